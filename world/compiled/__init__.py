@@ -1,0 +1,40 @@
+"""How Teem's tables and kernels meet numba. Nothing here knows about the game.
+
+    class Body(Row):            # one record
+        x: float
+
+    class Zone(Tables):         # a few named tables, passed to compiled code as one pointer
+        bodies: Table[Body]
+
+    @compiled                   # for other compiled code to call
+    def nudge(zone: Zone, row: int) -> None:
+        zone.bodies[row].x += 1
+
+    @kernel                     # for Python to call
+    def nudge_all(zone: Zone) -> None:
+        for row in range(len(zone.bodies)):
+            nudge(zone, row)
+
+Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
+"""
+
+from world.compiled.kernels import compiled, kernel, load_kernels
+from world.compiled.rows import Byte, Int32, Row, Slots, Table, new_row, new_slots, new_table
+from world.compiled.switch import switch
+from world.compiled.tables import Tables
+
+__all__ = [
+    "Byte",
+    "Int32",
+    "Row",
+    "Slots",
+    "Table",
+    "Tables",
+    "compiled",
+    "kernel",
+    "load_kernels",
+    "new_row",
+    "new_slots",
+    "new_table",
+    "switch",
+]

@@ -1,0 +1,76 @@
+"""Records and tables of them: numpy arrays at run time, typed classes to mypy."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+Int32 = Annotated[int, np.int32]
+Byte = Annotated[int, np.uint8]
+
+Cell = TypeVar("Cell")
+
+
+class Row:
+    """A record's layout. Annotate its fields as float, int, bool, `Int32` or `Byte`."""
+
+
+class Table(Protocol[Cell]):
+    """A one-dimensional array. Python code may also take a slice, or a whole column by name."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Cell]: ...
+    @overload
+    def __getitem__(self, index: int, /) -> Cell: ...
+    @overload
+    def __getitem__(self, index: str | slice, /) -> NDArray[Any]: ...
+    @overload
+    def __setitem__(self, index: int, value: Cell, /) -> None: ...
+    @overload
+    def __setitem__(self, index: str | slice, value: object, /) -> None: ...
+
+
+class Slots(Protocol[Cell]):
+    """A short list for each row of another table, indexed `[slot, row]`; `len` counts the slots.
+
+    The slot comes first so that the lists' heads lie together in memory, and the deep slots that
+    few rows use are never paged in.
+    """
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: tuple[int, int], /) -> Cell: ...
+    def __setitem__(self, index: tuple[int, int], value: Cell, /) -> None: ...
+
+
+@cache
+def dtype_of(cell: Any) -> np.dtype[Any]:
+    """The numpy type of a `Row` class or of a scalar annotation."""
+    if not get_args(cell) and issubclass(cell, Row):
+        fields = get_type_hints(cell, include_extras=True)
+        if hidden := [name for name in fields if hasattr(np.record, name)]:
+            raise TypeError(f"in Python, numpy's own attributes would hide the fields {hidden}")
+        return np.dtype([(name, dtype_of(hint)) for name, hint in fields.items()], align=True)
+    scalar: type = get_args(cell)[1] if get_args(cell) else cell
+    return np.dtype(scalar)
+
+
+def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
+    array = np.zeros(shape, dtype_of(cell))
+    return array.view(np.recarray) if array.dtype.names else array
+
+
+def new_table(cell: type[Cell], length: int) -> Table[Cell]:
+    return cast("Table[Cell]", _zeros(cell, (length,)))
+
+
+def new_slots(cell: type[Cell], slots: int, rows: int) -> Slots[Cell]:
+    return cast("Slots[Cell]", _zeros(cell, (slots, rows)))
+
+
+def new_row(cell: type[Cell], **values: float) -> Cell:
+    row = new_table(cell, 1)[0]
+    for name, value in values.items():
+        setattr(row, name, value)
+    return row
