@@ -1,0 +1,34 @@
+"""Random numbers as a pure function of the seed, the tick, the entity and its count of draws."""
+
+import numpy as np
+
+from world.compiled import compiled
+from world.zone import Zone
+
+
+@compiled
+def draw(zone: Zone, row: int) -> float:
+    """Uniform from 0 up to 1. No entity's draws disturb another's."""
+    entity = zone.entities[row]
+    entity.draws += 1
+    bits = _mix(np.uint64(0), zone.clock.seed)
+    bits = _mix(_mix(_mix(bits, zone.clock.tick), entity.handle), entity.draws)
+    return float(bits >> np.uint64(11)) / 2.0**53
+
+
+@compiled
+def draw_in_disc(zone: Zone, row: int, radius: float) -> tuple[float, float]:
+    for _ in range(32):  # four in five fall inside
+        x, y = 2 * draw(zone, row) - 1, 2 * draw(zone, row) - 1
+        if x * x + y * y <= 1:
+            return x * radius, y * radius
+    return 0.0, 0.0
+
+
+@compiled
+def _mix(bits: np.uint64, value: int) -> np.uint64:
+    """One round of SplitMix64 (Steele, Lea and Flood, 2014)."""
+    bits = bits + np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))

@@ -1,0 +1,76 @@
+"""`world.yaml` and the files that it includes, merged, with a memory of what came from where."""
+
+from pathlib import Path
+from typing import Any
+
+from world.documents import Document
+from world.faults import Fault, Keys, WorldError
+
+MAX_FILES = 256
+SECTIONS = ("abilities", "items", "mobs", "brains", "zones", "scenarios")  # several files may add
+
+
+class Sources:
+    def __init__(self, main_file: Path) -> None:
+        self.data: dict[str, Any] = {}
+        self._main = Document(main_file)
+        self._origins: dict[Keys, Document] = {}
+        self._read: set[Path] = set()
+        self._merge(self._main, ())
+
+    def fault(self, keys: Keys, message: str) -> Fault:
+        return self._origin(keys).fault(keys, message)
+
+    def file_of(self, keys: Keys) -> Path:
+        return self._origin(keys).file
+
+    def _origin(self, keys: Keys) -> Document:
+        names = tuple(str(key) for key in keys[:2])
+        return self._origins.get(names) or self._origins.get(names[:1], self._main)
+
+    def _merge(self, document: Document, includers: tuple[Path, ...]) -> None:
+        self._read.add(document.file.resolve())
+        if not isinstance(document.data, dict | None):
+            raise WorldError(document.fault((), "should be a mapping of `key: value`"))
+        entries = {str(key): value for key, value in (document.data or {}).items()}
+        included = entries.pop("include", None) or []
+        for key, value in entries.items():
+            if key in SECTIONS:
+                self._add_section(document, key, value or {})
+            elif not (key == "format" and self.data.get(key) == value):
+                self._claim(document, (key,))
+                self.data[key] = value
+        for index, name in enumerate(included if isinstance(included, list) else [included]):
+            self._include(document, index, name, (*includers, document.file.resolve()))
+
+    def _add_section(self, document: Document, section: str, members: Any) -> None:
+        if not isinstance(members, dict):
+            raise WorldError(document.fault((section,), f"{section}: should map names to entries"))
+        for name, member in members.items():
+            self._claim(document, (section, str(name)))
+            self.data.setdefault(section, {})[str(name)] = member
+
+    def _claim(self, document: Document, keys: Keys) -> None:
+        if earlier := self._origins.get(keys):
+            first = earlier.fault(keys, "")
+            message = f"{keys[-1]!r} is already defined at {first.file}:{first.line}"
+            raise WorldError(document.fault(keys, message))
+        self._origins[keys] = document
+
+    def _include(
+        self, document: Document, index: int, name: Any, includers: tuple[Path, ...]
+    ) -> None:
+        def refuse(problem: str) -> WorldError:
+            return WorldError(document.fault(("include", index), f"include: {problem}"))
+
+        if not isinstance(name, str) or not name.isprintable() or len(name.encode()) > 255:
+            raise refuse("should be a list of file names")
+        file = document.file.parent / name.replace("\\", "/")
+        if not file.is_file():
+            raise refuse(f"there is no file {name!r}")
+        if file.resolve() in includers:
+            raise refuse(f"{name!r} includes itself, through this line")
+        if file.resolve() not in self._read:
+            if len(self._read) >= MAX_FILES:
+                raise refuse(f"a world has at most {MAX_FILES} files")
+            self._merge(Document(file), includers)

@@ -1,0 +1,77 @@
+"""YAML 1.2 files: their data, and the line on which each value stands."""
+
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, nodes
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
+from world.faults import Fault, Keys, WorldError, read_file
+
+MAX_DEPTH = 32
+MAX_VALUES = 1_000_000  # with every alias written out
+
+
+class Document:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        data = read_file(file)
+        yaml = YAML(typ="safe", pure=True)  # the C parser scans as YAML 1.1 does
+        yaml.max_depth = MAX_DEPTH
+        try:
+            self._tree = yaml.compose(data)
+            self._measure(self._tree, {})
+            self.data: Any = self._tree and yaml.constructor.construct_document(self._tree)
+        except MarkedYAMLError as error:
+            raise WorldError(self._syntax_fault(error)) from None
+        except WorldError:
+            raise
+        except (YAMLError, ValueError, TypeError) as error:  # such as 2026-13-45, taken for a date
+            problem = str(error).splitlines()[0]
+            raise WorldError(Fault(file, None, f"is not YAML in UTF-8: {problem}")) from None
+
+    def fault(self, keys: Keys, message: str) -> Fault:
+        """A fault at the line of the deepest of these keys that the file has."""
+        node, line = self._tree, 0
+        for key in keys:
+            if isinstance(node, nodes.MappingNode):
+                for name, value in node.value:
+                    if name.value == str(key):
+                        node, line = value, name.start_mark.line
+            elif isinstance(node, nodes.SequenceNode) and key in range(len(node.value)):
+                node = node.value[key]
+                line = node.start_mark.line
+        return Fault(self.file, line + 1, message)
+
+    def _measure(self, node: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
+        """A node's values and depth. Refuses an alias bomb before anything is built from it."""
+        if not isinstance(node, nodes.CollectionNode):
+            return 1, 0
+        if id(node) not in known:
+            known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends
+            pairs = isinstance(node, nodes.MappingNode)
+            children = [each for pair in node.value for each in pair] if pairs else node.value
+            sizes = [self._measure(child, known) for child in children]
+            values, depth = 1 + sum(s[0] for s in sizes), 1 + max((s[1] for s in sizes), default=0)
+            if values > MAX_VALUES or depth > MAX_DEPTH:
+                limits = f"{MAX_VALUES:,} values or {MAX_DEPTH} levels, with aliases written out"
+                raise WorldError(Fault(self.file, node.start_mark.line + 1, f"more than {limits}"))
+            known[id(node)] = values, depth
+        return known[id(node)]
+
+    def _syntax_fault(self, error: MarkedYAMLError) -> Fault:
+        mark = error.problem_mark or error.context_mark
+        problem = ", ".join(part for part in (error.context, error.problem) if part)
+        if isinstance(error, MaxDepthExceededError):
+            problem = f"nested more than {MAX_DEPTH} levels deep"
+        elif problem.endswith("cannot start any token"):
+            problem += " (indent with spaces, not tabs; quote text that starts with @, % or `)"
+        elif "mapping values are not allowed" in problem:
+            problem += " (check the indentation, and quote a value that contains ': ')"
+        elif error.context_mark and mark and error.context_mark.line != mark.line:
+            problem = (
+                problem.split(" with value")[0]
+                + f" (it began on line {error.context_mark.line + 1})"
+            )
+        return Fault(self.file, mark.line + 1 if mark else None, problem.split(" with value")[0])

@@ -1,0 +1,54 @@
+"""What is wrong with a designer's files, in words meant for the designer."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+Keys = tuple[str | int, ...]  # the way from the top of a document to one value
+
+MAX_FAULTS_SHOWN = 50
+MAX_FILE_BYTES = 16_000_000
+
+
+@dataclass(frozen=True)
+class Fault:
+    file: Path
+    line: int | None
+    message: str
+
+    def __str__(self) -> str:
+        place = str(self.file) if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+class WorldError(ValueError):
+    """A world or a map cannot be used. Its text has one fault a line."""
+
+    def __init__(self, *faults: Fault) -> None:
+        self.faults = sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
+        lines = [str(fault) for fault in self.faults[:MAX_FAULTS_SHOWN]]
+        if len(self.faults) > MAX_FAULTS_SHOWN:
+            lines.append(f"and {len(self.faults) - MAX_FAULTS_SHOWN} more")
+        super().__init__("\n".join(lines))
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """`unknown action 'atack'; did you mean 'attack'?`"""
+    known = list(known)
+    if close := difflib.get_close_matches(name.lower(), known, n=1):
+        return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
+    if 0 < len(known) <= 12:
+        return f"unknown {what} {name!r}; there are: {', '.join(known)}"
+    return f"unknown {what} {name!r}"
+
+
+def read_file(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise WorldError(Fault(file, None, f"cannot be read: {error.strerror}")) from None
+    if len(data) > MAX_FILE_BYTES:
+        raise WorldError(Fault(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
+    return data

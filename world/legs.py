@@ -1,0 +1,71 @@
+"""Movement as legs. A position is a function of time, so a walking body needs no decisions."""
+
+from enum import IntEnum
+
+from world.compiled import compiled
+from world.entities import length
+from world.zone import Body, Zone
+
+MOMENT = 1e-9  # ticks; times closer than this are the same
+
+
+class Stage(IntEnum):
+    """Of a route."""
+
+    IDLE = 0
+    WALKING = 1
+    ARRIVED = 2
+
+
+@compiled
+def now(zone: Zone, row: int) -> float:
+    """The moment that an entity's tasks have reached. What one leaves of a tick, the next gets."""
+    return max(zone.clock.tick - 1.0, zone.agendas[row].now)
+
+
+@compiled
+def position_at(body: Body, time: float) -> tuple[float, float]:
+    if time >= body.end:
+        return body.to_x, body.to_y
+    done, whole = time - body.start, body.end - body.start
+    return (
+        body.from_x + (body.to_x - body.from_x) * done / whole,
+        body.from_y + (body.to_y - body.from_y) * done / whole,
+    )
+
+
+@compiled
+def start_leg(zone: Zone, row: int, x: float, y: float) -> None:
+    body, start = zone.bodies[row], now(zone, row)
+    body.from_x, body.from_y = position_at(body, start)
+    body.to_x, body.to_y, body.start = x, y, start
+    speed = zone.entities[row].speed / zone.catalog.settings.tick_rate
+    body.end = start + length(x - body.from_x, y - body.from_y) / speed
+
+
+@compiled
+def place(zone: Zone, row: int, x: float, y: float) -> None:
+    """Stand at a point, at once."""
+    body = zone.bodies[row]
+    body.x = body.from_x = body.to_x = x
+    body.y = body.from_y = body.to_y = y
+    body.start = body.end = now(zone, row)
+
+
+@compiled
+def halt(zone: Zone, row: int) -> None:
+    """Stop, and give up the route."""
+    route, body = zone.routes[row], zone.bodies[row]
+    route.stage, route.wanted = Stage.IDLE, False
+    if now(zone, row) < body.end - MOMENT:
+        x, y = position_at(body, now(zone, row))
+        place(zone, row, x, y)
+
+
+@compiled
+def move_bodies(zone: Zone) -> None:
+    """Bring every position to the end of the step."""
+    tick = float(zone.clock.tick)
+    for row in range(zone.clock.rows_used):
+        body = zone.bodies[row]
+        body.x, body.y = position_at(body, tick)
