@@ -1,0 +1,131 @@
+"""Finding points on a mesh."""
+
+import math
+from typing import NamedTuple
+
+from ai.navigation.mesh import Mesh, cross, next_edge
+from world.compiled import compiled
+
+NOWHERE = -1
+ANY_PART = -1
+TOLERANCE = 1e-5  # a point this near the ground is on it: a body may touch a wall
+INSET = 1e-7
+
+
+class Spot(NamedTuple):
+    """A point strictly inside a triangle, moved by a hair if it lay on the outline.
+
+    Bodies often stand exactly on corners and walls, where every side test is a tie. Looking from a
+    hair inside spares rays and searches all those cases, and changes a length by about INSET.
+    """
+
+    triangle: int  # or NOWHERE
+    x: float
+    y: float
+
+
+@compiled
+def locate(mesh: Mesh, x: float, y: float) -> Spot:
+    """Where on the mesh a point is; its triangle is NOWHERE if it is inside an obstacle."""
+    cell = _row_at(mesh, y) * mesh.layout.columns + _column_at(mesh, x)
+    for index in range(mesh.cell_starts[cell], mesh.cell_starts[cell + 1]):
+        triangle = mesh.cell_triangles[index]
+        if _contains(mesh, triangle, x, y):
+            return _inset(mesh, triangle, x, y)
+    triangle, near_x, near_y = _nearest_within(mesh, x, y, TOLERANCE, ANY_PART)
+    return Spot(NOWHERE, x, y) if triangle == NOWHERE else _inset(mesh, triangle, near_x, near_y)
+
+
+@compiled
+def part_at(mesh: Mesh, spot: Spot) -> int:
+    return NOWHERE if spot.triangle == NOWHERE else mesh.triangles[spot.triangle].part
+
+
+@compiled
+def nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> Spot:
+    """The point itself if it is on that part of the mesh, or else the nearest that is."""
+    spot = locate(mesh, x, y)
+    if spot.triangle != NOWHERE and (part == ANY_PART or part_at(mesh, spot) == part):
+        return spot
+    reach = mesh.layout.cell_size / 2
+    for _ in range(64):
+        triangle, near_x, near_y = _nearest_within(mesh, x, y, reach, part)
+        if triangle != NOWHERE:
+            return _inset(mesh, triangle, near_x, near_y)
+        reach *= 4
+    return Spot(NOWHERE, x, y)
+
+
+@compiled
+def spot_by_area(mesh: Mesh, area: float, along: float, across: float) -> Spot:
+    """A uniformly random point, given a random share of the mesh's area and two draws in 0..1."""
+    low, high = 0, len(mesh.triangles) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if mesh.triangles[middle].area_so_far <= area:
+            low = middle + 1
+        else:
+            high = middle
+    if along + across > 1:
+        along, across = 1 - along, 1 - across
+    a, b, c = mesh.edges[3 * low], mesh.edges[3 * low + 1], mesh.edges[3 * low + 2]
+    x = a.x + along * (b.x - a.x) + across * (c.x - a.x)
+    y = a.y + along * (b.y - a.y) + across * (c.y - a.y)
+    return _inset(mesh, low, x, y)
+
+
+@compiled
+def nearest_on_segment(ax: float, ay: float, bx: float, by: float) -> tuple[float, float]:
+    """The point of segment a-b that is nearest to the origin."""
+    dx, dy = bx - ax, by - ay
+    share = min(max(-(ax * dx + ay * dy) / (dx * dx + dy * dy), 0.0), 1.0)
+    return ax + share * dx, ay + share * dy
+
+
+@compiled
+def _column_at(mesh: Mesh, x: float) -> int:
+    layout = mesh.layout
+    return int(min(max((x - layout.left) / layout.cell_size, 0.0), layout.columns - 1.0))
+
+
+@compiled
+def _row_at(mesh: Mesh, y: float) -> int:
+    layout = mesh.layout
+    return int(min(max((y - layout.top) / layout.cell_size, 0.0), layout.rows - 1.0))
+
+
+@compiled
+def _contains(mesh: Mesh, triangle: int, x: float, y: float) -> bool:
+    a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
+    ax, ay, bx, by, cx, cy = a.x - x, a.y - y, b.x - x, b.y - y, c.x - x, c.y - y
+    return min(cross(ax, ay, bx, by), cross(bx, by, cx, cy), cross(cx, cy, ax, ay)) >= 0
+
+
+@compiled
+def _inset(mesh: Mesh, triangle: int, x: float, y: float) -> Spot:
+    a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
+    dx, dy = (a.x + b.x + c.x) / 3 - x, (a.y + b.y + c.y) / 3 - y
+    share = INSET / max(math.sqrt(dx * dx + dy * dy), INSET)
+    return Spot(triangle, x + share * dx, y + share * dy)
+
+
+@compiled
+def _nearest_within(
+    mesh: Mesh, x: float, y: float, reach: float, part: int
+) -> tuple[int, float, float]:
+    """The nearest triangle's edge within reach, and the nearest point on it."""
+    best, best_x, best_y, best_square = NOWHERE, x, y, reach * reach
+    first, last = _column_at(mesh, x - reach), _column_at(mesh, x + reach)
+    for row in range(_row_at(mesh, y - reach), _row_at(mesh, y + reach) + 1):
+        cell = row * mesh.layout.columns
+        for index in range(mesh.cell_starts[cell + first], mesh.cell_starts[cell + last + 1]):
+            triangle = mesh.cell_triangles[index]
+            mesh.effort.work += 1
+            if part != ANY_PART and mesh.triangles[triangle].part != part:
+                continue
+            for edge in range(3 * triangle, 3 * triangle + 3):
+                a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]
+                dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
+                if dx * dx + dy * dy < best_square:
+                    best, best_x, best_y, best_square = triangle, x + dx, y + dy, dx * dx + dy * dy
+    return best, best_x, best_y

@@ -1,0 +1,94 @@
+"""What mobs see. A mob looks only when its state's rules ask about enemies.
+
+A look first tests a bit mask in each cell within sight, so far from any enemy it touches no entity,
+and its cost follows encounters rather than population.
+"""
+
+from ai.navigation.rays import in_sight
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import distance_between, kind_of, length, row_of
+from world.events import ENEMY_SPOTTED, listens_for, raise_event
+from world.neighbours import window_round
+from world.threat import add_threat, choose_target, drop_threat, threat_slot
+
+LOOKS_PER_SECOND = 5
+
+
+@kernel
+def perceive(zone: ThinkingZone) -> None:
+    """Mobs that wait for `enemy_spotted` look round in turns, and spot one new enemy a look."""
+    period = max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+    for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
+        if listens_for(zone, row, ENEMY_SPOTTED) and not zone.entities[row].evading:
+            review_threats(zone, row)
+            enemy = find_nearest_enemy(zone, row, True)
+            if enemy != NONE:
+                _spot(zone, row, zone.entities[enemy].handle)
+
+
+@compiled
+def nothing_between(zone: ThinkingZone, row: int, other: int) -> bool:
+    a, b = zone.bodies[row], zone.bodies[other]
+    return in_sight(zone.sight, a.x, a.y, b.x, b.y)
+
+
+@compiled
+def review_threats(zone: ThinkingZone, row: int) -> None:
+    """Forget those whom the mob has not seen or felt for as long as it remembers."""
+    if not zone.minds[row].threat_count:
+        return
+    kind, tick = kind_of(zone, row), zone.clock.tick
+    for slot in range(zone.minds[row].threat_count - 1, -1, -1):
+        threat = zone.threats[slot, row]
+        other = row_of(zone, threat.handle)
+        if other == NONE:
+            continue
+        if distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other):
+            threat.noticed_at = tick
+        else:
+            threat.spotted = False
+            if tick - threat.noticed_at > kind.memory_ticks:
+                drop_threat(zone, row, slot)
+    choose_target(zone, row)
+
+
+@compiled
+def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
+    grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
+    nearest, reach = NONE, kind.sight
+    window = window_round(grid, body.x, body.y, reach)
+    for line in range(window.top, window.bottom, window.stride):
+        for cell in range(line + window.first, line + window.stop):
+            if not grid.factions[cell] & kind.enemies:
+                continue
+            for index in range(grid.starts[cell], grid.starts[cell + 1]):
+                member = grid.members[index]
+                if member.faction & kind.enemies and member.row != row:
+                    distance = length(member.x - body.x, member.y - body.y)
+                    if distance <= reach and _notices(zone, row, member.row, unspotted_only):
+                        nearest, reach = member.row, distance
+    return nearest
+
+
+@compiled
+def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> bool:
+    kind, handle = kind_of(zone, row), zone.entities[other].handle
+    # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
+    if not handle or not kind_of(zone, other).faction & kind.enemies:
+        return False
+    if unspotted_only:
+        slot = threat_slot(zone, row, handle)
+        if slot != NONE and zone.threats[slot, row].spotted:
+            return False
+    return distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other)
+
+
+@compiled
+def _spot(zone: ThinkingZone, row: int, handle: int) -> None:
+    add_threat(zone, row, handle, 0.0)
+    slot = threat_slot(zone, row, handle)
+    if slot != NONE:
+        zone.threats[slot, row].spotted = True
+        raise_event(zone, row, ENEMY_SPOTTED, handle)

@@ -1,0 +1,70 @@
+"""Following a route. An action says where it wants to go; `ai.routing` finds the way."""
+
+from ai.navigation.locating import INSET, Spot, locate, nearest_spot, part_at
+from ai.navigation.mesh import Mesh
+from world.catalog import NEVER
+from world.chance import draw_in_disc
+from world.compiled import compiled
+from world.entities import length
+from world.legs import MOMENT, Stage, now, start_leg
+from world.outcomes import Outcome
+from world.zone import Zone
+
+LOOK_AHEAD = 4  # waypoints left of a partial route when the rest is asked for
+DRAWS = 8
+
+
+@compiled
+def head_for(zone: Zone, row: int, x: float, y: float) -> None:
+    route = zone.routes[row]
+    if not route.wanted:
+        route.wanted, route.asked_at = True, zone.clock.tick
+    route.goal_x, route.goal_y = x, y
+
+
+@compiled
+def walk(zone: Zone, row: int) -> Outcome:
+    """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
+    route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
+    while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
+        if route.wanted and not route.queued:
+            break
+        zone.agendas[row].now = min(max(body.end, now(zone, row)), tick)
+        if route.next_waypoint == route.waypoint_count:
+            route.stage = Stage.ARRIVED
+        else:
+            next_leg(zone, row)
+        if route.partial and route.waypoint_count - route.next_waypoint < LOOK_AHEAD:
+            head_for(zone, row, route.goal_x, route.goal_y)
+    if route.stage == Stage.ARRIVED and not route.wanted:
+        return Outcome.DONE
+    zone.act_at[row] = body.end if route.stage == Stage.WALKING else NEVER
+    return Outcome.RUNNING
+
+
+@compiled
+def next_leg(zone: Zone, row: int) -> None:
+    waypoint = zone.waypoints[zone.routes[row].next_waypoint, row]
+    zone.routes[row].next_waypoint += 1
+    start_leg(zone, row, waypoint.x, waypoint.y)
+
+
+@compiled
+def exactly(spot: Spot, x: float, y: float) -> tuple[float, float]:
+    """The point that was asked for, if the spot is only a hair from it; else the spot."""
+    return (x, y) if length(spot.x - x, spot.y - y) <= 2 * INSET else (spot.x, spot.y)
+
+
+@compiled
+def random_point_near(
+    zone: Zone, row: int, mesh: Mesh, part: int, x: float, y: float, radius: float
+) -> tuple[float, float]:
+    """A point within the radius, on that part of the mesh."""
+    dx = dy = 0.0
+    for _ in range(DRAWS):
+        dx, dy = draw_in_disc(zone, row, radius)
+        if part_at(mesh, locate(mesh, x + dx, y + dy)) == part:
+            return x + dx, y + dy
+    # In a narrow place few draws land on the ground, so take the ground nearest to the last.
+    spot = nearest_spot(mesh, x + dx, y + dy, part)
+    return (spot.x, spot.y) if length(spot.x - x, spot.y - y) <= radius else (x, y)
