@@ -1,0 +1,5 @@
+"""What crosses the wire: messages, their codec, and a client's replica of its view.
+
+docs/protocol.md is the specification. This package imports no other of Teem's and does no I/O. Only
+`commands` uses pydantic, and only the server imports it, so that a bot starts at once.
+"""

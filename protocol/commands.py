@@ -1,0 +1,122 @@
+"""What a client may say, and the checking of it. Clients send intents, never positions."""
+
+import unicodedata
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from protocol.wire import MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_SEQUENCE, VERSION, ProtocolError
+
+MAX_COORDINATE = 1_000_000
+MAX_WAIT_SECONDS = 3600
+
+_BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def _one_line(text: str) -> str:
+    for character in text:
+        controls_layout = unicodedata.category(character) in ("Cc", "Zl", "Zp")
+        if controls_layout or unicodedata.bidirectional(character) in _BIDI_CONTROLS:
+            raise ValueError("control characters are not allowed")
+    return text
+
+
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
+Insertion = Literal["replace", "front", "back"]
+
+
+class _Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class MoveTo(_Arguments):
+    x: Coordinate
+    y: Coordinate
+    tasks: Insertion = "replace"
+
+
+class Attack(_Arguments):
+    target: Annotated[int, Field(ge=0, le=MAX_SEQUENCE)]
+    tasks: Insertion = "replace"
+
+
+class Use(_Arguments):
+    item: Annotated[str, Field(max_length=64)]
+    tasks: Insertion = "front"
+
+
+class Wait(_Arguments):
+    seconds: Annotated[float, Field(ge=0, le=MAX_WAIT_SECONDS)]
+    tasks: Insertion = "replace"
+
+
+class Stop(_Arguments):
+    pass
+
+
+class Say(_Arguments):
+    text: Annotated[str, Field(min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)]
+
+
+class Ping(_Arguments):
+    pass
+
+
+class Resync(_Arguments):
+    pass
+
+
+Command = MoveTo | Attack | Use | Wait | Stop | Say  # for the zone's step
+Request = Command | Ping | Resync  # the last two concern only the connection
+
+REQUESTS: dict[str, type[Request]] = {
+    "move_to": MoveTo,
+    "attack": Attack,
+    "use": Use,
+    "wait": Wait,
+    "stop": Stop,
+    "say": Say,
+    "ping": Ping,
+    "resync": Resync,
+}
+
+
+class BadRequest(Exception):
+    """It has a sequence number, so it can be refused and the connection can go on."""
+
+    def __init__(self, reason: str, text: str) -> None:
+        super().__init__(text)
+        self.reason = reason
+
+
+def read_hello(message: list[Any]) -> str:
+    """The player's name. Keys that this version does not know are ignored."""
+    match message:
+        case ["hello", {"protocol": int(version)}] if version != VERSION:
+            raise ProtocolError("wrong_protocol", f"this server speaks protocol {VERSION}")
+        case ["hello", {"protocol": int(), "name": str(name)}]:
+            if not (
+                0 < len(name) <= MAX_NAME_CHARS and name.isprintable() and name == name.strip()
+            ):
+                rule = f"1 to {MAX_NAME_CHARS} printable characters, with no space at either end"
+                raise ProtocolError("bad_name", f"a name is {rule}")
+            return name
+    raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
+
+
+def read_sequence(message: list[Any]) -> int:
+    match message:
+        case [_, int(sequence), _] if 0 <= sequence <= MAX_SEQUENCE and type(sequence) is int:
+            return sequence
+    raise ProtocolError("malformed", "a command is [name, sequence number, {arguments}]")
+
+
+def read_request(name: str, arguments: object) -> Request:
+    if name not in REQUESTS:
+        raise BadRequest("unknown_command", f"the commands are {', '.join(REQUESTS)}")
+    try:
+        return REQUESTS[name].model_validate(arguments)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ascii(first["loc"][0])[:40] if first["loc"] else "the arguments"
+        raise BadRequest("bad_arguments", f"{where}: {first['msg']}") from None

@@ -1,0 +1,131 @@
+"""A client's copy of its view, kept up to date by frames."""
+
+import math
+from typing import Any
+
+from protocol.wire import (
+    CHECKSUM_MODULUS,
+    CHECKSUM_MULTIPLIER,
+    POSITION_SCALE,
+    SPEED_SCALE,
+    TIME_SCALE,
+)
+
+
+class Entity:
+    """A player or a mob in view. It stays current until it leaves the view."""
+
+    __slots__ = (
+        "_leg",
+        "_replica",
+        "_speed",
+        "health",
+        "id",
+        "kind",
+        "max_health",
+        "name",
+        "radius",
+    )
+
+    id: int
+    kind: str  # "player", or the mob's name in the world
+    name: str  # a mob's is its kind
+    radius: float
+    health: int
+    max_health: int
+    _speed: int
+    _leg: tuple[int, int, int, int, int]  # from x and y, to x and y, start; in the wire's units
+    _replica: "Replica"
+
+    @property
+    def x(self) -> float:
+        return self.position[0]
+
+    @property
+    def y(self) -> float:
+        return self.position[1]
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """At the tick of the latest frame."""
+        return self.position_at(self._replica.tick)
+
+    @property
+    def speed(self) -> float:
+        """In units a second, when it moves."""
+        return self._speed / SPEED_SCALE
+
+    @property
+    def moving(self) -> bool:
+        return self.position != self.position_at(math.inf)
+
+    def position_at(self, tick: float) -> tuple[float, float]:
+        """Where its present leg puts it at any tick, whole or not."""
+        from_x, from_y, to_x, to_y, start = self._leg
+        seconds = (tick - start / TIME_SCALE) / self._replica.tick_rate
+        whole = math.hypot(to_x - from_x, to_y - from_y)
+        walked = max(seconds * self._speed * POSITION_SCALE / SPEED_SCALE, 0.0)
+        if not walked < whole:
+            return to_x / POSITION_SCALE, to_y / POSITION_SCALE
+        x, y = from_x + (to_x - from_x) * walked / whole, from_y + (to_y - from_y) * walked / whole
+        return x / POSITION_SCALE, y / POSITION_SCALE
+
+    def distance_to(self, other: "Entity") -> float:
+        """From centre to centre."""
+        return math.dist(self.position, other.position)
+
+    def __repr__(self) -> str:
+        where = f"({self.x:.2f}, {self.y:.2f})"
+        return f"<{self.kind} {self.id} {self.name!r} at {where}, {self.health}/{self.max_health}>"
+
+
+class Replica:
+    def __init__(self, welcome: dict[str, Any]) -> None:
+        self.tick = 0
+        self.tick_rate: int = welcome["tick_rate"]
+        # Replaced when its members change, never edited, so a loop over it may await.
+        self.entities: dict[int, Entity] = {}
+        self.unknown_ids = 0  # records about entities that were not in view: a sign of drift
+        self._kinds = [(kind["name"], kind["radius"]) for kind in welcome["kinds"]]
+
+    def apply(self, frame: list[Any]) -> list[list[Any]]:
+        """Apply a "view" or a "delta". Returns its events."""
+        name, self.tick, enters, moves, changes, events, leaves = frame[:7]
+        before = entities = self.entities
+        if name == "view" or enters or leaves:
+            entities = self.entities = {} if name == "view" else dict(before)
+        for record in enters:
+            entities[record[0]] = self._enter(before.get(record[0]) or Entity(), record)
+        for record in moves:
+            if entity := entities.get(record[0]):
+                self._set_leg(entity, *record[1:6])
+            self.unknown_ids += entity is None
+        for record in changes:
+            if entity := entities.get(record[0]):
+                entity.health, entity.max_health, entity._speed = record[1:4]
+            self.unknown_ids += entity is None
+        for entity_id in leaves:
+            self.unknown_ids += entities.pop(entity_id, None) is None
+        for event in events:
+            if event[0] == "died" and (entity := before.get(event[1])) and event[1] not in entities:
+                entity.health = 0  # a dead mob just leaves, but its object may still be held
+        return list(events)
+
+    def checksum(self) -> int:
+        total = 0
+        for entity in self.entities.values():
+            value = entity.id
+            for field in (entity.health, entity.max_health, entity._speed, *entity._leg):
+                value = value * CHECKSUM_MULTIPLIER + field
+            total += (value % CHECKSUM_MODULUS) ** 2
+        return total % CHECKSUM_MODULUS
+
+    def _enter(self, entity: Entity, record: list[Any]) -> Entity:
+        entity.id, kind, name, entity.health, entity.max_health, entity._speed = record[:6]
+        entity.kind, entity.radius = self._kinds[kind]
+        entity.name, entity._replica = name or entity.kind, self
+        self._set_leg(entity, *record[6:11])
+        return entity
+
+    def _set_leg(self, entity: Entity, x: int, y: int, dx: int, dy: int, age: int) -> None:
+        entity._leg = x, y, x + dx, y + dy, self.tick * TIME_SCALE - age

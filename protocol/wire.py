@@ -1,0 +1,46 @@
+"""The protocol's constants and codec. A message is a msgpack array that opens with a name."""
+
+from typing import Any
+
+import msgpack
+
+VERSION = 1
+
+# Frames carry whole numbers only, which are short, and which every language sums alike.
+POSITION_SCALE = 100  # to a map unit
+TIME_SCALE = 100  # to a tick
+SPEED_SCALE = 1000  # to a map unit a second
+
+CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact in a double
+CHECKSUM_MULTIPLIER = 8191
+
+MAX_MESSAGE_BYTES = 4096  # from a client
+MAX_MEMBERS = 16  # of any array or map in a client's message
+MAX_NAME_CHARS = 32
+MAX_CHAT_CHARS = 500
+MAX_SEQUENCE = 2**53
+
+
+class ProtocolError(Exception):
+    """A message that cannot be answered. The connection ends, with this reason."""
+
+    def __init__(self, reason: str, text: str) -> None:
+        super().__init__(text)
+        self.reason = reason
+
+
+def encode(*message: object) -> bytes:
+    return msgpack.packb(message)
+
+
+def decode(data: bytes | str) -> list[Any]:
+    """Read a client's message. Raises nothing but `ProtocolError`."""
+    if isinstance(data, str):
+        raise ProtocolError("malformed", "send binary frames of msgpack, not text")
+    try:
+        message = msgpack.unpackb(data, max_array_len=MAX_MEMBERS, max_map_len=MAX_MEMBERS)
+    except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+        raise ProtocolError("malformed", "the message is not msgpack within the limits") from None
+    if not isinstance(message, list) or not message or not isinstance(message[0], str):
+        raise ProtocolError("malformed", "a message is an array that starts with its name")
+    return message

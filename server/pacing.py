@@ -1,0 +1,33 @@
+"""When each tick is due."""
+
+MAX_CATCH_UP = 2  # ticks that may be run late, back to back; older ones are given up
+
+
+class Pacer:
+    """Tick n is due n periods after a fixed start, so no error builds up. Times are seconds."""
+
+    def __init__(self, tick_rate: int) -> None:
+        self.period = 1 / tick_rate
+        self.overruns = 0  # ticks that ended after the next was due
+        self.skipped = 0  # periods given up; the game's clock falls behind the wall's by these
+        self.start(0.0)
+
+    def start(self, now: float) -> None:
+        self._start = now
+        self._periods = 0
+
+    @property
+    def due(self) -> float:
+        return self._start + self._periods * self.period
+
+    def finish_tick(self, now: float) -> None:
+        self._periods += 1
+        if now > self.due:
+            self.overruns += 1
+            given_up = max(int((now - self.due) / self.period) + 1 - MAX_CATCH_UP, 0)
+            self._periods += given_up
+            self.skipped += given_up
+
+    def share_of_tick(self, now: float) -> float:
+        """How far the next tick has come, from 0 to 1."""
+        return min(max(1 - (self.due - now) / self.period, 0.0), 1.0)

@@ -1,0 +1,10 @@
+"""A zone's step: commands in, what happened out. Deterministic, with no socket or clock.
+
+blueprint   a world, loaded, compiled and baked: what zones are started from
+zone        a running zone, and its step
+inputs      what the step takes and gives
+commands    players' commands, turned into tasks
+population  spawning and reviving
+snapshots   a zone's state as bytes, and its hash
+realm       all the zones that one process runs
+"""

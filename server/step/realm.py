@@ -1,0 +1,32 @@
+"""The zones that one process runs, and the ids that it hands out."""
+
+import hashlib
+from itertools import count
+
+from server.step.blueprint import Blueprint
+from server.step.snapshots import state_hash
+from server.step.zone import RunningZone
+
+
+class Realm:
+    def __init__(self, blueprints: list[Blueprint], seed: int) -> None:
+        self.zones = [
+            RunningZone(blueprint, zone_id, _zone_seed(seed, zone_id))
+            for zone_id, blueprint in enumerate(blueprints, start=1)
+        ]
+        self.spec = blueprints[0].spec
+        self._characters = count(1, 2)  # the even ids are mobs'
+
+    def new_character(self) -> int:
+        return next(self._characters)
+
+    def total(self, counter: str) -> int:
+        """One of `world.zone.Counters`, over all zones."""
+        return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
+
+    def state_hash(self) -> str:
+        return hashlib.sha256("".join(map(state_hash, self.zones)).encode()).hexdigest()
+
+
+def _zone_seed(seed: int, zone_id: int) -> int:
+    return int.from_bytes(hashlib.sha256(f"{seed} {zone_id}".encode()).digest()[:7])

@@ -1,0 +1,56 @@
+"""A zone's whole state as bytes, and as a hash.
+
+A snapshot is one msgpack map: `format`, the blueprint's `fingerprint`, the zone's `id`, its
+`players` as [character, row, name], and its `tables` as zlib-compressed bytes by name.
+"""
+
+import hashlib
+import zlib
+
+import msgpack
+
+from server.step.blueprint import Blueprint
+from server.step.inputs import Player
+from server.step.population import settle
+from server.step.zone import RunningZone
+
+FORMAT = 1
+
+
+def state_hash(zone: RunningZone) -> str:
+    digest = hashlib.sha256(msgpack.packb(_players(zone)))
+    for memory in zone.tables.own_bytes().values():
+        digest.update(memory)
+    return digest.hexdigest()
+
+
+def take_snapshot(zone: RunningZone) -> bytes:
+    tables = {name: zlib.compress(memory, 1) for name, memory in zone.tables.own_bytes().items()}
+    return msgpack.packb(
+        {
+            "format": FORMAT,
+            "fingerprint": zone.blueprint.fingerprint,
+            "id": zone.id,
+            "players": _players(zone),
+            "tables": tables,
+        }
+    )
+
+
+def restore_snapshot(blueprint: Blueprint, snapshot: bytes) -> RunningZone:
+    """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote."""
+    saved = msgpack.unpackb(snapshot)
+    if saved["format"] != FORMAT:
+        raise ValueError(f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}")
+    if saved["fingerprint"] != blueprint.fingerprint:
+        raise ValueError("the snapshot was taken of other content")
+    zone = RunningZone(blueprint, saved["id"], seed=0)
+    for name, memory in zone.tables.own_bytes().items():
+        memory[:] = zlib.decompress(saved["tables"][name])
+    zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
+    settle(zone.tables)
+    return zone
+
+
+def _players(zone: RunningZone) -> list[tuple[int, int, str]]:
+    return [(character, *player) for character, player in zone.players.items()]

@@ -1,0 +1,10 @@
+"""What each client is told: its area of interest, as one frame a tick.
+
+    tables    the views' own memory, which is no part of the zone's state
+    packing   msgpack, written by compiled code
+    showing   each entity's public face; a change to it is encoded once a tick
+    framing   each viewer's enters, changes and leaves
+    views     the Python side
+
+Views only read the zone. What they show of a mob is its present leg, never its route or its mind.
+"""

@@ -1,0 +1,53 @@
+"""The few msgpack forms that a frame needs. Each function returns where the next byte goes."""
+
+from world.compiled import Byte, Table, compiled
+
+NIL = 0xC0
+
+
+@compiled
+def pack_int(out: Table[Byte], at: int, value: int) -> int:
+    if -32 <= value < 128:
+        out[at] = value & 0xFF
+        return at + 1
+    if value > 0:
+        tag, bits = 0xCC, value  # uint 8; the wider ones follow it
+    else:
+        tag, bits = 0xD0, -2 * value - 1  # int 8
+    size = 1
+    while size < 8 and bits >> (8 * size):
+        tag, size = tag + 1, size * 2
+    return _tagged(out, at, tag, value, size)
+
+
+@compiled
+def pack_array(out: Table[Byte], at: int, count: int) -> int:
+    """The header alone, for fewer than 65,536 members."""
+    if count < 16:
+        out[at] = 0x90 | count
+        return at + 1
+    return _tagged(out, at, 0xDC, count, 2)
+
+
+@compiled
+def pack_packed(out: Table[Byte], at: int, source: Table[Byte], start: int, end: int) -> int:
+    for index in range(start, end):
+        out[at] = source[index]
+        at += 1
+    return at
+
+
+@compiled
+def pack_constant(out: Table[Byte], at: int, packed: tuple[int, ...]) -> int:
+    for byte in packed:
+        out[at] = byte
+        at += 1
+    return at
+
+
+@compiled
+def _tagged(out: Table[Byte], at: int, tag: int, value: int, size: int) -> int:
+    out[at] = tag
+    for index in range(size):
+        out[at + size - index] = (value >> (8 * index)) & 0xFF
+    return at + 1 + size

@@ -1,0 +1,119 @@
+"""The memory behind one zone's views."""
+
+from protocol.wire import MAX_NAME_CHARS
+from world.compiled import Byte, Int32, Row, Slots, Table, Tables, new_row, new_slots, new_table
+
+MAX_IN_VIEW = 2048  # entities; while a view is full, no more enter it
+MAX_NOTE_BYTES = 128 * 1024  # of events in one frame. Answers go in first.
+NAME_BYTES = 2 + 4 * MAX_NAME_CHARS
+RECORD_BYTES = 128  # more than an entity's numbers can take, as an enter or as a move and a change
+MAX_FRAME_BYTES = MAX_IN_VIEW * (RECORD_BYTES + NAME_BYTES) + MAX_NOTE_BYTES + RECORD_BYTES
+NO_NOTE = -1
+
+
+class Glance(Row):
+    """The little that each viewer checks of each entity near it, kept small for the cache."""
+
+    id: int
+    x: float
+    y: float
+    stamp: int  # the frame that last found it in view
+    has_news: bool
+
+
+class Face(Row):
+    """An entity as clients have it, in the wire's whole numbers."""
+
+    health: int
+    max_health: int
+    speed: int
+    from_x: int
+    from_y: int
+    to_x: int
+    to_y: int
+    start: int
+
+
+class News(Row):
+    """This tick's, if the glance says so: a move then a change in `encoded`, either empty."""
+
+    move_at: Int32
+    change_at: Int32
+    end: Int32
+    first_note: Int32
+
+
+class Note(Row):
+    """An event, already encoded, for those who see an entity or for one viewer."""
+
+    owner: int  # a row, or a viewer's slot if `subject` is 0
+    subject: int  # an id
+    start: int
+    end: int
+    following: int  # the owner's next note
+
+
+class Viewer(Row):
+    open: bool
+    fresh: bool  # its next frame is a whole view
+    row: int
+    known_count: int
+    first_note: int
+    name_length: int
+    frame_start: int
+    frame_end: int
+
+
+class Known(Row):
+    row: int
+    id: int
+
+
+class Draft(Row):
+    """The frame being written."""
+
+    stamp: int
+    entering: int  # counts of the lists below
+    moving: int
+    changing: int
+    leaving: int
+    notes: int
+    note_bytes: int
+
+
+class ViewTables(Tables):
+    glances: Table[Glance]  # these four by row
+    faces: Table[Face]
+    news: Table[News]
+    slots: Table[int]  # a player's place among the viewers
+    encoded: Table[Byte]
+    viewers: Table[Viewer]
+    known: Slots[Known]  # [viewer, index]
+    names: Slots[Byte]  # [viewer, index]; as msgpack
+    draft: Draft
+    entering: Table[int]  # rows
+    moving: Table[int]
+    changing: Table[int]
+    leaving: Table[int]  # ids
+    notes: Table[int]
+    out: Table[Byte]
+
+
+def new_view_tables(rows: int, viewers: int) -> ViewTables:
+    return ViewTables(
+        glances=new_table(Glance, rows),
+        faces=new_table(Face, rows),
+        news=new_table(News, rows),
+        slots=new_table(int, rows),
+        encoded=new_table(Byte, rows * RECORD_BYTES),
+        viewers=new_table(Viewer, viewers),
+        known=new_slots(Known, viewers, MAX_IN_VIEW),
+        names=new_slots(Byte, viewers, NAME_BYTES),
+        draft=new_row(Draft),
+        entering=new_table(int, MAX_IN_VIEW),
+        moving=new_table(int, MAX_IN_VIEW),
+        changing=new_table(int, MAX_IN_VIEW),
+        leaving=new_table(int, MAX_IN_VIEW),
+        notes=new_table(int, MAX_NOTE_BYTES),
+        out=new_table(Byte, 4 * MAX_FRAME_BYTES),
+    )

@@ -1,0 +1,77 @@
+"""One zone's views, as the host uses them."""
+
+from collections.abc import Iterator
+
+import msgpack
+import numpy as np
+
+from ai.zone import ThinkingZone
+from protocol.wire import encode
+from server.views.framing import write_frames
+from server.views.showing import show
+from server.views.tables import NO_NOTE, Note, new_view_tables
+from world.compiled import Byte, new_table
+
+
+class Views:
+    def __init__(self, zone: ThinkingZone, max_viewers: int) -> None:
+        self._zone = zone
+        self._tables = new_view_tables(len(zone.entities), max_viewers)
+        self._viewers = np.asarray(self._tables.viewers)
+        self._free_slots = list(reversed(range(max_viewers)))
+        self._notes: list[tuple[int, int, int, int, int]] = []
+        self._packed = bytearray()
+
+    def open(self, row: int, name: str) -> int:
+        """Every player needs a view, which also holds its name. Returns the viewer's slot."""
+        slot, packed_name = self._free_slots.pop(), msgpack.packb(name)
+        viewer = self._tables.viewers[slot]
+        viewer.open, viewer.fresh, viewer.row, viewer.name_length = (
+            True,
+            True,
+            row,
+            len(packed_name),
+        )
+        np.asarray(self._tables.names)[slot, : len(packed_name)] = list(packed_name)
+        self._tables.slots[row] = slot
+        return slot
+
+    def close(self, slot: int) -> None:
+        self._tables.viewers[slot].open = False
+        self._free_slots.append(slot)
+
+    def refresh(self, slot: int) -> None:
+        self._tables.viewers[slot].fresh = True
+
+    def tell(self, slot: int, *event: object) -> None:
+        """Add an event to one viewer's next frame."""
+        self._note(slot, 0, event)
+
+    def announce(self, row: int, entity_id: int, *event: object) -> None:
+        """Add an event to the next frame of each viewer who has this entity in view."""
+        self._note(row, entity_id, event)
+
+    def frames(self) -> Iterator[tuple[int, bytes]]:
+        """Each open viewer's slot and frame. Take them all, once after each step."""
+        notes = new_table(Note, len(self._notes))
+        notes[:] = self._notes
+        packed = new_table(Byte, len(self._packed))
+        packed[:] = self._packed
+        self._notes, self._packed = [], bytearray()
+        show(self._zone, self._tables, notes)
+        first = 0
+        while first < len(self._viewers):
+            stop, used = write_frames(self._zone, self._tables, notes, packed, first)
+            out = self._tables.out[:used].tobytes()
+            slots = first + np.flatnonzero(self._viewers["open"][first:stop])
+            starts, ends = self._viewers["frame_start"][slots], self._viewers["frame_end"][slots]
+            for slot, start, end in zip(
+                slots.tolist(), starts.tolist(), ends.tolist(), strict=True
+            ):
+                yield slot, out[start:end]
+            first = stop
+
+    def _note(self, owner: int, subject: int, event: tuple[object, ...]) -> None:
+        start = len(self._packed)
+        self._packed += encode(*event)
+        self._notes.append((owner, subject, start, len(self._packed), NO_NOTE))
