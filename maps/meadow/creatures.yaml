@@ -1,0 +1,70 @@
+abilities:
+  sword: {range: 2, damage: 15, cooldown: 1}
+  spear: {range: 2, damage: 20, cooldown: 1.5}
+  bite: {range: 1, damage: 8, cooldown: 1.5}
+  gore: {range: 1, damage: 12, cooldown: 2}
+  bow: {range: 11, damage: 9, cooldown: 2.5}
+  knife: {range: 1, damage: 6, cooldown: 1}
+  swipe: {range: 1.5, damage: 14, cooldown: 1.5}
+  maul: {range: 1, damage: 35, cooldown: 8}
+
+items:
+  melon: {heals: 40, duration: 0.5, cooldown: 3}
+  venison: {heals: 80, duration: 2, cooldown: 3}
+  honey: {heals: 200, duration: 1, cooldown: 20}
+  pelt: {}
+  coin: {}
+
+mobs:
+  elder: {health: 100, speed: 0, sight: 7, faction: villagers, enemies: [villagers], brain: greeter}
+  hen: {health: 5, speed: 2.5, radius: 0.25, brain: pecker}
+  guard:
+    health: 300
+    regen: 10
+    speed: 3.5
+    sight: 10
+    faction: villagers
+    enemies: [wolves, bandits]
+    abilities: [spear]
+    brain: sentry
+  rabbit: {health: 10, speed: 7, radius: 0.25, sight: 5, enemies: [villagers, wolves], brain: grazer}
+  deer:
+    health: 30
+    regen: 1
+    speed: 4.5
+    sight: 8
+    faction: deer
+    enemies: [villagers, wolves, bandits]
+    loot: {venison: 1}
+    brain: grazer
+  boar: {health: 90, speed: 4.5, faction: boars, abilities: [gore], loot: {melon: 0.5}, brain: rooter}
+  wolf:
+    health: 80
+    speed: 4.8                      # a little slower than a player, who can get away
+    sight: 12
+    faction: wolves
+    enemies: [villagers, deer]
+    abilities: [bite]
+    items: {melon: 1}
+    loot: {pelt: 0.5}
+    brain: hunter
+  bandit:
+    health: 70
+    speed: 4
+    sight: 13
+    faction: bandits
+    enemies: [villagers]
+    abilities: [bow, knife]         # it closes only to the range of the first
+    loot: {coin: 1, melon: 0.3}
+    brain: outlaw
+  bear:
+    health: 500
+    speed: 5.5
+    radius: 1.2                     # too wide for the keep's postern and the maze
+    sight: 10
+    memory: 6
+    patience: 2
+    enemies: [villagers]
+    abilities: [swipe, maul]
+    loot: {pelt: 1, honey: 1}
+    brain: sleeper

@@ -1,0 +1,45 @@
+# The demo world. Distances are map units, times are seconds, and y grows downwards.
+#
+#   village . . . . pasture . . | . . . wood . . . . wolves' ravine
+#      |                      bridge
+#   hedge maze . . pond . . . .  ford . . . ruined keep . . bear's cave
+format: 1
+name: Meadow
+tick_rate: 20
+include: [creatures.yaml, brains.yaml]
+
+player:
+  health: 200
+  regen: 4
+  speed: 5
+  radius: 0.4
+  view: 40
+  respawn: 5
+  faction: villagers
+  abilities: [sword]
+  items: {melon: 3}
+
+zones:
+  meadow:
+    map: meadow.yaml
+    entry: [20, 20]
+    routes:
+      palisade: [[39, 3], [39, 37], [3, 37], [39, 37]]
+      road: [[24, 20], [50, 24], [72, 30], [50, 24]]
+      ramparts: [[106, 66], [134, 66], [134, 94], [106, 94]]
+    spawns:
+      - {mob: elder, at: [18, 14]}
+      - {mob: hen, at: [24, 26], count: 5, spread: 4, respawn: 15}
+      - {mob: guard, at: [39, 3], route: palisade, respawn: 30}
+      - {mob: guard, at: [24, 20], route: road, respawn: 30}
+      - {mob: rabbit, at: [54, 20], count: 8, spread: 14, respawn: 10}
+      - {mob: rabbit, at: anywhere, count: 16, respawn: 10}
+      - {mob: deer, at: [52, 48], count: 7, spread: 10, respawn: 20}
+      - {mob: deer, at: [106, 30], count: 6, spread: 12, respawn: 20}
+      - {mob: boar, at: [56, 92], count: 3, spread: 6, respawn: 30}
+      - {mob: boar, at: [19, 79], respawn: 60}          # at the heart of the maze
+      - {mob: wolf, at: [100, 42], respawn: 30}         # the first that a traveller meets
+      - {mob: wolf, at: [146, 16], count: 4, spread: 5, respawn: 30}
+      - {mob: bandit, at: [120, 80], count: 2, spread: 3, respawn: 45}
+      - {mob: bandit, at: [106, 66], route: ramparts, respawn: 45}
+      - {mob: bear, at: [151, 100], respawn: 120}

@@ -1,0 +1,282 @@
+"""A headless client."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import fields
+from itertools import count
+from typing import Any, Literal, Self, TypeVar
+
+import msgpack
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
+
+from protocol.events import EVENTS, Event
+from protocol.replica import Entity, Replica
+from protocol.wire import MAX_MESSAGE_BYTES, VERSION, encode
+
+MAX_EVENTS = 1000
+MAX_SERVER_MESSAGE_BYTES = 16 * 1024 * 1024
+JOIN_SECONDS = 20
+CLOCK_SAMPLES = 5
+
+Insertion = Literal["replace", "front", "back"]
+Value = TypeVar("Value")
+
+_EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
+
+
+class Refused(Exception):
+    """The server turned down a command or a login. `reason` is a word such as "no_target"."""
+
+    def __init__(self, reason: str, text: str = "") -> None:
+        super().__init__(f"{reason}: {text}" if text else reason)
+        self.reason = reason
+
+
+class Disconnected(ConnectionError):
+    """The connection has ended. `reason` is the server's word for why, or "lost" or "closed"."""
+
+    def __init__(self, reason: str, text: str = "") -> None:
+        super().__init__(f"{reason}: {text}" if text else reason)
+        self.reason, self.text = reason, text
+
+
+class Bot:
+    """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
+
+    def __init__(self, connection: ClientConnection, welcome: dict[str, Any], verify: bool) -> None:
+        self.id: int = welcome["id"]
+        self.zone: str = welcome["zone"]["name"]
+        self.zone_id: int = welcome["zone"]["id"]
+        self.tick_rate: int = welcome["tick_rate"]
+        self.map: dict[str, Any] = {}  # "bounds" and "ground"
+        self.inventory: dict[str, int] = {}
+        self.events: deque[Event] = deque(maxlen=MAX_EVENTS)  # oldest first
+        self.checksums = 0  # verified so far
+        self.desyncs = 0
+        self.bytes_received = 0
+        self._connection, self._verify = connection, verify
+        self._replica = Replica(welcome)
+        self._sequences = count(1)
+        self._answers: dict[int, asyncio.Future[Any]] = {}
+        self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
+        self._ended: Disconnected | None = None
+        self._tick_zero = 0.0  # on the monotonic clock
+
+    @classmethod
+    @asynccontextmanager
+    async def connect(cls, url: str, name: str, *, verify: bool = True) -> AsyncIterator[Self]:
+        """Join, and leave when the block ends. `verify=False` skips the checksums."""
+        connection = await _open(url)
+        reader = None
+        try:
+            bot = cls(connection, await _greet(connection, name), verify)
+            reader = asyncio.create_task(bot._read())
+            await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
+            bot._tick_zero = time.monotonic() - bot.tick / bot.tick_rate
+            yield bot
+        finally:
+            await connection.close()
+            if reader:
+                await reader
+
+    @property
+    def tick(self) -> int:
+        """Of the latest frame."""
+        return self._replica.tick
+
+    @property
+    def entities(self) -> Mapping[int, Entity]:
+        """All in view by id, this bot included."""
+        return self._replica.entities
+
+    @property
+    def me(self) -> Entity:
+        return self._replica.entities[self.id]
+
+    @property
+    def connected(self) -> bool:
+        return self._ended is None
+
+    async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> int:
+        """Set off for the point, or the nearest that can be reached."""
+        return int(await self._ask("move_to", x=float(x), y=float(y), tasks=tasks))
+
+    async def attack(self, target: int | Entity, *, tasks: Insertion = "replace") -> int:
+        """Close in and fight until the target dies or leaves the view."""
+        target_id = target.id if isinstance(target, Entity) else target
+        return int(await self._ask("attack", target=target_id, tasks=tasks))
+
+    async def use(self, item: str, *, tasks: Insertion = "front") -> int:
+        """Eat an item, then go on as before."""
+        return int(await self._ask("use", item=item, tasks=tasks))
+
+    async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> int:
+        """Add standing still to the task list. This does not sleep."""
+        return int(await self._ask("wait", seconds=float(seconds), tasks=tasks))
+
+    async def stop(self) -> int:
+        """Empty the task list."""
+        return int(await self._ask("stop"))
+
+    async def say(self, text: str) -> int:
+        return int(await self._ask("say", text=text))
+
+    async def resync(self) -> int:
+        """Get a whole view afresh. A bot does this by itself when a checksum differs."""
+        return int(await self._ask("resync"))
+
+    async def sync_clock(self) -> float:
+        """Set `clock` by the quickest of a few pings. Returns that round trip, in seconds."""
+        samples = []
+        for _ in range(CLOCK_SAMPLES):
+            sent = time.monotonic()
+            tick = await self._ask("ping")
+            trip = time.monotonic() - sent
+            samples.append((trip, sent + trip / 2 - tick / self.tick_rate))
+        quickest, self._tick_zero = min(samples)
+        return quickest
+
+    @property
+    def clock(self) -> float:
+        """The server's tick at this instant, with its fraction, as best it is known."""
+        return (time.monotonic() - self._tick_zero) * self.tick_rate
+
+    async def until(
+        self, condition: Callable[[], Value | None], timeout: float | None = None
+    ) -> Value:
+        """Try the condition now and after each frame, and return its first true value."""
+        if value := condition():
+            return value
+        future = self._new_future()
+        self._watchers[future] = condition
+        try:
+            async with asyncio.timeout(timeout):
+                result: Value = await future
+                return result
+        except TimeoutError:
+            raise TimeoutError(f"the condition did not hold within {timeout} s") from None
+        finally:
+            del self._watchers[future]
+
+    def _new_future(self) -> asyncio.Future[Any]:
+        if self._ended:
+            raise Disconnected(self._ended.reason, self._ended.text)
+        return asyncio.get_running_loop().create_future()
+
+    async def _ask(self, name: str, **arguments: object) -> Any:
+        sequence = next(self._sequences)
+        message = encode(name, sequence, arguments)
+        if len(message) > MAX_MESSAGE_BYTES:  # the server would end the connection
+            raise Refused("bad_arguments", f"a command has at most {MAX_MESSAGE_BYTES} bytes")
+        answer = self._answers[sequence] = self._new_future()
+        try:
+            with suppress(ConnectionClosed):  # the reader learns why, and fails the answer
+                await self._connection.send(message)
+            return await answer
+        finally:
+            del self._answers[sequence]
+
+    async def _read(self) -> None:
+        try:
+            while True:
+                data = await self._connection.recv(decode=False)
+                self.bytes_received += len(data) + (2 if len(data) < 126 else 4)  # and its header
+                if not self._take(msgpack.unpackb(data)):
+                    self.desyncs += 1
+                    await self._connection.send(encode("resync", next(self._sequences), {}))
+        except ConnectionClosed as closed:
+            self._ended = self._ended or _why(closed)
+        finally:
+            self._ended = self._ended or Disconnected("lost")
+            for future in (*self._answers.values(), *self._watchers):
+                _settle(future, Disconnected(self._ended.reason, self._ended.text))
+
+    def _take(self, message: list[Any]) -> bool:
+        """Returns False if the replica has drifted from the server's view."""
+        in_step = True
+        match message[0]:
+            case "delta" | "view":
+                for event in self._replica.apply(message):
+                    in_step &= self._take_event(event)
+                for future, condition in self._watchers.items():
+                    _watch(future, condition)
+            case "pong":
+                _settle(self._answers.get(message[1]), message[2])
+            case "map":
+                self.map = message[1]
+            case "closed":
+                self._ended = Disconnected(message[1], message[2])
+        return in_step
+
+    def _take_event(self, event: list[Any]) -> bool:
+        match name := event[0]:
+            case "accepted":
+                _settle(self._answers.get(event[1]), event[2])
+            case "refused":
+                _settle(self._answers.get(event[1]), Refused(event[2], event[3]))
+            case "inventory":
+                self.inventory = event[1]
+            case "checksum" if self._verify:
+                self.checksums += 1
+                return bool(event[1] == self._replica.checksum())
+            case _ if name in EVENTS:
+                self.events.append(EVENTS[name](self.tick, *event[1 : _EVENT_SIZES[name]]))
+        return True
+
+
+async def _open(url: str) -> ClientConnection:
+    try:
+        return await connect(
+            url,
+            compression=None,
+            proxy=None,
+            max_size=MAX_SERVER_MESSAGE_BYTES,
+            open_timeout=JOIN_SECONDS,
+            close_timeout=2,
+        )
+    except InvalidURI:
+        raise ValueError(f"{url!r} should be like ws://127.0.0.1:8765/ws") from None
+    except InvalidHandshake as error:
+        raise ConnectionError(
+            f"{url} is not a Teem websocket; those end in /ws ({error})"
+        ) from None
+
+
+async def _greet(connection: ClientConnection, name: str) -> dict[str, Any]:
+    try:
+        await connection.send(encode("hello", {"protocol": VERSION, "name": name}))
+        answer = msgpack.unpackb(
+            await asyncio.wait_for(connection.recv(decode=False), JOIN_SECONDS)
+        )
+    except ConnectionClosed as closed:
+        raise Refused(_why(closed).reason, _why(closed).text) from None
+    if answer[0] != "welcome":
+        raise Refused(answer[1], answer[2])
+    return dict(answer[1])
+
+
+def _why(closed: ConnectionClosed) -> Disconnected:
+    if closed.rcvd and closed.rcvd.code == 1009:
+        return Disconnected("oversized", closed.rcvd.reason)
+    return Disconnected("closed" if closed.rcvd else "lost", str(closed))
+
+
+def _settle(future: asyncio.Future[Any] | None, result: object) -> None:
+    if future is None or future.done():
+        return
+    if isinstance(result, Exception):
+        future.set_exception(result)
+    else:
+        future.set_result(result)
+
+
+def _watch(future: asyncio.Future[Any], condition: Callable[[], object]) -> None:
+    try:
+        if not future.done() and (value := condition()):
+            future.set_result(value)
+    except Exception as error:  # it belongs to whoever waits, not to the reader
+        future.set_exception(error)

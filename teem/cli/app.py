@@ -1,0 +1,127 @@
+"""The commands and their options."""
+
+import json
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="An authoritative MMO server whose NPCs think on the server.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+World = Annotated[
+    str, typer.Argument(envvar="TEEM_WORLD", help="A world's folder, or a shipped world's name.")
+]
+AsJson = Annotated[
+    bool, typer.Option("--json", envvar="TEEM_JSON", help="Print one JSON object and nothing else.")
+]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"teem {version('teem')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def serve(
+    world: World = "meadow",
+    host: Annotated[
+        str, typer.Option(envvar="TEEM_HOST", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(envvar="TEEM_PORT", min=0, max=65535, help="0 takes any free port.")
+    ] = 8765,
+    seed: Annotated[
+        int | None, typer.Option(envvar="TEEM_SEED", help="Chosen at random if left out.")
+    ] = None,
+) -> None:
+    """Run a world, and let players and bots join."""
+    from teem.cli.serving import serve_world
+
+    serve_world(world, host, port, seed)
+
+
+@app.command()
+def simulate(
+    world: World,
+    ticks: Annotated[int, typer.Option(envvar="TEEM_TICKS", min=0, help="How many ticks to run.")],
+    seed: Annotated[
+        int, typer.Option(envvar="TEEM_SEED", help="The same seed gives the same hash.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Run a world without players, at full speed."""
+    from teem.cli.simulating import simulate_world
+
+    result = simulate_world(world, ticks, seed)
+    print(json.dumps(result) if as_json else _as_lines(result))
+
+
+@app.command()
+def load(
+    url: Annotated[str, typer.Argument(envvar="TEEM_URL", help="Such as ws://127.0.0.1:8765/ws.")],
+    players: Annotated[
+        int, typer.Option(envvar="TEEM_PLAYERS", min=1, max=10_000, help="How many join.")
+    ] = 100,
+    seconds: Annotated[
+        float,
+        typer.Option(
+            envvar="TEEM_SECONDS",
+            min=0.5,
+            max=86_400,
+            help="How long to measure, once all have joined.",
+        ),
+    ] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Load a server with simulated players, and report how it served them."""
+    from teem.cli.loading import load_server
+
+    result = load_server(url, players, seconds)
+    print(json.dumps(result) if as_json else _as_lines(result))
+    raise typer.Exit(1 if result["errors"] or result["desyncs"] else 0)
+
+
+@app.command()
+def check(world: World) -> None:
+    """Load a world as `serve` would, and report its faults."""
+    from teem.cli.worlds import load_world
+
+    spec = load_world(world, for_running=False)[0].spec
+    print(f"{spec.name}: no faults")
+
+
+@app.command("compile")
+def compile_kernels() -> None:
+    """Compile the engine now, so that no later start has to."""
+    import server.app  # noqa: F401 (its kernels register as they are imported)
+    import teem.navigator  # noqa: F401
+    from teem.cli.worlds import ready_kernels
+
+    ready_kernels()
+
+
+def _as_lines(result: dict[str, object]) -> str:
+    width = max(map(len, result))
+    return "\n".join(f"{name:<{width}}  {_as_text(value)}" for name, value in result.items())
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} ({count})" for name, count in value.items()) or "none"
+    return "unknown" if value is None else str(value)

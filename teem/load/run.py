@@ -1,0 +1,152 @@
+"""One load run: players join, play for a time, and leave."""
+
+import asyncio
+import random
+import secrets
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from teem.bot import Bot, Disconnected, Refused
+from teem.load.player import COMMANDS_PER_SECOND, next_command
+from teem.load.tally import Tally
+
+JOINING_AT_ONCE = 16
+VERIFY_EVERY = 10  # one player in so many checks every checksum
+ANSWER_SECONDS = 10
+
+
+class LoadRun:
+    def __init__(self, url: str, players: int, seconds: float) -> None:
+        self._url, self._players, self._seconds = url, players, seconds
+        self._prefix = f"load-{secrets.token_hex(3)}"  # so that runs can share a server
+        self._tally = Tally()
+        self._bots: list[Bot] = []
+        self._tried = 0  # players who have joined or failed to
+        self._all_tried, self._over = asyncio.Event(), asyncio.Event()
+        self._door = asyncio.Semaphore(JOINING_AT_ONCE)
+        self._began = time.monotonic()
+        self._at_start: dict[Bot, tuple[int, int]] = {}  # tick and bytes, when measuring began
+
+    async def run(self, show: Callable[[float, str], None]) -> dict[str, object]:
+        """`show` gets the share done and a line, once a second. A signal ends the run early."""
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(stop, self._end)
+        async with asyncio.TaskGroup() as tasks:
+            for number in range(self._players):
+                tasks.create_task(self._be_player(number))
+            while not await _is_set_within(self._all_tried, 1):
+                show(0, f"joining: {len(self._bots)} of {self._players}")
+            self._begin_measuring()
+            while self._playing() and (left := self._began + self._seconds - time.monotonic()) > 0:
+                if await _is_set_within(self._over, min(left, 1)):
+                    break
+                show(min((time.monotonic() - self._began) / self._seconds, 1), self._progress())
+            stream = self._stream()
+            self._end()
+        return self._report(stream)
+
+    def _end(self) -> None:
+        self._all_tried.set()
+        self._over.set()
+
+    async def _be_player(self, number: int) -> None:
+        await self._door.acquire()
+        joined = False
+        try:
+            if self._over.is_set():
+                return
+            name, verify = f"{self._prefix}-{number}", number % VERIFY_EVERY == 0
+            async with Bot.connect(self._url, name, verify=verify) as bot:
+                self._bots.append(bot)
+                joined = True
+                self._let_next_in()
+                await self._play(bot, random.Random(number))
+        except (Refused, Disconnected) as error:
+            self._tally.errors[f"{'dropped' if joined else 'refused'}: {error.reason}"] += 1
+        except OSError as error:
+            problem = error.strerror or str(error) or "timed out"
+            self._tally.errors[f"cannot connect: {problem}"] += 1
+        finally:
+            if not joined:
+                self._let_next_in()
+
+    def _let_next_in(self) -> None:
+        self._door.release()
+        self._tried += 1
+        if self._tried == self._players:
+            self._all_tried.set()
+
+    async def _play(self, bot: Bot, chance: random.Random) -> None:
+        """Commands go out on schedule even while answers are late: a slow server gets no rest."""
+        due = time.monotonic() + chance.random() / COMMANDS_PER_SECOND
+        async with asyncio.TaskGroup() as commands:
+            while True:
+                await asyncio.sleep(due - time.monotonic())
+                if self._over.is_set() or not bot.connected:
+                    break
+                commands.create_task(self._command(bot, chance))
+                due += 1 / COMMANDS_PER_SECOND
+        if not bot.connected:
+            await bot.stop()  # raises, with the reason
+
+    async def _command(self, bot: Bot, chance: random.Random) -> None:
+        command, sent = next_command(bot, chance), time.monotonic()
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                await command
+        except Refused as refusal:
+            self._tally.refusals[refusal.reason] += 1
+        except TimeoutError:
+            self._tally.errors[f"no answer in {ANSWER_SECONDS} s"] += 1
+        except Disconnected:
+            return
+        self._tally.add_latency(time.monotonic() - sent)
+
+    def _begin_measuring(self) -> None:
+        self._began = time.monotonic()
+        self._at_start = {bot: (bot.tick, bot.bytes_received) for bot in self._bots}
+        self._tally.latencies.clear()
+        self._tally.refusals.clear()
+
+    def _stream(self) -> tuple[float, float, float]:
+        """Seconds measured, and the ticks and bytes that the mean player got in each."""
+        seconds, players = time.monotonic() - self._began, max(len(self._at_start), 1)
+        ticks = sum(bot.tick - tick for bot, (tick, _) in self._at_start.items())
+        received = sum(bot.bytes_received - size for bot, (_, size) in self._at_start.items())
+        return seconds, ticks / players / seconds, received / players / seconds
+
+    def _playing(self) -> int:
+        return sum(bot.connected for bot in self._bots)
+
+    def _progress(self) -> str:
+        seconds, tick_hz, byte_rate = self._stream()
+        return (
+            f"{seconds:.0f} s: {self._playing()} players, {tick_hz:.1f} Hz, "
+            f"p99 {self._tally.latency_ms(99) or 0:.0f} ms, {byte_rate:.0f} B/s each, "
+            f"{self._tally.errors.total()} errors"
+        )
+
+    def _report(self, stream: tuple[float, float, float]) -> dict[str, object]:
+        (seconds, tick_hz, byte_rate), tally = stream, self._tally
+        return {
+            "players": len(self._bots),
+            "seconds": round(seconds, 1),
+            "tick_hz": round(tick_hz, 2),
+            "commands": tally.latencies.total(),
+            "latency_p50_ms": tally.latency_ms(50),
+            "latency_p99_ms": tally.latency_ms(99),
+            "bytes_per_player_second": round(byte_rate),
+            "checksums": sum(bot.checksums for bot in self._bots),
+            "desyncs": sum(bot.desyncs for bot in self._bots),
+            "refusals": dict(tally.refusals),
+            "errors": tally.errors.total(),
+            "error_kinds": dict(tally.errors),
+        }
+
+
+async def _is_set_within(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()
