@@ -1,0 +1,38 @@
+import os
+
+os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
+
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Maps that belong to others, and so stay outside the project."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "routes").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("../shared/routes is absent")
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _kernels():
+    """Compile before any test's own time limit begins to run."""
+    import server.app  # noqa: F401
+    import teem.navigator  # noqa: F401
+    from world.compiled import load_kernels
+
+    load_kernels(lambda: None)

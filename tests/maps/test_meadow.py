@@ -1,0 +1,76 @@
+"""The demo world does what its files say."""
+
+import pytest
+
+from server.step.blueprint import bake_world, check_world
+from teem import Navigator
+from tests.arena import ROOT, Arena
+from world.journal import What
+
+MEADOW = ROOT / "maps" / "meadow"
+
+
+@pytest.fixture(scope="module")
+def blueprint():
+    return bake_world(*check_world(MEADOW))[0]
+
+
+@pytest.fixture
+def meadow(blueprint):
+    return Arena(blueprint)
+
+
+def test_a_player_can_walk_to_every_spawn(blueprint):
+    zone = blueprint.spec.zones["meadow"]
+    places = [spawn.at for spawn in zone.spawns if spawn.at]
+    routes = Navigator.load(MEADOW / "meadow.yaml", 0.4).paths([zone.entry] * len(places), places)
+    assert all(routes)
+    assert max(len(route.points) for route in routes) > 20  # the maze
+
+
+def test_left_alone_it_lives_and_no_limit_is_reached(meadow):
+    meadow.run(600)
+    assert any(each.what == What.DIED for _, each in meadow.journal)  # wolves catch deer
+    counters = meadow.counters
+    assert counters.mobs > 50
+    assert counters.events_dropped == counters.switches_capped == counters.tasks_dropped == 0
+
+
+def test_the_elder_greets_a_newcomer_once(meadow):
+    meadow.join(20, 20)
+    meadow.run(30)
+    assert [text[:16] for text in meadow.said] == ["The gate is east"]
+
+
+def test_boars_are_peaceful_until_one_is_hurt(meadow):
+    boar = meadow.mobs("boar")[0]
+    hero = meadow.join(*boar.at)
+    meadow.throughout(lambda: hero.health == 200, 1)
+    hero.do("attack", target=boar.id)
+    meadow.until(lambda: sum(each.targets(hero) for each in meadow.mobs("boar")) > 1, 0.5)
+
+
+def test_a_bandit_shouts_and_shoots_from_a_distance(meadow):
+    hero = meadow.join(119, 71)
+    meadow.until(lambda: hero.health < 200, 5)
+    assert "Your purse or your life!" in meadow.said
+    assert min(bandit.distance(hero) for bandit in meadow.mobs("bandit")) > 4
+
+
+def test_the_bear_wakes_slowly_and_cannot_follow_into_the_keep(meadow):
+    (bear,), hero = meadow.mobs("bear"), meadow.join(143, 98)
+    meadow.throughout(lambda: bear.state == "doze", 3.8)
+    meadow.until(lambda: bear.state == "rage", 1)
+    hero.put(124, 75)
+    meadow.throughout(lambda: not (111 < bear.at[0] < 129 and 71 < bear.at[1] < 89), 5)
+    meadow.until(lambda: bear.state == "doze" and bear.at == bear.home, 15)
+    assert not meadow.hit_ticks(bear)
+
+
+def test_a_guard_fights_a_wolf_that_strays_near(meadow):
+    guard, wolf = meadow.mobs("guard")[1], meadow.mobs("wolf")[0]
+    wolf.put(28, 20)
+    wolf.entity.home_x, wolf.entity.home_y = wolf.at
+    meadow.until(lambda: meadow.hit_ticks(guard), 3)
+    meadow.until(lambda: guard.tasks == ["patrol"], 40)
+    assert "To arms!" in meadow.said

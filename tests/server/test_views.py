@@ -1,0 +1,205 @@
+import math
+import random
+from itertools import count
+
+import msgpack
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from protocol.commands import Attack, MoveTo, Say
+from protocol.replica import Replica
+from server.host import Host
+from server.step.zone import RunningZone
+from server.views.packing import pack_int
+from server.views.tables import MAX_IN_VIEW
+from tests.arena import Actor, Arena
+from tests.random_play import busy_blueprint, random_command
+
+
+class Watcher:
+    """A client without a socket."""
+
+    characters = count(1, 2)
+
+    def __init__(self, host, name="ada"):
+        self.host, self.frames, self.events = host, [], []
+        self.checksums = 0
+        self.client = host.join(next(self.characters), name, self.receive)
+        self.id = self.client.character
+
+    def receive(self, data):
+        message = msgpack.unpackb(data)
+        if message[0] == "welcome":
+            self.replica = Replica(message[1])
+        elif message[0] != "map":
+            known = set(self.replica.entities) if message[0] == "delta" else set()
+            enters, moves, changes, _, leaves = message[2:]
+            assert len({each[0] for each in enters} - known) == len(enters)
+            assert {each[0] for each in moves + changes} | set(leaves) <= known
+            assert len(set(leaves)) == len(leaves)
+            self.frames.append(message)
+            for event in self.replica.apply(message):
+                if event[0] == "checksum":
+                    assert event[1] == self.replica.checksum()
+                    self.checksums += 1
+                else:
+                    self.events.append(event)
+
+    def heard(self, name):
+        return [event[1:] for event in self.events if event[0] == name]
+
+
+def watched(*places, **world):
+    arena = Arena(**world)
+    host = Host(arena.zone)
+    watchers = [Watcher(host, f"p{number}") for number in range(len(places))]
+    host.tick()
+    for watcher, place in zip(watchers, places, strict=True):
+        watcher.actor = Actor(arena, arena.zone.players[watcher.id].row)
+        watcher.actor.put(*place)
+    host.tick()
+    return arena, host, *watchers
+
+
+def truth(zone):
+    """Read straight from the zone's tables, with no part of the views."""
+    kinds = ["player", *zone.blueprint.spec.mobs]
+    names = {character: player.name for character, player in zone.players.items()}
+    entities, bodies = zone.tables.entities, zone.tables.bodies
+    columns = entities["id"], entities["kind"], entities["health"], bodies["x"], bodies["y"]
+    return {
+        id: ((kinds[kind], names.get(id, kinds[kind]), math.ceil(health)), (x, y))
+        for id, kind, health, x, y in zip(*(column.tolist() for column in columns), strict=True)
+        if id
+    }
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_replica_equals_the_servers_view_at_every_tick(seed):
+    chance, host = random.Random(seed), Host(RunningZone(busy_blueprint(), 1, seed))
+    views, checksums = {}, 0  # by watcher: the ids that it should have
+    for _ in range(800):
+        if views and chance.random() < 0.03:
+            leaver = chance.choice(list(views))
+            host.leave(leaver.client)
+            checksums += leaver.checksums
+            del views[leaver]
+        if not host.is_full and chance.random() < 0.5:
+            views[Watcher(host, "é" * chance.randint(1, 32))] = set()
+        for watcher in views:
+            if chance.random() < 0.1:
+                host.order(
+                    watcher.client, 1, random_command(chance, [0, *watcher.replica.entities])
+                )
+            if chance.random() < 0.005:
+                host.resync(watcher.client, 1)
+                views[watcher] = set()
+        host.tick()
+
+        world = truth(host.zone)
+        for watcher, before in views.items():
+            here = world[watcher.id][1]
+            views[watcher] = {
+                id
+                for id, (_, at) in world.items()
+                if math.dist(at, here) <= (16.5 if id in before else 15)
+            }
+            assert watcher.replica.tick == host.zone.tick
+            assert set(watcher.replica.entities) == views[watcher]
+            for id, entity in watcher.replica.entities.items():
+                assert (entity.kind, entity.name, entity.health) == world[id][0]
+                assert math.dist(entity.position, world[id][1]) < 0.02
+            row = host.zone.players[watcher.id].row
+            assert watcher.heard("inventory")[-1] == [host.zone.inventory(row)]
+    assert checksums > 50
+
+
+def test_an_entity_enters_at_the_views_edge_and_leaves_once_a_tenth_beyond_it():
+    arena, host, ada = watched((100, 10), brain={})
+    seen = []
+    for x in (59.9, 60.1, 59.9, 56.1, 55.9, 56.1, 59.9):
+        arena.wolf.put(x, 10)
+        host.tick()
+        seen.append(arena.wolf.id in ada.replica.entities)
+    assert seen == [False, True, True, True, False, False, False]
+    assert sum(arena.wolf.id in frame[6] for frame in ada.frames) == 1
+
+
+def test_a_row_reused_within_a_tick_is_one_leave_and_another_enter():
+    _, host, ada, bob = watched((190, 30), (191, 30), wolves=[])
+    host.order(bob.client, 1, Say(text="bye"))
+    host.leave(bob.client)
+    eve = Watcher(host, "eve")
+    host.tick()
+    assert host.zone.players[eve.id].row == bob.actor.row
+    assert ([each[0] for each in ada.frames[-1][2]], ada.frames[-1][6]) == ([eve.id], [bob.id])
+    assert (ada.heard("said"), eve.heard("said")) == ([[bob.id, "bye"]], [])
+
+
+def test_a_client_that_leaves_before_its_first_tick_leaves_nothing_behind():
+    _, host, ada = watched((190, 30), wolves=[])
+    host.leave(Watcher(host, "eve").client)
+    host.tick()
+    assert list(ada.replica.entities) == list(host.zone.players) == [ada.id]
+
+
+def test_a_straight_walk_is_one_record_and_a_route_is_shown_one_leg_at_a_time():
+    arena, host, ada = watched(
+        (12, 30), brain={"enter": "wait(1); move_to(30, 10)"}, walls=[(19, 0, 2, 25)]
+    )
+    for _ in range(40):
+        host.tick()
+    (move,) = [each for frame in ada.frames[2:] for each in frame[3]]
+    wolf = ada.replica.entities[arena.wolf.id]
+    assert move[0] == wolf.id
+    assert wolf.position_at(math.inf) == pytest.approx((18.6, 25.17), abs=0.01)
+
+
+def test_combat_and_chat_reach_only_those_who_see_them():
+    arena, host, ada, near, far = watched(
+        (11, 10), (40, 10), (70, 10), brain={}, wolf={"health": 15}
+    )
+    wolf = arena.wolf.id
+    host.order(ada.client, 7, Attack(target=wolf))
+    host.order(ada.client, 8, Say(text="<b>hi</b>"))
+    host.tick()
+    for watcher in (ada, near):
+        assert watcher.heard("hit") == [[wolf, ada.id, "sword", 15]]
+        assert watcher.heard("died") == [[wolf, ada.id]]
+        assert watcher.heard("said") == [[ada.id, "<b>hi</b>"]]
+    assert ada.heard("accepted") == [[7, host.zone.tick], [8, host.zone.tick]]
+    assert [event[0] for event in far.events] == ["inventory"]
+    assert not near.heard("accepted")
+
+
+def test_a_view_of_a_dense_crowd_is_bounded_and_always_holds_its_owner():
+    arena = Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000})
+    host = Host(arena.zone)
+    watchers = [Watcher(host) for _ in range(60)]  # their first frames overflow one buffer
+    host.tick()
+    for watcher in watchers:
+        assert len(watcher.replica.entities) == MAX_IN_VIEW
+        assert watcher.id in watcher.replica.entities
+
+
+def test_a_flood_of_talk_is_cut_short_but_no_answer_is_lost():
+    brain = {"think_every": 0.05, "rules": [{"do": f'say("{"x" * 500}")'}]}
+    _, host, ada = watched((12, 10), brain=brain, spawn={"count": 400})
+    host.order(ada.client, 9, MoveTo(x=1, y=1))
+    ada.events.clear()
+    host.tick()
+    assert 200 < len(ada.heard("said")) < 400
+    assert ada.heard("accepted") == [[9, host.zone.tick]]
+
+
+@given(
+    st.integers(-(2**61), 2**61)
+    | st.sampled_from(
+        [s * 2**b + d for s in (1, -1) for b in (5, 7, 8, 15, 16, 31, 32) for d in (-1, 0, 1)]
+    )
+)
+@example(0)
+def test_whole_numbers_are_packed_as_msgpack_packs_them(number):
+    out = bytearray(9)
+    assert out[: pack_int(out, 0, number)] == msgpack.packb(number)

@@ -1,0 +1,93 @@
+"""The manual's examples work, and its tables are complete."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from ruamel.yaml import YAML
+
+from ai.actions.dispatch import ACTIONS
+from ai.brains.interpreter import TERMS
+from protocol.commands import REQUESTS
+from protocol.replica import Replica
+from server.step.blueprint import bake_world, check_world
+from tests.arena import ROOT, Arena
+from tests.serving import serving_process
+from world.content import models
+from world.events import EVENTS
+from world.outcomes import EXPLANATIONS
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def page(name):
+    return (ROOT / name).read_text()
+
+
+def examples(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def test_the_first_worlds_wolves_bite(tmp_path):
+    (tmp_path / "world.yaml").write_text(examples("docs/worlds.md", "yaml")[0])
+    arena = Arena(bake_world(*check_world(tmp_path))[0])
+    hero = arena.join(45, 10)
+    arena.until(lambda: hero.health < 200, 5)
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/brains.md"])
+def test_the_example_brains_bite(name):
+    data = YAML(typ="safe").load(examples(name, "yaml")[0])
+    arena = Arena(brain=data["brains"]["hunter"] if "brains" in data else data)
+    hero = arena.join(14, 10)
+    arena.until(lambda: hero.health < 200, 5)
+
+
+def test_the_python_examples_run():
+    with serving_process("meadow") as server:
+        code = "\n".join(examples("docs/python.md", "python")).replace("8765", str(server.port))
+        output = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
+    assert output.startswith("no_item\n")
+    assert "[(20.0, 20.0), (" in output
+
+
+def test_the_brains_page_gives_every_word_as_it_is_declared():
+    rows = [f"| `{word}` | {word.help} |" for word in (*ACTIONS.values(), *TERMS.values())]
+    rows += [f"| `{name}` | {event.help} |" for name, event in EVENTS.items()]
+    assert [row for row in rows if row not in page("docs/brains.md")] == []
+
+
+def test_the_worlds_page_names_every_key():
+    described = (
+        models.WorldSpec,
+        models.Player,
+        models.Mob,
+        models.Ability,
+        models.Item,
+        models.ZoneSpec,
+        models.Spawn,
+    )
+    keys = [key for model in described for key in model.model_fields]
+    assert [key for key in keys if f"`{key}`" not in page("docs/worlds.md")] == []
+
+
+def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_checksum():
+    text = page("docs/protocol.md")
+    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - {"cornered", "no_route"}
+    assert [word for word in words if f"`{word}`" not in text] == []
+    record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
+    replica = Replica({"tick_rate": 20, "kinds": [{"name": "player", "radius": 0.4}]})
+    replica.apply(["view", 7, [json.loads(record)], [], [], [], []])
+    assert replica.checksum() == int(checksum)
+
+
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_links_lead_somewhere(file):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text()):
+        target = file.parent / path if path else file
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,0 +1,66 @@
+import copy
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.arena import ROOT, Arena
+from world.compiled import Row, Table, Tables, kernel, new_table
+
+
+class Cell(Row):
+    weight: float
+
+
+class Leaf(Tables):
+    cells: Table[Cell]
+
+
+class Tree(Tables):
+    leaves: tuple[Leaf, ...]
+
+
+@kernel
+def weight_at(tree: Tree, leaf: int, cell: int) -> float:
+    return tree.leaves[leaf].cells[cell].weight
+
+
+def test_kernels_see_pythons_writes_and_are_bounds_checked_under_test():
+    tree = Tree(leaves=(Leaf(cells=new_table(Cell, 1)), Leaf(cells=new_table(Cell, 3))))
+    tree.leaves[1].cells[2].weight = 7.5
+    assert weight_at(tree, 1, 2) == 7.5
+    for leaf, cell in ((0, 1), (2, 0)):
+        with pytest.raises(IndexError):
+            weight_at(tree, leaf, cell)
+
+
+def test_a_table_of_the_wrong_type_is_refused():
+    with pytest.raises(TypeError, match="cells is not a contiguous"):
+        Leaf(cells=new_table(int, 3))
+
+
+def test_tables_cannot_be_copied_into_pointing_at_anothers_memory():
+    with pytest.raises(TypeError, match="take a snapshot"):
+        copy.deepcopy(Arena().tables)
+
+
+def test_an_edit_to_a_callee_in_another_file_is_compiled_afresh_and_nothing_else_is(tmp_path):
+    shutil.copytree(ROOT / "world" / "compiled", tmp_path / "world" / "compiled")
+    (tmp_path / "world" / "__init__.py").touch()
+    (tmp_path / "world" / "caller.py").write_text(
+        "from world.callee import value\nfrom world.compiled import kernel, load_kernels\n"
+        "@kernel\ndef answer() -> int:\n    return value()\n"
+        "load_kernels(lambda: print('compiling'))\nprint(answer())\n"
+    )
+
+    def run(number):
+        (tmp_path / "world" / "callee.py").write_text(
+            f"from world.compiled import compiled\n@compiled\ndef value():\n    return {number}\n"
+        )
+        env = {**os.environ, "TEEM_CACHE_DIR": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-c", "import world.caller"]
+        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True).split()
+
+    assert [run(1), run(1), run(2)] == [["compiling", "1"], ["1"], ["compiling", "2"]]
