@@ -85,7 +85,6 @@ class Replica:
         self.tick_rate: int = welcome["tick_rate"]
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
-        self.unknown_ids = 0  # records about entities that were not in view: a sign of drift
         self._kinds = [(kind["name"], kind["radius"]) for kind in welcome["kinds"]]
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:
@@ -99,13 +98,11 @@ class Replica:
         for record in moves:
             if entity := entities.get(record[0]):
                 self._set_leg(entity, *record[1:6])
-            self.unknown_ids += entity is None
         for record in changes:
             if entity := entities.get(record[0]):
                 entity.health, entity.max_health, entity._speed = record[1:4]
-            self.unknown_ids += entity is None
         for entity_id in leaves:
-            self.unknown_ids += entities.pop(entity_id, None) is None
+            entities.pop(entity_id, None)
         for event in events:
             if event[0] == "died" and (entity := before.get(event[1])) and event[1] not in entities:
                 entity.health = 0  # a dead mob just leaves, but its object may still be held

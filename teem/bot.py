@@ -47,7 +47,9 @@ class Disconnected(ConnectionError):
 class Bot:
     """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
 
-    def __init__(self, connection: ClientConnection, welcome: dict[str, Any], verify: bool) -> None:
+    _replica_type = Replica
+
+    def __init__(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
         self.id: int = welcome["id"]
         self.zone: str = welcome["zone"]["name"]
         self.zone_id: int = welcome["zone"]["id"]
@@ -58,8 +60,8 @@ class Bot:
         self.checksums = 0  # verified so far
         self.desyncs = 0
         self.bytes_received = 0
-        self._connection, self._verify = connection, verify
-        self._replica = Replica(welcome)
+        self._connection = connection
+        self._replica = self._replica_type(welcome)
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
@@ -68,12 +70,12 @@ class Bot:
 
     @classmethod
     @asynccontextmanager
-    async def connect(cls, url: str, name: str, *, verify: bool = True) -> AsyncIterator[Self]:
-        """Join, and leave when the block ends. `verify=False` skips the checksums."""
+    async def connect(cls, url: str, name: str) -> AsyncIterator[Self]:
+        """Join, and leave when the block ends."""
         connection = await _open(url)
         reader = None
         try:
-            bot = cls(connection, await _greet(connection, name), verify)
+            bot = cls(connection, await _greet(connection, name))
             reader = asyncio.create_task(bot._read())
             await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
             bot._tick_zero = time.monotonic() - bot.tick / bot.tick_rate
@@ -220,7 +222,7 @@ class Bot:
                 _settle(self._answers.get(event[1]), Refused(event[2], event[3]))
             case "inventory":
                 self.inventory = event[1]
-            case "checksum" if self._verify:
+            case "checksum":
                 self.checksums += 1
                 return bool(event[1] == self._replica.checksum())
             case _ if name in EVENTS:

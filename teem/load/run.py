@@ -9,11 +9,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from teem.bot import Bot, Disconnected, Refused
+from teem.load.light import LightBot
 from teem.load.player import COMMANDS_PER_SECOND, next_command
 from teem.load.tally import Tally
 
 JOINING_AT_ONCE = 16
-VERIFY_EVERY = 10  # one player in so many checks every checksum
+FULL_REPLICAS = 20  # about so many players keep one, and verify every checksum
 ANSWER_SECONDS = 10
 
 
@@ -21,12 +22,13 @@ class LoadRun:
     def __init__(self, url: str, players: int, seconds: float) -> None:
         self._url, self._players, self._seconds = url, players, seconds
         self._prefix = f"load-{secrets.token_hex(3)}"  # so that runs can share a server
+        self._full_every = max(players // FULL_REPLICAS, 1)
         self._tally = Tally()
         self._bots: list[Bot] = []
         self._tried = 0  # players who have joined or failed to
         self._all_tried, self._over = asyncio.Event(), asyncio.Event()
         self._door = asyncio.Semaphore(JOINING_AT_ONCE)
-        self._began = time.monotonic()
+        self._began, self._began_cpu = time.monotonic(), time.process_time()
         self._at_start: dict[Bot, tuple[int, int]] = {}  # tick and bytes, when measuring began
 
     async def run(self, show: Callable[[float, str], None]) -> dict[str, object]:
@@ -57,8 +59,8 @@ class LoadRun:
         try:
             if self._over.is_set():
                 return
-            name, verify = f"{self._prefix}-{number}", number % VERIFY_EVERY == 0
-            async with Bot.connect(self._url, name, verify=verify) as bot:
+            kind = Bot if number % self._full_every == 0 else LightBot
+            async with kind.connect(self._url, f"{self._prefix}-{number}") as bot:
                 self._bots.append(bot)
                 joined = True
                 self._let_next_in()
@@ -87,7 +89,7 @@ class LoadRun:
                 if self._over.is_set() or not bot.connected:
                     break
                 commands.create_task(self._command(bot, chance))
-                due += 1 / COMMANDS_PER_SECOND
+                due = max(due + 1 / COMMANDS_PER_SECOND, time.monotonic())  # no burst after a lag
         if not bot.connected:
             await bot.stop()  # raises, with the reason
 
@@ -105,39 +107,42 @@ class LoadRun:
         self._tally.add_latency(time.monotonic() - sent)
 
     def _begin_measuring(self) -> None:
-        self._began = time.monotonic()
+        self._began, self._began_cpu = time.monotonic(), time.process_time()
         self._at_start = {bot: (bot.tick, bot.bytes_received) for bot in self._bots}
         self._tally.latencies.clear()
         self._tally.refusals.clear()
 
-    def _stream(self) -> tuple[float, float, float]:
-        """Seconds measured, and the ticks and bytes that the mean player got in each."""
+    def _stream(self) -> dict[str, float]:
+        """The rates since measuring began, for the mean player."""
         seconds, players = time.monotonic() - self._began, max(len(self._at_start), 1)
         ticks = sum(bot.tick - tick for bot, (tick, _) in self._at_start.items())
         received = sum(bot.bytes_received - size for bot, (_, size) in self._at_start.items())
-        return seconds, ticks / players / seconds, received / players / seconds
+        return {
+            "seconds": round(seconds, 1),
+            "tick_hz": round(ticks / players / seconds, 2),
+            "bytes_per_player_second": round(received / players / seconds),
+            "generator_cpu": round((time.process_time() - self._began_cpu) / seconds, 2),
+        }
 
     def _playing(self) -> int:
         return sum(bot.connected for bot in self._bots)
 
     def _progress(self) -> str:
-        seconds, tick_hz, byte_rate = self._stream()
+        stream, p99 = self._stream(), self._tally.latency_ms(99) or 0
         return (
-            f"{seconds:.0f} s: {self._playing()} players, {tick_hz:.1f} Hz, "
-            f"p99 {self._tally.latency_ms(99) or 0:.0f} ms, {byte_rate:.0f} B/s each, "
+            f"{stream['seconds']:.0f} s: {self._playing()} players, {stream['tick_hz']:.1f} Hz, "
+            f"p99 {p99:.0f} ms, {stream['bytes_per_player_second']} B/s each, "
             f"{self._tally.errors.total()} errors"
         )
 
-    def _report(self, stream: tuple[float, float, float]) -> dict[str, object]:
-        (seconds, tick_hz, byte_rate), tally = stream, self._tally
+    def _report(self, stream: dict[str, float]) -> dict[str, object]:
+        tally = self._tally
         return {
             "players": len(self._bots),
-            "seconds": round(seconds, 1),
-            "tick_hz": round(tick_hz, 2),
+            **stream,
             "commands": tally.latencies.total(),
             "latency_p50_ms": tally.latency_ms(50),
             "latency_p99_ms": tally.latency_ms(99),
-            "bytes_per_player_second": round(byte_rate),
             "checksums": sum(bot.checksums for bot in self._bots),
             "desyncs": sum(bot.desyncs for bot in self._bots),
             "refusals": dict(tally.refusals),

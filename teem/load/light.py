@@ -1,0 +1,50 @@
+"""A bot that remembers little, so that one core can run a thousand.
+
+It gets the same frames as any other and sends the same commands, so the server's work is the same.
+"""
+
+from typing import Any
+
+from protocol.replica import Replica
+from protocol.wire import POSITION_SCALE
+from teem.bot import Bot
+
+PLAYER_KIND = 0
+
+
+class Sketch(Replica):
+    """Keeps the bot's own entity in full, and of each mob only where its leg ends."""
+
+    def __init__(self, welcome: dict[str, Any]) -> None:
+        super().__init__(welcome)
+        self._own_id = welcome["id"]
+        self._ends: dict[int, complex] = {}
+
+    def apply(self, frame: list[Any]) -> list[list[Any]]:
+        name, self.tick, enters, moves, _, events, leaves = frame[:7]
+        ends, own_id = self._ends, self._own_id
+        for record in enters:
+            if record[1] != PLAYER_KIND:
+                ends[record[0]] = complex(record[6] + record[8], record[7] + record[9])
+            elif record[0] == own_id:
+                super().apply([name, self.tick, [record], [], [], [], []])
+        for record in moves:
+            if record[0] in ends:
+                ends[record[0]] = complex(record[1] + record[3], record[2] + record[4])
+            elif record[0] == own_id:
+                super().apply([name, self.tick, [], [record], [], [], []])
+        for entity_id in leaves:
+            ends.pop(entity_id, None)
+        return [event for event in events if event[0] in ("accepted", "refused")]
+
+    def mob_near(self, x: float, y: float, reach: float) -> int | None:
+        here, limit = complex(x, y) * POSITION_SCALE, reach * POSITION_SCALE
+        return next((mob for mob, end in self._ends.items() if abs(end - here) <= limit), None)
+
+
+class LightBot(Bot):
+    _replica_type = Sketch
+    _replica: Sketch
+
+    def mob_near(self, reach: float) -> int | None:
+        return self._replica.mob_near(*self.me.position, reach)
