@@ -7,10 +7,10 @@ and its cost follows encounters rather than population.
 from ai.navigation.rays import in_sight
 from ai.zone import ThinkingZone
 from world.catalog import NONE
+from world.cells import window_round
 from world.compiled import compiled, kernel
 from world.entities import distance_between, kind_of, length, row_of
 from world.events import ENEMY_SPOTTED, listens_for, raise_event
-from world.neighbours import window_round
 from world.threat import add_threat, choose_target, drop_threat, threat_slot
 
 LOOKS_PER_SECOND = 5
@@ -58,7 +58,7 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
 def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
-    window = window_round(grid, body.x, body.y, reach)
+    window = window_round(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
             if not grid.factions[cell] & kind.enemies:

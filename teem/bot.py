@@ -48,6 +48,7 @@ class Bot:
     """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
 
     _replica_type = Replica
+    _connection_type = ClientConnection
 
     def __init__(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
         self.id: int = welcome["id"]
@@ -72,7 +73,7 @@ class Bot:
     @asynccontextmanager
     async def connect(cls, url: str, name: str) -> AsyncIterator[Self]:
         """Join, and leave when the block ends."""
-        connection = await _open(url)
+        connection = await _open(url, cls._connection_type)
         reader = None
         try:
             bot = cls(connection, await _greet(connection, name))
@@ -185,9 +186,7 @@ class Bot:
     async def _read(self) -> None:
         try:
             while True:
-                data = await self._connection.recv(decode=False)
-                self.bytes_received += len(data) + (2 if len(data) < 126 else 4)  # and its header
-                if not self._take(msgpack.unpackb(data)):
+                if not self._take(await self._connection.recv(decode=False)):
                     self.desyncs += 1
                     await self._connection.send(encode("resync", next(self._sequences), {}))
         except ConnectionClosed as closed:
@@ -197,9 +196,10 @@ class Bot:
             for future in (*self._answers.values(), *self._watchers):
                 _settle(future, Disconnected(self._ended.reason, self._ended.text))
 
-    def _take(self, message: list[Any]) -> bool:
+    def _take(self, data: bytes) -> bool:
         """Returns False if the replica has drifted from the server's view."""
-        in_step = True
+        self.bytes_received += len(data) + (2 if len(data) < 126 else 4)  # with its header
+        message, in_step = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":
                 for event in self._replica.apply(message):
@@ -230,10 +230,11 @@ class Bot:
         return True
 
 
-async def _open(url: str) -> ClientConnection:
+async def _open(url: str, kind: type[ClientConnection]) -> ClientConnection:
     try:
         return await connect(
             url,
+            create_connection=kind,
             compression=None,
             proxy=None,
             max_size=MAX_SERVER_MESSAGE_BYTES,

@@ -24,7 +24,7 @@ class Document:
             self._measure(self._tree, {})
             self.data: Any = self._tree and yaml.constructor.construct_document(self._tree)
         except MarkedYAMLError as error:
-            raise WorldError(self._syntax_fault(error)) from None
+            raise WorldError(self._syntax_fault(error, data)) from None
         except WorldError:
             raise
         except (YAMLError, ValueError, TypeError) as error:  # such as 2026-13-45, taken for a date
@@ -60,11 +60,14 @@ class Document:
             known[id(node)] = values, depth
         return known[id(node)]
 
-    def _syntax_fault(self, error: MarkedYAMLError) -> Fault:
+    def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Fault:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
         if isinstance(error, MaxDepthExceededError):
             problem = f"nested more than {MAX_DEPTH} levels deep"
+        elif (at := data.find("\N{NO-BREAK SPACE}".encode())) >= 0:
+            line = 1 + data.count(b"\n", 0, at)
+            problem += f" (line {line} has a no-break space, which YAML does not take for a space)"
         elif problem.endswith("cannot start any token"):
             problem += " (indent with spaces, not tabs; quote text that starts with @, % or `)"
         elif "mapping values are not allowed" in problem:

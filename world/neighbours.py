@@ -3,34 +3,11 @@
 During the next step a member may have died or left, so look at its entity before trusting it.
 """
 
-from typing import NamedTuple
-
 from world.catalog import NONE
+from world.cells import cell_at
 from world.compiled import compiled
 from world.entities import kind_of
-from world.zone import Grid, Zone
-
-
-class Window(NamedTuple):
-    """Cells `line + first` up to `line + stop`, for each line in range(top, bottom, stride)."""
-
-    top: int
-    bottom: int
-    stride: int
-    first: int
-    stop: int
-
-
-@compiled
-def window_round(grid: Grid, x: float, y: float, radius: float) -> Window:
-    columns = grid.layout.columns
-    return Window(
-        _line_at(grid, y - radius),
-        _line_at(grid, y + radius) + columns,
-        columns,
-        _column_at(grid, x - radius),
-        _column_at(grid, x + radius) + 1,
-    )
+from world.zone import Zone
 
 
 @compiled
@@ -42,7 +19,7 @@ def index_neighbours(zone: Zone) -> None:
     for row in range(zone.clock.rows_used):
         cell = NONE
         if zone.entities[row].id:
-            cell = _line_at(grid, zone.bodies[row].y) + _column_at(grid, zone.bodies[row].x)
+            cell = cell_at(grid.cells, zone.bodies[row].x, zone.bodies[row].y)
             grid.starts[cell] += 1
         grid.cell_of[row] = cell
     total = 0
@@ -58,17 +35,3 @@ def index_neighbours(zone: Zone) -> None:
             member.x, member.y, member.row = body.x, body.y, row
             member.faction = kind_of(zone, row).faction
             grid.factions[cell] |= member.faction
-
-
-@compiled
-def _column_at(grid: Grid, x: float) -> int:
-    layout = grid.layout
-    return int(min(max((x - layout.left) / layout.cell_size, 0.0), layout.columns - 1.0))
-
-
-@compiled
-def _line_at(grid: Grid, y: float) -> int:
-    layout = grid.layout
-    return (
-        int(min(max((y - layout.top) / layout.cell_size, 0.0), layout.rows - 1.0)) * layout.columns
-    )

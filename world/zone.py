@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from world.catalog import NEVER, Catalog, Stack, Waypoint
+from world.cells import Cells, cells_over
 from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
 from world.content.models import MAX_STACKS
 
@@ -156,18 +157,10 @@ class Neighbour(Row):
     faction: int
 
 
-class GridLayout(Row):
-    left: float
-    top: float
-    cell_size: float
-    columns: int
-    rows: int
-
-
 class Grid(Tables):
     """Who was where when the last step ended. See `world.neighbours`."""
 
-    layout: GridLayout
+    cells: Cells
     starts: Table[int]  # cell c holds members[starts[c]:starts[c + 1]]
     factions: Table[int]  # the bits of those in each cell
     members: Table[Neighbour]
@@ -263,12 +256,13 @@ def empty_zone(
 
 def _empty_grid(bounds: tuple[float, float, float, float], members: int) -> Grid:
     left, top, right, bottom = bounds
-    size = max(MIN_CELL_SIZE, max(right - left, bottom - top) / MAX_CELLS_A_SIDE)
-    columns, rows = int((right - left) / size) + 1, int((bottom - top) / size) + 1
+    cells = cells_over(
+        bounds, max(MIN_CELL_SIZE, max(right - left, bottom - top) / MAX_CELLS_A_SIDE)
+    )
     return Grid(
-        layout=new_row(GridLayout, left=left, top=top, cell_size=size, columns=columns, rows=rows),
-        starts=new_table(int, columns * rows + 1),
-        factions=new_table(int, columns * rows),
+        cells=cells,
+        starts=new_table(int, cells.columns * cells.lines + 1),
+        factions=new_table(int, cells.columns * cells.lines),
         members=new_table(Neighbour, members),
         cell_of=new_table(int, members),
     )

@@ -7,12 +7,12 @@ from ai.vocabulary import Type, action
 from ai.walking import head_for, walk
 from ai.zone import ThinkingZone
 from world.catalog import NONE
+from world.cells import window_round
 from world.combat import are_friends, longest_range, try_strike
 from world.compiled import compiled
 from world.entities import distance_between, gap_between, is_player, kind_of, length, row_of
 from world.events import CALLED, listens_for, raise_event
 from world.legs import Stage, halt, now
-from world.neighbours import window_round
 from world.outcomes import Outcome
 from world.threat import add_threat, choose_target
 from world.zone import VIEW_HYSTERESIS, Task
@@ -108,7 +108,7 @@ def call_for_help(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     grid, body, target = zone.grid, zone.bodies[row], zone.minds[row].target
     if row_of(zone, target) == NONE:
         return Outcome.DONE
-    window = window_round(grid, body.x, body.y, task.amount)
+    window = window_round(grid.cells, body.x, body.y, task.amount)
     for line in range(window.top, window.bottom, window.stride):
         for index in range(grid.starts[line + window.first], grid.starts[line + window.stop]):
             ally = grid.members[index].row

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ai.navigation.mesh import Mesh, cross, next_edge
+from world.cells import cell_at, window_round
 from world.compiled import compiled
 
 NOWHERE = -1
@@ -27,7 +28,7 @@ class Spot(NamedTuple):
 @compiled
 def locate(mesh: Mesh, x: float, y: float) -> Spot:
     """Where on the mesh a point is; its triangle is NOWHERE if it is inside an obstacle."""
-    cell = _row_at(mesh, y) * mesh.layout.columns + _column_at(mesh, x)
+    cell = cell_at(mesh.cells, x, y)
     for index in range(mesh.cell_starts[cell], mesh.cell_starts[cell + 1]):
         triangle = mesh.cell_triangles[index]
         if _contains(mesh, triangle, x, y):
@@ -47,7 +48,7 @@ def nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> Spot:
     spot = locate(mesh, x, y)
     if spot.triangle != NOWHERE and (part == ANY_PART or part_at(mesh, spot) == part):
         return spot
-    reach = mesh.layout.cell_size / 2
+    reach = mesh.cells.side / 2
     for _ in range(64):
         triangle, near_x, near_y = _nearest_within(mesh, x, y, reach, part)
         if triangle != NOWHERE:
@@ -83,18 +84,6 @@ def nearest_on_segment(ax: float, ay: float, bx: float, by: float) -> tuple[floa
 
 
 @compiled
-def _column_at(mesh: Mesh, x: float) -> int:
-    layout = mesh.layout
-    return int(min(max((x - layout.left) / layout.cell_size, 0.0), layout.columns - 1.0))
-
-
-@compiled
-def _row_at(mesh: Mesh, y: float) -> int:
-    layout = mesh.layout
-    return int(min(max((y - layout.top) / layout.cell_size, 0.0), layout.rows - 1.0))
-
-
-@compiled
 def _contains(mesh: Mesh, triangle: int, x: float, y: float) -> bool:
     a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
     ax, ay, bx, by, cx, cy = a.x - x, a.y - y, b.x - x, b.y - y, c.x - x, c.y - y
@@ -115,10 +104,9 @@ def _nearest_within(
 ) -> tuple[int, float, float]:
     """The nearest triangle's edge within reach, and the nearest point on it."""
     best, best_x, best_y, best_square = NOWHERE, x, y, reach * reach
-    first, last = _column_at(mesh, x - reach), _column_at(mesh, x + reach)
-    for row in range(_row_at(mesh, y - reach), _row_at(mesh, y + reach) + 1):
-        cell = row * mesh.layout.columns
-        for index in range(mesh.cell_starts[cell + first], mesh.cell_starts[cell + last + 1]):
+    window, starts = window_round(mesh.cells, x, y, reach), mesh.cell_starts
+    for line in range(window.top, window.bottom, window.stride):
+        for index in range(starts[line + window.first], starts[line + window.stop]):
             triangle = mesh.cell_triangles[index]
             mesh.effort.work += 1
             if part != ANY_PART and mesh.triangles[triangle].part != part:

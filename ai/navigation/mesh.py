@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from world.cells import Cells, cells_over
 from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
 
 WALL = -1  # the twin of an edge with nothing beyond it
@@ -31,13 +32,9 @@ class Triangle(Row):
     area_so_far: float  # of this triangle and all before it, for picking a random point
 
 
-class Layout(Row):
-    left: float
-    top: float
-    cell_size: float
-    columns: int
-    rows: int
-    main_area: float  # of part 0
+class Area(Row):
+    whole: float
+    main_part: float  # part 0
 
 
 class Effort(Row):
@@ -47,7 +44,8 @@ class Effort(Row):
 class Mesh(Tables):
     edges: Table[Edge]
     triangles: Table[Triangle]
-    layout: Layout
+    area: Area
+    cells: Cells
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
     cell_triangles: Table[int]
     effort: Effort
@@ -78,13 +76,15 @@ def build_mesh(parts: list[shapely.Polygon]) -> Mesh:
     edges["twin"], edges["corner"] = _twins(points), -1
     triangles = new_table(Triangle, len(shapes))
     triangles["part"], triangles["area_so_far"] = part_of, np.cumsum(shapely.area(shapes))
-    layout = _layout(points.reshape(-1, 2), len(shapes))
-    layout.main_area = triangles["area_so_far"][part_of == 0].max(initial=0)
-    starts, members = _fill_cells(layout, shapes)
+    sums = triangles["area_so_far"]
+    area = new_row(Area, whole=sums.max(initial=0), main_part=sums[part_of == 0].max(initial=0))
+    cells = _choose_cells(points.reshape(-1, 2), len(shapes))
+    starts, members = _fill_cells(cells, shapes)
     return Mesh(
         edges=edges,
         triangles=triangles,
-        layout=layout,
+        area=area,
+        cells=cells,
         cell_starts=starts,
         cell_triangles=members,
         effort=new_row(Effort),
@@ -99,23 +99,22 @@ def _twins(points: NDArray[np.float64]) -> list[int]:
     return [edge_of.get((end, start), WALL) for start, end in sides]
 
 
-def _layout(points: NDArray[np.float64], triangle_count: int) -> Layout:
+def _choose_cells(points: NDArray[np.float64], triangle_count: int) -> Cells:
     if not triangle_count:
-        return new_row(Layout, cell_size=1, columns=1, rows=1)
-    (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
-    cells = CELLS_PER_TRIANGLE * triangle_count
-    size = max(math.sqrt(width * height / cells), width / cells, height / cells)
-    columns, rows = int(width / size) + 1, int(height / size) + 1
-    return new_row(Layout, left=left, top=top, cell_size=size, columns=columns, rows=rows)
+        return cells_over((0, 0, 0, 0), 1)
+    (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
+    width, height, count = right - left, bottom - top, CELLS_PER_TRIANGLE * triangle_count
+    side = max(math.sqrt(width * height / count), width / count, height / count)
+    return cells_over((left, top, right, bottom), side)
 
 
-def _fill_cells(layout: Layout, shapes: NDArray[Any]) -> tuple[Table[Int32], Table[int]]:
-    cell_count, size = layout.columns * layout.rows, layout.cell_size
-    row, column = np.divmod(np.arange(cell_count), layout.columns)
-    left, top = layout.left + column * size, layout.top + row * size
-    boxes = shapely.box(left, top, left + size, top + size)
-    triangles, cells = shapely.STRtree(boxes).query(shapes, predicate="intersects")
-    starts, members = new_table(Int32, cell_count + 1), new_table(int, len(cells))
-    starts[1:] = np.cumsum(np.bincount(cells, minlength=cell_count))
-    members[:] = triangles[np.lexsort((triangles, cells))]
+def _fill_cells(cells: Cells, shapes: NDArray[Any]) -> tuple[Table[Int32], Table[int]]:
+    count, side = cells.columns * cells.lines, cells.side
+    line, column = np.divmod(np.arange(count), cells.columns)
+    left, top = cells.left + column * side, cells.top + line * side
+    boxes = shapely.box(left, top, left + side, top + side)
+    triangles, homes = shapely.STRtree(boxes).query(shapes, predicate="intersects")
+    starts, members = new_table(Int32, count + 1), new_table(int, len(homes))
+    starts[1:] = np.cumsum(np.bincount(homes, minlength=count))
+    members[:] = triangles[np.lexsort((triangles, homes))]
     return starts, members

@@ -54,7 +54,7 @@ def _begin_at_entry(zone: ThinkingZone, row: int) -> None:
     begin_life(zone, row)
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
-        _put_anywhere(zone, row, ground_of(zone, row).mesh.layout.main_area)
+        _put_anywhere(zone, row, ground_of(zone, row).mesh.area.main_part)
     else:
         _put_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
 
@@ -67,7 +67,7 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
     begin_life(zone, row)
     zone.entities[row].id = 2 * zone.entities[row].handle
     if spawn.anywhere:
-        _put_anywhere(zone, row, ground_of(zone, row).mesh.triangles[-1].area_so_far)
+        _put_anywhere(zone, row, ground_of(zone, row).mesh.area.whole)
     else:
         _put_near(zone, row, spawn.x, spawn.y, spawn.spread)
     brain = kind_of(zone, row).brain

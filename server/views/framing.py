@@ -17,9 +17,9 @@ from server.views.tables import (
     Note,
     ViewTables,
 )
+from world.cells import window_round
 from world.compiled import Byte, Table, compiled, kernel
 from world.entities import is_player, kind_of
-from world.neighbours import window_round
 from world.zone import VIEW_HYSTERESIS
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
@@ -88,7 +88,7 @@ def _find_newcomers(
 ) -> None:
     grid, viewer, stamp = zone.grid, views.viewers[slot], views.draft.stamp
     x, y = views.glances[viewer.row].x, views.glances[viewer.row].y
-    window = window_round(grid, x, y, reach)
+    window = window_round(grid.cells, x, y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for index in range(grid.starts[line + window.first], grid.starts[line + window.stop]):
             member = grid.members[index]

@@ -3,13 +3,17 @@
 It gets the same frames as any other and sends the same commands, so the server's work is the same.
 """
 
+from collections.abc import Callable
 from typing import Any
+
+from websockets.asyncio.client import ClientConnection
 
 from protocol.replica import Replica
 from protocol.wire import POSITION_SCALE
 from teem.bot import Bot
 
 PLAYER_KIND = 0
+BINARY_FRAME = 0x82  # final and unfragmented, as the server's all are
 
 
 class Sketch(Replica):
@@ -42,9 +46,41 @@ class Sketch(Replica):
         return next((mob for mob, end in self._ends.items() if abs(end - here) <= limit), None)
 
 
+class DirectConnection(ClientConnection):
+    """Hands the server's frames to `deliver`, past the library's parser, queue and tasks."""
+
+    deliver: Callable[[bytes], object] | None = None
+    _partial = b""
+
+    def data_received(self, data: bytes) -> None:
+        if self.response is None:  # the server sends nothing after its handshake until our hello
+            super().data_received(data)
+            return
+        data, at = self._partial + data, 0
+        while len(data) >= at + 2:  # RFC 6455, section 5.2, unmasked
+            size, start = data[at + 1], at + 2
+            if size >= 126:
+                start += 2 if size == 126 else 8
+                size = int.from_bytes(data[at + 2 : start])
+            if len(data) < start + size:
+                break
+            if self.deliver and data[at] == BINARY_FRAME:
+                self.deliver(data[start : start + size])
+            else:
+                super().data_received(data[at : start + size])
+            at = start + size
+        self._partial = data[at:]
+
+
 class LightBot(Bot):
-    _replica_type = Sketch
+    _replica_type, _connection_type = Sketch, DirectConnection
     _replica: Sketch
+    _connection: DirectConnection
+
+    async def _read(self) -> None:
+        # What the library has queued already is read before any more data can arrive.
+        self._connection.deliver = self._take
+        await super()._read()
 
     def mob_near(self, reach: float) -> int | None:
         return self._replica.mob_near(*self.me.position, reach)

@@ -89,6 +89,7 @@ CREATURE_FAULTS = [
     ("health_pct < 20", "(" * 900 + ")" * 900, "45: cannot read"),
 ]
 WORLD_FAULTS = [
+    ("format: 1", "format:\xa01", "line 2 has a no-break space"),
     ("format: 1", "format: 2", "2: format 2 needs a newer Teem"),
     ("mob: deer", "mob: dear", "29: unknown mob 'dear'; did you mean 'deer'?"),
     ("route: wall_walk", "route: wall", "30: unknown route 'wall'"),

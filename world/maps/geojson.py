@@ -74,6 +74,9 @@ def _bounding_box(document: dict[str, Any], file: Path) -> BaseGeometry:
             for side in (left, top, right, bottom)
         ) and (left < right and top < bottom):
             return shapely.box(float(left), float(top), float(right), float(bottom))
+    if "bbox" in document:
+        form = f"[left, top, right, bottom] as numbers within ±{MAX_COORDINATE:,}"
+        raise WorldError(Fault(file, None, f'"bbox" should be {form}'))
     advice = (
         'give a polygon the property "walkable": true, or add "bbox": [left, top, right, bottom]'
     )

@@ -1,0 +1,55 @@
+"""Square cells over a rectangle, numbered line by line. A point outside is in the nearest."""
+
+from typing import NamedTuple
+
+from world.compiled import Row, compiled, new_row
+
+
+class Cells(Row):
+    left: float
+    top: float
+    side: float
+    columns: int
+    lines: int
+
+
+class Window(NamedTuple):
+    """Cells `line + first` up to `line + stop`, for each line in range(top, bottom, stride)."""
+
+    top: int
+    bottom: int
+    stride: int
+    first: int
+    stop: int
+
+
+def cells_over(bounds: tuple[float, float, float, float], side: float) -> Cells:
+    left, top, right, bottom = bounds
+    columns, lines = int((right - left) / side) + 1, int((bottom - top) / side) + 1
+    return new_row(Cells, left=left, top=top, side=side, columns=columns, lines=lines)
+
+
+@compiled
+def cell_at(cells: Cells, x: float, y: float) -> int:
+    return _line_at(cells, y) + _column_at(cells, x)
+
+
+@compiled
+def window_round(cells: Cells, x: float, y: float, radius: float) -> Window:
+    return Window(
+        _line_at(cells, y - radius),
+        _line_at(cells, y + radius) + cells.columns,
+        cells.columns,
+        _column_at(cells, x - radius),
+        _column_at(cells, x + radius) + 1,
+    )
+
+
+@compiled
+def _column_at(cells: Cells, x: float) -> int:
+    return int(min(max((x - cells.left) / cells.side, 0.0), cells.columns - 1.0))
+
+
+@compiled
+def _line_at(cells: Cells, y: float) -> int:
+    return int(min(max((y - cells.top) / cells.side, 0.0), cells.lines - 1.0)) * cells.columns
