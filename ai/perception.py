@@ -5,13 +5,15 @@ and its cost follows encounters rather than population.
 """
 
 from ai.navigation.rays import in_sight
+from ai.reach import can_reach
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.cells import window_round
 from world.compiled import compiled, kernel
-from world.entities import distance_between, kind_of, length, row_of
+from world.entities import distance_between, kind_of, row_of
 from world.events import ENEMY_SPOTTED, listens_for, raise_event
 from world.threat import add_threat, choose_target, drop_threat, threat_slot
+from world.vectors import length
 
 LOOKS_PER_SECOND = 5
 
@@ -45,6 +47,7 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
         other = row_of(zone, threat.handle)
         if other == NONE:
             continue
+        threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
         if distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other):
             threat.noticed_at = tick
         else:

@@ -64,6 +64,7 @@ class State(Row):
     entry: int  # a sequence
     listens: int
     think_ticks: int
+    recovers: bool  # some rule can fire after a failure with no outside event
 
 
 class Thought(Row):

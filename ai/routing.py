@@ -8,10 +8,11 @@ lane and a budget each, so that neither can starve the other.
 from ai.navigation.astar import NO_ROUTE, find_route
 from ai.navigation.locating import ANY_PART, nearest_spot, part_at
 from ai.walking import exactly, next_leg
-from ai.zone import ThinkingZone, ground_of
+from ai.zone import ThinkingZone, chart_of
 from world.compiled import compiled, kernel
-from world.entities import is_player, length
+from world.entities import is_player
 from world.legs import Stage, now, position_at
+from world.vectors import length
 
 WORK_PER_SEARCH = 16  # for finding its two ends
 
@@ -46,13 +47,13 @@ def request_route(zone: ThinkingZone, row: int) -> None:
 @compiled
 def _search(zone: ThinkingZone, row: int) -> int:
     """Set the body walking to the reachable point nearest its goal. Returns the work done."""
-    ground, route = ground_of(zone, row), zone.routes[row]
-    work_before = ground.mesh.effort.work
+    chart, route = chart_of(zone, row), zone.routes[row]
+    work_before = chart.mesh.effort.work
     x, y = position_at(zone.bodies[row], now(zone, row))
-    start = nearest_spot(ground.mesh, x, y, ANY_PART)
-    goal = nearest_spot(ground.mesh, route.goal_x, route.goal_y, part_at(ground.mesh, start))
+    start = nearest_spot(chart.mesh, x, y, ANY_PART)
+    goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
     route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
-    bends = find_route(ground, start, goal)
+    bends = find_route(chart, start, goal)
     if bends == NO_ROUTE:  # not within one part; but if it ever is, the walk ends where it began
         bends, route.end_x, route.end_y = 0, x, y
 
@@ -63,8 +64,8 @@ def _search(zone: ThinkingZone, row: int) -> int:
         waypoint = zone.waypoints[slot, row]
         if slot < bends:
             waypoint.x, waypoint.y = (
-                ground.bends[bends - 1 - slot].x,
-                ground.bends[bends - 1 - slot].y,
+                chart.bends[bends - 1 - slot].x,
+                chart.bends[bends - 1 - slot].y,
             )
         else:
             waypoint.x, waypoint.y = route.end_x, route.end_y
@@ -74,4 +75,4 @@ def _search(zone: ThinkingZone, row: int) -> int:
     counters = zone.counters
     counters.routes += 1
     counters.worst_route_wait = max(counters.worst_route_wait, zone.clock.tick - route.asked_at)
-    return WORK_PER_SEARCH + ground.mesh.effort.work - work_before
+    return WORK_PER_SEARCH + chart.mesh.effort.work - work_before

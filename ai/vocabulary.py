@@ -83,5 +83,9 @@ def _declare(run: Callable[..., Any], declared: dict[str, Declared], **extra: An
         Parameter(name, *each) if isinstance(each, tuple) else Parameter(name, each, None)
         for name, each in declared.items()
     )
+    if "result" in extra and len(parameters) > 2:
+        raise TypeError(f"the term {run.__name__} has more than two parameters")
+    if "check" in extra and len({each.field for each in parameters}) < len(parameters):
+        raise TypeError(f"two parameters of {run.__name__} would share a field of the task")
     help_line = " ".join(inspect.cleandoc(run.__doc__ or "").split())
     return Word(run.__name__.rstrip("_"), parameters, help_line, compiled(run), **extra)

@@ -5,9 +5,9 @@ from ai.navigation.mesh import Mesh
 from world.catalog import NEVER
 from world.chance import draw_in_disc
 from world.compiled import compiled
-from world.entities import length
 from world.legs import MOMENT, Stage, now, start_leg
 from world.outcomes import Outcome
+from world.vectors import length
 from world.zone import Zone
 
 LOOK_AHEAD = 4  # waypoints left of a partial route when the rest is asked for

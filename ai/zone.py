@@ -1,6 +1,6 @@
 """A zone together with what its mobs think and navigate by. These add no state."""
 
-from ai.navigation.ground import Ground
+from ai.navigation.chart import Chart
 from ai.navigation.mesh import Mesh
 from ai.program import Program
 from world.compiled import compiled
@@ -11,9 +11,9 @@ from world.zone import Zone
 class ThinkingZone(Zone):
     program: Program
     sight: Mesh  # the map as drawn
-    grounds: tuple[Ground, ...]  # the map as each size of body finds it
+    charts: tuple[Chart, ...]  # the map as each size of body finds it
 
 
 @compiled
-def ground_of(zone: ThinkingZone, row: int) -> Ground:
-    return zone.grounds[kind_of(zone, row).ground]
+def chart_of(zone: ThinkingZone, row: int) -> Chart:
+    return zone.charts[kind_of(zone, row).chart]

@@ -1,13 +1,20 @@
 """What a client may say, and the checking of it. Clients send intents, never positions."""
 
 import unicodedata
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from protocol.wire import MAX_CHAT_CHARS, MAX_NAME_CHARS, MAX_SEQUENCE, VERSION, ProtocolError
+from protocol.wire import (
+    MAX_CHAT_CHARS,
+    MAX_NAME_CHARS,
+    MAX_SEQUENCE,
+    VERSION,
+    Insertion,
+    ProtocolError,
+)
 
-MAX_COORDINATE = 1_000_000
+MAX_GOAL = 1_000_000
 MAX_WAIT_SECONDS = 3600
 
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -21,8 +28,7 @@ def _one_line(text: str) -> str:
     return text
 
 
-Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-Insertion = Literal["replace", "front", "back"]
+Coordinate = Annotated[float, Field(ge=-MAX_GOAL, le=MAX_GOAL)]
 
 
 class _Arguments(BaseModel):

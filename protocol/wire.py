@@ -1,6 +1,6 @@
 """The protocol's constants and codec. A message is a msgpack array that opens with a name."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgpack
 
@@ -18,7 +18,9 @@ MAX_MESSAGE_BYTES = 4096  # from a client
 MAX_MEMBERS = 16  # of any array or map in a client's message
 MAX_NAME_CHARS = 32
 MAX_CHAT_CHARS = 500
-MAX_SEQUENCE = 2**53
+MAX_SEQUENCE = 2**53 - 1
+
+Insertion = Literal["replace", "front", "back"]
 
 
 class ProtocolError(Exception):

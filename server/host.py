@@ -6,16 +6,14 @@ It knows a client only as something to call with bytes, so it runs the same with
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ai.actions.dispatch import ACTIONS
 from protocol.commands import Command
 from protocol.wire import VERSION, encode
-from server.step.inputs import Happened, Input, Join, Leave, Order, Report
+from server.step.commands import command_behind
+from server.step.inputs import Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.views.views import Views
 from world.journal import What
 from world.outcomes import EXPLANATIONS, Outcome
-
-_COMMAND_NAMES = ["use" if name == "eat" else name for name in ACTIONS]
 
 
 @dataclass
@@ -104,12 +102,12 @@ class Host:
                     self.refuse(client, sequence, refusal.reason, EXPLANATIONS[refusal])
         for row, speaker, text in report.speech:
             self._views.announce(row, speaker, "said", speaker, text)
-        if self.clients:
-            for happened in report.happenings:
-                self._pass_on_happening(happened)
+        for happening in self._views.witnessed(report.happenings).tolist():
+            self._pass_on_happening(*happening)
 
-    def _pass_on_happening(self, happened: Happened) -> None:
-        what, row, subject, other, choice, amount = happened
+    def _pass_on_happening(
+        self, what: int, row: int, subject: int, other: int, choice: int, amount: float
+    ) -> None:
         if what == What.HIT:
             damage = int(amount) if amount.is_integer() else amount
             self._views.announce(
@@ -124,7 +122,7 @@ class Host:
             if what == What.ITEMS_CHANGED:
                 self._tell(client, "inventory", self.zone.inventory(row))
             else:
-                self._tell(client, "task_failed", _COMMAND_NAMES[choice], Outcome(other).reason)
+                self._tell(client, "task_failed", command_behind(choice), Outcome(other).reason)
 
     def _care_for_clients(self) -> None:
         for client in self._needing_care.values():

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import fields
 from itertools import count
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgpack
 from websockets.asyncio.client import ClientConnection, connect
@@ -15,14 +15,13 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
 
 from protocol.events import EVENTS, Event
 from protocol.replica import Entity, Replica
-from protocol.wire import MAX_MESSAGE_BYTES, VERSION, encode
+from protocol.wire import MAX_MESSAGE_BYTES, VERSION, Insertion, encode
 
 MAX_EVENTS = 1000
 MAX_SERVER_MESSAGE_BYTES = 16 * 1024 * 1024
 JOIN_SECONDS = 20
 CLOCK_SAMPLES = 5
 
-Insertion = Literal["replace", "front", "back"]
 Value = TypeVar("Value")
 
 _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
@@ -172,7 +171,10 @@ class Bot:
 
     async def _ask(self, name: str, **arguments: object) -> Any:
         sequence = next(self._sequences)
-        message = encode(name, sequence, arguments)
+        try:
+            message = encode(name, sequence, arguments)
+        except (OverflowError, UnicodeError) as error:
+            raise Refused("bad_arguments", str(error)) from None
         if len(message) > MAX_MESSAGE_BYTES:  # the server would end the connection
             raise Refused("bad_arguments", f"a command has at most {MAX_MESSAGE_BYTES} bytes")
         answer = self._answers[sequence] = self._new_future()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ai.navigation.astar import NO_ROUTE
 from ai.navigation.batches import BAD_START, Answers, find_routes
-from ai.navigation.ground import Ground, bake_ground
+from ai.navigation.chart import Chart, bake_chart
 from world.maps import load_map
 
 Point = tuple[float, float]
@@ -32,8 +32,8 @@ class Route:
 class Navigator:
     """Finds routes for a round body. Make one with `Navigator.load`."""
 
-    def __init__(self, ground: Ground, radius: float) -> None:
-        self._ground = ground
+    def __init__(self, chart: Chart, radius: float) -> None:
+        self._chart = chart
         self.radius = radius
 
     @classmethod
@@ -41,7 +41,7 @@ class Navigator:
         """Read a map in any format and bake its graph. A faulty map raises `ValueError`."""
         if not 0 <= radius <= MAX_RADIUS:
             raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
-        return cls(bake_ground(load_map(Path(file)).ground, radius), radius)
+        return cls(bake_chart(load_map(Path(file)).ground, radius), radius)
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
         """The shortest route, or None. An end inside an obstacle raises `ValueError`."""
@@ -52,7 +52,7 @@ class Navigator:
         starts, goals = _as_points(starts, "start"), _as_points(goals, "goal")
         if len(starts) != len(goals):
             raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
-        answers = find_routes(self._ground, starts, goals)
+        answers = find_routes(self._chart, starts, goals)
         for index in np.flatnonzero(answers.bend_counts < NO_ROUTE)[:1]:
             end, points = (
                 ("start", starts) if answers.bend_counts[index] == BAD_START else ("goal", goals)

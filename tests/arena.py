@@ -3,6 +3,7 @@
 import json
 import math
 import tempfile
+from collections import namedtuple
 from itertools import count
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from world.legs import place
 
 ROOT = Path(__file__).parents[1]
 GLADE = ROOT / "tests" / "worlds" / "glade"
+
+Happened = namedtuple("Happened", "what row subject other choice amount")
 
 HUNTER = {
     "states": {
@@ -88,6 +91,10 @@ def bake(data):
         return bake_world(*check_world(write_world(folder, data)))
 
 
+def happenings(report):
+    return [Happened(*each) for each in report.happenings.tolist()]
+
+
 class Arena:
     def __init__(self, blueprint=None, seed=1, **world):
         self.zone = RunningZone(blueprint or bake(world_data(**world))[0], 1, seed)
@@ -115,7 +122,7 @@ class Arena:
 
     def step(self, *inputs):
         report = self.zone.step(inputs)
-        self.journal += [(self.zone.tick, each) for each in report.happenings]
+        self.journal += [(self.zone.tick, each) for each in happenings(report)]
         return report
 
     def run(self, seconds):

@@ -75,7 +75,7 @@ def test_the_worlds_page_names_every_key():
 
 def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_checksum():
     text = page("docs/protocol.md")
-    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - {"cornered", "no_route"}
+    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - {"cornered", "no_patrol"}
     assert [word for word in words if f"`{word}`" not in text] == []
     record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
     replica = Replica({"tick_rate": 20, "kinds": [{"name": "player", "radius": 0.4}]})

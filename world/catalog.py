@@ -35,7 +35,7 @@ class Kind(Row):
     faction: int  # one bit, or 0
     enemies: int  # their bits
     brain: int
-    ground: int  # which of the zone's graphs fits this body
+    chart: int  # which of the zone's charts fits this body
     memory_ticks: int
     patience_ticks: int
     first_ability: int
@@ -168,7 +168,7 @@ def _kinds(spec: models.WorldSpec, zone: models.ZoneSpec) -> Table[Kind]:
     creatures = [spec.player, *mobs]
     bits = {name: 1 << index for name, index in indexes(spec.factions()).items()}
     brains = indexes(spec.brains)
-    grounds = {radius: index for index, radius in enumerate(body_sizes(spec, zone))}
+    charts = {radius: index for index, radius in enumerate(body_sizes(spec, zone))}
     kinds = new_table(Kind, len(creatures))
     for stat in ("health", "regen", "speed", "radius"):
         kinds[stat] = [getattr(each, stat) for each in creatures]
@@ -176,7 +176,7 @@ def _kinds(spec: models.WorldSpec, zone: models.ZoneSpec) -> Table[Kind]:
     kinds["faction"] = [bits.get(each.faction or "", 0) for each in creatures]
     kinds["enemies"] = [sum(bits[name] for name in set(each.enemies)) for each in creatures]
     kinds["brain"] = [NONE, *(brains.get(mob.brain or "", NONE) for mob in mobs)]
-    kinds["ground"] = [grounds.get(each.radius, NONE) for each in creatures]
+    kinds["chart"] = [charts.get(each.radius, NONE) for each in creatures]
     kinds["memory_ticks"][1:] = [whole_ticks(mob.memory, spec.tick_rate) for mob in mobs]
     kinds["patience_ticks"] = [whole_ticks(each.patience, spec.tick_rate) for each in creatures]
     for name, counts in (

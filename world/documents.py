@@ -5,11 +5,13 @@ from typing import Any
 
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.composer import MaxDepthExceededError
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
 
 from world.faults import Fault, Keys, WorldError, read_file
 
 MAX_DEPTH = 32
+MAX_SCALAR_CHARS = 2000
 MAX_VALUES = 1_000_000  # with every alias written out
 
 
@@ -27,9 +29,11 @@ class Document:
             raise WorldError(self._syntax_fault(error, data)) from None
         except WorldError:
             raise
-        except (YAMLError, ValueError, TypeError) as error:  # such as 2026-13-45, taken for a date
+        except ReaderError as error:
             problem = str(error).splitlines()[0]
             raise WorldError(Fault(file, None, f"is not YAML in UTF-8: {problem}")) from None
+        except Exception as error:  # ruamel.yaml lets many kinds out, as for the date 2026-13-45
+            raise WorldError(Fault(file, None, f"is not YAML 1.2: {error!r}")) from None
 
     def fault(self, keys: Keys, message: str) -> Fault:
         """A fault at the line of the deepest of these keys that the file has."""
@@ -47,6 +51,9 @@ class Document:
     def _measure(self, node: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
         """A node's values and depth. Refuses an alias bomb before anything is built from it."""
         if not isinstance(node, nodes.CollectionNode):
+            if node and len(node.value) > MAX_SCALAR_CHARS:
+                message = f"a value has at most {MAX_SCALAR_CHARS:,} characters"
+                raise WorldError(Fault(self.file, node.start_mark.line + 1, message))
             return 1, 0
         if id(node) not in known:
             known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends

@@ -5,10 +5,9 @@ of one life, so a stale one finds nothing. An *id* is for clients: a mob's is tw
 a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
 """
 
-import math
-
 from world.catalog import NONE, PLAYER, Kind
 from world.compiled import compiled
+from world.vectors import length
 from world.zone import Zone
 
 ROW_BITS = 20
@@ -39,11 +38,6 @@ def kind_of(zone: Zone, row: int) -> Kind:
 @compiled
 def is_player(zone: Zone, row: int) -> bool:
     return zone.entities[row].kind == PLAYER
-
-
-@compiled
-def length(dx: float, dy: float) -> float:
-    return math.sqrt(dx * dx + dy * dy)
 
 
 @compiled

@@ -54,6 +54,14 @@ def remove_event(zone: Zone, row: int, slot: int) -> None:
 
 
 @compiled
+def forget_foes(zone: Zone, row: int) -> None:
+    """Drop the waiting events that are about a fight."""
+    for slot in range(zone.minds[row].event_count - 1, -1, -1):
+        if zone.events[slot, row].event & (ENEMY_SPOTTED | ATTACKED | CALLED):
+            remove_event(zone, row, slot)
+
+
+@compiled
 def wake_brain(zone: Zone, row: int) -> None:
     """Have the mob think at the next chance."""
     if zone.minds[row].state != NONE:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from world.compiled import compiled
-from world.entities import length
+from world.vectors import length
 from world.zone import Body, Zone
 
 MOMENT = 1e-9  # ticks; times closer than this are the same

@@ -6,19 +6,20 @@ from enum import IntEnum, auto
 class Outcome(IntEnum):
     RUNNING = 0  # from a check: nothing stands in the way
     DONE = auto()
-    SWITCHED = auto()  # the action has itself replaced the task list
+    SWITCHED = auto()  # the action has itself changed the task list
     # The rest are failures.
     DEAD = auto()
     NO_TARGET = auto()
     FRIENDLY = auto()
     NO_ABILITY = auto()
     UNREACHABLE = auto()
+    GAVE_UP = auto()  # of a mob: unreachable, and so are all its foes. It goes home.
     IMMOBILE = auto()
     CORNERED = auto()
     NO_ITEM = auto()
     NOT_EDIBLE = auto()
     COOLDOWN = auto()
-    NO_ROUTE = auto()
+    NO_PATROL = auto()
     TOO_MANY_TASKS = auto()
 
     @property
@@ -37,6 +38,6 @@ EXPLANATIONS = {
     Outcome.NO_ITEM: "you have no such item",
     Outcome.NOT_EDIBLE: "that item has no use",
     Outcome.COOLDOWN: "you cannot eat again yet",
-    Outcome.NO_ROUTE: "the spawn has no route to patrol",
+    Outcome.NO_PATROL: "the spawn has no route to patrol",
     Outcome.TOO_MANY_TASKS: "your task list is full",
 }

@@ -7,7 +7,8 @@ from world.legs import MOMENT, halt, now
 from world.zone import Task, Zone
 
 # Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.
-COMMAND = -2
+COMMAND = -3
+ENGINE = -2  # which no rule can interrupt
 ENTRY = -1
 
 
@@ -58,6 +59,17 @@ def finish_task(zone: Zone, row: int) -> None:
     zone.agendas[row].task_count -= 1
     for slot in range(zone.agendas[row].task_count):
         zone.tasks[slot, row] = zone.tasks[slot + 1, row]
+
+
+@compiled
+def postpone_task(zone: Zone, row: int) -> None:
+    """Move the first task to the back. Of its arguments, only the choice is kept."""
+    task = zone.tasks[0, row]
+    action, rule, choice = task.action, task.rule, task.choice
+    finish_task(zone, row)
+    write_task(
+        zone, row, make_room(zone, row, 1, Insertion.BACK.value), action, rule
+    ).choice = choice
 
 
 @compiled

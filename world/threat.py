@@ -33,7 +33,8 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
         else:
             return
         fresh = zone.threats[slot, row]
-        fresh.handle, fresh.amount, fresh.spotted = handle, 0.0, False
+        fresh.handle, fresh.amount = handle, 0.0
+        fresh.spotted = fresh.unreachable = False
     zone.threats[slot, row].amount += amount
     zone.threats[slot, row].noticed_at = zone.clock.tick
     choose_target(zone, row)
@@ -51,22 +52,29 @@ def drop_threat(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def clear_threat(zone: Zone, row: int) -> None:
-    zone.minds[row].threat_count, zone.minds[row].target = 0, NOBODY
+    mind = zone.minds[row]
+    mind.threat_count, mind.target, mind.thwarted_ticks = 0, NOBODY, 0
 
 
 @compiled
 def choose_target(zone: Zone, row: int) -> None:
-    """Drop the dead, then turn to the greatest rival that has passed the target by enough."""
-    mind = zone.minds[row]
+    """Drop the dead, then turn to the greatest rival that has passed the target by enough.
+
+    One who is out of reach is the target only while nobody is within it.
+    """
+    mind, any_reachable = zone.minds[row], False
     for slot in range(mind.threat_count - 1, -1, -1):
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
             drop_threat(zone, row, slot)
-    current = threat_slot(zone, row, mind.target)
-    held = -1.0 if current == NONE else zone.threats[current, row].amount
+        else:
+            any_reachable |= not zone.threats[slot, row].unreachable
+    current, held = threat_slot(zone, row, mind.target), -1.0
+    if current != NONE and not (any_reachable and zone.threats[current, row].unreachable):
+        held = zone.threats[current, row].amount
     best = held
     for slot in range(mind.threat_count):
         rival = zone.threats[slot, row]
-        if rival.amount > best:
+        if rival.amount > best and not (any_reachable and rival.unreachable):
             gap = gap_between(zone, row, row_of(zone, rival.handle))
             percent = MELEE_PERCENT if gap <= zone.catalog.settings.melee_range else RANGED_PERCENT
             if rival.amount * 100 > held * percent:

@@ -84,6 +84,10 @@ class Mind(Row):
     threat_count: int
     target: int  # a handle
     waypoint: int  # the next one of its patrol
+    thwarted_ticks: int  # spent attacking one whom it cannot reach
+    thwarted_at: int
+    resting_rules: int  # a bit for each rule whose tasks have just failed; see `ai.brains.states`
+    rest_until: int
 
 
 class Agenda(Row):
@@ -93,7 +97,7 @@ class Agenda(Row):
 
 class Task(Row):
     action: int
-    rule: int  # the rule that it came from, or ENTRY or COMMAND
+    rule: int  # the rule that it came from, or an origin named in `world.tasks`
     started: bool
     since: float  # when it last started
     elapsed: float  # ticks spent on it before it was pushed aside
@@ -136,6 +140,7 @@ class Threat(Row):
     amount: float
     noticed_at: int
     spotted: bool  # `enemy_spotted` has been raised for it, and it has been in sight since
+    unreachable: bool  # given up on, until a way to it opens
 
 
 class Notice(Row):

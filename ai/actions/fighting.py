@@ -1,7 +1,8 @@
 """Attacking, and calling for help."""
 
-from ai.navigation.rays import in_sight
+from ai.navigation.locating import TOLERANCE
 from ai.perception import nothing_between
+from ai.reach import could_strike_from, loses_patience, turn_from
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import Type, action
 from ai.walking import head_for, walk
@@ -10,11 +11,12 @@ from world.catalog import NONE
 from world.cells import window_round
 from world.combat import are_friends, longest_range, try_strike
 from world.compiled import compiled
-from world.entities import distance_between, gap_between, is_player, kind_of, length, row_of
+from world.entities import distance_between, gap_between, is_player, kind_of, row_of
 from world.events import CALLED, listens_for, raise_event
 from world.legs import Stage, halt, now
 from world.outcomes import Outcome
 from world.threat import add_threat, choose_target
+from world.vectors import length
 from world.zone import VIEW_HYSTERESIS, Task
 
 STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not stop at every step
@@ -36,6 +38,8 @@ def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(can_attack, victim=Type.ENTITY)
 def attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
+    if not task.started and is_player(zone, row):
+        zone.minds[row].thwarted_ticks = 0
     if task.subject == TARGET:
         choose_target(zone, row)
     victim = subject_row(zone, row, task.subject)
@@ -56,10 +60,19 @@ def attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if can_strike:
         try_strike(zone, row, victim, gap)
     if can_strike or _leads_within_range(zone, row, victim):
-        task.since = now(zone, row)
-    elif now(zone, row) - task.since >= kind_of(zone, row).patience_ticks:
-        return Outcome.UNREACHABLE
+        zone.minds[row].thwarted_ticks = 0
+    elif not _awaits_first_route(zone, row) and loses_patience(zone, row):
+        return _give_up(zone, row, task, victim)
     return Outcome.RUNNING
+
+
+@compiled
+def _give_up(zone: ThinkingZone, row: int, task: Task, victim: int) -> Outcome:
+    if is_player(zone, row):
+        return Outcome.UNREACHABLE
+    if not turn_from(zone, row, victim):
+        return Outcome.GAVE_UP
+    return Outcome.RUNNING if task.subject == TARGET else Outcome.UNREACHABLE
 
 
 @compiled
@@ -86,19 +99,17 @@ def _chase(zone: ThinkingZone, row: int, victim: int) -> None:
 
 
 @compiled
+def _awaits_first_route(zone: ThinkingZone, row: int) -> bool:
+    return zone.routes[row].wanted and zone.routes[row].stage == Stage.IDLE
+
+
+@compiled
 def _leads_within_range(zone: ThinkingZone, row: int, victim: int) -> bool:
-    """Whether the last route found ends where a blow could be struck."""
+    """Whether it has a route, and that ends where a blow could be struck."""
     route = zone.routes[row]
-    if zone.entities[row].speed == 0:
-        return False
-    if route.stage == Stage.IDLE:
-        return True  # none is found yet
-    if route.shortfall == 0:
-        return True
-    prey = zone.bodies[victim]
-    radii = kind_of(zone, row).radius + kind_of(zone, victim).radius
-    return route.shortfall - radii <= longest_range(zone, row) and in_sight(
-        zone.sight, route.end_x, route.end_y, prey.x, prey.y
+    return route.stage != Stage.IDLE and (
+        route.shortfall < TOLERANCE
+        or could_strike_from(zone, row, route.end_x, route.end_y, victim)
     )
 
 

@@ -7,14 +7,15 @@ from ai.navigation.rays import free_share
 from ai.subjects import subject_place
 from ai.vocabulary import Type, action
 from ai.walking import head_for, random_point_near, walk
-from ai.zone import ThinkingZone, ground_of
+from ai.zone import ThinkingZone, chart_of
 from world.chance import draw_in_disc
 from world.combat import heal
 from world.compiled import compiled
-from world.entities import length
+from world.events import forget_foes
 from world.legs import Stage, now, place, position_at
 from world.outcomes import Outcome
 from world.threat import clear_threat
+from world.vectors import length
 from world.zone import Task
 
 # Straight away first, then further and further to each side.
@@ -42,7 +43,7 @@ def move_to(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def wander(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Walk to a random point within the radius of home."""
     if not task.started:
-        mesh, body, entity = ground_of(zone, row).mesh, zone.bodies[row], zone.entities[row]
+        mesh, body, entity = chart_of(zone, row).mesh, zone.bodies[row], zone.entities[row]
         part = part_at(mesh, nearest_spot(mesh, body.x, body.y, ANY_PART))
         x, y = random_point_near(zone, row, mesh, part, entity.home_x, entity.home_y, task.amount)
         head_for(zone, row, x, y)
@@ -65,7 +66,7 @@ def flee(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def _take_flight(
     zone: ThinkingZone, row: int, danger_x: float, danger_y: float, run: float
 ) -> bool:
-    mesh, body = ground_of(zone, row).mesh, zone.bodies[row]
+    mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
     start = nearest_spot(mesh, body.x, body.y, ANY_PART)
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
@@ -92,7 +93,7 @@ def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     entity, mind = zone.entities[row], zone.minds[row]
     spawn = zone.catalog.spawns[zone.berths[entity.berth].spawn]
     if not spawn.waypoint_count:
-        return Outcome.NO_ROUTE
+        return Outcome.NO_PATROL
     arrived = task.started and walk(zone, row) == Outcome.DONE
     if arrived:
         mind.waypoint = (mind.waypoint + 1) % spawn.waypoint_count
@@ -110,6 +111,7 @@ def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     entity, route = zone.entities[row], zone.routes[row]
     if not task.started:
         clear_threat(zone, row)
+        forget_foes(zone, row)
         entity.evading = True
         if entity.speed > 0:
             head_for(zone, row, entity.home_x, entity.home_y)

@@ -10,7 +10,7 @@ from world.events import wake_brain
 from world.items import count_of, use_up
 from world.journal import What, record
 from world.outcomes import Outcome
-from world.tasks import has_lasted
+from world.tasks import has_lasted, postpone_task
 from world.zone import Task
 
 
@@ -52,6 +52,10 @@ def say(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(state=Type.STATE)
 def goto(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Enter a state of this brain. It comes last in its sequence."""
+    for slot in range(1, zone.agendas[row].task_count):
+        if 0 <= zone.tasks[slot, row].rule < task.rule:  # an earlier rule's tasks must not be lost
+            postpone_task(zone, row)
+            return Outcome.SWITCHED
     begin_thought(zone)
     enter_state(zone, row, task.choice)
     wake_brain(zone, row)

@@ -13,7 +13,7 @@ from world.catalog import NONE, indexes, table_of, whole_ticks
 from world.compiled import new_row, new_table
 from world.content import models
 from world.content.loading import World
-from world.events import EVENTS
+from world.events import EVENTS, TASK_FAILED
 from world.faults import Fault, Keys, unknown
 from world.tasks import Insertion
 from world.zone import ARGUMENTS, MAX_TASKS
@@ -77,6 +77,8 @@ class _Compiler:
                 "entry": entry,
                 "listens": listens,
                 "think_ticks": think_ticks,
+                "recovers": listens & TASK_FAILED != 0
+                or any(not rule.event for rule in state.rules),
             }
         )
 

@@ -9,8 +9,9 @@ from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.compiled import compiled, switch
 from world.entities import NOBODY
-from world.schema import MAX_SECONDS
 from world.tasks import make_room, write_task
+
+MAX_ARGUMENT = 1e7
 
 TERMS = declared_in(terms)
 _call_term = switch([word.run for word in TERMS.values()], float)
@@ -68,7 +69,7 @@ def start_sequence(zone: ThinkingZone, row: int, index: int, rule: int, insertio
 @compiled
 def _tame(number: float) -> float:
     """A division by 0, or the distance to nobody, must not put a body at infinity."""
-    return 0.0 if math.isnan(number) else min(max(number, -MAX_SECONDS), MAX_SECONDS)
+    return 0.0 if math.isnan(number) else min(max(number, -MAX_ARGUMENT), MAX_ARGUMENT)
 
 
 @compiled

@@ -8,8 +8,9 @@ from ai.vocabulary import Type, term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.chance import draw
-from world.entities import NOBODY, length
+from world.entities import NOBODY
 from world.items import count_of
+from world.vectors import length
 
 
 @term(Type.TRUTH)

@@ -1,15 +1,14 @@
 """A think: try the state's rules in order, and fire the first that holds and may."""
 
 from ai.brains.interpreter import begin_thought, evaluate, start_sequence
-from ai.brains.states import enter_state
+from ai.brains.states import MAX_SWITCHES, enter_state, is_resting
 from ai.perception import review_threats
+from ai.subjects import TARGET
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
 from world.events import remove_event
 from world.tasks import ENTRY, Insertion
-
-MAX_SWITCHES = 8  # in one think
 
 
 @kernel
@@ -31,6 +30,8 @@ def schedule_thought(zone: ThinkingZone, row: int) -> None:
     """Rows take turns through the period, so that a crowd's thinking is spread evenly."""
     period, tick = zone.program.states[zone.minds[row].state].think_ticks, zone.clock.tick
     zone.think_at[row] = tick + period - (tick + row) % period
+    if tick < zone.minds[row].rest_until:
+        zone.think_at[row] = min(zone.think_at[row], zone.minds[row].rest_until)
 
 
 @compiled
@@ -62,7 +63,7 @@ def _pick_rule(zone: ThinkingZone, row: int) -> int:
     picked, decided, untried = NONE, False, 0  # untried: the bits of such events
     for index in range(state.first_rule, state.first_rule + state.rule_count):
         events = zone.program.rules[index].events
-        if decided or _must_wait(zone, row, index):
+        if decided or is_resting(zone, row, index) or _must_wait(zone, row, index):
             untried |= events
             if not decided and not events and _is_running(zone, row, index):
                 decided = _holds(zone, row, index)  # it fires, and leaves its tasks alone
@@ -73,9 +74,29 @@ def _pick_rule(zone: ThinkingZone, row: int) -> int:
         ):
             picked, decided, untried = index, True, untried | events
     for slot in range(zone.minds[row].event_count - 1, -1, -1):
-        if not zone.events[slot, row].event & untried:
+        if not zone.events[slot, row].event & untried or _is_in_hand(zone, row, slot):
             remove_event(zone, row, slot)
     return picked
+
+
+@compiled
+def _is_in_hand(zone: ThinkingZone, row: int, slot: int) -> bool:
+    """Whether a rule that names the event is already attacking or fleeing the one it is about.
+
+    If such events waited, each blow of a fight would start that fight again after its end.
+    """
+    notice = zone.events[slot, row]
+    for position in range(zone.agendas[row].task_count):
+        task = zone.tasks[position, row]
+        about = task.subject == notice.source or task.subject == TARGET
+        if (
+            notice.source
+            and about
+            and task.rule >= 0
+            and zone.program.rules[task.rule].events & notice.event
+        ):
+            return True
+    return False
 
 
 @compiled

@@ -6,7 +6,9 @@
     rays        straight lines through the triangles
     visibility  which corners a point sees
     graph       the visibility graph, baked once for each size of body
+    chart       a mesh, its graph, and scratch for searching them
     astar       routes over that graph
+    batches     many routes from one call
 
 Nothing here knows of entities or ticks. Searches count their work, and never look at a clock.
 """

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
-from ai.navigation.mesh import WALL, Mesh, cross, next_edge, previous_edge
+from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from ai.navigation.visibility import Lookout, look_from_corner
 from world.compiled import Row, Table, Tables, compiled, kernel, new_table
+from world.vectors import cross
 
-SLACK = 1e-9  # ties count as tangent: a spare link costs nothing, and a missing one loses a route
+# Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
+SLACK = 1e-6
 LINKS_PER_BATCH = 1 << 18
 
 
@@ -49,7 +51,8 @@ def wall_sides(corner: Corner, dx: float, dy: float) -> tuple[float, float]:
 def is_tangent(corner: Corner, dx: float, dy: float) -> bool:
     """Whether a line through the corner keeps both its walls on one side."""
     one, other = wall_sides(corner, dx, dy)
-    return min(one, other) >= -SLACK or max(one, other) <= SLACK
+    slack = SLACK * (abs(dx) + abs(dy))
+    return min(one, other) >= -slack or max(one, other) <= slack
 
 
 def build_graph(mesh: Mesh, lookout: Lookout) -> Graph:

@@ -3,9 +3,10 @@
 import math
 from typing import NamedTuple
 
-from ai.navigation.mesh import Mesh, cross, next_edge
+from ai.navigation.mesh import Mesh, next_edge
 from world.cells import cell_at, window_round
 from world.compiled import compiled
+from world.vectors import cross
 
 NOWHERE = -1
 ANY_PART = -1

@@ -61,12 +61,6 @@ def previous_edge(edge: int) -> int:
     return edge + 2 if edge % 3 == 0 else edge - 1
 
 
-@compiled
-def cross(ax: float, ay: float, bx: float, by: float) -> float:
-    """Positive if b points to the left of a."""
-    return ax * by - ay * bx
-
-
 def build_mesh(parts: list[shapely.Polygon]) -> Mesh:
     pieces = shapely.constrained_delaunay_triangles(np.array(parts, dtype=object))
     shapes, part_of = shapely.get_parts(pieces, return_index=True)

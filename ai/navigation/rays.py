@@ -1,8 +1,9 @@
 """Straight lines, followed from triangle to triangle until they meet a wall."""
 
 from ai.navigation.locating import NOWHERE, Spot, locate
-from ai.navigation.mesh import WALL, Mesh, cross, next_edge, previous_edge
+from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from world.compiled import compiled
+from world.vectors import cross
 
 NO_WALL = -1
 

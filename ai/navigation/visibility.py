@@ -8,8 +8,9 @@ import math
 from typing import NamedTuple
 
 from ai.navigation.locating import Spot, nearest_on_segment
-from ai.navigation.mesh import WALL, Mesh, cross, next_edge, previous_edge
+from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from world.vectors import cross
 
 
 class Cone(Row):
@@ -34,7 +35,7 @@ class Lookout(Tables):
 
 
 class Ellipse(NamedTuple):
-    """Two axes, each divided by its half-length squared, that map the ellipse to a unit circle."""
+    """A centre, and two unit axes each divided by its half-length: they map it to a unit circle."""
 
     x: float
     y: float

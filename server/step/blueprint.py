@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import shapely
-
 from ai.actions.dispatch import ACTIONS
 from ai.brains.compiler import Brains, compile_brains
-from ai.navigation.ground import Ground, bake_ground
-from ai.navigation.growing import standing_room
+from ai.navigation.chart import Chart, bake_chart
+from ai.navigation.growing import GRID, standing_room
 from ai.navigation.mesh import Mesh, build_mesh
+from ai.zone import ThinkingZone
 from world.catalog import Catalog, build_catalog, indexes
 from world.content.loading import World, read_world
 from world.content.models import WorldSpec
 from world.content.references import body_sizes
+from world.events import EVENTS
 from world.faults import Fault, WorldError
 from world.maps import Map
 
@@ -30,7 +30,7 @@ class Blueprint:
     brains: Brains
     catalog: Catalog
     sight: Mesh
-    grounds: tuple[Ground, ...]
+    charts: tuple[Chart, ...]
 
     @property
     def max_players(self) -> int:
@@ -43,8 +43,9 @@ class Blueprint:
     @cached_property
     def fingerprint(self) -> str:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
-        content = self.spec.model_dump_json(exclude={"scenarios"}), self.name, list(ACTIONS)
-        return hashlib.sha256(repr(content).encode() + shapely.to_wkb(self.map.ground)).hexdigest()
+        content = self.spec.model_dump_json(exclude={"scenarios"}), self.name
+        engine = list(ACTIONS), list(EVENTS), ThinkingZone.layout()
+        return hashlib.sha256(repr((content, engine, self.map.ground.wkb)).encode()).hexdigest()
 
 
 def check_world(folder: Path) -> tuple[World, Brains]:
@@ -64,9 +65,12 @@ def bake_world(world: World, brains: Brains) -> list[Blueprint]:
 
 def _bake_zone(world: World, brains: Brains, name: str) -> Blueprint:
     zone, zone_map = world.spec.zones[name], world.maps[name]
-    grounds = {size: bake_ground(zone_map.ground, size) for size in body_sizes(world.spec, zone)}
-    for size, ground in grounds.items():
-        if not len(ground.mesh.triangles):
+    # A true point could stand exactly in a pinch, and forget from which side it came.
+    charts = {
+        size: bake_chart(zone_map.ground, max(size, GRID)) for size in body_sizes(world.spec, zone)
+    }
+    for size, chart in charts.items():
+        if not len(chart.mesh.triangles):
             message = f"the map has no room for a body of radius {size:g}"
             raise WorldError(world.sources.fault(("zones", name, "map"), message))
     return Blueprint(
@@ -76,5 +80,5 @@ def _bake_zone(world: World, brains: Brains, name: str) -> Blueprint:
         brains=brains,
         catalog=build_catalog(world.spec, zone),
         sight=build_mesh(standing_room(zone_map.ground, 0)),
-        grounds=tuple(grounds.values()),
+        charts=tuple(charts.values()),
     )

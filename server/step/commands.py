@@ -9,10 +9,16 @@ from protocol.commands import Attack, MoveTo, Stop, Use, Wait
 from server.step.inputs import Player
 from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
-from world.entities import NOBODY
+from world.entities import NOBODY, ROW_BITS
 from world.outcomes import Outcome
 from world.tasks import COMMAND, Insertion, clear_tasks, make_room
 from world.zone import ARGUMENTS, Task
+
+
+def command_behind(action: int) -> str:
+    """The name under which a client asked for a task."""
+    name = list(ACTION_NUMBERS)[action]
+    return "use" if name == "eat" else name
 
 
 class Dispatcher:
@@ -52,7 +58,8 @@ class Dispatcher:
     def _handle_of(self, entity_id: int) -> int:
         if player := self._players.get(entity_id):
             return int(self._zone.entities["handle"][player.row])
-        return entity_id // 2 if entity_id % 2 == 0 else NOBODY
+        ids, row = self._zone.entities["id"], entity_id // 2 % (1 << ROW_BITS)
+        return entity_id // 2 if row < len(ids) and ids[row] == entity_id else NOBODY
 
 
 @kernel

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from protocol.commands import Command
 from world.outcomes import Outcome
 
@@ -42,19 +45,9 @@ class Speech(NamedTuple):
     text: str
 
 
-class Happened(NamedTuple):
-    """A row of the journal; see `world.journal.What` for the meanings."""
-
-    what: int
-    row: int
-    subject: int
-    other: int
-    choice: int
-    amount: float
-
-
 @dataclass
 class Report:
     answers: list[Answer] = field(default_factory=list)
     speech: list[Speech] = field(default_factory=list)
-    happenings: list[Happened] = field(default_factory=list)
+    # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
+    happenings: NDArray[np.void] = field(init=False)

@@ -5,7 +5,7 @@ from ai.brains.states import enter_state
 from ai.brains.thinking import schedule_thought
 from ai.navigation.locating import ANY_PART, nearest_spot, part_at, spot_by_area
 from ai.walking import exactly, random_point_near
-from ai.zone import ThinkingZone, ground_of
+from ai.zone import ThinkingZone, chart_of
 from world.catalog import NEVER, NONE, PLAYER
 from world.chance import draw
 from world.combat import regenerate
@@ -54,7 +54,7 @@ def _begin_at_entry(zone: ThinkingZone, row: int) -> None:
     begin_life(zone, row)
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
-        _put_anywhere(zone, row, ground_of(zone, row).mesh.area.main_part)
+        _put_anywhere(zone, row, chart_of(zone, row).mesh.area.main_part)
     else:
         _put_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
 
@@ -67,7 +67,7 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
     begin_life(zone, row)
     zone.entities[row].id = 2 * zone.entities[row].handle
     if spawn.anywhere:
-        _put_anywhere(zone, row, ground_of(zone, row).mesh.area.whole)
+        _put_anywhere(zone, row, chart_of(zone, row).mesh.area.whole)
     else:
         _put_near(zone, row, spawn.x, spawn.y, spawn.spread)
     brain = kind_of(zone, row).brain
@@ -82,14 +82,14 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
 
 @compiled
 def _put_anywhere(zone: ThinkingZone, row: int, area: float) -> None:
-    mesh = ground_of(zone, row).mesh
+    mesh = chart_of(zone, row).mesh
     spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
     _make_home(zone, row, spot.x, spot.y)
 
 
 @compiled
 def _put_near(zone: ThinkingZone, row: int, x: float, y: float, spread: float) -> None:
-    mesh = ground_of(zone, row).mesh
+    mesh = chart_of(zone, row).mesh
     spot = nearest_spot(mesh, x, y, ANY_PART)
     x, y = exactly(spot, x, y)
     if spread > 0:

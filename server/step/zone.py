@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ai.actions.running import run_tasks
 from ai.brains.thinking import think
 from ai.perception import perceive
@@ -10,7 +13,7 @@ from ai.zone import ThinkingZone
 from protocol.commands import Say
 from server.step.blueprint import Blueprint
 from server.step.commands import Dispatcher
-from server.step.inputs import Answer, Happened, Input, Join, Leave, Order, Player, Report, Speech
+from server.step.inputs import Answer, Input, Join, Leave, Order, Player, Report, Speech
 from server.step.population import admit, dismiss, run_timers, settle
 from world.zone import empty_zone
 
@@ -26,7 +29,7 @@ class RunningZone:
             **empty_zone(blueprint.catalog, blueprint.map.bounds, blueprint.max_players, seed),
             program=blueprint.brains.program,
             sight=blueprint.sight,
-            grounds=blueprint.grounds,
+            charts=blueprint.charts,
         )
         self._dispatcher = Dispatcher(self.tables, self.players, blueprint.item_numbers)
         run_timers(self.tables)
@@ -72,8 +75,7 @@ class RunningZone:
             case Leave(character):
                 dismiss(self.tables, self.players.pop(character).row)
 
-    def _empty_journal(self) -> list[Happened]:
+    def _empty_journal(self) -> NDArray[np.void]:
         journal = self.tables.journal
-        happenings = journal.happenings[: journal.tally.count].tolist()
-        journal.tally.count = 0
-        return [Happened(*each) for each in happenings]
+        count, journal.tally.count = journal.tally.count, 0
+        return np.array(journal.happenings[:count])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgpack
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.zone import ThinkingZone
 from protocol.wire import encode
@@ -21,6 +22,7 @@ class Views:
         self._free_slots = list(reversed(range(max_viewers)))
         self._notes: list[tuple[int, int, int, int, int]] = []
         self._packed = bytearray()
+        self._stamp_before = 0  # the last tick's frames have later stamps
 
     def open(self, row: int, name: str) -> int:
         """Every player needs a view, which also holds its name. Returns the viewer's slot."""
@@ -51,6 +53,12 @@ class Views:
         """Add an event to the next frame of each viewer who has this entity in view."""
         self._note(row, entity_id, event)
 
+    def witnessed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
+        """Those whose subject was in some view at the last tick, or is new since."""
+        glances = np.asarray(self._tables.glances)[happenings["row"]]
+        seen = (glances["stamp"] > self._stamp_before) | (glances["id"] != happenings["subject"])
+        return happenings[np.flatnonzero(seen)]
+
     def frames(self) -> Iterator[tuple[int, bytes]]:
         """Each open viewer's slot and frame. Take them all, once after each step."""
         notes = new_table(Note, len(self._notes))
@@ -58,6 +66,7 @@ class Views:
         packed = new_table(Byte, len(self._packed))
         packed[:] = self._packed
         self._notes, self._packed = [], bytearray()
+        self._stamp_before = int(self._tables.draft.stamp)
         show(self._zone, self._tables, notes)
         first = 0
         while first < len(self._viewers):

@@ -3,7 +3,7 @@
 It gets the same frames as any other and sends the same commands, so the server's work is the same.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from websockets.asyncio.client import ClientConnection
@@ -41,9 +41,9 @@ class Sketch(Replica):
             ends.pop(entity_id, None)
         return [event for event in events if event[0] in ("accepted", "refused")]
 
-    def mob_near(self, x: float, y: float, reach: float) -> int | None:
+    def mobs_near(self, x: float, y: float, reach: float) -> Iterator[int]:
         here, limit = complex(x, y) * POSITION_SCALE, reach * POSITION_SCALE
-        return next((mob for mob, end in self._ends.items() if abs(end - here) <= limit), None)
+        return (mob for mob, end in self._ends.items() if abs(end - here) <= limit)
 
 
 class DirectConnection(ClientConnection):
@@ -82,5 +82,5 @@ class LightBot(Bot):
         self._connection.deliver = self._take
         await super()._read()
 
-    def mob_near(self, reach: float) -> int | None:
-        return self._replica.mob_near(*self.me.position, reach)
+    def mobs_near(self, reach: float) -> Iterator[int]:
+        return self._replica.mobs_near(*self.me.position, reach)

@@ -2,9 +2,8 @@
 
 import math
 import random
-from collections.abc import Awaitable
 
-from teem.bot import Bot
+from teem.bot import Bot, Refused
 from teem.load.light import LightBot
 
 COMMANDS_PER_SECOND = 2
@@ -12,17 +11,33 @@ REACH = 16  # of a walk, and of the search for a mob
 ATTACK_SHARE = 0.5
 
 
-def next_command(bot: Bot, chance: random.Random) -> Awaitable[int]:
-    """Attack a mob within reach, or walk to a point within reach."""
-    if chance.random() < ATTACK_SHARE and (mob := _mob_near(bot)):
-        return bot.attack(mob)
-    x, y = bot.me.position
-    distance, angle = REACH * math.sqrt(chance.random()), chance.uniform(0, math.tau)
-    return bot.move_to(x + distance * math.cos(angle), y + distance * math.sin(angle))
+class Player:
+    def __init__(self, bot: Bot, chance: random.Random, friends: set[int]) -> None:
+        self._bot, self._chance = bot, chance
+        self._friends = friends  # mobs that cannot be attacked; all players share what they learn
 
+    async def act(self) -> None:
+        """Attack a mob within reach, or walk to a point within reach."""
+        if self._chance.random() < ATTACK_SHARE and (mob := self._foe_near()):
+            try:
+                await self._bot.attack(mob)
+            except Refused as refusal:
+                if refusal.reason == "friendly":
+                    self._friends.add(mob)
+                raise
+            return
+        x, y = self._bot.me.position
+        distance, angle = (
+            REACH * math.sqrt(self._chance.random()),
+            self._chance.uniform(0, math.tau),
+        )
+        await self._bot.move_to(x + distance * math.cos(angle), y + distance * math.sin(angle))
 
-def _mob_near(bot: Bot) -> int | None:
-    if isinstance(bot, LightBot):
-        return bot.mob_near(REACH)
-    mobs = (entity for entity in bot.entities.values() if entity.kind != "player")
-    return next((mob.id for mob in mobs if bot.me.distance_to(mob) <= REACH), None)
+    def _foe_near(self) -> int | None:
+        bot = self._bot
+        if isinstance(bot, LightBot):
+            near = bot.mobs_near(REACH)
+        else:
+            mobs = (entity for entity in bot.entities.values() if entity.kind != "player")
+            near = (mob.id for mob in mobs if bot.me.distance_to(mob) <= REACH)
+        return next((mob for mob in near if mob not in self._friends), None)

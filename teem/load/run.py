@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from teem.bot import Bot, Disconnected, Refused
 from teem.load.light import LightBot
-from teem.load.player import COMMANDS_PER_SECOND, next_command
+from teem.load.player import COMMANDS_PER_SECOND, Player
 from teem.load.tally import Tally
 
 JOINING_AT_ONCE = 16
@@ -24,6 +24,7 @@ class LoadRun:
         self._prefix = f"load-{secrets.token_hex(3)}"  # so that runs can share a server
         self._full_every = max(players // FULL_REPLICAS, 1)
         self._tally = Tally()
+        self._friends: set[int] = set()
         self._bots: list[Bot] = []
         self._tried = 0  # players who have joined or failed to
         self._all_tried, self._over = asyncio.Event(), asyncio.Event()
@@ -82,22 +83,23 @@ class LoadRun:
 
     async def _play(self, bot: Bot, chance: random.Random) -> None:
         """Commands go out on schedule even while answers are late: a slow server gets no rest."""
+        player = Player(bot, chance, self._friends)
         due = time.monotonic() + chance.random() / COMMANDS_PER_SECOND
         async with asyncio.TaskGroup() as commands:
             while True:
                 await asyncio.sleep(due - time.monotonic())
                 if self._over.is_set() or not bot.connected:
                     break
-                commands.create_task(self._command(bot, chance))
+                commands.create_task(self._command(player))
                 due = max(due + 1 / COMMANDS_PER_SECOND, time.monotonic())  # no burst after a lag
         if not bot.connected:
             await bot.stop()  # raises, with the reason
 
-    async def _command(self, bot: Bot, chance: random.Random) -> None:
-        command, sent = next_command(bot, chance), time.monotonic()
+    async def _command(self, player: Player) -> None:
+        sent = time.monotonic()
         try:
             async with asyncio.timeout(ANSWER_SECONDS):
-                await command
+                await player.act()
         except Refused as refusal:
             self._tally.refusals[refusal.reason] += 1
         except TimeoutError:
@@ -114,7 +116,7 @@ class LoadRun:
 
     def _stream(self) -> dict[str, float]:
         """The rates since measuring began, for the mean player."""
-        seconds, players = time.monotonic() - self._began, max(len(self._at_start), 1)
+        seconds, players = max(time.monotonic() - self._began, 0.1), max(len(self._at_start), 1)
         ticks = sum(bot.tick - tick for bot, (tick, _) in self._at_start.items())
         received = sum(bot.bytes_received - size for bot, (_, size) in self._at_start.items())
         return {

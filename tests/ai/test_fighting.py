@@ -128,7 +128,7 @@ def test_a_player_cannot_attack_a_friend_itself_a_stranger_id_or_anyone_out_of_v
     hero, friend, far = arena.join(12, 10), arena.join(13, 10), arena.join(60, 10)
     assert hero.do("attack", target=friend.id) == hero.do("attack", target=hero.id) == "friendly"
     assert far.do("attack", target=arena.wolf.id) == "no_target"
-    for target in (0, 2, 999, 2**53, arena.wolf.id + 2**21, 2 * int(friend.entity.handle) + 1):
+    for target in (0, 2, 999, 2**53 - 1, arena.wolf.id + 2**21, 2 * int(friend.entity.handle)):
         assert hero.do("attack", target=target) == "no_target"
 
 
@@ -147,11 +147,30 @@ def test_a_player_is_told_when_its_target_cannot_be_reached():
     assert [each.other for _, each in arena.journal] == [Outcome.UNREACHABLE]
 
 
-def test_a_player_who_shoots_from_where_the_mob_has_no_route_gets_no_free_kill():
-    arena = Arena(walls=SLIT, wolves=[(15, 10)], **BOW)
+@pytest.mark.parametrize(
+    "brain",
+    [
+        HUNTER,
+        {
+            "rules": [
+                {"event": "attacked", "do": 'say("ow")', "tasks": "front"},
+                {"when": "exists(target)", "do": "attack(target)"},
+            ]
+        },
+        {
+            "rules": [
+                {"when": "exists(nearest_enemy)", "interrupt": True, "do": "attack(nearest_enemy)"}
+            ]
+        },
+        {"rules": [{"event": "attacked", "do": "attack(source)"}]},
+    ],
+    ids=["hunter", "pushed aside", "interrupting", "by event"],
+)
+def test_a_player_who_shoots_from_where_the_mob_has_no_route_gets_no_free_kill(brain):
+    arena = Arena(brain=brain, walls=SLIT, wolves=[(15, 10)], **BOW)
     hero, wolf = arena.join(24, 10), arena.wolf
     hero.do("attack", target=wolf.id)
-    arena.until(lambda: wolf.entity.evading, 3.5)
+    arena.until(lambda: wolf.entity.evading, 4)
     arena.throughout(lambda: wolf.health >= 55, 60)
 
 
@@ -163,12 +182,27 @@ def test_two_who_shoot_from_safety_cannot_keep_the_mob_turning_between_them():
     arena.throughout(lambda: wolf.alive, 60)
 
 
-def test_a_mob_that_cannot_reach_its_target_turns_to_one_it_can():
-    arena = Arena(walls=SLIT, wolves=[(15, 10)], wolf={"health": 999}, **BOW)
-    arena.join(24, 10).do("attack", target=arena.wolf.id)
-    bystander = arena.join(10, 14)
+@pytest.mark.parametrize("place", [(10, 14), (10, 0.4)], ids=["in the open", "hugging a wall"])
+def test_a_mob_that_cannot_reach_its_target_turns_to_one_it_can_and_stays_turned(place):
+    arena = Arena(walls=SLIT, wolves=[(15, 10)], wolf={"health": 999, "radius": 1}, **BOW)
+    archer, bystander = arena.join(24, 10), arena.join(*place)
+    archer.do("attack", target=arena.wolf.id)
+    arena.run(1.2)
     bystander.do("attack", target=arena.wolf.id)
-    arena.until(lambda: bystander.health < 200, 6)
+    bystander.do("stop")
+    arena.until(lambda: arena.wolf.targets(bystander), 3)
+    arena.throughout(lambda: arena.wolf.targets(bystander), 5)
+    assert bystander.health < 200
+    archer.put(*place)
+    arena.until(lambda: arena.wolf.targets(archer), 1)
+
+
+def test_a_mob_with_no_speed_turns_to_a_foe_within_range_and_is_not_healed():
+    arena = Arena(wolf={"speed": 0, "health": 999}, **BOW)
+    far, near = arena.join(20, 10), arena.join(11, 10)
+    far.do("attack", target=arena.wolf.id)
+    arena.until(lambda: near.health < 200, 4)
+    assert arena.wolf.health <= 984
 
 
 def test_a_wide_mob_still_reaches_a_player_who_hugs_a_wall():

@@ -190,7 +190,7 @@ def test_switches_in_one_think_are_capped_and_counted():
 def test_a_circle_of_entry_gotos_does_not_hold_the_tick():
     arena = Arena(brain={"states": {a: {"enter": f'say("x"); goto({b})'} for a, b in ("ab", "ba")}})
     arena.step()
-    assert len(arena.said) == 24
+    assert (len(arena.said), arena.counters.switches_capped) == (9, 1)
 
 
 def test_a_failed_task_ends_its_sequence_and_raises_task_failed():
@@ -200,8 +200,9 @@ def test_a_failed_task_ends_its_sequence_and_raises_task_failed():
     assert arena.said == ["a", "oops"]
 
 
-def test_a_failure_does_not_strand_a_mob_in_a_state_without_rules():
-    states = {"lunch": {"enter": 'eat(melon); say("yum"); goto(rest)'}, "rest": {}}
+@pytest.mark.parametrize("rules", [[], [{"event": "called", "do": "wait(1)"}]])
+def test_a_failure_does_not_strand_a_mob_in_a_state_whose_rules_would_not_move_it(rules):
+    states = {"lunch": {"enter": 'eat(melon); say("yum"); goto(rest)', "rules": rules}, "rest": {}}
     arena = Arena(brain={"states": states})
     arena.run(1)
     assert (arena.wolf.state, arena.said) == ("rest", [])
@@ -283,3 +284,56 @@ def test_an_argument_that_is_not_a_number_leaves_the_body_on_the_map():
     arena.until(lambda: not arena.wolf.tasks, 60)
     assert 0 < arena.wolf.at[0] < 200
     assert 0 < arena.wolf.at[1] < 40
+
+
+def test_rules_that_fail_at_once_do_not_starve_those_after_them():
+    arena = thinker(
+        {"do": "eat(melon)", "tasks": "front"},
+        {"do": "patrol()", "tasks": "front"},
+        {"do": "move_to(40, 10); wait(99)"},
+    )
+    arena.until(lambda: arena.wolf.at == (40, 10), 6)
+    assert arena.counters.thoughts < 60
+
+
+def test_a_rule_that_failed_is_tried_again_within_a_second():
+    arena = thinker(
+        {"do": 'eat(melon); say("yum")'},
+        think_every=1000,
+        wolf={"items": {"melon": 2}},
+        items={"melon": {"heals": 1, "cooldown": 3}},
+    )
+    arena.run(5)
+    assert arena.said == ["yum", "yum"]
+
+
+def test_a_later_rules_goto_waits_for_an_earlier_rules_queued_tasks():
+    arena = thinker(
+        {"event": "attacked", "do": 'say("ow")', "tasks": "back"}, {"do": "wait(3); goto(main)"}
+    )
+    arena.run(1)
+    hit(arena, arena.join(11, 10))
+    arena.run(3)
+    assert arena.said == ["ow"]
+
+
+@pytest.mark.parametrize("whom", ["target", "source"])
+def test_the_blows_of_a_fight_do_not_start_it_again_after_its_end(whom):
+    arena = thinker(
+        {"event": "attacked", "do": f'say("halt"); attack({whom})'}, wolf={"health": 999}
+    )
+    hero = arena.join(11, 10)
+    hero.do("attack", target=arena.wolf.id)
+    arena.run(12.5)
+    hero.leave()
+    arena.run(9)
+    assert (arena.said, arena.counters.events_dropped) == (["halt"], 0)
+
+
+def test_going_home_forgets_the_blows_that_were_waiting_for_an_answer():
+    arena = Arena(
+        brain={"enter": "wait(2); go_home()", "rules": [{"event": "attacked", "do": 'say("ow")'}]}
+    )
+    hit(arena, arena.join(11, 10))
+    arena.run(4)
+    assert arena.said == []

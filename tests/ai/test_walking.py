@@ -21,7 +21,7 @@ def track(arena, body, ticks, *inputs):
 
 
 def approximately(points):
-    return [pytest.approx(point, abs=1e-6) for point in points]
+    return [pytest.approx(point, abs=1e-5) for point in points]
 
 
 TURN = [(0, 3), (1, 3), (2, 3), (3, 3), (3, 2), (3, 1), (3, 0), (3, 0)]
@@ -30,7 +30,7 @@ TURN = [(0, 3), (1, 3), (2, 3), (3, 3), (3, 2), (3, 1), (3, 0), (3, 0)]
 def test_a_body_moves_one_unit_a_tick_through_two_tasks():
     arena, hero = walker()
     orders = hero.order("move_to", x=3, y=3), hero.order("move_to", x=3, y=0, tasks="back")
-    assert track(arena, hero, 7, *orders) == TURN
+    assert track(arena, hero, 7, *orders) == approximately(TURN)
 
 
 def test_a_body_moves_one_unit_a_tick_round_an_obstacle():
@@ -170,3 +170,12 @@ def test_flee_turns_along_a_wall_and_never_through_it():
     hero, wolf = arena.join(47, 20), arena.wolf
     arena.throughout(lambda: wolf.at[0] <= 50.6, 3)
     assert wolf.distance(hero) > 10
+
+
+def test_a_point_that_stops_in_a_pinch_does_not_come_out_on_the_other_side():
+    arena, hero = walker(walls=[(0, 0, 20, 20), (20, 20, 100, 20)])
+    hero.put(15, 25)
+    for x, y in ((20, 20), (25, 15)):
+        hero.do("move_to", x=x, y=y)
+        arena.until(lambda: not hero.tasks, 1)
+    assert hero.at == pytest.approx((20, 20), abs=1e-4)

@@ -10,7 +10,7 @@ from server.step.inputs import Join, Leave, Order
 from server.step.realm import Realm
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.step.zone import RunningZone
-from tests.arena import Arena, bake, world_data
+from tests.arena import Arena, bake, happenings, world_data
 from tests.random_play import busy_blueprint, random_command
 from world.journal import What
 
@@ -36,10 +36,11 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
     copy = restore_snapshot(busy_blueprint(), take_snapshot(original))
     deaths = 0
     for inputs, report in play(original, seed, 400):
-        assert copy.step(inputs) == report
+        again = copy.step(inputs)
+        assert (again.answers, happenings(again)) == (report.answers, happenings(report))
         assert state_hash(copy) == state_hash(original)
         copy = restore_snapshot(busy_blueprint(), take_snapshot(copy))  # a copy of a copy of ...
-        deaths += sum(each.what == What.DIED for each in report.happenings)
+        deaths += sum(each.what == What.DIED for each in happenings(report))
     assert deaths > 10
     assert original.tables.counters.worst_route_wait > 0
 
@@ -108,7 +109,7 @@ def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_it
             steps = np.hypot(*(points - before[1]).T)
             assert (steps[same] <= entities["speed"][same] / 20 + 1e-6).all()
             places = dict(zip(before[0]["id"][same], before[1][same], strict=True))
-            for hit in report.happenings:
+            for hit in happenings(report):
                 if hit.what == What.HIT and {hit.subject, hit.other} <= set(places):
                     assert ground.covers(
                         shapely.LineString([places[hit.subject], places[hit.other]])

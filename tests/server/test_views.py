@@ -203,3 +203,25 @@ def test_a_flood_of_talk_is_cut_short_but_no_answer_is_lost():
 def test_whole_numbers_are_packed_as_msgpack_packs_them(number):
     out = bytearray(9)
     assert out[: pack_int(out, 0, number)] == msgpack.packb(number)
+
+
+def test_talk_that_nobody_sees_is_not_encoded_but_a_newborn_mobs_is():
+    brain = {"enter": 'say("born")', "rules": [{"do": 'say("idle")'}]}
+    world = {
+        "brain": brain,
+        "wolves": [(10, 10), (190, 10)],
+        "wolf": {"health": 15},
+        "spawn": {"respawn": 1},
+    }
+    arena, host, ada = watched((11, 10), **world)
+    announce, speakers = host._views.announce, set()
+    host._views.announce = lambda row, *rest: speakers.add(row) or announce(row, *rest)
+    host.tick()
+    near = arena.wolf
+    speakers.clear()
+    ada.events.clear()
+    host.order(ada.client, 1, Attack(target=near.id))
+    for _ in range(30):
+        host.tick()
+    assert speakers == {near.row}
+    assert [arena.wolf.id, "born"] in ada.heard("said")

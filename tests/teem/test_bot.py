@@ -109,6 +109,7 @@ async def test_a_refusal_has_its_reason_and_the_bot_plays_on():
     async with serving() as server, Bot.connect(server.url, "ada") as bot:
         for command, reason in (
             (lambda: bot.attack(12345), "no_target"),
+            (lambda: bot.attack(2**70), "bad_arguments"),
             (lambda: bot.use("cake"), "no_item"),
             (lambda: bot.move_to(math.nan, 1), "bad_arguments"),
             (lambda: bot.say("x" * 5000), "bad_arguments"),

@@ -104,6 +104,7 @@ def test_load_plays_and_reports():
     for figure in ("tick_hz", "latency_p99_ms", "bytes_per_player_second", "checksums", "commands"):
         assert report[figure] > 0
     assert "12 players" in result.stderr
+    assert report["refusals"].get("friendly", 0) < report["commands"] / 4
 
 
 def test_load_fails_when_players_are_turned_away(tmp_path):

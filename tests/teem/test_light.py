@@ -22,13 +22,13 @@ async def test_a_light_bot_agrees_with_a_full_one_however_its_bytes_are_split(pi
         Bot.connect(server.url, "full") as full,
         LightBot.connect(server.url, "light") as light,
     ):
-        assert light.mob_near(16) is None
+        assert not any(light.mobs_near(16))
         await light.move_to(190, 36)
-        await full.until(lambda: light.mob_near(22), 20)
+        await full.until(lambda: any(light.mobs_near(22)), 20)
         await full.until(
             lambda: full.entities[light.id].position == light.me.position == (190, 36), 20
         )
-        mob = full.entities[light.mob_near(22)]
+        mob = full.entities[next(light.mobs_near(22))]
         assert mob.position_at(math.inf) == (175, 20)
         with pytest.raises(Refused):
             await light.attack(full.id)

@@ -176,3 +176,20 @@ def test_a_bad_end_raises(tmp_path, start, goal, message):
 def test_a_body_too_large_for_the_map_has_nowhere_to_stand(tmp_path):
     with pytest.raises(ValueError, match="too near one for radius 6"):
         Navigator.load(map_file(tmp_path, [10, 10]), radius=6).path((5, 5), (5, 5))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_on_a_large_map_with_corners_in_line_a_route_is_as_long_as_its_reverse(tmp_path, seed):
+    chance = random.Random(seed)
+    rects = [
+        [50 * chance.randrange(*span) for span in ((20,), (20,), (1, 3), (1, 3))] for _ in range(40)
+    ]
+    file = map_file(tmp_path, [1000, 1000], *({"rect": rect} for rect in rects))
+    ground = load_map(file).ground.buffer(-1)
+    points = np.random.default_rng(seed).uniform(0, 1000, (4000, 2))
+    points = points[shapely.contains_xy(ground, points)]
+    navigator = Navigator.load(file, 0.4)
+    there, back = navigator.paths(points[:-1], points[1:]), navigator.paths(points[1:], points[:-1])
+    assert [r and r.length for r in there] == pytest.approx(
+        [r and r.length for r in back], abs=0.001
+    )

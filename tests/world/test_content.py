@@ -104,6 +104,9 @@ WORLD_FAULTS = [
     ("scenarios.yaml]", "scenario.yaml]", "5: include: there is no file 'scenario.yaml'"),
     ("scenarios.yaml]", "world.yaml]", "5: include: 'world.yaml' includes itself"),
     ("name: Glade", "name: " + "[" * 5000, "3: nested more than 32 levels deep"),
+    ("name: Glade", "name: !!bool maybe", "world.yaml: is not YAML 1.2"),
+    ("name: Glade", "name: 0x" + "f" * 5000, "3: a value has at most 2,000 characters"),
+    ("speed: 5", "speed: 5e-324", "9: speed: should be 0, or at least 0.001"),
     ("name: Glade", "name: &a [*a]", "3: more than 1,000,000 values"),
     (
         "name: Glade",
@@ -151,9 +154,10 @@ def test_an_alias_bomb_is_refused(glade):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: f"---\n{text}\n\n...\n".encode(),
         lambda text: text.replace("pelt: {}", "pelt:").replace("[bite]", "bite").encode(),
+        lambda text: text.replace("route: wall_walk", "route: wall_walk, respawn: never").encode(),
         lambda text: text.replace("health: 80", 'health: "80"').encode(),
     ],
-    ids=["BOM", "UTF-16", "CRLF", "markers", "shorthand", "quoted number"],
+    ids=["BOM", "UTF-16", "CRLF", "markers", "shorthand", "never", "quoted number"],
 )
 def test_files_as_people_save_them_give_the_same_world(glade, save):
     for file in glade.iterdir():

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -46,7 +47,8 @@ class Kernel(Generic[Parameters, Result]):
     def cache_folder(self) -> Path:
         """numba's own key misses an edit to a callee in another file, and the bounds-check flag."""
         module = self._function.__module__
-        key = hashlib.sha256(f"{numba.__version__} {vars(config)['BOUNDSCHECK']}".encode())
+        flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
+        key = hashlib.sha256(f"{numba.__version__} {sys.version} {_SOURCE_ROOT} {flags}".encode())
         for source in sorted(_sources_behind(module)):
             key.update(source.read_bytes())
         root = os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem")

@@ -63,6 +63,12 @@ class Tables:
     def __reduce__(self) -> Any:
         raise TypeError("a copy of Tables would point at the original's arrays; take a snapshot")
 
+    @classmethod
+    def layout(cls) -> str:
+        """The names and types of what `own_bytes` gives."""
+        fields = numba_type(cls).fields
+        return repr([each for each in fields if not isinstance(each[1], TablesType | TupleType)])
+
     def own_bytes(self) -> dict[str, memoryview]:
         """The memory of each field that is not itself a `Tables`, writable and not copied."""
         fields = {name: getattr(self, name) for name in _hints(type(self))}

@@ -26,6 +26,7 @@ MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
 MAX_ABILITIES = 8  # of one kind of body
 MAX_STACKS = 64  # different items that one body holds
+MAX_RULES = 64  # of a state; a mob keeps a bit for each
 MAX_SOURCE_CHARS = 2000
 
 
@@ -49,6 +50,16 @@ def _actions(value: Any) -> Any:
     if any(unclosed) and not sum(unclosed):
         raise ValueError(SPLIT_AT_COMMA)
     return "\n".join(value)
+
+
+def _never(value: Any) -> Any:
+    return None if value == "never" else value
+
+
+def _still_or_moving(speed: float) -> float:
+    if 0 < speed < 0.001:  # which is what clients can be told
+        raise ValueError("should be 0, or at least 0.001")
+    return speed
 
 
 def _known_format(version: int) -> int:
@@ -80,7 +91,7 @@ class Item(Model):
 class Creature(Model):
     health: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
     regen: Amount = 0
-    speed: Reach = 4
+    speed: Annotated[Reach, AfterValidator(_still_or_moving)] = 4
     radius: Annotated[Number, Field(ge=0, le=100)] = 0.4
     patience: Seconds = 3
     faction: Name | None = None
@@ -112,7 +123,7 @@ class Rule(Model):
 
 class State(Model):
     enter: Actions | None = None
-    rules: Annotated[list[Rule], Field(max_length=256)] = []
+    rules: Annotated[list[Rule], Field(max_length=MAX_RULES)] = []
 
 
 class Brain(State):
@@ -138,7 +149,7 @@ class Spawn(Model):
     at: Place
     count: Annotated[Whole, Field(ge=0, le=MAX_MOBS)] = 1
     spread: Distance = 0
-    respawn: Seconds | None = None  # None is never
+    respawn: Annotated[Seconds | None, BeforeValidator(_never)] = None
     route: Name | None = None
 
 

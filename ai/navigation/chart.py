@@ -29,7 +29,7 @@ class Point(Row):
     y: float
 
 
-class Ground(Tables):
+class Chart(Tables):
     mesh: Mesh
     graph: Graph
     # The rest is scratch: no search depends on what an earlier one left there.
@@ -40,11 +40,11 @@ class Ground(Tables):
     bends: Table[Point]  # the last route found, without its ends, from the goal backwards
 
 
-def bake_ground(walkable: BaseGeometry, radius: float) -> Ground:
+def bake_chart(walkable: BaseGeometry, radius: float) -> Chart:
     mesh = build_mesh(standing_room(walkable, radius))
     lookout = new_lookout(mesh)
     graph = build_graph(mesh, lookout)
-    return Ground(
+    return Chart(
         mesh=mesh,
         graph=graph,
         lookout=lookout,
