@@ -1,9 +1,10 @@
 """What a client may say, and the checking of it. Clients send intents, never positions."""
 
 import unicodedata
+from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from protocol.wire import (
     MAX_CHAT_CHARS,
@@ -28,46 +29,58 @@ def _one_line(text: str) -> str:
     return text
 
 
-Coordinate = Annotated[float, Field(ge=-MAX_GOAL, le=MAX_GOAL)]
+Coordinate = Annotated[float, Field(strict=True, ge=-MAX_GOAL, le=MAX_GOAL)]
 
 
-class _Arguments(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", allow_inf_nan=False)
+class _Arguments:
+    """Commands are plain dataclasses, since `isinstance` is slow on a pydantic model."""
+
+    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
+@dataclass(frozen=True)
 class MoveTo(_Arguments):
     x: Coordinate
     y: Coordinate
     tasks: Insertion = "replace"
 
 
+@dataclass(frozen=True)
 class Attack(_Arguments):
-    target: Annotated[int, Field(ge=0, le=MAX_SEQUENCE)]
+    target: Annotated[int, Field(strict=True, ge=0, le=MAX_SEQUENCE)]
     tasks: Insertion = "replace"
 
 
+@dataclass(frozen=True)
 class Use(_Arguments):
-    item: Annotated[str, Field(max_length=64)]
+    item: Annotated[str, Field(strict=True, max_length=64)]
     tasks: Insertion = "front"
 
 
+@dataclass(frozen=True)
 class Wait(_Arguments):
-    seconds: Annotated[float, Field(ge=0, le=MAX_WAIT_SECONDS)]
+    seconds: Annotated[float, Field(strict=True, ge=0, le=MAX_WAIT_SECONDS)]
     tasks: Insertion = "replace"
 
 
+@dataclass(frozen=True)
 class Stop(_Arguments):
     pass
 
 
+@dataclass(frozen=True)
 class Say(_Arguments):
-    text: Annotated[str, Field(min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)]
+    text: Annotated[
+        str, Field(strict=True, min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)
+    ]
 
 
+@dataclass(frozen=True)
 class Ping(_Arguments):
     pass
 
 
+@dataclass(frozen=True)
 class Resync(_Arguments):
     pass
 
@@ -85,6 +98,7 @@ REQUESTS: dict[str, type[Request]] = {
     "ping": Ping,
     "resync": Resync,
 }
+_CHECKERS = {name: TypeAdapter(kind).validate_python for name, kind in REQUESTS.items()}
 
 
 class BadRequest(Exception):
@@ -121,7 +135,7 @@ def read_request(name: str, arguments: object) -> Request:
     if name not in REQUESTS:
         raise BadRequest("unknown_command", f"the commands are {', '.join(REQUESTS)}")
     try:
-        return REQUESTS[name].model_validate(arguments)
+        return _CHECKERS[name](arguments)
     except ValidationError as error:
         first = error.errors()[0]
         where = ascii(first["loc"][0])[:40] if first["loc"] else "the arguments"

@@ -35,10 +35,8 @@ def encode(*message: object) -> bytes:
     return msgpack.packb(message)
 
 
-def decode(data: bytes | str) -> list[Any]:
+def decode(data: bytes) -> list[Any]:
     """Read a client's message. Raises nothing but `ProtocolError`."""
-    if isinstance(data, str):
-        raise ProtocolError("malformed", "send binary frames of msgpack, not text")
     try:
         message = msgpack.unpackb(data, max_array_len=MAX_MEMBERS, max_map_len=MAX_MEMBERS)
     except (ValueError, TypeError, OverflowError, msgpack.UnpackException):

@@ -71,6 +71,7 @@ class Server:
         self._pacer.start(time.monotonic())
         while True:
             began = time.monotonic()
+            self._gateway.parse_batch()
             for host in self.hosts:
                 host.tick()
             self._ticking = True

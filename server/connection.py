@@ -4,12 +4,13 @@ import asyncio
 import socket
 import struct
 import time
+from collections.abc import Callable
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import CloseCode
+from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
 
-from protocol.wire import encode
+from protocol.wire import ProtocolError, encode
 from server.limits import FRAMES, Allowance
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
@@ -18,58 +19,126 @@ MAX_BACKLOG_SECONDS = 10.0
 CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
 READ_SLICE_BYTES = 1024
 
+_SHORT_HEADERS = [struct.pack("!BB", 0x82, size) for size in range(126)]
+_LIBRARY_REASONS: dict[int, str] = {
+    CloseCode.MESSAGE_TOO_BIG: "oversized",
+    CloseCode.INTERNAL_ERROR: "stalled",  # no answer to a ping
+}
+
 
 class Connection(ServerConnection):
-    ended_by_us: str | None = None  # the reason
+    """Messages are handed over as they are parsed, which spares waking a task for each."""
+
     map_bytes = 0
+    batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         raw = transport.get_extra_info("socket")
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
+        # Its result is the reason, if it was the server that ended the connection.
+        self.ended: asyncio.Future[str | None] = self.loop.create_future()
+        self._is_over = False
         self._frames = Allowance(FRAMES)
-        self._backlog_since: float | None = None
-        self._aborting = False
+        self._unread = self._fragments = b""
+        self._early: list[bytes] = []
+        self._on_message: Callable[[bytes], None] = self._early.append
+        self._backlog_since = 0.0
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._finish(None)
 
     def data_received(self, data: bytes) -> None:
+        """A command can only apply at the next tick, so it is parsed then, with everyone else's.
+
+        Parsed alone, on cold caches, it costs several times as much.
+        """
+        was_empty, self._unread = not self._unread, self._unread + data
+        if self.batch is None or len(self._unread) > READ_SLICE_BYTES:
+            self.parse_unread()
+        elif was_empty:
+            self.batch.append(self)
+
+    def eof_received(self) -> None:
+        self.parse_unread()
+        super().eof_received()
+
+    def parse_unread(self) -> None:
         """In slices, so that a flood is cut off before it has all been parsed."""
+        data, self._unread = self._unread, b""
         for start in range(0, len(data), READ_SLICE_BYTES):
-            if self.ended_by_us:
-                return
-            super().data_received(data[start : start + READ_SLICE_BYTES])
+            if not self._is_over:
+                super().data_received(data[start : start + READ_SLICE_BYTES])
+
+    def send_data(self) -> None:
+        """The library calls this after whatever may have closed the connection."""
+        super().send_data()
+        if self.protocol.state in (State.CLOSING, State.CLOSED):
+            sent = self.protocol.close_sent
+            ours = sent is not None and not self.protocol.close_rcvd_then_sent
+            self._finish(_LIBRARY_REASONS.get(sent.code, "malformed") if sent and ours else None)
 
     def process_event(self, event: Event) -> None:
-        if self._frames.take():
-            super().process_event(event)
-        else:
+        if self._is_over:
+            return
+        if not self._frames.take():
             self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
+        elif not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
+            super().process_event(event)
+        elif event.opcode is Opcode.TEXT:
+            self.end("malformed", "send binary messages of msgpack, not text")
+        else:
+            self._take_fragment(event)
+
+    def listen(self, on_message: Callable[[bytes], None]) -> None:
+        """It gets every message, those that came before too, and may raise `ProtocolError`."""
+        self._on_message = on_message
+        while self._early and not self._is_over:
+            self._deliver(self._early.pop(0))
 
     def send_now(self, message: bytes) -> None:
         """Never waits and never raises. A client that does not keep up is dropped."""
-        transport = self.transport
-        if self.protocol.state is not State.OPEN or transport.is_closing():
-            self._abort_soon()
-        elif not (backlog := transport.get_write_buffer_size()):
-            self._backlog_since = None
-            transport.write(_framed(message))
+        if self._is_over:
+            return
+        if not (backlog := self.transport.get_write_buffer_size()):
+            self._backlog_since = 0.0
         elif self._has_stalled(backlog):
-            self.ended_by_us = "stalled"
-            transport.abort()  # close() would wait for the backlog for ever
-        else:
-            transport.write(_framed(message))
+            self._finish("stalled")
+            self.transport.abort()  # close() would wait for the backlog for ever
+            return
+        # One final, unmasked, binary frame (RFC 6455, section 5.2). `send` costs twice as much.
+        size = len(message)
+        self.transport.write((_SHORT_HEADERS[size] if size < 126 else _long_header(size)) + message)
 
     def end(self, reason: str, text: str, code: int = CloseCode.POLICY_VIOLATION) -> None:
         """Say why, and close."""
-        if self.protocol.state is State.OPEN and not self.transport.is_closing():
-            self.ended_by_us = reason
-            self.transport.write(_framed(encode("closed", reason, text)))
-            self.protocol.fail(code, reason)
-            self.send_data()
-        self._abort_soon()
+        is_open = self.protocol.state is State.OPEN
+        if is_open:
+            self.send_now(encode("closed", reason, text))
+        if not self._is_over:
+            self._finish(reason)
+            if is_open:
+                self.protocol.fail(code, reason)
+                self.send_data()
 
-    def _abort_soon(self) -> None:
-        if not self._aborting:
-            self._aborting = True
+    def _take_fragment(self, frame: Frame) -> None:
+        """The library has checked the fragments' order and their total size."""
+        self._fragments += frame.data
+        if frame.fin:
+            message, self._fragments = self._fragments, b""
+            self._deliver(message)
+
+    def _deliver(self, message: bytes) -> None:
+        try:
+            self._on_message(message)
+        except ProtocolError as error:
+            self.end(error.reason, str(error))
+
+    def _finish(self, reason: str | None) -> None:
+        if not self._is_over:
+            self._is_over = True
+            self.ended.set_result(reason)
             self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 
     def _has_stalled(self, backlog: int) -> bool:
@@ -80,11 +149,7 @@ class Connection(ServerConnection):
         )
 
 
-def _framed(message: bytes) -> bytes:
-    """One final, unmasked, binary frame (RFC 6455, section 5.2). `send` costs twice as much."""
-    size = len(message)
-    if size < 126:
-        return struct.pack("!BB", 0x82, size) + message
+def _long_header(size: int) -> bytes:
     if size < 65536:
-        return struct.pack("!BBH", 0x82, 126, size) + message
-    return struct.pack("!BBQ", 0x82, 127, size) + message
+        return struct.pack("!BBH", 0x82, 126, size)
+    return struct.pack("!BBQ", 0x82, 127, size)

@@ -6,9 +6,6 @@ import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from websockets.exceptions import ConnectionClosed
-from websockets.frames import CloseCode
-
 from protocol.commands import BadRequest, Ping, Resync, Say, read_hello, read_request, read_sequence
 from protocol.wire import ProtocolError, decode, encode
 from server import limits
@@ -26,77 +23,89 @@ class Gateway:
     def __init__(
         self, realm: Realm, entrance: Host, clock: Callable[[], float], metrics: Metrics
     ) -> None:
-        self._realm, self._entrance, self._clock, self._metrics = realm, entrance, clock, metrics
-        self._names: set[str] = set()
+        self.host, self.clock = entrance, clock
+        self._realm, self._metrics = realm, metrics
+        self.batch: list[Connection] = []
+        self._names: dict[int, str] = {}  # by character, folded for comparing
+
+    def parse_batch(self) -> None:
+        """Take in what clients have sent since the last tick."""
+        for connection in self.batch:
+            connection.parse_unread()
+        self.batch.clear()
 
     async def converse(self, connection: Connection) -> None:
+        session = _Session(self, connection)
+        connection.listen(session.hear)
         try:
-            await self._play(connection, await self._greet(connection))
-        except ProtocolError as error:
-            connection.end(error.reason, str(error))
-        except ConnectionClosed as closed:
-            if closed.sent and not closed.rcvd_then_sent:  # the websocket library ended it
-                reasons = {
-                    CloseCode.MESSAGE_TOO_BIG: "oversized",
-                    CloseCode.INTERNAL_ERROR: "stalled",
-                }
-                connection.ended_by_us = connection.ended_by_us or reasons.get(
-                    CloseCode(closed.sent.code), "malformed"
-                )
-        if connection.ended_by_us not in (None, "stopping"):
-            self._metrics.dropped.labels(connection.ended_by_us).inc()
-            log.info("dropped a client: %s", connection.ended_by_us)
-
-    async def _greet(self, connection: Connection) -> str:
-        try:
-            return read_hello(decode(await asyncio.wait_for(connection.recv(), HELLO_SECONDS)))
-        except TimeoutError:
-            raise ProtocolError("no_hello", f"say hello within {HELLO_SECONDS} s") from None
-
-    async def _play(self, connection: Connection, name: str) -> None:
-        host, key = self._entrance, unicodedata.normalize("NFKC", name).casefold()
-        if key in self._names:
-            raise ProtocolError("name_taken", "someone of that name is playing")
-        if host.is_full:
-            raise ProtocolError("full", "the zone has no room for another player")
-        self._names.add(key)
-        connection.map_bytes = len(host.map_message)
-        client = host.join(self._realm.new_character(), name, connection.send_now)
-        listener = _Listener(host, client, self._clock)
-        try:
-            while True:
-                listener.hear(decode(await connection.recv()))
+            reason = await asyncio.shield(connection.ended)
         finally:
-            host.leave(client)
-            self._names.remove(key)
+            session.close()
+        if reason not in (None, "stopping"):
+            self._metrics.dropped.labels(reason).inc()
+            log.info("dropped a client: %s", reason)
+
+    def admit(self, name: str, connection: Connection) -> Client:
+        key = unicodedata.normalize("NFKC", name).casefold()
+        if key in self._names.values():
+            raise ProtocolError("name_taken", "someone of that name is playing")
+        if self.host.is_full:
+            raise ProtocolError("full", "the zone has no room for another player")
+        connection.map_bytes = len(self.host.map_message)
+        client = self.host.join(self._realm.new_character(), name, connection.send_now)
+        self._names[client.character] = key
+        return client
+
+    def dismiss(self, client: Client) -> None:
+        self.host.leave(client)
+        del self._names[client.character]
 
 
-class _Listener:
-    def __init__(self, host: Host, client: Client, clock: Callable[[], float]) -> None:
-        self._host, self._client, self._clock = host, client, clock
+class _Session:
+    def __init__(self, gateway: Gateway, connection: Connection) -> None:
+        self._gateway, self._connection = gateway, connection
+        self._client: Client | None = None  # until its hello
+        self._deadline = connection.loop.call_later(
+            HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
+        )
         self._commands = limits.Allowance(limits.COMMANDS)
-        self._slower = {
+        self._slower: dict[type, limits.Allowance] = {
             Say: limits.Allowance(limits.CHAT),
             Resync: limits.Allowance(limits.RESYNCS),
         }
 
-    def hear(self, message: list[Any]) -> None:
-        sequence = read_sequence(message)
-        try:
-            self._spend(self._commands)
-            request = read_request(message[0], message[2])
-            if isinstance(request, Say | Resync):
-                self._spend(self._slower[type(request)])
-        except BadRequest as error:
-            self._host.refuse(self._client, sequence, error.reason, str(error))
-            return
-        if isinstance(request, Ping):
-            self._client.send(encode("pong", sequence, self._clock()))
-        elif isinstance(request, Resync):
-            self._host.resync(self._client, sequence)
+    def hear(self, data: bytes) -> None:
+        if self._client:
+            self._take_command(self._client, decode(data))
         else:
-            self._host.order(self._client, sequence, request)
+            self._client = self._gateway.admit(read_hello(decode(data)), self._connection)
+            self._deadline.cancel()
 
-    def _spend(self, allowance: limits.Allowance) -> None:
-        if not allowance.take():
-            raise BadRequest("too_fast", "too many of these in a short time")
+    def close(self) -> None:
+        self._deadline.cancel()
+        if self._client:
+            self._gateway.dismiss(self._client)
+
+    def _take_command(self, client: Client, message: list[Any]) -> None:
+        host, sequence = self._gateway.host, read_sequence(message)
+        try:
+            _spend(self._commands)
+            request = read_request(message[0], message[2])
+            if slower := self._slower.get(type(request)):
+                _spend(slower)
+        except BadRequest as error:
+            host.refuse(client, sequence, error.reason, str(error))
+            return
+        # Pings come in runs, and all but the first must be answered without waiting for a tick.
+        self._connection.batch = None if isinstance(request, Ping) else self._gateway.batch
+        if isinstance(request, Ping):
+            client.send(encode("pong", sequence, self._gateway.clock()))
+        elif isinstance(request, Resync):
+            host.resync(client, sequence)
+        else:
+            host.order(client, sequence, request)
+
+
+def _spend(allowance: limits.Allowance) -> None:
+    if not allowance.take():
+        raise BadRequest("too_fast", "too many of these in a short time")

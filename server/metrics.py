@@ -25,7 +25,7 @@ class Metrics:
         self.registry = CollectorRegistry()
         self.tick_seconds = Histogram(
             "teem_tick_seconds",
-            "Wall time of a tick: the step, the views and the writes",
+            "Wall time of a tick: the commands, the step, the views and the writes",
             buckets=TICK_BUCKETS,
             registry=self.registry,
         )

@@ -1,11 +1,14 @@
 """The `teem` command."""
 
+import gc
 import sys
 
 from teem.shadowing import check_not_shadowed
 
 
 def main() -> None:
+    # Imports, a world's YAML and a load test's replicas make many objects and little garbage.
+    gc.set_threshold(200_000)
     try:
         check_not_shadowed("protocol", "world", "ai", "server")
     except ImportError as error:

@@ -1,6 +1,5 @@
 """`teem load`: the run, with its progress on standard error."""
 
-import gc
 import math
 import sys
 
@@ -27,7 +26,6 @@ def load_server(url: str, players: int, seconds: float) -> dict[str, object]:
     if math.isnan(seconds):
         raise typer.BadParameter("should be a number", param_hint="--seconds")
     allow_many_connections()
-    gc.set_threshold(200_000)  # the replicas hold many objects, and make few cycles
     console, updates = Console(stderr=True), 0
     columns = BarColumn(20), TextColumn("{task.description}", markup=False)
     with Progress(

@@ -27,6 +27,7 @@ def serve_world(world: str, host: str, port: int, seed: int | None) -> None:
     server = Server(Realm(load_world(world), seed))
     gc.collect()
     gc.freeze()  # the compiler's objects would make each full collection outlast a tick
+    gc.set_threshold(2000)  # while ticking, many short pauses are better than a few long ones
     try:
         uvloop.run(_run_until_signalled(server, host, port, seed))
     except OSError as error:

@@ -47,7 +47,6 @@ def test_arbitrary_arguments_are_understood_or_refused(name, arguments):
     "data",
     [
         b"",
-        "text",
         b"\x91" * 4000,
         b"\xdd\xff\xff\xff\xff",
         b"\x91\xa1\xff",

@@ -148,3 +148,27 @@ async def test_a_tick_that_raises_stops_the_server_rather_than_leaving_it_lookin
             server.hosts[0].tick = lambda: 1 / 0
             await asyncio.sleep(20)
     assert caught.group_contains(ZeroDivisionError)
+
+
+async def test_a_message_may_come_in_fragments_and_commands_may_follow_the_hello_at_once():
+    async with with_a_good_bot() as (server, _), connect(server.url, proxy=None) as client:
+        await client.send([HELLO[:5], HELLO[5:]])
+        await client.send(msgpack.packb(["stop", 7, {}]))
+        events = []
+        while not any(event[:2] == ["accepted", 7] for event in events):
+            message = msgpack.unpackb(await asyncio.wait_for(client.recv(), 20))
+            events = message[5] if message[0] in ("view", "delta") else []
+        await client.send([b"x" * 3000] * 2)
+        assert (await last_words(client))[1].code == 1009
+        assert await dropped(server, "oversized") == 1
+
+
+async def test_a_client_that_vanishes_or_says_goodbye_leaves_and_is_not_counted_as_dropped():
+    async with with_a_good_bot() as (server, bot):
+        for abruptly in (True, False):
+            client = await connect(server.url, proxy=None)
+            await client.send(HELLO)
+            await bot.until(lambda: len(bot.entities) == 2, 20)
+            client.transport.abort() if abruptly else await client.close()
+            await bot.until(lambda: len(bot.entities) == 1, 20)
+        assert "dropped_total{" not in (await asyncio.to_thread(fetch, server.port, "/metrics"))[2]

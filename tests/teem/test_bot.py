@@ -160,6 +160,7 @@ async def test_a_replica_that_has_drifted_is_noticed_and_mended():
 async def test_a_synced_clock_agrees_with_the_servers():
     async with serving() as server, Bot.connect(server.url, "ada") as bot:
         bot._tick_zero += 1000
+        await bot.stop()
         trip = await bot.sync_clock()
         before, clock, after = server.clock(), bot.clock, server.clock()
         slack = 1 + trip * bot.tick_rate
