@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from world.compiled import compiled
+from world.entities import NOBODY
 from world.legs import MOMENT, halt, now
 from world.zone import Task, Zone
 
@@ -43,6 +44,7 @@ def write_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     """Begin a task in an opened slot. The caller fills in its arguments."""
     task = zone.tasks[slot, row]
     task.action, task.rule, task.started, task.elapsed = action, rule, False, 0.0
+    task.subject = NOBODY
     return task
 
 
