@@ -33,14 +33,13 @@ def can_reach(zone: ThinkingZone, row: int, foe: int) -> bool:
 
 @compiled
 def loses_patience(zone: ThinkingZone, row: int) -> bool:
-    """Count this tick as thwarted. The count is the mob's, so it outlasts a restarted task."""
-    mind = zone.minds[row]
-    if mind.thwarted_at != zone.clock.tick:
-        mind.thwarted_at, mind.thwarted_ticks = zone.clock.tick, mind.thwarted_ticks + 1
-    if mind.thwarted_ticks <= kind_of(zone, row).patience_ticks:
-        return False
-    mind.thwarted_ticks = 0
-    return True
+    """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
+    mind, tick, patience = zone.minds[row], zone.clock.tick, kind_of(zone, row).patience_ticks
+    if mind.thwarted_at == 0 or tick - mind.thwarted_at > max(patience, 1):
+        mind.thwarted_since = tick
+    has_lost = tick - mind.thwarted_since >= patience
+    mind.thwarted_at = 0 if has_lost else tick
+    return has_lost
 
 
 @compiled

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.frames import CloseCode
@@ -61,7 +61,8 @@ class Server:
                 assert isinstance(connection, Connection)
                 connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
             listener.close()
-            await listener.wait_closed()
+            with suppress(TimeoutError):  # a silent connection would hold it for its handshake
+                await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)
 
     async def _converse(self, connection: ServerConnection) -> None:
         assert isinstance(connection, Connection)

@@ -18,6 +18,7 @@ MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
 MAX_BACKLOG_SECONDS = 10.0
 CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
 READ_SLICE_BYTES = 1024
+MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
 
 _SHORT_HEADERS = [struct.pack("!BB", 0x82, size) for size in range(126)]
 _LIBRARY_REASONS: dict[int, str] = {
@@ -38,11 +39,10 @@ class Connection(ServerConnection):
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
         # Its result is the reason, if it was the server that ended the connection.
         self.ended: asyncio.Future[str | None] = self.loop.create_future()
-        self._is_over = False
+        self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
         self._frames = Allowance(FRAMES)
         self._unread = self._fragments = b""
-        self._early: list[bytes] = []
-        self._on_message: Callable[[bytes], None] = self._early.append
+        self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -66,10 +66,21 @@ class Connection(ServerConnection):
 
     def parse_unread(self) -> None:
         """In slices, so that a flood is cut off before it has all been parsed."""
+        if not self._on_message:
+            self._parse_request()
+            return
         data, self._unread = self._unread, b""
         for start in range(0, len(data), READ_SLICE_BYTES):
             if not self._is_over:
                 super().data_received(data[start : start + READ_SLICE_BYTES])
+
+    def _parse_request(self) -> None:
+        """Line by line, so that whatever follows the request waits until that has been answered."""
+        while self._unread and self.request is None and not self.protocol.handshake_exc:
+            line, newline, self._unread = self._unread.partition(b"\n")
+            super().data_received(line + newline)
+        if len(self._unread) > MAX_EARLY_BYTES:
+            self.transport.abort()
 
     def send_data(self) -> None:
         """The library calls this after whatever may have closed the connection."""
@@ -80,7 +91,7 @@ class Connection(ServerConnection):
             self._finish(_LIBRARY_REASONS.get(sent.code, "malformed") if sent and ours else None)
 
     def process_event(self, event: Event) -> None:
-        if self._is_over:
+        if self._is_deaf:
             return
         if not self._frames.take():
             self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
@@ -94,8 +105,7 @@ class Connection(ServerConnection):
     def listen(self, on_message: Callable[[bytes], None]) -> None:
         """It gets every message, those that came before too, and may raise `ProtocolError`."""
         self._on_message = on_message
-        while self._early and not self._is_over:
-            self._deliver(self._early.pop(0))
+        self.parse_unread()
 
     def send_now(self, message: bytes) -> None:
         """Never waits and never raises. A client that does not keep up is dropped."""
@@ -113,6 +123,7 @@ class Connection(ServerConnection):
 
     def end(self, reason: str, text: str, code: int = CloseCode.POLICY_VIOLATION) -> None:
         """Say why, and close."""
+        self._is_deaf = True
         is_open = self.protocol.state is State.OPEN
         if is_open:
             self.send_now(encode("closed", reason, text))
@@ -125,15 +136,12 @@ class Connection(ServerConnection):
     def _take_fragment(self, frame: Frame) -> None:
         """The library has checked the fragments' order and their total size."""
         self._fragments += frame.data
-        if frame.fin:
+        if frame.fin and self._on_message:
             message, self._fragments = self._fragments, b""
-            self._deliver(message)
-
-    def _deliver(self, message: bytes) -> None:
-        try:
-            self._on_message(message)
-        except ProtocolError as error:
-            self.end(error.reason, str(error))
+            try:
+                self._on_message(message)
+            except ProtocolError as error:
+                self.end(error.reason, str(error))
 
     def _finish(self, reason: str | None) -> None:
         if not self._is_over:

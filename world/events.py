@@ -39,7 +39,9 @@ def raise_event(zone: Zone, row: int, event: int, source: int) -> None:
         return
     if mind.event_count == len(zone.events):
         zone.counters.events_dropped += 1
-        return
+        if event != TASK_FAILED:  # which may be the mob's only way out of its state
+            return
+        mind.event_count -= 1
     notice = zone.events[mind.event_count, row]
     notice.event, notice.source = event, source
     mind.event_count += 1

@@ -65,13 +65,15 @@ def finish_task(zone: Zone, row: int) -> None:
 
 @compiled
 def postpone_task(zone: Zone, row: int) -> None:
-    """Move the first task to the back. Of its arguments, only the choice is kept."""
-    task = zone.tasks[0, row]
-    action, rule, choice = task.action, task.rule, task.choice
-    finish_task(zone, row)
-    write_task(
-        zone, row, make_room(zone, row, 1, Insertion.BACK.value), action, rule
-    ).choice = choice
+    """Move the first task behind those of earlier rules, and drop the rest. It keeps its choice."""
+    task, agenda = zone.tasks[0, row], zone.agendas[row]
+    action, rule, choice, kept = task.action, task.rule, task.choice, 0
+    for slot in range(1, agenda.task_count):
+        if 0 <= zone.tasks[slot, row].rule < rule:
+            zone.tasks[kept, row] = zone.tasks[slot, row]
+            kept += 1
+    agenda.task_count = kept + 1
+    write_task(zone, row, kept, action, rule).choice = choice
 
 
 @compiled

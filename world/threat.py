@@ -53,7 +53,7 @@ def drop_threat(zone: Zone, row: int, slot: int) -> None:
 @compiled
 def clear_threat(zone: Zone, row: int) -> None:
     mind = zone.minds[row]
-    mind.threat_count, mind.target, mind.thwarted_ticks = 0, NOBODY, 0
+    mind.threat_count, mind.target, mind.thwarted_at = 0, NOBODY, 0
 
 
 @compiled

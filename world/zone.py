@@ -84,8 +84,8 @@ class Mind(Row):
     threat_count: int
     target: int  # a handle
     waypoint: int  # the next one of its patrol
-    thwarted_ticks: int  # spent attacking one whom it cannot reach
-    thwarted_at: int
+    thwarted_at: int  # when it last attacked one whom it could not reach; 0 if that is over
+    thwarted_since: int
     resting_rules: int  # a bit for each rule whose tasks have just failed; see `ai.brains.states`
     rest_until: int
 

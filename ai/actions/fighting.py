@@ -39,7 +39,7 @@ def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
     if not task.started and is_player(zone, row):
-        zone.minds[row].thwarted_ticks = 0
+        zone.minds[row].thwarted_at = 0
     if task.subject == TARGET:
         choose_target(zone, row)
     victim = subject_row(zone, row, task.subject)
@@ -60,7 +60,7 @@ def attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if can_strike:
         try_strike(zone, row, victim, gap)
     if can_strike or _leads_within_range(zone, row, victim):
-        zone.minds[row].thwarted_ticks = 0
+        zone.minds[row].thwarted_at = 0
     elif not _awaits_first_route(zone, row) and loses_patience(zone, row):
         return _give_up(zone, row, task, victim)
     return Outcome.RUNNING

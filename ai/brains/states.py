@@ -30,8 +30,9 @@ def rest_rule(zone: ThinkingZone, row: int, rule: int) -> None:
     if rule < 0:
         return
     if mind.rest_until <= tick:
-        period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
-        mind.resting_rules, mind.rest_until = 0, tick + max(period, MIN_REST_TICKS)
+        mind.resting_rules = 0
+    period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
+    mind.rest_until = tick + max(period, MIN_REST_TICKS)
     mind.resting_rules |= _bit_of(zone, row, rule)
 
 

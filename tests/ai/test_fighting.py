@@ -163,15 +163,21 @@ def test_a_player_is_told_when_its_target_cannot_be_reached():
             ]
         },
         {"rules": [{"event": "attacked", "do": "attack(source)"}]},
+        {
+            "rules": [
+                {"event": "attacked", "do": "wait(0.8)", "tasks": "front"},
+                {"when": "exists(target)", "do": "attack(target)"},
+            ]
+        },
     ],
-    ids=["hunter", "pushed aside", "interrupting", "by event"],
+    ids=["hunter", "pushed aside", "interrupting", "by event", "flinching"],
 )
 def test_a_player_who_shoots_from_where_the_mob_has_no_route_gets_no_free_kill(brain):
     arena = Arena(brain=brain, walls=SLIT, wolves=[(15, 10)], **BOW)
     hero, wolf = arena.join(24, 10), arena.wolf
     hero.do("attack", target=wolf.id)
-    arena.until(lambda: wolf.entity.evading, 4)
-    arena.throughout(lambda: wolf.health >= 55, 60)
+    arena.until(lambda: wolf.entity.evading, 5)
+    arena.throughout(lambda: wolf.health >= 50, 60)
 
 
 def test_two_who_shoot_from_safety_cannot_keep_the_mob_turning_between_them():
@@ -277,3 +283,18 @@ def test_a_kill_is_journalled_after_its_blow():
     hero.do("attack", target=wolf.id)
     told = [(each.what, each.subject, each.other) for _, each in arena.journal]
     assert told == [(What.HIT, wolf.id, hero.id), (What.DIED, wolf.id, hero.id)]
+
+
+def test_patience_spent_on_one_foe_is_whole_again_for_a_later_one():
+    arena = Arena(
+        brain={"rules": [{"when": "exists(nearest_enemy)", "do": "attack(nearest_enemy)"}]},
+        wolf={"speed": 0},
+    )
+    first = arena.join(18, 10)
+    arena.until(lambda: arena.wolf.tasks, 1)
+    arena.run(2.8)
+    first.leave()
+    arena.run(10)
+    arena.join(18, 10)
+    arena.until(lambda: arena.wolf.tasks, 1)
+    arena.throughout(lambda: arena.wolf.tasks == ["attack"], 2.8)

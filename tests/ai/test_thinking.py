@@ -307,6 +307,33 @@ def test_a_rule_that_failed_is_tried_again_within_a_second():
     assert arena.said == ["yum", "yum"]
 
 
+def test_many_failing_rules_still_let_a_later_one_fire():
+    arena = thinker(*[{"do": "eat(melon)"}] * 12, {"do": 'say("at last")'}, think_every=0.2)
+    arena.until(lambda: arena.said, 2)
+
+
+def test_a_postponed_goto_does_not_wait_for_a_later_rules_tasks():
+    rules = [
+        {"event": "attacked", "do": 'say("ow")', "tasks": "back"},
+        {"when": "idle", "do": "wait(3); goto(b)"},
+        {"do": "wait(999)", "tasks": "back"},
+    ]
+    arena = Arena(brain={"states": {"a": {"rules": rules}, "b": {}}})
+    arena.run(1.5)
+    hit(arena, arena.join(11, 10))
+    arena.until(lambda: arena.wolf.state == "b", 3)
+    assert arena.said == ["ow"]
+
+
+def test_a_full_queue_still_takes_task_failed():
+    rules = [{"event": "task_failed", "do": "goto(b)"}, {"event": "attacked", "do": 'say("ow")'}]
+    states = {"a": {"enter": "wait(11); eat(melon)", "rules": rules}, "b": {}}
+    arena = Arena(brain={"states": states}, wolf={"health": 999})
+    arena.join(11, 10).do("attack", target=arena.wolf.id)
+    arena.until(lambda: arena.wolf.state == "b", 12)
+    assert arena.counters.events_dropped > 0
+
+
 def test_a_later_rules_goto_waits_for_an_earlier_rules_queued_tasks():
     arena = thinker(
         {"event": "attacked", "do": 'say("ow")', "tasks": "back"}, {"do": "wait(3); goto(main)"}

@@ -78,7 +78,7 @@ async def test_a_flood_is_cut_off_before_it_is_all_read(monkeypatch):
     async with with_a_good_bot() as (server, _), connect(server.url, proxy=None) as bad:
         await bad.send(HELLO)
         stop = msgpack.packb(["stop", 1, {}])
-        bad.transport.write((bytes([0x82, 0x80 | len(stop), 0, 0, 0, 0]) + stop) * 20_000)
+        bad.transport.write(masked(stop) * 20_000)
         last, _ = await last_words(bad)
         assert last[:2] == ["closed", "flooding"]
     assert len(heard) < 2000
@@ -172,3 +172,29 @@ async def test_a_client_that_vanishes_or_says_goodbye_leaves_and_is_not_counted_
             client.transport.abort() if abruptly else await client.close()
             await bot.until(lambda: len(bot.entities) == 1, 20)
         assert "dropped_total{" not in (await asyncio.to_thread(fetch, server.port, "/metrics"))[2]
+
+
+def masked(message, opcode=0x82):
+    return bytes([opcode, 0x80 | len(message), 0, 0, 0, 0]) + message
+
+
+async def test_what_is_sent_behind_a_request_waits_for_its_answer_and_a_last_word_is_heard():
+    upgrade = (
+        b"GET /ws HTTP/1.1\r\nHost: x\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    )
+    goodbye = masked(msgpack.packb(["say", 1, {"text": "bye"}])) + masked(b"", 0x88)
+    async with with_a_good_bot() as (server, bot):
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        writer.write(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n" * 2)
+        assert (await reader.readline()).startswith(b"HTTP/1.1 200")
+        writer.close()
+
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+        writer.write(upgrade + masked(b"", 0x89) + masked(HELLO))
+        assert (await reader.readline()).startswith(b"HTTP/1.1 101")
+        await bot.until(lambda: len(bot.entities) == 2, 20)
+        writer.write(goodbye)
+        await bot.until(lambda: bot.events, 20)
+        assert bot.events[0].text == "bye"
+        writer.close()
