@@ -1,8 +1,8 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
-from ai.navigation.locating import ANY_PART, nearest_spot, part_at
+from ai.navigation.locating import nearest_spot, part_at
 from ai.navigation.rays import in_sight
-from ai.zone import ThinkingZone, chart_of
+from ai.zone import ThinkingZone, chart_of, spot_of
 from world.catalog import NONE
 from world.combat import longest_range
 from world.compiled import compiled
@@ -26,7 +26,7 @@ def can_reach(zone: ThinkingZone, row: int, foe: int) -> bool:
         return True
     if zone.entities[row].speed == 0:
         return False
-    part = part_at(mesh, nearest_spot(mesh, body.x, body.y, ANY_PART))
+    part = part_at(mesh, spot_of(zone, row))
     spot = nearest_spot(mesh, zone.bodies[foe].x, zone.bodies[foe].y, part)
     return could_strike_from(zone, row, spot.x, spot.y, foe)
 

@@ -2,12 +2,12 @@
 
 import math
 
-from ai.navigation.locating import ANY_PART, nearest_spot, part_at
+from ai.navigation.locating import part_at
 from ai.navigation.rays import free_share
 from ai.subjects import subject_place
 from ai.vocabulary import Type, action
 from ai.walking import head_for, random_point_near, walk
-from ai.zone import ThinkingZone, chart_of
+from ai.zone import ThinkingZone, chart_of, spot_of
 from world.chance import draw_in_disc
 from world.combat import heal
 from world.compiled import compiled
@@ -43,8 +43,8 @@ def move_to(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def wander(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Walk to a random point within the radius of home."""
     if not task.started:
-        mesh, body, entity = chart_of(zone, row).mesh, zone.bodies[row], zone.entities[row]
-        part = part_at(mesh, nearest_spot(mesh, body.x, body.y, ANY_PART))
+        mesh, entity = chart_of(zone, row).mesh, zone.entities[row]
+        part = part_at(mesh, spot_of(zone, row))
         x, y = random_point_near(zone, row, mesh, part, entity.home_x, entity.home_y, task.amount)
         head_for(zone, row, x, y)
     return walk(zone, row)
@@ -67,7 +67,7 @@ def _take_flight(
     zone: ThinkingZone, row: int, danger_x: float, danger_y: float, run: float
 ) -> bool:
     mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
-    start = nearest_spot(mesh, body.x, body.y, ANY_PART)
+    start = spot_of(zone, row)
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = draw_in_disc(zone, row, 1.0)

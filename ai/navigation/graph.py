@@ -1,13 +1,11 @@
 """The visibility graph: only corners that a route can bend round, and only tangent links."""
 
-import math
-
 import numpy as np
 
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from ai.navigation.visibility import Lookout, look_from_corner
 from world.compiled import Row, Table, Tables, compiled, kernel, new_table
-from world.vectors import cross
+from world.vectors import cross, length
 
 # Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
 SLACK = 1e-6
@@ -101,8 +99,8 @@ def _find_corners(mesh: Mesh, corners: Table[Corner]) -> int:
 @compiled
 def _direction(mesh: Mesh, start: int, end: int) -> tuple[float, float]:
     dx, dy = mesh.edges[end].x - mesh.edges[start].x, mesh.edges[end].y - mesh.edges[start].y
-    length = math.sqrt(dx * dx + dy * dy)
-    return dx / length, dy / length
+    size = length(dx, dy)
+    return dx / size, dy / size
 
 
 @kernel
@@ -120,7 +118,7 @@ def _link_corners(
             dx, dy = other.x - corner.x, other.y - corner.y
             if is_tangent(corner, dx, dy) and is_tangent(other, dx, dy):
                 links[count].corner = lookout.seen[seen]
-                links[count].length = math.sqrt(dx * dx + dy * dy)
+                links[count].length = length(dx, dy)
                 corner.link_count += 1
                 count += 1
     return len(corners), count

@@ -1,12 +1,11 @@
 """Finding points on a mesh."""
 
-import math
 from typing import NamedTuple
 
 from ai.navigation.mesh import Mesh, next_edge
 from world.cells import cell_at, window_round
 from world.compiled import compiled
-from world.vectors import cross
+from world.vectors import cross, length
 
 NOWHERE = -1
 ANY_PART = -1
@@ -95,7 +94,7 @@ def _contains(mesh: Mesh, triangle: int, x: float, y: float) -> bool:
 def _inset(mesh: Mesh, triangle: int, x: float, y: float) -> Spot:
     a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
     dx, dy = (a.x + b.x + c.x) / 3 - x, (a.y + b.y + c.y) / 3 - y
-    share = INSET / max(math.sqrt(dx * dx + dy * dy), INSET)
+    share = INSET / max(length(dx, dy), INSET)
     return Spot(triangle, x + share * dx, y + share * dy)
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ai.navigation.locating import Spot, nearest_on_segment
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
-from world.vectors import cross
+from world.vectors import cross, length
 
 
 class Cone(Row):
@@ -57,7 +57,7 @@ def new_lookout(mesh: Mesh) -> Lookout:
 def ellipse_round(start: Spot, goal: Spot, longest: float) -> Ellipse:
     """All the points that a route of at most this length can pass. It may be infinite."""
     dx, dy = goal.x - start.x, goal.y - start.y
-    direct = max(math.sqrt(dx * dx + dy * dy), 1e-12)
+    direct = max(length(dx, dy), 1e-12)
     along = 2 / (longest * direct)
     across = 2 / (math.sqrt(longest * longest - direct * direct) * direct)
     return Ellipse(
