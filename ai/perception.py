@@ -4,15 +4,15 @@ A look first tests a bit mask in each cell within sight, so far from any enemy i
 and its cost follows encounters rather than population.
 """
 
-from ai.navigation.rays import in_sight
 from ai.reach import can_reach
-from ai.zone import ThinkingZone
+from ai.zone import ThinkingZone, is_open_between
 from world.catalog import NONE
 from world.cells import window_round
 from world.compiled import compiled, kernel
 from world.entities import distance_between, kind_of, row_of
-from world.events import ENEMY_SPOTTED, listens_for, raise_event
-from world.threat import add_threat, choose_target, drop_threat, threat_slot
+from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED, listens_for, raise_event
+from world.sides import is_enemy
+from world.threat import add_threat, choose_target, drop_threat, lose_sight, threat_slot
 from world.vectors import length
 
 LOOKS_PER_SECOND = 5
@@ -20,10 +20,10 @@ LOOKS_PER_SECOND = 5
 
 @kernel
 def perceive(zone: ThinkingZone) -> None:
-    """Mobs that wait for `enemy_spotted` look round in turns, and spot one new enemy a look."""
+    """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
     period = max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
-        if listens_for(zone, row, ENEMY_SPOTTED) and not zone.entities[row].evading:
+        if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
             review_threats(zone, row)
             enemy = find_nearest_enemy(zone, row, True)
             if enemy != NONE:
@@ -33,10 +33,10 @@ def perceive(zone: ThinkingZone) -> None:
 @compiled
 def nothing_between(zone: ThinkingZone, row: int, other: int) -> bool:
     a, b = zone.bodies[row], zone.bodies[other]
-    return in_sight(zone.sight, a.x, a.y, b.x, b.y)
+    return is_open_between(zone, a.x, a.y, b.x, b.y)
 
 
-@compiled
+@kernel
 def review_threats(zone: ThinkingZone, row: int) -> None:
     """Forget those whom the mob has not seen or felt for as long as it remembers."""
     if not zone.minds[row].threat_count:
@@ -49,26 +49,26 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
             continue
         threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
         if distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other):
-            threat.noticed_at = tick
+            threat.noticed_at, threat.seen = tick, True
         else:
-            threat.spotted = False
+            lose_sight(zone, row, slot)
             if tick - threat.noticed_at > kind.memory_ticks:
                 drop_threat(zone, row, slot)
     choose_target(zone, row)
 
 
-@compiled
+@kernel
 def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
     window = window_round(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
-            if not grid.factions[cell] & kind.enemies:
+            if not grid.marks[cell] & kind.enemies:
                 continue
             for index in range(grid.starts[cell], grid.starts[cell + 1]):
                 member = grid.members[index]
-                if member.faction & kind.enemies and member.row != row:
+                if member.marks & kind.enemies and member.row != row:
                     distance = length(member.x - body.x, member.y - body.y)
                     if distance <= reach and _notices(zone, row, member.row, unspotted_only):
                         nearest, reach = member.row, distance
@@ -79,7 +79,7 @@ def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> in
 def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> bool:
     kind, handle = kind_of(zone, row), zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
-    if not handle or not kind_of(zone, other).faction & kind.enemies:
+    if not handle or not is_enemy(zone, row, other):
         return False
     if unspotted_only:
         slot = threat_slot(zone, row, handle)
@@ -93,5 +93,5 @@ def _spot(zone: ThinkingZone, row: int, handle: int) -> None:
     add_threat(zone, row, handle, 0.0)
     slot = threat_slot(zone, row, handle)
     if slot != NONE:
-        zone.threats[slot, row].spotted = True
-        raise_event(zone, row, ENEMY_SPOTTED, handle)
+        zone.threats[slot, row].spotted = zone.threats[slot, row].seen = True
+        raise_event(zone, row, ENEMY_SPOTTED, ANY, handle, 0.0)

@@ -1,25 +1,37 @@
-"""All of a world's brains as flat tables, which one compiled interpreter runs."""
+"""All of a zone's brains as flat tables, which one compiled interpreter runs.
+
+An *address* is an index into `code`; NONE stands for an expression that was left out.
+"""
 
 from enum import IntEnum, auto
 
-from world.compiled import Row, Table, Tables
+from world.compiled import Int32, Row, Table, Tables
 
-STACK_DEPTH = 64
+SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
 
 
 class Op(IntEnum):
-    """Expressions run on a stack of floats. Truths are 0 and 1; entities are handles."""
+    """Expressions run on a stack of floats. See `world.values` for what a float stands for."""
 
     RETURN = 0
     PUSH = auto()
-    TERM = auto()  # takes two arguments, and calls the term numbered `value`
+    TERM = auto()  # takes `arity` arguments, and calls the term numbered `value`
+    TERM_OF = auto()  # likewise, but asks it of the entity beneath them
+    CALL = auto()  # as TERM_OF, but calls the Python routine numbered `value`
+    SCAN = auto()  # takes an entity, a group and a reach. Its filter follows, and ends at `value`.
+    PICK = auto()  # takes `arity` pairs of a value and a weight
+    IT = auto()
     AND = auto()  # jumps to `value` if the top is false, and else drops it
     OR = auto()
+    JUMP = auto()
+    JUMP_UNLESS = auto()
     NOT = auto()
+    TAME = auto()  # makes the top a finite number, of at least `value`
     ADD = auto()
     SUBTRACT = auto()
     MULTIPLY = auto()
     DIVIDE = auto()
+    REMAINDER = auto()
     LESS = auto()
     AT_MOST = auto()
     GREATER = auto()
@@ -28,58 +40,123 @@ class Op(IntEnum):
     UNEQUAL = auto()
 
 
+class Scan(IntEnum):
+    """What is made of the members that pass the filter."""
+
+    ANY = 0
+    COUNT = auto()
+    NEAREST = auto()
+    FURTHEST = auto()
+    WEAKEST = auto()
+    RANDOM = auto()
+    EACH = auto()  # leaves them gathered, and gives where they begin
+
+
 class Instruction(Row):
-    op: int
+    op: Int32
+    arity: Int32  # of a SCAN, which `Scan` it is
     value: float
+    of_nobody: float  # the result, if the entity asked was never there
+    of_the_dead: float  # and if it has gone
+
+
+class About(IntEnum):
+    """What can be told of a step's subject before its arguments are worked out."""
+
+    OTHER = 0
+    TARGET = auto()
+    SOURCE = auto()
 
 
 class Step(Row):
-    """One action of a sequence. Each argument is the address of an expression, or NONE."""
+    """One action of a sequence. Each argument is an address."""
 
-    action: int
-    subject: int
-    amount: int
-    x: int
-    y: int
-    choice: int
+    action: Int32
+    sequence: Int32
+    instant: bool
+    for_each: bool  # `subject` gathers several
+    about: Int32
+    subject: Int32
+    amount: Int32
+    x: Int32
+    y: Int32
+    choice: Int32
 
 
 class Sequence(Row):
     first_step: int
     step_count: int
-    opens_with_goto: int  # the state, or NONE
+    weight: int  # an address
+
+
+class Pattern(Row):
+    event: int
+    which: int
 
 
 class Rule(Row):
     events: int  # their bits; 0 if it needs none
-    condition: int  # an address, or NONE
-    sequence: int
-    insertion: int
+    condition: Int32  # with its `while`
+    holds_while: Int32
+    position: Int32  # among its state's rules, after those of the parents
+    rank: Int32  # its own index; or, where one is picked at random, that of the first of them
+    rivals: Int32  # how many are picked among; 1 in the usual case
+    insertion: Int32
     interrupts: bool
+    once: bool
+    continues: bool
+    only_goto: Int32  # the state, if it does nothing else and stands in a parent of that; or NONE
+    cooldown: Int32
+    weight: Int32
+    first_sequence: Int32
+    sequence_count: Int32
+    first_pattern: Int32
+    pattern_count: Int32
+    timer: int  # the name of its cooldown's
 
 
 class State(Row):
-    first_rule: int
-    rule_count: int
-    entry: int  # a sequence
-    listens: int
+    """States are listed each before its children, so those within one follow it, up to `end`."""
+
+    first_link: int  # in `Program.chain`
+    rule_count: int  # with its parents'
     think_ticks: int
+    has_chores: bool  # see `ai.brains.chores`
+    selects: bool  # its children's conditions decide which of them the mob is in
     recovers: bool  # some rule can fire after a failure with no outside event
+    listens: int
+    name: int
+    brain: int
+    parent: int
+    depth: int
+    end: int
+    start: int  # a child, or NONE
+    condition: int
+    entry: int  # a sequence
+    exit: int
 
 
-class Thought(Row):
-    """Scratch: what the expressions now being evaluated share."""
+class Inference(Row):
+    members: int  # the address of what gathers them, or NONE
+    condition: int
+    sequence: int
 
-    source: int
-    nearest_enemy: int  # NONE until some expression asks
+
+class Brain(Row):
+    root: int
+    first_inference: int
+    inference_count: int
+    first_threshold: int  # in `Program.patterns`, in the order in which they would be crossed
+    threshold_count: int
 
 
 class Program(Tables):
-    starting_states: Table[int]  # by brain
+    brains: Table[Brain]
     states: Table[State]
+    chain: Table[int]  # for each state, the rules that apply in it
     rules: Table[Rule]
+    patterns: Table[Pattern]
+    inferences: Table[Inference]
     sequences: Table[Sequence]
     steps: Table[Step]
     code: Table[Instruction]
-    thought: Thought
-    stack: Table[float]

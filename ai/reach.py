@@ -1,44 +1,68 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
-from ai.navigation.locating import nearest_spot, part_at
-from ai.navigation.rays import in_sight
-from ai.zone import ThinkingZone, chart_of, spot_of
-from world.catalog import NONE
-from world.combat import longest_range
-from world.compiled import compiled
+from ai.navigation.locating import part_at
+from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
+from world.catalog import NONE, Ability
+from world.compiled import compiled, kernel
 from world.entities import kind_of, row_of
 from world.threat import choose_target, threat_slot
 from world.vectors import length
 
 
 @compiled
-def could_strike_from(zone: ThinkingZone, row: int, x: float, y: float, foe: int) -> bool:
-    body, radii = zone.bodies[foe], kind_of(zone, row).radius + kind_of(zone, foe).radius
-    in_range = length(body.x - x, body.y - y) - radii <= longest_range(zone, row)
-    return in_range and in_sight(zone.sight, x, y, body.x, body.y)
+def ability_in(zone: ThinkingZone, row: int, slot: int) -> Ability:
+    return zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
 
 
 @compiled
+def ability_slot(zone: ThinkingZone, row: int, name: int) -> int:
+    for slot in range(kind_of(zone, row).ability_count):
+        if ability_in(zone, row, slot).name == name:
+            return slot
+    return NONE
+
+
+@compiled
+def longest_range(zone: ThinkingZone, row: int, abilities: int) -> float:
+    """Of those of the body's abilities whose bits are set."""
+    longest = 0.0
+    for slot in range(kind_of(zone, row).ability_count):
+        if abilities >> slot & 1:
+            longest = max(longest, ability_in(zone, row, slot).range)
+    return longest
+
+
+@compiled
+def could_reach_from(
+    zone: ThinkingZone, row: int, x: float, y: float, other: int, reach: float
+) -> bool:
+    body, radii = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
+    in_range = length(body.x - x, body.y - y) - radii <= reach
+    return in_range and is_open_between(zone, x, y, body.x, body.y)
+
+
+@kernel
 def can_reach(zone: ThinkingZone, row: int, foe: int) -> bool:
     """Whether it could strike from where it stands, or from as near as it can walk."""
-    mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
-    if could_strike_from(zone, row, body.x, body.y, foe):
+    body, reach = zone.bodies[row], longest_range(zone, row, kind_of(zone, row).weapons)
+    if could_reach_from(zone, row, body.x, body.y, foe, reach):
         return True
-    if zone.entities[row].speed == 0:
+    if kind_of(zone, row).speed == 0:
         return False
-    part = part_at(mesh, spot_of(zone, row))
-    spot = nearest_spot(mesh, zone.bodies[foe].x, zone.bodies[foe].y, part)
-    return could_strike_from(zone, row, spot.x, spot.y, foe)
+    part = part_at(chart_of(zone, row).mesh, spot_of(zone, row))
+    spot = spot_near(zone, row, zone.bodies[foe].x, zone.bodies[foe].y, part)
+    return could_reach_from(zone, row, spot.x, spot.y, foe, reach)
 
 
 @compiled
 def loses_patience(zone: ThinkingZone, row: int) -> bool:
     """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
-    mind, tick, patience = zone.minds[row], zone.clock.tick, kind_of(zone, row).patience_ticks
-    if mind.thwarted_at == 0 or tick - mind.thwarted_at > max(patience, 1):
-        mind.thwarted_since = tick
-    has_lost = tick - mind.thwarted_since >= patience
-    mind.thwarted_at = 0 if has_lost else tick
+    fighter, tick = zone.fighters[row], zone.clock.tick
+    patience = kind_of(zone, row).patience_ticks
+    if fighter.thwarted_at == 0 or tick - fighter.thwarted_at > max(patience, 1):
+        fighter.thwarted_since = tick
+    has_lost = tick - fighter.thwarted_since >= patience
+    fighter.thwarted_at = 0 if has_lost else tick
     return has_lost
 
 

@@ -44,7 +44,7 @@ def request_route(zone: ThinkingZone, row: int) -> None:
         zone.routes[row].queued = True
 
 
-@compiled
+@kernel
 def _search(zone: ThinkingZone, row: int) -> int:
     """Set the body walking to the reachable point nearest its goal. Returns the work done."""
     chart, route = chart_of(zone, row), zone.routes[row]

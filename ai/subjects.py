@@ -1,25 +1,66 @@
-"""What an action or a term is about: a handle, or one of two words that are read live."""
+"""What an action or a term is about, as one whole number.
+
+It is a handle; or one of three words that are read live; or the home of the entity whose handle is
+its negative; or, below all those, a point.
+"""
 
 import math
 
+from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import row_of
+from world.entities import NOBODY, last_handle, remains_of, row_of
 from world.zone import Zone
 
-HOME = -1
+SELF = -1
 TARGET = -2
+LEADER = -3
+
+_POINTS = 1 << 52
+_POINT_BITS = 25  # for each coordinate
+_POINT_SCALE = 128  # to a map unit
+_POINT_REACH = (1 << (_POINT_BITS - 1)) - 1
+
+
+@compiled
+def handle_for(zone: Zone, row: int, subject: int) -> int:
+    if subject == TARGET:
+        return zone.minds[row].target
+    if subject == LEADER:
+        leader = zone.ties[row].leader
+        return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle
+    return last_handle(zone, row) if subject == SELF else subject
 
 
 @compiled
 def subject_row(zone: Zone, row: int, subject: int) -> int:
     """The living entity that the subject now stands for, or NONE."""
-    return row_of(zone, zone.minds[row].target if subject == TARGET else subject)
+    return row_of(zone, handle_for(zone, row, subject))
 
 
 @compiled
 def subject_place(zone: Zone, row: int, subject: int) -> tuple[float, float]:
-    """Where it is; x is infinite if there is no such entity."""
-    if subject == HOME:
-        return zone.entities[row].home_x, zone.entities[row].home_y
-    other = subject_row(zone, row, subject)
-    return (math.inf, 0.0) if other < 0 else (zone.bodies[other].x, zone.bodies[other].y)
+    """Where it is, or where it has just fallen; x is infinite if there is no such entity."""
+    if subject <= -_POINTS:
+        packed = -subject - _POINTS
+        x, y = packed >> _POINT_BITS, packed & ((1 << _POINT_BITS) - 1)
+        return (x - _POINT_REACH) / _POINT_SCALE, (y - _POINT_REACH) / _POINT_SCALE
+    other = remains_of(zone, -subject if subject < LEADER else handle_for(zone, row, subject))
+    if other == NONE:
+        return math.inf, 0.0
+    if subject < LEADER:
+        return zone.entities[other].home_x, zone.entities[other].home_y
+    return zone.bodies[other].x, zone.bodies[other].y
+
+
+@compiled
+def point_at(x: float, y: float) -> int:
+    """To the nearest 1/128. Nowhere, if either is unknown."""
+    if not (math.isfinite(x) and math.isfinite(y)):
+        return NOBODY
+    return -(_POINTS + (_quantised(x) << _POINT_BITS) + _quantised(y))
+
+
+@compiled
+def _quantised(coordinate: float) -> int:
+    scaled = min(max(coordinate * _POINT_SCALE, -_POINT_REACH), _POINT_REACH)
+    return math.floor(scaled + 0.5) + _POINT_REACH

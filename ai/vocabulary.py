@@ -1,40 +1,35 @@
 """How a word of the brain language is declared: a name, typed parameters and a line of help.
 
-The function's name is the word, and its docstring is the help. The compiler, its error messages and
-the dispatch in compiled code all derive from the declaration.
+The function's name is the word, and its docstring is the help. The compiler and its messages, the
+dispatch in compiled code, the scripts' API and the reference page all derive from the declaration.
+A word whose name begins with an underscore is the compiler's own, and cannot be written.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import Flag, auto
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from world.compiled import compiled
+from world.values import Type
 
 
-class Type(Enum):
-    NUMBER = "a number"
-    TRUTH = "true or false"
-    ENTITY = "an entity, such as target"
-    PLACE = "an entity or home"
-    ITEM = "an item"
-    STATE = "a state"
-    TEXT = "text in quotes"
+class Trait(Flag):
+    NONE = 0
+    INSTANT = auto()  # an action that takes no time
+    SPOKEN = auto()  # one that, though it takes none, waits its turn if a rule does nothing else
+    ENDLESS = auto()  # one that never ends by itself
+    BODILY = auto()  # a word that has no meaning for a trigger
+    MORTAL = auto()  # a term that is 0 for one who has died, and not unknown
 
 
 class Parameter(NamedTuple):
     name: str
     type: Type
-    default: str | None  # in the brain language
-
-    @property
-    def field(self) -> str:
-        """The field of a `Task` in which an action finds this argument."""
-        if self.type is Type.NUMBER:
-            return self.name if self.name in ("x", "y") else "amount"
-        return "subject" if self.type in (Type.ENTITY, Type.PLACE) else "choice"
+    default: str | None = None  # in the brain language
+    field: str = ""  # of the `Task` in which an action finds it
 
 
 @dataclass(frozen=True)
@@ -45,6 +40,7 @@ class Word:
     run: Callable[..., Any]
     result: Type | None = None  # of a term
     check: Callable[..., Any] | None = None  # of an action
+    traits: Trait = Trait.NONE
 
     def __str__(self) -> str:
         names = [
@@ -52,24 +48,40 @@ class Word:
         ]
         return f"{self.name}({', '.join(names)})" if names or not self.result else self.name
 
+    @property
+    def is_instant(self) -> bool:
+        return Trait.INSTANT in self.traits
+
 
 Declared = Type | tuple[Type, str]  # with a default
 Declare = Callable[[Callable[..., Any]], Word]
 
 
-def action(check: Callable[..., Any] | None = None, /, **parameters: Declared) -> Declare:
+def action(
+    traits: Trait, check: Callable[..., Any] | None = None, /, **parameters: Declared
+) -> Declare:
     """Declare `(zone, row, task) -> Outcome`, which is called until it stops saying RUNNING.
 
     It must leave `zone.act_at[row]` at the time when it next needs calling; unless told, that is
     the next tick. `check` has the same form and changes nothing. It is asked when the task starts,
     and before a player's command is accepted.
+
+    The task has the entity or place in `subject`, the name or text in `choice`, and the numbers in
+    `amount`, `x` and `y`, in that order unless they are called x and y.
     """
-    return lambda run: _declare(run, parameters, check=check)
+    fielded = tuple(_with_fields(parameters_of(parameters)))
+    return lambda run: declare(run, fielded, compiled(run), check=check, traits=traits)
 
 
-def term(result: Type, /, **parameters: Declared) -> Declare:
-    """Declare `(zone, row, first, second) -> float`, a value for conditions and arguments."""
-    return lambda run: _declare(run, parameters, result=result)
+def term(result: Type, traits: Trait = Trait.NONE, /, **parameters: Declared) -> Declare:
+    """Declare `(zone, row, first, second) -> float`, a value for conditions and arguments.
+
+    `row` is whom it is asked of: the thinker, or the entity before the dot in `target.health`.
+    """
+    if len(parameters) > 2:
+        raise TypeError("a term has at most two parameters")
+    given = parameters_of(parameters)
+    return lambda run: declare(run, given, compiled(run), result=result, traits=traits)
 
 
 def declared_in(*modules: ModuleType) -> dict[str, Word]:
@@ -78,14 +90,36 @@ def declared_in(*modules: ModuleType) -> dict[str, Word]:
     return {word.name: word for word in sorted(words, key=lambda word: word.name)}
 
 
-def _declare(run: Callable[..., Any], declared: dict[str, Declared], **extra: Any) -> Word:
-    parameters = tuple(
-        Parameter(name, *each) if isinstance(each, tuple) else Parameter(name, each, None)
+def public(words: dict[str, Word]) -> dict[str, Word]:
+    return {name: word for name, word in words.items() if not name.startswith("_")}
+
+
+def parameters_of(declared: dict[str, Declared]) -> tuple[Parameter, ...]:
+    return tuple(
+        Parameter(name, *each) if isinstance(each, tuple) else Parameter(name, each)
         for name, each in declared.items()
     )
-    if "result" in extra and len(parameters) > 2:
-        raise TypeError(f"the term {run.__name__} has more than two parameters")
-    if "check" in extra and len({each.field for each in parameters}) < len(parameters):
-        raise TypeError(f"two parameters of {run.__name__} would share a field of the task")
-    help_line = " ".join(inspect.cleandoc(run.__doc__ or "").split())
-    return Word(run.__name__.rstrip("_"), parameters, help_line, compiled(run), **extra)
+
+
+def declare(
+    function: Callable[..., Any],
+    parameters: tuple[Parameter, ...],
+    run: Callable[..., Any],
+    **extra: Any,
+) -> Word:
+    help_line = " ".join(inspect.cleandoc(function.__doc__ or "").split())
+    return Word(function.__name__.rstrip("_"), parameters, help_line, run, **extra)
+
+
+def _with_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
+    free = ["subject", "choice", "amount", "x", "y"]
+    for parameter in parameters:
+        if parameter.type in (Type.NUMBER, Type.AMOUNT, Type.TRUTH):
+            fitting = [parameter.name] if parameter.name in ("x", "y") else ["amount", "x", "y"]
+        else:
+            fitting = ["subject" if parameter.type in (Type.ENTITY, Type.PLACE) else "choice"]
+        field = next((each for each in fitting if each in free), None)
+        if field is None:
+            raise TypeError(f"a task has no field left for the parameter {parameter.name}")
+        free.remove(field)
+        yield parameter._replace(field=field)

@@ -4,7 +4,7 @@ from ai.navigation.locating import INSET, Spot, locate, nearest_spot, part_at
 from ai.navigation.mesh import Mesh
 from world.catalog import NEVER
 from world.chance import draw_in_disc
-from world.compiled import compiled
+from world.compiled import compiled, kernel
 from world.legs import MOMENT, Stage, now, start_leg
 from world.outcomes import Outcome
 from world.vectors import length
@@ -22,8 +22,8 @@ def head_for(zone: Zone, row: int, x: float, y: float) -> None:
     route.goal_x, route.goal_y = x, y
 
 
-@compiled
-def walk(zone: Zone, row: int) -> Outcome:
+@kernel
+def walk(zone: Zone, row: int) -> int:
     """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
     while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
@@ -55,7 +55,7 @@ def exactly(spot: Spot, x: float, y: float) -> tuple[float, float]:
     return (x, y) if length(spot.x - x, spot.y - y) <= 2 * INSET else (spot.x, spot.y)
 
 
-@compiled
+@kernel
 def random_point_near(
     zone: Zone, row: int, mesh: Mesh, part: int, x: float, y: float, radius: float
 ) -> tuple[float, float]:

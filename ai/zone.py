@@ -3,14 +3,17 @@
 from ai.navigation.chart import Chart
 from ai.navigation.locating import ANY_PART, Spot, nearest_spot
 from ai.navigation.mesh import Mesh
+from ai.navigation.rays import in_sight
 from ai.program import Program
-from world.compiled import compiled
+from ai.workspace import Workspace
+from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.zone import Zone
 
 
 class ThinkingZone(Zone):
     program: Program
+    space: Workspace
     sight: Mesh  # the map as drawn
     charts: tuple[Chart, ...]  # the map as each size of body finds it
 
@@ -24,4 +27,22 @@ def chart_of(zone: ThinkingZone, row: int) -> Chart:
 def spot_of(zone: ThinkingZone, row: int) -> Spot:
     """Where the body stands on its own chart."""
     body = zone.bodies[row]
-    return nearest_spot(chart_of(zone, row).mesh, body.x, body.y, ANY_PART)
+    return spot_near(zone, row, body.x, body.y, ANY_PART)
+
+
+@compiled
+def spot_near(zone: ThinkingZone, row: int, x: float, y: float, part: int) -> Spot:
+    triangle, near_x, near_y = _nearest_spot(chart_of(zone, row).mesh, x, y, part)
+    return Spot(triangle, near_x, near_y)
+
+
+@kernel
+def _nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> tuple[int, float, float]:
+    spot = nearest_spot(mesh, x, y, part)
+    return spot.triangle, spot.x, spot.y
+
+
+@kernel
+def is_open_between(zone: ThinkingZone, x: float, y: float, other_x: float, other_y: float) -> bool:
+    """Whether no wall stands between two points."""
+    return in_sight(zone.sight, x, y, other_x, other_y)

@@ -29,7 +29,7 @@ def measure(mobs):
     with tempfile.TemporaryDirectory() as world:
         maker = Path(__file__).with_name("crowd_world.py")
         subprocess.run([sys.executable, maker, mobs, world], check=True)
-        zone = step.RunningZone(bake_world(*check_world(Path(world)))[0], 1, seed=1)
+        zone = step.RunningZone(bake_world(check_world(Path(world)))[0], 1, seed=1)
     for _ in range(WARM_UP_TICKS):
         zone.step()
     spent.clear()

@@ -31,6 +31,13 @@ def _one_line(text: str) -> str:
 
 Coordinate = Annotated[float, Field(strict=True, ge=-MAX_GOAL, le=MAX_GOAL)]
 
+Id = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQUENCE)]
+Name = Annotated[str, Field(strict=True, max_length=64)]
+Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000_000)]
+Text = Annotated[
+    str, Field(strict=True, min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)
+]
+
 
 class _Arguments:
     """Commands are plain dataclasses, since `isinstance` is slow on a pydantic model."""
@@ -47,13 +54,47 @@ class MoveTo(_Arguments):
 
 @dataclass(frozen=True)
 class Attack(_Arguments):
-    target: Annotated[int, Field(strict=True, ge=0, le=MAX_SEQUENCE)]
+    target: Id
+    tasks: Insertion = "replace"
+    using: Annotated[list[Name], Field(min_length=1)] | None = None
+
+
+@dataclass(frozen=True)
+class Cast(_Arguments):
+    ability: Name
+    target: Id | None = None  # oneself
+    tasks: Insertion = "front"
+
+
+@dataclass(frozen=True)
+class Follow(_Arguments):
+    target: Id
     tasks: Insertion = "replace"
 
 
 @dataclass(frozen=True)
+class Give(_Arguments):
+    target: Id
+    item: Name
+    count: Count = 1
+    tasks: Insertion = "front"
+
+
+@dataclass(frozen=True)
+class PickUp(_Arguments):
+    target: Id
+    tasks: Insertion = "replace"
+
+
+@dataclass(frozen=True)
+class Drop(_Arguments):
+    item: Name
+    count: Count = 1
+
+
+@dataclass(frozen=True)
 class Use(_Arguments):
-    item: Annotated[str, Field(strict=True, max_length=64)]
+    item: Name
     tasks: Insertion = "front"
 
 
@@ -70,9 +111,33 @@ class Stop(_Arguments):
 
 @dataclass(frozen=True)
 class Say(_Arguments):
-    text: Annotated[
-        str, Field(strict=True, min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)
-    ]
+    text: Text
+
+
+@dataclass(frozen=True)
+class Shout(_Arguments):
+    text: Text
+
+
+@dataclass(frozen=True)
+class Whisper(_Arguments):
+    target: Id | Name  # a player may be named
+    text: Text
+
+
+@dataclass(frozen=True)
+class Invite(_Arguments):
+    target: Id | Name
+
+
+@dataclass(frozen=True)
+class Accept(_Arguments):
+    target: Id | Name | None = None  # the latest inviter
+
+
+@dataclass(frozen=True)
+class LeaveParty(_Arguments):
+    pass
 
 
 @dataclass(frozen=True)
@@ -85,16 +150,28 @@ class Resync(_Arguments):
     pass
 
 
-Command = MoveTo | Attack | Use | Wait | Stop | Say  # for the zone's step
+Deed = MoveTo | Attack | Cast | Follow | Use | Give | PickUp | Wait  # each becomes a task
+Gesture = Drop | Stop | Say | Shout | Whisper | Invite | Accept | LeaveParty  # these take no time
+Command = Deed | Gesture  # for the zone's step
 Request = Command | Ping | Resync  # the last two concern only the connection
 
 REQUESTS: dict[str, type[Request]] = {
     "move_to": MoveTo,
     "attack": Attack,
+    "cast": Cast,
+    "follow": Follow,
     "use": Use,
+    "give": Give,
+    "pick_up": PickUp,
     "wait": Wait,
+    "drop": Drop,
     "stop": Stop,
     "say": Say,
+    "shout": Shout,
+    "whisper": Whisper,
+    "invite": Invite,
+    "accept": Accept,
+    "leave": LeaveParty,
     "ping": Ping,
     "resync": Resync,
 }
@@ -107,6 +184,11 @@ class BadRequest(Exception):
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)
         self.reason = reason
+
+
+def folded(name: str) -> str:
+    """Two names that are the same in this form are one player's."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def read_hello(message: list[Any]) -> str:

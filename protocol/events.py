@@ -1,6 +1,6 @@
 """What a client hears of. Each event has the tick at which it happened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +22,59 @@ class Died:
 @dataclass(frozen=True, slots=True)
 class Said:
     tick: int
-    speaker: int
+    speaker: int  # 0 for the zone itself
     text: str
+    manner: str = "say"  # or "shout" or "whisper"
+    name: str | None = field(default=None, compare=False)  # of a speaker who may be out of view
+
+
+@dataclass(frozen=True, slots=True)
+class Healed:
+    tick: int
+    target: int
+    healer: int
+    ability: str
+    amount: float
+
+
+@dataclass(frozen=True, slots=True)
+class Casting:
+    tick: int
+    caster: int
+    ability: str
+    target: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Interrupted:
+    """A cast has ended without landing."""
+
+    tick: int
+    caster: int
+    ability: str
+
+
+@dataclass(frozen=True, slots=True)
+class Affected:
+    tick: int
+    bearer: int
+    effect: str
+    seconds: float  # 0 as it ends
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    tick: int
+    source: int  # 0 for the zone itself
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Invited:
+    tick: int
+    inviter: int
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +86,17 @@ class TaskFailed:
     reason: str
 
 
-Event = Hit | Died | Said | TaskFailed
+Event = Hit | Healed | Died | Casting | Interrupted | Affected | Said | Cue | Invited | TaskFailed
 
-EVENTS: dict[str, type[Event]] = {"hit": Hit, "died": Died, "said": Said, "task_failed": TaskFailed}
+EVENTS: dict[str, type[Event]] = {
+    "hit": Hit,
+    "healed": Healed,
+    "died": Died,
+    "casting": Casting,
+    "interrupted": Interrupted,
+    "affected": Affected,
+    "said": Said,
+    "cue": Cue,
+    "invited": Invited,
+    "task_failed": TaskFailed,
+}

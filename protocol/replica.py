@@ -13,7 +13,7 @@ from protocol.wire import (
 
 
 class Entity:
-    """A player or a mob in view. It stays current until it leaves the view."""
+    """A player, a mob or a pile of items in view. It stays current until it leaves the view."""
 
     __slots__ = (
         "_leg",
@@ -21,6 +21,7 @@ class Entity:
         "_speed",
         "health",
         "id",
+        "item",
         "kind",
         "max_health",
         "name",
@@ -28,8 +29,9 @@ class Entity:
     )
 
     id: int
-    kind: str  # "player", or the mob's name in the world
-    name: str  # a mob's is its kind
+    kind: str  # "player", "item", or the mob's name in the world
+    name: str  # a mob's is its kind, unless the world gives it another
+    item: str | None  # of a pile, whose `health` is its count
     radius: float
     health: int
     max_health: int
@@ -85,7 +87,13 @@ class Replica:
         self.tick_rate: int = welcome["tick_rate"]
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
-        self._kinds = [(kind["name"], kind["radius"]) for kind in welcome["kinds"]]
+        self.learn_kinds(welcome)
+
+    def learn_kinds(self, welcome: dict[str, Any]) -> None:
+        self._kinds = [
+            (kind["name"], kind["radius"], kind.get("item"), kind.get("label", kind["name"]))
+            for kind in welcome["kinds"]
+        ]
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:
         """Apply a "view" or a "delta". Returns its events."""
@@ -119,8 +127,8 @@ class Replica:
 
     def _enter(self, entity: Entity, record: list[Any]) -> Entity:
         entity.id, kind, name, entity.health, entity.max_health, entity._speed = record[:6]
-        entity.kind, entity.radius = self._kinds[kind]
-        entity.name, entity._replica = name or entity.kind, self
+        entity.kind, entity.radius, entity.item, label = self._kinds[kind]
+        entity.name, entity._replica = name or label, self
         self._set_leg(entity, *record[6:11])
         return entity
 

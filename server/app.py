@@ -14,6 +14,8 @@ from server.gateway import Gateway
 from server.host import Host
 from server.metrics import Metrics
 from server.pacing import Pacer
+from server.script_log import ScriptLog
+from server.step.blueprint import Blueprint
 from server.step.realm import Realm
 from server.web.routes import Routes
 
@@ -30,6 +32,14 @@ class Server:
         self._metrics = Metrics(realm, self._pacer)
         self._gateway = Gateway(realm, self.hosts[0], self.clock, self._metrics)
         self._ticking = False
+        self._script_log = ScriptLog()
+
+    def reload(self, blueprints: list[Blueprint]) -> list[str]:
+        """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
+        losses = self.realm.reload(blueprints)
+        for host, zone in zip(self.hosts, self.realm.zones, strict=True):
+            host.replace_zone(zone)
+        return losses
 
     @asynccontextmanager
     async def running(self, host: str, port: int) -> AsyncIterator[int]:
@@ -74,7 +84,7 @@ class Server:
             began = time.monotonic()
             self._gateway.parse_batch()
             for host in self.hosts:
-                host.tick()
+                self._script_log.add(host.tick().script_faults, began)
             self._ticking = True
             ended = time.monotonic()
             self._metrics.tick_seconds.observe(ended - began)

@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
-import unicodedata
 from collections.abc import Callable
 from typing import Any
 
-from protocol.commands import BadRequest, Ping, Resync, Say, read_hello, read_request, read_sequence
+from protocol import commands
+from protocol.commands import BadRequest, Ping, Resync, read_hello, read_request, read_sequence
 from protocol.wire import ProtocolError, decode, encode
 from server import limits
 from server.connection import Connection
@@ -46,7 +46,7 @@ class Gateway:
             log.info("dropped a client: %s", reason)
 
     def admit(self, name: str, connection: Connection) -> Client:
-        key = unicodedata.normalize("NFKC", name).casefold()
+        key = commands.folded(name)
         if key in self._names.values():
             raise ProtocolError("name_taken", "someone of that name is playing")
         if self.host.is_full:
@@ -69,8 +69,11 @@ class _Session:
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
         self._commands = limits.Allowance(limits.COMMANDS)
+        chat = limits.Allowance(limits.CHAT)
         self._slower: dict[type, limits.Allowance] = {
-            Say: limits.Allowance(limits.CHAT),
+            **dict.fromkeys((commands.Say, commands.Whisper, commands.Invite), chat),
+            commands.Shout: limits.Allowance(limits.SHOUTS),
+            commands.Drop: limits.Allowance(limits.DROPS),
             Resync: limits.Allowance(limits.RESYNCS),
         }
 

@@ -10,7 +10,9 @@ class Rate(NamedTuple):
 
 
 COMMANDS = Rate(50, 100)  # past these a command is refused
-CHAT = Rate(2, 10)
+CHAT = Rate(2, 10)  # say, whisper and invite together
+SHOUTS = Rate(0.5, 3)
+DROPS = Rate(2, 10)
 RESYNCS = Rate(1, 3)
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped
 

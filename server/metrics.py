@@ -16,6 +16,9 @@ ZONE_TOTALS = {
     "switches_capped": "Thinks that were cut off for changing state too often",
     "tasks_dropped": "Tasks lost because a mob's task list was full",
     "happenings_dropped": "Blows and words that clients were not told of, in an overfull tick",
+    "inferences_capped": "Thinks whose inferences had not settled at the bound",
+    "facts_dropped": "Facts forgotten because a memory was full",
+    "script_errors": "Calls of a script that raised",
 }
 
 

@@ -1,4 +1,4 @@
-"""What users touch: `Bot`, `Navigator`, the command line and the load test.
+"""What users touch: `Bot`, `Navigator`, `Simulation`, the scripts' API and the command line.
 
 Only the names below are public. Each loads on first use, so that a bot never waits for numba.
 """
@@ -9,35 +9,78 @@ from typing import TYPE_CHECKING, Any
 from teem.shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
-    from protocol.events import Died, Hit, Said, TaskFailed
+    from ai.explaining.reports import Explanation
+    from ai.scripts.decorators import action, condition, on
+    from ai.scripts.handles import Event, Mob
+    from protocol.events import (
+        Affected,
+        Casting,
+        Cue,
+        Died,
+        Healed,
+        Hit,
+        Interrupted,
+        Invited,
+        Said,
+        TaskFailed,
+    )
     from protocol.replica import Entity
     from teem.bot import Bot, Disconnected, Refused
     from teem.navigator import Navigator, Route
+    from teem.simulation import Actor, ExpectationError, Simulation
+    from world.faults import WorldError
 
 __all__ = [
+    "Actor",
+    "Affected",
     "Bot",
+    "Casting",
+    "Cue",
     "Died",
     "Disconnected",
     "Entity",
+    "Event",
+    "ExpectationError",
+    "Explanation",
+    "Healed",
     "Hit",
+    "Interrupted",
+    "Invited",
+    "Mob",
     "Navigator",
     "Refused",
     "Route",
     "Said",
+    "Simulation",
     "TaskFailed",
+    "WorldError",
+    "action",
+    "condition",
+    "on",
 ]
 
 _NAMES_BY_MODULE = {
-    "protocol.events": ("Died", "Hit", "Said", "TaskFailed"),
-    "protocol.replica": ("Entity",),
-    "teem.bot": ("Bot", "Disconnected", "Refused"),
-    "teem.navigator": ("Navigator", "Route"),
+    "ai.explaining.reports": "Explanation",
+    "ai.scripts.decorators": "action condition on",
+    "ai.scripts.handles": "Event Mob",
+    "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Said TaskFailed",
+    "protocol.replica": "Entity",
+    "teem.bot": "Bot Disconnected Refused",
+    "teem.navigator": "Navigator Route",
+    "teem.simulation": "Actor ExpectationError Simulation",
+    "world.faults": "WorldError",
+}
+_PACKAGES_BEHIND = {
+    "protocol.events": ("protocol",),
+    "protocol.replica": ("protocol",),
+    "teem.bot": ("protocol",),
+    "teem.simulation": ("protocol", "world", "ai", "server"),
 }
 
 
 def __getattr__(name: str) -> Any:
     for module, names in _NAMES_BY_MODULE.items():
-        if name in names:
-            check_not_shadowed(*(("world", "ai") if module == "teem.navigator" else ("protocol",)))
+        if name in names.split():
+            check_not_shadowed(*_PACKAGES_BEHIND.get(module, ("world", "ai")))
             return getattr(import_module(module), name)
     raise AttributeError(f"module 'teem' has no attribute {name!r}")

@@ -15,7 +15,8 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
 
 from protocol.events import EVENTS, Event
 from protocol.replica import Entity, Replica
-from protocol.wire import MAX_MESSAGE_BYTES, VERSION, Insertion, encode
+from protocol.wire import MAX_MESSAGE_BYTES, VERSION, encode
+from teem.commands import Commands
 
 MAX_EVENTS = 1000
 MAX_SERVER_MESSAGE_BYTES = 16 * 1024 * 1024
@@ -43,7 +44,7 @@ class Disconnected(ConnectionError):
         self.reason, self.text = reason, text
 
 
-class Bot:
+class Bot(Commands):
     """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
 
     _replica_type = Replica
@@ -56,6 +57,7 @@ class Bot:
         self.tick_rate: int = welcome["tick_rate"]
         self.map: dict[str, Any] = {}  # "bounds" and "ground"
         self.inventory: dict[str, int] = {}
+        self.party: dict[int, str] = {}  # its members' names by id, the leader's first
         self.events: deque[Event] = deque(maxlen=MAX_EVENTS)  # oldest first
         self.checksums = 0  # verified so far
         self.desyncs = 0
@@ -100,32 +102,13 @@ class Bot:
         return self._replica.entities[self.id]
 
     @property
+    def leader(self) -> int | None:
+        """The id of its party's leader, which may be its own."""
+        return next(iter(self.party), None)
+
+    @property
     def connected(self) -> bool:
         return self._ended is None
-
-    async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> int:
-        """Set off for the point, or the nearest that can be reached."""
-        return int(await self._ask("move_to", x=float(x), y=float(y), tasks=tasks))
-
-    async def attack(self, target: int | Entity, *, tasks: Insertion = "replace") -> int:
-        """Close in and fight until the target dies or leaves the view."""
-        target_id = target.id if isinstance(target, Entity) else target
-        return int(await self._ask("attack", target=target_id, tasks=tasks))
-
-    async def use(self, item: str, *, tasks: Insertion = "front") -> int:
-        """Eat an item, then go on as before."""
-        return int(await self._ask("use", item=item, tasks=tasks))
-
-    async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> int:
-        """Add standing still to the task list. This does not sleep."""
-        return int(await self._ask("wait", seconds=float(seconds), tasks=tasks))
-
-    async def stop(self) -> int:
-        """Empty the task list."""
-        return int(await self._ask("stop"))
-
-    async def say(self, text: str) -> int:
-        return int(await self._ask("say", text=text))
 
     async def resync(self) -> int:
         """Get a whole view afresh. A bot does this by itself when a checksum differs."""
@@ -210,6 +193,8 @@ class Bot:
                     _watch(future, condition)
             case "pong":
                 _settle(self._answers.get(message[1]), message[2])
+            case "reloaded":
+                self._replica.learn_kinds(message[1])
             case "map":
                 self.map = message[1]
             case "closed":
@@ -224,6 +209,8 @@ class Bot:
                 _settle(self._answers.get(event[1]), Refused(event[2], event[3]))
             case "inventory":
                 self.inventory = event[1]
+            case "party":
+                self.party = {member[0]: member[1] for member in event[1]}
             case "checksum":
                 self.checksums += 1
                 return bool(event[1] == self._replica.checksum())

@@ -73,6 +73,8 @@ def world_data(*, brain=HUNTER, wolf=None, wolves=((10, 10),), player=None, zone
             "field": {
                 "map": {"size": [200, 40], "obstacles": walls},
                 "entry": [198, 38],
+                "max_summons": 20,
+                "max_drops": 20,
                 "spawns": [{"mob": "wolf", "at": list(at), **spawn} for at in wolves],
                 **(zone or {}),
             }
@@ -88,7 +90,7 @@ def write_world(folder, data):
 
 def bake(data):
     with tempfile.TemporaryDirectory() as folder:
-        return bake_world(*check_world(write_world(folder, data)))
+        return bake_world(check_world(write_world(folder, data), strict=False))
 
 
 def happenings(report):
@@ -144,8 +146,9 @@ class Arena:
 
     @property
     def said(self):
-        texts = self.zone.blueprint.brains.texts
-        return [texts[each.choice] for _, each in self.journal if each.what == What.SAID]
+        return [
+            self.zone.values.text(each.choice) for _, each in self.journal if each.what == What.SAID
+        ]
 
     def hit_ticks(self, attacker):
         return [
@@ -195,7 +198,9 @@ class Actor:
 
     @property
     def state(self):
-        return self.arena.zone.blueprint.brains.state_names[self._tables.minds[self.row].state]
+        return self.arena.zone.blueprint.listing.state_sources[
+            self._tables.minds[self.row].state
+        ].name
 
     @property
     def tasks(self):

@@ -32,7 +32,8 @@ def shared():
 def _kernels():
     """Compile before any test's own time limit begins to run."""
     import server.app  # noqa: F401
-    import teem.navigator  # noqa: F401
+    import teem.navigator
+    import teem.simulation  # noqa: F401
     from world.compiled import load_kernels
 
     load_kernels(lambda: None)

@@ -51,6 +51,8 @@ def busy_blueprint():
             "entry": "anywhere",
             "spawns": spawns,
             "max_players": 6,
+            "max_summons": 0,
+            "max_drops": 0,
         },
         route_budget=60,  # so that some always wait
     )

@@ -8,17 +8,16 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
-from ai.actions.dispatch import ACTIONS
-from ai.brains.interpreter import TERMS
 from protocol.commands import REQUESTS
 from protocol.replica import Replica
 from server.step.blueprint import bake_world, check_world
+from teem.workshop.reference import SECTIONS, reference_page
 from tests.arena import ROOT, Arena
 from tests.serving import serving_process
-from world.content import models
-from world.events import EVENTS
 from world.outcomes import EXPLANATIONS
+from world.schema import Model
 
+ONLY_MOBS = {"cornered", "no_patrol", "no_state", "script_error"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -32,7 +31,7 @@ def examples(name, language):
 
 def test_the_first_worlds_wolves_bite(tmp_path):
     (tmp_path / "world.yaml").write_text(examples("docs/worlds.md", "yaml")[0])
-    arena = Arena(bake_world(*check_world(tmp_path))[0])
+    arena = Arena(bake_world(check_world(tmp_path))[0])
     hero = arena.join(45, 10)
     arena.until(lambda: hero.health < 200, 5)
 
@@ -53,29 +52,28 @@ def test_the_python_examples_run():
     assert "[(20.0, 20.0), (" in output
 
 
-def test_the_brains_page_gives_every_word_as_it_is_declared():
-    rows = [f"| `{word}` | {word.help} |" for word in (*ACTIONS.values(), *TERMS.values())]
-    rows += [f"| `{name}` | {event.help} |" for name, event in EVENTS.items()]
-    assert [row for row in rows if row not in page("docs/brains.md")] == []
+def test_the_reference_page_is_what_the_declarations_give():
+    assert page("docs/reference.md") == reference_page(), "run: teem reference > docs/reference.md"
 
 
-def test_the_worlds_page_names_every_key():
-    described = (
-        models.WorldSpec,
-        models.Player,
-        models.Mob,
-        models.Ability,
-        models.Item,
-        models.ZoneSpec,
-        models.Spawn,
-    )
-    keys = [key for model in described for key in model.model_fields]
-    assert [key for key in keys if f"`{key}`" not in page("docs/worlds.md")] == []
+def test_the_reference_page_has_every_key_of_every_model():
+    pending, models = list(Model.__subclasses__()), set()
+    while pending:
+        models.add(model := pending.pop())
+        pending += model.__subclasses__()
+    ours = {
+        model
+        for model in models
+        if model.__module__.startswith(("world.content", "world.maps.shapes"))
+    }
+    assert ours == {model for _, model, _ in SECTIONS}
+    keys = {key for model in ours for key in model.fields_by_key()}
+    assert [key for key in keys if f"| `{key}` |" not in page("docs/reference.md")] == []
 
 
 def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_checksum():
     text = page("docs/protocol.md")
-    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - {"cornered", "no_patrol"}
+    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - ONLY_MOBS
     assert [word for word in words if f"`{word}`" not in text] == []
     record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
     replica = Replica({"tick_rate": 20, "kinds": [{"name": "player", "radius": 0.4}]})

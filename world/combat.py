@@ -1,73 +1,123 @@
-"""Blows, healing and regeneration. The caller has already looked for walls."""
+"""Damage, healing and regeneration. The caller has already looked for walls."""
 
-from world.compiled import compiled
-from world.entities import kind_of
-from world.events import ATTACKED, raise_event
-from world.items import give_loot
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.effects import afflict, effect_in, relieve, share_let_through
+from world.entities import id_behind, is_creature, kind_of, row_of
+from world.events import ANY, ATTACKED, KILL, OF_HEALTH, listens_for, raise_event, wake_brain
+from world.items import destroy_items, give_loot, item_named
 from world.journal import What, record
-from world.lives import end_life
-from world.threat import add_threat
+from world.legs import MOMENT
+from world.lives import fall
+from world.neighbours import ALL, gather_near, scatter
+from world.threat import add_threat, threat_slot
 from world.zone import Zone
 
 CALM_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
+HEAL_THREAT = 0.5  # for each point healed
+HEAL_THREAT_RADIUS = 60.0  # round the one who is healed
 
 
-@compiled
-def are_friends(zone: Zone, row: int, other: int) -> bool:
-    """Members of a faction cannot hurt each other, unless it is among its own enemies."""
-    kind = kind_of(zone, row)
-    return row == other or kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
-
-
-@compiled
-def longest_range(zone: Zone, row: int) -> float:
-    kind, longest = kind_of(zone, row), 0.0
-    for index in range(kind.first_ability, kind.first_ability + kind.ability_count):
-        longest = max(longest, zone.catalog.abilities[index].range)
-    return longest
-
-
-@compiled
-def try_strike(zone: Zone, row: int, victim: int, gap: float) -> None:
-    """Use the first ability that is ready and reaches; at most one a tick."""
-    kind, tick = kind_of(zone, row), zone.clock.tick
-    if zone.entities[row].struck_at == tick or zone.entities[victim].evading:
+@kernel
+def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: float) -> None:
+    """Take damage that has already met armour. `by` is a handle, and `cause` a name."""
+    victim, attacker = zone.entities[row], row_of(zone, by)
+    if not is_creature(zone, row) or victim.evading:
         return
-    for slot in range(kind.ability_count):
-        ability = zone.catalog.abilities[kind.first_ability + slot]
-        if zone.ready_at[slot, row] <= tick and gap <= ability.range:
-            zone.ready_at[slot, row] = tick + ability.cooldown_ticks
-            zone.entities[row].struck_at = tick
-            _hurt(zone, victim, row, ability.name, ability.damage)
-            return
+    is_foe = attacker != row and is_creature(zone, attacker)
+    victim.health -= damage
+    record(zone, What.HIT, row, id_behind(zone, by), cause, damage)
+    if is_foe:
+        victim.fought_at = zone.entities[attacker].fought_at = zone.clock.tick
+    if victim.health > 1e-9:  # ten blows of 0.1 end a health of 1
+        _note_health(zone, row)
+        if is_foe:
+            add_threat(zone, row, by, damage * threat)
+            raise_event(zone, row, ATTACKED, ANY, by, damage)
+        return
+    record(zone, What.DIED, row, id_behind(zone, by), 0, 0.0)
+    if is_foe:
+        give_loot(zone, row, attacker)
+        raise_event(zone, attacker, KILL, kind_of(zone, row).name, victim.handle, 0.0)
+    fall(zone, row, by, True)
+
+
+@kernel
+def mend(zone: Zone, row: int, by: int, cause: int, amount: float, threat: float) -> None:
+    """Be healed. Those who are fighting the one healed take it ill of the healer."""
+    entity, healer = zone.entities[row], row_of(zone, by)
+    amount = min(amount, entity.max_health - entity.health)
+    if not is_creature(zone, row) or amount <= 0:
+        return
+    heal(zone, row, amount)
+    record(zone, What.HEALED, row, id_behind(zone, by), cause, amount)
+    if threat and is_creature(zone, healer):
+        body, grid = zone.bodies[row], zone.grid
+        first = gather_near(zone, body.x, body.y, HEAL_THREAT_RADIUS, ALL)
+        for index in range(first, grid.height.count):
+            if threat_slot(zone, grid.gathered[index], entity.handle) != NONE:
+                add_threat(zone, grid.gathered[index], by, amount * HEAL_THREAT * threat)
+        scatter(zone, first)
 
 
 @compiled
 def heal(zone: Zone, row: int, amount: float) -> None:
+    """With no word to clients beyond the new health."""
     entity = zone.entities[row]
-    entity.health = min(entity.health + amount, entity.max_health)
+    if amount and entity.health < entity.max_health:
+        entity.health = min(entity.health + amount, entity.max_health)
+        _note_health(zone, row)
+
+
+@compiled
+def consume(zone: Zone, row: int, holder: int, name: int) -> None:
+    """Eat one of the holder's."""
+    item = item_named(zone, name)
+    destroy_items(zone, holder, name, 1)
+    heal(zone, row, item.heals)
+    afflict(zone, row, item.effect, zone.entities[row].handle)
+
+
+@compiled
+def pulse_effects(zone: Zone, row: int) -> None:
+    """An effect's last pulse may fall on the tick at which it ends."""
+    slot, tick = 0, zone.clock.tick
+    while slot < zone.fighters[row].effect_count:
+        affliction, effect = zone.afflictions[slot, row], effect_in(zone, row, slot)
+        if affliction.pulse_at <= tick + MOMENT:
+            affliction.pulse_at += effect.period
+            mend(zone, row, affliction.source, effect.name, effect.heals, 1.0)
+            if effect.damage:
+                damage = effect.damage * share_let_through(zone, row, effect.damage_type)
+                wound(zone, row, affliction.source, effect.name, damage, 1.0)
+        if not zone.entities[row].handle:
+            return
+        if affliction.ends_at <= tick:
+            relieve(zone, row, slot)
+        else:
+            next_at = min(affliction.pulse_at, float(affliction.ends_at))
+            zone.alarm_at[row] = min(zone.alarm_at[row], next_at)
+            slot += 1
+
+
+@compiled
+def is_calm(zone: Zone, row: int) -> bool:
+    since = zone.clock.tick - zone.entities[row].fought_at
+    return since >= CALM_SECONDS * zone.catalog.settings.tick_rate
 
 
 @compiled
 def regenerate(zone: Zone) -> None:
     """Once a second for each entity, spread over the second's ticks."""
-    tick, rate = zone.clock.tick, zone.catalog.settings.tick_rate
-    for row in range(tick % rate, zone.clock.rows_used, rate):
+    rate = zone.catalog.settings.tick_rate
+    for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         entity = zone.entities[row]
-        if entity.handle and tick - entity.fought_at >= CALM_SECONDS * rate:
+        if entity.handle and entity.health < entity.max_health and is_calm(zone, row):
             heal(zone, row, kind_of(zone, row).regen)
 
 
 @compiled
-def _hurt(zone: Zone, row: int, attacker: int, ability: int, damage: float) -> None:
-    victim, striker = zone.entities[row], zone.entities[attacker]
-    victim.health -= damage
-    victim.fought_at = striker.fought_at = zone.clock.tick
-    record(zone, What.HIT, row, striker.id, ability, damage)
-    if victim.health > 1e-9:  # ten blows of 0.1 end a health of 1
-        add_threat(zone, row, striker.handle, damage)
-        raise_event(zone, row, ATTACKED, striker.handle)
-    else:
-        record(zone, What.DIED, row, striker.id, 0, 0.0)
-        give_loot(zone, row, attacker)
-        end_life(zone, row)
+def _note_health(zone: Zone, row: int) -> None:
+    """The think finds out which thresholds have been crossed."""
+    if listens_for(zone, row, OF_HEALTH):
+        wake_brain(zone, row)

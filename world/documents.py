@@ -18,9 +18,11 @@ MAX_VALUES = 1_000_000  # with every alias written out
 class Document:
     def __init__(self, file: Path) -> None:
         self.file = file
+        self.duplicates: list[Fault] = []  # keys given twice; the data has one of the values
+        self._members: dict[int, dict[str, Any]] = {}  # of the mappings that have been asked about
         data = read_file(file)
         yaml = YAML(typ="safe", pure=True)  # the C parser scans as YAML 1.1 does
-        yaml.max_depth = MAX_DEPTH
+        yaml.max_depth, yaml.allow_duplicate_keys = MAX_DEPTH, True
         try:
             self._tree = yaml.compose(data)
             self._measure(self._tree, {})
@@ -40,9 +42,11 @@ class Document:
         node, line = self._tree, 0
         for key in keys:
             if isinstance(node, nodes.MappingNode):
-                for name, value in node.value:
-                    if name.value == str(key):
-                        node, line = value, name.start_mark.line
+                if id(node) not in self._members:
+                    pairs = reversed(node.value)
+                    self._members[id(node)] = {str(pair[0].value): pair for pair in pairs}
+                if pair := self._members[id(node)].get(str(key)):
+                    node, line = pair[1], pair[0].start_mark.line
             elif isinstance(node, nodes.SequenceNode) and key in range(len(node.value)):
                 node = node.value[key]
                 line = node.start_mark.line
@@ -58,6 +62,8 @@ class Document:
         if id(node) not in known:
             known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends
             pairs = isinstance(node, nodes.MappingNode)
+            if pairs:
+                self._note_duplicates(node)
             children = [each for pair in node.value for each in pair] if pairs else node.value
             sizes = [self._measure(child, known) for child in children]
             values, depth = 1 + sum(s[0] for s in sizes), 1 + max((s[1] for s in sizes), default=0)
@@ -66,6 +72,15 @@ class Document:
                 raise WorldError(Fault(self.file, node.start_mark.line + 1, f"more than {limits}"))
             known[id(node)] = values, depth
         return known[id(node)]
+
+    def _note_duplicates(self, mapping: Any) -> None:
+        lines: dict[str, int] = {}
+        for key, _ in mapping.value:
+            if isinstance(key, nodes.ScalarNode):
+                if key.value in lines:
+                    message = f"duplicate key {key.value!r}; it is also on line {lines[key.value]}"
+                    self.duplicates.append(Fault(self.file, key.start_mark.line + 1, message))
+                lines.setdefault(key.value, key.start_mark.line + 1)
 
     def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Fault:
         mark = error.problem_mark or error.context_mark

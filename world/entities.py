@@ -5,8 +5,9 @@ of one life, so a stale one finds nothing. An *id* is for clients: a mob's is tw
 a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
 """
 
-from world.catalog import NONE, PLAYER, Kind
+from world.catalog import NONE, Kind
 from world.compiled import compiled
+from world.roles import Role
 from world.vectors import length
 from world.zone import Zone
 
@@ -24,10 +25,31 @@ def row_of(zone: Zone, handle: int) -> int:
 
 
 @compiled
+def remains_of(zone: Zone, handle: int) -> int:
+    """As `row_of`, but also of a player who lies dead, or of a mob that is not yet buried."""
+    row = handle & ((1 << ROW_BITS) - 1)
+    if handle <= NOBODY or row >= len(zone.entities) or last_handle(zone, row) != handle:
+        return NONE
+    return row if zone.entities[row].id or zone.entities[row].handle else NONE
+
+
+@compiled
+def last_handle(zone: Zone, row: int) -> int:
+    """The handle that it has, or had when it fell."""
+    return (int(zone.entities[row].generation) << ROW_BITS) | row
+
+
+@compiled
 def renew_handle(zone: Zone, row: int) -> None:
-    entity = zone.entities[row]
-    entity.generation += 1
-    entity.handle = (entity.generation << ROW_BITS) | row
+    zone.entities[row].generation += 1
+    zone.entities[row].handle = last_handle(zone, row)
+
+
+@compiled
+def id_behind(zone: Zone, handle: int) -> int:
+    """What clients call it; 0 if it has gone."""
+    row = remains_of(zone, handle)
+    return 0 if row == NONE else zone.entities[row].id
 
 
 @compiled
@@ -37,7 +59,13 @@ def kind_of(zone: Zone, row: int) -> Kind:
 
 @compiled
 def is_player(zone: Zone, row: int) -> bool:
-    return zone.entities[row].kind == PLAYER
+    return zone.entities[row].role == Role.PLAYER
+
+
+@compiled
+def is_creature(zone: Zone, row: int) -> bool:
+    """Whether the row is that of a living player or mob."""
+    return row != NONE and zone.entities[row].handle != 0 and zone.entities[row].role <= Role.MOB
 
 
 @compiled

@@ -4,26 +4,90 @@ from typing import NamedTuple
 
 from world.catalog import NONE
 from world.compiled import compiled
+from world.values import Type
 from world.zone import Zone
 
 
 class Event(NamedTuple):
+    name: str
     bit: int
     help: str
+    gives: tuple[str, ...]  # the terms that have a meaning in a rule that names it
+    asks: Type | None  # what a rule may put in brackets, to take only some
+    must_ask: bool
+    for_mobs: bool
+    for_triggers: bool
+
+    def __str__(self) -> str:
+        if self.asks is None:
+            return self.name
+        return f"{self.name}({self.asks.noun})" + ("" if self.must_ask else f", {self.name}")
 
 
 EVENTS: dict[str, Event] = {}
 
 
-def _event(name: str, help: str) -> int:
-    EVENTS[name] = Event(1 << len(EVENTS), help)
-    return EVENTS[name].bit
+def _event(
+    name: str, help: str, gives: str = "source", asks: Type | None = None, where: str = "mobs"
+) -> int:
+    must_ask = asks in (Type.TIMER, Type.SIGNAL) or name.startswith("health")
+    bit, places = 1 << len(EVENTS), (where != "triggers", where != "mobs")
+    EVENTS[name] = Event(name, bit, help, tuple(gives.split()), asks, must_ask, *places)
+    return bit
 
 
 ENEMY_SPOTTED = _event("enemy_spotted", "An enemy came into sight. `source` is that enemy.")
-ATTACKED = _event("attacked", "A blow landed on the mob. `source` is the attacker.")
+ENEMY_LOST = _event("enemy_lost", "A foe in sight, `source`, went out of sight, died or left.")
+ATTACKED = _event(
+    "attacked", "Another's blow or effect hit the mob for `amount`. `source` is the attacker.",
+    "source amount",
+)  # fmt: skip
 CALLED = _event("called", "An ally called for help. `source` is the ally's target.")
-TASK_FAILED = _event("task_failed", "One of the mob's tasks failed. `source` is nobody.")
+ALLY_HURT = _event(
+    "ally_hurt", "`attacker` struck `source`, an ally in sight.", "source attacker"
+)  # fmt: skip
+HEALTH_BELOW = _event("health_below", "Its health fell below that percentage.", "", Type.NUMBER)
+HEALTH_ABOVE = _event("health_above", "Its health rose to that percentage.", "", Type.NUMBER)
+INTERRUPTED = _event("interrupted", "`source` interrupted its cast.", asks=Type.ABILITY)
+KILL = _event("kill", "It killed `source`.", asks=Type.KIND)
+DEATH = _event("death", "`source` killed it. The rule's actions must all take no time.")
+SPAWN = _event("spawn", "It has just appeared; or, for a trigger, the zone has.", "", where="both")
+GOT_HOME = _event("got_home", "`go_home()` has arrived.", "")
+WAYPOINT = _event(
+    "waypoint",
+    "`patrol()` reached waypoint number `amount`, counted from 1.",
+    "amount",
+    Type.NUMBER,
+)
+TASK_FAILED = _event(
+    "task_failed",
+    "One of its tasks failed. `text` is the reason.",
+    "source text",
+    Type.REASON,
+    "both",
+)
+TIMER = _event("timer", "One of its timers ran out.", "", Type.TIMER, "both")
+SIGNAL = _event(
+    "signal", "`source` sent that signal, with `amount`.", "source amount", Type.SIGNAL, "both"
+)
+HEARD = _event("heard", "`source` said, shouted or whispered `text`.", "source text", where="both")
+INVITED = _event("invited", "`source` invited it to a party.")
+RECEIVED = _event("received", "`source` gave it `amount` of an item.", "source amount", Type.ITEM)
+ENTERED = _event(
+    "entered", "A player, `source`, came into a region.", "source", Type.REGION, "triggers"
+)
+LEFT = _event(
+    "left", "A player, `source`, left a region or died in it.", "source", Type.REGION, "triggers"
+)
+DIED = _event("died", "`attacker` killed `source`.", "source attacker", Type.KIND, "triggers")
+TAKEN = _event(
+    "taken", "`source` picked up `amount` of an item.", "source amount", Type.ITEM, "triggers"
+)
+
+OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
+OF_HEALTH = HEALTH_BELOW | HEALTH_ABOVE
+ANY = 0  # as `which`
+THRESHOLD_SCALE = 1000  # `which` is a whole number, and a percentage need not be
 
 
 @compiled
@@ -32,20 +96,35 @@ def listens_for(zone: Zone, row: int, event: int) -> bool:
 
 
 @compiled
-def raise_event(zone: Zone, row: int, event: int, source: int) -> None:
+def anyone_listens_for(zone: Zone, event: int) -> bool:
+    """In any state of any brain. If not, there is no need to look for who would be told."""
+    return zone.catalog.settings.heard_events & event != 0
+
+
+@compiled
+def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detail: float) -> None:
     """Queue it, if a rule of the mob's present state names it."""
     mind = zone.minds[row]
     if not listens_for(zone, row, event):
         return
     if mind.event_count == len(zone.events):
         zone.counters.events_dropped += 1
-        if event != TASK_FAILED:  # which may be the mob's only way out of its state
+        if not event & (TASK_FAILED | OF_HEALTH):  # which may be the only way out of a state
             return
         mind.event_count -= 1
     notice = zone.events[mind.event_count, row]
-    notice.event, notice.source = event, source
+    notice.event, notice.which, notice.source, notice.detail = event, which, source, detail
+    notice.standing = notice.next_rule = 0
     mind.event_count += 1
     wake_brain(zone, row)
+
+
+@compiled
+def is_queued(zone: Zone, row: int, event: int, source: int) -> bool:
+    for slot in range(zone.minds[row].event_count):
+        if zone.events[slot, row].event == event and zone.events[slot, row].source == source:
+            return True
+    return False
 
 
 @compiled
@@ -56,10 +135,10 @@ def remove_event(zone: Zone, row: int, slot: int) -> None:
 
 
 @compiled
-def forget_foes(zone: Zone, row: int) -> None:
-    """Drop the waiting events that are about a fight."""
+def drop_events(zone: Zone, row: int, events: int, which: int) -> None:
     for slot in range(zone.minds[row].event_count - 1, -1, -1):
-        if zone.events[slot, row].event & (ENEMY_SPOTTED | ATTACKED | CALLED):
+        notice = zone.events[slot, row]
+        if notice.event & events and (which == ANY or notice.which == which):
             remove_event(zone, row, slot)
 
 

@@ -36,11 +36,20 @@ class WorldError(ValueError):
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """`unknown action 'atack'; did you mean 'attack'?`"""
     known = list(known)
-    if close := difflib.get_close_matches(name.lower(), known, n=1):
-        return f"unknown {what} {name!r}; did you mean {close[0]!r}?"
+    if hint := suggestion(name, known):
+        return f"unknown {what} {name!r}{hint}"
     if 0 < len(known) <= 12:
         return f"unknown {what} {name!r}; there are: {', '.join(known)}"
     return f"unknown {what} {name!r}"
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(name.lower(), list(known), n=1)), None)
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    close = closest(name, known)
+    return f"; did you mean {close!r}?" if close else ""
 
 
 def read_file(file: Path) -> bytes:

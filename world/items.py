@@ -1,11 +1,21 @@
-"""Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot."""
+"""Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot.
 
-from world.catalog import NONE
+Items move only by `transfer`. Whatever else comes or goes is entered in the zone's ledgers, so that
+a checker can hold that none is copied or lost.
+"""
+
+from world.catalog import NONE, Item, find_named
 from world.chance import draw
-from world.compiled import compiled
-from world.entities import is_player, kind_of
-from world.journal import What, record
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.journal import What, tell_player
 from world.zone import Zone
+
+
+@compiled
+def item_named(zone: Zone, name: int) -> Item:
+    """Of an item that something holds."""
+    return zone.catalog.items[find_named(zone.catalog.items, name)]
 
 
 @compiled
@@ -15,48 +25,64 @@ def count_of(zone: Zone, row: int, item: int) -> int:
 
 
 @compiled
-def use_up(zone: Zone, row: int, item: int) -> None:
-    _add(zone, row, item, -1)
-    _tell_owner(zone, row)
+def can_hold(zone: Zone, row: int, item: int) -> bool:
+    return _slot_for(zone, row, item) != NONE
 
 
 @compiled
-def _tell_owner(zone: Zone, row: int) -> None:
-    if is_player(zone, row):
-        record(zone, What.ITEMS_CHANGED, row, 0, 0, 0.0)
+def transfer(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
+    """The giver has that many, and the taker can hold them."""
+    _add(zone, giver, item, -count)
+    _add(zone, taker, item, count)
 
 
-@compiled
-def _add(zone: Zone, row: int, item: int, count: int) -> None:
-    """Or remove some that it has, by a negative count. Nothing is added where no slot is free."""
-    slot = _slot_for(zone, row, item)
-    if slot != NONE:
-        zone.stacks[slot, row].item_number = item
-        zone.stacks[slot, row].count += count
+@kernel
+def make_items(zone: Zone, row: int, item: int, count: int) -> None:
+    """None is made for one who cannot hold it."""
+    if can_hold(zone, row, item):
+        zone.ledgers[find_named(zone.catalog.items, item)].made += count
+        _add(zone, row, item, count)
+
+
+@kernel
+def destroy_items(zone: Zone, row: int, item: int, count: int) -> None:
+    zone.ledgers[find_named(zone.catalog.items, item)].gone += count
+    _add(zone, row, item, -count)
 
 
 @compiled
 def give_belongings(zone: Zone, row: int) -> None:
-    """What its kind starts with, and nothing else."""
-    for slot in range(len(zone.stacks)):
-        zone.stacks[slot, row].count = 0
+    """What its kind starts with."""
     kind = kind_of(zone, row)
     for index in range(kind.first_item, kind.first_item + kind.item_count):
         stack = zone.catalog.belongings[index]
-        _add(zone, row, stack.item_number, stack.count)
+        make_items(zone, row, stack.name, stack.count)
+
+
+@compiled
+def destroy_belongings(zone: Zone, row: int) -> None:
+    for slot in range(len(zone.stacks)):
+        stack = zone.stacks[slot, row]
+        if stack.count:
+            destroy_items(zone, row, stack.name, stack.count)
 
 
 @compiled
 def give_loot(zone: Zone, victim: int, killer: int) -> None:
     kind = kind_of(zone, victim)
-    dropped = False
     for index in range(kind.first_drop, kind.first_drop + kind.drop_count):
         drop = zone.catalog.drops[index]
         if draw(zone, victim) < drop.chance:
-            _add(zone, killer, drop.item_number, 1)
-            dropped = True
-    if dropped:
-        _tell_owner(zone, killer)
+            make_items(zone, killer, drop.name, 1)
+
+
+@compiled
+def _add(zone: Zone, row: int, item: int, count: int) -> None:
+    stack = zone.stacks[_slot_for(zone, row, item), row]
+    stack.name = item
+    stack.count += count
+    if zone.entities[row].id:  # a newcomer is told with its first view
+        tell_player(zone, What.ITEMS_CHANGED, row, 0, 0)
 
 
 @compiled
@@ -66,6 +92,6 @@ def _slot_for(zone: Zone, row: int, item: int) -> int:
     for slot in range(len(zone.stacks) - 1, -1, -1):
         if zone.stacks[slot, row].count == 0:
             free = slot
-        elif zone.stacks[slot, row].item_number == item:
+        elif zone.stacks[slot, row].name == item:
             return slot
     return free

@@ -1,27 +1,51 @@
 """What a step tells the outside: compiled code writes it down, and plain Python passes it on."""
 
-from enum import IntEnum
+from enum import IntEnum, auto
 
 from world.compiled import compiled
+from world.roles import Role
 from world.zone import Zone
 
 
 class What(IntEnum):
-    HIT = 0  # other: the attacker; choice: the ability; amount: the damage
-    DIED = 1  # other: the killer
-    SAID = 2  # choice: the text
-    TASK_FAILED = 3  # of a player. other: the outcome; choice: the action
-    ITEMS_CHANGED = 4  # of a player
+    # For those who see the subject. `choice` is a name or a text.
+    HIT = 0  # other: the attacker; choice: the ability or effect; amount: the damage
+    HEALED = auto()  # likewise
+    DIED = auto()  # other: the killer
+    CASTING = auto()  # other: the victim; choice: the ability; amount: ticks
+    INTERRUPTED = auto()  # choice: the ability
+    EFFECT = auto()  # choice: the effect; amount: ticks, or 0 as it ends
+    SAID = auto()
+    # For others.
+    SHOUTED = auto()
+    WHISPERED = auto()  # other: the hearer
+    CUE = auto()
+    # For the subject, who is a player.
+    TASK_FAILED = auto()  # other: the outcome; choice: the action
+    ITEMS_CHANGED = auto()
+    INVITED = auto()  # other: the inviter; choice: its name
+    PARTY_CHANGED = auto()
 
 
 @compiled
 def record(zone: Zone, what: What, row: int, other: int, choice: int, amount: float) -> None:
-    journal = zone.journal
+    journal, room = zone.journal, len(zone.journal.happenings)
     # Mobs can say many things in a tick, and their talk must not crowd out the rest.
-    if journal.tally.count >= len(journal.happenings) // (4 if what == What.SAID else 1):
+    if What.SAID <= what <= What.CUE and zone.entities[row].role != Role.PLAYER:
+        room //= 4
+    elif what < What.SAID and what != What.DIED:  # nor an area's many victims a player's own news
+        room -= room // 4
+    if journal.tally.count >= room:
         zone.counters.happenings_dropped += 1
         return
     happening = journal.happenings[journal.tally.count]
     happening.what, happening.row, happening.subject = what, row, zone.entities[row].id
     happening.other, happening.choice, happening.amount = other, choice, amount
     journal.tally.count += 1
+
+
+@compiled
+def tell_player(zone: Zone, what: What, row: int, other: int, choice: int) -> None:
+    """Mobs have no client."""
+    if zone.entities[row].role == Role.PLAYER:
+        record(zone, what, row, other, choice, 0.0)

@@ -3,8 +3,9 @@
 from enum import IntEnum
 
 from world.compiled import compiled
+from world.records import Body
 from world.vectors import length
-from world.zone import Body, Zone
+from world.zone import Zone
 
 MOMENT = 1e-9  # ticks; times closer than this are the same
 
@@ -60,6 +61,20 @@ def halt(zone: Zone, row: int) -> None:
     if now(zone, row) < body.end - MOMENT:
         x, y = position_at(body, now(zone, row))
         place(zone, row, x, y)
+
+
+@compiled
+def change_speed(zone: Zone, row: int, speed: float) -> None:
+    """The leg begins afresh, since clients work out positions from the present speed."""
+    body = zone.bodies[row]
+    is_walking = now(zone, row) < body.end - MOMENT
+    zone.entities[row].speed = speed
+    if is_walking and speed > 0:
+        start_leg(zone, row, body.to_x, body.to_y)
+    else:
+        x, y = position_at(body, now(zone, row))
+        place(zone, row, x, y)
+    zone.act_at[row] = 0.0
 
 
 @compiled

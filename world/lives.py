@@ -1,17 +1,27 @@
-"""The beginning and end of a life, and of an entity's hold on its row."""
+"""The beginning and end of a life, and of an entity's hold on its row.
+
+An entity that dies or vanishes *falls* at once, and can no longer act or be acted on. It keeps its
+row until it is buried at the end of the step, after its last rules and the triggers have had it.
+"""
 
 from world.catalog import NEVER, NONE
-from world.compiled import compiled
-from world.entities import NOBODY, is_player, kind_of, renew_handle
-from world.items import give_belongings
+from world.compiled import compiled, kernel
+from world.effects import clear_effects
+from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
+from world.events import OF_A_FIGHT, drop_events
+from world.items import destroy_belongings, give_belongings
+from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS, delist, enlist
+from world.memory import clear_timers, clear_variables
+from world.parties import leave_party
+from world.roles import Role
 from world.tasks import clear_tasks
 from world.threat import clear_threat
 from world.zone import Zone
 
 
-@compiled
+@kernel
 def take_row(zone: Zone, kind: int, berth: int) -> int:
-    """A row for a new entity. The caller gives it an id, a life and a place."""
+    """A row with a living entity in it. The caller gives it a place, and a player its id."""
     clock = zone.clock
     if clock.free_count:
         clock.free_count -= 1
@@ -19,53 +29,117 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     else:
         row = clock.rows_used
         clock.rows_used += 1
-    zone.entities[row].kind, zone.entities[row].berth = kind, berth
-    zone.counters.mobs += berth != NONE
+    entity, ties = zone.entities[row], zone.ties[row]
+    entity.kind, entity.berth, entity.role = kind, berth, zone.catalog.kinds[kind].role
+    entity.bonded, ties.name, ties.summoner = False, zone.catalog.kinds[kind].label, NOBODY
+    ties.leader, ties.next_member, ties.regions = NONE, row, 0
+    if berth == NONE:
+        enlist(zone, _list_of(zone, row), row)
+    zone.counters.mobs += entity.role == Role.MOB
     give_belongings(zone, row)
+    clear_variables(zone, row, True)
+    begin_life(zone, row)
+    if entity.role == Role.MOB or entity.role == Role.PILE:
+        entity.id = 2 * entity.handle
     return row
 
 
-@compiled
+@kernel
 def begin_life(zone: Zone, row: int) -> None:
-    entity, kind = zone.entities[row], kind_of(zone, row)
+    entity, kind, fighter = zone.entities[row], kind_of(zone, row), zone.fighters[row]
     renew_handle(zone, row)
     entity.health = entity.max_health = kind.health
-    entity.speed = kind.speed
-    entity.draws = entity.can_eat_at = 0
-    entity.fought_at = entity.struck_at = -NEVER
+    entity.speed, entity.draws, fighter.power, fighter.can_eat_at = kind.speed, 0, 1.0, 0
+    entity.fought_at = fighter.struck_at = -NEVER
     for slot in range(len(zone.ready_at)):
         zone.ready_at[slot, row] = 0
-    zone.minds[row].waypoint = 0
+    memory = zone.memories[row]
+    memory.timer_count = memory.fact_count = memory.switch_count = zone.minds[row].waypoint = 0
+    memory.health_seen, zone.ties[row].due_at, zone.alarm_at[row] = 100.0, NEVER, NEVER
     _stop_thinking(zone, row)
+    if kind.brain != NONE:
+        zone.newborn[zone.clock.newborn_count] = row
+        zone.clock.newborn_count += 1
+
+
+@kernel
+def fall(zone: Zone, row: int, killer: int, died: bool) -> None:
+    """A player lies where it fell until it revives."""
+    entity = zone.entities[row]
+    if not entity.handle:
+        return
+    fallen = zone.fallen[zone.clock.fallen_count]
+    fallen.row, fallen.handle, fallen.killer, fallen.died = row, entity.handle, killer, died
+    zone.clock.fallen_count += 1
+    _go_still(zone, row)
+    if is_player(zone, row):
+        expire_at(zone, row, zone.clock.tick + kind_of(zone, row).revival_ticks)
 
 
 @compiled
-def end_life(zone: Zone, row: int) -> None:
-    """A player lies where it fell until it revives. A mob goes, and its berth falls due."""
-    entity, tick = zone.entities[row], zone.clock.tick
-    if is_player(zone, row):
-        _go_still(zone, row)
-        zone.revive_at[row] = tick + zone.catalog.settings.revival_ticks
+def expire_at(zone: Zone, row: int, tick: int) -> None:
+    zone.ties[row].due_at = tick
+    zone.alarm_at[row] = min(zone.alarm_at[row], float(tick))
+
+
+@kernel
+def release_row(zone: Zone, row: int) -> None:
+    """Its berth, if it has one, falls due."""
+    entity = zone.entities[row]
+    _go_still(zone, row)
+    _stop_thinking(zone, row)
+    leave_party(zone, row)
+    if entity.berth == NONE:
+        delist(zone, _list_of(zone, row), row)
     else:
         berth = zone.berths[entity.berth]
-        berth.due_at = min(tick + zone.catalog.spawns[berth.spawn].respawn_ticks, NEVER)
-        release_row(zone, row)
+        berth.due_at = min(zone.clock.tick + zone.catalog.spawns[berth.spawn].respawn_ticks, NEVER)
+    zone.counters.mobs -= entity.role == Role.MOB
+    entity.id = 0
+    destroy_belongings(zone, row)
+    for slot in range(len(zone.invitations)):
+        if zone.invitations[slot, row].until:  # to write would be to page the table in
+            zone.invitations[slot, row].until = 0
+    zone.free_rows[zone.clock.free_count] = row
+    zone.clock.free_count += 1
+
+
+@kernel
+def reset(zone: Zone, row: int) -> None:
+    """Forget an encounter."""
+    clear_threat(zone, row)
+    drop_events(zone, row, OF_A_FIGHT, 0)
+    clear_effects(zone, row)
+    clear_variables(zone, row, False)
+    clear_timers(zone, row)
+    dismiss_summons(zone, row)
+
+
+@kernel
+def dismiss_summons(zone: Zone, row: int) -> None:
+    if zone.entities[row].bonded:
+        for place in range(zone.list_lengths[SUMMONS]):
+            summon = zone.lists[SUMMONS, place]
+            if zone.ties[summon].summoner == last_handle(zone, row):
+                fall(zone, summon, NOBODY, False)
 
 
 @compiled
-def release_row(zone: Zone, row: int) -> None:
-    _go_still(zone, row)
-    zone.counters.mobs -= not is_player(zone, row)
-    zone.entities[row].id = 0
-    zone.free_rows[zone.clock.free_count] = row
-    zone.clock.free_count += 1
+def _list_of(zone: Zone, row: int) -> int:
+    role = zone.entities[row].role
+    if role == Role.PLAYER:
+        return PLAYERS
+    return SUMMONS if role == Role.MOB else DROPS if role == Role.PILE else DIRECTORS
 
 
 @compiled
 def _go_still(zone: Zone, row: int) -> None:
     clear_tasks(zone, row)
-    _stop_thinking(zone, row)
+    clear_effects(zone, row)
     zone.entities[row].handle, zone.entities[row].health = NOBODY, 0.0
+    zone.memories[row].timer_count = 0
+    zone.think_at[row] = zone.ties[row].due_at = NEVER
+    zone.act_at[row] = zone.alarm_at[row] = NEVER
 
 
 @compiled
@@ -73,5 +147,5 @@ def _stop_thinking(zone: Zone, row: int) -> None:
     mind = zone.minds[row]
     mind.state, mind.listens, mind.event_count = NONE, 0, 0
     clear_threat(zone, row)
-    zone.think_at[row] = zone.revive_at[row] = NEVER
+    zone.think_at[row] = NEVER
     zone.act_at[row] = NEVER

@@ -4,18 +4,21 @@ During the next step a member may have died or left, so look at its entity befor
 """
 
 from world.catalog import NONE
-from world.cells import cell_at
-from world.compiled import compiled
+from world.cells import cell_at, window_round
+from world.compiled import compiled, kernel
 from world.entities import kind_of
+from world.vectors import length
 from world.zone import Zone
+
+ALL = 0  # in place of marks
 
 
 @compiled
 def index_neighbours(zone: Zone) -> None:
     """A counting sort by cell, which keeps each cell's members in order of row."""
     grid = zone.grid
-    for cell in range(len(grid.factions)):
-        grid.starts[cell] = grid.factions[cell] = 0
+    for cell in range(len(grid.marks)):
+        grid.starts[cell] = grid.marks[cell] = 0
     for row in range(zone.clock.rows_used):
         cell = NONE
         if zone.entities[row].id:
@@ -23,15 +26,51 @@ def index_neighbours(zone: Zone) -> None:
             grid.starts[cell] += 1
         grid.cell_of[row] = cell
     total = 0
-    for cell in range(len(grid.factions)):
+    for cell in range(len(grid.marks)):
         total += grid.starts[cell]
         grid.starts[cell] = total
-    grid.starts[len(grid.factions)] = total
+    grid.starts[len(grid.marks)] = total
     for row in range(zone.clock.rows_used - 1, -1, -1):
         cell = grid.cell_of[row]
         if cell != NONE:
             grid.starts[cell] -= 1
             member, body = grid.members[grid.starts[cell]], zone.bodies[row]
             member.x, member.y, member.row = body.x, body.y, row
-            member.faction = kind_of(zone, row).faction
-            grid.factions[cell] |= member.faction
+            member.marks = kind_of(zone, row).marks
+            grid.marks[cell] |= member.marks
+
+
+@kernel
+def gather_near(zone: Zone, x: float, y: float, radius: float, marks: int) -> int:
+    """Push the rows of the living that are this near and bear one of the marks.
+
+    Returns where they begin in `grid.gathered`. They end at its height, which the caller puts back
+    with `scatter` when it has done. So one gathering may be made within another.
+    """
+    grid, first = zone.grid, zone.grid.height.count
+    window = window_round(grid.cells, x, y, radius)
+    for line in range(window.top, window.bottom, window.stride):
+        for cell in range(line + window.first, line + window.stop):
+            if marks != ALL and not grid.marks[cell] & marks:
+                continue
+            for index in range(grid.starts[cell], grid.starts[cell + 1]):
+                row = grid.members[index].row
+                if marks != ALL and not grid.members[index].marks & marks:
+                    continue
+                is_near = length(zone.bodies[row].x - x, zone.bodies[row].y - y) <= radius
+                if is_near and zone.entities[row].handle and zone.entities[row].id:
+                    gather(zone, row)
+    return first
+
+
+@compiled
+def gather(zone: Zone, row: int) -> None:
+    grid = zone.grid
+    if grid.height.count < len(grid.gathered):
+        grid.gathered[grid.height.count] = row
+        grid.height.count += 1
+
+
+@compiled
+def scatter(zone: Zone, first: int) -> None:
+    zone.grid.height.count = first

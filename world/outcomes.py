@@ -2,11 +2,13 @@
 
 from enum import IntEnum, auto
 
+from world.values import id_of
+
 
 class Outcome(IntEnum):
     RUNNING = 0  # from a check: nothing stands in the way
     DONE = auto()
-    SWITCHED = auto()  # the action has itself changed the task list
+    SWITCHED = auto()  # the task is a change of state, which is not an action's to make
     # The rest are failures.
     DEAD = auto()
     NO_TARGET = auto()
@@ -21,23 +23,45 @@ class Outcome(IntEnum):
     COOLDOWN = auto()
     NO_PATROL = auto()
     TOO_MANY_TASKS = auto()
+    INTERRUPTED = auto()
+    STUNNED = auto()
+    HANDS_FULL = auto()
+    NO_ROOM = auto()
+    NOT_INVITED = auto()
+    NO_PARTY = auto()
+    PARTY_FULL = auto()
+    IN_PARTY = auto()
+    NO_STATE = auto()
+    SCRIPT_ERROR = auto()
 
     @property
     def reason(self) -> str:
-        return self.name.lower()
+        return "unreachable" if self is Outcome.GAVE_UP else self.name.lower()
 
 
 EXPLANATIONS = {
     Outcome.DEAD: "you are dead",
     Outcome.NO_TARGET: "no such living entity is in view",
     Outcome.FRIENDLY: "that one is on your own side",
-    Outcome.NO_ABILITY: "you have no ability to attack with",
+    Outcome.NO_ABILITY: "you have no such ability",
     Outcome.UNREACHABLE: "no route brings the target within range",
     Outcome.IMMOBILE: "your speed is 0",
     Outcome.CORNERED: "there is nowhere to flee to",
-    Outcome.NO_ITEM: "you have no such item",
+    Outcome.NO_ITEM: "you have no such item, or not that many",
     Outcome.NOT_EDIBLE: "that item has no use",
-    Outcome.COOLDOWN: "you cannot eat again yet",
+    Outcome.COOLDOWN: "that is not ready again yet",
     Outcome.NO_PATROL: "the spawn has no route to patrol",
     Outcome.TOO_MANY_TASKS: "your task list is full",
+    Outcome.INTERRUPTED: "the cast was interrupted, or its target got away",
+    Outcome.STUNNED: "you are stunned",
+    Outcome.HANDS_FULL: "the one who would get it can hold no further kind of item",
+    Outcome.NO_ROOM: "the zone has no room for another",
+    Outcome.NOT_INVITED: "you have no such invitation",
+    Outcome.NO_PARTY: "you are in no party",
+    Outcome.PARTY_FULL: "the party is full",
+    Outcome.IN_PARTY: "that one is already in your party",
+    Outcome.NO_STATE: "the brain has no such state",
+    Outcome.SCRIPT_ERROR: "a script raised an exception",
 }
+
+REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)

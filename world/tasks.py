@@ -2,78 +2,69 @@
 
 from enum import IntEnum
 
+from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import NOBODY
+from world.entities import NOBODY, kind_of
+from world.journal import What, record
 from world.legs import MOMENT, halt, now
-from world.zone import Task, Zone
+from world.records import Task
+from world.zone import Zone
 
 # Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.
 COMMAND = -3
 ENGINE = -2  # which no rule can interrupt
 ENTRY = -1
+# Further causes of a change of state:
+SELECTION = -4
+BIRTH = -5
+RELOAD = -6
+EDITED = -7  # a rule that a reload has since changed
 
 
 class Insertion(IntEnum):
     REPLACE = 0
     FRONT = 1
     BACK = 2
+    AT_ONCE = 3  # of actions that take no time: the list is left alone
 
 
 @compiled
-def make_room(zone: Zone, row: int, count: int, insertion: int) -> int:
-    """Open `count` slots for `write_task`, and return the first; or -1 if the list is too full."""
+def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
+    """Put a task into a list that has room. The caller fills in its arguments."""
     agenda = zone.agendas[row]
-    if insertion == Insertion.REPLACE:
-        clear_tasks(zone, row)
-    if agenda.task_count + count > len(zone.tasks):
-        return -1
-    first = agenda.task_count
-    if insertion == Insertion.FRONT:
-        _set_aside(zone, row)
-        for slot in range(agenda.task_count - 1, -1, -1):
-            zone.tasks[slot + count, row] = zone.tasks[slot, row]
-        first = 0
-    agenda.task_count += count
-    if first == 0:
+    if slot == 0:
+        set_aside(zone, row)
         zone.act_at[row] = 0.0
-    return first
-
-
-@compiled
-def write_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
-    """Begin a task in an opened slot. The caller fills in its arguments."""
+    for later in range(agenda.task_count, slot, -1):
+        zone.tasks[later, row] = zone.tasks[later - 1, row]
+    agenda.task_count += 1
     task = zone.tasks[slot, row]
-    task.action, task.rule, task.started, task.elapsed = action, rule, False, 0.0
-    task.subject = NOBODY
+    task.action, task.rule, task.step = action, rule, NONE
+    task.bound, task.started, task.elapsed = True, False, 0.0
+    task.subject = task.source = NOBODY
+    task.detail, task.choice = 0.0, 0
     return task
 
 
 @compiled
+def has_room(zone: Zone, row: int, count: int) -> bool:
+    return zone.agendas[row].task_count + count <= len(zone.tasks)
+
+
+@compiled
 def clear_tasks(zone: Zone, row: int) -> None:
-    _set_aside(zone, row)
+    set_aside(zone, row)
     zone.agendas[row].task_count = 0
 
 
 @compiled
-def finish_task(zone: Zone, row: int) -> None:
-    """Take the first task off the list."""
-    _set_aside(zone, row)
+def remove_task(zone: Zone, row: int, slot: int) -> None:
+    if slot == 0:
+        set_aside(zone, row)
+        zone.act_at[row] = 0.0
     zone.agendas[row].task_count -= 1
-    for slot in range(zone.agendas[row].task_count):
-        zone.tasks[slot, row] = zone.tasks[slot + 1, row]
-
-
-@compiled
-def postpone_task(zone: Zone, row: int) -> None:
-    """Move the first task behind those of earlier rules, and drop the rest. It keeps its choice."""
-    task, agenda = zone.tasks[0, row], zone.agendas[row]
-    action, rule, choice, kept = task.action, task.rule, task.choice, 0
-    for slot in range(1, agenda.task_count):
-        if 0 <= zone.tasks[slot, row].rule < rule:
-            zone.tasks[kept, row] = zone.tasks[slot, row]
-            kept += 1
-    agenda.task_count = kept + 1
-    write_task(zone, row, kept, action, rule).choice = choice
+    for later in range(slot, zone.agendas[row].task_count):
+        zone.tasks[later, row] = zone.tasks[later + 1, row]
 
 
 @compiled
@@ -88,7 +79,7 @@ def has_lasted(zone: Zone, row: int, task: Task, ticks: float) -> bool:
 
 
 @compiled
-def _set_aside(zone: Zone, row: int) -> None:
+def set_aside(zone: Zone, row: int) -> None:
     """Stop the first task so that it can start again, keeping the time it has had."""
     task = zone.tasks[0, row]
     if zone.agendas[row].task_count and task.started:
@@ -96,3 +87,13 @@ def _set_aside(zone: Zone, row: int) -> None:
         task.elapsed += now(zone, row) - task.since
         zone.entities[row].evading = False
         halt(zone, row)
+    if zone.agendas[row].casting:
+        break_cast(zone, row)
+
+
+@compiled
+def break_cast(zone: Zone, row: int) -> None:
+    zone.agendas[row].casting = False
+    zone.act_at[row] = 0.0
+    slot = kind_of(zone, row).first_ability + zone.fighters[row].cast_slot
+    record(zone, What.INTERRUPTED, row, 0, zone.catalog.abilities[slot].name, 0.0)

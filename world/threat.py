@@ -1,8 +1,10 @@
 """Each mob's threat table, which picks its target."""
 
 from world.catalog import NONE
-from world.compiled import compiled
-from world.entities import NOBODY, gap_between, is_player, row_of
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, gap_between, row_of
+from world.events import ANY, ENEMY_LOST, raise_event
+from world.roles import Role
 from world.zone import Zone
 
 # A rival must pass this much of the target's threat, so that a mob does not flit between two.
@@ -18,12 +20,14 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
     return NONE
 
 
-@compiled
+@kernel
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
-    mind, slot = zone.minds[row], threat_slot(zone, row, handle)
-    if is_player(zone, row):
+    mind, slot, entity = zone.minds[row], threat_slot(zone, row, handle), zone.entities[row]
+    if entity.role != Role.MOB or entity.evading or handle == entity.handle:
         return
+    if not mind.engaged_at:
+        mind.engaged_at = max(zone.clock.tick, 1)
     if slot == NONE:
         if mind.threat_count < len(zone.threats):
             slot = mind.threat_count
@@ -34,17 +38,39 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
             return
         fresh = zone.threats[slot, row]
         fresh.handle, fresh.amount = handle, 0.0
-        fresh.spotted = fresh.unreachable = False
-    zone.threats[slot, row].amount += amount
+        fresh.spotted = fresh.seen = fresh.unreachable = False
+    zone.threats[slot, row].amount = max(zone.threats[slot, row].amount + amount, 0.0)
     zone.threats[slot, row].noticed_at = zone.clock.tick
     choose_target(zone, row)
+
+
+@compiled
+def taunt(zone: Zone, row: int, handle: int, ticks: int) -> None:
+    """Turn the mob on the taunter, and keep it there for a time."""
+    greatest = 0.0
+    for slot in range(zone.minds[row].threat_count):
+        greatest = max(greatest, zone.threats[slot, row].amount)
+    add_threat(zone, row, handle, 1.0)
+    slot = threat_slot(zone, row, handle)
+    if slot != NONE:
+        zone.threats[slot, row].amount = max(zone.threats[slot, row].amount, greatest)
+        zone.minds[row].target = handle
+        zone.fighters[row].taunted_until = zone.clock.tick + ticks
+
+
+@compiled
+def lose_sight(zone: Zone, row: int, slot: int) -> None:
+    threat = zone.threats[slot, row]
+    if threat.seen:
+        raise_event(zone, row, ENEMY_LOST, ANY, threat.handle, 0.0)
+    threat.seen = threat.spotted = False
 
 
 @compiled
 def drop_threat(zone: Zone, row: int, slot: int) -> None:
     mind = zone.minds[row]
     if zone.threats[slot, row].handle == mind.target:
-        mind.target = NOBODY
+        mind.target, zone.fighters[row].taunted_until = NOBODY, 0
     mind.threat_count -= 1
     for later in range(slot, mind.threat_count):
         zone.threats[later, row] = zone.threats[later + 1, row]
@@ -52,11 +78,12 @@ def drop_threat(zone: Zone, row: int, slot: int) -> None:
 
 @compiled
 def clear_threat(zone: Zone, row: int) -> None:
-    mind = zone.minds[row]
-    mind.threat_count, mind.target, mind.thwarted_at = 0, NOBODY, 0
+    mind, fighter = zone.minds[row], zone.fighters[row]
+    mind.threat_count, mind.target, mind.engaged_at = 0, NOBODY, 0
+    fighter.thwarted_at = fighter.taunted_until = 0
 
 
-@compiled
+@kernel
 def choose_target(zone: Zone, row: int) -> None:
     """Drop the dead, then turn to the greatest rival that has passed the target by enough.
 
@@ -65,12 +92,15 @@ def choose_target(zone: Zone, row: int) -> None:
     mind, any_reachable = zone.minds[row], False
     for slot in range(mind.threat_count - 1, -1, -1):
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
+            lose_sight(zone, row, slot)
             drop_threat(zone, row, slot)
         else:
             any_reachable |= not zone.threats[slot, row].unreachable
     current, held = threat_slot(zone, row, mind.target), -1.0
     if current != NONE and not (any_reachable and zone.threats[current, row].unreachable):
         held = zone.threats[current, row].amount
+        if mind.threat_count == 1 or zone.clock.tick < zone.fighters[row].taunted_until:
+            return
     best = held
     for slot in range(mind.threat_count):
         rival = zone.threats[slot, row]

@@ -1,12 +1,12 @@
 """Every action, by name and by number."""
 
-from ai.actions import fighting, moving, standing
+from ai.actions import affecting, carrying, fighting, minding, moving, speaking, summoning
 from ai.vocabulary import declared_in
 from ai.zone import ThinkingZone
 from world.catalog import indexes
-from world.compiled import compiled, switch
+from world.compiled import compiled, kernel, switch
 from world.outcomes import Outcome
-from world.zone import Task
+from world.records import Task
 
 
 @compiled
@@ -14,8 +14,25 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-ACTIONS = declared_in(fighting, moving, standing)
+ACTIONS = declared_in(affecting, carrying, fighting, minding, moving, speaking, summoning)
 ACTION_NUMBERS = indexes(ACTIONS)
+IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
+GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 
-run_action = switch([word.run for word in ACTIONS.values()], int)
-check_action = switch([word.check or _always for word in ACTIONS.values()], int)
+_run = switch([word.run for word in ACTIONS.values()], int)
+_check = switch([word.check or _always for word in ACTIONS.values()], int)
+
+
+@kernel
+def check_action(zone: ThinkingZone, row: int, task: Task) -> int:
+    outcome: int = _check(int(task.action), (zone, row, task))
+    return outcome
+
+
+@kernel
+def run_action(zone: ThinkingZone, row: int, task: Task) -> int:
+    """A task that has yet to start is checked first."""
+    outcome: int = Outcome.RUNNING.value if task.started else check_action(zone, row, task)
+    if outcome == Outcome.RUNNING:
+        outcome = _run(int(task.action), (zone, row, task))
+    return outcome

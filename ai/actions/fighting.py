@@ -1,101 +1,151 @@
-"""Attacking, and calling for help."""
+"""Attacking, using an ability, and calling for help."""
 
+from ai.abilities import go_on_casting, use_ability
+from ai.chasing import chase, out_of_view
 from ai.navigation.locating import TOLERANCE
 from ai.perception import nothing_between
-from ai.reach import could_strike_from, loses_patience, turn_from
+from ai.reach import (
+    ability_in,
+    ability_slot,
+    could_reach_from,
+    longest_range,
+    loses_patience,
+    turn_from,
+)
 from ai.subjects import TARGET, subject_row
-from ai.vocabulary import Type, action
-from ai.walking import head_for, walk
+from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
 from world.catalog import NONE
-from world.cells import window_round
-from world.combat import are_friends, longest_range, try_strike
-from world.compiled import compiled
-from world.entities import distance_between, gap_between, is_player, kind_of, row_of
-from world.events import CALLED, listens_for, raise_event
+from world.compiled import compiled, kernel
+from world.entities import gap_between, is_creature, is_player, kind_of, row_of
+from world.events import ANY, CALLED, listens_for, raise_event
 from world.legs import Stage, halt, now
+from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
-from world.threat import add_threat, choose_target
-from world.vectors import length
-from world.zone import VIEW_HYSTERESIS, Task
+from world.records import Task
+from world.sides import are_allies, are_friends
+from world.threat import add_threat, choose_target, threat_slot
+from world.values import Type
 
 STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not stop at every step
-# A chase is re-routed once its target has left the route's goal by this much:
-DRIFT = 1.0
-DRIFT_SHARE = 0.2  # of the distance still to go, if that is more
+EVERY_ABILITY = -1
 
 
 @compiled
 def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
-    if victim == NONE or _out_of_view(zone, row, victim):
+    if not is_creature(zone, victim) or out_of_view(zone, row, victim):
         return Outcome.NO_TARGET
     if are_friends(zone, row, victim):
         return Outcome.FRIENDLY
-    return Outcome.RUNNING if kind_of(zone, row).ability_count else Outcome.NO_ABILITY
+    return Outcome.RUNNING if kind_of(zone, row).weapons & task.choice else Outcome.NO_ABILITY
 
 
-@action(can_attack, victim=Type.ENTITY)
-def attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(Trait.BODILY, can_attack, victim=Type.ENTITY, using=(Type.ABILITIES, "all"))
+def attack(zone: ThinkingZone, row: int, task: Task) -> int:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
-    if not task.started and is_player(zone, row):
-        zone.minds[row].thwarted_at = 0
+    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+        return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
     victim = subject_row(zone, row, task.subject)
     if victim == NONE:
-        return Outcome.DONE
-    if _out_of_view(zone, row, victim):
-        return Outcome.NO_TARGET
+        return Outcome.DONE.value
+    outcome = _engage(zone, row, task, victim, kind_of(zone, row).weapons & task.choice)
+    return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
 
-    gap, reach = gap_between(zone, row, victim), _reach(zone, row)
-    can_strike = gap <= longest_range(zone, row) and nothing_between(zone, row, victim)
+
+@compiled
+def can_cast(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    slot = ability_slot(zone, row, task.choice)
+    if slot == NONE:
+        return Outcome.NO_ABILITY
+    other = _recipient(zone, row, task, slot)
+    if not is_creature(zone, other) or out_of_view(zone, row, other):
+        return Outcome.NO_TARGET
+    ability = ability_in(zone, row, slot)
+    if not (ability.helpful or ability.around_self) and are_friends(zone, row, other):
+        return Outcome.FRIENDLY
+    return Outcome.COOLDOWN if zone.clock.tick < zone.ready_at[slot, row] else Outcome.RUNNING
+
+
+@action(Trait.BODILY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
+def cast(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Close in and use one ability once. A helpful one is for the mob itself, by default."""
+    slot = ability_slot(zone, row, task.choice)
+    if zone.agendas[row].casting:
+        return go_on_casting(zone, row)
+    if task.started and task.amount:  # it had begun to cast
+        return Outcome.INTERRUPTED.value
+    other = _recipient(zone, row, task, slot)
+    if other == NONE:
+        return Outcome.NO_TARGET.value
+    outcome = _engage(zone, row, task, other, 1 << slot)
+    task.amount = zone.agendas[row].casting
+    return outcome
+
+
+@compiled
+def _recipient(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
+    ability = ability_in(zone, row, slot)
+    if ability.only_self or ability.around_self or (ability.helpful and task.subject == TARGET):
+        return row
+    return subject_row(zone, row, task.subject)
+
+
+@kernel
+def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int) -> int:
+    """Close in, and use the first of these abilities that can be. DONE if one has landed."""
+    if out_of_view(zone, row, other):
+        return Outcome.NO_TARGET
+    if not task.started:
+        _begin(zone, row, other, abilities)
+    gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)
+    reach = longest_range(zone, row, abilities & -abilities)  # that of the first
+    can_strike = gap <= longest and nothing_between(zone, row, other)
     walking = zone.routes[row].stage == Stage.WALKING
     if can_strike and gap <= (max(reach - STEP_IN, reach / 2) if walking else reach):
         halt(zone, row)
     elif zone.entities[row].speed > 0:
-        _chase(zone, row, victim)
+        chase(zone, row, other)
     zone.act_at[row] = now(zone, row)  # every tick
 
-    if can_strike:
-        try_strike(zone, row, victim, gap)
-    if can_strike or _leads_within_range(zone, row, victim):
-        zone.minds[row].thwarted_at = 0
+    is_rooted = zone.entities[row].speed < kind_of(zone, row).speed and not zone.entities[row].speed
+    if can_strike or is_rooted or _leads_within_range(zone, row, other, longest):
+        zone.fighters[row].thwarted_at = 0
     elif not _awaits_first_route(zone, row) and loses_patience(zone, row):
-        return _give_up(zone, row, task, victim)
-    return Outcome.RUNNING
+        return _give_up(zone, row, task, other)
+    slot = _first_usable(zone, row, other, abilities, gap) if can_strike else NONE
+    return Outcome.RUNNING.value if slot == NONE else use_ability(zone, row, slot, other)
 
 
 @compiled
-def _give_up(zone: ThinkingZone, row: int, task: Task, victim: int) -> Outcome:
+def _begin(zone: ThinkingZone, row: int, other: int, abilities: int) -> None:
+    handle = zone.entities[other].handle
     if is_player(zone, row):
-        return Outcome.UNREACHABLE
+        zone.fighters[row].thwarted_at = 0
+    elif abilities & kind_of(zone, row).weapons and threat_slot(zone, row, handle) == NONE:
+        add_threat(zone, row, handle, 0.0)
+
+
+@compiled
+def _first_usable(zone: ThinkingZone, row: int, other: int, abilities: int, gap: float) -> int:
+    tick = zone.clock.tick
+    if zone.fighters[row].struck_at != tick and not zone.entities[other].evading:
+        for slot in range(kind_of(zone, row).ability_count):
+            is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
+            if is_ready and gap <= ability_in(zone, row, slot).range:
+                return slot
+    return NONE
+
+
+@compiled
+def _give_up(zone: ThinkingZone, row: int, task: Task, victim: int) -> int:
+    if is_player(zone, row) or are_allies(zone, row, victim):
+        return Outcome.UNREACHABLE.value
     if not turn_from(zone, row, victim):
-        return Outcome.GAVE_UP
-    return Outcome.RUNNING if task.subject == TARGET else Outcome.UNREACHABLE
-
-
-@compiled
-def _reach(zone: ThinkingZone, row: int) -> float:
-    return zone.catalog.abilities[kind_of(zone, row).first_ability].range
-
-
-@compiled
-def _out_of_view(zone: ThinkingZone, row: int, other: int) -> bool:
-    """A player can attack only what its client is told about."""
-    limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
-    return is_player(zone, row) and distance_between(zone, row, other) > limit
-
-
-@compiled
-def _chase(zone: ThinkingZone, row: int, victim: int) -> None:
-    route, prey = zone.routes[row], zone.bodies[victim]
-    allowed = 0.0
-    if route.stage == Stage.WALKING:
-        allowed = max(DRIFT, DRIFT_SHARE * distance_between(zone, row, victim))
-    if route.stage == Stage.IDLE or length(prey.x - route.goal_x, prey.y - route.goal_y) > allowed:
-        head_for(zone, row, prey.x, prey.y)
-    walk(zone, row)
+        return Outcome.GAVE_UP.value
+    return Outcome.RUNNING.value if task.subject == TARGET else Outcome.UNREACHABLE.value
 
 
 @compiled
@@ -104,43 +154,36 @@ def _awaits_first_route(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _leads_within_range(zone: ThinkingZone, row: int, victim: int) -> bool:
+def _leads_within_range(zone: ThinkingZone, row: int, other: int, reach: float) -> bool:
     """Whether it has a route, and that ends where a blow could be struck."""
     route = zone.routes[row]
     return route.stage != Stage.IDLE and (
         route.shortfall < TOLERANCE
-        or could_strike_from(zone, row, route.end_x, route.end_y, victim)
+        or could_reach_from(zone, row, route.end_x, route.end_y, other, reach)
     )
 
 
-@action(radius=Type.NUMBER)
+@action(Trait.INSTANT | Trait.SPOKEN | Trait.BODILY, radius=Type.AMOUNT)
 def call_for_help(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Raise `called` in mobs of the same faction (or kind, if it has none) within the radius."""
+    """Raise `called` in allies within the radius, and put its target on their threat tables."""
     grid, body, target = zone.grid, zone.bodies[row], zone.minds[row].target
     if row_of(zone, target) == NONE:
         return Outcome.DONE
-    window = window_round(grid.cells, body.x, body.y, task.amount)
-    for line in range(window.top, window.bottom, window.stride):
-        for index in range(grid.starts[line + window.first], grid.starts[line + window.stop]):
-            ally = grid.members[index].row
-            if (
-                _answers(zone, ally, row, target)
-                and distance_between(zone, row, ally) <= task.amount
-            ):
-                add_threat(zone, ally, target, 0.0)
-                raise_event(zone, ally, CALLED, target)
+    first = gather_near(zone, body.x, body.y, task.amount, ALL)
+    for index in range(first, grid.height.count):
+        ally = grid.gathered[index]
+        is_free = zone.entities[ally].handle != target and not zone.entities[ally].evading
+        if listens_for(zone, ally, CALLED) and is_free and _answers(zone, ally, row):
+            add_threat(zone, ally, target, 0.0)
+            raise_event(zone, ally, CALLED, ANY, target, 0.0)
+    scatter(zone, first)
     return Outcome.DONE
 
 
 @compiled
-def _answers(zone: ThinkingZone, ally: int, caller: int, target: int) -> bool:
-    entity, faction = zone.entities[ally], kind_of(zone, caller).faction
-    if ally == caller or entity.handle == target or entity.evading:
-        return False
-    if not listens_for(zone, ally, CALLED):
-        return False
-    return (
-        kind_of(zone, ally).faction == faction
-        if faction
-        else entity.kind == zone.entities[caller].kind
+def _answers(zone: ThinkingZone, ally: int, caller: int) -> bool:
+    """Even in a faction that is its own enemy."""
+    faction = kind_of(zone, caller).faction
+    return are_allies(zone, caller, ally) or (
+        ally != caller and faction & kind_of(zone, ally).faction != 0
     )

@@ -2,21 +2,28 @@
 
 import math
 
+from ai.actions.affecting import has_creature
+from ai.chasing import close_in, out_of_view
 from ai.navigation.locating import part_at
 from ai.navigation.rays import free_share
-from ai.subjects import subject_place
-from ai.vocabulary import Type, action
+from ai.placing import jump_near
+from ai.subjects import subject_place, subject_row
+from ai.vocabulary import Trait, action
 from ai.walking import head_for, random_point_near, walk
 from ai.zone import ThinkingZone, chart_of, spot_of
+from world.catalog import NONE
 from world.chance import draw_in_disc
 from world.combat import heal
 from world.compiled import compiled
-from world.events import forget_foes
+from world.entities import NOBODY, is_creature
+from world.events import ANY, GOT_HOME, WAYPOINT, raise_event
 from world.legs import Stage, now, place, position_at
+from world.lives import reset
 from world.outcomes import Outcome
-from world.threat import clear_threat
+from world.records import Task
+from world.tasks import set_aside
+from world.values import Type
 from world.vectors import length
-from world.zone import Task
 
 # Straight away first, then further and further to each side.
 FLIGHT_TURNS = tuple(
@@ -24,6 +31,7 @@ FLIGHT_TURNS = tuple(
     for degrees in (0, 30, -30, 60, -60, 90, -90, 135, -135)
 )
 SHORTEST_FLIGHT = 0.25
+SLACK = 1.0  # a follower that stands lets its leader get this much further away
 
 
 @compiled
@@ -31,34 +39,87 @@ def can_move(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if zone.entities[row].speed > 0 else Outcome.IMMOBILE
 
 
-@action(can_move, x=Type.NUMBER, y=Type.NUMBER)
-def move_to(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(Trait.BODILY, can_move, x=Type.NUMBER, y=Type.NUMBER)
+def move_to(zone: ThinkingZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
         head_for(zone, row, task.x, task.y)
     return walk(zone, row)
 
 
-@action(can_move, radius=Type.NUMBER)
-def wander(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Walk to a random point within the radius of home."""
+@action(Trait.BODILY, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
+def wander(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Walk to a random point within the radius of a place."""
     if not task.started:
-        mesh, entity = chart_of(zone, row).mesh, zone.entities[row]
+        mesh, (x, y) = chart_of(zone, row).mesh, subject_place(zone, row, task.subject)
+        if math.isinf(x):
+            return Outcome.NO_TARGET.value
         part = part_at(mesh, spot_of(zone, row))
-        x, y = random_point_near(zone, row, mesh, part, entity.home_x, entity.home_y, task.amount)
+        x, y = random_point_near(zone, row, mesh, part, x, y, task.amount)
         head_for(zone, row, x, y)
     return walk(zone, row)
 
 
-@action(can_move, danger=Type.PLACE, distance=(Type.NUMBER, "10"))
-def flee(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(Trait.BODILY, can_move, place=Type.PLACE, within=(Type.AMOUNT, "0"))
+def approach(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Walk to a place, or after an entity, until that near. `approach(home)` is no reset."""
+    other, body = subject_row(zone, row, task.subject), zone.bodies[row]
+    if other != NONE:
+        return close_in(zone, row, other, task.amount)
+    x, y = subject_place(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET.value
+    if not task.started:
+        head_for(zone, row, x, y)
+    if task.amount and length(body.x - x, body.y - y) <= task.amount:
+        return Outcome.DONE.value
+    outcome = walk(zone, row)
+    zone.act_at[row] = now(zone, row) if task.amount else zone.act_at[row]
+    return outcome
+
+
+@compiled
+def can_follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    other = subject_row(zone, row, task.subject)
+    if not is_creature(zone, other) or other == row or out_of_view(zone, row, other):
+        return Outcome.NO_TARGET
+    return can_move(zone, row, task)
+
+
+@action(Trait.BODILY, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
+def follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Keep that near to an entity, until it dies or leaves. Home moves with the mob."""
+    other, entity = subject_row(zone, row, task.subject), zone.entities[row]
+    if other == NONE:
+        return Outcome.DONE
+    if out_of_view(zone, row, other):
+        return Outcome.NO_TARGET
+    stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
+    close_in(zone, row, other, task.amount + (SLACK if stands else 0))
+    entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
+    zone.act_at[row] = now(zone, row)
+    return Outcome.RUNNING
+
+
+@action(Trait.INSTANT, has_creature, entity=Type.ENTITY, x=Type.NUMBER, y=Type.NUMBER)
+def teleport(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
+    other = subject_row(zone, row, task.subject)
+    set_aside(zone, other)
+    jump_near(zone, other, task.x, task.y)
+    zone.act_at[other] = 0.0
+    return Outcome.DONE
+
+
+@action(Trait.BODILY, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
+def flee(zone: ThinkingZone, row: int, task: Task) -> int:
     """Run up to that far in the straight line that ends furthest from the danger."""
     if not task.started:
         danger_x, danger_y = subject_place(zone, row, task.subject)
         if math.isinf(danger_x):
-            return Outcome.NO_TARGET
+            return Outcome.NO_TARGET.value
         if not _take_flight(zone, row, danger_x, danger_y, task.amount):
-            return Outcome.CORNERED
+            return Outcome.CORNERED.value
     return walk(zone, row)
 
 
@@ -87,15 +148,19 @@ def _take_flight(
     return furthest >= 0
 
 
-@action(can_move)
+@action(Trait.BODILY | Trait.ENDLESS, can_move)
 def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Walk the spawn's route, round and round. Home moves with the mob."""
     entity, mind = zone.entities[row], zone.minds[row]
+    if entity.berth == NONE:
+        return Outcome.NO_PATROL
     spawn = zone.catalog.spawns[zone.berths[entity.berth].spawn]
     if not spawn.waypoint_count:
         return Outcome.NO_PATROL
     arrived = task.started and walk(zone, row) == Outcome.DONE
-    if arrived:
+    if arrived and (spawn.waypoint_count > 1 or not task.amount):
+        raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
+        task.amount = 1  # a route of one point is reached only once
         mind.waypoint = (mind.waypoint + 1) % spawn.waypoint_count
     if not task.started or (arrived and spawn.waypoint_count > 1):
         waypoint = zone.catalog.waypoints[spawn.first_waypoint + mind.waypoint]
@@ -105,13 +170,12 @@ def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-@action()
+@action(Trait.BODILY)
 def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Forget all threat, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
+    """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
     entity, route = zone.entities[row], zone.routes[row]
     if not task.started:
-        clear_threat(zone, row)
-        forget_foes(zone, row)
+        reset(zone, row)
         entity.evading = True
         if entity.speed > 0:
             head_for(zone, row, entity.home_x, entity.home_y)
@@ -121,4 +185,5 @@ def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:
         place(zone, row, entity.home_x, entity.home_y)
     heal(zone, row, entity.max_health)
+    raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)
     return Outcome.DONE

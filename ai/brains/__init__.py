@@ -1,11 +1,13 @@
-"""Brains: compiled from text to tables when a world loads, and run by one interpreter.
+"""Brains at work, in compiled code. `ai.language` has turned their text into tables.
 
-    terms        the values that conditions and arguments can use
-    expressions  text to instructions
-    compiler     a world's brains to an `ai.program.Program`
-    interpreter  evaluating instructions, and turning a sequence into tasks
-    states       entering a state
-    thinking     which rule fires
+    thinking   when mobs think, and what one think is made of
+    chores     thresholds, inference, `while`, selecting a state, and the leash
+    firing     one pass over the rules
+    judging    whether one rule may fire
+    hearing    the waiting events, during that pass
+    states     entering a state
+    sequences  from actions to tasks
+    running    doing the tasks
 
-A new brain compiles no machine code. Actions are in `ai.actions`, and events in `world.events`.
+Actions are in `ai.actions`, terms in `ai.terms`, and events in `world.events`.
 """

@@ -1,47 +1,136 @@
-"""A mob's place in its brain: entering a state, and resting a rule that has failed."""
+"""A mob's place in its brain's tree of states, and moving from one to another."""
 
-from ai.brains.interpreter import start_sequence
+from ai.actions.dispatch import GO_HOME
+from ai.brains.sequences import begin_sequence
+from ai.interpreter import holds
+from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
-from world.compiled import compiled
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import id_behind, kind_of
 from world.events import listens_for, remove_event
-from world.tasks import ENTRY, Insertion
+from world.tasks import ENGINE, ENTRY, add_task, clear_tasks, has_room
 
 MAX_SWITCHES = 8  # in one think, and again in one run of the task list
-MIN_REST_TICKS = 4
 
 
 @compiled
-def enter_state(zone: ThinkingZone, row: int, index: int) -> None:
-    """Empty the task list, then give it the state's entry tasks."""
-    mind, state = zone.minds[row], zone.program.states[index]
-    mind.state, mind.listens, mind.rest_until = index, state.listens, 0
+def is_within(zone: ThinkingZone, state: int, outer: int) -> bool:
+    """Or is that state itself."""
+    return outer <= state < zone.program.states[outer].end
+
+
+@compiled
+def ancestor_at(zone: ThinkingZone, state: int, depth: int) -> int:
+    while zone.program.states[state].depth > depth:
+        state = zone.program.states[state].parent
+    return state
+
+
+@compiled
+def root_of(zone: ThinkingZone, row: int) -> int:
+    return zone.program.brains[kind_of(zone, row).brain].root
+
+
+@kernel
+def state_meant(zone: ThinkingZone, row: int, choice: int) -> int:
+    """By its name; or, given -1 - depth, the state before that level was entered. Else NONE."""
+    if zone.minds[row].state == NONE:
+        return NONE
+    root = root_of(zone, row)
+    if choice < 0:
+        before = int(zone.came_from[-1 - choice, row])
+        return root if before == NONE else before
+    for state in range(zone.program.states[root].end - 1, root - 1, -1):
+        if zone.program.states[state].name == choice:
+            return state
+    return NONE
+
+
+@kernel
+def chosen_child(zone: ThinkingZone, row: int, parent: int) -> int:
+    """The first whose condition holds, or NONE."""
+    child = parent + 1
+    while child < zone.program.states[parent].end:
+        does_hold = holds(zone, row, zone.program.states[child].condition)
+        note(zone.space, row, Noted.STATE_TRIED, child, 1.0 if does_hold else 0.0)
+        if does_hold:
+            return child
+        child = zone.program.states[child].end
+    return NONE
+
+
+@kernel
+def enter_state(zone: ThinkingZone, row: int, state: int, cause: int) -> None:
+    """Empty the task list, leave the states that do not hold this one, and enter down to a leaf.
+
+    A mob that is in the state already leaves it and enters it again. If the cause is ENGINE, the
+    mob goes home first.
+    """
+    states, mind, before = zone.program.states, zone.minds[row], int(zone.minds[row].state)
+    kept = states[state].parent  # the innermost state that the mob stays in
+    while kept != NONE and not (before != NONE and is_within(zone, before, kept)):
+        kept = states[kept].parent
+    source = id_behind(zone, zone.space.thought.source)
+    clear_tasks(zone, row)
+    leaving = before
+    while leaving != kept and leaving != NONE and zone.entities[row].handle:
+        _begin(zone, row, states[leaving].exit)
+        leaving = states[leaving].parent
+    if cause == ENGINE and has_room(zone, row, 1):
+        add_task(zone, row, 0, GO_HOME, ENGINE)
+
+    leaf, first_depth = (
+        _leaf_within(zone, row, state),
+        0 if kept == NONE else states[kept].depth + 1,
+    )
+    mind.state, mind.listens, mind.rest_until = leaf, states[leaf].listens, 0
+    _remember_switch(zone, row, before, first_depth, cause, source)
+    _start_afresh(zone, row, 0 if kept == NONE else states[kept].rule_count)
+    for depth in range(first_depth, states[leaf].depth + 1):
+        if zone.entities[row].handle:
+            _begin(zone, row, states[ancestor_at(zone, leaf, depth)].entry)
+
+
+@compiled
+def _begin(zone: ThinkingZone, row: int, sequence: int) -> None:
+    if sequence != NONE:
+        begin_sequence(zone, row, sequence, ENTRY, zone.agendas[row].task_count)
+
+
+@compiled
+def _leaf_within(zone: ThinkingZone, row: int, state: int) -> int:
+    while zone.program.states[state].start != NONE:
+        child = chosen_child(zone, row, state) if zone.program.states[state].selects else NONE
+        state = zone.program.states[state].start if child == NONE else child
+    return state
+
+
+@compiled
+def _remember_switch(
+    zone: ThinkingZone, row: int, before: int, first_depth: int, cause: int, source: int
+) -> None:
+    """Entering a state again from within it does not change where the mob came to it from."""
+    leaf, memory = zone.minds[row].state, zone.memories[row]
+    for depth in range(max(first_depth, 1), zone.program.states[leaf].depth + 1):
+        if before == NONE or not is_within(zone, before, ancestor_at(zone, leaf, depth)):
+            zone.came_from[depth, row] = before
+    if before != leaf:
+        zone.came_from[0, row] = before
+    switch = zone.switches[memory.switch_count % len(zone.switches), row]
+    switch.tick, switch.before, switch.after = zone.clock.tick, before, leaf
+    switch.cause, switch.source = cause, source
+    memory.switch_count += 1
+
+
+@compiled
+def _start_afresh(zone: ThinkingZone, row: int, kept_rules: int) -> None:
+    mind = zone.minds[row]
+    mind.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
     for slot in range(mind.event_count - 1, -1, -1):
-        if not listens_for(zone, row, zone.events[slot, row].event):
+        notice = zone.events[slot, row]
+        notice.next_rule = min(notice.next_rule, kept_rules)
+        if not listens_for(zone, row, notice.event):
             remove_event(zone, row, slot)
     for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight
         zone.threats[slot, row].spotted = False
-    start_sequence(zone, row, state.entry, ENTRY, Insertion.REPLACE.value)
-
-
-@compiled
-def rest_rule(zone: ThinkingZone, row: int, rule: int) -> None:
-    """Pass over a rule for a moment, or one that fails at once would starve all after it."""
-    mind, tick = zone.minds[row], zone.clock.tick
-    if rule < 0:
-        return
-    if mind.rest_until <= tick:
-        mind.resting_rules = 0
-    period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
-    mind.rest_until = tick + max(period, MIN_REST_TICKS)
-    mind.resting_rules |= _bit_of(zone, row, rule)
-
-
-@compiled
-def is_resting(zone: ThinkingZone, row: int, rule: int) -> bool:
-    mind = zone.minds[row]
-    return zone.clock.tick < mind.rest_until and mind.resting_rules & _bit_of(zone, row, rule) != 0
-
-
-@compiled
-def _bit_of(zone: ThinkingZone, row: int, rule: int) -> int:
-    return 1 << (rule - zone.program.states[zone.minds[row].state].first_rule)

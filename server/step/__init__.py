@@ -4,7 +4,9 @@ blueprint   a world, loaded, compiled and baked: what zones are started from
 zone        a running zone, and its step
 inputs      what the step takes and gives
 commands    players' commands, turned into tasks
-population  spawning and reviving
+population  spawning, reviving and burying
+phrases     forgetting old talk
+reloading   carrying state over to edited content
 snapshots   a zone's state as bytes, and its hash
 realm       all the zones that one process runs
 """

@@ -1,84 +1,166 @@
 """A world made ready to run: checked, its brains compiled and its maps baked."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ai.actions.dispatch import ACTIONS
-from ai.brains.compiler import Brains, compile_brains
+from ai.checks.ground import MAX_SIZES, radii_needed
+from ai.checks.whole import compile_world
+from ai.language.compiler import Compiler
+from ai.language.listing import Listing
 from ai.navigation.chart import Chart, bake_chart
 from ai.navigation.growing import GRID, standing_room
 from ai.navigation.mesh import Mesh, build_mesh
+from ai.program import Program
 from ai.zone import ThinkingZone
-from world.catalog import Catalog, build_catalog, indexes
-from world.content.loading import World, read_world
+from world.catalog import Catalog
+from world.cataloguing import Minds, build_catalog
+from world.content.loading import read_world
 from world.content.models import WorldSpec
-from world.content.references import body_sizes
+from world.content.roster import Entry
+from world.content.stages import Stage
 from world.events import EVENTS
-from world.faults import Fault, WorldError
 from world.maps import Map
+from world.roles import Role
+from world.values import Type, id_of
+from world.zone import MAX_FACTS, Room
+
+SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 
 
 @dataclass(frozen=True)
 class Blueprint:
     """All about one zone of a world that never changes. Many zones can run from one."""
 
-    name: str
-    spec: WorldSpec
-    map: Map
-    brains: Brains
+    stage: Stage
+    compiler: Compiler
+    roster: list[Entry]
+    program: Program
     catalog: Catalog
     sight: Mesh
-    charts: tuple[Chart, ...]
+    charts: dict[float, Chart]  # by radius, rising
+
+    @property
+    def name(self) -> str:
+        return self.stage.name
+
+    @property
+    def spec(self) -> WorldSpec:
+        return self.compiler.world.spec
+
+    @property
+    def map(self) -> Map:
+        return self.stage.map
+
+    @property
+    def listing(self) -> Listing:
+        return self.compiler.listing
 
     @property
     def max_players(self) -> int:
-        return self.spec.zones[self.name].max_players
+        return self.stage.zone.max_players
 
     @cached_property
-    def item_numbers(self) -> dict[str, int]:
-        return indexes(self.spec.items)
+    def room(self) -> Room:
+        timers = max(each.timers for each in self.listing.brain_sources)
+        has_others = self.spec.scripts or self.stage.is_scenario
+        slots = {
+            "timers": timers + (SPARE_TIMERS if has_others else 0),
+            "facts": MAX_FACTS if self.compiler.lexicon.facts else 0,
+            "came_from": int(self.program.states["depth"].max()) + 1,
+        }
+        return Room(self.max_players, slots)
+
+    @cached_property
+    def constants(self) -> dict[int, str]:
+        """Every text and name that the content has, by id."""
+        texts = [name for names in self.compiler.lexicon.names.values() for name in names]
+        texts += [
+            *ACTIONS,
+            *(getattr(entry.stats, "name", None) or entry.name for entry in self.roster),
+        ]
+        for entry in self.roster:
+            texts += [str(each.default) for each in entry.variables.values()]
+        return {id_of(text): text for text in texts} | self.listing.texts
 
     @cached_property
     def fingerprint(self) -> str:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
-        content = self.spec.model_dump_json(exclude={"scenarios"}), self.name
+        spec = self.spec.model_dump_json(exclude={"scenarios"})
+        content = spec, [entry.keys for entry in self.roster], self.compiler.lexicon.scripts.source
         engine = list(ACTIONS), list(EVENTS), ThinkingZone.layout()
         return hashlib.sha256(repr((content, engine, self.map.ground.wkb)).encode()).hexdigest()
 
 
-def check_world(folder: Path) -> tuple[World, Brains]:
+def check_world(folder: Path, strict: bool = True) -> Compiler:
     """Read a world and compile its brains, or raise `WorldError` with all its faults."""
-    faults: list[Fault] = []
-    world = read_world(folder, faults)
-    brains = compile_brains(world, faults)
-    if faults:
-        raise WorldError(*faults)
-    return world, brains
+    compiler = compile_world(read_world(folder), strict)
+    compiler.world.findings.raise_any()
+    return compiler
 
 
-def bake_world(world: World, brains: Brains) -> list[Blueprint]:
+def bake_world(compiler: Compiler, earlier: Iterable[Blueprint] = ()) -> list[Blueprint]:
     """One blueprint for each zone, in the world's order."""
-    return [_bake_zone(world, brains, name) for name in world.spec.zones]
+    alike = {each.name: each for each in earlier}
+    return [
+        bake_stage(compiler, stage, alike.get(name)) for name, stage in compiler.world.zones.items()
+    ]
 
 
-def _bake_zone(world: World, brains: Brains, name: str) -> Blueprint:
-    zone, zone_map = world.spec.zones[name], world.maps[name]
-    # A true point could stand exactly in a pinch, and forget from which side it came.
-    charts = {
-        size: bake_chart(zone_map.ground, max(size, GRID)) for size in body_sizes(world.spec, zone)
-    }
-    for size, chart in charts.items():
-        if not len(chart.mesh.triangles):
-            message = f"the map has no room for a body of radius {size:g}"
-            raise WorldError(world.sources.fault(("zones", name, "map"), message))
+def bake_stage(compiler: Compiler, stage: Stage, like: Blueprint | None = None) -> Blueprint:
+    """What `like` has baked of the same map is not baked again."""
+    world, compiler = compiler.world, compiler.fork()
+    roster = [*world.bodies, *world.own_kinds(stage)]
+    brains = [compiler.brain_of(entry) for entry in roster]
+    like = like if like and like.map.ground.equals_exact(stage.map.ground, 0) else None
+    charts = _bake_charts(compiler, stage, roster, like.charts if like else {})
+    heard = 0
+    for rule in compiler.listing.rules:
+        heard |= int(rule["events"])
     return Blueprint(
-        name=name,
-        spec=world.spec,
-        map=zone_map,
-        brains=brains,
-        catalog=build_catalog(world.spec, zone),
-        sight=build_mesh(standing_room(zone_map.ground, 0)),
-        charts=tuple(charts.values()),
+        stage=stage,
+        compiler=compiler,
+        roster=roster,
+        program=compiler.listing.tables(),
+        catalog=build_catalog(world.spec, stage, roster, Minds(brains, heard), list(charts)),
+        sight=like.sight if like else build_mesh(standing_room(stage.map.ground, 0)),
+        charts=charts,
     )
+
+
+def _bake_charts(
+    compiler: Compiler, stage: Stage, roster: list[Entry], baked: dict[float, Chart]
+) -> dict[float, Chart]:
+    """For the bodies that the zone starts with, and those that might be summoned into it."""
+    needed = radii_needed(stage, roster)
+    # Past the limit, a summon goes by the chart of the next larger body.
+    others = sorted(_summonable_radii(compiler, stage, roster) - needed, reverse=True)
+    charts = {}
+    for size in sorted([*needed, *others[: MAX_SIZES - len(needed)]]):
+        # A true point could stand exactly in a pinch, and forget from which side it came.
+        chart = baked.get(size) or bake_chart(stage.map.ground, max(size, GRID))
+        if len(chart.mesh.triangles):
+            charts[size] = chart
+    return charts
+
+
+def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:
+    named = {
+        mention.name
+        for source in compiler.listing.brain_sources
+        for mention in source.mentions
+        if mention.type is Type.KIND and mention.word in ("summon", "spawn")
+    }
+    return {
+        entry.stats.radius
+        for entry in roster
+        if entry.role is Role.MOB
+        and (
+            entry.name in named
+            or stage.is_scenario
+            or compiler.lexicon.scripts.might_use(entry.name)
+        )
+    }

@@ -6,13 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.scripts.handles import Action
 from protocol.commands import Command
+from world.catalog import PLAYER
+from world.faults import Fault
 from world.outcomes import Outcome
 
 
 class Join(NamedTuple):
     character: int  # an odd number; see `world.entities`
     name: str
+    kind: int = PLAYER
+    at: tuple[float, float] | None = None  # in place of the zone's entry
 
 
 class Leave(NamedTuple):
@@ -25,7 +30,15 @@ class Order(NamedTuple):
     command: Command
 
 
-Input = Join | Leave | Order
+class Direction(NamedTuple):
+    """Actions for any entity, from a simulation. Its answer has the row as its character."""
+
+    row: int
+    sequence: int
+    actions: tuple[Action, ...]
+
+
+Input = Join | Leave | Order | Direction
 
 
 class Player(NamedTuple):
@@ -39,15 +52,9 @@ class Answer(NamedTuple):
     refusal: Outcome | None
 
 
-class Speech(NamedTuple):
-    row: int
-    speaker: int  # an id
-    text: str
-
-
 @dataclass
 class Report:
     answers: list[Answer] = field(default_factory=list)
-    speech: list[Speech] = field(default_factory=list)
+    script_faults: list[Fault] = field(default_factory=list)
     # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
     happenings: NDArray[np.void] = field(init=False)

@@ -1,31 +1,69 @@
-"""Who is in the zone: mobs fill their berths, and players arrive, revive and leave."""
+"""Who is in the zone: berths fill, players come and go, and the fallen are buried."""
 
-from ai.brains.interpreter import begin_thought
-from ai.brains.states import enter_state
-from ai.brains.thinking import schedule_thought
-from ai.navigation.locating import ANY_PART, nearest_spot, part_at, spot_by_area
-from ai.walking import exactly, random_point_near
-from ai.zone import ThinkingZone, chart_of
-from world.catalog import NEVER, NONE, PLAYER
-from world.chance import draw
-from world.combat import regenerate
+from ai.brains.thinking import think_now, think_of_death
+from ai.placing import make_home, put_anywhere, put_near
+from ai.telling import offer
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE
+from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
-from world.entities import kind_of
-from world.legs import move_bodies, place
-from world.lives import begin_life, release_row, take_row
+from world.entities import NOBODY, is_player, kind_of, last_handle
+from world.events import DIED, ENTERED, LEFT, anyone_listens_for
+from world.items import make_items
+from world.legs import MOMENT, move_bodies
+from world.lists import DIRECTORS, PLAYERS
+from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
+from world.memory import ring_timers
 from world.neighbours import index_neighbours
+from world.regions import is_inside
+from world.roles import Role
 
 
 @kernel
 def run_timers(zone: ThinkingZone) -> None:
-    tick = zone.clock.tick
-    for berth in range(len(zone.berths)):
-        if zone.berths[berth].due_at <= tick:
-            _spawn(zone, berth)
+    fill_berths(zone)
+    due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
-        if zone.revive_at[row] <= tick:
-            _begin_at_entry(zone, row)
+        if zone.alarm_at[row] <= due:
+            _ring(zone, row)
     regenerate(zone)
+    if anyone_listens_for(zone, ENTERED | LEFT):
+        for place in range(zone.list_lengths[PLAYERS]):
+            _cross_borders(zone, zone.lists[PLAYERS, place], True)
+
+
+@kernel
+def fill_berths(zone: ThinkingZone) -> None:
+    for berth in range(len(zone.berths)):
+        if zone.berths[berth].due_at <= zone.clock.tick:
+            _spawn(zone, berth)
+
+
+@kernel
+def add_director(zone: ThinkingZone, kind: int) -> None:
+    row = take_row(zone, kind, NONE)
+    make_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
+
+
+@kernel
+def bury(zone: ThinkingZone) -> None:
+    """Those whom a death kills in turn are buried a tick later, so no chain holds up the step."""
+    clock, count = zone.clock, zone.clock.fallen_count
+    for index in range(count):
+        fallen = zone.fallen[index]
+        row, entity = fallen.row, zone.entities[fallen.row]
+        if not entity.id or last_handle(zone, row) != fallen.handle:
+            continue  # a player, who has left or revived since
+        dismiss_summons(zone, row)
+        if fallen.died:
+            zone.deaths[entity.kind] += 1
+            think_of_death(zone, row, fallen.killer)
+            _tell_triggers(zone, DIED, kind_of(zone, row).name, fallen.handle, float(fallen.killer))
+        if not is_player(zone, row):
+            release_row(zone, row)
+    clock.fallen_count -= count
+    for index in range(clock.fallen_count):
+        zone.fallen[index] = zone.fallen[count + index]
 
 
 @kernel
@@ -36,27 +74,62 @@ def settle(zone: ThinkingZone) -> None:
 
 
 @kernel
-def admit(zone: ThinkingZone, character: int) -> int:
+def admit(zone: ThinkingZone, character: int, kind: int, name: int) -> int:
     """Returns the player's row. The caller has checked that there is room."""
-    row = take_row(zone, PLAYER, NONE)
-    zone.entities[row].id = character
-    _begin_at_entry(zone, row)
+    row = take_row(zone, kind, NONE)
+    zone.entities[row].id, zone.ties[row].name = character, name
+    _put_at_entry(zone, row)
     return row
 
 
 @kernel
 def dismiss(zone: ThinkingZone, row: int) -> None:
+    _cross_borders(zone, row, False)
+    dismiss_summons(zone, row)
     release_row(zone, row)
 
 
 @compiled
-def _begin_at_entry(zone: ThinkingZone, row: int) -> None:
-    begin_life(zone, row)
+def _ring(zone: ThinkingZone, row: int) -> None:
+    zone.alarm_at[row] = zone.ties[row].due_at
+    if zone.ties[row].due_at > zone.clock.tick:
+        ring_timers(zone, row)
+        pulse_effects(zone, row)
+    elif is_player(zone, row):
+        begin_life(zone, row)
+        _put_at_entry(zone, row)
+    else:
+        fall(zone, row, NOBODY, False)
+
+
+@kernel
+def _cross_borders(zone: ThinkingZone, row: int, is_here: bool) -> None:
+    ties, body, regions = zone.ties[row], zone.bodies[row], zone.catalog.regions
+    for index in range(len(regions)):
+        inside = is_here and zone.entities[row].handle != 0
+        inside = inside and is_inside(zone, regions[index], body.x, body.y)
+        if inside != (ties.regions >> index & 1 == 1):
+            ties.regions ^= 1 << index
+            event = ENTERED if inside else LEFT
+            _tell_triggers(zone, event, regions[index].name, last_handle(zone, row), 0.0)
+
+
+@kernel
+def _tell_triggers(zone: ThinkingZone, event: int, which: int, source: int, detail: float) -> None:
+    """They think there and then, so that a crowd's events cannot overflow their queues."""
+    if anyone_listens_for(zone, event):
+        for place in range(zone.list_lengths[DIRECTORS]):
+            if offer(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
+                think_now(zone, zone.lists[DIRECTORS, place])
+
+
+@compiled
+def _put_at_entry(zone: ThinkingZone, row: int) -> None:
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
-        _put_anywhere(zone, row, chart_of(zone, row).mesh.area.main_part)
+        put_anywhere(zone, row, True)
     else:
-        _put_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
+        put_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
 
 
 @compiled
@@ -64,40 +137,9 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
     zone.berths[berth].due_at = NEVER
     spawn = zone.catalog.spawns[zone.berths[berth].spawn]
     row = take_row(zone, spawn.kind, berth)
-    begin_life(zone, row)
-    zone.entities[row].id = 2 * zone.entities[row].handle
+    if zone.entities[row].role == Role.PILE:
+        make_items(zone, row, kind_of(zone, row).name, 1)
     if spawn.anywhere:
-        _put_anywhere(zone, row, chart_of(zone, row).mesh.area.whole)
+        put_anywhere(zone, row, False)
     else:
-        _put_near(zone, row, spawn.x, spawn.y, spawn.spread)
-    brain = kind_of(zone, row).brain
-    if brain != NONE:
-        begin_thought(zone)
-        enter_state(zone, row, zone.program.starting_states[brain])
-        schedule_thought(zone, row)
-        # A slow thinker should not stand dumb for its whole first period.
-        soon = zone.clock.tick + 1 + row % zone.catalog.settings.tick_rate
-        zone.think_at[row] = min(zone.think_at[row], soon)
-
-
-@compiled
-def _put_anywhere(zone: ThinkingZone, row: int, area: float) -> None:
-    mesh = chart_of(zone, row).mesh
-    spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
-    _make_home(zone, row, spot.x, spot.y)
-
-
-@compiled
-def _put_near(zone: ThinkingZone, row: int, x: float, y: float, spread: float) -> None:
-    mesh = chart_of(zone, row).mesh
-    spot = nearest_spot(mesh, x, y, ANY_PART)
-    x, y = exactly(spot, x, y)
-    if spread > 0:
-        x, y = random_point_near(zone, row, mesh, part_at(mesh, spot), x, y, spread)
-    _make_home(zone, row, x, y)
-
-
-@compiled
-def _make_home(zone: ThinkingZone, row: int, x: float, y: float) -> None:
-    place(zone, row, x, y)
-    zone.entities[row].home_x, zone.entities[row].home_y = x, y
+        put_near(zone, row, spawn.x, spawn.y, spawn.spread)

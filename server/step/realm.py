@@ -4,6 +4,7 @@ import hashlib
 from itertools import count
 
 from server.step.blueprint import Blueprint
+from server.step.reloading.carrying import carry_over
 from server.step.snapshots import state_hash
 from server.step.zone import RunningZone
 
@@ -11,7 +12,7 @@ from server.step.zone import RunningZone
 class Realm:
     def __init__(self, blueprints: list[Blueprint], seed: int) -> None:
         self.zones = [
-            RunningZone(blueprint, zone_id, _zone_seed(seed, zone_id))
+            RunningZone(blueprint, zone_id, zone_seed(seed, zone_id))
             for zone_id, blueprint in enumerate(blueprints, start=1)
         ]
         self.spec = blueprints[0].spec
@@ -19,6 +20,16 @@ class Realm:
 
     def new_character(self) -> int:
         return next(self._characters)
+
+    def reload(self, blueprints: list[Blueprint]) -> list[str]:
+        """Returns what could not be carried over. On `ValueError`, nothing has changed."""
+        if blueprints[0].spec.tick_rate != self.spec.tick_rate:
+            raise ValueError("a new `tick_rate` needs a restart")
+        if [each.name for each in blueprints] != [zone.blueprint.name for zone in self.zones]:
+            raise ValueError("adding, removing, renaming or reordering zones needs a restart")
+        carried = [carry_over(*pair) for pair in zip(self.zones, blueprints, strict=True)]
+        self.zones, self.spec = [zone for zone, _ in carried], blueprints[0].spec
+        return [loss for _, losses in carried for loss in losses]
 
     def total(self, counter: str) -> int:
         """One of `world.zone.Counters`, over all zones."""
@@ -28,5 +39,5 @@ class Realm:
         return hashlib.sha256("".join(map(state_hash, self.zones)).encode()).hexdigest()
 
 
-def _zone_seed(seed: int, zone_id: int) -> int:
+def zone_seed(seed: int, zone_id: int) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed} {zone_id}".encode()).digest()[:7])

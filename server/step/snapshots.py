@@ -1,7 +1,8 @@
 """A zone's whole state as bytes, and as a hash.
 
 A snapshot is one msgpack map: `format`, the blueprint's `fingerprint`, the zone's `id`, its
-`players` as [character, row, name], and its `tables` as zlib-compressed bytes by name.
+`players` as [character, row, name], its `room`, its `phrases`, and its `tables` as zlib-compressed
+bytes by name. The hash needs no phrase, since the tables hold each one's own hash.
 """
 
 import hashlib
@@ -13,8 +14,9 @@ from server.step.blueprint import Blueprint
 from server.step.inputs import Player
 from server.step.population import settle
 from server.step.zone import RunningZone
+from world.zone import Room
 
-FORMAT = 1
+FORMAT = 2
 
 
 def state_hash(zone: RunningZone) -> str:
@@ -32,6 +34,8 @@ def take_snapshot(zone: RunningZone) -> bytes:
             "fingerprint": zone.blueprint.fingerprint,
             "id": zone.id,
             "players": _players(zone),
+            "room": zone.room,
+            "phrases": list(zone.values.phrases.values()),
             "tables": tables,
         }
     )
@@ -44,7 +48,9 @@ def restore_snapshot(blueprint: Blueprint, snapshot: bytes) -> RunningZone:
         raise ValueError(f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}")
     if saved["fingerprint"] != blueprint.fingerprint:
         raise ValueError("the snapshot was taken of other content")
-    zone = RunningZone(blueprint, saved["id"], seed=0)
+    zone = RunningZone(blueprint, saved["id"], 0, Room(*saved["room"]))
+    for phrase in saved["phrases"]:
+        zone.values.number_for(phrase)
     for name, memory in zone.tables.own_bytes().items():
         memory[:] = zlib.decompress(saved["tables"][name])
     zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})

@@ -58,6 +58,12 @@ def _draft_frame(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot
     else:
         _review_known(views, notes, slot, reach * VIEW_HYSTERESIS)
     _find_newcomers(zone, views, notes, slot, reach)
+    index, glance = draft.first_proclamation, views.glances[viewer.row]
+    while index != NO_NOTE:
+        note = notes[index]
+        if (note.x - glance.x) ** 2 + (note.y - glance.y) ** 2 <= note.reach**2:
+            _take_note(views, notes, index)
+        index = note.following
 
 
 @compiled
@@ -124,14 +130,20 @@ def _take_changes(views: ViewTables, row: int) -> None:
 
 @compiled
 def _take_notes(views: ViewTables, notes: Table[Note], first: int, subject: int) -> None:
-    draft, index = views.draft, int(first)
+    index = int(first)
     while index != NO_NOTE:
-        note = notes[index]
-        if note.subject == subject and draft.note_bytes + note.end - note.start <= MAX_NOTE_BYTES:
-            views.notes[draft.notes] = index
-            draft.notes += 1
-            draft.note_bytes += note.end - note.start
-        index = note.following
+        if notes[index].subject == subject:
+            _take_note(views, notes, index)
+        index = notes[index].following
+
+
+@compiled
+def _take_note(views: ViewTables, notes: Table[Note], index: int) -> None:
+    draft, size = views.draft, notes[index].end - notes[index].start
+    if draft.note_bytes + size <= MAX_NOTE_BYTES:
+        views.notes[draft.notes] = index
+        draft.notes += 1
+        draft.note_bytes += size
 
 
 @compiled

@@ -14,9 +14,9 @@ from protocol.wire import (
     TIME_SCALE,
 )
 from server.views.packing import pack_array, pack_int
-from server.views.tables import NO_NOTE, Face, Note, ViewTables
+from server.views.tables import EVERYONE, NO_NOTE, Face, Note, ViewTables
 from world.compiled import Byte, Table, compiled, kernel
-from world.zone import Body, Entity
+from world.records import Body, Entity
 
 
 @kernel
@@ -102,8 +102,13 @@ def _link_notes(views: ViewTables, notes: Table[Note]) -> None:
     """Backwards, so that each owner's list runs in the order in which things happened."""
     for slot in range(len(views.viewers)):
         views.viewers[slot].first_note = NO_NOTE
+    draft = views.draft
+    draft.first_proclamation = NO_NOTE
     for index in range(len(notes) - 1, -1, -1):
         note = notes[index]
+        if note.owner == EVERYONE:
+            note.following, draft.first_proclamation = draft.first_proclamation, index
+            continue
         if not note.subject:
             viewer = views.viewers[note.owner]
             note.following, viewer.first_note = viewer.first_note, index

@@ -9,6 +9,7 @@ NAME_BYTES = 2 + 4 * MAX_NAME_CHARS
 RECORD_BYTES = 128  # more than an entity's numbers can take, as an enter or as a move and a change
 MAX_FRAME_BYTES = MAX_IN_VIEW * (RECORD_BYTES + NAME_BYTES) + MAX_NOTE_BYTES + RECORD_BYTES
 NO_NOTE = -1
+EVERYONE = -1
 
 
 class Glance(Row):
@@ -44,10 +45,13 @@ class News(Row):
 
 
 class Note(Row):
-    """An event, already encoded, for those who see an entity or for one viewer."""
+    """An event, already encoded, for those who see an entity, for one viewer, or for all near."""
 
-    owner: int  # a row, or a viewer's slot if `subject` is 0
+    owner: int  # a row; a viewer's slot if `subject` is 0; or EVERYONE
     subject: int  # an id
+    x: float  # these three for EVERYONE
+    y: float
+    reach: float
     start: int
     end: int
     following: int  # the owner's next note
@@ -79,6 +83,7 @@ class Draft(Row):
     leaving: int
     notes: int
     note_bytes: int
+    first_proclamation: int  # of the notes for EVERYONE
 
 
 class ViewTables(Tables):

@@ -10,8 +10,9 @@ from ai.zone import ThinkingZone
 from protocol.wire import encode
 from server.views.framing import write_frames
 from server.views.showing import show
-from server.views.tables import NO_NOTE, Note, new_view_tables
+from server.views.tables import EVERYONE, NO_NOTE, Note, new_view_tables
 from world.compiled import Byte, new_table
+from world.journal import What
 
 
 class Views:
@@ -20,7 +21,7 @@ class Views:
         self._tables = new_view_tables(len(zone.entities), max_viewers)
         self._viewers = np.asarray(self._tables.viewers)
         self._free_slots = list(reversed(range(max_viewers)))
-        self._notes: list[tuple[int, int, int, int, int]] = []
+        self._notes: list[tuple[float, ...]] = []
         self._packed = bytearray()
         self._stamp_before = 0  # the last tick's frames have later stamps
 
@@ -53,11 +54,16 @@ class Views:
         """Add an event to the next frame of each viewer who has this entity in view."""
         self._note(row, entity_id, event)
 
+    def proclaim(self, x: float, y: float, reach: float, *event: object) -> None:
+        """Add an event to the next frame of each viewer who is that near the point."""
+        self._note(EVERYONE, 0, event, (x, y, reach))
+
     def witnessed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
-        """Those whose subject was in some view at the last tick, or is new since."""
+        """Without those for a subject's viewers, if it had none at the last tick and is not new."""
         glances = np.asarray(self._tables.glances)[happenings["row"]]
         seen = (glances["stamp"] > self._stamp_before) | (glances["id"] != happenings["subject"])
-        return happenings[np.flatnonzero(seen)]
+        is_for_others = (happenings["what"] > What.SAID) | (happenings["subject"] == 0)
+        return happenings[np.flatnonzero(seen | is_for_others)]
 
     def frames(self) -> Iterator[tuple[int, bytes]]:
         """Each open viewer's slot and frame. Take them all, once after each step."""
@@ -80,7 +86,13 @@ class Views:
                 yield slot, out[start:end]
             first = stop
 
-    def _note(self, owner: int, subject: int, event: tuple[object, ...]) -> None:
+    def _note(
+        self,
+        owner: int,
+        subject: int,
+        event: tuple[object, ...],
+        area: tuple[float, ...] = (0, 0, 0),
+    ) -> None:
         start = len(self._packed)
         self._packed += encode(*event)
-        self._notes.append((owner, subject, start, len(self._packed), NO_NOTE))
+        self._notes.append((owner, subject, *area, start, len(self._packed), NO_NOTE))

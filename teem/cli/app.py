@@ -1,10 +1,13 @@
-"""The commands and their options."""
+"""The commands and their options. A designer's are in `workshop`."""
 
 import json
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
+
+from teem.cli import workshop
+from teem.cli.options import AsJson, World
 
 app = typer.Typer(
     help="An authoritative MMO server whose NPCs think on the server.",
@@ -13,13 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-World = Annotated[
-    str, typer.Argument(envvar="TEEM_WORLD", help="A world's folder, or a shipped world's name.")
-]
-AsJson = Annotated[
-    bool, typer.Option("--json", envvar="TEEM_JSON", help="Print one JSON object and nothing else.")
-]
+app.add_typer(workshop.app)
 
 
 def _show_version(asked: bool) -> None:
@@ -49,11 +46,15 @@ def serve(
     seed: Annotated[
         int | None, typer.Option(envvar="TEEM_SEED", help="Chosen at random if left out.")
     ] = None,
+    watch: Annotated[
+        bool,
+        typer.Option("--watch", envvar="TEEM_WATCH", help="Reload the world when it is edited."),
+    ] = False,
 ) -> None:
     """Run a world, and let players and bots join."""
     from teem.cli.serving import serve_world
 
-    serve_world(world, host, port, seed)
+    serve_world(world, host, port, seed, watch)
 
 
 @app.command()
@@ -97,20 +98,12 @@ def load(
     raise typer.Exit(1 if result["errors"] or result["desyncs"] else 0)
 
 
-@app.command()
-def check(world: World) -> None:
-    """Load a world as `serve` would, and report its faults."""
-    from teem.cli.worlds import load_world
-
-    spec = load_world(world, for_running=False)[0].spec
-    print(f"{spec.name}: no faults")
-
-
 @app.command("compile")
 def compile_kernels() -> None:
     """Compile the engine now, so that no later start has to."""
     import server.app  # noqa: F401 (its kernels register as they are imported)
-    import teem.navigator  # noqa: F401
+    import teem.navigator
+    import teem.simulation  # noqa: F401
     from teem.cli.worlds import ready_kernels
 
     ready_kernels()

@@ -1,48 +1,60 @@
 """From a WORLD on the command line to blueprints, or to a message and an exit."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import typer
 
+from ai.language.compiler import Compiler
 from server.step.blueprint import Blueprint, bake_world, check_world
-from teem.shadowing import INSTALL_ROOT
-from world.compiled import load_kernels
-from world.content.loading import MAIN_FILE
-from world.faults import WorldError
-
-SHIPPED = INSTALL_ROOT / "maps"
+from teem import engine
+from world.faults import Fault, WorldError
 
 
 def find_world(name: str) -> Path:
-    given = Path(name)
-    shipped = sorted(file.parent.name for file in SHIPPED.glob(f"*/{MAIN_FILE}"))
-    if given.name == MAIN_FILE and given.is_file():
-        return given.parent
-    if (given / MAIN_FILE).is_file():
-        return given
-    if name in shipped:
-        return SHIPPED / name
-    problem = f"has no {MAIN_FILE}" if given.is_dir() else "is not a folder"
-    raise typer.BadParameter(
-        f"{name!r} {problem}, and the shipped worlds are: {', '.join(shipped)}", param_hint="WORLD"
-    )
-
-
-def load_world(name: str, for_running: bool = True) -> list[Blueprint]:
-    """Faults are reported before anything is compiled."""
     try:
-        checked = check_world(find_world(name))
-        if for_running:
-            ready_kernels()
-        return bake_world(*checked)
+        return engine.find_world(name)
+    except FileNotFoundError as error:
+        raise typer.BadParameter(str(error), param_hint="WORLD") from None
+
+
+def check_files(name: str) -> tuple[str, list[Fault], list[Fault]]:
+    """The world's name, its faults and its warnings."""
+    try:
+        world = check_world(find_world(name)).world
     except WorldError as error:
-        sys.exit(str(error))
+        warnings = [each for each in error.faults if each.message.startswith("warning: ")]
+        return name, [each for each in error.faults if each not in warnings], warnings
+    return world.spec.name, [], WorldError(*world.findings.warnings).faults
+
+
+def load_compiler(name: str) -> Compiler:
+    """Faults are reported before any machine code is compiled."""
+    with exiting_on_faults():
+        compiler = check_world(find_world(name))
+    for warning in WorldError(*compiler.world.findings.warnings).faults:
+        print(warning, file=sys.stderr)
+    ready_kernels()
+    return compiler
+
+
+def load_world(name: str) -> list[Blueprint]:
+    with exiting_on_faults():
+        return bake_world(load_compiler(name))
 
 
 def ready_kernels() -> None:
-    notice = "Compiling the engine. This takes about a minute, and is needed only once."
     try:
-        load_kernels(lambda: print(notice, file=sys.stderr, flush=True))
+        engine.ready_kernels()
     except OSError as error:
         sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
+
+
+@contextmanager
+def exiting_on_faults() -> Iterator[None]:
+    try:
+        yield
+    except WorldError as error:
+        sys.exit(str(error))

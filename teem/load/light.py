@@ -12,7 +12,6 @@ from protocol.replica import Replica
 from protocol.wire import POSITION_SCALE
 from teem.bot import Bot
 
-PLAYER_KIND = 0
 BINARY_FRAME = 0x82  # final and unfragmented, as the server's all are
 
 
@@ -24,11 +23,17 @@ class Sketch(Replica):
         self._own_id = welcome["id"]
         self._ends: dict[int, complex] = {}
 
+    def learn_kinds(self, welcome: dict[str, Any]) -> None:
+        super().learn_kinds(welcome)
+        self._is_mob = [
+            kind["name"] != "player" and "item" not in kind for kind in welcome["kinds"]
+        ]
+
     def apply(self, frame: list[Any]) -> list[list[Any]]:
         name, self.tick, enters, moves, _, events, leaves = frame[:7]
         ends, own_id = self._ends, self._own_id
         for record in enters:
-            if record[1] != PLAYER_KIND:
+            if self._is_mob[record[1]]:
                 ends[record[0]] = complex(record[6] + record[8], record[7] + record[9])
             elif record[0] == own_id:
                 super().apply([name, self.tick, [record], [], [], [], []])

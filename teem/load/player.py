@@ -38,6 +38,10 @@ class Player:
         if isinstance(bot, LightBot):
             near = bot.mobs_near(REACH)
         else:
-            mobs = (entity for entity in bot.entities.values() if entity.kind != "player")
+            mobs = (
+                entity
+                for entity in bot.entities.values()
+                if entity.kind != "player" and not entity.item
+            )
             near = (mob.id for mob in mobs if bot.me.distance_to(mob) <= REACH)
         return next((mob for mob in near if mob not in self._friends), None)

@@ -12,7 +12,7 @@ MEADOW = ROOT / "maps" / "meadow"
 
 @pytest.fixture(scope="module")
 def blueprint():
-    return bake_world(*check_world(MEADOW))[0]
+    return bake_world(check_world(MEADOW))[0]
 
 
 @pytest.fixture

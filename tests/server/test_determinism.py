@@ -59,19 +59,20 @@ def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
 def test_the_hash_notices_any_table():
     zone = RunningZone(busy_blueprint(), 1, 1)
     hashes = {state_hash(zone)}
-    for memory in zone.tables.own_bytes().values():
+    tables = [memory for memory in zone.tables.own_bytes().values() if len(memory)]
+    for memory in tables:
         memory[-1] ^= 1
         hashes.add(state_hash(zone))
-    assert len(hashes) == 1 + len(zone.tables.own_bytes())
+    assert len(hashes) == 1 + len(tables) > 20
 
 
 def test_a_snapshot_of_other_content_or_a_later_format_is_refused():
     snapshot = take_snapshot(Arena().zone)
     with pytest.raises(ValueError, match="other content"):
         restore_snapshot(busy_blueprint(), snapshot)
-    with pytest.raises(ValueError, match="format 2"):
+    with pytest.raises(ValueError, match="format 99"):
         restore_snapshot(
-            busy_blueprint(), msgpack.packb({**msgpack.unpackb(snapshot), "format": 2})
+            busy_blueprint(), msgpack.packb({**msgpack.unpackb(snapshot), "format": 99})
         )
 
 
@@ -98,7 +99,7 @@ def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_it
     for _, report in play(zone, seed, 1000):
         entities = np.asarray(tables.entities).copy()
         points = np.column_stack([tables.bodies["x"], tables.bodies["y"]])
-        alive = entities["handle"] > 0
+        alive = (entities["handle"] > 0) & (entities["id"] > 0)
         assert shapely.contains_xy(ground, points[alive]).all()
         clearance = shapely.distance(ground.boundary, shapely.points(points[alive]))
         assert (clearance >= radii[entities["kind"][alive]] - 1e-9).all()

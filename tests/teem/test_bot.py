@@ -32,7 +32,8 @@ async def test_on_den312d_a_wolf_notices_chases_round_corners_bites_and_goes_hom
 
     async with serving(blueprints) as server, Bot.connect(server.url, name="ada") as bot:
         (wolf,) = wolves(bot)
-        mind, states = server.realm.zones[0].tables.minds[0], blueprints[0].brains.state_names
+        mind = server.realm.zones[0].tables.minds[0]
+        states = [state.name for state in blueprints[0].listing.state_sources]
         trail = []
 
         def following(condition):

@@ -22,12 +22,12 @@ def edit(file, old, new):
 
 def faults(folder):
     with pytest.raises(WorldError) as caught:
-        bake_world(*check_world(folder))
+        bake_world(check_world(folder))
     return str(caught.value).replace(f"{folder}/", "")
 
 
 def fingerprint(folder):
-    return bake_world(*check_world(folder))[0].fingerprint
+    return bake_world(check_world(folder))[0].fingerprint
 
 
 def test_the_example_world_loads_as_it_stands(shared):
@@ -56,15 +56,19 @@ CREATURE_FAULTS = [
     (
         "speed: 6",
         "speed: 6\n    speed: 7",
-        '13: while constructing a mapping, found duplicate key "speed"',
+        "13: duplicate key 'speed'; it is also on line 12",
     ),
     ("    speed: 6", "\tspeed: 6", "indent with spaces, not tabs"),
     ("{pelt: 0.5}", "{pelt: 50}", "19: pelt: should be less than or equal to 1, not 50"),
-    ("damage: 8, ", "", "3: 'damage' is missing from 'bite'"),
+    ("damage: 8, ", "", "3: bite: needs at least one of damage, heals"),
     ("{heals: 40}", "{heals:40}", "6: unknown key 'heals:40'; put a space after the colon"),
     ("do: patrol()", "do: [move_to(3, 4)]", "60: do: YAML split this at a comma"),
     ("- do: patrol()", "- {do: move_to(3, 4)}", "60: '4)': YAML split this at a comma"),
-    ("do: patrol()", "do: wander()", "60: wander() does not fit the form wander(radius)"),
+    (
+        "do: patrol()",
+        "do: wander()",
+        "60: wander() does not fit the form wander(radius, around=home)",
+    ),
     ("do: patrol()", "do: wander(1), wait(1)", "60: write actions with semicolons between"),
     ("do: patrol()", "do: wander(idle)", "60: idle is true or false, but should be a number"),
     ("do: patrol()", "do: say(hello)", "60: hello should be text in quotes"),
@@ -179,7 +183,9 @@ def test_names_may_be_any_words_even_those_that_yaml_once_took_for_truths(glade)
         .replace("retreat", '"go back"')
     )
     file.write_text(text)
-    assert check_world(glade)[1].state_names[:3] == ["on", "Kampfé", "go back"]
+    (glade / "scenarios.yaml").write_text("")
+    names = [state.name for state in check_world(glade).listing.state_sources]
+    assert names[1:4] == ["on", "Kampfé", "go back"]
 
 
 def test_actions_may_be_a_list_or_several_lines(glade):
@@ -190,5 +196,5 @@ def test_actions_may_be_a_list_or_several_lines(glade):
     ):
         shutil.copy(GLADE / "creatures.yaml", glade)
         edit(glade / "creatures.yaml", "go_home(); goto(roam)", form)
-        steps.append(check_world(glade)[1].program.steps.tolist())
-    assert steps == [check_world(GLADE)[1].program.steps.tolist()] * 2
+        steps.append(check_world(glade).listing.steps)
+    assert steps == [check_world(GLADE).listing.steps] * 2

@@ -10,7 +10,7 @@
     def nudge(zone: Zone, row: int) -> None:
         zone.bodies[row].x += 1
 
-    @kernel                     # for Python to call
+    @kernel                     # for Python, or other compiled code, to call
     def nudge_all(zone: Zone) -> None:
         for row in range(len(zone.bodies)):
             nudge(zone, row)
@@ -19,6 +19,7 @@ Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch 
 """
 
 from world.compiled.kernels import compiled, kernel, load_kernels
+from world.compiled.linking import PythonFunction, call_python
 from world.compiled.rows import Byte, Int32, Row, Slots, Table, new_row, new_slots, new_table
 from world.compiled.switch import switch
 from world.compiled.tables import Tables
@@ -26,10 +27,12 @@ from world.compiled.tables import Tables
 __all__ = [
     "Byte",
     "Int32",
+    "PythonFunction",
     "Row",
     "Slots",
     "Table",
     "Tables",
+    "call_python",
     "compiled",
     "kernel",
     "load_kernels",

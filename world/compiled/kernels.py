@@ -8,13 +8,15 @@ import tempfile
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_type_hints
 
 import numba
 import platformdirs
 from numba.core import config
 from numba.extending import register_jitable
 
+from world.compiled.linking import Link
+from world.compiled.sharing import share_out
 from world.compiled.tables import numba_type
 
 Parameters = ParamSpec("Parameters")
@@ -35,10 +37,11 @@ def compiled(function: Callable[Parameters, Result]) -> Callable[Parameters, Res
 
 
 class Kernel(Generic[Parameters, Result]):
-    """A way into compiled code, built on first use for the types that it is annotated with."""
+    """Machine code that is built once, on first use, for the types that it is annotated with."""
 
     def __init__(self, function: Callable[Parameters, Result]) -> None:
         self._function = function
+        self._link = Link(f"{function.__module__}.{function.__name__}")
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         return self.machine_code(*args, **kwargs)
@@ -50,28 +53,55 @@ class Kernel(Generic[Parameters, Result]):
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
         key = hashlib.sha256(f"{numba.__version__} {sys.version} {_SOURCE_ROOT} {flags}".encode())
         for source in sorted(_sources_behind(module)):
-            key.update(source.read_bytes())
+            key.update(_digest_of(source))
         root = os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem")
         return Path(root, "kernels", f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}")
 
     @cached_property
     def machine_code(self) -> Callable[Parameters, Result]:
+        """Ready to call, as is every kernel that it might call in turn."""
+        module = self._function.__module__
+        for each in _kernels:
+            other = each._function.__module__
+            if other == module or not _sources_behind(module).isdisjoint(_files_of(other)):
+                each.build()
+        return self._built
+
+    def build(self) -> None:
+        _ = self._built
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        return self._link.callable_as(self._signature)
+
+    @cached_property
+    def _signature(self) -> Any:
         hints = get_type_hints(self._function, include_extras=True)
-        signature = tuple(numba_type(hint) for name, hint in hints.items() if name != "return")
+        result = hints.pop("return")
+        return _result_type(result)(*map(numba_type, hints.values()))
+
+    @cached_property
+    def _built(self) -> Callable[Parameters, Result]:
         # Given a folder that it cannot write, numba would quietly use one that may be stale.
         self.cache_folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=self.cache_folder).close()
         settings = vars(config)
         others_folder, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(self.cache_folder)
         try:
-            build: Any = numba.njit([signature], cache=True, **OPTIONS)
-            return build(self._function)  # type: ignore[no-any-return]
+            build: Any = numba.njit([self._signature], cache=True, **OPTIONS)
+            dispatcher = build(self._function)
         finally:
             settings["CACHE_DIR"] = others_folder
+        self._link.point_at(dispatcher)
+        return dispatcher  # type: ignore[no-any-return]
 
 
 def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]:
-    """Let Python call this function as machine code. Compiled code cannot call a kernel."""
+    """Let Python and compiled code call this function as machine code.
+
+    It is never copied into its callers as a `compiled` function is. So it may call itself, and a
+    large function with many callers compiles far sooner as a kernel.
+    """
     made = Kernel(function)
     _kernels.append(made)
     return made
@@ -79,16 +109,25 @@ def kernel(function: Callable[Parameters, Result]) -> Kernel[Parameters, Result]
 
 def load_kernels(before_compiling: Callable[[], None]) -> None:
     """Make every imported kernel ready, so that no tick waits for the compiler."""
-    if not all(any(each.cache_folder.glob("*/*.nbc")) for each in _kernels):
+    missing = [each for each in _kernels if not any(each.cache_folder.glob("*/*.nbc"))]
+    if missing:
         before_compiling()
+        share_out([each.build for each in missing])
     for each in _kernels:
-        _ = each.machine_code
+        each.build()
 
 
+def _result_type(hint: Any) -> Any:
+    if members := get_args(hint):
+        return numba.types.Tuple([numba_type(each) for each in members])
+    return numba.types.none if hint is type(None) else numba_type(hint)
+
+
+@cache
 def _sources_behind(module: str) -> set[Path]:
     """The module's file, and those of all that it imports from Teem, however indirectly."""
     found: set[Path] = set()
-    pending = _files_of(module)
+    pending = list(_files_of(module))
     while pending:
         source = pending.pop()
         if source not in found:
@@ -97,6 +136,12 @@ def _sources_behind(module: str) -> set[Path]:
     return found
 
 
+@cache
+def _digest_of(source: Path) -> bytes:
+    return hashlib.sha256(source.read_bytes()).digest()
+
+
+@cache
 def _files_of(module: str) -> list[Path]:
     stem = _SOURCE_ROOT.joinpath(*module.split("."))
     ours = module.partition(".")[0] in ("protocol", "world", "ai", "server")

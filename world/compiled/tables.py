@@ -22,8 +22,9 @@ from numba import from_dtype
 from numba.core import cgutils, types
 from numba.core.datamodel import models
 from numba.core.datamodel.registry import register_default
-from numba.core.imputils import lower_builtin, lower_getattr_generic
+from numba.core.imputils import lower_builtin, lower_cast, lower_getattr_generic
 from numba.core.pythonapi import NativeValue, unbox
+from numba.core.typeconv.castgraph import Conversion
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import type_callable
 from numba.np.arrayobj import populate_array
@@ -100,6 +101,11 @@ class TablesType(types.Type):
     @property
     def key(self) -> Any:
         return self.name, self.fields
+
+    def can_convert_to(self, _: Any, other: Any) -> Any:
+        """A subclass's block begins as its base's does."""
+        is_base = isinstance(other, TablesType) and other.fields == self.fields[: len(other.fields)]
+        return Conversion.safe if is_base else None
 
     def offset_of(self, field: str) -> int:
         before = self.fields[: [name for name, _ in self.fields].index(field)]
@@ -198,6 +204,7 @@ def _load_member(context: Any, builder: Any, signature: Any, arguments: Any) -> 
 
 
 unbox(TablesType)(_unbox)
+lower_cast(TablesType, TablesType)(lambda _context, _builder, _from, _to, block: block)
 lower_getattr_generic(TablesType)(_load_field)
 type_callable(operator.getitem)(_member_type)
 lower_builtin(operator.getitem, TupleType, types.Integer)(_load_member)

@@ -1,44 +1,107 @@
-"""From a folder to a checked `World`."""
+"""From a folder to a `World`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from world.content.creatures import Mob
+from world.content.findings import Findings
+from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
-from world.content.references import check_names, check_places
+from world.content.references import check_names, check_stage
+from world.content.roster import Entry, bodies_of, directors_of
+from world.content.scenarios import Scenario
 from world.content.sources import Sources
-from world.faults import Fault, WorldError
-from world.maps import Map, map_from_spec
-from world.schema import validate
+from world.content.stages import Stage, actor_kinds
+from world.content.zones import Setting, ZoneSpec
+from world.faults import Keys, WorldError, unknown
+from world.maps import Map, MapSpec, map_from_spec
+from world.validation import validate_the_rest
 
 MAIN_FILE = "world.yaml"
+SCENARIO_PLAYERS = 256  # fewer than a zone's, since each scenario makes its tables afresh
 
 
 @dataclass(frozen=True)
 class World:
     spec: WorldSpec
-    maps: dict[str, Map]  # by zone
-    sources: Sources
+    mobs: dict[str, Mob]  # with what they inherit
+    brains: dict[str, WholeBrain]
+    bodies: list[Entry]
+    zones: dict[str, Stage]
+    scenarios: dict[str, Stage]
+    findings: Findings
+
+    @property
+    def sources(self) -> Sources:
+        return self.findings.sources
+
+    def own_kinds(self, stage: Stage) -> list[Entry]:
+        """Those that a stage has beyond `bodies`. The first is the zone itself."""
+        actors = actor_kinds(stage, self.spec, self.mobs, self.brains)
+        return [*directors_of(stage.settings), *actors]
 
 
-def read_world(folder: Path, faults: list[Fault]) -> World:
-    """Raise `WorldError` if the files have the wrong shape; add lesser faults to `faults`.
-
-    A world with faults must not be run. It is returned so that its brains can be checked too.
-    """
+def read_world(folder: Path) -> World:
+    """A world with `findings` must not be run. It is returned so that its brains can be checked."""
     sources = Sources(folder / MAIN_FILE)
     version = sources.data.get("format")
     if isinstance(version, int) and version > FORMAT:  # its other keys would only be noise
         message = f"format {version} needs a newer Teem; this one reads format {FORMAT}"
         raise WorldError(sources.fault(("format",), message))
-    spec = validate(WorldSpec, sources.data, sources.fault)
-    problems = list(check_names(spec))
-    maps = {}
-    for name, zone in spec.zones.items():
-        try:
-            maps[name] = map_from_spec(zone.map, sources.file_of(("zones", name)))
-        except WorldError as error:
-            faults += error.faults
-        else:
-            problems += check_places(name, zone, maps[name])
-    faults += [sources.fault(keys, message) for keys, message in problems]
-    return World(spec, maps, sources)
+    try:
+        spec, faults, gaps = validate_the_rest(WorldSpec, sources.data, sources.fault)
+    except WorldError as error:
+        raise WorldError(*sources.faults, *error.faults) from None
+    findings = Findings(sources, [*sources.faults, *faults], gaps)
+    mobs, brains = whole_mobs(spec.mobs, findings), whole_brains(spec.brains, findings)
+    zones = {name: _zone(name, zone, findings) for name, zone in spec.zones.items()}
+    scenarios = {title: _scenario(title, spec, zones, findings) for title in spec.scenarios}
+    check_names(spec, mobs, brains, findings)
+    for stage in (*zones.values(), *scenarios.values()):
+        check_stage(stage, spec, mobs, brains, findings)
+    return World(spec, mobs, brains, bodies_of(spec, mobs, brains), zones, scenarios, findings)
+
+
+def with_scenario(world: World, title: str, scenario: Scenario) -> World:
+    """With one more, whose faults are added to its findings."""
+    spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
+    stage = _scenario(title, spec, world.zones, world.findings)
+    check_stage(stage, spec, world.mobs, world.brains, world.findings)
+    return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
+
+
+def _stage_for(scenario: Scenario, keys: Keys, zone: Stage | None, findings: Findings) -> Stage:
+    """On the scenario's own map, or else in that zone."""
+    setting: Written[Setting] = Written(scenario, keys)
+    actors = {
+        name: Written(each, (*keys, "actors", name)) for name, each in scenario.actors.items()
+    }
+    if scenario.map:
+        limits = ZoneSpec(map=scenario.map, max_players=SCENARIO_PLAYERS)
+        return Stage("scenario", limits, _map(scenario.map, keys, findings), [setting], actors)
+    assert zone
+    limits = zone.zone.model_copy(update={"max_players": SCENARIO_PLAYERS})
+    return Stage(zone.name, limits, zone.map, [*zone.settings, setting], actors)
+
+
+def _zone(name: str, zone: ZoneSpec, findings: Findings) -> Stage:
+    keys = ("zones", name)
+    return Stage(name, zone, _map(zone.map, keys, findings), [Written(zone, keys)])
+
+
+def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:
+    scenario, keys = spec.scenarios[title], ("scenarios", title)
+    if scenario.zone and scenario.zone not in zones:
+        findings.add((*keys, "zone"), unknown("zone", scenario.zone, zones))
+        findings.leave_out((*keys, "actors"))
+    zone = zones.get(scenario.zone or "", next(iter(zones.values())))
+    return _stage_for(scenario, keys, zone, findings)
+
+
+def _map(spec: MapSpec, owner: Keys, findings: Findings) -> Map:
+    try:
+        return map_from_spec(spec, findings.sources.file_of(owner))
+    except WorldError as error:
+        findings.faults += error.faults
+        findings.leave_out((*owner, "map"))
+        return map_from_spec(MapSpec.model_validate(MapSpec.stand_in), Path())

@@ -1,56 +1,120 @@
 """Checks that span a world: every name stands for something, and every place is on the map."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 import shapely
 
-from world.content.models import MAX_MOBS, Creature, Mob, WorldSpec, ZoneSpec
+from world.content.creatures import MAX_VARIABLES, Creature, Mob
+from world.content.findings import Findings
+from world.content.inheritance import WholeBrain, overlay
+from world.content.models import WorldSpec
+from world.content.powers import ALL_TYPES
+from world.content.stages import Stage
+from world.content.zones import MAX_MOBS, MAX_REGIONS, Setting, ZoneSpec
 from world.faults import Keys, unknown
-from world.maps import Map
+from world.values import MAX_STACKS
 
 MAX_FACTIONS = 62  # a body's enemies are bits of one word
-MAX_SIZES = 16  # different radii in one zone; each costs a graph
+MAX_DAMAGE_TYPES = 64
 
 Problems = Iterator[tuple[Keys, str]]
 
 
-def check_names(spec: WorldSpec) -> Problems:
-    factions = spec.factions()
+def factions_of(creatures: Iterable[Creature]) -> list[str]:
+    return list(dict.fromkeys(each.faction for each in creatures if each.faction))
+
+
+def check_names(
+    spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain], findings: Findings
+) -> None:
+    factions = factions_of([spec.player, *mobs.values()])
+    problems = [*_check_totals(spec, factions), *_check_powers(spec)]
+    problems += _check_creature(spec, spec.player, factions, ("player",))
+    for name, mob in spec.mobs.items():
+        problems += _check_creature(spec, mob, factions, ("mobs", name))
+        problems += _check_whole(mob, mobs[name], brains, ("mobs", name))
+    for keys, message in problems:
+        findings.add(keys, message)
+
+
+def check_stage(
+    stage: Stage,
+    spec: WorldSpec,
+    mobs: dict[str, Mob],
+    brains: dict[str, WholeBrain],
+    findings: Findings,
+) -> None:
+    problems = list(_check_spawns(stage, spec))
+    actors = [each.value for each in stage.actors.values()]
+    factions = factions_of([spec.player, *mobs.values(), *actors])
+    for actor, keys in stage.actors.values():
+        problems += _check_creature(spec, actor, factions, keys)
+        problems += _all_known("mob", [actor.find], mobs, (*keys, "find"))
+        if actor.mob in mobs:
+            problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
+    if len(stage.regions) > MAX_REGIONS or len(factions) > MAX_FACTIONS:
+        limits = f"{MAX_REGIONS} regions and {MAX_FACTIONS} factions"
+        problems.append((stage.settings[-1].keys, f"a zone has at most {limits}"))
+    if not findings.has_gap_in((*stage.keys, "map")):
+        problems += _check_places(stage)
+    for keys, message in problems:
+        findings.add(keys, message)
+
+
+def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
     if len(factions) > MAX_FACTIONS:
         yield ("mobs",), f"a world has at most {MAX_FACTIONS} factions, not {len(factions)}"
+    if len(spec.damage_types()) > MAX_DAMAGE_TYPES:
+        yield ("abilities",), f"a world has at most {MAX_DAMAGE_TYPES} types of damage"
     if "player" in spec.mobs:
         yield ("mobs", "player"), "'player' is the players' kind; give this mob another name"
-    yield from _check_creature(spec, spec.player, factions, ("player",))
-    for name, mob in spec.mobs.items():
-        yield from _check_creature(spec, mob, factions, ("mobs", name))
-    mob_count = 0
-    for name, zone in spec.zones.items():
-        for index, spawn in enumerate(zone.spawns):
-            keys: Keys = ("zones", name, "spawns", index)
-            yield from _all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
-            yield from _all_known("route", [spawn.route], zone.routes, (*keys, "route"))
-            if mob_count <= MAX_MOBS < (mob_count := mob_count + spawn.count):
-                yield (*keys, "count"), f"a world has at most {MAX_MOBS:,} mobs"
-        if len(body_sizes(spec, zone)) > MAX_SIZES:
-            yield ("zones", name), f"a zone's bodies have at most {MAX_SIZES} different radii"
+    yield from _check_counts("zones", spec.zones)
+    for title, scenario in spec.scenarios.items():
+        yield from _check_counts("scenarios", {**spec.zones, title: scenario})
 
 
-def check_places(name: str, zone: ZoneSpec, zone_map: Map) -> Problems:
-    places: dict[Keys, tuple[float, float] | None] = {("entry",): zone.entry}
-    for index, spawn in enumerate(zone.spawns):
-        places["spawns", index, "at"] = spawn.at
-    for route, points in zone.routes.items():
-        places.update({("routes", route, index): point for index, point in enumerate(points)})
-    shapely.prepare(zone_map.ground)
+def _check_counts(section: str, settings: Mapping[str, Setting]) -> Problems:
+    total = 0
+    for name, setting in settings.items():
+        for index, spawn in enumerate(setting.spawns):
+            is_own = isinstance(setting, ZoneSpec) == (section == "zones")
+            if total <= MAX_MOBS < (total := total + spawn.count) and is_own:
+                keys = (section, name, "spawns", index, "count")
+                yield keys, f"a world has at most {MAX_MOBS:,} mobs"
+
+
+def _check_powers(spec: WorldSpec) -> Problems:
+    for name, ability in spec.abilities.items():
+        yield from _all_known(
+            "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
+        )
+    for name, item in spec.items.items():
+        yield from _all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
+        if item.on_pickup == "eat" and not item.is_edible:
+            yield ("items", name, "on_pickup"), "only an item with `heals` or `effect` can be eaten"
+    types = [ALL_TYPES, *spec.damage_types()]
+    for name, effect in spec.effects.items():
+        yield from _all_known("damage type", effect.armour, types, ("effects", name, "armour"))
+
+
+def _check_spawns(stage: Stage, spec: WorldSpec) -> Problems:
+    routes = stage.routes
+    for (spawn, keys), _ in stage.spawns():
+        yield from _all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
+        yield from _all_known("item", [spawn.item], spec.items, (*keys, "item"))
+        yield from _all_known("route", [spawn.route], routes, (*keys, "route"))
+
+
+def _check_places(stage: Stage) -> Problems:
+    places = {(*keys, "entry"): setting.entry for setting, keys in stage.settings}
+    places |= {(*keys, "at"): spawn.at for (spawn, keys), _ in stage.spawns()}
+    places |= {(*keys, "at"): actor.at for actor, keys in stage.actors.values() if actor.player}
+    for points, keys in stage.routes.values():
+        places |= {(*keys, index): point for index, point in enumerate(points)}
+    shapely.prepare(stage.map.ground)
     for keys, place in places.items():
-        if place and not shapely.dwithin(zone_map.ground, shapely.Point(place), 1e-6):
-            where = f"[{place[0]:g}, {place[1]:g}]"
-            yield ("zones", name, *keys), f"{where} is inside an obstacle or off the map"
-
-
-def body_sizes(spec: WorldSpec, zone: ZoneSpec) -> list[float]:
-    mobs = [spec.mobs[spawn.mob] for spawn in zone.spawns if spawn.mob in spec.mobs]
-    return sorted({each.radius for each in (spec.player, *mobs)})
+        if place and not shapely.dwithin(stage.map.ground, shapely.Point(place), 1e-6):
+            yield keys, f"[{place[0]:g}, {place[1]:g}] is inside an obstacle or off the map"
 
 
 def _check_creature(
@@ -59,9 +123,30 @@ def _check_creature(
     yield from _all_known("faction", creature.enemies, factions, (*keys, "enemies"))
     yield from _all_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
     yield from _all_known("item", creature.items, spec.items, (*keys, "items"))
+    if creature.armour:
+        types = [ALL_TYPES, *spec.damage_types()]
+        yield from _all_known("damage type", creature.armour, types, (*keys, "armour"))
     if isinstance(creature, Mob):
         yield from _all_known("item", creature.loot, spec.items, (*keys, "loot"))
         yield from _all_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
+
+
+def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys) -> Problems:
+    """What can be told only of a mob with all that it inherits."""
+    if len(whole.items) > MAX_STACKS:
+        yield (*keys, "items"), f"a body holds at most {MAX_STACKS} different items"
+    brain = brains.get(whole.brain or "")
+    if len({*whole.vars, *(brain.vars if brain else ())}) > MAX_VARIABLES:
+        yield keys, f"a mob has at most {MAX_VARIABLES} variables, with its brain's"
+    if brain is None:
+        if own.params and not whole.brain:
+            yield (*keys, "params"), "a mob with `params` needs a `brain`"
+        return
+    yield from _all_known("parameter", own.params, brain.params, (*keys, "params"))
+    for name, variable in own.vars.items():
+        if name in brain.vars and variable.value_type is not brain.vars[name].value_type:
+            wanted = brain.vars[name].value_type.value.partition(",")[0]
+            yield (*keys, "vars", name), f"in the brain {brain.name!r}, {name} is {wanted}"
 
 
 def _all_known(

@@ -7,28 +7,50 @@ from world.documents import Document
 from world.faults import Fault, Keys, WorldError
 
 MAX_FILES = 256
-SECTIONS = ("abilities", "items", "mobs", "brains", "zones", "scenarios")  # several files may add
+SECTIONS = ("abilities", "effects", "items", "mobs", "brains", "zones", "scenarios")  # files add
 
 
 class Sources:
+    """Raises `WorldError` if a file cannot be read, since every name in it would be missed."""
+
     def __init__(self, main_file: Path) -> None:
         self.data: dict[str, Any] = {}
+        self.faults: list[Fault] = []  # of names and keys that stand twice
+        self.in_scripts: dict[Keys, tuple[Path, int]] = {}  # the file and line behind these keys
         self._main = Document(main_file)
         self._origins: dict[Keys, Document] = {}
         self._read: set[Path] = set()
+        self._unread: list[Fault] = []
         self._merge(self._main, ())
+        if self._unread:
+            raise WorldError(*self._unread, *self.faults)
+
+    @property
+    def folder(self) -> Path:
+        return self._main.file.parent
+
+    @property
+    def files(self) -> set[Path]:
+        return set(self._read)
 
     def fault(self, keys: Keys, message: str) -> Fault:
+        if keys[:2] in self.in_scripts:
+            return Fault(*self.in_scripts[keys[:2]], message)
         return self._origin(keys).fault(keys, message)
 
     def file_of(self, keys: Keys) -> Path:
         return self._origin(keys).file
+
+    def place_of(self, keys: Keys) -> str:
+        """`file:line`."""
+        return str(self.fault(keys, "")).removesuffix(": ")
 
     def _origin(self, keys: Keys) -> Document:
         names = tuple(str(key) for key in keys[:2])
         return self._origins.get(names) or self._origins.get(names[:1], self._main)
 
     def _merge(self, document: Document, includers: tuple[Path, ...]) -> None:
+        self.faults += document.duplicates
         self._read.add(document.file.resolve())
         if not isinstance(document.data, dict | None):
             raise WorldError(document.fault((), "should be a mapping of `key: value`"))
@@ -38,24 +60,25 @@ class Sources:
             if key in SECTIONS:
                 self._add_section(document, key, value or {})
             elif not (key == "format" and self.data.get(key) == value):
-                self._claim(document, (key,))
-                self.data[key] = value
+                self._claim(document, (key,), self.data, value)
         for index, name in enumerate(included if isinstance(included, list) else [included]):
-            self._include(document, index, name, (*includers, document.file.resolve()))
+            try:
+                self._include(document, index, name, (*includers, document.file.resolve()))
+            except WorldError as error:
+                self._unread += error.faults
 
     def _add_section(self, document: Document, section: str, members: Any) -> None:
         if not isinstance(members, dict):
             raise WorldError(document.fault((section,), f"{section}: should map names to entries"))
         for name, member in members.items():
-            self._claim(document, (section, str(name)))
-            self.data.setdefault(section, {})[str(name)] = member
+            self._claim(document, (section, str(name)), self.data.setdefault(section, {}), member)
 
-    def _claim(self, document: Document, keys: Keys) -> None:
-        if earlier := self._origins.get(keys):
-            first = earlier.fault(keys, "")
-            message = f"{keys[-1]!r} is already defined at {first.file}:{first.line}"
-            raise WorldError(document.fault(keys, message))
-        self._origins[keys] = document
+    def _claim(self, document: Document, keys: Keys, holder: dict[str, Any], value: Any) -> None:
+        if keys in self._origins:
+            message = f"{keys[-1]!r} is already defined at {self.place_of(keys)}"
+            self.faults.append(document.fault(keys, message))
+        else:
+            self._origins[keys], holder[str(keys[-1])] = document, value
 
     def _include(
         self, document: Document, index: int, name: Any, includers: tuple[Path, ...]
@@ -73,4 +96,5 @@ class Sources:
         if file.resolve() not in self._read:
             if len(self._read) >= MAX_FILES:
                 raise refuse(f"a world has at most {MAX_FILES} files")
+            self._read.add(file.resolve())
             self._merge(Document(file), includers)

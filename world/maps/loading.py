@@ -11,7 +11,7 @@ from world.faults import Fault, WorldError
 from world.maps.geojson import read_geojson
 from world.maps.movingai import read_grid
 from world.maps.shapes import MapSpec
-from world.schema import validate
+from world.validation import validate
 
 MAX_VERTICES = 200_000
 
@@ -50,6 +50,8 @@ def _draw(spec: MapSpec) -> tuple[BaseGeometry, BaseGeometry]:
 
 def _read_yaml(file: Path) -> tuple[BaseGeometry, BaseGeometry]:
     document = Document(file)
+    if document.duplicates:
+        raise WorldError(*document.duplicates)
     spec = validate(MapSpec, document.data, document.fault)
     if spec.file:
         raise WorldError(document.fault((), "a map file needs `size: [width, height]`"))

@@ -7,7 +7,7 @@ import shapely
 from pydantic import Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
-from world.schema import Coordinate, Length, Model, Point, numbers
+from world.schema import MAX_COORDINATE, Coordinate, Length, Model, Point, numbers
 
 CIRCLE_SIDES = 16  # the polygon encloses the circle, and strays from it by 2% of the radius
 MAX_OBSTACLES = 50_000
@@ -25,10 +25,17 @@ def why_invalid(polygon: BaseGeometry) -> str | None:
     return f"its outline must enclose an area without crossing or touching itself ({reason})"
 
 
-class Obstacle(Model):
+class Shape(Model):
+    """An obstacle or a region."""
+
+    stand_in = {"rect": [-MAX_COORDINATE, -MAX_COORDINATE, 1, 1]}
+
     rect: Rect | None = None
+    """`[x, y, width, height]`."""
     circle: Circle | None = None
+    """`[x, y, radius]`. As an obstacle, it becomes the 16-sided polygon round it."""
     polygon: Annotated[list[Point], Field(min_length=3)] | None = None
+    """A list of `[x, y]`, either way round, but not crossing itself."""
 
     @field_validator("polygon")
     @classmethod
@@ -60,9 +67,14 @@ class Obstacle(Model):
 class MapSpec(Model):
     """What stands under `map:`. A bare file name is short for `{file: ...}`."""
 
+    stand_in = {"size": [1, 1]}
+
     file: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None = None
+    """A map file, relative to this file."""
     size: Annotated[tuple[Length, Length], numbers("width", "height")] | None = None
-    obstacles: Annotated[list[Obstacle], Field(max_length=MAX_OBSTACLES)] = []
+    """`[width, height]`."""
+    obstacles: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
+    """They block movement, sight and attacks."""
 
     @model_validator(mode="before")
     @classmethod

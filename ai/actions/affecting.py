@@ -1,0 +1,74 @@
+"""Actions that change a body or a threat table directly, with no ability, range or sight."""
+
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.combat import mend, wound
+from world.compiled import compiled
+from world.effects import afflict, affliction_slot, relieve
+from world.entities import is_creature, last_handle
+from world.outcomes import Outcome
+from world.records import Task
+from world.threat import add_threat, choose_target, drop_threat, threat_slot
+from world.values import Type, id_of
+
+HURT, HEAL = id_of("hurt"), id_of("heal")  # what clients are told in place of an ability
+ON_SELF = Type.ENTITY, "self"
+
+
+@compiled
+def has_creature(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    is_there = is_creature(zone, subject_row(zone, row, task.subject))
+    return Outcome.RUNNING if is_there else Outcome.NO_TARGET
+
+
+@action(Trait.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+def apply(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Put an effect on an entity."""
+    afflict(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+def cure(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """End an effect, if the entity bears it."""
+    other = subject_row(zone, row, task.subject)
+    slot = affliction_slot(zone, other, task.choice)
+    if slot != NONE:
+        relieve(zone, other, slot)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+def hurt(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Deal that damage, whatever the armour or the side."""
+    wound(
+        zone, subject_row(zone, row, task.subject), last_handle(zone, row), HURT, task.amount, 1.0
+    )
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+def heal(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Give that much health."""
+    mend(zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT | Trait.BODILY, has_creature, foe=Type.ENTITY, amount=(Type.NUMBER, "0"))
+def hate(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Put an entity on the threat table, and add that amount, which may be negative."""
+    add_threat(zone, row, zone.entities[subject_row(zone, row, task.subject)].handle, task.amount)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT | Trait.BODILY, foe=Type.ENTITY)
+def forgive(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Take an entity off the threat table."""
+    other = subject_row(zone, row, task.subject)
+    slot = NONE if other == NONE else threat_slot(zone, row, zone.entities[other].handle)
+    if slot != NONE:
+        drop_threat(zone, row, slot)
+        choose_target(zone, row)
+    return Outcome.DONE

@@ -1,0 +1,124 @@
+"""Actions on items."""
+
+from ai.chasing import close_in, out_of_view
+from ai.placing import make_home
+from ai.subjects import subject_row
+from ai.telling import offer
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.combat import consume
+from world.compiled import compiled
+from world.entities import NOBODY, is_creature
+from world.events import RECEIVED, TAKEN
+from world.items import can_hold, count_of, item_named, transfer
+from world.lists import DIRECTORS, DROPS
+from world.lives import expire_at, fall, take_row
+from world.outcomes import Outcome
+from world.records import Task
+from world.roles import Role
+from world.tasks import has_lasted
+from world.values import Type
+
+HANDING_GAP = 2.0  # between the bodies' edges
+PICKING_GAP = 0.25
+
+
+@compiled
+def can_eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if count_of(zone, row, task.choice) == 0:
+        return Outcome.NO_ITEM
+    if not item_named(zone, task.choice).edible:
+        return Outcome.NOT_EDIBLE
+    return Outcome.COOLDOWN if zone.clock.tick < zone.fighters[row].can_eat_at else Outcome.RUNNING
+
+
+@action(Trait.BODILY, can_eat, item=Type.ITEM)
+def eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Spend the item's duration, then use one up for its health and its effect."""
+    if count_of(zone, row, task.choice) == 0:  # it was dropped meanwhile
+        return Outcome.NO_ITEM
+    item = item_named(zone, task.choice)
+    if not has_lasted(zone, row, task, item.duration_ticks):
+        return Outcome.RUNNING
+    consume(zone, row, row, task.choice)
+    zone.fighters[row].can_eat_at = zone.clock.tick + item.cooldown_ticks
+    return Outcome.DONE
+
+
+@compiled
+def _has_enough(zone: ThinkingZone, row: int, task: Task) -> bool:
+    return 1 <= int(task.amount) <= count_of(zone, row, task.choice)
+
+
+@compiled
+def can_give(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    taker = subject_row(zone, row, task.subject)
+    if not is_creature(zone, taker) or taker == row or out_of_view(zone, row, taker):
+        return Outcome.NO_TARGET
+    if not _has_enough(zone, row, task):
+        return Outcome.NO_ITEM
+    return Outcome.RUNNING if can_hold(zone, taker, task.choice) else Outcome.HANDS_FULL
+
+
+@action(Trait.BODILY, can_give, to=Type.ENTITY, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+def give(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Walk to within 2 of an entity, and hand them over."""
+    taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
+    if outcome == Outcome.RUNNING:
+        outcome = close_in(zone, row, taker, HANDING_GAP)
+    if outcome == Outcome.DONE:
+        transfer(zone, row, taker, task.choice, int(task.amount))
+        offer(
+            zone, taker, RECEIVED, task.choice, zone.entities[row].handle, float(int(task.amount))
+        )
+    return outcome
+
+
+@compiled
+def can_drop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if not _has_enough(zone, row, task):
+        return Outcome.NO_ITEM
+    is_full = zone.list_lengths[DROPS] >= zone.catalog.settings.max_drops
+    return Outcome.NO_ROOM if is_full else Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_drop, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+def drop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Leave them in a pile where the mob stands."""
+    item, count = item_named(zone, task.choice), int(task.amount)
+    pile = take_row(zone, item.pile, NONE)
+    make_home(zone, pile, zone.bodies[row].x, zone.bodies[row].y)
+    transfer(zone, row, pile, task.choice, count)
+    zone.entities[pile].health = zone.entities[pile].max_health = count
+    expire_at(zone, pile, zone.clock.tick + item.lasts_ticks)
+    return Outcome.DONE
+
+
+@compiled
+def can_pick_up(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    pile = subject_row(zone, row, task.subject)
+    if pile == NONE or zone.entities[pile].role != Role.PILE or out_of_view(zone, row, pile):
+        return Outcome.NO_TARGET
+    name = zone.stacks[0, pile].name
+    has_room = can_hold(zone, row, name) or item_named(zone, name).eaten_on_pickup
+    return Outcome.RUNNING if has_room else Outcome.HANDS_FULL
+
+
+@action(Trait.BODILY, can_pick_up, pile=Type.ENTITY)
+def pick_up(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Walk to a pile, such as `nearest_item(bone)`, and take all of it."""
+    pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
+    if outcome == Outcome.RUNNING:
+        outcome = close_in(zone, row, pile, PICKING_GAP)
+    if outcome == Outcome.DONE:
+        name, count = zone.stacks[0, pile].name, zone.stacks[0, pile].count
+        if item_named(zone, name).eaten_on_pickup:
+            consume(zone, row, pile, name)  # the rest go with the pile
+        else:
+            transfer(zone, pile, row, name, count)
+        fall(zone, pile, NOBODY, False)
+        for place in range(zone.list_lengths[DIRECTORS]):
+            trigger = zone.lists[DIRECTORS, place]
+            offer(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))
+    return outcome

@@ -1,0 +1,126 @@
+"""Actions on the mob's own mind: its state, its task list and what it remembers."""
+
+import math
+
+from ai.subjects import handle_for
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import remains_of
+from world.events import wake_brain
+from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer, variable_slot
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import ENGINE, clear_tasks, has_lasted
+from world.values import MAX_NUMBER, Type
+
+_ASSIGNMENT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.VARIABLE, "value": Type.NUMBER}
+_FACT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.FACT, "about": Type.NUMBER}
+
+
+@action(Trait.NONE, seconds=Type.AMOUNT)
+def wait(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Stand still. If it is pushed aside, it resumes with the time that was left."""
+    done = has_lasted(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
+    return Outcome.DONE if done else Outcome.RUNNING
+
+
+@action(Trait.INSTANT)
+def stop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Empty the task list, unless the mob is being sent home."""
+    if not (zone.agendas[row].task_count and zone.tasks[0, row].rule == ENGINE):
+        clear_tasks(zone, row)
+    return Outcome.DONE
+
+
+@action(Trait.NONE, state=Type.STATE)
+def goto(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Enter a state of this brain, or `previous`. It comes last in its sequence."""
+    return Outcome.SWITCHED
+
+
+@action(
+    Trait.INSTANT,
+    name=Type.TIMER,
+    seconds=Type.AMOUNT,
+    repeat=(Type.TRUTH, "false"),
+    keep=(Type.TRUTH, "false"),
+)
+def start_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Start a timer afresh. It runs on through changes of state, and with `keep` through resets."""
+    ticks, repeats, keep = max(task.amount * zone.catalog.settings.tick_rate, 1.0), task.x, task.y
+    slot = set_timer(zone, row, task.choice, ticks)
+    if slot == NONE:
+        return Outcome.NO_ROOM
+    zone.timers[slot, row].period, zone.timers[slot, row].keep = ticks if repeats else 0, keep != 0
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, name=Type.TIMER)
+def stop_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Stop a timer, if it is running."""
+    cancel_timer(zone, row, task.choice)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, kind=Type.KIND)
+def forget_kills(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Put the zone's count of `kills` of that kind back to 0."""
+    for index in range(len(zone.deaths)):
+        if zone.catalog.kinds[index].name == task.choice:
+            zone.deaths[index] = 0
+    return Outcome.DONE
+
+
+@compiled
+def _holder(zone: ThinkingZone, row: int, task: Task) -> int:
+    return remains_of(zone, handle_for(zone, row, task.subject))
+
+
+@compiled
+def has_variable(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    holder = _holder(zone, row, task)
+    is_there = holder != NONE and variable_slot(zone, holder, task.choice) != NONE
+    return Outcome.RUNNING if is_there else Outcome.NO_TARGET
+
+
+@action(Trait.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
+def _set(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    holder, value, is_number = _holder(zone, row, task), task.amount, task.x
+    if is_number:
+        value = 0.0 if math.isnan(value) else min(max(value, -MAX_NUMBER), MAX_NUMBER)
+    zone.variables[variable_slot(zone, holder, task.choice), holder] = value
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, **_FACT)
+def _assert(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    holder, about = _holder(zone, row, task), int(task.amount)
+    if holder != NONE and fact_slot(zone, holder, task.choice, about) == NONE:
+        add_fact(zone, holder, task.choice, about)
+        _stir(zone, holder)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, **_FACT)
+def _retract(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    holder = _holder(zone, row, task)
+    slot = NONE if holder == NONE else fact_slot(zone, holder, task.choice, int(task.amount))
+    if slot != NONE:
+        remove_fact(zone, holder, slot)
+        _stir(zone, holder)
+    return Outcome.DONE
+
+
+@compiled
+def _stir(zone: ThinkingZone, row: int) -> None:
+    """So that what follows from the change is inferred at once."""
+    if zone.entities[row].handle:
+        wake_brain(zone, row)
+
+
+@action(Trait.INSTANT, call=Type.NUMBER)
+def _script(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Working out the argument has run the script."""
+    return Outcome.DONE

@@ -1,0 +1,81 @@
+"""Actions that make mobs appear and vanish."""
+
+import math
+
+from ai.placing import put_near
+from ai.subjects import subject_place, subject_row
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, last_handle, row_of
+from world.lists import SUMMONS
+from world.lives import expire_at, fall, take_row
+from world.outcomes import Outcome
+from world.records import Task
+from world.roles import Role
+from world.threat import add_threat
+from world.values import Type
+
+_PARAMETERS: dict[str, Type | tuple[Type, str]] = {
+    "mob": Type.KIND,
+    "count": (Type.AMOUNT, "1"),
+    "at": (Type.PLACE, "self"),
+    "spread": (Type.AMOUNT, "2"),
+    "seconds": (Type.AMOUNT, "0"),
+}
+
+
+@action(Trait.INSTANT | Trait.BODILY, **_PARAMETERS)
+def summon(zone: ThinkingZone, row: int, task: Task) -> int:
+    """As `spawn`, but they are the mob's allies, are `called` against its target, and vanish when
+    it resets or dies."""
+    return _make_mobs(zone, row, task, last_handle(zone, row))
+
+
+@action(Trait.INSTANT, **_PARAMETERS)
+def spawn(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Make mobs appear within `spread` of a place. They vanish after `seconds`, if above 0."""
+    return _make_mobs(zone, row, task, NOBODY)
+
+
+@kernel
+def _make_mobs(zone: ThinkingZone, row: int, task: Task, summoner: int) -> int:
+    count, spread, seconds = int(task.amount), task.x, task.y
+    kind, (x, y) = _kind_named(zone, task.choice), subject_place(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET
+    room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
+    if kind == NONE or count > room:
+        return Outcome.NO_ROOM
+    for _ in range(count):
+        made = take_row(zone, kind, NONE)
+        put_near(zone, made, x, y, spread)
+        if seconds:
+            ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
+            expire_at(zone, made, zone.clock.tick + ticks)
+        if summoner:
+            zone.ties[made].summoner = summoner
+            zone.entities[made].bonded = zone.entities[row].bonded = True
+            if row_of(zone, zone.minds[row].target) != NONE:
+                add_threat(zone, made, zone.minds[row].target, 0.0)
+    return Outcome.DONE
+
+
+@compiled
+def _kind_named(zone: ThinkingZone, name: int) -> int:
+    """NONE also for one whose body fits none of the zone's charts."""
+    for index in range(len(zone.catalog.kinds)):
+        kind = zone.catalog.kinds[index]
+        if kind.name == name and kind.role == Role.MOB:
+            return NONE if kind.chart == NONE else index
+    return NONE
+
+
+@action(Trait.INSTANT, entity=(Type.ENTITY, "self"))
+def despawn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Make a mob or a pile vanish, with no death or loot. Its spawn's `respawn` applies."""
+    other = subject_row(zone, row, task.subject)
+    if other != NONE and Role.MOB <= zone.entities[other].role <= Role.PILE:
+        fall(zone, other, NOBODY, False)
+    return Outcome.DONE

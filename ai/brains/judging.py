@@ -1,0 +1,93 @@
+"""Whether one rule may fire now, and if not, why."""
+
+from enum import IntEnum, auto
+
+from ai.brains.hearing import finds_event, has_event_for, hold_events
+from ai.brains.states import is_within
+from ai.interpreter import holds
+from ai.workspace import Noted, note
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE
+from world.compiled import compiled
+from world.memory import timer_slot
+from world.tasks import ENTRY, Insertion
+
+
+class Verdict(IntEnum):
+    HOLDS = 0
+    GOES_ON = auto()  # it holds, and its tasks are running
+    FAILS = auto()
+    NO_EVENT = auto()
+    BUSY = auto()  # its tasks are running, and it does not hold afresh
+    SPENT = auto()
+    COOLING = auto()
+    RESTING = auto()
+    OUTRANKED = auto()
+    TOO_LATE = auto()  # an earlier rule has been decided on
+    ALREADY_THERE = auto()
+
+
+class Way(IntEnum):
+    """What the rules before this one have left it."""
+
+    CLEAR = 0
+    BEHIND = auto()  # one with `continue` has added tasks
+    SHUT = auto()
+
+
+@compiled
+def judge(zone: ThinkingZone, row: int, index: int, way: int) -> int:
+    """If it holds on an event, that one is in hand."""
+    verdict = _verdict(zone, row, index, way).value
+    note(zone.space, row, Noted.VERDICT, index, float(verdict))
+    return verdict
+
+
+@compiled
+def is_reaction(zone: ThinkingZone, index: int) -> bool:
+    """A rule that answers an event at once gets in nobody's way, so it is always tried."""
+    rule = zone.program.rules[index]
+    return rule.events != 0 and rule.insertion == Insertion.AT_ONCE
+
+
+@compiled
+def _verdict(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
+    rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.space.thought
+    if rule.events and not has_event_for(zone, row, rule):
+        return Verdict.NO_EVENT
+    if rule.once and mind.spent_rules >> rule.position & 1:
+        return Verdict.SPENT
+    if rule.cooldown != NONE and timer_slot(zone, row, rule.timer) != NONE:
+        return Verdict.COOLING
+    if rule.only_goto != NONE and is_within(zone, mind.state, rule.only_goto):
+        return Verdict.ALREADY_THERE
+    verdict = _obstacle(zone, row, index, way)
+    if rule.events:
+        if verdict == Verdict.HOLDS:
+            return verdict if finds_event(zone, row, rule) else Verdict.FAILS
+        hold_events(zone, row, rule)
+    elif verdict == Verdict.HOLDS or verdict == Verdict.BUSY:
+        thought.source, thought.detail = 0, 0.0
+        if holds(zone, row, rule.condition):
+            return Verdict.GOES_ON if verdict == Verdict.BUSY else verdict
+        return verdict if verdict == Verdict.BUSY else Verdict.FAILS
+    return verdict
+
+
+@compiled
+def _obstacle(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
+    """Firing must not start the rule's own tasks again, or displace those that outrank it."""
+    rule, mind, earliest = zone.program.rules[index], zone.minds[row], NEVER
+    if way == Way.SHUT and not is_reaction(zone, index):
+        return Verdict.TOO_LATE
+    if zone.clock.tick < mind.rest_until and mind.resting_rules >> rule.position & 1:
+        return Verdict.RESTING
+    for slot in range(zone.agendas[row].task_count):
+        owner = zone.tasks[slot, row].rule
+        if owner == index:
+            return Verdict.BUSY
+        if not (owner == ENTRY and rule.interrupts):
+            earliest = min(earliest, owner)
+    displaces = rule.insertion < Insertion.BACK and way != Way.BEHIND
+    is_outranked = earliest < rule.rank + rule.rivals  # by a rival too, or they would take turns
+    return Verdict.OUTRANKED if displaces and is_outranked else Verdict.HOLDS

@@ -1,0 +1,143 @@
+"""Runs the task lists of those entities that have something due this tick."""
+
+from ai.actions.dispatch import GO_HOME, GOTO, run_action
+from ai.brains.sequences import aim_sequence, bind, do_step, is_stranded, note_failure
+from ai.brains.states import MAX_SWITCHES, enter_state, root_of, state_meant
+from ai.routing import request_route
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE
+from world.compiled import compiled, kernel
+from world.entities import is_player, kind_of
+from world.events import wake_brain
+from world.legs import MOMENT, now
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import ENGINE, add_task, remove_task
+
+MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
+
+
+@kernel
+def run_tasks(zone: ThinkingZone) -> None:
+    due = zone.clock.tick + MOMENT
+    for row in range(zone.clock.rows_used):
+        if zone.act_at[row] <= due:
+            _run(zone, row)
+
+
+@compiled
+def _run(zone: ThinkingZone, row: int) -> None:
+    route, entity, switches = zone.routes[row], zone.entities[row], 0
+    for _ in range(MAX_CALLS):
+        if not zone.agendas[row].task_count or entity.stunned:
+            zone.act_at[row] = NEVER
+            return
+        zone.act_at[row] = 0.0
+        task = zone.tasks[0, row]
+        switches += task.action == GOTO
+        if switches > MAX_SWITCHES:
+            zone.counters.switches_capped += 1
+            return
+        if not task.bound and zone.program.steps[task.step].instant:
+            _do_first_step(zone, row)
+            continue
+        outcome = _perform(zone, row, task)
+        if not entity.handle:  # of its own ability
+            return
+        if outcome == Outcome.SWITCHED:
+            _switch(zone, row)
+        elif outcome != Outcome.RUNNING:
+            rule, step, action = task.rule, task.step, task.action
+            remove_task(zone, row, 0)
+            _conclude(zone, row, rule, step, action, outcome)
+        elif route.wanted and not route.queued:
+            request_route(zone, row)
+        else:
+            return
+    zone.act_at[row] = 0.0
+
+
+@compiled
+def _perform(zone: ThinkingZone, row: int, task: Task) -> int:
+    if not task.started:
+        task.since = now(zone, row)
+        if not task.bound:
+            _recall(zone, row, task)
+            if not bind(zone, row, task):
+                return Outcome.SCRIPT_ERROR.value
+    outcome = run_action(zone, row, task)
+    task.started = outcome != Outcome.RUNNING or not zone.entities[row].stunned
+    return outcome
+
+
+@compiled
+def _recall(zone: ThinkingZone, row: int, task: Task) -> None:
+    begin_thought(zone.space, row)
+    zone.space.thought.source, zone.space.thought.detail = task.source, task.detail
+
+
+@kernel
+def _do_first_step(zone: ThinkingZone, row: int) -> None:
+    """It leaves the list first, since a script puts its own tasks in its place."""
+    task = zone.tasks[0, row]
+    rule, step, action = task.rule, task.step, task.action
+    _recall(zone, row, task)
+    remove_task(zone, row, 0)
+    aim_sequence(zone, row, rule, 0)
+    outcome = do_step(zone, row, step)
+    if zone.entities[row].handle:
+        _conclude(zone, row, rule, step, action, outcome)
+
+
+@kernel
+def _conclude(
+    zone: ThinkingZone, row: int, rule: int, step: int, action: int, outcome: int
+) -> None:
+    agenda = zone.agendas[row]
+    if outcome == Outcome.DONE:
+        sequence_ended = not agenda.task_count or zone.tasks[0, row].rule != rule
+        if not agenda.task_count or (sequence_ended and zone.minds[row].event_count):
+            wake_brain(zone, row)
+        return
+    begin_thought(zone.space, row)
+    note_failure(zone, row, rule, action, outcome)
+    if is_player(zone, row):
+        return
+    while agenda.task_count and _follows(zone, zone.tasks[0, row], rule, step):
+        if zone.tasks[0, row].action == GOTO and is_stranded(zone, row, rule):
+            break
+        remove_task(zone, row, 0)
+    if outcome == Outcome.GAVE_UP:
+        if kind_of(zone, row).has_leash and zone.minds[row].state != NONE:
+            enter_state(zone, row, root_of(zone, row), ENGINE)
+        else:  # the failed task has left a slot free
+            add_task(zone, row, 0, GO_HOME, ENGINE)
+
+
+@compiled
+def _follows(zone: ThinkingZone, task: Task, rule: int, step: int) -> bool:
+    """In the same sequence. One state's exit and the next one's entry are two."""
+    if task.rule != rule or step == NONE or task.step == NONE:
+        return task.rule == rule
+    return zone.program.steps[task.step].sequence == zone.program.steps[step].sequence
+
+
+@kernel
+def _switch(zone: ThinkingZone, row: int) -> None:
+    """The first task is a `goto`. It goes behind any that an earlier rule has queued."""
+    task, agenda = zone.tasks[0, row], zone.agendas[row]
+    rule, step, choice = task.rule, task.step, task.choice
+    _recall(zone, row, task)
+    for slot in range(agenda.task_count - 1, -1, -1):
+        if not 0 <= zone.tasks[slot, row].rule < rule:
+            remove_task(zone, row, slot)
+    state = state_meant(zone, row, choice)
+    if agenda.task_count:
+        postponed = add_task(zone, row, agenda.task_count, GOTO, rule)
+        postponed.step, postponed.choice = step, choice
+    elif state == NONE:
+        _conclude(zone, row, rule, step, GOTO, Outcome.NO_STATE.value)
+    else:
+        enter_state(zone, row, state, rule)
+        wake_brain(zone, row)

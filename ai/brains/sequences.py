@@ -1,0 +1,176 @@
+"""Turning a sequence of actions into tasks.
+
+Those at its head that take no time are done there and then. The rest go on the task list with the
+values of the event in hand, and each has its arguments worked out when its turn comes.
+"""
+
+from ai.actions.dispatch import GOTO, IS_INSTANT, run_action
+from ai.interpreter import value_of
+from ai.program import About
+from ai.subjects import TARGET
+from ai.workspace import Noted, note
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, is_player
+from world.events import TASK_FAILED, raise_event, wake_brain
+from world.journal import What, record
+from world.neighbours import scatter
+from world.outcomes import REASON_IDS, Outcome
+from world.records import Task
+from world.tasks import ENTRY, add_task, has_room
+
+MIN_REST_TICKS = 4
+STAY = 0  # in place of a state to go to
+
+
+@kernel
+def begin_sequence(zone: ThinkingZone, row: int, index: int, origin: int, slot: int) -> int:
+    """Begin it at that slot of the task list; or, with NONE, at once and without displacing any.
+
+    Returns the state to go to, if a rule's `goto` has been reached.
+    """
+    sequence, thought = zone.program.sequences[index], zone.space.thought
+    handle, stop = zone.entities[row].handle, sequence.first_step + sequence.step_count
+    aim_sequence(zone, row, origin, slot)
+    for number in range(sequence.first_step, stop):
+        step = zone.program.steps[number]
+        if thought.eager and step.action == GOTO and origin >= 0:
+            return int(value_of(zone, row, step.choice))
+        if not (thought.eager and step.instant):
+            _queue_steps(zone, row, number, stop)
+            break
+        outcome = do_step(zone, row, number)
+        if zone.entities[row].handle != handle:
+            break
+        if outcome != Outcome.DONE:
+            note_failure(zone, row, origin, step.action, outcome)
+            if zone.program.steps[stop - 1].action == GOTO and is_stranded(zone, row, origin):
+                _queue_steps(zone, row, stop - 1, stop)
+            break
+    return STAY
+
+
+@compiled
+def aim_sequence(zone: ThinkingZone, row: int, origin: int, slot: int) -> None:
+    """Tasks that a script adds to a sequence done at once go behind those that outrank it."""
+    thought = zone.space.thought
+    thought.origin, thought.slot, thought.eager = origin, max(slot, 0), slot <= 0
+    if slot == NONE:
+        for position in range(zone.agendas[row].task_count):
+            if zone.tasks[position, row].rule <= origin:
+                thought.slot = position + 1
+
+
+@kernel
+def do_step(zone: ThinkingZone, row: int, number: int) -> int:
+    """Of an action that takes no time. For a group, one member's failure does not count."""
+    step, grid, space = zone.program.steps[number], zone.grid, zone.space
+    space.thought.step, space.thought.failed = number, False
+    if not step.for_each:
+        return _do_once(zone, row, number, NOBODY)
+    first, it = int(value_of(zone, row, step.subject)), space.thought.it
+    for index in range(first, grid.height.count):
+        space.thought.it = zone.entities[grid.gathered[index]].handle
+        if space.thought.it:
+            _do_once(zone, row, number, space.thought.it)
+    space.thought.it = it
+    scatter(zone, first)
+    return Outcome.SCRIPT_ERROR if space.thought.failed else Outcome.DONE
+
+
+@compiled
+def _do_once(zone: ThinkingZone, row: int, number: int, member: int) -> int:
+    draft = zone.space.draft
+    draft.action, draft.step, draft.started = zone.program.steps[number].action, number, False
+    draft.subject = member
+    outcome = Outcome.SCRIPT_ERROR.value
+    if bind(zone, row, draft):
+        outcome = run_action(zone, row, draft)
+    zone.space.thought.nearest_for = NONE  # it may have died, or the mob may have moved
+    return outcome
+
+
+@kernel
+def bind(zone: ThinkingZone, row: int, task: Task) -> bool:
+    """Work out a task's arguments. Returns False if a script raised."""
+    step, thought = zone.program.steps[task.step], zone.space.thought
+    tracing, thought.tracing, thought.failed = thought.tracing, False, False
+    if not step.for_each:
+        task.subject = int(value_of(zone, row, step.subject))
+    task.choice, task.amount = (
+        int(value_of(zone, row, step.choice)),
+        value_of(zone, row, step.amount),
+    )
+    task.x, task.y = value_of(zone, row, step.x), value_of(zone, row, step.y)
+    task.bound, thought.tracing = True, tracing
+    return not thought.failed
+
+
+@compiled
+def _queue_steps(zone: ThinkingZone, row: int, first: int, stop: int) -> None:
+    thought = zone.space.thought
+    if not has_room(zone, row, stop - first):
+        zone.counters.tasks_dropped += stop - first
+        return
+    for number in range(first, stop):
+        step = zone.program.steps[number]
+        task = _queue(zone, row, step.action)
+        task.step, task.bound = number, False
+        task.subject = TARGET if step.about == About.TARGET else NOBODY
+        task.subject = thought.source if step.about == About.SOURCE else task.subject
+
+
+@compiled
+def _queue(zone: ThinkingZone, row: int, action: int) -> Task:
+    thought = zone.space.thought
+    slot = min(thought.slot, zone.agendas[row].task_count)
+    thought.slot, thought.eager = slot + 1, False
+    task = add_task(zone, row, slot, action, thought.origin)
+    task.source, task.detail = thought.source, thought.detail
+    return task
+
+
+@kernel
+def follow_order(zone: ThinkingZone, row: int) -> int:
+    """Make `space.order`, whose arguments are set, the next of the sequence that is being begun."""
+    order, thought = zone.space.order, zone.space.thought
+    order.started = False
+    if thought.eager and IS_INSTANT[order.action]:
+        return run_action(zone, row, order)
+    if not has_room(zone, row, 1) or not zone.entities[row].handle:
+        return Outcome.TOO_MANY_TASKS
+    task = _queue(zone, row, order.action)
+    task.step, task.subject, task.choice = thought.step, order.subject, order.choice
+    task.amount, task.x, task.y = order.amount, order.x, order.y
+    return Outcome.DONE
+
+
+@kernel
+def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
+    note(zone.space, row, Noted.FAILED, action, float(outcome))
+    if is_player(zone, row):
+        record(zone, What.TASK_FAILED, row, outcome, action, 0.0)
+    elif zone.entities[row].handle:
+        if origin >= 0:
+            _rest_rule(zone, row, origin)
+        reason = REASON_IDS[outcome]
+        raise_event(zone, row, TASK_FAILED, reason, NOBODY, float(reason))
+        wake_brain(zone, row)
+
+
+@compiled
+def is_stranded(zone: ThinkingZone, row: int, origin: int) -> bool:
+    """Where no rule would move the mob on, a failed entry's closing `goto` still happens."""
+    return origin == ENTRY and not zone.program.states[zone.minds[row].state].recovers
+
+
+@compiled
+def _rest_rule(zone: ThinkingZone, row: int, rule: int) -> None:
+    """Pass over a rule for a moment, or one that fails at once would starve all after it."""
+    mind, tick = zone.minds[row], zone.clock.tick
+    if mind.rest_until <= tick:
+        mind.resting_rules = 0
+    period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
+    mind.rest_until = tick + max(period, MIN_REST_TICKS)
+    mind.resting_rules |= 1 << zone.program.rules[rule].position

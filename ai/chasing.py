@@ -1,0 +1,53 @@
+"""Walking to an entity, which may itself be on the move."""
+
+from ai.reach import could_reach_from
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone
+from world.compiled import compiled, kernel
+from world.entities import distance_between, is_player, kind_of
+from world.legs import Stage, halt, now
+from world.outcomes import Outcome
+from world.vectors import length
+from world.zone import VIEW_HYSTERESIS
+
+# A chase is re-routed once its target has left the route's goal by this much:
+DRIFT = 1.0
+DRIFT_SHARE = 0.2  # of the distance still to go, if that is more
+
+
+@compiled
+def out_of_view(zone: ThinkingZone, row: int, other: int) -> bool:
+    """A player can deal only with what its client is told about."""
+    limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
+    return is_player(zone, row) and distance_between(zone, row, other) > limit
+
+
+@compiled
+def chase(zone: ThinkingZone, row: int, other: int) -> None:
+    route, prey = zone.routes[row], zone.bodies[other]
+    allowed = 0.0
+    if route.stage == Stage.WALKING:
+        allowed = max(DRIFT, DRIFT_SHARE * distance_between(zone, row, other))
+    if route.stage == Stage.IDLE or length(prey.x - route.goal_x, prey.y - route.goal_y) > allowed:
+        head_for(zone, row, prey.x, prey.y)
+    walk(zone, row)
+
+
+@kernel
+def close_in(zone: ThinkingZone, row: int, other: int, gap: float) -> int:
+    """DONE once their edges are this near, with no wall between."""
+    route, body = zone.routes[row], zone.bodies[row]
+    if could_reach_from(zone, row, body.x, body.y, other, gap):
+        halt(zone, row)
+        return Outcome.DONE
+    if zone.entities[row].speed == 0:
+        return Outcome.IMMOBILE
+    had_arrived = route.stage == Stage.ARRIVED
+    chase(zone, row, other)
+    zone.act_at[row] = now(zone, row)  # every tick
+    is_stuck = (
+        had_arrived
+        and route.shortfall > 1e-3
+        and not could_reach_from(zone, row, body.to_x, body.to_y, other, gap)
+    )
+    return Outcome.UNREACHABLE if is_stuck and not route.wanted else Outcome.RUNNING

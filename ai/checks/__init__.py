@@ -1,0 +1,10 @@
+"""Faults that show only in a compiled brain or a whole zone: what can never happen, or be done.
+
+    reachability  states that nothing leads to
+    shadowing     rules that never get their turn
+    fitness       what a brain asks of a mob that cannot do it, and names that nothing answers
+    ground        bodies with no room, and patrols that cannot be walked
+    scenarios     their expectations and commands
+
+A fault here must be certain. What is only likely is a warning.
+"""

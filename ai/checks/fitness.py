@@ -1,0 +1,75 @@
+"""What a brain asks of a mob that cannot do it, and names that nothing answers to."""
+
+from collections.abc import Iterator
+
+from ai.language.scope import Mention
+from ai.scripts.loading import Scripts
+from world.content.findings import Findings
+from world.content.loading import World
+from world.content.roster import Entry
+from world.content.stages import Stage
+from world.faults import suggestion
+from world.values import Type
+
+_WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol"}
+
+
+def check_mob(entry: Entry, mentions: list[Mention], world: World) -> None:
+    """A brain that answers `task_failed` is taken to mean it."""
+    expects_failure = any(each.word == "on task_failed" for each in mentions)
+    for mention in () if expects_failure else mentions:
+        for problem in _cannot(entry, mention, world):
+            world.findings.warn(mention.keys, problem)
+
+
+def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
+    stats, word, name = entry.stats, mention.word, mention.name
+    abilities = [
+        world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
+    ]
+    if mention.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
+        yield f"{name!r} is not among the `abilities` of {entry.name!r}"
+    elif mention.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
+        yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
+    elif mention.type is None and word == "attack" and all(each.is_helpful for each in abilities):
+        yield f"{entry.name!r} has no `abilities` to attack with"
+    elif mention.type is None and word == "on enemy_spotted" and not stats.enemies:
+        yield f"{entry.name!r} has no `enemies` to spot"
+    elif mention.type is None and word in _WALKS and not stats.speed:
+        yield f"{entry.name!r} has a speed of 0, so it cannot {word}"
+
+
+def check_callings(
+    mentions: list[Mention], in_scenarios: str, scripts: Scripts, findings: Findings
+) -> None:
+    """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
+
+    def lone(of_type: Type, word: str, by_that_word: bool) -> Iterator[tuple[Mention, str]]:
+        named = [each for each in mentions if each.type is of_type]
+        partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
+        for each in named:
+            is_used = (
+                each.name in partners or scripts.might_use(each.name) or each.name in in_scenarios
+            )
+            if (each.word == word) == by_that_word and not is_used:
+                yield each, f"{each.name!r}{suggestion(each.name, partners)}"
+
+    for mention, name in lone(Type.TIMER, "start_timer", False):
+        if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
+            findings.add(mention.keys, f"nothing starts the timer {name}")
+    for by_sender, verb in ((True, "listens for"), (False, "sends")):
+        for mention, name in lone(Type.SIGNAL, "signal", by_sender):
+            findings.warn(mention.keys, f"nothing {verb} the signal {name}")
+
+
+def check_in_stage(stage: Stage, entry: Entry, mentions: list[Mention], findings: Findings) -> None:
+    """Of a kind that the stage has."""
+    regions = stage.regions
+    for each in mentions:
+        if each.type is Type.REGION and each.name not in regions and stage.keys[0] == "zones":
+            findings.warn(each.keys, f"the zone {stage.name!r} has no region {each.name!r}")
+    words = {each.word for each in mentions}
+    if "patrol" in words and "on task_failed" not in words:
+        for (spawn, keys), kind in stage.spawns():
+            if kind == entry.keys and not spawn.route:
+                findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")

@@ -1,0 +1,80 @@
+"""States that nothing leads to."""
+
+from collections.abc import Iterable, Iterator
+
+from ai.language.listing import BrainSource
+from ai.scripts.loading import Scripts
+from world.content.findings import Findings
+from world.content.inheritance import StateTree
+from world.faults import Keys
+from world.values import Type
+
+
+def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Findings) -> None:
+    """A state is faulty only if no brain that has it, by inheritance or otherwise, can reach it."""
+    reached: set[Keys] = set()
+    unreached: dict[Keys, str] = {}
+    for source in brains:
+        root = source.brain.root
+        parents = {child.name: state for state in root.walk() for child in state.children}
+        found = _reachable(source, parents, scripts)
+        for state in root.walk():
+            if state.name in found:
+                reached.add(state.keys)
+            elif parents[state.name].name in found and state.keys[:2] == source.brain.keys:
+                unreached[state.keys] = _why(state, parents[state.name])
+        for keys, name in _gotos_undone(source, parents):
+            findings.warn(
+                keys, f"`when` decides between {name!r} and its siblings, and may undo this"
+            )
+    for keys, message in unreached.items():
+        if keys not in reached:
+            findings.add(keys, message)
+
+
+def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scripts) -> set[str]:
+    root = source.brain.root
+    states = {state.name: state for state in root.walk()}
+    gotos = [each for each in source.mentions if each.word == "goto" and each.type is Type.STATE]
+    entered, found = set[int](), set[str]()
+    pending = [root, *(state for state in root.walk() if scripts.might_use(state.name))]
+    while pending:
+        state = pending.pop()
+        if id(state) in entered:
+            continue
+        entered.add(id(state))
+        pending += _first_children(state)
+        holder: StateTree | None = state
+        while holder:
+            found.add(holder.name)
+            pending += [states[each.name] for each in gotos if each.state == holder.name]
+            pending += _first_children(holder) if _selects(holder) else []
+            holder = None if holder is root else parents[holder.name]
+    return found
+
+
+def _selects(state: StateTree) -> bool:
+    return any(child.when for child in state.children)
+
+
+def _first_children(state: StateTree) -> list[StateTree]:
+    """Those in which a mob that enters the state can find itself."""
+    if _selects(state):
+        always = [index for index, child in enumerate(state.children) if not child.when]
+        return state.children[: always[0] + 1] if always else state.children
+    named = [child for child in state.children if state.start and child.name == state.start.value]
+    return named or state.children[:1]
+
+
+def _why(state: StateTree, parent: StateTree) -> str:
+    if _selects(parent):
+        blocker = _first_children(parent)[-1].name
+        return f"state {state.name!r} is unreachable: {blocker!r} before it has no `when`"
+    return f"state {state.name!r} is unreachable: nothing does goto({state.name})"
+
+
+def _gotos_undone(source: BrainSource, parents: dict[str, StateTree]) -> Iterator[tuple[Keys, str]]:
+    for each in source.mentions:
+        parent = parents.get(each.name) if each.word == "goto" else None
+        if parent and _selects(parent) and each.state != each.name:
+            yield each.keys, each.name

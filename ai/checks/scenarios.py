@@ -1,0 +1,43 @@
+"""The expectations and commands of a scenario, compiled without being played."""
+
+from ai.language.compiler import Compiler
+from ai.language.parsing import BrainError
+from ai.language.snippets import compile_commands, compile_expression
+from world.content.roster import Entry
+from world.content.scenarios import Scenario, Step
+from world.content.stages import Stage
+from world.faults import Keys, unknown
+from world.values import Type
+
+
+def check_scenario(compiler: Compiler, title: str, stage: Stage, kinds: dict[Keys, Entry]) -> None:
+    scenario: Scenario = compiler.world.spec.scenarios[title]
+    findings, keys = compiler.world.findings, ("scenarios", title)
+    speakers = {"zone": kinds[stage.keys]}
+    for name, (actor, at) in stage.actors.items():
+        speakers[name] = kinds.get(("mobs", actor.find) if actor.find else at, kinds["player",])
+        spawned = [spawn.value.mob for spawn, kind in stage.spawns() if kind[0] == "mobs"]
+        if actor.find in compiler.world.mobs and actor.find not in spawned:
+            findings.add((*at, "find"), f"the zone has no spawn of {actor.find!r} to find")
+        if not name.isidentifier():
+            findings.add(at, f"an actor's name is one word, so that steps can use it: not {name!r}")
+    if not any(step.expect for step in scenario.steps) and not findings.has_gap_in(keys):
+        findings.warn(keys, "this scenario expects nothing, so it cannot fail")
+    for index, step in enumerate(scenario.steps):
+        key = "expect" if step.expect else "do" if step.do else "explain"
+        try:
+            _check_step(compiler, step, speakers, dict.fromkeys(stage.actors, 1))
+        except BrainError as error:
+            findings.add((*keys, "steps", index, key), str(error))
+
+
+def _check_step(
+    compiler: Compiler, step: Step, speakers: dict[str, Entry], actors: dict[str, int]
+) -> None:
+    for name in (*step.as_, *filter(None, [step.explain])):
+        if name not in speakers:
+            raise BrainError(unknown("actor", name, actors))
+    if step.expect is not None:
+        compile_expression(compiler, speakers["zone"], actors, step.expect, Type.TRUTH)
+    for name in (step.as_ or ["zone"]) if step.do is not None else ():
+        compile_commands(compiler, speakers[name], actors, step.do or "")

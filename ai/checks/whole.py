@@ -1,0 +1,105 @@
+"""Compiling and checking all of a world: its brains, zones and scenarios."""
+
+from ai.checks.fitness import check_callings, check_in_stage, check_mob
+from ai.checks.ground import check_ground
+from ai.checks.reachability import check_states
+from ai.checks.scenarios import check_scenario
+from ai.checks.shadowing import check_rules
+from ai.language.compiler import Compiler
+from ai.language.lexicon import lexicon_of
+from ai.language.listing import Listing
+from ai.scripts.loading import load_scripts
+from world.catalog import NONE
+from world.content.creatures import Mob
+from world.content.loading import World
+from world.content.roster import Entry
+from world.content.stages import Stage
+from world.roles import Role
+
+
+def compile_world(world: World, strict: bool = True) -> Compiler:
+    """Adds what is wrong to the world's findings. Unless `strict`, dead rules and states pass."""
+    scripts = load_scripts(world)
+    compiler = Compiler(world, lexicon_of(world, scripts), Listing())
+    brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
+    checker = compiler.fork()  # so that no zone carries the brains that nobody has
+    for entry in _unused_brains(world):
+        checker.brain_of(entry)
+    extended = {mob.extends for mob in world.spec.mobs.values()}
+    for entry in world.bodies:
+        if brains[entry.keys] != NONE and entry.name not in extended and _is_whole(world, entry):
+            check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].mentions, world)
+    for stage in world.zones.values():
+        _check_stage(checker, stage, None)
+    for title, stage in world.scenarios.items():
+        _check_stage(checker, stage, title)
+    if strict:
+        _check_flow(checker)
+    return compiler
+
+
+def check_stage_alone(compiler: Compiler, world: World, title: str) -> Compiler:
+    """For a world that differs from the compiler's by that scenario. Raises `WorldError`."""
+    compiler = Compiler(world, lexicon_of(world, compiler.lexicon.scripts), compiler.listing)
+    _check_stage(compiler.fork(), world.scenarios[title], title)
+    world.findings.raise_any()
+    return compiler
+
+
+def _unused_brains(world: World) -> list[Entry]:
+    """One that is only extended may be incomplete, as may one that needs parameters."""
+    used = {mob.brain for mob in world.mobs.values()} | {
+        b.extends for b in world.spec.brains.values()
+    }
+    return [
+        Entry(brain.keys, name, Role.MOB, Mob(), brain)
+        for name, brain in world.brains.items()
+        if name not in used and None not in brain.params.values()
+    ]
+
+
+def _is_whole(world: World, entry: Entry) -> bool:
+    """What is missing from a faulty mob or brain would seem to be further faults."""
+    parts = [
+        entry.keys,
+        *(("brains", name) for name in (entry.brain.lineage if entry.brain else ())),
+    ]
+    return not any(world.findings.has_fault_in(keys) for keys in parts)
+
+
+def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
+    world, own = checker.world, checker.world.own_kinds(stage)
+    kinds = {entry.keys: entry for entry in (*world.bodies, *own)}
+    present = {kind for _, kind in stage.spawns()} | {entry.keys for entry in own}
+    for entry in (kinds[keys] for keys in kinds if keys in present):
+        if (
+            title
+            and entry.role is Role.DIRECTOR
+            and entry.keys[0] == "zones"
+            and len(entry.keys) > 2
+        ):
+            continue  # the zone's own trigger, which has been checked
+        brain = checker.brain_of(entry)
+        mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
+        if not world.findings.has_gap_in(stage.settings[-1].keys):
+            check_in_stage(stage, entry, mentions, world.findings)
+    if not world.findings.has_gap_in((*stage.keys, "map")):
+        check_ground(stage, kinds, world.findings)
+    if title is not None and not world.findings.has_gap_in(("scenarios", title, "actors")):
+        check_scenario(checker, title, stage, kinds)
+
+
+def _check_flow(checker: Compiler) -> None:
+    world, listing, scripts = checker.world, checker.listing, checker.lexicon.scripts
+    findings, sources = world.findings, listing.brain_sources
+    has_gap = {name for name in world.brains if findings.has_gap_in(("brains", name))}
+    has_gap |= {
+        name for each in sources if has_gap & set(each.brain.lineage) for name in each.brain.lineage
+    }
+    check_states(
+        [each for each in sources if not has_gap & set(each.brain.lineage)], scripts, findings
+    )
+    check_rules(listing, scripts, findings)
+    mentions = [each for source in sources for each in source.mentions]
+    steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
+    check_callings(mentions, " ".join(step.do or "" for step in steps), scripts, findings)

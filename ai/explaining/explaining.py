@@ -1,0 +1,233 @@
+"""A mob's explanation, read from the tables when it is asked for."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.actions.dispatch import ACTIONS
+from ai.brains.hearing import open_events
+from ai.brains.judging import Verdict, Way, is_reaction, judge
+from ai.brains.states import ancestor_at, chosen_child
+from ai.explaining.reports import Explanation, RuleReport, Transition
+from ai.explaining.watching import Reading, Watcher, in_words
+from ai.interpreter import holds
+from ai.subjects import handle_for
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone
+from world import tasks
+from world.catalog import NONE
+from world.compiled import kernel
+from world.content.roster import Entry
+from world.events import EVENTS
+from world.records import Task
+from world.roles import Role
+from world.values import Type
+
+_CAUSES = {
+    tasks.BIRTH: "it appeared",
+    tasks.SELECTION: "that state's `when` came first of those that held",
+    tasks.ENGINE: "it was sent home, by its leash or for want of a foe in reach",
+    tasks.ENTRY: "the goto in `enter`",
+    tasks.COMMAND: "a command",
+    tasks.RELOAD: "the world was reloaded",
+    tasks.EDITED: "a rule that has since been edited",
+}
+_EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
+
+
+@contextmanager
+def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
+    """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
+    parts = (
+        zone.entities["draws"][: zone.clock.rows_used],
+        np.asarray(zone.events)[:, row],
+        np.asarray(zone.counters),
+    )
+    saved, was_watched = [part.copy() for part in parts], zone.space.watched[row]
+    zone.space.watched[row] = True
+    try:
+        yield
+    finally:
+        zone.space.watched[row] = was_watched
+        for part, copy in zip(parts, saved, strict=True):
+            part[...] = copy
+
+
+def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
+    row, name = watcher.values.row(handle), watcher.shown(handle, Type.ENTITY)
+    decisions = list(watcher.decisions.get(handle, ()))
+    if row == NONE:
+        return Explanation(name, 0, watcher.time, "it has died or vanished", decisions=decisions)
+    view = _View(watcher, watcher.values.zone, roster[watcher.values.zone.entities[row].kind], row)
+    zone, mind = view.zone, view.zone.minds[row]
+    threats = [zone.threats[slot, row] for slot in range(mind.threat_count)]
+    return Explanation(
+        name=name,
+        id=int(zone.entities[row].id),
+        time=watcher.time,
+        summary=view.summary(),
+        states=view.states(),
+        rules=view.rules(),
+        tasks=[view.task(zone.tasks[slot, row]) for slot in range(zone.agendas[row].task_count)],
+        target=watcher.shown(mind.target, Type.ENTITY) if mind.target else None,
+        threat={
+            watcher.shown(each.handle, Type.ENTITY): round(float(each.amount), 2)
+            for each in threats
+        },
+        events=[_EVENT_NAMES[zone.events[slot, row].event] for slot in range(mind.event_count)],
+        variables=view.variables(),
+        timers=view.timers(),
+        cooldowns=view.cooldowns(),
+        effects=view.effects(),
+        facts=view.facts(),
+        transitions=view.transitions(),
+        decisions=decisions,
+    )
+
+
+@dataclass
+class _View:
+    watcher: Watcher
+    zone: ThinkingZone
+    entry: Entry
+    row: int
+
+    def summary(self) -> str:
+        entity, entry = self.zone.entities[self.row], self.entry
+        if entry.role is Role.DIRECTOR:
+            return "the zone itself" if len(entry.keys) == 2 else "a trigger"
+        brain = f", with the brain {entry.brain.name}" if entry.brain else ""
+        place = (
+            self.watcher.shown(self.zone.entities[self.row].handle, Type.PLACE)
+            if entity.handle
+            else "its death"
+        )
+        return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
+
+    def states(self) -> list[str]:
+        listing, names, state = (
+            self.watcher.listing,
+            list[str](),
+            int(self.zone.minds[self.row].state),
+        )
+        while state != NONE:
+            names.insert(0, listing.state_sources[state].name)
+            state = int(listing.states[state]["parent"])
+        return names[1:] or names
+
+    def rules(self) -> list[RuleReport]:
+        reading = Reading()
+        if self.zone.minds[self.row].state != NONE and self.zone.entities[self.row].handle:
+            self.watcher.catch_up()
+            with untouched(self.zone, self.row):
+                _rehearse(self.zone, self.row)
+            for note in self.watcher.take_notes():
+                self.watcher.read(reading, note)
+        return [*reading.conditions, *reading.rules.values()]
+
+    def task(self, task: Task) -> str:
+        word = list(ACTIONS.values())[task.action]
+        if not task.bound:
+            return ast.unparse(self.watcher.listing.step_sources[task.step].statement)
+        shown = []
+        for parameter in word.parameters:
+            value, of_type = getattr(task, parameter.field), parameter.type
+            if parameter.field == "subject":
+                value = handle_for(self.zone, self.row, value)
+                of_type = Type.ENTITY if value >= 0 else of_type
+            if of_type is Type.ABILITIES:
+                names = [
+                    name for n, name in enumerate(self.entry.stats.abilities) if value >> n & 1
+                ]
+                shown += [] if value < 0 else [f"using=[{', '.join(names)}]"]
+            else:
+                shown.append(
+                    "previous"
+                    if of_type is Type.STATE and value < 0
+                    else self.watcher.shown(value, of_type)
+                )
+        return f"{word.name}({', '.join(shown)})"
+
+    def variables(self) -> dict[str, str]:
+        return {
+            name: self.watcher.shown(self.zone.variables[slot, self.row], variable.value_type)
+            for slot, (name, variable) in enumerate(self.entry.variables.items())
+        }
+
+    def timers(self) -> dict[str, float]:
+        timers = (
+            self.zone.timers[n, self.row] for n in range(self.zone.memories[self.row].timer_count)
+        )
+        return {
+            self.watcher.values.text(t.name): self._left(t.due_at) for t in timers if not t.silent
+        }
+
+    def cooldowns(self) -> dict[str, float]:
+        abilities = enumerate(self.entry.stats.abilities)
+        left = {name: self._left(self.zone.ready_at[slot, self.row]) for slot, name in abilities}
+        return {name: seconds for name, seconds in left.items() if seconds > 0}
+
+    def effects(self) -> dict[str, float]:
+        count = self.zone.fighters[self.row].effect_count
+        borne = (self.zone.afflictions[slot, self.row] for slot in range(count))
+        return {self.watcher.values.text(each.name): self._left(each.ends_at) for each in borne}
+
+    def facts(self) -> list[str]:
+        facts = (
+            self.zone.facts[n, self.row] for n in range(self.zone.memories[self.row].fact_count)
+        )
+        return [
+            self.watcher.values.text(fact.name)
+            + (f"({self.watcher.shown(fact.about, Type.ENTITY)})" if fact.about else "")
+            for fact in facts
+        ]
+
+    def transitions(self) -> list[Transition]:
+        zone, listing, found = self.zone, self.watcher.listing, []
+        count, kept = int(zone.memories[self.row].switch_count), len(zone.switches)
+        for index in range(max(count - kept, 0), count):
+            switch = zone.switches[index % kept, self.row]
+            names = [
+                None if n == NONE else listing.state_sources[n].name
+                for n in (switch.before, switch.after)
+            ]
+            reason = _CAUSES.get(int(switch.cause), "")
+            if not reason:
+                source = listing.rule_sources[switch.cause]
+                whom = f", about {self._named(int(switch.source))}" if switch.source else ""
+                reason = f"{in_words(source.rule)}{whom}  [{self.watcher.place_of(source.keys)}]"
+            time = float(switch.tick / zone.catalog.settings.tick_rate)
+            found.append(Transition(time, names[0], names[1], reason))
+        return found
+
+    def _named(self, entity_id: int) -> str:
+        rows = np.flatnonzero(self.zone.entities["id"] == entity_id)
+        if entity_id % 2 and len(rows):
+            return self.watcher.values.text(self.zone.ties[int(rows[0])].name)
+        return self.watcher.shown(entity_id // 2 if entity_id % 2 == 0 else 1, Type.ENTITY)
+
+    def _left(self, tick: float) -> float:
+        return round(float(tick - self.zone.clock.tick) / self.zone.catalog.settings.tick_rate, 2)
+
+
+@kernel
+def _rehearse(zone: ThinkingZone, row: int) -> None:
+    """Judge every rule as a think would, and fire none."""
+    leaf, way = int(zone.minds[row].state), Way.CLEAR.value
+    state = zone.program.states[leaf]
+    begin_thought(zone.space, row)
+    for depth in range(state.depth):
+        if zone.program.states[ancestor_at(zone, leaf, depth)].selects:
+            chosen_child(zone, row, ancestor_at(zone, leaf, depth))
+    open_events(zone, row)
+    for link in range(state.first_link, state.first_link + state.rule_count):
+        index = zone.program.chain[link]
+        rule = zone.program.rules[index]
+        if not rule.events:  # its values are of interest even if it is not its turn
+            holds(zone, row, rule.condition)
+        is_decided = judge(zone, row, index, way) <= Verdict.GOES_ON
+        if is_decided and rule.rivals == 1 and not rule.continues and not is_reaction(zone, index):
+            way = Way.SHUT.value

@@ -1,0 +1,111 @@
+"""An explanation, as data and as text."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class RuleReport:
+    place: str  # file:line
+    state: str  # in which it is written
+    text: str
+    holds: bool
+    verdict: str
+    values: dict[str, str]  # of its condition's words
+
+    def __str__(self) -> str:
+        values = f" ({listed(self.values)})" if self.values else ""
+        return f"{self.place}  {self.text}\n    {self.verdict}{values}"
+
+
+@dataclass(frozen=True)
+class Decision:
+    """Something that a watched mob did, or failed at."""
+
+    time: float
+    text: str
+    place: str = ""
+    values: dict[str, str] = field(default_factory=dict)
+    passed_over: tuple[RuleReport, ...] = ()  # the rules tried before it in that think
+
+    def __str__(self) -> str:
+        because = f", as {listed(self.values)}" if self.values else ""
+        return f"{self.time:.2f} s  {self.text}{because}" + (
+            f"  [{self.place}]" if self.place else ""
+        )
+
+
+@dataclass(frozen=True)
+class Transition:
+    time: float
+    before: str | None
+    after: str | None
+    reason: str
+
+    def __str__(self) -> str:
+        move = f"{self.before} -> {self.after}" if self.before else self.after
+        return f"{self.time:.2f} s  {move}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`rules` are as they would be judged at this moment."""
+
+    name: str
+    id: int
+    time: float
+    summary: str
+    states: list[str] = field(default_factory=list)  # from the outside in
+    rules: list[RuleReport] = field(default_factory=list)
+    tasks: list[str] = field(default_factory=list)
+    target: str | None = None
+    threat: dict[str, float] = field(default_factory=dict)
+    events: list[str] = field(default_factory=list)  # waiting
+    variables: dict[str, str] = field(default_factory=dict)
+    timers: dict[str, float] = field(default_factory=dict)  # these three in seconds left
+    cooldowns: dict[str, float] = field(default_factory=dict)
+    effects: dict[str, float] = field(default_factory=dict)
+    facts: list[str] = field(default_factory=list)
+    transitions: list[Transition] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)  # only while it is watched
+
+    @property
+    def state(self) -> str | None:
+        return self.states[-1] if self.states else None
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "state": self.state}
+
+    def __str__(self) -> str:
+        threat = [
+            f"{name} {amount:g}" + " (target)" * (name == self.target)
+            for name, amount in self.threat.items()
+        ]
+        short = {
+            "state": " > ".join(self.states),
+            "tasks": "; ".join(self.tasks) or "none" * bool(self.states),
+            "threat": ", ".join(threat),
+            "events": ", ".join(self.events),
+            "variables": listed(self.variables),
+            "facts": ", ".join(self.facts),
+            "timers": _seconds(self.timers),
+            "cooldowns": _seconds(self.cooldowns),
+            "effects": _seconds(self.effects),
+        }
+        lines = [f"{self.name} at {self.time:.2f} s: {self.summary}"]
+        lines += [f"  {title}: {text}" for title, text in short.items() if text]
+        for title in ("rules", "transitions", "decisions"):
+            if entries := getattr(self, title):
+                lines += [
+                    f"  {title}:",
+                    *(f"    {line}" for e in entries for line in str(e).split("\n")),
+                ]
+        return "\n".join(lines)
+
+
+def listed(values: dict[str, str]) -> str:
+    return ", ".join(f"{word} = {value}" for word, value in values.items())
+
+
+def _seconds(times: dict[str, float]) -> str:
+    return ", ".join(f"{name} {seconds:g} s" for name, seconds in times.items())

@@ -1,0 +1,183 @@
+"""The decisions of watched mobs, put into words from the notes that the interpreter leaves."""
+
+import ast
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ai.actions.dispatch import ACTIONS
+from ai.brains.judging import Verdict
+from ai.explaining.reports import Decision, RuleReport
+from ai.language.listing import Label, Listing
+from ai.scripts.values import Values
+from ai.workspace import Noted
+from world.content.behaviour import Rule
+from world.content.sources import Sources
+from world.faults import Keys
+from world.outcomes import Outcome
+from world.values import Type
+
+MAX_DECISIONS = 20  # kept for each watched mob
+
+_VERDICTS = {
+    Verdict.HOLDS: "holds",
+    Verdict.GOES_ON: "holds, and its tasks are running",
+    Verdict.FAILS: "does not hold",
+    Verdict.NO_EVENT: "its event has not come",
+    Verdict.BUSY: "its tasks are still running",
+    Verdict.SPENT: "has fired its once",
+    Verdict.COOLING: "is on cooldown",
+    Verdict.RESTING: "is resting, since its tasks have just failed",
+    Verdict.OUTRANKED: "must wait for entry tasks, or for an earlier rule's",
+    Verdict.TOO_LATE: "an earlier rule holds",
+    Verdict.ALREADY_THERE: "the mob is in that state already",
+}
+
+Note = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
+
+
+@dataclass
+class Reading:
+    """The notes of one think so far."""
+
+    values: dict[str, str] = field(default_factory=dict)  # since the last verdict
+    rules: dict[int, RuleReport] = field(default_factory=dict)
+    conditions: list[RuleReport] = field(default_factory=list)  # of states
+
+
+class Watcher:
+    def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
+        self.values, self.listing, self._sources = values, listing, sources
+        self.aliases: dict[int, str] = {}  # by handle
+        self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
+        self._watched: dict[int, int] = {}  # handles, by row
+
+    def watch(self, row: int) -> None:
+        self._watched[row] = handle = int(self.values.zone.entities[row].handle)
+        self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
+        self.values.zone.space.watched[row] = True
+
+    def take_over(self, other: "Watcher") -> None:
+        self.aliases, self.decisions = other.aliases, other.decisions
+        for row, handle in other._watched.items():
+            if self.values.zone.entities[row].handle == handle:
+                self.watch(row)
+
+    def catch_up(self) -> None:
+        """After each step."""
+        if not self._watched:
+            return
+        readings: dict[int, Reading] = {}
+        for note in self.take_notes():
+            row, what = note[:2]
+            if what == Noted.THINK or row not in readings:
+                readings[row] = Reading()
+            if decision := self.read(readings[row], note):
+                self.decisions[self._watched[row]].append(decision)
+        zone = self.values.zone
+        for row in [row for row, handle in self._watched.items() if self.values.row(handle) != row]:
+            zone.space.watched[row] = False
+            del self._watched[row]
+
+    def take_notes(self) -> list[Note]:
+        space = self.values.zone.space
+        count, space.noted.count = space.noted.count, 0
+        notes: list[Note] = space.notes[:count].tolist() if count else []
+        return notes
+
+    def read(self, reading: Reading, note: Note) -> Decision | None:
+        _, what, number, value = note
+        if what == Noted.VALUE:
+            reading.values |= self.labelled(self.listing.labels, [note])
+            return None
+        values, reading.values = reading.values, {}
+        if what == Noted.VERDICT:
+            source, verdict = self.listing.rule_sources[number], Verdict(int(value))
+            reading.rules[number] = RuleReport(
+                self.place_of(source.keys), source.state, in_words(source.rule),
+                verdict <= Verdict.GOES_ON, _VERDICTS[verdict], values,
+            )  # fmt: skip
+        elif what == Noted.STATE_TRIED:
+            state = self.listing.state_sources[number]
+            text = f"state {state.name}" + (
+                f" when {_one_line(state.when.value)}" if state.when else ""
+            )
+            verdict_text = _VERDICTS[Verdict.HOLDS if value else Verdict.FAILS]
+            place = self.place_of(state.keys)
+            reading.conditions.append(
+                RuleReport(place, state.name, text, bool(value), verdict_text, values)
+            )
+        elif what != Noted.THINK:
+            return self._decision(reading, Noted(what), number, value, values)
+        return None
+
+    def labelled(self, labels: dict[int, Label], notes: Iterable[Note]) -> dict[str, str]:
+        return {
+            ast.unparse(label.node): self.shown(value, label.type)
+            for _, what, number, value in notes
+            if what == Noted.VALUE and (label := labels.get(number))
+        }
+
+    def shown(self, number: float, of_type: Type) -> str:
+        if of_type is Type.TEXT:
+            return repr(self.values.text(number))
+        if of_type is not Type.ENTITY:
+            return self.values.shown(number, of_type) or "none"
+        row = self.values.row(number)
+        if int(number) in self.aliases or row < 0:
+            return self.aliases.get(int(number), "one who has gone" if number else "nobody")
+        name, entity_id = self.values.shown(number, of_type), self.values.zone.entities[row].id
+        return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
+
+    def place_of(self, keys: Keys) -> str:
+        fault = self._sources.fault(keys, "")
+        return f"{fault.file.name}:{fault.line}"
+
+    @property
+    def time(self) -> float:
+        zone = self.values.zone
+        return float(zone.clock.tick / zone.catalog.settings.tick_rate)
+
+    def _decision(
+        self, reading: Reading, what: Noted, number: int, value: float, values: dict[str, str]
+    ) -> Decision:
+        listing = self.listing
+        if what is Noted.FAILED:
+            action = list(ACTIONS)[number].lstrip("_")
+            return Decision(self.time, f"{action} failed: {Outcome(int(value)).reason}")
+        if what is Noted.INFERRED:
+            inference, keys = listing.inference_sources[number]
+            facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
+            whom = {"it": self.shown(value, Type.ENTITY)} if value else {}
+            return Decision(self.time, f"inferred {', '.join(facts)}", self.place_of(keys), whom)
+        if what is Noted.SELECTED:
+            tried, reading.conditions = reading.conditions, []
+            values = {word: shown for each in tried for word, shown in each.values.items()}
+            state = listing.state_sources[number]
+            return Decision(
+                self.time, f"chose the state {state.name}", self.place_of(state.keys), values
+            )
+        source = listing.rule_sources[number]
+        if what is Noted.ENDED:
+            text = (
+                f"gave up its tasks, since it no longer holds that {_one_line(source.rule.while_)}"
+            )
+            return Decision(self.time, text, self.place_of(source.keys), values)
+        drawn = int(value) - int(listing.rules[number]["first_sequence"])
+        others = tuple(report for index, report in reading.rules.items() if index != number)
+        report = reading.rules.get(number)
+        text = in_words(source.rule, drawn if value >= 0 else None)
+        return Decision(
+            self.time, text, self.place_of(source.keys), report.values if report else {}, others
+        )
+
+
+def in_words(rule: Rule, drawn: int | None = None) -> str:
+    choices = [each.do for each in rule.choose]
+    actions = rule.do or (" | ".join(choices) if drawn is None else choices[drawn])
+    parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}
+    return " ".join(f"{key} {_one_line(text)}" for key, text in parts.items() if text)
+
+
+def _one_line(text: str | None) -> str:
+    return "; ".join(line.strip() for line in (text or "").strip().split("\n"))

@@ -1,0 +1,152 @@
+"""The groups that a condition can range over, and who is in each."""
+
+import math
+from enum import IntEnum, auto
+
+from ai.perception import nothing_between
+from ai.program import Scan
+from ai.zone import ThinkingZone
+from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_named
+from world.chance import draw
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, distance_between, is_creature, kind_of, last_handle, row_of
+from world.lists import PLAYERS, SUMMONS
+from world.neighbours import ALL, gather, gather_near, scatter
+from world.regions import is_inside
+from world.roles import Role
+from world.sides import are_allies, is_enemy
+from world.values import FIRST_ID
+from world.vectors import length
+
+
+class Group(IntEnum):
+    ENEMIES = 0
+    ALLIES = auto()
+    PLAYERS = auto()
+    MOBS = auto()
+    OTHERS = auto()
+    ITEMS = auto()
+    # These need not be in sight.
+    THREATS = auto()
+    PARTY = auto()
+    SUMMONS = auto()
+
+
+GROUP_HELP = {
+    Group.ENEMIES: "Those in sight whose faction is among its `enemies`, apart from its party.",
+    Group.ALLIES: "Those in sight of its faction (or kind, if it has none), party or summoning.",
+    Group.PLAYERS: "The living players in sight.",
+    Group.MOBS: "The other mobs in sight.",
+    Group.OTHERS: "Both of those.",
+    Group.ITEMS: "The piles of items in sight.",
+    Group.THREATS: "Those on its threat table, in sight or not.",
+    Group.PARTY: "The other living members of its party, in sight or not.",
+    Group.SUMMONS: "Its living summons, in sight or not.",
+}
+
+
+@kernel
+def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int:
+    """As `world.neighbours.gather_near`. `within` is a distance, or the name of a region."""
+    grid, first = zone.grid, zone.grid.height.count
+    region = (
+        find_named(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE
+    )
+    if region == NONE and FIRST_ID <= within < math.inf:
+        return first
+    _gather_candidates(zone, row, group, within, region)
+    stop, grid.height.count = grid.height.count, first
+    needs_sight = group < Group.THREATS and zone.entities[row].role != Role.DIRECTOR
+    for index in range(first, stop):
+        other = grid.gathered[index]
+        body = zone.bodies[other]
+        if other == row or not _belongs(zone, row, group, other):
+            continue
+        if region == NONE:
+            is_near = distance_between(zone, row, other) <= within
+        else:
+            is_near = is_inside(zone, zone.catalog.regions[region], body.x, body.y)
+        if is_near and (not needs_sight or _is_seen(zone, row, other)):
+            gather(zone, other)
+    return first
+
+
+@compiled
+def _is_seen(zone: ThinkingZone, row: int, other: int) -> bool:
+    in_range = distance_between(zone, row, other) <= kind_of(zone, row).sight
+    return in_range and nothing_between(zone, row, other)
+
+
+@compiled
+def _gather_candidates(
+    zone: ThinkingZone, row: int, group: int, within: float, region: int
+) -> None:
+    kind = kind_of(zone, row)
+    if group == Group.THREATS:
+        for slot in range(zone.minds[row].threat_count):
+            if row_of(zone, zone.threats[slot, row].handle) != NONE:
+                gather(zone, row_of(zone, zone.threats[slot, row].handle))
+    elif group == Group.PARTY:
+        member = zone.ties[row].next_member
+        while member != row:
+            gather(zone, member)
+            member = zone.ties[member].next_member
+    elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.DIRECTOR):
+        which = SUMMONS if group == Group.SUMMONS else PLAYERS
+        for place in range(zone.list_lengths[which]):
+            gather(zone, zone.lists[which, place])
+    elif group != Group.ENEMIES or kind.enemies:
+        x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
+        if region != NONE and kind.role == Role.DIRECTOR:
+            box = zone.catalog.regions[region]
+            x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+            reach = length(box.right - box.left, box.bottom - box.top) / 2 + 1e-6
+        gather_near(zone, x, y, reach, _marks_of(zone, row, group))
+
+
+@compiled
+def _marks_of(zone: ThinkingZone, row: int, group: int) -> int:
+    if group == Group.ENEMIES:
+        return kind_of(zone, row).enemies
+    return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
+
+
+@compiled
+def _belongs(zone: ThinkingZone, row: int, group: int, other: int) -> bool:
+    role = zone.entities[other].role
+    if group == Group.ITEMS:
+        return role == Role.PILE
+    if not is_creature(zone, other):
+        return False
+    if group == Group.ENEMIES:
+        return is_enemy(zone, row, other)
+    if group == Group.ALLIES:
+        return are_allies(zone, row, other)
+    if group == Group.SUMMONS:
+        return zone.ties[other].summoner == last_handle(zone, row)
+    if group == Group.PLAYERS or group == Group.MOBS:
+        return (role == Role.PLAYER) == (group == Group.PLAYERS)
+    return True
+
+
+@kernel
+def sum_up(zone: ThinkingZone, row: int, first: int, scan: int) -> float:
+    """Make one value of those gathered, and scatter them."""
+    grid, count = zone.grid, zone.grid.height.count - first
+    scatter(zone, first)
+    if scan == Scan.ANY or scan == Scan.COUNT:
+        return count if scan == Scan.COUNT else min(count, 1)
+    if not count:
+        return NOBODY
+    if scan == Scan.RANDOM:
+        return zone.entities[grid.gathered[first + int(draw(zone, row) * count)]].handle
+    best, least = NOBODY, math.inf
+    for index in range(first, first + count):
+        other = grid.gathered[index]
+        entity, distance = zone.entities[other], distance_between(zone, row, other)
+        score = -distance if scan == Scan.FURTHEST else distance
+        if scan == Scan.WEAKEST:
+            score = entity.health / entity.max_health + distance * 1e-12  # the nearer, of equals
+        if score < least:
+            best, least = entity.handle, score
+    return best

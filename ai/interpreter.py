@@ -1,0 +1,170 @@
+"""Evaluates a brain's expressions.
+
+A number that cannot be known, such as the health of nobody, is NaN. Every comparison with it fails.
+"""
+
+import math
+
+from ai.groups import gather_group, sum_up
+from ai.program import Op, Scan
+from ai.subjects import handle_for
+from ai.terms.dispatch import ask
+from ai.workspace import Noted, note
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.chance import draw
+from world.compiled import call_python, compiled, kernel
+from world.entities import NOBODY, remains_of
+from world.values import MAX_AMOUNT
+
+MAX_ARGUMENT = float(MAX_AMOUNT)
+
+
+@compiled
+def holds(zone: ThinkingZone, row: int, condition: int) -> bool:
+    """One in which a script raises does not."""
+    if condition == NONE:
+        return True
+    thought = zone.space.thought
+    thought.failed = False
+    return evaluate(zone, row, condition) != 0 and not thought.failed
+
+
+@compiled
+def value_of(zone: ThinkingZone, row: int, address: int) -> float:
+    return 0.0 if address == NONE else evaluate(zone, row, address)
+
+
+@kernel
+def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
+    code, stack, top = zone.program.code, zone.space.stack, zone.space.thought.top - 1
+    while code[address].op != Op.RETURN:  # jumps only go forwards
+        op, value = code[address].op, code[address].value
+        address += 1
+        if op == Op.PUSH:
+            top += 1
+            stack[top] = value
+        elif op <= Op.IT:
+            top = _look_up(zone, row, address - 1, top)
+            address = int(value) if op == Op.SCAN else address
+        elif op <= Op.JUMP_UNLESS:
+            jumps = op == Op.JUMP or (stack[top] != 0) == (op == Op.OR)
+            address = int(value) if jumps else address
+            top -= op == Op.JUMP_UNLESS or not jumps
+        elif op == Op.NOT:
+            stack[top] = stack[top] == 0
+        elif op == Op.TAME:  # a division by 0, or the distance to nobody, must not reach a body
+            stack[top] = (
+                0.0 if math.isnan(stack[top]) else min(max(stack[top], value), MAX_ARGUMENT)
+            )
+        else:
+            top -= 1
+            stack[top] = _arithmetic(op, stack[top], stack[top + 1])
+    return stack[top]
+
+
+@compiled
+def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
+    """Replace an instruction's operands by its result, and return the new top."""
+    instruction, stack = zone.program.code[address], zone.space.stack
+    op, arity = instruction.op, instruction.arity
+    if op == Op.TERM:
+        top += 1 - arity
+        stack[top] = ask(zone, row, int(instruction.value), stack[top], stack[top + 1])
+    elif op == Op.IT:
+        top += 1
+        stack[top] = zone.space.thought.it
+    elif op == Op.PICK:
+        top += 1 - 2 * arity
+        stack[top] = _pick(zone, row, top, arity)
+    else:
+        top -= 2 if op == Op.SCAN else arity
+        stack[top] = _ask_of(zone, row, address, top)
+    note(zone.space, row, Noted.VALUE, address, stack[top])
+    return top
+
+
+@kernel
+def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
+    """The entity is at that place on the stack, and the arguments follow it."""
+    instruction, stack, thought = zone.program.code[address], zone.space.stack, zone.space.thought
+    handle = handle_for(zone, row, int(stack[at]))
+    other = remains_of(zone, handle)
+    if other == NONE:
+        return instruction.of_nobody if handle == NOBODY else instruction.of_the_dead
+    if instruction.op == Op.TERM_OF:
+        return ask(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
+    top, thought.top = thought.top, at + 1
+    if instruction.op == Op.CALL:
+        result = call_python(thought.python, int(instruction.value), other)
+    else:
+        first = gather_group(zone, other, int(stack[at + 1]), stack[at + 2])
+        if instruction.value > address + 1:
+            _sift(zone, row, first, address + 1)
+        result = (
+            first
+            if instruction.arity == Scan.EACH
+            else sum_up(zone, other, first, instruction.arity)
+        )
+    thought.top = top
+    return result
+
+
+@compiled
+def _sift(zone: ThinkingZone, row: int, first: int, condition: int) -> None:
+    """Keep those gathered for whom the condition holds. Its values are too many to trace."""
+    grid, thought = zone.grid, zone.space.thought
+    it, tracing, kept, stop = thought.it, thought.tracing, first, grid.height.count
+    thought.tracing = False
+    for index in range(first, stop):
+        member = grid.gathered[index]
+        thought.it = zone.entities[member].handle
+        if evaluate(zone, row, condition) != 0:
+            grid.gathered[kept] = member
+            kept += 1
+    thought.it, thought.tracing, grid.height.count = it, tracing, kept
+
+
+@compiled
+def _pick(zone: ThinkingZone, row: int, at: int, count: int) -> float:
+    stack, total = zone.space.stack, 0.0
+    picked = stack[at]
+    for index in range(at, at + 2 * count, 2):
+        total += stack[index + 1]
+        if is_drawn(zone, row, stack[index + 1], total):
+            picked = stack[index]
+    return picked
+
+
+@compiled
+def is_drawn(zone: ThinkingZone, row: int, weight: float, total_so_far: float) -> bool:
+    """Whether a newcomer takes the place of the one drawn so far: a reservoir of one."""
+    return weight > 0 and draw(zone, row) * total_so_far < weight
+
+
+@compiled
+def _arithmetic(op: int, a: float, b: float) -> float:
+    if op == Op.ADD:
+        return a + b
+    if op == Op.SUBTRACT:
+        return a - b
+    if op == Op.MULTIPLY:
+        return a * b
+    if op == Op.DIVIDE:
+        return a / b
+    if op == Op.REMAINDER:
+        return a % b
+    return 1.0 if _compare(op, a, b) else 0.0
+
+
+@compiled
+def _compare(op: int, a: float, b: float) -> bool:
+    if op == Op.LESS:
+        return a < b
+    if op == Op.AT_MOST:
+        return a <= b
+    if op == Op.GREATER:
+        return a > b
+    if op == Op.AT_LEAST:
+        return a >= b
+    return a == b if op == Op.EQUAL else a < b or a > b

@@ -1,0 +1,92 @@
+"""The names that a whole world defines."""
+
+import ast
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ai.language.parsing import BrainError, expression_in, split_owner, statements_in, word_in
+from ai.scripts.loading import Scripts
+from world.content.inheritance import WholeBrain
+from world.content.loading import World
+from world.outcomes import EXPLANATIONS
+from world.roles import Role
+from world.values import Type
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    names: dict[Type, Collection[str]]  # a timer, a signal or a cue may have any name
+    variables: dict[str, set[Type]]  # of anyone
+    zone_variables: dict[str, Type]
+    facts: set[str]  # that anyone holds
+    zone_facts: set[str]
+    given_facts: set[str]  # that one mob asserts in another
+    scripts: Scripts
+
+
+def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
+    spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
+    entries = [*world.bodies, *(each for stage in stages for each in world.own_kinds(stage))]
+    directors = [each for each in entries if each.role is Role.DIRECTOR]
+    variables: dict[str, set[Type]] = {}
+    for declared in (
+        *(each.variables for each in entries),
+        *(b.vars for b in world.brains.values()),
+    ):
+        for name, variable in declared.items():
+            variables.setdefault(name, set()).add(variable.value_type)
+    in_brains = [each for brain in world.brains.values() for each in facts_asserted_in(brain)]
+    in_zones = [
+        each for entry in directors if entry.brain for each in facts_asserted_in(entry.brain)
+    ]
+    for scenario in spec.scenarios.values():
+        in_zones += [each for step in scenario.steps for each in _facts_in(step.do or "")]
+    everywhere = in_brains + in_zones
+    return Lexicon(
+        names={
+            Type.ITEM: spec.items,
+            Type.ABILITY: spec.abilities,
+            Type.EFFECT: spec.effects,
+            Type.KIND: dict.fromkeys(each.name for each in world.bodies),
+            Type.STATE: dict.fromkeys(
+                state.name for brain in world.brains.values() for state in brain.root.walk()
+            ),
+            Type.REGION: dict.fromkeys(name for stage in stages for name in stage.regions),
+            Type.REASON: [outcome.reason for outcome in EXPLANATIONS],
+        },
+        variables=variables,
+        zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
+        facts={name for _, name in everywhere},
+        zone_facts={name for owner, name in everywhere if owner == "zone"}
+        | {name for owner, name in in_zones if not owner},
+        given_facts={name for owner, name in everywhere if owner not in ("", "zone")},
+        scripts=scripts,
+    )
+
+
+def facts_asserted_in(brain: WholeBrain) -> Iterator[tuple[str, str]]:
+    """Each with the word before its dot, or "". To assert a fact anywhere is to declare it."""
+    for inference, _ in brain.infer:
+        for text in inference.assert_:
+            with suppress(BrainError):
+                yield from _fact_in(expression_in(text))
+    for state in brain.root.walk():
+        texts = [each.value for each in (state.enter, state.exit) if each]
+        for rule, _ in state.rules:
+            texts += [rule.do or "", *(choice.do for choice in rule.choose)]
+        for text in texts:
+            yield from _facts_in(text)
+
+
+def _facts_in(actions: str) -> Iterator[tuple[str, str]]:
+    with suppress(BrainError):
+        for statement in statements_in(actions) if "assert" in actions else ():
+            if isinstance(statement, ast.Assert):
+                yield from _fact_in(statement.test)
+
+
+def _fact_in(node: ast.expr) -> Iterator[tuple[str, str]]:
+    owner, fact = split_owner(node)
+    if name := word_in(fact):
+        yield ("" if owner is None else word_in(owner) or "another"), name

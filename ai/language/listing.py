@@ -1,0 +1,115 @@
+"""A program's tables while they grow, and for each row what a person would call it."""
+
+import ast
+import copy
+from collections.abc import Hashable
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
+
+from ai import program
+from ai.language.parsing import BrainError
+from ai.language.scope import Mention
+from ai.program import SPARE_INSTRUCTIONS, Op
+from ai.scripts.routines import Routine
+from world.catalog import table_of
+from world.compiled import new_table
+from world.content.behaviour import Inference, Rule
+from world.content.inheritance import StateTree, WholeBrain, Written
+from world.faults import Keys
+from world.values import Type, id_of
+
+MAX_INSTRUCTIONS = 1_000_000
+
+Fields = dict[str, float]
+
+
+class Label(NamedTuple):
+    """Of an instruction whose value an explanation shows."""
+
+    node: ast.expr
+    type: Type
+
+
+class StepSource(NamedTuple):
+    identity: str  # the same within one brain after an edit elsewhere
+    statement: ast.stmt
+
+
+class RuleSource(NamedTuple):
+    identity: str
+    rule: Rule
+    keys: Keys
+    state: str
+
+
+class BrainSource(NamedTuple):
+    brain: WholeBrain
+    params: dict[str, object]
+    rules: range
+    steps: range
+    mentions: list[Mention]
+    timers: int  # how many can run at once
+
+
+@dataclass
+class Listing:
+    brains: list[Fields] = field(default_factory=list)
+    states: list[Fields] = field(default_factory=list)
+    chain: list[int] = field(default_factory=list)
+    rules: list[Fields] = field(default_factory=list)
+    patterns: list[Fields] = field(default_factory=list)
+    inferences: list[Fields] = field(default_factory=list)
+    sequences: list[Fields] = field(default_factory=list)
+    steps: list[Fields] = field(default_factory=list)
+    code: list[Fields] = field(default_factory=list)
+    routines: list[Routine] = field(default_factory=list)
+    texts: dict[int, str] = field(default_factory=dict)  # by id
+    labels: dict[int, Label] = field(default_factory=dict)  # by address
+    step_sources: list[StepSource] = field(default_factory=list)
+    rule_sources: list[RuleSource] = field(default_factory=list)
+    state_sources: list[StateTree] = field(default_factory=list)
+    inference_sources: list[Written[Inference]] = field(default_factory=list)
+    brain_sources: list[BrainSource] = field(default_factory=list)
+    compiled: dict[Hashable, int] = field(default_factory=dict)  # brains, by all that shapes one
+    first_address: int = 0  # of `code`
+    first_routine: int = 0
+
+    def fork(self) -> "Listing":
+        """A copy that can be added to."""
+        return Listing(**{each.name: copy.copy(getattr(self, each.name)) for each in fields(self)})
+
+    @property
+    def address(self) -> int:
+        """Of the next instruction."""
+        return self.first_address + len(self.code)
+
+    def emit(self, op: Op, value: float = 0, arity: int = 0) -> Fields:
+        if len(self.code) >= MAX_INSTRUCTIONS:
+            raise BrainError(f"a world's brains have at most {MAX_INSTRUCTIONS:,} instructions")
+        self.code.append(
+            {"op": op, "value": value, "arity": arity, "of_nobody": 0, "of_the_dead": 0}
+        )
+        return self.code[-1]
+
+    def text(self, text: str) -> int:
+        self.texts[id_of(text)] = text
+        return id_of(text)
+
+    def routine(self, routine: Routine) -> int:
+        self.routines.append(routine)
+        return self.first_routine + len(self.routines) - 1
+
+    def tables(self) -> program.Program:
+        chain = new_table(int, len(self.chain))
+        chain[:] = self.chain
+        return program.Program(
+            brains=table_of(program.Brain, self.brains),
+            states=table_of(program.State, self.states),
+            chain=chain,
+            rules=table_of(program.Rule, self.rules),
+            patterns=table_of(program.Pattern, self.patterns),
+            inferences=table_of(program.Inference, self.inferences),
+            sequences=table_of(program.Sequence, self.sequences),
+            steps=table_of(program.Step, self.steps),
+            code=table_of(program.Instruction, self.code, SPARE_INSTRUCTIONS),
+        )

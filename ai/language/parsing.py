@@ -1,0 +1,92 @@
+"""From the text of conditions and actions to trees."""
+
+import ast
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ai.vocabulary import Parameter, Word
+
+_HINTS = {
+    "&&": "write `and`",
+    "||": "write `or`",
+    "“": "use straight quotes",
+    "++": "write += 1",
+    " = ": "compare with ==",
+    "%": "leave out the %",
+    "!": "write `not`",
+}
+
+
+class BrainError(Exception):
+    """A fault in one line of a brain. The caller knows where that line is."""
+
+
+@lru_cache(maxsize=4096)
+def expression_in(text: str) -> ast.expr:
+    tree = _parse(text.replace("\n", " ").strip(), "eval")
+    assert isinstance(tree, ast.Expression)
+    return tree.body
+
+
+@lru_cache(maxsize=4096)
+def statements_in(text: str) -> tuple[ast.stmt, ...]:
+    tree = _parse("\n".join(line.strip() for line in text.split("\n")), "exec")
+    assert isinstance(tree, ast.Module)
+    for each in tree.body:
+        is_action = isinstance(each, ast.Expr | ast.Assign | ast.AugAssign | ast.Assert)
+        if not is_action or isinstance(getattr(each, "value", None), ast.Tuple):
+            raise BrainError("write actions with semicolons between, as in `wander(8); wait(2)`")
+    return tuple(tree.body)
+
+
+def _parse(text: str, mode: str) -> ast.AST:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they would speak of Python
+            return ast.parse(text, mode=mode)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        marks = text.replace("!=", "").replace(" = ", " = " if mode == "eval" else "")
+        hints = [hint for mark, hint in _HINTS.items() if mark in marks]
+        problem = getattr(error, "msg", "it is nested too deeply")
+        if "unterminated string" in problem:
+            hints = ["a quote is not closed (in YAML, ' #' begins a comment: quote the whole line)"]
+        elif "never closed" in problem:
+            hints = []
+        raise BrainError(f"cannot read {text!r}: {hints[0] if hints else problem}") from None
+
+
+def arguments_of(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr | None]]:
+    """Each parameter with what was given for it, by position or by name; None for its default."""
+    names = [parameter.name for parameter in word.parameters]
+    positional, keywords = (call.args, call.keywords) if isinstance(call, ast.Call) else ([], [])
+    given: dict[str | None, ast.expr] = dict(zip(names, positional, strict=False))
+    given |= {keyword.arg: keyword.value for keyword in keywords if keyword.arg in names}
+    missing = [p for p in word.parameters if p.name not in given and p.default is None]
+    if len(given) != len(positional) + len(keywords) or missing:
+        raise BrainError(f"{ast.unparse(call)} does not fit the form {word}")
+    return [(parameter, given.get(parameter.name)) for parameter in word.parameters]
+
+
+def word_in(node: ast.expr | None) -> str | None:
+    """`wander` from `wander(8)`, and `idle` from `idle`."""
+    name = node.func if isinstance(node, ast.Call) else node
+    return name.id if isinstance(name, ast.Name) else None
+
+
+def split_owner(node: ast.expr) -> tuple[ast.expr | None, ast.expr]:
+    """`target` and `has(melon)` from `target.has(melon)`; None and the node if it has no dot."""
+    match node:
+        case ast.Attribute(value=owner, attr=name):
+            return owner, ast.Name(name)
+        case ast.Call(func=ast.Attribute(value=owner, attr=name), args=args, keywords=keywords):
+            return owner, ast.Call(ast.Name(name), args, keywords)
+    return None, node
+
+
+def as_declared(name: str, known: Iterable[str]) -> str | None:
+    """`ast` normalises the names that it reads, and YAML does not."""
+    if name.isascii():
+        return name if name in known else None
+    forms = (name, unicodedata.normalize("NFKC", name))
+    return next((each for each in known if unicodedata.normalize("NFKC", each) in forms), None)

@@ -1,0 +1,166 @@
+"""Code for rules and inferences."""
+
+import ast
+from collections.abc import Iterator
+
+from ai.language.listing import Fields, RuleSource
+from ai.language.parsing import BrainError, expression_in, word_in
+from ai.language.sequences import Sequences, action_of
+from ai.language.words import EVENT_TERMS
+from ai.vocabulary import Trait
+from world.catalog import NONE
+from world.content.behaviour import Inference, Rule
+from world.content.inheritance import Written
+from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
+from world.faults import Keys, unknown
+from world.tasks import Insertion
+from world.values import Type, id_of
+
+# Stands for an event whose name is faulty, so that the use of its values is no second fault.
+_MISSPELT = EVENTS["attacked"]._replace(gives=EVENT_TERMS)
+
+
+class Rules(Sequences):
+    def add_text(self, text: str | None, keys: Keys, wanted: Type) -> int:
+        """The address of an expression; NONE if it is left out or faulty."""
+        if text is not None:
+            self.scope.word = ""
+            with self.scope.reporting(keys):
+                return self.add(expression_in(text), wanted)
+        return NONE
+
+    def add_rule(self, rule: Rule, keys: Keys, identity: str) -> Fields:
+        """The caller fills in its place among the others."""
+        listing, first_pattern = self.listing, len(self.listing.patterns)
+        events = list(self._add_patterns(rule, keys))
+        self.scope.events = events if len(events) == len(rule.event) else [_MISSPELT]
+        first_sequence = len(listing.sequences)
+        sequences = self._add_choices(rule, keys, identity)
+        bits = sum({event.bit for event in events})
+        if (rule.while_ or "").lower() == "true":
+            self.scope.fault(
+                (*keys, "while"), "write the condition itself here, in place of `when`"
+            )
+        holds_while = self.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
+        fields: Fields = {
+            "events": bits,
+            "first_pattern": first_pattern,
+            "pattern_count": len(listing.patterns) - first_pattern,
+            "condition": self._add_condition(rule, keys, holds_while),
+            "holds_while": holds_while,
+            "cooldown": self.add_text(rule.cooldown, (*keys, "cooldown"), Type.AMOUNT),
+            "weight": self.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT),
+            "timer": id_of(identity),
+            "first_sequence": first_sequence,
+            "sequence_count": len(sequences),
+            "insertion": self._insertion(rule, keys, sequences, bits),
+            "interrupts": rule.interrupt,
+            "once": rule.once,
+            "continues": rule.continue_,
+        }
+        self.scope.events = ()
+        listing.rules.append(fields)
+        listing.rule_sources.append(RuleSource(identity, rule, keys, self.scope.state))
+        return fields
+
+    def add_inference(self, written: Written[Inference]) -> None:
+        (inference, keys), scope, members = written, self.scope, NONE
+        if inference.for_:
+            with scope.reporting((*keys, "for")):
+                members = self.listing.address
+                self.scan(None, ast.Call(ast.Name("each"), [ast.Name(inference.for_)], []))
+                self.close(None)
+        if not (inference.assert_ or inference.retract):
+            scope.fault(keys, "an inference needs `assert` or `retract`")
+        scope.has_it, statements = bool(inference.for_), list[ast.stmt]()
+        condition = self.add_text(inference.when, (*keys, "when"), Type.TRUTH)
+        with scope.reporting(keys):
+            retracted = (
+                ast.Call(ast.Name("retract"), [expression_in(t)], []) for t in inference.retract
+            )
+            statements += [ast.Expr(each) for each in retracted]
+            statements += [ast.Assert(expression_in(text), None) for text in inference.assert_]
+        key = "assert" if inference.assert_ else "retract"
+        sequence = self.add_statements(statements, (*keys, key), "inference")
+        scope.has_it = False
+        self.listing.inferences.append(
+            {"members": members, "condition": condition, "sequence": sequence}
+        )
+        self.listing.inference_sources.append(written)
+
+    def _insertion(self, rule: Rule, keys: Keys, sequences: list[int], events: int) -> Insertion:
+        words = [action_of(step) for each in sequences for step in self.steps_of(each)]
+        slow = next((word.name for word in words if not word.is_instant), None)
+        if slow and (events & DEATH or rule.tasks == "keep"):
+            what = "`death`" if events & DEATH else "`tasks: keep`"
+            self.scope.fault(
+                keys, f"a rule with {what} cannot {slow}: its actions must take no time"
+            )
+        only_speaks = (
+            all(Trait.SPOKEN in word.traits for word in words) and not self.scope.is_director
+        )
+        takes_turn = (
+            slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
+        )
+        tasks = rule.tasks or ("replace" if takes_turn else "keep")
+        return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
+
+    def _add_condition(self, rule: Rule, keys: Keys, holds_while: int) -> int:
+        if rule.when is None or holds_while == NONE:
+            return (
+                holds_while
+                if rule.when is None
+                else self.add_text(rule.when, (*keys, "when"), Type.TRUTH)
+            )
+        both = [rule.when, rule.while_ or ""]
+        with self.scope.reporting((*keys, "when")):
+            return self.add(
+                ast.BoolOp(ast.And(), [expression_in(text) for text in both]), Type.TRUTH
+            )
+        return NONE
+
+    def _add_choices(self, rule: Rule, keys: Keys, identity: str) -> list[int]:
+        if not rule.choose:
+            return [self.add_sequence(rule.do or "", (*keys, "do"), identity)]
+        sequences = []
+        for index, choice in enumerate(rule.choose):
+            at = (*keys, "choose", index)
+            sequences.append(self.add_sequence(choice.do, (*at, "do"), f"{identity} {index}"))
+            weight = self.add_text(choice.weight, (*at, "weight"), Type.AMOUNT)
+            self.listing.sequences[-1]["weight"] = weight
+        return sequences
+
+    def _add_patterns(self, rule: Rule, keys: Keys) -> Iterator[Event]:
+        for index, text in enumerate(rule.event):
+            found = None
+            with self.scope.reporting((*keys, "event", index)):
+                found, which = self._pattern(expression_in(text))
+                self.listing.patterns.append({"event": found.bit, "which": which})
+            if found:
+                yield found
+
+    def _pattern(self, node: ast.expr) -> tuple[Event, int]:
+        scope, name = self.scope, word_in(node) or ast.unparse(node)
+        if isinstance(node, ast.Tuple | ast.BoolOp):
+            raise BrainError("write several events as a list: [enemy_spotted, attacked]")
+        if name not in EVENTS:
+            raise BrainError(unknown("event", name, EVENTS))
+        event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
+        if not (event.for_triggers if scope.is_director else event.for_mobs):
+            whom = "mobs" if scope.is_director else "triggers"
+            raise BrainError(f"only {whom} get the event {name}")
+        has_keywords = isinstance(node, ast.Call) and node.keywords
+        if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
+            raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
+        scope.word = f"on {name}"
+        scope.mention()
+        if not given or event.asks is None:
+            return event, ANY
+        value = self.constant(given[0], event.asks)
+        if isinstance(value, str):
+            return event, self.listing.text(value)
+        if event.bit & OF_HEALTH and not 1 / THRESHOLD_SCALE <= value <= 100:
+            raise BrainError(f"{name} takes a percentage above 0, up to 100")
+        if not event.bit & OF_HEALTH and not (value >= 1 and value.is_integer()):
+            raise BrainError(f"{name} takes a whole number, from 1")
+        return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)

@@ -1,0 +1,62 @@
+"""What one line of a brain can refer to, and a record of what it did refer to."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ai.language.lexicon import Lexicon
+from ai.language.parsing import BrainError
+from world.events import Event
+from world.faults import Keys
+from world.values import Type
+
+Report = Callable[[Keys, str], None]
+
+
+class Mention(NamedTuple):
+    """A use of an action, a term or an event, with one name among its arguments, or with none."""
+
+    word: str
+    type: Type | None
+    name: str
+    keys: Keys
+    state: str  # in which it is written
+
+
+@dataclass
+class Scope:
+    lexicon: Lexicon
+    fault: Report
+    warn: Report
+    params: Mapping[str, Any] = field(default_factory=dict)
+    variables: Mapping[str, Type] = field(default_factory=dict)
+    facts: Collection[str] = ()
+    states: Collection[str] = ()
+    actors: Mapping[str, int] = field(default_factory=dict)  # their handles
+    is_director: bool = False  # its variables and facts are the zone's, and it has no body
+    has_place: bool = True
+    in_scenario: bool = False
+    mentions: list[Mention] = field(default_factory=list)
+    # Where the compiler has got to:
+    keys: Keys = ()
+    state: str = ""
+    depth: int = 0  # of that state
+    events: Collection[Event] = ()
+    word: str = ""
+    has_it: bool = False
+
+    def mention(self, of_type: Type | None = None, name: str = "") -> None:
+        self.mentions.append(Mention(self.word, of_type, name, self.keys, self.state))
+
+    @contextmanager
+    def reporting(self, keys: Keys) -> Iterator[None]:
+        """A fault within ends the block, and no more."""
+        self.keys, has_it = keys, self.has_it
+        try:
+            yield
+        except BrainError as error:
+            self.fault(keys, str(error))
+        except RecursionError:
+            self.fault(keys, "this is nested too deeply")
+        self.has_it = has_it

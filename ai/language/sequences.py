@@ -1,0 +1,231 @@
+"""Code for a sequence of actions."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+
+from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
+from ai.language.expressions import Expressions
+from ai.language.listing import Fields, StepSource
+from ai.language.parsing import (
+    BrainError,
+    arguments_of,
+    as_declared,
+    split_owner,
+    statements_in,
+    word_in,
+)
+from ai.language.words import LIVE_WORDS
+from ai.program import About, Op
+from ai.subjects import SELF
+from ai.vocabulary import Parameter, Trait, Word, public
+from world.catalog import NONE
+from world.faults import Keys, closest, unknown
+from world.records import ARGUMENTS
+from world.values import Type
+from world.zone import MAX_TASKS
+
+_WORDS, _WRITTEN = list(ACTIONS.values()), public(ACTIONS)
+ALIASES = {"use": "eat"}  # what players call it
+
+
+class Sequences(Expressions):
+    def add_sequence(self, text: str, keys: Keys, identity: str) -> int:
+        statements: list[ast.stmt] = []
+        with self.scope.reporting(keys):
+            statements = self.statements(text)
+        sequence = self.add_statements(statements, keys, identity)
+        if not statements or len(self.steps_of(sequence)) < len(statements):
+            self.scope.word = "goto"  # so that the state that was meant is not called unreachable
+            for state in filter(
+                None, (closest(w, self.scope.states) for w in re.findall(r"\w+", text))
+            ):
+                self.scope.mention(Type.STATE, state)
+        return sequence
+
+    def statements(self, text: str) -> list[ast.stmt]:
+        """A parameter may stand for actions."""
+        found = [each for written in statements_in(text) for each in self._expanded(written)]
+        if len(found) > MAX_TASKS:
+            raise BrainError(f"a sequence has at most {MAX_TASKS} actions")
+        if any(action_in(each) == "goto" for each in found[:-1]):
+            raise BrainError("goto must come last: entering a state empties the task list")
+        return found
+
+    def add_statements(self, statements: Iterable[ast.stmt], keys: Keys, identity: str) -> int:
+        listing, first, endless = self.listing, len(self.listing.steps), ""
+        for offset, statement in enumerate(statements):
+            with self.scope.reporting(keys):
+                step = self.step(statement)
+                listing.steps.append({**step, "sequence": len(listing.sequences)})
+                listing.step_sources.append(StepSource(f"{identity} {offset}", statement))
+                if endless:
+                    self.scope.warn(keys, f"{endless}() never ends, so nothing after it is done")
+                word = action_of(step)
+                endless = word.name if Trait.ENDLESS in word.traits else ""
+        count = len(listing.steps) - first
+        listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE})
+        return len(listing.sequences) - 1
+
+    def steps_of(self, sequence: int) -> list[Fields]:
+        found = self.listing.sequences[sequence]
+        first = int(found["first_step"])
+        return self.listing.steps[first : first + int(found["step_count"])]
+
+    def leaves_state(self, sequence: int) -> bool:
+        return any(step["action"] == GOTO for step in self.steps_of(sequence))
+
+    def step(self, statement: ast.stmt) -> Fields:
+        self.scope.word = ""
+        match statement:
+            case ast.Assign(targets=[variable], value=value):
+                return self._assignment(variable, value)
+            case ast.AugAssign(target=variable, op=op, value=value):
+                return self._assignment(variable, ast.BinOp(variable, op, value))
+            case ast.Assert(test=fact, msg=None):
+                return self._fact("_assert", fact)
+            case ast.Expr(value=ast.Call(func=ast.Name(id="retract"), args=[fact], keywords=[])):
+                return self._fact("_retract", fact)
+            case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
+                raise BrainError(f"{ast.unparse(statement)} compares; to set a variable, write =")
+            case ast.Expr(value=call):
+                return self._action(call)
+        raise BrainError(f"{ast.unparse(statement)} is not part of the brain language")
+
+    def _expanded(self, statement: ast.stmt) -> Iterator[ast.stmt]:
+        name = as_declared(action_in(statement) or "", self.scope.params)
+        is_bare = isinstance(getattr(statement, "value", None), ast.Name)
+        if name and is_bare and isinstance(self.scope.params[name], str):
+            yield from statements_in(self.scope.params[name])
+        else:
+            yield statement
+
+    def _action(self, call: ast.expr) -> Fields:
+        scope, name = self.scope, word_in(call) or ast.unparse(call)
+        scripts = scope.lexicon.scripts
+        if routine := scripts.actions.get(name) or scripts.handling.get(name):
+            step = _new_step("_script", amount=self.listing.address)
+            self.listing.emit(Op.PUSH, SELF)
+            self.push_arguments(call, routine.word)
+            self.emit_call(routine)
+            self.close(None)
+            return step
+        word = _WRITTEN.get(ALIASES.get(name, name))
+        if word is None:
+            raise BrainError(unknown("action", name, [*_WRITTEN, *scripts.actions, "retract"]))
+        if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
+            hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
+            raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
+        scope.word = word.name
+        scope.mention()
+        step = _new_step(word.name)
+        for parameter, given in sorted(
+            arguments_of(call, word), key=lambda a: a[0].field != "subject"
+        ):
+            step[parameter.field] = self.listing.address
+            self._argument(step, word, parameter, given)
+        return step
+
+    def _argument(
+        self, step: Fields, word: Word, parameter: Parameter, given: ast.expr | None
+    ) -> None:
+        is_subject = parameter.field == "subject"
+        live = next((w for w in LIVE_WORDS if is_subject and self.is_built_in(given, w)), None)
+        if given is not None and is_subject and self._is_each(given):
+            if not word.is_instant:
+                raise BrainError(f"`each` needs an action that takes no time, and {word.name} does")
+            self._each(step, given)
+        elif live and not self.scope.is_director:
+            self.listing.emit(Op.PUSH, LIVE_WORDS[live])
+        else:
+            self.push_argument(parameter, given, False)
+        self.close(parameter.type)
+        if is_subject and (live or (parameter.default if given is None else "")) == "target":
+            step["about"] = About.TARGET
+        elif is_subject and self.is_built_in(given, "source"):
+            step["about"] = About.SOURCE
+
+    def _is_each(self, node: ast.expr | None) -> bool:
+        return node is not None and word_in(split_owner(node)[1]) == "each"
+
+    def _each(self, step: Fields, node: ast.expr) -> None:
+        self.scan(*split_owner(node))
+        step["for_each"], self.scope.has_it = True, True
+
+    def _holder(self, step: Fields, owner: ast.expr | None) -> None:
+        step["subject"] = self.listing.address
+        if owner is not None and self._is_each(owner):
+            self._each(step, owner)
+        else:
+            self.push_holder(owner)
+        self.close(None)
+
+    def _named(self, step: Fields, field: str, value: float) -> None:
+        step[field] = self.listing.address
+        self.listing.emit(Op.PUSH, value)
+        self.close(None)
+
+    def _assignment(self, node: ast.expr, value: ast.expr) -> Fields:
+        owner, rest = split_owner(node)
+        variable = self.variable(owner, rest.id) if isinstance(rest, ast.Name) else None
+        if variable is None:
+            raise BrainError(self._not_a_variable(owner, ast.unparse(rest)))
+        (name, of_type), step = variable, _new_step("_set")
+        self._holder(step, owner)
+        self._named(step, "choice", self.listing.text(name))
+        self._named(step, "x", of_type is Type.NUMBER)
+        if self._is_each(owner) and isinstance(value, ast.BinOp) and value.left is node:
+            value = ast.BinOp(ast.Attribute(ast.Name("it"), name), value.op, value.right)
+        step["amount"] = self.listing.address
+        self.expect(value, of_type)
+        if of_type is Type.PLACE:  # it is where that one was, and not where it will be
+            self.emit_term("_pin", 1)
+        self.close(None)
+        return step
+
+    def _not_a_variable(self, owner: ast.expr | None, name: str) -> str:
+        scope = self.scope
+        if owner is None and name in scope.params:
+            return f"{name} is a parameter, which never changes; declare a variable under `vars`"
+        if owner is None and name in scope.lexicon.zone_variables:
+            return f"{name!r} is the zone's; write zone.{name}"
+        message = unknown(
+            "variable", name, scope.variables if owner is None else scope.lexicon.variables
+        )
+        return message if "?" in message else f"{message}; declare it under `vars`"
+
+    def _fact(self, action: str, node: ast.expr) -> Fields:
+        owner, fact = split_owner(node)
+        name, step = word_in(fact), _new_step(action)
+        if name is None:
+            raise BrainError(f"{ast.unparse(node)} should be a fact, such as alarm or rude(source)")
+        if action == "_retract" and not self.is_fact(owner, name):
+            known = self.scope.facts if owner is None else self.scope.lexicon.facts
+            raise BrainError(unknown("fact", name, sorted(known)) + "; nothing asserts it")
+        if self.variable(owner, name) and owner is None:
+            raise BrainError(f"{name!r} is a variable, so it cannot be a fact too")
+        self._holder(step, owner)
+        self._named(step, "choice", self.listing.text(name))
+        step["amount"] = self.listing.address
+        self.push_about(fact)
+        self.close(None)
+        return step
+
+
+def action_of(step: Fields) -> Word:
+    return _WORDS[int(step["action"])]
+
+
+def action_in(statement: ast.stmt) -> str | None:
+    return word_in(statement.value) if isinstance(statement, ast.Expr) else None
+
+
+def _new_step(action: str, **addresses: int) -> Fields:
+    return {
+        **dict.fromkeys(ARGUMENTS, NONE),
+        "action": ACTION_NUMBERS[action],
+        "instant": ACTIONS[action].is_instant,
+        "for_each": False,
+        "about": About.OTHER,
+        **addresses,
+    }

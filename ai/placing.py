@@ -1,0 +1,39 @@
+"""Finding a body somewhere to stand."""
+
+from ai.navigation.locating import ANY_PART, part_at, spot_by_area
+from ai.walking import exactly, random_point_near
+from ai.zone import ThinkingZone, chart_of, spot_near
+from world.chance import draw
+from world.compiled import compiled, kernel
+from world.legs import place
+
+
+@kernel
+def put_anywhere(zone: ThinkingZone, row: int, on_main_part: bool) -> None:
+    """And make that its home."""
+    mesh = chart_of(zone, row).mesh
+    area = mesh.area.main_part if on_main_part else mesh.area.whole
+    spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
+    make_home(zone, row, spot.x, spot.y)
+
+
+@kernel
+def put_near(zone: ThinkingZone, row: int, x: float, y: float, spread: float) -> None:
+    """And make that its home."""
+    mesh, spot = chart_of(zone, row).mesh, spot_near(zone, row, x, y, ANY_PART)
+    x, y = exactly(spot, x, y)
+    if spread > 0:
+        x, y = random_point_near(zone, row, mesh, part_at(mesh, spot), x, y, spread)
+    make_home(zone, row, x, y)
+
+
+@compiled
+def make_home(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    place(zone, row, x, y)
+    zone.entities[row].home_x, zone.entities[row].home_y = x, y
+
+
+@compiled
+def jump_near(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    near_x, near_y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
+    place(zone, row, near_x, near_y)

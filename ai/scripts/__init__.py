@@ -1,0 +1,11 @@
+"""Plain Python within a think: a world's scripts, and the few words that work on text.
+
+    routines   a Python function that the interpreter can call, and the built-in ones
+    decorators what marks a script's functions
+    loading    reading a world's scripts
+    values     between the tables' numbers and Python's values
+    handles    `Mob` and `Event`, which are what a script is given
+    bridge     the way from compiled code to a routine, and back
+
+Scripts are trusted code. They run inside the step, so its determinism is in their hands.
+"""

@@ -1,0 +1,128 @@
+"""The way from compiled code to a Python routine, and back."""
+
+import ctypes
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from ai.brains.sequences import follow_order
+from ai.scripts.handles import Call, Event, Mob
+from ai.scripts.loading import in_a_line, line_of
+from ai.scripts.routines import Record, Routine, Sort
+from ai.scripts.values import Values
+from ai.zone import ThinkingZone
+from world.compiled import PythonFunction, kernel
+from world.content.roster import Entry
+from world.entities import last_handle
+from world.events import EVENTS
+from world.faults import Fault
+from world.roles import Role
+from world.values import Type
+
+MAX_FAULTS = 100  # kept from one step; the rest are only counted
+_EVENT_TYPES = {"amount": Type.NUMBER, "text": Type.TEXT, "attacker": Type.ENTITY}
+
+
+class Bridge:
+    def __init__(self, values: Values, roster: list[Entry], routines: Sequence[Routine]) -> None:
+        self.values, self.roster, self.routines = values, roster, routines
+        self.records: defaultdict[int, Record] = defaultdict(Record)  # by id; 0 has everyone's
+        self._faults: list[Fault] = []
+        self._escaped: BaseException | None = None
+        self._callback = PythonFunction(self._answer)
+        values.zone.space.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+
+    def collect_faults(self) -> list[Fault]:
+        """Since the last call. What was no script's fault, such as Ctrl-C, is raised here."""
+        faults, escaped, self._faults, self._escaped = self._faults, self._escaped, [], None
+        if escaped:
+            raise escaped
+        return faults
+
+    def _answer(self, number: int, row: int) -> float:
+        """No exception can pass through compiled code."""
+        try:
+            routine, space = self.routines[number], self.values.zone.space
+            top, parameters = space.thought.top, routine.word.parameters
+            numbers = space.stack[top : top + len(parameters)].tolist()
+            return self._call(
+                routine, row, list(zip(numbers, (p.type for p in parameters), strict=True))
+            )
+        except BaseException as error:
+            self._escaped = self._escaped or error
+            return 0.0
+
+    def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
+        call, word = Call(self.values, self.roster), routine.word
+        convert = self.values.shown if routine.sort is Sort.TEMPLATE else call.decode
+        arguments: list[Any] = [convert(*each) for each in given]
+        if routine.file:
+            return self._run_script(routine, call, row, arguments)
+        if routine.sort is Sort.RECORD:
+            arguments.insert(0, self.records[int(self.values.zone.entities[row].id)])
+        return call.encode(word.run(*arguments), word.result or Type.TRUTH, row)
+
+    def _run_script(self, routine: Routine, call: Call, row: int, arguments: list[Any]) -> float:
+        zone, word, handle = self.values.zone, routine.word, _last_handle(self.values.zone, row)
+        if routine.sort is not Sort.CONDITION:
+            call.actor = handle
+        if routine.sort is Sort.HANDLER:
+            arguments = [self._event(call, routine.event)]
+        try:
+            result = word.run(Mob(call, handle), *arguments)
+            result = bool(result) if word.result is Type.TRUTH else result
+            answer = call.encode(result, word.result, row) if word.result else 0.0
+        except (Exception, SystemExit) as error:
+            for other, draws in call.draws.items():
+                zone.entities[other].draws = draws
+            self._report(routine, row, error)
+            return 0.0
+        finally:
+            call.is_over = True
+        self._commit(call, row)
+        return answer
+
+    def _event(self, call: Call, name: str) -> Event:
+        thought, gives = self.values.zone.space.thought, EVENTS[name].gives
+        details = {
+            each: call.decode(thought.detail, _EVENT_TYPES[each])
+            for each in gives
+            if each != "source"
+        }
+        return Event(name, call.decode(thought.source, Type.ENTITY), **details)
+
+    def _commit(self, call: Call, row: int) -> None:
+        zone = self.values.zone
+        for (holder, name), number in call.writes.items():
+            slot = list(self.roster[zone.entities[holder].kind].variables).index(name)
+            zone.variables[slot, holder] = number
+        for order in call.orders:
+            set_order(zone, *order)
+            follow_order(zone, row)
+
+    def _report(self, routine: Routine, row: int, error: BaseException) -> None:
+        zone = self.values.zone
+        zone.space.thought.failed = True
+        zone.counters.script_errors += 1
+        if routine.file and len(self._faults) < MAX_FAULTS:
+            entry = self.roster[zone.entities[row].kind]
+            whom = "the zone" if entry.role is Role.DIRECTOR else entry.name
+            message = f"{in_a_line(error)} (in {routine.word.name}, for {whom})"
+            self._faults.append(
+                Fault(routine.file, line_of(error, routine.file) or routine.line, message)
+            )
+
+
+@kernel
+def set_order(
+    zone: ThinkingZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
+) -> None:
+    """Takes the fields of an `Action`. All are set, so that nothing of an earlier one remains."""
+    order = zone.space.order
+    order.action, order.subject, order.choice = action, subject, choice
+    order.amount, order.x, order.y = amount, x, y
+
+
+@kernel
+def _last_handle(zone: ThinkingZone, row: int) -> int:
+    return last_handle(zone, row)

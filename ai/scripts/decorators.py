@@ -1,0 +1,37 @@
+"""What marks a script's functions. This file imports nothing of the engine."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+MARKS = "__teem_marks__"
+
+
+class Mark(NamedTuple):
+    sort: str
+    event: str = ""
+    mobs: tuple[str, ...] = ()
+
+
+def condition(function: Function) -> Function:
+    """Make `function(mob, ...)` a word for `when`. It may only look."""
+    return _marked(function, Mark("condition"))
+
+
+def action(function: Function) -> Function:
+    """Make `function(mob, ...)` a word for `do`."""
+    return _marked(function, Mark("action"))
+
+
+def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Function]:
+    """Call `function(mob, event)` when the event reaches a mob of these kinds, or else the zone."""
+    if not isinstance(event, str):
+        raise TypeError('name the event, as in @on("death", mob="wolf")')
+    mobs = (mob,) if isinstance(mob, str) else tuple(mob)
+    return lambda function: _marked(function, Mark("handler", event, mobs))
+
+
+def _marked(function: Function, mark: Mark) -> Function:
+    setattr(function, MARKS, (*getattr(function, MARKS, ()), mark))
+    return function

@@ -1,0 +1,165 @@
+"""Reading a world's scripts."""
+
+import inspect
+import runpy
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from ai.scripts.decorators import MARKS, Mark
+from ai.scripts.handles import Mob
+from ai.scripts.routines import Routine, Sort
+from ai.vocabulary import Parameter, Word, declare
+from world.content.behaviour import Rule
+from world.content.inheritance import MAX_ANCESTORS, Written
+from world.content.loading import World
+from world.content.models import WorldSpec
+from world.content.roster import Entry
+from world.faults import Fault, Keys, WorldError, read_file, unknown
+from world.roles import Role
+from world.values import Type
+
+MAX_PARAMETERS = 8
+_TYPES = {bool: Type.TRUTH, int: Type.NUMBER, float: Type.NUMBER, str: Type.TEXT, Mob: Type.ENTITY}
+
+
+class Handler(NamedTuple):
+    mobs: tuple[str, ...]  # none, for the zone
+    rule: Written[Rule]
+
+
+@dataclass
+class Scripts:
+    conditions: dict[str, Routine] = field(default_factory=dict)
+    actions: dict[str, Routine] = field(default_factory=dict)
+    handling: dict[str, Routine] = field(default_factory=dict)  # the actions of `handlers`
+    handlers: list[Handler] = field(default_factory=list)
+    source: bytes = b""  # all of it
+
+    def might_use(self, name: str) -> bool:
+        return name.encode() in self.source
+
+    def rules_for(self, entry: Entry, spec: WorldSpec) -> list[Written[Rule]]:
+        """A handler is a rule with `continue`, ahead of all the brain's own."""
+        if entry.role is Role.DIRECTOR:
+            return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
+        line = [entry.name] if entry.role is Role.MOB and self.handlers else []
+        while line and line[-1] in spec.mobs and len(line) <= MAX_ANCESTORS:
+            line.append(spec.mobs[line[-1]].extends or "")
+        return [each.rule for each in self.handlers if set(each.mobs) & set(line)]
+
+
+def load_scripts(world: World) -> Scripts:
+    """Raises `WorldError` if one cannot be run, since every word in it would be missed."""
+    scripts, findings, failed = Scripts(), world.findings, False
+    for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
+        try:
+            file = _find(world, name, ("scripts", index))
+            scripts.source += read_file(file)
+            for function in _marked_functions(file):
+                for mark in getattr(function, MARKS):
+                    _add(scripts, world, file, function, mark)
+        except WorldError as error:
+            findings.faults += error.faults
+            failed = True
+    if failed:
+        findings.raise_any()
+    return scripts
+
+
+def line_of(error: BaseException, file: Path) -> int | None:
+    """The last line of that file on the way to the error."""
+    if isinstance(error, SyntaxError) and error.filename == str(file):
+        return error.lineno
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(file)]
+    return lines[-1] if lines else None
+
+
+def in_a_line(error: BaseException) -> str:
+    return " ".join(traceback.format_exception_only(error)[-1].split())[:500]
+
+
+def _find(world: World, name: str, keys: Keys) -> Path:
+    folder, problem = world.sources.folder, None
+    file = world.sources.file_of(keys).parent / name.replace("\\", "/")
+    if not name.isprintable() or len(name.encode()) > 255 or not file.is_file():
+        problem = f"there is no file {name!r}"
+    elif file.suffix != ".py" or not file.resolve().is_relative_to(folder.resolve()):
+        problem = f"{name!r} should be a .py file within the world's folder"
+    if problem:
+        raise WorldError(world.sources.fault(keys, f"scripts: {problem}"))
+    return file
+
+
+def _marked_functions(file: Path) -> list[Callable[..., Any]]:
+    try:
+        names = runpy.run_path(str(file), run_name=f"teem_script_{file.stem}")
+    except (Exception, SystemExit) as error:
+        raise WorldError(Fault(file, line_of(error, file), in_a_line(error))) from None
+    return [
+        each
+        for each in dict.fromkeys(filter(inspect.isfunction, names.values()))
+        if hasattr(each, MARKS)
+    ]
+
+
+def _add(scripts: Scripts, world: World, file: Path, function: Any, mark: Mark) -> None:
+    line, sort = inspect.unwrap(function).__code__.co_firstlineno, Sort[mark.sort.upper()]
+    try:
+        word = _declaration(function, sort)
+    except Exception as error:  # an annotation may be any expression
+        raise WorldError(Fault(file, line, f"{function.__name__}: {error}")) from None
+    routine = Routine(word, sort, file, line, mark.event.partition("(")[0].strip())
+    if sort is not Sort.HANDLER:
+        words = scripts.conditions if sort is Sort.CONDITION else scripts.actions
+        if first := words.get(word.name):
+            message = f"{word.name!r} is already defined at {first.file}:{first.line}"
+            raise WorldError(Fault(file, line, message))
+        words[word.name] = routine
+        return
+    name = function.__name__
+    while name in scripts.handling or name in scripts.actions:
+        name += "_"
+    keys: Keys = ("scripts", f"handler {name}")
+    world.sources.in_scripts[keys], scripts.handling[name] = (file, line), routine
+    rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
+    scripts.handlers.append(Handler(mark.mobs, Written(rule, keys)))
+    for mob in mark.mobs:
+        if mob not in world.mobs:
+            world.findings.add(keys, unknown("mob", str(mob), world.mobs))
+
+
+def _declaration(function: Callable[..., Any], sort: Sort) -> Word:
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        raise TypeError("it should be a plain function, with no `async` or `yield`")
+    given = list(inspect.signature(function).parameters.values())
+    if sort is Sort.HANDLER:
+        if len(given) != 2:
+            raise TypeError("a handler takes (mob, event)")
+        return declare(function, (), function)
+    if not 1 <= len(given) <= 1 + MAX_PARAMETERS:
+        raise TypeError(f"it should take the mob, and then at most {MAX_PARAMETERS} arguments")
+    hints = get_type_hints(function)
+    result = (
+        _type_of(hints.get("return", bool), "what it returns") if sort is Sort.CONDITION else None
+    )
+    return declare(function, tuple(_parameters(given[1:], hints)), function, result=result)
+
+
+def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterator[Parameter]:
+    for each in given:
+        if each.kind is not each.POSITIONAL_OR_KEYWORD:
+            raise TypeError(f"{each} should be a plain parameter")
+        default = "nobody" if each.default is None else repr(each.default)
+        of_type = _type_of(hints.get(each.name), f"the parameter {each.name}")
+        yield Parameter(each.name, of_type, None if each.default is each.empty else default)
+
+
+def _type_of(hint: Any, what: str) -> Type:
+    hint = Mob if set(get_args(hint)) == {Mob, type(None)} else hint
+    if hint not in _TYPES:
+        raise TypeError(f"annotate {what} as float, int, bool, str or Mob")
+    return _TYPES[hint]

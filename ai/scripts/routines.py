@@ -1,0 +1,119 @@
+"""Python functions that the interpreter can call, and the built-in ones."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from ai.vocabulary import Declared, Parameter, Word, declare, parameters_of
+from world.values import Type
+
+
+class Sort(Enum):
+    """What the function is given before its arguments."""
+
+    PLAIN = auto()  # nothing
+    TEMPLATE = auto()  # nothing, and its arguments come as they would be shown
+    RECORD = auto()  # the `Record` of the entity that it is asked of
+    CONDITION = auto()  # a `Mob`
+    ACTION = auto()  # a `Mob` that can act
+    HANDLER = auto()  # that, and an `Event`
+
+
+@dataclass(frozen=True)
+class Routine:
+    word: Word
+    sort: Sort
+    file: Path | None = None  # of a script
+    line: int = 0
+    event: str = ""  # of a handler
+
+
+@dataclass
+class Record:
+    """What one entity has done in a simulation. No running server keeps these."""
+
+    said: list[str] = field(default_factory=list)
+    cues: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+
+
+TEXT_ROUTINES: dict[str, Routine] = {}
+SCENARIO_ROUTINES: dict[str, Routine] = {}
+
+
+def _routine(sort: Sort, result: Type, /, **parameters: Declared) -> Callable[[Any], None]:
+    def add(function: Callable[..., Any]) -> None:
+        word = declare(function, parameters_of(parameters), function, result=result)
+        (TEXT_ROUTINES if sort is Sort.PLAIN else SCENARIO_ROUTINES)[word.name] = Routine(
+            word, sort
+        )
+
+    return add
+
+
+@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, part=Type.TEXT)
+def contains(text: str, part: str) -> bool:
+    """The part is somewhere in the text. These four ignore letter case."""
+    return part.casefold() in text.casefold()
+
+
+@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, word=Type.TEXT)
+def mentions(text: str, word: str) -> bool:
+    """It is there as a whole word: `mentions(text, name)`."""
+    return bool(re.search(rf"(?<!\w){re.escape(word.casefold())}(?!\w)", text.casefold()))
+
+
+@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, start=Type.TEXT)
+def starts_with(text: str, start: str) -> bool:
+    """The text begins so, apart from spaces."""
+    return text.casefold().lstrip().startswith(start.casefold())
+
+
+@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, end=Type.TEXT)
+def ends_with(text: str, end: str) -> bool:
+    """The text ends so, apart from spaces."""
+    return text.casefold().rstrip().endswith(end.casefold())
+
+
+@_routine(Sort.RECORD, Type.NUMBER, part=(Type.TEXT, '""'))
+def times_said(record: Record, part: str) -> float:
+    """How many of the things that it has said, shouted or whispered contain that."""
+    return sum(part.casefold() in text.casefold() for text in record.said)
+
+
+@_routine(Sort.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+def said(record: Record, part: str) -> bool:
+    """It has said, shouted or whispered something that contains that. With no actor before the
+    dot: anyone has."""
+    return any(part.casefold() in text.casefold() for text in record.said)
+
+
+@_routine(Sort.RECORD, Type.TEXT)
+def last_said(record: Record) -> str:
+    """The last thing that it said."""
+    return record.said[-1] if record.said else ""
+
+
+@_routine(Sort.RECORD, Type.TRUTH, name=Type.CUE)
+def cued(record: Record, name: str) -> bool:
+    """It has sent that cue."""
+    return name in record.cues
+
+
+@_routine(Sort.RECORD, Type.TRUTH, reason=Type.REASON)
+def refused(record: Record, reason: str) -> bool:
+    """One of its commands has been refused, or has failed, for that reason."""
+    return reason in record.refusals
+
+
+def template_routine(pieces: list[str], types: list[Type]) -> Routine:
+    """For a text with values in braces. There is one more piece than there are values."""
+
+    def fill(*values: str) -> str:
+        return "".join(piece + value for piece, value in zip(pieces, (*values, ""), strict=True))
+
+    parameters = tuple(Parameter("value", each) for each in types)
+    return Routine(Word("text", parameters, "", fill, Type.TEXT), Sort.TEMPLATE)

@@ -1,0 +1,104 @@
+"""Between the numbers in a zone's tables and Python's values."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from ai.reach import ability_slot
+from ai.subjects import point_at, subject_place
+from ai.zone import ThinkingZone
+from world.compiled import kernel
+from world.entities import remains_of
+from world.faults import unknown
+from world.values import MAX_TEXT_CHARS, Type, id_of
+
+
+@dataclass
+class Values:
+    zone: ThinkingZone
+    names: Mapping[Type, Collection[str]]  # those that must have been declared
+    constants: Mapping[int, str]  # the program's texts and the world's names, by id
+    phrases: dict[int, str] = field(default_factory=dict)  # those that have come up in play
+
+    def text(self, number: float) -> str:
+        key = 0 if math.isnan(number) else int(number)
+        return self.constants.get(key) or self.phrases.get(key, "")
+
+    def number_for(self, text: str) -> int:
+        number = id_of(text)
+        if number not in self.constants:
+            self.phrases[number] = text
+        return number
+
+    def row(self, handle: float) -> int:
+        """Also of one who lies dead. NONE if it has gone."""
+        return _remains_of(self.zone, int(handle))
+
+    def client_id(self, handle: int) -> int:
+        """Also of a mob that has gone."""
+        row = self.row(handle)
+        return 2 * handle if row < 0 else int(self.zone.entities[row].id)
+
+    def place(self, number: float) -> tuple[float, float] | None:
+        x, y = _place(self.zone, int(number))
+        return None if math.isinf(x) else (x, y)
+
+    def shown(self, number: float, of_type: Type) -> str:
+        """As it would stand in a sentence."""
+        if of_type is Type.TRUTH:
+            return "true" if number else "false"
+        if of_type in (Type.NUMBER, Type.AMOUNT):
+            return "unknown" if math.isnan(number) else f"{round(number, 2) + 0:.15g}"
+        if of_type is Type.PLACE:
+            place = self.place(number)
+            return "({:.2f}, {:.2f})".format(*place).replace(".00", "") if place else "nowhere"
+        if of_type is Type.ENTITY:
+            row = self.row(number)
+            gone = "someone" if number else "nobody"
+            return gone if row < 0 else self.text(self.zone.ties[row].name)
+        return self.text(number)
+
+    def encode(self, value: object, of_type: Type, row: int) -> float:
+        """Of any value but an entity. Raises `TypeError` or `ValueError`."""
+        match value:
+            case bool() if of_type is Type.TRUTH:
+                return value
+            case int() | float() if of_type in (Type.NUMBER, Type.AMOUNT):
+                return float(value)
+            case str() if of_type is Type.TEXT:
+                return self.number_for("".join(filter(_is_shown, value))[:MAX_TEXT_CHARS])
+            case str() if of_type.is_name:
+                return self.number_for(self._declared(value, of_type))
+            case str() if of_type is Type.PLACE:
+                region = id_of(self._declared(value, Type.REGION))
+                found = [each for each in self.zone.catalog.regions if each.name == region]
+                return point_at(found[0].x, found[0].y) if found else 0
+            case [int() | float() as x, int() | float() as y] if of_type is Type.PLACE:
+                return point_at(x, y)
+            case str() | list() | tuple() if of_type is Type.ABILITIES:
+                names = [value] if isinstance(value, str) else value
+                ids = (id_of(self._declared(name, Type.ABILITY)) for name in names)
+                return sum(
+                    {1 << slot for n in ids if (slot := ability_slot(self.zone, row, n)) >= 0}
+                )
+        raise TypeError(f"{value!r} should be {of_type.value.replace(' in quotes', '')}")
+
+    def _declared(self, name: str, of_type: Type) -> str:
+        known = self.names.get(of_type)
+        if known is not None and name not in known:
+            raise ValueError(unknown(of_type.noun, name, known))
+        return name
+
+
+def _is_shown(character: str) -> bool:
+    return character.isprintable() or character == "\N{ZERO WIDTH JOINER}"
+
+
+@kernel
+def _remains_of(zone: ThinkingZone, handle: int) -> int:
+    return remains_of(zone, handle)
+
+
+@kernel
+def _place(zone: ThinkingZone, subject: int) -> tuple[float, float]:
+    return subject_place(zone, 0, subject)

@@ -1,0 +1,60 @@
+"""Raising one event in many: those near a point, the whole zone, or its triggers."""
+
+import math
+
+from ai.program import Rule
+from ai.zone import ThinkingZone
+from world.compiled import compiled, kernel
+from world.entities import distance_between, kind_of, last_handle
+from world.events import ANY, anyone_listens_for, listens_for, raise_event
+from world.lists import DIRECTORS
+from world.neighbours import ALL, gather_near, scatter
+from world.roles import Role
+
+
+@compiled
+def asks_for(zone: ThinkingZone, rule: Rule, event: int, which: int) -> bool:
+    if rule.events & event:
+        for index in range(rule.first_pattern, rule.first_pattern + rule.pattern_count):
+            pattern = zone.program.patterns[index]
+            if pattern.event == event and (pattern.which == ANY or pattern.which == which):
+                return True
+    return False
+
+
+@kernel
+def offer(zone: ThinkingZone, row: int, event: int, which: int, source: int, detail: float) -> bool:
+    """Raise it only if a rule asks for this very one, so that the rest cannot fill the queue."""
+    if listens_for(zone, row, event) and zone.entities[row].handle:
+        state = zone.program.states[zone.minds[row].state]
+        for link in range(state.first_link, state.first_link + state.rule_count):
+            if asks_for(zone, zone.program.rules[zone.program.chain[link]], event, which):
+                raise_event(zone, row, event, which, source, detail)
+                return True
+    return False
+
+
+@kernel
+def broadcast(
+    zone: ThinkingZone, row: int, event: int, which: int, detail: float, radius: float
+) -> None:
+    """To all others within the radius, walls or no. A trigger with no place is near to all."""
+    grid, body, source = zone.grid, zone.bodies[row], last_handle(zone, row)
+    if not anyone_listens_for(zone, event):
+        return
+    radius = radius if _has_place(zone, row) else math.inf
+    first = gather_near(zone, body.x, body.y, radius, ALL)
+    for index in range(first, grid.height.count):
+        if grid.gathered[index] != row and listens_for(zone, grid.gathered[index], event):
+            offer(zone, grid.gathered[index], event, which, source, detail)
+    scatter(zone, first)
+    for place in range(zone.list_lengths[DIRECTORS]):
+        other = zone.lists[DIRECTORS, place]
+        is_near = not _has_place(zone, other) or distance_between(zone, row, other) <= radius
+        if other != row and is_near:
+            offer(zone, other, event, which, source, detail)
+
+
+@compiled
+def _has_place(zone: ThinkingZone, row: int) -> bool:
+    return zone.entities[row].role != Role.DIRECTOR or kind_of(zone, row).placed

@@ -1,0 +1,132 @@
+"""What can be seen of a body."""
+
+from ai.reach import ability_slot
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, term
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.combat import is_calm
+from world.effects import affliction_slot
+from world.entities import kind_of
+from world.items import count_of
+from world.legs import MOMENT
+from world.roles import Role
+from world.values import Type
+
+
+@term(Type.TRUTH, entity=Type.ENTITY)
+def exists(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+    """There is such an entity, and it is alive."""
+    return subject_row(zone, row, int(entity)) != NONE
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def alive(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is alive: `target.alive` is `exists(target)`."""
+    return zone.entities[row].handle != 0
+
+
+@term(Type.KIND, Trait.BODILY)
+def kind(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its name in `mobs`, or `player`, or a pile's item: `it.kind == wolf`."""
+    return kind_of(zone, row).name
+
+
+@term(Type.TEXT, Trait.BODILY)
+def name(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """What players see it as."""
+    return zone.ties[row].name
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def is_player(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is a player."""
+    return zone.entities[row].role == Role.PLAYER
+
+
+@term(Type.NUMBER, Trait.BODILY | Trait.MORTAL)
+def health(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its health; 0 once it has died."""
+    return zone.entities[row].health
+
+
+@term(Type.NUMBER, Trait.BODILY)
+def max_health(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its full health."""
+    return zone.entities[row].max_health
+
+
+@term(Type.NUMBER, Trait.BODILY | Trait.MORTAL)
+def health_pct(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its health, from 0 to 100."""
+    return 100 * zone.entities[row].health / zone.entities[row].max_health
+
+
+@term(Type.NUMBER, Trait.BODILY)
+def speed(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its speed, with its effects."""
+    return zone.entities[row].speed
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def moving(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is walking."""
+    body = zone.bodies[row]
+    return abs(body.x - body.to_x) + abs(body.y - body.to_y) > MOMENT
+
+
+@term(Type.TRUTH, Trait.BODILY, item=Type.ITEM)
+def has(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """It holds at least one."""
+    return count_of(zone, row, int(item)) > 0
+
+
+@term(Type.NUMBER, Trait.BODILY, item=Type.ITEM)
+def held(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """How many it holds."""
+    return count_of(zone, row, int(item))
+
+
+@term(Type.TRUTH, Trait.BODILY, effect=Type.EFFECT)
+def has_effect(zone: ThinkingZone, row: int, effect: float, _: float) -> float:
+    """It bears that effect."""
+    return affliction_slot(zone, row, int(effect)) != NONE
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def stunned(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It bears an effect that stuns."""
+    return zone.entities[row].stunned
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def casting(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is in the middle of an ability's `cast_time`."""
+    return zone.agendas[row].casting
+
+
+@term(Type.TRUTH, Trait.BODILY, ability=Type.ABILITY)
+def ready(zone: ThinkingZone, row: int, ability: float, _: float) -> float:
+    """It has that ability, and its cooldown is over."""
+    slot = ability_slot(zone, row, int(ability))
+    return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
+
+
+@term(Type.NUMBER, Trait.BODILY, ability=Type.ABILITY)
+def _ability_bit(zone: ThinkingZone, row: int, ability: float, _: float) -> float:
+    slot = ability_slot(zone, row, int(ability))
+    return 0 if slot == NONE else 1 << slot
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def in_combat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
+    if zone.entities[row].role == Role.PLAYER:
+        return not is_calm(zone, row)
+    return zone.minds[row].threat_count > 0
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def in_party(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is in a party."""
+    return zone.ties[row].leader != NONE

@@ -1,0 +1,18 @@
+"""Every term, by name and by number."""
+
+from ai.terms import bodies, minds, numbers, places, targets
+from ai.vocabulary import declared_in
+from ai.zone import ThinkingZone
+from world.catalog import indexes
+from world.compiled import kernel, switch
+
+TERMS = declared_in(bodies, minds, numbers, places, targets)
+TERM_NUMBERS = indexes(TERMS)
+
+_call = switch([word.run for word in TERMS.values()], float)
+
+
+@kernel
+def ask(zone: ThinkingZone, row: int, term: int, first: float, second: float) -> float:
+    answer: float = _call(term, (zone, row, first, second))
+    return answer

@@ -1,0 +1,68 @@
+"""What a mob knows of itself and of the event in hand."""
+
+from ai.subjects import handle_for
+from ai.vocabulary import term
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.memory import fact_slot, timer_slot, variable_slot
+from world.values import Type
+
+
+@term(Type.TRUTH)
+def idle(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its task list is empty."""
+    return zone.agendas[row].task_count == 0
+
+
+@term(Type.STATE)
+def state(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its innermost state. `state == fight` also holds in the states inside `fight`."""
+    index = zone.minds[row].state
+    return 0 if index == NONE else zone.program.states[index].name
+
+
+@term(Type.TRUTH, state=Type.STATE)
+def _in_state(zone: ThinkingZone, row: int, state: float, _: float) -> float:
+    index = int(zone.minds[row].state)
+    while index != NONE and zone.program.states[index].name != state:
+        index = zone.program.states[index].parent
+    return index != NONE
+
+
+@term(Type.NUMBER)
+def state_time(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Seconds since it last changed state."""
+    count = zone.memories[row].switch_count
+    since = zone.switches[(count - 1) % len(zone.switches), row].tick if count else zone.clock.tick
+    return (zone.clock.tick - since) / zone.catalog.settings.tick_rate
+
+
+@term(Type.NUMBER, timer=Type.TIMER)
+def time_left(zone: ThinkingZone, row: int, timer: float, _: float) -> float:
+    """Seconds until that timer runs out; 0 if it is not running."""
+    slot = timer_slot(zone, row, int(timer))
+    ticks = 0.0 if slot == NONE else zone.timers[slot, row].due_at - zone.clock.tick
+    return max(ticks, 0.0) / zone.catalog.settings.tick_rate
+
+
+@term(Type.NUMBER)
+def amount(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The event's number, for an event that gives one."""
+    return zone.space.thought.detail
+
+
+@term(Type.TEXT)
+def text(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The event's text, for an event that gives one."""
+    return zone.space.thought.detail
+
+
+@term(Type.NUMBER, name=Type.VARIABLE, otherwise=Type.NUMBER)
+def _variable(zone: ThinkingZone, row: int, name: float, otherwise: float) -> float:
+    slot = variable_slot(zone, row, int(name))
+    return otherwise if slot == NONE else zone.variables[slot, row]
+
+
+@term(Type.TRUTH, name=Type.FACT, about=Type.ENTITY)
+def _fact(zone: ThinkingZone, row: int, name: float, about: float) -> float:
+    return fact_slot(zone, row, int(name), handle_for(zone, row, int(about))) != NONE

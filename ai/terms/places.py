@@ -1,0 +1,83 @@
+"""Places and distances."""
+
+import math
+
+from ai.perception import nothing_between
+from ai.subjects import point_at, subject_place, subject_row
+from ai.vocabulary import Trait, term
+from ai.zone import ThinkingZone
+from world.catalog import NONE, find_named
+from world.entities import NOBODY, distance_between, kind_of, last_handle
+from world.regions import is_inside
+from world.values import Type
+from world.vectors import length
+
+
+@term(Type.PLACE, Trait.BODILY)
+def home(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Where it appeared, or where it last left its patrol or stopped following."""
+    return -last_handle(zone, row)
+
+
+@term(Type.PLACE, x=Type.NUMBER, y=Type.NUMBER)
+def point(zone: ThinkingZone, row: int, x: float, y: float) -> float:
+    """That point of the map."""
+    return point_at(x, y)
+
+
+@term(Type.PLACE, place=Type.PLACE)
+def _pin(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+    at_x, at_y = subject_place(zone, row, int(place))
+    return point_at(at_x, at_y)
+
+
+@term(Type.PLACE, region=Type.REGION)
+def _centre(zone: ThinkingZone, row: int, region: float, _: float) -> float:
+    regions = zone.catalog.regions
+    index = find_named(regions, int(region))
+    return NOBODY if index == NONE else point_at(regions[index].x, regions[index].y)
+
+
+@term(Type.PLACE, Trait.BODILY, distance=Type.NUMBER)
+def ahead(zone: ThinkingZone, row: int, distance: float, _: float) -> float:
+    """The point that far along the way it is walking; where it is, if it stands still."""
+    body = zone.bodies[row]
+    dx, dy = body.to_x - body.x, body.to_y - body.y
+    share = distance / length(dx, dy) if length(dx, dy) > 1e-9 else 0.0
+    return point_at(body.x + dx * share, body.y + dy * share)
+
+
+@term(Type.NUMBER)
+def x(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its position, rightwards."""
+    return zone.bodies[row].x
+
+
+@term(Type.NUMBER)
+def y(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Its position, downwards."""
+    return zone.bodies[row].y
+
+
+@term(Type.NUMBER, place=Type.PLACE, other=(Type.PLACE, "self"))
+def distance(zone: ThinkingZone, row: int, place: float, other: float) -> float:
+    """In a straight line, between centres. Infinite if either does not exist."""
+    from_x, from_y = subject_place(zone, row, int(place))
+    to_x, to_y = subject_place(zone, row, int(other))
+    return math.inf if math.isinf(from_x) else length(from_x - to_x, from_y - to_y)
+
+
+@term(Type.TRUTH, Trait.BODILY, region=Type.REGION)
+def inside(zone: ThinkingZone, row: int, region: float, _: float) -> float:
+    """Its centre is in that region of the zone."""
+    index, body = find_named(zone.catalog.regions, int(region)), zone.bodies[row]
+    return index != NONE and is_inside(zone, zone.catalog.regions[index], body.x, body.y)
+
+
+@term(Type.TRUTH, Trait.BODILY, entity=Type.ENTITY)
+def sees(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+    """That one is within its `sight`, with no wall between."""
+    other = subject_row(zone, row, int(entity))
+    if other == NONE or distance_between(zone, row, other) > kind_of(zone, row).sight:
+        return False
+    return nothing_between(zone, row, other)

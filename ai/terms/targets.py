@@ -1,0 +1,136 @@
+"""Entities that a mob can name."""
+
+import math
+
+from ai.groups import Group, gather_group, sum_up
+from ai.perception import find_nearest_enemy
+from ai.program import Scan
+from ai.subjects import LEADER, handle_for
+from ai.vocabulary import Trait, term
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import NOBODY, last_handle, row_of
+from world.items import count_of
+from world.lists import DIRECTORS
+from world.neighbours import gather
+from world.threat import threat_slot
+from world.values import Type
+
+
+@compiled
+def _one_of(zone: ThinkingZone, row: int, group: Group, scan: Scan) -> float:
+    return sum_up(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
+
+
+@term(Type.ENTITY)
+def self_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The mob itself."""
+    return last_handle(zone, row)
+
+
+@term(Type.ENTITY)
+def nobody(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """No entity."""
+    return NOBODY
+
+
+@term(Type.ENTITY)
+def zone_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The zone itself, for its variables and facts: `zone.wave`. It sees everything."""
+    return zone.entities[zone.lists[DIRECTORS, 0]].handle
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def target(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The first on its threat table. A running task follows it when it changes."""
+    return zone.minds[row].target
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def second_threat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The greatest threat after `target`."""
+    second, greatest = NOBODY, -1.0
+    for slot in range(zone.minds[row].threat_count):
+        rival = zone.threats[slot, row]
+        is_other = rival.handle != zone.minds[row].target and row_of(zone, rival.handle) != NONE
+        if is_other and rival.amount > greatest:
+            second, greatest = rival.handle, rival.amount
+    return second
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def random_threat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Anyone on its threat table, drawn afresh each time."""
+    return _one_of(zone, row, Group.THREATS, Scan.RANDOM)
+
+
+@term(Type.NUMBER, Trait.BODILY, foe=Type.ENTITY)
+def threat(zone: ThinkingZone, row: int, foe: float, _: float) -> float:
+    """That one's entry on its threat table, or 0."""
+    slot = threat_slot(zone, row, int(foe))
+    return 0.0 if slot == NONE else zone.threats[slot, row].amount
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def nearest_enemy(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The nearest living enemy in sight."""
+    thought = zone.space.thought
+    if thought.nearest_for != row:
+        enemy = find_nearest_enemy(zone, row, False)
+        thought.nearest_enemy = NOBODY if enemy == NONE else zone.entities[enemy].handle
+        thought.nearest_for = row
+    return thought.nearest_enemy
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def weakest_enemy(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The enemy in sight with the least `health_pct`."""
+    return _one_of(zone, row, Group.ENEMIES, Scan.WEAKEST)
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def nearest_ally(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The nearest ally in sight."""
+    return _one_of(zone, row, Group.ALLIES, Scan.NEAREST)
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def weakest_ally(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The ally in sight with the least `health_pct`; never the mob itself."""
+    return _one_of(zone, row, Group.ALLIES, Scan.WEAKEST)
+
+
+@term(Type.ENTITY, item=Type.ITEM)
+def nearest_item(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """The nearest pile of that item in sight."""
+    grid, first = zone.grid, gather_group(zone, row, Group.ITEMS.value, math.inf)
+    stop, grid.height.count = grid.height.count, first
+    for index in range(first, stop):
+        if count_of(zone, grid.gathered[index], int(item)):
+            gather(zone, grid.gathered[index])
+    return sum_up(zone, row, first, Scan.NEAREST.value)
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def leader(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The leader of its party, if that is another. A running task follows it when it changes."""
+    return handle_for(zone, row, LEADER)
+
+
+@term(Type.ENTITY, Trait.BODILY)
+def summoner(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Who summoned it."""
+    return zone.ties[row].summoner
+
+
+@term(Type.ENTITY)
+def source(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Whom the rule's event is about."""
+    return zone.space.thought.source
+
+
+@term(Type.ENTITY)
+def attacker(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Who struck `source`, for an event that gives it."""
+    return zone.space.thought.detail

@@ -1,0 +1,87 @@
+"""Scratch for the thought in progress, and the trace of those who are watched. None is state."""
+
+from enum import IntEnum, auto
+
+from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from world.records import Task
+from world.zone import Tally
+
+STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
+MAX_NOTES = 65_536  # in one step; see `Note`
+
+
+class Thought(Row):
+    """What the expressions now being evaluated share."""
+
+    source: int  # of the event in hand
+    detail: float
+    notice: int  # its slot in the queue
+    it: int
+    top: int  # where the stack is free
+    nearest_for: int  # the row whose nearest enemy is known, or NONE
+    nearest_enemy: int
+    failed: bool  # a script has raised
+    tracing: bool
+    python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
+    # Of the sequence that is being begun:
+    origin: int
+    step: int
+    slot: int  # where its next task goes
+    eager: bool  # nothing of it has had to wait yet
+
+
+class Noted(IntEnum):
+    THINK = 0
+    VALUE = auto()  # number: an address
+    VERDICT = auto()  # number: a rule; value: an `ai.brains.judging.Verdict`
+    FIRED = auto()  # number: a rule; value: the sequence
+    ENDED = auto()  # number: a rule, whose `while` has stopped holding
+    STATE_TRIED = auto()  # number: a state; value: whether its condition held
+    SELECTED = auto()  # number: a state
+    INFERRED = auto()  # number: an inference that changed the facts; value: `it`
+    FAILED = auto()  # number: an action; value: the outcome
+
+
+class Note(Row):
+    row: int
+    what: int
+    number: int
+    value: float
+
+
+class Workspace(Tables):
+    thought: Thought
+    stack: Table[float]
+    draft: Task  # an action that is done at once
+    order: Task  # one from a command or a script
+    watched: Table[bool]  # by row
+    notes: Table[Note]
+    noted: Tally
+
+
+def new_workspace(rows: int) -> Workspace:
+    return Workspace(
+        thought=new_row(Thought),
+        stack=new_table(float, STACK_DEPTH),
+        draft=new_row(Task),
+        order=new_row(Task),
+        watched=new_table(bool, rows),
+        notes=new_table(Note, MAX_NOTES),
+        noted=new_row(Tally),
+    )
+
+
+@compiled
+def begin_thought(space: Workspace, row: int) -> None:
+    thought = space.thought
+    thought.source, thought.detail, thought.nearest_for = 0, 0.0, -1
+    thought.tracing, thought.failed = space.watched[row], False
+
+
+@compiled
+def note(space: Workspace, row: int, what: Noted, number: int, value: float) -> None:
+    """For a mob that nobody watches, this is one test of a flag."""
+    if space.thought.tracing and space.noted.count < len(space.notes):
+        noted = space.notes[space.noted.count]
+        noted.row, noted.what, noted.number, noted.value = row, what, number, value
+        space.noted.count += 1

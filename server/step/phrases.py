@@ -1,0 +1,47 @@
+"""Forgetting the texts that have come up in play, once nothing in the tables refers to them."""
+
+from ai.scripts.values import Values
+from ai.zone import ThinkingZone
+from world.compiled import Table, compiled, kernel, new_table
+from world.entities import kind_of
+from world.values import FIRST_ID
+
+MIN_PHRASES = 4096  # before it is worth sweeping every row
+
+
+def forget_phrases(values: Values) -> int:
+    """Returns how many may gather before the next time."""
+    numbers, in_use = new_table(int, len(values.phrases)), new_table(bool, len(values.phrases))
+    numbers[:] = sorted(values.phrases)
+    _mark_in_use(values.zone, numbers, in_use)
+    for number in numbers[:][~in_use[:]].tolist():
+        del values.phrases[number]
+    return max(MIN_PHRASES, 2 * len(values.phrases))
+
+
+@kernel
+def _mark_in_use(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool]) -> None:
+    for row in range(zone.clock.rows_used):
+        _mark(numbers, in_use, zone.ties[row].name)
+        for slot in range(zone.agendas[row].task_count):
+            _mark(numbers, in_use, zone.tasks[slot, row].choice)
+            _mark(numbers, in_use, zone.tasks[slot, row].detail)
+        for slot in range(zone.minds[row].event_count):
+            _mark(numbers, in_use, zone.events[slot, row].detail)
+        for slot in range(min(kind_of(zone, row).variable_count, len(zone.variables))):
+            _mark(numbers, in_use, zone.variables[slot, row])
+        for slot in range(zone.memories[row].timer_count):
+            _mark(numbers, in_use, zone.timers[slot, row].name)
+        for slot in range(zone.memories[row].fact_count):
+            _mark(numbers, in_use, zone.facts[slot, row].name)
+
+
+@compiled
+def _mark(numbers: Table[int], in_use: Table[bool], value: float) -> None:
+    if value >= FIRST_ID:
+        low, high = 0, len(numbers)
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (middle + 1, high) if numbers[middle] < value else (low, middle)
+        if low < len(numbers) and numbers[low] == value:
+            in_use[low] = True

@@ -1,0 +1,203 @@
+"""A zone under new content, with as much of its state as still has a meaning."""
+
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from server.step.blueprint import Blueprint
+from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
+from server.step.reloading.mending import GONE, forget_choices, mend_all, pause, shed
+from server.step.zone import RunningZone
+from world.catalog import NEVER, NONE
+from world.compiled import Table
+from world.content.roster import Entry
+from world.lives import release_row
+from world.tasks import EDITED
+from world.values import id_of
+from world.zone import Room
+
+# These are renumbered, or begun afresh. Every other table is copied as it stands.
+_NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting"}
+
+
+def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
+    """The old zone is spent. Also returns what could not be carried over, in words."""
+    matching = Matching(old.blueprint, blueprint)
+    losses = _remove_unmatched(old, matching)
+    new = RunningZone(blueprint, old.id, 0, _room_for(old, blueprint))
+    _copy_tables(old, new)
+    new.players.update(old.players)
+    for text in (*old.values.phrases.values(), *old.values.constants.values()):
+        new.values.number_for(text)
+    _renumber_zone(old, new, matching)
+    for kind, rows in _rows_by_kind(old):
+        _renumber_kind(old, new, matching, kind, rows)
+    known = [
+        *blueprint.constants,
+        *(id_of(each.identity) for each in blueprint.listing.rule_sources),
+    ]
+    timers = _column(new, "timers")["name"]
+    for slot in range(int(new.tables.memories["timer_count"].max())):
+        timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
+    new.watcher.take_over(old.watcher)
+    new.bridge.records = old.bridge.records
+    pairs = zip(old.blueprint.roster, matching.kinds, strict=True)
+    resized = any(
+        n != NONE and e.stats.radius != blueprint.roster[n].stats.radius for e, n in pairs
+    )
+    mend_all(new.tables, resized or not matching.same_map)
+    new.populate()
+    return new, losses
+
+
+def _column(zone: RunningZone, name: str) -> NDArray[Any]:
+    return np.asarray(getattr(zone.tables, name))
+
+
+def _rows_by_kind(zone: RunningZone) -> list[tuple[int, Numbers]]:
+    entities = _column(zone, "entities")
+    rows = np.flatnonzero((entities["id"] != 0) | (entities["handle"] != 0))
+    kinds = entities["kind"][rows]
+    return [(kind, rows[kinds == kind]) for kind in np.unique(kinds).tolist()]
+
+
+def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
+    """And stop the tasks that lean on what is about to change, while it is still there."""
+    tables, new, losses = old.tables, matching.new, []
+    berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["chart"] != NONE
+    fallen = tables.fallen["row"][: tables.clock.fallen_count]
+    for kind, rows in _rows_by_kind(old):
+        entry, new_kind = old.blueprint.roster[kind], matching.kinds[kind]
+        is_lost = berths[tables.entities["berth"][rows]] == NONE
+        is_lost |= new_kind == NONE or not has_chart[new_kind]
+        for row in rows[is_lost].tolist():
+            release_row(tables, row)
+        if is_lost.any():
+            losses.append(
+                f"{is_lost.sum()} of {entry.name!r} vanished, with their kind or their spawn"
+            )
+        if new_kind != NONE and not (
+            matching.same_map and _acts_alike(entry, new.roster[new_kind])
+        ):
+            for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
+                pause(tables, row)
+    items = [name for name in old.blueprint.spec.items if name not in new.spec.items]
+    effects = [name for name in old.blueprint.spec.effects if name not in new.spec.effects]
+    for name in (*items, *effects):
+        if count := shed(tables, id_of(name), name in items):
+            losses.append(f"{count} of {name!r} went, since the world no longer has it")
+    return losses
+
+
+def _acts_alike(old: Entry, new: Entry) -> bool:
+    keys = "abilities", "radius", "speed"
+    return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
+
+
+def _room_for(old: RunningZone, blueprint: Blueprint) -> Room:
+    """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
+    slots = {
+        name: len(getattr(old.tables, name))
+        for name in ("timers", "facts", "came_from", "stacks", "afflictions", "variables")
+    }
+    slots = {name: max(depth, blueprint.room.slots.get(name, 0)) for name, depth in slots.items()}
+    players, settings = max(blueprint.room.players, old.room.players), blueprint.catalog.settings
+    others = players + settings.max_summons + settings.max_drops + settings.director_count
+    rows = blueprint.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
+    return Room(players, slots, max(int(rows), len(old.tables.entities)))
+
+
+def _copy_tables(old: RunningZone, new: RunningZone) -> None:
+    used = int(old.tables.clock.rows_used)
+    for name in old.tables.own_bytes().keys() - _NOT_COPIED:
+        source, target = _column(old, name), _column(new, name)
+        shared = [slice(min(a, b)) for a, b in zip(source.shape, target.shape, strict=True)]
+        if source.ndim == 2:  # rows that were never used need not be paged in
+            shared[1] = slice(used)
+        part: Any = (*shared, ...)
+        target[part] = source[part]
+    new.tables.routes["queued"] = False
+
+
+def _renumber_zone(old: RunningZone, new: RunningZone, matching: Matching) -> None:
+    before, after = old.blueprint, new.blueprint
+    _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
+    _move(
+        _column(old, "ledgers"), _column(new, "ledgers"), match(before.spec.items, after.spec.items)
+    )
+    _move(old.tables.berths["due_at"], new.tables.berths["due_at"], matching.berths)
+    entities, due_at = _column(new, "entities"), new.tables.berths["due_at"]
+    rows = np.flatnonzero((entities["id"] != 0) & (entities["berth"] != NONE))
+    entities["berth"][rows] = matching.berths[entities["berth"][rows]]
+    is_empty = ~np.isin(np.arange(len(due_at)), entities["berth"][rows])
+    delays = after.catalog.spawns["respawn_ticks"][new.tables.berths["spawn"]]
+    is_new = ~np.isin(np.arange(len(due_at)), matching.berths)
+    sooner = is_empty & ~is_new  # a shorter `respawn` applies to those who are dead already
+    due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
+    bits, regions = new.tables.ties["regions"], match(before.stage.regions, after.stage.regions)
+    bits[:] = _moved_bits(bits, np.arange(len(regions)), regions)
+    entities["kind"][(entities["id"] == 0) & (entities["handle"] == 0)] = 0
+
+
+def _move(source: NDArray[Any], target: NDArray[Any], numbers: Numbers) -> None:
+    target[numbers[numbers != NONE]] = source[: len(numbers)][numbers != NONE]
+
+
+def _moved_bits(bits: Numbers, old: Numbers, new: Numbers) -> Numbers:
+    moved = np.zeros_like(bits)
+    for before, after in zip(old.tolist(), new.tolist(), strict=True):
+        if after != NONE:
+            moved |= (bits >> before & 1) << after
+    return moved
+
+
+def _renumber_kind(
+    old: RunningZone, new: RunningZone, matching: Matching, kind: int, rows: Numbers
+) -> None:
+    new_kind = int(matching.kinds[kind])
+    before, after = old.blueprint.roster[kind], new.blueprint.roster[new_kind]
+    facts, entities = new.blueprint.catalog.kinds[new_kind], _column(new, "entities")
+    entities["kind"][rows] = new_kind
+    if before.stats.health != after.stats.health:  # a wounded one keeps its share
+        entities["health"][rows] *= after.stats.health / before.stats.health
+        entities["max_health"][rows] = after.stats.health
+    if after.keys[0] == "mobs":
+        new.tables.ties["name"][rows] = facts.label
+    defaults = new.blueprint.catalog.variables["default"][facts.first_variable :]
+    declared = [[(n, v.value_type) for n, v in each.variables.items()] for each in (after, before)]
+    for slot, source in enumerate(match(declared[0], declared[1])):
+        kept = defaults[slot] if source == NONE else _column(old, "variables")[source, rows]
+        _column(new, "variables")[slot, rows] = kept
+    for slot, source in enumerate(match(after.stats.abilities, before.stats.abilities)):
+        _column(new, "ready_at")[slot, rows] = (
+            0 if source == NONE else _column(old, "ready_at")[source, rows]
+        )
+    brains = matching.brain(int(old.blueprint.catalog.kinds[kind].brain), int(facts.brain))
+    _renumber_minds(old, new, brains, rows)
+    if before.stats.abilities != after.stats.abilities:
+        forget_choices(new.tables, cast("Table[int]", rows))
+
+
+def _renumber_minds(old: RunningZone, new: RunningZone, brains: BrainMatch, rows: Numbers) -> None:
+    minds = _column(new, "minds")
+    for state in np.unique(minds["state"][rows][minds["spent_rules"][rows] != 0]).tolist():
+        there, fields = rows[minds["state"][rows] == state], old.blueprint.program.states[state]
+        chain = (
+            old.blueprint.program.chain[fields.first_link :][: fields.rule_count]
+            - brains.rules.first
+        )
+        spent = minds["spent_rules"][there]
+        minds["spent_rules"][there] = _moved_bits(
+            spent, brains.positions[chain], brains.new_positions[chain]
+        )
+    minds["state"][rows], minds["rest_until"][rows] = brains.states.of(minds["state"][rows]), 0
+    came_from, tasks, switches = (_column(new, name) for name in ("came_from", "tasks", "switches"))
+    came_from[:, rows] = brains.states.of(came_from[:, rows])
+    tasks = tasks[: new.tables.agendas["task_count"][rows].max()]
+    tasks["rule"][:, rows] = brains.rules.of(tasks["rule"][:, rows], GONE)
+    tasks["step"][:, rows] = brains.steps.of(tasks["step"][:, rows], GONE)
+    switches = switches[: new.tables.memories["switch_count"][rows].max()]
+    for field in ("before", "after"):
+        switches[field][:, rows] = brains.states.of(switches[field][:, rows])
+    switches["cause"][:, rows] = brains.rules.of(switches["cause"][:, rows], EDITED)

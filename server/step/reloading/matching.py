@@ -1,0 +1,88 @@
+"""What in one blueprint is what in another."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from server.step.blueprint import Blueprint
+from world.catalog import NONE
+
+Numbers = NDArray[np.int64]
+
+
+def match(old: Iterable[Hashable], new: Iterable[Hashable], first: int = 0) -> Numbers:
+    """For each old one, the index of the equal new one, counted from `first`; or NONE."""
+    places = {key: first + index for index, key in enumerate(new)}
+    return np.array([places.get(key, NONE) for key in old], np.int64)
+
+
+class Renumbering(NamedTuple):
+    first: int
+    numbers: Numbers
+
+    def of(self, old: NDArray[np.integer], gone: int = NONE) -> Numbers:
+        """Negative numbers are no indexes, and stay. One outside this brain counts as gone."""
+        offsets = old - self.first
+        is_known = (offsets >= 0) & (offsets < len(self.numbers))
+        found = np.append(self.numbers, NONE)[np.where(is_known, offsets, len(self.numbers))]
+        return np.where(old < 0, old, np.where(found == NONE, gone, found))
+
+
+class BrainMatch(NamedTuple):
+    states: Renumbering  # by name
+    rules: Renumbering  # by their state and their text
+    steps: Renumbering
+    positions: Numbers  # for each old rule, its place in its state
+    new_positions: Numbers
+
+
+class Matching:
+    def __init__(self, old: Blueprint, new: Blueprint) -> None:
+        self.old, self.new = old, new
+        self.kinds = match((each.keys for each in old.roster), (each.keys for each in new.roster))
+        self.berths = match(_berths(old), _berths(new))
+        self.same_map = old.sight is new.sight or old.map.ground.equals_exact(new.map.ground, 0)
+        self.brain = cache(self._match_brains)
+
+    def _match_brains(self, old_brain: int, new_brain: int) -> BrainMatch:
+        (old_first, old_keys), (new_first, new_keys) = (
+            _parts(self.old, old_brain),
+            _parts(self.new, new_brain),
+        )
+        states, rules, steps = (
+            Renumbering(old_first[n], match(old_keys[n], new_keys[n], new_first[n]))
+            for n in range(3)
+        )
+        positions = self.old.program.rules["position"][rules.first :][: len(rules.numbers)]
+        new_positions = np.append(self.new.program.rules["position"], NONE)[rules.numbers]
+        return BrainMatch(states, rules, steps, positions, new_positions)
+
+
+def _parts(blueprint: Blueprint, brain: int) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
+    """Where a brain's states, rules and steps begin, and what tells each from the others."""
+    if brain == NONE:
+        return (0, 0, 0), ((), (), ())
+    listing = blueprint.listing
+    source, root = listing.brain_sources[brain], int(listing.brains[brain]["root"])
+    states = [(state is source.brain.root, state.name) for state in source.brain.root.walk()]
+    rules = [listing.rule_sources[index].identity for index in source.rules]
+    steps = [
+        (listing.step_sources[index].identity, listing.steps[index]["action"])
+        for index in source.steps
+    ]
+    return (root, source.rules.start, source.steps.start), (states, rules, steps)
+
+
+def _berths(blueprint: Blueprint) -> Iterator[Hashable]:
+    """A spawn whose mob, place or route has changed is another spawn."""
+    seen, routes = Counter[Hashable](), blueprint.stage.routes
+    for (spawn, _), kind in blueprint.stage.spawns():
+        key = hash(
+            (kind, spawn.at, spawn.spread, tuple(routes[spawn.route].value if spawn.route else ()))
+        )
+        seen[key] += 1
+        yield from ((key, seen[key], number) for number in range(spawn.count))

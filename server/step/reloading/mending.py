@@ -1,0 +1,97 @@
+"""What is left to put right in each entity, before and after its tables are renumbered."""
+
+from ai.actions.dispatch import ACTION_NUMBERS
+from ai.brains.states import enter_state, root_of
+from ai.placing import jump_near
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE
+from world.compiled import Table, compiled, kernel
+from world.effects import affliction_slot, refresh_stats, relieve
+from world.entities import kind_of
+from world.items import count_of, destroy_items
+from world.legs import place
+from world.memory import cancel_timer, timer_slot
+from world.roles import Role
+from world.tasks import ENTRY, RELOAD, remove_task, set_aside
+
+GONE = -100  # in place of a task's rule or step
+ATTACK = ACTION_NUMBERS["attack"]
+
+
+@kernel
+def pause(zone: ThinkingZone, row: int) -> None:
+    """Its first task is checked and started afresh."""
+    set_aside(zone, row)
+    zone.act_at[row] = 0.0
+
+
+@kernel
+def shed(zone: ThinkingZone, name: int, is_item: bool) -> int:
+    """Take an item or an effect from everyone. Returns how many there were."""
+    total = 0
+    for row in range(zone.clock.rows_used):
+        if is_item and count_of(zone, row, name):
+            total += count_of(zone, row, name)
+            destroy_items(zone, row, name, count_of(zone, row, name))
+        elif not is_item and affliction_slot(zone, row, name) != NONE:
+            total += 1
+            relieve(zone, row, affliction_slot(zone, row, name))
+    return total
+
+
+@kernel
+def forget_choices(zone: ThinkingZone, rows: Table[int]) -> None:
+    """An attack's choice of abilities goes by their slots, which have changed."""
+    for row in rows:
+        for slot in range(zone.agendas[row].task_count):
+            task = zone.tasks[slot, row]
+            if task.action == ATTACK:
+                task.choice = -1
+                task.bound = task.step < 0 or zone.program.steps[task.step].action != ATTACK
+
+
+@kernel
+def mend_all(zone: ThinkingZone, ground_changed: bool) -> None:
+    for row in range(zone.clock.rows_used):
+        entity, body = zone.entities[row], zone.bodies[row]
+        if ground_changed and entity.id:
+            pause(zone, row)
+            x, y = body.x, body.y
+            jump_near(zone, row, entity.home_x, entity.home_y)
+            entity.home_x, entity.home_y = body.x, body.y
+            jump_near(zone, row, x, y)
+        if entity.handle:
+            _mend(zone, row)
+        elif zone.minds[row].state == NONE:
+            zone.minds[row].listens = 0
+
+
+@compiled
+def _mend(zone: ThinkingZone, row: int) -> None:
+    mind, kind, lost_its_entry = zone.minds[row], kind_of(zone, row), False
+    refresh_stats(zone, row)
+    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+        task = zone.tasks[slot, row]
+        if task.rule == GONE or task.step == GONE:
+            lost_its_entry |= task.rule == ENTRY
+            remove_task(zone, row, slot)
+    while timer_slot(zone, row, 0) != NONE:
+        cancel_timer(zone, row, 0)
+    if zone.routes[row].wanted:
+        zone.act_at[row] = 0.0
+    if zone.entities[row].role == Role.DIRECTOR:
+        place(zone, row, kind.x, kind.y)
+    begin_thought(zone.space, row)
+    if kind.brain == NONE:
+        mind.listens = mind.event_count = 0
+        zone.think_at[row] = NEVER
+    elif mind.state == NONE:
+        enter_state(zone, row, root_of(zone, row), RELOAD)
+    elif lost_its_entry or zone.program.states[mind.state].start != NONE:
+        enter_state(zone, row, mind.state, RELOAD)
+    else:
+        mind.listens = zone.program.states[mind.state].listens
+    if zone.entities[row].handle and kind.brain != NONE:  # soon, but not all in the same tick
+        soon = zone.clock.tick + 1 + row % max(zone.catalog.settings.tick_rate // 4, 1)
+        zone.think_at[row] = min(zone.think_at[row], soon)

@@ -1,0 +1,59 @@
+"""`teem test`."""
+
+import json
+import sys
+import textwrap
+from contextlib import redirect_stdout
+from dataclasses import asdict
+
+import typer
+
+from teem.cli.worlds import exiting_on_faults, load_compiler
+from teem.simulation.scenarios import Result, play_scenarios
+from world.faults import unknown
+
+
+def test_world(world: str, seeds: range, only: str, as_json: bool) -> bool:
+    """Returns whether all passed."""
+    compiler = load_compiler(world)
+    titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
+    if only and not titles:
+        raise typer.BadParameter(
+            unknown("scenario", only, compiler.world.scenarios), param_hint="--only"
+        )
+    results = []
+    with (
+        exiting_on_faults(),
+        redirect_stdout(sys.stderr if as_json else sys.stdout),
+    ):  # scripts print
+        for result in play_scenarios(compiler, titles, seeds):
+            results.append(result)
+            if not as_json:
+                print(_in_words(result, seeds), flush=True)
+    passed = sum(each.passed for each in results)
+    totals = {"passed": passed, "failed": len(results) - passed}
+    if as_json:
+        print(
+            json.dumps(
+                {**totals, "seeds": len(seeds), "scenarios": [asdict(each) for each in results]}
+            )
+        )
+    else:
+        over = f", with {len(seeds)} seeds each" if len(seeds) > 1 else ""
+        print(
+            "{passed} passed, {failed} failed".format(**totals) + over
+            if results
+            else "The world has no scenarios."
+        )
+    return passed == len(results)
+
+
+def _in_words(result: Result, seeds: range) -> str:
+    heading = f"ok    {result.title}"
+    if not result.passed:
+        share = (
+            f"{len(result.failed_seeds)} of {len(seeds)} seeds, first " if len(seeds) > 1 else ""
+        )
+        heading = f"FAIL  {result.title} ({share}--seed {result.failed_seeds[0]})"
+    texts = (*result.explanations, *filter(None, [result.failure]))
+    return "\n".join([heading, *(textwrap.indent(text, "      ") for text in texts)])

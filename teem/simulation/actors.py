@@ -1,0 +1,115 @@
+"""An entity in a simulation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ai.explaining.reports import Explanation
+from ai.language.parsing import BrainError
+from ai.scripts.handles import Call, Mob
+from teem.simulation.play import Play
+from world.entities import ROW_BITS
+from world.values import Type
+
+
+class Actor:
+    """It has every term, group and action that a script's `Mob` has, and stays current.
+
+    An action is given as a command: it takes one tick, and returns its reason for refusal or None.
+    """
+
+    def __init__(self, play: Play, name: str | None, handle: int = 0) -> None:
+        self._play, self._name, self._fixed = play, name, handle
+
+    @property
+    def position(self) -> tuple[float, float] | None:
+        """None once it has gone."""
+        return self._play.zone.values.place(self._handle)
+
+    @property
+    def vars(self) -> dict[str, Any]:
+        """A copy. To set one, write `actor.do("hunger = 5")`."""
+        return {name: self._outward(value) for name, value in self._mob().vars.items()}
+
+    @property
+    def items(self) -> dict[str, int]:
+        row = self._play.zone.values.row(self._handle)
+        return {} if row < 0 else self._play.zone.inventory(row)
+
+    @property
+    def said(self) -> list[str]:
+        """All that it has said, shouted or whispered."""
+        handle = self._handle
+        return list(self._play.zone.bridge.records[self._play.zone.values.client_id(handle)].said)
+
+    def do(self, actions: str) -> str | None:
+        """Give it commands in the brain language. Takes one tick."""
+        try:
+            return self._play.command([self._handle], actions)[0]
+        except BrainError as error:
+            raise ValueError(str(error)) from None
+
+    def explain(self) -> Explanation:
+        return self._play.explain(self._handle)
+
+    def watch(self) -> None:
+        """Keep its decisions from now on. An actor with a name is watched from the start."""
+        row = self._play.zone.values.row(self._handle)
+        if row >= 0:
+            self._play.zone.watcher.watch(row)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        found = getattr(self._mob(), name)
+        return self._method(name) if callable(found) else self._outward(found)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Actor) and (other._play, other._handle) == (
+            self._play,
+            self._handle,
+        )
+
+    def __hash__(self) -> int:
+        return self._handle & ((1 << ROW_BITS) - 1)  # which a player keeps through death
+
+    def __repr__(self) -> str:
+        return f"<Actor {self._play.zone.watcher.shown(self._handle, Type.ENTITY)}>"
+
+    @property
+    def _handle(self) -> int:
+        return self._fixed if self._name is None else self._play.handle_of(self._name)
+
+    def _mob(self) -> Mob:
+        zone = self._play.zone
+        return Mob(Call(zone.values, zone.blueprint.roster, self._handle), self._handle)
+
+    def _method(self, name: str) -> Callable[..., Any]:
+        def method(*given: Any, **named: Any) -> Any:
+            mob, words = self._mob(), ", ".join(map(repr, given))
+            result = getattr(mob, name)(
+                *map(_inward, given), **{k: _inward(v) for k, v in named.items()}
+            )
+            if not mob._call.orders:
+                return self._outward(result)
+            return self._play.direct([(self._handle, f"{name}({words})", tuple(mob._call.orders))])[
+                0
+            ]
+
+        return method
+
+    def _outward(self, value: Any) -> Any:
+        return outward(self._play, value)
+
+
+def outward(play: Play, value: Any) -> Any:
+    """With an `Actor` in place of each `Mob`."""
+    if isinstance(value, list):
+        return [outward(play, each) for each in value]
+    if not isinstance(value, Mob):
+        return value
+    name = next((name for name, handle in play.handles.items() if handle == value._handle), None)
+    return Actor(play, name, value._handle)
+
+
+def _inward(value: Any) -> Any:
+    return value._mob() if isinstance(value, Actor) else value

@@ -1,0 +1,80 @@
+"""Running an expression or working out a command in a zone, without changing the zone."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ai.explaining.explaining import untouched
+from ai.interpreter import evaluate
+from ai.language.listing import Fields
+from ai.language.parsing import expression_in
+from ai.language.snippets import Snippet
+from ai.program import Instruction
+from ai.scripts.handles import Action
+from server.step.zone import RunningZone
+from world.catalog import NONE, table_of
+from world.records import ARGUMENTS
+
+
+@contextmanager
+def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
+    listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.space.thought
+    zone.tables.program.code[listing.first_address : listing.address] = table_of(
+        Instruction, listing.code
+    )[:]
+    for text in listing.texts.values():
+        zone.values.number_for(text)
+    routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]
+    thought.tracing, thought.nearest_for = tracing, NONE
+    try:
+        with untouched(zone.tables, row):
+            yield
+    finally:
+        bridge.routines, thought.tracing = routines, False
+
+
+def value_in(zone: RunningZone, snippet: Snippet, row: int) -> float:
+    with _loaded(zone, snippet, row, False):
+        return evaluate(zone.tables, row, snippet.listing.first_address)
+
+
+def values_in(zone: RunningZone, snippet: Snippet, row: int) -> dict[str, str]:
+    """Those of the expression's words."""
+    with _loaded(zone, snippet, row, True):
+        evaluate(zone.tables, row, snippet.listing.first_address)
+    return zone.watcher.labelled(snippet.listing.labels, zone.watcher.take_notes())
+
+
+def operands_of(text: str) -> list[str]:
+    """What `and` and `or` join, since evaluating the whole stops at the first that settles it."""
+    pending, found = [expression_in(text)], []
+    while pending:
+        match node := pending.pop():
+            case ast.BoolOp(values=values):
+                pending += reversed(values)
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                pending.append(operand)
+            case _:
+                found.append(ast.unparse(node))
+    return found
+
+
+def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action, ...]:
+    with _loaded(zone, snippet, row, False):
+        return tuple(action for step, _ in snippet.steps for action in _actions(zone, step, row))
+
+
+def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
+    tables, grid = zone.tables, zone.tables.grid
+
+    def argument(field: str) -> float:
+        return 0.0 if step[field] == NONE else evaluate(tables, row, int(step[field]))
+
+    subjects = [int(argument("subject"))]
+    if step["for_each"]:
+        rows, grid.height.count = grid.gathered[subjects[0] : grid.height.count], subjects[0]
+        subjects = tables.entities["handle"][rows].tolist()
+    for subject in subjects:
+        tables.space.thought.it = subject
+        amount, x, y, choice = map(argument, ARGUMENTS[1:])
+        yield Action(int(step["action"]), subject, int(choice), amount, x, y)

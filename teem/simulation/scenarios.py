@@ -1,0 +1,58 @@
+"""Playing the scenarios of a world's files."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from ai.language.compiler import Compiler
+from server.step.blueprint import Blueprint, bake_stage
+from teem.simulation.play import ZONE, ExpectationError, Play
+from world.content.scenarios import Step
+
+
+@dataclass
+class Result:
+    title: str
+    passed: bool = True
+    failed_seeds: list[int] = field(default_factory=list)
+    failure: str | None = None  # with the first of those
+    explanations: list[str] = field(default_factory=list)  # that its steps asked for, first seed
+
+
+def play_scenarios(compiler: Compiler, titles: Iterable[str], seeds: range) -> Iterator[Result]:
+    baked: dict[str, Blueprint] = {}
+    for title in titles:
+        stage, result = compiler.world.scenarios[title], Result(title)
+        blueprint = baked[stage.name] = bake_stage(compiler, stage, baked.get(stage.name))
+        for seed in seeds:
+            try:
+                play_steps(
+                    Play(blueprint, seed), title, result.explanations if seed == seeds[0] else []
+                )
+            except ExpectationError as error:
+                result.passed, result.failure = False, result.failure or str(error)
+                result.failed_seeds.append(seed)
+        yield result
+
+
+def play_steps(play: Play, title: str, explanations: list[str]) -> None:
+    """A script that raises fails the scenario, once the step in which it did is over."""
+    world = play.zone.blueprint.compiler.world
+    for index, step in enumerate(world.spec.scenarios[title].steps):
+        try:
+            _play_step(play, step, explanations)
+            if play.script_faults:
+                raise ExpectationError(f"a script raised\n{play.account()}")
+        except ExpectationError as error:
+            place = world.sources.place_of(("scenarios", title, "steps", index))
+            raise ExpectationError(f"{place}: {error}") from None
+
+
+def _play_step(play: Play, step: Step, explanations: list[str]) -> None:
+    if step.expect is not None:
+        play.expect(step.expect, step.within, step.throughout)
+    elif step.do is not None:
+        play.command([play.handle_of(name) for name in step.as_ or [ZONE]], step.do)
+    elif step.explain is not None:
+        explanations.append(str(play.explain(play.handle_of(step.explain))))
+    else:
+        play.run(step.wait or 0)

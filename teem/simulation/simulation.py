@@ -1,0 +1,175 @@
+"""`Simulation`: what a scenario can do, from Python."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Self
+
+from ai.checks.whole import check_stage_alone
+from ai.language.parsing import BrainError
+from ai.scripts.handles import Call
+from server.step.blueprint import Blueprint, bake_stage, check_world
+from server.step.snapshots import state_hash
+from teem.engine import find_world, ready_kernels
+from teem.simulation.actors import Actor, outward
+from teem.simulation.play import ZONE, Play, Refusal
+from teem.simulation.scenarios import play_steps
+from world.content.findings import Findings
+from world.content.loading import with_scenario
+from world.content.scenarios import MAX_STEP_SECONDS, Scenario
+from world.faults import Fault, WorldError, unknown
+from world.validation import validate
+
+World = str | os.PathLike[str]  # a folder, or the name of a shipped world
+Point = tuple[float, float]
+
+TITLE = "Simulation"
+
+
+class Simulation:
+    """One zone of a world, in simulated time.
+
+    `setting` takes the keys of a scenario, such as `zone`, `map`, `regions` and `actors`. By
+    default it is the world's first zone. A faulty world or setting raises `WorldError`.
+    """
+
+    def __init__(self, world: World, seed: int = 0, **setting: Any) -> None:
+        self._compiler, self._setting = check_world(find_world(world)), setting
+        ready_kernels()
+        self._play = Play(self._bake(setting, None), seed)
+
+    @staticmethod
+    def scenarios(world: World) -> list[str]:
+        """The titles of the world's scenarios."""
+        return list(check_world(find_world(world)).world.scenarios)
+
+    @classmethod
+    def play(cls, world: World, title: str, seed: int = 0) -> Self:
+        """Play one of them, and give the simulation as it ended. Raises `ExpectationError`."""
+        self = cls.__new__(cls)
+        self._compiler = compiler = check_world(find_world(world))
+        if title not in compiler.world.scenarios:
+            raise ValueError(unknown("scenario", title, compiler.world.scenarios))
+        ready_kernels()
+        self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
+        self._play = Play(bake_stage(compiler, compiler.world.scenarios[title]), seed)
+        play_steps(self._play, title, [])
+        return self
+
+    @property
+    def time(self) -> float:
+        """Seconds since it began."""
+        return self._play.time
+
+    @property
+    def tick(self) -> int:
+        return self._play.zone.tick
+
+    @property
+    def zone(self) -> Actor:
+        """The zone itself: for its variables and facts, its groups, and actions such as `spawn`."""
+        return Actor(self._play, ZONE)
+
+    @property
+    def actors(self) -> dict[str, Actor]:
+        return {name: Actor(self._play, name) for name in self._play.handles}
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        """Commands that were refused or failed, with `time`, `actor`, `command` and `reason`."""
+        return list(self._play.refusals)
+
+    @property
+    def script_errors(self) -> list[str]:
+        """Each as `file:line: message`."""
+        return [str(fault) for fault in self._play.script_faults]
+
+    @property
+    def state_hash(self) -> str:
+        return state_hash(self._play.zone)
+
+    def add_mob(self, name: str, mob: str, at: Point, **stats: Any) -> Actor:
+        """A new mob of that kind. Any stat can be set."""
+        return self._add(name, {"mob": mob, "at": at, **stats})
+
+    def add_player(self, name: str, at: Point | None = None, **stats: Any) -> Actor:
+        return self._add(name, {"player": True, "at": at, **stats})
+
+    def find(self, name: str, mob: str, at: Point | None = None) -> Actor:
+        """Name a mob that the zone has spawned: the nearest of its kind to `at`, or the first."""
+        return self._add(name, {"find": mob, "at": at})
+
+    def step(self, ticks: int = 1) -> None:
+        for _ in range(ticks):
+            self._play.step()
+
+    def run(self, seconds: float) -> None:
+        self._play.run(_checked(seconds))
+
+    def value(self, expression: str) -> Any:
+        """Of an expression in the brain language, over the actors."""
+        with _as_value_error():
+            number, of_type = self._play.value(expression)
+        zone = self._play.zone
+        return outward(self._play, Call(zone.values, zone.blueprint.roster).decode(number, of_type))
+
+    def expect(
+        self,
+        condition: str | Callable[[], object],
+        *,
+        within: float | None = None,
+        throughout: float | None = None,
+    ) -> float:
+        """As a scenario's step. Returns the seconds that passed, or raises `ExpectationError`."""
+        __tracebackhide__ = True  # for pytest
+        if within is not None and throughout is not None:
+            raise ValueError("give `within` or `throughout`, not both")
+        if not isinstance(condition, str) and not callable(condition):
+            raise TypeError("the condition is text in the brain language, or a function")
+        _checked(within or throughout or 0)
+        with _as_value_error():
+            return self._play.expect(condition, within, throughout)
+
+    def _add(self, name: str, actor: dict[str, Any]) -> Actor:
+        actors = self._setting.get("actors") or {}
+        if name in actors:
+            raise ValueError(f"there is already an actor {name!r}")
+        setting = {**self._setting, "actors": {**actors, name: actor}}
+        self._play.go_on_with(self._bake(setting, self._play.zone.blueprint))
+        self._setting = setting
+        return Actor(self._play, name)
+
+    def _bake(self, setting: dict[str, Any], like: Blueprint | None) -> Blueprint:
+        """Its faults stand on no line of any file."""
+        world = self._compiler.world
+        title = str(like.stage.settings[-1].keys[1]) if like else TITLE
+        try:
+            scenario = validate(
+                Scenario, setting, lambda _, text: Fault(world.sources.folder, None, text)
+            )
+            world = with_scenario(
+                replace(world, findings=Findings(world.sources, [], [])), title, scenario
+            )
+            return bake_stage(
+                check_stage_alone(self._compiler, world, title), world.scenarios[title], like
+            )
+        except WorldError as error:
+            faults = (each for each in error.faults if not each.message.startswith("warning"))
+            raise WorldError(
+                *(Fault(world.sources.folder, None, each.message) for each in faults)
+            ) from None
+
+
+def _checked(seconds: float) -> float:
+    if not 0 <= seconds <= MAX_STEP_SECONDS:
+        raise ValueError(f"a time is from 0 to {MAX_STEP_SECONDS:,} seconds, not {seconds!r}")
+    return seconds
+
+
+@contextmanager
+def _as_value_error() -> Iterator[None]:
+    try:
+        yield
+    except BrainError as error:
+        raise ValueError(str(error)) from None

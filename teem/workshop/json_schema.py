@@ -1,0 +1,77 @@
+"""A JSON Schema for a world's files, so that an editor can complete and check them."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from ai.actions.dispatch import ACTIONS
+from ai.language.forms import SCANS
+from ai.terms.dispatch import TERMS
+from ai.vocabulary import public
+from world.content.models import WorldSpec
+from world.events import EVENTS
+
+Schema = dict[str, Any]
+
+
+class _Draft7(GenerateJsonSchema):
+    """The draft that editors know best."""
+
+    schema_dialect = "http://json-schema.org/draft-07/schema#"
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def tuple_schema(self, schema: Any) -> Schema:
+        found = super().tuple_schema(schema)
+        found["items"] = found.pop("prefixItems")
+        return found
+
+
+def world_schema() -> Schema:
+    """It fits `world.yaml` and every file that it includes, so it requires no key at the top."""
+    schema = WorldSpec.model_json_schema(
+        ref_template="#/definitions/{model}", schema_generator=_Draft7
+    )
+    definitions = schema.pop("$defs")
+    del schema["required"]
+    schema["properties"]["include"] = {
+        "description": "Other files to merge, named relative to this one.",
+        "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
+    }
+    for model in (schema, *definitions.values()):
+        _describe_words(model["properties"])
+        _allow_blanks(model)
+    definitions["MapSpec"]["type"] = ["object", "string"]  # a file's name
+    return {
+        "$schema": _Draft7.schema_dialect,
+        **schema,
+        "title": "Teem world",
+        "definitions": definitions,
+    }
+
+
+def _describe_words(properties: Schema) -> None:
+    """Their grammar is beyond a schema, so it only lists the words."""
+    terms = [*public(TERMS).values(), *(word for _, word in SCANS.values())]
+    for key, words in (("do", public(ACTIONS).values()), ("when", terms)):
+        if key in properties:
+            properties[key]["description"] += f" The words are {', '.join(map(str, words))}."
+    if "event" in properties:
+        choices = [{"const": name, "description": event.help} for name, event in EVENTS.items()]
+        with_argument = "|".join(name for name, event in EVENTS.items() if event.asks)
+        one = {"anyOf": [*choices, {"type": "string", "pattern": rf"^({with_argument})\s*\(.*\)$"}]}
+        properties["event"]["anyOf"] = [one, {"type": "array", "items": one}]
+
+
+def _allow_blanks(model: Schema) -> None:
+    """A key with nothing after it counts as left out."""
+    model["type"] = ["object", "null"]
+    for key, value in model["properties"].items():
+        if key in model.get("required", ()):
+            continue
+        if "anyOf" in value:
+            value["anyOf"] += [] if {"type": "null"} in value["anyOf"] else [{"type": "null"}]
+        elif "type" in value:
+            value["type"] = [value["type"], "null"]
+            value.get("enum", []).append(None)

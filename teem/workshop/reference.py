@@ -1,0 +1,151 @@
+"""The reference page, from the declarations. `teem reference > docs/reference.md` renews it."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from pydantic.fields import FieldInfo
+
+from ai.actions.dispatch import ACTIONS
+from ai.groups import GROUP_HELP
+from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, SCANS
+from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
+from ai.terms.dispatch import TERMS
+from ai.vocabulary import Trait, Word, public
+from world.content import behaviour, creatures, powers, scenarios, zones
+from world.content.models import WorldSpec
+from world.events import EVENTS
+from world.maps import MapSpec, Shape
+from world.outcomes import EXPLANATIONS
+from world.schema import Model
+
+# Each with the model whose keys it has too, and which are listed under that one.
+SECTIONS: list[tuple[str, type[Model], type[Model] | None]] = [
+    ("World", WorldSpec, None),
+    ("Player or mob", creatures.Creature, None),
+    ("Player", creatures.Player, creatures.Creature),
+    ("Mob", creatures.Mob, creatures.Creature),
+    ("Variable", creatures.Variable, None),
+    ("Ability", powers.Ability, None),
+    ("Effect", powers.Effect, None),
+    ("Item", powers.Item, None),
+    ("Brain or state", behaviour.Behaviour, None),
+    ("Brain", behaviour.Brain, behaviour.Behaviour),
+    ("State", behaviour.State, behaviour.Behaviour),
+    ("Rule or trigger", behaviour.Reaction, None),
+    ("Rule", behaviour.Rule, behaviour.Reaction),
+    ("Trigger", behaviour.Trigger, behaviour.Reaction),
+    ("Choice", behaviour.Choice, None),
+    ("Inference", behaviour.Inference, None),
+    ("Zone or scenario", zones.Setting, None),
+    ("Zone", zones.ZoneSpec, zones.Setting),
+    ("Map", MapSpec, None),
+    ("Shape", Shape, None),
+    ("Spawn", zones.Spawn, None),
+    ("Scenario", scenarios.Scenario, zones.Setting),
+    ("Actor", scenarios.Actor, creatures.Mob),
+    ("Step", scenarios.Step, None),
+]
+
+_OPENING = """\
+# Reference
+
+Every word of the brain language, and every key of a world's files. `teem reference` prints this
+page from the engine's declarations. [Brains](brains.md) and [Worlds](worlds.md) explain them.
+"""
+
+
+def reference_page() -> str:
+    actions, terms = public(ACTIONS).values(), public(TERMS).values()
+    parts = [
+        _OPENING,
+        "## Events\n\nWith something in brackets, a rule takes only the events about that.\n",
+        _table(("Event", "For", "Meaning"), _events()),
+        "## Actions\n\nArguments can be given by name. `use` is another word for `eat`.\n",
+        "### Actions that take time\n\nA trigger can do only `wait`.\n",
+        _table(("Action", "Meaning"), _words(each for each in actions if not each.is_instant)),
+        "### Actions that take no time\n\nA trigger cannot do those marked †.\n",
+        _table(
+            ("Action", "Meaning"),
+            [*_words(e for e in actions if e.is_instant), *_pairs(OTHER_ACTIONS)],
+        ),
+        "### Reasons for failing\n",
+        _table(
+            ("Reason", "As a player is told"),
+            _pairs({o.reason: t for o, t in EXPLANATIONS.items()}),
+        ),
+        "## Terms\n\nAny term can be asked of another: `target.health_pct`, `it.has(seal)`.\n",
+        _table(
+            ("Term", "Gives", "Meaning"),
+            _terms([*terms, *(each.word for each in TEXT_ROUTINES.values())]),
+        ),
+        _table(("Form", "Meaning"), _pairs(OTHER_TERMS)),
+        "### Groups\n",
+        _table(
+            ("Group", "Members"),
+            _pairs({group.name.lower(): text for group, text in GROUP_HELP.items()}),
+        ),
+        "`within` is a distance or a region. The zone and its triggers see everything.\n",
+        _table(("Term", "Gives", "Meaning"), _terms(word for _, word in SCANS.values())),
+        "### Terms for scenarios\n",
+        _table(
+            ("Term", "Gives", "Meaning"), _terms(each.word for each in SCENARIO_ROUTINES.values())
+        ),
+        "## Keys\n",
+    ]
+    for title, model, base in SECTIONS:
+        parts += [f"### {title}\n", _table(("Key", "Default", "Meaning"), _keys(model, base))]
+    return "\n".join(parts)
+
+
+def _events() -> list[Sequence[str]]:
+    whom = {(True, False): "mobs", (False, True): "triggers", (True, True): "both"}
+    return [
+        (f"`{event}`".replace(", ", "`, `"), whom[event.for_mobs, event.for_triggers], event.help)
+        for event in EVENTS.values()
+    ]
+
+
+def _words(words: Iterable[Word]) -> list[Sequence[str]]:
+    return [
+        (f"`{word}`" + " †" * (word.is_instant and Trait.BODILY in word.traits), word.help)
+        for word in words
+    ]
+
+
+def _terms(words: Iterable[Word]) -> list[Sequence[str]]:
+    return [
+        (f"`{word}`", word.result.name.lower() if word.result else "", word.help) for word in words
+    ]
+
+
+def _pairs(meanings: dict[str, str]) -> list[Sequence[str]]:
+    return [(f"`{word}`", meaning) for word, meaning in meanings.items()]
+
+
+def _keys(model: type[Model], base: type[Model] | None) -> list[Sequence[str]]:
+    inherited = base.fields_by_key() if base else {}
+    return [
+        (f"`{key}`", _default(field), " ".join(field.description.split()))
+        for key, field in model.fields_by_key().items()
+        if field.description
+        and (key not in inherited or field.description != inherited[key].description)
+    ]
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    if field.default_factory or field.default in (None, [], {}):
+        return ""
+    return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
+
+
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [" | ".join(row) for row in rows]
+    return "".join(
+        [
+            f"| {' | '.join(heading)} |\n",
+            "|---" * len(heading) + "|\n",
+            *(f"| {line} |\n" for line in lines),
+        ]
+    )

@@ -1,0 +1,20 @@
+"""`teem new`."""
+
+import errno
+import json
+from importlib.resources import files
+from pathlib import Path
+
+from teem.workshop.json_schema import world_schema
+
+SCHEMA_FILE = "world.schema.json"
+
+
+def write_starter(folder: Path) -> None:
+    """Raises `OSError`, and overwrites nothing. Hidden files, such as `.git`, may be there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(not each.name.startswith(".") for each in folder.iterdir()):
+        raise OSError(errno.ENOTEMPTY, "the folder is not empty")
+    for template in files(__package__).joinpath("starter_world").iterdir():
+        (folder / template.name).write_bytes(template.read_bytes())
+    (folder / SCHEMA_FILE).write_text(json.dumps(world_schema(), indent=1) + "\n")

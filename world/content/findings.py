@@ -1,0 +1,45 @@
+"""The faults found so far in one world."""
+
+from world.content.sources import Sources
+from world.faults import Fault, Keys, WorldError
+
+MAX_FAULTS = 1000  # checking stops here
+
+
+class Findings:
+    """`gaps` are where faulty values were left out. What follows from a gap is not a fault."""
+
+    def __init__(self, sources: Sources, faults: list[Fault], gaps: list[Keys]) -> None:
+        self.sources, self.faults = sources, faults
+        self.warnings: list[Fault] = []  # probably slips, but the world can run
+        self._faulty: list[Keys] = []
+        self._gaps = [tuple(map(str, each)) for each in gaps]
+
+    def add(self, keys: Keys, message: str) -> None:
+        if not self.is_gap(keys):
+            self.faults.append(self.sources.fault(keys, message))
+            self._faulty.append(keys)
+        if len(self.faults) > MAX_FAULTS:
+            self.raise_any()
+
+    def warn(self, keys: Keys, message: str) -> None:
+        if not self.is_gap(keys) and len(self.warnings) < MAX_FAULTS:
+            self.warnings.append(self.sources.fault(keys, f"warning: {message}"))
+
+    def leave_out(self, keys: Keys) -> None:
+        self._gaps.append(tuple(map(str, keys)))
+
+    def is_gap(self, keys: Keys) -> bool:
+        names = tuple(map(str, keys))
+        return any(names[: len(gap)] == gap for gap in self._gaps)
+
+    def has_gap_in(self, keys: Keys) -> bool:
+        names = tuple(map(str, keys if self._gaps else ()))
+        return any(gap[: len(names)] == names[: len(gap)] for gap in self._gaps)
+
+    def has_fault_in(self, keys: Keys) -> bool:
+        return any(each[: len(keys)] == keys for each in self._faulty) or self.has_gap_in(keys)
+
+    def raise_any(self) -> None:
+        if self.faults:
+            raise WorldError(*self.faults, *self.warnings)

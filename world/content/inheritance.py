@@ -1,0 +1,147 @@
+"""`extends`, for mobs and for brains."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from world.content.behaviour import Behaviour, Brain, Inference, Rule, State
+from world.content.creatures import Creature, Mob, Variable
+from world.content.findings import Findings
+from world.faults import Keys, unknown
+
+MAX_ANCESTORS = 16
+ROOT = "main"  # the name of the state that a brain itself is
+
+Value = TypeVar("Value")
+Stats = TypeVar("Stats", bound=Creature)
+
+
+class Written(NamedTuple, Generic[Value]):
+    """A part of a brain, and where it stands in the files."""
+
+    value: Value
+    keys: Keys
+
+
+@dataclass
+class StateTree:
+    """A state with all that it inherits."""
+
+    name: str
+    keys: Keys
+    enter: Written[str] | None = None
+    exit: Written[str] | None = None
+    when: Written[str] | None = None
+    start: Written[str] | None = None
+    picks_at_random: bool = False
+    rules: list[Written[Rule]] = field(default_factory=list)
+    children: list["StateTree"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["StateTree"]:
+        """Itself and all within it, each before its children."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass
+class WholeBrain:
+    """A brain with all that it inherits."""
+
+    name: str
+    keys: Keys
+    root: StateTree
+    think_every: float = 0.5
+    params: dict[str, Any] = field(default_factory=dict)
+    vars: dict[str, Variable] = field(default_factory=dict)
+    infer: list[Written[Inference]] = field(default_factory=list)
+    lineage: list[str] = field(default_factory=list)  # its ancestors, and itself
+
+
+def overlay(base: Stats, own: Creature) -> Stats:
+    """The base, with those of its keys that the other has set."""
+    changes = {}
+    for name in own.model_fields_set & set(type(base).model_fields):
+        value = getattr(own, name)
+        is_mapping = isinstance(value, dict) and value  # an empty one clears
+        changes[name] = {**getattr(base, name), **value} if is_mapping else value
+    if changes.get("brain", getattr(base, "brain", None)) != getattr(base, "brain", None):
+        changes["params"] = getattr(own, "params", {})
+    return base.model_copy(update=changes)
+
+
+def whole_mobs(mobs: Mapping[str, Mob], findings: Findings) -> dict[str, Mob]:
+    whole = {}
+    for name in mobs:
+        first, *rest = _lineage("mob", name, mobs, findings)
+        whole[name] = mobs[first]
+        for each in rest:
+            whole[name] = overlay(whole[name], mobs[each])
+    return whole
+
+
+def whole_brains(brains: Mapping[str, Brain], findings: Findings) -> dict[str, WholeBrain]:
+    whole = {}
+    for name in brains:
+        brain = whole[name] = WholeBrain(name, ("brains", name), StateTree(ROOT, ("brains", name)))
+        brain.lineage = _lineage("brain", name, brains, findings)
+        for each in brain.lineage:
+            _extend_brain(brain, brains[each], ("brains", each))
+    return whole
+
+
+def _lineage(
+    what: str, name: str, known: Mapping[str, Mob] | Mapping[str, Brain], findings: Findings
+) -> list[str]:
+    """From the first ancestor down to this one."""
+    line = [name]
+    while parent := known[line[0]].extends:
+        keys = (f"{what}s", line[0], "extends")
+        if parent not in known:
+            findings.add(keys, unknown(what, parent, known))
+        elif parent in line:
+            findings.add(keys, f"{line[0]!r} extends itself, through {parent!r}")
+        elif len(line) > MAX_ANCESTORS:
+            findings.add((f"{what}s", name), f"a {what} has at most {MAX_ANCESTORS} ancestors")
+        else:
+            line.insert(0, parent)
+            continue
+        break
+    return line
+
+
+def _extend_brain(whole: WholeBrain, brain: Brain, keys: Keys) -> None:
+    if "think_every" in brain.model_fields_set:
+        whole.think_every = brain.think_every
+    whole.params |= brain.params
+    whole.vars |= brain.vars
+    whole.infer += [Written(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
+    inherited = {state.name: state for state in list(whole.root.walk())[1:]}
+    _extend_state(whole.root, brain, keys, inherited)
+
+
+def _extend_state(
+    tree: StateTree, state: Behaviour, keys: Keys, inherited: dict[str, StateTree]
+) -> None:
+    """An inherited state is found by its name, however deep it stands."""
+    if not state.inherit:
+        tree.rules, tree.enter, tree.exit = [], None, None
+    tree.rules[:0] = [Written(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]
+    for key in ("enter", "exit", "when", "start"):
+        if (text := getattr(state, key, None)) is not None:
+            setattr(tree, key, Written(text, (*keys, key)))
+    if "pick" in state.model_fields_set:
+        tree.picks_at_random = state.pick == "random"
+    has_inherited, ahead = bool(tree.children), 0
+    for name, child in state.states.items():
+        subtree = inherited.pop(name, None)
+        if subtree is None:
+            subtree = StateTree(name, (*keys, "states", name))
+            goes_first = has_inherited and _has_condition(child)
+            tree.children.insert(ahead if goes_first else len(tree.children), subtree)
+            ahead += goes_first
+        _extend_state(subtree, child, (*keys, "states", name), inherited)
+
+
+def _has_condition(state: State) -> bool:
+    return state.when is not None

@@ -1,0 +1,97 @@
+"""Scenarios, as a world's files give them. `teem.scenarios` plays them."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from world.content.creatures import Mob, Player
+from world.content.zones import Setting
+from world.maps import MapSpec
+from world.schema import Actions, Expression, Model, Name, Number, OneOrMore, Point, Reach, Seconds
+
+MAX_ACTORS = 256
+MAX_STEPS = 1000
+MAX_STEP_SECONDS = 86_400
+
+Span = Annotated[Number, Field(ge=0, le=MAX_STEP_SECONDS)]
+
+
+class Actor(Mob):
+    """Its other keys are stats, which replace those of its kind."""
+
+    stand_in = {"player": True}
+
+    mob: Name | None = None
+    """It is a new mob of this kind."""
+    player: bool = False
+    """It is a player."""
+    find: Name | None = None
+    """It is a mob of this kind that the zone has spawned: the nearest to `at`, or the first."""
+    at: Point | None = None
+    """Where it starts. A player's default is the entry."""
+    route: Name | None = None
+    """A mob's route, for `patrol()`."""
+    view: Reach = 40
+    respawn: Seconds = 5
+
+    @model_validator(mode="after")
+    def _of_one_sort(self) -> Self:
+        if [bool(self.mob), self.player, bool(self.find)].count(True) != 1:
+            raise ValueError("an actor has one of `mob: KIND`, `player: true` or `find: KIND`")
+        if self.mob and self.at is None:
+            raise ValueError("a new mob needs `at: [x, y]`")
+        sort = "a player" if self.player else "a mob" if self.mob else "one that is found"
+        stats = Player.model_fields if self.player else Mob.model_fields
+        allowed = {"mob", "player", "find", "at", *(() if self.find else stats)} - {"extends"}
+        if wrong := sorted(
+            self.model_fields_set - allowed - ({"route", "respawn"} if self.mob else set())
+        ):
+            raise ValueError(f"{sort} cannot have {', '.join(wrong)}")
+        return self
+
+
+class Step(Model):
+    stand_in = {"wait": 0}
+
+    expect: Expression | None = None
+    """A condition, which must hold now."""
+    within: Span | None = None
+    """With `expect`: it must come to hold within this many seconds. Play stops when it does."""
+    throughout: Span | None = None
+    """With `expect`: it must hold now, and after each tick of this many seconds."""
+    as_: Annotated[OneOrMore[Name], Field(max_length=MAX_ACTORS)] = Field(default=[], alias="as")
+    """With `do`: the actor, or several at once. By default, the zone itself."""
+    do: Actions | None = None
+    """Actions, given as commands. The step takes one tick, and does not wait for them to end."""
+    wait: Span | None = None
+    """Seconds to let pass."""
+    explain: Name | None = None
+    """An actor whose explanation is printed."""
+
+    @model_validator(mode="after")
+    def _of_one_sort(self) -> Self:
+        if len(self.model_fields_set & {"expect", "do", "wait", "explain"}) != 1:
+            raise ValueError("each has one of expect, do, wait or explain; start each with a dash")
+        timing = self.model_fields_set & {"within", "throughout"}
+        if len(timing) > (self.expect is not None):
+            raise ValueError("only `expect` has `within` or `throughout`, and not both")
+        if self.as_ and self.do is None:
+            raise ValueError("`as` goes with `do`")
+        return self
+
+
+class Scenario(Setting):
+    map: MapSpec | None = None
+    """A map of its own, with nothing on it but what the scenario gives."""
+    zone: Name | None = None
+    """In place of `map`: a zone, with all that is in it. By default, the first."""
+    actors: Annotated[dict[Name, Actor], Field(max_length=MAX_ACTORS)] = {}
+    """The mobs and players that its steps speak of, by name."""
+    steps: Annotated[list[Step], Field(max_length=MAX_STEPS)] = []
+    """Played in order, up to the first that fails."""
+
+    @model_validator(mode="after")
+    def _map_or_zone(self) -> Self:
+        if self.map and self.zone:
+            raise ValueError("a scenario has a `map` or names a `zone`, not both")
+        return self

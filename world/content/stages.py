@@ -1,0 +1,88 @@
+"""A stage is all that one running zone is made from: a zone of the world, or a scenario's."""
+
+from dataclasses import dataclass, field, replace
+
+from world.content.creatures import Mob
+from world.content.inheritance import WholeBrain, Written, overlay
+from world.content.models import WorldSpec
+from world.content.roster import Entry
+from world.content.scenarios import Actor
+from world.content.zones import Setting, Spawn, ZoneSpec
+from world.faults import Keys
+from world.maps import Map, Shape
+from world.roles import Role
+
+Route = list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    zone: ZoneSpec  # for its limits
+    map: Map
+    settings: list[Written[Setting]]  # a later one adds to the earlier
+    actors: dict[str, Written[Actor]] = field(default_factory=dict)
+
+    @property
+    def keys(self) -> Keys:
+        return self.settings[0].keys
+
+    @property
+    def is_scenario(self) -> bool:
+        return self.settings[-1].keys[0] == "scenarios"
+
+    @property
+    def entry(self) -> tuple[float, float] | None:
+        return next((each.entry for each, _ in reversed(self.settings) if each.entry), None)
+
+    @property
+    def routes(self) -> dict[str, Written[Route]]:
+        return {
+            name: Written(points, (*keys, "routes", name))
+            for setting, keys in self.settings
+            for name, points in setting.routes.items()
+        }
+
+    @property
+    def regions(self) -> dict[str, Shape]:
+        return {
+            name: each for setting, _ in self.settings for name, each in setting.regions.items()
+        }
+
+    def spawns(self) -> list[tuple[Written[Spawn], Keys]]:
+        """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""
+        found = [
+            (
+                Written(spawn, (*keys, "spawns", index)),
+                ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item)),
+            )
+            for setting, keys in self.settings
+            for index, spawn in enumerate(setting.spawns)
+        ]
+        return found + [
+            (Written(_spawn_of(actor), keys), keys)
+            for actor, keys in self.actors.values()
+            if actor.mob
+        ]
+
+    def with_actor(self, name: str, actor: Written[Actor]) -> "Stage":
+        return replace(self, actors={**self.actors, name: actor})
+
+
+def actor_kinds(
+    stage: Stage, spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
+) -> list[Entry]:
+    """An actor is a kind of its own, since it may have any stats, but keeps its kind's name."""
+    kinds = []
+    for actor, keys in stage.actors.values():
+        if actor.player:
+            kinds.append(Entry(keys, "player", Role.PLAYER, overlay(spec.player, actor)))
+        elif actor.mob in mobs:
+            stats = overlay(mobs[actor.mob], actor)
+            kinds.append(Entry(keys, actor.mob, Role.MOB, stats, brains.get(stats.brain or "")))
+    return kinds
+
+
+def _spawn_of(actor: Actor) -> Spawn:
+    respawn = actor.respawn if "respawn" in actor.model_fields_set else None
+    return Spawn(mob=actor.mob, at=actor.at, route=actor.route, respawn=respawn)

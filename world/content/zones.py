@@ -1,0 +1,91 @@
+"""Zones, as a world's files give them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from world.content.behaviour import Inferences, Trigger
+from world.content.creatures import Variables
+from world.maps import MapSpec, Shape
+from world.schema import Distance, Model, Name, Point, Seconds, Whole
+
+MAX_MOBS = 500_000  # in a whole world
+MAX_PLAYERS = 10_000
+MAX_TRANSIENTS = 100_000
+MAX_REGIONS = 62  # a player keeps a bit for each
+MAX_TRIGGERS = 256
+
+
+def _anywhere(value: Any) -> Any:
+    if isinstance(value, str) and value != "anywhere":
+        raise ValueError(f"should be [x, y] or anywhere, not {value!r}")
+    return None if value == "anywhere" else value
+
+
+def _never(value: Any) -> Any:
+    return None if value == "never" else value
+
+
+Place = Annotated[  # None is anywhere
+    Point | None, BeforeValidator(_anywhere, json_schema_input_type=Point | Literal["anywhere"])
+]
+Delay = Annotated[
+    Seconds | None, BeforeValidator(_never, json_schema_input_type=Seconds | Literal["never"])
+]
+
+
+class Spawn(Model):
+    stand_in = {"mob": "?", "at": "anywhere"}
+
+    mob: Name | None = None
+    """What appears."""
+    item: Name | None = None
+    """In place of `mob`: an item, which lies on the ground until it is picked up."""
+    at: Place
+    """`[x, y]`, or `anywhere`. Where a mob appears is its home; each respawn picks afresh."""
+    count: Annotated[Whole, Field(ge=0, le=MAX_MOBS)] = 1
+    """How many."""
+    spread: Distance = 0
+    """Scatters them within this distance of `at`, on ground connected to it."""
+    respawn: Delay = None
+    """The delay after each one has gone, or `never`, the default."""
+    route: Name | None = None
+    """One of the zone's `routes`."""
+
+    @model_validator(mode="after")
+    def _mob_or_item(self) -> Self:
+        if (self.mob is None) == (self.item is None):
+            raise ValueError("each needs `mob` or `item`, and not both")
+        return self
+
+
+class Setting(Model):
+    """What a zone has apart from its map. A scenario may have the same."""
+
+    entry: Place = None
+    """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
+    routes: dict[Name, Annotated[list[Point], Field(min_length=1, max_length=10_000)]] = {}
+    """Named lists of `[x, y]`, for `patrol()`."""
+    regions: Annotated[dict[Name, Shape], Field(max_length=MAX_REGIONS)] = {}
+    """Named areas, each a `rect`, `circle` or `polygon` as in a map."""
+    spawns: list[Spawn] = []
+    """The mobs and items that it starts with."""
+    triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}
+    """The zone's own rules, by name."""
+    vars: Variables = {}
+    """The zone's variables, by name."""
+    infer: Inferences = []
+    """Rules that assert and retract the zone's facts."""
+
+
+class ZoneSpec(Setting):
+    stand_in = {"map": {"size": [1, 1]}}
+
+    map: MapSpec
+    """A map, or the name of a map file, relative to this file."""
+    max_players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 2000
+    """Up to 10,000."""
+    max_summons: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
+    """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
+    max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
+    """Dropped piles of items at once. Past it, `drop` fails."""

@@ -1,0 +1,25 @@
+"""Lists of the rows of a few sorts, so that finding them takes no sweep of every mob."""
+
+from world.compiled import compiled
+from world.zone import Zone
+
+PLAYERS = 0
+SUMMONS = 1  # with those that `spawn` made
+DROPS = 2
+DIRECTORS = 3  # the zone itself is first
+
+
+@compiled
+def enlist(zone: Zone, which: int, row: int) -> None:
+    zone.ties[row].place = zone.list_lengths[which]
+    zone.lists[which, zone.list_lengths[which]] = row
+    zone.list_lengths[which] += 1
+
+
+@compiled
+def delist(zone: Zone, which: int, row: int) -> None:
+    """The last takes its place."""
+    zone.list_lengths[which] -= 1
+    last = zone.lists[which, zone.list_lengths[which]]
+    zone.lists[which, zone.ties[row].place] = last
+    zone.ties[last].place = zone.ties[row].place

@@ -1,0 +1,137 @@
+"""What an entity remembers: variables, timers and facts. Each is found by its name's id."""
+
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of, row_of
+from world.events import TIMER, drop_events, listens_for, raise_event, remove_event
+from world.legs import MOMENT
+from world.zone import Zone
+
+
+@compiled
+def variable_slot(zone: Zone, row: int, name: int) -> int:
+    kind = kind_of(zone, row)
+    for slot in range(kind.variable_count):
+        if zone.catalog.variables[kind.first_variable + slot].name == name:
+            return slot
+    return NONE
+
+
+@compiled
+def clear_variables(zone: Zone, row: int, even_kept: bool) -> None:
+    kind = kind_of(zone, row)
+    for slot in range(kind.variable_count):
+        variable = zone.catalog.variables[kind.first_variable + slot]
+        if even_kept or not variable.keep:
+            zone.variables[slot, row] = variable.default
+
+
+@compiled
+def timer_slot(zone: Zone, row: int, name: int) -> int:
+    for slot in range(zone.memories[row].timer_count):
+        if zone.timers[slot, row].name == name:
+            return slot
+    return NONE
+
+
+@compiled
+def set_timer(zone: Zone, row: int, name: int, ticks: float) -> int:
+    """Start it afresh, as a plain one. Returns its slot, or NONE if there is no room."""
+    cancel_timer(zone, row, name)
+    slot = zone.memories[row].timer_count
+    if slot == len(zone.timers):
+        return NONE
+    zone.memories[row].timer_count += 1
+    timer = zone.timers[slot, row]
+    timer.name, timer.due_at = name, zone.clock.tick + ticks
+    timer.period, timer.keep, timer.silent = 0.0, False, False
+    zone.alarm_at[row] = min(zone.alarm_at[row], timer.due_at)
+    return slot
+
+
+@kernel
+def cancel_timer(zone: Zone, row: int, name: int) -> None:
+    """With its event, if that is waiting."""
+    drop_events(zone, row, TIMER, name)
+    slot = timer_slot(zone, row, name)
+    if slot != NONE:
+        _remove_timer(zone, row, slot)
+
+
+@compiled
+def clear_timers(zone: Zone, row: int) -> None:
+    """All but the kept ones."""
+    for slot in range(zone.memories[row].timer_count - 1, -1, -1):
+        if not zone.timers[slot, row].keep:
+            _remove_timer(zone, row, slot)
+    for slot in range(zone.minds[row].event_count - 1, -1, -1):
+        is_kept = zone.events[slot, row].detail
+        if zone.events[slot, row].event == TIMER and not is_kept:
+            remove_event(zone, row, slot)
+
+
+@compiled
+def ring_timers(zone: Zone, row: int) -> None:
+    """One that finds the queue full stays due, so that it is late but not lost."""
+    slot = 0
+    while slot < zone.memories[row].timer_count:
+        timer = zone.timers[slot, row]
+        is_heard = not timer.silent and listens_for(zone, row, TIMER)
+        must_wait = is_heard and zone.minds[row].event_count == len(zone.events)
+        if timer.due_at <= zone.clock.tick + MOMENT and not must_wait:
+            if is_heard:
+                raise_event(zone, row, TIMER, timer.name, NOBODY, 1.0 if timer.keep else 0.0)
+            if not timer.period:
+                _remove_timer(zone, row, slot)
+                continue
+            timer.due_at = max(timer.due_at + timer.period, zone.clock.tick + 2 * MOMENT)
+        zone.alarm_at[row] = min(zone.alarm_at[row], timer.due_at)
+        slot += 1
+
+
+@compiled
+def _remove_timer(zone: Zone, row: int, slot: int) -> None:
+    zone.memories[row].timer_count -= 1
+    for later in range(slot, zone.memories[row].timer_count):
+        zone.timers[later, row] = zone.timers[later + 1, row]
+
+
+@compiled
+def fact_slot(zone: Zone, row: int, name: int, about: int) -> int:
+    for slot in range(zone.memories[row].fact_count):
+        if zone.facts[slot, row].name == name and zone.facts[slot, row].about == about:
+            return slot
+    return NONE
+
+
+@kernel
+def add_fact(zone: Zone, row: int, name: int, about: int) -> None:
+    """A full memory forgets what it knows of the dead, or else its oldest fact about another."""
+    memory = zone.memories[row]
+    if fact_slot(zone, row, name, about) != NONE or not len(zone.facts):
+        return
+    if memory.fact_count == len(zone.facts):
+        remove_fact(zone, row, _least_worth_keeping(zone, row))
+    fact = zone.facts[memory.fact_count, row]
+    fact.name, fact.about = name, about
+    memory.fact_count += 1
+
+
+@compiled
+def remove_fact(zone: Zone, row: int, slot: int) -> None:
+    zone.memories[row].fact_count -= 1
+    for later in range(slot, zone.memories[row].fact_count):
+        zone.facts[later, row] = zone.facts[later + 1, row]
+
+
+@compiled
+def _least_worth_keeping(zone: Zone, row: int) -> int:
+    oldest = 0
+    for slot in range(zone.memories[row].fact_count - 1, -1, -1):
+        about = zone.facts[slot, row].about
+        if about != NOBODY:
+            if row_of(zone, about) == NONE:
+                return slot
+            oldest = slot
+    zone.counters.facts_dropped += 1
+    return oldest

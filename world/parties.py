@@ -1,0 +1,102 @@
+"""Parties and invitations. They go by row, and so outlast a player's death."""
+
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import is_player
+from world.events import wake_brain
+from world.journal import What, tell_player
+from world.zone import Zone
+
+MAX_MEMBERS = 40
+INVITATION_SECONDS = 60
+
+
+@compiled
+def share_a_party(zone: Zone, row: int, other: int) -> bool:
+    return zone.ties[row].leader != NONE and zone.ties[row].leader == zone.ties[other].leader
+
+
+@compiled
+def party_size(zone: Zone, row: int) -> int:
+    size, member = 1, zone.ties[row].next_member
+    while member != row:
+        size, member = size + 1, zone.ties[member].next_member
+    return size
+
+
+@compiled
+def add_invitation(zone: Zone, row: int, inviter: int) -> None:
+    """It replaces an earlier one from the same inviter, or else the oldest."""
+    slot = find_invitation(zone, row, inviter)
+    if slot == NONE:
+        slot = 0
+        for other in range(len(zone.invitations)):
+            if zone.invitations[other, row].until < zone.invitations[slot, row].until:
+                slot = other
+    invitation = zone.invitations[slot, row]
+    invitation.row, invitation.id = inviter, zone.entities[inviter].id
+    invitation.until = zone.clock.tick + INVITATION_SECONDS * zone.catalog.settings.tick_rate
+
+
+@compiled
+def find_invitation(zone: Zone, row: int, inviter: int) -> int:
+    """The slot of one that still stands: from that row, or with NONE the newest. Else NONE."""
+    found, until = NONE, zone.clock.tick
+    for slot in range(len(zone.invitations)):
+        invitation = zone.invitations[slot, row]
+        is_wanted = inviter == NONE or invitation.row == inviter
+        if (
+            is_wanted
+            and invitation.until > until
+            and zone.entities[invitation.row].id == invitation.id
+        ):
+            found, until = slot, invitation.until
+    return found
+
+
+@compiled
+def join_party(zone: Zone, row: int, host: int) -> None:
+    """A host with no party founds one, and leads it. The newest member is last in the ring."""
+    leave_party(zone, row)
+    if zone.ties[host].leader == NONE:
+        zone.ties[host].leader = host
+    leader = zone.ties[row].leader = zone.ties[host].leader
+    zone.ties[_before(zone, leader)].next_member, zone.ties[row].next_member = row, leader
+    zone.entities[row].bonded = zone.entities[host].bonded = True
+    _settle(zone, leader, leader)
+
+
+@kernel
+def leave_party(zone: Zone, row: int) -> None:
+    """A leader is followed by the player who has been longest in it, or else by such a mob."""
+    leader, rest = zone.ties[row].leader, zone.ties[row].next_member
+    if leader == NONE:
+        return
+    zone.ties[_before(zone, row)].next_member, zone.ties[row].next_member = rest, row
+    _settle(zone, row, NONE)
+    if zone.ties[rest].next_member == rest:
+        leader = NONE
+    elif leader == row:
+        leader = rest
+        while not is_player(zone, leader) and zone.ties[leader].next_member != rest:
+            leader = zone.ties[leader].next_member
+        leader = leader if is_player(zone, leader) else rest
+    _settle(zone, rest, leader)
+
+
+@compiled
+def _before(zone: Zone, row: int) -> int:
+    member = row
+    while zone.ties[member].next_member != row:
+        member = zone.ties[member].next_member
+    return member
+
+
+@compiled
+def _settle(zone: Zone, first: int, leader: int) -> None:
+    member = first
+    for _ in range(party_size(zone, first)):
+        zone.ties[member].leader = leader
+        tell_player(zone, What.PARTY_CHANGED, member, 0, 0)
+        wake_brain(zone, member)
+        member = zone.ties[member].next_member

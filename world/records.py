@@ -1,0 +1,243 @@
+"""The records that a zone's state is made of. `world.zone` puts them together.
+
+Times are in ticks. Step T takes the zone from time T - 1 to time T; a time with a fraction is a
+moment within a step. A name or a text is its id; see `world.values`.
+"""
+
+from world.compiled import Byte, Int32, Row
+
+
+class Clock(Row):
+    tick: int
+    seed: int
+    rows_used: int  # no entity has ever had a row at or beyond this
+    free_count: int
+    fallen_count: int
+    newborn_count: int
+
+
+class Counters(Row):
+    """Totals since the zone began, apart from `mobs`."""
+
+    mobs: int
+    thoughts: int
+    routes: int
+    worst_route_wait: int
+    events_dropped: int
+    switches_capped: int
+    tasks_dropped: int
+    happenings_dropped: int
+    inferences_capped: int
+    facts_dropped: int
+    script_errors: int
+
+
+class Entity(Row):
+    id: int  # what clients call it; 0 in a free row, and for a director
+    handle: int  # what the tables call it; 0 unless it is alive. See `world.entities`.
+    kind: Int32
+    role: Byte
+    evading: bool
+    stunned: bool
+    bonded: bool  # it has had a party, a summoner or a summon
+    health: float
+    max_health: float
+    speed: float  # units a second
+    home_x: float
+    home_y: float
+    draws: int  # random numbers used so far
+    generation: Int32
+    berth: Int32  # NONE unless a spawn put it there
+    fought_at: int  # the last blow dealt to another, or taken from one
+
+
+class Body(Row):
+    """A position, and the leg that gives it: one straight walk. At rest, from and to are equal."""
+
+    x: float
+    y: float
+    from_x: float
+    from_y: float
+    to_x: float
+    to_y: float
+    start: float
+    end: float
+
+
+class Fighter(Row):
+    struck_at: int
+    can_eat_at: int
+    power: float
+    effect_count: int
+    cast_slot: int  # the ability being cast
+    cast_ends_at: int
+    cast_victim: int  # a handle
+    cast_x: float
+    cast_y: float
+    taunted_until: int
+    thwarted_at: int  # when it last attacked one whom it could not reach; 0 if that is over
+    thwarted_since: int
+
+
+class Affliction(Row):
+    """An effect that a body bears."""
+
+    name: int
+    source: int  # a handle
+    ends_at: int
+    pulse_at: float
+
+
+class Ties(Row):
+    """What an entity is to others."""
+
+    name: int
+    place: int  # in its list; see `world.lists`
+    due_at: int  # when a dead player revives, or a summon or a pile goes
+    summoner: int  # a handle
+    leader: int  # a row, or NONE outside a party
+    next_member: int  # a row; a party is a ring
+    regions: int  # a bit for each that a player is in
+
+
+class Invitation(Row):
+    row: int
+    id: int  # of whoever had that row
+    until: int
+
+
+class Mind(Row):
+    state: Int32  # the innermost; NONE without a brain
+    listens: Int32  # a bit for each event that the state's rules name
+    event_count: Int32
+    threat_count: Int32
+    target: int  # a handle
+    engaged_at: int  # when the present fight began; 0 if it has had none since its last reset
+    rest_until: int
+    # These have a bit for each rule of the state, its parents' first.
+    resting_rules: int  # their tasks have just failed
+    spent_rules: int  # they fire once, and have
+    waypoint: int  # the next one of its patrol
+
+
+class Memory(Row):
+    health_seen: float  # the percentage at its last think
+    timer_count: int
+    fact_count: int
+    switch_count: int  # in this life
+
+
+class Timer(Row):
+    name: int
+    due_at: float
+    period: float  # 0 unless it repeats
+    keep: bool
+    silent: bool  # it is a rule's cooldown
+
+
+class Fact(Row):
+    name: int
+    about: int  # a handle, or nobody
+
+
+class Switch(Row):
+    """A change of state, kept so that any mob can say how it came to be where it is."""
+
+    tick: int
+    before: Int32
+    after: Int32
+    cause: Int32  # a rule, or an origin named in `world.tasks`
+    source: int  # the id of whom that rule's event was about
+
+
+class Agenda(Row):
+    task_count: Int32
+    casting: bool  # the first task is
+    now: float  # how far into the step its tasks have got; see `world.legs.now`
+
+
+class Task(Row):
+    action: Int32
+    rule: Int32  # the rule that it came from, or an origin named in `world.tasks`
+    step: Int32  # of the program; NONE for a command
+    bound: bool  # its arguments have been worked out
+    started: bool
+    since: float  # when it last started
+    elapsed: float  # ticks spent on it before it was pushed aside
+    source: int  # these two are of the event that its rule fired on
+    detail: float
+    # The action's arguments:
+    subject: int
+    amount: float
+    x: float
+    y: float
+    choice: int
+
+
+ARGUMENTS = "subject", "amount", "x", "y", "choice"
+
+
+class Route(Row):
+    stage: int
+    wanted: bool  # a search is due. Until it is made, the old route is still walked.
+    queued: bool
+    asked_at: int
+    goal_x: float
+    goal_y: float
+    end_x: float  # the goal, or the nearest reachable point to it
+    end_y: float
+    shortfall: float  # how far apart those two were
+    partial: bool
+    next_waypoint: int
+    waypoint_count: int
+
+
+class Lane(Row):
+    """A ring of rows that wait for a search, and what is left of this tick's budget for them."""
+
+    head: int
+    count: int
+    work_left: int
+
+
+class Threat(Row):
+    handle: int
+    amount: float
+    noticed_at: int
+    spotted: bool  # `enemy_spotted` has been raised for it, and it has been in sight since
+    seen: bool  # it was in sight at the last look
+    unreachable: bool  # given up on, until a way to it opens
+
+
+class Notice(Row):
+    """An event that waits in a mob's queue."""
+
+    event: Int32
+    standing: Byte  # within one think; see `ai.brains.hearing`
+    next_rule: Byte  # those before this one have had it, and let it go on
+    which: int  # the timer, signal or other thing that a rule can ask for
+    source: int  # a handle
+    detail: float
+
+
+class Berth(Row):
+    """The place of one mob or item of a spawn, which it fills or is due to fill again."""
+
+    spawn: int
+    due_at: int
+
+
+class Fall(Row):
+    """An entity that has gone in this step, and has yet to be buried."""
+
+    row: int
+    handle: int
+    killer: int
+    died: bool  # and did not merely vanish
+
+
+class Ledger(Row):
+    """How many of one item have ever come into the zone and gone out of it."""
+
+    made: int
+    gone: int

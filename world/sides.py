@@ -1,0 +1,48 @@
+"""Who is on whose side."""
+
+from world.compiled import compiled
+from world.entities import kind_of, last_handle
+from world.parties import share_a_party
+from world.zone import Zone
+
+
+@compiled
+def are_friends(zone: Zone, row: int, other: int) -> bool:
+    """Friends cannot hurt each other. A faction's members are, unless it is its own enemy."""
+    kind = kind_of(zone, row)
+    of_one_faction = kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
+    return row == other or of_one_faction or _are_bonded(zone, row, other)
+
+
+@compiled
+def are_allies(zone: Zone, row: int, other: int) -> bool:
+    """Friends, and mobs of one kind that has no faction. Nobody is its own ally."""
+    kind, others_kind = kind_of(zone, row), kind_of(zone, other)
+    alike = not kind.faction and not others_kind.faction and kind.name == others_kind.name
+    return row != other and (alike or are_friends(zone, row, other))
+
+
+@compiled
+def is_enemy(zone: Zone, row: int, other: int) -> bool:
+    hated = kind_of(zone, other).faction & kind_of(zone, row).enemies != 0
+    return hated and row != other and not _are_bonded(zone, row, other)
+
+
+@compiled
+def _are_bonded(zone: Zone, row: int, other: int) -> bool:
+    """By a party, as summoner and summon, or as summons of one summoner."""
+    if not (zone.entities[row].bonded and zone.entities[other].bonded):
+        return False
+    return (
+        share_a_party(zone, row, other)
+        or _master(zone, row) == _master(zone, other)
+        or (
+            zone.ties[row].summoner == last_handle(zone, other)
+            or zone.ties[other].summoner == last_handle(zone, row)
+        )
+    )
+
+
+@compiled
+def _master(zone: Zone, row: int) -> int:
+    return zone.ties[row].summoner if zone.ties[row].summoner else last_handle(zone, row)

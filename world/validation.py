@@ -1,0 +1,155 @@
+"""From YAML's data to a model, with what is wrong in plain words."""
+
+import copy
+import reprlib
+from collections.abc import Callable
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from world.faults import MAX_FAULTS_SHOWN, Fault, Keys, WorldError, unknown
+from world.schema import SPLIT_AT_COMMA, Model
+
+MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
+
+_SHOULD_BE = {
+    "model": "a mapping of `key: value`",
+    "dict": "a mapping of `key: value`",
+    "list": "a list, with a dash before each entry",
+    "float": "a number",
+    "int": "a number",
+    "bool": "true or false",
+}
+
+Checked = TypeVar("Checked", bound=Model)
+FaultAt = Callable[[Keys, str], Fault]
+
+
+def validate(model: type[Checked], data: Any, fault_at: FaultAt) -> Checked:
+    """Build the model, or raise `WorldError` with every fault in the data."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise WorldError(*_faults_in(error.errors(), model, fault_at)) from None
+
+
+def validate_the_rest(
+    model: type[Checked], data: dict[str, Any], fault_at: FaultAt
+) -> tuple[Checked, list[Fault], list[Keys]]:
+    """Build the model without the faulty values. Gives their faults, and where the gaps are."""
+    faults: list[Fault] = []
+    gaps: list[Keys] = []
+    for _ in range(MAX_REPAIRS):
+        try:
+            return model.model_validate(data), faults, gaps
+        except ValidationError as error:
+            errors = error.errors()
+        if not faults:
+            faults, data = _faults_in(errors, model, fault_at), copy.deepcopy(data)
+        if len(faults) > MAX_FAULTS_SHOWN:
+            break
+        gaps += [_repair(model, data, each) for each in errors]
+    raise WorldError(*faults)
+
+
+def _faults_in(errors: list[ErrorDetails], model: type[Model], fault_at: FaultAt) -> list[Fault]:
+    return [fault_at(each["loc"], _in_words(each, model)) for each in errors[:1000]]
+
+
+def _repair(root: type[Model], data: Any, error: ErrorDetails) -> Keys:
+    """Leave out the faulty value, or put a stand-in for it. Returns its keys."""
+    model, depth = _owner(root, error["loc"])
+    keys, holder, owner = error["loc"], None, data
+    for key in keys[:depth]:
+        holder, owner = owner, _member(owner, key)
+    if holder is not None and (depth == len(keys) or not isinstance(owner, dict)):
+        if isinstance(holder, dict | list) and (isinstance(holder, dict) or owner is not holder):
+            _replace(holder, keys[depth - 1], copy.deepcopy(model.stand_in))
+        return keys[:depth]
+    if depth == len(keys):
+        return keys
+    key, inner = keys[depth], _member(owner, keys[depth])
+    if isinstance(inner, dict) and depth + 1 < len(keys):
+        inner.pop(_as_written(inner, keys[depth + 1]), None)
+        return keys[: depth + 2]
+    owner.pop(_as_written(owner, key), None)
+    if key in model.stand_in:
+        owner[key] = copy.deepcopy(model.stand_in[str(key)])
+    return keys[: depth + 1]
+
+
+def _as_written(mapping: dict[Any, Any], key: str | int) -> Any:
+    """YAML reads some keys as numbers."""
+    return key if key in mapping else next((k for k in mapping if str(k) == str(key)), key)
+
+
+def _member(holder: Any, key: str | int) -> Any:
+    if isinstance(holder, dict):
+        return holder.get(_as_written(holder, key))
+    return holder[int(key)] if isinstance(holder, list) and key in range(len(holder)) else None
+
+
+def _replace(holder: Any, key: str | int, value: Any) -> None:
+    if isinstance(holder, dict):
+        holder[_as_written(holder, key)] = value
+    elif key in range(len(holder)):
+        holder[key] = value
+
+
+def _in_words(error: ErrorDetails, root: type[Model]) -> str:
+    names = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
+    name = names[-1] if names else "the file"
+    match error["type"]:
+        case "extra_forbidden" if name.endswith(")"):
+            return f"{name!r}: {SPLIT_AT_COMMA}"
+        case "extra_forbidden" if ":" in name:
+            return f"unknown key {name!r}; put a space after the colon"
+        case "extra_forbidden":
+            return unknown("key", name, _owner(root, error["loc"])[0].fields_by_key())
+        case "missing":
+            return f"{name!r} is missing" + (f" from {names[-2]!r}" if len(names) > 1 else "")
+        case "value_error":
+            return f"{name}: {error['ctx']['error']}"
+        case kind if kind.removesuffix("_type").removesuffix("_parsing") in _SHOULD_BE:
+            problem = f"should be {_SHOULD_BE[kind.partition('_')[0]]}"
+        case "string_type" if isinstance(error["input"], dict):
+            problem = "should be text (quote a line that contains ': ')"
+        case "too_long" | "too_short":
+            return f"{name}: {error['msg'].replace(' after validation', '').lower()}"
+        case _:
+            problem = error["msg"].removeprefix("Input ").removeprefix("String ")
+    return f"{name}: {problem}, not {reprlib.repr(error['input'])}"
+
+
+def _owner(root: type[Model], keys: Keys) -> tuple[type[Model], int]:
+    """The innermost model on the way to these keys, and how many of them lead to it."""
+    owner, hint = (root, 0), root
+    for depth, key in enumerate(keys, start=1):
+        if get_origin(hint) in (list, dict):
+            hint = _plain(get_args(hint)[-1])
+        elif _is_model(hint) and key in hint.fields_by_key():
+            hint = _plain(_hints_by_key(hint)[str(key)])
+        else:
+            break
+        if _is_model(hint) and keys[depth : depth + 1] != ("[key]",):
+            owner = hint, depth
+    return owner
+
+
+@cache
+def _hints_by_key(model: type[Model]) -> dict[str, Any]:
+    hints = get_type_hints(model)  # which resolves a model's mention of itself
+    return {field.alias or name: hints[name] for name, field in model.model_fields.items()}
+
+
+def _plain(hint: Any) -> Any:
+    while get_origin(hint) in (Annotated, Union, UnionType):
+        hint = get_args(hint)[0]
+    return hint
+
+
+def _is_model(hint: Any) -> bool:
+    return get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Model)

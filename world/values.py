@@ -1,0 +1,55 @@
+"""The types of the brain language. In the tables, a value of any type is one number.
+
+A truth is 0 or 1, and an entity is a handle. A text or a name is its *id*, a hash of its letters.
+So equal texts are equal numbers, and a stored name means the same after a world has been edited.
+"""
+
+import hashlib
+from enum import Enum
+from functools import lru_cache
+
+FIRST_ID = 2**52  # ids lie above every handle and number, and are still exact in a float
+MAX_NUMBER = 1e15  # that a variable holds
+MAX_AMOUNT = 1_000_000_000  # in a file, or as an action's argument
+MAX_TEXT_CHARS = 500
+MAX_STACKS = 64  # different items that one body holds
+
+
+class Type(Enum):
+    NUMBER = "a number"
+    AMOUNT = "a number, 0 or more"
+    TRUTH = "true or false"
+    ENTITY = "an entity, such as target"
+    PLACE = "a place, such as an entity, home or a region"
+    TEXT = "text in quotes"
+    ABILITIES = "a list of abilities"
+    # The rest are names.
+    ITEM = "an item"
+    ABILITY = "an ability"
+    EFFECT = "an effect"
+    KIND = "a kind of mob"
+    STATE = "a state"
+    REGION = "a region"
+    TIMER = "a timer's name"
+    SIGNAL = "a signal's name"
+    CUE = "a cue's name"
+    REASON = "a reason for failing"
+    FACT = "a fact"
+    VARIABLE = "a variable"
+
+    @property
+    def is_name(self) -> bool:
+        return self in _NAMES
+
+    @property
+    def noun(self) -> str:
+        return "mob" if self is Type.KIND else self.name.lower()
+
+
+_NAMES = frozenset(list(Type)[list(Type).index(Type.ITEM) :])
+
+
+@lru_cache(maxsize=4096)
+def id_of(text: str) -> int:
+    digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
+    return FIRST_ID + int.from_bytes(digest) % FIRST_ID
