@@ -1,5 +1,11 @@
 """What mobs want, and how bodies get it: brains, actions, perception and navigation.
 
+    language, checks     from a brain's text to tables, and what is wrong with it
+    terms, actions       the words
+    interpreter, brains  running the tables
+    scripts              Python within a think
+    explaining           why a mob did what it did
+
 All that a mob knows and intends is plain data in the zone's tables. This package may import `world`
 alone, and knows no socket, clock or database.
 """

@@ -11,9 +11,11 @@ from ruamel.yaml import YAML
 from protocol.commands import REQUESTS
 from protocol.replica import Replica
 from server.step.blueprint import bake_world, check_world
+from teem import Simulation
 from teem.workshop.reference import SECTIONS, reference_page
 from tests.arena import ROOT, Arena
-from tests.serving import serving_process
+from tests.sandbox import merged, parsed
+from tests.serving import serving_process, teem
 from world.outcomes import EXPLANATIONS
 from world.schema import Model
 
@@ -42,6 +44,48 @@ def test_the_example_brains_bite(name):
     arena = Arena(brain=data["brains"]["hunter"] if "brains" in data else data)
     hero = arena.join(14, 10)
     arena.until(lambda: hero.health < 200, 5)
+
+
+ALL_BRAINS = [
+    (name, index)
+    for name in ("brains", "combat", "worlds", "scripts")
+    for index in range(len(examples(f"docs/{name}.md", "yaml")))
+]
+
+
+@pytest.mark.parametrize(("name", "index"), ALL_BRAINS)
+def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
+    """Each is a world's part, a zone's, a map or a brain, and is put in the first world."""
+    world, data = (
+        parsed(examples(f"docs/{n}.md", "yaml")[i]) for n, i in (("worlds", 0), (name, index))
+    )
+    if "size" in data:
+        data = {"zones": {"yard": {"map": data}}}
+    elif {"spawns", "triggers"} & set(data):
+        data = {"zones": {"yard": data}}
+    elif {"rules", "states"} & set(data):
+        data = {"brains": {"example": data}, "mobs": {"wolf": {"brain": "example"}}}
+    world["brains"] |= data.get("brains", {})
+    (tmp_path / "world.yaml").write_text(json.dumps(merged(world, data)))
+    for file in data.get("scripts", ()):
+        (tmp_path / file).write_text(examples("docs/scripts.md", "python")[0])
+    simulation = Simulation(tmp_path)
+    hero = simulation.add_player("hero", (44, 10))
+    for kind in data.get("mobs", ()):
+        hero.attack(simulation.add_mob(kind, kind, (42, 10)))
+    simulation.run(20)
+    assert simulation.script_errors == []
+    assert name != "scripts" or simulation.value('said("That makes 1, hero.")')
+
+
+def test_the_testing_pages_examples_pass(tmp_path):
+    assert teem("new", tmp_path / "new").returncode == 0
+    (tmp_path / "new" / "scenarios.yaml").write_text(examples("docs/testing.md", "yaml")[0])
+    Simulation.play(tmp_path / "new", "a hurt wolf calls its pack")
+    names = {}
+    exec(examples("docs/testing.md", "python")[0], names)
+    names["test_a_wolf_bites_back"]()
+    names["test_scenario"](Simulation.scenarios("meadow")[0])
 
 
 def test_the_python_examples_run():

@@ -78,7 +78,11 @@ def _repair(root: type[Model], data: Any, error: ErrorDetails) -> Keys:
     owner.pop(_as_written(owner, key), None)
     if key in model.stand_in:
         owner[key] = copy.deepcopy(model.stand_in[str(key)])
-    return keys[: depth + 1]
+    return keys[: depth + (not _is_split(str(key)))]  # the other half is faulty too
+
+
+def _is_split(key: str) -> bool:
+    return key.count(")") > key.count("(")
 
 
 def _as_written(mapping: dict[Any, Any], key: str | int) -> Any:
@@ -103,7 +107,7 @@ def _in_words(error: ErrorDetails, root: type[Model]) -> str:
     names = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
     name = names[-1] if names else "the file"
     match error["type"]:
-        case "extra_forbidden" if name.endswith(")"):
+        case "extra_forbidden" if _is_split(name):
             return f"{name!r}: {SPLIT_AT_COMMA}"
         case "extra_forbidden" if ":" in name:
             return f"unknown key {name!r}; put a space after the colon"

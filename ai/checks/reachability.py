@@ -17,6 +17,8 @@ def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Find
     for source in brains:
         root = source.brain.root
         parents = {child.name: state for state in root.walk() for child in state.children}
+        if len(parents) + 1 < len(list(root.walk())):
+            continue  # two states share a name, which is a fault of its own
         found = _reachable(source, parents, scripts)
         for state in root.walk():
             if state.name in found:

@@ -42,7 +42,7 @@ _EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
 def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
-        zone.entities["draws"][: zone.clock.rows_used],
+        np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
         np.asarray(zone.events)[:, row],
         np.asarray(zone.counters),
     )

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict
 from ai.explaining.reports import Decision, RuleReport
@@ -32,6 +34,8 @@ _VERDICTS = {
     Verdict.TOO_LATE: "an earlier rule holds",
     Verdict.ALREADY_THERE: "the mob is in that state already",
 }
+
+_DECISIVE = {Noted.FIRED, Noted.ENDED, Noted.SELECTED, Noted.INFERRED, Noted.FAILED}
 
 Note = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
 
@@ -68,7 +72,9 @@ class Watcher:
         if not self._watched:
             return
         readings: dict[int, Reading] = {}
-        for note in self.take_notes():
+        notes = self.take_notes()
+        eventful = {note[0] for note in notes if note[1] in _DECISIVE}
+        for note in (each for each in notes if each[0] in eventful):
             row, what = note[:2]
             if what == Noted.THINK or row not in readings:
                 readings[row] = Reading()
@@ -82,7 +88,7 @@ class Watcher:
     def take_notes(self) -> list[Note]:
         space = self.values.zone.space
         count, space.noted.count = space.noted.count, 0
-        notes: list[Note] = space.notes[:count].tolist() if count else []
+        notes: list[Note] = np.asarray(space.notes)[:count].tolist()
         return notes
 
     def read(self, reading: Reading, note: Note) -> Decision | None:

@@ -18,6 +18,7 @@ from world.schema import MAX_NAME_CHARS
 from world.values import MAX_AMOUNT, MAX_TEXT_CHARS, Type
 
 MAX_NESTING = 32
+MAX_PARTS = 2000
 MAX_PLACEHOLDERS = 8
 
 _ARITHMETIC: dict[type, Op] = {
@@ -40,6 +41,7 @@ _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
 class Expressions(Words):
     _depth = 0
+    _parts = 0  # of the outermost expression, so far
 
     def add(self, node: ast.expr, wanted: Type) -> int:
         """Compile an expression, and return its address. A number is made finite."""
@@ -301,8 +303,11 @@ class Expressions(Words):
 
     @contextmanager
     def _nested(self) -> Iterator[None]:
+        self._parts = self._parts + 1 if self._depth else 1
         if self._depth > MAX_NESTING:
             raise BrainError(f"an expression nests at most {MAX_NESTING} deep")
+        if self._parts > MAX_PARTS:
+            raise BrainError(f"an expression has at most {MAX_PARTS:,} parts, with its parameters")
         self._depth += 1
         try:
             yield

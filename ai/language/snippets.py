@@ -6,14 +6,19 @@ They are compiled for the spare room at the end of a zone's program, and run fro
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NoReturn
+from functools import cached_property
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.language.compiler import Compiler
 from ai.language.listing import Fields, Listing
 from ai.language.parsing import BrainError, expression_in
 from ai.language.sequences import Sequences
-from ai.program import SPARE_INSTRUCTIONS
+from ai.program import SPARE_INSTRUCTIONS, Instruction
+from world.catalog import table_of
 from world.content.roster import Entry
 from world.faults import Keys
 from world.values import Type
@@ -24,6 +29,10 @@ class Snippet:
     listing: Listing
     type: Type | None = None  # of an expression, which begins at `listing.first_address`
     steps: tuple[tuple[Fields, str], ...] = ()  # of commands, each with its text
+
+    @cached_property
+    def code(self) -> NDArray[Any]:
+        return np.asarray(table_of(Instruction, self.listing.code))
 
 
 def compile_expression(

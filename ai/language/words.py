@@ -19,7 +19,7 @@ from ai.language.parsing import (
 )
 from ai.language.scope import Scope
 from ai.program import Op, Scan
-from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
+from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine, Sort
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS
 from ai.vocabulary import Parameter, Trait, Word, public
@@ -145,7 +145,7 @@ class Words(ABC):
     def emit_call(self, routine: Routine) -> None:
         """Its entity and arguments have been pushed."""
         number, word = self.listing.routine(routine), routine.word
-        instruction = self.listing.emit(Op.CALL, number, len(word.parameters))
+        instruction = self.listing.emit(Op.CALL, number, len(routine.types))
         _allow_for_absence(instruction, word.result or Type.TRUTH, False)
 
     def scan(self, owner: ast.expr | None, call: ast.expr) -> int:
@@ -242,7 +242,10 @@ class Words(ABC):
             self.emit_term("_fact", 2, Type.TRUTH)
             return Type.TRUTH
         if routine := self._routines().get(name):
-            self._push_owner(owner)
+            is_record = routine.sort is Sort.RECORD  # which outlasts whom it is about
+            self._push_owner(None if is_record else owner)
+            if is_record:
+                self.expect(owner or ast.Name("zone"), Type.ENTITY)
             self.push_arguments(rest, routine.word, owner is not None)
             self.emit_call(routine)
             return routine.word.result or Type.TRUTH

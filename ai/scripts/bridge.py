@@ -43,11 +43,8 @@ class Bridge:
         """No exception can pass through compiled code."""
         try:
             routine, space = self.routines[number], self.values.zone.space
-            top, parameters = space.thought.top, routine.word.parameters
-            numbers = space.stack[top : top + len(parameters)].tolist()
-            return self._call(
-                routine, row, list(zip(numbers, (p.type for p in parameters), strict=True))
-            )
+            numbers = space.stack[space.thought.top :][: len(routine.types)].tolist()
+            return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
         except BaseException as error:
             self._escaped = self._escaped or error
             return 0.0
@@ -59,11 +56,13 @@ class Bridge:
         if routine.file:
             return self._run_script(routine, call, row, arguments)
         if routine.sort is Sort.RECORD:
-            arguments.insert(0, self.records[int(self.values.zone.entities[row].id)])
+            arguments[0] = self.records[
+                self.values.client_id(int(given[0][0])) if given[0][0] else -1
+            ]
         return call.encode(word.run(*arguments), word.result or Type.TRUTH, row)
 
     def _run_script(self, routine: Routine, call: Call, row: int, arguments: list[Any]) -> float:
-        zone, word, handle = self.values.zone, routine.word, _last_handle(self.values.zone, row)
+        word, handle = routine.word, _last_handle(self.values.zone, row)
         if routine.sort is not Sort.CONDITION:
             call.actor = handle
         if routine.sort is Sort.HANDLER:
@@ -73,8 +72,7 @@ class Bridge:
             result = bool(result) if word.result is Type.TRUTH else result
             answer = call.encode(result, word.result, row) if word.result else 0.0
         except (Exception, SystemExit) as error:
-            for other, draws in call.draws.items():
-                zone.entities[other].draws = draws
+            call.put_back_draws()
             self._report(routine, row, error)
             return 0.0
         finally:

@@ -48,6 +48,10 @@ class Call:
     draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
     is_over: bool = False
 
+    def put_back_draws(self) -> None:
+        for row, draws in self.draws.items():
+            self.values.zone.entities[row].draws = draws
+
     def decode(self, number: float, of_type: Type | None) -> Any:
         if of_type is Type.ENTITY:
             return Mob(self, int(number)) if number else None

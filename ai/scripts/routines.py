@@ -30,6 +30,13 @@ class Routine:
     line: int = 0
     event: str = ""  # of a handler
 
+    @property
+    def types(self) -> list[Type]:
+        """Of what it takes from the stack."""
+        return [Type.ENTITY] * (self.sort is Sort.RECORD) + [
+            each.type for each in self.word.parameters
+        ]
+
 
 @dataclass
 class Record:

@@ -147,4 +147,4 @@ class RunningZone:
     def _empty_journal(self) -> NDArray[np.void]:
         journal = self.tables.journal
         count, journal.tally.count = journal.tally.count, 0
-        return np.array(journal.happenings[:count])
+        return np.asarray(journal.happenings)[:count].copy()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from teem.cli import workshop
-from teem.cli.options import AsJson, World
+from teem.cli.options import AsJson, World, scripts_aside
 
 app = typer.Typer(
     help="An authoritative MMO server whose NPCs think on the server.",
@@ -69,7 +69,8 @@ def simulate(
     """Run a world without players, at full speed."""
     from teem.cli.simulating import simulate_world
 
-    result = simulate_world(world, ticks, seed)
+    with scripts_aside():
+        result = simulate_world(world, ticks, seed)
     print(json.dumps(result) if as_json else _as_lines(result))
 
 

@@ -1,5 +1,7 @@
 """What several commands take."""
 
+import sys
+from contextlib import AbstractContextManager, redirect_stdout
 from typing import Annotated
 
 import typer
@@ -10,3 +12,8 @@ World = Annotated[
 AsJson = Annotated[
     bool, typer.Option("--json", envvar="TEEM_JSON", help="Print one JSON object and nothing else.")
 ]
+
+
+def scripts_aside() -> AbstractContextManager[object]:
+    """What a world's scripts print goes to standard error, so that `--json` has the output."""
+    return redirect_stdout(sys.stderr)

@@ -1,13 +1,13 @@
 """`teem test`."""
 
 import json
-import sys
 import textwrap
-from contextlib import redirect_stdout
+from contextlib import nullcontext
 from dataclasses import asdict
 
 import typer
 
+from teem.cli.options import scripts_aside
 from teem.cli.worlds import exiting_on_faults, load_compiler
 from teem.simulation.scenarios import Result, play_scenarios
 from world.faults import unknown
@@ -15,17 +15,15 @@ from world.faults import unknown
 
 def test_world(world: str, seeds: range, only: str, as_json: bool) -> bool:
     """Returns whether all passed."""
-    compiler = load_compiler(world)
+    with scripts_aside():
+        compiler = load_compiler(world)
     titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
     if only and not titles:
         raise typer.BadParameter(
             unknown("scenario", only, compiler.world.scenarios), param_hint="--only"
         )
     results = []
-    with (
-        exiting_on_faults(),
-        redirect_stdout(sys.stderr if as_json else sys.stdout),
-    ):  # scripts print
+    with exiting_on_faults(), scripts_aside() if as_json else nullcontext():
         for result in play_scenarios(compiler, titles, seeds):
             results.append(result)
             if not as_json:

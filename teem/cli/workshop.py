@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, World
+from teem.cli.options import AsJson, World, scripts_aside
 from world.faults import Fault, WorldError
 
 app = typer.Typer()
@@ -37,7 +37,8 @@ def check(world: World, as_json: AsJson = False) -> None:
     """Load a world as `serve` would, and report all its faults."""
     from teem.cli.worlds import check_files
 
-    name, faults, warnings = check_files(world)
+    with scripts_aside():
+        name, faults, warnings = check_files(world)
     if as_json:
         print(
             json.dumps(
@@ -91,7 +92,8 @@ def explain(
     """Run a world without players, and say why the first mob of a kind does what it does."""
     from teem.cli.explaining import explain_mob
 
-    explanation = explain_mob(world, mob, seconds, seed)
+    with scripts_aside():
+        explanation = explain_mob(world, mob, seconds, seed)
     print(json.dumps(explanation.as_dict()) if as_json else explanation)
 
 

@@ -60,7 +60,9 @@ class Actor:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        found = getattr(self._mob(), name)
+        mob = self._mob()
+        found = getattr(mob, name)
+        mob._call.put_back_draws()
         return self._method(name) if callable(found) else self._outward(found)
 
     def __eq__(self, other: object) -> bool:
@@ -89,6 +91,7 @@ class Actor:
             result = getattr(mob, name)(
                 *map(_inward, given), **{k: _inward(v) for k, v in named.items()}
             )
+            mob._call.put_back_draws()
             if not mob._call.orders:
                 return self._outward(result)
             return self._play.direct([(self._handle, f"{name}({words})", tuple(mob._call.orders))])[

@@ -4,24 +4,23 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+
 from ai.explaining.explaining import untouched
 from ai.interpreter import evaluate
 from ai.language.listing import Fields
 from ai.language.parsing import expression_in
 from ai.language.snippets import Snippet
-from ai.program import Instruction
 from ai.scripts.handles import Action
 from server.step.zone import RunningZone
-from world.catalog import NONE, table_of
+from world.catalog import NONE
 from world.records import ARGUMENTS
 
 
 @contextmanager
 def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
     listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.space.thought
-    zone.tables.program.code[listing.first_address : listing.address] = table_of(
-        Instruction, listing.code
-    )[:]
+    np.asarray(zone.tables.program.code)[listing.first_address : listing.address] = snippet.code
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]

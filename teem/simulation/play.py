@@ -63,7 +63,10 @@ class Play:
     @property
     def handles(self) -> dict[str, int]:
         """A player's changes when it revives."""
-        generations, players = self.zone.tables.entities["generation"], self.zone.players
+        generations, players = (
+            np.asarray(self.zone.tables.entities)["generation"],
+            self.zone.players,
+        )
         rows = {name: players[character].row for name, character in self._players.items()}
         found = self._mobs | {
             name: int(generations[row]) << ROW_BITS | row for name, row in rows.items()

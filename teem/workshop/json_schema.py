@@ -13,6 +13,8 @@ from world.events import EVENTS
 
 Schema = dict[str, Any]
 
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
+
 
 class _Draft7(GenerateJsonSchema):
     """The draft that editors know best."""
@@ -21,6 +23,12 @@ class _Draft7(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def generate_inner(self, schema: Any) -> Schema:
+        """pydantic gives bounds its own names where they stand outside a validator."""
+        return {
+            _BOUNDS.get(key, key): value for key, value in super().generate_inner(schema).items()
+        }
 
     def tuple_schema(self, schema: Any) -> Schema:
         found = super().tuple_schema(schema)

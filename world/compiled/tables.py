@@ -14,6 +14,7 @@ The Python object keeps the arrays alive, and is frozen so that the block cannot
 
 import operator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, dataclass_transform, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -80,6 +81,7 @@ class Tables:
         }
 
 
+@cache
 def _hints(cls: type) -> dict[str, Any]:
     return get_type_hints(cls, include_extras=True)
 
@@ -125,6 +127,7 @@ class TupleType(types.Type):
         return self.member
 
 
+@cache
 def numba_type(hint: Any) -> Any:
     """The compiler's type for an annotation."""
     origin, arguments = get_origin(hint), get_args(hint)

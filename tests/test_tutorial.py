@@ -1,0 +1,51 @@
+"""Follows docs/tutorial.md: each block is saved, edited in or run, as the words before it say."""
+
+import re
+import shlex
+import subprocess
+import sys
+
+from tests.arena import ROOT
+from tests.serving import serving_process, teem
+
+
+def edit(file, words, block):
+    text = file.read_text() if file.exists() else ""
+    if words.startswith("Save"):
+        return block
+    if words.startswith("Add"):
+        return text + block
+    if words.startswith("Replace the `fight` state"):
+        return text[: text.index("      fight:")] + block
+    key = block.partition(":")[0]  # "make the ... line read"
+    return re.sub(rf"^{key}:.*\n", block, text, count=1, flags=re.MULTILINE)
+
+
+def run(folder, block):
+    for command, shown in re.findall(r"^\$ teem (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+        result = teem(*shlex.split(command), cwd=folder)
+        printed = (result.stdout + result.stderr).splitlines()
+        assert [line for line in shown.splitlines() if line not in printed] == []
+        assert result.returncode == ("FAIL" in shown or "unknown" in shown)
+
+
+def test_the_tutorial_leads_to_a_tested_boss_fight(tmp_path):
+    page, file = (ROOT / "docs" / "tutorial.md").read_text(), None
+    blocks = re.findall(r"(?:^|\n\n)((?:(?!\n\n).)+)\n\n```(\w+)\n(.*?)```", page, re.DOTALL)
+    assert len(blocks) == page.count("```") / 2
+    for words, language, block in blocks:
+        if language == "console":
+            run(tmp_path, block)
+            continue
+        named = re.search(r"`([\w/]+\.(?:yaml|py))`", words)
+        file = tmp_path / named[1] if named else file
+        file.write_text(edit(file, words, block))
+    with serving_process(tmp_path / "crypt", "--watch") as server:
+        code = file.read_text().replace("8765", str(server.port))
+        with subprocess.Popen(
+            [sys.executable, "-c", code], stdout=subprocess.PIPE, text=True
+        ) as hero:
+            try:
+                assert hero.stdout.readline() == "Who disturbs my rest?\n"
+            finally:
+                hero.kill()
