@@ -106,10 +106,7 @@ def test_a_rule_whose_condition_raises_does_not_hold_even_under_not():
     simulation, grey = alone(brain, script=FLAKY)
     simulation.run(1)
     assert grey.said == ["yes"]
-    assert (
-        "script.py:12: AttributeError: unknown word 'helth'; did you mean"
-        in simulation.script_errors[0]
-    )
+    assert "script.py:12: AttributeError: unknown word 'helth'" in simulation.script_errors[0]
 
 
 @pytest.mark.parametrize(

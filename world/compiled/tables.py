@@ -13,8 +13,9 @@ The Python object keeps the arrays alive, and is frozen so that the block cannot
 """
 
 import operator
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, dataclass_transform, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -81,9 +82,7 @@ class Tables:
         }
 
 
-@cache
-def _hints(cls: type) -> dict[str, Any]:
-    return get_type_hints(cls, include_extras=True)
+_hints: Callable[[type], dict[str, Any]] = cache(partial(get_type_hints, include_extras=True))
 
 
 def _describe_array(name: str, hint: Any, value: Any) -> list[int]:
@@ -127,9 +126,13 @@ class TupleType(types.Type):
         return self.member
 
 
-@cache
 def numba_type(hint: Any) -> Any:
     """The compiler's type for an annotation."""
+    return _numba_type(hint)
+
+
+@cache
+def _numba_type(hint: Any) -> Any:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (Table, Slots):
         return types.Array(numba_type(arguments[0]), 1 if origin is Table else 2, "C")
