@@ -1,0 +1,56 @@
+# The rats in the camp's far corner. Kill three, and the triggers in world.yaml send their king, who
+# stays for as long as a player does.
+
+abilities:
+  nip: {damage: 2}
+
+mobs:
+  rat:
+    health: 24
+    radius: 0.25
+    sight: 4
+    faction: monsters
+    enemies: [heroes]
+    abilities: [nip]
+    leash: 10
+    brain: rat
+  rat_king: {extends: rat, name: The Rat King, health: 150, loot: {coin: 1}}
+
+brains:
+  rat:
+    states:
+      calm:
+        rules:
+          - event: [enemy_spotted, attacked]
+            interrupt: true         # without waiting for the entry tasks below
+            do: goto(biting)
+        states:
+          scurrying:                # a weighted draw picks the next state
+            enter: wander(2); goto(one_of(scurrying=2, grooming=1))
+          grooming:
+            enter: wait(random(1, 3)); goto(scurrying)
+      biting:                       # the leash ends this, once no foe is left
+        rules: [{do: attack(target)}]
+
+scenarios:
+  a rat scurries and grooms by chance, and bites whoever comes near:
+    map: {size: [30, 20]}
+    actors:
+      vermin: {mob: rat, at: [10, 10]}
+      hero: {player: true, at: [25, 10]}
+    steps:
+      - {expect: vermin.state == grooming, within: 30}
+      - {expect: vermin.state == scurrying and vermin.moving, within: 4}
+      - do: teleport(hero, 10, 10)
+      - {expect: hero.health < 300, within: 2}
+
+  three dead rats bring their king, who leaves with the last player:
+    actors:
+      hero: {player: true, at: [40, 68]}
+    steps:
+      - {expect: "not any(mobs, it.kind == rat_king)", throughout: 1}
+      - do: hurt(100, each(mobs, it.kind == rat))
+      - {expect: "any(mobs, it.kind == rat_king) and cued(squeal)", within: 1.5}
+      - {expect: "count(mobs, it.kind == rat_king) == 1 and not rats_angry", throughout: 2}
+      - do: teleport(hero, 45, 36)
+      - {expect: "not any(mobs, it.kind == rat_king)", within: 1}
