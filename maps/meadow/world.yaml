@@ -6,7 +6,7 @@
 format: 1
 name: Meadow
 tick_rate: 20
-include: [creatures.yaml, brains.yaml]
+include: [creatures.yaml, brains.yaml, scenarios.yaml]
 
 player:
   health: 200
