@@ -1,0 +1,31 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from teem import Simulation
+from tests.serving import teem
+
+WORLDS = sorted(path.parent for path in (Path(__file__).parents[2] / "maps").glob("*/world.yaml"))
+each_world = pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.name)
+
+
+def test_the_shipped_worlds_are_found():
+    assert {"gallery", "meadow"} <= {world.name for world in WORLDS}
+
+
+@each_world
+def test_the_checker_finds_nothing(world):
+    result = teem("check", world, "--json")
+    report = json.loads(result.stdout)
+    assert (report["faults"], report["warnings"], result.returncode) == ([], [], 0)
+
+
+@each_world
+def test_it_has_scenarios_and_all_pass(world):
+    titles = Simulation.scenarios(world)
+    assert titles
+    result = teem("test", world, "--seeds", 3, "--json")
+    report = json.loads(result.stdout)
+    assert [scenario for scenario in report["scenarios"] if not scenario["passed"]] == []
+    assert (report["passed"], report["failed"], result.returncode) == (len(titles), 0, 0)
