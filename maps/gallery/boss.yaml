@@ -54,12 +54,14 @@ brains:
             do: apply(enraged); shout("Your time is up!")
           - event: interrupted(frost_bolt)
             do: kicks += 1; hate(source, 20 * kicks); say("Insolent {source}!")
+          - event: health_below(10)
+            do: shout("This cannot be!")
           - event: kill
             do: heal(50); say("Rest, {source}.")
         states:
           duel:
             rules:
-              - event: health_below(70)
+              - when: health_pct < 70       # not an event, which the opening blow could skip
                 do: goto(legion)
               - when: ready(frost_bolt)
                 do: cast(frost_bolt, second_threat if exists(second_threat) else target)
@@ -68,7 +70,7 @@ brains:
             enter: shout("Rise, my servants!"); summon(skeleton, 2); summon(acolyte)
             exit: despawn(each(summons)); say("Useless bones!")
             rules:
-              - event: health_below(30)
+              - when: health_pct < 30
                 do: goto(last_stand)
               - when: ready(blight)
                 do: cast(blight, random_threat)
@@ -207,6 +209,8 @@ scenarios:
       - {as: slow, do: "cast(kick, boss)"}      # in vain
       - {expect: slow.stunned, within: 2}
       - expect: not quick.stunned and quick.health_pct == 100
+      - do: hurt(200, boss)
+      - {expect: boss.said("cannot be"), within: 1}
 
   he is enraged after 90 seconds, and gloats over a kill:
     map: *floor
