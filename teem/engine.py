@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+import server.views.views  # noqa: F401 (kernels register on import; these two complete the set)
 from teem.shadowing import INSTALL_ROOT
 from world.compiled import load_kernels
 from world.content.loading import MAIN_FILE

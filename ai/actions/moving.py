@@ -21,7 +21,7 @@ from world.legs import Stage, now, place, position_at
 from world.lives import reset
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import set_aside
+from world.tasks import has_lasted, set_aside
 from world.values import Type
 from world.vectors import length
 
@@ -31,7 +31,7 @@ FLIGHT_TURNS = tuple(
     for degrees in (0, 30, -30, 60, -60, 90, -90, 135, -135)
 )
 SHORTEST_FLIGHT = 0.25
-SLACK = 1.0  # a follower that stands lets its leader get this much further away
+SLACK = 1.0  # a follower walks this much nearer than it must, so as not to stop at every step
 
 
 @compiled
@@ -60,9 +60,15 @@ def wander(zone: ThinkingZone, row: int, task: Task) -> int:
     return walk(zone, row)
 
 
-@action(Trait.BODILY, can_move, place=Type.PLACE, within=(Type.AMOUNT, "0"))
+@action(
+    Trait.BODILY, can_move, place=Type.PLACE, within=(Type.AMOUNT, "0"), seconds=(Type.AMOUNT, "0")
+)
 def approach(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Walk to a place, or after an entity, until that near. `approach(home)` is no reset."""
+    """Walk to a place, or after an entity, until that near; or for at most `seconds`, if above 0.
+    `approach(home)` is no reset."""
+    seconds = task.x
+    if seconds and has_lasted(zone, row, task, seconds * zone.catalog.settings.tick_rate):
+        return Outcome.DONE.value
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
     if other != NONE:
         return close_in(zone, row, other, task.amount)
@@ -74,7 +80,7 @@ def approach(zone: ThinkingZone, row: int, task: Task) -> int:
     if task.amount and length(body.x - x, body.y - y) <= task.amount:
         return Outcome.DONE.value
     outcome = walk(zone, row)
-    zone.act_at[row] = now(zone, row) if task.amount else zone.act_at[row]
+    zone.act_at[row] = now(zone, row) if task.amount or seconds else zone.act_at[row]
     return outcome
 
 
@@ -88,14 +94,14 @@ def can_follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.BODILY, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
 def follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Keep that near to an entity, until it dies or leaves. Home moves with the mob."""
+    """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
     if other == NONE:
         return Outcome.DONE
     if out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
-    close_in(zone, row, other, task.amount + (SLACK if stands else 0))
+    close_in(zone, row, other, task.amount if stands else max(task.amount - SLACK, task.amount / 2))
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
     zone.act_at[row] = now(zone, row)
     return Outcome.RUNNING

@@ -9,7 +9,7 @@ from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
-from world.events import HEALTH_BELOW, THRESHOLD_SCALE, raise_event
+from world.events import HEALTH_BELOW, OF_HEALTH, THRESHOLD_SCALE, raise_event
 from world.lists import DIRECTORS
 from world.neighbours import scatter
 from world.tasks import ENGINE, ENTRY, SELECTION, remove_task
@@ -67,7 +67,9 @@ def heed_leash(zone: ThinkingZone, row: int) -> None:
 
 @compiled
 def _cross_thresholds(zone: ThinkingZone, row: int, brain: Brain) -> None:
-    entity, memory = zone.entities[row], zone.memories[row]
+    """Even if this state does not name them, since the same blow may lead to one that does."""
+    entity, memory, mind = zone.entities[row], zone.memories[row], zone.minds[row]
+    listens, mind.listens = mind.listens, mind.listens | OF_HEALTH
     before, memory.health_seen = memory.health_seen, 100 * entity.health / entity.max_health
     for index in range(brain.first_threshold, brain.first_threshold + brain.threshold_count):
         pattern = zone.program.patterns[index]
@@ -75,6 +77,7 @@ def _cross_thresholds(zone: ThinkingZone, row: int, brain: Brain) -> None:
         fell, rose = memory.health_seen < level <= before, before < level <= memory.health_seen
         if fell if pattern.event == HEALTH_BELOW else rose:
             raise_event(zone, row, pattern.event, pattern.which, NOBODY, 0.0)
+    mind.listens = listens
 
 
 @compiled

@@ -34,8 +34,8 @@ def close_events(zone: ThinkingZone, row: int) -> None:
     for slot in range(zone.minds[row].event_count - 1, -1, -1):
         notice = zone.events[slot, row]
         if notice.standing == Standing.OPEN:
-            # One blow can cross two thresholds, of which the second is for the next state.
-            if not (notice.event & OF_HEALTH and _is_leaving(zone, row)):
+            # A threshold that no rule here takes may be for the next state.
+            if not (notice.event & OF_HEALTH and _may_leave(zone, row)):
                 remove_event(zone, row, slot)
         elif _is_in_hand(zone, row, notice):
             remove_event(zone, row, slot)
@@ -88,7 +88,12 @@ def _is_for(zone: ThinkingZone, rule: Rule, notice: Notice) -> bool:
 
 
 @compiled
-def _is_leaving(zone: ThinkingZone, row: int) -> bool:
+def _may_leave(zone: ThinkingZone, row: int) -> bool:
+    """Whether it is on its way to another state, or has yet to answer a blow."""
+    for slot in range(zone.minds[row].event_count):
+        notice = zone.events[slot, row]
+        if notice.standing == Standing.HELD and notice.event == ATTACKED:
+            return True
     for slot in range(zone.agendas[row].task_count):  # noqa: SIM110
         if zone.tasks[slot, row].action == GOTO:
             return True

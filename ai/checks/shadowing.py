@@ -69,7 +69,7 @@ def _shadows(
     first, second = listing.rules[earlier], listing.rules[later]
     a, b = listing.rule_sources[earlier], listing.rule_sources[later]
     lets_pass = a.rule.continue_ or a.rule.once or a.rule.cooldown or a.rule.weight
-    is_override = a.keys[:2] != b.keys[:2]
+    is_override = a.keys[:2] != b.keys[:2] and b.keys[:2] != source.brain.keys
     if lets_pass or is_override or first["only_goto"] != NONE or first["rank"] == second["rank"]:
         return False
     if not _takes_its_events(listing, first, second):

@@ -75,7 +75,7 @@ def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
         if (
             title
             and entry.role is Role.DIRECTOR
-            and entry.keys[0] == "zones"
+            and entry.keys[0] != "scenarios"
             and len(entry.keys) > 2
         ):
             continue  # the zone's own trigger, which has been checked

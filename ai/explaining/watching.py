@@ -11,6 +11,7 @@ from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict
 from ai.explaining.reports import Decision, RuleReport
 from ai.language.listing import Label, Listing
+from ai.language.parsing import word_in
 from ai.scripts.values import Values
 from ai.workspace import Noted
 from world.content.behaviour import Rule
@@ -101,7 +102,7 @@ class Watcher:
             source, verdict = self.listing.rule_sources[number], Verdict(int(value))
             reading.rules[number] = RuleReport(
                 self.place_of(source.keys), source.state, in_words(source.rule),
-                verdict <= Verdict.GOES_ON, _VERDICTS[verdict], values,
+                verdict <= Verdict.GOES_ON, _VERDICTS[verdict], values | source.params,
             )  # fmt: skip
         elif what == Noted.STATE_TRIED:
             state = self.listing.state_sources[number]
@@ -121,7 +122,9 @@ class Watcher:
         return {
             ast.unparse(label.node): self.shown(value, label.type)
             for _, what, number, value in notes
-            if what == Noted.VALUE and (label := labels.get(number))
+            if what == Noted.VALUE
+            and (label := labels.get(number))
+            and word_in(label.node) != "zone"
         }
 
     def shown(self, number: float, of_type: Type) -> str:

@@ -40,6 +40,7 @@ class RuleSource(NamedTuple):
     rule: Rule
     keys: Keys
     state: str
+    params: dict[str, str]  # those that it uses
 
 
 class BrainSource(NamedTuple):

@@ -1,6 +1,7 @@
 """Code for rules and inferences."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from ai.language.listing import Fields, RuleSource
@@ -60,7 +61,11 @@ class Rules(Sequences):
         }
         self.scope.events = ()
         listing.rules.append(fields)
-        listing.rule_sources.append(RuleSource(identity, rule, keys, self.scope.state))
+        words = (
+            re.findall(r"\w+", f"{rule.when} {rule.while_} {rule.do}") if self.scope.params else []
+        )
+        params = {name: str(value) for name, value in self.scope.params.items() if name in words}
+        listing.rule_sources.append(RuleSource(identity, rule, keys, self.scope.state, params))
         return fields
 
     def add_inference(self, written: Written[Inference]) -> None:

@@ -45,6 +45,14 @@ brains:
       - when: idle
         do: wander(6); wait(1)
 
+scenes:
+  arena:
+    spawns:
+      - {mob: gladiator, at: [70, 12], respawn: 10}
+      - {mob: gladiator, at: [81, 12], respawn: 10}
+      - {item: tonic, at: [75, 4], respawn: 20}
+      - {item: breastplate, at: [75, 18], respawn: 30}
+
 scenarios:
   a gladiator arms himself, and then picks on the weakest:
     map: &sand {size: [40, 30]}

@@ -46,10 +46,8 @@ brains:
     extends: bandit
     states:
       post:
-        inherit: false              # inherited rules would come after the endless patrol
+        inherit: first              # or the bandit's rules would come after the endless patrol
         rules:
-          - event: [enemy_spotted, attacked, called]
-            do: goto(brawl)
           - event: waypoint(3)
             tasks: front            # the patrol resumes afterwards
             choose:
@@ -66,6 +64,15 @@ brains:
         rules:
           - when: weakest_ally.health_pct < 60 and ready(stitch)
             do: cast(stitch, weakest_ally)
+
+scenes:
+  hideout:
+    routes:
+      rounds: [[66, 56], [84, 56], [84, 66], [66, 66]]
+    spawns:
+      - {mob: lookout, at: [66, 56], route: rounds, respawn: 30}
+      - {mob: bandit, at: [75, 63], respawn: 30}
+      - {mob: bandit_surgeon, at: [77, 64], respawn: 30}
 
 scenarios:
   the lookout reports, and walks on after a remark at the third corner:

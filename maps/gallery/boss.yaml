@@ -61,7 +61,7 @@ brains:
         states:
           duel:
             rules:
-              - when: health_pct < 70       # not an event, which the opening blow could skip
+              - event: health_below(70)
                 do: goto(legion)
               - when: ready(frost_bolt)
                 do: cast(frost_bolt, second_threat if exists(second_threat) else target)
@@ -70,7 +70,7 @@ brains:
             enter: shout("Rise, my servants!"); summon(skeleton, 2); summon(acolyte)
             exit: despawn(each(summons)); say("Useless bones!")
             rules:
-              - when: health_pct < 30
+              - event: health_below(30)
                 do: goto(last_stand)
               - when: ready(blight)
                 do: cast(blight, random_threat)
@@ -93,6 +93,20 @@ brains:
     rules:
       - when: summoner.health_pct < 100 and ready(dark_mending)
         do: cast(dark_mending, summoner)
+
+scenes:
+  crypt:
+    regions: {crypt: {rect: [0, 0, 30, 30]}}
+    spawns: [{mob: lich, at: [15, 8], respawn: 60}]
+    vars: {visitors: 0}
+    triggers:
+      crypt_warning:
+        event: entered(crypt)
+        do: visitors += 1; whisper(source, "Turn back, visitor number {visitors}.")
+      first_victory:
+        event: died(lich)
+        once: true
+        do: shout("{attacker} is the first to lay the lich to rest!"); cue(fanfare)
 
 scenarios:
   the lich shrugs off steel and fears fire:
@@ -256,7 +270,7 @@ scenarios:
       - {expect: said("visitor number 1"), within: 2}
       - do: hurt(995, boss); teleport(hero, 15, 10)
       - {as: hero, do: attack(boss)}
-      - {expect: said("Dust") and said("first to lay") and cued(fanfare), within: 3}
+      - {expect: boss.said("Dust") and said("first to lay") and cued(fanfare), within: 3}
       - do: spawn(lich, at=point(15, 8))
       - do: hurt(1000, each(mobs, it.kind == lich))
       - wait: 1

@@ -47,6 +47,10 @@ brains:
       base:
         rules: [{when: idle, do: wander(3); wait(3)}]
 
+scenes:
+  camp:
+    spawns: [{mob: follower, at: [37, 51], respawn: 20}]
+
 scenarios:
   the follower puts battle before party, and party before base:
     map: &field {size: [60, 20]}
@@ -61,7 +65,7 @@ scenarios:
       - {as: hero, do: "move_to(42, 12)"}
       - {expect: tobin.state == battle, within: 8}
       - {expect: not vermin.alive, within: 8}
-      - {expect: tobin.state == party and tobin.distance(hero) < 4, within: 3}
+      - {expect: tobin.state == party and tobin.distance(hero) < 3, within: 3}
       - {as: hero, do: leave()}
       - {expect: tobin.state == base, within: 1}
 
@@ -75,7 +79,7 @@ scenarios:
       - {as: first, do: invite(tobin)}
       - {expect: tobin.leader == first, within: 1}
       - {as: second, do: invite(tobin)}
-      - {expect: tobin.leader == second and tobin.distance(second) < 4, within: 4}
+      - {expect: tobin.leader == second and tobin.distance(second) < 3, within: 4}
 
   the follower answers by the last mark, unless he hears his name:
     map: *field

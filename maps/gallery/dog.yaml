@@ -39,6 +39,12 @@ brains:
           - when: idle
             do: say("Woof!"); wait(2)
 
+scenes:
+  kennel:
+    spawns:
+      - {mob: dog, at: [105, 12], respawn: 30}
+      - {item: bone, at: [105, 12], spread: 10, count: 2, respawn: 40}
+
 scenarios:
   a hungry dog eats a nearby bone, even if it is tired:
     map: &yard {size: [30, 30]}

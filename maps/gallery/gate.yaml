@@ -4,7 +4,7 @@
 #                               +-> trusted, and not rude -> admitted
 #   gave him a coin -> patron --+
 #
-# `admitted` is a fact of the zone's, so that the ward, a trigger in world.yaml, can read it.
+# `admitted` is a fact of the zone's, so that the ward, a trigger, can read it.
 
 items:
   seal: {}
@@ -32,6 +32,19 @@ brains:
       - event: heard
         when: source.is_player and sees(source)
         do: say("Apologise." if rude(source) else "Show me the seal, or a coin.")
+
+scenes:
+  gatehouse:
+    regions: {vault: {rect: [0, 60, 30, 12]}}
+    spawns:
+      - {mob: gatekeeper, at: [18, 56], respawn: 10}
+      - {item: seal, at: [3, 45], respawn: 10}
+      - {item: coin, at: [15, 68], count: 3, spread: 2, respawn: 60}
+    triggers:
+      ward:                         # the gatekeeper decides who is admitted, and this enforces it
+        event: entered(vault)
+        when: not admitted(source)
+        do: teleport(source, 15, 53); whisper(source, "A ward throws you back.")
 
 scenarios:
   a stranger is turned back:

@@ -1,5 +1,5 @@
-# Four ghosts with one brain. A parameter gives each its way of chasing, and two small brains extend
-# it. When a player takes a pill, a trigger in world.yaml signals them all.
+# Four ghosts with one brain. A parameter gives each its way of chasing, and one has a brain that
+# extends it. When a player takes a pill, a trigger signals them all.
 
 abilities:
   chill_touch: {damage: 10, type: frost}
@@ -16,11 +16,10 @@ mobs:
     brain: ghost
   pink_ghost:                       # to where you are going
     extends: red_ghost
-    brain: scheming_ghost
-    params: {chase: approach(prey.ahead(8))}
+    params: {chase: "approach(prey.ahead(8), seconds=1)"}      # and then it aims afresh
   blue_ghost:                       # between you and the door
-    extends: pink_ghost
-    params: {chase: "approach(point((prey.x + 45) / 2, (prey.y + 25) / 2)); wait(0.5)"}
+    extends: red_ghost
+    params: {chase: "approach(point((prey.x + 45) / 2, (prey.y + 25) / 2), seconds=1)"}
   orange_ghost:                     # at you, until its nerve fails
     extends: red_ghost
     brain: shy_ghost
@@ -56,13 +55,6 @@ brains:
           - when: exists(prey)
             do: flee(prey, 6)
 
-  scheming_ghost:                   # a walk keeps the point that it set out for, so it aims afresh
-    extends: ghost
-    states:
-      hunting:
-        rules:
-          - {do: stop(), cooldown: 1, continue: true}
-
   shy_ghost:
     extends: ghost
     states:
@@ -70,6 +62,21 @@ brains:
         rules:
           - when: distance(prey) < 6
             do: approach(home); wait(1)
+
+scenes:
+  maze:
+    regions: {maze: {rect: [31, 0, 29, 30]}}
+    spawns:
+      - {mob: red_ghost, at: [42, 3], respawn: 15}
+      - {mob: pink_ghost, at: [44, 3], respawn: 15}
+      - {mob: blue_ghost, at: [46, 3], respawn: 15}
+      - {mob: orange_ghost, at: [48, 3], respawn: 15}
+      - {item: pill, at: [34, 23], respawn: 20}
+      - {item: pill, at: [57, 23], respawn: 20}
+    triggers:
+      pill:
+        event: taken(pill)
+        do: signal(pill); cue(siren)
 
 scenarios:
   the red ghost comes straight, and goes home when the maze is empty:

@@ -1,7 +1,16 @@
-# The hall. Its shrine, east of the entry, is a periodic trigger in world.yaml.
+# The hall. Its shrine, east of the entry, is a periodic trigger.
 
 effects:
   blessed: {duration: 5, heals: 20}
+
+scenes:
+  hall:
+    triggers:
+      shrine:                       # no event, so it is tried at intervals, and fires each time
+        at: [70, 36]
+        every: 2
+        when: any(players, it.health_pct < 50, within=3)
+        do: apply(blessed, each(players, it.health_pct < 50, within=3)); cue(chime)
 
 scenarios:
   the shrine blesses only the badly hurt who stand near it:

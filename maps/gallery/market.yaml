@@ -32,6 +32,12 @@ brains:
       - when: idle
         do: wander(3); wait(2)
 
+scenes:
+  market:
+    spawns:
+      - {mob: pedlar, at: [97, 53], respawn: 30}
+      - {mob: thief, at: [112, 65], respawn: 30}
+
 scenarios:
   the pedlar gives an apple for each coin:
     map: &square {size: [40, 20]}
@@ -75,4 +81,4 @@ scenarios:
       - {as: hero, do: "move_to(35, 10)"}
       - {expect: sneak.held(coin) == 2 and sneak.hauls == 1 and sneak.said("Haul number 1"), within: 6}
       - do: hurt(30, sneak)
-      - {expect: 'said("Take them") and any(items, it.kind == coin)', within: 1}
+      - {expect: 'sneak.said("Take them") and any(items, it.kind == coin)', within: 1}

@@ -1,4 +1,4 @@
-# The rats in the camp's far corner. Kill three, and the triggers in world.yaml send their king, who
+# The rats in the camp's far corner. Kill three, and a trigger sends their king, who
 # stays for as long as a player does.
 
 abilities:
@@ -31,6 +31,23 @@ brains:
             enter: wait(random(1, 3)); goto(scurrying)
       biting:                       # the leash ends this, once no foe is left
         rules: [{do: attack(target)}]
+
+scenes:
+  nest:
+    regions: {camp: {rect: [31, 42, 29, 30]}}
+    spawns: [{mob: rat, at: [54, 66], count: 3, spread: 2, respawn: 20}]
+    infer:
+      - {when: kills(rat) >= 3, assert: rats_angry}
+    triggers:
+      rat_king:
+        when: rats_angry and any(players, within=camp) and not any(mobs, it.kind == rat_king)
+        do:
+          - forget_kills(rat); retract(rats_angry)
+          - spawn(rat_king, at=point(54, 66)); cue(squeal)
+      rat_king_leaves:
+        event: left(camp)
+        when: not any(players, within=camp)
+        do: despawn(each(mobs, it.kind == rat_king))
 
 scenarios:
   a rat scurries and grooms by chance, and bites whoever comes near:

@@ -124,6 +124,13 @@ WORLD_FAULTS = [
     ("mobs: {wolf: {armour: {phisical: 0.5}}}", "unknown damage type 'phisical'; did you mean"),
     ("abilities: {bite: {effect: venom}}", "unknown effect 'venom'"),
     ("items: {pelt: {on_pickup: eat}}", "only an item with `heals` or `effect` can be eaten"),
+    ("scenes: {s: {zone: feild}}", "unknown zone 'feild'; did you mean 'field'?"),
+    ("scenes: {a: {vars: {n: 0}}, b: {vars: {n: 0}}}", "'n' is already defined at"),
+    (
+        "brains:\n  base: {rules: [{do: wait(1)}]}\n"
+        "  wolf: {extends: base, inherit: first, rules: [{do: wait(2)}]}",
+        "shadowed",
+    ),
     (zone("spawns: [{at: [1, 1]}]"), "each needs `mob` or `item`"),
     (zone("triggers: {t: {do: spawn(wolf)}}"), "give spawn its `at`"),
     (zone("triggers: {t: {do: hurt(5)}}"), "give hurt its `on`"),

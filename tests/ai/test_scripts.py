@@ -133,7 +133,8 @@ def test_a_misuse_of_the_api_is_reported_at_its_line(line, message):
 
 
 def test_a_condition_cannot_act_and_ctrl_c_is_not_swallowed():
-    body = "@condition\ndef pushy(mob):\n    mob.say('x')\n@action\ndef halt(mob):\n    raise KeyboardInterrupt"
+    body = "@condition\ndef pushy(mob):\n    mob.say('x')\n"
+    body += "@action\ndef halt(mob):\n    raise KeyboardInterrupt"
     brain = "rules: [{when: pushy, do: wait(1)}, {event: signal(go), do: halt()}]"
     simulation, _ = alone(brain, script=script(body))
     simulation.run(1)

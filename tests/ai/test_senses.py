@@ -50,6 +50,18 @@ def test_one_blow_that_crosses_two_thresholds_passes_through_both_phases():
     assert grey.said == ["two", "three"]
 
 
+@pytest.mark.parametrize("enter", ["", "wait(1)"])
+def test_the_blow_that_starts_a_fight_does_not_skip_a_phase(enter):
+    simulation, grey, hero = duel(f"""
+        states:
+          calm: {{enter: {enter}, rules: [{{event: attacked, do: goto(one)}}]}}
+          one: {{rules: [{{event: health_below(60), do: goto(two)}}]}}
+          two: {{}}
+    """.replace("enter: ,", ""))  # fmt: skip
+    hero.hurt(50, grey)
+    simulation.expect("grey.state == two", within=2)
+
+
 @pytest.mark.parametrize(("at", "sees"), [((15, 10), True), ((21.5, 10), False), ((10, 25), False)])
 def test_a_mob_learns_of_blows_on_allies_in_sight(at, sees):
     simulation, grey, hero = duel(telling("ally_hurt", text="{attacker} {source}"), map=WALL)

@@ -98,8 +98,9 @@ class Behaviour(Model):
     """The states inside it, by name."""
     start: Name | None = None
     """Which of those it begins in. By default, the first."""
-    inherit: bool = True
-    """In a brain that `extends` another, `false` drops the other's `rules`, `enter` and `exit`."""
+    inherit: Literal[True, False, "first"] = True
+    """In a brain that `extends` another: `false` drops the other's `rules`, `enter` and `exit`, and
+    `first` puts the other's rules before these."""
 
 
 class State(Behaviour):

@@ -126,7 +126,8 @@ def _extend_state(
     """An inherited state is found by its name, however deep it stands."""
     if not state.inherit:
         tree.rules, tree.enter, tree.exit = [], None, None
-    tree.rules[:0] = [Written(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]
+    own = [Written(rule, (*keys, "rules", n)) for n, rule in enumerate(state.rules)]
+    tree.rules = tree.rules + own if state.inherit == "first" else own + tree.rules
     for key in ("enter", "exit", "when", "start"):
         if (text := getattr(state, key, None)) is not None:
             setattr(tree, key, Written(text, (*keys, key)))

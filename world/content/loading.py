@@ -54,7 +54,7 @@ def read_world(folder: Path) -> World:
         raise WorldError(*sources.faults, *error.faults) from None
     findings = Findings(sources, [*sources.faults, *faults], gaps)
     mobs, brains = whole_mobs(spec.mobs, findings), whole_brains(spec.brains, findings)
-    zones = {name: _zone(name, zone, findings) for name, zone in spec.zones.items()}
+    zones = {name: _zone(name, spec, findings) for name in spec.zones}
     scenarios = {title: _scenario(title, spec, zones, findings) for title in spec.scenarios}
     check_names(spec, mobs, brains, findings)
     for stage in (*zones.values(), *scenarios.values()):
@@ -84,9 +84,18 @@ def _stage_for(scenario: Scenario, keys: Keys, zone: Stage | None, findings: Fin
     return Stage(zone.name, limits, zone.map, [*zone.settings, setting], actors)
 
 
-def _zone(name: str, zone: ZoneSpec, findings: Findings) -> Stage:
-    keys = ("zones", name)
-    return Stage(name, zone, _map(zone.map, keys, findings), [Written(zone, keys)])
+def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
+    zone, keys, first = spec.zones[name], ("zones", name), next(iter(spec.zones))
+    settings: list[Written[Setting]] = [Written(zone, keys)]
+    for title, scene in spec.scenes.items():
+        if (scene.zone if scene.zone in spec.zones else first) == name:
+            settings.append(Written(scene, ("scenes", title)))
+            if scene.zone not in (None, name):
+                findings.add(
+                    ("scenes", title, "zone"), unknown("zone", str(scene.zone), spec.zones)
+                )
+                findings.leave_out(("scenes", title))
+    return Stage(name, zone, _map(zone.map, keys, findings), settings)
 
 
 def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:

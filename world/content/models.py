@@ -8,7 +8,7 @@ from world.content.behaviour import Brain
 from world.content.creatures import Mob, Player
 from world.content.powers import PHYSICAL, Ability, Effect, Item
 from world.content.scenarios import Scenario
-from world.content.zones import ZoneSpec
+from world.content.zones import Scene, ZoneSpec
 from world.schema import Model, Name, OneOrMore, Reach, Source, Whole
 from world.values import MAX_AMOUNT
 
@@ -54,6 +54,8 @@ class WorldSpec(Model):
     """By name."""
     zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=64)]
     """By name. All run, and players start in the first."""
+    scenes: Annotated[dict[Name, Scene], Field(max_length=1000)] = {}
+    """By name. Each adds spawns, regions, triggers and the like to a zone."""
     scenarios: Annotated[dict[str, Scenario], Field(max_length=10_000)] = {}
     """By title. `teem test` plays them."""
 

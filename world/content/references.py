@@ -1,6 +1,6 @@
 """Checks that span a world: every name stands for something, and every place is on the map."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 
 import shapely
 
@@ -10,7 +10,7 @@ from world.content.inheritance import WholeBrain, overlay
 from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES
 from world.content.stages import Stage
-from world.content.zones import MAX_MOBS, MAX_REGIONS, Setting, ZoneSpec
+from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting
 from world.faults import Keys, unknown
 from world.values import MAX_STACKS
 
@@ -44,7 +44,7 @@ def check_stage(
     brains: dict[str, WholeBrain],
     findings: Findings,
 ) -> None:
-    problems = list(_check_spawns(stage, spec))
+    problems = [*_check_spawns(stage, spec), *_check_settings(stage, findings)]
     actors = [each.value for each in stage.actors.values()]
     factions = factions_of([spec.player, *mobs.values(), *actors])
     for actor, keys in stage.actors.values():
@@ -52,9 +52,8 @@ def check_stage(
         problems += _all_known("mob", [actor.find], mobs, (*keys, "find"))
         if actor.mob in mobs:
             problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
-    if len(stage.regions) > MAX_REGIONS or len(factions) > MAX_FACTIONS:
-        limits = f"{MAX_REGIONS} regions and {MAX_FACTIONS} factions"
-        problems.append((stage.settings[-1].keys, f"a zone has at most {limits}"))
+    if actors and len(factions) > MAX_FACTIONS:
+        problems.append((stage.settings[-1].keys, f"a world has at most {MAX_FACTIONS} factions"))
     if not findings.has_gap_in((*stage.keys, "map")):
         problems += _check_places(stage)
     for keys, message in problems:
@@ -68,19 +67,40 @@ def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
         yield ("abilities",), f"a world has at most {MAX_DAMAGE_TYPES} types of damage"
     if "player" in spec.mobs:
         yield ("mobs", "player"), "'player' is the players' kind; give this mob another name"
-    yield from _check_counts("zones", spec.zones)
+    in_zones = [("zones", *each) for each in spec.zones.items()]
+    lasting = [*in_zones, *(("scenes", *each) for each in spec.scenes.items())]
+    yield from _check_counts(lasting, 0)
+    total = sum(spawn.count for _, _, setting in lasting for spawn in setting.spawns)
     for title, scenario in spec.scenarios.items():
-        yield from _check_counts("scenarios", {**spec.zones, title: scenario})
+        yield from _check_counts([("scenarios", title, scenario)], 0 if scenario.map else total)
 
 
-def _check_counts(section: str, settings: Mapping[str, Setting]) -> Problems:
-    total = 0
-    for name, setting in settings.items():
+def _check_counts(settings: Iterable[tuple[str, str, Setting]], total: int) -> Problems:
+    for section, name, setting in settings:
         for index, spawn in enumerate(setting.spawns):
-            is_own = isinstance(setting, ZoneSpec) == (section == "zones")
-            if total <= MAX_MOBS < (total := total + spawn.count) and is_own:
+            if total <= MAX_MOBS < (total := total + spawn.count):
                 keys = (section, name, "spawns", index, "count")
                 yield keys, f"a world has at most {MAX_MOBS:,} mobs"
+
+
+def _check_settings(stage: Stage, findings: Findings) -> Problems:
+    """A scenario may replace what its zone has, but two scenes must not clash by accident."""
+    for key in ("routes", "regions", "triggers", "vars"):
+        first_at: dict[str, Keys] = {}
+        for setting, keys in () if stage.is_scenario else stage.settings:
+            for name in getattr(setting, key):
+                if (first := first_at.setdefault(name, (*keys, key, name))) != (*keys, key, name):
+                    place = findings.sources.place_of(first)
+                    yield (*keys, key, name), f"{name!r} is already defined at {place}"
+    triggers = sum(len(setting.triggers) for setting, _ in stage.settings)
+    variables = {name for setting, _ in stage.settings for name in setting.vars}
+    if (
+        len(stage.regions) > MAX_REGIONS
+        or triggers > MAX_TRIGGERS
+        or len(variables) > MAX_VARIABLES
+    ):
+        limits = f"{MAX_REGIONS} regions, {MAX_TRIGGERS} triggers and {MAX_VARIABLES} variables"
+        yield stage.settings[-1].keys, f"a zone has at most {limits}"
 
 
 def _check_powers(spec: WorldSpec) -> Problems:

@@ -7,7 +7,8 @@ from world.documents import Document
 from world.faults import Fault, Keys, WorldError
 
 MAX_FILES = 256
-SECTIONS = ("abilities", "effects", "items", "mobs", "brains", "zones", "scenarios")  # files add
+# Several files may add to these.
+SECTIONS = ("abilities", "effects", "items", "mobs", "brains", "zones", "scenes", "scenarios")
 
 
 class Sources:

@@ -60,7 +60,7 @@ class Spawn(Model):
 
 
 class Setting(Model):
-    """What a zone has apart from its map. A scenario may have the same."""
+    """What a zone has apart from its map. A scene or a scenario may have the same."""
 
     entry: Place = None
     """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
@@ -89,3 +89,10 @@ class ZoneSpec(Setting):
     """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
     max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Dropped piles of items at once. Past it, `drop` fails."""
+
+
+class Scene(Setting):
+    """An addition to a zone, so that an encounter can stand in one file with its mobs."""
+
+    zone: Name | None = None
+    """The zone that it adds to. By default, the first."""
