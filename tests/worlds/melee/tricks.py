@@ -1,0 +1,23 @@
+"""Scripts that raise now and then, which must cost the world nothing."""
+
+from teem import Event, Mob, action, condition, on
+
+
+@condition
+def jumpy(mob: Mob) -> bool:
+    if mob.enemies and mob.random(0, 1) < 0.1:
+        raise RuntimeError("lost its nerve")
+    return bool(mob.enemies)
+
+
+@action
+def startle(mob: Mob) -> None:
+    mob.vars["frights"] += 1
+    mob.say(f"Eek number {mob.vars['frights']}!")
+    if mob.random(0, 1) < 0.3:
+        raise RuntimeError("tripped")
+
+
+@on("death", mob="drake")
+def last_words(mob: Mob, event: Event) -> None:
+    mob.shout(f"Curse you, {event.source}!")
