@@ -379,13 +379,14 @@ class Checker:
                 due.update(entry.stats.items)
             elif now.entities["berth"][now.rows[id]] != NONE:
                 due[entry.name] += 1
+        fleeting = Counter()  # the belongings of mobs that lived for less than a tick
         for each in self.happened:
             if each.what == What.DIED and each.subject % 2 == 0:
-                loot.update(list(now.entries[each.row].stats.loot))
+                stats = (before if each.subject in before.rows else now).entries[each.row].stats
+                loot.update(list(stats.loot))
                 if each.subject not in before.rows and each.subject not in now.rows:
-                    due.update(now.entries[each.row].stats.items)  # it lived less than a tick
-                    loot.update(now.entries[each.row].stats.items)
-        spendable = self._spendable(loot)
+                    fleeting.update(stats.items)
+        due, spendable = due + fleeting, self._spendable(loot) + fleeting
         for item in now.spec.items:
             made, gone = now.made[item] - before.made[item], now.gone[item] - before.gone[item]
             self._require("items", 0 <= made - due[item] <= loot[item], f"{made} {item} came")
