@@ -28,6 +28,8 @@ def perceive(zone: ThinkingZone) -> None:
             enemy = find_nearest_enemy(zone, row, True)
             if enemy != NONE:
                 _spot(zone, row, zone.entities[enemy].handle)
+        elif zone.minds[row].threat_count and zone.minds[row].state == NONE:
+            review_threats(zone, row)  # with no brain, it has no think in which to forget
 
 
 @compiled

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from protocol.commands import Command
 from protocol.wire import VERSION, encode
-from server.step.inputs import Input, Join, Leave, Order, Report
+from server.step.inputs import Happened, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
 from server.views.views import Views
@@ -117,11 +117,11 @@ class Host:
                 self._tell(character, "accepted", sequence, tick)
             else:
                 self._tell(character, "refused", sequence, refusal.reason, EXPLANATIONS[refusal])
-        for happening in self._views.witnessed(report.happenings).tolist():
-            if happening[0] not in (What.ITEMS_CHANGED, What.PARTY_CHANGED):
-                self._teller.pass_on(*happening)
-            elif client := self.clients.get(happening[2]):
-                client.changed.add(happening[0])
+        for news in map(Happened._make, self._views.witnessed(report.happenings).tolist()):
+            if news.what not in (What.ITEMS_CHANGED, What.PARTY_CHANGED):
+                self._teller.pass_on(news)
+            elif client := self.clients.get(news.subject):
+                client.changed.add(news.what)
                 self._needing_care[client.character] = client
 
     def _care_for_clients(self) -> None:

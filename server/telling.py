@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 
 from server.step.commands import command_behind
+from server.step.inputs import Happened
 from server.step.zone import RunningZone
 from server.views.views import Views
 from world.journal import What
@@ -17,24 +18,19 @@ class Teller:
         self._zone, self._views, self._tell = zone, views, tell
         self._text, self._rate = zone.values.text, zone.blueprint.spec.tick_rate
 
-    def pass_on(
-        self, what: int, row: int, subject: int, other: int, choice: int, amount: float
-    ) -> None:
-        """Takes the fields of a `world.zone.Happening`."""
-        if what < What.SAID:
-            self._views.announce(
-                row, subject, *self._of_a_fight(what, subject, other, choice, amount)
-            )
-        elif what <= What.CUE:
-            self._pass_on_speech(what, row, subject, other, self._text(choice))
-        elif what == What.INVITED:
-            self._tell(subject, "invited", other, self._text(choice))
-        elif what == What.TASK_FAILED:
-            self._tell(subject, "task_failed", command_behind(choice), Outcome(other).reason)
+    def pass_on(self, news: Happened) -> None:
+        if news.what < What.SAID:
+            self._views.announce(news.row, news.subject, *self._of_a_fight(news))
+        elif news.what <= What.CUE:
+            self._pass_on_speech(news)
+        elif news.what == What.INVITED:
+            self._tell(news.subject, "invited", news.other, self._text(news.choice))
+        elif news.what == What.TASK_FAILED:
+            reason = Outcome(news.other).reason
+            self._tell(news.subject, "task_failed", command_behind(news.choice), reason)
 
-    def _of_a_fight(
-        self, what: int, subject: int, other: int, choice: int, amount: float
-    ) -> tuple[object, ...]:
+    def _of_a_fight(self, news: Happened) -> tuple[object, ...]:
+        what, _, subject, other, choice, amount = news[:6]
         if what in (What.HIT, What.HEALED):
             number = int(amount) if amount.is_integer() else amount
             return (
@@ -52,18 +48,23 @@ class Teller:
             return "interrupted", subject, self._text(choice)
         return "affected", subject, self._text(choice), amount / self._rate
 
-    def _pass_on_speech(self, what: int, row: int, subject: int, other: int, text: str) -> None:
-        tables, spec = self._zone.tables, self._zone.blueprint.spec
-        event: tuple[object, ...] = "cue" if what == What.CUE else "said", subject, text
+    def _pass_on_speech(self, news: Happened) -> None:
+        blueprint, what, subject = self._zone.blueprint, news.what, news.subject
+        event: tuple[object, ...] = (
+            "cue" if what == What.CUE else "said",
+            subject,
+            self._text(news.choice),
+        )
         if what in (What.SHOUTED, What.WHISPERED):
-            name = self._text(tables.ties[row].name) if subject else None
-            event += "shout" if what == What.SHOUTED else "whisper", name
+            manner = "shout" if what == What.SHOUTED else "whisper"
+            event += manner, self._text(news.name) if subject else None
         if what == What.WHISPERED:
-            self._tell(other, *event)
+            self._tell(news.other, *event)
         elif subject and what != What.SHOUTED:
-            self._views.announce(row, subject, *event)
+            self._views.announce(news.row, subject, *event)
         else:
-            reach = spec.shout_range if what == What.SHOUTED else spec.player.view
-            has_place = subject or self._zone.blueprint.roster[tables.entities[row].kind].at
-            body = tables.bodies[row]
-            self._views.proclaim(body.x, body.y, reach if has_place else math.inf, *event)
+            reach = (
+                blueprint.spec.shout_range if what == What.SHOUTED else blueprint.spec.player.view
+            )
+            has_place = subject or blueprint.roster[self._zone.tables.entities[news.row].kind].at
+            self._views.proclaim(news.x, news.y, reach if has_place else math.inf, *event)

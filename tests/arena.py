@@ -3,14 +3,13 @@
 import json
 import math
 import tempfile
-from collections import namedtuple
 from itertools import count
 from pathlib import Path
 
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Join, Leave, Order
+from server.step.inputs import Happened, Join, Leave, Order
 from server.step.population import settle
 from server.step.zone import RunningZone
 from world.journal import What
@@ -19,7 +18,6 @@ from world.legs import place
 ROOT = Path(__file__).parents[1]
 GLADE = ROOT / "tests" / "worlds" / "glade"
 
-Happened = namedtuple("Happened", "what row subject other choice amount")
 
 HUNTER = {
     "states": {

@@ -109,14 +109,29 @@ def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detai
         return
     if mind.event_count == len(zone.events):
         zone.counters.events_dropped += 1
-        if not event & (TASK_FAILED | OF_HEALTH):  # which may be the only way out of a state
+        talk = NONE if event == HEARD else _oldest_talk(zone, row)
+        if talk == NONE and not event & (TASK_FAILED | OF_HEALTH):  # perhaps a state's only way out
             return
-        mind.event_count -= 1
+        remove_event(zone, row, mind.event_count - 1 if talk == NONE else talk)
     notice = zone.events[mind.event_count, row]
     notice.event, notice.which, notice.source, notice.detail = event, which, source, detail
     notice.standing = notice.next_rule = 0
     mind.event_count += 1
     wake_brain(zone, row)
+
+
+@compiled
+def has_room_for_event(zone: Zone, row: int) -> bool:
+    """Talk makes way for anything else, or any player could deafen a busy mob with chat."""
+    return zone.minds[row].event_count < len(zone.events) or _oldest_talk(zone, row) != NONE
+
+
+@compiled
+def _oldest_talk(zone: Zone, row: int) -> int:
+    for slot in range(zone.minds[row].event_count):
+        if zone.events[slot, row].event == HEARD:
+            return slot
+    return NONE
 
 
 @compiled

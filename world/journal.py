@@ -41,6 +41,14 @@ def record(zone: Zone, what: What, row: int, other: int, choice: int, amount: fl
     happening = journal.happenings[journal.tally.count]
     happening.what, happening.row, happening.subject = what, row, zone.entities[row].id
     happening.other, happening.choice, happening.amount = other, choice, amount
+    if What.SAID <= what <= What.CUE:
+        happening.name, happening.x, happening.y = (
+            zone.ties[row].name,
+            zone.bodies[row].x,
+            zone.bodies[row].y,
+        )
+    else:
+        happening.name, happening.x, happening.y = 0, 0.0, 0.0
     journal.tally.count += 1
 
 

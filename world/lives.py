@@ -145,7 +145,7 @@ def _go_still(zone: Zone, row: int) -> None:
 @compiled
 def _stop_thinking(zone: Zone, row: int) -> None:
     mind = zone.minds[row]
-    mind.state, mind.listens, mind.event_count = NONE, 0, 0
+    mind.state, mind.listens, mind.event_count, mind.spent_rules = NONE, 0, 0, 0
     clear_threat(zone, row)
     zone.think_at[row] = NEVER
     zone.act_at[row] = NEVER

@@ -3,7 +3,14 @@
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
-from world.events import TIMER, drop_events, listens_for, raise_event, remove_event
+from world.events import (
+    TIMER,
+    drop_events,
+    has_room_for_event,
+    listens_for,
+    raise_event,
+    remove_event,
+)
 from world.legs import MOMENT
 from world.zone import Zone
 
@@ -77,7 +84,7 @@ def ring_timers(zone: Zone, row: int) -> None:
     while slot < zone.memories[row].timer_count:
         timer = zone.timers[slot, row]
         is_heard = not timer.silent and listens_for(zone, row, TIMER)
-        must_wait = is_heard and zone.minds[row].event_count == len(zone.events)
+        must_wait = is_heard and not has_room_for_event(zone, row)
         if timer.due_at <= zone.clock.tick + MOMENT and not must_wait:
             if is_heard:
                 raise_event(zone, row, TIMER, timer.name, NOBODY, 1.0 if timer.keep else 0.0)

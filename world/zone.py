@@ -60,6 +60,9 @@ class Happening(Row):
     other: int
     choice: int
     amount: float
+    name: int  # the subject's, with its place, since its row may be another's by the step's end
+    x: float
+    y: float
 
 
 class Journal(Tables):

@@ -18,7 +18,7 @@ from world.journal import What, record
 from world.neighbours import scatter
 from world.outcomes import REASON_IDS, Outcome
 from world.records import Task
-from world.tasks import ENTRY, add_task, has_room
+from world.tasks import COMMAND, ENTRY, add_task, has_room
 
 MIN_REST_TICKS = 4
 STAY = 0  # in place of a state to go to
@@ -149,9 +149,9 @@ def follow_order(zone: ThinkingZone, row: int) -> int:
 @kernel
 def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
     note(zone.space, row, Noted.FAILED, action, float(outcome))
-    if is_player(zone, row):
+    if is_player(zone, row) or origin == COMMAND:
         record(zone, What.TASK_FAILED, row, outcome, action, 0.0)
-    elif zone.entities[row].handle:
+    if not is_player(zone, row) and zone.entities[row].handle:
         if origin >= 0:
             _rest_rule(zone, row, origin)
         reason = REASON_IDS[outcome]

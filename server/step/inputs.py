@@ -52,6 +52,20 @@ class Answer(NamedTuple):
     refusal: Outcome | None
 
 
+class Happened(NamedTuple):
+    """A `world.zone.Happening`, for those few that Python looks at."""
+
+    what: int
+    row: int
+    subject: int
+    other: int
+    choice: int
+    amount: float
+    name: int
+    x: float
+    y: float
+
+
 @dataclass
 class Report:
     answers: list[Answer] = field(default_factory=list)

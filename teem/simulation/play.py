@@ -223,7 +223,7 @@ class Play:
     def _take_note(self, report: Report) -> None:
         self.script_faults += report.script_faults
         records, text = self.zone.bridge.records, self.zone.values.text
-        for what, row, subject, other, choice, _ in report.happenings[
+        for what, row, subject, other, choice, *_ in report.happenings[
             report.happenings["what"] >= What.SAID
         ].tolist():
             if what <= What.CUE:

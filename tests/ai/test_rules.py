@@ -132,6 +132,16 @@ def test_a_timer_that_finds_the_queue_full_is_late_but_not_lost():
     assert grey.said == ["ding"]
 
 
+def test_chat_cannot_deafen_a_busy_mob():
+    simulation, grey, hero = duel("""
+        rules: [{event: attacked, do: say("ow")}, {event: heard, do: wait(99)}]
+    """)
+    hero.do('say("la"); ' * 10)
+    hero.say("la")
+    hero.hurt(1, grey)
+    assert grey.said == ["ow"]
+
+
 def test_a_rule_that_waits_holds_only_the_events_that_it_asks_for():
     simulation, grey = alone("""
         vars: {n: 0}

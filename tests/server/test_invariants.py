@@ -246,7 +246,7 @@ def see_through_a_wall(game, tables):
 def strike_through_a_wall(game, tables):
     dummy, wolf = actors(game, "dummy")[0], actors(game, "shaman")[0]
     bite = game.host.zone.values.number_for("bite")
-    tables.journal.happenings[0] = What.HIT, dummy.row, dummy.id, wolf.id, bite, 1.0
+    tables.journal.happenings[0] = What.HIT, dummy.row, dummy.id, wolf.id, bite, 1.0, 0, 0, 0
     tables.journal.tally.count = 1
 
 

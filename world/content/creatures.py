@@ -3,7 +3,14 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    model_validator,
+)
 
 from world.content.powers import Armour
 from world.schema import (
@@ -44,7 +51,9 @@ def _bare_default(value: Any) -> Any:
 
 
 Scalar = Annotated[
-    bool | float | str, PlainValidator(_scalar, json_schema_input_type=bool | float | str)
+    bool | float | str,
+    PlainValidator(_scalar, json_schema_input_type=bool | float | str),
+    PlainSerializer(lambda value: value),
 ]
 
 

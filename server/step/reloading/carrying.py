@@ -12,7 +12,7 @@ from server.step.zone import RunningZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table
 from world.content.roster import Entry
-from world.lives import release_row
+from world.lives import dismiss_summons, release_row
 from world.tasks import EDITED
 from world.values import id_of
 from world.zone import Room
@@ -72,6 +72,7 @@ def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
         is_lost = berths[tables.entities["berth"][rows]] == NONE
         is_lost |= new_kind == NONE or not has_chart[new_kind]
         for row in rows[is_lost].tolist():
+            dismiss_summons(tables, row)
             release_row(tables, row)
         if is_lost.any():
             losses.append(
