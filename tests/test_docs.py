@@ -12,12 +12,12 @@ from protocol.commands import REQUESTS
 from protocol.replica import Replica
 from server.step.blueprint import bake_world, check_world
 from teem import Simulation
+from teem.workshop.descriptions import all_models
 from teem.workshop.reference import SECTIONS, reference_page
 from tests.arena import ROOT, Arena
 from tests.sandbox import merged, parsed
 from tests.serving import serving_process, teem
 from world.outcomes import EXPLANATIONS
-from world.schema import Model
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "script_error"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -101,16 +101,8 @@ def test_the_reference_page_is_what_the_declarations_give():
 
 
 def test_the_reference_page_has_every_key_of_every_model():
-    pending, models = list(Model.__subclasses__()), set()
-    while pending:
-        models.add(model := pending.pop())
-        pending += model.__subclasses__()
-    ours = {
-        model
-        for model in models
-        if model.__module__.startswith(("world.content", "world.maps.shapes"))
-    }
-    assert ours == {model for _, model, _ in SECTIONS}
+    ours = {model for model in all_models() if "geojson" not in model.__module__}
+    assert ours == set(SECTIONS.values())
     keys = {key for model in ours for key in model.fields_by_key()}
     assert [key for key in keys if f"| `{key}` |" not in page("docs/reference.md")] == []
 

@@ -8,6 +8,7 @@ from ai.actions.dispatch import ACTIONS
 from ai.language.forms import SCANS
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import public
+from teem.workshop.descriptions import all_models, descriptions
 from world.content.models import WorldSpec
 from world.events import EVENTS
 
@@ -47,7 +48,10 @@ def world_schema() -> Schema:
         "description": "Other files to merge, named relative to this one.",
         "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
     }
-    for model in (schema, *definitions.values()):
+    models = {each.__name__: each for each in all_models()}
+    for name, model in {"WorldSpec": schema, **definitions}.items():
+        for key, text in descriptions(models[name]).items():
+            model["properties"][key]["description"] = text
         _describe_words(model["properties"])
         _allow_blanks(model)
     definitions["MapSpec"]["type"] = ["object", "string"]  # a file's name

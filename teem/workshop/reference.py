@@ -11,6 +11,7 @@ from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, SCANS
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait, Word, public
+from teem.workshop.descriptions import own_descriptions
 from world.content import behaviour, creatures, powers, scenarios, zones
 from world.content.models import WorldSpec
 from world.events import EVENTS
@@ -18,34 +19,33 @@ from world.maps import MapSpec, Shape
 from world.outcomes import EXPLANATIONS
 from world.schema import Model
 
-# Each with the model whose keys it has too, and which are listed under that one.
-SECTIONS: list[tuple[str, type[Model], type[Model] | None]] = [
-    ("World", WorldSpec, None),
-    ("Player or mob", creatures.Creature, None),
-    ("Player", creatures.Player, creatures.Creature),
-    ("Mob", creatures.Mob, creatures.Creature),
-    ("Variable", creatures.Variable, None),
-    ("Ability", powers.Ability, None),
-    ("Effect", powers.Effect, None),
-    ("Item", powers.Item, None),
-    ("Brain or state", behaviour.Behaviour, None),
-    ("Brain", behaviour.Brain, behaviour.Behaviour),
-    ("State", behaviour.State, behaviour.Behaviour),
-    ("Rule or trigger", behaviour.Reaction, None),
-    ("Rule", behaviour.Rule, behaviour.Reaction),
-    ("Trigger", behaviour.Trigger, behaviour.Reaction),
-    ("Choice", behaviour.Choice, None),
-    ("Inference", behaviour.Inference, None),
-    ("Zone, scene or scenario", zones.Setting, None),
-    ("Zone", zones.ZoneSpec, zones.Setting),
-    ("Scene", zones.Scene, zones.Setting),
-    ("Map", MapSpec, None),
-    ("Shape", Shape, None),
-    ("Spawn", zones.Spawn, None),
-    ("Scenario", scenarios.Scenario, zones.Setting),
-    ("Actor", scenarios.Actor, creatures.Mob),
-    ("Step", scenarios.Step, None),
-]
+SECTIONS: dict[str, type[Model]] = {
+    "World": WorldSpec,
+    "Player or mob": creatures.Creature,
+    "Player": creatures.Player,
+    "Mob": creatures.Mob,
+    "Variable": creatures.Variable,
+    "Ability": powers.Ability,
+    "Effect": powers.Effect,
+    "Item": powers.Item,
+    "Brain or state": behaviour.Behaviour,
+    "Brain": behaviour.Brain,
+    "State": behaviour.State,
+    "Rule or trigger": behaviour.Reaction,
+    "Rule": behaviour.Rule,
+    "Trigger": behaviour.Trigger,
+    "Choice": behaviour.Choice,
+    "Inference": behaviour.Inference,
+    "Zone, scene or scenario": zones.Setting,
+    "Zone": zones.ZoneSpec,
+    "Scene": zones.Scene,
+    "Map": MapSpec,
+    "Shape": Shape,
+    "Spawn": zones.Spawn,
+    "Scenario": scenarios.Scenario,
+    "Actor": scenarios.Actor,
+    "Step": scenarios.Step,
+}
 
 _OPENING = """\
 # Reference
@@ -93,8 +93,8 @@ def reference_page() -> str:
         ),
         "## Keys\n",
     ]
-    for title, model, base in SECTIONS:
-        parts += [f"### {title}\n", _table(("Key", "Default", "Meaning"), _keys(model, base))]
+    for title, model in SECTIONS.items():
+        parts += [f"### {title}\n", _table(("Key", "Default", "Meaning"), _keys(model))]
     return "\n".join(parts)
 
 
@@ -123,13 +123,11 @@ def _pairs(meanings: dict[str, str]) -> list[Sequence[str]]:
     return [(f"`{word}`", meaning) for word, meaning in meanings.items()]
 
 
-def _keys(model: type[Model], base: type[Model] | None) -> list[Sequence[str]]:
-    inherited = base.fields_by_key() if base else {}
+def _keys(model: type[Model]) -> list[Sequence[str]]:
+    """Those that it inherits are listed under their own model."""
+    fields = model.fields_by_key()
     return [
-        (f"`{key}`", _default(field), " ".join(field.description.split()))
-        for key, field in model.fields_by_key().items()
-        if field.description
-        and (key not in inherited or field.description != inherited[key].description)
+        (f"`{key}`", _default(fields[key]), text) for key, text in own_descriptions(model).items()
     ]
 
 

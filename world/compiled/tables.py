@@ -95,13 +95,18 @@ def _describe_array(name: str, hint: Any, value: Any) -> list[int]:
 
 
 class TablesType(types.Type):
-    def __init__(self, name: str, fields: tuple[tuple[str, types.Type], ...]) -> None:
-        self.fields = fields
-        super().__init__(name)
+    def __init__(self, tables: type[Tables]) -> None:
+        self.tables = tables
+        self.fields = tuple((name, numba_type(each)) for name, each in _hints(tables).items())
+        super().__init__(tables.__name__)
 
     @property
     def key(self) -> Any:
-        return self.name, self.fields
+        return self.tables
+
+    def __reduce__(self) -> Any:
+        """By name: every kernel's cache holds its types, and a zone's has hundreds of parts."""
+        return numba_type, (self.tables,)
 
     def can_convert_to(self, _: Any, other: Any) -> Any:
         """A subclass's block begins as its base's does."""
@@ -139,8 +144,7 @@ def _numba_type(hint: Any) -> Any:
     if origin is tuple:
         return TupleType(numba_type(arguments[0]))
     if not arguments and issubclass(hint, Tables):
-        fields = tuple((name, numba_type(each)) for name, each in _hints(hint).items())
-        return TablesType(hint.__name__, fields)
+        return TablesType(hint)
     assert arguments or issubclass(hint, Row | int | float), hint
     return from_dtype(dtype_of(hint))
 

@@ -72,7 +72,7 @@ zones:
       blessing:
         every: 2
         when: any(players, within=shrine)
-        do: heal(10, each(players, within=shrine))
+        do: heal(10, each(players, within=shrine)); heal(1, each(mobs))
       revenge:
         event: [died(wolf), died(hare)]
         when: feud
