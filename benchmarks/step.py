@@ -11,7 +11,7 @@ from server.step import zone as step
 from server.step.blueprint import bake_world, check_world
 from world.compiled import load_kernels
 
-PHASES = "run_timers", "perceive", "think", "serve_routes", "run_tasks", "settle"
+PHASES = "run_timers", "perceive", "think", "run_tasks", "settle"
 WARM_UP_TICKS, TICKS = 200, 600
 spent = Counter()
 
@@ -33,9 +33,11 @@ def measure(mobs):
     for _ in range(WARM_UP_TICKS):
         zone.step()
     spent.clear()
+    began = time.process_time()
     for _ in range(TICKS):
         zone.step()
-    return [1000 * seconds / TICKS for seconds in (spent.total(), *map(spent.get, PHASES))]
+    whole = time.process_time() - began
+    return [1000 * seconds / TICKS for seconds in (whole, *map(spent.get, PHASES))]
 
 
 load_kernels(lambda: print("compiling", file=sys.stderr))

@@ -28,9 +28,8 @@ def shared():
     return folder
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _kernels():
-    """Compile before any test's own time limit begins to run."""
+def pytest_sessionstart():
+    """Compile once, before the workers start and before any test's own time limit begins to run."""
     import server.app  # noqa: F401
     import teem.navigator
     import teem.simulation  # noqa: F401

@@ -49,6 +49,11 @@ class Type(Enum):
 _NAMES = frozenset(list(Type)[list(Type).index(Type.ITEM) :])
 
 
+def can_be_said(character: str) -> bool:
+    """Beyond what is printable: no-break spaces, and the joiners of emoji and of some scripts."""
+    return character.isprintable() or character in "\xa0\u202f\u3000\u200c\u200d"
+
+
 @lru_cache(maxsize=4096)
 def id_of(text: str) -> int:
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()

@@ -4,10 +4,9 @@
     lexicon      the names that a world defines
     scope        those that one line can use
     listing      the tables as they grow, and where each row came from
-    words        code for names, terms, variables and groups
-    expressions  code for the operators between them
-    sequences    actions
-    rules        rules, events and inferences
+    forms        the words that the compiler deals with itself
+    emitting, scans, words, literals, expressions, sequences, rules
+                 code for ever larger pieces; each is a class that builds on the one before
     compiler     states, brains, and the whole program
     snippets     single expressions and commands, from scenarios and from Python
 

@@ -12,6 +12,7 @@ _HINTS = {
     "&&": "write `and`",
     "||": "write `or`",
     "“": "use straight quotes",
+    "\N{NO-BREAK SPACE}": "outside quotes, a no-break space is not a space",
     "++": "write += 1",
     " = ": "compare with ==",
     "%": "leave out the %",

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
+from ai.language.emitting import LIVE_WORDS
 from ai.language.expressions import Expressions
 from ai.language.listing import Fields, StepSource
 from ai.language.parsing import (
@@ -15,7 +16,6 @@ from ai.language.parsing import (
     statements_in,
     word_in,
 )
-from ai.language.words import LIVE_WORDS
 from ai.program import About, Op
 from ai.subjects import SELF
 from ai.vocabulary import Parameter, Trait, Word, public

@@ -10,7 +10,7 @@ from ai.zone import ThinkingZone
 from world.compiled import kernel
 from world.entities import remains_of
 from world.faults import unknown
-from world.values import MAX_TEXT_CHARS, Type, id_of
+from world.values import MAX_TEXT_CHARS, Type, can_be_said, id_of
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Values:
             case int() | float() if of_type in (Type.NUMBER, Type.AMOUNT):
                 return float(value)
             case str() if of_type is Type.TEXT:
-                return self.number_for("".join(filter(_is_shown, value))[:MAX_TEXT_CHARS])
+                return self.number_for("".join(filter(can_be_said, value))[:MAX_TEXT_CHARS])
             case str() if of_type.is_name:
                 return self.number_for(self._declared(value, of_type))
             case str() if of_type is Type.PLACE:
@@ -88,10 +88,6 @@ class Values:
         if known is not None and name not in known:
             raise ValueError(unknown(of_type.noun, name, known))
         return name
-
-
-def _is_shown(character: str) -> bool:
-    return character.isprintable() or character == "\N{ZERO WIDTH JOINER}"
 
 
 @kernel

@@ -154,6 +154,7 @@ def test_a_signal_goes_to_one_to_those_near_or_to_all_but_never_back_to_its_send
     [
         ('ends_with("Really?  ", "?") and starts_with(" STRASSE 1", "straße")', True),
         ('mentions("hi, tam!", "Tam") and contains("tamper", "TAM")', True),
+        ('ends_with("Halte\xa0! 👨\u200d🔬", "🔬")', True),
         ('mentions("tamper", "Tam") or mentions("a+b", ".")', False),
     ],
 )

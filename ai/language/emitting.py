@@ -1,0 +1,156 @@
+"""What all code for expressions is made of: arguments, terms and calls, and the names in scope.
+
+A name that the world defines hides a built-in word, so that a new word breaks no world.
+"""
+
+import ast
+import math
+from abc import ABC, abstractmethod
+
+from ai.language.forms import SCANS
+from ai.language.listing import Fields, Listing
+from ai.language.parsing import (
+    BrainError,
+    arguments_of,
+    as_declared,
+    expression_in,
+    word_in,
+)
+from ai.language.scope import Scope
+from ai.program import Op
+from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
+from ai.subjects import LEADER, SELF, TARGET
+from ai.terms.dispatch import TERM_NUMBERS, TERMS
+from ai.vocabulary import Parameter, Trait, Word, public
+from world.entities import NOBODY
+from world.values import Type
+
+LIVE_WORDS = {"self": SELF, "target": TARGET, "leader": LEADER}
+
+
+class Emitter(ABC):
+    def __init__(self, listing: Listing, scope: Scope) -> None:
+        self.listing, self.scope = listing, scope
+
+    @abstractmethod
+    def expect(self, node: ast.expr, wanted: Type) -> None:
+        """Emit code that leaves a value of that type."""
+
+    def push_holder(self, owner: ast.expr | None) -> None:
+        """Whose variable or fact it is."""
+        if owner is not None:
+            self.expect(owner, Type.ENTITY)
+        elif self.scope.is_director:
+            self.emit_term("zone", 0)
+        else:
+            self.listing.emit(Op.PUSH, SELF)
+
+    def push_owner(self, owner: ast.expr | None) -> None:
+        if owner is None:
+            self.listing.emit(Op.PUSH, SELF)
+        else:
+            self.expect(owner, Type.ENTITY)
+
+    def push_about(self, fact: ast.expr) -> None:
+        """Whom a fact is about."""
+        if not isinstance(fact, ast.Call) or not (fact.args or fact.keywords):
+            self.listing.emit(Op.PUSH, NOBODY)
+        elif len(fact.args) == 1 and not fact.keywords:
+            self.expect(fact.args[0], Type.ENTITY)
+        else:
+            raise BrainError(f"{ast.unparse(fact)}: a fact is about one entity, or none")
+
+    def push_arguments(self, call: ast.expr, word: Word, has_owner: bool = False) -> None:
+        outer, self.scope.word = self.scope.word, word.name
+        for parameter, given in arguments_of(call, word):
+            self.push_argument(parameter, given, has_owner)
+        self.scope.word = outer
+
+    def push_argument(self, parameter: Parameter, given: ast.expr | None, has_owner: bool) -> None:
+        default, scope = parameter.default or "", self.scope
+        if given is not None:
+            self.expect(given, parameter.type)
+        elif default in LIVE_WORDS:
+            lacks = not scope.has_place if parameter.type is Type.PLACE else scope.is_director
+            if lacks and not has_owner:
+                what = "place (`at`)" if parameter.type is Type.PLACE else "body"
+                raise BrainError(
+                    f"give {scope.word} its `{parameter.name}`: the zone has no {what}"
+                )
+            self.listing.emit(Op.PUSH, LIVE_WORDS[default])
+        elif default in ("home", "zone", "nobody"):
+            self.emit_term(default, 0)
+        elif parameter.type is Type.ABILITIES:
+            self.listing.emit(Op.PUSH, -1)
+        else:
+            self.expect(expression_in(default), parameter.type)
+
+    def emit_term(self, name: str, arity: int, of_type: Type | None = None) -> None:
+        """With a type, it is asked of the entity beneath its arguments."""
+        op = Op.TERM if of_type is None else Op.TERM_OF
+        instruction = self.listing.emit(op, TERM_NUMBERS[name], arity)
+        if of_type is not None:
+            allow_for_absence(instruction, of_type, Trait.MORTAL in TERMS[name].traits)
+
+    def emit_call(self, routine: Routine) -> None:
+        """Its entity and arguments have been pushed."""
+        number, word = self.listing.routine(routine), routine.word
+        instruction = self.listing.emit(Op.CALL, number, len(routine.types))
+        allow_for_absence(instruction, word.result or Type.TRUTH, False)
+
+    def variable(self, owner: ast.expr | None, name: str) -> tuple[str, Type] | None:
+        """Its name as it was declared, and its type."""
+        lexicon = self.scope.lexicon
+        if owner is None or self.is_built_in(owner, "zone"):
+            known = self.scope.variables if owner is None else lexicon.zone_variables
+            declared = as_declared(name, known)
+            return (declared, known[declared]) if declared else None
+        declared = as_declared(name, lexicon.variables)
+        if declared is None:
+            return None
+        if len(lexicon.variables[declared]) > 1:
+            raise BrainError(f"the variable {name!r} has different types in different places")
+        return declared, next(iter(lexicon.variables[declared]))
+
+    def is_fact(self, owner: ast.expr | None, name: str) -> bool:
+        if owner is None:
+            return name in self.scope.facts
+        lexicon = self.scope.lexicon
+        return name in (lexicon.zone_facts if self.is_built_in(owner, "zone") else lexicon.facts)
+
+    def is_built_in(self, node: ast.expr | None, name: str) -> bool:
+        scope = self.scope
+        hidden = (scope.params, scope.variables, scope.facts, scope.actors)
+        return word_in(node) == name and not any(name in each for each in hidden)
+
+    def region_in(self, node: ast.expr) -> str | None:
+        name = node.id if isinstance(node, ast.Name) else getattr(node, "value", None)
+        if isinstance(node, ast.Name) and (
+            name in self.scope.actors or name in self.scope.variables
+        ):
+            return None
+        name = self.scope.params.get(node.id, name) if isinstance(node, ast.Name) else name
+        regions = self.scope.lexicon.names[Type.REGION]
+        return as_declared(name, regions) if isinstance(name, str) else None
+
+    def is_known(self, name: str) -> bool:
+        return as_declared(name, self.known(None)) is not None
+
+    def known(self, owner: ast.expr | None) -> list[str]:
+        scope, lexicon = self.scope, self.scope.lexicon
+        own = [*scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
+        anyones = [*lexicon.variables, *sorted(lexicon.facts)]
+        return [*(own if owner is None else anyones), *public(TERMS), *SCANS, *self.routines()]
+
+    def routines(self) -> dict[str, Routine]:
+        built_in = {**TEXT_ROUTINES, **(SCENARIO_ROUTINES if self.scope.in_scenario else {})}
+        return {**built_in, **self.scope.lexicon.scripts.conditions}
+
+
+def unknown_value(of_type: Type) -> float:
+    return math.nan if of_type is Type.NUMBER else 0
+
+
+def allow_for_absence(instruction: Fields, of_type: Type, is_mortal: bool) -> None:
+    instruction["of_nobody"] = unknown_value(of_type)
+    instruction["of_the_dead"] = 0 if is_mortal else unknown_value(of_type)

@@ -1,0 +1,176 @@
+"""The invariants hold through live reloads of randomly edited content."""
+
+import copy
+import json
+import random
+import re
+import shutil
+import tempfile
+from functools import cache
+
+import msgpack
+import pytest
+from ruamel.yaml import YAML
+
+from protocol.commands import read_request
+from server.host import Host
+from server.step.blueprint import bake_world, check_world
+from server.step.reloading.carrying import carry_over
+from tests.arena import Arena, bake, world_data, write_world
+from tests.melee import MELEE, Game, melee
+
+# Edited worlds. Going from one to another adds whatever only the first had removed.
+
+REMOVABLE = [
+    *("shaman", "slime", "sentry", "squire", "dummy", "imp"),  # mobs
+    *("melon", "tonic", "spark", "coin", "pelt"),  # items
+    *("poison", "chilled", "rooted", "dazed", "mending", "enraged"),  # effects
+    *("dart", "blast", "kick", "jeer", "mend", "bash", "snare", "stomp", "chant"),  # abilities
+    *("desperate", "battle", "helping", "following"),  # states
+    *("clock", "warning", "tithe", "peace", "revenge", "den", "trap", "shrine"),  # of the zone
+]
+NEW_OBSTACLES = [
+    {"rect": [22, 4, 0.5, 12]},
+    {"circle": [8, 16, 2]},
+    {"rect": [26, 23, 8, 3]},
+    {"rect": [35, 0, 0.5, 23.2]},  # cuts the ground in two
+]
+
+
+@cache
+def melee_data():
+    data = {}
+    for name in ("world", "creatures", "brains"):
+        data |= YAML(typ="safe").load(MELEE / f"{name}.yaml")
+    del data["include"]
+    return data
+
+
+def without(node, word, key=None):
+    """With no definition of that name, and no rule, spawn, trigger or list that mentions it."""
+
+    def mentions(part):
+        return re.search(rf"\b{word}\b", json.dumps(part))
+
+    if isinstance(node, list):
+        return [each for each in node if not mentions(each)]
+    if not isinstance(node, dict):
+        return node
+    return {
+        name: without(value, word, name)
+        for name, value in node.items()
+        if name != word and value != word and not (key == "triggers" and mentions(value))
+    }
+
+
+def shuffled(chance, things):
+    if isinstance(things, dict):
+        return dict(shuffled(chance, list(things.items())))
+    return chance.sample(things, len(things))
+
+
+def edit_brains(chance, brains):
+    hunter = brains["hunter"]
+    if chance.random() < 0.3:
+        brains["hunter"] = hunter = json.loads(re.sub(r"\bfight\b", "brawl", json.dumps(hunter)))
+    calm = hunter["states"]["calm"]
+    calm["states"], hunter["vars"] = (shuffled(chance, x) for x in (calm["states"], hunter["vars"]))
+    if chance.random() < 0.4:
+        rest = calm["states"]["rest"]
+        rest["states"] = {"doze": {"enter": rest.pop("enter")}}
+    if chance.random() < 0.4:
+        calm["states"]["roam"]["enter"] = "wander(3); goto(rest)"
+    brains["companion"]["rules"] = shuffled(chance, brains["companion"]["rules"])
+    if chance.random() < 0.4:
+        brains["guard"]["rules"].insert(0, {"event": "attacked", "once": True, "do": "cue(ouch)"})
+
+
+def edit_bodies(chance, data):
+    for body in [data["player"], *data["mobs"].values()]:
+        if "abilities" in body and chance.random() < 0.5:
+            body["abilities"] = shuffled(chance, body["abilities"])
+        for key, values in ("health", (20, 70)), ("radius", (0.25, 0.9)), ("speed", (3, 6)):
+            if chance.random() < 0.1:
+                body[key] = chance.choice(values)
+    if chance.random() < 0.3:
+        data["brains"]["turret"] = {"rules": [{"when": "exists(target)", "do": "attack(target)"}]}
+        data["mobs"]["dummy"] |= {"brain": "turret", "abilities": ["bolt"]}
+
+
+def edit_zone(chance, zone):
+    kept = [each for each in zone["map"]["obstacles"] if chance.random() < 0.85]
+    if chance.random() < 0.6:
+        zone["map"]["obstacles"] = kept + chance.sample(NEW_OBSTACLES, chance.randint(0, 2))
+    for key in ("spawns", "regions", "triggers"):
+        zone[key] = shuffled(chance, zone[key])
+    for spawn in zone["spawns"]:
+        if chance.random() < 0.2:
+            spawn |= {"count": chance.randint(1, 3), "respawn": chance.randint(0, 4)}
+        if chance.random() < 0.15:
+            spawn["spread"] = 0 if spawn["at"] == "anywhere" else 1
+
+
+@cache
+def edited(seed):
+    chance, data = random.Random(seed), copy.deepcopy(melee_data())
+    edit_brains(chance, data["brains"])
+    edit_bodies(chance, data)
+    edit_zone(chance, data["zones"]["pit"])
+    for word in chance.sample(REMOVABLE, chance.randint(2, 8)):
+        data = without(data, word)
+    for key in ("abilities", "effects", "items", "mobs", "brains"):
+        data[key] = shuffled(chance, data[key])
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(MELEE / "tricks.py", folder)
+        return bake_world(check_world(write_world(folder, data), strict=False), [melee()])[0]
+
+
+def play_through_reloads(seed, editions, reloads):
+    game = Game(seed)
+    for _ in range(reloads):
+        game.play(game.chance.choice([0, 1, 10, 40, 80]))
+        game.stir()  # commands may be waiting as the world changes
+        game.reload(game.chance.choice([melee(), *editions]))
+    game.wind_down()
+    return game
+
+
+def test_the_invariants_hold_through_live_reloads():
+    game = play_through_reloads(0, [edited(number) for number in range(6)], 45)
+    assert game.tally["losses"] > 10
+    assert all(game.checker.checked[each] for each in ("peace", "blows", "beats"))
+
+
+def test_a_reload_copes_with_a_player_in_the_row_of_a_mob_that_had_spent_a_rule():
+    brain = {"rules": [{"once": True, "do": "wait(0.1); despawn()"}]}
+    world = {"brain": brain, "zone": {"triggers": {"bell": {"do": "cue(ding)"}}}}
+    arena = Arena(**world)
+    row = arena.wolf.row
+    arena.until(lambda: not arena.mobs(), within=2)
+    hero = arena.join(5, 5)
+    assert hero.row == row
+    zone, losses = carry_over(arena.zone, bake(world_data(**world))[0])
+    assert (list(zone.players), losses) == ([hero.id], [])
+
+
+def test_summons_go_with_a_summoner_that_a_reload_removes():
+    world = {"brain": {"enter": "summon(imp, 2)"}, "mobs": {"imp": {}}}
+    arena = Arena(**world)
+    assert len(arena.mobs("imp")) == 2
+    zone, _ = carry_over(arena.zone, bake(world_data(wolves=[], **world))[0])
+    zone.step()
+    assert zone.tables.counters.mobs == 0
+
+
+@pytest.mark.parametrize("manner", ["shout", "whisper"])
+def test_parting_words_keep_their_speakers_name_when_a_newcomer_takes_the_row(manner):
+    host, frames = Host(Arena(wolves=[]).zone), []
+    host.join(1, "ada", frames.append)
+    bob = host.join(3, "bob", lambda _: None)
+    host.tick()
+    arguments = {"text": "bye"} | ({"target": 1} if manner == "whisper" else {})
+    host.order(bob, 0, read_request(manner, arguments))
+    host.leave(bob)
+    host.join(5, "eve", lambda _: None)
+    host.tick()
+    assert ["said", 3, "bye", manner, "bob"] in msgpack.unpackb(frames[-1])[5]
