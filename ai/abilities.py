@@ -21,7 +21,7 @@ from world.journal import What, record
 from world.legs import halt
 from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
-from world.sides import are_allies
+from world.sides import are_allies, are_friends
 from world.tasks import break_cast
 from world.threat import taunt
 
@@ -93,6 +93,8 @@ def _touch(zone: ThinkingZone, row: int, ability: Ability, other: int) -> None:
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:
         return
+    if not ability.helpful and are_friends(zone, row, other):  # since the cast began
+        return
     damage = ability.damage * zone.fighters[row].power
     damage *= share_let_through(zone, other, ability.damage_type)
     if not ability.helpful:
@@ -134,7 +136,7 @@ def _alarm_allies(zone: ThinkingZone, victim: int, attacker: int) -> None:
             and are_allies(zone, row, victim)
             and not zone.entities[row].evading
             and distance_between(zone, row, victim) <= kind_of(zone, row).sight
-            and not is_queued(zone, row, ALLY_HURT, handle)
+            and not is_queued(zone, row, ALLY_HURT, ANY, handle)
             and nothing_between(zone, row, victim)
         ):
             raise_event(zone, row, ALLY_HURT, ANY, handle, float(attacker))

@@ -18,6 +18,9 @@ from world.sides import are_allies, is_enemy
 from world.values import FIRST_ID
 from world.vectors import length
 
+# Groups within filters multiply. Past this many members in one think, they are empty.
+MAX_NESTED_WORK = 20_000
+
 
 class Group(IntEnum):
     ENEMIES = 0
@@ -54,8 +57,13 @@ def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int
     )
     if region == NONE and FIRST_ID <= within < math.inf:
         return first
+    thought = zone.space.thought
+    if first and thought.work > MAX_NESTED_WORK:
+        return first
     _gather_candidates(zone, row, group, within, region)
     stop, grid.height.count = grid.height.count, first
+    thought.work += stop - first + 1 if first else 0
+    zone.counters.groups_capped += first > 0 and thought.work > MAX_NESTED_WORK
     needs_sight = group < Group.THREATS and zone.entities[row].role != Role.DIRECTOR
     for index in range(first, stop):
         other = grid.gathered[index]

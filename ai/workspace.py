@@ -22,6 +22,7 @@ class Thought(Row):
     nearest_enemy: int
     failed: bool  # a script has raised
     tracing: bool
+    work: int  # members gathered within another gathering; see `ai.groups`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
     # Of the sequence that is being begun:
     origin: int
@@ -74,7 +75,7 @@ def new_workspace(rows: int) -> Workspace:
 @compiled
 def begin_thought(space: Workspace, row: int) -> None:
     thought = space.thought
-    thought.source, thought.detail, thought.nearest_for = 0, 0.0, -1
+    thought.source, thought.detail, thought.nearest_for, thought.work = 0, 0.0, -1, 0
     thought.tracing, thought.failed = space.watched[row], False
 
 

@@ -17,6 +17,7 @@ ZONE_TOTALS = {
     "tasks_dropped": "Tasks lost because a mob's task list was full",
     "happenings_dropped": "Blows and words that clients were not told of, in an overfull tick",
     "inferences_capped": "Thinks whose inferences had not settled at the bound",
+    "groups_capped": "Thinks in which groups within filters ran past their bound",
     "facts_dropped": "Facts forgotten because a memory was full",
     "script_errors": "Calls of a script that raised",
 }

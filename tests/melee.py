@@ -8,7 +8,7 @@ from itertools import count
 from protocol.commands import REQUESTS, read_request
 from server.host import Host
 from server.step.blueprint import bake_world, check_world
-from server.step.reloading.carrying import carry_over
+from server.step.reloading.renumbering import carry_over
 from server.step.zone import RunningZone
 from tests.arena import ROOT, happenings
 from tests.invariants import PEACE_SECONDS, Checker, Client

@@ -33,7 +33,8 @@ class Document:
             raise
         except ReaderError as error:
             problem = str(error).splitlines()[0]
-            raise WorldError(Fault(file, None, f"is not YAML in UTF-8: {problem}")) from None
+            line = 1 + data.count(b"\n", 0, error.position) if error.encoding != "unicode" else None
+            raise WorldError(Fault(file, line, f"is not YAML in UTF-8: {problem}")) from None
         except Exception as error:  # ruamel.yaml lets many kinds out, as for the date 2026-13-45
             raise WorldError(Fault(file, None, f"is not YAML 1.2: {error!r}")) from None
 
@@ -50,6 +51,8 @@ class Document:
             elif isinstance(node, nodes.SequenceNode) and key in range(len(node.value)):
                 node = node.value[key]
                 line = node.start_mark.line
+            elif isinstance(key, int) and getattr(node, "style", None) == "|":  # a line of a block
+                return Fault(self.file, node.start_mark.line + 2 + key, message)
         return Fault(self.file, line + 1, message)
 
     def _measure(self, node: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
@@ -58,6 +61,10 @@ class Document:
             if node and len(node.value) > MAX_SCALAR_CHARS:
                 message = f"a value has at most {MAX_SCALAR_CHARS:,} characters"
                 raise WorldError(Fault(self.file, node.start_mark.line + 1, message))
+            mark = node and node.start_mark
+            if mark and mark.buffer[mark.pointer] == "!" != mark.buffer[mark.pointer + 1]:
+                message = "YAML takes a leading ! for a tag; write `not`, or quote the text"
+                raise WorldError(Fault(self.file, mark.line + 1, message))
             return 1, 0
         if id(node) not in known:
             known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends

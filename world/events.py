@@ -85,6 +85,7 @@ TAKEN = _event(
 )
 
 OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
+OF_TALK = HEARD | INVITED | RECEIVED  # what a player can raise at will
 OF_HEALTH = HEALTH_BELOW | HEALTH_ABOVE
 ANY = 0  # as `which`
 THRESHOLD_SCALE = 1000  # `which` is a whole number, and a percentage need not be
@@ -109,7 +110,8 @@ def raise_event(zone: Zone, row: int, event: int, which: int, source: int, detai
         return
     if mind.event_count == len(zone.events):
         zone.counters.events_dropped += 1
-        talk = NONE if event == HEARD else _oldest_talk(zone, row)
+        zone.memories[row].events_lost += 1
+        talk = NONE if event & OF_TALK else _oldest_talk(zone, row)
         if talk == NONE and not event & (TASK_FAILED | OF_HEALTH):  # perhaps a state's only way out
             return
         remove_event(zone, row, mind.event_count - 1 if talk == NONE else talk)
@@ -129,15 +131,16 @@ def has_room_for_event(zone: Zone, row: int) -> bool:
 @compiled
 def _oldest_talk(zone: Zone, row: int) -> int:
     for slot in range(zone.minds[row].event_count):
-        if zone.events[slot, row].event == HEARD:
+        if zone.events[slot, row].event & OF_TALK:
             return slot
     return NONE
 
 
 @compiled
-def is_queued(zone: Zone, row: int, event: int, source: int) -> bool:
+def is_queued(zone: Zone, row: int, event: int, which: int, source: int) -> bool:
     for slot in range(zone.minds[row].event_count):
-        if zone.events[slot, row].event == event and zone.events[slot, row].source == source:
+        notice = zone.events[slot, row]
+        if notice.event == event and notice.which == which and notice.source == source:
             return True
     return False
 

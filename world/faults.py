@@ -33,10 +33,10 @@ class WorldError(ValueError):
         super().__init__("\n".join(lines))
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
+def unknown(what: str, name: str, known: Iterable[str], meant: str | None = None) -> str:
     """`unknown action 'atack'; did you mean 'attack'?`"""
     known = list(known)
-    if hint := suggestion(name, known):
+    if hint := suggestion(meant if meant and meant in known else name, known):
         return f"unknown {what} {name!r}{hint}"
     if 0 < len(known) <= 12:
         return f"unknown {what} {name!r}; there are: {', '.join(known)}"

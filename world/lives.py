@@ -55,6 +55,7 @@ def begin_life(zone: Zone, row: int) -> None:
         zone.ready_at[slot, row] = 0
     memory = zone.memories[row]
     memory.timer_count = memory.fact_count = memory.switch_count = zone.minds[row].waypoint = 0
+    memory.events_lost = 0
     memory.health_seen, zone.ties[row].due_at, zone.alarm_at[row] = 100.0, NEVER, NEVER
     _stop_thinking(zone, row)
     if kind.brain != NONE:
@@ -70,6 +71,7 @@ def fall(zone: Zone, row: int, killer: int, died: bool) -> None:
         return
     fallen = zone.fallen[zone.clock.fallen_count]
     fallen.row, fallen.handle, fallen.killer, fallen.died = row, entity.handle, killer, died
+    fallen.id = entity.id
     zone.clock.fallen_count += 1
     _go_still(zone, row)
     if is_player(zone, row):

@@ -7,6 +7,7 @@ from world.events import (
     TIMER,
     drop_events,
     has_room_for_event,
+    is_queued,
     listens_for,
     raise_event,
     remove_event,
@@ -79,12 +80,14 @@ def clear_timers(zone: Zone, row: int) -> None:
 
 @compiled
 def ring_timers(zone: Zone, row: int) -> None:
-    """One that finds the queue full stays due, so that it is late but not lost."""
+    """One stays due while the queue is full, or still has its last event: late, but not lost."""
     slot = 0
     while slot < zone.memories[row].timer_count:
         timer = zone.timers[slot, row]
         is_heard = not timer.silent and listens_for(zone, row, TIMER)
-        must_wait = is_heard and not has_room_for_event(zone, row)
+        must_wait = is_heard and (
+            not has_room_for_event(zone, row) or is_queued(zone, row, TIMER, timer.name, NOBODY)
+        )
         if timer.due_at <= zone.clock.tick + MOMENT and not must_wait:
             if is_heard:
                 raise_event(zone, row, TIMER, timer.name, NOBODY, 1.0 if timer.keep else 0.0)

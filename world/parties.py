@@ -81,6 +81,9 @@ def leave_party(zone: Zone, row: int) -> None:
         while not is_player(zone, leader) and zone.ties[leader].next_member != rest:
             leader = zone.ties[leader].next_member
         leader = leader if is_player(zone, leader) else rest
+        if leader != rest:  # it moves to the head of the ring, so that the others keep their order
+            zone.ties[_before(zone, leader)].next_member = zone.ties[leader].next_member
+            zone.ties[_before(zone, rest)].next_member, zone.ties[leader].next_member = leader, rest
     _settle(zone, rest, leader)
 
 

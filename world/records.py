@@ -28,6 +28,7 @@ class Counters(Row):
     tasks_dropped: int
     happenings_dropped: int
     inferences_capped: int
+    groups_capped: int
     facts_dropped: int
     script_errors: int
 
@@ -124,7 +125,8 @@ class Memory(Row):
     health_seen: float  # the percentage at its last think
     timer_count: int
     fact_count: int
-    switch_count: int  # in this life
+    switch_count: Int32  # these two in this life
+    events_lost: Int32
 
 
 class Timer(Row):
@@ -213,7 +215,7 @@ class Notice(Row):
     """An event that waits in a mob's queue."""
 
     event: Int32
-    standing: Byte  # within one think; see `ai.brains.hearing`
+    standing: Byte  # within one think; see `ai.brains.notices`
     next_rule: Byte  # those before this one have had it, and let it go on
     which: int  # the timer, signal or other thing that a rule can ask for
     source: int  # a handle
@@ -231,6 +233,7 @@ class Fall(Row):
     """An entity that has gone in this step, and has yet to be buried."""
 
     row: int
+    id: int
     handle: int
     killer: int
     died: bool  # and did not merely vanish

@@ -8,7 +8,7 @@ from world.entities import NOBODY, kind_of
 from world.journal import What, record
 from world.legs import MOMENT, halt, now
 from world.records import Task
-from world.zone import Zone
+from world.zone import MAX_TASKS, Zone
 
 # Where a task came from, if not from a rule. Rules count from 0, and a lower number outranks.
 COMMAND = -3
@@ -48,7 +48,8 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
 
 @compiled
 def has_room(zone: Zone, row: int, count: int) -> bool:
-    return zone.agendas[row].task_count + count <= len(zone.tasks)
+    held = zone.agendas[row].task_count
+    return held + count <= MAX_TASKS + (held > 0 and zone.tasks[0, row].rule == ENGINE)
 
 
 @compiled

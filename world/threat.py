@@ -5,6 +5,7 @@ from world.compiled import compiled, kernel
 from world.entities import NOBODY, gap_between, row_of
 from world.events import ANY, ENEMY_LOST, raise_event
 from world.roles import Role
+from world.sides import are_friends
 from world.zone import Zone
 
 # A rival must pass this much of the target's threat, so that a mob does not flit between two.
@@ -24,7 +25,7 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
     mind, slot, entity = zone.minds[row], threat_slot(zone, row, handle), zone.entities[row]
-    if entity.role != Role.MOB or entity.evading or handle == entity.handle:
+    if entity.role != Role.MOB or entity.evading or not _can_be_foe(zone, row, handle):
         return
     if not mind.engaged_at:
         mind.engaged_at = max(zone.clock.tick, 1)
@@ -85,7 +86,7 @@ def clear_threat(zone: Zone, row: int) -> None:
 
 @kernel
 def choose_target(zone: Zone, row: int) -> None:
-    """Drop the dead, then turn to the greatest rival that has passed the target by enough.
+    """Drop the dead and new friends; turn to the greatest rival that passes the target by enough.
 
     One who is out of reach is the target only while nobody is within it.
     """
@@ -93,6 +94,8 @@ def choose_target(zone: Zone, row: int) -> None:
     for slot in range(mind.threat_count - 1, -1, -1):
         if row_of(zone, zone.threats[slot, row].handle) == NONE:
             lose_sight(zone, row, slot)
+            drop_threat(zone, row, slot)
+        elif not _can_be_foe(zone, row, zone.threats[slot, row].handle):
             drop_threat(zone, row, slot)
         else:
             any_reachable |= not zone.threats[slot, row].unreachable
@@ -109,6 +112,12 @@ def choose_target(zone: Zone, row: int) -> None:
             percent = MELEE_PERCENT if gap <= zone.catalog.settings.melee_range else RANGED_PERCENT
             if rival.amount * 100 > held * percent:
                 mind.target, best = rival.handle, rival.amount
+
+
+@compiled
+def _can_be_foe(zone: Zone, row: int, handle: int) -> bool:
+    other = row_of(zone, handle)
+    return other != NONE and not are_friends(zone, row, other)
 
 
 @compiled

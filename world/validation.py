@@ -15,6 +15,7 @@ from world.schema import SPLIT_AT_COMMA, Model
 
 MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
 
+_OTHER_WORDS = {"on": "event", "if": "when", "then": "do", "action": "do", "actions": "do"}
 _SHOULD_BE = {
     "model": "a mapping of `key: value`",
     "dict": "a mapping of `key: value`",
@@ -112,7 +113,8 @@ def _in_words(error: ErrorDetails, root: type[Model]) -> str:
         case "extra_forbidden" if ":" in name:
             return f"unknown key {name!r}; put a space after the colon"
         case "extra_forbidden":
-            return unknown("key", name, _owner(root, error["loc"])[0].fields_by_key())
+            keys = _owner(root, error["loc"])[0].fields_by_key()
+            return unknown("key", name, keys, _OTHER_WORDS.get(name))
         case "missing":
             return f"{name!r} is missing" + (f" from {names[-2]!r}" if len(names) > 1 else "")
         case "value_error":

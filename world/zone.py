@@ -170,7 +170,7 @@ def empty_zone(
 
 def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
     depths: dict[str, tuple[Any, int]] = {
-        "tasks": (records.Task, MAX_TASKS),
+        "tasks": (records.Task, MAX_TASKS + 1),  # and a walk home that the engine adds
         "waypoints": (Waypoint, MAX_WAYPOINTS),
         "threats": (records.Threat, MAX_THREATS),
         "events": (records.Notice, MAX_EVENTS),

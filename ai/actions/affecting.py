@@ -1,13 +1,13 @@
 """Actions that change a body or a threat table directly, with no ability, range or sight."""
 
+from ai.actions.checks import has_creature
 from ai.subjects import subject_row
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.combat import mend, wound
-from world.compiled import compiled
 from world.effects import afflict, affliction_slot, relieve
-from world.entities import is_creature, last_handle
+from world.entities import last_handle
 from world.outcomes import Outcome
 from world.records import Task
 from world.threat import add_threat, choose_target, drop_threat, threat_slot
@@ -15,12 +15,6 @@ from world.values import Type, id_of
 
 HURT, HEAL = id_of("hurt"), id_of("heal")  # what clients are told in place of an ability
 ON_SELF = Type.ENTITY, "self"
-
-
-@compiled
-def has_creature(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    is_there = is_creature(zone, subject_row(zone, row, task.subject))
-    return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 
 @action(Trait.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)

@@ -98,6 +98,8 @@ def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int
     """Close in, and use the first of these abilities that can be. DONE if one has landed."""
     if out_of_view(zone, row, other):
         return Outcome.NO_TARGET
+    if other != row and abilities & kind_of(zone, row).weapons and are_friends(zone, row, other):
+        return Outcome.FRIENDLY  # they have joined one party since it began
     if not task.started:
         _begin(zone, row, other, abilities)
     gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)

@@ -12,7 +12,7 @@ from world.events import wake_brain
 from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer, variable_slot
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import ENGINE, clear_tasks, has_lasted
+from world.tasks import ENGINE, has_lasted, remove_task
 from world.values import MAX_NUMBER, Type
 
 _ASSIGNMENT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.VARIABLE, "value": Type.NUMBER}
@@ -28,9 +28,16 @@ def wait(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.INSTANT)
 def stop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Empty the task list, unless the mob is being sent home."""
-    if not (zone.agendas[row].task_count and zone.tasks[0, row].rule == ENGINE):
-        clear_tasks(zone, row)
+    """Empty the task list, apart from the rest of this sequence. It cannot stop a leash."""
+    steps = zone.program.steps
+    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+        other = zone.tasks[slot, row]
+        is_own = (
+            NONE < task.step < other.step
+            and steps[other.step].sequence == steps[task.step].sequence
+        )
+        if not is_own and zone.tasks[0, row].rule != ENGINE:
+            remove_task(zone, row, slot)
     return Outcome.DONE
 
 
@@ -120,7 +127,7 @@ def _stir(zone: ThinkingZone, row: int) -> None:
         wake_brain(zone, row)
 
 
-@action(Trait.INSTANT, call=Type.NUMBER)
-def _script(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(Trait.INSTANT, outcome=Type.NUMBER)
+def _script(zone: ThinkingZone, row: int, task: Task) -> int:
     """Working out the argument has run the script."""
-    return Outcome.DONE
+    return int(task.amount)

@@ -2,7 +2,7 @@
 
 import math
 
-from ai.actions.affecting import has_creature
+from ai.actions.checks import has_creature
 from ai.chasing import close_in, out_of_view
 from ai.navigation.locating import part_at
 from ai.navigation.rays import free_share

@@ -1,10 +1,12 @@
 """Brains at work, in compiled code. `ai.language` has turned their text into tables.
 
     thinking   when mobs think, and what one think is made of
-    chores     thresholds, inference, `while`, selecting a state, and the leash
+    chores     thresholds and `while`
+    inferring  the production system
+    herding    changes of state that no rule makes: by `when`, and by the leash
     firing     one pass over the rules
     judging    whether one rule may fire
-    hearing    the waiting events, during that pass
+    notices    the waiting events, during that pass
     states     entering a state
     sequences  from actions to tasks
     running    doing the tasks

@@ -3,8 +3,8 @@
 from enum import IntEnum, auto
 
 from ai.actions.dispatch import GOTO
-from ai.brains.hearing import close_events, hold_events, open_events, put_in_hand, use_event
 from ai.brains.judging import Verdict, Way, is_reaction, judge
+from ai.brains.notices import close_events, hold_events, open_events, put_in_hand, use_event
 from ai.brains.sequences import STAY, begin_sequence, note_failure
 from ai.brains.states import enter_state, state_meant
 from ai.interpreter import evaluate, is_drawn

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from ai.brains.hearing import finds_event, has_event_for, hold_events
+from ai.brains.notices import finds_event, has_event_for, hold_events
 from ai.brains.states import is_within
 from ai.interpreter import holds
 from ai.workspace import Noted, note

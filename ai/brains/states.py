@@ -9,7 +9,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import id_behind, kind_of
 from world.events import listens_for, remove_event
-from world.tasks import ENGINE, ENTRY, add_task, clear_tasks, has_room
+from world.tasks import ENGINE, ENTRY, add_task, clear_tasks
 
 MAX_SWITCHES = 8  # in one think, and again in one run of the task list
 
@@ -77,7 +77,7 @@ def enter_state(zone: ThinkingZone, row: int, state: int, cause: int) -> None:
     while leaving != kept and leaving != NONE and zone.entities[row].handle:
         _begin(zone, row, states[leaving].exit)
         leaving = states[leaving].parent
-    if cause == ENGINE and has_room(zone, row, 1):
+    if cause == ENGINE:
         add_task(zone, row, 0, GO_HOME, ENGINE)
 
     leaf, first_depth = (

@@ -1,7 +1,8 @@
 """When mobs think, and what one think is made of."""
 
-from ai.brains.chores import do_chores, heed_leash, select_state
+from ai.brains.chores import cross_thresholds, do_chores
 from ai.brains.firing import EVERY_RULE, Pass, try_rules
+from ai.brains.herding import heed_leash, select_state
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of
 from ai.perception import review_threats
 from ai.workspace import Noted, begin_thought, note
@@ -39,6 +40,8 @@ def think_now(zone: ThinkingZone, row: int) -> None:
         do_chores(zone, row)
     zone.think_at[row] = NEVER
     result = _decide(zone, row)
+    if zone.program.states[mind.state].has_chores and entity.handle:
+        cross_thresholds(zone, row)  # its own actions may have changed its health
     is_leashed = mind.engaged_at != 0 and kind_of(zone, row).has_leash
     if is_leashed and entity.handle:
         heed_leash(zone, row)

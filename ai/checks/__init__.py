@@ -2,6 +2,7 @@
 
     reachability  states that nothing leads to
     shadowing     rules that never get their turn
+    implication   whether one condition follows from another
     fitness       what a brain asks of a mob that cannot do it, and names that nothing answers
     ground        bodies with no room, and patrols that cannot be walked
     scenarios     their expectations and commands

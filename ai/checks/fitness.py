@@ -29,6 +29,10 @@ def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
     ]
     if mention.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
         yield f"{name!r} is not among the `abilities` of {entry.name!r}"
+    elif (
+        mention.type is Type.ABILITY and word == "attack" and world.spec.abilities[name].is_helpful
+    ):
+        yield f"an attack never uses {name!r}, which is not for enemies; use cast({name})"
     elif mention.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
         yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
     elif mention.type is None and word == "attack" and all(each.is_helpful for each in abilities):
@@ -57,6 +61,13 @@ def check_callings(
     for mention, name in lone(Type.TIMER, "start_timer", False):
         if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
             findings.add(mention.keys, f"nothing starts the timer {name}")
+    tested = sorted({each.name for each in mentions if each.word == "test"})
+    for each in () if findings.faults else mentions:
+        is_read = each.name in tested or scripts.might_use(each.name) or each.name in in_scenarios
+        if each.word == "assert" and each.type is Type.FACT and not is_read:
+            findings.warn(
+                each.keys, f"nothing tests the fact {each.name!r}{suggestion(each.name, tested)}"
+            )
     for by_sender, verb in ((True, "listens for"), (False, "sends")):
         for mention, name in lone(Type.SIGNAL, "signal", by_sender):
             findings.warn(mention.keys, f"nothing {verb} the signal {name}")

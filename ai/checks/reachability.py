@@ -1,7 +1,9 @@
 """States that nothing leads to."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
+from ai.checks.implication import follows
 from ai.language.listing import BrainSource
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
@@ -21,7 +23,13 @@ def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Find
             continue  # two states share a name, which is a fault of its own
         found = _reachable(source, parents, scripts)
         for state in root.walk():
-            if state.name in found:
+            blocker = state is not root and _blocker(
+                state, parents[state.name], source, scripts, findings
+            )
+            if blocker and state.keys[:2] == source.brain.keys and state.name in found:
+                cause = f"{blocker!r} comes first, and its `when` holds whenever this one's does"
+                unreached[state.keys] = f"state {state.name!r} is unreachable: {cause}"
+            elif state.name in found:
                 reached.add(state.keys)
             elif parents[state.name].name in found and state.keys[:2] == source.brain.keys:
                 unreached[state.keys] = _why(state, parents[state.name])
@@ -53,6 +61,21 @@ def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scri
             pending += _first_children(holder) if _selects(holder) else []
             holder = None if holder is root else parents[holder.name]
     return found
+
+
+def _blocker(
+    state: StateTree, parent: StateTree, source: BrainSource, scripts: Scripts, findings: Findings
+) -> str | None:
+    for earlier in takewhile(lambda each: each is not state, parent.children):
+        if earlier.when and state.when:
+            is_sound = not any(
+                findings.has_fault_in(each.keys) for each in (earlier.when, state.when)
+            )
+            if is_sound and follows(
+                [earlier.when.value], [state.when.value], source.params, scripts
+            ):
+                return earlier.name
+    return None
 
 
 def _selects(state: StateTree) -> bool:

@@ -1,28 +1,17 @@
 """Rules that never get their turn, because an earlier one holds whenever they do."""
 
-import ast
-import operator
 from collections.abc import Iterator
-from typing import Any
 
+from ai.checks.implication import follows
 from ai.language.listing import BrainSource, Fields, Listing
-from ai.language.parsing import expression_in, statements_in, word_in
+from ai.language.parsing import statements_in
 from ai.language.sequences import action_in
 from ai.scripts.loading import Scripts
 from world.catalog import NONE
-from world.content.behaviour import Rule
 from world.content.findings import Findings
-from world.events import ANY, DEATH, TASK_FAILED
+from world.events import ANY, DEATH, HEALTH_BELOW, INTERRUPTED, TASK_FAILED
 from world.faults import Keys
 from world.tasks import Insertion
-
-_BY_CHANCE = {"random", "chance", "one_of", "anyone", "random_threat"}
-_BOUNDS: dict[type, tuple[int, bool]] = {  # the direction, and whether it is strict
-    ast.Lt: (1, True),
-    ast.LtE: (1, False),
-    ast.Gt: (-1, True),
-    ast.GtE: (-1, False),
-}
 
 
 def check_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
@@ -44,7 +33,10 @@ def check_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
                     clear.add(keys)
                 else:
                     shadowed[keys] = listing.rule_sources[first].keys
-            _check_endless_entry(listing, index, findings)
+                if first is None and rule not in faulty:
+                    _check_waiting(
+                        listing, index, rule, [n for n in earlier if n not in faulty], findings
+                    )
     for keys, first_keys in shadowed.items():
         if keys not in clear:
             line = findings.sources.fault(first_keys, "").line
@@ -74,15 +66,9 @@ def _shadows(
         return False
     if not _takes_its_events(listing, first, second):
         return False
-    needed, given = _conjuncts(a.rule), _conjuncts(b.rule)
-    names = {
-        word_in(node) for each in needed for node in ast.walk(each) if isinstance(node, ast.Name)
-    }
-    if names & {*_BY_CHANCE, *scripts.conditions} or any(
-        isinstance(source.params.get(n or ""), str) for n in names
-    ):
-        return False
-    return all(any(_implies(have, need, source.params) for have in given) for need in needed)
+    return follows(
+        (a.rule.when, a.rule.while_), (b.rule.when, b.rule.while_), source.params, scripts
+    )
 
 
 def _takes_its_events(listing: Listing, first: Fields, second: Fields) -> bool:
@@ -103,57 +89,50 @@ def _patterns(listing: Listing, rule: Fields) -> list[tuple[float, float]]:
     return [(each["event"], each["which"]) for each in found]
 
 
-def _conjuncts(rule: Rule) -> list[ast.expr]:
-    pending = [expression_in(text) for text in (rule.when, rule.while_) if text]
-    found = []
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
-            pending += node.values
-        elif ast.unparse(node).lower() != "true":
-            found.append(node)
-    return found
-
-
-def _implies(have: ast.expr, need: ast.expr, params: dict[str, Any]) -> bool:
-    """As `health < 20` does `health < 50`, and `a` does `a or b`."""
-    if ast.dump(have) == ast.dump(need):
-        return True
-    if isinstance(need, ast.BoolOp) and isinstance(need.op, ast.Or):
-        return any(_implies(have, each, params) for each in need.values)
-    tight, loose = _bound(have, params), _bound(need, params)
-    if tight is None or loose is None or tight[:2] != loose[:2]:
-        return False
-    within = operator.lt if loose[3] and not tight[3] else operator.le
-    return bool(within(tight[2], loose[2]))
-
-
-def _bound(node: ast.expr, params: dict[str, Any]) -> tuple[str, int, float, bool] | None:
-    """What is compared, the direction, the limit times the direction, and whether it is strict."""
-    match node:
-        case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _BOUNDS:
-            limit = (
-                params.get(right.id)
-                if isinstance(right, ast.Name)
-                else getattr(right, "value", None)
-            )
-            direction, is_strict = _BOUNDS[type(op)]
-            if isinstance(limit, int | float):
-                return ast.dump(left), direction, direction * limit, is_strict
-    return None
-
-
-def _check_endless_entry(listing: Listing, index: int, findings: Findings) -> None:
-    enter = listing.state_sources[index].enter
+def _check_waiting(
+    listing: Listing, state: int, rule: int, earlier: list[int], findings: Findings
+) -> None:
+    """A rule that holds, but must wait for tasks that last as long as its moment does."""
+    fields, source, enter = (
+        listing.rules[rule],
+        listing.rule_sources[rule],
+        listing.state_sources[state].enter,
+    )
+    if fields["insertion"] >= Insertion.BACK or int(fields["events"]) & (TASK_FAILED | DEATH):
+        return
+    is_for_a_fight = fields["events"] and not int(fields["events"]) & ~(HEALTH_BELOW | INTERRUPTED)
+    lasting = {"patrol", "follow", "attack"} if is_for_a_fight else {"patrol"}
     if (
         enter
+        and not fields["interrupts"]
         and not findings.has_fault_in(enter.keys)
-        and any(action_in(each) == "patrol" for each in statements_in(enter.value))
+        and _actions(enter.value) & lasting
     ):
-        for rule, _ in _own_rules(listing, index):
-            if (
-                listing.rules[rule]["insertion"] != Insertion.AT_ONCE
-                and not listing.rules[rule]["interrupts"]
-            ):
-                cause = "the state's entry tasks never end; give it `interrupt: true`"
-                findings.warn(listing.rule_sources[rule].keys, f"this rule waits for ever: {cause}")
+        cause = "the state's entry tasks last until it is too late; give it `interrupt: true`"
+        findings.warn(source.keys, f"this rule waits for ever: {cause}")
+        return
+    for index in earlier:
+        other, line = (
+            listing.rule_sources[index].rule,
+            findings.sources.fault(listing.rule_sources[index].keys, "").line,
+        )
+        lets_pass = (
+            other.continue_
+            or other.once
+            or other.cooldown
+            or listing.rules[index]["rank"] == fields["rank"]
+        )
+        if lets_pass or listing.rules[index]["insertion"] == Insertion.AT_ONCE:
+            continue
+        if (other.when or "").strip() == "idle" and not other.event and not other.while_:
+            cause = f"the `idle` rule on line {line} fires as soon as its own tasks end"
+        elif is_for_a_fight and "attack" in _actions(other.do or ""):
+            cause = f"it cannot displace the attack on line {line}"
+        else:
+            continue
+        findings.warn(source.keys, f"this rule waits for ever: {cause}; put this one first")
+        return
+
+
+def _actions(text: str) -> set[str | None]:
+    return {action_in(each) for each in statements_in(text)}

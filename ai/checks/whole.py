@@ -102,4 +102,6 @@ def _check_flow(checker: Compiler) -> None:
     check_rules(listing, scripts, findings)
     mentions = [each for source in sources for each in source.mentions]
     steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
-    check_callings(mentions, " ".join(step.do or "" for step in steps), scripts, findings)
+    check_callings(
+        mentions, " ".join(step.do or step.expect or "" for step in steps), scripts, findings
+    )

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.actions.dispatch import ACTIONS
-from ai.brains.hearing import open_events
 from ai.brains.judging import Verdict, Way, is_reaction, judge
+from ai.brains.notices import open_events
 from ai.brains.states import ancestor_at, chosen_child
 from ai.explaining.reports import Explanation, RuleReport, Transition
 from ai.explaining.watching import Reading, Watcher, in_words
@@ -78,6 +78,7 @@ def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
             for each in threats
         },
         events=[_EVENT_NAMES[zone.events[slot, row].event] for slot in range(mind.event_count)],
+        events_lost=int(zone.memories[row].events_lost),
         variables=view.variables(),
         timers=view.timers(),
         cooldowns=view.cooldowns(),

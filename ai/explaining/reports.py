@@ -61,6 +61,7 @@ class Explanation:
     target: str | None = None
     threat: dict[str, float] = field(default_factory=dict)
     events: list[str] = field(default_factory=list)  # waiting
+    events_lost: int = 0  # to a full queue, in this life
     variables: dict[str, str] = field(default_factory=dict)
     timers: dict[str, float] = field(default_factory=dict)  # these three in seconds left
     cooldowns: dict[str, float] = field(default_factory=dict)
@@ -86,6 +87,7 @@ class Explanation:
             "tasks": "; ".join(self.tasks) or "none" * bool(self.states),
             "threat": ", ".join(threat),
             "events": ", ".join(self.events),
+            "events lost to a full queue": str(self.events_lost or ""),
             "variables": listed(self.variables),
             "facts": ", ".join(self.facts),
             "timers": _seconds(self.timers),

@@ -15,6 +15,7 @@ from ai.language.parsing import BrainError, statements_in, word_in
 from ai.language.rules import Rules
 from ai.language.scope import Scope
 from ai.language.sequences import action_in
+from ai.terms.dispatch import TERMS
 from world.catalog import NONE, whole_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
@@ -25,6 +26,7 @@ from world.faults import unknown
 from world.roles import Role
 from world.tasks import Insertion
 from world.values import Type, id_of
+from world.zone import MAX_TASKS
 
 MAX_DEPTH = 8  # of states within states
 MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown
@@ -97,6 +99,7 @@ class _BrainCompiler:
         first_pattern, first_inference = len(listing.patterns), len(listing.inferences)
         self._check_names()
         self._add_state(brain.root, NONE, [], handlers)
+        self._check_passages()
         scope.state, scope.depth = ROOT, 0
         for inference in brain.infer:
             self._code.add_inference(inference)
@@ -122,6 +125,28 @@ class _BrainCompiler:
         source = BrainSource(brain, dict(scope.params), rules, steps, scope.mentions, timers)
         listing.brain_sources.append(source)
 
+    def _check_passages(self) -> None:
+        """The actions of the states that one `goto` leaves and enters must fit the task list."""
+        entries, exits = {NONE: 0}, {NONE: 0}
+        for index, state in enumerate(self._listing.states[self._root :], self._root):
+            entry, leaving = (
+                [] if state[key] == NONE else self._code.steps_of(int(state[key]))
+                for key in ("entry", "exit")
+            )
+            entries[index] = entries[int(state["parent"])] + len(entry)
+            exits[index] = exits[int(state["parent"])] + len(leaving)
+        is_slow = any(
+            not step["instant"]
+            for state in self._listing.states[self._root :]
+            if state["exit"] != NONE
+            for step in self._code.steps_of(int(state["exit"]))
+        )
+        fullest = max(entries, key=lambda index: entries[index])
+        if entries[fullest] + is_slow * max(exits.values()) > MAX_TASKS:
+            keys = self._listing.state_sources[max(fullest, self._root)].keys
+            what = "a state's `enter` with its parents'" + is_slow * ", and the `exit` before it,"
+            self._scope.fault(keys, f"{what} can have at most {MAX_TASKS} actions")
+
     def _check_names(self) -> None:
         states, seen = list(self._brain.root.walk())[1:], set()
         if len(states) > MAX_STATES:
@@ -130,6 +155,15 @@ class _BrainCompiler:
             if state.name in seen:
                 self._scope.fault(state.keys, f"this brain already has a state {state.name!r}")
             seen.add(state.name)
+        own = (
+            []
+            if self._scope.is_director and len(self._brain.keys) > 2
+            else [*self._scope.variables, *self._scope.facts]
+        )
+        for name in sorted(set(own) & set(TERMS)):
+            self._scope.warn(
+                (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"
+            )
         for name in sorted(set(self._scope.params) & set(self._scope.variables)):
             self._scope.fault(self._brain.keys, f"{name!r} is both a parameter and a variable")
 
@@ -183,7 +217,7 @@ class _BrainCompiler:
         names = [child.name for child in tree.children]
         if tree.start and tree.start.value not in names:
             self._scope.fault(
-                tree.start.keys, unknown("state directly within", tree.start.value, names)
+                tree.start.keys, "start: " + unknown("state", tree.start.value, names)
             )
         elif tree.start:
             return self._numbers[tree.start.value]

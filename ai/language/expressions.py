@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from ai.language.forms import MAX_OPTIONS
 from ai.language.listing import Label
@@ -136,10 +136,12 @@ class Expressions(Literals):
 
     def _chain(self, op: Op, values: list[ast.expr]) -> None:
         jumps = []
-        for value in values[:-1]:
-            self.expect(value, Type.TRUTH)
-            jumps.append(self.listing.emit(op))
-        self.expect(values[-1], Type.TRUTH)
+        for index, value in enumerate(values):
+            if index:
+                jumps.append(self.listing.emit(op))
+            # At the top, a fault in one operand does not hide those in the next.
+            with self.scope.reporting(self.scope.keys) if self._depth == 1 else nullcontext():
+                self.expect(value, Type.TRUTH)
         for jump in jumps:
             jump["value"] = self.listing.address
 

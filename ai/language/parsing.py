@@ -1,6 +1,8 @@
 """From the text of conditions and actions to trees."""
 
 import ast
+import keyword
+import re
 import unicodedata
 import warnings
 from collections.abc import Iterable
@@ -8,6 +10,7 @@ from functools import lru_cache
 
 from ai.vocabulary import Parameter, Word
 
+_RESERVED = set(keyword.kwlist) - {"and", "or", "not", "if", "else", "assert", "True", "False"}
 _HINTS = {
     "&&": "write `and`",
     "||": "write `or`",
@@ -52,7 +55,9 @@ def _parse(text: str, mode: str) -> ast.AST:
         problem = getattr(error, "msg", "it is nested too deeply")
         if "unterminated string" in problem:
             hints = ["a quote is not closed (in YAML, ' #' begins a comment: quote the whole line)"]
-        elif "never closed" in problem:
+        elif reserved := set(re.findall(r"\w+", text)) & _RESERVED if not hints else None:
+            hints = [f"{min(reserved)!r} is a reserved word, so quote it"]
+        if "never closed" in problem:
             hints = []
         raise BrainError(f"cannot read {text!r}: {hints[0] if hints else problem}") from None
 
@@ -62,7 +67,7 @@ def arguments_of(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr |
     names = [parameter.name for parameter in word.parameters]
     positional, keywords = (call.args, call.keywords) if isinstance(call, ast.Call) else ([], [])
     given: dict[str | None, ast.expr] = dict(zip(names, positional, strict=False))
-    given |= {keyword.arg: keyword.value for keyword in keywords if keyword.arg in names}
+    given |= {each.arg: each.value for each in keywords if each.arg in names}
     missing = [p for p in word.parameters if p.name not in given and p.default is None]
     if len(given) != len(positional) + len(keywords) or missing:
         raise BrainError(f"{ast.unparse(call)} does not fit the form {word}")

@@ -18,6 +18,7 @@ from ai.language.parsing import (
 )
 from ai.program import About, Op
 from ai.subjects import SELF
+from ai.terms.dispatch import TERMS
 from ai.vocabulary import Parameter, Trait, Word, public
 from world.catalog import NONE
 from world.faults import Keys, closest, unknown
@@ -55,7 +56,7 @@ class Sequences(Expressions):
     def add_statements(self, statements: Iterable[ast.stmt], keys: Keys, identity: str) -> int:
         listing, first, endless = self.listing, len(self.listing.steps), ""
         for offset, statement in enumerate(statements):
-            with self.scope.reporting(keys):
+            with self.scope.reporting((*keys, getattr(statement, "lineno", 1) - 1)):
                 step = self.step(statement)
                 listing.steps.append({**step, "sequence": len(listing.sequences)})
                 listing.step_sources.append(StepSource(f"{identity} {offset}", statement))
@@ -115,6 +116,7 @@ class Sequences(Expressions):
             raise BrainError(unknown("action", name, [*_WRITTEN, *scripts.actions, "retract"]))
         if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
             hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
+            hint = "; say who does it with `as`" if scope.in_scenario else hint
             raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
         scope.word = word.name
         scope.mention()
@@ -185,6 +187,10 @@ class Sequences(Expressions):
 
     def _not_a_variable(self, owner: ast.expr | None, name: str) -> str:
         scope = self.scope
+        if name in TERMS:
+            return (
+                f"{name} cannot be set: only an action, such as hurt or apply, changes such a word"
+            )
         if owner is None and name in scope.params:
             return f"{name} is a parameter, which never changes; declare a variable under `vars`"
         if owner is None and name in scope.lexicon.zone_variables:
@@ -204,6 +210,8 @@ class Sequences(Expressions):
             raise BrainError(unknown("fact", name, sorted(known)) + "; nothing asserts it")
         if self.variable(owner, name) and owner is None:
             raise BrainError(f"{name!r} is a variable, so it cannot be a fact too")
+        self.scope.word = action.lstrip("_")
+        self.scope.mention(Type.FACT, name)
         self._holder(step, owner)
         self._named(step, "choice", self.listing.text(name))
         step["amount"] = self.listing.address

@@ -12,10 +12,12 @@ from ai.language.parsing import (
     word_in,
 )
 from ai.language.scans import Scans
+from ai.language.scope import Mention
 from ai.program import Op, Scan
 from ai.scripts.routines import Sort
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait
+from world.events import EVENTS
 from world.faults import unknown
 from world.values import Type
 
@@ -63,6 +65,7 @@ class Words(Scans):
             self.emit_term("_variable", 2, variable[1])
             return variable[1]
         if may_hide and self.is_fact(owner, name):
+            self.scope.mentions.append(Mention("test", Type.FACT, name, self.scope.keys, ""))
             self.push_holder(owner)
             self.listing.emit(Op.PUSH, self.listing.text(name))
             self.push_about(rest)
@@ -88,7 +91,8 @@ class Words(Scans):
         if owner is not None:
             self.expect(owner, Type.ENTITY)
         elif Trait.BODILY in word.traits and self.scope.is_director:
-            raise BrainError(f"the zone has no body; say whose {name}, as in `source.{name}`")
+            whose = next(iter(self.scope.actors), "source")
+            raise BrainError(f"the zone has no body; say whose {name}, as in `{whose}.{name}`")
         self.push_arguments(rest, word, owner is not None)
         self.emit_term(name, len(word.parameters), None if owner is None else word.result)
         return word.result
@@ -103,6 +107,8 @@ class Words(Scans):
 
     def _not_a_word(self, owner: ast.expr | None, name: str) -> str:
         lexicon = self.scope.lexicon
+        if name in EVENTS:
+            return f"{name} is an event, and goes under `event`"
         if name in GROUPS:
             return f"{name} is a group; use it as in any({name}) or count({name})"
         if owner is None and (name in lexicon.zone_variables or name in lexicon.zone_facts):

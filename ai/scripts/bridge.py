@@ -11,11 +11,13 @@ from ai.scripts.loading import in_a_line, line_of
 from ai.scripts.routines import Record, Routine, Sort
 from ai.scripts.values import Values
 from ai.zone import ThinkingZone
+from world.catalog import NONE
 from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
 from world.entities import last_handle
 from world.events import EVENTS
 from world.faults import Fault
+from world.outcomes import Outcome
 from world.roles import Role
 from world.values import Type
 
@@ -69,6 +71,8 @@ class Bridge:
             arguments = [self._event(call, routine.event)]
         try:
             result = word.run(Mob(call, handle), *arguments)
+            if result is None and word.result is Type.TRUTH:
+                raise TypeError("it returned nothing, and should return True or False")
             result = bool(result) if word.result is Type.TRUTH else result
             answer = call.encode(result, word.result, row) if word.result else 0.0
         except (Exception, SystemExit) as error:
@@ -77,8 +81,8 @@ class Bridge:
             return 0.0
         finally:
             call.is_over = True
-        self._commit(call, row)
-        return answer
+        outcome = self._commit(call, row)
+        return answer if word.result else outcome
 
     def _event(self, call: Call, name: str) -> Event:
         thought, gives = self.values.zone.space.thought, EVENTS[name].gives
@@ -89,14 +93,19 @@ class Bridge:
         }
         return Event(name, call.decode(thought.source, Type.ENTITY), **details)
 
-    def _commit(self, call: Call, row: int) -> None:
+    def _commit(self, call: Call, row: int) -> int:
+        """As in any sequence, an action that fails, or that ends the mob, ends the rest."""
         zone = self.values.zone
+        handle = zone.entities[row].handle if call.orders else 0
         for (holder, name), number in call.writes.items():
             slot = list(self.roster[zone.entities[holder].kind].variables).index(name)
             zone.variables[slot, holder] = number
         for order in call.orders:
             set_order(zone, *order)
-            follow_order(zone, row)
+            outcome = follow_order(zone, row)
+            if outcome != Outcome.DONE or zone.entities[row].handle != handle:
+                return outcome
+        return Outcome.DONE
 
     def _report(self, routine: Routine, row: int, error: BaseException) -> None:
         zone = self.values.zone
@@ -118,7 +127,7 @@ def set_order(
     """Takes the fields of an `Action`. All are set, so that nothing of an earlier one remains."""
     order = zone.space.order
     order.action, order.subject, order.choice = action, subject, choice
-    order.amount, order.x, order.y = amount, x, y
+    order.amount, order.x, order.y, order.step = amount, x, y, NONE
 
 
 @kernel

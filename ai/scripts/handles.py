@@ -92,9 +92,15 @@ class Mob:
     """
 
     __slots__ = ("_call", "_handle")
+    _call: Call
+    _handle: int
 
     def __init__(self, call: Call, handle: int) -> None:
-        self._call, self._handle = call, handle
+        object.__setattr__(self, "_call", call)
+        object.__setattr__(self, "_handle", handle)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"{name!r} cannot be set; use an action, or mob.vars")
 
     @property
     def id(self) -> int:

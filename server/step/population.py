@@ -52,8 +52,8 @@ def bury(zone: ThinkingZone) -> None:
     for index in range(count):
         fallen = zone.fallen[index]
         row, entity = fallen.row, zone.entities[fallen.row]
-        if not entity.id or last_handle(zone, row) != fallen.handle:
-            continue  # a player, who has left or revived since
+        if entity.id != fallen.id:
+            continue  # it has left since
         dismiss_summons(zone, row)
         if fallen.died:
             zone.deaths[entity.kind] += 1

@@ -4,7 +4,7 @@ import hashlib
 from itertools import count
 
 from server.step.blueprint import Blueprint
-from server.step.reloading.carrying import carry_over
+from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import state_hash
 from server.step.zone import RunningZone
 

@@ -15,8 +15,13 @@ from world.faults import unknown
 
 def test_world(world: str, seeds: range, only: str, as_json: bool) -> bool:
     """Returns whether all passed."""
-    with scripts_aside():
-        compiler = load_compiler(world)
+    try:
+        with scripts_aside():
+            compiler = load_compiler(world)
+    except SystemExit as refusal:
+        if as_json:
+            print(json.dumps({"passed": 0, "failed": 0, "faults": str(refusal.code).splitlines()}))
+        raise
     titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
     if only and not titles:
         raise typer.BadParameter(

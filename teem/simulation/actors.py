@@ -1,6 +1,7 @@
 """An entity in a simulation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from ai.explaining.reports import Explanation
@@ -9,6 +10,13 @@ from ai.scripts.handles import Call, Mob
 from teem.simulation.play import Play
 from world.entities import ROW_BITS
 from world.values import Type
+
+
+class Lines(list[str]):
+    """They can also be asked as in a scenario: `actor.said("Halt")`."""
+
+    def __call__(self, part: str = "") -> bool:
+        return any(part.casefold() in line.casefold() for line in self)
 
 
 class Actor:
@@ -20,15 +28,22 @@ class Actor:
     def __init__(self, play: Play, name: str | None, handle: int = 0) -> None:
         self._play, self._name, self._fixed = play, name, handle
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise AttributeError(f'{name!r} cannot be set; use an action, or do("variable = 5")')
+        super().__setattr__(name, value)
+
     @property
     def position(self) -> tuple[float, float] | None:
         """None once it has gone."""
         return self._play.zone.values.place(self._handle)
 
     @property
-    def vars(self) -> dict[str, Any]:
-        """A copy. To set one, write `actor.do("hunger = 5")`."""
-        return {name: self._outward(value) for name, value in self._mob().vars.items()}
+    def vars(self) -> Mapping[str, Any]:
+        """As they are now. To set one, write `actor.do("hunger = 5")`."""
+        return MappingProxyType(
+            {name: self._outward(value) for name, value in self._mob().vars.items()}
+        )
 
     @property
     def items(self) -> dict[str, int]:
@@ -36,10 +51,10 @@ class Actor:
         return {} if row < 0 else self._play.zone.inventory(row)
 
     @property
-    def said(self) -> list[str]:
+    def said(self) -> Lines:
         """All that it has said, shouted or whispered."""
         handle = self._handle
-        return list(self._play.zone.bridge.records[self._play.zone.values.client_id(handle)].said)
+        return Lines(self._play.zone.bridge.records[self._play.zone.values.client_id(handle)].said)
 
     def do(self, actions: str) -> str | None:
         """Give it commands in the brain language. Takes one tick."""

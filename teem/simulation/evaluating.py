@@ -24,7 +24,7 @@ def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Ite
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]
-    thought.tracing, thought.nearest_for = tracing, NONE
+    thought.tracing, thought.nearest_for, thought.work = tracing, NONE, 0
     try:
         with untouched(zone.tables, row):
             yield

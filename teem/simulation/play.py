@@ -15,7 +15,7 @@ from server.step.blueprint import Blueprint
 from server.step.commands import command_behind
 from server.step.inputs import Direction, Join, Report
 from server.step.realm import zone_seed
-from server.step.reloading.carrying import carry_over
+from server.step.reloading.renumbering import carry_over
 from server.step.zone import RunningZone
 from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
 from world.catalog import NONE, indexes, whole_ticks

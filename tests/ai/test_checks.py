@@ -24,7 +24,26 @@ BRAIN_FAULTS = [
     ("states: {a: {}, b: {when: idle}}", "state 'b' is unreachable: 'a' before it has no `when`"),
     ("states: {a: {enter: goto(bb)}, bbb: {}}", "unknown state 'bb'; did you mean 'bbb'?"),
     ("states: {a: {states: {a: {}}}}", "this brain already has a state 'a'"),
-    ("{start: c, states: {c1: {}}}", "unknown state directly within 'c'; did you mean 'c1'?"),
+    ("{start: c, states: {c1: {}}}", "start: unknown state 'c'; did you mean 'c1'?"),
+    (
+        f"{{enter: {'wait(1); ' * 9}, states: {{a: {{enter: {'wait(1); ' * 8}}}}}}}",
+        "at most 16 actions",
+    ),
+    ("states: {a: {when: health < 50}, b: {when: health < 20}, c: {}}", "'a' comes first, and its"),
+    (
+        "rules: [{when: idle, do: wait(1)}, {event: attacked, do: wait(2)}]",
+        "warning: this rule waits",
+    ),
+    (
+        "rules: [{event: attacked, do: attack(source)}, {event: health_below(5), do: wait(2)}]",
+        "warning: this rule waits for ever: it cannot displace the attack",
+    ),
+    ("{vars: {target: 2}, enter: target += 1; cast(bite)}", "warning: 'target' hides the built-in"),
+    ("enter: assert(angyr)", "warning: nothing tests the fact 'angyr'"),
+    ("enter: health = 50", "health cannot be set"),
+    ("enter: goto(return)", "'return' is a reserved word, so quote it"),
+    ("vars: {angry: no}", "write true or false"),
+    ("rules: [{when: attacked, do: wait(1)}]", "attacked is an event"),
     ("exit: goto(main)", "`exit` cannot have a goto"),
     ("rules: [{do: wait(1)}, {when: idle, do: wait(2)}]", "this rule is shadowed"),
     (
@@ -198,7 +217,7 @@ def test_a_slip_elsewhere_is_one_finding(tmp_path, more, message):
             "brains: {base: {enter: goto(more), states: {a: {}}}}",
         ),
         ("{extends: base, rules: [{do: wait(1)}]}", "brains: {base: {rules: [{do: wait(2)}]}}"),
-        ("{vars: {count: 1, target: 2}, enter: count += count(enemies) + target; cast(bite)}", ""),
+        ("{vars: {count: 1}, enter: count += count(enemies)}", ""),
         ("", zone(PATROL)),
     ],
 )

@@ -120,3 +120,31 @@ def test_what_is_being_eaten_cannot_also_be_dropped():
         {},
         {"melon": 2},
     )
+
+
+def test_a_fight_ends_when_the_two_join_one_party_and_the_mob_turns_to_other_foes():
+    brain = """
+        rules:
+          - {event: invited, do: accept(source)}
+          - {when: exists(target), do: attack(target)}
+    """
+    simulation, grey, hero = duel(brain)
+    other = simulation.add_player("other", (12, 12))
+    hero.hurt(50, grey)
+    other.hurt(1, grey)
+    hero.invite(grey)
+    simulation.run(1)
+    simulation.expect(f"hero.health == {hero.health} and grey.target == other", throughout=3)
+    assert other.health < 200
+
+
+def test_the_rest_keep_their_seniority_when_a_later_player_takes_the_lead():
+    simulation, grey, hero = duel(JOINER)
+    bob, young = simulation.add_player("bob", (30, 10)), simulation.add_mob("young", "wolf", (9, 9))
+    for guest in (grey, bob, young):
+        hero.invite(guest)
+        guest.accept()
+    hero.leave()
+    assert bob.party == [grey, young]
+    bob.leave()
+    assert young.leader == grey

@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from server.step.inputs import Leave
-from server.step.reloading.carrying import carry_over
+from server.step.reloading.renumbering import carry_over
 from teem import Simulation
 from tests.arena import Actor, Arena, bake, happenings, world_data, write_world
 from world.journal import What

@@ -34,6 +34,8 @@ def test_a_reaction_answers_all_its_events_even_behind_a_rule_that_holds():
     simulation.run(1)
     simulation.zone.do("signal(go, amount=1); signal(go, amount=10); signal(go, amount=100)")
     assert (grey.vars["n"], grey.explain().tasks) == (111, ["wait(99)"])
+    simulation.zone.do("signal(go); " * 11)
+    assert grey.explain().events_lost == 3
 
 
 def test_a_cooldown_outlasts_a_change_of_state():
@@ -238,3 +240,33 @@ def test_a_full_memory_forgets_its_oldest_fact_about_another():
     simulation.run(1)
     assert len(grey.explain().facts) == 128
     assert grey.fact("awake")
+
+
+@pytest.mark.parametrize("pest", ["invite(grey)", "wait(0)"], ids=["a player", "its own timer"])
+def test_events_that_wait_for_an_outranked_rule_leave_room_for_a_blow(pest):
+    simulation, grey, hero = duel("""
+        enter: start_timer(beat, 0.05, repeat=true)
+        rules:
+          - {event: attacked, do: say("ow")}
+          - {when: not in_party, do: wait(99)}
+          - {event: [invited, timer(beat)], do: wait(1)}
+    """)
+    for _ in range(20):
+        hero.do(pest)
+    hero.hurt(1, grey)
+    assert grey.said == ["ow"]
+
+
+def test_stop_spares_the_rest_of_its_own_sequence():
+    simulation, _ = alone("states: {a: {enter: wait(1); stop(); goto(b)}, b: {}}")
+    simulation.expect("grey.state == b", within=1.1)
+
+
+def test_filters_within_filters_are_cut_off_and_counted():
+    simulation, _ = alone(
+        "rules: [{when: 'any(mobs, it.any(mobs, it.any(mobs, it.health < 0)))', do: wait(1)}]",
+        "zones: {field: {spawns: [{mob: dummy, at: [10, 10], count: 200, spread: 3}]}}",
+    )
+    simulation.run(1)
+    tables = simulation._play.zone.tables
+    assert tables.counters.groups_capped == tables.counters.thoughts > 0

@@ -119,6 +119,7 @@ def test_a_rule_whose_condition_raises_does_not_hold_even_under_not():
         ("mob.move_to(1)", "do not fit the form move_to(x, y)"),
         ("mob.nearest_enemy.say('hi')", "only the mob that the script was called for can say"),
         ("[mob.wait(1) for _ in range(99)]", "at most 64 actions"),
+        ("mob.health -= 5", "'health' cannot be set"),
         ("raise SystemExit(3)", "SystemExit: 3"),
         ("act(mob)", "RecursionError"),
         ("KEPT.append(mob); KEPT[0].health; mob.wait(1); mob.goto('main')", "lasts for one call"),
@@ -174,3 +175,11 @@ def test_a_script_is_a_python_file_within_the_worlds_folder(tmp_path, name):
     (tmp_path / "world").mkdir()
     with pytest.raises(WorldError, match=r"world.yaml:\d+: scripts: "):
         Simulation(write(tmp_path / "world", more=f"scripts: [{name}]"))
+
+
+@pytest.mark.parametrize("first", ['drop("pelt")', "despawn()"])
+def test_an_action_that_fails_or_ends_the_mob_ends_the_rest(first):
+    body = f"@action\ndef pay(mob):\n    mob.{first}\n    mob.say('paid')"
+    simulation, grey = alone("enter: wait(0.1); pay(); say('done')", script=script(body))
+    simulation.run(1)
+    assert (grey.said, simulation.script_errors) == ([], [])

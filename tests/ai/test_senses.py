@@ -217,3 +217,20 @@ def test_ahead_lies_along_the_way_that_one_is_walking():
     assert simulation.value("hero.ahead(5)") == (12, 10)
     hero.move_to(42, 10)
     assert math.dist(simulation.value("hero.ahead(5)"), (hero.x + 5, 10)) < 0.01
+
+
+def test_a_threshold_is_crossed_again_after_the_mobs_own_rule_has_healed_it():
+    simulation, grey = alone(
+        "{vars: {n: 0}, rules: [{event: health_below(50), do: n += 1; heal(100)}]}"
+    )
+    for _ in range(3):
+        simulation.zone.hurt(60, grey)
+    assert grey.vars == {"n": 3}
+
+
+def test_a_player_killed_by_a_dying_mob_is_counted_even_if_it_revives_at_once():
+    brain = """rules: [{event: death, do: "hurt(999, source)"}]"""
+    simulation, grey, hero = duel(brain, "player: {respawn: 0}")
+    hero.hurt(999, grey)
+    simulation.run(1)
+    assert simulation.value("kills(player) == 1 and hero.alive")

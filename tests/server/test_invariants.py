@@ -25,7 +25,9 @@ FEATURES = [
 
 def test_the_invariants_hold_under_random_play_that_uses_every_feature():
     tally = Counter()
-    for seed in range(2):
+    for seed in range(8):
+        if seed >= 2 and all(tally[feature] for feature in FEATURES):
+            break  # the rarest need a few more games to come up
         game = Game(seed)
         game.play(1200)
         game.wind_down()

@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from protocol.commands import read_request
 from server.host import Host
 from server.step.blueprint import bake_world, check_world
-from server.step.reloading.carrying import carry_over
+from server.step.reloading.renumbering import carry_over
 from tests.arena import Arena, bake, world_data, write_world
 from tests.melee import MELEE, Game, melee
 

@@ -172,3 +172,28 @@ def test_old_talk_is_forgotten_but_not_what_a_mob_remembers():
         simulation.step()
     assert len(simulation._play.zone.values.phrases) < 2000
     assert (grey.vars["first"], hero.name) == ("remember me", "hero")
+
+
+def test_a_parent_whose_running_entry_is_edited_is_entered_again(tmp_path):
+    brain = "states: {outer: {enter: wait(5); goto(done), states: {inner: {}}}, done: {}}"
+    simulation, _, _ = duel(brain)
+    simulation.run(1)
+    reload(simulation, tmp_path, brain.replace("5", "6"))
+    assert simulation.expect("grey.state == done", within=9) == pytest.approx(6, abs=0.06)
+
+
+def test_a_reload_does_not_stop_a_leash_and_a_new_entry_sees_who_is_there(tmp_path):
+    brain = """
+        vars: {n: 0}
+        states:
+          calm: {enter: wait(1), rules: [{event: attacked, do: goto(fight)}]}
+          fight: {rules: [{do: attack(target)}]}
+    """
+    simulation, grey, hero = duel(brain, "mobs: {wolf: {leash: 20}}")
+    hero.do("hurt(5, grey); move_to(90, 10)")
+    simulation.expect("grey.x > 25 and grey.state == calm", within=9)
+    reload(simulation, tmp_path, brain.replace("wait(1)", "wait(2)"), "mobs: {wolf: {leash: 20}}")
+    simulation.expect("grey.x == 10 and grey.health == 100", within=5)
+    hero.do("stop(); teleport(self, 12, 10)")
+    reload(simulation, tmp_path, "{vars: {n: 0}, states: {new: {enter: n = count(players)}}}")
+    assert grey.vars == {"n": 1}

@@ -39,6 +39,7 @@ def test_throughout_fails_at_the_first_tick_that_breaks_it_and_within_at_its_end
         (lambda s: s.add_player("hero"), ValueError, "already an actor 'hero'"),
         (lambda s: s.expect("gray.alive"), ValueError, "did you mean 'grey'"),
         (lambda s: s.expect(True), TypeError, "text in the brain language, or a function"),
+        (lambda s: setattr(s.actors["hero"], "health", 1), AttributeError, "cannot be set"),
         (lambda s: s.run(float("nan")), ValueError, "a time is from 0"),
         (lambda s: s.actors["hero"].do("atack(grey)"), ValueError, "did you mean 'attack'"),
         (lambda s: s.actors["hero"].helth, AttributeError, "did you mean 'health'"),

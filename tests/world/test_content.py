@@ -86,6 +86,11 @@ CREATURE_FAULTS = [
         "45: target is an entity, but should be true or false; try exists(target)",
     ),
     ("health_pct < 20", "health_pct = 20", "45: cannot read 'health_pct = 20': compare with =="),
+    ("health_pct < 20", "! idle", "45: YAML takes a leading ! for a tag; write `not`"),
+    ("do: patrol()", "do: |\n          wait(1)\n          wiat(2)", "62: unknown action 'wiat'"),
+    ("do: patrol()", "do:\n          - wait(1)\n          - wiat(2)", "62: unknown action 'wiat'"),
+    ("health_pct < 20", "helth < 3 and idel", "45: unknown word 'idel'"),
+    ("- event: [enemy", "- on: [enemy", "33: unknown key 'on'; did you mean 'event'?"),
     ("health_pct < 20", "idle && idle", "write `and`"),
     ("health_pct < 20", "idle.__class__", "45: idle.__class__ is not part of the brain language"),
     ("health_pct < 20", "not " * 40 + "idle", "45: an expression nests at most 32 deep"),
@@ -171,7 +176,7 @@ def test_files_as_people_save_them_give_the_same_world(glade, save):
 
 def test_a_file_in_another_encoding_is_refused_in_words(glade):
     (glade / "world.yaml").write_bytes("name: Forêt".encode("cp1252"))
-    assert faults(glade).startswith("world.yaml: is not YAML in UTF-8")
+    assert faults(glade).startswith("world.yaml:1: is not YAML in UTF-8")
 
 
 def test_names_may_be_any_words_even_those_that_yaml_once_took_for_truths(glade):

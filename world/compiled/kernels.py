@@ -52,7 +52,7 @@ class Kernel(Generic[Parameters, Result]):
         module = self._function.__module__
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
         key = hashlib.sha256(f"{numba.__version__} {sys.version} {_SOURCE_ROOT} {flags}".encode())
-        for source in sorted(_sources_behind(module)):
+        for source in sorted(_sources_behind(module) | _sources_behind(__name__)):
             key.update(_digest_of(source))
         root = os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem")
         return Path(root, "kernels", f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}")

@@ -71,6 +71,8 @@ class Variable(Model):
     def _of_one_type(self) -> Self:
         if self.default is None and self.type is None:
             raise ValueError("needs a default, such as 0, false or nobody")
+        if self.type is None and str(self.default).lower() in ("yes", "no", "on", "off"):
+            raise ValueError(f"write true or false; if {self.default!r} is text, give `type: text`")
         if self.default is not None and self.type not in (None, self._type_of_default()):
             raise ValueError(f"the default {self.default!r} does not fit the type {self.type}")
         return self

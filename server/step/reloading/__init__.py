@@ -1,8 +1,8 @@
 """Carrying a zone's state over to edited content, by name.
 
-    matching   what in the old content is what in the new
-    carrying   removing what has no match, copying the rest, and renumbering it
-    mending    what is left to put right in each mind
+    matching     what in the old content is what in the new
+    renumbering  removing what has no match, and copying the rest under its new numbers
+    repairing    what is left to put right in each mind
 
 Most names are stored as hashes and need nothing. What is stored as an index is renumbered here.
 """

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.language.compiler import MAX_DEPTH
 from server.step.blueprint import Blueprint
 from world.catalog import NONE
 
@@ -38,6 +39,7 @@ class BrainMatch(NamedTuple):
     steps: Renumbering
     positions: Numbers  # for each old rule, its place in its state
     new_positions: Numbers
+    entry_depths: Numbers  # for each old step, and one more: that of the state that it enters
 
 
 class Matching:
@@ -59,7 +61,12 @@ class Matching:
         )
         positions = self.old.program.rules["position"][rules.first :][: len(rules.numbers)]
         new_positions = np.append(self.new.program.rules["position"], NONE)[rules.numbers]
-        return BrainMatch(states, rules, steps, positions, new_positions)
+        depths, program = np.full(len(steps.numbers) + 1, MAX_DEPTH), self.old.program
+        for state in program.states[states.first :][: len(states.numbers)]:
+            if state.entry != NONE:
+                entry = program.sequences[state.entry]
+                depths[entry.first_step - steps.first :][: entry.step_count] = state.depth
+        return BrainMatch(states, rules, steps, positions, new_positions, depths)
 
 
 def _parts(blueprint: Blueprint, brain: int) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:

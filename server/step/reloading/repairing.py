@@ -1,7 +1,8 @@
 """What is left to put right in each entity, before and after its tables are renumbered."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.brains.states import enter_state, root_of
+from ai.brains.herding import is_sent_home
+from ai.brains.states import ancestor_at, enter_state, root_of
 from ai.placing import jump_near
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
@@ -13,9 +14,9 @@ from world.items import count_of, destroy_items
 from world.legs import place
 from world.memory import cancel_timer, timer_slot
 from world.roles import Role
-from world.tasks import ENTRY, RELOAD, remove_task, set_aside
+from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, set_aside
 
-GONE = -100  # in place of a task's rule or step
+GONE = -100  # in place of a task's rule; or of its step, less the depth of the state it enters
 ATTACK = ACTION_NUMBERS["attack"]
 
 
@@ -52,46 +53,59 @@ def forget_choices(zone: ThinkingZone, rows: Table[int]) -> None:
 
 
 @kernel
-def mend_all(zone: ThinkingZone, ground_changed: bool) -> None:
+def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
+    """No brain may run before this has been done for all, and the zone has settled."""
     for row in range(zone.clock.rows_used):
-        entity, body = zone.entities[row], zone.bodies[row]
+        entity, body, mind = zone.entities[row], zone.bodies[row], zone.minds[row]
         if ground_changed and entity.id:
             pause(zone, row)
             x, y = body.x, body.y
             jump_near(zone, row, entity.home_x, entity.home_y)
             entity.home_x, entity.home_y = body.x, body.y
             jump_near(zone, row, x, y)
+        mind.listens = 0 if mind.state == NONE else zone.program.states[mind.state].listens
         if entity.handle:
-            _mend(zone, row)
-        elif zone.minds[row].state == NONE:
-            zone.minds[row].listens = 0
+            refresh_stats(zone, row)
+            while timer_slot(zone, row, 0) != NONE:
+                cancel_timer(zone, row, 0)
+            if zone.routes[row].wanted:
+                zone.act_at[row] = 0.0
+            if entity.role == Role.DIRECTOR:
+                place(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
+
+
+@kernel
+def repair_minds(zone: ThinkingZone) -> None:
+    for row in range(zone.clock.rows_used):
+        if zone.entities[row].handle:
+            _repair_mind(zone, row)
 
 
 @compiled
-def _mend(zone: ThinkingZone, row: int) -> None:
-    mind, kind, lost_its_entry = zone.minds[row], kind_of(zone, row), False
-    refresh_stats(zone, row)
-    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
-        task = zone.tasks[slot, row]
-        if task.rule == GONE or task.step == GONE:
-            lost_its_entry |= task.rule == ENTRY
-            remove_task(zone, row, slot)
-    while timer_slot(zone, row, 0) != NONE:
-        cancel_timer(zone, row, 0)
-    if zone.routes[row].wanted:
-        zone.act_at[row] = 0.0
-    if zone.entities[row].role == Role.DIRECTOR:
-        place(zone, row, kind.x, kind.y)
+def _repair_mind(zone: ThinkingZone, row: int) -> None:
+    mind, lost_depth = zone.minds[row], _drop_lost_tasks(zone, row)
+    cause = ENGINE if is_sent_home(zone, row) else RELOAD
     begin_thought(zone.space, row)
-    if kind.brain == NONE:
-        mind.listens = mind.event_count = 0
-        zone.think_at[row] = NEVER
-    elif mind.state == NONE:
-        enter_state(zone, row, root_of(zone, row), RELOAD)
-    elif lost_its_entry or zone.program.states[mind.state].start != NONE:
-        enter_state(zone, row, mind.state, RELOAD)
-    else:
-        mind.listens = zone.program.states[mind.state].listens
-    if zone.entities[row].handle and kind.brain != NONE:  # soon, but not all in the same tick
+    if kind_of(zone, row).brain == NONE:
+        mind.event_count, zone.think_at[row] = 0, NEVER
+        return
+    if mind.state == NONE:
+        enter_state(zone, row, root_of(zone, row), cause)
+    elif lost_depth != NEVER or zone.program.states[mind.state].start != NONE:
+        enter_state(zone, row, ancestor_at(zone, int(mind.state), lost_depth), cause)
+    if zone.entities[row].handle:  # soon, but not all in the same tick
         soon = zone.clock.tick + 1 + row % max(zone.catalog.settings.tick_rate // 4, 1)
         zone.think_at[row] = min(zone.think_at[row], soon)
+
+
+@compiled
+def _drop_lost_tasks(zone: ThinkingZone, row: int) -> int:
+    """Returns the depth of the outermost state whose entry was among them, or NEVER."""
+    depth = NEVER
+    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+        task = zone.tasks[slot, row]
+        if task.rule == GONE or task.step <= GONE:
+            if task.rule == ENTRY:
+                depth = min(depth, GONE - task.step)
+            remove_task(zone, row, slot)
+    return depth

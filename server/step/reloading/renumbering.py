@@ -5,9 +5,18 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.brains.thinking import awaken
 from server.step.blueprint import Blueprint
+from server.step.population import settle
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
-from server.step.reloading.mending import GONE, forget_choices, mend_all, pause, shed
+from server.step.reloading.repairing import (
+    GONE,
+    forget_choices,
+    pause,
+    repair_bodies,
+    repair_minds,
+    shed,
+)
 from server.step.zone import RunningZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table
@@ -23,6 +32,7 @@ _NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting"}
 
 def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
+    awaken(old.tables)
     matching = Matching(old.blueprint, blueprint)
     losses = _remove_unmatched(old, matching)
     new = RunningZone(blueprint, old.id, 0, _room_for(old, blueprint))
@@ -46,7 +56,9 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     resized = any(
         n != NONE and e.stats.radius != blueprint.roster[n].stats.radius for e, n in pairs
     )
-    mend_all(new.tables, resized or not matching.same_map)
+    repair_bodies(new.tables, resized or not matching.same_map)
+    settle(new.tables)
+    repair_minds(new.tables)
     new.populate()
     return new, losses
 
@@ -197,7 +209,14 @@ def _renumber_minds(old: RunningZone, new: RunningZone, brains: BrainMatch, rows
     came_from[:, rows] = brains.states.of(came_from[:, rows])
     tasks = tasks[: new.tables.agendas["task_count"][rows].max()]
     tasks["rule"][:, rows] = brains.rules.of(tasks["rule"][:, rows], GONE)
-    tasks["step"][:, rows] = brains.steps.of(tasks["step"][:, rows], GONE)
+    steps = tasks["step"][:, rows]
+    lost = (
+        GONE
+        - brains.entry_depths[np.clip(steps - brains.steps.first, -1, len(brains.steps.numbers))]
+    )
+    tasks["step"][:, rows] = np.where(
+        brains.steps.of(steps, GONE) == GONE, lost, brains.steps.of(steps)
+    )
     switches = switches[: new.tables.memories["switch_count"][rows].max()]
     for field in ("before", "after"):
         switches[field][:, rows] = brains.states.of(switches[field][:, rows])

@@ -1,0 +1,80 @@
+"""Forming and leaving parties."""
+
+from ai.actions.checks import addressee, can_address
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import NOBODY, last_handle
+from world.events import ANY, INVITED, raise_event
+from world.journal import What, tell_player
+from world.outcomes import Outcome
+from world.parties import (
+    MAX_MEMBERS,
+    add_invitation,
+    find_invitation,
+    join_party,
+    leave_party,
+    party_size,
+    share_a_party,
+)
+from world.records import Task
+from world.values import Type
+
+
+@compiled
+def can_invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if can_address(zone, row, task) != Outcome.RUNNING:
+        return Outcome.NO_TARGET
+    if share_a_party(zone, row, addressee(zone, row, task)):
+        return Outcome.IN_PARTY
+    return Outcome.PARTY_FULL if party_size(zone, row) >= MAX_MEMBERS else Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_invite, guest=Type.ENTITY)
+def invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
+    guest = addressee(zone, row, task)
+    add_invitation(zone, guest, row)
+    tell_player(zone, What.INVITED, guest, zone.entities[row].id, zone.ties[row].name)
+    raise_event(zone, guest, INVITED, ANY, last_handle(zone, row), 0.0)
+    return Outcome.DONE
+
+
+@compiled
+def _invitation_meant(zone: ThinkingZone, row: int, task: Task) -> int:
+    inviter = addressee(zone, row, task)
+    is_any = task.subject == NOBODY
+    return find_invitation(zone, row, inviter) if is_any or inviter != NONE else NONE
+
+
+@compiled
+def can_accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    slot = _invitation_meant(zone, row, task)
+    if slot == NONE:
+        return Outcome.NOT_INVITED
+    host = zone.invitations[slot, row].row
+    if share_a_party(zone, row, host):
+        return Outcome.IN_PARTY
+    return Outcome.PARTY_FULL if party_size(zone, host) >= MAX_MEMBERS else Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_accept, inviter=(Type.ENTITY, "nobody"))
+def accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Join the party of that inviter, or of the latest, and leave any other."""
+    invitation = zone.invitations[_invitation_meant(zone, row, task), row]
+    invitation.until = 0
+    join_party(zone, row, invitation.row)
+    return Outcome.DONE
+
+
+@compiled
+def can_leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    return Outcome.NO_PARTY if zone.ties[row].leader == NONE else Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_leave)
+def leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Leave the party. A party of one is no party."""
+    leave_party(zone, row)
+    return Outcome.DONE

@@ -1,0 +1,62 @@
+"""The production system: a brain's inferences, chained forwards."""
+
+from ai.brains.sequences import begin_sequence
+from ai.interpreter import evaluate, holds
+from ai.program import Brain
+from ai.workspace import Noted, note
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY
+from world.lists import DIRECTORS
+from world.neighbours import scatter
+from world.tasks import ENTRY
+
+MAX_PASSES = 16  # over a brain's inferences, in one think
+
+
+@kernel
+def infer(zone: ThinkingZone, row: int, brain: Brain) -> None:
+    """Chain forwards, until a whole pass leaves the facts as it found them."""
+    tracing, zone.space.thought.tracing = zone.space.thought.tracing, False
+    for _ in range(MAX_PASSES):
+        before = _digest(zone, row)
+        for index in range(brain.first_inference, brain.first_inference + brain.inference_count):
+            _apply(zone, row, index, tracing)
+        if _digest(zone, row) == before:
+            break
+    else:
+        zone.counters.inferences_capped += 1
+    zone.space.thought.tracing = tracing
+
+
+@compiled
+def _apply(zone: ThinkingZone, row: int, index: int, tracing: bool) -> None:
+    inference, grid, thought = zone.program.inferences[index], zone.grid, zone.space.thought
+    first, count = grid.height.count, 1
+    if inference.members != NONE:
+        evaluate(zone, row, inference.members)
+        count = grid.height.count - first
+    for member in range(first, first + count):
+        thought.it = (
+            NOBODY if inference.members == NONE else zone.entities[grid.gathered[member]].handle
+        )
+        if holds(zone, row, inference.condition):
+            before = _digest(zone, row) if tracing else 0
+            begin_sequence(zone, row, inference.sequence, ENTRY, NONE)
+            thought.tracing = tracing and _digest(zone, row) != before
+            note(zone.space, row, Noted.INFERRED, index, float(thought.it))
+            thought.tracing = False
+    scatter(zone, first)
+
+
+@compiled
+def _digest(zone: ThinkingZone, row: int) -> int:
+    """Of the mob's facts and the zone's, whatever their order. It wraps round."""
+    total, keeper = 0, zone.lists[DIRECTORS, 0]
+    for holder in (row, keeper):
+        for slot in range(zone.memories[holder].fact_count):
+            fact = zone.facts[slot, holder]
+            mixed = (fact.name + holder) * 0x2545F4914F6CDD1D + fact.about
+            total += (mixed ^ (mixed >> 29)) * 0x1B03738712FAD5C9
+    return total
