@@ -13,7 +13,7 @@ from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.chance import draw
-from world.compiled import call_python, compiled, kernel
+from world.compiled import call_python, compiled, inlined, kernel
 from world.entities import NOBODY, remains_of
 from world.values import MAX_AMOUNT
 
@@ -63,7 +63,7 @@ def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
     return stack[top]
 
 
-@compiled
+@inlined
 def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
     """Replace an instruction's operands by its result, and return the new top."""
     instruction, stack = zone.program.code[address], zone.space.stack
@@ -142,7 +142,7 @@ def is_drawn(zone: ThinkingZone, row: int, weight: float, total_so_far: float) -
     return weight > 0 and draw(zone, row) * total_so_far < weight
 
 
-@compiled
+@inlined
 def _arithmetic(op: int, a: float, b: float) -> float:
     if op == Op.ADD:
         return a + b
@@ -157,7 +157,7 @@ def _arithmetic(op: int, a: float, b: float) -> float:
     return 1.0 if _compare(op, a, b) else 0.0
 
 
-@compiled
+@inlined
 def _compare(op: int, a: float, b: float) -> bool:
     if op == Op.LESS:
         return a < b

@@ -11,7 +11,7 @@ from ai.interpreter import evaluate, is_drawn
 from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
 from world.catalog import NONE
-from world.compiled import compiled, kernel
+from world.compiled import compiled, inlined, kernel
 from world.memory import set_timer
 from world.outcomes import Outcome
 from world.tasks import Insertion, clear_tasks
@@ -51,7 +51,8 @@ def try_rules(zone: ThinkingZone, row: int, only_for: int) -> int:
         if verdict <= Verdict.GOES_ON:
             way = _way_after(zone, index, verdict, way)
         link += rules[first].rivals
-    close_events(zone, row)
+    if zone.minds[row].event_count:
+        close_events(zone, row)
     return result
 
 
@@ -73,7 +74,7 @@ def _way_after(zone: ThinkingZone, index: int, verdict: int, way: int) -> int:
     return max(way, Way.BEHIND.value) if has_added else way
 
 
-@compiled
+@inlined
 def _pick(zone: ThinkingZone, row: int, first: int, way: int, only_for: int) -> tuple[int, int]:
     """A rule and its verdict: this one; or, of it and its rivals, one of those that hold."""
     rules, thought = zone.program.rules, zone.space.thought

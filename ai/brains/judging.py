@@ -8,7 +8,7 @@ from ai.interpreter import holds
 from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
-from world.compiled import compiled
+from world.compiled import compiled, inlined
 from world.memory import timer_slot
 from world.tasks import ENTRY, Insertion
 
@@ -35,7 +35,7 @@ class Way(IntEnum):
     SHUT = auto()
 
 
-@compiled
+@inlined
 def judge(zone: ThinkingZone, row: int, index: int, way: int) -> int:
     """If it holds on an event, that one is in hand."""
     verdict = _verdict(zone, row, index, way).value
@@ -50,7 +50,7 @@ def is_reaction(zone: ThinkingZone, index: int) -> bool:
     return rule.events != 0 and rule.insertion == Insertion.AT_ONCE
 
 
-@compiled
+@inlined
 def _verdict(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
     rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.space.thought
     if rule.events and not has_event_for(zone, row, rule):
@@ -74,7 +74,7 @@ def _verdict(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
     return verdict
 
 
-@compiled
+@inlined
 def _obstacle(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
     """Firing must not start the rule's own tasks again, or displace those that outrank it."""
     rule, mind, earliest = zone.program.rules[index], zone.minds[row], NEVER

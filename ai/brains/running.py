@@ -7,7 +7,7 @@ from ai.routing import request_route
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
-from world.compiled import compiled, kernel
+from world.compiled import compiled, inlined, kernel
 from world.entities import is_player, kind_of
 from world.events import wake_brain
 from world.legs import MOMENT, now
@@ -26,7 +26,7 @@ def run_tasks(zone: ThinkingZone) -> None:
             _run(zone, row)
 
 
-@compiled
+@inlined
 def _run(zone: ThinkingZone, row: int) -> None:
     route, entity, switches = zone.routes[row], zone.entities[row], 0
     for _ in range(MAX_CALLS):
@@ -58,7 +58,7 @@ def _run(zone: ThinkingZone, row: int) -> None:
     zone.act_at[row] = 0.0
 
 
-@compiled
+@inlined
 def _perform(zone: ThinkingZone, row: int, task: Task) -> int:
     if not task.started:
         task.since = now(zone, row)

@@ -8,7 +8,7 @@ from ai.perception import review_threats
 from ai.workspace import Noted, begin_thought, note
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
-from world.compiled import compiled, kernel
+from world.compiled import compiled, inlined, kernel
 from world.entities import NOBODY, kind_of
 from world.events import ANY, CALLED, DEATH, SPAWN, listens_for, raise_event
 from world.roles import Role
@@ -54,7 +54,7 @@ def think_now(zone: ThinkingZone, row: int) -> None:
         schedule_thought(zone, row, is_leashed)
 
 
-@compiled
+@inlined
 def _decide(zone: ThinkingZone, row: int) -> int:
     """After a change of state, the new state's rules follow."""
     for switches in range(MAX_SWITCHES):

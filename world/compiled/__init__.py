@@ -18,7 +18,7 @@
 Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
 """
 
-from world.compiled.kernels import compiled, kernel, load_kernels
+from world.compiled.kernels import compiled, inlined, kernel, load_kernels
 from world.compiled.linking import PythonFunction, call_python
 from world.compiled.rows import Byte, Int32, Row, Slots, Table, new_row, new_slots, new_table
 from world.compiled.switch import switch
@@ -34,6 +34,7 @@ __all__ = [
     "Tables",
     "call_python",
     "compiled",
+    "inlined",
     "kernel",
     "load_kernels",
     "new_row",

@@ -36,6 +36,12 @@ def compiled(function: Callable[Parameters, Result]) -> Callable[Parameters, Res
     return function
 
 
+def inlined(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """As `compiled`, for a step of a hot path that LLVM would judge too large to inline."""
+    register_jitable(**OPTIONS, no_cpython_wrapper=True, forceinline=True)(function)
+    return function
+
+
 class Kernel(Generic[Parameters, Result]):
     """Machine code that is built once, on first use, for the types that it is annotated with."""
 
