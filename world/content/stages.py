@@ -1,6 +1,6 @@
 """A stage is all that one running zone is made from: a zone of the world, or a scenario's."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from world.content.creatures import Mob
 from world.content.inheritance import WholeBrain, Written, overlay
@@ -64,9 +64,6 @@ class Stage:
             for actor, keys in self.actors.values()
             if actor.mob
         ]
-
-    def with_actor(self, name: str, actor: Written[Actor]) -> "Stage":
-        return replace(self, actors={**self.actors, name: actor})
 
 
 def actor_kinds(
