@@ -20,7 +20,7 @@ from server.step.zone import RunningZone
 from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
 from world.catalog import NONE, indexes, whole_ticks
 from world.content.scenarios import Actor
-from world.entities import ROW_BITS
+from world.entities import last_handle
 from world.faults import Fault
 from world.journal import What
 from world.lists import DIRECTORS
@@ -63,14 +63,9 @@ class Play:
     @property
     def handles(self) -> dict[str, int]:
         """A player's changes when it revives."""
-        generations, players = (
-            np.asarray(self.zone.tables.entities)["generation"],
-            self.zone.players,
-        )
+        tables, players = self.zone.tables, self.zone.players
         rows = {name: players[character].row for name, character in self._players.items()}
-        found = self._mobs | {
-            name: int(generations[row]) << ROW_BITS | row for name, row in rows.items()
-        }
+        found = self._mobs | {name: last_handle(tables, row) for name, row in rows.items()}
         return {name: found[name] for name in self.zone.blueprint.stage.actors if name in found}
 
     def handle_of(self, name: str) -> int:
@@ -230,7 +225,7 @@ class Play:
                 for record in (records[each] for each in {0, subject}):
                     (record.cues if what == What.CUE else record.said).append(text(choice))
             elif what == What.TASK_FAILED:
-                handle = int(self.zone.tables.entities[row].generation) << ROW_BITS | row
+                handle = last_handle(self.zone.tables, row)
                 self._refuse(handle, f"{command_behind(choice)} failed", Outcome(other))
 
     def _refuse(self, handle: int, command: str, outcome: Outcome) -> None:
