@@ -3,6 +3,7 @@
     language, checks     from a brain's text to tables, and what is wrong with it
     terms, actions       the words
     interpreter, brains  running the tables
+    players              a world's commands, dialogues and events about players
     scripts              Python within a think
     explaining           why a mob did what it did
 

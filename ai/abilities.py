@@ -1,12 +1,14 @@
 """Using an ability: its cast, whom it touches, and what it does to each."""
 
+from ai.costs import pay
+from ai.interpreter import can_pay, formula
 from ai.perception import nothing_between
 from ai.reach import ability_in, could_reach_from
 from ai.zone import ThinkingZone, is_open_between
 from world.catalog import NONE, Ability
 from world.combat import mend, wound
 from world.compiled import compiled, kernel
-from world.effects import afflict, share_let_through
+from world.effects import afflict
 from world.entities import distance_between, is_creature, kind_of, row_of
 from world.events import (
     ALLY_HURT,
@@ -22,6 +24,7 @@ from world.legs import halt
 from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
 from world.sides import are_allies, are_friends
+from world.stats import share_let_through
 from world.tasks import break_cast
 from world.threat import taunt
 
@@ -64,6 +67,9 @@ def go_on_casting(zone: ThinkingZone, row: int) -> int:
     ):
         break_cast(zone, row)
         return Outcome.INTERRUPTED
+    if not can_pay(zone, row, fighter.cast_slot):
+        break_cast(zone, row)
+        return Outcome.CANNOT_PAY
     zone.agendas[row].casting, fighter.struck_at = False, zone.clock.tick
     _land(zone, row, victim)
     return Outcome.DONE
@@ -71,13 +77,20 @@ def go_on_casting(zone: ThinkingZone, row: int) -> int:
 
 @kernel
 def _land(zone: ThinkingZone, row: int, victim: int) -> None:
-    fighter, grid = zone.fighters[row], zone.grid
-    ability, x, y = ability_in(zone, row, fighter.cast_slot), fighter.cast_x, fighter.cast_y
+    fighter = zone.fighters[row]
+    ability = ability_in(zone, row, fighter.cast_slot)
     zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
     if not ability.area:
         _touch(zone, row, ability, victim)
-        return
-    first = gather_near(zone, x, y, ability.area, ALL)
+    else:
+        _touch_area(zone, row, ability, fighter.cast_x, fighter.cast_y)
+    if ability.cost_count:  # last, so that damage can depend on what is about to be spent
+        pay(zone, row, ability)
+
+
+@compiled
+def _touch_area(zone: ThinkingZone, row: int, ability: Ability, x: float, y: float) -> None:
+    grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         is_on_its_side = other == row or are_allies(zone, row, other)
@@ -95,15 +108,17 @@ def _touch(zone: ThinkingZone, row: int, ability: Ability, other: int) -> None:
         return
     if not ability.helpful and are_friends(zone, row, other):  # since the cast began
         return
-    damage = ability.damage * zone.fighters[row].power
-    damage *= share_let_through(zone, other, ability.damage_type)
+    it = zone.entities[other].handle
+    damage = formula(zone, row, ability.damage_formula, ability.damage, it)
+    heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+    damage = damage * zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
     if not ability.helpful:
         _alarm_allies(zone, other, user)
     if damage or not ability.helpful:
         wound(zone, other, user, ability.name, damage, ability.threat)
-    if ability.heals:
+    if heals:
         healed = other if ability.helpful else row
-        mend(zone, healed, user, ability.name, ability.heals, ability.threat)
+        mend(zone, healed, user, ability.name, heals, ability.threat)
     if ability.taunt_ticks and zone.entities[other].handle:
         taunt(zone, other, user, ability.taunt_ticks)
     if ability.interrupts and zone.agendas[other].casting:

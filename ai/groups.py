@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum, auto
 
-from ai.perception import nothing_between
+from ai.perception import is_seen
 from ai.program import Scan
 from ai.zone import ThinkingZone
 from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_named
@@ -36,7 +36,7 @@ class Group(IntEnum):
 
 
 GROUP_HELP = {
-    Group.ENEMIES: "Those in sight whose faction is among its `enemies`, apart from its party.",
+    Group.ENEMIES: "Those in sight of its `enemies`, or that it is `hostile_to`; never its party.",
     Group.ALLIES: "Those in sight of its faction (or kind, if it has none), party or summoning.",
     Group.PLAYERS: "The living players in sight.",
     Group.MOBS: "The other mobs in sight.",
@@ -74,15 +74,9 @@ def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int
             is_near = distance_between(zone, row, other) <= within
         else:
             is_near = is_inside(zone, zone.catalog.regions[region], body.x, body.y)
-        if is_near and (not needs_sight or _is_seen(zone, row, other)):
+        if is_near and (not needs_sight or is_seen(zone, row, other)):
             gather(zone, other)
     return first
-
-
-@compiled
-def _is_seen(zone: ThinkingZone, row: int, other: int) -> bool:
-    in_range = distance_between(zone, row, other) <= kind_of(zone, row).sight
-    return in_range and nothing_between(zone, row, other)
 
 
 @compiled
@@ -103,7 +97,7 @@ def _gather_candidates(
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
         for place in range(zone.list_lengths[which]):
             gather(zone, zone.lists[which, place])
-    elif group != Group.ENEMIES or kind.enemies:
+    elif group != Group.ENEMIES or kind.enemies or kind.stance != NONE:
         x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
         if region != NONE and kind.role == Role.DIRECTOR:
             box = zone.catalog.regions[region]
@@ -115,7 +109,7 @@ def _gather_candidates(
 @compiled
 def _marks_of(zone: ThinkingZone, row: int, group: int) -> int:
     if group == Group.ENEMIES:
-        return kind_of(zone, row).enemies
+        return kind_of(zone, row).enemies if kind_of(zone, row).stance == NONE else ALL
     return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
 
 

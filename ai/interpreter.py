@@ -7,17 +7,21 @@ import math
 
 from ai.groups import gather_group, sum_up
 from ai.program import Op, Scan
+from ai.reach import ability_in, ability_slot
 from ai.subjects import handle_for
-from ai.terms.dispatch import ask
+from ai.terms.dispatch import TERM_NUMBERS, ask
 from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.chance import draw
 from world.compiled import call_python, compiled, inlined, kernel
 from world.entities import NOBODY, remains_of
+from world.items import count_of
 from world.values import MAX_AMOUNT
+from world.variables import least_of, variable_slot
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
+READY = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost
 
 
 @compiled
@@ -77,6 +81,11 @@ def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
     elif op == Op.PICK:
         top += 1 - 2 * arity
         stack[top] = _pick(zone, row, top, arity)
+    elif op == Op.STASH:
+        top += 1 - arity
+        for index in range(arity):
+            zone.space.extras[index] = stack[top + index]
+        stack[top] = arity
     else:
         top -= 2 if op == Op.SCAN else arity
         stack[top] = _ask_of(zone, row, address, top)
@@ -92,10 +101,12 @@ def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
     other = remains_of(zone, handle)
     if other == NONE:
         return instruction.of_nobody if handle == NOBODY else instruction.of_the_dead
-    if instruction.op == Op.TERM_OF:
+    if instruction.op == Op.TERM_OF and instruction.value != READY:
         return ask(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
     top, thought.top = thought.top, at + 1
-    if instruction.op == Op.CALL:
+    if instruction.op == Op.TERM_OF:
+        result = 1.0 if is_ready(zone, other, stack[at + 1]) else 0.0
+    elif instruction.op == Op.CALL:
         result = call_python(thought.python, int(instruction.value), other)
     else:
         first = gather_group(zone, other, int(stack[at + 1]), stack[at + 2])
@@ -108,6 +119,44 @@ def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
         )
     thought.top = top
     return result
+
+
+@kernel
+def is_ready(zone: ThinkingZone, row: int, ability: float) -> bool:
+    is_cool = ask(zone, row, READY, ability, 0.0) != 0
+    return is_cool and can_pay(zone, row, ability_slot(zone, row, int(ability)))
+
+
+@kernel
+def can_pay(zone: ThinkingZone, row: int, slot: int) -> bool:
+    """For that one of its abilities. A variable can be spent down to its `min`, or else to 0."""
+    ability = ability_in(zone, row, slot)
+    for index in range(ability.first_cost, ability.first_cost + ability.cost_count):
+        cost = zone.catalog.costs[index]
+        amount = formula(zone, row, cost.formula, cost.amount, NOBODY)
+        variable = variable_slot(zone, row, cost.name)
+        if variable == NONE:
+            spare, amount = float(count_of(zone, row, cost.name)), float(int(amount))
+        else:
+            least = least_of(zone, row, variable)
+            spare = zone.variables[variable, row] - (0.0 if math.isinf(least) else least)
+        if amount > max(spare, 0.0):
+            return False
+    return True
+
+
+@compiled
+def formula(zone: ThinkingZone, row: int, address: int, plain: float, it: int) -> float:
+    """An ability's number. It may be asked in the middle of anyone's thought, or of none."""
+    if address == NONE:
+        return plain
+    thought = zone.space.thought
+    before, tracing, work = thought.it, thought.tracing, thought.work
+    thought.it, thought.tracing, thought.nearest_for = it, False, NONE
+    thought.work = work if zone.grid.height.count and thought.top else 0
+    value = evaluate(zone, row, address)
+    thought.it, thought.tracing = before, tracing
+    return value
 
 
 @compiled

@@ -21,7 +21,7 @@ LOOKS_PER_SECOND = 5
 @kernel
 def perceive(zone: ThinkingZone) -> None:
     """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
-    period = max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+    period = look_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
             review_threats(zone, row)
@@ -30,6 +30,17 @@ def perceive(zone: ThinkingZone) -> None:
                 _spot(zone, row, zone.entities[enemy].handle)
         elif zone.minds[row].threat_count and zone.minds[row].state == NONE:
             review_threats(zone, row)  # with no brain, it has no think in which to forget
+
+
+@compiled
+def look_period(zone: ThinkingZone) -> int:
+    return max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+
+
+@compiled
+def is_seen(zone: ThinkingZone, row: int, other: int) -> bool:
+    in_range = distance_between(zone, row, other) <= kind_of(zone, row).sight
+    return in_range and nothing_between(zone, row, other)
 
 
 @compiled
@@ -50,7 +61,7 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
         if other == NONE:
             continue
         threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
-        if distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other):
+        if is_seen(zone, row, other):
             threat.noticed_at, threat.seen = tick, True
         else:
             lose_sight(zone, row, slot)
@@ -63,6 +74,8 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
 def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
+    if kind.stance != NONE:
+        return _nearest_judged(zone, row, unspotted_only)
     window = window_round(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
@@ -78,8 +91,19 @@ def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> in
 
 
 @compiled
+def _nearest_judged(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
+    nearest, reach = NONE, kind_of(zone, row).sight
+    for slot in range(zone.ties[row].enemy_count):
+        other = row_of(zone, zone.enemies[slot, row])
+        is_nearer = other != NONE and distance_between(zone, row, other) <= reach
+        if is_nearer and _notices(zone, row, other, unspotted_only):
+            nearest, reach = other, distance_between(zone, row, other)
+    return nearest
+
+
+@compiled
 def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> bool:
-    kind, handle = kind_of(zone, row), zone.entities[other].handle
+    handle = zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
     if not handle or not is_enemy(zone, row, other):
         return False
@@ -87,7 +111,7 @@ def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> 
         slot = threat_slot(zone, row, handle)
         if slot != NONE and zone.threats[slot, row].spotted:
             return False
-    return distance_between(zone, row, other) <= kind.sight and nothing_between(zone, row, other)
+    return is_seen(zone, row, other)
 
 
 @compiled

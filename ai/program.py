@@ -8,6 +8,7 @@ from enum import IntEnum, auto
 from world.compiled import Int32, Row, Table, Tables
 
 SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
+AFRESH = -2  # in place of a page: the one that its dialogue would open with now
 
 
 class Op(IntEnum):
@@ -20,6 +21,7 @@ class Op(IntEnum):
     CALL = auto()  # as TERM_OF, but calls the Python routine numbered `value`
     SCAN = auto()  # takes an entity, a group and a reach. Its filter follows, and ends at `value`.
     PICK = auto()  # takes `arity` pairs of a value and a weight
+    STASH = auto()  # moves `arity` values to `Workspace.extras`, and leaves how many
     IT = auto()
     AND = auto()  # jumps to `value` if the top is false, and else drops it
     OR = auto()
@@ -105,6 +107,7 @@ class Rule(Row):
     interrupts: bool
     once: bool
     continues: bool
+    answers: bool  # a command, so the client is told if its tasks fail
     only_goto: Int32  # the state, if it does nothing else and stands in a parent of that; or NONE
     cooldown: Int32
     weight: Int32
@@ -148,6 +151,36 @@ class Brain(Row):
     inference_count: int
     first_threshold: int  # in `Program.patterns`, in the order in which they would be crossed
     threshold_count: int
+    first_command: int  # a players' brain has all the world's, in order
+
+
+class Command(Row):
+    first_rule: int
+    rule_count: int
+    cooldown: int  # an address
+    timer: int  # the name of that cooldown's
+    while_dead: bool
+
+
+class Dialogue(Row):
+    name: int
+    first_page: int
+    page_count: int
+
+
+class Page(Row):
+    dialogue: int
+    rule: int  # has its condition and its actions
+    text: int  # an address
+    first_reply: int
+    reply_count: int
+
+
+class Reply(Row):
+    rule: int
+    text: int
+    following: int  # a page, AFRESH, or NONE
+    otherwise: int
 
 
 class Program(Tables):
@@ -157,6 +190,10 @@ class Program(Tables):
     rules: Table[Rule]
     patterns: Table[Pattern]
     inferences: Table[Inference]
+    commands: Table[Command]
+    dialogues: Table[Dialogue]
+    pages: Table[Page]
+    replies: Table[Reply]
     sequences: Table[Sequence]
     steps: Table[Step]
     code: Table[Instruction]

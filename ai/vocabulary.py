@@ -67,7 +67,7 @@ def action(
     and before a player's command is accepted.
 
     The task has the entity or place in `subject`, the name or text in `choice`, and the numbers in
-    `amount`, `x` and `y`, in that order unless they are called x and y.
+    `amount`, `x` and `y`, in that order unless they are called x and y, or dx and dy.
     """
     fielded = tuple(_with_fields(parameters_of(parameters)))
     return lambda run: declare(run, fielded, compiled(run), check=check, traits=traits)
@@ -115,7 +115,8 @@ def _with_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
     free = ["subject", "choice", "amount", "x", "y"]
     for parameter in parameters:
         if parameter.type in (Type.NUMBER, Type.AMOUNT, Type.TRUTH):
-            fitting = [parameter.name] if parameter.name in ("x", "y") else ["amount", "x", "y"]
+            axis = parameter.name.removeprefix("d")
+            fitting = [axis] if axis in ("x", "y") else ["amount", "x", "y"]
         else:
             fitting = ["subject" if parameter.type in (Type.ENTITY, Type.PLACE) else "choice"]
         field = next((each for each in fitting if each in free), None)

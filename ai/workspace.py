@@ -3,7 +3,9 @@
 from enum import IntEnum, auto
 
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from world.exchange import MAX_PARTS, Part
 from world.records import Task
+from world.values import MAX_ARGUMENTS
 from world.zone import Tally
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
@@ -14,6 +16,7 @@ class Thought(Row):
     """What the expressions now being evaluated share."""
 
     source: int  # of the event in hand
+    which: int
     detail: float
     notice: int  # its slot in the queue
     it: int
@@ -22,6 +25,7 @@ class Thought(Row):
     nearest_enemy: int
     failed: bool  # a script has raised
     tracing: bool
+    commanded: bool  # `arguments` are those of a command that has just come
     work: int  # members gathered within another gathering; see `ai.groups`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
     # Of the sequence that is being begun:
@@ -29,6 +33,7 @@ class Thought(Row):
     step: int
     slot: int  # where its next task goes
     eager: bool  # nothing of it has had to wait yet
+    acted: bool  # something of it has been done
 
 
 class Noted(IntEnum):
@@ -55,6 +60,9 @@ class Workspace(Tables):
     stack: Table[float]
     draft: Task  # an action that is done at once
     order: Task  # one from a command or a script
+    arguments: Table[float]
+    extras: Table[float]  # of an action with more arguments than a task has fields
+    parts: Table[Part]
     watched: Table[bool]  # by row
     notes: Table[Note]
     noted: Tally
@@ -66,6 +74,9 @@ def new_workspace(rows: int) -> Workspace:
         stack=new_table(float, STACK_DEPTH),
         draft=new_row(Task),
         order=new_row(Task),
+        arguments=new_table(float, MAX_ARGUMENTS),
+        extras=new_table(float, 4 * MAX_PARTS),
+        parts=new_table(Part, MAX_PARTS),
         watched=new_table(bool, rows),
         notes=new_table(Note, MAX_NOTES),
         noted=new_row(Tally),
@@ -76,7 +87,7 @@ def new_workspace(rows: int) -> Workspace:
 def begin_thought(space: Workspace, row: int) -> None:
     thought = space.thought
     thought.source, thought.detail, thought.nearest_for, thought.work = 0, 0.0, -1, 0
-    thought.tracing, thought.failed = space.watched[row], False
+    thought.tracing, thought.failed, thought.commanded = space.watched[row], False, False
 
 
 @compiled

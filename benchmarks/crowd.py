@@ -52,7 +52,7 @@ def p99_bound_ms(change):
     return next(1000 * edge for edge, count in edges if count >= 0.99 * edges[-1][1])
 
 
-def measure(server, players, seconds):
+def measure(server, players, seconds, steer):
     began = time.monotonic()
     listening = next(
         filter(None, (re.search(r"ws://\S+:(\d+)/ws", x) for x in server.stderr)), None
@@ -62,6 +62,7 @@ def measure(server, players, seconds):
     start_seconds = time.monotonic() - began
     port, process = listening[1], psutil.Process(server.pid)
     options = ["--players", str(players), "--seconds", str(WARM_UP_SECONDS + seconds + 1), "--json"]
+    options += ["--steer"] * steer
     with subprocess.Popen([*TEEM, "load", listening[0], *options], stdout=subprocess.PIPE) as load:
         pin(load, 1)
         while scrape(port)["teem_players"] < players:
@@ -100,6 +101,7 @@ def main():
     parser.add_argument("--mobs", type=int, default=10_000)
     parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=30)
+    parser.add_argument("--steer", action="store_true", help="ten steering commands a second each")
     args = parser.parse_args()
     subprocess.run([*TEEM, "compile"], check=True)
     with tempfile.TemporaryDirectory() as world:
@@ -109,7 +111,7 @@ def main():
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             try:
                 pin(server, 0)
-                result = measure(server, args.players, args.seconds)
+                result = measure(server, args.players, args.seconds, args.steer)
             finally:
                 server.terminate()
     for name, value in result.items():

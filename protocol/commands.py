@@ -1,7 +1,7 @@
 """What a client may say, and the checking of it. Clients send intents, never positions."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
@@ -29,10 +29,15 @@ def _one_line(text: str) -> str:
     return text
 
 
+def _one_line_if_text(value: Any) -> Any:
+    return _one_line(value) if isinstance(value, str) else value
+
+
 Coordinate = Annotated[float, Field(strict=True, ge=-MAX_GOAL, le=MAX_GOAL)]
 
 Id = Annotated[int, Field(strict=True, ge=0, le=MAX_SEQUENCE)]
 Name = Annotated[str, Field(strict=True, max_length=64)]
+Item = Name | Id  # by its name, or a single one by its id
 Count = Annotated[int, Field(strict=True, ge=1, le=1_000_000_000)]
 Text = Annotated[
     str, Field(strict=True, min_length=1, max_length=MAX_CHAT_CHARS), AfterValidator(_one_line)
@@ -50,6 +55,13 @@ class MoveTo(_Arguments):
     x: Coordinate
     y: Coordinate
     tasks: Insertion = "replace"
+
+
+@dataclass(frozen=True)
+class Steer(_Arguments):
+    dx: Coordinate
+    dy: Coordinate
+    tick: Id | None = None  # before which it does not apply
 
 
 @dataclass(frozen=True)
@@ -75,7 +87,7 @@ class Follow(_Arguments):
 @dataclass(frozen=True)
 class Give(_Arguments):
     target: Id
-    item: Name
+    item: Item
     count: Count = 1
     tasks: Insertion = "front"
 
@@ -88,13 +100,13 @@ class PickUp(_Arguments):
 
 @dataclass(frozen=True)
 class Drop(_Arguments):
-    item: Name
+    item: Item
     count: Count = 1
 
 
 @dataclass(frozen=True)
 class Use(_Arguments):
-    item: Name
+    item: Item
     tasks: Insertion = "front"
 
 
@@ -141,6 +153,65 @@ class LeaveParty(_Arguments):
 
 
 @dataclass(frozen=True)
+class Interact(_Arguments):
+    target: Id
+    tasks: Insertion = "replace"
+
+
+@dataclass(frozen=True)
+class Choose(_Arguments):
+    turn: Id
+    choice: Id
+
+
+@dataclass(frozen=True)
+class EndTalk(_Arguments):
+    pass
+
+
+@dataclass(frozen=True)
+class Equip(_Arguments):
+    item: Item
+
+
+@dataclass(frozen=True)
+class Unequip(_Arguments):
+    item: Item
+
+
+@dataclass(frozen=True)
+class Trade(_Arguments):
+    target: Id | Name
+    item: Item | None = None
+    count: Annotated[int, Field(strict=True, ge=0, le=1_000_000_000)] = 1
+
+
+@dataclass(frozen=True)
+class ConfirmTrade(_Arguments):
+    revision: Annotated[int, Field(strict=True, ge=1, le=MAX_SEQUENCE)]
+
+
+@dataclass(frozen=True)
+class CancelTrade(_Arguments):
+    pass
+
+
+@dataclass(frozen=True)
+class WorldCommand(_Arguments):
+    """The step checks its arguments, since only the world knows their types."""
+
+    name: Name
+    arguments: dict[Name, Annotated[Any, AfterValidator(_one_line_if_text)]] = field(
+        default_factory=dict
+    )
+
+
+@dataclass(frozen=True)
+class Walls(_Arguments):
+    pass
+
+
+@dataclass(frozen=True)
 class Ping(_Arguments):
     pass
 
@@ -150,13 +221,15 @@ class Resync(_Arguments):
     pass
 
 
-Deed = MoveTo | Attack | Cast | Follow | Use | Give | PickUp | Wait  # each becomes a task
+Deed = MoveTo | Attack | Cast | Follow | Use | Give | PickUp | Wait | Interact  # each is a task
 Gesture = Drop | Stop | Say | Shout | Whisper | Invite | Accept | LeaveParty  # these take no time
-Command = Deed | Gesture  # for the zone's step
-Request = Command | Ping | Resync  # the last two concern only the connection
+Dealing = Equip | Unequip | Trade | ConfirmTrade | CancelTrade | EndTalk  # nor do these
+Command = Steer | Deed | Gesture | Dealing | Choose | WorldCommand  # for the zone's step
+Request = Command | Ping | Resync | Walls  # the last three concern only the connection
 
 REQUESTS: dict[str, type[Request]] = {
     "move_to": MoveTo,
+    "steer": Steer,
     "attack": Attack,
     "cast": Cast,
     "follow": Follow,
@@ -172,6 +245,16 @@ REQUESTS: dict[str, type[Request]] = {
     "invite": Invite,
     "accept": Accept,
     "leave": LeaveParty,
+    "interact": Interact,
+    "choose": Choose,
+    "end_talk": EndTalk,
+    "equip": Equip,
+    "unequip": Unequip,
+    "trade": Trade,
+    "confirm_trade": ConfirmTrade,
+    "cancel_trade": CancelTrade,
+    "command": WorldCommand,
+    "walls": Walls,
     "ping": Ping,
     "resync": Resync,
 }

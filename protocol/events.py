@@ -1,6 +1,7 @@
 """What a client hears of. Each event has the tick at which it happened."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +87,24 @@ class TaskFailed:
     reason: str
 
 
-Event = Hit | Healed | Died | Casting | Interrupted | Affected | Said | Cue | Invited | TaskFailed
+@dataclass(frozen=True, slots=True)
+class TradeOffered:
+    tick: int
+    partner: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """From one of the world's rules or scripts, for this client alone."""
+
+    tick: int
+    name: str
+    fields: dict[str, Any]
+
+
+_OfAFight = Hit | Healed | Died | Casting | Interrupted | Affected
+Event = _OfAFight | Said | Cue | Invited | TaskFailed | TradeOffered | Message
 
 EVENTS: dict[str, type[Event]] = {
     "hit": Hit,
@@ -99,4 +117,6 @@ EVENTS: dict[str, type[Event]] = {
     "cue": Cue,
     "invited": Invited,
     "task_failed": TaskFailed,
+    "trade_offered": TradeOffered,
+    "message": Message,
 }

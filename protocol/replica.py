@@ -9,6 +9,8 @@ from protocol.wire import (
     POSITION_SCALE,
     SPEED_SCALE,
     TIME_SCALE,
+    VALUE_SCALE,
+    text_digest,
 )
 
 
@@ -19,6 +21,7 @@ class Entity:
         "_leg",
         "_replica",
         "_speed",
+        "faction",
         "health",
         "id",
         "item",
@@ -26,13 +29,16 @@ class Entity:
         "max_health",
         "name",
         "radius",
+        "vars",
     )
 
     id: int
     kind: str  # "player", "item", or the mob's name in the world
     name: str  # a mob's is its kind, unless the world gives it another
     item: str | None  # of a pile, whose `health` is its count
+    faction: str | None
     radius: float
+    vars: dict[str, Any]  # those of its variables and stats that this client may see
     health: int
     max_health: int
     _speed: int
@@ -87,13 +93,22 @@ class Replica:
         self.tick_rate: int = welcome["tick_rate"]
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
+        self.zone_vars: dict[str, Any] = {}
         self.learn_kinds(welcome)
 
     def learn_kinds(self, welcome: dict[str, Any]) -> None:
         self._kinds = [
-            (kind["name"], kind["radius"], kind.get("item"), kind.get("label", kind["name"]))
+            (
+                kind["name"],
+                kind["radius"],
+                kind.get("item"),
+                kind.get("label", kind["name"]),
+                kind.get("faction"),
+            )
             for kind in welcome["kinds"]
         ]
+        self._variables: list[str] = welcome.get("variables", [])
+        self._numbers = {name: number for number, name in enumerate(self._variables)}
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:
         """Apply a "view" or a "delta". Returns its events."""
@@ -109,6 +124,7 @@ class Replica:
         for record in changes:
             if entity := entities.get(record[0]):
                 entity.health, entity.max_health, entity._speed = record[1:4]
+        self._set_variables(name == "view", frame[7] if len(frame) > 7 else [])
         for entity_id in leaves:
             entities.pop(entity_id, None)
         for event in events:
@@ -125,12 +141,38 @@ class Replica:
             total += (value % CHECKSUM_MODULUS) ** 2
         return total % CHECKSUM_MODULUS
 
+    def variables_checksum(self) -> int:
+        total, holders = 0, [(0, self.zone_vars), *((e.id, e.vars) for e in self.entities.values())]
+        for holder, variables in holders:
+            for name, value in variables.items():
+                mixed = holder
+                for part in (self._numbers[name], *_parts_of(value)):
+                    mixed = mixed * CHECKSUM_MULTIPLIER + part
+                total += (mixed % CHECKSUM_MODULUS) ** 2
+        return total % CHECKSUM_MODULUS
+
+    def _set_variables(self, afresh: bool, records: list[list[Any]]) -> None:
+        self.zone_vars = {} if afresh else self.zone_vars
+        for holder, *pairs in records:
+            if holder == 0 or holder in self.entities:
+                variables = self.entities[holder].vars if holder else self.zone_vars
+                variables.update(
+                    zip((self._variables[n] for n in pairs[::2]), pairs[1::2], strict=False)
+                )
+
     def _enter(self, entity: Entity, record: list[Any]) -> Entity:
         entity.id, kind, name, entity.health, entity.max_health, entity._speed = record[:6]
-        entity.kind, entity.radius, entity.item, label = self._kinds[kind]
-        entity.name, entity._replica = name or label, self
+        entity.kind, entity.radius, entity.item, label, entity.faction = self._kinds[kind]
+        entity.name, entity.vars, entity._replica = name or label, {}, self
         self._set_leg(entity, *record[6:11])
         return entity
 
     def _set_leg(self, entity: Entity, x: int, y: int, dx: int, dy: int, age: int) -> None:
         entity._leg = x, y, x + dx, y + dy, self.tick * TIME_SCALE - age
+
+
+def _parts_of(value: Any) -> list[int]:
+    if isinstance(value, str):
+        return [text_digest(value)]
+    numbers = value if isinstance(value, list) else [] if value is None else [value]
+    return [math.floor(float(each) * VALUE_SCALE) for each in numbers]

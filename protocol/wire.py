@@ -6,10 +6,11 @@ import msgpack
 
 VERSION = 1
 
-# Frames carry whole numbers only, which are short, and which every language sums alike.
+# Legs and health are whole numbers, which are short, and which every language sums alike.
 POSITION_SCALE = 100  # to a map unit
 TIME_SCALE = 100  # to a tick
 SPEED_SCALE = 1000  # to a map unit a second
+VALUE_SCALE = 1000  # of a variable, in the checksum alone
 
 CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact in a double
 CHECKSUM_MULTIPLIER = 8191
@@ -29,6 +30,14 @@ class ProtocolError(Exception):
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)
         self.reason = reason
+
+
+def text_digest(text: str) -> int:
+    """What a text counts for in the checksum."""
+    digest = 0
+    for byte in text.encode():
+        digest = (digest * CHECKSUM_MULTIPLIER + byte) % CHECKSUM_MODULUS
+    return digest
 
 
 def encode(*message: object) -> bytes:

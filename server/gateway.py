@@ -51,7 +51,7 @@ class Gateway:
             raise ProtocolError("name_taken", "someone of that name is playing")
         if self.host.is_full:
             raise ProtocolError("full", "the zone has no room for another player")
-        connection.map_bytes = len(self.host.map_message)
+        connection.map_bytes = len(self.host.briefing.map_message)
         client = self.host.join(self._realm.new_character(), name, connection.send_now)
         self._names[client.character] = key
         return client
@@ -75,7 +75,10 @@ class _Session:
             commands.Shout: limits.Allowance(limits.SHOUTS),
             commands.Drop: limits.Allowance(limits.DROPS),
             Resync: limits.Allowance(limits.RESYNCS),
+            commands.Trade: limits.Allowance(limits.TRADES),
+            commands.Walls: limits.Allowance(limits.WALLS),
         }
+        self._the_worlds: dict[tuple[str, limits.Rate], limits.Allowance] = {}
 
     def hear(self, data: bytes) -> None:
         if self._client:
@@ -94,7 +97,7 @@ class _Session:
         try:
             _spend(self._commands)
             request = read_request(message[0], message[2])
-            if slower := self._slower.get(type(request)):
+            if slower := self._allowance_for(request):
                 _spend(slower)
         except BadRequest as error:
             host.refuse(client, sequence, error.reason, str(error))
@@ -105,8 +108,22 @@ class _Session:
             client.send(encode("pong", sequence, self._gateway.clock()))
         elif isinstance(request, Resync):
             host.resync(client, sequence)
+        elif isinstance(request, commands.Walls):
+            self._connection.map_bytes = len(host.briefing.map_message) + len(host.briefing.walls)
+            client.send(encode("walls", sequence, host.briefing.walls))
         else:
             host.order(client, sequence, request)
+
+    def _allowance_for(self, request: commands.Request) -> limits.Allowance | None:
+        if not isinstance(request, commands.WorldCommand):
+            return self._slower.get(type(request))
+        declared = self._gateway.host.zone.blueprint.spec.commands.get(request.name)
+        if declared is None:
+            return None
+        key = request.name, limits.Rate(declared.rate, declared.burst)  # a reload may change it
+        if key not in self._the_worlds:
+            self._the_worlds[key] = limits.Allowance(key[1])
+        return self._the_worlds[key]
 
 
 def _spend(allowance: limits.Allowance) -> None:

@@ -3,19 +3,29 @@
 It knows a client only as something to call with bytes, so it runs the same without a socket.
 """
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from protocol.commands import Command
-from protocol.wire import VERSION, encode
+from protocol.commands import Command, Steer
+from protocol.wire import encode
+from server.briefing import Briefing
+from server.step.affairs import conversation_of, party_of, singles_held, trade_of
 from server.step.inputs import Happened, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
 from server.views.views import Views
-from world.content.roster import Entry
-from world.journal import What
-from world.outcomes import EXPLANATIONS
-from world.roles import Role
+from world.journal import Changed
+
+MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
+EVERYTHING = sum(Changed)
+
+# These can be too large for a frame's events, so each is a message of its own, just before it.
+_AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
+    (Changed.ITEMS.value, "singles", singles_held),
+    (Changed.TALK.value, "dialogue", conversation_of),
+    (Changed.TRADE.value, "trade", trade_of),
+)
 
 
 @dataclass
@@ -24,8 +34,11 @@ class Client:
     send: Callable[[bytes], None]  # must not block or raise
     slot: int | None = None  # its view, from the tick at which it joins
     wants_view: bool = True
-    changed: set[int] = field(default_factory=set)  # its items or its party, as a `What`
-    events: list[tuple[object, ...]] = field(default_factory=list)  # for its next frame
+    changed: int = 0  # bits of `Changed`
+    answers: list[tuple[object, ...]] = field(default_factory=list)  # for its next frame
+    events: list[tuple[object, ...]] = field(default_factory=list)  # likewise
+    affairs: dict[str, object] = field(default_factory=dict)  # as it was last told of them
+    held: deque[tuple[int, Order]] = field(default_factory=deque)  # each until that tick
 
 
 class Host:
@@ -33,6 +46,7 @@ class Host:
         self.clients: dict[int, Client] = {}  # by character
         self._inputs: list[Input] = []
         self._needing_care: dict[int, Client] = {}  # those with events, or that want a whole view
+        self._holding: dict[int, Client] = {}
         self._take_on(zone)
 
     @property
@@ -42,29 +56,40 @@ class Host:
     def join(self, character: int, name: str, send: Callable[[bytes], None]) -> Client:
         client = self.clients[character] = self._needing_care[character] = Client(character, send)
         self._inputs.append(Join(character, name))
-        send(encode("welcome", self._details(character)))
-        send(self.map_message)
+        send(encode("welcome", self.briefing.details(character)))
+        send(self.briefing.map_message)
         return client
 
     def leave(self, client: Client) -> None:
         del self.clients[client.character]
         self._needing_care.pop(client.character, None)
+        self._holding.pop(client.character, None)
         self._inputs.append(Leave(client.character))
         if client.slot is not None:
             self._views.close(client.slot)
             del self._by_slot[client.slot]
 
     def order(self, client: Client, sequence: int, command: Command) -> None:
-        self._inputs.append(Order(client.character, sequence, command))
+        """One that names a later tick is held until then, and so is all that follows it."""
+        order, due = Order(client.character, sequence, command), 0
+        if isinstance(command, Steer) and command.tick:
+            ahead = MAX_SECONDS_AHEAD * self.zone.blueprint.spec.tick_rate
+            due = min(command.tick, self.zone.tick + 1 + ahead)
+        if due or client.held:
+            client.held.append((due, order))
+            self._holding[client.character] = client
+        else:
+            self._inputs.append(order)
 
     def refuse(self, client: Client, sequence: int, reason: str, text: str) -> None:
-        self._tell(client.character, "refused", sequence, reason, text)
+        self._answer(client.character, "refused", sequence, reason, text)
 
     def resync(self, client: Client, sequence: int) -> None:
         client.wants_view = True
-        self._tell(client.character, "accepted", sequence, self.zone.tick + 1)
+        self._answer(client.character, "accepted", sequence)
 
     def tick(self) -> Report:
+        self._release_orders()
         inputs, self._inputs = self._inputs, []
         report = self.zone.step(inputs)
         self._pass_on(report)
@@ -75,35 +100,35 @@ class Host:
 
     def replace_zone(self, zone: RunningZone) -> None:
         """Between two ticks, with the same zone under new content. Each client starts afresh."""
-        old_map = self.map_message
+        old_map = self.briefing.map_message
         self._take_on(zone)
         for client in list(self.clients.values()):
             client.slot, client.wants_view = None, True
-            client.changed.add(What.PARTY_CHANGED)  # a member may have vanished
+            client.changed |= Changed.PARTY  # a member may have vanished
             self._needing_care[client.character] = client
-            client.send(encode("reloaded", self._details(client.character)))
-            if self.map_message != old_map:
-                client.send(self.map_message)
+            client.send(encode("reloaded", self.briefing.details(client.character)))
+            if self.briefing.map_message != old_map:
+                client.send(self.briefing.map_message)
 
     def _take_on(self, zone: RunningZone) -> None:
-        self.zone, zone_map = zone, zone.blueprint.map
-        self._views = Views(zone.tables, zone.room.players)
+        self.zone, self._views = zone, Views(zone)
+        self.briefing = Briefing(zone, self._views.variable_names)
         self._teller = Teller(zone, self._views, self._tell)
         self._by_slot: dict[int, Client] = {}
-        self._kinds = [_for_clients(entry) for entry in zone.blueprint.compiler.world.bodies]
-        self.map_message = encode("map", {"bounds": zone_map.bounds, "ground": zone_map.outlines()})
 
-    def _details(self, character: int) -> dict[str, object]:
-        spec = self.zone.blueprint.spec
-        return {
-            "protocol": VERSION,
-            "id": character,
-            "world": spec.name,
-            "zone": {"id": self.zone.id, "name": self.zone.blueprint.name},
-            "tick_rate": spec.tick_rate,
-            "view": spec.player.view,
-            "kinds": self._kinds,
-        }
+    def _release_orders(self) -> None:
+        tick = self.zone.tick + 1
+        for client in list(self._holding.values()):
+            while client.held and client.held[0][0] <= tick:
+                self._inputs.append(client.held.popleft()[1])
+            if not client.held:
+                del self._holding[client.character]
+
+    def _answer(self, character: int, *answer: object) -> None:
+        """The tick and the position are added once the step has been made."""
+        if client := self.clients.get(character):
+            client.answers.append(answer)
+            self._needing_care[character] = client
 
     def _tell(self, character: int, *event: object) -> None:
         if client := self.clients.get(character):
@@ -111,48 +136,46 @@ class Host:
             self._needing_care[character] = client
 
     def _pass_on(self, report: Report) -> None:
-        tick = self.zone.tick
         for character, sequence, refusal in report.answers:
             if refusal is None:
-                self._tell(character, "accepted", sequence, tick)
+                self._answer(character, "accepted", sequence)
             else:
-                self._tell(character, "refused", sequence, refusal.reason, EXPLANATIONS[refusal])
+                self._answer(character, "refused", sequence, refusal.reason, refusal.text)
         for news in map(Happened._make, self._views.witnessed(report.happenings).tolist()):
-            if news.what not in (What.ITEMS_CHANGED, What.PARTY_CHANGED):
-                self._teller.pass_on(news)
-            elif client := self.clients.get(news.subject):
-                client.changed.add(news.what)
-                self._needing_care[client.character] = client
+            self._teller.pass_on(news)
+        for character, changed in report.changes.items():
+            if client := self.clients.get(character):
+                client.changed |= changed
+                self._needing_care[character] = client
 
     def _care_for_clients(self) -> None:
+        tick, bodies, tell = self.zone.tick, self.zone.tables.bodies, self._views.tell
+        x_of, y_of = bodies["x"].item, bodies["y"].item
         for client in self._needing_care.values():
             row, name = self.zone.players[client.character]
             if client.slot is None:
                 client.slot = self._views.open(row, name)
                 self._by_slot[client.slot] = client
-            if client.wants_view:
-                self._views.refresh(client.slot)
-            if client.wants_view or What.ITEMS_CHANGED in client.changed:
-                self._views.tell(client.slot, "inventory", self.zone.inventory(row))
-            if What.PARTY_CHANGED in client.changed or (client.wants_view and self.zone.party(row)):
-                self._views.tell(client.slot, "party", self._party_of(row))
+            if client.wants_view or client.changed:
+                self._bring_up_to_date(client, client.slot, row)
+            for answer in client.answers:
+                tell(client.slot, *answer, tick, x_of(row), y_of(row))
             for event in client.events:
-                self._views.tell(client.slot, *event)
-            client.wants_view, client.events = False, []
-            client.changed.clear()
+                tell(client.slot, *event)
+            client.wants_view, client.changed, client.answers, client.events = False, 0, [], []
         self._needing_care.clear()
 
-    def _party_of(self, row: int) -> list[tuple[int, str]]:
-        tables, text = self.zone.tables, self.zone.values.text
-        return [
-            (int(tables.entities[n].id), text(tables.ties[n].name)) for n in self.zone.party(row)
-        ]
-
-
-def _for_clients(entry: Entry) -> dict[str, object]:
-    kind: dict[str, object] = {"name": entry.name, "radius": entry.stats.radius}
-    if entry.role is Role.PILE:
-        kind |= {"name": "item", "item": entry.name, "label": entry.name}
-    elif label := getattr(entry.stats, "name", None):
-        kind["label"] = label
-    return kind
+    def _bring_up_to_date(self, client: Client, slot: int, row: int) -> None:
+        zone, changed = self.zone, EVERYTHING if client.wants_view else client.changed
+        if client.wants_view:
+            self._views.refresh(slot)
+        if changed & Changed.ITEMS:
+            self._views.tell(slot, "inventory", zone.inventory(row))
+        if client.changed & Changed.PARTY or (client.wants_view and zone.party(row)):
+            self._views.tell(slot, "party", party_of(zone, row))
+        for bit, name, read in _AFFAIRS:
+            if changed & bit:
+                affair, before = read(zone, row), client.affairs.get(name)
+                if (affair or None) != before or (affair and client.wants_view):
+                    client.affairs[name] = affair or None
+                    client.send(encode(name, affair))

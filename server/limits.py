@@ -13,6 +13,8 @@ COMMANDS = Rate(50, 100)  # past these a command is refused
 CHAT = Rate(2, 10)  # say, whisper and invite together
 SHOUTS = Rate(0.5, 3)
 DROPS = Rate(2, 10)
+TRADES = Rate(5, 20)
+WALLS = Rate(0.1, 2)
 RESYNCS = Rate(1, 3)
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped
 

@@ -19,6 +19,7 @@ ZONE_TOTALS = {
     "inferences_capped": "Thinks whose inferences had not settled at the bound",
     "groups_capped": "Thinks in which groups within filters ran past their bound",
     "facts_dropped": "Facts forgotten because a memory was full",
+    "items_not_made": "Loot and belongings that were not made, for want of room",
     "script_errors": "Calls of a script that raised",
 }
 

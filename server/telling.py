@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 
+from ai.scripts.messages import unpack_message
 from server.step.commands import command_behind
 from server.step.inputs import Happened
 from server.step.zone import RunningZone
 from server.views.views import Views
 from world.journal import What
-from world.outcomes import Outcome
 
 Tell = Callable[..., None]  # a character, then an event
 
@@ -23,11 +23,15 @@ class Teller:
             self._views.announce(news.row, news.subject, *self._of_a_fight(news))
         elif news.what <= What.CUE:
             self._pass_on_speech(news)
-        elif news.what == What.INVITED:
-            self._tell(news.subject, "invited", news.other, self._text(news.choice))
         elif news.what == What.TASK_FAILED:
-            reason = Outcome(news.other).reason
-            self._tell(news.subject, "task_failed", command_behind(news.choice), reason)
+            command = command_behind(self._zone.blueprint.listing, news.choice, news.amount)
+            refusal = self._zone.values.refusal(news.other)
+            self._tell(news.subject, "task_failed", command, refusal.reason)
+        elif news.what == What.MESSAGE:
+            self._tell(news.subject, "message", *unpack_message(self._text(news.choice)))
+        else:
+            name = "invited" if news.what == What.INVITED else "trade_offered"
+            self._tell(news.subject, name, news.other, self._text(news.choice))
 
     def _of_a_fight(self, news: Happened) -> tuple[object, ...]:
         what, _, subject, other, choice, amount = news[:6]

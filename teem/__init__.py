@@ -11,7 +11,9 @@ from teem.shadowing import check_not_shadowed
 if TYPE_CHECKING:
     from ai.explaining.reports import Explanation
     from ai.scripts.decorators import action, condition, on
-    from ai.scripts.handles import Event, Mob
+    from ai.scripts.handles import Event, Item, Mob
+    from ai.scripts.parts import create, destroy, move
+    from protocol.affairs import Answer, Dialogue, Offer, Single, Trade
     from protocol.events import (
         Affected,
         Casting,
@@ -21,21 +23,27 @@ if TYPE_CHECKING:
         Hit,
         Interrupted,
         Invited,
+        Message,
         Said,
         TaskFailed,
+        TradeOffered,
     )
     from protocol.replica import Entity
-    from teem.bot import Bot, Disconnected, Refused
+    from teem.bot import Bot
+    from teem.errors import Disconnected, Refused
     from teem.navigator import Navigator, Route
+    from teem.pilot import Pilot
     from teem.simulation import Actor, ExpectationError, Simulation
     from world.faults import WorldError
 
 __all__ = [
     "Actor",
     "Affected",
+    "Answer",
     "Bot",
     "Casting",
     "Cue",
+    "Dialogue",
     "Died",
     "Disconnected",
     "Entity",
@@ -46,34 +54,52 @@ __all__ = [
     "Hit",
     "Interrupted",
     "Invited",
+    "Item",
+    "Message",
     "Mob",
     "Navigator",
+    "Offer",
+    "Pilot",
     "Refused",
     "Route",
     "Said",
     "Simulation",
+    "Single",
     "TaskFailed",
+    "Trade",
+    "TradeOffered",
     "WorldError",
     "action",
     "condition",
+    "create",
+    "destroy",
+    "move",
     "on",
 ]
 
 _NAMES_BY_MODULE = {
     "ai.explaining.reports": "Explanation",
     "ai.scripts.decorators": "action condition on",
-    "ai.scripts.handles": "Event Mob",
-    "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Said TaskFailed",
+    "ai.scripts.handles": "Event Item Mob",
+    "ai.scripts.parts": "create destroy move",
+    "protocol.affairs": "Answer Dialogue Offer Single Trade",
+    "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "
+    "TaskFailed TradeOffered",
     "protocol.replica": "Entity",
-    "teem.bot": "Bot Disconnected Refused",
+    "teem.bot": "Bot",
+    "teem.errors": "Disconnected Refused",
+    "teem.pilot": "Pilot",
     "teem.navigator": "Navigator Route",
     "teem.simulation": "Actor ExpectationError Simulation",
     "world.faults": "WorldError",
 }
 _PACKAGES_BEHIND = {
+    "protocol.affairs": ("protocol",),
     "protocol.events": ("protocol",),
     "protocol.replica": ("protocol",),
     "teem.bot": ("protocol",),
+    "teem.errors": (),
+    "teem.pilot": ("protocol",),
     "teem.simulation": ("protocol", "world", "ai", "server"),
 }
 

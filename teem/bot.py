@@ -13,35 +13,24 @@ import msgpack
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
 
+from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.events import EVENTS, Event
+from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
-from protocol.wire import MAX_MESSAGE_BYTES, VERSION, encode
+from protocol.sliding import Walls
+from protocol.wire import MAX_MEMBERS, MAX_MESSAGE_BYTES, VERSION, encode
 from teem.commands import Commands
+from teem.errors import Disconnected, Refused
+from teem.pilot import Pilot
 
 MAX_EVENTS = 1000
-MAX_SERVER_MESSAGE_BYTES = 16 * 1024 * 1024
+MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
 JOIN_SECONDS = 20
 CLOCK_SAMPLES = 5
 
 Value = TypeVar("Value")
 
 _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
-
-
-class Refused(Exception):
-    """The server turned down a command or a login. `reason` is a word such as "no_target"."""
-
-    def __init__(self, reason: str, text: str = "") -> None:
-        super().__init__(f"{reason}: {text}" if text else reason)
-        self.reason = reason
-
-
-class Disconnected(ConnectionError):
-    """The connection has ended. `reason` is the server's word for why, or "lost" or "closed"."""
-
-    def __init__(self, reason: str, text: str = "") -> None:
-        super().__init__(f"{reason}: {text}" if text else reason)
-        self.reason, self.text = reason, text
 
 
 class Bot(Commands):
@@ -57,6 +46,9 @@ class Bot(Commands):
         self.tick_rate: int = welcome["tick_rate"]
         self.map: dict[str, Any] = {}  # "bounds" and "ground"
         self.inventory: dict[str, int] = {}
+        self.singles: dict[int, Single] = {}  # those of its items that have an identity, by id
+        self.dialogue, self.trading = None, None
+        self.welcome = welcome  # as the server last gave it
         self.party: dict[int, str] = {}  # its members' names by id, the leader's first
         self.events: deque[Event] = deque(maxlen=MAX_EVENTS)  # oldest first
         self.checksums = 0  # verified so far
@@ -102,6 +94,25 @@ class Bot(Commands):
         return self._replica.entities[self.id]
 
     @property
+    def vars(self) -> Mapping[str, Any]:
+        """Its own variables and stats, of those that it may see."""
+        return self.me.vars
+
+    @property
+    def zone_vars(self) -> Mapping[str, Any]:
+        return self._replica.zone_vars
+
+    @property
+    def equipment(self) -> dict[str, Single]:
+        """What it has on, by slot."""
+        return {each.slot: each for each in self.singles.values() if each.slot}
+
+    @property
+    def commands(self) -> Mapping[str, Any]:
+        """The world's own by name, each with its `help` and `args`."""
+        return dict(self.welcome.get("commands", {}))
+
+    @property
     def leader(self) -> int | None:
         """The id of its party's leader, which may be its own."""
         return next(iter(self.party), None)
@@ -110,9 +121,15 @@ class Bot(Commands):
     def connected(self) -> bool:
         return self._ended is None
 
-    async def resync(self) -> int:
+    async def pilot(self, margin: float = 0.05) -> Pilot:
+        """For steering with prediction. Commands are timed to arrive `margin` seconds early."""
+        walls, trip = Walls(await self._ask("walls")), await self.sync_clock()
+        prediction = Prediction(walls, self.tick_rate, self.welcome["steer_seconds"])
+        return Pilot(self, prediction, trip / 2 + margin)
+
+    async def resync(self) -> Answer:
         """Get a whole view afresh. A bot does this by itself when a checksum differs."""
-        return int(await self._ask("resync"))
+        return await self._order("resync")
 
     async def sync_clock(self) -> float:
         """Set `clock` by the quickest of a few pings. Returns that round trip, in seconds."""
@@ -152,14 +169,16 @@ class Bot(Commands):
             raise Disconnected(self._ended.reason, self._ended.text)
         return asyncio.get_running_loop().create_future()
 
-    async def _ask(self, name: str, **arguments: object) -> Any:
+    async def _ask(self, name: str, /, **arguments: object) -> Any:
         sequence = next(self._sequences)
         try:
             message = encode(name, sequence, arguments)
-        except (OverflowError, UnicodeError) as error:
+        except (OverflowError, TypeError, ValueError) as error:
             raise Refused("bad_arguments", str(error)) from None
         if len(message) > MAX_MESSAGE_BYTES:  # the server would end the connection
             raise Refused("bad_arguments", f"a command has at most {MAX_MESSAGE_BYTES} bytes")
+        if _is_too_long(arguments):
+            raise Refused("bad_arguments", f"a list or mapping has at most {MAX_MEMBERS} members")
         answer = self._answers[sequence] = self._new_future()
         try:
             with suppress(ConnectionClosed):  # the reader learns why, and fails the answer
@@ -191,29 +210,43 @@ class Bot(Commands):
                     in_step &= self._take_event(event)
                 for future, condition in self._watchers.items():
                     _watch(future, condition)
-            case "pong":
+            case "pong" | "walls":
                 _settle(self._answers.get(message[1]), message[2])
-            case "reloaded":
-                self._replica.learn_kinds(message[1])
-            case "map":
-                self.map = message[1]
             case "closed":
                 self._ended = Disconnected(message[1], message[2])
+            case name if len(message) > 1:
+                self._take_news(name, message[1])
         return in_step
+
+    def _take_news(self, name: str, news: Any) -> None:
+        match name:
+            case "reloaded":
+                self.welcome = news
+                self._replica.learn_kinds(news)
+            case "map":
+                self.map = news
+            case "singles":
+                self.singles = {each["id"]: Single.read(each) for each in news}
+            case "dialogue":
+                self.dialogue = news and Dialogue.read(news)
+            case "trade":
+                self.trading = news and Trade.read(news)
 
     def _take_event(self, event: list[Any]) -> bool:
         match name := event[0]:
             case "accepted":
-                _settle(self._answers.get(event[1]), event[2])
+                _settle(self._answers.get(event[1]), Answer(*event[2:5]))
             case "refused":
-                _settle(self._answers.get(event[1]), Refused(event[2], event[3]))
+                refusal = Refused(event[2], event[3], event[4], (event[5], event[6]))
+                _settle(self._answers.get(event[1]), refusal)
             case "inventory":
                 self.inventory = event[1]
             case "party":
                 self.party = {member[0]: member[1] for member in event[1]}
             case "checksum":
                 self.checksums += 1
-                return bool(event[1] == self._replica.checksum())
+                in_step = len(event) < 3 or event[2] == self._replica.variables_checksum()
+                return bool(in_step and event[1] == self._replica.checksum())
             case _ if name in EVENTS:
                 self.events.append(EVENTS[name](self.tick, *event[1 : _EVENT_SIZES[name]]))
         return True
@@ -249,6 +282,14 @@ async def _greet(connection: ClientConnection, name: str) -> dict[str, Any]:
     if answer[0] != "welcome":
         raise Refused(answer[1], answer[2])
     return dict(answer[1])
+
+
+def _is_too_long(value: object) -> bool:
+    """For the server, which would end the connection."""
+    if not isinstance(value, dict | list | tuple):
+        return False
+    members = value.values() if isinstance(value, dict) else value
+    return len(value) > MAX_MEMBERS or any(map(_is_too_long, members))
 
 
 def _why(closed: ConnectionClosed) -> Disconnected:

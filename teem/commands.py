@@ -4,85 +4,145 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.replica import Entity
 from protocol.wire import Insertion
+from teem.errors import Refused
 
 Target = int | Entity  # or its id
 Addressee = Target | str  # or a player's name
 
 
-def _id(target: Addressee | None) -> int | str | None:
-    return target.id if isinstance(target, Entity) else target
+Item = str | int | Single  # a name; or one single item, or its id
+
+
+def _id(target: object) -> object:
+    return target.id if isinstance(target, Entity | Single) else target
 
 
 class Commands(ABC):
+    dialogue: Dialogue | None
+    trading: Trade | None
+
     @abstractmethod
-    async def _ask(self, name: str, **arguments: object) -> Any: ...
+    async def _ask(self, name: str, /, **arguments: object) -> Any: ...
 
-    async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> int:
+    async def _order(self, name: str, /, **arguments: object) -> Answer:
+        answer: Answer = await self._ask(name, **arguments)
+        return answer
+
+    async def command(self, name: str, /, **arguments: object) -> Answer:
+        """One of the world's own, as `bot.commands` lists them."""
+        given = {key: _id(value) for key, value in arguments.items()}
+        return await self._order("command", name=name, arguments=given)
+
+    async def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Answer:
+        """Walk that way at full speed until it lapses; or with (0, 0), stop. Not before `tick`."""
+        when = {} if tick is None else {"tick": int(tick)}
+        return await self._order("steer", dx=float(dx), dy=float(dy), **when)
+
+    async def move_to(self, x: float, y: float, *, tasks: Insertion = "replace") -> Answer:
         """Set off for the point, or the nearest that can be reached."""
-        return int(await self._ask("move_to", x=float(x), y=float(y), tasks=tasks))
+        return await self._order("move_to", x=float(x), y=float(y), tasks=tasks)
 
-    async def follow(self, target: Target, *, tasks: Insertion = "replace") -> int:
+    async def follow(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
         """Keep near an entity, until it dies or leaves the view."""
-        return int(await self._ask("follow", target=_id(target), tasks=tasks))
+        return await self._order("follow", target=_id(target), tasks=tasks)
 
     async def attack(
         self, target: Target, *, tasks: Insertion = "replace", using: Sequence[str] | None = None
-    ) -> int:
+    ) -> Answer:
         """Close in and fight until the target dies or leaves the view."""
         names = [using] if isinstance(using, str) else using
         choice = {} if names is None else {"using": list(names)}
-        return int(await self._ask("attack", target=_id(target), tasks=tasks, **choice))
+        return await self._order("attack", target=_id(target), tasks=tasks, **choice)
 
     async def cast(
         self, ability: str, target: Target | None = None, *, tasks: Insertion = "front"
-    ) -> int:
+    ) -> Answer:
         """Use one ability once, on the target or on oneself, then go on as before."""
-        return int(await self._ask("cast", ability=ability, target=_id(target), tasks=tasks))
+        return await self._order("cast", ability=ability, target=_id(target), tasks=tasks)
 
-    async def use(self, item: str, *, tasks: Insertion = "front") -> int:
+    async def use(self, item: Item, *, tasks: Insertion = "front") -> Answer:
         """Eat an item, then go on as before."""
-        return int(await self._ask("use", item=item, tasks=tasks))
+        return await self._order("use", item=_id(item), tasks=tasks)
 
     async def give(
-        self, target: Target, item: str, count: int = 1, *, tasks: Insertion = "front"
-    ) -> int:
+        self, target: Target, item: Item, count: int = 1, *, tasks: Insertion = "front"
+    ) -> Answer:
         """Walk up to an entity, and hand them over."""
-        return int(await self._ask("give", target=_id(target), item=item, count=count, tasks=tasks))
+        return await self._order(
+            "give", target=_id(target), item=_id(item), count=count, tasks=tasks
+        )
 
-    async def drop(self, item: str, count: int = 1) -> int:
+    async def drop(self, item: Item, count: int = 1) -> Answer:
         """Leave them in a pile on the ground."""
-        return int(await self._ask("drop", item=item, count=count))
+        return await self._order("drop", item=_id(item), count=count)
 
-    async def pick_up(self, pile: Target, *, tasks: Insertion = "replace") -> int:
+    async def pick_up(self, pile: Target, *, tasks: Insertion = "replace") -> Answer:
         """Walk to a pile, and take all of it."""
-        return int(await self._ask("pick_up", target=_id(pile), tasks=tasks))
+        return await self._order("pick_up", target=_id(pile), tasks=tasks)
 
-    async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> int:
+    async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> Answer:
         """Add standing still to the task list. This does not sleep."""
-        return int(await self._ask("wait", seconds=float(seconds), tasks=tasks))
+        return await self._order("wait", seconds=float(seconds), tasks=tasks)
 
-    async def stop(self) -> int:
+    async def stop(self) -> Answer:
         """Empty the task list."""
-        return int(await self._ask("stop"))
+        return await self._order("stop")
 
-    async def say(self, text: str) -> int:
-        return int(await self._ask("say", text=text))
+    async def say(self, text: str) -> Answer:
+        return await self._order("say", text=text)
 
-    async def shout(self, text: str) -> int:
-        return int(await self._ask("shout", text=text))
+    async def shout(self, text: str) -> Answer:
+        return await self._order("shout", text=text)
 
-    async def whisper(self, target: Addressee, text: str) -> int:
-        return int(await self._ask("whisper", target=_id(target), text=text))
+    async def whisper(self, target: Addressee, text: str) -> Answer:
+        return await self._order("whisper", target=_id(target), text=text)
 
-    async def invite(self, target: Addressee) -> int:
-        return int(await self._ask("invite", target=_id(target)))
+    async def invite(self, target: Addressee) -> Answer:
+        return await self._order("invite", target=_id(target))
 
-    async def accept(self, inviter: Addressee | None = None) -> int:
+    async def accept(self, inviter: Addressee | None = None) -> Answer:
         """Join the party of that inviter, or of the latest."""
-        return int(await self._ask("accept", target=_id(inviter)))
+        return await self._order("accept", target=_id(inviter))
 
-    async def leave(self) -> int:
+    async def leave(self) -> Answer:
         """Leave the party. To leave the game, end the `connect` block."""
-        return int(await self._ask("leave"))
+        return await self._order("leave")
+
+    async def equip(self, item: Item) -> Answer:
+        """Put it on, in place of whatever is in its slot."""
+        return await self._order("equip", item=_id(item))
+
+    async def unequip(self, item: Item) -> Answer:
+        return await self._order("unequip", item=_id(item))
+
+    async def interact(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
+        """Walk up to an entity, and address it. If it has a dialogue, `dialogue` is then set."""
+        return await self._order("interact", target=_id(target), tasks=tasks)
+
+    async def choose(self, choice: int | str) -> Answer:
+        """Pick one of `dialogue.choices`: by its index, or the first that contains that text."""
+        if self.dialogue is None:
+            raise Refused("no_conversation", "you are talking to nobody")
+        if isinstance(choice, str):
+            choice = self.dialogue.index_of(choice)
+        return await self._order("choose", turn=self.dialogue.turn, choice=choice)
+
+    async def end_talk(self) -> Answer:
+        return await self._order("end_talk")
+
+    async def trade(self, partner: Addressee, item: Item | None = None, count: int = 1) -> Answer:
+        """Begin or take up a trade, and set how many of an item the bot offers."""
+        return await self._order("trade", target=_id(partner), item=_id(item), count=count)
+
+    async def confirm_trade(self, seen: Trade | None = None) -> Answer:
+        """Agree to the offers as they were in that `trading`, or as they are in the latest."""
+        trade = seen or self.trading
+        if trade is None:
+            raise Refused("no_trade", "you have no trade")
+        return await self._order("confirm_trade", revision=trade.revision)
+
+    async def cancel_trade(self) -> Answer:
+        return await self._order("cancel_trade")

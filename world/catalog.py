@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 from typing import Any, TypeVar
 
 from world.compiled import Row, Slots, Table, Tables, compiled, new_table
@@ -17,6 +18,7 @@ PLAYER_MARK = 1 << 62
 PILE_MARK = -(1 << 63)
 
 Cell = TypeVar("Cell")
+Fields = dict[str, float]  # of one row
 
 
 class Settings(Row):
@@ -24,12 +26,18 @@ class Settings(Row):
     melee_range: float
     earshot: float
     shout_range: float
+    talk_range: float
+    credit_range: float
+    steer_ticks: float
     route_budget: int
     entry_anywhere: bool
     entry_x: float
     entry_y: float
     max_summons: int
     max_drops: int
+    max_singles: int
+    has_stances: bool  # some kind has
+    has_regen: bool  # some variable has
     first_director: int  # the zone's own kind; its triggers' follow
     director_count: int
     heard_events: int  # a bit for each that some rule names
@@ -44,6 +52,7 @@ class Kind(Row):
     marks: int  # what the grid finds it by
     chart: int  # which of the zone's charts fits this body
     has_leash: bool
+    stance: int  # the address of the condition on who is an enemy, or NONE
     name: int
     label: int  # what players see it as
     role: int
@@ -65,6 +74,10 @@ class Kind(Row):
     drop_count: int
     first_variable: int
     variable_count: int
+    stat_count: int  # the last of its variables
+    has_bounds: bool  # one of its variables has
+    has_costs: bool  # one of its abilities has
+    dialogue: int  # a name, or 0
     placed: bool  # of a director: it stands at x, y
     x: float
     y: float
@@ -74,8 +87,12 @@ class Ability(Row):
     name: int
     range: float
     damage: float
+    damage_formula: int  # an address, which stands in place of the number; or NONE
     damage_type: int
     heals: float
+    heals_formula: int
+    first_cost: int
+    cost_count: int
     effect: int  # a name, or 0
     helpful: bool
     only_self: bool
@@ -89,6 +106,19 @@ class Ability(Row):
     threat: float
 
 
+class Cost(Row):
+    name: int  # of one of the user's variables, or else of an item
+    amount: float
+    formula: int
+
+
+class Modifier(Row):
+    stat: int  # a name
+    multiplies: bool
+    amount: float
+    property: int  # the slot of the item's that stands in place of the amount, or NONE
+
+
 class Effect(Row):
     name: int
     duration_ticks: int
@@ -96,9 +126,9 @@ class Effect(Row):
     damage: float
     damage_type: int
     heals: float
-    speed: float
-    power: float
     stuns: bool
+    first_modifier: int
+    modifier_count: int
 
 
 class Item(Row):
@@ -111,11 +141,28 @@ class Item(Row):
     duration_ticks: float
     cooldown_ticks: int
     lasts_ticks: int
+    single: bool
+    slot: int  # a name, or 0
+    first_modifier: int
+    modifier_count: int
+    first_property: int
+    property_count: int
+
+
+class Property(Row):
+    name: int
+    default: float
 
 
 class Stack(Row):
     name: int
     count: int
+
+
+class Belonging(Row):
+    name: int
+    count: int
+    worn: bool
 
 
 class Drop(Row):
@@ -127,6 +174,13 @@ class Variable(Row):
     name: int
     default: float
     keep: bool
+    # Each of these three is a number, unless it has the slot of a variable to stand in its place.
+    least: float
+    least_slot: int
+    most: float
+    most_slot: int
+    regen: float
+    regen_slot: int
 
 
 class Spawn(Row):
@@ -167,11 +221,15 @@ class Catalog(Tables):
     abilities: Table[Ability]
     effects: Table[Effect]
     items: Table[Item]
-    belongings: Table[Stack]
+    costs: Table[Cost]
+    modifiers: Table[Modifier]  # the effects', then the items'
+    properties: Table[Property]
+    belongings: Table[Belonging]
     drops: Table[Drop]
     variables: Table[Variable]
     armour: Slots[float]  # [damage type, kind]
     effect_armour: Slots[float]  # [damage type, effect]
+    item_armour: Slots[float]  # [damage type, item]
     spawns: Table[Spawn]
     waypoints: Table[Waypoint]
     regions: Table[Region]
@@ -203,3 +261,9 @@ def table_of(cell: type[Cell], rows: Iterable[Mapping[str, float]], spare: int =
     for field in rows[0] if rows else ():
         table[field][: len(rows)] = [row[field] for row in rows]
     return table
+
+
+def mark_runs(table: Table[Any], name: str, counts: list[int], start: int = 0) -> None:
+    """Give each row `first_NAME` and `NAME_count`, for its run of rows in another table."""
+    table[f"first_{name}"] = [*accumulate(counts, initial=start)][:-1]
+    table[f"{name}_count"] = counts

@@ -2,7 +2,7 @@
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.effects import afflict, effect_in, relieve, share_let_through
+from world.effects import afflict, relieve
 from world.entities import id_behind, is_creature, kind_of, row_of
 from world.events import ANY, ATTACKED, KILL, OF_HEALTH, listens_for, raise_event, wake_brain
 from world.items import destroy_items, give_loot, item_named
@@ -10,6 +10,7 @@ from world.journal import What, record
 from world.legs import MOMENT
 from world.lives import fall
 from world.neighbours import ALL, gather_near, scatter
+from world.stats import effect_in, share_let_through
 from world.threat import add_threat, threat_slot
 from world.zone import Zone
 
@@ -70,10 +71,10 @@ def heal(zone: Zone, row: int, amount: float) -> None:
 
 
 @compiled
-def consume(zone: Zone, row: int, holder: int, name: int) -> None:
+def consume(zone: Zone, row: int, holder: int, eaten: int) -> None:
     """Eat one of the holder's."""
-    item = item_named(zone, name)
-    destroy_items(zone, holder, name, 1)
+    item = item_named(zone, eaten)
+    destroy_items(zone, holder, eaten, 1)
     heal(zone, row, item.heals)
     afflict(zone, row, item.effect, zone.entities[row].handle)
 

@@ -1,22 +1,11 @@
-"""The effects that a body bears, and the stats that follow. Their pulses are in `world.combat`."""
+"""The effects that a body bears. Their pulses are in `world.combat`."""
 
-from world.catalog import NONE, Effect, find_named
+from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
-from world.entities import is_creature, kind_of
-from world.events import wake_brain
+from world.entities import is_creature
 from world.journal import What, record
-from world.legs import Stage, change_speed
-from world.tasks import set_aside
+from world.stats import refresh_stats
 from world.zone import Zone
-
-MIN_SPEED = 0.001  # which is what clients can be told
-MAX_SPEED = 1000.0
-
-
-@compiled
-def effect_in(zone: Zone, row: int, slot: int) -> Effect:
-    effects = zone.catalog.effects
-    return effects[find_named(effects, zone.afflictions[slot, row].name)]
 
 
 @compiled
@@ -61,41 +50,6 @@ def relieve(zone: Zone, row: int, slot: int) -> None:
 def clear_effects(zone: Zone, row: int) -> None:
     for slot in range(zone.fighters[row].effect_count - 1, -1, -1):
         relieve(zone, row, slot)
-
-
-@kernel
-def refresh_stats(zone: Zone, row: int) -> None:
-    entity = zone.entities[row]
-    speed, power, stunned = kind_of(zone, row).speed, 1.0, False
-    for slot in range(zone.fighters[row].effect_count):
-        effect = effect_in(zone, row, slot)
-        speed, power, stunned = speed * effect.speed, power * effect.power, stunned or effect.stuns
-    speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed else 0.0
-    if not zone.fighters[row].effect_count:
-        speed = kind_of(zone, row).speed
-    if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
-        set_aside(zone, row)
-    if speed != entity.speed:
-        change_speed(zone, row, speed)
-    if stunned != entity.stunned:
-        zone.act_at[row] = 0.0
-        wake_brain(zone, row)
-    entity.stunned, zone.fighters[row].power = stunned, power
-
-
-@compiled
-def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
-    catalog = zone.catalog
-    share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
-    for slot in range(zone.fighters[row].effect_count):
-        index = find_named(catalog.effects, zone.afflictions[slot, row].name)
-        share *= 1 - catalog.effect_armour[damage_type, index]
-    return share
-
-
-@compiled
-def _walks(zone: Zone, row: int) -> bool:
-    return zone.routes[row].stage != Stage.IDLE or zone.routes[row].wanted
 
 
 @compiled

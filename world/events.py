@@ -15,8 +15,7 @@ class Event(NamedTuple):
     gives: tuple[str, ...]  # the terms that have a meaning in a rule that names it
     asks: Type | None  # what a rule may put in brackets, to take only some
     must_ask: bool
-    for_mobs: bool
-    for_triggers: bool
+    hearers: tuple[str, ...]  # of "mobs", "players" and "triggers"
 
     def __str__(self) -> str:
         if self.asks is None:
@@ -31,58 +30,81 @@ def _event(
     name: str, help: str, gives: str = "source", asks: Type | None = None, where: str = "mobs"
 ) -> int:
     must_ask = asks in (Type.TIMER, Type.SIGNAL) or name.startswith("health")
-    bit, places = 1 << len(EVENTS), (where != "triggers", where != "mobs")
-    EVENTS[name] = Event(name, bit, help, tuple(gives.split()), asks, must_ask, *places)
+    bit = 1 << len(EVENTS)
+    assert len(EVENTS) < 31, "a mind keeps their bits in an Int32"
+    EVENTS[name] = Event(
+        name, bit, help, tuple(gives.split()), asks, must_ask, tuple(where.split())
+    )
     return bit
 
+
+_BODIES, _ANYONE, _OF_PLAYERS = "mobs players", "mobs players triggers", "players triggers"
 
 ENEMY_SPOTTED = _event("enemy_spotted", "An enemy came into sight. `source` is that enemy.")
 ENEMY_LOST = _event("enemy_lost", "A foe in sight, `source`, went out of sight, died or left.")
 ATTACKED = _event(
-    "attacked", "Another's blow or effect hit the mob for `amount`. `source` is the attacker.",
-    "source amount",
+    "attacked", "Another's blow or effect hit it for `amount`. `source` is the attacker.",
+    "source amount", where=_BODIES,
 )  # fmt: skip
 CALLED = _event("called", "An ally called for help. `source` is the ally's target.")
 ALLY_HURT = _event(
     "ally_hurt", "`attacker` struck `source`, an ally in sight.", "source attacker"
 )  # fmt: skip
-HEALTH_BELOW = _event("health_below", "Its health fell below that percentage.", "", Type.NUMBER)
-HEALTH_ABOVE = _event("health_above", "Its health rose to that percentage.", "", Type.NUMBER)
+HEALTH_BELOW = _event(
+    "health_below", "Its health fell below that percentage.", "", Type.NUMBER, _BODIES
+)
+HEALTH_ABOVE = _event(
+    "health_above", "Its health rose to that percentage.", "", Type.NUMBER, _BODIES
+)
 INTERRUPTED = _event("interrupted", "`source` interrupted its cast.", asks=Type.ABILITY)
 KILL = _event("kill", "It killed `source`.", asks=Type.KIND)
 DEATH = _event("death", "`source` killed it. The rule's actions must all take no time.")
-SPAWN = _event("spawn", "It has just appeared; or, for a trigger, the zone has.", "", where="both")
+SPAWN = _event(
+    "spawn", "It has just appeared; or, for a trigger, the zone has.", "", where="mobs triggers"
+)
 GOT_HOME = _event("got_home", "`go_home()` has arrived.", "")
 WAYPOINT = _event(
-    "waypoint",
-    "`patrol()` reached waypoint number `amount`, counted from 1.",
-    "amount",
-    Type.NUMBER,
-)
+    "waypoint", "`patrol()` reached waypoint number `amount`, counted from 1.",
+    "amount", Type.NUMBER,
+)  # fmt: skip
 TASK_FAILED = _event(
-    "task_failed",
-    "One of its tasks failed. `text` is the reason.",
-    "source text",
-    Type.REASON,
-    "both",
-)
-TIMER = _event("timer", "One of its timers ran out.", "", Type.TIMER, "both")
+    "task_failed", "One of its rules' actions failed. `text` is the reason.",
+    "source text", Type.REASON, _ANYONE,
+)  # fmt: skip
+TIMER = _event("timer", "One of its timers ran out.", "", Type.TIMER, _ANYONE)
 SIGNAL = _event(
-    "signal", "`source` sent that signal, with `amount`.", "source amount", Type.SIGNAL, "both"
+    "signal", "`source` sent that signal, with `amount`.", "source amount", Type.SIGNAL, _ANYONE
 )
-HEARD = _event("heard", "`source` said, shouted or whispered `text`.", "source text", where="both")
+HEARD = _event("heard", "`source` said, shouted or whispered `text`.", "source text", where=_ANYONE)
 INVITED = _event("invited", "`source` invited it to a party.")
-RECEIVED = _event("received", "`source` gave it `amount` of an item.", "source amount", Type.ITEM)
+RECEIVED = _event(
+    "received", "`source` gave it `amount` of `item`.", "source amount item", Type.ITEM
+)
+INTERACT = _event("interact", "`source` has come up to it, and used `interact`.", where=_BODIES)
+TAKEN = _event(
+    "taken", "`source` picked up `amount` of `item`.", "source amount item", Type.ITEM, "triggers"
+)
+DIED = _event(
+    "died", "`attacker` killed `source`. A player's rules hear only of its own death.",
+    "source attacker", Type.KIND, _OF_PLAYERS,
+)  # fmt: skip
 ENTERED = _event(
-    "entered", "A player, `source`, came into a region.", "source", Type.REGION, "triggers"
+    "entered", "A player, `source`, came into a region.", "source", Type.REGION, _OF_PLAYERS
 )
 LEFT = _event(
-    "left", "A player, `source`, left a region or died in it.", "source", Type.REGION, "triggers"
+    "left", "A player, `source`, left a region or died in it.", "source", Type.REGION, _OF_PLAYERS
 )
-DIED = _event("died", "`attacker` killed `source`.", "source attacker", Type.KIND, "triggers")
-TAKEN = _event(
-    "taken", "`source` picked up `amount` of an item.", "source amount", Type.ITEM, "triggers"
-)
+JOINED = _event("joined", "A player, `source`, came into the game.", where=_OF_PLAYERS)
+LEFT_GAME = _event("left_game", "A player, `source`, is leaving the game.", where=_OF_PLAYERS)
+REVIVED = _event("revived", "A player, `source`, came back to life.", where=_OF_PLAYERS)
+KILLED = _event(
+    "killed", "A player, `source`, has credit for the death of `victim`.",
+    "source victim", Type.KIND, _OF_PLAYERS,
+)  # fmt: skip
+GOT_ITEM = _event(
+    "got_item", "A player, `source`, came by `amount` of `item`, in any way.",
+    "source amount item", Type.ITEM, _OF_PLAYERS,
+)  # fmt: skip
 
 OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
 OF_TALK = HEARD | INVITED | RECEIVED  # what a player can raise at will

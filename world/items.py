@@ -1,53 +1,126 @@
 """Inventories: a few stacks for each entity. A stack whose count is 0 is a free slot.
 
-Items move only by `transfer`. Whatever else comes or goes is entered in the zone's ledgers, so that
-a checker can hold that none is copied or lost.
+An *item* here is a name, or the handle of one of `world.singles`. Items leave a holder only by
+`take_out`, and reach one only by `put_in`. Whatever is made or destroyed on the way is entered in
+the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
 from world.catalog import NONE, Item, find_named
 from world.chance import draw
 from world.compiled import compiled, kernel
 from world.entities import kind_of
-from world.journal import What, tell_player
+from world.events import GOT_ITEM
+from world.journal import Changed, note_change
+from world.singles import (
+    chain_single,
+    count_singles,
+    free_single,
+    name_of,
+    new_single,
+    newest_of,
+    older_than,
+    room_for_singles,
+    single_at,
+    single_meant,
+    unchain_single,
+    worn_in,
+)
+from world.stats import refresh_stats
+from world.tidings import add_tiding
+from world.values import FIRST_ID, MAX_NUMBER, MAX_SINGLES_HELD
 from world.zone import Zone
 
-
-@compiled
-def item_named(zone: Zone, name: int) -> Item:
-    """Of an item that something holds."""
-    return zone.catalog.items[find_named(zone.catalog.items, name)]
+NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
 
 
 @compiled
+def item_named(zone: Zone, item: int) -> Item:
+    """Of an item that exists."""
+    return zone.catalog.items[find_named(zone.catalog.items, name_of(zone, item))]
+
+
+@kernel
 def count_of(zone: Zone, row: int, item: int) -> int:
+    if item < FIRST_ID:
+        return single_at(zone, item) != NONE and zone.singles[single_at(zone, item)].holder == row
     slot = _slot_for(zone, row, item)
     return 0 if slot == NONE else zone.stacks[slot, row].count
 
 
-@compiled
-def can_hold(zone: Zone, row: int, item: int) -> bool:
-    return _slot_for(zone, row, item) != NONE
+@kernel
+def can_hold(zone: Zone, row: int, item: int, count: int) -> bool:
+    slot = _slot_for(zone, row, name_of(zone, item))
+    if slot == NONE or zone.stacks[slot, row].count + count > MAX_NUMBER:
+        return False
+    return not item_named(zone, item).single or count_singles(zone, row) + count <= MAX_SINGLES_HELD
 
 
-@compiled
+@kernel
 def transfer(zone: Zone, giver: int, taker: int, item: int, count: int) -> None:
     """The giver has that many, and the taker can hold them."""
-    _add(zone, giver, item, -count)
-    _add(zone, taker, item, count)
+    name = name_of(zone, item)
+    put_in(zone, taker, name, count, take_out(zone, giver, item, count))
 
 
-@kernel
-def make_items(zone: Zone, row: int, item: int, count: int) -> None:
-    """None is made for one who cannot hold it."""
-    if can_hold(zone, row, item):
-        zone.ledgers[find_named(zone.catalog.items, item)].made += count
-        _add(zone, row, item, count)
+@compiled
+def make_items(zone: Zone, row: int, name: int, count: int) -> None:
+    """None is made for one who cannot hold them."""
+    fits = not item_named(zone, name).single or count <= room_for_singles(zone)
+    if fits and can_hold(zone, row, name, count):
+        transfer(zone, NOWHERE, row, name, count)
+    else:
+        zone.counters.items_not_made += count
 
 
-@kernel
+@compiled
 def destroy_items(zone: Zone, row: int, item: int, count: int) -> None:
-    zone.ledgers[find_named(zone.catalog.items, item)].gone += count
-    _add(zone, row, item, -count)
+    transfer(zone, row, NOWHERE, item, count)
+
+
+@kernel
+def take_out(zone: Zone, giver: int, item: int, count: int) -> int:
+    """Returns the singles among them, as the link to a chain of their own."""
+    name, chain, was_worn = name_of(zone, item), 0, False
+    for _ in range(count if item_named(zone, name).single else 0):
+        index = new_single(zone, name) if giver == NOWHERE else single_meant(zone, giver, item)
+        if giver != NOWHERE:
+            was_worn |= zone.singles[index].worn_in != 0
+            unchain_single(zone, index)
+        zone.singles[index].older, chain = chain, index + 1
+    if giver == NOWHERE:
+        zone.ledgers[find_named(zone.catalog.items, name)].made += count
+    elif count:
+        _add(zone, giver, name, -count)
+    if was_worn:
+        refresh_stats(zone, giver)
+    return chain
+
+
+@kernel
+def put_in(zone: Zone, taker: int, name: int, count: int, chain: int) -> None:
+    while chain:
+        index, chain = chain - 1, zone.singles[chain - 1].older
+        if taker == NOWHERE:
+            free_single(zone, index)
+        else:
+            chain_single(zone, taker, index)
+    if taker == NOWHERE:
+        zone.ledgers[find_named(zone.catalog.items, name)].gone += count
+    elif count:
+        _add(zone, taker, name, count)
+        if zone.entities[taker].id:
+            add_tiding(zone, taker, GOT_ITEM, name, float(count))
+
+
+@kernel
+def wear(zone: Zone, row: int, index: int, is_on: bool) -> None:
+    """Put on one of its singles, in place of whatever is in that slot; or take it off."""
+    slot = item_named(zone, zone.singles[index].name).slot
+    if is_on and worn_in(zone, row, slot) != NONE:
+        zone.singles[worn_in(zone, row, slot)].worn_in = 0
+    zone.singles[index].worn_in = slot if is_on else 0
+    refresh_stats(zone, row)
+    note_change(zone, row, Changed.ITEMS)
 
 
 @compiled
@@ -55,12 +128,17 @@ def give_belongings(zone: Zone, row: int) -> None:
     """What its kind starts with."""
     kind = kind_of(zone, row)
     for index in range(kind.first_item, kind.first_item + kind.item_count):
-        stack = zone.catalog.belongings[index]
-        make_items(zone, row, stack.name, stack.count)
+        belonging, newest = zone.catalog.belongings[index], newest_of(zone, row)
+        make_items(zone, row, belonging.name, belonging.count)
+        if belonging.worn and newest_of(zone, row) != newest:
+            zone.singles[newest_of(zone, row)].worn_in = item_named(zone, belonging.name).slot
 
 
-@compiled
+@kernel
 def destroy_belongings(zone: Zone, row: int) -> None:
+    index = newest_of(zone, row)
+    while index != NONE:  # so that a body which is going has no stats worked out for it
+        zone.singles[index].worn_in, index = 0, older_than(zone, index)
     for slot in range(len(zone.stacks)):
         stack = zone.stacks[slot, row]
         if stack.count:
@@ -77,21 +155,20 @@ def give_loot(zone: Zone, victim: int, killer: int) -> None:
 
 
 @compiled
-def _add(zone: Zone, row: int, item: int, count: int) -> None:
-    stack = zone.stacks[_slot_for(zone, row, item), row]
-    stack.name = item
+def _add(zone: Zone, row: int, name: int, count: int) -> None:
+    stack = zone.stacks[_slot_for(zone, row, name), row]
+    stack.name = name
     stack.count += count
-    if zone.entities[row].id:  # a newcomer is told with its first view
-        tell_player(zone, What.ITEMS_CHANGED, row, 0, 0)
+    note_change(zone, row, Changed.ITEMS)
 
 
 @compiled
-def _slot_for(zone: Zone, row: int, item: int) -> int:
+def _slot_for(zone: Zone, row: int, name: int) -> int:
     """The item's stack, or else a free slot, or else NONE."""
     free = NONE
     for slot in range(len(zone.stacks) - 1, -1, -1):
         if zone.stacks[slot, row].count == 0:
             free = slot
-        elif zone.stacks[slot, row].name == item:
+        elif zone.stacks[slot, row].name == name:
             return slot
     return free

@@ -21,10 +21,19 @@ class What(IntEnum):
     WHISPERED = auto()  # other: the hearer
     CUE = auto()
     # For the subject, who is a player.
-    TASK_FAILED = auto()  # other: the outcome; choice: the action
-    ITEMS_CHANGED = auto()
+    TASK_FAILED = auto()  # other: the outcome; choice: the action; amount: its origin
     INVITED = auto()  # other: the inviter; choice: its name
-    PARTY_CHANGED = auto()
+    TRADE_OFFERED = auto()  # likewise
+    MESSAGE = auto()  # choice: its name and fields, as JSON
+
+
+class Changed(IntEnum):
+    """Something of a player's that its client is told whole. Each is a bit."""
+
+    ITEMS = 1
+    PARTY = 2
+    TALK = 4
+    TRADE = 8
 
 
 @compiled
@@ -57,3 +66,9 @@ def tell_player(zone: Zone, what: What, row: int, other: int, choice: int) -> No
     """Mobs have no client."""
     if zone.entities[row].role == Role.PLAYER:
         record(zone, what, row, other, choice, 0.0)
+
+
+@compiled
+def note_change(zone: Zone, row: int, what: Changed) -> None:
+    if zone.entities[row].role == Role.PLAYER:
+        zone.journal.changes[row] |= what.value

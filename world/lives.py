@@ -11,11 +11,13 @@ from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
 from world.events import OF_A_FIGHT, drop_events
 from world.items import destroy_belongings, give_belongings
 from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS, delist, enlist
-from world.memory import clear_timers, clear_variables
+from world.memory import clear_timers
 from world.parties import leave_party
 from world.roles import Role
+from world.stats import refresh_stats
 from world.tasks import clear_tasks
 from world.threat import clear_threat
+from world.variables import clear_variables
 from world.zone import Zone
 
 
@@ -36,8 +38,8 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     if berth == NONE:
         enlist(zone, _list_of(zone, row), row)
     zone.counters.mobs += entity.role == Role.MOB
-    give_belongings(zone, row)
     clear_variables(zone, row, True)
+    give_belongings(zone, row)
     begin_life(zone, row)
     if entity.role == Role.MOB or entity.role == Role.PILE:
         entity.id = 2 * entity.handle
@@ -48,8 +50,9 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
 def begin_life(zone: Zone, row: int) -> None:
     entity, kind, fighter = zone.entities[row], kind_of(zone, row), zone.fighters[row]
     renew_handle(zone, row)
-    entity.health = entity.max_health = kind.health
-    entity.speed, entity.draws, fighter.power, fighter.can_eat_at = kind.speed, 0, 1.0, 0
+    entity.speed, entity.draws, fighter.can_eat_at = kind.speed, 0, 0
+    refresh_stats(zone, row)
+    entity.health = entity.max_health
     entity.fought_at = fighter.struck_at = -NEVER
     for slot in range(len(zone.ready_at)):
         zone.ready_at[slot, row] = 0
@@ -112,7 +115,9 @@ def reset(zone: Zone, row: int) -> None:
     clear_threat(zone, row)
     drop_events(zone, row, OF_A_FIGHT, 0)
     clear_effects(zone, row)
-    clear_variables(zone, row, False)
+    if not is_player(zone, row):
+        clear_variables(zone, row, False)
+        refresh_stats(zone, row)
     clear_timers(zone, row)
     dismiss_summons(zone, row)
 
@@ -149,5 +154,5 @@ def _stop_thinking(zone: Zone, row: int) -> None:
     mind = zone.minds[row]
     mind.state, mind.listens, mind.event_count, mind.spent_rules = NONE, 0, 0, 0
     clear_threat(zone, row)
-    zone.think_at[row] = NEVER
+    zone.think_at[row], zone.ties[row].enemy_count = NEVER, 0
     zone.act_at[row] = NEVER

@@ -1,8 +1,8 @@
-"""What an entity remembers: variables, timers and facts. Each is found by its name's id."""
+"""What an entity remembers: timers and facts. Each is found by its name's id."""
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, kind_of, row_of
+from world.entities import NOBODY, row_of
 from world.events import (
     TIMER,
     drop_events,
@@ -14,24 +14,6 @@ from world.events import (
 )
 from world.legs import MOMENT
 from world.zone import Zone
-
-
-@compiled
-def variable_slot(zone: Zone, row: int, name: int) -> int:
-    kind = kind_of(zone, row)
-    for slot in range(kind.variable_count):
-        if zone.catalog.variables[kind.first_variable + slot].name == name:
-            return slot
-    return NONE
-
-
-@compiled
-def clear_variables(zone: Zone, row: int, even_kept: bool) -> None:
-    kind = kind_of(zone, row)
-    for slot in range(kind.variable_count):
-        variable = zone.catalog.variables[kind.first_variable + slot]
-        if even_kept or not variable.keep:
-            zone.variables[slot, row] = variable.default
 
 
 @compiled

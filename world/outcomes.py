@@ -1,8 +1,10 @@
 """How a task stands, and why one fails or a command is refused."""
 
 from enum import IntEnum, auto
+from typing import NamedTuple
 
-from world.values import id_of
+from world.compiled import compiled
+from world.values import FIRST_ID, id_of
 
 
 class Outcome(IntEnum):
@@ -33,10 +35,35 @@ class Outcome(IntEnum):
     IN_PARTY = auto()
     NO_STATE = auto()
     SCRIPT_ERROR = auto()
+    CANNOT_PAY = auto()
+    NOT_WEARABLE = auto()
+    BAD_COUNT = auto()
+    NOT_ALLOWED = auto()
+    NO_CONVERSATION = auto()
+    NO_CHOICE = auto()
+    NO_TRADE = auto()
+    TOO_FAR = auto()
+    OFFER_FULL = auto()
+    CHANGED = auto()
+    # Any number from FIRST_ID up is the id of one of the world's own reasons.
 
     @property
     def reason(self) -> str:
         return "unreachable" if self is Outcome.GAVE_UP else self.name.lower()
+
+    @property
+    def text(self) -> str:
+        return EXPLANATIONS[Outcome.UNREACHABLE if self is Outcome.GAVE_UP else self]
+
+
+class Objection(NamedTuple):
+    """A refusal that is no `Outcome`: one of the world's own, or of a command's arguments."""
+
+    reason: str
+    text: str
+
+
+Refusal = Outcome | Objection
 
 
 EXPLANATIONS = {
@@ -54,7 +81,7 @@ EXPLANATIONS = {
     Outcome.TOO_MANY_TASKS: "your task list is full",
     Outcome.INTERRUPTED: "the cast was interrupted, or its target got away",
     Outcome.STUNNED: "you are stunned",
-    Outcome.HANDS_FULL: "the one who would get it can hold no further kind of item",
+    Outcome.HANDS_FULL: "the one who would get it can hold no more",
     Outcome.NO_ROOM: "the zone has no room for another",
     Outcome.NOT_INVITED: "you have no such invitation",
     Outcome.NO_PARTY: "you are in no party",
@@ -62,6 +89,22 @@ EXPLANATIONS = {
     Outcome.IN_PARTY: "that one is already in your party",
     Outcome.NO_STATE: "the brain has no such state",
     Outcome.SCRIPT_ERROR: "a script raised an exception",
+    Outcome.CANNOT_PAY: "you cannot pay the ability's cost",
+    Outcome.NOT_WEARABLE: "that item is no equipment",
+    Outcome.BAD_COUNT: "a count in the exchange is negative or unknown",
+    Outcome.NOT_ALLOWED: "you cannot do that now",
+    Outcome.NO_CONVERSATION: "you are talking to nobody",
+    Outcome.NO_CHOICE: "there is no such choice, or no longer",
+    Outcome.NO_TRADE: "you have no trade that the other has taken up",
+    Outcome.TOO_FAR: "that one is too far away",
+    Outcome.OFFER_FULL: "your offer can hold no more",
+    Outcome.CHANGED: "the page or the offers have changed since you saw them",
 }
 
-REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)
+_REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)
+
+
+@compiled
+def reason_of(outcome: int) -> int:
+    """The id of its name."""
+    return outcome if outcome >= FIRST_ID else _REASON_IDS[outcome]

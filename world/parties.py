@@ -4,7 +4,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player
 from world.events import wake_brain
-from world.journal import What, tell_player
+from world.journal import Changed, note_change
 from world.zone import Zone
 
 MAX_MEMBERS = 40
@@ -100,6 +100,6 @@ def _settle(zone: Zone, first: int, leader: int) -> None:
     member = first
     for _ in range(party_size(zone, first)):
         zone.ties[member].leader = leader
-        tell_player(zone, What.PARTY_CHANGED, member, 0, 0)
+        note_change(zone, member, Changed.PARTY)
         wake_brain(zone, member)
         member = zone.ties[member].next_member

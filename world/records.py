@@ -14,6 +14,11 @@ class Clock(Row):
     free_count: int
     fallen_count: int
     newborn_count: int
+    tiding_count: int
+    singles_made: int
+    singles_used: int  # as `rows_used`
+    singles_held: int
+    first_free_single: int  # a link; see `world.singles`
 
 
 class Counters(Row):
@@ -31,6 +36,7 @@ class Counters(Row):
     groups_capped: int
     facts_dropped: int
     script_errors: int
+    items_not_made: int
 
 
 class Entity(Row):
@@ -99,6 +105,8 @@ class Ties(Row):
     leader: int  # a row, or NONE outside a party
     next_member: int  # a row; a party is a ring
     regions: int  # a bit for each that a player is in
+    newest_single: int  # a link; see `world.singles`
+    enemy_count: int  # of a mob that judges its enemies; see `ai.stances`
 
 
 class Invitation(Row):
@@ -166,7 +174,8 @@ class Task(Row):
     started: bool
     since: float  # when it last started
     elapsed: float  # ticks spent on it before it was pushed aside
-    source: int  # these two are of the event that its rule fired on
+    source: int  # these three are of the event that its rule fired on
+    which: int
     detail: float
     # The action's arguments:
     subject: int
@@ -244,3 +253,46 @@ class Ledger(Row):
 
     made: int
     gone: int
+
+
+class Single(Row):
+    """One item with an identity."""
+
+    serial: int  # what clients call it; 0 in a free row
+    name: int
+    holder: int  # a row
+    older: int  # a link to the holder's next, or to the next free row
+    worn_in: int  # a slot's name, or 0
+
+
+class Tiding(Row):
+    """Something about a player that rules have yet to hear of. See `world.tidings`."""
+
+    event: int
+    which: int
+    player: int  # a handle
+    detail: float
+
+
+class Conversation(Row):
+    speaker: int  # a handle; nobody if there is none
+    player: int  # the handle that the player had when it began
+    page: int
+    turn: int  # counts the pages shown, so that a late pick cannot fall on the next one
+    text: int
+    shown_count: int
+
+
+class Shown(Row):
+    """A reply that a player can pick."""
+
+    reply: int  # its place on the page
+    text: int
+
+
+class Trade(Row):
+    partner: int  # a handle; nobody if there is none
+    player: int  # as for a conversation
+    revision: int  # rises with each change to either side's offer
+    confirmed: bool
+    offer_count: int

@@ -1,5 +1,6 @@
 """Who is on whose side."""
 
+from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import kind_of, last_handle
 from world.parties import share_a_party
@@ -11,7 +12,9 @@ def are_friends(zone: Zone, row: int, other: int) -> bool:
     """Friends cannot hurt each other. A faction's members are, unless it is its own enemy."""
     kind = kind_of(zone, row)
     of_one_faction = kind.faction & kind_of(zone, other).faction & ~kind.enemies != 0
-    return row == other or of_one_faction or _are_bonded(zone, row, other)
+    if of_one_faction and zone.catalog.settings.has_stances:
+        of_one_faction = not (_has_judged(zone, row, other) or _has_judged(zone, other, row))
+    return row == other or of_one_faction or are_bonded(zone, row, other)
 
 
 @compiled
@@ -19,17 +22,33 @@ def are_allies(zone: Zone, row: int, other: int) -> bool:
     """Friends, and mobs of one kind that has no faction. Nobody is its own ally."""
     kind, others_kind = kind_of(zone, row), kind_of(zone, other)
     alike = not kind.faction and not others_kind.faction and kind.name == others_kind.name
+    alike = alike and not (_has_judged(zone, row, other) or _has_judged(zone, other, row))
     return row != other and (alike or are_friends(zone, row, other))
 
 
 @compiled
 def is_enemy(zone: Zone, row: int, other: int) -> bool:
-    hated = kind_of(zone, other).faction & kind_of(zone, row).enemies != 0
-    return hated and row != other and not _are_bonded(zone, row, other)
+    judges = kind_of(zone, row).stance != NONE
+    hated = _has_judged(zone, row, other) if judges else is_of_hated_faction(zone, row, other)
+    return hated and row != other and not are_bonded(zone, row, other)
 
 
 @compiled
-def _are_bonded(zone: Zone, row: int, other: int) -> bool:
+def is_of_hated_faction(zone: Zone, row: int, other: int) -> bool:
+    return kind_of(zone, other).faction & kind_of(zone, row).enemies != 0
+
+
+@compiled
+def _has_judged(zone: Zone, row: int, other: int) -> bool:
+    """To be an enemy, by its kind's conditions. See `ai.stances`."""
+    for slot in range(zone.ties[row].enemy_count):
+        if zone.enemies[slot, row] == zone.entities[other].handle:
+            return True
+    return False
+
+
+@compiled
+def are_bonded(zone: Zone, row: int, other: int) -> bool:
     """By a party, as summoner and summon, or as summons of one summoner."""
     if not (zone.entities[row].bonded and zone.entities[other].bonded):
         return False

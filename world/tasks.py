@@ -42,7 +42,7 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     task.action, task.rule, task.step = action, rule, NONE
     task.bound, task.started, task.elapsed = True, False, 0.0
     task.subject = task.source = NOBODY
-    task.detail, task.choice = 0.0, 0
+    task.detail, task.which, task.choice = 0.0, 0, 0
     return task
 
 

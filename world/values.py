@@ -2,6 +2,7 @@
 
 A truth is 0 or 1, and an entity is a handle. A text or a name is its *id*, a hash of its letters.
 So equal texts are equal numbers, and a stored name means the same after a world has been edited.
+An item is the id of its name or, below all ids, the handle of one single item.
 """
 
 import hashlib
@@ -13,6 +14,9 @@ MAX_NUMBER = 1e15  # that a variable holds
 MAX_AMOUNT = 1_000_000_000  # in a file, or as an action's argument
 MAX_TEXT_CHARS = 500
 MAX_STACKS = 64  # different items that one body holds
+MAX_SINGLES_HELD = 128
+MAX_ARGUMENTS = 8  # of a world's command
+MAX_REPLIES = 16  # on a page of a dialogue
 
 
 class Type(Enum):
@@ -34,6 +38,8 @@ class Type(Enum):
     SIGNAL = "a signal's name"
     CUE = "a cue's name"
     REASON = "a reason for failing"
+    DIALOGUE = "a dialogue"
+    SLOT = "an equipment slot"
     FACT = "a fact"
     VARIABLE = "a variable"
 
@@ -58,3 +64,8 @@ def can_be_said(character: str) -> bool:
 def id_of(text: str) -> int:
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
     return FIRST_ID + int.from_bytes(digest) % FIRST_ID
+
+
+def number_for(value: float | str) -> float:
+    """Of a number, a truth, a text or a name."""
+    return id_of(value) if isinstance(value, str) else float(value)

@@ -11,8 +11,8 @@ import numpy as np
 from world import records
 from world.catalog import NEVER, Catalog, Stack, Waypoint
 from world.cells import Cells, cells_over
-from world.compiled import Int32, Row, Slots, Table, Tables, new_row, new_slots, new_table
-from world.values import MAX_STACKS
+from world.compiled import Byte, Int32, Row, Slots, Table, Tables, new_row, new_slots, new_table
+from world.values import MAX_REPLIES, MAX_STACKS
 
 MAX_TASKS = 16
 MAX_THREATS = 16
@@ -20,6 +20,9 @@ MAX_EVENTS = 8
 MAX_EFFECTS = 8  # on one body
 MAX_FACTS = 128
 MAX_INVITATIONS = 4
+MAX_ENEMIES = 32  # that a mob has judged to be so
+MAX_OFFERED = 8  # by each side of a trade
+TIDINGS_PER_PLAYER = 16
 MAX_SWITCHES_KEPT = 8
 MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
 MAX_GATHERINGS = 8  # within each other; see `world.neighbours`
@@ -70,6 +73,7 @@ class Journal(Tables):
 
     tally: Tally
     happenings: Table[Happening]
+    changes: Table[Byte]  # by row
 
 
 class Zone(Tables):
@@ -95,11 +99,22 @@ class Zone(Tables):
     ready_at: Slots[int]  # for each of the kind's abilities
     afflictions: Slots[records.Affliction]
     invitations: Slots[records.Invitation]
-    variables: Slots[float]  # in the kind's order
+    variables: Slots[float]  # in the kind's order; a stat's is its value, with its modifiers
+    bases: Slots[float]  # of the stats among those
+    enemies: Slots[int]  # handles
     timers: Slots[records.Timer]
     facts: Slots[records.Fact]
     came_from: Slots[Int32]  # for each level of states, where the mob was before it entered that
     switches: Slots[records.Switch]  # a ring
+    # Only players have these.
+    arguments: Slots[float]  # of the world's command whose tasks it has
+    conversations: Slots[records.Conversation]  # one, if the world has dialogues
+    replies: Slots[records.Shown]
+    trades: Table[records.Trade]
+    offers: Slots[Stack]
+    tidings: Table[records.Tiding]
+    singles: Table[records.Single]
+    properties: Slots[float]  # [in the item's order, single]
     free_rows: Table[int]
     lists: Slots[int]  # [list, place]
     list_lengths: Table[int]
@@ -122,6 +137,7 @@ class Room(NamedTuple):
     players: int
     slots: dict[str, int]  # at least this many for each entity, by table
     rows: int = 0  # at least
+    singles: int = 0  # at least
 
 
 def empty_zone(
@@ -133,6 +149,7 @@ def empty_zone(
     berths["spawn"] = np.repeat(np.arange(len(counts)), counts)
     others = room.players + settings.max_summons + settings.max_drops + settings.director_count
     rows = max(len(berths) + int(others), room.rows)
+    singles = max(int(settings.max_singles), room.singles)
     alarm_at = new_table(float, rows)
     alarm_at[:] = NEVER
     return {
@@ -150,6 +167,12 @@ def empty_zone(
         "act_at": new_table(float, rows),
         "alarm_at": alarm_at,
         **_empty_slots(catalog, room, rows),
+        "trades": new_table(records.Trade, rows),
+        "tidings": new_table(records.Tiding, TIDINGS_PER_PLAYER * (room.players + 256)),
+        "singles": new_table(records.Single, singles),
+        "properties": new_slots(
+            float, int(catalog.items["property_count"].max(initial=0)), singles
+        ),
         "free_rows": new_table(int, rows),
         "lists": new_slots(int, LISTS, rows),
         "list_lengths": new_table(int, LISTS),
@@ -163,22 +186,31 @@ def empty_zone(
         "catalog": catalog,
         "grid": _empty_grid(bounds, rows),
         "journal": Journal(
-            tally=new_row(Tally), happenings=new_table(Happening, HAPPENINGS_PER_ROW * (rows + 64))
+            tally=new_row(Tally),
+            happenings=new_table(Happening, HAPPENINGS_PER_ROW * (rows + 64)),
+            changes=new_table(Byte, rows),
         ),
     }
 
 
 def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
+    kinds = catalog.kinds
     depths: dict[str, tuple[Any, int]] = {
         "tasks": (records.Task, MAX_TASKS + 1),  # and a walk home that the engine adds
         "waypoints": (Waypoint, MAX_WAYPOINTS),
         "threats": (records.Threat, MAX_THREATS),
         "events": (records.Notice, MAX_EVENTS),
         "stacks": (Stack, min(len(catalog.items), MAX_STACKS)),
-        "ready_at": (int, catalog.kinds["ability_count"].max()),
+        "ready_at": (int, kinds["ability_count"].max()),
         "afflictions": (records.Affliction, min(len(catalog.effects), MAX_EFFECTS)),
         "invitations": (records.Invitation, MAX_INVITATIONS),
-        "variables": (float, catalog.kinds["variable_count"].max()),
+        "variables": (float, kinds["variable_count"].max()),
+        "bases": (float, (kinds["variable_count"] * (kinds["stat_count"] > 0)).max()),
+        "enemies": (int, MAX_ENEMIES * catalog.settings.has_stances),
+        "arguments": (float, 0),
+        "conversations": (records.Conversation, 0),
+        "replies": (records.Shown, MAX_REPLIES * room.slots.get("conversations", 0)),
+        "offers": (Stack, MAX_OFFERED * (len(catalog.items) > 0)),
         "timers": (records.Timer, 0),
         "facts": (records.Fact, 0),
         "came_from": (Int32, 0),

@@ -17,6 +17,7 @@ from world.lives import expire_at, fall, take_row
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
+from world.singles import name_of
 from world.tasks import has_lasted
 from world.values import Type
 
@@ -58,7 +59,11 @@ def can_give(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         return Outcome.NO_TARGET
     if not _has_enough(zone, row, task):
         return Outcome.NO_ITEM
-    return Outcome.RUNNING if can_hold(zone, taker, task.choice) else Outcome.HANDS_FULL
+    return (
+        Outcome.RUNNING
+        if can_hold(zone, taker, task.choice, int(task.amount))
+        else Outcome.HANDS_FULL
+    )
 
 
 @action(Trait.BODILY, can_give, to=Type.ENTITY, item=Type.ITEM, count=(Type.AMOUNT, "1"))
@@ -69,9 +74,8 @@ def give(zone: ThinkingZone, row: int, task: Task) -> int:
         outcome = close_in(zone, row, taker, HANDING_GAP)
     if outcome == Outcome.DONE:
         transfer(zone, row, taker, task.choice, int(task.amount))
-        offer(
-            zone, taker, RECEIVED, task.choice, zone.entities[row].handle, float(int(task.amount))
-        )
+        name = name_of(zone, task.choice)
+        offer(zone, taker, RECEIVED, name, zone.entities[row].handle, float(int(task.amount)))
     return outcome
 
 
@@ -100,8 +104,8 @@ def can_pick_up(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     pile = subject_row(zone, row, task.subject)
     if pile == NONE or zone.entities[pile].role != Role.PILE or out_of_view(zone, row, pile):
         return Outcome.NO_TARGET
-    name = zone.stacks[0, pile].name
-    has_room = can_hold(zone, row, name) or item_named(zone, name).eaten_on_pickup
+    name, count = zone.stacks[0, pile].name, zone.stacks[0, pile].count
+    has_room = can_hold(zone, row, name, count) or item_named(zone, name).eaten_on_pickup
     return Outcome.RUNNING if has_room else Outcome.HANDS_FULL
 
 

@@ -1,6 +1,19 @@
 """Every action, by name and by number."""
 
-from ai.actions import affecting, banding, carrying, fighting, minding, moving, speaking, summoning
+from ai.actions import (
+    addressing,
+    affecting,
+    banding,
+    carrying,
+    dealing,
+    fighting,
+    minding,
+    moving,
+    speaking,
+    steering,
+    summoning,
+    trading,
+)
 from ai.vocabulary import declared_in
 from ai.zone import ThinkingZone
 from world.catalog import indexes
@@ -14,7 +27,10 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-ACTIONS = declared_in(affecting, banding, carrying, fighting, minding, moving, speaking, summoning)
+ACTIONS = declared_in(
+    *(addressing, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
+    *(steering, summoning, trading),
+)
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
 GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]

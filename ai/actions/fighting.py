@@ -2,6 +2,7 @@
 
 from ai.abilities import go_on_casting, use_ability
 from ai.chasing import chase, out_of_view
+from ai.costs import affordable
 from ai.navigation.locating import TOLERANCE
 from ai.perception import nothing_between
 from ai.reach import (
@@ -51,7 +52,8 @@ def attack(zone: ThinkingZone, row: int, task: Task) -> int:
     victim = subject_row(zone, row, task.subject)
     if victim == NONE:
         return Outcome.DONE.value
-    outcome = _engage(zone, row, task, victim, kind_of(zone, row).weapons & task.choice)
+    weapons = kind_of(zone, row).weapons & task.choice
+    outcome = _engage(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
     return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
 
 
@@ -66,7 +68,9 @@ def can_cast(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     ability = ability_in(zone, row, slot)
     if not (ability.helpful or ability.around_self) and are_friends(zone, row, other):
         return Outcome.FRIENDLY
-    return Outcome.COOLDOWN if zone.clock.tick < zone.ready_at[slot, row] else Outcome.RUNNING
+    if zone.clock.tick < zone.ready_at[slot, row]:
+        return Outcome.COOLDOWN
+    return Outcome.RUNNING if affordable(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 
 
 @action(Trait.BODILY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
@@ -80,6 +84,8 @@ def cast(zone: ThinkingZone, row: int, task: Task) -> int:
     other = _recipient(zone, row, task, slot)
     if other == NONE:
         return Outcome.NO_TARGET.value
+    if not affordable(zone, row, 1 << slot):
+        return Outcome.CANNOT_PAY.value
     outcome = _engage(zone, row, task, other, 1 << slot)
     task.amount = zone.agendas[row].casting
     return outcome
@@ -136,7 +142,8 @@ def _first_usable(zone: ThinkingZone, row: int, other: int, abilities: int, gap:
     if zone.fighters[row].struck_at != tick and not zone.entities[other].evading:
         for slot in range(kind_of(zone, row).ability_count):
             is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
-            if is_ready and gap <= ability_in(zone, row, slot).range:
+            is_usable = is_ready and gap <= ability_in(zone, row, slot).range
+            if is_usable and affordable(zone, row, 1 << slot):
                 return slot
     return NONE
 

@@ -1,7 +1,5 @@
 """Actions on the mob's own mind: its state, its task list and what it remembers."""
 
-import math
-
 from ai.subjects import handle_for
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
@@ -9,11 +7,13 @@ from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import remains_of
 from world.events import wake_brain
-from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer, variable_slot
+from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer
 from world.outcomes import Outcome
 from world.records import Task
+from world.stats import finite, set_variable
 from world.tasks import ENGINE, has_lasted, remove_task
-from world.values import MAX_NUMBER, Type
+from world.values import Type
+from world.variables import variable_slot
 
 _ASSIGNMENT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.VARIABLE, "value": Type.NUMBER}
 _FACT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.FACT, "about": Type.NUMBER}
@@ -94,10 +94,8 @@ def has_variable(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
 def _set(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    holder, value, is_number = _holder(zone, row, task), task.amount, task.x
-    if is_number:
-        value = 0.0 if math.isnan(value) else min(max(value, -MAX_NUMBER), MAX_NUMBER)
-    zone.variables[variable_slot(zone, holder, task.choice), holder] = value
+    holder, value = _holder(zone, row, task), finite(task.amount) if task.x else task.amount
+    set_variable(zone, holder, variable_slot(zone, holder, task.choice), value)
     return Outcome.DONE
 
 

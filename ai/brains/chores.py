@@ -41,7 +41,7 @@ def _end_lapsed_tasks(zone: ThinkingZone, row: int) -> None:
     while slot < zone.agendas[row].task_count:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
-        thought.source, thought.detail = task.source, task.detail
+        thought.source, thought.which, thought.detail = task.source, task.which, task.detail
         if rule < 0 or not is_first or holds(zone, row, zone.program.rules[rule].holds_while):
             slot += 1
             continue

@@ -71,6 +71,7 @@ def finds_event(zone: ThinkingZone, row: int, rule: Rule) -> bool:
 def put_in_hand(zone: ThinkingZone, row: int, slot: int) -> None:
     thought, notice = zone.space.thought, zone.events[slot, row]
     thought.notice, thought.source, thought.detail = slot, notice.source, notice.detail
+    thought.which = notice.which
 
 
 @compiled

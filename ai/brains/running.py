@@ -13,7 +13,7 @@ from world.events import wake_brain
 from world.legs import MOMENT, now
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import ENGINE, add_task, remove_task
+from world.tasks import COMMAND, ENGINE, add_task, remove_task
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
 
@@ -74,7 +74,8 @@ def _perform(zone: ThinkingZone, row: int, task: Task) -> int:
 @compiled
 def _recall(zone: ThinkingZone, row: int, task: Task) -> None:
     begin_thought(zone.space, row)
-    zone.space.thought.source, zone.space.thought.detail = task.source, task.detail
+    thought = zone.space.thought
+    thought.source, thought.which, thought.detail = task.source, task.which, task.detail
 
 
 @kernel
@@ -102,7 +103,7 @@ def _conclude(
         return
     begin_thought(zone.space, row)
     note_failure(zone, row, rule, action, outcome)
-    if is_player(zone, row):
+    if is_player(zone, row) and rule == COMMAND:  # each of its commands stands alone
         return
     while agenda.task_count and _follows(zone, zone.tasks[0, row], rule, step):
         if zone.tasks[0, row].action == GOTO and is_stranded(zone, row, rule):

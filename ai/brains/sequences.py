@@ -16,7 +16,7 @@ from world.entities import NOBODY, is_player
 from world.events import TASK_FAILED, raise_event, wake_brain
 from world.journal import What, record
 from world.neighbours import scatter
-from world.outcomes import REASON_IDS, Outcome
+from world.outcomes import Outcome, reason_of
 from world.records import Task
 from world.tasks import COMMAND, ENTRY, add_task, has_room
 
@@ -38,7 +38,7 @@ def begin_sequence(zone: ThinkingZone, row: int, index: int, origin: int, slot: 
         if thought.eager and step.action == GOTO and origin >= 0:
             return int(value_of(zone, row, step.choice))
         if not (thought.eager and step.instant):
-            _queue_steps(zone, row, number, stop)
+            queue_steps(zone, row, number, stop)
             break
         outcome = do_step(zone, row, number)
         if zone.entities[row].handle != handle:
@@ -46,7 +46,7 @@ def begin_sequence(zone: ThinkingZone, row: int, index: int, origin: int, slot: 
         if outcome != Outcome.DONE:
             note_failure(zone, row, origin, step.action, outcome)
             if zone.program.steps[stop - 1].action == GOTO and is_stranded(zone, row, origin):
-                _queue_steps(zone, row, stop - 1, stop)
+                queue_steps(zone, row, stop - 1, stop)
             break
     return STAY
 
@@ -108,7 +108,7 @@ def bind(zone: ThinkingZone, row: int, task: Task) -> bool:
 
 
 @compiled
-def _queue_steps(zone: ThinkingZone, row: int, first: int, stop: int) -> None:
+def queue_steps(zone: ThinkingZone, row: int, first: int, stop: int) -> None:
     thought = zone.space.thought
     if not has_room(zone, row, stop - first):
         zone.counters.tasks_dropped += stop - first
@@ -127,7 +127,7 @@ def _queue(zone: ThinkingZone, row: int, action: int) -> Task:
     slot = min(thought.slot, zone.agendas[row].task_count)
     thought.slot, thought.eager = slot + 1, False
     task = add_task(zone, row, slot, action, thought.origin)
-    task.source, task.detail = thought.source, thought.detail
+    task.source, task.which, task.detail = thought.source, thought.which, thought.detail
     return task
 
 
@@ -149,12 +149,13 @@ def follow_order(zone: ThinkingZone, row: int) -> int:
 @kernel
 def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
     note(zone.space, row, Noted.FAILED, action, float(outcome))
-    if is_player(zone, row) or origin == COMMAND:
-        record(zone, What.TASK_FAILED, row, outcome, action, 0.0)
-    if not is_player(zone, row) and zone.entities[row].handle:
-        if origin >= 0:
+    is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].answers)
+    if is_ordered:
+        record(zone, What.TASK_FAILED, row, outcome, action, float(origin))
+    if zone.entities[row].handle and not (is_ordered and is_player(zone, row)):
+        if origin >= 0 and not is_player(zone, row):
             _rest_rule(zone, row, origin)
-        reason = REASON_IDS[outcome]
+        reason = reason_of(outcome)
         raise_event(zone, row, TASK_FAILED, reason, NOBODY, float(reason))
         wake_brain(zone, row)
 

@@ -28,7 +28,7 @@ def think(zone: ThinkingZone) -> None:
 @kernel
 def think_now(zone: ThinkingZone, row: int) -> None:
     entity, mind, tick = zone.entities[row], zone.minds[row], zone.clock.tick
-    if entity.stunned or not entity.handle:  # the end of a stun wakes it
+    if _is_senseless(zone, row):  # the end of a stun wakes it
         zone.think_at[row] = NEVER
         return
     zone.counters.thoughts += entity.role == Role.MOB
@@ -54,13 +54,20 @@ def think_now(zone: ThinkingZone, row: int) -> None:
         schedule_thought(zone, row, is_leashed)
 
 
+@compiled
+def _is_senseless(zone: ThinkingZone, row: int) -> bool:
+    """A player's rules are the game's and not its own, so no stun stops them."""
+    entity = zone.entities[row]
+    return not entity.handle or (entity.stunned and entity.role != Role.PLAYER)
+
+
 @inlined
 def _decide(zone: ThinkingZone, row: int) -> int:
     """After a change of state, the new state's rules follow."""
     for switches in range(MAX_SWITCHES):
         if zone.program.states[zone.minds[row].state].has_chores and zone.entities[row].handle:
             select_state(zone, row)
-        if not zone.entities[row].handle or zone.entities[row].stunned:
+        if _is_senseless(zone, row):
             return Pass.QUIET.value
         result = try_rules(zone, row, EVERY_RULE)
         if result != Pass.SWITCHED:

@@ -27,6 +27,7 @@ def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
     abilities = [
         world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
     ]
+    has_enemies = stats.enemies or getattr(stats, "hostile_to", None)
     if mention.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
         yield f"{name!r} is not among the `abilities` of {entry.name!r}"
     elif (
@@ -37,7 +38,7 @@ def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
         yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
     elif mention.type is None and word == "attack" and all(each.is_helpful for each in abilities):
         yield f"{entry.name!r} has no `abilities` to attack with"
-    elif mention.type is None and word == "on enemy_spotted" and not stats.enemies:
+    elif mention.type is None and word == "on enemy_spotted" and not has_enemies:
         yield f"{entry.name!r} has no `enemies` to spot"
     elif mention.type is None and word in _WALKS and not stats.speed:
         yield f"{entry.name!r} has a speed of 0, so it cannot {word}"

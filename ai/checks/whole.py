@@ -22,12 +22,14 @@ def compile_world(world: World, strict: bool = True) -> Compiler:
     scripts = load_scripts(world)
     compiler = Compiler(world, lexicon_of(world, scripts), Listing())
     brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
+    compiler.add_dialogues()
     checker = compiler.fork()  # so that no zone carries the brains that nobody has
     for entry in _unused_brains(world):
         checker.brain_of(entry)
     extended = {mob.extends for mob in world.spec.mobs.values()}
     for entry in world.bodies:
-        if brains[entry.keys] != NONE and entry.name not in extended and _is_whole(world, entry):
+        is_plain = entry.role is Role.MOB and entry.name not in extended
+        if brains[entry.keys] != NONE and is_plain and _is_whole(world, entry):
             check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].mentions, world)
     for stage in world.zones.values():
         _check_stage(checker, stage, None)
@@ -100,7 +102,7 @@ def _check_flow(checker: Compiler) -> None:
         [each for each in sources if not has_gap & set(each.brain.lineage)], scripts, findings
     )
     check_rules(listing, scripts, findings)
-    mentions = [each for source in sources for each in source.mentions]
+    mentions = [each for source in sources for each in source.mentions] + listing.mentions
     steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
     check_callings(
         mentions, " ".join(step.do or step.expect or "" for step in steps), scripts, findings

@@ -17,7 +17,6 @@ from ai.workspace import Noted
 from world.content.behaviour import Rule
 from world.content.sources import Sources
 from world.faults import Keys
-from world.outcomes import Outcome
 from world.values import Type
 
 MAX_DECISIONS = 20  # kept for each watched mob
@@ -153,7 +152,7 @@ class Watcher:
         listing = self.listing
         if what is Noted.FAILED:
             action = list(ACTIONS)[number].lstrip("_")
-            return Decision(self.time, f"{action} failed: {Outcome(int(value)).reason}")
+            return Decision(self.time, f"{action} failed: {self.values.refusal(int(value)).reason}")
         if what is Noted.INFERRED:
             inference, keys = listing.inference_sources[number]
             facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
@@ -183,7 +182,7 @@ class Watcher:
 
 def in_words(rule: Rule, drawn: int | None = None) -> str:
     choices = [each.do for each in rule.choose]
-    actions = rule.do or (" | ".join(choices) if drawn is None else choices[drawn])
+    actions = rule.do or (" | ".join(choices) if drawn is None or not choices else choices[drawn])
     parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}
     return " ".join(f"{key} {_one_line(text)}" for key, text in parts.items() if text)
 

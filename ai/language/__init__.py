@@ -5,8 +5,10 @@
     scope        those that one line can use
     listing      the tables as they grow, and where each row came from
     forms        the words that the compiler deals with itself
-    emitting, scans, words, literals, expressions, sequences, rules
+    emitting, scans, words, literals, expressions, dealings, sequences, rules
                  code for ever larger pieces; each is a class that builds on the one before
+    commands, dialogues, formulas
+                 what stands outside a brain's states
     compiler     states, brains, and the whole program
     snippets     single expressions and commands, from scenarios and from Python
 

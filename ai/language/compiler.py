@@ -9,6 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ai.language.commands import add_commands, cooldowns_in
+from ai.language.dialogues import add_dialogue
+from ai.language.formulas import add_formulas, formulas_in, has_stance
 from ai.language.lexicon import Lexicon, facts_asserted_in
 from ai.language.listing import BrainSource, Fields, Listing
 from ai.language.parsing import BrainError, statements_in, word_in
@@ -20,6 +23,7 @@ from world.catalog import NONE, whole_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
 from world.content.loading import World
+from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
 from world.faults import unknown
@@ -43,7 +47,9 @@ class Compiler:
 
     def brain_of(self, entry: Entry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
-        handlers = self.lexicon.scripts.rules_for(entry, self.world.spec)
+        spec, handlers = self.world.spec, self.lexicon.scripts.rules_for(entry, self.world.spec)
+        if has_stance(entry) or any(formulas_in(spec, entry)):
+            self._add_formulas(entry)
         if entry.brain is None and not handlers:
             return NONE
         brain = entry.brain or WholeBrain(entry.name, entry.keys, StateTree(ROOT, entry.keys))
@@ -58,8 +64,23 @@ class Compiler:
         shape = brain.keys, repr(params), repr(scope.variables), repr(handlers)
         if entry.role is Role.DIRECTOR or shape not in self.listing.compiled:
             self.listing.compiled[shape] = len(self.listing.brains)
-            _BrainCompiler(self.listing, scope, brain, self.world.spec.tick_rate).add(handlers)
+            _BrainCompiler(self.listing, scope, brain, spec).add(handlers)
         return self.listing.compiled[shape]
+
+    def add_dialogues(self) -> None:
+        lexicon, findings = self.lexicon, self.world.findings
+        scope = Scope(lexicon, findings.add, findings.warn, facts=lexicon.facts)
+        scope.mentions, scope.variables = (
+            self.listing.mentions,
+            {
+                name: variable.value_type
+                for entry in self.world.kinds
+                for name, variable in entry.variables.items()
+                if entry.role is not Role.DIRECTOR and name not in TERMS
+            },
+        )
+        for name, pages in self.world.spec.dialogues.items():
+            add_dialogue(Rules(self.listing, scope), name, pages)
 
     def scope_of(self, entry: Entry) -> Scope:
         findings, lexicon, is_director = (
@@ -72,11 +93,24 @@ class Compiler:
             scope.variables, scope.facts = lexicon.zone_variables, lexicon.zone_facts
             scope.has_place = entry.at is not None
             return scope
+        scope.is_player = entry.role is Role.PLAYER
         scope.variables = {name: each.value_type for name, each in entry.variables.items()}
         asserted = facts_asserted_in(entry.brain) if entry.brain and lexicon.facts else ()
         scope.facts = {name for owner, name in asserted if not owner} | lexicon.given_facts
         scope.states = [state.name for state in entry.brain.root.walk()] if entry.brain else []
         return scope
+
+    def _add_formulas(self, entry: Entry) -> None:
+        is_done = any(keys == entry.keys for keys, _ in self.listing.formulas)
+        if not is_done and not self.world.findings.has_gap_in(entry.keys):
+            scope = self.scope_of(entry)
+            scope.mentions = self.listing.mentions
+            params = {
+                **(entry.brain.params if entry.brain else {}),
+                **getattr(entry.stats, "params", {}),
+            }
+            scope.params = {name: value for name, value in params.items() if value is not None}
+            add_formulas(Rules(self.listing, scope), self.world.spec, entry)
 
     def _is_used(self, entry: Entry) -> bool:
         """One that is only extended may leave parameters to its heirs."""
@@ -86,10 +120,10 @@ class Compiler:
 
 
 class _BrainCompiler:
-    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, tick_rate: int) -> None:
-        self._listing, self._scope, self._brain = listing, scope, brain
+    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, spec: WorldSpec) -> None:
+        self._listing, self._scope, self._brain, self._spec = listing, scope, brain, spec
         self._code = Rules(listing, scope)
-        self._think_ticks = max(whole_ticks(brain.think_every, tick_rate), 1)
+        self._think_ticks = max(whole_ticks(brain.think_every, spec.tick_rate), 1)
         self._root = len(listing.states)
         self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
 
@@ -104,6 +138,8 @@ class _BrainCompiler:
         for inference in brain.infer:
             self._code.add_inference(inference)
         thresholds = _thresholds(listing.patterns[first_pattern:])
+        first_command = len(listing.commands)
+        add_commands(self._code, self._spec.commands if scope.is_player else {})
         if thresholds or brain.infer:
             for state in listing.states[self._root :]:
                 state["has_chores"] = True
@@ -114,12 +150,14 @@ class _BrainCompiler:
                 "inference_count": len(brain.infer),
                 "first_threshold": len(listing.patterns),
                 "threshold_count": len(thresholds),
+                "first_command": first_command,
             }
         )
         listing.patterns += thresholds
         rules, steps = range(first_rule, len(listing.rules)), range(first_step, len(listing.steps))
         timers = len({each.name for each in scope.mentions if each.type is Type.TIMER})
         timers += sum(listing.rules[index]["cooldown"] != NONE for index in rules)
+        timers += cooldowns_in(self._code, first_command)
         if timers > MAX_TIMERS:
             scope.fault(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
         source = BrainSource(brain, dict(scope.params), rules, steps, scope.mentions, timers)

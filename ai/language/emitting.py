@@ -14,6 +14,7 @@ from ai.language.parsing import (
     arguments_of,
     as_declared,
     expression_in,
+    split_owner,
     word_in,
 )
 from ai.language.scope import Scope
@@ -26,6 +27,7 @@ from world.entities import NOBODY
 from world.values import Type
 
 LIVE_WORDS = {"self": SELF, "target": TARGET, "leader": LEADER}
+EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
 
 
 class Emitter(ABC):
@@ -78,7 +80,7 @@ class Emitter(ABC):
                     f"give {scope.word} its `{parameter.name}`: the zone has no {what}"
                 )
             self.listing.emit(Op.PUSH, LIVE_WORDS[default])
-        elif default in ("home", "zone", "nobody"):
+        elif default in ("home", "zone", "nobody", "nothing"):
             self.emit_term(default, 0)
         elif parameter.type is Type.ABILITIES:
             self.listing.emit(Op.PUSH, -1)
@@ -95,6 +97,8 @@ class Emitter(ABC):
     def emit_call(self, routine: Routine) -> None:
         """Its entity and arguments have been pushed."""
         number, word = self.listing.routine(routine), routine.word
+        if routine.file and self.scope.is_cost:
+            raise BrainError(f"a cost cannot call a script, as {word.name} does")
         instruction = self.listing.emit(Op.CALL, number, len(routine.types))
         allow_for_absence(instruction, word.result or Type.TRUTH, False)
 
@@ -120,13 +124,56 @@ class Emitter(ABC):
 
     def is_built_in(self, node: ast.expr | None, name: str) -> bool:
         scope = self.scope
-        hidden = (scope.params, scope.variables, scope.facts, scope.actors)
+        hidden = (scope.arguments, scope.params, scope.variables, scope.facts, scope.actors)
         return word_in(node) == name and not any(name in each for each in hidden)
+
+    def type_of_name(self, node: ast.expr) -> Type | None:
+        """Of a bare word that is nothing but the name of an item, a mob or the like."""
+        if not isinstance(node, ast.Name) or self.is_known(node.id):
+            return None
+        names = self.scope.lexicon.names
+        return next((t for t in names if t is not Type.VARIABLE and node.id in names[t]), None)
+
+    def gives_a_name(self, node: ast.expr, wanted: Type) -> bool:
+        """As `kind`, `target.state` and `worn(hand)` do, and an argument or a variable may."""
+        owner, rest = split_owner(node)
+        name, scope = word_in(rest) or "", self.scope
+        if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:
+            return scope.arguments[name] is wanted
+        if wanted is Type.ITEM and isinstance(rest, ast.Name) and self.may_hide(owner, name):
+            variable = self.variable(owner, name)
+            if variable and (variable[1] is wanted or name in TERMS):
+                return variable[1] is wanted
+        routine = scope.lexicon.scripts.conditions.get(name)
+        word = routine.word if routine else TERMS.get(name)
+        if word is None or word.result is not wanted:
+            return False
+        return owner is not None or name not in scope.lexicon.names[wanted]
+
+    def is_item(self, node: ast.expr) -> bool:
+        """Before a dot: an item, and not an entity."""
+        name, params = getattr(node, "id", getattr(node, "value", None)), self.scope.params
+        if isinstance(node, ast.Name) and node.id in params:
+            name = params[node.id]
+        elif self.gives_a_name(node, Type.ITEM):
+            return True
+        elif isinstance(node, ast.Name) and self.is_known(node.id):
+            return False
+        items = self.scope.lexicon.names[Type.ITEM]
+        return isinstance(name, str) and as_declared(name, items) is not None
+
+    def may_hide(self, owner: ast.expr | None, name: str) -> bool:
+        """After a dot it may be anyone's, and another's variable must not hide everyone's term."""
+        if owner is None or name not in TERMS or self.is_built_in(owner, "zone"):
+            return True
+        return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 
     def region_in(self, node: ast.expr) -> str | None:
         name = node.id if isinstance(node, ast.Name) else getattr(node, "value", None)
         if isinstance(node, ast.Name) and (
-            name in self.scope.actors or name in self.scope.variables
+            name in self.scope.actors
+            or name in self.scope.variables
+            or name in self.scope.arguments
         ):
             return None
         name = self.scope.params.get(node.id, name) if isinstance(node, ast.Name) else name
@@ -138,7 +185,7 @@ class Emitter(ABC):
 
     def known(self, owner: ast.expr | None) -> list[str]:
         scope, lexicon = self.scope, self.scope.lexicon
-        own = [*scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
+        own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
         anyones = [*lexicon.variables, *sorted(lexicon.facts)]
         return [*(own if owner is None else anyones), *public(TERMS), *SCANS, *self.routines()]
 

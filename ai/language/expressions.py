@@ -50,7 +50,10 @@ class Expressions(Literals):
     def expect(self, node: ast.expr, wanted: Type) -> None:
         found = self.compile(node, wanted)
         wanted = Type.NUMBER if wanted is Type.AMOUNT else wanted
-        if found is not wanted and (found, wanted) != (Type.ENTITY, Type.PLACE):
+        if wanted is Type.TEXT and found.is_name:  # a name is a text too
+            if found is Type.ITEM:
+                self.emit_term("_name_of", 1)
+        elif found is not wanted and (found, wanted) != (Type.ENTITY, Type.PLACE):
             text = ast.unparse(node)
             hint = f"; try exists({text})" if (found, wanted) == (Type.ENTITY, Type.TRUTH) else ""
             found_words = found.value.partition(",")[0]
@@ -113,14 +116,17 @@ class Expressions(Literals):
             self._in_state(left, right)
             if op is Op.UNEQUAL:
                 self.listing.emit(Op.NOT)
-        else:
-            self.expect(right, self.compile(left, None))
-            self.listing.emit(op)
+            return
+        found = self.compile(left, None)
+        self.expect(right, found)
+        if found is Type.ITEM:
+            self.emit_term("_same_item", 2)
+            self.listing.emit(Op.PUSH, True)
+        self.listing.emit(op)
 
     def _is_only_a_name(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Name):
-            names = self.scope.lexicon.names.values()
-            return not self.is_known(node.id) and any(node.id in each for each in names)
+            return self.type_of_name(node) is not None
         return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
     def _in_state(self, state: ast.expr, name: ast.expr) -> None:

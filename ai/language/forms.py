@@ -7,6 +7,7 @@ from world.values import Type
 
 GROUPS = {group.name.lower(): group for group in Group}
 MAX_OPTIONS = 16
+MAX_FIELDS = 12  # of a message, which then fits its limit whatever the texts
 
 _SCAN_PARAMETERS = (
     Parameter("group", Type.TEXT),
@@ -36,16 +37,37 @@ SCANS = dict(
     ]
 )
 
+_ITEM, _COUNT = Parameter("item", Type.ITEM), Parameter("count", Type.AMOUNT, "1")
+_GIVER, _TO = Parameter("giver", Type.ENTITY, "self"), Parameter("to", Type.ENTITY, "self")
+PARTS = {
+    name: Word(name, (_ITEM, _COUNT, *holders), help_line, int)
+    for name, holders, help_line in (
+        ("move", (_GIVER, _TO), "From one holder to another, at any distance."),
+        ("create", (_TO,), "Out of nothing."),
+        ("destroy", (_GIVER,), "Into nothing."),
+    )
+}
+
 # For the reference page.
 OTHER_TERMS = {
     "one_of(a, b, ...)": "One of up to 16 values of any type, at random. Names can have weights: "
     "`one_of(rest=3, play=1)`.",
     "a if condition else b": "One of two values of any type.",
     "it": "The member in hand, in a filter, after `each`, and in an inference with `for`.",
+    "item.property": "Of an item by name, or of a single one: `melon.price`, `worn(hand).edge`.",
+}
+SCENARIO_ACTIONS = {
+    "craft(recipe=stew)": "Any of the world's commands, by its name.",
+    "choose(part)": "Pick the first reply that contains that text.",
+    "leave_game()": "Leave, as a client does that disconnects.",
+    "rejoin()": "Come back at the entry with what was saved; after leaving, if it has not left.",
 }
 OTHER_ACTIONS = {
     "variable = value": "Set a variable: the mob's own, or another's, as in `zone.wave = 1`.",
     "variable += number": "Likewise `-=`, `*=` and `/=`.",
+    "item.property = value": "Set a property of a single item: `worn(hand).edge += 1`.",
+    "exchange(part, ...)": "Do up to 16 [parts](#parts-of-an-exchange): all, or none.",
+    "send(to, name, field=value, ...)": "Send one player a message, with up to 12 fields.",
     "assert(fact)": "Make a fact hold: `alarm`, `rude(source)`, or the zone's `zone.war`.",
     "retract(fact)": "Make it no longer hold.",
 }

@@ -19,6 +19,8 @@ class Lexicon:
     names: dict[Type, Collection[str]]  # a timer, a signal or a cue may have any name
     variables: dict[str, set[Type]]  # of anyone
     zone_variables: dict[str, Type]
+    stats: set[str]  # those of the variables that are
+    properties: dict[str, Type]  # of any item
     facts: set[str]  # that anyone holds
     zone_facts: set[str]
     given_facts: set[str]  # that one mob asserts in another
@@ -27,7 +29,7 @@ class Lexicon:
 
 def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
-    entries = [*world.bodies, *(each for stage in stages for each in world.own_kinds(stage))]
+    entries = world.kinds
     directors = [each for each in entries if each.role is Role.DIRECTOR]
     variables: dict[str, set[Type]] = {}
     for declared in (
@@ -37,6 +39,8 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
         for name, variable in declared.items():
             variables.setdefault(name, set()).add(variable.value_type)
     in_brains = [each for brain in world.brains.values() for each in facts_asserted_in(brain)]
+    for owner, name in _facts_of_the_game(world):
+        in_brains.append((owner or "another", name))  # any body may speak a dialogue
     in_zones = [
         each for entry in directors if entry.brain for each in facts_asserted_in(entry.brain)
     ]
@@ -53,10 +57,15 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
                 state.name for brain in world.brains.values() for state in brain.root.walk()
             ),
             Type.REGION: dict.fromkeys(name for stage in stages for name in stage.regions),
-            Type.REASON: [outcome.reason for outcome in EXPLANATIONS],
+            Type.REASON: {each.reason: each.text for each in EXPLANATIONS} | spec.refusals,
+            Type.DIALOGUE: spec.dialogues,
+            Type.SLOT: spec.slots,
+            Type.VARIABLE: variables,
         },
         variables=variables,
         zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
+        stats={name for each in entries for name in each.stats.stats},
+        properties={n: t for item in spec.items.values() for n, t in item.property_types.items()},
         facts={name for _, name in everywhere},
         zone_facts={name for owner, name in everywhere if owner == "zone"}
         | {name for owner, name in in_zones if not owner},
@@ -77,6 +86,18 @@ def facts_asserted_in(brain: WholeBrain) -> Iterator[tuple[str, str]]:
             texts += [rule.do or "", *(choice.do for choice in rule.choose)]
         for text in texts:
             yield from _facts_in(text)
+
+
+def _facts_of_the_game(world: World) -> Iterator[tuple[str, str]]:
+    """In the players' rules, the commands and the dialogues."""
+    spec, players = world.spec, world.bodies[0].brain
+    yield from facts_asserted_in(players) if players else ()
+    pages = [page for dialogue in spec.dialogues.values() for page in dialogue.values()]
+    texts = [each.do for page in pages for each in page.choices] + [page.do for page in pages]
+    texts += [each.do for command in spec.commands.values() for each in command.rules]
+    texts += [command.do for command in spec.commands.values()]
+    for text in texts:
+        yield from _facts_in(text or "")
 
 
 def _facts_in(actions: str) -> Iterator[tuple[str, str]]:

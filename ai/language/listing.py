@@ -11,6 +11,7 @@ from ai.language.parsing import BrainError
 from ai.language.scope import Mention
 from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
+from world.catalog import Fields as Fields
 from world.catalog import table_of
 from world.compiled import new_table
 from world.content.behaviour import Inference, Rule
@@ -19,8 +20,6 @@ from world.faults import Keys
 from world.values import Type, id_of
 
 MAX_INSTRUCTIONS = 1_000_000
-
-Fields = dict[str, float]
 
 
 class Label(NamedTuple):
@@ -60,10 +59,15 @@ class Listing:
     rules: list[Fields] = field(default_factory=list)
     patterns: list[Fields] = field(default_factory=list)
     inferences: list[Fields] = field(default_factory=list)
+    commands: list[Fields] = field(default_factory=list)
+    dialogues: list[Fields] = field(default_factory=list)
+    pages: list[Fields] = field(default_factory=list)
+    replies: list[Fields] = field(default_factory=list)
     sequences: list[Fields] = field(default_factory=list)
     steps: list[Fields] = field(default_factory=list)
     code: list[Fields] = field(default_factory=list)
     routines: list[Routine] = field(default_factory=list)
+    formulas: dict[tuple[Keys, Keys], int] = field(default_factory=dict)  # see `language.formulas`
     texts: dict[int, str] = field(default_factory=dict)  # by id
     labels: dict[int, Label] = field(default_factory=dict)  # by address
     step_sources: list[StepSource] = field(default_factory=list)
@@ -71,6 +75,7 @@ class Listing:
     state_sources: list[StateTree] = field(default_factory=list)
     inference_sources: list[Written[Inference]] = field(default_factory=list)
     brain_sources: list[BrainSource] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)  # of all that stands outside a brain
     compiled: dict[Hashable, int] = field(default_factory=dict)  # brains, by all that shapes one
     first_address: int = 0  # of `code`
     first_routine: int = 0
@@ -110,6 +115,10 @@ class Listing:
             rules=table_of(program.Rule, self.rules),
             patterns=table_of(program.Pattern, self.patterns),
             inferences=table_of(program.Inference, self.inferences),
+            commands=table_of(program.Command, self.commands),
+            dialogues=table_of(program.Dialogue, self.dialogues),
+            pages=table_of(program.Page, self.pages),
+            replies=table_of(program.Reply, self.replies),
             sequences=table_of(program.Sequence, self.sequences),
             steps=table_of(program.Step, self.steps),
             code=table_of(program.Instruction, self.code, SPARE_INSTRUCTIONS),

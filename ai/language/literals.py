@@ -4,12 +4,11 @@ import ast
 import re
 from abc import abstractmethod
 
-from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.parsing import BrainError, as_declared, expression_in, word_in
 from ai.language.words import Words
 from ai.program import Op
 from ai.scripts.routines import template_routine
 from ai.subjects import SELF
-from ai.terms.dispatch import TERMS
 from world.faults import unknown
 from world.schema import MAX_NAME_CHARS
 from world.values import MAX_TEXT_CHARS, Type, can_be_said
@@ -69,13 +68,6 @@ class Literals(Words):
             return ast.Constant(value)
         return ast.Constant(value) if self.region_in(ast.Constant(value)) else expression_in(value)
 
-    def gives_a_name(self, node: ast.expr, wanted: Type) -> bool:
-        """As `kind` and `target.state` do."""
-        owner, rest = split_owner(node)
-        name = word_in(rest) or ""
-        is_term = name in TERMS and TERMS[name].result is wanted
-        return is_term and (owner is not None or name not in self.scope.lexicon.names[wanted])
-
     def _push_number(self, number: float, wanted: Type | None) -> None:
         scope = self.scope
         if wanted is Type.AMOUNT and number < 0:
@@ -99,6 +91,9 @@ class Literals(Words):
             self.scope,
             node.id if isinstance(node, ast.Name) else getattr(node, "value", 0),
         )
+        if isinstance(node, ast.Name) and name in scope.arguments:
+            found = scope.arguments[node.id].value.partition(",")[0].removesuffix(" in quotes")
+            raise BrainError(f"the argument {name} is {found}, but should be {wanted.value}")
         if (
             not isinstance(name, str)
             or not 0 < len(name) <= MAX_NAME_CHARS
@@ -111,7 +106,10 @@ class Literals(Words):
             known = scope.states
         declared = name if known is None else as_declared(name, known)
         if declared is None:
-            raise BrainError(unknown(wanted.noun, name, known or ()))
+            is_new = wanted is Type.REASON and scope.word == "refuse"
+            hint = "; a reason of the world's own goes under `refusals`" if is_new else ""
+            message = unknown(wanted.noun, name, known or ())
+            raise BrainError(message if "?" in message else message + hint)
         scope.mention(wanted, declared)
         return declared
 

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ai.language.emitting import EVENT_TERMS
 from ai.language.listing import Fields, RuleSource
 from ai.language.parsing import BrainError, expression_in, word_in
 from ai.language.sequences import Sequences, action_of
-from ai.language.words import EVENT_TERMS
 from ai.vocabulary import Trait
 from world.catalog import NONE
 from world.content.behaviour import Inference, Rule
@@ -19,6 +19,14 @@ from world.values import Type, id_of
 
 # Stands for an event whose name is faulty, so that the use of its values is no second fault.
 _MISSPELT = EVENTS["attacked"]._replace(gives=EVENT_TERMS)
+_INSTEAD = {
+    ("kill", "players"): "; use killed",
+    ("death", "players"): "; use died",
+    ("spawn", "players"): "; use joined or revived",
+    ("received", "players"): "; use got_item",
+    ("killed", "mobs"): "; use kill",
+    ("died", "mobs"): "; use death",
+}
 
 
 class Rules(Sequences):
@@ -58,6 +66,7 @@ class Rules(Sequences):
             "interrupts": rule.interrupt,
             "once": rule.once,
             "continues": rule.continue_,
+            "answers": False,
         }
         self.scope.events = ()
         listing.rules.append(fields)
@@ -66,6 +75,13 @@ class Rules(Sequences):
         )
         params = {name: str(value) for name, value in self.scope.params.items() if name in words}
         listing.rule_sources.append(RuleSource(identity, rule, keys, self.scope.state, params))
+        return fields
+
+    def add_answer(self, rule: Rule, keys: Keys, identity: str) -> Fields:
+        """A rule that no state lists: of a command, or of a dialogue."""
+        place = {"position": 0, "rank": len(self.listing.rules), "rivals": 1, "only_goto": NONE}
+        fields = self.add_rule(rule, keys, identity)
+        fields.update(place)
         return fields
 
     def add_inference(self, written: Written[Inference]) -> None:
@@ -96,11 +112,11 @@ class Rules(Sequences):
     def _insertion(self, rule: Rule, keys: Keys, sequences: list[int], events: int) -> Insertion:
         words = [action_of(step) for each in sequences for step in self.steps_of(each)]
         slow = next((word.name for word in words if not word.is_instant), None)
-        if slow and (events & DEATH or rule.tasks == "keep"):
-            what = "`death`" if events & DEATH else "`tasks: keep`"
-            self.scope.fault(
-                keys, f"a rule with {what} cannot {slow}: its actions must take no time"
-            )
+        what = _must_be_instant(rule, keys, events)
+        if slow and what:
+            self.scope.fault(keys, f"{what} cannot {slow}: its actions must take no time")
+        elif self.scope.is_player and "goto" in (word.name for word in words):
+            self.scope.fault(keys, "a player has no states to go to")
         only_speaks = (
             all(Trait.SPOKEN in word.traits for word in words) and not self.scope.is_director
         )
@@ -151,9 +167,11 @@ class Rules(Sequences):
         if name not in EVENTS:
             raise BrainError(unknown("event", name, EVENTS))
         event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
-        if not (event.for_triggers if scope.is_director else event.for_mobs):
-            whom = "mobs" if scope.is_director else "triggers"
-            raise BrainError(f"only {whom} get the event {name}")
+        if scope.hearer not in event.hearers:
+            whom = " and ".join(event.hearers)
+            raise BrainError(
+                f"only {whom} get the event {name}{_INSTEAD.get((name, scope.hearer), '')}"
+            )
         has_keywords = isinstance(node, ast.Call) and node.keywords
         if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
             raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
@@ -169,3 +187,12 @@ class Rules(Sequences):
         if not event.bit & OF_HEALTH and not (value >= 1 and value.is_integer()):
             raise BrainError(f"{name} takes a whole number, from 1")
         return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
+
+
+def _must_be_instant(rule: Rule, keys: Keys, events: int) -> str:
+    """What to call the rule in saying so; empty if it may take time."""
+    if keys[0] in ("player", "dialogues"):
+        return "a player's rule" if keys[0] == "player" else "a dialogue"
+    if events & DEATH or rule.tasks == "keep":
+        return "a rule with `death`" if events & DEATH else "a rule with `tasks: keep`"
+    return ""

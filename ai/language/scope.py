@@ -35,6 +35,7 @@ class Scope:
     states: Collection[str] = ()
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
     is_director: bool = False  # its variables and facts are the zone's, and it has no body
+    is_player: bool = False
     has_place: bool = True
     in_scenario: bool = False
     mentions: list[Mention] = field(default_factory=list)
@@ -45,6 +46,14 @@ class Scope:
     events: Collection[Event] = ()
     word: str = ""
     has_it: bool = False
+    arguments: Mapping[str, Type] = field(default_factory=dict)  # of a world's command, in order
+    assigned: str = ""  # what stands before the `=`
+    is_cost: bool = False
+
+    @property
+    def hearer(self) -> str:
+        """As `world.events` has it."""
+        return "triggers" if self.is_director else "players" if self.is_player else "mobs"
 
     def mention(self, of_type: Type | None = None, name: str = "") -> None:
         self.mentions.append(Mention(self.word, of_type, name, self.keys, self.state))

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
+from ai.language.dealings import Dealings
 from ai.language.emitting import LIVE_WORDS
-from ai.language.expressions import Expressions
+from ai.language.forms import PARTS
 from ai.language.listing import Fields, StepSource
 from ai.language.parsing import (
     BrainError,
@@ -16,6 +17,7 @@ from ai.language.parsing import (
     statements_in,
     word_in,
 )
+from ai.language.words import spelling
 from ai.program import About, Op
 from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
@@ -30,7 +32,7 @@ _WORDS, _WRITTEN = list(ACTIONS.values()), public(ACTIONS)
 ALIASES = {"use": "eat"}  # what players call it
 
 
-class Sequences(Expressions):
+class Sequences(Dealings):
     def add_sequence(self, text: str, keys: Keys, identity: str) -> int:
         statements: list[ast.stmt] = []
         with self.scope.reporting(keys):
@@ -111,9 +113,16 @@ class Sequences(Expressions):
             self.emit_call(routine)
             self.close(None)
             return step
+        if name in ("exchange", "send"):
+            return self._dealing(name, call)
         word = _WRITTEN.get(ALIASES.get(name, name))
+        if word is None and name in PARTS:
+            raise BrainError(
+                f"{name} is a part of an exchange; write exchange({ast.unparse(call)})"
+            )
         if word is None:
-            raise BrainError(unknown("action", name, [*_WRITTEN, *scripts.actions, "retract"]))
+            known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send"]
+            raise BrainError(unknown("action", name, known))
         if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
             hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
             hint = "; say who does it with `as`" if scope.in_scenario else hint
@@ -126,6 +135,21 @@ class Sequences(Expressions):
         ):
             step[parameter.field] = self.listing.address
             self._argument(step, word, parameter, given)
+        return step
+
+    def _dealing(self, name: str, call: ast.expr) -> Fields:
+        self.scope.word, step = name, _new_step(f"_{name}")
+        if name == "exchange":
+            step["amount"] = self.listing.address
+            self.push_parts(call)
+        else:
+            call = call if isinstance(call, ast.Call) else ast.Call(call, [], [])
+            if call.args:
+                step["subject"] = self.listing.address
+                self._argument(step, ACTIONS["_send"], ACTIONS["_send"].parameters[0], call.args[0])
+            step["choice"] = self.listing.address
+            self.push_message(call)
+        self.close(None)
         return step
 
     def _argument(
@@ -169,17 +193,27 @@ class Sequences(Expressions):
 
     def _assignment(self, node: ast.expr, value: ast.expr) -> Fields:
         owner, rest = split_owner(node)
-        variable = self.variable(owner, rest.id) if isinstance(rest, ast.Name) else None
-        if variable is None:
-            raise BrainError(self._not_a_variable(owner, ast.unparse(rest)))
-        (name, of_type), step = variable, _new_step("_set")
-        self._holder(step, owner)
+        if owner is not None and self.is_item(owner):
+            if not self.gives_a_name(owner, Type.ITEM):
+                raise BrainError("only a single item's property can be set, as in worn(hand).edge")
+            (name, of_type), step = self.property_named(rest), _new_step("_set_property")
+            step["subject"] = self.add(owner, Type.ITEM)
+        else:
+            variable = self.variable(owner, rest.id) if isinstance(rest, ast.Name) else None
+            if variable is None or (owner is None and variable[0] in self.scope.arguments):
+                raise BrainError(self._not_a_variable(owner, ast.unparse(rest)))
+            (name, of_type), step = variable, _new_step("_set")
+            self._holder(step, owner)
         self._named(step, "choice", self.listing.text(name))
         self._named(step, "x", of_type is Type.NUMBER)
         if self._is_each(owner) and isinstance(value, ast.BinOp) and value.left is node:
             value = ast.BinOp(ast.Attribute(ast.Name("it"), name), value.op, value.right)
         step["amount"] = self.listing.address
-        self.expect(value, of_type)
+        self.scope.assigned = spelling(ast.Name("it") if self._is_each(owner) else owner, name)
+        try:
+            self.expect(value, of_type)
+        finally:
+            self.scope.assigned = ""
         if of_type is Type.PLACE:  # it is where that one was, and not where it will be
             self.emit_term("_pin", 1)
         self.close(None)
@@ -187,6 +221,8 @@ class Sequences(Expressions):
 
     def _not_a_variable(self, owner: ast.expr | None, name: str) -> str:
         scope = self.scope
+        if owner is None and name in scope.arguments:
+            return f"{name} is an argument, which never changes; declare a variable under `vars`"
         if name in TERMS:
             return (
                 f"{name} cannot be set: only an action, such as hurt or apply, changes such a word"

@@ -7,7 +7,7 @@ import ast
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,20 +15,42 @@ from numpy.typing import NDArray
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.language.compiler import Compiler
 from ai.language.listing import Fields, Listing
-from ai.language.parsing import BrainError, expression_in
-from ai.language.sequences import Sequences
+from ai.language.parsing import BrainError, arguments_of, expression_in
+from ai.language.sequences import Sequences, action_in
 from ai.program import SPARE_INSTRUCTIONS, Instruction
+from ai.vocabulary import Parameter, Word
 from world.catalog import table_of
 from world.content.roster import Entry
 from world.faults import Keys
 from world.values import Type
 
 
+class Request(NamedTuple):
+    """What only a client can ask for: a world's command, or one of `forms.SCENARIO_ACTIONS`."""
+
+    name: str
+    arguments: dict[str, tuple[int, Type]]  # each one's address
+    is_the_worlds: bool
+
+
+_CLIENT_WORDS = {
+    "choose": (Parameter("part", Type.TEXT),),
+    "leave_game": (),
+    "rejoin": (),
+}
+
+
 @dataclass(frozen=True)
 class Snippet:
     listing: Listing
     type: Type | None = None  # of an expression, which begins at `listing.first_address`
-    steps: tuple[tuple[Fields, str], ...] = ()  # of commands, each with its text
+    steps: tuple[Fields | Request, ...] = ()  # of commands
+
+    @property
+    def presence(self) -> str | None:
+        """`leave_game` or `rejoin`, if it has one."""
+        requests = (each for each in self.steps if isinstance(each, Request))
+        return next((e.name for e in requests if not e.is_the_worlds and e.name != "choose"), None)
 
     @cached_property
     def code(self) -> NDArray[Any]:
@@ -51,13 +73,43 @@ def compile_commands(
     compiler: Compiler, speaker: Entry, actors: Mapping[str, int], text: str
 ) -> Snippet:
     """Raises `BrainError`."""
-    code, steps = _code_for(compiler, speaker, actors), []
+    code, steps = _code_for(compiler, speaker, actors), list[Fields | Request]()
     for statement in code.statements(text):
-        steps.append((code.step(statement), ast.unparse(statement)))
-        code.scope.has_it = False
-        if steps[-1][0]["action"] == ACTION_NUMBERS["_script"]:
-            raise BrainError(f"{steps[-1][1]}: only a brain or a trigger can do a script's action")
-    return _fitted(Snippet(code.listing, steps=tuple(steps)))
+        step = _request(compiler, code, statement) or code.step(statement)
+        code.scope.has_it, words = False, ast.unparse(statement)
+        waits = any(isinstance(each, dict) and not each["instant"] for each in steps)
+        if isinstance(step, dict) and step["action"] == ACTION_NUMBERS["_script"]:
+            raise BrainError(f"{words}: only a brain or a trigger can do a script's action")
+        if waits and (isinstance(step, Request) or step["action"] == ACTION_NUMBERS["_exchange"]):
+            raise BrainError(f"{words} cannot wait its turn; give it a step of its own")
+        steps.append(step)
+    snippet = Snippet(code.listing, steps=tuple(steps))
+    if snippet.presence and len(steps) > 1:
+        raise BrainError(f"{snippet.presence}() needs a step of its own")
+    return _fitted(snippet)
+
+
+def _request(compiler: Compiler, code: Sequences, statement: ast.stmt) -> Request | None:
+    name, commands = action_in(statement) or "", compiler.world.spec.commands
+    if not isinstance(statement, ast.Expr) or name not in (*commands, *_CLIENT_WORDS):
+        return None
+    if not code.scope.is_player:
+        if name in ACTION_NUMBERS:
+            return None
+        raise BrainError(f"only a player can {name}; say who does it with `as`")
+    parameters = _CLIENT_WORDS.get(name, ())
+    if name in commands:
+        parameters = tuple(
+            Parameter(word, each.value_type, None if each.default is None else str(each.default))
+            for word, each in commands[name].args.items()
+        )
+    arguments = {}
+    for parameter, given in arguments_of(statement.value, Word(name, parameters, "", int)):
+        if given is not None:
+            arguments[parameter.name] = code.listing.address, parameter.type
+            code.expect(given, parameter.type)
+            code.close(None)
+    return Request(name, arguments, name in commands)
 
 
 def _code_for(compiler: Compiler, speaker: Entry, actors: Mapping[str, int]) -> Sequences:

@@ -2,7 +2,7 @@
 
 import ast
 
-from ai.language.emitting import unknown_value
+from ai.language.emitting import EVENT_TERMS, unknown_value
 from ai.language.forms import GROUPS, SCANS
 from ai.language.listing import Label
 from ai.language.parsing import (
@@ -15,13 +15,12 @@ from ai.language.scans import Scans
 from ai.language.scope import Mention
 from ai.program import Op, Scan
 from ai.scripts.routines import Sort
+from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait
 from world.events import EVENTS
 from world.faults import unknown
 from world.values import Type
-
-EVENT_TERMS = "source", "amount", "text", "attacker"
 
 
 class Words(Scans):
@@ -56,14 +55,19 @@ class Words(Scans):
         return True
 
     def _own_word(self, owner: ast.expr | None, name: str, rest: ast.expr) -> Type | None:
-        # After a dot it may be anyone's, and another's variable must not hide everyone's term.
-        may_hide = owner is None or name not in TERMS or self.is_built_in(owner, "zone")
+        if owner is not None and self.is_item(owner):
+            return self._property(owner, rest)
+        if owner is None and isinstance(rest, ast.Name) and name in self.scope.arguments:
+            self.listing.emit(Op.PUSH, list(self.scope.arguments).index(name))
+            self.emit_term("_argument", 1)
+            return self.scope.arguments[name]
+        may_hide = self.may_hide(owner, name)
         if may_hide and isinstance(rest, ast.Name) and (variable := self.variable(owner, name)):
-            self.push_holder(owner)
-            self.listing.emit(Op.PUSH, self.listing.text(variable[0]))
-            self.listing.emit(Op.PUSH, unknown_value(variable[1]))
-            self.emit_term("_variable", 2, variable[1])
+            self._variable(owner, *variable)
             return variable[1]
+        may_hide = may_hide and (
+            owner is None or name not in TERMS or self.is_built_in(owner, "zone")
+        )
         if may_hide and self.is_fact(owner, name):
             self.scope.mentions.append(Mention("test", Type.FACT, name, self.scope.keys, ""))
             self.push_holder(owner)
@@ -81,6 +85,30 @@ class Words(Scans):
             return routine.word.result or Type.TRUTH
         return None
 
+    def _variable(self, owner: ast.expr | None, name: str, of_type: Type) -> None:
+        """Where a stat is being set it stands for its base, or its modifiers would be set too."""
+        self.push_holder(owner)
+        self.listing.emit(Op.PUSH, self.listing.text(name))
+        if name in self.scope.lexicon.stats and self.scope.assigned == spelling(owner, name):
+            self.emit_term("base", 1, of_type)
+        else:
+            self.listing.emit(Op.PUSH, unknown_value(of_type))
+            self.emit_term("_variable", 2, of_type)
+
+    def property_named(self, node: ast.expr) -> tuple[str, Type]:
+        properties = self.scope.lexicon.properties
+        name = as_declared(node.id, properties) if isinstance(node, ast.Name) else None
+        if name is None:
+            raise BrainError(unknown("property", ast.unparse(node), properties))
+        return name, properties[name]
+
+    def _property(self, item: ast.expr, rest: ast.expr) -> Type:
+        name, of_type = self.property_named(rest)
+        self.expect(item, Type.ITEM)
+        self.listing.emit(Op.PUSH, self.listing.text(name))
+        self.emit_term("_number_property" if of_type is Type.NUMBER else "_other_property", 2)
+        return of_type
+
     def _term(self, owner: ast.expr | None, name: str, rest: ast.expr) -> Type:
         if name not in TERMS:
             raise BrainError(self._not_a_word(owner, name))
@@ -88,6 +116,13 @@ class Words(Scans):
         assert word.result
         if name in EVENT_TERMS:
             self._check_event_gives(name)
+        if name == "ready" and self.scope.is_cost:
+            raise BrainError("a cost cannot depend on `ready`, which depends on costs")
+        if name == "ready" and owner is None and not self.scope.is_director:
+            self.listing.emit(Op.PUSH, SELF)  # only so is its cost worked out
+            self.push_arguments(rest, word)
+            self.emit_term(name, 1, word.result)
+            return word.result
         if owner is not None:
             self.expect(owner, Type.ENTITY)
         elif Trait.BODILY in word.traits and self.scope.is_director:
@@ -109,6 +144,8 @@ class Words(Scans):
         lexicon = self.scope.lexicon
         if name in EVENTS:
             return f"{name} is an event, and goes under `event`"
+        if name in lexicon.properties:
+            return f"{name} is a property of items; write it after one, as in worn(hand).{name}"
         if name in GROUPS:
             return f"{name} is a group; use it as in any({name}) or count({name})"
         if owner is None and (name in lexicon.zone_variables or name in lexicon.zone_facts):
@@ -116,3 +153,8 @@ class Words(Scans):
         known = self.known(owner) + (list(lexicon.names[Type.REGION]) if owner is None else [])
         message = unknown("word", name, known)
         return message if "?" in message else f"{message}; a variable is declared under `vars`"
+
+
+def spelling(owner: ast.expr | None, name: str) -> str:
+    """The same for `strength` and `self.strength`."""
+    return f"{'self' if owner is None else ast.unparse(owner)}.{name}"

@@ -4,6 +4,7 @@
     mesh        that ground as triangles
     locating    which triangle holds a point; the nearest point that can be reached
     rays        straight lines through the triangles
+    sliding     walking in a direction, and along walls
     visibility  which corners a point sees
     graph       the visibility graph, baked once for each size of body
     chart       a mesh, its graph, and scratch for searching them

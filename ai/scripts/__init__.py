@@ -4,7 +4,11 @@
     decorators what marks a script's functions
     loading    reading a world's scripts
     values     between the tables' numbers and Python's values
-    handles    `Mob` and `Event`, which are what a script is given
+    belongings what a body holds, likewise
+    messages   what `send` sends
+    parts      the parts of an exchange
+    orders     an action on its way to compiled code
+    handles    `Mob`, `Item` and `Event`, which are what a script is given
     bridge     the way from compiled code to a routine, and back
 
 Scripts are trusted code. They run inside the step, so its determinism is in their hands.

@@ -1,17 +1,18 @@
 """The way from compiled code to a Python routine, and back."""
 
 import ctypes
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import Any
 
+from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import follow_order
 from ai.scripts.handles import Call, Event, Mob
 from ai.scripts.loading import in_a_line, line_of
+from ai.scripts.orders import set_order
 from ai.scripts.routines import Record, Routine, Sort
 from ai.scripts.values import Values
 from ai.zone import ThinkingZone
-from world.catalog import NONE
 from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
 from world.entities import last_handle
@@ -22,7 +23,12 @@ from world.roles import Role
 from world.values import Type
 
 MAX_FAULTS = 100  # kept from one step; the rest are only counted
-_EVENT_TYPES = {"amount": Type.NUMBER, "text": Type.TEXT, "attacker": Type.ENTITY}
+_EVENT_TYPES = {
+    "amount": Type.NUMBER,
+    "text": Type.TEXT,
+    "attacker": Type.ENTITY,
+    "victim": Type.ENTITY,
+}
 
 
 class Bridge:
@@ -53,6 +59,8 @@ class Bridge:
 
     def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
         call, word = Call(self.values, self.roster), routine.word
+        if routine.sort is Sort.MESSAGE:
+            return self.values.number_for(word.run(*(self.values.plain(*each) for each in given)))
         convert = self.values.shown if routine.sort is Sort.TEMPLATE else call.decode
         arguments: list[Any] = [convert(*each) for each in given]
         if routine.file:
@@ -86,25 +94,32 @@ class Bridge:
 
     def _event(self, call: Call, name: str) -> Event:
         thought, gives = self.values.zone.space.thought, EVENTS[name].gives
-        details = {
-            each: call.decode(thought.detail, _EVENT_TYPES[each])
-            for each in gives
-            if each != "source"
-        }
+        details = {n: call.decode(thought.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
+        if "item" in gives:
+            details["item"] = call.decode(thought.which, Type.ITEM)
         return Event(name, call.decode(thought.source, Type.ENTITY), **details)
 
     def _commit(self, call: Call, row: int) -> int:
-        """As in any sequence, an action that fails, or that ends the mob, ends the rest."""
-        zone = self.values.zone
+        """As in any sequence, an action that fails, or that ends the mob, ends the rest.
+
+        A call that refuses does nothing else.
+        """
+        zone, settings = self.values.zone, deque(call.settings)
         handle = zone.entities[row].handle if call.orders else 0
-        for (holder, name), number in call.writes.items():
-            slot = list(self.roster[zone.entities[holder].kind].variables).index(name)
-            zone.variables[slot, holder] = number
-        for order in call.orders:
-            set_order(zone, *order)
-            outcome = follow_order(zone, row)
-            if outcome != Outcome.DONE or zone.entities[row].handle != handle:
-                return outcome
+        if refusals := [each for each in call.orders if each.action == ACTION_NUMBERS["refuse"]]:
+            return refusals[0].choice
+        for done in range(len(call.orders) + 1):
+            while settings and settings[0][0] == done:
+                set_order(zone, settings.popleft()[1])
+                _set_now(zone, row)
+            if done < len(call.orders):
+                set_order(zone, call.orders[done])
+                outcome = follow_order(zone, row)
+                if outcome != Outcome.DONE:
+                    return outcome
+                zone.space.thought.acted = True
+                if zone.entities[row].handle != handle:
+                    break
         return Outcome.DONE
 
     def _report(self, routine: Routine, row: int, error: BaseException) -> None:
@@ -121,13 +136,10 @@ class Bridge:
 
 
 @kernel
-def set_order(
-    zone: ThinkingZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
-) -> None:
-    """Takes the fields of an `Action`. All are set, so that nothing of an earlier one remains."""
-    order = zone.space.order
-    order.action, order.subject, order.choice = action, subject, choice
-    order.amount, order.x, order.y, order.step = amount, x, y, NONE
+def _set_now(zone: ThinkingZone, row: int) -> None:
+    """A variable does not wait its turn behind the call's tasks."""
+    zone.space.order.started, zone.space.thought.acted = False, True
+    run_action(zone, row, zone.space.order)
 
 
 @kernel

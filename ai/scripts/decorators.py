@@ -25,7 +25,7 @@ def action(function: Function) -> Function:
 
 
 def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Function]:
-    """Call `function(mob, event)` when the event reaches a mob of these kinds, or else the zone."""
+    """Call `function(mob, event)` when the event reaches one of these kinds, or else the zone."""
     if not isinstance(event, str):
         raise TypeError('name the event, as in @on("death", mob="wolf")')
     mobs = (mob,) if isinstance(mob, str) else tuple(mob)

@@ -1,39 +1,40 @@
-"""What a script is given: `Mob` and `Event`. A `Mob` has every term and action of the language."""
+"""What a script is given: `Mob`, `Item` and `Event`. A `Mob` has every word of the language."""
 
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import Any, cast
 
-from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
+from ai.actions.dealing import VOID
+from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, IS_INSTANT
 from ai.groups import Group, gather_group
+from ai.interpreter import is_ready
+from ai.scripts import parts
+from ai.scripts.belongings import single_in, singles_of
+from ai.scripts.messages import pack_message
+from ai.scripts.orders import Action, order_for
 from ai.scripts.values import Values
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS, ask
 from ai.vocabulary import Parameter, Trait, Word, public
+from world.catalog import NONE
+from world.content import powers
 from world.content.roster import Entry
 from world.entities import NOBODY
+from world.exchange import MAX_PARTS
 from world.faults import unknown
 from world.roles import Role
-from world.values import MAX_AMOUNT, MAX_NUMBER, Type, id_of
+from world.singles import INDEX_BITS, single_at
+from world.values import MAX_NUMBER, Type, id_of
+from world.variables import stored
 
 MAX_ORDERS = 64  # actions from one call
 
 _TERMS, _ACTIONS = public(TERMS), public(ACTIONS)
 _GROUPS = {group.name.lower(): group for group in Group}
 _DEFAULTS = {"self": SELF, "target": TARGET, "leader": LEADER, "all": -1, "false": 0, "nobody": 0}
-
-
-class Action(NamedTuple):
-    """An action with its arguments worked out, by the fields of a task."""
-
-    action: int
-    subject: int = NOBODY
-    choice: int = 0
-    amount: float = 0.0
-    x: float = 0.0
-    y: float = 0.0
 
 
 @dataclass
@@ -44,7 +45,9 @@ class Call:
     roster: list[Entry]
     actor: int = NOBODY  # the handle of the one mob that may act
     orders: list[Action] = field(default_factory=list)
-    writes: dict[tuple[int, str], float] = field(default_factory=dict)  # by row and variable
+    # By an entity's handle, or the negative of a single item's; and by name.
+    writes: dict[tuple[int, str], float] = field(default_factory=dict)
+    settings: list[tuple[int, Action]] = field(default_factory=list)  # each after so many orders
     draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
     is_over: bool = False
 
@@ -52,9 +55,28 @@ class Call:
         for row, draws in self.draws.items():
             self.values.zone.entities[row].draws = draws
 
+    @property
+    def items(self) -> Mapping[str, powers.Item]:
+        return cast("Mapping[str, powers.Item]", self.values.names[Type.ITEM])
+
+    def write(self, action: str, holder: int, name: str, value: Any, of_type: Type) -> None:
+        """Of a variable or a property."""
+        if not self.actor or self.is_over:
+            raise RuntimeError("only an action or a handler can set a variable, during its call")
+        if of_type is Type.PLACE and isinstance(value, Mob):
+            value = self.values.place(value._handle)
+        number = self.encode(value, of_type, NONE)
+        if of_type is Type.NUMBER and not abs(number) <= MAX_NUMBER:
+            raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
+        self.writes[holder if action == "_set" else -holder, name] = number
+        setting = Action(ACTION_NUMBERS[action], holder, id_of(name), number)
+        self.settings.append((len(self.orders), setting))
+
     def decode(self, number: float, of_type: Type | None) -> Any:
         if of_type is Type.ENTITY:
             return Mob(self, int(number)) if number else None
+        if of_type is Type.ITEM:
+            return Item(self, int(number)) if self.values.name_of(number) else None
         if of_type is Type.PLACE:
             return self.values.place(number)
         if of_type in (Type.NUMBER, Type.AMOUNT):
@@ -64,6 +86,8 @@ class Call:
     def encode(self, value: object, of_type: Type, row: int) -> float:
         if of_type in (Type.ENTITY, Type.PLACE) and isinstance(value, Mob | None):
             return NOBODY if value is None else value._handle
+        if of_type is Type.ITEM and isinstance(value, Item | None):
+            return 0 if value is None else value._number
         return self.values.encode(value, of_type, row)
 
     def arguments(
@@ -82,6 +106,31 @@ class Call:
             else:
                 default = each.default or ""
                 yield each, _DEFAULTS[default] if default in _DEFAULTS else float(default)
+
+
+class Item(str):
+    """An item's name, which also stands for one particular item if `id` is not 0."""
+
+    _call: Call
+    _number: int
+
+    def __new__(cls, call: Call, number: int) -> "Item":
+        self = super().__new__(cls, call.values.shown(number, Type.ITEM))
+        self._call, self._number = call, number
+        return self
+
+    @property
+    def id(self) -> int:
+        """As clients know it."""
+        return (
+            0
+            if single_at(self._call.values.zone, self._number) == NONE
+            else self._number >> INDEX_BITS
+        )
+
+    @property
+    def properties(self) -> "Properties":
+        return Properties(self._call, self)
 
 
 class Mob:
@@ -110,7 +159,53 @@ class Mob:
 
     @property
     def vars(self) -> "Variables":
-        return Variables(self._call, self._row())
+        """Its stats' bases too."""
+        return Variables(self._call, self._row(), self._handle)
+
+    @property
+    def stats(self) -> Mapping[str, float]:
+        """With their modifiers, as they were when the call began."""
+        call, row = self._call, self._row()
+        if row < 0:
+            return {}
+        zone, entry = call.values.zone, call.roster[call.values.zone.entities[row].kind]
+        return MappingProxyType(
+            {
+                name: call.decode(float(zone.variables[slot, row]), Type.NUMBER)
+                for slot, name in enumerate(entry.variables)
+                if name in entry.stats.stats
+            }
+        )
+
+    @property
+    def singles(self) -> list[Item]:
+        """Its single items, the oldest first."""
+        call, row = self._call, self._row()
+        held = singles_of(call.values, call.items, row) if row >= 0 else []
+        return [Item(call, each.handle) for each in held]
+
+    def exchange(self, *given: parts.Part) -> None:
+        """Do all of these, or fail and do none."""
+        call, row, extras = self._call, self._row(), list[float]()
+        if not 0 < len(given) <= MAX_PARTS or not all(isinstance(p, parts.Part) for p in given):
+            raise TypeError(f"exchange takes 1 to {MAX_PARTS} parts: move, create or destroy")
+        if not all(IS_INSTANT[order.action] for order in call.orders):
+            raise RuntimeError("in one call, exchange cannot follow an action that takes time")
+        for item, count, *holders in given:
+            extras += call.encode(item, Type.ITEM, row), call.encode(count, Type.NUMBER, row)
+            for holder in (self if each is parts.ITSELF else each for each in holders):
+                extras.append(
+                    VOID if holder is parts.VOID else call.encode(holder, Type.ENTITY, row)
+                )
+        self._order(
+            "exchange", Action(ACTION_NUMBERS["_exchange"], amount=len(extras), extras=(*extras,))
+        )
+
+    def send(self, to: "Mob | None", name: str, /, **fields: object) -> None:
+        """Send one player a message. A field may be anything that JSON can hold, or a `Mob`."""
+        call, text = self._call, pack_message(str(name), fields, _id_of_mob)
+        whom = int(call.encode(to, Type.ENTITY, self._row()))
+        self._order("send", Action(ACTION_NUMBERS["_send"], whom, call.values.number_for(text)))
 
     def fact(self, name: str, about: "Mob | None" = None) -> bool:
         """Whether it holds that fact."""
@@ -160,6 +255,8 @@ class Mob:
         if row not in call.draws:
             call.draws[row] = zone.entities[row].draws
         first, second, *_ = [value for _, value in call.arguments(word, row, given, named)] + [0, 0]
+        if word.name == "ready":
+            return is_ready(zone, row, first)
         return call.decode(ask(zone, row, TERM_NUMBERS[word.name], first, second), word.result)
 
     def _group(self, group: Group) -> list["Mob"]:
@@ -172,35 +269,35 @@ class Mob:
 
     def _act(self, word: Word, /, *given: Any, **named: Any) -> None:
         call, row = self._call, self._row()
-        if call.actor != self._handle:
-            whom = "only the mob that the script was called for" if call.actor else "no condition"
-            raise RuntimeError(f"{whom} can {word.name}")
-        is_director = call.values.zone.entities[row].role == Role.DIRECTOR
-        if is_director and Trait.BODILY in word.traits:
+        if Trait.BODILY in word.traits and call.values.zone.entities[row].role == Role.DIRECTOR:
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")
-        if len(call.orders) == MAX_ORDERS:
-            raise RuntimeError(f"one call can do at most {MAX_ORDERS} actions")
+        self._check_can_act(word.name)
         call.orders.append(order_for(word, call.arguments(word, row, given, named)))
 
+    def _order(self, name: str, action: Action) -> None:
+        self._check_can_act(name)
+        self._call.orders.append(action)
 
-def order_for(word: Word, arguments: Iterator[tuple[Parameter, float]]) -> Action:
-    fields: dict[str, Any] = {}
-    for parameter, value in arguments:
-        if parameter.field in ("subject", "choice"):
-            fields[parameter.field] = int(value)
-        else:
-            least = 0 if parameter.type is Type.AMOUNT else -MAX_AMOUNT
-            fields[parameter.field] = (
-                0.0 if math.isnan(value) else min(max(value, least), MAX_AMOUNT)
-            )
-    return Action(ACTION_NUMBERS[word.name], **fields)
+    def _check_can_act(self, name: str) -> None:
+        call = self._call
+        if call.actor != self._handle:
+            whom = "only the mob that the script was called for" if call.actor else "no condition"
+            raise RuntimeError(f"{whom} can {name}")
+        if len(call.orders) == MAX_ORDERS:
+            raise RuntimeError(f"one call can do at most {MAX_ORDERS} actions")
+
+
+def _id_of_mob(value: object) -> object:
+    if not isinstance(value, Mob):
+        raise TypeError(f"a message cannot hold {type(value).__name__} values")
+    return value.id or None
 
 
 class Variables(Mapping[str, Any]):
     """An entity's declared variables, by name."""
 
-    def __init__(self, call: Call, row: int) -> None:
-        self._call, self._row = call, row
+    def __init__(self, call: Call, row: int, handle: int) -> None:
+        self._call, self._row, self._handle = call, row, handle
         self._declared = (
             {} if row < 0 else call.roster[call.values.zone.entities[row].kind].variables
         )
@@ -213,19 +310,11 @@ class Variables(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         call, of_type = self._call, self._type_of(name)
-        stored = call.values.zone.variables[list(self._declared).index(name), self._row]
-        return call.decode(float(call.writes.get((self._row, name), stored)), of_type)
+        held = stored(call.values.zone, self._row, list(self._declared).index(name))
+        return call.decode(float(call.writes.get((self._handle, name), held)), of_type)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        call, of_type = self._call, self._type_of(name)
-        if not call.actor or call.is_over:
-            raise RuntimeError("only an action or a handler can set a variable, during its call")
-        if of_type is Type.PLACE and isinstance(value, Mob):
-            value = call.values.place(value._handle)
-        number = call.encode(value, of_type, self._row)
-        if of_type is Type.NUMBER and not abs(number) <= MAX_NUMBER:
-            raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
-        call.writes[self._row, name] = number
+        self._call.write("_set", self._handle, name, value, self._type_of(name))
 
     def _type_of(self, name: str) -> Type:
         if name not in self._declared:
@@ -233,6 +322,39 @@ class Variables(Mapping[str, Any]):
                 unknown("variable", str(name), self._declared) + " (declare it in `vars`)"
             )
         return self._declared[name].value_type
+
+
+class Properties(Mapping[str, Any]):
+    """An item's, by name. Only a single item's can be set."""
+
+    def __init__(self, call: Call, item: Item) -> None:
+        self._call, self._item, self._declared = call, item, call.items[item]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._declared.properties)
+
+    def __len__(self) -> int:
+        return len(self._declared.properties)
+
+    def __getitem__(self, name: str) -> Any:
+        call, number, of_type = self._call, self._item._number, self._type_of(name)
+        if not self._item.id:
+            return self._declared.properties[name]
+        if (-number, name) in call.writes:
+            return call.decode(float(call.writes[-number, name]), of_type)
+        return single_in(call.values, call.items, single_at(call.values.zone, number)).properties[
+            name
+        ]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if not self._item.id:
+            raise RuntimeError("only a single item's property can be set")
+        self._call.write("_set_property", self._item._number, name, value, self._type_of(name))
+
+    def _type_of(self, name: str) -> Type:
+        if name not in self._declared.properties:
+            raise KeyError(unknown("property", str(name), self._declared.properties))
+        return self._declared.property_types[name]
 
 
 @dataclass(frozen=True)
@@ -244,3 +366,5 @@ class Event:
     amount: float | None = None
     text: str | None = None
     attacker: Mob | None = None
+    victim: Mob | None = None
+    item: Item | None = None

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from ai.scripts.decorators import MARKS, Mark
-from ai.scripts.handles import Mob
+from ai.scripts.handles import Item, Mob
 from ai.scripts.routines import Routine, Sort
 from ai.vocabulary import Parameter, Word, declare
 from world.content.behaviour import Rule
@@ -22,7 +22,15 @@ from world.roles import Role
 from world.values import Type
 
 MAX_PARAMETERS = 8
-_TYPES = {bool: Type.TRUTH, int: Type.NUMBER, float: Type.NUMBER, str: Type.TEXT, Mob: Type.ENTITY}
+_TYPES = {
+    bool: Type.TRUTH,
+    int: Type.NUMBER,
+    float: Type.NUMBER,
+    str: Type.TEXT,
+    Mob: Type.ENTITY,
+    Item: Type.ITEM,
+    tuple[float, float]: Type.PLACE,
+}
 
 
 class Handler(NamedTuple):
@@ -45,7 +53,7 @@ class Scripts:
         """A handler is a rule with `continue`, ahead of all the brain's own."""
         if entry.role is Role.DIRECTOR:
             return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
-        line = [entry.name] if entry.role is Role.MOB and self.handlers else []
+        line = [entry.name] if entry.role is not Role.PILE and self.handlers else []
         while line and line[-1] in spec.mobs and len(line) <= MAX_ANCESTORS:
             line.append(spec.mobs[line[-1]].extends or "")
         return [each.rule for each in self.handlers if set(each.mobs) & set(line)]
@@ -128,7 +136,7 @@ def _add(scripts: Scripts, world: World, file: Path, function: Any, mark: Mark) 
     rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
     scripts.handlers.append(Handler(mark.mobs, Written(rule, keys)))
     for mob in mark.mobs:
-        if mob not in world.mobs:
+        if mob not in world.mobs and mob != "player":
             world.findings.add(keys, unknown("mob", str(mob), world.mobs))
 
 
@@ -153,13 +161,18 @@ def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterat
     for each in given:
         if each.kind is not each.POSITIONAL_OR_KEYWORD:
             raise TypeError(f"{each} should be a plain parameter")
-        default = "nobody" if each.default is None else repr(each.default)
         of_type = _type_of(hints.get(each.name), f"the parameter {each.name}")
+        none = "nothing" if of_type is Type.ITEM else "nobody"
+        default = none if each.default is None else repr(each.default)
         yield Parameter(each.name, of_type, None if each.default is each.empty else default)
 
 
 def _type_of(hint: Any, what: str) -> Type:
-    hint = Mob if set(get_args(hint)) == {Mob, type(None)} else hint
+    if type(None) in get_args(hint) and len(get_args(hint)) == 2:
+        other = next(each for each in get_args(hint) if each is not type(None))
+        hint = other if other in (Mob, Item, tuple[float, float]) else hint
     if hint not in _TYPES:
-        raise TypeError(f"annotate {what} as float, int, bool, str or Mob")
+        raise TypeError(
+            f"annotate {what} as float, int, bool, str, Mob, Item or tuple[float, float]"
+        )
     return _TYPES[hint]

@@ -1,5 +1,6 @@
 """Python functions that the interpreter can call, and the built-in ones."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from ai.scripts.messages import pack_message
 from ai.vocabulary import Declared, Parameter, Word, declare, parameters_of
 from world.values import Type
 
@@ -16,6 +18,7 @@ class Sort(Enum):
 
     PLAIN = auto()  # nothing
     TEMPLATE = auto()  # nothing, and its arguments come as they would be shown
+    MESSAGE = auto()  # nothing, and its arguments come as a client would get them
     RECORD = auto()  # the `Record` of the entity that it is asked of
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act
@@ -45,6 +48,9 @@ class Record:
     said: list[str] = field(default_factory=list)
     cues: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    messages: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # that it has got
+    page: str = ""  # of its conversation
+    replies: list[str] = field(default_factory=list)
 
 
 TEXT_ROUTINES: dict[str, Routine] = {}
@@ -114,6 +120,39 @@ def cued(record: Record, name: str) -> bool:
 def refused(record: Record, reason: str) -> bool:
     """One of its commands has been refused, or has failed, for that reason."""
     return reason in record.refusals
+
+
+@_routine(Sort.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+def told(record: Record, part: str) -> bool:
+    """The page that the player's conversation is at contains that."""
+    return bool(record.page) and part.casefold() in record.page.casefold()
+
+
+@_routine(Sort.RECORD, Type.TRUTH, part=Type.TEXT)
+def can_choose(record: Record, part: str) -> bool:
+    """One of the replies on that page does."""
+    return any(part.casefold() in text.casefold() for text in record.replies)
+
+
+@_routine(Sort.RECORD, Type.TRUTH, name=Type.CUE)
+def got_message(record: Record, name: str) -> bool:
+    """The player has been sent a message of that name."""
+    return any(name == each for each, _ in record.messages)
+
+
+@_routine(Sort.RECORD, Type.TEXT, name=Type.CUE, field=Type.CUE)
+def message_field(record: Record, name: str, field: str) -> str:
+    """Of the last such message, as text: `hero.message_field(quest, slain) == "3"`."""
+    value = dict(record.messages).get(name, {}).get(field, "")
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def message_routine(name: str, types: dict[str, Type]) -> Routine:
+    def fill(*values: object) -> str:
+        return pack_message(name, dict(zip(types, values, strict=True)), str)
+
+    parameters = tuple(Parameter(*each) for each in types.items())
+    return Routine(Word("send", parameters, "", fill, Type.TEXT), Sort.MESSAGE)
 
 
 def template_routine(pieces: list[str], types: list[Type]) -> Routine:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import cast
 
 from ai.reach import ability_slot
 from ai.subjects import point_at, subject_place
@@ -10,7 +11,9 @@ from ai.zone import ThinkingZone
 from world.compiled import kernel
 from world.entities import remains_of
 from world.faults import unknown
-from world.values import MAX_TEXT_CHARS, Type, can_be_said, id_of
+from world.outcomes import Objection, Outcome, Refusal
+from world.singles import name_of
+from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, Type, can_be_said, id_of
 
 
 @dataclass
@@ -56,7 +59,31 @@ class Values:
             row = self.row(number)
             gone = "someone" if number else "nobody"
             return gone if row < 0 else self.text(self.zone.ties[row].name)
-        return self.text(number)
+        return self.text(self.name_of(number) if of_type is Type.ITEM else number)
+
+    def plain(self, number: float, of_type: Type) -> bool | float | str | list[float] | None:
+        """As a client gets it. What is unknown, nobody or nothing is None."""
+        if of_type is Type.TRUTH:
+            return bool(number)
+        if of_type in (Type.NUMBER, Type.AMOUNT):
+            is_whole = abs(number) <= MAX_NUMBER and number == int(number)
+            return int(number) if is_whole else float(number) if math.isfinite(number) else None
+        if of_type is Type.PLACE:
+            return list(self.place(number) or ()) or None
+        if of_type is Type.ENTITY:
+            row = self.row(number)
+            return None if row < 0 else int(self.zone.entities[row].id)
+        return self.text(number) if of_type is Type.TEXT else self.shown(number, of_type) or None
+
+    def name_of(self, item: float) -> int:
+        return _name_of(self.zone, int(item))
+
+    def refusal(self, outcome: int) -> Refusal:
+        """Of a failure."""
+        if outcome < FIRST_ID:
+            return Outcome(outcome)
+        reasons = cast("Mapping[str, str]", self.names[Type.REASON])
+        return Objection(self.text(outcome), reasons.get(self.text(outcome), ""))
 
     def encode(self, value: object, of_type: Type, row: int) -> float:
         """Of any value but an entity. Raises `TypeError` or `ValueError`."""
@@ -93,6 +120,11 @@ class Values:
 @kernel
 def _remains_of(zone: ThinkingZone, handle: int) -> int:
     return remains_of(zone, handle)
+
+
+@kernel
+def _name_of(zone: ThinkingZone, item: int) -> int:
+    return name_of(zone, item)
 
 
 @kernel

@@ -8,9 +8,10 @@ from world.catalog import NONE
 from world.combat import is_calm
 from world.effects import affliction_slot
 from world.entities import kind_of
-from world.items import count_of
 from world.legs import MOMENT
 from world.roles import Role
+from world.sides import is_of_hated_faction
+from world.trades import partner_of
 from world.values import Type
 
 
@@ -64,7 +65,7 @@ def health_pct(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 
 @term(Type.NUMBER, Trait.BODILY)
 def speed(zone: ThinkingZone, row: int, _: float, __: float) -> float:
-    """Its speed, with its effects."""
+    """Its speed, with its effects and equipment."""
     return zone.entities[row].speed
 
 
@@ -73,18 +74,6 @@ def moving(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     """It is walking."""
     body = zone.bodies[row]
     return abs(body.x - body.to_x) + abs(body.y - body.to_y) > MOMENT
-
-
-@term(Type.TRUTH, Trait.BODILY, item=Type.ITEM)
-def has(zone: ThinkingZone, row: int, item: float, _: float) -> float:
-    """It holds at least one."""
-    return count_of(zone, row, int(item)) > 0
-
-
-@term(Type.NUMBER, Trait.BODILY, item=Type.ITEM)
-def held(zone: ThinkingZone, row: int, item: float, _: float) -> float:
-    """How many it holds."""
-    return count_of(zone, row, int(item))
 
 
 @term(Type.TRUTH, Trait.BODILY, effect=Type.EFFECT)
@@ -107,7 +96,7 @@ def casting(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 
 @term(Type.TRUTH, Trait.BODILY, ability=Type.ABILITY)
 def ready(zone: ThinkingZone, row: int, ability: float, _: float) -> float:
-    """It has that ability, and its cooldown is over."""
+    """It has that ability, its cooldown is over, and it can pay the cost."""
     slot = ability_slot(zone, row, int(ability))
     return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
 
@@ -130,3 +119,20 @@ def in_combat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 def in_party(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     """It is in a party."""
     return zone.ties[row].leader != NONE
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def in_dialogue(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is a player who has a conversation."""
+    return len(zone.conversations) > 0 and zone.conversations[0, row].speaker != 0
+
+
+@term(Type.TRUTH, Trait.BODILY)
+def in_trade(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """It is a player whose trade another has taken up."""
+    return partner_of(zone, row) != NONE
+
+
+@term(Type.TRUTH, other=Type.ENTITY)
+def _hates_faction(zone: ThinkingZone, row: int, other: float, _: float) -> float:
+    return is_of_hated_faction(zone, row, subject_row(zone, row, int(other)))

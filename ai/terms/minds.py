@@ -1,11 +1,14 @@
 """What a mob knows of itself and of the event in hand."""
 
+import math
+
 from ai.subjects import handle_for
 from ai.vocabulary import term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
-from world.memory import fact_slot, timer_slot, variable_slot
+from world.memory import fact_slot, timer_slot
 from world.values import Type
+from world.variables import stored, variable_slot
 
 
 @term(Type.TRUTH)
@@ -61,6 +64,19 @@ def text(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 def _variable(zone: ThinkingZone, row: int, name: float, otherwise: float) -> float:
     slot = variable_slot(zone, row, int(name))
     return otherwise if slot == NONE else zone.variables[slot, row]
+
+
+@term(Type.NUMBER, stat=Type.VARIABLE)
+def base(zone: ThinkingZone, row: int, stat: float, _: float) -> float:
+    """One of its `stats`, without its equipment and effects."""
+    slot = variable_slot(zone, row, int(stat))
+    return math.nan if slot == NONE else stored(zone, row, slot)
+
+
+@term(Type.NUMBER, place=Type.NUMBER)
+def _argument(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+    is_fresh = zone.space.thought.commanded
+    return zone.space.arguments[int(place)] if is_fresh else zone.arguments[int(place), row]
 
 
 @term(Type.TRUTH, name=Type.FACT, about=Type.ENTITY)

@@ -134,3 +134,9 @@ def source(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 def attacker(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     """Who struck `source`, for an event that gives it."""
     return zone.space.thought.detail
+
+
+@term(Type.ENTITY)
+def victim(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """Who was killed, for an event that gives it. It can be asked things until the tick ends."""
+    return zone.space.thought.detail

@@ -1,5 +1,6 @@
 abilities:
-  sword: {range: 2, damage: 15, cooldown: 1}
+  sword: {range: 2, damage: 15 + might, cooldown: 1}
+  firebolt: {range: 10, damage: 20 + 5 * level, cost: {mana: 30}, cast_time: 1, cooldown: 1}
   spear: {range: 2, damage: 20, cooldown: 1.5}
   bite: {range: 1, damage: 8, cooldown: 1.5}
   gore: {range: 1, damage: 12, cooldown: 2}
@@ -8,15 +9,27 @@ abilities:
   swipe: {range: 1.5, damage: 14, cooldown: 1.5}
   maul: {range: 1, damage: 35, cooldown: 8}
 
+effects:
+  well_fed: {duration: 120, adds: {might: 3, max_health: 20}}
+
 items:
-  melon: {heals: 40, duration: 0.5, cooldown: 3}
+  melon: {heals: 40, duration: 0.5, cooldown: 3, properties: {price: 3}}
+  stew: {heals: 150, effect: well_fed, duration: 1, cooldown: 3}
   venison: {heals: 80, duration: 2, cooldown: 3}
   honey: {heals: 200, duration: 1, cooldown: 20}
-  pelt: {}
+  pelt: {properties: {price: 4}}
   coin: {}
+  iron_sword: {slot: hand, properties: {price: 25, edge: 10, made_for: ""}, adds: {might: edge}}
+  wolf_cloak: {slot: back, armour: 0.2, multiplies: {speed: 1.1}}
 
 mobs:
-  elder: {health: 100, speed: 0, sight: 7, faction: villagers, enemies: [villagers], brain: greeter}
+  elder:
+    speed: 0
+    sight: 7
+    faction: villagers
+    enemies: [villagers]
+    dialogue: wolf_hunt
+    brain: greeter
   hen: {health: 5, speed: 2.5, radius: 0.25, brain: pecker}
   guard:
     health: 300
@@ -25,6 +38,7 @@ mobs:
     sight: 10
     faction: villagers
     enemies: [wolves, bandits]
+    hostile_to: it.reputation < 0
     abilities: [spear]
     brain: sentry
   rabbit: {health: 10, speed: 7, radius: 0.25, sight: 5, enemies: [villagers, wolves], brain: grazer}

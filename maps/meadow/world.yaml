@@ -6,7 +6,8 @@
 format: 1
 name: Meadow
 tick_rate: 20
-include: [creatures.yaml, brains.yaml, scenarios.yaml]
+include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml]
+slots: [hand, back]
 
 player:
   health: 200
@@ -16,8 +17,27 @@ player:
   view: 40
   respawn: 5
   faction: villagers
-  abilities: [sword]
-  items: {melon: 3}
+  abilities: [sword, firebolt]
+  items: {melon: 3, coin: 10}
+  stats:
+    might: {default: 0, seen_by: owner}
+    max_mana: {default: 50, seen_by: owner}
+  vars:
+    mana: {default: 50, min: 0, max: max_mana, regen: 2, seen_by: owner}
+    xp: {default: 0, seen_by: owner}
+    level: {default: 1, seen_by: everyone}
+    reputation: {default: 0, seen_by: owner}
+    hunt: {default: open, seen_by: owner}             # then taken, and then done
+    wolves_slain: {default: 0, max: 10, seen_by: owner}
+  rules:
+    - event: killed
+      when: not victim.is_player
+      do: xp += floor(victim.max_health / 8)
+    - event: killed(wolf)
+      when: hunt == "taken"
+      do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
+    - when: xp >= 100 * level
+      do: level += 1; max_mana += 10; cue(level_up)
 
 zones:
   meadow:

@@ -3,7 +3,9 @@
 blueprint   a world, loaded, compiled and baked: what zones are started from
 zone        a running zone, and its step
 inputs      what the step takes and gives
-commands    players' commands, turned into tasks
+commands    players' commands, turned into tasks; with naming and world_commands
+characters  what a player keeps from one visit to the next
+affairs     a player's party, single items, conversation and trade, as plain values
 population  spawning, reviving and burying
 phrases     forgetting old talk
 reloading   carrying state over to edited content

@@ -17,7 +17,7 @@ from ai.navigation.mesh import Mesh, build_mesh
 from ai.program import Program
 from ai.zone import ThinkingZone
 from world.catalog import Catalog
-from world.cataloguing import Minds, build_catalog
+from world.cataloguing.building import Minds, build_catalog
 from world.content.loading import read_world
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -66,11 +66,14 @@ class Blueprint:
     @cached_property
     def room(self) -> Room:
         timers = max(each.timers for each in self.listing.brain_sources)
+        timers += len({each.name for each in self.listing.mentions if each.type is Type.TIMER})
         has_others = self.spec.scripts or self.stage.is_scenario
         slots = {
             "timers": timers + (SPARE_TIMERS if has_others else 0),
             "facts": MAX_FACTS if self.compiler.lexicon.facts else 0,
             "came_from": int(self.program.states["depth"].max()) + 1,
+            "arguments": max((len(each.args) for each in self.spec.commands.values()), default=0),
+            "conversations": min(len(self.spec.dialogues), 1),
         }
         return Room(self.max_players, slots)
 
@@ -84,6 +87,8 @@ class Blueprint:
         ]
         for entry in self.roster:
             texts += [str(each.default) for each in entry.variables.values()]
+        for item in self.spec.items.values():
+            texts += [each for each in item.properties.values() if isinstance(each, str)]
         return {id_of(text): text for text in texts} | self.listing.texts
 
     @cached_property
@@ -125,7 +130,9 @@ def bake_stage(compiler: Compiler, stage: Stage, like: Blueprint | None = None) 
         compiler=compiler,
         roster=roster,
         program=compiler.listing.tables(),
-        catalog=build_catalog(world.spec, stage, roster, Minds(brains, heard), list(charts)),
+        catalog=build_catalog(
+            world.spec, stage, roster, Minds(brains, heard, compiler.listing.formulas), list(charts)
+        ),
         sight=like.sight if like else build_mesh(standing_room(stage.map.ground, 0)),
         charts=charts,
     )
@@ -148,10 +155,11 @@ def _bake_charts(
 
 
 def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:
+    listing = compiler.listing
     named = {
         mention.name
-        for source in compiler.listing.brain_sources
-        for mention in source.mentions
+        for mentions in (listing.mentions, *(each.mentions for each in listing.brain_sources))
+        for mention in mentions
         if mention.type is Type.KIND and mention.word in ("summon", "spawn")
     }
     return {

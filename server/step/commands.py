@@ -4,66 +4,86 @@ from collections.abc import Mapping, Sequence
 from typing import assert_never
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
+from ai.language.listing import Listing
+from ai.players.conversing import choose
 from ai.reach import ability_slot
-from ai.scripts.bridge import set_order
-from ai.scripts.handles import Action
+from ai.scripts.orders import Action, set_order
 from ai.scripts.values import Values
 from ai.subjects import SELF
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from protocol import commands
 from server.step.inputs import Player
+from server.step.naming import handle_meant, item_meant
+from server.step.world_commands import WorldCommands
 from world.catalog import NONE
 from world.compiled import kernel
-from world.entities import NOBODY, last_handle, row_of
+from world.content.models import WorldSpec
+from world.entities import NOBODY
 from world.events import wake_brain
-from world.outcomes import Outcome
+from world.outcomes import Outcome, Refusal
 from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room
 from world.values import id_of
 
 FOLLOWING_GAP = 2.0
-GONE = 1  # a handle that no entity has, and that is not NOBODY
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
-_TALK = "stop", "say", "shout", "whisper", "invite", "accept", "leave"  # even of the dead
-_IS_TALK = tuple(name in _TALK for name in ACTION_NUMBERS)
+_TALK = "stop say shout whisper invite accept leave end_talk cancel_trade"  # even of the dead
+_IS_TALK = tuple(name in _TALK.split() for name in ACTION_NUMBERS)
 
 
-def command_behind(action: int) -> str:
+def command_behind(listing: Listing, action: int, origin: float) -> str:
     """The name under which a client asked for a task."""
     name = list(ACTION_NUMBERS)[action]
+    if origin >= 0:
+        return str(listing.rule_sources[int(origin)].keys[1])
     return "use" if name == "eat" else name
 
 
 class Dispatcher:
-    def __init__(self, values: Values, players: Mapping[int, Player]) -> None:
+    def __init__(self, spec: WorldSpec, values: Values, players: Mapping[int, Player]) -> None:
         self._zone, self._values, self._players = values.zone, values, players
+        self._world_commands = WorldCommands(spec, values, players)
 
-    def obey(self, row: int, command: commands.Command) -> Outcome | None:
+    def obey(self, row: int, command: commands.Command) -> Refusal | None:
         """Returns the refusal, if there is one. A refused command changes nothing."""
-        if isinstance(command, commands.Deed):
+        insertion = _INSERTIONS["at_once"]
+        if isinstance(command, commands.Steer):
+            action = Action(ACTION_NUMBERS["steer"], x=command.dx, y=command.dy)
+            insertion = _INSERTIONS["replace"]
+        elif isinstance(command, commands.Deed):
             action, insertion = self._deed(row, command), _INSERTIONS[command.tasks]
+        elif isinstance(command, commands.Gesture):
+            action = self._gesture(row, command)
+        elif isinstance(command, commands.Dealing):
+            action = self._dealing(row, command)
+        elif isinstance(command, commands.Choose):
+            return self._refusal(choose(self._zone, row, command.turn, command.choice))
         else:
-            action, insertion = self._gesture(command), Insertion.AT_ONCE.value
-        set_order(self._zone, *action)
-        outcome = _obey(self._zone, row, insertion)
-        return Outcome(outcome) if outcome else None
+            return self._world_commands.obey(row, command)
+        set_order(self._zone, action)
+        return self._refusal(_obey(self._zone, row, insertion))
 
-    def direct(self, row: int, actions: Sequence[Action]) -> Outcome | None:
+    def direct(self, row: int, actions: Sequence[Action | commands.Command]) -> Refusal | None:
         """As a sequence. Once one has become a task, the rest follow it, unchecked until then."""
-        insertion = Insertion.AT_ONCE
+        has_task = False
         for action in actions:
-            if insertion is Insertion.AT_ONCE and not IS_INSTANT[action.action]:
-                insertion = Insertion.REPLACE
-            set_order(self._zone, *action)
-            if insertion is Insertion.BACK:
-                outcome = _append(self._zone, row)
+            if not isinstance(action, Action):
+                refusal = self.obey(row, action)
             else:
-                outcome = _obey(self._zone, row, insertion.value)
-            if outcome:
-                return Outcome(outcome)
-            insertion = Insertion.BACK if insertion is Insertion.REPLACE else insertion
+                set_order(self._zone, action)
+                is_instant = IS_INSTANT[action.action]
+                insertion = _INSERTIONS["at_once" if is_instant else "replace"]
+                outcome = (
+                    _append(self._zone, row) if has_task else _obey(self._zone, row, insertion)
+                )
+                refusal, has_task = self._refusal(outcome), has_task or not is_instant
+            if refusal:
+                return refusal
         return None
+
+    def _refusal(self, outcome: int) -> Refusal | None:
+        return None if outcome <= Outcome.DONE else self._values.refusal(outcome)
 
     def _deed(self, row: int, command: commands.Deed) -> Action:
         match command:
@@ -79,16 +99,17 @@ class Dispatcher:
             case commands.Follow(target=target):
                 return self._action("follow", target, 0, FOLLOWING_GAP)
             case commands.Use(item=item):
-                return self._action("eat", None, id_of(item))
+                return self._action("eat", None, item_meant(self._zone, row, item))
             case commands.Give(target=target, item=item, count=count):
-                return self._action("give", target, id_of(item), count)
-            case commands.PickUp(target=target):
-                return self._action("pick_up", target)
+                return self._action("give", target, item_meant(self._zone, row, item), count)
+            case commands.PickUp(target=target) | commands.Interact(target=target):
+                name = "pick_up" if isinstance(command, commands.PickUp) else "interact"
+                return self._action(name, target)
             case commands.Wait(seconds=seconds):
                 return self._action("wait", None, 0, seconds)
         assert_never(command)
 
-    def _gesture(self, command: commands.Gesture) -> Action:
+    def _gesture(self, row: int, command: commands.Gesture) -> Action:
         match command:
             case commands.Say(text=text) | commands.Shout(text=text):
                 name = "say" if isinstance(command, commands.Say) else "shout"
@@ -96,7 +117,7 @@ class Dispatcher:
             case commands.Whisper(target=target, text=text):
                 return self._action("whisper", target, self._values.number_for(text))
             case commands.Drop(item=item, count=count):
-                return self._action("drop", None, id_of(item), count)
+                return self._action("drop", None, item_meant(self._zone, row, item), count)
             case commands.Invite(target=target):
                 return self._action("invite", target)
             case commands.Accept(target=inviter):
@@ -107,6 +128,22 @@ class Dispatcher:
                 return self._action("stop", None)
         assert_never(command)
 
+    def _dealing(self, row: int, command: commands.Dealing) -> Action:
+        match command:
+            case commands.Equip(item=item) | commands.Unequip(item=item):
+                name = "equip" if isinstance(command, commands.Equip) else "unequip"
+                return self._action(name, None, item_meant(self._zone, row, item))
+            case commands.Trade(target=target, item=offered, count=count):
+                choice = 0 if offered is None else item_meant(self._zone, row, offered)
+                return self._action("trade", target, choice, count)
+            case commands.ConfirmTrade(revision=revision):
+                return self._action("confirm_trade", None, 0, revision)
+            case commands.CancelTrade():
+                return self._action("cancel_trade", None)
+            case commands.EndTalk():
+                return Action(ACTION_NUMBERS["end_talk"], SELF)
+        assert_never(command)
+
     def _action(
         self, name: str, target: int | str | None, choice: int = 0, amount: float = 0
     ) -> Action:
@@ -114,24 +151,12 @@ class Dispatcher:
         return Action(ACTION_NUMBERS[name], subject, choice, amount)
 
     def _handle(self, target: int | str) -> int:
-        if isinstance(target, str):
-            wanted = commands.folded(target)
-            named = (c for c, each in self._players.items() if commands.folded(each.name) == wanted)
-            target = next(named, 0)
-        player = self._players.get(target)
-        return _handle_of(self._zone, target, player.row if player else NONE)
+        return handle_meant(self._zone, self._players, target)
 
     def _bits(self, row: int, abilities: list[str]) -> int:
         """None at all, if it lacks one of them."""
         slots = {ability_slot(self._zone, row, id_of(name)) for name in abilities}
         return 0 if NONE in slots else sum(1 << slot for slot in slots)
-
-
-@kernel
-def _handle_of(zone: ThinkingZone, entity_id: int, player_row: int) -> int:
-    row = row_of(zone, entity_id // 2) if player_row == NONE else player_row
-    is_there = row != NONE and zone.entities[row].id == entity_id
-    return last_handle(zone, row) if is_there else GONE
 
 
 @kernel

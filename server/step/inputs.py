@@ -1,16 +1,25 @@
 """What a step takes, and what it gives back."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.handles import Action
+from ai.scripts.orders import Action
 from protocol.commands import Command
 from world.catalog import PLAYER
 from world.faults import Fault
-from world.outcomes import Outcome
+from world.outcomes import Refusal
+
+
+@dataclass(frozen=True)
+class Character:
+    """What a player keeps from one visit to the next. See `server.step.characters`."""
+
+    variables: dict[str, Any]  # the saved ones, and the bases of the saved stats
+    items: dict[str, int]
+    singles: list[dict[str, Any]]
 
 
 class Join(NamedTuple):
@@ -18,10 +27,12 @@ class Join(NamedTuple):
     name: str
     kind: int = PLAYER
     at: tuple[float, float] | None = None  # in place of the zone's entry
+    saved: Character | None = None
 
 
 class Leave(NamedTuple):
     character: int
+    saving: bool = False  # whether the report should have its `Character`
 
 
 class Order(NamedTuple):
@@ -35,7 +46,7 @@ class Direction(NamedTuple):
 
     row: int
     sequence: int
-    actions: tuple[Action, ...]
+    actions: tuple[Action | Command, ...]
 
 
 Input = Join | Leave | Order | Direction
@@ -49,7 +60,7 @@ class Player(NamedTuple):
 class Answer(NamedTuple):
     character: int
     sequence: int
-    refusal: Outcome | None
+    refusal: Refusal | None
 
 
 class Happened(NamedTuple):
@@ -70,5 +81,7 @@ class Happened(NamedTuple):
 class Report:
     answers: list[Answer] = field(default_factory=list)
     script_faults: list[Fault] = field(default_factory=list)
+    departed: dict[int, Character] = field(default_factory=dict)
+    changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
     # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
     happenings: NDArray[np.void] = field(init=False)

@@ -3,7 +3,7 @@
 from ai.scripts.values import Values
 from ai.zone import ThinkingZone
 from world.compiled import Table, compiled, kernel, new_table
-from world.entities import kind_of
+from world.entities import is_player, kind_of
 from world.values import FIRST_ID
 
 MIN_PHRASES = 4096  # before it is worth sweeping every row
@@ -34,6 +34,21 @@ def _mark_in_use(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool]) -
             _mark(numbers, in_use, zone.timers[slot, row].name)
         for slot in range(zone.memories[row].fact_count):
             _mark(numbers, in_use, zone.facts[slot, row].name)
+        if is_player(zone, row):
+            _mark_a_players(zone, row, numbers, in_use)
+    for slot in range(len(zone.properties)):
+        for index in range(zone.clock.singles_used):
+            _mark(numbers, in_use, zone.properties[slot, index])
+
+
+@compiled
+def _mark_a_players(zone: ThinkingZone, row: int, numbers: Table[int], in_use: Table[bool]) -> None:
+    for slot in range(len(zone.arguments)):
+        _mark(numbers, in_use, zone.arguments[slot, row])
+    if len(zone.conversations):
+        _mark(numbers, in_use, zone.conversations[0, row].text)
+        for slot in range(zone.conversations[0, row].shown_count):
+            _mark(numbers, in_use, zone.replies[slot, row].text)
 
 
 @compiled

@@ -1,22 +1,27 @@
 """Who is in the zone: berths fill, players come and go, and the fallen are buried."""
 
-from ai.brains.thinking import think_now, think_of_death
+from ai.actions.addressing import end_conversation
+from ai.brains.thinking import awaken, think_of_death
 from ai.placing import make_home, put_anywhere, put_near
-from ai.telling import offer
+from ai.players.attending import credit_kill, deliver_tidings, tell_of_player, tell_triggers
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, is_player, kind_of, last_handle
-from world.events import DIED, ENTERED, LEFT, anyone_listens_for
+from world.entities import NOBODY, is_player, kind_of
+from world.events import ANY, DIED, ENTERED, JOINED, LEFT, LEFT_GAME, REVIVED, anyone_listens_for
 from world.items import make_items
 from world.legs import MOMENT, move_bodies
-from world.lists import DIRECTORS, PLAYERS
+from world.lists import PLAYERS
 from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
 from world.memory import ring_timers
 from world.neighbours import index_neighbours
+from world.records import Fall
 from world.regions import is_inside
 from world.roles import Role
+from world.stats import regenerate_variables
+from world.tidings import add_tiding
+from world.trades import end_trade
 
 
 @kernel
@@ -27,6 +32,8 @@ def run_timers(zone: ThinkingZone) -> None:
         if zone.alarm_at[row] <= due:
             _ring(zone, row)
     regenerate(zone)
+    if zone.catalog.settings.has_regen:
+        regenerate_variables(zone)
     if anyone_listens_for(zone, ENTERED | LEFT):
         for place in range(zone.list_lengths[PLAYERS]):
             _cross_borders(zone, zone.lists[PLAYERS, place], True)
@@ -58,7 +65,7 @@ def bury(zone: ThinkingZone) -> None:
         if fallen.died:
             zone.deaths[entity.kind] += 1
             think_of_death(zone, row, fallen.killer)
-            _tell_triggers(zone, DIED, kind_of(zone, row).name, fallen.handle, float(fallen.killer))
+            _tell_of_death(zone, fallen)
         if not is_player(zone, row):
             release_row(zone, row)
     clock.fallen_count -= count
@@ -83,10 +90,37 @@ def admit(zone: ThinkingZone, character: int, kind: int, name: int) -> int:
 
 
 @kernel
-def dismiss(zone: ThinkingZone, row: int) -> None:
+def welcome(zone: ThinkingZone, row: int) -> None:
+    """Once the player has its place and all that it brings, and before its first command."""
+    awaken(zone)
+    tell_of_player(zone, row, JOINED, ANY, 0.0)
+
+
+@kernel
+def see_off(zone: ThinkingZone, row: int) -> None:
+    """The rules have all their say, before anything of the player's is saved."""
+    deliver_tidings(zone)
     _cross_borders(zone, row, False)
+    tell_of_player(zone, row, LEFT_GAME, ANY, 0.0)
+    deliver_tidings(zone)
+
+
+@kernel
+def dismiss(zone: ThinkingZone, row: int) -> None:
+    end_trade(zone, row)
+    end_conversation(zone, row)
     dismiss_summons(zone, row)
     release_row(zone, row)
+
+
+@compiled
+def _tell_of_death(zone: ThinkingZone, fallen: Fall) -> None:
+    name, killer = kind_of(zone, fallen.row).name, float(fallen.killer)
+    if is_player(zone, fallen.row):
+        tell_of_player(zone, fallen.row, DIED, name, killer)
+    else:
+        tell_triggers(zone, DIED, name, fallen.handle, killer)
+    credit_kill(zone, fallen)
 
 
 @compiled
@@ -98,6 +132,8 @@ def _ring(zone: ThinkingZone, row: int) -> None:
     elif is_player(zone, row):
         begin_life(zone, row)
         _put_at_entry(zone, row)
+        awaken(zone)  # so that its rules hear of the regions that it has come into
+        add_tiding(zone, row, REVIVED, ANY, 0.0)
     else:
         fall(zone, row, NOBODY, False)
 
@@ -110,17 +146,7 @@ def _cross_borders(zone: ThinkingZone, row: int, is_here: bool) -> None:
         inside = inside and is_inside(zone, regions[index], body.x, body.y)
         if inside != (ties.regions >> index & 1 == 1):
             ties.regions ^= 1 << index
-            event = ENTERED if inside else LEFT
-            _tell_triggers(zone, event, regions[index].name, last_handle(zone, row), 0.0)
-
-
-@kernel
-def _tell_triggers(zone: ThinkingZone, event: int, which: int, source: int, detail: float) -> None:
-    """They think there and then, so that a crowd's events cannot overflow their queues."""
-    if anyone_listens_for(zone, event):
-        for place in range(zone.list_lengths[DIRECTORS]):
-            if offer(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
-                think_now(zone, zone.lists[DIRECTORS, place])
+            tell_of_player(zone, row, ENTERED if inside else LEFT, regions[index].name, 0.0)
 
 
 @compiled

@@ -16,7 +16,7 @@ from server.step.population import settle
 from server.step.zone import RunningZone
 from world.zone import Room
 
-FORMAT = 2
+FORMAT = 3
 
 
 def state_hash(zone: RunningZone) -> str:

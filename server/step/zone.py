@@ -10,12 +10,16 @@ from ai.brains.thinking import awaken, think
 from ai.explaining.watching import Watcher
 from ai.perception import perceive
 from ai.placing import put_near
+from ai.players.attending import attend_players
 from ai.routing import serve_routes
+from ai.scripts.belongings import inventory_of
 from ai.scripts.bridge import Bridge
 from ai.scripts.values import Values
+from ai.stances import judge_enemies
 from ai.workspace import new_workspace
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
+from server.step.characters import check_fits, restore_character, take_character
 from server.step.commands import Dispatcher
 from server.step.inputs import Answer, Direction, Input, Join, Leave, Order, Player, Report
 from server.step.phrases import MIN_PHRASES, forget_phrases
@@ -26,8 +30,11 @@ from server.step.population import (
     dismiss,
     fill_berths,
     run_timers,
+    see_off,
     settle,
+    welcome,
 )
+from world.content.roster import Entry
 from world.lists import DIRECTORS
 from world.roles import Role
 from world.zone import Room, empty_zone
@@ -56,7 +63,7 @@ class RunningZone:
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
         self.bridge = Bridge(self.values, blueprint.roster, blueprint.listing.routines)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
-        self._dispatcher = Dispatcher(self.values, self.players)
+        self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
         self._phrases_allowed = MIN_PHRASES
         if room is None:
             self.populate()
@@ -74,11 +81,13 @@ class RunningZone:
             self.apply(each, report)
         run_timers(tables)
         awaken(tables)
+        judge_enemies(tables)
         perceive(tables)
         think(tables)
         serve_routes(tables)
         run_tasks(tables)
         bury(tables)
+        attend_players(tables)
         awaken(tables)
         settle(tables)
         return self.close(report)
@@ -102,15 +111,15 @@ class RunningZone:
                 report.answers.append(Answer(character, sequence, refusal))
             case Direction(row, sequence, actions):
                 report.answers.append(Answer(row, sequence, self._dispatcher.direct(row, actions)))
-            case Join(character, name, kind, at):
-                if character in self.players or len(self.players) >= self.room.players:
-                    raise ValueError(f"character {character} is here already, or the zone is full")
-                row = admit(self.tables, character, kind, self.values.number_for(name))
-                self.players[character] = Player(row, name)
-                if at:
-                    put_near(self.tables, row, *at, 0.0)
-            case Leave(character):
-                dismiss(self.tables, self.players.pop(character).row)
+            case Join():
+                self._admit(given)
+            case Leave(character, saving):
+                row = self.players.pop(character).row
+                see_off(self.tables, row)
+                if saving:
+                    entry, items = self.kind_of(row), self.blueprint.spec.items
+                    report.departed[character] = take_character(self.values, items, entry, row)
+                dismiss(self.tables, row)
 
     def close(self, report: Report) -> Report:
         """Hand over what has happened since the last report."""
@@ -118,6 +127,12 @@ class RunningZone:
             self._empty_journal(),
             self.bridge.collect_faults(),
         )
+        changes = self.tables.journal.changes[: self.tables.clock.rows_used]
+        if changes.any():
+            rows = np.flatnonzero(changes)
+            ids = self.tables.entities["id"][rows]
+            report.changes = dict(zip(ids.tolist(), changes[rows].tolist(), strict=True))
+            changes[rows] = 0
         self.watcher.catch_up()
         return report
 
@@ -129,8 +144,10 @@ class RunningZone:
         return rows
 
     def inventory(self, row: int) -> dict[str, int]:
-        held = np.asarray(self.tables.stacks)[:, row].tolist()
-        return {self.values.text(name): count for name, count in held if count}
+        return inventory_of(self.values, row)
+
+    def kind_of(self, row: int) -> Entry:
+        return self.blueprint.roster[self.tables.entities[row].kind]
 
     def party(self, row: int) -> list[int]:
         """The rows of its members, the leader's first; none outside a party."""
@@ -138,6 +155,20 @@ class RunningZone:
         while rows[0] >= 0 and (member := int(self.tables.ties[rows[-1]].next_member)) != rows[0]:
             rows.append(member)
         return rows if rows[0] >= 0 else []
+
+    def _admit(self, join: Join) -> None:
+        tables, items = self.tables, self.blueprint.spec.items
+        if join.character in self.players or len(self.players) >= self.room.players:
+            raise ValueError(f"character {join.character} is here already, or the zone is full")
+        if join.saved:
+            check_fits(tables, items, join.saved)
+        row = admit(tables, join.character, join.kind, self.values.number_for(join.name))
+        self.players[join.character] = Player(row, join.name)
+        if join.at:
+            put_near(tables, row, *join.at, 0.0)
+        if join.saved:
+            restore_character(self.values, items, self.kind_of(row), row, join.saved)
+        welcome(tables, row)
 
     def _tidy_up(self) -> None:
         """Not at the end of the last step, whose report may have needed them."""

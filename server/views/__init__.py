@@ -3,6 +3,8 @@
     tables    the views' own memory, which is no part of the zone's state
     packing   msgpack, written by compiled code
     showing   each entity's public face; a change to it is encoded once a tick
+    declaring, variables, spelling
+              the variables that clients see
     framing   each viewer's enters, changes and leaves
     views     the Python side
 

@@ -1,4 +1,4 @@
-"""Writes each viewer's frame: [kind, tick, enters, moves, changes, events, leaves].
+"""Writes each viewer's frame: [kind, tick, enters, moves, changes, events, leaves, variables].
 
 The layout of each record is in docs/protocol.md.
 """
@@ -10,16 +10,17 @@ from protocol.wire import CHECKSUM_MODULUS
 from server.views.packing import NIL, pack_array, pack_constant, pack_int, pack_packed
 from server.views.showing import checksum_term, pack_leg, pack_stats
 from server.views.tables import (
-    MAX_FRAME_BYTES,
     MAX_IN_VIEW,
     MAX_NOTE_BYTES,
     NO_NOTE,
     Note,
     ViewTables,
 )
+from server.views.variables import EVERY_ONE, add_to_frame, pack_variables, variables_checksum
 from world.cells import window_round
 from world.compiled import Byte, Table, compiled, kernel
 from world.entities import is_player, kind_of
+from world.lists import DIRECTORS
 from world.zone import VIEW_HYSTERESIS
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
@@ -27,7 +28,12 @@ VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta"
 
 @kernel
 def write_frames(
-    zone: ThinkingZone, views: ViewTables, notes: Table[Note], packed: Table[Byte], first: int
+    zone: ThinkingZone,
+    views: ViewTables,
+    notes: Table[Note],
+    packed: Table[Byte],
+    texts: Table[Byte],
+    first: int,
 ) -> tuple[int, int]:
     """From viewer `first` until `views.out` is full. Returns the next viewer and bytes used."""
     at = 0
@@ -35,11 +41,14 @@ def write_frames(
         viewer = views.viewers[slot]
         if not viewer.open:
             continue
-        if at + MAX_FRAME_BYTES > len(views.out):
+        if at + views.draft.most_bytes > len(views.out):
             return slot, at
         _draft_frame(zone, views, notes, slot)
+        _draft_variables(zone, views, slot)
         viewer.frame_start = at
         at = _pack_frame(zone, views, notes, packed, slot, at)
+        if views.draft.telling:
+            at = pack_variables(zone, views, texts, at)
         viewer.frame_end, viewer.fresh = at, False
     return len(views.viewers), at
 
@@ -64,6 +73,28 @@ def _draft_frame(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot
         if (note.x - glance.x) ** 2 + (note.y - glance.y) ** 2 <= note.reach**2:
             _take_note(views, notes, index)
         index = note.following
+
+
+@compiled
+def _draft_variables(zone: ThinkingZone, views: ViewTables, slot: int) -> None:
+    """The newcomers are the last of those known."""
+    draft, viewer, keeper = views.draft, views.viewers[slot], zone.lists[DIRECTORS, 0]
+    draft.telling = 0
+    if not len(views.visibles):
+        return
+    add_to_frame(
+        zone,
+        views,
+        viewer.row,
+        keeper,
+        EVERY_ONE if viewer.fresh else views.holders[keeper].changed,
+    )
+    for index in range(viewer.known_count):
+        row, is_new = views.known[slot, index].row, index >= viewer.known_count - draft.entering
+        if is_new or (views.glances[row].has_news and views.holders[row].changed):
+            add_to_frame(
+                zone, views, viewer.row, row, EVERY_ONE if is_new else views.holders[row].changed
+            )
 
 
 @compiled
@@ -156,7 +187,7 @@ def _pack_frame(
     at: int,
 ) -> int:
     out, draft, tick = views.out, views.draft, zone.clock.tick
-    at = pack_array(out, at, 7)
+    at = pack_array(out, at, 8 if draft.telling else 7)
     at = (
         pack_constant(out, at, VIEW) if views.viewers[slot].fresh else pack_constant(out, at, DELTA)
     )
@@ -180,8 +211,10 @@ def _pack_frame(
         note = notes[views.notes[index]]
         at = pack_packed(out, at, packed, note.start, note.end)
     if checksum_due:
-        at = pack_constant(out, pack_array(out, at, 2), CHECKSUM)
+        at = pack_constant(out, pack_array(out, at, 3 if len(views.visibles) else 2), CHECKSUM)
         at = pack_int(out, at, _checksum(views, slot))
+        if len(views.visibles):
+            at = pack_int(out, at, variables_checksum(zone, views, slot))
 
     at = pack_array(out, at, draft.leaving)
     for index in range(draft.leaving):

@@ -1,8 +1,10 @@
 """The few msgpack forms that a frame needs. Each function returns where the next byte goes."""
 
+import numpy as np
+
 from world.compiled import Byte, Table, compiled
 
-NIL = 0xC0
+NIL, FALSE, TRUE = 0xC0, 0xC2, 0xC3
 
 
 @compiled
@@ -18,6 +20,14 @@ def pack_int(out: Table[Byte], at: int, value: int) -> int:
     while size < 8 and bits >> (8 * size):
         tag, size = tag + 1, size * 2
     return _tagged(out, at, tag, value, size)
+
+
+@compiled
+def pack_number(out: Table[Byte], at: int, value: float) -> int:
+    """As an integer if it is whole. It is within ±2^53."""
+    if value == int(value):
+        return pack_int(out, at, int(value))
+    return _tagged(out, at, 0xCB, int(np.float64(value).view(np.int64)), 8)
 
 
 @compiled

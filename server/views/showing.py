@@ -21,13 +21,13 @@ from world.records import Body, Entity
 
 @kernel
 def show(zone: ThinkingZone, views: ViewTables, notes: Table[Note]) -> None:
-    at, out = 0, views.encoded
+    at, out, has_variables = 0, views.encoded, len(views.visibles) > 0
     for row in range(zone.clock.rows_used):
         entity, body, face = zone.entities[row], zone.bodies[row], views.faces[row]
         glance = views.glances[row]
         glance.id, glance.x, glance.y = entity.id, body.x, body.y
         moved, changed = _update_leg(face, body), _update_stats(face, entity)
-        glance.has_news = moved or changed
+        glance.has_news = moved or changed or (has_variables and views.holders[row].changed != 0)
         if glance.has_news:
             news = views.news[row]
             news.first_note, news.move_at = NO_NOTE, at

@@ -6,19 +6,26 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.zone import ThinkingZone
 from protocol.wire import encode
+from server.step.zone import RunningZone
+from server.views.declaring import declare_variables
 from server.views.framing import write_frames
 from server.views.showing import show
+from server.views.spelling import Speller
 from server.views.tables import EVERYONE, NO_NOTE, Note, new_view_tables
+from server.views.variables import note_variables
 from world.compiled import Byte, new_table
 from world.journal import What
 
 
 class Views:
-    def __init__(self, zone: ThinkingZone, max_viewers: int) -> None:
-        self._zone = zone
-        self._tables = new_view_tables(len(zone.entities), max_viewers)
+    def __init__(self, zone: RunningZone) -> None:
+        self._zone, max_viewers = zone.tables, zone.room.players
+        self.variable_names, runs, visibles, most_bytes = declare_variables(zone.blueprint.roster)
+        self._tables = new_view_tables(
+            len(zone.tables.entities), max_viewers, runs, visibles, most_bytes
+        )
+        self._speller = Speller(self._tables, zone.values.text)
         self._viewers = np.asarray(self._tables.viewers)
         self._free_slots = list(reversed(range(max_viewers)))
         self._notes: list[tuple[float, ...]] = []
@@ -73,10 +80,14 @@ class Views:
         packed[:] = self._packed
         self._notes, self._packed = [], bytearray()
         self._stamp_before = int(self._tables.draft.stamp)
+        if self.variable_names:
+            self._speller.spell(note_variables(self._zone, self._tables))
         show(self._zone, self._tables, notes)
         first = 0
         while first < len(self._viewers):
-            stop, used = write_frames(self._zone, self._tables, notes, packed, first)
+            stop, used = write_frames(
+                self._zone, self._tables, notes, packed, self._speller.texts, first
+            )
             out = self._tables.out[:used].tobytes()
             slots = first + np.flatnonzero(self._viewers["open"][first:stop])
             starts, ends = self._viewers["frame_start"][slots], self._viewers["frame_end"][slots]

@@ -89,12 +89,20 @@ def load(
             help="How long to measure, once all have joined.",
         ),
     ] = 30,
+    steer: Annotated[
+        bool,
+        typer.Option(
+            "--steer",
+            envvar="TEEM_STEER",
+            help="Steer ten times a second, in place of walking and fighting.",
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Load a server with simulated players, and report how it served them."""
     from teem.cli.loading import load_server
 
-    result = load_server(url, players, seconds)
+    result = load_server(url, players, seconds, steer)
     print(json.dumps(result) if as_json else _as_lines(result))
     raise typer.Exit(1 if result["errors"] or result["desyncs"] else 0)
 

@@ -3,15 +3,34 @@
 import math
 import random
 
-from teem.bot import Bot, Refused
+from teem.bot import Bot
+from teem.errors import Refused
 from teem.load.light import LightBot
 
 COMMANDS_PER_SECOND = 2
+STEERS_PER_SECOND = 10
+TURN_SHARE = 0.1  # of those, which pick a new direction
 REACH = 16  # of a walk, and of the search for a mob
 ATTACK_SHARE = 0.5
 
 
+class Steerer:
+    """Holds a direction as on a stick, and picks another about once a second."""
+
+    per_second = STEERS_PER_SECOND
+
+    def __init__(self, bot: Bot, chance: random.Random) -> None:
+        self._bot, self._chance, self._angle = bot, chance, chance.uniform(0, math.tau)
+
+    async def act(self) -> None:
+        if self._chance.random() < TURN_SHARE:
+            self._angle = self._chance.uniform(0, math.tau)
+        await self._bot.steer(math.cos(self._angle), math.sin(self._angle))
+
+
 class Player:
+    per_second = COMMANDS_PER_SECOND
+
     def __init__(self, bot: Bot, chance: random.Random, friends: set[int]) -> None:
         self._bot, self._chance = bot, chance
         self._friends = friends  # mobs that cannot be attacked; all players share what they learn

@@ -8,9 +8,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from teem.bot import Bot, Disconnected, Refused
+from teem.bot import Bot
+from teem.errors import Disconnected, Refused
 from teem.load.light import LightBot
-from teem.load.player import COMMANDS_PER_SECOND, Player
+from teem.load.player import Player, Steerer
 from teem.load.tally import Tally
 
 JOINING_AT_ONCE = 16
@@ -19,8 +20,8 @@ ANSWER_SECONDS = 10
 
 
 class LoadRun:
-    def __init__(self, url: str, players: int, seconds: float) -> None:
-        self._url, self._players, self._seconds = url, players, seconds
+    def __init__(self, url: str, players: int, seconds: float, steer: bool = False) -> None:
+        self._url, self._players, self._seconds, self._steer = url, players, seconds, steer
         self._prefix = f"load-{secrets.token_hex(3)}"  # so that runs can share a server
         self._full_every = max(players // FULL_REPLICAS, 1)
         self._tally = Tally()
@@ -83,19 +84,19 @@ class LoadRun:
 
     async def _play(self, bot: Bot, chance: random.Random) -> None:
         """Commands go out on schedule even while answers are late: a slow server gets no rest."""
-        player = Player(bot, chance, self._friends)
-        due = time.monotonic() + chance.random() / COMMANDS_PER_SECOND
+        player = Steerer(bot, chance) if self._steer else Player(bot, chance, self._friends)
+        due = time.monotonic() + chance.random() / player.per_second
         async with asyncio.TaskGroup() as commands:
             while True:
                 await asyncio.sleep(due - time.monotonic())
                 if self._over.is_set() or not bot.connected:
                     break
                 commands.create_task(self._command(player))
-                due = max(due + 1 / COMMANDS_PER_SECOND, time.monotonic())  # no burst after a lag
+                due = max(due + 1 / player.per_second, time.monotonic())  # no burst after a lag
         if not bot.connected:
             await bot.stop()  # raises, with the reason
 
-    async def _command(self, player: Player) -> None:
+    async def _command(self, player: Player | Steerer) -> None:
         sent = time.monotonic()
         try:
             async with asyncio.timeout(ANSWER_SECONDS):

@@ -1,12 +1,19 @@
 """An entity in a simulation."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from types import MappingProxyType
 from typing import Any
 
 from ai.explaining.reports import Explanation
 from ai.language.parsing import BrainError
 from ai.scripts.handles import Call, Mob
+from ai.scripts.parts import Part
+from protocol.affairs import Dialogue, Single, Trade
+from protocol.commands import Command, WorldCommand
+from server.step.affairs import conversation_of, singles_held, trade_of
+from server.step.zone import RunningZone
+from teem.simulation.evaluating import choice_of
 from teem.simulation.play import Play
 from world.entities import ROW_BITS
 from world.values import Type
@@ -51,6 +58,25 @@ class Actor:
         return {} if row < 0 else self._play.zone.inventory(row)
 
     @property
+    def singles(self) -> dict[int, Single]:
+        """These three are as a bot's."""
+        return {each["id"]: Single.read(each) for each in self._affair(singles_held) or ()}
+
+    @property
+    def dialogue(self) -> Dialogue | None:
+        return Dialogue.read(told) if (told := self._affair(conversation_of)) else None
+
+    @property
+    def trading(self) -> Trade | None:
+        return Trade.read(told) if (told := self._affair(trade_of)) else None
+
+    @property
+    def messages(self) -> list[tuple[str, dict[str, Any]]]:
+        """The name and the fields of each that it has been sent."""
+        zone = self._play.zone
+        return list(zone.bridge.records[zone.values.client_id(self._handle)].messages)
+
+    @property
     def said(self) -> Lines:
         """All that it has said, shouted or whispered."""
         handle = self._handle
@@ -59,9 +85,26 @@ class Actor:
     def do(self, actions: str) -> str | None:
         """Give it commands in the brain language. Takes one tick."""
         try:
-            return self._play.command([self._handle], actions)[0]
+            return self._play.command([self._name or self._handle], actions)[0]
         except BrainError as error:
             raise ValueError(str(error)) from None
+
+    def command(self, name: str, /, **arguments: object) -> str | None:
+        """As a bot's, for a player. Takes one tick."""
+        ids = {k: v.id if isinstance(v, Actor | Single) else v for k, v in arguments.items()}
+        return self._request(name, WorldCommand(name, ids))
+
+    def choose(self, choice: int | str) -> str | None:
+        """Likewise."""
+        row = max(self._play.zone.values.row(self._handle), 0)
+        return self._request(f"choose({choice!r})", choice_of(self._play.zone, row, choice))
+
+    def leave_game(self) -> None:
+        """For a player with a name, as in a scenario."""
+        self.do("leave_game()")
+
+    def rejoin(self) -> None:
+        self.do("rejoin()")
 
     def explain(self) -> Explanation:
         return self._play.explain(self._handle)
@@ -96,6 +139,15 @@ class Actor:
     def _handle(self) -> int:
         return self._fixed if self._name is None else self._play.handle_of(self._name)
 
+    def _affair(self, read: Callable[[RunningZone, int], Any]) -> Any:
+        row = self._play.zone.values.row(self._handle)
+        return None if row < 0 else read(self._play.zone, row)
+
+    def _request(self, words: str, command: Command) -> str | None:
+        if self.id and not self.is_player:
+            raise ValueError(f"only a player can give the command {words}")
+        return self._play.direct([(self._handle, words, (command,))])[0]
+
     def _mob(self) -> Mob:
         zone = self._play.zone
         return Mob(Call(zone.values, zone.blueprint.roster, self._handle), self._handle)
@@ -103,8 +155,9 @@ class Actor:
     def _method(self, name: str) -> Callable[..., Any]:
         def method(*given: Any, **named: Any) -> Any:
             mob, words = self._mob(), ", ".join(map(repr, given))
+            inward = partial(_inward, mob)
             result = getattr(mob, name)(
-                *map(_inward, given), **{k: _inward(v) for k, v in named.items()}
+                *map(inward, given), **{k: inward(v) for k, v in named.items()}
             )
             mob._call.put_back_draws()
             if not mob._call.orders:
@@ -129,5 +182,9 @@ def outward(play: Play, value: Any) -> Any:
     return Actor(play, name, value._handle)
 
 
-def _inward(value: Any) -> Any:
+def _inward(owner: Mob, value: Any) -> Any:
+    if isinstance(value, Part):
+        return Part._make(_inward(owner, each) for each in value)
+    if isinstance(value, Single):
+        return next((each for each in owner.singles if each.id == value.id), None)
     return value._mob() if isinstance(value, Actor) else value

@@ -3,18 +3,25 @@
 import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
+from ai.actions.dispatch import ACTION_NUMBERS
 from ai.explaining.explaining import untouched
 from ai.interpreter import evaluate
 from ai.language.listing import Fields
 from ai.language.parsing import expression_in
-from ai.language.snippets import Snippet
-from ai.scripts.handles import Action
+from ai.language.snippets import Request, Snippet
+from ai.scripts.orders import Action
+from protocol.affairs import Dialogue
+from protocol.commands import Choose, Command, WorldCommand
+from server.step.affairs import conversation_of
 from server.step.zone import RunningZone
 from world.catalog import NONE
 from world.records import ARGUMENTS
+from world.singles import INDEX_BITS
+from world.values import FIRST_ID, Type
 
 
 @contextmanager
@@ -58,9 +65,39 @@ def operands_of(text: str) -> list[str]:
     return found
 
 
-def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action, ...]:
+def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action | Command, ...]:
+    found: list[Action | Command] = []
     with _loaded(zone, snippet, row, False):
-        return tuple(action for step, _ in snippet.steps for action in _actions(zone, step, row))
+        for step in snippet.steps:
+            found += (
+                [_command(zone, step, row)]
+                if isinstance(step, Request)
+                else _actions(zone, step, row)
+            )
+    return tuple(found)
+
+
+def choice_of(zone: RunningZone, row: int, choice: int | str) -> Choose:
+    """As `Bot.choose`."""
+    told = conversation_of(zone, row)
+    dialogue = Dialogue.read(told) if told else Dialogue(0, 0, "", [])
+    return Choose(dialogue.turn, dialogue.index_of(choice) if isinstance(choice, str) else choice)
+
+
+def _command(zone: RunningZone, request: Request, row: int) -> Command:
+    """As a client would send it."""
+    given: dict[str, Any] = {}
+    for name, (address, of_type) in request.arguments.items():
+        number = evaluate(zone.tables, row, address)
+        is_single = of_type is Type.ITEM and 0 < number < FIRST_ID
+        given[name] = int(number) >> INDEX_BITS if is_single else zone.values.plain(number, of_type)
+        if of_type is Type.ENTITY and number:
+            given[name] = zone.values.client_id(int(number))
+    return (
+        WorldCommand(request.name, given)
+        if request.is_the_worlds
+        else choice_of(zone, row, given["part"])
+    )
 
 
 def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
@@ -76,4 +113,6 @@ def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
     for subject in subjects:
         tables.space.thought.it = subject
         amount, x, y, choice = map(argument, ARGUMENTS[1:])
-        yield Action(int(step["action"]), subject, int(choice), amount, x, y)
+        is_exchange = step["action"] == ACTION_NUMBERS["_exchange"]
+        extras = tables.space.extras[: int(amount) if is_exchange else 0].tolist()
+        yield Action(int(step["action"]), subject, int(choice), amount, x, y, tuple(extras))

@@ -10,21 +10,26 @@ import numpy as np
 from ai.explaining.explaining import explain
 from ai.explaining.reports import Explanation
 from ai.language.snippets import Snippet, compile_commands, compile_expression
-from ai.scripts.handles import Action
+from ai.scripts.messages import unpack_message
+from ai.scripts.orders import Action
+from protocol.commands import Command
+from server.step.affairs import conversation_of
 from server.step.blueprint import Blueprint
 from server.step.commands import command_behind
-from server.step.inputs import Direction, Join, Report
+from server.step.inputs import Character, Direction, Input, Join, Leave, Report
+from server.step.naming import GONE
 from server.step.realm import zone_seed
 from server.step.reloading.renumbering import carry_over
 from server.step.zone import RunningZone
 from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
-from world.catalog import NONE, indexes, whole_ticks
+from world import outcomes
+from world.catalog import NONE, PLAYER, indexes, whole_ticks
 from world.content.scenarios import Actor
 from world.entities import last_handle
 from world.faults import Fault
-from world.journal import What
+from world.journal import Changed, What
 from world.lists import DIRECTORS
-from world.outcomes import EXPLANATIONS, Outcome
+from world.outcomes import Outcome
 from world.values import Type, id_of
 
 MAX_SHOWN = 8  # of the actors in a failure's report, and of its refusals
@@ -40,10 +45,10 @@ class Refusal(NamedTuple):
     actor: str
     command: str
     reason: str
+    text: str = ""
 
     def __str__(self) -> str:
-        text = next(text for outcome, text in EXPLANATIONS.items() if outcome.reason == self.reason)
-        return f"{self.time:.2f} s  {self.actor}: {self.command}: {self.reason} ({text})"
+        return f"{self.time:.2f} s  {self.actor}: {self.command}: {self.reason} ({self.text})"
 
 
 class Play:
@@ -53,6 +58,7 @@ class Play:
         self.script_faults: list[Fault] = []
         self._mobs: dict[str, int] = {}  # handles
         self._players: dict[str, int] = {}  # characters
+        self._away: dict[str, Character] = {}  # what the players who have left have saved
         self._snippets: dict[object, Snippet] = {}
         self._cast_actors()
 
@@ -64,8 +70,12 @@ class Play:
     def handles(self) -> dict[str, int]:
         """A player's changes when it revives."""
         tables, players = self.zone.tables, self.zone.players
-        rows = {name: players[character].row for name, character in self._players.items()}
-        found = self._mobs | {name: last_handle(tables, row) for name, row in rows.items()}
+        rows = {name: players[each].row for name, each in self._players.items() if each in players}
+        found = (
+            self._mobs
+            | dict.fromkeys(self._away, GONE)
+            | {name: last_handle(tables, row) for name, row in rows.items()}
+        )
         return {name: found[name] for name in self.zone.blueprint.stage.actors if name in found}
 
     def handle_of(self, name: str) -> int:
@@ -80,8 +90,8 @@ class Play:
         self._snippets.clear()
         self._cast_actors()
 
-    def step(self, directions: Sequence[Direction] = ()) -> Report:
-        report = self.zone.step(directions)
+    def step(self, inputs: Sequence[Input] = ()) -> Report:
+        report = self.zone.step(inputs)
         self._take_note(report)
         return report
 
@@ -89,25 +99,45 @@ class Play:
         for _ in range(whole_ticks(seconds, self.zone.blueprint.spec.tick_rate)):
             self.step()
 
-    def command(self, handles: Sequence[int], text: str) -> list[str | None]:
-        """Takes one tick. Gives each one's reason for refusal, if any."""
-        orders = []
-        for handle in handles:
-            row, blueprint = self.zone.values.row(handle), self.zone.blueprint
-            if row == NONE:
-                orders.append((handle, text, tuple[Action, ...]()))
+    def command(self, names: Sequence[str | int], text: str) -> list[str | None]:
+        """For actors by name, or others by handle. Takes one tick. Gives each one's refusal."""
+        orders, blueprint = [], self.zone.blueprint
+        for name in names:
+            handle = self.handle_of(name) if isinstance(name, str) else name
+            row = self.zone.values.row(handle)
+            if row == NONE and name not in self._away:
+                orders.append((handle, text, tuple[Action | Command, ...]()))
                 continue
-            speaker = blueprint.roster[self.zone.tables.entities[row].kind]
+            speaker = blueprint.roster[PLAYER] if row == NONE else self.zone.kind_of(row)
             snippet = compile_commands(blueprint.compiler, speaker, self.handles, text)
-            orders.append((handle, text, actions_in(self.zone, snippet, row)))
+            if snippet.presence:
+                self.come_and_go([str(each) for each in names], snippet.presence == "rejoin")
+                return [None] * len(names)
+            orders.append(
+                (handle, text, () if row == NONE else actions_in(self.zone, snippet, row))
+            )
         return self.direct(orders)
 
-    def direct(self, orders: Sequence[tuple[int, str, tuple[Action, ...]]]) -> list[str | None]:
+    def come_and_go(self, names: Sequence[str], come_back: bool) -> None:
+        """Those of these players who are here leave, in one tick. To come back takes another."""
+        here = [name for name in names if name in self._players and name not in self._away]
+        if here or not come_back:
+            departed = self.step([Leave(self._players[name], True) for name in here]).departed
+            self._away |= {name: departed[self._players[name]] for name in here}
+        if come_back:
+            back = [name for name in names if name in self._away]
+            self.step(
+                [self._joining(name)._replace(at=None, saved=self._away.pop(name)) for name in back]
+            )
+
+    def direct(
+        self, orders: Sequence[tuple[int, str, tuple[Action | Command, ...]]]
+    ) -> list[str | None]:
         """Each order is a handle, the words for it, and its actions."""
         rows = [self.zone.values.row(handle) for handle, _, _ in orders]
         given = [Direction(row, n, orders[n][2]) for n, row in enumerate(rows) if row != NONE]
-        outcomes = {answer.sequence: answer.refusal for answer in self.step(given).answers}
-        reasons = [outcomes.get(n, Outcome.DEAD) for n in range(len(orders))]
+        answers = {answer.sequence: answer.refusal for answer in self.step(given).answers}
+        reasons = [answers.get(n, Outcome.DEAD) for n in range(len(orders))]
         for (handle, text, _), outcome in zip(orders, reasons, strict=True):
             if outcome:
                 self._refuse(handle, text, outcome)
@@ -187,7 +217,9 @@ class Play:
                 continue
             if actor.player:
                 self._players[name] = character = 1 + 2 * len(self._players)
-                zone.apply(Join(character, name, kinds[keys], actor.at), report)
+                zone.apply(self._joining(name), report)
+                if zone.blueprint.roster[kinds[keys]].brain:
+                    zone.watcher.watch(zone.players[character].row)
             else:
                 row = self._find(actor, kinds.get(keys, NONE))
                 self._mobs[name] = 1 if row == NONE else int(zone.tables.entities[row].handle)
@@ -198,6 +230,11 @@ class Play:
             zone.watcher.watch(row)
         zone.populate()
         self._take_note(zone.close(report))
+
+    def _joining(self, name: str) -> Join:
+        actor, keys = self.zone.blueprint.stage.actors[name]
+        kind = [entry.keys for entry in self.zone.blueprint.roster].index(keys)
+        return Join(self._players[name], name, kind, actor.at)
 
     def _find(self, actor: Actor, own_kind: int) -> int:
         entities, bodies = self.zone.tables.entities, self.zone.tables.bodies
@@ -218,7 +255,7 @@ class Play:
     def _take_note(self, report: Report) -> None:
         self.script_faults += report.script_faults
         records, text = self.zone.bridge.records, self.zone.values.text
-        for what, row, subject, other, choice, *_ in report.happenings[
+        for what, row, subject, other, choice, amount, *_ in report.happenings[
             report.happenings["what"] >= What.SAID
         ].tolist():
             if what <= What.CUE:
@@ -226,12 +263,22 @@ class Play:
                     (record.cues if what == What.CUE else record.said).append(text(choice))
             elif what == What.TASK_FAILED:
                 handle = last_handle(self.zone.tables, row)
-                self._refuse(handle, f"{command_behind(choice)} failed", Outcome(other))
+                command = command_behind(self.zone.blueprint.listing, choice, amount)
+                self._refuse(handle, f"{command} failed", self.zone.values.refusal(other))
+            elif what == What.MESSAGE:
+                for record in (records[each] for each in {0, subject}):
+                    record.messages.append(unpack_message(text(choice)))
+        for character, changed in report.changes.items():
+            if changed & Changed.TALK and character in self.zone.players:
+                told = conversation_of(self.zone, self.zone.players[character].row) or {}
+                records[character].page = told.get("text", "")
+                records[character].replies = told.get("choices", [])
+        for character in report.departed:
+            records[character].page, records[character].replies = "", []
 
-    def _refuse(self, handle: int, command: str, outcome: Outcome) -> None:
+    def _refuse(self, handle: int, command: str, outcome: outcomes.Refusal) -> None:
         zone, row = self.zone, self.zone.values.row(handle)
-        self.refusals.append(
-            Refusal(self.time, zone.watcher.shown(handle, Type.ENTITY), command, outcome.reason)
-        )
+        actor = zone.watcher.shown(handle, Type.ENTITY)
+        self.refusals.append(Refusal(self.time, actor, command, outcome.reason, outcome.text))
         for each in {0, 0 if row == NONE else int(zone.tables.entities[row].id)}:
             zone.bridge.records[each].refusals.append(outcome.reason)

@@ -51,7 +51,7 @@ def _play_step(play: Play, step: Step, explanations: list[str]) -> None:
     if step.expect is not None:
         play.expect(step.expect, step.within, step.throughout)
     elif step.do is not None:
-        play.command([play.handle_of(name) for name in step.as_ or [ZONE]], step.do)
+        play.command(step.as_ or [ZONE], step.do)
     elif step.explain is not None:
         explanations.append(str(play.explain(play.handle_of(step.explain))))
     else:

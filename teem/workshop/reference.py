@@ -7,12 +7,21 @@ from pydantic.fields import FieldInfo
 
 from ai.actions.dispatch import ACTIONS
 from ai.groups import GROUP_HELP
-from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, SCANS
+from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, PARTS, SCANS, SCENARIO_ACTIONS
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait, Word, public
 from teem.workshop.descriptions import own_descriptions
-from world.content import behaviour, creatures, powers, scenarios, zones
+from world.content import (
+    behaviour,
+    commands,
+    creatures,
+    dialogues,
+    powers,
+    scenarios,
+    variables,
+    zones,
+)
 from world.content.models import WorldSpec
 from world.events import EVENTS
 from world.maps import MapSpec, Shape
@@ -24,8 +33,14 @@ SECTIONS: dict[str, type[Model]] = {
     "Player or mob": creatures.Creature,
     "Player": creatures.Player,
     "Mob": creatures.Mob,
-    "Variable": creatures.Variable,
+    "Variable or stat": variables.Variable,
+    "Command": commands.Command,
+    "Argument": commands.Argument,
+    "Rule of a command": commands.Case,
+    "Page": dialogues.Page,
+    "Reply": dialogues.Reply,
     "Ability": powers.Ability,
+    "Effect or equipment": powers.Modifying,
     "Effect": powers.Effect,
     "Item": powers.Item,
     "Brain or state": behaviour.Behaviour,
@@ -69,6 +84,10 @@ def reference_page() -> str:
             ("Action", "Meaning"),
             [*_words(e for e in actions if e.is_instant), *_pairs(OTHER_ACTIONS)],
         ),
+        "### Parts of an exchange\n",
+        _table(("Part", "Meaning"), _words(PARTS.values())),
+        "### Actions for players in scenarios\n",
+        _table(("Action", "Meaning"), _pairs(SCENARIO_ACTIONS)),
         "### Reasons for failing\n",
         _table(
             ("Reason", "As a player is told"),
@@ -99,9 +118,8 @@ def reference_page() -> str:
 
 
 def _events() -> list[Sequence[str]]:
-    whom = {(True, False): "mobs", (False, True): "triggers", (True, True): "both"}
     return [
-        (f"`{event}`".replace(", ", "`, `"), whom[event.for_mobs, event.for_triggers], event.help)
+        (f"`{event}`".replace(", ", "`, `"), ", ".join(event.hearers), event.help)
         for event in EVENTS.values()
     ]
 

@@ -16,6 +16,7 @@
             nudge(zone, row)
 
 Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch tables instead.
+numba cannot type `if name := ...`, and its message does not say so.
 """
 
 from world.compiled.kernels import compiled, inlined, kernel, load_kernels

@@ -1,9 +1,12 @@
 """A world folder, read into checked models. Every fault names its file and line.
 
-    models, and behaviour, creatures, powers, scenarios, zones    the format
+    models       the format, with behaviour, commands, creatures, dialogues, powers, scenarios,
+                 variables and zones
     sources      the files, merged
     findings     the faults found so far
     references   checks of names and places
+    declarations checks of variables, stats, equipment, commands and dialogues
+    arguments    whether a value fits a command's argument
     inheritance  `extends`
     roster       every kind of entity
     stages       what one zone is run from

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from world.content.creatures import Parameters, Variables
+from world.content.variables import Parameters, Variables
 from world.schema import Actions, Expression, Model, Name, OneOrMore, Period, Point, Seconds, Source
 
 MAX_RULES = 64  # of a state with its parents; a mob keeps a bit for each

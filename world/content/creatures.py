@@ -1,21 +1,16 @@
 """Players and mobs, as a world's files give them."""
 
-import math
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    PlainSerializer,
-    PlainValidator,
-    model_validator,
-)
+from pydantic import AfterValidator, Field
 
-from world.content.powers import Armour
+from world.content.behaviour import MAX_RULES, Reaction
+from world.content.powers import MAX_SLOTS, Armour
+from world.content.variables import Parameters, Stats, Variables
 from world.schema import (
     Amount,
     Count,
+    Expression,
     Length,
     Model,
     Name,
@@ -25,73 +20,15 @@ from world.schema import (
     Reach,
     Seconds,
 )
-from world.values import MAX_AMOUNT, MAX_NUMBER, MAX_STACKS, Type
+from world.values import MAX_AMOUNT, MAX_STACKS
 
 MAX_ABILITIES = 16  # of one kind of body
-MAX_VARIABLES = 64  # of one kind of body, with its brain's
-MAX_PARAMETERS = 64
 
 
 def _still_or_moving(speed: float) -> float:
     if 0 < speed < 0.001:  # which is what clients can be told
         raise ValueError("should be 0, or at least 0.001")
     return speed
-
-
-def _scalar(value: Any) -> Any:
-    if not isinstance(value, bool | int | float | str):
-        raise ValueError("should be a number, true, false or text")
-    if not isinstance(value, str) and not (abs(value) <= MAX_NUMBER and math.isfinite(value)):
-        raise ValueError(f"should be within ±{MAX_NUMBER:g}")
-    return value
-
-
-def _bare_default(value: Any) -> Any:
-    return value if isinstance(value, dict | Variable) else {"default": value}
-
-
-Scalar = Annotated[
-    bool | float | str,
-    PlainValidator(_scalar, json_schema_input_type=bool | float | str),
-    PlainSerializer(lambda value: value),
-]
-
-
-class Variable(Model):
-    stand_in = {"default": 0}
-
-    default: Scalar | None = None
-    """A number, `true`, `false`, text, or `nobody` for an entity. It may stand alone: `age: 0`."""
-    type: Literal["number", "truth", "text", "entity", "place"] | None = None
-    """Needed only where there is no default to tell it by."""
-    keep: bool = False
-    """Whether it outlasts a reset."""
-
-    @model_validator(mode="after")
-    def _of_one_type(self) -> Self:
-        if self.default is None and self.type is None:
-            raise ValueError("needs a default, such as 0, false or nobody")
-        if self.type is None and str(self.default).lower() in ("yes", "no", "on", "off"):
-            raise ValueError(f"write true or false; if {self.default!r} is text, give `type: text`")
-        if self.default is not None and self.type not in (None, self._type_of_default()):
-            raise ValueError(f"the default {self.default!r} does not fit the type {self.type}")
-        return self
-
-    @property
-    def value_type(self) -> Type:
-        return Type[(self.type or self._type_of_default()).upper()]
-
-    def _type_of_default(self) -> str:
-        if self.default == "nobody":
-            return self.type if self.type in ("text", "place") else "entity"
-        return {bool: "truth", str: "text"}.get(type(self.default), "number")
-
-
-_Declared = Annotated[
-    Variable, BeforeValidator(_bare_default, json_schema_input_type=Variable | bool | float | str)
-]
-Variables = Annotated[dict[Name, _Declared], Field(max_length=MAX_VARIABLES)]
-Parameters = Annotated[dict[Name, Scalar | None], Field(max_length=MAX_PARAMETERS)]
 
 
 class Creature(Model):
@@ -113,10 +50,14 @@ class Creature(Model):
     """An attack closes to the range of the first, and uses the first that is ready and in range."""
     items: Annotated[dict[Name, Count], Field(max_length=MAX_STACKS)] = {}
     """What it starts with, as `{melon: 2}`."""
+    wears: Annotated[OneOrMore[Name], Field(max_length=MAX_SLOTS)] = []
+    """Equipment that it starts with, and has on."""
     patience: Seconds = 3
     """How long it keeps up an attack on one whom it cannot get within range of."""
     vars: Variables = {}
     """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
+    stats: Stats = {}
+    """Its numbers that equipment and effects modify, by name, each as a variable."""
 
 
 class Player(Creature):
@@ -126,6 +67,8 @@ class Player(Creature):
     """How far its client is told about things. Walls do not hide them."""
     respawn: Seconds = 5
     """How long it lies dead. It revives at the entry with full health, and keeps its items."""
+    rules: Annotated[list[Reaction], Field(max_length=MAX_RULES)] = []
+    """Rules for each player. All that hold fire, and their actions must take no time."""
 
 
 class Mob(Creature):
@@ -145,6 +88,12 @@ class Mob(Creature):
         dict[Name, Annotated[Number, Field(ge=0, le=1)]], Field(max_length=MAX_STACKS)
     ] = {}
     """For each item, the chance that its killer gets one. What a mob carries dies with it."""
+    hostile_to: Expression | None = None
+    """A condition on `it`, anyone in sight. If it holds, that one is an enemy and no friend."""
+    peaceful_to: Expression | None = None
+    """Likewise: that one is no enemy on account of its faction."""
+    dialogue: Name | None = None
+    """The dialogue that `interact` opens."""
     brain: Name | None = None
     """Without one it stands still and never fights back."""
     params: Parameters = {}

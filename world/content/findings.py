@@ -1,9 +1,13 @@
 """The faults found so far in one world."""
 
+from collections.abc import Collection, Iterable, Iterator
+
 from world.content.sources import Sources
-from world.faults import Fault, Keys, WorldError
+from world.faults import Fault, Keys, WorldError, unknown
 
 MAX_FAULTS = 1000  # checking stops here
+
+Problems = Iterator[tuple[Keys, str]]
 
 
 class Findings:
@@ -43,3 +47,11 @@ class Findings:
     def raise_any(self) -> None:
         if self.faults:
             raise WorldError(*self.faults, *self.warnings)
+
+
+def all_known(
+    what: str, names: Iterable[str | None], known: Collection[str], keys: Keys
+) -> Problems:
+    for index, name in enumerate(names):
+        if name is not None and name not in known:
+            yield (*keys, index, name), unknown(what, name, known)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from world.content.behaviour import Behaviour, Brain, Inference, Rule, State
-from world.content.creatures import Creature, Mob, Variable
+from world.content.creatures import Creature, Mob
 from world.content.findings import Findings
+from world.content.variables import Variable, redeclared
 from world.faults import Keys, unknown
 
 MAX_ANCESTORS = 16
@@ -65,6 +66,8 @@ def overlay(base: Stats, own: Creature) -> Stats:
         value = getattr(own, name)
         is_mapping = isinstance(value, dict) and value  # an empty one clears
         changes[name] = {**getattr(base, name), **value} if is_mapping else value
+        if is_mapping and name in ("vars", "stats"):
+            changes[name] = redeclared(getattr(base, name), value)
     if changes.get("brain", getattr(base, "brain", None)) != getattr(base, "brain", None):
         changes["params"] = getattr(own, "params", {})
     return base.model_copy(update=changes)

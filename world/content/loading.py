@@ -1,9 +1,11 @@
 """From a folder to a `World`."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from world.content.creatures import Mob
+from world.content.declarations import check_declarations, check_kinds
 from world.content.findings import Findings
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
@@ -35,6 +37,12 @@ class World:
     def sources(self) -> Sources:
         return self.findings.sources
 
+    @cached_property
+    def kinds(self) -> list[Entry]:
+        """Of every zone and scenario."""
+        stages = *self.zones.values(), *self.scenarios.values()
+        return [*self.bodies, *(each for stage in stages for each in self.own_kinds(stage))]
+
     def own_kinds(self, stage: Stage) -> list[Entry]:
         """Those that a stage has beyond `bodies`. The first is the zone itself."""
         actors = actor_kinds(stage, self.spec, self.mobs, self.brains)
@@ -59,7 +67,9 @@ def read_world(folder: Path) -> World:
     check_names(spec, mobs, brains, findings)
     for stage in (*zones.values(), *scenarios.values()):
         check_stage(stage, spec, mobs, brains, findings)
-    return World(spec, mobs, brains, bodies_of(spec, mobs, brains), zones, scenarios, findings)
+    world = World(spec, mobs, brains, bodies_of(spec, mobs, brains), zones, scenarios, findings)
+    check_declarations(spec, world.kinds, findings)
+    return world
 
 
 def with_scenario(world: World, title: str, scenario: Scenario) -> World:
@@ -67,6 +77,7 @@ def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
     stage = _scenario(title, spec, world.zones, world.findings)
     check_stage(stage, spec, world.mobs, world.brains, world.findings)
+    check_kinds(spec, world.own_kinds(stage), world.findings)
     return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
 
 

@@ -5,11 +5,13 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from world.content.behaviour import Brain
+from world.content.commands import MAX_COMMANDS, Command
 from world.content.creatures import Mob, Player
-from world.content.powers import PHYSICAL, Ability, Effect, Item
+from world.content.dialogues import Dialogue
+from world.content.powers import MAX_SLOTS, PHYSICAL, Ability, Effect, Item
 from world.content.scenarios import Scenario
 from world.content.zones import Scene, ZoneSpec
-from world.schema import Model, Name, OneOrMore, Reach, Source, Whole
+from world.schema import Model, Name, Number, OneOrMore, Reach, Source, Whole
 from world.values import MAX_AMOUNT
 
 FORMAT = 1
@@ -36,12 +38,27 @@ class WorldSpec(Model):
     """How far mobs hear `say`. Players hear all whom they have in view."""
     shout_range: Reach = 100
     """How far mobs and players hear `shout`."""
+    talk_range: Reach = 3
+    """The gap between bodies within which `interact` works. A conversation or a trade ends beyond
+    twice this."""
+    credit_range: Reach = 50
+    """How near a death the killer's party must be, to get `killed` too."""
+    steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
+    """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
     route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
     """Route work allowed in a tick, for mobs and again for players."""
     scripts: Annotated[OneOrMore[Source], Field(max_length=64)] = []
     """Python files in the world's folder. They are trusted code."""
     player: Player = Field(default_factory=Player)
     """The stats of every player."""
+    slots: Annotated[OneOrMore[Name], Field(max_length=MAX_SLOTS)] = []
+    """Where equipment is worn, such as `[hand, body]`. Each holds one item."""
+    commands: Annotated[dict[Name, Command], Field(max_length=MAX_COMMANDS)] = {}
+    """By name. Players can give these as well as the built-in ones."""
+    refusals: Annotated[dict[Name, Source], Field(max_length=1000)] = {}
+    """The world's own reasons for `refuse`, each with a text for the player."""
+    dialogues: Annotated[dict[Name, Dialogue], Field(max_length=1000)] = {}
+    """By name. Each is a mapping of pages by name."""
     abilities: Annotated[dict[Name, Ability], Field(max_length=10_000)] = {}
     """By name."""
     effects: Annotated[dict[Name, Effect], Field(max_length=1000)] = {}

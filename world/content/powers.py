@@ -2,18 +2,42 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
-from world.schema import Amount, Model, Name, Number, Period, Reach, Seconds
+from world.content.variables import NumberOrName, Scalar
+from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
+from world.values import MAX_AMOUNT, Type
 
 PHYSICAL = "physical"
 ALL_TYPES = "all"
+MAX_SLOTS = 32
+MAX_PROPERTIES = 8  # of one item
+MAX_MODIFIERS = 16
+MAX_COSTS = 4
 
 
 def _for_all_types(value: Any) -> Any:
     return value if isinstance(value, dict) else {ALL_TYPES: value}
 
 
+def _formula(value: Any) -> Any:
+    try:
+        number = None if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = None
+    if number is None and isinstance(value, str) and len(value) <= MAX_SOURCE_CHARS:
+        return value
+    if number is None or not 0 <= number <= MAX_AMOUNT:
+        raise ValueError(f"should be a number from 0 to {MAX_AMOUNT:,}, or an expression")
+    return number
+
+
+Formula = Annotated[
+    float | str,
+    PlainValidator(_formula, json_schema_input_type=float | str),
+    PlainSerializer(lambda value: value),
+]
+Modifiers = Annotated[dict[Name, NumberOrName], Field(max_length=MAX_MODIFIERS)]
 Share = Annotated[Number, Field(ge=-100, le=1)]
 Armour = Annotated[
     dict[Name, Share],
@@ -25,12 +49,14 @@ Factor = Annotated[Number, Field(ge=0, le=100)]
 class Ability(Model):
     stand_in = {"damage": 0}
 
-    damage: Amount = 0
-    """Before armour."""
+    damage: Formula = 0
+    """Before armour. A number, or an expression on the user in which `it` is the one touched."""
     type: Name = PHYSICAL
     """Of the damage: any name, for `armour` to answer."""
-    heals: Amount = 0
-    """Health for the one it is used on; if that is an enemy, for the user."""
+    heals: Formula = 0
+    """Likewise: health for the one it is used on; if that is an enemy, for the user."""
+    cost: Annotated[dict[Name, Formula], Field(max_length=MAX_COSTS)] = {}
+    """What the user pays as it lands, by variable or item: `{mana: 10 + level, arrow: 1}`."""
     effect: Name | None = None
     """An effect to put on each one whom it touches."""
     on: Literal["enemy", "ally", "self"] | None = None
@@ -68,10 +94,22 @@ class Ability(Model):
     def is_helpful(self) -> bool:
         if self.on:
             return self.on != "enemy"
-        return self.heals > 0 and not (self.damage or self.taunt or self.interrupts)
+        return bool(self.heals) and not (self.damage or self.taunt or self.interrupts)
 
 
-class Effect(Model):
+class Modifying(Model):
+    """What an effect and a piece of equipment share."""
+
+    adds: Modifiers = {}
+    """To the bearer's stats, `speed`, `max_health` or `power`: `{strength: 5}`. An item may name
+    one of its properties in place of a number."""
+    multiplies: Modifiers = {}
+    """Likewise, after all that is added."""
+    armour: Armour = {}
+    """Further armour, which takes its share of what the bearer's own lets through."""
+
+
+class Effect(Modifying):
     stand_in = {"duration": 1}
 
     duration: Period
@@ -88,13 +126,11 @@ class Effect(Model):
     """Multiplies the bearer's speed. With 0 it cannot walk, but can fight."""
     power: Factor = 1
     """Multiplies the damage of the bearer's abilities."""
-    armour: Armour = {}
-    """Further armour, which takes its share of what the bearer's own lets through."""
     stun: bool = False
     """The bearer neither thinks nor acts. Its tasks resume afterwards."""
 
 
-class Item(Model):
+class Item(Modifying):
     heals: Amount | None = None
     """Only an item with `heals` or `effect` can be eaten."""
     effect: Name | None = None
@@ -107,6 +143,28 @@ class Item(Model):
     """With `eat`, it is used up as it is picked up."""
     lasts: Period = 300
     """How long it lies on the ground once dropped."""
+    single: bool = False
+    """Each one has an identity, and properties of its own. Equipment always is."""
+    slot: Name | None = None
+    """Makes it equipment, for one of the world's `slots`."""
+    properties: Annotated[dict[Name, Scalar], Field(max_length=MAX_PROPERTIES)] = {}
+    """Numbers, truths or texts by name, which clients see: `{price: 3}`. For a single
+    item these are the defaults."""
+
+    @model_validator(mode="after")
+    def _worn_to_modify(self) -> Self:
+        if (self.adds or self.multiplies or self.armour) and not self.slot:
+            raise ValueError("only equipment modifies its bearer: give it a `slot`")
+        return self
+
+    @property
+    def property_types(self) -> dict[str, Type]:
+        types = {bool: Type.TRUTH, str: Type.TEXT}
+        return {name: types.get(type(each), Type.NUMBER) for name, each in self.properties.items()}
+
+    @property
+    def is_single(self) -> bool:
+        return self.single or self.slot is not None
 
     @property
     def is_edible(self) -> bool:

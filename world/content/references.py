@@ -1,23 +1,22 @@
 """Checks that span a world: every name stands for something, and every place is on the map."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 
 import shapely
 
-from world.content.creatures import MAX_VARIABLES, Creature, Mob
-from world.content.findings import Findings
+from world.content.creatures import Creature, Mob
+from world.content.findings import Findings, Problems, all_known
 from world.content.inheritance import WholeBrain, overlay
 from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES
 from world.content.stages import Stage
+from world.content.variables import MAX_VARIABLES
 from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting
-from world.faults import Keys, unknown
+from world.faults import Keys
 from world.values import MAX_STACKS
 
 MAX_FACTIONS = 62  # a body's enemies are bits of one word
 MAX_DAMAGE_TYPES = 64
-
-Problems = Iterator[tuple[Keys, str]]
 
 
 def factions_of(creatures: Iterable[Creature]) -> list[str]:
@@ -49,7 +48,7 @@ def check_stage(
     factions = factions_of([spec.player, *mobs.values(), *actors])
     for actor, keys in stage.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
-        problems += _all_known("mob", [actor.find], mobs, (*keys, "find"))
+        problems += all_known("mob", [actor.find], mobs, (*keys, "find"))
         if actor.mob in mobs:
             problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
     if actors and len(factions) > MAX_FACTIONS:
@@ -105,24 +104,25 @@ def _check_settings(stage: Stage, findings: Findings) -> Problems:
 
 def _check_powers(spec: WorldSpec) -> Problems:
     for name, ability in spec.abilities.items():
-        yield from _all_known(
+        yield from all_known(
             "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
         )
     for name, item in spec.items.items():
-        yield from _all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
+        yield from all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:
             yield ("items", name, "on_pickup"), "only an item with `heals` or `effect` can be eaten"
     types = [ALL_TYPES, *spec.damage_types()]
-    for name, effect in spec.effects.items():
-        yield from _all_known("damage type", effect.armour, types, ("effects", name, "armour"))
+    for section in ("effects", "items"):
+        for name, each in getattr(spec, section).items():
+            yield from all_known("damage type", each.armour, types, (section, name, "armour"))
 
 
 def _check_spawns(stage: Stage, spec: WorldSpec) -> Problems:
     routes = stage.routes
     for (spawn, keys), _ in stage.spawns():
-        yield from _all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
-        yield from _all_known("item", [spawn.item], spec.items, (*keys, "item"))
-        yield from _all_known("route", [spawn.route], routes, (*keys, "route"))
+        yield from all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
+        yield from all_known("item", [spawn.item], spec.items, (*keys, "item"))
+        yield from all_known("route", [spawn.route], routes, (*keys, "route"))
 
 
 def _check_places(stage: Stage) -> Problems:
@@ -140,15 +140,17 @@ def _check_places(stage: Stage) -> Problems:
 def _check_creature(
     spec: WorldSpec, creature: Creature, factions: list[str], keys: Keys
 ) -> Problems:
-    yield from _all_known("faction", creature.enemies, factions, (*keys, "enemies"))
-    yield from _all_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
-    yield from _all_known("item", creature.items, spec.items, (*keys, "items"))
+    yield from all_known("faction", creature.enemies, factions, (*keys, "enemies"))
+    yield from all_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
+    yield from all_known("item", creature.items, spec.items, (*keys, "items"))
+    yield from all_known("item", creature.wears, spec.items, (*keys, "wears"))
     if creature.armour:
         types = [ALL_TYPES, *spec.damage_types()]
-        yield from _all_known("damage type", creature.armour, types, (*keys, "armour"))
+        yield from all_known("damage type", creature.armour, types, (*keys, "armour"))
     if isinstance(creature, Mob):
-        yield from _all_known("item", creature.loot, spec.items, (*keys, "loot"))
-        yield from _all_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
+        yield from all_known("item", creature.loot, spec.items, (*keys, "loot"))
+        yield from all_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
+        yield from all_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
 
 
 def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys) -> Problems:
@@ -156,22 +158,12 @@ def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys
     if len(whole.items) > MAX_STACKS:
         yield (*keys, "items"), f"a body holds at most {MAX_STACKS} different items"
     brain = brains.get(whole.brain or "")
-    if len({*whole.vars, *(brain.vars if brain else ())}) > MAX_VARIABLES:
-        yield keys, f"a mob has at most {MAX_VARIABLES} variables, with its brain's"
     if brain is None:
         if own.params and not whole.brain:
             yield (*keys, "params"), "a mob with `params` needs a `brain`"
         return
-    yield from _all_known("parameter", own.params, brain.params, (*keys, "params"))
+    yield from all_known("parameter", own.params, brain.params, (*keys, "params"))
     for name, variable in own.vars.items():
         if name in brain.vars and variable.value_type is not brain.vars[name].value_type:
             wanted = brain.vars[name].value_type.value.partition(",")[0]
             yield (*keys, "vars", name), f"in the brain {brain.name!r}, {name} is {wanted}"
-
-
-def _all_known(
-    what: str, names: Iterable[str | None], known: Collection[str], keys: Keys
-) -> Problems:
-    for index, name in enumerate(names):
-        if name is not None and name not in known:
-            yield (*keys, index, name), unknown(what, name, known)

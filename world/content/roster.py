@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from world.content.behaviour import Reaction, Rule, Trigger
-from world.content.creatures import Mob, Player, Variable
+from world.content.creatures import Mob, Player
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
 from world.content.models import WorldSpec
+from world.content.variables import Variable, redeclared
 from world.content.zones import Setting
 from world.faults import Keys
 from world.roles import Role
@@ -30,25 +31,32 @@ class Entry(NamedTuple):
 
     @property
     def variables(self) -> dict[str, Variable]:
-        """A default of its own replaces the brain's, and leaves the rest of the declaration."""
-        declared = dict(self.brain.vars) if self.brain else {}
-        for name, own in self.stats.vars.items():
-            changes = {key: getattr(own, key) for key in own.model_fields_set}
-            declared[name] = declared[name].model_copy(update=changes) if name in declared else own
-        return declared
+        """With its stats, in the order of their slots."""
+        own = redeclared(self.brain.vars if self.brain else {}, self.stats.vars)
+        return own | self.stats.stats
 
 
 def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]) -> list[Entry]:
     """The kinds that clients are told of. The players' is first."""
     pile = Mob(health=1, speed=0, radius=PILE_RADIUS, sight=0)
     return [
-        Entry(("player",), "player", Role.PLAYER, spec.player),
+        player_kind(("player",), spec.player, spec),
         *(
             Entry(("mobs", name), name, Role.MOB, mob, brains.get(mob.brain or ""))
             for name, mob in mobs.items()
         ),
         *(Entry(("items", name), name, Role.PILE, pile) for name in spec.items),
     ]
+
+
+def player_kind(keys: Keys, stats: Player, spec: WorldSpec) -> Entry:
+    """The rules for players are a brain of one state, to which the world's commands belong too."""
+    rules = [
+        Written(_as_rule(each, continue_=True), ("player", "rules", index))
+        for index, each in enumerate(stats.rules)
+    ]
+    brain = WholeBrain("player", ("player",), StateTree(ROOT, ("player",), rules=rules))
+    return Entry(keys, "player", Role.PLAYER, stats, brain if rules or spec.commands else None)
 
 
 def directors_of(settings: list[Written[Setting]]) -> Iterator[Entry]:
@@ -65,7 +73,11 @@ def directors_of(settings: list[Written[Setting]]) -> Iterator[Entry]:
 
 
 def _trigger(name: str, trigger: Trigger, keys: Keys) -> Entry:
-    rule = Rule.model_construct(**{key: getattr(trigger, key) for key in Reaction.model_fields})
-    root = StateTree(ROOT, keys, rules=[Written(rule, keys)])
+    root = StateTree(ROOT, keys, rules=[Written(_as_rule(trigger), keys)])
     brain = WholeBrain(name, keys, root, trigger.every)
     return Entry(keys, name, Role.DIRECTOR, Mob(speed=0), brain, trigger.at)
+
+
+def _as_rule(reaction: Reaction, continue_: bool = False) -> Rule:
+    shared = {key: getattr(reaction, key) for key in Reaction.model_fields}
+    return Rule.model_construct(**shared, continue_=continue_)

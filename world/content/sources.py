@@ -8,7 +8,10 @@ from world.faults import Fault, Keys, WorldError
 
 MAX_FILES = 256
 # Several files may add to these.
-SECTIONS = ("abilities", "effects", "items", "mobs", "brains", "zones", "scenes", "scenarios")
+SECTIONS = (
+    *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
+    *("zones", "scenes", "scenarios"),
+)
 
 
 class Sources:

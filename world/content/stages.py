@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from world.content.creatures import Mob
 from world.content.inheritance import WholeBrain, Written, overlay
 from world.content.models import WorldSpec
-from world.content.roster import Entry
+from world.content.roster import Entry, player_kind
 from world.content.scenarios import Actor
 from world.content.zones import Setting, Spawn, ZoneSpec
 from world.faults import Keys
@@ -73,7 +73,7 @@ def actor_kinds(
     kinds = []
     for actor, keys in stage.actors.values():
         if actor.player:
-            kinds.append(Entry(keys, "player", Role.PLAYER, overlay(spec.player, actor)))
+            kinds.append(player_kind(keys, overlay(spec.player, actor), spec))
         elif actor.mob in mobs:
             stats = overlay(mobs[actor.mob], actor)
             kinds.append(Entry(keys, actor.mob, Role.MOB, stats, brains.get(stats.brain or "")))

@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.behaviour import Inferences, Trigger
-from world.content.creatures import Variables
+from world.content.variables import Variables
 from world.maps import MapSpec, Shape
 from world.schema import Distance, Model, Name, Point, Seconds, Whole
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
 MAX_TRANSIENTS = 100_000
+MAX_SINGLES = 1_000_000
 MAX_REGIONS = 62  # a player keeps a bit for each
 MAX_TRIGGERS = 256
 
@@ -89,6 +90,8 @@ class ZoneSpec(Setting):
     """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
     max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Dropped piles of items at once. Past it, `drop` fails."""
+    max_singles: Annotated[Whole, Field(ge=0, le=MAX_SINGLES)] = 100_000
+    """Single items at once. Past it, no further one is made."""
 
 
 class Scene(Setting):

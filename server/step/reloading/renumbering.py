@@ -5,9 +5,11 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.actions.addressing import end_conversation
 from ai.brains.thinking import awaken
 from server.step.blueprint import Blueprint
 from server.step.population import settle
+from server.step.reloading.items import put_back, renumber_singles, take_out_changed
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
 from server.step.reloading.repairing import (
     GONE,
@@ -28,6 +30,10 @@ from world.zone import Room
 
 # These are renumbered, or begun afresh. Every other table is copied as it stands.
 _NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting"}
+_NEVER_SHORTER = (
+    *("timers", "facts", "came_from", "stacks", "afflictions", "variables"),
+    *("arguments", "conversations", "offers"),
+)
 
 
 def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
@@ -35,6 +41,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     awaken(old.tables)
     matching = Matching(old.blueprint, blueprint)
     losses = _remove_unmatched(old, matching)
+    taken = take_out_changed(old, blueprint)
     new = RunningZone(blueprint, old.id, 0, _room_for(old, blueprint))
     _copy_tables(old, new)
     new.players.update(old.players)
@@ -43,6 +50,8 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     _renumber_zone(old, new, matching)
     for kind, rows in _rows_by_kind(old):
         _renumber_kind(old, new, matching, kind, rows)
+    renumber_singles(old, new)
+    losses += put_back(new, taken)
     known = [
         *blueprint.constants,
         *(id_of(each.identity) for each in blueprint.listing.rule_sources),
@@ -95,11 +104,12 @@ def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
         ):
             for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
                 pause(tables, row)
-    items = [name for name in old.blueprint.spec.items if name not in new.spec.items]
-    effects = [name for name in old.blueprint.spec.effects if name not in new.spec.effects]
-    for name in (*items, *effects):
-        if count := shed(tables, id_of(name), name in items):
+    for name in (each for each in old.blueprint.spec.effects if each not in new.spec.effects):
+        if count := shed(tables, id_of(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
+    if repr(old.blueprint.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
+        for player in old.players.values():
+            end_conversation(tables, player.row)
     return losses
 
 
@@ -110,15 +120,12 @@ def _acts_alike(old: Entry, new: Entry) -> bool:
 
 def _room_for(old: RunningZone, blueprint: Blueprint) -> Room:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
-    slots = {
-        name: len(getattr(old.tables, name))
-        for name in ("timers", "facts", "came_from", "stacks", "afflictions", "variables")
-    }
+    slots = {name: len(getattr(old.tables, name)) for name in _NEVER_SHORTER}
     slots = {name: max(depth, blueprint.room.slots.get(name, 0)) for name, depth in slots.items()}
     players, settings = max(blueprint.room.players, old.room.players), blueprint.catalog.settings
     others = players + settings.max_summons + settings.max_drops + settings.director_count
     rows = blueprint.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
-    return Room(players, slots, max(int(rows), len(old.tables.entities)))
+    return Room(players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles))
 
 
 def _copy_tables(old: RunningZone, new: RunningZone) -> None:
@@ -126,7 +133,9 @@ def _copy_tables(old: RunningZone, new: RunningZone) -> None:
     for name in old.tables.own_bytes().keys() - _NOT_COPIED:
         source, target = _column(old, name), _column(new, name)
         shared = [slice(min(a, b)) for a, b in zip(source.shape, target.shape, strict=True)]
-        if source.ndim == 2:  # rows that were never used need not be paged in
+        if (
+            source.ndim == 2 and name != "properties"
+        ):  # rows that were never used need not be paged in
             shared[1] = slice(used)
         part: Any = (*shared, ...)
         target[part] = source[part]
@@ -177,11 +186,7 @@ def _renumber_kind(
         entities["max_health"][rows] = after.stats.health
     if after.keys[0] == "mobs":
         new.tables.ties["name"][rows] = facts.label
-    defaults = new.blueprint.catalog.variables["default"][facts.first_variable :]
-    declared = [[(n, v.value_type) for n, v in each.variables.items()] for each in (after, before)]
-    for slot, source in enumerate(match(declared[0], declared[1])):
-        kept = defaults[slot] if source == NONE else _column(old, "variables")[source, rows]
-        _column(new, "variables")[slot, rows] = kept
+    _move_variables(old, new, kind, new_kind, rows)
     for slot, source in enumerate(match(after.stats.abilities, before.stats.abilities)):
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
@@ -190,6 +195,24 @@ def _renumber_kind(
     _renumber_minds(old, new, brains, rows)
     if before.stats.abilities != after.stats.abilities:
         forget_choices(new.tables, cast("Table[int]", rows))
+
+
+def _move_variables(
+    old: RunningZone, new: RunningZone, kind: int, new_kind: int, rows: Numbers
+) -> None:
+    """By name and type. A variable may have become a stat, or a stat a variable."""
+    before, after, catalog = (
+        old.blueprint.roster[kind],
+        new.blueprint.roster[new_kind],
+        new.blueprint.catalog,
+    )
+    defaults = catalog.variables["default"][catalog.kinds[new_kind].first_variable :]
+    declared = [[(n, v.value_type) for n, v in each.variables.items()] for each in (after, before)]
+    for slot, source in enumerate(match(declared[0], declared[1])):
+        name = declared[0][slot][0]
+        was, becomes = ("bases" if name in e.stats.stats else "variables" for e in (before, after))
+        kept = defaults[slot] if source == NONE else _column(old, was)[source, rows]
+        _column(new, becomes)[slot, rows] = kept
 
 
 def _renumber_minds(old: RunningZone, new: RunningZone, brains: BrainMatch, rows: Numbers) -> None:

@@ -8,12 +8,12 @@ from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table, compiled, kernel
-from world.effects import affliction_slot, refresh_stats, relieve
+from world.effects import affliction_slot, relieve
 from world.entities import kind_of
-from world.items import count_of, destroy_items
 from world.legs import place
 from world.memory import cancel_timer, timer_slot
 from world.roles import Role
+from world.stats import refresh_stats
 from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, set_aside
 
 GONE = -100  # in place of a task's rule; or of its step, less the depth of the state it enters
@@ -28,16 +28,13 @@ def pause(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def shed(zone: ThinkingZone, name: int, is_item: bool) -> int:
-    """Take an item or an effect from everyone. Returns how many there were."""
+def shed(zone: ThinkingZone, effect: int) -> int:
+    """Take it from everyone. Returns how many bore it."""
     total = 0
     for row in range(zone.clock.rows_used):
-        if is_item and count_of(zone, row, name):
-            total += count_of(zone, row, name)
-            destroy_items(zone, row, name, count_of(zone, row, name))
-        elif not is_item and affliction_slot(zone, row, name) != NONE:
+        if affliction_slot(zone, row, effect) != NONE:
             total += 1
-            relieve(zone, row, affliction_slot(zone, row, name))
+            relieve(zone, row, affliction_slot(zone, row, effect))
     return total
 
 
@@ -64,8 +61,11 @@ def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
             entity.home_x, entity.home_y = body.x, body.y
             jump_near(zone, row, x, y)
         mind.listens = 0 if mind.state == NONE else zone.program.states[mind.state].listens
-        if entity.handle:
+        if entity.id or entity.handle:
             refresh_stats(zone, row)
+        if kind_of(zone, row).stance == NONE:
+            zone.ties[row].enemy_count = 0
+        if entity.handle:
             while timer_slot(zone, row, 0) != NONE:
                 cancel_timer(zone, row, 0)
             if zone.routes[row].wanted:
@@ -89,7 +89,10 @@ def _repair_mind(zone: ThinkingZone, row: int) -> None:
     if kind_of(zone, row).brain == NONE:
         mind.event_count, zone.think_at[row] = 0, NEVER
         return
-    if mind.state == NONE:
+    if mind.state == NONE and zone.entities[row].role == Role.PLAYER:  # its tasks are its own
+        mind.state = root_of(zone, row)
+        mind.listens = zone.program.states[mind.state].listens
+    elif mind.state == NONE:
         enter_state(zone, row, root_of(zone, row), cause)
     elif lost_depth != NEVER or zone.program.states[mind.state].start != NONE:
         enter_state(zone, row, ancestor_at(zone, int(mind.state), lost_depth), cause)

@@ -1,0 +1,106 @@
+"""Exchanges, equipment, and the properties of single items."""
+
+import math
+
+from ai.subjects import handle_for
+from ai.telling import offer
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import last_handle, row_of
+from world.events import RECEIVED
+from world.exchange import exchange
+from world.items import NOWHERE, count_of, item_named, wear
+from world.journal import Changed, note_change
+from world.outcomes import Outcome
+from world.records import Task
+from world.roles import Role
+from world.singles import (
+    handle_of_single,
+    name_of,
+    property_slot,
+    single_at,
+    single_meant,
+    worn_in,
+)
+from world.stats import finite, refresh_stats
+from world.trades import offer_slot, revise_trade
+from world.values import MAX_NUMBER, Type
+
+PART_SIZE = 4  # in `Workspace.extras`: the item, the count, the giver and the taker
+VOID = math.inf  # there, in place of a giver or a taker. Nobody is no such thing, and fails.
+_ABSENT = -2
+
+
+@action(Trait.INSTANT, size=Type.NUMBER)
+def _exchange(zone: ThinkingZone, row: int, task: Task) -> int:
+    extras, parts, count = zone.space.extras, zone.space.parts, int(task.amount) // PART_SIZE
+    for index in range(count):
+        part, at = parts[index], index * PART_SIZE
+        if not 0 <= extras[at + 1] <= MAX_NUMBER:  # an unknown price must not be a price of 0
+            return Outcome.BAD_COUNT.value
+        part.what, part.count = int(extras[at]), int(extras[at + 1])
+        part.giver, part.taker = (
+            _holder(zone, row, extras[at + 2]),
+            _holder(zone, row, extras[at + 3]),
+        )
+        if part.giver == _ABSENT or part.taker == _ABSENT:
+            return Outcome.NO_TARGET.value
+    outcome = exchange(zone, parts, count)
+    for index in range(count if outcome == Outcome.DONE else 0):
+        part = parts[index]
+        if part.count and part.giver != NOWHERE and part.taker != NOWHERE and part.taker != row:
+            giver = last_handle(zone, part.giver)
+            offer(zone, part.taker, RECEIVED, part.name, giver, float(part.count))
+    return outcome
+
+
+@compiled
+def _holder(zone: ThinkingZone, row: int, subject: float) -> int:
+    """A living body or the zone; or the actor itself, which may have just died."""
+    if subject == VOID:
+        return NOWHERE
+    handle = handle_for(zone, row, int(subject))
+    holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
+    return _ABSENT if holder == NONE or zone.entities[holder].role == Role.PILE else holder
+
+
+@compiled
+def can_equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if not count_of(zone, row, task.choice):
+        return Outcome.NO_ITEM
+    return Outcome.RUNNING if item_named(zone, task.choice).slot else Outcome.NOT_WEARABLE
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_equip, item=Type.ITEM)
+def equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Put it on, in place of whatever is in its slot."""
+    wear(zone, row, single_meant(zone, row, task.choice), True)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_equip, item=Type.ITEM)
+def unequip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Take it off, if it is on: `unequip(worn(hand))`."""
+    index = worn_in(zone, row, item_named(zone, task.choice).slot)
+    worn = handle_of_single(zone, index)
+    if task.choice == worn or task.choice == name_of(zone, worn):
+        wear(zone, row, index, False)
+    return Outcome.DONE
+
+
+@action(
+    Trait.INSTANT, item=Type.ENTITY, name=Type.VARIABLE, value=Type.NUMBER, is_number=Type.TRUTH
+)
+def _set_property(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    index, slot = single_at(zone, task.subject), property_slot(zone, task.subject, task.choice)
+    if index == NONE or slot == NONE:
+        return Outcome.NO_ITEM
+    zone.properties[slot, index] = finite(task.amount) if task.x else task.amount
+    holder = zone.singles[index].holder
+    refresh_stats(zone, holder)
+    note_change(zone, holder, Changed.ITEMS)
+    if offer_slot(zone, holder, task.subject) != NONE:  # it is no longer what the other agreed to
+        revise_trade(zone, holder)
+    return Outcome.DONE

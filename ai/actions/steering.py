@@ -1,0 +1,61 @@
+"""Walking by direction, for keyboards and sticks."""
+
+from ai.actions.moving import can_move
+from ai.navigation.locating import ANY_PART
+from ai.navigation.sliding import slide
+from ai.vocabulary import Trait, action
+from ai.walking import exactly
+from ai.zone import ThinkingZone, chart_of, spot_near
+from world.compiled import compiled
+from world.legs import MOMENT, halt, now, position_at, start_leg
+from world.outcomes import Outcome
+from world.records import Task
+from world.values import Type
+from world.vectors import length
+
+MAX_LEGS = 64  # in one tick
+
+
+@compiled
+def can_steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """It does not wait for the end of a stun, by when the key may long have been let go."""
+    if not (task.x or task.y):
+        return Outcome.RUNNING
+    return Outcome.STUNNED if zone.entities[row].stunned else can_move(zone, row, task)
+
+
+@action(Trait.BODILY, can_steer, dx=Type.NUMBER, dy=Type.NUMBER)
+def steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Walk that way at full speed for the world's `steer_seconds`, sliding along walls."""
+    body, tick, settings = zone.bodies[row], zone.clock.tick, zone.catalog.settings
+    if not (task.x or task.y):
+        return Outcome.DONE
+    if not task.amount:  # the time at which it lapses, even if it is pushed aside meanwhile
+        task.amount = now(zone, row) + settings.steer_ticks
+    for _ in range(MAX_LEGS):
+        if body.end > min(task.amount, tick) + MOMENT:
+            break
+        zone.agendas[row].now = min(max(body.end, now(zone, row)), tick)
+        left = (task.amount - now(zone, row)) * zone.entities[row].speed / settings.tick_rate
+        if left <= MOMENT or not _take_next_leg(zone, row, task, left):
+            return Outcome.DONE
+    if task.amount <= tick + MOMENT:
+        zone.agendas[row].now = min(max(task.amount, now(zone, row)), tick)
+        halt(zone, row)
+        return Outcome.DONE
+    zone.act_at[row] = min(body.end, task.amount)
+    return Outcome.RUNNING
+
+
+@compiled
+def _take_next_leg(zone: ThinkingZone, row: int, task: Task, most: float) -> bool:
+    x, y = position_at(zone.bodies[row], now(zone, row))
+    x, y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
+    larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
+    dx, dy = task.x / larger, task.y / larger
+    size = length(dx, dy)
+    to_x, to_y = slide(chart_of(zone, row).mesh, x, y, dx / size, dy / size, most)
+    if to_x == x and to_y == y:
+        return False
+    start_leg(zone, row, to_x, to_y)
+    return True

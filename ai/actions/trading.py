@@ -1,0 +1,110 @@
+"""What a player does in a trade. See `world.trades`."""
+
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import is_player, row_of
+from world.exchange import exchange
+from world.items import count_of, item_named
+from world.journal import Changed, What, note_change, tell_player
+from world.outcomes import Outcome
+from world.records import Task
+from world.singles import handle_of_single, single_meant
+from world.trades import (
+    end_trade,
+    is_within_talk,
+    offer_slot,
+    partner_of,
+    revise_trade,
+    set_offered,
+)
+from world.values import Type
+
+
+@compiled
+def _offered(zone: ThinkingZone, row: int, item: int) -> int:
+    """A single item is offered as that very one, so that the other knows what it would get."""
+    if count_of(zone, row, item) and item_named(zone, item).single:
+        return handle_of_single(zone, single_meant(zone, row, item))
+    return item
+
+
+@compiled
+def can_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    other, item = subject_row(zone, row, task.subject), _offered(zone, row, task.choice)
+    if other == NONE or not (other != row and is_player(zone, row) and is_player(zone, other)):
+        return Outcome.NO_TARGET
+    if not is_within_talk(zone, row, other):
+        return Outcome.TOO_FAR
+    if not item or not int(task.amount):
+        return Outcome.RUNNING
+    if count_of(zone, row, item) < int(task.amount):
+        return Outcome.NO_ITEM
+    own = zone.trades[row]
+    is_full = own.partner == zone.entities[other].handle and own.offer_count == len(zone.offers)
+    return (
+        Outcome.OFFER_FULL if is_full and offer_slot(zone, row, item) == NONE else Outcome.RUNNING
+    )
+
+
+@action(
+    Trait.INSTANT | Trait.BODILY,
+    can_trade,
+    partner=Type.ENTITY,
+    item=(Type.ITEM, "nothing"),
+    count=(Type.AMOUNT, "1"),
+)
+def trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """For a player: begin or take up a trade, and set how many of an item it offers."""
+    other, own = subject_row(zone, row, task.subject), zone.trades[row]
+    if own.partner != zone.entities[other].handle or own.player != zone.entities[row].handle:
+        end_trade(zone, row)
+        own.partner, own.player = zone.entities[other].handle, zone.entities[row].handle
+        if partner_of(zone, row) == NONE:
+            tell_player(zone, What.TRADE_OFFERED, other, zone.entities[row].id, zone.ties[row].name)
+    if task.choice:
+        set_offered(zone, row, _offered(zone, row, task.choice), int(task.amount))
+    revise_trade(zone, row)
+    return Outcome.DONE
+
+
+@compiled
+def can_confirm(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    own = zone.trades[row]
+    if partner_of(zone, row) == NONE or row_of(zone, own.partner) == NONE:
+        return Outcome.NO_TRADE
+    return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY, can_confirm, revision=(Type.AMOUNT, "0"))
+def confirm_trade(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Agree to both offers, as of that revision or as they stand. Once both have, they swap."""
+    other, parts, count = partner_of(zone, row), zone.space.parts, 0
+    if not zone.trades[other].confirmed:
+        zone.trades[row].confirmed = True
+        note_change(zone, row, Changed.TRADE)
+        note_change(zone, other, Changed.TRADE)
+        return Outcome.DONE.value
+    for giver, taker in ((row, other), (other, row)):
+        for slot in range(zone.trades[giver].offer_count):
+            part, offered = parts[count], zone.offers[slot, giver]
+            part.what, part.count, part.giver, part.taker = (
+                offered.name,
+                offered.count,
+                giver,
+                taker,
+            )
+            count += 1
+    outcome = exchange(zone, parts, count)
+    if outcome == Outcome.DONE:
+        end_trade(zone, row)
+    return outcome
+
+
+@action(Trait.INSTANT | Trait.BODILY)
+def cancel_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """End the trade, if there is one, for both."""
+    end_trade(zone, row)
+    return Outcome.DONE

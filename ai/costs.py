@@ -1,0 +1,35 @@
+"""Paying for an ability. Whether one can is in `ai.interpreter`, since a condition may ask it."""
+
+from ai.interpreter import can_pay, formula
+from ai.zone import ThinkingZone
+from world.catalog import NONE, Ability
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of
+from world.items import count_of, destroy_items
+from world.stats import set_variable
+from world.variables import variable_slot
+
+
+@compiled
+def affordable(zone: ThinkingZone, row: int, abilities: int) -> int:
+    """Of the body's abilities whose bits are set."""
+    for slot in range(kind_of(zone, row).ability_count if kind_of(zone, row).has_costs else 0):
+        if abilities >> slot & 1 and not can_pay(zone, row, slot):
+            abilities ^= 1 << slot
+    return abilities
+
+
+@kernel
+def pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
+    """All the amounts are worked out first, since one may depend on what another spends."""
+    amounts = zone.space.extras
+    for index in range(ability.cost_count):
+        cost = zone.catalog.costs[ability.first_cost + index]
+        amounts[index] = formula(zone, row, cost.formula, cost.amount, NOBODY)
+    for index in range(ability.cost_count):
+        name = zone.catalog.costs[ability.first_cost + index].name
+        slot = variable_slot(zone, row, name)
+        if slot == NONE:
+            destroy_items(zone, row, name, min(int(amounts[index]), count_of(zone, row, name)))
+        else:
+            set_variable(zone, row, slot, zone.variables[slot, row] - amounts[index])

@@ -1,0 +1,51 @@
+"""Code for a world's commands. They belong to the players' brain."""
+
+from ai.language.rules import Rules
+from world.catalog import NONE
+from world.content.behaviour import Rule
+from world.content.commands import Command
+from world.content.inheritance import Written
+from world.faults import Keys
+from world.values import Type, id_of
+
+
+def add_commands(code: Rules, commands: dict[str, Command]) -> None:
+    listing, scope = code.listing, code.scope
+    for name, command in commands.items():
+        keys, first = ("commands", name), len(listing.rules)
+        scope.arguments = {word: each.value_type for word, each in command.args.items()}
+        for word in sorted(set(command.args) & set(scope.variables)):
+            scope.fault((*keys, "args", word), f"{word!r} is a variable of the players too")
+        cases = _cases(code, name, command)
+        for index, (rule, at) in enumerate(cases):
+            identity = f"command {name} {id_of(repr((command.args, rule.when, rule.do)))} {index}"
+            code.add_answer(rule, at, identity)["answers"] = True
+            if index and cases[index - 1].value.when is None:
+                scope.fault(at, "this never gets its turn: the rule before it has no `when`")
+        listing.commands.append(
+            {
+                "first_rule": first,
+                "rule_count": len(cases),
+                "cooldown": code.add_text(command.cooldown, (*keys, "cooldown"), Type.AMOUNT),
+                "timer": listing.text(f"command {name}"),
+                "while_dead": command.while_dead,
+            }
+        )
+    scope.arguments = {}
+
+
+def cooldowns_in(code: Rules, first: int) -> int:
+    return sum(each["cooldown"] != NONE for each in code.listing.commands[first:])
+
+
+def _cases(code: Rules, name: str, command: Command) -> list[Written[Rule]]:
+    keys: Keys = ("commands", name)
+    cases = [(each.when, each.do, (*keys, "rules", n)) for n, each in enumerate(command.rules)]
+    if command.do is not None:
+        cases.append((command.when, command.do, keys))
+    elif name in code.scope.lexicon.scripts.actions:
+        call = f"{name}({', '.join(f'{word}={word}' for word in command.args)})"
+        cases += [(command.when, call, keys)] if all(when for when, _, _ in cases) else []
+    elif command.when or not cases:
+        code.scope.fault(keys, f"this needs `do` or `rules`, or a script's action named {name}")
+    return [Written(Rule.model_construct(when=when, do=do), at) for when, do, at in cases]

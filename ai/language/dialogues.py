@@ -1,0 +1,52 @@
+"""Code for dialogues. Any body may speak one, so each is compiled once, with anyone's variables."""
+
+import ast
+
+from ai.language.rules import Rules
+from ai.program import AFRESH
+from world.catalog import NONE
+from world.content.behaviour import Rule
+from world.content.dialogues import START, Page, Reply
+from world.events import EVENTS
+from world.faults import Keys
+from world.values import Type
+
+
+def add_dialogue(code: Rules, name: str, pages: dict[str, Page]) -> None:
+    listing, first = code.listing, len(code.listing.pages)
+    numbers = {START: AFRESH} | {each: first + index for index, each in enumerate(pages)}
+    for title, page in pages.items():
+        keys = ("dialogues", name, title)
+        listing.pages.append(
+            {
+                **_line(code, page, keys),
+                "dialogue": len(listing.dialogues),
+                "first_reply": len(listing.replies),
+                "reply_count": len(page.choices),
+            }
+        )
+        for index, reply in enumerate(page.choices):
+            listing.replies.append(
+                {
+                    **_line(code, reply, (*keys, "choices", index)),
+                    "following": numbers.get(reply.goto or "", NONE),
+                    "otherwise": numbers.get(reply.otherwise or "", NONE),
+                }
+            )
+    listing.dialogues.append(
+        {"name": listing.text(name), "first_page": first, "page_count": len(pages)}
+    )
+
+
+def _line(code: Rules, line: Page | Reply, keys: Keys) -> dict[str, float]:
+    rule, text = len(code.listing.rules), NONE
+    code.add_answer(
+        Rule.model_construct(event=["interact"], when=line.when, do=line.do or ""),
+        keys,
+        " ".join(map(str, keys)),
+    )
+    code.scope.events, code.scope.word = [EVENTS["interact"]], "say"
+    with code.scope.reporting((*keys, "say")):
+        text = code.add(ast.Constant(" ".join(line.say.strip().splitlines())), Type.TEXT)
+    code.scope.events = ()
+    return {"rule": rule, "text": text}

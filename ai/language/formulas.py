@@ -1,0 +1,54 @@
+"""Code for a kind's expressions outside its brain: those of its abilities, and its stance."""
+
+import ast
+from collections.abc import Iterator
+
+from ai.language.parsing import expression_in
+from ai.language.rules import Rules
+from ai.program import Op
+from world.cataloguing.kinds import STANCE
+from world.content.models import WorldSpec
+from world.content.roster import Entry
+from world.faults import Keys
+from world.values import Type
+
+
+def formulas_in(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
+    for name in (each for each in entry.stats.abilities if each in spec.abilities):
+        ability, keys = spec.abilities[name], ("abilities", name)
+        written: dict[Keys, float | str] = {
+            (*keys, "damage"): ability.damage,
+            (*keys, "heals"): ability.heals,
+        }
+        written |= {(*keys, "cost", what): amount for what, amount in ability.cost.items()}
+        yield from ((at, text) for at, text in written.items() if isinstance(text, str))
+
+
+def has_stance(entry: Entry) -> bool:
+    return any(getattr(entry.stats, key, None) for key in ("hostile_to", "peaceful_to"))
+
+
+def add_formulas(code: Rules, spec: WorldSpec, entry: Entry) -> None:
+    scope, listing, fault = code.scope, code.listing, code.scope.fault
+    scope.fault = lambda keys, message: fault(keys, f"for {entry.name!r}: {message}")
+    for keys, text in formulas_in(spec, entry):
+        scope.is_cost = "cost" in keys[2:3]
+        scope.has_it = not scope.is_cost
+        listing.formulas[entry.keys, keys] = code.add_text(text, keys, Type.AMOUNT)
+    scope.fault, scope.is_cost, scope.has_it = fault, False, True
+    if has_stance(entry):
+        listing.formulas[entry.keys, STANCE] = listing.address
+        listing.emit(Op.IT)
+        code.emit_term("_hates_faction", 1)
+        _add_clause(code, entry, "peaceful_to", Op.AND)
+        _add_clause(code, entry, "hostile_to", Op.OR)
+        code.close(None)
+
+
+def _add_clause(code: Rules, entry: Entry, key: str, op: Op) -> None:
+    if text := getattr(entry.stats, key):
+        jump = code.listing.emit(op)
+        with code.scope.reporting((*entry.keys, key)):
+            clause = expression_in(text)
+            code.expect(clause if op is Op.OR else ast.UnaryOp(ast.Not(), clause), Type.TRUTH)
+        jump["value"] = code.listing.address

@@ -1,0 +1,9 @@
+"""A world's own game, in compiled code: what is run for a player at once, and in no mob's think.
+
+    answering   a world's commands, and the doing of one rule
+    conversing  dialogues
+    attending   the events about players, and what must be seen to at the end of a step
+
+All of these run rules, so none may be called from within an action. `world.tidings` is the way
+round that.
+"""

@@ -1,0 +1,104 @@
+"""The events about players. Their rules and the triggers hear each there and then, so that a
+crowd's events cannot overflow a queue."""
+
+from ai.actions.addressing import end_conversation
+from ai.brains.firing import try_rules
+from ai.brains.thinking import think_now
+from ai.players.conversing import goes_on, open_dialogue
+from ai.telling import offer
+from ai.workspace import Noted, begin_thought, note
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import distance_between, is_player, kind_of, last_handle, remains_of
+from world.events import KILLED, anyone_listens_for, listens_for, raise_event
+from world.lists import DIRECTORS, PLAYERS
+from world.neighbours import gather, scatter
+from world.records import Fall
+from world.tidings import TALK
+from world.trades import review_trade
+
+MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait for the next
+
+
+@kernel
+def attend_players(zone: ThinkingZone) -> None:
+    for _ in range(MAX_ROUNDS):
+        deliver_tidings(zone)
+    for place in range(zone.list_lengths[PLAYERS]):
+        row = zone.lists[PLAYERS, place]
+        if zone.trades[row].partner:
+            review_trade(zone, row)
+        if not goes_on(zone, row):
+            end_conversation(zone, row)
+
+
+@kernel
+def deliver_tidings(zone: ThinkingZone) -> None:
+    clock, count = zone.clock, zone.clock.tiding_count
+    for index in range(count):
+        tiding = zone.tidings[index]
+        row = remains_of(zone, tiding.player)
+        if row != NONE and tiding.event == TALK:
+            open_dialogue(zone, row, int(tiding.detail), tiding.which)
+        elif row != NONE:
+            tell_of_player(zone, row, tiding.event, tiding.which, tiding.detail)
+    clock.tiding_count -= count
+    for index in range(clock.tiding_count):
+        zone.tidings[index] = zone.tidings[count + index]
+
+
+@kernel
+def tell_of_player(zone: ThinkingZone, row: int, event: int, which: int, detail: float) -> None:
+    """Its own rules first."""
+    if listens_for(zone, row, event):
+        _tell_own_rules(zone, row, event, which, detail)
+    tell_triggers(zone, event, which, last_handle(zone, row), detail)
+
+
+@kernel
+def tell_triggers(zone: ThinkingZone, event: int, which: int, source: int, detail: float) -> None:
+    if anyone_listens_for(zone, event):
+        for place in range(zone.list_lengths[DIRECTORS]):
+            if offer(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
+                think_now(zone, zone.lists[DIRECTORS, place])
+
+
+@compiled
+def credit_kill(zone: ThinkingZone, fallen: Fall) -> None:
+    """To the killer, or its summoner; and to the living players of its party who are near."""
+    killer = remains_of(zone, fallen.killer)
+    if killer != NONE and zone.ties[killer].summoner:
+        killer = remains_of(zone, zone.ties[killer].summoner)
+    if killer == NONE or killer == fallen.row or not anyone_listens_for(zone, KILLED):
+        return
+    grid, first, member = zone.grid, zone.grid.height.count, killer
+    while True:  # the party is noted first, since a rule may change it
+        is_near = distance_between(zone, member, fallen.row) <= zone.catalog.settings.credit_range
+        shares = member == killer or (is_near and zone.entities[member].handle != 0)
+        if shares and is_player(zone, member):
+            gather(zone, member)
+        member = zone.ties[member].next_member
+        if member == killer:
+            break
+    for index in range(first, grid.height.count):
+        name = kind_of(zone, fallen.row).name
+        tell_of_player(zone, grid.gathered[index], KILLED, name, float(fallen.handle))
+    scatter(zone, first)
+
+
+@compiled
+def _tell_own_rules(zone: ThinkingZone, row: int, event: int, which: int, detail: float) -> None:
+    """The dead have only the rules that name the event."""
+    mind, handle = zone.minds[row], last_handle(zone, row)
+    if mind.event_count == len(zone.events):
+        think_now(zone, row)
+    if zone.entities[row].handle:
+        raise_event(zone, row, event, which, handle, detail)
+        think_now(zone, row)
+        return
+    mind.event_count = 0
+    raise_event(zone, row, event, which, handle, detail)
+    begin_thought(zone.space, row)
+    note(zone.space, row, Noted.THINK, mind.state, 0.0)
+    try_rules(zone, row, event)

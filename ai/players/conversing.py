@@ -1,0 +1,101 @@
+"""Dialogues. A conversation is the player's, so one mob can hold any number and go on as it was."""
+
+from ai.actions.addressing import end_conversation
+from ai.interpreter import evaluate
+from ai.players.answering import do_at_once, is_met
+from ai.program import AFRESH
+from ai.workspace import Noted, begin_thought, note
+from ai.zone import ThinkingZone
+from world.catalog import NONE, find_named
+from world.compiled import compiled, kernel
+from world.entities import row_of
+from world.journal import Changed, note_change
+from world.outcomes import Outcome
+from world.tasks import ENTRY
+from world.trades import is_within_talk
+
+
+@kernel
+def open_dialogue(zone: ThinkingZone, row: int, speaker: int, name: int) -> None:
+    dialogue = find_named(zone.program.dialogues, name)
+    if dialogue != NONE and row_of(zone, speaker) != NONE and zone.entities[row].handle:
+        conversation = zone.conversations[0, row]
+        conversation.speaker, conversation.player = speaker, zone.entities[row].handle
+        _turn_to(zone, row, _opening(zone, row, dialogue))
+
+
+@kernel
+def choose(zone: ThinkingZone, row: int, turn: int, position: int) -> int:
+    """Pick one of the replies shown at that turn. Returns DONE, or why it was refused."""
+    if not goes_on(zone, row):
+        return Outcome.NO_CONVERSATION
+    conversation = zone.conversations[0, row]
+    if turn != conversation.turn:
+        return Outcome.CHANGED
+    if not 0 <= position < conversation.shown_count:
+        return Outcome.NO_CHOICE
+    if zone.entities[row].stunned:
+        return Outcome.STUNNED
+    page, speaker = zone.program.pages[conversation.page], _give_the_floor(zone, row)
+    reply = zone.program.replies[page.first_reply + zone.replies[position, row].reply]
+    if not is_met(zone, speaker, reply.rule):
+        return Outcome.NO_CHOICE
+    outcome, following = do_at_once(zone, speaker, reply.rule, ENTRY, NONE), reply.following
+    if outcome != Outcome.DONE:
+        if reply.otherwise == NONE and not zone.space.thought.acted:
+            return outcome
+        following = conversation.page if reply.otherwise == NONE else reply.otherwise
+    if following == AFRESH and goes_on(zone, row):
+        following = _opening(zone, row, page.dialogue)
+    _turn_to(zone, row, following)
+    return Outcome.DONE
+
+
+@compiled
+def goes_on(zone: ThinkingZone, row: int) -> bool:
+    """Whether the player has a conversation, in which both are alive and near."""
+    if not len(zone.conversations):
+        return False
+    conversation = zone.conversations[0, row]
+    is_alive = row_of(zone, conversation.player) == row
+    return is_alive and is_within_talk(zone, row, row_of(zone, conversation.speaker))
+
+
+@compiled
+def _give_the_floor(zone: ThinkingZone, row: int) -> int:
+    """To the speaker, with the player as `source`. Returns the speaker's row."""
+    speaker = row_of(zone, zone.conversations[0, row].speaker)
+    begin_thought(zone.space, speaker)
+    zone.space.thought.source = zone.entities[row].handle
+    note(zone.space, speaker, Noted.THINK, zone.minds[speaker].state, 0.0)
+    return speaker
+
+
+@compiled
+def _opening(zone: ThinkingZone, row: int, index: int) -> int:
+    speaker, dialogue = _give_the_floor(zone, row), zone.program.dialogues[index]
+    for page in range(dialogue.first_page, dialogue.first_page + dialogue.page_count):
+        if is_met(zone, speaker, zone.program.pages[page].rule):
+            return page
+    return NONE
+
+
+@kernel
+def _turn_to(zone: ThinkingZone, row: int, index: int) -> None:
+    if index < 0 or not goes_on(zone, row):
+        end_conversation(zone, row)
+        return
+    conversation, page = zone.conversations[0, row], zone.program.pages[index]
+    speaker, thought = row_of(zone, conversation.speaker), zone.space.thought
+    do_at_once(zone, speaker, page.rule, ENTRY, NONE)
+    thought.tracing = False
+    conversation.page, conversation.shown_count = index, 0
+    conversation.text = int(evaluate(zone, speaker, page.text))
+    conversation.turn += 1
+    for place in range(page.reply_count):
+        reply = zone.program.replies[page.first_reply + place]
+        if is_met(zone, speaker, reply.rule):
+            shown = zone.replies[conversation.shown_count, row]
+            shown.reply, shown.text = place, int(evaluate(zone, speaker, reply.text))
+            conversation.shown_count += 1
+    note_change(zone, row, Changed.TALK)

@@ -1,0 +1,40 @@
+"""A structured message for one player. Within a step it is JSON, so that it is one more text."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+MAX_MESSAGE_BYTES = 32_000
+MAX_DEPTH = 8
+MAX_WHOLE = 2**53
+
+
+def pack_message(name: str, fields: Mapping[str, object], other: Callable[[Any], object]) -> str:
+    """`other` gives the plain form of whatever is no JSON. Raises `TypeError` or `ValueError`."""
+    text = json.dumps([name, _plain(fields, other, 0)], ensure_ascii=False, separators=(",", ":"))
+    if len(text.encode()) > MAX_MESSAGE_BYTES:
+        raise ValueError(f"a message has at most {MAX_MESSAGE_BYTES:,} bytes")
+    return text
+
+
+def unpack_message(text: str) -> tuple[str, dict[str, Any]]:
+    name, fields = json.loads(text)
+    return name, fields
+
+
+def _plain(value: object, other: Callable[[Any], object], depth: int) -> object:
+    if depth > MAX_DEPTH:
+        raise ValueError(f"a message nests at most {MAX_DEPTH} deep")
+    match value:
+        case None | bool() | str():
+            return value
+        case int() if abs(value) <= MAX_WHOLE:
+            return value
+        case int() | float():
+            return float(value) if math.isfinite(value) else None
+        case list() | tuple():
+            return [_plain(each, other, depth + 1) for each in value]
+        case Mapping():
+            return {str(key): _plain(each, other, depth + 1) for key, each in value.items()}
+    return other(value)

@@ -1,0 +1,54 @@
+"""An action with its arguments worked out, on its way from Python to compiled code."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ai.actions.dispatch import ACTION_NUMBERS
+from ai.vocabulary import Parameter, Word
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import NOBODY
+from world.values import MAX_AMOUNT, Type
+
+
+class Action(NamedTuple):
+    """By the fields of a task."""
+
+    action: int
+    subject: int = NOBODY
+    choice: int = 0
+    amount: float = 0.0
+    x: float = 0.0
+    y: float = 0.0
+    extras: tuple[float, ...] = ()  # which no task can hold, so such an action is done at once
+
+
+def order_for(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> Action:
+    fields: dict[str, Any] = {}
+    for parameter, value in arguments:
+        if parameter.field in ("subject", "choice"):
+            fields[parameter.field] = int(value)
+        else:
+            least = 0 if parameter.type is Type.AMOUNT else -MAX_AMOUNT
+            fields[parameter.field] = (
+                0.0 if math.isnan(value) else min(max(value, least), MAX_AMOUNT)
+            )
+    return Action(ACTION_NUMBERS[word.name], **fields)
+
+
+def set_order(zone: ThinkingZone, action: Action) -> None:
+    """Put it in `space.order`. All fields are set, so that nothing of an earlier one remains."""
+    _set_fields(zone, *action[:6])
+    if action.extras:
+        zone.space.extras[: len(action.extras)] = action.extras
+
+
+@kernel
+def _set_fields(
+    zone: ThinkingZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
+) -> None:
+    order = zone.space.order
+    order.action, order.subject, order.choice = action, subject, choice
+    order.amount, order.x, order.y, order.step = amount, x, y, NONE

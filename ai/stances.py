@@ -1,0 +1,89 @@
+"""Who is an enemy of a mob that has `hostile_to` or `peaceful_to`.
+
+It judges those in sight at each look, and keeps the enemies in a list. So the many tests of who is
+on whose side run no expression, and the answer is plain data.
+"""
+
+from ai.interpreter import holds
+from ai.perception import is_seen, look_period
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import distance_between, is_creature, kind_of, row_of
+from world.neighbours import ALL, gather_near, scatter
+from world.threat import choose_target, drop_threat, lose_sight, threat_slot
+
+
+@kernel
+def judge_enemies(zone: ThinkingZone) -> None:
+    """In the same turns as `ai.perception.perceive`, and just before it."""
+    period = look_period(zone)
+    rows = zone.clock.rows_used if zone.catalog.settings.has_stances else 0
+    for row in range(zone.clock.tick % period, rows, period):
+        if zone.entities[row].handle and kind_of(zone, row).stance != NONE:
+            begin_thought(zone.space, row)
+            zone.space.thought.tracing = False
+            _review(zone, row)
+            _look_round(zone, row)
+
+
+@compiled
+def _is_hated(zone: ThinkingZone, row: int, other: int) -> bool:
+    zone.space.thought.it = zone.entities[other].handle
+    return holds(zone, row, kind_of(zone, row).stance)
+
+
+@compiled
+def _review(zone: ThinkingZone, row: int) -> None:
+    """Keep those on its threat table who are enemies still, and make peace with the others."""
+    kept = 0
+    for slot in range(zone.ties[row].enemy_count):
+        handle = zone.enemies[slot, row]
+        other, threat = row_of(zone, handle), threat_slot(zone, row, handle)
+        if other == NONE or threat == NONE:
+            continue
+        if _is_hated(zone, row, other):
+            zone.enemies[kept, row] = handle
+            kept += 1
+        else:
+            lose_sight(zone, row, threat)
+            drop_threat(zone, row, threat)
+    zone.ties[row].enemy_count = kept
+
+
+@compiled
+def _look_round(zone: ThinkingZone, row: int) -> None:
+    """Past the list's room, the nearest."""
+    grid, body, ties = zone.grid, zone.bodies[row], zone.ties[row]
+    first, fought = (
+        gather_near(zone, body.x, body.y, kind_of(zone, row).sight, ALL),
+        ties.enemy_count,
+    )
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        slot = _place_for(zone, row, other, fought)
+        if slot != NONE and _is_hated(zone, row, other) and is_seen(zone, row, other):
+            zone.enemies[slot, row] = zone.entities[other].handle
+            ties.enemy_count = max(ties.enemy_count, slot + 1)
+    scatter(zone, first)
+    if zone.minds[row].threat_count:
+        choose_target(zone, row)
+
+
+@compiled
+def _place_for(zone: ThinkingZone, row: int, other: int, fought: int) -> int:
+    """The first `fought` keep their places. NONE if it is there already, or is too far off."""
+    if other == row or not is_creature(zone, other):
+        return NONE
+    for slot in range(fought):
+        if zone.enemies[slot, row] == zone.entities[other].handle:
+            return NONE
+    if zone.ties[row].enemy_count < len(zone.enemies):
+        return zone.ties[row].enemy_count
+    place, furthest = NONE, distance_between(zone, row, other)
+    for slot in range(fought, len(zone.enemies)):
+        distance = distance_between(zone, row, row_of(zone, zone.enemies[slot, row]))
+        if distance > furthest:
+            place, furthest = slot, distance
+    return place

@@ -1,0 +1,86 @@
+"""What a body holds and wears, and the properties of items."""
+
+import math
+
+from ai.vocabulary import Trait, term
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.items import count_of, item_named
+from world.singles import (
+    handle_of_single,
+    name_of,
+    newest_named,
+    property_slot,
+    single_at,
+    worn_in,
+)
+from world.values import FIRST_ID, Type
+
+
+@term(Type.TRUTH, Trait.BODILY, item=Type.ITEM)
+def has(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """It holds at least one."""
+    return count_of(zone, row, int(item)) > 0
+
+
+@term(Type.NUMBER, Trait.BODILY, item=Type.ITEM)
+def held(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """How many it holds, worn or not."""
+    return count_of(zone, row, int(item))
+
+
+@term(Type.ITEM, Trait.BODILY, slot=Type.SLOT)
+def worn(zone: ThinkingZone, row: int, slot: float, _: float) -> float:
+    """What it has on in that slot: `worn(hand) == sabre`, `worn(hand).edge`."""
+    return handle_of_single(zone, worn_in(zone, row, int(slot)))
+
+
+@term(Type.ITEM, Trait.BODILY, item=Type.ITEM)
+def newest(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    """Of its single items of that name, the one that it got last."""
+    return handle_of_single(zone, newest_named(zone, row, name_of(zone, int(item))))
+
+
+@term(Type.ITEM)
+def nothing(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """No item."""
+    return 0
+
+
+@term(Type.ITEM)
+def item_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The event's item, for an event that gives one."""
+    return zone.space.thought.which
+
+
+@term(Type.ITEM, item=Type.ITEM)
+def _name_of(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+    return name_of(zone, int(item))
+
+
+@term(Type.TRUTH, item=Type.ITEM, other=Type.ITEM)
+def _same_item(zone: ThinkingZone, row: int, item: float, other: float) -> float:
+    """A single item equals its name, but no other single."""
+    are_singles = 0 < item < FIRST_ID and 0 < other < FIRST_ID
+    return item == other if are_singles else name_of(zone, int(item)) == name_of(zone, int(other))
+
+
+@compiled
+def _property(zone: ThinkingZone, item: int, name: int, otherwise: float) -> float:
+    slot, index = property_slot(zone, item, name), single_at(zone, item)
+    if slot == NONE:
+        return otherwise
+    if index == NONE:
+        return zone.catalog.properties[item_named(zone, item).first_property + slot].default
+    return zone.properties[slot, index]
+
+
+@term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
+def _number_property(zone: ThinkingZone, row: int, item: float, name: float) -> float:
+    return _property(zone, int(item), int(name), math.nan)
+
+
+@term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
+def _other_property(zone: ThinkingZone, row: int, item: float, name: float) -> float:
+    return _property(zone, int(item), int(name), 0.0)

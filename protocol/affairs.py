@@ -1,0 +1,72 @@
+"""What a client alone is told of its player. Keys that this version does not know are ignored."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+
+class Answer(int):
+    """The tick at which a command applied. `position` is the player's, at the end of that tick."""
+
+    position: tuple[float, float]
+
+    def __new__(cls, tick: int, x: float = 0, y: float = 0) -> Self:
+        self = super().__new__(cls, tick)
+        self.position = x, y
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Single:
+    """An item with an identity."""
+
+    id: int
+    item: str
+    slot: str | None  # in which it is worn
+    properties: dict[str, Any]
+
+    @classmethod
+    def read(cls, told: dict[str, Any]) -> Self:
+        return cls(told["id"], told["item"], told["slot"], told["properties"])
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    """The page that a conversation is at."""
+
+    turn: int
+    speaker: int
+    text: str
+    choices: list[str]
+
+    @classmethod
+    def read(cls, told: dict[str, Any]) -> Self:
+        return cls(told["turn"], told["speaker"], told["text"], told["choices"])
+
+    def index_of(self, part: str) -> int:
+        """Of the first choice that contains it, whatever the letter case; else past the last."""
+        found = (n for n, text in enumerate(self.choices) if part.casefold() in text.casefold())
+        return next(found, len(self.choices))
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    items: dict[str, int]
+    singles: list[Single]
+    confirmed: bool
+
+    @classmethod
+    def read(cls, told: dict[str, Any]) -> Self:
+        return cls(told["items"], [*map(Single.read, told["singles"])], told["confirmed"])
+
+
+@dataclass(frozen=True, slots=True)
+class Trade:
+    partner: int
+    revision: int
+    mine: Offer
+    theirs: Offer | None  # until the partner has taken it up
+
+    @classmethod
+    def read(cls, told: dict[str, Any]) -> Self:
+        theirs = told["theirs"] and Offer.read(told["theirs"])
+        return cls(told["partner"], told["revision"], Offer.read(told["mine"]), theirs)

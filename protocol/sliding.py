@@ -1,0 +1,90 @@
+"""How a steered body moves, for a client that predicts it. docs/protocol.md specifies this."""
+
+import math
+import struct
+from collections import defaultdict
+from collections.abc import Iterator
+
+HAIR = 1e-3
+LEEWAY = 1e-4
+LEAST_GLANCE = 0.2
+ROUNDING = 0.01  # a position from a frame can be this far inside a wall
+CELL = 8.0
+
+# A point or a direction is a complex number. Seen along a wall, a point's real part is how far
+# along it is, and its imaginary part how far out on the ground's side.
+Wall = tuple[complex, complex]  # its start and its end
+
+
+class Walls:
+    def __init__(self, packed: bytes) -> None:
+        walls = [(complex(a, b), complex(c, d)) for a, b, c, d in struct.iter_unpack("<4d", packed)]
+        span = max((abs(end - start) for start, end in walls), default=0)
+        self._side = max(CELL, span / 256)
+        self._cells: defaultdict[tuple[int, int], list[Wall]] = defaultdict(list)
+        for start, end in walls:
+            for cell in self._cells_round(start, end, 0):
+                self._cells[cell].append((start, end))
+
+    def walk(self, point: complex, direction: complex, distance: float) -> complex:
+        """Where a body is after that much walking. The direction has length 1."""
+        while distance > 1e-9:
+            following = self._slide(point, direction, distance)
+            if following == point:
+                break
+            point, distance = following, distance - abs(following - point)
+        return point
+
+    def nudged(self, point: complex) -> complex:
+        """Out of a wall that rounding has put it into."""
+        for start, end in self._near(point, point, ROUNDING):
+            along = (end - start) / abs(end - start)
+            seen = (point - start) / along
+            if -ROUNDING < seen.imag < 0 <= seen.real <= abs(end - start):
+                point = start + along * seen.real
+        return point
+
+    def _slide(self, point: complex, direction: complex, most: float) -> complex:
+        heading, run = direction, most
+        for _ in range(3):
+            wall, distance = self._first_wall(point, heading, run + 2 * HAIR)
+            if wall is None or distance > 2 * HAIR:
+                return point + heading * min(run, distance - HAIR)
+            start, end = wall if ((wall[1] - wall[0]) / direction).real >= 0 else wall[::-1]
+            heading = (end - start) / abs(end - start)
+            if (heading / direction).real < LEAST_GLANCE:
+                break
+            run = min(most, max(((end - point) / heading).real, 0) + HAIR)
+        return point
+
+    def _first_wall(
+        self, point: complex, heading: complex, reach: float
+    ) -> tuple[Wall | None, float]:
+        first, nearest, best = None, reach, reach
+        for start, end in self._near(point, point + heading * reach, HAIR):
+            along = (end - start) / abs(end - start)
+            seen, going = (point - start) / along, heading / along
+            if going.imag >= -1e-12 or seen.imag < -LEEWAY:
+                continue
+            distance = max(seen.imag, 0) / -going.imag
+            score = distance - 1e-7 * going.imag - 1e-8 * going.real
+            place = seen.real + going.real * distance
+            if -LEEWAY <= place <= abs(end - start) + LEEWAY and score < best:
+                first, nearest, best = (start, end), distance, score
+        return first, nearest
+
+    def _near(self, one: complex, other: complex, margin: float) -> Iterator[Wall]:
+        for cell in self._cells_round(one, other, margin):
+            yield from self._cells.get(cell, ())
+
+    def _cells_round(
+        self, one: complex, other: complex, margin: float
+    ) -> Iterator[tuple[int, int]]:
+        columns, lines = (
+            range(
+                math.floor((min(ends) - margin) / self._side),
+                math.floor((max(ends) + margin) / self._side) + 1,
+            )
+            for ends in ((one.real, other.real), (one.imag, other.imag))
+        )
+        return ((column, line) for column in columns for line in lines)

@@ -1,0 +1,57 @@
+"""A player's own affairs, each as its client is told of it: whole, whenever it changes."""
+
+from typing import Any
+
+import numpy as np
+
+from ai.scripts.belongings import single_in, singles_of
+from server.step.zone import RunningZone
+from world.catalog import NONE
+from world.singles import single_at
+from world.trades import partner_of
+from world.values import Type
+
+
+def party_of(zone: RunningZone, row: int) -> list[tuple[int, str]]:
+    tables, text = zone.tables, zone.values.text
+    return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
+
+
+def singles_held(zone: RunningZone, row: int) -> list[dict[str, object]]:
+    return [each.for_clients() for each in singles_of(zone.values, zone.blueprint.spec.items, row)]
+
+
+def conversation_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
+    tables, values = zone.tables, zone.values
+    if not len(tables.conversations) or not tables.conversations[0, row].speaker:
+        return None
+    conversation = tables.conversations[0, row]
+    replies = np.asarray(tables.replies)["text"][: conversation.shown_count, row]
+    return {
+        "turn": int(conversation.turn),
+        "speaker": values.client_id(int(conversation.speaker)),
+        "text": values.text(conversation.text),
+        "choices": [values.text(each) for each in replies.tolist()],
+    }
+
+
+def trade_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
+    if not zone.tables.trades["partner"][row]:
+        return None
+    trade, other = zone.tables.trades[row], partner_of(zone.tables, row)
+    return {
+        "partner": zone.values.plain(trade.partner, Type.ENTITY),
+        "revision": int(trade.revision),
+        "mine": _offer_of(zone, row),
+        "theirs": None if other == NONE else _offer_of(zone, other),
+    }
+
+
+def _offer_of(zone: RunningZone, row: int) -> dict[str, Any]:
+    trade, items, singles = zone.tables.trades[row], {}, []
+    for item, count in np.asarray(zone.tables.offers)[: trade.offer_count, row].tolist():
+        if (index := single_at(zone.tables, item)) == NONE:
+            items[zone.values.text(item)] = count
+        else:
+            singles.append(single_in(zone.values, zone.blueprint.spec.items, index).for_clients())
+    return {"items": items, "singles": singles, "confirmed": bool(trade.confirmed)}

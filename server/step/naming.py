@@ -1,0 +1,51 @@
+"""What a client means by an id or a name."""
+
+from collections.abc import Mapping
+
+from ai.chasing import out_of_view
+from ai.zone import ThinkingZone
+from protocol.commands import folded
+from server.step.inputs import Player
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import last_handle, row_of
+from world.singles import handle_of_single, newest_of, older_than
+from world.values import id_of
+
+GONE = 1  # a handle that nothing has, and that is not NOBODY
+
+
+def handle_meant(zone: ThinkingZone, players: Mapping[int, Player], target: int | str) -> int:
+    """Of an entity by its id, or of a player by name."""
+    if isinstance(target, str):
+        wanted = folded(target)
+        target = next((c for c, each in players.items() if folded(each.name) == wanted), 0)
+    player = players.get(target)
+    return _handle_of(zone, target, player.row if player else NONE)
+
+
+def item_meant(zone: ThinkingZone, row: int, item: int | str) -> int:
+    """By its name, or by the id of one of that body's single items."""
+    return id_of(item) if isinstance(item, str) else _own_single(zone, row, item)
+
+
+@kernel
+def is_in_view(zone: ThinkingZone, row: int, handle: int) -> bool:
+    """And alive."""
+    other = row_of(zone, handle)
+    return other != NONE and zone.entities[other].id != 0 and not out_of_view(zone, row, other)
+
+
+@kernel
+def _handle_of(zone: ThinkingZone, entity_id: int, player_row: int) -> int:
+    row = row_of(zone, entity_id // 2) if player_row == NONE else player_row
+    is_there = row != NONE and zone.entities[row].id == entity_id
+    return last_handle(zone, row) if is_there else GONE
+
+
+@kernel
+def _own_single(zone: ThinkingZone, row: int, serial: int) -> int:
+    index = newest_of(zone, row)
+    while index != NONE and zone.singles[index].serial != serial:
+        index = older_than(zone, index)
+    return GONE if index == NONE else handle_of_single(zone, index)

@@ -1,0 +1,93 @@
+"""Carrying items over to edited content."""
+
+import numpy as np
+
+from ai.zone import ThinkingZone
+from server.step.blueprint import Blueprint
+from server.step.reloading.matching import match
+from server.step.zone import RunningZone
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import NOBODY
+from world.items import count_of, destroy_items, make_items
+from world.lives import fall
+from world.roles import Role
+from world.singles import count_singles, room_for_singles
+from world.values import MAX_SINGLES_HELD, id_of, number_for
+
+Holdings = list[tuple[str, int, int]]  # an item, a row and a count
+
+
+def take_out_changed(old: RunningZone, blueprint: Blueprint) -> Holdings:
+    """All of each item that has gone from the world, or has become single, or has ceased to be."""
+    stacks, after, taken = np.asarray(old.tables.stacks), blueprint.spec.items, []
+    for name, item in old.blueprint.spec.items.items():
+        if name not in after or after[name].is_single != item.is_single:
+            is_held = (stacks["name"] == id_of(name)) & (stacks["count"] > 0)
+            rows = np.sort(np.nonzero(is_held)[1]).tolist()
+            taken += [(name, row, _take_out(old.tables, row, id_of(name))) for row in rows]
+    return taken
+
+
+def put_back(new: RunningZone, taken: Holdings) -> list[str]:
+    """Returns what could not be, in words."""
+    lost, items = dict[str, int](), new.blueprint.spec.items
+    tidings = int(new.tables.clock.tiding_count)
+    for name, row, count in taken:
+        left = (
+            _put_back(new.tables, row, id_of(name), count, items[name].is_single)
+            if name in items
+            else count
+        )
+        lost[name] = lost.get(name, 0) + left
+    new.tables.clock.tiding_count = tidings  # nobody has got these anew
+    return [
+        f"{count} of {name!r} went, since "
+        + (
+            "there is no room for so many single items"
+            if name in items
+            else "the world no longer has it"
+        )
+        for name, count in lost.items()
+        if count
+    ]
+
+
+def renumber_singles(old: RunningZone, new: RunningZone) -> None:
+    """Their properties go by name and type. One whose slot has changed comes off."""
+    singles, before = np.asarray(new.tables.singles), old.blueprint.spec.items
+    for name, item in new.blueprint.spec.items.items():
+        if not (item.is_single and name in before):
+            continue
+        indexes = np.flatnonzero(singles["name"] == id_of(name))
+        sources = match(item.property_types.items(), before[name].property_types.items())
+        for slot, (source, default) in enumerate(
+            zip(sources, item.properties.values(), strict=True)
+        ):
+            np.asarray(new.tables.properties)[slot, indexes] = (
+                number_for(default)
+                if source == NONE
+                else np.asarray(old.tables.properties)[source, indexes]
+            )
+        if item.slot != before[name].slot:
+            singles["worn_in"][indexes] = 0
+
+
+@kernel
+def _take_out(zone: ThinkingZone, row: int, name: int) -> int:
+    count = count_of(zone, row, name)
+    destroy_items(zone, row, name, count)
+    return count
+
+
+@kernel
+def _put_back(zone: ThinkingZone, row: int, name: int, count: int, are_single: bool) -> int:
+    """Returns how many did not fit."""
+    room = min(MAX_SINGLES_HELD - count_singles(zone, row), max(room_for_singles(zone), 0))
+    fitting = min(count, room) if are_single else count
+    make_items(zone, row, name, fitting)
+    if zone.entities[row].role == Role.PILE:
+        zone.entities[row].health = zone.entities[row].max_health = fitting
+        if not fitting:
+            fall(zone, row, NOBODY, False)
+    return count - fitting

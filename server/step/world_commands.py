@@ -1,0 +1,61 @@
+"""A world's own commands. The step checks their arguments, against the content that it has."""
+
+import reprlib
+from collections.abc import Mapping
+from typing import Any
+
+from ai.players.answering import run_command
+from ai.scripts.values import Values
+from protocol.commands import WorldCommand
+from server.step.inputs import Player
+from server.step.naming import GONE, handle_meant, is_in_view, item_meant
+from world.catalog import indexes
+from world.content.arguments import problem_with
+from world.content.commands import Argument
+from world.content.models import WorldSpec
+from world.entities import NOBODY
+from world.outcomes import Objection, Outcome, Refusal
+
+
+class WorldCommands:
+    def __init__(self, spec: WorldSpec, values: Values, players: Mapping[int, Player]) -> None:
+        self._spec, self._values, self._players = spec, values, players
+        self._numbers = indexes(spec.commands)
+
+    def obey(self, row: int, given: WorldCommand) -> Refusal | None:
+        if given.name not in self._numbers:
+            return Objection("unknown_command", "the world has no such command")
+        declared, zone = self._spec.commands[given.name].args, self._values.zone
+        if strange := [name for name in given.arguments if name not in declared]:
+            known = ", ".join(declared) or "none"
+            return _bad(reprlib.repr(strange[0]), f"is no argument of this; it has {known}")
+        for index, (name, argument) in enumerate(declared.items()):
+            number = self._number_for(row, name, argument, given.arguments.get(name))
+            if isinstance(number, Outcome | Objection):
+                return number
+            zone.space.arguments[index] = number
+        outcome = run_command(zone, row, self._numbers[given.name])
+        return None if outcome == Outcome.DONE else self._values.refusal(outcome)
+
+    def _number_for(self, row: int, name: str, argument: Argument, value: Any) -> float | Refusal:
+        zone = self._values.zone
+        if value is None and argument.default is None:
+            return _bad(name, "is missing")
+        if value is None and argument.type in ("entity", "place"):
+            return NOBODY
+        value = argument.default if value is None else value
+        if problem := problem_with(argument, value, self._spec):
+            return _bad(name, problem)
+        if argument.type == "entity":
+            handle = handle_meant(zone, self._players, value)
+            return handle if is_in_view(zone, row, handle) else Outcome.NO_TARGET
+        if argument.type == "item" and isinstance(value, int):
+            handle = item_meant(zone, row, value)
+            kind = self._values.shown(handle, argument.value_type)
+            problem = problem_with(argument, kind, self._spec)
+            return Outcome.NO_ITEM if handle == GONE else _bad(name, problem) if problem else handle
+        return self._values.encode(value, argument.value_type, row)
+
+
+def _bad(name: str, problem: str) -> Objection:
+    return Objection("bad_arguments", f"{name} {problem}")

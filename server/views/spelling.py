@@ -1,0 +1,50 @@
+"""The texts of visible variables, as msgpack, where compiled code can copy them from."""
+
+from collections.abc import Callable
+
+import msgpack
+import numpy as np
+from numpy.typing import NDArray
+
+from protocol.wire import text_digest
+from server.views.tables import ViewTables
+from world.compiled import Byte, new_table
+from world.values import FIRST_ID
+
+MIN_BYTES = 64 * 1024
+
+
+class Speller:
+    def __init__(self, tables: ViewTables, text: Callable[[float], str]) -> None:
+        self.texts = new_table(Byte, MIN_BYTES)
+        self._values, self._text = np.asarray(tables.values).reshape(-1), text
+        self._unspelt = tables.unspelt
+        self._spans: dict[float, tuple[int, int, int]] = {}  # start, end and digest, by id
+        self._used, self._allowed = 0, MIN_BYTES
+
+    def spell(self, count: int) -> None:
+        """The first so many of `unspelt`. Now and then, all afresh, so as to drop the unused."""
+        if count and self._used > self._allowed:
+            self._spans, self._used = {}, 0
+            self._spell(np.flatnonzero(self._values["number"] >= FIRST_ID))
+            self._allowed = max(2 * self._used, MIN_BYTES)
+        elif count:
+            self._spell(self._unspelt[:count])
+
+    def _spell(self, places: NDArray[np.int64]) -> None:
+        numbers, which = np.unique(self._values["number"][places], return_inverse=True)
+        spans = np.array([self._span(each) for each in numbers.tolist()])[which]
+        for field, column in zip(("start", "end", "digest"), spans.T, strict=True):
+            self._values[field][places] = column
+
+    def _span(self, number: float) -> tuple[int, int, int]:
+        if number not in self._spans:
+            text, start = self._text(number), self._used
+            packed = msgpack.packb(text)
+            self._used += len(packed)
+            if self._used > len(self.texts):
+                self.texts, earlier = new_table(Byte, 2 * self._used), self.texts
+                self.texts[:start] = earlier[:start]
+            self.texts[start : self._used] = bytearray(packed)
+            self._spans[number] = start, self._used, text_digest(text)
+        return self._spans[number]

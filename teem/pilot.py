@@ -1,0 +1,62 @@
+"""Steering with prediction."""
+
+import math
+from collections.abc import Awaitable
+from typing import Protocol
+
+from protocol.affairs import Answer
+from protocol.prediction import Point, Prediction
+from protocol.replica import Entity
+from teem.errors import Refused
+
+
+class Steered(Protocol):
+    """What a pilot needs of a `Bot`."""
+
+    tick_rate: int
+
+    @property
+    def tick(self) -> int: ...
+    @property
+    def clock(self) -> float: ...
+    @property
+    def me(self) -> Entity: ...
+    def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Awaitable[Answer]: ...
+
+
+class Pilot:
+    """Steers a bot, and knows where it will be before the server says so. See `Bot.pilot`."""
+
+    def __init__(self, bot: Steered, prediction: Prediction, lead_seconds: float) -> None:
+        self.error = 0.0  # how far the last answer was from what had been predicted for it
+        self._bot, self._prediction = bot, prediction
+        self._lead = lead_seconds * bot.tick_rate
+
+    @property
+    def position(self) -> Point:
+        """Where to draw the body now: at the time when a command sent now would take effect."""
+        self._catch_up()
+        return self._prediction.position_at(self._bot.clock + self._lead)
+
+    async def steer(self, dx: float, dy: float) -> Answer:
+        """As `Bot.steer`. `position` follows it at once, so a caller need not await the answer."""
+        if not (math.isfinite(dx) and math.isfinite(dy)):
+            raise Refused("bad_arguments", "dx and dy should be finite")
+        self._catch_up()
+        command = self._prediction.send(math.floor(self._bot.clock + self._lead) + 1, dx, dy)
+        try:
+            answer = await self._bot.steer(dx, dy, tick=command.tick)
+        except Refused as refusal:
+            tick, position = (
+                refusal.tick or self._bot.tick,
+                refusal.position or self._bot.me.position,
+            )
+            self._prediction.answered(command, tick, position, False)
+            raise
+        self.error = math.dist(command.expected, answer.position)
+        self._prediction.answered(command, answer, answer.position, True)
+        return answer
+
+    def _catch_up(self) -> None:
+        self._prediction.speed = self._bot.me.speed
+        self._prediction.seen(self._bot.tick, self._bot.me.position)

@@ -1,0 +1,7 @@
+"""From a world's models to the `world.catalog.Catalog` of one zone.
+
+building  the whole, and its settings
+kinds     each kind of entity, and its variables
+powers    abilities, effects and items
+places    spawns, routes and regions
+"""

@@ -1,0 +1,129 @@
+"""Each kind of entity, with its variables and what it starts with, as tables."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from world import catalog
+from world.catalog import (
+    NEVER,
+    NONE,
+    PILE_MARK,
+    PLAYER_MARK,
+    Fields,
+    indexes,
+    mark_runs,
+    table_of,
+    whole_ticks,
+)
+from world.cataloguing.powers import Formulas
+from world.content.creatures import Mob, Player
+from world.content.models import WorldSpec
+from world.content.references import factions_of
+from world.content.roster import Entry
+from world.content.variables import Variable
+from world.roles import Role
+from world.values import Type, id_of, number_for
+
+STANCE = ("stance",)  # among a kind's formulas
+
+
+def kind_tables(
+    spec: WorldSpec,
+    roster: list[Entry],
+    brains: Sequence[int],
+    formulas: Formulas,
+    radii: list[float],
+) -> dict[str, Any]:
+    """Those fields of a `Catalog`."""
+    factions = indexes(factions_of(entry.stats for entry in roster))
+    kinds = table_of(catalog.Kind, (_kind(entry, spec, factions, radii) for entry in roster))
+    kinds["brain"] = brains
+    kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
+    mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
+    tables: dict[str, Any] = {"kinds": kinds}
+    for field, name, cell, rows_of in (
+        ("belongings", "item", catalog.Belonging, _belongings),
+        ("drops", "drop", catalog.Drop, _drops),
+        ("variables", "variable", catalog.Variable, _variables),
+    ):
+        runs = [list(rows_of(entry)) for entry in roster]
+        mark_runs(kinds, name, [*map(len, runs)])
+        tables[field] = table_of(cell, (row for run in runs for row in run))
+    return tables
+
+
+def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int], radii: list[float]) -> Fields:
+    stats, rate = entry.stats, spec.tick_rate
+    mob = stats if isinstance(stats, Mob) else _NO_MOB
+    faction = 1 << factions[stats.faction] if stats.faction else 0
+    has_body = entry.role in (Role.PLAYER, Role.MOB)
+    radius = stats.radius if has_body else spec.player.radius  # piles lie where players can go
+    sight = stats.view if isinstance(stats, Player) else stats.sight
+    abilities = [spec.abilities[name] for name in stats.abilities]
+    return {
+        "name": id_of(entry.name),
+        "label": id_of(mob.name or entry.name),
+        "role": entry.role,
+        "health": stats.health,
+        "regen": stats.regen,
+        "speed": stats.speed,
+        "radius": stats.radius,
+        "sight": math.inf if entry.role is Role.DIRECTOR else sight,
+        "faction": faction,
+        "enemies": sum(1 << factions[name] for name in set(stats.enemies) if name in factions),
+        "marks": faction | {Role.PLAYER: PLAYER_MARK, Role.PILE: PILE_MARK}.get(entry.role, 0),
+        "chart": next((index for index, size in enumerate(radii) if size >= radius), NONE),
+        "memory_ticks": whole_ticks(mob.memory, rate),
+        "patience_ticks": whole_ticks(stats.patience, rate),
+        "revival_ticks": whole_ticks(stats.respawn, rate) if isinstance(stats, Player) else 0,
+        "has_leash": bool(mob.leash or mob.leash_time),
+        "leash": mob.leash or math.inf,
+        "leash_ticks": whole_ticks(mob.leash_time, rate) if mob.leash_time else NEVER,
+        "weapons": sum(1 << slot for slot, each in enumerate(abilities) if not each.is_helpful),
+        "stat_count": len(stats.stats),
+        "has_bounds": any(each.bounds for each in entry.variables.values()),
+        "has_costs": any(each.cost for each in abilities),
+        "dialogue": id_of(mob.dialogue) if mob.dialogue else 0,
+        "placed": entry.at is not None,
+        "x": entry.at[0] if entry.at else 0,
+        "y": entry.at[1] if entry.at else 0,
+    }
+
+
+_NO_MOB = Mob.model_construct()
+
+
+def _belongings(entry: Entry) -> Iterator[Fields]:
+    for name, count in entry.stats.items.items():
+        yield {"name": id_of(name), "count": count, "worn": False}
+    for name in entry.stats.wears:
+        yield {"name": id_of(name), "count": 1, "worn": True}
+
+
+def _drops(entry: Entry) -> Iterator[Fields]:
+    for name, chance in getattr(entry.stats, "loot", {}).items():
+        yield {"name": id_of(name), "chance": chance}
+
+
+def _variables(entry: Entry) -> Iterator[Fields]:
+    variables = entry.variables
+    for name, variable in variables.items():
+        fields = {"name": id_of(name), "default": _default(variable), "keep": variable.keep}
+        for field, bound, unset in (
+            ("least", variable.min, -math.inf),
+            ("most", variable.max, math.inf),
+            ("regen", variable.regen, 0),
+        ):
+            fields[field] = bound if isinstance(bound, int | float) else unset
+            fields[f"{field}_slot"] = (
+                list(variables).index(bound) if isinstance(bound, str) else NONE
+            )
+        yield fields
+
+
+def _default(variable: Variable) -> float:
+    if variable.value_type is Type.TEXT:
+        return id_of(str(variable.default or ""))
+    is_nobody = variable.value_type in (Type.ENTITY, Type.PLACE)
+    return 0 if variable.default is None or is_nobody else number_for(variable.default)

@@ -1,0 +1,152 @@
+"""Abilities, effects and items, as tables."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from world import catalog
+from world.catalog import NONE, Fields, indexes, mark_runs, table_of, whole_ticks
+from world.compiled import Slots, new_slots
+from world.content.models import WorldSpec
+from world.content.powers import ALL_TYPES, Effect, Item
+from world.content.roster import Entry
+from world.faults import Keys
+from world.values import id_of, number_for
+
+# The address of each expression, by the kind's keys and then the expression's own.
+Formulas = Mapping[tuple[Keys, Keys], int]
+
+
+def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
+    """Those fields of a `Catalog`."""
+    rate, types = spec.tick_rate, indexes(spec.damage_types())
+    kind_at = indexes(entry.keys for entry in roster)
+    used = [(entry, name) for entry in roster for name in entry.stats.abilities]
+    abilities = table_of(catalog.Ability, (_ability(spec, *each, types, formulas) for each in used))
+    effects = table_of(catalog.Effect, (_effect(*e, types, rate) for e in spec.effects.items()))
+    items = table_of(
+        catalog.Item, (_item(n, item, kind_at["items", n], rate) for n, item in spec.items.items())
+    )
+    of_effects, of_items = (
+        [list(_modifiers(each)) for each in section.values()]
+        for section in (spec.effects, spec.items)
+    )
+    properties = [item.properties for item in spec.items.values()]
+    mark_runs(abilities, "cost", [len(spec.abilities[name].cost) for _, name in used])
+    mark_runs(effects, "modifier", [*map(len, of_effects)])
+    mark_runs(items, "modifier", [*map(len, of_items)], sum(map(len, of_effects)))
+    mark_runs(items, "property", [*map(len, properties)])
+    return {
+        "abilities": abilities,
+        "effects": effects,
+        "items": items,
+        "costs": table_of(
+            catalog.Cost, (c for each in used for c in _costs(spec, *each, formulas))
+        ),
+        "modifiers": table_of(
+            catalog.Modifier, (m for each in of_effects + of_items for m in each)
+        ),
+        "properties": table_of(
+            catalog.Property,
+            (
+                {"name": id_of(n), "default": number_for(v)}
+                for p in properties
+                for n, v in p.items()
+            ),
+        ),
+        "armour": _armour([entry.stats.armour for entry in roster], types),
+        "effect_armour": _armour([effect.armour for effect in spec.effects.values()], types),
+        "item_armour": _armour([item.armour for item in spec.items.values()], types),
+    }
+
+
+def _ability(
+    spec: WorldSpec, entry: Entry, name: str, types: dict[str, int], formulas: Formulas
+) -> Fields:
+    ability, radius, rate = spec.abilities[name], entry.stats.radius, spec.tick_rate
+    around_self = ability.around == "self"
+    has_range = not around_self or "range" in ability.model_fields_set
+    return {
+        "name": id_of(name),
+        "range": ability.range if has_range else max(ability.area - radius, 0),
+        "damage": _plain(ability.damage),
+        "damage_formula": formulas.get((entry.keys, ("abilities", name, "damage")), NONE),
+        "damage_type": types[ability.type],
+        "heals": _plain(ability.heals),
+        "heals_formula": formulas.get((entry.keys, ("abilities", name, "heals")), NONE),
+        "effect": id_of(ability.effect) if ability.effect else 0,
+        "helpful": ability.is_helpful,
+        "only_self": ability.on == "self",
+        "around_self": around_self,
+        "area": ability.area,
+        "cooldown_ticks": whole_ticks(ability.cooldown, rate),
+        "cast_ticks": whole_ticks(ability.cast_time, rate),
+        "interruptible": ability.interruptible,
+        "interrupts": ability.interrupts,
+        "taunt_ticks": whole_ticks(ability.taunt, rate),
+        "threat": ability.threat,
+    }
+
+
+def _effect(name: str, effect: Effect, types: dict[str, int], rate: int) -> Fields:
+    return {
+        "name": id_of(name),
+        "duration_ticks": max(whole_ticks(effect.duration, rate), 1),
+        "period": max(effect.every * rate, 1) if effect.damage or effect.heals else math.inf,
+        "damage": effect.damage,
+        "damage_type": types[effect.type],
+        "heals": effect.heals,
+        "stuns": effect.stun,
+    }
+
+
+def _item(name: str, item: Item, pile: int, rate: int) -> Fields:
+    return {
+        "name": id_of(name),
+        "pile": pile,
+        "edible": item.is_edible,
+        "eaten_on_pickup": item.on_pickup == "eat",
+        "heals": item.heals or 0,
+        "effect": id_of(item.effect) if item.effect else 0,
+        "duration_ticks": item.duration * rate,
+        "cooldown_ticks": whole_ticks(item.cooldown, rate),
+        "lasts_ticks": whole_ticks(item.lasts, rate),
+        "single": item.is_single,
+        "slot": id_of(item.slot) if item.slot else 0,
+    }
+
+
+def _armour(wearers: list[dict[str, float]], types: dict[str, int]) -> Slots[float]:
+    shares = new_slots(float, len(types), len(wearers))
+    for index, armour in enumerate(wearers):
+        if armour:
+            general = armour.get(ALL_TYPES, 0)
+            np.asarray(shares)[:, index] = [armour.get(name, general) for name in types]
+    return shares
+
+
+def _costs(spec: WorldSpec, entry: Entry, ability: str, formulas: Formulas) -> Iterator[Fields]:
+    for name, amount in spec.abilities[ability].cost.items():
+        formula = formulas.get((entry.keys, ("abilities", ability, "cost", name)), NONE)
+        yield {"name": id_of(name), "amount": _plain(amount), "formula": formula}
+
+
+def _modifiers(source: Effect | Item) -> Iterator[Fields]:
+    factors = list(source.multiplies.items())
+    if isinstance(source, Effect):
+        factors += [("speed", source.speed), ("power", source.power)]
+    for multiplies, pairs in ((False, list(source.adds.items())), (True, factors)):
+        for stat, amount in pairs:
+            own = list(getattr(source, "properties", ()))
+            yield {
+                "stat": id_of(stat),
+                "multiplies": multiplies,
+                "amount": _plain(amount),
+                "property": own.index(amount) if isinstance(amount, str) else NONE,
+            }
+
+
+def _plain(amount: float | str) -> float:
+    return 0 if isinstance(amount, str) else amount

@@ -1,0 +1,67 @@
+"""Whether a value, from a client or as a default, fits an argument of a world's command."""
+
+import reprlib
+from collections.abc import Collection
+
+from world.content.commands import Argument
+from world.content.models import WorldSpec
+from world.schema import MAX_COORDINATE
+from world.values import FIRST_ID
+
+_SHOULD_BE = {
+    "truth": "true or false",
+    "entity": "an entity's id",
+    "place": f"[x, y], each within ±{MAX_COORDINATE:,}",
+    "item": "the name of an item, or the id of a single one",
+    "ability": "the name of an ability",
+    "effect": "the name of an effect",
+    "mob": "the name of a kind of mob",
+}
+
+
+def names_for(argument: Argument, spec: WorldSpec) -> Collection[str] | None:
+    """None unless its type is a name."""
+    sections: dict[str, Collection[str]] = {
+        "item": spec.items,
+        "ability": spec.abilities,
+        "effect": spec.effects,
+        "mob": spec.mobs,
+    }
+    return sections.get(argument.type)
+
+
+def problem_with(argument: Argument, value: object, spec: WorldSpec) -> str | None:
+    """An id is checked only for its form."""
+    if _fits(argument, value, spec):
+        return None
+    least, most = (f"{each:,.15g}" for each in (argument.least, argument.most))
+    if argument.one_of:
+        wanted = f"one of {', '.join(argument.one_of[:20])}" + ", ..." * (len(argument.one_of) > 20)
+    elif argument.type == "text":
+        wanted = f"text of {least} to {most} characters"
+    else:
+        number = f"a {'whole ' * (argument.type == 'whole')}number from {least} to {most}"
+        wanted = _SHOULD_BE.get(argument.type, number)
+    return f"should be {wanted}, not {reprlib.repr(value)}"
+
+
+def _fits(argument: Argument, value: object, spec: WorldSpec) -> bool:
+    names = names_for(argument, spec)
+    match value:
+        case bool():
+            return argument.type == "truth"
+        case int() | float() if argument.type in ("number", "whole"):
+            is_within = argument.least <= value <= argument.most
+            return is_within and (argument.type == "number" or value == int(value))
+        case int():
+            return argument.type in ("entity", "item") and 0 <= value < 2 * FIRST_ID
+        case str() if argument.one_of and value not in argument.one_of:
+            return False
+        case str() if argument.type == "text":
+            return argument.least <= len(value) <= argument.most
+        case str():
+            return names is not None and value in names
+        case [int() | float() as x, int() | float() as y]:
+            is_fine = (type(each) is not bool and abs(each) <= MAX_COORDINATE for each in (x, y))
+            return argument.type == "place" and all(is_fine)
+    return False

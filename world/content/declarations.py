@@ -1,0 +1,181 @@
+"""Checks of what a world declares for its game: variables, equipment, commands and dialogues."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+
+from world.content.arguments import names_for, problem_with
+from world.content.commands import Argument, Command
+from world.content.dialogues import START, Page
+from world.content.findings import Findings, Problems, all_known
+from world.content.models import WorldSpec
+from world.content.powers import Item, Modifying
+from world.content.roster import Entry
+from world.content.variables import BUILT_IN_STATS, MAX_PUBLIC_VARIABLES, MAX_VARIABLES, Variable
+from world.faults import Keys, unknown
+from world.outcomes import EXPLANATIONS
+from world.roles import Role
+from world.values import MAX_SINGLES_HELD, MAX_STACKS, Type
+
+
+def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) -> None:
+    stats = [*BUILT_IN_STATS, *dict.fromkeys(name for each in kinds for name in each.stats.stats)]
+    variables = {name for each in kinds for name in each.variables}
+    problems = [*_check_properties(spec), *_check_refusals(spec)]
+    for section in ("effects", "items"):
+        for name, each in getattr(spec, section).items():
+            problems += _check_modifiers(each, stats, variables, (section, name))
+    for name, item in spec.items.items():
+        problems += all_known("slot", [item.slot], spec.slots, ("items", name, "slot"))
+    for name, command in spec.commands.items():
+        problems += _check_command(name, command, spec)
+    for name, pages in spec.dialogues.items():
+        if not findings.has_gap_in(("dialogues", name)):
+            problems += _check_dialogue(pages, ("dialogues", name))
+    for keys, message in problems:
+        hint = "; list it under the world's `slots`" if message.startswith("unknown slot") else ""
+        findings.add(keys, message + ("" if "?" in message else hint))
+    check_kinds(spec, kinds, findings)
+
+
+def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> None:
+    for entry in kinds:
+        if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
+            for keys, message in (*_check_variables(spec, entry), *_check_belongings(spec, entry)):
+                findings.add(keys, message)
+
+
+def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
+    variables, stats = entry.variables, entry.stats.stats
+    if len(variables) > MAX_VARIABLES and entry.role is not Role.DIRECTOR:
+        yield (
+            entry.keys,
+            f"a body has at most {MAX_VARIABLES} variables and stats, with its brain's",
+        )
+    if sum(each.seen_by == "everyone" for each in variables.values()) > MAX_PUBLIC_VARIABLES:
+        yield entry.keys, f"at most {MAX_PUBLIC_VARIABLES} of its variables are seen by everyone"
+    for name in stats:
+        if name in BUILT_IN_STATS:
+            yield (*entry.keys, "stats", name), f"{name} is a stat already, and needs no declaring"
+        elif name in entry.stats.vars or (entry.brain and name in entry.brain.vars):
+            yield (*entry.keys, "stats", name), f"{name!r} is both a variable and a stat"
+    for name, variable in variables.items():
+        keys = (*entry.keys, "stats" if name in stats else "vars", name)
+        yield from _check_bounds(name, variables, keys)
+        if variable.seen_by == "owner" and entry.role is Role.DIRECTOR:
+            yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
+        if variable.value_type is Type.ITEM and variable.default is not None:
+            yield from all_known("item", [str(variable.default)], spec.items, keys)
+
+
+def _check_bounds(name: str, variables: dict[str, Variable], keys: Keys) -> Problems:
+    for key, bound in variables[name].bounds.items():
+        if not isinstance(bound, str):
+            continue
+        numbers = [n for n, each in variables.items() if each.value_type is Type.NUMBER]
+        if bound not in numbers or bound == name:
+            others = [each for each in numbers if each != name]
+            yield (*keys, key), f"{key}: {unknown('variable or stat', bound, others)}"
+        elif any(isinstance(each, str) for each in (variables[bound].min, variables[bound].max)):
+            yield (*keys, key), f"{key}: {bound!r} is itself bounded by a variable"
+
+
+def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
+    stats, worn_in = entry.stats, dict[str, str]()
+    held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
+    singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_single)
+    if singles > MAX_SINGLES_HELD:
+        yield (*entry.keys, "items"), f"a body holds at most {MAX_SINGLES_HELD} single items"
+    if stats.wears and len(dict(held)) > MAX_STACKS:
+        yield (*entry.keys, "wears"), f"a body holds at most {MAX_STACKS} different items"
+    for name in (each for each in stats.wears if each in spec.items):
+        slot = spec.items[name].slot
+        if slot is None:
+            yield (*entry.keys, "wears"), f"{name!r} has no `slot`, so it cannot be worn"
+        elif slot in worn_in:
+            yield (*entry.keys, "wears"), f"{worn_in[slot]!r} and {name!r} are both for the {slot}"
+        worn_in[slot or ""] = name
+    for ability in (each for each in stats.abilities if each in spec.abilities):
+        for name in spec.abilities[ability].cost:
+            variable, keys = entry.variables.get(name), ("abilities", ability, "cost", name)
+            if variable is None and name not in spec.items:
+                problem = unknown("variable or item", name, [*entry.variables, *spec.items])
+                yield keys, f"for {entry.name!r}: {problem}"
+            elif variable and (name in stats.stats or variable.value_type is not Type.NUMBER):
+                yield keys, f"for {entry.name!r}: only a number under `vars` can be spent"
+
+
+def _check_modifiers(
+    modifying: Modifying, stats: list[str], variables: set[str], keys: Keys
+) -> Problems:
+    properties = modifying.properties if isinstance(modifying, Item) else {}
+    numbers = [name for name, value in properties.items() if type(value) in (int, float)]
+    for key in ("adds", "multiplies"):
+        for name, amount in getattr(modifying, key).items():
+            if name in variables and name not in stats:
+                yield (*keys, key, name), f"only a stat can be modified: move {name!r} to `stats`"
+            elif name not in stats:
+                yield (*keys, key, name), unknown("stat", name, stats)
+            if isinstance(amount, str) and not isinstance(modifying, Item):
+                yield (*keys, key, name), f"{name}: should be a number, not {amount!r}"
+            elif isinstance(amount, str) and amount not in numbers:
+                yield (*keys, key, name), unknown("number among its properties", amount, numbers)
+
+
+def _check_properties(spec: WorldSpec) -> Problems:
+    first: dict[str, tuple[str, Type]] = {}
+    for item, fields in spec.items.items():
+        for name, of_type in fields.property_types.items():
+            other, its_type = first.setdefault(name, (item, of_type))
+            if its_type is not of_type:
+                wanted = its_type.value.removesuffix(" in quotes")
+                yield ("items", item, "properties", name), f"in {other!r}, {name} is {wanted}"
+
+
+def _check_refusals(spec: WorldSpec) -> Problems:
+    for outcome in EXPLANATIONS:
+        if outcome.reason in spec.refusals:
+            yield ("refusals", outcome.reason), "this reason is built in, and `refuse` can give it"
+
+
+def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
+    keys = ("commands", name)
+    for word, at in ((name, keys), *((each, (*keys, "args", each)) for each in command.args)):
+        if not word.isidentifier() or word.startswith("_"):
+            yield at, f"{word!r} should be one word, so that rules and scenarios can use it"
+    for word, argument in command.args.items():
+        at, names = (*keys, "args", word), names_for(argument, spec)
+        if names is not None:
+            yield from all_known(argument.type, argument.one_of, names, (*at, "one_of"))
+        if argument.default is not None and (problem := _problem_with_default(argument, spec)):
+            yield (*at, "default"), f"default: {problem}"
+
+
+def _problem_with_default(argument: Argument, spec: WorldSpec) -> str | None:
+    if argument.type in ("entity", "place"):
+        return None if argument.default == "nobody" else "for this type it can only be nobody"
+    is_name = names_for(argument, spec) is not None
+    return problem_with(argument, str(argument.default) if is_name else argument.default, spec)
+
+
+def _check_dialogue(pages: dict[str, Page], keys: Keys) -> Problems:
+    openings = len(list(takewhile(lambda page: page.when, pages.values()))) + 1
+    pending, reached = list(pages)[:openings], set[str]()
+    for name, page in pages.items():
+        for index, reply in enumerate(page.choices):
+            for key in ("goto", "otherwise"):
+                at = (*keys, name, "choices", index, key)
+                if missing := list(all_known("page", [getattr(reply, key)], [*pages, START], at)):
+                    pending = list(pages)  # any of them may be the one that was meant
+                    yield from missing
+    while pending:
+        if (name := pending.pop()) in pages and name not in reached:
+            reached.add(name)
+            pending += [
+                n or "" for each in pages[name].choices for n in (each.goto, each.otherwise)
+            ]
+    for name, page in list(pages.items())[openings:]:
+        blocker = f"{list(pages)[openings - 1]!r} comes first and has no `when`"
+        if name not in reached:
+            yield (*keys, name), f"page {name!r} is unreachable: {blocker}, and no goto leads here"
+        elif page.when:
+            yield (*keys, name, "when"), f"this `when` is never tried: {blocker}"

@@ -1,0 +1,42 @@
+"""Dialogues, as a world's files give them. The mob speaks, and `source` is the player."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from world.schema import Actions, Expression, Model, Name, Source
+from world.values import MAX_REPLIES
+
+MAX_PAGES = 1000
+START = "start"  # in place of a page: the one that it would open with now
+
+
+class Reply(Model):
+    stand_in = {"say": "?"}
+
+    say: Source
+    """What the player can pick. It may have values in braces."""
+    when: Expression | None = None
+    """It is shown only if this holds, and is tried again when it is picked."""
+    do: Actions | None = None
+    """The mob's actions, which must take no time. If the first fails, the pick is refused."""
+    goto: Name | None = None
+    """The next page, or `start`. Without it the conversation ends."""
+    otherwise: Name | None = None
+    """The page to go to if an action fails, in place of a refusal."""
+
+
+class Page(Model):
+    stand_in = {"say": "?"}
+
+    say: Source
+    """What the mob says. It may have values in braces."""
+    when: Expression | None = None
+    """A conversation opens with the first page that has no `when`, or whose `when` holds."""
+    do: Actions | None = None
+    """The mob's actions each time that it is turned to, which must take no time."""
+    choices: Annotated[list[Reply], Field(max_length=MAX_REPLIES)] = []
+    """The player's replies."""
+
+
+Dialogue = Annotated[dict[Name, Page], Field(min_length=1, max_length=MAX_PAGES)]

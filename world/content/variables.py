@@ -1,0 +1,135 @@
+"""Variables and stats, as a world's files give them."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
+
+from world.schema import Model, Name
+from world.values import MAX_NUMBER, Type
+
+MAX_VARIABLES = 64  # of one kind of body, with its brain's and its stats
+MAX_PUBLIC_VARIABLES = 16  # of those, seen by everyone
+MAX_PARAMETERS = 64
+BUILT_IN_STATS = "speed", "max_health", "power"
+
+
+def _scalar(value: Any) -> Any:
+    if not isinstance(value, bool | int | float | str):
+        raise ValueError("should be a number, true, false or text")
+    if not isinstance(value, str) and not (abs(value) <= MAX_NUMBER and math.isfinite(value)):
+        raise ValueError(f"should be within ±{MAX_NUMBER:g}")
+    return value
+
+
+def _number_or_name(value: Any) -> Any:
+    """A number in quotes is that number, as it is wherever else a number is wanted."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        raise ValueError("should be a number or a name")
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return _scalar(value)
+    return _scalar(number)
+
+
+def _bare_default(value: Any) -> Any:
+    return value if isinstance(value, dict | Variable) else {"default": value}
+
+
+_AS_IT_IS = PlainSerializer(lambda value: value)
+Scalar = Annotated[
+    bool | float | str,
+    PlainValidator(_scalar, json_schema_input_type=bool | float | str),
+    _AS_IT_IS,
+]
+NumberOrName = Annotated[
+    float | str, PlainValidator(_number_or_name, json_schema_input_type=float | str), _AS_IT_IS
+]
+
+
+class Variable(Model):
+    stand_in = {"default": 0}
+
+    default: Scalar | None = None
+    """A number, `true`, `false`, text, or `nobody` for an entity. It may stand alone: `age: 0`."""
+    type: Literal["number", "truth", "text", "entity", "place", "item"] | None = None
+    """Needed only where there is no default to tell it by."""
+    seen_by: Literal["nobody", "owner", "everyone"] = "nobody"
+    """Whose client is told of it. A player is its own owner, and a summon's is its summoner."""
+    saved: bool = True
+    """Whether a player still has it on coming back. An entity never is saved."""
+    keep: bool = False
+    """Whether a mob's outlasts a reset."""
+    min: NumberOrName | None = None
+    """It never falls below this: a number, or another of the body's variables or stats."""
+    max: NumberOrName | None = None
+    """It never rises above this, likewise."""
+    regen: NumberOrName = 0
+    """Added once a second while the body lives, likewise. It may be negative."""
+
+    @model_validator(mode="after")
+    def _of_one_type(self) -> Self:
+        if self.default is None and self.type is None:
+            raise ValueError("needs a default, such as 0, false or nobody")
+        if self.type is None and str(self.default).lower() in ("yes", "no", "on", "off"):
+            raise ValueError(f"write true or false; if {self.default!r} is text, give `type: text`")
+        if self.default is not None and self.type not in (None, self._type_of_default()):
+            raise ValueError(f"the default {self.default!r} does not fit the type {self.type}")
+        if self.bounds and self.value_type is not Type.NUMBER:
+            raise ValueError(f"only a number has {next(iter(self.bounds))}")
+        if isinstance(self.min, float) and isinstance(self.max, float) and self.min > self.max:
+            raise ValueError("min is above max")
+        return self
+
+    @property
+    def value_type(self) -> Type:
+        return Type[(self.type or self._type_of_default()).upper()]
+
+    @property
+    def bounds(self) -> dict[str, float | str]:
+        given = {"min": self.min, "max": self.max, "regen": self.regen or None}
+        return {key: value for key, value in given.items() if value is not None}
+
+    def _type_of_default(self) -> str:
+        if self.default == "nobody":
+            return self.type if self.type in ("text", "place") else "entity"
+        if self.type == "item" and isinstance(self.default, str):
+            return self.type
+        return {bool: "truth", str: "text"}.get(type(self.default), "number")
+
+
+class Stat(Variable):
+    """A number that equipment and effects modify. Its default is its base."""
+
+    @model_validator(mode="after")
+    def _a_plain_number(self) -> Self:
+        if self.value_type is not Type.NUMBER:
+            raise ValueError("a stat is a number; declare anything else under `vars`")
+        if self.regen:
+            raise ValueError("a stat has no regen; what is spent and regained goes under `vars`")
+        return self
+
+
+Declared = TypeVar("Declared", bound=Variable)
+
+
+def redeclared(base: Mapping[str, Declared], own: Mapping[str, Declared]) -> dict[str, Declared]:
+    """A new default leaves the rest of a declaration as it was."""
+    found = dict(base)
+    for name, variable in own.items():
+        if name in base and base[name].value_type is variable.value_type:
+            changes = {key: getattr(variable, key) for key in variable.model_fields_set}
+            variable = base[name].model_copy(update=changes)
+        found[name] = variable
+    return found
+
+
+_Variable = Annotated[
+    Variable, BeforeValidator(_bare_default, json_schema_input_type=Variable | bool | float | str)
+]
+_Stat = Annotated[Stat, BeforeValidator(_bare_default, json_schema_input_type=Stat | float)]
+Variables = Annotated[dict[Name, _Variable], Field(max_length=MAX_VARIABLES)]
+Stats = Annotated[dict[Name, _Stat], Field(max_length=MAX_VARIABLES)]
+Parameters = Annotated[dict[Name, Scalar | None], Field(max_length=MAX_PARAMETERS)]

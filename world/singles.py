@@ -1,0 +1,139 @@
+"""The zone's single items. They are counted in their holders' stacks too; see `world.items`.
+
+A holder's singles form a chain, the newest first. A *link* is an index plus 1, or 0 at the end. A
+*handle* is an index with the item's serial number, so a stale one finds nothing.
+"""
+
+from world.catalog import NONE, find_named
+from world.compiled import compiled
+from world.values import FIRST_ID
+from world.zone import Zone
+
+INDEX_BITS = 20
+
+
+@compiled
+def single_at(zone: Zone, item: int) -> int:
+    """The index behind a handle. NONE for a name, or for one that has been destroyed."""
+    index = item & ((1 << INDEX_BITS) - 1)
+    if not 0 < item < FIRST_ID or index >= len(zone.singles):
+        return NONE
+    return index if zone.singles[index].serial == item >> INDEX_BITS != 0 else NONE
+
+
+@compiled
+def handle_of_single(zone: Zone, index: int) -> int:
+    return 0 if index == NONE else zone.singles[index].serial << INDEX_BITS | index
+
+
+@compiled
+def name_of(zone: Zone, item: int) -> int:
+    """Of an item given by its name or by its handle; 0 for nothing."""
+    index = single_at(zone, item)
+    return zone.singles[index].name if index != NONE else item if item >= FIRST_ID else 0
+
+
+@compiled
+def newest_of(zone: Zone, row: int) -> int:
+    return zone.ties[row].newest_single - 1
+
+
+@compiled
+def older_than(zone: Zone, index: int) -> int:
+    return zone.singles[index].older - 1
+
+
+@compiled
+def count_singles(zone: Zone, row: int) -> int:
+    count, index = 0, newest_of(zone, row)
+    while index != NONE:
+        count, index = count + 1, older_than(zone, index)
+    return count
+
+
+@compiled
+def newest_named(zone: Zone, row: int, name: int) -> int:
+    index = newest_of(zone, row)
+    while index != NONE and zone.singles[index].name != name:
+        index = older_than(zone, index)
+    return index
+
+
+@compiled
+def single_meant(zone: Zone, row: int, item: int) -> int:
+    """That very one; or by name the holder's newest that is not worn, or else its worn one."""
+    if item < FIRST_ID:
+        return single_at(zone, item)
+    index = newest_of(zone, row)
+    while index != NONE and (zone.singles[index].name != item or zone.singles[index].worn_in):
+        index = older_than(zone, index)
+    return newest_named(zone, row, item) if index == NONE else index
+
+
+@compiled
+def worn_in(zone: Zone, row: int, slot: int) -> int:
+    index = newest_of(zone, row)
+    while index != NONE and zone.singles[index].worn_in != slot:
+        index = older_than(zone, index)
+    return index
+
+
+@compiled
+def room_for_singles(zone: Zone) -> int:
+    return zone.catalog.settings.max_singles - zone.clock.singles_held
+
+
+@compiled
+def new_single(zone: Zone, name: int) -> int:
+    """With its defaults, and no holder yet. The caller has checked that there is room."""
+    clock, item = zone.clock, zone.catalog.items[find_named(zone.catalog.items, name)]
+    if clock.first_free_single:
+        index = clock.first_free_single - 1
+        clock.first_free_single = zone.singles[index].older
+    else:
+        index = clock.singles_used
+        clock.singles_used += 1
+    clock.singles_made += 1
+    clock.singles_held += 1
+    zone.singles[index].serial, zone.singles[index].name = clock.singles_made, name
+    for slot in range(item.property_count):
+        zone.properties[slot, index] = zone.catalog.properties[item.first_property + slot].default
+    return index
+
+
+@compiled
+def free_single(zone: Zone, index: int) -> None:
+    """It has no holder."""
+    single, clock = zone.singles[index], zone.clock
+    single.serial, single.name, single.older = 0, 0, clock.first_free_single
+    clock.first_free_single = index + 1
+    clock.singles_held -= 1
+
+
+@compiled
+def chain_single(zone: Zone, row: int, index: int) -> None:
+    zone.singles[index].holder, zone.singles[index].older = row, zone.ties[row].newest_single
+    zone.ties[row].newest_single = index + 1
+
+
+@compiled
+def unchain_single(zone: Zone, index: int) -> None:
+    single = zone.singles[index]
+    newer = newest_of(zone, single.holder)
+    if newer == index:
+        zone.ties[single.holder].newest_single = single.older
+    else:
+        while older_than(zone, newer) != index:
+            newer = older_than(zone, newer)
+        zone.singles[newer].older = single.older
+    single.holder, single.older, single.worn_in = NONE, 0, 0
+
+
+@compiled
+def property_slot(zone: Zone, item: int, name: int) -> int:
+    """Among the properties of that item's kind, or NONE."""
+    kind = find_named(zone.catalog.items, name_of(zone, item))
+    for slot in range(0 if kind == NONE else zone.catalog.items[kind].property_count):
+        if zone.catalog.properties[zone.catalog.items[kind].first_property + slot].name == name:
+            return slot
+    return NONE

@@ -1,0 +1,141 @@
+"""A body's stats: each is its base, plus all that is added, times all that multiplies it.
+
+They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
+"""
+
+import math
+
+from world.catalog import NONE, Effect, find_named
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.events import wake_brain
+from world.legs import Stage, change_speed
+from world.roles import Role
+from world.singles import newest_of, older_than
+from world.tasks import set_aside
+from world.values import MAX_AMOUNT, MAX_NUMBER, id_of
+from world.variables import keep_within_bounds, number_or_slot, store, variable_in
+from world.zone import Zone
+
+MIN_SPEED = 0.001  # which is what clients can be told
+MAX_SPEED = 1000.0
+SPEED, MAX_HEALTH, POWER = id_of("speed"), id_of("max_health"), id_of("power")
+
+
+@compiled
+def effect_in(zone: Zone, row: int, slot: int) -> Effect:
+    effects = zone.catalog.effects
+    return effects[find_named(effects, zone.afflictions[slot, row].name)]
+
+
+@kernel
+def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
+    """Or a stat's base."""
+    store(zone, row, slot, value)
+    if kind_of(zone, row).stat_count or kind_of(zone, row).has_bounds:
+        _refresh_declared(zone, row)
+
+
+@kernel
+def refresh_stats(zone: Zone, row: int) -> None:
+    entity, kind, stunned = zone.entities[row], kind_of(zone, row), False
+    for slot in range(zone.fighters[row].effect_count):
+        stunned |= effect_in(zone, row, slot).stuns
+    speed = _modified(zone, row, SPEED, kind.speed)
+    if speed != kind.speed:
+        speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
+    if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
+        set_aside(zone, row)
+    if speed != entity.speed:
+        change_speed(zone, row, speed)
+    if stunned != entity.stunned:
+        zone.act_at[row] = 0.0
+        wake_brain(zone, row)
+    entity.stunned = stunned
+    zone.fighters[row].power = max(_modified(zone, row, POWER, 1.0), 0.0)
+    if entity.role != Role.PILE or not entity.id:  # a pile's health is its count
+        most = _modified(zone, row, MAX_HEALTH, kind.health)
+        entity.max_health = min(max(most, min(kind.health, 1.0)), MAX_AMOUNT)
+        entity.health = min(entity.health, entity.max_health)
+    _refresh_declared(zone, row)
+
+
+@kernel
+def regenerate_variables(zone: Zone) -> None:
+    """Once a second for each entity, spread over the second's ticks."""
+    rate = zone.catalog.settings.tick_rate
+    for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
+        if zone.entities[row].handle and kind_of(zone, row).has_bounds:
+            for slot in range(kind_of(zone, row).variable_count):
+                variable = variable_in(zone, row, slot)
+                gain = number_or_slot(zone, row, variable.regen, variable.regen_slot)
+                if gain:
+                    zone.variables[slot, row] = finite(zone.variables[slot, row] + gain)
+            keep_within_bounds(zone, row)
+
+
+@kernel
+def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
+    catalog = zone.catalog
+    share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
+    for slot in range(zone.fighters[row].effect_count):
+        index = find_named(catalog.effects, zone.afflictions[slot, row].name)
+        share *= 1 - catalog.effect_armour[damage_type, index]
+    single = newest_of(zone, row)
+    while single != NONE:
+        if zone.singles[single].worn_in:
+            index = find_named(catalog.items, zone.singles[single].name)
+            share *= 1 - catalog.item_armour[damage_type, index]
+        single = older_than(zone, single)
+    return share
+
+
+@compiled
+def _refresh_declared(zone: Zone, row: int) -> None:
+    kind = kind_of(zone, row)
+    for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
+        name = variable_in(zone, row, slot).name
+        zone.variables[slot, row] = _modified(zone, row, name, zone.bases[slot, row])
+    if kind.has_bounds:
+        keep_within_bounds(zone, row)
+
+
+@kernel
+def _modified(zone: Zone, row: int, stat: int, base: float) -> float:
+    total, factor, single = base, 1.0, newest_of(zone, row)
+    for slot in range(zone.fighters[row].effect_count):
+        effect = effect_in(zone, row, slot)
+        added, times = _sum(zone, effect.first_modifier, effect.modifier_count, stat, NONE)
+        total, factor = total + added, finite(factor * times)
+    while single != NONE:
+        if zone.singles[single].worn_in:
+            item = zone.catalog.items[find_named(zone.catalog.items, zone.singles[single].name)]
+            added, times = _sum(zone, item.first_modifier, item.modifier_count, stat, single)
+            total, factor = total + added, finite(factor * times)
+        single = older_than(zone, single)
+    return finite(total * factor)
+
+
+@compiled
+def _sum(zone: Zone, first: int, count: int, stat: int, single: int) -> tuple[float, float]:
+    added, times = 0.0, 1.0
+    for index in range(first, first + count):
+        modifier = zone.catalog.modifiers[index]
+        if modifier.stat == stat:
+            is_own = modifier.property != NONE
+            amount = zone.properties[modifier.property, single] if is_own else modifier.amount
+            added, times = (
+                (added, times * amount) if modifier.multiplies else (added + amount, times)
+            )
+    return added, times
+
+
+@compiled
+def finite(number: float) -> float:
+    """As a variable holds it. An unknown one is 0."""
+    return 0.0 if math.isnan(number) else min(max(number, -MAX_NUMBER), MAX_NUMBER)
+
+
+@compiled
+def _walks(zone: Zone, row: int) -> bool:
+    return zone.routes[row].stage != Stage.IDLE or zone.routes[row].wanted

@@ -1,0 +1,25 @@
+"""What has befallen a player in the middle of an action, where no rule can be run.
+
+It waits in one queue for the whole zone, and `ai.players.attending` passes it on in the same step.
+So none is lost to a player's own short queue of events.
+"""
+
+from world.compiled import compiled
+from world.entities import is_player, last_handle
+from world.events import anyone_listens_for
+from world.zone import Zone
+
+TALK = 0  # in place of an event: open the dialogue `which` with the speaker in `detail`
+
+
+@compiled
+def add_tiding(zone: Zone, row: int, event: int, which: int, detail: float) -> None:
+    if not is_player(zone, row) or not (event == TALK or anyone_listens_for(zone, event)):
+        return
+    if zone.clock.tiding_count == len(zone.tidings):
+        zone.counters.events_dropped += 1
+        return
+    tiding = zone.tidings[zone.clock.tiding_count]
+    tiding.event, tiding.which, tiding.detail = event, which, detail
+    tiding.player = last_handle(zone, row)
+    zone.clock.tiding_count += 1

@@ -1,0 +1,83 @@
+"""A trade between two players. Offers are only words: each keeps its items until both confirm.
+
+Each side names its partner, and the trade is *open* once both name each other. Any change to either
+offer takes back both confirmations.
+"""
+
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, gap_between, remains_of, row_of
+from world.items import count_of
+from world.journal import Changed, note_change
+from world.zone import Zone
+
+
+@compiled
+def is_within_talk(zone: Zone, row: int, other: int) -> bool:
+    """Near enough for a conversation or a trade to go on."""
+    return other != NONE and gap_between(zone, row, other) <= 2 * zone.catalog.settings.talk_range
+
+
+@compiled
+def partner_of(zone: Zone, row: int) -> int:
+    """The row of the other side of an open trade, or NONE."""
+    other = remains_of(zone, zone.trades[row].partner)
+    is_open = other != NONE and zone.trades[other].partner == zone.trades[row].player
+    return other if is_open else NONE
+
+
+@kernel
+def revise_trade(zone: Zone, row: int) -> None:
+    other, revision = partner_of(zone, row), zone.trades[row].revision
+    if other != NONE:
+        revision = max(revision, zone.trades[other].revision)
+    for side in (row, other):
+        if side != NONE and zone.trades[side].partner:
+            zone.trades[side].revision, zone.trades[side].confirmed = revision + 1, False
+            note_change(zone, side, Changed.TRADE)
+
+
+@kernel
+def end_trade(zone: Zone, row: int) -> None:
+    for side in (partner_of(zone, row), row):
+        if side != NONE and zone.trades[side].partner:
+            trade = zone.trades[side]
+            trade.partner, trade.confirmed, trade.offer_count = NOBODY, False, 0
+            note_change(zone, side, Changed.TRADE)
+
+
+@compiled
+def offer_slot(zone: Zone, row: int, item: int) -> int:
+    for slot in range(zone.trades[row].offer_count):
+        if zone.offers[slot, row].name == item:
+            return slot
+    return NONE
+
+
+@compiled
+def set_offered(zone: Zone, row: int, item: int, count: int) -> None:
+    """The offer has room. A count of 0 takes the item out of it."""
+    trade, slot = zone.trades[row], offer_slot(zone, row, item)
+    if slot == NONE and count:
+        slot = trade.offer_count
+        trade.offer_count += 1
+    if count:
+        zone.offers[slot, row].name, zone.offers[slot, row].count = item, count
+    elif slot != NONE:
+        trade.offer_count -= 1
+        zone.offers[slot, row] = zone.offers[trade.offer_count, row]
+
+
+@kernel
+def review_trade(zone: Zone, row: int) -> None:
+    """End it if the two have parted, and cut the offer down to what the player still holds."""
+    trade = zone.trades[row]
+    if row_of(zone, trade.player) == NONE or not is_within_talk(
+        zone, row, row_of(zone, trade.partner)
+    ):
+        end_trade(zone, row)
+    for slot in range(trade.offer_count - 1, -1, -1):
+        item = zone.offers[slot, row].name
+        if count_of(zone, row, item) < zone.offers[slot, row].count:
+            set_offered(zone, row, item, count_of(zone, row, item))
+            revise_trade(zone, row)

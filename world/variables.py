@@ -1,0 +1,68 @@
+"""An entity's declared variables, found by the id of the name. `world.stats` sets them."""
+
+from world.catalog import NONE, Variable
+from world.compiled import compiled
+from world.entities import kind_of
+from world.zone import Zone
+
+
+@compiled
+def variable_in(zone: Zone, row: int, slot: int) -> Variable:
+    return zone.catalog.variables[kind_of(zone, row).first_variable + slot]
+
+
+@compiled
+def variable_slot(zone: Zone, row: int, name: int) -> int:
+    for slot in range(kind_of(zone, row).variable_count):
+        if variable_in(zone, row, slot).name == name:
+            return slot
+    return NONE
+
+
+@compiled
+def is_stat(zone: Zone, row: int, slot: int) -> bool:
+    return slot >= kind_of(zone, row).variable_count - kind_of(zone, row).stat_count
+
+
+@compiled
+def store(zone: Zone, row: int, slot: int, value: float) -> None:
+    """A stat's base, or a variable's value. The caller then refreshes the stats."""
+    if is_stat(zone, row, slot):
+        zone.bases[slot, row] = value
+    else:
+        zone.variables[slot, row] = value
+
+
+@compiled
+def stored(zone: Zone, row: int, slot: int) -> float:
+    return zone.bases[slot, row] if is_stat(zone, row, slot) else zone.variables[slot, row]
+
+
+@compiled
+def clear_variables(zone: Zone, row: int, even_kept: bool) -> None:
+    for slot in range(kind_of(zone, row).variable_count):
+        if even_kept or not variable_in(zone, row, slot).keep:
+            store(zone, row, slot, variable_in(zone, row, slot).default)
+
+
+@compiled
+def number_or_slot(zone: Zone, row: int, number: float, slot: int) -> float:
+    return number if slot == NONE else zone.variables[slot, row]
+
+
+@compiled
+def least_of(zone: Zone, row: int, slot: int) -> float:
+    variable = variable_in(zone, row, slot)
+    return number_or_slot(zone, row, variable.least, variable.least_slot)
+
+
+@compiled
+def keep_within_bounds(zone: Zone, row: int) -> None:
+    """Those with plain numbers as bounds go first, since they may be the bounds of the rest."""
+    for are_plain in (True, False):
+        for slot in range(kind_of(zone, row).variable_count):
+            variable = variable_in(zone, row, slot)
+            if are_plain == (variable.least_slot == NONE and variable.most_slot == NONE):
+                most = number_or_slot(zone, row, variable.most, variable.most_slot)
+                value = min(zone.variables[slot, row], most)
+                zone.variables[slot, row] = max(value, least_of(zone, row, slot))
