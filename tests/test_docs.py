@@ -19,7 +19,7 @@ from tests.sandbox import merged, parsed
 from tests.serving import serving_process, teem
 from world.outcomes import EXPLANATIONS
 
-ONLY_MOBS = {"cornered", "no_patrol", "no_state", "script_error"}
+ONLY_MOBS = {"cornered", "no_patrol", "no_state"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -48,7 +48,7 @@ def test_the_example_brains_bite(name):
 
 ALL_BRAINS = [
     (name, index)
-    for name in ("brains", "combat", "worlds", "scripts")
+    for name in ("brains", "combat", "game", "worlds", "scripts")
     for index in range(len(examples(f"docs/{name}.md", "yaml")))
 ]
 
@@ -68,14 +68,14 @@ def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
     world["brains"] |= data.get("brains", {})
     (tmp_path / "world.yaml").write_text(json.dumps(merged(world, data)))
     for file in data.get("scripts", ()):
-        (tmp_path / file).write_text(examples("docs/scripts.md", "python")[0])
+        (tmp_path / file).write_text(examples("docs/scripts.md", "python")[index])
     simulation = Simulation(tmp_path)
     hero = simulation.add_player("hero", (44, 10))
     for kind in data.get("mobs", ()):
         hero.attack(simulation.add_mob(kind, kind, (42, 10)))
     simulation.run(20)
     assert simulation.script_errors == []
-    assert name != "scripts" or simulation.value('said("That makes 1, hero.")')
+    assert (name, index) != ("scripts", 0) or simulation.value('said("That makes 1, hero.")')
 
 
 def test_the_testing_pages_examples_pass(tmp_path):

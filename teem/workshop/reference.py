@@ -33,7 +33,8 @@ SECTIONS: dict[str, type[Model]] = {
     "Player or mob": creatures.Creature,
     "Player": creatures.Player,
     "Mob": creatures.Mob,
-    "Variable or stat": variables.Variable,
+    "Variable": variables.Variable,
+    "Stat": variables.Stat,
     "Command": commands.Command,
     "Argument": commands.Argument,
     "Rule of a command": commands.Case,
@@ -113,7 +114,8 @@ def reference_page() -> str:
         "## Keys\n",
     ]
     for title, model in SECTIONS.items():
-        parts += [f"### {title}\n", _table(("Key", "Default", "Meaning"), _keys(model))]
+        table = _table(("Key", "Default", "Meaning"), _keys(model))
+        parts += [f"### {title}\n", table if _keys(model) else f"{model.__doc__}\n"]
     return "\n".join(parts)
 
 

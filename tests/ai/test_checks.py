@@ -67,7 +67,7 @@ BRAIN_FAULTS = [
     ("rules: [{when: idle}]", "each needs `do` or `choose`"),
     ("rules: [{event: timer, do: wait(1)}]", "timer does not fit the form timer(timer)"),
     ("rules: [{event: health_below(150), do: wait(1)}]", "takes a percentage"),
-    ("rules: [{event: entered, do: wait(1)}]", "only triggers get the event entered"),
+    ("rules: [{event: entered, do: wait(1)}]", "only players and triggers get the event entered"),
     ("rules: [{event: 'spawn, kill', do: wait(1)}]", "write several events as a list"),
     ("rules: [{event: spawn, do: say(text)}]", "the event spawn gives no `text`"),
     (

@@ -101,7 +101,7 @@ class Variable(Model):
 
 
 class Stat(Variable):
-    """A number that equipment and effects modify. Its default is its base."""
+    """It has a variable's keys, but is a number, with no `regen`. Its default is its base."""
 
     @model_validator(mode="after")
     def _a_plain_number(self) -> Self:
