@@ -87,6 +87,7 @@ def new_workspace(rows: int) -> Workspace:
 def begin_thought(space: Workspace, row: int) -> None:
     thought = space.thought
     thought.source, thought.detail, thought.nearest_for, thought.work = 0, 0.0, -1, 0
+    thought.which = 0
     thought.tracing, thought.failed, thought.commanded = space.watched[row], False, False
 
 

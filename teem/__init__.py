@@ -11,7 +11,8 @@ from teem.shadowing import check_not_shadowed
 if TYPE_CHECKING:
     from ai.explaining.reports import Explanation
     from ai.scripts.decorators import action, condition, on
-    from ai.scripts.handles import Event, Item, Mob
+    from ai.scripts.handles import Event, Mob
+    from ai.scripts.holdings import Item
     from ai.scripts.parts import create, destroy, move
     from protocol.affairs import Answer, Dialogue, Offer, Single, Trade
     from protocol.events import (
@@ -80,7 +81,8 @@ __all__ = [
 _NAMES_BY_MODULE = {
     "ai.explaining.reports": "Explanation",
     "ai.scripts.decorators": "action condition on",
-    "ai.scripts.handles": "Event Item Mob",
+    "ai.scripts.handles": "Event Mob",
+    "ai.scripts.holdings": "Item",
     "ai.scripts.parts": "create destroy move",
     "protocol.affairs": "Answer Dialogue Offer Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "

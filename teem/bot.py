@@ -10,22 +10,21 @@ from itertools import count
 from typing import Any, Self, TypeVar
 
 import msgpack
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidURI
+from websockets.asyncio.client import ClientConnection
+from websockets.exceptions import ConnectionClosed
 
 from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.events import EVENTS, Event
 from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
 from protocol.sliding import Walls
-from protocol.wire import MAX_MEMBERS, MAX_MESSAGE_BYTES, VERSION, encode
+from protocol.wire import encode
 from teem.commands import Commands
+from teem.connecting import JOIN_SECONDS, encode_command, greet, open_connection, why_closed
 from teem.errors import Disconnected, Refused
 from teem.pilot import Pilot
 
 MAX_EVENTS = 1000
-MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
-JOIN_SECONDS = 20
 CLOCK_SAMPLES = 5
 
 Value = TypeVar("Value")
@@ -66,10 +65,10 @@ class Bot(Commands):
     @asynccontextmanager
     async def connect(cls, url: str, name: str) -> AsyncIterator[Self]:
         """Join, and leave when the block ends."""
-        connection = await _open(url, cls._connection_type)
+        connection = await open_connection(url, cls._connection_type)
         reader = None
         try:
-            bot = cls(connection, await _greet(connection, name))
+            bot = cls(connection, await greet(connection, name))
             reader = asyncio.create_task(bot._read())
             await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
             bot._tick_zero = time.monotonic() - bot.tick / bot.tick_rate
@@ -171,14 +170,7 @@ class Bot(Commands):
 
     async def _ask(self, name: str, /, **arguments: object) -> Any:
         sequence = next(self._sequences)
-        try:
-            message = encode(name, sequence, arguments)
-        except (OverflowError, TypeError, ValueError) as error:
-            raise Refused("bad_arguments", str(error)) from None
-        if len(message) > MAX_MESSAGE_BYTES:  # the server would end the connection
-            raise Refused("bad_arguments", f"a command has at most {MAX_MESSAGE_BYTES} bytes")
-        if _is_too_long(arguments):
-            raise Refused("bad_arguments", f"a list or mapping has at most {MAX_MEMBERS} members")
+        message = encode_command(name, sequence, arguments)
         answer = self._answers[sequence] = self._new_future()
         try:
             with suppress(ConnectionClosed):  # the reader learns why, and fails the answer
@@ -194,7 +186,7 @@ class Bot(Commands):
                     self.desyncs += 1
                     await self._connection.send(encode("resync", next(self._sequences), {}))
         except ConnectionClosed as closed:
-            self._ended = self._ended or _why(closed)
+            self._ended = self._ended or why_closed(closed)
         finally:
             self._ended = self._ended or Disconnected("lost")
             for future in (*self._answers.values(), *self._watchers):
@@ -250,52 +242,6 @@ class Bot(Commands):
             case _ if name in EVENTS:
                 self.events.append(EVENTS[name](self.tick, *event[1 : _EVENT_SIZES[name]]))
         return True
-
-
-async def _open(url: str, kind: type[ClientConnection]) -> ClientConnection:
-    try:
-        return await connect(
-            url,
-            create_connection=kind,
-            compression=None,
-            proxy=None,
-            max_size=MAX_SERVER_MESSAGE_BYTES,
-            open_timeout=JOIN_SECONDS,
-            close_timeout=2,
-        )
-    except InvalidURI:
-        raise ValueError(f"{url!r} should be like ws://127.0.0.1:8765/ws") from None
-    except InvalidHandshake as error:
-        raise ConnectionError(
-            f"{url} is not a Teem websocket; those end in /ws ({error})"
-        ) from None
-
-
-async def _greet(connection: ClientConnection, name: str) -> dict[str, Any]:
-    try:
-        await connection.send(encode("hello", {"protocol": VERSION, "name": name}))
-        answer = msgpack.unpackb(
-            await asyncio.wait_for(connection.recv(decode=False), JOIN_SECONDS)
-        )
-    except ConnectionClosed as closed:
-        raise Refused(_why(closed).reason, _why(closed).text) from None
-    if answer[0] != "welcome":
-        raise Refused(answer[1], answer[2])
-    return dict(answer[1])
-
-
-def _is_too_long(value: object) -> bool:
-    """For the server, which would end the connection."""
-    if not isinstance(value, dict | list | tuple):
-        return False
-    members = value.values() if isinstance(value, dict) else value
-    return len(value) > MAX_MEMBERS or any(map(_is_too_long, members))
-
-
-def _why(closed: ConnectionClosed) -> Disconnected:
-    if closed.rcvd and closed.rcvd.code == 1009:
-        return Disconnected("oversized", closed.rcvd.reason)
-    return Disconnected("closed" if closed.rcvd else "lost", str(closed))
 
 
 def _settle(future: asyncio.Future[Any] | None, result: object) -> None:

@@ -112,9 +112,11 @@ def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_che
     words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - ONLY_MOBS
     assert [word for word in words if f"`{word}`" not in text] == []
     record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
-    replica = Replica({"tick_rate": 20, "kinds": [{"name": "player", "radius": 0.4}]})
-    replica.apply(["view", 7, [json.loads(record)], [], [], [], []])
-    assert replica.checksum() == int(checksum)
+    variables, second = re.search(r"`(\[1, 0, 2.5.*\])` gives (\d+)", text).groups()
+    kinds = [{"name": "player", "radius": 0.4}]
+    replica = Replica({"tick_rate": 20, "kinds": kinds, "variables": ["a", "b"]})
+    replica.apply(["view", 7, [json.loads(record)], [], [], [], [], [json.loads(variables)]])
+    assert (replica.checksum(), replica.variables_checksum()) == (int(checksum), int(second))
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

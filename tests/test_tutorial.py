@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md: each block is saved, edited in or run, as the words before it say."""
+"""Follows the step-by-step pages: each block is saved, edited in or run, as its words say."""
 
 import re
 import shlex
@@ -17,6 +17,8 @@ def edit(file, words, block):
         return text + block
     if words.startswith("Replace the `fight` state"):
         return text[: text.index("      fight:")] + block
+    if under := re.search(r"add these lines under `(\w+:)`", words):
+        return re.sub(rf"^{under[1]}.*\n", lambda line: line[0] + block, text, flags=re.MULTILINE)
     key = block.partition(":")[0]  # "make the ... line read"
     return re.sub(rf"^{key}:.*\n", block, text, count=1, flags=re.MULTILINE)
 
@@ -29,17 +31,31 @@ def run(folder, block):
         assert result.returncode == ("FAIL" in shown or "unknown" in shown)
 
 
-def test_the_tutorial_leads_to_a_tested_boss_fight(tmp_path):
-    page, file = (ROOT / "docs" / "tutorial.md").read_text(), None
+def follow(name, tmp_path):
+    """Returns the last file written."""
+    page, file = (ROOT / "docs" / name).read_text(), None
     blocks = re.findall(r"(?:^|\n\n)((?:(?!\n\n).)+)\n\n```(\w+)\n(.*?)```", page, re.DOTALL)
     assert len(blocks) == page.count("```") / 2
     for words, language, block in blocks:
         if language == "console":
             run(tmp_path, block)
-            continue
-        named = re.search(r"`([\w/]+\.(?:yaml|py))`", words)
-        file = tmp_path / named[1] if named else file
-        file.write_text(edit(file, words, block))
+        elif language != "text":
+            named = re.search(r"`([\w/]+\.(?:yaml|py))`", words)
+            file = tmp_path / named[1] if named else file
+            file.write_text(edit(file, words, block))
+    return file
+
+
+def test_the_how_to_adds_a_command_and_a_stat(tmp_path):
+    file = follow("howto.md", tmp_path)
+    with serving_process(tmp_path / "dojo") as server:
+        code = file.read_text().replace("8765", str(server.port))
+        printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert f"```text\n{printed}```" in (ROOT / "docs" / "howto.md").read_text()
+
+
+def test_the_tutorial_leads_to_a_tested_boss_fight(tmp_path):
+    file = follow("tutorial.md", tmp_path)
     with serving_process(tmp_path / "crypt", "--watch") as server:
         code = file.read_text().replace("8765", str(server.port))
         with subprocess.Popen(

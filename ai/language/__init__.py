@@ -9,7 +9,8 @@
                  code for ever larger pieces; each is a class that builds on the one before
     commands, dialogues, formulas
                  what stands outside a brain's states
-    compiler     states, brains, and the whole program
+    brains       states, and one whole brain
+    compiler     the whole program
     snippets     single expressions and commands, from scenarios and from Python
 
 A new brain compiles no machine code.

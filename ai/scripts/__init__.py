@@ -8,7 +8,9 @@
     messages   what `send` sends
     parts      the parts of an exchange
     orders     an action on its way to compiled code
-    handles    `Mob`, `Item` and `Event`, which are what a script is given
+    deeds      what one call has done so far
+    holdings   `Item`, and the mappings of variables and properties
+    handles    `Mob` and `Event`, which are what a script is given
     bridge     the way from compiled code to a routine, and back
 
 Scripts are trusted code. They run inside the step, so its determinism is in their hands.

@@ -1,34 +1,30 @@
-"""What a script is given: `Mob`, `Item` and `Event`. A `Mob` has every word of the language."""
+"""What a script is given: `Mob` and `Event`. A `Mob` has every word of the language."""
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from types import MappingProxyType
-from typing import Any, cast
+from typing import Any
 
 from ai.actions.dealing import VOID
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, IS_INSTANT
 from ai.groups import Group, gather_group
 from ai.interpreter import is_ready
 from ai.scripts import parts
-from ai.scripts.belongings import single_in, singles_of
+from ai.scripts.belongings import singles_of
+from ai.scripts.deeds import Deeds
+from ai.scripts.holdings import Item, Variables
 from ai.scripts.messages import pack_message
 from ai.scripts.orders import Action, order_for
-from ai.scripts.values import Values
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS, ask
 from ai.vocabulary import Parameter, Trait, Word, public
-from world.catalog import NONE
-from world.content import powers
-from world.content.roster import Entry
 from world.entities import NOBODY
 from world.exchange import MAX_PARTS
 from world.faults import unknown
 from world.roles import Role
-from world.singles import INDEX_BITS, single_at
-from world.values import MAX_NUMBER, Type, id_of
-from world.variables import stored
+from world.values import Type, id_of
 
 MAX_ORDERS = 64  # actions from one call
 
@@ -37,40 +33,8 @@ _GROUPS = {group.name.lower(): group for group in Group}
 _DEFAULTS = {"self": SELF, "target": TARGET, "leader": LEADER, "all": -1, "false": 0, "nobody": 0}
 
 
-@dataclass
-class Call:
-    """One call of a script. What it does is held here, and counts only if it returns."""
-
-    values: Values
-    roster: list[Entry]
-    actor: int = NOBODY  # the handle of the one mob that may act
-    orders: list[Action] = field(default_factory=list)
-    # By an entity's handle, or the negative of a single item's; and by name.
-    writes: dict[tuple[int, str], float] = field(default_factory=dict)
-    settings: list[tuple[int, Action]] = field(default_factory=list)  # each after so many orders
-    draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
-    is_over: bool = False
-
-    def put_back_draws(self) -> None:
-        for row, draws in self.draws.items():
-            self.values.zone.entities[row].draws = draws
-
-    @property
-    def items(self) -> Mapping[str, powers.Item]:
-        return cast("Mapping[str, powers.Item]", self.values.names[Type.ITEM])
-
-    def write(self, action: str, holder: int, name: str, value: Any, of_type: Type) -> None:
-        """Of a variable or a property."""
-        if not self.actor or self.is_over:
-            raise RuntimeError("only an action or a handler can set a variable, during its call")
-        if of_type is Type.PLACE and isinstance(value, Mob):
-            value = self.values.place(value._handle)
-        number = self.encode(value, of_type, NONE)
-        if of_type is Type.NUMBER and not abs(number) <= MAX_NUMBER:
-            raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
-        self.writes[holder if action == "_set" else -holder, name] = number
-        setting = Action(ACTION_NUMBERS[action], holder, id_of(name), number)
-        self.settings.append((len(self.orders), setting))
+class Call(Deeds):
+    """One call of a script, and the way between its values and the tables' numbers."""
 
     def decode(self, number: float, of_type: Type | None) -> Any:
         if of_type is Type.ENTITY:
@@ -108,31 +72,6 @@ class Call:
                 yield each, _DEFAULTS[default] if default in _DEFAULTS else float(default)
 
 
-class Item(str):
-    """An item's name, which also stands for one particular item if `id` is not 0."""
-
-    _call: Call
-    _number: int
-
-    def __new__(cls, call: Call, number: int) -> "Item":
-        self = super().__new__(cls, call.values.shown(number, Type.ITEM))
-        self._call, self._number = call, number
-        return self
-
-    @property
-    def id(self) -> int:
-        """As clients know it."""
-        return (
-            0
-            if single_at(self._call.values.zone, self._number) == NONE
-            else self._number >> INDEX_BITS
-        )
-
-    @property
-    def properties(self) -> "Properties":
-        return Properties(self._call, self)
-
-
 class Mob:
     """A mob, a player, a pile or the zone, for the length of one call.
 
@@ -158,7 +97,7 @@ class Mob:
         return 0 if row < 0 else int(self._call.values.zone.entities[row].id)
 
     @property
-    def vars(self) -> "Variables":
+    def vars(self) -> Variables:
         """Its stats' bases too."""
         return Variables(self._call, self._row(), self._handle)
 
@@ -291,70 +230,6 @@ def _id_of_mob(value: object) -> object:
     if not isinstance(value, Mob):
         raise TypeError(f"a message cannot hold {type(value).__name__} values")
     return value.id or None
-
-
-class Variables(Mapping[str, Any]):
-    """An entity's declared variables, by name."""
-
-    def __init__(self, call: Call, row: int, handle: int) -> None:
-        self._call, self._row, self._handle = call, row, handle
-        self._declared = (
-            {} if row < 0 else call.roster[call.values.zone.entities[row].kind].variables
-        )
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._declared)
-
-    def __len__(self) -> int:
-        return len(self._declared)
-
-    def __getitem__(self, name: str) -> Any:
-        call, of_type = self._call, self._type_of(name)
-        held = stored(call.values.zone, self._row, list(self._declared).index(name))
-        return call.decode(float(call.writes.get((self._handle, name), held)), of_type)
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        self._call.write("_set", self._handle, name, value, self._type_of(name))
-
-    def _type_of(self, name: str) -> Type:
-        if name not in self._declared:
-            raise KeyError(
-                unknown("variable", str(name), self._declared) + " (declare it in `vars`)"
-            )
-        return self._declared[name].value_type
-
-
-class Properties(Mapping[str, Any]):
-    """An item's, by name. Only a single item's can be set."""
-
-    def __init__(self, call: Call, item: Item) -> None:
-        self._call, self._item, self._declared = call, item, call.items[item]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._declared.properties)
-
-    def __len__(self) -> int:
-        return len(self._declared.properties)
-
-    def __getitem__(self, name: str) -> Any:
-        call, number, of_type = self._call, self._item._number, self._type_of(name)
-        if not self._item.id:
-            return self._declared.properties[name]
-        if (-number, name) in call.writes:
-            return call.decode(float(call.writes[-number, name]), of_type)
-        return single_in(call.values, call.items, single_at(call.values.zone, number)).properties[
-            name
-        ]
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        if not self._item.id:
-            raise RuntimeError("only a single item's property can be set")
-        self._call.write("_set_property", self._item._number, name, value, self._type_of(name))
-
-    def _type_of(self, name: str) -> Type:
-        if name not in self._declared.properties:
-            raise KeyError(unknown("property", str(name), self._declared.properties))
-        return self._declared.property_types[name]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from ai.scripts.decorators import MARKS, Mark
-from ai.scripts.handles import Item, Mob
+from ai.scripts.handles import Mob
+from ai.scripts.holdings import Item
 from ai.scripts.routines import Routine, Sort
 from ai.vocabulary import Parameter, Word, declare
 from world.content.behaviour import Rule

@@ -168,7 +168,7 @@ def test_combat_and_chat_reach_only_those_who_see_them():
         assert watcher.heard("hit") == [[wolf, ada.id, "sword", 15]]
         assert watcher.heard("died") == [[wolf, ada.id]]
         assert watcher.heard("said") == [[ada.id, "<b>hi</b>"]]
-    assert ada.heard("accepted") == [[7, host.zone.tick], [8, host.zone.tick]]
+    assert ada.heard("accepted") == [[n, host.zone.tick, *ada.actor.at] for n in (7, 8)]
     assert [event[0] for event in far.events] == ["inventory"]
     assert not near.heard("accepted")
 
@@ -190,7 +190,7 @@ def test_a_flood_of_talk_is_cut_short_but_no_answer_is_lost():
     ada.events.clear()
     host.tick()
     assert 200 < len(ada.heard("said")) < 400
-    assert ada.heard("accepted") == [[9, host.zone.tick]]
+    assert ada.heard("accepted") == [[9, host.zone.tick, *ada.actor.at]]
 
 
 @given(

@@ -8,10 +8,11 @@ import sys
 
 import pytest
 
+from protocol.commands import Steer
 from teem import Bot, Disconnected
 from teem.load.tally import Tally
 from tests.arena import GLADE, ROOT, world_data, write_world
-from tests.serving import TEEM, fetch, metric, serving_process, teem
+from tests.serving import TEEM, fetch, metric, serving, serving_process, teem
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
@@ -105,6 +106,18 @@ def test_load_plays_and_reports():
         assert report[figure] > 0
     assert "12 players" in result.stderr
     assert report["refusals"].get("friendly", 0) < report["commands"] / 4
+
+
+async def test_load_can_steer_in_place_of_walking_and_fighting():
+    async with serving(wolves=[]) as server:
+        host, orders = server.hosts[0], []
+        host.order = lambda *given, order=host.order: orders.append(given[2]) or order(*given)
+        options = "--players", 4, "--seconds", 2, "--steer", "--json"
+        result = await asyncio.to_thread(teem, "load", server.url, *options)
+    report = json.loads(result.stdout)
+    assert (result.returncode, report["refusals"]) == (0, {})
+    assert {type(each) for each in orders} == {Steer}
+    assert 4 * 2 < report["commands"] / report["seconds"] < 4 * 12
 
 
 def test_load_fails_when_players_are_turned_away(tmp_path):

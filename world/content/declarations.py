@@ -25,15 +25,15 @@ def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) 
         for name, each in getattr(spec, section).items():
             problems += _check_modifiers(each, stats, variables, (section, name))
     for name, item in spec.items.items():
-        problems += all_known("slot", [item.slot], spec.slots, ("items", name, "slot"))
+        for keys, message in all_known("slot", [item.slot], spec.slots, ("items", name, "slot")):
+            problems.append((keys, f"{message} (the world lists them under `slots`)"))
     for name, command in spec.commands.items():
         problems += _check_command(name, command, spec)
     for name, pages in spec.dialogues.items():
         if not findings.has_gap_in(("dialogues", name)):
             problems += _check_dialogue(pages, ("dialogues", name))
     for keys, message in problems:
-        hint = "; list it under the world's `slots`" if message.startswith("unknown slot") else ""
-        findings.add(keys, message + ("" if "?" in message else hint))
+        findings.add(keys, message)
     check_kinds(spec, kinds, findings)
 
 

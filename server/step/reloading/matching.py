@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.language.compiler import MAX_DEPTH
+from ai.language.brains import MAX_DEPTH
 from server.step.blueprint import Blueprint
 from world.catalog import NONE
 

@@ -1,0 +1,221 @@
+"""Code for one brain: its states, their rules, and its inferences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from ai.language.commands import add_commands, cooldowns_in
+from ai.language.listing import BrainSource, Fields, Listing
+from ai.language.parsing import BrainError, statements_in, word_in
+from ai.language.rules import Rules
+from ai.language.scope import Scope
+from ai.language.sequences import action_in
+from ai.terms.dispatch import TERMS
+from world.catalog import NONE, whole_ticks
+from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
+from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
+from world.content.models import WorldSpec
+from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
+from world.faults import unknown
+from world.tasks import Insertion
+from world.values import Type, id_of
+from world.zone import MAX_TASKS
+
+MAX_DEPTH = 8  # of states within states
+MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown
+
+
+class BrainCompiler:
+    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, spec: WorldSpec) -> None:
+        self._listing, self._scope, self._brain, self._spec = listing, scope, brain, spec
+        self._code = Rules(listing, scope)
+        self._think_ticks = max(whole_ticks(brain.think_every, spec.tick_rate), 1)
+        self._root = len(listing.states)
+        self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
+
+    def add(self, handlers: list[Written[Rule]]) -> None:
+        listing, scope, brain = self._listing, self._scope, self._brain
+        first_rule, first_step = len(listing.rules), len(listing.steps)
+        first_pattern, first_inference = len(listing.patterns), len(listing.inferences)
+        self._check_names()
+        self._add_state(brain.root, NONE, [], handlers)
+        self._check_passages()
+        scope.state, scope.depth = ROOT, 0
+        for inference in brain.infer:
+            self._code.add_inference(inference)
+        thresholds = _thresholds(listing.patterns[first_pattern:])
+        first_command = len(listing.commands)
+        add_commands(self._code, self._spec.commands if scope.is_player else {})
+        if thresholds or brain.infer:
+            for state in listing.states[self._root :]:
+                state["has_chores"] = True
+        listing.brains.append(
+            {
+                "root": self._root,
+                "first_inference": first_inference,
+                "inference_count": len(brain.infer),
+                "first_threshold": len(listing.patterns),
+                "threshold_count": len(thresholds),
+                "first_command": first_command,
+            }
+        )
+        listing.patterns += thresholds
+        rules, steps = range(first_rule, len(listing.rules)), range(first_step, len(listing.steps))
+        timers = len({each.name for each in scope.mentions if each.type is Type.TIMER})
+        timers += sum(listing.rules[index]["cooldown"] != NONE for index in rules)
+        timers += cooldowns_in(self._code, first_command)
+        if timers > MAX_TIMERS:
+            scope.fault(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
+        source = BrainSource(brain, dict(scope.params), rules, steps, scope.mentions, timers)
+        listing.brain_sources.append(source)
+
+    def _check_passages(self) -> None:
+        """The actions of the states that one `goto` leaves and enters must fit the task list."""
+        entries, exits = {NONE: 0}, {NONE: 0}
+        for index, state in enumerate(self._listing.states[self._root :], self._root):
+            entry, leaving = (
+                [] if state[key] == NONE else self._code.steps_of(int(state[key]))
+                for key in ("entry", "exit")
+            )
+            entries[index] = entries[int(state["parent"])] + len(entry)
+            exits[index] = exits[int(state["parent"])] + len(leaving)
+        is_slow = any(
+            not step["instant"]
+            for state in self._listing.states[self._root :]
+            if state["exit"] != NONE
+            for step in self._code.steps_of(int(state["exit"]))
+        )
+        fullest = max(entries, key=lambda index: entries[index])
+        if entries[fullest] + is_slow * max(exits.values()) > MAX_TASKS:
+            keys = self._listing.state_sources[max(fullest, self._root)].keys
+            what = "a state's `enter` with its parents'" + is_slow * ", and the `exit` before it,"
+            self._scope.fault(keys, f"{what} can have at most {MAX_TASKS} actions")
+
+    def _check_names(self) -> None:
+        states, seen = list(self._brain.root.walk())[1:], set()
+        if len(states) > MAX_STATES:
+            self._scope.fault(self._brain.keys, f"a brain has at most {MAX_STATES} states")
+        for state in states:
+            if state.name in seen:
+                self._scope.fault(state.keys, f"this brain already has a state {state.name!r}")
+            seen.add(state.name)
+        own = (
+            []
+            if self._scope.is_director and len(self._brain.keys) > 2
+            else [*self._scope.variables, *self._scope.facts]
+        )
+        for name in sorted(set(own) & set(TERMS)):
+            self._scope.warn(
+                (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"
+            )
+        for name in sorted(set(self._scope.params) & set(self._scope.variables)):
+            self._scope.fault(self._brain.keys, f"{name!r} is both a parameter and a variable")
+
+    def _add_state(
+        self,
+        tree: StateTree,
+        parent: int,
+        inherited: list[int],
+        handlers: Sequence[Written[Rule]] = (),
+    ) -> None:
+        listing, scope, index = self._listing, self._scope, len(self._listing.states)
+        above: Fields = {} if parent == NONE else listing.states[parent]
+        fields: Fields = {"parent": parent, "depth": above.get("depth", -1) + 1}
+        listing.states.append(fields)
+        listing.state_sources.append(tree)
+        scope.state, scope.depth = tree.name, int(fields["depth"])
+        when = tree.when or Written[Any](None, ())
+        fields["condition"] = self._code.add_text(when.value, when.keys, Type.TRUTH)
+        fields["entry"], fields["exit"] = (
+            self._add_passage(tree, "enter"),
+            self._add_passage(tree, "exit"),
+        )
+        chain = [*inherited, *self._add_rules(tree, len(inherited), handlers, False)]
+        chain += self._add_rules(tree, len(chain), tree.rules, tree.picks_at_random)
+        if len(inherited) <= MAX_RULES < len(chain) or scope.depth == MAX_DEPTH + 1:
+            limits = f"{MAX_RULES} rules with its parents', and lies at most {MAX_DEPTH} deep"
+            scope.fault(tree.keys, f"a state has at most {limits}")
+        rules, listens = [listing.rules[each] for each in chain], 0
+        for rule in rules:
+            listens |= int(rule["events"])
+        selects = any(child.when for child in tree.children)
+        has_while = any(rule["holds_while"] != NONE for rule in rules)
+        fields |= {
+            "name": listing.text(tree.name),
+            "brain": len(listing.brains),
+            "first_link": len(listing.chain),
+            "rule_count": len(chain),
+            "listens": listens,
+            "think_ticks": self._think_ticks,
+            "selects": selects,
+            "has_chores": above.get("has_chores", False) or selects or has_while,
+            "recovers": listens & TASK_FAILED != 0 or any(_moves_on(rule) for rule in rules),
+            "start": self._start_of(tree),
+        }
+        listing.chain += chain
+        for child in tree.children:
+            self._add_state(child, index, chain)
+        fields["end"] = len(listing.states)
+
+    def _start_of(self, tree: StateTree) -> int:
+        names = [child.name for child in tree.children]
+        if tree.start and tree.start.value not in names:
+            self._scope.fault(
+                tree.start.keys, "start: " + unknown("state", tree.start.value, names)
+            )
+        elif tree.start:
+            return self._numbers[tree.start.value]
+        return self._numbers[names[0]] if names else NONE
+
+    def _add_passage(self, tree: StateTree, key: str) -> int:
+        written: Written[str] | None = getattr(tree, key)
+        if written is None:
+            return NONE
+        sequence = self._code.add_sequence(*written, f"{tree.name} {key} {written.value}")
+        if key == "exit" and self._code.leaves_state(sequence):
+            self._scope.fault(
+                written.keys, "`exit` cannot have a goto: the mob is on its way already"
+            )
+        return sequence
+
+    def _add_rules(
+        self, tree: StateTree, position: int, rules: Sequence[Written[Rule]], at_random: bool
+    ) -> range:
+        first, seen = len(self._listing.rules), Counter[str]()
+        for offset, (rule, keys) in enumerate(rules):
+            text = f"{tree.name} {id_of(repr(rule.__dict__))}"
+            seen[text] += 1
+            self._code.add_rule(rule, keys, f"{text} {seen[text]}").update(
+                position=position + offset,
+                rank=first if at_random else first + offset,
+                rivals=len(rules) if at_random else 1,
+                only_goto=self._only_goto(rule, tree),
+            )
+            if rule.weight is not None and not at_random:
+                self._scope.fault((*keys, "weight"), "a rule's `weight` needs `pick: random`")
+        return range(first, len(self._listing.rules))
+
+    def _only_goto(self, rule: Rule, tree: StateTree) -> int:
+        """The state, if a rule with no event does nothing but go to one within its own."""
+        try:
+            (statement,) = statements_in(rule.do or "") if "goto" in (rule.do or "") else ()
+        except (BrainError, ValueError):
+            return NONE
+        arguments = getattr(getattr(statement, "value", None), "args", [])
+        if rule.event or action_in(statement) != "goto" or len(arguments) != 1:
+            return NONE
+        name = word_in(arguments[0]) or getattr(arguments[0], "value", None)
+        name = self._scope.params.get(str(name), name)
+        is_within = any(state.name == name for state in list(tree.walk())[1:])
+        return self._numbers[str(name)] if is_within else NONE
+
+
+def _moves_on(rule: Fields) -> bool:
+    return not rule["events"] and rule["insertion"] != Insertion.AT_ONCE
+
+
+def _thresholds(patterns: list[Fields]) -> list[Fields]:
+    """Falling ones from the top down, and rising ones from the bottom up."""
+    found = {(each["event"], each["which"]) for each in patterns if int(each["event"]) & OF_HEALTH}
+    order = sorted(found, key=lambda each: -each[1] if each[0] == HEALTH_BELOW else each[1])
+    return [{"event": event, "which": which} for event, which in order]

@@ -1,0 +1,101 @@
+"""What a script finds on a `Mob`: its variables, its items, and their properties."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ai.scripts.belongings import single_in
+from ai.scripts.deeds import Deeds
+from world.catalog import NONE
+from world.faults import unknown
+from world.singles import INDEX_BITS, single_at
+from world.values import Type
+from world.variables import stored
+
+
+class Item(str):
+    """An item's name, which also stands for one particular item if `id` is not 0."""
+
+    _call: Deeds
+    _number: int
+
+    def __new__(cls, call: Deeds, number: int) -> "Item":
+        self = super().__new__(cls, call.values.shown(number, Type.ITEM))
+        self._call, self._number = call, number
+        return self
+
+    @property
+    def id(self) -> int:
+        """As clients know it."""
+        return (
+            0
+            if single_at(self._call.values.zone, self._number) == NONE
+            else self._number >> INDEX_BITS
+        )
+
+    @property
+    def properties(self) -> "Properties":
+        return Properties(self._call, self)
+
+
+class Variables(Mapping[str, Any]):
+    """An entity's declared variables, by name."""
+
+    def __init__(self, call: Deeds, row: int, handle: int) -> None:
+        self._call, self._row, self._handle = call, row, handle
+        self._declared = (
+            {} if row < 0 else call.roster[call.values.zone.entities[row].kind].variables
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._declared)
+
+    def __len__(self) -> int:
+        return len(self._declared)
+
+    def __getitem__(self, name: str) -> Any:
+        call, of_type = self._call, self._type_of(name)
+        held = stored(call.values.zone, self._row, list(self._declared).index(name))
+        return call.decode(float(call.writes.get((self._handle, name), held)), of_type)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._call.write("_set", self._handle, name, value, self._type_of(name))
+
+    def _type_of(self, name: str) -> Type:
+        if name not in self._declared:
+            raise KeyError(
+                unknown("variable", str(name), self._declared) + " (declare it in `vars`)"
+            )
+        return self._declared[name].value_type
+
+
+class Properties(Mapping[str, Any]):
+    """An item's, by name. Only a single item's can be set."""
+
+    def __init__(self, call: Deeds, item: Item) -> None:
+        self._call, self._item, self._declared = call, item, call.items[item]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._declared.properties)
+
+    def __len__(self) -> int:
+        return len(self._declared.properties)
+
+    def __getitem__(self, name: str) -> Any:
+        call, number, of_type = self._call, self._item._number, self._type_of(name)
+        if not self._item.id:
+            return self._declared.properties[name]
+        if (-number, name) in call.writes:
+            return call.decode(float(call.writes[-number, name]), of_type)
+        return single_in(call.values, call.items, single_at(call.values.zone, number)).properties[
+            name
+        ]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if not self._item.id:
+            raise RuntimeError("only a single item's property can be set")
+        self._call.write("_set_property", self._item._number, name, value, self._type_of(name))
+
+    def _type_of(self, name: str) -> Type:
+        if name not in self._declared.properties:
+            raise KeyError(unknown("property", str(name), self._declared.properties))
+        return self._declared.property_types[name]

@@ -1,0 +1,127 @@
+"""What the checker says of a slip in a world's game."""
+
+import json
+
+import pytest
+
+from server.step.blueprint import check_world
+from teem import WorldError
+from tests.sandbox import merged, parsed, write
+
+GAME = """
+slots: [hand]
+items: {sabre: {slot: hand, properties: {edge: 1}}}
+player: {stats: {might: 1}, vars: {mana: 5, title: ""}}
+"""
+
+
+def command(text):
+    return f"commands: {{go: {{{text}}}}}"
+
+
+def doing(actions):
+    return command(f'args: {{n: whole, what: item}}, do: "{actions}"')
+
+
+def variable(text):
+    return f"player: {{vars: {{x: {{{text}}}}}}}"
+
+
+def page(text):
+    return f"dialogues: {{chat: {{one: {{say: Hi, {text}}}}}}}"
+
+
+SLIPS = [
+    (variable("default: 0, seen_by: all"), "should be 'nobody', 'owner' or 'everyone'"),
+    (variable("default: hi, max: 3"), "only a number has max"),
+    (variable("default: 0, min: 5, max: 3"), "min is above max"),
+    (
+        variable("default: 0, max: mite"),
+        "max: unknown variable or stat 'mite'; did you mean 'might'?",
+    ),
+    (variable("default: 0, regen: title"), "regen: unknown variable or stat 'title'"),
+    (variable("type: item, default: saber"), "unknown item 'saber'"),
+    ("player: {stats: {speed: 3}}", "speed is a stat already"),
+    ("player: {stats: {mana: 3}}", "'mana' is both a variable and a stat"),
+    ("player: {stats: {name2: hi}}", "a stat is a number"),
+    ("zones: {field: {vars: {rain: {default: 0, seen_by: owner}}}}", "a zone has no owner"),
+    ("items: {cap: {slot: head}}", "(the world lists them under `slots`)"),
+    ("items: {cap: {adds: {might: 1}}}", "give it a `slot`"),
+    ("items: {sabre: {adds: {mite: 1}}}", "unknown stat 'mite'; did you mean 'might'?"),
+    ("items: {sabre: {adds: {mana: 1}}}", "move 'mana' to `stats`"),
+    ("items: {sabre: {adds: {might: egde}}}", "did you mean 'edge'?"),
+    ("items: {pelt: {properties: {edge: rough}}}", "in 'pelt', edge is text"),
+    ("effects: {up: {duration: 1, adds: {might: lots}}}", "should be a number, not 'lots'"),
+    ("player: {wears: melon}", "'melon' has no `slot`"),
+    ("player: {wears: [sabre, sabre]}", "are both for the hand"),
+    ("player: {items: {sabre: 129}}", "at most 128 single items"),
+    ("abilities: {sword: {damage: mite * 2}}", "for 'player': unknown word 'mite'; did you mean"),
+    ("abilities: {bite: {damage: might}}", "for 'wolf': unknown word 'might'"),
+    ("abilities: {sword: {damage: -1}}", "should be a number from 0 to"),
+    ("abilities: {sword: {cost: {manna: 1}}}", "did you mean 'mana'?"),
+    ("abilities: {sword: {cost: {might: 1}}}", "only a number under `vars` can be spent"),
+    ("abilities: {sword: {cost: {mana: 1 if ready(sword) else 2}}}", "cannot depend on `ready`"),
+    ("abilities: {sword: {cost: {mana: it.health}}}", "`it` has a meaning only"),
+    ("mobs: {wolf: {hostile_to: it.manna < 0}}", "unknown word 'manna'; did you mean 'mana'?"),
+    ("mobs: {wolf: {peaceful_to: it.mana}}", "should be true or false"),
+    ("mobs: {wolf: {dialogue: chat}}", "unknown dialogue 'chat'"),
+    (command("help: Go."), "this needs `do` or `rules`, or a script's action named go"),
+    (command("args: {n: integer}, do: stop()"), "should be 'number', 'whole'"),
+    (command("args: {n: {type: whole, default: -1}}, do: stop()"), "default: should be a whole"),
+    (command("args: {n: {type: item, one_of: [mellon]}}, do: stop()"), "did you mean 'melon'?"),
+    (command("args: {n: {type: entity, default: 3}}, do: stop()"), "can only be nobody"),
+    (command("args: {mana: whole}, do: stop()"), "'mana' is a variable of the players too"),
+    (command("rules: [{do: stop()}, {do: wait(1)}]"), "this never gets its turn"),
+    (command("rate: 0, do: stop()"), "rate: should be greater than or equal to 0.001"),
+    ("commands: {sit down: {do: stop()}}", "'sit down' should be one word"),
+    ("refusals: {dead: Alas.}", "this reason is built in"),
+    (doing("refuse(closed_today)"), "a reason of the world's own goes under `refusals`"),
+    (doing("n = 1"), "n is an argument, which never changes"),
+    (doing("eat(n)"), "the argument n is a number, but should be an item"),
+    (doing("create(melon)"), "write exchange(create(melon))"),
+    (doing("exchange(melon)"), "each one of move(item, count=1, giver=self, to=self)"),
+    (doing("exchange(move(melon, n))"), "needs a `giver` or a `to`"),
+    (doing("exchange(create(mellon))"), "did you mean 'melon'?"),
+    (doing("send(self)"), "does not fit the form send(to, name, field=value, ...)"),
+    (doing("mana = what.egde"), "unknown property 'egde'; did you mean 'edge'?"),
+    (doing("sabre.edge = 2"), "only a single item's property can be set"),
+    (doing("mana = edge"), "edge is a property of items"),
+    (doing("equip(worn(head))"), "unknown slot 'head'"),
+    ("player: {rules: [{event: joined, do: wait(1)}]}", "a player's rule cannot wait"),
+    ("player: {rules: [{event: kill, do: stop()}]}", "only mobs get the event kill; use killed"),
+    ("player: {rules: [{event: joined, do: mana = victim.health}]}", "joined gives no `victim`"),
+    (page("do: wait(1)"), "a dialogue cannot wait"),
+    (page("choices: [{say: Go, goto: too}]"), "unknown page 'too'"),
+    (page("choices: [{say: '{sorce}'}]"), "did you mean 'source'?"),
+    ("dialogues: {chat: {one: {say: Hi}, two: {say: Ho}}}", "page 'two' is unreachable"),
+    ("dialogues: {chat: {one: {choices: []}}}", "'say' is missing"),
+]
+
+
+@pytest.mark.parametrize(("slip", "message"), SLIPS, ids=[each[1][:40] for each in SLIPS])
+def test_a_slip_is_one_fault(tmp_path, slip, message):
+    with pytest.raises(WorldError) as error:
+        check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(slip)))))
+    (fault,) = error.value.faults
+    assert message in fault.message
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ("{do: go(1)}", "only a player can go"),
+        ("{as: hero, do: go()}", "does not fit the form go(n)"),
+        ("{as: hero, do: 'wait(1); go(1)'}", "cannot wait its turn"),
+        ("{as: hero, do: 'rejoin(); stop()'}", "rejoin() needs a step of its own"),
+    ],
+)
+def test_a_slip_in_a_scenario_is_a_fault(tmp_path, step, message):
+    scenario = f"{{actors: {{hero: {{player: true}}}}, steps: [{{expect: true}}, {step}]}}"
+    with pytest.raises(WorldError) as error:
+        check_world(
+            write(
+                tmp_path,
+                more=f"{command('args: {n: whole}, do: stop()')}\nscenarios: {{s: {scenario}}}",
+            )
+        )
+    assert message in str(error.value)

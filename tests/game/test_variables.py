@@ -1,0 +1,244 @@
+import struct
+
+import msgpack
+import pytest
+
+from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.views import spelling
+from tests.sandbox import alone, duel, simulate
+from tests.table import Table
+
+SEEN = """
+player:
+  view: 20
+  vars:
+    hidden: 111222.333
+    purse: {default: 444555.666, seen_by: owner}
+    motto: {default: owners-motto, seen_by: owner}
+    title: {default: Novice, seen_by: everyone}
+    brave: {default: false, seen_by: everyone}
+    foe: {default: nobody, seen_by: everyone}
+    camp: {type: place, seen_by: everyone}
+    lunch: {type: item, seen_by: everyone}
+mobs:
+  dummy: {vars: {mood: {default: pets-mood, seen_by: owner}, size: {default: 2, seen_by: everyone}}}
+zones: {field: {vars: {rain: {default: 0, seen_by: everyone}, plot: zones-plot}}}
+commands:
+  earn: {args: {n: number, words: text}, do: purse = n; hidden = n + 1; motto = words}
+  boast:
+    args: {words: text}
+    do:
+      - title = words; brave = true; foe = self; camp = point(1.5, -2); lunch = melon
+      - zone.rain += 0.25
+  pet: {do: summon(dummy)}
+"""
+
+
+def test_each_client_has_what_it_may_see_and_gets_only_changes():
+    table = Table(SEEN)
+    ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
+    public = {"title": "Novice", "brave": False, "foe": None, "camp": None, "lunch": None}
+    assert bo.replica.entities[ada.id].vars == public
+    assert ada.vars == {"purse": 444555.666, "motto": "owners-motto", **public}
+    bo.records.clear()
+    ada.command("boast", words="Héros")
+    table.run(2)
+    told = {"title": "Héros", "brave": True, "foe": ada.id, "camp": [1.5, -2], "lunch": "melon"}
+    assert bo.replica.entities[ada.id].vars == told
+    assert bo.replica.zone_vars == {"rain": 0.25}
+    assert sorted(record[0] for record in bo.records) == [0, ada.id]
+    assert bo.checksums >= 2
+
+
+def test_an_owner_only_variable_never_reaches_another_clients_bytes():
+    table = Table(SEEN)
+    ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
+    ada.command("earn", n=777888.999, words="adas-secret")
+    ada.command("pet")
+    for x in (90, 12):  # out of view, and in again
+        bo.put(x, 10)
+        table.run(1)
+    table.host.resync(bo.client, 0)
+    table.reload(SEEN)
+    assert (ada.mob("dummy").vars, bo.mob("dummy").vars) == (
+        {"mood": "pets-mood", "size": 2},
+        {"size": 2},
+    )
+    ada.leave()
+    late = table.join("late", 10, 10)  # in the row that ada had
+    table.run(1)
+    for secret in (struct.pack(">d", 777888.999), b"adas-secret", b"pets-mood"):
+        assert (secret in ada.bytes, secret in bo.bytes, secret in late.bytes) == (
+            True,
+            False,
+            False,
+        )
+    for secret in (struct.pack(">d", 111222.333), struct.pack(">d", 777889.999), b"zones-plot"):
+        assert secret not in ada.bytes + bo.bytes
+
+
+def test_a_checksum_tells_nothing_of_anothers_secret():
+    def bytes_to_bo(n):
+        table = Table(SEEN)
+        ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
+        ada.command("earn", n=n, words=str(n))
+        table.run(2)
+        return bo.bytes
+
+    assert bytes_to_bo(1) == bytes_to_bo(123456.5)
+
+
+def test_a_replica_that_has_a_variable_wrong_fails_its_checksum():
+    table = Table(SEEN)
+    table.join("ada", 10, 10).vars["purse"] += 0.002
+    with pytest.raises(AssertionError):
+        table.run(1)
+
+
+def test_texts_stay_right_while_old_ones_are_dropped(monkeypatch):
+    monkeypatch.setattr(spelling, "MIN_BYTES", 64)
+    table = Table(SEEN)
+    ada = table.join("ada", 10, 10)
+    for number in range(60):
+        ada.command("boast", words=f"{number} " * 20)
+        if number % 7 == 0:
+            table.host.resync(ada.client, 0)
+            table.run(0.05)
+        assert (ada.vars["title"], ada.vars["motto"]) == (f"{number} " * 20, "owners-motto")
+    assert len(table.host._views._speller.texts) < 2000
+
+
+def test_a_world_with_no_visible_variable_sends_no_list_of_them():
+    table = Table("player: {vars: {hidden: 1}}")
+    ada = table.join("ada", 10, 10)
+    ada.bytes = b""
+    table.run(0.05)
+    assert len(msgpack.unpackb(ada.bytes)) == 7
+
+
+def test_a_body_can_have_all_its_variables_seen_by_its_owner():
+    declared = ", ".join(f"v{n}: {{default: {n}, seen_by: owner}}" for n in range(64))
+    table = Table(f"player: {{vars: {{{declared}}}}}\ncommands: {{go: {{do: v63 = -1}}}}")
+    ada = table.join("ada", 10, 10)
+    ada.command("go")
+    table.run(1)
+    assert list(ada.vars.values()) == [*range(63), -1]
+
+
+def test_variables_are_in_the_state_hash_and_in_snapshots():
+    tables = Table(SEEN), Table(SEEN)
+    for table, words in zip(tables, "ab", strict=True):
+        table.join("ada", 10, 10).command("boast", words=words)
+    assert state_hash(tables[0].zone) != state_hash(tables[1].zone)
+    restored = restore_snapshot(tables[0].zone.blueprint, take_snapshot(tables[0].zone))
+    assert state_hash(restored) == state_hash(tables[0].zone)
+    assert restored.values.text(restored.tables.variables[3, restored.players[1].row]) == "a"
+
+
+MANA = """
+player:
+  stats: {max_mana: 20, spirit: 4}
+  vars: {mana: {default: 10, min: 0, max: max_mana, regen: spirit},
+         rage: {default: 3, min: 0, regen: -2}}
+effects: {drained: {duration: 1, adds: {max_mana: -15}}}
+"""
+
+
+def test_a_variable_keeps_within_its_bounds_and_regenerates():
+    simulation, _, hero = duel(more=MANA)
+    hero.do("mana = -5")
+    assert hero.vars["mana"] in (0, 4)
+    simulation.run(2)
+    assert (hero.vars["mana"] in (8, 12), hero.vars["rage"]) == (True, 0)
+    simulation.run(10)
+    assert hero.vars["mana"] == 20
+    hero.apply("drained")
+    assert hero.vars["mana"] == 5
+
+
+def test_an_actors_default_leaves_the_rest_of_a_declaration():
+    hero = simulate(more=MANA).add_player("hero", (5, 5), vars={"mana": 99})
+    assert hero.vars["mana"] == 20
+
+
+KEPT = """
+slots: [hand]
+items:
+  sabre: {slot: hand, properties: {edge: 1, maker: ""}, adds: {strength: edge, max_health: 50}}
+player:
+  stats: {strength: 10}
+  vars:
+    xp: 0
+    streak: {default: 0, saved: false}
+    title: ""
+    foe: nobody
+    camp: {type: place}
+    heirloom: {type: item}
+    visits: 0
+    finds: 0
+  rules:
+    - {event: left_game, do: visits += 1}
+    - {event: got_item, do: finds += 1}
+"""
+
+
+def test_a_player_comes_back_with_what_is_saved_and_no_more():
+    simulation, _, hero = duel(more=KEPT)
+    hero.do("exchange(create(sabre, 2), destroy(melon)); xp = 7; streak = 3; title = 'Sir'")
+    hero.do("equip(sabre); foe = grey; camp = point(3, 4); strength += 1; heirloom = newest(sabre)")
+    hero.do("worn(hand).edge = 5; worn(hand).maker = 'Bo'")
+    singles, before = hero.singles, dict(hero.vars)
+    hero.leave_game()
+    assert not hero.alive
+    hero.rejoin()
+    assert dict(hero.vars) == {**before, "streak": 0, "foe": None, "visits": 1}
+    assert (hero.singles, hero.items) == (singles, {"melon": 1, "sabre": 2})
+    assert (hero.stats["strength"], hero.health) == (16, 250)
+    assert simulation.value("hero.heirloom == hero.worn(hand) and hero.heirloom.edge == 5")
+
+
+def test_a_players_variables_outlast_death_and_a_mobs_stats_are_reset():
+    simulation, grey, hero = duel(more=KEPT + "mobs: {wolf: {stats: {strength: 1}}}")
+    hero.do("xp = 5; grey.strength = 9; hurt(999)")
+    grey.go_home()
+    simulation.expect("hero.alive", within=6)
+    assert (hero.vars["xp"], grey.stats["strength"]) == (5, 1)
+
+
+GUARD = """
+player: {vars: {reputation: 0}}
+mobs: {wolf: {faction: heroes, enemies: [], hostile_to: it.reputation < 0}}
+"""
+HUNTER = "rules: [{event: [enemy_spotted, attacked], do: attack(target)}]"
+
+
+def test_a_guard_hunts_one_thief_of_its_own_faction_until_he_is_pardoned():
+    simulation, grey, thief = duel(HUNTER, GUARD)
+    honest = simulation.add_player("honest", (11, 11))
+    assert thief.attack(grey) == "friendly"
+    thief.do("reputation = -1")
+    simulation.expect("hero.health < 200 and grey.nearest_enemy == hero", within=1)
+    assert (grey.enemies, thief.attack(grey), honest.attack(grey)) == ([thief], None, "friendly")
+    thief.do("reputation = 0")
+    simulation.expect("grey.idle and hero.idle and grey.target == nobody", within=0.3)
+    assert honest.health == 200
+
+
+def test_a_mob_spares_one_whom_it_is_peaceful_to_until_he_strikes():
+    simulation, grey, hero = duel(HUNTER, "mobs: {wolf: {peaceful_to: it.has(melon)}}")
+    simulation.expect("grey.target == nobody and not grey.any(enemies)", throughout=2)
+    hero.do("drop(melon, 2)")
+    simulation.expect("grey.target == hero", within=0.3)
+    hero.do("exchange(create(melon))")
+    simulation.expect("grey.target == nobody", within=0.3)
+    hero.attack(grey)
+    simulation.expect("grey.target == hero", within=0.2)
+    simulation.expect("grey.target == hero", throughout=2)
+
+
+def test_among_more_enemies_than_it_can_keep_a_mob_keeps_the_nearest():
+    more = "mobs: {wolf: {enemies: [], hostile_to: it.kind == dummy}}"
+    spawns = [{"mob": "dummy", "at": [20 - n / 10, 10]} for n in range(60)]
+    simulation, grey = alone(more=more, spawns=spawns)
+    simulation.run(0.5)
+    assert sorted(round(each.x, 1) for each in grey.enemies) == [n / 10 for n in range(141, 173)]

@@ -1,0 +1,125 @@
+"""Clients without sockets round a `Host`, in a world of a few lines of YAML."""
+
+import tempfile
+from itertools import count
+
+import msgpack
+
+from protocol.commands import read_request
+from protocol.replica import Replica
+from server.host import Host
+from server.step.blueprint import bake_world, check_world
+from server.step.population import settle
+from server.step.reloading.renumbering import carry_over
+from server.step.zone import RunningZone
+from tests.sandbox import write
+from world.legs import place
+
+
+def baked(more="", brain="", script=None):
+    with tempfile.TemporaryDirectory() as folder:
+        return bake_world(check_world(write(folder, brain, more, script)))
+
+
+class Table:
+    def __init__(self, more="", brain="", script=None, blueprint=None):
+        self.host = Host(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1))
+        self._characters = count(1, 2)
+
+    @property
+    def zone(self):
+        return self.host.zone
+
+    def join(self, name, x, y):
+        seat = Seat(self, next(self._characters), name)
+        self.host.tick()
+        seat.put(x, y)
+        self.host.tick()
+        return seat
+
+    def run(self, seconds):
+        for _ in range(round(seconds * 20)):
+            assert self.host.tick().script_faults == []
+
+    def reload(self, more="", brain=""):
+        zone, losses = carry_over(self.zone, baked(more, brain)[0])
+        self.host.replace_zone(zone)
+        self.host.tick()
+        return losses
+
+
+class Seat:
+    def __init__(self, table, character, name):
+        self.table, self.id, self.bytes = table, character, b""
+        self.events, self.affairs, self.records, self.checksums = [], {}, [], 0
+        self._sequences = count(1)
+        self.client = table.host.join(character, name, self._receive)
+
+    def _receive(self, data):
+        self.bytes += data
+        name, *rest = message = msgpack.unpackb(data)
+        if name == "welcome":
+            self.replica = Replica(rest[0])
+        elif name == "reloaded":
+            self.replica.learn_kinds(rest[0])
+        elif name in ("view", "delta"):
+            self.records += message[7] if len(message) > 7 else []
+            for event in self.replica.apply(message):
+                self._take(event)
+        else:
+            self.affairs[name] = rest[0]
+
+    def _take(self, event):
+        if event[0] == "checksum":
+            sums = [self.replica.checksum(), self.replica.variables_checksum()]
+            assert event[1:] == sums[: len(event) - 1]
+            self.checksums += 1
+        elif event[0] == "inventory":
+            self.inventory = event[1]
+        else:
+            self.events.append(event)
+
+    def send(self, command, /, **arguments):
+        sequence = next(self._sequences)
+        self.table.host.order(self.client, sequence, read_request(command, arguments))
+        return sequence
+
+    def answer(self, sequence):
+        answers = (each for each in self.events if each[0] in ("accepted", "refused"))
+        return next((each for each in answers if each[1] == sequence), None)
+
+    def do(self, command, /, **arguments):
+        """Takes one tick. Returns the reason for a refusal."""
+        sequence = self.send(command, **arguments)
+        self.table.run(0.05)
+        answer = self.answer(sequence)
+        return answer[2] if answer[0] == "refused" else None
+
+    def command(self, name, /, **arguments):
+        return self.do("command", name=name, arguments=arguments)
+
+    def heard(self, name):
+        return [event[1:] for event in self.events if event[0] == name]
+
+    def mob(self, kind):
+        return next(each for each in self.replica.entities.values() if each.kind == kind)
+
+    def put(self, x, y):
+        place(self.table.zone.tables, self.row, float(x), float(y))
+        settle(self.table.zone.tables)
+
+    def leave(self):
+        self.table.host.leave(self.client)
+
+    @property
+    def row(self):
+        return self.table.zone.players[self.id].row
+
+    @property
+    def at(self):
+        body = self.table.zone.tables.bodies[self.row]
+        return float(body.x), float(body.y)
+
+    @property
+    def vars(self):
+        return self.replica.entities[self.id].vars
