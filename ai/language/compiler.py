@@ -15,6 +15,7 @@ from ai.language.rules import Rules
 from ai.language.scope import Scope
 from ai.terms.dispatch import TERMS
 from world.catalog import NONE
+from world.cataloguing.kinds import STANCE
 from world.content.inheritance import ROOT, StateTree, WholeBrain
 from world.content.loading import World
 from world.content.roster import Entry
@@ -33,7 +34,8 @@ class Compiler:
     def brain_of(self, entry: Entry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
         spec, handlers = self.world.spec, self.lexicon.scripts.rules_for(entry, self.world.spec)
-        if has_stance(entry) or any(formulas_in(spec, entry)):
+        first = STANCE if has_stance(entry) else next(formulas_in(spec, entry), [None])[0]
+        if first and (entry.keys, first) not in self.listing.formulas:
             self._add_formulas(entry)
         if entry.brain is None and not handlers:
             return NONE
@@ -86,8 +88,7 @@ class Compiler:
         return scope
 
     def _add_formulas(self, entry: Entry) -> None:
-        is_done = any(keys == entry.keys for keys, _ in self.listing.formulas)
-        if not is_done and not self.world.findings.has_gap_in(entry.keys):
+        if not self.world.findings.has_gap_in(entry.keys):
             scope = self.scope_of(entry)
             scope.mentions = self.listing.mentions
             params = {

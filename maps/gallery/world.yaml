@@ -8,7 +8,7 @@
 #   ----   -----+-----   -----+-----   -----+-----   ----
 #    gatehouse  |    camp     |   hideout   |   market
 #    gate.yaml  |  camp.yaml  |bandits.yaml | market.yaml
-#               |  rats.yaml  |             |
+#               |  rats.yaml  |             | jeweller.yaml
 format: 1
 name: Gallery
 include:
@@ -22,7 +22,9 @@ include:
   - rats.yaml
   - bandits.yaml
   - market.yaml
-scripts: [market.py]
+  - jeweller.yaml
+scripts: [market.py, jeweller.py]
+slots: [finger]
 
 player:
   health: 300

@@ -58,6 +58,7 @@ mobs:
     sight: 12
     faction: wolves
     enemies: [villagers, deer]
+    peaceful_to: it.worn(back) == wolf_cloak
     abilities: [bite]
     items: {melon: 1}
     loot: {pelt: 0.5}

@@ -139,7 +139,7 @@ scenarios:
       - expect: poor.told("when you can pay") and poor.held(coin) == 1 and poor.held(melon) == 3
       - do: hurt(1000, frail)
       - {as: frail, do: choose("A melon")}
-      - expect: frail.refused(no_conversation) and frail.held(coin) == 10
+      - expect: frail.refused(no_conversation) and frail.held(coin) == 10 - 1    # the tithe
       - {as: busy, do: rejoin()}
       - expect: not busy.in_dialogue and busy.held(coin) == 10
       - expect: keeper.held(melon) == 20 and not keeper.has(coin)
@@ -188,6 +188,16 @@ scenarios:
       - {as: bo, do: interact(sage)}
       - expect: bo.told("sleep soundly") and not bo.can_choose("reward") and bo.level == 3
 
+  wolves leave the wearer of the cloak in peace:
+    map: *square
+    actors:
+      grey: {mob: wolf, at: [10, 10]}
+      hero: {player: true, at: [12, 10], wears: [wolf_cloak]}
+    steps:
+      - {expect: grey.state == roam and hero.speed == 5.5, throughout: 1}
+      - {as: hero, do: unequip(wolf_cloak)}
+      - {expect: grey.target == hero, within: 0.5}
+
   stew is cooked at the fire, and a cook who walks off keeps the ingredients:
     map: *square
     regions: {hearth: {circle: [10, 10, 3]}}
@@ -197,6 +207,7 @@ scenarios:
       - {as: cook, do: craft(stew)}
       - expect: cook.refused(no_fire)
       - do: teleport(cook, 10, 10)
+      - {expect: 'contains(cook.message_field(hint, words), "craft a stew here")', within: 0.1}
       - {as: cook, do: craft(stew)}
       - {wait: 1}
       - {as: cook, do: "move_to(11, 10)"}

@@ -36,6 +36,13 @@ player:
     - event: killed(wolf)
       when: hunt == "taken"
       do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
+    - event: got_item(venison)
+      do: send(self, hint, words="With a melon, that would make a stew.")
+    - event: entered(hearth)
+      when: has(venison)
+      do: send(self, hint, words="You can craft a stew here.")
+    - event: died
+      do: exchange(destroy(coin, held(coin) / 10))    # the healer's tithe
     - when: xp >= 100 * level
       do: level += 1; max_mana += 10; cue(level_up)
 
