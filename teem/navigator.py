@@ -1,6 +1,7 @@
 """Shortest routes on a map, outside any game."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -37,11 +38,26 @@ class Navigator:
         self.radius = radius
 
     @classmethod
-    def load(cls, file: str | PathLike[str], radius: float = 0) -> Self:
-        """Read a map in any format and bake its graph. A faulty map raises `ValueError`."""
+    def load(
+        cls,
+        file: str | PathLike[str],
+        radius: float = 0,
+        *,
+        scale: float = 1,
+        simplify: float = 0,
+        blocking: str | Sequence[str] = (),
+    ) -> Self:
+        """Read a map in any format and bake its graph. A faulty map raises `ValueError`.
+
+        The last three are as under `map:` in a world.
+        """
         if not 0 <= radius <= MAX_RADIUS:
             raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
-        return cls(bake_chart(load_map(Path(file)).ground, radius), radius)
+        names = [blocking] if isinstance(blocking, str) else list(blocking)
+        found = load_map(Path(file), scale=scale, simplify=simplify, blocking=names)
+        for each in found.warnings:
+            warnings.warn(str(each).replace("warning: ", ""), stacklevel=2)
+        return cls(bake_chart(found.ground, radius), radius)
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
         """The shortest route, or None. An end inside an obstacle raises `ValueError`."""

@@ -1,9 +1,11 @@
 """What is wrong with a designer's files, in words meant for the designer."""
 
 import difflib
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 Keys = tuple[str | int, ...]  # the way from the top of a document to one value
 
@@ -61,3 +63,13 @@ def read_file(file: Path) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise WorldError(Fault(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
     return data
+
+
+def read_json(file: Path) -> Any:
+    data = read_file(file)
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise WorldError(Fault(file, error.lineno, f"is not JSON: {error.msg}")) from None
+    except (ValueError, RecursionError) as error:
+        raise WorldError(Fault(file, None, f"is not JSON: {error}")) from None

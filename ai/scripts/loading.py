@@ -133,7 +133,7 @@ def _add(scripts: Scripts, world: World, file: Path, function: Any, mark: Mark) 
     while name in scripts.handling or name in scripts.actions:
         name += "_"
     keys: Keys = ("scripts", f"handler {name}")
-    world.sources.in_scripts[keys], scripts.handling[name] = (file, line), routine
+    world.sources.elsewhere[keys], scripts.handling[name] = (file, line, ""), routine
     rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
     scripts.handlers.append(Handler(mark.mobs, Written(rule, keys)))
     for mob in mark.mobs:

@@ -96,8 +96,11 @@ class Blueprint:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
         spec = self.spec.model_dump_json(exclude={"scenarios"})
         content = spec, [entry.keys for entry in self.roster], self.compiler.lexicon.scripts.source
+        drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
         engine = list(ACTIONS), list(EVENTS), ThinkingZone.layout()
-        return hashlib.sha256(repr((content, engine, self.map.ground.wkb)).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((content, drawn, engine, self.map.ground.wkb)).encode()
+        ).hexdigest()
 
 
 def check_world(folder: Path, strict: bool = True) -> Compiler:

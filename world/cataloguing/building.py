@@ -35,7 +35,7 @@ def build_catalog(
         spawns=table_of(catalog.Spawn, spawn_rows(stage, kind_at, spec.tick_rate)),
         waypoints=point_table([route.value for route in stage.routes.values()]),
         regions=table_of(catalog.Region, region_rows(stage.regions)),
-        corners=point_table([shape.polygon or [] for shape in stage.regions.values()]),
+        corners=point_table([shape.corners for shape in stage.regions.values()]),
     )
 
 

@@ -43,9 +43,9 @@ def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:
             "y": y,
             "radius": radius,
             "first_corner": corners,
-            "corner_count": len(region.polygon or ()),
+            "corner_count": len(region.corners),
         }
-        corners += len(region.polygon or ())
+        corners += len(region.corners)
 
 
 def point_table(lines: list[list[tuple[float, float]]]) -> Table[catalog.Waypoint]:

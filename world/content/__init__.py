@@ -9,6 +9,7 @@
     arguments    whether a value fits a command's argument
     inheritance  `extends`
     roster       every kind of entity
+    drawn        what is drawn on a zone's map
     stages       what one zone is run from
     loading      all of that in turn
 

@@ -1,6 +1,7 @@
 """The faults found so far in one world."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from world.content.sources import Sources
 from world.faults import Fault, Keys, WorldError, unknown
@@ -28,7 +29,8 @@ class Findings:
 
     def warn(self, keys: Keys, message: str) -> None:
         if not self.is_gap(keys) and len(self.warnings) < MAX_FAULTS:
-            self.warnings.append(self.sources.fault(keys, f"warning: {message}"))
+            fault = self.sources.fault(keys, message)
+            self.warnings.append(replace(fault, message=f"warning: {fault.message}"))
 
     def leave_out(self, keys: Keys) -> None:
         self._gaps.append(tuple(map(str, keys)))

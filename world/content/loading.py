@@ -6,6 +6,7 @@ from pathlib import Path
 
 from world.content.creatures import Mob
 from world.content.declarations import check_declarations, check_kinds
+from world.content.drawn import drawn_settings
 from world.content.findings import Findings
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
@@ -97,7 +98,8 @@ def _stage_for(scenario: Scenario, keys: Keys, zone: Stage | None, findings: Fin
 
 def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
     zone, keys, first = spec.zones[name], ("zones", name), next(iter(spec.zones))
-    settings: list[Written[Setting]] = [Written(zone, keys)]
+    zone_map = _map(zone.map, keys, findings)
+    settings = [Written[Setting](zone, keys), *drawn_settings(name, zone_map, spec, findings)]
     for title, scene in spec.scenes.items():
         if (scene.zone if scene.zone in spec.zones else first) == name:
             settings.append(Written(scene, ("scenes", title)))
@@ -106,7 +108,7 @@ def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
                     ("scenes", title, "zone"), unknown("zone", str(scene.zone), spec.zones)
                 )
                 findings.leave_out(("scenes", title))
-    return Stage(name, zone, _map(zone.map, keys, findings), settings)
+    return Stage(name, zone, zone_map, settings)
 
 
 def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:
@@ -120,7 +122,9 @@ def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Fi
 
 def _map(spec: MapSpec, owner: Keys, findings: Findings) -> Map:
     try:
-        return map_from_spec(spec, findings.sources.file_of(owner))
+        found = map_from_spec(spec, findings.sources.file_of(owner))
+        findings.warnings += [each for each in found.warnings if each not in findings.warnings]
+        return found
     except WorldError as error:
         findings.faults += error.faults
         findings.leave_out((*owner, "map"))

@@ -20,7 +20,8 @@ class Sources:
     def __init__(self, main_file: Path) -> None:
         self.data: dict[str, Any] = {}
         self.faults: list[Fault] = []  # of names and keys that stand twice
-        self.in_scripts: dict[Keys, tuple[Path, int]] = {}  # the file and line behind these keys
+        # For what stands in a script or on a map: its file, its line, and a message's opening.
+        self.elsewhere: dict[Keys, tuple[Path, int | None, str]] = {}
         self._main = Document(main_file)
         self._origins: dict[Keys, Document] = {}
         self._read: set[Path] = set()
@@ -38,8 +39,9 @@ class Sources:
         return set(self._read)
 
     def fault(self, keys: Keys, message: str) -> Fault:
-        if keys[:2] in self.in_scripts:
-            return Fault(*self.in_scripts[keys[:2]], message)
+        if keys[:2] in self.elsewhere:
+            file, line, opening = self.elsewhere[keys[:2]]
+            return Fault(file, line, opening + message)
         return self._origin(keys).fault(keys, message)
 
     def file_of(self, keys: Keys) -> Path:

@@ -68,7 +68,7 @@ class Setting(Model):
     routes: dict[Name, Annotated[list[Point], Field(min_length=1, max_length=10_000)]] = {}
     """Named lists of `[x, y]`, for `patrol()`."""
     regions: Annotated[dict[Name, Shape], Field(max_length=MAX_REGIONS)] = {}
-    """Named areas, each a `rect`, `circle` or `polygon` as in a map."""
+    """Named areas, each a shape as in a map."""
     spawns: list[Spawn] = []
     """The mobs and items that it starts with."""
     triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}

@@ -1,5 +1,11 @@
 """Maps in each format, read into one shape: the walkable ground, as shapely polygons.
 
+    loading      choosing the reader; scale and limits
+    shapes, geojson, movingai, masks, tiled    the formats
+    reading      what each of those gives
+    cells        from a grid to polygons
+    simplifying  fewer corners
+
 Growing obstacles and finding routes belong to `ai.navigation`.
 """
 

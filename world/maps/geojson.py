@@ -1,6 +1,5 @@
 """GeoJSON in map units. Walkable polygons are the ground, or else the bbox is; others block."""
 
-import json
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +9,15 @@ from shapely.errors import ShapelyError
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Fault, WorldError, read_file
+from world.faults import Fault, WorldError
+from world.maps.reading import Reading
 from world.maps.shapes import why_invalid
 from world.schema import MAX_COORDINATE
 
 _MALFORMED = (ShapelyError, AttributeError, LookupError, TypeError, ValueError, OverflowError)
 
 
-def read_geojson(file: Path) -> tuple[BaseGeometry, BaseGeometry]:
-    """The map's outline, and its walkable ground."""
-    data = read_file(file)
-    try:
-        document = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise WorldError(Fault(file, error.lineno, f"is not JSON: {error.msg}")) from None
-    except (ValueError, RecursionError) as error:
-        raise WorldError(Fault(file, None, f"is not JSON: {error}")) from None
+def read_geojson(file: Path, document: Any) -> Reading:
     if not isinstance(document, dict) or not isinstance(document.get("features", []), list):
         raise WorldError(Fault(file, None, "should be a GeoJSON FeatureCollection"))
 
@@ -37,7 +29,7 @@ def read_geojson(file: Path) -> tuple[BaseGeometry, BaseGeometry]:
         except _MALFORMED as error:
             raise WorldError(Fault(file, None, f"feature {number}: {_explain(error)}")) from None
     ground = shapely.union_all(walkable) if walkable else _bounding_box(document, file)
-    return ground.envelope, ground.difference(shapely.union_all(blocking))
+    return Reading(ground.envelope, ground.difference(shapely.union_all(blocking)))
 
 
 def _is_walkable(feature: Any) -> bool:

@@ -1,25 +1,22 @@
-"""Moving AI grids (`.map`). Cell (x, y) is the square from (x, y) to (x + 1, y + 1)."""
+"""Moving AI grids (`.map`)."""
 
 import re
 from pathlib import Path
 
+import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from world.faults import Fault, WorldError, read_file
-
-MAX_SIDE = 4096
-MAX_RUNS = 100_000  # unbroken stretches of free cells, over all rows
+from world.maps.cells import MAX_SIDE, area_of_cells
+from world.maps.reading import Reading
 
 _HEADER = re.compile(
     r"\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map[ \t]*\n\s*", re.IGNORECASE
 )
-_FREE = re.compile(r"[.GS]+")
 _UNKNOWN = re.compile(r"[^.GS@OTW]")
 
 
-def read_grid(file: Path) -> tuple[BaseGeometry, BaseGeometry]:
-    """The map's outline, and its walkable ground."""
+def read_grid(file: Path) -> Reading:
     try:
         text = "\n".join(read_file(file).decode("utf-8-sig").splitlines())
     except UnicodeDecodeError:
@@ -40,11 +37,9 @@ def read_grid(file: Path) -> tuple[BaseGeometry, BaseGeometry]:
             raise WorldError(Fault(file, line, f"this row has {len(row)} cells, not {width}"))
     if len(rows) != height:
         raise WorldError(Fault(file, 2, f"the height is {height}, but {len(rows)} rows follow"))
-    if sum(len(_FREE.findall(row)) for row in rows) > MAX_RUNS:
-        raise WorldError(Fault(file, None, f"has more than {MAX_RUNS:,} stretches of free cells"))
-    runs = [
-        shapely.box(run.start(), y, run.end(), y + 1)
-        for y, row in enumerate(rows)
-        for run in _FREE.finditer(row)
-    ]
-    return shapely.box(0, 0, width, height), shapely.union_all(runs).simplify(0)
+    letters = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width)
+    try:
+        ground = area_of_cells(np.isin(letters, list(b".GS")))
+    except ValueError as error:
+        raise WorldError(Fault(file, None, str(error))) from None
+    return Reading(shapely.box(0, 0, width, height), ground)

@@ -1,4 +1,4 @@
-"""Maps written in YAML: a size, and obstacles that are rectangles, circles or polygons."""
+"""Maps written in YAML: a size, and obstacles that are rectangles, circles, ellipses or polygons."""
 
 import math
 from typing import Annotated, Any, Self
@@ -7,7 +7,18 @@ import shapely
 from pydantic import Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
-from world.schema import MAX_COORDINATE, Coordinate, Length, Model, Point, numbers
+from world.schema import (
+    MAX_COORDINATE,
+    Coordinate,
+    Distance,
+    Length,
+    Model,
+    Name,
+    Number,
+    OneOrMore,
+    Point,
+    numbers,
+)
 
 CIRCLE_SIDES = 16  # the polygon encloses the circle, and strays from it by 2% of the radius
 MAX_OBSTACLES = 50_000
@@ -16,6 +27,20 @@ Rect = Annotated[
     tuple[Coordinate, Coordinate, Length, Length], numbers("x", "y", "width", "height")
 ]
 Circle = Annotated[tuple[Coordinate, Coordinate, Length], numbers("x", "y", "radius")]
+Ellipse = Annotated[
+    tuple[Coordinate, Coordinate, Length, Length], numbers("x", "y", "x radius", "y radius")
+]
+
+
+def ellipse_round(x: float, y: float, across: float, down: float) -> shapely.Polygon:
+    """The polygon that encloses the ellipse with that centre and those radii."""
+    across, down = (each / math.cos(math.pi / CIRCLE_SIDES) for each in (across, down))
+    angles = [(side + 0.5) * math.tau / CIRCLE_SIDES for side in range(CIRCLE_SIDES)]
+    return shapely.Polygon([(x + across * math.cos(a), y + down * math.sin(a)) for a in angles])
+
+
+def ellipse_within(left: float, top: float, width: float, height: float) -> shapely.Polygon:
+    return ellipse_round(left + width / 2, top + height / 2, width / 2, height / 2)
 
 
 def why_invalid(polygon: BaseGeometry) -> str | None:
@@ -34,6 +59,8 @@ class Shape(Model):
     """`[x, y, width, height]`."""
     circle: Circle | None = None
     """`[x, y, radius]`. As an obstacle, it becomes the 16-sided polygon round it."""
+    ellipse: Ellipse | None = None
+    """`[x, y, x radius, y radius]`. It becomes the 16-sided polygon round it."""
     polygon: Annotated[list[Point], Field(min_length=3)] | None = None
     """A list of `[x, y]`, either way round, but not crossing itself."""
 
@@ -47,20 +74,28 @@ class Shape(Model):
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
         if len(self.model_fields_set) != 1:
-            raise ValueError("each is one of rect, circle or polygon; start each with a dash")
+            raise ValueError(
+                "each is one of rect, circle, ellipse or polygon; start each with a dash"
+            )
         return self
+
+    @property
+    def corners(self) -> list[tuple[float, float]]:
+        """Of one that is neither a rectangle nor a circle."""
+        return (
+            [(x, y) for x, y in self.shape().exterior.coords[:-1]]
+            if self.ellipse
+            else self.polygon or []
+        )
 
     def shape(self) -> shapely.Polygon:
         if self.rect:
             x, y, width, height = self.rect
             return shapely.box(x, y, x + width, y + height)
         if self.circle:
-            x, y, radius = self.circle
-            reach = radius / math.cos(math.pi / CIRCLE_SIDES)
-            angles = [(side + 0.5) * math.tau / CIRCLE_SIDES for side in range(CIRCLE_SIDES)]
-            return shapely.Polygon(
-                [(x + reach * math.cos(a), y + reach * math.sin(a)) for a in angles]
-            )
+            return ellipse_round(*self.circle, self.circle[2])
+        if self.ellipse:
+            return ellipse_round(*self.ellipse)
         return shapely.Polygon(self.polygon)
 
 
@@ -75,6 +110,12 @@ class MapSpec(Model):
     """`[width, height]`."""
     obstacles: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """They block movement, sight and attacks."""
+    scale: Annotated[Number, Field(ge=0.001, le=1000)] = 1
+    """Map units to each tile, pixel or unit of this map. The rest of the world is not scaled."""
+    simplify: Distance = 0
+    """Obstacles may grow by this many map units, so as to have fewer corners."""
+    blocking: Annotated[OneOrMore[Name], Field(max_length=64)] = []
+    """For Tiled: the layers, classes or properties that block, in place of the usual names."""
 
     @model_validator(mode="before")
     @classmethod

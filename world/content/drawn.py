@@ -1,0 +1,89 @@
+"""The spawns, routes, regions and entry that are drawn on a zone's map, as settings of the zone."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from world.content.findings import Findings
+from world.content.inheritance import Written
+from world.content.models import WorldSpec
+from world.content.zones import MAX_MOBS, Setting
+from world.faults import Keys, WorldError, unknown
+from world.maps import Map
+from world.maps.reading import Mark
+from world.validation import validate
+
+_SPAWN_KEYS = "count", "spread", "respawn", "route"
+
+
+def drawn_settings(
+    zone: str, zone_map: Map, spec: WorldSpec, findings: Findings
+) -> Iterator[Written[Setting]]:
+    """One for each mark, so that a fault can name the object."""
+    sources, strangers, total = findings.sources, set[str](), 0
+    for number, mark in enumerate(zone_map.marks):
+        keys: Keys = ("drawn", f"{zone} {number}")
+        sources.elsewhere[keys] = zone_map.file, None, f"{mark.label}: "
+        kind = _kind_spawned(mark, spec)
+        if mark.sort == "spawn" and not _is_known(kind, spec):
+            ((key, name),) = kind.items()
+            if name not in strangers:  # a map drawn for another game still gives its ground
+                known = spec.items if key == "item" else spec.mobs
+                findings.warn(keys, f"its spawns are left out: {unknown(key, name, known)}")
+            strangers.add(name)
+            continue
+        try:
+            data = _as_written(mark, kind, zone_map.ground)
+            setting = validate(Setting, data, lambda at, text: sources.fault(keys, text))  # noqa: B023
+        except WorldError as error:
+            findings.faults += error.faults
+        except ValueError as error:
+            findings.add(keys, str(error))
+        else:
+            if total <= MAX_MOBS < (total := total + sum(each.count for each in setting.spawns)):
+                findings.add(keys, f"a world has at most {MAX_MOBS:,} mobs")
+            if not (setting.entry and spec.zones[zone].entry):
+                yield Written(setting, keys)
+
+
+def _kind_spawned(mark: Mark, spec: WorldSpec) -> dict[str, str]:
+    for key in ("mob", "item"):
+        if mark.properties.get(key):
+            return {key: str(mark.properties[key])}
+    is_item = mark.name in spec.items and mark.name not in spec.mobs
+    return {"item" if is_item else "mob": mark.name}
+
+
+def _is_known(kind: dict[str, str], spec: WorldSpec) -> bool:
+    return kind.get("mob") in spec.mobs or kind.get("item") in spec.items
+
+
+def _as_written(mark: Mark, kind: dict[str, str], ground: BaseGeometry) -> dict[str, Any]:
+    """As it would stand in YAML. Raises `ValueError`."""
+    shape = mark.shape
+    if mark.sort in ("spawn", "entry"):
+        at, spread = _place_in(shape, ground)
+        given = {key: mark.properties[key] for key in _SPAWN_KEYS if key in mark.properties}
+        spawn = {**kind, "at": at, "spread": spread, **given}
+        return {"entry": at} if mark.sort == "entry" else {"spawns": [spawn]}
+    if not mark.name:
+        raise ValueError(f"a {mark.sort} needs a name")
+    if mark.sort == "route" and isinstance(shape, shapely.LineString):
+        return {"routes": {mark.name: shapely.get_coordinates(shape).tolist()}}
+    if mark.sort == "region" and isinstance(shape, shapely.Polygon):
+        return {"regions": {mark.name: {"polygon": shapely.get_coordinates(shape)[:-1].tolist()}}}
+    forms = "a polyline or a polygon" if mark.sort == "route" else "a shape with an area"
+    raise ValueError(f"a {mark.sort} is {forms}, which does not cross itself")
+
+
+def _place_in(shape: BaseGeometry, ground: BaseGeometry) -> tuple[list[float], float]:
+    """Of an area: its open ground nearest to its middle, and how far that is from its edge."""
+    if not shape.area:
+        return shapely.get_coordinates(shape)[0].tolist(), 0
+    open_ground = shape.intersection(ground)
+    if not open_ground.area:
+        raise ValueError("all of it is inside obstacles, or off the map")
+    middle = shapely.shortest_line(open_ground, shape.centroid).coords[0]
+    return list(middle), shape.boundary.distance(shapely.Point(middle))

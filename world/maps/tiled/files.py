@@ -1,0 +1,63 @@
+"""A map, a tileset or a template, in either form, as the data of Tiled's JSON form."""
+
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from xml.parsers import expat
+
+from world.faults import Fault, WorldError, read_file, read_json
+
+Data = dict[str, Any]
+
+_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
+_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
+
+
+def read_tiled_file(file: Path) -> Any:
+    if file.suffix.lower() not in (".tmx", ".tsx", ".tx", ".xml"):
+        return read_json(file)
+    try:
+        return _as_data(ElementTree.fromstring(read_file(file)))
+    except ElementTree.ParseError as error:
+        problem = f"is not XML: {expat.ErrorString(error.code)}"
+        raise WorldError(Fault(file, error.position[0], problem)) from None
+    except (RecursionError, LookupError) as error:  # too deep, or in an unknown encoding
+        raise WorldError(Fault(file, None, f"cannot be read as XML: {error}")) from None
+
+
+def _as_data(element: Element) -> Data:
+    data: Data = dict(element.attrib)
+    for child in element:
+        tag = child.tag
+        if tag in _LAYERS and element.tag != "tile":
+            data.setdefault("layers", []).append(_as_data(child) | {"type": _LAYERS[tag]})
+        elif tag in _LISTS and element.tag != "template":
+            data.setdefault(_LISTS[tag], []).append(_as_data(child))
+        else:
+            data |= _part(child)
+    return data
+
+
+def _part(element: Element) -> Data:
+    """The keys that an element adds to its parent's."""
+    match element.tag:
+        case "properties":
+            return {"properties": [{"value": each.text, **each.attrib} for each in element]}
+        case "polygon" | "polyline":
+            pairs = (each.partition(",") for each in element.get("points", "").split())
+            return {element.tag: [{"x": x, "y": y} for x, _, y in pairs]}
+        case "ellipse" | "capsule" | "point":
+            return {element.tag: True}
+        case "image":
+            return {"imagewidth": element.get("width"), "imageheight": element.get("height")}
+        case "data":
+            encoding = element.get("encoding")
+            chunks = [c.attrib | {"data": _cells(c, encoding)} for c in element.findall("chunk")]
+            cells = {"chunks": chunks} if chunks else {"data": _cells(element, encoding)}
+            return {**element.attrib, **cells}
+    return {element.tag: _as_data(element)}
+
+
+def _cells(element: Element, encoding: str | None) -> Any:
+    return (element.text or "") if encoding else [each.get("gid", 0) for each in element]

@@ -1,0 +1,131 @@
+"""The parts of Tiled's format that Teem reads. The rest is ignored."""
+
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+
+from world.faults import Fault, WorldError
+from world.maps.cells import MAX_SIDE
+
+MAX_PIXELS = 1e8
+
+Pixels = Annotated[float, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)]
+Size = Annotated[float, Field(ge=0, le=MAX_PIXELS)]
+Side = Annotated[int, Field(ge=0, le=MAX_SIDE)]
+Gid = Annotated[int, Field(ge=0, lt=2**32)]  # a tile's number in the map, and four flags
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False, frozen=True, defer_build=True)
+
+
+class Point(Part):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
+class Property(Part):
+    name: str
+    value: Any = None
+
+
+class Labelled(Part):
+    name: str = ""
+    sort: str = Field(default="", validation_alias=AliasChoices("class", "type"))
+    properties: list[Property] = []
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Of its properties, by their names in lower case."""
+        return {each.name.strip().casefold(): each.value for each in self.properties}
+
+
+class Object(Labelled, Point):
+    id: int = 0
+    width: Size = 0
+    height: Size = 0
+    rotation: float = 0  # degrees, clockwise about x, y
+    gid: Gid = 0
+    template: str | None = None
+    ellipse: bool = False
+    capsule: bool = False
+    polygon: list[Point] | None = None
+    polyline: list[Point] | None = None
+    text: Any = None
+
+    def __str__(self) -> str:
+        return f"object {self.id}" + (f" ({self.name!r})" if self.name else "")
+
+
+class Chunk(Part):
+    x: Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)] = 0  # in tiles
+    y: Annotated[int, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)] = 0
+    width: Side
+    height: Side
+    data: str | list[Gid]
+
+
+class Layer(Labelled):
+    sort: str = Field(default="", validation_alias="class")  # its `type` is what sort of layer
+    offsetx: Pixels = 0
+    offsety: Pixels = 0
+    width: int = 0
+    height: int = 0
+    data: str | list[Gid] | None = None
+    encoding: str = "csv"
+    compression: str = ""
+    chunks: list[Chunk] = []
+    objects: list[Object] = []
+    layers: list["Layer"] = []
+
+
+class Tile(Labelled):
+    id: int
+    objectgroup: Layer | None = None  # its collision shapes
+    imagewidth: Size | None = None  # these four in a collection of images
+    imageheight: Size | None = None
+    width: Size | None = None
+    height: Size | None = None
+
+
+class Tileset(Part):
+    firstgid: Gid = 1
+    source: str | None = None
+    tilewidth: Size = 0
+    tileheight: Size = 0
+    tileoffset: Point = Field(default_factory=Point)
+    objectalignment: str = "unspecified"
+    tilerendersize: str = "tile"
+    fillmode: str = "stretch"
+    tiles: list[Tile] = []
+
+
+class Template(Part):
+    object: Object
+    tileset: Tileset | None = None
+
+
+class TiledMap(Part):
+    orientation: str
+    width: int
+    height: int
+    tilewidth: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
+    tileheight: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
+    infinite: bool = False
+    tilesets: list[Tileset] = []
+    layers: list[Layer] = []
+
+
+Checked = TypeVar("Checked", bound=Part)
+
+
+def checked(model: type[Checked], data: Any, file: Path) -> Checked:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(str(key) for key in problem["loc"][:12]) or "the file"
+        what = model.__name__.removeprefix("Tiled").lower()
+        message = f"is not a {what} as Tiled saves one: {where}: {problem['msg'].lower()}"
+        raise WorldError(Fault(file, None, message)) from None
