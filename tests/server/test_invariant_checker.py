@@ -2,12 +2,16 @@
 
 import pytest
 
+from protocol.commands import read_request
 from tests.arena import Actor, Arena
-from tests.invariants import Client, Violation
-from tests.melee import RATE, Game
+from tests.invariants.dealings import check_dealings
+from tests.invariants.moments import Violation
+from tests.invariants.views import Client
+from tests.melee import RATE, Game, melee
 from world.catalog import NEVER
 from world.journal import What
 from world.lists import PLAYERS
+from world.values import id_of
 
 
 def actors(game, name):
@@ -110,9 +114,210 @@ def lose_a_timer(game, tables):
     tables.memories[actors(game, "hare")[0].row].timer_count = 0
 
 
+def order(game, client, command, **arguments):
+    game.given.append([command])
+    game.host.order(client.link, len(game.given) - 1, read_request(command, arguments))
+    assert game.tick().answers[0].refusal is None
+
+
+def adas(game, item):
+    """The index of her newest."""
+    now = game.checker.now
+    return max(n for n, one in now.singles.items() if (one.holder, one.item) == (now.rows[1], item))
+
+
+def slot_of(game, name):
+    return list(game.checker.now.roster[0].variables).index(name), game.checker.now.rows[1]
+
+
+def put(game, actor, x, y):
+    """As if it had been there at the last tick."""
+    actor.put(x, y)
+    game.checker.now.points[actor.row] = x, y
+
+
+def open_a_trade(game):
+    ada, bo = game.clients[0], Client(game.host, 3, "bo")
+    game.clients.append(bo)
+    game.tick()
+    for player in actors(game, "player"):
+        put(game, player, 20, 26)
+    order(game, ada, "trade", target=3, item="coin", count=2)
+    order(game, bo, "trade", target=1, item="sabre")
+    return [game.checker.now.rows[id] for id in (1, 3)]
+
+
+def open_a_conversation(game):
+    pedlar = actors(game, "pedlar")[0]
+    for each in (pedlar, actors(game, "player")[0]):
+        put(game, each, 20, 26)
+    order(game, game.clients[0], "interact", target=pedlar.id)
+    assert game.clients[0].dialogue
+
+
+def steer_in_the_open(game, tables):
+    put(game, actors(game, "player")[0], 20, 26)
+    order(game, game.clients[0], "steer", dx=1, dy=0)
+    return tables.bodies[game.checker.now.rows[1]]
+
+
+def steer_too_fast(game, tables):
+    body = steer_in_the_open(game, tables)
+    body.end = body.start + (body.end - body.start) / 1.1
+
+
+def steer_backwards(game, tables):
+    body = steer_in_the_open(game, tables)
+    body.from_x, body.to_x, body.start = body.x, body.x - 1, game.host.zone.tick
+
+
+def steer_askew(game, tables):
+    body = steer_in_the_open(game, tables)
+    body.to_x, body.to_y = body.to_x - 0.5, body.to_y + 0.3
+
+
+def steer_into_a_wall(game, tables):
+    steer_in_the_open(game, tables).to_y = 31
+
+
+def give_two_singles_one_id(game, tables):
+    tables.singles[adas(game, "sabre")].serial = tables.singles[adas(game, "boots")].serial
+
+
+def give_a_single_two_holders(game, tables):
+    tables.ties[actors(game, "dummy")[0].row].newest_single = adas(game, "sabre") + 1
+
+
+def drop_a_single_from_its_chain(game, tables):
+    ties = tables.ties[game.checker.now.rows[1]]
+    ties.newest_single = tables.singles[ties.newest_single - 1].older
+
+
+def leave_a_single_with_no_holder(game, tables):
+    single = tables.singles[tables.clock.singles_used]
+    single.serial, single.name = 9999, id_of("boots")
+    tables.clock.singles_used += 1
+    tables.clock.singles_held += 1
+
+
+def wear_a_single_in_the_wrong_slot(game, tables):
+    tables.singles[adas(game, "boots")].worn_in = id_of("neck")
+
+
+def wear_two_in_one_slot(game, tables):
+    order(game, game.clients[0], "command", name="forge", arguments={"recipe": "sabre"})
+    for _ in range(RATE // 2):
+        game.tick()
+    tables.singles[adas(game, "sabre")].worn_in = id_of("hand")
+
+
+def use_an_id_again(game, tables):
+    game.checker.now.singles_made = tables.singles[adas(game, "boots")].serial = 9999
+
+
+def alter_a_property_for_no_cause(game, tables):
+    tables.properties[1, adas(game, "token")] = 1
+
+
+def lose_a_property_in_a_reload(game, tables):
+    alter_a_property_for_no_cause(game, tables)
+    game.reload(melee())
+
+
+def lose_a_variable_in_a_reload(game, tables):
+    tables.variables[slot_of(game, "deaths")] = 7
+    game.reload(melee())
+
+
+def miscount_a_stat(game, tables):
+    tables.variables[slot_of(game, "strength")] += 1
+
+
+def leave_a_stat_stale(game, tables):
+    tables.singles[adas(game, "boots")].worn_in = id_of("feet")
+
+
+def miscount_power(game, tables):
+    tables.fighters[actors(game, "dummy")[0].row].power = 2
+
+
+def overfill_a_variable(game, tables):
+    tables.variables[slot_of(game, "mana")] = 31
+
+
+def overdraw_a_variable(game, tables):
+    tables.variables[slot_of(game, "infamy")] = -1
+
+
+def offer_what_is_not_held_as_a_stack(game, tables):
+    row, _ = open_a_trade(game)
+    tables.offers[0, row].name = id_of("token")
+
+
+def change_an_offer_unannounced(game, tables):
+    row, _ = open_a_trade(game)
+    tables.offers[0, row].count = 1
+
+
+def agree_without_swapping(game, tables):
+    for row in open_a_trade(game):
+        tables.trades[row].confirmed = True
+
+
+def talk_from_afar(game, tables):
+    open_a_conversation(game)
+    now = game.checker.now
+    now.points[now.rows[1]] = 2, 2
+    check_dealings(now, now, game.checker.checked)  # a tick would end the conversation
+
+
+def misinform_a_client_of_a_variable(game, tables):
+    game.clients[0].replica.entities[1].vars["title"] = "Queen"
+
+
+def misinform_a_client_of_the_zone(game, tables):
+    del game.clients[0].replica.zone_vars["crier"]
+
+
+def tell_a_client_a_secret(game, tables):
+    game.clients[0].replica.entities[1].vars["secret"] = "unsaid"
+
+
+def tell_a_client_anothers_mana(game, tables):
+    open_a_trade(game)
+    game.clients[0].replica.entities[3].vars["mana"] = 30
+
+
+def spoil_a_clients_second_checksum(game, tables):
+    game.clients[0].replica.variables_checksum = lambda: -1
+
+
+def misinform_a_client_of_its_singles(game, tables):
+    game.clients[0].singles[-1]["slot"] = None
+
+
+def misinform_a_client_of_its_dialogue(game, tables):
+    open_a_conversation(game)
+    game.clients[0].dialogue["choices"].pop()
+
+
+def misinform_a_client_of_its_trade(game, tables):
+    open_a_trade(game)
+    game.clients[0].trade["theirs"]["singles"][0]["properties"]["edge"] = 99
+
+
 FAULTS = {
     "fights": [evade_for_ever, strand_a_mob],
-    "walls": [stand_in_a_wall, leap_a_wall, see_through_a_wall, strike_through_a_wall],
+    "walls": [
+        stand_in_a_wall,
+        leap_a_wall,
+        see_through_a_wall,
+        strike_through_a_wall,
+        steer_too_fast,
+        steer_backwards,
+        steer_askew,
+        steer_into_a_wall,
+    ],
     "bodies": [
         fill_a_berth_twice,
         free_a_taken_row,
@@ -126,8 +331,43 @@ FAULTS = {
         hide_an_entity_from_a_client,
         misinform_a_client_of_its_items,
         misinform_a_client_of_its_party,
+        misinform_a_client_of_a_variable,
+        misinform_a_client_of_the_zone,
+        tell_a_client_a_secret,
+        tell_a_client_anothers_mana,
+        spoil_a_clients_second_checksum,
+        misinform_a_client_of_its_singles,
+        misinform_a_client_of_its_dialogue,
+        misinform_a_client_of_its_trade,
     ],
-    "items": [copy_an_item, make_an_item_for_no_cause, lose_an_item_for_no_cause],
+    "items": [
+        copy_an_item,
+        make_an_item_for_no_cause,
+        lose_an_item_for_no_cause,
+        give_two_singles_one_id,
+        give_a_single_two_holders,
+        drop_a_single_from_its_chain,
+        leave_a_single_with_no_holder,
+        wear_a_single_in_the_wrong_slot,
+        wear_two_in_one_slot,
+        use_an_id_again,
+        alter_a_property_for_no_cause,
+        lose_a_property_in_a_reload,
+    ],
+    "variables": [
+        miscount_a_stat,
+        leave_a_stat_stale,
+        miscount_power,
+        overfill_a_variable,
+        overdraw_a_variable,
+        lose_a_variable_in_a_reload,
+    ],
+    "dealings": [
+        offer_what_is_not_held_as_a_stack,
+        change_an_offer_unannounced,
+        agree_without_swapping,
+        talk_from_afar,
+    ],
     "timers": [hasten_a_timer, lose_a_timer],
 }
 
@@ -140,8 +380,8 @@ def test_the_checker_notices_a_state_spoilt_by_hand(invariant, spoil):
     game.clients.append(Client(game.host, 1, "ada"))
     for _ in range(RATE + 5):
         game.tick()
-    spoil(game, game.host.zone.tables)
     with pytest.raises(Violation) as raised:
+        spoil(game, game.host.zone.tables)
         for _ in range(35 * RATE):
             game.tick()
     assert raised.value.invariant == invariant

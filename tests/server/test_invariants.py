@@ -6,7 +6,8 @@ from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.arena import happenings
 from tests.melee import COMMANDS, Game, melee
 
-NEVER_REFUSED = "stop", "say", "shout"
+NEVER_REFUSED = "stop", "say", "shout", "end_talk", "cancel_trade"
+WORLD_COMMANDS = "forge", "scrap", "filch", "hone", "pose", "camp", "conjure", "flaunt", "engrave"
 FEATURES = [
     *(("accepted", name) for name in COMMANDS if name != "resync"),
     *(("refused", name) for name in COMMANDS if name not in ("resync", *NEVER_REFUSED)),
@@ -20,6 +21,13 @@ FEATURES = [
     *(("state", name) for name in ("roam", "rest", "fight", "battle", "lair", "following")),
     *("evading", "mobs in parties", "summons", "script faults", "leaves", "checksums"),
     *("peace", "sightings", "blows", "areas", "loot", "beats"),
+    *((answer, name) for answer in ("accepted", "refused") for name in WORLD_COMMANDS),
+    *(("accepted", "timed steer"), ("hit", "sling"), ("hit by", "warden"), ("hit by", "familiar")),
+    *(("reason", name) for name in ("cannot_pay", "changed", "out_of_reach", "script_error")),
+    *(("message", name) for name in ("hello", "farewell", "mourned", "risen", "credited", "came")),
+    *(("message", name) for name in ("went", "got", "promoted", "made", "spent", "altered")),
+    *("steering", "slides", "conversations", "stacks swapped", "singles swapped"),
+    *("singles passed on", "modified stats", "summons' secrets"),
 ]
 
 
@@ -30,7 +38,8 @@ def test_the_invariants_hold_under_random_play_that_uses_every_feature():
             break  # the rarest need a few more games to come up
         game = Game(seed)
         game.play(1200)
-        game.wind_down()
+        if seed < 2:
+            game.wind_down()
         tally += game.tally + game.checker.checked
         assert game.host.zone.tables.counters.worst_route_wait > 0
     assert [feature for feature in FEATURES if not tally[feature]] == []

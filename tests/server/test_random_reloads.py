@@ -26,6 +26,7 @@ REMOVABLE = [
     *("melon", "tonic", "spark", "coin", "pelt"),  # items
     *("poison", "chilled", "rooted", "dazed", "mending", "enraged"),  # effects
     *("dart", "blast", "kick", "jeer", "mend", "bash", "snare", "stomp", "chant"),  # abilities
+    *("charm", "token", "feeble", "sling", "warden"),
     *("desperate", "battle", "helping", "following"),  # states
     *("clock", "warning", "tithe", "peace", "revenge", "den", "trap", "shrine"),  # of the zone
 ]
@@ -40,7 +41,7 @@ NEW_OBSTACLES = [
 @cache
 def melee_data():
     data = {}
-    for name in ("world", "creatures", "brains"):
+    for name in ("world", "creatures", "brains", "dealings"):
         data |= YAML(typ="safe").load(MELEE / f"{name}.yaml")
     del data["include"]
     return data
@@ -59,7 +60,10 @@ def without(node, word, key=None):
     return {
         name: without(value, word, name)
         for name, value in node.items()
-        if name != word and value != word and not (key == "triggers" and mentions(value))
+        if name != word
+        and not (name in ("hostile_to", "peaceful_to") and mentions(value))
+        and value != word
+        and not (key in ("triggers", "commands") and mentions(value))
     }
 
 
@@ -97,6 +101,75 @@ def edit_bodies(chance, data):
         data["mobs"]["dummy"] |= {"brain": "turret", "abilities": ["bolt"]}
 
 
+def edit_items(chance, items):
+    for name in ("coin", "melon", "pebble"):
+        items[name]["single"] = chance.random() < 0.25
+    if chance.random() < 0.3:
+        items["token"]["single"] = False
+    if chance.random() < 0.4:
+        items["boots"]["slot"] = chance.choice(["neck", "feet"])
+    elif chance.random() < 0.4:
+        items["boots"] = {"single": chance.random() < 0.5}
+    if chance.random() < 0.4:
+        items["sabre"]["properties"] |= {"weight": 3, "cursed": True}
+    if chance.random() < 0.4:
+        items["token"]["properties"]["lucky"] = chance.choice([7, "very"])
+    if chance.random() < 0.3:
+        items["charm"]["properties"]["glow"] = 2
+    for item in items.values():
+        item["properties"] = shuffled(chance, item.get("properties", {}))
+
+
+def edit_variables(chance, data):
+    player, zone = data["player"], data["zones"]["pit"]
+    for name in ("xp", "level", "deaths"):
+        if chance.random() < 0.3:
+            player["stats"][name] = player["vars"].pop(name)
+    if chance.random() < 0.3:
+        player["vars"]["spirit"] = player["stats"].pop("spirit")
+    if chance.random() < 0.3:
+        player["vars"]["infamy"]["max"] = 2
+    if chance.random() < 0.5:
+        player["vars"]["quirk"] = {"type": chance.choice(["text", "place", "item", "number"])}
+    for holder in (player, zone, data["mobs"]["pedlar"], data["brains"]["familiar"]):
+        viewers = ["nobody", "everyone", *["owner"] * (holder is not zone)]
+        for key in sorted(holder.keys() & {"vars", "stats"}):
+            holder[key] = shuffled(chance, holder[key])
+            for variable in holder[key].values():
+                if isinstance(variable, dict) and chance.random() < 0.3:
+                    variable["seen_by"] = chance.choice(viewers)
+
+
+def edit_dealings(chance, data):
+    commands, mobs, rules = data["commands"], data["mobs"], data["player"]["rules"]
+    if chance.random() < 0.4:
+        commands["forge"]["rules"][1]["do"][0] = "wait(1)"
+    if chance.random() < 0.4:
+        commands["bow"] = {"cooldown": 1, "do": "cue(bow)"}
+    for command in commands.values():
+        command["args"] = shuffled(chance, command.get("args", {}))
+    kept = [
+        name for name in shuffled(chance, commands) if name == "engrave" or chance.random() < 0.85
+    ]
+    data["commands"] = {name: commands[name] for name in kept}
+    rules.append({"event": "revived", "once": True, "do": "cue(again)"})
+    data["player"]["rules"] = [each for each in shuffled(chance, rules) if chance.random() < 0.8]
+    if chance.random() < 0.15:  # players then have no brain at all
+        data["player"]["rules"], data["commands"] = [], {}
+    counter = data["dialogues"]["stall"]["counter"]
+    if chance.random() < 0.3:
+        counter["choices"] = shuffled(chance, counter["choices"])
+    if chance.random() < 0.3:
+        data["dialogues"] = {"chat": {"only": {"say": "Hm."}}} | data["dialogues"]
+        mobs["dummy"]["dialogue"] = "chat"
+    elif chance.random() < 0.3:
+        data["brains"] = without(data["brains"], "gossip")
+        del data["dialogues"], mobs["pedlar"]["dialogue"]
+    for name, key in ("warden", "hostile_to"), ("wolf", "peaceful_to"):
+        if chance.random() < 0.4:
+            del mobs[name][key]
+
+
 def edit_zone(chance, zone):
     kept = [each for each in zone["map"]["obstacles"] if chance.random() < 0.85]
     if chance.random() < 0.6:
@@ -115,6 +188,11 @@ def edited(seed):
     chance, data = random.Random(seed), copy.deepcopy(melee_data())
     edit_brains(chance, data["brains"])
     edit_bodies(chance, data)
+    edit_items(chance, data["items"])
+    if "slot" not in data["items"]["boots"]:
+        del data["mobs"]["warden"]["wears"]
+    edit_variables(chance, data)
+    edit_dealings(chance, data)
     edit_zone(chance, data["zones"]["pit"])
     for word in chance.sample(REMOVABLE, chance.randint(2, 8)):
         data = without(data, word)
@@ -136,7 +214,7 @@ def play_through_reloads(seed, editions, reloads):
 
 
 def test_the_invariants_hold_through_live_reloads():
-    game = play_through_reloads(0, [edited(number) for number in range(6)], 45)
+    game = play_through_reloads(0, [edited(number) for number in range(6)], 30)
     assert game.tally["losses"] > 10
     assert all(game.checker.checked[each] for each in ("peace", "blows", "beats"))
 

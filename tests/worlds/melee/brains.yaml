@@ -8,7 +8,7 @@ brains:
 
   hunter:
     extends: living
-    vars: {blows: 0, prey: nobody}
+    vars: {blows: 0, prey: {default: nobody, seen_by: everyone}}
     infer:
       - {for: players, when: it.has(pelt), assert: marked(it)}
       - {for: players, when: it.health_pct < 20, assert: marked(it)}
@@ -93,6 +93,7 @@ brains:
     extends: living
     rules:
       - {event: invited, do: accept(source)}
+      - {event: interact, do: "talk(source, gossip)"}
       - {event: received, do: cue(thanks)}
       - {event: heard, when: 'source.is_player and contains(text, "join")', do: invite(source)}
       - {event: heard, when: 'source.is_player and contains(text, "pay") and has(coin)', do: "give(source, coin)"}
@@ -108,6 +109,21 @@ brains:
         rules:
           - {when: exists(nearest_item(coin)), do: pick_up(nearest_item(coin))}
           - {when: idle, do: wander(6); wait(1)}
+
+  familiar:
+    extends: living
+    vars:
+      charge: {default: 5, min: 0, regen: -1, seen_by: owner}
+      mood: {default: meek, seen_by: owner}
+      roused: {default: false, seen_by: everyone}
+      quarry: {default: nobody, seen_by: owner}
+      perch: {type: place, seen_by: owner}
+      toy: {type: item, seen_by: owner}
+      pulse_rate: 60
+    rules:
+      - when: exists(target)
+        do: 'roused = true; quarry = target; mood = "after {target}"; attack(target)'
+      - {when: idle, do: "perch = self; toy = worn(hand); wander(3)"}
 
   timid:
     extends: living

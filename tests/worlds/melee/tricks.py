@@ -1,6 +1,6 @@
 """Scripts that raise now and then, which must cost the world nothing."""
 
-from teem import Event, Mob, action, condition, on
+from teem import Event, Item, Mob, action, condition, on
 
 
 @condition
@@ -21,3 +21,15 @@ def startle(mob: Mob) -> None:
 @on("death", mob="drake")
 def last_words(mob: Mob, event: Event) -> None:
     mob.shout(f"Curse you, {event.source}!")
+
+
+@action
+def engrave(player: Mob, thing: Item, words: str) -> None:
+    own = [each for each in player.singles if each == thing and "maker" in each.properties]
+    if not own or not words:
+        player.refuse("blank" if own else "no_item")
+        return
+    player.send(player, "altered")
+    own[0].properties["maker"] = words
+    if player.random(0, 1) < 0.2:
+        raise RuntimeError("the chisel slipped")

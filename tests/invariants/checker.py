@@ -1,21 +1,19 @@
-"""Six things that must hold after every tick, checked without the engine's own logic.
+"""The checker, with the checks of fights, walls, bodies and timers."""
 
-`Checker` reads the zone's tables as plain arrays. It has shapely for walls, the world's own files
-for stats, and its own sums for items and timers. It knows a teleport by `cue(blink)`, and a
-repeating timer by `cue(wind)` as it starts and `cue(beat)` as it fires.
-"""
-
+import json
 import math
 from collections import Counter
 from dataclasses import dataclass
 
-import msgpack
 import numpy as np
 import shapely
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from protocol.replica import Replica
 from tests.arena import happenings
+from tests.invariants import items, variables
+from tests.invariants.dealings import check_dealings
+from tests.invariants.moments import HAIR, Content, Moment
+from tests.invariants.views import check_views
 from world.catalog import NEVER, NONE
 from world.journal import What
 from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS
@@ -28,15 +26,6 @@ STALL_SECONDS = 5  # for which a mob may wait for a route
 PEACE_SECONDS = 20  # from when the last player leaves until every fight is over
 BEAT_SECONDS = 2
 BEAT_SLACK_TICKS = 3  # a timer's event takes its turn with others
-HAIR = 1e-6
-
-_COPIED = "entities bodies ties minds agendas routes threats tasks ledgers think_at act_at"
-
-
-class Violation(AssertionError):
-    def __init__(self, invariant, tick, text):
-        super().__init__(f"{invariant}, at tick {tick}: {text}")
-        self.invariant = invariant
 
 
 @dataclass
@@ -46,81 +35,6 @@ class Beat:
     due_at: int
     stunned_at: int = 0
     clogged_at: int = 0  # when its bearer's queue of events was last full
-
-
-class Client:
-    """What a player's program would know, from its frames alone."""
-
-    def __init__(self, host, character, name):
-        self.id, self.name = character, name
-        self.inventory, self.party, self.checksums, self.complaints = None, [], 0, []
-        self.link = host.join(character, name, self._receive)
-
-    def _receive(self, data):
-        message = msgpack.unpackb(data)
-        if message[0] == "welcome":
-            self.replica = Replica(message[1])
-        elif message[0] == "reloaded":
-            self.replica.learn_kinds(message[1])
-        elif message[0] != "map":
-            self._take_frame(message)
-
-    def _take_frame(self, frame):
-        known = set(self.replica.entities) if frame[0] == "delta" else set()
-        enters, moves, changes, _, leaves = frame[2:]
-        if len({each[0] for each in enters} - known) != len(enters):
-            self.complaints.append("an entity entered twice")
-        if not {each[0] for each in moves + changes} | set(leaves) <= known:
-            self.complaints.append("a frame named an unknown id")
-        for name, *values in self.replica.apply(frame):
-            if name == "checksum":
-                self.checksums += 1
-                if values[0] != self.replica.checksum():
-                    self.complaints.append("the checksums differ")
-            elif name == "inventory":
-                self.inventory = values[0]
-            elif name == "party":
-                self.party = [member for member, _ in values[0]]
-
-
-class Moment:
-    """A copy of a zone between two ticks."""
-
-    def __init__(self, zone):
-        self.tick, self.spec, self.text = zone.tick, zone.blueprint.spec, zone.values.text
-        self.roster = zone.blueprint.roster
-        for name in _COPIED.split():
-            setattr(self, name, np.array(getattr(zone.tables, name)))
-        self.ids, self.handles = self.entities["id"].tolist(), self.entities["handle"].tolist()
-        self.roles = self.entities["role"].tolist()
-        self.entries = [self.roster[kind] for kind in self.entities["kind"].tolist()]
-        self.rows = {id: row for row, id in enumerate(self.ids) if id}
-        self.living = {handle: row for row, handle in enumerate(self.handles) if handle}
-        self.mobs = [row for row in self.living.values() if self.roles[row] == Role.MOB]
-        self.points = np.column_stack([self.bodies["x"], self.bodies["y"]])
-        self.held = [Counter() for _ in self.ids]
-        stacks = np.asarray(zone.tables.stacks)
-        for slot, row in zip(*np.nonzero(stacks["count"]), strict=True):
-            name, count = stacks[slot, row].item()
-            self.held[row][self.text(name)] += count
-        self.made = Counter(dict(zip(self.spec.items, self.ledgers["made"].tolist(), strict=True)))
-        self.gone = Counter(dict(zip(self.spec.items, self.ledgers["gone"].tolist(), strict=True)))
-
-    def foes(self, row):
-        return self.threats[: self.minds["threat_count"][row], row]
-
-    def home(self, row):
-        return self.entities["home_x"][row], self.entities["home_y"][row]
-
-    def ring(self, row):
-        """Its party, from itself onwards. A broken ring comes out too long."""
-        members, following = [row], self.ties["next_member"]
-        while following[members[-1]] != row and len(members) <= len(self.ids):
-            members.append(int(following[members[-1]]))
-        return members
-
-    def label(self, row):
-        return f"{self.entries[row].name} in row {row}"
 
 
 class Checker:
@@ -133,42 +47,60 @@ class Checker:
         self._centres = {}  # of the areas being cast, by caster
         self._beats = {}  # by id
         self._last_player_at = host.zone.tick
-        self.reloaded()
+        self.passers = 0  # players who have both come and left since the last tick
+        self._take_on()
 
     def reloaded(self):
+        before = self.now
+        self._take_on()
+        items.check_items_carried_over(before, self.now)
+        variables.check_variables_carried_over(before, self.now)
+
+    def _take_on(self):
+        self._content = Content(self.host.zone.blueprint)
         self.ground = self.host.zone.blueprint.map.ground
         self._loose_ground = self.ground.buffer(HAIR)
         shapely.prepare(self._loose_ground)
-        self.before = self.now = Moment(self.host.zone)
+        self.before = self.now = Moment(self.host.zone, self._content)
         self.rate = self.now.spec.tick_rate
         self._check_bodies()
-        self._check_ledgers()
+        items.check_ledgers(self.now)
+        variables.check_variables(self.now, self.checked)
         self._check_footing()
 
     def check(self, report):
-        self.before, self.now = self.now, Moment(self.host.zone)
+        self.before, self.now = self.now, Moment(self.host.zone, self._content)
         self.happened = happenings(report)
         self.cues = [
             (self.now.text(each.choice), each.subject)
             for each in self.happened
             if each.what == What.CUE
         ]
+        self.messages = [
+            json.loads(self.now.text(each.choice))
+            for each in self.happened
+            if each.what == What.MESSAGE
+        ]
+        before, now, checked = self.before, self.now, self.checked
         self._check_bodies()
         self._check_fights()
         self._check_footing()
-        jumped = self._check_walking()
+        jumped = self._check_walking(report)
+        self._check_steering(jumped)
         self._check_sight(jumped)
         self._check_blows(jumped)
-        self._check_ledgers()
-        self._check_causes()
+        items.check_ledgers(now)
+        items.check_identities(before, now, self.messages, checked)
+        items.check_causes(before, now, self.happened, self.messages, self.passers, checked)
+        self.passers = 0
+        variables.check_variables(now, checked)
+        check_dealings(before, now, checked)
         self._check_timers()
-        for client in self.clients:
-            self._check_view(client)
-            self._check_own_news(client)
+        check_views(now, self.clients, checked)
 
     def _require(self, invariant, holds, text):
         if not holds:
-            raise Violation(invariant, self.now.tick, text)
+            self.now.fail(invariant, text)
 
     # Every fight ends.
 
@@ -234,18 +166,19 @@ class Checker:
                 is_out = shapely.contains_xy(self._loose_ground, *now.points[row])
                 self._require("walls", is_out, f"{now.label(row)} lies in a wall")
 
-    def _check_walking(self):
+    def _check_walking(self, report):
         """Returns the ids of those who did not walk to where they are."""
         before, now, jumped = self.before, self.now, set()
-        haste = math.prod(max(effect.speed, 1) for effect in now.spec.effects.values())
+        speeds = np.maximum(before.entities["speed"], now.entities["speed"])
+        changed = [each.subject for each in self.happened if each.what in (What.EFFECT, What.DIED)]
+        for id in now.rows.keys() & {*changed, *report.changes}:  # it may have had a third speed
+            speeds[now.rows[id]] = self._top_speed(now.entries[now.rows[id]].stats)
         blinks = sum(name == "blink" for name, _ in self.cues)
         steps = np.hypot(*(now.points - before.points).T)
         for id, row in now.rows.items():
             if id not in before.rows or now.handles[row] not in (0, before.handles[row]):
                 jumped.add(id)
-            elif (
-                steps[row] > getattr(now.entries[row].stats, "speed", 0) * haste / self.rate + HAIR
-            ):
+            elif steps[row] > speeds[row] / self.rate + HAIR:
                 jumped.add(id)
                 is_home = now.roles[row] == Role.MOB and (
                     math.dist(now.points[row], before.home(row)) < 0.5
@@ -253,6 +186,39 @@ class Checker:
                 blinks -= not is_home
                 self._require("walls", blinks >= 0, f"{now.label(row)} leapt {steps[row]:.2f}")
         return jumped
+
+    def _top_speed(self, stats):
+        effects = self.now.spec.effects.values()
+        sources = [*effects, *self.now.spec.items.values()]
+        factors = [each.speed for each in effects]
+        factors += [each.multiplies.get("speed", 1) for each in sources]
+        added = sum(max(each.adds.get("speed", 0), 0) for each in sources)
+        return (stats.speed + added) * math.prod(max(each, 1) for each in factors) + 0.001
+
+    def _check_steering(self, jumped):
+        """One who steers for a whole tick goes that way, or along a wall that it touches."""
+        before, now = self.before, self.now
+        for row in now.players:
+            courses = [
+                each.tasks[0, row][["action", "x", "y", "amount"]].item()
+                for each in (before, now)
+                if each.agendas["task_count"][row]
+            ]
+            is_steady = len(courses) == 2 and courses[0] == courses[1]
+            if not is_steady or courses[0][0] != ACTION_NUMBERS["steer"] or now.ids[row] in jumped:
+                continue
+            start, end = before.points[row], now.points[row]
+            (x, y), heading = end - start, math.atan2(courses[0][2], courses[0][1])
+            ahead = x * math.cos(heading) + y * math.sin(heading)
+            aside = abs(y * math.cos(heading) - x * math.sin(heading))
+            self._require("walls", ahead > -1e-3, f"{now.label(row)} went against its steering")
+            self.checked["steering"] += 1
+            if aside > 1e-3:
+                room = self.ground.boundary.distance(shapely.Point(end))
+                is_near = room < 1.5 * now.entries[row].stats.radius + math.hypot(x, y) + 0.1
+                is_sliding = is_near and self._is_open(start, end)
+                self._require("walls", is_sliding, f"{now.label(row)} strayed from its steering")
+                self.checked["slides"] += 1
 
     def _places(self, id):
         """A step decides by the old places, but a body that stops in it is at its new one."""
@@ -354,61 +320,6 @@ class Checker:
                 is_tied = summoner in now.living or summoner in self.before.living
                 self._require("bodies", is_tied, f"{now.label(row)} outlives its summoner")
 
-    # Items are neither copied nor lost.
-
-    def _check_ledgers(self):
-        now, held = self.now, Counter()
-        for row, items in enumerate(now.held):
-            if items:
-                is_sound = now.ids[row] and min(items.values()) > 0
-                self._require("items", is_sound, f"row {row} holds {items}")
-                held.update(items)
-            if now.handles[row] and now.roles[row] == Role.PILE:
-                shown = {now.entries[row].name: now.entities["health"][row]}
-                self._require("items", items == shown, f"a pile of {shown} holds {items}")
-        for item in {*held, *now.spec.items}:
-            entered = now.made[item] - now.gone[item]
-            self._require("items", held[item] == entered, f"{held[item]} {item}, not {entered}")
-
-    def _check_causes(self):
-        before, now = self.before, self.now
-        due, loot = Counter(), Counter()
-        for id in now.rows.keys() - before.rows.keys():
-            entry = now.entries[now.rows[id]]
-            if entry.role is not Role.PILE:
-                due.update(entry.stats.items)
-            elif now.entities["berth"][now.rows[id]] != NONE:
-                due[entry.name] += 1
-        fleeting = Counter()  # the belongings of mobs that lived for less than a tick
-        for each in self.happened:
-            if each.what == What.DIED and each.subject % 2 == 0:
-                stats = (before if each.subject in before.rows else now).entries[each.row].stats
-                loot.update(list(stats.loot))
-                if each.subject not in before.rows and each.subject not in now.rows:
-                    fleeting.update(stats.items)
-        due, spendable = due + fleeting, self._spendable(loot) + fleeting
-        for item in now.spec.items:
-            made, gone = now.made[item] - before.made[item], now.gone[item] - before.gone[item]
-            self._require("items", 0 <= made - due[item] <= loot[item], f"{made} {item} came")
-            self._require("items", 0 <= gone <= spendable[item], f"{gone} {item} went")
-            self.checked["loot"] += made - due[item]
-
-    def _spendable(self, loot):
-        """What was being eaten, and what those who have gone held or could have just been given."""
-        before, now, total = self.before, self.now, Counter()
-        for id, row in before.rows.items():
-            for task in before.tasks[: before.agendas["task_count"][row], row]:
-                if task["action"] == ACTION_NUMBERS["eat"]:
-                    total[before.text(int(task["choice"]))] += 1
-            if id not in now.rows:
-                total.update(before.held[row])
-            if id not in now.rows and before.roles[row] == Role.MOB:
-                total.update(loot)
-                for other in before.rows.values():
-                    if math.dist(before.points[row], before.points[other]) < 4:
-                        total.update(before.held[other] - now.held[other])
-        return total
-
     # A timer fires once a period.
 
     def _check_timers(self):
@@ -435,33 +346,3 @@ class Checker:
                 beat.stunned_at = now.tick
             latest = max(beat.due_at, beat.clogged_at, beat.stunned_at) + BEAT_SLACK_TICKS
             self._require("timers", now.tick <= latest, f"{now.label(row)} missed {beat.due_at}")
-
-    # A client's replica equals the server's view.
-
-    def _check_view(self, client):
-        now, replica, view = self.now, client.replica, self.now.spec.player.view
-        self._require("views", not client.complaints, f"{client.name}: {client.complaints}")
-        self._require("views", replica.tick == now.tick, f"{client.name} has had no frame")
-        distances = np.hypot(*(now.points - now.points[now.rows[client.id]]).T).tolist()
-        near = {id for id, row in now.rows.items() if distances[row] <= view - HAIR}
-        kept = {id for id, row in now.rows.items() if distances[row] <= view * 1.1 + HAIR}
-        seen = set(replica.entities)
-        text = f"{client.name} lacks {near - seen}, and has the ghosts {seen - kept}"
-        self._require("views", near <= seen <= kept, text)
-        healths, points = np.ceil(now.entities["health"]).tolist(), now.points.tolist()
-        for id, entity in replica.entities.items():
-            row = now.rows[id]
-            is_alike = (entity.item or entity.kind) == now.entries[row].name
-            is_alike &= entity.health == healths[row]
-            if not is_alike or math.dist(entity.position, points[row]) > 0.03:
-                truth = f"{now.label(row)} at {points[row]} with {healths[row]}"
-                self._require("views", False, f"{client.name} has {entity} for {truth}")
-
-    def _check_own_news(self, client):
-        now, row = self.now, self.now.rows[client.id]
-        text = f"{client.name} believes it holds {client.inventory}, not {now.held[row]}"
-        self._require("views", client.inventory == now.held[row], text)
-        leader = int(now.ties["leader"][row])
-        party = [] if leader == NONE else [now.ids[each] for each in now.ring(leader)]
-        text = f"{client.name} believes its party is {client.party}, not {party}"
-        self._require("views", client.party == party, text)

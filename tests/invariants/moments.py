@@ -1,0 +1,165 @@
+"""A zone's tables, copied and put into Python's values."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from world.entities import ROW_BITS
+from world.roles import Role
+from world.singles import INDEX_BITS
+from world.values import FIRST_ID, Type
+
+HAIR = 1e-6
+
+_COPIED = """entities bodies fighters ties minds agendas routes threats tasks ledgers think_at
+    act_at ready_at afflictions variables bases conversations replies trades offers"""
+
+
+class Violation(AssertionError):
+    def __init__(self, invariant, tick, text):
+        super().__init__(f"{invariant}, at tick {tick}: {text}")
+        self.invariant = invariant
+
+
+class Single(NamedTuple):
+    id: int
+    item: str
+    slot: str | None
+    properties: dict
+    holder: int
+    older: int
+
+    def as_told(self):
+        return {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
+
+
+class Moment:
+    """A copy of a zone between two ticks."""
+
+    def __init__(self, zone, content):
+        self.tick, self.spec, self.text = zone.tick, zone.blueprint.spec, zone.values.text
+        self.roster, self.singles_held = zone.blueprint.roster, int(zone.tables.clock.singles_held)
+        self.singles_made = int(zone.tables.clock.singles_made)
+        for name in _COPIED.split():
+            setattr(self, name, np.array(getattr(zone.tables, name)))
+        self.ids, self.handles = self.entities["id"].tolist(), self.entities["handle"].tolist()
+        self.roles = self.entities["role"].tolist()
+        self.entries = [self.roster[kind] for kind in self.entities["kind"].tolist()]
+        self.declared = [content.variables[kind] for kind in self.entities["kind"].tolist()]
+        self.visible = [content.visible[kind] for kind in self.entities["kind"].tolist()]
+        self.property_types, self._place = content.property_types, zone.values.place
+        self.singles = self._read_singles(zone.tables)  # by index
+        self.rows = {id: row for row, id in enumerate(self.ids) if id}
+        self.living = {handle: row for row, handle in enumerate(self.handles) if handle}
+        self.mobs = [row for row in self.living.values() if self.roles[row] == Role.MOB]
+        self.players = [row for row in self.rows.values() if self.roles[row] == Role.PLAYER]
+        self.points = np.column_stack([self.bodies["x"], self.bodies["y"]])
+        self.held = [Counter() for _ in self.ids]
+        stacks = np.asarray(zone.tables.stacks)
+        for slot, row in zip(*np.nonzero(stacks["count"]), strict=True):
+            name, count = stacks[slot, row].item()
+            self.held[row][self.text(name)] += count
+        self.made = Counter(dict(zip(self.spec.items, self.ledgers["made"].tolist(), strict=True)))
+        self.gone = Counter(dict(zip(self.spec.items, self.ledgers["gone"].tolist(), strict=True)))
+
+    def foes(self, row):
+        return self.threats[: self.minds["threat_count"][row], row]
+
+    def home(self, row):
+        return self.entities["home_x"][row], self.entities["home_y"][row]
+
+    def ring(self, row):
+        """Its party, from itself onwards. A broken ring comes out too long."""
+        members, following = [row], self.ties["next_member"]
+        while following[members[-1]] != row and len(members) <= len(self.ids):
+            members.append(int(following[members[-1]]))
+        return members
+
+    def label(self, row):
+        return f"{self.entries[row].name} in row {row}"
+
+    def fail(self, invariant, text):
+        raise Violation(invariant, self.tick, text)
+
+    def singles_of(self, row):
+        """The oldest first. A broken chain comes out too long, or with a None."""
+        found, link = [], self.ties["newest_single"][row]
+        while link and len(found) <= len(self.singles):
+            found.append(self.singles.get(link - 1))
+            link = found[-1] and found[-1].older
+        return found[::-1]
+
+    def single_behind(self, handle):
+        single = self.singles.get(handle % 2**INDEX_BITS)
+        return single if single and single.id == handle >> INDEX_BITS else None
+
+    def row_behind(self, handle):
+        """Also of a player who lies dead."""
+        generation, row = divmod(int(handle), 2**ROW_BITS)
+        is_there = handle and self.entities["generation"][row] == generation
+        return row if is_there and (self.ids[row] or self.handles[row]) else None
+
+    def id_behind(self, handle):
+        row = self.row_behind(handle)
+        return None if row is None else self.ids[row] or None
+
+    def plain(self, number, of_type):
+        """As a client should have it."""
+        if of_type is Type.NUMBER:
+            return number
+        if of_type is Type.TRUTH:
+            return bool(number)
+        if of_type is Type.TEXT:
+            return self.text(number)
+        if not number:
+            return None
+        if of_type is Type.ENTITY:
+            return self.id_behind(number)
+        if of_type is Type.PLACE:
+            return list(self._place(number) or ()) or None
+        if number >= FIRST_ID:
+            return self.text(number)
+        single = self.single_behind(int(number))
+        return single and single.item
+
+    @cached_property
+    def numbers(self):
+        """Each holder's variables and stats by name, by row."""
+        columns = self.variables.T.tolist()
+        return {
+            row: dict(zip(self.declared[row], columns[row], strict=False))
+            for row in {*self.rows.values(), *self.living.values()}
+        }
+
+    def _read_singles(self, tables):
+        used, singles = int(tables.clock.singles_used), {}
+        numbers = np.asarray(tables.properties)[:, :used].T.tolist()
+        for index, record in enumerate(np.asarray(tables.singles)[:used].tolist()):
+            serial, name, holder, older, slot = record
+            if serial:
+                item = self.text(name)
+                properties = {
+                    key: self.plain(number, of_type)
+                    for (key, of_type), number in zip(
+                        self.property_types[item], numbers[index], strict=False
+                    )
+                }
+                slot = self.text(slot) if slot else None
+                singles[index] = Single(serial, item, slot, properties, holder, older)
+        return singles
+
+
+class Content:
+    """What is slow to ask of a blueprint at every tick."""
+
+    def __init__(self, blueprint):
+        self.variables = [entry.variables for entry in blueprint.roster]
+        self.visible = [
+            [(n, v.value_type, v.seen_by) for n, v in each.items() if v.seen_by != "nobody"]
+            for each in self.variables
+        ]
+        self.property_types = {
+            name: list(item.property_types.items()) for name, item in blueprint.spec.items.items()
+        }
