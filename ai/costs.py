@@ -7,6 +7,7 @@ from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
 from world.items import count_of, destroy_items
 from world.stats import set_variable
+from world.values import MAX_NUMBER
 from world.variables import variable_slot
 
 
@@ -22,10 +23,11 @@ def affordable(zone: ThinkingZone, row: int, abilities: int) -> int:
 @kernel
 def pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
     """All the amounts are worked out first, since one may depend on what another spends."""
-    amounts = zone.space.extras
+    amounts = zone.space.costs
     for index in range(ability.cost_count):
         cost = zone.catalog.costs[ability.first_cost + index]
         amounts[index] = formula(zone, row, cost.formula, cost.amount, NOBODY)
+        amounts[index] = min(amounts[index], MAX_NUMBER) if amounts[index] > 0 else 0.0
     for index in range(ability.cost_count):
         name = zone.catalog.costs[ability.first_cost + index].name
         slot = variable_slot(zone, row, name)

@@ -136,11 +136,11 @@ def can_pay(zone: ThinkingZone, row: int, slot: int) -> bool:
         amount = formula(zone, row, cost.formula, cost.amount, NOBODY)
         variable = variable_slot(zone, row, cost.name)
         if variable == NONE:
-            spare, amount = float(count_of(zone, row, cost.name)), float(int(amount))
+            spare, amount = float(count_of(zone, row, cost.name)), amount - amount % 1
         else:
             least = least_of(zone, row, variable)
             spare = zone.variables[variable, row] - (0.0 if math.isinf(least) else least)
-        if amount > max(spare, 0.0):
+        if not amount <= max(spare, 0.0):
             return False
     return True
 

@@ -4,7 +4,7 @@ It judges those in sight at each look, and keeps the enemies in a list. So the m
 on whose side run no expression, and the answer is plain data.
 """
 
-from ai.interpreter import holds
+from ai.interpreter import formula, holds
 from ai.perception import is_seen, look_period
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
@@ -12,6 +12,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_creature, kind_of, row_of
 from world.neighbours import ALL, gather_near, scatter
+from world.sides import are_bonded, are_friends
 from world.threat import choose_target, drop_threat, lose_sight, threat_slot
 
 
@@ -26,6 +27,29 @@ def judge_enemies(zone: ThinkingZone) -> None:
             zone.space.thought.tracing = False
             _review(zone, row)
             _look_round(zone, row)
+
+
+@kernel
+def is_friend_now(zone: ThinkingZone, row: int, other: int) -> bool:
+    """As `are_friends`, but with no wait for the next look, and however far off the other is."""
+    return are_friends(zone, row, other) and not _would_hate(zone, row, other)
+
+
+@kernel
+def judge_now(zone: ThinkingZone, row: int, other: int) -> None:
+    """Before it takes a friend for a foe. On a full list, the last makes way."""
+    if are_friends(zone, row, other) and _would_hate(zone, row, other):
+        ties = zone.ties[row]
+        ties.enemy_count = min(ties.enemy_count + 1, len(zone.enemies))
+        zone.enemies[ties.enemy_count - 1, row] = zone.entities[other].handle
+
+
+@compiled
+def _would_hate(zone: ThinkingZone, row: int, other: int) -> bool:
+    stance, handle = kind_of(zone, row).stance, zone.entities[other].handle
+    if stance == NONE or other == row or are_bonded(zone, row, other):
+        return False
+    return formula(zone, row, stance, 0.0, handle) != 0
 
 
 @compiled

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
 from world.exchange import MAX_PARTS, Part
 from world.records import Task
-from world.values import MAX_ARGUMENTS
+from world.values import MAX_ARGUMENTS, MAX_COSTS
 from world.zone import Tally
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
@@ -63,6 +63,7 @@ class Workspace(Tables):
     arguments: Table[float]
     extras: Table[float]  # of an action with more arguments than a task has fields
     parts: Table[Part]
+    costs: Table[float]  # of the ability that is being paid for
     watched: Table[bool]  # by row
     notes: Table[Note]
     noted: Tally
@@ -77,6 +78,7 @@ def new_workspace(rows: int) -> Workspace:
         arguments=new_table(float, MAX_ARGUMENTS),
         extras=new_table(float, 4 * MAX_PARTS),
         parts=new_table(Part, MAX_PARTS),
+        costs=new_table(float, MAX_COSTS),
         watched=new_table(bool, rows),
         notes=new_table(Note, MAX_NOTES),
         noted=new_row(Tally),

@@ -95,6 +95,12 @@ class TradeOffered:
 
 
 @dataclass(frozen=True, slots=True)
+class Traded:
+    tick: int
+    partner: int
+
+
+@dataclass(frozen=True, slots=True)
 class Message:
     """From one of the world's rules or scripts, for this client alone."""
 
@@ -104,7 +110,7 @@ class Message:
 
 
 _OfAFight = Hit | Healed | Died | Casting | Interrupted | Affected
-Event = _OfAFight | Said | Cue | Invited | TaskFailed | TradeOffered | Message
+Event = _OfAFight | Said | Cue | Invited | TaskFailed | TradeOffered | Traded | Message
 
 EVENTS: dict[str, type[Event]] = {
     "hit": Hit,
@@ -118,5 +124,5 @@ EVENTS: dict[str, type[Event]] = {
     "invited": Invited,
     "task_failed": TaskFailed,
     "trade_offered": TradeOffered,
-    "message": Message,
+    "traded": Traded,
 }

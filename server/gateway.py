@@ -72,6 +72,7 @@ class _Session:
         chat = limits.Allowance(limits.CHAT)
         self._slower: dict[type, limits.Allowance] = {
             **dict.fromkeys((commands.Say, commands.Whisper, commands.Invite), chat),
+            **dict.fromkeys((commands.Equip, commands.Unequip), limits.Allowance(limits.EQUIPPING)),
             commands.Shout: limits.Allowance(limits.SHOUTS),
             commands.Drop: limits.Allowance(limits.DROPS),
             Resync: limits.Allowance(limits.RESYNCS),

@@ -22,7 +22,7 @@ EVERYTHING = sum(Changed)
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
 _AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
-    (Changed.ITEMS.value, "singles", singles_held),
+    (Changed.SINGLES.value, "singles", singles_held),
     (Changed.TALK.value, "dialogue", conversation_of),
     (Changed.TRADE.value, "trade", trade_of),
 )
@@ -113,7 +113,7 @@ class Host:
     def _take_on(self, zone: RunningZone) -> None:
         self.zone, self._views = zone, Views(zone)
         self.briefing = Briefing(zone, self._views.variable_names)
-        self._teller = Teller(zone, self._views, self._tell)
+        self._teller = Teller(zone, self._views, self._tell, self._send)
         self._by_slot: dict[int, Client] = {}
 
     def _release_orders(self) -> None:
@@ -134,6 +134,10 @@ class Host:
         if client := self.clients.get(character):
             client.events.append(event)
             self._needing_care[character] = client
+
+    def _send(self, character: int, *message: object) -> None:
+        if client := self.clients.get(character):
+            client.send(encode(*message))
 
     def _pass_on(self, report: Report) -> None:
         for character, sequence, refusal in report.answers:

@@ -14,6 +14,7 @@ CHAT = Rate(2, 10)  # say, whisper and invite together
 SHOUTS = Rate(0.5, 3)
 DROPS = Rate(2, 10)
 TRADES = Rate(5, 20)
+EQUIPPING = Rate(5, 40)  # equip and unequip together
 WALLS = Rate(0.1, 2)
 RESYNCS = Rate(1, 3)
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped

@@ -14,8 +14,9 @@ Tell = Callable[..., None]  # a character, then an event
 
 
 class Teller:
-    def __init__(self, zone: RunningZone, views: Views, tell: Tell) -> None:
-        self._zone, self._views, self._tell = zone, views, tell
+    def __init__(self, zone: RunningZone, views: Views, tell: Tell, send: Tell) -> None:
+        """`tell` puts an event in a client's frame, and `send` gives it a message before that."""
+        self._zone, self._views, self._tell, self._send = zone, views, tell, send
         self._text, self._rate = zone.values.text, zone.blueprint.spec.tick_rate
 
     def pass_on(self, news: Happened) -> None:
@@ -28,7 +29,10 @@ class Teller:
             refusal = self._zone.values.refusal(news.other)
             self._tell(news.subject, "task_failed", command, refusal.reason)
         elif news.what == What.MESSAGE:
-            self._tell(news.subject, "message", *unpack_message(self._text(news.choice)))
+            name, fields = unpack_message(self._text(news.choice))
+            self._send(news.subject, "message", self._zone.tick, name, fields)
+        elif news.what == What.TRADED:
+            self._tell(news.subject, "traded", news.other)
         else:
             name = "invited" if news.what == What.INVITED else "trade_offered"
             self._tell(news.subject, name, news.other, self._text(news.choice))

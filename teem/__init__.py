@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Message,
         Said,
         TaskFailed,
+        Traded,
         TradeOffered,
     )
     from protocol.replica import Entity
@@ -69,6 +70,7 @@ __all__ = [
     "TaskFailed",
     "Trade",
     "TradeOffered",
+    "Traded",
     "WorldError",
     "action",
     "condition",
@@ -86,7 +88,7 @@ _NAMES_BY_MODULE = {
     "ai.scripts.parts": "create destroy move",
     "protocol.affairs": "Answer Dialogue Offer Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "
-    "TaskFailed TradeOffered",
+    "TaskFailed Traded TradeOffered",
     "protocol.replica": "Entity",
     "teem.bot": "Bot",
     "teem.errors": "Disconnected Refused",

@@ -14,7 +14,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from protocol.affairs import Answer, Dialogue, Single, Trade
-from protocol.events import EVENTS, Event
+from protocol.events import EVENTS, Event, Message
 from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
 from protocol.sliding import Walls
@@ -204,6 +204,8 @@ class Bot(Commands):
                     _watch(future, condition)
             case "pong" | "walls":
                 _settle(self._answers.get(message[1]), message[2])
+            case "message":
+                self.events.append(Message(*message[1:4]))
             case "closed":
                 self._ended = Disconnected(message[1], message[2])
             case name if len(message) > 1:

@@ -66,6 +66,8 @@ class Seat:
             self.records += message[7] if len(message) > 7 else []
             for event in self.replica.apply(message):
                 self._take(event)
+        elif name == "message":
+            self.events.append([name, *rest[1:]])
         else:
             self.affairs[name] = rest[0]
 

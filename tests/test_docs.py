@@ -2,6 +2,7 @@
 
 import json
 import re
+import struct
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from ruamel.yaml import YAML
 
 from protocol.commands import REQUESTS
 from protocol.replica import Replica
+from protocol.sliding import Walls
 from server.step.blueprint import bake_world, check_world
 from teem import Simulation
 from teem.workshop.descriptions import all_models
@@ -117,6 +119,11 @@ def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_che
     replica = Replica({"tick_rate": 20, "kinds": kinds, "variables": ["a", "b"]})
     replica.apply(["view", 7, [json.loads(record)], [], [], [], [], [json.loads(variables)]])
     assert (replica.checksum(), replica.variables_checksum()) == (int(checksum), int(second))
+
+
+def test_the_protocol_page_has_the_right_walk():
+    end = Walls(struct.pack("<4d", 5, 0, 5, 10)).walk(2 + 1j, 0.6 + 0.8j, 8)
+    assert f"ends at ({end.real:.4f}, {end.imag:.4f})" in page("docs/protocol.md")
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

@@ -4,7 +4,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.effects import afflict, relieve
 from world.entities import id_behind, is_creature, kind_of, row_of
-from world.events import ANY, ATTACKED, KILL, OF_HEALTH, listens_for, raise_event, wake_brain
+from world.events import ANY, ATTACKED, KILL, OF_HEALTH, USED, listens_for, raise_event, wake_brain
 from world.items import destroy_items, give_loot, item_named
 from world.journal import What, record
 from world.legs import MOMENT
@@ -12,6 +12,7 @@ from world.lives import fall
 from world.neighbours import ALL, gather_near, scatter
 from world.stats import effect_in, share_let_through
 from world.threat import add_threat, threat_slot
+from world.tidings import add_tiding
 from world.zone import Zone
 
 CALM_SECONDS = 5  # without a blow dealt or taken, before regeneration begins
@@ -75,6 +76,7 @@ def consume(zone: Zone, row: int, holder: int, eaten: int) -> None:
     """Eat one of the holder's."""
     item = item_named(zone, eaten)
     destroy_items(zone, holder, eaten, 1)
+    add_tiding(zone, row, USED, item.name, 0.0)
     heal(zone, row, item.heals)
     afflict(zone, row, item.effect, zone.entities[row].handle)
 

@@ -1,5 +1,6 @@
 """YAML 1.2 files: their data, and the line on which each value stands."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -101,6 +102,8 @@ class Document:
             problem += " (indent with spaces, not tabs; quote text that starts with @, % or `)"
         elif "mapping values are not allowed" in problem:
             problem += " (check the indentation, and quote a value that contains ': ')"
+        elif mark and re.search(rb":\s*\{[\w.()]+\}", b"".join(data.splitlines()[mark.line :][:1])):
+            problem += " (quote a text that starts with a brace)"
         elif error.context_mark and mark and error.context_mark.line != mark.line:
             problem = (
                 problem.split(" with value")[0]

@@ -105,6 +105,10 @@ GOT_ITEM = _event(
     "got_item", "A player, `source`, came by `amount` of `item`, in any way.",
     "source amount item", Type.ITEM, _OF_PLAYERS,
 )  # fmt: skip
+USED = _event("used", "A player, `source`, ate `item`.", "source item", Type.ITEM, _OF_PLAYERS)
+EQUIPPED = _event(
+    "equipped", "A player, `source`, put on `item`.", "source item", Type.ITEM, _OF_PLAYERS
+)
 
 OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
 OF_TALK = HEARD | INVITED | RECEIVED  # what a player can raise at will

@@ -9,12 +9,13 @@ from world.catalog import NONE, Item, find_named
 from world.chance import draw
 from world.compiled import compiled, kernel
 from world.entities import kind_of
-from world.events import GOT_ITEM
+from world.events import EQUIPPED, GOT_ITEM
 from world.journal import Changed, note_change
 from world.singles import (
     chain_single,
     count_singles,
     free_single,
+    handle_of_single,
     name_of,
     new_single,
     newest_of,
@@ -45,6 +46,14 @@ def count_of(zone: Zone, row: int, item: int) -> int:
         return single_at(zone, item) != NONE and zone.singles[single_at(zone, item)].holder == row
     slot = _slot_for(zone, row, item)
     return 0 if slot == NONE else zone.stacks[slot, row].count
+
+
+@compiled
+def particular(zone: Zone, row: int, item: int) -> int:
+    """The single that the name stands for, if the body holds one; else the item as it is."""
+    if count_of(zone, row, item) and item_named(zone, item).single:
+        return handle_of_single(zone, single_meant(zone, row, item))
+    return item
 
 
 @kernel
@@ -120,7 +129,9 @@ def wear(zone: Zone, row: int, index: int, is_on: bool) -> None:
         zone.singles[worn_in(zone, row, slot)].worn_in = 0
     zone.singles[index].worn_in = slot if is_on else 0
     refresh_stats(zone, row)
-    note_change(zone, row, Changed.ITEMS)
+    note_change(zone, row, Changed.SINGLES)
+    if is_on:
+        add_tiding(zone, row, EQUIPPED, zone.singles[index].name, 0.0)
 
 
 @compiled
@@ -160,6 +171,8 @@ def _add(zone: Zone, row: int, name: int, count: int) -> None:
     stack.name = name
     stack.count += count
     note_change(zone, row, Changed.ITEMS)
+    if len(zone.singles) and item_named(zone, name).single:
+        note_change(zone, row, Changed.SINGLES)
 
 
 @compiled

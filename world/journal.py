@@ -24,6 +24,7 @@ class What(IntEnum):
     TASK_FAILED = auto()  # other: the outcome; choice: the action; amount: its origin
     INVITED = auto()  # other: the inviter; choice: its name
     TRADE_OFFERED = auto()  # likewise
+    TRADED = auto()  # other: the partner
     MESSAGE = auto()  # choice: its name and fields, as JSON
 
 
@@ -34,6 +35,7 @@ class Changed(IntEnum):
     PARTY = 2
     TALK = 4
     TRADE = 8
+    SINGLES = 16
 
 
 @compiled

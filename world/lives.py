@@ -14,7 +14,7 @@ from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS, delist, enlist
 from world.memory import clear_timers
 from world.parties import leave_party
 from world.roles import Role
-from world.stats import refresh_stats
+from world.stats import clear_gains, refresh_stats
 from world.tasks import clear_tasks
 from world.threat import clear_threat
 from world.variables import clear_variables
@@ -39,6 +39,8 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
         enlist(zone, _list_of(zone, row), row)
     zone.counters.mobs += entity.role == Role.MOB
     clear_variables(zone, row, True)
+    clear_gains(zone, row)
+    zone.memories[row].timer_count = 0
     give_belongings(zone, row)
     begin_life(zone, row)
     if entity.role == Role.MOB or entity.role == Role.PILE:
@@ -57,9 +59,10 @@ def begin_life(zone: Zone, row: int) -> None:
     for slot in range(len(zone.ready_at)):
         zone.ready_at[slot, row] = 0
     memory = zone.memories[row]
-    memory.timer_count = memory.fact_count = memory.switch_count = zone.minds[row].waypoint = 0
+    memory.fact_count = memory.switch_count = zone.minds[row].waypoint = 0
     memory.events_lost = 0
-    memory.health_seen, zone.ties[row].due_at, zone.alarm_at[row] = 100.0, NEVER, NEVER
+    memory.health_seen, zone.ties[row].due_at = 100.0, NEVER
+    zone.alarm_at[row] = zone.clock.tick if memory.timer_count else NEVER
     _stop_thinking(zone, row)
     if kind.brain != NONE:
         zone.newborn[zone.clock.newborn_count] = row
@@ -117,6 +120,7 @@ def reset(zone: Zone, row: int) -> None:
     clear_effects(zone, row)
     if not is_player(zone, row):
         clear_variables(zone, row, False)
+        clear_gains(zone, row)
         refresh_stats(zone, row)
     clear_timers(zone, row)
     dismiss_summons(zone, row)
@@ -144,7 +148,10 @@ def _go_still(zone: Zone, row: int) -> None:
     clear_tasks(zone, row)
     clear_effects(zone, row)
     zone.entities[row].handle, zone.entities[row].health = NOBODY, 0.0
-    zone.memories[row].timer_count = 0
+    if is_player(zone, row):  # or dying would be a way round every cooldown
+        clear_timers(zone, row)
+    else:
+        zone.memories[row].timer_count = 0
     zone.think_at[row] = zone.ties[row].due_at = NEVER
     zone.act_at[row] = zone.alarm_at[row] = NEVER
 

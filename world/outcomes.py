@@ -38,6 +38,7 @@ class Outcome(IntEnum):
     CANNOT_PAY = auto()
     NOT_WEARABLE = auto()
     BAD_COUNT = auto()
+    UNKNOWN_NUMBER = auto()
     NOT_ALLOWED = auto()
     NO_CONVERSATION = auto()
     NO_CHOICE = auto()
@@ -92,6 +93,7 @@ EXPLANATIONS = {
     Outcome.CANNOT_PAY: "you cannot pay the ability's cost",
     Outcome.NOT_WEARABLE: "that item is no equipment",
     Outcome.BAD_COUNT: "a count in the exchange is negative or unknown",
+    Outcome.UNKNOWN_NUMBER: "the number to be stored is unknown or infinite",
     Outcome.NOT_ALLOWED: "you cannot do that now",
     Outcome.NO_CONVERSATION: "you are talking to nobody",
     Outcome.NO_CHOICE: "there is no such choice, or no longer",

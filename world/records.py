@@ -75,6 +75,9 @@ class Fighter(Row):
     struck_at: int
     can_eat_at: int
     power: float
+    gained_speed: float  # these three are added to its kind's, to give the bases
+    gained_health: float
+    gained_power: float
     effect_count: int
     cast_slot: int  # the ability being cast
     cast_ends_at: int

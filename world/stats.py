@@ -3,8 +3,6 @@
 They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
 """
 
-import math
-
 from world.catalog import NONE, Effect, find_named
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -36,12 +34,41 @@ def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
         _refresh_declared(zone, row)
 
 
+@compiled
+def is_built_in(name: int) -> bool:
+    return name in (SPEED, MAX_HEALTH, POWER)
+
+
+@compiled
+def base_of(zone: Zone, row: int, built_in: int) -> float:
+    fighter, kind = zone.fighters[row], kind_of(zone, row)
+    if built_in == SPEED:
+        return kind.speed + fighter.gained_speed
+    return 1 + fighter.gained_power if built_in == POWER else kind.health + fighter.gained_health
+
+
+@compiled
+def set_base(zone: Zone, row: int, built_in: int, value: float) -> None:
+    """It is kept as a gain, so that an edit to the kind's own number still counts."""
+    fighter, gain = zone.fighters[row], value - base_of(zone, row, built_in)
+    fighter.gained_speed += gain if built_in == SPEED else 0.0
+    fighter.gained_health += gain if built_in == MAX_HEALTH else 0.0
+    fighter.gained_power += gain if built_in == POWER else 0.0
+    refresh_stats(zone, row)
+
+
+@compiled
+def clear_gains(zone: Zone, row: int) -> None:
+    fighter = zone.fighters[row]
+    fighter.gained_speed = fighter.gained_health = fighter.gained_power = 0.0
+
+
 @kernel
 def refresh_stats(zone: Zone, row: int) -> None:
     entity, kind, stunned = zone.entities[row], kind_of(zone, row), False
     for slot in range(zone.fighters[row].effect_count):
         stunned |= effect_in(zone, row, slot).stuns
-    speed = _modified(zone, row, SPEED, kind.speed)
+    speed = _modified(zone, row, SPEED, base_of(zone, row, SPEED))
     if speed != kind.speed:
         speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
     if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
@@ -52,9 +79,9 @@ def refresh_stats(zone: Zone, row: int) -> None:
         zone.act_at[row] = 0.0
         wake_brain(zone, row)
     entity.stunned = stunned
-    zone.fighters[row].power = max(_modified(zone, row, POWER, 1.0), 0.0)
+    zone.fighters[row].power = max(_modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
     if entity.role != Role.PILE or not entity.id:  # a pile's health is its count
-        most = _modified(zone, row, MAX_HEALTH, kind.health)
+        most = _modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH))
         entity.max_health = min(max(most, min(kind.health, 1.0)), MAX_AMOUNT)
         entity.health = min(entity.health, entity.max_health)
     _refresh_declared(zone, row)
@@ -132,8 +159,8 @@ def _sum(zone: Zone, first: int, count: int, stat: int, single: int) -> tuple[fl
 
 @compiled
 def finite(number: float) -> float:
-    """As a variable holds it. An unknown one is 0."""
-    return 0.0 if math.isnan(number) else min(max(number, -MAX_NUMBER), MAX_NUMBER)
+    """As a variable holds it."""
+    return min(max(number, -MAX_NUMBER), MAX_NUMBER)
 
 
 @compiled

@@ -6,16 +6,10 @@ offer takes back both confirmations.
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, gap_between, remains_of, row_of
+from world.entities import NOBODY, is_within_talk, remains_of, row_of
 from world.items import count_of
 from world.journal import Changed, note_change
 from world.zone import Zone
-
-
-@compiled
-def is_within_talk(zone: Zone, row: int, other: int) -> bool:
-    """Near enough for a conversation or a trade to go on."""
-    return other != NONE and gap_between(zone, row, other) <= 2 * zone.catalog.settings.talk_range
 
 
 @compiled

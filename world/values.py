@@ -16,6 +16,7 @@ MAX_TEXT_CHARS = 500
 MAX_STACKS = 64  # different items that one body holds
 MAX_SINGLES_HELD = 128
 MAX_ARGUMENTS = 8  # of a world's command
+MAX_COSTS = 4  # of an ability
 MAX_REPLIES = 16  # on a page of a dialogue
 
 

@@ -1,6 +1,7 @@
 """Actions that change a body or a threat table directly, with no ability, range or sight."""
 
 from ai.actions.checks import has_creature
+from ai.stances import judge_now
 from ai.subjects import subject_row
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
@@ -53,7 +54,9 @@ def heal(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(Trait.INSTANT | Trait.BODILY, has_creature, foe=Type.ENTITY, amount=(Type.NUMBER, "0"))
 def hate(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Put an entity on the threat table, and add that amount, which may be negative."""
-    add_threat(zone, row, zone.entities[subject_row(zone, row, task.subject)].handle, task.amount)
+    foe, amount = subject_row(zone, row, task.subject), task.amount
+    judge_now(zone, row, foe)
+    add_threat(zone, row, zone.entities[foe].handle, amount)
     return Outcome.DONE
 
 

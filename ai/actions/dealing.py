@@ -25,7 +25,7 @@ from world.singles import (
     worn_in,
 )
 from world.stats import finite, refresh_stats
-from world.trades import offer_slot, revise_trade
+from world.trades import offer_slot, partner_of, revise_trade
 from world.values import MAX_NUMBER, Type
 
 PART_SIZE = 4  # in `Workspace.extras`: the item, the count, the giver and the taker
@@ -77,6 +77,7 @@ def can_equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Put it on, in place of whatever is in its slot."""
     wear(zone, row, single_meant(zone, row, task.choice), True)
+    _show_offer_again(zone, row)
     return Outcome.DONE
 
 
@@ -87,7 +88,16 @@ def unequip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     worn = handle_of_single(zone, index)
     if task.choice == worn or task.choice == name_of(zone, worn):
         wear(zone, row, index, False)
+        _show_offer_again(zone, row)
     return Outcome.DONE
+
+
+@compiled
+def _show_offer_again(zone: ThinkingZone, row: int) -> None:
+    """It says which of its singles are worn."""
+    for side in (row, partner_of(zone, row)):
+        if side != NONE and zone.trades[side].partner:
+            note_change(zone, side, Changed.TRADE)
 
 
 @action(
@@ -97,10 +107,12 @@ def _set_property(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     index, slot = single_at(zone, task.subject), property_slot(zone, task.subject, task.choice)
     if index == NONE or slot == NONE:
         return Outcome.NO_ITEM
+    if task.x and not math.isfinite(task.amount):
+        return Outcome.UNKNOWN_NUMBER
     zone.properties[slot, index] = finite(task.amount) if task.x else task.amount
     holder = zone.singles[index].holder
     refresh_stats(zone, holder)
-    note_change(zone, holder, Changed.ITEMS)
+    note_change(zone, holder, Changed.SINGLES)
     if offer_slot(zone, holder, task.subject) != NONE:  # it is no longer what the other agreed to
         revise_trade(zone, holder)
     return Outcome.DONE

@@ -1,7 +1,6 @@
 """Every action, by name and by number."""
 
 from ai.actions import (
-    addressing,
     affecting,
     banding,
     carrying,
@@ -12,6 +11,7 @@ from ai.actions import (
     speaking,
     steering,
     summoning,
+    talking,
     trading,
 )
 from ai.vocabulary import declared_in
@@ -28,7 +28,7 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 ACTIONS = declared_in(
-    *(addressing, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
+    *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
     *(steering, summoning, trading),
 )
 ACTION_NUMBERS = indexes(ACTIONS)

@@ -13,6 +13,7 @@ from ai.reach import (
     loses_patience,
     turn_from,
 )
+from ai.stances import is_friend_now, judge_now
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
@@ -37,7 +38,7 @@ def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
     if not is_creature(zone, victim) or out_of_view(zone, row, victim):
         return Outcome.NO_TARGET
-    if are_friends(zone, row, victim):
+    if is_friend_now(zone, row, victim):
         return Outcome.FRIENDLY
     return Outcome.RUNNING if kind_of(zone, row).weapons & task.choice else Outcome.NO_ABILITY
 
@@ -66,7 +67,7 @@ def can_cast(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if not is_creature(zone, other) or out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     ability = ability_in(zone, row, slot)
-    if not (ability.helpful or ability.around_self) and are_friends(zone, row, other):
+    if not (ability.helpful or ability.around_self) and is_friend_now(zone, row, other):
         return Outcome.FRIENDLY
     if zone.clock.tick < zone.ready_at[slot, row]:
         return Outcome.COOLDOWN
@@ -104,6 +105,8 @@ def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int
     """Close in, and use the first of these abilities that can be. DONE if one has landed."""
     if out_of_view(zone, row, other):
         return Outcome.NO_TARGET
+    if not task.started and abilities & kind_of(zone, row).weapons:
+        judge_now(zone, row, other)
     if other != row and abilities & kind_of(zone, row).weapons and are_friends(zone, row, other):
         return Outcome.FRIENDLY  # they have joined one party since it began
     if not task.started:
@@ -183,6 +186,7 @@ def call_for_help(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         ally = grid.gathered[index]
         is_free = zone.entities[ally].handle != target and not zone.entities[ally].evading
         if listens_for(zone, ally, CALLED) and is_free and _answers(zone, ally, row):
+            judge_now(zone, ally, row_of(zone, target))
             add_threat(zone, ally, target, 0.0)
             raise_event(zone, ally, CALLED, ANY, target, 0.0)
     scatter(zone, first)

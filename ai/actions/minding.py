@@ -1,5 +1,7 @@
 """Actions on the mob's own mind: its state, its task list and what it remembers."""
 
+import math
+
 from ai.subjects import handle_for
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
@@ -10,7 +12,8 @@ from world.events import wake_brain
 from world.memory import add_fact, cancel_timer, fact_slot, remove_fact, set_timer
 from world.outcomes import Outcome
 from world.records import Task
-from world.stats import finite, set_variable
+from world.roles import Role
+from world.stats import finite, is_built_in, set_base, set_variable
 from world.tasks import ENGINE, has_lasted, remove_task
 from world.values import Type
 from world.variables import variable_slot
@@ -55,7 +58,8 @@ def goto(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     keep=(Type.TRUTH, "false"),
 )
 def start_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Start a timer afresh. It runs on through changes of state, and with `keep` through resets."""
+    """Start a timer afresh. It runs on through changes of state, and with `keep` through
+    resets, or a player's death and absence."""
     ticks, repeats, keep = max(task.amount * zone.catalog.settings.tick_rate, 1.0), task.x, task.y
     slot = set_timer(zone, row, task.choice, ticks)
     if slot == NONE:
@@ -88,14 +92,23 @@ def _holder(zone: ThinkingZone, row: int, task: Task) -> int:
 @compiled
 def has_variable(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     holder = _holder(zone, row, task)
-    is_there = holder != NONE and variable_slot(zone, holder, task.choice) != NONE
-    return Outcome.RUNNING if is_there else Outcome.NO_TARGET
+    if holder == NONE:
+        return Outcome.NO_TARGET
+    has_stat = is_built_in(task.choice) and zone.entities[holder].role <= Role.MOB
+    if not has_stat and variable_slot(zone, holder, task.choice) == NONE:
+        return Outcome.NO_TARGET
+    is_unknown = task.x and not math.isfinite(task.amount)  # `xp += nobody.xp` must not wipe xp
+    return Outcome.UNKNOWN_NUMBER if is_unknown else Outcome.RUNNING
 
 
 @action(Trait.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
 def _set(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     holder, value = _holder(zone, row, task), finite(task.amount) if task.x else task.amount
-    set_variable(zone, holder, variable_slot(zone, holder, task.choice), value)
+    slot = variable_slot(zone, holder, task.choice)
+    if slot == NONE:
+        set_base(zone, holder, task.choice, value)
+    else:
+        set_variable(zone, holder, slot, value)
     return Outcome.DONE
 
 

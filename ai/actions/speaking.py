@@ -1,4 +1,4 @@
-"""Speech, signals and cues."""
+"""Speech, signals, cues, and what one player is told: messages and refusals."""
 
 import math
 
@@ -10,7 +10,7 @@ from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.entities import last_handle
 from world.events import ANY, HEARD, SIGNAL, raise_event
-from world.journal import What, record
+from world.journal import What, record, tell_player
 from world.lists import DIRECTORS
 from world.outcomes import Outcome
 from world.records import Task
@@ -65,3 +65,18 @@ def cue(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Send a name to the clients that would hear `say`, for a sound or an animation."""
     record(zone, What.CUE, row, 0, task.choice, 0.0)
     return Outcome.DONE
+
+
+@action(Trait.INSTANT, to=Type.ENTITY, message=Type.TEXT)
+def _send(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """To a mob, or to one who has gone, it is lost; what follows it is still done."""
+    other = addressee(zone, row, task)
+    if other != NONE:
+        tell_player(zone, What.MESSAGE, other, 0, task.choice)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT, reason=Type.REASON)
+def refuse(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Fail, for one of the world's `refusals` or a built-in reason."""
+    return task.choice

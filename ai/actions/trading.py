@@ -5,16 +5,14 @@ from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import is_player, row_of
+from world.entities import is_player, is_within_talk, row_of
 from world.exchange import exchange
-from world.items import count_of, item_named
+from world.items import count_of, particular
 from world.journal import Changed, What, note_change, tell_player
 from world.outcomes import Outcome
 from world.records import Task
-from world.singles import handle_of_single, single_meant
 from world.trades import (
     end_trade,
-    is_within_talk,
     offer_slot,
     partner_of,
     revise_trade,
@@ -24,16 +22,8 @@ from world.values import Type
 
 
 @compiled
-def _offered(zone: ThinkingZone, row: int, item: int) -> int:
-    """A single item is offered as that very one, so that the other knows what it would get."""
-    if count_of(zone, row, item) and item_named(zone, item).single:
-        return handle_of_single(zone, single_meant(zone, row, item))
-    return item
-
-
-@compiled
 def can_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    other, item = subject_row(zone, row, task.subject), _offered(zone, row, task.choice)
+    other, item = subject_row(zone, row, task.subject), particular(zone, row, task.choice)
     if other == NONE or not (other != row and is_player(zone, row) and is_player(zone, other)):
         return Outcome.NO_TARGET
     if not is_within_talk(zone, row, other):
@@ -64,8 +54,8 @@ def trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         own.partner, own.player = zone.entities[other].handle, zone.entities[row].handle
         if partner_of(zone, row) == NONE:
             tell_player(zone, What.TRADE_OFFERED, other, zone.entities[row].id, zone.ties[row].name)
-    if task.choice:
-        set_offered(zone, row, _offered(zone, row, task.choice), int(task.amount))
+    if task.choice:  # a single is offered as that very one, so the other knows what it would get
+        set_offered(zone, row, particular(zone, row, task.choice), int(task.amount))
     revise_trade(zone, row)
     return Outcome.DONE
 
@@ -100,6 +90,8 @@ def confirm_trade(zone: ThinkingZone, row: int, task: Task) -> int:
     outcome = exchange(zone, parts, count)
     if outcome == Outcome.DONE:
         end_trade(zone, row)
+        tell_player(zone, What.TRADED, row, zone.entities[other].id, 0)
+        tell_player(zone, What.TRADED, other, zone.entities[row].id, 0)
     return outcome
 
 

@@ -1,5 +1,6 @@
 """Compiling and checking all of a world: its brains, zones and scenarios."""
 
+from ai.checks.dealings import check_exchanges
 from ai.checks.fitness import check_callings, check_in_stage, check_mob
 from ai.checks.ground import check_ground
 from ai.checks.reachability import check_states
@@ -102,6 +103,7 @@ def _check_flow(checker: Compiler) -> None:
         [each for each in sources if not has_gap & set(each.brain.lineage)], scripts, findings
     )
     check_rules(listing, scripts, findings)
+    check_exchanges(listing, findings)
     mentions = [each for source in sources for each in source.mentions] + listing.mentions
     steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
     check_callings(

@@ -5,6 +5,7 @@
     scope        those that one line can use
     listing      the tables as they grow, and where each row came from
     forms        the words that the compiler deals with itself
+    hints        what to say of a word that has no meaning
     emitting, scans, words, literals, expressions, dealings, sequences, rules
                  code for ever larger pieces; each is a class that builds on the one before
     commands, dialogues, formulas

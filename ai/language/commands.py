@@ -14,6 +14,7 @@ def add_commands(code: Rules, commands: dict[str, Command]) -> None:
     for name, command in commands.items():
         keys, first = ("commands", name), len(listing.rules)
         scope.arguments = {word: each.value_type for word, each in command.args.items()}
+        scope.choices = {word: each.one_of for word, each in command.args.items()}
         for word in sorted(set(command.args) & set(scope.variables)):
             scope.fault((*keys, "args", word), f"{word!r} is a variable of the players too")
         cases = _cases(code, name, command)

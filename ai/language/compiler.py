@@ -63,7 +63,7 @@ class Compiler:
                 name: variable.value_type
                 for entry in self.world.kinds
                 for name, variable in entry.variables.items()
-                if entry.role is not Role.DIRECTOR and name not in TERMS
+                if entry.role is Role.MOB and name not in TERMS
             },
         )
         for name, pages in self.world.spec.dialogues.items():

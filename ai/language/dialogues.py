@@ -1,4 +1,4 @@
-"""Code for dialogues. Any body may speak one, so each is compiled once, with anyone's variables."""
+"""Code for dialogues. Any mob may speak one, so each is compiled once, with all their variables."""
 
 import ast
 

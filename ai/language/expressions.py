@@ -117,6 +117,7 @@ class Expressions(Literals):
             if op is Op.UNEQUAL:
                 self.listing.emit(Op.NOT)
             return
+        self.check_choice(left, right)
         found = self.compile(left, None)
         self.expect(right, found)
         if found is Type.ITEM:

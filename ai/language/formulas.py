@@ -34,7 +34,10 @@ def add_formulas(code: Rules, spec: WorldSpec, entry: Entry) -> None:
     for keys, text in formulas_in(spec, entry):
         scope.is_cost = "cost" in keys[2:3]
         scope.has_it = not scope.is_cost
-        listing.formulas[entry.keys, keys] = code.add_text(text, keys, Type.AMOUNT)
+        listing.formulas[entry.keys, keys] = listing.address
+        with scope.reporting(keys):
+            code.expect(expression_in(text), Type.AMOUNT)
+        code.close(None if scope.is_cost else Type.AMOUNT)  # an unknown cost must not become 0
     scope.fault, scope.is_cost, scope.has_it = fault, False, True
     if has_stance(entry):
         listing.formulas[entry.keys, STANCE] = listing.address

@@ -9,6 +9,8 @@ from ai.language.parsing import BrainError, expression_in, split_owner, statemen
 from ai.scripts.loading import Scripts
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
+from world.content.roster import Entry
+from world.content.variables import BUILT_IN_STATS
 from world.outcomes import EXPLANATIONS
 from world.roles import Role
 from world.values import Type
@@ -20,6 +22,9 @@ class Lexicon:
     variables: dict[str, set[Type]]  # of anyone
     zone_variables: dict[str, Type]
     stats: set[str]  # those of the variables that are
+    choices: dict[
+        str, list[str]
+    ]  # the texts that a variable is limited to, wherever it is declared
     properties: dict[str, Type]  # of any item
     facts: set[str]  # that anyone holds
     zone_facts: set[str]
@@ -60,11 +65,12 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
             Type.REASON: {each.reason: each.text for each in EXPLANATIONS} | spec.refusals,
             Type.DIALOGUE: spec.dialogues,
             Type.SLOT: spec.slots,
-            Type.VARIABLE: variables,
+            Type.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
         },
         variables=variables,
         zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
         stats={name for each in entries for name in each.stats.stats},
+        choices=_choices(entries),
         properties={n: t for item in spec.items.values() for n, t in item.property_types.items()},
         facts={name for _, name in everywhere},
         zone_facts={name for owner, name in everywhere if owner == "zone"}
@@ -72,6 +78,18 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
         given_facts={name for owner, name in everywhere if owner not in ("", "zone")},
         scripts=scripts,
     )
+
+
+def _choices(entries: list[Entry]) -> dict[str, list[str]]:
+    declared = [each for entry in entries for each in entry.variables.items()]
+    free, found = (
+        {name for name, variable in declared if not variable.one_of},
+        dict[str, list[str]](),
+    )
+    for name, variable in declared:
+        if name not in free:
+            found[name] = list(dict.fromkeys([*found.get(name, ()), *variable.one_of]))
+    return found
 
 
 def facts_asserted_in(brain: WholeBrain) -> Iterator[tuple[str, str]]:

@@ -37,7 +37,11 @@ class Literals(Words):
             case ast.Constant(value=str(text)):
                 return self._text(text)
             case ast.Name(id=name) if wanted is Type.TEXT and not self.is_known(name):
-                raise BrainError(f"{name} should be text in quotes")
+                is_item = name in self.scope.lexicon.names[Type.ITEM]
+                hint = (
+                    "; or, to mean the item, give the argument or variable `type: item`" * is_item
+                )
+                raise BrainError(f"{name} should be text in quotes{hint}")
             case ast.Constant(value=bool()) | ast.Name(id="true" | "false"):
                 self.listing.emit(Op.PUSH, ast.unparse(node).lower() == "true")
                 return Type.TRUTH

@@ -20,6 +20,7 @@ _HINTS = {
     " = ": "compare with ==",
     "%": "leave out the %",
     "!": "write `not`",
+    "from=": "write giver=",
 }
 
 
@@ -57,6 +58,10 @@ def _parse(text: str, mode: str) -> ast.AST:
             hints = ["a quote is not closed (in YAML, ' #' begins a comment: quote the whole line)"]
         elif reserved := set(re.findall(r"\w+", text)) & _RESERVED if not hints else None:
             hints = [f"{min(reserved)!r} is a reserved word, so quote it"]
+        if problem.startswith(("'function call' is an illegal", "cannot assign to function call")):
+            hints = [
+                "only a variable, a stat or a property can be set; a stat's own name sets its base"
+            ]
         if "never closed" in problem:
             hints = []
         raise BrainError(f"cannot read {text!r}: {hints[0] if hints else problem}") from None

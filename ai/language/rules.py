@@ -114,7 +114,8 @@ class Rules(Sequences):
         slow = next((word.name for word in words if not word.is_instant), None)
         what = _must_be_instant(rule, keys, events)
         if slow and what:
-            self.scope.fault(keys, f"{what} cannot {slow}: its actions must take no time")
+            hint = "; use exchange(move(...))" if slow == "give" else ""
+            self.scope.fault(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
         elif self.scope.is_player and "goto" in (word.name for word in words):
             self.scope.fault(keys, "a player has no states to go to")
         only_speaks = (

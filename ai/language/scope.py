@@ -47,6 +47,7 @@ class Scope:
     word: str = ""
     has_it: bool = False
     arguments: Mapping[str, Type] = field(default_factory=dict)  # of a world's command, in order
+    choices: Mapping[str, list[str]] = field(default_factory=dict)  # the `one_of` of each of those
     assigned: str = ""  # what stands before the `=`
     is_cost: bool = False
 

@@ -8,6 +8,7 @@ from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
 from ai.language.dealings import Dealings
 from ai.language.emitting import LIVE_WORDS
 from ai.language.forms import PARTS
+from ai.language.hints import not_a_variable
 from ai.language.listing import Fields, StepSource
 from ai.language.parsing import (
     BrainError,
@@ -20,9 +21,9 @@ from ai.language.parsing import (
 from ai.language.words import spelling
 from ai.program import About, Op
 from ai.subjects import SELF
-from ai.terms.dispatch import TERMS
 from ai.vocabulary import Parameter, Trait, Word, public
 from world.catalog import NONE
+from world.content.variables import BUILT_IN_STATS
 from world.faults import Keys, closest, unknown
 from world.records import ARGUMENTS
 from world.values import Type
@@ -200,8 +201,16 @@ class Sequences(Dealings):
             step["subject"] = self.add(owner, Type.ITEM)
         else:
             variable = self.variable(owner, rest.id) if isinstance(rest, ast.Name) else None
+            has_body = owner is not None or not self.scope.is_director
+            if variable is None and ast.unparse(rest) in BUILT_IN_STATS and has_body:
+                variable = ast.unparse(rest), Type.NUMBER
+            self.check_choice(node, value)
             if variable is None or (owner is None and variable[0] in self.scope.arguments):
-                raise BrainError(self._not_a_variable(owner, ast.unparse(rest)))
+                raise BrainError(
+                    not_a_variable(
+                        self.scope, ast.unparse(owner) if owner else None, ast.unparse(rest)
+                    )
+                )
             (name, of_type), step = variable, _new_step("_set")
             self._holder(step, owner)
         self._named(step, "choice", self.listing.text(name))
@@ -218,23 +227,6 @@ class Sequences(Dealings):
             self.emit_term("_pin", 1)
         self.close(None)
         return step
-
-    def _not_a_variable(self, owner: ast.expr | None, name: str) -> str:
-        scope = self.scope
-        if owner is None and name in scope.arguments:
-            return f"{name} is an argument, which never changes; declare a variable under `vars`"
-        if name in TERMS:
-            return (
-                f"{name} cannot be set: only an action, such as hurt or apply, changes such a word"
-            )
-        if owner is None and name in scope.params:
-            return f"{name} is a parameter, which never changes; declare a variable under `vars`"
-        if owner is None and name in scope.lexicon.zone_variables:
-            return f"{name!r} is the zone's; write zone.{name}"
-        message = unknown(
-            "variable", name, scope.variables if owner is None else scope.lexicon.variables
-        )
-        return message if "?" in message else f"{message}; declare it under `vars`"
 
     def _fact(self, action: str, node: ast.expr) -> Fields:
         owner, fact = split_owner(node)

@@ -3,7 +3,8 @@
 import ast
 
 from ai.language.emitting import EVENT_TERMS, unknown_value
-from ai.language.forms import GROUPS, SCANS
+from ai.language.forms import SCANS
+from ai.language.hints import not_a_word
 from ai.language.listing import Label
 from ai.language.parsing import (
     BrainError,
@@ -18,7 +19,7 @@ from ai.scripts.routines import Sort
 from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait
-from world.events import EVENTS
+from world.content.variables import BUILT_IN_STATS
 from world.faults import unknown
 from world.values import Type
 
@@ -61,7 +62,11 @@ class Words(Scans):
             self.listing.emit(Op.PUSH, list(self.scope.arguments).index(name))
             self.emit_term("_argument", 1)
             return self.scope.arguments[name]
-        may_hide = self.may_hide(owner, name)
+        is_assigned = self.scope.assigned == spelling(owner, name)
+        if is_assigned and name in BUILT_IN_STATS and not self.variable(owner, name):
+            self._variable(owner, name, Type.NUMBER)
+            return Type.NUMBER
+        may_hide = self.may_hide(owner, name) or is_assigned
         if may_hide and isinstance(rest, ast.Name) and (variable := self.variable(owner, name)):
             self._variable(owner, *variable)
             return variable[1]
@@ -89,11 +94,21 @@ class Words(Scans):
         """Where a stat is being set it stands for its base, or its modifiers would be set too."""
         self.push_holder(owner)
         self.listing.emit(Op.PUSH, self.listing.text(name))
-        if name in self.scope.lexicon.stats and self.scope.assigned == spelling(owner, name):
+        is_stat = name in self.scope.lexicon.stats or name in BUILT_IN_STATS
+        if is_stat and of_type is Type.NUMBER and self.scope.assigned == spelling(owner, name):
             self.emit_term("base", 1, of_type)
         else:
             self.listing.emit(Op.PUSH, unknown_value(of_type))
             self.emit_term("_variable", 2, of_type)
+
+    def check_choice(self, limited: ast.expr, text: ast.expr) -> None:
+        """A text that is written for a variable or an argument with `one_of`."""
+        name = getattr(limited, "attr", getattr(limited, "id", ""))
+        is_argument = isinstance(limited, ast.Name) and name in self.scope.arguments
+        choices = (self.scope.choices if is_argument else self.scope.lexicon.choices).get(name)
+        written = text.value if isinstance(text, ast.Constant) else None
+        if choices and isinstance(written, str) and "{" not in written and written not in choices:
+            raise BrainError(unknown(name, written, choices))
 
     def property_named(self, node: ast.expr) -> tuple[str, Type]:
         properties = self.scope.lexicon.properties
@@ -111,7 +126,11 @@ class Words(Scans):
 
     def _term(self, owner: ast.expr | None, name: str, rest: ast.expr) -> Type:
         if name not in TERMS:
-            raise BrainError(self._not_a_word(owner, name))
+            raise BrainError(
+                not_a_word(
+                    self.scope, ast.unparse(owner) if owner else None, name, self.known(owner)
+                )
+            )
         word = TERMS[name]
         assert word.result
         if name in EVENT_TERMS:
@@ -139,20 +158,6 @@ class Words(Scans):
         lacking = [event.name for event in events if name not in event.gives]
         if lacking and (name != "source" or len(lacking) == len(events)):
             raise BrainError(f"the event {lacking[0]} gives no `{name}`")
-
-    def _not_a_word(self, owner: ast.expr | None, name: str) -> str:
-        lexicon = self.scope.lexicon
-        if name in EVENTS:
-            return f"{name} is an event, and goes under `event`"
-        if name in lexicon.properties:
-            return f"{name} is a property of items; write it after one, as in worn(hand).{name}"
-        if name in GROUPS:
-            return f"{name} is a group; use it as in any({name}) or count({name})"
-        if owner is None and (name in lexicon.zone_variables or name in lexicon.zone_facts):
-            return f"{name!r} is the zone's; write zone.{name}"
-        known = self.known(owner) + (list(lexicon.names[Type.REGION]) if owner is None else [])
-        message = unknown("word", name, known)
-        return message if "?" in message else f"{message}; a variable is declared under `vars`"
 
 
 def spelling(owner: ast.expr | None, name: str) -> str:

@@ -1,7 +1,8 @@
 """A world's commands. Each is a few rules of the players' brain, which no state lists."""
 
+from ai.actions.dispatch import check_action
 from ai.brains.judging import Verdict
-from ai.brains.sequences import aim_sequence, do_step, note_failure, queue_steps
+from ai.brains.sequences import aim_sequence, bind, do_step, note_failure, queue_steps
 from ai.interpreter import evaluate, holds
 from ai.program import Command
 from ai.workspace import Noted, begin_thought, note
@@ -10,6 +11,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import wake_brain
+from world.legs import MOMENT
 from world.memory import set_timer, timer_slot
 from world.outcomes import Outcome
 from world.tasks import clear_tasks, remove_task
@@ -23,17 +25,30 @@ def run_command(zone: ThinkingZone, row: int, number: int) -> int:
     command = zone.program.commands[first + number]
     if not command.while_dead and (entity.stunned or not entity.handle):
         return Outcome.STUNNED if entity.handle else Outcome.DEAD
-    if timer_slot(zone, row, command.timer) != NONE:
+    timer = timer_slot(zone, row, command.timer)  # none rings while a player lies dead
+    if timer != NONE and zone.timers[timer, row].due_at > zone.clock.tick + MOMENT:
         return Outcome.COOLDOWN
     begin_thought(zone.space, row)
     thought.commanded = True
     note(zone.space, row, Noted.THINK, zone.minds[row].state, 0.0)
+    draws, outcome = entity.draws, Outcome.NOT_ALLOWED.value
     for rule in range(command.first_rule, command.first_rule + command.rule_count):
-        if is_met(zone, row, rule):
-            return _answer(zone, row, command, rule)
-        if thought.failed:
-            return Outcome.SCRIPT_ERROR
-    return Outcome.NOT_ALLOWED
+        does_hold = is_met(zone, row, rule)
+        if does_hold or thought.failed:
+            outcome = _answer(zone, row, command, rule) if does_hold else Outcome.SCRIPT_ERROR.value
+            break
+    if outcome != Outcome.DONE:
+        entity.draws = draws
+    return outcome
+
+
+@compiled
+def drop_commanded_tasks(zone: ThinkingZone, row: int) -> None:
+    """They are never put aside, or a player could carry them far from where their rule held."""
+    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+        rule = zone.tasks[slot, row].rule
+        if rule >= 0 and zone.program.rules[rule].answers:
+            remove_task(zone, row, slot)
 
 
 @compiled
@@ -96,6 +111,14 @@ def _answer(zone: ThinkingZone, row: int, command: Command, rule: int) -> int:
 def _queue_the_rest(zone: ThinkingZone, row: int, first: int, stop: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.DEAD.value
+    if not zone.space.thought.acted:  # so it can still be refused
+        draft = zone.space.draft
+        draft.action, draft.step, draft.started = zone.program.steps[first].action, first, False
+        outcome = (
+            check_action(zone, row, draft) if bind(zone, row, draft) else Outcome.SCRIPT_ERROR.value
+        )
+        if outcome != Outcome.RUNNING:
+            return outcome
     if zone.space.thought.eager:
         clear_tasks(zone, row)
     queue_steps(zone, row, first, stop)

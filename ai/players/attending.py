@@ -1,7 +1,7 @@
 """The events about players. Their rules and the triggers hear each there and then, so that a
 crowd's events cannot overflow a queue."""
 
-from ai.actions.addressing import end_conversation
+from ai.actions.talking import end_conversation
 from ai.brains.firing import try_rules
 from ai.brains.thinking import think_now
 from ai.players.conversing import goes_on, open_dialogue

@@ -1,6 +1,6 @@
 """Dialogues. A conversation is the player's, so one mob can hold any number and go on as it was."""
 
-from ai.actions.addressing import end_conversation
+from ai.actions.talking import end_conversation
 from ai.interpreter import evaluate
 from ai.players.answering import do_at_once, is_met
 from ai.program import AFRESH
@@ -8,11 +8,10 @@ from ai.workspace import Noted, begin_thought, note
 from ai.zone import ThinkingZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
-from world.entities import row_of
+from world.entities import is_within_talk, row_of
 from world.journal import Changed, note_change
 from world.outcomes import Outcome
 from world.tasks import ENTRY
-from world.trades import is_within_talk
 
 
 @kernel
@@ -44,7 +43,10 @@ def choose(zone: ThinkingZone, row: int, turn: int, position: int) -> int:
     if outcome != Outcome.DONE:
         if reply.otherwise == NONE and not zone.space.thought.acted:
             return outcome
-        following = conversation.page if reply.otherwise == NONE else reply.otherwise
+        if reply.otherwise == NONE:  # the page's own actions are not done again
+            _show(zone, row, conversation.page)
+            return Outcome.DONE
+        following = reply.otherwise
     if following == AFRESH and goes_on(zone, row):
         following = _opening(zone, row, page.dialogue)
     _turn_to(zone, row, following)
@@ -85,10 +87,18 @@ def _turn_to(zone: ThinkingZone, row: int, index: int) -> None:
     if index < 0 or not goes_on(zone, row):
         end_conversation(zone, row)
         return
+    speaker = row_of(zone, zone.conversations[0, row].speaker)
+    do_at_once(zone, speaker, zone.program.pages[index].rule, ENTRY, NONE)
+    _show(zone, row, index)
+
+
+@kernel
+def _show(zone: ThinkingZone, row: int, index: int) -> None:
+    if not goes_on(zone, row):
+        end_conversation(zone, row)
+        return
     conversation, page = zone.conversations[0, row], zone.program.pages[index]
-    speaker, thought = row_of(zone, conversation.speaker), zone.space.thought
-    do_at_once(zone, speaker, page.rule, ENTRY, NONE)
-    thought.tracing = False
+    speaker, zone.space.thought.tracing = row_of(zone, conversation.speaker), False
     conversation.page, conversation.shown_count = index, 0
     conversation.text = int(evaluate(zone, speaker, page.text))
     conversation.turn += 1

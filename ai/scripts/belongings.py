@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.scripts.values import Values
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import Table, kernel, new_table
 from world.content.powers import Item
-from world.singles import INDEX_BITS
+from world.singles import INDEX_BITS, newest_of, older_than
+from world.values import MAX_SINGLES_HELD
 
 
 class Held(NamedTuple):
@@ -33,18 +38,38 @@ def inventory_of(values: Values, row: int) -> dict[str, int]:
 
 def singles_of(values: Values, items: Mapping[str, Item], row: int) -> list[Held]:
     """The oldest first."""
-    found, link = [], int(values.zone.ties[row].newest_single) if len(values.zone.singles) else 0
-    while link:
-        found.append(single_in(values, items, link - 1))
-        link = int(values.zone.singles["older"][link - 1])
-    return found[::-1]
+    indexes = new_table(int, MAX_SINGLES_HELD)
+    count = _list_singles(values.zone, row, indexes) if len(values.zone.singles) else 0
+    return _singles_in(values, items, indexes[:count][::-1])
 
 
 def single_in(values: Values, items: Mapping[str, Item], index: int) -> Held:
-    serial, name, _, _, slot = values.zone.singles[index : index + 1].tolist()[0]
-    types = items[values.text(name)].property_types
-    numbers = np.asarray(values.zone.properties)[:, index].tolist()
-    properties = {n: values.plain(v, t) for (n, t), v in zip(types.items(), numbers, strict=False)}
-    return Held(
-        serial << INDEX_BITS | index, values.text(name), values.text(slot) or None, properties
-    )
+    return _singles_in(values, items, np.array([index]))[0]
+
+
+def _singles_in(
+    values: Values, items: Mapping[str, Item], indexes: NDArray[np.int64]
+) -> list[Held]:
+    rows = np.asarray(values.zone.singles)[indexes].tolist()
+    numbers, found = np.asarray(values.zone.properties)[:, indexes].T.tolist(), []
+    for index, (serial, name, _, _, slot), own in zip(indexes.tolist(), rows, numbers, strict=True):
+        types = items[values.text(name)].property_types.items()
+        properties = {n: values.plain(v, t) for (n, t), v in zip(types, own, strict=False)}
+        found.append(
+            Held(
+                serial << INDEX_BITS | index,
+                values.text(name),
+                values.text(slot) or None,
+                properties,
+            )
+        )
+    return found
+
+
+@kernel
+def _list_singles(zone: ThinkingZone, row: int, indexes: Table[int]) -> int:
+    count, index = 0, newest_of(zone, row)
+    while index != NONE and count < len(indexes):
+        indexes[count] = index
+        count, index = count + 1, older_than(zone, index)
+    return count

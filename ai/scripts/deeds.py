@@ -26,6 +26,7 @@ class Deeds(ABC):
     # By an entity's handle, or the negative of a single item's; and by name.
     writes: dict[tuple[int, str], float] = field(default_factory=dict)
     settings: list[tuple[int, Action]] = field(default_factory=list)  # each after so many orders
+    unpaid: int = 0  # the first of those settings that no exchange has come after
     draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
     is_over: bool = False
 
@@ -49,6 +50,13 @@ class Deeds(ABC):
         self.writes[holder if action == "_set" else -holder, name] = number
         setting = Action(ACTION_NUMBERS[action], holder, id_of(name), number)
         self.settings.append((len(self.orders), setting))
+
+    def hold_settings_back(self) -> None:
+        """Until the last order has been done, so that nothing is gained if that one fails."""
+        self.settings[self.unpaid :] = [
+            (len(self.orders), each) for _, each in self.settings[self.unpaid :]
+        ]
+        self.unpaid = len(self.settings)
 
     @abstractmethod
     def decode(self, number: float, of_type: Type | None) -> Any: ...

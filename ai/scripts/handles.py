@@ -139,6 +139,7 @@ class Mob:
         self._order(
             "exchange", Action(ACTION_NUMBERS["_exchange"], amount=len(extras), extras=(*extras,))
         )
+        call.hold_settings_back()
 
     def send(self, to: "Mob | None", name: str, /, **fields: object) -> None:
         """Send one player a message. A field may be anything that JSON can hold, or a `Mob`."""

@@ -7,6 +7,7 @@ from ai.vocabulary import term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.memory import fact_slot, timer_slot
+from world.stats import base_of, is_built_in
 from world.values import Type
 from world.variables import stored, variable_slot
 
@@ -68,9 +69,11 @@ def _variable(zone: ThinkingZone, row: int, name: float, otherwise: float) -> fl
 
 @term(Type.NUMBER, stat=Type.VARIABLE)
 def base(zone: ThinkingZone, row: int, stat: float, _: float) -> float:
-    """One of its `stats`, without its equipment and effects."""
+    """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
     slot = variable_slot(zone, row, int(stat))
-    return math.nan if slot == NONE else stored(zone, row, slot)
+    if slot != NONE:
+        return stored(zone, row, slot)
+    return base_of(zone, row, int(stat)) if is_built_in(int(stat)) else math.nan
 
 
 @term(Type.NUMBER, place=Type.NUMBER)

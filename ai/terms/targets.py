@@ -138,5 +138,5 @@ def attacker(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 
 @term(Type.ENTITY)
 def victim(zone: ThinkingZone, row: int, _: float, __: float) -> float:
-    """Who was killed, for an event that gives it. It can be asked things until the tick ends."""
+    """Who was killed, for an event that gives it. After a wait, a mob has gone."""
     return zone.space.thought.detail

@@ -4,11 +4,8 @@ from teem import Item, Mob, action, destroy
 
 
 @action
-def engrave(player: Mob, which: Item, motto: str) -> None:
-    ring = which if which.id else player.newest(which)
-    if ring is None:
-        player.refuse("no_item")
-    elif ring.properties["motto"]:
+def engrave(player: Mob, ring: Item, motto: str) -> None:
+    if ring.properties["motto"]:
         player.refuse("engraved")
     else:
         player.exchange(destroy("coin"))

@@ -17,7 +17,7 @@ commands:
   engrave:
     help: Have a motto cut into a ring, for a coin.
     args:
-      which: {type: item, one_of: [ring]}
+      ring: {type: own_item, one_of: [ring]}
       motto: {type: text, min: 1, max: 30}
 
 dialogues:
@@ -64,7 +64,7 @@ scenarios:
       - expect: hero.newest(ring).lustre > 1 and rings_sold == 1
       - {as: hero, do: "engrave(newest(ring), 'Ever on')"}
       - expect: hero.newest(ring).motto == "Ever on" and hero.held(coin) == 2
-      - {as: hero, do: "engrave(newest(ring), 'Never')"}
+      - {as: hero, do: "engrave(ring, 'Never')"}
       - expect: hero.refused(engraved) and hero.held(coin) == 2
 
   the jeweller pelts an attacker with his takings, and will not serve him:

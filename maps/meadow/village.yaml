@@ -187,6 +187,7 @@ scenarios:
       - {do: "teleport(bo, 12, 10)"}
       - {as: bo, do: interact(sage)}
       - expect: bo.told("sleep soundly") and not bo.can_choose("reward") and bo.level == 3
+      - expect: bo.max_health == 220
 
   wolves leave the wearer of the cloak in peace:
     map: *square
@@ -197,6 +198,8 @@ scenarios:
       - {expect: grey.state == roam and hero.speed == 5.5, throughout: 1}
       - {as: hero, do: unequip(wolf_cloak)}
       - {expect: grey.target == hero, within: 0.5}
+      - {as: hero, do: equip(wolf_cloak)}
+      - expect: hero.got_message(hint)
 
   stew is cooked at the fire, and a cook who walks off keeps the ingredients:
     map: *square
@@ -231,6 +234,8 @@ scenarios:
       - {expect: mage.ready(firebolt), within: 12}
       - {expect: mage.mana == 50, within: 12}
       - {expect: mage.mana == 50, throughout: 2}
+      - {as: mage, do: "mana = 0; exchange(create(honey)); use(honey)"}
+      - {expect: mage.mana == 50, within: 1.1}
 
   a guard hunts the thief alone, remembers him, and lets him be once he has paid:
     map: *square

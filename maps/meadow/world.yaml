@@ -27,7 +27,7 @@ player:
     xp: {default: 0, seen_by: owner}
     level: {default: 1, seen_by: everyone}
     reputation: {default: 0, seen_by: owner}
-    hunt: {default: open, seen_by: owner}             # then taken, and then done
+    hunt: {default: open, one_of: [open, taken, done], seen_by: owner}
     wolves_slain: {default: 0, max: 10, seen_by: owner}
   rules:
     - event: killed
@@ -36,6 +36,11 @@ player:
     - event: killed(wolf)
       when: hunt == "taken"
       do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
+    - event: used(honey)
+      do: mana = max_mana
+    - event: equipped(wolf_cloak)
+      once: true
+      do: send(self, hint, words="Wolves will take you for one of their own.")
     - event: got_item(venison)
       do: send(self, hint, words="With a melon, that would make a stew.")
     - event: entered(hearth)
@@ -44,7 +49,7 @@ player:
     - event: died
       do: exchange(destroy(coin, held(coin) / 10))    # the healer's tithe
     - when: xp >= 100 * level
-      do: level += 1; max_mana += 10; cue(level_up)
+      do: level += 1; max_health += 10; max_mana += 10; cue(level_up)
 
 zones:
   meadow:

@@ -92,6 +92,11 @@ class Blueprint:
         return {id_of(text): text for text in texts} | self.listing.texts
 
     @cached_property
+    def timer_names(self) -> set[int]:
+        """The ids that a timer or a cooldown can have in this content, and others besides."""
+        return {*self.constants, *(id_of(each.identity) for each in self.listing.rule_sources)}
+
+    @cached_property
     def fingerprint(self) -> str:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
         spec = self.spec.model_dump_json(exclude={"scenarios"})

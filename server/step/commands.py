@@ -5,6 +5,7 @@ from typing import assert_never
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
 from ai.language.listing import Listing
+from ai.players.answering import drop_commanded_tasks
 from ai.players.conversing import choose
 from ai.reach import ability_slot
 from ai.scripts.orders import Action, set_order
@@ -28,8 +29,9 @@ from world.values import id_of
 FOLLOWING_GAP = 2.0
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
-_TALK = "stop say shout whisper invite accept leave end_talk cancel_trade"  # even of the dead
-_IS_TALK = tuple(name in _TALK.split() for name in ACTION_NUMBERS)
+# The dead and the stunned can do these.
+_OF_NO_BODY = "stop say shout whisper invite accept leave end_talk cancel_trade"
+_NEEDS_NO_BODY = tuple(name in _OF_NO_BODY.split() for name in ACTION_NUMBERS)
 
 
 def command_behind(listing: Listing, action: int, origin: float) -> str:
@@ -163,12 +165,12 @@ class Dispatcher:
 def _obey(zone: ThinkingZone, row: int, insertion: int) -> int:
     """Do `space.order`. It is checked before anything on the task list makes way for it."""
     order, entity = zone.space.order, zone.entities[row]
-    if not (entity.handle or _IS_TALK[order.action]):
+    if not (entity.handle or _NEEDS_NO_BODY[order.action]):
         return Outcome.DEAD
     begin_thought(zone.space, row)
     order.started = False
     if insertion == Insertion.AT_ONCE:
-        if entity.stunned and not _IS_TALK[order.action]:
+        if entity.stunned and not _NEEDS_NO_BODY[order.action]:
             return Outcome.STUNNED
         outcome = run_action(zone, row, order)
         if entity.handle:
@@ -179,6 +181,8 @@ def _obey(zone: ThinkingZone, row: int, insertion: int) -> int:
         return outcome
     if insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
+    elif insertion == Insertion.FRONT and has_room(zone, row, 1):
+        drop_commanded_tasks(zone, row)
     return _add_order(zone, row, zone.agendas[row].task_count if insertion == Insertion.BACK else 0)
 
 

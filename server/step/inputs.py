@@ -20,6 +20,8 @@ class Character:
     variables: dict[str, Any]  # the saved ones, and the bases of the saved stats
     items: dict[str, int]
     singles: list[dict[str, Any]]
+    gains: dict[str, float]  # in the built-in stats
+    timers: list[dict[str, Any]]  # its cooldowns and kept timers, in seconds
 
 
 class Join(NamedTuple):

@@ -9,6 +9,7 @@ from server.step.inputs import Player
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import last_handle, row_of
+from world.items import count_of, particular
 from world.singles import handle_of_single, newest_of, older_than
 from world.values import id_of
 
@@ -34,6 +35,12 @@ def is_in_view(zone: ThinkingZone, row: int, handle: int) -> bool:
     """And alive."""
     other = row_of(zone, handle)
     return other != NONE and zone.entities[other].id != 0 and not out_of_view(zone, row, other)
+
+
+@kernel
+def held_item(zone: ThinkingZone, row: int, item: int) -> int:
+    """GONE unless the body holds it. A single's name becomes the very one that it stands for."""
+    return particular(zone, row, item) if count_of(zone, row, item) else GONE
 
 
 @kernel

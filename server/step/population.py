@@ -1,16 +1,22 @@
 """Who is in the zone: berths fill, players come and go, and the fallen are buried."""
 
-from ai.actions.addressing import end_conversation
+from ai.actions.talking import end_conversation
 from ai.brains.thinking import awaken, think_of_death
 from ai.placing import make_home, put_anywhere, put_near
-from ai.players.attending import credit_kill, deliver_tidings, tell_of_player, tell_triggers
+from ai.players.attending import (
+    MAX_ROUNDS,
+    credit_kill,
+    deliver_tidings,
+    tell_of_player,
+    tell_triggers,
+)
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, is_player, kind_of
 from world.events import ANY, DIED, ENTERED, JOINED, LEFT, LEFT_GAME, REVIVED, anyone_listens_for
-from world.items import make_items
+from world.items import item_named, make_items
 from world.legs import MOMENT, move_bodies
 from world.lists import PLAYERS
 from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
@@ -19,6 +25,7 @@ from world.neighbours import index_neighbours
 from world.records import Fall
 from world.regions import is_inside
 from world.roles import Role
+from world.singles import room_for_singles
 from world.stats import regenerate_variables
 from world.tidings import add_tiding
 from world.trades import end_trade
@@ -99,7 +106,9 @@ def welcome(zone: ThinkingZone, row: int) -> None:
 @kernel
 def see_off(zone: ThinkingZone, row: int) -> None:
     """The rules have all their say, before anything of the player's is saved."""
-    deliver_tidings(zone)
+    for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
+        deliver_tidings(zone)
+        bury(zone)
     _cross_borders(zone, row, False)
     tell_of_player(zone, row, LEFT_GAME, ANY, 0.0)
     deliver_tidings(zone)
@@ -162,6 +171,10 @@ def _put_at_entry(zone: ThinkingZone, row: int) -> None:
 def _spawn(zone: ThinkingZone, berth: int) -> None:
     zone.berths[berth].due_at = NEVER
     spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+    kind = zone.catalog.kinds[spawn.kind]
+    if kind.role == Role.PILE and item_named(zone, kind.name).single and room_for_singles(zone) < 1:
+        zone.berths[berth].due_at = zone.clock.tick + zone.catalog.settings.tick_rate
+        return
     row = take_row(zone, spawn.kind, berth)
     if zone.entities[row].role == Role.PILE:
         make_items(zone, row, kind_of(zone, row).name, 1)

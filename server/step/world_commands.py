@@ -8,7 +8,7 @@ from ai.players.answering import run_command
 from ai.scripts.values import Values
 from protocol.commands import WorldCommand
 from server.step.inputs import Player
-from server.step.naming import GONE, handle_meant, is_in_view, item_meant
+from server.step.naming import GONE, handle_meant, held_item, is_in_view, item_meant
 from world.catalog import indexes
 from world.content.arguments import problem_with
 from world.content.commands import Argument
@@ -50,8 +50,8 @@ class WorldCommands:
         if argument.type == "entity":
             handle = handle_meant(zone, self._players, value)
             return handle if is_in_view(zone, row, handle) else Outcome.NO_TARGET
-        if argument.type == "item" and isinstance(value, int):
-            handle = item_meant(zone, row, value)
+        if argument.type == "own_item":
+            handle = held_item(zone, row, item_meant(zone, row, value))
             kind = self._values.shown(handle, argument.value_type)
             problem = problem_with(argument, kind, self._spec)
             return Outcome.NO_ITEM if handle == GONE else _bad(name, problem) if problem else handle

@@ -19,7 +19,7 @@ from ai.stances import judge_enemies
 from ai.workspace import new_workspace
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
-from server.step.characters import check_fits, restore_character, take_character
+from server.step.characters import Characters
 from server.step.commands import Dispatcher
 from server.step.inputs import Answer, Direction, Input, Join, Leave, Order, Player, Report
 from server.step.phrases import MIN_PHRASES, forget_phrases
@@ -64,6 +64,7 @@ class RunningZone:
         self.bridge = Bridge(self.values, blueprint.roster, blueprint.listing.routines)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
+        self._characters = Characters(blueprint, self.values)
         self._phrases_allowed = MIN_PHRASES
         if room is None:
             self.populate()
@@ -117,8 +118,7 @@ class RunningZone:
                 row = self.players.pop(character).row
                 see_off(self.tables, row)
                 if saving:
-                    entry, items = self.kind_of(row), self.blueprint.spec.items
-                    report.departed[character] = take_character(self.values, items, entry, row)
+                    report.departed[character] = self._characters.take(row)
                 dismiss(self.tables, row)
 
     def close(self, report: Report) -> Report:
@@ -157,17 +157,17 @@ class RunningZone:
         return rows if rows[0] >= 0 else []
 
     def _admit(self, join: Join) -> None:
-        tables, items = self.tables, self.blueprint.spec.items
+        tables = self.tables
         if join.character in self.players or len(self.players) >= self.room.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
         if join.saved:
-            check_fits(tables, items, join.saved)
+            self._characters.check_fits(join.saved)
         row = admit(tables, join.character, join.kind, self.values.number_for(join.name))
         self.players[join.character] = Player(row, join.name)
         if join.at:
             put_near(tables, row, *join.at, 0.0)
         if join.saved:
-            restore_character(self.values, items, self.kind_of(row), row, join.saved)
+            self._characters.restore(row, join.saved)
         welcome(tables, row)
 
     def _tidy_up(self) -> None:

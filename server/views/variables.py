@@ -34,10 +34,12 @@ def note_variables(zone: ThinkingZone, views: ViewTables) -> int:
     for row in range(zone.clock.rows_used):
         entity, holder = zone.entities[row], views.holders[row]
         run, holder.changed = views.runs[entity.kind], 0
-        if not run.count or not (entity.id or row == keeper):
-            holder.id = 0
+        present = (-1 if row == keeper else entity.id) if run.count else 0
+        is_new, holder.id = holder.id != present, present
+        for place in range(len(views.values) if is_new else 0):
+            views.values[place, row].number = 0  # so that no forgotten text is spelt again
+        if not present:
             continue
-        is_new, holder.id = holder.id != (entity.id or -1), entity.id or -1
         if is_new:
             summoner = id_behind(zone, zone.ties[row].summoner)
             holder.owner = entity.id if is_player(zone, row) else summoner

@@ -87,9 +87,11 @@ def choice_of(zone: RunningZone, row: int, choice: int | str) -> Choose:
 def _command(zone: RunningZone, request: Request, row: int) -> Command:
     """As a client would send it."""
     given: dict[str, Any] = {}
+    declared = zone.blueprint.spec.commands[request.name].args if request.is_the_worlds else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
         is_single = of_type is Type.ITEM and 0 < number < FIRST_ID
+        is_single = is_single and declared[name].type == "own_item"
         given[name] = int(number) >> INDEX_BITS if is_single else zone.values.plain(number, of_type)
         if of_type is Type.ENTITY and number:
             given[name] = zone.values.client_id(int(number))

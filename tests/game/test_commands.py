@@ -20,7 +20,7 @@ commands:
       side: {one_of: [left, right], default: left}
       whom: {type: entity, default: nobody}
       where: {type: place, default: nobody}
-      what: {type: item, default: melon}
+      what: {type: own_item, default: melon}
     do: |
       send(self, echo, n=n, share=share, sure=sure, words=words, side=side,
            whom=whom, where=where, what=what)
@@ -71,6 +71,8 @@ def test_arguments_reach_the_rule_and_a_message_reaches_the_one_player(ada):
         ({"where": {"x": 1}}, "bad_arguments", "[x, y]"),
         ({"what": "cake"}, "bad_arguments", "the name of an item"),
         ({"what": 999}, "no_item", ""),
+        ({"what": "pelt"}, "no_item", ""),
+        ({"words": "\u200b"}, "bad_arguments", "1 to 5 characters"),
         ({"colour": 1}, "bad_arguments", "'colour' is no argument of this; it has n, share"),
     ],
 )
@@ -98,6 +100,8 @@ commands:
         do: wait(1); exchange(destroy(melon, count), create(stew, count)); cooked += count
   grab: {args: {count: whole}, cooldown: 2, do: "exchange(destroy(melon, count)); wait(1)"}
   half: {do: cooked = -1; eat(pelt); cooked = -2}
+  snack: {cooldown: 60, do: eat(pelt)}
+  gamble: {when: chance(0), do: cooked = 9}
   perish: {do: hurt(999)}
   faint: {do: apply(dazed)}
   pray: {while_dead: true, do: cooked = 9}
@@ -119,12 +123,16 @@ def test_a_command_that_takes_time_keeps_its_arguments_while_others_come():
     assert (ada.inventory, ada.vars["cooked"]) == ({"stew": 2}, 2)
 
 
-def test_a_refused_command_changes_no_state():
+@pytest.mark.parametrize(
+    ("name", "arguments", "reason"),
+    [("grab", {"count": 3}, "no_item"), ("snack", {}, "no_item"), ("gamble", {}, "not_allowed")],
+)
+def test_a_refused_command_changes_no_state(name, arguments, reason):
     tables = Table(COOK), Table(COOK)
     seats = [table.join("ada", 10, 10) for table in tables]
     for seat in seats:
         seat.do("move_to", x=50, y=10)
-    assert seats[0].command("grab", count=3) == "no_item"
+    assert seats[0].command(name, **arguments) == reason
     tables[1].run(0.05)
     assert state_hash(tables[0].zone) == state_hash(tables[1].zone)
 
@@ -139,7 +147,7 @@ def test_a_later_failure_is_told_under_the_commands_name_and_ends_the_rest():
     assert (ada.inventory, ada.vars["cooked"]) == ({"melon": 2}, -1)
 
 
-@pytest.mark.parametrize("mishap", ["dies", "walks off", "drops one"])
+@pytest.mark.parametrize("mishap", ["dies", "walks off", "steps aside", "drops one"])
 def test_a_cook_who_is_cut_short_loses_nothing(mishap):
     table = Table(COOK)
     ada = table.join("ada", 10, 10)
@@ -148,6 +156,7 @@ def test_a_cook_who_is_cut_short_loses_nothing(mishap):
     {
         "dies": lambda: ada.command("perish"),
         "walks off": lambda: ada.do("steer", dx=1, dy=0),
+        "steps aside": lambda: ada.do("move_to", x=11, y=10, tasks="front"),
         "drops one": lambda: ada.do("drop", item="melon"),
     }[mishap]()
     table.run(3)
@@ -171,6 +180,53 @@ def test_the_dead_and_the_stunned_can_give_only_commands_that_allow_it(cause, re
         None,
         9,
     )
+
+
+def test_a_cooldown_and_a_once_outlast_death_and_absence():
+    more = """
+    player:
+      respawn: 1
+      rules: [{event: [joined, revived], once: true, do: exchange(create(pelt))}]
+    commands: {daily: {cooldown: 10, while_dead: true, do: exchange(create(melon))}}
+    """
+    simulation, _, hero = duel(more=more)
+    assert hero.command("daily") is None
+    hero.hurt(999)
+    assert hero.command("daily") == "cooldown"
+    simulation.run(2)
+    hero.rejoin()
+    assert hero.command("daily") == "cooldown"
+    simulation.run(8)
+    assert (hero.command("daily"), hero.items) == (None, {"melon": 4, "pelt": 1})
+
+
+def test_a_client_cannot_pick_the_price_that_suits_it():
+    more = """
+    items: {gold: {}, blade: {single: true, properties: {price: 40}}}
+    player: {items: {gold: 40, blade: 1}}
+    commands:
+      buy: {args: {what: item}, do: "exchange(destroy(gold, what.price), create(what))"}
+      sell: {args: {what: own_item}, do: "exchange(destroy(what), create(gold, what.price / 2))"}
+    """
+    _, _, hero = duel(more=more)
+    hero.do("newest(blade).price = 2")
+    assert hero.command("buy", what=next(iter(hero.singles))) == "bad_arguments"
+    assert (hero.command("sell", what="blade"), hero.held("gold")) == (None, 41)
+
+
+def test_no_message_is_lost_however_many_come_in_a_tick():
+    script = """
+    from teem import action
+
+    @action
+    def flood(player):
+        player.send(player, "bulk", words="x" * 30_000)
+    """
+    ada = Table("commands: {flood: {}}", script=script).join("ada", 10, 10)
+    for _ in range(9):
+        ada.send("command", name="flood")
+    ada.command("flood")
+    assert len(ada.heard("message")) == 10
 
 
 def test_commands_replay_from_a_snapshot_to_the_same_state():
@@ -226,7 +282,7 @@ SCRIPTED = """
 items: {ring: {single: true, properties: {motto: ""}}}
 player: {items: {ring: 1}, vars: {tries: 0, done: 0}}
 refusals: {rude: Mind your words.}
-commands: {engrave: {args: {ring: item, motto: text}}}
+commands: {engrave: {args: {ring: own_item, motto: text}}}
 """
 
 
@@ -237,7 +293,7 @@ def test_a_script_answers_a_command_and_hears_of_players():
     assert hero.command("engrave", ring=ring, motto="") == "script_error"
     assert dict(hero.vars) == {"tries": 0, "done": 0}
     hero.command("engrave", ring=ring, motto="long")
-    assert (dict(hero.vars), simulation.refusals[-1].reason) == ({"tries": 1, "done": 0}, "no_item")
+    assert (dict(hero.vars), simulation.refusals[-1].reason) == ({"tries": 0, "done": 0}, "no_item")
     hero.do("engrave(newest(ring), 'ok')")
     fields = {"by": hero.id, "rows": [{"id": ring.id, "motto": "ok"}], "odd": 0.5}
     assert (hero.messages, hero.items) == ([("engraved", fields)], {"ring": 1, "pelt": 3})

@@ -88,6 +88,20 @@ def test_a_cast_that_can_no_longer_be_paid_for_does_not_land():
     assert (grey.health, hero.vars["mana"], hero.items) == (100, 9, {"melon": 2})
 
 
+def test_an_unknown_cost_cannot_be_paid():
+    _, grey, hero = duel(more=GEAR.replace("mana: strength,", "mana: worn(hand).edge,"))
+    assert hero.cast("bolt", grey) == "cannot_pay"
+
+
+def test_no_pile_of_a_single_appears_until_there_is_room_for_it():
+    more = GEAR + "zones: {field: {max_singles: 1, spawns: [{item: ring, at: [12, 10], count: 2}]}}"
+    simulation, _, hero = duel(more=more)
+    assert len(hero.items) == simulation.value("count(items)") == 1
+    hero.do("pick_up(nearest_item(ring)); use(ring)")
+    simulation.expect("not any(items)", within=0.2)
+    simulation.expect("count(items, it.has(ring)) == 1", within=1.1)
+
+
 def test_a_mobs_rule_asks_whether_it_can_pay():
     more = """
     abilities: {bite: {cost: {fury: 2}, cooldown: 0}}
@@ -280,6 +294,14 @@ def test_a_trade_that_ends_in_the_tick_of_its_confirmation_costs_nobody_anything
         None,
         *[{"melon": 2, "sabre": 1}] * 2,
     )
+
+
+def test_a_trade_ends_when_a_reload_changes_the_items(pair):
+    table, ada, bo = pair
+    table.reload(TRADERS + "melee_range: 3")
+    assert bo.affairs["trade"]["theirs"]["confirmed"]
+    table.reload(TRADERS.replace("price: 9", "price: 9, cursed: true"))
+    assert (ada.affairs["trade"], bo.affairs["trade"]) == (None, None)
 
 
 def test_a_third_player_cannot_disturb_a_trade(pair):

@@ -2,7 +2,9 @@
 
 import pytest
 
-from teem import Bot, Refused, TradeOffered
+from protocol.commands import WorldCommand
+from server.step.inputs import Leave, Order
+from teem import Bot, Refused, Traded, TradeOffered
 from tests.sandbox import alone, duel, simulate
 from tests.serving import serving
 from tests.table import Seat, Table, baked
@@ -79,6 +81,20 @@ def test_credit_goes_to_the_living_of_the_party_who_are_near_and_for_a_summon():
     hero.summons[0].do("hurt(999, nearest(mobs, it.kind == dummy))")
     slain = {name: each.vars["slain"] for name, each in {"hero": hero, **others}.items()}
     assert slain == {"hero": 2, "near": 2, "stunned": 2, "far": 0, "dead": 0, "stranger": 0}
+
+
+def test_a_kill_in_the_tick_of_leaving_is_saved():
+    more = (
+        COUNTER
+        + """
+commands: {slay: {do: "hurt(999, nearest(mobs))"}}
+zones: {field: {spawns: [{mob: dummy, at: [12, 10]}]}}
+"""
+    )
+    table = Table(more)
+    ada = table.join("ada", 10, 10)
+    report = table.zone.step([Order(ada.id, 1, WorldCommand("slay")), Leave(ada.id, saving=True)])
+    assert report.departed[ada.id].variables == {"slain": 1, "pelts": 1}
 
 
 def test_a_rule_that_feeds_itself_holds_up_no_tick():
@@ -168,6 +184,30 @@ def test_of_two_who_buy_the_last_one_in_one_tick_one_gets_it_and_the_other_keeps
         "Sold out.",
         [],
     )
+
+
+def test_a_choice_that_fails_half_way_does_not_do_its_page_again():
+    choice = "{say: Pay, do: 'cue(bell); exchange(destroy(melon, 9, source))'}"
+    page = f"{{say: Take this., do: 'exchange(create(pelt, to=source))', choices: [{choice}]}}"
+    _, grey, hero = duel(
+        more=f"mobs: {{wolf: {{dialogue: gift}}}}\ndialogues: {{gift: {{one: {page}}}}}"
+    )
+    hero.interact(grey)
+    assert [hero.choose(0), hero.choose(0), hero.held("pelt")] == [None, None, 1]
+
+
+def test_a_dialogue_opens_at_once_however_busy_the_brain_is():
+    table = Table(
+        SHOP.replace("dialogue: stall", "dialogue: stall, brain: wolf"),
+        "rules: [{event: interact, do: wait(5)}]",
+    )
+    seats = [table.join(f"p{n}", 12, 10) for n in range(10)]
+    for seat in seats:
+        seat.send("interact", target=seat.mob("dummy").id)
+    table.run(0.5)
+    assert [seat.affairs["dialogue"]["text"][:8].strip(",") for seat in seats] == [
+        f"Visit {n + 1}" for n in range(10)
+    ]
 
 
 def test_a_pick_counts_once_and_only_if_it_still_holds(shop):
@@ -261,5 +301,5 @@ async def test_bots_talk_equip_and_trade():
         await bo.trade(ada.id, "coin", 2)
         assert TradeOffered(tick, ada.id, "ada") in bo.events
         await ada.confirm_trade(await ada.until(lambda: ada.trading.theirs and ada.trading, 20))
-        await bo.confirm_trade()
+        assert Traded(await bo.confirm_trade(), ada.id) in bo.events
         assert (cap.id in bo.singles, bo.trading, bo.inventory["coin"]) == (True, None, 1)

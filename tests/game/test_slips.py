@@ -11,7 +11,9 @@ from tests.sandbox import merged, parsed, write
 GAME = """
 slots: [hand]
 items: {sabre: {slot: hand, properties: {edge: 1}}}
-player: {stats: {might: 1}, vars: {mana: 5, title: ""}}
+player:
+  stats: {might: 1}
+  vars: {mana: 5, title: "", stage: {default: open, one_of: [open, done]}}
 """
 
 
@@ -41,6 +43,19 @@ SLIPS = [
     ),
     (variable("default: 0, regen: title"), "regen: unknown variable or stat 'title'"),
     (variable("type: item, default: saber"), "unknown item 'saber'"),
+    (variable("default: 0, regen: might * 2"), "cannot be an expression"),
+    (variable("default: a, one_of: [b]"), "lists its default too"),
+    (command("args: {from: entity}, do: stop()"), "'from' is a reserved word"),
+    (doing("exchange(move(melon, from=self))"), "write giver="),
+    (doing("base(might) += 1"), "a stat's own name sets its base"),
+    (doing("mana = self.melon"), "write self.held(melon)"),
+    (doing("stage = 'dnoe'"), "unknown stage 'dnoe'; did you mean 'done'?"),
+    (
+        command("args: {side: [left, right]}, when: side == 'rihgt', do: stop()"),
+        "did you mean 'right'?",
+    ),
+    (page("do: mana += 1"), "Write source.mana"),
+    ("mobs: {wolf: {hostile_to: mana < 0}}", "Write it.mana"),
     ("player: {stats: {speed: 3}}", "speed is a stat already"),
     ("player: {stats: {mana: 3}}", "'mana' is both a variable and a stat"),
     ("player: {stats: {name2: hi}}", "a stat is a number"),
@@ -104,6 +119,21 @@ def test_a_slip_is_one_fault(tmp_path, slip, message):
         check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(slip)))))
     (fault,) = error.value.faults
     assert message in fault.message
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (doing("mana += 9; wait(1); exchange(destroy(melon))"), "`mana += 9` stands even if"),
+        (doing("exchange(create(pelt)); exchange(destroy(melon))"), "stands even if"),
+        (page("do: exchange(create(pelt))"), "write to=source, or to=self"),
+        ("refusals: {poor: 'You need {mana}.'}", "a refusal is sent as it stands"),
+    ],
+)
+def test_a_likely_slip_is_one_warning(tmp_path, slip, message):
+    compiler = check_world(write(tmp_path, more=json.dumps(merged(parsed(GAME), parsed(slip)))))
+    (warning,) = compiler.world.findings.warnings
+    assert message in warning.message
 
 
 @pytest.mark.parametrize(

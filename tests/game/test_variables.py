@@ -3,6 +3,8 @@ import struct
 import msgpack
 import pytest
 
+from server.step.affairs import singles_held
+from server.step.inputs import Join, Leave
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.views import spelling
 from tests.sandbox import alone, duel, simulate
@@ -156,6 +158,24 @@ def test_a_variable_keeps_within_its_bounds_and_regenerates():
     assert hero.vars["mana"] == 5
 
 
+@pytest.mark.parametrize("value", ["mana + grey.mana", "1 / 0"])
+def test_an_unknown_number_is_not_stored(value):
+    _, _, hero = duel(more="player: {vars: {mana: 540}}")
+    assert (hero.do(f"mana = {value}"), hero.vars["mana"]) == ("unknown_number", 540)
+
+
+def test_the_built_in_stats_can_be_trained_under_their_modifiers_and_are_saved():
+    more = "effects: {big: {duration: 99, multiplies: {max_health: 2, speed: 2}}}"
+    simulation, grey, hero = duel(more=more)
+    hero.do("apply(big)")
+    hero.do("max_health += 10; power *= 3; grey.max_health = 50")
+    simulation.zone.do("hero.speed -= 1")
+    assert (hero.max_health, hero.speed, hero.base("max_health"), grey.health) == (420, 8, 210, 50)
+    hero.rejoin()
+    grey.go_home()
+    assert (hero.health, hero.speed, hero.base("power"), grey.max_health) == (210, 4, 3, 100)
+
+
 def test_an_actors_default_leaves_the_rest_of_a_declaration():
     hero = simulate(more=MANA).add_player("hero", (5, 5), vars={"mana": 99})
     assert hero.vars["mana"] == 20
@@ -197,6 +217,16 @@ def test_a_player_comes_back_with_what_is_saved_and_no_more():
     assert simulation.value("hero.heirloom == hero.worn(hand) and hero.heirloom.edge == 5")
 
 
+def test_a_saved_single_whose_id_is_taken_gets_another():
+    more = KEPT.replace("  stats:", "  wears: sabre\n  stats:")
+    there, here = Table(more), Table(more)
+    ada, bo = there.join("ada", 10, 10), here.join("bo", 10, 10)
+    saved = there.zone.step([Leave(ada.id, saving=True)]).departed[ada.id]
+    here.zone.step([Join(99, "ada", saved=saved)])
+    ids = [each["id"] for each in singles_held(here.zone, here.zone.players[99].row)]
+    assert saved.singles[0]["id"] == bo.affairs["singles"][0]["id"] != ids[0]
+
+
 def test_a_players_variables_outlast_death_and_a_mobs_stats_are_reset():
     simulation, grey, hero = duel(more=KEPT + "mobs: {wolf: {stats: {strength: 1}}}")
     hero.do("xp = 5; grey.strength = 9; hurt(999)")
@@ -222,6 +252,17 @@ def test_a_guard_hunts_one_thief_of_its_own_faction_until_he_is_pardoned():
     thief.do("reputation = 0")
     simulation.expect("grey.idle and hero.idle and grey.target == nobody", within=0.3)
     assert honest.health == 200
+
+
+def test_a_guard_sets_off_at_once_after_a_suspect_out_of_sight():
+    brain = """
+    vars: {suspect: nobody}
+    rules: [{event: signal(theft), do: suspect = source; attack(source)}]
+    """
+    more = "mobs: {wolf: {faction: heroes, enemies: [], hostile_to: it == suspect}}"
+    simulation, _, thief = duel(brain, more, hero_at=(40, 10))
+    thief.signal("theft")
+    simulation.expect("hero.health < 200", within=6)
 
 
 def test_a_mob_spares_one_whom_it_is_peaceful_to_until_he_strikes():

@@ -6,13 +6,14 @@ from collections.abc import Collection
 from world.content.commands import Argument
 from world.content.models import WorldSpec
 from world.schema import MAX_COORDINATE
-from world.values import FIRST_ID
+from world.values import FIRST_ID, can_be_said
 
 _SHOULD_BE = {
     "truth": "true or false",
     "entity": "an entity's id",
     "place": f"[x, y], each within ±{MAX_COORDINATE:,}",
-    "item": "the name of an item, or the id of a single one",
+    "item": "the name of an item",
+    "own_item": "the name of an item, or the id of a single one",
     "ability": "the name of an ability",
     "effect": "the name of an effect",
     "mob": "the name of a kind of mob",
@@ -23,6 +24,7 @@ def names_for(argument: Argument, spec: WorldSpec) -> Collection[str] | None:
     """None unless its type is a name."""
     sections: dict[str, Collection[str]] = {
         "item": spec.items,
+        "own_item": spec.items,
         "ability": spec.abilities,
         "effect": spec.effects,
         "mob": spec.mobs,
@@ -54,11 +56,11 @@ def _fits(argument: Argument, value: object, spec: WorldSpec) -> bool:
             is_within = argument.least <= value <= argument.most
             return is_within and (argument.type == "number" or value == int(value))
         case int():
-            return argument.type in ("entity", "item") and 0 <= value < 2 * FIRST_ID
+            return argument.type in ("entity", "own_item") and 0 <= value < 2 * FIRST_ID
         case str() if argument.one_of and value not in argument.one_of:
             return False
         case str() if argument.type == "text":
-            return argument.least <= len(value) <= argument.most
+            return argument.least <= sum(map(can_be_said, value)) <= argument.most
         case str():
             return names is not None and value in names
         case [int() | float() as x, int() | float() as y]:

@@ -35,7 +35,7 @@ class Reaction(Model):
     choose: Annotated[list[Choice], Field(max_length=MAX_CHOICES)] = []
     """In place of `do`: a list of `{weight, do}`, of which one is drawn each time it fires."""
     once: bool = False
-    """A rule fires once for each entry into its state; a trigger, once in all."""
+    """A rule fires once for each entry into its state; a trigger or a player's, once in all."""
     cooldown: Expression | None = None
     """Seconds from one firing until it can fire again: a number or an expression."""
 

@@ -12,7 +12,7 @@ MAX_COMMANDS = 256
 MAX_CASES = 64
 MAX_RATE = 50  # as of all a client's commands together
 
-_TYPES = {"whole": Type.NUMBER, "mob": Type.KIND}
+_TYPES = {"whole": Type.NUMBER, "own_item": Type.ITEM, "mob": Type.KIND}
 
 Bound = Annotated[Number, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
@@ -21,9 +21,20 @@ class Argument(Model):
     stand_in = {"type": "number"}
 
     type: Literal[
-        "number", "whole", "truth", "text", "entity", "place", "item", "ability", "effect", "mob"
+        "number",
+        "whole",
+        "truth",
+        "text",
+        "entity",
+        "place",
+        "item",
+        "own_item",
+        "ability",
+        "effect",
+        "mob",
     ] = "text"
-    """It may stand alone: `count: whole`. An entity must be alive and in view."""
+    """It may stand alone: `count: whole`. An entity must be alive and in view. An `item` is a name,
+    and an `own_item` is one that the player holds: of a single, that very one."""
     one_of: Annotated[list[Name], Field(max_length=256)] = []
     """The only texts or names that it takes. A list may stand alone: `side: [left, right]`."""
     default: Scalar | None = None

@@ -1,5 +1,7 @@
 """Checks of what a world declares for its game: variables, equipment, commands and dialogues."""
 
+import keyword
+import re
 from collections.abc import Iterable
 from itertools import takewhile
 
@@ -34,14 +36,20 @@ def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) 
             problems += _check_dialogue(pages, ("dialogues", name))
     for keys, message in problems:
         findings.add(keys, message)
+    for name in (name for name, text in spec.refusals.items() if re.search(r"\{.+\}", text)):
+        findings.warn(("refusals", name), "a refusal is sent as it stands; for values, use `send`")
     check_kinds(spec, kinds, findings)
 
 
 def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> None:
+    """A fault that heirs and actors inherit is told once."""
+    told = set[tuple[Keys, str]]()
     for entry in kinds:
         if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
             for keys, message in (*_check_variables(spec, entry), *_check_belongings(spec, entry)):
-                findings.add(keys, message)
+                if (keys[-2:], message) not in told:
+                    findings.add(keys, message)
+                told.add((keys[-2:], message))
 
 
 def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
@@ -142,10 +150,12 @@ def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
     for word, at in ((name, keys), *((each, (*keys, "args", each)) for each in command.args)):
         if not word.isidentifier() or word.startswith("_"):
             yield at, f"{word!r} should be one word, so that rules and scenarios can use it"
+        elif keyword.iskeyword(word):
+            yield at, f"{word!r} is a reserved word, so rules could not use it; pick another"
     for word, argument in command.args.items():
         at, names = (*keys, "args", word), names_for(argument, spec)
         if names is not None:
-            yield from all_known(argument.type, argument.one_of, names, (*at, "one_of"))
+            yield from all_known(argument.value_type.noun, argument.one_of, names, (*at, "one_of"))
         if argument.default is not None and (problem := _problem_with_default(argument, spec)):
             yield (*at, "default"), f"default: {problem}"
 

@@ -1,19 +1,19 @@
 """Abilities, effects and items, as a world's files give them."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from world.content.variables import NumberOrName, Scalar
 from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
-from world.values import MAX_AMOUNT, Type
+from world.values import MAX_AMOUNT, MAX_COSTS, Type
 
 PHYSICAL = "physical"
 ALL_TYPES = "all"
 MAX_SLOTS = 32
 MAX_PROPERTIES = 8  # of one item
 MAX_MODIFIERS = 16
-MAX_COSTS = 4
 
 
 def _for_all_types(value: Any) -> Any:
@@ -157,7 +157,7 @@ class Item(Modifying):
             raise ValueError("only equipment modifies its bearer: give it a `slot`")
         return self
 
-    @property
+    @cached_property
     def property_types(self) -> dict[str, Type]:
         types = {bool: Type.TRUTH, str: Type.TEXT}
         return {name: types.get(type(each), Type.NUMBER) for name, each in self.properties.items()}

@@ -5,7 +5,7 @@ triggers have events, timers, task lists and explanations with no code of their 
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from world.content.behaviour import Reaction, Rule, Trigger
 from world.content.creatures import Mob, Player
@@ -15,6 +15,7 @@ from world.content.variables import Variable, redeclared
 from world.content.zones import Setting
 from world.faults import Keys
 from world.roles import Role
+from world.values import MAX_AMOUNT
 
 PILE_RADIUS = 0.25
 
@@ -52,7 +53,7 @@ def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrai
 def player_kind(keys: Keys, stats: Player, spec: WorldSpec) -> Entry:
     """The rules for players are a brain of one state, to which the world's commands belong too."""
     rules = [
-        Written(_as_rule(each, continue_=True), ("player", "rules", index))
+        Written(_as_players_rule(each), ("player", "rules", index))
         for index, each in enumerate(stats.rules)
     ]
     brain = WholeBrain("player", ("player",), StateTree(ROOT, ("player",), rules=rules))
@@ -78,6 +79,12 @@ def _trigger(name: str, trigger: Trigger, keys: Keys) -> Entry:
     return Entry(keys, name, Role.DIRECTOR, Mob(speed=0), brain, trigger.at)
 
 
-def _as_rule(reaction: Reaction, continue_: bool = False) -> Rule:
+def _as_rule(reaction: Reaction, **changes: Any) -> Rule:
     shared = {key: getattr(reaction, key) for key in Reaction.model_fields}
-    return Rule.model_construct(**shared, continue_=continue_)
+    return Rule.model_construct(**{**shared, **changes})
+
+
+def _as_players_rule(reaction: Reaction) -> Rule:
+    """A mob's `once` ends with its life. A cooldown outlasts a player's, and is saved."""
+    cooldown = str(MAX_AMOUNT) if reaction.once else reaction.cooldown
+    return _as_rule(reaction, continue_=True, once=False, cooldown=cooldown)

@@ -30,6 +30,8 @@ def _number_or_name(value: Any) -> Any:
     try:
         number = float(value)
     except (ValueError, OverflowError):
+        if set(str(value)) & set("+*/(") or " - " in str(value):
+            raise ValueError("should be a number or a name, and cannot be an expression") from None
         return _scalar(value)
     return _scalar(number)
 
@@ -56,6 +58,8 @@ class Variable(Model):
     """A number, `true`, `false`, text, or `nobody` for an entity. It may stand alone: `age: 0`."""
     type: Literal["number", "truth", "text", "entity", "place", "item"] | None = None
     """Needed only where there is no default to tell it by."""
+    one_of: Annotated[list[Name], Field(max_length=256)] = []
+    """For a text: the only ones that rules may write it with, so that a misspelt one is a fault."""
     seen_by: Literal["nobody", "owner", "everyone"] = "nobody"
     """Whose client is told of it. A player is its own owner, and a summon's is its summoner."""
     saved: bool = True
@@ -77,6 +81,8 @@ class Variable(Model):
             raise ValueError(f"write true or false; if {self.default!r} is text, give `type: text`")
         if self.default is not None and self.type not in (None, self._type_of_default()):
             raise ValueError(f"the default {self.default!r} does not fit the type {self.type}")
+        if self.one_of and (self.value_type is not Type.TEXT or self.default not in self.one_of):
+            raise ValueError("`one_of` is for a text, and lists its default too")
         if self.bounds and self.value_type is not Type.NUMBER:
             raise ValueError(f"only a number has {next(iter(self.bounds))}")
         if isinstance(self.min, float) and isinstance(self.max, float) and self.min > self.max:

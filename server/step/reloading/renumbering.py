@@ -5,7 +5,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.actions.addressing import end_conversation
+from ai.actions.talking import end_conversation
 from ai.brains.thinking import awaken
 from server.step.blueprint import Blueprint
 from server.step.population import settle
@@ -25,6 +25,7 @@ from world.compiled import Table
 from world.content.roster import Entry
 from world.lives import dismiss_summons, release_row
 from world.tasks import EDITED
+from world.trades import end_trade
 from world.values import id_of
 from world.zone import Room
 
@@ -52,10 +53,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
         _renumber_kind(old, new, matching, kind, rows)
     renumber_singles(old, new)
     losses += put_back(new, taken)
-    known = [
-        *blueprint.constants,
-        *(id_of(each.identity) for each in blueprint.listing.rule_sources),
-    ]
+    known = list(blueprint.timer_names)
     timers = _column(new, "timers")["name"]
     for slot in range(int(new.tables.memories["timer_count"].max())):
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
@@ -107,10 +105,17 @@ def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
     for name in (each for each in old.blueprint.spec.effects if each not in new.spec.effects):
         if count := shed(tables, id_of(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
+    _end_dealings(old, new)
+    return losses
+
+
+def _end_dealings(old: RunningZone, new: Blueprint) -> None:
     if repr(old.blueprint.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
         for player in old.players.values():
-            end_conversation(tables, player.row)
-    return losses
+            end_conversation(old.tables, player.row)
+    if repr(old.blueprint.spec.items) != repr(new.spec.items):  # they may not be what was agreed to
+        for player in old.players.values():
+            end_trade(old.tables, player.row)
 
 
 def _acts_alike(old: Entry, new: Entry) -> bool:

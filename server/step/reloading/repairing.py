@@ -65,9 +65,9 @@ def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
             refresh_stats(zone, row)
         if kind_of(zone, row).stance == NONE:
             zone.ties[row].enemy_count = 0
+        while timer_slot(zone, row, 0) != NONE:
+            cancel_timer(zone, row, 0)
         if entity.handle:
-            while timer_slot(zone, row, 0) != NONE:
-                cancel_timer(zone, row, 0)
             if zone.routes[row].wanted:
                 zone.act_at[row] = 0.0
             if entity.role == Role.DIRECTOR:

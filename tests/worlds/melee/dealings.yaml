@@ -20,7 +20,7 @@ commands:
           - send(self, made, what=recipe, many=many)
           - favourite = newest(recipe)
   scrap:
-    args: {thing: item}
+    args: {thing: own_item}
     do:
       - exchange(move(thing, to=zone), create(pebble, 2))
       - send(self, made, what=pebble, many=2)
@@ -51,10 +51,10 @@ commands:
     when: ready(knack)
     do: summon(what, 1, seconds=6); apply(boon)
   flaunt:
-    args: {thing: item}
+    args: {thing: own_item}
     do: favourite = thing; heirloom = thing; zone.fashion = thing
   engrave: # a script answers it
-    args: {thing: item, words: {type: text, max: 40}}
+    args: {thing: own_item, words: {type: text, max: 40}}
 
 dialogues:
   stall:

@@ -1,4 +1,4 @@
-"""What passes between one player and the world: interaction, dialogue, messages and refusals."""
+"""Addressing a body, and beginning and ending a conversation."""
 
 from ai.chasing import close_in, out_of_view
 from ai.subjects import handle_for, subject_row
@@ -6,13 +6,20 @@ from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.compiled import compiled
-from world.entities import NOBODY, is_creature, is_player, kind_of, last_handle, remains_of
+from world.entities import (
+    NOBODY,
+    is_creature,
+    is_player,
+    is_within_talk,
+    kind_of,
+    last_handle,
+    remains_of,
+)
 from world.events import ANY, INTERACT, is_queued, listens_for, raise_event
-from world.journal import Changed, What, note_change, tell_player
+from world.journal import Changed, note_change
 from world.outcomes import Outcome
 from world.records import Task
 from world.tidings import TALK, add_tiding
-from world.trades import is_within_talk
 from world.values import Type
 from world.zone import MAX_EVENTS
 
@@ -28,21 +35,21 @@ def can_interact(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.BODILY, can_interact, entity=Type.ENTITY)
 def interact(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Walk to within the world's `talk_range` of one, raise `interact` in it, and open its
-    dialogue. If it is busy with others, wait for a turn."""
+    """Walk to within the world's `talk_range` of one, open its dialogue, and raise `interact` in
+    it. If its brain is busy with others, wait for a turn."""
     other, outcome = subject_row(zone, row, task.subject), can_interact(zone, row, task).value
     if outcome == Outcome.RUNNING:
         outcome = close_in(zone, row, other, zone.catalog.settings.talk_range)
     if outcome != Outcome.DONE:
         return outcome
-    handle = zone.entities[row].handle
+    handle, dialogue = zone.entities[row].handle, kind_of(zone, other).dialogue
+    if dialogue and not task.amount:
+        add_tiding(zone, row, TALK, dialogue, float(zone.entities[other].handle))
+        task.amount = 1  # it has been opened
     if listens_for(zone, other, INTERACT) and not is_queued(zone, other, INTERACT, ANY, handle):
         if zone.minds[other].event_count >= MAX_WAITING:
             return Outcome.RUNNING.value
         raise_event(zone, other, INTERACT, ANY, handle, 0.0)
-    dialogue = kind_of(zone, other).dialogue
-    if dialogue:
-        add_tiding(zone, row, TALK, dialogue, float(zone.entities[other].handle))
     return outcome
 
 
@@ -76,18 +83,3 @@ def end_talk(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if other != NONE:
         end_conversation(zone, other)
     return Outcome.DONE
-
-
-@action(Trait.INSTANT, to=Type.ENTITY, message=Type.TEXT)
-def _send(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """To a mob, or to one who has gone, it is lost; what follows it is still done."""
-    other = remains_of(zone, handle_for(zone, row, task.subject))
-    if other != NONE:
-        tell_player(zone, What.MESSAGE, other, 0, task.choice)
-    return Outcome.DONE
-
-
-@action(Trait.INSTANT, reason=Type.REASON)
-def refuse(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Fail, for one of the world's `refusals` or a built-in reason."""
-    return task.choice

@@ -1,0 +1,57 @@
+"""Exchanges that are probably not what their author meant."""
+
+import ast
+
+from ai.language.listing import Listing
+from ai.language.parsing import word_in
+from world.content.findings import Findings
+
+
+def check_exchanges(listing: Listing, findings: Findings) -> None:
+    for rule, source in zip(listing.rules, listing.rule_sources, strict=True):
+        first = int(rule["first_sequence"])
+        for sequence in listing.sequences[first : first + int(rule["sequence_count"])]:
+            steps = listing.step_sources[int(sequence["first_step"]) :][
+                : int(sequence["step_count"])
+            ]
+            statements = [each.statement for each in steps]
+            for problem in (
+                _gain_before_payment(statements),
+                _to_the_speaker(statements, source.keys),
+            ):
+                if problem:
+                    findings.warn((*source.keys, "do"), problem)
+
+
+def _parts_of(statement: ast.stmt) -> list[ast.Call]:
+    call = getattr(statement, "value", None)
+    is_exchange = isinstance(statement, ast.Expr) and word_in(call) == "exchange"
+    return [
+        each for each in getattr(call, "args", ()) if is_exchange and isinstance(each, ast.Call)
+    ]
+
+
+def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
+    """A player who cannot pay would get it for nothing, as often as it liked."""
+    gain = None
+    for statement in statements:
+        parts = _parts_of(statement)
+        if gain and any(word_in(each) != "create" for each in parts):
+            return (
+                f"`{ast.unparse(gain)}` stands even if the exchange after it fails; put that first"
+            )
+        if any(word_in(each) != "create" for each in parts):
+            return None  # what follows has been paid for
+        gain = gain or (statement if parts or isinstance(statement, ast.AugAssign) else None)
+    return None
+
+
+def _to_the_speaker(statements: list[ast.stmt], keys: tuple[str | int, ...]) -> str | None:
+    for part in (each for statement in statements for each in _parts_of(statement)):
+        key = {"create": "to", "destroy": "giver"}.get(word_in(part) or "")
+        is_named = len(part.args) > 2 or any(each.arg == key for each in part.keywords)
+        if keys[0] == "dialogues" and key and not is_named:
+            return (
+                f"{ast.unparse(part)} is for the mob that speaks; write {key}=source, or {key}=self"
+            )
+    return None
