@@ -3,6 +3,7 @@
     loading      choosing the reader; scale and limits
     shapes, geojson, movingai, masks, tiled    the formats
     reading      what each of those gives
+    features     doors, terrain and waypoints
     cells        from a grid to polygons
     simplifying  fewer corners
 

@@ -1,6 +1,6 @@
 """Choosing a map's reader, and the checks that every format shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import shapely
@@ -8,6 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from world.documents import Document
 from world.faults import Fault, WorldError, read_json
+from world.maps.features import Door, Features, Line, Terrain
 from world.maps.geojson import read_geojson
 from world.maps.masks import read_mask
 from world.maps.movingai import read_grid
@@ -29,6 +30,7 @@ class Map:
     file: Path
     marks: tuple[Mark, ...] = ()
     warnings: tuple[Fault, ...] = ()
+    features: Features = field(default_factory=Features)
 
     def outlines(self) -> list[list[list[list[float]]]]:
         """Each piece of ground as rings of [x, y]: its outline first, then its holes."""
@@ -98,14 +100,33 @@ def _adjusted(reading: Reading, spec: MapSpec, file: Path) -> Reading:
     if spec.simplify and not ground.is_empty:
         ground = simplified(ground, spec.simplify)
     marks = tuple(each._replace(shape=scaled(each.shape)) for each in reading.marks)
-    return Reading(outline, ground, marks, reading.warnings)
+    whole = _with_written(reading.features, spec)
+    features = Features(
+        {name: each._replace(shape=scaled(each.shape)) for name, each in whole.doors.items()},
+        {name: each._replace(area=scaled(each.area)) for name, each in whole.terrain.items()},
+        [
+            each._replace(points=[(x * spec.scale, y * spec.scale) for x, y in each.points])
+            for each in whole.lines
+        ],
+    )
+    return Reading(outline, ground, marks, reading.warnings, features)
+
+
+def _with_written(drawn: Features, spec: MapSpec) -> Features:
+    doors = {name: Door(each.shape(), each.open) for name, each in spec.doors.items()}
+    terrain = {
+        name: Terrain(shapely.union_all([s.shape() for s in each.areas]), each.cost, each.pace)
+        for name, each in spec.terrain.items()
+    }
+    lines = [Line(each.points, each.one_way) for each in spec.waypoints]
+    return Features(drawn.doors | doors, drawn.terrain | terrain, drawn.lines + lines)
 
 
 def _checked(reading: Reading, file: Path) -> Map:
-    outline, ground, marks, warnings = reading
+    outline, ground, marks, warnings, features = reading
     if not ground.area:
         raise WorldError(Fault(file, None, "the map has no walkable ground"))
     if shapely.get_num_coordinates(ground) > MAX_VERTICES:
         problem = f"the map has more than {MAX_VERTICES:,} vertices; try `simplify`"
         raise WorldError(Fault(file, None, problem))
-    return Map(outline.bounds, ground, file, marks, warnings)
+    return Map(outline.bounds, ground, file, marks, warnings, features)

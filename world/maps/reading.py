@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from shapely.geometry.base import BaseGeometry
 
 from world.faults import Fault
+from world.maps.features import Features
 
 
 class Mark(NamedTuple):
@@ -23,3 +24,4 @@ class Reading(NamedTuple):
     ground: BaseGeometry
     marks: tuple[Mark, ...] = ()
     warnings: tuple[Fault, ...] = ()
+    features: Features = Features()

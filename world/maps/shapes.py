@@ -1,4 +1,4 @@
-"""Maps written in YAML: a size, and obstacles that are rectangles, circles, ellipses or polygons."""
+"""Maps written in YAML: a size, obstacles, doors, terrain and waypoints."""
 
 import math
 from typing import Annotated, Any, Self
@@ -7,6 +7,7 @@ import shapely
 from pydantic import Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
+from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS
 from world.schema import (
     MAX_COORDINATE,
     Coordinate,
@@ -73,7 +74,7 @@ class Shape(Model):
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
-        if len(self.model_fields_set) != 1:
+        if len(self.model_fields_set & set(Shape.model_fields)) != 1:
             raise ValueError(
                 "each is one of rect, circle, ellipse or polygon; start each with a dash"
             )
@@ -99,6 +100,52 @@ class Shape(Model):
         return shapely.Polygon(self.polygon)
 
 
+class DoorSpec(Shape):
+    """A shape that blocks while it is shut. Draw it right across its doorway."""
+
+    open: bool = False
+    """Whether it is open at the start."""
+
+
+class Going(Model):
+    """What a terrain is like to cross. A bare number is short for `{cost: ...}`."""
+
+    cost: Annotated[Number, Field(ge=0.1, le=1000)] = 1
+    """What a route pays for each unit, from 0.1 to 1,000. Plain ground costs 1."""
+    speed: Annotated[Number, Field(ge=0.001, le=10)] | None = None
+    """A factor on the speed, from 0.001 to 10. By default, 1 divided by `cost`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_number(cls, data: Any) -> Any:
+        return {"cost": data} if isinstance(data, int | float) else data
+
+    @property
+    def pace(self) -> float:
+        return self.speed or 1 / self.cost
+
+
+class TerrainSpec(Going):
+    areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
+    """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
+
+
+class LineSpec(Model):
+    """Waypoints, each linked to the next. A bare list of points is short for `{points: ...}`."""
+
+    stand_in = {"points": [[0, 0], [0, 0]]}
+
+    points: Annotated[list[Point], Field(min_length=2, max_length=MAX_WAYPOINTS)]
+    """A list of `[x, y]`. Lines are joined where they share a point."""
+    one_way: bool = False
+    """Whether it can be walked only in that order."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_points(cls, data: Any) -> Any:
+        return {"points": data} if isinstance(data, list) else data
+
+
 class MapSpec(Model):
     """What stands under `map:`. A bare file name is short for `{file: ...}`."""
 
@@ -110,6 +157,12 @@ class MapSpec(Model):
     """`[width, height]`."""
     obstacles: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """They block movement, sight and attacks."""
+    doors: Annotated[dict[Name, DoorSpec], Field(max_length=MAX_DOORS)] = {}
+    """By name."""
+    terrain: Annotated[dict[Name, TerrainSpec], Field(max_length=MAX_TERRAINS)] = {}
+    """By name. Where two overlap, the later counts."""
+    waypoints: Annotated[list[LineSpec], Field(max_length=MAX_WAYPOINTS)] = []
+    """The graph that the routing method `waypoints` keeps to."""
     scale: Annotated[Number, Field(ge=0.001, le=1000)] = 1
     """Map units to each tile, pixel or unit of this map. The rest of the world is not scaled."""
     simplify: Distance = 0
