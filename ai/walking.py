@@ -1,6 +1,6 @@
 """Following a route. An action says where it wants to go; `ai.routing` finds the way."""
 
-from ai.navigation.locating import INSET, Spot, locate, nearest_spot, part_at
+from ai.navigation.locating import locate, nearest_spot, part_at
 from ai.navigation.mesh import Mesh
 from world.catalog import NEVER
 from world.chance import draw_in_disc
@@ -47,12 +47,6 @@ def next_leg(zone: Zone, row: int) -> None:
     waypoint = zone.waypoints[zone.routes[row].next_waypoint, row]
     zone.routes[row].next_waypoint += 1
     start_leg(zone, row, waypoint.x, waypoint.y)
-
-
-@compiled
-def exactly(spot: Spot, x: float, y: float) -> tuple[float, float]:
-    """The point that was asked for, if the spot is only a hair from it; else the spot."""
-    return (x, y) if length(spot.x - x, spot.y - y) <= 2 * INSET else (spot.x, spot.y)
 
 
 @kernel

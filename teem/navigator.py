@@ -1,29 +1,38 @@
-"""Shortest routes on a map, outside any game."""
+"""Routes on a map, outside any game."""
 
 import math
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Self, overload
+from typing import Self, get_args, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ai.navigation.astar import NO_ROUTE
+from ai.navigation.baking.charts import Needs, bake_chart, bake_terrain
 from ai.navigation.batches import BAD_START, Answers, find_routes
-from ai.navigation.chart import Chart, bake_chart
-from world.maps import load_map
+from ai.navigation.chart import Chart
+from ai.navigation.doors import own_chart, swing_on_chart
+from ai.navigation.methods.choosing import NO_ROUTE
+from ai.navigation.tolls import cost_between, no_tolls
+from teem.progress import baking_bar
+from world.faults import unknown
+from world.maps import Map, load_map
+from world.methods import METHODS, Method, Outline
+from world.sizes import class_of, swept_radius
 
 Point = tuple[float, float]
 MAX_RADIUS = 1000
+MIN_CELL, MAX_CELL = 0.01, 1000
 
 
 @dataclass(frozen=True)
 class Route:
     points: list[Point]  # the start, each bend, and the goal
+    method: str = field(default="auto", compare=False)  # that found it
 
     @property
     def length(self) -> float:
@@ -31,11 +40,20 @@ class Route:
 
 
 class Navigator:
-    """Finds routes for a round body. Make one with `Navigator.load`."""
+    """Finds routes for one size of body. Make one with `Navigator.load`."""
 
-    def __init__(self, chart: Chart, radius: float) -> None:
-        self._chart = chart
-        self.radius = radius
+    def __init__(
+        self, chart: Chart, radius: float, world_map: Map | None = None, method: str = "auto"
+    ) -> None:
+        self.radius, self.method = radius, method
+        self._chart, self._map, self._tolls = own_chart(chart), world_map, no_tolls()
+        self._is_open: dict[str, bool] = {}
+        if world_map:
+            costs = [each.cost for each in world_map.features.terrain.values()]
+            self._tolls = no_tolls(bake_terrain(world_map), costs)
+            self._is_open = dict.fromkeys(world_map.features.doors, True)
+            for name, door in world_map.features.doors.items():
+                self._set_door(name, door.is_open)
 
     @classmethod
     def load(
@@ -43,24 +61,62 @@ class Navigator:
         file: str | PathLike[str],
         radius: float = 0,
         *,
+        method: str = "auto",
+        shape: Sequence[Point] | None = None,
+        sizes: Sequence[float] = (),
+        outline: str = "octagon",
+        cell: float = 1,
         scale: float = 1,
         simplify: float = 0,
         blocking: str | Sequence[str] = (),
     ) -> Self:
         """Read a map in any format and bake its graph. A faulty map raises `ValueError`.
 
-        The last three are as under `map:` in a world.
+        Each keyword means what the key of that name does in a world.
         """
-        if not 0 <= radius <= MAX_RADIUS:
-            raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
+        if shape is not None and radius:
+            raise ValueError("give a radius or a shape, not both")
+        if shape is not None:
+            radius = swept_radius(_as_points(shape, "point of the shape").tolist())
         names = [blocking] if isinstance(blocking, str) else list(blocking)
         found = load_map(Path(file), scale=scale, simplify=simplify, blocking=names)
         for each in found.warnings:
             warnings.warn(str(each).replace("warning: ", ""), stacklevel=2)
-        return cls(bake_chart(found.ground, radius), radius)
+        return cls._on(found, class_of(radius, sizes), method, outline, cell)
+
+    @classmethod
+    def _on(cls, found: Map, radius: float, method: str, outline: str, cell: float) -> Self:
+        if not 0 <= radius <= MAX_RADIUS:
+            raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
+        if not MIN_CELL <= cell <= MAX_CELL:
+            raise ValueError(f"cell should be from {MIN_CELL} to {MAX_CELL}, not {cell}")
+        if method not in METHODS:
+            raise ValueError(unknown("method", str(method), METHODS))
+        if outline not in get_args(Outline):
+            raise ValueError(unknown("outline", str(outline), get_args(Outline)))
+        if METHODS[method] is Method.WAYPOINTS and not found.features.lines:
+            raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
+        needs = Needs(radius, outline, frozenset({METHODS[method]}), float(cell))
+        with baking_bar() as report:
+            return cls(bake_chart(found, needs, report), radius, found, method)
+
+    @property
+    def doors(self) -> Mapping[str, bool]:
+        """By name, whether each is open."""
+        return dict(self._is_open)
+
+    def open_door(self, name: str) -> None:
+        self._set_door(name, True)
+
+    def shut_door(self, name: str) -> None:
+        self._set_door(name, False)
+
+    def cost(self, route: Route) -> float:
+        """Its length, with each stretch weighed by the cost of its terrain."""
+        return sum(cost_between(self._tolls, *a, *b) for a, b in pairwise(route.points))
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
-        """The shortest route, or None. An end inside an obstacle raises `ValueError`."""
+        """None if there is no route. An end inside an obstacle raises `ValueError`."""
         return self.paths(np.asarray(start)[None], np.asarray(goal)[None])[0]
 
     def paths(self, starts: ArrayLike, goals: ArrayLike) -> Sequence[Route | None]:
@@ -68,18 +124,26 @@ class Navigator:
         starts, goals = _as_points(starts, "start"), _as_points(goals, "goal")
         if len(starts) != len(goals):
             raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
-        answers = find_routes(self._chart, starts, goals)
-        for index in np.flatnonzero(answers.bend_counts < NO_ROUTE)[:1]:
+        answers = find_routes(self._chart, self._tolls, METHODS[self.method].value, starts, goals)
+        for index in np.flatnonzero(answers.methods < NO_ROUTE)[:1]:
             end, points = (
-                ("start", starts) if answers.bend_counts[index] == BAD_START else ("goal", goals)
+                ("start", starts) if answers.methods[index] == BAD_START else ("goal", goals)
             )
             too_near = f", or too near one for radius {self.radius:g}" if self.radius else ""
             raise ValueError(
                 f"{end} ({points[index][0]:g}, {points[index][1]:g})"
                 + (f" at index {index}" if len(starts) > 1 else "")
                 + f" is off the map or inside an obstacle{too_near}"
+                + ("" if all(self._is_open.values()) else "; a shut door is one")
             )
         return _Routes(starts, goals, answers)
+
+    def _set_door(self, name: str, is_open: bool) -> None:
+        if name not in self._is_open:
+            raise ValueError(unknown("door", str(name), self._is_open))
+        if self._is_open[name] != is_open:
+            self._is_open[name] = is_open
+            swing_on_chart(self._chart, list(self._is_open).index(name), -1 if is_open else 1)
 
 
 def _as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:
@@ -98,7 +162,7 @@ class _Routes(Sequence[Route | None]):
         self, starts: NDArray[np.float64], goals: NDArray[np.float64], answers: Answers
     ) -> None:
         self._starts, self._goals, self._answers = starts, goals, answers
-        self._ends = np.cumsum(np.maximum(answers.bend_counts, 0))
+        self._ends = np.cumsum(answers.bend_counts)
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -111,8 +175,8 @@ class _Routes(Sequence[Route | None]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         count, end = self._answers.bend_counts[index], self._ends[index]
-        if count == NO_ROUTE:
+        if self._answers.methods[index] == NO_ROUTE:
             return None
         bends = self._answers.bends[end - count : end].tolist()
         points = [self._starts[index].tolist(), *bends, self._goals[index].tolist()]
-        return Route([(x, y) for x, y in points])
+        return Route([(x, y) for x, y in points], Method(self._answers.methods[index]).name.lower())

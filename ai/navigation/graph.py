@@ -1,10 +1,26 @@
 """The visibility graph: only corners that a route can bend round, and only tangent links."""
 
-import numpy as np
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ai.navigation.hindrances import Hindrances, hindrances_of
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
-from ai.navigation.visibility import Lookout, look_from_corner
-from world.compiled import Row, Table, Tables, compiled, kernel, new_table
+from ai.navigation.visibility import Lookout, look_from_corner, new_lookout
+from world.compiled import (
+    Float32,
+    Int32,
+    Row,
+    Table,
+    Tables,
+    compiled,
+    kernel,
+    new_table,
+    run_starts,
+)
 from world.vectors import cross, length
 
 # Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
@@ -13,7 +29,11 @@ LINKS_PER_BATCH = 1 << 18
 
 
 class Corner(Row):
-    """A vertex with at least half a turn of open ground. At a pinch each side is its own vertex."""
+    """A vertex with at least half a turn of open ground. At a pinch each side is its own vertex.
+
+    One of a door's has ground all round it while the door is open. Its walls are 0, so that every
+    line through it counts as tangent, and every turn as taut.
+    """
 
     x: float
     y: float
@@ -26,14 +46,24 @@ class Corner(Row):
 
 
 class Link(Row):
-    corner: int
     length: float
+    corner: Int32
+    way_x: Float32  # its direction, of length 1
+    way_y: Float32
 
 
 class Graph(Tables):
     corners: Table[Corner]
-    link_starts: Table[int]  # corner c's links, shortest first, are links[starts[c]:starts[c + 1]]
-    links: Table[Link]
+    link_starts: Table[Int32]  # corner c has links[starts[c]:starts[c + 1]], the shortest first
+    links: Table[Link]  # each is there in both directions
+    hindrances: Hindrances  # of the links
+
+
+class Wrap(NamedTuple):
+    """For a route that has come to a corner: the unit vector square to it, towards the obstacle."""
+
+    x: float
+    y: float
 
 
 @compiled
@@ -53,24 +83,58 @@ def is_tangent(corner: Corner, dx: float, dy: float) -> bool:
     return min(one, other) >= -slack or max(one, other) <= slack
 
 
-def build_graph(mesh: Mesh, lookout: Lookout) -> Graph:
-    """Bake the graph, and mark its corners on the mesh's edges."""
-    room = new_table(Corner, int(np.count_nonzero(mesh.edges["twin"] == WALL)))
-    corners = new_table(Corner, _find_corners(mesh, room))
+@compiled
+def wrap_of(corner: Corner, dx: float, dy: float) -> Wrap:
+    """It is 0 where the walls give no side, as along a straight wall."""
+    one, other = wall_sides(corner, dx, dy)
+    size = length(dx, dy)
+    side = 0.0 if abs(one + other) <= SLACK * size else (1.0 if one + other > 0 else -1.0) / size
+    return Wrap(-dy * side, dx * side)
+
+
+@compiled
+def is_taut(wrap: Wrap, link: Link) -> bool:
+    """A shortest route turns only towards the obstacle."""
+    return wrap.x * link.way_x + wrap.y * link.way_y >= -4 * SLACK
+
+
+def build_graph(
+    mesh: Mesh, doors: Sequence[BaseGeometry], report: Callable[[float], None]
+) -> Graph:
+    """Bake the graph, and mark its corners on the mesh's edges. The doors have been grown."""
+    room = new_table(Corner, int(np.count_nonzero(mesh.edges["twin"] == WALL)) + len(mesh.seams))
+    corners = new_table(Corner, _find_door_corners(mesh, room, _find_corners(mesh, room)))
     corners[:] = room[: len(corners)]
 
-    batch = new_table(Link, LINKS_PER_BATCH + len(lookout.seen))
+    lookout = new_lookout(mesh)
+    batch = new_table(int, LINKS_PER_BATCH + len(lookout.seen))
     batches, done = [batch[:0]], 0
     while done < len(corners):
+        report(done / len(corners))
         done, count = _link_corners(mesh, lookout, corners, done, batch)
         batches.append(batch[:count].copy())
-    found = np.concatenate(batches)
+    # Rounding may show a corner to another and not the reverse, which hub labels could not bear.
+    ones, others = (
+        np.repeat(np.arange(len(corners)), corners["link_count"]),
+        np.concatenate(batches),
+    )
+    both = np.unique([ones * len(corners) + others, others * len(corners) + ones])
+    ones, others = np.divmod(both, max(len(corners), 1))
+    points = np.column_stack([corners["x"], corners["y"]])
+    ways = points[others] - points[ones]
+    lengths = np.sqrt((ways * ways).sum(axis=1))
+    order = np.lexsort((lengths, ones))
 
-    starts, links = new_table(int, len(corners) + 1), new_table(Link, len(found))
-    starts[1:] = np.cumsum(corners["link_count"])
-    owners = np.repeat(np.arange(len(corners)), corners["link_count"])
-    links[:] = found[np.lexsort((found["length"], owners))]
-    return Graph(corners=corners, link_starts=starts, links=links)
+    links = new_table(Link, len(order))
+    links["corner"], links["length"] = others[order], lengths[order]
+    links["way_x"], links["way_y"] = ways[order].T / lengths[order]
+    lines = shapely.linestrings(points[np.column_stack([ones, others])[order]]) if doors else []
+    return Graph(
+        corners=corners,
+        link_starts=run_starts(ones, len(corners)),
+        links=links,
+        hindrances=hindrances_of(lines, doors),
+    )
 
 
 @kernel
@@ -88,12 +152,32 @@ def _find_corners(mesh: Mesh, corners: Table[Corner]) -> int:
         corner.wall_x, corner.wall_y = _direction(mesh, wall, next_edge(wall))
         corner.other_wall_x, corner.other_wall_y = _direction(mesh, wall, other_wall)
         if wall_sides(corner, corner.wall_x, corner.wall_y)[1] <= SLACK:
-            edge = wall
-            while edge != WALL:
-                mesh.edges[edge].corner = count
-                edge = mesh.edges[previous_edge(edge)].twin
+            _mark_fan(mesh, wall, count)
             count += 1
     return count
+
+
+@kernel
+def _find_door_corners(mesh: Mesh, corners: Table[Corner], count: int) -> int:
+    """Add the ends of seams that touch no wall."""
+    for seam in mesh.seams:
+        edge = mesh.edges[previous_edge(seam.edge)].twin
+        while edge != WALL and edge != seam.edge:
+            edge = mesh.edges[previous_edge(edge)].twin
+        if edge != WALL and mesh.edges[edge].corner < 0:
+            corner = corners[count]
+            corner.x, corner.y, corner.first_edge = mesh.edges[edge].x, mesh.edges[edge].y, edge
+            corner.wall_x = corner.wall_y = corner.other_wall_x = corner.other_wall_y = 0.0
+            _mark_fan(mesh, edge, count)
+            count += 1
+    return count
+
+
+@compiled
+def _mark_fan(mesh: Mesh, edge: int, corner: int) -> None:
+    while edge != WALL and mesh.edges[edge].corner != corner:
+        mesh.edges[edge].corner = corner
+        edge = mesh.edges[previous_edge(edge)].twin
 
 
 @compiled
@@ -105,7 +189,7 @@ def _direction(mesh: Mesh, start: int, end: int) -> tuple[float, float]:
 
 @kernel
 def _link_corners(
-    mesh: Mesh, lookout: Lookout, corners: Table[Corner], first: int, links: Table[Link]
+    mesh: Mesh, lookout: Lookout, corners: Table[Corner], first: int, others: Table[int]
 ) -> tuple[int, int]:
     """Link corners from `first` until the batch is full. Returns the next corner and the count."""
     count = 0
@@ -117,8 +201,7 @@ def _link_corners(
             other = corners[lookout.seen[seen]]
             dx, dy = other.x - corner.x, other.y - corner.y
             if is_tangent(corner, dx, dy) and is_tangent(other, dx, dy):
-                links[count].corner = lookout.seen[seen]
-                links[count].length = length(dx, dy)
+                others[count] = lookout.seen[seen]
                 corner.link_count += 1
                 count += 1
     return len(corners), count

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ai.navigation.mesh import Mesh, next_edge
+from ai.navigation.mesh import SHUT, Mesh, next_edge
 from world.cells import cell_at, window_round
-from world.compiled import compiled
+from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
 NOWHERE = -1
@@ -27,19 +27,31 @@ class Spot(NamedTuple):
 
 @compiled
 def locate(mesh: Mesh, x: float, y: float) -> Spot:
-    """Where on the mesh a point is; its triangle is NOWHERE if it is inside an obstacle."""
+    """Where on the mesh a point is; its triangle is NOWHERE in an obstacle or a shut door."""
     cell = cell_at(mesh.cells, x, y)
     for index in range(mesh.cell_starts[cell], mesh.cell_starts[cell + 1]):
         triangle = mesh.cell_triangles[index]
-        if _contains(mesh, triangle, x, y):
+        if _contains(mesh, triangle, x, y) and not _is_shut(mesh, triangle):
             return _inset(mesh, triangle, x, y)
-    triangle, near_x, near_y = _nearest_within(mesh, x, y, TOLERANCE, ANY_PART)
+    return spot_within(mesh, x, y, TOLERANCE, ANY_PART)
+
+
+@kernel
+def spot_within(mesh: Mesh, x: float, y: float, reach: float, part: int) -> Spot:
+    """The nearest on that part of the mesh, for a point that is off it."""
+    triangle, near_x, near_y = _nearest_within(mesh, x, y, reach, part)
     return Spot(NOWHERE, x, y) if triangle == NOWHERE else _inset(mesh, triangle, near_x, near_y)
 
 
 @compiled
 def part_at(mesh: Mesh, spot: Spot) -> int:
-    return NOWHERE if spot.triangle == NOWHERE else mesh.triangles[spot.triangle].part
+    return NOWHERE if spot.triangle == NOWHERE else _part_of(mesh, spot.triangle)
+
+
+@compiled
+def exactly(spot: Spot, x: float, y: float) -> tuple[float, float]:
+    """The point that was asked for, if the spot is only a hair from it; else the spot."""
+    return (x, y) if length(spot.x - x, spot.y - y) <= 2 * INSET else (spot.x, spot.y)
 
 
 @compiled
@@ -50,9 +62,9 @@ def nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> Spot:
         return spot
     reach = mesh.cells.side / 2
     for _ in range(64):
-        triangle, near_x, near_y = _nearest_within(mesh, x, y, reach, part)
-        if triangle != NOWHERE:
-            return _inset(mesh, triangle, near_x, near_y)
+        spot = spot_within(mesh, x, y, reach, part)
+        if spot.triangle != NOWHERE:
+            return spot
         reach *= 4
     return Spot(NOWHERE, x, y)
 
@@ -72,7 +84,7 @@ def spot_by_area(mesh: Mesh, area: float, along: float, across: float) -> Spot:
     a, b, c = mesh.edges[3 * low], mesh.edges[3 * low + 1], mesh.edges[3 * low + 2]
     x = a.x + along * (b.x - a.x) + across * (c.x - a.x)
     y = a.y + along * (b.y - a.y) + across * (c.y - a.y)
-    return _inset(mesh, low, x, y)
+    return nearest_spot(mesh, x, y, ANY_PART) if _is_shut(mesh, low) else _inset(mesh, low, x, y)
 
 
 @compiled
@@ -81,6 +93,16 @@ def nearest_on_segment(ax: float, ay: float, bx: float, by: float) -> tuple[floa
     dx, dy = bx - ax, by - ay
     share = min(max(-(ax * dx + ay * dy) / (dx * dx + dy * dy), 0.0), 1.0)
     return ax + share * dx, ay + share * dy
+
+
+@compiled
+def _part_of(mesh: Mesh, triangle: int) -> int:
+    return mesh.faces[mesh.triangles[triangle].face].part
+
+
+@compiled
+def _is_shut(mesh: Mesh, triangle: int) -> bool:
+    return mesh.effort.doors_shut > 0 and _part_of(mesh, triangle) == SHUT
 
 
 @compiled
@@ -109,7 +131,7 @@ def _nearest_within(
         for index in range(starts[line + window.first], starts[line + window.stop]):
             triangle = mesh.cell_triangles[index]
             mesh.effort.work += 1
-            if part != ANY_PART and mesh.triangles[triangle].part != part:
+            if _is_shut(mesh, triangle) if part == ANY_PART else _part_of(mesh, triangle) != part:
                 continue
             for edge in range(3 * triangle, 3 * triangle + 3):
                 a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]

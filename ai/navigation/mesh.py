@@ -1,7 +1,8 @@
 """Walkable ground as triangles, with a grid that says which triangles lie near a point.
 
 Triangle `t` owns edges `3t`, `3t + 1` and `3t + 2`, in the order that gives it a positive area.
-"Left" means a positive cross product throughout, whichever way y points on a screen.
+"Left" means a positive cross product throughout, whichever way y points on a screen. Each triangle
+lies in one face; see `faces`.
 """
 
 import math
@@ -11,10 +12,13 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from ai.navigation.faces import Faces
+from ai.navigation.hindrances import Hindrances, new_hindrances
 from world.cells import Cells, cells_over
 from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
 
 WALL = -1  # the twin of an edge with nothing beyond it
+SHUT = -2  # the part of a face that lies in a shut door
 CELLS_PER_TRIANGLE = 2
 
 
@@ -28,22 +32,38 @@ class Edge(Row):
 
 
 class Triangle(Row):
-    part: int  # triangles are connected if their parts are equal; part 0 is the largest
+    face: int
     area_so_far: float  # of this triangle and all before it, for picking a random point
+
+
+class Face(Row):
+    part: int  # faces are connected if their parts are equal
+    label: int  # of a mesh of terrain
+
+
+class Seam(Row):
+    """An edge between two faces, with the twin that it has while neither lies in a shut door."""
+
+    edge: int
+    twin: int
 
 
 class Area(Row):
     whole: float
-    main_part: float  # part 0
+    main_part: float  # the largest with every door open, whose triangles come first
 
 
 class Effort(Row):
     work: int  # triangles and links looked at; only ever read as a difference
+    doors_shut: int
 
 
 class Mesh(Tables):
     edges: Table[Edge]
     triangles: Table[Triangle]
+    faces: Table[Face]
+    seams: Table[Seam]
+    hindrances: Hindrances  # of the faces
     area: Area
     cells: Cells
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
@@ -61,22 +81,28 @@ def previous_edge(edge: int) -> int:
     return edge + 2 if edge % 3 == 0 else edge - 1
 
 
-def build_mesh(parts: list[shapely.Polygon]) -> Mesh:
-    pieces = shapely.constrained_delaunay_triangles(np.array(parts, dtype=object))
-    shapes, part_of = shapely.get_parts(pieces, return_index=True)
+def build_mesh(cut: Faces, doors: int = 0) -> Mesh:
+    """`doors` counts the shapes that it was cut along, if those are doors. All are open."""
+    pieces = shapely.constrained_delaunay_triangles(np.array(cut.polygons, dtype=object))
+    shapes, face_of = shapely.get_parts(pieces, return_index=True)
     points = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)[:, :3]
     edges = new_table(Edge, 3 * len(shapes))
     edges["x"], edges["y"] = points.reshape(-1, 2).T
     edges["twin"], edges["corner"] = _twins(points), -1
     triangles = new_table(Triangle, len(shapes))
-    triangles["part"], triangles["area_so_far"] = part_of, np.cumsum(shapely.area(shapes))
-    sums = triangles["area_so_far"]
+    triangles["face"], triangles["area_so_far"] = face_of, np.cumsum(shapely.area(shapes))
+    faces = new_table(Face, len(cut.parts))
+    faces["part"] = cut.parts
+    sums, part_of = triangles["area_so_far"], faces["part"][face_of]
     area = new_row(Area, whole=sums.max(initial=0), main_part=sums[part_of == 0].max(initial=0))
     cells = _choose_cells(points.reshape(-1, 2), len(shapes))
     starts, members = _fill_cells(cells, shapes)
     return Mesh(
         edges=edges,
         triangles=triangles,
+        faces=faces,
+        seams=_seams(edges["twin"], face_of),
+        hindrances=new_hindrances(cut.covered if doors else cut.covered[:, :0], doors, len(faces)),
         area=area,
         cells=cells,
         cell_starts=starts,
@@ -91,6 +117,13 @@ def _twins(points: NDArray[np.float64]) -> list[int]:
     sides = list(zip(starts.ravel().tolist(), np.roll(starts, -1, 1).ravel().tolist(), strict=True))
     edge_of = {side: edge for edge, side in enumerate(sides)}
     return [edge_of.get((end, start), WALL) for start, end in sides]
+
+
+def _seams(twins: NDArray[np.int64], face_of: NDArray[np.intp]) -> Table[Seam]:
+    found = np.flatnonzero((twins != WALL) & (np.repeat(face_of, 3) != face_of[twins // 3]))
+    seams = new_table(Seam, len(found))
+    seams["edge"], seams["twin"] = found, twins[found]
+    return seams
 
 
 def _choose_cells(points: NDArray[np.float64], triangle_count: int) -> Cells:

@@ -25,9 +25,13 @@ def free_share(mesh: Mesh, start: Spot, dx: float, dy: float) -> float:
     """How much of the vector (dx, dy), from 0 to 1, can be walked before a wall."""
     end = locate(mesh, start.x + dx, start.y + dy)
     wall = _trace(mesh, start, dx, dy, end.triangle)
-    if wall == NO_WALL:
-        return 1.0
-    a, b = mesh.edges[wall], mesh.edges[next_edge(wall)]
+    return 1.0 if wall == NO_WALL else share_at(mesh, wall, start, dx, dy)
+
+
+@compiled
+def share_at(mesh: Mesh, way_out: int, start: Spot, dx: float, dy: float) -> float:
+    """How much of the vector, from 0 to 1, lies before that edge."""
+    a, b = mesh.edges[way_out], mesh.edges[next_edge(way_out)]
     closing = cross(dx, dy, b.x - a.x, b.y - a.y)
     if closing <= 0:
         return 0.0
@@ -35,16 +39,29 @@ def free_share(mesh: Mesh, start: Spot, dx: float, dy: float) -> float:
 
 
 @compiled
-def _trace(mesh: Mesh, start: Spot, dx: float, dy: float, last_triangle: int) -> int:
-    """The edge at which the ray meets a wall; NO_WALL if it gets to `last_triangle` first."""
-    if start.triangle == last_triangle:
-        return NO_WALL
+def first_way_out(mesh: Mesh, start: Spot, dx: float, dy: float) -> int:
+    """The edge by which the ray leaves the spot's triangle."""
     way_out = 3 * start.triangle
     for edge in range(3 * start.triangle, 3 * start.triangle + 3):
         if not _on_left(mesh, edge, start, dx, dy) and _on_left(
             mesh, next_edge(edge), start, dx, dy
         ):
             way_out = edge
+    return way_out
+
+
+@compiled
+def next_way_out(mesh: Mesh, way_in: int, start: Spot, dx: float, dy: float) -> int:
+    apex = previous_edge(way_in)
+    return next_edge(way_in) if _on_left(mesh, apex, start, dx, dy) else apex
+
+
+@compiled
+def _trace(mesh: Mesh, start: Spot, dx: float, dy: float, last_triangle: int) -> int:
+    """The edge at which the ray meets a wall; NO_WALL if it gets to `last_triangle` first."""
+    if start.triangle == last_triangle:
+        return NO_WALL
+    way_out = first_way_out(mesh, start, dx, dy)
     for _ in range(len(mesh.triangles)):
         way_in = mesh.edges[way_out].twin
         if way_in == WALL:
@@ -52,8 +69,7 @@ def _trace(mesh: Mesh, start: Spot, dx: float, dy: float, last_triangle: int) ->
         if way_in // 3 == last_triangle:
             return NO_WALL
         mesh.effort.work += 1
-        apex = previous_edge(way_in)
-        way_out = next_edge(way_in) if _on_left(mesh, apex, start, dx, dy) else apex
+        way_out = next_way_out(mesh, way_in, start, dx, dy)
     return way_out
 
 

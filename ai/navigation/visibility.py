@@ -77,8 +77,13 @@ def look_from_spot(mesh: Mesh, lookout: Lookout, spot: Spot, within: Ellipse) ->
 
 
 @compiled
+def look_all_round(mesh: Mesh, lookout: Lookout, spot: Spot) -> int:
+    return look_from_spot(mesh, lookout, spot, Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0))
+
+
+@compiled
 def look_from_corner(mesh: Mesh, lookout: Lookout, first_edge: int) -> int:
-    """The same from a corner, given the wall that starts there."""
+    """The same from a corner, given the wall that starts there, or any edge if none does."""
     lookout.counts.seen = 0
     everywhere = Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
     edge = first_edge
@@ -88,7 +93,7 @@ def look_from_corner(mesh: Mesh, lookout: Lookout, first_edge: int) -> int:
         _note(mesh, lookout, last)
         _push(mesh, lookout, far_side, last, far_side)
         _expand(mesh, lookout, mesh.edges[edge].x, mesh.edges[edge].y, everywhere)
-        edge = mesh.edges[last].twin
+        edge = WALL if mesh.edges[last].twin == first_edge else mesh.edges[last].twin
     return lookout.counts.seen
 
 

@@ -21,12 +21,25 @@ numba cannot type `if name := ...`, and its message does not say so.
 
 from world.compiled.kernels import compiled, inlined, kernel, load_kernels
 from world.compiled.linking import PythonFunction, call_python
-from world.compiled.rows import Byte, Int32, Row, Slots, Table, new_row, new_slots, new_table
+from world.compiled.rows import (
+    Byte,
+    Float32,
+    Int32,
+    Row,
+    Slots,
+    Table,
+    new_row,
+    new_slots,
+    new_table,
+    run_starts,
+    table_from,
+)
 from world.compiled.switch import switch
 from world.compiled.tables import Tables
 
 __all__ = [
     "Byte",
+    "Float32",
     "Int32",
     "PythonFunction",
     "Row",
@@ -41,5 +54,7 @@ __all__ = [
     "new_row",
     "new_slots",
     "new_table",
+    "run_starts",
     "switch",
+    "table_from",
 ]

@@ -58,10 +58,9 @@ class Kernel(Generic[Parameters, Result]):
         module = self._function.__module__
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
         key = hashlib.sha256(f"{numba.__version__} {sys.version} {_SOURCE_ROOT} {flags}".encode())
-        for source in sorted(_sources_behind(module) | _sources_behind(__name__)):
-            key.update(_digest_of(source))
-        root = os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem")
-        return Path(root, "kernels", f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}")
+        key.update(digest_of_sources(module) + digest_of_sources(__name__))
+        name = f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}"
+        return cache_root() / "kernels" / name
 
     @cached_property
     def machine_code(self) -> Callable[Parameters, Result]:
@@ -121,6 +120,16 @@ def load_kernels(before_compiling: Callable[[], None]) -> None:
         share_out([each.build for each in missing])
     for each in _kernels:
         each.build()
+
+
+def cache_root() -> Path:
+    return Path(os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem"))
+
+
+@cache
+def digest_of_sources(module: str) -> bytes:
+    """It changes with any edit to the module, or to what it imports from Teem."""
+    return hashlib.sha256(b"".join(map(_digest_of, sorted(_sources_behind(module))))).digest()
 
 
 def _result_type(hint: Any) -> Any:

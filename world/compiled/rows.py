@@ -5,16 +5,17 @@ from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Int32 = Annotated[int, np.int32]
 Byte = Annotated[int, np.uint8]
+Float32 = Annotated[float, np.float32]
 
 Cell = TypeVar("Cell")
 
 
 class Row:
-    """A record's layout. Annotate its fields as float, int, bool, `Int32` or `Byte`."""
+    """A record's layout. Annotate its fields as float, int, bool, `Int32`, `Byte` or `Float32`."""
 
 
 class Table(Protocol[Cell]):
@@ -63,6 +64,18 @@ def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
 
 def new_table(cell: type[Cell], length: int) -> Table[Cell]:
     return cast("Table[Cell]", _zeros(cell, (length,)))
+
+
+def table_from(cell: type[Cell], values: ArrayLike) -> Table[Cell]:
+    """A copy of the values, which are numbers or rows of that very sort."""
+    table = new_table(cell, np.size(values))
+    table[:] = values
+    return table
+
+
+def run_starts(owners: NDArray[Any], count: int) -> Table[Int32]:
+    """For a table sorted by owner: where each owner's run begins, and where the last ends."""
+    return table_from(Int32, np.append(0, np.cumsum(np.bincount(owners, minlength=count))))
 
 
 def new_slots(cell: type[Cell], slots: int, rows: int) -> Slots[Cell]:

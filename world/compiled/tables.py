@@ -13,10 +13,10 @@ The Python object keeps the arrays alive, and is frozen so that the block cannot
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any, dataclass_transform, get_args, get_origin, get_type_hints
+from typing import Any, Self, dataclass_transform, get_args, get_origin, get_type_hints
 
 import numpy as np
 from llvmlite import ir
@@ -71,6 +71,27 @@ class Tables:
         """The names and types of what `own_bytes` gives."""
         fields = numba_type(cls).fields
         return repr([each for each in fields if not isinstance(each[1], TablesType | TupleType)])
+
+    def arrays(self, prefix: str = "") -> dict[str, Any]:
+        """All that it holds, however deep, by dotted names. It must have no tuple."""
+        found: dict[str, Any] = {}
+        for name in _hints(type(self)):
+            value, key = getattr(self, name), prefix + name
+            found |= value.arrays(f"{key}.") if isinstance(value, Tables) else {key: value}
+        return found
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any], prefix: str = "") -> Self:
+        fields = {}
+        for name, hint in _hints(cls).items():
+            if not get_args(hint) and issubclass(hint, Tables):
+                fields[name] = hint.from_arrays(arrays, f"{prefix}{name}.")
+            else:
+                array = np.asarray(arrays[prefix + name]).view(
+                    dtype_of((get_args(hint) or [hint])[0])
+                )
+                fields[name] = (array.view(np.recarray) if array.dtype.names else array)[()]
+        return cls(**fields)
 
     def own_bytes(self) -> dict[str, memoryview]:
         """The memory of each field that is not itself a `Tables`, writable and not copied."""
@@ -145,6 +166,8 @@ def _numba_type(hint: Any) -> Any:
         return TupleType(numba_type(arguments[0]))
     if not arguments and issubclass(hint, Tables):
         return TablesType(hint)
+    if not arguments and issubclass(hint, tuple):  # a NamedTuple of numbers
+        return types.BaseTuple.from_types([numba_type(h) for h in _hints(hint).values()], hint)
     assert arguments or issubclass(hint, Row | int | float), hint
     return from_dtype(dtype_of(hint))
 

@@ -1,6 +1,8 @@
 """Choosing a map's reader, and the checks that every format shares."""
 
+import hashlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import shapely
@@ -31,6 +33,16 @@ class Map:
     marks: tuple[Mark, ...] = ()
     warnings: tuple[Fault, ...] = ()
     features: Features = field(default_factory=Features)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all its shapes, and so of all that is baked from it."""
+        doors, terrain = self.features.doors.values(), self.features.terrain.values()
+        shapes = [self.ground], [each.shape for each in doors], [each.area for each in terrain]
+        digests = [[hashlib.sha256(each.wkb).digest() for each in group] for group in shapes]
+        return hashlib.sha256(
+            repr((self.bounds, digests, self.features.lines)).encode()
+        ).hexdigest()
 
     def outlines(self) -> list[list[list[list[float]]]]:
         """Each piece of ground as rings of [x, y]: its outline first, then its holes."""

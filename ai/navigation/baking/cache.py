@@ -1,0 +1,60 @@
+"""Baked tables on disk, each in a file named by a hash of all that it was made from.
+
+A file is a zip of numpy arrays, whose checksums are tested as it is read. One that is damaged, or
+is not what its name says, is baked again. The hash covers the code that bakes, so the files have
+no version of their own, and any of them may be deleted at any time.
+"""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import shapely
+
+from world.compiled import Tables
+from world.compiled.kernels import cache_root, digest_of_sources
+
+MAX_BYTES = 2_000_000_000  # past this, the files that were used longest ago go
+
+Baked = TypeVar("Baked", bound=Tables)
+
+
+def cached(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
+    """`inputs` has a `repr` that tells it from any others."""
+    code = digest_of_sources("ai.navigation.baking.charts"), shapely.geos_version, np.__version__
+    key = hashlib.sha256(repr((sort.__name__, inputs, code)).encode()).hexdigest()
+    file = cache_root() / "charts" / f"{key}.npz"
+    with suppress(Exception), file.open("rb") as stream, np.load(stream) as arrays:
+        if arrays["key"] == key:  # damage raises all manner of things
+            found = sort.from_arrays(arrays)
+            with suppress(OSError):
+                file.touch()
+            return found
+    baked = bake()
+    with suppress(OSError):  # with a full or read-only disk, the next start bakes again
+        _write(file, key, baked)
+        _make_room(file.parent)
+    return baked
+
+
+def _write(file: Path, key: str, baked: Tables) -> None:
+    """Under another name first, since several processes may be baking the same."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+        np.savez(Path(folder, file.name), allow_pickle=False, key=key, **baked.arrays())
+        Path(folder, file.name).replace(file)
+
+
+def _make_room(folder: Path) -> None:
+    files = sorted(
+        ((each.stat(), each) for each in folder.glob("*.npz")), key=lambda each: -each[0].st_mtime
+    )
+    total = 0
+    for status, file in files:
+        total += status.st_size
+        if total > MAX_BYTES:
+            file.unlink()

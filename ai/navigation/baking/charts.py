@@ -1,0 +1,137 @@
+"""From a map to a chart, with only what its methods need."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ai.navigation.baking.cache import Baked, cached
+from ai.navigation.baking.dividing import find_rooms
+from ai.navigation.baking.labelling import bake_labels
+from ai.navigation.baking.networks import link_doorways, link_waypoints
+from ai.navigation.chart import Chart, new_chart
+from ai.navigation.convex import ConvexCells, merge_triangles, no_cells
+from ai.navigation.faces import cut
+from ai.navigation.graph import Graph, build_graph
+from ai.navigation.growing import grown_door, standing_room
+from ai.navigation.labels import Labels, no_labels
+from ai.navigation.lattice import Lattice, build_lattice, lattice_cells, no_lattice
+from ai.navigation.mesh import Mesh, build_mesh
+from ai.navigation.network import Network, no_network
+from ai.navigation.rooms import Rooms, no_rooms
+from ai.navigation.tolls import terrain_mesh
+from world.compiled import Tables
+from world.maps import Map
+from world.methods import Method
+
+MAX_SQUARES = 1 << 21  # of the lattice
+MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
+MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as soon as it would load
+
+Report = Callable[[str, float], None]  # what is being baked, and the share of it that is done
+
+
+def unreported(what: str, share: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Needs:
+    radius: float
+    outline: str = "octagon"
+    methods: frozenset[Method] = frozenset({Method.AUTO})
+    cell: float = 1  # the side of the lattice's squares
+    has_rooms: bool = False
+    avoids: bool = False  # some body weighs influence
+
+
+class Basis(Tables):
+    mesh: Mesh
+    graph: Graph
+
+
+def bake_sight(world_map: Map) -> Mesh:
+    """The map as drawn."""
+    baker = _Baker(world_map, Needs(0), unreported)
+    return baker.piece(
+        Mesh, "sight", lambda _: build_mesh(cut(baker.parts, baker.doors), len(baker.doors))
+    )
+
+
+def bake_terrain(world_map: Map) -> Mesh:
+    terrain = world_map.features.terrain.values()
+    bake = partial(terrain_mesh, world_map.bounds, terrain)
+    return (
+        _Baker(world_map, Needs(0), unreported).piece(Mesh, "terrain", lambda _: bake())
+        if terrain
+        else bake()
+    )
+
+
+def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Chart:
+    """With every door open."""
+    baker, methods, features = _Baker(world_map, needs, report), needs.methods, world_map.features
+    basis = baker.piece(Basis, "the graph", baker.basis)
+    mesh, graph, is_auto = basis.mesh, basis.graph, Method.AUTO in methods
+    labels, lattice, convex, rooms = no_labels(), no_lattice(), no_cells(), no_rooms()
+    if Method.HUBS in methods or (is_auto and len(graph.corners) >= MIN_CORNERS_FOR_HUBS):
+        labels = baker.piece(Labels, "distances", partial(bake_labels, graph))
+    if methods & {Method.GRID, Method.OCTILE} or (is_auto and (features.terrain or needs.avoids)):
+        lattice = baker.piece(Lattice, f"a grid of {needs.cell!r}", lambda _: baker.lattice(mesh))
+    if Method.NAVMESH in methods:
+        convex = baker.piece(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
+    if needs.has_rooms or Method.TIERED in methods:
+        rooms = baker.piece(Rooms, "rooms", lambda _: find_rooms(baker.parts, needs.radius))
+    with_networks = partial(new_chart, mesh, graph, labels, lattice, convex, rooms)
+    doorways = waypoints = no_network()
+    plain = with_networks(doorways, waypoints)
+    if Method.TIERED in methods:
+        doorways = baker.piece(
+            Network, "doorways", lambda _: link_doorways(plain, rooms, baker.doors)
+        )
+    if Method.WAYPOINTS in methods:
+        waypoints = link_waypoints(plain, features.lines, baker.doors)
+    return (
+        with_networks(doorways, waypoints) if len(doorways.stops) + len(waypoints.stops) else plain
+    )
+
+
+class _Baker:
+    """It works out what the pieces share only if one of them is not in the cache."""
+
+    def __init__(self, world_map: Map, needs: Needs, report: Report) -> None:
+        self._map, self._needs, self._report = world_map, needs, report
+
+    def piece(
+        self, sort: type[Baked], what: str, bake: Callable[[Callable[[float], None]], Baked]
+    ) -> Baked:
+        def reported() -> Baked:
+            report = partial(self._report, f"{what} for radius {round(self._needs.radius, 4):g}")
+            report(0)
+            baked = bake(report)
+            report(1)
+            return baked
+
+        if shapely.get_num_coordinates(self._map.ground) < MIN_VERTICES_TO_CACHE:
+            return bake(lambda share: None)
+        body = float(self._needs.radius), self._needs.outline
+        return cached(sort, (what, self._map.digest, body), reported)
+
+    @cached_property
+    def parts(self) -> list[shapely.Polygon]:
+        return standing_room(self._map.ground, self._needs.radius, self._needs.outline)
+
+    @cached_property
+    def doors(self) -> list[BaseGeometry]:
+        needs, doors = self._needs, self._map.features.doors.values()
+        return [grown_door(each.shape, needs.radius, needs.outline) for each in doors]
+
+    def basis(self, report: Callable[[float], None]) -> Basis:
+        mesh = build_mesh(cut(self.parts, self.doors), len(self.doors))
+        return Basis(mesh=mesh, graph=build_graph(mesh, self.doors, report))
+
+    def lattice(self, mesh: Mesh) -> Lattice:
+        cells = lattice_cells(self._map.bounds, self._needs.cell, MAX_SQUARES)
+        return build_lattice(mesh, cells, self.doors, bake_terrain(self._map))

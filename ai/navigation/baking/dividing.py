@@ -1,0 +1,120 @@
+"""Finding rooms: the ground parts wherever it is much narrower than on both sides.
+
+Walls are cut into short pieces first, so that a side between two triangles is about as long as the
+ground there is wide. Triangles then merge across those sides, the widest first.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from ai.navigation.faces import cut
+from ai.navigation.mesh import WALL, Mesh, build_mesh
+from ai.navigation.rooms import Doorway, Rooms
+from world.compiled import Int32, new_table, run_starts, table_from
+
+NARROW = 0.6  # a doorway is at most this share of the widest place in each of its two rooms
+PIECE = 1.0  # of a wall, in map units; longer, if there would be more than MAX_PIECES
+MAX_PIECES = 30_000
+AS_WIDE = 1.5  # a passage widens by no more than this
+PASSAGE = 3  # one that is so many times as long as it is wide is a room, with a doorway at each end
+
+
+class _Groups:
+    def __init__(self, count: int) -> None:
+        self._parents = list(range(count))
+
+    def of(self, member: int) -> int:
+        parents = self._parents
+        while parents[member] != member:
+            parents[member] = parents[parents[member]]
+            member = parents[member]
+        return member
+
+    def join(self, one: int, other: int) -> None:
+        self._parents[self.of(one)] = self.of(other)
+
+    def numbers(self) -> NDArray[np.intp]:
+        roots = [self.of(each) for each in range(len(self._parents))]
+        return np.unique(np.array(roots, np.intp), return_inverse=True)[1]
+
+
+def find_rooms(parts: Sequence[BaseGeometry], radius: float) -> Rooms:
+    """Of the ground that a body's centre may stand on. Widths are from wall to wall."""
+    piece = max(PIECE, sum(part.length for part in parts) / MAX_PIECES)
+    mesh = build_mesh(cut([shapely.segmentize(shapely.set_precision(p, 0), piece) for p in parts]))
+    points = (mesh.edges["x"] + 1j * mesh.edges["y"]).reshape(-1, 3)
+    sides, twins = (np.roll(points, -1, axis=1) - points).ravel(), mesh.edges["twin"]
+    widths = np.where(twins == WALL, 0, np.abs(sides) + 2 * radius)
+    inner = np.flatnonzero(twins > np.arange(len(twins)))
+    rooms = _merge(inner[np.argsort(-widths[inner], kind="stable")], twins, widths)
+    rooms = _with_passages(mesh, rooms, inner, widths, radius, piece)
+
+    between = inner[rooms[inner // 3] != rooms[twins[inner] // 3]]
+    middles, across = points.ravel()[between] + sides[between] / 2, -1j * sides[between]
+    doorways = new_table(Doorway, len(between))
+    doorways["x"], doorways["y"] = middles.real, middles.imag
+    doorways["across_x"], doorways["across_y"] = (
+        across.real / abs(across),
+        across.imag / abs(across),
+    )
+    doorways["first_room"], doorways["second_room"] = (
+        rooms[between // 3],
+        rooms[twins[between] // 3],
+    )
+    owners = np.concatenate([doorways["first_room"], doorways["second_room"]])
+    return Rooms(
+        mesh=mesh,
+        room_of=table_from(Int32, rooms),
+        doorways=doorways,
+        starts=run_starts(owners, int(rooms.max(initial=0)) + 1),
+        exits=table_from(Int32, np.argsort(owners, kind="stable") % max(len(between), 1)),
+    )
+
+
+def _merge(
+    edges: NDArray[np.intp], twins: NDArray[np.intp], widths: NDArray[np.float64]
+) -> NDArray[np.intp]:
+    groups, widest = _Groups(len(twins) // 3), widths.reshape(-1, 3).max(axis=1, initial=0).tolist()
+    for edge, twin, width in np.rec.fromarrays([edges, twins[edges], widths[edges]]).tolist():
+        one, other = groups.of(edge // 3), groups.of(twin // 3)
+        lesser = min(widest[one], widest[other])
+        if width > min(NARROW * lesser, lesser - PIECE):
+            groups.join(one, other)
+            widest[other] = max(widest[one], widest[other])
+    return groups.numbers()
+
+
+def _with_passages(
+    mesh: Mesh,
+    rooms: NDArray[np.intp],
+    inner: NDArray[np.intp],
+    widths: NDArray[np.float64],
+    radius: float,
+    piece: float,
+) -> NDArray[np.intp]:
+    """Or the doorway between two rooms would lie anywhere along the corridor that joins them."""
+    twins, areas = mesh.edges["twin"], np.diff(mesh.triangles["area_so_far"], prepend=0)
+    neighbours, widest = (
+        (twins // 3).reshape(-1, 3).tolist(),
+        widths.reshape(-1, 3).max(axis=1, initial=0),
+    )
+    doorways, rooms = inner[rooms[inner // 3] != rooms[twins[inner] // 3]], rooms.copy()
+    for number, edge in enumerate(doorways[np.argsort(widths[doorways], kind="stable")].tolist()):
+        limit = math.hypot(AS_WIDE * widths[edge], piece)
+        found, pending = set[int](), [edge // 3, int(twins[edge]) // 3]
+        while pending:
+            each = pending.pop()
+            if each >= 0 and each not in found and rooms[each] >= 0 and widest[each] <= limit:
+                found.add(each)
+                pending += neighbours[each]
+        if areas[sorted(found)].sum() >= PASSAGE * widths[edge] * (widths[edge] - 2 * radius):
+            rooms[sorted(found)] = -1 - number
+    groups = _Groups(len(rooms))  # a passage may have cut a room in two
+    for edge in inner[rooms[inner // 3] == rooms[twins[inner] // 3]].tolist():
+        groups.join(edge // 3, int(twins[edge]) // 3)
+    return groups.numbers()

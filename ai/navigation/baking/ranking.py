@@ -1,0 +1,153 @@
+"""The order in which corners become hubs. The better it is, the shorter the labels.
+
+From a sample of corners, grow trees of shortest routes. Take the corner that lies on the most of
+those routes, strike out the routes that it covers, and repeat (Delling and others, 2014).
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from ai.navigation.frontier import Frontier, new_frontier, pop, push
+from ai.navigation.graph import Graph
+from world.compiled import (
+    Int32,
+    Row,
+    Slots,
+    Table,
+    Tables,
+    compiled,
+    kernel,
+    new_slots,
+    new_table,
+    table_from,
+)
+
+MAX_TREES = 1024
+MAX_TWIGS = 4_000_000  # over all the trees
+MAX_LINKS_TRIED = 1_000_000_000
+TREES_AT_ONCE = 32
+ROOT = -1
+TAKEN = -1
+
+
+class Twig(Row):
+    """A corner in one tree, at its place in preorder, so that all below it follow it."""
+
+    corner: Int32
+    parent: Int32  # a place
+    extent: Int32  # how many places it and those below it take
+    routes: Int32  # of those, how many no hub covers yet
+
+
+class Visit(Row):
+    distance: float
+    parent: int
+    extent: int
+    next_place: int  # for its next child
+
+
+class Forest(Tables):
+    twigs: Slots[Twig]  # [tree, place]
+    places: Slots[Int32]  # [tree, corner]; 0 for the root, and for a corner that it does not reach
+    scores: Table[int]  # by corner: the routes that pass it, and have no hub yet
+    visits: Table[Visit]
+    order: Table[int]
+    frontier: Frontier
+
+
+def rank_corners(graph: Graph, report: Callable[[float], None]) -> Table[int]:
+    """The corners, the best hub first."""
+    count = len(graph.corners)
+    trees = min(count, MAX_TREES, MAX_TWIGS // count, 1 + MAX_LINKS_TRIED // (len(graph.links) + 1))
+    forest = Forest(
+        twigs=new_slots(Twig, trees, count),
+        places=new_slots(Int32, trees, count),
+        scores=new_table(int, count),
+        visits=new_table(Visit, count),
+        order=new_table(int, count),
+        frontier=new_frontier(len(graph.links) + 1),
+    )
+    for first in range(0, trees, TREES_AT_ONCE):
+        report(first / trees)
+        _grow_trees(graph, forest, first, min(first + TREES_AT_ONCE, trees))
+    by_links = table_from(int, np.argsort(-np.diff(graph.link_starts[:]), kind="stable"))
+    _take_in_turn(forest, by_links)
+    return forest.order
+
+
+@kernel
+def _grow_trees(graph: Graph, forest: Forest, first: int, stop: int) -> None:
+    for tree in range(first, stop):
+        count = _visit_all(graph, forest, tree * len(graph.corners) // len(forest.twigs))
+        for index in range(count - 1, 0, -1):
+            visit = forest.visits[forest.order[index]]
+            forest.visits[visit.parent].extent += visit.extent
+        for index in range(count):
+            _plant(forest, tree, forest.order[index])
+
+
+@compiled
+def _visit_all(graph: Graph, forest: Forest, root: int) -> int:
+    """Dijkstra's algorithm. The corners that it reaches go into `order`, the nearest first."""
+    visits, count = forest.visits, 0
+    for visit in visits:
+        visit.distance, visit.extent = math.inf, 0
+    visits[root].distance, visits[root].parent = 0.0, ROOT
+    push(forest.frontier, root, 0.0)
+    while forest.frontier.size.count:
+        corner = pop(forest.frontier)
+        if visits[corner].extent:
+            continue
+        visits[corner].extent, forest.order[count] = 1, corner
+        count += 1
+        for position in range(graph.link_starts[corner], graph.link_starts[corner + 1]):
+            link = graph.links[position]
+            distance = visits[corner].distance + link.length
+            if distance < visits[link.corner].distance:
+                visits[link.corner].distance, visits[link.corner].parent = distance, corner
+                push(forest.frontier, link.corner, distance)
+    return count
+
+
+@compiled
+def _plant(forest: Forest, tree: int, corner: int) -> None:
+    """A root scores nothing for its own tree, or every root would seem a fine hub."""
+    visit, place, parent = forest.visits[corner], 0, ROOT
+    if visit.parent != ROOT:
+        place, parent = forest.visits[visit.parent].next_place, forest.places[tree, visit.parent]
+        forest.visits[visit.parent].next_place += visit.extent
+        forest.scores[corner] += visit.extent
+    visit.next_place, forest.places[tree, corner] = place + 1, place
+    twig = forest.twigs[tree, place]
+    twig.corner, twig.parent, twig.extent, twig.routes = corner, parent, visit.extent, visit.extent
+
+
+@kernel
+def _take_in_turn(forest: Forest, by_links: Table[int]) -> None:
+    """Of equal scores, the corner with more links goes first."""
+    scores = forest.scores
+    for rank in range(len(scores)):
+        best, most = 0, TAKEN
+        for corner in by_links:
+            if scores[corner] > most:
+                best, most = corner, scores[corner]
+        for tree in range(len(forest.twigs)):
+            if forest.places[tree, best] or forest.twigs[tree, 0].corner == best:
+                _strike_out(forest, tree, forest.places[tree, best])
+        forest.order[rank], scores[best] = best, TAKEN
+
+
+@compiled
+def _strike_out(forest: Forest, tree: int, place: int) -> None:
+    twig = forest.twigs[tree, place]
+    above, covered, stop = twig.parent, twig.routes, place + twig.extent
+    while covered and above > 0:
+        forest.twigs[tree, above].routes -= covered
+        forest.scores[forest.twigs[tree, above].corner] -= covered
+        above = forest.twigs[tree, above].parent
+    while place < stop:
+        twig = forest.twigs[tree, place]
+        forest.scores[twig.corner] -= twig.routes if place else 0
+        place, twig.routes = place + (1 if twig.routes else twig.extent), 0

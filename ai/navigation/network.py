@@ -1,0 +1,29 @@
+"""Points joined by one-way links: the doorways between rooms, or a map's own waypoints."""
+
+import numpy as np
+
+from ai.navigation.hindrances import Hindrances, new_hindrances
+from ai.navigation.trail import Point
+from world.compiled import Int32, Row, Table, Tables, new_table
+
+
+class Passage(Row):
+    source: Int32
+    target: Int32
+    length: float  # of the shortest route between them
+
+
+class Network(Tables):
+    stops: Table[Point]  # where the body can stand; empty if none was baked
+    starts: Table[Int32]  # stop s has passages[starts[s]:starts[s + 1]]
+    passages: Table[Passage]
+    hindrances: Hindrances  # of the passages
+
+
+def no_network() -> Network:
+    return Network(
+        stops=new_table(Point, 0),
+        starts=new_table(Int32, 1),
+        passages=new_table(Passage, 0),
+        hindrances=new_hindrances(np.empty((2, 0), np.intp), 0, 0),
+    )

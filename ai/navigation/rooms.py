@@ -1,0 +1,44 @@
+"""The rooms that a map falls into, and the doorways between them. `baking.dividing` finds them."""
+
+from ai.navigation.faces import cut
+from ai.navigation.locating import ANY_PART, NOWHERE, nearest_spot
+from ai.navigation.mesh import Mesh, build_mesh
+from world.compiled import Int32, Row, Table, Tables, compiled, new_table
+
+NO_ROOM = -1
+
+
+class Doorway(Row):
+    x: float  # its middle
+    y: float
+    across_x: float  # the unit vector from the first room into the second
+    across_y: float
+    first_room: Int32
+    second_room: Int32
+
+
+class Rooms(Tables):
+    mesh: Mesh  # finer than the chart's, with every door open; empty if none were baked
+    room_of: Table[Int32]  # by triangle
+    doorways: Table[Doorway]
+    starts: Table[Int32]  # room r has the doorways listed in exits[starts[r]:starts[r + 1]]
+    exits: Table[Int32]
+
+
+def no_rooms() -> Rooms:
+    return Rooms(
+        mesh=build_mesh(cut([])),
+        room_of=new_table(Int32, 0),
+        doorways=new_table(Doorway, 0),
+        starts=new_table(Int32, 1),
+        exits=new_table(Int32, 0),
+    )
+
+
+@compiled
+def room_at(rooms: Rooms, x: float, y: float) -> int:
+    """Or the nearest to a point where the body cannot stand."""
+    if not len(rooms.room_of):
+        return NO_ROOM
+    triangle = nearest_spot(rooms.mesh, x, y, ANY_PART).triangle
+    return NO_ROOM if triangle == NOWHERE else rooms.room_of[triangle]

@@ -1,0 +1,153 @@
+"""What a walk costs: its length, weighed by the terrain and the influence that it crosses."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import shapely
+
+from ai.navigation.faces import cut
+from ai.navigation.locating import NOWHERE, Spot, locate
+from ai.navigation.mesh import WALL, Mesh, build_mesh
+from ai.navigation.rays import first_way_out, next_way_out, share_at
+from ai.navigation.trail import Trail, point_or_goal
+from world.cells import Cells, cell_at, cells_over
+from world.compiled import (
+    Row,
+    Slots,
+    Table,
+    Tables,
+    compiled,
+    kernel,
+    new_row,
+    new_slots,
+    new_table,
+    table_from,
+)
+from world.maps.features import Terrain
+from world.vectors import length
+
+PLAIN = 0  # the label of ground with no terrain; the map's terrains follow
+NUDGE = 1e-5  # a walk that begins on a border is in the terrain that lies this far ahead
+
+
+class Fares(Row):
+    cheapest: float  # of `costs`
+    avoids: bool  # some weight is above 0
+    is_uneven: bool  # so a shortest route may not be the cheapest
+
+
+class Tolls(Tables):
+    terrain: Mesh  # of the whole map, with each face labelled; empty if it has no terrain
+    cells: Cells  # of the layers
+    layers: Slots[float]  # [layer of influence, cell]
+    # For the body whose route is sought:
+    costs: Table[float]  # by label
+    weights: Table[float]  # by layer
+    fares: Fares
+
+
+def terrain_mesh(bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]) -> Mesh:
+    areas = [each.area for each in terrain]
+    if not areas:
+        return build_mesh(cut([]))
+    faces = cut([shapely.box(*bounds).buffer(1, join_style="mitre")], areas)
+    mesh = build_mesh(faces)
+    np.maximum.at(mesh.faces["label"], faces.covered[1], faces.covered[0] + 1)
+    return mesh
+
+
+def new_tolls(terrain: Mesh, costs: Sequence[float], cells: Cells, layers: Slots[float]) -> Tolls:
+    """With no layer avoided."""
+    tolls = Tolls(
+        terrain=terrain,
+        cells=cells,
+        layers=layers,
+        costs=table_from(float, [1, *costs]),
+        weights=new_table(float, len(layers)),
+        fares=new_row(Fares),
+    )
+    sum_up(tolls)
+    return tolls
+
+
+def no_tolls(terrain: Mesh | None = None, costs: Sequence[float] = ()) -> Tolls:
+    """But those of the terrain, if any is given."""
+    cells, layers = cells_over((0, 0, 0, 0), 1), new_slots(float, 0, 1)
+    return new_tolls(terrain or build_mesh(cut([])), costs, cells, layers)
+
+
+@compiled
+def sum_up(tolls: Tolls) -> None:
+    """After a change to `costs` or `weights`."""
+    fares = tolls.fares
+    fares.cheapest, fares.avoids, dearest = 1.0, False, 1.0
+    for cost in tolls.costs:
+        fares.cheapest, dearest = min(fares.cheapest, cost), max(dearest, cost)
+    for weight in tolls.weights:
+        fares.avoids |= weight > 0
+    fares.is_uneven = fares.avoids or fares.cheapest < dearest
+
+
+@compiled
+def dread_at(tolls: Tolls, x: float, y: float) -> float:
+    """What the influence there adds to the cost of a unit."""
+    total, cell = 0.0, cell_at(tolls.cells, x, y)
+    for layer in range(len(tolls.weights)):
+        total += tolls.weights[layer] * tolls.layers[layer, cell]
+    return total
+
+
+@kernel
+def stretch_ahead(terrain: Mesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
+    """The terrain in which that walk begins, and the share of the walk that stays in it."""
+    nudge = min(NUDGE / max(length(dx, dy), NUDGE), 1.0)
+    start = locate(terrain, x + dx * nudge, y + dy * nudge)
+    if start.triangle == NOWHERE:
+        return PLAIN, 1.0
+    label, way_out = _label_of(terrain, start.triangle), first_way_out(terrain, start, dx, dy)
+    for _ in range(len(terrain.triangles)):
+        share, way_in = (
+            nudge + share_at(terrain, way_out, start, dx, dy),
+            terrain.edges[way_out].twin,
+        )
+        if share >= 1 - nudge or way_in == WALL:
+            break
+        if _label_of(terrain, way_in // 3) != label:
+            return label, share
+        way_out = next_way_out(terrain, way_in, start, dx, dy)
+    return label, 1.0
+
+
+@compiled
+def _label_of(terrain: Mesh, triangle: int) -> int:
+    return terrain.faces[terrain.triangles[triangle].face].label
+
+
+@kernel
+def cost_between(tolls: Tolls, x: float, y: float, to_x: float, to_y: float) -> float:
+    """Exact for terrain. Influence is sampled twice in each cell."""
+    dx, dy, done, total = to_x - x, to_y - y, 0.0, 0.0
+    while done < 1:
+        left = 1 - done
+        label, share = stretch_ahead(
+            tolls.terrain, x + dx * done, y + dy * done, dx * left, dy * left
+        )
+        total, done = (
+            total + tolls.costs[label] * share * left,
+            1.0 if share == 1 else done + share * left,
+        )
+    samples = math.ceil(2 * length(dx, dy) / tolls.cells.side) if tolls.fares.avoids else 0
+    for sample in range(samples):
+        share = (sample + 0.5) / samples
+        total += dread_at(tolls, x + dx * share, y + dy * share) / samples
+    return total * length(dx, dy)
+
+
+@compiled
+def cost_of(tolls: Tolls, trail: Trail, start: Spot, goal: Spot) -> float:
+    total, x, y = 0.0, start.x, start.y
+    for index in range(trail.size.count + 1):
+        to_x, to_y = point_or_goal(trail, index, goal)
+        total, x, y = total + cost_between(tolls, x, y, to_x, to_y), to_x, to_y
+    return total

@@ -1,0 +1,28 @@
+"""A progress bar for baking, on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+from rich.console import Console
+from rich.progress import Progress, TaskID
+
+from ai.navigation.baking.charts import Report, unreported
+
+
+@contextmanager
+def baking_bar() -> Iterator[Report]:
+    """It appears with the first piece that is not in the cache, and only on a terminal."""
+    with ExitStack() as stack:
+
+        @cache
+        def bar() -> tuple[Progress, TaskID]:
+            progress = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            return stack.enter_context(progress), progress.add_task("", total=1)
+
+        def report(what: str, share: float) -> None:
+            progress, task = bar()
+            progress.update(task, description=f"Baking {what}", completed=share, refresh=not share)
+
+        yield report if sys.stderr and sys.stderr.isatty() else unreported
