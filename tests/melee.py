@@ -162,6 +162,7 @@ class Game:
             "entity": lambda: self._target(client, name),
             "place": lambda: [chance.uniform(-3, 47), chance.randint(-3, 33)],
             "item": lambda: self._item(client),
+            "own_item": lambda: self._item(client),
             "ability": lambda: chance.choice(ABILITIES),
             "effect": lambda: chance.choice(list(spec.effects)),
             "mob": lambda: chance.choice(list(spec.mobs)),

@@ -62,7 +62,7 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
 
 
 def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():
-    game = play_beside_a_chain_of_snapshots(seed=3, ticks=300)
+    game = play_beside_a_chain_of_snapshots(seed=4, ticks=300)
     assert game.tally["script faults"] and game.tally["summons"] and game.tally["mobs in parties"]
 
 
