@@ -1,7 +1,7 @@
 """Finding a body somewhere to stand."""
 
-from ai.navigation.locating import ANY_PART, part_at, spot_by_area
-from ai.walking import exactly, random_point_near
+from ai.navigation.locating import ANY_PART, exactly, part_at, spot_by_area
+from ai.walking import random_point_near
 from ai.zone import ThinkingZone, chart_of, spot_near
 from world.chance import draw
 from world.compiled import compiled, kernel

@@ -5,9 +5,9 @@ served. One search is never split, so a tick can pass its budget by one. Players
 lane and a budget each, so that neither can starve the other.
 """
 
-from ai.navigation.astar import NO_ROUTE, find_route
-from ai.navigation.locating import ANY_PART, nearest_spot, part_at
-from ai.walking import exactly, next_leg
+from ai.navigation.locating import ANY_PART, exactly, nearest_spot, part_at
+from ai.navigation.methods.choosing import NO_ROUTE, shortest
+from ai.walking import next_leg
 from ai.zone import ThinkingZone, chart_of
 from world.compiled import compiled, kernel
 from world.entities import is_player
@@ -53,7 +53,7 @@ def _search(zone: ThinkingZone, row: int) -> int:
     start = nearest_spot(chart.mesh, x, y, ANY_PART)
     goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
     route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
-    bends = find_route(chart, start, goal)
+    bends = NO_ROUTE if shortest(chart, start, goal) == NO_ROUTE else chart.trail.size.count
     if bends == NO_ROUTE:  # not within one part; but if it ever is, the walk ends where it began
         bends, route.end_x, route.end_y = 0, x, y
 
@@ -64,8 +64,8 @@ def _search(zone: ThinkingZone, row: int) -> int:
         waypoint = zone.waypoints[slot, row]
         if slot < bends:
             waypoint.x, waypoint.y = (
-                chart.bends[bends - 1 - slot].x,
-                chart.bends[bends - 1 - slot].y,
+                chart.trail.points[slot].x,
+                chart.trail.points[slot].y,
             )
         else:
             waypoint.x, waypoint.y = route.end_x, route.end_y

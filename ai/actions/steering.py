@@ -1,10 +1,9 @@
 """Walking by direction, for keyboards and sticks."""
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_PART
+from ai.navigation.locating import ANY_PART, exactly
 from ai.navigation.sliding import slide
 from ai.vocabulary import Trait, action
-from ai.walking import exactly
 from ai.zone import ThinkingZone, chart_of, spot_near
 from world.compiled import compiled
 from world.legs import MOMENT, halt, now, position_at, start_leg

@@ -11,9 +11,10 @@ from ai.checks.ground import MAX_SIZES, radii_needed
 from ai.checks.whole import compile_world
 from ai.language.compiler import Compiler
 from ai.language.listing import Listing
-from ai.navigation.chart import Chart, bake_chart
-from ai.navigation.growing import GRID, standing_room
-from ai.navigation.mesh import Mesh, build_mesh
+from ai.navigation.baking.charts import Needs, bake_chart, bake_sight
+from ai.navigation.chart import Chart
+from ai.navigation.growing import GRID
+from ai.navigation.mesh import Mesh
 from ai.program import Program
 from ai.zone import ThinkingZone
 from world.catalog import Catalog
@@ -141,7 +142,7 @@ def bake_stage(compiler: Compiler, stage: Stage, like: Blueprint | None = None) 
         catalog=build_catalog(
             world.spec, stage, roster, Minds(brains, heard, compiler.listing.formulas), list(charts)
         ),
-        sight=like.sight if like else build_mesh(standing_room(stage.map.ground, 0)),
+        sight=like.sight if like else bake_sight(stage.map),
         charts=charts,
     )
 
@@ -156,7 +157,7 @@ def _bake_charts(
     charts = {}
     for size in sorted([*needed, *others[: MAX_SIZES - len(needed)]]):
         # A true point could stand exactly in a pinch, and forget from which side it came.
-        chart = baked.get(size) or bake_chart(stage.map.ground, max(size, GRID))
+        chart = baked.get(size) or bake_chart(stage.map, Needs(max(size, GRID)))
         if len(chart.mesh.triangles):
             charts[size] = chart
     return charts
