@@ -6,6 +6,7 @@
     locating    which triangle holds a point; the nearest point that can be reached
     rays        straight lines through the triangles
     sliding     walking in a direction, and along walls
+    pockets     the dead ends that a route need not look into
     visibility  which corners a point sees
     graph       the visibility graph
     labels, lattice, convex, rooms, network    what the other methods search

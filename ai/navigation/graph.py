@@ -80,7 +80,7 @@ def is_tangent(corner: Corner, dx: float, dy: float) -> bool:
     """Whether a line through the corner keeps both its walls on one side."""
     one, other = wall_sides(corner, dx, dy)
     slack = SLACK * (abs(dx) + abs(dy))
-    return min(one, other) >= -slack or max(one, other) <= slack
+    return (min(one, other) >= -slack) | (max(one, other) <= slack)
 
 
 @compiled

@@ -27,12 +27,15 @@ class Edge(Row):
 
     x: float  # where it starts
     y: float
-    twin: int  # the same side as seen from the next triangle, or WALL
-    corner: int  # the graph's corner at its start, or -1
+    twin: Int32  # the same side as seen from the next triangle, or WALL
+    corner: Int32  # the graph's corner at its start, or -1
+    first_beyond: Int32  # these two and a triangle's `place` are for `pockets`
+    span_beyond: Int32
 
 
 class Triangle(Row):
-    face: int
+    face: Int32
+    place: Int32
     area_so_far: float  # of this triangle and all before it, for picking a random point
 
 

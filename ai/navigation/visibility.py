@@ -9,21 +9,19 @@ from typing import NamedTuple
 
 from ai.navigation.locating import Spot, nearest_on_segment
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
-from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from ai.navigation.pockets import ANYWHERE, way_towards
+from world.compiled import Row, Table, Tables, compiled, inlined, new_table
 from world.vectors import cross, length
 
 
 class Cone(Row):
-    """Sight entering a triangle through an edge, between two vertices named by their edges."""
+    """Sight entering a triangle through an edge, between two vectors from the eye."""
 
     way_in: int
-    left: int
-    right: int
-
-
-class Counts(Row):
-    cones: int
-    seen: int
+    left_x: float
+    left_y: float
+    right_x: float
+    right_y: float
 
 
 class Lookout(Tables):
@@ -31,7 +29,6 @@ class Lookout(Tables):
 
     cones: Table[Cone]  # a stack
     seen: Table[int]  # the corners found
-    counts: Counts
 
 
 class Ellipse(NamedTuple):
@@ -45,11 +42,13 @@ class Ellipse(NamedTuple):
     minor_y: float
 
 
+EVERYWHERE = Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
 def new_lookout(mesh: Mesh) -> Lookout:
     return Lookout(
         cones=new_table(Cone, len(mesh.triangles) + 3),
-        seen=new_table(int, len(mesh.edges)),
-        counts=new_row(Counts),
+        seen=new_table(int, len(mesh.edges) + 1),
     )
 
 
@@ -66,73 +65,70 @@ def ellipse_round(start: Spot, goal: Spot, longest: float) -> Ellipse:
 
 
 @compiled
-def look_from_spot(mesh: Mesh, lookout: Lookout, spot: Spot, within: Ellipse) -> int:
-    """Put the corners seen into `lookout.seen`, and count them. Some may lie outside `within`."""
-    lookout.counts.seen = 0
+def look_from_spot(mesh: Mesh, lookout: Lookout, spot: Spot, other: Spot, within: Ellipse) -> int:
+    """Put into `lookout.seen` the corners in sight that a route to the other spot might bend round,
+    and count them. Some may lie outside `within`."""
+    seen, place = 0, mesh.triangles[other.triangle].place
     for edge in range(3 * spot.triangle, 3 * spot.triangle + 3):
-        _note(mesh, lookout, edge)
-        _push(mesh, lookout, edge, next_edge(edge), edge)
-    _expand(mesh, lookout, spot.x, spot.y, within)
-    return lookout.counts.seen
-
-
-@compiled
-def look_all_round(mesh: Mesh, lookout: Lookout, spot: Spot) -> int:
-    return look_from_spot(mesh, lookout, spot, Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0))
+        seen = _note(mesh, lookout, edge, seen)
+        seen = _look_through(mesh, lookout, edge, spot.x, spot.y, place, within, seen)
+    return seen
 
 
 @compiled
 def look_from_corner(mesh: Mesh, lookout: Lookout, first_edge: int) -> int:
     """The same from a corner, given the wall that starts there, or any edge if none does."""
-    lookout.counts.seen = 0
-    everywhere = Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    edge = first_edge
-    _note(mesh, lookout, next_edge(edge))
+    edge, eye = first_edge, mesh.edges[first_edge]
+    seen = _note(mesh, lookout, next_edge(edge), 0)
     while edge != WALL:
-        far_side, last = next_edge(edge), previous_edge(edge)
-        _note(mesh, lookout, last)
-        _push(mesh, lookout, far_side, last, far_side)
-        _expand(mesh, lookout, mesh.edges[edge].x, mesh.edges[edge].y, everywhere)
+        last = previous_edge(edge)
+        seen = _note(mesh, lookout, last, seen)
+        seen = _look_through(mesh, lookout, next_edge(edge), eye.x, eye.y, ANYWHERE, EVERYWHERE, seen)
         edge = WALL if mesh.edges[last].twin == first_edge else mesh.edges[last].twin
-    return lookout.counts.seen
+    return seen
 
 
-@compiled
-def _expand(mesh: Mesh, lookout: Lookout, x: float, y: float, within: Ellipse) -> None:
-    edges = mesh.edges
-    while lookout.counts.cones:
-        lookout.counts.cones -= 1
-        cone = lookout.cones[lookout.counts.cones]
-        way_in, left, right = cone.way_in, cone.left, cone.right
-        mesh.effort.work += 1
-        if not _touches(mesh, way_in, within):
+@inlined
+def _look_through(
+    mesh: Mesh, lookout: Lookout, way_out: int, x: float, y: float, place: int, within: Ellipse, seen: int
+) -> int:
+    """A vertex in the cone splits it. The right half is followed, and the left waits its turn."""
+    edges, way_in, waiting, work = mesh.edges, way_towards(mesh.edges[way_out], place), 0, 0
+    left_x, left_y = edges[next_edge(way_out)].x - x, edges[next_edge(way_out)].y - y
+    right_x, right_y = edges[way_out].x - x, edges[way_out].y - y
+    is_bounded = within.major_x != 0 or within.major_y != 0
+    while way_in != WALL or waiting:
+        if way_in == WALL:
+            waiting -= 1
+            cone = lookout.cones[waiting]
+            way_in, left_x, left_y = cone.way_in, cone.left_x, cone.left_y
+            right_x, right_y = cone.right_x, cone.right_y
+        work += 1
+        if is_bounded and not _touches(mesh, way_in, within):
+            way_in = WALL
             continue
-        apex = previous_edge(way_in)  # also the way out on the left
+        apex = previous_edge(way_in)
+        on_left, on_right = way_towards(edges[apex], place), way_towards(edges[next_edge(way_in)], place)
         apex_x, apex_y = edges[apex].x - x, edges[apex].y - y
-        if cross(apex_x, apex_y, edges[left].x - x, edges[left].y - y) <= 0:
-            _push(mesh, lookout, next_edge(way_in), left, right)
-        elif cross(edges[right].x - x, edges[right].y - y, apex_x, apex_y) <= 0:
-            _push(mesh, lookout, apex, left, right)
-        else:
-            _note(mesh, lookout, apex)
-            _push(mesh, lookout, apex, left, apex)
-            _push(mesh, lookout, next_edge(way_in), apex, right)
+        if cross(right_x, right_y, apex_x, apex_y) <= 0:
+            way_in = on_left
+            continue
+        if cross(apex_x, apex_y, left_x, left_y) > 0:
+            seen = _note(mesh, lookout, apex, seen)
+            cone = lookout.cones[waiting]
+            cone.way_in, cone.left_x, cone.left_y = on_left, left_x, left_y
+            cone.right_x, cone.right_y = left_x, left_y = apex_x, apex_y
+            waiting += (on_left != WALL) & (waiting + 1 < len(lookout.cones))
+        way_in = on_right
+    mesh.effort.work += work
+    return seen
 
 
 @compiled
-def _push(mesh: Mesh, lookout: Lookout, way_out: int, left: int, right: int) -> None:
-    way_in = mesh.edges[way_out].twin
-    if way_in != WALL and lookout.counts.cones < len(lookout.cones):
-        cone = lookout.cones[lookout.counts.cones]
-        cone.way_in, cone.left, cone.right = way_in, left, right
-        lookout.counts.cones += 1
-
-
-@compiled
-def _note(mesh: Mesh, lookout: Lookout, edge: int) -> None:
-    if mesh.edges[edge].corner >= 0 and lookout.counts.seen < len(lookout.seen):
-        lookout.seen[lookout.counts.seen] = mesh.edges[edge].corner
-        lookout.counts.seen += 1
+def _note(mesh: Mesh, lookout: Lookout, edge: int, seen: int) -> int:
+    """With no branch, since which vertices are corners cannot be foreseen."""
+    lookout.seen[seen] = mesh.edges[edge].corner
+    return seen + ((mesh.edges[edge].corner >= 0) & (seen + 1 < len(lookout.seen)))
 
 
 @compiled

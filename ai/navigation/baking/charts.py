@@ -20,6 +20,7 @@ from ai.navigation.labels import Labels, no_labels
 from ai.navigation.lattice import Lattice, build_lattice, lattice_cells, no_lattice
 from ai.navigation.mesh import Mesh, build_mesh
 from ai.navigation.network import Network, no_network
+from ai.navigation.pockets import mark_pockets
 from ai.navigation.rooms import Rooms, no_rooms
 from ai.navigation.tolls import terrain_mesh
 from world.compiled import Tables
@@ -130,6 +131,7 @@ class _Baker:
 
     def basis(self, report: Callable[[float], None]) -> Basis:
         mesh = build_mesh(cut(self.parts, self.doors), len(self.doors))
+        mark_pockets(mesh)
         return Basis(mesh=mesh, graph=build_graph(mesh, self.doors, report))
 
     def lattice(self, mesh: Mesh) -> Lattice:

@@ -76,9 +76,9 @@ def join_ends(chart: Chart, start: Spot, goal: Spot, longest: float) -> int:
     """Begin a search, mark the corners that see the goal, and look from the start."""
     begin_search(chart)
     within = ellipse_round(start, goal, longest)
-    for seen in range(look_from_spot(chart.mesh, chart.lookout, goal, within)):
+    for seen in range(look_from_spot(chart.mesh, chart.lookout, goal, start, within)):
         chart.nodes[chart.lookout.seen[seen]].sees_goal = chart.search.number
-    return look_from_spot(chart.mesh, chart.lookout, start, within)
+    return look_from_spot(chart.mesh, chart.lookout, start, goal, within)
 
 
 @compiled

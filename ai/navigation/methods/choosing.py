@@ -13,7 +13,7 @@ from ai.navigation.methods.navmesh import by_navmesh
 from ai.navigation.methods.stops import by_stops, plan_by_doorways, plan_by_waypoints
 from ai.navigation.rays import is_clear
 from ai.navigation.tolls import Tolls, cost_of
-from ai.navigation.trail import length_of
+from ai.navigation.trail import length_of, straighten
 from world.compiled import compiled, kernel
 from world.methods import Method
 from world.vectors import length
@@ -55,7 +55,7 @@ def shortest(chart: Chart, start: Spot, goal: Spot) -> int:
 
 @compiled
 def _by_labels(chart: Chart, start: Spot, goal: Spot) -> bool:
-    heads = meet_goal(chart, goal)
+    heads = meet_goal(chart, start, goal)
     is_found = by_hubs(chart, start, goal, heads)
     if not is_found:
         guide = Guide.HUBS if chart.mesh.effort.doors_shut else Guide.STRAIGHT_LINE
@@ -70,6 +70,7 @@ def _by_method(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot)
         is_found = by_grid(chart, tolls, start, goal, len(chart.lattice.squares))
         if is_found and method == Method.GRID:
             smooth(chart, tolls, start, goal)
+        straighten(chart.trail, 0, start, goal)
         return is_found
     if method == Method.WAYPOINTS:
         return plan_by_waypoints(chart, start, goal) and by_stops(chart, start, goal)

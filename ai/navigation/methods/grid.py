@@ -25,7 +25,8 @@ TIE = 1e-11  # of equal estimates, which rounding alone tells apart, the further
 
 @kernel
 def by_grid(chart: Chart, tolls: Tolls, start: Spot, goal: Spot, most_squares: int) -> bool:
-    """It ends when the goal's square is expanded, since a cheaper way may be found until then."""
+    """The trail gets every square on the way. The search ends when the goal's is expanded, since a
+    cheaper way to it may be found until then."""
     lattice, mesh = chart.lattice, chart.mesh
     first, last = square_near(lattice, mesh, start), square_near(lattice, mesh, goal)
     if first == NO_SQUARE or last == NO_SQUARE:
@@ -36,7 +37,7 @@ def by_grid(chart: Chart, tolls: Tolls, start: Spot, goal: Spot, most_squares: i
     while chart.frontier.size.count and most_squares:
         square = pop(chart.frontier)
         if square == last:
-            _trace_back(chart, start, goal, last)
+            _trace_back(chart, last)
             return True
         if settle(chart, square):
             most_squares -= 1
@@ -81,19 +82,26 @@ def _octile(across: int, down: int) -> float:
 
 
 @compiled
-def _trace_back(chart: Chart, start: Spot, goal: Spot, square: int) -> None:
-    first = chart.trail.size.count
+def _trace_back(chart: Chart, square: int) -> None:
     while square != FROM_START:
         centre_x, centre_y = centre_of(chart.lattice.cells, square)
         x, y = exactly(spot_of_square(chart.lattice, chart.mesh, square), centre_x, centre_y)
         add_point(chart.trail, x, y)
         square = chart.nodes[square].parent
-    turn_round(chart.trail, first)
-    straighten(chart.trail, first, start, goal)
+    turn_round(chart.trail, 0)
+
+
+@compiled
+def smooth(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
+    """One pass leaves a bend just beyond each corner, which the way back can do without."""
+    for ends in ((start, goal), (goal, start)):
+        _cut_corners(chart, tolls, ends[0], ends[1])
+        turn_round(chart.trail, 0)
+    straighten(chart.trail, 0, start, goal)
 
 
 @kernel
-def smooth(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
+def _cut_corners(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
     """Drop each bend whose neighbours see each other, unless the short cut costs more."""
     trail, kept, anchor = chart.trail, 0, start
     for index in range(trail.size.count):

@@ -12,7 +12,7 @@ from ai.navigation.hindrances import is_blocked
 from ai.navigation.labels import AT_HUB
 from ai.navigation.locating import Spot
 from ai.navigation.trail import add_point, straighten, turn_round
-from ai.navigation.visibility import look_all_round
+from ai.navigation.visibility import EVERYWHERE, look_from_spot
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
@@ -21,9 +21,9 @@ LEAN_SLACK = 1e-3  # a spare entry costs nothing, and a missing one loses a rout
 
 
 @kernel
-def meet_goal(chart: Chart, goal: Spot) -> int:
+def meet_goal(chart: Chart, start: Spot, goal: Spot) -> int:
     """Note the goal's distance to each hub. Returns the count of heads, for `forget_goal`."""
-    count, entries, meetings = _find_heads(chart, goal, 0), chart.labels.entries, chart.meetings
+    count, entries, meetings = _find_heads(chart, goal, start, 0), chart.labels.entries, chart.meetings
     for number in range(count):
         head = chart.heads[number]
         meeting = meetings[entries[head.own].hub]
@@ -48,7 +48,7 @@ def forget_goal(chart: Chart, goal_heads: int) -> None:
 def by_hubs(chart: Chart, start: Spot, goal: Spot, goal_heads: int) -> bool:
     entries, meetings, trail = chart.labels.entries, chart.meetings, chart.trail
     shortest, winner = math.inf, NO_ENTRY
-    for number in range(goal_heads, _find_heads(chart, start, goal_heads)):
+    for number in range(goal_heads, _find_heads(chart, start, goal, goal_heads)):
         head = chart.heads[number]
         if head.cost + meetings[entries[head.own].hub].cost < shortest:
             shortest, winner = head.cost + meetings[entries[head.own].hub].cost, head.own
@@ -82,14 +82,14 @@ def distance_by_hubs(chart: Chart, corner: int) -> float:
 
 
 @kernel
-def _find_heads(chart: Chart, end: Spot, count: int) -> int:
+def _find_heads(chart: Chart, end: Spot, other: Spot, count: int) -> int:
     """Add one for each corner that a route from this end can first bend round.
 
     While a door is shut, a route may need a corner's whole label: the entry that bounds it from
     below need not lean the right way.
     """
     labels, lookout, effort = chart.labels, chart.lookout, chart.mesh.effort
-    for seen in range(look_all_round(chart.mesh, lookout, end)):
+    for seen in range(look_from_spot(chart.mesh, lookout, end, other, EVERYWHERE)):
         corner = chart.graph.corners[lookout.seen[seen]]
         dx, dy = corner.x - end.x, corner.y - end.y
         if not is_tangent(corner, dx, dy):
