@@ -5,13 +5,17 @@ served. One search is never split, so a tick can pass its budget by one. Players
 lane and a budget each, so that neither can starve the other.
 """
 
-from ai.navigation.locating import ANY_PART, exactly, nearest_spot, part_at
-from ai.navigation.methods.choosing import NO_ROUTE, shortest
+from ai.navigation.locating import ANY_PART, Spot, exactly, locate, nearest_spot, part_at
+from ai.navigation.methods.choosing import NO_ROUTE, find_route
+from ai.navigation.methods.stops import plan_by_doorways
+from ai.navigation.rays import is_clear
+from ai.navigation.tolls import sum_up
 from ai.walking import next_leg
 from ai.zone import ThinkingZone, chart_of
 from world.compiled import compiled, kernel
-from world.entities import is_player
+from world.entities import is_player, kind_of
 from world.legs import Stage, now, position_at
+from world.methods import Method
 from world.vectors import length
 
 WORK_PER_SEARCH = 16  # for finding its two ends
@@ -53,9 +57,19 @@ def _search(zone: ThinkingZone, row: int) -> int:
     start = nearest_spot(chart.mesh, x, y, ANY_PART)
     goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
     route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
-    bends = NO_ROUTE if shortest(chart, start, goal) == NO_ROUTE else chart.trail.size.count
+    method, (last_x, last_y) = kind_of(zone, row).method, (route.end_x, route.end_y)
+    if method == Method.TIERED:
+        method, goal = Method.ASTAR.value, _end_of_piece(zone, row, start, goal)
+        last_x, last_y = (route.via_x, route.via_y) if route.has_via else (last_x, last_y)
+    _weigh_for(zone, row)
+    bends = (
+        NO_ROUTE
+        if find_route(chart, zone.tolls, method, start, goal) == NO_ROUTE
+        else chart.trail.size.count
+    )
     if bends == NO_ROUTE:  # not within one part; but if it ever is, the walk ends where it began
-        bends, route.end_x, route.end_y = 0, x, y
+        bends, route.has_via = 0, False
+        route.end_x, route.end_y = last_x, last_y = x, y
 
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
     route.partial = bends >= len(zone.waypoints)
@@ -63,12 +77,9 @@ def _search(zone: ThinkingZone, row: int) -> int:
     for slot in range(route.waypoint_count):
         waypoint = zone.waypoints[slot, row]
         if slot < bends:
-            waypoint.x, waypoint.y = (
-                chart.trail.points[slot].x,
-                chart.trail.points[slot].y,
-            )
+            waypoint.x, waypoint.y = chart.trail.points[slot].x, chart.trail.points[slot].y
         else:
-            waypoint.x, waypoint.y = route.end_x, route.end_y
+            waypoint.x, waypoint.y = last_x, last_y
     route.stage, route.wanted, route.next_waypoint = Stage.WALKING, False, 0
     next_leg(zone, row)
 
@@ -76,3 +87,29 @@ def _search(zone: ThinkingZone, row: int) -> int:
     counters.routes += 1
     counters.worst_route_wait = max(counters.worst_route_wait, zone.clock.tick - route.asked_at)
     return WORK_PER_SEARCH + chart.mesh.effort.work - work_before
+
+
+@compiled
+def _weigh_for(zone: ThinkingZone, row: int) -> None:
+    tolls, kind = zone.tolls, zone.entities[row].kind
+    if len(tolls.costs) > 1 or len(tolls.weights):
+        for label in range(len(tolls.costs)):
+            tolls.costs[label] = zone.catalog.footings[label, kind].cost
+        for layer in range(len(tolls.weights)):
+            tolls.weights[layer] = zone.catalog.dreads[layer, kind] if zone.stirred[layer] else 0.0
+        sum_up(tolls)
+
+
+@kernel
+def _end_of_piece(zone: ThinkingZone, row: int, start: Spot, goal: Spot) -> Spot:
+    """Of a tiered route. It plans afresh only from the last piece's end, where the plan is sure to
+    have less left to go; from within a room it might turn back for ever."""
+    chart, route = chart_of(zone, row), zone.routes[row]
+    if not route.has_via or length(route.via_x - start.x, route.via_y - start.y) < 1e-3:
+        is_far = not is_clear(chart.mesh, start, goal) and plan_by_doorways(chart, start, goal)
+        route.has_via = is_far and chart.stops.size.count > 0
+        if route.has_via:
+            route.via_x, route.via_y = chart.stops.points[0].x, chart.stops.points[0].y
+    via = locate(chart.mesh, route.via_x, route.via_y)
+    route.has_via &= part_at(chart.mesh, via) == part_at(chart.mesh, start)
+    return via if route.has_via else goal

@@ -2,10 +2,12 @@
 
 from ai.navigation.locating import locate, nearest_spot, part_at
 from ai.navigation.mesh import Mesh
+from ai.navigation.tolls import stretch_ahead
+from ai.zone import ThinkingZone
 from world.catalog import NEVER
 from world.chance import draw_in_disc
 from world.compiled import compiled, kernel
-from world.legs import MOMENT, Stage, now, start_leg
+from world.legs import MOMENT, Stage, now, position_at, start_leg
 from world.outcomes import Outcome
 from world.vectors import length
 from world.zone import Zone
@@ -19,11 +21,12 @@ def head_for(zone: Zone, row: int, x: float, y: float) -> None:
     route = zone.routes[row]
     if not route.wanted:
         route.wanted, route.asked_at = True, zone.clock.tick
+    route.has_via &= route.goal_x == x and route.goal_y == y
     route.goal_x, route.goal_y = x, y
 
 
 @kernel
-def walk(zone: Zone, row: int) -> int:
+def walk(zone: ThinkingZone, row: int) -> int:
     """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
     while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
@@ -34,7 +37,8 @@ def walk(zone: Zone, row: int) -> int:
             route.stage = Stage.ARRIVED
         else:
             next_leg(zone, row)
-        if route.partial and route.waypoint_count - route.next_waypoint < LOOK_AHEAD:
+        runs_out = route.partial and route.waypoint_count - route.next_waypoint < LOOK_AHEAD
+        if runs_out or (route.has_via and route.stage == Stage.ARRIVED):
             head_for(zone, row, route.goal_x, route.goal_y)
     if route.stage == Stage.ARRIVED and not route.wanted:
         return Outcome.DONE
@@ -43,10 +47,25 @@ def walk(zone: Zone, row: int) -> int:
 
 
 @compiled
-def next_leg(zone: Zone, row: int) -> None:
-    waypoint = zone.waypoints[zone.routes[row].next_waypoint, row]
-    zone.routes[row].next_waypoint += 1
-    start_leg(zone, row, waypoint.x, waypoint.y)
+def next_leg(zone: ThinkingZone, row: int) -> None:
+    route = zone.routes[row]
+    x, y = zone.waypoints[route.next_waypoint, row].x, zone.waypoints[route.next_waypoint, row].y
+    share = 1.0
+    if len(zone.catalog.terrains):
+        from_x, from_y = position_at(zone.bodies[row], now(zone, row))
+        share = set_pace(zone, row, from_x, from_y, x - from_x, y - from_y)
+        if share < 1:
+            x, y = from_x + (x - from_x) * share, from_y + (y - from_y) * share
+    route.next_waypoint += share == 1
+    start_leg(zone, row, x, y)
+
+
+@compiled
+def set_pace(zone: ThinkingZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
+    """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
+    label, share = stretch_ahead(zone.tolls.terrain, x, y, dx, dy)
+    zone.entities[row].pace = zone.catalog.footings[label, zone.entities[row].kind].pace
+    return share
 
 
 @kernel

@@ -64,12 +64,14 @@ class Workspace(Tables):
     extras: Table[float]  # of an action with more arguments than a task has fields
     parts: Table[Part]
     costs: Table[float]  # of the ability that is being paid for
+    is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
+    spread: Table[float]  # by cell of influence; all 0 between spreadings
     watched: Table[bool]  # by row
     notes: Table[Note]
     noted: Tally
 
 
-def new_workspace(rows: int) -> Workspace:
+def new_workspace(rows: int, doors: int, cells: int) -> Workspace:
     return Workspace(
         thought=new_row(Thought),
         stack=new_table(float, STACK_DEPTH),
@@ -79,6 +81,8 @@ def new_workspace(rows: int) -> Workspace:
         extras=new_table(float, 4 * MAX_PARTS),
         parts=new_table(Part, MAX_PARTS),
         costs=new_table(float, MAX_COSTS),
+        is_shut=new_table(bool, doors),
+        spread=new_table(float, cells),
         watched=new_table(bool, rows),
         notes=new_table(Note, MAX_NOTES),
         noted=new_row(Tally),

@@ -1,9 +1,11 @@
 """A zone together with what its mobs think and navigate by. These add no state."""
 
 from ai.navigation.chart import Chart
+from ai.navigation.lattice import Lattice
 from ai.navigation.locating import ANY_PART, Spot, nearest_spot
 from ai.navigation.mesh import Mesh
 from ai.navigation.rays import in_sight
+from ai.navigation.tolls import Tolls
 from ai.program import Program
 from ai.workspace import Workspace
 from world.compiled import compiled, kernel
@@ -16,6 +18,8 @@ class ThinkingZone(Zone):
     space: Workspace
     sight: Mesh  # the map as drawn
     charts: tuple[Chart, ...]  # the map as each size of body finds it
+    tolls: Tolls
+    spreading: Lattice  # of influence; empty if the world has none
 
 
 @compiled
@@ -32,14 +36,12 @@ def spot_of(zone: ThinkingZone, row: int) -> Spot:
 
 @compiled
 def spot_near(zone: ThinkingZone, row: int, x: float, y: float, part: int) -> Spot:
-    triangle, near_x, near_y = _nearest_spot(chart_of(zone, row).mesh, x, y, part)
-    return Spot(triangle, near_x, near_y)
+    return _nearest_spot(chart_of(zone, row).mesh, x, y, part)
 
 
 @kernel
-def _nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> tuple[int, float, float]:
-    spot = nearest_spot(mesh, x, y, part)
-    return spot.triangle, spot.x, spot.y
+def _nearest_spot(mesh: Mesh, x: float, y: float, part: int) -> Spot:
+    return nearest_spot(mesh, x, y, part)
 
 
 @kernel

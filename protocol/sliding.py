@@ -3,7 +3,10 @@
 import math
 import struct
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from protocol.terrain import Terrain
 
 HAIR = 1e-3
 LEEWAY = 1e-4
@@ -17,22 +20,34 @@ Wall = tuple[complex, complex]  # its start and its end
 
 
 class Walls:
-    def __init__(self, packed: bytes) -> None:
-        walls = [(complex(a, b), complex(c, d)) for a, b, c, d in struct.iter_unpack("<4d", packed)]
-        span = max((abs(end - start) for start, end in walls), default=0)
+    def __init__(self, packed: bytes, told: Mapping[str, Any] | None = None) -> None:
+        """With the map's message, it knows of doors and terrain too."""
+        self.doors: Mapping[str, bool] = {}  # whether each is open; the caller keeps it current
+        self._terrain = Terrain((told or {}).get("terrain", ()))
+        of_doors = {name: door["walls"] for name, door in (told or {}).get("doors", {}).items()}
+        walls = [
+            (door, (complex(a, b), complex(c, d)))
+            for door, each in ((None, packed), *of_doors.items())
+            for a, b, c, d in struct.iter_unpack("<4d", each)
+        ]
+        span = max((abs(end - start) for _, (start, end) in walls), default=0)
         self._side = max(CELL, span / 256)
-        self._cells: defaultdict[tuple[int, int], list[Wall]] = defaultdict(list)
-        for start, end in walls:
-            for cell in self._cells_round(start, end, 0):
-                self._cells[cell].append((start, end))
+        self._cells: defaultdict[tuple[int, int], list[tuple[str | None, Wall]]] = defaultdict(list)
+        for door, wall in walls:
+            for cell in self._cells_round(*wall, 0):
+                self._cells[cell].append((door, wall))
 
     def walk(self, point: complex, direction: complex, distance: float) -> complex:
-        """Where a body is after that much walking. The direction has length 1."""
+        """Where a body is after the time that that distance takes on plain ground. The direction
+        has length 1."""
         while distance > 1e-9:
-            following = self._slide(point, direction, distance)
+            following = self._slide(point, direction, distance * self._terrain.fastest)
             if following == point:
                 break
-            point, distance = following, distance - abs(following - point)
+            pace, reach = self._terrain.stretch(point, following)
+            run = min(reach, distance * pace)
+            point += (following - point) * (run / abs(following - point))
+            distance -= run / pace
         return point
 
     def nudged(self, point: complex) -> complex:
@@ -75,7 +90,9 @@ class Walls:
 
     def _near(self, one: complex, other: complex, margin: float) -> Iterator[Wall]:
         for cell in self._cells_round(one, other, margin):
-            yield from self._cells.get(cell, ())
+            for door, wall in self._cells.get(cell, ()):
+                if door is None or not self.doors.get(door):
+                    yield wall
 
     def _cells_round(
         self, one: complex, other: complex, margin: float

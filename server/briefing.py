@@ -1,23 +1,30 @@
 """What a client is told of a zone's content: its welcome, its map and its walls."""
 
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import shapely
 
+from ai.navigation.growing import grown_door
 from ai.navigation.mesh import WALL
 from protocol.wire import VERSION, encode
+from server.step.blueprint import Blueprint
 from server.step.zone import RunningZone
 from world.catalog import PLAYER
 from world.content.commands import Command
 from world.content.models import WorldSpec
 from world.content.roster import Entry
+from world.rings import rings_of
 from world.roles import Role
 
 
 class Briefing:
     def __init__(self, zone: RunningZone, variables: list[str]) -> None:
         self._blueprint, spec, zone_map = zone.blueprint, zone.blueprint.spec, zone.blueprint.map
-        self.map_message = encode("map", {"bounds": zone_map.bounds, "ground": zone_map.outlines()})
+        told = {"bounds": zone_map.bounds, "ground": rings_of(zone_map.ground)}
+        self.map_message = encode("map", told | _doors(zone.blueprint) | _terrain(zone.blueprint))
         self._details = {
             "world": spec.name,
             "zone": {"id": zone.id, "name": zone.blueprint.name},
@@ -35,12 +42,37 @@ class Briefing:
 
     @cached_property
     def walls(self) -> bytes:
-        """Of where a player's centre may be, each with the ground on its left."""
-        chart = list(self._blueprint.charts.values())[self._blueprint.catalog.kinds[PLAYER].chart]
+        """Of where a player's centre may be with every door open, the ground on their left."""
+        chart = list(self._blueprint.charts.by_needs.values())[
+            self._blueprint.catalog.kinds[PLAYER].chart
+        ]
         edges = np.asarray(chart.mesh.edges)
         starts = np.column_stack([edges["x"], edges["y"]])
         ends = np.roll(starts.reshape(-1, 3, 2), -1, axis=1).reshape(-1, 2)
         return bytes(np.hstack([starts, ends])[edges["twin"] == WALL].astype("<f8"))
+
+
+def _doors(blueprint: Blueprint) -> dict[str, Any]:
+    """`walls` are what each adds to a player's while it is shut."""
+    needs, doors = list(blueprint.charts.by_needs)[blueprint.catalog.kinds[PLAYER].chart], {}
+    for name, door in blueprint.map.features.doors.items():
+        grown = shapely.orient_polygons(
+            grown_door(door.shape, needs.radius, needs.outline), exterior_cw=True
+        )
+        rings = [ring for piece in rings_of(grown) for ring in piece]
+        walls = [[*a, *b] for ring in rings for a, b in pairwise([*ring, ring[0]])]
+        doors[name] = {"area": rings_of(door.shape), "walls": bytes(np.array(walls, "<f8"))}
+    return {"doors": doors} if doors else {}
+
+
+def _terrain(blueprint: Blueprint) -> dict[str, Any]:
+    """With the factor on a player's speed."""
+    paces = np.asarray(blueprint.catalog.footings)["pace"][1:, PLAYER].tolist()
+    terrain = [
+        {"name": name, "speed": pace, "area": rings_of(each.area)}
+        for (name, each), pace in zip(blueprint.map.features.terrain.items(), paces, strict=True)
+    ]
+    return {"terrain": terrain} if terrain else {}
 
 
 def _kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:

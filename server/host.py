@@ -10,7 +10,14 @@ from dataclasses import dataclass, field
 from protocol.commands import Command, Steer
 from protocol.wire import encode
 from server.briefing import Briefing
-from server.step.affairs import conversation_of, party_of, singles_held, trade_of
+from server.step.affairs import (
+    conversation_of,
+    doors_of,
+    party_of,
+    singles_held,
+    speed_of,
+    trade_of,
+)
 from server.step.inputs import Happened, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
@@ -25,6 +32,7 @@ _AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
     (Changed.SINGLES.value, "singles", singles_held),
     (Changed.TALK.value, "dialogue", conversation_of),
     (Changed.TRADE.value, "trade", trade_of),
+    (Changed.SPEED.value, "speed", speed_of),
 )
 
 
@@ -93,6 +101,7 @@ class Host:
         inputs, self._inputs = self._inputs, []
         report = self.zone.step(inputs)
         self._pass_on(report)
+        self._tell_of_doors()
         self._care_for_clients()
         for slot, frame in self._views.frames():
             self._by_slot[slot].send(frame)
@@ -115,6 +124,18 @@ class Host:
         self.briefing = Briefing(zone, self._views.variable_names)
         self._teller = Teller(zone, self._views, self._tell, self._send)
         self._by_slot: dict[int, Client] = {}
+        self._doors = doors_of(zone)  # as clients were last told
+
+    def _tell_of_doors(self) -> None:
+        """Every client hears of every door, since its routes and slides depend on them."""
+        if self._doors and (doors := doors_of(self.zone)) != self._doors:
+            message = encode(
+                "doors", dict(each for each in doors.items() if each not in self._doors.items())
+            )
+            self._doors = doors
+            for client in list(self.clients.values()):
+                if not client.wants_view:
+                    client.send(message)
 
     def _release_orders(self) -> None:
         tick = self.zone.tick + 1
@@ -173,6 +194,8 @@ class Host:
         zone, changed = self.zone, EVERYTHING if client.wants_view else client.changed
         if client.wants_view:
             self._views.refresh(slot)
+        if client.wants_view and self._doors:
+            client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:
             self._views.tell(slot, "inventory", zone.inventory(row))
         if client.changed & Changed.PARTY or (client.wants_view and zone.party(row)):

@@ -43,7 +43,8 @@ class Bot(Commands):
         self.zone: str = welcome["zone"]["name"]
         self.zone_id: int = welcome["zone"]["id"]
         self.tick_rate: int = welcome["tick_rate"]
-        self.map: dict[str, Any] = {}  # "bounds" and "ground"
+        self.map: dict[str, Any] = {}  # "bounds" and "ground"; perhaps "doors" and "terrain"
+        self.doors: dict[str, bool] = {}  # by name, whether each is open
         self.inventory: dict[str, int] = {}
         self.singles: dict[int, Single] = {}  # those of its items that have an identity, by id
         self.dialogue, self.trading = None, None
@@ -59,6 +60,7 @@ class Bot(Commands):
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
+        self._speed: float | None = None  # on plain ground, where there is terrain
         self._tick_zero = 0.0  # on the monotonic clock
 
     @classmethod
@@ -93,6 +95,11 @@ class Bot(Commands):
         return self._replica.entities[self.id]
 
     @property
+    def speed(self) -> float:
+        """Its own on plain ground. `me.speed` is that of its present leg, with the terrain."""
+        return self._speed or self.me.speed
+
+    @property
     def vars(self) -> Mapping[str, Any]:
         """Its own variables and stats, of those that it may see."""
         return self.me.vars
@@ -122,7 +129,8 @@ class Bot(Commands):
 
     async def pilot(self, margin: float = 0.05) -> Pilot:
         """For steering with prediction. Commands are timed to arrive `margin` seconds early."""
-        walls, trip = Walls(await self._ask("walls")), await self.sync_clock()
+        walls, trip = Walls(await self._ask("walls"), self.map), await self.sync_clock()
+        walls.doors = self.doors
         prediction = Prediction(walls, self.tick_rate, self.welcome["steer_seconds"])
         return Pilot(self, prediction, trip / 2 + margin)
 
@@ -217,8 +225,13 @@ class Bot(Commands):
             case "reloaded":
                 self.welcome = news
                 self._replica.learn_kinds(news)
+                self.doors.clear()
             case "map":
                 self.map = news
+            case "doors":
+                self.doors.update(news)
+            case "speed":
+                self._speed = news
             case "singles":
                 self.singles = {each["id"]: Single.read(each) for each in news}
             case "dialogue":

@@ -21,6 +21,8 @@ class Steered(Protocol):
     def clock(self) -> float: ...
     @property
     def me(self) -> Entity: ...
+    @property
+    def speed(self) -> float: ...
     def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Awaitable[Answer]: ...
 
 
@@ -58,5 +60,5 @@ class Pilot:
         return answer
 
     def _catch_up(self) -> None:
-        self._prediction.speed = self._bot.me.speed
+        self._prediction.speed = self._bot.speed
         self._prediction.seen(self._bot.tick, self._bot.me.position)

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from world.compiled import Row, Slots, Table, Tables, compiled, new_table
+from world.cells import Cells
+from world.compiled import Int32, Row, Slots, Table, Tables, compiled, new_table
 
 NONE = -1  # for any index
 NEVER = 1 << 62  # for any tick
@@ -30,6 +31,8 @@ class Settings(Row):
     credit_range: float
     steer_ticks: float
     route_budget: int
+    chart_count: int
+    spread_ticks: int  # from one spreading of a layer of influence to the next
     entry_anywhere: bool
     entry_x: float
     entry_y: float
@@ -51,6 +54,8 @@ class Kind(Row):
     enemies: int  # their bits
     marks: int  # what the grid finds it by
     chart: int  # which of the zone's charts fits this body
+    girth: float  # the radius that that was baked for
+    method: int
     has_leash: bool
     stance: int  # the address of the condition on who is an enemy, or NONE
     name: int
@@ -215,6 +220,43 @@ class Region(Row):
     corner_count: int
 
 
+class Door(Row):
+    name: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+    x: float  # a point inside
+    y: float
+    starts_open: bool
+
+
+class Named(Row):
+    name: int
+
+
+class Footing(Row):
+    """What one terrain is to one kind."""
+
+    cost: float
+    pace: float
+
+
+class Layer(Row):
+    """Of influence. At each spreading, a cell keeps a share and passes on a share of that."""
+
+    name: int
+    kept: float
+    passed: float
+
+
+class WayPoint(Row):
+    x: float
+    y: float
+    start: int  # the regions that its way leads from and to
+    end: int
+
+
 class Catalog(Tables):
     settings: Settings
     kinds: Table[Kind]
@@ -234,6 +276,14 @@ class Catalog(Tables):
     waypoints: Table[Waypoint]
     regions: Table[Region]
     corners: Table[Waypoint]
+    doors: Table[Door]
+    terrains: Table[Named]
+    footings: Slots[Footing]  # [0 for plain ground and then the terrains, kind]
+    layers: Table[Layer]
+    influence_cells: Cells
+    dreads: Slots[float]  # [layer, kind]
+    way_points: Table[WayPoint]
+    next_ways: Slots[Int32]  # [from region, to region]: the first point of the next way, or NONE
 
 
 @compiled

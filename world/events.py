@@ -31,7 +31,7 @@ def _event(
 ) -> int:
     must_ask = asks in (Type.TIMER, Type.SIGNAL) or name.startswith("health")
     bit = 1 << len(EVENTS)
-    assert len(EVENTS) < 31, "a mind keeps their bits in an Int32"
+    assert len(EVENTS) < 63, "a mind keeps their bits in one word"
     EVENTS[name] = Event(
         name, bit, help, tuple(gives.split()), asks, must_ask, tuple(where.split())
     )
@@ -109,6 +109,11 @@ USED = _event("used", "A player, `source`, ate `item`.", "source item", Type.ITE
 EQUIPPED = _event(
     "equipped", "A player, `source`, put on `item`.", "source item", Type.ITEM, _OF_PLAYERS
 )
+DOOR_OPENED = _event(
+    "door_opened", "`source` opened a door. A body hears one within the world's `earshot`.",
+    "source", Type.DOOR, _ANYONE,
+)  # fmt: skip
+DOOR_CLOSED = _event("door_closed", "Likewise, `source` shut one.", "source", Type.DOOR, _ANYONE)
 
 OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
 OF_TALK = HEARD | INVITED | RECEIVED  # what a player can raise at will

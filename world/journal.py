@@ -36,6 +36,7 @@ class Changed(IntEnum):
     TALK = 4
     TRADE = 8
     SINGLES = 16
+    SPEED = 32
 
 
 @compiled

@@ -1,12 +1,15 @@
 """Movement as legs. A position is a function of time, so a walking body needs no decisions."""
 
+import math
 from enum import IntEnum
 
 from world.compiled import compiled
-from world.records import Body
+from world.journal import Changed, note_change
+from world.records import Body, Entity
 from world.vectors import length
 from world.zone import Zone
 
+MIN_SPEED = 0.001  # which is what clients can be told
 MOMENT = 1e-9  # ticks; times closer than this are the same
 
 
@@ -36,11 +39,19 @@ def position_at(body: Body, time: float) -> tuple[float, float]:
 
 
 @compiled
+def leg_speed(entity: Entity) -> float:
+    """In units a second."""
+    if entity.pace == 1 or not entity.speed:
+        return entity.speed
+    return max(math.floor(entity.speed * entity.pace * 1000 + 0.5) / 1000, MIN_SPEED)
+
+
+@compiled
 def start_leg(zone: Zone, row: int, x: float, y: float) -> None:
     body, start = zone.bodies[row], now(zone, row)
     body.from_x, body.from_y = position_at(body, start)
     body.to_x, body.to_y, body.start = x, y, start
-    speed = zone.entities[row].speed / zone.catalog.settings.tick_rate
+    speed = leg_speed(zone.entities[row]) / zone.catalog.settings.tick_rate
     body.end = start + length(x - body.from_x, y - body.from_y) / speed
 
 
@@ -51,13 +62,14 @@ def place(zone: Zone, row: int, x: float, y: float) -> None:
     body.x = body.from_x = body.to_x = x
     body.y = body.from_y = body.to_y = y
     body.start = body.end = now(zone, row)
+    zone.entities[row].pace = 1.0
 
 
 @compiled
 def halt(zone: Zone, row: int) -> None:
     """Stop, and give up the route."""
     route, body = zone.routes[row], zone.bodies[row]
-    route.stage, route.wanted = Stage.IDLE, False
+    route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
     if now(zone, row) < body.end - MOMENT:
         x, y = position_at(body, now(zone, row))
         place(zone, row, x, y)
@@ -69,6 +81,7 @@ def change_speed(zone: Zone, row: int, speed: float) -> None:
     body = zone.bodies[row]
     is_walking = now(zone, row) < body.end - MOMENT
     zone.entities[row].speed = speed
+    note_change(zone, row, Changed.SPEED)
     if is_walking and speed > 0:
         start_leg(zone, row, body.to_x, body.to_y)
     else:

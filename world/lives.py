@@ -10,6 +10,7 @@ from world.effects import clear_effects
 from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
 from world.events import OF_A_FIGHT, drop_events
 from world.items import destroy_belongings, give_belongings
+from world.journal import Changed, note_change
 from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS, delist, enlist
 from world.memory import clear_timers
 from world.parties import leave_party
@@ -53,6 +54,8 @@ def begin_life(zone: Zone, row: int) -> None:
     entity, kind, fighter = zone.entities[row], kind_of(zone, row), zone.fighters[row]
     renew_handle(zone, row)
     entity.speed, entity.draws, fighter.can_eat_at = kind.speed, 0, 0
+    entity.pace = 1.0
+    note_change(zone, row, Changed.SPEED)
     refresh_stats(zone, row)
     entity.health = entity.max_health
     entity.fought_at = fighter.struck_at = -NEVER

@@ -50,6 +50,7 @@ class Entity(Row):
     health: float
     max_health: float
     speed: float  # units a second
+    pace: float  # a factor on that for its present leg, from the terrain
     home_x: float
     home_y: float
     draws: int  # random numbers used so far
@@ -120,9 +121,9 @@ class Invitation(Row):
 
 class Mind(Row):
     state: Int32  # the innermost; NONE without a brain
-    listens: Int32  # a bit for each event that the state's rules name
     event_count: Int32
     threat_count: Int32
+    listens: int  # a bit for each event that the state's rules name
     target: int  # a handle
     engaged_at: int  # when the present fight began; 0 if it has had none since its last reset
     rest_until: int
@@ -202,6 +203,9 @@ class Route(Row):
     end_y: float
     shortfall: float  # how far apart those two were
     partial: bool
+    has_via: bool  # it ends at a doorway, from which the next piece will be sought
+    via_x: float
+    via_y: float
     next_waypoint: int
     waypoint_count: int
 
@@ -226,7 +230,7 @@ class Threat(Row):
 class Notice(Row):
     """An event that waits in a mob's queue."""
 
-    event: Int32
+    event: int
     standing: Byte  # within one think; see `ai.brains.notices`
     next_rule: Byte  # those before this one have had it, and let it go on
     which: int  # the timer, signal or other thing that a rule can ask for

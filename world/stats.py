@@ -7,7 +7,7 @@ from world.catalog import NONE, Effect, find_named
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import wake_brain
-from world.legs import Stage, change_speed
+from world.legs import MIN_SPEED, Stage, change_speed
 from world.roles import Role
 from world.singles import newest_of, older_than
 from world.tasks import set_aside
@@ -15,7 +15,6 @@ from world.values import MAX_AMOUNT, MAX_NUMBER, id_of
 from world.variables import keep_within_bounds, number_or_slot, store, variable_in
 from world.zone import Zone
 
-MIN_SPEED = 0.001  # which is what clients can be told
 MAX_SPEED = 1000.0
 SPEED, MAX_HEALTH, POWER = id_of("speed"), id_of("max_health"), id_of("power")
 

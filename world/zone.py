@@ -11,7 +11,18 @@ import numpy as np
 from world import records
 from world.catalog import NEVER, Catalog, Stack, Waypoint
 from world.cells import Cells, cells_over
-from world.compiled import Byte, Int32, Row, Slots, Table, Tables, new_row, new_slots, new_table
+from world.compiled import (
+    Byte,
+    Int32,
+    Row,
+    Slots,
+    Table,
+    Tables,
+    new_row,
+    new_slots,
+    new_table,
+    table_from,
+)
 from world.values import MAX_REPLIES, MAX_STACKS
 
 MAX_TASKS = 16
@@ -125,6 +136,9 @@ class Zone(Tables):
     waiting: Slots[int]  # [lane, place in its ring]
     deaths: Table[int]  # by kind
     ledgers: Table[records.Ledger]  # by item
+    doors: Table[bool]  # whether each is open
+    influence: Slots[float]  # [layer, cell]
+    stirred: Table[bool]  # by layer: it is not all 0
 
     catalog: Catalog
     grid: Grid
@@ -150,6 +164,7 @@ def empty_zone(
     others = room.players + settings.max_summons + settings.max_drops + settings.director_count
     rows = max(len(berths) + int(others), room.rows)
     singles = max(int(settings.max_singles), room.singles)
+    layers, cells = len(catalog.layers), catalog.influence_cells
     alarm_at = new_table(float, rows)
     alarm_at[:] = NEVER
     return {
@@ -183,6 +198,9 @@ def empty_zone(
         "waiting": new_slots(int, 2, rows),
         "deaths": new_table(int, len(catalog.kinds)),
         "ledgers": new_table(records.Ledger, len(catalog.items)),
+        "doors": table_from(bool, catalog.doors["starts_open"]),
+        "influence": new_slots(float, layers, int(cells.columns * cells.lines) if layers else 0),
+        "stirred": new_table(bool, layers),
         "catalog": catalog,
         "grid": _empty_grid(bounds, rows),
         "journal": Journal(

@@ -6,6 +6,7 @@ from ai.actions import (
     carrying,
     dealing,
     fighting,
+    landscape,
     minding,
     moving,
     speaking,
@@ -13,6 +14,7 @@ from ai.actions import (
     summoning,
     talking,
     trading,
+    travelling,
 )
 from ai.vocabulary import declared_in
 from ai.zone import ThinkingZone
@@ -29,7 +31,7 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 ACTIONS = declared_in(
     *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
-    *(steering, summoning, trading),
+    *(landscape, steering, summoning, trading, travelling),
 )
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())

@@ -17,7 +17,7 @@ from world.combat import heal
 from world.compiled import compiled
 from world.entities import NOBODY, is_creature
 from world.events import ANY, GOT_HOME, WAYPOINT, raise_event
-from world.legs import Stage, now, place, position_at
+from world.legs import Stage, now, position_at
 from world.lives import reset
 from world.outcomes import Outcome
 from world.records import Task
@@ -189,7 +189,7 @@ def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         return Outcome.RUNNING
     body = zone.bodies[row]
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:
-        place(zone, row, entity.home_x, entity.home_y)
+        jump_near(zone, row, entity.home_x, entity.home_y)  # beside it, if a door has shut on it
     heal(zone, row, entity.max_health)
     raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)
     return Outcome.DONE

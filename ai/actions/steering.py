@@ -4,9 +4,10 @@ from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, exactly
 from ai.navigation.sliding import slide
 from ai.vocabulary import Trait, action
+from ai.walking import set_pace
 from ai.zone import ThinkingZone, chart_of, spot_near
 from world.compiled import compiled
-from world.legs import MOMENT, halt, now, position_at, start_leg
+from world.legs import MOMENT, halt, leg_speed, now, position_at, start_leg
 from world.outcomes import Outcome
 from world.records import Task
 from world.values import Type
@@ -35,8 +36,10 @@ def steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         if body.end > min(task.amount, tick) + MOMENT:
             break
         zone.agendas[row].now = min(max(body.end, now(zone, row)), tick)
-        left = (task.amount - now(zone, row)) * zone.entities[row].speed / settings.tick_rate
-        if left <= MOMENT or not _take_next_leg(zone, row, task, left):
+        seconds = (task.amount - now(zone, row)) / settings.tick_rate
+        if seconds * zone.entities[row].speed <= MOMENT or not _take_next_leg(
+            zone, row, task, seconds
+        ):
             return Outcome.DONE
     if task.amount <= tick + MOMENT:
         zone.agendas[row].now = min(max(task.amount, now(zone, row)), tick)
@@ -47,14 +50,23 @@ def steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _take_next_leg(zone: ThinkingZone, row: int, task: Task, most: float) -> bool:
+def _take_next_leg(zone: ThinkingZone, row: int, task: Task, seconds: float) -> bool:
+    entity, fastest = zone.entities[row], 1.0
+    for label in range(1, len(zone.catalog.footings)):
+        fastest = max(fastest, zone.catalog.footings[label, entity.kind].pace)
     x, y = position_at(zone.bodies[row], now(zone, row))
     x, y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
     larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
     dx, dy = task.x / larger, task.y / larger
     size = length(dx, dy)
-    to_x, to_y = slide(chart_of(zone, row).mesh, x, y, dx / size, dy / size, most)
+    to_x, to_y = slide(
+        chart_of(zone, row).mesh, x, y, dx / size, dy / size, seconds * entity.speed * fastest
+    )
     if to_x == x and to_y == y:
         return False
+    if len(zone.catalog.terrains):
+        share = set_pace(zone, row, x, y, to_x - x, to_y - y)
+        share = min(share, seconds * leg_speed(entity) / length(to_x - x, to_y - y))
+        to_x, to_y = x + (to_x - x) * share, y + (to_y - y) * share
     start_leg(zone, row, to_x, to_y)
     return True

@@ -11,7 +11,7 @@ from world.content.stages import Stage
 from world.faults import suggestion
 from world.values import Type
 
-_WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol"}
+_WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
 
 
 def check_mob(entry: Entry, mentions: list[Mention], world: World) -> None:
@@ -76,10 +76,12 @@ def check_callings(
 
 def check_in_stage(stage: Stage, entry: Entry, mentions: list[Mention], findings: Findings) -> None:
     """Of a kind that the stage has."""
-    regions = stage.regions
-    for each in mentions:
-        if each.type is Type.REGION and each.name not in regions and stage.keys[0] == "zones":
-            findings.warn(each.keys, f"the zone {stage.name!r} has no region {each.name!r}")
+    places = {Type.REGION: set(stage.regions), Type.DOOR: set(stage.map.features.doors)}
+    for each in mentions if stage.keys[0] == "zones" else ():
+        if each.type and each.name not in places.get(each.type, [each.name]):
+            findings.warn(
+                each.keys, f"the zone {stage.name!r} has no {each.type.noun} {each.name!r}"
+            )
     words = {each.word for each in mentions}
     if "patrol" in words and "on task_failed" not in words:
         for (spawn, keys), kind in stage.spawns():

@@ -168,7 +168,8 @@ class Emitter(ABC):
             return True
         return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 
-    def region_in(self, node: ast.expr) -> str | None:
+    def region_in(self, node: ast.expr, sort: Type = Type.REGION) -> str | None:
+        """Or a door, which is the other sort of name that stands for a place."""
         name = node.id if isinstance(node, ast.Name) else getattr(node, "value", None)
         if isinstance(node, ast.Name) and (
             name in self.scope.actors
@@ -177,8 +178,7 @@ class Emitter(ABC):
         ):
             return None
         name = self.scope.params.get(node.id, name) if isinstance(node, ast.Name) else name
-        regions = self.scope.lexicon.names[Type.REGION]
-        return as_declared(name, regions) if isinstance(name, str) else None
+        return as_declared(name, self.scope.lexicon.names[sort]) if isinstance(name, str) else None
 
     def is_known(self, name: str) -> bool:
         return as_declared(name, self.known(None)) is not None

@@ -34,7 +34,7 @@ class Lexicon:
 
 def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
-    entries = world.kinds
+    entries, features = world.kinds, [stage.map.features for stage in stages]
     directors = [each for each in entries if each.role is Role.DIRECTOR]
     variables: dict[str, set[Type]] = {}
     for declared in (
@@ -62,6 +62,9 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
                 state.name for brain in world.brains.values() for state in brain.root.walk()
             ),
             Type.REGION: dict.fromkeys(name for stage in stages for name in stage.regions),
+            Type.DOOR: dict.fromkeys(name for each in features for name in each.doors),
+            Type.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
+            Type.LAYER: spec.influence,
             Type.REASON: {each.reason: each.text for each in EXPLANATIONS} | spec.refusals,
             Type.DIALOGUE: spec.dialogues,
             Type.SLOT: spec.slots,

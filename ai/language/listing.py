@@ -89,6 +89,12 @@ class Listing:
         """Of the next instruction."""
         return self.first_address + len(self.code)
 
+    def asks(self, term: int) -> bool:
+        """Whether any of its code has that term."""
+        return any(
+            each["op"] in (Op.TERM, Op.TERM_OF) and each["value"] == term for each in self.code
+        )
+
     def emit(self, op: Op, value: float = 0, arity: int = 0) -> Fields:
         if len(self.code) >= MAX_INSTRUCTIONS:
             raise BrainError(f"a world's brains have at most {MAX_INSTRUCTIONS:,} instructions")

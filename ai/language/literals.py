@@ -29,9 +29,7 @@ class Literals(Words):
         if wanted and wanted.is_name and not self.gives_a_name(node, wanted):
             self._push_name(node, wanted)
             return wanted
-        if wanted is Type.PLACE and self.region_in(node):
-            self.expect(node, Type.REGION)
-            self.emit_term("_centre", 1)
+        if wanted is Type.PLACE and self._named_place(node):
             return Type.PLACE
         match node:
             case ast.Constant(value=str(text)):
@@ -70,7 +68,18 @@ class Literals(Words):
         value = self.scope.params[name]
         if not isinstance(value, str) or wanted is Type.TEXT or (wanted and wanted.is_name):
             return ast.Constant(value)
-        return ast.Constant(value) if self.region_in(ast.Constant(value)) else expression_in(value)
+        is_place = any(
+            self.region_in(ast.Constant(value), each) for each in (Type.REGION, Type.DOOR)
+        )
+        return ast.Constant(value) if is_place else expression_in(value)
+
+    def _named_place(self, node: ast.expr) -> bool:
+        for sort, middle in ((Type.REGION, "_centre"), (Type.DOOR, "_door_place")):
+            if self.region_in(node, sort):
+                self.expect(node, sort)
+                self.emit_term(middle, 1)
+                return True
+        return False
 
     def _push_number(self, number: float, wanted: Type | None) -> None:
         scope = self.scope

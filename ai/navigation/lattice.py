@@ -39,16 +39,6 @@ def no_lattice() -> Lattice:
     return Lattice(cells=cells_over((0, 0, 0, 0), 1), squares=new_table(Square, 0))
 
 
-def lattice_cells(bounds: tuple[float, float, float, float], side: float, most: int) -> Cells:
-    """The side doubles until there are no more than `most`."""
-    cells = cells_over(bounds, side)
-    return (
-        cells
-        if int(cells.columns) * int(cells.lines) <= most
-        else lattice_cells(bounds, 2 * side, most)
-    )
-
-
 def build_lattice(
     mesh: Mesh, cells: Cells, doors: Sequence[BaseGeometry], terrain: Mesh
 ) -> Lattice:

@@ -19,7 +19,11 @@ class _Visit(Row):
 
 
 def mark_pockets(mesh: Mesh) -> None:
-    mesh.edges["first_beyond"], mesh.edges["span_beyond"], mesh.triangles["place"] = 0, _MASK, ANYWHERE
+    mesh.edges["first_beyond"], mesh.edges["span_beyond"], mesh.triangles["place"] = (
+        0,
+        _MASK,
+        ANYWHERE,
+    )
     _search(mesh, new_table(_Visit, len(mesh.triangles)))
 
 

@@ -83,14 +83,23 @@ def look_from_corner(mesh: Mesh, lookout: Lookout, first_edge: int) -> int:
     while edge != WALL:
         last = previous_edge(edge)
         seen = _note(mesh, lookout, last, seen)
-        seen = _look_through(mesh, lookout, next_edge(edge), eye.x, eye.y, ANYWHERE, EVERYWHERE, seen)
+        seen = _look_through(
+            mesh, lookout, next_edge(edge), eye.x, eye.y, ANYWHERE, EVERYWHERE, seen
+        )
         edge = WALL if mesh.edges[last].twin == first_edge else mesh.edges[last].twin
     return seen
 
 
 @inlined
 def _look_through(
-    mesh: Mesh, lookout: Lookout, way_out: int, x: float, y: float, place: int, within: Ellipse, seen: int
+    mesh: Mesh,
+    lookout: Lookout,
+    way_out: int,
+    x: float,
+    y: float,
+    place: int,
+    within: Ellipse,
+    seen: int,
 ) -> int:
     """A vertex in the cone splits it. The right half is followed, and the left waits its turn."""
     edges, way_in, waiting, work = mesh.edges, way_towards(mesh.edges[way_out], place), 0, 0
@@ -108,7 +117,10 @@ def _look_through(
             way_in = WALL
             continue
         apex = previous_edge(way_in)
-        on_left, on_right = way_towards(edges[apex], place), way_towards(edges[next_edge(way_in)], place)
+        on_left, on_right = (
+            way_towards(edges[apex], place),
+            way_towards(edges[next_edge(way_in)], place),
+        )
         apex_x, apex_y = edges[apex].x - x, edges[apex].y - y
         if cross(right_x, right_y, apex_x, apex_y) <= 0:
             way_in = on_left

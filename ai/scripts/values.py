@@ -8,6 +8,7 @@ from typing import cast
 from ai.reach import ability_slot
 from ai.subjects import point_at, subject_place
 from ai.zone import ThinkingZone
+from world.catalog import Door, Region
 from world.compiled import kernel
 from world.entities import remains_of
 from world.faults import unknown
@@ -97,8 +98,10 @@ class Values:
             case str() if of_type.is_name:
                 return self.number_for(self._declared(value, of_type))
             case str() if of_type is Type.PLACE:
-                region = id_of(self._declared(value, Type.REGION))
-                found = [each for each in self.zone.catalog.regions if each.name == region]
+                sort = Type.DOOR if value in self.names[Type.DOOR] else Type.REGION
+                name, catalog = id_of(self._declared(value, sort)), self.zone.catalog
+                places: list[Door | Region] = [*catalog.regions, *catalog.doors]
+                found = [each for each in places if each.name == name]
                 return point_at(found[0].x, found[0].y) if found else 0
             case [int() | float() as x, int() | float() as y] if of_type is Type.PLACE:
                 return point_at(x, y)

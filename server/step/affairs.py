@@ -17,6 +17,15 @@ def party_of(zone: RunningZone, row: int) -> list[tuple[int, str]]:
     return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
 
 
+def speed_of(zone: RunningZone, row: int) -> float | None:
+    """Only terrain makes it differ from what frames tell."""
+    return float(zone.tables.entities[row].speed) if len(zone.tables.catalog.terrains) else None
+
+
+def doors_of(zone: RunningZone) -> dict[str, bool]:
+    return dict(zip(zone.blueprint.map.features.doors, zone.tables.doors[:].tolist(), strict=True))
+
+
 def singles_held(zone: RunningZone, row: int) -> list[dict[str, object]]:
     return [each.for_clients() for each in singles_of(zone.values, zone.blueprint.spec.items, row)]
 

@@ -7,16 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from ai.actions.dispatch import ACTIONS
-from ai.checks.ground import MAX_SIZES, radii_needed
 from ai.checks.whole import compile_world
 from ai.language.compiler import Compiler
 from ai.language.listing import Listing
-from ai.navigation.baking.charts import Needs, bake_chart, bake_sight
-from ai.navigation.chart import Chart
-from ai.navigation.growing import GRID
-from ai.navigation.mesh import Mesh
+from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
 from ai.zone import ThinkingZone
+from server.step.charting import Charts, bake_charts
 from world.catalog import Catalog
 from world.cataloguing.building import Minds, build_catalog
 from world.content.loading import read_world
@@ -25,7 +22,6 @@ from world.content.roster import Entry
 from world.content.stages import Stage
 from world.events import EVENTS
 from world.maps import Map
-from world.roles import Role
 from world.values import Type, id_of
 from world.zone import MAX_FACTS, Room
 
@@ -41,8 +37,7 @@ class Blueprint:
     roster: list[Entry]
     program: Program
     catalog: Catalog
-    sight: Mesh
-    charts: dict[float, Chart]  # by radius, rising
+    charts: Charts
 
     @property
     def name(self) -> str:
@@ -101,12 +96,18 @@ class Blueprint:
     def fingerprint(self) -> str:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
         spec = self.spec.model_dump_json(exclude={"scenarios"})
-        content = spec, [entry.keys for entry in self.roster], self.compiler.lexicon.scripts.source
+        content: tuple[object, ...] = (
+            spec,
+            [entry.keys for entry in self.roster],
+            self.compiler.lexicon.scripts.source,
+        )
         drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
+        terrain = [
+            (name, each.cost, each.speed) for name, each in self.map.features.terrain.items()
+        ]
+        content += (terrain, list(self.map.features.doors))
         engine = list(ACTIONS), list(EVENTS), ThinkingZone.layout()
-        return hashlib.sha256(
-            repr((content, drawn, engine, self.map.ground.wkb)).encode()
-        ).hexdigest()
+        return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
 
 
 def check_world(folder: Path, strict: bool = True) -> Compiler:
@@ -116,21 +117,25 @@ def check_world(folder: Path, strict: bool = True) -> Compiler:
     return compiler
 
 
-def bake_world(compiler: Compiler, earlier: Iterable[Blueprint] = ()) -> list[Blueprint]:
+def bake_world(
+    compiler: Compiler, earlier: Iterable[Blueprint] = (), report: Report = unreported
+) -> list[Blueprint]:
     """One blueprint for each zone, in the world's order."""
     alike = {each.name: each for each in earlier}
     return [
-        bake_stage(compiler, stage, alike.get(name)) for name, stage in compiler.world.zones.items()
+        bake_stage(compiler, stage, alike.get(name), report)
+        for name, stage in compiler.world.zones.items()
     ]
 
 
-def bake_stage(compiler: Compiler, stage: Stage, like: Blueprint | None = None) -> Blueprint:
+def bake_stage(
+    compiler: Compiler, stage: Stage, like: Blueprint | None = None, report: Report = unreported
+) -> Blueprint:
     """What `like` has baked of the same map is not baked again."""
     world, compiler = compiler.world, compiler.fork()
     roster = [*world.bodies, *world.own_kinds(stage)]
     brains = [compiler.brain_of(entry) for entry in roster]
-    like = like if like and like.map.ground.equals_exact(stage.map.ground, 0) else None
-    charts = _bake_charts(compiler, stage, roster, like.charts if like else {})
+    charts = bake_charts(compiler, stage, roster, like.charts if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
@@ -140,44 +145,7 @@ def bake_stage(compiler: Compiler, stage: Stage, like: Blueprint | None = None) 
         roster=roster,
         program=compiler.listing.tables(),
         catalog=build_catalog(
-            world.spec, stage, roster, Minds(brains, heard, compiler.listing.formulas), list(charts)
+            world.spec, stage, roster, Minds(brains, heard, compiler.listing.formulas), charts.sizes
         ),
-        sight=like.sight if like else bake_sight(stage.map),
         charts=charts,
     )
-
-
-def _bake_charts(
-    compiler: Compiler, stage: Stage, roster: list[Entry], baked: dict[float, Chart]
-) -> dict[float, Chart]:
-    """For the bodies that the zone starts with, and those that might be summoned into it."""
-    needed = radii_needed(stage, roster)
-    # Past the limit, a summon goes by the chart of the next larger body.
-    others = sorted(_summonable_radii(compiler, stage, roster) - needed, reverse=True)
-    charts = {}
-    for size in sorted([*needed, *others[: MAX_SIZES - len(needed)]]):
-        # A true point could stand exactly in a pinch, and forget from which side it came.
-        chart = baked.get(size) or bake_chart(stage.map, Needs(max(size, GRID)))
-        if len(chart.mesh.triangles):
-            charts[size] = chart
-    return charts
-
-
-def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:
-    listing = compiler.listing
-    named = {
-        mention.name
-        for mentions in (listing.mentions, *(each.mentions for each in listing.brain_sources))
-        for mention in mentions
-        if mention.type is Type.KIND and mention.word in ("summon", "spawn")
-    }
-    return {
-        entry.stats.radius
-        for entry in roster
-        if entry.role is Role.MOB
-        and (
-            entry.name in named
-            or stage.is_scenario
-            or compiler.lexicon.scripts.might_use(entry.name)
-        )
-    }

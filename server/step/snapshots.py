@@ -10,13 +10,14 @@ import zlib
 
 import msgpack
 
+from ai.doors import follow_doors
 from server.step.blueprint import Blueprint
 from server.step.inputs import Player
 from server.step.population import settle
 from server.step.zone import RunningZone
 from world.zone import Room
 
-FORMAT = 3
+FORMAT = 4
 
 
 def state_hash(zone: RunningZone) -> str:
@@ -54,6 +55,7 @@ def restore_snapshot(blueprint: Blueprint, snapshot: bytes) -> RunningZone:
     for name, memory in zone.tables.own_bytes().items():
         memory[:] = zlib.decompress(saved["tables"][name])
     zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
+    follow_doors(zone.tables)
     settle(zone.tables)
     return zone
 

@@ -7,7 +7,11 @@ from numpy.typing import NDArray
 
 from ai.brains.running import run_tasks
 from ai.brains.thinking import awaken, think
+from ai.doors import follow_doors
 from ai.explaining.watching import Watcher
+from ai.influence import spread_influence
+from ai.navigation.doors import own_chart, own_mesh
+from ai.navigation.tolls import new_tolls
 from ai.perception import perceive
 from ai.placing import put_near
 from ai.players.attending import attend_players
@@ -53,13 +57,20 @@ class RunningZone:
         self.id = zone_id  # of this run of it: one blueprint can run many times over
         self.players: dict[int, Player] = {}  # by character
         fields = empty_zone(blueprint.catalog, blueprint.map.bounds, self.room, seed)
+        charts, catalog = blueprint.charts, blueprint.catalog
+        costs = [each.cost for each in blueprint.map.features.terrain.values()]
         self.tables = ThinkingZone(
             **fields,
             program=blueprint.program,
-            space=new_workspace(len(fields["entities"])),
-            sight=blueprint.sight,
-            charts=tuple(blueprint.charts.values()),
+            space=new_workspace(
+                len(fields["entities"]), len(catalog.doors), len(charts.spreading.squares)
+            ),
+            sight=own_mesh(charts.sight),
+            charts=tuple(map(own_chart, charts.by_needs.values())),
+            tolls=new_tolls(charts.terrain, costs, catalog.influence_cells, fields["influence"]),
+            spreading=charts.spreading,
         )
+        follow_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
         self.bridge = Bridge(self.values, blueprint.roster, blueprint.listing.routines)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
@@ -81,6 +92,7 @@ class RunningZone:
         for each in inputs:
             self.apply(each, report)
         run_timers(tables)
+        spread_influence(tables)
         awaken(tables)
         judge_enemies(tables)
         perceive(tables)

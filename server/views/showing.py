@@ -16,6 +16,7 @@ from protocol.wire import (
 from server.views.packing import pack_array, pack_int
 from server.views.tables import EVERYONE, NO_NOTE, Face, Note, ViewTables
 from world.compiled import Byte, Table, compiled, kernel
+from world.legs import leg_speed
 from world.records import Body, Entity
 
 
@@ -84,7 +85,7 @@ def _update_stats(face: Face, entity: Entity) -> bool:
     stats = (
         math.ceil(entity.health),
         math.ceil(entity.max_health),
-        _scaled(entity.speed, SPEED_SCALE),
+        _scaled(leg_speed(entity), SPEED_SCALE),
     )
     if stats == (face.health, face.max_health, face.speed):
         return False

@@ -10,6 +10,7 @@ import typer
 from ai.language.compiler import Compiler
 from server.step.blueprint import Blueprint, bake_world, check_world
 from teem import engine
+from teem.progress import baking_bar
 from world.faults import Fault, WorldError
 
 
@@ -41,8 +42,9 @@ def load_compiler(name: str) -> Compiler:
 
 
 def load_world(name: str) -> list[Blueprint]:
-    with exiting_on_faults():
-        return bake_world(load_compiler(name))
+    compiler = load_compiler(name)
+    with exiting_on_faults(), baking_bar() as report:
+        return bake_world(compiler, report=report)
 
 
 def ready_kernels() -> None:

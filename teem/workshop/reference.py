@@ -18,13 +18,14 @@ from world.content import (
     creatures,
     dialogues,
     powers,
+    routing,
     scenarios,
     variables,
     zones,
 )
 from world.content.models import WorldSpec
 from world.events import EVENTS
-from world.maps import MapSpec, Shape
+from world.maps import MapSpec, Shape, shapes
 from world.outcomes import EXPLANATIONS
 from world.schema import Model
 
@@ -57,6 +58,13 @@ SECTIONS: dict[str, type[Model]] = {
     "Scene": zones.Scene,
     "Map": MapSpec,
     "Shape": Shape,
+    "Door": shapes.DoorSpec,
+    "Going": shapes.Going,
+    "Terrain": shapes.TerrainSpec,
+    "Line of waypoints": shapes.LineSpec,
+    "Routing": routing.Routing,
+    "Layer of influence": routing.Layer,
+    "Way": routing.Way,
     "Spawn": zones.Spawn,
     "Scenario": scenarios.Scenario,
     "Actor": scenarios.Actor,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from world import catalog
 from world.catalog import indexes, table_of
+from world.cataloguing.going import going_tables, spread_ticks
 from world.cataloguing.kinds import STANCE, kind_tables
 from world.cataloguing.places import point_table, region_rows, spawn_rows
 from world.cataloguing.powers import Formulas, power_tables
@@ -29,8 +30,11 @@ def build_catalog(
     """`radii` are those of the zone's charts, in rising order."""
     kind_at = indexes(entry.keys for entry in roster)
     return catalog.Catalog(
-        settings=_settings(spec, stage, roster, minds),
-        **kind_tables(spec, roster, minds.brains, minds.formulas, radii),
+        settings=_settings(spec, stage, roster, minds, len(radii)),
+        **kind_tables(
+            spec, roster, minds.brains, minds.formulas, radii, stage.routing_in(spec).method
+        ),
+        **going_tables(spec, stage, roster),
         **power_tables(spec, roster, minds.formulas),
         spawns=table_of(catalog.Spawn, spawn_rows(stage, kind_at, spec.tick_rate)),
         waypoints=point_table([route.value for route in stage.routes.values()]),
@@ -39,7 +43,9 @@ def build_catalog(
     )
 
 
-def _settings(spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds) -> catalog.Settings:
+def _settings(
+    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, charts: int
+) -> catalog.Settings:
     entry_x, entry_y = stage.entry or (0, 0)
     roles = [entry.role for entry in roster]
     return new_row(
@@ -52,6 +58,8 @@ def _settings(spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds) 
         credit_range=spec.credit_range,
         steer_ticks=spec.steer_seconds * spec.tick_rate,
         route_budget=spec.route_budget,
+        chart_count=charts,
+        spread_ticks=spread_ticks(spec.tick_rate),
         entry_anywhere=stage.entry is None,
         entry_x=entry_x,
         entry_y=entry_y,

@@ -22,6 +22,7 @@ from world.content.models import WorldSpec
 from world.content.references import factions_of
 from world.content.roster import Entry
 from world.content.variables import Variable
+from world.methods import METHODS
 from world.roles import Role
 from world.values import Type, id_of, number_for
 
@@ -34,11 +35,13 @@ def kind_tables(
     brains: Sequence[int],
     formulas: Formulas,
     radii: list[float],
+    method: str,
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     factions = indexes(factions_of(entry.stats for entry in roster))
     kinds = table_of(catalog.Kind, (_kind(entry, spec, factions, radii) for entry in roster))
-    kinds["brain"] = brains
+    kinds["brain"], kinds["girth"] = brains, [[*radii, 0][chart] for chart in kinds["chart"]]
+    kinds["method"] = [METHODS[entry.stats.routing or method] for entry in roster]
     kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
     mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
     tables: dict[str, Any] = {"kinds": kinds}

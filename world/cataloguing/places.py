@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from shapely.geometry.base import BaseGeometry
+
 from world import catalog
 from world.catalog import NEVER, Fields, table_of, whole_ticks
 from world.compiled import Table
@@ -33,9 +35,7 @@ def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:
     corners = 0
     for name, region in regions.items():
         outline = region.shape()
-        centre = outline.centroid
-        centre = centre if outline.contains(centre) else outline.point_on_surface()
-        x, y, radius = region.circle or (centre.x, centre.y, 0)
+        x, y, radius = region.circle or (*middle_of(outline), 0)
         yield {
             **dict(zip(("left", "top", "right", "bottom"), outline.bounds, strict=True)),
             "name": id_of(name),
@@ -46,6 +46,11 @@ def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:
             "corner_count": len(region.corners),
         }
         corners += len(region.corners)
+
+
+def middle_of(area: BaseGeometry) -> tuple[float, float]:
+    middle = area.centroid if area.contains(area.centroid) else area.point_on_surface()
+    return middle.x, middle.y
 
 
 def point_table(lines: list[list[tuple[float, float]]]) -> Table[catalog.Waypoint]:

@@ -32,6 +32,7 @@ class Argument(Model):
         "ability",
         "effect",
         "mob",
+        "door",
     ] = "text"
     """It may stand alone: `count: whole`. An entity must be alive and in view. An `item` is a name,
     and an `own_item` is one that the player holds: of a single, that very one."""

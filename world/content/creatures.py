@@ -1,12 +1,16 @@
 """Players and mobs, as a world's files give them."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from world.content.behaviour import MAX_RULES, Reaction
 from world.content.powers import MAX_SLOTS, Armour
+from world.content.routing import MAX_LAYERS, Radius
 from world.content.variables import Parameters, Stats, Variables
+from world.maps.features import MAX_TERRAINS
+from world.maps.shapes import Going
+from world.methods import MethodName
 from world.schema import (
     Amount,
     Count,
@@ -17,9 +21,11 @@ from world.schema import (
     Number,
     OneOrMore,
     Period,
+    Point,
     Reach,
     Seconds,
 )
+from world.sizes import swept_radius
 from world.values import MAX_AMOUNT, MAX_STACKS
 
 MAX_ABILITIES = 16  # of one kind of body
@@ -38,8 +44,16 @@ class Creature(Model):
     """Health a second, from 5 s after the last blow dealt or taken."""
     speed: Annotated[Reach, AfterValidator(_still_or_moving)] = 4
     """Units a second, from 0.001. With 0 it stays where it is, and can still fight."""
-    radius: Annotated[Number, Field(ge=0, le=100)] = 0.4
-    """Its body keeps this far from walls. Each different radius costs one graph at start."""
+    radius: Radius = 0.4
+    """Its body keeps this far from walls, or as far as its size class does."""
+    shape: Annotated[list[Point], Field(min_length=3, max_length=256)] | None = None
+    """In place of `radius`: a polygon round `[0, 0]`. It counts as the circle that it sweeps."""
+    routing: MethodName | None = None
+    """How its routes are found, in place of the zone's method."""
+    terrain: Annotated[dict[Name, Going], Field(max_length=MAX_TERRAINS)] = {}
+    """Its own costs and speeds, in place of the map's, as `{swamp: 1}`."""
+    avoids: Annotated[dict[Name, Reach], Field(max_length=MAX_LAYERS)] = {}
+    """For each layer of influence, what 1 of it adds to the cost of a unit's walk."""
     armour: Armour = {}
     """The share of damage that it stops: `0.3`, or by type, as in `{all: 0.3, fire: -0.5}`."""
     faction: Name | None = None
@@ -58,6 +72,16 @@ class Creature(Model):
     """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
     stats: Stats = {}
     """Its numbers that equipment and effects modify, by name, each as a variable."""
+
+    @model_validator(mode="after")
+    def _radius_from_shape(self) -> Self:
+        if self.shape is None:
+            return self
+        if "radius" in self.model_fields_set and self.radius != swept_radius(self.shape):
+            raise ValueError("a body has a `radius` or a `shape`, not both")
+        if swept_radius(self.shape) > 100:
+            raise ValueError("a shape lies within 100 of [0, 0], about which it turns")
+        return self.model_copy(update={"radius": swept_radius(self.shape)})
 
 
 class Player(Creature):

@@ -8,6 +8,7 @@ from world.content.creatures import Mob
 from world.content.declarations import check_declarations, check_kinds
 from world.content.drawn import drawn_settings
 from world.content.findings import Findings
+from world.content.going import check_going
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
 from world.content.references import check_names, check_stage
@@ -68,6 +69,7 @@ def read_world(folder: Path) -> World:
     check_names(spec, mobs, brains, findings)
     for stage in (*zones.values(), *scenarios.values()):
         check_stage(stage, spec, mobs, brains, findings)
+    check_going(spec, (*zones.values(), *scenarios.values()), findings)
     world = World(spec, mobs, brains, bodies_of(spec, mobs, brains), zones, scenarios, findings)
     check_declarations(spec, world.kinds, findings)
     return world
@@ -78,6 +80,7 @@ def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
     stage = _scenario(title, spec, world.zones, world.findings)
     check_stage(stage, spec, world.mobs, world.brains, world.findings)
+    check_going(spec, (*world.zones.values(), *world.scenarios.values(), stage), world.findings)
     check_kinds(spec, world.own_kinds(stage), world.findings)
     return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
 

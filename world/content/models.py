@@ -9,6 +9,7 @@ from world.content.commands import MAX_COMMANDS, Command
 from world.content.creatures import Mob, Player
 from world.content.dialogues import Dialogue
 from world.content.powers import MAX_SLOTS, PHYSICAL, Ability, Effect, Item
+from world.content.routing import MAX_LAYERS, Layer, Routing
 from world.content.scenarios import Scenario
 from world.content.zones import Scene, ZoneSpec
 from world.schema import Model, Name, Number, OneOrMore, Reach, Source, Whole
@@ -47,6 +48,10 @@ class WorldSpec(Model):
     """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
     route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
     """Route work allowed in a tick, for mobs and again for players."""
+    routing: Routing = Field(default_factory=Routing)
+    """How routes are found."""
+    influence: Annotated[dict[Name, Layer], Field(max_length=MAX_LAYERS)] = {}
+    """Layers of influence, by name. Each zone has its own values."""
     scripts: Annotated[OneOrMore[Source], Field(max_length=64)] = []
     """Python files in the world's folder. They are trusted code."""
     player: Player = Field(default_factory=Player)

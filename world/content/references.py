@@ -131,6 +131,8 @@ def _check_places(stage: Stage) -> Problems:
     places |= {(*keys, "at"): actor.at for actor, keys in stage.actors.values() if actor.player}
     for points, keys in stage.routes.values():
         places |= {(*keys, index): point for index, point in enumerate(points)}
+    for way, keys in stage.ways:
+        places |= {(*keys, "via", index): point for index, point in enumerate(way.via)}
     shapely.prepare(stage.map.ground)
     for keys, place in places.items():
         if place and not shapely.dwithin(stage.map.ground, shapely.Point(place), 1e-6):

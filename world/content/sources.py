@@ -10,7 +10,7 @@ MAX_FILES = 256
 # Several files may add to these.
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
-    *("zones", "scenes", "scenarios"),
+    *("influence", "zones", "scenes", "scenarios"),
 )
 
 

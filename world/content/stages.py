@@ -6,6 +6,7 @@ from world.content.creatures import Mob
 from world.content.inheritance import WholeBrain, Written, overlay
 from world.content.models import WorldSpec
 from world.content.roster import Entry, player_kind
+from world.content.routing import Routing, Way
 from world.content.scenarios import Actor
 from world.content.zones import Setting, Spawn, ZoneSpec
 from world.faults import Keys
@@ -48,6 +49,17 @@ class Stage:
         return {
             name: each for setting, _ in self.settings for name, each in setting.regions.items()
         }
+
+    @property
+    def ways(self) -> list[Written[Way]]:
+        return [
+            Written(way, (*keys, "ways", index))
+            for setting, keys in self.settings
+            for index, way in enumerate(setting.ways)
+        ]
+
+    def routing_in(self, spec: WorldSpec) -> Routing:
+        return spec.routing.model_copy(update=self.zone.routing.model_dump(exclude_unset=True))
 
     def spawns(self) -> list[tuple[Written[Spawn], Keys]]:
         """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.behaviour import Inferences, Trigger
+from world.content.routing import MAX_WAYS, Routing, Way
 from world.content.variables import Variables
 from world.maps import MapSpec, Shape
 from world.schema import Distance, Model, Name, Point, Seconds, Whole
@@ -69,6 +70,8 @@ class Setting(Model):
     """Named lists of `[x, y]`, for `patrol()`."""
     regions: Annotated[dict[Name, Shape], Field(max_length=MAX_REGIONS)] = {}
     """Named areas, each a shape as in a map."""
+    ways: Annotated[list[Way], Field(max_length=MAX_WAYS)] = []
+    """The routes between its regions that `travel()` keeps to."""
     spawns: list[Spawn] = []
     """The mobs and items that it starts with."""
     triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}
@@ -84,6 +87,8 @@ class ZoneSpec(Setting):
 
     map: MapSpec
     """A map, or the name of a map file, relative to this file."""
+    routing: Routing = Field(default_factory=Routing)
+    """Keys that replace those of the world's `routing`."""
     max_players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 2000
     """Up to 10,000."""
     max_summons: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500

@@ -17,12 +17,13 @@ from ai.navigation.faces import cut
 from ai.navigation.graph import Graph, build_graph
 from ai.navigation.growing import grown_door, standing_room
 from ai.navigation.labels import Labels, no_labels
-from ai.navigation.lattice import Lattice, build_lattice, lattice_cells, no_lattice
+from ai.navigation.lattice import Lattice, build_lattice, no_lattice
 from ai.navigation.mesh import Mesh, build_mesh
 from ai.navigation.network import Network, no_network
 from ai.navigation.pockets import mark_pockets
 from ai.navigation.rooms import Rooms, no_rooms
 from ai.navigation.tolls import terrain_mesh
+from world.cells import Cells, cells_at_most
 from world.compiled import Tables
 from world.maps import Map
 from world.methods import Method
@@ -68,6 +69,15 @@ def bake_terrain(world_map: Map) -> Mesh:
         _Baker(world_map, Needs(0), unreported).piece(Mesh, "terrain", lambda _: bake())
         if terrain
         else bake()
+    )
+
+
+def bake_spreading(world_map: Map, sight: Mesh, cells: Cells) -> Lattice:
+    """Along which influence spreads."""
+    doors = [each.shape for each in world_map.features.doors.values()]
+    bake = partial(build_lattice, sight, cells, doors, terrain_mesh(world_map.bounds, ()))
+    return _Baker(world_map, Needs(0), unreported).piece(
+        Lattice, f"spreading by {cells.side}", lambda _: bake()
     )
 
 
@@ -135,5 +145,5 @@ class _Baker:
         return Basis(mesh=mesh, graph=build_graph(mesh, self.doors, report))
 
     def lattice(self, mesh: Mesh) -> Lattice:
-        cells = lattice_cells(self._map.bounds, self._needs.cell, MAX_SQUARES)
+        cells = cells_at_most(self._map.bounds, self._needs.cell, MAX_SQUARES)
         return build_lattice(mesh, cells, self.doors, bake_terrain(self._map))

@@ -23,7 +23,11 @@ LEAN_SLACK = 1e-3  # a spare entry costs nothing, and a missing one loses a rout
 @kernel
 def meet_goal(chart: Chart, start: Spot, goal: Spot) -> int:
     """Note the goal's distance to each hub. Returns the count of heads, for `forget_goal`."""
-    count, entries, meetings = _find_heads(chart, goal, start, 0), chart.labels.entries, chart.meetings
+    count, entries, meetings = (
+        _find_heads(chart, goal, start, 0),
+        chart.labels.entries,
+        chart.meetings,
+    )
     for number in range(count):
         head = chart.heads[number]
         meeting = meetings[entries[head.own].hub]

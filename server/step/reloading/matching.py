@@ -47,7 +47,7 @@ class Matching:
         self.old, self.new = old, new
         self.kinds = match((each.keys for each in old.roster), (each.keys for each in new.roster))
         self.berths = match(_berths(old), _berths(new))
-        self.same_map = old.sight is new.sight or old.map.ground.equals_exact(new.map.ground, 0)
+        self.same_map = _going_in(old) == _going_in(new)
         self.brain = cache(self._match_brains)
 
     def _match_brains(self, old_brain: int, new_brain: int) -> BrainMatch:
@@ -67,6 +67,15 @@ class Matching:
                 entry = program.sequences[state.entry]
                 depths[entry.first_step - steps.first :][: entry.step_count] = state.depth
         return BrainMatch(states, rules, steps, positions, new_positions, depths)
+
+
+def _going_in(blueprint: Blueprint) -> object:
+    """All that a route under way relies on, apart from the body's own stats."""
+    catalog, routing = blueprint.catalog, blueprint.stage.routing_in(blueprint.spec)
+    ways = np.asarray(catalog.way_points).tolist(), np.asarray(catalog.next_ways).tolist()
+    doors = [(name, each.is_open) for name, each in blueprint.map.features.doors.items()]
+    paces = [each.speed for each in blueprint.map.features.terrain.values()]
+    return blueprint.map.digest, routing, ways, doors, paces
 
 
 def _parts(blueprint: Blueprint, brain: int) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:

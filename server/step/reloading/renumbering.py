@@ -10,6 +10,7 @@ from ai.brains.thinking import awaken
 from server.step.blueprint import Blueprint
 from server.step.population import settle
 from server.step.reloading.items import put_back, renumber_singles, take_out_changed
+from server.step.reloading.landscape import carry_landscape
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
 from server.step.reloading.repairing import (
     GONE,
@@ -30,7 +31,7 @@ from world.values import id_of
 from world.zone import Room
 
 # These are renumbered, or begun afresh. Every other table is copied as it stands.
-_NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting"}
+_NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting", "doors", "influence", "stirred"}
 _NEVER_SHORTER = (
     *("timers", "facts", "came_from", "stacks", "afflictions", "variables"),
     *("arguments", "conversations", "offers"),
@@ -49,6 +50,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     for text in (*old.values.phrases.values(), *old.values.constants.values()):
         new.values.number_for(text)
     _renumber_zone(old, new, matching)
+    losses += carry_landscape(old, new)
     for kind, rows in _rows_by_kind(old):
         _renumber_kind(old, new, matching, kind, rows)
     renumber_singles(old, new)
@@ -59,10 +61,8 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
     new.watcher.take_over(old.watcher)
     new.bridge.records = old.bridge.records
-    pairs = zip(old.blueprint.roster, matching.kinds, strict=True)
-    resized = any(
-        n != NONE and e.stats.radius != blueprint.roster[n].stats.radius for e, n in pairs
-    )
+    kept, sizes = matching.kinds != NONE, blueprint.catalog.kinds["girth"][matching.kinds]
+    resized = bool((old.blueprint.catalog.kinds["girth"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)
     settle(new.tables)
     repair_minds(new.tables)
@@ -119,7 +119,7 @@ def _end_dealings(old: RunningZone, new: Blueprint) -> None:
 
 
 def _acts_alike(old: Entry, new: Entry) -> bool:
-    keys = "abilities", "radius", "speed"
+    keys = "abilities", "radius", "speed", "routing", "terrain"
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 
 

@@ -1,0 +1,83 @@
+"""Going from one region to another by the zone's table of ways."""
+
+from ai.actions.moving import can_move
+from ai.navigation.locating import nearest_on_segment
+from ai.vocabulary import Trait, action
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone
+from world.catalog import NONE, find_named
+from world.compiled import compiled
+from world.legs import now, position_at
+from world.outcomes import Outcome
+from world.records import Task
+from world.regions import is_inside
+from world.values import Type
+from world.vectors import length
+
+
+@action(Trait.BODILY, can_move, region=Type.REGION)
+def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Walk to a region's middle by the zone's `ways`, or straight there if none leads to it."""
+    goal = find_named(zone.catalog.regions, task.choice)
+    if goal == NONE:
+        return Outcome.NO_TARGET
+    point = int(task.amount)  # of `way_points`, that it is walking to; NONE for the last stretch
+    if not task.started or point >= len(zone.catalog.way_points):
+        point = _point_to_join(zone, row, goal)
+    elif walk(zone, row) == Outcome.RUNNING:
+        return Outcome.RUNNING
+    elif point == NONE:
+        body = zone.bodies[row]
+        is_there = is_inside(zone, zone.catalog.regions[goal], body.to_x, body.to_y)
+        return Outcome.DONE if is_there else Outcome.UNREACHABLE
+    else:
+        point = _point_after(zone, point, goal)
+    task.amount = point
+    if point == NONE:
+        head_for(zone, row, zone.catalog.regions[goal].x, zone.catalog.regions[goal].y)
+    else:
+        head_for(zone, row, zone.catalog.way_points[point].x, zone.catalog.way_points[point].y)
+    return Outcome.RUNNING
+
+
+@compiled
+def _goes_on(zone: ThinkingZone, point: int) -> bool:
+    """The next point is of the same way."""
+    points = zone.catalog.way_points
+    if point + 1 == len(points):
+        return False
+    return (
+        points[point + 1].start == points[point].start
+        and points[point + 1].end == points[point].end
+    )
+
+
+@compiled
+def _point_after(zone: ThinkingZone, point: int, goal: int) -> int:
+    if _goes_on(zone, point):
+        return point + 1
+    first = zone.catalog.next_ways[zone.catalog.way_points[point].end, goal]
+    return NONE if first == NONE else first + 1
+
+
+@compiled
+def _point_to_join(zone: ThinkingZone, row: int, goal: int) -> int:
+    """In a region, its way begins. Elsewhere, as after a fight, the nearest stretch is taken up."""
+    catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], now(zone, row))
+    if is_inside(zone, catalog.regions[goal], x, y):
+        return NONE
+    for region in range(len(catalog.next_ways)):
+        if catalog.next_ways[region, goal] != NONE and is_inside(
+            zone, catalog.regions[region], x, y
+        ):
+            return catalog.next_ways[region, goal] + 1
+    best, nearest = NONE, length(catalog.regions[goal].x - x, catalog.regions[goal].y - y)
+    for region in range(len(catalog.next_ways)):
+        point = catalog.next_ways[region, goal]
+        while point != NONE and _goes_on(zone, point):
+            a, b = catalog.way_points[point], catalog.way_points[point + 1]
+            dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
+            point += 1
+            if length(dx, dy) <= nearest:
+                best, nearest = point, length(dx, dy)
+    return best

@@ -1,0 +1,59 @@
+"""Layers of influence: a number for each cell, which spreads round walls and fades.
+
+A cell takes the most that any neighbour passes on, so a mark's worth at a distance does not depend
+on how open the ground is, as it would if it were shared out.
+"""
+
+import math
+
+from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, can_step, neighbour_of, square_near
+from ai.navigation.locating import ANY_PART, NOWHERE, nearest_spot
+from ai.zone import ThinkingZone
+from world.compiled import compiled, kernel
+from world.values import MAX_AMOUNT
+
+FAINT = 0.01  # less than this is 0, so that a layer at rest costs nothing
+
+
+@kernel
+def cell_of_place(zone: ThinkingZone, x: float, y: float) -> int:
+    """The cell on the same side of any wall; or NO_SQUARE."""
+    spot = nearest_spot(zone.sight, x, y, ANY_PART)
+    return NO_SQUARE if spot.triangle == NOWHERE else square_near(zone.spreading, zone.sight, spot)
+
+
+@compiled
+def add_influence(zone: ThinkingZone, layer: int, cell: int, amount: float) -> None:
+    zone.influence[layer, cell] = min(max(zone.influence[layer, cell] + amount, 0.0), MAX_AMOUNT)
+    zone.stirred[layer] = True
+
+
+@kernel
+def spread_influence(zone: ThinkingZone) -> None:
+    """The layers take turns, to keep the ticks even."""
+    for layer in range(len(zone.stirred)):
+        if (
+            zone.stirred[layer]
+            and (zone.clock.tick + layer) % zone.catalog.settings.spread_ticks == 0
+        ):
+            zone.stirred[layer] = _spread(zone, layer)
+
+
+@compiled
+def _spread(zone: ThinkingZone, layer: int) -> bool:
+    """By one cell. Returns whether anything is left."""
+    lattice, after, facts = zone.spreading, zone.space.spread, zone.catalog.layers[layer]
+    diagonally, is_left = facts.passed ** math.sqrt(2), False
+    for cell in range(len(after)):
+        here = zone.influence[layer, cell] * facts.kept
+        if here < FAINT:
+            continue
+        after[cell], is_left = max(after[cell], here), True
+        for step in range(len(STEPS)):
+            passed = here * (diagonally if step >= DIAGONALS else facts.passed)
+            if passed >= FAINT and can_step(lattice, zone.sight, cell, step):
+                other = neighbour_of(lattice.cells, cell, step)
+                after[other] = max(after[other], passed)
+    for cell in range(len(after)):
+        zone.influence[layer, cell], after[cell] = after[cell], 0.0
+    return is_left

@@ -1,0 +1,126 @@
+"""What the map is like: its doors, terrain, influence and rooms."""
+
+import math
+
+from ai.influence import cell_of_place
+from ai.navigation.exits import beside, best_entrance, best_exit
+from ai.navigation.lattice import NO_SQUARE, centre_of, spot_of_square
+from ai.navigation.locating import ANY_PART, part_at
+from ai.navigation.rooms import NO_ROOM, room_at
+from ai.navigation.tolls import PLAIN, stretch_ahead
+from ai.subjects import point_at, subject_place
+from ai.vocabulary import Trait, term
+from ai.zone import ThinkingZone, chart_of, spot_near, spot_of
+from world.catalog import NONE, find_named
+from world.cells import window_round
+from world.compiled import kernel
+from world.entities import NOBODY
+from world.values import Type
+from world.vectors import length
+
+MAX_CELLS_AWAY = 32  # that `lowest` and `highest` look
+OF_ROOMS = "nearest_exit", "entrance", "same_room"  # a zone has rooms only if it uses one of these
+
+
+@term(Type.TRUTH, door=Type.DOOR)
+def is_open(zone: ThinkingZone, row: int, door: float, _: float) -> float:
+    """The zone has that door, and it is open."""
+    index = find_named(zone.catalog.doors, int(door))
+    return index != NONE and zone.doors[index]
+
+
+@term(Type.PLACE, door=Type.DOOR)
+def _door_place(zone: ThinkingZone, row: int, door: float, _: float) -> float:
+    doors = zone.catalog.doors
+    index = find_named(doors, int(door))
+    return NOBODY if index == NONE else point_at(doors[index].x, doors[index].y)
+
+
+@term(Type.TRUTH, terrain=Type.TERRAIN, place=(Type.PLACE, "self"))
+def on_terrain(zone: ThinkingZone, row: int, terrain: float, place: float) -> float:
+    """The ground at that place is of that terrain."""
+    x, y = subject_place(zone, row, int(place))
+    label = PLAIN if math.isinf(x) else stretch_ahead(zone.tolls.terrain, x, y, 0.0, 0.0)[0]
+    return label != PLAIN and zone.catalog.terrains[label - 1].name == terrain
+
+
+@term(Type.NUMBER, layer=Type.LAYER, place=(Type.PLACE, "self"))
+def influence(zone: ThinkingZone, row: int, layer: float, place: float) -> float:
+    """How much of that layer there is at a place."""
+    index, (x, y) = (
+        find_named(zone.catalog.layers, int(layer)),
+        subject_place(zone, row, int(place)),
+    )
+    if math.isinf(x) or index == NONE:
+        return math.nan
+    cell = cell_of_place(zone, x, y) if zone.stirred[index] else NO_SQUARE
+    return 0.0 if cell == NO_SQUARE else zone.influence[index, cell]
+
+
+@term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
+def lowest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
+    """Where it can go, that near, that has the least of a layer; of equals, the nearest."""
+    return _extreme(zone, row, int(layer), within, -1.0)
+
+
+@term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
+def highest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
+    """Likewise the most. Nowhere, if there is none that near."""
+    return _extreme(zone, row, int(layer), within, 1.0)
+
+
+@kernel
+def _extreme(zone: ThinkingZone, row: int, name: int, within: float, sign: float) -> int:
+    lattice, body, layer = zone.spreading, zone.bodies[row], find_named(zone.catalog.layers, name)
+    if layer == NONE or not within >= 0:
+        return NOBODY
+    mesh, within = chart_of(zone, row).mesh, min(within, MAX_CELLS_AWAY * lattice.cells.side)
+    part, window = (
+        part_at(mesh, spot_of(zone, row)),
+        window_round(lattice.cells, body.x, body.y, within),
+    )
+    best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0
+    for line in range(window.top, window.bottom, window.stride):
+        for cell in range(line + window.first, line + window.stop):
+            worth, (x, y) = sign * zone.influence[layer, cell], centre_of(lattice.cells, cell)
+            distance = length(x - body.x, y - body.y)
+            is_better = worth > most or (worth == most and distance < nearest)
+            if is_better and distance <= within and lattice.squares[cell].has_ground:
+                ground = spot_of_square(lattice, zone.sight, cell)
+                spot = spot_near(zone, row, ground.x, ground.y, ANY_PART)
+                if part_at(mesh, spot) == part:
+                    best, most, nearest = point_at(spot.x, spot.y), worth, distance
+    return best
+
+
+@term(Type.PLACE, Trait.BODILY, danger=(Type.PLACE, "self"))
+def nearest_exit(zone: ThinkingZone, row: int, danger: float, _: float) -> float:
+    """Just beyond the nearest doorway of its room, leaving out any that leads to the danger."""
+    chart, (x, y) = chart_of(zone, row), subject_place(zone, row, int(danger))
+    here = spot_of(zone, row)
+    threat = here if math.isinf(x) else spot_near(zone, row, x, y, ANY_PART)
+    room = room_at(chart.rooms, here.x, here.y)
+    doorway = best_exit(chart, room, here, threat)
+    return NOBODY if doorway == NONE else point_at(*beside(chart, doorway, room, False))
+
+
+@term(Type.PLACE, Trait.BODILY, of=(Type.PLACE, "self"), comer=(Type.PLACE, "self"))
+def entrance(zone: ThinkingZone, row: int, of: float, comer: float) -> float:
+    """Just inside a doorway of the room at `of`: the one that `comer` would reach first."""
+    chart, (x, y) = chart_of(zone, row), subject_place(zone, row, int(of))
+    from_x, from_y = subject_place(zone, row, int(comer))
+    if math.isinf(x) or math.isinf(from_x):
+        return NOBODY
+    room = room_at(chart.rooms, x, y)
+    doorway = best_entrance(chart, room, spot_near(zone, row, from_x, from_y, ANY_PART))
+    return NOBODY if doorway == NONE else point_at(*beside(chart, doorway, room, True))
+
+
+@term(Type.TRUTH, Trait.BODILY, place=Type.PLACE, other=(Type.PLACE, "self"))
+def same_room(zone: ThinkingZone, row: int, place: float, other: float) -> float:
+    """No doorway lies between the two."""
+    rooms, (x, y) = chart_of(zone, row).rooms, subject_place(zone, row, int(place))
+    other_x, other_y = subject_place(zone, row, int(other))
+    if math.isinf(x) or math.isinf(other_x):
+        return False
+    return NO_ROOM != room_at(rooms, x, y) == room_at(rooms, other_x, other_y)

@@ -1,0 +1,114 @@
+"""Which charts a zone needs, and the rest that is baked from its map."""
+
+from dataclasses import dataclass
+
+from ai.checks.ground import radii_needed
+from ai.language.compiler import Compiler
+from ai.navigation.baking.charts import (
+    Needs,
+    Report,
+    bake_chart,
+    bake_sight,
+    bake_spreading,
+    bake_terrain,
+)
+from ai.navigation.chart import Chart
+from ai.navigation.growing import GRID
+from ai.navigation.lattice import Lattice, no_lattice
+from ai.navigation.mesh import Mesh
+from ai.terms.dispatch import TERM_NUMBERS
+from ai.terms.landscape import OF_ROOMS
+from world.cataloguing.going import influence_cells
+from world.content.roster import Entry
+from world.content.stages import Stage
+from world.methods import METHODS
+from world.roles import Role
+from world.sizes import MAX_SIZES, class_of, fewest_classes
+from world.values import Type
+
+
+@dataclass(frozen=True)
+class Charts:
+    """With every door open. A running zone takes its own copy of what doors change."""
+
+    digest: str  # of the map
+    sight: Mesh
+    terrain: Mesh
+    spreading: Lattice
+    by_needs: dict[Needs, Chart]
+    sizes: list[float]  # of those in turn, rising
+
+
+def bake_charts(
+    compiler: Compiler, stage: Stage, roster: list[Entry], like: Charts | None, report: Report
+) -> Charts:
+    """What `like` has baked of the same map is not baked again."""
+    spec, world_map = compiler.world.spec, stage.map
+    like = like if like and like.digest == world_map.digest else None
+    sight, by_needs, sizes = like.sight if like else bake_sight(world_map), {}, []
+    for size, needs in _needs(compiler, stage, roster).items():
+        chart = (like and like.by_needs.get(needs)) or bake_chart(world_map, needs, report)
+        if len(chart.mesh.triangles) and needs not in by_needs:
+            by_needs[needs] = chart
+            sizes.append(size)
+    cells = influence_cells(spec, stage)
+    return Charts(
+        digest=world_map.digest,
+        sight=sight,
+        terrain=like.terrain if like else bake_terrain(world_map),
+        spreading=bake_spreading(world_map, sight, cells) if spec.influence else no_lattice(),
+        by_needs=by_needs,
+        sizes=sizes,
+    )
+
+
+def _needs(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dict[float, Needs]:
+    """For the bodies that the zone starts with, and those that might be summoned into it."""
+    routing, scripts = stage.routing_in(compiler.world.spec), compiler.lexicon.scripts
+    needed, summonable = radii_needed(stage, roster), _summonable_radii(compiler, stage, roster)
+    if routing.sizes:
+        fitting = (each for each in needed | summonable if each <= max(routing.sizes))
+        sizes = sorted({class_of(each, routing.sizes) for each in fitting})
+    else:  # past the limit, a summon goes by the chart of the next larger body
+        sizes = fewest_classes(needed)
+        sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
+    has_rooms = stage.is_scenario or any(
+        compiler.listing.asks(TERM_NUMBERS[word]) or scripts.might_use(word) for word in OF_ROOMS
+    )
+    found = {}
+    for size, smaller in zip(sizes, [-1.0, *sizes], strict=False):
+        bodies = [
+            entry.stats
+            for entry in roster
+            if entry.role in (Role.PLAYER, Role.MOB) and smaller < entry.stats.radius <= size
+        ]
+        found[size] = Needs(
+            # A true point could stand exactly in a pinch, and forget from which side it came.
+            radius=max(size, GRID),
+            outline=routing.outline,
+            methods=frozenset(METHODS[each.routing or routing.method] for each in bodies),
+            cell=routing.cell,
+            has_rooms=has_rooms,
+            avoids=any(each.avoids for each in bodies),
+        )
+    return found
+
+
+def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:
+    listing = compiler.listing
+    named = {
+        mention.name
+        for mentions in (listing.mentions, *(each.mentions for each in listing.brain_sources))
+        for mention in mentions
+        if mention.type is Type.KIND and mention.word in ("summon", "spawn")
+    }
+    return {
+        entry.stats.radius
+        for entry in roster
+        if entry.role is Role.MOB
+        and (
+            entry.name in named
+            or stage.is_scenario
+            or compiler.lexicon.scripts.might_use(entry.name)
+        )
+    }

@@ -1,0 +1,27 @@
+"""Doors and influence, from a zone to the same zone under new content."""
+
+import numpy as np
+
+from ai.doors import follow_doors
+from server.step.zone import RunningZone
+from world.catalog import indexes
+
+
+def carry_landscape(old: RunningZone, new: RunningZone) -> list[str]:
+    """Both go by name. A door whose `open` has been edited takes the new value."""
+    before = old.blueprint.map.features.doors
+    was_open = dict(zip(before, old.tables.doors[:].tolist(), strict=True))
+    for index, (name, door) in enumerate(new.blueprint.map.features.doors.items()):
+        if name in before and before[name].is_open == door.is_open:
+            new.tables.doors[index] = was_open[name]
+    follow_doors(new.tables)
+
+    layers, losses = indexes(new.blueprint.spec.influence), []
+    same_cells = old.tables.catalog.influence_cells == new.tables.catalog.influence_cells
+    for index, name in enumerate(old.blueprint.spec.influence):
+        if name in layers and same_cells:
+            np.asarray(new.tables.influence)[layers[name]] = np.asarray(old.tables.influence)[index]
+            new.tables.stirred[layers[name]] = old.tables.stirred[index]
+        elif old.tables.stirred[index]:
+            losses.append(f"the influence {name!r} went, with its layer or its cells")
+    return losses

@@ -1,0 +1,117 @@
+"""A zone's doors, terrain, layers of influence and ways, as tables."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from world import catalog
+from world.catalog import NONE, Fields, indexes, table_of
+from world.cataloguing.places import middle_of
+from world.cells import Cells, cells_at_most
+from world.compiled import Int32, Slots, new_slots
+from world.content.models import WorldSpec
+from world.content.roster import Entry
+from world.content.routing import Layer
+from world.content.stages import Stage
+from world.maps.features import Door
+from world.values import id_of
+
+MAX_INFLUENCE_CELLS = 1 << 18
+SPREADS_A_SECOND = 4
+
+Line = list[tuple[float, float]]
+
+
+def spread_ticks(tick_rate: int) -> int:
+    return max(tick_rate // SPREADS_A_SECOND, 1)
+
+
+def influence_cells(spec: WorldSpec, stage: Stage) -> Cells:
+    return cells_at_most(
+        stage.map.bounds, stage.routing_in(spec).influence_cell, MAX_INFLUENCE_CELLS
+    )
+
+
+def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str, Any]:
+    """Those fields of a `Catalog`."""
+    features, cells = stage.map.features, influence_cells(spec, stage)
+    seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
+    footings = new_slots(catalog.Footing, 1 + len(features.terrain), len(roster))
+    dreads = new_slots(float, len(spec.influence), len(roster))
+    np.asarray(footings)[0] = 1, 1
+    for kind, entry in enumerate(roster):
+        for label, (name, usual) in enumerate(features.terrain.items(), start=1):
+            own = entry.stats.terrain.get(name)
+            np.asarray(footings)[label, kind] = (
+                (own.cost, own.pace) if own else (usual.cost, usual.speed)
+            )
+        for layer, name in enumerate(spec.influence):
+            dreads[layer, kind] = entry.stats.avoids.get(name, 0)
+    return {
+        "doors": table_of(catalog.Door, (_door(*each) for each in features.doors.items())),
+        "terrains": table_of(catalog.Named, ({"name": id_of(name)} for name in features.terrain)),
+        "footings": footings,
+        "layers": table_of(
+            catalog.Layer, (_layer(*each, cells.side, seconds) for each in spec.influence.items())
+        ),
+        "influence_cells": cells,
+        "dreads": dreads,
+        **_way_tables(stage),
+    }
+
+
+def _door(name: str, door: Door) -> Fields:
+    x, y = middle_of(door.shape)
+    bounds = zip(("left", "top", "right", "bottom"), door.shape.bounds, strict=True)
+    return {"name": id_of(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}
+
+
+def _layer(name: str, layer: Layer, side: float, seconds: float) -> Fields:
+    return {
+        "name": id_of(name),
+        "kept": 0.5 ** (seconds / layer.half_life) if layer.half_life else 1,
+        "passed": 0.5 ** (side / layer.spread) if layer.spread else 0,
+    }
+
+
+def _way_tables(stage: Stage) -> dict[str, Any]:
+    ways, points = dict(_ways(stage)), list[Fields]()
+    firsts = {}
+    for (start, end), line in ways.items():
+        firsts[start, end] = len(points)
+        points += [{"x": x, "y": y, "start": start, "end": end} for x, y in line]
+    lengths = {ends: sum(map(math.dist, line, line[1:])) for ends, line in ways.items()}
+    return {
+        "way_points": table_of(catalog.WayPoint, points),
+        "next_ways": _next_ways(len(stage.regions) if ways else 0, firsts, lengths),
+    }
+
+
+def _ways(stage: Stage) -> Iterator[tuple[tuple[int, int], Line]]:
+    """From the middle of one region to that of another. A later one replaces an earlier."""
+    regions, ways = stage.regions, [each.value for each in stage.ways]
+    numbers = indexes(regions)
+    turned = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
+    for start, via, end in (*turned, *((each.from_, each.via, each.to) for each in ways)):
+        first, last = (middle_of(regions[name].shape()) for name in (start, end))
+        line = [first, *(b for a, b in pairwise([first, *via, last]) if a != b)]
+        yield (numbers[start], numbers[end]), line if len(line) > 1 else line * 2
+
+
+def _next_ways(
+    count: int, firsts: dict[tuple[int, int], int], lengths: dict[tuple[int, int], float]
+) -> Slots[Int32]:
+    """By Floyd and Warshall's algorithm. No way is free, so that no chain of them is a circle."""
+    table = new_slots(Int32, count, count)
+    nexts, distances = np.asarray(table), np.where(np.eye(count, dtype=bool), 0, np.inf)
+    nexts[:] = NONE
+    for ends, first in firsts.items():
+        nexts[ends], distances[ends] = first, lengths[ends] + 1e-3
+    for middle in range(count):
+        through = distances[:, [middle]] + distances[[middle], :]
+        nexts[:] = np.where(through < distances, nexts[:, [middle]], nexts)
+        distances = np.minimum(through, distances)
+    return table

@@ -1,0 +1,40 @@
+"""Checks on how bodies find their way: the names of terrains, layers and regions, and sizes."""
+
+from collections.abc import Iterable
+
+from world.content.creatures import Creature
+from world.content.findings import Findings, Problems, all_known
+from world.content.models import WorldSpec
+from world.content.routing import MAX_WAYS
+from world.content.stages import Stage
+from world.faults import Keys
+
+
+def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) -> None:
+    stages = list(stages)
+    terrains = dict.fromkeys(name for stage in stages for name in stage.map.features.terrain)
+    creatures: dict[Keys, Creature] = {("player",): spec.player}
+    creatures |= {("mobs", name): mob for name, mob in spec.mobs.items()}
+    creatures |= {keys: actor for stage in stages for actor, keys in stage.actors.values()}
+    problems = [problem for stage in stages for problem in _check_stage(stage, spec)]
+    maps_are_whole = not any(findings.has_gap_in((*stage.keys, "map")) for stage in stages)
+    for keys, each in creatures.items():
+        problems += all_known("layer of influence", each.avoids, spec.influence, (*keys, "avoids"))
+        if maps_are_whole:
+            problems += all_known("terrain", each.terrain, terrains, (*keys, "terrain"))
+    for keys, message in problems:
+        findings.add(keys, message)
+
+
+def _check_stage(stage: Stage, spec: WorldSpec) -> Problems:
+    regions, ways = stage.regions, stage.ways
+    for way, keys in ways:
+        yield from all_known("region", [way.from_], regions, (*keys, "from"))
+        yield from all_known("region", [way.to], regions, (*keys, "to"))
+        if way.from_ == way.to:
+            yield keys, "a way leads from one region to another; for a round, use `routes`"
+    if len(ways) > MAX_WAYS:
+        yield ways[MAX_WAYS].keys, f"a zone has at most {MAX_WAYS:,} ways"
+    for setting, keys in stage.settings:
+        for name in setting.regions.keys() & stage.map.features.doors.keys():
+            yield (*keys, "regions", name), f"{name!r} is the name of a door too"
