@@ -53,6 +53,8 @@ class Expressions(Literals):
         if wanted is Type.TEXT and found.is_name:  # a name is a text too
             if found is Type.ITEM:
                 self.emit_term("_name_of", 1)
+        elif (found, wanted) == (Type.DOOR, Type.PLACE):
+            self.emit_term("_door_place", 1)
         elif found is not wanted and (found, wanted) != (Type.ENTITY, Type.PLACE):
             text = ast.unparse(node)
             hint = f"; try exists({text})" if (found, wanted) == (Type.ENTITY, Type.TRUTH) else ""

@@ -1,7 +1,9 @@
 """What can be seen of a body."""
 
+import math
+
 from ai.reach import ability_slot
-from ai.subjects import subject_row
+from ai.subjects import LEADER, subject_place, subject_row
 from ai.vocabulary import Trait, term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
@@ -15,9 +17,11 @@ from world.trades import partner_of
 from world.values import Type
 
 
-@term(Type.TRUTH, entity=Type.ENTITY)
+@term(Type.TRUTH, entity=Type.PLACE)
 def exists(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
-    """There is such an entity, and it is alive."""
+    """There is such an entity, and it is alive; or there is such a place."""
+    if entity < LEADER:
+        return math.isfinite(subject_place(zone, row, int(entity))[0])
     return subject_row(zone, row, int(entity)) != NONE
 
 

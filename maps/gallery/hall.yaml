@@ -28,7 +28,7 @@ scenarios:
 
   the exhibits keep to their rooms, and leave the hall in peace:
     regions:
-      hall: {rect: [0, 31, 120, 10]}
+      hall: {rect: [0, 31, 180, 10]}
     actors:
       west: {player: true, at: [15, 32]}
       middle: {player: true, at: [45, 32]}

@@ -1,14 +1,16 @@
 # One room for each exhibit, round the hall where players appear. Each exhibit's file has its mobs,
 # its brains, the scene that places them, and the scenarios that show them at work.
 #
-#      crypt    |    maze     |    arena    |   kennel
-#    boss.yaml  | ghosts.yaml | arena.yaml  |  dog.yaml
-#   ----   -----+-----   -----+-----   -----+-----   ----
-#                       hall: hall.yaml
-#   ----   -----+-----   -----+-----   -----+-----   ----
-#    gatehouse  |    camp     |   hideout   |   market
-#    gate.yaml  |  camp.yaml  |bandits.yaml | market.yaml
-#               |  rats.yaml  |             | jeweller.yaml
+#      crypt    |    maze     |    arena    |   kennel      |    keep     |    burrow
+#    boss.yaml  | ghosts.yaml | arena.yaml  |  dog.yaml     |  keep.yaml  | burrow.yaml
+#   ----   -----+-----   -----+-----   -----+------   ------+-----   -----+-----   ----
+#                                     hall: hall.yaml
+#   ----   -----+-----   -----+-----   -----+------   ------+-----   -----+-----   ----
+#    gatehouse  |    camp     |   hideout   |   market      |    marsh    |   pasture
+#    gate.yaml  |  camp.yaml  |bandits.yaml | market.yaml   | marsh.yaml  | pasture.yaml
+#               |  rats.yaml  |             | jeweller.yaml |             |
+#
+# Two more zones have maps from editors: cave.yaml a painted one, and cellar.yaml one from Tiled.
 format: 1
 name: Gallery
 include:
@@ -23,6 +25,11 @@ include:
   - bandits.yaml
   - market.yaml
   - jeweller.yaml
+  - keep.yaml
+  - burrow.yaml
+  - marsh.yaml
+  - pasture.yaml
+  - cave.yaml
 scripts: [market.py, jeweller.py]
 slots: [finger]
 

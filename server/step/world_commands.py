@@ -15,6 +15,7 @@ from world.content.commands import Argument
 from world.content.models import WorldSpec
 from world.entities import NOBODY
 from world.outcomes import Objection, Outcome, Refusal
+from world.values import Type
 
 
 class WorldCommands:
@@ -45,7 +46,7 @@ class WorldCommands:
         if value is None and argument.type in ("entity", "place"):
             return NOBODY
         value = argument.default if value is None else value
-        if problem := problem_with(argument, value, self._spec):
+        if problem := problem_with(argument, value, self._spec, self._values.names[Type.DOOR]):
             return _bad(name, problem)
         if argument.type == "entity":
             handle = handle_meant(zone, self._players, value)

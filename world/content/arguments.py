@@ -17,10 +17,13 @@ _SHOULD_BE = {
     "ability": "the name of an ability",
     "effect": "the name of an effect",
     "mob": "the name of a kind of mob",
+    "door": "the name of a door",
 }
 
 
-def names_for(argument: Argument, spec: WorldSpec) -> Collection[str] | None:
+def names_for(
+    argument: Argument, spec: WorldSpec, doors: Collection[str] = ()
+) -> Collection[str] | None:
     """None unless its type is a name."""
     sections: dict[str, Collection[str]] = {
         "item": spec.items,
@@ -28,13 +31,16 @@ def names_for(argument: Argument, spec: WorldSpec) -> Collection[str] | None:
         "ability": spec.abilities,
         "effect": spec.effects,
         "mob": spec.mobs,
+        "door": doors,
     }
     return sections.get(argument.type)
 
 
-def problem_with(argument: Argument, value: object, spec: WorldSpec) -> str | None:
+def problem_with(
+    argument: Argument, value: object, spec: WorldSpec, doors: Collection[str] = ()
+) -> str | None:
     """An id is checked only for its form."""
-    if _fits(argument, value, spec):
+    if _fits(argument, value, names_for(argument, spec, doors)):
         return None
     least, most = (f"{each:,.15g}" for each in (argument.least, argument.most))
     if argument.one_of:
@@ -47,8 +53,7 @@ def problem_with(argument: Argument, value: object, spec: WorldSpec) -> str | No
     return f"should be {wanted}, not {reprlib.repr(value)}"
 
 
-def _fits(argument: Argument, value: object, spec: WorldSpec) -> bool:
-    names = names_for(argument, spec)
+def _fits(argument: Argument, value: object, names: Collection[str] | None) -> bool:
     match value:
         case bool():
             return argument.type == "truth"

@@ -163,6 +163,8 @@ def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
 def _problem_with_default(argument: Argument, spec: WorldSpec) -> str | None:
     if argument.type in ("entity", "place"):
         return None if argument.default == "nobody" else "for this type it can only be nobody"
+    if argument.type == "door":
+        return "a door has none"
     is_name = names_for(argument, spec) is not None
     return problem_with(argument, str(argument.default) if is_name else argument.default, spec)
 

@@ -1,0 +1,190 @@
+"""Sizes, methods, rooms and ways, as a world uses them."""
+
+import math
+from itertools import pairwise
+
+import pytest
+
+from teem import WorldError
+from tests.sandbox import simulate
+from tests.table import Table, baked
+from world.methods import METHODS
+
+GAP = {"size": [30, 20], "obstacles": [{"rect": [0, 8, 14, 1]}, {"rect": [15, 8, 15, 1]}]}
+# Twenty rooms in a row, each 9 by 20, whose doorways are at the top and the bottom in turn.
+ROOMS = {
+    "size": [200, 20],
+    "obstacles": [{"rect": [10 * n - 1, 3 * (n % 2), 1, 17]} for n in range(1, 20)],
+    "waypoints": [
+        [[5, 10], *([10 * n - 0.5, 18.5 - 17 * (n % 2)] for n in range(1, 20)), [195, 10]]
+    ],
+}
+
+
+def passes_the_gap(more="", **stats):
+    simulation = simulate(
+        more=more, map=GAP, actors={"w": {"mob": "dummy", "at": [10, 15], **stats}}
+    )
+    simulation.actors["w"].do("move_to(14.5, 3)")
+    simulation.run(5)
+    return simulation.actors["w"].y == 3
+
+
+def test_a_body_is_routed_as_its_size_class():
+    assert passes_the_gap(radius=0.45)
+    assert passes_the_gap("routing: {sizes: [0.45, 2]}", radius=0.41)
+    assert not passes_the_gap("routing: {sizes: [0.4, 0.6]}", radius=0.41)
+
+
+def test_a_shape_counts_as_the_circle_that_it_sweeps_and_replaces_an_inherited_radius():
+    assert passes_the_gap("mobs: {dummy: {radius: 3}}", shape=[[-0.3, 0], [0.3, 0.3], [0, -0.2]])
+    assert not passes_the_gap(shape=[[-0.6, 0], [0.6, 0.1], [0.6, -0.1]])
+
+
+def crowd_of(radii, **more):
+    mobs = {f"m{n}": {"radius": radius} for n, radius in enumerate(radii)}
+    spawns = [{"mob": name, "at": [50, 20]} for name in mobs]
+    return baked(str({"mobs": mobs, "zones": {"field": {"spawns": spawns}}, **more}))[0]
+
+
+def test_bodies_share_the_graphs_of_their_classes():
+    radii = [0.1 + n / 20 for n in range(40)]
+    assert crowd_of(radii, routing={"sizes": [3, 0.5, 1, 9]}).charts.sizes == [0.5, 1, 3]
+    kinds = crowd_of(radii).catalog.kinds[1:][2:42]
+    assert len(set(kinds["chart"])) == 16
+    assert all(0 <= each < 0.2 for each in kinds["girth"] - kinds["radius"])
+
+
+def test_a_hexagon_makes_fewer_corners():
+    def corners(outline):
+        zone = {
+            "field": {
+                "map": {"obstacles": [{"polygon": [[9, 9], [20, 11], [12, 19]]}]},
+                "routing": {"outline": outline},
+            }
+        }
+        (chart,) = baked(str({"zones": zone}))[0].charts.by_needs.values()
+        return len(chart.graph.corners)
+
+    assert (corners("octagon"), corners("hexagon")) == (3 + 8, 3 + 6)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_brings_a_mob_through_twenty_rooms_without_a_pause(method):
+    actors = {"w": {"mob": "dummy", "at": [5, 10], "speed": 40, "routing": method}}
+    simulation = simulate(map=ROOMS, actors=actors)
+    mob, places = simulation.actors["w"], [(5, 10)]
+    mob.do("move_to(195, 10)")
+    while places[-1] != (195, 10) and len(places) < 300:
+        places.append(mob.position)
+        simulation.step()
+    shortest = 18 * math.hypot(8.2, 14.8) + 19 * 1.8 + 2 * math.hypot(3.6, 7.4)
+    assert shortest - 12 < 2 * (len(places) - 1) < 1.15 * shortest
+    assert all(a != b for a, b in pairwise(places))
+
+
+def test_a_tiered_route_is_sought_a_piece_at_a_time():
+    def first_piece(method):
+        table = Table(
+            str(
+                {"player": {"routing": method}, "zones": {"field": {"map": ROOMS, "entry": [5, 5]}}}
+            )
+        )
+        ada = table.join("ada", 5, 10)
+        ada.do("move_to", x=195, y=10)
+        route = table.zone.tables.routes[ada.row]
+        return bool(route.has_via), round(float(route.via_x), -1)
+
+    assert first_piece("tiered") == (True, 40)
+    assert first_piece("astar")[0] is False
+
+
+HALL = {  # a room in the middle, with a doorway to the west and one to the east
+    "size": [60, 20],
+    "obstacles": [
+        *({"rect": [x, y, 1, 9]} for x in (19, 40) for y in (0, 11)),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("danger", "exit_x"),
+    [("w", 18), ("point(5, 10)", 42), ("point(21, 10)", 42), ("point(35, 10)", 18)],
+)
+def test_the_nearest_exit_is_not_one_that_leads_to_the_danger(danger, exit_x):
+    simulation = simulate(map=HALL, actors={"w": {"mob": "dummy", "at": [26, 10]}})
+    assert simulation.value(f"distance(w.nearest_exit({danger}), point({exit_x}, 10))") < 1
+
+
+def test_a_room_has_only_the_exits_that_the_body_fits():
+    actors = {
+        name: {"mob": "dummy", "at": [26, 10], "radius": r}
+        for name, r in (("rat", 0.2), ("ogre", 1.2))
+    }
+    simulation = simulate(map=HALL, actors=actors)
+    assert simulation.value("exists(rat.nearest_exit) and not exists(ogre.nearest_exit)")
+    assert simulation.value("distance(rat.entrance(rat, point(55, 3)), point(39, 10))") < 1
+    assert simulation.value("rat.same_room(point(38, 2)) and not rat.same_room(point(42, 10))")
+
+
+def test_rooms_are_found_only_for_a_zone_whose_brains_ask_for_them():
+    def has_rooms(brain):
+        (chart,) = baked(brain=brain)[0].charts.by_needs.values()
+        return len(chart.rooms.room_of) > 0
+
+    assert has_rooms("rules: [{do: approach(nearest_exit)}]")
+    assert not has_rooms("rules: [{do: wander(3)}]")
+
+
+PLACES = {name: {"circle": [x, 20, 2]} for name, x in (("a", 10), ("b", 40), ("c", 70), ("d", 90))}
+WAYS = [
+    {"from": "a", "to": "b", "via": [[25, 5]], "both_ways": True},
+    {"from": "b", "to": "c", "via": [[55, 5]], "both_ways": True},
+    {"from": "c", "to": "b", "via": [[55, 35]]},
+    {"from": "a", "to": "c", "via": [[10, 39], [99, 39], [99, 1]]},  # longer than by way of b
+]
+
+
+@pytest.mark.parametrize(
+    ("start", "goal", "bends"),
+    [
+        ((10, 20), "c", [(25, 5), (40, 20), (55, 5), (70, 20)]),
+        ((70, 20), "a", [(55, 35), (40, 20), (25, 5), (10, 20)]),
+        ((46, 10), "c", [(55, 5), (70, 20)]),
+        ((10, 20), "d", [(90, 20)]),
+    ],
+)
+def test_travel_chains_the_ways_of_its_direction(start, goal, bends):
+    actors = {"w": {"mob": "dummy", "at": start, "speed": 10}}
+    simulation = simulate(regions=PLACES, ways=WAYS, actors=actors)
+    simulation.actors["w"].do(f"travel({goal})")
+    for x, y in bends:
+        simulation.expect(f"w.distance(point({x}, {y})) < 0.3", within=9)
+    simulation.expect("w.idle", within=0.1)
+    whole = sum(math.dist(a, b) for a, b in pairwise([start, *bends]))
+    assert simulation.time == pytest.approx(whole / 10, abs=0.11)
+
+
+def test_a_world_may_use_the_new_words_as_names_of_its_own():
+    brain = """
+    vars: {influence: 2, highest: 0}
+    rules: [{when: influence == 2, do: highest = influence + 1; approach(entrance); mark()}]
+    """
+    script = "from teem import action\n\n@action\ndef mark(me):\n    me.say('here')"
+    more = "zones: {field: {regions: {entrance: {circle: [12, 10, 1]}}}}"
+    simulation = simulate(brain, more, script, actors={"w": {"mob": "wolf", "at": [10, 10]}})
+    simulation.expect("w.highest == 3 and w.x == 12 and w.said('here')", within=2)
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("routing: {sizes: [0.2]}", "the radius of 'player', 0.4, is above the largest of `sizes`"),
+        ("routing: {method: a_star}", "astar"),
+        ("mobs: {wolf: {radius: 1, shape: [[0, 0], [2, 0], [0, 2]]}}", "a `radius` or a `shape`"),
+        ("zones: {field: {ways: [{from: a, to: b}]}}", "unknown region 'a'"),
+    ],
+)
+def test_slips_are_named(more, message):
+    with pytest.raises(WorldError, match=message):
+        baked(more)

@@ -1,0 +1,83 @@
+import pytest
+
+from teem import WorldError
+from tests.sandbox import simulate
+from tests.table import Table
+
+LAYERS = "influence: {fear: {spread: 4, half_life: 0}, scent: {spread: 0, half_life: 2}}"
+WALLED = {
+    "size": [40, 40],
+    "obstacles": [{"rect": [20, 0, 2, 8]}, {"rect": [20, 12, 2, 28]}],
+    "doors": {"gate": {"rect": [20, 8, 2, 4]}},
+}
+
+
+def test_it_halves_with_distance_and_moves_a_cell_at_each_spreading():
+    simulation = simulate(more=LAYERS)
+    simulation.zone.do("mark(fear, 16, point(21, 21))")
+    simulation.expect("influence(fear, point(29, 21)) == 0", throughout=0.7)
+    simulation.run(3)
+    values = [simulation.value(f"influence(fear, point({x}, 21))") for x in (21, 25, 29, 13)]
+    assert values == pytest.approx([16, 8, 4, 4])
+    assert simulation.value("influence(fear, point(25, 25))") == pytest.approx(16 * 0.5**2**0.5)
+
+
+def test_it_halves_with_time_adds_up_and_ends_at_nothing():
+    simulation = simulate(more=LAYERS)
+    simulation.zone.do("mark(scent, 5, point(5, 5)); mark(scent, 3, point(5.5, 4.5))")
+    simulation.run(4)
+    assert simulation.value("influence(scent, point(5, 5))") == pytest.approx(2, rel=0.1)
+    assert simulation.value("influence(scent, point(7, 5))") == 0
+    simulation.expect("influence(scent, point(5, 5)) == 0", within=17)
+
+
+def test_a_shut_door_holds_it_back():
+    simulation = simulate(more=LAYERS, map=WALLED)
+    simulation.zone.do("mark(fear, 16, point(17, 9))")
+    simulation.expect("influence(fear, point(25, 9)) == 0", throughout=3)
+    simulation.zone.do("open_door(gate)")
+    simulation.expect("abs(influence(fear, point(25, 9)) - 4) < 0.001", within=2)
+
+
+def test_lowest_and_highest_keep_to_where_the_mob_can_go():
+    simulation = simulate(more=LAYERS, map=WALLED, actors={"w": {"mob": "dummy", "at": [17, 31]}})
+    assert simulation.value("exists(w.highest(fear, 20))") is False
+    simulation.zone.do("mark(fear, 50, point(25, 31)); mark(fear, 5, point(11, 31))")
+    simulation.run(6)
+    assert simulation.value("distance(w.highest(fear, 20), point(11, 31))") < 0.1
+    assert simulation.value("distance(w.lowest(fear, 10), point(11, 31))") > 11
+
+
+def test_only_a_mob_that_avoids_a_layer_goes_round():
+    actors = {
+        "timid": {"mob": "dummy", "at": [5, 21], "avoids": {"fear": 1}},
+        "bold": {"mob": "dummy", "at": [5, 21]},
+    }
+    simulation = simulate(more=LAYERS, actors=actors)
+    simulation.zone.do("mark(fear, 16, point(41, 21))")
+    simulation.run(6)
+    for each in simulation.actors.values():
+        each.do("move_to(75, 21)")
+    simulation.expect("bold.y == 21 and timid.influence(fear) < 2.5", throughout=25)
+    assert simulation.actors["timid"].position == (75, 21)
+
+
+def test_a_reload_keeps_a_layer_by_name_and_says_when_one_goes():
+    sniff = "sniff: {do: 'send(self, level, fear=influence(fear))'}"
+    commands = f"\ncommands: {{taint: {{do: 'mark(fear, 8)'}}, {sniff}}}"
+    table = Table(LAYERS + commands)
+    ada = table.join("ada", 11, 11)
+    ada.command("taint")
+    assert table.reload("influence: {new: {}, fear: {half_life: 0}}" + commands) == []
+    ada.command("sniff")
+    assert ada.heard("message") == [["level", {"fear": 8}]]
+    assert table.reload() == ["the influence 'fear' went, with its layer or its cells"]
+
+
+@pytest.mark.parametrize(
+    ("brain", "more"),
+    [("rules: [{do: mark(faer)}]", ""), ("", "\nmobs: {wolf: {avoids: {faer: 1}}}")],
+)
+def test_a_misspelt_layer_is_named(brain, more):
+    with pytest.raises(WorldError, match="'faer'; did you mean 'fear'"):
+        simulate(brain, LAYERS + more)
