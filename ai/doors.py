@@ -47,7 +47,7 @@ def follow_doors(zone: ThinkingZone) -> None:
 def _try_new_way(zone: ThinkingZone, row: int, door: Door) -> None:
     """If its route falls short, or the door lies where it might be a short cut."""
     route = zone.routes[row]
-    if route.stage != Stage.WALKING:
+    if route.stage == Stage.IDLE:
         return
     body, slack = zone.bodies[row], length(door.right - door.left, door.bottom - door.top)
     left, x, y = length(body.to_x - body.x, body.to_y - body.y), body.to_x, body.to_y

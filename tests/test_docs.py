@@ -50,7 +50,7 @@ def test_the_example_brains_bite(name):
 
 ALL_BRAINS = [
     (name, index)
-    for name in ("brains", "combat", "game", "worlds", "scripts")
+    for name in ("brains", "combat", "game", "worlds", "routes", "scripts")
     for index in range(len(examples(f"docs/{name}.md", "yaml")))
 ]
 

@@ -50,6 +50,18 @@ def test_a_door_that_shuts_stops_a_chase_and_sends_it_round():
     simulation.expect("hero.health < 200", within=6)
 
 
+def test_a_hunter_that_waits_at_a_shut_door_goes_on_when_it_opens():
+    wolf, hero = {"mob": "wolf", "at": [14, 10], "patience": 60}, {"player": True, "at": [25, 10]}
+    simulation, grey, hero = scene(HUNTS, map=SEALED, grey=wolf, hero=hero)
+    simulation.zone.do("open_door(gate)")
+    simulation.expect("grey.moving", within=1)
+    simulation.zone.do("close_door(gate)")
+    simulation.expect("grey.x > 19.5 and not grey.moving", within=2)
+    simulation.run(1)
+    simulation.zone.do("open_door(gate)")
+    simulation.expect("hero.health < 200", within=1.5)
+
+
 def test_a_walk_that_fell_short_goes_on_when_the_door_opens():
     simulation, hero = scene(map=SEALED, hero={"player": True, "at": [2, 30]})
     hero.do("move_to(38, 30)")
@@ -83,7 +95,7 @@ def test_no_body_ever_passes_a_shut_door_while_it_waits_for_a_route():
     simulation.expect("w7.moving", within=1)
     assert all(each.moving and each.x < 19.5 for each in walkers)
     simulation.zone.do("close_door(gate)")  # only one of them gets a new route in each tick
-    simulation.expect("all(mobs, it.x < 19.6)", throughout=2)
+    simulation.expect("not any(mobs, it.x > 19.6)", throughout=2)
 
 
 def test_a_door_is_heard_nearby_and_by_every_trigger_and_only_when_it_moves():

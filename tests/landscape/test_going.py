@@ -59,7 +59,7 @@ def test_a_hexagon_makes_fewer_corners():
     def corners(outline):
         zone = {
             "field": {
-                "map": {"obstacles": [{"polygon": [[9, 9], [20, 11], [12, 19]]}]},
+                "map": {"obstacles": [{"polygon": [[9, 9], [20, 11], [12, 18]]}]},
                 "routing": {"outline": outline},
             }
         }
