@@ -1,96 +1,139 @@
-"""Fewer corners, by growing obstacles within a tolerance. No ground is ever added.
+"""Fewer corners, by growing obstacles within a tolerance. No ground is added, and no gap closed.
 
-Two steps alternate in what they suit. A *chord* bridges a notch or a staircase. A *cap* takes the
-place of one side of a round obstacle, by carrying on the sides next to it until they meet.
+A *chord* bridges a notch or a staircase. A *cap* takes the place of one side of a round obstacle,
+by carrying on the sides next to it until they meet. Either is made only if the ground that it
+fills touches no other wall. So the ground keeps its parts, and each part its holes.
 """
 
 import cmath
 import math
 from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-SNAP = 1e-6
-MAX_ROUNDS = 12  # of caps; each takes up to a third of a round obstacle's corners
+MAX_ROUNDS = 12  # of caps; each takes up to half of a round obstacle's corners
 
 Ring = NDArray[np.complex128]  # with the ground on its left, and its first point not repeated
 
 
+class Fill(NamedTuple):
+    """It covers the sides from corner `start` to corner `end` of one ring."""
+
+    ring: int
+    start: int
+    end: int
+    area: shapely.Polygon
+    tip: complex | None = None  # of a cap
+
+
 def simplified(ground: BaseGeometry, tolerance: float) -> BaseGeometry:
-    """All that it takes from the ground is within the tolerance of an obstacle."""
+    """All that it takes from the ground is within the tolerance of an obstacle or the edge."""
+    parts = shapely.get_parts(shapely.orient_polygons(ground))
+    outlines, owners = shapely.get_rings(parts, return_index=True)
+    rings = [shapely.get_coordinates(each)[:-1].view(complex).ravel() for each in outlines]
     allowed = ground.boundary.buffer(tolerance)
     shapely.prepare(allowed)
-    ground = _without(ground, [f for ring in _rings(ground) for f in _chords(ring, tolerance)])
+    walls = _Walls(rings)  # two chords cannot cross unless one of them meets a wall
+    rings = _filled(rings, [f for at in range(len(rings)) for f in _chords(walls, at, tolerance)])
     for _ in range(MAX_ROUNDS):
-        shapely.prepare(ground)
-        caps = [cap for ring in _rings(ground) for cap in _caps(ring, ground, allowed)]
-        smaller = _without(ground, caps)
-        if shapely.get_num_coordinates(smaller) >= shapely.get_num_coordinates(ground):
+        caps = [each for at, ring in enumerate(rings) for each in _caps(at, ring, allowed)]
+        if not (caps := _apart(list(filter(_Walls(rings).are_clear_of, caps)))):
             break
-        ground = smaller
-    return ground
+        rings = _filled(rings, caps)
+    simpler = np.array([shapely.LinearRing(_as_points(ring)) for ring in rings])
+    polygons = np.asarray(shapely.polygons(simpler, indices=owners)).tolist()
+    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
 
 
-def _rings(ground: BaseGeometry) -> Iterator[Ring]:
-    for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground))):
-        points = shapely.get_coordinates(ring)[:-1]
-        yield points[:, 0] + 1j * points[:, 1]
+def _as_points(ring: Ring) -> NDArray[np.float64]:
+    return np.column_stack([ring.real, ring.imag])
 
 
-def _without(ground: BaseGeometry, fills: list[BaseGeometry]) -> BaseGeometry:
-    """A fill shares sides with the ground, so it is widened by a hair to leave no sliver."""
-    widened = shapely.buffer(np.array(fills, object), SNAP / 8, join_style="bevel")
-    left = shapely.set_precision(ground.difference(shapely.union_all(widened)), SNAP)
-    return shapely.set_precision(left, 0).simplify(2 * SNAP)
+class _Walls:
+    def __init__(self, rings: list[Ring]) -> None:
+        ends = np.concatenate(rings), np.concatenate([np.roll(ring, -1) for ring in rings])
+        sides = shapely.linestrings(np.stack([_as_points(each) for each in ends], axis=1))
+        self.rings, self._sides = rings, shapely.STRtree(np.asarray(sides))
+        self._firsts = [0, *accumulate(map(len, rings))]
+
+    def are_clear_of(self, fill: Fill) -> bool:
+        """It may touch the sides that it covers, and the near end of the next on either hand."""
+        ring, first = self.rings[fill.ring], self._firsts[fill.ring]
+        own = {first + side % len(ring) for side in range(fill.start - 1, fill.end + 1)}
+        far_ends = _as_points(ring.take([fill.start - 1, fill.end + 1], mode="wrap"))
+        touched = self._sides.query(fill.area, "intersects").tolist()
+        return own.issuperset(touched) and not shapely.intersects_xy(fill.area, far_ends).any()
 
 
-def _chords(ring: Ring, tolerance: float) -> Iterator[BaseGeometry]:
+def _apart(fills: list[Fill]) -> list[Fill]:
+    """Without any that touches an earlier one."""
+    areas = np.array([each.area for each in fills], object)
+    one, other = shapely.STRtree(areas).query(areas, "intersects")
+    touching = set(one[one > other].tolist())
+    return [each for at, each in enumerate(fills) if at not in touching]
+
+
+def _filled(rings: list[Ring], fills: list[Fill]) -> list[Ring]:
+    """A room so thin that chords would fill it all stays as it is."""
+    changed = [ring.copy() for ring in rings]
+    for ring, start, end, _, tip in fills:
+        if tip is None:
+            changed[ring][start + 1 : end] = np.nan
+        else:
+            changed[ring][[start, end % len(rings[ring])]] = tip, np.nan
+    kept = [ring[~np.isnan(ring)] for ring in changed]
+    return [new if len(new) > 2 else old for new, old in zip(kept, rings, strict=True)]
+
+
+def _chords(walls: _Walls, number: int, tolerance: float) -> Iterator[Fill]:
+    """Each as long as it can be. Where a wall is in the way, a shorter one is tried."""
+    ring = walls.rings[number]
     points, start = [*ring.tolist(), ring[0]], 0
     while start < len(ring):
-        end = _furthest_chord(points, start, tolerance)
-        if end > start + 1:
-            outline = shapely.Polygon([(each.real, each.imag) for each in points[start : end + 1]])
-            yield shapely.make_valid(outline)
-        start = end
+        ends, reached = list(_chord_ends(points, start, tolerance)), start + 1
+        while ends:
+            area = shapely.Polygon(_as_points(np.array(points[start : ends[-1] + 1])))
+            if walls.are_clear_of(fill := Fill(number, start, ends[-1], area)):
+                reached = fill.end
+                yield fill
+                break
+            del ends[len(ends) // 2 :]
+        start = reached
 
 
-def _furthest_chord(points: list[complex], start: int, tolerance: float) -> int:
-    """Its direction must pass on the ground's side of each point, and near enough to it."""
-    first, best = points[start + 1] - points[start], start + 1
+def _chord_ends(points: list[complex], start: int, tolerance: float) -> Iterator[int]:
+    """A chord's direction must pass on the ground's side of each point, and near enough to it."""
+    first = points[start + 1] - points[start]
     least, most, reach = -math.inf, math.inf, 0.0
     for end in range(start + 1, len(points)):
         way = points[end] - points[start]
-        angle = cmath.phase(way / first)
-        if abs(angle) > 2 or not way:  # it has doubled back
+        if not (first and way) or abs(angle := cmath.phase(way / first)) > 2:  # it doubles back
             break
-        if least - 1e-12 <= angle <= most and abs(way) >= reach:
-            best = end
+        if end > start + 1 and least - 1e-12 <= angle <= most and abs(way) >= reach:
+            yield end
         least, reach = max(least, angle), max(reach, abs(way))
         most = min(most, angle + math.asin(min(tolerance / abs(way), 1)))
         if least > most:
             break
-    return best
 
 
-def _caps(ring: Ring, ground: BaseGeometry, allowed: BaseGeometry) -> Iterator[BaseGeometry]:
+def _caps(number: int, ring: Ring, allowed: BaseGeometry) -> Iterator[Fill]:
     """None lies on a side next to another's, since each needs those sides as they are."""
     sides = np.roll(ring, -1) - ring
     before, after = np.roll(sides, 1), np.roll(sides, -1)
-    turns = np.angle(sides / before), np.angle(after / sides)
-    is_round = (turns[0] < 0) & (turns[1] < 0) & (turns[0] + turns[1] > -0.75 * math.pi)
-    taken = [-len(ring)]
+    turns = np.angle(sides * before.conj()), np.angle(after * sides.conj())
+    is_round = (np.maximum(*turns) < -1e-9) & (turns[0] + turns[1] > -0.75 * math.pi)
+    taken: set[int] = set()
     for side in np.flatnonzero(is_round).tolist():
-        share = (sides[side] / after[side]).imag / (before[side] / after[side]).imag
-        corners = ring[side], ring[side] + before[side] * share, ring[side] + sides[side]
-        cap = shapely.Polygon([(each.real, each.imag) for each in corners])
-        is_apart = side > taken[-1] + 1 and not (side == len(ring) - 1 and 0 in taken[:2])
-        if (
-            is_apart
-            and allowed.covers(cap)
-            and ground.covers(shapely.Point(cap.exterior.coords[1]))
-        ):
-            taken.append(side)
-            yield cap
+        if taken.isdisjoint((side - 1, (side + 1) % len(ring))):
+            share = (sides[side] / after[side]).imag / (before[side] / after[side]).imag
+            tip = ring[side] + before[side] * share
+            cap = shapely.Polygon(_as_points(np.array([ring[side], tip, ring[side] + sides[side]])))
+            if allowed.covers(cap):
+                taken.add(side)
+                yield Fill(number, side, side + 1, cap, tip)
