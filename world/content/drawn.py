@@ -22,30 +22,45 @@ def drawn_settings(
     zone: str, zone_map: Map, spec: WorldSpec, findings: Findings
 ) -> Iterator[Written[Setting]]:
     """One for each mark, so that a fault can name the object."""
-    sources, strangers, total = findings.sources, set[str](), 0
+    strangers, total, entries = set[str](), 0, 0
     for number, mark in enumerate(zone_map.marks):
         keys: Keys = ("drawn", f"{zone} {number}")
-        sources.elsewhere[keys] = zone_map.file, None, f"{mark.label}: "
+        findings.sources.elsewhere[keys] = zone_map.file, None, f"{mark.label}: "
         kind = _kind_spawned(mark, spec)
         if mark.sort == "spawn" and not _is_known(kind, spec):
-            ((key, name),) = kind.items()
-            if name not in strangers:  # a map drawn for another game still gives its ground
-                known = spec.items if key == "item" else spec.mobs
-                findings.warn(keys, f"its spawns are left out: {unknown(key, name, known)}")
-            strangers.add(name)
+            if (problem := _left_out(kind, spec)) not in strangers:
+                findings.warn(keys, problem)  # a map drawn for another game still gives its ground
+            strangers.add(problem)
+        elif mark.sort == "entry" and spec.zones[zone].entry:
             continue
-        try:
-            data = _as_written(mark, kind, zone_map.ground)
-            setting = validate(Setting, data, lambda at, text: sources.fault(keys, text))  # noqa: B023
-        except WorldError as error:
-            findings.faults += error.faults
-        except ValueError as error:
-            findings.add(keys, str(error))
-        else:
+        elif mark.sort == "entry" and (entries := entries + 1) > 1:
+            findings.add(keys, "a map has only one entry")
+        elif setting := _setting(mark, kind, zone_map.ground, keys, findings):
             if total <= MAX_MOBS < (total := total + sum(each.count for each in setting.spawns)):
                 findings.add(keys, f"a world has at most {MAX_MOBS:,} mobs")
-            if not (setting.entry and spec.zones[zone].entry):
-                yield Written(setting, keys)
+            yield Written(setting, keys)
+
+
+def _setting(
+    mark: Mark, kind: dict[str, str], ground: BaseGeometry, keys: Keys, findings: Findings
+) -> Setting | None:
+    try:
+        data = _as_written(mark, kind, ground)
+        return validate(Setting, data, lambda _, text: findings.sources.fault(keys, text))
+    except WorldError as error:
+        findings.faults += error.faults
+    except ValueError as error:
+        findings.add(keys, str(error))
+    return None
+
+
+def _left_out(kind: dict[str, str], spec: WorldSpec) -> str:
+    ((key, name),) = kind.items()
+    if not name:
+        return "spawns with no name are left out; name each after its mob or item"
+    return (
+        f"its spawns are left out: {unknown(key, name, spec.items if key == 'item' else spec.mobs)}"
+    )
 
 
 def _kind_spawned(mark: Mark, spec: WorldSpec) -> dict[str, str]:
@@ -74,8 +89,9 @@ def _as_written(mark: Mark, kind: dict[str, str], ground: BaseGeometry) -> dict[
         return {"routes": {mark.name: shapely.get_coordinates(shape).tolist()}}
     if mark.sort == "region" and isinstance(shape, shapely.Polygon):
         return {"regions": {mark.name: {"polygon": shapely.get_coordinates(shape)[:-1].tolist()}}}
-    forms = "a polyline or a polygon" if mark.sort == "route" else "a shape with an area"
-    raise ValueError(f"a {mark.sort} is {forms}, which does not cross itself")
+    if mark.sort == "route":
+        raise ValueError("a route is a polyline or a polygon")
+    raise ValueError("a region is a shape with an area, which does not cross itself")
 
 
 def _place_in(shape: BaseGeometry, ground: BaseGeometry) -> tuple[list[float], float]:

@@ -1,9 +1,12 @@
 """Maps in each format, read into one shape: the walkable ground, as shapely polygons.
 
-    loading      choosing the reader; scale and limits
+    loading      choosing the reader; scale
     shapes, geojson, movingai, masks, tiled    the formats
     reading      what each of those gives
     features     doors, terrain and waypoints
+    written      those that a world writes, laid over those that its map file has
+    checks       limits and warnings
+    areas        valid polygons from any shape
     cells        from a grid to polygons
     simplifying  fewer corners
 

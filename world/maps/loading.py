@@ -1,4 +1,4 @@
-"""Choosing a map's reader, and the checks that every format shares."""
+"""Choosing a map's reader, and the settings that every format shares."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -10,7 +10,9 @@ from shapely.geometry.base import BaseGeometry
 
 from world.documents import Document
 from world.faults import Fault, WorldError, read_json
-from world.maps.features import Door, Features, Line, Terrain
+from world.maps.areas import area_of
+from world.maps.checks import faults_of, warnings_of
+from world.maps.features import Features
 from world.maps.geojson import read_geojson
 from world.maps.masks import read_mask
 from world.maps.movingai import read_grid
@@ -18,10 +20,9 @@ from world.maps.reading import Mark, Reading
 from world.maps.shapes import MapSpec
 from world.maps.simplifying import simplified
 from world.maps.tiled.reading import read_tiled
-from world.schema import MAX_COORDINATE
+from world.maps.written import with_written
 from world.validation import validate
 
-MAX_VERTICES = 200_000
 SUFFIXES = ".yaml", ".yml", ".tmx", ".tmj", ".png", ".geojson", ".json", ".map"
 
 
@@ -57,14 +58,17 @@ def load_map(file: Path, **settings: object) -> Map:
     spec = validate(
         MapSpec, {"file": file.name, **settings}, lambda _, text: Fault(file, None, text)
     )
-    return _checked(_adjusted(_read(file, spec), spec, file), file)
+    return map_from_spec(spec, file)
 
 
 def map_from_spec(spec: MapSpec, written_in: Path) -> Map:
     file = written_in.parent / spec.file.replace("\\", "/") if spec.file else written_in
-    return _checked(
-        _adjusted(_read(file, spec) if spec.file else _draw(spec, file), spec, file), file
-    )
+    reading = _adjusted(_read(file, spec) if spec.file else _draw(spec, file), spec, written_in)
+    if faults := [Fault(file, None, each) for each in faults_of(reading)]:
+        raise WorldError(*faults)
+    outline, ground, marks, warnings, features = reading
+    warnings += tuple(Fault(file, None, f"warning: {each}") for each in warnings_of(reading))
+    return Map(outline.bounds, ground, file, marks, warnings, features)
 
 
 def _read(file: Path, spec: MapSpec) -> Reading:
@@ -73,11 +77,13 @@ def _read(file: Path, spec: MapSpec) -> Reading:
         raise WorldError(Fault(file, None, f"a map's name ends in one of {', '.join(SUFFIXES)}"))
     data = read_json(file) if suffix in (".json", ".geojson") else None
     if suffix in (".tmx", ".tmj") or (isinstance(data, dict) and "tilewidth" in data):
-        return read_tiled(file, spec.blocking, data)
+        return read_tiled(file, spec.blocking, spec.terrain, data)
     _refuse_blocking(spec, file)
     if suffix in (".json", ".geojson"):
         return read_geojson(file, data)
-    return {".png": read_mask, ".map": read_grid}.get(suffix, _read_yaml)(file)
+    if suffix in (".yaml", ".yml"):
+        return _read_yaml(file, spec)
+    return read_mask(file) if suffix == ".png" else read_grid(file)
 
 
 def _draw(spec: MapSpec, file: Path) -> Reading:
@@ -87,13 +93,15 @@ def _draw(spec: MapSpec, file: Path) -> Reading:
     return Reading(outline, outline.difference(shapely.union_all(obstacles)))
 
 
-def _read_yaml(file: Path) -> Reading:
+def _read_yaml(file: Path, outer: MapSpec) -> Reading:
+    """With its own settings applied. Two simplifications would add up, so the outer one wins."""
     document = Document(file)
     if document.duplicates:
         raise WorldError(*document.duplicates)
     spec = validate(MapSpec, document.data, document.fault)
     if spec.file:
         raise WorldError(document.fault((), "a map file needs `size: [width, height]`"))
+    spec = spec.model_copy(update={"simplify": 0}) if outer.simplify else spec
     return _adjusted(_draw(spec, file), spec, file)
 
 
@@ -102,43 +110,34 @@ def _refuse_blocking(spec: MapSpec, file: Path) -> None:
         raise WorldError(Fault(file, None, "`blocking` is for Tiled maps, and this is not one"))
 
 
-def _adjusted(reading: Reading, spec: MapSpec, file: Path) -> Reading:
-    def scaled(shape: BaseGeometry) -> BaseGeometry:
-        return shapely.transform(shape, lambda points: points * spec.scale)
+def _adjusted(reading: Reading, spec: MapSpec, written_in: Path) -> Reading:
+    try:
+        reading = reading._replace(features=with_written(reading.features, spec))
+    except ValueError as error:
+        raise WorldError(Fault(written_in, None, str(error))) from None
+    if spec.scale != 1:
+        reading = _scaled(reading, spec.scale)
+    if spec.simplify and reading.ground.area:
+        reading = reading._replace(ground=simplified(reading.ground, spec.simplify))
+    return reading
 
-    outline, ground = scaled(reading.outline), scaled(reading.ground)
-    if max(map(abs, outline.bounds)) > MAX_COORDINATE:
-        raise WorldError(Fault(file, None, f"a map lies within ±{MAX_COORDINATE:,}, after `scale`"))
-    if spec.simplify and not ground.is_empty:
-        ground = simplified(ground, spec.simplify)
-    marks = tuple(each._replace(shape=scaled(each.shape)) for each in reading.marks)
-    whole = _with_written(reading.features, spec)
+
+def _scaled(reading: Reading, scale: float) -> Reading:
+    def scaled(shape: BaseGeometry) -> BaseGeometry:
+        return shapely.transform(shape, lambda points: points * scale)
+
+    def area(shape: BaseGeometry) -> BaseGeometry:
+        """Rounding may push a corner through a side that it touched."""
+        return area_of(scaled(shape))
+
+    outline, ground, marks, warnings, old = reading
     features = Features(
-        {name: each._replace(shape=scaled(each.shape)) for name, each in whole.doors.items()},
-        {name: each._replace(area=scaled(each.area)) for name, each in whole.terrain.items()},
+        {name: each._replace(shape=area(each.shape)) for name, each in old.doors.items()},
+        {name: each._replace(area=area(each.area)) for name, each in old.terrain.items()},
         [
-            each._replace(points=[(x * spec.scale, y * spec.scale) for x, y in each.points])
-            for each in whole.lines
+            each._replace(points=[(x * scale, y * scale) for x, y in each.points])
+            for each in old.lines
         ],
     )
-    return Reading(outline, ground, marks, reading.warnings, features)
-
-
-def _with_written(drawn: Features, spec: MapSpec) -> Features:
-    doors = {name: Door(each.shape(), each.open) for name, each in spec.doors.items()}
-    terrain = {
-        name: Terrain(shapely.union_all([s.shape() for s in each.areas]), each.cost, each.pace)
-        for name, each in spec.terrain.items()
-    }
-    lines = [Line(each.points, each.one_way) for each in spec.waypoints]
-    return Features(drawn.doors | doors, drawn.terrain | terrain, drawn.lines + lines)
-
-
-def _checked(reading: Reading, file: Path) -> Map:
-    outline, ground, marks, warnings, features = reading
-    if not ground.area:
-        raise WorldError(Fault(file, None, "the map has no walkable ground"))
-    if shapely.get_num_coordinates(ground) > MAX_VERTICES:
-        problem = f"the map has more than {MAX_VERTICES:,} vertices; try `simplify`"
-        raise WorldError(Fault(file, None, problem))
-    return Map(outline.bounds, ground, file, marks, warnings, features)
+    marks = tuple(each._replace(shape=scaled(each.shape)) for each in marks)
+    return Reading(scaled(outline), area(ground), marks, warnings, features)

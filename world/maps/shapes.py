@@ -104,7 +104,17 @@ class DoorSpec(Shape):
     """A shape that blocks while it is shut. Draw it right across its doorway."""
 
     open: bool = False
-    """Whether it is open at the start."""
+    """Whether it is open at the start. For a door that the map's `file` has, this alone will do."""
+
+    @property
+    def has_shape(self) -> bool:
+        return bool(self.model_fields_set - {"open"})
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if len(self.model_fields_set - {"open"}) > 1:
+            raise ValueError("a door is one of rect, circle, ellipse or polygon")
+        return self
 
 
 class Going(Model):
@@ -174,6 +184,13 @@ class MapSpec(Model):
     @classmethod
     def _from_file_name(cls, data: Any) -> Any:
         return {"file": data} if isinstance(data, str) else data
+
+    @field_validator("waypoints")
+    @classmethod
+    def _few_enough(cls, lines: list[LineSpec]) -> list[LineSpec]:
+        if (total := sum(len(each.points) for each in lines)) > MAX_WAYPOINTS:
+            raise ValueError(f"a map has at most {MAX_WAYPOINTS:,} waypoints, not {total:,}")
+        return lines
 
     @model_validator(mode="after")
     def _file_or_shapes(self) -> Self:

@@ -1,13 +1,16 @@
-"""Maps from the Tiled editor, in its XML and JSON forms. Lengths are pixels until `reading` ends.
+"""Maps from the Tiled editor, in its XML and JSON forms.
 
-    files     a file of either form, as the data of the JSON form
-    models    that data, checked
-    cells     the tiles of a tile layer
-    library   the tilesets and templates that a map refers to
-    outlines  the shapes of objects and of tiles
-    labels    whether something is marked as blocking
-    reading   what blocks
-    marks     the spawns, routes and regions that are drawn as objects
+    files      a file of either form, as the data of the JSON form
+    models     that data, checked
+    cells      the tiles of a tile layer
+    library    the tilesets and templates that a map refers to
+    outlines   the shapes of objects and of tiles, in pixels
+    labels     whether something is marked as blocking
+    marks      whether an object is a spawn, a door or the like
+    solids     the part of a tile or an object that blocks
+    layers     the walk through the layers, after which lengths are tiles
+    doors, terrain, waypoints    the features
+    reading    the whole
 
 pytiled-parser is not used: it cannot read a tileset with no `tilecount`, as older ones are, it
 prints to standard output, and it puts no bound on what a layer unpacks to.

@@ -17,7 +17,7 @@ Gids = NDArray[np.uint32]
 def chunks_of(layer: Layer, is_infinite: bool) -> Iterator[tuple[Chunk, Gids]]:
     """A finite layer is one chunk. Raises `ValueError`."""
     chunks = layer.chunks
-    if layer.data is not None and not is_infinite:
+    if layer.data is not None and (layer.data or not is_infinite):
         if not 0 <= min(layer.width, layer.height) <= max(layer.width, layer.height) <= MAX_SIDE:
             raise ValueError(f"a map has at most {MAX_SIDE:,} tiles a side")
         chunks = [Chunk.model_construct(width=layer.width, height=layer.height, data=layer.data)]

@@ -17,12 +17,13 @@ _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
 def read_tiled_file(file: Path) -> Any:
     if file.suffix.lower() not in (".tmx", ".tsx", ".tx", ".xml"):
         return read_json(file)
+    data = read_file(file)
     try:
-        return _as_data(ElementTree.fromstring(read_file(file)))
+        return _as_data(ElementTree.fromstring(data))
     except ElementTree.ParseError as error:
         problem = f"is not XML: {expat.ErrorString(error.code)}"
         raise WorldError(Fault(file, error.position[0], problem)) from None
-    except (RecursionError, LookupError) as error:  # too deep, or in an unknown encoding
+    except (RecursionError, LookupError, ValueError) as error:  # too deep, or an unknown encoding
         raise WorldError(Fault(file, None, f"cannot be read as XML: {error}")) from None
 
 
@@ -60,4 +61,4 @@ def _part(element: Element) -> Data:
 
 
 def _cells(element: Element, encoding: str | None) -> Any:
-    return (element.text or "") if encoding else [each.get("gid", 0) for each in element]
+    return (element.text or "").strip() if encoding else [each.get("gid", 0) for each in element]

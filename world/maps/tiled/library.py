@@ -1,5 +1,6 @@
 """The tilesets and templates that a map refers to. Each is read when it is first needed."""
 
+from bisect import bisect
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.models import Object, Template, Tile, Tileset, checked
 
 NUMBER_BITS = 0x0FFFFFFF  # of a gid; the rest are flags
+_FORMS = {"ellipse": False, "capsule": False, "polygon": None, "polyline": None}
 
 
 class Stamp(NamedTuple):
@@ -30,30 +32,33 @@ class Stamp(NamedTuple):
 
 class Library:
     def __init__(self, file: Path, tilesets: list[Tileset]) -> None:
-        self.warnings: list[Fault] = []
-        self._file, self._tilesets = file, sorted(tilesets, key=lambda each: each.firstgid)
+        self.warnings: list[str] = []
+        self.file, self._tilesets = file, sorted(tilesets, key=lambda each: each.firstgid)
         self._template, self._outer_tileset = cache(self._read_template), cache(self._read_tileset)
         self._tiles: dict[int, dict[int, Tile]] = {}  # by the tileset's identity
 
     def stamp(self, gid: int) -> Stamp | None:
         """None for a number that no tileset has."""
-        earlier = [each for each in self._tilesets if each.firstgid <= gid & NUMBER_BITS]
-        return self._stamp(gid, earlier[-1], self._file) if earlier else None
+        count = bisect(self._tilesets, gid & NUMBER_BITS, key=lambda each: each.firstgid)
+        return self._stamp(gid, self._tilesets[count - 1], self.file) if count else None
 
     def whole(self, own: Object, file: Path) -> tuple[Object, Stamp | None]:
-        """An object of that file with all that its template gives it; and its tile, if it is one."""
-        stamp = self.stamp(own.gid) if own.gid else None
-        if not own.template:
-            return own, stamp
-        place = _beside(file, own.template)
-        if not place.is_file():
-            raise WorldError(Fault(file, None, f"{own}: there is no template {own.template!r}"))
-        template = self._template(place)
-        changes = {name: getattr(own, name) for name in own.model_fields_set}
-        changes["properties"] = [*template.object.properties, *own.properties]
-        if not own.gid and template.object.gid and template.tileset:
-            stamp = self._stamp(template.object.gid, template.tileset, place)
-        return template.object.model_copy(update=changes), stamp
+        """An object of that file, with what its template and its tile give it; and that tile."""
+        drawn, stamp = own, self.stamp(own.gid) if own.gid else None
+        if own.template:
+            place = _beside(file, own.template)
+            if not place.is_file():
+                problem = f"{own}: there is no template {own.template!r}"
+                raise WorldError(Fault(file, None, problem))
+            template = self._template(place)
+            drawn = _laid_over(template.object, own)
+            if not own.gid and drawn.gid and template.tileset:
+                stamp = self._stamp(drawn.gid, template.tileset, place)
+        if stamp:
+            properties = [*stamp.tile.properties, *drawn.properties]
+            inherited = {"sort": drawn.sort or stamp.tile.sort, "properties": properties}
+            drawn = drawn.model_copy(update=inherited)
+        return drawn, stamp
 
     def _stamp(self, gid: int, entry: Tileset, file: Path) -> Stamp:
         file = _beside(file, entry.source) if entry.source else file
@@ -70,9 +75,16 @@ class Library:
         """A map is often copied without them, and most have only pictures."""
         if file.is_file():
             return checked(Tileset, read_tiled_file(file), file)
-        problem = f"there is no tileset {file.name!r}, so any collision shapes in it are left out"
-        self.warnings.append(Fault(self._file, None, f"warning: {problem}"))
+        self.warnings.append(f"there is no tileset {file.name!r}, so its shapes are left out")
         return Tileset()
+
+
+def _laid_over(model: Object, own: Object) -> Object:
+    """An instance has only what differs from its template. A form of its own replaces the other."""
+    changes = dict(_FORMS) if own.model_fields_set.intersection(_FORMS) else {}
+    changes |= {name: getattr(own, name) for name in own.model_fields_set}
+    merged = {"sort": own.sort or model.sort, "properties": [*model.properties, *own.properties]}
+    return model.model_copy(update=changes | merged)
 
 
 def _beside(file: Path, name: str) -> Path:

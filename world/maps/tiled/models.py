@@ -9,11 +9,17 @@ from world.faults import Fault, WorldError
 from world.maps.cells import MAX_SIDE
 
 MAX_PIXELS = 1e8
+MAX_TILESETS = 1000
 
 Pixels = Annotated[float, Field(ge=-MAX_PIXELS, le=MAX_PIXELS)]
 Size = Annotated[float, Field(ge=0, le=MAX_PIXELS)]
 Side = Annotated[int, Field(ge=0, le=MAX_SIDE)]
 Gid = Annotated[int, Field(ge=0, lt=2**32)]  # a tile's number in the map, and four flags
+
+
+def folded(name: str) -> str:
+    """Names match in any letter case."""
+    return name.strip().casefold()
 
 
 class Part(BaseModel):
@@ -38,13 +44,13 @@ class Labelled(Part):
     @property
     def values(self) -> dict[str, Any]:
         """Of its properties, by their names in lower case."""
-        return {each.name.strip().casefold(): each.value for each in self.properties}
+        return {folded(each.name): each.value for each in self.properties}
 
 
 class Object(Labelled, Point):
     id: int = 0
-    width: Size = 0
-    height: Size = 0
+    width: Pixels = 0
+    height: Pixels = 0
     rotation: float = 0  # degrees, clockwise about x, y
     gid: Gid = 0
     template: str | None = None
@@ -108,12 +114,12 @@ class Template(Part):
 
 class TiledMap(Part):
     orientation: str
-    width: int
-    height: int
+    width: Annotated[int, Field(ge=0, le=MAX_PIXELS)]
+    height: Annotated[int, Field(ge=0, le=MAX_PIXELS)]
     tilewidth: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     tileheight: Annotated[float, Field(ge=1, le=MAX_PIXELS)]
     infinite: bool = False
-    tilesets: list[Tileset] = []
+    tilesets: Annotated[list[Tileset], Field(max_length=MAX_TILESETS)] = []
     layers: list[Layer] = []
 
 

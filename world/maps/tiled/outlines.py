@@ -24,19 +24,31 @@ def outline_of(drawn: Object, stamp: Stamp | None) -> BaseGeometry:
         return on_object(shapely.box(0, 0, *stamp.size), drawn, stamp)
     points = [(each.x, each.y) for each in drawn.polygon or drawn.polyline or ()]
     width, height = drawn.width, drawn.height
+    shape: BaseGeometry
     if drawn.polygon and len(points) > 2:
         shape = shapely.make_valid(shapely.Polygon(points))  # one may cross itself
     elif len(points) > 1:
         shape = shapely.LineString(points)
-    elif not (width and height) or drawn.text is not None:
+    elif not (width or height) or drawn.text is not None:
         shape = shapely.Point(0, 0)
+    elif not (width and height):
+        shape = shapely.LineString([(0, 0), (width, height)])
     elif drawn.ellipse or drawn.capsule:
         across, down = (min(width, height),) * 2 if drawn.capsule else (width, height)
-        corners = (0, 0), (width - across, height - down)
-        shape = shapely.union_all([ellipse_within(*at, across, down) for at in corners]).convex_hull
+        corners = (0.0, 0.0), (width - across, height - down)
+        shape = shapely.union_all(
+            [ellipse_within(x, y, across, down) for x, y in corners]
+        ).convex_hull
     else:
         shape = shapely.box(0, 0, width, height)
     return _turned_and_placed(shape, drawn)
+
+
+def path_of(drawn: Object, closes: bool) -> BaseGeometry:
+    """A polyline, or a polygon's corners in order; if it `closes`, with the first again."""
+    points = [(each.x, each.y) for each in drawn.polygon or drawn.polyline or ()]
+    points += points[:1] if closes and drawn.polygon else []
+    return _turned_and_placed(shapely.LineString(points), drawn)
 
 
 def on_object(shape: BaseGeometry, drawn: Object, stamp: Stamp) -> BaseGeometry:

@@ -1,0 +1,27 @@
+"""Shapes as the rest of Teem needs them: valid, and with nothing but area."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+
+def parts_of(shape: BaseGeometry) -> list[BaseGeometry]:
+    """Its polygons, lines and points. A collection may hold a multipolygon."""
+    return list(shapely.get_parts(shapely.get_parts(shape)))
+
+
+def area_of(shape: BaseGeometry) -> BaseGeometry:
+    """A polygon or a multipolygon, which may be empty."""
+    parts = parts_of(shapely.make_valid(shape))
+    polygons = [each for each in parts if isinstance(each, shapely.Polygon) and each.area]
+    return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
+
+
+def widened(shape: BaseGeometry, width: float) -> BaseGeometry:
+    """An area as it is, a line as a strip, and a point as nothing."""
+    return shapely.union_all(
+        [
+            part if part.area else part.buffer(width / 2, cap_style="square", join_style="mitre")
+            for part in parts_of(shape)
+            if part.length
+        ]
+    )

@@ -1,0 +1,56 @@
+"""The limits and warnings that every format shares."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from world.faults import MAX_FAULTS_SHOWN
+from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, Features
+from world.maps.reading import Reading
+from world.schema import MAX_COORDINATE
+
+MAX_VERTICES = 200_000  # of the ground; and again, of the doors and terrain together
+
+
+def faults_of(reading: Reading) -> Iterator[str]:
+    ground, features = reading.ground, reading.features
+    if not ground.area:
+        yield "the map has no walkable ground"
+    if shapely.get_num_coordinates(ground) > MAX_VERTICES:
+        yield f"the map has more than {MAX_VERTICES:,} vertices; try `simplify`"
+    shapes = [each.shape for each in features.doors.values()]
+    shapes += [each.area for each in features.terrain.values()]
+    corners = shapely.get_coordinates(shapes)
+    waypoints = np.reshape([point for line in features.lines for point in line.points], (-1, 2))
+    for count, most, what in (
+        (len(features.doors), MAX_DOORS, "doors"),
+        (len(features.terrain), MAX_TERRAINS, "terrains"),
+        (len(waypoints), MAX_WAYPOINTS, "waypoints"),
+        (len(corners), MAX_VERTICES, "vertices of doors and terrain"),
+    ):
+        if count > most:
+            yield f"a map has at most {most:,} {what}, not {count:,}"
+    everything = np.vstack([shapely.get_coordinates(reading.outline), corners, waypoints])
+    if np.abs(everything).max(initial=0) > MAX_COORDINATE:
+        yield f"a map and all that is on it lie within ±{MAX_COORDINATE:,}, after `scale`"
+
+
+def warnings_of(reading: Reading) -> list[str]:
+    shapely.prepare(reading.ground)
+    return list(islice(_slips(reading.ground, reading.features), MAX_FAULTS_SHOWN))
+
+
+def _slips(ground: BaseGeometry, features: Features) -> Iterator[str]:
+    for name, terrain in features.terrain.items():
+        if terrain.area.is_empty:
+            how = "give it `areas`, or in Tiled give its name to a layer, a class or an object"
+            yield f"the terrain {name!r} lies nowhere; {how}"
+    for name, door in features.doors.items():
+        if not ground.intersects(door.shape) or ground.touches(door.shape):
+            yield f"the door {name!r} is wholly inside obstacles or off the map"
+    for x, y in dict.fromkeys(point for line in features.lines for point in line.points):
+        if not shapely.dwithin(ground, shapely.Point(x, y), 1e-6):
+            yield f"the waypoint [{x:g}, {y:g}] is inside an obstacle or off the map"

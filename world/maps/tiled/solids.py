@@ -1,0 +1,51 @@
+"""The part of a tile or an object that blocks."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from world.maps.areas import widened
+from world.maps.tiled.labels import Labels
+from world.maps.tiled.library import Library, Stamp
+from world.maps.tiled.models import Object
+from world.maps.tiled.outlines import on_cell, on_object, outline_of
+
+LINE_WIDTH = 0.1  # of a polyline that blocks, in tiles
+WHOLE_CELL, NOTHING = shapely.box(0, 0, 1, 1), shapely.Polygon()
+
+
+class Solids:
+    """`blocks` is what the layer says: True, False, or None for nothing either way."""
+
+    def __init__(self, library: Library, labels: Labels, cell: tuple[float, float]) -> None:
+        self._library, self._labels, self._cell = library, labels, cell
+        self._shapes: dict[int, BaseGeometry] = {}  # by the tile's identity
+
+    def of_cell(self, gid: int, blocks: bool | None) -> BaseGeometry:
+        """In tiles, from the cell's corner. A full one is `WHOLE_CELL` itself."""
+        stamp = None if blocks is False else self._library.stamp(gid)
+        blocks = self._labels.blocks(stamp.tile, blocks) if stamp else blocks
+        if not stamp or blocks is False or (shapes := self._collision_shapes(stamp)).is_empty:
+            return WHOLE_CELL if blocks else NOTHING
+        shape = shapely.transform(on_cell(shapes, stamp, self._cell), lambda at: at / self._cell)
+        return WHOLE_CELL if shape.equals(WHOLE_CELL) else shape
+
+    def of_object(self, drawn: Object, stamp: Stamp | None, blocks: bool | None) -> BaseGeometry:
+        """In pixels."""
+        blocks = self._labels.blocks(drawn, blocks)
+        if stamp and blocks is not False and not (shapes := self._collision_shapes(stamp)).is_empty:
+            return on_object(shapes, drawn, stamp)
+        return self._solid(outline_of(drawn, stamp)) if blocks else NOTHING
+
+    def _collision_shapes(self, stamp: Stamp) -> BaseGeometry:
+        """One with no class blocks, since that is what Tiled's collision editor is for."""
+        if not stamp.tile.objectgroup:
+            return NOTHING
+        if id(stamp.tile) not in self._shapes:
+            drawn = [self._library.whole(o, stamp.file)[0] for o in stamp.tile.objectgroup.objects]
+            blocking = [each for each in drawn if self._labels.blocks(each, not each.sort)]
+            shapes = shapely.union_all([self._solid(outline_of(each, None)) for each in blocking])
+            self._shapes[id(stamp.tile)] = shapes
+        return self._shapes[id(stamp.tile)]
+
+    def _solid(self, outline: BaseGeometry) -> BaseGeometry:
+        return widened(outline, LINE_WIDTH * min(self._cell))

@@ -1,0 +1,41 @@
+"""Lines of waypoints, from the polylines and polygons that are marked as such."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby, product
+
+import shapely
+
+from world.maps.features import Line
+from world.maps.reading import Mark
+from world.maps.tiled.labels import flag_of
+
+JOIN_WITHIN = 0.25  # tiles: no hand puts two points on just the same spot
+
+Point = tuple[float, float]
+
+
+def lines_of(marks: Iterable[Mark], warnings: list[str]) -> list[Line]:
+    """Raises `ValueError`."""
+    lines, squares = [], defaultdict[tuple[int, int], list[Point]](list)
+    for mark in marks:
+        drawn = mark.shape.coords if isinstance(mark.shape, shapely.LineString) else ()
+        points = [point for point, _ in groupby(_joined((x, y), squares) for x, y in drawn)]
+        if len(points) > 1:
+            lines.append(Line(points, flag_of(mark, "one_way")))
+        else:
+            form = f"a polyline or a polygon more than {JOIN_WITHIN} tiles across"
+            warnings.append(f"{mark.label} is left out: waypoints are drawn as {form}")
+    return lines
+
+
+def _joined(point: Point, squares: defaultdict[tuple[int, int], list[Point]]) -> Point:
+    """The nearest earlier point within reach; or else itself, which is then filed by its square."""
+    x, y = (math.floor(each / JOIN_WITHIN) for each in point)
+    round_it = product((x - 1, x, x + 1), (y - 1, y, y + 1))
+    near = [(math.dist(point, each), each) for at in round_it for each in squares.get(at, ())]
+    if near and min(near)[0] <= JOIN_WITHIN:
+        return min(near)[1]
+    squares[x, y].append(point)
+    return point

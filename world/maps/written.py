@@ -1,0 +1,43 @@
+"""The doors, terrain and waypoints of a `MapSpec`, laid over those that its file has."""
+
+import shapely
+
+from world.faults import unknown
+from world.maps.areas import area_of
+from world.maps.features import Door, Features, Line, Terrain
+from world.maps.shapes import DoorSpec, MapSpec, TerrainSpec
+
+_PLAIN = Terrain(shapely.Polygon(), 1, 1)
+
+
+def with_written(drawn: Features, spec: MapSpec) -> Features:
+    """What is written wins, and what is left out stays as it was. Raises `ValueError`."""
+    doors = {name: _door(name, each, drawn.doors) for name, each in spec.doors.items()}
+    terrain = dict(drawn.terrain)
+    for name, each in spec.terrain.items():
+        _lay(terrain, name, each)
+    lines = [Line(each.points, each.one_way) for each in spec.waypoints]
+    return Features(drawn.doors | doors, terrain, drawn.lines + lines)
+
+
+def _door(name: str, spec: DoorSpec, drawn: dict[str, Door]) -> Door:
+    if name not in drawn:
+        if not spec.has_shape:
+            why = f" ({unknown('door', name, drawn)})" if drawn else ""
+            raise ValueError(f"doors: {name!r} needs a rect, circle, ellipse or polygon{why}")
+        return Door(spec.shape(), spec.open)
+    return Door(
+        spec.shape() if spec.has_shape else drawn[name].shape,
+        spec.open if "open" in spec.model_fields_set else drawn[name].is_open,
+    )
+
+
+def _lay(terrain: dict[str, Terrain], name: str, spec: TerrainSpec) -> None:
+    """One that is there already keeps its place in the order, but its new areas lie on top."""
+    old, added = terrain.get(name, _PLAIN), shapely.union_all([s.shape() for s in spec.areas])
+    cost = spec.cost if "cost" in spec.model_fields_set else old.cost
+    speed = spec.speed or (1 / cost if old.speed == 1 / old.cost else old.speed)
+    terrain[name] = Terrain(area_of(shapely.union_all([old.area, added])), cost, speed)
+    names = list(terrain)
+    for later in names[names.index(name) + 1 :] if spec.areas else ():
+        terrain[later] = terrain[later]._replace(area=area_of(terrain[later].area - added))
