@@ -6,6 +6,7 @@ import pytest
 import shapely
 from shapely import box
 
+from tests.arena import ROOT
 from tests.world.drawing import (
     both,
     group,
@@ -240,3 +241,11 @@ def test_a_world_gives_a_map_files_terrain_another_cost_or_more_areas(tmp_path):
     found = written(tmp_path, KEEP, terrain={"road": {"areas": [{"rect": [0, 10, 4, 1]}]}})
     assert terrain(found) == {"road": (44, 0.5, 2), "ice": (38, 2, 3)}
     assert warnings(found) == []
+
+
+def test_the_manuals_map_has_each_feature_and_no_slip(tmp_path):
+    example = (ROOT / "docs/maps.md").read_text().split("```yaml")[1].split("```")[0]
+    (tmp_path / "a.yaml").write_text(example)
+    found = load_map(tmp_path / "a.yaml")
+    assert (list(found.features.doors), list(terrain(found))) == (["gate"], ["swamp", "road"])
+    assert ([each.one_way for each in found.features.lines], warnings(found)) == ([False, True], [])
