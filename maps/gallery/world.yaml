@@ -30,6 +30,7 @@ include:
   - marsh.yaml
   - pasture.yaml
   - cave.yaml
+  - cellar.yaml
 scripts: [market.py, jeweller.py]
 slots: [finger]
 

@@ -15,6 +15,12 @@ from world.events import EVENTS
 Schema = dict[str, Any]
 
 _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
+_SHORT_FORMS = {
+    "MapSpec": "string",
+    "LineSpec": "array",
+    "Going": "number",
+    "TerrainSpec": "number",
+}
 
 
 class _Draft7(GenerateJsonSchema):
@@ -54,7 +60,8 @@ def world_schema() -> Schema:
             model["properties"][key]["description"] = text
         _describe_words(model["properties"])
         _allow_blanks(model)
-    definitions["MapSpec"]["type"] = ["object", "string"]  # a file's name
+    for name, short_form in _SHORT_FORMS.items():
+        definitions[name]["type"].append(short_form)
     return {
         "$schema": _Draft7.schema_dialect,
         **schema,
