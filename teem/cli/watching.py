@@ -8,8 +8,9 @@ from watchfiles import DefaultFilter, awatch
 
 from server.app import Server
 from server.step.blueprint import Blueprint, bake_world, check_world
+from world.maps.loading import SUFFIXES as MAP_SUFFIXES
 
-SUFFIXES = {".yaml", ".yml", ".py", ".json", ".geojson", ".map"}
+SUFFIXES = {*MAP_SUFFIXES, ".py", ".tsx", ".tsj", ".tx", ".tj"}  # the last four are Tiled's too
 SETTLE_MS = 100  # an editor may save in several writes
 READY_MS = 200
 
