@@ -31,7 +31,7 @@ def locate(mesh: Mesh, x: float, y: float) -> Spot:
     cell = cell_at(mesh.cells, x, y)
     for index in range(mesh.cell_starts[cell], mesh.cell_starts[cell + 1]):
         triangle = mesh.cell_triangles[index]
-        if _contains(mesh, triangle, x, y) and not _is_shut(mesh, triangle):
+        if _depth(mesh, triangle, x, y) >= 0 and not _is_shut(mesh, triangle):
             return _inset(mesh, triangle, x, y)
     return spot_within(mesh, x, y, TOLERANCE, ANY_PART)
 
@@ -106,10 +106,11 @@ def _is_shut(mesh: Mesh, triangle: int) -> bool:
 
 
 @compiled
-def _contains(mesh: Mesh, triangle: int, x: float, y: float) -> bool:
+def _depth(mesh: Mesh, triangle: int, x: float, y: float) -> float:
+    """Above 0 inside the triangle, and 0 on its outline."""
     a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
     ax, ay, bx, by, cx, cy = a.x - x, a.y - y, b.x - x, b.y - y, c.x - x, c.y - y
-    return min(cross(ax, ay, bx, by), cross(bx, by, cx, cy), cross(cx, cy, ax, ay)) >= 0
+    return min(cross(ax, ay, bx, by), cross(bx, by, cx, cy), cross(cx, cy, ax, ay))
 
 
 @compiled
@@ -117,6 +118,9 @@ def _inset(mesh: Mesh, triangle: int, x: float, y: float) -> Spot:
     a, b, c = mesh.edges[3 * triangle], mesh.edges[3 * triangle + 1], mesh.edges[3 * triangle + 2]
     dx, dy = (a.x + b.x + c.x) / 3 - x, (a.y + b.y + c.y) / 3 - y
     share = INSET / max(length(dx, dy), INSET)
+    # In a thin triangle far from the origin, rounding can undo so short a step.
+    while share < 0.25 and _depth(mesh, triangle, x + share * dx, y + share * dy) <= 0:
+        share *= 4
     return Spot(triangle, x + share * dx, y + share * dy)
 
 

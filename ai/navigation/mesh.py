@@ -20,6 +20,7 @@ from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_tab
 WALL = -1  # the twin of an edge with nothing beyond it
 SHUT = -2  # the part of a face that lies in a shut door
 CELLS_PER_TRIANGLE = 2
+SLIVER = 2e-6  # snapping bends a slanted wall by less than this, and leaves triangles so thin
 
 
 class Edge(Row):
@@ -139,11 +140,15 @@ def _choose_cells(points: NDArray[np.float64], triangle_count: int) -> Cells:
 
 
 def _fill_cells(cells: Cells, shapes: NDArray[Any]) -> tuple[Table[Int32], Table[int]]:
+    """Slivers are left out: rounding hides which side of their edges a point is on. A point in one
+    is found in the triangle beside it."""
     count, side = cells.columns * cells.lines, cells.side
     line, column = np.divmod(np.arange(count), cells.columns)
     left, top = cells.left + column * side, cells.top + line * side
     boxes = shapely.box(left, top, left + side, top + side)
     triangles, homes = shapely.STRtree(boxes).query(shapes, predicate="intersects")
+    is_wide = (4 * shapely.area(shapes) > SLIVER * shapely.length(shapes))[triangles]
+    triangles, homes = triangles[is_wide], homes[is_wide]
     starts, members = new_table(Int32, count + 1), new_table(int, len(homes))
     starts[1:] = np.cumsum(np.bincount(homes, minlength=count))
     members[:] = triangles[np.lexsort((triangles, homes))]

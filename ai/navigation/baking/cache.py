@@ -9,8 +9,10 @@ import hashlib
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
+from zipfile import ZipFile
 
 import numpy as np
 import shapely
@@ -28,8 +30,10 @@ def cached(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Bake
     code = digest_of_sources("ai.navigation.baking.charts"), shapely.geos_version, np.__version__
     key = hashlib.sha256(repr((sort.__name__, inputs, code)).encode()).hexdigest()
     file = cache_root() / "charts" / f"{key}.npz"
-    with suppress(Exception), file.open("rb") as stream, np.load(stream) as arrays:
-        if arrays["key"] == key:  # damage raises all manner of things
+    with suppress(Exception), ZipFile(file) as archive:  # damage raises all manner of things
+        # Each is read whole: numpy alone would believe a damaged shape, and stop short of the test.
+        arrays = {Path(n).stem: np.load(BytesIO(archive.read(n))) for n in archive.namelist()}
+        if arrays["key"] == key:
             found = sort.from_arrays(arrays)
             with suppress(OSError):
                 file.touch()

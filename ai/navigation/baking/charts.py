@@ -47,6 +47,7 @@ class Needs:
     cell: float = 1  # the side of the lattice's squares
     has_rooms: bool = False
     avoids: bool = False  # some body weighs influence
+    afresh: bool = False  # the cache is neither read nor written
 
 
 class Basis(Tables):
@@ -127,6 +128,8 @@ class _Baker:
 
         if shapely.get_num_coordinates(self._map.ground) < MIN_VERTICES_TO_CACHE:
             return bake(lambda share: None)
+        if self._needs.afresh:
+            return reported()
         body = float(self._needs.radius), self._needs.outline
         return cached(sort, (what, self._map.digest, body), reported)
 

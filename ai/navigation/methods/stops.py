@@ -52,7 +52,7 @@ def plan_by_waypoints(chart: Chart, start: Spot, goal: Spot) -> bool:
     for index in range(len(network.passages)):
         joins = _distance_to_link(network, index, start) <= to_join + AS_NEAR
         leaves = _distance_to_link(network, index, goal) <= to_leave + AS_NEAR
-        if joins and leaves:
+        if joins and leaves and _leads_towards(network, index, start, goal):
             return True
         if joins:
             _allow_joining(chart, network, network.passages[index].target, start, goal)
@@ -100,6 +100,13 @@ def _distance_to_link(network: Network, index: int, spot: Spot) -> float:
     )
     dx, dy = nearest_on_segment(a.x - spot.x, a.y - spot.y, b.x - spot.x, b.y - spot.y)
     return length(dx, dy)
+
+
+@compiled
+def _leads_towards(network: Network, index: int, start: Spot, goal: Spot) -> bool:
+    passage = network.passages[index]
+    a, b = network.stops[passage.source], network.stops[passage.target]
+    return (b.x - a.x) * (goal.x - start.x) + (b.y - a.y) * (goal.y - start.y) >= 0
 
 
 @compiled
