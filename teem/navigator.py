@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from os import PathLike
@@ -27,6 +27,7 @@ from world.sizes import class_of, swept_radius
 Point = tuple[float, float]
 MAX_RADIUS = 1000
 MIN_CELL, MAX_CELL = 0.01, 1000
+_NAMES = {method.value: name for name, method in METHODS.items()}
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,9 @@ class Navigator:
         return cls._on(found, class_of(radius, sizes), method, outline, cell)
 
     @classmethod
-    def _on(cls, found: Map, radius: float, method: str, outline: str, cell: float) -> Self:
+    def _on(
+        cls, found: Map, radius: float, method: str, outline: str, cell: float, afresh: bool = False
+    ) -> Self:
         if not 0 <= radius <= MAX_RADIUS:
             raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
         if not MIN_CELL <= cell <= MAX_CELL:
@@ -96,7 +99,7 @@ class Navigator:
             raise ValueError(unknown("outline", str(outline), get_args(Outline)))
         if METHODS[method] is Method.WAYPOINTS and not found.features.lines:
             raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
-        needs = Needs(radius, outline, frozenset({METHODS[method]}), float(cell))
+        needs = Needs(radius, outline, frozenset({METHODS[method]}), float(cell), afresh=afresh)
         with baking_bar() as report:
             return cls(bake_chart(found, needs, report), radius, found, method)
 
@@ -138,6 +141,10 @@ class Navigator:
             )
         return _Routes(starts, goals, answers)
 
+    def _can_stand(self, points: NDArray[np.float64]) -> NDArray[np.bool_]:
+        answers = find_routes(self._chart, self._tolls, Method.ASTAR.value, points, points)
+        return np.not_equal(answers.methods, BAD_START)
+
     def _set_door(self, name: str, is_open: bool) -> None:
         if name not in self._is_open:
             raise ValueError(unknown("door", str(name), self._is_open))
@@ -155,6 +162,10 @@ def _as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:
     return points
 
 
+def _as_tuples(points: NDArray[np.float64]) -> list[Point]:
+    return list(zip(*points.T.tolist(), strict=True))
+
+
 class _Routes(Sequence[Route | None]):
     """Holds the answers as arrays, and makes each `Route` when it is asked for."""
 
@@ -166,6 +177,14 @@ class _Routes(Sequence[Route | None]):
 
     def __len__(self) -> int:
         return len(self._starts)
+
+    def __iter__(self) -> Iterator[Route | None]:
+        """Each array is converted once, which is several times as fast as asking by index."""
+        starts, goals, bends = map(_as_tuples, (self._starts, self._goals, self._answers.bends))
+        methods, spans = self._answers.methods.tolist(), pairwise([0, *self._ends.tolist()])
+        for start, goal, method, (first, stop) in zip(starts, goals, methods, spans, strict=True):
+            points = [start, *bends[first:stop], goal]
+            yield None if method == NO_ROUTE else Route(points, _NAMES[method])
 
     @overload
     def __getitem__(self, index: int) -> Route | None: ...
@@ -179,4 +198,4 @@ class _Routes(Sequence[Route | None]):
             return None
         bends = self._answers.bends[end - count : end].tolist()
         points = [self._starts[index].tolist(), *bends, self._goals[index].tolist()]
-        return Route([(x, y) for x, y in points], Method(self._answers.methods[index]).name.lower())
+        return Route([(x, y) for x, y in points], _NAMES[self._answers.methods[index]])

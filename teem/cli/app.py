@@ -1,4 +1,4 @@
-"""The commands and their options. A designer's are in `workshop`."""
+"""The commands and their options. A designer's are in `workshop` and `path`."""
 
 import json
 from importlib.metadata import version
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli import workshop
+from teem.cli import path, workshop
 from teem.cli.options import AsJson, World, scripts_aside
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(workshop.app)
+app.add_typer(path.app)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,102 @@
+"""From a MAP on the command line to a setup, or to a message and an exit."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from teem.navigator import MAX_RADIUS
+from teem.routes.setup import Setup
+from world.content.loading import MAIN_FILE, read_world
+from world.content.routing import Routing
+from world.faults import Fault, WorldError, unknown
+from world.maps import Map, MapSpec, load_map
+from world.maps.loading import SUFFIXES
+from world.methods import METHODS
+from world.schema import Model
+from world.sizes import class_of
+from world.validation import validate
+
+
+def open_map(
+    name: str,
+    zone: str | None,
+    radius: float,
+    reading: dict[str, object],
+    routing: dict[str, object],
+    doors: dict[str, bool],
+    methods: Sequence[str],
+) -> tuple[Setup, str]:
+    """And the map's usual method. `reading` has keys of `MapSpec`, and `routing` of `Routing`."""
+    if not 0 <= radius <= MAX_RADIUS:
+        raise typer.BadParameter(f"should be from 0 to {MAX_RADIUS}", param_hint="--radius")
+    for method in methods:
+        if method not in METHODS:
+            raise typer.BadParameter(unknown("method", method, METHODS), param_hint="--method")
+    _check_options(MapSpec, {"file": "any", **reading})
+    _check_options(Routing, routing)
+
+    found, usual = _find(name, zone, reading)
+    for warning in found.warnings:
+        print(warning, file=sys.stderr)
+    chosen = usual.model_copy(update=routing)
+    try:
+        radius = class_of(radius, chosen.sizes)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--radius") from None
+    for door, is_open in doors.items():
+        if door not in found.features.doors:
+            problem = unknown("door", door, found.features.doors)
+            raise typer.BadParameter(problem, param_hint="--open" if is_open else "--shut")
+    if "waypoints" in (methods or [chosen.method]) and not found.features.lines:
+        raise typer.BadParameter("this map has no `waypoints`", param_hint="--method")
+    return Setup(found, radius, chosen.outline, chosen.cell, doors), chosen.method
+
+
+@contextmanager
+def reporting_faults(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except WorldError as error:
+        if as_json:
+            print(json.dumps({"faults": str(error).splitlines()}))
+        sys.exit(str(error))
+
+
+def _check_options(model: type[Model], options: dict[str, object]) -> None:
+    try:
+        validate(model, options, lambda _, text: Fault(Path(), None, text))
+    except WorldError as error:
+        raise typer.BadParameter("; ".join(each.message for each in error.faults)) from None
+
+
+def _find(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, Routing]:
+    file = Path(name)
+    if file.name != MAIN_FILE and file.is_file():
+        if zone is not None:
+            raise typer.BadParameter("a map file has no zones", param_hint="--zone")
+        return load_map(file, **reading), Routing()
+    if file.suffix.lower() in SUFFIXES and not file.exists():
+        raise typer.BadParameter(f"there is no file {name!r}", param_hint="MAP")
+    return _zone_of(name, zone, reading)
+
+
+def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[Map, Routing]:
+    from teem.engine import find_world  # which loads the whole engine, as a map file need not
+
+    try:
+        folder = find_world(name)
+    except FileNotFoundError as error:
+        raise typer.BadParameter(str(error), param_hint="MAP") from None
+    if reading:
+        problem = "is for a map file; a world sets it under `map:`"
+        raise typer.BadParameter(problem, param_hint=f"--{next(iter(reading))}")
+    world = read_world(folder)
+    world.findings.raise_any()
+    if zone is not None and zone not in world.zones:
+        raise typer.BadParameter(unknown("zone", zone, world.zones), param_hint="--zone")
+    stage = world.zones[zone or next(iter(world.zones))]
+    return stage.map, stage.routing_in(world.spec)

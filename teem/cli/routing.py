@@ -1,0 +1,100 @@
+"""What `teem path` prints. Each function returns whether it had an answer."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from teem.navigator import Point
+from teem.routes.comparing import Comparison, as_table, compare
+from teem.routes.picture import draw_picture
+from teem.routes.queries import read_queries
+from teem.routes.setup import Setup
+from world.compiled import load_kernels
+
+MAX_LINES_NAMED = 5
+
+
+def show_route(
+    setup: Setup, method: str, ends: Sequence[Point], picture: Path | None, as_json: bool
+) -> bool:
+    _ready_kernels()
+    navigator, route, problem = setup.navigator(method), None, "the two ends are not connected"
+    try:
+        route = navigator.path(*ends)
+    except ValueError as error:
+        problem = str(error)
+    facts = {
+        "method": route and route.method,
+        "radius": setup.radius,
+        "length": route and route.length,
+        "cost": navigator.cost(route) if route and setup.map.features.terrain else None,
+    }
+    told = {name: _as_text(value) for name, value in facts.items() if value is not None}
+    if picture:  # first, since the reader of the output may not wait for its end
+        caption = "    ".join(map(" ".join, told.items())) if route else f"no route: {problem}"
+        try:
+            draw_picture(setup, navigator, ends, route, caption).save(picture, "PNG")
+        except OSError as error:
+            sys.exit(f"cannot write {picture}: {error.strerror}")
+    if as_json:
+        points = route and route.points
+        print(json.dumps({**facts, "points": points, "problem": None if route else problem}))
+    elif route:
+        stood_in = f", in place of {method}" if method not in ("auto", route.method) else ""
+        told["method"] += stood_in
+        lines = {
+            **told,
+            "points": "\n        ".join(",".join(map(_as_text, p)) for p in route.points),
+        }
+        print("\n".join(f"{name:<8}{text}" for name, text in lines.items()))
+    else:
+        print(f"no route: {problem}", file=sys.stderr)
+    return route is not None
+
+
+def show_comparison(
+    setup: Setup, methods: Sequence[str], file: Path, cell: float | None, as_json: bool
+) -> bool:
+    queries = read_queries(file, cell)
+    _ready_kernels()
+    result = compare(setup, list(dict.fromkeys(methods)), queries)
+    if as_json:
+        print(json.dumps({"radius": setup.radius, **asdict(result)}))
+    else:
+        print(_summary(result, setup.radius))
+        print(f"\n{as_table(result.methods)}\n" if result.queries else "", end="")
+    return result.queries > 0
+
+
+def _summary(result: Comparison, radius: float) -> str:
+    between = " between the centres of cells" if result.are_cells else ""
+    noun = "query" if result.queries == 1 else "queries"
+    lines = [f"{result.queries:,} {noun}{between}, for radius {radius:g}"]
+    if result.off_ground:
+        lines.append(f"left out, with an end off the ground: {_some_lines(result.off_ground)}")
+    if result.no_route:
+        lines.append(f"with no route: {result.no_route:,}")
+    if result.optimal_differs:
+        lines.append(f"not as long as the file says: {_some_lines(result.optimal_differs)}")
+    elif result.optimal_given:
+        lines.append(f"as long as the file says: all {result.optimal_given:,}")
+    return "\n".join(lines)
+
+
+def _some_lines(lines: list[int]) -> str:
+    named = ", ".join(map(str, lines[:MAX_LINES_NAMED])) + ", ..." * (len(lines) > MAX_LINES_NAMED)
+    return f"{len(lines):,} (line{'s' * (len(lines) > 1)} {named})"
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else f"{value:z.4f}".rstrip("0").rstrip(".")
+
+
+def _ready_kernels() -> None:
+    """Those that have been imported, so that no figure includes the compiler's time."""
+    try:
+        load_kernels(lambda: print("Compiling. This is needed only once.", file=sys.stderr))
+    except OSError as error:
+        sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")

@@ -1,0 +1,110 @@
+"""Drawing what each method searches, as the doors stand."""
+
+import colorsys
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.navigation.chart import Chart
+from ai.navigation.hindrances import Hindrances
+from ai.navigation.mesh import WALL
+from ai.navigation.network import Network
+from teem.routes.canvas import Canvas, Colour
+
+BLUE = 30, 100, 200
+SOLID: Colour = (*BLUE, 255)
+MAX_LINKS = 200_000  # of a larger graph, an even sample is drawn
+INK_PIXELS = 30_000  # links that are longer than this in all are drawn fainter
+LEAST_SQUARE = 8  # pixels
+
+
+def draw_searched(canvas: Canvas, chart: Chart, method: str) -> None:
+    drawers = {
+        "grid": _draw_grid,
+        "octile": _draw_grid,
+        "navmesh": _draw_cells,
+        "tiered": _draw_rooms,
+        "waypoints": _draw_waypoints,
+    }
+    drawers.get(method, _draw_graph)(canvas, chart)
+
+
+def _draw_graph(canvas: Canvas, chart: Chart) -> None:
+    graph, corners = chart.graph, _points(chart.graph.corners)
+    ones = np.repeat(np.arange(len(corners)), np.diff(graph.link_starts[:]))
+    pairs = np.column_stack([ones, graph.links["corner"]])
+    is_drawn = (pairs[:, 0] < pairs[:, 1]) & _are_open(graph.hindrances, len(pairs))
+    count = int(is_drawn.sum())
+    stride = 1 + count // MAX_LINKS
+    ink = canvas.scale * graph.links["length"][is_drawn][::stride].sum()
+    opacity = max(round(200 * math.sqrt(INK_PIXELS / max(ink, INK_PIXELS))), 8)
+    canvas.lines(corners[pairs[is_drawn][::stride]], (*BLUE, opacity), 0.5)
+    canvas.dots(corners, SOLID, min(canvas.scale / 5 + 0.4, 2.5))
+    canvas.explain(f"visibility graph: {len(corners):,} corners, {count:,} links", SOLID)
+
+
+def _draw_cells(canvas: Canvas, chart: Chart) -> None:
+    edges, cell_of, portals = chart.mesh.edges, chart.convex.cell_of[:], chart.convex.portals[:]
+    points, twins = _points(edges), edges["twin"][portals]
+    pairs = np.column_stack([portals, twins])[(twins != WALL) & (portals < twins)]
+    canvas.lines(points[pairs], (*BLUE, 170), 1 if canvas.scale > 4 else 0.5)
+    canvas.explain(f"{cell_of.max(initial=-1) + 1:,} convex cells", SOLID)
+
+
+def _draw_rooms(canvas: Canvas, chart: Chart) -> None:
+    rooms, room_of = chart.rooms, chart.rooms.room_of[:]
+    tints = [_tint(room) for room in range(room_of.max(initial=-1) + 1)]
+    canvas.triangles(_points(rooms.mesh.edges), (tints[each] for each in room_of))
+    canvas.lines(_links(chart.doorways), (*BLUE, 80), 0.5)
+    canvas.dots(_points(rooms.doorways), SOLID, 4)
+    canvas.explain(f"{len(rooms.doorways):,} doorways, between {len(tints):,} rooms", SOLID)
+
+
+def _draw_grid(canvas: Canvas, chart: Chart) -> None:
+    """The straight steps between the squares' centres; of small squares, only some of the rows."""
+    cells, stride = chart.lattice.cells, 1
+    while stride * cells.side * canvas.scale < LEAST_SQUARE:
+        stride *= 2
+    steps = chart.lattice.squares["steps"].reshape(cells.lines, cells.columns)
+    for axis, can_step in enumerate((steps & 1, steps.T >> 1 & 1)):
+        rows, ends = np.nonzero(np.diff(can_step[::stride], prepend=0, append=0))
+        points = np.column_stack([ends, rows * stride])[:, :: -1 if axis else 1]
+        runs = ((points + 0.5) * cells.side + (cells.left, cells.top)).reshape(-1, 2, 2)
+        canvas.lines(runs, (*BLUE, 130), 0.5)
+    shown = f", one line in {stride} shown" if stride > 1 else ""
+    canvas.explain(f"grid of side {cells.side:g}{shown}", SOLID)
+
+
+def _draw_waypoints(canvas: Canvas, chart: Chart) -> None:
+    links = _links(chart.waypoints)
+    canvas.lines(links, SOLID, 1.5)
+    pairs = {(complex(*a), complex(*b)) for a, b in links.tolist()}
+    for a, b in pairs - {pair[::-1] for pair in pairs}:
+        back = (a - b) / abs(a - b) * 10 / canvas.scale
+        arrow = (a + b) / 2 + back * np.array([1 + 0.5j, 0, 1 - 0.5j])
+        canvas.lines([np.column_stack([arrow.real, arrow.imag])], SOLID, 1.5)
+    canvas.dots(_points(chart.waypoints.stops), SOLID, 4)
+    canvas.explain(f"{len(chart.waypoints.stops):,} waypoints", SOLID)
+
+
+def _links(network: Network) -> NDArray[np.float64]:
+    pairs = np.column_stack([network.passages["source"], network.passages["target"]])
+    return _points(network.stops).take(pairs[_are_open(network.hindrances, len(pairs))], axis=0)
+
+
+def _are_open(hindrances: Hindrances, count: int) -> NDArray[np.bool_]:
+    return np.asarray(
+        hindrances.shut_by[:] == 0 if len(hindrances.shut_by) else [True] * count, bool
+    )
+
+
+def _points(table: Any) -> NDArray[np.float64]:
+    return np.column_stack([table["x"], table["y"]])
+
+
+def _tint(number: int) -> Colour:
+    """Hues a golden angle apart, so that neighbours seldom look alike."""
+    red, green, blue = (round(255 * each) for each in colorsys.hsv_to_rgb(number * 0.382, 0.22, 1))
+    return red, green, blue, 255

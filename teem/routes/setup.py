@@ -1,0 +1,28 @@
+"""All that a navigator needs but its method."""
+
+from dataclasses import dataclass, field
+
+from teem.navigator import Navigator
+from world.maps import Map
+from world.methods import METHODS
+
+
+@dataclass(frozen=True)
+class Setup:
+    map: Map
+    radius: float = 0
+    outline: str = "octagon"
+    cell: float = 1
+    doors: dict[str, bool] = field(default_factory=dict)  # whether open, in place of the map's word
+
+    @property
+    def methods(self) -> list[str]:
+        """Those that apply to the map."""
+        return [each for each in METHODS if each != "waypoints" or self.map.features.lines]
+
+    def navigator(self, method: str, afresh: bool = False) -> Navigator:
+        """`afresh` bakes it whatever the cache holds."""
+        navigator = Navigator._on(self.map, self.radius, method, self.outline, self.cell, afresh)
+        for name, is_open in self.doors.items():
+            (navigator.open_door if is_open else navigator.shut_door)(name)
+        return navigator
