@@ -2,7 +2,7 @@
 
     growing     the ground that a body's centre may stand on
     faces       that ground, cut along the outlines of doors
-    mesh        those faces as triangles
+    triangulating, mesh    those faces as triangles
     locating    which triangle holds a point; the nearest point that can be reached
     rays        straight lines through the triangles
     sliding     walking in a direction, and along walls

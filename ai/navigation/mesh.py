@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ai.navigation.faces import Faces
 from ai.navigation.hindrances import Hindrances, new_hindrances
+from ai.navigation.triangulating import triangles_of
 from world.cells import Cells, cells_over
 from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
 
@@ -87,7 +88,7 @@ def previous_edge(edge: int) -> int:
 
 def build_mesh(cut: Faces, doors: int = 0) -> Mesh:
     """`doors` counts the shapes that it was cut along, if those are doors. All are open."""
-    pieces = shapely.constrained_delaunay_triangles(np.array(cut.polygons, dtype=object))
+    pieces = np.array([triangles_of(each) for each in cut.polygons], dtype=object)
     shapes, face_of = shapely.get_parts(pieces, return_index=True)
     points = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)[:, :3]
     edges = new_table(Edge, 3 * len(shapes))
