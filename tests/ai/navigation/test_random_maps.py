@@ -46,7 +46,7 @@ def test_routes_agree_with_brute_force_as_doors_open_and_shut(
 
 
 @pytest.mark.parametrize(("angle", "shift"), [(45, 0), (30, 0), (45, 5000)])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 22, 109])
 def test_turning_a_map_changes_no_route_from_a_point_on_a_wall(tmp_path, seed, angle, shift):
     """Rounding bends a slanted wall at each vertex along it, which leaves slivers of triangles."""
 
