@@ -1,36 +1,42 @@
 """A zone's doors. Which are open is state; the meshes and graphs are made to follow it."""
 
+import math
+
 from ai.navigation.doors import swing_on_chart, swing_on_mesh
-from ai.navigation.locating import ANY_PART, NOWHERE, exactly, locate
+from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment, part_at
+from ai.navigation.mesh import SHUT
 from ai.telling import offer
 from ai.walking import head_for
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
 from world.catalog import Door
 from world.compiled import compiled, kernel
-from world.entities import kind_of, last_handle
+from world.entities import ROW_BITS, kind_of, last_handle
 from world.events import DOOR_CLOSED, DOOR_OPENED, anyone_listens_for
-from world.legs import MOMENT, Stage, now, place, position_at
+from world.legs import Stage, now, place, position_at
 from world.lists import DIRECTORS
-from world.neighbours import ALL, gather_near, scatter
+from world.neighbours import ALL, gather, gather_near, scatter
 from world.vectors import cross, length
 
+WINDING = 3  # times its length that a route may cost, or wind where it has yet to be worked out
 BULK = 1.2  # in radii: a body's outline reaches no further than this
 
 
 @kernel
-def set_door(zone: ThinkingZone, door: int, is_open: bool, doer: int) -> None:
+def set_door(zone: ThinkingZone, door: int, is_open: bool, doer: int) -> bool:
+    """It does not shut on a body that has nowhere to go."""
     if zone.doors[door] == is_open:
-        return
-    zone.doors[door] = is_open
-    follow_doors(zone)
-    for row in range(zone.clock.rows_used):
-        if zone.entities[row].id and is_open:
-            _try_new_way(zone, row, zone.catalog.doors[door])
-        elif zone.entities[row].id:
-            _keep_out(zone, row, zone.catalog.doors[door])
+        return True
+    if is_open:
+        _swing(zone, door, True)
+        for row in range(zone.clock.rows_used):
+            if zone.entities[row].id and _might_gain(zone, row, zone.catalog.doors[door]):
+                _seek_afresh(zone, row)
+    elif not _shut(zone, door):
+        return False
     event = DOOR_OPENED if is_open else DOOR_CLOSED
     if anyone_listens_for(zone, event):
         _tell_of(zone, zone.catalog.doors[door], event, last_handle(zone, doer))
+    return True
 
 
 @kernel
@@ -44,47 +50,92 @@ def follow_doors(zone: ThinkingZone) -> None:
 
 
 @compiled
-def _try_new_way(zone: ThinkingZone, row: int, door: Door) -> None:
-    """If its route falls short, or the door lies where it might be a short cut."""
+def _swing(zone: ThinkingZone, door: int, is_open: bool) -> None:
+    zone.doors[door] = is_open
+    follow_doors(zone)
+
+
+@compiled
+def _seek_afresh(zone: ThinkingZone, row: int) -> None:
     route = zone.routes[row]
+    route.has_via, zone.act_at[row] = False, 0.0
+    head_for(zone, row, route.goal_x, route.goal_y)
+
+
+@compiled
+def _might_gain(zone: ThinkingZone, row: int, door: Door) -> bool:
+    """It can now get nearer to its goal, or the door lies where it might be a short cut."""
+    route, body = zone.routes[row], zone.bodies[row]
     if route.stage == Stage.IDLE:
-        return
-    body, slack = zone.bodies[row], length(door.right - door.left, door.bottom - door.top)
+        return False
+    if route.shortfall > 1e-3:
+        part = part_at(chart_of(zone, row).mesh, spot_of(zone, row))
+        end = spot_near(zone, row, route.goal_x, route.goal_y, part)
+        if length(end.x - route.goal_x, end.y - route.goal_y) < route.shortfall - 1e-3:
+            return True
     left, x, y = length(body.to_x - body.x, body.to_y - body.y), body.to_x, body.to_y
     for slot in range(route.next_waypoint, route.waypoint_count):
         waypoint = zone.waypoints[slot, row]
         left, x, y = left + length(waypoint.x - x, waypoint.y - y), waypoint.x, waypoint.y
+    left += WINDING * length(route.end_x - x, route.end_y - y)
+    is_weighed = len(zone.catalog.terrains) > 0 or len(zone.catalog.layers) > 0
     by_door = length(door.x - body.x, door.y - body.y) + length(
         route.end_x - door.x, route.end_y - door.y
     )
-    is_weighed = len(zone.catalog.footings) > 1 or len(zone.catalog.layers) > 0
-    if (
-        route.shortfall > 1e-3
-        or route.partial
-        or route.has_via
-        or is_weighed
-        or by_door - 2 * slack < left
-    ):
-        route.has_via, zone.act_at[row] = False, 0.0
-        head_for(zone, row, route.goal_x, route.goal_y)
+    size = length(door.right - door.left, door.bottom - door.top)
+    return by_door - 2 * size < left * (WINDING if is_weighed else 1)
 
 
 @compiled
-def _keep_out(zone: ThinkingZone, row: int, door: Door) -> None:
-    """One whose way leads by the door stops until it has a new one. One who stands in it is put
-    out, on the nearer side."""
+def _shut(zone: ThinkingZone, door: int) -> bool:
+    """Those whose way leads by it are gathered first, each with the face that it stands on."""
+    grid, first, can_shut = zone.grid, zone.grid.height.count, True
+    for row in range(zone.clock.rows_used):
+        x, y = position_at(zone.bodies[row], now(zone, row))
+        if zone.entities[row].id and _leads_by(zone, row, zone.catalog.doors[door], x, y):
+            triangle = spot_near(zone, row, x, y, ANY_PART).triangle
+            gather(zone, int(chart_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row)
+    _swing(zone, door, False)
+    for index in range(first, grid.height.count):
+        can_shut &= math.isfinite(_place_for(zone, grid.gathered[index])[0])
+    for index in range(first, grid.height.count if can_shut else first):
+        x, y = _place_for(zone, grid.gathered[index])
+        _stop_at(zone, grid.gathered[index] & ((1 << ROW_BITS) - 1), x, y)
+    scatter(zone, first)
+    _swing(zone, door, not can_shut)
+    return can_shut
+
+
+@kernel
+def _place_for(zone: ThinkingZone, gathered: int) -> tuple[float, float]:
+    """Where it stands; or if the door has shut on that, the nearest way out of its face that is
+    neither through a wall nor through the door itself. x is infinite if there is none."""
+    row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
+    mesh, (x, y) = chart_of(zone, row).mesh, position_at(zone.bodies[row], now(zone, row))
+    if mesh.faces[face].part != SHUT:
+        return x, y
+    best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == NOWHERE
+    for seam in mesh.seams:
+        beyond = mesh.faces[mesh.triangles[seam.twin // 3].face]
+        if mesh.triangles[seam.edge // 3].face == face and beyond.part != SHUT:
+            a, b = mesh.edges[seam.edge], mesh.edges[seam.twin]
+            dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
+            is_nearer = length(dx, dy) < length(best_x, best_y)
+            if is_nearer and (is_in_door or is_open_between(zone, x, y, x + dx, y + dy)):
+                best_x, best_y = dx, dy
+    return x + best_x, y + best_y
+
+
+@compiled
+def _stop_at(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    """It waits there for its new route."""
     route, body = zone.routes[row], zone.bodies[row]
-    x, y = position_at(body, now(zone, row))
-    if not _leads_by(zone, row, door, x, y):
-        return
-    is_walking = now(zone, row) < body.end - MOMENT or route.stage == Stage.WALKING
-    if is_walking or locate(chart_of(zone, row).mesh, x, y).triangle == NOWHERE:
-        x, y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
+    if (x, y) != (body.to_x, body.to_y):
         place(zone, row, x, y)
         zone.act_at[row] = 0.0
     if route.stage == Stage.WALKING:
-        route.stage, route.has_via = Stage.IDLE.value, False
-        head_for(zone, row, route.goal_x, route.goal_y)
+        route.stage = Stage.IDLE.value
+        _seek_afresh(zone, row)
 
 
 @compiled

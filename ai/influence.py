@@ -24,7 +24,7 @@ def cell_of_place(zone: ThinkingZone, x: float, y: float) -> int:
 
 @compiled
 def add_influence(zone: ThinkingZone, layer: int, cell: int, amount: float) -> None:
-    zone.influence[layer, cell] = min(max(zone.influence[layer, cell] + amount, 0.0), MAX_AMOUNT)
+    zone.influence[layer, cell] = min(zone.influence[layer, cell] + amount, MAX_AMOUNT)
     zone.stirred[layer] = True
 
 

@@ -46,7 +46,6 @@ class Outcome(IntEnum):
     TOO_FAR = auto()
     OFFER_FULL = auto()
     CHANGED = auto()
-    NO_DOOR = auto()
     # Any number from FIRST_ID up is the id of one of the world's own reasons.
 
     @property
@@ -102,7 +101,6 @@ EXPLANATIONS = {
     Outcome.TOO_FAR: "that one is too far away",
     Outcome.OFFER_FULL: "your offer can hold no more",
     Outcome.CHANGED: "the page or the offers have changed since you saw them",
-    Outcome.NO_DOOR: "this zone has no such door",
 }
 
 _REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)

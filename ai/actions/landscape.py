@@ -19,9 +19,8 @@ from world.values import Type
 def _swing(zone: ThinkingZone, row: int, task: Task, is_open: bool) -> Outcome:
     door = find_named(zone.catalog.doors, task.choice)
     if door == NONE:
-        return Outcome.NO_DOOR
-    set_door(zone, door, is_open, row)
-    return Outcome.DONE
+        return Outcome.NO_TARGET
+    return Outcome.DONE if set_door(zone, door, is_open, row) else Outcome.NOT_ALLOWED
 
 
 @action(Trait.INSTANT, door=Type.DOOR)
@@ -32,11 +31,12 @@ def open_door(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.INSTANT, door=Type.DOOR)
 def close_door(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Shut it, from any distance. One who stands in it is put out on the nearer side."""
+    """Shut it, from any distance. One who stands in it is put out on the nearer side. If there is
+    no room for that, it fails as `not_allowed`."""
     return _swing(zone, row, task, False)
 
 
-@action(Trait.INSTANT, layer=Type.LAYER, amount=(Type.NUMBER, "1"), at=(Type.PLACE, "self"))
+@action(Trait.INSTANT, layer=Type.LAYER, amount=(Type.AMOUNT, "1"), at=(Type.PLACE, "self"))
 def mark(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Add to a layer of influence at a place. It spreads from there, and fades."""
     layer, (x, y) = (

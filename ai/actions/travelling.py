@@ -1,10 +1,12 @@
 """Going from one region to another by the zone's table of ways."""
 
+import math
+
 from ai.actions.moving import can_move
-from ai.navigation.locating import nearest_on_segment
+from ai.navigation.locating import ANY_PART, nearest_on_segment, part_at
 from ai.vocabulary import Trait, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone
+from ai.zone import ThinkingZone, chart_of, spot_near, spot_of
 from world.catalog import NONE, find_named
 from world.compiled import compiled
 from world.legs import now, position_at
@@ -30,6 +32,8 @@ def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         body = zone.bodies[row]
         is_there = is_inside(zone, zone.catalog.regions[goal], body.to_x, body.to_y)
         return Outcome.DONE if is_there else Outcome.UNREACHABLE
+    elif _is_cut_off(zone, row):
+        return Outcome.UNREACHABLE
     else:
         point = _point_after(zone, point, goal)
     task.amount = point
@@ -38,6 +42,14 @@ def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     else:
         head_for(zone, row, zone.catalog.way_points[point].x, zone.catalog.way_points[point].y)
     return Outcome.RUNNING
+
+
+@compiled
+def _is_cut_off(zone: ThinkingZone, row: int) -> bool:
+    """From the point that it made for, as by a shut door. That may be merely too near a wall."""
+    route, mesh = zone.routes[row], chart_of(zone, row).mesh
+    there = spot_near(zone, row, route.goal_x, route.goal_y, ANY_PART)
+    return part_at(mesh, there) != part_at(mesh, spot_of(zone, row))
 
 
 @compiled
@@ -62,16 +74,17 @@ def _point_after(zone: ThinkingZone, point: int, goal: int) -> int:
 
 @compiled
 def _point_to_join(zone: ThinkingZone, row: int, goal: int) -> int:
-    """In a region, its way begins. Elsewhere, as after a fight, the nearest stretch is taken up."""
+    """The end of the nearest stretch that leads there, so that it goes on from where it left off.
+    If it is in no region with a way, and the goal is nearer than any, it goes straight there."""
     catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], now(zone, row))
     if is_inside(zone, catalog.regions[goal], x, y):
         return NONE
+    best, nearest = NONE, length(catalog.regions[goal].x - x, catalog.regions[goal].y - y)
     for region in range(len(catalog.next_ways)):
         if catalog.next_ways[region, goal] != NONE and is_inside(
             zone, catalog.regions[region], x, y
         ):
-            return catalog.next_ways[region, goal] + 1
-    best, nearest = NONE, length(catalog.regions[goal].x - x, catalog.regions[goal].y - y)
+            nearest = math.inf
     for region in range(len(catalog.next_ways)):
         point = catalog.next_ways[region, goal]
         while point != NONE and _goes_on(zone, point):

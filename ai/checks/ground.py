@@ -1,5 +1,6 @@
 """Bodies for which a map has no room, and patrol routes that cannot be walked."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -8,8 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from ai.navigation.growing import GRID, standing_room
 from world.content.findings import Findings
+from world.content.models import WorldSpec
 from world.content.roster import Entry
-from world.content.routing import Routing
 from world.content.stages import Stage
 from world.faults import Keys
 from world.roles import Role
@@ -27,9 +28,10 @@ def radii_needed(stage: Stage, roster: Iterable[Entry]) -> set[float]:
 
 
 def check_ground(
-    stage: Stage, routing: Routing, kinds: dict[Keys, Entry], findings: Findings
+    stage: Stage, spec: WorldSpec, kinds: dict[Keys, Entry], findings: Findings
 ) -> None:
     ground, radii = stage.map.ground, radii_needed(stage, kinds.values())
+    routing = stage.routing_in(spec)
     sizes = routing.sizes or fewest_classes(radii)
     for entry in (each for each in kinds.values() if each.stats.radius in radii):
         if entry.role in (Role.PLAYER, Role.MOB) and entry.stats.radius > max(sizes):
@@ -39,7 +41,8 @@ def check_ground(
                 f"the radius of {entry.name!r}, {entry.stats.radius:g}, {problem}",
             )
             return
-    _check_methods(stage, routing, kinds, findings)
+    if not stage.is_scenario:
+        _check_bodies(stage, spec, sizes, kinds, findings)
 
     @cache
     def pieces(radius: float) -> shapely.STRtree:
@@ -56,15 +59,32 @@ def check_ground(
     _check_routes(stage, kinds, sizes, pieces, findings)
 
 
-def _check_methods(
-    stage: Stage, routing: Routing, kinds: dict[Keys, Entry], findings: Findings
+def _check_bodies(
+    stage: Stage, spec: WorldSpec, sizes: list[float], kinds: dict[Keys, Entry], findings: Findings
 ) -> None:
     present = {kind for _, kind in stage.spawns()} | {("player",)}
-    for entry in () if stage.map.features.lines or stage.is_scenario else kinds.values():
-        is_body = entry.keys in present and entry.role is not Role.PILE
-        if is_body and (entry.stats.routing or routing.method) == "waypoints":
-            problem = f"{entry.name!r} is routed by `waypoints`, but this map has none"
-            findings.warn((*stage.keys, "map"), problem)
+    for entry in (
+        each for each in kinds.values() if each.keys in present and each.role is not Role.PILE
+    ):
+        stats, method = entry.stats, entry.stats.routing or stage.routing_in(spec).method
+        if method == "waypoints" and not stage.map.features.lines:
+            findings.warn(
+                (*stage.keys, "map"),
+                f"{entry.name!r} is routed by `waypoints`, but this map has none",
+            )
+        if stats.avoids and method not in ("auto", "grid", "octile"):
+            findings.warn(
+                (*entry.keys, "avoids"), f"`avoids` does nothing with the method {method!r}"
+            )
+        size, other = class_of(stats.radius, sizes), spec.player.radius
+        ranges = [spec.abilities[name].range for name in stats.abilities if name in spec.abilities]
+        if (
+            size > stats.radius
+            and ranges
+            and math.sqrt(2) * (size - other) > stats.radius + other + max(ranges)
+        ):
+            problem = f"is routed as a radius of {size:g}, so it cannot reach a player in a corner"
+            findings.warn((*entry.keys, "radius"), f"{entry.name!r} {problem}; add one to `sizes`")
 
 
 def _pieces(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:

@@ -87,7 +87,7 @@ def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
         if not world.findings.has_gap_in(stage.settings[-1].keys):
             check_in_stage(stage, entry, mentions, world.findings)
     if not world.findings.has_gap_in((*stage.keys, "map")):
-        check_ground(stage, stage.routing_in(world.spec), kinds, world.findings)
+        check_ground(stage, world.spec, kinds, world.findings)
     if title is not None and not world.findings.has_gap_in(("scenarios", title, "actors")):
         check_scenario(checker, title, stage, kinds)
 

@@ -13,18 +13,25 @@ from world.vectors import length
 
 NO_DOORWAY = -1
 STEP = 1.5  # from a doorway's middle to a place just inside or beyond it
+MAX_STEPS = 4
 MAX_TRIED = 12  # of a room's doorways, the nearest in a straight line first
 
 
 @kernel
 def beside(chart: Chart, doorway: int, room: int, is_inside: bool) -> tuple[float, float]:
-    """A step into the room or out of it, with every door open; less, if a wall is that near."""
+    """A step into the room or out of it: less if a wall is that near, and more to clear a door."""
     way, mesh = chart.rooms.doorways[doorway], chart.rooms.mesh
-    step = STEP if (way.second_room == room) == is_inside else -STEP
-    dx, dy = way.across_x * step, way.across_y * step
-    share = free_share(mesh, locate(mesh, way.x, way.y), dx, dy)
-    share = share if share == 1 else share / 2
-    return way.x + dx * share, way.y + dy * share
+    step, x, y = STEP if (way.second_room == room) == is_inside else -STEP, way.x, way.y
+    for steps in range(1, MAX_STEPS + 1):
+        dx, dy = way.across_x * step * steps, way.across_y * step * steps
+        share = free_share(mesh, locate(mesh, way.x, way.y), dx, dy)
+        x, y = (
+            way.x + dx * (1 if share == 1 else share / 2),
+            way.y + dy * (1 if share == 1 else share / 2),
+        )
+        if locate(chart.mesh, x, y).triangle != NOWHERE:
+            break
+    return x, y
 
 
 @kernel

@@ -10,7 +10,7 @@ from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.tolls import PLAIN, stretch_ahead
 from ai.subjects import point_at, subject_place
 from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone, chart_of, spot_near, spot_of
+from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
 from world.catalog import NONE, find_named
 from world.cells import window_round
 from world.compiled import kernel
@@ -18,6 +18,7 @@ from world.entities import NOBODY
 from world.values import Type
 from world.vectors import length
 
+LEAN = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
 MAX_CELLS_AWAY = 32  # that `lowest` and `highest` look
 OF_ROOMS = "nearest_exit", "entrance", "same_room"  # a zone has rooms only if it uses one of these
 
@@ -33,7 +34,13 @@ def is_open(zone: ThinkingZone, row: int, door: float, _: float) -> float:
 def _door_place(zone: ThinkingZone, row: int, door: float, _: float) -> float:
     doors = zone.catalog.doors
     index = find_named(doors, int(door))
-    return NOBODY if index == NONE else point_at(doors[index].x, doors[index].y)
+    if index == NONE:
+        return NOBODY
+    dx, dy = zone.bodies[row].x - doors[index].x, zone.bodies[row].y - doors[index].y
+    share = (
+        0.0 if zone.doors[index] or not zone.entities[row].id else LEAN / max(length(dx, dy), LEAN)
+    )
+    return point_at(doors[index].x + dx * share, doors[index].y + dy * share)
 
 
 @term(Type.TRUTH, terrain=Type.TERRAIN, place=(Type.PLACE, "self"))
@@ -59,13 +66,13 @@ def influence(zone: ThinkingZone, row: int, layer: float, place: float) -> float
 
 @term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
 def lowest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
-    """Where it can go, that near, that has the least of a layer; of equals, the nearest."""
+    """The place in sight, that near, with the least of a layer; of equals, the nearest."""
     return _extreme(zone, row, int(layer), within, -1.0)
 
 
 @term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
 def highest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
-    """Likewise the most. Nowhere, if there is none that near."""
+    """The place in sight, that near, with the most of a layer; nowhere if none has any."""
     return _extreme(zone, row, int(layer), within, 1.0)
 
 
@@ -88,7 +95,9 @@ def _extreme(zone: ThinkingZone, row: int, name: int, within: float, sign: float
             if is_better and distance <= within and lattice.squares[cell].has_ground:
                 ground = spot_of_square(lattice, zone.sight, cell)
                 spot = spot_near(zone, row, ground.x, ground.y, ANY_PART)
-                if part_at(mesh, spot) == part:
+                if part_at(mesh, spot) == part and is_open_between(
+                    zone, body.x, body.y, ground.x, ground.y
+                ):
                     best, most, nearest = point_at(spot.x, spot.y), worth, distance
     return best
 

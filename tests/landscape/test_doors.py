@@ -204,3 +204,41 @@ async def test_a_bot_knows_the_doors():
 def test_slips_are_named(brain, more, message):
     with pytest.raises(WorldError, match=message):
         baked(WORLD + more, brain)
+
+
+def test_one_who_is_put_out_of_a_door_stays_on_its_side_of_a_thin_wall():
+    walls = [{"rect": [10, y, 20, 0.1]} for y in (8.9, 10)]
+    corridor = {"size": [40, 20], "obstacles": walls, "doors": {"gate": {"rect": [18, 9, 1.5, 1]}}}
+    simulation, mob = scene(map=corridor, w={"mob": "dummy", "at": [5, 5]})
+    simulation.zone.do("open_door(gate); teleport(w, 18.7, 9.45); close_door(gate)")
+    assert mob.position == pytest.approx((17.6, 9.45), abs=1e-3)
+
+
+def test_a_door_does_not_shut_on_one_who_has_no_room_on_its_own_side():
+    cell = {"size": [30, 6], "doors": {"gate": {"rect": [3.5, 0, 0.5, 6], "open": True}}}
+    simulation, ogre = scene(map=cell, w={"mob": "dummy", "at": [2.2, 3], "radius": 2})
+    assert simulation.zone.do("close_door(gate)") == "not_allowed"
+    assert (simulation.value("is_open(gate)"), ogre.position) == (True, (2.2, 3))
+
+
+@pytest.mark.parametrize("x", [12, 29])
+def test_a_shut_door_is_approached_from_ones_own_side(x):
+    simulation, mob = scene(w={"mob": "dummy", "at": [x, 15]})
+    mob.do("approach(gate)")
+    simulation.expect("w.distance(gate) < 1", within=3)
+
+
+def test_a_door_that_opens_far_away_sends_nobody_for_a_new_route():
+    table = Table(WORLD.replace("[40, 40]", "[400, 40]") + "influence: {fear: {}}")
+    ada = table.join("ada", 300, 5)
+    ada.do("move_to", x=330, y=30)
+    routes = int(table.zone.tables.counters.routes)
+    ada.command("pull", which="gate")
+    assert table.zone.tables.counters.routes == routes
+
+
+def test_a_door_across_a_hall_makes_two_rooms_and_the_entrance_is_clear_of_it():
+    hall = {"size": [40, 10], "doors": {"gate": {"rect": [18, 0, 4, 10]}}}
+    simulation, mob = scene(map=hall, w={"mob": "dummy", "at": [5, 5]})
+    assert simulation.value("not w.same_room(point(35, 5)) and not exists(w.nearest_exit)")
+    assert simulation.value("distance(w.entrance(w), point(17, 5))") < 0.7

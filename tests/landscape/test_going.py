@@ -165,6 +165,46 @@ def test_travel_chains_the_ways_of_its_direction(start, goal, bends):
     assert simulation.time == pytest.approx(whole / 10, abs=0.11)
 
 
+def test_travel_goes_on_from_where_it_was_interrupted_even_within_its_first_region():
+    regions = {"town": {"rect": [0, 0, 40, 40]}, "inn": PLACES["d"]}
+    ways = [{"from": "town", "to": "inn", "via": [[5, 5], [35, 5], [35, 35]]}]
+    simulation = simulate(
+        regions=regions, ways=ways, actors={"w": {"mob": "dummy", "at": [20, 20], "speed": 8}}
+    )
+    for _ in range(20):
+        simulation.actors["w"].do("travel(inn)")
+        simulation.run(1)
+    assert simulation.actors["w"].position == (90, 20)
+
+
+def test_travel_fails_at_a_shut_door():
+    shut = {"size": [100, 40], "doors": {"gate": {"rect": [20, 0, 1, 40]}}}
+    field = {"map": shut, "regions": PLACES, "ways": WAYS[:3]}
+    brain = (
+        "rules: [{event: task_failed(unreachable), do: say('stuck')}, {when: idle, do: travel(c)}]"
+    )
+    actors = {"w": {"mob": "wolf", "at": [10, 20]}}
+    simulation = simulate(brain, str({"zones": {"field": field}}), actors=actors)
+    simulation.expect("w.said('stuck')", within=5)
+    simulation.expect("w.distance(point(19.6, 5)) < 0.1", throughout=5)
+
+
+@pytest.mark.parametrize(
+    ("more", "warning"),
+    [
+        ("mobs: {wolf: {routing: waypoints}}", "but this map has none"),
+        (
+            "influence: {fear: {}}\nmobs: {wolf: {routing: astar, avoids: {fear: 1}}}",
+            "does nothing",
+        ),
+        ("routing: {sizes: [0.4, 3]}\nmobs: {wolf: {radius: 0.5}}", "a player in a corner"),
+    ],
+)
+def test_settings_that_would_not_work_are_warned_of(more, warning):
+    world = baked(more + "\nzones: {field: {spawns: [{mob: wolf, at: [9, 9]}]}}")[0].compiler.world
+    assert [warning in each.message for each in world.findings.warnings] == [True]
+
+
 def test_a_world_may_use_the_new_words_as_names_of_its_own():
     brain = """
     vars: {influence: 2, highest: 0}

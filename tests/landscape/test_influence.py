@@ -48,6 +48,15 @@ def test_lowest_and_highest_keep_to_where_the_mob_can_go():
     assert simulation.value("distance(w.lowest(fear, 10), point(11, 31))") > 11
 
 
+def test_lowest_is_never_behind_a_wall():
+    screen = {"size": [60, 40], "obstacles": [{"rect": [20, 0, 2, 38]}]}
+    simulation = simulate(more=LAYERS, map=screen, actors={"w": {"mob": "dummy", "at": [19, 11]}})
+    simulation.zone.do("mark(fear, 16, point(15, 11))")
+    simulation.run(4)
+    simulation.actors["w"].do("approach(lowest(fear, 6))")
+    simulation.expect("w.idle and w.x < 20 and w.distance(point(15, 11)) > 6", within=2)
+
+
 def test_only_a_mob_that_avoids_a_layer_goes_round():
     actors = {
         "timid": {"mob": "dummy", "at": [5, 21], "avoids": {"fear": 1}},

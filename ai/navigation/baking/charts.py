@@ -95,7 +95,8 @@ def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Cha
     if Method.NAVMESH in methods:
         convex = baker.piece(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
     if needs.has_rooms or Method.TIERED in methods:
-        rooms = baker.piece(Rooms, "rooms", lambda _: find_rooms(baker.parts, needs.radius))
+        doors = [each.shape for each in features.doors.values()]
+        rooms = baker.piece(Rooms, "rooms", lambda _: find_rooms(baker.parts, needs.radius, doors))
     with_networks = partial(new_chart, mesh, graph, labels, lattice, convex, rooms)
     doorways = waypoints = no_network()
     plain = with_networks(doorways, waypoints)

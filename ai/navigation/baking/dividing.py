@@ -1,4 +1,4 @@
-"""Finding rooms: the ground parts wherever it is much narrower than on both sides.
+"""Finding rooms: the ground parts wherever it is much narrower than on both sides, or has a door.
 
 Walls are cut into short pieces first, so that a side between two triangles is about as long as the
 ground there is wide. Triangles then merge across those sides, the widest first.
@@ -43,7 +43,9 @@ class _Groups:
         return np.unique(np.array(roots, np.intp), return_inverse=True)[1]
 
 
-def find_rooms(parts: Sequence[BaseGeometry], radius: float) -> Rooms:
+def find_rooms(
+    parts: Sequence[BaseGeometry], radius: float, doors: Sequence[BaseGeometry]
+) -> Rooms:
     """Of the ground that a body's centre may stand on. Widths are from wall to wall."""
     piece = max(PIECE, sum(part.length for part in parts) / MAX_PIECES)
     mesh = build_mesh(cut([shapely.segmentize(shapely.set_precision(p, 0), piece) for p in parts]))
@@ -51,8 +53,9 @@ def find_rooms(parts: Sequence[BaseGeometry], radius: float) -> Rooms:
     sides, twins = (np.roll(points, -1, axis=1) - points).ravel(), mesh.edges["twin"]
     widths = np.where(twins == WALL, 0, np.abs(sides) + 2 * radius)
     inner = np.flatnonzero(twins > np.arange(len(twins)))
-    rooms = _merge(inner[np.argsort(-widths[inner], kind="stable")], twins, widths)
-    rooms = _with_passages(mesh, rooms, inner, widths, radius, piece)
+    free = np.setdiff1d(inner, _edges_in_doors(points.ravel(), sides, inner, doors, piece))
+    rooms = _merge(free[np.argsort(-widths[free], kind="stable")], twins, widths)
+    rooms = _with_passages(mesh, rooms, free, widths, radius, piece)
 
     between = inner[rooms[inner // 3] != rooms[twins[inner] // 3]]
     middles, across = points.ravel()[between] + sides[between] / 2, -1j * sides[between]
@@ -74,6 +77,26 @@ def find_rooms(parts: Sequence[BaseGeometry], radius: float) -> Rooms:
         starts=run_starts(owners, int(rooms.max(initial=0)) + 1),
         exits=table_from(Int32, np.argsort(owners, kind="stable") % max(len(between), 1)),
     )
+
+
+def _edges_in_doors(
+    starts: NDArray[np.complex128],
+    sides: NDArray[np.complex128],
+    inner: NDArray[np.intp],
+    doors: Sequence[BaseGeometry],
+    piece: float,
+) -> list[int]:
+    """For each door that reaches from wall to wall, the shortest side near its middle."""
+    ends = np.stack([starts[inner], starts[inner] + sides[inner]], axis=1)
+    if not (doors and len(inner)):
+        return []
+    lines = shapely.STRtree(np.asarray(shapely.linestrings(np.stack([ends.real, ends.imag], 2))))
+    found = []
+    for door in doors:
+        if len(within := np.sort(lines.query(door.buffer(piece), predicate="covers"))):
+            off = shapely.distance(lines.geometries[within], door.centroid)
+            found.append(int(inner[within[np.argmin(np.abs(sides[inner[within]]) + off)]]))
+    return found
 
 
 def _merge(
@@ -99,8 +122,10 @@ def _with_passages(
 ) -> NDArray[np.intp]:
     """Or the doorway between two rooms would lie anywhere along the corridor that joins them."""
     twins, areas = mesh.edges["twin"], np.diff(mesh.triangles["area_so_far"], prepend=0)
+    beyond = np.full(len(twins), WALL)  # `inner` leaves out the doors
+    beyond[inner], beyond[twins[inner]] = twins[inner] // 3, inner // 3
     neighbours, widest = (
-        (twins // 3).reshape(-1, 3).tolist(),
+        beyond.reshape(-1, 3).tolist(),
         widths.reshape(-1, 3).max(axis=1, initial=0),
     )
     doorways, rooms = inner[rooms[inner // 3] != rooms[twins[inner] // 3]], rooms.copy()
