@@ -11,6 +11,7 @@ from ai.navigation.baking.cache import Baked, cached
 from ai.navigation.baking.dividing import find_rooms
 from ai.navigation.baking.labelling import bake_labels
 from ai.navigation.baking.networks import link_doorways, link_waypoints
+from ai.navigation.baking.sampling import search_over_looks
 from ai.navigation.chart import Chart, new_chart
 from ai.navigation.convex import ConvexCells, merge_triangles, no_cells
 from ai.navigation.faces import cut
@@ -30,6 +31,7 @@ from world.methods import Method
 
 MAX_SQUARES = 1 << 21  # of the lattice
 MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
+MIN_SEARCH_FOR_HUBS = 1.7  # see `sampling`; open country is below 1.5, and dungeons above 4
 MIN_VERTICES_TO_CACHE = 200  # a smaller map bakes as soon as it would load
 
 Report = Callable[[str, float], None]  # what is being baked, and the share of it that is done
@@ -88,7 +90,7 @@ def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Cha
     basis = baker.piece(Basis, "the graph", baker.basis)
     mesh, graph, is_auto = basis.mesh, basis.graph, Method.AUTO in methods
     labels, lattice, convex, rooms = no_labels(), no_lattice(), no_cells(), no_rooms()
-    if Method.HUBS in methods or (is_auto and len(graph.corners) >= MIN_CORNERS_FOR_HUBS):
+    if Method.HUBS in methods or (is_auto and _would_gain_by_labels(basis)):
         labels = baker.piece(Labels, "distances", partial(bake_labels, graph))
     if methods & {Method.GRID, Method.OCTILE} or (is_auto and (features.terrain or needs.avoids)):
         lattice = baker.piece(Lattice, f"a grid of {needs.cell!r}", lambda _: baker.lattice(mesh))
@@ -109,6 +111,13 @@ def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Cha
     return (
         with_networks(doorways, waypoints) if len(doorways.stops) + len(waypoints.stops) else plain
     )
+
+
+def _would_gain_by_labels(basis: Basis) -> bool:
+    if len(basis.graph.corners) < MIN_CORNERS_FOR_HUBS:
+        return False
+    nothing = no_labels(), no_lattice(), no_cells(), no_rooms(), no_network(), no_network()
+    return search_over_looks(new_chart(basis.mesh, basis.graph, *nothing)) >= MIN_SEARCH_FOR_HUBS
 
 
 class _Baker:

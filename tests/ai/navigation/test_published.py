@@ -1,5 +1,7 @@
 """Each method on real games' maps, against the published lengths."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import shapely
@@ -106,3 +108,13 @@ def test_the_largest_map_bakes_into_under_60_mb(shared):
     assert len(chart.labels.entries) > len(chart.graph.corners) > 5000
     tables = chart.mesh, chart.graph, chart.labels
     assert sum(array.nbytes for each in tables for array in each.arrays().values()) < 60e6
+
+
+def test_auto_bakes_labels_for_a_dungeon_and_not_for_open_country(shared):
+    def methods(file, start, goal):
+        return Navigator.load(file).path(start, goal).method
+
+    meadow = Path(__file__).parents[3] / "maps" / "meadow" / "meadow.yaml"
+    ends = np.loadtxt(shared / "routes" / "lak303d.tsv", skiprows=1)[-1, :4] + 0.5
+    assert methods(shared / "routes" / "lak303d.map", ends[:2], ends[2:]) == "hubs"
+    assert methods(meadow, (20, 20), (150, 95)) == "astar"

@@ -1,0 +1,31 @@
+"""Whether hub labels would pay on a map.
+
+A query by labels must look all round from both its ends, as A* does, and saves only the search
+between. Among scattered obstacles on open ground that search is short, while the labels are long.
+"""
+
+import math
+
+from ai.navigation.chart import Chart
+from ai.navigation.locating import part_at, spot_by_area
+from ai.navigation.methods.astar import Guide, join_ends, search
+from world.compiled import kernel
+
+SAMPLES = 64
+_STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no random numbers
+
+
+@kernel
+def search_over_looks(chart: Chart) -> float:
+    """The work of A* over that of its two looks, for routes between points all over the map."""
+    mesh, effort, whole, looks = chart.mesh, chart.mesh.effort, 0, 1
+    for sample in range(SAMPLES):
+        start = spot_by_area(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
+        goal = spot_by_area(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
+        if part_at(mesh, start) == part_at(mesh, goal):
+            before, chart.trail.size.count = effort.work, 0
+            join_ends(chart, start, goal, math.inf)
+            between = effort.work
+            search(chart, start, goal, math.inf, Guide.STRAIGHT_LINE.value)
+            whole, looks = whole + effort.work - between, looks + between - before
+    return whole / looks
