@@ -2,6 +2,7 @@
 
 charts     what to bake for which methods
 cache      keeping each piece on disk
+sampling   whether hub labels would pay
 ranking    the order in which corners become hubs
 labelling  the hub labels
 dividing   finding the rooms
