@@ -10,7 +10,7 @@ ENV PATH=/opt/teem/bin:$PATH \
     TEEM_CACHE_DIR=/var/cache/teem \
     TEEM_HOST=0.0.0.0 \
     TEEM_PORT=8765
-RUN useradd --uid 10001 --create-home teem && install -d -o teem /var/cache/teem
+RUN useradd --uid 10001 --create-home teem && install -d -o teem /var/cache/teem /home/teem/teem-data
 COPY --from=build /opt/teem /opt/teem
 USER 10001
 WORKDIR /home/teem

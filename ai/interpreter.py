@@ -42,9 +42,10 @@ def value_of(zone: ThinkingZone, row: int, address: int) -> float:
 @kernel
 def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
     code, stack, top = zone.program.code, zone.space.stack, zone.space.thought.top - 1
+    done = 0
     while code[address].op != Op.RETURN:  # jumps only go forwards
         op, value = code[address].op, code[address].value
-        address += 1
+        address, done = address + 1, done + 1
         if op == Op.PUSH:
             top += 1
             stack[top] = value
@@ -64,6 +65,7 @@ def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
         else:
             top -= 1
             stack[top] = _arithmetic(op, stack[top], stack[top + 1])
+    zone.space.efforts[zone.entities[row].kind].instructions += done
     return stack[top]
 
 

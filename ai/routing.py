@@ -86,7 +86,9 @@ def _search(zone: ThinkingZone, row: int) -> int:
     counters = zone.counters
     counters.routes += 1
     counters.worst_route_wait = max(counters.worst_route_wait, zone.clock.tick - route.asked_at)
-    return WORK_PER_SEARCH + chart.mesh.effort.work - work_before
+    work = WORK_PER_SEARCH + chart.mesh.effort.work - work_before
+    zone.space.efforts[zone.entities[row].kind].route_work += work
+    return work
 
 
 @compiled

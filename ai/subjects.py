@@ -41,9 +41,7 @@ def subject_row(zone: Zone, row: int, subject: int) -> int:
 def subject_place(zone: Zone, row: int, subject: int) -> tuple[float, float]:
     """Where it is, or where it has just fallen; x is infinite if there is no such entity."""
     if subject <= -_POINTS:
-        packed = -subject - _POINTS
-        x, y = packed >> _POINT_BITS, packed & ((1 << _POINT_BITS) - 1)
-        return (x - _POINT_REACH) / _POINT_SCALE, (y - _POINT_REACH) / _POINT_SCALE
+        return point_in(subject)
     other = remains_of(zone, -subject if subject < LEADER else handle_for(zone, row, subject))
     if other == NONE:
         return math.inf, 0.0
@@ -58,6 +56,14 @@ def point_at(x: float, y: float) -> int:
     if not (math.isfinite(x) and math.isfinite(y)):
         return NOBODY
     return -(_POINTS + (_quantised(x) << _POINT_BITS) + _quantised(y))
+
+
+@compiled
+def point_in(subject: int) -> tuple[float, float]:
+    """The reverse of `point_at`."""
+    packed = -subject - _POINTS
+    x, y = packed >> _POINT_BITS, packed & ((1 << _POINT_BITS) - 1)
+    return (x - _POINT_REACH) / _POINT_SCALE, (y - _POINT_REACH) / _POINT_SCALE
 
 
 @compiled

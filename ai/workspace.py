@@ -55,6 +55,14 @@ class Note(Row):
     value: float
 
 
+class Effort(Row):
+    """What one kind's brain has cost so far, for metrics. No step reads it."""
+
+    thoughts: int
+    instructions: int
+    route_work: int
+
+
 class Workspace(Tables):
     thought: Thought
     stack: Table[float]
@@ -66,12 +74,13 @@ class Workspace(Tables):
     costs: Table[float]  # of the ability that is being paid for
     is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
     spread: Table[float]  # by cell of influence; all 0 between spreadings
+    efforts: Table[Effort]  # by kind
     watched: Table[bool]  # by row
     notes: Table[Note]
     noted: Tally
 
 
-def new_workspace(rows: int, doors: int, cells: int) -> Workspace:
+def new_workspace(rows: int, doors: int, cells: int, kinds: int) -> Workspace:
     return Workspace(
         thought=new_row(Thought),
         stack=new_table(float, STACK_DEPTH),
@@ -83,6 +92,7 @@ def new_workspace(rows: int, doors: int, cells: int) -> Workspace:
         costs=new_table(float, MAX_COSTS),
         is_shut=new_table(bool, doors),
         spread=new_table(float, cells),
+        efforts=new_table(Effort, kinds),
         watched=new_table(bool, rows),
         notes=new_table(Note, MAX_NOTES),
         noted=new_row(Tally),

@@ -27,7 +27,7 @@ def scrape(port):
     with direct.open(f"http://127.0.0.1:{port}/metrics") as response:
         families = text_string_to_metric_families(response.read().decode())
     return {
-        sample.name + sample.labels.get("le", ""): sample.value
+        sample.name + "".join(sample.labels.values()): sample.value
         for family in families
         for sample in family.samples
     }
@@ -104,10 +104,11 @@ def main():
     parser.add_argument("--steer", action="store_true", help="ten steering commands a second each")
     args = parser.parse_args()
     subprocess.run([*TEEM, "compile"], check=True)
-    with tempfile.TemporaryDirectory() as world:
+    with tempfile.TemporaryDirectory() as world, tempfile.TemporaryDirectory() as data:
         maker = Path(__file__).with_name("crowd_world.py")
         subprocess.run([sys.executable, maker, str(args.mobs), world], check=True)
         command = [*TEEM, "serve", world, "--host", "127.0.0.1", "--port", "0", "--seed", "1"]
+        command += ["--db", str(Path(data, "crowd.db"))]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
             try:
                 pin(server, 0)

@@ -8,9 +8,7 @@ from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationE
 
 from protocol.wire import (
     MAX_CHAT_CHARS,
-    MAX_NAME_CHARS,
     MAX_SEQUENCE,
-    VERSION,
     Insertion,
     ProtocolError,
 )
@@ -258,6 +256,7 @@ REQUESTS: dict[str, type[Request]] = {
     "ping": Ping,
     "resync": Resync,
 }
+REQUEST_NAMES = {kind: name for name, kind in REQUESTS.items()}
 _CHECKERS = {name: TypeAdapter(kind).validate_python for name, kind in REQUESTS.items()}
 
 
@@ -267,26 +266,6 @@ class BadRequest(Exception):
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)
         self.reason = reason
-
-
-def folded(name: str) -> str:
-    """Two names that are the same in this form are one player's."""
-    return unicodedata.normalize("NFKC", name).casefold()
-
-
-def read_hello(message: list[Any]) -> str:
-    """The player's name. Keys that this version does not know are ignored."""
-    match message:
-        case ["hello", {"protocol": int(version)}] if version != VERSION:
-            raise ProtocolError("wrong_protocol", f"this server speaks protocol {VERSION}")
-        case ["hello", {"protocol": int(), "name": str(name)}]:
-            if not (
-                0 < len(name) <= MAX_NAME_CHARS and name.isprintable() and name == name.strip()
-            ):
-                rule = f"1 to {MAX_NAME_CHARS} printable characters, with no space at either end"
-                raise ProtocolError("bad_name", f"a name is {rule}")
-            return name
-    raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
 
 
 def read_sequence(message: list[Any]) -> int:

@@ -17,6 +17,7 @@ CHECKSUM_MULTIPLIER = 8191
 
 MAX_MESSAGE_BYTES = 4096  # from a client
 MAX_MEMBERS = 16  # of any array or map in a client's message
+MAX_DEPTH = 8  # of arrays and maps within each other, likewise
 MAX_NAME_CHARS = 32
 MAX_CHAT_CHARS = 500
 MAX_SEQUENCE = 2**53 - 1
@@ -52,4 +53,13 @@ def decode(data: bytes) -> list[Any]:
         raise ProtocolError("malformed", "the message is not msgpack within the limits") from None
     if not isinstance(message, list) or not message or not isinstance(message[0], str):
         raise ProtocolError("malformed", "a message is an array that starts with its name")
+    if is_too_deep(message, MAX_DEPTH):
+        raise ProtocolError("malformed", f"a message has at most {MAX_DEPTH} levels")
     return message
+
+
+def is_too_deep(value: list[Any] | tuple[Any, ...] | dict[Any, Any], levels: int) -> bool:
+    for each in value.values() if isinstance(value, dict) else value:
+        if type(each) in (list, dict, tuple) and (levels == 1 or is_too_deep(each, levels - 1)):
+            return True
+    return False

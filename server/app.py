@@ -1,56 +1,111 @@
-"""The server: one port, one tick loop."""
+"""The server: one port, one tick loop, one database."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
+from typing import Any
 
+from websockets.asyncio.server import Server as Listener
 from websockets.asyncio.server import ServerConnection, serve
 from websockets.frames import CloseCode
 
 from protocol.wire import MAX_MESSAGE_BYTES
+from server.access.doorman import Doorman
+from server.access.logins import Logins
+from server.admin import Admin
 from server.connection import CLOSE_SECONDS, Connection
 from server.gateway import Gateway
-from server.host import Host
 from server.metrics import Metrics
 from server.pacing import Pacer
-from server.script_log import ScriptLog
-from server.step.blueprint import Blueprint
+from server.replay.recorder import Recorder
+from server.settings import Settings
 from server.step.realm import Realm
-from server.web.routes import Routes
+from server.storage.keeper import SAVE_SECONDS, Keeper
+from server.storage.opening import IN_MEMORY, StoreError
+from server.storage.resuming import Resumed
+from server.storage.store import Store
+from server.ticking import Ticker
+from server.web.routes import Routes, path_of
 
 HANDSHAKE_SECONDS = 5
 KEEPALIVE_SECONDS = 15  # between pings, and again for the answer
 ACCEPT_BACKLOG = 1024
+LAST_SAVE_SECONDS = 20  # for which it is tried
 
 
 class Server:
-    def __init__(self, realm: Realm) -> None:
-        self.realm = realm
-        self.hosts = [Host(zone) for zone in realm.zones]
-        self._pacer = Pacer(realm.spec.tick_rate)
-        self._metrics = Metrics(realm, self._pacer)
-        self._gateway = Gateway(realm, self.hosts[0], self.clock, self._metrics)
-        self._ticking = False
-        self._script_log = ScriptLog()
-
-    def reload(self, blueprints: list[Blueprint]) -> list[str]:
-        """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
-        losses = self.realm.reload(blueprints)
-        for host, zone in zip(self.hosts, self.realm.zones, strict=True):
-            host.replace_zone(zone)
-        return losses
+    def __init__(
+        self,
+        start: Realm | Resumed,
+        store: Store | None = None,
+        settings: Settings | None = None,
+        recorder: Recorder | None = None,
+    ) -> None:
+        """With no store, nothing outlasts it."""
+        resumed, settings = (
+            start if isinstance(start, Resumed) else Resumed(start),
+            settings or Settings(),
+        )
+        self.realm, self._recorder = resumed.realm, recorder
+        self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
+        self._pacer = Pacer(self.realm.spec.tick_rate)
+        self._metrics = metrics = Metrics(self.realm, self._pacer)
+        self.keeper = Keeper(store or Store(IN_MEMORY), resumed, metrics)
+        self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder)
+        self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
+        self._doorman = Doorman(settings)
+        self.logins = Logins(settings, self.realm, self.hosts[0], self.keeper, self._doorman)
+        self.keeper.sessions = self.logins.seats.sessions
+        self._gateway = Gateway(self.logins, self.hosts[0], self.ticker.clock, metrics)
+        self._admin = Admin(self.ticker, self.logins, self.keeper, self.stopping)
+        self._routes = Routes(settings, self._doorman, metrics, self._trouble)
+        self._watch_queues()
 
     @asynccontextmanager
     async def running(self, host: str, port: int) -> AsyncIterator[int]:
-        """Listen and tick until the block ends. Gives the port. A tick that raises ends it too."""
-        routes = Routes(self._metrics, lambda: self._ticking)
-        listener = await serve(
+        """Listen and tick until the block ends, then save. Gives the port.
+
+        A tick that raises ends it too, with no save, since the state may be half changed. Raises
+        `StoreError` if the first save or the last cannot be made.
+        """
+        listener = None
+        try:
+            listener = await self._listen(host, port)
+            await self.keeper.save(every_zone=True)
+            if self._recorder:
+                self._recorder.begin(self.realm)
+            await listener.start_serving()
+            async with asyncio.TaskGroup() as tasks:
+                loops = [
+                    tasks.create_task(each)
+                    for each in (self._tick_forever(), self.keeper.keep_saving())
+                ]
+                yield next(iter(listener.sockets)).getsockname()[1]
+                for each in loops:
+                    each.cancel()
+            self._last_tick()
+            self._stop_listening(listener)
+            await self._last_save()
+        finally:
+            if listener:
+                self._stop_listening(listener)
+                with suppress(TimeoutError):  # a silent connection would hold it for its handshake
+                    await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)
+            if self._recorder:
+                self._recorder.close()
+            self.logins.passwords.close()
+            await self.keeper.close()
+
+    async def _listen(self, host: str, port: int) -> Listener:
+        make_connection: Any = partial(Connection, self._doorman)
+        return await serve(
             self._converse,
             host,
             port,
-            create_connection=Connection,
-            process_request=routes.answer,
+            create_connection=make_connection,
+            process_request=self._routes.answer,
             compression=None,  # it makes a send ten times as dear
             max_size=MAX_MESSAGE_BYTES,
             open_timeout=HANDSHAKE_SECONDS,
@@ -59,39 +114,79 @@ class Server:
             close_timeout=CLOSE_SECONDS,
             server_header=None,
             backlog=ACCEPT_BACKLOG,
+            start_serving=False,
         )
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                ticker = tasks.create_task(self._tick_forever())
-                yield next(iter(listener.sockets)).getsockname()[1]
-                ticker.cancel()
-        finally:
-            self._ticking = False
-            for connection in listener.all_connections:
-                assert isinstance(connection, Connection)
-                connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
-            listener.close()
-            with suppress(TimeoutError):  # a silent connection would hold it for its handshake
-                await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)
 
     async def _converse(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, Connection)
-        await self._gateway.converse(connection)
+        assert isinstance(connection, Connection) and connection.request
+        is_admin = path_of(connection.request) == "/admin"
+        await (self._admin if is_admin else self._gateway).converse(connection)
 
     async def _tick_forever(self) -> None:
         self._pacer.start(time.monotonic())
         while True:
             began = time.monotonic()
-            self._gateway.parse_batch()
-            for host in self.hosts:
-                self._script_log.add(host.tick().script_faults, began)
-            self._ticking = True
+            self._tick()
             ended = time.monotonic()
             self._metrics.tick_seconds.observe(ended - began)
             self._pacer.finish_tick(ended)
             # Even a late tick leaves the loop a moment, or no socket would ever be read.
             await asyncio.sleep(max(self._pacer.due - ended, 0.001))
 
-    def clock(self) -> float:
-        """The tick, with how far the next has come."""
-        return self.realm.zones[0].tick + self._pacer.share_of_tick(time.monotonic())
+    def _tick(self) -> None:
+        self._metrics.begin_tick()
+        self._gateway.parse_batch()
+        self.logins.seats.expire(time.monotonic())
+        self._metrics.lap("parsing")
+        self.ticker.tick()
+        self._metrics.ticks += 1
+
+    def _last_tick(self) -> None:
+        """It answers what has been sent, and takes out the guests, who are not stored."""
+        self._gateway.parse_batch()
+        for seat in self.logins.seats:
+            if not seat.has_account:
+                self.logins.seats.vacate(seat, "stopping")
+        self._metrics.begin_tick()
+        self.ticker.tick()
+        if self._recorder:
+            self._recorder.finish(self.realm)
+
+    def _stop_listening(self, listener: Listener) -> None:
+        for connection in listener.all_connections:
+            assert isinstance(connection, Connection)
+            connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
+        listener.close()
+
+    async def _last_save(self) -> None:
+        until = time.monotonic() + LAST_SAVE_SECONDS
+        while not await self.keeper.try_to_save(is_last=True):
+            if time.monotonic() > until:
+                lost = time.monotonic() - self.keeper.saved_at
+                raise StoreError(f"the last save failed; what was saved is {lost:.0f} s old")
+            await asyncio.sleep(SAVE_SECONDS)
+
+    def _trouble(self) -> str | None:
+        if not self._metrics.ticks:
+            return "not ticking"
+        return "draining" if self.logins.is_draining else self.keeper.trouble
+
+    def _watch_queues(self) -> None:
+        metrics, keeper, logins = self._metrics, self.keeper, self.logins
+        metrics.watch("connections", "Open sockets", lambda: self._doorman.connections)
+        metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.seats.away)
+        metrics.watch("storage_healthy", "1 while saves succeed", lambda: keeper.trouble is None)
+        metrics.watch(
+            "save_age_seconds", "Of the last save", lambda: time.monotonic() - keeper.saved_at
+        )
+        metrics.watch_queue("commands", lambda: len(self.hosts[0].last_inputs))
+        metrics.watch_queue(
+            "routes", lambda: sum(z.tables.lanes["count"].sum() for z in self.realm.zones)
+        )
+        metrics.watch_queue("passwords", lambda: logins.passwords.waiting)
+        metrics.watch_queue("unsaved_characters", lambda: len(keeper.unsaved))
+        if recorder := self._recorder:
+            metrics.watch(
+                "recording", "1 until the recording fails", lambda: not recorder.has_failed
+            )
+            metrics.watch_queue("recording", lambda: recorder.waiting)

@@ -5,12 +5,14 @@ import socket
 import struct
 import time
 from collections.abc import Callable
+from typing import Any
 
 from websockets.asyncio.server import ServerConnection
-from websockets.frames import DATA_OPCODES, CloseCode, Frame, Opcode
+from websockets.frames import DATA_OPCODES, OK_CLOSE_CODES, CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
 
 from protocol.wire import ProtocolError, encode
+from server.access.doorman import Doorman, Visitor
 from server.limits import FRAMES, Allowance
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
@@ -18,6 +20,7 @@ MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
 MAX_BACKLOG_SECONDS = 10.0
 CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
 READ_SLICE_BYTES = 1024
+MAX_REQUEST_BYTES = 32 * 1024  # the library would take a megabyte of headers
 MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
 
 _SHORT_HEADERS = [struct.pack("!BB", 0x82, size) for size in range(126)]
@@ -33,6 +36,12 @@ class Connection(ServerConnection):
     map_bytes = 0
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
+    visitor: Visitor
+
+    def __init__(self, doorman: Doorman, *given: Any, **named: Any) -> None:
+        super().__init__(*given, **named)
+        self._doorman = doorman
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         raw = transport.get_extra_info("socket")
@@ -42,11 +51,23 @@ class Connection(ServerConnection):
         self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
         self._frames = Allowance(FRAMES)
         self._unread = self._fragments = b""
+        self._request_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
+        self.visitor = self._doorman.arrive(
+            (transport.get_extra_info("peername") or ["0.0.0.0"])[0]
+        )
+        if self._doorman.is_overrun(self.visitor):
+            self.transport.abort()
+
+    @property
+    def said_goodbye(self) -> bool:
+        close = self.protocol.close_rcvd
+        return close is not None and close.code in OK_CLOSE_CODES
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
+        self._doorman.depart(self.visitor)
         self._finish(None)
 
     def data_received(self, data: bytes) -> None:
@@ -78,8 +99,9 @@ class Connection(ServerConnection):
         """Line by line, so that whatever follows the request waits until that has been answered."""
         while self._unread and self.request is None and not self.protocol.handshake_exc:
             line, newline, self._unread = self._unread.partition(b"\n")
+            self._request_bytes += len(line)
             super().data_received(line + newline)
-        if len(self._unread) > MAX_EARLY_BYTES:
+        if len(self._unread) > MAX_EARLY_BYTES or self._request_bytes > MAX_REQUEST_BYTES:
             self.transport.abort()
 
     def send_data(self) -> None:

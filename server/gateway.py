@@ -5,28 +5,32 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from protocol import commands
-from protocol.commands import BadRequest, Ping, Resync, read_hello, read_request, read_sequence
+from protocol.commands import BadRequest, Ping, Request, Resync, Walls, read_request, read_sequence
+from protocol.hello import Hello, read_hello
 from protocol.wire import ProtocolError, decode, encode
 from server import limits
+from server.access.logins import Logins
+from server.access.sanctions import MUTE
+from server.access.seats import Seat
 from server.connection import Connection
-from server.host import Client, Host
+from server.host import Host
 from server.metrics import Metrics
-from server.step.realm import Realm
+from server.rates import SPEECH
 
 HELLO_SECONDS = 10
+LOGIN_SECONDS = 15  # from the hello
+MAX_EARLY = 100  # commands that wait for a login
 
 log = logging.getLogger("teem")
 
 
 class Gateway:
     def __init__(
-        self, realm: Realm, entrance: Host, clock: Callable[[], float], metrics: Metrics
+        self, logins: Logins, entrance: Host, clock: Callable[[], float], metrics: Metrics
     ) -> None:
-        self.host, self.clock = entrance, clock
-        self._realm, self._metrics = realm, metrics
+        self.logins, self.host, self.clock, self.metrics = logins, entrance, clock, metrics
         self.batch: list[Connection] = []
-        self._names: dict[int, str] = {}  # by character, folded for comparing
+        self._log_lines = limits.Allowance(limits.LOG_LINES)
 
     def parse_batch(self) -> None:
         """Take in what clients have sent since the last tick."""
@@ -42,91 +46,109 @@ class Gateway:
         finally:
             session.close()
         if reason not in (None, "stopping"):
-            self._metrics.dropped.labels(reason).inc()
-            log.info("dropped a client: %s", reason)
-
-    def admit(self, name: str, connection: Connection) -> Client:
-        key = commands.folded(name)
-        if key in self._names.values():
-            raise ProtocolError("name_taken", "someone of that name is playing")
-        if self.host.is_full:
-            raise ProtocolError("full", "the zone has no room for another player")
-        connection.map_bytes = len(self.host.briefing.map_message)
-        client = self.host.join(self._realm.new_character(), name, connection.send_now)
-        self._names[client.character] = key
-        return client
-
-    def dismiss(self, client: Client) -> None:
-        self.host.leave(client)
-        del self._names[client.character]
+            self.metrics.dropped.labels(reason).inc()
+            if self._log_lines.take():
+                address = str(connection.visitor.address)
+                facts = {"event": "dropped", "reason": reason, "address": address}
+                log.info("dropped a client: %s, from %s", reason, address, extra=facts)
 
 
 class _Session:
     def __init__(self, gateway: Gateway, connection: Connection) -> None:
         self._gateway, self._connection = gateway, connection
-        self._client: Client | None = None  # until its hello
+        self._seat: Seat | None = None
+        self._login: asyncio.Task[None] | None = None
+        self._early: list[list[Any]] = []
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
-        self._commands = limits.Allowance(limits.COMMANDS)
-        chat = limits.Allowance(limits.CHAT)
-        self._slower: dict[type, limits.Allowance] = {
-            **dict.fromkeys((commands.Say, commands.Whisper, commands.Invite), chat),
-            **dict.fromkeys((commands.Equip, commands.Unequip), limits.Allowance(limits.EQUIPPING)),
-            commands.Shout: limits.Allowance(limits.SHOUTS),
-            commands.Drop: limits.Allowance(limits.DROPS),
-            Resync: limits.Allowance(limits.RESYNCS),
-            commands.Trade: limits.Allowance(limits.TRADES),
-            commands.Walls: limits.Allowance(limits.WALLS),
-        }
-        self._the_worlds: dict[tuple[str, limits.Rate], limits.Allowance] = {}
 
     def hear(self, data: bytes) -> None:
-        if self._client:
-            self._take_command(self._client, decode(data))
-        else:
-            self._client = self._gateway.admit(read_hello(decode(data)), self._connection)
+        message = decode(data)
+        if self._seat:
+            self._take_command(self._seat, message)
+        elif not self._login:
+            self._login = asyncio.create_task(self._log_in(read_hello(message)))
             self._deadline.cancel()
+        elif len(self._early) < MAX_EARLY:
+            read_sequence(message)
+            self._early.append(message)
+        else:
+            raise ProtocolError("flooding", f"more than {MAX_EARLY} commands before the welcome")
 
     def close(self) -> None:
+        """A seat that another connection has taken over is no longer this one's to give up."""
         self._deadline.cancel()
-        if self._client:
-            self._gateway.dismiss(self._client)
+        seat, connection, seats = self._seat, self._connection, self._gateway.logins.seats
+        if self._login:
+            self._login.cancel()
+        if seat and seat.connection is connection:
+            reason = connection.ended.result() if connection.ended.done() else None
+            has_dropped = reason in ("stalled", "stopping") or not (
+                reason or connection.said_goodbye
+            )
+            if has_dropped and seat.digest:
+                seats.hold(seat)
+            else:
+                seats.vacate(seat, reason or "left")
 
-    def _take_command(self, client: Client, message: list[Any]) -> None:
-        host, sequence = self._gateway.host, read_sequence(message)
+    async def _log_in(self, hello: Hello) -> None:
         try:
-            _spend(self._commands)
+            async with asyncio.timeout(LOGIN_SECONDS):
+                self._seat = await self._gateway.logins.admit(hello, self._connection)
+        except ProtocolError as error:
+            self._connection.end(error.reason, str(error))
+        except TimeoutError:
+            self._connection.end("busy", f"the login took more than {LOGIN_SECONDS} s")
+        except Exception:
+            log.exception("the login of %r failed", hello.name, extra={"event": "login_failed"})
+            self._connection.end("unavailable", "the server could not load the character")
+        else:
+            for message in self._early:
+                self._take_command(self._seat, message)
+        self._early.clear()
+
+    def _take_command(self, seat: Seat, message: list[Any]) -> None:
+        gateway, sequence = self._gateway, read_sequence(message)
+        if seat.connection is not self._connection:
+            return
+        try:
+            seat.rates.spend_on_any()
             request = read_request(message[0], message[2])
-            if slower := self._allowance_for(request):
-                _spend(slower)
+            if not isinstance(request, Ping | Resync | Walls) and self._is_repeat(seat, sequence):
+                return
+            seat.rates.spend_on(request, gateway.host.zone.blueprint.spec.commands)
+            if isinstance(request, SPEECH) and (
+                mute := gateway.logins.sanctions.against(MUTE, seat.key)
+            ):
+                raise BadRequest("muted", mute.reason or "you are muted")
         except BadRequest as error:
-            host.refuse(client, sequence, error.reason, str(error))
+            gateway.metrics.refusals[error.reason] += 1
+            gateway.host.refuse(seat.client, sequence, error.reason, str(error))
             return
         # Pings come in runs, and all but the first must be answered without waiting for a tick.
-        self._connection.batch = None if isinstance(request, Ping) else self._gateway.batch
+        self._connection.batch = None if isinstance(request, Ping) else gateway.batch
+        self._pass_on(seat, sequence, request)
+
+    def _is_repeat(self, seat: Seat, sequence: int) -> bool:
+        """If so, it gets the answer that the first had, or will have."""
+        ledger = seat.client.ledger
+        if ledger is None or ledger.take(sequence):
+            return False
+        if answer := ledger.answer_to(sequence):
+            self._gateway.host.tell(seat.client.character, *answer)
+        elif not ledger.is_waiting(sequence):
+            raise BadRequest("repeated", "it was taken before, and its answer is no longer known")
+        return True
+
+    def _pass_on(self, seat: Seat, sequence: int, request: Request) -> None:
+        host, client = self._gateway.host, seat.client
         if isinstance(request, Ping):
             client.send(encode("pong", sequence, self._gateway.clock()))
         elif isinstance(request, Resync):
             host.resync(client, sequence)
-        elif isinstance(request, commands.Walls):
+        elif isinstance(request, Walls):
             self._connection.map_bytes = len(host.briefing.map_message) + len(host.briefing.walls)
             client.send(encode("walls", sequence, host.briefing.walls))
         else:
             host.order(client, sequence, request)
-
-    def _allowance_for(self, request: commands.Request) -> limits.Allowance | None:
-        if not isinstance(request, commands.WorldCommand):
-            return self._slower.get(type(request))
-        declared = self._gateway.host.zone.blueprint.spec.commands.get(request.name)
-        if declared is None:
-            return None
-        key = request.name, limits.Rate(declared.rate, declared.burst)  # a reload may change it
-        if key not in self._the_worlds:
-            self._the_worlds[key] = limits.Allowance(key[1])
-        return self._the_worlds[key]
-
-
-def _spend(allowance: limits.Allowance) -> None:
-    if not allowance.take():
-        raise BadRequest("too_fast", "too many of these in a short time")

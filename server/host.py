@@ -4,12 +4,13 @@ It knows a client only as something to call with bytes, so it runs the same with
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from protocol.commands import Command, Steer
 from protocol.wire import encode
 from server.briefing import Briefing
+from server.ledger import Ledger
 from server.step.affairs import (
     conversation_of,
     doors_of,
@@ -18,7 +19,7 @@ from server.step.affairs import (
     speed_of,
     trade_of,
 )
-from server.step.inputs import Happened, Input, Join, Leave, Order, Report
+from server.step.inputs import Character, Happened, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
 from server.views.views import Views
@@ -26,6 +27,7 @@ from world.journal import Changed
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
 EVERYTHING = sum(Changed)
+UNKNOWN = object()  # what a client that comes back was last told
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
 _AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
@@ -34,6 +36,10 @@ _AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
     (Changed.TRADE.value, "trade", trade_of),
     (Changed.SPEED.value, "speed", speed_of),
 )
+
+
+def unheard(message: bytes) -> None:
+    """In place of a connection."""
 
 
 @dataclass
@@ -47,32 +53,57 @@ class Client:
     events: list[tuple[object, ...]] = field(default_factory=list)  # likewise
     affairs: dict[str, object] = field(default_factory=dict)  # as it was last told of them
     held: deque[tuple[int, Order]] = field(default_factory=deque)  # each until that tick
+    ledger: Ledger | None = None  # if it may send a command twice
 
 
 class Host:
     def __init__(self, zone: RunningZone) -> None:
         self.clients: dict[int, Client] = {}  # by character
+        self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a tick ends
+        self.last_inputs: list[Input] = []
         self._inputs: list[Input] = []
         self._needing_care: dict[int, Client] = {}  # those with events, or that want a whole view
         self._holding: dict[int, Client] = {}
         self._take_on(zone)
+        for character in zone.players:  # of a zone that has been resumed
+            self.clients[character] = self._needing_care[character] = Client(character, unheard)
 
     @property
     def is_full(self) -> bool:
         return len(self.clients) >= self.zone.blueprint.max_players
 
-    def join(self, character: int, name: str, send: Callable[[bytes], None]) -> Client:
-        client = self.clients[character] = self._needing_care[character] = Client(character, send)
-        self._inputs.append(Join(character, name))
-        send(encode("welcome", self.briefing.details(character)))
-        send(self.briefing.map_message)
+    def join(
+        self,
+        character: int,
+        name: str,
+        send: Callable[[bytes], None],
+        saved: Character | None = None,
+        told: Mapping[str, object] = {},
+    ) -> Client:
+        """`told` is added to its welcome."""
+        client = self.clients[character] = Client(character, send)
+        self._inputs.append(Join(character, name, saved=saved))
+        self._greet(client, told)
         return client
 
-    def leave(self, client: Client) -> None:
+    def attach(
+        self, client: Client, send: Callable[[bytes], None], told: Mapping[str, object]
+    ) -> None:
+        """To another connection, which gets all afresh."""
+        client.send, client.wants_view = send, True
+        self.assume_nothing(client)
+        self._greet(client, told)
+
+    def assume_nothing(self, client: Client) -> None:
+        """It may remember affairs that are over, so it is told even of those that are empty."""
+        client.affairs = dict.fromkeys((name for _, name, _ in _AFFAIRS), UNKNOWN)
+        client.changed |= Changed.PARTY
+
+    def leave(self, client: Client, saving: bool = False) -> None:
         del self.clients[client.character]
         self._needing_care.pop(client.character, None)
         self._holding.pop(client.character, None)
-        self._inputs.append(Leave(client.character))
+        self._inputs.append(Leave(client.character, saving))
         if client.slot is not None:
             self._views.close(client.slot)
             del self._by_slot[client.slot]
@@ -89,6 +120,15 @@ class Host:
         else:
             self._inputs.append(order)
 
+    def add_input(self, given: Input) -> None:
+        self._inputs.append(given)
+
+    def tell(self, character: int, *event: object) -> None:
+        """Add an event to a client's next frame."""
+        if client := self.clients.get(character):
+            client.events.append(event)
+            self._needing_care[character] = client
+
     def refuse(self, client: Client, sequence: int, reason: str, text: str) -> None:
         self._answer(client.character, "refused", sequence, reason, text)
 
@@ -98,13 +138,17 @@ class Host:
 
     def tick(self) -> Report:
         self._release_orders()
-        inputs, self._inputs = self._inputs, []
-        report = self.zone.step(inputs)
+        self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self.lap
+        report = self.zone.step(self.last_inputs)
         self._pass_on(report)
         self._tell_of_doors()
         self._care_for_clients()
-        for slot, frame in self._views.frames():
+        self.lap("answers")
+        frames = list(self._views.frames())
+        self.lap("views")
+        for slot, frame in frames:
             self._by_slot[slot].send(frame)
+        self.lap("writes")
         return report
 
     def replace_zone(self, zone: RunningZone) -> None:
@@ -119,10 +163,15 @@ class Host:
             if self.briefing.map_message != old_map:
                 client.send(self.briefing.map_message)
 
+    def _greet(self, client: Client, told: Mapping[str, object]) -> None:
+        self._needing_care[client.character] = client
+        client.send(encode("welcome", {**self.briefing.details(client.character), **told}))
+        client.send(self.briefing.map_message)
+
     def _take_on(self, zone: RunningZone) -> None:
         self.zone, self._views = zone, Views(zone)
         self.briefing = Briefing(zone, self._views.variable_names)
-        self._teller = Teller(zone, self._views, self._tell, self._send)
+        self._teller = Teller(zone, self._views, self.tell, self._send)
         self._by_slot: dict[int, Client] = {}
         self._doors = doors_of(zone)  # as clients were last told
 
@@ -149,11 +198,6 @@ class Host:
         """The tick and the position are added once the step has been made."""
         if client := self.clients.get(character):
             client.answers.append(answer)
-            self._needing_care[character] = client
-
-    def _tell(self, character: int, *event: object) -> None:
-        if client := self.clients.get(character):
-            client.events.append(event)
             self._needing_care[character] = client
 
     def _send(self, character: int, *message: object) -> None:
@@ -184,7 +228,10 @@ class Host:
             if client.wants_view or client.changed:
                 self._bring_up_to_date(client, client.slot, row)
             for answer in client.answers:
-                tell(client.slot, *answer, tick, x_of(row), y_of(row))
+                event = *answer, tick, x_of(row), y_of(row)
+                tell(client.slot, *event)
+                if client.ledger:
+                    client.ledger.answer(event)
             for event in client.events:
                 tell(client.slot, *event)
             client.wants_view, client.changed, client.answers, client.events = False, 0, [], []

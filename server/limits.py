@@ -1,6 +1,8 @@
-"""How fast a client may talk."""
+"""How fast a client may talk, and log in."""
 
 import time
+from collections import OrderedDict
+from collections.abc import Hashable
 from typing import NamedTuple
 
 
@@ -18,6 +20,14 @@ EQUIPPING = Rate(5, 40)  # equip and unequip together
 WALLS = Rate(0.1, 2)
 RESYNCS = Rate(1, 3)
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped
+# For each address that is not exempt:
+CONNECTING = Rate(2, 40)
+REGISTERING = Rate(1 / 60, 10)
+GUESSING = Rate(1 / 6, 20)  # wrong passwords and tokens
+# For each account, whatever the address:
+GUESSING_AT_ONE = Rate(1 / 10, 5)
+MAX_THROTTLED = 50_000  # addresses or accounts that one throttle remembers
+LOG_LINES = Rate(5, 100)  # about dropped clients; the metrics count them all
 
 
 class Allowance:
@@ -36,3 +46,20 @@ class Allowance:
             return False
         self._left -= 1
         return True
+
+    def give_back(self) -> None:
+        self._left += 1
+
+
+class Throttle:
+    """An allowance for each key. Past its limit, it forgets the key that was seen longest ago."""
+
+    def __init__(self, rate: Rate) -> None:
+        self._rate, self._allowances = rate, OrderedDict[Hashable, Allowance]()
+
+    def __getitem__(self, key: Hashable) -> Allowance:
+        allowance = self._allowances.pop(key, None) or Allowance(self._rate)
+        self._allowances[key] = allowance
+        if len(self._allowances) > MAX_THROTTLED:
+            self._allowances.popitem(last=False)
+        return allowance

@@ -1,8 +1,10 @@
 """What /metrics reports. Totals that the zones keep are read only when it is asked for."""
 
-from collections.abc import Iterator
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from server.pacing import Pacer
@@ -22,30 +24,57 @@ ZONE_TOTALS = {
     "items_not_made": "Loot and belongings that were not made, for want of room",
     "script_errors": "Calls of a script that raised",
 }
+BRAIN_TOTALS = {
+    "thoughts": "Times that its mobs have thought",
+    "instructions": "Steps of its conditions and arguments that have been run",
+    "route_work": "Triangles and links that its routes have looked at",
+}
 
 
 class Metrics:
     def __init__(self, realm: Realm, pacer: Pacer) -> None:
         self._realm, self._pacer = realm, pacer
         self.registry = CollectorRegistry()
+        self.ticks = 0
+        self.phases = defaultdict[str, float](float)  # seconds
+        self.refusals = defaultdict[str, int](int)  # by reason
+        self._lap_began = 0.0
         self.tick_seconds = Histogram(
             "teem_tick_seconds",
             "Wall time of a tick: the commands, the step, the views and the writes",
             buckets=TICK_BUCKETS,
             registry=self.registry,
         )
-        self.dropped = Counter(
-            "teem_clients_dropped",
-            "Connections that the server ended",
-            ["reason"],
-            registry=self.registry,
+        self.save_seconds = Histogram(
+            "teem_save_seconds", "From a checkpoint to its commit", registry=self.registry
+        )
+        self.saves = self._counter("saves", "Transactions tried", "outcome")
+        self.dropped = self._counter(
+            "clients_dropped", "Connections that the server ended", "reason"
+        )
+        self.turned_away = self._counter("requests_refused", "Requests refused over HTTP", "reason")
+        self._queues = Gauge(
+            "teem_queue_length", "How many wait", ["queue"], registry=self.registry
         )
         ProcessCollector(registry=self.registry)
         self.registry.register(self)
 
+    def begin_tick(self) -> None:
+        self._lap_began = time.perf_counter()
+
+    def lap(self, phase: str) -> None:
+        began, self._lap_began = self._lap_began, time.perf_counter()
+        self.phases[phase] += self._lap_began - began
+
+    def watch(self, name: str, meaning: str, read: Callable[[], float]) -> None:
+        Gauge(f"teem_{name}", meaning, registry=self.registry).set_function(read)
+
+    def watch_queue(self, name: str, length: Callable[[], float]) -> None:
+        self._queues.labels(name).set_function(length)
+
     def collect(self) -> Iterator[Metric]:
         realm, pacer = self._realm, self._pacer
-        yield CounterMetricFamily("teem_ticks", "Ticks run", realm.zones[0].tick)
+        yield CounterMetricFamily("teem_ticks", "Ticks run", self.ticks)
         yield CounterMetricFamily("teem_tick_overruns", "Ticks that ended late", pacer.overruns)
         yield CounterMetricFamily("teem_ticks_skipped", "Ticks given up to catch up", pacer.skipped)
         players = sum(len(zone.players) for zone in realm.zones)
@@ -55,3 +84,28 @@ class Metrics:
             yield CounterMetricFamily(f"teem_{name}", meaning, realm.total(name))
         worst = max(zone.tables.counters.worst_route_wait for zone in realm.zones)
         yield GaugeMetricFamily("teem_route_wait_max_ticks", "The longest wait for a route", worst)
+        yield _labelled(
+            "phase_seconds", "Wall time in each phase of the tick", "phase", self.phases
+        )
+        yield _labelled("refusals", "Commands refused", "reason", self.refusals)
+        for name, meaning in BRAIN_TOTALS.items():
+            yield _labelled(f"brain_{name}", meaning, "brain", self._by_brain(name))
+
+    def _by_brain(self, field: str) -> dict[str, int]:
+        totals = defaultdict[str, int](int)
+        for zone in self._realm.zones:
+            efforts = zone.tables.space.efforts[field].tolist()
+            for entry, effort in zip(zone.blueprint.roster, efforts, strict=True):
+                if effort:
+                    totals[entry.brain.name if entry.brain else entry.name] += effort
+        return totals
+
+    def _counter(self, name: str, meaning: str, label: str) -> Counter:
+        return Counter(f"teem_{name}", meaning, [label], registry=self.registry)
+
+
+def _labelled(name: str, meaning: str, label: str, totals: Mapping[str, float]) -> Metric:
+    family = CounterMetricFamily(f"teem_{name}", meaning, labels=[label])
+    for key, total in totals.items():
+        family.add_metric([key], total)
+    return family

@@ -23,5 +23,10 @@ class ScriptLog:
                 self._unreported[place] += 1
                 continue
             more = self._unreported.pop(place, 0)
-            log.error("%s%s", fault, f" (and {more} more since the last report)" if more else "")
+            log.error(
+                "%s%s",
+                fault,
+                f" (and {more} more since the last report)" if more else "",
+                extra={"event": "script_error"},
+            )
             self._quiet_until[place] = now + QUIET_SECONDS

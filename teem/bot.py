@@ -12,6 +12,7 @@ from typing import Any, Self, TypeVar
 import msgpack
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
+from websockets.protocol import State
 
 from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.events import EVENTS, Event, Message
@@ -20,12 +21,13 @@ from protocol.replica import Entity, Replica
 from protocol.sliding import Walls
 from protocol.wire import encode
 from teem.commands import Commands
-from teem.connecting import JOIN_SECONDS, encode_command, greet, open_connection, why_closed
+from teem.connecting import JOIN_SECONDS, Login, encode_command, why_closed
 from teem.errors import Disconnected, Refused
 from teem.pilot import Pilot
 
 MAX_EVENTS = 1000
 CLOCK_SAMPLES = 5
+RECONNECT_SECONDS = 30
 
 Value = TypeVar("Value")
 
@@ -54,31 +56,48 @@ class Bot(Commands):
         self.checksums = 0  # verified so far
         self.desyncs = 0
         self.bytes_received = 0
+        self.reconnections = 0
         self._connection = connection
         self._replica = self._replica_type(welcome)
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
+        self._unanswered: dict[int, bytes] = {}  # by sequence, to be sent again
+        self._token: str | None = welcome.get("resume")
+        self._needs_clock = True
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
+        self._last_word: Disconnected | None = None  # the server's, on the present connection
         self._speed: float | None = None  # on plain ground, where there is terrain
         self._tick_zero = 0.0  # on the monotonic clock
 
     @classmethod
     @asynccontextmanager
-    async def connect(cls, url: str, name: str) -> AsyncIterator[Self]:
-        """Join, and leave when the block ends."""
-        connection = await open_connection(url, cls._connection_type)
-        reader = None
+    async def connect(
+        cls,
+        url: str,
+        name: str,
+        password: str | None = None,
+        *,
+        reconnect: float = RECONNECT_SECONDS,
+    ) -> AsyncIterator[Self]:
+        """Join, and leave when the block ends. With a password, it has an account.
+
+        If its connection drops, it tries for `reconnect` seconds to come back.
+        """
+        login = Login(url, cls._connection_type, name, password, reconnect)
+        bot = cls(*await login.join())
+        reader = asyncio.create_task(bot._stay(login))
         try:
-            bot = cls(connection, await greet(connection, name))
-            reader = asyncio.create_task(bot._read())
             await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
-            bot._tick_zero = time.monotonic() - bot.tick / bot.tick_rate
             yield bot
         finally:
-            await connection.close()
-            if reader:
-                await reader
+            bot._token, was_open = None, bot._connection.state is State.OPEN
+            await bot._connection.close()
+            if not was_open:
+                reader.cancel()
+            await asyncio.wait([reader])
+            if not reader.cancelled():
+                reader.result()
 
     @property
     def tick(self) -> int:
@@ -125,6 +144,7 @@ class Bot(Commands):
 
     @property
     def connected(self) -> bool:
+        """Also while it is trying to come back."""
         return self._ended is None
 
     async def pilot(self, margin: float = 0.05) -> Pilot:
@@ -180,25 +200,56 @@ class Bot(Commands):
         sequence = next(self._sequences)
         message = encode_command(name, sequence, arguments)
         answer = self._answers[sequence] = self._new_future()
+        self._unanswered[sequence] = message
         try:
             with suppress(ConnectionClosed):  # the reader learns why, and fails the answer
                 await self._connection.send(message)
             return await answer
         finally:
-            del self._answers[sequence]
+            del self._answers[sequence], self._unanswered[sequence]
 
-    async def _read(self) -> None:
+    async def _stay(self, login: Login) -> None:
+        ended = Disconnected("lost")
+        try:
+            while True:
+                ended = await self._read()
+                if not (self._token and login.patience > 0):
+                    break
+                await self._go_on(*await login.come_back(self._token, ended))
+        except Disconnected as error:
+            ended = error
+        finally:
+            self._ended = ended
+            for future in (*self._answers.values(), *self._watchers):
+                _settle(future, Disconnected(ended.reason, ended.text))
+
+    async def _read(self) -> Disconnected:
+        """Until the connection ends."""
+        self._last_word = None
         try:
             while True:
                 if not self._take(await self._connection.recv(decode=False)):
                     self.desyncs += 1
                     await self._connection.send(encode("resync", next(self._sequences), {}))
         except ConnectionClosed as closed:
-            self._ended = self._ended or why_closed(closed)
-        finally:
-            self._ended = self._ended or Disconnected("lost")
-            for future in (*self._answers.values(), *self._watchers):
-                _settle(future, Disconnected(self._ended.reason, self._ended.text))
+            return self._last_word or why_closed(closed)
+
+    async def _go_on(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
+        """What has had no answer is sent again, in order, if the server can tell a repeat."""
+        self._take_news("reloaded", welcome)
+        self._token, self._needs_clock, sent = welcome["resume"], True, 0
+        self.zone, self.zone_id = welcome["zone"]["name"], welcome["zone"]["id"]
+        self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
+        self.reconnections += 1
+        for future in () if welcome["resumed"] else self._answers.values():
+            _settle(future, Disconnected("lost", "it is not known whether this took effect"))
+        while due := [
+            each for each, answer in self._answers.items() if each > sent and not answer.done()
+        ]:
+            sent = due[0]
+            with suppress(ConnectionClosed):
+                await connection.send(self._unanswered[sent])
+        self._connection = connection
 
     def _take(self, data: bytes) -> bool:
         """Returns False if the replica has drifted from the server's view."""
@@ -208,6 +259,11 @@ class Bot(Commands):
             case "delta" | "view":
                 for event in self._replica.apply(message):
                     in_step &= self._take_event(event)
+                if self._needs_clock:
+                    self._tick_zero, self._needs_clock = (
+                        time.monotonic() - self.tick / self.tick_rate,
+                        False,
+                    )
                 for future, condition in self._watchers.items():
                     _watch(future, condition)
             case "pong" | "walls":
@@ -215,7 +271,7 @@ class Bot(Commands):
             case "message":
                 self.events.append(Message(*message[1:4]))
             case "closed":
-                self._ended = Disconnected(message[1], message[2])
+                self._last_word = Disconnected(message[1], message[2])
             case name if len(message) > 1:
                 self._take_news(name, message[1])
         return in_step

@@ -24,7 +24,7 @@ async def serving(blueprints=None, **world):
 
 @contextmanager
 def serving_process(*arguments, command=TEEM, **options):
-    command = [*command, "serve", *map(str, arguments), "--port", "0"]
+    command = [*command, "serve", "--port", "0", "--db", ":memory:", *map(str, arguments)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
         try:
             told = ""

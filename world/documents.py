@@ -9,7 +9,8 @@ from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from world.faults import Fault, Keys, WorldError, read_file
+from world.faults import Fault, Keys, WorldError
+from world.files import read_file
 
 MAX_DEPTH = 32
 MAX_SCALAR_CHARS = 2000

@@ -1,16 +1,13 @@
 """What is wrong with a designer's files, in words meant for the designer."""
 
 import difflib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 Keys = tuple[str | int, ...]  # the way from the top of a document to one value
 
 MAX_FAULTS_SHOWN = 50
-MAX_FILE_BYTES = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -52,24 +49,3 @@ def closest(name: str, known: Iterable[str]) -> str | None:
 def suggestion(name: str, known: Iterable[str]) -> str:
     close = closest(name, known)
     return f"; did you mean {close!r}?" if close else ""
-
-
-def read_file(file: Path) -> bytes:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise WorldError(Fault(file, None, f"cannot be read: {error.strerror}")) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise WorldError(Fault(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
-    return data
-
-
-def read_json(file: Path) -> Any:
-    data = read_file(file)
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        raise WorldError(Fault(file, error.lineno, f"is not JSON: {error.msg}")) from None
-    except (ValueError, RecursionError) as error:
-        raise WorldError(Fault(file, None, f"is not JSON: {error}")) from None

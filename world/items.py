@@ -170,6 +170,7 @@ def _add(zone: Zone, row: int, name: int, count: int) -> None:
     stack = zone.stacks[_slot_for(zone, row, name), row]
     stack.name = name
     stack.count += count
+    zone.ties[row].has_dealt = zone.entities[row].id != 0  # which it has only once it has appeared
     note_change(zone, row, Changed.ITEMS)
     if len(zone.singles) and item_named(zone, name).single:
         note_change(zone, row, Changed.SINGLES)

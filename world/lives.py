@@ -35,7 +35,7 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     entity, ties = zone.entities[row], zone.ties[row]
     entity.kind, entity.berth, entity.role = kind, berth, zone.catalog.kinds[kind].role
     entity.bonded, ties.name, ties.summoner = False, zone.catalog.kinds[kind].label, NOBODY
-    ties.leader, ties.next_member, ties.regions = NONE, row, 0
+    ties.leader, ties.next_member, ties.regions, ties.has_dealt = NONE, row, 0, False
     if berth == NONE:
         enlist(zone, _list_of(zone, row), row)
     zone.counters.mobs += entity.role == Role.MOB

@@ -111,6 +111,7 @@ class Ties(Row):
     regions: int  # a bit for each that a player is in
     newest_single: int  # a link; see `world.singles`
     enemy_count: int  # of a mob that judges its enemies; see `ai.stances`
+    has_dealt: bool  # its items are no longer those that it appeared with
 
 
 class Invitation(Row):

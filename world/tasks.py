@@ -19,6 +19,9 @@ SELECTION = -4
 BIRTH = -5
 RELOAD = -6
 EDITED = -7  # a rule that a reload has since changed
+GONE = (
+    -100
+)  # during a reload: as a task's rule; or as its step, less the depth of the state it enters
 
 
 class Insertion(IntEnum):

@@ -145,6 +145,13 @@ class Zone(Tables):
     journal: Journal
 
 
+# Every other table of a `Zone` has the entity's row as its last index.
+NOT_BY_ROW = {
+    *("clock", "counters", "tidings", "singles", "properties", "list_lengths", "fallen", "newborn"),
+    *("berths", "lanes", "waiting", "deaths", "ledgers", "doors", "influence", "stirred"),
+}
+
+
 class Room(NamedTuple):
     """What a zone's tables must hold, beyond what its catalog says."""
 

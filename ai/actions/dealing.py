@@ -111,6 +111,7 @@ def _set_property(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         return Outcome.UNKNOWN_NUMBER
     zone.properties[slot, index] = finite(task.amount) if task.x else task.amount
     holder = zone.singles[index].holder
+    zone.ties[holder].has_dealt = True
     refresh_stats(zone, holder)
     note_change(zone, holder, Changed.SINGLES)
     if offer_slot(zone, holder, task.subject) != NONE:  # it is no longer what the other agreed to

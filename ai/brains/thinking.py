@@ -32,6 +32,7 @@ def think_now(zone: ThinkingZone, row: int) -> None:
         zone.think_at[row] = NEVER
         return
     zone.counters.thoughts += entity.role == Role.MOB
+    zone.space.efforts[entity.kind].thoughts += 1
     begin_thought(zone.space, row)
     note(zone.space, row, Noted.THINK, mind.state, 0.0)
     if mind.threat_count:

@@ -9,7 +9,7 @@ from ai.checks.shadowing import check_rules
 from ai.language.compiler import Compiler
 from ai.language.lexicon import lexicon_of
 from ai.language.listing import Listing
-from ai.scripts.loading import load_scripts
+from ai.scripts.loading import Scripts, load_scripts
 from world.catalog import NONE
 from world.content.creatures import Mob
 from world.content.loading import World
@@ -18,9 +18,9 @@ from world.content.stages import Stage
 from world.roles import Role
 
 
-def compile_world(world: World, strict: bool = True) -> Compiler:
+def compile_world(world: World, strict: bool = True, scripts: Scripts | None = None) -> Compiler:
     """Adds what is wrong to the world's findings. Unless `strict`, dead rules and states pass."""
-    scripts = load_scripts(world)
+    scripts = scripts or load_scripts(world)
     compiler = Compiler(world, lexicon_of(world, scripts), Listing())
     brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
     compiler.add_dialogues()

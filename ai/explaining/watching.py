@@ -61,6 +61,12 @@ class Watcher:
         self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
         self.values.zone.space.watched[row] = True
 
+    def forget(self, handle: int) -> None:
+        self.decisions.pop(handle, None)
+        for row in [row for row, each in self._watched.items() if each == handle]:
+            self.values.zone.space.watched[row] = False
+            del self._watched[row]
+
     def take_over(self, other: "Watcher") -> None:
         self.aliases, self.decisions = other.aliases, other.decisions
         for row, handle in other._watched.items():

@@ -18,7 +18,8 @@ from world.content.inheritance import MAX_ANCESTORS, Written
 from world.content.loading import World
 from world.content.models import WorldSpec
 from world.content.roster import Entry
-from world.faults import Fault, Keys, WorldError, read_file, unknown
+from world.faults import Fault, Keys, WorldError, unknown
+from world.files import is_file, read_file
 from world.roles import Role
 from world.values import Type
 
@@ -39,12 +40,21 @@ class Handler(NamedTuple):
     rule: Written[Rule]
 
 
+class Declaration(NamedTuple):
+    file: Path
+    line: int
+    function: str
+    word: Word
+    mark: Mark
+
+
 @dataclass
 class Scripts:
     conditions: dict[str, Routine] = field(default_factory=dict)
     actions: dict[str, Routine] = field(default_factory=dict)
     handling: dict[str, Routine] = field(default_factory=dict)  # the actions of `handlers`
     handlers: list[Handler] = field(default_factory=list)
+    declarations: list[Declaration] = field(default_factory=list)
     source: bytes = b""  # all of it
 
     def might_use(self, name: str) -> bool:
@@ -60,22 +70,38 @@ class Scripts:
         return [each.rule for each in self.handlers if set(each.mobs) & set(line)]
 
 
-def load_scripts(world: World) -> Scripts:
-    """Raises `WorldError` if one cannot be run, since every word in it would be missed."""
+def load_scripts(world: World, folder: Path | None = None) -> Scripts:
+    """Raises `WorldError` if one cannot be run, since every word in it would be missed.
+
+    With a folder, what is run is the file of the same name there.
+    """
     scripts, findings, failed = Scripts(), world.findings, False
-    for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
+    for file in script_files(world):
         try:
-            file = _find(world, name, ("scripts", index))
             scripts.source += read_file(file)
-            for function in _marked_functions(file):
+            run = _in_folder(file, world, folder) if folder else file
+            for function in _marked_functions(run):
                 for mark in getattr(function, MARKS):
-                    _add(scripts, world, file, function, mark)
+                    add_declaration(scripts, world, _declared(run, function, mark))
         except WorldError as error:
             findings.faults += error.faults
             failed = True
     if failed:
         findings.raise_any()
     return scripts
+
+
+def script_files(world: World) -> list[Path]:
+    files, faults = [], list[Fault]()
+    for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
+        try:
+            files.append(_find(world, name, ("scripts", index)))
+        except WorldError as error:
+            faults += error.faults
+    if faults:
+        world.findings.faults += faults
+        world.findings.raise_any()
+    return files
 
 
 def line_of(error: BaseException, file: Path) -> int | None:
@@ -94,13 +120,18 @@ def in_a_line(error: BaseException) -> str:
 def _find(world: World, name: str, keys: Keys) -> Path:
     folder, problem = world.sources.folder, None
     file = world.sources.file_of(keys).parent / name.replace("\\", "/")
-    if not name.isprintable() or len(name.encode()) > 255 or not file.is_file():
+    if not name.isprintable() or len(name.encode()) > 255 or not is_file(file):
         problem = f"there is no file {name!r}"
     elif file.suffix != ".py" or not file.resolve().is_relative_to(folder.resolve()):
         problem = f"{name!r} should be a .py file within the world's folder"
     if problem:
         raise WorldError(world.sources.fault(keys, f"scripts: {problem}"))
     return file
+
+
+def _in_folder(file: Path, world: World, folder: Path) -> Path:
+    """`_find` has seen that it lies within the world's own."""
+    return folder / file.resolve().relative_to(world.sources.folder.resolve())
 
 
 def _marked_functions(file: Path) -> list[Callable[..., Any]]:
@@ -115,12 +146,19 @@ def _marked_functions(file: Path) -> list[Callable[..., Any]]:
     ]
 
 
-def _add(scripts: Scripts, world: World, file: Path, function: Any, mark: Mark) -> None:
-    line, sort = inspect.unwrap(function).__code__.co_firstlineno, Sort[mark.sort.upper()]
+def _declared(file: Path, function: Any, mark: Mark) -> Declaration:
+    line = inspect.unwrap(function).__code__.co_firstlineno
     try:
-        word = _declaration(function, sort)
+        word = _declaration(function, Sort[mark.sort.upper()])
     except Exception as error:  # an annotation may be any expression
         raise WorldError(Fault(file, line, f"{function.__name__}: {error}")) from None
+    return Declaration(file, line, function.__name__, word, mark)
+
+
+def add_declaration(scripts: Scripts, world: World, declaration: Declaration) -> None:
+    scripts.declarations.append(declaration)
+    file, line, name, word, mark = declaration
+    sort = Sort[mark.sort.upper()]
     routine = Routine(word, sort, file, line, mark.event.partition("(")[0].strip())
     if sort is not Sort.HANDLER:
         words = scripts.conditions if sort is Sort.CONDITION else scripts.actions
@@ -129,7 +167,6 @@ def _add(scripts: Scripts, world: World, file: Path, function: Any, mark: Mark) 
             raise WorldError(Fault(file, line, message))
         words[word.name] = routine
         return
-    name = function.__name__
     while name in scripts.handling or name in scripts.actions:
         name += "_"
     keys: Keys = ("scripts", f"handler {name}")

@@ -1,10 +1,14 @@
 """A world made ready to run: checked, its brains compiled and its maps baked."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.checks.whole import compile_world
@@ -14,13 +18,14 @@ from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
 from ai.zone import ThinkingZone
 from server.step.charting import Charts, bake_charts
+from server.step.saving.legend import Legend, legend_of
 from world.catalog import Catalog
 from world.cataloguing.building import Minds, build_catalog
 from world.content.loading import read_world
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.events import EVENTS
+from world.files import reading
 from world.maps import Map
 from world.values import Type, id_of
 from world.zone import MAX_FACTS, Room
@@ -93,6 +98,21 @@ class Blueprint:
         return {*self.constants, *(id_of(each.identity) for each in self.listing.rule_sources)}
 
     @cached_property
+    def berth_keys(self) -> NDArray[np.int64]:
+        """Numbers that outlast edits. A spawn with another mob, place or route is a new one."""
+        seen, routes, keys = Counter[str](), self.stage.routes, [np.empty(0, np.int64)]
+        for (spawn, _), kind in self.stage.spawns():
+            route = routes[spawn.route].value if spawn.route else []
+            spelt = repr((kind, spawn.at, float(spawn.spread), route))
+            seen[spelt] += 1
+            keys.append(id_of(f"{seen[spelt]} {spelt}") + np.arange(spawn.count))
+        return np.concatenate(keys)
+
+    @cached_property
+    def legend(self) -> Legend:
+        return legend_of(self.roster, self.listing)
+
+    @cached_property
     def fingerprint(self) -> str:
         """Equal for two blueprints in which every index in a zone's tables means the same."""
         spec = self.spec.model_dump_json(exclude={"scenarios"})
@@ -106,13 +126,15 @@ class Blueprint:
             (name, each.cost, each.speed) for name, each in self.map.features.terrain.items()
         ]
         content += (terrain, list(self.map.features.doors))
-        engine = list(ACTIONS), list(EVENTS), ThinkingZone.layout()
+        engine = self.legend, ThinkingZone.layout()
         return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
 
 
 def check_world(folder: Path, strict: bool = True) -> Compiler:
     """Read a world and compile its brains, or raise `WorldError` with all its faults."""
-    compiler = compile_world(read_world(folder), strict)
+    with reading() as contents:
+        compiler = compile_world(read_world(folder), strict)
+    compiler.world.sources.contents = contents
     compiler.world.findings.raise_any()
     return compiler
 

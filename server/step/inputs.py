@@ -1,6 +1,7 @@
 """What a step takes, and what it gives back."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,20 +16,34 @@ from world.outcomes import Refusal
 
 @dataclass(frozen=True)
 class Character:
-    """What a player keeps from one visit to the next. See `server.step.characters`."""
+    """What a player keeps from one visit to the next, by names. See `server.step.saving`."""
 
-    variables: dict[str, Any]  # the saved ones, and the bases of the saved stats
-    items: dict[str, int]
-    singles: list[dict[str, Any]]
-    gains: dict[str, float]  # in the built-in stats
-    timers: list[dict[str, Any]]  # its cooldowns and kept timers, in seconds
+    variables: dict[str, Any] = field(default_factory=dict)  # the saved ones, and stats' bases
+    items: dict[str, int] = field(default_factory=dict)
+    singles: list[dict[str, Any]] = field(default_factory=list)
+    gains: dict[str, float] = field(default_factory=dict)  # in the built-in stats
+    timers: list[dict[str, Any]] = field(default_factory=list)  # its rules', in seconds
+    cooldowns: dict[str, float] = field(default_factory=dict)  # its abilities', likewise
+    at: tuple[float, float] | None = None  # these two unless it lies dead
+    health: float | None = None
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def together_with(self, aside: "Character") -> "Character":
+        return replace(
+            self,
+            variables=aside.variables | self.variables,
+            items=dict(Counter(self.items) + Counter(aside.items)),
+            singles=self.singles + aside.singles,
+        )
 
 
 class Join(NamedTuple):
     character: int  # an odd number; see `world.entities`
     name: str
     kind: int = PLAYER
-    at: tuple[float, float] | None = None  # in place of the zone's entry
+    at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
     saved: Character | None = None
 
 
@@ -51,7 +66,17 @@ class Direction(NamedTuple):
     actions: tuple[Action | Command, ...]
 
 
-Input = Join | Leave | Order | Direction
+class Conjure(NamedTuple):
+    """Mobs that an operator asks for. Its answer has 0 as its character."""
+
+    sequence: int
+    mob: str
+    number: int
+    x: float
+    y: float
+
+
+Input = Join | Leave | Order | Direction | Conjure
 
 
 class Player(NamedTuple):
@@ -84,6 +109,7 @@ class Report:
     answers: list[Answer] = field(default_factory=list)
     script_faults: list[Fault] = field(default_factory=list)
     departed: dict[int, Character] = field(default_factory=dict)
+    set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit of a join
     changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character
     # Rows of `world.zone.Happening`. Most have no witness, so they are not made into objects.
     happenings: NDArray[np.void] = field(init=False)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ai.chasing import out_of_view
 from ai.zone import ThinkingZone
-from protocol.commands import folded
+from protocol.hello import folded
 from server.step.inputs import Player
 from world.catalog import NONE
 from world.compiled import kernel

@@ -178,6 +178,7 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
     row = take_row(zone, spawn.kind, berth)
     if zone.entities[row].role == Role.PILE:
         make_items(zone, row, kind_of(zone, row).name, 1)
+        zone.ties[row].has_dealt = False
     if spawn.anywhere:
         put_anywhere(zone, row, False)
     else:

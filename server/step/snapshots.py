@@ -1,64 +1,146 @@
 """A zone's whole state as bytes, and as a hash.
 
-A snapshot is one msgpack map: `format`, the blueprint's `fingerprint`, the zone's `id`, its
-`players` as [character, row, name], its `room`, its `phrases`, and its `tables` as zlib-compressed
-bytes by name. The hash needs no phrase, since the tables hold each one's own hash.
+A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `legend`, the zone's
+`id`, its `players` as [character, row, name], its `room`, its `phrases`, and its `tables` by name.
+Each table is as `saving.arrays` packs it, less the rows that were never used, with its bytes
+compressed by zlib. The hash needs no phrase, since the tables hold each one's own hash.
 """
 
 import hashlib
+import math
 import zlib
+from dataclasses import dataclass
+from typing import Any
 
 import msgpack
+import numpy as np
+from numpy.typing import NDArray
 
 from ai.doors import follow_doors
+from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.inputs import Player
 from server.step.population import settle
+from server.step.saving.arrays import Packed, dtype_from, pack_array, raw, unpack_array
+from server.step.saving.legend import translate
 from server.step.zone import RunningZone
-from world.zone import Room
+from world.entities import ROW_BITS
+from world.zone import NOT_BY_ROW, Room
 
-FORMAT = 4
+FORMAT = 5
+MAX_SLOTS = 1024
+MAX_GROWTH = 4  # how many times larger a table may have been in the engine that wrote it
+
+
+@dataclass(frozen=True)
+class Frozen:
+    """A copy of the state. Only making it need hold up the ticks: the rest can run beside them."""
+
+    head: dict[str, Any]
+    tables: dict[str, Packed]
+
+    @property
+    def size(self) -> int:
+        return sum(len(each[2]) for each in self.tables.values())
+
+    def state_hash(self) -> str:
+        digest = hashlib.sha256(msgpack.packb(self.head["players"]))
+        for _, _, data in self.tables.values():
+            digest.update(data)
+        return digest.hexdigest()
+
+    def snapshot(self) -> bytes:
+        tables = {
+            name: [*each[:2], zlib.compress(each[2], 1)] for name, each in self.tables.items()
+        }
+        return msgpack.packb({**self.head, "tables": tables})
+
+
+def freeze(zone: RunningZone) -> Frozen:
+    head = {
+        "format": FORMAT,
+        "fingerprint": zone.blueprint.fingerprint,
+        "legend": zone.blueprint.legend,
+        "id": zone.id,
+        "players": [(character, *player) for character, player in zone.players.items()],
+        "room": zone.room,
+        "phrases": list(zone.values.phrases.values()),
+    }
+    tables = zone.tables
+    return Frozen(head, {name: pack_array(_in_use(tables, name)) for name in tables.own_bytes()})
 
 
 def state_hash(zone: RunningZone) -> str:
-    digest = hashlib.sha256(msgpack.packb(_players(zone)))
-    for memory in zone.tables.own_bytes().values():
-        digest.update(memory)
-    return digest.hexdigest()
+    return freeze(zone).state_hash()
 
 
 def take_snapshot(zone: RunningZone) -> bytes:
-    tables = {name: zlib.compress(memory, 1) for name, memory in zone.tables.own_bytes().items()}
-    return msgpack.packb(
-        {
-            "format": FORMAT,
-            "fingerprint": zone.blueprint.fingerprint,
-            "id": zone.id,
-            "players": _players(zone),
-            "room": zone.room,
-            "phrases": list(zone.values.phrases.values()),
-            "tables": tables,
-        }
-    )
+    return freeze(zone).snapshot()
 
 
-def restore_snapshot(blueprint: Blueprint, snapshot: bytes) -> RunningZone:
-    """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote."""
-    saved = msgpack.unpackb(snapshot)
-    if saved["format"] != FORMAT:
-        raise ValueError(f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}")
-    if saved["fingerprint"] != blueprint.fingerprint:
+def fingerprint_in(snapshot: bytes) -> str:
+    return str(_read(snapshot)["fingerprint"])
+
+
+def restore_snapshot(
+    blueprint: Blueprint, snapshot: bytes, is_same_content: bool = False
+) -> RunningZone:
+    """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote, or
+    else have bounds checks on.
+
+    If the caller knows that the blueprint is of the files that the zone ran from, the snapshot may
+    be another version's. If so, the zone must be carried over before it steps.
+    """
+    saved = _read(snapshot)
+    if saved["fingerprint"] != blueprint.fingerprint and not is_same_content:
         raise ValueError("the snapshot was taken of other content")
-    zone = RunningZone(blueprint, saved["id"], 0, Room(*saved["room"]))
+    room = Room(*saved["room"])
+    if (
+        max(room.players, room.rows, room.singles) > 1 << ROW_BITS
+        or max([0, *room.slots.values()]) > MAX_SLOTS
+    ):
+        raise ValueError("the snapshot is of a zone larger than any can be")
+    zone = RunningZone(blueprint, saved["id"], 0, room)
     for phrase in saved["phrases"]:
         zone.values.number_for(phrase)
-    for name, memory in zone.tables.own_bytes().items():
-        memory[:] = zlib.decompress(saved["tables"][name])
+    for name in zone.tables.own_bytes().keys() & saved["tables"].keys():
+        _fill(np.asarray(getattr(zone.tables, name)), saved["tables"][name])
+    translate(zone.tables, saved["legend"], blueprint.legend)
     zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
     follow_doors(zone.tables)
     settle(zone.tables)
     return zone
 
 
-def _players(zone: RunningZone) -> list[tuple[int, int, str]]:
-    return [(character, *player) for character, player in zone.players.items()]
+def _read(snapshot: bytes) -> dict[str, Any]:
+    saved = dict(msgpack.unpackb(snapshot))
+    if saved["format"] != FORMAT:
+        raise ValueError(f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}")
+    return saved
+
+
+def _in_use(tables: ThinkingZone, name: str) -> NDArray[Any]:
+    table = np.asarray(getattr(tables, name))
+    if name in ("singles", "properties"):
+        return table[..., : tables.clock.singles_used]
+    if name in NOT_BY_ROW:
+        return table
+    assert table.shape[-1] == len(tables.entities), name
+    return table[..., : tables.clock.rows_used]
+
+
+def _fill(table: NDArray[Any], saved: Packed) -> None:
+    """Field by field, if the layout has changed. A field that is new stays 0."""
+    form, shape, data = saved
+    size = dtype_from(form).itemsize * math.prod(shape)
+    if not 0 <= size <= MAX_GROWTH * table.nbytes + 4096:
+        raise ValueError("a table of the snapshot is larger than its zone's")
+    source = unpack_array([form, shape, zlib.decompressobj().decompress(data, size or 1)])
+    shared: Any = (*(slice(min(pair)) for pair in zip(source.shape, table.shape, strict=True)), ...)
+    if pack_array(np.empty(0, table.dtype))[0] == form:
+        raw(table)[shared] = raw(source)[shared]
+    elif table.dtype.names and source.dtype.names:
+        for field in set(table.dtype.names) & set(source.dtype.names):
+            table[field][shared] = source[field][shared]
+    else:
+        table[shared] = source[shared]

@@ -1,10 +1,11 @@
 """A running zone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.running import run_tasks
 from ai.brains.thinking import awaken, think
 from ai.doors import follow_doors
@@ -18,14 +19,26 @@ from ai.players.attending import attend_players
 from ai.routing import serve_routes
 from ai.scripts.belongings import inventory_of
 from ai.scripts.bridge import Bridge
+from ai.scripts.orders import Action
 from ai.scripts.values import Values
 from ai.stances import judge_enemies
+from ai.subjects import point_at
 from ai.workspace import new_workspace
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
-from server.step.characters import Characters
 from server.step.commands import Dispatcher
-from server.step.inputs import Answer, Direction, Input, Join, Leave, Order, Player, Report
+from server.step.inputs import (
+    Answer,
+    Character,
+    Conjure,
+    Direction,
+    Input,
+    Join,
+    Leave,
+    Order,
+    Player,
+    Report,
+)
 from server.step.phrases import MIN_PHRASES, forget_phrases
 from server.step.population import (
     add_director,
@@ -38,10 +51,14 @@ from server.step.population import (
     settle,
     welcome,
 )
+from server.step.saving.characters import Characters
 from world.content.roster import Entry
 from world.lists import DIRECTORS
 from world.roles import Role
+from world.values import id_of
 from world.zone import Room, empty_zone
+
+SPREAD = 2  # of the mobs that an operator spawns
 
 
 class RunningZone:
@@ -63,7 +80,10 @@ class RunningZone:
             **fields,
             program=blueprint.program,
             space=new_workspace(
-                len(fields["entities"]), len(catalog.doors), len(charts.spreading.squares)
+                len(fields["entities"]),
+                len(catalog.doors),
+                len(charts.spreading.squares),
+                len(catalog.kinds),
             ),
             sight=own_mesh(charts.sight),
             charts=tuple(map(own_chart, charts.by_needs.values())),
@@ -75,8 +95,9 @@ class RunningZone:
         self.bridge = Bridge(self.values, blueprint.roster, blueprint.listing.routines)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
-        self._characters = Characters(blueprint, self.values)
+        self.characters = Characters(blueprint, self.values)
         self._phrases_allowed = MIN_PHRASES
+        self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
         if room is None:
             self.populate()
 
@@ -86,23 +107,30 @@ class RunningZone:
 
     def step(self, inputs: Iterable[Input] = ()) -> Report:
         """Advance one tick."""
-        tables, report = self.tables, Report()
+        tables, report, lap = self.tables, Report(), self.lap
         self._tidy_up()
         tables.clock.tick += 1
         for each in inputs:
             self.apply(each, report)
+        lap("commands")
         run_timers(tables)
         spread_influence(tables)
         awaken(tables)
+        lap("timers")
         judge_enemies(tables)
         perceive(tables)
+        lap("perception")
         think(tables)
+        lap("brains")
         serve_routes(tables)
         run_tasks(tables)
+        lap("tasks")
         bury(tables)
         attend_players(tables)
         awaken(tables)
+        lap("tidings")
         settle(tables)
+        lap("positions")
         return self.close(report)
 
     def populate(self) -> None:
@@ -124,13 +152,18 @@ class RunningZone:
                 report.answers.append(Answer(character, sequence, refusal))
             case Direction(row, sequence, actions):
                 report.answers.append(Answer(row, sequence, self._dispatcher.direct(row, actions)))
+            case Conjure(sequence, mob, number, x, y):
+                spawn = Action(ACTION_NUMBERS["spawn"], point_at(x, y), id_of(mob), number, SPREAD)
+                refusal = self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
+                report.answers.append(Answer(0, sequence, refusal))
             case Join():
-                self._admit(given)
+                if aside := self._admit(given):
+                    report.set_aside[given.character] = aside
             case Leave(character, saving):
                 row = self.players.pop(character).row
                 see_off(self.tables, row)
                 if saving:
-                    report.departed[character] = self._characters.take(row)
+                    report.departed[character] = self.characters.take(row)
                 dismiss(self.tables, row)
 
     def close(self, report: Report) -> Report:
@@ -168,19 +201,17 @@ class RunningZone:
             rows.append(member)
         return rows if rows[0] >= 0 else []
 
-    def _admit(self, join: Join) -> None:
+    def _admit(self, join: Join) -> Character | None:
         tables = self.tables
         if join.character in self.players or len(self.players) >= self.room.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
-        if join.saved:
-            self._characters.check_fits(join.saved)
         row = admit(tables, join.character, join.kind, self.values.number_for(join.name))
         self.players[join.character] = Player(row, join.name)
-        if join.at:
-            put_near(tables, row, *join.at, 0.0)
-        if join.saved:
-            self._characters.restore(row, join.saved)
+        if at := join.at or (join.saved and join.saved.at):
+            put_near(tables, row, at[0], at[1], 0.0)
+        aside = None if join.saved is None else self.characters.restore(row, join.saved)
         welcome(tables, row)
+        return aside
 
     def _tidy_up(self) -> None:
         """Not at the end of the last step, whose report may have needed them."""

@@ -1,39 +1,106 @@
-"""Answers every request that is not for the websocket."""
+"""Answers every request, or lets it go on to be a websocket."""
 
+import logging
 from collections.abc import Callable
+from functools import cache
 from http import HTTPStatus
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
+from server.access.doorman import Doorman
+from server.connection import Connection
 from server.metrics import Metrics
+from server.settings import Settings
 
 FRONT_PAGE = "This is a Teem server.\n\n/ws       the game's websocket\n/healthz\n/metrics\n"
+REFUSALS = {
+    "full": (HTTPStatus.SERVICE_UNAVAILABLE, "the server has as many connections as it takes"),
+    "too_many": (HTTPStatus.TOO_MANY_REQUESTS, "your address has too many connections"),
+    "too_fast": (HTTPStatus.TOO_MANY_REQUESTS, "your address connects too often"),
+    "bad_origin": (HTTPStatus.FORBIDDEN, "pages of that origin may not connect"),
+    "bad_token": (HTTPStatus.UNAUTHORIZED, "this needs the operator's token"),
+    "no_token": (HTTPStatus.UNAUTHORIZED, "the server was started with no TEEM_ADMIN_TOKEN"),
+}
+
+log = logging.getLogger("teem")
+
+
+def path_of(request: Request) -> str:
+    return request.path.partition("?")[0]
 
 
 class Routes:
-    def __init__(self, metrics: Metrics, is_ticking: Callable[[], bool]) -> None:
-        self._metrics, self._is_ticking = metrics, is_ticking
+    def __init__(
+        self,
+        settings: Settings,
+        doorman: Doorman,
+        metrics: Metrics,
+        trouble: Callable[[], str | None],
+    ) -> None:
+        self._settings, self._doorman, self._metrics, self._trouble = (
+            settings,
+            doorman,
+            metrics,
+            trouble,
+        )
 
     def answer(self, connection: ServerConnection, request: Request) -> Response | None:
         """None lets the websocket's handshake go ahead."""
-        match request.path.partition("?")[0]:
-            case "/ws":
-                return None
+        assert isinstance(connection, Connection)
+        self._doorman.identify(connection.visitor, request.headers)
+        if reason := self._objection_to(connection, request):
+            self._metrics.turned_away.labels(reason).inc()
+            status, text = REFUSALS[reason]
+            response = connection.respond(status, f"{text}\n")
+            response.headers["Teem-Reason"] = reason
+            if status is HTTPStatus.UNAUTHORIZED:
+                response.headers["WWW-Authenticate"] = "Bearer"
+        elif path_of(request) in ("/ws", "/admin"):
+            return None
+        else:
+            response = self._page(connection, path_of(request))
+        if request.method == "HEAD":
+            response.body = b""
+        return response
+
+    def _objection_to(self, connection: Connection, request: Request) -> str | None:
+        path, visitor, headers = path_of(request), connection.visitor, request.headers
+        if path == "/ws":
+            if "X-Forwarded-For" in headers and not self._settings.trusted_proxies:
+                _warn_of_proxy()
+            origins = {each.casefold() for each in headers.get_all("Origin")}
+            if self._settings.origins and not origins.issubset(self._settings.origins):
+                return "bad_origin"
+            return self._doorman.objection_to(visitor)
+        needs_token = path == "/admin" or (path == "/metrics" and not visitor.is_local)
+        if needs_token and not self._doorman.is_operator(visitor, headers):
+            return "bad_token" if self._settings.admin_token else "no_token"
+        return None
+
+    def _page(self, connection: Connection, path: str) -> Response:
+        match path:
             case "/":
-                response = connection.respond(HTTPStatus.OK, FRONT_PAGE)
-            case "/healthz" if self._is_ticking():
-                response = connection.respond(HTTPStatus.OK, "ok\n")
-            case "/healthz":
-                response = connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "not ticking\n")
+                return connection.respond(HTTPStatus.OK, FRONT_PAGE)
+            case "/healthz" if trouble := self._trouble():
+                return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n")
+            case "/healthz" | "/livez":
+                return connection.respond(HTTPStatus.OK, "ok\n")
             case "/metrics":
                 text = generate_latest(self._metrics.registry).decode()
                 response = connection.respond(HTTPStatus.OK, text)
                 del response.headers["Content-Type"]  # setting a header adds a second
                 response.headers["Content-Type"] = CONTENT_TYPE_PLAIN_0_0_4
-            case _:
-                response = connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
-        if request.method == "HEAD":
-            response.body = b""
-        return response
+                return response
+        return connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
+
+
+@cache
+def _warn_of_proxy() -> None:
+    advice = (
+        "If it is your proxy's, name that in --trusted-proxies, or all its clients count as one"
+    )
+    log.warning(
+        "a client came with X-Forwarded-For. %s", advice, extra={"event": "untrusted_proxy"}
+    )

@@ -1,4 +1,4 @@
-"""The commands and their options. A designer's are in `workshop` and `path`."""
+"""The commands and their options. More are in `workshop`, `path`, `operating` and `admin`."""
 
 import json
 from importlib.metadata import version
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli import path, workshop
+from teem.cli import admin, operating, path, workshop
 from teem.cli.options import AsJson, World, scripts_aside
 
 app = typer.Typer(
@@ -16,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.add_typer(operating.app)
+app.add_typer(admin.app, name="admin")
 app.add_typer(workshop.app)
 app.add_typer(path.app)
 
@@ -33,29 +35,6 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-@app.command()
-def serve(
-    world: World = "meadow",
-    host: Annotated[
-        str, typer.Option(envvar="TEEM_HOST", help="The address to listen on.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(envvar="TEEM_PORT", min=0, max=65535, help="0 takes any free port.")
-    ] = 8765,
-    seed: Annotated[
-        int | None, typer.Option(envvar="TEEM_SEED", help="Chosen at random if left out.")
-    ] = None,
-    watch: Annotated[
-        bool,
-        typer.Option("--watch", envvar="TEEM_WATCH", help="Reload the world when it is edited."),
-    ] = False,
-) -> None:
-    """Run a world, and let players and bots join."""
-    from teem.cli.serving import serve_world
-
-    serve_world(world, host, port, seed, watch)
 
 
 @app.command()

@@ -11,6 +11,7 @@ from websockets.asyncio.client import ClientConnection
 from protocol.replica import Replica
 from protocol.wire import POSITION_SCALE
 from teem.bot import Bot
+from teem.errors import Disconnected
 
 BINARY_FRAME = 0x82  # final and unfragmented, as the server's all are
 
@@ -82,10 +83,10 @@ class LightBot(Bot):
     _replica: Sketch
     _connection: DirectConnection
 
-    async def _read(self) -> None:
+    async def _read(self) -> Disconnected:
         # What the library has queued already is read before any more data can arrive.
         self._connection.deliver = self._take
-        await super()._read()
+        return await super()._read()
 
     def mobs_near(self, reach: float) -> Iterator[int]:
         return self._replica.mobs_near(*self.me.position, reach)

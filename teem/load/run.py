@@ -62,7 +62,7 @@ class LoadRun:
             if self._over.is_set():
                 return
             kind = Bot if number % self._full_every == 0 else LightBot
-            async with kind.connect(self._url, f"{self._prefix}-{number}") as bot:
+            async with kind.connect(self._url, f"{self._prefix}-{number}", reconnect=0) as bot:
                 self._bots.append(bot)
                 joined = True
                 self._let_next_in()

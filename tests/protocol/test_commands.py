@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protocol.commands import REQUESTS, BadRequest, read_hello, read_request, read_sequence
+from protocol.commands import REQUESTS, BadRequest, read_request, read_sequence
+from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode
 
 VALUES = st.recursive(

@@ -8,7 +8,7 @@ import shapely
 
 from server.step.inputs import Join, Leave, Order
 from server.step.realm import Realm
-from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
+from server.step.snapshots import freeze, restore_snapshot, state_hash, take_snapshot
 from server.step.zone import RunningZone
 from tests.arena import Arena, bake, happenings, world_data
 from tests.random_play import busy_blueprint, random_command
@@ -58,10 +58,11 @@ def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
 
 def test_the_hash_notices_any_table():
     zone = RunningZone(busy_blueprint(), 1, 1)
-    hashes = {state_hash(zone)}
-    tables = [memory for memory in zone.tables.own_bytes().values() if len(memory)]
+    hashes, in_use = {state_hash(zone)}, freeze(zone).tables
+    assert in_use.keys() == zone.tables.own_bytes().keys()
+    tables = [memory for name, memory in zone.tables.own_bytes().items() if in_use[name][2]]
     for memory in tables:
-        memory[-1] ^= 1
+        memory[0] ^= 1
         hashes.add(state_hash(zone))
     assert len(hashes) == 1 + len(tables) > 20
 

@@ -58,6 +58,8 @@ def play_beside_a_chain_of_snapshots(seed, ticks):
         assert (again.answers, happenings(again)) == (report.answers, happenings(report))
         assert state_hash(twin) == state_hash(original), f"at tick {original.tick}"
         twin = restore_snapshot(melee(), take_snapshot(twin))
+    # The hash leaves out the rows that were never used, so they must be as they began.
+    assert twin.tables.own_bytes() == original.tables.own_bytes()
     return game
 
 

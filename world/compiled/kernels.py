@@ -1,7 +1,6 @@
 """The two decorators for compiled code, and the cache of its machine code."""
 
 import hashlib
-import os
 import re
 import sys
 import tempfile
@@ -11,10 +10,10 @@ from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_type_hints
 
 import numba
-import platformdirs
 from numba.core import config
 from numba.extending import register_jitable
 
+from world.cache import cache_root
 from world.compiled.linking import Link
 from world.compiled.sharing import share_out
 from world.compiled.tables import numba_type
@@ -120,10 +119,6 @@ def load_kernels(before_compiling: Callable[[], None]) -> None:
         share_out([each.build for each in missing])
     for each in _kernels:
         each.build()
-
-
-def cache_root() -> Path:
-    return Path(os.environ.get("TEEM_CACHE_DIR") or platformdirs.user_cache_dir("teem"))
 
 
 @cache

@@ -5,6 +5,7 @@ from typing import Any
 
 from world.documents import Document
 from world.faults import Fault, Keys, WorldError
+from world.files import is_file
 
 MAX_FILES = 256
 # Several files may add to these.
@@ -22,6 +23,7 @@ class Sources:
         self.faults: list[Fault] = []  # of names and keys that stand twice
         # For what stands in a script or on a map: its file, its line, and a message's opening.
         self.elsewhere: dict[Keys, tuple[Path, int | None, str]] = {}
+        self.contents: dict[str, bytes] = {}  # of all its files, maps and scripts too, once loaded
         self._main = Document(main_file)
         self._origins: dict[Keys, Document] = {}
         self._read: set[Path] = set()
@@ -95,7 +97,7 @@ class Sources:
         if not isinstance(name, str) or not name.isprintable() or len(name.encode()) > 255:
             raise refuse("should be a list of file names")
         file = document.file.parent / name.replace("\\", "/")
-        if not file.is_file():
+        if not is_file(file):
             raise refuse(f"there is no file {name!r}")
         if file.resolve() in includers:
             raise refuse(f"{name!r} includes itself, through this line")

@@ -9,7 +9,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from world.documents import Document
-from world.faults import Fault, WorldError, read_json
+from world.faults import Fault, WorldError
+from world.files import read_json
 from world.maps.areas import area_of
 from world.maps.checks import faults_of, warnings_of
 from world.maps.features import Features

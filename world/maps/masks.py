@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from PIL import Image, PngImagePlugin
 
-from world.faults import Fault, WorldError, read_file
+from world.faults import Fault, WorldError
+from world.files import read_file
 from world.maps.cells import MAX_SIDE, Cells, area_of_cells
 from world.maps.reading import Reading
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from world.faults import Fault, WorldError, read_file
+from world.faults import Fault, WorldError
+from world.files import read_file
 from world.maps.cells import MAX_SIDE, area_of_cells
 from world.maps.reading import Reading
 

@@ -17,8 +17,9 @@ from zipfile import ZipFile
 import numpy as np
 import shapely
 
+from world.cache import cache_root
 from world.compiled import Tables
-from world.compiled.kernels import cache_root, digest_of_sources
+from world.compiled.kernels import digest_of_sources
 
 MAX_BYTES = 2_000_000_000  # past this, the files that were used longest ago go
 

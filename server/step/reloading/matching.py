@@ -1,7 +1,6 @@
 """What in one blueprint is what in another."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -46,7 +45,7 @@ class Matching:
     def __init__(self, old: Blueprint, new: Blueprint) -> None:
         self.old, self.new = old, new
         self.kinds = match((each.keys for each in old.roster), (each.keys for each in new.roster))
-        self.berths = match(_berths(old), _berths(new))
+        self.berths = match(old.berth_keys.tolist(), new.berth_keys.tolist())
         self.same_map = _going_in(old) == _going_in(new)
         self.brain = cache(self._match_brains)
 
@@ -91,14 +90,3 @@ def _parts(blueprint: Blueprint, brain: int) -> tuple[Sequence[int], Sequence[Se
         for index in source.steps
     ]
     return (root, source.rules.start, source.steps.start), (states, rules, steps)
-
-
-def _berths(blueprint: Blueprint) -> Iterator[Hashable]:
-    """A spawn whose mob, place or route has changed is another spawn."""
-    seen, routes = Counter[Hashable](), blueprint.stage.routes
-    for (spawn, _), kind in blueprint.stage.spawns():
-        key = hash(
-            (kind, spawn.at, spawn.spread, tuple(routes[spawn.route].value if spawn.route else ()))
-        )
-        seen[key] += 1
-        yield from ((key, seen[key], number) for number in range(spawn.count))

@@ -13,7 +13,6 @@ from server.step.reloading.items import put_back, renumber_singles, take_out_cha
 from server.step.reloading.landscape import carry_landscape
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
 from server.step.reloading.repairing import (
-    GONE,
     forget_choices,
     pause,
     repair_bodies,
@@ -25,7 +24,7 @@ from world.catalog import NEVER, NONE
 from world.compiled import Table
 from world.content.roster import Entry
 from world.lives import dismiss_summons, release_row
-from world.tasks import EDITED
+from world.tasks import EDITED, GONE
 from world.trades import end_trade
 from world.values import id_of
 from world.zone import Room

@@ -14,9 +14,8 @@ from world.legs import place
 from world.memory import cancel_timer, timer_slot
 from world.roles import Role
 from world.stats import refresh_stats
-from world.tasks import ENGINE, ENTRY, RELOAD, remove_task, set_aside
+from world.tasks import ENGINE, ENTRY, GONE, RELOAD, remove_task, set_aside
 
-GONE = -100  # in place of a task's rule; or of its step, less the depth of the state it enters
 ATTACK = ACTION_NUMBERS["attack"]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from world.faults import Fault, WorldError
+from world.files import is_file
 from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.models import Object, Template, Tile, Tileset, checked
 
@@ -47,7 +48,7 @@ class Library:
         drawn, stamp = own, self.stamp(own.gid) if own.gid else None
         if own.template:
             place = _beside(file, own.template)
-            if not place.is_file():
+            if not is_file(place):
                 problem = f"{own}: there is no template {own.template!r}"
                 raise WorldError(Fault(file, None, problem))
             template = self._template(place)
@@ -73,7 +74,7 @@ class Library:
 
     def _read_tileset(self, file: Path) -> Tileset:
         """A map is often copied without them, and most have only pictures."""
-        if file.is_file():
+        if is_file(file):
             return checked(Tileset, read_tiled_file(file), file)
         self.warnings.append(f"there is no tileset {file.name!r}, so its shapes are left out")
         return Tileset()

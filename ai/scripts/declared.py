@@ -1,0 +1,49 @@
+"""What a world's scripts declare, as plain data, from which its brains compile with none run."""
+
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ai.scripts.decorators import Mark
+from ai.scripts.loading import Declaration, Scripts, add_declaration, script_files
+from ai.vocabulary import Parameter, Word
+from world.content.loading import World
+from world.files import read_file
+from world.values import Type
+
+
+def as_data(scripts: Scripts) -> list[dict[str, Any]]:
+    return [
+        {
+            "file": str(file.absolute()),
+            "line": line,
+            "name": word.name,
+            "function": function,
+            "parameters": [[each.name, each.type.name, each.default] for each in word.parameters],
+            "result": word.result and word.result.name,
+            "mark": [mark.sort, mark.event, list(mark.mobs)],
+        }
+        for file, line, function, word, mark in scripts.declarations
+    ]
+
+
+def scripts_from(declared: list[dict[str, Any]], world: World) -> Scripts:
+    scripts = Scripts(source=b"".join(map(read_file, script_files(world))))
+    for each in declared:
+        parameters = (
+            Parameter(name, Type[sort], default) for name, sort, default in each["parameters"]
+        )
+        word = Word(
+            each["name"], tuple(parameters), "", _absent, each["result"] and Type[each["result"]]
+        )
+        sort, event, mobs = each["mark"]
+        mark = Mark(sort, event, tuple(mobs))
+        add_declaration(
+            scripts,
+            world,
+            Declaration(Path(each["file"]), each["line"], each["function"], word, mark),
+        )
+    return scripts
+
+
+def _absent(*_: object, **__: object) -> NoReturn:
+    raise RuntimeError("the world's scripts were not loaded")

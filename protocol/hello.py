@@ -1,0 +1,59 @@
+"""A client's first message, and when two names are the same."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Any
+
+from protocol.wire import MAX_NAME_CHARS, VERSION, ProtocolError
+
+MAX_PASSWORD_CHARS = 256
+MAX_TOKEN_CHARS = 64
+
+# Of Unicode's default-ignorable characters, those that count as printable: they draw nothing.
+_INVISIBLE = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+
+
+@dataclass(frozen=True)
+class Hello:
+    name: str
+    password: str | None = field(default=None, repr=False)
+    resume: str | None = field(default=None, repr=False)  # the token of an earlier welcome
+    resumable: bool = False
+
+
+def folded(name: str) -> str:
+    """Two names that are the same in this form are one player's."""
+    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
+    return " ".join(unicodedata.normalize("NFKC", plain).split())
+
+
+def read_hello(message: list[Any]) -> Hello:
+    """Keys that this version does not know are ignored."""
+    match message:
+        case ["hello", {"protocol": int(version)}] if version != VERSION:
+            raise ProtocolError("wrong_protocol", f"this server speaks protocol {VERSION}")
+        case ["hello", {"protocol": int(), "name": str(name), **rest}]:
+            password = _text(rest, "password", MAX_PASSWORD_CHARS, "bad_password")
+            resume = _text(rest, "resume", MAX_TOKEN_CHARS, "malformed")
+            resumable = rest.get("resumable") is True or bool(password or resume)
+            return Hello(_checked(name), password, resume, resumable)
+    raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
+
+
+def _checked(name: str) -> str:
+    if len(name) > MAX_NAME_CHARS or not (
+        name.isprintable() and name == name.strip() and folded(name)
+    ):
+        rule = f"1 to {MAX_NAME_CHARS} printable characters, with no space at either end"
+        raise ProtocolError("bad_name", f"a name is {rule}")
+    return name
+
+
+def _text(given: dict[Any, Any], key: str, most: int, reason: str) -> str | None:
+    value = given.get(key)
+    if value is not None and not (isinstance(value, str) and 0 < len(value) <= most):
+        raise ProtocolError(reason, f"`{key}` is text of 1 to {most} characters, or is left out")
+    return value

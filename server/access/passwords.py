@@ -1,0 +1,54 @@
+"""Hashing passwords with Argon2id, in threads of their own, a bounded number at a time."""
+
+import asyncio
+import os
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+
+from protocol.wire import ProtocolError
+
+MAX_WAITING = 128
+MAX_THREADS = 4
+
+Result = TypeVar("Result")
+
+# OWASP's least setting: 19 MiB and two passes. One lane, so that a hash takes one core.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+class Passwords:
+    def __init__(self) -> None:
+        threads = min(max((os.cpu_count() or 1) - 1, 1), MAX_THREADS)  # the tick keeps a core
+        self._pool = ThreadPoolExecutor(threads, "passwords")
+        self.waiting = 0
+
+    async def hashed(self, password: str) -> str:
+        return await self._in_turn(lambda: _HASHER.hash(_plain(password)))
+
+    async def fits(self, password: str, hashed: str) -> bool:
+        try:
+            return await self._in_turn(lambda: _HASHER.verify(hashed, _plain(password)))
+        except VerifyMismatchError:
+            return False
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _in_turn(self, work: Callable[[], Result]) -> Result:
+        if self.waiting >= MAX_WAITING:
+            raise ProtocolError("busy", "too many are logging in; try again shortly")
+        self.waiting += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+        finally:
+            self.waiting -= 1
+
+
+def _plain(password: str) -> str:
+    """Two keyboards may spell one letter differently."""
+    return unicodedata.normalize("NFKC", password)

@@ -1,0 +1,226 @@
+"""The operator's commands. Each comes over a websocket of its own at /admin, which has the token.
+
+A request is `[name, {arguments}]`. Its answer is `["done", result]` or `["failed", text]`.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from ipaddress import ip_network
+from itertools import count
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field, ValidationError, validate_call
+from websockets.frames import CloseCode
+
+from protocol.commands import Coordinate, Name, Text
+from protocol.hello import folded
+from protocol.wire import ProtocolError, decode, encode
+from server.access.doorman import home_of
+from server.access.logins import Logins
+from server.access.sanctions import BAN, BAN_ADDRESS, MUTE
+from server.access.seats import Seat
+from server.connection import Connection
+from server.step.finding import explanation_of, find_entity, handle_in
+from server.step.inputs import Conjure
+from server.storage.keeper import Keeper
+from server.storage.store import Sanction, StoreError
+from server.ticking import Ticker
+from world.faults import unknown
+from world.outcomes import Outcome
+
+REQUEST_SECONDS = 10
+MAX_SPAWNED = 1000
+COMMANDS = (
+    *("who", "kick", "ban", "unban", "mute", "unmute", "sanctions"),
+    *("announce", "spawn", "reload", "explain", "save", "drain"),
+)
+
+Minutes = Annotated[float, Field(gt=0, le=100 * 366 * 24 * 60)] | None
+Seconds = Annotated[float, Field(ge=0, le=3600)]
+Result = dict[str, Any]
+
+log = logging.getLogger("teem")
+
+
+class Admin:
+    def __init__(
+        self, ticker: Ticker, logins: Logins, keeper: Keeper, stopping: asyncio.Event
+    ) -> None:
+        self._ticker, self._logins, self._keeper, self._stopping = ticker, logins, keeper, stopping
+        self._sequences, self._draining = count(), list[asyncio.Task[None]]()
+
+    async def converse(self, connection: Connection) -> None:
+        requests = asyncio.Queue[list[Any]]()
+        connection.listen(
+            lambda data: requests.put_nowait(decode(data)) if requests.empty() else None
+        )
+        try:
+            name, *arguments = await asyncio.wait_for(requests.get(), REQUEST_SECONDS)
+        except TimeoutError:
+            connection.end("no_hello", f"send a request within {REQUEST_SECONDS} s")
+            return
+        facts = {"event": "admin", "command": name[:20], "address": str(connection.visitor.address)}
+        log.info("admin: %r %.300r", name[:20], arguments, extra=facts)
+        connection.send_now(encode(*await self._answer(name, arguments)))
+        connection.end("done", "", CloseCode.NORMAL_CLOSURE)
+
+    async def _answer(self, name: str, arguments: list[Any]) -> tuple[str, object]:
+        if name not in COMMANDS:
+            return "failed", unknown("command", name[:20], COMMANDS)
+        checked = validate_call(config=ConfigDict(allow_inf_nan=False))
+        command: Callable[..., Awaitable[Result]] = checked(getattr(self, name))
+        try:
+            return "done", await command(**dict(*arguments))
+        except ValidationError as error:
+            first = error.errors()[0]
+            return "failed", f"{first['loc'][0]}: {first['msg']}"
+        except (TypeError, ValueError, ProtocolError, StoreError) as error:
+            return "failed", str(error)
+
+    async def who(self) -> Result:
+        return {"players": [self._described(each) for each in self._logins.seats]}
+
+    async def kick(self, name: Name, reason: Text | None = None) -> Result:
+        self._logins.seats.vacate(self._playing(name), "kicked", reason or "you have been kicked")
+        return {"kicked": name}
+
+    async def ban(
+        self, name: Name, minutes: Minutes = None, reason: Text | None = None, address: bool = False
+    ) -> Result:
+        sort, target = self._target(name, address)
+        sanction = await self._impose(sort, target, minutes, reason)
+        seats, sanctions = self._logins.seats, self._logins.sanctions
+        for seat in seats:
+            is_from_there = seat.connection and sanctions.against_address(
+                seat.connection.visitor.address
+            )
+            if is_from_there or sanctions.against(BAN, seat.key):
+                seats.vacate(seat, "banned", reason or "you are banned")
+        return sanction
+
+    async def unban(self, name: Name, address: bool = False) -> Result:
+        return await self._lift(*self._target(name, address))
+
+    async def mute(self, name: Name, minutes: Minutes = None, reason: Text | None = None) -> Result:
+        return await self._impose(MUTE, folded(name), minutes, reason)
+
+    async def unmute(self, name: Name) -> Result:
+        return await self._lift(MUTE, folded(name))
+
+    async def sanctions(self) -> Result:
+        return {"sanctions": [each._asdict() for each in self._logins.sanctions.in_force()]}
+
+    async def announce(self, text: Text) -> Result:
+        for host in self._ticker.hosts:
+            for character in host.clients:
+                host.tell(character, "said", 0, text, "announce", None)
+        return {"told": sum(len(host.clients) for host in self._ticker.hosts)}
+
+    async def spawn(
+        self,
+        mob: Name,
+        x: Coordinate,
+        y: Coordinate,
+        count: Annotated[int, Field(ge=1, le=MAX_SPAWNED)] = 1,
+        zone: Name | None = None,
+    ) -> Result:
+        realm, sequence = self._ticker.realm, next(self._sequences)
+        zones = [each.blueprint.name for each in realm.zones]
+        for what, name, known in (("mob", mob, list(realm.spec.mobs)), ("zone", zone, zones)):
+            if name and name not in known:
+                raise ValueError(unknown(what, name, known))
+        index = zones.index(zone or zones[0])
+        self._ticker.hosts[index].add_input(Conjure(sequence, mob, count, x, y))
+        answers = (await self._ticker.next_reports())[index].answers
+        if (0, sequence, Outcome.NO_ROOM) in answers:
+            raise ValueError(
+                "that is past the zone's `max_summons`, or larger than any of its size classes"
+            )
+        return {"spawned": count, "mob": mob, "zone": zones[index]}
+
+    async def reload(self) -> Result:
+        return {
+            "warnings": await self._ticker.reload_from_files(),
+            "tick": self._ticker.realm.zones[0].tick,
+        }
+
+    async def explain(self, mob: Name, seconds: Annotated[float, Field(ge=0, le=60)] = 0) -> Result:
+        """Only a mob that is watched leaves a trace of its decisions."""
+        zones = self._ticker.realm
+        index, row = find_entity(zones.zones, mob)
+        handle = handle_in(zones.zones[index], row)
+        zones.zones[index].watcher.watch(row)
+        try:
+            await asyncio.sleep(seconds)
+            explanation = explanation_of(zones.zones[index], handle)
+        finally:
+            zones.zones[index].watcher.forget(handle)
+        return {"text": str(explanation), **explanation.as_dict()}
+
+    async def save(self) -> Result:
+        tick = self._ticker.realm.zones[0].tick
+        await self._keeper.save(with_snapshots=True)
+        return {"saved": tick}
+
+    async def drain(self, seconds: Seconds = 0) -> Result:
+        """It stops once all have left, or else after that long."""
+        self._logins.is_draining = True
+        await self.announce(
+            f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
+        )
+        self._draining.append(asyncio.create_task(self._stop_by(time.monotonic() + seconds)))
+        return {"players": len(self._ticker.hosts[0].clients), "seconds": seconds}
+
+    async def _stop_by(self, deadline: float) -> None:
+        await self._ticker.next_reports()
+        while time.monotonic() < deadline and any(each.connection for each in self._logins.seats):
+            await self._ticker.next_reports()
+        self._stopping.set()
+
+    def _playing(self, name: str) -> Seat:
+        if not (seat := self._logins.seats.named(folded(name))):
+            raise ValueError(f"nobody named {name!r} is playing")
+        return seat
+
+    def _target(self, name: str, is_address: bool) -> tuple[str, str]:
+        """An address may be given as a network, or by the name of one who plays from it."""
+        if not is_address:
+            return BAN, folded(name)
+        try:
+            network = ip_network(name, strict=False)
+        except ValueError:
+            if not (connection := self._playing(name).connection):
+                raise ValueError(f"{name!r} has no connection just now") from None
+            return BAN_ADDRESS, str(home_of(connection.visitor.address))
+        return BAN_ADDRESS, str(network if "/" in name else home_of(network.network_address))
+
+    async def _impose(
+        self, sort: str, target: str, minutes: float | None, reason: str | None
+    ) -> Result:
+        sanction = Sanction(sort, target, minutes and time.time() + 60 * minutes, reason or "")
+        await self._keeper.ask(self._keeper.store.put_sanction, sanction)
+        self._logins.sanctions.put(sanction)
+        return sanction._asdict()
+
+    async def _lift(self, sort: str, target: str) -> Result:
+        if not self._logins.sanctions.against(sort, target):
+            raise ValueError(f"{target!r} is not {'muted' if sort == MUTE else 'banned'}")
+        await self._impose(sort, target, -1, None)
+        return {"lifted": target}
+
+    def _described(self, seat: Seat) -> Result:
+        zone, character = self._ticker.hosts[0].zone, seat.client.character
+        body = (
+            zone.tables.bodies[zone.players[character].row] if character in zone.players else None
+        )
+        return {
+            "name": seat.name,
+            "id": character,
+            "account": seat.has_account,
+            "address": seat.connection and str(seat.connection.visitor.address),
+            "zone": zone.blueprint.name,
+            "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
+            "muted": self._logins.sanctions.against(MUTE, seat.key) is not None,
+        }

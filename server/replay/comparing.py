@@ -1,0 +1,193 @@
+"""The first decision that an edit changes: the same commands, played under both contents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.explaining.reports import Explanation
+from server.replay.playback import Playback, watch
+from server.replay.records import RecordingError
+from server.step.blueprint import Blueprint
+from server.step.finding import explanation_of, handle_in
+from server.step.inputs import Report
+from server.step.reloading.renumbering import carry_over
+from server.step.snapshots import restore_snapshot, take_snapshot
+from server.step.zone import RunningZone
+from world.catalog import NEVER
+from world.journal import What
+from world.records import ARGUMENTS
+from world.values import id_of
+
+Pair = tuple[RunningZone, RunningZone]  # as recorded, and as edited
+
+
+@dataclass
+class Difference:
+    tick: int
+    zone: str
+    what: str
+    recorded: Explanation
+    edited: Explanation
+
+
+@dataclass
+class Comparison:
+    decision: Difference | None = None
+    earlier: Difference | None = None  # in something that is no decision, such as a blow's damage
+
+
+def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> Comparison:
+    """From the keyframe at or before that tick."""
+    found: dict[bool, tuple[int, int, int, str]] = {}  # by whether it is a decision
+    for pairs, reports in _in_step(playback, edited, first_tick):
+        for index, (pair, both) in enumerate(zip(pairs, reports, strict=True)):
+            for is_decision, what, rows in _differences(pair, both):
+                if len(rows) and is_decision not in found:
+                    found[is_decision] = (
+                        playback.tick,
+                        index,
+                        handle_in(pair[0], int(rows[0])),
+                        what,
+                    )
+        if True in found:
+            break
+    if True in found and False in found and found[False][0] == found[True][0]:
+        del found[False]
+    told = {key: _explained(playback, edited, first_tick, *each) for key, each in found.items()}
+    return Comparison(told.get(True), told.get(False))
+
+
+def _explained(
+    playback: Playback,
+    edited: list[Blueprint],
+    first: int,
+    tick: int,
+    index: int,
+    handle: int,
+    what: str,
+) -> Difference:
+    for pairs, _ in _in_step(playback, edited, first, (index, handle)):
+        if playback.tick == tick:
+            recorded, changed = (explanation_of(zone, handle) for zone in pairs[index])
+            return Difference(tick, pairs[index][0].blueprint.name, what, recorded, changed)
+    raise RecordingError("did not play the same way twice")
+
+
+def _in_step(
+    playback: Playback, edited: list[Blueprint], first: int, watched: tuple[int, int] | None = None
+) -> Iterator[tuple[list[Pair], list[tuple[Report, Report]]]]:
+    playback.seek_keyframe(first)
+    before = [zone.blueprint for zone in playback.zones]
+    if [each.name for each in before] != [each.name for each in edited]:
+        raise RecordingError("has other zones than the edited world")
+    if before[0].spec.tick_rate != edited[0].spec.tick_rate:
+        raise RecordingError("has another `tick_rate` than the edited world")
+    twins = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]
+    _watch_in((playback.zones, twins), watched)
+    for played in playback.play(playback.last_tick):
+        if not played.inputs:  # a reload unsettles both alike
+            twins = [carry_over(zone, zone.blueprint)[0] for zone in twins]
+            continue
+        reports = [zone.step(each) for zone, each in zip(twins, played.inputs, strict=True)]
+        _watch_in((playback.zones, twins), watched)
+        yield (
+            list(zip(playback.zones, twins, strict=True)),
+            list(zip(played.reports, reports, strict=True)),
+        )
+
+
+def _watch_in(realms: tuple[list[RunningZone], ...], watched: tuple[int, int] | None) -> None:
+    """`watched` is a zone's index and a handle."""
+    if watched:
+        for zones in realms:
+            watch(zones[watched[0]], watched[1])
+
+
+def _edited(zone: RunningZone, blueprint: Blueprint) -> RunningZone:
+    """A reload has every mob think soon, which would itself change what they do. That is undone."""
+    twin = carry_over(restore_snapshot(zone.blueprint, take_snapshot(zone)), blueprint)[0]
+    used = int(zone.tables.clock.rows_used)
+    old, new = (_columns(each, used) for each in (zone, twin))
+    is_same = (
+        (old["handle"] == new["handle"]) & (old["think_at"] != NEVER) & (new["think_at"] != NEVER)
+    )
+    for name in ("think_at", "rest_until"):
+        new[name][is_same] = old[name][is_same]
+    return twin
+
+
+def _columns(zone: RunningZone, used: int) -> dict[str, NDArray[Any]]:
+    tables = zone.tables
+    return {
+        "handle": tables.entities["handle"][:used],
+        "think_at": tables.think_at[:used],
+        "rest_until": tables.minds["rest_until"][:used],
+    }
+
+
+def _differences(
+    pair: Pair, reports: tuple[Report, Report]
+) -> Iterator[tuple[bool, str, NDArray[Any]]]:
+    """Whether it is a decision, what differs, and in which rows."""
+    used = min(int(zone.tables.clock.rows_used) for zone in pair)
+    one, other = (
+        {name: np.asarray(getattr(zone.tables, name))[..., :used] for name in _COMPARED}
+        for zone in pair
+    )
+    are_both = (one["entities"]["handle"] == other["entities"]["handle"]) & (
+        one["entities"]["handle"] != 0
+    )
+    states = [
+        _state_names(z.blueprint)[t["minds"]["state"]]
+        for z, t in zip(pair, (one, other), strict=True)
+    ]
+    yield True, "its state", np.flatnonzero(are_both & (states[0] != states[1]))
+    counts = one["agendas"]["task_count"]
+    differs = counts != other["agendas"]["task_count"]
+    for slot in range(counts.max(initial=0)):
+        for field in ("action", *ARGUMENTS):
+            differs |= (slot < counts) & (one["tasks"][field][slot] != other["tasks"][field][slot])
+    yield True, "its tasks", np.flatnonzero(are_both & differs)
+    yield (
+        True,
+        "what it says",
+        np.array(sorted(row for row, *_ in _said(reports[0]) ^ _said(reports[1]))),
+    )
+    is_alike = _same_variables(*(zone.blueprint for zone in pair))[one["entities"]["kind"]]
+    slots = min(len(one["variables"]), len(other["variables"]))
+    differs = (one["variables"][:slots] != other["variables"][:slots]).any(axis=0)
+    yield True, "its variables", np.flatnonzero(are_both & is_alike & differs)
+    for what, table, field in _OUTCOMES:
+        yield False, what, np.flatnonzero(one[table][field] != other[table][field])
+
+
+_COMPARED = "entities", "bodies", "minds", "agendas", "tasks", "variables"
+_OUTCOMES = (
+    ("whether it lives", "entities", "handle"),
+    ("its health", "entities", "health"),
+    ("its place", "bodies", "x"),
+    ("its place", "bodies", "y"),
+)
+
+
+def _said(report: Report) -> set[tuple[int, ...]]:
+    news = report.happenings
+    return set(
+        news[(news["what"] >= What.SAID) & (news["what"] <= What.CUE)][
+            ["row", "what", "choice"]
+        ].tolist()
+    )
+
+
+def _state_names(blueprint: Blueprint) -> NDArray[np.int64]:
+    """With one more at the end, for no state."""
+    return np.array([*(id_of(each.name) for each in blueprint.listing.state_sources), 0], np.int64)
+
+
+def _same_variables(old: Blueprint, new: Blueprint) -> NDArray[np.bool_]:
+    """By the old kind. Where they differ, their slots cannot be compared."""
+    declared = {each.keys: list(each.variables) for each in new.roster}
+    return np.array([declared.get(each.keys) == list(each.variables) for each in old.roster])

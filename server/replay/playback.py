@@ -1,0 +1,133 @@
+"""Stepping through a recording, from any keyframe."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from ai.explaining.reports import Explanation
+from server.replay.inputs import from_data
+from server.replay.recorder import engine_id
+from server.replay.records import FORMAT, Record, Recording, RecordingError, Sort
+from server.step.blueprint import Blueprint, bake_world
+from server.step.contents import unpack_content
+from server.step.finding import explanation_of, find_entity, handle_in
+from server.step.inputs import Input, Report
+from server.step.realm import hash_of
+from server.step.reloading.renumbering import carry_over
+from server.step.snapshots import fingerprint_in, freeze, restore_snapshot
+from server.step.zone import RunningZone
+
+WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
+
+
+@dataclass
+class Played:
+    """One tick; or with no inputs, a reload."""
+
+    inputs: list[list[Input]] = field(default_factory=list)  # by zone
+    reports: list[Report] = field(default_factory=list)
+
+
+class Playback:
+    def __init__(self, recording: Recording, scripts: Path | None = None) -> None:
+        self.recording, self._scripts = recording, scripts
+        self.header = dict(recording.read(recording.records[0]))
+        if self.header["format"] != FORMAT:
+            raise RecordingError(
+                f"has format {self.header['format']}; this Teem reads format {FORMAT}"
+            )
+        self.is_same_engine = self.header["engine"] == engine_id()
+        self.first_tick, self.last_tick = recording.records[0].tick, recording.records[-1].tick
+        self.zones: list[RunningZone] = []
+        self.hashes_checked, self.mismatches = 0, list[int]()  # the ticks of those that differ
+        self._blueprints = cache(self._bake)
+        self._next = 0  # record
+        self.seek_keyframe(self.first_tick)
+
+    @property
+    def tick(self) -> int:
+        return self.zones[0].tick
+
+    def state_hash(self) -> str:
+        return hash_of(map(freeze, self.zones))
+
+    def seek_keyframe(self, tick: int) -> None:
+        """The last at or before that tick, or else the first."""
+        records = self.recording.records
+        keyframes = [index for index, each in enumerate(records) if each.sort == Sort.KEYFRAME]
+        self._restore(
+            max((each for each in keyframes if records[each].tick <= tick), default=keyframes[0])
+        )
+
+    def seek(self, tick: int) -> None:
+        if not self.first_tick <= tick <= self.last_tick:
+            raise RecordingError(
+                f"has the ticks from {self.first_tick} to {self.last_tick}, not {tick}"
+            )
+        self.seek_keyframe(tick)
+        for _ in self.play(tick):
+            pass
+
+    def play(self, until: int) -> Iterator[Played]:
+        """Once it has ended, only a seek lets it go on. After a hash that differs, it takes the
+        state of the next keyframe."""
+        while self._next < len(self.recording.records):
+            record = self.recording.records[self._next]
+            self._next += 1
+            if record.sort == Sort.TICKS:
+                ticks, state_hash = self.recording.read(record)
+                for each in ticks[: max(until - self.tick, 0)]:
+                    inputs = [list(map(from_data, zone)) for zone in each]
+                    yield Played(
+                        inputs, [z.step(i) for z, i in zip(self.zones, inputs, strict=True)]
+                    )
+                if self.tick != record.tick:
+                    return
+                self._matches(state_hash)
+            elif record.sort == Sort.CONTENT:
+                pairs = zip(self.zones, self._blueprints(record), strict=True)
+                self.zones = [carry_over(*pair)[0] for pair in pairs]
+                yield Played()
+            elif record.sort == Sort.KEYFRAME and not self._matches(self.recording.read(record)[0]):
+                self._restore(self._next - 1)
+
+    def explain(self, who: str, tick: int) -> Explanation:
+        """It is played twice, since a mob's decisions are noted only while it is watched."""
+        self.seek(tick)
+        index, row = find_entity(self.zones, who)
+        handle = handle_in(self.zones[index], row)
+        self.seek_keyframe(tick - WATCHED_SECONDS * self.header["tick_rate"])
+        watch(self.zones[index], handle)
+        for _ in self.play(tick):
+            watch(self.zones[index], handle)
+        return explanation_of(self.zones[index], handle)
+
+    def _matches(self, state_hash: str | None) -> bool:
+        is_same = state_hash in (None, self.state_hash() if state_hash else None)
+        self.hashes_checked += state_hash is not None
+        self.mismatches += [self.tick] * (not is_same)
+        return is_same
+
+    def _restore(self, index: int) -> None:
+        records, old = self.recording.records, self.zones
+        content = next(each for each in reversed(records[:index]) if each.sort == Sort.CONTENT)
+        snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
+        for blueprint in self._blueprints(content):
+            zone = restore_snapshot(blueprint, snapshots[blueprint.name], is_same_content=True)
+            is_own = fingerprint_in(snapshots[blueprint.name]) == blueprint.fingerprint
+            self.zones.append(zone if is_own else carry_over(zone, blueprint)[0])
+        if old and old[0].tick == self.tick:  # it goes on, and so does any watching
+            for before, zone in zip(old, self.zones, strict=True):
+                zone.watcher.take_over(before.watcher)
+
+    def _bake(self, content: Record) -> list[Blueprint]:
+        compiler = unpack_content(self.recording.read(content), self._scripts)
+        return bake_world(compiler, [each.blueprint for each in self.zones])
+
+
+def watch(zone: RunningZone, handle: int) -> None:
+    """Once it is there."""
+    row = zone.values.row(handle)
+    if row >= 0 and zone.tables.entities[row].handle:
+        zone.watcher.watch(row)

@@ -1,0 +1,180 @@
+"""Writing a recording. Only copies are made between the ticks; a thread does the rest.
+
+The bound on its size is for two files. When one is half of that, it is renamed to NAME.1, in place
+of any such, and a new one begins. Each can be played alone.
+"""
+
+import hashlib
+import logging
+import platform
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import BinaryIO
+
+from server.replay.inputs import as_data
+from server.replay.records import FORMAT, MAGIC, RecordingError, Sort, framed
+from server.step.contents import pack_content
+from server.step.inputs import Input
+from server.step.realm import Realm, hash_of
+from server.step.snapshots import Frozen, freeze
+from world.compiled.kernels import digest_of_sources
+
+KEYFRAME_SECONDS = 30
+MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, and not each second
+MAX_WAITING = 120  # records; about as many seconds
+NEARLY_FULL = 0.75
+
+log = logging.getLogger("teem")
+
+
+def engine_id() -> str:
+    """Equal for two engines that are sure to reach the same hashes."""
+    parts = (
+        digest_of_sources("server.step.realm"),
+        version("numba"),
+        version("shapely"),
+        platform.machine(),
+    )
+    return hashlib.sha256(repr((parts, platform.system())).encode()).hexdigest()[:16]
+
+
+class Recorder:
+    def __init__(self, file: Path, max_bytes: int) -> None:
+        """Raises `OSError`, or `RecordingError` in place of overwriting what is no recording."""
+        self._file, self._older, self._room = file, file.with_name(f"{file.name}.1"), max_bytes // 2
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.touch(0o600)
+        for each in (self._file, self._older):
+            with each.open("rb") if each.exists() else self._file.open("rb") as stream:
+                if stream.read(len(MAGIC)) not in (MAGIC, b""):
+                    raise RecordingError(f"{each} is there already, and is not a recording")
+        self.has_failed = False
+        self._thread, self._jobs = ThreadPoolExecutor(1, "recorder"), list[Future[None]]()
+        self._ticks: list[list[list[Input]]] = []
+        self._keyframe_at = self._state_bytes = 0
+        self._files_begun = 0
+        # The thread's own:
+        self._stream: BinaryIO | None = None
+        self._written = self._files_opened = 0
+
+    @property
+    def waiting(self) -> int:
+        return sum(not each.done() for each in self._jobs)
+
+    def begin(self, realm: Realm) -> None:
+        """A new file."""
+        header = {"format": FORMAT, "version": version("teem"), "engine": engine_id()}
+        header |= {"world": realm.spec.name, "tick_rate": realm.spec.tick_rate}
+        self._files_begun += 1
+        self._later(self._open)
+        self._later(partial(self._write, Sort.HEADER, realm.zones[0].tick, header))
+        self._add_content(realm)
+        self._later(self._check_room)
+
+    def note_tick(self, realm: Realm, inputs: list[list[Input]]) -> None:
+        if self.has_failed:
+            return
+        self._ticks.append(inputs)
+        if len(self._ticks) < realm.spec.tick_rate:
+            return
+        is_full = (
+            self._written > NEARLY_FULL * self._room and self._files_opened == self._files_begun
+        )
+        is_due = realm.zones[0].tick >= self._keyframe_at + KEYFRAME_SECONDS * realm.spec.tick_rate
+        self._add_ticks(realm, is_full or (not is_due and self._state_bytes <= MAX_HASHED_BYTES))
+        if is_full:
+            self.begin(realm)
+        elif is_due:
+            self._add_keyframe(realm)
+
+    def note_reload(self, realm: Realm) -> None:
+        self._add_ticks(realm, False)
+        self._add_content(realm)
+
+    def finish(self, realm: Realm) -> None:
+        self._add_ticks(realm, False)
+        self._add_keyframe(realm)
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        if self._stream:
+            self._stream.close()
+
+    def _add_content(self, realm: Realm) -> None:
+        content = pack_content(realm.zones[0].blueprint.compiler)
+        self._later(partial(self._write, Sort.CONTENT, realm.zones[0].tick, content))
+        self._add_keyframe(realm)
+
+    def _add_keyframe(self, realm: Realm) -> None:
+        frozen, tick = (
+            {zone.blueprint.name: freeze(zone) for zone in realm.zones},
+            realm.zones[0].tick,
+        )
+        self._keyframe_at, self._state_bytes = tick, sum(each.size for each in frozen.values())
+        self._later(partial(self._write_keyframe, tick, frozen))
+
+    def _add_ticks(self, realm: Realm, with_hash: bool) -> None:
+        ticks, self._ticks = self._ticks, []
+        frozen = [freeze(zone) for zone in realm.zones if with_hash]
+        if ticks:
+            self._later(partial(self._write_ticks, realm.zones[0].tick, ticks, frozen))
+
+    def _later(self, job: Callable[[], None]) -> None:
+        self._jobs = [each for each in self._jobs if not each.done()]
+        if len(self._jobs) >= MAX_WAITING:
+            self._fail("the disk does not keep up")
+        if not self.has_failed:
+            self._jobs.append(self._thread.submit(self._do, job))
+
+    def _do(self, job: Callable[[], None]) -> None:
+        try:
+            if not self.has_failed:
+                job()
+        except Exception as error:  # play must go on, and nobody else would see it
+            self._fail(getattr(error, "strerror", None) or str(error))
+
+    def _fail(self, why: str) -> None:
+        if not self.has_failed:
+            log.error(
+                "the recording has ended, and play goes on: %s",
+                why,
+                extra={"event": "recording_failed"},
+            )
+        self.has_failed = True
+
+    def _open(self) -> None:
+        if self._stream:
+            self._stream.close()
+        if self._file.exists() and self._file.stat().st_size:
+            self._file.replace(self._older)
+        self._file.touch(0o600)  # it has the players' whispers
+        self._stream, self._written = self._file.open("wb", buffering=0), 0
+        self._append(MAGIC)
+
+    def _check_room(self) -> None:
+        if self._written > self._room / 2:
+            raise RecordingError(
+                f"it needs at least {4 * self._written / 1e6:.2f} MB for this world"
+            )
+        self._files_opened += 1
+
+    def _write_keyframe(self, tick: int, frozen: dict[str, Frozen]) -> None:
+        snapshots = {name: each.snapshot() for name, each in frozen.items()}
+        self._write(Sort.KEYFRAME, tick, [hash_of(frozen.values()), snapshots])
+
+    def _write_ticks(self, tick: int, ticks: list[list[list[Input]]], frozen: list[Frozen]) -> None:
+        inputs = [[list(map(as_data, zone)) for zone in each] for each in ticks]
+        self._write(Sort.TICKS, tick, [inputs, hash_of(frozen) if frozen else None])
+
+    def _write(self, sort: Sort, tick: int, value: object) -> None:
+        self._append(framed(sort, tick, value))
+
+    def _append(self, data: bytes) -> None:
+        """Once a record does not fit, none is written until the next file begins."""
+        assert self._stream
+        self._written += len(data)
+        if self._written <= self._room and self._stream.write(data) != len(data):
+            raise RecordingError("the disk is full")

@@ -1,0 +1,20 @@
+"""What an operator decides about who may connect."""
+
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network, ip_network
+
+Network = IPv4Network | IPv6Network
+
+LOOPBACK = ip_network("127.0.0.0/8"), ip_network("::1")
+
+
+@dataclass(frozen=True)
+class Settings:
+    guests: bool = True
+    registration: bool = True
+    max_connections: int = 10_000
+    max_per_address: int = 20
+    exempt: tuple[Network, ...] = LOOPBACK  # from every limit that goes by address
+    trusted_proxies: tuple[Network, ...] = ()
+    origins: tuple[str, ...] = ()  # of the pages that may connect; with none, any may
+    admin_token: str | None = field(default=None, repr=False)

@@ -1,0 +1,45 @@
+"""A copy of a world's files, kept beside a snapshot so that its tables can be understood later.
+
+It is one msgpack map: `format`, the world's `folder`, its `files` by path, and what its scripts
+`declared`. A script's text is kept, but is never run from here.
+"""
+
+import os
+from pathlib import Path
+
+import msgpack
+
+from ai.checks.whole import compile_world
+from ai.language.compiler import Compiler
+from ai.scripts.declared import as_data, scripts_from
+from ai.scripts.loading import load_scripts
+from world.content.loading import read_world
+from world.files import reading
+
+FORMAT = 1
+
+
+def pack_content(compiler: Compiler) -> bytes:
+    sources = compiler.world.sources
+    return msgpack.packb(
+        {
+            "format": FORMAT,
+            "folder": os.path.normpath(sources.folder.absolute()),
+            "files": sources.contents,
+            "declared": as_data(compiler.lexicon.scripts),
+        }
+    )
+
+
+def unpack_content(content: bytes, scripts: Path | None = None) -> Compiler:
+    """Its scripts are those of the same names in that folder. With none, each fails if called."""
+    kept = msgpack.unpackb(content)
+    if kept["format"] != FORMAT:
+        raise ValueError(f"its content has format {kept['format']}; this Teem reads {FORMAT}")
+    with reading(kept["files"]):
+        world = read_world(Path(kept["folder"]))
+        loaded = load_scripts(world, scripts) if scripts else scripts_from(kept["declared"], world)
+    world.sources.contents = kept["files"]
+    compiler = compile_world(world, False, loaded)
+    world.findings.raise_any()
+    return compiler

@@ -1,0 +1,40 @@
+"""The entity that a person means: by its id, its kind, or a player's name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ai.explaining.explaining import explain
+from ai.explaining.reports import Explanation
+from protocol.hello import folded
+from server.step.zone import RunningZone
+from world.entities import last_handle
+from world.faults import unknown
+from world.roles import Role
+
+
+def find_entity(zones: Sequence[RunningZone], who: str) -> tuple[int, int]:
+    """Its zone's index and its row; of a kind, the first. Raises `ValueError`."""
+    known: list[str] = []
+    for index, zone in enumerate(zones):
+        entities, roster = np.asarray(zone.tables.entities), zone.blueprint.roster
+        rows = np.flatnonzero(
+            ((entities["handle"] != 0) | (entities["id"] != 0)) & (entities["role"] != Role.PILE)
+        )
+        kinds = [kind for kind, entry in enumerate(roster) if entry.name == who]
+        is_meant = np.isin(entities["kind"][rows], kinds)
+        if who.isascii() and who.isdigit() and int(who[:19]):
+            is_meant |= entities["id"][rows].astype(object) == int(who[:19])
+        named = [each.row for each in zone.players.values() if folded(each.name) == folded(who)]
+        if found := [*rows[is_meant].tolist(), *named]:
+            return index, found[0]
+        known += [roster[kind].name for kind in np.unique(entities["kind"][rows])]
+    raise ValueError(unknown("spawned mob", who, dict.fromkeys(known)))
+
+
+def handle_in(zone: RunningZone, row: int) -> int:
+    return int(last_handle(zone.tables, row))
+
+
+def explanation_of(zone: RunningZone, handle: int) -> Explanation:
+    return explain(zone.watcher, zone.blueprint.roster, handle)

@@ -1,0 +1,39 @@
+"""A table as [type, shape, bytes]. A record's type is its size and its [name, type, offset]s."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Packed = list[Any]
+
+
+def pack_array(array: NDArray[Any]) -> Packed:
+    dtype, fields = array.dtype, dict(array.dtype.fields or {})
+    form = [dtype.itemsize, [[name, each[0].str, each[1]] for name, each in fields.items()]]
+    return [form if fields else dtype.str, list(array.shape), raw(array).tobytes()]
+
+
+def unpack_array(packed: Packed) -> NDArray[Any]:
+    form, shape, data = packed
+    return np.frombuffer(data, dtype_from(form)).reshape(shape)
+
+
+def dtype_from(form: Any) -> np.dtype[Any]:
+    if isinstance(form, str):
+        return _number(form)
+    names, types, offsets = zip(*form[1], strict=True)
+    return np.dtype(
+        {"names": names, "formats": [*map(_number, types)], "offsets": offsets, "itemsize": form[0]}
+    )
+
+
+def raw(array: NDArray[Any]) -> NDArray[Any]:
+    """The same memory with no fields, so that a copy has the padding between them too."""
+    return np.asarray(array).view((np.void, array.dtype.itemsize))
+
+
+def _number(name: str) -> np.dtype[Any]:
+    if not isinstance(name, str) or np.dtype(name).kind not in "biuf":
+        raise ValueError(f"a table holds only numbers, not {name!r}")
+    return np.dtype(name)

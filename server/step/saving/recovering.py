@@ -1,0 +1,97 @@
+"""Bringing a zone, fresh or from an older snapshot, into line with its last checkpoint."""
+
+from collections import Counter
+
+import numpy as np
+
+from ai.placing import put_near
+from ai.zone import ThinkingZone
+from server.step.inputs import Character
+from server.step.population import dismiss
+from server.step.saving.arrays import unpack_array
+from server.step.saving.checkpoints import Checkpoint, Holder, holders_in
+from server.step.zone import RunningZone
+from world.catalog import NEVER, NONE, whole_ticks
+from world.compiled import kernel
+from world.items import item_named
+from world.lists import DIRECTORS, DROPS
+from world.lives import expire_at, take_row
+from world.roles import Role
+from world.values import id_of
+
+
+def recover(zone: RunningZone, checkpoint: Checkpoint) -> list[str]:
+    """It is left with no player, since they come back from their own saves. Returns what could not
+    be put back, in words."""
+    tables, lost = zone.tables, Counter[str]()
+    tables.clock.singles_made = max(tables.clock.singles_made, checkpoint["singles_made"])
+    _clear_out(zone, checkpoint)
+    entities = np.asarray(tables.entities)
+    rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
+    keys = zone.blueprint.berth_keys[entities["berth"][rows]]
+    row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
+    for holder in holders_in(checkpoint):
+        if holder.role is Role.DIRECTOR:
+            lost += _counts(zone.characters.restore(zone.listed(DIRECTORS)[0], holder.has))
+        elif holder.role is Role.MOB and holder.berth in row_in:
+            held = Character(items=holder.has.items, singles=holder.has.singles)
+            lost += _counts(zone.characters.restore(row_in[holder.berth], held))
+        elif holder.role is not Role.PLAYER:
+            lost += _counts(_lay_down(zone, holder) if holder.role is Role.PILE else holder.has)
+    zone.populate()
+    return [
+        f"{count} of {name!r} went, with the item or the mob that had it"
+        for name, count in lost.items()
+    ]
+
+
+def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
+    """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does."""
+    tables, rate = zone.tables, zone.blueprint.spec.tick_rate
+    entities, keys = np.asarray(tables.entities), zone.blueprint.berth_keys
+    empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
+    is_empty = np.append(np.isin(keys, empty), True)  # NONE is the last
+    must_go = is_empty[entities["berth"]] | tables.ties["has_dealt"]
+    for row in np.flatnonzero((entities["id"] != 0) & must_go).tolist():
+        dismiss(tables, row)
+    zone.players.clear()
+    due_at, wait_for = (
+        tables.berths["due_at"],
+        dict(zip(empty.tolist(), waits.tolist(), strict=True)),
+    )
+    for berth in np.setdiff1d(
+        np.arange(len(keys)), entities["berth"][entities["id"] != 0]
+    ).tolist():
+        seconds = wait_for.get(int(keys[berth]), 0)
+        delay = int(tables.catalog.spawns[tables.berths[berth].spawn].respawn_ticks)
+        ticks = delay if seconds == np.inf else whole_ticks(seconds, rate)
+        due_at[berth] = min(zone.tick + ticks, NEVER)
+    zone.populate()
+
+
+def _lay_down(zone: RunningZone, pile: Holder) -> Character:
+    """Returns what does not fit."""
+    ((name, count),) = _counts(pile.has).items()
+    tables, spec = zone.tables, zone.blueprint.spec
+    if name not in spec.items or tables.list_lengths[DROPS] >= tables.catalog.settings.max_drops:
+        return pile.has
+    ticks = whole_ticks(pile.seconds_left, spec.tick_rate)
+    x, y = pile.has.at or (0, 0)
+    row = _new_pile(tables, id_of(name), x, y, min(zone.tick + ticks, NEVER))
+    left = zone.characters.restore(row, pile.has)
+    tables.entities[row].health = tables.entities[row].max_health = count - _counts(left)[name]
+    if not tables.entities[row].health:
+        dismiss(tables, row)
+    return left
+
+
+@kernel
+def _new_pile(zone: ThinkingZone, name: int, x: float, y: float, until: int) -> int:
+    row = take_row(zone, item_named(zone, name).pile, NONE)
+    put_near(zone, row, x, y, 0.0)
+    expire_at(zone, row, until)
+    return row
+
+
+def _counts(held: Character) -> Counter[str]:
+    return Counter(held.items) + Counter(each["item"] for each in held.singles)

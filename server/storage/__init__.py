@@ -1,0 +1,10 @@
+"""What outlasts the process: accounts, characters, zones and sanctions, in SQLite or PostgreSQL.
+
+    schema, migrations/  the tables, and the steps from each version of them to the next
+    opening              connecting, locking and migrating
+    store                the queries; each blocks, and is one transaction
+    resuming             a realm from what was stored
+    keeper               saving while the ticks run
+
+The forms of the saved state itself are in `server.step.saving` and `server.step.snapshots`.
+"""

@@ -1,0 +1,212 @@
+"""Saving while the ticks run.
+
+Twice a second, one transaction commits a checkpoint of the zone together with the characters who
+have left since the last. So the database always has all the holders of items as of one tick. Only
+the copy is made between ticks; the rest is done in the database's own thread. What a failed
+transaction had stays here, and goes with the next.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import cycle
+from typing import ParamSpec, TypeVar
+
+from server.metrics import Metrics
+from server.step.contents import pack_content
+from server.step.inputs import Character, Input, Join, Report
+from server.step.realm import account_of
+from server.step.saving.checkpoints import Checkpoint, take_checkpoint
+from server.step.snapshots import Frozen, freeze
+from server.step.zone import RunningZone
+from server.storage.resuming import Resumed, Session
+from server.storage.store import Batch, Saved, Store, StoreError, Superseded
+
+__all__ = ["Keeper", "Session"]
+
+SAVE_SECONDS = 0.5
+LATE_SECONDS = 5.0  # with no save, after which the server is not healthy
+REMINDER_SECONDS = 30.0
+MAX_ASKING = 2  # queries that may stand ahead of a save
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+log = logging.getLogger("teem")
+
+
+class Keeper:
+    def __init__(self, store: Store, resumed: Resumed, metrics: Metrics) -> None:
+        self.store, self._realm, self._metrics = store, resumed.realm, metrics
+        self.earlier_sessions = resumed.sessions
+        self.sessions: Callable[[], list[Session]] = lambda: resumed.sessions
+        self.saved_at = time.monotonic()
+        self.unsaved: dict[int, Saved] = {}  # by character
+        self._asides: dict[int, Character] = {}  # of those in play
+        self._leaving: dict[int, asyncio.Event] = {}
+        self._homes: dict[int, str] = {}
+        self._gone = resumed.gone
+        self._failure: str | None = None
+        self._reminded_at = 0.0
+        self._others = cycle(range(len(self._realm.zones)))
+        self._thread = ThreadPoolExecutor(1, "database")
+        self._asking, self._saving = asyncio.Semaphore(MAX_ASKING), asyncio.Lock()
+        for character, has in resumed.characters.items():
+            stored = store.character(_account(character))
+            self.unsaved[character] = Saved(has, stored.aside if stored else Character())
+            if character in self._realm.zones[0].players:
+                self._asides[character] = self.unsaved[character].aside
+        self.note_reload()
+
+    @property
+    def trouble(self) -> str | None:
+        late = time.monotonic() - self.saved_at
+        return self._failure or (f"no save for {late:.0f} s" if late > LATE_SECONDS else None)
+
+    async def ask(
+        self,
+        query: Callable[Parameters, Result],
+        *given: Parameters.args,
+        **named: Parameters.kwargs,
+    ) -> Result:
+        """One of the store's."""
+        async with self._asking:
+            return await self._in_thread(partial(query, *given, **named))
+
+    async def load(self, character: int) -> Character | None:
+        """Of one who has no seat, with all that was set aside. None if it has never been saved."""
+        if leaving := self._leaving.get(character):
+            await leaving.wait()
+        saved = self.unsaved.get(character) or await self.ask(
+            self.store.character, _account(character)
+        )
+        if saved and saved.aside:
+            self._asides[character] = saved.aside
+        return saved.character.together_with(saved.aside) if saved else None
+
+    def expect_departure(self, character: int) -> None:
+        self._leaving[character] = asyncio.Event()
+
+    def note_home(self, account: int, home: str) -> None:
+        self._homes[account] = home
+
+    def note_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
+        for joined in (each.character for each in inputs if isinstance(each, Join) and each.saved):
+            if self._asides.pop(joined, None) or joined in report.set_aside:  # it was all offered
+                self._set_aside(zone, joined, report.set_aside.get(joined, Character()))
+        for character, has in report.departed.items():
+            self.unsaved[character] = Saved(has, self._asides.pop(character, Character()))
+            self._leaving.pop(character).set()
+
+    def note_reload(self) -> None:
+        for character, taken in self._realm.set_aside:
+            if account_of(character):
+                self._set_aside(self._realm.zones[0], character, taken)
+        self._realm.set_aside.clear()
+
+    async def keep_saving(self) -> None:
+        """Raises only `Superseded`."""
+        while True:
+            due = time.monotonic() + SAVE_SECONDS
+            await self.try_to_save()
+            await asyncio.sleep(max(due - time.monotonic(), 0))
+
+    async def try_to_save(self, is_last: bool = False) -> bool:
+        try:
+            await self.save(with_snapshots=is_last, is_last=is_last)
+        except Superseded:
+            raise
+        except StoreError:
+            return False
+        return True
+
+    async def save(
+        self, with_snapshots: bool = False, every_zone: bool = False, is_last: bool = False
+    ) -> None:
+        """The first zone, which has the players, goes each time, and the others take turns."""
+        async with self._saving:
+            began, zones = time.monotonic(), self._realm.zones
+            chosen = (
+                zones if with_snapshots or every_zone else {zones[0], zones[next(self._others)]}
+            )
+            unsaved, homes = dict(self.unsaved), dict(self._homes)
+            batch = Batch(
+                characters={_account(character): each for character, each in unsaved.items()},
+                homes=homes,
+                checkpoints={zone.blueprint.name: self._checkpoint_of(zone) for zone in chosen},
+                snapshots={},
+                content=pack_content(zones[0].blueprint.compiler) if with_snapshots else b"",
+                is_last=is_last,
+                gone=self._gone,
+            )
+            frozen = {zone.blueprint.name: freeze(zone) for zone in zones if with_snapshots}
+            self._metrics.phases["saving"] += time.monotonic() - began
+            try:
+                await self._in_thread(partial(self._commit, batch, frozen))
+            except StoreError as error:
+                self._note_failure(error)
+                raise
+            self.unsaved = {
+                key: each for key, each in self.unsaved.items() if each is not unsaved.get(key)
+            }
+            self._homes = {key: each for key, each in self._homes.items() if each != homes.get(key)}
+            self._note_success(began)
+
+    async def close(self) -> None:
+        await self._in_thread(self.store.close)
+        self._thread.shutdown()
+
+    def _checkpoint_of(self, zone: RunningZone) -> Checkpoint:
+        rows = [each.row for character, each in zone.players.items() if account_of(character)]
+        sessions = self.sessions() if zone is self._realm.zones[0] else []
+        return take_checkpoint(zone.blueprint, zone.values, rows) | {"sessions": sessions}
+
+    def _commit(self, batch: Batch, frozen: dict[str, Frozen]) -> None:
+        self.store.commit(
+            batch._replace(snapshots={name: each.snapshot() for name, each in frozen.items()})
+        )
+
+    def _set_aside(self, zone: RunningZone, character: int, more: Character) -> None:
+        """Its row is rewritten with the next checkpoint, so nothing is in both or in neither."""
+        aside = self._asides[character] = more.together_with(
+            self._asides.get(character, Character())
+        )
+        if player := zone.players.get(character):
+            self.unsaved[character] = Saved(zone.characters.take(player.row), aside)
+        if names := sorted({*more.items, *(each["item"] for each in more.singles)}):
+            facts = {"event": "set_aside", "id": character, "items": names}
+            whose = repr(player.name) if player else f"character {character}"
+            log.warning(
+                "kept aside for %s until the world has a place for them: %s",
+                whose,
+                ", ".join(names),
+                extra=facts,
+            )
+
+    def _note_failure(self, error: StoreError) -> None:
+        self._metrics.saves.labels("failed").inc()
+        if self._failure is None or time.monotonic() > self._reminded_at + REMINDER_SECONDS:
+            self._reminded_at = time.monotonic()
+            log.error(
+                "cannot save, and will keep trying: %s", error, extra={"event": "save_failed"}
+            )
+        self._failure = "cannot save"
+
+    def _note_success(self, began: float) -> None:
+        if self._failure:
+            log.info("saving again; nothing was lost", extra={"event": "save_recovered"})
+        self._metrics.saves.labels("done").inc()
+        self._metrics.save_seconds.observe(time.monotonic() - began)
+        self._failure, self.saved_at, self._gone = None, began, frozenset()
+
+    async def _in_thread(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+
+def _account(character: int) -> int:
+    account = account_of(character)
+    assert account is not None
+    return account

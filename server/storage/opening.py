@@ -1,0 +1,141 @@
+"""Connecting to a database, keeping other servers out of it, and bringing its schema up to date."""
+
+import fcntl
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from server.storage.schema import VERSION_TABLE, metadata
+
+IN_MEMORY = ":memory:"
+WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
+STATEMENT_SECONDS = 60
+ADVISORY_LOCK = 0x7465656D  # "teem"
+
+_MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+class StoreError(Exception):
+    """The database cannot be used, for now or at all. Its text is for the operator."""
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    """SQLAlchemy's own text would have the statement and its values, such as a password's hash."""
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        raise StoreError(" ".join(str(getattr(error, "orig", error)).split())) from None
+
+
+def shown(where: str) -> str:
+    """Without its password."""
+    if "://" not in where:
+        return where
+    try:
+        return make_url(where).set(query={}).render_as_string()
+    except (ArgumentError, ValueError):
+        return "the database's URL"
+
+
+def open_engine(where: str, held: ExitStack) -> Engine:
+    """With one connection. `held` gets all that must be let go of at the end."""
+    engine = _postgres(where) if "://" in where else _sqlite(where, held)
+    held.callback(engine.dispose)
+    with failing_plainly():
+        with engine.begin() as connection:
+            _migrate(connection)
+        if engine.dialect.name == "sqlite":  # only now, since it changes the file
+            engine.raw_connection().cursor().execute("PRAGMA journal_mode = WAL")
+    return engine
+
+
+def _sqlite(where: str, held: ExitStack) -> Engine:
+    if where != IN_MEMORY:
+        where = str(file := Path(where).expanduser().resolve())
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            lock = held.enter_context(file.with_name(f"{file.name}.lock").open("a"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))  # it has the passwords' hashes
+        except BlockingIOError:
+            raise StoreError("another server is using it") from None
+        except OSError as error:
+            raise StoreError(error.strerror) from None
+    options = {"check_same_thread": False, "isolation_level": None, "timeout": WAIT_SECONDS}
+    engine = create_engine(
+        URL.create("sqlite", database=where), poolclass=StaticPool, connect_args=options
+    )
+
+    def prepare(connection: Any, _: Any) -> None:
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
+
+    event.listen(engine, "connect", prepare)
+    # Python's own BEGIN would leave a migration's statements outside the transaction.
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+def _postgres(where: str) -> Engine:
+    try:
+        url = make_url(where)
+    except (ArgumentError, ValueError):
+        url = URL.create("unknown")
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise StoreError("give a file's path, or a URL like postgresql://user:password@host/name")
+    options = {
+        "connect_timeout": WAIT_SECONDS,
+        "tcp_user_timeout": 1000 * WAIT_SECONDS,
+        "keepalives_idle": WAIT_SECONDS,
+    }
+    engine = create_engine(
+        url.set(drivername="postgresql+psycopg"), connect_args=options, pool_size=1, max_overflow=0
+    )
+
+    def prepare(connection: Any, _: Any) -> None:
+        """The lock lasts as long as the connection, so PostgreSQL must notice when that dies."""
+        connection.execute(
+            f"SET statement_timeout = '{STATEMENT_SECONDS}s'; SET lock_timeout = '{WAIT_SECONDS}s';"
+            "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
+            "SET tcp_keepalives_count = 3"
+        )
+        has_lock = connection.execute(
+            "SELECT pg_try_advisory_lock(%s)", [ADVISORY_LOCK]
+        ).fetchone()[0]
+        connection.commit()
+        if not has_lock:
+            connection.close()
+            raise StoreError("another server is using it")
+
+    event.listen(engine, "connect", prepare)
+    return engine
+
+
+def _migrate(connection: Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
+    version = MigrationContext.configure(
+        connection, opts={"version_table": VERSION_TABLE}
+    ).get_current_revision()
+    if version is not None and version not in known:
+        raise StoreError(
+            f"it has schema {version}, from a newer Teem; this one reads up to {known[0]}"
+        )
+    others = set(inspect(connection).get_table_names()) if version is None else set()
+    if connection.dialect.name != "sqlite":  # a server's database may be shared
+        others &= set(metadata.tables)
+    if others:
+        raise StoreError(f"it is another program's: it has the table {min(others)!r}")
+    if version != known[0]:
+        command.upgrade(config, "head")

@@ -1,0 +1,99 @@
+"""A realm from what the last run stored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from ai.language.compiler import Compiler
+from server.step.blueprint import Blueprint, bake_stage
+from server.step.contents import unpack_content
+from server.step.inputs import Character
+from server.step.realm import Realm, lost_by_players, zone_seed
+from server.step.reloading.renumbering import carry_over
+from server.step.saving.checkpoints import holders_in
+from server.step.saving.recovering import recover
+from server.step.snapshots import fingerprint_in, restore_snapshot
+from server.step.zone import RunningZone
+from server.storage.store import Store, StoredZone, StoreError
+from world.roles import Role
+
+
+class Session(NamedTuple):
+    """What lets a client resume across a restart, and send a command again without harm."""
+
+    character: int
+    digest: bytes  # of its token
+    applied: int  # the last sequence that the same checkpoint has the effects of
+
+
+@dataclass
+class Resumed:
+    realm: Realm
+    characters: dict[int, Character] = field(default_factory=dict)  # of those who were playing
+    sessions: list[Session] = field(default_factory=list)
+    gone: frozenset[str] = frozenset()  # zones that the world no longer has
+    notes: list[str] = field(default_factory=list)
+    losses: list[str] = field(default_factory=list)
+
+
+def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = False) -> Resumed:
+    """It only reads. With `afresh`, only the characters are kept."""
+    stored, zones, old_world = store.zones(), dict[str, RunningZone](), cache(unpack_content)
+    notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
+    try:
+        holders = [holder for each in stored.values() for holder in holders_in(each.checkpoint)]
+    except ValueError as error:
+        raise StoreError(str(error)) from None
+    for number, blueprint in enumerate(blueprints, start=1):
+        if afresh or not (saved := stored.get(blueprint.name)):
+            continue
+        # Players are seated only in the first zone, which may be another one now.
+        is_whole = saved.is_whole and not (number > 1 and saved.checkpoint["sessions"])
+        zone, taken, lost = _from_snapshot(saved, blueprint, old_world)
+        if zone and is_whole:
+            notes.append(f"zone {blueprint.name!r} resumes at tick {zone.tick}")
+            aside += taken.items()
+        else:
+            zone = zone or RunningZone(blueprint, number, zone_seed(seed, number))
+            lost += recover(zone, saved.checkpoint)
+            notes.append(f"zone {blueprint.name!r} starts from its last checkpoint")
+        zones[blueprint.name], zone.id = zone, number
+        losses += [f"zone {blueprint.name!r}: {each}" for each in lost]
+    realm, gone = Realm(blueprints, seed, zones), stored.keys() - {each.name for each in blueprints}
+    realm.set_aside += aside
+    losses += [f"the zone {name!r} went, since the world no longer has it" for name in sorted(gone)]
+    return Resumed(
+        realm=realm,
+        characters={each.id: each.has for each in holders if each.role is Role.PLAYER},
+        sessions=[
+            Session(*each) for zone in stored.values() for each in zone.checkpoint["sessions"]
+        ],
+        gone=frozenset(gone),
+        notes=notes,
+        losses=losses,
+    )
+
+
+def _from_snapshot(
+    saved: StoredZone, blueprint: Blueprint, old_world: Callable[[bytes], Compiler]
+) -> tuple[RunningZone | None, dict[int, Character], list[str]]:
+    """With what the present content takes from its players, and all that it loses in words."""
+    if saved.snapshot is None or saved.content is None:
+        return None, {}, []
+    try:
+        if fingerprint_in(saved.snapshot) == blueprint.fingerprint:
+            return restore_snapshot(blueprint, saved.snapshot), {}, []
+        compiler = old_world(saved.content)
+        if compiler.world.spec.tick_rate != blueprint.spec.tick_rate:
+            return None, {}, ["its mobs start afresh, since the `tick_rate` has changed"]
+        before = bake_stage(compiler, compiler.world.zones[blueprint.name], blueprint)
+        old = restore_snapshot(before, saved.snapshot, is_same_content=True)
+    except ValueError as error:
+        problem = f"the snapshot of {blueprint.name!r} cannot be opened: {error}"
+        raise StoreError(
+            f"{problem}\nWith --fresh, the zones start afresh and the characters are kept."
+        ) from None
+    taken = lost_by_players(old, blueprint)
+    zone, losses = carry_over(old, blueprint)
+    return zone, taken, losses

@@ -1,0 +1,224 @@
+"""The queries. Each method blocks, is one transaction, and raises nothing but `StoreError`."""
+
+import hashlib
+import json
+import time
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+import msgpack
+from sqlalchemy import Connection, Table, bindparam, delete, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from server.step.inputs import Character
+from server.step.saving.checkpoints import Checkpoint
+from server.storage import schema
+from server.storage.opening import StoreError, failing_plainly, open_engine, shown
+
+__all__ = [
+    "Account",
+    "Batch",
+    "Sanction",
+    "Saved",
+    "Store",
+    "StoreError",
+    "StoredZone",
+    "Superseded",
+]
+
+CHARACTER_FORMAT = 1
+
+
+class Superseded(StoreError):
+    """Another server has used the database since this one began, so this one must not write."""
+
+
+class Account(NamedTuple):
+    id: int
+    name: str
+    password: str
+    home: str
+
+
+class Saved(NamedTuple):
+    character: Character
+    aside: Character
+
+
+class Sanction(NamedTuple):
+    sort: str
+    target: str
+    until: float | None
+    reason: str
+
+
+class StoredZone(NamedTuple):
+    checkpoint: Checkpoint
+    is_whole: bool
+    snapshot: bytes | None
+    content: bytes | None
+
+
+class Batch(NamedTuple):
+    """All that is committed together."""
+
+    characters: Mapping[int, Saved]  # by account
+    homes: Mapping[int, str]
+    checkpoints: Mapping[str, Checkpoint]  # by zone
+    snapshots: Mapping[str, bytes]  # each of its checkpoint's tick
+    content: bytes  # that those were taken of
+    is_last: bool = False  # no tick follows, so the snapshots are all there is to know
+    gone: frozenset[str] = frozenset()  # zones
+
+
+class Store:
+    def __init__(self, where: str) -> None:
+        """A file's path, a PostgreSQL URL, or `:memory:`."""
+        self.where = shown(where)
+        with ExitStack() as held:
+            self._engine = open_engine(where, held)
+            with self._transaction() as connection:
+                raised = update(schema.tenure).values(epoch=schema.tenure.c.epoch + 1)
+                self._epoch = connection.scalar(raised.returning(schema.tenure.c.epoch))
+            self.close = held.pop_all().close
+
+    def account(self, key: str) -> Account | None:
+        columns = schema.accounts.c
+        query = select(*(columns[name] for name in Account._fields)).where(columns.key == key)
+        with self._transaction() as connection:
+            row = connection.execute(query).first()
+        return Account(*row) if row else None
+
+    def add_account(self, name: str, key: str, password: str, home: str) -> Account:
+        values = {
+            "name": name,
+            "key": key,
+            "password": password,
+            "home": home,
+            "made_at": time.time(),
+        }
+        with self._writing() as connection:
+            added = connection.execute(
+                schema.accounts.insert().returning(schema.accounts.c.id), values
+            )
+            return Account(added.scalar_one(), name, password, home)
+
+    def character(self, account: int) -> Saved | None:
+        columns = schema.characters.c
+        with self._transaction() as connection:
+            row = connection.execute(
+                select(columns.saved, columns.aside).where(columns.account == account)
+            ).first()
+        return Saved(*map(_from_json, row)) if row else None
+
+    def zones(self) -> dict[str, StoredZone]:
+        zones, snapshots, contents = schema.zones, schema.snapshots, schema.contents
+        query = select(zones, snapshots.c.state, contents.c.files).select_from(
+            zones.outerjoin(snapshots, snapshots.c.zone == zones.c.name).outerjoin(contents)
+        )
+        with self._transaction() as connection:
+            rows = connection.execute(query).all()
+        try:
+            return {
+                name: StoredZone(
+                    msgpack.unpackb(zlib.decompress(checkpoint)),
+                    is_whole,
+                    state,
+                    files and zlib.decompress(files),
+                )
+                for name, checkpoint, is_whole, state, files in rows
+            }
+        except (zlib.error, ValueError) as error:
+            raise StoreError(f"a zone's save is damaged: {error}") from None
+
+    def commit(self, batch: Batch) -> None:
+        characters = [
+            {"account": account, "saved": _as_json(each.character), "aside": _as_json(each.aside)}
+            for account, each in batch.characters.items()
+        ]
+        zones = [
+            {
+                "name": name,
+                "checkpoint": zlib.compress(msgpack.packb(each), 1),
+                "is_whole": batch.is_last,
+            }
+            for name, each in batch.checkpoints.items()
+        ]
+        homes = [{"account": account, "network": home} for account, home in batch.homes.items()]
+        with self._writing() as connection:
+            _put(connection, schema.characters, characters)
+            _put(connection, schema.zones, zones)
+            if homes:
+                moved = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
+                connection.execute(moved.values(home=bindparam("network")), homes)
+            if batch.snapshots or batch.gone:
+                _replace_snapshots(connection, batch)
+
+    def sanctions(self) -> list[Sanction]:
+        with self._transaction() as connection:
+            return [Sanction(*row) for row in connection.execute(select(schema.sanctions))]
+
+    def put_sanction(self, sanction: Sanction) -> None:
+        """And forget those that have run out. To lift one, give it a time that has passed."""
+        with self._writing() as connection:
+            _put(connection, schema.sanctions, [sanction._asdict()])
+            connection.execute(
+                delete(schema.sanctions).where(schema.sanctions.c.until < time.time())
+            )
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Connection]:
+        with failing_plainly(), self._engine.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with self._transaction() as connection:
+            own = update(schema.tenure).where(schema.tenure.c.epoch == self._epoch)
+            if not connection.execute(own.values(epoch=self._epoch)).rowcount:
+                raise Superseded("another server has used the database since this one started")
+            yield connection
+
+
+def _replace_snapshots(connection: Connection, batch: Batch) -> None:
+    snapshots, digest = schema.snapshots, hashlib.sha256(batch.content).hexdigest()
+    if batch.snapshots:
+        _put(
+            connection, schema.contents, [{"digest": digest, "files": zlib.compress(batch.content)}]
+        )
+    rows = [
+        {"zone": name, "content": digest, "state": each} for name, each in batch.snapshots.items()
+    ]
+    _put(connection, snapshots, rows)
+    connection.execute(delete(snapshots).where(snapshots.c.zone.in_(batch.gone)))
+    connection.execute(delete(schema.zones).where(schema.zones.c.name.in_(batch.gone)))
+    connection.execute(
+        delete(schema.contents).where(schema.contents.c.digest.not_in(select(snapshots.c.content)))
+    )
+
+
+def _put(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+    """Insert them, each in place of any with its key."""
+    if rows:
+        insert = (
+            sqlite.insert(table)
+            if connection.dialect.name == "sqlite"
+            else postgresql.insert(table)
+        )
+        others = {each.name: insert.excluded[each.name] for each in table.c if not each.primary_key}
+        connection.execute(
+            insert.on_conflict_do_update(index_elements=table.primary_key, set_=others), rows
+        )
+
+
+def _as_json(character: Character) -> str:
+    return json.dumps({"format": CHARACTER_FORMAT, **vars(character)})
+
+
+def _from_json(text: str) -> Character:
+    saved = json.loads(text)
+    if (version := saved.pop("format")) != CHARACTER_FORMAT:
+        raise StoreError(f"a character has format {version}; this Teem reads {CHARACTER_FORMAT}")
+    return Character(**saved)

@@ -1,0 +1,233 @@
+"""`teem admin`: an operator's commands to a running server."""
+
+import json
+import sys
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import msgpack
+import typer
+from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
+from websockets.sync.client import connect
+
+from protocol.wire import encode
+from teem.cli.options import AsJson
+
+ANSWER_SECONDS = 600  # a reload may have a map to bake
+MAX_ANSWER_BYTES = 16 * 1024 * 1024
+
+Result = dict[str, Any]
+Player = Annotated[str, typer.Argument(help="A player's name.")]
+Reason = Annotated[str | None, typer.Option(help="What the player is told.")]
+Minutes = Annotated[
+    float | None, typer.Option(help="For how long. By default, until it is lifted.")
+]
+ByAddress = Annotated[
+    bool, typer.Option("--address", help="NAME is an address, a network, or a player at one.")
+]
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    url: Annotated[
+        str, typer.Option(envvar="TEEM_URL", help="The server's.")
+    ] = "ws://127.0.0.1:8765/ws",
+    token: Annotated[
+        str, typer.Option(envvar="TEEM_ADMIN_TOKEN", help="The one that it was started with.")
+    ] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Give a running server an operator's command."""
+    context.obj = url, token.strip(), as_json
+
+
+@app.command()
+def who(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the players."""
+    _run(context, lambda result: _table(result["players"]) or "nobody is playing")
+
+
+@app.command()
+def kick(
+    context: typer.Context, name: Player, reason: Reason = None, as_json: AsJson = False
+) -> None:
+    """End a player's visit. It may come back."""
+    _run(context, lambda _: f"kicked {name}")
+
+
+@app.command()
+def ban(
+    context: typer.Context,
+    name: Player,
+    minutes: Minutes = None,
+    reason: Reason = None,
+    address: ByAddress = False,
+    as_json: AsJson = False,
+) -> None:
+    """Kick a name or an address, and keep it out."""
+    _run(context, lambda result: f"banned {result['target']} {_until(result['until'])}")
+
+
+@app.command()
+def unban(
+    context: typer.Context, name: Player, address: ByAddress = False, as_json: AsJson = False
+) -> None:
+    """Lift a ban."""
+    _run(context, lambda result: f"{result['lifted']} is no longer banned")
+
+
+@app.command()
+def mute(
+    context: typer.Context,
+    name: Player,
+    minutes: Minutes = None,
+    reason: Reason = None,
+    as_json: AsJson = False,
+) -> None:
+    """Refuse a name's say, shout and whisper."""
+    _run(context, lambda result: f"muted {result['target']} {_until(result['until'])}")
+
+
+@app.command()
+def unmute(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
+    """Lift a mute."""
+    _run(context, lambda result: f"{result['lifted']} is no longer muted")
+
+
+@app.command()
+def sanctions(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the bans and mutes in force."""
+    _run(
+        context,
+        lambda result: (
+            _table([s | {"until": _until(s["until"])} for s in result["sanctions"]]) or "none"
+        ),
+    )
+
+
+@app.command()
+def announce(context: typer.Context, text: str, as_json: AsJson = False) -> None:
+    """Say something to every player."""
+    _run(context, lambda result: f"told {result['told']} players")
+
+
+@app.command(context_settings={"ignore_unknown_options": True})  # for a negative coordinate
+def spawn(
+    context: typer.Context,
+    mob: str,
+    x: float,
+    y: float,
+    count: int = 1,
+    zone: Annotated[str | None, typer.Option(help="By default, the first.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make mobs appear near a point. They do not respawn."""
+    _run(context, lambda result: f"spawned {count} of {mob} in {result['zone']}")
+
+
+@app.command()
+def reload(context: typer.Context, as_json: AsJson = False) -> None:
+    """Read the world's files again, and keep the players."""
+    _run(
+        context,
+        lambda result: "\n".join([*result["warnings"], f"reloaded at tick {result['tick']}"]),
+    )
+
+
+@app.command()
+def explain(
+    context: typer.Context,
+    mob: Annotated[str, typer.Argument(help="An id, a kind of mob, or a player's name.")],
+    seconds: Annotated[
+        float, typer.Option(help="Watch it this long first, to note its decisions.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Say why a mob does what it does."""
+    _run(context, lambda result: result["text"])
+
+
+@app.command()
+def save(context: typer.Context, as_json: AsJson = False) -> None:
+    """Save everything now, the mobs' minds too."""
+    _run(context, lambda result: f"saved at tick {result['saved']}")
+
+
+@app.command()
+def drain(
+    context: typer.Context,
+    seconds: Annotated[float, typer.Option(help="The longest to wait for players to leave.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Let no new player in, tell the rest, and then save and stop."""
+    _run(context, lambda result: f"draining {result['players']} players")
+
+
+def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
+    """The command's name and its parameters are the request."""
+    (url, token, as_json), arguments = context.obj, dict(context.params)
+    as_json |= arguments.pop("as_json")
+    outcome, result = _ask(url, token, encode(context.info_name, arguments))
+    if outcome != "done":
+        sys.exit(result)
+    print(json.dumps(result) if as_json else in_words(result))
+
+
+def _ask(url: str, token: str, request: bytes) -> tuple[str, Any]:
+    if not (token and token.isascii() and token.isprintable()):
+        raise typer.BadParameter("set TEEM_ADMIN_TOKEN to the server's token", param_hint="--token")
+    try:
+        parts = urlsplit(url)
+        path = parts.path.rstrip("/").removesuffix("/ws") + "/admin"
+        with connect(
+            parts._replace(scheme=parts.scheme.replace("http", "ws"), path=path).geturl(),
+            additional_headers={"Authorization": f"Bearer {token}"},
+            max_size=MAX_ANSWER_BYTES,
+            proxy=None,
+        ) as connection:
+            connection.send(request)
+            outcome, result = msgpack.unpackb(connection.recv(ANSWER_SECONDS, decode=False))[:2]
+    except (InvalidURI, ValueError):
+        raise typer.BadParameter(
+            "should be like ws://127.0.0.1:8765/ws", param_hint="--url"
+        ) from None
+    except InvalidStatus as error:
+        is_teems = "Teem-Reason" in error.response.headers
+        return (
+            "failed",
+            f"refused: {bytes(error.response.body).decode().strip() if is_teems else error}",
+        )
+    except (OSError, WebSocketException) as error:
+        return "failed", f"no answer from {url}: {error}"
+    return outcome, result
+
+
+def _until(time: float | None) -> str:
+    return (
+        "for good"
+        if time is None
+        else f"until {datetime.fromtimestamp(time, UTC):%Y-%m-%d %H:%M} UTC"
+    )
+
+
+def _table(rows: list[Result]) -> str:
+    cells = (
+        [list(rows[0]), *([_cell(each) for each in row.values()] for row in rows)] if rows else []
+    )
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+
+
+def _cell(value: object) -> str:
+    return (
+        "-"
+        if value is None
+        else ("yes" if value else "no")
+        if isinstance(value, bool)
+        else str(value)
+    )

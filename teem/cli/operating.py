@@ -1,0 +1,144 @@
+"""An operator's commands, and their options. Those for a running server are in `admin`."""
+
+import math
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from server.settings import Network, Settings
+from teem.cli.options import AsJson, World
+
+app = typer.Typer()
+
+
+def _option(name: str, help: str, *flags: str, **more: Any) -> Any:
+    return typer.Option(*flags, envvar=f"TEEM_{name.upper()}", help=help, **more)
+
+
+@app.command()
+def serve(
+    world: World = "meadow",
+    host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, _option("port", "0 takes any free port.", min=0, max=65535)] = 8765,
+    seed: Annotated[
+        int | None, _option("seed", "For zones that start afresh; else at random.")
+    ] = None,
+    watch: Annotated[
+        bool, _option("watch", "Reload the world when it is edited.", "--watch")
+    ] = False,
+    db: Annotated[
+        str | None,
+        _option("db", "A file, a PostgreSQL URL, or :memory:. By default, teem-data/WORLD.db."),
+    ] = None,
+    fresh: Annotated[
+        bool, _option("fresh", "Start the zones afresh. Characters are kept.", "--fresh")
+    ] = False,
+    record: Annotated[
+        Path | None, _option("record", "Write a recording for `teem replay`.")
+    ] = None,
+    record_mb: Annotated[
+        float, _option("record_mb", "The most that recordings take.", min=0.01, max=1e6)
+    ] = 512,
+    guests: Annotated[bool, _option("guests", "Let players in with no password.")] = True,
+    registration: Annotated[bool, _option("registration", "Let players make accounts.")] = True,
+    max_connections: Annotated[
+        int, _option("max_connections", "In all.", min=1, max=100_000)
+    ] = Settings.max_connections,
+    max_per_address: Annotated[
+        int, _option("max_per_address", "Connections from one address.", min=1, max=100_000)
+    ] = Settings.max_per_address,
+    exempt: Annotated[
+        str, _option("exempt", "Networks with no limits by address, between commas.")
+    ] = ",".join(map(str, Settings.exempt)),
+    trusted_proxies: Annotated[
+        str, _option("trusted_proxies", "Networks whose X-Forwarded-For is believed.")
+    ] = "",
+    origins: Annotated[
+        str, _option("origins", "The only pages that may connect, as https://example.com.")
+    ] = "",
+    admin_token: Annotated[
+        str, _option("admin_token", "For `teem admin` and /metrics. Best set by its variable.")
+    ] = "",
+    log_format: Annotated[Literal["text", "json"], _option("log_format", "Of the log.")] = "text",
+) -> None:
+    """Run a world, and let players and bots join."""
+    if not (admin_token.isascii() and admin_token.strip().isprintable()):
+        raise typer.BadParameter("should be printable ASCII", param_hint="--admin-token")
+    if math.isnan(record_mb):
+        raise typer.BadParameter("should be a number", param_hint="--record-mb")
+    settings = Settings(
+        guests=guests,
+        registration=registration,
+        max_connections=max_connections,
+        max_per_address=max_per_address,
+        exempt=_networks(exempt, "--exempt"),
+        trusted_proxies=_networks(trusted_proxies, "--trusted-proxies"),
+        origins=_origins(origins),
+        admin_token=admin_token.strip() or None,
+    )
+    from teem.cli.logs import start_logging
+    from teem.cli.serving import Run, serve_world
+
+    start_logging(log_format == "json")
+    serve_world(Run(world, host, port, seed, watch, db, fresh, record, record_mb), settings)
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="From `teem serve --record`.")],
+    tick: Annotated[
+        int | None, typer.Option(min=0, help="Go to this tick, and not the last.")
+    ] = None,
+    explain: Annotated[
+        str | None, typer.Option(help="Explain this id, kind of mob or player at that tick.")
+    ] = None,
+    world: Annotated[
+        str | None, typer.Option(help="Show the first decision that this edited world changes.")
+    ] = None,
+    scripts: Annotated[
+        str | None, typer.Option(help="The world whose scripts to run. None is run otherwise.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play a recording again, and check its state hashes."""
+    from teem.cli.replaying import replay_file
+
+    if world and explain:
+        raise typer.BadParameter("give --world or --explain, not both")
+    raise typer.Exit(0 if replay_file(file, tick, explain, world, scripts, as_json) else 1)
+
+
+@app.command()
+def backup(
+    database: Annotated[Path, typer.Argument(help="A SQLite file, such as teem-data/meadow.db.")],
+    copy: Annotated[Path, typer.Argument(help="It must not exist yet.")],
+) -> None:
+    """Copy a SQLite database safely, even while a server uses it."""
+    from teem.cli.databases import back_up
+
+    back_up(database, copy)
+    print(f"Wrote {copy}")
+
+
+def _listed(text: str) -> list[str]:
+    return [each for each in text.replace(",", " ").split() if each != "none"]
+
+
+def _networks(text: str, option: str) -> tuple[Network, ...]:
+    try:
+        return tuple(ip_network(each, strict=False) for each in _listed(text))
+    except ValueError as error:
+        raise typer.BadParameter(
+            f"{error}; write them as 10.0.0.0/8,::1", param_hint=option
+        ) from None
+
+
+def _origins(text: str) -> tuple[str, ...]:
+    origins = tuple(each.rstrip("/").casefold() for each in _listed(text))
+    if any(each.count("/") != 2 or "://" not in each for each in origins):
+        raise typer.BadParameter(
+            "each is like https://example.com, with no path", param_hint="--origins"
+        )
+    return origins

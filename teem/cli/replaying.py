@@ -1,0 +1,166 @@
+"""`teem replay`."""
+
+import json
+import os
+import sys
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from protocol.commands import BadRequest
+from server.replay.records import Recording, RecordingError, read_recording
+from teem.cli.options import scripts_aside
+from world.faults import WorldError
+
+if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
+    from server.replay.comparing import Difference
+    from server.replay.playback import Playback
+
+_MALFORMED = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    BadRequest,
+    zlib.error,
+)
+
+Told = tuple[dict[str, Any], list[str]]  # as data, and as lines
+
+
+def replay_file(
+    file: Path,
+    tick: int | None,
+    mob: str | None,
+    world: str | None,
+    scripts: str | None,
+    as_json: bool,
+) -> bool:
+    """Returns False if a hash differs that should not."""
+    try:
+        with file.open("rb") as stream, scripts_aside():
+            data, lines = _replay(read_recording(stream), tick, mob, world, scripts)
+    except OSError as error:
+        sys.exit(f"{file}: cannot be read: {error.strerror}")
+    except RecordingError as error:
+        sys.exit(f"{file}: {error}")
+    except WorldError as error:
+        sys.exit(str(error))
+    except _MALFORMED as error:
+        sys.exit(f"{file}: is damaged: {error!r:.200}")
+    for note in data["notes"]:
+        print(note, file=sys.stderr)
+    print(json.dumps(data) if as_json else "\n".join(lines))
+    return not (data["mismatches"] and data["same_engine"])
+
+
+def _replay(
+    recording: Recording, tick: int | None, mob: str | None, world: str | None, scripts: str | None
+) -> Told:
+    if not recording.is_own:
+        os.environ["NUMBA_BOUNDSCHECK"] = "1"
+    from server.replay.playback import Playback
+    from teem.cli.worlds import find_world, ready_kernels
+
+    folder = find_world(name) if (name := scripts or world) else None
+    ready_kernels()
+    playback = Playback(recording, folder)
+    if world:
+        data, lines = _compared(playback, world, tick)
+    elif mob:
+        data, lines = _explained(playback, mob, playback.last_tick if tick is None else tick)
+    else:
+        data, lines = _played(playback, tick)
+    facts = {
+        "world": playback.header["world"],
+        "first_tick": playback.first_tick,
+        "last_tick": playback.last_tick,
+        "truncated": recording.is_cut,
+        "same_engine": playback.is_same_engine,
+        "hashes_checked": playback.hashes_checked,
+        "mismatches": sorted(set(playback.mismatches)),
+        "notes": _notes(playback, folder),
+    }
+    return facts | data, lines
+
+
+def _played(playback: "Playback", tick: int | None) -> Told:
+    if tick is None:
+        for _ in playback.play(playback.last_tick):
+            pass
+    else:
+        playback.seek(tick)
+    zones, differ = playback.zones, len(playback.mismatches)
+    players = [each.name for zone in zones for each in zone.players.values()]
+    mobs = sum(int(zone.tables.counters.mobs) for zone in zones)
+    data = {
+        "tick": playback.tick,
+        "state_hash": playback.state_hash(),
+        "mobs": mobs,
+        "players": players,
+    }
+    return data, [
+        f"{playback.header['world']!r}, from tick {playback.first_tick} to {playback.last_tick}",
+        f"{playback.hashes_checked} hashes checked: "
+        + (f"{differ} differ" if differ else "all match"),
+        f"at tick {playback.tick}: {mobs} mobs, {len(players)} players",
+        f"state hash {data['state_hash']}",
+    ]
+
+
+def _explained(playback: "Playback", mob: str, tick: int) -> Told:
+    playback.seek(tick)
+    from server.step.finding import find_entity
+
+    try:
+        find_entity(playback.zones, mob)
+    except ValueError as error:
+        raise RecordingError(f"at tick {tick}: {error}") from None
+    explanation = playback.explain(mob, tick)
+    return {"tick": tick, "explanation": explanation.as_dict()}, [str(explanation)]
+
+
+def _compared(playback: "Playback", world: str, tick: int | None) -> Told:
+    from server.replay.comparing import compare
+    from teem.cli.worlds import load_world
+
+    found = compare(playback, load_world(world), playback.first_tick if tick is None else tick)
+    lines = [f"The edit changes no decision up to tick {playback.last_tick}."]
+    if found.decision:
+        lines = [f"The first decision that the edit changes {_headline(found.decision)}"]
+        for title, each in (
+            ("As recorded", found.decision.recorded),
+            ("As edited", found.decision.edited),
+        ):
+            lines += ["", f"{title}:", str(each)]
+    if found.earlier:
+        lines.insert(1, f"The first difference of any other sort {_headline(found.earlier)}")
+    return asdict(found), lines
+
+
+def _headline(found: "Difference") -> str:
+    where = f"tick {found.tick} ({found.recorded.time:.2f} s), in {found.zone!r}"
+    return f"is at {where}: {found.recorded.name} differs in {found.what}."
+
+
+def _notes(playback: "Playback", scripts: Path | None) -> list[str]:
+    notes = []
+    if playback.recording.is_cut:
+        notes.append(
+            f"The recording is cut short or damaged. It plays up to tick {playback.last_tick}."
+        )
+    if not playback.is_same_engine:
+        made_by = f"another version of the engine (Teem {playback.header['version']!r:.40})"
+        notes.append(
+            f"It was made by {made_by}, so hashes may differ. It goes on from each keyframe."
+        )
+    if playback.zones[0].blueprint.spec.scripts and not scripts:
+        notes.append(
+            "Its world has scripts, which were not run, so hashes may differ. "
+            "To run them, name the world's folder with --scripts."
+        )
+    if playback.mismatches:
+        notes.append(f"The first hash that differs is at tick {min(playback.mismatches)}.")
+    return notes

@@ -1,0 +1,70 @@
+"""Reading a world's files: from the disk, or from a copy of them that was kept."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from world.faults import Fault, WorldError
+
+MAX_FILE_BYTES = 16_000_000
+
+
+class _Reading(NamedTuple):
+    read: dict[str, bytes]
+    kept: Mapping[str, bytes] | None
+
+
+_reading: ContextVar[_Reading | None] = ContextVar("reading", default=None)
+
+
+@contextmanager
+def reading(kept: Mapping[str, bytes] | None = None) -> Iterator[dict[str, bytes]]:
+    """Gives all that is read within, by absolute path. With `kept`, the disk is never read."""
+    token = _reading.set(now := _Reading({}, kept))
+    try:
+        yield now.read
+    finally:
+        _reading.reset(token)
+
+
+def is_file(file: Path) -> bool:
+    now = _reading.get()
+    return file.is_file() if now is None or now.kept is None else _key(file) in now.kept
+
+
+def read_file(file: Path) -> bytes:
+    now = _reading.get() or _Reading({}, None)
+    data = _from_disk(file) if now.kept is None else now.kept.get(_key(file))
+    if data is None:
+        raise WorldError(Fault(file, None, "is not among the files that were kept"))
+    if len(data) > MAX_FILE_BYTES:
+        raise WorldError(Fault(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
+    now.read[_key(file)] = data
+    return data
+
+
+def read_json(file: Path) -> Any:
+    data = read_file(file)
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise WorldError(Fault(file, error.lineno, f"is not JSON: {error.msg}")) from None
+    except (ValueError, RecursionError) as error:
+        raise WorldError(Fault(file, None, f"is not JSON: {error}")) from None
+
+
+def _from_disk(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            return stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise WorldError(Fault(file, None, f"cannot be read: {error.strerror}")) from None
+
+
+def _key(file: Path) -> str:
+    """Links are not followed, since they may have changed by the time that a copy is read."""
+    return os.path.normpath(file.absolute())
