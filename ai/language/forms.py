@@ -60,7 +60,7 @@ SCENARIO_ACTIONS = {
     "craft(recipe=stew)": "Any of the world's commands, by its name.",
     "choose(part)": "Pick the first reply that contains that text.",
     "leave_game()": "Leave, as a client does that disconnects.",
-    "rejoin()": "Come back at the entry with what was saved; after leaving, if it has not left.",
+    "rejoin()": "Come back as it was saved; after leaving, if it has not left.",
 }
 OTHER_ACTIONS = {
     "variable = value": "Set a variable: the mob's own, or another's, as in `zone.wave = 1`.",

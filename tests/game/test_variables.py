@@ -173,7 +173,7 @@ def test_the_built_in_stats_can_be_trained_under_their_modifiers_and_are_saved()
     assert (hero.max_health, hero.speed, hero.base("max_health"), grey.health) == (420, 8, 210, 50)
     hero.rejoin()
     grey.go_home()
-    assert (hero.health, hero.speed, hero.base("power"), grey.max_health) == (210, 4, 3, 100)
+    assert (hero.max_health, hero.speed, hero.base("power"), grey.max_health) == (210, 4, 3, 100)
 
 
 def test_an_actors_default_leaves_the_rest_of_a_declaration():
@@ -207,13 +207,13 @@ def test_a_player_comes_back_with_what_is_saved_and_no_more():
     hero.do("exchange(create(sabre, 2), destroy(melon)); xp = 7; streak = 3; title = 'Sir'")
     hero.do("equip(sabre); foe = grey; camp = point(3, 4); strength += 1; heirloom = newest(sabre)")
     hero.do("worn(hand).edge = 5; worn(hand).maker = 'Bo'")
-    singles, before = hero.singles, dict(hero.vars)
+    singles, before, health = hero.singles, dict(hero.vars), hero.health
     hero.leave_game()
     assert not hero.alive
     hero.rejoin()
     assert dict(hero.vars) == {**before, "streak": 0, "foe": None, "visits": 1}
     assert (hero.singles, hero.items) == (singles, {"melon": 1, "sabre": 2})
-    assert (hero.stats["strength"], hero.health) == (16, 250)
+    assert (hero.stats["strength"], hero.health, hero.max_health) == (16, health, 250)
     assert simulation.value("hero.heirloom == hero.worn(hand) and hero.heirloom.edge == 5")
 
 

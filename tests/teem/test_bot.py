@@ -163,7 +163,7 @@ async def test_a_synced_clock_agrees_with_the_servers():
         bot._tick_zero += 1000
         await bot.stop()
         trip = await bot.sync_clock()
-        before, clock, after = server.clock(), bot.clock, server.clock()
+        before, clock, after = server.ticker.clock(), bot.clock, server.ticker.clock()
         slack = 1 + trip * bot.tick_rate
         assert before - slack <= clock <= after + slack
 

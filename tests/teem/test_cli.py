@@ -63,9 +63,9 @@ def test_check_passes_a_sound_world():
 
 def test_a_port_in_use_is_said_plainly():
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = teem("serve", "--port", taken.getsockname()[1])
+        result = teem("serve", "--db", ":memory:", "--port", taken.getsockname()[1])
     assert result.returncode == 1
-    assert result.stderr.startswith("cannot listen on 127.0.0.1:")
+    assert "cannot listen on 127.0.0.1:" in result.stderr.splitlines()[-1]
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

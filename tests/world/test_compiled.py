@@ -48,6 +48,7 @@ def test_tables_cannot_be_copied_into_pointing_at_anothers_memory():
 
 def test_an_edit_to_a_callee_in_another_file_is_compiled_afresh_and_nothing_else_is(tmp_path):
     shutil.copytree(ROOT / "world" / "compiled", tmp_path / "world" / "compiled")
+    shutil.copy(ROOT / "world" / "cache.py", tmp_path / "world")
     (tmp_path / "world" / "__init__.py").touch()
     (tmp_path / "world" / "caller.py").write_text(
         "from world.callee import value\nfrom world.compiled import kernel, load_kernels\n"
