@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from protocol.wire import MAX_NAME_CHARS, VERSION, ProtocolError
 
 MAX_PASSWORD_CHARS = 256
 MAX_TOKEN_CHARS = 64
+MAX_FOLDED = 16_384  # names whose folded form is remembered
 
 # Of Unicode's default-ignorable characters, those that count as printable: they draw nothing.
 _INVISIBLE = re.compile(
@@ -24,9 +26,13 @@ class Hello:
     resumable: bool = False
 
 
+@lru_cache(MAX_FOLDED)  # a command that names a player folds the name of each in the zone
 def folded(name: str) -> str:
-    """Two names that are the same in this form are one player's."""
-    plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold()
+    """Two names that are the same in this form are one player's.
+
+    Case is folded on decomposed letters, or a Greek iota beneath could take its letter's accent.
+    """
+    plain = unicodedata.normalize("NFKD", _INVISIBLE.sub("", name)).casefold()
     return " ".join(unicodedata.normalize("NFKC", plain).split())
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 
@@ -49,6 +49,16 @@ class Allowance:
 
     def give_back(self) -> None:
         self._left += 1
+
+
+def take_from_all(allowances: Sequence[Allowance]) -> bool:
+    """Or from none."""
+    for index, allowance in enumerate(allowances):
+        if not allowance.take():
+            for each in allowances[:index]:
+                each.give_back()
+            return False
+    return True
 
 
 class Throttle:

@@ -1,0 +1,199 @@
+"""A server with settings, a client that says just what it is told to, and a link that can fail."""
+
+import asyncio
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from http.client import parse_headers
+from io import BytesIO
+
+import msgpack
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from protocol.wire import encode
+from server.app import Server
+from server.settings import Settings
+from server.storage.resuming import resume
+from server.storage.store import Store
+from teem import Bot, Refused
+from tests.arena import bake, world_data
+
+PATIENCE = 20  # seconds, after which a test has hung
+TOKEN = "the-operators-own-token"
+PASSWORD = "correct horse"
+WORLD = world_data(
+    player={"items": {"melon": 9}, "vars": {"bumps": {"default": 0, "seen_by": "owner"}}},
+    commands={"bump": {"rate": 50, "burst": 100, "do": "bumps += 1"}},
+    tick_rate=50,
+)
+BUMP = {"name": "bump"}
+
+
+@cache
+def blueprints():
+    return bake(WORLD)
+
+
+@asynccontextmanager
+async def serving(db=":memory:", world=None, recorder=None, **settings):
+    store = Store(str(db))
+    server = Server(resume(store, world or blueprints(), 1), store, Settings(**settings), recorder)
+    async with server.running("127.0.0.1", 0) as port:
+        server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
+        yield server
+
+
+def players(server):
+    return sorted(each.name for each in server.realm.zones[0].players.values())
+
+
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (value := condition()):  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+    return value
+
+
+async def ticks(server, count=3):
+    for _ in range(count):
+        await server.ticker.next_reports()
+
+
+async def refusal(server, name, password=None):
+    with pytest.raises(Refused) as refused:
+        async with Bot.connect(server.url, name, password):
+            pass
+    return refused.value.reason
+
+
+class Raw:
+    """`outcome` is "welcome", or the reason for which it was turned away."""
+
+    socket = welcome = None
+
+    @classmethod
+    async def join(cls, server, name, source="127.0.0.1", headers=None, **hello):
+        self = cls()
+        try:
+            self.socket = await open_socket(server, source, headers)
+        except InvalidStatus as error:
+            self.outcome = error.response.headers["Teem-Reason"]
+            return self
+        await self.send("hello", {"protocol": 1, "name": name, **hello})
+        kind, told = (await self.next("welcome", "closed"))[:2]
+        self.outcome, self.welcome = (kind, told) if kind == "welcome" else (told, None)
+        return self
+
+    async def send(self, *message):
+        await self.socket.send(encode(*message))
+
+    async def next(self, *names):
+        async with asyncio.timeout(PATIENCE):
+            while (message := msgpack.unpackb(await self.socket.recv()))[0] not in names:
+                pass
+        return message
+
+    async def event(self, *names):
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                for event in (await self.next("view", "delta"))[5]:
+                    if event[0] in names:
+                        return event
+
+    async def ask(self, name, sequence, arguments):
+        await self.send(name, sequence, arguments)
+        while (answer := await self.event("accepted", "refused"))[1] != sequence:
+            pass
+        return answer
+
+    async def close(self):
+        if self.socket:
+            await self.socket.close()
+
+    def drop(self):
+        self.socket.transport.abort()
+
+
+async def open_socket(server, source="127.0.0.1", headers=None, path="/ws"):
+    return await connect(
+        f"ws://127.0.0.1:{server.port}{path}",
+        proxy=None,
+        local_addr=(source, 0),
+        additional_headers=headers,
+        max_queue=None,
+    )
+
+
+async def outcome(server, name, *given, **hello):
+    """Of a visit that ends at once."""
+    client = await Raw.join(server, name, *given, **hello)
+    await client.close()
+    return client.outcome
+
+
+async def admin(server, *request):
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    async with await open_socket(server, headers=headers, path="/admin") as socket:
+        with suppress(ConnectionClosed):
+            await socket.send(encode(*request))
+        return msgpack.unpackb(await asyncio.wait_for(socket.recv(), PATIENCE))
+
+
+async def get(port, path, source="127.0.0.1", headers=None, **options):
+    """The status, the headers and the body."""
+    reader, writer = await asyncio.open_connection(
+        "127.0.0.1", port, local_addr=(source, 0), **options
+    )
+    headers = {"Host": f"127.0.0.1:{port}", "Connection": "close", **(headers or {})}
+    lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
+    writer.write("\r\n".join([*lines, "", ""]).encode())
+    answer = BytesIO(await asyncio.wait_for(reader.read(), PATIENCE))
+    writer.close()
+    return int(answer.readline().split()[1]), parse_headers(answer), answer.read().decode()
+
+
+class Link:
+    """A TCP proxy to `server`. It loses what goes in a direction that is in `losing`."""
+
+    def __init__(self, server):
+        self.server, self.losing, self.is_down = server, set(), False
+        self.lost, self._ends = b"", {"client": [], "server": []}
+
+    async def __aenter__(self):
+        self._listener = await asyncio.start_server(self._carry, "127.0.0.1", 0)
+        self.port = self._listener.sockets[0].getsockname()[1]
+        self.url = f"ws://127.0.0.1:{self.port}/ws"
+        return self
+
+    async def __aexit__(self, *error):
+        self._listener.close()
+        self.cut()
+
+    def cut(self, *sides, stay_down=False):
+        """An end that is not cut hears nothing of it."""
+        self.is_down, self.losing = stay_down, set()
+        for side in sides or self._ends:
+            while self._ends[side]:
+                self._ends[side].pop().transport.abort()
+
+    async def _carry(self, from_client, to_client):
+        if self.is_down:
+            to_client.transport.abort()
+            return
+        from_server, to_server = await asyncio.open_connection("127.0.0.1", self.server.port)
+        self._ends["client"].append(to_client)
+        self._ends["server"].append(to_server)
+        await asyncio.gather(
+            self._pump("up", from_client, to_server), self._pump("down", from_server, to_client)
+        )
+
+    async def _pump(self, direction, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                if direction in self.losing:
+                    self.lost += data
+                elif not writer.is_closing():
+                    writer.write(data)
+            if direction == "down":
+                writer.close()

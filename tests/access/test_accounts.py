@@ -1,0 +1,192 @@
+import asyncio
+import threading
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from protocol.hello import folded
+from server import limits
+from server.access import passwords
+from teem import Bot
+from tests.access.helpers import (
+    PASSWORD,
+    Raw,
+    eventually,
+    outcome,
+    players,
+    refusal,
+    serving,
+    ticks,
+)
+
+
+@pytest.fixture
+def no_refills(monkeypatch):
+    for name in ("GUESSING", "GUESSING_AT_ONE", "REGISTERING"):
+        monkeypatch.setattr(limits, name, limits.Rate(0, 3))
+
+
+async def test_an_account_keeps_its_character_and_only_its_password_opens_it(tmp_path):
+    async with serving(tmp_path / "db") as server, Bot.connect(server.url, "Ada", "café") as ada:
+        assert ada.welcome["account"]
+        await ada.drop("melon", 4)
+    async with serving(tmp_path / "db") as server:
+        assert await refusal(server, "Ada", "cafe") == "wrong_password"
+        async with Bot.connect(server.url, "ADA", "cafe\u0301") as again:
+            assert (again.id, again.me.name, again.inventory) == (ada.id, "Ada", {"melon": 5})
+        assert server.keeper.store.account("ada").password.startswith("$argon2id$")
+    stored = b"".join(each.read_bytes() for each in tmp_path.iterdir())
+    assert "café".encode() not in stored and again.welcome["resume"].encode() not in stored
+
+
+async def test_a_guest_is_not_stored(tmp_path):
+    async with serving(tmp_path / "db") as server:
+        guest = await Raw.join(server, "ada", resumable=True)
+        assert not guest.welcome["account"]
+        await guest.ask("drop", 1, {"item": "melon"})
+    async with serving(tmp_path / "db") as server:
+        assert (players(server), server.keeper.store.account("ada")) == ([], None)
+        assert await outcome(server, "ada", resume=guest.welcome["resume"]) == "expired"
+        async with Bot.connect(server.url, "ada") as ada:
+            assert ada.inventory == {"melon": 9}
+
+
+async def test_a_guest_cannot_have_an_accounts_name_in_any_form():
+    forms = "ZOË STRASSE", "Zoe\u0308 Straße", "\uff3aoë straße", "Zoë  Straße", "Z\ufe0foë Straße"
+    async with serving() as server:
+        async with Bot.connect(server.url, "Zoë Straße", PASSWORD):
+            assert {await outcome(server, each) for each in forms} == {"name_taken"}
+        await eventually(lambda: not players(server))
+        assert {await outcome(server, each) for each in forms} == {"name_taken"}
+        assert await outcome(server, "Zoe Straße") == "welcome"
+
+
+@given(st.text(st.characters(max_codepoint=0x2200), max_size=6) | st.just("\u1fb3\u0301\u1fb7"))
+def test_a_name_folds_alike_in_every_unicode_form(name):
+    forms = [unicodedata.normalize(form, name) for form in ("NFC", "NFD", "NFKC", "NFKD")]
+    assert {folded(each) for each in (*forms, folded(name))} == {folded(name)}
+
+
+def test_greek_with_an_iota_beneath_folds_as_its_capital_does():
+    assert folded("\u1fb7") == folded("\u1fb7".title()) == folded("\u1fb7".upper())
+
+
+async def test_guesses_from_one_address_run_out_whichever_accounts_they_are_at(no_refills):
+    async with serving(exempt=()) as server:
+        for name in "ab":
+            await outcome(server, name, password=PASSWORD)
+        guesses = [await outcome(server, name, "127.0.0.2", password="x") for name in "abab"]
+        assert guesses == ["wrong_password"] * 3 + ["too_fast"]
+        assert await outcome(server, "b", "127.0.0.2", password=PASSWORD) == "too_fast"
+        assert await outcome(server, "b", "127.0.0.3", password=PASSWORD) == "welcome"
+
+
+async def test_guesses_at_one_account_run_out_but_its_owner_is_not_locked_out(no_refills):
+    async with serving(exempt=()) as server:
+        await outcome(server, "ada", password=PASSWORD)
+        strangers = [outcome(server, "ada", f"127.0.1.{n}", password="x") for n in range(1, 9)]
+        assert sorted(await asyncio.gather(*strangers)) == ["too_fast"] * 5 + ["wrong_password"] * 3
+        for _ in range(5):  # a right password uses up nothing
+            assert await outcome(server, "ada", password=PASSWORD) == "welcome"
+
+
+async def test_tries_at_an_account_under_siege_cost_an_address_none_of_its_guesses(no_refills):
+    async with serving(exempt=()) as server:
+        await outcome(server, "ada", password=PASSWORD)
+        await outcome(server, "bo", "127.0.0.3", password=PASSWORD)
+        for source in ["127.0.0.2"] * 3 + ["127.0.0.3"] * 3:
+            await outcome(server, "ada", source, password="x")
+        assert await outcome(server, "bo", "127.0.0.3", password=PASSWORD) == "welcome"
+
+
+async def test_an_address_can_make_only_so_many_accounts(no_refills):
+    async with serving(exempt=()) as server:
+        made = [await outcome(server, name, password=PASSWORD) for name in "abcd"]
+        assert made == ["welcome"] * 3 + ["too_fast"]
+        assert await outcome(server, "d", "127.0.0.2", password=PASSWORD) == "welcome"
+
+
+async def test_hashes_wait_in_a_bounded_queue_while_the_ticks_go_on(monkeypatch):
+    go, plain = threading.Event(), passwords._plain
+    monkeypatch.setattr(passwords, "_plain", lambda text: go.wait(20) and plain(text))
+    monkeypatch.setattr(passwords, "MAX_WAITING", 3)
+    async with serving() as server, Bot.connect(server.url, "guest") as guest:
+        logins = asyncio.gather(*(outcome(server, name, password=PASSWORD) for name in "abc"))
+        await eventually(lambda: server.logins.passwords.waiting == 3)
+        assert await outcome(server, "d", password=PASSWORD) == "busy"
+        assert await guest.say("still here")
+        go.set()
+        assert await logins == ["welcome"] * 3
+
+
+@pytest.mark.parametrize(("second", "loser"), [(PASSWORD, "welcome"), ("other", "wrong_password")])
+async def test_two_registrations_of_one_name_make_one_account(second, loser):
+    async with serving() as server:
+        both = await asyncio.gather(
+            Raw.join(server, "ada", password=PASSWORD), Raw.join(server, "ADA", password=second)
+        )
+        await ticks(server)
+        assert sorted(each.outcome for each in both) == ["welcome", loser]
+        assert len({each.welcome["id"] for each in both if each.welcome}) == 1
+        assert len(players(server)) == 1
+
+
+async def test_of_a_guest_and_a_registration_at_once_just_one_gets_the_name():
+    async def guest(name, delay):
+        await asyncio.sleep(delay)
+        return await Raw.join(server, name)
+
+    async with serving() as server:
+        for number in range(8):
+            name = f"ada{number}"
+            visitor, owner = await asyncio.gather(
+                guest(name, number * 0.01), Raw.join(server, name, password=PASSWORD)
+            )
+            assert {visitor.outcome, owner.outcome} == {"welcome", "name_taken"}
+            account = await server.keeper.ask(server.keeper.store.account, name)
+            assert bool(account) == bool(owner.welcome)
+
+
+async def test_two_logins_at_once_make_one_body():
+    async with serving() as server:
+        await outcome(server, "ada", password=PASSWORD)
+        await eventually(lambda: not players(server))
+        both = await asyncio.gather(*(Raw.join(server, "ada", password=PASSWORD) for _ in "ab"))
+        await eventually(lambda: any(each.socket.close_reason == "taken_over" for each in both))
+        (winner,) = (each for each in both if not each.socket.close_reason)
+        assert (await winner.event("inventory"))[1] == {"melon": 9}
+        assert players(server) == ["ada"]
+
+
+async def test_a_login_just_as_the_character_leaves_copies_nothing(monkeypatch):
+    async def fits(self, password, hashed):  # at once, so that it falls within the same tick
+        return True
+
+    monkeypatch.setattr(passwords.Passwords, "fits", fits)
+    async with serving() as server:
+        for left in range(9, 1, -1):
+            ada = await Raw.join(server, "ada", password=PASSWORD)
+            assert (await ada.event("inventory"))[1] == {"melon": left}
+            assert players(server) == ["ada"]
+            await ada.send("drop", 1, {"item": "melon"})
+            await ada.close()
+
+
+async def test_guests_and_registration_can_be_turned_off(tmp_path):
+    async with serving(tmp_path / "db", guests=False) as server:
+        assert await refusal(server, "ada") == "no_guests"
+        assert await outcome(server, "ada", resume="made up") == "expired"
+        assert await outcome(server, "ada", password=PASSWORD) == "welcome"
+    async with serving(tmp_path / "db", registration=False) as server:
+        assert await refusal(server, "bo", PASSWORD) == "no_account"
+        assert await outcome(server, "bo") == "welcome"
+        assert await outcome(server, "ada", password=PASSWORD) == "welcome"
+
+
+async def test_a_password_that_is_not_text_within_the_limit_is_refused():
+    async with serving() as server:
+        for password in ("", "x" * 257, 5, b"bytes"):
+            assert await outcome(server, "ada", password=password) == "bad_password"
+        assert await outcome(server, "ada", password="\0" * 256) == "welcome"
