@@ -20,6 +20,7 @@ from server.rates import SPEECH
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
 MAX_EARLY = 100  # commands that wait for a login
+HARMLESS = "ping", "resync", "walls"  # to repeat, so each is answered afresh
 
 log = logging.getLogger("teem")
 
@@ -113,10 +114,11 @@ class _Session:
         if seat.connection is not self._connection:
             return
         try:
+            # First, since a refusal would say of one that has taken effect that it has not.
+            if message[0] not in HARMLESS and self._is_repeat(seat, sequence):
+                return
             seat.rates.spend_on_any()
             request = read_request(message[0], message[2])
-            if not isinstance(request, Ping | Resync | Walls) and self._is_repeat(seat, sequence):
-                return
             seat.rates.spend_on(request, gateway.host.zone.blueprint.spec.commands)
             if isinstance(request, SPEECH) and (
                 mute := gateway.logins.sanctions.against(MUTE, seat.key)

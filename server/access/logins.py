@@ -24,7 +24,7 @@ class Logins:
     ) -> None:
         self._settings, self._realm, self._host = settings, realm, host
         self._keeper, self._doorman = keeper, doorman
-        self.seats, self.passwords = Seats(host, keeper), Passwords()
+        self.seats, self.passwords = Seats(host, keeper, settings.max_per_address), Passwords()
         self.sanctions = Sanctions(keeper.store.sanctions())
         self.is_draining = False
         self._locks = WeakValueDictionary[str, asyncio.Lock]()  # by name
@@ -51,10 +51,14 @@ class Logins:
             visitor.address
         ):
             raise ProtocolError("banned", ban.reason or "you are banned")
-        if self.is_draining and not seat:
-            raise ProtocolError("draining", "the server is about to stop")
+        if not seat:
+            self._check_open()
         if self._host.is_full and not seat:
             raise ProtocolError("full", "the zone has no room for another player")
+
+    def _check_open(self) -> None:
+        if self.is_draining:
+            raise ProtocolError("draining", "the server is about to stop")
 
     async def _as_guest(self, key: str, hello: Hello, connection: Connection) -> Seat:
         if not self._settings.guests:
@@ -79,6 +83,8 @@ class Logins:
         async with self._lock_for(key):  # with no seat, nothing else can change what is saved
             saved = None if self.seats.named(key) else await self._keeper.load(character)
             self._check_welcome(key, connection.visitor, seat := self.seats.named(key))
+            if seat and seat.is_lost_to(hello):
+                raise ProtocolError("taken_over", "another connection has the character now")
             if seat:
                 self.seats.hand_over(seat, hello, connection)
                 return seat
@@ -105,7 +111,7 @@ class Logins:
             *self._doorman.guesses_of(visitor),
             self._guessing[account.id, home == account.home],
         ]
-        if not all(each.take() for each in allowances):
+        if not limits.take_from_all(allowances):
             raise ProtocolError("too_fast", "too many wrong passwords; wait a minute")
         is_wrong = False
         try:
@@ -120,6 +126,7 @@ class Logins:
 
     def _free_from_guest(self, key: str) -> None:
         """A guest whose connection has dropped keeps its name only until another wants it."""
+        self._check_open()
         if seat := self.seats.named(key):
             if seat.connection or seat.has_account:
                 raise ProtocolError("name_taken", "someone of that name is playing")

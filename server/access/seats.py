@@ -30,16 +30,25 @@ class Seat:
     key: str  # the name, folded
     connection: Connection | None = None
     digest: bytes = b""  # of its token; empty if it cannot be resumed
+    lapsed: bytes = b""  # the digest of a token that its client came with, to no avail
+    group: str | None = None  # of the address that it dropped from, while it is away
     rates: Rates = field(default_factory=Rates)  # so that coming back renews no allowance
 
     @property
     def has_account(self) -> bool:
         return account_of(self.client.character) is not None
 
+    def is_lost_to(self, hello: Hello) -> bool:
+        """One who comes back with an old token must not put out whoever has logged in since."""
+        is_its_own = fits(hello.resume, self.digest) or fits(hello.resume, self.lapsed)
+        return bool(self.connection and hello.resume) and not is_its_own
+
 
 class Seats:
-    def __init__(self, host: Host, keeper: Keeper) -> None:
-        self._host, self._keeper = host, keeper
+    def __init__(self, host: Host, keeper: Keeper, max_away: int) -> None:
+        """`max_away` is for each address that is not exempt."""
+        self._host, self._keeper, self._max_away = host, keeper, max_away
+        self._away_from: dict[str, list[Seat]] = {}  # by group, the earliest first
         self._by_key: dict[str, Seat] = {}
         self._away: dict[Seat, float] = {}  # each until that time, the soonest first
         # Of those who were playing when the server last stopped, or was killed.
@@ -90,7 +99,7 @@ class Seats:
         if hello.resume:
             self._host.assume_nothing(client)
         seat = self._by_key[folded(name)] = Seat(
-            client, name, folded(name), connection, _digest(token)
+            client, name, folded(name), connection, _digest(token), _digest(hello.resume)
         )
         log.info("%r joined", name, extra=_facts("joined", seat))
         return seat
@@ -101,9 +110,10 @@ class Seats:
         token = hello.resume if is_resumed else _new_token(hello)
         if not is_resumed:
             seat.client.ledger, seat.digest = Ledger(), _digest(token)
+            seat.lapsed = _digest(hello.resume)
             seat.client.held.clear()
         seat.connection, connection.map_bytes = connection, len(self._host.briefing.map_message)
-        self._away.pop(seat, None)
+        self._end_absence(seat)
         if old:
             old.end("taken_over", "the character has been taken over by another connection")
         told = _told(seat.client.character, seat.name, token, is_resumed)
@@ -113,13 +123,18 @@ class Seats:
 
     def hold(self, seat: Seat) -> None:
         """Its connection has dropped. Its body stays, and can be fought."""
+        seat.group = seat.connection.visitor.group if seat.connection else None
         seat.connection, seat.client.send = None, unheard
         self._away[seat] = time.monotonic() + RESUME_SECONDS
+        if seat.group:
+            (others := self._away_from.setdefault(seat.group, [])).append(seat)
+            if len(others) > self._max_away:
+                self.vacate(others[0], "lost")
 
     def vacate(self, seat: Seat, reason: str = "left", text: str = "") -> None:
         log.info("%r left: %s", seat.name, reason, extra=_facts("left", seat) | {"reason": reason})
         del self._by_key[seat.key]
-        self._away.pop(seat, None)
+        self._end_absence(seat)
         connection, seat.connection = seat.connection, None
         if connection and text:
             connection.end(reason, text)
@@ -131,6 +146,14 @@ class Seats:
         for _ in range(MAX_EXPIRING):
             if self._away and next(iter(self._away.values())) <= now:
                 self.vacate(next(iter(self._away)), "lost")
+
+    def _end_absence(self, seat: Seat) -> None:
+        self._away.pop(seat, None)
+        group, seat.group = seat.group, None
+        if group:
+            self._away_from[group].remove(seat)
+            if not self._away_from[group]:
+                del self._away_from[group]
 
     def _seat_again(self, seat: Seat) -> None:
         earlier = self._earlier.pop(seat.client.character, None)
