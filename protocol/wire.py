@@ -18,9 +18,13 @@ CHECKSUM_MULTIPLIER = 8191
 MAX_MESSAGE_BYTES = 4096  # from a client
 MAX_MEMBERS = 16  # of any array or map in a client's message
 MAX_DEPTH = 8  # of arrays and maps within each other, likewise
+MAX_CONTAINERS = 64  # arrays and maps in all; the 4,000 that would fit take a millisecond to check
 MAX_NAME_CHARS = 32
 MAX_CHAT_CHARS = 500
 MAX_SEQUENCE = 2**53 - 1
+
+NESTING = f"at most {MAX_CONTAINERS} arrays and maps, in at most {MAX_DEPTH} levels"
+_CONTAINERS = frozenset((list, dict, tuple))
 
 Insertion = Literal["replace", "front", "back"]
 
@@ -53,13 +57,17 @@ def decode(data: bytes) -> list[Any]:
         raise ProtocolError("malformed", "the message is not msgpack within the limits") from None
     if not isinstance(message, list) or not message or not isinstance(message[0], str):
         raise ProtocolError("malformed", "a message is an array that starts with its name")
-    if is_too_deep(message, MAX_DEPTH):
-        raise ProtocolError("malformed", f"a message has at most {MAX_DEPTH} levels")
+    if is_too_nested(message):
+        raise ProtocolError("malformed", f"a message has {NESTING}")
     return message
 
 
-def is_too_deep(value: list[Any] | tuple[Any, ...] | dict[Any, Any], levels: int) -> bool:
-    for each in value.values() if isinstance(value, dict) else value:
-        if type(each) in (list, dict, tuple) and (levels == 1 or is_too_deep(each, levels - 1)):
-            return True
+def is_too_nested(message: list[Any]) -> bool:
+    parts: list[tuple[Any, int]] = [(message, 1)]
+    for part, level in parts:  # it grows as it is read
+        for each in part.values() if type(part) is dict else part:
+            if type(each) in _CONTAINERS:
+                if level == MAX_DEPTH or len(parts) == MAX_CONTAINERS:
+                    return True
+                parts.append((each, level + 1))
     return False

@@ -22,6 +22,7 @@ CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
 READ_SLICE_BYTES = 1024
 MAX_REQUEST_BYTES = 32 * 1024  # the library would take a megabyte of headers
 MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
+MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of the client's own
 
 _SHORT_HEADERS = [struct.pack("!BB", 0x82, size) for size in range(126)]
 _LIBRARY_REASONS: dict[int, str] = {
@@ -51,7 +52,7 @@ class Connection(ServerConnection):
         self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
         self._frames = Allowance(FRAMES)
         self._unread = self._fragments = b""
-        self._request_bytes = 0
+        self._request_bytes = self._late_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
         self.visitor = self._doorman.arrive(
@@ -75,6 +76,11 @@ class Connection(ServerConnection):
 
         Parsed alone, on cold caches, it costs several times as much.
         """
+        if self._is_over:
+            self._late_bytes += len(data)
+            if self._late_bytes > MAX_LATE_BYTES:
+                self.transport.pause_reading()
+            return
         was_empty, self._unread = not self._unread, self._unread + data
         if self.batch is None or len(self._unread) > READ_SLICE_BYTES:
             self.parse_unread()

@@ -11,7 +11,7 @@ import msgpack
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus, InvalidURI
 
-from protocol.wire import MAX_DEPTH, MAX_MEMBERS, MAX_MESSAGE_BYTES, VERSION, encode, is_too_deep
+from protocol.wire import MAX_MEMBERS, MAX_MESSAGE_BYTES, NESTING, VERSION, encode, is_too_nested
 from teem.errors import Disconnected, Refused
 
 MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
@@ -145,8 +145,8 @@ def encode_command(name: str, sequence: int, arguments: dict[str, object]) -> by
         raise Refused("bad_arguments", str(error)) from None
     if len(message) > MAX_MESSAGE_BYTES:
         raise Refused("bad_arguments", f"a command has at most {MAX_MESSAGE_BYTES} bytes")
-    if is_too_deep(arguments, MAX_DEPTH - 1):
-        raise Refused("bad_arguments", f"a command has at most {MAX_DEPTH} levels")
+    if is_too_nested([name, sequence, arguments]):
+        raise Refused("bad_arguments", f"a command has {NESTING}")
     if _is_malformed(arguments):
         raise Refused(
             "bad_arguments",

@@ -64,11 +64,10 @@ class Doorman:
         """Behind trusted proxies, the client is the last in `X-Forwarded-For` that is not one.
         Whatever stands before that is the client's own word."""
         hops = ",".join(headers.get_all("X-Forwarded-For")).split(",")
-        hosts = [each.rpartition(":")[0] or each for each in headers.get_all("Host")]
         visitor.is_local = (
             visitor.address.is_loopback
             and not any(name in headers for name in _OF_A_PROXY)
-            and all(each == "localhost" or read_address(each).is_loopback for each in hosts)
+            and all(map(_names_loopback, headers.get_all("Host")))
         )
         while (
             "X-Forwarded-For" in headers
@@ -128,6 +127,10 @@ def read_address(text: str) -> Address:
     except ValueError:
         return IPv4Address(0)
     return getattr(address, "ipv4_mapped", None) or address
+
+
+def _names_loopback(host: str) -> bool:
+    return host.partition(":")[0].lower() == "localhost" or read_address(host).is_loopback
 
 
 def _is_in(address: Address, networks: tuple[Network, ...]) -> bool:

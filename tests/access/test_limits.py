@@ -1,0 +1,296 @@
+import asyncio
+import os
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import contextmanager, suppress
+from ipaddress import ip_address, ip_network
+
+import pytest
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidMessage, InvalidStatus
+
+from protocol.wire import MAX_DEPTH, encode
+from server import app, gateway, limits
+from server.access.doorman import home_of, read_address
+from teem import Bot, Refused
+from tests.access.helpers import (
+    PASSWORD,
+    PATIENCE,
+    TOKEN,
+    Raw,
+    admin,
+    eventually,
+    get,
+    open_socket,
+    outcome,
+    refusal,
+    serving,
+)
+from tests.arena import ROOT
+from tests.serving import teem
+
+PROXY = (ip_network("127.0.0.1"),)
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
+
+
+def forwarded(hops):
+    return {"X-Forwarded-For": hops}
+
+
+async def plain(server, source="127.0.0.1"):
+    return await asyncio.open_connection("127.0.0.1", server.port, local_addr=(source, 0))
+
+
+async def last_bytes(reader):
+    with suppress(ConnectionError):
+        return await asyncio.wait_for(reader.read(), PATIENCE)
+    return b""
+
+
+async def test_connections_in_all_are_limited_but_health_and_admin_still_answer():
+    async with serving(max_connections=2, admin_token=TOKEN) as server:
+        ada, silent = await Raw.join(server, "ada"), await plain(server, "127.0.0.2")
+        assert await refusal(server, "bo") == "full"
+        assert (await get(server.port, "/ws"))[0] == 503
+        assert (await get(server.port, "/healthz"))[0] == 200
+        assert (await admin(server, "who", {}))[0] == "done"
+        silent[1].close()
+        await eventually(lambda: server._doorman.connections == 1)
+        assert await outcome(server, "bo") == ada.outcome == "welcome"
+
+
+async def test_sockets_that_never_speak_count_against_their_address():
+    async with serving(exempt=(), max_per_address=2) as server:
+        silent = [await plain(server, "127.0.0.2") for _ in range(2)]
+        assert await outcome(server, "ada", "127.0.0.2") == "too_many"
+        assert await outcome(server, "ada", "127.0.0.3") == "welcome"
+        await eventually(lambda: server._doorman.connections == 2)
+        silent += [await plain(server, "127.0.0.2") for _ in range(3)]
+        await eventually(lambda: silent[-1][0].at_eof() or silent[-1][0].exception())
+        assert server._doorman.connections == 4
+        for _, writer in silent:
+            writer.close()
+        await eventually(lambda: not server._doorman.connections)
+        assert not server._doorman._counts
+        assert await outcome(server, "bo", "127.0.0.2") == "welcome"
+
+
+async def test_only_exempt_networks_may_connect_as_often_and_as_many_as_they_like(monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTING", limits.Rate(0, 2))
+    async with serving(exempt=(ip_network("127.9.0.0/16"),), max_per_address=3) as server:
+        visits = [await outcome(server, name, "127.0.0.2") for name in "abc"]
+        assert visits == ["welcome", "welcome", "too_fast"]
+        crowd = [await Raw.join(server, name, "127.9.0.1") for name in "defghijk"]
+        assert {each.outcome for each in crowd} == {"welcome"}
+
+
+@pytest.mark.parametrize(
+    ("source", "hops", "client"),
+    [
+        ("127.0.0.1", "203.0.113.7", "203.0.113.7"),
+        ("127.0.0.1", "127.0.0.1, 198.51.100.1, 203.0.113.7:4711", "203.0.113.7"),
+        ("127.0.0.1", "[2001:db8::1]:80, 127.0.0.1", "2001:db8::1"),
+        ("127.0.0.1", "127.0.0.1, nonsense", "0.0.0.0"),
+        ("127.0.0.2", "203.0.113.7", "127.0.0.2"),
+    ],
+)
+async def test_only_a_trusted_proxy_is_believed_and_only_for_what_it_added(source, hops, client):
+    async with serving(trusted_proxies=PROXY, admin_token=TOKEN) as server:
+        await Raw.join(server, "ada", source, forwarded(hops))
+        assert (await admin(server, "who", {}))[1]["players"][0]["address"] == client
+
+
+async def test_behind_a_proxy_each_client_has_its_own_limit_which_forgery_does_not_lift():
+    async with serving(trusted_proxies=PROXY, max_per_address=1) as server:
+        hops = "2001:db8::1", "203.0.113.7", "203.0.113.8", "127.0.0.1, 203.0.113.7", "2001:db8::2"
+        crowd = [
+            await Raw.join(server, f"p{number}", headers=forwarded(each))
+            for number, each in enumerate(hops)
+        ]
+        assert [each.outcome for each in crowd] == ["welcome"] * 3 + ["too_many"] * 2
+
+
+def test_an_ipv4_client_of_an_ipv6_socket_has_its_own_address():
+    assert read_address("::ffff:203.0.113.7") == ip_address("203.0.113.7")
+    assert home_of(read_address("fe80::1%eth0")) == ip_network("fe80::/64")
+
+
+def test_a_throttle_remembers_a_bounded_number_of_keys(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_THROTTLED", 2)
+    throttle = limits.Throttle(limits.Rate(0, 1))
+    assert [throttle[key].take() for key in "abacab"] == [True, True, False, True, False, True]
+
+
+async def test_only_the_named_origins_and_clients_with_none_may_connect():
+    async with serving(origins=("https://play.example.com",)) as server:
+        for origin in ("https://example.com", "https://play.example.com.example", "null", ""):
+            assert await outcome(server, "ada", headers={"Origin": origin}) == "bad_origin"
+        allowed = {"Origin": "https://Play.example.com"}
+        assert await outcome(server, "ada", headers=allowed) == "welcome"
+        assert await outcome(server, "bo") == "welcome"
+
+
+def nested(levels):
+    return [nested(levels - 1)] if levels else 0
+
+
+@pytest.mark.parametrize(
+    ("most", "too_much"),
+    [
+        (nested(MAX_DEPTH - 3), nested(MAX_DEPTH - 2)),
+        ([[[]] * 14] * 4, [[[]] * 14] * 4 + [[]]),
+    ],
+)
+async def test_nesting_is_limited_and_a_bot_refuses_just_what_would_close_it(most, too_much):
+    async with serving() as server, Bot.connect(server.url, "bo") as bo:
+        with pytest.raises(Refused, match="is no argument"):
+            await bo.command("bump", deep=most)
+        with pytest.raises(Refused, match="at most"):
+            await bo.command("bump", deep=too_much)
+        ada = await Raw.join(server, "ada")
+        await ada.send("command", 1, {"name": "bump", "arguments": {"deep": too_much}})
+        assert (await ada.next("closed"))[1] == "malformed"
+        assert await bo.stop()
+
+
+async def test_a_handshake_that_is_too_large_or_too_slow_is_closed(monkeypatch):
+    async with serving() as server:
+        padding = {f"X-{number}": "x" * 4000 for number in range(9)}
+        with pytest.raises((OSError, InvalidMessage)):
+            await open_socket(server, headers=padding)
+        assert await outcome(server, "ada", headers=dict([*padding.items()][:7])) == "welcome"
+    monkeypatch.setattr(app, "HANDSHAKE_SECONDS", 0.1)
+    async with serving() as server:
+        reader, writer = await plain(server)
+        writer.write(b"GET /ws HTTP/1.1\r\n")
+        assert await last_bytes(reader) == b""
+        await eventually(lambda: not server._doorman.connections)
+
+
+async def test_a_login_is_limited_in_time_and_in_the_commands_that_wait_for_it(monkeypatch):
+    async with serving() as server:
+        monkeypatch.setattr(server.logins.passwords, "hashed", lambda _: asyncio.Event().wait())
+        eager = Raw()
+        eager.socket = await open_socket(server)
+        await eager.send("hello", {"protocol": 1, "name": "bo", "password": PASSWORD})
+        for sequence in range(gateway.MAX_EARLY + 1):
+            await eager.send("stop", sequence, {})
+        assert (await eager.next("closed"))[1] == "flooding"
+        monkeypatch.setattr(gateway, "LOGIN_SECONDS", 0.05)
+        assert await outcome(server, "ada", password=PASSWORD) == "busy"
+
+
+async def test_what_a_dropped_client_goes_on_sending_is_left_unread(monkeypatch):
+    read, receive = [], app.Connection.data_received
+    monkeypatch.setattr(
+        app.Connection,
+        "data_received",
+        lambda self, data: read.append(len(data)) or receive(self, data),
+    )
+    async with serving() as server:
+        bad = await Raw.join(server, "bad")
+        bad.socket.transport.pause_reading()
+        bad.socket.transport.write(b"\xff" * 20_000_000)
+        await eventually(lambda: not server._doorman.connections)
+        bad.drop()
+    assert sum(read) < 1_000_000
+
+
+async def test_metrics_need_the_token_except_from_a_direct_client_on_loopback():
+    async with serving(admin_token=TOKEN) as server:
+        for host in ("localhost", f"localhost:{server.port}", "[::1]", "[::1]:80", "127.0.0.1"):
+            assert (await get(server.port, "/metrics", headers={"Host": host}))[0] == 200, host
+        for headers in (forwarded("127.0.0.1"), {"Via": "1.1 proxy"}, {"Host": "example.com"}):
+            wrong = {"Authorization": "Bearer é"}
+            tries = [headers, headers | wrong, headers | BEARER]
+            answers = [await get(server.port, "/metrics?x", headers=each) for each in tries]
+            assert [each[0] for each in answers] == [401, 401, 200]
+            assert ["teem_ticks" in each[2] for each in answers] == [False, False, True]
+
+
+@pytest.mark.parametrize(("token", "reason"), [(TOKEN, "bad_token"), (None, "no_token")])
+async def test_admin_needs_the_token_even_on_loopback_and_none_means_no_admin(token, reason):
+    async with serving(admin_token=token) as server:
+        for word in (None, "Bearer", "Bearer None", f"Bearer {TOKEN}x", f"Basic {TOKEN}"):
+            with pytest.raises(InvalidStatus) as refused:
+                await open_socket(server, headers=word and {"Authorization": word}, path="/admin")
+            response = refused.value.response
+            assert (response.status_code, response.headers["Teem-Reason"]) == (401, reason)
+
+
+async def test_guesses_at_the_token_run_out(monkeypatch):
+    monkeypatch.setattr(limits, "GUESSING", limits.Rate(0, 2))
+    async with serving(admin_token=TOKEN, trusted_proxies=PROXY) as server:
+
+        async def status(client, word):
+            headers = forwarded(client) | {"Authorization": f"Bearer {word}"}
+            return (await get(server.port, "/metrics", headers=headers))[0]
+
+        words = TOKEN, TOKEN, "a", TOKEN, "b", TOKEN
+        assert [await status("203.0.113.7", each) for each in words] == [
+            200,
+            200,
+            401,
+            200,
+            401,
+            401,
+        ]
+        assert await status("203.0.113.8", TOKEN) == 200
+
+
+@contextmanager
+def nginx(folder, upstream):
+    """With the `server` block of the docs, on a free port."""
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not (program and shutil.which("openssl")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx or openssl is absent")
+    certify = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1"
+    certify += " -subj /CN=play -addext subjectAltName=IP:127.0.0.1 -keyout play.key -out play.pem"
+    subprocess.run(certify.split(), cwd=folder, check=True, capture_output=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/internet.md").read_text(), re.DOTALL)[1]
+    for old, new in (
+        (" 443", f" 127.0.0.1:{port}"),
+        (":8765", f":{upstream}"),
+        ("/etc/ssl", folder),
+    ):
+        assert old in block
+        block = block.replace(old, str(new))
+    spools = "".join(
+        f"{each}_temp_path {folder}/{each};"
+        for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; error_log stderr; events {{}}\n"
+        f"http {{ access_log off; {spools}\n{block}}}"
+    )
+    with subprocess.Popen([program, "-p", folder, "-e", "stderr", "-c", "nginx.conf"]) as process:
+        try:
+            yield process, port
+        finally:
+            process.kill()
+
+
+async def test_the_documented_nginx_configuration_carries_play_and_admin(tmp_path, monkeypatch):
+    async with serving(trusted_proxies=PROXY, admin_token=TOKEN) as server:
+        with nginx(tmp_path, server.port) as (process, port):
+            await eventually(lambda: (tmp_path / "pid").exists() or process.poll())
+            monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "play.pem"))
+            url, tls = f"wss://127.0.0.1:{port}/ws", ssl.create_default_context()
+            async with Bot.connect(url, "ada", PASSWORD) as ada:
+                assert await ada.say("hello")
+                who = await asyncio.to_thread(teem, "admin", "--url", url, "--token", TOKEN, "who")
+                assert "ada" in who.stdout, who.stderr
+            assert (await get(port, "/metrics", ssl=tls))[0] == 401
+            assert (await get(port, "/admin", ssl=tls))[0] == 401
+            assert (await get(port, "/metrics", headers=BEARER, ssl=tls))[0] == 200
+            async with connect(
+                url, proxy=None, local_addr=("127.0.0.5", 0), additional_headers=forwarded("::1")
+            ) as secured:
+                await secured.send(encode("hello", {"protocol": 1, "name": "bo"}))
+                await secured.recv()
+                assert (await admin(server, "who", {}))[1]["players"][-1]["address"] == "127.0.0.5"
