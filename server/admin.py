@@ -104,7 +104,7 @@ class Admin:
         return await self._lift(*self._target(name, address))
 
     async def mute(self, name: Name, minutes: Minutes = None, reason: Text | None = None) -> Result:
-        return await self._impose(MUTE, folded(name), minutes, reason)
+        return await self._impose(MUTE, _key_of(name), minutes, reason)
 
     async def unmute(self, name: Name) -> Result:
         return await self._lift(MUTE, folded(name))
@@ -129,7 +129,7 @@ class Admin:
         realm, sequence = self._ticker.realm, next(self._sequences)
         zones = [each.blueprint.name for each in realm.zones]
         for what, name, known in (("mob", mob, list(realm.spec.mobs)), ("zone", zone, zones)):
-            if name and name not in known:
+            if name is not None and name not in known:
                 raise ValueError(unknown(what, name, known))
         index = zones.index(zone or zones[0])
         self._ticker.hosts[index].add_input(Conjure(sequence, mob, count, x, y))
@@ -165,7 +165,7 @@ class Admin:
         return {"saved": tick}
 
     async def drain(self, seconds: Seconds = 0) -> Result:
-        """It stops once all have left, or else after that long."""
+        """It stops once nobody is playing or may yet resume, or else after that long."""
         self._logins.is_draining = True
         await self.announce(
             f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
@@ -175,7 +175,7 @@ class Admin:
 
     async def _stop_by(self, deadline: float) -> None:
         await self._ticker.next_reports()
-        while time.monotonic() < deadline and any(each.connection for each in self._logins.seats):
+        while time.monotonic() < deadline and any(self._logins.seats):
             await self._ticker.next_reports()
         self._stopping.set()
 
@@ -187,7 +187,7 @@ class Admin:
     def _target(self, name: str, is_address: bool) -> tuple[str, str]:
         """An address may be given as a network, or by the name of one who plays from it."""
         if not is_address:
-            return BAN, folded(name)
+            return BAN, _key_of(name)
         try:
             network = ip_network(name, strict=False)
         except ValueError:
@@ -224,3 +224,9 @@ class Admin:
             "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
             "muted": self._logins.sanctions.against(MUTE, seat.key) is not None,
         }
+
+
+def _key_of(name: str) -> str:
+    if not (name.isprintable() and folded(name)):
+        raise ValueError(f"no player can have the name {name!r}")
+    return folded(name)

@@ -96,7 +96,7 @@ class Metrics:
         for zone in self._realm.zones:
             efforts = zone.tables.space.efforts[field].tolist()
             for entry, effort in zip(zone.blueprint.roster, efforts, strict=True):
-                if effort:
+                if effort or entry.brain:
                     totals[entry.brain.name if entry.brain else entry.name] += effort
         return totals
 

@@ -12,7 +12,7 @@ import typer
 from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
 from websockets.sync.client import connect
 
-from protocol.wire import encode
+from protocol.wire import MAX_MESSAGE_BYTES, encode
 from teem.cli.options import AsJson
 
 ANSWER_SECONDS = 600  # a reload may have a map to bake
@@ -172,7 +172,13 @@ def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
     """The command's name and its parameters are the request."""
     (url, token, as_json), arguments = context.obj, dict(context.params)
     as_json |= arguments.pop("as_json")
-    outcome, result = _ask(url, token, encode(context.info_name, arguments))
+    try:
+        request = encode(context.info_name, arguments)
+    except (OverflowError, ValueError) as error:
+        raise typer.BadParameter(f"it cannot be sent: {error}") from None
+    if len(request) > MAX_MESSAGE_BYTES:
+        raise typer.BadParameter(f"a command has at most {MAX_MESSAGE_BYTES} bytes")
+    outcome, result = _ask(url, token, request)
     if outcome != "done":
         sys.exit(result)
     print(json.dumps(result) if as_json else in_words(result))
