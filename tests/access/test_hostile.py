@@ -1,0 +1,18 @@
+import json
+import subprocess
+import sys
+
+from benchmarks.hostile import MANNERS
+from tests.arena import ROOT
+
+
+def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():
+    command = [sys.executable, "-m", "benchmarks.hostile", "--seconds", "5", "--json"]
+    ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    report = json.loads(ran.stdout)
+    assert report["commands"] and report["checksums"]
+    assert (report["desyncs"], report["exit_status"]) == (0, 0)
+    assert set(report["visits"]) == {each.__name__ for each in MANNERS}
+    assert {"flooding", "malformed", "oversized", "too_fast"} <= set(report["clients_dropped"])
+    assert {"bad_arguments", "no_target", "no_item", "too_fast"} <= set(report["refusals"])
