@@ -55,10 +55,11 @@ class Server:
         self.keeper = Keeper(store or Store(IN_MEMORY), resumed, metrics)
         self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder)
         self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
+        self.clock = self.ticker.clock
         self._doorman = Doorman(settings)
         self.logins = Logins(settings, self.realm, self.hosts[0], self.keeper, self._doorman)
         self.keeper.sessions = self.logins.seats.sessions
-        self._gateway = Gateway(self.logins, self.hosts[0], self.ticker.clock, metrics)
+        self._gateway = Gateway(self.logins, self.hosts[0], self.clock, metrics)
         self._admin = Admin(self.ticker, self.logins, self.keeper, self.stopping)
         self._routes = Routes(settings, self._doorman, metrics, self._trouble)
         self._watch_queues()
