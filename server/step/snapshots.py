@@ -135,7 +135,10 @@ def _fill(table: NDArray[Any], saved: Packed) -> None:
     size = dtype_from(form).itemsize * math.prod(shape)
     if not 0 <= size <= MAX_GROWTH * table.nbytes + 4096:
         raise ValueError("a table of the snapshot is larger than its zone's")
-    source = unpack_array([form, shape, zlib.decompressobj().decompress(data, size or 1)])
+    unpacker = zlib.decompressobj()
+    source = unpack_array([form, shape, unpacker.decompress(data, size + 1)])
+    if not unpacker.eof:  # so its checksum has not been checked
+        raise ValueError("a table of the snapshot is damaged")
     shared: Any = (*(slice(min(pair)) for pair in zip(source.shape, table.shape, strict=True)), ...)
     if pack_array(np.empty(0, table.dtype))[0] == form:
         raw(table)[shared] = raw(source)[shared]

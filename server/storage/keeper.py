@@ -11,6 +11,7 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from typing import ParamSpec, TypeVar
@@ -80,12 +81,15 @@ class Keeper:
         """Of one who has no seat, with all that was set aside. None if it has never been saved."""
         if leaving := self._leaving.get(character):
             await leaving.wait()
-        saved = self.unsaved.get(character) or await self.ask(
-            self.store.character, _account(character)
-        )
-        if saved and saved.aside:
-            self._asides[character] = saved.aside
-        return saved.character.together_with(saved.aside) if saved else None
+        saved = self.unsaved.get(character) or await self._stored(character)
+        if not (saved and saved.aside):
+            return saved.character if saved else None
+        has, aside = saved
+        self._asides[character] = aside
+        # A variable that came back while it played has been at its default, for want of this.
+        changed = self._realm.zones[0].characters.without_defaults(has.variables)
+        variables = has.variables | aside.variables | changed
+        return replace(has.together_with(aside), variables=variables)
 
     def expect_departure(self, character: int) -> None:
         self._leaving[character] = asyncio.Event()
@@ -159,6 +163,13 @@ class Keeper:
         await self._in_thread(self.store.close)
         self._thread.shutdown()
 
+    async def _stored(self, character: int) -> Saved | None:
+        try:
+            return await self.ask(self.store.character, _account(character))
+        except StoreError as error:  # the client is told only that it is unavailable
+            log.error("cannot load a character: %s", error, extra={"event": "load_failed"})
+            raise
+
     def _checkpoint_of(self, zone: RunningZone) -> Checkpoint:
         rows = [each.row for character, each in zone.players.items() if account_of(character)]
         sessions = self.sessions() if zone is self._realm.zones[0] else []
@@ -176,7 +187,9 @@ class Keeper:
         )
         if player := zone.players.get(character):
             self.unsaved[character] = Saved(zone.characters.take(player.row), aside)
-        if names := sorted({*more.items, *(each["item"] for each in more.singles)}):
+        if names := sorted(
+            {*more.items, *(each["item"] for each in more.singles), *more.variables}
+        ):
             facts = {"event": "set_aside", "id": character, "items": names}
             whose = repr(player.name) if player else f"character {character}"
             log.warning(

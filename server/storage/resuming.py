@@ -1,5 +1,6 @@
 """A realm from what the last run stored."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -32,7 +33,7 @@ class Resumed:
     realm: Realm
     characters: dict[int, Character] = field(default_factory=dict)  # of those who were playing
     sessions: list[Session] = field(default_factory=list)
-    gone: frozenset[str] = frozenset()  # zones that the world no longer has
+    gone: frozenset[str] = frozenset()  # zones whose saves no longer count
     notes: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
 
@@ -69,7 +70,7 @@ def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = 
         sessions=[
             Session(*each) for zone in stored.values() for each in zone.checkpoint["sessions"]
         ],
-        gone=frozenset(gone),
+        gone=frozenset(stored if afresh else gone),
         notes=notes,
         losses=losses,
     )
@@ -84,12 +85,12 @@ def _from_snapshot(
     try:
         if fingerprint_in(saved.snapshot) == blueprint.fingerprint:
             return restore_snapshot(blueprint, saved.snapshot), {}, []
-        compiler = old_world(saved.content)
+        compiler = old_world(zlib.decompress(saved.content))
         if compiler.world.spec.tick_rate != blueprint.spec.tick_rate:
             return None, {}, ["its mobs start afresh, since the `tick_rate` has changed"]
         before = bake_stage(compiler, compiler.world.zones[blueprint.name], blueprint)
         old = restore_snapshot(before, saved.snapshot, is_same_content=True)
-    except ValueError as error:
+    except (LookupError, TypeError, ValueError, zlib.error) as error:
         problem = f"the snapshot of {blueprint.name!r} cannot be opened: {error}"
         raise StoreError(
             f"{problem}\nWith --fresh, the zones start afresh and the characters are kept."

@@ -58,7 +58,7 @@ class StoredZone(NamedTuple):
     checkpoint: Checkpoint
     is_whole: bool
     snapshot: bytes | None
-    content: bytes | None
+    content: bytes | None  # compressed by zlib
 
 
 class Batch(NamedTuple):
@@ -70,7 +70,7 @@ class Batch(NamedTuple):
     snapshots: Mapping[str, bytes]  # each of its checkpoint's tick
     content: bytes  # that those were taken of
     is_last: bool = False  # no tick follows, so the snapshots are all there is to know
-    gone: frozenset[str] = frozenset()  # zones
+    gone: frozenset[str] = frozenset()  # zones to forget, before the rest is written
 
 
 class Store:
@@ -111,7 +111,10 @@ class Store:
             row = connection.execute(
                 select(columns.saved, columns.aside).where(columns.account == account)
             ).first()
-        return Saved(*map(_from_json, row)) if row else None
+        try:
+            return Saved(*map(_from_json, row)) if row else None
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise StoreError(f"the character of account {account} is damaged: {error}") from None
 
     def zones(self) -> dict[str, StoredZone]:
         zones, snapshots, contents = schema.zones, schema.snapshots, schema.contents
@@ -126,7 +129,7 @@ class Store:
                     msgpack.unpackb(zlib.decompress(checkpoint)),
                     is_whole,
                     state,
-                    files and zlib.decompress(files),
+                    files,
                 )
                 for name, checkpoint, is_whole, state, files in rows
             }
@@ -148,6 +151,8 @@ class Store:
         ]
         homes = [{"account": account, "network": home} for account, home in batch.homes.items()]
         with self._writing() as connection:
+            for column in (schema.zones.c.name, schema.snapshots.c.zone) if batch.gone else ():
+                connection.execute(delete(column.table).where(column.in_(batch.gone)))
             _put(connection, schema.characters, characters)
             _put(connection, schema.zones, zones)
             if homes:
@@ -192,8 +197,6 @@ def _replace_snapshots(connection: Connection, batch: Batch) -> None:
         {"zone": name, "content": digest, "state": each} for name, each in batch.snapshots.items()
     ]
     _put(connection, snapshots, rows)
-    connection.execute(delete(snapshots).where(snapshots.c.zone.in_(batch.gone)))
-    connection.execute(delete(schema.zones).where(schema.zones.c.name.in_(batch.gone)))
     connection.execute(
         delete(schema.contents).where(schema.contents.c.digest.not_in(select(snapshots.c.content)))
     )

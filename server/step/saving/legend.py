@@ -45,6 +45,8 @@ def legend_of(roster: list[Entry], listing: Listing) -> Legend:
 
 def translate(zone: ThinkingZone, old: Legend, new: Legend) -> None:
     """A task that no longer has a meaning is left marked, for a reload to take out."""
+    if old == new:
+        return
     for sort, columns in _COLUMNS.items():
         numbers = _numbers(old[sort], new[sort])
         for table, field, gone in columns if old[sort] != new[sort] else ():
@@ -54,6 +56,10 @@ def translate(zone: ThinkingZone, old: Legend, new: Legend) -> None:
             if sort == "actions":
                 whole["step"][found == NONE] = GONE
             column[...] = np.where(column < 0, column, np.where(found == NONE, gone, found))
+    zone.minds["spent_rules"][zone.minds["state"] == NONE] = 0  # they were that state's
+    kinds, deaths = _numbers(old["kinds"], new["kinds"])[:-1], np.asarray(zone.deaths)
+    counts = dict(zip(kinds.tolist(), deaths.tolist(), strict=False))
+    deaths[:] = [counts.get(kind, 0) for kind in range(len(deaths))]
     for table in ("events", "tidings") if old["events"] != new["events"] else ():
         bits = np.asarray(getattr(zone, table))["event"]
         before = bits.copy()

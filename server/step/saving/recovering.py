@@ -26,6 +26,7 @@ def recover(zone: RunningZone, checkpoint: Checkpoint) -> list[str]:
     tables, lost = zone.tables, Counter[str]()
     tables.clock.singles_made = max(tables.clock.singles_made, checkpoint["singles_made"])
     _clear_out(zone, checkpoint)
+    _renumber_singles(zone)
     entities = np.asarray(tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
     keys = zone.blueprint.berth_keys[entities["berth"][rows]]
@@ -67,6 +68,14 @@ def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
         ticks = delay if seconds == np.inf else whole_ticks(seconds, rate)
         due_at[berth] = min(zone.tick + ticks, NEVER)
     zone.populate()
+
+
+def _renumber_singles(zone: RunningZone) -> None:
+    """A spawn's own may have the id of one that it made before, which a player has by now."""
+    clock, serials = zone.tables.clock, zone.tables.singles["serial"]
+    held = np.flatnonzero(serials[: clock.singles_used])
+    serials[held] = clock.singles_made + 1 + np.arange(len(held))
+    clock.singles_made += len(held)
 
 
 def _lay_down(zone: RunningZone, pile: Holder) -> Character:
