@@ -87,7 +87,7 @@ def _in_step(
         raise RecordingError("has another `tick_rate` than the edited world")
     twins = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]
     _watch_in((playback.zones, twins), watched)
-    for played in playback.play(playback.last_tick):
+    for played in playback.play(playback.last_tick, catching_up=False):  # the twins could not
         if not played.inputs:  # a reload unsettles both alike
             twins = [carry_over(zone, zone.blueprint)[0] for zone in twins]
             continue

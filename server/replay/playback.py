@@ -69,9 +69,9 @@ class Playback:
         for _ in self.play(tick):
             pass
 
-    def play(self, until: int) -> Iterator[Played]:
-        """Once it has ended, only a seek lets it go on. After a hash that differs, it takes the
-        state of the next keyframe."""
+    def play(self, until: int, catching_up: bool = True) -> Iterator[Played]:
+        """Once it has ended, only a seek lets it go on. After a hash that differs, it catches
+        up by taking the state of the next keyframe."""
         while self._next < len(self.recording.records):
             record = self.recording.records[self._next]
             self._next += 1
@@ -89,8 +89,10 @@ class Playback:
                 pairs = zip(self.zones, self._blueprints(record), strict=True)
                 self.zones = [carry_over(*pair)[0] for pair in pairs]
                 yield Played()
-            elif record.sort == Sort.KEYFRAME and not self._matches(self.recording.read(record)[0]):
-                self._restore(self._next - 1)
+            elif record.sort == Sort.KEYFRAME:
+                is_same = self._matches(self.recording.read(record)[0])
+                if catching_up and not is_same:
+                    self._restore(self._next - 1)
 
     def explain(self, who: str, tick: int) -> Explanation:
         """It is played twice, since a mob's decisions are noted only while it is watched."""

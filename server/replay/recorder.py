@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from server.replay.inputs import as_data
-from server.replay.records import FORMAT, MAGIC, RecordingError, Sort, framed
+from server.replay.records import FORMAT, MAGIC, Framer, RecordingError, Sort
 from server.step.contents import pack_content
 from server.step.inputs import Input
 from server.step.realm import Realm, hash_of
@@ -58,6 +58,7 @@ class Recorder:
         self._files_begun = 0
         # The thread's own:
         self._stream: BinaryIO | None = None
+        self._framer = Framer()
         self._written = self._files_opened = 0
 
     @property
@@ -152,6 +153,7 @@ class Recorder:
             self._file.replace(self._older)
         self._file.touch(0o600)  # it has the players' whispers
         self._stream, self._written = self._file.open("wb", buffering=0), 0
+        self._framer = Framer()
         self._append(MAGIC)
 
     def _check_room(self) -> None:
@@ -170,7 +172,7 @@ class Recorder:
         self._write(Sort.TICKS, tick, [inputs, hash_of(frozen) if frozen else None])
 
     def _write(self, sort: Sort, tick: int, value: object) -> None:
-        self._append(framed(sort, tick, value))
+        self._append(self._framer.framed(sort, tick, value))
 
     def _append(self, data: bytes) -> None:
         """Once a record does not fit, none is written until the next file begins."""

@@ -10,7 +10,7 @@ Before each stands its sort (1 byte), its tick (8), its length (4), its CRC-32 (
 
 Compiled code trusts a snapshot's indexes, so a crafted one could write anywhere in memory. The seal
 is keyed by a secret of this user's, and tells the recordings made here from those that must be
-played with bounds checks.
+played with bounds checks. It covers the seal before it, so that records cannot be recombined.
 """
 
 import hashlib
@@ -71,9 +71,16 @@ class Recording:
         return msgpack.unpackb(data)
 
 
-def framed(sort: Sort, tick: int, value: object) -> bytes:
-    data = zlib.compress(msgpack.packb(value), 1)
-    return _FRAME.pack(sort, tick, len(data), _crc(sort, tick, data), _seal(data)) + data
+class Framer:
+    """For the records of one file, in their order."""
+
+    def __init__(self) -> None:
+        self._seal = b""
+
+    def framed(self, sort: int, tick: int, value: object) -> bytes:
+        data = zlib.compress(msgpack.packb(value), 1)
+        self._seal = _seal(self._seal, sort, tick, data)
+        return _FRAME.pack(sort, tick, len(data), _crc(sort, tick, data), self._seal) + data
 
 
 def read_recording(stream: BinaryIO) -> Recording:
@@ -88,20 +95,26 @@ def read_recording(stream: BinaryIO) -> Recording:
 
 
 def _records_in(stream: BinaryIO) -> Iterator[tuple[Record, bool]]:
+    before = b""
     while len(head := stream.read(_FRAME.size)) == _FRAME.size:
         sort, tick, length, crc, seal = _FRAME.unpack(head)
         offset, data = stream.tell(), stream.read(min(length, MAX_RECORD_BYTES))
         if len(data) != length or _crc(sort, tick, data) != crc:
             return
-        yield Record(sort, tick, offset, length), secrets.compare_digest(seal, _seal(data))
+        is_sealed, before = secrets.compare_digest(seal, _seal(before, sort, tick, data)), seal
+        yield Record(sort, tick, offset, length), is_sealed
 
 
 def _crc(sort: int, tick: int, data: bytes) -> int:
     return zlib.crc32(data, zlib.crc32(struct.pack("!BQ", sort, tick)))
 
 
-def _seal(data: bytes) -> bytes:
-    return hashlib.blake2b(data, digest_size=16, key=_secret()).digest()
+def _seal(before: bytes, sort: int, tick: int, data: bytes) -> bytes:
+    digest = hashlib.blake2b(
+        struct.pack("!16sBQ", before, sort, tick), digest_size=16, key=_secret()
+    )
+    digest.update(data)
+    return digest.digest()
 
 
 @cache

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import zlib
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -137,7 +136,11 @@ def _compared(playback: "Playback", world: str, tick: int | None) -> Told:
             lines += ["", f"{title}:", str(each)]
     if found.earlier:
         lines.insert(1, f"The first difference of any other sort {_headline(found.earlier)}")
-    return asdict(found), lines
+    return {name: each and _as_data(each) for name, each in vars(found).items()}, lines
+
+
+def _as_data(found: "Difference") -> dict[str, Any]:
+    return vars(found) | {"recorded": found.recorded.as_dict(), "edited": found.edited.as_dict()}
 
 
 def _headline(found: "Difference") -> str:
