@@ -1,0 +1,40 @@
+import os
+
+import pytest
+
+from tests.storage.postgres import find_programs, private_postgres
+from tests.storage.running import Run
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Each worker has its own."""
+    if not (programs := find_programs()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's initdb is absent")
+    with private_postgres(programs) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """What `--db` takes, for an empty database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "data" / "game.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+async def start(db):
+    """Starts a server on that database. The one before, if it still runs, crashes first."""
+    runs = []
+
+    async def start(*arguments, **options):
+        if runs:
+            await runs[-1].crash()
+        runs.append(Run(db, *arguments, **options))
+        await runs[-1].save(every_zone=True)
+        return runs[-1]
+
+    yield start
+    if runs:
+        await runs[-1].crash()

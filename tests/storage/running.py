@@ -1,0 +1,127 @@
+"""A server that ticks and saves only when it is told to, and players without sockets."""
+
+import tempfile
+from functools import cache
+from itertools import count
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from protocol.commands import read_request
+from server.app import Server
+from server.host import unheard
+from server.step.blueprint import bake_world, check_world
+from server.step.realm import character_of
+from server.storage.resuming import resume
+from server.storage.store import Store
+from world.lists import DIRECTORS
+from world.roles import Role
+
+WORLD = Path(__file__).parents[1] / "worlds" / "keep"
+
+
+def write_world(folder, *edits):
+    """Each edit is a text, and what to put in its place in whichever file has it."""
+    files = {name: (WORLD / name).read_text() for name in ("world.yaml", "tricks.py")}
+    for old, new in edits:
+        assert any(old in text for text in files.values()), old
+        files = {name: text.replace(old, new) for name, text in files.items()}
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    return folder
+
+
+@cache
+def world(*edits):
+    """Its folder is gone by the time that it runs."""
+    with tempfile.TemporaryDirectory() as folder:
+        return bake_world(check_world(write_world(Path(folder), *edits)))
+
+
+class Run:
+    def __init__(self, db, blueprints=None, afresh=False, recorder=None):
+        self.store, self._is_over = Store(db), False
+        try:
+            self.resumed = resume(self.store, blueprints or world(), 1, afresh)
+        except BaseException:
+            self.store.close()
+            raise
+        self.server = Server(self.resumed, self.store, recorder=recorder)
+        self.realm, self.save = self.server.realm, self.server.keeper.save
+        self._seats, self._sequences = self.server.logins.seats, count(1)
+
+    @property
+    def zone(self):
+        return self.realm.zones[0]
+
+    def tick(self, ticks=1):
+        for _ in range(ticks):
+            self.server.ticker.tick()
+
+    async def join(self, name):
+        """Unless it is there already. Returns what it has."""
+        if not self._seats.named(name):
+            account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
+            character = character_of(account.id)
+            saved = await self.server.keeper.load(character)
+            line = SimpleNamespace(send_now=unheard, visitor=SimpleNamespace(address="-"))
+            hello = SimpleNamespace(resume=None, resumable=False)
+            self._seats.seat(character, name, saved, hello, line)
+        self.tick()
+        return self.has(name)
+
+    def leave(self, name):
+        self._seats.vacate(self._seats.named(name))
+        self.tick()
+
+    def send(self, who, command, /, **arguments):
+        if command in self.realm.spec.commands:
+            command, arguments = "command", {"name": command, "arguments": arguments}
+        request = read_request(command, arguments)
+        self.server.hosts[0].order(self._seats.named(who).client, next(self._sequences), request)
+
+    def do(self, who, command, /, **arguments):
+        self.send(who, command, **arguments)
+        self.tick(2)
+
+    def row(self, name):
+        """Of a player, or the first of a kind of mob."""
+        if seat := self._seats.named(name):
+            return self.zone.players[seat.client.character].row
+        return next(row for row in self._rows(Role.MOB) if self.zone.kind_of(row).name == name)
+
+    def id(self, name):
+        return int(self.zone.tables.entities[self.row(name)].id)
+
+    def has(self, name):
+        return self.zone.characters.take(self.row(name))
+
+    def items(self, name):
+        return self.zone.inventory(self.row(name))
+
+    def zone_variables(self):
+        return self.zone.characters.take(self.zone.listed(DIRECTORS)[0]).variables
+
+    def piles(self, item):
+        """By id, what each has."""
+        return {
+            int(self.zone.tables.entities[row].id): self.zone.characters.take(row)
+            for row in self._rows(Role.PILE)
+            if item in self.zone.inventory(row)
+        }
+
+    async def stop(self):
+        self._is_over = True
+        async with self.server.running("127.0.0.1", 0):
+            pass
+
+    async def crash(self):
+        if not self._is_over:
+            self._is_over = True
+            await self.server.keeper.close()
+
+    def _rows(self, role):
+        entities = np.asarray(self.zone.tables.entities)
+        return np.flatnonzero((entities["handle"] != 0) & (entities["role"] == role)).tolist()

@@ -1,0 +1,142 @@
+"""A world whose files have changed, between two runs or during one."""
+
+import pytest
+
+from tests.storage.running import world
+
+DIG = '"exchange(create(gem, 100), create(idol)); newest(idol).age = 900; luck = 7"'
+POORER = (
+    (DIG, "wait(0)"),
+    ("  gem: {lasts: 600}\n  idol: {single: true, properties: {age: 1}}\n", ""),
+    ("    luck: 0\n", ""),
+)
+SHUFFLED = (
+    ("mobs:\n", "mobs:\n  ant: {health: 1}\n"),
+    ("    xp: 0\n", "    age: 3\n    xp: 0\n"),
+    ("    states:\n", "    states:\n      dazed: {when: health < 2}\n"),
+    ("    proud: false", "    proud: false\n    new: 1"),
+    ("{tolls: 0,", "{gates: 2, tolls: 0,"),
+)
+
+
+async def edit(start, run, how, blueprints):
+    if how == "reload":
+        run.server.reload(blueprints)
+        return run
+    await (run.stop() if how == "stop" else run.save(with_snapshots=True))
+    return await start(blueprints)
+
+
+def treasure(has):
+    ages = [each["properties"]["age"] for each in has.singles if each["item"] == "idol"]
+    return has.items.get("gem"), ages, has.variables.get("luck")
+
+
+@pytest.mark.parametrize("how", ["reload", "stop", "crash"])
+async def test_state_carries_over_by_name(start, how):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "train", words="Dame")
+    run.do("ann", "toll")
+    run.do("ann", "attack", target=run.id("wolf"))
+    run.tick(110)
+    health, before = run.has("wolf").health, run.has("ann")
+    run = await edit(start, run, how, world(*SHUFFLED))
+    assert run.has("wolf").health == pytest.approx(health, abs=3) and health < 295
+    after = await run.join("ann")
+    assert after.variables == before.variables | {"age": 3, "new": 1}
+    assert (after.items, after.singles) == (before.items, before.singles)
+    assert run.zone_variables() == {"gates": 2, "tolls": 1, "news": "paid by ann"}
+    assert run.has("wolf").variables == {"howls": 1}
+
+
+@pytest.mark.parametrize(
+    ("out", "back"),
+    [("reload", "reload"), ("stop", "stop"), ("crash", "crash"), ("reload", "crash")],
+)
+async def test_what_the_world_loses_is_set_aside_and_comes_back_once(start, caplog, out, back):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "dig")
+    await run.save()
+    run = await edit(start, run, out, world(*POORER))
+    assert treasure(await run.join("ann")) == (None, [], None)
+    assert "kept aside for 'ann'" in caplog.text and "gem, idol, luck" in caplog.text
+    run = await edit(start, run, back, world())
+    await run.join("ann")
+    run.leave("ann")
+    assert treasure(await run.join("ann")) == (100, [900], 7)
+    for is_saved in (False, True):
+        if is_saved:
+            await run.save()
+        run = await start()
+        assert treasure(await run.join("ann")) == (100, [900], 7)
+    run.leave("ann")
+    assert treasure(await run.join("ann")) == (100, [900], 7)
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+async def test_crashes_while_items_are_aside_neither_copy_nor_lose_them(start, is_saved):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "dig")
+    await run.save(with_snapshots=True)
+    run.server.reload(world(*POORER))
+    for blueprints in (world(*POORER), world(*POORER), world(), world(*POORER), world()):
+        if is_saved:
+            await run.save()
+        run = await start(blueprints)
+        has = await run.join("ann")
+    assert treasure(has) == (100, [900], 7)
+
+
+@pytest.mark.parametrize("how", ["reload", "stop", "crash"])
+async def test_a_stack_that_becomes_more_singles_than_fit_is_not_cut_short(start, how):
+    run = await start()
+    await run.join("ann")
+    for _ in range(3):
+        run.do("ann", "dig")
+    edits = (DIG, "wait(0)"), ("gem: {", "gem: {single: true, "), ("singles: 200", "singles: 999")
+    run = await edit(start, run, how, world(*edits))
+    await run.join("ann")
+    assert 0 < run.items("ann")["gem"] < 300
+    await run.save()
+    assert (await (await start()).join("ann")).items["gem"] == 300
+
+
+async def test_a_pile_of_an_item_that_has_gone_is_reported(start):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "dig")
+    run.do("ann", "drop", item="gem", count=5)
+    await run.save()
+    run = await start(world(*POORER))
+    assert any("5 of 'gem' went" in each for each in run.resumed.losses)
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (("name: Keep", "name: Keep\ntick_rate: 10"), "`tick_rate` has changed"),
+        (("  yard:", "  court:"), "the zone 'yard' went"),
+    ],
+)
+async def test_a_character_outlasts_its_zone(start, change, told):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "dig")
+    await run.stop()
+    run = await start(world(change))
+    assert any(told in each for each in run.resumed.losses)
+    run = await start(world(change))
+    assert treasure(await run.join("ann")) == (100, [900], 7)
+
+
+async def test_no_script_is_run_from_the_stored_copy(start, tmp_path):
+    mark = tmp_path / "ran"
+    run = await start(world(("@action", f"open({str(mark)!r}, 'w').close()\n@action")))
+    run.tick(5)
+    await run.stop()
+    mark.unlink()
+    run = await start(world(*SHUFFLED))
+    assert run.zone.tick == 6 and not mark.exists()

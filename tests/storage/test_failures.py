@@ -1,0 +1,249 @@
+"""A database that fails, is another's, or is not ours to change."""
+
+import asyncio
+import re
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine
+
+from server.app import Server
+from server.storage import schema
+from server.storage.resuming import resume
+from server.storage.store import Sanction, Store, StoreError, Superseded
+from teem import Bot, Refused
+from teem.cli.databases import default_database
+from tests.serving import TEEM, fetch
+from tests.storage.running import Run, world
+
+ROOT = Path(__file__).parents[2]
+
+
+def outside(db):
+    """A connection that is no server's."""
+    url = db.replace("postgresql:", "postgresql+psycopg:") if "://" in db else f"sqlite:///{db}"
+    return create_engine(url, poolclass=NullPool).begin()
+
+
+def execute(db, *statements):
+    with outside(db) as connection:
+        for each in statements:
+            connection.exec_driver_sql(each)
+
+
+async def health_becomes(port, status):
+    async with asyncio.timeout(30):
+        while (await asyncio.to_thread(fetch, port, "/healthz"))[0] != status:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+
+async def test_when_one_row_fails_none_is_saved_and_a_retry_saves_all(db, start, caplog):
+    run = await start()
+    for name in ("ann", "bob"):
+        await run.join(name)
+    run.do("ann", "give", target=run.id("bob"), item="coin", count=3)
+    run.do("ann", "drop", item="coin", count=2)
+    for name in ("ann", "bob"):
+        run.leave(name)
+    if "://" in db:
+        execute(db, "ALTER TABLE characters ADD CONSTRAINT no_bob CHECK (account <> 2)")
+    else:
+        trigger = "BEFORE INSERT ON characters WHEN new.account = 2"
+        execute(db, f"CREATE TRIGGER no_bob {trigger} BEGIN SELECT RAISE(FAIL, 'no_bob'); END")
+    assert not await run.server.keeper.try_to_save()
+    assert run.server.keeper.trouble and re.search("cannot save.*no_bob", caplog.text)
+    assert run.store.character(1) is None
+    execute(
+        db,
+        "ALTER TABLE characters DROP CONSTRAINT no_bob" if "://" in db else "DROP TRIGGER no_bob",
+    )
+    assert await run.server.keeper.try_to_save() and not run.server.keeper.trouble
+    run = await start()
+    assert [(await run.join(name)).items["coin"] for name in ("ann", "bob")] == [5, 13]
+    assert len(run.piles("coin")) == 1
+
+
+def fill_disk(store):
+    """No page may be added, and a trigger has each save want a few."""
+    with store._transaction() as connection:
+        connection.exec_driver_sql("CREATE TABLE ballast (weight)")
+        connection.exec_driver_sql(
+            "CREATE TRIGGER grow AFTER UPDATE ON zones"
+            " BEGIN INSERT INTO ballast VALUES (zeroblob(100000)); END"
+        )
+        connection.exec_driver_sql("PRAGMA max_page_count = 1")
+
+
+def free_disk(store):
+    with store._transaction() as connection:
+        connection.exec_driver_sql("PRAGMA max_page_count = 1000000")
+
+
+async def test_play_goes_on_and_nothing_is_lost_while_saves_fail(db, start, request, caplog):
+    """PostgreSQL is stopped, and SQLite's disk is full."""
+    store = Store(db)
+    server = Server(resume(store, world(), 1), store)
+    postgres = "://" in db and request.getfixturevalue("postgres")
+    with pytest.raises(ExceptionGroup) as crash:
+        async with server.running("127.0.0.1", 0) as port:
+            url, ask = f"ws://127.0.0.1:{port}/ws", server.keeper.ask
+            async with Bot.connect(url, "bob", "bob's password") as bob:
+                async with Bot.connect(url, "ann", "ann's password") as ann:
+                    await (asyncio.to_thread(postgres.stop) if postgres else ask(fill_disk, store))
+                    await health_becomes(port, 503)
+                    await ann.give(bob.id, "coin", 3)
+                    await bob.until(lambda: bob.inventory["coin"] == 13, 10)
+                await bob.until(lambda: ann.id not in bob.entities, 10)
+                assert (await asyncio.to_thread(fetch, port, "/livez"))[0] == 200
+                if postgres:
+                    with pytest.raises(Refused) as refusal:
+                        async with Bot.connect(url, "ann", "ann's password"):
+                            pass
+                    assert refusal.value.reason == "unavailable"
+                await (asyncio.to_thread(postgres.start) if postgres else ask(free_disk, store))
+                await health_becomes(port, 200)
+                raise InterruptedError  # so there is no last save
+    assert crash.group_contains(InterruptedError), crash.value.exceptions
+    assert "cannot save" in caplog.text and (postgres or "disk is full" in caplog.text)
+    run = await start()
+    assert [(await run.join(name)).items["coin"] for name in ("ann", "bob")] == [7, 13]
+
+
+async def test_a_second_server_is_refused_and_the_first_goes_on(db, start):
+    run = await start()
+    with pytest.raises(StoreError, match="another server is using it"):
+        Store(db)
+    assert await run.server.keeper.try_to_save()
+
+
+async def test_a_superseded_server_writes_nothing(db, start, request):
+    run = await start()
+    await run.join("ann")
+    await run.save()
+    if "://" in db:  # each loses its lock
+        request.getfixturevalue("postgres").stop()
+        request.getfixturevalue("postgres").start()
+        assert not await run.server.keeper.try_to_save()
+        Store(db).close()
+    else:
+        execute(db, "UPDATE tenure SET epoch = epoch + 1")
+    run.do("ann", "dig")
+    with pytest.raises(Superseded):
+        await run.server.keeper.try_to_save()
+    with pytest.raises(Superseded):
+        run.store.add_account("bob", "bob", "-", "-")
+    run = await start()
+    assert (await run.join("ann")).items == {"coin": 10} and not run.store.account("bob")
+
+
+def contents_of(db):
+    if "://" not in db:
+        return Path(db).read_bytes()
+    with outside(db) as connection:
+        return [connection.execute(each.select()).all() for each in schema.metadata.sorted_tables]
+
+
+async def test_a_newer_schema_is_refused_untouched(db, start):
+    await (await start()).stop()
+    execute(db, f"UPDATE {schema.VERSION_TABLE} SET version_num = '9999'")
+    before = contents_of(db)
+    with pytest.raises(StoreError, match="schema 9999, from a newer Teem"):
+        Store(db)
+    assert contents_of(db) == before
+
+
+def test_the_migrations_make_the_tables_of_the_schema(db):
+    Store(db).close()
+    with outside(db) as connection:
+        options = {"version_table": schema.VERSION_TABLE}
+        context = MigrationContext.configure(connection, opts=options)
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_a_sanction_is_kept_until_it_runs_out(db):
+    kept = Sanction("ban", "eve", None, "spam")
+    with closing(Store(db)) as store:
+        for each in (kept._replace(reason=""), kept, Sanction("mute", "eve", 1.0, "")):
+            store.put_sanction(each)
+    with closing(Store(db)) as store:
+        assert store.sanctions() == [kept]
+
+
+def test_a_file_that_is_not_a_teem_database_is_refused_untouched(tmp_path):
+    (text := tmp_path / "notes.txt").write_text("not a database\n" * 99)
+    with closing(sqlite3.connect(other := tmp_path / "other.db")) as connection:
+        connection.execute("CREATE TABLE recipes (name)")
+    for file, told in ((text, "not a database"), (other, "another program's")):
+        before = file.read_bytes()
+        with pytest.raises(StoreError, match=told):
+            Store(str(file))
+        assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(("table", "column"), [("snapshots", "state"), ("contents", "files")])
+async def test_a_damaged_snapshot_is_refused_and_fresh_gets_past_it(db, start, table, column):
+    run = await start()
+    await run.join("ann")
+    run.do("ann", "dig")
+    await run.stop()
+    with outside(db) as connection:
+        found = schema.metadata.tables[table]
+        data = connection.scalar(found.select().with_only_columns(found.c[column]))
+        connection.execute(found.update().values({column: data[:-6] + b"damage"}))
+    with pytest.raises(StoreError, match="--fresh"):
+        Run(db, world(("sight: 6", "sight: 7")))
+    assert (await (await start(afresh=True)).join("ann")).items["gem"] == 100
+
+
+async def test_a_damaged_character_is_a_plain_error(db, start, caplog):
+    run = await start()
+    await run.join("ann")
+    run.leave("ann")
+    await run.save()
+    execute(db, "UPDATE characters SET saved = '{'")
+    with pytest.raises(StoreError, match="account 1 is damaged"):
+        await run.join("ann")
+    assert "account 1 is damaged" in caplog.text
+
+
+def test_the_default_database_is_never_in_the_worlds_folder(tmp_path, monkeypatch):
+    (inner := tmp_path / "glen" / "maps").mkdir(parents=True)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
+    for folder in (inner, inner.parent, tmp_path):
+        monkeypatch.chdir(folder)
+        assert not default_database(inner.parent).is_relative_to(inner.parent)
+    assert default_database(Path("glen")) == tmp_path / "teem-data" / "glen.db"
+
+
+async def test_backup_and_restore_by_the_commands_in_the_docs(db, request, tmp_path):
+    page = (ROOT / "docs" / "storage.md").read_text().partition("## Backup and restore")[2]
+    back_up, restore, for_postgres = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
+    setting = f'teem() {{ PYTHONPATH="{ROOT}" {" ".join(TEEM)} "$@"; }}'
+    if "://" in db:
+        back_up, restore = for_postgres.splitlines()
+        setting = f'TEEM_DB="{db}"; PATH="{request.getfixturevalue("postgres").programs}:$PATH"'
+    else:
+        db = str(tmp_path / "teem-data" / "meadow.db")
+
+    def shell(commands):
+        subprocess.run(["sh", "-ec", f"{setting}\n{commands}"], cwd=tmp_path, check=True)
+
+    run = Run(db)
+    await run.join("ann")
+    run.do("ann", "drop", item="coin", count=4)
+    await run.save()
+    shell(back_up)
+    await run.join("bob")
+    run.do("ann", "dig")
+    await run.stop()
+    shell(restore)
+    run = Run(db)
+    assert (await run.join("ann")).items == {"coin": 6} and len(run.piles("coin")) == 1
+    assert run.store.account("bob") is None
+    assert (await run.join("cy")).items == {"coin": 10}
+    await run.stop()

@@ -1,0 +1,11 @@
+import runpy
+from pathlib import Path
+
+KILLS = Path(__file__).parents[2] / "benchmarks" / "kills.py"
+
+
+def test_killing_a_real_server_loses_no_account_and_copies_or_loses_no_item(db):
+    """How much progress is lost depends on the machine, so only the benchmark judges that."""
+    faults, losses, done = runpy.run_path(str(KILLS))["measure"](2, db=db)
+    assert faults == [] and len(losses) == 2
+    assert done["give"] and done["pick_up"]
