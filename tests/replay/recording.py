@@ -1,0 +1,75 @@
+"""Making recordings of the world `keep`, and altering them."""
+
+import io
+
+from server.replay.playback import Playback
+from server.replay.recorder import Recorder
+from server.replay.records import MAGIC, Framer, read_recording
+from server.step.inputs import Conjure
+from tests.storage.running import WORLD, Run, world
+
+RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
+
+
+class Recorded(Run):
+    """It keeps its own note of the state hash after some of the ticks."""
+
+    def __init__(self, file, max_bytes=10**8, blueprints=None):
+        self.recorder, self.hashes = Recorder(file, max_bytes), {}
+        super().__init__(":memory:", blueprints, recorder=self.recorder)
+        self.recorder.begin(self.realm)
+
+    def tick(self, ticks=1):
+        for _ in range(ticks):
+            super().tick()
+            if self.zone.tick % 10 in (0, 1):
+                self.hashes[self.zone.tick] = self.realm.state_hash()
+
+    async def finish(self):
+        self.recorder.finish(self.realm)
+        self.recorder.close()
+        await self.crash()
+
+
+async def record_a_visit(file, with_reload=True):
+    """Of 700 ticks, so that it has a keyframe at 30 s. The fight begins after tick 100."""
+    run = Recorded(file)
+    for name in ("ann", "bob"):
+        await run.join(name)
+    run.do("ann", "train", words="Dame")
+    run.do("ann", "equip", item="sabre")
+    run.do("bob", "give", target=run.id("ann"), item="coin", count=3)
+    run.do("bob", "drop", item="sabre")
+    run.leave("ann")
+    await run.join("ann")
+    run.server.hosts[0].add_input(Conjure(0, "pedlar", 2, 10, 15))
+    run.tick(100 - run.zone.tick)
+    run.do("ann", "attack", target=run.id("wolf"))
+    run.tick(650 - run.zone.tick)
+    if with_reload:
+        run.server.reload(world(RELOAD))
+        run.hashes[650] = run.realm.state_hash()
+    run.leave("bob")
+    run.tick(49)
+    await run.finish()
+    return run.hashes
+
+
+def opened(data, scripts=WORLD):
+    return Playback(read_recording(io.BytesIO(data)), scripts)
+
+
+def played(playback):
+    for _ in playback.play(playback.last_tick):
+        pass
+    return playback
+
+
+def records_of(data):
+    recording = read_recording(io.BytesIO(data))
+    return [[each.sort, each.tick, recording.read(each)] for each in recording.records]
+
+
+def file_of(records):
+    framer = Framer()
+    return MAGIC + b"".join(framer.framed(*each) for each in records)

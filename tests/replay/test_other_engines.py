@@ -1,0 +1,96 @@
+"""A snapshot whose tables have another layout, and whose indexes another order."""
+
+import zlib
+
+import msgpack
+import numpy as np
+import pytest
+from numpy.lib.recfunctions import repack_fields
+
+from server.step.reloading.renumbering import carry_over
+from server.step.saving.arrays import pack_array, unpack_array
+from server.step.snapshots import restore_snapshot, take_snapshot
+from tests.melee import Game
+
+INDEXES = {
+    "kinds": [("entities", "kind")],
+    "actions": [("tasks", "action")],
+    "states": [
+        ("minds", "state"),
+        ("came_from", None),
+        ("switches", "before"),
+        ("switches", "after"),
+    ],
+    "rules": [("tasks", "rule"), ("switches", "cause")],
+    "steps": [("tasks", "step")],
+}
+
+
+@pytest.fixture(scope="module")
+def zone():
+    game = Game(3)
+    game.play(150)
+    assert np.asarray(game.host.zone.tables.deaths).any()
+    return game.host.zone
+
+
+def opened(zone):
+    saved = msgpack.unpackb(take_snapshot(zone))
+    return saved, {
+        name: unpack_array([form, shape, zlib.decompress(data)]).copy()
+        for name, (form, shape, data) in saved["tables"].items()
+    }
+
+
+def restored(zone, saved, tables):
+    packed = {name: pack_array(table) for name, table in tables.items()}
+    packed = {name: [*each[:2], zlib.compress(each[2])] for name, each in packed.items()}
+    snapshot = msgpack.packb(saved | {"fingerprint": "another", "tables": packed})
+    with pytest.raises(ValueError, match="other content"):
+        restore_snapshot(zone.blueprint, snapshot)
+    return restore_snapshot(zone.blueprint, snapshot, is_same_content=True)
+
+
+def differing(one, other):
+    """By value, since the padding between fields is not carried over."""
+    ours, theirs = opened(one)[1], opened(other)[1]
+    return [name for name in ours if repr(ours[name].tolist()) != repr(theirs[name].tolist())]
+
+
+def test_fields_are_found_by_name(zone):
+    saved, tables = opened(zone)
+    for name, table in tables.items():
+        if names := table.dtype.names:
+            fields = [("retired", "i2"), *((each, table.dtype[each]) for each in names[::-1])]
+            tables[name] = repack_fields(np.ones(table.shape, fields))
+            for each in names:
+                tables[name][each] = table[each]
+        elif table.dtype == np.int32:
+            tables[name] = table.astype(np.int64)
+    assert differing(restored(zone, saved, tables | {"retired": np.ones(3)}), zone) == []
+
+
+def test_indexes_are_matched_by_the_legend(zone):
+    saved, tables = opened(zone)
+    for sort, columns in INDEXES.items():
+        saved["legend"][sort].reverse()
+        for name, field in columns:
+            column = tables[name][field] if field else tables[name]
+            column[column >= 0] = len(saved["legend"][sort]) - 1 - column[column >= 0]
+    tables["deaths"] = tables["deaths"][::-1]
+    saved["legend"]["events"].insert(0, 1)
+    for name in ("events", "tidings"):
+        tables[name]["event"] <<= 1
+    assert differing(restored(zone, saved, tables), zone) == []
+
+
+def test_tasks_whose_actions_this_engine_lacks_are_dropped_and_the_zone_plays_on(zone):
+    saved, tables = opened(zone)
+    for sort in ("actions", "states", "rules", "steps", "events"):
+        saved["legend"][sort] = list(range(len(saved["legend"][sort])))
+    assert zone.tables.agendas["task_count"].any()
+    other = carry_over(restored(zone, saved, tables), zone.blueprint)[0]
+    before = other.tables.bodies["x"].copy()
+    for _ in range(60):
+        other.step()
+    assert (other.tables.bodies["x"] != before).any()

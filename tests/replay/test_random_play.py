@@ -1,0 +1,31 @@
+"""The crowded world, with players who give any command."""
+
+import pytest
+
+from server.replay.comparing import Comparison, compare
+from server.replay.recorder import Recorder
+from server.step.realm import Realm
+from tests.melee import MELEE, Game, melee
+from tests.replay.recording import opened, played
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_path):
+    game, recorder = Game(seed), Recorder(tmp_path / "a.rec", 10**8)
+    game.play(60)  # so that the first keyframe is of a busy moment
+    realm = Realm([melee()], seed, {melee().name: game.host.zone})
+    recorder.begin(realm)
+    step = game.host.zone.step
+
+    def recorded_step(inputs):
+        report = step(inputs)
+        recorder.note_tick(realm, [inputs])
+        return report
+
+    game.host.zone.step = recorded_step
+    game.play(120)
+    recorder.finish(realm)
+    recorder.close()
+    playback = played(opened((tmp_path / "a.rec").read_bytes(), MELEE))
+    assert playback.mismatches == [] and playback.state_hash() == realm.state_hash()
+    assert compare(playback, [melee()], 0) == Comparison()
