@@ -1,0 +1,60 @@
+"""Every version opens what the earlier ones wrote. Nothing here depends on a hash."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from server.step.finding import find_entity
+from tests.replay.recording import opened
+from tests.storage.running import Run, world
+from tests.stored.write import PASSWORD
+
+HERE = Path(__file__).parent
+NAMES = ["v1"]
+
+
+def holdings(zones, who):
+    index, row = find_entity(zones, who)
+    return zones[index].characters.take(row)
+
+
+def check_the_fight(zones):
+    ann, wolf, pedlar = (holdings(zones, who) for who in ("ann", "wolf", "pedlar"))
+    (sabre,) = ann.singles
+    assert (sabre["slot"], sabre["properties"]) == ("hand", {"edge": 7, "maker": "Dame"})
+    assert (ann.items, ann.variables["title"], ann.variables["strength"]) == (
+        {"coin": 10},
+        "Dame",
+        13,
+    )
+    assert wolf.health < 300 and wolf.variables["howls"] == 1 and ann.health < 150
+    assert (pedlar.items, len(pedlar.singles)) == ({"coin": 2}, 2)
+    return wolf.health
+
+
+@pytest.mark.parametrize("edits", [(), (("sight: 6", "sight: 7"),)])
+@pytest.mark.parametrize("name", NAMES)
+async def test_a_database_opens_mid_fight(name, edits, tmp_path):
+    run = Run(str(shutil.copy(HERE / f"{name}.db", tmp_path)), world(*edits))
+    assert run.resumed.losses == []
+    health = check_the_fight(run.realm.zones)
+    assert [each.items for each in run.piles("coin").values()] == [{"coin": 3}]
+    assert run.zone_variables() == {"tolls": 1, "news": "paid by ann"}
+    assert await run.server.logins.passwords.fits(PASSWORD, run.store.account("bob").password)
+    await run.join("bob")
+    assert run.items("bob") == {"coin": 5, "sabre": 1, "ring": 1}
+    run.tick(40)
+    assert run.has("wolf").health < health
+    await run.stop()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_recording_plays_and_seeks(name):
+    playback = opened((HERE / f"{name}.rec").read_bytes())
+    assert (playback.header["world"], playback.first_tick, playback.last_tick) == ("Keep", 0, 135)
+    playback.seek(12)
+    assert holdings(playback.zones, "bob").items == {"coin": 5}
+    playback.seek(135)
+    check_the_fight(playback.zones)
+    assert playback.explain("wolf", 135).state == "fight"

@@ -1,0 +1,51 @@
+"""Write a database and a recording for later versions to open: python -m tests.stored.write NAME
+
+Add a pair whenever a format changes. Never rewrite one that is here.
+"""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from server.access.passwords import Passwords
+from server.replay.recorder import Recorder
+from server.step.blueprint import bake_world, check_world
+from tests.storage.running import Run, write_world
+
+PASSWORD = "open sesame"
+
+
+async def play(folder):
+    """The files name the world's folder, so that is a temporary one."""
+    blueprints = bake_world(check_world(write_world(folder / "world")))
+    recorder = Recorder(folder / "game.rec", 10**7)
+    run = Run(str(folder / "game.db"), blueprints, recorder=recorder)
+    recorder.begin(run.realm)
+    for name in ("ann", "bob"):
+        run.store.add_account(name, name, await Passwords().hashed(PASSWORD), "192.0.2.1/32")
+        await run.join(name)
+    run.do("ann", "train", words="Dame")
+    run.do("ann", "equip", item="sabre")
+    run.do("ann", "toll")
+    run.do("bob", "buy", whom=run.id("pedlar"))
+    run.do("bob", "drop", item="coin", count=3)
+    run.leave("bob")
+    run.do("ann", "attack", target=run.id("wolf"))
+    run.tick(120)
+    recorder.finish(run.realm)
+    recorder.close()
+    await run.save(with_snapshots=True, is_last=True)
+    await run.crash()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(play(Path(folder)))
+        for suffix in (".db", ".rec"):
+            with (
+                Path(folder, f"game{suffix}").open("rb") as source,
+                Path(__file__).with_name(sys.argv[1] + suffix).open("xb") as target,
+            ):
+                shutil.copyfileobj(source, target)
