@@ -28,6 +28,7 @@ NAMES = "ann", "bob", "cy", "di", "ed", "flo"
 BELONGINGS = {"coin": 50, "gem": 5, "ring": 2, "sabre": 1}
 MAX_LOST_SECONDS = 1.0
 PLAY_SECONDS = 1.0, 2.5  # before each kill
+PAUSE_SECONDS = 0.05
 WORLD = {
     "name": "Kills",
     "slots": ["hand"],
@@ -42,7 +43,7 @@ WORLD = {
         "ring": {"lasts": 3600, "single": True},
         "sabre": {"lasts": 3600, "slot": "hand"},
     },
-    "commands": {"count_to": {"args": {"many": "whole"}, "do": "tally = many"}},
+    "commands": {"count_to": {"args": {"many": "whole"}, "rate": 20, "do": "tally = many"}},
     "zones": {"hall": {"map": {"size": [6, 6]}, "entry": "anywhere", "max_drops": 100}},
 }
 
@@ -102,8 +103,10 @@ async def play(bot, others, chance, counted, done):
         while True:
             with suppress(Refused):
                 await deal(bot, others, chance, done)
-            await bot.command("count_to", many=len(counted) + 1)
-            counted.append(time.monotonic())
+            with suppress(Refused):  # for its rate
+                await bot.command("count_to", many=len(counted) + 1)
+                counted.append(time.monotonic())
+            await asyncio.sleep(PAUSE_SECONDS)
 
 
 async def come_and_go(url, name, others, chance, done):

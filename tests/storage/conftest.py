@@ -1,9 +1,13 @@
 import os
+from functools import cache
 
 import pytest
 
+from server.storage import resuming
 from tests.storage.postgres import find_programs, private_postgres
 from tests.storage.running import Run
+
+old_world = cache(resuming.unpack_content)  # reading the same few again is most of a restart
 
 
 @pytest.fixture(scope="session")
@@ -24,9 +28,10 @@ def db(request, tmp_path):
 
 
 @pytest.fixture
-async def start(db):
+async def start(db, monkeypatch):
     """Starts a server on that database. The one before, if it still runs, crashes first."""
     runs = []
+    monkeypatch.setattr(resuming, "unpack_content", old_world)
 
     async def start(*arguments, **options):
         if runs:
