@@ -132,6 +132,11 @@ class Admin:
             if name is not None and name not in known:
                 raise ValueError(unknown(what, name, known))
         index = zones.index(zone or zones[0])
+        left, top, right, bottom = realm.zones[index].blueprint.map.bounds
+        if not (left <= x <= right and top <= y <= bottom):
+            raise ValueError(
+                f"that is off the map, which is from {left:g}, {top:g} to {right:g}, {bottom:g}"
+            )
         self._ticker.hosts[index].add_input(Conjure(sequence, mob, count, x, y))
         answers = (await self._ticker.next_reports())[index].answers
         if (0, sequence, Outcome.NO_ROOM) in answers:
@@ -186,14 +191,19 @@ class Admin:
 
     def _target(self, name: str, is_address: bool) -> tuple[str, str]:
         """An address may be given as a network, or by the name of one who plays from it."""
-        if not is_address:
-            return BAN, _key_of(name)
         try:
             network = ip_network(name, strict=False)
         except ValueError:
+            if not is_address:
+                return BAN, _key_of(name)
             if not (connection := self._playing(name).connection):
                 raise ValueError(f"{name!r} has no connection just now") from None
             return BAN_ADDRESS, str(home_of(connection.visitor.address))
+        if not is_address:
+            key = _key_of(name)
+            if self._logins.seats.named(key) or self._logins.sanctions.against(BAN, key):
+                return BAN, key
+            raise ValueError(f"{name!r} looks like an address; if it is one, add --address")
         return BAN_ADDRESS, str(network if "/" in name else home_of(network.network_address))
 
     async def _impose(

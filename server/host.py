@@ -120,6 +120,16 @@ class Host:
         else:
             self._inputs.append(order)
 
+    def drop_orders(self, client: Client) -> None:
+        """Of a connection that has been replaced, whose sequences the new one may use again."""
+        client.held.clear()
+        client.answers.clear()
+        self._inputs = [
+            each
+            for each in self._inputs
+            if not (isinstance(each, Order) and each.character == client.character)
+        ]
+
     def add_input(self, given: Input) -> None:
         self._inputs.append(given)
 

@@ -111,7 +111,7 @@ class Seats:
         if not is_resumed:
             seat.client.ledger, seat.digest = Ledger(), _digest(token)
             seat.lapsed = _digest(hello.resume)
-            seat.client.held.clear()
+            self._host.drop_orders(seat.client)
         seat.connection, connection.map_bytes = connection, len(self._host.briefing.map_message)
         self._end_absence(seat)
         if old:

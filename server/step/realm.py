@@ -1,7 +1,9 @@
 """The zones that one process runs, and the ids that it hands out."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
 
 from server.step.blueprint import Blueprint
@@ -33,11 +35,10 @@ class Realm:
             raise ValueError("a new `tick_rate` needs a restart")
         if [each.name for each in blueprints] != [zone.blueprint.name for zone in self.zones]:
             raise ValueError("adding, removing, renaming or reordering zones needs a restart")
-        pairs = list(zip(self.zones, blueprints, strict=True))
-        self.set_aside += [each for pair in pairs for each in lost_by_players(*pair).items()]
-        carried = [carry_over(*pair) for pair in pairs]
-        self.zones, self.spec = [zone for zone, _ in carried], blueprints[0].spec
-        return [loss for _, losses in carried for loss in losses]
+        carried = [carry_with_players(*pair) for pair in zip(self.zones, blueprints, strict=True)]
+        self.zones, self.spec = [zone for zone, _, _ in carried], blueprints[0].spec
+        self.set_aside += [each for _, taken, _ in carried for each in taken.items()]
+        return [loss for _, _, losses in carried for loss in losses]
 
     def total(self, counter: str) -> int:
         """One of `world.zone.Counters`, over all zones."""
@@ -60,8 +61,16 @@ def account_of(character: int) -> int | None:
     return (character + 1) // 4 if character % 4 == 3 else None
 
 
-def lost_by_players(zone: RunningZone, edited: Blueprint) -> dict[int, Character]:
-    return zone.characters.lost_to(edited, [each.row for each in zone.players.values()])
+def carry_with_players(
+    old: RunningZone, edited: Blueprint
+) -> tuple[RunningZone, dict[int, Character], list[str]]:
+    """As `carry_over`, with what that has taken from each player."""
+    taken = old.characters.at_stake(edited, [each.row for each in old.players.values()])
+    zone, losses = carry_over(old, edited)
+    for character, had in taken.items():
+        missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))
+        taken[character] = replace(had, items=dict(missing))
+    return zone, {character: each for character, each in taken.items() if each}, losses
 
 
 def zone_seed(seed: int, zone_id: int) -> int:

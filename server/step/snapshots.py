@@ -32,6 +32,10 @@ MAX_SLOTS = 1024
 MAX_GROWTH = 4  # how many times larger a table may have been in the engine that wrote it
 
 
+class NewerSnapshotError(ValueError):
+    """It is not damaged, so it must not be passed over."""
+
+
 @dataclass(frozen=True)
 class Frozen:
     """A copy of the state. Only making it need hold up the ticks: the rest can run beside them."""
@@ -115,7 +119,9 @@ def restore_snapshot(
 def _read(snapshot: bytes) -> dict[str, Any]:
     saved = dict(msgpack.unpackb(snapshot))
     if saved["format"] != FORMAT:
-        raise ValueError(f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}")
+        raise NewerSnapshotError(
+            f"the snapshot has format {saved['format']}; this Teem reads {FORMAT}"
+        )
     return saved
 
 

@@ -20,6 +20,7 @@ from server.storage.schema import VERSION_TABLE, metadata
 IN_MEMORY = ":memory:"
 WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
 STATEMENT_SECONDS = 60
+IN_USE = "another server is using it; give this one its own with --db"
 ADVISORY_LOCK = 0x7465656D  # "teem"
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -69,7 +70,7 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             os.close(os.open(file, os.O_CREAT | os.O_RDWR, 0o600))  # it has the passwords' hashes
         except BlockingIOError:
-            raise StoreError("another server is using it") from None
+            raise StoreError(IN_USE) from None
         except OSError as error:
             raise StoreError(error.strerror) from None
     options = {"check_same_thread": False, "isolation_level": None, "timeout": WAIT_SECONDS}
@@ -80,6 +81,14 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
     def prepare(connection: Any, _: Any) -> None:
         connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
 
+    def check_in_place(_: Connection) -> None:
+        """SQLite would go on writing to a file that has been deleted, for nobody to read."""
+        if not (file.exists() and os.path.samestat(file.stat(), opened)):
+            raise StoreError("its file has been deleted, moved or replaced")
+
+    if where != IN_MEMORY:
+        opened = file.stat()
+        event.listen(engine, "begin", check_in_place)
     event.listen(engine, "connect", prepare)
     # Python's own BEGIN would leave a migration's statements outside the transaction.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
@@ -115,7 +124,7 @@ def _postgres(where: str) -> Engine:
         connection.commit()
         if not has_lock:
             connection.close()
-            raise StoreError("another server is using it")
+            raise StoreError(IN_USE)
 
     event.listen(engine, "connect", prepare)
     return engine

@@ -10,11 +10,10 @@ from ai.language.compiler import Compiler
 from server.step.blueprint import Blueprint, bake_stage
 from server.step.contents import unpack_content
 from server.step.inputs import Character
-from server.step.realm import Realm, lost_by_players, zone_seed
-from server.step.reloading.renumbering import carry_over
+from server.step.realm import Realm, carry_with_players, zone_seed
 from server.step.saving.checkpoints import holders_in
 from server.step.saving.recovering import recover
-from server.step.snapshots import fingerprint_in, restore_snapshot
+from server.step.snapshots import NewerSnapshotError, fingerprint_in, restore_snapshot
 from server.step.zone import RunningZone
 from server.storage.store import Store, StoredZone, StoreError
 from world.roles import Role
@@ -41,6 +40,8 @@ class Resumed:
 def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = False) -> Resumed:
     """It only reads. With `afresh`, only the characters are kept."""
     stored, zones, old_world = store.zones(), dict[str, RunningZone](), cache(unpack_content)
+    if not afresh:
+        _check_world_is_its_own(stored, blueprints)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
     try:
         holders = [holder for each in stored.values() for holder in holders_in(each.checkpoint)]
@@ -90,11 +91,19 @@ def _from_snapshot(
             return None, {}, ["its mobs start afresh, since the `tick_rate` has changed"]
         before = bake_stage(compiler, compiler.world.zones[blueprint.name], blueprint)
         old = restore_snapshot(before, saved.snapshot, is_same_content=True)
+    except NewerSnapshotError as error:
+        raise StoreError(str(error)) from None
     except (LookupError, TypeError, ValueError, zlib.error) as error:
-        problem = f"the snapshot of {blueprint.name!r} cannot be opened: {error}"
+        return None, {}, [f"its mobs start afresh, since its snapshot cannot be opened: {error}"]
+    return carry_with_players(old, blueprint)
+
+
+def _check_world_is_its_own(stored: dict[str, StoredZone], blueprints: list[Blueprint]) -> None:
+    """A world may be renamed, or its zones; but both at once is likelier to be a wrong `--db`."""
+    name = blueprints[0].spec.name
+    others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
+    if others and stored.keys().isdisjoint(each.name for each in blueprints):
         raise StoreError(
-            f"{problem}\nWith --fresh, the zones start afresh and the characters are kept."
-        ) from None
-    taken = lost_by_players(old, blueprint)
-    zone, losses = carry_over(old, blueprint)
-    return zone, taken, losses
+            f"it is of the world {min(others)!r}, not {name!r}. Name another with --db; or, with "
+            "--fresh, keep its characters and forget its zones"
+        )

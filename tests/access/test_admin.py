@@ -117,7 +117,7 @@ async def test_spawn_explain_save_and_reload(tmp_path):
     ):
         await done(server, "spawn", "wolf", 180, 30, "--count", 3)
         await ada.until(lambda: len(ada.entities) == 4, PATIENCE)
-        await done(server, "spawn", "wolf", -1e6, -5)
+        assert "off the map" in await failure(server, "spawn", "wolf", -1e6, -5)
         assert "roam" in await done(server, "explain", "wolf", "--seconds", 0.05)
         for who in (max(ada.entities), "ADA"):
             assert (await done(server, "explain", who, "--json"))["text"]
@@ -138,6 +138,7 @@ async def test_bad_arguments_are_explained_and_change_nothing():
         (["ban", "x", "--minutes", "nan"], "minutes"),
         (["mute", "x", "--minutes", "0"], "minutes"),
         (["ban", "300.0.0.1", "--address"], "nobody named"),
+        (["ban", "10.0.0.1"], "add --address"),
         (["unban", "x"], "not banned"),
         (["unmute", "x"], "not muted"),
         (["announce", "a\nb"], "control characters"),

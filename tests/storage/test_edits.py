@@ -90,13 +90,19 @@ async def test_crashes_while_items_are_aside_neither_copy_nor_lose_them(start, i
     assert treasure(has) == (100, [900], 7)
 
 
-@pytest.mark.parametrize("how", ["reload", "stop", "crash"])
-async def test_a_stack_that_becomes_more_singles_than_fit_is_not_cut_short(start, how):
+@pytest.mark.parametrize(
+    ("how", "room"), [("reload", 999), ("reload", 50), ("stop", 999), ("crash", 999)]
+)
+async def test_a_stack_that_becomes_more_singles_than_fit_is_not_cut_short(start, how, room):
     run = await start()
     await run.join("ann")
     for _ in range(3):
         run.do("ann", "dig")
-    edits = (DIG, "wait(0)"), ("gem: {", "gem: {single: true, "), ("singles: 200", "singles: 999")
+    edits = (
+        (DIG, "wait(0)"),
+        ("gem: {", "gem: {single: true, "),
+        ("singles: 200", f"singles: {room}"),
+    )
     run = await edit(start, run, how, world(*edits))
     await run.join("ann")
     assert 0 < run.items("ann")["gem"] < 300

@@ -186,7 +186,7 @@ def test_a_file_that_is_not_a_teem_database_is_refused_untouched(tmp_path):
 
 
 @pytest.mark.parametrize(("table", "column"), [("snapshots", "state"), ("contents", "files")])
-async def test_a_damaged_snapshot_is_refused_and_fresh_gets_past_it(db, start, table, column):
+async def test_a_damaged_snapshot_is_reported_and_the_checkpoint_stands(db, start, table, column):
     run = await start()
     await run.join("ann")
     run.do("ann", "dig")
@@ -195,9 +195,28 @@ async def test_a_damaged_snapshot_is_refused_and_fresh_gets_past_it(db, start, t
         found = schema.metadata.tables[table]
         data = connection.scalar(found.select().with_only_columns(found.c[column]))
         connection.execute(found.update().values({column: data[:-6] + b"damage"}))
-    with pytest.raises(StoreError, match="--fresh"):
-        Run(db, world(("sight: 6", "sight: 7")))
-    assert (await (await start(afresh=True)).join("ann")).items["gem"] == 100
+    run = await start(world(("sight: 6", "sight: 7")))
+    assert "its snapshot cannot be opened" in run.resumed.losses[0]
+    assert (await run.join("ann")).items["gem"] == 100
+
+
+async def test_another_worlds_database_is_refused_unless_it_starts_afresh(db, start):
+    await (await start()).stop()
+    other = world(("name: Keep", "name: Moor"), ("  yard:", "  heath:"), ("  cellar:", "  bog:"))
+    with pytest.raises(StoreError, match="of the world 'Keep', not 'Moor'"):
+        Run(db, other)
+    assert (await start(other, afresh=True)).zone.blueprint.name == "heath"
+
+
+async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):
+    run = Run(str(file := tmp_path / "game.db"))
+    file.rename(tmp_path / "aside.db")
+    with pytest.raises(StoreError, match="deleted, moved or replaced"):
+        await run.save()
+    (tmp_path / "aside.db").rename(file)
+    await run.save()
+    assert run.server.keeper.trouble is None
+    await run.crash()
 
 
 async def test_a_damaged_character_is_a_plain_error(db, start, caplog):

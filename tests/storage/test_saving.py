@@ -6,6 +6,7 @@ import pytest
 
 from protocol.commands import read_request
 from server.step.inputs import Order
+from tests.storage.running import world
 
 
 async def end(run, how):
@@ -189,3 +190,20 @@ async def test_fresh_keeps_the_characters_and_no_later_crash_brings_the_old_zone
         run = await start(afresh=afresh)
         assert (run.zone.tick, run.zone_variables()["tolls"], run.piles("coin")) == (0, 0, {})
         assert (await run.join("ann")).items == {"coin": 6}
+
+
+async def test_a_crash_neither_fires_a_spent_trigger_again_nor_resets_a_dealers_variables(start):
+    trigger = "    triggers: {dawn: {when: tolls < 9, once: true, do: tolls += 1}}\n"
+    edited = world(
+        ("    max_singles: 200\n", f"    max_singles: 200\n{trigger}"),
+        ("items: {ring: 3}}", "items: {ring: 3}, vars: {sales: 0}}"),
+        ("move(ring, giver=whom))", "move(ring, giver=whom)); whom.sales += 1"),
+    )
+    run = await start(edited)
+    await run.join("ann")
+    run.do("ann", "buy", whom=run.id("pedlar"))
+    run.tick(20)
+    await run.save()
+    run = await start(edited)
+    run.tick(20)
+    assert (run.zone_variables()["tolls"], run.has("pedlar").variables) == (1, {"sales": 1})

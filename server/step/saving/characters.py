@@ -28,8 +28,9 @@ class Characters:
     def take(self, row: int) -> Character:
         return next(holders_in(holdings_of(self._blueprint, self._values, [row]))).has
 
-    def lost_to(self, edited: Blueprint, rows: list[int]) -> dict[int, Character]:
-        """By character: its items and saved variables that the edited content has no place for."""
+    def at_stake(self, edited: Blueprint, rows: list[int]) -> dict[int, Character]:
+        """By character: all its stacks, and the singles and saved variables that the edited content
+        has no place for. Empty if the edit can take nothing."""
         items, variables, lost = edited.spec.items, edited.roster[PLAYER].variables, {}
         if self._blueprint.roster[PLAYER].variables.keys() <= variables.keys() and all(
             name in items and items[name].is_single <= item.is_single
@@ -40,10 +41,10 @@ class Characters:
             changed = self.without_defaults(holder.has.variables)
             lost[holder.id] = Character(
                 variables={name: each for name, each in changed.items() if name not in variables},
-                items=self._stacks_lost_to(edited, holder.has),
+                items=holder.has.items,
                 singles=[each for each in holder.has.singles if each["item"] not in items],
             )
-        return {character: each for character, each in lost.items() if each}
+        return lost
 
     def without_defaults(self, saved: dict[str, Any]) -> dict[str, Any]:
         """Of a player's variables."""
@@ -53,18 +54,6 @@ class Characters:
             for name, value in saved.items()
             if name not in declared or value not in (None, declared[name].default)
         }
-
-    def _stacks_lost_to(self, edited: Blueprint, has: Character) -> dict[str, int]:
-        """Those that become singles fill what room there is, in the order that a reload takes."""
-        items, lost = edited.spec.items, Counter[str]()
-        names = [each["item"] for each in has.singles]
-        room = MAX_SINGLES_HELD - sum(name in items and items[name].is_single for name in names)
-        for name in (each for each in self._items if each in has.items):
-            if name not in items:
-                lost[name] = has.items[name]
-            elif items[name].is_single:
-                lost[name], room = has.items[name] - room, max(room - has.items[name], 0)
-        return dict(+lost)
 
     def restore(self, row: int, character: Character) -> Character:
         """In place of what its kind starts with. Returns what does not fit, to be kept aside."""

@@ -41,7 +41,7 @@ class Holder(NamedTuple):
 
 def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) -> Checkpoint:
     """Of the players in those rows, the dropped piles, the zone itself, each spawned mob whose
-    items have changed, and which berths are empty."""
+    items have changed, which berths are empty, and which triggers have fired their once."""
     zone = values.zone
     entities, ties = (
         np.asarray(each)[: zone.clock.rows_used] for each in (zone.entities, zone.ties)
@@ -55,7 +55,11 @@ def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) ->
     empty = np.flatnonzero(is_empty[:-1])
     delays = zone.catalog.spawns["respawn_ticks"][zone.berths["spawn"][empty]]
     waits = np.minimum(zone.berths["due_at"][empty] - zone.clock.tick, delays)
-    return holdings_of(blueprint, values, [*players, int(zone.lists[DIRECTORS, 0]), *others]) | {
+    own, *triggers = np.asarray(zone.lists)[DIRECTORS, : zone.list_lengths[DIRECTORS]].tolist()
+    spent = np.array(triggers, int)[zone.minds["spent_rules"][triggers] != 0]
+    return holdings_of(blueprint, values, [*players, own, *others]) | {
+        "world": blueprint.spec.name,
+        "spent": [blueprint.roster[kind].name for kind in entities["kind"][spent].tolist()],
         "singles_made": int(zone.clock.singles_made),
         "empty_berths": pack_array(blueprint.berth_keys[empty]),
         "waits": pack_array(np.where(delays == NEVER, np.inf, waits / blueprint.spec.tick_rate)),

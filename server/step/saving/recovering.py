@@ -35,11 +35,13 @@ def recover(zone: RunningZone, checkpoint: Checkpoint) -> list[str]:
         if holder.role is Role.DIRECTOR:
             lost += _counts(zone.characters.restore(zone.listed(DIRECTORS)[0], holder.has))
         elif holder.role is Role.MOB and holder.berth in row_in:
-            held = Character(items=holder.has.items, singles=holder.has.singles)
+            held = Character(holder.has.variables, holder.has.items, holder.has.singles)
             lost += _counts(zone.characters.restore(row_in[holder.berth], held))
         elif holder.role is not Role.PLAYER:
             lost += _counts(_lay_down(zone, holder) if holder.role is Role.PILE else holder.has)
     zone.populate()
+    for row in zone.listed(DIRECTORS)[1:]:
+        tables.minds[row].spent_rules |= zone.kind_of(row).name in checkpoint.get("spent", ())
     return [
         f"{count} of {name!r} went, with the item or the mob that had it"
         for name, count in lost.items()
