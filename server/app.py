@@ -15,7 +15,7 @@ from protocol.wire import MAX_MESSAGE_BYTES
 from server.access.doorman import Doorman
 from server.access.logins import Logins
 from server.admin import Admin
-from server.connection import CLOSE_SECONDS, Connection
+from server.connection import CLOSE_SECONDS, Connection, choose_subprotocol
 from server.gateway import Gateway
 from server.metrics import Metrics
 from server.pacing import Pacer
@@ -61,7 +61,7 @@ class Server:
         self.keeper.sessions = self.logins.seats.sessions
         self._gateway = Gateway(self.logins, self.hosts[0], self.clock, metrics)
         self._admin = Admin(self.ticker, self.logins, self.keeper, self.stopping)
-        self._routes = Routes(settings, self._doorman, metrics, self._trouble)
+        self._routes = Routes(settings, self._doorman, metrics, self._trouble, self.realm)
         self._watch_queues()
 
     @asynccontextmanager
@@ -107,6 +107,7 @@ class Server:
             port,
             create_connection=make_connection,
             process_request=self._routes.answer,
+            select_subprotocol=choose_subprotocol,
             compression=None,  # it makes a send ten times as dear
             max_size=MAX_MESSAGE_BYTES,
             open_timeout=HANDSHAKE_SECONDS,

@@ -15,6 +15,7 @@ from server.step.zone import RunningZone
 from world.catalog import PLAYER
 from world.content.commands import Command
 from world.content.models import WorldSpec
+from world.content.powers import Ability
 from world.content.roster import Entry
 from world.rings import rings_of
 from world.roles import Role
@@ -22,9 +23,8 @@ from world.roles import Role
 
 class Briefing:
     def __init__(self, zone: RunningZone, variables: list[str]) -> None:
-        self._blueprint, spec, zone_map = zone.blueprint, zone.blueprint.spec, zone.blueprint.map
-        told = {"bounds": zone_map.bounds, "ground": rings_of(zone_map.ground)}
-        self.map_message = encode("map", told | _doors(zone.blueprint) | _terrain(zone.blueprint))
+        self._blueprint, spec = zone.blueprint, zone.blueprint.spec
+        self.map_message = encode("map", map_told(zone.blueprint))
         self._details = {
             "world": spec.name,
             "zone": {"id": zone.id, "name": zone.blueprint.name},
@@ -32,8 +32,11 @@ class Briefing:
             "view": spec.player.view,
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
-            "kinds": [_kind(entry, spec) for entry in zone.blueprint.compiler.world.bodies],
+            "kinds": [kind_told(entry, spec) for entry in zone.blueprint.compiler.world.bodies],
             "variables": variables,
+            "gauges": _gauges(zone.blueprint.roster[PLAYER]),
+            "slots": spec.slots,
+            "abilities": {name: _ability(spec.abilities[name]) for name in spec.player.abilities},
             "commands": {name: _command(each) for name, each in spec.commands.items()},
         }
 
@@ -50,6 +53,11 @@ class Briefing:
         starts = np.column_stack([edges["x"], edges["y"]])
         ends = np.roll(starts.reshape(-1, 3, 2), -1, axis=1).reshape(-1, 2)
         return bytes(np.hstack([starts, ends])[edges["twin"] == WALL].astype("<f8"))
+
+
+def map_told(blueprint: Blueprint) -> dict[str, Any]:
+    told = {"bounds": blueprint.map.bounds, "ground": rings_of(blueprint.map.ground)}
+    return told | _doors(blueprint) | _terrain(blueprint)
 
 
 def _doors(blueprint: Blueprint) -> dict[str, Any]:
@@ -75,17 +83,34 @@ def _terrain(blueprint: Blueprint) -> dict[str, Any]:
     return {"terrain": terrain} if terrain else {}
 
 
-def _kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
+def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
     """A key with nothing to say is left out."""
     stats, told = entry.stats, dict[str, object]()
     if entry.role is Role.PILE:
         item = spec.items[entry.name]
         told = {"name": "item", "item": entry.name, "label": entry.name}
-        told |= {"slot": item.slot, "properties": item.properties}
+        told |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
     else:
         told = {"label": getattr(stats, "name", None), "faction": stats.faction}
         told |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in told.items() if v}
+
+
+def _gauges(player: Entry) -> dict[str, object]:
+    """For each variable that a player sees and that has a `max`: that number, or its name."""
+    seen = {name: each for name, each in player.variables.items() if each.seen_by != "nobody"}
+    return {
+        name: each.max
+        for name, each in seen.items()
+        if each.max in seen or isinstance(each.max, int | float)
+    }
+
+
+def _ability(ability: Ability) -> dict[str, object]:
+    """A cost that is an expression is nil."""
+    costs = {name: None if isinstance(each, str) else each for name, each in ability.cost.items()}
+    told = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
+    return told | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 
 def _command(command: Command) -> dict[str, object]:

@@ -4,13 +4,15 @@ import asyncio
 import socket
 import struct
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import DATA_OPCODES, OK_CLOSE_CODES, CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
+from websockets.typing import Subprotocol
 
+from protocol.as_json import SUBPROTOCOL, from_json, to_json
 from protocol.wire import ProtocolError, encode
 from server.access.doorman import Doorman, Visitor
 from server.limits import FRAMES, Allowance
@@ -24,7 +26,10 @@ MAX_REQUEST_BYTES = 32 * 1024  # the library would take a megabyte of headers
 MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
 MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of the client's own
 
-_SHORT_HEADERS = [struct.pack("!BB", 0x82, size) for size in range(126)]
+JSON_GROWTH = 3  # how many times larger a map can be as text
+
+_BINARY, _TEXT = 0x82, 0x81  # the first byte of a final frame
+_SHORT_HEADERS = [struct.pack("!BB", _BINARY, size) for size in range(126)]
 _LIBRARY_REASONS: dict[int, str] = {
     CloseCode.MESSAGE_TOO_BIG: "oversized",
     CloseCode.INTERNAL_ERROR: "stalled",  # no answer to a ping
@@ -35,6 +40,7 @@ class Connection(ServerConnection):
     """Messages are handed over as they are parsed, which spares waking a task for each."""
 
     map_bytes = 0
+    speaks_json = False
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
     visitor: Visitor
@@ -125,14 +131,14 @@ class Connection(ServerConnection):
             self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
         elif not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
             super().process_event(event)
-        elif event.opcode is Opcode.TEXT:
-            self.end("malformed", "send binary messages of msgpack, not text")
+        elif event.opcode is Opcode.TEXT and not self.speaks_json:
+            self.end("malformed", f"send binary messages of msgpack, or ask for {SUBPROTOCOL}")
         else:
             self._take_fragment(event)
 
     def listen(self, on_message: Callable[[bytes], None]) -> None:
         """It gets every message, those that came before too, and may raise `ProtocolError`."""
-        self._on_message = on_message
+        self._on_message, self.speaks_json = on_message, self.subprotocol == SUBPROTOCOL
         self.parse_unread()
 
     def send_now(self, message: bytes) -> None:
@@ -145,9 +151,14 @@ class Connection(ServerConnection):
             self._finish("stalled")
             self.transport.abort()  # close() would wait for the backlog for ever
             return
-        # One final, unmasked, binary frame (RFC 6455, section 5.2). `send` costs twice as much.
-        size = len(message)
-        self.transport.write((_SHORT_HEADERS[size] if size < 126 else _long_header(size)) + message)
+        # One final, unmasked frame (RFC 6455, section 5.2). `send` costs twice as much.
+        if self.speaks_json:
+            message = to_json(message)
+            header = _header(_TEXT, len(message))
+        else:
+            size = len(message)
+            header = _SHORT_HEADERS[size] if size < 126 else _header(_BINARY, size)
+        self.transport.write(header + message)
 
     def end(self, reason: str, text: str, code: int = CloseCode.POLICY_VIOLATION) -> None:
         """Say why, and close."""
@@ -167,7 +178,7 @@ class Connection(ServerConnection):
         if frame.fin and self._on_message:
             message, self._fragments = self._fragments, b""
             try:
-                self._on_message(message)
+                self._on_message(from_json(message) if self.speaks_json else message)
             except ProtocolError as error:
                 self.end(error.reason, str(error))
 
@@ -180,12 +191,19 @@ class Connection(ServerConnection):
     def _has_stalled(self, backlog: int) -> bool:
         self._backlog_since = self._backlog_since or time.monotonic()
         return (
-            backlog > MAX_BACKLOG_BYTES + self.map_bytes
+            backlog > MAX_BACKLOG_BYTES + self.map_bytes * (JSON_GROWTH if self.speaks_json else 1)
             or time.monotonic() - self._backlog_since > MAX_BACKLOG_SECONDS
         )
 
 
-def _long_header(size: int) -> bytes:
+def choose_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
+    """The library's own choice would refuse a client that offers none."""
+    return next((each for each in offered if each == SUBPROTOCOL), None)
+
+
+def _header(first: int, size: int) -> bytes:
+    if size < 126:
+        return struct.pack("!BB", first, size)
     if size < 65536:
-        return struct.pack("!BBH", 0x82, 126, size)
-    return struct.pack("!BBQ", 0x82, 127, size)
+        return struct.pack("!BBH", first, 126, size)
+    return struct.pack("!BBQ", first, 127, size)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from protocol.commands import Command, Steer
 from protocol.wire import encode
 from server.briefing import Briefing
+from server.cooldowns import Cooldowns
 from server.ledger import Ledger
 from server.step.affairs import (
     conversation_of,
@@ -61,6 +62,7 @@ class Host:
         self.clients: dict[int, Client] = {}  # by character
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a tick ends
         self.last_inputs: list[Input] = []
+        self.cooldowns = Cooldowns()
         self._inputs: list[Input] = []
         self._needing_care: dict[int, Client] = {}  # those with events, or that want a whole view
         self._holding: dict[int, Client] = {}
@@ -103,6 +105,7 @@ class Host:
         del self.clients[client.character]
         self._needing_care.pop(client.character, None)
         self._holding.pop(client.character, None)
+        self.cooldowns.follow(client.character, False)
         self._inputs.append(Leave(client.character, saving))
         if client.slot is not None:
             self._views.close(client.slot)
@@ -153,6 +156,8 @@ class Host:
         self._pass_on(report)
         self._tell_of_doors()
         self._care_for_clients()
+        for character, cooldowns in self.cooldowns.changes(self.zone):
+            self._send(character, "cooldowns", cooldowns)
         self.lap("answers")
         frames = list(self._views.frames())
         self.lap("views")
@@ -251,6 +256,7 @@ class Host:
         zone, changed = self.zone, EVERYTHING if client.wants_view else client.changed
         if client.wants_view:
             self._views.refresh(slot)
+            self.cooldowns.tell_again(client.character)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:

@@ -27,7 +27,7 @@ class Teller:
         elif news.what == What.TASK_FAILED:
             command = command_behind(self._zone.blueprint.listing, news.choice, news.amount)
             refusal = self._zone.values.refusal(news.other)
-            self._tell(news.subject, "task_failed", command, refusal.reason)
+            self._tell(news.subject, "task_failed", command, refusal.reason, refusal.text)
         elif news.what == What.MESSAGE:
             name, fields = unpack_message(self._text(news.choice))
             self._send(news.subject, "message", self._zone.tick, name, fields)

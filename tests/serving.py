@@ -15,10 +15,11 @@ TEEM = [sys.executable, "-m", "teem"]
 
 
 @asynccontextmanager
-async def serving(blueprints=None, **world):
-    server = Server(Realm(blueprints or bake(world_data(**world)), 1))
+async def serving(blueprints=None, settings=None, **world):
+    server = Server(Realm(blueprints or bake(world_data(**world)), 1), settings=settings)
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
+        server.page = f"http://127.0.0.1:{port}/"
         yield server
 
 

@@ -95,6 +95,7 @@ class Seats:
         connection.map_bytes = len(self._host.briefing.map_message)
         told = _told(character, name, token, earlier is not None)
         client = self._host.join(character, name, connection.send_now, saved, told)
+        self._host.cooldowns.follow(character, hello.cooldowns)
         client.ledger = Ledger(earlier.applied if earlier else -1) if token else None
         if hello.resume:
             self._host.assume_nothing(client)
@@ -117,6 +118,7 @@ class Seats:
         if old:
             old.end("taken_over", "the character has been taken over by another connection")
         told = _told(seat.client.character, seat.name, token, is_resumed)
+        self._host.cooldowns.follow(seat.client.character, hello.cooldowns)
         self._host.attach(seat.client, connection.send_now, told)
         event = "resumed" if is_resumed else "logged_in_again"
         log.info("%r %s", seat.name, event.replace("_", " "), extra=_facts(event, seat))

@@ -1,5 +1,6 @@
 """Answers every request, or lets it go on to be a websocket."""
 
+import json
 import logging
 from collections.abc import Callable
 from functools import cache
@@ -13,8 +14,9 @@ from server.access.doorman import Doorman
 from server.connection import Connection
 from server.metrics import Metrics
 from server.settings import Settings
+from server.step.realm import Realm
+from server.web.files import File, page_files
 
-FRONT_PAGE = "This is a Teem server.\n\n/ws       the game's websocket\n/healthz\n/metrics\n"
 REFUSALS = {
     "full": (HTTPStatus.SERVICE_UNAVAILABLE, "the server has as many connections as it takes"),
     "too_many": (HTTPStatus.TOO_MANY_REQUESTS, "your address has too many connections"),
@@ -38,13 +40,10 @@ class Routes:
         doorman: Doorman,
         metrics: Metrics,
         trouble: Callable[[], str | None],
+        realm: Realm,
     ) -> None:
-        self._settings, self._doorman, self._metrics, self._trouble = (
-            settings,
-            doorman,
-            metrics,
-            trouble,
-        )
+        self._settings, self._doorman, self._metrics = settings, doorman, metrics
+        self._trouble, self._realm, self._files = trouble, realm, page_files()
 
     def answer(self, connection: ServerConnection, request: Request) -> Response | None:
         """None lets the websocket's handshake go ahead."""
@@ -60,7 +59,7 @@ class Routes:
         elif path_of(request) in ("/ws", "/admin"):
             return None
         else:
-            response = self._page(connection, path_of(request))
+            response = self._page(connection, request)
         if request.method == "HEAD":
             response.body = b""
         return response
@@ -79,10 +78,17 @@ class Routes:
             return "bad_token" if self._settings.admin_token else "no_token"
         return None
 
-    def _page(self, connection: Connection, path: str) -> Response:
-        match path:
-            case "/":
-                return connection.respond(HTTPStatus.OK, FRONT_PAGE)
+    def _page(self, connection: Connection, request: Request) -> Response:
+        match path_of(request):
+            case path if path in self._files:
+                return self._files[path].response_to(request)
+            case "/about":
+                about = {
+                    "world": self._realm.spec.name,
+                    "guests": self._settings.guests,
+                    "registration": self._settings.registration,
+                }
+                return File(json.dumps(about).encode(), "application/json").response_to(request)
             case "/healthz" if trouble := self._trouble():
                 return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n")
             case "/healthz" | "/livez":

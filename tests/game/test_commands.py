@@ -143,7 +143,10 @@ def test_a_later_failure_is_told_under_the_commands_name_and_ends_the_rest():
     assert ada.command("half") is None
     ada.command("cook", count=3)
     table.run(1)
-    assert ada.heard("task_failed") == [["half", "no_item"], ["cook", "no_item"]]
+    assert [each[:2] for each in ada.heard("task_failed")] == [
+        ["half", "no_item"],
+        ["cook", "no_item"],
+    ]
     assert (ada.inventory, ada.vars["cooked"]) == ({"melon": 2}, -1)
 
 

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from protocol.commands import read_request
+from protocol.hello import Hello
 from server.app import Server
 from server.host import unheard
 from server.step.blueprint import bake_world, check_world
@@ -67,7 +68,7 @@ class Run:
             character = character_of(account.id)
             saved = await self.server.keeper.load(character)
             line = SimpleNamespace(send_now=unheard, visitor=SimpleNamespace(address="-"))
-            hello = SimpleNamespace(resume=None, resumable=False)
+            hello = Hello(name)
             self._seats.seat(character, name, saved, hello, line)
         self.tick()
         return self.has(name)

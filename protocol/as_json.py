@@ -1,0 +1,40 @@
+"""The same messages as JSON text, for a client that asks for the subprotocol.
+
+The server works in msgpack alone, and translates at the socket. So both forms have one meaning and
+one set of limits.
+"""
+
+import json
+import struct
+from functools import lru_cache
+
+import msgpack
+
+from protocol.wire import ProtocolError
+
+SUBPROTOCOL = "teem.json"
+LARGE_BYTES = 16_384  # such a message is a map or its walls, which every client gets alike
+
+
+def to_json(message: bytes) -> bytes:
+    return (_remembered if len(message) > LARGE_BYTES else _translated)(message)
+
+
+def from_json(text: bytes) -> bytes:
+    """Raises nothing but `ProtocolError`."""
+    try:
+        return msgpack.packb(json.loads(text.decode()))
+    except (ValueError, OverflowError, RecursionError):
+        raise ProtocolError("malformed", "the message is not JSON within the limits") from None
+
+
+def _translated(message: bytes) -> bytes:
+    value = msgpack.unpackb(message)
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_doubles).encode()
+
+
+def _doubles(walls: bytes) -> tuple[float, ...]:
+    return struct.unpack(f"<{len(walls) // 8}d", walls)
+
+
+_remembered = lru_cache(4)(_translated)

@@ -1,0 +1,57 @@
+"""The page's files. They are read once, so no request's path ever reaches the disk."""
+
+import hashlib
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+from typing import NamedTuple
+
+from websockets.datastructures import Headers
+from websockets.http11 import Request, Response
+
+FOLDER = Path(__file__).with_name("page")
+PLAY, INSPECT = "/page/play/index.html", "/page/inspect/index.html"
+TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+# With trusted types required and none allowed, the browser refuses to parse any string as markup.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'; trusted-types 'none'"
+)
+
+
+class File(NamedTuple):
+    body: bytes
+    type: str
+
+    def response_to(self, request: Request) -> Response:
+        tag = f'"{hashlib.blake2b(self.body, digest_size=8).hexdigest()}"'
+        is_known = tag in request.headers.get_all("If-None-Match")
+        status = HTTPStatus.NOT_MODIFIED if is_known else HTTPStatus.OK
+        headers = {
+            "Connection": "close",
+            "Content-Type": self.type,
+            "Content-Length": str(len(self.body)),
+            "ETag": tag,
+            "Cache-Control": "no-cache",
+            "Content-Security-Policy": POLICY,
+            "X-Content-Type-Options": "nosniff",
+            "Referrer-Policy": "no-referrer",
+        }
+        return Response(status, status.phrase, Headers(headers), b"" if is_known else self.body)
+
+
+@cache
+def page_files() -> dict[str, File]:
+    """By the path of their address."""
+    files = {
+        f"/page/{file.relative_to(FOLDER).as_posix()}": File(file.read_bytes(), TYPES[file.suffix])
+        for file in FOLDER.rglob("*")
+        if file.suffix in TYPES
+    }
+    return files | {"/": files.pop(PLAY), "/inspect": files.pop(INSPECT)}
