@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: run test lint benchmark
 
 run: $(INSTALLED)
-	$(BIN)/teem serve $(WORLD)
+	$(BIN)/teem serve --dev $(WORLD)
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist worksteal

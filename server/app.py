@@ -3,20 +3,16 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from functools import partial
-from typing import Any
+from contextlib import asynccontextmanager
 
-from websockets.asyncio.server import Server as Listener
-from websockets.asyncio.server import ServerConnection, serve
-from websockets.frames import CloseCode
-
-from protocol.wire import MAX_MESSAGE_BYTES
+from server import listening
 from server.access.doorman import Doorman
 from server.access.logins import Logins
 from server.admin import Admin
-from server.connection import CLOSE_SECONDS, Connection, choose_subprotocol
+from server.connection import Connection
 from server.gateway import Gateway
+from server.inspecting import session
+from server.inspecting.live import Live
 from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
@@ -27,11 +23,9 @@ from server.storage.opening import IN_MEMORY, StoreError
 from server.storage.resuming import Resumed
 from server.storage.store import Store
 from server.ticking import Ticker
-from server.web.routes import Routes, path_of
+from server.web.files import path_of
+from server.web.routes import Routes
 
-HANDSHAKE_SECONDS = 5
-KEEPALIVE_SECONDS = 15  # between pings, and again for the answer
-ACCEPT_BACKLOG = 1024
 LAST_SAVE_SECONDS = 20  # for which it is tried
 
 
@@ -60,7 +54,12 @@ class Server:
         self.logins = Logins(settings, self.realm, self.hosts[0], self.keeper, self._doorman)
         self.keeper.sessions = self.logins.seats.sessions
         self._gateway = Gateway(self.logins, self.hosts[0], self.clock, metrics)
-        self._admin = Admin(self.ticker, self.logins, self.keeper, self.stopping)
+        show = Live(self.ticker, metrics.times, settings.is_for_development)
+        self._sockets = {
+            "/ws": self._gateway.converse,
+            "/admin": Admin(self.ticker, self.logins, self.keeper, self.stopping).converse,
+            session.PATH: session.Inspectors(show, self._doorman).converse,
+        }
         self._routes = Routes(settings, self._doorman, metrics, self._trouble, self.realm)
         self._watch_queues()
 
@@ -73,7 +72,9 @@ class Server:
         """
         listener = None
         try:
-            listener = await self._listen(host, port)
+            listener = await listening.listen(
+                host, port, self._doorman, self._routes.answer, self._converse
+            )
             await self.keeper.save(every_zone=True)
             if self._recorder:
                 self._recorder.begin(self.realm)
@@ -83,50 +84,28 @@ class Server:
                     tasks.create_task(each)
                     for each in (self._tick_forever(), self.keeper.keep_saving())
                 ]
-                yield next(iter(listener.sockets)).getsockname()[1]
+                yield listening.port_of(listener)
                 for each in loops:
                     each.cancel()
             self._last_tick()
-            self._stop_listening(listener)
+            listening.stop_listening(listener)
             await self._last_save()
         finally:
             if listener:
-                self._stop_listening(listener)
-                with suppress(TimeoutError):  # a silent connection would hold it for its handshake
-                    await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)
+                await listening.close(listener)
             if self._recorder:
                 self._recorder.close()
             self.logins.passwords.close()
             await self.keeper.close()
 
-    async def _listen(self, host: str, port: int) -> Listener:
-        make_connection: Any = partial(Connection, self._doorman)
-        return await serve(
-            self._converse,
-            host,
-            port,
-            create_connection=make_connection,
-            process_request=self._routes.answer,
-            select_subprotocol=choose_subprotocol,
-            compression=None,  # it makes a send ten times as dear
-            max_size=MAX_MESSAGE_BYTES,
-            open_timeout=HANDSHAKE_SECONDS,
-            ping_interval=KEEPALIVE_SECONDS,
-            ping_timeout=KEEPALIVE_SECONDS,
-            close_timeout=CLOSE_SECONDS,
-            server_header=None,
-            backlog=ACCEPT_BACKLOG,
-            start_serving=False,
-        )
-
-    async def _converse(self, connection: ServerConnection) -> None:
-        assert isinstance(connection, Connection) and connection.request
-        is_admin = path_of(connection.request) == "/admin"
-        await (self._admin if is_admin else self._gateway).converse(connection)
+    async def _converse(self, connection: Connection) -> None:
+        assert connection.request
+        await self._sockets[path_of(connection.request)](connection)
 
     async def _tick_forever(self) -> None:
         self._pacer.start(time.monotonic())
         while True:
+            await self.ticker.until_unpaused()
             began = time.monotonic()
             self._tick()
             ended = time.monotonic()
@@ -136,10 +115,10 @@ class Server:
             await asyncio.sleep(max(self._pacer.due - ended, 0.001))
 
     def _tick(self) -> None:
-        self._metrics.begin_tick()
+        self._metrics.times.begin_tick()
         self._gateway.parse_batch()
         self.logins.seats.expire(time.monotonic())
-        self._metrics.lap("parsing")
+        self._metrics.times.lap("parsing")
         self.ticker.tick()
         self._metrics.ticks += 1
 
@@ -149,16 +128,10 @@ class Server:
         for seat in self.logins.seats:
             if not seat.has_account:
                 self.logins.seats.vacate(seat, "stopping")
-        self._metrics.begin_tick()
+        self._metrics.times.begin_tick()
         self.ticker.tick()
         if self._recorder:
             self._recorder.finish(self.realm)
-
-    def _stop_listening(self, listener: Listener) -> None:
-        for connection in listener.all_connections:
-            assert isinstance(connection, Connection)
-            connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
-        listener.close()
 
     async def _last_save(self) -> None:
         until = time.monotonic() + LAST_SAVE_SECONDS

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 
 from ai.navigation.growing import grown_door
-from ai.navigation.mesh import WALL
 from protocol.wire import VERSION, encode
 from server.step.blueprint import Blueprint
+from server.step.charting import walls_of
 from server.step.zone import RunningZone
 from world.catalog import PLAYER
 from world.content.commands import Command
@@ -49,10 +49,7 @@ class Briefing:
         chart = list(self._blueprint.charts.by_needs.values())[
             self._blueprint.catalog.kinds[PLAYER].chart
         ]
-        edges = np.asarray(chart.mesh.edges)
-        starts = np.column_stack([edges["x"], edges["y"]])
-        ends = np.roll(starts.reshape(-1, 3, 2), -1, axis=1).reshape(-1, 2)
-        return bytes(np.hstack([starts, ends])[edges["twin"] == WALL].astype("<f8"))
+        return bytes(walls_of(chart.mesh).astype("<f8"))
 
 
 def map_told(blueprint: Blueprint) -> dict[str, Any]:

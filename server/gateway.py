@@ -20,6 +20,7 @@ from server.rates import SPEECH
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
 MAX_EARLY = 100  # commands that wait for a login
+MAX_IN_A_PAUSE = 1000  # likewise, for a tick
 HARMLESS = "ping", "resync", "walls"  # to repeat, so each is answered afresh
 
 log = logging.getLogger("teem")
@@ -60,6 +61,7 @@ class _Session:
         self._seat: Seat | None = None
         self._login: asyncio.Task[None] | None = None
         self._early: list[list[Any]] = []
+        self._in_a_pause = 0
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
@@ -67,6 +69,9 @@ class _Session:
     def hear(self, data: bytes) -> None:
         message = decode(data)
         if self._seat:
+            self._in_a_pause = 0 if self._gateway.host.pace else self._in_a_pause + 1
+            if self._in_a_pause > MAX_IN_A_PAUSE:
+                raise ProtocolError("flooding", f"more than {MAX_IN_A_PAUSE} commands in a pause")
             self._take_command(self._seat, message)
         elif not self._login:
             self._login = asyncio.create_task(self._log_in(read_hello(message)))

@@ -63,6 +63,7 @@ class Host:
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a tick ends
         self.last_inputs: list[Input] = []
         self.cooldowns = Cooldowns()
+        self.pace = 1.0  # a factor on the tick rate
         self._inputs: list[Input] = []
         self._needing_care: dict[int, Client] = {}  # those with events, or that want a whole view
         self._holding: dict[int, Client] = {}
@@ -133,6 +134,12 @@ class Host:
             if not (isinstance(each, Order) and each.character == client.character)
         ]
 
+    def set_pace(self, pace: float) -> None:
+        if pace != self.pace:
+            self.pace = pace
+            for client in list(self.clients.values()):
+                client.send(encode("pace", pace))
+
     def add_input(self, given: Input) -> None:
         self._inputs.append(given)
 
@@ -182,6 +189,8 @@ class Host:
         self._needing_care[client.character] = client
         client.send(encode("welcome", {**self.briefing.details(client.character), **told}))
         client.send(self.briefing.map_message)
+        if self.pace != 1:
+            client.send(encode("pace", self.pace))
 
     def _take_on(self, zone: RunningZone) -> None:
         self.zone, self._views = zone, Views(zone)

@@ -1,6 +1,5 @@
 """What /metrics reports. Totals that the zones keep are read only when it is asked for."""
 
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
@@ -9,6 +8,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from server.pacing import Pacer
 from server.step.realm import Realm
+from server.timing import TickTimes, work_by_brain
 
 TICK_BUCKETS = (0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.25, 1)
 ZONE_TOTALS = {
@@ -36,9 +36,8 @@ class Metrics:
         self._realm, self._pacer = realm, pacer
         self.registry = CollectorRegistry()
         self.ticks = 0
-        self.phases = defaultdict[str, float](float)  # seconds
+        self.times = TickTimes()
         self.refusals = defaultdict[str, int](int)  # by reason
-        self._lap_began = 0.0
         self.tick_seconds = Histogram(
             "teem_tick_seconds",
             "Wall time of a tick: the commands, the step, the views and the writes",
@@ -59,13 +58,6 @@ class Metrics:
         ProcessCollector(registry=self.registry)
         self.registry.register(self)
 
-    def begin_tick(self) -> None:
-        self._lap_began = time.perf_counter()
-
-    def lap(self, phase: str) -> None:
-        began, self._lap_began = self._lap_began, time.perf_counter()
-        self.phases[phase] += self._lap_began - began
-
     def watch(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"teem_{name}", meaning, registry=self.registry).set_function(read)
 
@@ -85,20 +77,11 @@ class Metrics:
         worst = max(zone.tables.counters.worst_route_wait for zone in realm.zones)
         yield GaugeMetricFamily("teem_route_wait_max_ticks", "The longest wait for a route", worst)
         yield _labelled(
-            "phase_seconds", "Wall time in each phase of the tick", "phase", self.phases
+            "phase_seconds", "Wall time in each phase of the tick", "phase", self.times.totals
         )
         yield _labelled("refusals", "Commands refused", "reason", self.refusals)
         for name, meaning in BRAIN_TOTALS.items():
-            yield _labelled(f"brain_{name}", meaning, "brain", self._by_brain(name))
-
-    def _by_brain(self, field: str) -> dict[str, int]:
-        totals = defaultdict[str, int](int)
-        for zone in self._realm.zones:
-            efforts = zone.tables.space.efforts[field].tolist()
-            for entry, effort in zip(zone.blueprint.roster, efforts, strict=True):
-                if effort or entry.brain:
-                    totals[entry.brain.name if entry.brain else entry.name] += effort
-        return totals
+            yield _labelled(f"brain_{name}", meaning, "brain", work_by_brain(realm.zones, name))
 
     def _counter(self, name: str, meaning: str, label: str) -> Counter:
         return Counter(f"teem_{name}", meaning, [label], registry=self.registry)

@@ -16,6 +16,11 @@ class Pacer:
         self._start = now
         self._periods = 0
 
+    def set_rate(self, ticks_a_second: float) -> None:
+        """From the next tick on."""
+        self.start(self.due)
+        self.period = 1 / ticks_a_second
+
     @property
     def due(self) -> float:
         return self._start + self._periods * self.period

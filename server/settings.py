@@ -17,4 +17,5 @@ class Settings:
     exempt: tuple[Network, ...] = LOOPBACK  # from every limit that goes by address
     trusted_proxies: tuple[Network, ...] = ()
     origins: tuple[str, ...] = ()  # of the pages that may connect; with none, any may
+    is_for_development: bool = False  # an inspector may then pause it, and spawn and move things
     admin_token: str | None = field(default=None, repr=False)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Callable
 
 from server.host import Host
 from server.metrics import Metrics
@@ -30,12 +31,30 @@ class Ticker:
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._waiting: list[asyncio.Future[list[Report]]] = []
+        self.after_tick: Callable[[list[Report]], None] = lambda reports: None
+        self.is_paused, self.speed, self._stirred = False, 1.0, asyncio.Event()
         for host in self.hosts:
-            host.lap = metrics.lap
+            host.lap = metrics.times.lap
 
     def clock(self) -> float:
         """The tick, with how far the next has come."""
-        return self.realm.zones[0].tick + self._pacer.share_of_tick(time.monotonic())
+        share = 0.0 if self.is_paused else self._pacer.share_of_tick(time.monotonic())
+        return self.realm.zones[0].tick + share
+
+    def set_pace(self, is_paused: bool, speed: float) -> None:
+        if speed != self.speed:
+            self._pacer.set_rate(self.realm.spec.tick_rate * speed)
+        self.is_paused, self.speed = is_paused, speed
+        self._stirred.set()
+        for host in self.hosts:
+            host.set_pace(0 if is_paused else speed)
+
+    async def until_unpaused(self) -> None:
+        """Or until someone waits for a tick, who then gets just the one."""
+        while self.is_paused and not self._waiting:
+            self._stirred.clear()
+            await self._stirred.wait()
+            self._pacer.start(time.monotonic())
 
     def tick(self) -> None:
         reports = [host.tick() for host in self.hosts]
@@ -44,10 +63,12 @@ class Ticker:
             self._keeper.note_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
-        self._metrics.lap("saving")
+        self._metrics.times.lap("saving")
         if self._recorder:
             self._recorder.note_tick(self.realm, [host.last_inputs for host in self.hosts])
-            self._metrics.lap("recording")
+            self._metrics.times.lap("recording")
+        self._metrics.times.end_tick(self.realm.zones[0].tick)
+        self.after_tick(reports)
         while self._waiting:
             if not (future := self._waiting.pop()).done():
                 future.set_result(reports)
@@ -55,6 +76,7 @@ class Ticker:
     def next_reports(self) -> asyncio.Future[list[Report]]:
         """One for each zone."""
         self._waiting.append(asyncio.get_running_loop().create_future())
+        self._stirred.set()
         return self._waiting[-1]
 
     def reload(self, blueprints: list[Blueprint]) -> list[str]:

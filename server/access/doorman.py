@@ -91,18 +91,19 @@ class Doorman:
         return [self._guessing[visitor.group]] if visitor.group else []
 
     def is_operator(self, visitor: Visitor, headers: Headers) -> bool:
-        token, given = self._settings.admin_token, headers.get_all("Authorization")
-        if (
-            not token
-            or len(given) != 1
-            or not all(each.take() for each in self.guesses_of(visitor))
-        ):
+        if len(given := headers.get_all("Authorization")) != 1:
             return False
         scheme, _, word = given[0].partition(" ")
+        return self.knows_token(visitor, word) and scheme.lower() == "bearer"
+
+    def knows_token(self, visitor: Visitor, word: str) -> bool:
+        token = self._settings.admin_token
+        if not token or not all(each.take() for each in self.guesses_of(visitor)):
+            return False
         is_right = hmac.compare_digest(word.strip().encode(errors="replace"), token.encode())
         for each in self.guesses_of(visitor) if is_right else ():
             each.give_back()
-        return is_right and scheme.lower() == "bearer"
+        return is_right
 
     def _group_of(self, address: Address) -> str | None:
         return None if _is_in(address, self._settings.exempt) else str(home_of(address))

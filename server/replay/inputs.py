@@ -3,7 +3,7 @@
 from typing import Any
 
 from protocol.commands import REQUEST_NAMES, Ping, Resync, Walls, read_request
-from server.step.inputs import Character, Conjure, Input, Join, Leave, Order
+from server.step.inputs import Character, Conjure, Displace, Input, Join, Leave, Order
 
 
 def as_data(given: Input) -> list[Any]:
@@ -16,6 +16,8 @@ def as_data(given: Input) -> list[Any]:
             return ["leave", character]
         case Conjure():
             return ["spawn", *given]
+        case Displace():
+            return ["move", *given]
     raise TypeError(f"no server gives a step {given!r}")
 
 
@@ -31,4 +33,6 @@ def from_data(data: list[Any]) -> Input:
             return Leave(character)
         case ["spawn", *fields]:
             return Conjure(*fields)
+        case ["move", *fields]:
+            return Displace(*fields)
     raise ValueError("an input is of no known form")

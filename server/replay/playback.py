@@ -52,13 +52,12 @@ class Playback:
     def state_hash(self) -> str:
         return hash_of(map(freeze, self.zones))
 
+    def keyframe_before(self, tick: int) -> int:
+        """The tick of the last at or before that tick, or else of the first."""
+        return self.recording.records[self._index_of_keyframe(tick)].tick
+
     def seek_keyframe(self, tick: int) -> None:
-        """The last at or before that tick, or else the first."""
-        records = self.recording.records
-        keyframes = [index for index, each in enumerate(records) if each.sort == Sort.KEYFRAME]
-        self._restore(
-            max((each for each in keyframes if records[each].tick <= tick), default=keyframes[0])
-        )
+        self._restore(self._index_of_keyframe(tick))
 
     def seek(self, tick: int) -> None:
         if not self.first_tick <= tick <= self.last_tick:
@@ -104,6 +103,11 @@ class Playback:
         for _ in self.play(tick):
             watch(self.zones[index], handle)
         return explanation_of(self.zones[index], handle)
+
+    def _index_of_keyframe(self, tick: int) -> int:
+        records = self.recording.records
+        keyframes = [index for index, each in enumerate(records) if each.sort == Sort.KEYFRAME]
+        return max((each for each in keyframes if records[each].tick <= tick), default=keyframes[0])
 
     def _matches(self, state_hash: str | None) -> bool:
         is_same = state_hash in (None, self.state_hash() if state_hash else None)

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ai.checks.ground import radii_needed
 from ai.language.compiler import Compiler
 from ai.navigation.baking.charts import (
@@ -15,7 +18,7 @@ from ai.navigation.baking.charts import (
 from ai.navigation.chart import Chart
 from ai.navigation.growing import GRID
 from ai.navigation.lattice import Lattice, no_lattice
-from ai.navigation.mesh import Mesh
+from ai.navigation.mesh import WALL, Mesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import OF_ROOMS
 from world.cataloguing.going import influence_cells
@@ -60,6 +63,14 @@ def bake_charts(
         by_needs=by_needs,
         sizes=sizes,
     )
+
+
+def walls_of(mesh: Mesh) -> NDArray[np.float64]:
+    """Each is `ax, ay, bx, by`, with the ground on its left. Shut doors are among them."""
+    edges = np.asarray(mesh.edges)
+    starts = np.column_stack([edges["x"], edges["y"]])
+    ends = np.roll(starts.reshape(-1, 3, 2), -1, axis=1).reshape(-1, 2)
+    return np.hstack([starts, ends])[np.flatnonzero(edges["twin"] == WALL)]
 
 
 def _needs(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dict[float, Needs]:

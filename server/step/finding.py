@@ -32,6 +32,18 @@ def find_entity(zones: Sequence[RunningZone], who: str) -> tuple[int, int]:
     raise ValueError(unknown("spawned mob", who, dict.fromkeys(known)))
 
 
+def key_of(zone: RunningZone, row: int) -> int:
+    """Its id, which a player keeps through death. A director has none, and its key is negative."""
+    return int(zone.tables.entities[row].id) or -handle_in(zone, row)
+
+
+def row_with_key(zone: RunningZone, key: int) -> int | None:
+    if player := zone.players.get(key):
+        return player.row
+    row = zone.values.row(key // 2 if key > 0 else -key)
+    return row if row >= 0 and key_of(zone, row) == key else None
+
+
 def handle_in(zone: RunningZone, row: int) -> int:
     return int(last_handle(zone.tables, row))
 

@@ -67,16 +67,26 @@ class Direction(NamedTuple):
 
 
 class Conjure(NamedTuple):
-    """Mobs that an operator asks for. Its answer has 0 as its character."""
+    """Mobs or items that an operator asks for. Its answer has 0 as its character."""
 
     sequence: int
-    mob: str
+    name: str
     number: int
+    x: float
+    y: float
+    is_item: bool = False
+
+
+class Displace(NamedTuple):
+    """Likewise, to put the entity with that id elsewhere."""
+
+    sequence: int
+    id: int
     x: float
     y: float
 
 
-Input = Join | Leave | Order | Direction | Conjure
+Input = Join | Leave | Order | Direction | Conjure | Displace
 
 
 class Player(NamedTuple):

@@ -32,6 +32,7 @@ from server.step.inputs import (
     Character,
     Conjure,
     Direction,
+    Displace,
     Input,
     Join,
     Leave,
@@ -39,6 +40,7 @@ from server.step.inputs import (
     Player,
     Report,
 )
+from server.step.meddling import conjure_pile, displace
 from server.step.phrases import MIN_PHRASES, forget_phrases
 from server.step.population import (
     add_director,
@@ -53,7 +55,9 @@ from server.step.population import (
 )
 from server.step.saving.characters import Characters
 from world.content.roster import Entry
+from world.entities import NOBODY
 from world.lists import DIRECTORS
+from world.outcomes import Outcome, Refusal
 from world.roles import Role
 from world.values import id_of
 from world.zone import Room, empty_zone
@@ -152,10 +156,8 @@ class RunningZone:
                 report.answers.append(Answer(character, sequence, refusal))
             case Direction(row, sequence, actions):
                 report.answers.append(Answer(row, sequence, self._dispatcher.direct(row, actions)))
-            case Conjure(sequence, mob, number, x, y):
-                spawn = Action(ACTION_NUMBERS["spawn"], point_at(x, y), id_of(mob), number, SPREAD)
-                refusal = self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
-                report.answers.append(Answer(0, sequence, refusal))
+            case Conjure() | Displace():
+                report.answers.append(Answer(0, given.sequence, self._meddle(given)))
             case Join():
                 if aside := self._admit(given):
                     report.set_aside[given.character] = aside
@@ -200,6 +202,23 @@ class RunningZone:
         while rows[0] >= 0 and (member := int(self.tables.ties[rows[-1]].next_member)) != rows[0]:
             rows.append(member)
         return rows if rows[0] >= 0 else []
+
+    def _meddle(self, given: Conjure | Displace) -> Refusal | None:
+        x, y = float(given.x), float(given.y)
+        if isinstance(given, Displace):
+            player = self.players.get(given.id)
+            handle = self.tables.entities[player.row].handle if player else given.id // 2
+            is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
+            outcome = displace(self.tables, int(handle) if is_body else NOBODY, x, y)
+        elif not given.is_item:
+            name, spread = id_of(given.name), SPREAD * (given.number > 1)
+            spawn = Action(ACTION_NUMBERS["spawn"], point_at(x, y), name, given.number, spread)
+            return self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
+        elif given.name in self.blueprint.spec.items:
+            outcome = conjure_pile(self.tables, id_of(given.name), given.number, x, y)
+        else:
+            outcome = Outcome.NO_ITEM
+        return None if outcome == Outcome.DONE else Outcome(outcome)
 
     def _admit(self, join: Join) -> Character | None:
         tables = self.tables

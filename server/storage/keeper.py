@@ -147,7 +147,7 @@ class Keeper:
                 gone=self._gone,
             )
             frozen = {zone.blueprint.name: freeze(zone) for zone in zones if with_snapshots}
-            self._metrics.phases["saving"] += time.monotonic() - began
+            self._metrics.times.add("saving", time.monotonic() - began)
             try:
                 await self._in_thread(partial(self._commit, batch, frozen))
             except StoreError as error:

@@ -43,7 +43,12 @@ class File(NamedTuple):
             "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "no-referrer",
         }
-        return Response(status, status.phrase, Headers(headers), b"" if is_known else self.body)
+        body = b"" if is_known or request.method == "HEAD" else self.body
+        return Response(status, status.phrase, Headers(headers), body)
+
+
+def path_of(request: Request) -> str:
+    return request.path.partition("?")[0]
 
 
 @cache

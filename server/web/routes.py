@@ -7,7 +7,6 @@ from functools import cache
 from http import HTTPStatus
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
 from server.access.doorman import Doorman
@@ -15,8 +14,9 @@ from server.connection import Connection
 from server.metrics import Metrics
 from server.settings import Settings
 from server.step.realm import Realm
-from server.web.files import File, page_files
+from server.web.files import File, page_files, path_of
 
+OF_PAGES = "/ws", "/inspect/ws"  # websockets that begin with no token
 REFUSALS = {
     "full": (HTTPStatus.SERVICE_UNAVAILABLE, "the server has as many connections as it takes"),
     "too_many": (HTTPStatus.TOO_MANY_REQUESTS, "your address has too many connections"),
@@ -27,10 +27,6 @@ REFUSALS = {
 }
 
 log = logging.getLogger("teem")
-
-
-def path_of(request: Request) -> str:
-    return request.path.partition("?")[0]
 
 
 class Routes:
@@ -45,9 +41,8 @@ class Routes:
         self._settings, self._doorman, self._metrics = settings, doorman, metrics
         self._trouble, self._realm, self._files = trouble, realm, page_files()
 
-    def answer(self, connection: ServerConnection, request: Request) -> Response | None:
+    def answer(self, connection: Connection, request: Request) -> Response | None:
         """None lets the websocket's handshake go ahead."""
-        assert isinstance(connection, Connection)
         self._doorman.identify(connection.visitor, request.headers)
         if reason := self._objection_to(connection, request):
             self._metrics.turned_away.labels(reason).inc()
@@ -56,7 +51,7 @@ class Routes:
             response.headers["Teem-Reason"] = reason
             if status is HTTPStatus.UNAUTHORIZED:
                 response.headers["WWW-Authenticate"] = "Bearer"
-        elif path_of(request) in ("/ws", "/admin"):
+        elif path_of(request) in (*OF_PAGES, "/admin"):
             return None
         else:
             response = self._page(connection, request)
@@ -66,7 +61,7 @@ class Routes:
 
     def _objection_to(self, connection: Connection, request: Request) -> str | None:
         path, visitor, headers = path_of(request), connection.visitor, request.headers
-        if path == "/ws":
+        if path in OF_PAGES:
             if "X-Forwarded-For" in headers and not self._settings.trusted_proxies:
                 _warn_of_proxy()
             origins = {each.casefold() for each in headers.get_all("Origin")}

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from server.settings import Network, Settings
-from teem.cli.options import AsJson, World
+from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort, World
 
 app = typer.Typer()
 
@@ -27,6 +27,9 @@ def serve(
     ] = None,
     watch: Annotated[
         bool, _option("watch", "Reload the world when it is edited.", "--watch")
+    ] = False,
+    dev: Annotated[
+        bool, _option("dev", "Let the inspector pause it, and spawn and move things.", "--dev")
     ] = False,
     db: Annotated[
         str | None,
@@ -59,7 +62,7 @@ def serve(
         str, _option("origins", "The only pages that may connect, as https://example.com.")
     ] = "",
     admin_token: Annotated[
-        str, _option("admin_token", "For `teem admin` and /metrics. Best set by its variable.")
+        str, _option("admin_token", "The operator's. Best set by its variable.")
     ] = "",
     log_format: Annotated[Literal["text", "json"], _option("log_format", "Of the log.")] = "text",
 ) -> None:
@@ -76,13 +79,15 @@ def serve(
         exempt=_networks(exempt, "--exempt"),
         trusted_proxies=_networks(trusted_proxies, "--trusted-proxies"),
         origins=_origins(origins),
+        is_for_development=dev,
         admin_token=admin_token.strip() or None,
     )
     from teem.cli.logs import start_logging
     from teem.cli.serving import Run, serve_world
 
-    start_logging(log_format == "json")
-    serve_world(Run(world, host, port, seed, watch, db, fresh, record, record_mb), settings)
+    run = Run(world, host, port, seed, watch, db, fresh, record, record_mb, log_format == "json")
+    start_logging(run.logs_json)
+    serve_world(run, settings)
 
 
 @app.command()
@@ -101,10 +106,18 @@ def replay(
         str | None, typer.Option(help="The world whose scripts to run. None is run otherwise.")
     ] = None,
     as_json: AsJson = False,
+    serve: Serve = False,
+    host: ViewerHost = "127.0.0.1",
+    port: ViewerPort = 0,
 ) -> None:
-    """Play a recording again, and check its state hashes."""
-    from teem.cli.replaying import replay_file
+    """Play a recording again, and check its state hashes; or open it in the inspector."""
+    from teem.cli.replaying import replay_file, view_file
 
+    if serve and (world or explain or as_json):
+        raise typer.BadParameter("--serve goes only with --tick and --scripts")
+    if serve:
+        view_file(file, tick, scripts, host, port)
+        return
     if world and explain:
         raise typer.BadParameter("give --world or --explain, not both")
     raise typer.Exit(0 if replay_file(file, tick, explain, world, scripts, as_json) else 1)

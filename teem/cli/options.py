@@ -12,6 +12,11 @@ World = Annotated[
 AsJson = Annotated[
     bool, typer.Option("--json", envvar="TEEM_JSON", help="Print one JSON object and nothing else.")
 ]
+Serve = Annotated[bool, typer.Option("--serve", help="Open it in the inspector, in a browser.")]
+ViewerHost = Annotated[str, typer.Option("--host", help="For --serve.")]
+ViewerPort = Annotated[
+    int, typer.Option("--port", min=0, max=65535, help="For --serve. 0 takes any free port.")
+]
 
 
 def scripts_aside() -> AbstractContextManager[object]:

@@ -4,6 +4,8 @@ import json
 import os
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -38,9 +40,29 @@ def replay_file(
     as_json: bool,
 ) -> bool:
     """Returns False if a hash differs that should not."""
+    with _opened(file) as recording, scripts_aside():
+        data, lines = _replay(recording, tick, mob, world, scripts)
+    for note in data["notes"]:
+        print(note, file=sys.stderr)
+    print(json.dumps(data) if as_json else "\n".join(lines))
+    return not (data["mismatches"] and data["same_engine"])
+
+
+def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port: int) -> None:
+    with _opened(file) as recording:
+        playback, folder = _playback_of(recording, scripts)
+        from server.inspecting.reel import Reel
+        from teem.cli.viewing import view
+
+        view(Reel(playback, file.name, tick or 0, _notes(playback, folder)), host, port)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Recording]:
+    """Whatever is wrong with it ends the command, with a message."""
     try:
-        with file.open("rb") as stream, scripts_aside():
-            data, lines = _replay(read_recording(stream), tick, mob, world, scripts)
+        with file.open("rb") as stream:
+            yield read_recording(stream)
     except OSError as error:
         sys.exit(f"{file}: cannot be read: {error.strerror}")
     except RecordingError as error:
@@ -49,23 +71,24 @@ def replay_file(
         sys.exit(str(error))
     except _MALFORMED as error:
         sys.exit(f"{file}: is damaged: {error!r:.200}")
-    for note in data["notes"]:
-        print(note, file=sys.stderr)
-    print(json.dumps(data) if as_json else "\n".join(lines))
-    return not (data["mismatches"] and data["same_engine"])
 
 
-def _replay(
-    recording: Recording, tick: int | None, mob: str | None, world: str | None, scripts: str | None
-) -> Told:
+def _playback_of(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
+    """With the folder of its scripts."""
     if not recording.is_own:
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     from server.replay.playback import Playback
     from teem.cli.worlds import find_world, ready_kernels
 
-    folder = find_world(name) if (name := scripts or world) else None
+    folder = find_world(scripts) if scripts else None
     ready_kernels()
-    playback = Playback(recording, folder)
+    return Playback(recording, folder), folder
+
+
+def _replay(
+    recording: Recording, tick: int | None, mob: str | None, world: str | None, scripts: str | None
+) -> Told:
+    playback, folder = _playback_of(recording, scripts or world)
     if world:
         data, lines = _compared(playback, world, tick)
     elif mob:

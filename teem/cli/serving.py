@@ -6,7 +6,8 @@ import logging
 import secrets
 import signal
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import uvloop
@@ -19,6 +20,7 @@ from server.storage.opening import shown
 from server.storage.resuming import resume
 from server.storage.store import Store, StoreError
 from teem.cli.databases import default_database
+from teem.cli.links import address_of, is_loopback, new_token, page_link
 from teem.cli.process import allow_many_connections
 from teem.cli.watching import reload_on_edits
 from teem.cli.worlds import find_world, load_world
@@ -41,17 +43,22 @@ class Run:
     fresh: bool
     record: Path | None
     record_mb: float
+    logs_json: bool
 
 
 def serve_world(run: Run, settings: Settings) -> None:
     allow_many_connections(2 * settings.max_connections)
+    # One that the operator chose lasts, so it is kept out of whatever collects the output.
+    shows_token = is_loopback(run.host) and (not settings.admin_token or sys.stdout.isatty())
+    if is_loopback(run.host) and not settings.admin_token:
+        settings = replace(settings, admin_token=new_token())
     db = run.db or str(default_database(find_world(run.world)))
     try:
         server = _make_server(run, settings, db)
         gc.collect()
         gc.freeze()  # the compiler's objects would make each full collection outlast a tick
         gc.set_threshold(2000)  # while ticking, many short pauses are better than a few long ones
-        uvloop.run(_run_until_stopped(server, run))
+        uvloop.run(_run_until_stopped(server, run, settings.admin_token if shows_token else None))
     except* StoreError as errors:
         log.error(
             "cannot use the database %s: %s",
@@ -96,12 +103,14 @@ def _make_server(run: Run, settings: Settings, db: str) -> Server:
     return Server(resumed, store, settings, recorder)
 
 
-async def _run_until_stopped(server: Server, run: Run) -> None:
+async def _run_until_stopped(server: Server, run: Run, token: str | None) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, server.stopping.set)
     async with server.running(run.host, run.port) as port:
-        url = f"ws://{f'[{run.host}]' if ':' in run.host else run.host}:{port}/ws"
+        url, page = f"{address_of('ws', run.host, port)}/ws", partial(page_link, run.host, port)
         log.info("listening on %s", url, extra={"event": "listening", "url": url})
+        if token or not run.logs_json:
+            print(f"Play at    {page()}\nInspect at {page('inspect', token)}", flush=True)
         await (reload_on_edits(server) if run.watch else server.stopping.wait())
     tick = server.realm.zones[0].tick
     log.info("stopped at tick %d", tick, extra={"event": "stopped", "tick": tick})

@@ -7,14 +7,21 @@ from dataclasses import asdict
 
 import typer
 
+from ai.language.compiler import Compiler
+from server.step.blueprint import bake_stage
 from teem.cli.options import scripts_aside
+from teem.cli.viewing import view
 from teem.cli.worlds import exiting_on_faults, load_compiler
 from teem.simulation.scenarios import Result, play_scenarios
+from teem.simulation.tape import reel_of
 from world.faults import unknown
 
 
-def test_world(world: str, seeds: range, only: str, as_json: bool) -> bool:
-    """Returns whether all passed."""
+def test_world(
+    world: str, seeds: range, only: str, as_json: bool, serve_at: tuple[str, int] | None = None
+) -> bool:
+    """Returns whether all passed. Given an address, it then opens the first that failed there, or
+    the only one."""
     try:
         with scripts_aside():
             compiler = load_compiler(world)
@@ -48,7 +55,18 @@ def test_world(world: str, seeds: range, only: str, as_json: bool) -> bool:
             if results
             else "The world has no scenarios."
         )
+    if serve_at:
+        _view(compiler, results, seeds, *serve_at)
     return passed == len(results)
+
+
+def _view(compiler: Compiler, results: list[Result], seeds: range, host: str, port: int) -> None:
+    if not (chosen := results if len(results) == 1 else [e for e in results if not e.passed]):
+        print("None failed, so none is opened. To open one all the same, name it with --only.")
+        return
+    title, seed = chosen[0].title, [*chosen[0].failed_seeds, seeds[0]][0]
+    print(f"Opening {title!r}")
+    view(reel_of(bake_stage(compiler, compiler.world.scenarios[title]), title, seed), host, port)
 
 
 def _in_words(result: Result, seeds: range) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, World, scripts_aside
+from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort, World, scripts_aside
 from world.faults import Fault, WorldError
 
 app = typer.Typer()
@@ -72,11 +72,18 @@ def test(
         typer.Option("--only", "-k", envvar="TEEM_ONLY", help="Those whose title contains this."),
     ] = "",
     as_json: AsJson = False,
+    serve: Serve = False,
+    host: ViewerHost = "127.0.0.1",
+    port: ViewerPort = 0,
 ) -> None:
-    """Play a world's scenarios in simulated time."""
+    """Play a world's scenarios in simulated time. --serve opens the first that fails."""
     from teem.cli.testing import test_world
 
-    raise typer.Exit(0 if test_world(world, range(seed, seed + seeds), only, as_json) else 1)
+    if serve and as_json:
+        raise typer.BadParameter("give --serve or --json, not both")
+    serve_at = (host, port) if serve else None
+    has_passed = test_world(world, range(seed, seed + seeds), only, as_json, serve_at)
+    raise typer.Exit(0 if has_passed else 1)
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """Playing the scenarios of a world's files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ai.language.compiler import Compiler
@@ -34,10 +34,16 @@ def play_scenarios(compiler: Compiler, titles: Iterable[str], seeds: range) -> I
         yield result
 
 
-def play_steps(play: Play, title: str, explanations: list[str]) -> None:
-    """A script that raises fails the scenario, once the step in which it did is over."""
+def play_steps(
+    play: Play, title: str, explanations: list[str], begin: Callable[[str], None] | None = None
+) -> None:
+    """A script that raises fails the scenario, once the step in which it did is over. `begin` is
+    told of each step, in words."""
     world = play.zone.blueprint.compiler.world
     for index, step in enumerate(world.spec.scenarios[title].steps):
+        if begin:
+            keys = step.model_dump(by_alias=True, exclude_defaults=True)
+            begin(", ".join(f"{key}: {value}" for key, value in keys.items()))
         try:
             _play_step(play, step, explanations)
             if play.script_faults:

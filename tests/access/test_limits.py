@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidMessage, InvalidStatus
 
 from protocol.wire import MAX_DEPTH, encode
-from server import app, gateway, limits
+from server import app, gateway, limits, listening
 from server.access.doorman import home_of, read_address
 from teem import Bot, Refused
 from tests.access.helpers import (
@@ -162,7 +162,7 @@ async def test_a_handshake_that_is_too_large_or_too_slow_is_closed(monkeypatch):
         with pytest.raises((OSError, InvalidMessage)):
             await open_socket(server, headers=padding)
         assert await outcome(server, "ada", headers=dict([*padding.items()][:7])) == "welcome"
-    monkeypatch.setattr(app, "HANDSHAKE_SECONDS", 0.1)
+    monkeypatch.setattr(listening, "HANDSHAKE_SECONDS", 0.1)
     async with serving() as server:
         reader, writer = await plain(server)
         writer.write(b"GET /ws HTTP/1.1\r\n")

@@ -84,6 +84,10 @@ def bake_spreading(world_map: Map, sight: Mesh, cells: Cells) -> Lattice:
     )
 
 
+def bake_rooms(world_map: Map, needs: Needs) -> Rooms:
+    return _Baker(world_map, needs, unreported).rooms()
+
+
 def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Chart:
     """With every door open."""
     baker, methods, features = _Baker(world_map, needs, report), needs.methods, world_map.features
@@ -97,8 +101,7 @@ def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Cha
     if Method.NAVMESH in methods:
         convex = baker.piece(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
     if needs.has_rooms or Method.TIERED in methods:
-        doors = [each.shape for each in features.doors.values()]
-        rooms = baker.piece(Rooms, "rooms", lambda _: find_rooms(baker.parts, needs.radius, doors))
+        rooms = baker.rooms()
     with_networks = partial(new_chart, mesh, graph, labels, lattice, convex, rooms)
     doorways = waypoints = no_network()
     plain = with_networks(doorways, waypoints)
@@ -156,6 +159,13 @@ class _Baker:
         mesh = build_mesh(cut(self.parts, self.doors), len(self.doors))
         mark_pockets(mesh)
         return Basis(mesh=mesh, graph=build_graph(mesh, self.doors, report))
+
+    def rooms(self) -> Rooms:
+        doors, radius = (
+            [each.shape for each in self._map.features.doors.values()],
+            self._needs.radius,
+        )
+        return self.piece(Rooms, "rooms", lambda _: find_rooms(self.parts, radius, doors))
 
     def lattice(self, mesh: Mesh) -> Lattice:
         cells = cells_at_most(self._map.bounds, self._needs.cell, MAX_SQUARES)

@@ -1,0 +1,73 @@
+"""Stopping when a mob enters a state."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from server.step.finding import key_of
+from server.step.zone import RunningZone
+from world.catalog import NONE
+
+MAX_BREAKS = 16
+
+
+class Break(NamedTuple):
+    """By names, so that it outlasts a reload."""
+
+    mob: str
+    state: str
+    only: int | None  # an entity's key; or any of that kind
+
+
+class Hit(NamedTuple):
+    zone: int
+    key: int
+    tick: int
+    mob: str
+    state: str
+
+
+class Breaks:
+    def __init__(self) -> None:
+        self.all: list[Break] = []
+        self.hit: Hit | None = None  # in the last tick
+
+    def put(self, wanted: Break, is_on: bool) -> None:
+        others = [each for each in self.all if each != wanted]
+        if is_on and len(others) == MAX_BREAKS:
+            raise ValueError(f"there are at most {MAX_BREAKS} breaks")
+        self.all = others + [wanted] * is_on
+
+    def check(self, zones: list[RunningZone]) -> bool:
+        """After each tick."""
+        hits = (
+            Hit(index, key, zone.tick, each.mob, each.state)
+            for each in self.all
+            for index, zone in enumerate(zones)
+            for key in _entrants(zone, each)
+            if each.only in (None, key)
+        )
+        self.hit = next(hits, None)
+        return self.hit is not None
+
+
+def _entrants(zone: RunningZone, wanted: Break) -> list[int]:
+    """From the ring of switches, which also has a state that was left again in the same tick."""
+    blueprint, tables = zone.blueprint, zone.tables
+    kinds = [kind for kind, entry in enumerate(blueprint.roster) if entry.name == wanted.mob]
+    rows = np.flatnonzero(np.isin(tables.entities["kind"][: tables.clock.rows_used], kinds))
+    slots, columns = np.nonzero(np.asarray(tables.switches)["tick"][:, rows] == zone.tick)
+
+    def path_to(state: int) -> list[str]:
+        if state == NONE:
+            return []
+        parent = int(blueprint.listing.states[state]["parent"])
+        return [blueprint.listing.state_sources[state].name, *path_to(parent)]
+
+    found = []
+    for slot, row in zip(slots.tolist(), rows[columns].tolist(), strict=True):
+        switch = tables.switches[slot, row]
+        before, after = path_to(switch.before), path_to(switch.after)
+        if wanted.state == after[0] or wanted.state in set(after) - set(before):
+            found.append(key_of(zone, row))
+    return found

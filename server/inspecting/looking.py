@@ -1,0 +1,174 @@
+"""The requests of one inspector that only read."""
+
+import asyncio
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from protocol.commands import Name
+from server.briefing import kind_told, map_told
+from server.inspecting.diagrams import diagram_of
+from server.inspecting.overlays import OVERLAYS, Overlay, Sketch
+from server.inspecting.shows import Show
+from server.inspecting.survey import Box, Survey
+from server.step.affairs import doors_of
+from server.step.finding import explanation_of, find_entity, handle_in, key_of, row_with_key
+from server.step.zone import RunningZone
+from server.timing import work_by_brain
+from world.faults import unknown
+from world.lists import DIRECTORS
+
+Index = Annotated[int, Field(ge=0)]
+Key = Annotated[int, Field(ge=-(2**53), le=2**53)]  # see `server.step.finding`
+Edge = Annotated[float, Field(ge=-1e9, le=1e9)]
+Result = dict[str, Any]
+
+
+class Looker:
+    def __init__(self, show: Show) -> None:
+        self.requests = self.zone, self.look, self.diagram, self.find, self.costs
+        self.rests_until = 0.0
+        self._show = show
+        self._picked: tuple[int, int] | None = None  # a zone's index, and a key
+        self._handle = 0  # of the one picked; it outlasts its death
+        self._news_until = 0  # a tick
+        self._drawn: dict[str, object] = {}  # for each fixed overlay, what it was last drawn from
+
+    def close(self) -> None:
+        if self._picked and self._show.forgets:
+            self._show.zones[self._picked[0]].watcher.forget(self._handle)
+        self._picked, self._handle = None, 0
+
+    async def zone(self, zone: Index) -> Result:
+        """What stays the same until its `edition` changes."""
+        found, self._drawn = zone_in(self._show, zone), {}
+        blueprint = found.blueprint
+        return {
+            "edition": blueprint.fingerprint,
+            "world": blueprint.spec.name,
+            "zones": [each.blueprint.name for each in self._show.zones],
+            "tickRate": blueprint.spec.tick_rate,
+            "map": map_told(blueprint),
+            "entry": blueprint.stage.entry,
+            "kinds": [
+                kind_told(each, blueprint.spec) | {"role": each.role.name.lower()}
+                for each in blueprint.roster
+            ],
+            "states": [each.name for each in blueprint.listing.state_sources],
+            "directors": [
+                (key_of(found, row), found.kind_of(row).name) for row in found.listed(DIRECTORS)
+            ],
+            "overlays": [
+                {"name": name, "title": each.title, "colour": each.colour, "help": each.help}
+                for name, each in OVERLAYS.items()
+            ],
+        }
+
+    async def look(
+        self,
+        zone: Index,
+        box: tuple[Edge, Edge, Edge, Edge],
+        picked: Key | None = None,
+        overlays: str = "",
+    ) -> Result:
+        """`overlays` are names between spaces. A fixed one that is as it was is left out."""
+        show, found = self._show, zone_in(self._show, zone)
+        survey = Survey(found, box, self._pick(zone, picked))
+        since, self._news_until = self._news_until, found.tick
+        wanted = _overlays_named(overlays)
+        frame = {
+            "edition": found.blueprint.fingerprint,
+            "tick": found.tick,
+            "mobs": int(found.tables.counters.mobs),
+            "players": len(found.players),
+            **show.status(),
+            **survey.bodies(),
+            "doors": doors_of(found),
+            "news": survey.news(each[zone] for tick, each in show.news if since < tick),
+            "mind": self._mind(survey) if self._handle else None,
+            "breaks": [each._asdict() for each in show.breaks.all],
+            "hit": show.breaks.hit and show.breaks.hit._asdict(),
+        }
+        sketches = {
+            name: _drawn(each, survey) for name, each in wanted.items() if not each.is_fixed
+        }
+        return frame | {"sketches": sketches | await self._fixed(wanted, survey, box)}
+
+    async def diagram(self, zone: Index, kind: Index) -> Result | None:
+        found = zone_in(self._show, zone)
+        if kind >= len(found.blueprint.roster):
+            raise ValueError("the zone has no such kind")
+        return diagram_of(found, kind)
+
+    async def find(self, zone: Index, who: Name) -> Result:
+        """In that zone first."""
+        zones = [zone_in(self._show, zone), *self._show.zones]
+        index, row = find_entity(zones, who.strip().rpartition("#")[2])
+        return {"zone": index - 1 if index else zone, "key": key_of(zones[index], row)}
+
+    async def costs(self, since: int) -> Result:
+        """Microseconds in each phase of the ticks after that one, and each brain's totals."""
+        ticks = [
+            (tick, {phase: round(1e6 * seconds) for phase, seconds in phases.items()})
+            for tick, phases in self._show.times.history
+            if tick > since
+        ]
+        work = {
+            field: work_by_brain(self._show.zones, field)
+            for field in ("thoughts", "instructions", "route_work")
+        }
+        return {"tick": self._show.zones[0].tick, "ticks": ticks, **work}
+
+    def _pick(self, zone: int, key: int | None) -> int | None:
+        """Returns its row, if it is there."""
+        if self._picked != (zone, key):
+            self.close()
+        if key is None:
+            return None
+        self._picked, found = (zone, key), self._show.zones[zone]
+        self._show.watch(zone, key)
+        if (row := row_with_key(found, key)) is not None:
+            self._handle = handle_in(found, row)
+            if found.tables.entities[row].handle:
+                found.watcher.watch(row)
+        elif key > 0 and key % 2 == 0:
+            self._handle = key // 2
+        return row
+
+    def _mind(self, survey: Survey) -> Result:
+        mind = explanation_of(survey.zone, self._handle).as_dict()
+        if (row := survey.picked) is None:
+            return mind | {"kind": None}
+        entity = survey.entities[row]
+        return mind | {
+            "kind": int(entity["kind"]),
+            "at": (float(survey.x[row]), float(survey.y[row])) if entity["id"] else None,
+            "health": (float(entity["health"]), float(entity["max_health"])),
+            "items": survey.zone.inventory(row),
+        }
+
+    async def _fixed(self, wanted: dict[str, Overlay], survey: Survey, box: Box) -> Result:
+        zone, sketches = survey.zone, {}
+        grounds = zone.blueprint.fingerprint, zone.id, doors_of(zone), box, survey.chart
+        drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
+        for name, each in wanted.items():
+            if each.is_fixed and drawn.get(name) != grounds:
+                sketches[name] = await asyncio.to_thread(_drawn, each, survey)
+        return sketches
+
+
+def zone_in(show: Show, index: int) -> RunningZone:
+    if index >= len(show.zones):
+        raise ValueError("there is no such zone")
+    return show.zones[index]
+
+
+def _overlays_named(names: str) -> dict[str, Overlay]:
+    if strange := [each for each in names.split() if each not in OVERLAYS]:
+        raise ValueError(unknown("overlay", strange[0][:20], OVERLAYS))
+    return {name: OVERLAYS[name] for name in names.split()}
+
+
+def _drawn(overlay: Overlay, survey: Survey) -> Result:
+    overlay.draw(survey, sketch := Sketch(survey))
+    return {"shapes": sketch.shapes, "note": sketch.note}

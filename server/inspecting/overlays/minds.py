@@ -1,0 +1,132 @@
+"""Overlays of what the picked mob intends and notices; or with none picked, all in view."""
+
+import ast
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from ai.language.parsing import expression_in
+from server.inspecting.overlays.sketch import Sketch, overlay
+from server.inspecting.survey import Survey
+from server.step.charting import walls_of
+from world.catalog import NONE
+from world.legs import Stage
+from world.roles import Role
+
+MAX_MOBS = 300
+RAYS = 120
+MAX_WALLS = 400  # within a mob's sight; with more, it is drawn as a plain circle
+
+
+@overlay("Route", "#ffe066")
+def route(survey: Survey, sketch: Sketch) -> None:
+    """The rest of the walk, and where it is meant to end."""
+    tables, lines, goals = survey.zone.tables, [], []
+    rows = _subjects(survey, sketch)
+    rows = rows[tables.routes["stage"][rows] == Stage.WALKING]
+    columns = ["next_waypoint", "waypoint_count", "goal_x", "goal_y"]
+    routes, waypoints = np.asarray(tables.routes)[columns][rows], np.asarray(tables.waypoints)
+    legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
+    for row, leg, (first, count, *goal) in zip(rows.tolist(), legs, routes.tolist(), strict=True):
+        points = [leg[:2], leg[2:], *waypoints[first:count, row].tolist()]
+        lines += [(*a, *b) for a, b in zip(points, points[1:], strict=False)]  # noqa: RUF007
+        goals.append((*goal, 0))
+    sketch.lines(lines, width=2)
+    sketch.circles(goals)
+
+
+@overlay("Target", "#ff6b6b")
+def target(survey: Survey, sketch: Sketch) -> None:
+    """A line to whom it is after."""
+    rows, row_of = _subjects(survey, sketch), survey.zone.values.row
+    handles = survey.zone.tables.minds["target"][rows].tolist()
+    pairs = [(row, row_of(handle)) for row, handle in zip(rows, handles, strict=True) if handle]
+    x, y = survey.x, survey.y
+    sketch.lines([(x[a], y[a], x[b], y[b]) for a, b in pairs if b != NONE], width=2, dashed=True)
+
+
+@overlay("Sight", "#f4f9ff")
+def sight(survey: Survey, sketch: Sketch) -> None:
+    """How far it sees. For the picked mob, walls and shut doors cut it off."""
+    rows = _subjects(survey, sketch)
+    rows = rows[survey.entities["role"][rows] == Role.MOB]
+    reaches = survey.zone.tables.catalog.kinds["sight"][survey.entities["kind"][rows]]
+    circles = np.column_stack([survey.x[rows], survey.y[rows], reaches])[reaches > 0]
+    is_one = survey.picked is not None and len(circles)
+    if is_one and (seen := _seen_from(walls_of(survey.zone.tables.sight), *circles[0])):
+        sketch.area(seen, fill=0.16, alpha=0.7)
+    else:
+        sketch.circles(circles, fill=0.04, alpha=0.45)
+
+
+@overlay("Leash", "#ff9f43")
+def leash(survey: Survey, sketch: Sketch) -> None:
+    """Its home, and how far it may go: by its `leash`, or by a rule on `distance(home)`."""
+    rows, homes, rings = _subjects(survey, sketch), [], []
+    entities = survey.entities[["kind", "home_x", "home_y"]][rows].tolist()
+    limits = {kind: set(_limits_of(survey, kind)) for kind, _, _ in set(entities)}
+    for row, (kind, x, y) in zip(rows.tolist(), entities, strict=True):
+        if limits[kind] or survey.picked is not None:
+            homes.append((survey.x[row], survey.y[row], x, y))
+            rings += [(x, y, radius) for radius in (0, *limits[kind])]
+    sketch.lines(homes, dashed=True, alpha=0.6)
+    sketch.circles(rings, dashed=True, width=2 if survey.picked is not None else 1)
+
+
+def _subjects(survey: Survey, sketch: Sketch) -> NDArray[np.intp]:
+    rows: NDArray[np.intp] = survey.rows if survey.picked is None else np.array([survey.picked])
+    entities = survey.entities[["role", "handle"]][rows]
+    rows = rows[(entities["role"] <= Role.MOB) & (entities["handle"] != 0)]
+    if len(rows) > MAX_MOBS:
+        sketch.note = "zoom in, or pick a mob"
+    return rows[: 0 if len(rows) > MAX_MOBS else None]
+
+
+def _limits_of(survey: Survey, kind: int) -> Iterator[float]:
+    blueprint = survey.zone.blueprint
+    if own := getattr(blueprint.roster[kind].stats, "leash", None):
+        yield own
+    if (brain := int(blueprint.catalog.kinds[kind].brain)) != NONE:
+        source = blueprint.listing.brain_sources[brain]
+        states = list(source.brain.root.walk())
+        texts = [state.when.value for state in states if state.when]
+        texts += [text for s in states for r, _ in s.rules for text in (r.when, r.while_) if text]
+        for bound in (each for text in texts for each in _bounds_in(text)):
+            if isinstance(number := source.params.get(str(bound), bound), int | float):
+                yield number
+
+
+@lru_cache(4096)
+def _bounds_in(condition: str) -> list[object]:
+    """The numbers and names that it compares `distance(home)` with."""
+    return [
+        side.value if isinstance(side, ast.Constant) else ast.unparse(side)
+        for node in ast.walk(expression_in(condition))
+        if isinstance(node, ast.Compare)
+        and "distance(home)" in map(ast.unparse, sides := [node.left, *node.comparators])
+        for side in sides
+    ]
+
+
+def _seen_from(
+    walls: NDArray[np.float64], x: float, y: float, reach: float
+) -> shapely.Polygon | None:
+    """Rays go all round, and just past each end of a wall."""
+    starts, ends = (walls[:, n] - x + 1j * (walls[:, n + 1] - y) for n in (0, 2))
+    is_near = np.abs(starts + ends) / 2 <= reach + np.abs(ends - starts) / 2
+    if is_near.sum() > MAX_WALLS:
+        return None
+    starts, spans = starts[is_near], (ends - starts)[is_near]
+    corners = np.angle(starts)
+    angles = [np.linspace(-np.pi, np.pi, RAYS, endpoint=False), corners - 1e-4, corners + 1e-4]
+    rays = np.exp(1j * np.sort(np.concatenate(angles)))[:, None]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        closing = (rays.conj() * spans).imag
+        distances = (starts.conj() * spans).imag / closing
+        shares = (starts.conj() * rays).imag / closing
+    is_met = (distances > 0) & (shares >= 0) & (shares <= 1)
+    points = rays[:, 0] * np.where(is_met, distances, reach).min(axis=1, initial=reach)
+    return shapely.Polygon(np.column_stack([points.real + x, points.imag + y]).round(2))

@@ -1,0 +1,63 @@
+"""Overlays of what a designer has placed on the map."""
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from server.inspecting.overlays.sketch import Sketch, overlay
+from server.inspecting.survey import Survey
+from world.lists import DIRECTORS
+from world.maps import Shape
+from world.values import Type
+
+
+@overlay("Regions", "#69db7c", fixed=True)
+def regions(survey: Survey, sketch: Sketch) -> None:
+    """The named regions, and the ways that `travel` takes between them."""
+    stage = survey.zone.blueprint.stage
+    areas = {name: _area_of(each) for name, each in stage.regions.items()}
+    for area in areas.values():
+        sketch.area(area, fill=0.15)
+    middles = {name: area.point_on_surface().coords[0] for name, area in areas.items()}
+    for way, _ in stage.ways:
+        sketch.path([middles[way.from_], *way.via, middles[way.to]], dashed=True)
+    sketch.labels((x, y, name) for name, (x, y, *_) in middles.items())
+    sketch.note = "" if areas else "the zone has none"
+
+
+@overlay("Triggers", "#da9bff")
+def triggers(survey: Survey, sketch: Sketch) -> None:
+    """Where each stands, and the regions that it names."""
+    zone, labels = survey.zone, dict[tuple[float, ...], list[str]]()
+    blueprint, rows = zone.blueprint, zone.listed(DIRECTORS)[1:]
+    for row in rows:
+        entry, kind = zone.kind_of(row), blueprint.catalog.kinds[zone.tables.entities[row].kind]
+        mentions = blueprint.listing.brain_sources[kind.brain].mentions
+        named = {each.name for each in mentions if each.type is Type.REGION}
+        areas = [_area_of(each) for name, each in blueprint.stage.regions.items() if name in named]
+        for area in areas:
+            sketch.area(area, fill=0.12, dashed=True)
+        places = [entry.at] if entry.at else [each.point_on_surface().coords[0] for each in areas]
+        text = entry.name + " (spent)" * bool(zone.tables.minds[row].spent_rules)
+        for place in places:
+            labels.setdefault(place, []).append(text)
+    sketch.circles([(x, y, 0) for x, y in labels], width=3)
+    sketch.labels((x, y, ", ".join(names)) for (x, y), names in labels.items())
+    sketch.note = "" if labels else "none has a place" if rows else "the zone has none"
+
+
+@overlay("Spawns and patrols", "#74c0fc", fixed=True)
+def spawns(survey: Survey, sketch: Sketch) -> None:
+    """Where mobs and items appear, and the routes that `patrol` walks."""
+    stage = survey.zone.blueprint.stage
+    placed = [(*each.at, each) for (each, _), _ in stage.spawns() if each.at]
+    sketch.circles([(x, y, each.spread) for x, y, each in placed], fill=0.08)
+    for points, _ in stage.routes.values():
+        sketch.path([*points, points[0]], dashed=True, width=1.5)
+    sketch.labels((x, y, f"{each.count} {each.mob or each.item}") for x, y, each in placed)
+    sketch.labels((*points[len(points) // 2], name) for name, (points, _) in stage.routes.items())
+
+
+def _area_of(region: Shape) -> BaseGeometry:
+    if region.circle:
+        return shapely.Point(region.circle[:2]).buffer(region.circle[2])
+    return region.shape()

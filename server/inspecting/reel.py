@@ -1,0 +1,153 @@
+"""A recording, as a show that can be wound to any tick."""
+
+import asyncio
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from server.inspecting.shows import Show
+from server.replay.playback import WATCHED_SECONDS, Played
+from server.step.finding import row_with_key
+from server.step.zone import RunningZone
+from server.timing import TickTimes
+
+SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
+MAX_WATCHED = 8
+
+
+class Tape(Protocol):
+    """As `server.replay.playback.Playback`."""
+
+    zones: list[RunningZone]
+    first_tick: int
+    last_tick: int
+
+    def keyframe_before(self, tick: int) -> int: ...
+
+    def seek_keyframe(self, tick: int) -> None: ...
+
+    def play(self, until: int) -> Iterator[Played]: ...
+
+
+class Mark(NamedTuple):
+    """On the timeline."""
+
+    tick: int
+    text: str
+
+
+class Reel(Show):
+    forgets = False
+
+    def __init__(
+        self, tape: Tape, title: str, tick: int, notes: Sequence[str], marks: Sequence[Mark] = ()
+    ) -> None:
+        """It opens paused at that tick, once `run` has begun."""
+        super().__init__()
+        self._tape, self.times = tape, TickTimes()
+        self._about = {"title": title, "notes": notes, "marks": marks}
+        self._is_paused, self._speed = True, 1.0
+        self._goal: int | None = self._within(tick)  # while it winds
+        self._must_rewind = True
+        self._playing: Iterator[Played] = iter(())
+        self._watched: list[tuple[int, int]] = []
+        self._stirred, self._arrived = asyncio.Event(), asyncio.Event()
+        self._failure: str | None = None
+
+    @property
+    def zones(self) -> list[RunningZone]:
+        return self._tape.zones
+
+    def about(self) -> dict[str, Any]:
+        span = self._tape.first_tick, self._tape.last_tick
+        return super().about() | self._about | {"span": span}
+
+    def status(self) -> dict[str, Any]:
+        pace = {"paused": self._is_paused, "speed": self._speed}
+        return pace | {"winding": self._goal, "failure": self._failure}
+
+    def pace(self, is_paused: bool, speed: float | None = None) -> None:
+        if self._is_paused and not is_paused and self._tick == self._tape.last_tick:
+            self._wind(self._tape.first_tick)
+        self._is_paused, self._speed = is_paused, speed or self._speed
+        self._stirred.set()
+
+    async def step(self, ticks: int) -> None:
+        self.pace(True)
+        await self.seek((self._tick if self._goal is None else self._goal) + ticks)
+
+    async def seek(self, tick: int) -> None:
+        self._wind(tick)
+        await self._arrived.wait()
+
+    def watch(self, zone: int, key: int) -> None:
+        """Decisions are noted only while it is watched, so the last seconds are played again."""
+        if (zone, key) not in self._watched:
+            self._watched = [*self._watched, (zone, key)][-MAX_WATCHED:]
+            self._must_rewind = True
+            self._wind(self._tick if self._goal is None else self._goal)
+
+    async def run(self) -> None:
+        due = time.monotonic()
+        while True:
+            self._stirred.clear()
+            try:
+                self._wind_for_a_slice() if self._goal is not None else self._play_a_tick()
+            except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+                self._failure = f"The recording is damaged after tick {self._tick}: {error!r:.200}"
+                self._is_paused = self._must_rewind = True
+                self._arrive()
+            if self._goal is None and self._is_paused:
+                await self._stirred.wait()
+            period = 1 / (self.zones[0].blueprint.spec.tick_rate * self._speed)
+            due = max(due + period, time.monotonic()) if self._goal is None else time.monotonic()
+            await asyncio.sleep(max(due - time.monotonic(), 0.001))
+
+    @property
+    def _tick(self) -> int:
+        return self.zones[0].tick
+
+    def _within(self, tick: int) -> int:
+        return min(max(tick, self._tape.first_tick), self._tape.last_tick)
+
+    def _wind(self, tick: int) -> None:
+        self._goal, self._failure = self._within(tick), None
+        self._arrived.clear()
+        self._stirred.set()
+
+    def _wind_for_a_slice(self) -> None:
+        assert self._goal is not None
+        rate, until = self.zones[0].blueprint.spec.tick_rate, time.monotonic() + SLICE_SECONDS
+        start = self._tape.keyframe_before(self._goal - WATCHED_SECONDS * rate * any(self._watched))
+        if self._must_rewind or not start <= self._tick <= self._goal:
+            for zone in self.zones:  # or a keyframe of this very tick would take them over
+                zone.watcher.decisions = {}
+            self._tape.seek_keyframe(start)
+            self._playing, self._must_rewind = self._tape.play(self._tape.last_tick), False
+            self.times.history.clear()
+            self.news.clear()
+        while self._tick < self._goal and (played := self._advance()):
+            self.news.append((self._tick, [each.happenings for each in played.reports]))
+            if time.monotonic() > until:
+                return
+        self._arrive()
+
+    def _arrive(self) -> None:
+        self._goal = None
+        self._arrived.set()
+
+    def _play_a_tick(self) -> None:
+        if not self._is_paused and (played := self._advance()):
+            self.note_tick(played.reports)
+        self._is_paused |= self._tick == self._tape.last_tick
+
+    def _advance(self) -> Played | None:
+        for index, key in self._watched:
+            if (row := row_with_key(self.zones[index], key)) is not None:
+                self.zones[index].watcher.watch(row)
+        for zone in self.zones:
+            zone.lap = self.times.lap
+        self.times.begin_tick()
+        played = next((each for each in self._playing if each.reports), None)  # or it is a reload
+        self.times.end_tick(self._tick)
+        return played

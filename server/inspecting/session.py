@@ -1,0 +1,126 @@
+"""One inspector's conversation.
+
+It opens with `["hello", {"token": ...}]`. After that a request is `[name, sequence, {arguments}]`,
+and its answer `["done", sequence, result]` or `["failed", sequence, text]`. The page asks for each
+frame, so a slow one is sent fewer.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, validate_call
+
+from protocol.commands import read_sequence
+from protocol.wire import ProtocolError, decode, encode
+from server.access.doorman import Doorman
+from server.connection import Connection
+from server.inspecting.controls import Controls
+from server.inspecting.looking import Looker
+from server.inspecting.shows import Show
+from server.limits import LOG_LINES, Allowance
+from world.faults import unknown
+
+PATH = "/inspect/ws"
+HELLO_SECONDS = 5
+MAX_INSPECTORS = 8
+MAX_UNANSWERED = 16
+MAX_ANSWER_BYTES = 16_000_000  # a large map, with its overlays
+REST = 4  # after an answer, this many times as long as it took; so one takes a fifth of the core
+
+log = logging.getLogger("teem")
+
+_checked = validate_call(config=ConfigDict(allow_inf_nan=False))
+
+
+class Inspectors:
+    def __init__(self, show: Show, doorman: Doorman) -> None:
+        self.show, self._doorman = show, doorman
+        self._log_lines = Allowance(LOG_LINES)
+
+    async def converse(self, connection: Connection) -> None:
+        session = _Session(self.show, connection, partial(self._admit, connection))
+        try:
+            await asyncio.shield(connection.ended)
+        finally:
+            session.close()
+
+    def _admit(self, connection: Connection, hello: list[Any]) -> None:
+        match hello:
+            case ["hello", {"token": str(token)}]:
+                is_known = self._doorman.knows_token(connection.visitor, token)
+            case _:
+                is_known = False
+        if self._log_lines.take():
+            address = str(connection.visitor.address)
+            facts = {"event": "inspector", "address": address, "admitted": is_known}
+            told = "came" if is_known else "was refused"
+            log.info("an inspector %s, from %s", told, address, extra=facts)
+        if not is_known:
+            raise ProtocolError("bad_token", "this needs the operator's token")
+        if self.show.audience >= MAX_INSPECTORS:
+            raise ProtocolError("full", f"at most {MAX_INSPECTORS} inspectors can be open")
+
+
+class _Session:
+    def __init__(
+        self, show: Show, connection: Connection, admit: Callable[[list[Any]], None]
+    ) -> None:
+        self._show, self._connection, self._admit = show, connection, admit
+        self._looker = looker = Looker(show)
+        controls = Controls(show)
+        self._requests: dict[str, Callable[..., Awaitable[object]]] = {
+            each.__name__: each for each in (*looker.requests, *controls.requests)
+        }
+        self._is_admitted = False
+        self._tasks = set[asyncio.Task[None]]()
+        self._deadline = connection.loop.call_later(
+            HELLO_SECONDS, connection.end, "no_hello", f"give the token within {HELLO_SECONDS} s"
+        )
+        connection.listen(self._hear)
+
+    def close(self) -> None:
+        self._deadline.cancel()
+        self._show.audience -= self._is_admitted
+        self._looker.close()
+        for each in self._tasks:
+            each.cancel()
+
+    def _hear(self, data: bytes) -> None:
+        message = decode(data)
+        if not self._is_admitted:
+            self._admit(message)
+            self._deadline.cancel()
+            self._is_admitted, self._connection.map_bytes = True, MAX_ANSWER_BYTES
+            self._show.audience += 1
+            self._requests = {name: _checked(each) for name, each in self._requests.items()}
+            self._connection.send_now(encode("welcome", self._show.about()))
+        elif len(self._tasks) >= MAX_UNANSWERED:
+            raise ProtocolError("flooding", f"more than {MAX_UNANSWERED} requests are unanswered")
+        else:
+            task = asyncio.create_task(self._answer(read_sequence(message), message[0], message[2]))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    async def _answer(self, sequence: int, name: str, arguments: Any) -> None:
+        looker = self._looker
+        await asyncio.sleep(looker.rests_until - time.monotonic() if name == "look" else 0)
+        began = time.thread_time()
+        try:
+            if name not in self._requests:
+                raise ValueError(unknown("request", name[:20], self._requests))
+            answer = "done", sequence, await self._requests[name](**arguments)
+        except ValidationError as error:
+            first = error.errors()[0]
+            answer = "failed", sequence, f"{first['loc'][0]}: {first['msg']}"
+        except (TypeError, ValueError) as error:
+            answer = "failed", sequence, str(error)
+        except Exception as error:  # a fault in an overlay must not leave the page waiting
+            log.exception("the inspector's %r failed", name, extra={"event": "inspector_failed"})
+            answer = "failed", sequence, f"the server failed: {error!r}"
+        self._connection.send_now(encode(*answer))
+        if name == "look":
+            looker.rests_until = time.monotonic() + min(REST * (time.thread_time() - began), 0.5)

@@ -1,0 +1,62 @@
+"""What an inspector looks at: some zones, and the time in them."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from server.inspecting.breaks import Breaks
+from server.step.inputs import Input, Report
+from server.step.zone import RunningZone
+from server.timing import TickTimes
+
+NEWS_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
+
+
+class Show(ABC):
+    """All its inspectors share its pace and its breaks. A method refuses by `ValueError`."""
+
+    can_pace = True
+    can_meddle = False
+    forgets = True  # a mob's decisions, once an inspector no longer has it picked
+    times: TickTimes
+
+    def __init__(self) -> None:
+        self.breaks = Breaks()
+        self.audience = 0
+        self.news = deque[tuple[int, list[NDArray[np.void]]]](maxlen=NEWS_TICKS)  # by zone
+
+    @property
+    @abstractmethod
+    def zones(self) -> list[RunningZone]: ...
+
+    @abstractmethod
+    def status(self) -> dict[str, Any]:
+        """With `paused` and `speed`."""
+
+    @abstractmethod
+    def pace(self, is_paused: bool, speed: float | None = None) -> None: ...
+
+    @abstractmethod
+    async def step(self, ticks: int) -> None:
+        """And then stay paused."""
+
+    def about(self) -> dict[str, Any]:
+        return {"canPace": self.can_pace, "canMeddle": self.can_meddle}
+
+    def watch(self, zone: int, key: int) -> None:  # noqa: B027
+        """Told when an inspector has picked an entity."""
+
+    async def seek(self, tick: int) -> None:
+        raise ValueError("only a recording can go to another tick")
+
+    async def give(self, zone: int, given: Input) -> Report:
+        raise ValueError("a recording cannot be changed")
+
+    def note_tick(self, reports: list[Report]) -> None:
+        if self.audience:
+            self.news.append((self.zones[0].tick, [each.happenings for each in reports]))
+        if self.breaks.check(self.zones):
+            self.pace(True)

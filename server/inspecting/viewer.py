@@ -1,0 +1,39 @@
+"""A server of one reel: the inspector's page and its websocket, and nothing else."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from http import HTTPStatus
+
+from websockets.http11 import Request, Response
+
+from server import listening
+from server.access.doorman import Doorman
+from server.connection import Connection
+from server.inspecting.reel import Reel
+from server.inspecting.session import PATH, Inspectors
+from server.settings import Settings
+from server.web.files import page_files, path_of
+
+
+@asynccontextmanager
+async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator[int]:
+    """Gives the port."""
+    doorman, files = Doorman(Settings(admin_token=token)), page_files()
+    files = files | {"/": files["/inspect"]}
+
+    def answer(connection: Connection, request: Request) -> Response | None:
+        if file := files.get(path_of(request)):
+            return file.response_to(request)
+        is_socket = path_of(request) == PATH
+        return None if is_socket else connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
+
+    converse = Inspectors(reel, doorman).converse
+    listener = await listening.listen(host, port, doorman, answer, converse)
+    running = asyncio.create_task(reel.run())
+    try:
+        await listener.start_serving()
+        yield listening.port_of(listener)
+    finally:
+        running.cancel()
+        await listening.close(listener)

@@ -1,0 +1,67 @@
+"""Opening a port, and closing it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from websockets.asyncio.server import Server as Listener
+from websockets.asyncio.server import serve
+from websockets.frames import CloseCode
+from websockets.http11 import Request, Response
+
+from protocol.wire import MAX_MESSAGE_BYTES
+from server.access.doorman import Doorman
+from server.connection import CLOSE_SECONDS, Connection, choose_subprotocol
+
+HANDSHAKE_SECONDS = 5
+KEEPALIVE_SECONDS = 15  # between pings, and again for the answer
+ACCEPT_BACKLOG = 1024
+
+
+async def listen(
+    host: str,
+    port: int,
+    doorman: Doorman,
+    answer: Callable[[Connection, Request], Response | None],
+    converse: Callable[[Connection], Awaitable[None]],
+) -> Listener:
+    """It has yet to start serving. A request that `answer` gives None for becomes a websocket."""
+    ours: dict[str, Any] = {  # the library's types know only its own class of connection
+        "handler": converse,
+        "process_request": answer,
+        "create_connection": partial(Connection, doorman),
+    }
+    return await serve(
+        **ours,
+        host=host,
+        port=port,
+        select_subprotocol=choose_subprotocol,
+        compression=None,  # it makes a send ten times as dear
+        max_size=MAX_MESSAGE_BYTES,
+        open_timeout=HANDSHAKE_SECONDS,
+        ping_interval=KEEPALIVE_SECONDS,
+        ping_timeout=KEEPALIVE_SECONDS,
+        close_timeout=CLOSE_SECONDS,
+        server_header=None,
+        backlog=ACCEPT_BACKLOG,
+        start_serving=False,
+    )
+
+
+def port_of(listener: Listener) -> int:
+    return int(next(iter(listener.sockets)).getsockname()[1])
+
+
+def stop_listening(listener: Listener) -> None:
+    for connection in listener.all_connections:
+        assert isinstance(connection, Connection)
+        connection.end("stopping", "the server is stopping", CloseCode.GOING_AWAY)
+    listener.close()
+
+
+async def close(listener: Listener) -> None:
+    stop_listening(listener)
+    with suppress(TimeoutError):  # a silent connection would hold it for its handshake
+        await asyncio.wait_for(listener.wait_closed(), 1.5 * CLOSE_SECONDS)

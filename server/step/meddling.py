@@ -1,0 +1,40 @@
+"""What an operator or a designer does to a zone from outside."""
+
+from ai.placing import jump_near, put_near
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import row_of
+from world.items import item_named, make_items
+from world.lists import DROPS
+from world.lives import expire_at, take_row
+from world.outcomes import Outcome
+from world.singles import room_for_singles
+from world.tasks import set_aside
+
+
+@kernel
+def displace(zone: ThinkingZone, handle: int, x: float, y: float) -> int:
+    """As `teleport`, but of a pile too. Its home stays where it was."""
+    row = row_of(zone, handle)
+    if row == NONE:
+        return Outcome.NO_TARGET
+    set_aside(zone, row)
+    jump_near(zone, row, x, y)
+    zone.act_at[row] = 0.0
+    return Outcome.DONE
+
+
+@kernel
+def conjure_pile(zone: ThinkingZone, name: int, count: int, x: float, y: float) -> int:
+    """As if someone had dropped it."""
+    item = item_named(zone, name)
+    is_full = zone.list_lengths[DROPS] >= zone.catalog.settings.max_drops
+    if is_full or (item.single and (count > 1 or room_for_singles(zone) < 1)):
+        return Outcome.NO_ROOM
+    pile = take_row(zone, item.pile, NONE)
+    put_near(zone, pile, x, y, 0.0)
+    make_items(zone, pile, name, count)
+    zone.entities[pile].health = zone.entities[pile].max_health = count
+    expire_at(zone, pile, zone.clock.tick + item.lasts_ticks)
+    return Outcome.DONE

@@ -1,0 +1,44 @@
+"""What ticks cost: wall time by phase, and work by brain."""
+
+import time
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from server.step.zone import RunningZone
+
+TICKS_KEPT = 400
+
+
+class TickTimes:
+    def __init__(self) -> None:
+        self.totals = defaultdict[str, float](float)  # seconds, by phase
+        self.history = deque[tuple[int, dict[str, float]]](maxlen=TICKS_KEPT)  # ticks, likewise
+        self._phases: dict[str, float] = {}
+        self._lap_began = 0.0
+
+    def begin_tick(self) -> None:
+        self._lap_began = time.perf_counter()
+
+    def lap(self, phase: str) -> None:
+        began, self._lap_began = self._lap_began, time.perf_counter()
+        self.add(phase, self._lap_began - began)
+
+    def add(self, phase: str, seconds: float) -> None:
+        """Work done between two ticks counts towards the next."""
+        self.totals[phase] += seconds
+        self._phases[phase] = self._phases.get(phase, 0.0) + seconds
+
+    def end_tick(self, tick: int) -> None:
+        self.history.append((tick, self._phases))
+        self._phases = {}
+
+
+def work_by_brain(zones: Iterable[RunningZone], field: str) -> dict[str, int]:
+    """One of `ai.workspace.Effort`, since each zone was made or last reloaded."""
+    totals = defaultdict[str, int](int)
+    for zone in zones:
+        efforts = zone.tables.space.efforts[field].tolist()
+        for entry, effort in zip(zone.blueprint.roster, efforts, strict=True):
+            if effort or entry.brain:
+                totals[entry.brain.name if entry.brain else entry.name] += effort
+    return totals

@@ -1,0 +1,26 @@
+"""The addresses that a command prints for a browser."""
+
+import secrets
+from urllib.parse import quote
+
+from server.access.doorman import read_address
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or read_address(host).is_loopback
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def address_of(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def page_link(host: str, port: int, page: str = "", token: str | None = None) -> str:
+    """The token is in the fragment, which a browser sends to no server."""
+    here = "localhost" if host in ("0.0.0.0", "::", "") else host
+    return f"{address_of('http', here, port)}/{page}" + (
+        f"#token={quote(token, '')}" if token else ""
+    )

@@ -1,0 +1,28 @@
+"""`--serve`, for a recording or a scenario."""
+
+import asyncio
+import signal
+import sys
+
+import uvloop
+
+from server.inspecting.reel import Reel
+from server.inspecting.viewer import viewing
+from teem.cli.links import new_token, page_link
+
+
+def view(reel: Reel, host: str, port: int) -> None:
+    """Until it is interrupted."""
+    try:
+        uvloop.run(_view(reel, host, port))
+    except OSError as error:
+        sys.exit(f"cannot listen on {host}:{port}: {error.strerror}")
+
+
+async def _view(reel: Reel, host: str, port: int) -> None:
+    stopping, token = asyncio.Event(), new_token()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+    async with viewing(reel, token, host, port) as port:
+        print(f"Inspect at {page_link(host, port, 'inspect', token)}\nCtrl-C ends it.", flush=True)
+        await stopping.wait()
