@@ -1,5 +1,6 @@
 """A kind's brain as it is written: its states, their rules, and the ways between them."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from ai.explaining.watching import in_words
@@ -14,29 +15,29 @@ def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
     source, place_of = zone.blueprint.listing.brain_sources[brain], zone.watcher.place_of
-    causes: dict[Keys, str] = {}
-    for state in source.brain.root.walk():
-        causes |= {keys: in_words(rule) for rule, keys in state.rules}
-        causes |= {state.enter.keys: f"enter {state.enter.value}"} if state.enter else {}
-    ways = {
-        (each.state, each.name or "previous", keys): text
-        for each in source.mentions
-        if each.word == "goto" and (each.name or _goes_back(each.keys, causes))
-        for keys, text in causes.items()
-        if each.keys[: len(keys)] == keys
-    }
-    return {
-        "name": source.brain.name,
-        "root": _described(zone, source.brain.root, True),
-        "ways": [
-            {"from": start, "to": end, "text": text, "place": place_of(keys)}
-            for (start, end, keys), text in ways.items()
-        ],
-    }
+    gotos = [each for each in source.mentions if each.word == "goto" and each.name]
+    ways = [
+        {"from": state.name, "to": end, "cause": cause, "text": text, "place": place_of(keys)}
+        for state in source.brain.root.walk()
+        for keys, cause, text in _parts_of(state)
+        for end in dict.fromkeys(
+            [each.name for each in gotos if each.keys[: len(keys)] == keys]
+            + ["previous"] * ("goto(previous)" in text)
+        )
+    ]
+    root = _described(zone, source.brain.root, True)
+    return {"name": source.brain.name, "root": root, "ways": ways}
 
 
-def _goes_back(at: Keys, causes: dict[Keys, str]) -> bool:
-    return any("goto(previous)" in text for keys, text in causes.items() if at[: len(keys)] == keys)
+def _parts_of(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
+    """That can have a goto: where each stands, what sets it off, and its whole text."""
+    if state.enter:
+        first = state.enter.value.partition("goto(")[0].strip("; \n") or "entering"
+        yield state.enter.keys, f"after {first}", f"enter {state.enter.value}"
+    for rule, keys in state.rules:
+        conditions = filter(None, (rule.when, rule.while_))
+        cause = "; ".join(filter(None, [", ".join(rule.event), *conditions]))
+        yield keys, cause or "otherwise", in_words(rule)
 
 
 def _described(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str, Any]:

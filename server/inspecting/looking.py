@@ -49,7 +49,6 @@ class Looker:
             "zones": [each.blueprint.name for each in self._show.zones],
             "tickRate": blueprint.spec.tick_rate,
             "map": map_told(blueprint),
-            "entry": blueprint.stage.entry,
             "kinds": [
                 kind_told(each, blueprint.spec) | {"role": each.role.name.lower()}
                 for each in blueprint.roster
@@ -83,6 +82,7 @@ class Looker:
             "players": len(found.players),
             **show.status(),
             **survey.bodies(),
+            "census": survey.census() if picked is None else [],
             "doors": doors_of(found),
             "news": survey.news(each[zone] for tick, each in show.news if since < tick),
             "mind": self._mind(survey) if self._handle else None,
@@ -100,10 +100,12 @@ class Looker:
             raise ValueError("the zone has no such kind")
         return diagram_of(found, kind)
 
-    async def find(self, zone: Index, who: Name) -> Result:
-        """In that zone first."""
+    async def find(self, zone: Index, who: Name, after: Key | None = None) -> Result:
+        """In that zone first. Of a kind, the next after the one with that key."""
         zones = [zone_in(self._show, zone), *self._show.zones]
-        index, row = find_entity(zones, who.strip().rpartition("#")[2])
+        name, _, number = who.strip().rpartition("#")
+        start = None if after is None else row_with_key(zones[0], after)
+        index, row = find_entity(zones, number if name and number.isdigit() else who.strip(), start)
         return {"zone": index - 1 if index else zone, "key": key_of(zones[index], row)}
 
     async def costs(self, since: int) -> Result:

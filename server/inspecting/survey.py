@@ -65,8 +65,12 @@ class Survey:
             "bodies": {name: each.astype(np.int64).tolist() for name, each in columns.items()},
             "names": [(each, self.zone.players[each].name) for each in players],
             "density": density,
-            "inView": len(self.rows),
         }
+
+    def census(self) -> list[int]:
+        """By kind, in the whole zone."""
+        counts: list[int] = np.bincount(self.entities["kind"][self.entities["id"] != 0]).tolist()
+        return counts
 
     def news(self, ticks: Iterable[NDArray[np.void]]) -> list[tuple[object, ...]]:
         """The latest blows and words of those in the box, from the happenings of some ticks."""

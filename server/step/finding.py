@@ -13,8 +13,11 @@ from world.faults import unknown
 from world.roles import Role
 
 
-def find_entity(zones: Sequence[RunningZone], who: str) -> tuple[int, int]:
-    """Its zone's index and its row; of a kind, the first. Raises `ValueError`."""
+def find_entity(
+    zones: Sequence[RunningZone], who: str, after: int | None = None
+) -> tuple[int, int]:
+    """Its zone's index and its row; of a kind, the first, or the next after that row. Raises
+    `ValueError`."""
     known: list[str] = []
     for index, zone in enumerate(zones):
         entities, roster = np.asarray(zone.tables.entities), zone.blueprint.roster
@@ -27,7 +30,9 @@ def find_entity(zones: Sequence[RunningZone], who: str) -> tuple[int, int]:
             is_meant |= entities["id"][rows].astype(object) == int(who[:19])
         named = [each.row for each in zone.players.values() if folded(each.name) == folded(who)]
         if found := [*rows[is_meant].tolist(), *named]:
-            return index, found[0]
+            return index, next(
+                (row for row in found if after is not None and row > after), found[0]
+            )
         known += [roster[kind].name for kind in np.unique(entities["kind"][rows])]
     raise ValueError(unknown("spawned mob", who, dict.fromkeys(known)))
 

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -32,7 +33,7 @@ def route(survey: Survey, sketch: Sketch) -> None:
     legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
     for row, leg, (first, count, *goal) in zip(rows.tolist(), legs, routes.tolist(), strict=True):
         points = [leg[:2], leg[2:], *waypoints[first:count, row].tolist()]
-        lines += [(*a, *b) for a, b in zip(points, points[1:], strict=False)]  # noqa: RUF007
+        lines += [(*a, *b) for a, b in pairwise(points)]
         goals.append((*goal, 0))
     sketch.lines(lines, width=2)
     sketch.circles(goals)
@@ -79,10 +80,11 @@ def leash(survey: Survey, sketch: Sketch) -> None:
 def _subjects(survey: Survey, sketch: Sketch) -> NDArray[np.intp]:
     rows: NDArray[np.intp] = survey.rows if survey.picked is None else np.array([survey.picked])
     entities = survey.entities[["role", "handle"]][rows]
-    rows = rows[(entities["role"] <= Role.MOB) & (entities["handle"] != 0)]
+    rows = rows[np.flatnonzero((entities["role"] <= Role.MOB) & (entities["handle"] != 0))]
     if len(rows) > MAX_MOBS:
         sketch.note = "zoom in, or pick a mob"
-    return rows[: 0 if len(rows) > MAX_MOBS else None]
+        return np.empty(0, np.intp)
+    return rows
 
 
 def _limits_of(survey: Survey, kind: int) -> Iterator[float]:

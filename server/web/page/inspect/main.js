@@ -1,0 +1,64 @@
+// Puts the inspector's parts together.
+
+import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
+import { byId, el, setChildren, setText } from "../common/dom.js";
+import { showCosts } from "./costs.js";
+import { Inspector } from "./inspector.js";
+import { notify } from "./notices.js";
+import { listOverlays } from "./overlays.js";
+import { showSide } from "./side.js";
+import { Stage } from "./stage.js";
+import { showTransport } from "./transport.js";
+
+export const inspector = new Inspector({
+  lost: (text) => {
+    if (inspector.about) notify("link", `Disconnected: ${text}. Trying again.`, { isBad: true });
+    else askForToken(`Trying again: ${text}.`);
+  },
+  refused: () => askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
+});
+export const stage = new Stage(inspector);
+
+listOverlays(inspector);
+showSide(inspector, stage);
+showTransport(inspector);
+showCosts(inspector);
+
+inspector.on("trouble", (text) => notify("trouble", text, { isBad: true, seconds: 5 }));
+inspector.on("opened", () => {
+  const { title, notes = [] } = inspector.about;
+  [byId("gate").hidden, byId("app").hidden] = [true, false];
+  Object.assign(byId("play"), { href: linkTo("."), hidden: Boolean(title) });
+  notify("link", null);
+  notes.forEach((text, index) => notify(`note ${index}`, text, { canClose: true }));
+});
+inspector.on("content", () => {
+  const { world, zones, kinds } = inspector.content;
+  setText(byId("title"), inspector.about.title ?? world);
+  document.title = `${inspector.about.title ?? world} · Teem inspector`;
+  setChildren(byId("zones"), zones.map((name) => el("option", name)));
+  Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
+  const names = new Set(kinds.filter((kind) => kind.role !== "pile").map((kind) => kind.name));
+  setChildren(byId("known"), [...names].map((value) => el("option", { value })));
+});
+
+byId("zones").onchange = ({ target }) => inspector.pick(null, { zone: target.selectedIndex });
+byId("finder").onsubmit = (event) => {
+  event.preventDefault();
+  inspector.find(byId("who").value);
+};
+byId("gate").onsubmit = (event) => {
+  event.preventDefault();
+  rememberToken(byId("token").value);
+  location.reload();
+};
+
+function askForToken(text) {
+  [byId("gate").hidden, byId("app").hidden] = [false, true];
+  setText(byId("gate-text"), text);
+  byId("token").focus();
+}
+
+if (Number.isSafeInteger(+fromLink("mob")) && +fromLink("mob")) inspector.pick(+fromLink("mob"), { goThere: true });
+if (token()) inspector.link.open();
+else askForToken("");

@@ -1,0 +1,31 @@
+// The list of overlays. The server says which there are.
+
+import { byId, el, setChildren, setText } from "../common/dom.js";
+
+const AT_FIRST = "route target";
+
+export function listOverlays(inspector) {
+  inspector.overlays = new Set((sessionStorage.getItem("teem-overlays") ?? AT_FIRST).split(" "));
+  const { overlays } = inspector;
+
+  function button({ name, title, colour, help }) {
+    const swatch = el("i");
+    swatch.style.color = colour;
+    const onclick = () => {
+      if (!overlays.delete(name)) overlays.add(name);
+      node.setAttribute("aria-pressed", overlays.has(name));
+      sessionStorage.setItem("teem-overlays", [...overlays].join(" "));
+      inspector.lookSoon();
+    };
+    const facts = { title: help, "aria-pressed": String(overlays.has(name)), onclick };
+    const node = el("button", facts, swatch, title);
+    return node;
+  }
+
+  inspector.on("content", () => setChildren(byId("overlays"), inspector.content.overlays.map(button)));
+  inspector.on("frame", () => {
+    const noted = inspector.content.overlays.filter(({ name }) => inspector.sketches[name]?.note);
+    const lines = noted.map(({ name, title }) => `${title}: ${inspector.sketches[name].note}`);
+    setText(byId("overlay-notes"), lines.join("\n"));
+  });
+}

@@ -1,0 +1,150 @@
+// The side panel: the mind of the one picked, or else what there is to pick.
+
+import { byId, el, setChildren, setText } from "../common/dom.js";
+import { iconOf } from "../scene/bodies.js";
+import { Diagram } from "./diagram.js";
+import { bar, chips, decision, rule, threats, titled, transition, written } from "./reports.js";
+
+export function showSide(inspector, stage) {
+  let panel = null;
+  inspector.on("content", () => (panel = null));
+  inspector.on("frame", () => {
+    const { picked, frame } = inspector;
+    const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null); // it may have died
+    if (!panel || panel.key !== picked || panel.kind !== kind) {
+      panel = picked === null ? new ZonePanel(inspector) : new MindPanel(inspector, stage, kind);
+      Object.assign(panel, { key: picked, kind });
+      setChildren(byId("side"), panel.nodes);
+    }
+    panel.show(frame);
+  });
+}
+
+/** A section is built again only when its data changes, so that it can be read and clicked. */
+class Panel {
+  #shown = new Map();
+
+  constructor(inspector, sections) {
+    this.inspector = inspector;
+    this.sections = Object.fromEntries(sections.split(" ").map((name) => [name, el(`section.${name}`)]));
+    this.nodes = Object.values(this.sections);
+  }
+
+  put(name, data, build) {
+    const text = JSON.stringify(data);
+    if (text === this.#shown.get(name)) return;
+    this.#shown.set(name, text);
+    setChildren(this.sections[name], Object.keys(data ?? {}).length > 0 && build(data));
+  }
+
+  putBreaks(breaks) {
+    const row = (each) => {
+      const words = `${each.only ? `${each.mob}#${each.only}` : `any ${each.mob}`} enters ${each.state}`;
+      const onclick = () => this.inspector.request("set_break", { ...each, on: false });
+      return el("button", { onclick, title: "Remove it" }, `${words} ×`);
+    };
+    this.put("breaks", breaks, () => titled("Breaks", el("div.chips", breaks.map(row))));
+  }
+}
+
+class ZonePanel extends Panel {
+  #counts = this.inspector.content.kinds.map(({ role }) => ["mob", "player"].includes(role) && el("span.dim"));
+
+  constructor(inspector) {
+    super(inspector, "hint breaks directors kinds");
+    const { content, about } = inspector;
+    setChildren(
+      this.sections.hint,
+      el("h2", "Why did it do that?"),
+      el("p", "Click a mob to see its state, its rules and the reasons for what it has done."),
+      el("p.dim", "Drag to pan, and scroll or pinch to zoom. No mob notices this camera."),
+      about.canMeddle && el("p.dim", "To move something, pick it and then drag it."),
+      !about.canPace && el("p.dim", "Start the server with --dev to pause, step, break, spawn and move."),
+    );
+    const button = ([key, name]) => el("button", { onclick: () => inspector.pick(key) }, name);
+    setChildren(this.sections.directors, titled("The zone and its triggers", el("div.chips", content.directors.map(button))));
+  }
+
+  show(frame) {
+    this.putBreaks(frame.breaks);
+    const present = frame.census.flatMap((count, kind) => (count && this.#counts[kind] ? kind : []));
+    const buttons = () => present.map((kind) => this.#button(kind));
+    this.put("kinds", present, () => titled("Who is here", el("div.chips", buttons())));
+    for (const kind of present) setText(this.#counts[kind], frame.census[kind].toLocaleString("en"));
+  }
+
+  #button(index) {
+    const kind = this.inspector.content.kinds[index];
+    const onclick = () => this.inspector.find(kind.name);
+    return el("button.kind", { onclick }, iconOf(kind, 20), kind.name, this.#counts[index]);
+  }
+}
+
+class MindPanel extends Panel {
+  #diagram = null;
+  #opened = null; // the state whose text is shown
+  #isOnly = false; // whether a new break is for this one alone
+
+  constructor(inspector, stage, kind) {
+    super(inspector, "head states written breaks tasks rules threat waits holdings transitions decisions");
+    Object.assign(this, { stage, own: inspector.content.kinds[kind], title: el("h2"), facts: el("div") });
+    this.follow = el("button", { onclick: () => (stage.follows = !stage.follows) }, "Follow");
+    const close = el("button", { "aria-label": "Close", onclick: () => inspector.pick(null) }, "×");
+    const hasBody = this.own && this.own.role !== "director";
+    const row = el("div.row", hasBody && iconOf(this.own, 32), this.title, hasBody && this.follow, close);
+    setChildren(this.sections.head, row, this.facts);
+    if (this.own) inspector.request("diagram", { zone: inspector.zone, kind }).then((brain) => this.#draw(brain));
+  }
+
+  show({ mind, breaks }) {
+    if (!mind) return setText(this.title, "It is not in the zone now");
+    const { inspector } = this;
+    if (mind.kind !== null || !this.title.textContent) setText(this.title, mind.name);
+    this.follow.setAttribute("aria-pressed", this.stage.follows);
+    setChildren(this.facts, el("p.dim", mind.summary), mind.at && bar(mind.health[0] / mind.health[1]));
+    const own = breaks.filter((each) => each.mob === this.own?.name && [null, this.key].includes(each.only));
+    this.breaks = own;
+    this.#diagram?.light(mind.state, mind.transitions.at(-1)?.reason ?? "", own.map((each) => each.state), this.#opened?.name);
+    this.put("written", this.#opened, (state) => titled("As written", written(state), state.name));
+    this.putBreaks(breaks);
+
+    const moment = (time) => {
+      const onclick = () => inspector.request("seek", { tick: Math.round(time * inspector.content.tickRate) });
+      return inspector.about.span ? el("button.moment", { onclick }, `${time.toFixed(2)} s`) : el("span.moment", `${time.toFixed(2)} s`);
+    };
+    const latest = (list, build) => el("ol", list.toReversed().map((each) => build(each, moment)));
+    const tasks = mind.tasks.length || !mind.states.length ? mind.tasks : ["none"];
+    this.put("tasks", tasks, () => titled("Tasks", el("ol", tasks.map((each) => el("li.task", el("code", each))))));
+    this.put("rules", mind.rules, () => titled("Rules", el("ol", mind.rules.map(rule)), "as they would be judged now"));
+    this.put("threat", Object.keys(mind.threat).length ? [mind.threat, mind.target] : null, (all) => titled("Threat", threats(...all)));
+    this.#putGroups("waits", { Cooldowns: mind.cooldowns, Effects: mind.effects, Timers: mind.timers }, (each) => chips(each, " ", " s"));
+    const lost = mind.events_lost ? [`${mind.events_lost} lost to a full queue`] : [];
+    const holdings = { Variables: mind.variables, Items: mind.items ?? {}, Facts: mind.facts, Events: [...mind.events, ...lost] };
+    this.#putGroups("holdings", holdings, (each) => (Array.isArray(each) ? el("div.chips", each.map((text) => el("span.chip", text))) : chips(each)));
+    this.put("transitions", mind.transitions, (all) => titled("Transitions", latest(all, transition), "latest first"));
+    this.put("decisions", mind.decisions, (all) => titled("Decisions", latest(all, decision), "latest first"));
+  }
+
+  #putGroups(section, groups, build) {
+    const filled = Object.entries(groups).filter(([, each]) => Object.keys(each).length > 0);
+    this.put(section, filled, () => filled.map(([title, each]) => el("div.group", titled(title, build(each)))));
+  }
+
+  #draw(brain) {
+    if (!brain?.root.states.length) return;
+    const { inspector, own, key } = this;
+    const open = (state) => {
+      this.#opened = state === this.#opened ? null : state;
+      inspector.lookSoon();
+    };
+    const setBreak = (state, on) => {
+      const changed = on ? [{ mob: own.name, state, only: this.#isOnly ? key : null }] : this.breaks;
+      for (const each of changed) if (each.state === state) inspector.request("set_break", { ...each, on });
+    };
+    const { canPace } = inspector.about;
+    this.#diagram = new Diagram(brain, { open, setBreak: canPace ? setBreak : null });
+    const only = el("input", { type: "checkbox", onchange: () => (this.#isOnly = only.checked) });
+    const help = el("div.pair.dim.only", "Click a ring to break on entering that state.", el("label", only, "This one only"));
+    setChildren(this.sections.states, titled("States", this.#diagram.node), canPace && help);
+  }
+}
