@@ -26,6 +26,7 @@ from server.ticking import Ticker
 from server.web.files import path_of
 from server.web.routes import Routes
 
+IDLE_SECONDS = 0.02
 LAST_SAVE_SECONDS = 20  # for which it is tried
 
 
@@ -54,11 +55,11 @@ class Server:
         self.logins = Logins(settings, self.realm, self.hosts[0], self.keeper, self._doorman)
         self.keeper.sessions = self.logins.seats.sessions
         self._gateway = Gateway(self.logins, self.hosts[0], self.clock, metrics)
-        show = Live(self.ticker, metrics.times, settings.is_for_development)
+        self.show = Live(self.ticker, metrics.times, settings.is_for_development)
         self._sockets = {
             "/ws": self._gateway.converse,
             "/admin": Admin(self.ticker, self.logins, self.keeper, self.stopping).converse,
-            session.PATH: session.Inspectors(show, self._doorman).converse,
+            session.PATH: session.Inspectors(self.show, self._doorman).converse,
         }
         self._routes = Routes(settings, self._doorman, metrics, self._trouble, self.realm)
         self._watch_queues()
@@ -105,7 +106,10 @@ class Server:
     async def _tick_forever(self) -> None:
         self._pacer.start(time.monotonic())
         while True:
-            await self.ticker.until_unpaused()
+            while self.ticker.is_idle:
+                self._gateway.parse_batch()  # or the answers to keepalives would go unread
+                await asyncio.sleep(IDLE_SECONDS)
+                self._pacer.start(time.monotonic())
             began = time.monotonic()
             self._tick()
             ended = time.monotonic()

@@ -32,7 +32,7 @@ class Ticker:
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.after_tick: Callable[[list[Report]], None] = lambda reports: None
-        self.is_paused, self.speed, self._stirred = False, 1.0, asyncio.Event()
+        self.is_paused, self.speed = False, 1.0
         for host in self.hosts:
             host.lap = metrics.times.lap
 
@@ -45,16 +45,13 @@ class Ticker:
         if speed != self.speed:
             self._pacer.set_rate(self.realm.spec.tick_rate * speed)
         self.is_paused, self.speed = is_paused, speed
-        self._stirred.set()
         for host in self.hosts:
             host.set_pace(0 if is_paused else speed)
 
-    async def until_unpaused(self) -> None:
-        """Or until someone waits for a tick, who then gets just the one."""
-        while self.is_paused and not self._waiting:
-            self._stirred.clear()
-            await self._stirred.wait()
-            self._pacer.start(time.monotonic())
+    @property
+    def is_idle(self) -> bool:
+        """While it is paused, whoever waits for a tick gets just the one."""
+        return self.is_paused and not self._waiting
 
     def tick(self) -> None:
         reports = [host.tick() for host in self.hosts]
@@ -76,7 +73,6 @@ class Ticker:
     def next_reports(self) -> asyncio.Future[list[Report]]:
         """One for each zone."""
         self._waiting.append(asyncio.get_running_loop().create_future())
-        self._stirred.set()
         return self._waiting[-1]
 
     def reload(self, blueprints: list[Blueprint]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from server.inspecting.shows import Show
-from server.replay.playback import WATCHED_SECONDS, Played
+from server.replay.playback import READING, WATCHED_SECONDS, Played
 from server.step.finding import row_with_key
 from server.step.zone import RunningZone
 from server.timing import TickTimes
@@ -111,6 +111,8 @@ class Reel(Show):
         return min(max(tick, self._tape.first_tick), self._tape.last_tick)
 
     def _wind(self, tick: int) -> None:
+        if self._within(tick) != self._tick:
+            self.breaks.hit = None
         self._goal, self._failure = self._within(tick), None
         self._arrived.clear()
         self._stirred.set()
@@ -141,12 +143,15 @@ class Reel(Show):
             self.note_tick(played.reports)
         self._is_paused |= self._tick == self._tape.last_tick
 
+    def _lap(self, phase: str) -> None:
+        self.times.begin_tick() if phase == READING else self.times.lap(phase)
+
     def _advance(self) -> Played | None:
         for index, key in self._watched:
             if (row := row_with_key(self.zones[index], key)) is not None:
                 self.zones[index].watcher.watch(row)
         for zone in self.zones:
-            zone.lap = self.times.lap
+            zone.lap = self._lap
         self.times.begin_tick()
         played = next((each for each in self._playing if each.reports), None)  # or it is a reload
         self.times.end_tick(self._tick)

@@ -61,9 +61,11 @@ class Survey:
             "state": tables.minds["state"][rows],
         }
         players = entities["id"][entities["role"] == Role.PLAYER].tolist()
+        names = [(each, self.zone.players[each].name) for each in players]
+        names += [(2 * handle, name) for handle, name in self.zone.watcher.aliases.items()]
         return {
             "bodies": {name: each.astype(np.int64).tolist() for name, each in columns.items()},
-            "names": [(each, self.zone.players[each].name) for each in players],
+            "names": names,
             "density": density,
         }
 

@@ -18,6 +18,7 @@ from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import fingerprint_in, freeze, restore_snapshot
 from server.step.zone import RunningZone
 
+READING = "reading"  # the phase before each tick: decoding its inputs, and checking a hash
 WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
 
 
@@ -78,6 +79,7 @@ class Playback:
                 ticks, state_hash = self.recording.read(record)
                 for each in ticks[: max(until - self.tick, 0)]:
                     inputs = [list(map(from_data, zone)) for zone in each]
+                    self.zones[0].lap(READING)
                     yield Played(
                         inputs, [z.step(i) for z, i in zip(self.zones, inputs, strict=True)]
                     )

@@ -1,4 +1,4 @@
-"""The entity that a person means: by its id, its kind, or a player's name."""
+"""The entity that a person means: by its id, its kind, or a player's or an actor's name."""
 
 from collections.abc import Sequence
 
@@ -29,6 +29,11 @@ def find_entity(
         if who.isascii() and who.isdigit() and int(who[:19]):
             is_meant |= entities["id"][rows].astype(object) == int(who[:19])
         named = [each.row for each in zone.players.values() if folded(each.name) == folded(who)]
+        named += [
+            row
+            for handle, alias in zone.watcher.aliases.items()
+            if alias == who and (row := zone.values.row(handle)) >= 0
+        ]
         if found := [*rows[is_meant].tolist(), *named]:
             return index, next(
                 (row for row in found if after is not None and row > after), found[0]

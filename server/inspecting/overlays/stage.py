@@ -45,7 +45,7 @@ def triggers(survey: Survey, sketch: Sketch) -> None:
     sketch.note = "" if labels else "none has a place" if rows else "the zone has none"
 
 
-@overlay("Spawns and patrols", "#74c0fc", fixed=True)
+@overlay("Spawns", "#74c0fc", fixed=True)
 def spawns(survey: Survey, sketch: Sketch) -> None:
     """Where mobs and items appear, and the routes that `patrol` walks."""
     stage = survey.zone.blueprint.stage

@@ -62,9 +62,12 @@ export class Crowd {
   drawWords(camera, now) {
     const context = camera.onScreen();
     const near = (body, lift) => camera.toScreen(body.x, body.y + lift * drawnRadius(body.kind, camera));
-    for (const body of camera.scale > 9 ? this.bodies.values() : []) {
+    const taken = [];
+    for (const body of camera.scale > 7 ? this.bodies.values() : []) {
       const [x, y] = near(body, 1);
-      if (body.state) drawCaption(context, body.state, x, y + 15, "#ffffff");
+      if (!body.state || taken.some(([left, top]) => Math.abs(left - x) < 44 && Math.abs(top - y) < 12)) continue;
+      taken.push([x, y]);
+      drawCaption(context, body.state, x, y + 15, "#ffffff");
     }
     for (const { body, text, colour, until, rises } of camera.scale > 4 ? this.#words : []) {
       const [x, y] = near(body, -1);

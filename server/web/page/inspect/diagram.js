@@ -20,17 +20,18 @@ export class Diagram {
     this.node = svg("svg.diagram", { viewBox: `0 0 ${WIDTH} ${bottom + 2}`, role: "group", "aria-label": "States" }, node, arrows);
   }
 
-  /** The state that the mob is in, the reason for its last change, and the states that break. */
-  light(live, reason, breaks, opened) {
-    const path = this.#states.get(live)?.path ?? [];
+  /** By the mob's last transition, the states that break, and the one whose text is shown. */
+  light({ before, after: live, reason = "" } = {}, breaks, opened) {
+    const [left, path] = [before, live].map((name) => this.#states.get(name)?.path ?? []);
     for (const [name, { node, toggle }] of this.#states) {
       node.classList.toggle("lit", path.slice(1).includes(name));
       node.classList.toggle("live", name === live);
       node.classList.toggle("open", name === opened);
       toggle?.setAttribute("aria-checked", breaks.includes(name));
     }
-    for (const { node, place, to } of this.#ways) {
-      node?.classList.toggle("taken", reason.endsWith(`[${place}]`) && path.includes(to));
+    for (const { node, place, text, from, to } of this.#ways) {
+      const isTheCause = reason.endsWith(`[${place}]`) || (reason.includes("`enter`") && text.startsWith("enter"));
+      node?.classList.toggle("taken", isTheCause && path.includes(to) && left.includes(from));
     }
   }
 

@@ -86,7 +86,7 @@ class MindPanel extends Panel {
   #isOnly = false; // whether a new break is for this one alone
 
   constructor(inspector, stage, kind) {
-    super(inspector, "head states written breaks tasks rules threat waits holdings transitions decisions");
+    super(inspector, "head states written breaks why tasks rules threat waits holdings transitions decisions");
     Object.assign(this, { stage, own: inspector.content.kinds[kind], title: el("h2"), facts: el("div") });
     this.follow = el("button", { onclick: () => (stage.follows = !stage.follows) }, "Follow");
     const close = el("button", { "aria-label": "Close", onclick: () => inspector.pick(null) }, "×");
@@ -104,7 +104,7 @@ class MindPanel extends Panel {
     setChildren(this.facts, el("p.dim", mind.summary), mind.at && bar(mind.health[0] / mind.health[1]));
     const own = breaks.filter((each) => each.mob === this.own?.name && [null, this.key].includes(each.only));
     this.breaks = own;
-    this.#diagram?.light(mind.state, mind.transitions.at(-1)?.reason ?? "", own.map((each) => each.state), this.#opened?.name);
+    this.#diagram?.light({ ...mind.transitions.at(-1), after: mind.state }, own.map((each) => each.state), this.#opened?.name);
     this.put("written", this.#opened, (state) => titled("As written", written(state), state.name));
     this.putBreaks(breaks);
 
@@ -114,6 +114,8 @@ class MindPanel extends Panel {
     };
     const latest = (list, build) => el("ol", list.toReversed().map((each) => build(each, moment)));
     const tasks = mind.tasks.length || !mind.states.length ? mind.tasks : ["none"];
+    const arrival = mind.transitions.findLast((each) => each.before);
+    this.put("why", arrival, () => titled(`Why it is in ${arrival.after}`, latest([arrival], transition)));
     this.put("tasks", tasks, () => titled("Tasks", el("ol", tasks.map((each) => el("li.task", el("code", each))))));
     this.put("rules", mind.rules, () => titled("Rules", el("ol", mind.rules.map(rule)), "as they would be judged now"));
     this.put("threat", Object.keys(mind.threat).length ? [mind.threat, mind.target] : null, (all) => titled("Threat", threats(...all)));

@@ -1,0 +1,86 @@
+"""An inspector with no browser."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from functools import cache
+from itertools import count
+
+from websockets.asyncio.client import connect
+
+from server.inspecting.viewer import viewing
+from server.step.blueprint import bake_world, check_world
+from tests.access.helpers import PATIENCE, TOKEN
+from tests.arena import ROOT
+
+EVERYWHERE = [-1e6, -1e6, 1e6, 1e6]
+
+
+class Failed(Exception):
+    pass
+
+
+class Glass:
+    def __init__(self, socket, about):
+        self.socket, self.about, self._sequences = socket, about, count()
+
+    async def ask(self, request, /, **arguments):
+        await self.socket.send(json.dumps([request, next(self._sequences), arguments]))
+        outcome, _, result = json.loads(await asyncio.wait_for(self.socket.recv(), PATIENCE))
+        if outcome != "done":
+            raise Failed(result)
+        return result
+
+    async def look(self, picked=None, overlays="", box=EVERYWHERE, zone=0):
+        return await self.ask("look", zone=zone, box=box, picked=picked, overlays=overlays)
+
+    async def look_until(self, condition, *given, **named):
+        async with asyncio.timeout(PATIENCE):
+            while not condition(frame := await self.look(*given, **named)):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        return frame
+
+    async def find(self, who, zone=0):
+        return (await self.ask("find", zone=zone, who=who))["key"]
+
+    async def shapes(self, overlay, picked=None, **more):
+        return (await self.look(picked, overlay, **more))["sketches"][overlay]["shapes"]
+
+
+def socket_to(port):
+    url = f"ws://127.0.0.1:{port}/inspect/ws"
+    return connect(url, subprotocols=["teem.json"], proxy=None, max_size=None)
+
+
+@asynccontextmanager
+async def inspecting(port):
+    async with socket_to(port) as socket:
+        await socket.send(json.dumps(["hello", {"token": TOKEN}]))
+        name, about = json.loads(await socket.recv())
+        assert name == "welcome"
+        yield Glass(socket, about)
+
+
+@asynccontextmanager
+async def inspecting_reel(reel):
+    async with viewing(reel, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as glass:
+        await glass.look_until(lambda frame: frame["winding"] is None)
+        yield glass
+
+
+@cache
+def shipped(name):
+    return bake_world(check_world(ROOT / "maps" / name))
+
+
+def places(frame):
+    bodies = frame["bodies"]
+    return {
+        n: (x / 100, y / 100)
+        for n, x, y in zip(bodies["id"], bodies["x"], bodies["y"], strict=True)
+    }
+
+
+def rows(shape, width):
+    numbers = [each / 100 for each in shape["numbers"]]
+    return [tuple(numbers[n : n + width]) for n in range(0, len(numbers), width)]

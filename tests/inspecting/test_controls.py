@@ -1,0 +1,134 @@
+"""Under --dev."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from server import gateway, listening
+from server.replay.recorder import Recorder
+from teem import Bot
+from tests.access.helpers import PATIENCE, TOKEN, Raw, admin, serving
+from tests.arena import HUNTER, bake, world_data
+from tests.inspecting.helpers import Failed, inspecting, places
+from tests.replay.recording import opened, played
+
+
+@asynccontextmanager
+async def developing(recorder=None, **world):
+    settings = {"admin_token": TOKEN, "is_for_development": True, "recorder": recorder}
+    async with (
+        serving(world=bake(world_data(**world)), **settings) as server,
+        inspecting(server.port) as glass,
+    ):
+        yield server, glass
+
+
+async def test_a_pause_holds_commands_and_each_step_is_one_tick():
+    async with developing() as (server, glass), Bot.connect(server.url, "ada") as ada:
+        await glass.ask("pace", paused=True)
+        tick, said = (await glass.look())["tick"], asyncio.create_task(ada.say("Hello"))
+        await asyncio.sleep(0.3)
+        assert (await glass.look())["tick"] == tick and not said.done()
+        await glass.ask("step", ticks=3)
+        await asyncio.wait_for(said, PATIENCE)
+        await asyncio.sleep(0.2)
+        assert (await glass.look())["tick"] == tick + 3
+        with pytest.raises(Failed, match="only a recording"):
+            await glass.ask("step", ticks=-1)
+        await glass.ask("pace", paused=False)
+        await ada.until(lambda: ada.tick > tick + 10, PATIENCE)
+        assert ada.desyncs == 0
+
+
+async def test_clients_are_told_of_the_pace_and_cannot_flood_a_pause(monkeypatch):
+    monkeypatch.setattr(gateway, "MAX_IN_A_PAUSE", 5)
+    async with developing() as (server, glass):
+        early = await Raw.join(server, "ada")
+        await glass.ask("pace", paused=False, speed=0.5)
+        late = await Raw.join(server, "bo")
+        assert await early.next("pace") == await late.next("pace") == ["pace", 0.5]
+        assert server._pacer.period == pytest.approx(2 / 20)
+        await glass.ask("pace", paused=True)
+        assert await early.next("pace") == ["pace", 0]
+        for sequence in range(6):
+            await early.send("stop", sequence, {})
+        assert (await early.next("closed"))[1:] == ["flooding", "more than 5 commands in a pause"]
+        await late.close()
+
+
+async def test_a_pause_may_outlast_the_keepalive(monkeypatch):
+    monkeypatch.setattr(listening, "KEEPALIVE_SECONDS", 0.5)
+    async with developing() as (server, glass):
+        ada = await Raw.join(server, "ada")
+        await ada.ask("stop", 1, {})
+        await glass.ask("pace", paused=True)
+        await asyncio.sleep(1.5)
+        await glass.ask("pace", paused=False)
+        assert (await ada.ask("stop", 2, {}))[0] == "accepted"
+        await ada.close()
+
+
+async def test_a_paused_server_can_still_be_drained():
+    async with developing() as (server, glass):
+        await glass.ask("pace", paused=True)
+        await admin(server, "drain")
+        await asyncio.wait_for(server.stopping.wait(), PATIENCE)
+        assert server.logins.is_draining
+
+
+@pytest.mark.parametrize("state", ["fight", "angry", "startled"])
+async def test_a_break_pauses_at_the_tick_of_the_entry_even_if_the_mob_only_passes(state):
+    states = {
+        "roam": {"rules": [{"event": "enemy_spotted", "do": "goto(startled)"}]},
+        "startled": {"enter": "goto(angry)"},
+        "angry": {"states": {"fight": {"rules": [{"do": "attack(target)"}]}}},
+    }
+    async with developing(brain={"states": states}, zone={"entry": [15, 10]}) as (server, glass):
+        await glass.ask("set_break", mob="wolf", state=state, on=True)
+        wolf, ada = await glass.find("wolf"), await Raw.join(server, "ada")
+        frame = await glass.look_until(lambda frame: frame["paused"], wolf)
+        await ada.close()
+    assert frame["hit"] == {
+        "zone": 0,
+        "key": wolf,
+        "tick": frame["tick"],
+        "mob": "wolf",
+        "state": state,
+    }
+    assert frame["mind"]["transitions"][-1]["time"] == frame["tick"] / 20
+
+
+async def test_a_break_for_one_mob_ignores_the_others():
+    world = {"brain": HUNTER, "wolves": [(10, 10), (100, 10)], "zone": {"entry": [15, 10]}}
+    async with developing(**world) as (server, glass):
+        near, far = sorted(places(frame := await glass.look()), key=places(frame).get)
+        await glass.ask("set_break", mob="wolf", state="fight", on=True, only=far)
+        async with Bot.connect(server.url, "ada") as ada:
+            await ada.until(lambda: ada.me.health < 200, PATIENCE)
+            await glass.ask("move", zone=0, key=ada.me.id, x=105, y=10)
+            assert (await glass.look_until(lambda frame: frame["paused"]))["hit"]["key"] == far
+
+
+async def test_spawning_and_moving_work_in_a_pause_and_are_replayed(tmp_path):
+    recorder = Recorder(file := tmp_path / "dev.rec", 10**8)
+    async with developing(recorder, walls=[[50, 0, 10, 30]]) as (server, glass):
+        await glass.ask("pace", paused=True)
+        first = await glass.find("wolf")
+        await glass.ask("spawn", zone=0, name="wolf", x=30, y=20)
+        await glass.ask("spawn", zone=0, name="pelt", x=40, y=20, is_item=True)
+        found = {at: key for key, at in places(await glass.look()).items()}
+        await glass.ask("move", zone=0, key=found[40, 20], x=41, y=21)
+        await glass.ask("move", zone=0, key=first, x=51, y=10)  # into the wall
+        assert places(await glass.look()) == {
+            first: (49.6, 10),
+            found[30, 20]: (30, 20),
+            found[40, 20]: (41, 21),
+        }
+        for key in (first + 1, first + 2**22, 0, -first // 2):
+            with pytest.raises(Failed, match="has gone"):
+                await glass.ask("move", zone=0, key=key, x=1, y=1)
+        with pytest.raises(Failed, match="did you mean 'wolf'"):
+            await glass.ask("spawn", zone=0, name="wolv", x=1, y=1)
+    playback = played(opened(file.read_bytes(), None))
+    assert playback.mismatches == [] and playback.state_hash() == server.realm.state_hash()

@@ -1,0 +1,171 @@
+"""The camera, a mob's mind, and the overlays."""
+
+import math
+
+import pytest
+import shapely
+
+from server.inspecting import survey
+from server.inspecting.diagrams import diagram_of
+from server.inspecting.overlays import OVERLAYS, Sketch
+from server.inspecting.survey import Survey
+from server.step.realm import Realm
+from teem import Bot
+from tests.access.helpers import TOKEN, serving
+from tests.arena import Arena, bake, world_data
+from tests.inspecting.helpers import EVERYWHERE, inspecting, places, rows, shipped
+
+WALL = [14, 5, 1, 10]
+
+
+def sketched(arena, name, row=None, box=EVERYWHERE):
+    seen = Survey(arena.zone, box, row)
+    OVERLAYS[name].draw(seen, sketch := Sketch(seen))
+    return sketch
+
+
+async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
+    world = bake(world_data(zone={"entry": [14, 10]}))
+    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        wolf = await glass.find("wolf")
+        assert (await glass.look(wolf))["mind"]["state"] == "roam"
+        async with Bot.connect(server.url, "ada") as ada:
+            frame = await glass.look_until(lambda frame: frame["news"], wolf)
+    mind = frame["mind"]
+    assert frame["news"] == [["hit", ada.me.id, wolf, "bite", 8]]
+    assert (mind["state"], mind["tasks"], list(mind["threat"])) == (
+        "fight",
+        ["attack(ada)"],
+        ["ada"],
+    )
+    assert [each["holds"] for each in mind["rules"]] == [False, True]
+    assert mind["rules"][0]["values"]["target"] == "ada"
+    assert "about ada" in mind["transitions"][-1]["reason"]
+    assert "goto(fight)" in mind["decisions"][0]["text"]
+    assert not server.realm.zones[0].tables.space.watched[:].any()
+
+
+@pytest.mark.parametrize("world", ["meadow", "gallery"])
+async def test_looking_at_everything_changes_no_state(world):
+    async with (
+        serving(world=shipped(world), admin_token=TOKEN, is_for_development=True) as server,
+        inspecting(server.port) as glass,
+    ):
+        await glass.ask("pace", paused=True, speed=16)
+        for zone in range(len(shipped(world))):
+            content, frame = await glass.ask("zone", zone=zone), await glass.look(zone=zone)
+            one_of_each = dict(zip(frame["bodies"]["kind"], frame["bodies"]["id"], strict=True))
+            for key in [None, *one_of_each.values(), *(key for key, _ in content["directors"])]:
+                await glass.ask("step", ticks=5)
+                box = [0, 0, 60, 60] if key else EVERYWHERE
+                frame = await glass.look(key, " ".join(OVERLAYS), box, zone)
+                assert (frame["mind"] is None) == (key is None)
+        unwatched = Realm(shipped(world), 1)
+        for _ in range(frame["tick"]):
+            for zone in unwatched.zones:
+                zone.step()
+        assert server.realm.state_hash() == unwatched.state_hash()
+
+
+async def test_a_crowd_is_a_density_until_the_camera_comes_close():
+    crowd = bake(world_data(spawn={"at": "anywhere", "count": 2 * survey.MAX_BODIES}))
+    async with serving(world=crowd, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        wolf = await glass.find("wolf")
+        far, near = await glass.look(wolf, "sight"), await glass.look(box=[0, 0, 20, 20])
+    bodies, grid = server.realm.zones[0].tables.bodies[: 2 * survey.MAX_BODIES], far["density"]
+    assert list(places(far)) == [wolf] and sum(grid["values"]) == 2 * survey.MAX_BODIES
+    is_first = (bodies["x"] < grid["left"] + grid["side"]) & (
+        bodies["y"] < grid["top"] + grid["side"]
+    )
+    assert grid["values"][0] == is_first.sum()
+    assert near["density"] is None
+    assert len(places(near)) == ((bodies["x"] <= 20) & (bodies["y"] <= 20)).sum()
+
+
+async def test_finding_a_kind_again_gives_the_next_and_a_reload_changes_the_edition():
+    world = bake(world_data(wolves=[(10, 10), (30, 10)]))
+    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        keys = [None]
+        for _ in range(3):
+            keys.append((await glass.ask("find", zone=0, who="wolf", after=keys[-1]))["key"])
+        assert keys[1] == keys[3] != keys[2] == await glass.find(f"wolf#{keys[2]}")
+        before = await glass.look(keys[1], "graph")
+        assert "graph" not in (await glass.look(keys[1], "graph"))["sketches"]
+        server.reload(bake(world_data(wolves=[(10, 10)], walls=[WALL])))
+        after, gone = await glass.look(keys[1], "graph"), await glass.look(keys[2])
+    assert after["edition"] != before["edition"] and after["sketches"] != before["sketches"]
+    assert (after["mind"]["state"], gone["mind"]["summary"]) == ("roam", "it has died or vanished")
+
+
+async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
+    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        await glass.look_until(lambda frame: frame["tick"] > 30)
+        costs = await glass.ask("costs", since=10)
+    assert [tick for tick, _ in costs["ticks"]] == list(range(11, costs["tick"] + 1))
+    assert {"perception", "brains", "tasks", "views", "saving"} <= costs["ticks"][0][1].keys()
+    assert costs["thoughts"]["brain"] == server.realm.zones[0].tables.space.efforts[1].thoughts > 0
+
+
+def test_a_diagram_has_each_way_between_states_with_its_cause():
+    zone = Realm(shipped("gallery"), 1).zones[0]
+    kind = [each.name for each in zone.blueprint.roster].index("red_ghost")
+    diagram = diagram_of(zone, kind)
+    assert [(each["from"], each["to"], each["cause"]) for each in diagram["ways"]] == [
+        ("main", "frightened", "signal(pill)"),
+        ("haunting", "hunting", "exists(prey)"),
+        ("hunting", "haunting", "not exists(prey)"),
+        ("frightened", "previous", "timer(courage)"),
+    ]
+    assert [each["isStart"] for each in diagram["root"]["states"]] == [True, False, False]
+
+
+def test_a_route_goes_round_the_wall_and_the_graph_has_its_corners():
+    arena = Arena(brain={"rules": [{"do": "move_to(20, 9)"}]}, walls=[WALL])
+    for _ in range(12):
+        arena.step()
+    lines, goal = sketched(arena, "route", arena.wolf.row).shapes
+    walk, wall = (
+        shapely.MultiLineString([[e[:2], e[2:]] for e in rows(lines, 4)]),
+        shapely.box(14, 5, 15, 15),
+    )
+    assert rows(goal, 3) == [(20, 9, 0)] and walk.distance(wall) == pytest.approx(0.4, abs=0.02)
+    corners = {each[:2] for each in rows(sketched(arena, "graph").shapes[-1], 3)}
+    assert len(corners) == 8 and {each[2:] for each in rows(lines, 4)[:-1]} <= corners
+    grown = rows(sketched(arena, "grown", box=[10, 2, 20, 20]).shapes[0], 4)
+    assert {each[:2] for each in grown} == corners
+
+
+def test_the_sight_overlay_agrees_with_plain_geometry():
+    arena = Arena(walls=[WALL, [3, 3, 2, 2]])
+    seen = shapely.Polygon(sketched(arena, "sight", arena.wolf.row).shapes[0]["polygons"][0][0])
+    walls = shapely.box(14, 5, 15, 15) | shapely.box(3, 3, 5, 5)
+    points = [(x + 0.37, y + 0.11) for x in range(24) for y in range(24)]
+    for point in (each for each in points if seen.exterior.distance(shapely.Point(each)) > 0.05):
+        is_clear = not shapely.LineString([(10, 10), point]).intersects(walls)
+        assert seen.contains(shapely.Point(point)) == (is_clear and math.dist(point, (10, 10)) < 12)
+
+
+def test_a_leash_comes_from_the_key_or_from_a_rule():
+    arena = Arena(wolf={"leash": 25})
+    rings = rows(sketched(arena, "leash", arena.wolf.row).shapes[-1], 3)
+    assert sorted(rings) == [(10, 10, 0), (10, 10, 25), (10, 10, 40)]
+
+
+def test_regions_triggers_rooms_and_influence_are_drawn_where_they_are():
+    arena = Arena(
+        brain={"enter": "mark(fear, 9)"},
+        walls=[[99, 0, 2, 18], [99, 22, 2, 18]],
+        influence={"fear": {}},
+        zone={
+            "regions": {"den": {"rect": [30, 10, 4, 6]}},
+            "triggers": {"alarm": {"event": "entered(den)", "do": "say('Who goes?')"}},
+        },
+    )
+    arena.step()
+    assert sketched(arena, "regions").shapes[-1]["labels"] == [(32, 13, "den")]
+    assert sketched(arena, "triggers").shapes[-1]["labels"] == [(32, 13, "alarm")]
+    exits = rows(sketched(arena, "rooms").shapes[-1], 3)
+    assert exits and all(math.dist(each[:2], (100, 20)) < 2 for each in exits)
+    heat = sketched(arena, "influence").shapes[0]
+    line, column = divmod(heat["values"].index(99), heat["columns"])
+    assert math.dist((column * heat["side"], line * heat["side"]), (10, 10)) < 2 * heat["side"]

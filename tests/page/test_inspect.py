@@ -1,0 +1,225 @@
+"""The inspector, in Chromium."""
+
+import asyncio
+import re
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from server.inspecting.overlays import OVERLAYS
+from server.inspecting.survey import MAX_BODIES
+from teem import Bot
+from tests.access.helpers import TOKEN, eventually, serving
+from tests.arena import HUNTER, bake, world_data, write_world
+from tests.inspecting.helpers import shipped
+from tests.inspecting.test_reels import SCENARIO
+from tests.page.browsing import PATIENCE, until
+from tests.replay.recording import record_a_visit
+from tests.serving import TEEM
+from tests.storage.running import WORLD
+
+MAIN = "import('./page/inspect/main.js')"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def link_to(server, more=""):
+    return f"http://127.0.0.1:{server.port}/inspect#token={TOKEN}{more}"
+
+
+async def place_of(page, kind):
+    """On the screen."""
+    return await until(
+        page,
+        f"""{MAIN}.then(({{stage}}) => {{
+            const body = [...stage.crowd.bodies.values()].find((e) => e.kind.name === "{kind}");
+            const box = stage.camera.canvas.getBoundingClientRect();
+            const at = body && stage.camera.toScreen(...body.to);
+            return at && [box.left + at[0], box.top + at[1]];
+        }})""",
+    )
+
+
+async def find(page, who):
+    await page.get_by_label("Find").fill(who)
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#side h2")).to_contain_text(who)
+
+
+@contextmanager
+def command(*arguments):
+    """Gives the link that it prints."""
+    with subprocess.Popen([*TEEM, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as run:
+        try:
+            yield next(found[0] for line in run.stdout if (found := re.search(r"http\S+", line)))
+        finally:
+            run.terminate()
+
+
+async def test_a_wolf_is_clicked_and_explains_its_fight(visit):
+    settings = {"world": shipped("meadow"), "admin_token": TOKEN, "is_for_development": True}
+    async with serving(**settings) as server, Bot.connect(server.url, "ada") as ada:
+        page = await visit(link_to(server))
+        await page.get_by_role("button", name="Pause").click()
+        await expect(page.get_by_role("button", name="Run")).to_be_visible()
+        assert "token" not in page.url
+        await page.mouse.click(*await place_of(page, "wolf"))
+        await expect(page.locator("#side h2")).to_contain_text("wolf#")
+        await expect(page.locator(".diagram .state")).to_have_count(4)
+        await expect(page.locator(".diagram .way")).to_have_count(3)
+
+        wolf = await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.frame.mind.at)")
+        move = {"zone": 0, "key": ada.me.id, "x": wolf[0], "y": wolf[1]}
+        await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.request('move', {move}))")
+        await page.get_by_role("button", name="Run").click()
+        await expect(page.locator(".diagram .live > .name")).to_contain_text("fight")
+        await expect(page.locator("#side .tasks")).to_contain_text("attack(ada)")
+        await expect(page.locator("#side .rules .rule").first).to_contain_text(
+            re.compile(r"distance\(home\) = [\d.]+.*does not hold.*brains.yaml:\d+")
+        )
+        await expect(page.locator("#side .rules .holds")).to_contain_text("attack(target)")
+        await expect(page.locator("#side section.threat")).to_contain_text("ada (target)")
+        await expect(page.locator("#side .waits")).to_contain_text("bite")
+        await expect(page.locator("#side .transitions")).to_contain_text("roam → fight")
+        await expect(page.locator("#phases")).to_contain_text("perception")
+        await expect(page.locator("#brains")).to_contain_text("grazer")
+
+
+async def test_each_overlay_changes_the_picture(visit):
+    world = world_data(
+        brain={
+            "enter": "mark(fear, 9); move_to(150, 20)",
+            "rules": HUNTER["states"]["fight"]["rules"][1:],
+        },
+        wolf={"leash": 15},
+        walls=[[20, 0, 2, 18], [20, 22, 2, 18]],
+        influence={"fear": {}},
+        zone={
+            "entry": [18, 17],
+            "regions": {"den": {"rect": [30, 10, 4, 6]}},
+            "triggers": {"alarm": {"event": "entered(den)", "do": "say('Who goes?')"}},
+        },
+    )
+    settings = {"world": bake(world), "admin_token": TOKEN, "is_for_development": True}
+    async with serving(**settings) as server:
+        tables = server.realm.zones[0].tables
+        async with Bot.connect(server.url, "ada"):
+            await eventually(lambda: tables.minds["target"].any())
+            server.ticker.set_pace(True, 1)
+            page = await visit(link_to(server))
+            for name in ("Route", "Target"):
+                await page.get_by_role("button", name=name).click()
+            picture = f"{MAIN}.then(({{stage}}) => stage.camera.canvas.toDataURL())"
+            for each in OVERLAYS.values():
+                plain = await settled(page, picture)
+                await page.get_by_role("button", name=each.title, exact=True).click()
+                await until(page, f"{picture}.then((url) => url !== '{plain}')")
+                await page.get_by_role("button", name=each.title, exact=True).click()
+                await until(page, f"{picture}.then((url) => url === '{plain}')")
+
+
+async def settled(page, script):
+    before = None
+    while (value := await page.evaluate(script)) != before:
+        before = value
+        await asyncio.sleep(0.3)
+    return value
+
+
+async def test_a_designer_spawns_drags_breaks_and_steps(visit):
+    world = bake(world_data(wolves=[], zone={"entry": [100, 20]}))
+    async with (
+        serving(world=world, admin_token=TOKEN, is_for_development=True) as server,
+        Bot.connect(server.url, "ada") as ada,
+    ):
+        page = await visit(link_to(server))
+        x, y = await place_of(page, "player")
+        await page.get_by_label("Spawn", exact=True).select_option(label="wolf")
+        await page.mouse.click(x - 100, y)
+        await page.mouse.click(*await place_of(page, "wolf"))
+        await page.get_by_role("checkbox", name="Break on entering fight").click()
+        await expect(page.locator("#side .breaks")).to_contain_text("any wolf enters fight")
+        await page.mouse.move(*await place_of(page, "wolf"))
+        await page.mouse.down()
+        await page.mouse.move(x - 20, y, steps=4)
+        await page.mouse.up()
+        await expect(page.locator("#notices")).to_contain_text("Break: wolf entered fight")
+        tick = server.realm.zones[0].tick
+        await page.get_by_role("button", name="+1").click()
+        await expect(page.locator("#clock")).to_contain_text(f"tick {tick + 1} ")
+        await page.get_by_label("Speed").select_option("4")
+        await page.get_by_role("button", name="Run").click()
+        await ada.until(lambda: ada.me.health < 200, PATIENCE)
+        assert server.ticker.speed == 4
+
+
+async def test_without_the_token_it_asks_for_one_and_without_dev_it_only_looks(visit):
+    async with serving(admin_token=TOKEN) as server:
+        page = await visit(link_to(server, "-not"))
+        await expect(page.get_by_role("alert")).to_contain_text("not this server's token")
+        await expect(page.locator("#app")).to_be_hidden()
+        await page.get_by_label("The operator's token").fill(TOKEN)
+        await page.keyboard.press("Enter")
+        await find(page, "wolf")
+        await expect(page.locator(".diagram .live")).to_be_visible()
+        await expect(page.get_by_role("button", name="Pause")).to_be_disabled()
+        await expect(page.locator("#spawn, .diagram .break").first).to_be_hidden()
+
+
+async def test_markup_stays_text_and_a_phone_has_no_overflow(visit):
+    states = {MARKUP: {"rules": [{"event": "enemy_spotted", "do": f"say('{MARKUP}')"}]}}
+    brain = {"states": states, "vars": {"motto": MARKUP}}
+    world = bake(world_data(brain=brain, name=MARKUP, zone={"entry": [12, 10]}))
+    async with serving(world=world, admin_token=TOKEN) as server, Bot.connect(server.url, MARKUP):
+        page = await visit(link_to(server), 390, 800)
+        await find(page, "wolf")
+        for part in ("#title", ".diagram", ".rules", "section.threat", ".holdings"):
+            await expect(page.locator(part)).to_contain_text(MARKUP)
+        await expect(page.locator("img[src=x]")).to_have_count(0)
+        assert await page.evaluate("document.getElementById('app').scrollWidth") <= 390
+        with pytest.raises(Exception, match="TrustedHTML"):
+            await page.evaluate("document.body.innerHTML = '<b>'")
+        page.errors[:] = [each for each in page.errors if "TrustedHTML" not in each]
+
+
+async def test_a_crowd_is_a_density_until_it_is_zoomed_into(visit):
+    crowd = bake(world_data(spawn={"at": "anywhere", "count": 2 * MAX_BODIES}))
+    async with serving(world=crowd, admin_token=TOKEN) as server:
+        page = await visit(link_to(server))
+        await expect(page.locator("#census")).to_contain_text("3,000 mobs, 0 players; zoom in")
+        await page.mouse.move(300, 300)
+        await page.mouse.wheel(0, -1500)
+        count = await until(page, f"{MAIN}.then(({{stage}}) => stage.crowd.bodies.size)")
+        assert count <= MAX_BODIES
+        await expect(page.locator("#census")).not_to_contain_text("zoom in")
+
+
+async def test_a_replay_is_scrubbed_to_before_and_after_a_fight_began(visit, tmp_path):
+    await record_a_visit(tmp_path / "visit.rec")
+    with command("replay", tmp_path / "visit.rec", "--serve", "--scripts", WORLD) as link:
+        page, live = await visit(link), ".diagram .live > .name"
+        await find(page, "wolf")
+        await expect(page.locator(live)).to_contain_text("roam")
+        box = await page.get_by_label("Timeline").bounding_box()
+        await page.mouse.move(box["x"] + 8, middle := box["y"] + box["height"] / 2)
+        await page.mouse.down()
+        await page.mouse.move(box["x"] + box["width"] / 2, middle, steps=10)
+        await page.mouse.up()
+        await expect(page.locator("#clock")).to_contain_text(re.compile(r"tick 3[45]\d "))
+        await expect(page.locator(live)).to_contain_text("fight")
+        await page.locator(".why .moment").click()
+        await expect(page.locator("#clock")).to_contain_text(re.compile(r"tick 1\d\d "))
+        await page.get_by_role("button", name="\N{MINUS SIGN}1").click()
+        await expect(page.locator(live)).to_contain_text("roam")
+
+
+async def test_a_failed_scenario_opens_with_its_failure(visit, tmp_path):
+    data = world_data(scenarios={"chase": SCENARIO})
+    with command("test", write_world(tmp_path, data), "--serve") as link:
+        page = await visit(link)
+        await expect(page.locator("#notices")).to_contain_text("expected grey.state == retreat")
+        await find(page, "grey")
+        await page.get_by_role("button", name="wait: 31").click()
+        await expect(page.locator("#clock")).to_contain_text("tick 1 ")
+        await expect(page.locator("#side .head")).to_contain_text("health 75/80")
