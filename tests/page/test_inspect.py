@@ -12,7 +12,7 @@ from server.inspecting.overlays import OVERLAYS
 from server.inspecting.survey import MAX_BODIES
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import HUNTER, bake, world_data, write_world
+from tests.arena import bake, world_data, write_world
 from tests.inspecting.helpers import shipped
 from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import PATIENCE, until
@@ -90,7 +90,7 @@ async def test_each_overlay_changes_the_picture(visit):
     world = world_data(
         brain={
             "enter": "mark(fear, 9); move_to(150, 20)",
-            "rules": HUNTER["states"]["fight"]["rules"][1:],
+            "rules": [{"event": "enemy_spotted", "do": "cue(growl)"}],
         },
         wolf={"leash": 15},
         walls=[[20, 0, 2, 18], [20, 22, 2, 18]],
