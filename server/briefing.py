@@ -14,9 +14,15 @@ from server.step.charting import walls_of
 from server.step.zone import RunningZone
 from world.catalog import PLAYER
 from world.content.commands import Command
+from world.content.creatures import Mob
 from world.content.models import WorldSpec
 from world.content.powers import Ability
 from world.content.roster import Entry
+from world.looks.choosing import Whole, whole_look
+from world.looks.models import Look, merged
+from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
+from world.maps import Map
+from world.maps.scenery import solids_of, surfaces_of
 from world.rings import rings_of
 from world.roles import Role
 
@@ -36,7 +42,9 @@ class Briefing:
             "variables": variables,
             "gauges": _gauges(zone.blueprint.roster[PLAYER]),
             "slots": spec.slots,
-            "abilities": {name: _ability(spec.abilities[name]) for name in spec.player.abilities},
+            "abilities": {
+                name: _ability(spec.abilities[name], name) for name in spec.player.abilities
+            },
             "commands": {name: _command(each) for name, each in spec.commands.items()},
         }
 
@@ -54,7 +62,30 @@ class Briefing:
 
 def map_told(blueprint: Blueprint) -> dict[str, Any]:
     told = {"bounds": blueprint.map.bounds, "ground": rings_of(blueprint.map.ground)}
-    return told | _doors(blueprint) | _terrain(blueprint)
+    return told | _doors(blueprint) | _terrain(blueprint) | _scenery(blueprint.map)
+
+
+def _scenery(zone_map: Map) -> dict[str, Any]:
+    scenery = zone_map.scenery
+
+    def solid(look: Look | None) -> Whole:
+        """One that gives only colours has the shape of the map's."""
+        own = look if look and look.shape else merged(scenery.obstacles, look)
+        return whole_look(own, SOLIDS, "rock")
+
+    looks = {"ground": whole_look(scenery.ground, SURFACES, "grass"), "obstacles": solid(None)}
+    if not (scenery.ground or scenery.obstacles):
+        looks["circles"] = whole_look(None, SOLIDS, "tree")
+    obstacles = [
+        {"look": solid(look), "area": rings_of(area)}
+        for look, area in solids_of(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
+    ]
+    surfaces = [
+        {"look": whole_look(look, SURFACES, "dirt"), "area": rings_of(area)}
+        for look, area in surfaces_of(scenery)
+    ]
+    told = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
+    return {key: value for key, value in told.items() if value}
 
 
 def _doors(blueprint: Blueprint) -> dict[str, Any]:
@@ -66,15 +97,27 @@ def _doors(blueprint: Blueprint) -> dict[str, Any]:
         )
         rings = [ring for piece in rings_of(grown) for ring in piece]
         walls = [[*a, *b] for ring in rings for a, b in pairwise([*ring, ring[0]])]
-        doors[name] = {"area": rings_of(door.shape), "walls": bytes(np.array(walls, "<f8"))}
+        doors[name] = {
+            "area": rings_of(door.shape),
+            "walls": bytes(np.array(walls, "<f8")),
+            "look": whole_look(blueprint.map.scenery.doors.get(name), DOORS, "door", name),
+        }
     return {"doors": doors} if doors else {}
 
 
 def _terrain(blueprint: Blueprint) -> dict[str, Any]:
     """With the factor on a player's speed."""
     paces = np.asarray(blueprint.catalog.footings)["pace"][1:, PLAYER].tolist()
+    looks = blueprint.map.scenery.terrain
     terrain = [
-        {"name": name, "speed": pace, "area": rings_of(each.area)}
+        {
+            "name": name,
+            "speed": pace,
+            "area": rings_of(each.area),
+            "look": whole_look(
+                looks.get(name), SURFACES, "swamp" if each.cost > 1 else "road", name
+            ),
+        }
         for (name, each), pace in zip(blueprint.map.features.terrain.items(), paces, strict=True)
     ]
     return {"terrain": terrain} if terrain else {}
@@ -87,10 +130,26 @@ def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
         item = spec.items[entry.name]
         told = {"name": "item", "item": entry.name, "label": entry.name}
         told |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
+        told["look"] = whole_look(
+            item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
+        )
     else:
         told = {"label": getattr(stats, "name", None), "faction": stats.faction}
         told |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
+        told["look"] = _body_look(entry, spec)
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in told.items() if v}
+
+
+def _body_look(entry: Entry, spec: WorldSpec) -> Whole:
+    stats, shapes = (
+        entry.stats,
+        FIGURES | ICONS if entry.stats.look and entry.stats.look.shape else FIGURES,
+    )
+    if not isinstance(stats, Mob):
+        return whole_look(stats.look, shapes, "hero")
+    is_human = stats.dialogue or (stats.faction and stats.faction == spec.player.faction)
+    names = entry.name, stats.name, stats.extends
+    return whole_look(stats.look, shapes, "person" if is_human else "critter", *names)
 
 
 def _gauges(player: Entry) -> dict[str, object]:
@@ -103,10 +162,11 @@ def _gauges(player: Entry) -> dict[str, object]:
     }
 
 
-def _ability(ability: Ability) -> dict[str, object]:
+def _ability(ability: Ability, name: str) -> dict[str, object]:
     """A cost that is an expression is nil."""
-    costs = {name: None if isinstance(each, str) else each for name, each in ability.cost.items()}
+    costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     told = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
+    told["look"] = whole_look(ability.look, ICONS, "heart" if ability.is_helpful else "star", name)
     return told | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 

@@ -16,6 +16,10 @@ MAX_DEPTH = 32
 MAX_SCALAR_CHARS = 2000
 MAX_VALUES = 1_000_000  # with every alias written out
 
+_KEYS_OF_LOOKS = "colour", "color", "trim", "look", "ground", "obstacles"
+_BARE_COLOUR = re.compile(r"[ \t]*:[ \t]+(#(?:[0-9a-fA-F]{3}){1,2})(?=[ \t]*(?:[#,}\r\n\0]|$))")
+_QUOTE_IT = 'YAML takes {0} for a comment; put it in quotes, as "{0}"'
+
 
 class Document:
     def __init__(self, file: Path) -> None:
@@ -73,6 +77,7 @@ class Document:
             pairs = isinstance(node, nodes.MappingNode)
             if pairs:
                 self._note_duplicates(node)
+                self._refuse_bare_colours(node)
             children = [each for pair in node.value for each in pair] if pairs else node.value
             sizes = [self._measure(child, known) for child in children]
             values, depth = 1 + sum(s[0] for s in sizes), 1 + max((s[1] for s in sizes), default=0)
@@ -91,9 +96,22 @@ class Document:
                     self.duplicates.append(Fault(self.file, key.start_mark.line + 1, message))
                 lines.setdefault(key.value, key.start_mark.line + 1)
 
+    def _refuse_bare_colours(self, mapping: Any) -> None:
+        """Their keys would count as left out."""
+        for key, _ in mapping.value:
+            mark = key.end_mark
+            if key.value in _KEYS_OF_LOOKS and (
+                bare := _BARE_COLOUR.match(mark.buffer, mark.pointer)
+            ):
+                message = f"{key.value}: {_QUOTE_IT.format(bare[1])}"
+                raise WorldError(Fault(self.file, mark.line + 1, message))
+
     def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Fault:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
+        if cut := re.search(rb"(?m)^[^#\n]*\{[^#\n]*:[ \t]+(#[0-9a-fA-F]{3,6})[ \t]*[,}]", data):
+            line = 1 + data.count(b"\n", 0, cut.start())
+            return Fault(self.file, line, _QUOTE_IT.format(cut[1].decode()))
         if isinstance(error, MaxDepthExceededError):
             problem = f"nested more than {MAX_DEPTH} levels deep"
         elif (at := data.find("\N{NO-BREAK SPACE}".encode())) >= 0:

@@ -15,7 +15,14 @@ from world.schema import SPLIT_AT_COMMA, Model
 
 MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
 
-_OTHER_WORDS = {"on": "event", "if": "when", "then": "do", "action": "do", "actions": "do"}
+_OTHER_WORDS = {
+    "color": "colour",
+    "on": "event",
+    "if": "when",
+    "then": "do",
+    "action": "do",
+    "actions": "do",
+}
 _SHOULD_BE = {
     "model": "a mapping of `key: value`",
     "dict": "a mapping of `key: value`",

@@ -1,28 +1,28 @@
 abilities:
   sword: {range: 2, damage: 15 + might, cooldown: 1}
-  firebolt: {range: 10, damage: 20 + 5 * level, cost: {mana: 30}, cast_time: 1, cooldown: 1}
+  firebolt: {range: 10, damage: 20 + 5 * level, cost: {mana: 30}, cast_time: 1, cooldown: 1, look: flame}
   spear: {range: 2, damage: 20, cooldown: 1.5}
-  bite: {range: 1, damage: 8, cooldown: 1.5}
-  gore: {range: 1, damage: 12, cooldown: 2}
+  bite: {range: 1, damage: 8, cooldown: 1.5, look: claw}
+  gore: {range: 1, damage: 12, cooldown: 2, look: claw}
   bow: {range: 11, damage: 9, cooldown: 2.5}
   knife: {range: 1, damage: 6, cooldown: 1}
-  swipe: {range: 1.5, damage: 14, cooldown: 1.5}
-  maul: {range: 1, damage: 35, cooldown: 8}
+  swipe: {range: 1.5, damage: 14, cooldown: 1.5, look: claw}
+  maul: {range: 1, damage: 35, cooldown: 8, look: {shape: claw, colour: "#ff6a55"}}
 
 effects:
   well_fed: {duration: 120, adds: {might: 3, max_health: 20}}
 
 items:
   melon: {heals: 40, duration: 0.5, cooldown: 3, properties: {price: 3}}
-  stew: {heals: 150, effect: well_fed, duration: 1, cooldown: 3}
-  venison: {heals: 80, duration: 2, cooldown: 3}
-  honey: {heals: 200, duration: 1, cooldown: 20}
+  stew: {heals: 150, effect: well_fed, duration: 1, cooldown: 3, look: bowl}
+  venison: {heals: 80, duration: 2, cooldown: 3, look: meat}
+  honey: {heals: 200, duration: 1, cooldown: 20, look: jar}
   pelt: {properties: {price: 4}}
   coin: {}
-  iron_sword: {slot: hand, properties: {price: 25, edge: 10, made_for: ""}, adds: {might: edge}}
-  wolf_cloak: {slot: back, armour: 0.2, multiplies: {speed: 1.1}}
+  iron_sword: {slot: hand, properties: {price: 25, edge: 10, made_for: ""}, adds: {might: edge}, look: sword}
+  wolf_cloak: {slot: back, armour: 0.2, multiplies: {speed: 1.1}, look: {shape: cloak, colour: "#838b98"}}
 
-mobs:
+mobs:                               # each is named after its shape, and so needs no `look`
   elder:
     speed: 0
     sight: 7

@@ -91,7 +91,7 @@ dialogues:
         - say: Not now.
 
 mobs:
-  shopkeeper: {speed: 0, faction: villagers, items: {melon: 20}, dialogue: shop, brain: keeper}
+  shopkeeper: {speed: 0, faction: villagers, items: {melon: 20}, dialogue: shop, brain: keeper, look: merchant}
 
 brains:
   keeper:

@@ -11,6 +11,7 @@ from ai.vocabulary import public
 from teem.workshop.descriptions import all_models, descriptions
 from world.content.models import WorldSpec
 from world.events import EVENTS
+from world.looks.models import Look
 
 Schema = dict[str, Any]
 
@@ -20,6 +21,7 @@ _SHORT_FORMS = {
     "LineSpec": "array",
     "Going": "number",
     "TerrainSpec": "number",
+    **{each.__name__: "string" for each in Look.__subclasses__()},
 }
 
 

@@ -25,6 +25,7 @@ from world.content import (
 )
 from world.content.models import WorldSpec
 from world.events import EVENTS
+from world.looks import models as looks
 from world.maps import MapSpec, Shape, shapes
 from world.outcomes import EXPLANATIONS
 from world.schema import Model
@@ -58,10 +59,20 @@ SECTIONS: dict[str, type[Model]] = {
     "Scene": zones.Scene,
     "Map": MapSpec,
     "Shape": Shape,
+    "Obstacle": shapes.Obstacle,
+    "Scenery": shapes.ScenerySpec,
     "Door": shapes.DoorSpec,
     "Going": shapes.Going,
     "Terrain": shapes.TerrainSpec,
     "Line of waypoints": shapes.LineSpec,
+    "Look": looks.Look,
+    "Look of a player or mob": looks.BodyLook,
+    "Look of an item or ability": looks.IconLook,
+    "Look of a map": looks.MapLook,
+    "Look of ground or terrain": looks.SurfaceLook,
+    "Look of an obstacle": looks.SolidLook,
+    "Look of scenery": looks.SceneryLook,
+    "Look of a door": looks.DoorLook,
     "Routing": routing.Routing,
     "Layer of influence": routing.Layer,
     "Way": routing.Way,

@@ -8,6 +8,7 @@ from world.content.behaviour import MAX_RULES, Reaction
 from world.content.powers import MAX_SLOTS, Armour
 from world.content.routing import MAX_LAYERS, Radius
 from world.content.variables import Parameters, Stats, Variables
+from world.looks.models import BodyLook, Cosmetic
 from world.maps.features import MAX_TERRAINS
 from world.maps.shapes import Going
 from world.methods import MethodName
@@ -72,6 +73,8 @@ class Creature(Model):
     """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
     stats: Stats = {}
     """Its numbers that equipment and effects modify, by name, each as a variable."""
+    look: Cosmetic[BodyLook | None] = None
+    """How it is [drawn](looks.md)."""
 
     @model_validator(mode="after")
     def _radius_from_shape(self) -> Self:

@@ -9,6 +9,7 @@ from world.content.creatures import Creature, Mob
 from world.content.findings import Findings
 from world.content.variables import Variable, redeclared
 from world.faults import Keys, unknown
+from world.looks.models import merged
 
 MAX_ANCESTORS = 16
 ROOT = "main"  # the name of the state that a brain itself is
@@ -68,6 +69,8 @@ def overlay(base: Stats, own: Creature) -> Stats:
         changes[name] = {**getattr(base, name), **value} if is_mapping else value
         if is_mapping and name in ("vars", "stats"):
             changes[name] = redeclared(getattr(base, name), value)
+    if "look" in changes:
+        changes["look"] = merged(base.look, own.look)
     if changes.get("brain", getattr(base, "brain", None)) != getattr(base, "brain", None):
         changes["params"] = getattr(own, "params", {})
     return base.model_copy(update=changes)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from world.content.variables import NumberOrName, Scalar
+from world.looks.models import Cosmetic, IconLook
 from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
 from world.values import MAX_AMOUNT, MAX_COSTS, Type
 
@@ -79,6 +80,8 @@ class Ability(Model):
     """The victim must target the user this long, and the user's threat rises to the top."""
     threat: Factor = 1
     """Multiplies the threat that it draws."""
+    look: Cosmetic[IconLook | None] = None
+    """Its [icon](looks.md), whose colour is also that of its strike or bolt."""
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -150,6 +153,8 @@ class Item(Modifying):
     properties: Annotated[dict[Name, Scalar], Field(max_length=MAX_PROPERTIES)] = {}
     """Numbers, truths or texts by name, which clients see: `{price: 3}`. For a single
     item these are the defaults."""
+    look: Cosmetic[IconLook | None] = None
+    """Its [icon](looks.md), in a bag and on the ground."""
 
     @model_validator(mode="after")
     def _worn_to_modify(self) -> Self:

@@ -5,6 +5,7 @@
     reading      what each of those gives
     features     doors, terrain and waypoints
     written      those that a world writes, laid over those that its map file has
+    scenery      how it all looks
     checks       limits and warnings
     areas        valid polygons from any shape
     cells        from a grid to polygons

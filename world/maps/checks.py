@@ -13,6 +13,8 @@ from world.maps.reading import Reading
 from world.schema import MAX_COORDINATE
 
 MAX_VERTICES = 200_000  # of the ground; and again, of the doors and terrain together
+MAX_PAINTED_VERTICES = 200_000
+MAX_LOOKS = 256
 
 
 def faults_of(reading: Reading) -> Iterator[str]:
@@ -24,12 +26,16 @@ def faults_of(reading: Reading) -> Iterator[str]:
     shapes = [each.shape for each in features.doors.values()]
     shapes += [each.area for each in features.terrain.values()]
     corners = shapely.get_coordinates(shapes)
+    patches = reading.scenery.solids + reading.scenery.surfaces
+    painted = shapely.get_coordinates([each.area for each in patches])
     waypoints = np.reshape([point for line in features.lines for point in line.points], (-1, 2))
     for count, most, what in (
         (len(features.doors), MAX_DOORS, "doors"),
         (len(features.terrain), MAX_TERRAINS, "terrains"),
         (len(waypoints), MAX_WAYPOINTS, "waypoints"),
         (len(corners), MAX_VERTICES, "vertices of doors and terrain"),
+        (len(painted), MAX_PAINTED_VERTICES, "vertices of scenery and of obstacles with looks"),
+        (len({each.look for each in patches}), MAX_LOOKS, "different looks"),
     ):
         if count > most:
             yield f"a map has at most {most:,} {what}, not {count:,}"

@@ -1,7 +1,7 @@
 """Choosing a map's reader, and the settings that every format shares."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from world.maps.geojson import read_geojson
 from world.maps.masks import read_mask
 from world.maps.movingai import read_grid
 from world.maps.reading import Mark, Reading
+from world.maps.scenery import Scenery, with_looks
 from world.maps.shapes import MapSpec
 from world.maps.simplifying import simplified
 from world.maps.tiled.reading import read_tiled
@@ -35,6 +36,7 @@ class Map:
     marks: tuple[Mark, ...] = ()
     warnings: tuple[Fault, ...] = ()
     features: Features = field(default_factory=Features)
+    scenery: Scenery = field(default_factory=Scenery)
 
     @cached_property
     def digest(self) -> str:
@@ -60,9 +62,9 @@ def map_from_spec(spec: MapSpec, written_in: Path) -> Map:
     reading = _adjusted(_read(file, spec) if spec.file else _draw(spec, file), spec, written_in)
     if faults := [Fault(file, None, each) for each in faults_of(reading)]:
         raise WorldError(*faults)
-    outline, ground, marks, warnings, features = reading
+    outline, ground, marks, warnings, features, scenery = reading
     warnings += tuple(Fault(file, None, f"warning: {each}") for each in warnings_of(reading))
-    return Map(outline.bounds, ground, file, marks, warnings, features)
+    return Map(outline.bounds, ground, file, marks, warnings, features, scenery)
 
 
 def _read(file: Path, spec: MapSpec) -> Reading:
@@ -109,6 +111,7 @@ def _adjusted(reading: Reading, spec: MapSpec, written_in: Path) -> Reading:
         reading = reading._replace(features=with_written(reading.features, spec))
     except ValueError as error:
         raise WorldError(Fault(written_in, None, str(error))) from None
+    reading = reading._replace(scenery=with_looks(reading.scenery, spec))
     if spec.scale != 1:
         reading = _scaled(reading, spec.scale)
     if spec.simplify and reading.ground.area:
@@ -124,7 +127,7 @@ def _scaled(reading: Reading, scale: float) -> Reading:
         """Rounding may push a corner through a side that it touched."""
         return area_of(scaled(shape))
 
-    outline, ground, marks, warnings, old = reading
+    outline, ground, marks, warnings, old, scenery = reading
     features = Features(
         {name: each._replace(shape=area(each.shape)) for name, each in old.doors.items()},
         {name: each._replace(area=area(each.area)) for name, each in old.terrain.items()},
@@ -134,4 +137,9 @@ def _scaled(reading: Reading, scale: float) -> Reading:
         ],
     )
     marks = tuple(each._replace(shape=scaled(each.shape)) for each in marks)
-    return Reading(scaled(outline), area(ground), marks, warnings, features)
+    scenery = replace(
+        scenery,
+        solids=tuple(each._replace(area=area(each.area)) for each in scenery.solids),
+        surfaces=tuple(each._replace(area=area(each.area)) for each in scenery.surfaces),
+    )
+    return Reading(scaled(outline), area(ground), marks, warnings, features, scenery)

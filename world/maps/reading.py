@@ -7,6 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from world.faults import Fault
 from world.maps.features import Features
+from world.maps.scenery import Scenery
 
 
 class Mark(NamedTuple):
@@ -25,3 +26,4 @@ class Reading(NamedTuple):
     marks: tuple[Mark, ...] = ()
     warnings: tuple[Fault, ...] = ()
     features: Features = Features()
+    scenery: Scenery = Scenery()

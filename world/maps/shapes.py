@@ -1,12 +1,14 @@
 """Maps written in YAML: a size, obstacles, doors, terrain and waypoints."""
 
 import math
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import shapely
 from pydantic import Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
+from world.looks.models import Cosmetic, DoorLook, MapLook, SceneryLook, SolidLook, SurfaceLook
 from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS
 from world.schema import (
     MAX_COORDINATE,
@@ -23,6 +25,8 @@ from world.schema import (
 
 CIRCLE_SIDES = 16  # the polygon encloses the circle, and strays from it by 2% of the radius
 MAX_OBSTACLES = 50_000
+MAX_SCENERY = 10_000
+MAX_LINE_POINTS = 1000
 
 Rect = Annotated[
     tuple[Coordinate, Coordinate, Length, Length], numbers("x", "y", "width", "height")
@@ -100,19 +104,62 @@ class Shape(Model):
         return shapely.Polygon(self.polygon)
 
 
+class Obstacle(Shape):
+    look: Cosmetic[SolidLook | None] = None
+    """In place of the map's look for obstacles."""
+
+
+class ScenerySpec(Shape):
+    """A shape that is only seen."""
+
+    stand_in = {**Shape.stand_in, "look": "dirt"}
+
+    look: SceneryLook
+    """What lies there."""
+    line: Annotated[list[Point], Field(min_length=2, max_length=MAX_LINE_POINTS)] | None = None
+    """In place of a shape: a list of `[x, y]`, along which a strip runs with its bends rounded."""
+    width: Length = 2
+    """Of that strip."""
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if len(self.model_fields_set - {"look", "width"}) != 1:
+            raise ValueError(
+                "each is one of rect, circle, ellipse, polygon or line; start each with a dash"
+            )
+        if "width" in self.model_fields_set and not self.line:
+            raise ValueError("only a `line` has a `width`")
+        return self
+
+    def area(self) -> BaseGeometry:
+        if not self.line:
+            return self.shape()
+        points = self.line
+        for _ in range(2):  # Chaikin's corner cutting
+            cuts = [
+                (ax + (bx - ax) * share, ay + (by - ay) * share)
+                for (ax, ay), (bx, by) in pairwise(points)
+                for share in (0.25, 0.75)
+            ]
+            points = [points[0], *cuts[1:-1], points[-1]]
+        return shapely.LineString(points).buffer(self.width / 2, quad_segs=4)
+
+
 class DoorSpec(Shape):
     """A shape that blocks while it is shut. Draw it right across its doorway."""
 
     open: bool = False
     """Whether it is open at the start. For a door that the map's `file` has, this alone will do."""
+    look: Cosmetic[DoorLook | None] = None
+    """How it is [drawn](looks.md)."""
 
     @property
     def has_shape(self) -> bool:
-        return bool(self.model_fields_set - {"open"})
+        return bool(self.model_fields_set - {"open", "look"})
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
-        if len(self.model_fields_set - {"open"}) > 1:
+        if len(self.model_fields_set - {"open", "look"}) > 1:
             raise ValueError("a door is one of rect, circle, ellipse or polygon")
         return self
 
@@ -138,6 +185,8 @@ class Going(Model):
 class TerrainSpec(Going):
     areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
+    look: Cosmetic[SurfaceLook | None] = None
+    """How it is [drawn](looks.md)."""
 
 
 class LineSpec(Model):
@@ -165,7 +214,7 @@ class MapSpec(Model):
     """A map file, relative to this file."""
     size: Annotated[tuple[Length, Length], numbers("width", "height")] | None = None
     """`[width, height]`."""
-    obstacles: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
+    obstacles: Annotated[list[Obstacle], Field(max_length=MAX_OBSTACLES)] = []
     """They block movement, sight and attacks."""
     doors: Annotated[dict[Name, DoorSpec], Field(max_length=MAX_DOORS)] = {}
     """By name."""
@@ -179,6 +228,10 @@ class MapSpec(Model):
     """Obstacles may grow by this many map units, so as to have fewer corners."""
     blocking: Annotated[OneOrMore[Name], Field(max_length=64)] = []
     """For Tiled: the layers, classes or properties that block, in place of the usual names."""
+    look: Cosmetic[MapLook | None] = None
+    """How its ground and its obstacles are [drawn](looks.md)."""
+    scenery: Cosmetic[Annotated[list[ScenerySpec], Field(max_length=MAX_SCENERY)]] = []
+    """Roads, floors, flowers and the like, which block nothing. A later one covers an earlier."""
 
     @model_validator(mode="before")
     @classmethod

@@ -11,37 +11,132 @@
 //   flash        from 0 to 1, just after it is hit
 //   lunge        from 0 to 1, as it strikes
 
+import { grown } from "./areas.js";
+import { faded, NIGHT } from "./colours.js";
+import { drawParts } from "./parts.js";
+import { heightOf, isFigure, partsOf, spriteOf } from "./sprites.js";
+
+const PLAIN = { shape: "star", colour: "#c49bff", trim: "#ffffff" };
+const DOT_BELOW_PIXELS = 4.5;
+const BARS_FROM_PIXELS = 6;
+const STRIDES = [0, 1, 0, -1];
+const STRIDES_A_SECOND = 9;
+
+const lookOf = (kind) => kind.look ?? PLAIN;
+const isPile = (body) => body.kind.item !== undefined;
+
 /** In map units; larger than the body, where that would be too small to see. */
 export function drawnRadius(kind, camera) {
-  return Math.max(kind.radius * 1.4, 3 / camera.scale);
+  const radius = kind.item === undefined ? 0.26 + 1.1 * kind.radius : 0.42;
+  return Math.max(radius * (lookOf(kind).size ?? 1), 3 / camera.scale);
 }
 
 /** With their rings, captions, and the health bars of those that are hurt or ringed. */
 export function drawBodies(camera, bodies, seconds) {
-  const context = camera.onMap();
+  const [left, top, right, bottom] = grown(camera.bounds, 60 / camera.scale);
+  const seen = [];
   for (const body of bodies) {
-    context.beginPath();
-    context.arc(body.x, body.y, drawnRadius(body.kind, camera), 0, 2 * Math.PI);
-    context.fillStyle = body.ring ?? colourOf(body.kind);
-    context.fill();
+    const radius = drawnRadius(body.kind, camera);
+    if (body.x + 2 * radius < left || body.x - 2 * radius > right) continue;
+    if (body.y + 2 * radius < top || body.y - 2 * radius > bottom) continue;
+    const [x, y] = camera.toScreen(body.x, body.y);
+    seen.push({ body, x, y, radius: radius * camera.scale });
+  }
+  seen.sort((a, b) => a.y + 0.8 * a.radius - b.y - 0.8 * b.radius);
+  const context = camera.onScreen();
+  context.save();
+  for (const each of seen) if (each.body.ring) drawRing(context, each);
+  context.resetTransform();
+  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : drawFigure)(camera, each, seconds);
+  Object.assign(camera.onScreen(), { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
+  for (const each of seen) drawLabels(context, each);
+  context.restore();
+}
+
+function drawRing(context, { body, x, y, radius }) {
+  context.beginPath();
+  if (radius < DOT_BELOW_PIXELS) context.arc(x, y, radius + 3, 0, 2 * Math.PI);
+  else context.ellipse(x, y + 0.7 * radius, 1.15 * radius, 0.55 * radius, 0, 0, 2 * Math.PI);
+  Object.assign(context, { strokeStyle: faded(NIGHT, 0.35), lineWidth: 4 }).stroke();
+  Object.assign(context, { strokeStyle: body.ring, lineWidth: 2 }).stroke();
+}
+
+function drawDot({ context, density }, { body, x, y }) {
+  const [left, top, edge] = [Math.round((x - 2.5) * density), Math.round((y - 2.5) * density), Math.round(density)];
+  context.fillStyle = NIGHT;
+  context.fillRect(left, top, 5 * edge, 5 * edge);
+  context.fillStyle = body.flash > 0.3 ? "#ffffff" : colourOf(body.kind);
+  context.fillRect(left + edge, top + edge, 3 * edge, 3 * edge);
+}
+
+function drawFigure({ context, density }, { body, x, y, radius }, seconds) {
+  const [look, heading, phase] = [lookOf(body.kind), body.heading ?? 0, (body.id % 97) * 0.37 || 0];
+  const isDead = body.health === 0 && !isPile(body);
+  const stride = body.moving && !isDead ? STRIDES[Math.floor(seconds * STRIDES_A_SECOND + phase) & 3] : 0;
+  const facing = isFigure(look) && Math.cos(heading) < -0.01 ? -1 : 1;
+  const reach = 0.7 * radius * (body.lunge ?? 0);
+  const bob = isDead || body.moving ? 0 : radius * (isPile(body) ? 0.1 : 0.03) * Math.sin(2.4 * seconds + phase);
+  const [atX, atY] = [x + reach * Math.cos(heading), y + reach * Math.sin(heading) + bob];
+  const copy = (state) => {
+    const sprite = spriteOf(look, radius * density, stride, facing, state);
+    const stretch = Math.max((radius * density) / 256, 1);
+    const [width, height] = [sprite.width * stretch, sprite.height * stretch];
+    context.drawImage(sprite, Math.round(atX * density - width / 2), Math.round(atY * density - height / 2), width, height);
+  };
+  copy(isDead ? "dead" : "well");
+  if (body.flash > 0 && !isDead) {
+    context.globalAlpha = Math.min(body.flash, 0.9);
+    copy("struck");
+    context.globalAlpha = 1;
   }
 }
 
+function drawLabels(context, { body, x, y, radius }) {
+  let above = y - radius * heightOf(lookOf(body.kind)) - 3;
+  if (isPile(body)) {
+    if (body.health > 1 && radius >= BARS_FROM_PIXELS) write(context, body.health, x + radius, y + radius + 3);
+  } else if (body.health > 0 && (body.ring || (body.health < body.maxHealth && radius >= BARS_FROM_PIXELS))) {
+    const width = Math.round(Math.min(Math.max(2 * radius, 18), 64));
+    const [left, top] = [Math.round(x - width / 2), Math.round(above) - 4];
+    const share = Math.min(body.health / body.maxHealth, 1);
+    context.fillStyle = NIGHT;
+    context.fillRect(left - 1, top - 1, width + 2, 5);
+    context.fillStyle = body.barColour ?? (share > 0.5 ? "#7ad17a" : share > 0.25 ? "#f2c14e" : "#f07167");
+    context.fillRect(left, top, Math.max(width * share, 1), 3);
+    above -= 7;
+  }
+  if (body.name) write(context, body.name, x, above - 2);
+}
+
+function write(context, text, x, y) {
+  Object.assign(context, { strokeStyle: "#12161cd0", lineWidth: 3, fillStyle: "#ffffff" });
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
+}
+
 export function colourOf(kind) {
-  return kind.name === "player" ? "#4f8fe0" : "#d8c9a8";
+  return lookOf(kind).colour;
 }
 
 /** A new canvas of that many CSS pixels a side, showing a kind, or an ability with its `name`. */
 export function iconOf(kind, pixels) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
-  Object.assign(canvas.getContext("2d"), { fillStyle: colourOf(kind) }).fillRect(4, 4, pixels - 8, pixels - 8);
+  const [look, side] = [lookOf(kind), Math.round(pixels * devicePixelRatio)];
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  canvas.style.width = canvas.style.height = `${pixels}px`;
+  const context = canvas.getContext("2d");
+  const [units, middle] = isFigure(look) ? [29, heightOf(look) > 1.5 ? -4.6 : -2] : [21.5, 0];
+  context.setTransform(side / units, 0, 0, side / units, side / 2, side / 2 - (middle * side) / units);
+  drawParts(context, partsOf(look), look);
   return canvas;
 }
 
 /** The nearest that a tap at that point of the screen could mean, or undefined. */
 export function bodyAt(camera, bodies, screenX, screenY) {
   const [x, y] = camera.toMap(screenX, screenY);
-  const gapTo = (body) => Math.hypot(body.x - x, body.y - y) - drawnRadius(body.kind, camera);
+  const gapTo = (body) => {
+    const radius = drawnRadius(body.kind, camera);
+    return Math.hypot(body.x - x, body.y - (heightOf(lookOf(body.kind)) - 1.15) * radius - y) - radius;
+  };
   const near = bodies.filter((body) => gapTo(body) < 12 / camera.scale);
   return near.sort((a, b) => gapTo(a) - gapTo(b))[0];
 }

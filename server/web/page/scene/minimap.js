@@ -1,19 +1,49 @@
 // The whole zone in a corner, with a dot for each body and a frame round what the camera shows.
 
 import { Camera } from "./camera.js";
+import { NIGHT } from "./colours.js";
+
+const MAX_ASPECT = 4;
 
 export class Minimap {
+  #picture = null;
+
   /** CSS gives the canvas its width, and the map gives it its shape. */
   constructor(canvas, scenery) {
     this.camera = new Camera(canvas);
     this.scenery = scenery;
+    const [left, top, right, bottom] = scenery.bounds;
+    canvas.style.aspectRatio = Math.min(Math.max((right - left) / (bottom - top), 0.75), MAX_ASPECT);
   }
 
   /** Each dot is `{x, y, colour, size}`, with its size in pixels. */
   draw(camera, dots, doors) {
-    this.camera.resize();
-    this.camera.fit(this.scenery.bounds);
-    this.scenery.draw(this.camera, doors, 0);
+    const own = this.camera;
+    if (!own.canvas.clientWidth) return;
+    own.resize();
+    own.fit(this.scenery.bounds);
+    const key = `${own.canvas.width} ${own.canvas.height}`;
+    if (this.#picture?.key !== key) {
+      this.#picture = { key, ...this.scenery.picture(own.bounds, own.scale * own.density, own.density) };
+    }
+    own.onScreen().drawImage(this.#picture.canvas, 0, 0, own.width, own.height);
+    this.scenery.drawDoors(own, doors);
+    const context = own.onScreen();
+    for (const { x, y, colour, size } of dots) {
+      const [atX, atY] = own.toScreen(x, y);
+      context.fillStyle = colour;
+      if (size < 4) {
+        context.fillRect(atX - size / 2, atY - size / 2, size, size);
+        continue;
+      }
+      context.beginPath();
+      context.arc(atX, atY, size / 2, 0, 2 * Math.PI);
+      Object.assign(context, { strokeStyle: NIGHT, lineWidth: 2 }).stroke();
+      context.fill();
+    }
+    const [left, top, right, bottom] = camera.bounds;
+    Object.assign(context, { strokeStyle: "#ffffffcc", lineWidth: 1 });
+    context.strokeRect(...own.toScreen(left, top), (right - left) * own.scale, (bottom - top) * own.scale);
   }
 
   /** The map's point under a point of the canvas. */

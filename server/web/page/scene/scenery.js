@@ -1,23 +1,122 @@
 // All that stands still: the ground, terrain, obstacles and doors.
 
+import { Area, grown, outlineOf, overlap } from "./areas.js";
+import { Brush } from "./brush.js";
+import { faded, lit, NIGHT } from "./colours.js";
+import { drawDoor, drawFire, drawGlints } from "./motion.js";
 import { pathOf } from "./paths.js";
+import { SOLIDS } from "./solids.js";
+import { SURFACES } from "./surfaces.js";
+import { show, Tiles } from "./tiles.js";
+
+const OVERVIEW_PIXELS = 768;
+const DUSK_UNITS = 14; // beyond the map's edge, over which all fades into the night
+const GLINTS_FROM_SCALE = 9;
 
 export class Scenery {
+  #tiles = new WeakMap(); // by camera
+  #overview = null;
+
   /** Of the protocol's `map` message. */
   constructor(map) {
+    const patchOf = ({ look, area }) => ({ look, area: new Area(area) });
     this.bounds = map.bounds;
-    this.ground = pathOf(map.ground);
-    this.doors = Object.entries(map.doors ?? {}).map(([name, door]) => [name, pathOf(door.area)]);
+    const ground = { look: map.look.ground, area: new Area([], true) };
+    this.surfaces = [ground, ...[...(map.scenery ?? []), ...(map.terrain ?? [])].map(patchOf)];
+    this.solids = solidsOf(map)
+      .map((patch) => ({ ...patch, ...(SOLIDS[patch.look.shape] ?? SOLIDS.rock) }))
+      .sort((a, b) => a.height - b.height);
+    this.fires = this.surfaces.filter(({ look }) => look.shape === "fire");
+    this.doors = Object.entries(map.doors ?? {}).map(([name, door]) => ({ name, path: pathOf(door.area), ...patchOf(door) }));
   }
 
   /** Covers the whole canvas. `doors` is `{name: is open}`, and `seconds` is any rising clock. */
   draw(camera, doors, seconds) {
-    camera.onScreen().fillStyle = "#30343a";
-    camera.context.fillRect(0, 0, camera.width, camera.height);
+    if (!this.#tiles.has(camera)) this.#tiles.set(camera, new Tiles(this.picture.bind(this), this.#backdrop.bind(this)));
+    const tiles = this.#tiles.get(camera).draw(camera);
     const context = camera.onMap();
-    context.fillStyle = "#5d8f4e";
-    context.fill(this.ground, "evenodd");
-    context.fillStyle = "#8a5a2b";
-    for (const [name, path] of this.doors) if (!doors[name]) context.fill(path, "evenodd");
+    context.save();
+    if (camera.scale >= GLINTS_FROM_SCALE) for (const { glints } of tiles) drawGlints(context, glints, seconds);
+    for (const { look, area } of this.fires) {
+      const seen = area.ringsNear(grown(camera.bounds, 8)).filter((ring) => !ring.isHole && ring.radius * camera.scale > 1);
+      for (const ring of seen) drawFire(context, ring, look, seconds);
+    }
+    context.restore();
+    this.drawDoors(camera, doors);
   }
+
+  drawDoors(camera, doors) {
+    const [context, view] = [camera.onMap(), camera.bounds];
+    for (const door of this.doors) if (overlap(door.area.box, view)) drawDoor(context, door, doors?.[door.name]);
+  }
+
+  /** That box of the map on a new canvas, with that many of its pixels to a unit. */
+  picture(box, pixels, density) {
+    const [width, height] = [box[2] - box[0], box[3] - box[1]].map((each) => Math.max(Math.round(each * pixels), 1));
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    const context = canvas.getContext("2d", { alpha: false });
+    context.setTransform(pixels, 0, 0, pixels, -box[0] * pixels, -box[1] * pixels);
+    Object.assign(context, { lineJoin: "round", lineCap: "round" });
+    const tile = { context, box, scale: pixels / density, glints: [] };
+    if (overlap(box, grown(this.bounds, DUSK_UNITS))) this.#paint(tile);
+    paintDusk(tile, this.bounds);
+    const glints = tile.glints.filter(([x, y]) => overlap([x, y, x, y], box) && overlap([x, y, x, y], this.bounds));
+    return { canvas, box, glints };
+  }
+
+  #paint(tile) {
+    const brushed = (patches) => patches.map((patch) => [new Brush(tile, patch.area), patch]).filter(([brush]) => !brush.isEmpty);
+    const solids = brushed(this.solids);
+    brushed(this.surfaces).forEach(([brush, { look }], index) => {
+      if (!index) brush.fill(lit(look.trim, -0.5)); // for a ground such as flowers, which leaves gaps
+      (SURFACES[look.shape] ?? SURFACES.dirt)(brush, look);
+      if (!index) for (const [bank, patch] of solids) if (!patch.height) paintBank(bank, patch.look);
+    });
+    for (const [brush, { look, height, paint }] of solids) {
+      if (height && brush.shows(2)) for (const share of [0.35, 0.7, 1]) brush.fill("#0c142420", 0.6 * share * height, share * height);
+      paint(brush, look);
+    }
+  }
+
+  #backdrop(camera) {
+    const [left, top, right, bottom] = this.bounds;
+    this.#overview ??= this.picture(this.bounds, OVERVIEW_PIXELS / Math.max(right - left, bottom - top), 1);
+    camera.onScreen().fillStyle = NIGHT;
+    camera.context.fillRect(0, 0, camera.width, camera.height);
+    show(camera, [this.#overview]);
+  }
+}
+
+/** All beyond the map's edge is an obstacle too. */
+function solidsOf(map) {
+  const { obstacles, circles } = map.look;
+  if (map.obstacles) {
+    const beyond = { look: obstacles, area: new Area([[outlineOf(map.bounds)]], true) };
+    return [...map.obstacles.map(({ look, area }) => ({ look, area: new Area(area) })), beyond];
+  }
+  const area = new Area(map.ground, true);
+  if (!circles) return [{ look: obstacles, area }];
+  const isRound = (ring) => ring.isCircle && !ring.isHole && ring.radius < 4;
+  const round = new Area(area.rings.filter(isRound).map((ring) => [ring.points]));
+  area.rings = area.rings.filter((ring) => !isRound(ring));
+  return [{ look: obstacles, area }, { look: circles, area: round }];
+}
+
+function paintBank(brush, { trim }) {
+  brush.outline(faded(trim, 0.35), 1.7);
+  brush.outline(trim, 1);
+}
+
+function paintDusk({ context, box, scale }, bounds) {
+  const [left, top, right, bottom] = grown(box, 1 / scale);
+  bounds.forEach((edge, side) => {
+    const [sign, isUpright] = [side < 2 ? -1 : 1, side % 2 === 0];
+    const [far, end] = [[left, top, right, bottom][side], edge + sign * DUSK_UNITS];
+    if (sign * (far - edge) <= 0) return;
+    context.fillStyle = isUpright ? context.createLinearGradient(edge, 0, end, 0) : context.createLinearGradient(0, edge, 0, end);
+    context.fillStyle.addColorStop(0, faded(NIGHT, 0.1));
+    context.fillStyle.addColorStop(1, NIGHT);
+    if (isUpright) context.fillRect(edge, top, far - edge, bottom - top);
+    else context.fillRect(left, edge, right - left, far - edge);
+  });
 }

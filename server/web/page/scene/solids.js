@@ -1,0 +1,200 @@
+// What blocks. Each shape fills its area exactly, and has a dark outline and a shadow or a bank,
+// which nothing that can be walked on has.
+
+import { chance, disc, line } from "./brush.js";
+import { faded, lit, mix } from "./colours.js";
+import { mottle, pave } from "./surfaces.js";
+
+const MAX_ROOF_DEPTH = 6;
+
+function edged(brush, colour) {
+  brush.outline(lit(colour, -0.62), Math.max(0.09, Math.min(1 / brush.scale, 0.25)));
+}
+
+function crag(brush, { colour, trim }, ledges) {
+  brush.fill(lit(colour, 0.06));
+  mottle(brush, 36, 0.25);
+  if (!brush.shows(1.5)) return edged(brush, colour);
+  brush.inside(() => {
+    const moss = (path, x, y, luck) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * luck, y + 0.25 * (n % 2), 0.2 + 0.3 * luck));
+    brush.marks(brush.scatter(3, 0.4), faded(trim, 0.55), moss);
+    const crack = (path, x, y, luck) => [[0, 0], [0.3, 0.4 * luck], [0.6, 0.1], [0.9, luck - 0.2]].forEach(([dx, dy]) => path.lineTo(x + dx, y + dy));
+    brush.marks(brush.scatter(2.2, 0.4, 5), lit(colour, -0.2), crack, 0.05);
+    for (const [from, to, shade] of ledges) brush.slope(from, to, lit(colour, shade), 0.32);
+  });
+  edged(brush, colour);
+}
+
+function leaves(brush, { colour, trim }, size, rings = brush.rings) {
+  const clump = (scale, shift) => (path, x, y, luck) => disc(path, x - shift * size, y - shift * size, size * scale * (0.8 + 0.4 * luck));
+  const rim = brush.along(size, 0.4 * size, rings);
+  brush.marks(rim, lit(colour, -0.6), clump(0.72, 0));
+  brush.fill(lit(colour, brush.shows(1.1 * size) ? -0.3 : -0.1));
+  const clumps = (spots) => {
+    for (const spot of spots) {
+      brush.marks([spot], lit(colour, -0.25), clump(0.62, 0));
+      brush.marks([spot], lit(colour, 0.1 * spot[2] - 0.05), clump(0.52, 0.08));
+      brush.marks([spot], mix(colour, trim, 0.3), clump(0.26, 0.2));
+    }
+  };
+  brush.inside(() => clumps(brush.scatter(1.1 * size)));
+  clumps(rim);
+}
+
+/** Lone circles are one tree each, and all else is forest. */
+function wooded(crown) {
+  return (brush, look) => {
+    const isLone = (ring) => ring.isCircle && !ring.isHole && ring.radius < 6 && brush.shows(ring.radius);
+    const rest = brush.rings.filter((ring) => !isLone(ring));
+    if (rest.length || !brush.rings.length) leaves(brush, look, 1.3, rest);
+    for (const ring of brush.rings.filter(isLone)) crown(brush, look, ring);
+  };
+}
+
+function broadCrown(brush, { colour, trim }, { x, y, radius }) {
+  const tone = lit(colour, 0.14 * chance(x, y) - 0.05);
+  const layers = [[lit(tone, -0.6), 1.06, 0, 0.04], [lit(tone, -0.22), 1.06, 0, 0], [tone, 0.84, 0.1, 0], [mix(tone, trim, 0.4), 0.56, 0.22, 0], [mix(tone, trim, 0.75), 0.26, 0.36, 0]];
+  for (const [style, share, shift, swell] of layers) {
+    brush.marks([[x - 0.7 * shift * radius, y - shift * radius]], style, (path, atX, atY) => {
+      const [reach, count] = [share * radius, Math.round(5 + 6 * share)];
+      disc(path, atX, atY, 0.8 * reach);
+      for (let index = 0; index < count; index++) {
+        const angle = (2 * Math.PI * index) / count + 9 * chance(x, y, count);
+        const size = reach * (0.27 + 0.08 * chance(x, y, index)) + swell * 2;
+        disc(path, atX + 0.7 * reach * Math.cos(angle), atY + 0.7 * reach * Math.sin(angle), size);
+      }
+    });
+  }
+}
+
+function spikyCrown(brush, { colour, trim }, { x, y, radius }) {
+  [1.16, 0.88, 0.6, 0.32].forEach((share, tier) => {
+    const count = 28 - 4 * tier;
+    const star = (path) => {
+      for (let index = 0; index <= count; index++) {
+        const [angle, reach] = [(2 * Math.PI * index) / count + x + tier, radius * share * (index % 2 ? 0.8 : 1)];
+        path.lineTo(x + reach * Math.cos(angle) - 0.03 * tier * radius, y + reach * Math.sin(angle) - 0.05 * tier * radius);
+      }
+    };
+    brush.marks([[]], lit(colour, tier ? -0.3 : -0.6), star, 0.14);
+    brush.marks([[]], mix(lit(colour, -0.12), trim, 0.28 * tier), star);
+  });
+}
+
+/** Rows of tiles from the ridge outwards. The nearest eave is painted last, which makes the hips. */
+function roof(brush, { colour, trim }) {
+  const sides = brush.sides(MAX_ROOF_DEPTH);
+  brush.fill(colour);
+  if (!brush.shows(1.5)) return edged(brush, colour);
+  brush.inside(() => {
+    for (let depth = MAX_ROOF_DEPTH; depth > 0; depth -= 0.5) {
+      brush.slope(depth - 0.5, depth, lit(colour, 0.02 * depth), 0.26, sides);
+      if (brush.shows(0.5)) brush.slope(depth - 0.5, depth - 0.44, lit(colour, -0.2), 0.26, sides);
+    }
+  });
+  edged(brush, colour);
+  const homes = brush.rings.filter((ring) => !ring.isHole && ring.radius > 1.5);
+  const stacks = homes.map(({ box }) => [box[2] - 1.9, box[1] + 0.8]).filter(([x, y]) => brush.holds(x, y) && brush.holds(x + 1, y + 1));
+  for (const [style, inset, drop] of [["#00000040", 0, 0.2], [lit(trim, -0.5), -0.05, 0], [lit(trim, 0.2), 0, 0], ["#2a2426", 0.2, 0]]) {
+    brush.marks(stacks, style, (path, x, y) => path.rect(x + inset + drop, y + inset + drop, 0.8 - 2 * inset, 0.8 - 2 * inset));
+  }
+}
+
+function sunken(brush, deep, rim, lip) {
+  brush.fill(deep);
+  brush.inside(() => {
+    for (const width of [3.6, 2.2, 1]) brush.outline(faded(rim, 0.22), width);
+    brush.outline(lip, 0.3);
+  });
+}
+
+/** `height` sets the shadow's length, and which of two covers the other. Those of 0 have banks. */
+export const SOLIDS = {
+  water: {
+    height: 0,
+    paint(brush, { colour }) {
+      sunken(brush, lit(colour, -0.1), mix(colour, "#a8f0e6", 0.7), lit(colour, 0.7));
+      mottle(brush, 50, 0.1);
+      brush.outline(lit(colour, -0.4), 0.08);
+      brush.glints.push(...brush.strew(1.6, 0.6).filter(([x, y]) => brush.holds(x - 0.7, y) && brush.holds(x + 0.7, y)));
+    },
+  },
+  lava: {
+    height: 0,
+    paint(brush, { colour, trim }) {
+      sunken(brush, mix(colour, "#ffd23e", 0.4), lit(colour, -0.3), trim);
+      brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, luck) => disc(path, x, y, 0.15 + luck / 3, 0.15)));
+      brush.glints.push(...brush.strew(2, 0.5));
+    },
+  },
+  pit: { height: 0, paint: (brush, { colour, trim }) => sunken(brush, colour, lit(trim, -0.4), lit(trim, -0.2)) },
+  rock: { height: 0.4, paint: (brush, look) => crag(brush, look, [[0, 0.4, -0.08]]) },
+  crate: {
+    height: 0.3,
+    paint(brush, look) {
+      pave(brush, look, 6, 0.4, 0.05, 0);
+      brush.inside(() => brush.slope(0, 0.2, mix(look.colour, look.trim, 0.5), 0.25));
+      edged(brush, look.colour);
+    },
+  },
+  well: {
+    height: 0.3,
+    paint(brush, { colour, trim }) {
+      brush.fill(trim);
+      brush.inside(() => {
+        brush.outline("#10183050", 1.1);
+        brush.slope(0, 0.38, colour, 0.2);
+        const joint = (path, x, y, luck, { nx, ny }) => line(path, x, y, 0.36 * nx, 0.36 * ny);
+        brush.marks(brush.along(0.6, 0), lit(colour, -0.35), joint, 0.04);
+      });
+      edged(brush, colour);
+      const beam = (path, { x, y, radius }) => line(path, x - radius, y, 2 * radius, 0);
+      const wells = brush.rings.filter((ring) => ring.isCircle).map((ring) => [ring]);
+      brush.marks(wells, "#3d2a1a", beam, 0.26);
+      brush.marks(wells, "#b5834c", beam, 0.15);
+    },
+  },
+  hedge: {
+    height: 0.45,
+    paint(brush, look) {
+      leaves(brush, { ...look, trim: lit(look.colour, 0.6) }, 0.5);
+      brush.marks(brush.strew(0.8, 0.2, 7), look.trim, (path, x, y) => disc(path, x, y, 0.05));
+    },
+  },
+  palisade: {
+    height: 0.5,
+    paint(brush, { colour, trim }) {
+      const logs = brush.along(0.5, 0.25);
+      brush.fill(brush.shows(0.5) ? trim : mix(colour, trim, 0.4));
+      edged(brush, trim);
+      brush.marks(logs, lit(trim, -0.3), (path, x, y) => disc(path, x, y, 0.3));
+      brush.marks(logs, lit(colour, -0.12), (path, x, y) => disc(path, x, y, 0.24));
+      brush.marks(logs, lit(colour, 0.3), (path, x, y, luck) => disc(path, x - 0.04, y - 0.06, 0.1 + 0.05 * luck));
+    },
+  },
+  wall: {
+    height: 0.55,
+    paint(brush, look) {
+      pave(brush, look, 0.9, 0.5, 0.06, 0.05);
+      if (brush.shows(0.8)) brush.inside(() => brush.slope(0, 0.16, look.colour, 0.45));
+      edged(brush, look.colour);
+    },
+  },
+  cliff: { height: 0.8, paint: (brush, look) => crag(brush, look, [[0.9, 1.5, -0.02], [0.4, 0.9, -0.16], [0, 0.4, -0.3]]) },
+  house: { height: 0.85, paint: roof },
+  tower: {
+    height: 0.9,
+    paint(brush, { colour, trim }) {
+      pave(brush, { colour: mix(colour, trim, 0.5), trim }, 0.8, 0.8, 0.06, 0.05);
+      brush.inside(() => {
+        brush.outline("#10102038", 1.8);
+        brush.slope(0, 0.6, lit(colour, 0.12), 0.25);
+        const gap = (path, x, y, luck, { nx, ny }) => line(path, x, y, 0.4 * nx, 0.4 * ny);
+        brush.marks(brush.along(1, 0), trim, gap, 0.28);
+      });
+      edged(brush, colour);
+    },
+  },
+  pine: { height: 0.7, paint: wooded(spikyCrown) },
+  tree: { height: 0.75, paint: wooded(broadCrown) },
+};

@@ -1,0 +1,42 @@
+"""A whole look, from as much as a world gives."""
+
+import colorsys
+import re
+import zlib
+
+from world.looks.models import BodyLook, Look
+from world.looks.shapes import HINTS, Shapes
+
+Whole = dict[str, str | float]  # shape, colour, trim; and for a body, size
+
+PLAIN = "critter", "person", "bag", "star"  # these say too little to tell two kinds apart
+
+
+def whole_look(look: Look | None, shapes: Shapes, otherwise: str, *names: str | None) -> Whole:
+    """Where it gives no shape, the first of the names that suggests one does. The first name is
+    the thing's own, from which it gets a colour if its shape is only a guess."""
+    look = look or Look()
+    guesses = (shape for name in names if name and (shape := _suggested(name, shapes)))
+    shape = look.shape or next(guesses, otherwise)
+    colour, trim = shapes[shape]
+    if not look.shape and names and names[0] and names[0] != shape:
+        colour = _tinted(colour, names[0], 1 if shape in PLAIN else 0.15)
+    whole: Whole = {"shape": shape, "colour": look.colour or colour, "trim": look.trim or trim}
+    return whole | ({"size": look.size} if isinstance(look, BodyLook) and look.size != 1 else {})
+
+
+def _suggested(name: str, shapes: Shapes) -> str | None:
+    """The last word counts most: a `wolf_cloak` is a cloak."""
+    for word in reversed(re.findall(r"[a-z]+", name.lower())):
+        for shape in (word, HINTS.get(word), word.removesuffix("s")):
+            if shape in shapes:
+                return shape
+    return None
+
+
+def _tinted(colour: str, name: str, share: float) -> str:
+    """Towards a colour that follows from the name alone. No green, which the grass would hide."""
+    number = zlib.crc32(name.encode(errors="replace"))
+    hue, light = (0.47 + 0.68 * (number % 997) / 997) % 1, 0.46 + 0.1 * (number // 997 % 3)
+    pairs = zip(bytes.fromhex(colour[1:]), colorsys.hls_to_rgb(hue, light, 0.6), strict=True)
+    return "#" + bytes(round(old + (255 * new - old) * share) for old, new in pairs).hex()

@@ -1,0 +1,116 @@
+"""`look`, as a world's files give it."""
+
+from typing import Annotated, Any, TypeVar
+
+from PIL import ImageColor
+from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
+
+from world.faults import suggestion, unknown
+from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, Shapes
+from world.schema import Model, Name, Number
+
+Value = TypeVar("Value")
+
+# Left out of a world's dump, and so of the fingerprint by which saved state is matched to it.
+Cosmetic = Annotated[Value, Field(exclude=True)]
+
+
+def _colour(text: str) -> str:
+    try:
+        channels = ImageColor.getrgb(text.strip())
+    except ValueError:
+        hint = suggestion(text, ImageColor.colormap) or '; write "#4a90d9", or a CSS name'
+        raise ValueError(f"unknown colour {text!r}{hint}") from None
+    if max(channels) > 255 or channels[3:] not in ((), (255,)):
+        raise ValueError(f"{text!r} should be opaque, with red, green and blue from 0 to 255")
+    return "#" + bytes(channels[:3]).hex()
+
+
+def _among(shapes: Shapes) -> AfterValidator:
+    def check(written: str) -> str:
+        if (name := written.strip().lower()) in shapes:
+            return name
+        if name.startswith("#") or name in ImageColor.colormap:
+            raise ValueError(f'{written!r} is a colour; write {{colour: "{written}"}}')
+        listed = f"the shapes here are: {', '.join(shapes)}"
+        if name in FIGURES | ICONS | SURFACES | SOLIDS | DOORS:
+            raise ValueError(f"{written!r} is the shape of another sort of thing; {listed}")
+        if suggestion(name, shapes):
+            raise ValueError(unknown("shape", written, shapes))
+        raise ValueError(f"unknown shape {written!r}; {listed}")
+
+    return AfterValidator(check)
+
+
+def _listing(shapes: Shapes) -> WithJsonSchema:
+    return WithJsonSchema({"type": "string", "enum": list(shapes)})
+
+
+Colour = Annotated[Name, AfterValidator(_colour)]
+
+
+class Look(Model):
+    """A bare word is short for `{shape: ...}`."""
+
+    shape: Name | None = None
+    """One of [the shapes](looks.md#shapes) for that sort of thing."""
+    colour: Colour | None = None
+    """A CSS name, or hex in quotes: `"#4a90d9"`. By default, the shape's own."""
+    trim: Colour | None = None
+    """Its second colour."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shape(cls, data: Any) -> Any:
+        return {"shape": data} if isinstance(data, str) else data
+
+
+class BodyLook(Look):
+    shape: Annotated[Name, _among(FIGURES | ICONS), _listing(FIGURES | ICONS)] | None = None
+    """A [figure or an icon](looks.md#shapes)."""
+    size: Annotated[Number, Field(ge=0.25, le=4)] = 1
+    """Multiplies how large it is drawn, which follows its `radius`. From 0.25 to 4."""
+
+
+class IconLook(Look):
+    shape: Annotated[Name, _among(ICONS), _listing(ICONS)] | None = None
+    """An [icon](looks.md#shapes)."""
+
+
+class SurfaceLook(Look):
+    shape: Annotated[Name, _among(SURFACES), _listing(SURFACES)] | None = None
+    """A [surface](looks.md#shapes)."""
+
+
+class SolidLook(Look):
+    shape: Annotated[Name, _among(SOLIDS), _listing(SOLIDS)] | None = None
+    """A [solid](looks.md#shapes)."""
+
+
+class SceneryLook(Look):
+    stand_in = {"shape": "dirt"}
+
+    shape: Annotated[Name, _among(SURFACES | SOLIDS), _listing(SURFACES | SOLIDS)]
+    """A [surface](looks.md#shapes), for the ground there; or a solid, for what blocks there."""
+
+
+class DoorLook(Look):
+    shape: Annotated[Name, _among(DOORS), _listing(DOORS)] | None = None
+    """`door` or `bars`."""
+
+
+class MapLook(Model):
+    ground: SurfaceLook | None = None
+    """By default, `grass`."""
+    obstacles: SolidLook | None = None
+    """Of those with no look of their own, and of all beyond the map's edge. By default, `rock`."""
+
+
+Looking = TypeVar("Looking", bound=Look)
+
+
+def merged(base: Looking | None, own: Looking | None) -> Looking | None:
+    """The base, with the keys that the other sets. An empty one clears it."""
+    if base is None or own is None or not own.model_fields_set:
+        return own or base
+    return base.model_copy(update=own.model_dump(exclude_unset=True))

@@ -1,0 +1,78 @@
+"""How a map looks: its ground, its obstacles, and what lies about without blocking."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from world.looks.models import Look, MapLook, merged
+from world.looks.shapes import SOLIDS
+from world.maps.areas import area_of
+from world.maps.shapes import MapSpec
+
+
+class Patch(NamedTuple):
+    look: Look
+    area: BaseGeometry
+
+
+@dataclass(frozen=True)
+class Scenery:
+    ground: Look | None = None
+    obstacles: Look | None = None  # of those that no patch covers
+    solids: tuple[Patch, ...] = ()  # each shows only where something blocks
+    surfaces: tuple[Patch, ...] = ()  # a later one covers an earlier
+    doors: dict[str, Look | None] = field(default_factory=dict)
+    terrain: dict[str, Look | None] = field(default_factory=dict)
+
+
+def with_patches(scenery: Scenery, patches: list[Patch]) -> Scenery:
+    solids = tuple(each for each in patches if each.look.shape in SOLIDS)
+    surfaces = tuple(each for each in patches if each.look.shape not in SOLIDS)
+    return replace(scenery, solids=scenery.solids + solids, surfaces=scenery.surfaces + surfaces)
+
+
+def with_looks(drawn: Scenery, spec: MapSpec) -> Scenery:
+    """Those that the spec writes, over those that its file has."""
+    look = spec.look or MapLook()
+    doors = {name: merged(drawn.doors.get(name), each.look) for name, each in spec.doors.items()}
+    terrain = {name: merged(drawn.terrain.get(name), e.look) for name, e in spec.terrain.items()}
+    written = replace(
+        drawn,
+        ground=merged(drawn.ground, look.ground),
+        obstacles=merged(drawn.obstacles, look.obstacles),
+        solids=drawn.solids + tuple(Patch(e.look, e.shape()) for e in spec.obstacles if e.look),
+        doors=drawn.doors | doors,
+        terrain=drawn.terrain | terrain,
+    )
+    return with_patches(written, [Patch(each.look, each.area()) for each in spec.scenery])
+
+
+def surfaces_of(scenery: Scenery) -> Iterator[Patch]:
+    """Neighbours in the list that look alike are joined, so that two roads meet with no seam."""
+    for look, patches in groupby(scenery.surfaces, lambda each: each.look):
+        yield Patch(look, area_of(shapely.union_all([each.area for each in patches])))
+
+
+def solids_of(scenery: Scenery, outline: BaseGeometry, ground: BaseGeometry) -> Iterator[Patch]:
+    """One for each look. Together they cover all that blocks, and none of the ground.
+    There are none if no obstacle has a look of its own."""
+    if not scenery.solids:
+        return
+    by_look: dict[Look, list[BaseGeometry]] = {}
+    for look, area in scenery.solids:
+        by_look.setdefault(look, []).append(area)
+    areas = {look: shapely.union_all(each) for look, each in by_look.items()}
+    rest = outline.difference(shapely.union_all([ground, *areas.values()]))
+    yield Patch(scenery.obstacles or Look(), _without_slivers(rest))
+    for look, area in areas.items():
+        yield Patch(look, _without_slivers(area.difference(ground)))
+
+
+def _without_slivers(shape: BaseGeometry) -> BaseGeometry:
+    """Rounding leaves them between two outlines that should be one."""
+    parts = shapely.get_parts(area_of(shape))
+    return shapely.MultiPolygon([each for each in parts if each.area > 1e-7 * each.length])
