@@ -1,0 +1,105 @@
+// The bar of abilities, followed by what the player has to eat.
+
+import { byId, el, setText } from "../../common/dom.js";
+import { itemKind, shown, titled } from "../logic/words.js";
+import { factList, icon, refresh } from "./parts.js";
+
+const KEYS = 10;
+const MOST_FOODS = 3;
+
+export class Bar {
+  #game;
+  #hero;
+  #slots = [];
+  #eating = { until: 0, seconds: 0 }; // the server tells only when the wait ends
+
+  constructor(game, hero) {
+    [this.#game, this.#hero] = [game, hero];
+    game.on({
+      cooldowns: ({ eating }) => {
+        if (eating === this.#eating.until) return;
+        this.#eating = { until: eating, seconds: game.secondsUntil(eating) };
+      },
+    });
+  }
+
+  pick(index) {
+    this.#slots[index]?.node.click();
+  }
+
+  update() {
+    const { welcome, inventory } = this.#game;
+    const foods = [...(inventory?.keys() ?? [])]
+      .filter((item) => itemKind(welcome, item).edible)
+      .slice(0, MOST_FOODS);
+    refresh(byId("bar"), [welcome.abilities, foods], () => {
+      const abilities = Object.entries(welcome.abilities).map((each) => this.#ofAbility(...each));
+      this.#slots = [...abilities, ...foods.map((item) => this.#ofFood(item))].map(built);
+      return this.#slots.map((slot) => slot.node);
+    });
+    for (const { node, timer, badge, state } of this.#slots) {
+      const { left, whole, note, canPay } = state();
+      node.style.setProperty("--left", left ? Math.min(left / whole, 1) : 0);
+      node.classList.toggle("lacking", !canPay);
+      setText(timer, left ? left.toFixed(left < 3 ? 1 : 0) : "");
+      setText(badge, note);
+    }
+  }
+
+  #ofAbility(name, ability) {
+    const [game, hero] = [this.#game, this.#hero];
+    const costs = Object.entries(ability.cost);
+    const facts = [
+      ["for", ability.on],
+      ["range", ability.range],
+      ["area", ability.area],
+      ["cast time", ability.cast_time && `${ability.cast_time} s`],
+      ["cooldown", ability.cooldown && `${ability.cooldown} s`],
+      ...costs.map(([what, amount]) => [`${what} cost`, amount ?? "varies"]),
+    ];
+    return {
+      name,
+      kind: { ...ability, name },
+      tip: [
+        factList(facts.filter(([, value]) => value)),
+        name === hero.weapon && el("p.dim", "You keep attacking with it."),
+      ],
+      act: () => hero.use(name),
+      state: () => ({
+        left: game.secondsUntil(game.cooldowns.abilities[name]),
+        whole: ability.cooldown,
+        note: costs[0]?.[1] ? shown(costs[0][1]) : "",
+        canPay: hero.canPayFor(name),
+      }),
+    };
+  }
+
+  #ofFood(item) {
+    const game = this.#game;
+    return {
+      name: item,
+      kind: itemKind(game.welcome, item),
+      tip: el("p.dim", "Use one."),
+      act: () => game.order("use", { item }),
+      state: () => ({
+        left: game.secondsUntil(game.cooldowns.eating),
+        whole: this.#eating.seconds,
+        note: `×${game.inventory?.get(item) ?? 0}`,
+        canPay: true,
+      }),
+    };
+  }
+}
+
+function built({ name, kind, tip, act, state }, index) {
+  const [timer, badge] = [el("span.timer"), el("span.badge")];
+  const key = index < KEYS ? String((index + 1) % KEYS) : null;
+  const labels = { "aria-label": titled(name), "aria-describedby": `tip-${index}` };
+  const node = el(
+    "button.slot",
+    { onclick: act, "aria-keyshortcuts": key, ...labels },
+    [icon(kind, 44), timer, badge, key && el("kbd", key)],
+    el("div.tip.panel", { id: `tip-${index}`, role: "tooltip" }, el("b", titled(name)), tip),
+  );
+  return { node, timer, badge, state };
+}

@@ -1,0 +1,95 @@
+// The log, and the line to type in.
+
+import { byId, el } from "../../common/dom.js";
+import { readLine, SLASH_HELP } from "../logic/slashes.js";
+import { fieldsShown, nameOf, titled } from "../logic/words.js";
+
+const MOST_LINES = 150;
+const VERBS = { shout: " shouts", whisper: " whispers" };
+
+export class Chat {
+  #game;
+  #hero;
+  #log = byId("log");
+  #line = byId("line");
+  #whisperer = null;
+  #party = [];
+
+  constructor(game, hero) {
+    [this.#game, this.#hero] = [game, hero];
+    byId("chat-form").addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit(this.#line.value.trim());
+      this.#line.value = "";
+      this.#line.blur();
+    });
+    game.on({
+      welcome: ({ world, name, resumed }) => {
+        if (!resumed) this.#party = [];
+        this.#add("news", resumed ? "You are back." : `Welcome to ${world}, ${name}.`);
+      },
+      reloaded: () => this.#add("news", "The world has been reloaded."),
+      said: (...parts) => this.#hear(...parts),
+      message: (tick, name, fields) => this.#add("world", fieldsShown(fields), titled(name)),
+      gained: (item, count) => this.#add("gain", `You get ${titled(item)} × ${count}.`),
+      traded: () => this.#add("gain", "The trade is made."),
+      party: (party) => this.#noteParty(party),
+      died: (victim, killer) => this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
+    });
+  }
+
+  open(text = this.#line.value) {
+    this.#line.value = text;
+    this.#line.focus();
+    this.#log.scrollTop = this.#log.scrollHeight;
+  }
+
+  async #submit(line) {
+    if (line === "/help") return this.#help();
+    if (!line) return;
+    const { commands } = this.#game.welcome;
+    const read = readLine(line, { commands, target: this.#hero.targetId, whisperer: this.#whisperer });
+    if (typeof read === "string") return this.#game.emit("refusal", read);
+    const [command, { target, text }] = read;
+    const { ok } = await this.#game.order(...read);
+    if (ok && command === "whisper") this.#add("whisper", text, `To ${target}`);
+  }
+
+  #help() {
+    for (const line of SLASH_HELP) this.#add("news", line);
+    for (const [name, { args, help }] of Object.entries(this.#game.welcome.commands)) {
+      const words = Object.keys(args).filter((each) => args[each].type !== "entity");
+      this.#add("news", help ?? "", [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "));
+    }
+  }
+
+  #hear(id, text, manner = "say", name = null) {
+    const speaker = this.#game.replica.find(id);
+    if (!id) return this.#add("world", text, manner === "announce" && "Announcement");
+    if (manner === "whisper" && (!speaker || speaker.isPlayer)) this.#whisperer = name;
+    const who = speaker ? nameOf(speaker) : (name ?? "Someone");
+    const style = manner === "say" && !speaker?.isPlayer ? "mob" : manner;
+    this.#add(style, text, who + (VERBS[manner] ?? ""));
+  }
+
+  #noteParty(party) {
+    const [before, now] = [this.#party, party.map(([, name]) => name)];
+    this.#party = now;
+    if (String(before) === String(now)) return;
+    this.#add("news", now.length ? `Your party: ${now.join(", ")}.` : "You are in no party now.");
+  }
+
+  #noteDeath(victim, killer) {
+    const { me } = this.#game;
+    if (victim === me) this.#add("loss", killer ? `${nameOf(killer)} has slain you.` : "You died.");
+    else if (victim && killer === me) this.#add("news", `You have slain ${nameOf(victim)}.`);
+  }
+
+  #add(style, text, who) {
+    const log = this.#log;
+    const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
+    log.append(el("p", { class: style }, who && el("b", who, text && ": "), text));
+    if (log.children.length > MOST_LINES) log.firstChild.remove();
+    if (wasAtEnd || !log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+  }
+}

@@ -1,0 +1,118 @@
+// The row of tabs, and the one window that they open.
+
+import { linkTo, token } from "../../common/address.js";
+import { byId, el } from "../../common/dom.js";
+import { shown } from "../logic/words.js";
+import { Bag } from "./bag.js";
+import { Forms } from "./forms.js";
+import { gaugesOf } from "./frames.js";
+import { button, factList, heading, refresh } from "./parts.js";
+
+const KEYS = { Bag: "B", Character: "C", Actions: "X" };
+
+export class Drawer {
+  shown = null;
+  #game;
+  #hud;
+  #pages;
+
+  constructor(game, hero, hud) {
+    [this.#game, this.#hud] = [game, hud];
+    this.#pages = {
+      Bag: new Bag(game, hero),
+      Character: new Sheet(game),
+      Actions: new Forms(game, hero),
+      Menu: new Menu(game, () => this.#showHelp()),
+    };
+    game.connection.on({ ended: () => this.show(null) });
+  }
+
+  show(title) {
+    this.shown = title;
+  }
+
+  toggle(title) {
+    this.show(this.shown === title || !this.#titles.includes(title) ? null : title);
+  }
+
+  update() {
+    const [title, page] = [this.shown, this.#pages[this.shown]];
+    refresh(byId("tabs"), [this.#titles, title], () => [
+      button("Chat", () => this.#openChat(), { id: "chat-tab" }),
+      this.#titles.map((each) => this.#tab(each)),
+    ]);
+    refresh(byId("drawer"), title, () => {
+      byId("drawer").setAttribute("aria-label", title);
+      return [heading(title, () => this.show(null)), page.node];
+    });
+    page?.update();
+  }
+
+  get #titles() {
+    const hasCommands = Object.keys(this.#game.welcome.commands).length > 0;
+    return Object.keys(this.#pages).filter((title) => title !== "Actions" || hasCommands);
+  }
+
+  #tab(title) {
+    const key = KEYS[title];
+    return button(title, () => this.toggle(title), {
+      "aria-expanded": String(title === this.shown),
+      "aria-keyshortcuts": key,
+      title: key && `${title} (${key})`,
+    });
+  }
+
+  #openChat() {
+    this.show(null);
+    this.#hud.chat.open();
+  }
+
+  #showHelp() {
+    this.show(null);
+    if (!this.#hud.help.isOpen) this.#hud.help.toggle();
+  }
+}
+
+/** Every variable of the player's and of the zone's. */
+class Sheet {
+  node = el("div");
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  update() {
+    const { me, replica, welcome } = this.#game;
+    const own = new Map([["health", `${me.health} / ${me.maxHealth}`], ...me.vars]);
+    for (const [name, value, most] of gaugesOf(this.#game)) {
+      own.set(name, `${Math.floor(value)} / ${shown(most)}`).delete(welcome.gauges[name]);
+    }
+    const [mine, zone] = [[...own], [...replica.zone.vars]];
+    refresh(this.node, [mine, zone], () => [
+      factList(mine),
+      zone.length > 0 && [el("h3", "Zone"), factList(zone)],
+    ]);
+  }
+}
+
+class Menu {
+  node = el("div.choices");
+  #game;
+  #showHelp;
+
+  constructor(game, showHelp) {
+    [this.#game, this.#showHelp] = [game, showHelp];
+  }
+
+  update() {
+    const { welcome, connection } = this.#game;
+    const inspector = { href: linkTo("inspect"), target: "teem-inspector" };
+    refresh(this.node, [welcome.account], () => [
+      button("How to play", this.#showHelp),
+      token() && el("a.button", inspector, "Inspector"),
+      button(welcome.account ? "Log out" : "Leave", () => connection.leave()),
+      !welcome.account && el("p.dim", "You are a guest: your character ends when you leave."),
+    ]);
+  }
+}

@@ -1,0 +1,110 @@
+// The world's own commands, each as a form made from its declared arguments.
+
+import { el } from "../../common/dom.js";
+import { nameOf, titled } from "../logic/words.js";
+import { refresh } from "./parts.js";
+import { keyOf, labelOf, thingsHeld } from "./things.js";
+
+const MOST_NEARBY = 20;
+
+export class Forms {
+  node = el("div");
+  #game;
+  #hero;
+  #fields = [];
+
+  constructor(game, hero) {
+    [this.#game, this.#hero] = [game, hero];
+  }
+
+  update() {
+    const { commands } = this.#game.welcome;
+    refresh(this.node, commands, () => {
+      this.#fields = [];
+      return Object.entries(commands).map((each) => this.#form(...each));
+    });
+    for (const field of this.#fields) field.update?.();
+  }
+
+  #form(name, { help, args }) {
+    const fields = Object.entries(args).map(([key, argument]) => ({ key, ...this.#field(argument) }));
+    this.#fields.push(...fields);
+    const onsubmit = (event) => {
+      event.preventDefault();
+      const given = Object.fromEntries(fields.map(({ key, read }) => [key, read()]));
+      this.#game.order("command", { name, arguments: given });
+      document.activeElement.blur();
+    };
+    return el(
+      "form.command",
+      { onsubmit, "aria-label": titled(name) },
+      help && el("p.dim", help),
+      fields.map(({ key, node }) => el("label", el("span", titled(key)), node)),
+      el("button", titled(name)),
+    );
+  }
+
+  /** Each is `{node, read}`. What is read as undefined is left to the argument's default. */
+  #field(argument) {
+    const { type, min, max, default: usual } = argument;
+    if (this.#optionsFor(argument)) return chooser(() => this.#optionsFor(argument), usual);
+    if (type === "truth") {
+      const node = el("input", { type: "checkbox", checked: usual === true });
+      return { node, read: () => node.checked };
+    }
+    if (type === "place") return this.#place();
+    if (type === "number" || type === "whole") {
+      const limits = { min: min ?? 0, max, step: type === "whole" ? 1 : "any" };
+      const node = el("input", { type: "number", value: usual ?? min ?? 0, required: true, ...limits });
+      return { node, read: () => node.valueAsNumber };
+    }
+    const node = el("input", { value: usual, minlength: min, maxlength: max ?? 500 });
+    return { node, read: () => node.value };
+  }
+
+  #place() {
+    const number = String.raw`\s*-?\d+(\.\d+)?\s*`;
+    const node = el("input", { placeholder: "here, or x, y", pattern: `${number},${number}` });
+    const here = () => this.#game.me.positionAt(this.#game.replica.tick);
+    return { node, read: () => (node.value ? node.value.split(",").map(Number) : here()) };
+  }
+
+  /** As `[value, label]`; undefined for an argument that is typed in. */
+  #optionsFor({ type, one_of: allowed, default: usual }) {
+    const { welcome, map, me } = this.#game;
+    if (type === "own_item") {
+      const things = thingsHeld(this.#game).filter(({ item }) => allowed?.includes(item) ?? true);
+      return things.map((thing) => [keyOf(thing), labelOf(thing)]);
+    }
+    if (type === "entity") {
+      const { target } = this.#hero;
+      const near = this.#hero.nearby().slice(0, MOST_NEARBY).sort((a, b) => a.id - b.id);
+      const others = [...near, me].filter((each) => each !== target);
+      return [
+        ...(target ? [[target.id, `${nameOf(target)} (target)`]] : []),
+        ...(usual ? [[null, "Nobody"]] : []),
+        ...others.map((each) => [each.id, nameOf(each)]),
+      ];
+    }
+    const names = {
+      item: () => welcome.kinds.flatMap((kind) => kind.item ?? []),
+      mob: () => welcome.kinds.flatMap(({ item, name }) => (item || name === "player" ? [] : name)),
+      door: () => Object.keys(map.doors ?? {}),
+    };
+    return (allowed?.length ? allowed : names[type]?.())?.map((name) => [name, titled(name)]);
+  }
+}
+
+/** Its options keep up with the game, except while it is in use. */
+function chooser(list, usual) {
+  let picked = JSON.stringify(usual);
+  const node = el("select", { required: true, onchange: () => (picked = node.value) });
+  const update = () => {
+    if (node === document.activeElement) return;
+    const options = list().map(([value, label]) => [JSON.stringify(value), label]);
+    refresh(node, options, () =>
+      options.map(([value, label]) => el("option", { value, selected: value === picked }, label)),
+    );
+  };
+  return { node, update, read: () => JSON.parse(node.value) };
+}

@@ -1,0 +1,112 @@
+// How the player, its party and the zone are doing.
+
+import { byId, el } from "../../common/dom.js";
+import { duration, shown, titled } from "../logic/words.js";
+import { button, icon, Meter, refresh } from "./parts.js";
+
+const MOST_GAUGES = 3; // the others are in the character's window
+const MOST_CHIPS = 4;
+
+/** Each is `[name, value, most]`. */
+export function gaugesOf({ welcome, me }) {
+  return Object.entries(welcome.gauges)
+    .filter(([name]) => me.vars.has(name))
+    .map(([name, most]) => [name, me.vars.get(name), me.vars.get(most) ?? most]);
+}
+
+/** Its effects, with their time left, after these of its variables. */
+export function showChips(node, game, entity, variables) {
+  const effects = [...entity.effects].filter(([, until]) => game.secondsUntil(until));
+  const chips = [
+    ...variables.slice(0, MOST_CHIPS).map(([name, value]) => ["plain", name, shown(value)]),
+    ...effects.map(([name, until]) => ["effect", name, duration(game.secondsUntil(until))]),
+  ];
+  refresh(node, chips.length ? chips : null, () =>
+    chips.map(([style, name, value]) => el(`span.${style}`, `${titled(name)} `, el("b", value))),
+  );
+}
+
+export class OwnFrame {
+  #game;
+  #health = new Meter("Health", "health");
+  #gauges = [];
+  #chips = el("div.chips");
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  update() {
+    const { me, welcome } = this.#game;
+    // One that has never risen from nothing, such as a quest's count, would be only clutter.
+    const isWorthShowing = ([name, value]) => value || this.#gauges.some((each) => each.name === name);
+    const gauges = gaugesOf(this.#game).filter(isWorthShowing).slice(0, MOST_GAUGES);
+    refresh(byId("own"), [me.name, me.kind, gauges.map(([name]) => name)], () => {
+      this.#gauges = gauges.map(([name], index) => {
+        return { name, meter: new Meter(titled(name), `gauge-${index}`) };
+      });
+      const meters = [this.#health, ...this.#gauges.map((each) => each.meter)];
+      const bars = el("div.bars", el("h2", me.name), meters.map((each) => each.node));
+      return [el("div.who", icon(me.kind, 48), bars), this.#chips];
+    });
+    this.#health.set(me.health, me.maxHealth);
+    gauges.forEach(([name, value, most], index) => {
+      this.#gauges[index].meter.set(value, most, `${titled(name)} `);
+    });
+    const inGauges = Object.entries(welcome.gauges).flat();
+    const isCount = ([name, value]) => typeof value === "number" && value && !inGauges.includes(name);
+    showChips(this.#chips, this.#game, me, [...me.vars].filter(isCount));
+  }
+}
+
+export class PartyFrame {
+  #game;
+  #hero;
+  #meters = new Map();
+
+  constructor(game, hero) {
+    [this.#game, this.#hero] = [game, hero];
+  }
+
+  update() {
+    const { party, replica } = this.#game;
+    refresh(byId("party"), party.length ? party : null, () => this.#build());
+    for (const [id, { node }] of party.length ? this.#meters : []) {
+      const member = replica.entities.get(id);
+      if (member) this.#meters.get(id).set(member.health, member.maxHealth);
+      node.parentNode.classList.toggle("far", !member);
+    }
+  }
+
+  #build() {
+    const { party, welcome } = this.#game;
+    const others = party.filter(([id]) => id !== welcome.id);
+    this.#meters = new Map(others.map(([id, name]) => [id, new Meter(`${name}'s health`, "health")]));
+    const rows = others.map(([id, name]) => {
+      const label = el("span", name, id === party[0][0] && el("small.dim", " leader"));
+      const pick = () => (this.#hero.targetId = id);
+      return button([label, this.#meters.get(id).node], pick, { class: "member" });
+    });
+    const leave = button("Leave", () => this.#game.order("leave"), { "aria-label": "Leave party" });
+    return [el("header", el("h2", "Party"), leave), rows];
+  }
+}
+
+export class ZoneLine {
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  update() {
+    const { welcome, replica, clock } = this.#game;
+    const facts = [...replica.zone.vars].slice(0, MOST_CHIPS);
+    if (clock.pace && clock.pace !== 1) facts.push(["pace", `×${clock.pace}`]);
+    const lines = facts.map(([name, value]) => `${titled(name)}: ${shown(value)}`);
+    refresh(byId("zone"), [welcome.zone.name, lines], () => [
+      el("b", titled(welcome.zone.name)),
+      lines.map((line) => el("div", line)),
+    ]);
+  }
+}

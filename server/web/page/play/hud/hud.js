@@ -1,0 +1,79 @@
+// All that lies over the stage. Each part reads the game, and changes only what is out of date.
+
+import { byId, setText } from "../../common/dom.js";
+import { Bar } from "./bar.js";
+import { Chat } from "./chat.js";
+import { Dialogue } from "./dialogue.js";
+import { Drawer } from "./drawer.js";
+import { OwnFrame, PartyFrame, ZoneLine } from "./frames.js";
+import { Help } from "./help.js";
+import { ZOOM_STEP } from "./keys.js";
+import { Notices } from "./notices.js";
+import { TargetFrame } from "./target.js";
+import { Trade } from "./trade.js";
+
+const UPDATE_MS = 50;
+
+export class Hud {
+  #game;
+  #hero;
+  #parts;
+  #updatedAt = 0;
+
+  constructor(game, hero, stage) {
+    [this.#game, this.#hero] = [game, hero];
+    this.chat = new Chat(game, hero);
+    this.help = new Help(game);
+    this.bar = new Bar(game, hero);
+    this.dialogue = new Dialogue(game);
+    this.drawer = new Drawer(game, hero, this);
+    this.#parts = [
+      ...[this.bar, this.dialogue, this.drawer, new Notices(game), new Trade(game)],
+      ...[new OwnFrame(game), new PartyFrame(game, hero), new ZoneLine(game)],
+      new TargetFrame(game, hero, this),
+    ];
+    byId("zoom-in").addEventListener("click", () => stage.zoom(ZOOM_STEP));
+    byId("zoom-out").addEventListener("click", () => stage.zoom(1 / ZOOM_STEP));
+    // Or Enter would press the last button that was clicked, in place of opening the chat.
+    byId("hud").addEventListener("click", ({ detail, target }) => {
+      if (detail) target.closest("button")?.blur();
+    });
+  }
+
+  update() {
+    if (performance.now() - this.#updatedAt < UPDATE_MS) return;
+    this.#updatedAt = performance.now();
+    const [status, text] = this.#status();
+    const [hud, game] = [byId("hud"), this.#game];
+    if (hud.hidden !== !game.replica) hud.hidden = !game.replica;
+    if (document.body.dataset.status !== status) document.body.dataset.status = status;
+    setText(byId("status"), text);
+    if (game.me) for (const part of this.#parts) part.update();
+  }
+
+  /** A number key, from 0. */
+  pick(index) {
+    (this.#game.dialogue ? this.dialogue : this.bar).pick(index);
+  }
+
+  /** Escape puts away one thing at a time. */
+  back() {
+    if (this.help.isOpen) this.help.toggle();
+    else if (this.#game.dialogue) this.#game.order("end_talk");
+    else if (this.drawer.shown) this.drawer.toggle(this.drawer.shown);
+    else if (this.#game.trade) this.#game.order("cancel_trade");
+    else {
+      this.#hero.targetId = null;
+      this.#game.order("stop");
+    }
+  }
+
+  #status() {
+    const { replica, connection, clock, me } = this.#game;
+    if (!replica) return ["joining", ""];
+    if (!connection.isOpen) return ["dropped", "Connection lost. Reconnecting…"];
+    if (!clock.pace) return ["paused", "The world is paused by the inspector."];
+    if (!me) return ["entering", ""];
+    return me.health ? ["playing", ""] : ["dead", "You have fallen. You will rise again."];
+  }
+}

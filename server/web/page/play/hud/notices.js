@@ -1,0 +1,74 @@
+// What asks for attention: refusals, the world's messages, and other players' offers.
+
+import { byId, el, setChildren } from "../../common/dom.js";
+import { fieldsShown, sentence, titled } from "../logic/words.js";
+import { button, refresh } from "./parts.js";
+
+const REFUSAL_MS = 4000;
+const NOTICE_MS = 7000;
+const OFFER_MS = 60000;
+const MOST = 3;
+const OFFERS = { accept: "invites you to a party", trade: "would like to trade" };
+
+export class Notices {
+  #game;
+  #offers = [];
+  #refusalTimer;
+
+  constructor(game) {
+    this.#game = game;
+    game.on({
+      refusal: (text) => this.#refuse(sentence(text)),
+      message: (tick, name, fields) => this.#tell(titled(name), fieldsShown(fields)),
+      said: (speaker, text, manner) => {
+        if (!speaker) this.#tell(manner === "announce" && "Announcement", text);
+      },
+      invited: (id, name) => this.#offer("accept", id, name),
+      trade_offered: (id, name) => this.#offer("trade", id, name),
+      sent: (command, { target }) => this.#withdraw(command, target),
+    });
+  }
+
+  update() {
+    this.#offers = this.#offers.filter(({ until }) => performance.now() < until);
+    refresh(byId("prompts"), this.#offers, () =>
+      this.#offers.map(({ command, id, name }) =>
+        el(
+          "div.panel.row",
+          el("span", el("b", name), ` ${OFFERS[command]}.`),
+          button("Accept", () => this.#game.order(command, { target: id }), { class: "primary" }),
+          button("Decline", () => this.#withdraw(command, id)),
+        ),
+      ),
+    );
+  }
+
+  /** One that is repeated stays up, and is not read aloud again. */
+  #refuse(text) {
+    const node = byId("refusal");
+    if (node.textContent !== text) setChildren(node, el("p", text));
+    clearTimeout(this.#refusalTimer);
+    this.#refusalTimer = setTimeout(() => setChildren(node), REFUSAL_MS);
+  }
+
+  /** It replaces an earlier one with the same title, as a quest's progress should. */
+  #tell(title, text) {
+    const node = byId("notices");
+    const notice = el("p.panel", title && el("b", title), text);
+    const others = [...node.children].filter((each) => each.querySelector("b")?.textContent !== title);
+    setChildren(node, others.slice(1 - MOST), notice);
+    setTimeout(() => notice.remove(), NOTICE_MS);
+  }
+
+  #offer(command, id, name) {
+    this.#withdraw(command, id);
+    const offer = { command, id, name, until: performance.now() + OFFER_MS };
+    this.#offers = [...this.#offers, offer].slice(-MOST);
+  }
+
+  /** With no target, all of that sort. */
+  #withdraw(command, target) {
+    const isMeant = ({ id, name }) => [id, name, undefined].includes(target);
+    this.#offers = this.#offers.filter((each) => each.command !== command || !isMeant(each));
+  }
+}

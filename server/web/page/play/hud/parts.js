@@ -1,0 +1,66 @@
+// The small pieces that the windows are made of.
+
+import { el, setChildren, setText } from "../../common/dom.js";
+import { iconOf } from "../../scene/bodies.js";
+import { shown, titled } from "../logic/words.js";
+
+const contents = new WeakMap();
+
+/**
+ * Builds a node's children again only if `facts` have changed, and hides it if they are null.
+ * The focus stays with the control that has the same label.
+ */
+export function refresh(node, facts, build) {
+  const content = JSON.stringify(facts ?? null);
+  if (contents.get(node) === content) return;
+  contents.set(node, content);
+  const focused = node.contains(document.activeElement) && labelOf(document.activeElement);
+  node.hidden = facts == null;
+  setChildren(node, facts != null && build());
+  if (!focused) return;
+  const controls = [...node.querySelectorAll("button, input, select, a")];
+  (controls.find((each) => labelOf(each) === focused) ?? controls.at(-1))?.focus();
+}
+
+export function button(label, onclick, attributes = {}) {
+  return el("button", { type: "button", onclick, ...attributes }, label);
+}
+
+export function heading(title, close) {
+  const closer = button("×", close, { "aria-label": `Close ${title}` });
+  return el("header", el("h2", title), closer);
+}
+
+export function icon(kind, pixels) {
+  const canvas = iconOf(kind, pixels);
+  canvas.classList.add("icon");
+  return canvas;
+}
+
+/** Of `[name, value]` pairs. */
+export function factList(pairs) {
+  return el("dl", pairs.map(([name, value]) => [el("dt", titled(name)), el("dd", shown(value))]));
+}
+
+export class Meter {
+  #fill = el("div.fill");
+  #text = el("span");
+
+  constructor(label, style) {
+    const attributes = { role: "meter", "aria-label": label, "aria-valuemin": 0 };
+    this.node = el(`div.meter.${style}`, attributes, this.#fill, this.#text);
+  }
+
+  set(value, most, prefix = "") {
+    const text = `${prefix}${Math.floor(value)} / ${Math.floor(most)}`;
+    if (text === this.#text.textContent) return;
+    setText(this.#text, text);
+    this.#fill.style.width = `${100 * Math.min(Math.max(value / most || 0, 0), 1)}%`;
+    this.node.setAttribute("aria-valuenow", Math.floor(value));
+    this.node.setAttribute("aria-valuemax", Math.floor(most));
+  }
+}
+
+function labelOf(control) {
+  return control.getAttribute("aria-label") ?? control.textContent;
+}

@@ -1,0 +1,44 @@
+// Items as the bag and the trade window show them. A thing is `{item, count}`, or a single one.
+
+import { el } from "../../common/dom.js";
+import { itemKind, shown, titled } from "../logic/words.js";
+import { button, icon } from "./parts.js";
+
+/** The inventory counts single items too, which are listed one by one here. */
+export function thingsHeld({ inventory, singles }) {
+  const isStack = ([item]) => !singles.some((each) => each.item === item);
+  return [...stacksOf([...(inventory ?? [])].filter(isStack)), ...singles];
+}
+
+export function stacksOf(counts) {
+  return counts.map(([item, count]) => ({ item, count }));
+}
+
+/** What a command calls it. */
+export function keyOf(thing) {
+  return thing.id ?? thing.item;
+}
+
+export function labelOf({ item, count }) {
+  return titled(item) + (count ? ` × ${count}` : "");
+}
+
+export function propertiesOf(welcome, thing) {
+  const properties = thing.properties ?? itemKind(welcome, thing.item).properties ?? {};
+  return Object.entries(properties).filter(([, value]) => value !== "");
+}
+
+export function summaryOf(welcome, thing) {
+  const told = propertiesOf(welcome, thing).map(([name, value]) => `${titled(name)} ${shown(value)}`);
+  return told.join(", ");
+}
+
+export function tile(welcome, thing, onclick, attributes = {}) {
+  const parts = [
+    icon(itemKind(welcome, thing.item), 36),
+    el("span.label", titled(thing.item)),
+    thing.count && el("span.badge", String(thing.count)),
+  ];
+  const label = labelOf(thing);
+  return button(parts, onclick, { class: "tile", title: label, "aria-label": label, ...attributes });
+}

@@ -1,0 +1,82 @@
+// A trade with another player: both offers, and the goods to add to one's own.
+
+import { byId, el } from "../../common/dom.js";
+import { itemKind, nameOf, titled } from "../logic/words.js";
+import { button, heading, icon, refresh } from "./parts.js";
+import { keyOf, labelOf, stacksOf, summaryOf, thingsHeld, tile } from "./things.js";
+
+export class Trade {
+  #game;
+  #parts = { mine: el("div.offer"), theirs: el("div.offer"), goods: el("div.tiles"), end: el("div.row") };
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /** Each part is built alone, so that the partner's changes do not disturb one's typing. */
+  update() {
+    const { trade, replica } = this.#game;
+    const { mine, theirs, goods, end } = this.#parts;
+    const partner = trade && replica.find(trade.partner);
+    const name = partner ? nameOf(partner) : "your partner";
+    refresh(byId("trade"), trade && name, () => [
+      heading(`Trade with ${name}`, () => this.#game.order("cancel_trade")),
+      el("div.offers", mine, theirs),
+      el("h3", "Add to your offer"),
+      [goods, end],
+    ]);
+    if (!trade) return;
+    const held = thingsHeld(this.#game);
+    refresh(mine, trade.mine, () => this.#offer("You give", trade.mine, true));
+    refresh(theirs, [name, trade.theirs], () =>
+      trade.theirs ? this.#offer("You get", trade.theirs, false) : el("p.dim", `Waiting for ${name}…`),
+    );
+    refresh(goods, held, () => held.map((thing) => tile(this.#game.welcome, thing, () => this.#add(thing))));
+    refresh(end, trade, () => this.#ending(trade));
+  }
+
+  #offer(title, { items, singles, confirmed }, isMine) {
+    const { welcome } = this.#game;
+    const rows = [...stacksOf(Object.entries(items)), ...singles].map((thing) =>
+      el(
+        "div.row",
+        icon(itemKind(welcome, thing.item), 24),
+        el(
+          "span",
+          isMine ? titled(thing.item) : labelOf(thing),
+          thing.id && el("small.dim", summaryOf(welcome, thing)),
+        ),
+        isMine && this.#controls(thing),
+      ),
+    );
+    return [el("h3", title, confirmed && el("span.agreed", " · agreed")), rows];
+  }
+
+  #controls(thing) {
+    const onchange = ({ target }) => target.reportValidity() && this.#set(thing, Number(target.value));
+    const count = { type: "number", min: 0, value: thing.count, onchange };
+    return [
+      thing.count && el("input", { ...count, "aria-label": `${titled(thing.item)} offered` }),
+      button("×", () => this.#set(thing, 0), { "aria-label": `Take back ${titled(thing.item)}` }),
+    ];
+  }
+
+  /** It agrees to the revision that is on show, so a change at the last moment is refused. */
+  #ending({ revision, mine, theirs }) {
+    const agree = () => this.#game.order("confirm_trade", { revision });
+    return [
+      button("Cancel", () => this.#game.order("cancel_trade")),
+      button("Agree", agree, { class: "primary", disabled: !theirs || mine.confirmed }),
+    ];
+  }
+
+  #add(thing) {
+    const offered = new Map(Object.entries(this.#game.trade?.mine.items ?? {}));
+    this.#set(thing, thing.id ? 1 : (offered.get(thing.item) ?? 0) + 1);
+  }
+
+  #set(thing, count) {
+    const { trade } = this.#game;
+    if (trade) this.#game.order("trade", { target: trade.partner, item: keyOf(thing), count });
+  }
+}

@@ -1,0 +1,58 @@
+// What the game keeps from messages and events, beside its replica.
+
+export function noAffairs() {
+  return {
+    inventory: null, // until it is first told
+    singles: [],
+    party: [],
+    dialogue: null,
+    trade: null,
+    cooldowns: { abilities: {}, eating: 0 },
+    doors: {},
+    plainSpeed: null,
+  };
+}
+
+export const AFFAIRS = {
+  doors: (game, doors) => (game.doors = { ...game.doors, ...doors }),
+  speed: (game, speed) => (game.plainSpeed = speed || null),
+  singles: (game, singles) => (game.singles = singles ?? []),
+  dialogue: (game, dialogue) => (game.dialogue = dialogue),
+  trade: (game, trade) => (game.trade = trade),
+  cooldowns: (game, cooldowns) => (game.cooldowns = cooldowns),
+  party: (game, party) => (game.party = party),
+  interrupted: (game, caster) => setCast(game, caster, null),
+
+  inventory(game, told) {
+    const before = game.inventory;
+    game.inventory = new Map(Object.entries(told));
+    for (const [item, count] of before ? game.inventory : []) {
+      const more = count - (before.get(item) ?? 0);
+      if (more > 0) game.emit("gained", item, more);
+    }
+  },
+
+  casting(game, caster, ability, target, seconds) {
+    setCast(game, caster, { ability, from: game.replica.tick, until: tickIn(game, seconds) });
+  },
+
+  affected(game, bearer, effect, seconds) {
+    const effects = game.replica.find(bearer)?.effects;
+    if (seconds) effects?.set(effect, tickIn(game, seconds));
+    else effects?.delete(effect);
+  },
+
+  died(game, victim) {
+    setCast(game, victim, null);
+    game.replica.find(victim)?.effects.clear();
+  },
+};
+
+function tickIn(game, seconds) {
+  return game.replica.tick + seconds * game.welcome.tick_rate;
+}
+
+function setCast(game, id, cast) {
+  const caster = game.replica.find(id);
+  if (caster) caster.cast = cast;
+}

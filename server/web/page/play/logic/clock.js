@@ -1,0 +1,85 @@
+// The server's tick, with a fraction, as it is at this moment.
+
+const TRIES = 3;
+const EASING_MS = 400; // a correction is spread over about this long, so that nothing jumps
+const LEAST_MARGIN_MS = 25;
+const MOST_MARGIN_MS = 200;
+
+export class Clock {
+  tickRate = 20;
+  pace = 1;
+  roundTripMs = 0;
+  #marginMs = LEAST_MARGIN_MS;
+  #tick = 0;
+  #at = 0;
+  #slip = 0; // what is left to ease away, in ticks, as of `#at`
+  #isSyncing = false;
+
+  get now() {
+    const elapsed = performance.now() - this.#at;
+    return this.#tick + this.#ticksIn(elapsed) + this.#slip * Math.exp(-elapsed / EASING_MS);
+  }
+
+  /** In ticks: how long a command may take to arrive, and a frame too. */
+  get lead() {
+    return this.#ticksIn(this.roundTripMs / 2 + this.#marginMs);
+  }
+
+  /** When a command that is sent now can take effect. One's own body is drawn at this time. */
+  get ahead() {
+    return this.now + this.lead;
+  }
+
+  /** The latest time of which every leg is known. Others are drawn at this time. */
+  get behind() {
+    return this.pace ? this.now - this.lead - 1 : this.now;
+  }
+
+  setPace(pace, tick) {
+    this.pace = pace;
+    this.jump(tick);
+  }
+
+  jump(tick) {
+    [this.#tick, this.#at, this.#slip] = [tick, performance.now(), 0];
+  }
+
+  sawFrame(tick) {
+    if (!this.pace) this.jump(tick);
+    else if (tick > this.now + 1) this.#correct(tick);
+  }
+
+  /** The margin for jitter grows with each command that comes late, and shrinks slowly. */
+  noteArrival(wasLate) {
+    const margin = this.#marginMs + (wasLate ? 10 : -0.25);
+    this.#marginMs = Math.min(Math.max(margin, LEAST_MARGIN_MS), MOST_MARGIN_MS);
+  }
+
+  /** `ping` gives an answer with the server's `tick`. */
+  async sync(ping) {
+    if (this.#isSyncing) return;
+    this.#isSyncing = true;
+    let best = null;
+    for (let tries = 0; tries < TRIES && this.pace; tries++) {
+      const [sent, pace] = [performance.now(), this.pace];
+      const { ok, tick } = await ping();
+      const took = performance.now() - sent;
+      if (!ok || pace !== this.pace) best = null;
+      else if (!best || took < best.took) best = { tick, took, at: sent + took / 2 };
+    }
+    this.#isSyncing = false;
+    if (!best) return;
+    this.roundTripMs = best.took;
+    this.#correct(best.tick + this.#ticksIn(performance.now() - best.at));
+  }
+
+  #correct(tick) {
+    const slip = this.now - tick;
+    this.jump(tick);
+    if (Math.abs(slip) < this.#ticksIn(EASING_MS)) this.#slip = slip;
+  }
+
+  #ticksIn(ms) {
+    return (ms / 1000) * this.tickRate * this.pace;
+  }
+}

@@ -1,0 +1,163 @@
+// The line to the server: the hello, commands and their answers, and coming back after a drop.
+//
+// It emits `message` for all that the server says, `dropped` when it is going to try again, and
+// `ended(reason, text)` when it is not.
+
+import { Emitter } from "./emitter.js";
+
+const PASSING = ["too_fast", "busy", "unavailable", "draining", "stopping", "full", "no_hello"];
+const FLEETING = ["steer", "ping", "walls", "resync"]; // pointless to send again
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 4000;
+const SILENCE_MS = 8000;
+const LOGIN_MS = 20000;
+const MAX_UNANSWERED = 200;
+const SEQUENCES_RESERVED = 1000;
+const LEAVING = 1000;
+const COMING_BACK = 4000; // any code but 1000 and 1001 keeps the character's seat
+
+export class Connection extends Emitter {
+  isOpen = false;
+  expectsFrames = true;
+  #open;
+  #memory;
+  #hello = null;
+  #socket = null;
+  #sequence = 0;
+  #reserved = 0;
+  #unanswered = new Map();
+  #hasPlayed = false;
+  #failures = 0;
+  #timer;
+
+  /** `open` makes a websocket. `memory` has `read()` and `write(value)`, and outlasts a reload. */
+  constructor(open, memory) {
+    super();
+    [this.#open, this.#memory] = [open, memory];
+  }
+
+  join(name, password) {
+    this.#begin({ name, ...(password && { password }) });
+  }
+
+  /** Whether there is a character from before a reload to go back to. */
+  rejoin() {
+    const saved = this.#memory.read();
+    if (!saved) return false;
+    this.#sequence = saved.sequence;
+    this.#begin({ name: saved.name, resume: saved.resume, account: saved.account });
+    this.#hasPlayed = true;
+    return true;
+  }
+
+  /**
+   * Gives `{ok, tick, x, y}`, or for a refusal `{ok, reason, text}` and perhaps those too.
+   * `onAnswer` gets the server's answer sooner, before the rest of its frame is looked at.
+   */
+  send(name, args = {}, onAnswer = () => {}) {
+    if (!this.isOpen) return Promise.resolve(failure("offline", "You are not connected."));
+    if (this.#unanswered.size >= MAX_UNANSWERED) {
+      return Promise.resolve(failure("too_fast", "Too many commands are waiting for the server."));
+    }
+    const message = [name, ++this.#sequence, args];
+    if (this.#sequence > this.#reserved) this.#remember();
+    this.#socket.send(JSON.stringify(message));
+    return new Promise((resolve) => {
+      this.#unanswered.set(message[1], { message, resolve, onAnswer });
+    });
+  }
+
+  settle(sequence, answer) {
+    const waiting = this.#unanswered.get(sequence);
+    this.#unanswered.delete(sequence);
+    if (answer.tick) waiting?.onAnswer(answer);
+    waiting?.resolve(answer);
+  }
+
+  leave() {
+    this.#end("left", "");
+  }
+
+  /** As the page goes. Left to itself, the browser would say goodbye for good. */
+  suspend() {
+    if (this.#hello) this.#lose(null);
+  }
+
+  #begin(hello) {
+    [this.#hello, this.#hasPlayed, this.#failures] = [hello, false, 0];
+    this.#connect();
+  }
+
+  #connect() {
+    this.#hangUp(COMING_BACK);
+    const socket = (this.#socket = this.#open());
+    const { name, password, resume } = this.#hello;
+    const hello = { protocol: 1, name, password, resume, resumable: true, cooldowns: true };
+    socket.onopen = () => socket.send(JSON.stringify(["hello", hello]));
+    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    socket.onclose = () => this.#lose(null);
+    this.#timer = setTimeout(() => this.#lose(null), LOGIN_MS);
+  }
+
+  #hear(message) {
+    if (message[0] === "closed") return this.#lose(message[1], message[2]);
+    if (message[0] === "welcome") this.#welcomed(message[1]);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.expectsFrames && this.#lose(null), SILENCE_MS);
+    this.emit("message", message);
+  }
+
+  #welcomed({ name, resume, resumed, account }) {
+    Object.assign(this.#hello, { name, resume, account });
+    [this.isOpen, this.#hasPlayed, this.#failures] = [true, true, 0];
+    this.#remember();
+    this.#giveUp((command) => !resumed || FLEETING.includes(command));
+    for (const { message } of this.#unanswered.values()) this.#socket.send(JSON.stringify(message));
+  }
+
+  #lose(reason, text = "The server cannot be reached.") {
+    const canBeginAfresh = reason === "expired" && !this.#hello.account;
+    const isPassing = reason === null || PASSING.includes(reason) || canBeginAfresh;
+    if (!this.#hasPlayed || !isPassing) return this.#end(reason, text);
+    if (canBeginAfresh) delete this.#hello.resume;
+    this.#hangUp(COMING_BACK);
+    this.#giveUp((command) => FLEETING.includes(command));
+    // Spread out, so that a restarted server is not met by all of its players at once.
+    const wait = Math.min(FIRST_WAIT_MS * 2 ** this.#failures++, LONGEST_WAIT_MS);
+    const spread = canBeginAfresh ? 0 : 0.5 + Math.random() / 2;
+    this.#timer = setTimeout(() => this.#connect(), wait * spread);
+    this.emit("dropped");
+  }
+
+  #end(reason, text) {
+    this.#hangUp(LEAVING);
+    this.#hello = null;
+    this.#memory.write(null);
+    this.#giveUp(() => true);
+    this.emit("ended", reason, text);
+  }
+
+  #hangUp(code) {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close(code);
+    }
+    [this.#socket, this.isOpen] = [null, false];
+  }
+
+  #giveUp(isLost) {
+    for (const [sequence, { message }] of this.#unanswered) {
+      if (isLost(message[0])) this.settle(sequence, failure("lost", "The connection was lost."));
+    }
+  }
+
+  #remember() {
+    const { name, resume, account } = this.#hello;
+    this.#reserved = this.#sequence + SEQUENCES_RESERVED;
+    this.#memory.write({ name, resume, account, sequence: this.#reserved });
+  }
+}
+
+function failure(reason, text) {
+  return { ok: false, reason, text };
+}

@@ -1,0 +1,146 @@
+// All that the page knows of the game. It knows nothing of the page.
+//
+// Each message and each event is emitted under the protocol's name for it, once it has been taken
+// in. So are `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
+
+import { AFFAIRS, noAffairs } from "./affairs.js";
+import { Clock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import { Pilot } from "./pilot.js";
+import { Replica } from "./replica.js";
+import { Walls } from "./walls.js";
+
+const STEER_MS = 15;
+const SYNC_MS = 4000;
+const WALLS_AGAIN_MS = 3000;
+const COASTING_SECONDS = 0.5; // for which bodies walk on when frames stop coming
+
+export class Game extends Emitter {
+  clock = new Clock();
+  pilot = new Pilot(this);
+  checks = { passed: 0, failed: 0 };
+  welcome = null;
+  replica = null;
+  map = null;
+  walls = null;
+  #hasView = false;
+  #wallsTimer;
+
+  constructor(connection) {
+    super();
+    this.connection = connection;
+    Object.assign(this, noAffairs());
+    connection.on({
+      message: (message) => this.#hear(message),
+      dropped: () => this.pilot.reset(),
+      ended: () => (this.replica = null),
+    });
+    setInterval(() => this.pilot.update(), STEER_MS);
+    setInterval(() => this.#syncClock(), SYNC_MS);
+  }
+
+  get me() {
+    return this.replica?.entities.get(this.welcome.id);
+  }
+
+  get isLive() {
+    return this.connection.isOpen && this.#hasView && Boolean(this.me);
+  }
+
+  /** The time at which others are drawn. */
+  get shownTick() {
+    const latest = this.replica.tick + COASTING_SECONDS * this.welcome.tick_rate;
+    return Math.min(this.clock.behind, latest);
+  }
+
+  secondsUntil(tick) {
+    return Math.max(0, (tick - this.clock.now) / this.welcome.tick_rate) || 0;
+  }
+
+  /** As `Connection.send`, and the player is told of a refusal. */
+  async order(command, args = {}, onAnswer = undefined) {
+    this.emit("sent", command, args);
+    const answer = await this.connection.send(command, args, onAnswer);
+    if (!answer.ok && answer.reason !== "lost") this.emit("refusal", answer.text);
+    return answer;
+  }
+
+  #hear(message) {
+    const [name, ...parts] = message;
+    if (name === "view" || name === "delta") this.#takeFrame(message);
+    else this.#take(name, parts);
+  }
+
+  #take(name, parts) {
+    if (Object.hasOwn(this.#handlers, name)) this.#handlers[name](...parts);
+    if (Object.hasOwn(AFFAIRS, name)) AFFAIRS[name](this, ...parts);
+    this.emit(name, ...parts);
+  }
+
+  #takeFrame(frame) {
+    const isFirst = !this.#hasView;
+    this.replica.apply(frame);
+    this.#hasView = true;
+    if (isFirst) this.clock.jump(frame[1]);
+    if (isFirst) this.#syncClock();
+    this.clock.sawFrame(frame[1]);
+    for (const [name, ...parts] of frame[5]) this.#take(name, parts);
+    if (this.isLive) this.pilot.sawFrame();
+    this.emit("frame");
+  }
+
+  #handlers = {
+    welcome: (welcome) => {
+      if (!welcome.resumed || !this.replica) {
+        this.replica = new Replica(welcome);
+        Object.assign(this, noAffairs());
+      }
+      this.#handlers.pace(1);
+      this.#learn(welcome);
+    },
+    reloaded: (details) => this.#learn({ ...this.welcome, ...details }),
+    map: (map) => {
+      if (JSON.stringify(map) !== JSON.stringify(this.map)) [this.map, this.walls] = [map, null];
+    },
+    pace: (pace) => {
+      this.clock.setPace(pace, this.replica.tick);
+      this.connection.expectsFrames = pace > 0;
+      this.pilot.reset();
+      this.#syncClock();
+    },
+    pong: (sequence, tick) => this.connection.settle(sequence, { ok: true, tick }),
+    walls: (sequence, numbers) => {
+      this.walls = new Walls(numbers, this.map, (door) => this.doors[door]);
+      this.connection.settle(sequence, { ok: true });
+    },
+    accepted: (sequence, tick, x, y) => this.connection.settle(sequence, { ok: true, tick, x, y }),
+    refused: (sequence, reason, text, tick, x, y) =>
+      this.connection.settle(sequence, { ok: false, reason, text, tick, x, y }),
+    task_failed: (command, reason, text) => this.emit("refusal", text),
+    checksum: (...told) => {
+      const isRight = this.replica.checksums().every((sum, at) => sum === (told[at] ?? sum));
+      this.checks[isRight ? "passed" : "failed"]++;
+      if (!isRight) this.connection.send("resync");
+    },
+  };
+
+  #learn(welcome) {
+    this.welcome = this.replica.welcome = welcome;
+    this.clock.tickRate = welcome.tick_rate;
+    this.#hasView = false;
+    this.pilot.reset();
+    this.#askForWalls();
+  }
+
+  async #askForWalls() {
+    clearTimeout(this.#wallsTimer);
+    const { reason } = await this.connection.send("walls");
+    if (reason !== "too_fast") return;
+    clearTimeout(this.#wallsTimer);
+    this.#wallsTimer = setTimeout(() => this.#askForWalls(), WALLS_AGAIN_MS);
+  }
+
+  #syncClock() {
+    if (this.isLive) this.clock.sync(() => this.connection.send("ping"));
+  }
+}

@@ -1,0 +1,118 @@
+// What the player means by a click or a key: its target, and what it does to it.
+
+import { apart } from "./vectors.js";
+
+const KEEP_A_FIGHT = ["attack", "cast", "use", "give"];
+const TASKS = [...KEEP_A_FIGHT, "move_to", "steer", "follow", "pick_up", "interact", "stop"];
+const LEAST_SEARCH = 14; // how far off a foe is found for an ability with no target
+
+export class Hero {
+  targetId = null;
+  #victimId = null; // whom it is attacking
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+    game.on({
+      frame: () => (this.targetId = this.target?.id ?? null),
+      sent: (command, args) => {
+        if (TASKS.includes(command) && command !== "move_to") game.pilot.goal = null;
+        if (command === "attack") this.#victimId = args.target;
+        else if (TASKS.includes(command) && !KEEP_A_FIGHT.includes(command)) this.#victimId = null;
+      },
+      hit: (victim, attacker) => {
+        if (victim === game.welcome.id && attacker !== victim) this.targetId ??= attacker;
+      },
+    });
+  }
+
+  get target() {
+    return this.#game.replica?.entities.get(this.targetId);
+  }
+
+  /** The ability that it keeps attacking with: its first that is free. Others wait for a key. */
+  get weapon() {
+    const isFree = ([, { on, cost }]) => on === "enemy" && !Object.keys(cost).length;
+    return Object.entries(this.#game.welcome.abilities).find(isFree)?.[0];
+  }
+
+  /** One of "self", "party", "friend", "foe", "neutral" and "pile". */
+  relationTo(entity) {
+    const { me, party } = this.#game;
+    const [mine, its] = [me.kind, entity.kind];
+    if (entity === me) return "self";
+    if (entity.isPile) return "pile";
+    if (party.some(([id]) => id === entity.id)) return "party";
+    if (its.faction && its.faction === mine.faction) return "friend";
+    const isFoe = its.enemies?.includes(mine.faction) || mine.enemies?.includes(its.faction);
+    return isFoe ? "foe" : "neutral";
+  }
+
+  canFight(entity) {
+    return entity.health > 0 && ["foe", "neutral"].includes(this.relationTo(entity));
+  }
+
+  /** The command that a click on it gives, if any. */
+  naturalFor(entity) {
+    if (entity.isPile) return "pick_up";
+    if (entity.kind.talks) return "interact";
+    const isFair = !entity.isPlayer || this.relationTo(entity) === "foe";
+    return isFair && this.canFight(entity) ? "attack" : null;
+  }
+
+  engage(entity, command = this.naturalFor(entity)) {
+    this.targetId = entity.id;
+    const using = command === "attack" && this.weapon ? { using: [this.weapon] } : {};
+    if (command) this.#game.order(command, { target: entity.id, ...using });
+  }
+
+  /** With the nearest that can be talked to or picked up, or else with the target. */
+  engageNearest() {
+    const isHandy = (each) => each.isPile || each.kind.talks;
+    const entity = this.nearby(LEAST_SEARCH / 2).find(isHandy) ?? this.target;
+    if (entity) this.engage(entity);
+  }
+
+  targetNextFoe() {
+    const foes = this.nearby(2 * LEAST_SEARCH).filter((each) => this.naturalFor(each) === "attack");
+    this.targetId = foes[(foes.indexOf(this.target) + 1) % foes.length]?.id ?? null;
+  }
+
+  use(ability) {
+    const [game, { target }] = [this.#game, this];
+    const { on, range } = game.welcome.abilities[ability];
+    if (on !== "enemy") {
+      const isFriend = target && !target.isPile && !this.canFight(target) && on !== "self";
+      return game.order("cast", { ability, ...(isFriend && { target: target.id }) });
+    }
+    const near = this.nearby(Math.max(range, LEAST_SEARCH));
+    const foe =
+      target && this.canFight(target)
+        ? target
+        : near.find((each) => this.naturalFor(each) === "attack");
+    if (!foe) return game.emit("refusal", "There is nothing near to fight.");
+    if (ability === this.weapon) return this.engage(foe, "attack");
+    this.targetId = foe.id;
+    const tasks = this.#victimId === foe.id ? "front" : "replace";
+    return game.order("cast", { ability, target: foe.id, tasks });
+  }
+
+  /** As far as the page can tell: the server alone knows a cost that is an expression. */
+  canPayFor(ability) {
+    const { welcome, me, inventory } = this.#game;
+    const isItem = (name) => welcome.kinds.some((kind) => kind.item === name);
+    const held = (name) => me.vars.get(name) ?? inventory?.get(name) ?? (isItem(name) ? 0 : NaN);
+    return !Object.entries(welcome.abilities[ability].cost).some(([name, n]) => held(name) < n);
+  }
+
+  /** The others within that distance, the nearest first. */
+  nearby(within = Infinity) {
+    const { replica, me } = this.#game;
+    const here = me.positionAt(replica.tick);
+    return [...replica.entities.values()]
+      .map((entity) => [apart(entity.positionAt(replica.tick), here), entity])
+      .filter(([distance, entity]) => distance <= within && entity !== me)
+      .sort(([one], [other]) => one - other)
+      .map(([, entity]) => entity);
+  }
+}

@@ -1,0 +1,68 @@
+// What a line typed into the chat means.
+
+export const SLASH_HELP = [
+  "/shout TEXT · /w NAME TEXT · /r TEXT answers a whisper",
+  "/invite NAME · /accept · /leave · /trade NAME · /stop",
+  'A name with a space in it goes in "quotes". With no name, your target is meant.',
+];
+
+/** Gives `[command, args]`, or a complaint. `known` has `target`, `whisperer` and `commands`. */
+export function readLine(line, known) {
+  if (!line.startsWith("/")) return ["say", { text: line }];
+  const [, word, rest] = line.match(/^\/(\S*)\s*(.*)$/s);
+  const [first, afterFirst] = splitName(rest);
+  switch (word.toLowerCase()) {
+    case "say":
+    case "shout":
+      return rest ? [word.toLowerCase(), { text: rest }] : `Write /${word} TEXT.`;
+    case "w":
+    case "whisper":
+      return afterFirst ? ["whisper", { target: first, text: afterFirst }] : "Write /w NAME TEXT.";
+    case "r":
+      if (!known.whisperer) return "Nobody has whispered to you.";
+      return rest ? ["whisper", { target: known.whisperer, text: rest }] : "Write /r TEXT.";
+    case "invite":
+    case "trade": {
+      const target = rest ? unquoted(rest) : known.target;
+      return target ? [word.toLowerCase(), { target }] : `Write /${word} NAME.`;
+    }
+    case "accept":
+      return ["accept", rest ? { target: unquoted(rest) } : {}];
+    case "leave":
+    case "stop":
+      return [word.toLowerCase(), {}];
+  }
+  if (!Object.hasOwn(known.commands, word)) return `There is no /${word}. Try /help.`;
+  const args = argumentsIn(rest, known.commands[word].args, known.target);
+  return ["command", { name: word, arguments: args }];
+}
+
+/** The inverse of how a name is read. */
+export function quoted(name) {
+  return /\s/.test(name) ? `"${name}"` : name;
+}
+
+/** In their declared order. An entity is the target, and takes no word. */
+function argumentsIn(text, declared, target) {
+  const args = {};
+  const last = Object.keys(declared).at(-1);
+  for (const [name, { type }] of Object.entries(declared)) {
+    if (type === "entity") args[name] = target;
+    if (type === "entity" || !text) continue;
+    const [word, rest] = type === "text" && name === last ? [text, ""] : splitName(text);
+    if (type === "number" || type === "whole") args[name] = Number(word);
+    else if (type === "place") args[name] = word.split(",").map(Number);
+    else args[name] = type === "truth" ? ["yes", "true"].includes(word) : word;
+    text = rest;
+  }
+  return args;
+}
+
+function splitName(text) {
+  const [, name, rest] = text.match(/^("[^"]+"|\S*)\s*(.*)$/s);
+  return [unquoted(name), rest];
+}
+
+function unquoted(text) {
+  return text.replace(/^"(.+)"$/, "$1");
+}

@@ -1,0 +1,67 @@
+// How terrain changes the player's speed. It mirrors protocol/terrain.py.
+
+import { along, apart, cross, dot, minus, unit } from "./vectors.js";
+
+const NUDGE = 1e-5;
+const BAND = 8; // borders are filed by the bands of y that they touch
+
+export class Terrain {
+  #paces;
+  #bands = new Map();
+
+  /** Of the map's `terrain`. */
+  constructor(told = []) {
+    this.#paces = told.map((each) => each.speed);
+    this.fastest = Math.max(1, ...this.#paces);
+    told.forEach(({ area }, number) => {
+      for (const ring of area.flat()) {
+        ring.forEach((start, index) => this.#file({ number, start, end: ring.at(index - 1) }));
+      }
+    });
+  }
+
+  /** The factor on the speed as that walk begins, and how far it is to the next border. */
+  stretch(from, to) {
+    const [whole, heading] = [apart(from, to), unit(minus(to, from))];
+    let reach = whole;
+    for (const border of this.#near(from, to)) {
+      const at = crossing(from, heading, border);
+      if (at > NUDGE) reach = Math.min(reach, at);
+    }
+    return [this.#paceAt(along(from, heading, Math.min(NUDGE, whole))), reach];
+  }
+
+  /** It is in a terrain if a ray to the right crosses an odd number of its borders. */
+  #paceAt(point) {
+    const inside = new Set();
+    for (const border of this.#near(point, point)) {
+      const isCrossed = crossing(point, [1, 0], border) > 0;
+      if (isCrossed && !inside.delete(border.number)) inside.add(border.number);
+    }
+    return inside.size ? this.#paces[Math.max(...inside)] : 1;
+  }
+
+  #file(border) {
+    for (const band of bandsBetween(border.start, border.end)) {
+      if (!this.#bands.has(band)) this.#bands.set(band, []);
+      this.#bands.get(band).push(border);
+    }
+  }
+
+  *#near(one, other) {
+    for (const band of bandsBetween(one, other)) yield* this.#bands.get(band) ?? [];
+  }
+}
+
+function* bandsBetween([, one], [, other]) {
+  const last = Math.floor(Math.max(one, other) / BAND);
+  for (let band = Math.floor(Math.min(one, other) / BAND); band <= last; band++) yield band;
+}
+
+/** How far along the line it meets the border; NaN if it does not. */
+function crossing(from, heading, { start, end }) {
+  const [one, other] = [minus(start, from), minus(end, from)];
+  const [oneSide, otherSide] = [cross(heading, one), cross(heading, other)];
+  if (oneSide > 0 === otherSide > 0) return NaN;
+  return dot(heading, one) - (oneSide * dot(heading, minus(other, one))) / (otherSide - oneSide);
+}

@@ -1,0 +1,120 @@
+// How a steered body moves. docs/protocol.md specifies this, and protocol/sliding.py is its twin.
+
+import { Terrain } from "./terrain.js";
+import { along, apart, cross, dot, minus, unit } from "./vectors.js";
+
+export const ROUNDING = 0.01; // a position from a frame can be this far inside a wall
+const HAIR = 1e-3;
+const LEEWAY = 1e-4;
+const LEAST_GLANCE = 0.2;
+const CELL = 8;
+
+export class Walls {
+  #cells = new Map();
+  #side;
+  #terrain;
+  #isOpen;
+
+  /** With the map's message, it knows of doors and terrain too. `isOpen` takes a door's name. */
+  constructor(numbers, map = {}, isOpen = () => false) {
+    [this.#terrain, this.#isOpen] = [new Terrain(map.terrain), isOpen];
+    const ofDoors = Object.entries(map.doors ?? {}).map(([name, door]) => read(door.walls, name));
+    const walls = [read(numbers, null), ...ofDoors].flat();
+    this.#side = walls.reduce((side, wall) => Math.max(side, wall.length / 256), CELL);
+    for (const wall of walls) {
+      for (const cell of this.#cellsRound(wall.start, wall.end, 0)) {
+        if (!this.#cells.has(cell)) this.#cells.set(cell, []);
+        this.#cells.get(cell).push(wall);
+      }
+    }
+  }
+
+  /** Where a body is after the time that that distance takes on plain ground. */
+  walk(point, direction, distance) {
+    while (distance > 1e-9) {
+      const next = this.#slide(point, direction, distance * this.#terrain.fastest);
+      if (!apart(next, point)) break;
+      const [pace, reach] = this.#terrain.stretch(point, next);
+      const run = Math.min(reach, distance * pace);
+      point = along(point, minus(next, point), run / apart(next, point));
+      distance -= run / pace;
+    }
+    return point;
+  }
+
+  /** The factor on the speed from one to the other; 0 if a wall or a border lies between. */
+  paceBetween(from, to) {
+    const [whole, heading] = [apart(from, to), unit(minus(to, from))];
+    if (!heading || this.#firstWall(from, heading, whole)[0]) return 0;
+    const [pace, reach] = this.#terrain.stretch(from, to);
+    return reach < whole ? 0 : pace;
+  }
+
+  /** Out of a wall that rounding has put it into. */
+  nudged(point) {
+    for (const { start, way, length } of this.#near(point, point, ROUNDING)) {
+      const [place, height] = [dot(way, minus(point, start)), cross(way, minus(point, start))];
+      const isIn = -ROUNDING < height && height < 0 && place >= 0 && place <= length;
+      if (isIn) point = along(start, way, place);
+    }
+    return point;
+  }
+
+  #slide(point, direction, most) {
+    let [heading, run] = [direction, most];
+    for (let turns = 0; turns < 3; turns++) {
+      const [wall, distance] = this.#firstWall(point, heading, run + 2 * HAIR);
+      if (!wall || distance > 2 * HAIR) return along(point, heading, Math.min(run, distance - HAIR));
+      const isForwards = dot(wall.way, direction) >= 0;
+      heading = isForwards ? wall.way : minus([0, 0], wall.way);
+      if (dot(heading, direction) < LEAST_GLANCE) break;
+      const left = dot(minus(isForwards ? wall.end : wall.start, point), heading);
+      run = Math.min(most, Math.max(left, 0) + HAIR);
+    }
+    return point;
+  }
+
+  #firstWall(point, heading, reach) {
+    let [first, nearest, best] = [null, reach, reach];
+    for (const wall of this.#near(point, along(point, heading, reach), HAIR)) {
+      const seen = minus(point, wall.start);
+      const [closing, height] = [cross(heading, wall.way), cross(wall.way, seen)];
+      if (closing <= 1e-12 || height < -LEEWAY) continue;
+      const distance = Math.max(height, 0) / closing;
+      const place = dot(along(seen, heading, distance), wall.way);
+      const score = distance + 1e-7 * closing - 1e-8 * dot(heading, wall.way);
+      if (place >= -LEEWAY && place <= wall.length + LEEWAY && score < best) {
+        [first, nearest, best] = [wall, distance, score];
+      }
+    }
+    return [first, nearest];
+  }
+
+  *#near(one, other, margin) {
+    for (const cell of this.#cellsRound(one, other, margin)) {
+      for (const wall of this.#cells.get(cell) ?? []) {
+        if (wall.door === null || !this.#isOpen(wall.door)) yield wall;
+      }
+    }
+  }
+
+  *#cellsRound(one, other, margin) {
+    const [[left, right], [top, bottom]] = [0, 1].map((axis) => [
+      Math.floor((Math.min(one[axis], other[axis]) - margin) / this.#side),
+      Math.floor((Math.max(one[axis], other[axis]) + margin) / this.#side),
+    ]);
+    for (let column = left; column <= right; column++) {
+      for (let line = top; line <= bottom; line++) yield column * 2 ** 20 + line;
+    }
+  }
+}
+
+function read(numbers, door) {
+  const walls = [];
+  for (let at = 0; at < numbers.length; at += 4) {
+    const [start, end] = [numbers.slice(at, at + 2), numbers.slice(at + 2, at + 4)];
+    const way = unit(minus(end, start));
+    if (way) walls.push({ start, end, way, length: apart(start, end), door });
+  }
+  return walls;
+}

@@ -1,0 +1,38 @@
+// The world's names and values, as a player should read them.
+
+/** "iron_sword" is "Iron sword". */
+export function titled(name) {
+  const text = name.replaceAll("_", " ");
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[\p{L}\d]$/u.test(text) ? "." : "");
+}
+
+export function nameOf(entity) {
+  return entity.name ?? titled(entity.kind.label ?? entity.kind.name);
+}
+
+export function shown(value) {
+  if (value === null || value === "") return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number") return String(Math.round(value * 100) / 100);
+  return Array.isArray(value) ? value.map(shown).join(", ") : value;
+}
+
+export function duration(seconds) {
+  return seconds > 90 ? `${Math.ceil(seconds / 60)} min` : `${Math.ceil(seconds)} s`;
+}
+
+/** Of a world's message. A text speaks for itself; anything else needs its field's name. */
+export function fieldsShown(fields) {
+  const told = Object.entries(fields).map(([name, value]) =>
+    typeof value === "string" ? value : `${titled(name)} ${shown(value)}`,
+  );
+  return told.join(" · ");
+}
+
+export function itemKind(welcome, item) {
+  return welcome.kinds.find((kind) => kind.item === item) ?? { name: "item", item, radius: 0.3 };
+}

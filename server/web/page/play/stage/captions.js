@@ -1,0 +1,137 @@
+// What is written over bodies: speech, rising numbers and cast bars. All is in pixels.
+
+import { drawnRadius } from "../../scene/bodies.js";
+import { shown, titled } from "../logic/words.js";
+import { BAD, colourOfAbility, FONT, GOLD, GOOD, INK } from "./colours.js";
+import { Fleeting } from "./fleeting.js";
+
+const MOST_BUBBLES = 12;
+const MOST_NUMBERS = 60;
+const BUBBLE_PIXELS = 190;
+const BUBBLE_LINES = 4;
+const LINE_PIXELS = 16;
+const NUMBER_GAP_SECONDS = 0.22; // between two over one body, so that both can be read
+const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
+
+export class Captions {
+  #bubbles = new Fleeting(MOST_BUBBLES);
+  #numbers = new Fleeting(MOST_NUMBERS);
+  #game;
+  #figures;
+  #camera;
+
+  constructor(game, figures, camera) {
+    [this.#game, this.#figures, this.#camera] = [game, figures, camera];
+    game.on({
+      said: (speaker, text, manner) => this.#say(speaker, text, manner),
+      hit: (victim, attacker, ability, damage) => {
+        const { id } = game.welcome;
+        const colour = victim === id ? BAD : attacker === id ? "#ffe680" : "#ffffff";
+        this.#float(victim, amount(damage), colour, victim === id || attacker === id ? 20 : 13);
+      },
+      healed: (target, healer, ability, more) => this.#float(target, `+${amount(more)}`, GOOD, 17),
+      affected: (bearer, effect, seconds) => seconds && this.#float(bearer, titled(effect), "#d9c2ff"),
+      interrupted: (caster) => this.#float(caster, "Interrupted", BAD),
+      cue: (source, name) => this.#float(source, titled(name), GOLD),
+      gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titled(item)}`, GOLD),
+    });
+  }
+
+  draw(bodies) {
+    const context = this.#camera.onScreen();
+    context.save();
+    Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    for (const body of bodies) this.#drawCast(context, body);
+    this.#bubbles.draw(context);
+    this.#numbers.draw(context);
+    context.restore();
+  }
+
+  /** Just above it, or with -1 just below. */
+  #beside(body, side = 1) {
+    const [x, y] = this.#camera.toScreen(body.x, body.y);
+    return [x, y - side * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
+  }
+
+  #float(id, text, colour, size = 14) {
+    const [body, now] = [this.#figures.get(id), performance.now() / 1000];
+    if (!body) return;
+    const delay = Math.min(Math.max(0, (body.floatedAt ?? 0) + NUMBER_GAP_SECONDS - now), 1);
+    body.floatedAt = now + delay;
+    const drift = (Math.random() - 0.5) * 44;
+    const draw = (context, share) => {
+      const [x, y] = this.#beside(body);
+      context.globalAlpha = Math.min(1, 3 * (1 - share));
+      context.font = `700 ${size}px ${FONT}`;
+      outlined(context, text, x + drift * share, y - 22 - 46 * Math.sqrt(share), colour);
+    };
+    this.#numbers.add(1.2, draw, { delay });
+  }
+
+  #say(id, text, manner) {
+    if (!this.#figures.get(id)) return;
+    const seconds = Math.min(3 + text.length / 14, 9);
+    let lines;
+    const draw = (context, share) => {
+      const body = this.#figures.get(id);
+      if (!body) return;
+      context.font = `13px ${FONT}`;
+      context.globalAlpha = Math.min(1, (1 - share) * seconds * 3);
+      lines ??= wrapped(context, text);
+      const [x, y] = this.#beside(body);
+      drawBubble(context, lines, x, y - (body.name ? 30 : 14), PAPER[manner] ?? "#fffdf5");
+    };
+    this.#bubbles.add(seconds, draw, { key: id });
+  }
+
+  #drawCast(context, body) {
+    const { cast } = body.entity;
+    const share = cast && (this.#game.clock.now - cast.from) / (cast.until - cast.from);
+    if (!cast || !(share < 1)) return;
+    const [x, y] = this.#beside(body, -1);
+    context.fillStyle = INK;
+    context.fillRect(x - 31, y + 8, 62, 8);
+    context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);
+    context.fillRect(x - 30, y + 9, 60 * Math.max(share, 0), 6);
+    context.font = `600 11px ${FONT}`;
+    outlined(context, titled(cast.ability), x, y + 25, "#ffffff");
+  }
+}
+
+function amount(number) {
+  return shown(number >= 1 ? Math.round(number) : number);
+}
+
+function outlined(context, text, x, y, colour) {
+  Object.assign(context, { strokeStyle: INK, lineWidth: 3.5, fillStyle: colour });
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
+}
+
+/** A word that is too long for a line is broken. */
+function wrapped(context, text) {
+  const lines = [""];
+  for (const piece of text.match(/\S{1,16}\s*/gu) ?? []) {
+    const longer = lines.at(-1) + piece;
+    if (lines.at(-1) && context.measureText(longer).width > BUBBLE_PIXELS) lines.push(piece);
+    else lines[lines.length - 1] = longer;
+  }
+  if (lines.length > BUBBLE_LINES) lines.splice(BUBBLE_LINES - 1, Infinity, `${lines[BUBBLE_LINES - 1]}…`);
+  return lines.map((line) => line.trim());
+}
+
+function drawBubble(context, lines, x, tip, paper) {
+  const width = Math.max(...lines.map((line) => context.measureText(line).width)) + 18;
+  const height = lines.length * LINE_PIXELS + 10;
+  const top = tip - 7 - height;
+  context.beginPath();
+  context.roundRect(x - width / 2, top, width, height, 9);
+  context.moveTo(x + 6, tip - 8);
+  context.lineTo(x, tip);
+  context.lineTo(x - 6, tip - 8);
+  Object.assign(context, { strokeStyle: "#12161c66", lineWidth: 3, fillStyle: paper });
+  context.stroke();
+  context.fill();
+  context.fillStyle = INK;
+  lines.forEach((line, index) => context.fillText(line, x, top + 14 + index * LINE_PIXELS));
+}

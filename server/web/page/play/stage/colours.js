@@ -1,0 +1,19 @@
+export const INK = "#12161c";
+export const GOLD = "#f2c14e";
+export const GOOD = "#8fe58f";
+export const BAD = "#ff6b5e";
+export const FONT = 'system-ui, "Segoe UI", sans-serif';
+
+export const OF_RELATION = {
+  self: "#ffffff",
+  party: "#6cb8f0",
+  friend: "#7ad17a",
+  foe: "#f07167",
+  neutral: GOLD,
+  pile: GOLD,
+};
+
+/** Only the player's own abilities are in the welcome, and only some of them have a look. */
+export function colourOfAbility(welcome, name, otherwise) {
+  return welcome.abilities[name]?.look?.colour ?? otherwise;
+}

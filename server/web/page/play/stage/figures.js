@@ -1,0 +1,91 @@
+// Turns the replica's entities into the bodies that the scene draws.
+
+import { nameOf } from "../logic/words.js";
+import { OF_RELATION } from "./colours.js";
+
+const FLASH_SECONDS = 0.25;
+const LUNGE_SECONDS = 0.25;
+const TURNS_A_SECOND = 14;
+const LEAST_SPEED = 0.3; // below this a body is only being eased into place
+
+export class Figures {
+  hoveredId = null;
+  #bodies = new Map();
+  #game;
+  #hero;
+  #seconds = 0;
+
+  constructor(game, hero) {
+    [this.#game, this.#hero] = [game, hero];
+    game.on({
+      hit: (victim, attacker, ability) => {
+        const [struck, striker] = [this.get(victim), this.get(attacker)];
+        if (struck) struck.hitAt = this.#seconds;
+        if (!struck || !striker || struck.entity.effects.has(ability)) return;
+        striker.struckAt = this.#seconds;
+        face(striker, struck);
+      },
+      casting: (caster, ability, target) => face(this.get(caster), this.get(target)),
+      dialogue: (page) => face(this.get(game.welcome.id), this.get(page?.speaker)),
+    });
+  }
+
+  get all() {
+    return [...this.#bodies.values()];
+  }
+
+  /** As it was last drawn, so one that has just left the view is still found. */
+  get(id) {
+    return this.#bodies.get(id);
+  }
+
+  update(seconds) {
+    const { replica, me, pilot, shownTick } = this.#game;
+    const [before, elapsed] = [this.#bodies, seconds - this.#seconds];
+    [this.#bodies, this.#seconds] = [new Map(), seconds];
+    for (const entity of replica.entities.values()) {
+      const [x, y] = entity === me ? pilot.position() : entity.positionAt(shownTick);
+      const body = before.get(entity.id) ?? newBody(entity, x, y);
+      move(body, x, y, elapsed);
+      this.#dress(body, entity);
+      this.#bodies.set(entity.id, body);
+    }
+  }
+
+  #dress(body, entity) {
+    const relation = this.#hero.relationTo(entity);
+    const isTarget = entity.id === this.#hero.targetId;
+    const isHovered = entity.id === this.hoveredId;
+    const isNamed = entity.isPlayer || entity.kind.talks || isTarget || isHovered;
+    const sinceStrike = (this.#seconds - body.struckAt) / LUNGE_SECONDS;
+    Object.assign(body, {
+      entity,
+      relation,
+      kind: entity.kind,
+      health: entity.health,
+      maxHealth: entity.maxHealth,
+      name: isNamed ? nameOf(entity) : null,
+      ring: isTarget ? OF_RELATION[relation] : isHovered ? "#ffffff99" : null,
+      barColour: relation === "self" ? null : OF_RELATION[relation],
+      flash: Math.max(0, 1 - (this.#seconds - body.hitAt) / FLASH_SECONDS),
+      lunge: sinceStrike < 1 ? Math.sin(Math.PI * sinceStrike) : 0,
+    });
+  }
+}
+
+function newBody({ id, leg }, x, y) {
+  const heading = leg.dx || leg.dy ? Math.atan2(leg.dy, leg.dx) : Math.PI / 2;
+  return { id, x, y, heading, facing: heading, hitAt: -Infinity, struckAt: -Infinity };
+}
+
+function move(body, x, y, elapsed) {
+  body.moving = Math.hypot(x - body.x, y - body.y) > LEAST_SPEED * elapsed;
+  if (body.moving) face(body, { x, y });
+  const turn = Math.atan2(Math.sin(body.facing - body.heading), Math.cos(body.facing - body.heading));
+  body.heading += turn * Math.min(1, elapsed * TURNS_A_SECOND);
+  Object.assign(body, { x, y });
+}
+
+function face(body, other) {
+  if (body && other && body !== other) body.facing = Math.atan2(other.y - body.y, other.x - body.x);
+}

@@ -1,0 +1,64 @@
+// What the mouse and fingers do on the stage and on the minimap.
+
+import { bodyAt } from "../../scene/bodies.js";
+import { watchGestures } from "../../scene/gestures.js";
+import { along, apart, minus, unit } from "../logic/vectors.js";
+
+const SLIP_PIXELS = 16; // a drag that stays within this was meant as a tap
+const STICK_PIXELS = 44;
+const CURSORS = { attack: "crosshair", pick_up: "grab" };
+
+export function watchPointers(game, hero, stage) {
+  const { camera, figures } = stage;
+  let drag = null;
+
+  const entityAt = (x, y) => {
+    const others = figures.all.filter((body) => body.relation !== "self");
+    return game.me && bodyAt(camera, others, x, y)?.entity;
+  };
+
+  const walkTo = ([x, y]) => {
+    stage.sparks.ripple({ x, y }, "#ffffff", 22 / camera.scale);
+    game.pilot.walkTo(x, y);
+  };
+
+  const tap = (x, y, event) => {
+    if (!game.me) return;
+    document.activeElement?.blur();
+    const entity = entityAt(x, y);
+    if (!entity) walkTo(camera.toMap(x, y));
+    else if (event.button === 2 || event.shiftKey) hero.engage(entity, null);
+    else hero.engage(entity);
+  };
+
+  // A finger works a stick where it came down; a mouse leads the player towards itself.
+  const steer = (at) => {
+    const isFinger = drag.event.pointerType === "touch";
+    const from = isFinger ? drag.from : [camera.width / 2, camera.height / 2];
+    const way = apart(at, from) > SLIP_PIXELS / 2 ? unit(minus(at, from)) : [0, 0];
+    game.pilot.steer(...way);
+    if (isFinger) stage.stick = { from, to: along(from, way, Math.min(apart(at, from), STICK_PIXELS)) };
+  };
+
+  watchGestures(camera.canvas, {
+    tap,
+    zoom: (factor) => game.me && stage.zoom(factor),
+    hover(x, y) {
+      const entity = entityAt(x, y);
+      figures.hoveredId = entity?.id;
+      camera.canvas.style.cursor = entity ? (CURSORS[hero.naturalFor(entity)] ?? "pointer") : "";
+    },
+    grab: (x, y, event) => (drag = { from: [x, y], event, isSteering: false }),
+    drag(x, y) {
+      drag.isSteering ||= apart([x, y], drag.from) > SLIP_PIXELS;
+      if (drag.isSteering && game.me) steer([x, y]);
+    },
+    drop() {
+      if (drag.isSteering) game.pilot.steer(0, 0);
+      else tap(...drag.from, drag.event);
+      stage.stick = null;
+    },
+  });
+  camera.canvas.addEventListener("pointerleave", () => (figures.hoveredId = null));
+  watchGestures(stage.minimapCanvas, { tap: (x, y) => walkTo(stage.minimap.toMap(x, y)) });
+}

@@ -1,0 +1,106 @@
+// Bolts, strikes and bursts, in map units.
+
+import { colourOf, drawnRadius } from "../../scene/bodies.js";
+import { colourOfAbility, GOLD, GOOD } from "./colours.js";
+import { Fleeting } from "./fleeting.js";
+
+const MOST = 120;
+const ARMS_LENGTH = 2.6; // a blow across a wider gap is drawn as a bolt
+const BOLT_SECONDS = 0.2;
+const TURN = 2 * Math.PI;
+
+export class Sparks {
+  #fleeting = new Fleeting(MOST);
+  #camera;
+
+  constructor(game, figures, camera) {
+    this.#camera = camera;
+    const about = (show) => (id, ...more) => figures.get(id) && show(figures.get(id), ...more);
+    game.on({
+      hit: about((victim, attacker, ability) => {
+        const striker = victim.entity.effects.has(ability) ? null : figures.get(attacker);
+        this.#blow(victim, striker, colourOfAbility(game.welcome, ability, null));
+      }),
+      healed: about((body) => this.#burst(body, GOOD)),
+      died: about((body) => this.#burst(body, colourOf(body.kind), { size: 2.2, seconds: 0.7 })),
+      cue: about((body) => this.ripple(body, GOLD, 2.2)),
+    });
+  }
+
+  draw() {
+    this.#fleeting.draw(this.#camera.onMap());
+  }
+
+  ripple(place, colour, size) {
+    this.#fleeting.add(0.5, (context, share) => {
+      Object.assign(context, { strokeStyle: colour, globalAlpha: 1 - share });
+      context.lineWidth = 3 / this.#camera.scale;
+      circle(context, place.x, place.y, size * Math.sqrt(share)).stroke();
+    });
+  }
+
+  #blow(victim, striker, colour) {
+    if (!striker || striker === victim) return this.#burst(victim, colour ?? "#ffffff");
+    const apart = Math.hypot(victim.x - striker.x, victim.y - striker.y);
+    if (apart - victim.kind.radius - striker.kind.radius < ARMS_LENGTH) {
+      this.#slash(victim, striker, colour ?? "#ffffff");
+    } else {
+      this.#bolt(victim, { ...striker }, colour ?? "#ffe2a8");
+      this.#burst(victim, colour ?? "#ffe2a8", { delay: BOLT_SECONDS, size: 1.6 });
+    }
+  }
+
+  #slash(victim, striker, colour) {
+    const angle = Math.atan2(victim.y - striker.y, victim.x - striker.x);
+    const size = drawnRadius(victim.kind, this.#camera) + 0.6;
+    this.#fleeting.add(0.28, (context, share) => {
+      const end = -1.1 + 2.2 * Math.min(1, 0.3 + share * 2);
+      context.translate(victim.x, victim.y);
+      context.rotate(angle);
+      Object.assign(context, { fillStyle: colour, globalAlpha: 1 - share ** 2 });
+      context.beginPath();
+      context.arc(-size * 0.7, 0, size, -1.1, end);
+      context.ellipse(-size * 0.7, 0, size * 0.72, size, 0, end, -1.1, true);
+      context.fill();
+    });
+  }
+
+  #bolt(victim, from, colour) {
+    const at = (share) => [
+      from.x + (victim.x - from.x) * share,
+      from.y + (victim.y - from.y) * share,
+    ];
+    this.#fleeting.add(BOLT_SECONDS, (context, share) => {
+      Object.assign(context, { strokeStyle: colour, lineCap: "round", globalAlpha: 0.45 });
+      for (const [tail, width] of [[0.5, 0.12], [0.25, 0.28], [0.05, 0.5]]) {
+        context.lineWidth = width;
+        context.beginPath();
+        context.moveTo(...at(Math.max(0, share - tail)));
+        context.lineTo(...at(share));
+        context.stroke();
+      }
+      Object.assign(context, { fillStyle: "#ffffff", globalAlpha: 1 });
+      circle(context, ...at(share), 0.13).fill();
+    });
+  }
+
+  #burst(body, colour, { delay = 0, size = 1.1, seconds = 0.4 } = {}) {
+    const twist = Math.random() * TURN;
+    const draw = (context, share) => {
+      Object.assign(context, { fillStyle: colour, globalAlpha: 1 - share ** 2 });
+      for (let mote = 0; mote < 10; mote++) {
+        const angle = twist + (mote * TURN) / 10;
+        const out = size * Math.sqrt(share) * (mote % 2 ? 0.75 : 0.45) + body.kind.radius / 2;
+        const [x, y] = [body.x + Math.cos(angle) * out, body.y + Math.sin(angle) * out];
+        circle(context, x, y, 0.11 * size * (1 - share)).fill();
+      }
+    };
+    this.#fleeting.add(seconds, draw, { delay });
+  }
+}
+
+export function circle(context, x, y, radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, TURN);
+  return context;
+}

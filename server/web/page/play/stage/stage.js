@@ -1,0 +1,129 @@
+// The canvas: a camera that follows the player, and all that is drawn for it.
+
+import { drawBodies } from "../../scene/bodies.js";
+import { Camera } from "../../scene/camera.js";
+import { Minimap } from "../../scene/minimap.js";
+import { Scenery } from "../../scene/scenery.js";
+import { Backdrop } from "./backdrop.js";
+import { Captions } from "./captions.js";
+import { GOLD, OF_RELATION } from "./colours.js";
+import { Figures } from "./figures.js";
+import { circle, Sparks } from "./sparks.js";
+
+const BODIES_ACROSS = 32; // players side by side across the screen's shorter side, at first
+const LEAST_BODY_PIXELS = 19;
+const NEAREST = 2.5; // times the first scale
+const MARGIN = 6; // map units past the screen's edge, from which a body may reach into it
+const MINIMAP_SECONDS = 0.1;
+
+export class Stage {
+  minimap = null;
+  stick = null; // {from, to} in pixels, while a finger steers
+  #game;
+  #backdrop = new Backdrop();
+  #captions;
+  #map = null;
+  #scenery;
+  #zoom = 1; // as it is wanted
+  #shownZoom = 1;
+  #seconds = 0;
+  #minimapAt = 0;
+
+  constructor(game, hero, canvas, minimapCanvas) {
+    [this.#game, this.minimapCanvas] = [game, minimapCanvas];
+    this.camera = new Camera(canvas);
+    this.figures = new Figures(game, hero);
+    this.sparks = new Sparks(game, this.figures, this.camera);
+    this.#captions = new Captions(game, this.figures, this.camera);
+  }
+
+  zoom(factor) {
+    this.#zoom *= factor;
+  }
+
+  draw() {
+    const [game, { camera }, seconds] = [this.#game, this, performance.now() / 1000];
+    camera.resize();
+    if (!game.me) return this.#backdrop.draw(camera, seconds);
+    if (game.map !== this.#map) this.#takeMap(game.map);
+    this.figures.update(seconds);
+    this.#aim(seconds);
+    const bodies = this.#inSight();
+    this.#scenery.draw(camera, game.doors, seconds);
+    this.#drawGoal(seconds);
+    drawBodies(camera, bodies, seconds);
+    this.sparks.draw();
+    this.#drawMist();
+    this.#captions.draw(bodies);
+    this.#drawStick();
+    if (seconds - this.#minimapAt > MINIMAP_SECONDS) this.#drawMinimap(seconds);
+  }
+
+  #takeMap(map) {
+    [this.#map, this.#scenery] = [map, new Scenery(map)];
+    this.minimap = new Minimap(this.minimapCanvas, this.#scenery);
+  }
+
+  /** It never shows further to the side than the player's view reaches. */
+  #aim(seconds) {
+    const [{ camera }, { me, welcome }] = [this, this.#game];
+    const sides = [camera.width, camera.height];
+    const bodyPixels = Math.max(Math.min(...sides) / BODIES_ACROSS, LEAST_BODY_PIXELS);
+    const least = Math.max(...sides) / 2 / welcome.view;
+    const first = Math.max(bodyPixels / (2 * (me.kind.radius || 0.4)), least);
+    this.#zoom = Math.min(Math.max(this.#zoom, least / first), NEAREST);
+    const eased = 1 - Math.exp((this.#seconds - seconds) * 14);
+    this.#shownZoom += (this.#zoom - this.#shownZoom) * eased;
+    if (Math.abs(this.#shownZoom / this.#zoom - 1) < 0.003) this.#shownZoom = this.#zoom;
+    const { x, y } = this.figures.get(me.id);
+    Object.assign(camera, { x, y, scale: first * this.#shownZoom });
+    this.#seconds = seconds;
+  }
+
+  #inSight() {
+    const [left, top, right, bottom] = this.camera.bounds;
+    const isWithin = (at, low, high) => at > low - MARGIN && at < high + MARGIN;
+    return this.figures.all.filter(({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom));
+  }
+
+  #drawGoal(seconds) {
+    const { goal } = this.#game.pilot;
+    if (!goal) return;
+    const [context, pixel] = [this.camera.onMap(), 1 / this.camera.scale];
+    Object.assign(context, { strokeStyle: "#ffffffcc", fillStyle: GOLD, lineWidth: 2 * pixel });
+    circle(context, ...goal, (9 + Math.sin(seconds * 7)) * pixel).stroke();
+    circle(context, ...goal, 3 * pixel).fill();
+  }
+
+  /** Hides the rim of the view, where bodies come and go. */
+  #drawMist() {
+    const { width, height, scale } = this.camera;
+    const rim = this.#game.welcome.view * scale;
+    if (Math.hypot(width, height) / 2 < 0.85 * rim) return;
+    const [context, x, y] = [this.camera.onScreen(), width / 2, height / 2];
+    const mist = context.createRadialGradient(x, y, 0.85 * rim, x, y, 1.08 * rim);
+    mist.addColorStop(0, "#12161c00");
+    mist.addColorStop(1, "#12161cd8");
+    context.fillStyle = mist;
+    context.fillRect(0, 0, width, height);
+  }
+
+  #drawStick() {
+    if (!this.stick) return;
+    const context = this.camera.onScreen();
+    context.fillStyle = "#12161c44";
+    circle(context, ...this.stick.from, 50).fill();
+    context.fillStyle = "#ffffffaa";
+    circle(context, ...this.stick.to, 22).fill();
+  }
+
+  #drawMinimap(seconds) {
+    const dots = this.figures.all.map(({ x, y, relation, entity }) => {
+      const size = relation === "self" ? 3.5 : entity.isPlayer ? 2.5 : 1.5;
+      return { x, y, size, colour: OF_RELATION[relation] };
+    });
+    dots.sort((one, other) => one.size - other.size);
+    this.minimap.draw(this.camera, dots, this.#game.doors);
+    this.#minimapAt = seconds;
+  }
+}
