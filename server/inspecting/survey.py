@@ -15,7 +15,7 @@ from world.journal import What
 from world.roles import Role
 
 MAX_BODIES = 1500  # beyond that, mobs are shown as a density
-MAX_CELLS_A_SIDE = 96
+MAX_CELLS_A_SIDE = 144
 MAX_NEWS = 100
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -97,4 +97,4 @@ class Survey:
         width = int(columns.max(initial=left)) - left + 1
         counts = np.bincount((lines - top) * width + columns - left)
         grid = {"left": left * side, "top": top * side, "side": side, "columns": width}
-        return grid | {"values": counts.tolist()}
+        return grid | {"values": counts.tolist(), "most": int(counts.max(initial=1))}

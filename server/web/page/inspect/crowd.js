@@ -7,7 +7,7 @@ const FLOAT_MS = 900;
 const SPEECH_MS = 3500;
 const MAX_SPEECH_CHARS = 60;
 const MAX_CAPTIONS = 80;
-const RAMP = [[40, 20, 110, 0], [90, 40, 170, 170], [225, 70, 110, 215], [255, 180, 60, 235], [255, 250, 200, 245]];
+const RAMP = [[20, 110, 140, 0], [30, 150, 160, 130], [130, 215, 150, 190], [250, 220, 90, 235], [255, 252, 225, 250]];
 
 export class Crowd {
   bodies = new Map(); // by id
@@ -55,7 +55,6 @@ export class Crowd {
   drawDensity(camera) {
     const density = this.#density;
     if (!density) return;
-    density.most ??= density.values.reduce((most, each) => Math.max(most, each), 1);
     drawGrid(camera, density, (count) => shadeAt(count / density.most));
   }
 

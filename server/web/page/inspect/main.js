@@ -17,12 +17,11 @@ export const inspector = new Inspector({
   },
   refused: () => askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
 });
-export const stage = new Stage(inspector);
-
 listOverlays(inspector);
-showSide(inspector, stage);
 showTransport(inspector);
 showCosts(inspector);
+export const stage = new Stage(inspector); // after those, which settle how much room it has
+showSide(inspector, stage);
 
 inspector.on("trouble", (text) => notify("trouble", text, { isBad: true, seconds: 5 }));
 inspector.on("opened", () => {

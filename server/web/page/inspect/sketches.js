@@ -24,14 +24,22 @@ export function drawCaption(context, text, x, y, colour) {
   context.fillText(text, x, y);
 }
 
-const DRAWERS = {
-  labels(camera, { labels }, colour) {
-    for (const [x, y, text] of labels) {
-      const [left, top] = camera.toScreen(x, y);
-      drawCaption(camera.onScreen(), text, left, top - 8, colour);
+/** Of shapes with their colours. One that would cover another moves up a line or two, or is left out. */
+export function drawLabels(camera, shapes) {
+  const taken = [];
+  for (const [shape, colour] of shapes) {
+    for (const [x, y, text] of shape.labels ?? []) {
+      const [[left, top], half] = [camera.toScreen(x, y), 3.5 * text.length];
+      const isFree = (at) => !taken.some((each) => Math.abs(each.left - left) < each.half + half && Math.abs(each.at - at) < 12);
+      const at = [top - 8, top - 21, top - 34].find(isFree);
+      if (at === undefined) continue;
+      taken.push({ left, half, at });
+      drawCaption(camera.onScreen(), text, left, at, shape.colour ?? colour);
     }
-  },
+  }
+}
 
+const DRAWERS = {
   heat(camera, shape, colour) {
     const parts = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
     drawGrid(camera, shape, (value) => [...parts, 215 * Math.sqrt(value / 99)]);

@@ -6,7 +6,7 @@ import { Camera } from "../scene/camera.js";
 import { watchGestures } from "../scene/gestures.js";
 import { Scenery } from "../scene/scenery.js";
 import { Crowd } from "./crowd.js";
-import { drawShape } from "./sketches.js";
+import { drawLabels, drawShape } from "./sketches.js";
 
 const MARGIN = 0.2; // of the view, asked for on each side, so that a small pan needs nothing new
 const CLOSE_SCALE = 16;
@@ -67,7 +67,8 @@ export class Stage {
     this.#isGoing &&= frame.winding != null;
     const counted = (count, what) => `${count.toLocaleString("en")} ${what}${count === 1 ? "" : "s"}`;
     const census = `${counted(frame.mobs, "mob")}, ${counted(frame.players, "player")}`;
-    setText(byId("census"), frame.density ? `${census}; zoom in to see each` : census);
+    const { side, most } = frame.density ?? {};
+    setText(byId("census"), frame.density ? `${census}; zoom in to see each. Brightest: ${most} in ${side}×${side}` : census);
   }
 
   #boxToAsk() {
@@ -101,7 +102,7 @@ export class Stage {
       .flatMap(({ name, colour }) => inspector.sketches[name]?.shapes.map((each) => [each, colour]) ?? []);
     for (const [shape, colour] of shapes) if (!shape.labels) drawShape(camera, shape, colour);
     drawBodies(camera, bodies, seconds);
-    for (const [shape, colour] of shapes) if (shape.labels) drawShape(camera, shape, colour);
+    drawLabels(camera, shapes);
     crowd.drawWords(camera, now);
     this.frames += 1;
   }

@@ -1,0 +1,107 @@
+"""The inspector on the crowd world: how fluid the page is, and what it costs the server.
+
+The server has one core. Chromium has the others, and draws in software, at 1,280 by 720.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from crowd import TEEM, pin, sample
+from playwright.sync_api import sync_playwright
+
+# Counts for some seconds, while the camera pans as a hand would.
+WATCH = """async (seconds) => {
+    const { stage, inspector } = await import("./page/inspect/main.js");
+    const [first, began, gaps] = [stage.frames, performance.now(), []];
+    let [looks, last] = [0, began];
+    inspector.on("frame", () => (looks += 1));
+    while (last - began < 1000 * seconds) {
+        await new Promise(requestAnimationFrame);
+        const now = performance.now();
+        const pixels = 0.15 * (now - last) * Math.cos((now - began) / 1500);
+        stage.camera.x += pixels / stage.camera.scale;
+        gaps.push(now - last);
+        last = now;
+    }
+    const worst = gaps.sort((a, b) => a - b)[Math.floor(0.99 * gaps.length)];
+    return [(stage.frames - first) / seconds, worst, looks / seconds, stage.crowd.bodies.size];
+}"""
+ZOOM = """async (scale) => {
+    const { stage } = await import("./page/inspect/main.js");
+    Object.assign(stage.camera, { scale, x: 512, y: 512 });
+}"""
+
+
+def report(title, port, server, watch):
+    time.sleep(2)
+    before = sample(port, server)
+    page = watch()
+    after = sample(port, server)
+    ticks = after["teem_ticks_total"] - before["teem_ticks_total"]
+    cpu, rate = (
+        1000 * (after["cpu"] - before["cpu"]) / ticks,
+        ticks / (after["time"] - before["time"]),
+    )
+    seen = (
+        "{:.0f} frames/s, p99 gap {:.0f} ms, {:.1f} updates/s, {} bodies".format(*page)
+        if page
+        else ""
+    )
+    print(f"{title:<32}{rate:.1f} Hz, {cpu:.1f} ms of CPU a tick; {seen}", flush=True)
+
+
+def measure(server, seconds):
+    link = next(
+        found for line in server.stdout if (found := re.search(r"\S+:(\d+)/inspect\S+", line))
+    )
+    port, process = link[1], psutil.Process(server.pid)
+    report("no inspector", port, process, lambda: time.sleep(seconds))
+    if hasattr(os, "sched_setaffinity") and len(cores := sorted(os.sched_getaffinity(0))) > 1:
+        os.sched_setaffinity(0, cores[1:])
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.goto(link[0])
+
+        def watch():
+            return page.evaluate(WATCH, seconds)
+
+        report("the whole zone", port, process, watch)
+        for title, scale in (("as many bodies as it draws", 5.5), ("close", 16)):
+            page.evaluate(ZOOM, scale)
+            report(title, port, process, watch)
+        page.locator("#side .kind").first.click()
+        for button in page.locator("#overlays [aria-pressed=false]").element_handles():
+            button.click()
+        page.get_by_role("button", name="Follow").click()
+        report("a mob picked, and every overlay", port, process, watch)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mobs", type=int, default=50_000)
+    parser.add_argument("--seconds", type=float, default=10)
+    args = parser.parse_args()
+    subprocess.run([*TEEM, "compile"], check=True)
+    with tempfile.TemporaryDirectory() as world:
+        maker = Path(__file__).with_name("crowd_world.py")
+        subprocess.run([sys.executable, maker, str(args.mobs), world], check=True)
+        command = [*TEEM, "serve", world, "--port", "0", "--seed", "1", "--db", ":memory:"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                pin(server, 0)
+                measure(server, args.seconds)
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()
