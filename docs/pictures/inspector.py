@@ -63,10 +63,13 @@ async def a_fight():
         await save(page, "inspector.jpg")
 
 
-async def a_failure():
+def spoil_the_meadow():
     shutil.copytree(HERE.parents[1] / "maps" / "meadow", "my-meadow")
     brains = Path("my-meadow", "brains.yaml")
     brains.write_text(brains.read_text().replace("distance(home) > 35", "distance(home) > 20"))
+
+
+async def a_failure():
     async with opened("test", "my-meadow", "--serve") as (page, _):
         await pick(page, "grey", "Leash")
         await page.get_by_label("Timeline").fill("105")
@@ -76,4 +79,5 @@ async def a_failure():
 if __name__ == "__main__":
     asyncio.run(a_fight())
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        spoil_the_meadow()
         asyncio.run(a_failure())
