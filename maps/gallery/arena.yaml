@@ -8,11 +8,12 @@ effects:
   plated: {duration: 30, armour: 0.5}
 
 items:
-  tonic: {heals: 60, on_pickup: eat}
-  breastplate: {effect: plated, on_pickup: eat}
+  tonic: {heals: 60, on_pickup: eat, look: potion}
+  breastplate: {effect: plated, on_pickup: eat, look: shield}
 
 mobs:
   gladiator:
+    look: {shape: knight, colour: goldenrod}
     speed: 5
     sight: 16
     regen: 5

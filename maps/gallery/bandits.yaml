@@ -7,14 +7,15 @@ abilities:
 
 mobs:
   bandit:
+    look: bandit
     health: 80
     sight: 7
     faction: bandits
     enemies: [heroes]
     abilities: [dagger]
     brain: bandit
-  lookout: {extends: bandit, speed: 3, brain: lookout}
-  bandit_surgeon: {extends: bandit, abilities: [dagger, stitch], brain: surgeon}
+  lookout: {extends: bandit, speed: 3, brain: lookout, look: {colour: darkolivegreen}}
+  bandit_surgeon: {extends: bandit, abilities: [dagger, stitch], brain: surgeon, look: {trim: white}}
 
 brains:
   bandit:

@@ -6,7 +6,7 @@
 abilities:
   scythe: {range: 2, damage: 12, cooldown: 1.5}
   frost_bolt: {range: 20, damage: 30, type: frost, effect: chilled, cast_time: 2, cooldown: 10}
-  blight: {range: 20, effect: poisoned, cooldown: 8}
+  blight: {range: 20, effect: poisoned, cooldown: 8, look: {shape: potion, colour: yellowgreen}}
   quake:
     {area: 5, around: self, damage: 25, effect: dazed, cast_time: 1.5, interruptible: false, cooldown: 10}
   rake: {damage: 4, cooldown: 1.5}
@@ -20,6 +20,7 @@ effects:
 
 mobs:
   lich:
+    look: {shape: wizard, colour: indigo, trim: palegreen, size: 1.3}
     name: The Lich
     health: 1000
     radius: 0.8
@@ -32,7 +33,7 @@ mobs:
     leash_time: 12                  # or if nobody lands a blow for this long
     brain: lich
   skeleton: {health: 30, faction: monsters, enemies: [heroes], abilities: [rake], brain: minion}
-  acolyte: {extends: skeleton, health: 60, abilities: [rake, dark_mending], brain: acolyte}
+  acolyte: {extends: skeleton, health: 60, abilities: [rake, dark_mending], brain: acolyte, look: {shape: skeleton, colour: thistle}}
 
 brains:
   lich:

@@ -2,7 +2,7 @@
 # does not. The stoat is slim but long, and a body counts as the circle that it sweeps as it turns.
 
 mobs:
-  vole: {health: 40, radius: 0.2, speed: 6, faction: voles, enemies: [ogres], brain: vole}
+  vole: {health: 40, radius: 0.2, speed: 6, faction: voles, enemies: [ogres], brain: vole, look: {shape: rat, colour: peru}}
   ogre:
     health: 600
     radius: 1.1
@@ -13,7 +13,7 @@ mobs:
     abilities: [club]
     leash: 14
     brain: ogre
-  stoat: {shape: [[-0.7, 0], [0, -0.15], [0.7, 0], [0, 0.15]], speed: 6}
+  stoat: {shape: [[-0.7, 0], [0, -0.15], [0.7, 0], [0, 0.15]], speed: 6, look: {shape: rat, colour: wheat}}
 
 abilities:
   club: {range: 1, damage: 25, cooldown: 2}

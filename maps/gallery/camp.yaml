@@ -6,6 +6,7 @@ abilities:
 
 mobs:
   follower:
+    look: person
     name: Tobin
     health: 150
     regen: 5

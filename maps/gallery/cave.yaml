@@ -2,16 +2,16 @@
 # and its pool. Their radii differ, but fall into one size class, and so share one graph.
 
 mobs:
-  courier: {speed: 12, radius: 0.3, brain: courier}                 # by `auto`
-  hub_courier: {extends: courier, routing: hubs, radius: 0.35}
-  astar_courier: {extends: courier, routing: astar, radius: 0.45}
-  dijkstra_courier: {extends: courier, routing: dijkstra}
-  idastar_courier: {extends: courier, routing: idastar}
-  tiered_courier: {extends: courier, routing: tiered}
-  navmesh_courier: {extends: courier, routing: navmesh}
-  grid_courier: {extends: courier, routing: grid}
-  octile_courier: {extends: courier, routing: octile}
-  waypoint_courier: {extends: courier, routing: waypoints}
+  courier: {speed: 12, radius: 0.3, brain: courier, look: person}    # by `auto`
+  hub_courier: {extends: courier, routing: hubs, radius: 0.35, look: {colour: crimson}}
+  astar_courier: {extends: courier, routing: astar, radius: 0.45, look: {colour: gold}}
+  dijkstra_courier: {extends: courier, routing: dijkstra, look: {colour: teal}}
+  idastar_courier: {extends: courier, routing: idastar, look: {colour: orchid}}
+  tiered_courier: {extends: courier, routing: tiered, look: {colour: coral}}
+  navmesh_courier: {extends: courier, routing: navmesh, look: {colour: skyblue}}
+  grid_courier: {extends: courier, routing: grid, look: {colour: olive}}
+  octile_courier: {extends: courier, routing: octile, look: {colour: white}}
+  waypoint_courier: {extends: courier, routing: waypoints, look: {colour: navy}}
 
 brains:
   courier:
@@ -24,6 +24,8 @@ zones:
       file: cave.png
       scale: 0.5                    # two pixels to a unit
       simplify: 0.4
+      look: {ground: dirt, obstacles: cliff}
+      scenery: [{circle: [170, 110, 7], look: shallows}]
       waypoints:                    # in pixels, as all under `map` is
         - [[20, 20], [70, 20], [120, 20], [170, 20], [170, 65], [170, 110]]
         - {points: [[170, 110], [120, 110], [70, 110], [20, 110], [20, 65], [20, 20]], one_way: true}

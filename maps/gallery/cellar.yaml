@@ -2,7 +2,7 @@
 # and the region before the door are all in cellar.tmx.
 
 mobs:
-  cellarer: {speed: 3, brain: cellarer}
+  cellarer: {speed: 3, brain: cellarer, look: merchant}
 
 brains:
   cellarer:
@@ -10,7 +10,10 @@ brains:
 
 zones:
   cellar:
-    map: cellar.tmx
+    map:
+      file: cellar.tmx
+      look: {ground: flagstones, obstacles: wall}
+      doors: {grille: {look: bars}}
     triggers:
       latch: {event: entered(threshold), do: open_door(grille)}
 

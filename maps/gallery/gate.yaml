@@ -7,10 +7,10 @@
 # `admitted` is a fact of the zone's, so that the ward, a trigger, can read it.
 
 items:
-  seal: {}
+  seal: {look: scroll}
 
 mobs:
-  gatekeeper: {health: 1000, regen: 50, speed: 0, sight: 8, brain: gatekeeper}
+  gatekeeper: {health: 1000, regen: 50, speed: 0, sight: 8, brain: gatekeeper, look: knight}
 
 brains:
   gatekeeper:

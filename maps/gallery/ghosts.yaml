@@ -5,22 +5,26 @@ abilities:
   chill_touch: {damage: 10, type: frost}
 
 items:
-  pill: {heals: 10, on_pickup: eat}
+  pill: {heals: 10, on_pickup: eat, look: gem}
 
 mobs:
   red_ghost:                        # straight at you
+    look: {shape: ghost, colour: tomato}
     health: 40
     speed: 4
     faction: ghosts
     abilities: [chill_touch]
     brain: ghost
   pink_ghost:                       # to where you are going
+    look: {colour: pink}
     extends: red_ghost
     params: {chase: "approach(prey.ahead(8), seconds=1)"}      # and then it aims afresh
   blue_ghost:                       # between you and the door
+    look: {colour: skyblue}
     extends: red_ghost
     params: {chase: "approach(point((prey.x + 45) / 2, (prey.y + 25) / 2), seconds=1)"}
   orange_ghost:                     # at you, until its nerve fails
+    look: {colour: orange}
     extends: red_ghost
     brain: shy_ghost
 

@@ -33,7 +33,7 @@ dialogues:
         - say: Not today.
 
 mobs:
-  jeweller: {speed: 0, abilities: [toss], brain: jeweller}
+  jeweller: {speed: 0, abilities: [toss], brain: jeweller, look: {shape: merchant, colour: purple}}
 
 brains:
   jeweller:

@@ -3,7 +3,7 @@
 
 mobs:
   sentry: {health: 300, speed: 5, faction: garrison, brain: sentry}
-  page: {health: 200, regen: 10, speed: 6, faction: garrison, brain: page}
+  page: {health: 200, regen: 10, speed: 6, faction: garrison, brain: page, look: {shape: person, colour: firebrick}}
 
 brains:
   sentry:

@@ -1,5 +1,6 @@
 # Twelve rooms of about 30 by 30, six on each side of the hall.
 size: [180, 72]
+look: {obstacles: {shape: wall, colour: slategrey}}
 obstacles:
   # The walls between the rooms.
   - rect: [30, 0, 1, 31]
@@ -44,10 +45,10 @@ obstacles:
   - rect: [157, 44, 16, 1]
 
   # The maze's blocks.
-  - rect: [36, 7, 6, 3]
-  - rect: [49, 7, 6, 3]
-  - rect: [36, 16, 6, 3]
-  - rect: [49, 16, 6, 3]
+  - {rect: [36, 7, 6, 3], look: hedge}
+  - {rect: [49, 7, 6, 3], look: hedge}
+  - {rect: [36, 16, 6, 3], look: hedge}
+  - {rect: [49, 16, 6, 3], look: hedge}
 
   # The gate.
   - rect: [0, 58, 13, 1]
@@ -69,3 +70,31 @@ doors:
 terrain:
   swamp: {cost: 4, areas: [{ellipse: [135, 57, 8, 6]}]}
   road: {cost: 0.5, areas: [{rect: [122, 66, 27, 2]}]}
+
+scenery:
+  # The hall.
+  - {rect: [0, 30, 180, 12], look: {shape: flagstones, colour: "#c9c2b0", trim: "#a39b88"}}
+  - {rect: [2, 34, 176, 4], look: carpet}
+
+  # The rooms to its north.
+  - {rect: [0, 0, 30, 30], look: {shape: flagstones, colour: "#5f5a6b", trim: "#45414f"}}
+  - {circle: [15, 13, 11], look: bones}
+  - {circle: [4, 4, 0.8], look: &cold {shape: fire, colour: "#4fc9a0", trim: "#d6ffe8"}}
+  - {circle: [26, 4, 0.8], look: *cold}
+  - {rect: [31, 0, 29, 30], look: cobbles}
+  - {rect: [61, 0, 29, 30], look: sand}
+  - {ellipse: [105, 12, 11, 8], look: flowers}
+  - {rect: [121, 0, 29, 14], look: planks}
+  - {rect: [121, 14, 29, 16], look: flagstones}
+  - {rect: [151, 0, 29, 30], look: dirt}
+  - {rect: [152, 1, 27, 6], look: mushrooms}
+
+  # The rooms to its south.
+  - {rect: [0, 42, 30, 17], look: cobbles}
+  - {rect: [0, 59, 30, 13], look: planks}
+  - {ellipse: [45, 58, 11, 9], look: dirt}
+  - {circle: [45, 62, 0.8], look: fire}
+  - {rect: [62, 46, 27, 25], look: ferns}
+  - {rect: [91, 42, 29, 30], look: cobbles}
+  - {ellipse: [135, 57, 10.5, 8.5], look: reeds}
+  - {ellipse: [165, 59, 12, 10], look: {shape: flowers, colour: gold}}

@@ -5,7 +5,7 @@ items:
   apple: {heals: 30}
 
 mobs:
-  pedlar: {sight: 6, items: {apple: 20}, brain: pedlar}
+  pedlar: {sight: 6, items: {apple: 20}, brain: pedlar, look: merchant}
   thief: {health: 30, speed: 5, sight: 12, vars: {hauls: 0}, brain: thief}
 
 brains:

@@ -2,7 +2,7 @@
 # The carter goes out by the road and comes back by the north bank.
 
 mobs:
-  carter: {speed: 4, brain: carter}
+  carter: {speed: 4, brain: carter, look: person}
   frog: {health: 20, speed: 3, terrain: {swamp: 1}, brain: frog}    # the swamp is nothing to it
 
 brains:

@@ -14,7 +14,7 @@ mobs:
     abilities: [nip]
     leash: 10
     brain: rat
-  rat_king: {extends: rat, name: The Rat King, health: 150, loot: {coin: 1}}
+  rat_king: {extends: rat, name: The Rat King, health: 150, loot: {coin: 1}, look: {colour: dimgrey, size: 1.6}}
 
 brains:
   rat:

@@ -46,7 +46,7 @@ abilities:
   sword: {range: 2, damage: 15}
   firebolt: {range: 12, damage: 30, type: fire, cast_time: 1.5, cooldown: 6}
   kick: {range: 2, interrupts: true, cooldown: 8}
-  jeer: {range: 15, taunt: 4, cooldown: 8}
+  jeer: {range: 15, taunt: 4, cooldown: 8, look: shout}
   bandage: {range: 10, heals: 60, cast_time: 1, cooldown: 5}
 
 items:

@@ -108,24 +108,26 @@ obstacles:
 
 # None of this blocks.
 scenery:
-  # The floors of the wood, the ravine and the cave.
+  # The floors of the wood and the cave.
   - polygon: [[88, 0], [126, 0], [128, 34], [128, 52], [114, 57], [98, 57], [90, 48], [89, 28]]
-    look: {shape: grass, colour: "#689f4c"}
-  - polygon: [[133, 4], [158, 3], [158, 31], [140, 33], [133, 37], [128, 33], [131, 22]]
-    look: dirt
+    look: ferns
   - polygon: [[141, 95], [147, 90], [159, 92], [159, 108], [146, 108], [140, 101]]
     look: {shape: dirt, colour: "#7d6f5c"}
-  - {circle: [24, 27, 3.2], look: dirt}             # the hens' yard
+  - {ellipse: [24, 28.5, 3, 2.4], look: {shape: sand, colour: "#cdb86e"}}    # the hens' yard
 
   # The roads.
   - {line: [[20, 20], [36, 20.5], [50, 23], [66, 30], [76, 30]], width: 3, look: road}
-  - {line: [[82, 30], [92, 30], [102, 33], [103, 46], [112, 58], [119, 63], [119, 71]], width: 2.6, look: road}
+  - line: [[82, 30], [92, 30], [102, 33], [103, 46], [112, 58], [119, 63], [119, 71]]
+    width: 2.6
+    look: road
   - {line: [[19, 20], [19, 36], [22, 48], [18, 58], [18, 66]], width: 2.6, look: road}
   - {line: [[21, 45], [34, 55], [38, 74], [48, 86], [66, 83], [76, 79]], width: 1.8, look: road}
-  - {line: [[85, 78], [96, 74], [104, 62], [112, 58]], width: 1.8, look: road}
-  - {line: [[102, 32], [112, 34], [122, 35], [131, 34]], width: 1.4, look: road}
+  - {line: [[82, 78.5], [96, 74], [104, 62], [112, 58]], width: 1.8, look: road}
+  - {line: [[100, 34], [112, 34], [122, 35], [133, 32]], width: 1.4, look: road}
   - {line: [[12, 13], [13, 15.5], [19, 17]], width: 1.4, look: road}
   - {line: [[13, 20], [19, 20]], width: 1.4, look: road}
+  - polygon: [[133, 4], [158, 3], [158, 31], [140, 33], [135, 35], [131, 33.5], [129, 28], [131, 22]]
+    look: dirt                                      # the ravine
   - {rect: [74.5, 28, 9, 4], look: bridge}
   - {polygon: [[76, 73], [83, 74], [83.6, 79], [85, 84], [77, 83.5], [76, 78]], look: shallows}
 

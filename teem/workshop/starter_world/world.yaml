@@ -29,6 +29,7 @@ mobs:
     enemies: [heroes]
     abilities: [bite]
     brain: hunter
+    look: {shape: wolf, colour: slategrey}
 
 brains:
   hunter:
@@ -50,6 +51,10 @@ zones:
       size: [80, 40]
       obstacles:
         - rect: [28, 0, 2, 25]      # x, y, width, height
+          look: hedge
+      scenery:                      # it blocks nothing
+        - {line: [[5, 5], [20, 10], [24, 30], [45, 30]], look: road}
+        - {circle: [9, 14, 4], look: flowers}
     entry: [5, 5]                   # where players appear
     spawns:
       - {mob: wolf, at: [15, 30], count: 2, spread: 3, respawn: 30}

@@ -10,6 +10,7 @@
     solids     the part of a tile or an object that blocks
     layers     the walk through the layers, after which lengths are tiles
     doors, terrain, waypoints    the features
+    looks      scenery, from an object's properties
     reading    the whole
 
 pytiled-parser is not used: it cannot read a tileset with no `tilecount`, as older ones are, it

@@ -10,6 +10,7 @@ from world.faults import Fault, WorldError, unknown
 from world.maps.areas import area_of
 from world.maps.features import Features
 from world.maps.reading import Reading
+from world.maps.scenery import Scenery, with_patches
 from world.maps.tiled.doors import doors_of
 from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.labels import Labels
@@ -59,6 +60,7 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
         tuple(each for each in found.marks if each.sort not in ("door", "waypoint")),
         tuple(Fault(library.file, None, f"warning: {each}") for each in warnings),
         features,
+        with_patches(Scenery(), found.patches),
     )
 
 

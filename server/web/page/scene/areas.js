@@ -16,16 +16,11 @@ export class Area {
 
 /** Its points run so that the area is on their right, with y growing downwards. */
 function ringOf(points, isHole) {
-  let doubled = 0;
-  points.forEach(([x, y], index) => {
-    const [nextX, nextY] = points[(index + 1) % points.length];
-    doubled += x * nextY - nextX * y;
-  });
-  const box = boxOf(points);
+  const [area, box] = [signedArea(points), boxOf(points)];
   const [width, height] = [box[2] - box[0], box[3] - box[1]];
-  const fullness = Math.abs(doubled) / 2 / (width * height);
+  const fullness = Math.abs(area) / (width * height);
   return {
-    points: doubled > 0 === isHole ? [...points].reverse() : points,
+    points: area > 0 === isHole ? [...points].reverse() : points,
     isHole,
     box,
     x: box[0] + width / 2,
@@ -35,11 +30,32 @@ function ringOf(points, isHole) {
   };
 }
 
+/** Positive if the points run clockwise. */
+export function signedArea(points) {
+  let sum = 0;
+  for (let index = 2; index < points.length; index++) {
+    const [first, before, point] = [points[0], points[index - 1], points[index]];
+    sum += (before[0] - first[0]) * (point[1] - first[1]) - (point[0] - first[0]) * (before[1] - first[1]);
+  }
+  return sum / 2;
+}
+
+/** Without the points that are within that distance of the last one kept. */
+export function thinned(points, distance) {
+  if (points.length <= 4) return points;
+  let last = points[0];
+  return points.filter((point, index) => {
+    if (index && Math.abs(point[0] - last[0]) + Math.abs(point[1] - last[1]) < distance) return false;
+    last = point;
+    return true;
+  });
+}
+
 function cornersOf({ box }) {
   return [box.slice(0, 2), box.slice(2)];
 }
 
-export function boxOf(points) {
+function boxOf(points) {
   let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [x, y] of points) {
     left = Math.min(left, x);

@@ -59,6 +59,14 @@ export const BEASTS = {
     shape("colour-", "M0-4L-6-10L-13-3Q-9.6-4.4-8.4-1Q-5.4-3-4 0.6L0-1L4 0.6Q5.4-3 8.4-1Q9.6-4.4 13-3L6-10Z"),
     shape("colour", "M-3-5L-2.8-10.4L-0.8-7.6H0.8L2.8-10.4L3-5Q3.4 1 0 2Q-3.4 1-3-5Z"), oval("trim", -1.1, -5, 0.75), oval("trim", 1.5, -5, 0.75),
   ],
+  bird: [
+    leg("trim", 0.9, -1, 4, 1), leg("trim", 0.9, 1.4, 4, -1), shape("colour", "M-11 3L-4-1Q0-3 1.4-6Q5-9 7.4-5Q7.4 4.6 0 5Q-3 5-5 3.4Z"),
+    shape("colour+", "M-6.4 2Q-2-3 2.6-1Q2 3.6-6.4 2Z"), shape("trim", "M6.8-6L11-4L7-3.2Z"), oval(IVORY, 4.8, -4.8, 1.1), eye(5, -4.8, 0.55),
+  ],
+  frog: [
+    leg("colour-", 1.8, 4, 4, 1), oval("colour", 0, 2.6, 7.4, 4.6, -0.35), oval("trim", 3.6, 3.4, 3.2, 1.8, -0.7), oval("colour-", -3.4, 4.6, 3.8, 2.8, -0.3), stroke("colour-", 1.5, "M-5 7.2H0.6"),
+    oval("colour", 3.6, -2.8, 2.6), oval(IVORY, 4, -3, 1.6), eye(4.4, -3, 0.8), stroke(INK, 0.5, "M3.4 1Q5.6 1.4 7 0.2"),
+  ],
   slime: [shape("colour", "M-8.6 5C-8.6-2-3-6.6 0-7C4-6 8.6-2 8.6 5Q8.6 8 0 8Q-8.6 8-8.6 5Z"), oval("trim", -3.6, -1.6, 1.1, 2.2, 0.7), eye(1, 1, 1), eye(5, 1, 1), stroke(INK, 0.6, "M2 4Q3 5 4 4")],
   dragon: [
     shape("colour", "M-5-1Q-10 2-13.6-4Q-13 6-4 4.6Z"), ...legs(2.6, -4.4, 1.6), oval("colour", -1, 1, 6.4, 4.2), stroke("colour", 3.6, "M3 0Q6-2 5.6-7"), stroke("trim", 1.3, "M0 4.2Q6.4 3 6.9-4"),

@@ -1,7 +1,7 @@
 // Paints one area onto one tile, in map units. Each mark is placed by a hash of where it lies, so
 // that tiles agree along their seams.
 
-import { clipped, grown, outlineOf, overlap, sidesOf } from "./areas.js";
+import { clipped, grown, outlineOf, overlap, sidesOf, signedArea, thinned } from "./areas.js";
 import { lit } from "./colours.js";
 import { pathOf } from "./paths.js";
 
@@ -27,15 +27,17 @@ export function line(path, x, y, dx, dy) {
 }
 
 export class Brush {
-  /** A tile is `{context, box, scale, glints}`, with its scale in CSS pixels to a unit. */
+  /** A tile is `{context, box, scale, glints, chimneys}`, with its scale in CSS pixels to a unit. */
   constructor(tile, area) {
     Object.assign(this, tile);
     const near = grown(tile.box, REACH + 2 / tile.scale);
     this.rings = area.ringsNear(near);
-    this.isEmpty = !this.rings.length && !area.isInverted;
+    const outlines = this.rings.map((ring) => thinned(clipped(ring, near), 0.5 / tile.scale));
+    if (area.isInverted) outlines.push(outlineOf(near));
+    this.isEmpty = outlines.reduce((sum, points) => sum + signedArea(points), 0) < 1e-6;
     if (this.isEmpty) return;
-    const outlines = this.rings.map((ring) => clipped(ring, near));
-    this.path = pathOf([area.isInverted ? [outlineOf(near), ...outlines] : outlines]);
+    this.path = pathOf([outlines]);
+    this.transform = tile.context.getTransform();
     const reach = grown(area.box, 1);
     this.box = tile.box.map((edge, side) => (side < 2 ? Math.max : Math.min)(edge, reach[side]));
   }
@@ -45,15 +47,22 @@ export class Brush {
   }
 
   holds(x, y) {
-    const at = this.context.getTransform().transformPoint({ x, y });
-    return this.context.isPointInPath(this.path, at.x, at.y, "evenodd");
+    const { a, e, f } = this.transform;
+    return this.context.isPointInPath(this.path, a * x + e, a * y + f, "evenodd");
   }
 
-  fill(style, dx = 0, dy = 0) {
-    this.context.translate(dx, dy);
+  fill(style) {
     this.context.fillStyle = style;
     this.context.fill(this.path, "evenodd");
-    this.context.translate(-dx, -dy);
+  }
+
+  /** Fills it, with a soft shadow to the south-east. */
+  shadow(length) {
+    const pixels = length * this.transform.a;
+    this.context.save();
+    Object.assign(this.context, { shadowColor: "#0c142478", shadowBlur: 0.6 * pixels, shadowOffsetX: 0.55 * pixels, shadowOffsetY: 0.9 * pixels });
+    this.fill("#242830");
+    this.context.restore();
   }
 
   /** Half of the width lies outside. */

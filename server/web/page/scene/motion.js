@@ -22,6 +22,20 @@ export function drawGlints(context, glints, seconds) {
   context.globalAlpha = 1;
 }
 
+export function drawSmoke(context, chimneys, seconds) {
+  context.fillStyle = "#f4f1ea";
+  for (const [x, y] of chimneys) {
+    for (let puff = 0; puff < 4; puff++) {
+      const age = (seconds / 5 + puff / 4 + chance(x, y)) % 1;
+      context.globalAlpha = 0.5 * Math.min(8 * age, 1 - age);
+      context.beginPath();
+      disc(context, x + 1.4 * age * age + 0.1 * Math.sin(9 * age + puff), y - 2 * age, 0.16 + 0.42 * age);
+      context.fill();
+    }
+  }
+  context.globalAlpha = 1;
+}
+
 export function drawFire(context, ring, { colour, trim }, seconds) {
   const [{ x, y }, radius] = [ring, Math.min(ring.radius, 2)];
   const glow = context.createRadialGradient(x, y, 0, x, y, radius * (3.4 + 0.2 * Math.sin(9 * seconds + x)));
@@ -52,7 +66,7 @@ export function drawFire(context, ring, { colour, trim }, seconds) {
 }
 
 /** What each paints on a shut door, given its longest side. */
-export const DOORS = {
+const DOORS = {
   door(context, { colour, trim }, side) {
     stripes(context, side, 0.45, colour, 0.4);
     stripes(context, side, side.length / 2, trim, 0.18);

@@ -4,8 +4,11 @@
 export function pathOf(polygons) {
   const path = new Path2D();
   for (const ring of polygons.flat()) {
-    ring.forEach(([x, y], index) => (index ? path.lineTo(x, y) : path.moveTo(x, y)));
-    path.closePath();
+    if (!ring.length) continue;
+    const piece = new Path2D(); // Chromium's `closePath` takes as long as the whole path is
+    for (const [x, y] of ring) piece.lineTo(x, y);
+    piece.closePath();
+    path.addPath(piece);
   }
   return path;
 }

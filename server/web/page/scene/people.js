@@ -48,6 +48,11 @@ export const PEOPLE = {
     stroke("colour", 1.2, "M0-4V3M-2.8-2H2.8M-2.4 0.3H2.4M-2 3H2M-2.8-2L-5 2M2.8-2L5.8 0.6"),
     oval("colour", 0.4, -9, 4.7, 4.1), shape("colour", "M-1.8-6H3.6V-3.6H-1.8Z"), eye(-0.4, -8.6, 1.2), eye(3, -8.6, 1.2), stroke(INK, 0.4, "M0-5V-3.8M1.8-5V-3.8"),
   ],
+  ogre: [
+    shape(WOOD, "M5.4 2L7-10Q10-13.4 12-9L7.4 2.4Z"), ...legs("colour-", 3.2), oval("colour", 0, -2, 6.6, 6.2), oval("colour+", 1.4, -0.6, 3.8, 3.2), shape("trim", "M-5.6 1.6H5.6L4 5.4L2 4L0 6L-2 4L-4.4 5.4Z"),
+    stroke("colour-", 3, "M-5-4.6L-7 0.6"), oval("colour-", 6.6, 0.4, 1.9), oval("colour", 1.4, -9.4, 4, 3.6), oval("colour-", -2.6, -9.8, 1.1), eye(1.4, -10.2, 0.6), eye(3.8, -10.2, 0.6),
+    stroke(INK, 0.5, "M0.4-7.4H4.6"), shape("#fff8e6", "M0.4-7.2L0.8-9L1.6-7.2ZM3.6-7.2L4.4-9L4.8-7.2Z"),
+  ],
   ghost: [
     shape("colour", "M-7 6V-4C-7-14 7-14 7-4V6L4.6 3.8L2.3 6.4L0 3.8L-2.3 6.4L-4.6 3.8Z"),
     oval("#ffffff", -0.8, -5, 2, 2.4), oval("#ffffff", 3.8, -5, 2, 2.4), oval("trim", -0.2, -4.8, 1.1, 1.4), oval("trim", 4.4, -4.8, 1.1, 1.4), oval("trim", 1.8, -0.4, 1, 1.3),

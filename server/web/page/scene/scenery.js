@@ -1,9 +1,10 @@
 // All that stands still: the ground, terrain, obstacles and doors.
 
 import { Area, grown, outlineOf, overlap } from "./areas.js";
-import { Brush } from "./brush.js";
+import { Brush, disc } from "./brush.js";
 import { faded, lit, NIGHT } from "./colours.js";
-import { drawDoor, drawFire, drawGlints } from "./motion.js";
+import { MAX_CROWN } from "./foliage.js";
+import { drawDoor, drawFire, drawGlints, drawSmoke } from "./motion.js";
 import { pathOf } from "./paths.js";
 import { SOLIDS } from "./solids.js";
 import { SURFACES } from "./surfaces.js";
@@ -11,7 +12,7 @@ import { show, Tiles } from "./tiles.js";
 
 const OVERVIEW_PIXELS = 768;
 const DUSK_UNITS = 14; // beyond the map's edge, over which all fades into the night
-const GLINTS_FROM_SCALE = 9;
+const MOTION_FROM_SCALE = 9;
 
 export class Scenery {
   #tiles = new WeakMap(); // by camera
@@ -36,7 +37,10 @@ export class Scenery {
     const tiles = this.#tiles.get(camera).draw(camera);
     const context = camera.onMap();
     context.save();
-    if (camera.scale >= GLINTS_FROM_SCALE) for (const { glints } of tiles) drawGlints(context, glints, seconds);
+    for (const { glints, chimneys } of camera.scale < MOTION_FROM_SCALE ? [] : tiles) {
+      drawGlints(context, glints, seconds);
+      drawSmoke(context, chimneys, seconds);
+    }
     for (const { look, area } of this.fires) {
       const seen = area.ringsNear(grown(camera.bounds, 8)).filter((ring) => !ring.isHole && ring.radius * camera.scale > 1);
       for (const ring of seen) drawFire(context, ring, look, seconds);
@@ -57,11 +61,11 @@ export class Scenery {
     const context = canvas.getContext("2d", { alpha: false });
     context.setTransform(pixels, 0, 0, pixels, -box[0] * pixels, -box[1] * pixels);
     Object.assign(context, { lineJoin: "round", lineCap: "round" });
-    const tile = { context, box, scale: pixels / density, glints: [] };
+    const tile = { context, box, scale: pixels / density, glints: [], chimneys: [] };
     if (overlap(box, grown(this.bounds, DUSK_UNITS))) this.#paint(tile);
     paintDusk(tile, this.bounds);
-    const glints = tile.glints.filter(([x, y]) => overlap([x, y, x, y], box) && overlap([x, y, x, y], this.bounds));
-    return { canvas, box, glints };
+    const isOwn = ([x, y]) => overlap([x, y, x, y], box) && overlap([x, y, x, y], this.bounds);
+    return { canvas, box, glints: tile.glints.filter(isOwn), chimneys: tile.chimneys.filter(isOwn) };
   }
 
   #paint(tile) {
@@ -73,7 +77,7 @@ export class Scenery {
       if (!index) for (const [bank, patch] of solids) if (!patch.height) paintBank(bank, patch.look);
     });
     for (const [brush, { look, height, paint }] of solids) {
-      if (height && brush.shows(2)) for (const share of [0.35, 0.7, 1]) brush.fill("#0c142420", 0.6 * share * height, share * height);
+      if (height && brush.shows(2)) brush.shadow(height);
       paint(brush, look);
     }
   }
@@ -96,14 +100,15 @@ function solidsOf(map) {
   }
   const area = new Area(map.ground, true);
   if (!circles) return [{ look: obstacles, area }];
-  const isRound = (ring) => ring.isCircle && !ring.isHole && ring.radius < 4;
+  const isRound = (ring) => ring.isCircle && !ring.isHole && ring.radius < MAX_CROWN;
   const round = new Area(area.rings.filter(isRound).map((ring) => [ring.points]));
   area.rings = area.rings.filter((ring) => !isRound(ring));
   return [{ look: obstacles, area }, { look: circles, area: round }];
 }
 
 function paintBank(brush, { trim }) {
-  brush.outline(faded(trim, 0.35), 1.7);
+  brush.outline(faded(trim, 0.3), 1.9);
+  brush.marks(brush.along(0.9, 0), trim, (path, x, y, luck) => disc(path, x, y, 0.5 + 0.3 * luck));
   brush.outline(trim, 1);
 }
 

@@ -3,6 +3,7 @@
 
 import { chance, disc, line } from "./brush.js";
 import { faded, lit, mix } from "./colours.js";
+import { broadCrown, leaves, spikyCrown, wooded } from "./foliage.js";
 import { mottle, pave } from "./surfaces.js";
 
 const MAX_ROOF_DEPTH = 6;
@@ -11,74 +12,41 @@ function edged(brush, colour) {
   brush.outline(lit(colour, -0.62), Math.max(0.09, Math.min(1 / brush.scale, 0.25)));
 }
 
-function crag(brush, { colour, trim }, ledges) {
-  brush.fill(lit(colour, 0.06));
-  mottle(brush, 36, 0.25);
-  if (!brush.shows(1.5)) return edged(brush, colour);
-  brush.inside(() => {
-    const moss = (path, x, y, luck) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * luck, y + 0.25 * (n % 2), 0.2 + 0.3 * luck));
-    brush.marks(brush.scatter(3, 0.4), faded(trim, 0.55), moss);
-    const crack = (path, x, y, luck) => [[0, 0], [0.3, 0.4 * luck], [0.6, 0.1], [0.9, luck - 0.2]].forEach(([dx, dy]) => path.lineTo(x + dx, y + dy));
-    brush.marks(brush.scatter(2.2, 0.4, 5), lit(colour, -0.2), crack, 0.05);
-    for (const [from, to, shade] of ledges) brush.slope(from, to, lit(colour, shade), 0.32);
-  });
-  edged(brush, colour);
-}
-
-function leaves(brush, { colour, trim }, size, rings = brush.rings) {
-  const clump = (scale, shift) => (path, x, y, luck) => disc(path, x - shift * size, y - shift * size, size * scale * (0.8 + 0.4 * luck));
-  const rim = brush.along(size, 0.4 * size, rings);
-  brush.marks(rim, lit(colour, -0.6), clump(0.72, 0));
-  brush.fill(lit(colour, brush.shows(1.1 * size) ? -0.3 : -0.1));
-  const clumps = (spots) => {
-    for (const spot of spots) {
-      brush.marks([spot], lit(colour, -0.25), clump(0.62, 0));
-      brush.marks([spot], lit(colour, 0.1 * spot[2] - 0.05), clump(0.52, 0.08));
-      brush.marks([spot], mix(colour, trim, 0.3), clump(0.26, 0.2));
+/** A stone with six uneven corners. */
+function stone(size, shift) {
+  return (path, x, y, luck) => {
+    for (let corner = 0; corner < 6; corner++) {
+      const angle = corner * 1.047 + 7 * luck + 0.5 * chance(luck, corner);
+      const reach = size * (0.72 + 0.45 * luck);
+      path.lineTo(x - 0.6 * shift + reach * Math.cos(angle), y - shift + reach * Math.sin(angle));
     }
   };
-  brush.inside(() => clumps(brush.scatter(1.1 * size)));
-  clumps(rim);
 }
 
-/** Lone circles are one tree each, and all else is forest. */
-function wooded(crown) {
-  return (brush, look) => {
-    const isLone = (ring) => ring.isCircle && !ring.isHole && ring.radius < 6 && brush.shows(ring.radius);
-    const rest = brush.rings.filter((ring) => !isLone(ring));
-    if (rest.length || !brush.rings.length) leaves(brush, look, 1.3, rest);
-    for (const ring of brush.rings.filter(isLone)) crown(brush, look, ring);
-  };
-}
-
-function broadCrown(brush, { colour, trim }, { x, y, radius }) {
-  const tone = lit(colour, 0.14 * chance(x, y) - 0.05);
-  const layers = [[lit(tone, -0.6), 1.06, 0, 0.04], [lit(tone, -0.22), 1.06, 0, 0], [tone, 0.84, 0.1, 0], [mix(tone, trim, 0.4), 0.56, 0.22, 0], [mix(tone, trim, 0.75), 0.26, 0.36, 0]];
-  for (const [style, share, shift, swell] of layers) {
-    brush.marks([[x - 0.7 * shift * radius, y - shift * radius]], style, (path, atX, atY) => {
-      const [reach, count] = [share * radius, Math.round(5 + 6 * share)];
-      disc(path, atX, atY, 0.8 * reach);
-      for (let index = 0; index < count; index++) {
-        const angle = (2 * Math.PI * index) / count + 9 * chance(x, y, count);
-        const size = reach * (0.27 + 0.08 * chance(x, y, index)) + swell * 2;
-        disc(path, atX + 0.7 * reach * Math.cos(angle), atY + 0.7 * reach * Math.sin(angle), size);
-      }
-    });
+function boulders(brush, spots, colour, size) {
+  for (const spot of spots) {
+    const tone = lit(colour, 0.2 * spot[2] - 0.1);
+    brush.marks([spot], lit(colour, -0.5), stone(size + 0.06, 0));
+    brush.marks([spot], lit(tone, -0.2), stone(size, 0));
+    brush.marks([spot], lit(tone, 0.12), stone(0.74 * size, 0.17 * size));
   }
 }
 
-function spikyCrown(brush, { colour, trim }, { x, y, radius }) {
-  [1.16, 0.88, 0.6, 0.32].forEach((share, tier) => {
-    const count = 28 - 4 * tier;
-    const star = (path) => {
-      for (let index = 0; index <= count; index++) {
-        const [angle, reach] = [(2 * Math.PI * index) / count + x + tier, radius * share * (index % 2 ? 0.8 : 1)];
-        path.lineTo(x + reach * Math.cos(angle) - 0.03 * tier * radius, y + reach * Math.sin(angle) - 0.05 * tier * radius);
-      }
-    };
-    brush.marks([[]], lit(colour, tier ? -0.3 : -0.6), star, 0.14);
-    brush.marks([[]], mix(lit(colour, -0.12), trim, 0.28 * tier), star);
+/** `size` is that of the boulders along its edge. */
+function crag(brush, { colour, trim }, size) {
+  brush.fill(lit(colour, brush.shows(1.5 * size) ? -0.25 : -0.1));
+  edged(brush, colour);
+  mottle(brush, 36, 0.2);
+  if (!brush.shows(1.5 * size)) return;
+  brush.inside(() => {
+    const moss = (path, x, y, luck) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * luck, y + 0.25 * (n % 2), 0.2 + 0.3 * luck));
+    boulders(brush, brush.scatter(1.9 * size, 1, 5), colour, 1.45 * size);
+    brush.marks(brush.scatter(3, 0.35), faded(trim, 0.6), moss);
   });
+  const stout = brush.rings.filter((ring) => ring.isHole || ring.radius > 1.5 * size);
+  boulders(brush, brush.along(1.55 * size, 0.75 * size, stout).sort((a, b) => a[2] - b[2]), colour, size);
+  const slim = brush.sides(1, brush.rings.filter((ring) => !stout.includes(ring)));
+  if (slim.length) brush.inside(() => brush.slope(0, 0.3, colour, 0.35, slim));
 }
 
 /** Rows of tiles from the ridge outwards. The nearest eave is painted last, which makes the hips. */
@@ -89,12 +57,16 @@ function roof(brush, { colour, trim }) {
   brush.inside(() => {
     for (let depth = MAX_ROOF_DEPTH; depth > 0; depth -= 0.5) {
       brush.slope(depth - 0.5, depth, lit(colour, 0.02 * depth), 0.26, sides);
-      if (brush.shows(0.5)) brush.slope(depth - 0.5, depth - 0.44, lit(colour, -0.2), 0.26, sides);
+      if (!brush.shows(0.5)) continue;
+      const joint = (path, x, y, luck, { dx, dy, nx, ny }) => line(path, x + dx * (depth % 1) * 0.6, y + dy * (depth % 1) * 0.6, -0.4 * nx, -0.4 * ny);
+      brush.marks(brush.along(0.6, depth - 0.04), "#14142822", joint, 0.04);
+      brush.slope(depth - 0.5, depth - 0.44, lit(colour, -0.2), 0.26, sides);
     }
   });
   edged(brush, colour);
   const homes = brush.rings.filter((ring) => !ring.isHole && ring.radius > 1.5);
   const stacks = homes.map(({ box }) => [box[2] - 1.9, box[1] + 0.8]).filter(([x, y]) => brush.holds(x, y) && brush.holds(x + 1, y + 1));
+  brush.chimneys.push(...stacks.map(([x, y]) => [x + 0.4, y + 0.4]));
   for (const [style, inset, drop] of [["#00000040", 0, 0.2], [lit(trim, -0.5), -0.05, 0], [lit(trim, 0.2), 0, 0], ["#2a2426", 0.2, 0]]) {
     brush.marks(stacks, style, (path, x, y) => path.rect(x + inset + drop, y + inset + drop, 0.8 - 2 * inset, 0.8 - 2 * inset));
   }
@@ -103,7 +75,8 @@ function roof(brush, { colour, trim }) {
 function sunken(brush, deep, rim, lip) {
   brush.fill(deep);
   brush.inside(() => {
-    for (const width of [3.6, 2.2, 1]) brush.outline(faded(rim, 0.22), width);
+    for (const width of [4, 3.2, 2.4, 1.7, 1]) brush.outline(faded(rim, 0.14), width);
+    brush.marks(brush.along(0.7, 0), faded(lip, 0.45), (path, x, y, luck) => disc(path, x, y, 0.2 + 0.25 * luck));
     brush.outline(lip, 0.3);
   });
 }
@@ -128,7 +101,7 @@ export const SOLIDS = {
     },
   },
   pit: { height: 0, paint: (brush, { colour, trim }) => sunken(brush, colour, lit(trim, -0.4), lit(trim, -0.2)) },
-  rock: { height: 0.4, paint: (brush, look) => crag(brush, look, [[0, 0.4, -0.08]]) },
+  rock: { height: 0.4, paint: (brush, look) => crag(brush, look, 0.6) },
   crate: {
     height: 0.3,
     paint(brush, look) {
@@ -180,7 +153,7 @@ export const SOLIDS = {
       edged(brush, look.colour);
     },
   },
-  cliff: { height: 0.8, paint: (brush, look) => crag(brush, look, [[0.9, 1.5, -0.02], [0.4, 0.9, -0.16], [0, 0.4, -0.3]]) },
+  cliff: { height: 0.8, paint: (brush, look) => crag(brush, look, 1.1) },
   house: { height: 0.85, paint: roof },
   tower: {
     height: 0.9,
@@ -195,6 +168,6 @@ export const SOLIDS = {
       edged(brush, colour);
     },
   },
-  pine: { height: 0.7, paint: wooded(spikyCrown) },
-  tree: { height: 0.75, paint: wooded(broadCrown) },
+  pine: { height: 0.7, paint: wooded(spikyCrown, 1) },
+  tree: { height: 0.75, paint: wooded(broadCrown, 1.4) },
 };

@@ -98,9 +98,8 @@ function bone(path, x, y, luck) {
 
 export const SURFACES = {
   grass(brush, { colour, trim }) {
-    for (const width of [3, 2, 1]) brush.outline(faded(colour, 0.3), width);
-    brush.fill(colour);
-    mottle(brush, 90, 0.3);
+    spread(brush, colour, 0.3);
+    mottle(brush, 90, 0.24);
     if (!brush.shows(0.5)) return;
     brush.inside(() => {
       brush.marks(brush.scatter(1.3, 0.5), faded(lit(colour, -0.3), 0.5), tuft, 0.05);
@@ -170,6 +169,17 @@ export const SURFACES = {
   reeds(brush, { colour, trim }) {
     const head = (path, x, y, luck) => line(path, x, y - 0.5 - 0.14 * luck, 0, -0.16);
     litter(brush, brush.strew(0.7, 0.6), [colour, (path, x, y, luck) => tuft(path, x, y, 3 + luck), 0.06], [trim, head, 0.12]);
+  },
+  ferns(brush, { colour, trim }) {
+    const fronds = (size) => (path, x, y, luck) => {
+      for (let frond = -2; frond <= 2; frond++) {
+        const [angle, length] = [0.62 * frond - Math.PI / 2, size * (0.8 + 0.5 * luck)];
+        const [atX, atY] = [x + length * Math.cos(angle), y + 0.1 + length * Math.sin(angle)];
+        path.moveTo(atX, atY);
+        path.ellipse(atX, atY, length, length / 3, angle, 0, 2 * Math.PI);
+      }
+    };
+    litter(brush, brush.strew(1.9, 0.35), [colour, fronds(0.24)], [trim, fronds(0.12)]);
   },
   mushrooms(brush, { colour, trim }) {
     const cap = (path, x, y, luck) => path.arc(x, y, 0.15 + 0.1 * luck, Math.PI, 0);
