@@ -74,7 +74,7 @@ def _scenery(zone_map: Map) -> dict[str, Any]:
         return whole_look(own, SOLIDS, "rock")
 
     looks = {"ground": whole_look(scenery.ground, SURFACES, "grass"), "obstacles": solid(None)}
-    if not (scenery.ground or scenery.obstacles):
+    if not (scenery.ground or scenery.obstacles or scenery.solids):
         looks["circles"] = whole_look(None, SOLIDS, "tree")
     obstacles = [
         {"look": solid(look), "area": rings_of(area)}
@@ -141,10 +141,9 @@ def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
 
 
 def _body_look(entry: Entry, spec: WorldSpec) -> Whole:
-    stats, shapes = (
-        entry.stats,
-        FIGURES | ICONS if entry.stats.look and entry.stats.look.shape else FIGURES,
-    )
+    """A name can suggest a figure, but no icon: a `fire_imp` is not a flame."""
+    stats = entry.stats
+    shapes = FIGURES | ICONS if stats.look and stats.look.shape else FIGURES
     if not isinstance(stats, Mob):
         return whole_look(stats.look, shapes, "hero")
     is_human = stats.dialogue or (stats.faction and stats.faction == spec.player.faction)

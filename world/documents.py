@@ -109,7 +109,7 @@ class Document:
     def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Fault:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
-        if cut := re.search(rb"(?m)^[^#\n]*\{[^#\n]*:[ \t]+(#[0-9a-fA-F]{3,6})[ \t]*[,}]", data):
+        if cut := re.search(rb"\b(?:colou?r|trim|look): +(#[0-9a-fA-F]{3,6}) *[,}]", data):
             line = 1 + data.count(b"\n", 0, cut.start())
             return Fault(self.file, line, _QUOTE_IT.format(cut[1].decode()))
         if isinstance(error, MaxDepthExceededError):

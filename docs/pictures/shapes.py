@@ -14,7 +14,7 @@ from playwright.sync_api import Route, sync_playwright
 from server.web.files import page_files
 from world.looks import shapes
 
-COLUMNS, CELL_PIXELS = 14, 64
+COLUMNS, CELL_PIXELS = 15, 64
 SHEET = """async ([groups, columns, side]) => {
   const { iconOf } = await import("/page/scene/bodies.js");
   const { Camera } = await import("/page/scene/camera.js");
@@ -37,8 +37,9 @@ SHEET = """async ([groups, columns, side]) => {
     for (const look of looks) {
       const cell = add(grid, "div", "");
       const isRound = ["tree", "pine", "tower", "well", "rock"].includes(look.shape);
+      const half = look.shape === "fire" ? 1 : 2.2;
       const own = {
-        Surfaces: { scenery: [{ look, area: look.shape === "fire" ? box(-1, 1) : box(-2.2, 2.2) }] },
+        Surfaces: { scenery: [{ look, area: box(-half, half) }] },
         Solids: { obstacles: [{ look, area: isRound ? circle : box(-1.8, 1.8) }] },
         Doors: { doors: { it: { look, area: [[[[-2, -0.5], [2, -0.5], [2, 0.5], [-2, 0.5]]]] } } },
       }[title];

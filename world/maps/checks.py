@@ -1,7 +1,7 @@
 """The limits and warnings that every format shares."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import shapely
@@ -46,7 +46,15 @@ def faults_of(reading: Reading) -> Iterator[str]:
 
 def warnings_of(reading: Reading) -> list[str]:
     shapely.prepare(reading.ground)
-    return list(islice(_slips(reading.ground, reading.features), MAX_FAULTS_SHOWN))
+    slips = chain(_slips(reading.ground, reading.features), _unseen(reading))
+    return list(islice(slips, MAX_FAULTS_SHOWN))
+
+
+def _unseen(reading: Reading) -> Iterator[str]:
+    for look, area in reading.scenery.solids:
+        if area.area and reading.ground.covers(area):
+            x, y = area.centroid.coords[0]
+            yield f"the {look.shape} at [{x:g}, {y:g}] is not drawn; make it an obstacle too"
 
 
 def _slips(ground: BaseGeometry, features: Features) -> Iterator[str]:

@@ -13,11 +13,10 @@ from world.faults import WorldError
 from world.maps.areas import area_of, widened
 from world.maps.cells import MAX_SIDE, Cells, area_of_cells
 from world.maps.reading import Mark
-from world.maps.scenery import Patch
 from world.maps.tiled.cells import Gids, chunks_of
 from world.maps.tiled.labels import Labels
 from world.maps.tiled.library import Library
-from world.maps.tiled.looks import patch_of
+from world.maps.tiled.looks import Looks
 from world.maps.tiled.marks import PATHS, sort_of
 from world.maps.tiled.models import Layer, Object, TiledMap
 from world.maps.tiled.outlines import outline_of, path_of
@@ -50,7 +49,7 @@ class Gathering:
     ) -> None:
         self.obstacles: list[BaseGeometry] = []
         self.marks: list[Mark] = []
-        self.patches: list[Patch] = []
+        self.looks = Looks()
         self.tile_extents: list[BaseGeometry] = []
         self.object_extents: list[BaseGeometry] = []
         self._library, self._labels, self._terrains = library, labels, terrains
@@ -142,8 +141,8 @@ class Gathering:
             self.marks.append(Mark(sort, drawn.name.strip(), outline, drawn.values, str(drawn)))
         elif not solid.is_empty:
             self.obstacles.append(area_of(in_tiles(solid)))
-        if sort in ("", "region") and (patch := patch_of(drawn, outline)):
-            self.patches.append(patch)
+        if sort in ("", "region"):
+            self.looks.read(drawn, outline)
         may_be_terrain = sort in ("", "region") and outline.length
         if may_be_terrain and (name := self._terrains.name_of(drawn, str(drawn), within.terrain)):
             self._terrains.add(self._counts["layers"], name, area_of(widened(outline, STRIP_WIDTH)))

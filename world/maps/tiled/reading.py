@@ -48,6 +48,7 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
     for name in labels.unmatched():
         raise ValueError(f"blocking: {unknown('layer, class or property', name, labels.seen)}")
     warnings = [*library.warnings, *([] if found.obstacles else [_nothing_blocks(labels)])]
+    warnings += found.looks.warnings
     features = Features(
         doors_of(each for each in found.marks if each.sort == "door"),
         terrains.finish(SNAP),
@@ -60,7 +61,7 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
         tuple(each for each in found.marks if each.sort not in ("door", "waypoint")),
         tuple(Fault(library.file, None, f"warning: {each}") for each in warnings),
         features,
-        with_patches(Scenery(), found.patches),
+        with_patches(Scenery(), found.looks.patches),
     )
 
 

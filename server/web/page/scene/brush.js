@@ -134,7 +134,10 @@ export class Brush {
     return this.sides(2 * step + inset, rings).flatMap((side) => {
       const [from, length] = [side.head * inset, side.length - (side.head + side.tail) * inset];
       const [count, spots] = [length < 0 ? 0 : Math.max(Math.round(length / step), 1), []];
-      for (let index = 0; index < count; index++) {
+      const middle = ((near[0] + near[2]) / 2 - side.x) * side.dx + ((near[1] + near[3]) / 2 - side.y) * side.dy;
+      const span = Math.hypot(near[2] - near[0], near[3] - near[1]) / 2;
+      const [first, last] = [middle - span, middle + span].map((run) => Math.ceil(((run - from) / length) * count));
+      for (let index = Math.max(first, 0); index < Math.min(last, count); index++) {
         const run = from + (length * index) / count;
         const [x, y] = [side.x + side.dx * run + side.nx * inset, side.y + side.dy * run + side.ny * inset];
         if (overlap([x, y, x, y], near)) spots.push([x, y, chance(x, y), side]);
