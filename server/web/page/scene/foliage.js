@@ -18,7 +18,7 @@ export function leaves(brush, { colour, trim }, size, rings = brush.rings) {
       brush.marks([spot], mix(colour, trim, 0.3), clump(0.26, 0.2));
     }
   };
-  brush.inside(() => clumps(brush.scatter(1.1 * size)));
+  brush.inside(() => clumps(brush.strew(1.1 * size)));
   clumps(rim);
 }
 

@@ -40,7 +40,7 @@ function crag(brush, { colour, trim }, size) {
   if (!brush.shows(1.5 * size)) return;
   brush.inside(() => {
     const moss = (path, x, y, luck) => [0, 1, 2].forEach((n) => disc(path, x + 0.4 * n * luck, y + 0.25 * (n % 2), 0.2 + 0.3 * luck));
-    boulders(brush, brush.scatter(1.9 * size, 1, 5), colour, 1.45 * size);
+    boulders(brush, brush.strew(1.9 * size, 1, 5), colour, 1.45 * size);
     brush.marks(brush.scatter(3, 0.35), faded(trim, 0.6), moss);
   });
   const stout = brush.rings.filter((ring) => ring.isHole || ring.radius > 1.5 * size);

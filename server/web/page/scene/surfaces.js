@@ -58,10 +58,10 @@ function earth(brush, { colour, trim }, fray) {
   });
 }
 
-function drifts(brush, { colour, trim }) {
-  spread(brush, colour, 0.25);
+function drifts(brush, { colour, trim }, fray, width) {
+  spread(brush, colour, fray);
   mottle(brush, 60, 0.12);
-  brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), trim, ripple, 0.06));
+  brush.inside(() => brush.marks(brush.scatter(1.4, 0.5), trim, ripple, width));
 }
 
 /** Stones or boards of that size, with the trim in the gaps. */
@@ -109,8 +109,8 @@ export const SURFACES = {
   },
   dirt: (brush, look) => earth(brush, look, 0.3),
   road: (brush, look) => earth(brush, look, 0.14),
-  sand: drifts,
-  snow: drifts,
+  sand: (brush, look) => drifts(brush, look, 0.2, 0.06),
+  snow: (brush, look) => drifts(brush, look, 0.4, 0.2),
   cobbles(brush, look) {
     brush.outline(look.trim, 0.16);
     pave(brush, { ...look, trim: mix(look.colour, look.trim, 0.7) }, 0.7, 0.5, 0.07, 0.18);
