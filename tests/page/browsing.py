@@ -1,10 +1,11 @@
 """For tests that drive the page."""
 
 import asyncio
+import json
 
 from playwright.async_api import expect
 
-PATIENCE = 30
+PATIENCE = 8
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -16,3 +17,52 @@ async def until(page, script):
         while not (value := await page.evaluate(script)):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     return value
+
+
+async def enter(visit, address, name="ada", password="", **options):
+    """A tab that is playing. Its scripts can use `game`, `hero` and `stage`."""
+    page = await visit(address, **options)
+    await log_in(page, name, password)
+    await playing(page)
+    return page
+
+
+async def log_in(page, name, password=""):
+    await page.get_by_label("Name").fill(name)
+    await page.get_by_label("Password").fill(password)
+    await page.get_by_role("button", name="Play").click()
+
+
+async def playing(page):
+    await page.evaluate("import('./page/play/main.js').then((all) => { Object.assign(self, all) })")
+    await until(page, "game.isLive && !!game.walls && !!stage.figures.get(game.me.id)")
+    await expect(page.locator("#own")).to_be_visible()
+
+
+async def screen_point(page, x, y):
+    return await page.evaluate("(point) => stage.camera.toScreen(...point)", [x, y])
+
+
+async def body_point(page, name):
+    """Of the body of that kind or item, or the player of that name, on the screen."""
+    script = """(name) => {
+        const fits = ({ entity, kind }) => [entity.name, kind.name, kind.item].includes(name);
+        const body = stage.figures.all.find(fits);
+        return body && stage.camera.toScreen(body.x, body.y);
+    }"""
+    return await until(page, f"({script})({json.dumps(name)})")
+
+
+async def drawn_at(page, x, y):
+    body = "stage.figures.get(game.me.id)"
+    await until(page, f"Math.hypot({body}.x - {x}, {body}.y - {y}) < 0.15")
+
+
+async def chat(page, line):
+    await page.keyboard.press("Enter")
+    await page.keyboard.insert_text(line)
+    await page.keyboard.press("Enter")
+
+
+def button(page, name, within="body"):
+    return page.locator(within).get_by_role("button", name=name, exact=True)

@@ -52,7 +52,8 @@ export class Bag {
     const order = (label, command) => button(label, () => game.order(command, { item }));
     const handOver = (label, command, more) =>
       button(label, () => {
-        if (count.reportValidity()) game.order(command, { item, count: Number(count.value || 1), ...more });
+        if (count.reportValidity())
+          game.order(command, { item, count: Number(count.value || 1), ...more });
       });
     return [
       el("h3", titled(thing.item)),

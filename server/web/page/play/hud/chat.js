@@ -34,7 +34,8 @@ export class Chat {
       gained: (item, count) => this.#add("gain", `You get ${titled(item)} × ${count}.`),
       traded: () => this.#add("gain", "The trade is made."),
       party: (party) => this.#noteParty(party),
-      died: (victim, killer) => this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
+      died: (victim, killer) =>
+        this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
     });
   }
 
@@ -48,7 +49,11 @@ export class Chat {
     if (line === "/help") return this.#help();
     if (!line) return;
     const { commands } = this.#game.welcome;
-    const read = readLine(line, { commands, target: this.#hero.targetId, whisperer: this.#whisperer });
+    const read = readLine(line, {
+      commands,
+      target: this.#hero.targetId,
+      whisperer: this.#whisperer,
+    });
     if (typeof read === "string") return this.#game.emit("refusal", read);
     const [command, { target, text }] = read;
     const { ok } = await this.#game.order(...read);
@@ -59,7 +64,11 @@ export class Chat {
     for (const line of SLASH_HELP) this.#add("news", line);
     for (const [name, { args, help }] of Object.entries(this.#game.welcome.commands)) {
       const words = Object.keys(args).filter((each) => args[each].type !== "entity");
-      this.#add("news", help ?? "", [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "));
+      this.#add(
+        "news",
+        help ?? "",
+        [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "),
+      );
     }
   }
 

@@ -22,7 +22,9 @@ export class Dialogue {
     const page = (this.#shown = this.#game.dialogue);
     refresh(byId("dialogue"), page, () => {
       const speaker = this.#game.replica.find(page.speaker);
-      const title = heading(speaker ? nameOf(speaker) : "Someone", () => this.#game.order("end_talk"));
+      const title = heading(speaker ? nameOf(speaker) : "Someone", () =>
+        this.#game.order("end_talk"),
+      );
       if (speaker) title.prepend(icon(speaker.kind, 36));
       const choices = (page.choices.length ? page.choices : ["Goodbye."]).map((text, index) =>
         button([el("kbd", index < 10 && String((index + 1) % 10)), text], () => this.pick(index)),

@@ -27,7 +27,10 @@ export class Forms {
   }
 
   #form(name, { help, args }) {
-    const fields = Object.entries(args).map(([key, argument]) => ({ key, ...this.#field(argument) }));
+    const fields = Object.entries(args).map(([key, argument]) => ({
+      key,
+      ...this.#field(argument),
+    }));
     this.#fields.push(...fields);
     const onsubmit = (event) => {
       event.preventDefault();
@@ -55,7 +58,12 @@ export class Forms {
     if (type === "place") return this.#place();
     if (type === "number" || type === "whole") {
       const limits = { min: min ?? 0, max, step: type === "whole" ? 1 : "any" };
-      const node = el("input", { type: "number", value: usual ?? min ?? 0, required: true, ...limits });
+      const node = el("input", {
+        type: "number",
+        value: usual ?? min ?? 0,
+        required: true,
+        ...limits,
+      });
       return { node, read: () => node.valueAsNumber };
     }
     const node = el("input", { value: usual, minlength: min, maxlength: max ?? 500 });
@@ -78,7 +86,10 @@ export class Forms {
     }
     if (type === "entity") {
       const { target } = this.#hero;
-      const near = this.#hero.nearby().slice(0, MOST_NEARBY).sort((a, b) => a.id - b.id);
+      const near = this.#hero
+        .nearby()
+        .slice(0, MOST_NEARBY)
+        .sort((a, b) => a.id - b.id);
       const others = [...near, me].filter((each) => each !== target);
       return [
         ...(target ? [[target.id, `${nameOf(target)} (target)`]] : []),

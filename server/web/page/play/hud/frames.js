@@ -39,14 +39,19 @@ export class OwnFrame {
   update() {
     const { me, welcome } = this.#game;
     // One that has never risen from nothing, such as a quest's count, would be only clutter.
-    const isWorthShowing = ([name, value]) => value || this.#gauges.some((each) => each.name === name);
+    const isWorthShowing = ([name, value]) =>
+      value || this.#gauges.some((each) => each.name === name);
     const gauges = gaugesOf(this.#game).filter(isWorthShowing).slice(0, MOST_GAUGES);
     refresh(byId("own"), [me.name, me.kind, gauges.map(([name]) => name)], () => {
       this.#gauges = gauges.map(([name], index) => {
         return { name, meter: new Meter(titled(name), `gauge-${index}`) };
       });
       const meters = [this.#health, ...this.#gauges.map((each) => each.meter)];
-      const bars = el("div.bars", el("h2", me.name), meters.map((each) => each.node));
+      const bars = el(
+        "div.bars",
+        el("h2", me.name),
+        meters.map((each) => each.node),
+      );
       return [el("div.who", icon(me.kind, 48), bars), this.#chips];
     });
     this.#health.set(me.health, me.maxHealth);
@@ -54,7 +59,8 @@ export class OwnFrame {
       this.#gauges[index].meter.set(value, most, `${titled(name)} `);
     });
     const inGauges = Object.entries(welcome.gauges).flat();
-    const isCount = ([name, value]) => typeof value === "number" && value && !inGauges.includes(name);
+    const isCount = ([name, value]) =>
+      typeof value === "number" && value && !inGauges.includes(name);
     showChips(this.#chips, this.#game, me, [...me.vars].filter(isCount));
   }
 }
@@ -81,7 +87,9 @@ export class PartyFrame {
   #build() {
     const { party, welcome } = this.#game;
     const others = party.filter(([id]) => id !== welcome.id);
-    this.#meters = new Map(others.map(([id, name]) => [id, new Meter(`${name}'s health`, "health")]));
+    this.#meters = new Map(
+      others.map(([id, name]) => [id, new Meter(`${name}'s health`, "health")]),
+    );
     const rows = others.map(([id, name]) => {
       const label = el("span", name, id === party[0][0] && el("small.dim", " leader"));
       const pick = () => (this.#hero.targetId = id);

@@ -47,7 +47,10 @@ export class Help {
     const lines = matchMedia("(pointer: coarse)").matches ? BY_TOUCH : WITH_KEYS;
     refresh(byId("help"), isOpen ? lines : null, () => [
       heading("How to play", () => this.#show(false)),
-      el("dl", lines.map(([keys, meaning]) => [el("dt", el("kbd", keys)), el("dd", meaning)])),
+      el(
+        "dl",
+        lines.map(([keys, meaning]) => [el("dt", el("kbd", keys)), el("dd", meaning)]),
+      ),
     ]);
   }
 }

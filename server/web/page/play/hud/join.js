@@ -45,7 +45,9 @@ export function showJoining(connection) {
 }
 
 async function describeWorld(password) {
-  const about = await fetch("about").then((answer) => answer.json()).catch(() => null);
+  const about = await fetch("about")
+    .then((answer) => answer.json())
+    .catch(() => null);
   if (!about) return;
   const { world, guests, registration } = about;
   document.title = world;

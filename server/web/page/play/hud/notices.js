@@ -55,7 +55,9 @@ export class Notices {
   #tell(title, text) {
     const node = byId("notices");
     const notice = el("p.panel", title && el("b", title), text);
-    const others = [...node.children].filter((each) => each.querySelector("b")?.textContent !== title);
+    const others = [...node.children].filter(
+      (each) => each.querySelector("b")?.textContent !== title,
+    );
     setChildren(node, others.slice(1 - MOST), notice);
     setTimeout(() => notice.remove(), NOTICE_MS);
   }

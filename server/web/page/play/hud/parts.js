@@ -39,7 +39,10 @@ export function icon(kind, pixels) {
 
 /** Of `[name, value]` pairs. */
 export function factList(pairs) {
-  return el("dl", pairs.map(([name, value]) => [el("dt", titled(name)), el("dd", shown(value))]));
+  return el(
+    "dl",
+    pairs.map(([name, value]) => [el("dt", titled(name)), el("dd", shown(value))]),
+  );
 }
 
 export class Meter {

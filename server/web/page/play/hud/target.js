@@ -21,7 +21,12 @@ export class TargetFrame {
   update() {
     const { target } = this.#hero;
     const relation = target && this.#hero.relationTo(target);
-    const facts = target && [target.id, target.kind, relation, target.isPile ? target.health : !target.health];
+    const facts = target && [
+      target.id,
+      target.kind,
+      relation,
+      target.isPile ? target.health : !target.health,
+    ];
     refresh(byId("target"), facts, () => this.#build(target, relation));
     if (!target) return;
     this.#health.set(target.health, target.maxHealth);

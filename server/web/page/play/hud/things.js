@@ -29,7 +29,9 @@ export function propertiesOf(welcome, thing) {
 }
 
 export function summaryOf(welcome, thing) {
-  const told = propertiesOf(welcome, thing).map(([name, value]) => `${titled(name)} ${shown(value)}`);
+  const told = propertiesOf(welcome, thing).map(
+    ([name, value]) => `${titled(name)} ${shown(value)}`,
+  );
   return told.join(", ");
 }
 
@@ -40,5 +42,10 @@ export function tile(welcome, thing, onclick, attributes = {}) {
     thing.count && el("span.badge", String(thing.count)),
   ];
   const label = labelOf(thing);
-  return button(parts, onclick, { class: "tile", title: label, "aria-label": label, ...attributes });
+  return button(parts, onclick, {
+    class: "tile",
+    title: label,
+    "aria-label": label,
+    ...attributes,
+  });
 }

@@ -7,7 +7,12 @@ import { keyOf, labelOf, stacksOf, summaryOf, thingsHeld, tile } from "./things.
 
 export class Trade {
   #game;
-  #parts = { mine: el("div.offer"), theirs: el("div.offer"), goods: el("div.tiles"), end: el("div.row") };
+  #parts = {
+    mine: el("div.offer"),
+    theirs: el("div.offer"),
+    goods: el("div.tiles"),
+    end: el("div.row"),
+  };
 
   constructor(game) {
     this.#game = game;
@@ -29,9 +34,13 @@ export class Trade {
     const held = thingsHeld(this.#game);
     refresh(mine, trade.mine, () => this.#offer("You give", trade.mine, true));
     refresh(theirs, [name, trade.theirs], () =>
-      trade.theirs ? this.#offer("You get", trade.theirs, false) : el("p.dim", `Waiting for ${name}…`),
+      trade.theirs
+        ? this.#offer("You get", trade.theirs, false)
+        : el("p.dim", `Waiting for ${name}…`),
     );
-    refresh(goods, held, () => held.map((thing) => tile(this.#game.welcome, thing, () => this.#add(thing))));
+    refresh(goods, held, () =>
+      held.map((thing) => tile(this.#game.welcome, thing, () => this.#add(thing))),
+    );
     refresh(end, trade, () => this.#ending(trade));
   }
 
@@ -53,7 +62,8 @@ export class Trade {
   }
 
   #controls(thing) {
-    const onchange = ({ target }) => target.reportValidity() && this.#set(thing, Number(target.value));
+    const onchange = ({ target }) =>
+      target.reportValidity() && this.#set(thing, Number(target.value));
     const count = { type: "number", min: 0, value: thing.count, onchange };
     return [
       thing.count && el("input", { ...count, "aria-label": `${titled(thing.item)} offered` }),

@@ -64,7 +64,8 @@ export class Walls {
     let [heading, run] = [direction, most];
     for (let turns = 0; turns < 3; turns++) {
       const [wall, distance] = this.#firstWall(point, heading, run + 2 * HAIR);
-      if (!wall || distance > 2 * HAIR) return along(point, heading, Math.min(run, distance - HAIR));
+      if (!wall || distance > 2 * HAIR)
+        return along(point, heading, Math.min(run, distance - HAIR));
       const isForwards = dot(wall.way, direction) >= 0;
       heading = isForwards ? wall.way : minus([0, 0], wall.way);
       if (dot(heading, direction) < LEAST_GLANCE) break;

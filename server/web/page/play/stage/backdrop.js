@@ -23,7 +23,12 @@ function clearing() {
     const [x, y] = [SIDE / 2 + out * Math.cos(angle), SIDE / 2 + out * Math.sin(angle)];
     return ring(x, y, 1.3 + ((index * 7) % 10) / 9);
   });
-  const outline = [[0, 0], [0, SIDE], [SIDE, SIDE], [SIDE, 0]];
+  const outline = [
+    [0, 0],
+    [0, SIDE],
+    [SIDE, SIDE],
+    [SIDE, 0],
+  ];
   return { bounds: [0, 0, SIDE, SIDE], ground: [[outline, ...trees]] };
 }
 

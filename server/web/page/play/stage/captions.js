@@ -30,7 +30,8 @@ export class Captions {
         this.#float(victim, amount(damage), colour, victim === id || attacker === id ? 20 : 13);
       },
       healed: (target, healer, ability, more) => this.#float(target, `+${amount(more)}`, GOOD, 17),
-      affected: (bearer, effect, seconds) => seconds && this.#float(bearer, titled(effect), "#d9c2ff"),
+      affected: (bearer, effect, seconds) =>
+        seconds && this.#float(bearer, titled(effect), "#d9c2ff"),
       interrupted: (caster) => this.#float(caster, "Interrupted", BAD),
       cue: (source, name) => this.#float(source, titled(name), GOLD),
       gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titled(item)}`, GOLD),
@@ -116,7 +117,8 @@ function wrapped(context, text) {
     if (lines.at(-1) && context.measureText(longer).width > BUBBLE_PIXELS) lines.push(piece);
     else lines[lines.length - 1] = longer;
   }
-  if (lines.length > BUBBLE_LINES) lines.splice(BUBBLE_LINES - 1, Infinity, `${lines[BUBBLE_LINES - 1]}…`);
+  if (lines.length > BUBBLE_LINES)
+    lines.splice(BUBBLE_LINES - 1, Infinity, `${lines[BUBBLE_LINES - 1]}…`);
   return lines.map((line) => line.trim());
 }
 

@@ -81,7 +81,10 @@ function newBody({ id, leg }, x, y) {
 function move(body, x, y, elapsed) {
   body.moving = Math.hypot(x - body.x, y - body.y) > LEAST_SPEED * elapsed;
   if (body.moving) face(body, { x, y });
-  const turn = Math.atan2(Math.sin(body.facing - body.heading), Math.cos(body.facing - body.heading));
+  const turn = Math.atan2(
+    Math.sin(body.facing - body.heading),
+    Math.cos(body.facing - body.heading),
+  );
   body.heading += turn * Math.min(1, elapsed * TURNS_A_SECOND);
   Object.assign(body, { x, y });
 }

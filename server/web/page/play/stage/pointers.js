@@ -37,7 +37,8 @@ export function watchPointers(game, hero, stage) {
     const from = isFinger ? drag.from : [camera.width / 2, camera.height / 2];
     const way = apart(at, from) > SLIP_PIXELS / 2 ? unit(minus(at, from)) : [0, 0];
     game.pilot.steer(...way);
-    if (isFinger) stage.stick = { from, to: along(from, way, Math.min(apart(at, from), STICK_PIXELS)) };
+    if (isFinger)
+      stage.stick = { from, to: along(from, way, Math.min(apart(at, from), STICK_PIXELS)) };
   };
 
   watchGestures(camera.canvas, {

@@ -15,7 +15,10 @@ export class Sparks {
 
   constructor(game, figures, camera) {
     this.#camera = camera;
-    const about = (show) => (id, ...more) => figures.get(id) && show(figures.get(id), ...more);
+    const about =
+      (show) =>
+      (id, ...more) =>
+        figures.get(id) && show(figures.get(id), ...more);
     game.on({
       hit: about((victim, attacker, ability) => {
         const striker = victim.entity.effects.has(ability) ? null : figures.get(attacker);
@@ -72,7 +75,11 @@ export class Sparks {
     ];
     this.#fleeting.add(BOLT_SECONDS, (context, share) => {
       Object.assign(context, { strokeStyle: colour, lineCap: "round", globalAlpha: 0.45 });
-      for (const [tail, width] of [[0.5, 0.12], [0.25, 0.28], [0.05, 0.5]]) {
+      for (const [tail, width] of [
+        [0.5, 0.12],
+        [0.25, 0.28],
+        [0.05, 0.5],
+      ]) {
         context.lineWidth = width;
         context.beginPath();
         context.moveTo(...at(Math.max(0, share - tail)));

@@ -83,7 +83,9 @@ export class Stage {
   #inSight() {
     const [left, top, right, bottom] = this.camera.bounds;
     const isWithin = (at, low, high) => at > low - MARGIN && at < high + MARGIN;
-    return this.figures.all.filter(({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom));
+    return this.figures.all.filter(
+      ({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom),
+    );
   }
 
   #drawGoal(seconds) {

@@ -1,0 +1,59 @@
+"""The game page comes back by itself."""
+
+from playwright.async_api import expect
+
+from tests.access.helpers import Link, eventually, players, serving
+from tests.page.browsing import button, chat, enter, playing, until
+
+BUMPS = "game.me.vars.get('bumps')"
+
+
+async def test_a_guest_keeps_its_character_and_commands_through_cuts_and_a_reload(visit):
+    async with serving() as server, Link(server) as link:
+        page = await enter(visit, f"http://127.0.0.1:{link.port}/")
+        character = await page.evaluate("game.me.id")
+        await page.evaluate("returns = 0; game.on({ welcome: ({ resumed }) => returns += resumed })")
+
+        link.losing = {"up"}
+        await chat(page, "/bump")
+        link.cut()
+        await until(page, f"returns === 1 && game.isLive && {BUMPS} === 1")
+
+        link.losing, link.lost = {"down"}, b""
+        await chat(page, "/bump")
+        await eventually(lambda: b'"accepted"' in link.lost)
+        link.cut()
+        await until(page, f"returns === 2 && game.isLive && {BUMPS} === 2")
+
+        await page.reload()
+        await playing(page)
+        assert await page.evaluate(f"[game.me.id, {BUMPS}]") == [character, 2]
+        await chat(page, "/bump")
+        await until(page, f"{BUMPS} === 3")
+
+        await button(page, "Menu").click()
+        await button(page, "Leave").click()
+        await expect(button(page, "Play")).to_be_visible()
+        await eventually(lambda: not players(server))
+
+
+async def test_after_a_restart_an_account_goes_on_and_a_guest_begins_afresh(visit, tmp_path):
+    async with Link(None) as link:
+        address = f"http://127.0.0.1:{link.port}/"
+        async with serving(tmp_path / "db") as link.server:
+            pages = [await enter(visit, address, "ada", "sesame"), await enter(visit, address, "bo")]
+            for page in pages:
+                await chat(page, "/bump")
+                await until(page, f"{BUMPS} === 1")
+            link.is_down = True
+        for page in pages:
+            await expect(page.locator("#status")).to_contain_text("Reconnecting")
+        async with serving(tmp_path / "db") as link.server:
+            link.is_down = False
+            for page, expected in zip(pages, ([True, 1], [False, 0]), strict=True):
+                await until(page, "game.isLive")
+                assert await page.evaluate(f"[game.welcome.resumed, {BUMPS}]") == expected
+                await expect(page.locator("#status")).to_be_empty()
+            for page in pages:
+                await page.close()
+                page.errors[:] = [each for each in page.errors if "WebSocket connection" not in each]
