@@ -4,6 +4,9 @@ import { Scenery } from "../../scene/scenery.js";
 
 const SIDE = 120;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+const GRASS = { shape: "grass", colour: "#7db254", trim: "#f7f2d8" };
+const FLOWERS = { shape: "flowers", colour: "#f58fb0", trim: "#fff6dc" };
+const TREE = { shape: "tree", colour: "#3f8a42", trim: "#8cc65a" };
 
 export class Backdrop {
   #scenery = new Scenery(clearing());
@@ -16,20 +19,23 @@ export class Backdrop {
   }
 }
 
-/** Its trees are set as a sunflower's seeds are, so that none touches another. */
+/** Trees and flowers are set as a sunflower's seeds are, so that none touches another. */
 function clearing() {
-  const trees = Array.from({ length: 70 }, (_, index) => {
-    const [out, angle] = [4.2 * Math.sqrt(index + 8), index * GOLDEN_ANGLE];
+  const patches = Array.from({ length: 70 }, (_, index) => {
+    const [out, angle] = [4.2 * Math.sqrt(index + 6), index * GOLDEN_ANGLE];
     const [x, y] = [SIDE / 2 + out * Math.cos(angle), SIDE / 2 + out * Math.sin(angle)];
-    return ring(x, y, 1.3 + ((index * 7) % 10) / 9);
+    const isTree = index % 5 > 1;
+    const radius = (isTree ? 1.3 : 2.6) + ((index * 7) % 10) / 9;
+    return { look: isTree ? TREE : FLOWERS, area: [[ring(x, y, radius)]] };
   });
-  const outline = [
-    [0, 0],
-    [0, SIDE],
-    [SIDE, SIDE],
-    [SIDE, 0],
-  ];
-  return { bounds: [0, 0, SIDE, SIDE], ground: [[outline, ...trees]] };
+  const areaOf = (look) =>
+    patches.filter((each) => each.look === look).flatMap((each) => each.area);
+  return {
+    bounds: [0, 0, SIDE, SIDE],
+    look: { ground: GRASS, obstacles: TREE },
+    obstacles: [{ look: TREE, area: areaOf(TREE) }],
+    scenery: [{ look: FLOWERS, area: areaOf(FLOWERS) }],
+  };
 }
 
 function ring(x, y, radius) {

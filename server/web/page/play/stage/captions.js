@@ -11,6 +11,7 @@ const BUBBLE_PIXELS = 190;
 const BUBBLE_LINES = 4;
 const LINE_PIXELS = 16;
 const NUMBER_GAP_SECONDS = 0.22; // between two over one body, so that both can be read
+const HEAD_RADII = 1.6;
 const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
 
 export class Captions {
@@ -48,10 +49,10 @@ export class Captions {
     context.restore();
   }
 
-  /** Just above it, or with -1 just below. */
-  #beside(body, side = 1) {
+  /** That many of its radii above it. */
+  #above(body, radii = HEAD_RADII) {
     const [x, y] = this.#camera.toScreen(body.x, body.y);
-    return [x, y - side * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
+    return [x, y - radii * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
   }
 
   #float(id, text, colour, size = 14) {
@@ -61,7 +62,7 @@ export class Captions {
     body.floatedAt = now + delay;
     const drift = (Math.random() - 0.5) * 44;
     const draw = (context, share) => {
-      const [x, y] = this.#beside(body);
+      const [x, y] = this.#above(body);
       context.globalAlpha = Math.min(1, 3 * (1 - share));
       context.font = `700 ${size}px ${FONT}`;
       outlined(context, text, x + drift * share, y - 22 - 46 * Math.sqrt(share), colour);
@@ -79,7 +80,7 @@ export class Captions {
       context.font = `13px ${FONT}`;
       context.globalAlpha = Math.min(1, (1 - share) * seconds * 3);
       lines ??= wrapped(context, text);
-      const [x, y] = this.#beside(body);
+      const [x, y] = this.#above(body);
       drawBubble(context, lines, x, y - (body.name ? 30 : 14), PAPER[manner] ?? "#fffdf5");
     };
     this.#bubbles.add(seconds, draw, { key: id });
@@ -89,7 +90,7 @@ export class Captions {
     const { cast } = body.entity;
     const share = cast && (this.#game.clock.now - cast.from) / (cast.until - cast.from);
     if (!cast || !(share < 1)) return;
-    const [x, y] = this.#beside(body, -1);
+    const [x, y] = this.#above(body, -1);
     context.fillStyle = INK;
     context.fillRect(x - 31, y + 8, 62, 8);
     context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);

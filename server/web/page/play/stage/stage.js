@@ -121,7 +121,7 @@ export class Stage {
 
   #drawMinimap(seconds) {
     const dots = this.figures.all.map(({ x, y, relation, entity }) => {
-      const size = relation === "self" ? 3.5 : entity.isPlayer ? 2.5 : 1.5;
+      const size = relation === "self" ? 7 : entity.isPlayer ? 5 : 2;
       return { x, y, size, colour: OF_RELATION[relation] };
     });
     dots.sort((one, other) => one.size - other.size);
