@@ -5,7 +5,9 @@ import json
 
 from playwright.async_api import expect
 
-PATIENCE = 8
+PATIENCE = 30
+# With no graphics card, drawing 60 times a second takes the processor from all else.
+FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -24,10 +26,12 @@ async def enter(visit, address, name="ada", password="", **options):
     page = await visit(address, **options)
     await log_in(page, name, password)
     await playing(page)
+    await until(page, "!!game.walls")
     return page
 
 
 async def log_in(page, name, password=""):
+    await page.evaluate(FEWER_FRAMES)
     await page.get_by_label("Name").fill(name)
     await page.get_by_label("Password").fill(password)
     await page.get_by_role("button", name="Play").click()
@@ -35,7 +39,7 @@ async def log_in(page, name, password=""):
 
 async def playing(page):
     await page.evaluate("import('./page/play/main.js').then((all) => { Object.assign(self, all) })")
-    await until(page, "game.isLive && !!game.walls && !!stage.figures.get(game.me.id)")
+    await until(page, "game.isLive && !!stage.figures.get(game.me.id)")
     await expect(page.locator("#own")).to_be_visible()
 
 

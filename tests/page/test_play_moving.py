@@ -42,26 +42,25 @@ def yard():
     return bake(world_data(wolves=[], zone=zone, commands=commands, steer_seconds=2))
 
 
-async def test_a_click_beyond_a_wall_walks_round_it(visit):
-    async with serving(yard()) as server:
-        page = await enter(visit, server.page)
-        await page.mouse.click(*await screen_point(page, 15, 9))
-        await drawn_at(page, 15, 9)
-        assert await page.evaluate("Math.min(...game.me.legs.map((leg) => leg.y))") < 600
-
-
-async def test_a_straight_walk_begins_before_the_server_has_heard_of_it(visit):
+async def test_a_straight_walk_begins_at_once_and_a_click_walks_round_a_wall(visit):
     async with serving(yard()) as server:
         page = await enter(visit, server.page)
         # No message can be taken in while this script runs.
         x, y = await page.evaluate("""() => {
-            game.pilot.walkTo(4, 9);
+            game.pilot.position();
+            game.pilot.walkTo(7, 9);
             for (const until = performance.now() + 300; performance.now() < until; );
             return game.pilot.position();
         }""")
-        assert (x < 9.5, y) == (True, 9)
-        await drawn_at(page, 4, 9)
-        await until(page, f"String({HERE}) === '4,9'")
+        assert x < 9.5
+        assert y == pytest.approx(9)
+        await until(page, f"String({HERE}) === '7,9'")
+        await drawn_at(page, 7, 9)
+
+        await page.mouse.click(*await screen_point(page, 15, 9))
+        await drawn_at(page, 15, 9)
+        assert await page.evaluate("Math.min(...game.me.legs.map((leg) => leg.y))") < 600
+        await until(page, "game.pilot.goal === null")
 
 
 async def test_keys_slide_along_a_wall_through_mud_and_past_a_door_as_predicted(visit):

@@ -11,7 +11,7 @@ export class Bag {
   #chosen = null;
   #tiles = el("div");
   #details = el("div.details");
-  node = el("div", this.#tiles, this.#details);
+  node = el("div.bag", this.#tiles, this.#details);
 
   constructor(game, hero) {
     [this.#game, this.#hero] = [game, hero];
@@ -62,6 +62,7 @@ export class Bag {
         "div.row",
         kind.edible && order("Use", "use"),
         kind.slot && (thing.slot ? order("Unequip", "unequip") : order("Equip", "equip")),
+        el("span"),
         thing.count > 1 && count,
         handOver("Drop", "drop"),
         taker && handOver(`Give to ${nameOf(taker)}`, "give", { target: taker.id }),

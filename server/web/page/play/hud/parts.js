@@ -8,18 +8,21 @@ const contents = new WeakMap();
 
 /**
  * Builds a node's children again only if `facts` have changed, and hides it if they are null.
- * The focus stays with the control that has the same label.
+ * The focus stays with the control that has the same label, or else the same place.
  */
 export function refresh(node, facts, build) {
   const content = JSON.stringify(facts ?? null);
   if (contents.get(node) === content) return;
   contents.set(node, content);
-  const focused = node.contains(document.activeElement) && labelOf(document.activeElement);
+  const [focused, place] = [
+    document.activeElement,
+    controlsIn(node).indexOf(document.activeElement),
+  ];
   node.hidden = facts == null;
   setChildren(node, facts != null && build());
-  if (!focused) return;
-  const controls = [...node.querySelectorAll("button, input, select, a")];
-  (controls.find((each) => labelOf(each) === focused) ?? controls.at(-1))?.focus();
+  if (place < 0) return;
+  const controls = controlsIn(node);
+  (controls.find((each) => labelOf(each) === labelOf(focused)) ?? controls[place])?.focus();
 }
 
 export function button(label, onclick, attributes = {}) {
@@ -62,6 +65,10 @@ export class Meter {
     this.node.setAttribute("aria-valuenow", Math.floor(value));
     this.node.setAttribute("aria-valuemax", Math.floor(most));
   }
+}
+
+function controlsIn(node) {
+  return [...node.querySelectorAll("button, input, select, a")];
 }
 
 function labelOf(control) {

@@ -30,6 +30,11 @@ export class Clock {
     return this.now + this.lead;
   }
 
+  /** When a command that is sent now is likely to reach the server. */
+  get arrival() {
+    return this.now + this.#ticksIn(this.roundTripMs / 2);
+  }
+
   /** The latest time of which every leg is known. Others are drawn at this time. */
   get behind() {
     return this.pace ? this.now - this.lead - 1 : this.now;

@@ -115,7 +115,7 @@ export class Connection extends Emitter {
     for (const { message } of this.#unanswered.values()) this.#socket.send(JSON.stringify(message));
   }
 
-  #lose(reason, text = "The server cannot be reached.") {
+  #lose(reason, text = "The server cannot be reached, or is full.") {
     const canBeginAfresh = reason === "expired" && !this.#hello.account;
     const isPassing = reason === null || PASSING.includes(reason) || canBeginAfresh;
     if (!this.#hasPlayed || !isPassing) return this.#end(reason, text);

@@ -95,8 +95,8 @@ export class Game extends Emitter {
         this.replica = new Replica(welcome);
         Object.assign(this, noAffairs());
       }
-      this.#handlers.pace(1);
       this.#learn(welcome);
+      this.#handlers.pace(1);
     },
     reloaded: (details) => this.#learn({ ...this.welcome, ...details }),
     map: (map) => {

@@ -2,8 +2,8 @@
 
 import { apart } from "./vectors.js";
 
-const KEEP_A_FIGHT = ["attack", "cast", "use", "give"];
-const TASKS = [...KEEP_A_FIGHT, "move_to", "steer", "follow", "pick_up", "interact", "stop"];
+const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "interact", "stop"];
+const END_A_FIGHT = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
 const LEAST_SEARCH = 14; // how far off a foe is found for an ability with no target
 
 export class Hero {
@@ -16,9 +16,9 @@ export class Hero {
     game.on({
       frame: () => (this.targetId = this.target?.id ?? null),
       sent: (command, args) => {
-        if (TASKS.includes(command) && command !== "move_to") game.pilot.goal = null;
+        if (UNPREDICTED.includes(command)) game.pilot.handOver();
         if (command === "attack") this.#victimId = args.target;
-        else if (TASKS.includes(command) && !KEEP_A_FIGHT.includes(command)) this.#victimId = null;
+        else if (END_A_FIGHT.includes(command)) this.#victimId = null;
       },
       hit: (victim, attacker) => {
         if (victim === game.welcome.id && attacker !== victim) this.targetId ??= attacker;

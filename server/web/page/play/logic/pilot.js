@@ -8,6 +8,7 @@ import { along, apart, minus, unit } from "./vectors.js";
 
 const REPEAT_SECONDS = 0.1;
 const LEAST_GAP_MS = 30; // keeps within the server's rate of commands
+const ROUTING_TICKS = 5; // for which a body may stand and wait for its route
 const EASING_MS = 110;
 const TELEPORT_SECONDS = 1; // a correction of more than this much walking is not eased
 
@@ -16,6 +17,7 @@ export class Pilot {
   goal = null; // of the walk under way
   #game;
   #prediction = null;
+  #walkingFrom = 0;
   #wanted = null;
   #sent = { direction: null, tick: 0, at: -Infinity };
   #lastTick = 0;
@@ -56,30 +58,36 @@ export class Pilot {
 
   walkTo(x, y) {
     const { clock, me, walls, isLive } = this.#game;
-    const goal = (this.goal = [x, y]);
-    const tick = Math.floor(clock.now + clock.lead / 2) + 1;
+    const goal = [x, y];
+    const tick = this.#arrivalTick;
     const from = this.#prediction?.positionAt(tick - 1) ?? me.positionAt(tick - 1);
     const canPredict = isLive && clock.pace && me.health && walls && !this.#isHeldBack;
     const pace = canPredict && walls.paceBetween(walls.nudged(from), goal);
     const command = { tick, goal, pace };
     const prediction = pace ? this.#predict(command) : null;
+    if (!prediction) this.handOver();
+    [this.goal, this.#walkingFrom] = [isLive ? goal : null, Infinity];
     this.#game.order("move_to", { x, y }, (answer) => {
-      if (!answer.ok && this.goal === goal) this.goal = null;
+      this.#walkingFrom = answer.tick;
       prediction?.answered(command, answer);
       if (this.#prediction?.latest === command && !this.#isBoundFor(goal)) this.#prediction = null;
     });
+  }
+
+  /** As a task that cannot be predicted is sent. The body waits for its legs to catch up. */
+  handOver() {
+    this.goal = null;
+    if (!this.#wanted) this.#prediction?.add({ tick: this.#arrivalTick, isHandOver: true });
   }
 
   /** After each frame, and after the answers in it. */
   sawFrame() {
     const { me, replica } = this.#game;
     const [position, prediction] = [me.positionAt(replica.tick), this.#prediction];
-    if (this.goal && (!me.health || apart(position, this.goal) < 0.1)) this.goal = null;
-    if (!prediction) return;
-    const isOff = prediction.seen(replica.tick, position);
-    prediction.speed = this.#speed;
-    const isSettled = prediction.latest?.tick <= replica.tick && !prediction.latest.direction;
-    if (!me.health || (isOff && (isSettled || !prediction.latest))) this.#prediction = null;
+    const isStanding = !apart(position, me.positionAt(replica.tick - 1));
+    if (isStanding && replica.tick > this.#walkingFrom + ROUTING_TICKS) this.goal = null;
+    if (prediction && (!me.health || !this.#stillHolds(prediction, position)))
+      this.#prediction = null;
   }
 
   /** Where to draw it now. Whatever has been corrected since the last call is eased away. */
@@ -101,6 +109,21 @@ export class Pilot {
   get #speed() {
     const { plainSpeed, me, welcome } = this.#game;
     return (plainSpeed ?? me.leg.speed / 1000) / welcome.tick_rate;
+  }
+
+  /** Of a command that names no tick. */
+  get #arrivalTick() {
+    return Math.floor(this.#game.clock.arrival) + 1;
+  }
+
+  /** While the player steers it is only corrected; otherwise a surprise ends it. */
+  #stillHolds(prediction, position) {
+    const [{ latest }, { replica, shownTick }] = [prediction, this.#game];
+    if (!latest) return false;
+    if (latest.isHandOver) return shownTick < latest.tick - 1;
+    const isOff = prediction.seen(replica.tick, position);
+    prediction.speed = this.#speed;
+    return !isOff || latest.tick > replica.tick || Boolean(latest.direction);
   }
 
   #reckon({ ahead, behind }) {

@@ -1,7 +1,7 @@
 // Where the player's own commands will have put it: the last known position, and those since.
 //
-// A command is `{tick, direction}` for steering, with a null direction to stand, or
-// `{tick, goal, pace}` for a straight walk. It is in force from the time `tick - 1`.
+// A command is `{tick, direction}` for steering, or `{tick, goal, pace}` for a straight walk; with
+// neither, the body stands. It is in force from the time `tick - 1`.
 
 import { along, apart, minus, unit } from "./vectors.js";
 import { ROUNDING } from "./walls.js";

@@ -2,20 +2,16 @@
 
 import { drawnRadius } from "../../scene/bodies.js";
 import { shown, titled } from "../logic/words.js";
+import { Bubbles } from "./bubbles.js";
 import { BAD, colourOfAbility, FONT, GOLD, GOOD, INK } from "./colours.js";
 import { Fleeting } from "./fleeting.js";
 
-const MOST_BUBBLES = 12;
 const MOST_NUMBERS = 60;
-const BUBBLE_PIXELS = 190;
-const BUBBLE_LINES = 4;
-const LINE_PIXELS = 16;
 const NUMBER_GAP_SECONDS = 0.22; // between two over one body, so that both can be read
 const HEAD_RADII = 1.6;
-const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
 
 export class Captions {
-  #bubbles = new Fleeting(MOST_BUBBLES);
+  #bubbles;
   #numbers = new Fleeting(MOST_NUMBERS);
   #game;
   #figures;
@@ -23,8 +19,8 @@ export class Captions {
 
   constructor(game, figures, camera) {
     [this.#game, this.#figures, this.#camera] = [game, figures, camera];
+    this.#bubbles = new Bubbles(game, figures, camera, (body) => this.#above(body));
     game.on({
-      said: (speaker, text, manner) => this.#say(speaker, text, manner),
       hit: (victim, attacker, ability, damage) => {
         const { id } = game.welcome;
         const colour = victim === id ? BAD : attacker === id ? "#ffe680" : "#ffffff";
@@ -70,22 +66,6 @@ export class Captions {
     this.#numbers.add(1.2, draw, { delay });
   }
 
-  #say(id, text, manner) {
-    if (!this.#figures.get(id)) return;
-    const seconds = Math.min(3 + text.length / 14, 9);
-    let lines;
-    const draw = (context, share) => {
-      const body = this.#figures.get(id);
-      if (!body) return;
-      context.font = `13px ${FONT}`;
-      context.globalAlpha = Math.min(1, (1 - share) * seconds * 3);
-      lines ??= wrapped(context, text);
-      const [x, y] = this.#above(body);
-      drawBubble(context, lines, x, y - (body.name ? 30 : 14), PAPER[manner] ?? "#fffdf5");
-    };
-    this.#bubbles.add(seconds, draw, { key: id });
-  }
-
   #drawCast(context, body) {
     const { cast } = body.entity;
     const share = cast && (this.#game.clock.now - cast.from) / (cast.until - cast.from);
@@ -108,33 +88,4 @@ function outlined(context, text, x, y, colour) {
   Object.assign(context, { strokeStyle: INK, lineWidth: 3.5, fillStyle: colour });
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
-}
-
-/** A word that is too long for a line is broken. */
-function wrapped(context, text) {
-  const lines = [""];
-  for (const piece of text.match(/\S{1,16}\s*/gu) ?? []) {
-    const longer = lines.at(-1) + piece;
-    if (lines.at(-1) && context.measureText(longer).width > BUBBLE_PIXELS) lines.push(piece);
-    else lines[lines.length - 1] = longer;
-  }
-  if (lines.length > BUBBLE_LINES)
-    lines.splice(BUBBLE_LINES - 1, Infinity, `${lines[BUBBLE_LINES - 1]}…`);
-  return lines.map((line) => line.trim());
-}
-
-function drawBubble(context, lines, x, tip, paper) {
-  const width = Math.max(...lines.map((line) => context.measureText(line).width)) + 18;
-  const height = lines.length * LINE_PIXELS + 10;
-  const top = tip - 7 - height;
-  context.beginPath();
-  context.roundRect(x - width / 2, top, width, height, 9);
-  context.moveTo(x + 6, tip - 8);
-  context.lineTo(x, tip);
-  context.lineTo(x - 6, tip - 8);
-  Object.assign(context, { strokeStyle: "#12161c66", lineWidth: 3, fillStyle: paper });
-  context.stroke();
-  context.fill();
-  context.fillStyle = INK;
-  lines.forEach((line, index) => context.fillText(line, x, top + 14 + index * LINE_PIXELS));
 }

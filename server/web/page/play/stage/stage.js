@@ -44,7 +44,8 @@ export class Stage {
   draw() {
     const [game, { camera }, seconds] = [this.#game, this, performance.now() / 1000];
     camera.resize();
-    if (!game.me) return this.#backdrop.draw(camera, seconds);
+    if (!game.replica || !(game.me || this.#map)) return this.#backdrop.draw(camera, seconds);
+    if (!game.me) return; // the last picture stays until the first frame has come
     if (game.map !== this.#map) this.#takeMap(game.map);
     this.figures.update(seconds);
     this.#aim(seconds);
