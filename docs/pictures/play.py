@@ -1,12 +1,12 @@
 """Takes play.png and phone.png: a party of bots and the page, in a fight with the meadow's wolves.
 
-    python docs/pictures/play.py
+python docs/pictures/play.py
 """
 
 import asyncio
 import os
 import shutil
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from io import BytesIO
 from pathlib import Path
 
@@ -15,15 +15,17 @@ from playwright.async_api import async_playwright
 
 from server.app import Server
 from server.step.blueprint import bake_world, check_world
+from server.step.inputs import Conjure
 from server.step.realm import Realm
-from teem import Bot, Refused
+from teem import Bot
 
 HERE = Path(__file__).parent
 MEADOW = HERE.parents[1] / "maps" / "meadow"
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-STAND = 42, 22  # outside the village's east gate
-FRIENDS = {"Bram": (44.5, 25.5), "Isolde": (38.5, 24.5)}
+STAND = 40, 22  # outside the village's east gate
+FRIENDS = {"Bram": (45, 28), "Isolde": (34, 21)}
+WOLVES = (51.5, 20), (51, 29), (58, 15), (60, 24)
 
 
 async def until(page, script):
@@ -45,13 +47,15 @@ async def join(browser, port, name, screen):
 def save(picture, name):
     """With a palette, which makes it a third of the size."""
     image = Image.open(BytesIO(picture)).convert("RGB")
-    image = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
+    image = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
     image.save(HERE / name, optimize=True)
 
 
 async def take_phone(browser, port):
     page = await join(browser, port, "Wren", PHONE)
-    await page.evaluate("hero.engage(hero.nearby().find((each) => each.kind.name === 'shopkeeper'))")
+    await page.evaluate(
+        "hero.engage(hero.nearby().find((each) => each.kind.name === 'shopkeeper'))"
+    )
     await until(page, "!!game.dialogue")
     await page.evaluate("hero.targetId = null")
     await asyncio.sleep(2)
@@ -69,25 +73,24 @@ async def take_desktop(browser, server, port, bots):
         await bot.accept()
     await until(page, "!game.pilot.goal")
     await let_wolves_in(server)
-    await until(page, "hero.nearby(8).some((each) => each.kind.name === 'wolf')")
-    await bots[1].say("Wolves at the gate! To me!")
-    for bot in bots:
-        wolves = [each for each in bot.entities.values() if each.kind == "wolf"]
-        with suppress(Refused):
-            await bot.attack(min(wolves, key=bot.me.distance_to), using=["sword"])
+    await until(page, "hero.nearby(12).some((each) => each.kind.name === 'wolf')")
+    bram, isolde = bots
+    await isolde.say("Wolves at the gate! To me!")
+    wolves = [each for each in bram.entities.values() if each.kind == "wolf"]
+    await bram.attack(min(wolves, key=bram.me.distance_to), using=["sword"])
     await page.evaluate(CAST_AND_FREEZE)
     save(await page.screenshot(), "play.png")
 
 
 async def let_wolves_in(server):
-    for place in (52, 19), (53, 23), (51, 27), (55, 21):
-        server.hosts[0].add_input(Spawn("wolf", *place))
+    for sequence, place in enumerate(WOLVES):
+        server.hosts[0].add_input(Conjure(sequence, "wolf", 1, *place))
     await server.ticker.next_reports()
 
 
 # Drawing stops while the bolt is in the air, since a screenshot takes longer than its flight.
 CAST_AND_FREEZE = """() => new Promise((resolve) => {
-    hero.targetId = hero.nearby(10).findLast((each) => each.kind.name === "wolf").id;
+    hero.targetId = hero.nearby().find((each) => each.kind.name === "wolf").id;
     hero.use("firebolt");
     const hit = (victim, attacker) => {
         if (attacker !== game.me.id) return;

@@ -58,7 +58,11 @@ def market(text="Market"):
         },
         dialogues={"shop": {"stall": stall}},
         refusals={"shut": f"{text} is shut"},
-        commands={"knock": {"do": "refuse(shut)"}, "wish": wish, "faint": {"do": "hurt(999, self)"}},
+        commands={
+            "knock": {"do": "refuse(shut)"},
+            "wish": wish,
+            "faint": {"do": "hurt(999, self)"},
+        },
         zone={
             "entry": [20, 20],
             "vars": {"weather": {"default": f"{text} rain", "seen_by": "everyone"}},
@@ -91,10 +95,14 @@ async def test_one_click_enters_the_meadow_and_the_replica_stays_true(visit):
 async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visit):
     async with serving(market(), Settings(admin_token=TOKEN)) as server:
         first = await enter(visit, server.page, "ada", "sesame")
-        assert "sesame" not in await first.evaluate("JSON.stringify([sessionStorage, localStorage])")
+        assert "sesame" not in await first.evaluate(
+            "JSON.stringify([sessionStorage, localStorage])"
+        )
         second = await visit(server.page)
         await log_in(second, "ada", "barley")
-        await expect(second.get_by_role("alert")).to_have_text("That is not the account's password.")
+        await expect(second.get_by_role("alert")).to_have_text(
+            "That is not the account's password."
+        )
         await log_in(second, "ada", "sesame")
         await playing(second)
         await expect(first.locator("#join-failure")).to_contain_text("somewhere else")

@@ -99,7 +99,9 @@ async def test_a_pause_freezes_the_page_and_a_reload_of_the_world_is_followed(vi
 
         server.reload(bake(world_data(wolves=[(100, 9)], name="Wide", player={"health": 300})))
         await expect(page.get_by_role("log")).to_contain_text("reloaded")
-        await until(page, "game.map.bounds[2] === 200 && game.walls?.walk([10, 9], [1, 0], 5)[0] > 14")
+        await until(
+            page, "game.map.bounds[2] === 200 && game.walls?.walk([10, 9], [1, 0], 5)[0] > 14"
+        )
         await expect(page.get_by_role("meter", name="Health")).to_contain_text("/ 300")
 
 

@@ -12,7 +12,9 @@ async def test_a_guest_keeps_its_character_and_commands_through_cuts_and_a_reloa
     async with serving() as server, Link(server) as link:
         page = await enter(visit, f"http://127.0.0.1:{link.port}/")
         character = await page.evaluate("game.me.id")
-        await page.evaluate("returns = 0; game.on({ welcome: ({ resumed }) => returns += resumed })")
+        await page.evaluate(
+            "returns = 0; game.on({ welcome: ({ resumed }) => returns += resumed })"
+        )
 
         link.losing = {"up"}
         await chat(page, "/bump")
@@ -41,7 +43,10 @@ async def test_after_a_restart_an_account_goes_on_and_a_guest_begins_afresh(visi
     async with Link(None) as link:
         address = f"http://127.0.0.1:{link.port}/"
         async with serving(tmp_path / "db") as link.server:
-            pages = [await enter(visit, address, "ada", "sesame"), await enter(visit, address, "bo")]
+            pages = [
+                await enter(visit, address, "ada", "sesame"),
+                await enter(visit, address, "bo"),
+            ]
             for page in pages:
                 await chat(page, "/bump")
                 await until(page, f"{BUMPS} === 1")
@@ -56,4 +61,6 @@ async def test_after_a_restart_an_account_goes_on_and_a_guest_begins_afresh(visi
                 await expect(page.locator("#status")).to_be_empty()
             for page in pages:
                 await page.close()
-                page.errors[:] = [each for each in page.errors if "WebSocket connection" not in each]
+                page.errors[:] = [
+                    each for each in page.errors if "WebSocket connection" not in each
+                ]

@@ -40,8 +40,8 @@ export class Captions {
     context.save();
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     for (const body of bodies) this.#drawCast(context, body);
-    this.#bubbles.draw(context);
     this.#numbers.draw(context);
+    this.#bubbles.draw(context);
     context.restore();
   }
 
@@ -61,7 +61,7 @@ export class Captions {
       const [x, y] = this.#above(body);
       context.globalAlpha = Math.min(1, 3 * (1 - share));
       context.font = `700 ${size}px ${FONT}`;
-      outlined(context, text, x + drift * share, y - 22 - 46 * Math.sqrt(share), colour);
+      outlined(context, text, x + drift * share, y - 16 - 36 * Math.sqrt(share), colour);
     };
     this.#numbers.add(1.2, draw, { delay });
   }

@@ -7,6 +7,12 @@ import { Fleeting } from "./fleeting.js";
 const MOST = 120;
 const ARMS_LENGTH = 2.6; // a blow across a wider gap is drawn as a bolt
 const BOLT_SECONDS = 0.2;
+// Each is how far it trails, as a share of the flight, and its width.
+const BOLT_LAYERS = [
+  [0.55, 0.2],
+  [0.28, 0.45],
+  [0.06, 0.8],
+];
 const TURN = 2 * Math.PI;
 
 export class Sparks {
@@ -74,12 +80,8 @@ export class Sparks {
       from.y + (victim.y - from.y) * share,
     ];
     this.#fleeting.add(BOLT_SECONDS, (context, share) => {
-      Object.assign(context, { strokeStyle: colour, lineCap: "round", globalAlpha: 0.45 });
-      for (const [tail, width] of [
-        [0.5, 0.12],
-        [0.25, 0.28],
-        [0.05, 0.5],
-      ]) {
+      Object.assign(context, { strokeStyle: colour, lineCap: "round", globalAlpha: 0.55 });
+      for (const [tail, width] of BOLT_LAYERS) {
         context.lineWidth = width;
         context.beginPath();
         context.moveTo(...at(Math.max(0, share - tail)));
@@ -87,7 +89,7 @@ export class Sparks {
         context.stroke();
       }
       Object.assign(context, { fillStyle: "#ffffff", globalAlpha: 1 });
-      circle(context, ...at(share), 0.13).fill();
+      circle(context, ...at(share), 0.18).fill();
     });
   }
 
