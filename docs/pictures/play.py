@@ -24,8 +24,25 @@ MEADOW = HERE.parents[1] / "maps" / "meadow"
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 STAND = 40, 22  # outside the village's east gate
-FRIENDS = {"Bram": (45, 28), "Isolde": (34, 21)}
-WOLVES = (51.5, 20), (51, 29), (58, 15), (60, 24)
+FRIENDS = {"Bram": (45, 29), "Isolde": (34, 21)}
+WOLVES = (51.5, 20), (52, 26.5), (58, 15), (56, 18)
+
+# Drawing stops while the bolt is in the air, since a screenshot takes longer than its flight.
+CAST_AND_FREEZE = """() => new Promise((resolve) => {
+    const cast = () => {
+        hero.targetId = hero.nearby().find((each) => each.kind.name === "wolf").id;
+        hero.use("firebolt");
+    };
+    cast();
+    game.on({ interrupted: (caster) => caster === game.me.id && cast() });
+    const hit = (victim, attacker) => {
+        if (attacker !== game.me.id) return;
+        const moment = performance.now() + 140;
+        performance.now = () => moment;
+        requestAnimationFrame(() => resolve((self.requestAnimationFrame = () => {}) && null));
+    };
+    game.on({ hit });
+})"""
 
 
 async def until(page, script):
@@ -45,9 +62,8 @@ async def join(browser, port, name, screen):
 
 
 def save(picture, name):
-    """With a palette, which makes it a third of the size."""
-    image = Image.open(BytesIO(picture)).convert("RGB")
-    image = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    """With fewer shades, which halves its size."""
+    image = Image.open(BytesIO(picture)).convert("RGB").point(lambda shade: round(shade / 5) * 5)
     image.save(HERE / name, optimize=True)
 
 
@@ -78,7 +94,8 @@ async def take_desktop(browser, server, port, bots):
     await isolde.say("Wolves at the gate! To me!")
     wolves = [each for each in bram.entities.values() if each.kind == "wolf"]
     await bram.attack(min(wolves, key=bram.me.distance_to), using=["sword"])
-    await page.evaluate(CAST_AND_FREEZE)
+    await asyncio.wait_for(page.evaluate(CAST_AND_FREEZE), 20)
+    await asyncio.sleep(0.5)  # for the bars to settle
     save(await page.screenshot(), "play.png")
 
 
@@ -86,20 +103,6 @@ async def let_wolves_in(server):
     for sequence, place in enumerate(WOLVES):
         server.hosts[0].add_input(Conjure(sequence, "wolf", 1, *place))
     await server.ticker.next_reports()
-
-
-# Drawing stops while the bolt is in the air, since a screenshot takes longer than its flight.
-CAST_AND_FREEZE = """() => new Promise((resolve) => {
-    hero.targetId = hero.nearby().find((each) => each.kind.name === "wolf").id;
-    hero.use("firebolt");
-    const hit = (victim, attacker) => {
-        if (attacker !== game.me.id) return;
-        const moment = performance.now() + 140;
-        performance.now = () => moment;
-        requestAnimationFrame(() => resolve((self.requestAnimationFrame = () => {}) && null));
-    };
-    game.on({ hit });
-})"""
 
 
 async def main():

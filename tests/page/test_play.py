@@ -35,7 +35,7 @@ def market(text="Market"):
     player = {
         "abilities": ["sword", "bolt"],
         "items": {"melon": 2, "coin": 5},
-        "respawn": 1,
+        "respawn": 2,
         "stats": {"might": {"default": 1, "seen_by": "owner"}},
         "vars": {"mana": {"default": 50, "max": 50, "seen_by": "owner"}},
     }

@@ -19,10 +19,13 @@ export class Chat {
     [this.#game, this.#hero] = [game, hero];
     byId("chat-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#submit(this.#line.value.trim());
+      const line = this.#line.value.trim();
       this.#line.value = "";
+      if (line === "/help") return this.#help();
       this.#line.blur();
+      if (line) this.#submit(line);
     });
+    new ResizeObserver(() => (this.#log.scrollTop = this.#log.scrollHeight)).observe(this.#log);
     game.on({
       welcome: ({ world, name, resumed }) => {
         if (!resumed) this.#party = [];
@@ -42,12 +45,9 @@ export class Chat {
   open(text = this.#line.value) {
     this.#line.value = text;
     this.#line.focus();
-    this.#log.scrollTop = this.#log.scrollHeight;
   }
 
   async #submit(line) {
-    if (line === "/help") return this.#help();
-    if (!line) return;
     const { commands } = this.#game.welcome;
     const read = readLine(line, {
       commands,
