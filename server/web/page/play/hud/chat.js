@@ -90,7 +90,8 @@ export class Chat {
 
   #noteDeath(victim, killer) {
     const { me } = this.#game;
-    if (victim === me) this.#add("loss", killer ? `${nameOf(killer)} has slain you.` : "You died.");
+    const end = killer && killer !== me ? `${nameOf(killer)} has slain you.` : "You have died.";
+    if (victim === me) this.#add("loss", end);
     else if (victim && killer === me) this.#add("news", `You have slain ${nameOf(victim)}.`);
   }
 

@@ -7,7 +7,7 @@ import { BAD, colourOfAbility, FONT, GOLD, GOOD, INK } from "./colours.js";
 import { Fleeting } from "./fleeting.js";
 
 const MOST_NUMBERS = 60;
-const NUMBER_GAP_SECONDS = 0.22; // between two over one body, so that both can be read
+const NUMBER_GAP_SECONDS = 0.32; // between two over one body, so that both can be read
 const HEAD_RADII = 1.6;
 
 export class Captions {
@@ -61,7 +61,7 @@ export class Captions {
       const [x, y] = this.#above(body);
       context.globalAlpha = Math.min(1, 3 * (1 - share));
       context.font = `700 ${size}px ${FONT}`;
-      outlined(context, text, x + drift * share, y - 16 - 36 * Math.sqrt(share), colour);
+      outlined(context, text, x + drift * share, y - 16 - 60 * share, colour);
     };
     this.#numbers.add(1.2, draw, { delay });
   }
