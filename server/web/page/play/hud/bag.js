@@ -11,7 +11,7 @@ export class Bag {
   #chosen = null;
   #tiles = el("div");
   #details = el("div.details");
-  node = el("div", this.#tiles, this.#details);
+  node = el("div.bag", this.#tiles, this.#details);
 
   constructor(game, hero) {
     [this.#game, this.#hero] = [game, hero];
@@ -52,7 +52,8 @@ export class Bag {
     const order = (label, command) => button(label, () => game.order(command, { item }));
     const handOver = (label, command, more) =>
       button(label, () => {
-        if (count.reportValidity()) game.order(command, { item, count: Number(count.value || 1), ...more });
+        if (count.reportValidity())
+          game.order(command, { item, count: Number(count.value || 1), ...more });
       });
     return [
       el("h3", titled(thing.item)),
@@ -61,6 +62,7 @@ export class Bag {
         "div.row",
         kind.edible && order("Use", "use"),
         kind.slot && (thing.slot ? order("Unequip", "unequip") : order("Equip", "equip")),
+        el("span"),
         thing.count > 1 && count,
         handOver("Drop", "drop"),
         taker && handOver(`Give to ${nameOf(taker)}`, "give", { target: taker.id }),

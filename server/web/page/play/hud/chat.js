@@ -19,10 +19,13 @@ export class Chat {
     [this.#game, this.#hero] = [game, hero];
     byId("chat-form").addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#submit(this.#line.value.trim());
+      const line = this.#line.value.trim();
       this.#line.value = "";
+      if (line === "/help") return this.#help();
       this.#line.blur();
+      if (line) this.#submit(line);
     });
+    new ResizeObserver(() => (this.#log.scrollTop = this.#log.scrollHeight)).observe(this.#log);
     game.on({
       welcome: ({ world, name, resumed }) => {
         if (!resumed) this.#party = [];
@@ -34,21 +37,23 @@ export class Chat {
       gained: (item, count) => this.#add("gain", `You get ${titled(item)} × ${count}.`),
       traded: () => this.#add("gain", "The trade is made."),
       party: (party) => this.#noteParty(party),
-      died: (victim, killer) => this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
+      died: (victim, killer) =>
+        this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
     });
   }
 
   open(text = this.#line.value) {
     this.#line.value = text;
     this.#line.focus();
-    this.#log.scrollTop = this.#log.scrollHeight;
   }
 
   async #submit(line) {
-    if (line === "/help") return this.#help();
-    if (!line) return;
     const { commands } = this.#game.welcome;
-    const read = readLine(line, { commands, target: this.#hero.targetId, whisperer: this.#whisperer });
+    const read = readLine(line, {
+      commands,
+      target: this.#hero.targetId,
+      whisperer: this.#whisperer,
+    });
     if (typeof read === "string") return this.#game.emit("refusal", read);
     const [command, { target, text }] = read;
     const { ok } = await this.#game.order(...read);
@@ -59,7 +64,11 @@ export class Chat {
     for (const line of SLASH_HELP) this.#add("news", line);
     for (const [name, { args, help }] of Object.entries(this.#game.welcome.commands)) {
       const words = Object.keys(args).filter((each) => args[each].type !== "entity");
-      this.#add("news", help ?? "", [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "));
+      this.#add(
+        "news",
+        help ?? "",
+        [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "),
+      );
     }
   }
 
@@ -81,7 +90,8 @@ export class Chat {
 
   #noteDeath(victim, killer) {
     const { me } = this.#game;
-    if (victim === me) this.#add("loss", killer ? `${nameOf(killer)} has slain you.` : "You died.");
+    const end = killer && killer !== me ? `${nameOf(killer)} has slain you.` : "You have died.";
+    if (victim === me) this.#add("loss", end);
     else if (victim && killer === me) this.#add("news", `You have slain ${nameOf(victim)}.`);
   }
 

@@ -44,7 +44,8 @@ export class Stage {
   draw() {
     const [game, { camera }, seconds] = [this.#game, this, performance.now() / 1000];
     camera.resize();
-    if (!game.me) return this.#backdrop.draw(camera, seconds);
+    if (!game.replica || !(game.me || this.#map)) return this.#backdrop.draw(camera, seconds);
+    if (!game.me) return; // the last picture stays until the first frame has come
     if (game.map !== this.#map) this.#takeMap(game.map);
     this.figures.update(seconds);
     this.#aim(seconds);
@@ -83,7 +84,9 @@ export class Stage {
   #inSight() {
     const [left, top, right, bottom] = this.camera.bounds;
     const isWithin = (at, low, high) => at > low - MARGIN && at < high + MARGIN;
-    return this.figures.all.filter(({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom));
+    return this.figures.all.filter(
+      ({ x, y }) => isWithin(x, left, right) && isWithin(y, top, bottom),
+    );
   }
 
   #drawGoal(seconds) {
@@ -119,7 +122,7 @@ export class Stage {
 
   #drawMinimap(seconds) {
     const dots = this.figures.all.map(({ x, y, relation, entity }) => {
-      const size = relation === "self" ? 3.5 : entity.isPlayer ? 2.5 : 1.5;
+      const size = relation === "self" ? 7 : entity.isPlayer ? 5 : 2;
       return { x, y, size, colour: OF_RELATION[relation] };
     });
     dots.sort((one, other) => one.size - other.size);
