@@ -44,7 +44,7 @@ class Looker:
         found, self._drawn = zone_in(self._show, zone), {}
         blueprint = found.blueprint
         return {
-            "edition": blueprint.fingerprint,
+            "edition": _edition_of(found),
             "world": blueprint.spec.name,
             "zones": [each.blueprint.name for each in self._show.zones],
             "tickRate": blueprint.spec.tick_rate,
@@ -76,7 +76,7 @@ class Looker:
         since, self._news_until = self._news_until, found.tick
         wanted = _overlays_named(overlays)
         frame = {
-            "edition": found.blueprint.fingerprint,
+            "edition": _edition_of(found),
             "tick": found.tick,
             "mobs": int(found.tables.counters.mobs),
             "players": len(found.players),
@@ -151,7 +151,7 @@ class Looker:
 
     async def _fixed(self, wanted: dict[str, Overlay], survey: Survey, box: Box) -> Result:
         zone, sketches = survey.zone, {}
-        grounds = zone.blueprint.fingerprint, zone.id, doors_of(zone), box, survey.chart
+        grounds = _edition_of(zone), doors_of(zone), box, survey.chart
         drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
         for name, each in wanted.items():
             if each.is_fixed and drawn.get(name) != grounds:
@@ -163,6 +163,11 @@ def zone_in(show: Show, index: int) -> RunningZone:
     if index >= len(show.zones):
         raise ValueError("there is no such zone")
     return show.zones[index]
+
+
+def _edition_of(zone: RunningZone) -> str:
+    """Of all the world's files, since a fingerprint leaves out looks and the lines of rules."""
+    return f"{zone.id} {zone.blueprint.compiler.world.sources.digest}"
 
 
 def _overlays_named(names: str) -> dict[str, Overlay]:

@@ -1,5 +1,7 @@
 """`world.yaml` and the files that it includes, merged, with a memory of what came from where."""
 
+import hashlib
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,11 @@ class Sources:
     @property
     def files(self) -> set[Path]:
         return set(self._read)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its `contents`."""
+        return hashlib.sha256(b"".join(self.contents.values())).hexdigest()
 
     def fault(self, keys: Keys, message: str) -> Fault:
         if keys[:2] in self.elsewhere:

@@ -69,8 +69,8 @@ export class Crowd {
       drawCaption(context, body.state, x, y + 15, "#ffffff");
     }
     for (const { body, text, colour, until, rises } of camera.scale > 4 ? this.#words : []) {
-      const [x, y] = near(body, -1);
-      const lift = rises ? 34 - (24 * (until - now)) / FLOAT_MS : 28;
+      const [x, y] = near(body, -1.65);
+      const lift = rises ? 46 - (22 * (until - now)) / FLOAT_MS : 28;
       if (now < until) drawCaption(context, text, x, y - lift, colour);
     }
   }
