@@ -109,7 +109,9 @@ def main():
         subprocess.run([sys.executable, maker, str(args.mobs), world], check=True)
         command = [*TEEM, "serve", world, "--host", "127.0.0.1", "--port", "0", "--seed", "1"]
         command += ["--db", str(Path(data, "crowd.db"))]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        ) as server:
             try:
                 pin(server, 0)
                 result = measure(server, args.players, args.seconds, args.steer)

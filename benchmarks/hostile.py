@@ -165,7 +165,8 @@ def meadow() -> Iterator[tuple[subprocess.Popen[bytes], int]]:
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         command = ["serve", "meadow", "--host", "127.0.0.1", "--port", "0", "--seed", "1"]
         command += ["--db", f"{folder}/meadow.db"]
-        with subprocess.Popen([sys.executable, "-m", "teem", *command], stderr=log) as server:
+        command = [sys.executable, "-m", "teem", *command]
+        with subprocess.Popen(command, stdout=log, stderr=log) as server:
             try:
                 while not (found := re.search(r":(\d+)/ws", told := Path(log.name).read_text())):
                     if server.poll() is not None:

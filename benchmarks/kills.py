@@ -53,7 +53,7 @@ async def serving(folder, db, *options):
     """Gives the process and its URL."""
     command = "-m", "teem", "serve", folder, "--port", "0", "--db", db, *options
     process = await asyncio.create_subprocess_exec(
-        sys.executable, *command, stderr=asyncio.subprocess.PIPE
+        sys.executable, *command, stdout=asyncio.subprocess.DEVNULL, stderr=asyncio.subprocess.PIPE
     )
     try:
         told = b""

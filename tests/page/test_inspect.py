@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import subprocess
 from contextlib import contextmanager
 
@@ -10,10 +11,10 @@ from playwright.async_api import expect
 
 from server.inspecting.overlays import OVERLAYS
 from server.inspecting.survey import MAX_BODIES
+from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import bake, world_data, write_world
-from tests.inspecting.helpers import shipped
+from tests.arena import ROOT, bake, world_data, write_world
 from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import PATIENCE, until
 from tests.replay.recording import record_a_visit
@@ -57,8 +58,16 @@ def command(*arguments):
             run.terminate()
 
 
-async def test_a_wolf_is_clicked_and_explains_its_fight(visit):
-    settings = {"world": shipped("meadow"), "admin_token": TOKEN, "is_for_development": True}
+def meadow_with_no_prey(folder):
+    """So that no wolf is busy when the test comes to it."""
+    world = shutil.copytree(ROOT / "maps" / "meadow", folder / "meadow") / "world.yaml"
+    world.write_text(re.sub(r" +- \{mob: (deer|guard),.*\n", "", world.read_text()))
+    return bake_world(check_world(world.parent))
+
+
+async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
+    world = meadow_with_no_prey(tmp_path)
+    settings = {"world": world, "admin_token": TOKEN, "is_for_development": True}
     async with serving(**settings) as server, Bot.connect(server.url, "ada") as ada:
         page = await visit(link_to(server))
         await page.get_by_role("button", name="Pause").click()

@@ -34,7 +34,7 @@ def hall(tmp_path, charts):
 def load(hall, monkeypatch):
     """Gives the routes across the hall, and how many pieces were baked for them."""
 
-    def load(**options):
+    def load(method="hubs", **options):
         baked = set()
 
         @contextmanager
@@ -42,13 +42,14 @@ def load(hall, monkeypatch):
             yield lambda what, share: baked.add(what)
 
         monkeypatch.setattr("teem.navigator.baking_bar", bar)
-        return list(Navigator.load(hall, **options).paths(STARTS, GOALS)), len(baked)
+        navigator = Navigator.load(hall, method=method, **options)
+        return list(navigator.paths(STARTS, GOALS)), len(baked)
 
     return load
 
 
 @pytest.mark.parametrize(
-    ("method", "pieces"), [("auto", 2), ("grid", 2), ("navmesh", 2), ("tiered", 3)]
+    ("method", "pieces"), [("auto", 1), ("hubs", 2), ("grid", 2), ("navmesh", 2), ("tiered", 3)]
 )
 def test_a_second_load_bakes_nothing(load, method, pieces):
     routes, baked = load(method=method)
@@ -119,7 +120,7 @@ def test_the_bar_shows_on_a_terminal_and_only_while_something_bakes(hall, monkey
     with os.fdopen(reader, "rb", 0) as screen, os.fdopen(writer, "w") as terminal:
         monkeypatch.setattr(sys, "stderr", terminal)
         for _ in range(2):
-            Navigator.load(hall)
+            Navigator.load(hall, method="hubs")
             print("loaded", file=terminal, flush=True)
         shown = b""
         while shown.count(b"loaded") < 2:
