@@ -2,31 +2,20 @@
 
 from ai.costs import pay
 from ai.interpreter import can_pay, formula
-from ai.perception import nothing_between
+from ai.landing import land_on
 from ai.reach import ability_in, could_reach_from
+from ai.shots.aiming import observe
+from ai.shots.launching import launch
 from ai.zone import ThinkingZone, is_open_between
 from world.catalog import NONE, Ability
-from world.combat import mend, wound
 from world.compiled import compiled, kernel
-from world.effects import afflict
-from world.entities import distance_between, is_creature, kind_of, row_of
-from world.events import (
-    ALLY_HURT,
-    ANY,
-    INTERRUPTED,
-    anyone_listens_for,
-    is_queued,
-    listens_for,
-    raise_event,
-)
+from world.entities import is_creature, row_of
 from world.journal import What, record
 from world.legs import halt
 from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
 from world.sides import are_allies, are_friends
-from world.stats import share_let_through
 from world.tasks import break_cast
-from world.threat import taunt
 
 LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 
@@ -67,6 +56,8 @@ def go_on_casting(zone: ThinkingZone, row: int) -> int:
     ):
         break_cast(zone, row)
         return Outcome.INTERRUPTED
+    if victim != NONE and len(zone.sightings):
+        observe(zone, row, victim)
     if not can_pay(zone, row, fighter.cast_slot):
         break_cast(zone, row)
         return Outcome.CANNOT_PAY
@@ -80,7 +71,9 @@ def _land(zone: ThinkingZone, row: int, victim: int) -> None:
     fighter = zone.fighters[row]
     ability = ability_in(zone, row, fighter.cast_slot)
     zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
-    if not ability.area:
+    if ability.projectile != NONE and victim != row:
+        launch(zone, row, ability, victim)
+    elif not ability.area:
         _touch(zone, row, ability, victim)
     else:
         _touch_area(zone, row, ability, fighter.cast_x, fighter.cast_y)
@@ -111,48 +104,4 @@ def _touch(zone: ThinkingZone, row: int, ability: Ability, other: int) -> None:
     it = zone.entities[other].handle
     damage = formula(zone, row, ability.damage_formula, ability.damage, it)
     heals = formula(zone, row, ability.heals_formula, ability.heals, it)
-    damage = damage * zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
-    if not ability.helpful:
-        _alarm_allies(zone, other, user)
-    if damage or not ability.helpful:
-        wound(zone, other, user, ability.name, damage, ability.threat)
-    if heals:
-        healed = other if ability.helpful else row
-        mend(zone, healed, user, ability.name, heals, ability.threat)
-    if ability.taunt_ticks and zone.entities[other].handle:
-        taunt(zone, other, user, ability.taunt_ticks)
-    if ability.interrupts and zone.agendas[other].casting:
-        _interrupt(zone, other, user)
-    if ability.effect:
-        afflict(zone, other, ability.effect, user)
-
-
-@compiled
-def _interrupt(zone: ThinkingZone, row: int, by: int) -> None:
-    slot = zone.fighters[row].cast_slot
-    ability = ability_in(zone, row, slot)
-    if ability.interruptible:
-        break_cast(zone, row)
-        zone.ready_at[slot, row] = zone.clock.tick + ability.cooldown_ticks
-        raise_event(zone, row, INTERRUPTED, ability.name, by, 0.0)
-
-
-@compiled
-def _alarm_allies(zone: ThinkingZone, victim: int, attacker: int) -> None:
-    """One waiting event stands for any number of blows on the same ally."""
-    if not anyone_listens_for(zone, ALLY_HURT):
-        return
-    grid, body, handle = zone.grid, zone.bodies[victim], zone.entities[victim].handle
-    first = gather_near(zone, body.x, body.y, zone.catalog.settings.furthest_sight, ALL)
-    for index in range(first, grid.height.count):
-        row = grid.gathered[index]
-        if (
-            listens_for(zone, row, ALLY_HURT)
-            and are_allies(zone, row, victim)
-            and not zone.entities[row].evading
-            and distance_between(zone, row, victim) <= kind_of(zone, row).sight
-            and not is_queued(zone, row, ALLY_HURT, ANY, handle)
-            and nothing_between(zone, row, victim)
-        ):
-            raise_event(zone, row, ALLY_HURT, ANY, handle, float(attacker))
-    scatter(zone, first)
+    land_on(zone, user, ability, other, damage * zone.fighters[row].power, heals)

@@ -15,6 +15,7 @@ from world.events import DOOR_CLOSED, DOOR_OPENED, anyone_listens_for
 from world.legs import Stage, now, place, position_at
 from world.lists import DIRECTORS
 from world.neighbours import ALL, gather, gather_near, scatter
+from world.roles import Role
 from world.vectors import cross, length
 
 WINDING = 3  # times its length that a route may cost, or wind where it has yet to be worked out
@@ -92,7 +93,8 @@ def _shut(zone: ThinkingZone, door: int) -> bool:
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], now(zone, row))
-        if zone.entities[row].id and _leads_by(zone, row, zone.catalog.doors[door], x, y):
+        is_afoot = zone.entities[row].id and zone.entities[row].role != Role.SHOT
+        if is_afoot and _leads_by(zone, row, zone.catalog.doors[door], x, y):
             triangle = spot_near(zone, row, x, y, ANY_PART).triangle
             gather(zone, int(chart_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row)
     _swing(zone, door, False)

@@ -15,6 +15,7 @@ from world.neighbours import ALL, gather, gather_near, scatter
 from world.regions import is_inside
 from world.roles import Role
 from world.sides import are_allies, is_enemy
+from world.squads import is_in_touch, member_after, squad_in_touch
 from world.values import FIRST_ID
 from world.vectors import length
 
@@ -33,6 +34,7 @@ class Group(IntEnum):
     THREATS = auto()
     PARTY = auto()
     SUMMONS = auto()
+    MEMBERS = auto()
 
 
 GROUP_HELP = {
@@ -45,6 +47,7 @@ GROUP_HELP = {
     Group.THREATS: "Those on its threat table, in sight or not.",
     Group.PARTY: "The other living members of its party, in sight or not.",
     Group.SUMMONS: "Its living summons, in sight or not.",
+    Group.MEMBERS: "Of a squad or one in it: its other living members, while both are in touch.",
 }
 
 
@@ -89,10 +92,9 @@ def _gather_candidates(
             if row_of(zone, zone.threats[slot, row].handle) != NONE:
                 gather(zone, row_of(zone, zone.threats[slot, row].handle))
     elif group == Group.PARTY:
-        member = zone.ties[row].next_member
-        while member != row:
-            gather(zone, member)
-            member = zone.ties[member].next_member
+        _gather_party(zone, row)
+    elif group == Group.MEMBERS:
+        _gather_members(zone, row)
     elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.DIRECTOR):
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
         for place in range(zone.list_lengths[which]):
@@ -104,6 +106,24 @@ def _gather_candidates(
             x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
             reach = length(box.right - box.left, box.bottom - box.top) / 2 + 1e-6
         gather_near(zone, x, y, reach, _marks_of(zone, row, group))
+
+
+@compiled
+def _gather_party(zone: ThinkingZone, row: int) -> None:
+    member = zone.ties[row].next_member
+    while member != row:
+        gather(zone, member)
+        member = zone.ties[member].next_member
+
+
+@compiled
+def _gather_members(zone: ThinkingZone, row: int) -> None:
+    squad = squad_in_touch(zone, row)
+    member = NONE if squad == NONE else member_after(zone, squad)
+    while member != NONE:
+        if is_in_touch(zone, squad, member):
+            gather(zone, member)
+        member = member_after(zone, member)
 
 
 @compiled

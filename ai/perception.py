@@ -5,14 +5,18 @@ and its cost follows encounters rather than population.
 """
 
 from ai.reach import can_reach
+from ai.senses.dozing import is_asleep
 from ai.zone import ThinkingZone, is_open_between
 from world.catalog import NONE
 from world.cells import window_round
 from world.compiled import compiled, kernel
-from world.entities import distance_between, kind_of, row_of
+from world.entities import distance_between, gap_between, kind_of, row_of
 from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED, listens_for, raise_event
+from world.facing import is_in_field
+from world.roles import Role
 from world.sides import is_enemy
-from world.threat import add_threat, choose_target, drop_threat, lose_sight, threat_slot
+from world.squads import is_in_touch, member_after
+from world.threat import add_threat, choose_target, drop_threat, lose_sight, notice_at, threat_slot
 from world.vectors import length
 
 LOOKS_PER_SECOND = 5
@@ -24,6 +28,8 @@ def perceive(zone: ThinkingZone) -> None:
     period = look_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
+            if is_asleep(zone, row):
+                continue
             review_threats(zone, row)
             enemy = find_nearest_enemy(zone, row, True)
             if enemy != NONE:
@@ -39,8 +45,34 @@ def look_period(zone: ThinkingZone) -> int:
 
 @compiled
 def is_seen(zone: ThinkingZone, row: int, other: int) -> bool:
-    in_range = distance_between(zone, row, other) <= kind_of(zone, row).sight
-    return in_range and nothing_between(zone, row, other)
+    if len(zone.ranks) and zone.entities[row].role == Role.SQUAD:
+        return _is_reported(zone, row, other, False)
+    return _is_in_own_sight(zone, row, other)
+
+
+@compiled
+def _is_in_own_sight(zone: ThinkingZone, row: int, other: int) -> bool:
+    if distance_between(zone, row, other) > kind_of(zone, row).sight:
+        return False
+    body = zone.bodies[other]
+    is_noticed = is_in_field(zone, row, body.x, body.y) or gap_between(zone, row, other) <= 0
+    return is_noticed and nothing_between(zone, row, other)
+
+
+@kernel
+def _is_reported(zone: ThinkingZone, squad: int, other: int, as_enemy: bool) -> bool:
+    """A squad sees with the eyes of its members who are in touch."""
+    row = member_after(zone, squad)
+    while row != NONE:
+        can_report = is_in_touch(zone, squad, row) and not zone.entities[row].evading
+        if (
+            can_report
+            and (not as_enemy or is_enemy(zone, row, other))
+            and _is_in_own_sight(zone, row, other)
+        ):
+            return True
+        row = member_after(zone, row)
+    return False
 
 
 @compiled
@@ -62,7 +94,8 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
             continue
         threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
         if is_seen(zone, row, other):
-            threat.noticed_at, threat.seen = tick, True
+            notice_at(zone, row, slot, zone.bodies[other].x, zone.bodies[other].y)
+            threat.seen = True
         else:
             lose_sight(zone, row, slot)
             if tick - threat.noticed_at > kind.memory_ticks:
@@ -105,13 +138,14 @@ def _nearest_judged(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
 def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> bool:
     handle = zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
-    if not handle or not is_enemy(zone, row, other):
+    is_squad = len(zone.ranks) > 0 and zone.entities[row].role == Role.SQUAD
+    if not handle or not (is_squad or is_enemy(zone, row, other)):
         return False
     if unspotted_only:
         slot = threat_slot(zone, row, handle)
         if slot != NONE and zone.threats[slot, row].spotted:
             return False
-    return is_seen(zone, row, other)
+    return _is_reported(zone, row, other, True) if is_squad else _is_in_own_sight(zone, row, other)
 
 
 @compiled

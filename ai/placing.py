@@ -3,8 +3,10 @@
 from ai.navigation.locating import ANY_PART, exactly, part_at, spot_by_area
 from ai.walking import random_point_near
 from ai.zone import ThinkingZone, chart_of, spot_near
+from world.catalog import NONE
 from world.chance import draw
 from world.compiled import compiled, kernel
+from world.facing import look_along, set_heading
 from world.legs import place
 
 
@@ -37,3 +39,12 @@ def make_home(zone: ThinkingZone, row: int, x: float, y: float) -> None:
 def jump_near(zone: ThinkingZone, row: int, x: float, y: float) -> None:
     near_x, near_y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
     place(zone, row, near_x, near_y)
+
+
+@compiled
+def face_as_spawned(zone: ThinkingZone, row: int, at_once: bool) -> None:
+    berth, body = zone.entities[row].berth, zone.bodies[row]
+    if berth != NONE and zone.catalog.spawns[zone.berths[berth].spawn].faces:
+        spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+        dx, dy = spawn.facing_x - body.to_x, spawn.facing_y - body.to_y
+        set_heading(zone, row, dx, dy) if at_once else look_along(zone, row, dx, dy)

@@ -9,6 +9,7 @@ import math
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle, remains_of, row_of
+from world.squads import leader_of, squad_of
 from world.zone import Zone
 
 SELF = -1
@@ -27,6 +28,8 @@ def handle_for(zone: Zone, row: int, subject: int) -> int:
         return zone.minds[row].target
     if subject == LEADER:
         leader = zone.ties[row].leader
+        if leader < 0 and squad_of(zone, row) != NONE:
+            leader = leader_of(zone, squad_of(zone, row))
         return NOBODY if leader < 0 or leader == row else zone.entities[leader].handle
     return last_handle(zone, row) if subject == SELF else subject
 

@@ -4,12 +4,14 @@ import math
 
 from ai.program import Rule
 from ai.zone import ThinkingZone
+from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import distance_between, kind_of, last_handle
 from world.events import ANY, anyone_listens_for, listens_for, raise_event
 from world.lists import DIRECTORS
 from world.neighbours import ALL, gather_near, scatter
 from world.roles import Role
+from world.squads import occupant_of
 
 
 @compiled
@@ -48,6 +50,10 @@ def broadcast(
         if grid.gathered[index] != row and listens_for(zone, grid.gathered[index], event):
             offer(zone, grid.gathered[index], event, which, source, detail)
     scatter(zone, first)
+    for each in zone.catalog.musters:
+        squad = occupant_of(zone, each.berth)
+        if squad != NONE and squad != row and distance_between(zone, row, squad) <= radius:
+            offer(zone, squad, event, which, source, detail)
     for place in range(zone.list_lengths[DIRECTORS]):
         other = zone.lists[DIRECTORS, place]
         is_near = not _has_place(zone, other) or distance_between(zone, row, other) <= radius

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from world.compiled import compiled
+from world.roles import Role
 from world.values import Type
 
 
@@ -23,6 +24,9 @@ class Trait(Flag):
     ENDLESS = auto()  # one that never ends by itself
     BODILY = auto()  # a word that has no meaning for a trigger
     MORTAL = auto()  # a term that is 0 for one who has died, and not unknown
+    YIELDS = auto()  # a term that anyone's variable or fact of its name hides, even after a dot
+    OF_SQUADS = auto()  # a bodily action that a squad can do too
+    ONLY_SHOTS = auto()  # an action for a projectile, and nobody else
 
 
 class Parameter(NamedTuple):
@@ -51,6 +55,14 @@ class Word:
     @property
     def is_instant(self) -> bool:
         return Trait.INSTANT in self.traits
+
+    def suits(self, role: Role) -> bool:
+        """Of an action. The zone's own limits are the compiler's to know."""
+        if Trait.ONLY_SHOTS in self.traits:
+            return role is Role.SHOT
+        if role is Role.SQUAD and Trait.OF_SQUADS in self.traits:
+            return True
+        return role < Role.SHOT or Trait.BODILY not in self.traits
 
 
 Declared = Type | tuple[Type, str]  # with a default

@@ -50,7 +50,7 @@ def walk(zone: ThinkingZone, row: int) -> int:
 def next_leg(zone: ThinkingZone, row: int) -> None:
     route = zone.routes[row]
     x, y = zone.waypoints[route.next_waypoint, row].x, zone.waypoints[route.next_waypoint, row].y
-    share = 1.0
+    share = zone.entities[row].pace = 1.0
     if len(zone.catalog.terrains):
         from_x, from_y = position_at(zone.bodies[row], now(zone, row))
         share = set_pace(zone, row, from_x, from_y, x - from_x, y - from_y)

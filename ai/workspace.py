@@ -2,13 +2,15 @@
 
 from enum import IntEnum, auto
 
-from world.compiled import Row, Table, Tables, compiled, new_row, new_table
+from world.catalog import Waypoint
+from world.compiled import Row, Slots, Table, Tables, compiled, new_row, new_slots, new_table
 from world.exchange import MAX_PARTS, Part
 from world.records import Task
 from world.values import MAX_ARGUMENTS, MAX_COSTS
 from world.zone import Tally
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
+MAX_WEIGHED = 32  # neighbours, or velocities
 MAX_NOTES = 65_536  # in one step; see `Note`
 
 
@@ -27,6 +29,8 @@ class Thought(Row):
     tracing: bool
     commanded: bool  # `arguments` are those of a command that has just come
     work: int  # members gathered within another gathering; see `ai.groups`
+    quarry: int  # whom the body that is steering makes for
+    errand: int  # a sequence; see `Outcome.ERRAND`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
     # Of the sequence that is being begun:
     origin: int
@@ -63,6 +67,27 @@ class Effort(Row):
     route_work: int
 
 
+class Near(Row):
+    """A body, as it is from another."""
+
+    row: int
+    dx: float
+    dy: float
+    square: float  # of its distance
+    vx: float
+    vy: float
+    radii: float
+
+
+class Force(IntEnum):
+    WISH = 0
+    SEPARATION = auto()
+    ALIGNMENT = auto()
+    COHESION = auto()
+    OBSTACLES = auto()
+    FIELD = auto()
+
+
 class Workspace(Tables):
     thought: Thought
     stack: Table[float]
@@ -74,13 +99,18 @@ class Workspace(Tables):
     costs: Table[float]  # of the ability that is being paid for
     is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
     spread: Table[float]  # by cell of influence; all 0 between spreadings
+    nearest: Table[Near]
+    penalties: Table[float]  # of the velocities that a body might give way by
+    forces: Table[Waypoint]  # by `Force`
+    last_forces: Slots[Waypoint]  # [force, row], of those who are watched
+    near_players: Table[bool]  # by cell of the grid
     efforts: Table[Effort]  # by kind
     watched: Table[bool]  # by row
     notes: Table[Note]
     noted: Tally
 
 
-def new_workspace(rows: int, doors: int, cells: int, kinds: int) -> Workspace:
+def new_workspace(rows: int, doors: int, cells: int, kinds: int, grid_cells: int) -> Workspace:
     return Workspace(
         thought=new_row(Thought),
         stack=new_table(float, STACK_DEPTH),
@@ -92,6 +122,11 @@ def new_workspace(rows: int, doors: int, cells: int, kinds: int) -> Workspace:
         costs=new_table(float, MAX_COSTS),
         is_shut=new_table(bool, doors),
         spread=new_table(float, cells),
+        nearest=new_table(Near, MAX_WEIGHED),
+        penalties=new_table(float, MAX_WEIGHED),
+        forces=new_table(Waypoint, len(Force)),
+        last_forces=new_slots(Waypoint, len(Force), rows),
+        near_players=new_table(bool, grid_cells),
         efforts=new_table(Effort, kinds),
         watched=new_table(bool, rows),
         notes=new_table(Note, MAX_NOTES),

@@ -15,7 +15,7 @@ from protocol.wire import (
 
 
 class Entity:
-    """A player, a mob or a pile of items in view. It stays current until it leaves the view."""
+    """A player, mob, pile of items or projectile in view. It stays current until it leaves."""
 
     __slots__ = (
         "_leg",
@@ -87,6 +87,9 @@ class Entity:
         return f"<{self.kind} {self.id} {self.name!r} at {where}, {self.health}/{self.max_health}>"
 
 
+_Parted = tuple[dict[int, Entity], dict[int, Entity], dict[int, Entity]]  # all, and the two parts
+
+
 class Replica:
     def __init__(self, welcome: dict[str, Any]) -> None:
         self.tick = 0
@@ -94,7 +97,18 @@ class Replica:
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
         self.zone_vars: dict[str, Any] = {}
+        self._parted: _Parted = {}, {}, {}
         self.learn_kinds(welcome)
+
+    def parted(self) -> tuple[dict[int, Entity], dict[int, Entity]]:
+        """The entities that are no projectiles, and those that are."""
+        if not self._flying:
+            return self.entities, {}
+        if self._parted[0] is not self.entities:
+            self._parted = self.entities, {}, {}
+            for key, entity in self.entities.items():
+                self._parted[2 if entity.kind in self._flying else 1][key] = entity
+        return self._parted[1:]
 
     def learn_kinds(self, welcome: dict[str, Any]) -> None:
         self._kinds = [
@@ -107,6 +121,7 @@ class Replica:
             )
             for kind in welcome["kinds"]
         ]
+        self._flying = {kind["name"] for kind in welcome["kinds"] if "projectile" in kind}
         self._variables: list[str] = welcome.get("variables", [])
         self._numbers = {name: number for number, name in enumerate(self._variables)}
 

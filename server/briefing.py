@@ -22,6 +22,7 @@ from world.looks.choosing import Whole, whole_look
 from world.looks.models import Look, merged
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
 from world.maps import Map
+from world.maps.features import Terrain
 from world.maps.scenery import solids_of, surfaces_of
 from world.rings import rings_of
 from world.roles import Role
@@ -38,7 +39,11 @@ class Briefing:
             "view": spec.player.view,
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
-            "kinds": [kind_told(entry, spec) for entry in zone.blueprint.compiler.world.bodies],
+            "kinds": [
+                kind_told(entry, spec)
+                for entry in zone.blueprint.compiler.world.bodies
+                if entry.role is not Role.SQUAD
+            ],
             "variables": variables,
             "gauges": _gauges(zone.blueprint.roster[PLAYER]),
             "slots": spec.slots,
@@ -114,13 +119,16 @@ def _terrain(blueprint: Blueprint) -> dict[str, Any]:
             "name": name,
             "speed": pace,
             "area": rings_of(each.area),
-            "look": whole_look(
-                looks.get(name), SURFACES, "swamp" if each.cost > 1 else "road", name
-            ),
+            "look": whole_look(looks.get(name), SURFACES, _usual_surface(each), name),
         }
+        | ({"hazard": True} if each.hazard else {})
         for (name, each), pace in zip(blueprint.map.features.terrain.items(), paces, strict=True)
     ]
     return {"terrain": terrain} if terrain else {}
+
+
+def _usual_surface(terrain: Terrain) -> str:
+    return "lava" if terrain.hazard else "swamp" if terrain.cost > 1 else "road"
 
 
 def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
@@ -133,6 +141,10 @@ def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
         told["look"] = whole_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
+    elif entry.role is Role.SHOT:
+        abilities = [name for name, each in spec.abilities.items() if each.projectile == entry.name]
+        told = {"projectile": True, "abilities": abilities}
+        told["look"] = whole_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
     else:
         told = {"label": getattr(stats, "name", None), "faction": stats.faction}
         told |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
+from ai.senses.dozing import count_sleepers
 from server.pacing import Pacer
 from server.step.realm import Realm
 from server.timing import TickTimes, work_by_brain
@@ -71,7 +72,8 @@ class Metrics:
         yield CounterMetricFamily("teem_ticks_skipped", "Ticks given up to catch up", pacer.skipped)
         players = sum(len(zone.players) for zone in realm.zones)
         yield GaugeMetricFamily("teem_players", "Players in the world", players)
-        yield GaugeMetricFamily("teem_mobs_awake", "Living mobs; none sleeps", realm.total("mobs"))
+        awake = realm.total("mobs") - sum(count_sleepers(zone.tables) for zone in realm.zones)
+        yield GaugeMetricFamily("teem_mobs_awake", "Living mobs that are not asleep", awake)
         for name, meaning in ZONE_TOTALS.items():
             yield CounterMetricFamily(f"teem_{name}", meaning, realm.total(name))
         worst = max(zone.tables.counters.worst_route_wait for zone in realm.zones)

@@ -106,8 +106,13 @@ class Bot(Commands):
 
     @property
     def entities(self) -> Mapping[int, Entity]:
-        """All in view by id, this bot included."""
-        return self._replica.entities
+        """The players, mobs and piles in view by id, this bot included."""
+        return self._replica.parted()[0]
+
+    @property
+    def projectiles(self) -> Mapping[int, Entity]:
+        """Those in flight in view, by id."""
+        return self._replica.parted()[1]
 
     @property
     def me(self) -> Entity:

@@ -21,7 +21,7 @@ from tests.sandbox import merged, parsed
 from tests.serving import serving_process, teem
 from world.outcomes import EXPLANATIONS
 
-ONLY_MOBS = {"cornered", "no_patrol", "no_state"}
+ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -48,9 +48,10 @@ def test_the_example_brains_bite(name):
     arena.until(lambda: hero.health < 200, 5)
 
 
+DESIGNERS_PAGES = "brains combat game worlds maps routes scripts movement senses squads"
 ALL_BRAINS = [
     (name, index)
-    for name in ("brains", "combat", "game", "worlds", "maps", "routes", "scripts")
+    for name in DESIGNERS_PAGES.split()
     for index in range(len(examples(f"docs/{name}.md", "yaml")))
 ]
 

@@ -5,6 +5,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from enum import IntEnum
 from itertools import accumulate
 from typing import Any, TypeVar
 
@@ -45,6 +46,13 @@ class Settings(Row):
     director_count: int
     heard_events: int  # a bit for each that some rule names
     furthest_sight: float
+    widest_step: float  # the most that a body's radius and its walk in a tick can come to
+    max_shots: int
+    far_beyond: float
+    far_think_ticks: int  # NEVER, if far mobs sleep
+    has_hearing: bool  # some kind has
+    gives_way: bool  # likewise
+    has_harm: bool  # some hazard has an effect
 
 
 class Kind(Row):
@@ -88,6 +96,42 @@ class Kind(Row):
     y: float
 
 
+class Nature(Row):
+    """More of a kind, which only the zones that use it look at."""
+
+    fov_cos: float  # of half its field of view
+    turn_cos: float  # of the most that it turns in a tick; -1 if it turns at once
+    turn_sin: float
+    hearing: float
+    smell: float
+    scent_ticks: int
+    gives_way: bool
+    always_awake: bool
+    neighbours: float
+    agility: float
+    tolerance: float
+    spacing: float  # as it steers; or of a squad's formation
+    range: float  # of a squad's messages, or of a projectile
+    formation: int  # a name
+    # Each has the address of an expression to stand in its place, or NONE.
+    noise: float
+    noise_formula: int
+    separation: float
+    separation_formula: int
+    alignment: float
+    alignment_formula: int
+    cohesion: float
+    cohesion_formula: int
+    obstacles: float
+    obstacles_formula: int
+
+
+class Aim(IntEnum):
+    STRAIGHT = 0
+    ESTIMATE = 1
+    EXACT = 2
+
+
 class Ability(Row):
     name: int
     range: float
@@ -109,6 +153,10 @@ class Ability(Row):
     interrupts: bool
     taunt_ticks: int
     threat: float
+    projectile: int  # a kind, or NONE
+    aim: int
+    acceleration: bool
+    spread: float  # radians
 
 
 class Cost(Row):
@@ -196,8 +244,50 @@ class Spawn(Row):
     y: float
     spread: float
     respawn_ticks: int  # or NEVER
-    first_waypoint: int
-    waypoint_count: int
+    first_route: int  # in `Catalog.spawn_routes`
+    route_count: int
+    faces: bool
+    facing_x: float  # a point
+    facing_y: float
+
+
+class Turn(IntEnum):
+    """Which waypoint of a patrol comes next."""
+
+    LOOP = 0
+    BACK_AND_FORTH = 1
+    RANDOM = 2
+
+
+class Patrol(Row):
+    name: int
+    order: int
+    first_stop: int
+    stop_count: int
+
+
+class Stop(Row):
+    x: float
+    y: float
+    errand: int  # a sequence, or NONE
+
+
+class Attractor(Row):
+    x: float
+    y: float
+    radius: float
+
+
+class Post(Row):
+    """What one berth is to a squad."""
+
+    squad: int  # these two are berths, or NONE
+    following: int  # the next in rank
+    role: int  # a name, or 0
+
+
+class Muster(Row):
+    berth: int  # of a squad
 
 
 class Waypoint(Row):
@@ -240,6 +330,8 @@ class Footing(Row):
 
     cost: float
     pace: float
+    effect: int  # a name, or 0
+    holds_scent: bool
 
 
 class Layer(Row):
@@ -260,6 +352,7 @@ class WayPoint(Row):
 class Catalog(Tables):
     settings: Settings
     kinds: Table[Kind]
+    natures: Table[Nature]  # by kind
     abilities: Table[Ability]
     effects: Table[Effect]
     items: Table[Item]
@@ -273,7 +366,13 @@ class Catalog(Tables):
     effect_armour: Slots[float]  # [damage type, effect]
     item_armour: Slots[float]  # [damage type, item]
     spawns: Table[Spawn]
-    waypoints: Table[Waypoint]
+    spawn_routes: Table[Named]
+    patrols: Table[Patrol]
+    stops: Table[Stop]
+    attractors: Table[Attractor]
+    pulls: Slots[float]  # [attractor, kind]; below 0, it repels
+    posts: Table[Post]  # by berth; empty if the zone has no squad
+    musters: Table[Muster]
     regions: Table[Region]
     corners: Table[Waypoint]
     doors: Table[Door]

@@ -4,12 +4,23 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.effects import afflict, relieve
 from world.entities import id_behind, is_creature, kind_of, row_of
-from world.events import ANY, ATTACKED, KILL, OF_HEALTH, USED, listens_for, raise_event, wake_brain
+from world.events import (
+    ANY,
+    ATTACKED,
+    KILL,
+    OF_HEALTH,
+    USED,
+    is_queued,
+    listens_for,
+    raise_event,
+    wake_brain,
+)
 from world.items import destroy_items, give_loot, item_named
 from world.journal import What, record
 from world.legs import MOMENT
 from world.lives import fall
 from world.neighbours import ALL, gather_near, scatter
+from world.squads import squad_in_touch, squad_of
 from world.stats import effect_in, share_let_through
 from world.threat import add_threat, threat_slot
 from world.tidings import add_tiding
@@ -31,6 +42,10 @@ def wound(zone: Zone, row: int, by: int, cause: int, damage: float, threat: floa
     record(zone, What.HIT, row, id_behind(zone, by), cause, damage)
     if is_foe:
         victim.fought_at = zone.entities[attacker].fought_at = zone.clock.tick
+        if len(zone.ranks) and squad_in_touch(zone, row) != NONE:
+            add_threat(zone, squad_of(zone, row), by, damage * threat)
+            if not is_queued(zone, squad_of(zone, row), ATTACKED, ANY, by):
+                raise_event(zone, squad_of(zone, row), ATTACKED, ANY, by, damage)
     if victim.health > 1e-9:  # ten blows of 0.1 end a health of 1
         _note_health(zone, row)
         if is_foe:

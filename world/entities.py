@@ -5,7 +5,7 @@ of one life, so a stale one finds nothing. An *id* is for clients: a mob's is tw
 a player's is an odd number that the server chose, which outlasts death and owes nothing to a zone.
 """
 
-from world.catalog import NONE, Kind
+from world.catalog import NONE, Kind, Nature
 from world.compiled import compiled
 from world.roles import Role
 from world.vectors import length
@@ -55,6 +55,11 @@ def id_behind(zone: Zone, handle: int) -> int:
 @compiled
 def kind_of(zone: Zone, row: int) -> Kind:
     return zone.catalog.kinds[zone.entities[row].kind]
+
+
+@compiled
+def nature_of(zone: Zone, row: int) -> Nature:
+    return zone.catalog.natures[zone.entities[row].kind]
 
 
 @compiled

@@ -29,7 +29,7 @@ EVENTS: dict[str, Event] = {}
 def _event(
     name: str, help: str, gives: str = "source", asks: Type | None = None, where: str = "mobs"
 ) -> int:
-    must_ask = asks in (Type.TIMER, Type.SIGNAL) or name.startswith("health")
+    must_ask = asks in (Type.TIMER, Type.SIGNAL, Type.NEWS) or name.startswith("health")
     bit = 1 << len(EVENTS)
     assert len(EVENTS) < 63, "a mind keeps their bits in one word"
     EVENTS[name] = Event(
@@ -114,8 +114,21 @@ DOOR_OPENED = _event(
     "source", Type.DOOR, _ANYONE,
 )  # fmt: skip
 DOOR_CLOSED = _event("door_closed", "Likewise, `source` shut one.", "source", Type.DOOR, _ANYONE)
+NOISE = _event(
+    "noise", "It heard `source`: an enemy that it cannot see, or one that used `make_noise`."
+)
+INCOMING = _event("incoming", "A projectile in sight, `source`, is on course to hit it.")
+TOUCHED = _event(
+    "touched", "A projectile met `source`; or with nobody, a wall or the end of its range."
+)
+TOLD = _event(
+    "told", "One of its squad used `tell`. `source` is whom that is about, or else the teller.",
+    asks=Type.NEWS,
+)  # fmt: skip
+MEMBER_DIED = _event("member_died", "`attacker` killed `source`, of its squad.", "source attacker")
+NEW_LEADER = _event("new_leader", "`source` has taken the lead of its squad.")
 
-OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT
+OF_A_FIGHT = ENEMY_SPOTTED | ENEMY_LOST | ATTACKED | CALLED | ALLY_HURT | NOISE | INCOMING
 OF_TALK = HEARD | INVITED | RECEIVED  # what a player can raise at will
 OF_HEALTH = HEALTH_BELOW | HEALTH_ABOVE
 ANY = 0  # as `which`

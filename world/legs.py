@@ -39,6 +39,16 @@ def position_at(body: Body, time: float) -> tuple[float, float]:
 
 
 @compiled
+def velocity_of(zone: Zone, row: int) -> tuple[float, float]:
+    """In units a second, as this step begins."""
+    body = zone.bodies[row]
+    if body.end <= max(zone.clock.tick - 1.0, body.start) + MOMENT:
+        return 0.0, 0.0
+    rate = zone.catalog.settings.tick_rate / (body.end - body.start)
+    return (body.to_x - body.from_x) * rate, (body.to_y - body.from_y) * rate
+
+
+@compiled
 def leg_speed(entity: Entity) -> float:
     """In units a second."""
     if entity.pace == 1 or not entity.speed:

@@ -7,6 +7,7 @@ PLAYERS = 0
 SUMMONS = 1  # with those that `spawn` made
 DROPS = 2
 DIRECTORS = 3  # the zone itself is first
+SHOTS = 4
 
 
 @compiled

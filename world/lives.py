@@ -11,7 +11,7 @@ from world.entities import NOBODY, is_player, kind_of, last_handle, renew_handle
 from world.events import OF_A_FIGHT, drop_events
 from world.items import destroy_belongings, give_belongings
 from world.journal import Changed, note_change
-from world.lists import DIRECTORS, DROPS, PLAYERS, SUMMONS, delist, enlist
+from world.lists import DIRECTORS, DROPS, PLAYERS, SHOTS, SUMMONS, delist, enlist
 from world.memory import clear_timers
 from world.parties import leave_party
 from world.roles import Role
@@ -44,7 +44,7 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     zone.memories[row].timer_count = 0
     give_belongings(zone, row)
     begin_life(zone, row)
-    if entity.role == Role.MOB or entity.role == Role.PILE:
+    if entity.role != Role.PLAYER and entity.role != Role.DIRECTOR:
         entity.id = 2 * entity.handle
     return row
 
@@ -67,6 +67,7 @@ def begin_life(zone: Zone, row: int) -> None:
     memory.health_seen, zone.ties[row].due_at = 100.0, NEVER
     zone.alarm_at[row] = zone.clock.tick if memory.timer_count else NEVER
     _stop_thinking(zone, row)
+    _clear_instincts(zone, row)
     if kind.brain != NONE:
         zone.newborn[zone.clock.newborn_count] = row
         zone.clock.newborn_count += 1
@@ -143,6 +144,8 @@ def _list_of(zone: Zone, row: int) -> int:
     role = zone.entities[row].role
     if role == Role.PLAYER:
         return PLAYERS
+    if role == Role.SHOT:
+        return SHOTS
     return SUMMONS if role == Role.MOB else DROPS if role == Role.PILE else DIRECTORS
 
 
@@ -166,3 +169,27 @@ def _stop_thinking(zone: Zone, row: int) -> None:
     clear_threat(zone, row)
     zone.think_at[row], zone.ties[row].enemy_count = NEVER, 0
     zone.act_at[row] = NEVER
+
+
+@compiled
+def _clear_instincts(zone: Zone, row: int) -> None:
+    zone.beats[row].own = zone.beats[row].route = zone.beats[row].backwards = False
+    if len(zone.facings):
+        facing = zone.facings[0, row]
+        facing.x = facing.y = facing.want_x = facing.want_y = 0.0
+    if len(zone.drives):
+        zone.drives[0, row].steered_at, zone.drives[0, row].stuck = 0, 0.0
+    if len(zone.senses):
+        senses = zone.senses[0, row]
+        senses.noise_from = senses.warned_of = senses.roused_at = 0
+    if len(zone.sightings):
+        zone.sightings[0, row].of = NOBODY
+    if len(zone.dozes):
+        zone.dozes[0, row].is_far = False
+    if len(zone.spoors):
+        spoor = zone.spoors[0, row]
+        spoor.crumb_count = spoor.step_count = spoor.thinnings = 0
+    if len(zone.ranks):
+        rank = zone.ranks[0, row]
+        rank.order = rank.place = rank.victim = rank.engaged = rank.kept_at = 0
+        rank.back = 0.0

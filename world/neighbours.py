@@ -7,6 +7,7 @@ from world.catalog import NONE
 from world.cells import cell_at, window_round
 from world.compiled import compiled, kernel
 from world.entities import kind_of
+from world.roles import Role
 from world.vectors import length
 from world.zone import Zone
 
@@ -20,8 +21,10 @@ def index_neighbours(zone: Zone) -> None:
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
     for row in range(zone.clock.rows_used):
-        cell = NONE
-        if zone.entities[row].id:
+        cell, entity = NONE, zone.entities[row]
+        if len(grid.occupants) and entity.handle and entity.berth != NONE:
+            grid.occupants[entity.berth] = row
+        if entity.id and entity.role != Role.SQUAD:
             cell = cell_at(grid.cells, zone.bodies[row].x, zone.bodies[row].y)
             grid.starts[cell] += 1
         grid.cell_of[row] = cell

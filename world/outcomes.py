@@ -11,6 +11,7 @@ class Outcome(IntEnum):
     RUNNING = 0  # from a check: nothing stands in the way
     DONE = auto()
     SWITCHED = auto()  # the task is a change of state, which is not an action's to make
+    ERRAND = auto()  # it goes on, after the sequence that it has named in its thought
     # The rest are failures.
     DEAD = auto()
     NO_TARGET = auto()
@@ -46,6 +47,10 @@ class Outcome(IntEnum):
     TOO_FAR = auto()
     OFFER_FULL = auto()
     CHANGED = auto()
+    NO_SCENT = auto()
+    NO_COVER = auto()
+    NO_INTERCEPT = auto()
+    NO_SQUAD = auto()
     # Any number from FIRST_ID up is the id of one of the world's own reasons.
 
     @property
@@ -101,6 +106,10 @@ EXPLANATIONS = {
     Outcome.TOO_FAR: "that one is too far away",
     Outcome.OFFER_FULL: "your offer can hold no more",
     Outcome.CHANGED: "the page or the offers have changed since you saw them",
+    Outcome.NO_SCENT: "there is no scent here, or no way along it",
+    Outcome.NO_COVER: "there is nowhere near to hide",
+    Outcome.NO_INTERCEPT: "no shot could catch the target",
+    Outcome.NO_SQUAD: "it is in no squad, or out of its range",
 }
 
 _REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)

@@ -4,7 +4,7 @@ Times are in ticks. Step T takes the zone from time T - 1 to time T; a time with
 moment within a step. A name or a text is its id; see `world.values`.
 """
 
-from world.compiled import Byte, Int32, Row
+from world.compiled import Byte, Float32, Int32, Row
 
 
 class Clock(Row):
@@ -223,6 +223,8 @@ class Threat(Row):
     handle: int
     amount: float
     noticed_at: int
+    x: Float32  # where it was then
+    y: Float32
     spotted: bool  # `enemy_spotted` has been raised for it, and it has been in sight since
     seen: bool  # it was in sight at the last look
     unreachable: bool  # given up on, until a way to it opens

@@ -8,3 +8,5 @@ class Role(IntEnum):
     MOB = 1
     PILE = 2  # of items, on the ground
     DIRECTOR = 3  # a zone or one of its triggers: a brain with no body
+    SHOT = 4  # a projectile in flight
+    SQUAD = 5  # a brain for several mobs, with a place but nothing to see or strike

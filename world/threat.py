@@ -2,7 +2,7 @@
 
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, gap_between, row_of
+from world.entities import NOBODY, gap_between, is_creature, row_of
 from world.events import ANY, ENEMY_LOST, raise_event
 from world.roles import Role
 from world.sides import are_friends
@@ -25,7 +25,8 @@ def threat_slot(zone: Zone, row: int, handle: int) -> int:
 def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
     """An amount of 0 just makes it known. On a full table, a blow displaces the least rival."""
     mind, slot, entity = zone.minds[row], threat_slot(zone, row, handle), zone.entities[row]
-    if entity.role != Role.MOB or entity.evading or not _can_be_foe(zone, row, handle):
+    bears_grudges = entity.role == Role.MOB or entity.role == Role.SQUAD
+    if not bears_grudges or entity.evading or not _can_be_foe(zone, row, handle):
         return
     if not mind.engaged_at:
         mind.engaged_at = max(zone.clock.tick, 1)
@@ -41,8 +42,32 @@ def add_threat(zone: Zone, row: int, handle: int, amount: float) -> None:
         fresh.handle, fresh.amount = handle, 0.0
         fresh.spotted = fresh.seen = fresh.unreachable = False
     zone.threats[slot, row].amount = max(zone.threats[slot, row].amount + amount, 0.0)
-    zone.threats[slot, row].noticed_at = zone.clock.tick
+    foe = zone.bodies[row_of(zone, handle)]
+    notice_at(zone, row, slot, foe.x, foe.y)
     choose_target(zone, row)
+
+
+@compiled
+def notice_at(zone: Zone, row: int, slot: int, x: float, y: float) -> None:
+    threat = zone.threats[slot, row]
+    threat.noticed_at, threat.x, threat.y = zone.clock.tick, x, y
+
+
+@kernel
+def pass_on_threat(zone: Zone, teller: int, row: int, handle: int) -> None:
+    """It learns no more than the teller knows, if the teller has that one on its table."""
+    told, slot = threat_slot(zone, teller, handle), threat_slot(zone, row, handle)
+    if (
+        told != NONE
+        and slot != NONE
+        and zone.threats[told, teller].noticed_at <= zone.threats[slot, row].noticed_at
+    ):
+        return
+    add_threat(zone, row, handle, 0.0)
+    slot = threat_slot(zone, row, handle)
+    if told != NONE and slot != NONE:
+        known, threat = zone.threats[told, teller], zone.threats[slot, row]
+        threat.noticed_at, threat.x, threat.y = known.noticed_at, known.x, known.y
 
 
 @compiled
@@ -117,7 +142,7 @@ def choose_target(zone: Zone, row: int) -> None:
 @compiled
 def _can_be_foe(zone: Zone, row: int, handle: int) -> bool:
     other = row_of(zone, handle)
-    return other != NONE and not are_friends(zone, row, other)
+    return is_creature(zone, other) and not are_friends(zone, row, other)
 
 
 @compiled

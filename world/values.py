@@ -44,6 +44,10 @@ class Type(Enum):
     REASON = "a reason for failing"
     DIALOGUE = "a dialogue"
     SLOT = "an equipment slot"
+    ROUTE = "a route"
+    ROLE = "a role in a squad"
+    FORMATION = "a formation"
+    NEWS = "a message's name"
     FACT = "a fact"
     VARIABLE = "a variable"
 

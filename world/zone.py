@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from world import records
+from world import instincts, records
 from world.catalog import NEVER, Catalog, Stack, Waypoint
 from world.cells import Cells, cells_over
 from world.compiled import (
@@ -37,7 +37,7 @@ TIDINGS_PER_PLAYER = 16
 MAX_SWITCHES_KEPT = 8
 MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
 MAX_GATHERINGS = 8  # within each other; see `world.neighbours`
-LISTS = 4  # see `world.lists`
+LISTS = 5  # see `world.lists`
 HAPPENINGS_PER_ROW = 4  # a blow, a death, its loot and a word
 VIEW_HYSTERESIS = 1.1  # an entity leaves a view this much further out than it enters
 MIN_CELL_SIZE = 8.0
@@ -65,6 +65,7 @@ class Grid(Tables):
     cell_of: Table[int]
     gathered: Table[int]  # a stack of rows
     height: Tally
+    occupants: Table[int]  # by berth, if the zone has squads; see `world.squads`
 
 
 class Happening(Row):
@@ -117,6 +118,19 @@ class Zone(Tables):
     facts: Slots[records.Fact]
     came_from: Slots[Int32]  # for each level of states, where the mob was before it entered that
     switches: Slots[records.Switch]  # a ring
+    beats: Table[instincts.Beat]
+    # These have no slot unless the zone needs them.
+    facings: Slots[instincts.Facing]
+    drives: Slots[instincts.Drive]
+    senses: Slots[instincts.Senses]
+    sightings: Slots[instincts.Sighting]
+    dozes: Slots[instincts.Doze]
+    spoors: Slots[instincts.Spoor]
+    crumbs: Slots[instincts.Crumb]  # a ring
+    footsteps: Slots[Waypoint]  # the corners of its way from home
+    flights: Slots[instincts.Flight]
+    ranks: Slots[instincts.Rank]
+    squadrons: Slots[instincts.Squadron]
     # Only players have these.
     arguments: Slots[float]  # of the world's command whose tasks it has
     conversations: Slots[records.Conversation]  # one, if the world has dialogues
@@ -152,6 +166,21 @@ NOT_BY_ROW = {
 }
 
 
+OPTIONAL: dict[str, Any] = {
+    "facings": instincts.Facing,
+    "drives": instincts.Drive,
+    "senses": instincts.Senses,
+    "sightings": instincts.Sighting,
+    "dozes": instincts.Doze,
+    "spoors": instincts.Spoor,
+    "crumbs": instincts.Crumb,
+    "footsteps": Waypoint,
+    "flights": instincts.Flight,
+    "ranks": instincts.Rank,
+    "squadrons": instincts.Squadron,
+}
+
+
 class Room(NamedTuple):
     """What a zone's tables must hold, beyond what its catalog says."""
 
@@ -168,7 +197,7 @@ def empty_zone(
     counts, settings = catalog.spawns["count"], catalog.settings
     berths = new_table(records.Berth, int(counts.sum()))
     berths["spawn"] = np.repeat(np.arange(len(counts)), counts)
-    others = room.players + settings.max_summons + settings.max_drops + settings.director_count
+    others = room.players + transients_in(catalog)
     rows = max(len(berths) + int(others), room.rows)
     singles = max(int(settings.max_singles), room.singles)
     layers, cells = len(catalog.layers), catalog.influence_cells
@@ -185,6 +214,7 @@ def empty_zone(
         "memories": new_table(records.Memory, rows),
         "agendas": new_table(records.Agenda, rows),
         "routes": new_table(records.Route, rows),
+        "beats": new_table(instincts.Beat, rows),
         "think_at": new_table(int, rows),
         "act_at": new_table(float, rows),
         "alarm_at": alarm_at,
@@ -209,13 +239,21 @@ def empty_zone(
         "influence": new_slots(float, layers, int(cells.columns * cells.lines) if layers else 0),
         "stirred": new_table(bool, layers),
         "catalog": catalog,
-        "grid": _empty_grid(bounds, rows),
+        "grid": _empty_grid(bounds, rows, len(catalog.posts)),
         "journal": Journal(
             tally=new_row(Tally),
             happenings=new_table(Happening, HAPPENINGS_PER_ROW * (rows + 64)),
             changes=new_table(Byte, rows),
         ),
     }
+
+
+def transients_in(catalog: Catalog) -> int:
+    """The most entities that are neither players nor in a berth."""
+    settings = catalog.settings
+    return int(
+        settings.max_summons + settings.max_drops + settings.max_shots + settings.director_count
+    )
 
 
 def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
@@ -240,6 +278,7 @@ def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
         "facts": (records.Fact, 0),
         "came_from": (Int32, 0),
         "switches": (records.Switch, MAX_SWITCHES_KEPT),
+        **{name: (cell, 0) for name, cell in OPTIONAL.items()},
     }
     return {
         name: new_slots(cell, max(int(depth), room.slots.get(name, 0)), rows)
@@ -247,7 +286,7 @@ def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
     }
 
 
-def _empty_grid(bounds: tuple[float, float, float, float], members: int) -> Grid:
+def _empty_grid(bounds: tuple[float, float, float, float], members: int, posts: int) -> Grid:
     left, top, right, bottom = bounds
     cells = cells_over(
         bounds, max(MIN_CELL_SIZE, max(right - left, bottom - top) / MAX_CELLS_A_SIDE)
@@ -260,4 +299,5 @@ def _empty_grid(bounds: tuple[float, float, float, float], members: int) -> Grid
         cell_of=new_table(int, members),
         gathered=new_table(int, MAX_GATHERINGS * members),
         height=new_row(Tally),
+        occupants=new_table(int, posts),
     )

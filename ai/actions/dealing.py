@@ -63,7 +63,8 @@ def _holder(zone: ThinkingZone, row: int, subject: float) -> int:
         return NOWHERE
     handle = handle_for(zone, row, int(subject))
     holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
-    return _ABSENT if holder == NONE or zone.entities[holder].role == Role.PILE else holder
+    role = Role.PILE.value if holder == NONE else zone.entities[holder].role
+    return _ABSENT if role == Role.PILE or role >= Role.SHOT else holder
 
 
 @compiled

@@ -4,17 +4,24 @@ from ai.actions import (
     affecting,
     banding,
     carrying,
+    commanding,
     dealing,
     fighting,
+    flocking,
     landscape,
     minding,
     moving,
+    patrolling,
+    sheltering,
+    shooting,
     speaking,
     steering,
     summoning,
     talking,
+    tracking,
     trading,
     travelling,
+    turning,
 )
 from ai.vocabulary import declared_in
 from ai.zone import ThinkingZone
@@ -22,6 +29,7 @@ from world.catalog import indexes
 from world.compiled import compiled, kernel, switch
 from world.outcomes import Outcome
 from world.records import Task
+from world.roles import Role
 
 
 @compiled
@@ -32,9 +40,11 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 ACTIONS = declared_in(
     *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
     *(landscape, steering, summoning, trading, travelling),
+    *(commanding, flocking, patrolling, sheltering, shooting, tracking, turning),
 )
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
+_SUITED = tuple(sum(word.suits(role) << role for role in Role) for word in ACTIONS.values())
 GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 
 _run = switch([word.run for word in ACTIONS.values()], int)
@@ -43,6 +53,8 @@ _check = switch([word.check or _always for word in ACTIONS.values()], int)
 
 @kernel
 def check_action(zone: ThinkingZone, row: int, task: Task) -> int:
+    if not _SUITED[task.action] >> zone.entities[row].role & 1:
+        return Outcome.NOT_ALLOWED.value
     outcome: int = _check(int(task.action), (zone, row, task))
     return outcome
 

@@ -1,10 +1,12 @@
 """Attacking, using an ability, and calling for help."""
 
+import math
+
 from ai.abilities import go_on_casting, use_ability
 from ai.chasing import chase, out_of_view
 from ai.costs import affordable
 from ai.navigation.locating import TOLERANCE
-from ai.perception import nothing_between
+from ai.perception import look_period, nothing_between
 from ai.reach import (
     ability_in,
     ability_slot,
@@ -13,14 +15,18 @@ from ai.reach import (
     loses_patience,
     turn_from,
 )
+from ai.shots.aiming import intercept_of, observe
+from ai.shots.launching import has_room_for_shot
 from ai.stances import is_friend_now, judge_now
+from ai.steering.spreading import is_stepping_round, spread_round
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
-from world.catalog import NONE
+from world.catalog import NONE, Aim
 from world.compiled import compiled, kernel
 from world.entities import gap_between, is_creature, is_player, kind_of, row_of
 from world.events import ANY, CALLED, listens_for, raise_event
+from world.facing import can_aim_at, look_along
 from world.legs import Stage, halt, now
 from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
@@ -54,7 +60,7 @@ def attack(zone: ThinkingZone, row: int, task: Task) -> int:
     if victim == NONE:
         return Outcome.DONE.value
     weapons = kind_of(zone, row).weapons & task.choice
-    outcome = _engage(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
+    outcome = engage(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
     return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
 
 
@@ -87,7 +93,10 @@ def cast(zone: ThinkingZone, row: int, task: Task) -> int:
         return Outcome.NO_TARGET.value
     if not affordable(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
-    outcome = _engage(zone, row, task, other, 1 << slot)
+    is_in_range = gap_between(zone, row, other) <= ability_in(zone, row, slot).range
+    if is_in_range and _is_uncatchable(zone, row, slot, other):
+        return Outcome.NO_INTERCEPT.value
+    outcome = engage(zone, row, task, other, 1 << slot)
     task.amount = zone.agendas[row].casting
     return outcome
 
@@ -101,7 +110,7 @@ def _recipient(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
 
 
 @kernel
-def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int) -> int:
+def engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int) -> int:
     """Close in, and use the first of these abilities that can be. DONE if one has landed."""
     if out_of_view(zone, row, other):
         return Outcome.NO_TARGET
@@ -116,9 +125,11 @@ def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int
     can_strike = gap <= longest and nothing_between(zone, row, other)
     walking = zone.routes[row].stage == Stage.WALKING
     if can_strike and gap <= (max(reach - STEP_IN, reach / 2) if walking else reach):
-        halt(zone, row)
+        _stand(zone, row, other, reach)
     elif zone.entities[row].speed > 0:
         chase(zone, row, other)
+    if can_strike:
+        _eye(zone, row, other)
     zone.act_at[row] = now(zone, row)  # every tick
 
     is_rooted = zone.entities[row].speed < kind_of(zone, row).speed and not zone.entities[row].speed
@@ -128,6 +139,25 @@ def _engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int
         return _give_up(zone, row, task, other)
     slot = _first_usable(zone, row, other, abilities, gap) if can_strike else NONE
     return Outcome.RUNNING.value if slot == NONE else use_ability(zone, row, slot, other)
+
+
+@compiled
+def _stand(zone: ThinkingZone, row: int, other: int, reach: float) -> None:
+    """A mob that finds its place taken steps round. A player goes only where it is told."""
+    spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
+    if not (spreads and is_stepping_round(zone, row)):
+        halt(zone, row)
+        has_just_come = zone.bodies[row].end > zone.clock.tick - 2
+        if spreads and (has_just_come or (zone.clock.tick + row) % look_period(zone) == 0):
+            spread_round(zone, row, other, reach)
+
+
+@compiled
+def _eye(zone: ThinkingZone, row: int, other: int) -> None:
+    body, prey = zone.bodies[row], zone.bodies[other]
+    look_along(zone, row, prey.x - body.x, prey.y - body.y)
+    if len(zone.sightings):
+        observe(zone, row, other)
 
 
 @compiled
@@ -142,13 +172,32 @@ def _begin(zone: ThinkingZone, row: int, other: int, abilities: int) -> None:
 @compiled
 def _first_usable(zone: ThinkingZone, row: int, other: int, abilities: int, gap: float) -> int:
     tick = zone.clock.tick
-    if zone.fighters[row].struck_at != tick and not zone.entities[other].evading:
+    is_facing = can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
+    if zone.fighters[row].struck_at != tick and is_facing and not zone.entities[other].evading:
         for slot in range(kind_of(zone, row).ability_count):
             is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
             is_usable = is_ready and gap <= ability_in(zone, row, slot).range
-            if is_usable and affordable(zone, row, 1 << slot):
+            if (
+                is_usable
+                and affordable(zone, row, 1 << slot)
+                and _can_shoot(zone, row, slot, other)
+            ):
                 return slot
     return NONE
+
+
+@compiled
+def _can_shoot(zone: ThinkingZone, row: int, slot: int, other: int) -> bool:
+    if ability_in(zone, row, slot).projectile == NONE:
+        return True
+    return has_room_for_shot(zone) and not _is_uncatchable(zone, row, slot, other)
+
+
+@compiled
+def _is_uncatchable(zone: ThinkingZone, row: int, slot: int, other: int) -> bool:
+    ability = ability_in(zone, row, slot)
+    is_exact = ability.projectile != NONE and ability.aim == Aim.EXACT
+    return is_exact and intercept_of(zone, row, ability, other) == math.inf
 
 
 @compiled

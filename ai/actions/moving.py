@@ -6,24 +6,25 @@ from ai.actions.checks import has_creature
 from ai.chasing import close_in, out_of_view
 from ai.navigation.locating import part_at
 from ai.navigation.rays import free_share
-from ai.placing import jump_near
+from ai.placing import face_as_spawned, jump_near
+from ai.steering.fields import appeal_of, pull_at
 from ai.subjects import subject_place, subject_row
 from ai.vocabulary import Trait, action
 from ai.walking import head_for, random_point_near, walk
 from ai.zone import ThinkingZone, chart_of, spot_of
 from world.catalog import NONE
-from world.chance import draw_in_disc
+from world.chance import draw, draw_in_disc
 from world.combat import heal
 from world.compiled import compiled
 from world.entities import NOBODY, is_creature
-from world.events import ANY, GOT_HOME, WAYPOINT, raise_event
+from world.events import ANY, GOT_HOME, raise_event
 from world.legs import Stage, now, position_at
 from world.lives import reset
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import has_lasted, set_aside
 from world.values import Type
-from world.vectors import length
+from world.vectors import capped, length, unit
 
 # Straight away first, then further and further to each side.
 FLIGHT_TURNS = tuple(
@@ -32,6 +33,9 @@ FLIGHT_TURNS = tuple(
 )
 SHORTEST_FLIGHT = 0.25
 SLACK = 1.0  # a follower walks this much nearer than it must, so as not to stop at every step
+WISHES = 4  # points that one who wanders chooses among, where there are attractors
+
+_MARCH = Trait.BODILY | Trait.OF_SQUADS
 
 
 @compiled
@@ -39,7 +43,7 @@ def can_move(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if zone.entities[row].speed > 0 else Outcome.IMMOBILE
 
 
-@action(Trait.BODILY, can_move, x=Type.NUMBER, y=Type.NUMBER)
+@action(_MARCH, can_move, x=Type.NUMBER, y=Type.NUMBER)
 def move_to(zone: ThinkingZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
@@ -47,7 +51,7 @@ def move_to(zone: ThinkingZone, row: int, task: Task) -> int:
     return walk(zone, row)
 
 
-@action(Trait.BODILY, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
+@action(_MARCH, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
 def wander(zone: ThinkingZone, row: int, task: Task) -> int:
     """Walk to a random point within the radius of a place."""
     if not task.started:
@@ -55,14 +59,18 @@ def wander(zone: ThinkingZone, row: int, task: Task) -> int:
         if math.isinf(x):
             return Outcome.NO_TARGET.value
         part = part_at(mesh, spot_of(zone, row))
-        x, y = random_point_near(zone, row, mesh, part, x, y, task.amount)
-        head_for(zone, row, x, y)
+        best = -math.inf
+        for _ in range(WISHES if len(zone.catalog.attractors) else 1):
+            to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
+            liking = appeal_of(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
+            liking += draw(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
+            if liking > best:
+                best = liking
+                head_for(zone, row, to_x, to_y)
     return walk(zone, row)
 
 
-@action(
-    Trait.BODILY, can_move, place=Type.PLACE, within=(Type.AMOUNT, "0"), seconds=(Type.AMOUNT, "0")
-)
+@action(_MARCH, can_move, place=Type.PLACE, within=(Type.AMOUNT, "0"), seconds=(Type.AMOUNT, "0"))
 def approach(zone: ThinkingZone, row: int, task: Task) -> int:
     """Walk to a place, or after an entity, until that near; or for at most `seconds`, if above 0.
     `approach(home)` is no reset."""
@@ -92,7 +100,7 @@ def can_follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task)
 
 
-@action(Trait.BODILY, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
+@action(_MARCH, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
 def follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
@@ -117,7 +125,7 @@ def teleport(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.BODILY, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
+@action(_MARCH, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
 def flee(zone: ThinkingZone, row: int, task: Task) -> int:
     """Run up to that far in the straight line that ends furthest from the danger."""
     if not task.started:
@@ -138,6 +146,13 @@ def _take_flight(
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = draw_in_disc(zone, row, 1.0)
+    if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
+        (away_x, away_y), (pull_x, pull_y) = (
+            unit(away_x, away_y),
+            pull_at(zone, row, body.x, body.y),
+        )
+        pull_x, pull_y = capped(pull_x, pull_y, 0.95)
+        away_x, away_y = away_x + pull_x, away_y + pull_y
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0
     for cos, sin in FLIGHT_TURNS:
         dx, dy = (away_x * cos - away_y * sin) * scale, (away_x * sin + away_y * cos) * scale
@@ -154,29 +169,7 @@ def _take_flight(
     return furthest >= 0
 
 
-@action(Trait.BODILY | Trait.ENDLESS, can_move)
-def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Walk the spawn's route, round and round. Home moves with the mob."""
-    entity, mind = zone.entities[row], zone.minds[row]
-    if entity.berth == NONE:
-        return Outcome.NO_PATROL
-    spawn = zone.catalog.spawns[zone.berths[entity.berth].spawn]
-    if not spawn.waypoint_count:
-        return Outcome.NO_PATROL
-    arrived = task.started and walk(zone, row) == Outcome.DONE
-    if arrived and (spawn.waypoint_count > 1 or not task.amount):
-        raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
-        task.amount = 1  # a route of one point is reached only once
-        mind.waypoint = (mind.waypoint + 1) % spawn.waypoint_count
-    if not task.started or (arrived and spawn.waypoint_count > 1):
-        waypoint = zone.catalog.waypoints[spawn.first_waypoint + mind.waypoint]
-        head_for(zone, row, waypoint.x, waypoint.y)
-    entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
-    zone.act_at[row] = now(zone, row)  # every tick, to bring home along
-    return Outcome.RUNNING
-
-
-@action(Trait.BODILY)
+@action(_MARCH)
 def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
     entity, route = zone.entities[row], zone.routes[row]
@@ -191,5 +184,6 @@ def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:
         jump_near(zone, row, entity.home_x, entity.home_y)  # beside it, if a door has shut on it
     heal(zone, row, entity.max_health)
+    face_as_spawned(zone, row, False)
     raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)
     return Outcome.DONE

@@ -14,12 +14,14 @@ from world.journal import What, record, tell_player
 from world.lists import DIRECTORS
 from world.outcomes import Outcome
 from world.records import Task
+from world.squads import voice_of
 from world.values import Type
 
 
 @action(Trait.INSTANT | Trait.SPOKEN, text=Type.TEXT)
 def say(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Speak to the players who have the mob in view, and to mobs within `earshot`."""
+    row = voice_of(zone, row)
     record(zone, What.SAID, row, 0, task.choice, 0.0)
     broadcast(zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.earshot)
     return Outcome.DONE
@@ -28,6 +30,7 @@ def say(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(Trait.INSTANT | Trait.SPOKEN, text=Type.TEXT)
 def shout(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Speak to all within `shout_range`."""
+    row = voice_of(zone, row)
     record(zone, What.SHOUTED, row, 0, task.choice, 0.0)
     broadcast(zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.shout_range)
     return Outcome.DONE
@@ -63,7 +66,7 @@ def signal(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(Trait.INSTANT, name=Type.CUE)
 def cue(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Send a name to the clients that would hear `say`, for a sound or an animation."""
-    record(zone, What.CUE, row, 0, task.choice, 0.0)
+    record(zone, What.CUE, voice_of(zone, row), 0, task.choice, 0.0)
     return Outcome.DONE
 
 

@@ -64,6 +64,7 @@ def _take_next_leg(zone: ThinkingZone, row: int, task: Task, seconds: float) -> 
     )
     if to_x == x and to_y == y:
         return False
+    entity.pace = 1.0
     if len(zone.catalog.terrains):
         share = set_pace(zone, row, x, y, to_x - x, to_y - y)
         share = min(share, seconds * leg_speed(entity) / length(to_x - x, to_y - y))

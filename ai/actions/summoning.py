@@ -74,8 +74,10 @@ def _kind_named(zone: ThinkingZone, name: int) -> int:
 
 @action(Trait.INSTANT, entity=(Type.ENTITY, "self"))
 def despawn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Make a mob or a pile vanish, with no death or loot. Its spawn's `respawn` applies."""
+    """Make a mob, a pile or a projectile vanish, with no death or loot. Its spawn's `respawn`
+    applies."""
     other = subject_row(zone, row, task.subject)
-    if other != NONE and Role.MOB <= zone.entities[other].role <= Role.PILE:
+    role = Role.PLAYER.value if other == NONE else zone.entities[other].role
+    if role == Role.MOB or role == Role.PILE or role == Role.SHOT:
         fall(zone, other, NOBODY, False)
     return Outcome.DONE

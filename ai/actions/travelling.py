@@ -17,7 +17,7 @@ from world.values import Type
 from world.vectors import length
 
 
-@action(Trait.BODILY, can_move, region=Type.REGION)
+@action(Trait.BODILY | Trait.OF_SQUADS, can_move, region=Type.REGION)
 def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Walk to a region's middle by the zone's `ways`, or straight there if none leads to it."""
     goal = find_named(zone.catalog.regions, task.choice)

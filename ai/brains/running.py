@@ -1,9 +1,17 @@
 """Runs the task lists of those entities that have something due this tick."""
 
 from ai.actions.dispatch import GO_HOME, GOTO, run_action
-from ai.brains.sequences import aim_sequence, bind, do_step, is_stranded, note_failure
+from ai.brains.sequences import (
+    aim_sequence,
+    begin_sequence,
+    bind,
+    do_step,
+    is_stranded,
+    note_failure,
+)
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of, state_meant
 from ai.routing import request_route
+from ai.senses.dozing import is_asleep
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
@@ -30,7 +38,7 @@ def run_tasks(zone: ThinkingZone) -> None:
 def _run(zone: ThinkingZone, row: int) -> None:
     route, entity, switches = zone.routes[row], zone.entities[row], 0
     for _ in range(MAX_CALLS):
-        if not zone.agendas[row].task_count or entity.stunned:
+        if not zone.agendas[row].task_count or entity.stunned or is_asleep(zone, row):
             zone.act_at[row] = NEVER
             return
         zone.act_at[row] = 0.0
@@ -47,6 +55,8 @@ def _run(zone: ThinkingZone, row: int) -> None:
             return
         if outcome == Outcome.SWITCHED:
             _switch(zone, row)
+        elif outcome == Outcome.ERRAND:
+            _run_errand(zone, row)
         elif outcome != Outcome.RUNNING:
             rule, step, action = task.rule, task.step, task.action
             remove_task(zone, row, 0)
@@ -89,6 +99,13 @@ def _do_first_step(zone: ThinkingZone, row: int) -> None:
     outcome = do_step(zone, row, step)
     if zone.entities[row].handle:
         _conclude(zone, row, rule, step, action, outcome)
+
+
+@kernel
+def _run_errand(zone: ThinkingZone, row: int) -> None:
+    """Its tasks go in front of the one that named it, as the same rule's."""
+    begin_thought(zone.space, row)
+    begin_sequence(zone, row, zone.space.thought.errand, zone.tasks[0, row].rule, 0)
 
 
 @kernel

@@ -5,6 +5,7 @@ from ai.brains.firing import EVERY_RULE, Pass, try_rules
 from ai.brains.herding import heed_leash, select_state
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of
 from ai.perception import review_threats
+from ai.senses.dozing import puts_off_thinking
 from ai.workspace import Noted, begin_thought, note
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
@@ -21,7 +22,7 @@ LEASH_CHECKS_PER_SECOND = 4
 def think(zone: ThinkingZone) -> None:
     tick = zone.clock.tick
     for row in range(zone.clock.rows_used):
-        if zone.think_at[row] <= tick:
+        if zone.think_at[row] <= tick and not puts_off_thinking(zone, row):
             think_now(zone, row)
 
 

@@ -1,5 +1,6 @@
 """What a brain asks of a mob that cannot do it, and names that nothing answers to."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ai.language.scope import Mention
@@ -9,9 +10,11 @@ from world.content.loading import World
 from world.content.roster import Entry
 from world.content.stages import Stage
 from world.faults import suggestion
+from world.roles import Role
 from world.values import Type
 
 _WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
+_WALKS |= {"flock", "seek", "arrive", "pursue", "evade", "track", "retrace", "dodge", "take_cover"}
 
 
 def check_mob(entry: Entry, mentions: list[Mention], world: World) -> None:
@@ -40,6 +43,12 @@ def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
         yield f"{entry.name!r} has no `abilities` to attack with"
     elif mention.type is None and word == "on enemy_spotted" and not has_enemies:
         yield f"{entry.name!r} has no `enemies` to spot"
+    elif (
+        mention.type is None and word in ("on noise", "hears") and not getattr(stats, "hearing", 0)
+    ):
+        yield f"{entry.name!r} has no `hearing`"
+    elif mention.type is None and word == "on touched":
+        yield f"only a projectile is `touched`, and {entry.name!r} is a mob"
     elif mention.type is None and word in _WALKS and not stats.speed:
         yield f"{entry.name!r} has a speed of 0, so it cannot {word}"
 
@@ -69,21 +78,33 @@ def check_callings(
             findings.warn(
                 each.keys, f"nothing tests the fact {each.name!r}{suggestion(each.name, tested)}"
             )
-    for by_sender, verb in ((True, "listens for"), (False, "sends")):
-        for mention, name in lone(Type.SIGNAL, "signal", by_sender):
-            findings.warn(mention.keys, f"nothing {verb} the signal {name}")
+    for lack, unanswered in (
+        ("listens for the signal", lone(Type.SIGNAL, "signal", True)),
+        ("sends the signal", lone(Type.SIGNAL, "signal", False)),
+        ("tells", lone(Type.NEWS, "tell", False)),
+    ):
+        for mention, name in unanswered:
+            findings.warn(mention.keys, f"nothing {lack} {name}")
 
 
 def check_in_stage(stage: Stage, entry: Entry, mentions: list[Mention], findings: Findings) -> None:
     """Of a kind that the stage has."""
     places = {Type.REGION: set(stage.regions), Type.DOOR: set(stage.map.features.doors)}
+    places[Type.ROUTE] = set(stage.patrols)
     for each in mentions if stage.keys[0] == "zones" else ():
         if each.type and each.name not in places.get(each.type, [each.name]):
             findings.warn(
                 each.keys, f"the zone {stage.name!r} has no {each.type.noun} {each.name!r}"
             )
     words = {each.word for each in mentions}
-    if "patrol" in words and "on task_failed" not in words:
-        for (spawn, keys), kind in stage.spawns():
-            if kind == entry.keys and not spawn.route:
-                findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")
+    patrols = Counter(each.type for each in mentions if each.word == "patrol")
+    for (spawn, keys), kind in () if "on task_failed" in words else stage.spawns():
+        if kind != entry.keys:
+            continue
+        is_member = spawn.squad is not None and entry.role is Role.MOB
+        if patrols[None] > patrols[Type.ROUTE] and not spawn.route and not is_member:
+            findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")
+        if is_member and "obey" not in words and entry.brain:
+            findings.warn(
+                entry.brain.keys, f"{entry.name!r} is in a squad, but no rule does obey()"
+            )

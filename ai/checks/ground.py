@@ -45,8 +45,9 @@ def check_ground(
         _check_bodies(stage, spec, sizes, kinds, findings)
 
     @cache
-    def pieces(radius: float) -> shapely.STRtree:
-        return shapely.STRtree(_pieces(ground, class_of(radius, sizes), routing.outline))
+    def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
+        safe = stage.map.features.without(ground, hazards)
+        return shapely.STRtree(_pieces(safe, class_of(radius, sizes), routing.outline))
 
     # Growing a large map takes time, and one point with room to spare settles the matter.
     room = ground.boundary.distance(ground.point_on_surface())
@@ -99,21 +100,25 @@ def _check_routes(
     stage: Stage,
     kinds: dict[Keys, Entry],
     sizes: list[float],
-    pieces: Callable[[float], shapely.STRtree],
+    pieces: Callable[[float, frozenset[str]], shapely.STRtree],
     findings: Findings,
 ) -> None:
     """Every waypoint must be on the same piece of ground as the spawn, for that size of body."""
     routes = stage.routes
-    for (spawn, keys), kind in stage.spawns():
-        if spawn.route not in routes or kind not in kinds or kinds[kind].role is not Role.MOB:
+    walked = [(each, kind, name) for each, kind in stage.spawns() for name in each.value.route]
+    for (spawn, keys), kind, name in walked:
+        if name not in routes or kind not in kinds or kinds[kind].role is Role.PILE:
             continue
-        (points, route_keys), radius = routes[spawn.route], kinds[kind].stats.radius
+        (points, route_keys), radius = routes[name], kinds[kind].stats.radius
+        hazards = stage.map.features.hazards_to(kinds[kind].stats.terrain)
         places = shapely.points([spawn.at or points[0], *points])
-        start, *rest = pieces(radius).nearest(places).tolist()
+        if not len(pieces(radius, hazards)):
+            continue
+        start, *rest = pieces(radius, hazards).nearest(places).tolist()
         on_map = shapely.dwithin(stage.map.ground, places[1:], 1e-6)  # if not, that is its fault
         # One that is too near a wall stands for the nearest point at which the body fits.
         is_far = (
-            shapely.distance(pieces(radius).geometries[start], places[1:])
+            shapely.distance(pieces(radius, hazards).geometries[start], places[1:])
             > 2 * class_of(radius, sizes) + 1e-3
         )
         bad = [n for n, piece in enumerate(rest) if on_map[n] and (piece != start or is_far[n])]
@@ -121,4 +126,4 @@ def _check_routes(
             line = findings.sources.fault(keys, "").line
             whom = f"{kinds[kind].name!r} (radius {radius:g}, line {line})"
             cause = "{} has no way to [{:g}, {:g}]".format(whom, *points[bad[0]])
-            findings.add((*route_keys, bad[0]), f"route {spawn.route!r} cannot be walked: {cause}")
+            findings.add((*route_keys, bad[0]), f"route {name!r} cannot be walked: {cause}")

@@ -16,7 +16,7 @@ def check_scenario(compiler: Compiler, title: str, stage: Stage, kinds: dict[Key
     speakers = {"zone": kinds[stage.keys]}
     for name, (actor, at) in stage.actors.items():
         speakers[name] = kinds.get(("mobs", actor.find) if actor.find else at, kinds["player",])
-        spawned = [spawn.value.mob for spawn, kind in stage.spawns() if kind[0] == "mobs"]
+        spawned = [kind[1] for _, kind in stage.spawns() if kind[0] == "mobs"]
         if actor.find in compiler.world.mobs and actor.find not in spawned:
             findings.add((*at, "find"), f"the zone has no spawn of {actor.find!r} to find")
         if not name.isidentifier():

@@ -51,7 +51,7 @@ def check_stage_alone(compiler: Compiler, world: World, title: str) -> Compiler:
 
 def _unused_brains(world: World) -> list[Entry]:
     """One that is only extended may be incomplete, as may one that needs parameters."""
-    used = {mob.brain for mob in world.mobs.values()} | {
+    used = {getattr(entry.stats, "brain", None) for entry in world.bodies} | {
         b.extends for b in world.spec.brains.values()
     }
     return [
@@ -86,6 +86,7 @@ def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
         mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
         if not world.findings.has_gap_in(stage.settings[-1].keys):
             check_in_stage(stage, entry, mentions, world.findings)
+    checker.add_errands(stage)
     if not world.findings.has_gap_in((*stage.keys, "map")):
         check_ground(stage, world.spec, kinds, world.findings)
     if title is not None and not world.findings.has_gap_in(("scenarios", title, "actors")):

@@ -11,6 +11,7 @@ from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict, Way, is_reaction, judge
 from ai.brains.notices import open_events
 from ai.brains.states import ancestor_at, chosen_child
+from ai.explaining.instincts import instincts_of
 from ai.explaining.reports import Explanation, RuleReport, Transition
 from ai.explaining.watching import Reading, Watcher, in_words
 from ai.interpreter import holds
@@ -86,6 +87,7 @@ def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
         facts=view.facts(),
         transitions=view.transitions(),
         decisions=decisions,
+        instincts=instincts_of(watcher, row),
     )
 
 
@@ -106,6 +108,9 @@ class _View:
             if entity.handle
             else "its death"
         )
+        if entry.role in (Role.SQUAD, Role.SHOT):
+            sort = "squad" if entry.role is Role.SQUAD else "projectile"
+            return f"the {sort} {entry.name}{brain}, at {place}"
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
 
     def states(self) -> list[str]:
@@ -139,6 +144,8 @@ class _View:
             if parameter.field == "subject":
                 value = handle_for(self.zone, self.row, value)
                 of_type = Type.ENTITY if value >= 0 else of_type
+            if parameter.default in ("all", "own") and of_type.is_name and value <= 0:
+                continue
             if of_type is Type.ABILITIES:
                 names = [
                     name for n, name in enumerate(self.entry.stats.abilities) if value >> n & 1

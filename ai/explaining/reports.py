@@ -69,6 +69,7 @@ class Explanation:
     facts: list[str] = field(default_factory=list)
     transitions: list[Transition] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)  # only while it is watched
+    instincts: dict[str, str] = field(default_factory=dict)  # facing, senses, squad and steering
 
     @property
     def state(self) -> str | None:
@@ -86,6 +87,7 @@ class Explanation:
             "state": " > ".join(self.states),
             "tasks": "; ".join(self.tasks) or "none" * bool(self.states),
             "threat": ", ".join(threat),
+            **self.instincts,
             "events": ", ".join(self.events),
             "events lost to a full queue": str(self.events_lost or ""),
             "variables": listed(self.variables),

@@ -11,6 +11,7 @@ from ai.language.rules import Rules
 from ai.language.scope import Scope
 from ai.language.sequences import action_in
 from ai.terms.dispatch import TERMS
+from ai.vocabulary import Trait
 from world.catalog import NONE, whole_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
@@ -104,7 +105,7 @@ class BrainCompiler:
             if self._scope.is_director and len(self._brain.keys) > 2
             else [*self._scope.variables, *self._scope.facts]
         )
-        for name in sorted(set(own) & set(TERMS)):
+        for name in sorted(n for n in set(own) & set(TERMS) if Trait.YIELDS not in TERMS[n].traits):
             self._scope.warn(
                 (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"
             )

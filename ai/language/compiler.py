@@ -14,11 +14,14 @@ from ai.language.listing import Listing
 from ai.language.rules import Rules
 from ai.language.scope import Scope
 from ai.terms.dispatch import TERMS
+from ai.vocabulary import Trait
 from world.catalog import NONE
 from world.cataloguing.kinds import STANCE
 from world.content.inheritance import ROOT, StateTree, WholeBrain
 from world.content.loading import World
 from world.content.roster import Entry
+from world.content.stages import Stage
+from world.faults import Keys
 from world.roles import Role
 
 
@@ -48,26 +51,48 @@ class Compiler:
             return NONE
         scope = self.scope_of(entry)
         scope.params = params
-        shape = brain.keys, repr(params), repr(scope.variables), repr(handlers)
+        shape = (
+            brain.keys,
+            max(entry.role, Role.MOB),
+            repr(params),
+            repr(scope.variables),
+            repr(handlers),
+        )
         if entry.role is Role.DIRECTOR or shape not in self.listing.compiled:
             self.listing.compiled[shape] = len(self.listing.brains)
             BrainCompiler(self.listing, scope, brain, spec).add(handlers)
         return self.listing.compiled[shape]
 
     def add_dialogues(self) -> None:
+        code = self._for_any_mob()
+        for name, pages in self.world.spec.dialogues.items():
+            add_dialogue(code, name, pages)
+
+    def add_errands(self, stage: Stage) -> dict[Keys, int]:
+        """The sequence of each waypoint that has one, by its route's keys and its index."""
+        stops = {
+            (*keys, index): (stop.errand, (*keys, "points", index, "do"))
+            for patrol, keys in stage.patrols.values()
+            for index, stop in enumerate(patrol.points)
+            if stop.errand
+        }
+        code = self._for_any_mob() if stops else None
+        return {
+            at: code.add_sequence(*each, f"{at} {each[0]}") for at, each in stops.items() if code
+        }
+
+    def _for_any_mob(self) -> Rules:
+        """With the variables of them all."""
         lexicon, findings = self.lexicon, self.world.findings
         scope = Scope(lexicon, findings.add, findings.warn, facts=lexicon.facts)
-        scope.mentions, scope.variables = (
-            self.listing.mentions,
-            {
-                name: variable.value_type
-                for entry in self.world.kinds
-                for name, variable in entry.variables.items()
-                if entry.role is Role.MOB and name not in TERMS
-            },
-        )
-        for name, pages in self.world.spec.dialogues.items():
-            add_dialogue(Rules(self.listing, scope), name, pages)
+        scope.mentions = self.listing.mentions
+        scope.variables = {
+            name: variable.value_type
+            for entry in self.world.kinds
+            for name, variable in entry.variables.items()
+            if entry.role is Role.MOB and (name not in TERMS or Trait.YIELDS in TERMS[name].traits)
+        }
+        return Rules(self.listing, scope)
 
     def scope_of(self, entry: Entry) -> Scope:
         findings, lexicon, is_director = (
@@ -80,7 +105,7 @@ class Compiler:
             scope.variables, scope.facts = lexicon.zone_variables, lexicon.zone_facts
             scope.has_place = entry.at is not None
             return scope
-        scope.is_player = entry.role is Role.PLAYER
+        scope.is_player, scope.role = entry.role is Role.PLAYER, entry.role
         scope.variables = {name: each.value_type for name, each in entry.variables.items()}
         asserted = facts_asserted_in(entry.brain) if entry.brain and lexicon.facts else ()
         scope.facts = {name for owner, name in asserted if not owner} | lexicon.given_facts

@@ -80,9 +80,11 @@ class Emitter(ABC):
                     f"give {scope.word} its `{parameter.name}`: the zone has no {what}"
                 )
             self.listing.emit(Op.PUSH, LIVE_WORDS[default])
-        elif default in ("home", "zone", "nobody", "nothing"):
+        elif default in ("home", "zone", "nobody", "nothing", "incoming"):
             self.emit_term(default, 0)
-        elif parameter.type is Type.ABILITIES:
+        elif default in ("all", "own") and (
+            parameter.type.is_name or parameter.type is Type.ABILITIES
+        ):
             self.listing.emit(Op.PUSH, -1)
         else:
             self.expect(expression_in(default), parameter.type)
@@ -165,6 +167,8 @@ class Emitter(ABC):
     def may_hide(self, owner: ast.expr | None, name: str) -> bool:
         """After a dot it may be anyone's, and another's variable must not hide everyone's term."""
         if owner is None or name not in TERMS or self.is_built_in(owner, "zone"):
+            return True
+        if Trait.YIELDS in TERMS[name].traits:
             return True
         return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 

@@ -7,6 +7,7 @@ from ai.language.parsing import expression_in
 from ai.language.rules import Rules
 from ai.program import Op
 from world.cataloguing.kinds import STANCE
+from world.cataloguing.natures import own_formulas
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.faults import Keys
@@ -22,6 +23,9 @@ def formulas_in(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
         }
         written |= {(*keys, "cost", what): amount for what, amount in ability.cost.items()}
         yield from ((at, text) for at, text in written.items() if isinstance(text, str))
+    yield from (
+        ((*entry.keys, *at), text) for at, text in own_formulas(entry) if isinstance(text, str)
+    )
 
 
 def has_stance(entry: Entry) -> bool:
@@ -33,7 +37,7 @@ def add_formulas(code: Rules, spec: WorldSpec, entry: Entry) -> None:
     scope.fault = lambda keys, message: fault(keys, f"for {entry.name!r}: {message}")
     for keys, text in formulas_in(spec, entry):
         scope.is_cost = "cost" in keys[2:3]
-        scope.has_it = not scope.is_cost
+        scope.has_it = keys[0] == "abilities" and not scope.is_cost
         listing.formulas[entry.keys, keys] = listing.address
         with scope.reporting(keys):
             code.expect(expression_in(text), Type.AMOUNT)

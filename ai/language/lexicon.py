@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ai.language.parsing import BrainError, expression_in, split_owner, statements_in, word_in
 from ai.scripts.loading import Scripts
+from world.content.companies import FORMATIONS
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
 from world.content.roster import Entry
@@ -18,7 +19,7 @@ from world.values import Type
 
 @dataclass(frozen=True)
 class Lexicon:
-    names: dict[Type, Collection[str]]  # a timer, a signal or a cue may have any name
+    names: dict[Type, Collection[str]]  # a timer, a signal, a message or a cue may have any name
     variables: dict[str, set[Type]]  # of anyone
     zone_variables: dict[str, Type]
     stats: set[str]  # those of the variables that are
@@ -68,6 +69,11 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
             Type.REASON: {each.reason: each.text for each in EXPLANATIONS} | spec.refusals,
             Type.DIALOGUE: spec.dialogues,
             Type.SLOT: spec.slots,
+            Type.ROUTE: dict.fromkeys(name for stage in stages for name in stage.patrols),
+            Type.ROLE: dict.fromkeys(
+                m.role for each in spec.squads.values() for m in each.members if m.role
+            ),
+            Type.FORMATION: FORMATIONS,
             Type.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
         },
         variables=variables,
@@ -116,6 +122,8 @@ def _facts_of_the_game(world: World) -> Iterator[tuple[str, str]]:
     pages = [page for dialogue in spec.dialogues.values() for page in dialogue.values()]
     texts = [each.do for page in pages for each in page.choices] + [page.do for page in pages]
     texts += [each.do for command in spec.commands.values() for each in command.rules]
+    stages = *world.zones.values(), *world.scenarios.values()
+    texts += [stop.do for s in stages for each, _ in s.patrols.values() for stop in each.points]
     texts += [command.do for command in spec.commands.values()]
     for text in texts:
         yield from _facts_in(text or "")

@@ -9,6 +9,7 @@ from ai.language.lexicon import Lexicon
 from ai.language.parsing import BrainError
 from world.events import Event
 from world.faults import Keys
+from world.roles import Role
 from world.values import Type
 
 Report = Callable[[Keys, str], None]
@@ -36,6 +37,7 @@ class Scope:
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
     is_director: bool = False  # its variables and facts are the zone's, and it has no body
     is_player: bool = False
+    role: Role = Role.MOB
     has_place: bool = True
     in_scenario: bool = False
     mentions: list[Mention] = field(default_factory=list)

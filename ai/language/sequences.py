@@ -26,6 +26,7 @@ from world.catalog import NONE
 from world.content.variables import BUILT_IN_STATS
 from world.faults import Keys, closest, unknown
 from world.records import ARGUMENTS
+from world.roles import Role
 from world.values import Type
 from world.zone import MAX_TASKS
 
@@ -128,6 +129,16 @@ class Sequences(Dealings):
             hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
             hint = "; say who does it with `as`" if scope.in_scenario else hint
             raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
+        if not word.suits(scope.role):
+            whom = {Role.SHOT: "a projectile", Role.SQUAD: "a squad"}.get(scope.role)
+            hint = (
+                "; order its members with focus or flank"
+                if name == "attack" and scope.role is Role.SQUAD
+                else ""
+            )
+            raise BrainError(
+                f"{whom} cannot {name}{hint}" if whom else f"only a projectile can {name}"
+            )
         scope.word = word.name
         scope.mention()
         step = _new_step(word.name)

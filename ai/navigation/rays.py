@@ -3,7 +3,7 @@
 from ai.navigation.locating import NOWHERE, Spot, locate
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from world.compiled import compiled
-from world.vectors import cross
+from world.vectors import cross, unit
 
 NO_WALL = -1
 
@@ -76,3 +76,14 @@ def _trace(mesh: Mesh, start: Spot, dx: float, dy: float, last_triangle: int) ->
 @compiled
 def _on_left(mesh: Mesh, edge: int, start: Spot, dx: float, dy: float) -> bool:
     return cross(dx, dy, mesh.edges[edge].x - start.x, mesh.edges[edge].y - start.y) > 0
+
+
+@compiled
+def wall_ahead(mesh: Mesh, start: Spot, dx: float, dy: float) -> tuple[float, float, float]:
+    """As `free_share`, with the direction of the wall met, which has the ground on its left."""
+    wall = _trace(mesh, start, dx, dy, locate(mesh, start.x + dx, start.y + dy).triangle)
+    if wall == NO_WALL:
+        return 1.0, 0.0, 0.0
+    a, b = mesh.edges[wall], mesh.edges[next_edge(wall)]
+    along_x, along_y = unit(b.x - a.x, b.y - a.y)
+    return share_at(mesh, wall, start, dx, dy), along_x, along_y

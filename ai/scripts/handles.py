@@ -30,7 +30,15 @@ MAX_ORDERS = 64  # actions from one call
 
 _TERMS, _ACTIONS = public(TERMS), public(ACTIONS)
 _GROUPS = {group.name.lower(): group for group in Group}
-_DEFAULTS = {"self": SELF, "target": TARGET, "leader": LEADER, "all": -1, "false": 0, "nobody": 0}
+_DEFAULTS = {
+    "self": SELF,
+    "target": TARGET,
+    "leader": LEADER,
+    "all": -1,
+    "own": -1,
+    "false": 0,
+    "nobody": 0,
+}
 
 
 class Call(Deeds):

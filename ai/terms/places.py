@@ -2,12 +2,12 @@
 
 import math
 
-from ai.perception import nothing_between
+from ai.perception import is_seen
 from ai.subjects import point_at, subject_place, subject_row
 from ai.vocabulary import Trait, term
 from ai.zone import ThinkingZone
 from world.catalog import NONE, find_named
-from world.entities import NOBODY, distance_between, kind_of, last_handle
+from world.entities import NOBODY, last_handle
 from world.regions import is_inside
 from world.values import Type
 from world.vectors import length
@@ -76,8 +76,6 @@ def inside(zone: ThinkingZone, row: int, region: float, _: float) -> float:
 
 @term(Type.TRUTH, Trait.BODILY, entity=Type.ENTITY)
 def sees(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
-    """That one is within its `sight`, with no wall between."""
+    """That one is within its `sight` and its field of view, with no wall between."""
     other = subject_row(zone, row, int(entity))
-    if other == NONE or distance_between(zone, row, other) > kind_of(zone, row).sight:
-        return False
-    return nothing_between(zone, row, other)
+    return other != NONE and is_seen(zone, row, other)

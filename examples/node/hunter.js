@@ -12,7 +12,8 @@ const distance = ([x, y]) => {
   return Math.hypot(x - myX, y - myY);
 };
 const away = (entity) => distance(client.position(entity));
-const isPrey = (e) => e.name === null && !e.kind.item && e.kind.faction !== client.me.kind.faction;
+const isMob = (e) => e.name === null && !e.kind.item && !e.kind.projectile;
+const isPrey = (e) => isMob(e) && e.kind.faction !== client.me.kind.faction;
 function fail(why) {
   console.error(why);
   process.exit(1);

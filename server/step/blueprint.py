@@ -18,9 +18,10 @@ from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
 from ai.zone import ThinkingZone
 from server.step.charting import Charts, bake_charts
+from server.step.rooming import optional_slots
 from server.step.saving.legend import Legend, legend_of
 from world.catalog import Catalog
-from world.cataloguing.building import Minds, build_catalog
+from world.cataloguing.building import Fits, Minds, build_catalog
 from world.content.loading import read_world
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -76,7 +77,8 @@ class Blueprint:
             "arguments": max((len(each.args) for each in self.spec.commands.values()), default=0),
             "conversations": min(len(self.spec.dialogues), 1),
         }
-        return Room(self.max_players, slots)
+        optional = optional_slots(self.compiler, self.stage, self.roster)
+        return Room(self.max_players, slots | {name: int(each) for name, each in optional.items()})
 
     @cached_property
     def constants(self) -> dict[int, str]:
@@ -102,7 +104,7 @@ class Blueprint:
         """Numbers that outlast edits. A spawn with another mob, place or route is a new one."""
         seen, routes, keys = Counter[str](), self.stage.routes, [np.empty(0, np.int64)]
         for (spawn, _), kind in self.stage.spawns():
-            route = routes[spawn.route].value if spawn.route else []
+            route = [point for name in spawn.route for point in routes[name].value]
             spelt = repr((kind, spawn.at, float(spawn.spread), route))
             seen[spelt] += 1
             keys.append(id_of(f"{seen[spelt]} {spelt}") + np.arange(spawn.count))
@@ -122,9 +124,7 @@ class Blueprint:
             self.compiler.lexicon.scripts.source,
         )
         drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
-        terrain = [
-            (name, each.cost, each.speed) for name, each in self.map.features.terrain.items()
-        ]
+        terrain = [(name, *each[1:]) for name, each in self.map.features.terrain.items()]
         content += (terrain, list(self.map.features.doors))
         engine = self.legend, ThinkingZone.layout()
         return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
@@ -157,6 +157,7 @@ def bake_stage(
     world, compiler = compiler.world, compiler.fork()
     roster = [*world.bodies, *world.own_kinds(stage)]
     brains = [compiler.brain_of(entry) for entry in roster]
+    errands = compiler.add_errands(stage)
     charts = bake_charts(compiler, stage, roster, like.charts if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
@@ -167,7 +168,11 @@ def bake_stage(
         roster=roster,
         program=compiler.listing.tables(),
         catalog=build_catalog(
-            world.spec, stage, roster, Minds(brains, heard, compiler.listing.formulas), charts.sizes
+            world.spec,
+            stage,
+            roster,
+            Minds(brains, heard, compiler.listing.formulas, errands),
+            Fits(charts.sizes, charts.of_kinds),
         ),
         charts=charts,
     )

@@ -1,5 +1,7 @@
 """Which charts a zone needs, and the rest that is baked from its map."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +23,9 @@ from ai.navigation.lattice import Lattice, no_lattice
 from ai.navigation.mesh import WALL, Mesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import OF_ROOMS
+from world.catalog import NONE, PLAYER
 from world.cataloguing.going import influence_cells
+from world.content.creatures import Creature
 from world.content.roster import Entry
 from world.content.stages import Stage
 from world.methods import METHODS
@@ -40,6 +44,7 @@ class Charts:
     spreading: Lattice
     by_needs: dict[Needs, Chart]
     sizes: list[float]  # of those in turn, rising
+    of_kinds: list[int]  # which fits each, or NONE
 
 
 def bake_charts(
@@ -49,7 +54,7 @@ def bake_charts(
     spec, world_map = compiler.world.spec, stage.map
     like = like if like and like.digest == world_map.digest else None
     sight, by_needs, sizes = like.sight if like else bake_sight(world_map), {}, []
-    for size, needs in _needs(compiler, stage, roster).items():
+    for size, needs in _needs(compiler, stage, roster):
         chart = (like and like.by_needs.get(needs)) or bake_chart(world_map, needs, report)
         if len(chart.mesh.triangles) and needs not in by_needs:
             by_needs[needs] = chart
@@ -62,6 +67,9 @@ def bake_charts(
         spreading=bake_spreading(world_map, sight, cells) if spec.influence else no_lattice(),
         by_needs=by_needs,
         sizes=sizes,
+        of_kinds=[
+            _fitting(stage, _walker_for(each, roster), sizes, list(by_needs)) for each in roster
+        ],
     )
 
 
@@ -73,7 +81,7 @@ def walls_of(mesh: Mesh) -> NDArray[np.float64]:
     return np.hstack([starts, ends])[np.flatnonzero(edges["twin"] == WALL)]
 
 
-def _needs(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dict[float, Needs]:
+def _needs(compiler: Compiler, stage: Stage, roster: list[Entry]) -> Iterator[tuple[float, Needs]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
     routing, scripts = stage.routing_in(compiler.world.spec), compiler.lexicon.scripts
     needed, summonable = radii_needed(stage, roster), _summonable_radii(compiler, stage, roster)
@@ -86,23 +94,41 @@ def _needs(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dict[float,
     has_rooms = stage.is_scenario or any(
         compiler.listing.asks(TERM_NUMBERS[word]) or scripts.might_use(word) for word in OF_ROOMS
     )
-    found = {}
+    walkers = [each for each in roster if each is _walker_for(each, roster)]
     for size, smaller in zip(sizes, [-1.0, *sizes], strict=False):
-        bodies = [
-            entry.stats
-            for entry in roster
-            if entry.role in (Role.PLAYER, Role.MOB) and smaller < entry.stats.radius <= size
-        ]
-        found[size] = Needs(
-            # A true point could stand exactly in a pinch, and forget from which side it came.
-            radius=max(size, GRID),
-            outline=routing.outline,
-            methods=frozenset(METHODS[each.routing or routing.method] for each in bodies),
-            cell=routing.cell,
-            has_rooms=has_rooms,
-            avoids=any(each.avoids for each in bodies),
-        )
-    return found
+        alike = defaultdict[frozenset[str], list[Creature]](list)
+        for entry in (each for each in walkers if smaller < each.stats.radius <= size):
+            alike[_hazards_to(stage, entry)].append(entry.stats)
+        for hazards, bodies in alike.items():
+            yield (
+                size,
+                Needs(
+                    # A true point could stand in a pinch, and forget from which side it came.
+                    radius=max(size, GRID),
+                    outline=routing.outline,
+                    methods=frozenset(METHODS[each.routing or routing.method] for each in bodies),
+                    cell=routing.cell,
+                    has_rooms=has_rooms,
+                    avoids=any(each.avoids for each in bodies),
+                    hazards=hazards,
+                ),
+            )
+
+
+def _walker_for(entry: Entry, roster: list[Entry]) -> Entry:
+    """Piles lie where players can go."""
+    return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER]
+
+
+def _hazards_to(stage: Stage, entry: Entry) -> frozenset[str]:
+    is_player = entry.role is Role.PLAYER
+    return frozenset() if is_player else stage.map.features.hazards_to(entry.stats.terrain)
+
+
+def _fitting(stage: Stage, entry: Entry, sizes: list[float], needs: list[Needs]) -> int:
+    """The smallest that holds it, of those with just its hazards if there is one."""
+    holding = [index for index, size in enumerate(sizes) if size >= entry.stats.radius]
+    return min(holding, key=lambda n: needs[n].hazards != _hazards_to(stage, entry), default=NONE)
 
 
 def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:

@@ -2,7 +2,7 @@
 
 from ai.actions.talking import end_conversation
 from ai.brains.thinking import awaken, think_of_death
-from ai.placing import make_home, put_anywhere, put_near
+from ai.placing import face_as_spawned, make_home, put_anywhere, put_near
 from ai.players.attending import (
     MAX_ROUNDS,
     credit_kill,
@@ -10,11 +10,12 @@ from ai.players.attending import (
     tell_of_player,
     tell_triggers,
 )
+from ai.squads.mustering import found_squad, mourn
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, is_player, kind_of
+from world.entities import NOBODY, is_player, kind_of, nature_of
 from world.events import ANY, DIED, ENTERED, JOINED, LEFT, LEFT_GAME, REVIVED, anyone_listens_for
 from world.items import item_named, make_items
 from world.legs import MOMENT, move_bodies
@@ -26,6 +27,7 @@ from world.records import Fall
 from world.regions import is_inside
 from world.roles import Role
 from world.singles import room_for_singles
+from world.squads import squad_of
 from world.stats import regenerate_variables
 from world.tidings import add_tiding
 from world.trades import end_trade
@@ -130,6 +132,8 @@ def _tell_of_death(zone: ThinkingZone, fallen: Fall) -> None:
     else:
         tell_triggers(zone, DIED, name, fallen.handle, killer)
     credit_kill(zone, fallen)
+    if len(zone.ranks):
+        mourn(zone, fallen.row, fallen.handle, fallen.killer)
 
 
 @compiled
@@ -179,7 +183,16 @@ def _spawn(zone: ThinkingZone, berth: int) -> None:
     if zone.entities[row].role == Role.PILE:
         make_items(zone, row, kind_of(zone, row).name, 1)
         zone.ties[row].has_dealt = False
-    if spawn.anywhere:
+    if len(zone.grid.occupants):
+        zone.grid.occupants[berth] = row
+    squad = squad_of(zone, row)
+    if squad != NONE and squad != row:
+        squadron = zone.squadrons[0, squad]
+        put_near(zone, row, squadron.base_x, squadron.base_y, nature_of(zone, squad).spacing)
+    elif spawn.anywhere:
         put_anywhere(zone, row, False)
     else:
         put_near(zone, row, spawn.x, spawn.y, spawn.spread)
+    if squad == row:
+        found_squad(zone, row)
+    face_as_spawned(zone, row, True)

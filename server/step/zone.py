@@ -27,6 +27,7 @@ from ai.workspace import new_workspace
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.commands import Dispatcher
+from server.step.extras import finish_moves, hear_and_muster, note_trails, work_the_land
 from server.step.inputs import (
     Answer,
     Character,
@@ -88,6 +89,7 @@ class RunningZone:
                 len(catalog.doors),
                 len(charts.spreading.squares),
                 len(catalog.kinds),
+                len(fields["grid"].marks),
             ),
             sight=own_mesh(charts.sight),
             charts=tuple(map(own_chart, charts.by_needs.values())),
@@ -119,21 +121,26 @@ class RunningZone:
         lap("commands")
         run_timers(tables)
         spread_influence(tables)
+        work_the_land(tables)
         awaken(tables)
         lap("timers")
         judge_enemies(tables)
         perceive(tables)
+        hear_and_muster(tables)
         lap("perception")
         think(tables)
         lap("brains")
         serve_routes(tables)
         run_tasks(tables)
         lap("tasks")
+        finish_moves(tables)
+        lap("motion")
         bury(tables)
         attend_players(tables)
         awaken(tables)
         lap("tidings")
         settle(tables)
+        note_trails(tables)
         lap("positions")
         return self.close(report)
 

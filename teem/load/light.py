@@ -27,7 +27,8 @@ class Sketch(Replica):
     def learn_kinds(self, welcome: dict[str, Any]) -> None:
         super().learn_kinds(welcome)
         self._is_mob = [
-            kind["name"] != "player" and "item" not in kind for kind in welcome["kinds"]
+            kind["name"] != "player" and not {"item", "projectile"} & {*kind}
+            for kind in welcome["kinds"]
         ]
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:

@@ -15,8 +15,10 @@ from teem.workshop.descriptions import own_descriptions
 from world.content import (
     behaviour,
     commands,
+    companies,
     creatures,
     dialogues,
+    moving,
     powers,
     routing,
     scenarios,
@@ -35,6 +37,11 @@ SECTIONS: dict[str, type[Model]] = {
     "Player or mob": creatures.Creature,
     "Player": creatures.Player,
     "Mob": creatures.Mob,
+    "Steering": moving.Steering,
+    "Squad or projectile": companies.Minded,
+    "Squad": companies.Squad,
+    "Member": companies.Member,
+    "Projectile": companies.Projectile,
     "Variable": variables.Variable,
     "Stat": variables.Stat,
     "Command": commands.Command,
@@ -76,6 +83,10 @@ SECTIONS: dict[str, type[Model]] = {
     "Routing": routing.Routing,
     "Layer of influence": routing.Layer,
     "Way": routing.Way,
+    "Route": moving.Patrol,
+    "Waypoint": moving.Stop,
+    "Attractor or repulsor": moving.Attractor,
+    "Far mobs": moving.FarMobs,
     "Spawn": zones.Spawn,
     "Scenario": scenarios.Scenario,
     "Actor": scenarios.Actor,
@@ -173,7 +184,7 @@ def _keys(model: type[Model]) -> list[Sequence[str]]:
 def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    if field.default_factory or field.default in (None, [], {}):
+    if field.default_factory or isinstance(field.default, Model) or field.default in (None, [], {}):
         return ""
     return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
 

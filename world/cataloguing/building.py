@@ -1,19 +1,23 @@
 """The whole catalog of one zone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from world import catalog
-from world.catalog import indexes, table_of
+from world.catalog import NEVER, indexes, table_of, whole_ticks
 from world.cataloguing.going import going_tables, spread_ticks
 from world.cataloguing.kinds import STANCE, kind_tables
-from world.cataloguing.places import point_table, region_rows, spawn_rows
+from world.cataloguing.natures import nature_tables
+from world.cataloguing.places import point_table, region_rows, spawn_tables
 from world.cataloguing.powers import Formulas, power_tables
 from world.compiled import new_row
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.stages import Stage
+from world.faults import Keys
 from world.roles import Role
+
+HASTE = 4  # times its kind's speed, that effects and terrain are allowed for giving a body
 
 
 class Minds(NamedTuple):
@@ -22,22 +26,29 @@ class Minds(NamedTuple):
     brains: Sequence[int]  # by kind
     heard_events: int
     formulas: Formulas
+    errands: Mapping[Keys, int]  # sequences, by the keys of a route and a waypoint's index
+
+
+class Fits(NamedTuple):
+    """And of the zone's charts."""
+
+    radii: list[float]  # that each was baked for
+    charts: list[int]  # by kind; NONE for one that fits none
 
 
 def build_catalog(
-    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, radii: list[float]
+    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, fits: Fits
 ) -> catalog.Catalog:
-    """`radii` are those of the zone's charts, in rising order."""
     kind_at = indexes(entry.keys for entry in roster)
     return catalog.Catalog(
-        settings=_settings(spec, stage, roster, minds, len(radii)),
+        settings=_settings(spec, stage, roster, minds, len(fits.radii)),
         **kind_tables(
-            spec, roster, minds.brains, minds.formulas, radii, stage.routing_in(spec).method
+            spec, roster, minds.brains, minds.formulas, *fits, stage.routing_in(spec).method
         ),
         **going_tables(spec, stage, roster),
         **power_tables(spec, roster, minds.formulas),
-        spawns=table_of(catalog.Spawn, spawn_rows(stage, kind_at, spec.tick_rate)),
-        waypoints=point_table([route.value for route in stage.routes.values()]),
+        **nature_tables(spec, stage, roster, minds.formulas),
+        **spawn_tables(stage, kind_at, minds.errands, spec.tick_rate),
         regions=table_of(catalog.Region, region_rows(stage.regions)),
         corners=point_table([shape.corners for shape in stage.regions.values()]),
     )
@@ -47,7 +58,8 @@ def _settings(
     spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, charts: int
 ) -> catalog.Settings:
     entry_x, entry_y = stage.entry or (0, 0)
-    roles = [entry.role for entry in roster]
+    roles, far = [entry.role for entry in roster], stage.zone.far_mobs
+    bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     return new_row(
         catalog.Settings,
         tick_rate=spec.tick_rate,
@@ -71,5 +83,14 @@ def _settings(
         first_director=roles.index(Role.DIRECTOR),
         director_count=roles.count(Role.DIRECTOR),
         heard_events=minds.heard_events,
-        furthest_sight=max(getattr(entry.stats, "sight", 0) for entry in roster),
+        furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
+        widest_step=max(each.radius + HASTE * each.speed / spec.tick_rate for each in bodies),
+        max_shots=stage.zone.max_projectiles if spec.projectiles else 0,
+        far_beyond=far.beyond if far else 0,
+        far_think_ticks=whole_ticks(far.think_every, spec.tick_rate)
+        if far and far.think_every
+        else NEVER,
+        has_hearing=any(getattr(each, "hearing", 0) for each in bodies),
+        gives_way=any(getattr(each, "gives_way", False) for each in bodies),
+        has_harm=any(isinstance(each.hazard, str) for each in stage.map.features.terrain.values()),
     )

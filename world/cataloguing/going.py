@@ -16,7 +16,8 @@ from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.routing import Layer
 from world.content.stages import Stage
-from world.maps.features import Door
+from world.maps.features import Door, Terrain
+from world.roles import Role
 from world.values import id_of
 
 MAX_INFLUENCE_CELLS = 1 << 18
@@ -41,13 +42,10 @@ def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
     footings = new_slots(catalog.Footing, 1 + len(features.terrain), len(roster))
     dreads = new_slots(float, len(spec.influence), len(roster))
-    np.asarray(footings)[0] = 1, 1
+    np.asarray(footings)[0] = 1, 1, 0, True
     for kind, entry in enumerate(roster):
         for label, (name, usual) in enumerate(features.terrain.items(), start=1):
-            own = entry.stats.terrain.get(name)
-            np.asarray(footings)[label, kind] = (
-                (own.cost, own.pace) if own else (usual.cost, usual.speed)
-            )
+            np.asarray(footings)[label, kind] = _footing(entry, name, usual)
         for layer, name in enumerate(spec.influence):
             dreads[layer, kind] = entry.stats.avoids.get(name, 0)
     return {
@@ -61,6 +59,15 @@ def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str
         "dreads": dreads,
         **_way_tables(stage),
     }
+
+
+def _footing(entry: Entry, name: str, usual: Terrain) -> tuple[float, float, int, bool]:
+    """A hazard costs a mob nothing, since it is not on its chart."""
+    if own := entry.stats.terrain.get(name):
+        return own.cost, own.pace, 0, usual.holds_scent
+    cost = 1 if usual.hazard and entry.role is not Role.PLAYER else usual.cost
+    effect = id_of(usual.hazard) if isinstance(usual.hazard, str) else 0
+    return cost, usual.speed, effect, usual.holds_scent
 
 
 def _door(name: str, door: Door) -> Fields:

@@ -35,12 +35,14 @@ def kind_tables(
     brains: Sequence[int],
     formulas: Formulas,
     radii: list[float],
+    charts: list[int],
     method: str,
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     factions = indexes(factions_of(entry.stats for entry in roster))
-    kinds = table_of(catalog.Kind, (_kind(entry, spec, factions, radii) for entry in roster))
-    kinds["brain"], kinds["girth"] = brains, [[*radii, 0][chart] for chart in kinds["chart"]]
+    kinds = table_of(catalog.Kind, (_kind(entry, spec, factions) for entry in roster))
+    kinds["brain"], kinds["chart"] = brains, charts
+    kinds["girth"] = [[*radii, 0][chart] for chart in charts]
     kinds["method"] = [METHODS[entry.stats.routing or method] for entry in roster]
     kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
     mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
@@ -56,12 +58,10 @@ def kind_tables(
     return tables
 
 
-def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int], radii: list[float]) -> Fields:
+def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
     stats, rate = entry.stats, spec.tick_rate
     mob = stats if isinstance(stats, Mob) else _NO_MOB
     faction = 1 << factions[stats.faction] if stats.faction else 0
-    has_body = entry.role in (Role.PLAYER, Role.MOB)
-    radius = stats.radius if has_body else spec.player.radius  # piles lie where players can go
     sight = stats.view if isinstance(stats, Player) else stats.sight
     abilities = [spec.abilities[name] for name in stats.abilities]
     return {
@@ -76,7 +76,6 @@ def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int], radii: list[f
         "faction": faction,
         "enemies": sum(1 << factions[name] for name in set(stats.enemies) if name in factions),
         "marks": faction | {Role.PLAYER: PLAYER_MARK, Role.PILE: PILE_MARK}.get(entry.role, 0),
-        "chart": next((index for index, size in enumerate(radii) if size >= radius), NONE),
         "memory_ticks": whole_ticks(mob.memory, rate),
         "patience_ticks": whole_ticks(stats.patience, rate),
         "revival_ticks": whole_ticks(stats.respawn, rate) if isinstance(stats, Player) else 0,

@@ -1,34 +1,60 @@
 """A zone's spawns, routes and regions, as tables."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
 from world import catalog
-from world.catalog import NEVER, Fields, table_of, whole_ticks
+from world.catalog import NEVER, NONE, Fields, Turn, mark_runs, table_of, whole_ticks
 from world.compiled import Table
 from world.content.stages import Stage
+from world.content.zones import Spawn
 from world.faults import Keys
 from world.maps import Shape
 from world.values import id_of
 
 
-def spawn_rows(stage: Stage, kind_at: dict[Keys, int], rate: int) -> Iterator[Fields]:
-    routes = {name: route.value for name, route in stage.routes.items()}
-    firsts = dict(zip(routes, accumulate(map(len, routes.values()), initial=0), strict=False))
-    for (spawn, _), kind in stage.spawns():
-        yield {
-            "kind": kind_at[kind],
-            "count": spawn.count,
-            "anywhere": spawn.at is None,
-            "x": spawn.at[0] if spawn.at else 0,
-            "y": spawn.at[1] if spawn.at else 0,
-            "spread": spawn.spread,
-            "respawn_ticks": NEVER if spawn.respawn is None else whole_ticks(spawn.respawn, rate),
-            "first_waypoint": firsts[spawn.route] if spawn.route else 0,
-            "waypoint_count": len(routes[spawn.route]) if spawn.route else 0,
-        }
+def spawn_tables(
+    stage: Stage, kind_at: dict[Keys, int], errands: Mapping[Keys, int], rate: int
+) -> dict[str, Any]:
+    """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
+    written, routes = [(spawn, kind) for (spawn, _), kind in stage.spawns()], stage.patrols
+    spawns = table_of(catalog.Spawn, (_spawn(each, kind_at[kind], rate) for each, kind in written))
+    mark_runs(spawns, "route", [len(each.route) for each, _ in written])
+    patrols = table_of(
+        catalog.Patrol,
+        ({"name": id_of(name), "order": Turn[e.order.upper()]} for name, (e, _) in routes.items()),
+    )
+    mark_runs(patrols, "stop", [len(each.points) for each, _ in routes.values()])
+    stops = (
+        {"x": stop.at[0], "y": stop.at[1], "errand": errands.get((*keys, index), NONE)}
+        for patrol, keys in routes.values()
+        for index, stop in enumerate(patrol.points)
+    )
+    names = ({"name": id_of(name)} for each, _ in written for name in each.route)
+    return {
+        "spawns": spawns,
+        "spawn_routes": table_of(catalog.Named, names),
+        "patrols": patrols,
+        "stops": table_of(catalog.Stop, stops),
+    }
+
+
+def _spawn(spawn: Spawn, kind: int, rate: int) -> Fields:
+    (x, y), (facing_x, facing_y) = spawn.at or (0, 0), spawn.facing or (0, 0)
+    return {
+        "kind": kind,
+        "count": spawn.count,
+        "anywhere": spawn.at is None,
+        "x": x,
+        "y": y,
+        "spread": spawn.spread,
+        "respawn_ticks": NEVER if spawn.respawn is None else whole_ticks(spawn.respawn, rate),
+        "faces": spawn.facing is not None,
+        "facing_x": facing_x,
+        "facing_y": facing_y,
+    }
 
 
 def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:

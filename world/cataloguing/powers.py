@@ -25,6 +25,10 @@ def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> di
     kind_at = indexes(entry.keys for entry in roster)
     used = [(entry, name) for entry in roster for name in entry.stats.abilities]
     abilities = table_of(catalog.Ability, (_ability(spec, *each, types, formulas) for each in used))
+    abilities["projectile"] = [
+        kind_at.get(("projectiles", spec.abilities[name].projectile or ""), NONE)
+        for _, name in used
+    ]
     effects = table_of(catalog.Effect, (_effect(*e, types, rate) for e in spec.effects.items()))
     items = table_of(
         catalog.Item, (_item(n, item, kind_at["items", n], rate) for n, item in spec.items.items())
@@ -87,6 +91,9 @@ def _ability(
         "interrupts": ability.interrupts,
         "taunt_ticks": whole_ticks(ability.taunt, rate),
         "threat": ability.threat,
+        "aim": catalog.Aim[ability.aim.upper()],
+        "acceleration": ability.acceleration,
+        "spread": math.radians(ability.spread),
     }
 
 

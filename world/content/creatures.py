@@ -5,7 +5,8 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from world.content.behaviour import MAX_RULES, Reaction
-from world.content.powers import MAX_SLOTS, Armour
+from world.content.moving import Steering
+from world.content.powers import MAX_SLOTS, Armour, Formula
 from world.content.routing import MAX_LAYERS, Radius
 from world.content.variables import Parameters, Stats, Variables
 from world.looks.models import BodyLook, Cosmetic
@@ -30,6 +31,11 @@ from world.sizes import swept_radius
 from world.values import MAX_AMOUNT, MAX_STACKS
 
 MAX_ABILITIES = 16  # of one kind of body
+
+MAX_SCENT_SECONDS = 600
+
+Scent = Annotated[Number, Field(ge=0, le=MAX_SCENT_SECONDS)]
+TurnRate = Annotated[Number, Field(ge=1, le=100_000)]
 
 
 def _still_or_moving(speed: float) -> float:
@@ -69,6 +75,11 @@ class Creature(Model):
     """Equipment that it starts with, and has on."""
     patience: Seconds = 3
     """How long it keeps up an attack on one whom it cannot get within range of."""
+    noise: Formula = 1
+    """How loudly it walks and fights, from 0 to 1: the share of a mob's `hearing` within which it
+    is heard. A number, or an expression."""
+    scent: Scent = 0
+    """For how long its trail can be followed, up to 600 s."""
     vars: Variables = {}
     """Its variables, by name. A mob has its brain's too, and may give those other defaults."""
     stats: Stats = {}
@@ -90,6 +101,8 @@ class Creature(Model):
 class Player(Creature):
     faction: Name | None = "players"
     """As for a mob."""
+    scent: Scent = 20
+    """As for a mob."""
     view: Reach = 40
     """How far its client is told about things. Walls do not hide them."""
     respawn: Seconds = 5
@@ -104,7 +117,22 @@ class Mob(Creature):
     name: Name | None = None
     """What players see it as. By default, its name in `mobs`."""
     sight: Reach = 10
-    """From centre to centre, in all directions. Walls block it."""
+    """From centre to centre, within its field of view. Walls block it."""
+    fov: Annotated[Number, Field(gt=0, le=360)] = 360
+    """Its field of view, in degrees. It also notices one who touches it."""
+    hearing: Reach = 0
+    """How far it hears an enemy walk or fight, through walls too."""
+    smell: Annotated[Number, Field(ge=0, le=100)] = 4
+    """How near a trail it must be, to pick it up."""
+    turn_rate: TurnRate | None = None
+    """Degrees a second. It uses an ability only within 10 degrees of facing its victim. By default,
+    it turns at once."""
+    gives_way: bool = False
+    """On a route, it steps round others or waits for them, in place of passing through."""
+    steering: Steering = Steering()
+    """How it [steers](#steering), in `flock`, `seek`, `arrive`, `pursue` and `evade`."""
+    always_awake: bool = False
+    """The zone's `far_mobs` does not apply to it."""
     memory: Seconds = 15
     """How long it remembers a foe that it neither sees nor is hit by."""
     leash: Length | None = None

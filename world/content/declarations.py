@@ -14,7 +14,7 @@ from world.content.powers import Item, Modifying
 from world.content.roster import Entry
 from world.content.variables import BUILT_IN_STATS, MAX_PUBLIC_VARIABLES, MAX_VARIABLES, Variable
 from world.faults import Keys, unknown
-from world.outcomes import EXPLANATIONS
+from world.outcomes import EXPLANATIONS, Outcome
 from world.roles import Role
 from world.values import MAX_SINGLES_HELD, MAX_STACKS, Type
 
@@ -141,7 +141,8 @@ def _check_properties(spec: WorldSpec) -> Problems:
 
 def _check_refusals(spec: WorldSpec) -> Problems:
     for outcome in EXPLANATIONS:
-        if outcome.reason in spec.refusals:
+        # A world may have had one of the later reasons as its own, before it was built in.
+        if outcome.reason in spec.refusals and outcome <= Outcome.CHANGED:
             yield ("refusals", outcome.reason), "this reason is built in, and `refuse` can give it"
 
 

@@ -67,6 +67,10 @@ def overlay(base: Stats, own: Creature) -> Stats:
         value = getattr(own, name)
         is_mapping = isinstance(value, dict) and value  # an empty one clears
         changes[name] = {**getattr(base, name), **value} if is_mapping else value
+        if name == "steering" and value.model_fields_set:
+            changes[name] = getattr(base, name).model_copy(
+                update=value.model_dump(exclude_unset=True)
+            )
         if is_mapping and name in ("vars", "stats"):
             changes[name] = redeclared(getattr(base, name), value)
     if "look" in changes:

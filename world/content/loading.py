@@ -85,18 +85,21 @@ def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
 
 
-def _stage_for(scenario: Scenario, keys: Keys, zone: Stage | None, findings: Findings) -> Stage:
+def _stage_for(scenario: Scenario, keys: Keys, zone: Stage, findings: Findings) -> Stage:
     """On the scenario's own map, or else in that zone."""
     setting: Written[Setting] = Written(scenario, keys)
     actors = {
         name: Written(each, (*keys, "actors", name)) for name, each in scenario.actors.items()
     }
     if scenario.map:
-        limits = ZoneSpec(map=scenario.map, max_players=SCENARIO_PLAYERS)
-        return Stage("scenario", limits, _map(scenario.map, keys, findings), [setting], actors)
-    assert zone
-    limits = zone.zone.model_copy(update={"max_players": SCENARIO_PLAYERS})
-    return Stage(zone.name, limits, zone.map, [*zone.settings, setting], actors)
+        limits = ZoneSpec(
+            map=scenario.map, max_players=SCENARIO_PLAYERS, far_mobs=scenario.far_mobs
+        )
+        own_map = _map(scenario.map, keys, findings)
+        return Stage("scenario", limits, own_map, [setting], zone.squads, actors)
+    far_mobs = scenario.far_mobs or zone.zone.far_mobs
+    limits = zone.zone.model_copy(update={"max_players": SCENARIO_PLAYERS, "far_mobs": far_mobs})
+    return Stage(zone.name, limits, zone.map, [*zone.settings, setting], zone.squads, actors)
 
 
 def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
@@ -111,7 +114,7 @@ def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
                     ("scenes", title, "zone"), unknown("zone", str(scene.zone), spec.zones)
                 )
                 findings.leave_out(("scenes", title))
-    return Stage(name, zone, zone_map, settings)
+    return Stage(name, zone, zone_map, settings, spec.squads)
 
 
 def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:

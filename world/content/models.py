@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from world.content.behaviour import Brain
 from world.content.commands import MAX_COMMANDS, Command
+from world.content.companies import Projectile, Squad
 from world.content.creatures import Mob, Player
 from world.content.dialogues import Dialogue
 from world.content.powers import MAX_SLOTS, PHYSICAL, Ability, Effect, Item
@@ -71,6 +72,10 @@ class WorldSpec(Model):
     items: Annotated[dict[Name, Item], Field(max_length=10_000)] = {}
     """By name."""
     mobs: Annotated[dict[Name, Mob], Field(max_length=10_000)] = {}
+    """By name."""
+    projectiles: Annotated[dict[Name, Projectile], Field(max_length=1000)] = {}
+    """By name."""
+    squads: Annotated[dict[Name, Squad], Field(max_length=1000)] = {}
     """By name."""
     brains: Annotated[dict[Name, Brain], Field(max_length=10_000)] = {}
     """By name."""

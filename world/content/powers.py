@@ -80,6 +80,15 @@ class Ability(Model):
     """The victim must target the user this long, and the user's threat rises to the top."""
     threat: Factor = 1
     """Multiplies the threat that it draws."""
+    projectile: Name | None = None
+    """One of the world's `projectiles`. The ability then lands on whoever that touches."""
+    aim: Literal["exact", "estimate", "straight"] = "exact"
+    """Of a projectile: at the exact intercept; at where the victim will be after the time that it
+    takes to fly to where the victim is; or just there."""
+    acceleration: bool = False
+    """With `aim: estimate`: allow for how the victim has been turning or changing speed."""
+    spread: Annotated[Number, Field(ge=0, le=180)] = 0
+    """Each shot strays by up to this many degrees, to either side."""
     look: Cosmetic[IconLook | None] = None
     """Its [icon](looks.md), whose colour is also that of its strike or bolt."""
 
@@ -91,6 +100,14 @@ class Ability(Model):
             raise ValueError("only an ability `on: enemy` can taunt or interrupt")
         if self.around == "self" and not self.area:
             raise ValueError("`around: self` needs an `area`")
+        if not self.projectile and (
+            keys := self.model_fields_set & {"aim", "acceleration", "spread"}
+        ):
+            raise ValueError(f"`{min(keys)}` needs a `projectile`")
+        if self.projectile and "self" in (self.on, self.around):
+            raise ValueError("an ability on or around `self` cannot have a `projectile`")
+        if self.acceleration and self.aim != "estimate":
+            raise ValueError("`acceleration` needs `aim: estimate`")
         return self
 
     @property

@@ -8,10 +8,11 @@ from world.content.creatures import Creature, Mob
 from world.content.findings import Findings, Problems, all_known
 from world.content.inheritance import WholeBrain, overlay
 from world.content.models import WorldSpec
+from world.content.moving import MAX_ATTRACTORS
 from world.content.powers import ALL_TYPES
 from world.content.stages import Stage
 from world.content.variables import MAX_VARIABLES
-from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting
+from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting, Spawn
 from world.faults import Keys
 from world.values import MAX_STACKS
 
@@ -32,6 +33,7 @@ def check_names(
     for name, mob in spec.mobs.items():
         problems += _check_creature(spec, mob, factions, ("mobs", name))
         problems += _check_whole(mob, mobs[name], brains, ("mobs", name))
+    problems += _check_companies(spec, mobs, brains)
     for keys, message in problems:
         findings.add(keys, message)
 
@@ -48,9 +50,21 @@ def check_stage(
     factions = factions_of([spec.player, *mobs.values(), *actors])
     for actor, keys in stage.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
-        problems += all_known("mob", [actor.find], mobs, (*keys, "find"))
+        problems += all_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
         if actor.mob in mobs:
             problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
+    for each, _, keys in stage.attractors:
+        problems += all_known(
+            "mob or faction", each.for_, [*mobs, *spec.squads, *factions], (*keys, "for")
+        )
+    if len(stage.attractors) > MAX_ATTRACTORS:
+        limit = f"{MAX_ATTRACTORS} attractors and repulsors"
+        problems.append((stage.attractors[-1][2], f"a zone has at most {limit}"))
+    for name, terrain in stage.map.features.terrain.items():
+        effects = [terrain.hazard] if isinstance(terrain.hazard, str) else []
+        problems += all_known(
+            "effect", effects, spec.effects, (*stage.keys, "map", "terrain", name, "hazard")
+        )
     if actors and len(factions) > MAX_FACTIONS:
         problems.append((stage.settings[-1].keys, f"a world has at most {MAX_FACTIONS} factions"))
     if not findings.has_gap_in((*stage.keys, "map")):
@@ -68,16 +82,25 @@ def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
         yield ("mobs", "player"), "'player' is the players' kind; give this mob another name"
     in_zones = [("zones", *each) for each in spec.zones.items()]
     lasting = [*in_zones, *(("scenes", *each) for each in spec.scenes.items())]
-    yield from _check_counts(lasting, 0)
-    total = sum(spawn.count for _, _, setting in lasting for spawn in setting.spawns)
+    yield from _check_counts(spec, lasting, 0)
+    total = sum(_size_of(spec, spawn) for _, _, setting in lasting for spawn in setting.spawns)
     for title, scenario in spec.scenarios.items():
-        yield from _check_counts([("scenarios", title, scenario)], 0 if scenario.map else total)
+        yield from _check_counts(
+            spec, [("scenarios", title, scenario)], 0 if scenario.map else total
+        )
 
 
-def _check_counts(settings: Iterable[tuple[str, str, Setting]], total: int) -> Problems:
+def _size_of(spec: WorldSpec, spawn: Spawn) -> int:
+    members = spec.squads[spawn.squad].members if spawn.squad in spec.squads else []
+    return spawn.count * (1 + sum(each.count for each in members))
+
+
+def _check_counts(
+    spec: WorldSpec, settings: Iterable[tuple[str, str, Setting]], total: int
+) -> Problems:
     for section, name, setting in settings:
         for index, spawn in enumerate(setting.spawns):
-            if total <= MAX_MOBS < (total := total + spawn.count):
+            if total <= MAX_MOBS < (total := total + _size_of(spec, spawn)):
                 keys = (section, name, "spawns", index, "count")
                 yield keys, f"a world has at most {MAX_MOBS:,} mobs"
 
@@ -107,6 +130,8 @@ def _check_powers(spec: WorldSpec) -> Problems:
         yield from all_known(
             "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
         )
+        keys = ("abilities", name, "projectile")
+        yield from all_known("projectile", [ability.projectile], spec.projectiles, keys)
     for name, item in spec.items.items():
         yield from all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:
@@ -122,7 +147,8 @@ def _check_spawns(stage: Stage, spec: WorldSpec) -> Problems:
     for (spawn, keys), _ in stage.spawns():
         yield from all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
         yield from all_known("item", [spawn.item], spec.items, (*keys, "item"))
-        yield from all_known("route", [spawn.route], routes, (*keys, "route"))
+        yield from all_known("squad", [spawn.squad], spec.squads, (*keys, "squad"))
+        yield from all_known("route", spawn.route, routes, (*keys, "route"))
 
 
 def _check_places(stage: Stage) -> Problems:
@@ -169,3 +195,20 @@ def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys
         if name in brain.vars and variable.value_type is not brain.vars[name].value_type:
             wanted = brain.vars[name].value_type.value.partition(",")[0]
             yield (*keys, "vars", name), f"in the brain {brain.name!r}, {name} is {wanted}"
+
+
+def _check_companies(
+    spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
+) -> Problems:
+    kinds = {("projectiles", name): each.stats() for name, each in spec.projectiles.items()}
+    kinds |= {("squads", name): each.stats(mobs) for name, each in spec.squads.items()}
+    for keys, stats in kinds.items():
+        if keys[1] in ("player", *mobs) or (keys[0] == "squads" and keys[1] in spec.projectiles):
+            yield keys, f"{keys[1]!r} is the name of another kind too"
+        yield from all_known("brain", [stats.brain], spec.brains, (*keys, "brain"))
+        yield from _check_whole(stats, stats, brains, keys)
+    for name, squad in spec.squads.items():
+        if not squad.members:
+            yield ("squads", name), "a squad needs at least one of `members`"
+        for index, each in enumerate(squad.members):
+            yield from all_known("mob", [each.mob], mobs, ("squads", name, "members", index))

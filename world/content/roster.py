@@ -1,4 +1,4 @@
-"""Every kind of entity that a world has: players, mobs, piles of items, and the zones' own minds.
+"""Every kind of entity that a world has: players, mobs, piles, shots, squads and zones' own minds.
 
 A zone and each of its triggers is an entity with a brain and no body, called a director. So
 triggers have events, timers, task lists and explanations with no code of their own.
@@ -40,14 +40,29 @@ class Entry(NamedTuple):
 def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]) -> list[Entry]:
     """The kinds that clients are told of. The players' is first."""
     pile = Mob(health=1, speed=0, radius=PILE_RADIUS, sight=0)
+    members = {each.mob for squad in spec.squads.values() for each in squad.members}
+
+    def minded(section: str, name: str, role: Role, stats: Mob) -> Entry:
+        brain = brains.get(stats.brain or "")
+        if role is Role.MOB and name in members and not stats.brain:
+            brain = _obedience((section, name))
+        return Entry((section, name), name, role, stats, brain)
+
     return [
         player_kind(("player",), spec.player, spec),
-        *(
-            Entry(("mobs", name), name, Role.MOB, mob, brains.get(mob.brain or ""))
-            for name, mob in mobs.items()
-        ),
+        *(minded("mobs", name, Role.MOB, mob) for name, mob in mobs.items()),
         *(Entry(("items", name), name, Role.PILE, pile) for name in spec.items),
+        *(
+            minded("projectiles", n, Role.SHOT, each.stats())
+            for n, each in spec.projectiles.items()
+        ),
+        *(minded("squads", n, Role.SQUAD, each.stats(mobs)) for n, each in spec.squads.items()),
     ]
+
+
+def _obedience(keys: Keys) -> WholeBrain:
+    rules = [Written(Rule(do="obey()"), keys)]
+    return WholeBrain("member", keys, StateTree(ROOT, keys, rules=rules))
 
 
 def player_kind(keys: Keys, stats: Player, spec: WorldSpec) -> Entry:

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from world.content.creatures import Mob, Player
-from world.content.zones import Setting
+from world.content.moving import FarMobs
+from world.content.zones import Routes, Setting
 from world.maps import MapSpec
 from world.schema import Actions, Expression, Model, Name, Number, OneOrMore, Point, Reach, Seconds
 
@@ -26,11 +27,14 @@ class Actor(Mob):
     player: bool = False
     """It is a player."""
     find: Name | None = None
-    """It is a mob of this kind that the zone has spawned: the nearest to `at`, or the first."""
+    """It is a mob or a squad of this kind that the zone has spawned: the nearest to `at`, or the
+    first."""
     at: Point | None = None
     """Where it starts. A player's default is the entry."""
-    route: Name | None = None
+    route: Routes = []
     """A mob's route, for `patrol()`."""
+    facing: Point | None = None
+    """A point that a mob faces at first."""
     view: Reach = 40
     respawn: Seconds = 5
 
@@ -44,7 +48,9 @@ class Actor(Mob):
         stats = Player.model_fields if self.player else Mob.model_fields
         allowed = {"mob", "player", "find", "at", *(() if self.find else stats)} - {"extends"}
         if wrong := sorted(
-            self.model_fields_set - allowed - ({"route", "respawn"} if self.mob else set())
+            self.model_fields_set
+            - allowed
+            - ({"route", "respawn", "facing"} if self.mob else set())
         ):
             raise ValueError(f"{sort} cannot have {', '.join(wrong)}")
         return self
@@ -85,6 +91,8 @@ class Scenario(Setting):
     """A map of its own, with nothing on it but what the scenario gives."""
     zone: Name | None = None
     """In place of `map`: a zone, with all that is in it. By default, the first."""
+    far_mobs: FarMobs | None = None
+    """In place of the zone's."""
     actors: Annotated[dict[Name, Actor], Field(max_length=MAX_ACTORS)] = {}
     """The mobs and players that its steps speak of, by name."""
     steps: Annotated[list[Step], Field(max_length=MAX_STEPS)] = []

@@ -13,7 +13,7 @@ MAX_FILES = 256
 # Several files may add to these.
 SECTIONS = (
     *("abilities", "effects", "items", "mobs", "brains", "commands", "refusals", "dialogues"),
-    *("influence", "zones", "scenes", "scenarios"),
+    *("projectiles", "squads", "influence", "zones", "scenes", "scenarios"),
 )
 
 

@@ -1,10 +1,13 @@
 """A stage is all that one running zone is made from: a zone of the world, or a scenario's."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from world.content.companies import Squad
 from world.content.creatures import Mob
 from world.content.inheritance import WholeBrain, Written, overlay
 from world.content.models import WorldSpec
+from world.content.moving import Attractor, Patrol
 from world.content.roster import Entry, player_kind
 from world.content.routing import Routing, Way
 from world.content.scenarios import Actor
@@ -22,6 +25,7 @@ class Stage:
     zone: ZoneSpec  # for its limits
     map: Map
     settings: list[Written[Setting]]  # a later one adds to the earlier
+    squads: dict[str, Squad]  # the world's
     actors: dict[str, Written[Actor]] = field(default_factory=dict)
 
     @property
@@ -37,12 +41,29 @@ class Stage:
         return next((each.entry for each, _ in reversed(self.settings) if each.entry), None)
 
     @property
+    def patrols(self) -> dict[str, Written[Patrol]]:
+        return {
+            name: Written(patrol, (*keys, "routes", name))
+            for setting, keys in self.settings
+            for name, patrol in setting.routes.items()
+        }
+
+    @property
     def routes(self) -> dict[str, Written[Route]]:
         return {
-            name: Written(points, (*keys, "routes", name))
-            for setting, keys in self.settings
-            for name, points in setting.routes.items()
+            name: Written([each.at for each in patrol.points], keys)
+            for name, (patrol, keys) in self.patrols.items()
         }
+
+    @property
+    def attractors(self) -> list[tuple[Attractor, int, Keys]]:
+        """And repulsors, which have the sign -1."""
+        return [
+            (each, sign, (*keys, key, name))
+            for setting, keys in self.settings
+            for key, sign in (("attractors", 1), ("repulsors", -1))
+            for name, each in getattr(setting, key).items()
+        ]
 
     @property
     def regions(self) -> dict[str, Shape]:
@@ -64,18 +85,26 @@ class Stage:
     def spawns(self) -> list[tuple[Written[Spawn], Keys]]:
         """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""
         found = [
-            (
-                Written(spawn, (*keys, "spawns", index)),
-                ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item)),
-            )
+            (Written(part, (*keys, "spawns", index)), kind)
             for setting, keys in self.settings
             for index, spawn in enumerate(setting.spawns)
+            for part, kind in self._parts_of(spawn)
         ]
         return found + [
             (Written(_spawn_of(actor), keys), keys)
             for actor, keys in self.actors.values()
             if actor.mob
         ]
+
+    def _parts_of(self, spawn: Spawn) -> Iterator[tuple[Spawn, Keys]]:
+        """A squad's is followed by one for each of its entries in `members`."""
+        if spawn.squad not in self.squads:
+            yield spawn, ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item))
+            return
+        yield spawn, ("squads", spawn.squad)
+        for each in self.squads[spawn.squad].members:
+            own = {"count": spawn.count * each.count, "route": []}
+            yield spawn.model_copy(update=own), ("mobs", each.mob)
 
 
 def actor_kinds(
@@ -94,4 +123,6 @@ def actor_kinds(
 
 def _spawn_of(actor: Actor) -> Spawn:
     respawn = actor.respawn if "respawn" in actor.model_fields_set else None
-    return Spawn(mob=actor.mob, at=actor.at, route=actor.route, respawn=respawn)
+    return Spawn(
+        mob=actor.mob, at=actor.at, route=actor.route, facing=actor.facing, respawn=respawn
+    )

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.behaviour import Inferences, Trigger
+from world.content.moving import MAX_ATTRACTORS, MAX_ROUTES_OF_A_SPAWN, Attractor, FarMobs, Patrol
 from world.content.routing import MAX_WAYS, Routing, Way
 from world.content.variables import Variables
 from world.maps import MapSpec, Shape
-from world.schema import Distance, Model, Name, Point, Seconds, Whole
+from world.schema import Distance, Model, Name, OneOrMore, Point, Seconds, Whole
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
@@ -34,6 +35,8 @@ Place = Annotated[  # None is anywhere
 Delay = Annotated[
     Seconds | None, BeforeValidator(_never, json_schema_input_type=Seconds | Literal["never"])
 ]
+Routes = Annotated[OneOrMore[Name], Field(max_length=MAX_ROUTES_OF_A_SPAWN)]
+Attractors = Annotated[dict[Name, Attractor], Field(max_length=MAX_ATTRACTORS)]
 
 
 class Spawn(Model):
@@ -43,6 +46,8 @@ class Spawn(Model):
     """What appears."""
     item: Name | None = None
     """In place of `mob`: an item, which lies on the ground until it is picked up."""
+    squad: Name | None = None
+    """Or a squad, with all its members. Each of those respawns by itself."""
     at: Place
     """`[x, y]`, or `anywhere`. Where a mob appears is its home; each respawn picks afresh."""
     count: Annotated[Whole, Field(ge=0, le=MAX_MOBS)] = 1
@@ -51,13 +56,15 @@ class Spawn(Model):
     """Scatters them within this distance of `at`, on ground connected to it."""
     respawn: Delay = None
     """The delay after each one has gone, or `never`, the default."""
-    route: Name | None = None
-    """One of the zone's `routes`."""
+    route: Routes = []
+    """One of the zone's `routes`; or a list, from which each mob draws one."""
+    facing: Point | None = None
+    """A point that it faces at first, and whenever it has gone home. By default, it faces east."""
 
     @model_validator(mode="after")
     def _mob_or_item(self) -> Self:
-        if (self.mob is None) == (self.item is None):
-            raise ValueError("each needs `mob` or `item`, and not both")
+        if [self.mob, self.item, self.squad].count(None) != 2:
+            raise ValueError("each needs one of `mob`, `item` or `squad`")
         return self
 
 
@@ -66,8 +73,12 @@ class Setting(Model):
 
     entry: Place = None
     """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
-    routes: dict[Name, Annotated[list[Point], Field(min_length=1, max_length=10_000)]] = {}
-    """Named lists of `[x, y]`, for `patrol()`."""
+    routes: dict[Name, Patrol] = {}
+    """For `patrol`, by name: each a list of `[x, y]`, or [a mapping](#route)."""
+    attractors: Attractors = {}
+    """[Places](#attractor-or-repulsor) that draw mobs as they steer, wander or flee, by name."""
+    repulsors: Attractors = {}
+    """Likewise, that drive them off."""
     regions: Annotated[dict[Name, Shape], Field(max_length=MAX_REGIONS)] = {}
     """Named areas, each a shape as in a map."""
     ways: Annotated[list[Way], Field(max_length=MAX_WAYS)] = []
@@ -95,6 +106,10 @@ class ZoneSpec(Setting):
     """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
     max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Dropped piles of items at once. Past it, `drop` fails."""
+    max_projectiles: Annotated[Whole, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
+    """In flight at once. Past it, shooters hold their fire."""
+    far_mobs: FarMobs | None = None
+    """Lets [mobs far from any player](#far-mobs) think less, or sleep. By default, none does."""
     max_singles: Annotated[Whole, Field(ge=0, le=MAX_SINGLES)] = 100_000
     """Single items at once. Past it, no further one is made."""
 

@@ -37,6 +37,7 @@ ICONS: Shapes = {
     "knife": ("#d5dde6", "#7a4a26"),
     "spear": ("#d5dde6", "#9a6a3a"),
     "bow": ("#c08a4a", "#eee8d8"),
+    "arrow": ("#c08a4a", "#eee8d8"),
     "shield": ("#3f7fd9", "#f2c14e"),
     "cloak": ("#a33d45", "#f1e6cf"),
     "boot": ("#b57b45", "#f1e6cf"),
@@ -85,6 +86,7 @@ SURFACES: Shapes = {
     "bones": ("#eee7d3", "#4a413d"),
     "rubble": ("#a3a39c", "#6f706d"),
     "fire": ("#ff7a2e", "#ffe066"),
+    "lava": ("#e8521f", "#3a2c2a"),
 }
 
 SOLIDS: Shapes = {
@@ -127,7 +129,7 @@ HINTS = {
         "rat": "mouse",
         "sword": "blade sabre slash strike",
         "knife": "dagger stab",
-        "bow": "arrow shoot",
+        "bow": "shoot",
         "coin": "gold",
         "meat": "venison ham",
         "bowl": "stew soup",

@@ -1,9 +1,13 @@
 """What a map has beside its ground: doors, terrain and lines of waypoints."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import shapely
 from shapely.geometry.base import BaseGeometry
+
+from world.maps.areas import area_of
 
 MAX_DOORS = 1000
 MAX_TERRAINS = 64
@@ -19,6 +23,8 @@ class Terrain(NamedTuple):
     area: BaseGeometry
     cost: float  # of a unit's walk, where plain ground costs 1
     speed: float  # a factor
+    hazard: bool | str = False  # or the name of its effect
+    holds_scent: bool = True
 
 
 class Line(NamedTuple):
@@ -33,3 +39,16 @@ class Features:
     doors: dict[str, Door] = field(default_factory=dict)
     terrain: dict[str, Terrain] = field(default_factory=dict)  # a later one covers an earlier
     lines: list[Line] = field(default_factory=list)
+
+    def hazards_to(self, own: Container[str]) -> frozenset[str]:
+        """For a mob that has its own going on those terrains."""
+        return frozenset(
+            name for name, each in self.terrain.items() if each.hazard and name not in own
+        )
+
+    def without(self, ground: BaseGeometry, hazards: frozenset[str]) -> BaseGeometry:
+        """The ground, less where those terrains lie uncovered."""
+        shunned: BaseGeometry = shapely.Polygon()
+        for name, each in self.terrain.items():
+            shunned = shunned.union(each.area) if name in hazards else shunned.difference(each.area)
+        return area_of(ground.difference(shunned)) if hazards else ground

@@ -185,6 +185,12 @@ class Going(Model):
 class TerrainSpec(Going):
     areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
+    hazard: bool | Name = False
+    """`true`, or the name of an effect to put on a player who stands in it. A mob never sets foot
+    in it, unless its own `terrain` names it. Its `cost` is then 100 by default, and its
+    `speed` 1."""
+    holds_scent: bool = True
+    """With `false`, a trail breaks off at its edge."""
     look: Cosmetic[SurfaceLook | None] = None
     """How it is [drawn](looks.md)."""
 

@@ -7,6 +7,8 @@ from world.maps.areas import area_of
 from world.maps.features import Door, Features, Line, Terrain
 from world.maps.shapes import DoorSpec, MapSpec, TerrainSpec
 
+HAZARD_COST = 100  # so that a player's route goes round
+
 _PLAIN = Terrain(shapely.Polygon(), 1, 1)
 
 
@@ -37,7 +39,11 @@ def _lay(terrain: dict[str, Terrain], name: str, spec: TerrainSpec) -> None:
     old, added = terrain.get(name, _PLAIN), shapely.union_all([s.shape() for s in spec.areas])
     cost = spec.cost if "cost" in spec.model_fields_set else old.cost
     speed = spec.speed or (1 / cost if old.speed == 1 / old.cost else old.speed)
-    terrain[name] = Terrain(area_of(shapely.union_all([old.area, added])), cost, speed)
+    if spec.hazard and old.cost == 1 and "cost" not in spec.model_fields_set:
+        cost = HAZARD_COST
+    marks = spec.model_dump(include={"hazard", "holds_scent"}, exclude_unset=True)
+    area = area_of(shapely.union_all([old.area, added]))
+    terrain[name] = old._replace(area=area, cost=cost, speed=speed, **marks)
     names = list(terrain)
     for later in names[names.index(name) + 1 :] if spec.areas else ():
         terrain[later] = terrain[later]._replace(area=area_of(terrain[later].area - added))

@@ -49,6 +49,7 @@ class Needs:
     cell: float = 1  # the side of the lattice's squares
     has_rooms: bool = False
     avoids: bool = False  # some body weighs influence
+    hazards: frozenset[str] = frozenset()  # terrains that are walls to it
     afresh: bool = False  # the cache is neither read nor written
 
 
@@ -143,12 +144,14 @@ class _Baker:
             return bake(lambda share: None)
         if self._needs.afresh:
             return reported()
-        body = float(self._needs.radius), self._needs.outline
+        shunned = [name in self._needs.hazards for name in self._map.features.terrain]
+        body = float(self._needs.radius), self._needs.outline, shunned if any(shunned) else None
         return cached(sort, (what, self._map.digest, body), reported)
 
     @cached_property
     def parts(self) -> list[shapely.Polygon]:
-        return standing_room(self._map.ground, self._needs.radius, self._needs.outline)
+        ground = self._map.features.without(self._map.ground, self._needs.hazards)
+        return standing_room(ground, self._needs.radius, self._needs.outline)
 
     @cached_property
     def doors(self) -> list[BaseGeometry]:

@@ -2,13 +2,16 @@
 
     sketch   declaring an overlay, and the shapes that one is made of
     minds    routes, sight, leashes and targets
+    senses   hearing, last known places, scent and steps
+    motion   steering forces, squads and shots
     routing  grown obstacles, the visibility graph, rooms and influence
-    stage    regions, triggers and spawns
+    stage    regions, triggers, spawns and attractors
 
 An overlay is one function with `@overlay`. The page lists and draws it with no code of its own.
 """
 
-from server.inspecting.overlays import minds, routing, stage  # noqa: F401 (they declare theirs)
+# Each declares its own, and the page lists them in this order.
+from server.inspecting.overlays import minds, senses, motion, routing, stage  # noqa: F401, I001
 from server.inspecting.overlays.sketch import OVERLAYS, Overlay, Sketch
 
 __all__ = ["OVERLAYS", "Overlay", "Sketch"]

@@ -14,7 +14,9 @@ from server.inspecting.overlays.sketch import Sketch, overlay
 from server.inspecting.survey import Survey
 from server.step.charting import walls_of
 from world.catalog import NONE
+from world.content.creatures import Mob
 from world.legs import Stage
+from world.maps.areas import area_of
 from world.roles import Role
 
 MAX_MOBS = 300
@@ -26,7 +28,7 @@ MAX_WALLS = 400  # within a mob's sight; with more, it is drawn as a plain circl
 def route(survey: Survey, sketch: Sketch) -> None:
     """The rest of the walk, and where it is meant to end."""
     tables, lines, goals = survey.zone.tables, [], []
-    rows = _subjects(survey, sketch)
+    rows = subjects(survey, sketch)
     rows = rows[tables.routes["stage"][rows] == Stage.WALKING]
     columns = ["next_waypoint", "waypoint_count", "goal_x", "goal_y"]
     routes, waypoints = np.asarray(tables.routes)[columns][rows], np.asarray(tables.waypoints)
@@ -42,7 +44,7 @@ def route(survey: Survey, sketch: Sketch) -> None:
 @overlay("Target", "#ff6b6b")
 def target(survey: Survey, sketch: Sketch) -> None:
     """A line to whom it is after."""
-    rows, row_of = _subjects(survey, sketch), survey.zone.values.row
+    rows, row_of = subjects(survey, sketch), survey.zone.values.row
     handles = survey.zone.tables.minds["target"][rows].tolist()
     pairs = [(row, row_of(handle)) for row, handle in zip(rows, handles, strict=True) if handle]
     x, y = survey.x, survey.y
@@ -51,22 +53,25 @@ def target(survey: Survey, sketch: Sketch) -> None:
 
 @overlay("Sight", "#f4f9ff")
 def sight(survey: Survey, sketch: Sketch) -> None:
-    """How far it sees. For the picked mob, walls and shut doors cut it off."""
-    rows = _subjects(survey, sketch)
+    """Its field of view. For the picked mob, walls and shut doors cut it off."""
+    rows = subjects(survey, sketch)
     rows = rows[survey.entities["role"][rows] == Role.MOB]
     reaches = survey.zone.tables.catalog.kinds["sight"][survey.entities["kind"][rows]]
     circles = np.column_stack([survey.x[rows], survey.y[rows], reaches])[reaches > 0]
+    cones = [_cone_of(survey, row) for row in rows[reaches > 0].tolist()]
     is_one = survey.picked is not None and len(circles)
     if is_one and (seen := _seen_from(walls_of(survey.zone.tables.sight), *circles[0])):
-        sketch.area(seen, fill=0.16, alpha=0.7)
-    else:
-        sketch.circles(circles, fill=0.04, alpha=0.45)
+        sketch.area(area_of(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7)
+        return
+    sketch.circles(circles[[not each for each in cones]], fill=0.04, alpha=0.45)
+    for cone in filter(None, cones):
+        sketch.area(cone, fill=0.08, alpha=0.45)
 
 
 @overlay("Leash", "#ff9f43")
 def leash(survey: Survey, sketch: Sketch) -> None:
     """Its home, and how far it may go: by its `leash`, or by a rule on `distance(home)`."""
-    rows, homes, rings = _subjects(survey, sketch), [], []
+    rows, homes, rings = subjects(survey, sketch), [], []
     entities = survey.entities[["kind", "home_x", "home_y"]][rows].tolist()
     limits = {kind: set(_limits_of(survey, kind)) for kind, _, _ in set(entities)}
     for row, (kind, x, y) in zip(rows.tolist(), entities, strict=True):
@@ -77,14 +82,27 @@ def leash(survey: Survey, sketch: Sketch) -> None:
     sketch.circles(rings, dashed=True, width=2 if survey.picked is not None else 1)
 
 
-def _subjects(survey: Survey, sketch: Sketch) -> NDArray[np.intp]:
+def subjects(survey: Survey, sketch: Sketch) -> NDArray[np.intp]:
+    """The rows of the one picked, or else of all in view; but never a pile or a trigger."""
     rows: NDArray[np.intp] = survey.rows if survey.picked is None else np.array([survey.picked])
     entities = survey.entities[["role", "handle"]][rows]
-    rows = rows[np.flatnonzero((entities["role"] <= Role.MOB) & (entities["handle"] != 0))]
+    has_mind = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.SHOT)
+    rows = rows[np.flatnonzero(has_mind & (entities["handle"] != 0))]
     if len(rows) > MAX_MOBS:
         sketch.note = "zoom in, or pick a mob"
         return np.empty(0, np.intp)
     return rows
+
+
+def _cone_of(survey: Survey, row: int) -> shapely.Polygon | None:
+    """None for one that sees all round."""
+    stats = survey.zone.kind_of(row).stats
+    if not isinstance(stats, Mob) or stats.fov == 360:
+        return None
+    facing = survey.zone.tables.facings[0, row]
+    angles = np.arctan2(facing.y, facing.x) + np.radians(stats.fov) * np.linspace(-0.5, 0.5, 25)
+    rim = stats.sight * np.column_stack([np.cos(angles), np.sin(angles)])
+    return shapely.Polygon(np.add([*rim, (0, 0)], (survey.x[row], survey.y[row])).round(2))
 
 
 def _limits_of(survey: Survey, kind: int) -> Iterator[float]:

@@ -49,12 +49,34 @@ def triggers(survey: Survey, sketch: Sketch) -> None:
 def spawns(survey: Survey, sketch: Sketch) -> None:
     """Where mobs and items appear, and the routes that `patrol` walks."""
     stage = survey.zone.blueprint.stage
-    placed = [(*each.at, each) for (each, _), _ in stage.spawns() if each.at]
+    placed = [
+        (*each.at, each) for setting, _ in stage.settings for each in setting.spawns if each.at
+    ]
     sketch.circles([(x, y, each.spread) for x, y, each in placed], fill=0.08)
-    for points, _ in stage.routes.values():
-        sketch.path([*points, points[0]], dashed=True, width=1.5)
-    sketch.labels((x, y, f"{each.count} {each.mob or each.item}") for x, y, each in placed)
+    for name, (points, _) in stage.routes.items():
+        if (order := stage.patrols[name].value.order) != "random":
+            sketch.path([*points, *points[: order == "loop"]], dashed=True, width=1.5)
+        sketch.circles([(*each, 0) for each in points])
+    sketch.labels(
+        (x, y, f"{each.count} {each.mob or each.item or each.squad}") for x, y, each in placed
+    )
     sketch.labels((*points[len(points) // 2], name) for name, (points, _) in stage.routes.items())
+
+
+@overlay("Attractors", "#8ce99a", fixed=True)
+def attractors(survey: Survey, sketch: Sketch) -> None:
+    """Attractors in green, repulsors in red, and the outlines of hazards."""
+    blueprint = survey.zone.blueprint
+    for each, sign, keys in blueprint.stage.attractors:
+        style = {} if sign > 0 else {"colour": "#ff8787"}
+        sketch.circles(
+            [(*each.at, each.radius * share / 3) for share in range(4)], fill=0.07, **style
+        )
+        sketch.labels([(*each.at, f"{keys[-1]} {sign * each.strength:+g}")], **style)
+    for terrain in blueprint.map.features.terrain.values():
+        if terrain.hazard:
+            sketch.area(terrain.area, colour="#ff8787", dashed=True, width=2)
+    sketch.note = "" if sketch.shapes else "the zone has none"
 
 
 def _area_of(region: Shape) -> BaseGeometry:

@@ -73,7 +73,7 @@ def _going_in(blueprint: Blueprint) -> object:
     catalog, routing = blueprint.catalog, blueprint.stage.routing_in(blueprint.spec)
     ways = np.asarray(catalog.way_points).tolist(), np.asarray(catalog.next_ways).tolist()
     doors = [(name, each.is_open) for name, each in blueprint.map.features.doors.items()]
-    paces = [each.speed for each in blueprint.map.features.terrain.values()]
+    paces = [(each.speed, each.hazard) for each in blueprint.map.features.terrain.values()]
     return blueprint.map.digest, routing, ways, doors, paces
 
 

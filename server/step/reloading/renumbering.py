@@ -17,6 +17,7 @@ from server.step.reloading.repairing import (
     pause,
     repair_bodies,
     repair_minds,
+    rouse_all,
     shed,
 )
 from server.step.zone import RunningZone
@@ -27,19 +28,21 @@ from world.lives import dismiss_summons, release_row
 from world.tasks import EDITED, GONE
 from world.trades import end_trade
 from world.values import id_of
-from world.zone import Room
+from world.zone import OPTIONAL, Room, transients_in
 
 # These are renumbered, or begun afresh. Every other table is copied as it stands.
 _NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting", "doors", "influence", "stirred"}
 _NEVER_SHORTER = (
     *("timers", "facts", "came_from", "stacks", "afflictions", "variables"),
     *("arguments", "conversations", "offers"),
+    *OPTIONAL,
 )
 
 
 def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
     awaken(old.tables)
+    rouse_all(old.tables)
     matching = Matching(old.blueprint, blueprint)
     losses = _remove_unmatched(old, matching)
     taken = take_out_changed(old, blueprint)
@@ -126,8 +129,8 @@ def _room_for(old: RunningZone, blueprint: Blueprint) -> Room:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
     slots = {name: len(getattr(old.tables, name)) for name in _NEVER_SHORTER}
     slots = {name: max(depth, blueprint.room.slots.get(name, 0)) for name, depth in slots.items()}
-    players, settings = max(blueprint.room.players, old.room.players), blueprint.catalog.settings
-    others = players + settings.max_summons + settings.max_drops + settings.director_count
+    players = max(blueprint.room.players, old.room.players)
+    others = players + transients_in(blueprint.catalog)
     rows = blueprint.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
     return Room(players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles))
 

@@ -4,6 +4,7 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.herding import is_sent_home
 from ai.brains.states import ancestor_at, enter_state, root_of
 from ai.placing import jump_near
+from ai.senses.dozing import rouse
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
@@ -24,6 +25,12 @@ def pause(zone: ThinkingZone, row: int) -> None:
     """Its first task is checked and started afresh."""
     set_aside(zone, row)
     zone.act_at[row] = 0.0
+
+
+@kernel
+def rouse_all(zone: ThinkingZone) -> None:
+    for row in range(zone.clock.rows_used * len(zone.dozes)):
+        rouse(zone, row)
 
 
 @kernel
@@ -53,7 +60,9 @@ def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
     """No brain may run before this has been done for all, and the zone has settled."""
     for row in range(zone.clock.rows_used):
         entity, body, mind = zone.entities[row], zone.bodies[row], zone.minds[row]
-        if ground_changed and entity.id:
+        if entity.role == Role.SHOT:
+            place(zone, row, body.x, body.y)
+        elif ground_changed and entity.id:
             pause(zone, row)
             x, y = body.x, body.y
             jump_near(zone, row, entity.home_x, entity.home_y)

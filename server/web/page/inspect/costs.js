@@ -7,8 +7,8 @@ const ASK_MS = 500;
 const TICKS = 200;
 const BRAINS = 6;
 const READINGS = 8; // over which the brains' work is averaged
-const PHASES = "parsing commands timers perception brains tasks tidings positions answers views writes saving recording".split(" ");
-const COLOURS = "8d99ae b8c0cc d6a2e8 4dabf7 f2c14e 69db7c f783ac 38d9a9 c08552 9775fa ff8f5a f07167 e9edf2".split(" ");
+const PHASES = "parsing commands timers perception brains tasks motion tidings positions answers views writes saving recording".split(" ");
+const COLOURS = "8d99ae b8c0cc d6a2e8 4dabf7 f2c14e 69db7c 3bc9db f783ac 38d9a9 c08552 9775fa ff8f5a f07167 e9edf2".split(" ");
 const WORK = { thoughts: "thoughts", instructions: "steps", route_work: "route work" };
 
 export function showCosts(inspector) {

@@ -86,7 +86,7 @@ class MindPanel extends Panel {
   #isOnly = false; // whether a new break is for this one alone
 
   constructor(inspector, stage, kind) {
-    super(inspector, "head states written breaks why tasks rules threat waits holdings transitions decisions");
+    super(inspector, "head states written breaks why tasks instincts rules threat waits holdings transitions decisions");
     Object.assign(this, { stage, own: inspector.content.kinds[kind], title: el("h2"), facts: el("div") });
     this.follow = el("button", { onclick: () => (stage.follows = !stage.follows) }, "Follow");
     const close = el("button", { "aria-label": "Close", onclick: () => inspector.pick(null) }, "×");
@@ -117,6 +117,8 @@ class MindPanel extends Panel {
     const arrival = mind.transitions.findLast((each) => each.before);
     this.put("why", arrival, () => titled(`Why it is in ${arrival.after}`, latest([arrival], transition)));
     this.put("tasks", tasks, () => titled("Tasks", el("ol", tasks.map((each) => el("li.task", el("code", each))))));
+    const instincts = Object.entries(mind.instincts);
+    this.put("instincts", instincts, () => titled("Body and senses", instincts.map(([what, text]) => el("p", el("span.dim", `${what}: `), text))));
     this.put("rules", mind.rules, () => titled("Rules", el("ol", mind.rules.map(rule)), "as they would be judged now"));
     this.put("threat", Object.keys(mind.threat).length ? [mind.threat, mind.target] : null, (all) => titled("Threat", threats(...all)));
     this.#putGroups("waits", { Cooldowns: mind.cooldowns, Effects: mind.effects, Timers: mind.timers }, (each) => chips(each, " ", " s"));

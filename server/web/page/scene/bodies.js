@@ -1,4 +1,4 @@
-// Players, mobs and piles. A body is an object with:
+// Players, mobs, piles and projectiles. A body is an object with:
 //
 //   id, kind     the kind is one of the welcome's `kinds`
 //   x, y         in map units
@@ -21,13 +21,15 @@ const DOT_BELOW_PIXELS = 4.5;
 const BARS_FROM_PIXELS = 6;
 const STRIDES = [0, 1, 0, -1];
 const STRIDES_A_SECOND = 9;
+const POINTING = new Set(["arrow", "spear", "knife", "sword"]); // drawn towards the upper right
+const TRAIL = 3; // in radii
 
 const lookOf = (kind) => kind.look ?? PLAIN;
 const isPile = (body) => body.kind.item !== undefined;
 
 /** In map units; larger than the body, where that would be too small to see. */
 export function drawnRadius(kind, camera) {
-  const radius = kind.item === undefined ? 0.26 + 1.1 * kind.radius : 0.42;
+  const radius = kind.item === undefined ? (kind.projectile ? 0.35 : 0.26) + 1.1 * kind.radius : 0.42;
   return Math.max(radius * (lookOf(kind).size ?? 1), 3 / camera.scale);
 }
 
@@ -47,7 +49,7 @@ export function drawBodies(camera, bodies, seconds) {
   context.save();
   for (const each of seen) if (each.body.ring) drawRing(context, each);
   context.resetTransform();
-  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : drawFigure)(camera, each, seconds);
+  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : each.body.kind.projectile ? drawShot : drawFigure)(camera, each, seconds);
   Object.assign(camera.onScreen(), { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
   for (const each of seen) drawLabels(context, each);
   context.restore();
@@ -91,7 +93,23 @@ function drawFigure({ context, density }, { body, x, y, radius }, seconds) {
   }
 }
 
+/** A blade flies point first, and anything else with its top trailing, as a flame does. */
+function drawShot({ context, density }, { body, x, y, radius }) {
+  const [look, size] = [lookOf(body.kind), radius * density];
+  context.translate(x * density, y * density);
+  context.rotate(body.heading ?? 0);
+  context.fillStyle = context.createLinearGradient(0, 0, -TRAIL * size, 0);
+  context.fillStyle.addColorStop(0, faded(look.trim, 0.6));
+  context.fillStyle.addColorStop(1, faded(look.trim, 0));
+  context.fillRect(-TRAIL * size, -0.1 * size, TRAIL * size, 0.2 * size);
+  context.rotate(POINTING.has(look.shape) ? Math.PI / 4 : -Math.PI / 2);
+  const sprite = spriteOf(look, size, 0, 1, "well");
+  context.drawImage(sprite, -sprite.width / 2, -sprite.height / 2);
+  context.resetTransform();
+}
+
 function drawLabels(context, { body, x, y, radius }) {
+  if (body.kind.projectile) return;
   let above = y - radius * heightOf(lookOf(body.kind)) - 3;
   if (isPile(body)) {
     if (body.health > 1 && radius >= BARS_FROM_PIXELS) write(context, body.health, x + radius, y + radius + 3);

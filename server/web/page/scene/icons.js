@@ -9,6 +9,7 @@ export const ICONS = {
   knife: [stroke("trim", 3, "M-6.4 6.4L-2.4 2.4"), shape("colour", "M-3.4 1L7.4-7.6Q6.4 0.4-0.2 4.2Z"), stroke("colour+", 0.7, "M0.6 2Q4.6-0.6 6-4.6")],
   spear: [stroke("trim", 1.6, "M-8 8L3-3"), shape("colour", "M1.4-1.4L2-6L8.8-8.8L6-2Z"), stroke("#d9483b", 1.2, "M-0.6-1.4L1.4 0.6")],
   bow: [stroke("trim", 0.5, "M-6-8L8 6"), stroke("colour", 1.9, "M-6-8Q9-9 8 6"), stroke("trim", 1, "M-6 6L6-6M-8 5.4H-5.4V8"), shape(STEEL, "M8.8-8.8L7.6-4.4L4.4-7.6Z")],
+  arrow: [stroke("colour", 1.2, "M-7 7L6-6"), stroke("trim", 1.1, "M-8.6 5.6H-5.6V8.6M-6.6 3.6H-3.6V6.6"), shape(STEEL, "M9-9L7.4-3.6L3.6-7.4Z")],
   shield: [shape("trim", "M0-9L7.6-6.6Q8.4 5 0 9Q-8.4 5-7.6-6.6Z"), shape("colour", "M0-7L5.8-5.2Q6.2 3.6 0 7Q-6.2 3.6-5.8-5.2Z"), oval("trim", 0, -0.6, 2)],
   cloak: [shape("colour", "M-4-6H4Q7 0 8.4 7.4Q0 9.6-8.4 7.4Q-7 0-4-6Z"), shape("colour-", "M0-4L3 8.3H-3Z"), stroke("trim", 3.2, "M-4-6.4Q0-3 4-6.4"), oval("#f2c14e", 0, -4, 1.3)],
   boot: [shape("colour", "M-6-7H1.6V0Q8.6 2 8.4 7H-6.4Z"), stroke("trim", 2.6, "M-6-6.6H1.8"), stroke("colour-", 1.8, "M-6 7H8")],

@@ -155,6 +155,16 @@ export const SURFACES = {
       brush.marks(brush.scatter(1, 0.5, 5), lit(colour, 0.3), tuft, 0.06);
     });
   },
+  lava(brush, { colour, trim }) {
+    spread(brush, trim, 0.2);
+    brush.fill(colour);
+    brush.inside(() => {
+      brush.marks(brush.scatter(1.2, 0.7, 3), mix(colour, "#ffd23e", 0.55), (path, x, y, luck) => disc(path, x, y, 0.3 + luck / 2, 0.15 + luck / 5));
+      brush.marks(brush.scatter(1.4, 0.5), faded(trim, 0.5), (path, x, y, luck) => disc(path, x, y, 0.15 + luck / 3, 0.15));
+      brush.outline(faded(trim, 0.45), 0.6);
+    });
+    brush.glints.push(...brush.strew(2, 0.5));
+  },
   crops(brush, { colour, trim }) {
     const plants = brush.courses(0.5, 0.9).filter(([x, y]) => brush.holds(x, y) && brush.holds(x, y - 0.3));
     spread(brush, plants.length ? trim : mix(trim, colour, 0.5), 0.1);

@@ -111,7 +111,7 @@ export class Hero {
     const here = me.positionAt(replica.tick);
     return [...replica.entities.values()]
       .map((entity) => [apart(entity.positionAt(replica.tick), here), entity])
-      .filter(([distance, entity]) => distance <= within && entity !== me)
+      .filter(([distance, entity]) => distance <= within && entity !== me && !entity.kind.projectile)
       .sort(([one], [other]) => one - other)
       .map(([, entity]) => entity);
   }

@@ -13,7 +13,7 @@ export function watchPointers(game, hero, stage) {
   let drag = null;
 
   const entityAt = (x, y) => {
-    const others = figures.all.filter((body) => body.relation !== "self");
+    const others = figures.all.filter((body) => body.relation !== "self" && !body.kind.projectile);
     return game.me && bodyAt(camera, others, x, y)?.entity;
   };
 

@@ -27,7 +27,8 @@ export class Sparks {
         figures.get(id) && show(figures.get(id), ...more);
     game.on({
       hit: about((victim, attacker, ability) => {
-        const striker = victim.entity.effects.has(ability) ? null : figures.get(attacker);
+        const hasFlown = game.welcome.kinds.some((kind) => kind.abilities?.includes(ability));
+        const striker = hasFlown || victim.entity.effects.has(ability) ? null : figures.get(attacker);
         this.#blow(victim, striker, colourOfAbility(game.welcome, ability, null));
       }),
       healed: about((body) => this.#burst(body, GOOD)),

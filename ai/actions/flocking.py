@@ -1,0 +1,187 @@
+"""Actions that steer: among others, round walls, and with a body's own inertia."""
+
+import math
+
+from ai.actions.moving import can_move
+from ai.navigation.locating import ANY_PART, Spot
+from ai.squads.formations import make_for
+from ai.steering.driving import (
+    can_walk_to,
+    drive_pace,
+    here,
+    steer_again,
+    steer_period,
+    take_the_reins,
+)
+from ai.steering.forces import steer_by_forces
+from ai.subjects import subject_place, subject_row
+from ai.vocabulary import Trait, action
+from ai.workspace import Force
+from ai.zone import ThinkingZone, spot_near
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of, nature_of
+from world.legs import Stage, velocity_of
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import has_lasted
+from world.values import Type
+from world.vectors import length, unit
+
+TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
+FORESIGHT_SECONDS = 2.0
+STUCK_SECONDS = 1.5
+POOR_PACE = 0.3
+
+
+@compiled
+def can_be_steered(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    return can_move(zone, row, task) if len(zone.drives) else Outcome.NOT_ALLOWED
+
+
+@action(
+    Trait.BODILY,
+    can_be_steered,
+    near=(Type.PLACE, "home"),
+    within=(Type.AMOUNT, "20"),
+    seconds=(Type.AMOUNT, "0"),
+)
+def flock(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Go with the allies round it, at full speed, and turn back when that far from a place. With
+    `nobody` for the place, it roams free. It ends only after `seconds`, if above 0."""
+    if task.x and has_lasted(zone, row, task, task.x * zone.catalog.settings.tick_rate):
+        return Outcome.DONE.value
+    until = zone.act_at[row] if task.x else math.inf
+    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+    pull_x, pull_y = 0.0, 0.0
+    if math.isfinite(x):
+        pull = 1.5 * min(max(length(x - start.x, y - start.y) - task.amount, 0.0) / TETHER, 1.0)
+        dx, dy = unit(x - start.x, y - start.y)
+        pull_x, pull_y = dx * pull, dy * pull
+    outcome = _steer(zone, row, start, pull_x, pull_y, math.inf, NONE, True)
+    zone.act_at[row] = min(zone.act_at[row], until)
+    return outcome
+
+
+@action(Trait.BODILY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
+def seek(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
+    and the next two take a route."""
+    return _steer_for(zone, row, task, False, False)
+
+
+@action(Trait.BODILY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.3"))
+def arrive(zone: ThinkingZone, row: int, task: Task) -> int:
+    """As `seek`, but slow to a stop there, or as near as others leave room for."""
+    return _steer_for(zone, row, task, True, False)
+
+
+@action(Trait.BODILY, can_be_steered, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "0.5"))
+def pursue(zone: ThinkingZone, row: int, task: Task) -> int:
+    """As `seek`, but for where that one will be."""
+    return _steer_for(zone, row, task, False, True)
+
+
+@action(Trait.BODILY, can_be_steered, danger=(Type.PLACE, "target"), distance=(Type.AMOUNT, "15"))
+def evade(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Steer away from where a danger will be, until that far from it."""
+    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+    distance, other = length(x - start.x, y - start.y), subject_row(zone, row, task.subject)
+    if distance >= task.amount:
+        return Outcome.DONE.value if task.started or math.isfinite(x) else Outcome.NO_TARGET.value
+    if task.started and _is_cornered(zone, row, task, start.x - x, start.y - y):
+        return Outcome.CORNERED.value
+    if other != NONE:  # but not so far ahead that it would be beyond this one
+        vx, vy = velocity_of(zone, other)
+        seconds = min(distance / (zone.entities[row].speed + 2 * length(vx, vy)), FORESIGHT_SECONDS)
+        x, y = x + vx * seconds, y + vy * seconds
+    dx, dy = unit(start.x - x, start.y - y)
+    return _steer(zone, row, start, dx if dx or dy else 1.0, dy, math.inf, NONE, False)
+
+
+@compiled
+def _is_cornered(zone: ThinkingZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
+    """The task has how far it has lately fallen short of a poor pace in that direction."""
+    (vx, vy), (dx, dy), speed = (
+        velocity_of(zone, row),
+        unit(away_x, away_y),
+        zone.entities[row].speed,
+    )
+    ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
+    poor = POOR_PACE * speed * min(zone.entities[row].pace / drive_pace(zone, row), 1.0)
+    task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
+    return task.x > poor * STUCK_SECONDS
+
+
+@kernel
+def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: bool) -> int:
+    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET.value
+    speed, other, route = (
+        zone.entities[row].speed,
+        subject_row(zone, row, task.subject),
+        zone.routes[row],
+    )
+    within = task.amount + (
+        0.0 if other == NONE else kind_of(zone, row).radius + kind_of(zone, other).radius
+    )
+    goal = spot_near(zone, row, x, y, ANY_PART)
+    distance = length(goal.x - start.x, goal.y - start.y)
+    if not can_walk_to(zone, row, start, goal.x, goal.y):
+        if route.stage == Stage.ARRIVED and not route.wanted and route.shortfall > within + 1:
+            return Outcome.UNREACHABLE.value
+        make_for(zone, row, goal.x, goal.y)
+        steer_again(zone, row)
+        return Outcome.RUNNING.value
+    stopping = max(speed / nature_of(zone, row).agility, 1.0) * 1.5
+    if distance <= max(within, 0.1) or (
+        slows and task.started and _is_held_off(zone, row, task, distance, stopping)
+    ):
+        return Outcome.DONE.value
+    reach = distance
+    if leads and other != NONE:
+        (vx, vy), seconds = velocity_of(zone, other), min(distance / speed, FORESIGHT_SECONDS)
+        if can_walk_to(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
+            goal = Spot(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
+            reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
+    (dx, dy), share = (
+        unit(goal.x - start.x, goal.y - start.y),
+        min(distance / stopping, 1.0) if slows else 1.0,
+    )
+    outcome = _steer(zone, row, start, dx * share, dy * share, reach, other, False)
+    if distance < within + speed * steer_period(zone) / zone.catalog.settings.tick_rate:
+        zone.act_at[row] = 0.0
+    return outcome
+
+
+@compiled
+def _is_held_off(
+    zone: ThinkingZone, row: int, task: Task, distance: float, stopping: float
+) -> bool:
+    """It has come no nearer for a while. The task has its nearest so far, and the tick of that."""
+    if not task.y or distance < task.x - 0.1 or distance > task.x + stopping:
+        task.x, task.y = distance, zone.clock.tick
+    return zone.clock.tick - task.y > STUCK_SECONDS * zone.catalog.settings.tick_rate
+
+
+@kernel
+def _steer(
+    zone: ThinkingZone,
+    row: int,
+    start: Spot,
+    x: float,
+    y: float,
+    reach: float,
+    quarry: int,
+    flocks: bool,
+) -> int:
+    """With that wish. It keeps no distance from its quarry."""
+    if not zone.entities[row].speed:
+        return Outcome.IMMOBILE.value
+    wish = zone.space.forces[Force.WISH.value]
+    wish.x, wish.y = x, y
+    zone.space.thought.quarry = NOBODY if quarry == NONE else zone.entities[quarry].handle
+    steer_by_forces(zone, row, start, take_the_reins(zone, row), reach, flocks)
+    steer_again(zone, row)
+    return Outcome.RUNNING.value

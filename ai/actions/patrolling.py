@@ -1,0 +1,76 @@
+"""Walking one of the zone's routes."""
+
+import math
+
+from ai.actions.moving import can_move
+from ai.vocabulary import Trait, action
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone
+from world.catalog import NONE, Patrol, Turn, find_named
+from world.chance import draw
+from world.compiled import compiled
+from world.entities import NOBODY
+from world.events import WAYPOINT, raise_event
+from world.legs import now, position_at
+from world.outcomes import Outcome
+from world.records import Task
+from world.values import Type
+from world.vectors import length
+
+
+@action(Trait.BODILY | Trait.ENDLESS | Trait.OF_SQUADS, can_move, route=(Type.ROUTE, "own"))
+def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Walk a route, on and on: by default its spawn's. It takes up another at the nearest waypoint,
+    and the same one where it left off. Home moves with the mob."""
+    entity, mind, outcome = zone.entities[row], zone.minds[row], Outcome.RUNNING
+    if not task.started:
+        _take_up(zone, row, task.choice)
+    index = find_named(zone.catalog.patrols, zone.beats[row].route)
+    if index == NONE:
+        return Outcome.NO_PATROL
+    route = zone.catalog.patrols[index]
+    mind.waypoint %= route.stop_count
+    arrived = task.started and walk(zone, row) == Outcome.DONE
+    if arrived and (route.stop_count > 1 or not task.amount):
+        raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
+        zone.space.thought.errand = zone.catalog.stops[route.first_stop + mind.waypoint].errand
+        outcome = Outcome.RUNNING if zone.space.thought.errand == NONE else Outcome.ERRAND
+        task.amount = 1  # a route of one point is reached only once
+        mind.waypoint = _next_stop(zone, row, route)
+    if not task.started or (arrived and route.stop_count > 1):
+        stop = zone.catalog.stops[route.first_stop + mind.waypoint]
+        head_for(zone, row, stop.x, stop.y)
+    entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
+    zone.act_at[row] = now(zone, row)  # every tick, to bring home along
+    return outcome
+
+
+@compiled
+def _take_up(zone: ThinkingZone, row: int, name: int) -> None:
+    beat, berth, body = zone.beats[row], zone.entities[row].berth, zone.bodies[row]
+    if not beat.own and berth != NONE:
+        spawn = zone.catalog.spawns[zone.berths[berth].spawn]
+        drawn = int(draw(zone, row) * spawn.route_count) if spawn.route_count > 1 else 0
+        beat.own = (
+            zone.catalog.spawn_routes[spawn.first_route + drawn].name if spawn.route_count else 0
+        )
+    before, beat.route = beat.route or beat.own, name if name > 0 else beat.own
+    index, least = find_named(zone.catalog.patrols, beat.route), math.inf
+    if beat.route == before or index == NONE:
+        return
+    route, beat.backwards = zone.catalog.patrols[index], False
+    for number in range(route.stop_count):
+        stop = zone.catalog.stops[route.first_stop + number]
+        if length(stop.x - body.x, stop.y - body.y) < least:
+            zone.minds[row].waypoint, least = number, length(stop.x - body.x, stop.y - body.y)
+
+
+@compiled
+def _next_stop(zone: ThinkingZone, row: int, route: Patrol) -> int:
+    beat, at, count = zone.beats[row], zone.minds[row].waypoint, route.stop_count
+    if route.order == Turn.LOOP or count < 3:
+        return (at + 1) % count
+    if route.order == Turn.RANDOM:
+        return (at + 1 + int(draw(zone, row) * (count - 1))) % count
+    beat.backwards = at == count - 1 or (beat.backwards and at > 0)
+    return at - 1 if beat.backwards else at + 1

@@ -1,0 +1,112 @@
+"""Getting out of the line of fire."""
+
+import math
+
+from ai.actions.moving import can_move
+from ai.navigation.locating import NOWHERE, Spot, locate, part_at
+from ai.navigation.methods.choosing import NO_ROUTE, shortest
+from ai.navigation.rays import free_share
+from ai.navigation.trail import length_of
+from ai.steering.driving import here
+from ai.subjects import subject_place, subject_row
+from ai.vocabulary import Trait, action
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone, chart_of, is_open_between
+from world.catalog import NONE
+from world.chance import draw
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.outcomes import Outcome
+from world.records import Task
+from world.roles import Role
+from world.values import MAX_AMOUNT, Type
+from world.vectors import cross, length, unit
+
+RINGS, SPOKES = 12, 24  # of the points that are tried for cover
+MAX_ROUTES = 8  # of those, to which the way is measured
+MAX_SEARCH = 100.0
+WINDING = 1.5  # times `within` that the walk there may be
+
+
+@action(Trait.BODILY, can_move, shot=(Type.ENTITY, "incoming"), distance=(Type.AMOUNT, "2"))
+def dodge(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Step aside at right angles to a projectile's path, or to the line from any other entity: to
+    the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
+    if not task.started:
+        other, start, mesh = (
+            subject_row(zone, row, task.subject),
+            here(zone, row),
+            chart_of(zone, row).mesh,
+        )
+        if other in (NONE, row):
+            return Outcome.DONE.value
+        off_x, off_y = start.x - zone.bodies[other].x, start.y - zone.bodies[other].y
+        dx, dy = unit(off_x, off_y) if off_x or off_y else (1.0, 0.0)
+        if zone.entities[other].role == Role.SHOT:
+            dx, dy = zone.flights[0, other].dx, zone.flights[0, other].dy
+        aside = cross(dx, dy, off_x, off_y)
+        run = min(task.amount, MAX_AMOUNT) * math.copysign(
+            1.0, aside if abs(aside) > 0.05 else draw(zone, row) - 0.5
+        )
+        near, far = (
+            free_share(mesh, start, -dy * run, dx * run),
+            free_share(mesh, start, dy * run, -dx * run),
+        )
+        share = near if near > 0.6 or near >= far else -far
+        if abs(share) < 0.25:
+            return Outcome.CORNERED.value
+        head_for(zone, row, start.x - dy * run * share, start.y + dx * run * share)
+    return walk(zone, row)
+
+
+@action(Trait.BODILY, can_move, danger=(Type.PLACE, "target"), within=(Type.AMOUNT, "12"))
+def take_cover(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Walk to the nearest place within that distance, up to 100, at which a wall hides all of its
+    body from the danger."""
+    if not task.started:
+        danger_x, danger_y = subject_place(zone, row, task.subject)
+        if math.isinf(danger_x):
+            return Outcome.NO_TARGET.value
+        x, y = _nearest_cover(zone, row, danger_x, danger_y, min(task.amount, MAX_SEARCH))
+        if math.isinf(x):
+            return Outcome.NO_COVER.value
+        head_for(zone, row, x, y)
+    return walk(zone, row)
+
+
+@kernel
+def _nearest_cover(
+    zone: ThinkingZone, row: int, x: float, y: float, within: float
+) -> tuple[float, float]:
+    """By the length of the walk, since the nearest by distance may be behind a long wall."""
+    chart, start = chart_of(zone, row), here(zone, row)
+    best_x, best_y, least, routes = math.inf, 0.0, WINDING * within, 0
+    if _is_hidden(zone, row, start, x, y):
+        return start.x, start.y
+    for ring in range(1, RINGS + 1):
+        radius, allowed = within * ring / RINGS, routes + MAX_ROUTES // 2
+        for spoke in range(SPOKES if radius < least else 0):
+            angle = math.tau * (spoke + ring / 2) / SPOKES
+            spot = locate(
+                chart.mesh, start.x + radius * math.cos(angle), start.y + radius * math.sin(angle)
+            )
+            if spot.triangle == NOWHERE or part_at(chart.mesh, spot) != part_at(chart.mesh, start):
+                continue
+            if routes < allowed and _is_hidden(zone, row, spot, x, y):
+                routes += 1
+                if (
+                    shortest(chart, start, spot) != NO_ROUTE
+                    and length_of(chart.trail, start, spot) < least
+                ):
+                    best_x, best_y, least = spot.x, spot.y, length_of(chart.trail, start, spot)
+    return best_x, best_y
+
+
+@compiled
+def _is_hidden(zone: ThinkingZone, row: int, spot: Spot, x: float, y: float) -> bool:
+    share = 0.9 * kind_of(zone, row).radius / max(length(spot.x - x, spot.y - y), 1e-9)
+    dx, dy = (y - spot.y) * share, (spot.x - x) * share
+    for side in (0.0, 1.0, -1.0):
+        if is_open_between(zone, x, y, spot.x + side * dx, spot.y + side * dy):
+            return False
+    return True

@@ -1,0 +1,65 @@
+"""What a projectile's brain can do. It flies on by itself, whatever its tasks."""
+
+from ai.landing import land_on
+from ai.shots.flying import burst
+from ai.shots.threats import ability_of, is_meant_for
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone, is_open_between
+from world.catalog import NEVER, NONE
+from world.entities import gap_between, row_of
+from world.legs import now
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import has_lasted
+from world.values import Type
+
+REACH = 1.0  # of a strike, since the one touched has had a tick in which to move
+
+
+@action(Trait.ONLY_SHOTS, seconds=(Type.AMOUNT, "0"))
+def fly(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Fly straight on, for `seconds` if above 0."""
+    zone.act_at[row] = NEVER
+    is_over = task.amount and has_lasted(
+        zone, row, task, task.amount * zone.catalog.settings.tick_rate
+    )
+    return Outcome.DONE if is_over else Outcome.RUNNING
+
+
+@action(Trait.ONLY_SHOTS, entity=(Type.ENTITY, "target"))
+def home_in(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Turn towards an entity as fast as its `turn_rate` allows, until that one has gone."""
+    other, flight = subject_row(zone, row, task.subject), zone.flights[0, row]
+    if other == NONE:
+        return Outcome.DONE if task.started else Outcome.NO_TARGET
+    flight.quarry, flight.homed_at = zone.entities[other].handle, zone.clock.tick
+    zone.act_at[row] = now(zone, row)
+    return Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.ONLY_SHOTS)
+def explode(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Land its ability on all within that ability's `area`, or else on whom it is touching; and be
+    gone."""
+    touched = row_of(zone, zone.flights[0, row].touched)
+    is_touching = touched != NONE and gap_between(zone, row, touched) <= REACH
+    burst(zone, row, touched if is_touching and is_meant_for(zone, row, touched) else NONE)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT | Trait.ONLY_SHOTS, entity=Type.ENTITY)
+def strike(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Land its ability on one whom it is touching, and fly on."""
+    other, flight, index = (
+        subject_row(zone, row, task.subject),
+        zone.flights[0, row],
+        ability_of(zone, row),
+    )
+    if other == NONE or index == NONE or not is_meant_for(zone, row, other):
+        return Outcome.NO_TARGET
+    a, b = zone.bodies[row], zone.bodies[other]
+    if gap_between(zone, row, other) > REACH or not is_open_between(zone, a.x, a.y, b.x, b.y):
+        return Outcome.TOO_FAR
+    land_on(zone, flight.shooter, zone.catalog.abilities[index], other, flight.damage, flight.heals)
+    return Outcome.DONE

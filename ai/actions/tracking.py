@@ -1,0 +1,139 @@
+"""Following a trail: another's scent, or the mob's own steps."""
+
+import math
+
+from ai.actions.moving import can_move
+from ai.navigation.locating import ANY_PART, Spot
+from ai.reach import could_reach_from
+from ai.senses.smelling import freshest_in_smell
+from ai.senses.traces import crumb_at, oldest_crumb, strength_of
+from ai.steering.driving import can_walk_to, follow_drive, here, steer_again, take_the_reins
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, action
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone, spot_near
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import is_creature, kind_of, nature_of
+from world.events import OF_A_FIGHT, drop_events
+from world.legs import now
+from world.outcomes import Outcome
+from world.records import Task
+from world.threat import clear_threat, notice_at, threat_slot
+from world.values import Type
+from world.vectors import length, unit
+
+BAFFLED_SECONDS = 1.5  # longer than the walk to a point of the trail should take
+
+
+@compiled
+def can_track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if not is_creature(zone, subject_row(zone, row, task.subject)):
+        return Outcome.NO_TARGET
+    return can_move(zone, row, task) if len(zone.crumbs) and len(zone.drives) else Outcome.NO_SCENT
+
+
+@action(Trait.BODILY, can_track, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "1"))
+def track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Follow that one's scent, with no route search, until that near it. It fails with `no_scent`
+    where the trail has faded, breaks off, or leads where the mob cannot go."""
+    other, start = subject_row(zone, row, task.subject), here(zone, row)
+    if other == NONE or not zone.entities[row].speed:
+        return Outcome.NO_TARGET if other == NONE else Outcome.IMMOBILE
+    if could_reach_from(zone, row, start.x, start.y, other, task.amount):
+        return Outcome.DONE
+    # The task has the point that it is making for, and the tick by which it should be there.
+    before = int(task.x) if task.started else NONE
+    number = _next_point(zone, row, other, start, before)
+    if number == NONE or (number == before and zone.clock.tick > task.y):
+        return Outcome.NO_SCENT
+    x, y = _point_of(zone, other, number)
+    drive, speed, distance = (
+        zone.drives[0, row],
+        zone.entities[row].speed,
+        length(x - start.x, y - start.y),
+    )
+    if number != before or number == zone.spoors[0, other].crumb_count:
+        seconds = distance / (speed * min(zone.entities[row].pace, 1.0)) + BAFFLED_SECONDS
+        deadline = zone.clock.tick + seconds * zone.catalog.settings.tick_rate
+        task.x, task.y = number, deadline if number != before or not drive.stuck else task.y
+    slot = threat_slot(zone, row, zone.entities[other].handle)
+    if slot != NONE:
+        notice_at(zone, row, slot, x, y)
+    seconds, (dx, dy) = take_the_reins(zone, row), unit(x - start.x, y - start.y)
+    drive.vx, drive.vy = dx * speed, dy * speed
+    follow_drive(zone, row, start, seconds, distance)
+    steer_again(zone, row)
+    return Outcome.RUNNING
+
+
+@compiled
+def _point_of(zone: ThinkingZone, other: int, number: int) -> tuple[float, float]:
+    """A trail that has not broken off ends at its maker, who is one beyond its crumbs."""
+    if number == zone.spoors[0, other].crumb_count:
+        return zone.bodies[other].x, zone.bodies[other].y
+    return float(crumb_at(zone, other, number).x), float(crumb_at(zone, other, number).y)
+
+
+@compiled
+def _next_point(zone: ThinkingZone, row: int, other: int, start: Spot, number: int) -> int:
+    """The freshest in smell that it can walk straight to; or else the same, until it is there."""
+    spoor, smell = zone.spoors[0, other], nature_of(zone, row).smell
+    if number == NONE:
+        number = freshest_in_smell(zone, row, other)
+    if number < oldest_crumb(zone, other) or (
+        number < spoor.crumb_count and not strength_of(zone, other, number)
+    ):
+        return NONE
+    for later in range(spoor.crumb_count - spoor.broken, number, -1):
+        x, y = _point_of(zone, other, later)
+        if length(x - start.x, y - start.y) <= smell and can_walk_to(zone, row, start, x, y):
+            return later
+    x, y = _point_of(zone, other, number)
+    nearest = spot_near(zone, row, x, y, ANY_PART)
+    is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).girth + 0.1
+    if (
+        number >= spoor.crumb_count
+        or is_off_chart
+        or length(nearest.x - start.x, nearest.y - start.y) > 0.5
+    ):
+        return number
+    goes_on = (
+        crumb_at(zone, other, number + 1).linked
+        if number + 1 < spoor.crumb_count
+        else not spoor.broken
+    )
+    return number + 1 if goes_on else NONE
+
+
+@compiled
+def can_retrace(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    return can_move(zone, row, task) if len(zone.footsteps) else Outcome.NOT_ALLOWED
+
+
+@action(Trait.BODILY, can_retrace)
+def retrace(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Walk back by the way that it came, to its home or to where it left its patrol. It is no
+    reset."""
+    spoor, entity, route = zone.spoors[0, row], zone.entities[row], zone.routes[row]
+    spoor.retraced_at = zone.clock.tick
+    if not task.started or walk(zone, row) == Outcome.DONE:
+        if task.started and task.amount == math.inf:
+            return Outcome.DONE if route.shortfall < 1 else Outcome.UNREACHABLE
+        spoor.step_count -= task.started and spoor.step_count > 0
+        if spoor.step_count:
+            step = zone.footsteps[spoor.step_count - 1, row]
+            head_for(zone, row, step.x, step.y)
+        else:
+            head_for(zone, row, entity.home_x, entity.home_y)
+        task.amount = 0.0 if spoor.step_count else math.inf  # the last stretch
+    zone.act_at[row] = now(zone, row)  # every tick, so that it notes no new steps
+    return Outcome.RUNNING
+
+
+@action(Trait.INSTANT | Trait.BODILY | Trait.OF_SQUADS)
+def forget(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Empty its threat table, and so give up the fight, with no reset."""
+    clear_threat(zone, row)
+    drop_events(zone, row, OF_A_FIGHT, 0)
+    return Outcome.DONE

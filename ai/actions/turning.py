@@ -1,0 +1,70 @@
+"""Turning to face something, and making a noise."""
+
+import math
+
+from ai.senses.hearing import hear
+from ai.subjects import subject_place
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.compiled import compiled
+from world.entities import nature_of
+from world.facing import heading_of, look_along
+from world.neighbours import ALL, gather_near, scatter
+from world.outcomes import Outcome
+from world.records import Task
+from world.values import Type
+from world.vectors import rotated, unit
+
+
+@compiled
+def can_turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    return Outcome.RUNNING if len(zone.facings) else Outcome.NOT_ALLOWED
+
+
+@action(Trait.BODILY, can_turn, place=Type.PLACE)
+def face(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Stand, and turn the short way until it faces a place or an entity."""
+    x, y = subject_place(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET
+    dx, dy = unit(x - zone.bodies[row].x, y - zone.bodies[row].y)
+    return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
+
+
+@action(Trait.BODILY, can_turn, degrees=Type.NUMBER)
+def turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Stand, and turn that far to its right, or if below 0 to its left; by the short way."""
+    if not (task.x or task.y):  # its new heading
+        (x, y), angle = heading_of(zone, row), math.radians(task.amount)
+        task.x, task.y = rotated(x, y, math.cos(angle), math.sin(angle))
+    return _turn_to(zone, row, task.x, task.y) if math.isfinite(task.x) else Outcome.UNKNOWN_NUMBER
+
+
+@compiled
+def _turn_to(zone: ThinkingZone, row: int, dx: float, dy: float) -> Outcome:
+    """It is done once this tick's turn will bring it round."""
+    (x, y), cos = heading_of(zone, row), nature_of(zone, row).turn_cos
+    look_along(zone, row, dx, dy)
+    zone.act_at[row] = zone.clock.tick + 1
+    if cos == -1 or x * dx + y * dy >= cos:
+        facing = zone.facings[0, row]
+        facing.x, facing.y, facing.held_at = facing.want_x, facing.want_y, 0
+        zone.agendas[row].now = zone.agendas[row].now if cos == -1 else zone.clock.tick
+        return Outcome.DONE
+    return Outcome.RUNNING
+
+
+@action(Trait.INSTANT, radius=Type.AMOUNT, at=(Type.PLACE, "self"))
+def make_noise(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That
+    place is then the `last_known` of whoever made it."""
+    grid, (x, y) = zone.grid, subject_place(zone, row, task.subject)
+    if math.isinf(x):
+        return Outcome.NO_TARGET
+    first = gather_near(zone, x, y, task.amount, ALL)
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        if other != row and nature_of(zone, other).hearing and not zone.entities[other].evading:
+            hear(zone, other, row, x, y, True)
+    scatter(zone, first)
+    return Outcome.DONE

@@ -1,0 +1,129 @@
+"""In words: how a mob faces, senses, steers and keeps ranks. Each line only where it applies."""
+
+import math
+from collections.abc import Iterator
+
+from ai.explaining.watching import Watcher
+from ai.senses.dozing import is_asleep, is_dozing
+from ai.steering.driving import steer_period
+from ai.workspace import Force
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.facing import heading_of
+from world.instincts import Order
+from world.roles import Role
+from world.squads import is_in_touch, member_after, squad_of
+from world.values import Type
+
+Lines = Iterator[tuple[str, str]]
+
+COMPASS = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"]
+SLIGHT = 0.005  # a force that is not worth naming
+
+
+def instincts_of(watcher: Watcher, row: int) -> dict[str, str]:
+    zone = watcher.values.zone
+    role = zone.entities[row].role
+    if role == Role.SHOT:
+        return dict(_flight(watcher, row))
+    if role not in (Role.MOB, Role.SQUAD):
+        return {}
+    return dict([*_senses(watcher, row), *_ranks(watcher, row), *_motion(watcher, row)])
+
+
+def is_steering(zone: ThinkingZone, row: int) -> bool:
+    at = zone.drives[0, row].steered_at if len(zone.drives) else 0
+    return bool(at and zone.clock.tick - at <= steer_period(zone))
+
+
+def forces_on(zone: ThinkingZone, row: int) -> dict[Force, complex]:
+    """They are kept only of a mob that is watched."""
+    kept = {force: zone.space.last_forces[force, row] for force in Force}
+    pulls = {force: complex(each.x, each.y) for force, each in kept.items()}
+    return {force: each for force, each in pulls.items() if abs(each) > SLIGHT}
+
+
+def members_of(zone: ThinkingZone, squad: int) -> list[int]:
+    rows = [squad]
+    while (row := member_after(zone, rows[-1])) != NONE:
+        rows.append(row)
+    return rows[1:]
+
+
+def _senses(watcher: Watcher, row: int) -> Lines:
+    zone = watcher.values.zone
+
+    def news(handle: int, x: float, y: float, tick: int) -> str:
+        seconds = (zone.clock.tick - tick) / zone.catalog.settings.tick_rate
+        return f"{watcher.shown(handle, Type.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
+
+    if is_dozing(zone, row):
+        yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
+    nature = zone.catalog.natures[zone.entities[row].kind]
+    if nature.fov_cos > -1 or nature.turn_cos > -1:
+        yield "facing", _compass(complex(*heading_of(zone, row)))
+    if len(zone.senses) and (heard := zone.senses[0, row]).noise_from:
+        yield "last heard", news(heard.noise_from, heard.noise_x, heard.noise_y, heard.noise_at)
+    threats = [zone.threats[slot, row] for slot in range(zone.minds[row].threat_count)]
+    if lost := [each for each in threats if not each.seen]:
+        yield "last known", "; ".join(news(e.handle, e.x, e.y, e.noticed_at) for e in lost)
+
+
+def _ranks(watcher: Watcher, row: int) -> Lines:
+    zone, text = watcher.values.zone, watcher.values.text
+    if (squad := squad_of(zone, row)) == NONE:
+        return
+
+    def name(each: int) -> str:
+        return watcher.shown(zone.entities[each].handle, Type.ENTITY)
+
+    def standing(each: int) -> str:
+        notes = {
+            text(role)
+            if (role := zone.catalog.posts[zone.entities[each].berth].role)
+            else "": role,
+            "leader": zone.entities[each].handle == zone.squadrons[0, squad].leader,
+            "out of touch": not is_in_touch(zone, squad, each),
+        }
+        said = ", ".join(note for note, applies in notes.items() if applies)
+        return f" ({said})" if said else ""
+
+    if row == squad:
+        own = zone.catalog.natures[zone.entities[row].kind].formation
+        yield "formation", text(zone.squadrons[0, row].formation or own)
+        yield "members", ", ".join(name(e) + standing(e) for e in members_of(zone, row)) or "none"
+        return
+    rank = zone.ranks[0, row]
+    victim = watcher.shown(rank.victim, Type.ENTITY) if rank.victim else "its squad's next target"
+    orders = {
+        Order.KEEP: f"keep place {rank.place}",
+        Order.ATTACK: f"attack {victim}",
+        Order.FLANK: f"flank {victim}",
+        Order.STAND: f"stand at ({rank.x:.1f}, {rank.y:.1f})",
+    }
+    yield "squad", name(squad) + standing(row)
+    yield "order", orders[Order(rank.order)]
+
+
+def _motion(watcher: Watcher, row: int) -> Lines:
+    zone = watcher.values.zone
+    if is_steering(zone, row):
+        velocity = complex(zone.drives[0, row].vx, zone.drives[0, row].vy)
+        yield "steering", f"{abs(velocity):.1f} units a second, {_compass(velocity)}"
+        if forces := forces_on(zone, row):
+            named = (f"{f.name.lower()} {abs(v):.2f} {_compass(v)}" for f, v in forces.items())
+            yield "forces", ", ".join(named)
+    if route := zone.beats[row].route:
+        yield "patrol", f"{watcher.values.text(route)}, waypoint {zone.minds[row].waypoint + 1}"
+
+
+def _flight(watcher: Watcher, row: int) -> Lines:
+    flight = watcher.values.zone.flights[0, row]
+    shooter, victim = (watcher.shown(each, Type.ENTITY) for each in (flight.shooter, flight.victim))
+    yield "shot", f"by {shooter} at {victim}, with {watcher.values.text(flight.ability)}"
+    yield "flying", f"{_compass(complex(flight.dx, flight.dy))}, {flight.left:.1f} units to go"
+
+
+def _compass(way: complex) -> str:
+    """North is up."""
+    return COMPASS[round(math.atan2(way.imag, way.real) / math.tau * 8) % 8]

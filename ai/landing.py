@@ -1,0 +1,95 @@
+"""What an ability does to those on whom it lands, from a hand or from a projectile."""
+
+from ai.perception import is_seen
+from ai.shots.threats import is_meant_for
+from ai.zone import ThinkingZone, is_open_between
+from world.catalog import NONE, Ability
+from world.combat import mend, wound
+from world.compiled import compiled, kernel
+from world.effects import afflict
+from world.entities import kind_of, row_of
+from world.events import (
+    ALLY_HURT,
+    ANY,
+    INTERRUPTED,
+    anyone_listens_for,
+    is_queued,
+    listens_for,
+    raise_event,
+)
+from world.neighbours import ALL, gather_near, scatter
+from world.sides import are_allies
+from world.stats import share_let_through
+from world.tasks import break_cast
+from world.threat import taunt
+
+
+@kernel
+def land_on(
+    zone: ThinkingZone, user: int, ability: Ability, other: int, damage: float, heals: float
+) -> None:
+    """`user` is a handle, and may have died. The damage has yet to meet armour."""
+    damage *= share_let_through(zone, other, ability.damage_type)
+    if not ability.helpful:
+        _alarm_allies(zone, other, user)
+    if damage or not ability.helpful:
+        wound(zone, other, user, ability.name, damage, ability.threat)
+    healed = other if ability.helpful else row_of(zone, user)
+    if heals and healed != NONE:
+        mend(zone, healed, user, ability.name, heals, ability.threat)
+    if ability.taunt_ticks and zone.entities[other].handle:
+        taunt(zone, other, user, ability.taunt_ticks)
+    if ability.interrupts and zone.agendas[other].casting:
+        _interrupt(zone, other, user)
+    if ability.effect:
+        afflict(zone, other, ability.effect, user)
+
+
+@kernel
+def land_round(zone: ThinkingZone, shot: int, ability: Ability) -> None:
+    """On all within its area of a projectile."""
+    grid, flight, body = zone.grid, zone.flights[0, shot], zone.bodies[shot]
+    first = gather_near(zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ALL)
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        x, y = zone.bodies[other].x, zone.bodies[other].y
+        is_near = (x - body.x) ** 2 + (y - body.y) ** 2 <= (
+            ability.area + kind_of(zone, other).radius
+        ) ** 2
+        if (
+            is_near
+            and is_meant_for(zone, shot, other)
+            and is_open_between(zone, body.x, body.y, x, y)
+        ):
+            land_on(zone, flight.shooter, ability, other, flight.damage, flight.heals)
+    scatter(zone, first)
+
+
+@compiled
+def _interrupt(zone: ThinkingZone, row: int, by: int) -> None:
+    slot = zone.fighters[row].cast_slot
+    ability = zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
+    if ability.interruptible:
+        break_cast(zone, row)
+        zone.ready_at[slot, row] = zone.clock.tick + ability.cooldown_ticks
+        raise_event(zone, row, INTERRUPTED, ability.name, by, 0.0)
+
+
+@compiled
+def _alarm_allies(zone: ThinkingZone, victim: int, attacker: int) -> None:
+    """One waiting event stands for any number of blows on the same ally."""
+    if not anyone_listens_for(zone, ALLY_HURT):
+        return
+    grid, body, handle = zone.grid, zone.bodies[victim], zone.entities[victim].handle
+    first = gather_near(zone, body.x, body.y, zone.catalog.settings.furthest_sight, ALL)
+    for index in range(first, grid.height.count):
+        row = grid.gathered[index]
+        if (
+            listens_for(zone, row, ALLY_HURT)
+            and are_allies(zone, row, victim)
+            and not zone.entities[row].evading
+            and not is_queued(zone, row, ALLY_HURT, ANY, handle)
+            and is_seen(zone, row, victim)
+        ):
+            raise_event(zone, row, ALLY_HURT, ANY, handle, float(attacker))
+    scatter(zone, first)

@@ -1,0 +1,105 @@
+"""Mobs far from any player, in a zone with `far_mobs`.
+
+A sleeper's time stands still: its task is set aside, and its timers are put back by as long as it
+slept. One that fights, goes home, bears an effect or is due to vanish does not rest.
+"""
+
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE
+from world.cells import cell_at, window_round
+from world.compiled import compiled, kernel
+from world.entities import nature_of
+from world.events import wake_brain
+from world.lists import PLAYERS
+from world.roles import Role
+from world.squads import squad_of
+from world.tasks import set_aside
+
+ROUNDS_PER_SECOND = 2
+
+
+@kernel
+def find_the_far(zone: ThinkingZone) -> None:
+    """By the cells of the grid, so one may stay awake a little further out."""
+    settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.space.near_players
+    if zone.clock.tick % max(settings.tick_rate // ROUNDS_PER_SECOND, 1):
+        return
+    for cell in range(len(is_near)):
+        is_near[cell] = False
+    for place in range(zone.list_lengths[PLAYERS]):
+        body = zone.bodies[zone.lists[PLAYERS, place]]
+        window = window_round(cells, body.x, body.y, settings.far_beyond)
+        for line in range(window.top, window.bottom, window.stride):
+            for cell in range(line + window.first, line + window.stop):
+                is_near[cell] = True
+    for row in range(zone.clock.rows_used):
+        squad = squad_of(zone, row)
+        body = zone.bodies[row if squad == NONE else squad]
+        is_far = settings.far_beyond > 0 and not is_near[cell_at(cells, body.x, body.y)]
+        is_far = is_far and _can_rest(zone, row) and (squad == NONE or _can_rest(zone, squad))
+        if is_far != zone.dozes[0, row].is_far:
+            _doze_off(zone, row) if is_far else rouse(zone, row)
+
+
+@compiled
+def is_dozing(zone: ThinkingZone, row: int) -> bool:
+    """A blow rouses it at once, before the next round has found that out."""
+    return len(zone.dozes) > 0 and zone.dozes[0, row].is_far and not zone.minds[row].threat_count
+
+
+@compiled
+def is_asleep(zone: ThinkingZone, row: int) -> bool:
+    return is_dozing(zone, row) and zone.catalog.settings.far_think_ticks == NEVER
+
+
+@kernel
+def count_sleepers(zone: ThinkingZone) -> int:
+    count = 0
+    for row in range(zone.clock.rows_used * len(zone.dozes)):
+        entity = zone.entities[row]
+        count += entity.handle != 0 and entity.role == Role.MOB and is_asleep(zone, row)
+    return count
+
+
+@compiled
+def puts_off_thinking(zone: ThinkingZone, row: int) -> bool:
+    if not is_dozing(zone, row):
+        return False
+    doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
+    if zone.clock.tick - doze.since >= ticks:
+        doze.since = zone.clock.tick
+        return False
+    zone.think_at[row] = min(doze.since + ticks, NEVER)
+    return True
+
+
+@kernel
+def rouse(zone: ThinkingZone, row: int) -> None:
+    doze = zone.dozes[0, row]
+    if doze.is_far and zone.entities[row].handle:
+        if zone.catalog.settings.far_think_ticks == NEVER:
+            for slot in range(zone.memories[row].timer_count):
+                zone.timers[slot, row].due_at += zone.clock.tick - doze.since
+            zone.alarm_at[row], zone.act_at[row] = float(zone.clock.tick), 0.0
+        wake_brain(zone, row)
+    doze.is_far = False
+
+
+@compiled
+def _can_rest(zone: ThinkingZone, row: int) -> bool:
+    entity = zone.entities[row]
+    if not entity.handle or (entity.role != Role.MOB and entity.role != Role.SQUAD):
+        return False
+    is_busy = entity.evading or zone.minds[row].threat_count or zone.fighters[row].effect_count
+    return not (is_busy or nature_of(zone, row).always_awake or zone.ties[row].due_at != NEVER)
+
+
+@compiled
+def _doze_off(zone: ThinkingZone, row: int) -> None:
+    doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
+    doze.is_far, doze.since = True, zone.clock.tick
+    if ticks == NEVER:
+        set_aside(zone, row)
+        zone.alarm_at[row] = NEVER
+    else:
+        doze.since -= row % ticks  # so that they take turns

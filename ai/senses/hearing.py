@@ -1,0 +1,66 @@
+"""Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
+
+from ai.interpreter import formula
+from ai.perception import is_seen, look_period
+from ai.senses.dozing import is_asleep
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, distance_between, is_creature, kind_of, nature_of
+from world.events import ANY, NOISE, raise_event
+from world.legs import velocity_of
+from world.neighbours import ALL, gather_near, scatter
+from world.sides import is_enemy
+from world.threat import notice_at, threat_slot
+
+
+@kernel
+def listen(zone: ThinkingZone) -> None:
+    """Mobs take turns, and each hears the nearest enemy that it cannot see."""
+    grid, period = zone.grid, look_period(zone)
+    for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
+        body, kind, hearing = zone.bodies[row], kind_of(zone, row), nature_of(zone, row).hearing
+        if not (hearing and zone.entities[row].handle and (kind.enemies or kind.stance != NONE)):
+            continue
+        if zone.entities[row].evading or is_asleep(zone, row):
+            continue
+        first = gather_near(
+            zone, body.x, body.y, hearing, kind.enemies if kind.stance == NONE else ALL
+        )
+        nearest, least = NONE, hearing
+        for index in range(first, grid.height.count):
+            other = grid.gathered[index]
+            distance = distance_between(zone, row, other)
+            if distance <= least and _is_heard(zone, row, other, distance / hearing):
+                nearest, least = other, distance
+        scatter(zone, first)
+        if nearest != NONE:
+            hear(zone, row, nearest, zone.bodies[nearest].x, zone.bodies[nearest].y, False)
+
+
+@kernel
+def hear(zone: ThinkingZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
+    """Of a noise that goes on, it is told once a second."""
+    senses, handle, tick = zone.senses[0, row], zone.entities[maker].handle, zone.clock.tick
+    senses.noise_from, senses.noise_x, senses.noise_y, senses.noise_at = handle, x, y, tick
+    if threat_slot(zone, row, handle) != NONE:
+        notice_at(zone, row, threat_slot(zone, row, handle), x, y)
+    if (
+        is_sudden
+        or not senses.roused_at
+        or tick - senses.roused_at >= zone.catalog.settings.tick_rate
+    ):
+        senses.roused_at = tick
+        raise_event(zone, row, NOISE, ANY, handle, 0.0)
+
+
+@compiled
+def _is_heard(zone: ThinkingZone, row: int, other: int, share: float) -> bool:
+    if not (is_creature(zone, other) and is_enemy(zone, row, other)):
+        return False
+    vx, vy = velocity_of(zone, other)
+    has_struck = zone.clock.tick - zone.fighters[other].struck_at <= look_period(zone)
+    if not (vx or vy or has_struck) or is_seen(zone, row, other):
+        return False
+    nature = nature_of(zone, other)
+    return share <= formula(zone, other, nature.noise_formula, nature.noise, NOBODY)

@@ -1,0 +1,31 @@
+"""Picking up a trail."""
+
+from ai.navigation.locating import nearest_on_segment
+from ai.senses.traces import crumb_at, oldest_crumb, strength_of
+from ai.zone import ThinkingZone, is_open_between
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import nature_of
+from world.vectors import length
+
+
+@kernel
+def freshest_in_smell(zone: ThinkingZone, row: int, other: int) -> int:
+    """The number of the crumb at the end of the freshest stretch of that one's trail that is within
+    the mob's smell, and behind no wall; or NONE."""
+    body, smell = zone.bodies[row], nature_of(zone, row).smell
+    if not len(zone.crumbs):
+        return NONE
+    oldest = oldest_crumb(zone, other)
+    for number in range(zone.spoors[0, other].crumb_count - 1, oldest - 1, -1):
+        if not strength_of(zone, other, number):
+            break
+        crumb, before = crumb_at(zone, other, number), crumb_at(zone, other, number - 1)
+        dx, dy = crumb.x - body.x, crumb.y - body.y
+        if crumb.linked and number > oldest and (before.x != crumb.x or before.y != crumb.y):
+            dx, dy = nearest_on_segment(dx, dy, before.x - body.x, before.y - body.y)
+        if length(dx, dy) <= smell and is_open_between(
+            zone, body.x, body.y, body.x + dx, body.y + dy
+        ):
+            return number
+    return NONE

@@ -1,0 +1,131 @@
+"""What bodies leave behind them: a trail of scent, which fades; and the corners of a mob's way from
+home, which do not. A squad's own trail is where its formation follows."""
+
+from ai.navigation.tolls import stretch_ahead
+from ai.zone import ThinkingZone
+from world.compiled import compiled, kernel
+from world.entities import nature_of
+from world.instincts import Crumb
+from world.roles import Role
+from world.vectors import cross, length, unit
+
+CRUMB_GAP = 1.0  # at least
+ROOM_FOR_CORNERS = 0.7  # the share of the ring that a straight trail fills
+SHARP_TURN = 0.4  # a sine
+AT_HOME = 0.5
+
+
+@kernel
+def leave_traces(zone: ThinkingZone) -> None:
+    """Once positions are those of the step's end."""
+    for row in range(zone.clock.rows_used):
+        entity = zone.entities[row]
+        if not entity.handle:
+            continue
+        if len(zone.crumbs) and (nature_of(zone, row).scent_ticks or entity.role == Role.SQUAD):
+            _leave_scent(zone, row)
+        if len(zone.footsteps) and entity.role == Role.MOB:
+            _note_steps(zone, row)
+
+
+@compiled
+def crumb_at(zone: ThinkingZone, row: int, number: int) -> Crumb:
+    return zone.crumbs[number % len(zone.crumbs), row]
+
+
+@compiled
+def oldest_crumb(zone: ThinkingZone, row: int) -> int:
+    return max(zone.spoors[0, row].crumb_count - len(zone.crumbs), 0)
+
+
+@compiled
+def strength_of(zone: ThinkingZone, row: int, number: int) -> float:
+    """From 1 as it is left, to 0."""
+    lasts = nature_of(zone, row).scent_ticks
+    return (
+        max(1 - (zone.clock.tick - crumb_at(zone, row, number).tick) / lasts, 0.0) if lasts else 0.0
+    )
+
+
+@compiled
+def _leave_scent(zone: ThinkingZone, row: int) -> None:
+    spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
+    rate, is_squad = zone.catalog.settings.tick_rate, entity.role == Role.SQUAD
+    has_jumped = (
+        length(body.x - spoor.x, body.y - spoor.y) > 0.5 + 2 * entity.speed * entity.pace / rate
+    )
+    is_lost = not is_squad and not _holds_scent(zone, row)
+    if spoor.crumb_count and not spoor.broken and (has_jumped or is_lost):
+        _drop_crumb(zone, row, spoor.x, spoor.y)
+    spoor.broken |= has_jumped or is_lost or not spoor.crumb_count
+    spoor.x, spoor.y = body.x, body.y
+    if is_lost:
+        return
+    last = crumb_at(zone, row, spoor.crumb_count - 1)
+    whole = entity.speed * nature_of(zone, row).scent_ticks / rate
+    gap = max(CRUMB_GAP * (2 if is_squad else 1), whole / (ROOM_FOR_CORNERS * len(zone.crumbs)))
+    if spoor.broken or length(body.x - last.x, body.y - last.y) >= gap:
+        has_turned = not spoor.broken and _has_turned(
+            zone, row, last.x, last.y, gap / 4, SHARP_TURN
+        )
+        _drop_crumb(
+            zone, row, body.from_x if has_turned else body.x, body.from_y if has_turned else body.y
+        )
+    elif _has_turned(zone, row, last.x, last.y, gap / 4, SHARP_TURN):
+        _drop_crumb(zone, row, body.from_x, body.from_y)
+    elif body.end < zone.clock.tick:  # it stands by the last
+        last.tick = zone.clock.tick
+
+
+@compiled
+def _holds_scent(zone: ThinkingZone, row: int) -> bool:
+    if not len(zone.catalog.terrains):
+        return True
+    label, _ = stretch_ahead(zone.tolls.terrain, zone.bodies[row].x, zone.bodies[row].y, 1e-6, 0.0)
+    return zone.catalog.footings[label, zone.entities[row].kind].holds_scent
+
+
+@compiled
+def _drop_crumb(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    spoor = zone.spoors[0, row]
+    crumb = crumb_at(zone, row, spoor.crumb_count)
+    crumb.x, crumb.y, crumb.tick, crumb.linked = x, y, zone.clock.tick, not spoor.broken
+    spoor.crumb_count, spoor.broken = spoor.crumb_count + 1, False
+
+
+@compiled
+def _has_turned(zone: ThinkingZone, row: int, x: float, y: float, gap: float, sine: float) -> bool:
+    """It has begun a leg in this step, that far from the point, and not straight away from it."""
+    body = zone.bodies[row]
+    if body.start < zone.clock.tick - 1 or length(body.from_x - x, body.from_y - y) < gap:
+        return False
+    came_x, came_y = unit(body.from_x - x, body.from_y - y)
+    goes_x, goes_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+    return (
+        abs(cross(came_x, came_y, goes_x, goes_y)) > sine or came_x * goes_x + came_y * goes_y < 0
+    )
+
+
+@compiled
+def _note_steps(zone: ThinkingZone, row: int) -> None:
+    """When there is no room, every other one goes, so that the first part is never lost."""
+    spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
+    x, y = entity.home_x, entity.home_y
+    if length(body.x - x, body.y - y) < AT_HOME:
+        spoor.step_count = spoor.thinnings = 0
+        return
+    if spoor.step_count:
+        x, y = (
+            zone.footsteps[spoor.step_count - 1, row].x,
+            zone.footsteps[spoor.step_count - 1, row].y,
+        )
+    if spoor.retraced_at == zone.clock.tick or not _has_turned(
+        zone, row, x, y, 1.0 + spoor.thinnings, 0.1
+    ):
+        return
+    if spoor.step_count == len(zone.footsteps):
+        spoor.step_count, spoor.thinnings = spoor.step_count // 2, spoor.thinnings + 1
+        for slot in range(spoor.step_count):
+            zone.footsteps[slot, row] = zone.footsteps[2 * slot + 1, row]
+    step = zone.footsteps[spoor.step_count, row]
+    step.x, step.y, spoor.step_count = body.from_x, body.from_y, spoor.step_count + 1

@@ -1,0 +1,80 @@
+"""Where to shoot. The shooter takes it that its victim goes on as it is going."""
+
+import math
+
+from ai.zone import ThinkingZone
+from world.catalog import Ability, Aim
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.legs import velocity_of
+from world.vectors import length
+
+OVERSHOOT = 1.5  # a projectile's range, in those of its ability
+QUICKEST_TURN = 0.15  # seconds
+
+
+@compiled
+def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) -> float:
+    """The first time at which a shot from the origin can be where a point at x, y with that
+    velocity is; or infinity. This form of the root holds when the two speeds are equal."""
+    apart, receding = x * x + y * y, x * vx + y * vy
+    square = receding * receding - (vx * vx + vy * vy - speed * speed) * apart
+    if apart == 0:
+        return 0.0
+    if square < 0 or math.sqrt(square) <= receding:
+        return math.inf
+    return apart / (math.sqrt(square) - receding)
+
+
+@compiled
+def range_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
+    own = zone.catalog.natures[ability.projectile].range
+    return own or OVERSHOOT * (
+        ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
+    )
+
+
+@kernel
+def intercept_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
+    """Seconds of flight to the exact intercept. Infinite if there is none within range."""
+    body, prey, speed = (
+        zone.bodies[row],
+        zone.bodies[victim],
+        zone.catalog.kinds[ability.projectile].speed,
+    )
+    vx, vy = velocity_of(zone, victim)
+    seconds = time_to_intercept(prey.x - body.x, prey.y - body.y, vx, vy, speed)
+    return seconds if seconds * speed <= range_of(zone, row, ability, victim) else math.inf
+
+
+@kernel
+def aim_point(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> tuple[float, float]:
+    """With no exact intercept, it is the victim's own place."""
+    body, prey, seconds = zone.bodies[row], zone.bodies[victim], 0.0
+    if ability.aim == Aim.EXACT:
+        seconds = intercept_of(zone, row, ability, victim)
+        seconds = seconds if seconds < math.inf else 0.0
+    elif ability.aim == Aim.ESTIMATE:
+        seconds = (
+            length(prey.x - body.x, prey.y - body.y) / zone.catalog.kinds[ability.projectile].speed
+        )
+    vx, vy = velocity_of(zone, victim)
+    sighting = zone.sightings[0, row]
+    is_turning = sighting.of == zone.entities[victim].handle and zone.clock.tick < sighting.until
+    if ability.acceleration and is_turning:
+        vx, vy = vx + sighting.ax * seconds / 2, vy + sighting.ay * seconds / 2
+    return prey.x + vx * seconds, prey.y + vy * seconds
+
+
+@kernel
+def observe(zone: ThinkingZone, row: int, victim: int) -> None:
+    """A body turns only from leg to leg. So its acceleration is the last change in its velocity
+    over the time since the one before, until it has gone straight for twice that long."""
+    sighting, (vx, vy) = zone.sightings[0, row], velocity_of(zone, victim)
+    ticks, is_known = zone.clock.tick - sighting.at, sighting.of == zone.entities[victim].handle
+    if length(vx - sighting.vx, vy - sighting.vy) > 1e-3 or not is_known:
+        seconds = max(ticks / zone.catalog.settings.tick_rate, QUICKEST_TURN)
+        sighting.ax, sighting.ay = (vx - sighting.vx) / seconds, (vy - sighting.vy) / seconds
+        sighting.until = zone.clock.tick + 2 * ticks if is_known else 0
+        sighting.of, sighting.at = zone.entities[victim].handle, zone.clock.tick
+        sighting.vx, sighting.vy = vx, vy

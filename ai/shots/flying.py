@@ -1,0 +1,165 @@
+"""A tick of each projectile's flight.
+
+All of that tick's path is tested, against walls and against each body's own movement, so nothing
+is too fast or too thin to be met. A leg reaches to the wall or to the end of the range, so a
+straight shot costs clients one record.
+"""
+
+import math
+
+from ai.landing import land_on, land_round
+from ai.navigation.locating import NOWHERE, Spot, locate
+from ai.navigation.rays import free_share
+from ai.navigation.sliding import HAIR
+from ai.perception import is_seen, look_period
+from ai.shots.threats import WARNING_SECONDS, ability_of, is_meant_for, is_on_course_for
+from ai.zone import ThinkingZone, is_open_between
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of, nature_of, row_of
+from world.events import ANY, INCOMING, TOUCHED, listens_for, raise_event
+from world.facing import set_heading
+from world.legs import place, position_at, start_leg
+from world.lists import SHOTS
+from world.lives import fall
+from world.neighbours import ALL, gather_near, scatter
+from world.roles import Role
+from world.vectors import length, time_to_touch, turned_towards, unit
+
+TRUE_ENOUGH = 0.9995  # the cosine within which one that homes in keeps its leg
+
+
+@kernel
+def fly_shots(zone: ThinkingZone) -> None:
+    for index in range(zone.list_lengths[SHOTS]):
+        row = zone.lists[SHOTS, index]
+        if zone.entities[row].handle:
+            _fly(zone, row)
+
+
+@kernel
+def burst(zone: ThinkingZone, row: int, touched: int) -> None:
+    """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
+    flight, index = zone.flights[0, row], ability_of(zone, row)
+    if index != NONE and zone.catalog.abilities[index].area:
+        land_round(zone, row, zone.catalog.abilities[index])
+    elif index != NONE and touched != NONE:
+        ability = zone.catalog.abilities[index]
+        land_on(zone, flight.shooter, ability, touched, flight.damage, flight.heals)
+    fall(zone, row, NOBODY, False)
+
+
+@kernel
+def _fly(zone: ThinkingZone, row: int) -> None:
+    flight, body = zone.flights[0, row], zone.bodies[row]
+    start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
+    if flight.is_spent or start.triangle == NOWHERE:  # or a door has shut on it
+        fall(zone, row, NOBODY, False)
+        return
+    has_turned = flight.homed_at == tick and _home_in(zone, row)
+    stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
+    run = min(stride, flight.left)
+    free = run * free_share(zone.sight, start, flight.dx * run, flight.dy * run)
+    other, share = _first_met(zone, row, stride, free / stride)
+    if other != NONE or free < stride:
+        run = share * stride if other != NONE else max(free - HAIR * (free < run), 0.0)
+        flight.left -= run
+        place(zone, row, body.x + flight.dx * run, body.y + flight.dy * run)
+        _meet(zone, row, other)
+        return
+    if has_turned or body.end < tick:
+        _begin_leg(zone, row, start)
+    if (tick - flight.launched_at) % look_period(zone) == 0:
+        _alarm(zone, row)
+    flight.left -= stride
+
+
+@compiled
+def _home_in(zone: ThinkingZone, row: int) -> bool:
+    flight, body, nature = zone.flights[0, row], zone.bodies[row], nature_of(zone, row)
+    quarry = row_of(zone, flight.quarry)
+    if quarry == NONE:
+        return False
+    x, y = unit(zone.bodies[quarry].x - body.x, zone.bodies[quarry].y - body.y)
+    if not (x or y) or x * flight.dx + y * flight.dy > TRUE_ENOUGH:
+        return False
+    flight.dx, flight.dy = turned_towards(
+        flight.dx, flight.dy, x, y, nature.turn_cos, nature.turn_sin
+    )
+    return True
+
+
+@compiled
+def _begin_leg(zone: ThinkingZone, row: int, start: Spot) -> None:
+    flight, body = zone.flights[0, row], zone.bodies[row]
+    dx, dy = flight.dx * flight.left, flight.dy * flight.left
+    share = free_share(zone.sight, start, dx, dy)
+    place(zone, row, body.x, body.y)
+    start_leg(zone, row, body.x + dx * share, body.y + dy * share)
+    set_heading(zone, row, flight.dx, flight.dy)
+
+
+@compiled
+def _first_met(zone: ThinkingZone, row: int, stride: float, most: float) -> tuple[int, float]:
+    """The body and the share of the tick at which it is met, if that is at most `most`. One that
+    has pierced a body passes on through all that it is already in."""
+    flight, body, grid, radius = (
+        zone.flights[0, row],
+        zone.bodies[row],
+        zone.grid,
+        kind_of(zone, row).radius,
+    )
+    dx, dy, first_met = flight.dx * stride, flight.dy * stride, NONE
+    reach = stride * most / 2 + radius + zone.catalog.settings.widest_step
+    first = gather_near(zone, body.x + dx * most / 2, body.y + dy * most / 2, reach, ALL)
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        prey, room = zone.bodies[other], radius + kind_of(zone, other).radius
+        to_x, to_y = position_at(prey, float(zone.clock.tick))
+        share = time_to_touch(
+            body.x - prey.x, body.y - prey.y, dx - to_x + prey.x, dy - to_y + prey.y, room
+        )
+        is_passing = flight.touched == zone.entities[other].handle or (
+            flight.touched and share < 1e-6
+        )
+        if share <= most and not is_passing and is_meant_for(zone, row, other):
+            x, y = prey.x + (to_x - prey.x) * share, prey.y + (to_y - prey.y) * share
+            if is_open_between(zone, body.x + dx * share, body.y + dy * share, x, y):
+                first_met, most = other, share
+    scatter(zone, first)
+    return first_met, most
+
+
+@compiled
+def _meet(zone: ThinkingZone, row: int, other: int) -> None:
+    """A body; or with NONE, a wall or the end of its range. Its brain may ask to decide."""
+    flight = zone.flights[0, row]
+    if listens_for(zone, row, TOUCHED):
+        flight.touched = NOBODY if other == NONE else zone.entities[other].handle
+        flight.is_spent = other == NONE
+        raise_event(zone, row, TOUCHED, ANY, flight.touched, 0.0)
+    else:
+        burst(zone, row, other)
+
+
+@compiled
+def _alarm(zone: ThinkingZone, row: int) -> None:
+    """A mob heeds one shot at a time."""
+    flight, body, grid = zone.flights[0, row], zone.bodies[row], zone.grid
+    run = min(
+        zone.entities[row].speed * WARNING_SECONDS, length(body.to_x - body.x, body.to_y - body.y)
+    )
+    x, y = body.x + flight.dx * run / 2, body.y + flight.dy * run / 2
+    first = gather_near(
+        zone, x, y, run / 2 + 2 * zone.catalog.settings.widest_step + math.sqrt(run), ALL
+    )
+    for index in range(first, grid.height.count):
+        other = grid.gathered[index]
+        if zone.entities[other].role != Role.MOB or not is_on_course_for(zone, row, other):
+            continue
+        known = row_of(zone, zone.senses[0, other].warned_of)
+        is_news = known != row and (known == NONE or not is_on_course_for(zone, known, other))
+        if is_news and is_meant_for(zone, row, other) and is_seen(zone, other, row):
+            zone.senses[0, other].warned_of = zone.entities[row].handle
+            raise_event(zone, other, INCOMING, ANY, zone.entities[row].handle, 0.0)
+    scatter(zone, first)

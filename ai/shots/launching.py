@@ -1,0 +1,53 @@
+"""Letting a projectile go."""
+
+import math
+
+from ai.interpreter import formula
+from ai.shots.aiming import aim_point, range_of
+from ai.zone import ThinkingZone
+from world.catalog import NONE, Ability
+from world.chance import draw
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of
+from world.facing import heading_of
+from world.legs import place
+from world.lists import SHOTS
+from world.lives import take_row
+from world.vectors import length, rotated, unit
+
+
+@compiled
+def has_room_for_shot(zone: ThinkingZone) -> bool:
+    return zone.list_lengths[SHOTS] < zone.catalog.settings.max_shots
+
+
+@kernel
+def launch(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> None:
+    """With no victim left, it goes to where that stood. What it will do is worked out now, since
+    the shooter may be dead by then."""
+    if not has_room_for_shot(zone):
+        return
+    body, fighter, kind = zone.bodies[row], zone.fighters[row], kind_of(zone, row)
+    x, y, it = fighter.cast_x, fighter.cast_y, NOBODY
+    if victim != NONE:
+        (x, y), it = aim_point(zone, row, ability, victim), zone.entities[victim].handle
+    dx, dy = unit(x - body.x, y - body.y)
+    dx, dy = (dx, dy) if dx or dy else heading_of(zone, row)
+    if ability.spread:
+        angle = ability.spread * (2 * draw(zone, row) - 1)
+        dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
+
+    shot = take_row(zone, ability.projectile, NONE)
+    place(zone, shot, body.x, body.y)
+    zone.entities[shot].home_x, zone.entities[shot].home_y = body.x, body.y
+    flight = zone.flights[0, shot]
+    zone.minds[shot].target = flight.victim = it
+    flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies
+    flight.ability, flight.helps = ability.name, ability.helpful
+    flight.damage = formula(zone, row, ability.damage_formula, ability.damage, it) * fighter.power
+    flight.heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+    flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
+    flight.left = range_of(zone, row, ability, row if victim == NONE else victim)
+    if ability.area and kind_of(zone, shot).brain == NONE:  # it is thrown at a place
+        flight.left = min(flight.left, length(x - body.x, y - body.y))
+    flight.homed_at = flight.touched = flight.is_spent = False

@@ -1,0 +1,45 @@
+"""Whom a projectile can touch, and whom it is on course for."""
+
+from ai.zone import ThinkingZone
+from world.catalog import NONE, find_named
+from world.compiled import compiled, kernel
+from world.entities import is_creature, kind_of, remains_of
+from world.legs import velocity_of
+from world.sides import are_allies
+from world.vectors import time_to_touch
+
+WARNING_SECONDS = 1.5
+NEAR_MISS = 0.3
+
+
+@compiled
+def ability_of(zone: ThinkingZone, shot: int) -> int:
+    """Its index in the catalog; NONE if the world no longer has it."""
+    return find_named(zone.catalog.abilities, zone.flights[0, shot].ability)
+
+
+@kernel
+def is_meant_for(zone: ThinkingZone, shot: int, row: int) -> bool:
+    """A helpful one touches only the shooter's allies, and any other passes through them."""
+    flight = zone.flights[0, shot]
+    shooter = remains_of(zone, flight.shooter)
+    if not is_creature(zone, row) or row == shooter or zone.entities[row].evading:
+        return False
+    if shooter == NONE:
+        is_ally = kind_of(zone, row).faction & flight.side != 0
+    else:
+        is_ally = are_allies(zone, shooter, row) and zone.entities[row].handle != flight.victim
+        is_ally |= zone.entities[row].handle == flight.victim and flight.helps
+    return is_ally == flight.helps
+
+
+@kernel
+def is_on_course_for(zone: ThinkingZone, shot: int, row: int) -> bool:
+    """If both go on as they are going. Walls are not looked for."""
+    flight, a, b = zone.flights[0, shot], zone.bodies[shot], zone.bodies[row]
+    speed, (vx, vy) = zone.entities[shot].speed, velocity_of(zone, row)
+    room = kind_of(zone, shot).radius + kind_of(zone, row).radius + NEAR_MISS
+    seconds = time_to_touch(
+        a.x - b.x, a.y - b.y, flight.dx * speed - vx, flight.dy * speed - vy, room
+    )
+    return seconds <= min(WARNING_SECONDS, flight.left / speed) and not flight.helps

@@ -1,0 +1,184 @@
+"""Where each member's place is, and walking to it.
+
+A place is so far back along the squad's own trail, and so far to one side. So a formation bends
+round corners. A member whose side has no room, just ahead or where it is, drops back to the place
+that it would have in a column, and fans out again once it is through.
+"""
+
+import math
+
+from ai.navigation.locating import ANY_PART, Spot
+from ai.navigation.rays import free_share
+from ai.senses.traces import crumb_at, oldest_crumb
+from ai.steering.driving import (
+    can_walk_to,
+    follow_drive,
+    here,
+    steer_again,
+    step_to,
+    take_the_reins,
+)
+from ai.walking import head_for, walk
+from ai.zone import ThinkingZone, chart_of, spot_near
+from world.compiled import compiled, kernel
+from world.entities import nature_of
+from world.facing import look_along
+from world.legs import Stage, halt, velocity_of
+from world.values import id_of
+from world.vectors import capped, length, unit
+
+LINE, COLUMN, WEDGE = id_of("line"), id_of("column"), id_of("wedge")
+SAMPLES = 5  # of the room beside the way
+FORESIGHT = 2.0  # in spacings
+EAGERNESS = 1.5  # it would close the gap to its place this many times a second
+IN_PLACE = 0.25
+
+
+@compiled
+def spacing_of(zone: ThinkingZone, squad: int) -> float:
+    return zone.squadrons[0, squad].spacing or nature_of(zone, squad).spacing
+
+
+@kernel
+def make_for(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    """By a route, which is sought afresh only when the point has moved."""
+    route = zone.routes[row]
+    if (route.stage == Stage.IDLE and not route.wanted) or length(
+        route.goal_x - x, route.goal_y - y
+    ) > 1.5:
+        head_for(zone, row, x, y)
+    walk(zone, row)
+
+
+@kernel
+def keep_place(zone: ThinkingZone, row: int, squad: int) -> None:
+    rank, body, start = zone.ranks[0, row], zone.bodies[row], here(zone, row)
+    march_x, march_y = velocity_of(zone, squad)
+    march = length(march_x, march_y)
+    dx, dy = _find_place(zone, row, squad, march)
+    rank.kept_at, off_x, off_y = zone.clock.tick, rank.x - start.x, rank.y - start.y
+    distance = length(off_x, off_y)
+    if not can_walk_to(zone, row, start, rank.x, rank.y):
+        make_for(zone, row, rank.x, rank.y)
+    elif march < 0.05:
+        take_the_reins(zone, row)
+        if distance <= IN_PLACE:
+            halt(zone, row)
+            look_along(zone, row, dx, dy)
+        elif (
+            length(body.to_x - rank.x, body.to_y - rank.y) > IN_PLACE or body.end <= zone.clock.tick
+        ):
+            step_to(zone, row, rank.x, rank.y, 1.0)
+    else:
+        seconds, drive = take_the_reins(zone, row), zone.drives[0, row]
+        vx, vy = dx * march + off_x * EAGERNESS, dy * march + off_y * EAGERNESS
+        backwards = min(vx * dx + vy * dy, 0.0) * (distance < 3 * spacing_of(zone, squad))
+        vx, vy = vx - dx * backwards, vy - dy * backwards  # it waits for its place to come by
+        drive.vx, drive.vy = capped(vx, vy, zone.entities[row].speed)
+        follow_drive(zone, row, start, seconds, math.inf)
+    steer_again(zone, row)
+
+
+@compiled
+def _offset(formation: int, place: int, count: int, spacing: float) -> tuple[float, float]:
+    """How far back, and how far to the right."""
+    rank, side = (place + 1) // 2 * spacing, 1.0 if place % 2 else -1.0
+    if not place or formation == COLUMN:
+        return place * spacing, 0.0
+    if formation == LINE:
+        return 0.0, side * rank
+    if formation == WEDGE:
+        return 0.7 * rank, 0.7 * side * rank
+    angle, radius = math.tau * (place - 1) / (count - 1), spacing * max(1.0, (count - 1) / math.tau)
+    return -radius * math.cos(angle), radius * math.sin(angle)
+
+
+@kernel
+def _find_place(zone: ThinkingZone, row: int, squad: int, march: float) -> tuple[float, float]:
+    """Into its rank. Returns the way that the formation faces there."""
+    rank, squadron, spacing = zone.ranks[0, row], zone.squadrons[0, squad], spacing_of(zone, squad)
+    formation, place = squadron.formation or nature_of(zone, squad).formation, int(rank.place)
+    back, side = _offset(formation, place, max(squadron.count, place + 1), spacing)
+    room = (
+        _room_for(zone, squad, min(back, 0.0) - FORESIGHT * spacing, max(rank.back, back), side)
+        if side
+        else 1.0
+    )
+    back += (place * spacing - back) * min(max((0.8 - room) / 0.4, 0.0), 1.0)
+    seconds = (zone.clock.tick - rank.kept_at) / zone.catalog.settings.tick_rate
+    most = seconds * (march or zone.entities[row].speed)  # so that it need never turn back
+    rank.back = min(back, rank.back + most)
+    spot, dx, dy = _along(zone, squad, rank.back)
+    side *= room
+    share = free_share(chart_of(zone, squad).mesh, spot, -dy * side, dx * side)
+    rank.x, rank.y = spot.x - dy * side * share * 0.99, spot.y + dx * side * share * 0.99
+    return dx, dy
+
+
+@compiled
+def _room_for(zone: ThinkingZone, squad: int, ahead: float, behind: float, side: float) -> float:
+    """The least share of that offset that is free, along that stretch. A thin wall between two
+    samples is found by the line between them."""
+    mesh, room, last_x, last_y = chart_of(zone, squad).mesh, 1.0, 0.0, 0.0
+    for sample in range(SAMPLES):
+        spot, dx, dy = _along(zone, squad, ahead + (behind - ahead) * sample / (SAMPLES - 1))
+        room = min(room, free_share(mesh, spot, -dy * side, dx * side))
+        x, y = spot.x - dy * side * room * 0.99, spot.y + dx * side * room * 0.99
+        if (
+            sample
+            and room == 1
+            and not can_walk_to(zone, squad, spot_near(zone, squad, x, y, ANY_PART), last_x, last_y)
+        ):
+            return 0.0
+        last_x, last_y = x, y
+    return room
+
+
+@kernel
+def _along(zone: ThinkingZone, squad: int, back: float) -> tuple[Spot, float, float]:
+    """The point that far behind the squad's head, or ahead; and the way that it faces there."""
+    spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
+    x, y = _point_at(zone, squad, back)
+    (front_x, front_y), (rear_x, rear_y) = (
+        _point_at(zone, squad, back - spacing),
+        _point_at(zone, squad, back + spacing),
+    )
+    dx, dy = unit(front_x - rear_x, front_y - rear_y)
+    if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
+        dx, dy = squadron.heading_x, squadron.heading_y
+    return spot_near(zone, squad, x, y, ANY_PART), dx, dy
+
+
+@kernel
+def _point_at(zone: ThinkingZone, squad: int, back: float) -> tuple[float, float]:
+    """Behind, on its trail; ahead, on its route. Beyond either, it goes straight on to a wall."""
+    body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squadrons[0, squad]
+    x, y, left, sign = body.x, body.y, abs(back), -1.0 if back > 0 else 1.0
+    dx, dy, newest = (
+        sign * squadron.heading_x,
+        sign * squadron.heading_y,
+        zone.spoors[0, squad].crumb_count - 1,
+    )
+    count = newest + 1 - oldest_crumb(zone, squad)
+    if back <= 0:
+        count = (1 + route.waypoint_count - route.next_waypoint) * (route.stage == Stage.WALKING)
+    for index in range(count):
+        to_x, to_y = body.to_x, body.to_y
+        if back > 0:
+            to_x, to_y = (
+                float(crumb_at(zone, squad, newest - index).x),
+                float(crumb_at(zone, squad, newest - index).y),
+            )
+        elif index:
+            waypoint = zone.waypoints[route.next_waypoint + index - 1, squad]
+            to_x, to_y = waypoint.x, waypoint.y
+        stretch = length(to_x - x, to_y - y)
+        if stretch >= left and stretch > 0:
+            return x + (to_x - x) * left / stretch, y + (to_y - y) * left / stretch
+        dx, dy = unit(to_x - x, to_y - y) if stretch > 0.1 else (dx, dy)
+        x, y, left = to_x, to_y, left - stretch
+        if back > 0 and not crumb_at(zone, squad, newest - index).linked:
+            break
+    spot = spot_near(zone, squad, x, y, ANY_PART)
+    left *= 0.99 * free_share(chart_of(zone, squad).mesh, spot, dx * left, dy * left)
+    return spot.x + dx * left, spot.y + dy * left

@@ -1,0 +1,142 @@
+"""Who leads a squad, who has which place, and how fast it marches."""
+
+from ai.brains.states import enter_state, root_of
+from ai.placing import jump_near, make_home
+from ai.senses.dozing import is_asleep
+from ai.squads.formations import spacing_of
+from ai.squads.targets import pass_on_target
+from ai.steering.driving import steer_period
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, distance_between, kind_of
+from world.events import ANY, MEMBER_DIED, NEW_LEADER, raise_event
+from world.legs import MIN_SPEED, change_speed, velocity_of
+from world.lives import reset
+from world.squads import is_in_touch, leader_of, member_after, occupant_of, squad_in_touch
+from world.tasks import BIRTH, set_aside
+from world.vectors import length, unit
+
+LAGGING = 1.5  # in spacings from its place
+LOST = 4.0
+
+
+@kernel
+def muster(zone: ThinkingZone) -> None:
+    period = steer_period(zone)
+    for each in zone.catalog.musters:
+        squad = occupant_of(zone, each.berth)
+        if squad == NONE or is_asleep(zone, squad):
+            continue
+        if leader_of(zone, squad) == NONE or (zone.clock.tick + squad) % period == 0:
+            _choose_leader(zone, squad)
+            _give_places(zone, squad)
+            _set_the_pace(zone, squad)
+
+
+@kernel
+def found_squad(zone: ThinkingZone, squad: int) -> None:
+    """Where it stands."""
+    squadron, body = zone.squadrons[0, squad], zone.bodies[squad]
+    squadron.leader = squadron.count = squadron.formation = NOBODY
+    squadron.base_x, squadron.base_y, squadron.spacing = body.x, body.y, 0.0
+    squadron.heading_x, squadron.heading_y = 1.0, 0.0
+
+
+@kernel
+def mourn(zone: ThinkingZone, row: int, handle: int, killer: int) -> None:
+    squad = squad_in_touch(zone, row)
+    if squad != NONE and squad != row:
+        _tell_all(zone, squad, MEMBER_DIED, handle, float(killer))
+
+
+@compiled
+def _choose_leader(zone: ThinkingZone, squad: int) -> None:
+    """The first in rank of those in touch. But a living leader keeps the lead through a fight."""
+    squadron, before = zone.squadrons[0, squad], leader_of(zone, squad)
+    if before != NONE and zone.minds[squad].threat_count:
+        return
+    first = leader = member_after(zone, squad)
+    while leader != NONE and not is_in_touch(zone, squad, leader):
+        leader = member_after(zone, leader)
+    leader = first if leader == NONE else leader
+    was_led, squadron.leader = (
+        squadron.leader,
+        NOBODY if leader == NONE else zone.entities[leader].handle,
+    )
+    if was_led and leader == NONE:
+        _disband(zone, squad)
+    elif was_led and leader != before:
+        _tell_all(zone, squad, NEW_LEADER, squadron.leader, 0.0)
+
+
+@compiled
+def _disband(zone: ThinkingZone, squad: int) -> None:
+    """All have died. It waits where it began, for those who respawn."""
+    squadron = zone.squadrons[0, squad]
+    reset(zone, squad)
+    set_aside(zone, squad)
+    make_home(zone, squad, squadron.base_x, squadron.base_y)
+    found_squad(zone, squad)
+    zone.minds[squad].waypoint = zone.beats[squad].route = zone.beats[squad].backwards = False
+    if zone.minds[squad].state != NONE:
+        begin_thought(zone.space, squad)
+        enter_state(zone, squad, root_of(zone, squad), BIRTH)
+
+
+@compiled
+def _tell_all(zone: ThinkingZone, squad: int, event: int, source: int, detail: float) -> None:
+    row = squad
+    while row != NONE:
+        if row == squad or is_in_touch(zone, squad, row):
+            raise_event(zone, row, event, ANY, source, detail)
+        row = member_after(zone, row)
+
+
+@compiled
+def _give_places(zone: ThinkingZone, squad: int) -> None:
+    row, leader, count = member_after(zone, squad), leader_of(zone, squad), 1
+    while row != NONE:
+        if is_in_touch(zone, squad, row):
+            zone.ranks[0, row].place = 0 if row == leader else count
+            count += row != leader
+            pass_on_target(zone, squad, row)
+        row = member_after(zone, row)
+    zone.squadrons[0, squad].count = 0 if leader == NONE else count
+
+
+@compiled
+def _set_the_pace(zone: ThinkingZone, squad: int) -> None:
+    """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
+    squadron, leader, spacing = (
+        zone.squadrons[0, squad],
+        leader_of(zone, squad),
+        spacing_of(zone, squad),
+    )
+    vx, vy = velocity_of(zone, squad)
+    if vx or vy:
+        squadron.heading_x, squadron.heading_y = unit(vx, vy)
+    share, row = 0.0 if leader == NONE else 1.0, member_after(zone, squad)
+    while row != NONE:
+        rank, body = zone.ranks[0, row], zone.bodies[row]
+        if _keeps_place(zone, row) and length(rank.x - body.x, rank.y - body.y) > LAGGING * spacing:
+            share = min(share, 0.0 if row == leader else 0.5)
+        row = member_after(zone, row)
+    if leader != NONE:
+        apart = distance_between(zone, squad, leader)
+        share = share if _keeps_place(zone, leader) or apart < spacing else 0.0
+        if apart > (LOST if _keeps_place(zone, leader) else 1.0) * spacing:
+            set_aside(zone, squad)
+            jump_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
+            zone.act_at[squad], zone.spoors[0, squad].broken = 0.0, True
+    speed = kind_of(zone, squad).speed
+    speed = max(share * speed, min(speed, MIN_SPEED))
+    if speed != zone.entities[squad].speed:
+        change_speed(zone, squad, speed)
+
+
+@compiled
+def _keeps_place(zone: ThinkingZone, row: int) -> bool:
+    kept_at = zone.ranks[0, row].kept_at
+    return kept_at > 0 and zone.clock.tick - kept_at <= 2 * steer_period(zone)

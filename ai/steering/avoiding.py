@@ -1,0 +1,229 @@
+"""Giving way, for the kinds that do, while they walk a route.
+
+A body scores some velocities by how far each is from the one that it wants, and by how soon each
+would bring it into another. Bodies choose in turn, each seeing the choices before, so two that meet
+do not mirror each other. One heeds nobody who is further from its own aim, so the first in a queue
+always moves; and one who is held up by those who will not make way loses patience, and pushes
+through. So nothing jams.
+
+A detour is a leg from whose end the next waypoint is in the clear, so the route stays sound.
+"""
+
+import math
+
+from ai.navigation.locating import NOWHERE, Spot, locate
+from ai.steering.company import MAX_NEAREST, find_nearest
+from ai.steering.driving import can_walk_to, here, step_to
+from ai.subjects import subject_row
+from ai.walking import next_leg
+from ai.zone import ThinkingZone, chart_of
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import kind_of, nature_of
+from world.legs import Stage, now, place, velocity_of
+from world.vectors import length, rotated, time_to_touch, unit
+
+LOOKS_PER_SECOND = 10
+HORIZON = 1.2  # seconds, beyond which a meeting costs nothing
+DETOUR_SECONDS = 0.8
+PATIENCE = 2.5  # seconds
+CORNER_REACH = 3.0  # this near a waypoint, it makes for the next if it can
+MARGIN = 0.05
+ABOUT_TURN = 1.0  # the penalty for swerving back on itself, which would look like jitter
+TRIES = 5  # of the best velocities, against walls
+# Each is a cosine, a sine and a pace. The right comes first, and wins a tie.
+CHOICES = (
+    *(
+        (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), pace)
+        for pace in (1.0, 0.625, 0.3125)
+        for degrees in (0, 15, -15, 35, -35, 65, -65)
+    ),
+    (1.0, 0.0, 0.0),
+)
+
+
+@kernel
+def give_way(zone: ThinkingZone) -> None:
+    tick, period = zone.clock.tick, max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+    for row in range(zone.clock.rows_used):
+        entity, route = zone.entities[row], zone.routes[row]
+        if entity.handle and nature_of(zone, row).gives_way and route.stage == Stage.WALKING:
+            is_due = (tick + row) % period == 0 or zone.bodies[row].start >= tick - 1
+            if is_due and entity.speed and not (entity.evading or route.wanted):
+                _choose_way(zone, row, period / zone.catalog.settings.tick_rate)
+                zone.act_at[row] = min(zone.act_at[row], zone.bodies[row].end)
+
+
+@kernel
+def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
+    route, body, drive, start = (
+        zone.routes[row],
+        zone.bodies[row],
+        zone.drives[0, row],
+        here(zone, row),
+    )
+    is_on_route = _is_on_route(zone, row)
+    first = route.next_waypoint - is_on_route
+    aim = _aim(zone, row, start, first) if first < route.waypoint_count else NONE
+    if aim == NONE:
+        return
+    x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
+    count = _find_those_ahead(zone, row, x, y)
+    if aim == route.waypoint_count - 1 and _is_crowded_out(zone, row, count):
+        place(zone, row, start.x, start.y)
+        route.stage, route.end_x, route.end_y = Stage.ARRIVED, start.x, start.y
+        return
+    (dx, dy), (vx, vy) = unit(x - start.x, y - start.y), velocity_of(zone, row)
+    speed, is_fresh = zone.entities[row].speed, body.start >= now(zone, row)
+    for index in range(len(CHOICES)):
+        cos, sin, pace = CHOICES[index]
+        ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
+        zone.space.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + 0.02 * (sin < 0)
+        zone.space.penalties[index] += ABOUT_TURN * (index > 0 and ux * vx + uy * vy < 0)
+    present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
+    is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
+    if zone.space.penalties[0] < 0.01:
+        drive.stuck = 0.0
+        if not (is_on_route and aim == first):
+            route.next_waypoint = aim
+            next_leg(zone, row)
+        return
+    _take_best(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
+    _note_delay(zone, row, count, dx, dy, seconds)
+
+
+@compiled
+def _is_on_route(zone: ThinkingZone, row: int) -> bool:
+    """Its leg ends at the waypoint before the next, and so is no detour."""
+    body, index = zone.bodies[row], zone.routes[row].next_waypoint - 1
+    if index < 0:
+        return False
+    return (zone.waypoints[index, row].x, zone.waypoints[index, row].y) == (body.to_x, body.to_y)
+
+
+@compiled
+def _aim(zone: ThinkingZone, row: int, start: Spot, first: int) -> int:
+    """The waypoint to make for, or NONE. Or else all would queue for the one point of a corner."""
+    waypoint, aim = zone.waypoints[first, row], NONE
+    if can_walk_to(zone, row, start, waypoint.x, waypoint.y):
+        aim = first
+    for index in range(first + 1, zone.routes[row].waypoint_count):
+        if length(waypoint.x - start.x, waypoint.y - start.y) > CORNER_REACH:
+            break
+        waypoint = zone.waypoints[index, row]
+        aim = index if can_walk_to(zone, row, start, waypoint.x, waypoint.y) else aim
+    return aim
+
+
+@compiled
+def _find_those_ahead(zone: ThinkingZone, row: int, x: float, y: float) -> int:
+    """Into `space.nearest`: those nearer than it to the point, but never whom it is walking to."""
+    body, nearest, count = zone.bodies[row], zone.space.nearest, 0
+    reach = 2 * (zone.entities[row].speed * HORIZON / 2 + kind_of(zone, row).radius) + 1
+    own, sought = length(x - body.x, y - body.y), subject_row(zone, row, zone.tasks[0, row].subject)
+    for index in range(find_nearest(zone, row, reach, MAX_NEAREST)):
+        near = nearest[index]
+        theirs = length(x - body.x - near.dx, y - body.y - near.dy)
+        if (theirs < own or (theirs == own and near.row < row)) and near.row != sought:
+            near.vx, near.vy = velocity_of(zone, near.row)
+            near.radii = kind_of(zone, row).radius + kind_of(zone, near.row).radius + MARGIN
+            nearest[count], count = near, count + 1
+    return count
+
+
+@compiled
+def _is_crowded_out(zone: ThinkingZone, row: int, count: int) -> bool:
+    """It is held up against one who has stopped on the way to the same place."""
+    route = zone.routes[row]
+    if zone.drives[0, row].stuck < 0.2:
+        return False
+    if route.partial or route.has_via or subject_row(zone, row, zone.tasks[0, row].subject) != NONE:
+        return False
+    for index in range(count):
+        near = zone.space.nearest[index]
+        theirs = zone.routes[near.row]
+        has_stopped = theirs.stage != Stage.WALKING and not (near.vx or near.vy)
+        is_bound_there = length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 0.5
+        if has_stopped and is_bound_there and near.square < (near.radii + 0.3) ** 2:
+            return True
+    return False
+
+
+@kernel
+def _penalty(
+    zone: ThinkingZone, row: int, count: int, vx: float, vy: float, dx: float, dy: float
+) -> float:
+    """0 for full speed in the direction that it wants, with nobody in the way. To stand costs 1."""
+    speed, worst = zone.entities[row].speed, 0.0
+    for index in range(count):
+        near = zone.space.nearest[index]
+        closing_x, closing_y = vx - near.vx, vy - near.vy
+        seconds = time_to_touch(-near.dx, -near.dy, closing_x, closing_y, near.radii)
+        closing = (closing_x * near.dx + closing_y * near.dy) / max(math.sqrt(near.square), 1e-9)
+        closing = length(closing_x, closing_y) if near.square < 1e-12 else closing
+        if seconds < HORIZON and (seconds > 0 or closing > 0):
+            depth = 1.0 if seconds > 0 else min(4 * closing / speed, 1.5)
+            worst = max(worst, depth * (1 - seconds / HORIZON) ** 2)
+    caution = 4 * max(1 - zone.drives[0, row].stuck / PATIENCE, 0.05)
+    return length(vx / speed - dx, vy / speed - dy) + caution * worst
+
+
+@compiled
+def _take_best(zone: ThinkingZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
+    route, body, penalties = zone.routes[row], zone.bodies[row], zone.space.penalties
+    x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
+    distance, (dx, dy) = length(x - start.x, y - start.y), unit(x - start.x, y - start.y)
+    for attempt in range(TRIES + 1):
+        best = len(CHOICES) - 1  # standing, which no wall can prevent
+        for index in range(len(CHOICES) * (attempt < TRIES)):
+            best = index if penalties[index] < penalties[best] else best
+        if penalties[best] >= to_beat:
+            return
+        cos, sin, pace = CHOICES[best]
+        run = min(
+            zone.entities[row].speed * pace * DETOUR_SECONDS, distance * (0.9 if best else 1.0)
+        )
+        ux, uy = rotated(dx * run, dy * run, cos, sin)
+        if sin and not _is_sound(zone, row, start, start.x + ux, start.y + uy, aim):
+            penalties[best] = math.inf
+            continue
+        route.next_waypoint = aim
+        if not best:
+            next_leg(zone, row)
+        elif pace:
+            step_to(zone, row, start.x + ux, start.y + uy, pace)
+        elif body.end <= zone.clock.tick or (body.to_x, body.to_y) != (body.from_x, body.from_y):
+            place(zone, row, start.x, start.y)
+            body.end = body.start + 2 * PATIENCE * zone.catalog.settings.tick_rate
+        return
+
+
+@compiled
+def _is_sound(zone: ThinkingZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
+    end, waypoint = locate(chart_of(zone, row).mesh, x, y), zone.waypoints[aim, row]
+    if end.triangle == NOWHERE or not can_walk_to(zone, row, start, x, y):
+        return False
+    return can_walk_to(zone, row, end, waypoint.x, waypoint.y)
+
+
+@compiled
+def _note_delay(
+    zone: ThinkingZone, row: int, count: int, dx: float, dy: float, seconds: float
+) -> None:
+    """Waiting its turn behind one who goes the same way hardly tries its patience."""
+    drive, (vx, vy) = zone.drives[0, row], velocity_of(zone, row)
+    if vx * dx + vy * dy > 0.25 * zone.entities[row].speed:
+        drive.stuck = max(drive.stuck - seconds / 2, 0.0)
+        return
+    is_a_queue, route = True, zone.routes[row]
+    for index in range(min(count, 3)):
+        near = zone.space.nearest[index]
+        theirs = zone.routes[near.row]
+        towards = (theirs.goal_x - zone.bodies[row].x) * dx + (
+            theirs.goal_y - zone.bodies[row].y
+        ) * dy
+        is_alike = (
+            towards > 0 or length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 1
+        )
+        is_a_queue &= theirs.stage == Stage.WALKING and is_alike
+    drive.stuck += seconds / 20 if is_a_queue else seconds

@@ -1,0 +1,119 @@
+"""From a velocity to legs.
+
+A body's place is always on its leg, so clients are never wrong about it. What drifts is the place
+that its wanted velocity would have brought it to, and a new leg begins only when that is too far.
+"""
+
+import math
+
+from ai.navigation.locating import ANY_PART, Spot, exactly
+from ai.navigation.rays import free_share
+from ai.navigation.sliding import HAIR, slide
+from ai.walking import set_pace
+from ai.zone import ThinkingZone, chart_of, spot_near
+from world.compiled import compiled, kernel
+from world.entities import nature_of
+from world.legs import MOMENT, Stage, halt, now, position_at, start_leg, velocity_of
+from world.vectors import length, unit
+
+STEERS_PER_SECOND = 5
+LEG_SECONDS = 3.0  # the longest
+PACES = 16  # speeds are whole sixteenths of the full one, so that few changes need to be sent
+
+
+@compiled
+def steer_period(zone: ThinkingZone) -> int:
+    return max(zone.catalog.settings.tick_rate // STEERS_PER_SECOND, 1)
+
+
+@compiled
+def steer_again(zone: ThinkingZone, row: int) -> None:
+    """At its turn, or as its leg ends if that is sooner."""
+    period, tick, end = steer_period(zone), zone.clock.tick, zone.bodies[row].end
+    turn = float(tick + period - (tick + row) % period)
+    zone.act_at[row] = min(turn, end) if end > tick else turn
+
+
+@compiled
+def here(zone: ThinkingZone, row: int) -> Spot:
+    x, y = position_at(zone.bodies[row], now(zone, row))
+    return spot_near(zone, row, x, y, ANY_PART)
+
+
+@kernel
+def can_walk_to(zone: ThinkingZone, row: int, start: Spot, x: float, y: float) -> bool:
+    """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
+    dx, dy = x - start.x, y - start.y
+    return (1 - free_share(chart_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
+
+
+@kernel
+def step_to(zone: ThinkingZone, row: int, x: float, y: float, pace: float) -> None:
+    """Begin a leg that is known to be clear, at that share of full speed. It ends at any border."""
+    entity, share = zone.entities[row], 1.0
+    from_x, from_y = position_at(zone.bodies[row], now(zone, row))
+    entity.pace = 1.0
+    if len(zone.catalog.terrains):
+        share = set_pace(zone, row, from_x, from_y, x - from_x, y - from_y)
+    entity.pace *= pace
+    start_leg(zone, row, from_x + (x - from_x) * share, from_y + (y - from_y) * share)
+
+
+@compiled
+def take_the_reins(zone: ThinkingZone, row: int) -> float:
+    """Give up any route, with no halt. Returns the seconds that this steering stands for."""
+    drive, route, period = zone.drives[0, row], zone.routes[row], steer_period(zone)
+    ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
+    if ticks > 2 * period or ticks == zone.clock.tick or route.stage != Stage.IDLE:
+        drive.vx, drive.vy = velocity_of(zone, row)
+        drive.drift_x = drive.drift_y = drive.stuck = 0.0
+        ticks = period
+    route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
+    return ticks / zone.catalog.settings.tick_rate
+
+
+@kernel
+def follow_drive(zone: ThinkingZone, row: int, start: Spot, seconds: float, reach: float) -> None:
+    """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
+    drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
+    full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
+    leg_x, leg_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+    is_walking = body.end > zone.clock.tick + MOMENT
+    leg_speed = full * drive_pace(zone, row) if is_walking else 0.0
+    drive.drift_x += (drive.vx - leg_x * leg_speed) * seconds
+    drive.drift_y += (drive.vy - leg_y * leg_speed) * seconds
+    is_on_course = length(drive.drift_x, drive.drift_y) <= nature_of(zone, row).tolerance
+    pace = min(math.floor(speed / full * PACES + 0.5) / PACES, 1.0)
+    if not (is_walking and is_on_course):
+        drive.drift_x = drive.drift_y = 0.0
+        run = min(max(full * pace * LEG_SECONDS, 1.0), reach)
+        if not (pace and _set_off(zone, row, start, run, pace, speed * steer_period(zone) / rate)):
+            halt(zone, row)
+    is_stopped = length(body.to_x - start.x, body.to_y - start.y) < 0.01
+    drive.stuck = drive.stuck + seconds if is_stopped else 0.0
+
+
+@compiled
+def drive_pace(zone: ThinkingZone, row: int) -> float:
+    """The share of its speed at which it set off, whatever the terrain makes of that."""
+    return zone.drives[0, row].pace or 1.0
+
+
+@compiled
+def _set_off(
+    zone: ThinkingZone, row: int, start: Spot, run: float, pace: float, least: float
+) -> bool:
+    """If a wall is nearer than `least`, it slides along that."""
+    drive, mesh = zone.drives[0, row], chart_of(zone, row).mesh
+    (dx, dy), (x, y) = unit(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
+    x, y = exactly(start, x, y)
+    free = run * free_share(mesh, start, dx * run, dy * run)
+    if free == run or free > max(least / 4, 4 * HAIR):
+        to_x, to_y = x + dx * (free - HAIR * (free < run)), y + dy * (free - HAIR * (free < run))
+    else:
+        to_x, to_y = slide(mesh, x, y, dx, dy, min(run, max(2 * least, 0.1)))
+    if to_x == x and to_y == y:
+        return False
+    drive.pace = pace
+    step_to(zone, row, to_x, to_y, pace)
+    return True

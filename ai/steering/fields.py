@@ -1,0 +1,34 @@
+"""Attractors and repulsors."""
+
+from ai.zone import ThinkingZone
+from world.compiled import kernel
+from world.vectors import length
+
+
+@kernel
+def pull_at(zone: ThinkingZone, row: int, x: float, y: float) -> tuple[float, float]:
+    """Of all attractors and repulsors, on that body if it stood there."""
+    pull_x, pull_y, kind = 0.0, 0.0, zone.entities[row].kind
+    for index in range(len(zone.catalog.attractors)):
+        attractor = zone.catalog.attractors[index]
+        distance = length(attractor.x - x, attractor.y - y)
+        if 0 < distance < attractor.radius:
+            strength = (
+                zone.catalog.pulls[index, kind] * (1 - distance / attractor.radius) / distance
+            )
+            pull_x, pull_y = (
+                pull_x + (attractor.x - x) * strength,
+                pull_y + (attractor.y - y) * strength,
+            )
+    return pull_x, pull_y
+
+
+@kernel
+def appeal_of(zone: ThinkingZone, row: int, x: float, y: float) -> float:
+    """How much that body likes that point. At an attractor's centre it is its strength."""
+    appeal = 0.0
+    for index in range(len(zone.catalog.attractors)):
+        attractor = zone.catalog.attractors[index]
+        nearness = max(1 - length(attractor.x - x, attractor.y - y) / attractor.radius, 0.0)
+        appeal += zone.catalog.pulls[index, zone.entities[row].kind] * nearness
+    return appeal

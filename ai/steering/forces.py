@@ -1,0 +1,109 @@
+"""What bends a body's course. Each force is a vector, in which a length of 1 is full speed."""
+
+from ai.interpreter import formula
+from ai.navigation.locating import Spot
+from ai.navigation.rays import wall_ahead
+from ai.steering.company import find_nearest
+from ai.steering.driving import follow_drive
+from ai.steering.fields import pull_at
+from ai.workspace import Force
+from ai.zone import ThinkingZone, chart_of
+from world.chance import draw_in_disc
+from world.compiled import compiled, kernel
+from world.entities import NOBODY, kind_of, nature_of
+from world.legs import velocity_of
+from world.sides import are_allies
+from world.vectors import capped, length, turned_towards, unit
+
+HEEDED = 7  # as starlings do: Ballerini and others, PNAS 105 (2008)
+REPULSION = 2.0  # between two that touch
+FEELER_SECONDS = 1.0
+
+
+@kernel
+def steer_by_forces(
+    zone: ThinkingZone, row: int, start: Spot, seconds: float, reach: float, flocks: bool
+) -> None:
+    """The caller has put its own wish in `space.forces`. No leg or feeler goes beyond `reach`."""
+    drive, forces, speed = zone.drives[0, row], zone.space.forces, zone.entities[row].speed
+    if flocks and length(drive.vx, drive.vy) < 0.01 * speed:
+        drive.vx, drive.vy = draw_in_disc(zone, row, speed)
+    _heed_others(zone, row, flocks)
+    _heed_walls(zone, row, start, reach)
+    forces[Force.FIELD.value].x, forces[Force.FIELD.value].y = pull_at(zone, row, start.x, start.y)
+    x, y = unit(drive.vx, drive.vy) if flocks else (0.0, 0.0)
+    for index in range(len(forces)):
+        x, y = x + forces[index].x, y + forces[index].y
+        if zone.space.watched[row]:
+            zone.space.last_forces[index, row] = forces[index]
+    x, y = unit(x, y) if flocks else capped(x, y, 1.0)
+    _accelerate(zone, row, x * speed, y * speed, seconds)
+    follow_drive(zone, row, start, seconds, reach)
+
+
+@compiled
+def _heed_others(zone: ThinkingZone, row: int, flocks: bool) -> None:
+    nature, radius = nature_of(zone, row), kind_of(zone, row).radius
+    apart_x = apart_y = along_x = along_y = middle_x = middle_y = allies = 0.0
+    separation = formula(zone, row, nature.separation_formula, nature.separation, NOBODY)
+    alignment = formula(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
+    cohesion = formula(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
+    for index in range(find_nearest(zone, row, nature.neighbours, HEEDED)):
+        near = zone.space.nearest[index]
+        gap = length(near.dx, near.dy) - radius - kind_of(zone, near.row).radius
+        if gap < nature.spacing and zone.entities[near.row].handle != zone.space.thought.quarry:
+            dx, dy = unit(near.dx, near.dy) if near.square > 1e-12 else draw_in_disc(zone, row, 1.0)
+            push = REPULSION * (1 - max(gap, 0.0) / nature.spacing) ** 2
+            apart_x, apart_y = apart_x - dx * push, apart_y - dy * push
+        if flocks and are_allies(zone, row, near.row):
+            vx, vy = velocity_of(zone, near.row)
+            vx, vy = unit(vx, vy)
+            along_x, along_y, allies = along_x + vx, along_y + vy, allies + 1
+            middle_x, middle_y = middle_x + near.dx, middle_y + near.dy
+    apart_x, apart_y = capped(apart_x, apart_y, REPULSION)
+    share = 1 / max(allies, 1.0)
+    _set(zone, Force.SEPARATION.value, apart_x, apart_y, separation)
+    _set(zone, Force.ALIGNMENT.value, along_x, along_y, alignment * share)
+    # One that is near enough is left in peace, or else it would be for ever jostling.
+    astray = max(length(middle_x, middle_y) * share - radius - nature.spacing / 2, 0.0)
+    middle_x, middle_y = unit(middle_x, middle_y)
+    _set(zone, Force.COHESION.value, middle_x, middle_y, 3 * cohesion * astray / nature.neighbours)
+
+
+@compiled
+def _heed_walls(zone: ThinkingZone, row: int, start: Spot, reach: float) -> None:
+    """It is pushed off the wall, and along it to the side that it already leans to."""
+    drive, nature = zone.drives[0, row], nature_of(zone, row)
+    (dx, dy), feeler = unit(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
+    feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
+    if feeler > 0.01:
+        share, along_x, along_y = wall_ahead(
+            chart_of(zone, row).mesh, start, dx * feeler, dy * feeler
+        )
+        if share < 1:
+            side = 1.0 if along_x * dx + along_y * dy >= 0 else -1.0
+            x, y = side * along_x - along_y, side * along_y + along_x
+            weight = formula(zone, row, nature.obstacles_formula, nature.obstacles, NOBODY)
+            weight *= 2 * (1 - share)
+    _set(zone, Force.OBSTACLES.value, x, y, weight)
+
+
+@compiled
+def _set(zone: ThinkingZone, force: int, x: float, y: float, weight: float) -> None:
+    zone.space.forces[force].x, zone.space.forces[force].y = x * weight, y * weight
+
+
+@compiled
+def _accelerate(zone: ThinkingZone, row: int, vx: float, vy: float, seconds: float) -> None:
+    """Within its agility, and no faster round than its `turn_rate`."""
+    drive, nature = zone.drives[0, row], nature_of(zone, row)
+    dx, dy = capped(
+        vx - drive.vx, vy - drive.vy, nature.agility * zone.entities[row].speed * seconds
+    )
+    vx, vy = drive.vx + dx, drive.vy + dy
+    (x, y), (goal_x, goal_y) = unit(drive.vx, drive.vy), unit(vx, vy)
+    if nature.turn_cos != -1 and (x or y) and (goal_x or goal_y):
+        for _ in range(round(seconds * zone.catalog.settings.tick_rate)):
+            x, y = turned_towards(x, y, goal_x, goal_y, nature.turn_cos, nature.turn_sin)
+        vx, vy = x * length(vx, vy), y * length(vx, vy)
+    drive.vx, drive.vy = vx, vy

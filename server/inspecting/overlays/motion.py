@@ -1,0 +1,73 @@
+"""Overlays of what moves a body: forces, its squad, and shots."""
+
+import numpy as np
+
+from ai.explaining.instincts import forces_on, is_steering, members_of
+from ai.workspace import Force
+from server.inspecting.overlays.minds import MAX_MOBS, subjects
+from server.inspecting.overlays.sketch import Sketch, overlay
+from server.inspecting.survey import Survey
+from world.catalog import NONE
+from world.instincts import Order
+from world.lists import SHOTS
+from world.roles import Role
+
+UNITS_OF_A_FORCE = 3
+VELOCITY_SECONDS = 0.5
+TINTS = dict(
+    zip(Force, ["#ffffff", "#ff6b6b", "#4dabf7", "#ffd43b", "#ffa94d", "#8ce99a"], strict=True)
+)
+
+
+@overlay("Steering", "#66d9e8")
+def steering(survey: Survey, sketch: Sketch) -> None:
+    """The velocity that it steers for; and for the picked mob, each force, by name."""
+    tables = survey.zone.tables
+    for row in (each for each in subjects(survey, sketch).tolist() if is_steering(tables, each)):
+        at, drive = complex(survey.x[row], survey.y[row]), tables.drives[0, row]
+        sketch.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
+        for force, pull in forces_on(tables, row).items() if row == survey.picked else ():
+            tip = at + UNITS_OF_A_FORCE * pull
+            sketch.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
+            sketch.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
+
+
+@overlay("Squads", "#ffd8a8")
+def squads(survey: Survey, sketch: Sketch) -> None:
+    """Each member's place and role, and a line from its leader."""
+    zone, tables, x, y = survey.zone, survey.zone.tables, survey.x, survey.y
+    rows = np.flatnonzero(survey.entities["role"] == Role.SQUAD)
+    sketch.note = "" if len(rows) else "the zone has none"
+    for squad in rows[survey.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
+        leader, members = (
+            zone.values.row(tables.squadrons[0, squad].leader),
+            members_of(tables, squad),
+        )
+        if leader == NONE:
+            continue
+        sketch.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)
+        ranks = [tables.ranks[0, row] for row in members]
+        placed = [each for each in ranks if each.order == Order.STAND or each.kept_at > 0]
+        sketch.circles([(each.x, each.y, 0.5) for each in placed if not each.engaged], dashed=True)
+        roles = [tables.catalog.posts[tables.entities[row].berth].role for row in members]
+        sketch.labels(
+            (x[row], y[row] - 1.8, "leader" if row == leader else zone.values.text(role))
+            for row, role in zip(members, roles, strict=True)
+            if role or row == leader
+        )
+
+
+@overlay("Shots", "#ffc078")
+def shots(survey: Survey, sketch: Sketch) -> None:
+    """Each projectile's path, from where it was shot to the wall or the end of its range."""
+    tables, rows = survey.zone.tables, survey.zone.listed(SHOTS)
+    homes = np.asarray(tables.entities)[["home_x", "home_y"]][rows].tolist()
+    legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
+    sketch.lines([(*home, *leg[:2]) for home, leg in zip(homes, legs, strict=True)], alpha=0.4)
+    sketch.lines(legs, dashed=True, width=2)
+
+
+def _arrow(at: complex, span: complex) -> list[tuple[float, ...]]:
+    tip, barb = at + span, -span / (abs(span) or 1) * min(abs(span) / 3, 0.4)
+    ends = at, tip + barb * (1 + 0.6j), tip + barb * (1 - 0.6j)
+    return [(end.real, end.imag, tip.real, tip.imag) for end in ends]

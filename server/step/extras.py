@@ -1,0 +1,47 @@
+"""The parts of a step that only some zones have. Each costs the others a test or two."""
+
+from ai.brains.thinking import awaken
+from ai.hazards import scorch
+from ai.senses.dozing import find_the_far
+from ai.senses.hearing import listen
+from ai.senses.traces import leave_traces
+from ai.shots.flying import fly_shots
+from ai.squads.mustering import muster
+from ai.steering.avoiding import give_way
+from ai.zone import ThinkingZone
+from world.compiled import kernel
+from world.facing import turn_bodies
+from world.lists import SHOTS
+
+
+@kernel
+def work_the_land(zone: ThinkingZone) -> None:
+    if zone.catalog.settings.has_harm:
+        scorch(zone)
+    if len(zone.dozes):
+        find_the_far(zone)
+
+
+@kernel
+def hear_and_muster(zone: ThinkingZone) -> None:
+    if zone.catalog.settings.has_hearing:
+        listen(zone)
+    muster(zone)
+
+
+@kernel
+def finish_moves(zone: ThinkingZone) -> None:
+    """A new projectile's brain starts before it flies, since it may meet something at once."""
+    if zone.catalog.settings.gives_way:
+        give_way(zone)
+    if zone.list_lengths[SHOTS]:
+        awaken(zone)
+        fly_shots(zone)
+    if len(zone.facings):
+        turn_bodies(zone)
+
+
+@kernel
+def note_trails(zone: ThinkingZone) -> None:
+    if len(zone.spoors):
+        leave_traces(zone)

@@ -1,0 +1,174 @@
+"""Formations, orders, succession, and what members know."""
+
+import numpy as np
+import pytest
+
+from tests.creatures.watching import clearance, film, gaps, on_map, places, reversals
+from tests.sandbox import merged, parsed
+
+PACK = """
+mobs:
+  cub: {health: 100, speed: 6, sight: 12, faction: wolves, enemies: [heroes], abilities: [bite]}
+squads:
+  pack: {brain: pack, members: [{mob: cub, count: 3, role: van}, {mob: cub, count: 2, role: wing}]}
+"""
+FIGHT = "rules: [{when: exists(target), do: focus()}, {event: enemy_spotted, do: focus()}]"
+
+
+def pack(brain, more="", squad=None, at=(15, 20), spawn=None, **setting):
+    own = {"brains": {"pack": parsed(brain)}, "squads": {"pack": squad or {}}}
+    world = merged(merged(parsed(PACK), own), parsed(more))
+    spawns = [{"squad": "pack", "at": at, **(spawn or {})}]
+    return on_map("", repr(world), spawns=spawns, **setting)
+
+
+def cubs(simulation, count=5):
+    """In order of rank."""
+    return [simulation.find(f"cub{n}", "cub") for n in range(count)]
+
+
+SHAPES = {
+    "line": [0, 2j, -2j, 4j, -4j],
+    "column": [0, -2, -4, -6, -8],
+    "wedge": [0, -1.4 + 1.4j, -1.4 - 1.4j, -2.8 + 2.8j, -2.8 - 2.8j],
+    "ring": [0, 2, 2j, -2, -2j],
+}
+
+
+@pytest.mark.parametrize("formation", SHAPES)
+@pytest.mark.parametrize("way", [1, 1j, -0.6 - 0.8j])
+def test_a_formation_holds_on_the_march_and_at_rest(formation, way):
+    goal = 50 + 50j + 45 * way
+    brain = f"enter: form({formation}); move_to({goal.real}, {goal.imag})"
+    frames = film(pack(brain, at=(50, 50), size=(100, 100)), 16)
+    for frame, slack in [(frames[160], 0.7), (frames[-1], 0.4)]:
+        assert np.abs((frame - frame[0]) / way - SHAPES[formation]).max() < slack
+    assert abs(frames[-1, 0] - goal) < 0.4 and (frames[-1] == frames[-10]).all()
+    assert not reversals(frames[60:180]).any()
+
+
+@pytest.mark.parametrize("formation", ["line", "wedge", "ring"])
+def test_a_formation_narrows_at_a_gap_and_opens_again(formation):
+    walls = [(45, 0, 6, 19), (45, 21, 6, 19)]
+    frames = film(pack(f"enter: form({formation}); move_to(90, 20)", obstacles=walls), 24)
+    assert min(clearance(frames, wall) for wall in walls) >= 0.4 - 1e-6
+    in_the_gap = [gaps(each).min() for each in frames if (np.abs(each.real - 48) < 3).any()]
+    assert np.mean(np.array(in_the_gap) < 0.8) < 0.15
+    assert np.abs(frames[-1] - 90 - 20j - SHAPES[formation]).max() < 0.5
+
+
+def test_a_squad_patrols_round_corners_and_keeps_together():
+    routes = {"beat": [[15, 8], [80, 8], [80, 32], [15, 32]]}
+    setting = {"routes": routes, "obstacles": [(20, 12, 55, 16)], "spawn": {"route": "beat"}}
+    frames = film(pack("rules: [{do: patrol()}]", at=(15, 8), **setting), 50)
+    assert np.abs(frames - frames[:, :1]).max() < 10
+    assert all(np.abs(frames[:, 0] - complex(*each)).min() < 1.5 for each in routes["beat"])
+
+
+def test_all_focus_on_one_though_others_are_nearer_and_then_on_the_next():
+    brain = "rules: [{when: exists(weakest(enemies)), do: focus(weakest(enemies))}]"
+    simulation = pack(brain)
+    strong = simulation.add_player("strong", at=(18, 20), health=1000)
+    simulation.add_player("weak", at=(24, 20), health=100)
+    simulation.zone.do("hurt(1, weak)")
+    simulation.expect("not weak.alive", within=6)
+    assert strong.health > 950
+    simulation.expect("strong.health < 850", within=5)
+
+
+def test_the_wings_flank_while_the_van_goes_straight_in():
+    brain = "rules: [{event: enemy_spotted, do: 'focus(target, van); flank(target, wing)'}]"
+    simulation = pack(brain)
+    simulation.run(2)
+    simulation.add_player("hero", at=(26, 20), health=10_000)
+    ends = film(simulation, 6)[-1] - 26 - 20j
+    assert (np.abs(ends) < 2).all() and (ends[:3].real < -0.8).all()
+    assert (ends[3:].real > 0).all() and ends[3].imag * ends[4].imag < -0.5
+
+
+def test_when_the_leader_dies_the_next_leads_and_the_march_goes_on():
+    brain = """
+        enter: move_to(90, 20)
+        rules: [{event: new_leader, do: say("I lead"), tasks: front, interrupt: true}]
+    """
+    simulation = pack(brain)
+    first, second, *_ = cubs(simulation)
+    simulation.run(4)
+    assert first.leads and not second.leads
+    simulation.zone.do("hurt(1000, cub0)")
+    simulation.expect('cub1.leads and cub1.said("I lead")', within=0.5)
+    simulation.run(18)
+    assert np.abs(places(simulation) - 90 - 20j - SHAPES["wedge"][:4]).max() < 0.5
+
+
+def test_a_squad_that_is_wiped_out_begins_again_with_those_who_respawn():
+    simulation = pack("enter: move_to(60, 20)", spawn={"respawn": 3})
+    simulation.run(6)
+    simulation.zone.do("hurt(1000, each(mobs))")
+    simulation.run(3.2)
+    assert np.abs(places(simulation) - 15 - 20j).max() < 3
+    simulation.run(14)
+    assert np.abs(places(simulation) - 60 - 20j).max() < 4.5
+
+
+SCOUT = """
+mobs: {cub: {brain: cub}}
+brains:
+  cub:
+    rules:
+      - {event: enemy_spotted, do: 'tell(foe, source)', tasks: keep}
+      - {event: told(foe), do: 'say("Where?")', tasks: keep}
+"""
+
+
+def test_a_message_carries_only_so_far_and_tells_only_what_the_teller_knew():
+    simulation = pack("", SCOUT, {"range": 20})
+    _, near, far, scout, _ = cubs(simulation)
+    simulation.zone.do("teleport(cub1, 50, 5); teleport(cub2, 20, 38); teleport(cub3, 62, 5)")
+    hero = simulation.add_player("hero", at=(72, 5))
+    simulation.run(0.5)
+    assert near.said == ["Where?"] and not far.said and not far.target and not scout.said
+    simulation.zone.do("teleport(hero, 95, 35)")
+    simulation.run(1)
+    assert near.target == hero and simulation.value("cub1.last_known(hero)") == (72, 5)
+
+
+def test_a_squad_knows_nothing_of_what_a_member_out_of_touch_sees():
+    simulation = pack(FIGHT, "mobs: {cub: {speed: 1}}", {"range": 20})
+    first, *_ = cubs(simulation)
+    simulation.zone.do("teleport(cub4, 80, 20)")
+    simulation.add_player("hero", at=(88, 20))
+    simulation.run(2)
+    assert (
+        not first.target
+        and "out of touch" in simulation.actors["cub4"].explain().instincts["squad"]
+    )
+
+
+def test_members_in_touch_share_a_blackboard():
+    more = """
+        mobs: {cub: {brain: cub}}
+        brains:
+          cub:
+            rules:
+              - {event: attacked, do: squad.blows += 1, tasks: keep}
+              - {when: squad.blows >= 2, once: true, do: 'say("Enough")'}
+    """
+    simulation = pack("", more, {"vars": {"blows": 0}})
+    members = cubs(simulation)
+    simulation.zone.do("teleport(cub4, 90, 20); teleport(cub0, 13, 20)")
+    hero = simulation.add_player("hero", at=(14, 20))
+    for victim in ("cub0", "cub1"):
+        hero.do(f"cast(sword, {victim})")
+        simulation.run(1.2)
+    assert [len(each.said) for each in members] == [1, 1, 1, 1, 0]
+
+
+def test_a_member_and_its_squad_explain_themselves():
+    simulation = pack(FIGHT)
+    *_, last = cubs(simulation)
+    simulation.add_player("hero", at=(22, 20))
+    simulation.run(1)
+    assert last.explain().instincts["order"] == "attack hero"
+    assert "(wing)" in last.explain().instincts["squad"]
+    assert "cub0 (van, leader), cub1 (van)" in str(last.squad.explain())

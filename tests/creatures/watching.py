@@ -1,0 +1,64 @@
+"""Measuring how bodies move in a simulation."""
+
+import numpy as np
+
+from tests.sandbox import merged, parsed, simulate
+from world.roles import Role
+
+
+def on_map(brain, more="", obstacles=(), size=(100, 40), terrain=None, doors=None, **setting):
+    """With rectangles for obstacles."""
+    field = {"size": size, "obstacles": [{"rect": each} for each in obstacles]}
+    field |= {"terrain": terrain or {}, "doors": doors or {}}
+    return simulate(brain, more, map=field, **setting)
+
+
+def with_wolf(more="", **keys):
+    """More for the world, with those keys for its wolf."""
+    return repr(merged(parsed(more), {"mobs": {"wolf": keys}})).replace("None", "null")
+
+
+def tables_of(simulation):
+    return simulation._play.zone.tables
+
+
+def bodies_of(simulation, role=Role.MOB):
+    tables = tables_of(simulation)
+    entities = np.asarray(tables.entities)
+    return np.asarray(tables.bodies)[(entities["role"] == role) & (entities["handle"] != 0)]
+
+
+def places(simulation, role=Role.MOB):
+    """As complex numbers."""
+    bodies = bodies_of(simulation, role)
+    return bodies["x"] + 1j * bodies["y"]
+
+
+def film(simulation, seconds):
+    """Each mob's place, by tick."""
+    frames = [places(simulation)]
+    for _ in range(round(20 * seconds)):
+        simulation.step()
+        frames.append(places(simulation))
+    return np.array(frames)
+
+
+def gaps(points):
+    """From each to the nearest other."""
+    apart = np.abs(points[:, None] - points)
+    np.fill_diagonal(apart, np.inf)
+    return apart.min(axis=1)
+
+
+def clearance(points, rect):
+    """Of the nearest of them."""
+    x, y, width, height = rect
+    dx = np.maximum(np.abs(points.real - x - width / 2) - width / 2, 0)
+    dy = np.maximum(np.abs(points.imag - y - height / 2) - height / 2, 0)
+    return np.hypot(dx, dy).min()
+
+
+def reversals(frames):
+    """How often each turns by more than a right angle from one tick to the next: jitter."""
+    steps = np.diff(frames, axis=0)
+    return ((steps[1:] * steps[:-1].conj()).real < -1e-6).sum(axis=0)

@@ -1,0 +1,93 @@
+"""How each kind turns, senses and steers; attractors; and the posts of squads: as tables."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from world import catalog
+from world.catalog import NONE, Fields, table_of, whole_ticks
+from world.cataloguing.powers import Formulas
+from world.compiled import new_slots, new_table
+from world.content.creatures import Mob
+from world.content.models import WorldSpec
+from world.content.moving import WEIGHTS
+from world.content.roster import Entry
+from world.content.stages import Stage
+from world.faults import Keys
+from world.values import id_of
+
+_NO_MOB = Mob()
+
+
+def nature_tables(
+    spec: WorldSpec, stage: Stage, roster: list[Entry], formulas: Formulas
+) -> dict[str, Any]:
+    """Those fields of a `Catalog`."""
+    attractors = stage.attractors
+    pulls = new_slots(float, len(attractors), len(roster))
+    for index, (each, sign, _) in enumerate(attractors):
+        feels = [not each.for_ or bool({e.name, e.stats.faction} & {*each.for_}) for e in roster]
+        np.asarray(pulls)[index] = sign * each.strength * np.array(feels)
+    places = (
+        {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
+    )
+    return {
+        "natures": table_of(catalog.Nature, (_nature(spec, each, formulas) for each in roster)),
+        "attractors": table_of(catalog.Attractor, places),
+        "pulls": pulls,
+        **_post_tables(stage),
+    }
+
+
+def own_formulas(entry: Entry) -> Iterator[tuple[Keys, float | str]]:
+    """Its keys that may be expressions, each under its path within the kind."""
+    yield ("noise",), entry.stats.noise
+    for name in WEIGHTS:
+        yield ("steering", name), getattr(getattr(entry.stats, "steering", _NO_MOB.steering), name)
+
+
+def _nature(spec: WorldSpec, entry: Entry, formulas: Formulas) -> Fields:
+    mob, rate = entry.stats if isinstance(entry.stats, Mob) else _NO_MOB, spec.tick_rate
+    turn = math.radians(min((mob.turn_rate or math.inf) / rate, 180))
+    squad = spec.squads.get(entry.name) if entry.keys[0] == "squads" else None
+    shot = spec.projectiles.get(entry.name) if entry.keys[0] == "projectiles" else None
+    fields: Fields = {
+        "fov_cos": -2 if mob.fov == 360 else math.cos(math.radians(mob.fov / 2)),
+        "turn_cos": math.cos(turn),
+        "turn_sin": math.sin(turn),
+        "hearing": mob.hearing,
+        "smell": mob.smell,
+        "scent_ticks": whole_ticks(entry.stats.scent, rate),
+        "gives_way": mob.gives_way,
+        "always_awake": mob.always_awake,
+        **mob.steering.model_dump(include={"neighbours", "agility", "tolerance"}),
+        "spacing": squad.spacing if squad else mob.steering.spacing,
+        "range": squad.range if squad else (shot and shot.range) or 0,
+        "formation": id_of(squad.formation) if squad else 0,
+    }
+    for keys, value in own_formulas(entry):
+        fields[str(keys[-1])] = 0 if isinstance(value, str) else value
+        fields[f"{keys[-1]}_formula"] = formulas.get((entry.keys, (*entry.keys, *keys)), NONE)
+    return fields
+
+
+def _post_tables(stage: Stage) -> dict[str, Any]:
+    """A squad's spawn is followed by one for each of its entries in `members`."""
+    spawns = stage.spawns()
+    firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
+    squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]
+    posts, berths = new_table(catalog.Post, firsts[-1] if squads else 0), []
+    posts["squad"] = posts["following"] = NONE
+    for index in squads:
+        members = stage.squads[str(spawns[index][1][1])].members
+        for number, own in enumerate(range(firsts[index], firsts[index + 1])):
+            chain = [own]
+            for first, member in zip(firsts[index + 1 :], members, strict=False):
+                run = range(first + number * member.count, first + (number + 1) * member.count)
+                posts["role"][run] = id_of(member.role) if member.role else 0
+                chain += run
+            posts["squad"][chain], posts["following"][chain[:-1]] = own, chain[1:]
+            berths.append({"berth": own})
+    return {"posts": posts, "musters": table_of(catalog.Muster, berths)}

@@ -1,0 +1,107 @@
+"""Squads and projectiles, as a world's files give them. Each may have a brain, as a mob does."""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from world.content.creatures import Mob, TurnRate
+from world.content.variables import Parameters, Variables
+from world.looks.models import BodyLook, Cosmetic
+from world.schema import Model, Name, Number, Reach, Seconds, Whole
+
+MAX_MEMBERS = 64
+MARCHING_PACE = 0.75  # of the slowest member's speed, so that it can catch up
+
+Formation = Literal["line", "column", "wedge", "ring"]
+FORMATIONS = get_args(Formation)
+
+
+class Minded(Model):
+    """What a squad and a projectile share."""
+
+    brain: Name | None = None
+    """One of the world's `brains`."""
+    params: Parameters = {}
+    """Values for its brain's parameters."""
+    vars: Variables = {}
+    """Its variables, beside its brain's. A squad's are its blackboard."""
+
+    def _as_mob(self, **stats: Any) -> Mob:
+        own = {"brain": self.brain, "params": self.params, "vars": self.vars}
+        return Mob().model_copy(update=own | stats)
+
+
+class Projectile(Minded):
+    speed: Annotated[Number, Field(ge=0.1, le=1000)] = 20
+    """Units a second."""
+    radius: Annotated[Number, Field(ge=0, le=10)] = 0.1
+    """For touching bodies. Walls stop its centre."""
+    range: Annotated[Reach, Field(gt=0)] | None = None
+    """How far it flies. By default, half as far again as its ability reaches."""
+    turn_rate: TurnRate = 180
+    """Degrees a second, for `home_in`."""
+    sight: Reach = 10
+    """For its brain's groups, such as `players`."""
+    look: Cosmetic[BodyLook | None] = None
+    """How it is [drawn](looks.md)."""
+
+    def stats(self) -> Mob:
+        keys = "speed", "radius", "turn_rate", "sight", "look"
+        return self._as_mob(**{key: getattr(self, key) for key in keys})
+
+
+class Member(Model):
+    """A bare name is short for `{mob: ...}`."""
+
+    stand_in = {"mob": "?"}
+
+    mob: Name
+    """Its kind. One with no brain does just as the squad orders."""
+    count: Annotated[Whole, Field(ge=1, le=MAX_MEMBERS)] = 1
+    """How many."""
+    role: Name | None = None
+    """Any name, by which orders can pick them out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, data: Any) -> Any:
+        return {"mob": data} if isinstance(data, str) else data
+
+
+class Squad(Minded):
+    stand_in = {"members": []}
+
+    members: Annotated[list[Member], Field(max_length=MAX_MEMBERS)]
+    """In order of rank: the first leads, and the next succeeds it. At most 64 in all."""
+    formation: Formation = "wedge"
+    """Until `form` gives another. A ring has the leader in its middle."""
+    spacing: Annotated[Number, Field(ge=0.1, le=50)] = 2
+    """Between neighbours' centres."""
+    range: Reach = 40
+    """How far orders, reports and messages carry."""
+    speed: Annotated[Number, Field(ge=0.001, le=1000)] | None = None
+    """Of its march. By default, three quarters of its slowest member's."""
+    memory: Seconds = 15
+    """How long it remembers a foe that no member reports."""
+
+    @model_validator(mode="after")
+    def _few_enough(self) -> Self:
+        if sum(each.count for each in self.members) > MAX_MEMBERS:
+            raise ValueError(f"a squad has at most {MAX_MEMBERS} members")
+        return self
+
+    def stats(self, mobs: dict[str, Mob]) -> Mob:
+        """It walks only where all of its members can."""
+        members = [mobs[each.mob] for each in self.members if each.mob in mobs] or [Mob()]
+        widest = max(members, key=lambda each: each.radius)
+        shared = [name for name in widest.terrain if all(name in each.terrain for each in members)]
+        return self._as_mob(
+            speed=self.speed or round(MARCHING_PACE * min(each.speed for each in members), 3),
+            radius=widest.radius,
+            routing=widest.routing,
+            terrain={name: widest.terrain[name] for name in shared},
+            faction=members[0].faction,
+            enemies=list(dict.fromkeys(name for each in members for name in each.enemies)),
+            sight=self.range + max(each.sight for each in members),
+            memory=self.memory,
+        )

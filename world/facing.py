@@ -1,0 +1,77 @@
+"""Which way a body faces. It is a vector, and is turned and compared by dot and cross products, so
+no heading is special. Since y grows downwards, a positive cross product is to the right."""
+
+from world.compiled import compiled, kernel
+from world.entities import nature_of
+from world.legs import MOMENT
+from world.vectors import cross, length, turned_towards, unit
+from world.zone import Zone
+
+ON_TARGET = 0.9848  # the cosine of 10 degrees
+
+
+@compiled
+def heading_of(zone: Zone, row: int) -> tuple[float, float]:
+    """One that has never turned faces east."""
+    if len(zone.facings) and (zone.facings[0, row].x or zone.facings[0, row].y):
+        return zone.facings[0, row].x, zone.facings[0, row].y
+    return 1.0, 0.0
+
+
+@compiled
+def bearing_of(zone: Zone, row: int, x: float, y: float) -> tuple[float, float]:
+    """The cosine and the sine of the angle from its heading to a point. Its own place is ahead."""
+    body, (heading_x, heading_y) = zone.bodies[row], heading_of(zone, row)
+    dx, dy = unit(x - body.x, y - body.y)
+    if not (dx or dy):
+        return 1.0, 0.0
+    return heading_x * dx + heading_y * dy, cross(heading_x, heading_y, dx, dy)
+
+
+@compiled
+def look_along(zone: Zone, row: int, dx: float, dy: float) -> None:
+    """Begin to turn that way, even while walking another."""
+    if len(zone.facings) and length(dx, dy) > 1e-9:
+        facing = zone.facings[0, row]
+        facing.want_x, facing.want_y = unit(dx, dy)
+        facing.held_at = zone.clock.tick
+
+
+@compiled
+def set_heading(zone: Zone, row: int, dx: float, dy: float) -> None:
+    look_along(zone, row, dx, dy)
+    if len(zone.facings):
+        facing = zone.facings[0, row]
+        facing.x, facing.y = facing.want_x, facing.want_y
+
+
+@compiled
+def can_aim_at(zone: Zone, row: int, x: float, y: float) -> bool:
+    """One that turns at once always can."""
+    if not len(zone.facings) or nature_of(zone, row).turn_cos == -1:
+        return True
+    return bearing_of(zone, row, x, y)[0] >= ON_TARGET
+
+
+@compiled
+def is_in_field(zone: Zone, row: int, x: float, y: float) -> bool:
+    """Of view."""
+    return not len(zone.facings) or bearing_of(zone, row, x, y)[0] >= nature_of(zone, row).fov_cos
+
+
+@kernel
+def turn_bodies(zone: Zone) -> None:
+    tick = zone.clock.tick
+    for row in range(zone.clock.rows_used):
+        facing, body = zone.facings[0, row], zone.bodies[row]
+        has_walked = body.end > tick - 1 + MOMENT and (body.to_x, body.to_y) != (
+            body.from_x,
+            body.from_y,
+        )
+        if has_walked and facing.held_at != tick:
+            facing.want_x, facing.want_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+        if facing.x != facing.want_x or facing.y != facing.want_y:
+            nature, (x, y) = nature_of(zone, row), heading_of(zone, row)
+            facing.x, facing.y = turned_towards(
+                x, y, facing.want_x, facing.want_y, nature.turn_cos, nature.turn_sin
+            )

@@ -1,0 +1,63 @@
+"""Who belongs to which squad, and who is in touch with it.
+
+A squad is an entity that no client or mob can see. Its members are whoever fills the berths that
+follow its own, so belonging needs no state.
+"""
+
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import distance_between, nature_of, row_of
+from world.zone import Zone
+
+
+@compiled
+def occupant_of(zone: Zone, berth: int) -> int:
+    """Its living entity, or NONE."""
+    row = zone.grid.occupants[berth]
+    return row if zone.entities[row].berth == berth and zone.entities[row].handle else NONE
+
+
+@compiled
+def squad_of(zone: Zone, row: int) -> int:
+    """A squad is its own. NONE for one that is in none."""
+    berth = zone.entities[row].berth
+    if not len(zone.catalog.posts) or berth == NONE or zone.catalog.posts[berth].squad == NONE:
+        return NONE
+    return occupant_of(zone, zone.catalog.posts[berth].squad)
+
+
+@compiled
+def member_after(zone: Zone, row: int) -> int:
+    """The next living one in order of rank, or NONE. The first is the one after the squad."""
+    berth = zone.catalog.posts[zone.entities[row].berth].following
+    while berth != NONE and occupant_of(zone, berth) == NONE:
+        berth = zone.catalog.posts[berth].following
+    return NONE if berth == NONE else occupant_of(zone, berth)
+
+
+@compiled
+def leader_of(zone: Zone, squad: int) -> int:
+    return row_of(zone, zone.squadrons[0, squad].leader)
+
+
+@compiled
+def is_in_touch(zone: Zone, squad: int, row: int) -> bool:
+    """Within the squad's range of its leader."""
+    leader = leader_of(zone, squad)
+    return (
+        distance_between(zone, squad if leader == NONE else leader, row)
+        <= nature_of(zone, squad).range
+    )
+
+
+@compiled
+def squad_in_touch(zone: Zone, row: int) -> int:
+    squad = squad_of(zone, row)
+    return squad if squad != NONE and (squad == row or is_in_touch(zone, squad, row)) else NONE
+
+
+@compiled
+def voice_of(zone: Zone, row: int) -> int:
+    """A squad speaks through its leader."""
+    is_led = squad_of(zone, row) == row and leader_of(zone, row) != NONE
+    return leader_of(zone, row) if is_led else row
