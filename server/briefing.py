@@ -141,6 +141,8 @@ def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
         told["look"] = whole_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
+    elif entry.role is Role.SQUAD:
+        told = {"look": whole_look(None, ICONS, "shield")}
     elif entry.role is Role.SHOT:
         abilities = [name for name, each in spec.abilities.items() if each.projectile == entry.name]
         told = {"projectile": True, "abilities": abilities}

@@ -6,6 +6,7 @@ from enum import IntEnum
 from world.compiled import compiled
 from world.journal import Changed, note_change
 from world.records import Body, Entity
+from world.roles import Role
 from world.vectors import length
 from world.zone import Zone
 
@@ -77,10 +78,10 @@ def place(zone: Zone, row: int, x: float, y: float) -> None:
 
 @compiled
 def halt(zone: Zone, row: int) -> None:
-    """Stop, and give up the route."""
+    """Stop, and give up the route. A projectile flies on."""
     route, body = zone.routes[row], zone.bodies[row]
     route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
-    if now(zone, row) < body.end - MOMENT:
+    if now(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.SHOT:
         x, y = position_at(body, now(zone, row))
         place(zone, row, x, y)
 

@@ -43,6 +43,7 @@ def check_ground(
             return
     if not stage.is_scenario:
         _check_bodies(stage, spec, sizes, kinds, findings)
+        _check_hazards(stage, kinds, findings)
 
     @cache
     def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
@@ -86,6 +87,16 @@ def _check_bodies(
         ):
             problem = f"is routed as a radius of {size:g}, so it cannot reach a player in a corner"
             findings.warn((*entry.keys, "radius"), f"{entry.name!r} {problem}; add one to `sizes`")
+
+
+def _check_hazards(stage: Stage, kinds: dict[Keys, Entry], findings: Findings) -> None:
+    features = stage.map.features
+    for (spawn, keys), kind in stage.spawns():
+        if spawn.mob and spawn.at and not spawn.spread and kind in kinds:
+            for name in sorted(features.hazards_to(kinds[kind].stats.terrain)):
+                if features.terrain[name].area.contains(shapely.Point(spawn.at)):
+                    problem = f"{spawn.mob!r} shuns the hazard {name!r}, so it appears beside it"
+                    findings.warn((*keys, "at"), f"{problem}; or give it `terrain: {{{name}: 1}}`")
 
 
 def _pieces(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:

@@ -56,6 +56,7 @@ def _fly(zone: ThinkingZone, row: int) -> None:
     if flight.is_spent or start.triangle == NOWHERE:  # or a door has shut on it
         fall(zone, row, NOBODY, False)
         return
+    zone.agendas[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
     has_turned = flight.homed_at == tick and _home_in(zone, row)
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)

@@ -36,7 +36,8 @@ class Survey:
     @cached_property
     def rows(self) -> NDArray[np.intp]:
         """Of the bodies in the box."""
-        return np.flatnonzero(self.holds(self.x, self.y) & (self.entities["id"] != 0))
+        has_body = (self.entities["id"] != 0) & (self.entities["role"] != Role.SQUAD)
+        return np.flatnonzero(self.holds(self.x, self.y) & has_body)
 
     def holds(self, x: NDArray[Any], y: NDArray[Any]) -> NDArray[np.bool_]:
         left, top, right, bottom = self.box

@@ -9,6 +9,7 @@ from world.items import item_named, make_items
 from world.lists import DROPS
 from world.lives import expire_at, take_row
 from world.outcomes import Outcome
+from world.roles import Role
 from world.singles import room_for_singles
 from world.tasks import set_aside
 
@@ -17,7 +18,7 @@ from world.tasks import set_aside
 def displace(zone: ThinkingZone, handle: int, x: float, y: float) -> int:
     """As `teleport`, but of a pile too. Its home stays where it was."""
     row = row_of(zone, handle)
-    if row == NONE:
+    if row == NONE or zone.entities[row].role >= Role.SHOT:
         return Outcome.NO_TARGET
     set_aside(zone, row)
     jump_near(zone, row, x, y)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.creatures.watching import clearance, film, gaps, on_map, places, reversals
-from tests.sandbox import merged, parsed
+from tests.sandbox import merged, parsed, simulate
 
 PACK = """
 mobs:
@@ -15,11 +15,11 @@ squads:
 FIGHT = "rules: [{when: exists(target), do: focus()}, {event: enemy_spotted, do: focus()}]"
 
 
-def pack(brain, more="", squad=None, at=(15, 20), spawn=None, **setting):
+def pack(brain, more="", squad=None, at=(15, 20), spawn=None, own_map=True, **setting):
     own = {"brains": {"pack": parsed(brain)}, "squads": {"pack": squad or {}}}
     world = merged(merged(parsed(PACK), own), parsed(more))
     spawns = [{"squad": "pack", "at": at, **(spawn or {})}]
-    return on_map("", repr(world), spawns=spawns, **setting)
+    return (on_map if own_map else simulate)("", repr(world), spawns=spawns, **setting)
 
 
 def cubs(simulation, count=5):

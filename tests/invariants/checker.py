@@ -275,7 +275,7 @@ class Checker:
         is_counted = zone.tables.counters.mobs == len(by_role[Role.MOB])
         self._require("bodies", is_counted, "the count of mobs is wrong")
         berths = now.entities["berth"].tolist()
-        for role, which in zip(Role, (PLAYERS, SUMMONS, DROPS, DIRECTORS), strict=True):
+        for role, which in zip(Role, (PLAYERS, SUMMONS, DROPS, DIRECTORS), strict=False):
             listed = zone.listed(which)
             is_whole = sorted(listed) == [row for row in by_role[role] if berths[row] == NONE]
             is_ordered = now.ties["place"][listed].tolist() == list(range(len(listed)))

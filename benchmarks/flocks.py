@@ -1,0 +1,68 @@
+"""A step's time with mobs that steer or give way, at one density: flocks.py [MOBS ...]"""
+
+import json
+import math
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from server.step.blueprint import bake_world, check_world
+from server.step.zone import RunningZone
+from world.compiled import load_kernels
+
+AREA_OF_A_MOB, AREA_OF_A_ROCK = 16, 1600
+WARM_UP_TICKS, TICKS, SAMPLED_TICKS = 400, 400, 40
+WALKER = {"rules": [{"when": "idle", "do": "wander(15)"}]}
+WORKLOADS = {
+    "flock": ({"rules": [{"do": "flock(nobody)"}]}, {}),
+    "give way": (WALKER, {"gives_way": True}),
+    "walk": (WALKER, {}),
+}
+
+
+def zone_of(mobs, brain, keys):
+    side, chance = math.sqrt(mobs * AREA_OF_A_MOB), random.Random(1)
+    rocks = [
+        {"rect": [chance.uniform(0, side), chance.uniform(0, side), 4, 4]}
+        for _ in range(round(side * side / AREA_OF_A_ROCK))
+    ]
+    spawns = [{"mob": "bird", "at": "anywhere", "count": mobs}]
+    world = {
+        "mobs": {"bird": {"speed": 5, "faction": "birds", "brain": "bird", **keys}},
+        "brains": {"bird": brain},
+        "zones": {"sky": {"map": {"size": [side, side], "obstacles": rocks}, "spawns": spawns}},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "world.yaml").write_text(json.dumps(world, indent=1))
+        return RunningZone(bake_world(check_world(Path(folder)))[0], 1, seed=1)
+
+
+def measure(zone, mobs):
+    for _ in range(WARM_UP_TICKS):
+        zone.step()
+    times = []
+    for _ in range(TICKS):
+        began = time.process_time()
+        zone.step()
+        times.append(1000 * (time.process_time() - began))
+    legs = 0
+    for _ in range(SAMPLED_TICKS):
+        before = zone.tables.bodies["start"].copy()
+        zone.step()
+        legs += (zone.tables.bodies["start"] != before).sum()
+    mean = np.mean(times)
+    return mean, np.percentile(times, 99), 1000 * mean / mobs, 20 * legs / SAMPLED_TICKS / mobs
+
+
+load_kernels(lambda: print("compiling", file=sys.stderr))
+print(
+    "".join(f"{name:>14}" for name in ("", "mobs", "ms a tick", "p99", "µs a mob", "legs a second"))
+)
+for name, workload in WORKLOADS.items():
+    for mobs in map(int, sys.argv[1:] or (2500, 10_000, 40_000)):
+        figures = measure(zone_of(mobs, *workload), mobs)
+        print(f"{name:>14}{mobs:>14}" + "".join(f"{figure:14.2f}" for figure in figures))
