@@ -15,7 +15,7 @@ export function showCosts(inspector) {
   const camera = new Camera(byId("chart"));
   let [ticks, readings] = [[], []];
   byId("costs").open = innerWidth > 800 && innerHeight > 640;
-  inspector.on("opened", () => ([ticks, readings] = [[], []]));
+  inspector.on({ opened: () => ([ticks, readings] = [[], []]) });
 
   async function refresh() {
     const since = ticks.at(-1)?.[0] ?? -1;

@@ -1,12 +1,13 @@
-// What the inspector knows, and keeps asking for. It raises the events "opened", "content",
+// What the inspector knows, and keeps asking for. It emits the events "opened", "content",
 // "frame", "picked" and "trouble", and knows nothing of the page.
 
+import { Emitter } from "../common/emitter.js";
 import { Link, Lost, Refusal } from "./link.js";
 
 const LOOK_MS = 70;
 const PAUSED_LOOK_MS = 200;
 
-export class Inspector extends EventTarget {
+export class Inspector extends Emitter {
   about = null; // of the server or the recording
   zone = 0;
   content = null; // of that zone: its map, kinds and overlays
@@ -24,14 +25,10 @@ export class Inspector extends EventTarget {
     this.link = new Link({ lost, refused, opened: (about) => this.#run(about) });
   }
 
-  on(name, handler) {
-    this.addEventListener(name, (event) => handler(event.detail));
-  }
-
   pick(key, { zone = this.zone, goThere = false } = {}) {
     if (zone !== this.zone) this.content = null;
     [this.zone, this.picked] = [zone, key];
-    this.#raise("picked", { goThere });
+    this.emit("picked", { goThere });
     this.lookSoon();
   }
 
@@ -59,7 +56,7 @@ export class Inspector extends EventTarget {
 
   async #run(about) {
     [this.about, this.content] = [about, null];
-    this.#raise("opened");
+    this.emit("opened");
     while (this.link.isOpen && this.about === about) {
       this.#isStale = false;
       let rest = this.frame?.paused && this.frame.winding == null ? PAUSED_LOOK_MS : LOOK_MS;
@@ -77,7 +74,7 @@ export class Inspector extends EventTarget {
       const content = await this.link.ask("zone", { zone });
       if (zone !== this.zone) return;
       [this.content, this.frame, this.sketches] = [content, null, {}];
-      this.#raise("content");
+      this.emit("content");
     }
     const { picked, content } = this;
     const overlays = content.overlays.map((each) => each.name).filter((e) => this.overlays.has(e));
@@ -87,18 +84,14 @@ export class Inspector extends EventTarget {
     this.sketches = Object.fromEntries(overlays.map((name) => [name, frame.sketches[name] ?? this.sketches[name]]));
     if (picked !== this.picked) return;
     this.frame = frame;
-    this.#raise("frame");
+    this.emit("frame");
     const hit = frame.hit && JSON.stringify(frame.hit);
     if (hit && hit !== this.#hit) this.pick(frame.hit.key, { zone: frame.hit.zone, goThere: true });
     this.#hit = hit;
   }
 
   #report(error) {
-    if (error instanceof Refusal) this.#raise("trouble", error.message);
-    else if (!(error instanceof Lost)) throw error;
-  }
-
-  #raise(name, detail) {
-    this.dispatchEvent(new CustomEvent(name, { detail }));
+    if (error instanceof Refusal) this.emit("trouble", error.message);
+    else if (!(error instanceof Lost)) reportError(error);
   }
 }

@@ -2,11 +2,14 @@
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
 import { byId, el, setChildren, setText } from "../common/dom.js";
+import { showCensus } from "./census.js";
 import { showCosts } from "./costs.js";
+import { watchHands } from "./hands.js";
 import { Inspector } from "./inspector.js";
 import { notify } from "./notices.js";
 import { listOverlays } from "./overlays.js";
 import { showSide } from "./side.js";
+import { Spawner } from "./spawner.js";
 import { Stage } from "./stage.js";
 import { showTransport } from "./transport.js";
 
@@ -20,18 +23,26 @@ export const inspector = new Inspector({
 listOverlays(inspector);
 showTransport(inspector);
 showCosts(inspector);
+showCensus(inspector);
 export const stage = new Stage(inspector); // after those, which settle how much room it has
+watchHands(inspector, stage, new Spawner(inspector));
 showSide(inspector, stage);
 
-inspector.on("trouble", (text) => notify("trouble", text, { isBad: true, seconds: 5 }));
-inspector.on("opened", () => {
+inspector.on({
+  opened: showAbout,
+  content: showContent,
+  trouble: (text) => notify("trouble", text, { isBad: true, seconds: 5 }),
+});
+
+function showAbout() {
   const { title, notes = [] } = inspector.about;
   [byId("gate").hidden, byId("app").hidden] = [true, false];
   Object.assign(byId("play"), { href: linkTo("."), hidden: Boolean(title) });
   notify("link", null);
   notes.forEach((text, index) => notify(`note ${index}`, text, { canClose: true }));
-});
-inspector.on("content", () => {
+}
+
+function showContent() {
   const { world, zones, kinds } = inspector.content;
   setText(byId("title"), inspector.about.title ?? world);
   document.title = `${inspector.about.title ?? world} · Teem inspector`;
@@ -39,7 +50,7 @@ inspector.on("content", () => {
   Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
   const names = new Set(kinds.filter((kind) => kind.role !== "pile").map((kind) => kind.name));
   setChildren(byId("known"), [...names].map((value) => el("option", { value })));
-});
+}
 
 byId("zones").onchange = ({ target }) => inspector.pick(null, { zone: target.selectedIndex });
 byId("finder").onsubmit = (event) => {

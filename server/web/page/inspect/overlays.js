@@ -22,10 +22,14 @@ export function listOverlays(inspector) {
     return node;
   }
 
-  inspector.on("content", () => setChildren(byId("overlays"), inspector.content.overlays.map(button)));
-  inspector.on("frame", () => {
+  function showNotes() {
     const noted = inspector.content.overlays.filter(({ name }) => inspector.sketches[name]?.note);
     const lines = noted.map(({ name, title }) => `${title}: ${inspector.sketches[name].note}`);
     setText(byId("overlay-notes"), lines.join("\n"));
+  }
+
+  inspector.on({
+    content: () => setChildren(byId("overlays"), inspector.content.overlays.map(button)),
+    frame: showNotes,
   });
 }

@@ -7,8 +7,9 @@ import { bar, chips, decision, rule, threats, titled, transition, written } from
 
 export function showSide(inspector, stage) {
   let panel = null;
-  inspector.on("content", () => (panel = null));
-  inspector.on("frame", () => {
+  inspector.on({ content: () => (panel = null), frame: update });
+
+  function update() {
     const { picked, frame } = inspector;
     const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null); // it may have died
     if (!panel || panel.key !== picked || panel.kind !== kind) {
@@ -17,7 +18,7 @@ export function showSide(inspector, stage) {
       setChildren(byId("side"), panel.nodes);
     }
     panel.show(frame);
-  });
+  }
 }
 
 /** A section is built again only when its data changes, so that it can be read and clicked. */

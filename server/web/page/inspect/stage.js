@@ -1,34 +1,34 @@
-// The map: a free camera, picking, and under --dev, spawning and dragging.
+// The map, as a free camera shows it.
 
-import { byId, el, isTyping, setChildren, setText } from "../common/dom.js";
-import { bodyAt, drawBodies } from "../scene/bodies.js";
+import { byId } from "../common/dom.js";
+import { drawBodies } from "../scene/bodies.js";
 import { Camera } from "../scene/camera.js";
-import { watchGestures } from "../scene/gestures.js";
+import { GOLD } from "../scene/colours.js";
 import { Scenery } from "../scene/scenery.js";
 import { Crowd } from "./crowd.js";
 import { drawLabels, drawShape } from "./sketches.js";
 
 const MARGIN = 0.2; // of the view, asked for on each side, so that a small pan needs nothing new
 const CLOSE_SCALE = 16;
-const PANS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Stage {
   camera = new Camera(byId("stage"));
   crowd = new Crowd();
   follows = false;
+  carried = null; // `{body, at}` while one is dragged
   frames = 0;
   #scenery = null;
   #box = null;
   #isGoing = false; // to the one picked, once its place is known
-  #carried = null; // `{body, at}` while one is dragged
 
   constructor(inspector) {
     this.inspector = inspector;
     inspector.box = () => this.#boxToAsk();
-    inspector.on("content", () => this.#takeContent());
-    inspector.on("frame", () => this.#takeFrame());
-    inspector.on("picked", ({ goThere }) => (this.#isGoing = this.follows = goThere));
-    this.#watchHands();
+    inspector.on({
+      content: () => this.#takeContent(),
+      frame: () => this.#takeFrame(),
+      picked: ({ goThere }) => (this.#isGoing = this.follows = goThere),
+    });
     const draw = (now) => {
       requestAnimationFrame(draw);
       if (inspector.content && this.#scenery) this.#draw(now);
@@ -37,23 +37,25 @@ export class Stage {
   }
 
   fit() {
+    if (!this.#scenery) return;
     this.follows = false;
     this.camera.resize();
     this.camera.fit(this.#scenery.bounds);
     this.camera.minScale = this.camera.scale / 3;
   }
 
+  /** In pixels. */
+  pan(dx, dy) {
+    this.camera.x += dx / this.camera.scale;
+    this.camera.y += dy / this.camera.scale;
+    this.follows = false;
+  }
+
   #takeContent() {
-    const { content, about } = this.inspector;
-    const isSamePlace = String(this.#scenery?.bounds) === String(content.map.bounds);
-    [this.#scenery, this.crowd] = [new Scenery(content.map), new Crowd()];
+    const { map } = this.inspector.content;
+    const isSamePlace = String(this.#scenery?.bounds) === String(map.bounds);
+    [this.#scenery, this.crowd] = [new Scenery(map), new Crowd()];
     if (!isSamePlace) this.fit();
-    const options = (role) =>
-      content.kinds.flatMap((kind, value) => (kind.role === role ? el("option", { value }, kind.item ?? kind.name) : []));
-    const groups = [el("optgroup", { label: "Mobs" }, options("mob")), el("optgroup", { label: "Items" }, options("pile"))];
-    setChildren(byId("spawn"), el("option", { value: "" }, "Spawn…"), groups);
-    byId("spawn").hidden = !about.canMeddle;
-    this.#arm("");
   }
 
   #takeFrame() {
@@ -65,10 +67,6 @@ export class Stage {
       this.inspector.lookSoon();
     }
     this.#isGoing &&= frame.winding != null;
-    const counted = (count, what) => `${count.toLocaleString("en")} ${what}${count === 1 ? "" : "s"}`;
-    const census = `${counted(frame.mobs, "mob")}, ${counted(frame.players, "player")}`;
-    const { side, most } = frame.density ?? {};
-    setText(byId("census"), frame.density ? `${census}; zoom in to see each. Brightest: ${most} in ${side}×${side}` : census);
   }
 
   #boxToAsk() {
@@ -85,10 +83,10 @@ export class Stage {
   #draw(now) {
     const { camera, crowd, inspector } = this;
     const bodies = crowd.at(now);
-    for (const body of bodies) body.ring = body.id === inspector.picked ? "#f2c14e" : null;
+    for (const body of bodies) body.ring = body.id === inspector.picked ? GOLD : null;
     const picked = crowd.bodies.get(inspector.picked);
     if (picked && this.follows) [camera.x, camera.y] = [picked.x, picked.y];
-    if (this.#carried) [this.#carried.body.x, this.#carried.body.y] = this.#carried.at;
+    if (this.carried) [this.carried.body.x, this.carried.body.y] = this.carried.at;
     const seconds = inspector.frame?.paused ? 0 : now / 1000;
     camera.resize();
     this.#scenery.draw(camera, inspector.frame?.doors ?? {}, seconds);
@@ -105,60 +103,5 @@ export class Stage {
     drawLabels(camera, shapes);
     crowd.drawWords(camera, now);
     this.frames += 1;
-  }
-
-  #watchHands() {
-    const { camera, inspector } = this;
-    const under = (x, y) => bodyAt(camera, [...this.crowd.bodies.values()], x, y);
-    const pan = (dx, dy) => {
-      [camera.x, camera.y, this.follows] = [camera.x + dx / camera.scale, camera.y + dy / camera.scale, false];
-    };
-    watchGestures(camera.canvas, {
-      zoom: (factor, x, y) => camera.zoom(factor, x, y),
-      tap: (x, y) => (byId("spawn").value ? this.#spawn(x, y) : inspector.pick(under(x, y)?.id ?? null)),
-      hover: (x, y) => {
-        const body = under(x, y);
-        camera.canvas.style.cursor = byId("spawn").value ? "crosshair" : body ? "pointer" : "grab";
-        camera.canvas.title = body ? (body.name ?? body.kind.label ?? body.kind.name) : "";
-      },
-      grab: (x, y) => {
-        const body = under(x, y);
-        if (!inspector.about.canMeddle || !body || body.id !== inspector.picked) return;
-        [this.#carried, this.follows] = [{ body, at: camera.toMap(x, y) }, false];
-      },
-      drag: (x, y, dx, dy) => (this.#carried ? (this.#carried.at = camera.toMap(x, y)) : pan(-dx, -dy)),
-      drop: () => this.#putDown(),
-    });
-    byId("zoom-in").onclick = () => camera.zoom(1.5);
-    byId("zoom-out").onclick = () => camera.zoom(1 / 1.5);
-    byId("fit").onclick = () => this.fit();
-    byId("spawn").onchange = ({ target }) => this.#arm(target.value);
-    addEventListener("keydown", (event) => {
-      if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey || !this.#scenery) return;
-      if (event.key === "f") this.fit();
-      else if (event.key === "Escape") byId("spawn").value ? this.#arm("") : inspector.pick(null);
-      else if (PANS[event.key] && event.target.type !== "range") pan(...PANS[event.key].map((each) => 60 * each));
-    });
-  }
-
-  #arm(value) {
-    byId("spawn").value = value;
-    byId("spawn").classList.toggle("armed", Boolean(value));
-    byId("spawn").blur();
-  }
-
-  #spawn(screenX, screenY) {
-    const { zone, content } = this.inspector;
-    const [kind, [x, y]] = [content.kinds[byId("spawn").value], this.camera.toMap(screenX, screenY)];
-    this.inspector.request("spawn", { zone, x, y, name: kind.item ?? kind.name, is_item: Boolean(kind.item) });
-    this.#arm("");
-  }
-
-  async #putDown() {
-    if (!this.#carried) return;
-    const { body, at: [x, y] } = this.#carried;
-    await this.inspector.request("move", { zone: this.inspector.zone, key: body.id, x, y });
-    body.from = body.to = [x, y];
-    this.#carried = null;
   }
 }

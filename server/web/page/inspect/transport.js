@@ -48,7 +48,9 @@ export function showTransport(inspector) {
     if (event.code === "Comma" || event.code === "Period") step(event.code === "Comma" ? -1 : 1, event);
   });
 
-  inspector.on("content", () => {
+  inspector.on({ content: showSpan, frame: showMoment });
+
+  function showSpan() {
     const { canPace, span, marks = [] } = inspector.about;
     for (const control of byId("transport").children) control.disabled = !canPace;
     byId("transport").title = canPace ? "" : "These need a server that was started with --dev";
@@ -58,9 +60,9 @@ export function showTransport(inspector) {
     setChildren(byId("marks"), marks.map(mark));
     setText(byId("from"), seconds(span[0]));
     setText(byId("to"), seconds(span[1]));
-  });
+  }
 
-  inspector.on("frame", () => {
+  function showMoment() {
     const { tick, paused, speed, winding, hit, failure } = inspector.frame;
     setText(byId("clock"), `tick ${tick} · ${seconds(tick)}`);
     setText(byId("pause"), paused ? "Run" : "Pause");
@@ -71,5 +73,5 @@ export function showTransport(inspector) {
     setText(byId("marked"), winding == null ? (step ?? "") : `winding to ${seconds(winding)}…`);
     notify("hit", hit && paused && `Break: ${hit.mob} entered ${hit.state} at tick ${hit.tick}`);
     notify("failure", failure, { isBad: true });
-  });
+  }
 }

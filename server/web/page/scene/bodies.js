@@ -12,7 +12,7 @@
 //   lunge        from 0 to 1, as it strikes
 
 import { grown } from "./areas.js";
-import { faded, NIGHT } from "./colours.js";
+import { faded, GOLD, NIGHT } from "./colours.js";
 import { drawParts } from "./parts.js";
 import { heightOf, isFigure, partsOf, spriteOf } from "./sprites.js";
 
@@ -101,7 +101,7 @@ function drawLabels(context, { body, x, y, radius }) {
     const share = Math.min(body.health / body.maxHealth, 1);
     context.fillStyle = NIGHT;
     context.fillRect(left - 1, top - 1, width + 2, 5);
-    context.fillStyle = body.barColour ?? (share > 0.5 ? "#7ad17a" : share > 0.25 ? "#f2c14e" : "#f07167");
+    context.fillStyle = body.barColour ?? (share > 0.5 ? "#7ad17a" : share > 0.25 ? GOLD : "#f07167");
     context.fillRect(left, top, Math.max(width * share, 1), 3);
     above -= 7;
   }
@@ -109,7 +109,7 @@ function drawLabels(context, { body, x, y, radius }) {
 }
 
 function write(context, text, x, y) {
-  Object.assign(context, { strokeStyle: "#12161cd0", lineWidth: 3, fillStyle: "#ffffff" });
+  Object.assign(context, { strokeStyle: faded(NIGHT, 0.82), lineWidth: 3, fillStyle: "#ffffff" });
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }

@@ -1,6 +1,7 @@
 // Colours are #rrggbb, as the server sends them.
 
 export const NIGHT = "#12161c";
+export const GOLD = "#f2c14e";
 
 export function mix(from, to, share) {
   const channel = (at) => {

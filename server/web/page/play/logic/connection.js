@@ -3,7 +3,7 @@
 // It emits `message` for all that the server says, `dropped` when it is going to try again, and
 // `ended(reason, text)` when it is not.
 
-import { Emitter } from "./emitter.js";
+import { Emitter } from "../../common/emitter.js";
 
 const PASSING = ["too_fast", "busy", "unavailable", "draining", "stopping", "full", "no_hello"];
 const FLEETING = ["steer", "ping", "walls", "resync"]; // pointless to send again

@@ -3,9 +3,9 @@
 // Each message and each event is emitted under the protocol's name for it, once it has been taken
 // in. So are `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
 
+import { Emitter } from "../../common/emitter.js";
 import { AFFAIRS, noAffairs } from "./affairs.js";
 import { Clock } from "./clock.js";
-import { Emitter } from "./emitter.js";
 import { Pilot } from "./pilot.js";
 import { Replica } from "./replica.js";
 import { Walls } from "./walls.js";

@@ -1,6 +1,7 @@
 // Speech over the speakers' heads, in pixels.
 
-import { FONT, INK } from "./colours.js";
+import { faded, NIGHT } from "../../scene/colours.js";
+import { FONT } from "./colours.js";
 import { Fleeting } from "./fleeting.js";
 
 const MOST = 12;
@@ -56,10 +57,10 @@ export class Bubbles {
     context.moveTo(root + 6, bottom);
     context.lineTo(root, bottom + TAIL_PIXELS);
     context.lineTo(root - 6, bottom);
-    Object.assign(context, { strokeStyle: "#12161c55", lineWidth: 3, fillStyle: paper });
+    Object.assign(context, { strokeStyle: faded(NIGHT, 0.33), lineWidth: 3, fillStyle: paper });
     context.stroke();
     context.fill();
-    context.fillStyle = INK;
+    context.fillStyle = NIGHT;
     lines.forEach((line, index) => {
       context.fillText(line, left + width / 2, box.top + 14 + index * LINE_PIXELS);
     });

@@ -1,9 +1,10 @@
 // What is written over bodies: speech, rising numbers and cast bars. All is in pixels.
 
 import { drawnRadius } from "../../scene/bodies.js";
+import { GOLD, NIGHT } from "../../scene/colours.js";
 import { shown, titled } from "../logic/words.js";
 import { Bubbles } from "./bubbles.js";
-import { BAD, colourOfAbility, FONT, GOLD, GOOD, INK } from "./colours.js";
+import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
 import { Fleeting } from "./fleeting.js";
 
 const MOST_NUMBERS = 60;
@@ -71,7 +72,7 @@ export class Captions {
     const share = cast && (this.#game.clock.now - cast.from) / (cast.until - cast.from);
     if (!cast || !(share < 1)) return;
     const [x, y] = this.#above(body, -1);
-    context.fillStyle = INK;
+    context.fillStyle = NIGHT;
     context.fillRect(x - 31, y + 8, 62, 8);
     context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);
     context.fillRect(x - 30, y + 9, 60 * Math.max(share, 0), 6);
@@ -85,7 +86,7 @@ function amount(number) {
 }
 
 function outlined(context, text, x, y, colour) {
-  Object.assign(context, { strokeStyle: INK, lineWidth: 3.5, fillStyle: colour });
+  Object.assign(context, { strokeStyle: NIGHT, lineWidth: 3.5, fillStyle: colour });
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }

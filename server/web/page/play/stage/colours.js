@@ -1,5 +1,5 @@
-export const INK = "#12161c";
-export const GOLD = "#f2c14e";
+import { GOLD } from "../../scene/colours.js";
+
 export const GOOD = "#8fe58f";
 export const BAD = "#ff6b5e";
 export const FONT = 'system-ui, "Segoe UI", sans-serif';

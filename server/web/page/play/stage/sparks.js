@@ -1,7 +1,8 @@
 // Bolts, strikes and bursts, in map units.
 
 import { colourOf, drawnRadius } from "../../scene/bodies.js";
-import { colourOfAbility, GOLD, GOOD } from "./colours.js";
+import { GOLD } from "../../scene/colours.js";
+import { colourOfAbility, GOOD } from "./colours.js";
 import { Fleeting } from "./fleeting.js";
 
 const MOST = 120;

@@ -2,11 +2,12 @@
 
 import { drawBodies } from "../../scene/bodies.js";
 import { Camera } from "../../scene/camera.js";
+import { faded, GOLD, NIGHT } from "../../scene/colours.js";
 import { Minimap } from "../../scene/minimap.js";
 import { Scenery } from "../../scene/scenery.js";
 import { Backdrop } from "./backdrop.js";
 import { Captions } from "./captions.js";
-import { GOLD, OF_RELATION } from "./colours.js";
+import { OF_RELATION } from "./colours.js";
 import { Figures } from "./figures.js";
 import { circle, Sparks } from "./sparks.js";
 
@@ -105,8 +106,8 @@ export class Stage {
     if (Math.hypot(width, height) / 2 < 0.85 * rim) return;
     const [context, x, y] = [this.camera.onScreen(), width / 2, height / 2];
     const mist = context.createRadialGradient(x, y, 0.85 * rim, x, y, 1.08 * rim);
-    mist.addColorStop(0, "#12161c00");
-    mist.addColorStop(1, "#12161cd8");
+    mist.addColorStop(0, faded(NIGHT, 0));
+    mist.addColorStop(1, faded(NIGHT, 0.85));
     context.fillStyle = mist;
     context.fillRect(0, 0, width, height);
   }
@@ -114,7 +115,7 @@ export class Stage {
   #drawStick() {
     if (!this.stick) return;
     const context = this.camera.onScreen();
-    context.fillStyle = "#12161c44";
+    context.fillStyle = faded(NIGHT, 0.27);
     circle(context, ...this.stick.from, 50).fill();
     context.fillStyle = "#ffffffaa";
     circle(context, ...this.stick.to, 22).fill();

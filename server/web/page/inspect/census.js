@@ -1,0 +1,18 @@
+// How many there are, in the map's corner.
+
+import { byId, setText } from "../common/dom.js";
+
+export function showCensus(inspector) {
+  inspector.on({ frame: () => setText(byId("census"), inWords(inspector.frame)) });
+}
+
+function inWords({ mobs, players, density }) {
+  const census = `${counted(mobs, "mob")}, ${counted(players, "player")}`;
+  if (!density) return census;
+  const { side, most } = density;
+  return `${census}; zoom in to see each. Brightest: ${most} in ${side}×${side}`;
+}
+
+function counted(count, what) {
+  return `${count.toLocaleString("en")} ${what}${count === 1 ? "" : "s"}`;
+}
