@@ -1,6 +1,7 @@
 """The addresses that a command prints for a browser."""
 
 import secrets
+import sys
 from urllib.parse import quote
 
 from server.access.doorman import read_address
@@ -16,6 +17,12 @@ def new_token() -> str:
 
 def address_of(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def print_links(*lines: str) -> None:
+    """In one write. `print` makes two, and a log line could come before the last newline."""
+    sys.stdout.write("".join(f"{line}\n" for line in lines))
+    sys.stdout.flush()
 
 
 def page_link(host: str, port: int, page: str = "", token: str | None = None) -> str:

@@ -20,7 +20,7 @@ from server.storage.opening import shown
 from server.storage.resuming import resume
 from server.storage.store import Store, StoreError
 from teem.cli.databases import default_database
-from teem.cli.links import address_of, is_loopback, new_token, page_link
+from teem.cli.links import address_of, is_loopback, new_token, page_link, print_links
 from teem.cli.process import allow_many_connections
 from teem.cli.watching import reload_on_edits
 from teem.cli.worlds import find_world, load_world
@@ -110,7 +110,7 @@ async def _run_until_stopped(server: Server, run: Run, token: str | None) -> Non
         url, page = f"{address_of('ws', run.host, port)}/ws", partial(page_link, run.host, port)
         log.info("listening on %s", url, extra={"event": "listening", "url": url})
         if token or not run.logs_json:
-            print(f"Play at    {page()}\nInspect at {page('inspect', token)}", flush=True)
+            print_links(f"Play at    {page()}", f"Inspect at {page('inspect', token)}")
         await (reload_on_edits(server) if run.watch else server.stopping.wait())
     tick = server.realm.zones[0].tick
     log.info("stopped at tick %d", tick, extra={"event": "stopped", "tick": tick})

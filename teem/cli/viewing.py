@@ -8,7 +8,7 @@ import uvloop
 
 from server.inspecting.reel import Reel
 from server.inspecting.viewer import viewing
-from teem.cli.links import new_token, page_link
+from teem.cli.links import new_token, page_link, print_links
 
 
 def view(reel: Reel, host: str, port: int) -> None:
@@ -24,5 +24,5 @@ async def _view(reel: Reel, host: str, port: int) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     async with viewing(reel, token, host, port) as port:
-        print(f"Inspect at {page_link(host, port, 'inspect', token)}\nCtrl-C ends it.", flush=True)
+        print_links(f"Inspect at {page_link(host, port, 'inspect', token)}", "Ctrl-C ends it.")
         await stopping.wait()

@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 from contextlib import AsyncExitStack
+from unittest.mock import Mock, call
 
 import pytest
 from hypothesis import given
@@ -15,6 +16,7 @@ from server.access.doorman import Doorman
 from server.inspecting import session
 from server.settings import Settings
 from server.web.files import page_files
+from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, Raw, eventually, serving
 from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, socket_to
 from tests.serving import fetch, serving_process, teem
@@ -134,6 +136,12 @@ async def test_each_file_has_the_policy_and_no_other_file_is_served():
             assert status == 200 and "default-src 'none'" in headers["Content-Security-Policy"]
         for path in ("/page/../files.py", "/page/%2e%2e/routes.py", "/page/", "/page//etc/passwd"):
             assert (await asyncio.to_thread(fetch, server.port, path))[0] == 404
+
+
+def test_links_are_written_with_their_newlines_so_that_no_log_line_joins_one(monkeypatch):
+    monkeypatch.setattr("sys.stdout", out := Mock())
+    print_links("Play at a", "Inspect at b")
+    assert out.mock_calls == [call.write("Play at a\nInspect at b\n"), call.flush()]
 
 
 def test_on_loopback_the_link_has_a_token_made_for_that_run():
