@@ -24,6 +24,8 @@ def from_json(text: bytes) -> bytes:
     """Raises nothing but `ProtocolError`."""
     try:
         return msgpack.packb(json.loads(text.decode()))
+    except json.JSONDecodeError as error:
+        raise ProtocolError("malformed", f"the message is not JSON: {error}") from None
     except (ValueError, OverflowError, RecursionError):
         raise ProtocolError("malformed", "the message is not JSON within the limits") from None
 

@@ -10,6 +10,8 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from protocol.as_json import from_json
+from protocol.wire import ProtocolError
 from tests.serving import serving_process
 
 WORLD = """
@@ -180,6 +182,11 @@ async def test_good_json_with_bad_arguments_is_refused(url, name, case):
         assert (await peer.answer(1))[:3] == ["refused", 1, "bad_arguments"]
         await peer.send("stop", 2, {})
         assert (await peer.answer(2))[0] == "accepted"
+
+
+def test_bad_json_is_told_what_is_wrong_and_where():
+    with pytest.raises(ProtocolError, match="not JSON: Expecting ',' delimiter: line 1 column 9"):
+        from_json(b'["stop" 1, {}]')
 
 
 async def test_a_lone_surrogate_in_the_hello_is_malformed(url):
