@@ -47,16 +47,25 @@ class File(NamedTuple):
         return Response(status, status.phrase, Headers(headers), body)
 
 
+class Redirect(NamedTuple):
+    to: str  # relative, since a proxy may serve the page in a folder
+
+    def response_to(self, request: Request) -> Response:
+        headers = Headers({"Connection": "close", "Content-Length": "0", "Location": self.to})
+        return Response(HTTPStatus.FOUND, HTTPStatus.FOUND.phrase, headers)
+
+
 def path_of(request: Request) -> str:
     return request.path.partition("?")[0]
 
 
 @cache
-def page_files() -> dict[str, File]:
+def page_files() -> dict[str, File | Redirect]:
     """By the path of their address."""
     files = {
         f"/page/{file.relative_to(FOLDER).as_posix()}": File(file.read_bytes(), TYPES[file.suffix])
         for file in FOLDER.rglob("*")
         if file.suffix in TYPES
     }
-    return files | {"/": files.pop(PLAY), "/inspect": files.pop(INSPECT)}
+    pages = {"/": files.pop(PLAY), "/inspect": files.pop(INSPECT)}
+    return {**files, **pages, "/inspect/": Redirect("../inspect")}
