@@ -20,9 +20,10 @@ from ai.zone import ThinkingZone
 from world import tasks
 from world.catalog import NONE
 from world.compiled import kernel
+from world.content.inheritance import StateTree
 from world.content.roster import Entry
 from world.events import EVENTS
-from world.records import Task
+from world.records import Switch, Task
 from world.roles import Role
 from world.values import Type
 
@@ -109,14 +110,7 @@ class _View:
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
 
     def states(self) -> list[str]:
-        listing, names, state = (
-            self.watcher.listing,
-            list[str](),
-            int(self.zone.minds[self.row].state),
-        )
-        while state != NONE:
-            names.insert(0, listing.state_sources[state].name)
-            state = int(listing.states[state]["parent"])
+        names = [each.name for each in self._outwards(int(self.zone.minds[self.row].state))][::-1]
         return names[1:] or names
 
     def rules(self) -> list[RuleReport]:
@@ -195,13 +189,33 @@ class _View:
                 None if n == NONE else listing.state_sources[n].name
                 for n in (switch.before, switch.after)
             ]
-            reason = _CAUSES.get(int(switch.cause), "")
-            if not reason:
-                source = listing.rule_sources[switch.cause]
-                whom = f", about {self._named(int(switch.source))}" if switch.source else ""
-                reason = f"{in_words(source.rule)}{whom}  [{self.watcher.place_of(source.keys)}]"
+            text, place, about = self._written_cause(switch)
+            whom = f", about {about}" if about else ""
+            reason = f"{text}{whom}  [{place}]" if text else _CAUSES[int(switch.cause)]
             time = float(switch.tick / zone.catalog.settings.tick_rate)
-            found.append(Transition(time, names[0], names[1], reason))
+            found.append(Transition(time, names[0], names[1], reason, text, place, about))
+        return found
+
+    def _written_cause(self, switch: Switch) -> tuple[str, str, str | None]:
+        """As `Transition`'s text, place and about."""
+        if int(switch.cause) not in _CAUSES:
+            source = self.watcher.listing.rule_sources[switch.cause]
+            about = self._named(int(switch.source)) if switch.source else None
+            return in_words(source.rule), self.watcher.place_of(source.keys), about
+        left = self._outwards(int(switch.before)) if switch.cause == tasks.ENTRY else []
+        if entries := [each.enter for each in left if each.enter and "goto(" in each.enter.value]:
+            # A switch does not record whose `enter` it was, so it is the innermost that leads here.
+            gotos = [f"goto({each.name})" for each in self._outwards(int(switch.after))]
+            text, keys = max(entries, key=lambda each: any(goto in each.value for goto in gotos))
+            return f"enter {' '.join(text.split())}", self.watcher.place_of(keys), None
+        return "", "", None
+
+    def _outwards(self, state: int) -> list[StateTree]:
+        """That state, and those that it is within."""
+        listing, found = self.watcher.listing, []
+        while state != NONE:
+            found.append(listing.state_sources[state])
+            state = int(listing.states[state]["parent"])
         return found
 
     def _named(self, entity_id: int) -> str:

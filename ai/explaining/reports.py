@@ -41,6 +41,9 @@ class Transition:
     before: str | None
     after: str | None
     reason: str
+    text: str = ""  # the rule or the `enter` whose goto it was, if it was one
+    place: str = ""  # of that, as file:line
+    about: str | None = None  # whom the rule's event was about
 
     def __str__(self) -> str:
         move = f"{self.before} -> {self.after}" if self.before else self.after

@@ -11,7 +11,7 @@ from world.faults import Keys
 
 
 def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
-    """A way's `to` may be "previous". Its `place` is that of a transition's reason."""
+    """A way's `to` may be "previous". Its `place` is as a transition's."""
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
     source, place_of = zone.blueprint.listing.brain_sources[brain], zone.watcher.place_of

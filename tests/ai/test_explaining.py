@@ -1,4 +1,5 @@
 import json
+import re
 
 from tests.sandbox import alone, duel
 
@@ -38,7 +39,8 @@ def test_an_explanation_has_the_state_each_rules_values_the_tasks_threat_and_tra
     birth, anger = explanation.transitions
     assert (birth.reason, anger.before, anger.after) == ("it appeared", "roam", "fight")
     assert "on attacked when amount > 5" in anger.reason
-    assert "about hero" in anger.reason
+    assert anger.reason == f"{anger.text}, about {anger.about}  [{anger.place}]"
+    assert anger.about == "hero"
     assert json.loads(json.dumps(explanation.as_dict()))["state"] == "fight"
 
 
@@ -93,3 +95,22 @@ def test_inferences_selections_and_lapses_are_decisions_too():
     texts = [each.text for each in grey.explain().decisions]
     assert texts[:2] == ["inferred rich(it)", "chose the state greedy"]
     assert texts[-1] == "gave up its tasks, since it no longer holds that state_time < 1"
+
+
+def test_a_goto_in_enter_is_given_with_the_place_of_the_enter_that_led_there():
+    brain = """
+states:
+  day:
+    enter: wait(0.1); goto(dusk)
+    states:
+      noon: {enter: wait(5); goto(night)}
+  dusk: {enter: wait(0.1); goto(night)}
+  night: {}
+"""
+    simulation, grey, _ = duel(brain)
+    simulation.run(1)
+    birth, first, second = grey.explain().transitions
+    assert (birth.text, birth.place) == ("", "")
+    assert (first.before, first.text) == ("noon", "enter wait(0.1); goto(dusk)")
+    assert second.reason == f"enter wait(0.1); goto(night)  [{second.place}]"
+    assert re.fullmatch(r"\w+\.yaml:\d+", second.place)

@@ -21,7 +21,7 @@ export class Diagram {
   }
 
   /** By the mob's last transition, the states that break, and the one whose text is shown. */
-  light({ before, after: live, reason = "" } = {}, breaks, opened) {
+  light({ before, after: live, place: cause } = {}, breaks, opened) {
     const [left, path] = [before, live].map((name) => this.#states.get(name)?.path ?? []);
     for (const [name, { node, toggle }] of this.#states) {
       node.classList.toggle("lit", path.slice(1).includes(name));
@@ -29,9 +29,8 @@ export class Diagram {
       node.classList.toggle("open", name === opened);
       toggle?.setAttribute("aria-checked", breaks.includes(name));
     }
-    for (const { node, place, text, from, to } of this.#ways) {
-      const isTheCause = reason.endsWith(`[${place}]`) || (reason.includes("`enter`") && text.startsWith("enter"));
-      node?.classList.toggle("taken", isTheCause && path.includes(to) && left.includes(from));
+    for (const { node, place, from, to } of this.#ways) {
+      node?.classList.toggle("taken", place === cause && path.includes(to) && left.includes(from));
     }
   }
 

@@ -12,6 +12,11 @@ export function code(text) {
   return el("code", text.split(KEYWORDS).map((part, index) => (index % 2 ? el("span.word", part) : part)));
 }
 
+/** What is between backticks is code. */
+function prose(text) {
+  return text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+}
+
 export function chips(values, between = " = ", unit = "") {
   const chip = ([name, value]) => el("span.chip", name + between, el("b", `${value}${unit}`));
   return Object.keys(values).length > 0 && el("div.chips", Object.entries(values).map(chip));
@@ -40,12 +45,12 @@ export function threats(threat, target) {
 }
 
 /** `moment(seconds)` gives the element for a time. */
-export function transition({ time, before, after, reason }, moment) {
-  const [, why, place] = reason.match(/^(.*) {2}\[(.*)\]$/s) ?? [null, reason, ""];
+export function transition({ time, before, after, reason, text, place, about }, moment) {
   return el(
     "li.rule",
     el("div.pair", el("span", moment(time), " ", before && `${before} → `, el("b", after)), el("span.place", place)),
-    place ? code(why) : el("span.verdict", why),
+    text ? code(text) : el("span.verdict", prose(reason)),
+    about && el("span.verdict", `about ${about}`),
   );
 }
 
