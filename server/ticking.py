@@ -33,6 +33,7 @@ class Ticker:
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.after_tick: Callable[[list[Report]], None] = lambda reports: None
         self.is_paused, self.speed = False, 1.0
+        self.reload_faults: str | None = None  # of the last edit, until a good one
         for host in self.hosts:
             host.lap = metrics.times.lap
 
@@ -77,7 +78,7 @@ class Ticker:
 
     def reload(self, blueprints: list[Blueprint]) -> list[str]:
         """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
-        losses = self.realm.reload(blueprints)
+        losses, self.reload_faults = self.realm.reload(blueprints), None
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             host.replace_zone(zone)
         self._keeper.note_reload()
@@ -94,6 +95,7 @@ class Ticker:
                 edited = await asyncio.to_thread(lambda: bake_world(check_world(folder), running))
                 losses = self.reload(edited)
             except ValueError as error:  # as a `WorldError` is
+                self.reload_faults = str(error)
                 log.error(
                     "not reloaded; the old content stays:\n%s",
                     error,

@@ -8,6 +8,8 @@ from server.step.zone import RunningZone
 from server.ticking import Ticker
 from server.timing import TickTimes
 
+MAX_FAULT_CHARS = 4000  # they go with every frame
+
 
 class Live(Show):
     def __init__(self, ticker: Ticker, times: TickTimes, is_for_development: bool) -> None:
@@ -21,7 +23,9 @@ class Live(Show):
         return self._ticker.realm.zones
 
     def status(self) -> dict[str, Any]:
-        return {"paused": self._ticker.is_paused, "speed": self._ticker.speed}
+        faults = self._ticker.reload_faults
+        failure = faults and f"Not reloaded; the old content stays:\n{faults[:MAX_FAULT_CHARS]}"
+        return {"paused": self._ticker.is_paused, "speed": self._ticker.speed, "failure": failure}
 
     def pace(self, is_paused: bool, speed: float | None = None) -> None:
         self._ticker.set_pace(is_paused, speed or self._ticker.speed)

@@ -5,14 +5,20 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from protocol.commands import Name
 from server.briefing import kind_told, map_told
 from server.inspecting.diagrams import diagram_of
 from server.inspecting.overlays import OVERLAYS, Overlay, Sketch
 from server.inspecting.shows import Show
 from server.inspecting.survey import Box, Survey
 from server.step.affairs import doors_of
-from server.step.finding import explanation_of, find_entity, handle_in, key_of, row_with_key
+from server.step.finding import (
+    explanation_of,
+    find_entity,
+    handle_in,
+    handle_with_key,
+    key_of,
+    row_with_key,
+)
 from server.step.zone import RunningZone
 from server.timing import work_by_brain
 from world.faults import unknown
@@ -31,18 +37,20 @@ class Looker:
         self._show = show
         self._picked: tuple[int, int] | None = None  # a zone's index, and a key
         self._handle = 0  # of the one picked; it outlasts its death
+        self._name: str | None = None  # so does this
         self._news_until = 0  # a tick
         self._drawn: dict[str, object] = {}  # for each fixed overlay, what it was last drawn from
 
     def close(self) -> None:
         if self._picked and self._show.forgets:
             self._show.zones[self._picked[0]].watcher.forget(self._handle)
-        self._picked, self._handle = None, 0
+        self._picked, self._handle, self._name = None, 0, None
 
     async def zone(self, zone: Index) -> Result:
         """What stays the same until its `edition` changes."""
         found, self._drawn = zone_in(self._show, zone), {}
         blueprint = found.blueprint
+        actors = {keys: name for name, (_, keys) in blueprint.stage.actors.items()}
         return {
             "edition": _edition_of(found),
             "world": blueprint.spec.name,
@@ -50,7 +58,8 @@ class Looker:
             "tickRate": blueprint.spec.tick_rate,
             "map": map_told(blueprint),
             "kinds": [
-                kind_told(each, blueprint.spec) | {"role": each.role.name.lower()}
+                kind_told(each, blueprint.spec)
+                | {"role": each.role.name.lower(), "actor": actors.get(each.keys)}
                 for each in blueprint.roster
             ],
             "states": [each.name for each in blueprint.listing.state_sources],
@@ -100,12 +109,11 @@ class Looker:
             raise ValueError("the zone has no such kind")
         return diagram_of(found, kind)
 
-    async def find(self, zone: Index, who: Name, after: Key | None = None) -> Result:
+    async def find(self, zone: Index, who: str, after: Key | None = None) -> Result:
         """In that zone first. Of a kind, the next after the one with that key."""
         zones = [zone_in(self._show, zone), *self._show.zones]
-        name, _, number = who.strip().rpartition("#")
         start = None if after is None else row_with_key(zones[0], after)
-        index, row = find_entity(zones, number if name and number.isdigit() else who.strip(), start)
+        index, row = find_entity(zones, who.strip(), start)
         return {"zone": index - 1 if index else zone, "key": key_of(zones[index], row)}
 
     async def costs(self, since: int) -> Result:
@@ -133,15 +141,16 @@ class Looker:
             self._handle = handle_in(found, row)
             if found.tables.entities[row].handle:
                 found.watcher.watch(row)
-        elif key > 0 and key % 2 == 0:
-            self._handle = key // 2
+        else:
+            self._handle = handle_with_key(key) or self._handle
         return row
 
     def _mind(self, survey: Survey) -> Result:
         mind = explanation_of(survey.zone, self._handle).as_dict()
         if (row := survey.picked) is None:
-            return mind | {"kind": None}
-        entity = survey.entities[row]
+            absent = {"kind": None, "summary": "it is not in the zone at this moment"}
+            return mind | absent | {"name": self._name or mind["name"]}
+        entity, self._name = survey.entities[row], mind["name"]
         return mind | {
             "kind": int(entity["kind"]),
             "at": (float(survey.x[row]), float(survey.y[row])) if entity["id"] else None,

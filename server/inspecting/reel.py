@@ -40,12 +40,18 @@ class Reel(Show):
     forgets = False
 
     def __init__(
-        self, tape: Tape, title: str, tick: int, notes: Sequence[str], marks: Sequence[Mark] = ()
+        self,
+        tape: Tape,
+        title: str,
+        tick: int,
+        notes: Sequence[str],
+        marks: Sequence[Mark] = (),
+        picked: int | None = None,
     ) -> None:
-        """It opens paused at that tick, once `run` has begun."""
+        """It opens paused at that tick, with that key picked, once `run` has begun."""
         super().__init__()
         self._tape, self.times = tape, TickTimes()
-        self._about = {"title": title, "notes": notes, "marks": marks}
+        self._about = {"title": title, "notes": notes, "marks": marks, "picked": picked}
         self._is_paused, self._speed = True, 1.0
         self._goal: int | None = self._within(tick)  # while it winds
         self._must_rewind = True

@@ -34,7 +34,7 @@ class Show(ABC):
 
     @abstractmethod
     def status(self) -> dict[str, Any]:
-        """With `paused` and `speed`."""
+        """With `paused`, `speed` and `failure`."""
 
     @abstractmethod
     def pace(self, is_paused: bool, speed: float | None = None) -> None: ...

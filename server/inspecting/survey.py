@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from server.step.finding import actors_in, key_of
 from server.step.inputs import Happened
 from server.step.zone import RunningZone
 from world.catalog import NONE, PLAYER
@@ -62,7 +63,7 @@ class Survey:
         }
         players = entities["id"][entities["role"] == Role.PLAYER].tolist()
         names = [(each, self.zone.players[each].name) for each in players]
-        names += [(2 * handle, name) for handle, name in self.zone.watcher.aliases.items()]
+        names += [(key_of(self.zone, row), name) for name, row in actors_in(self.zone).items()]
         return {
             "bodies": {name: each.astype(np.int64).tolist() for name, each in columns.items()},
             "names": names,

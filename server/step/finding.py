@@ -1,5 +1,6 @@
 """The entity that a person means: by its id, its kind, or a player's or an actor's name."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,16 +10,18 @@ from ai.explaining.reports import Explanation
 from protocol.hello import folded
 from server.step.zone import RunningZone
 from world.entities import last_handle
-from world.faults import unknown
+from world.faults import suggestion
 from world.roles import Role
+
+MAX_SHOWN_CHARS = 40
 
 
 def find_entity(
     zones: Sequence[RunningZone], who: str, after: int | None = None
 ) -> tuple[int, int]:
     """Its zone's index and its row; of a kind, the first, or the next after that row. Raises
-    `ValueError`."""
-    known: list[str] = []
+    `ValueError`. An id may be written as it is shown: `wolf#12`."""
+    number, known = re.fullmatch(r"(?:.+#)?([0-9]{1,19})", who), list[str]()
     for index, zone in enumerate(zones):
         entities, roster = np.asarray(zone.tables.entities), zone.blueprint.roster
         rows = np.flatnonzero(
@@ -26,20 +29,27 @@ def find_entity(
         )
         kinds = [kind for kind, entry in enumerate(roster) if entry.name == who]
         is_meant = np.isin(entities["kind"][rows], kinds)
-        if who.isascii() and who.isdigit() and int(who[:19]):
-            is_meant |= entities["id"][rows].astype(object) == int(who[:19])
+        if number and int(number[1]):
+            is_meant |= entities["id"][rows].astype(object) == int(number[1])
         named = [each.row for each in zone.players.values() if folded(each.name) == folded(who)]
-        named += [
-            row
-            for handle, alias in zone.watcher.aliases.items()
-            if alias == who and (row := zone.values.row(handle)) >= 0
-        ]
+        named += [row for name, row in actors_in(zone).items() if name == who]
         if found := [*rows[is_meant].tolist(), *named]:
             return index, next(
                 (row for row in found if after is not None and row > after), found[0]
             )
         known += [roster[kind].name for kind in np.unique(entities["kind"][rows])]
-    raise ValueError(unknown("spawned mob", who, dict.fromkeys(known)))
+        known += [*actors_in(zone), *(each.name for each in zone.players.values())]
+    if number:
+        raise ValueError(f"nothing has the id {number[1]} at this moment")
+    shown = who if len(who) <= MAX_SHOWN_CHARS else f"{who[:MAX_SHOWN_CHARS]}…"
+    hint = suggestion(shown, known)
+    raise ValueError(f"no mob or player called {shown!r} is here at this moment{hint}")
+
+
+def actors_in(zone: RunningZone) -> dict[str, int]:
+    """The rows of a scenario's mobs that are there, by their names."""
+    rows = {name: zone.values.row(handle) for handle, name in zone.watcher.aliases.items()}
+    return {name: row for name, row in rows.items() if row >= 0}
 
 
 def key_of(zone: RunningZone, row: int) -> int:
@@ -50,8 +60,13 @@ def key_of(zone: RunningZone, row: int) -> int:
 def row_with_key(zone: RunningZone, key: int) -> int | None:
     if player := zone.players.get(key):
         return player.row
-    row = zone.values.row(key // 2 if key > 0 else -key)
+    row = zone.values.row(handle_with_key(key))
     return row if row >= 0 and key_of(zone, row) == key else None
+
+
+def handle_with_key(key: int) -> int:
+    """Whether or not it is there. 0 for a player, whose handle changes as it revives."""
+    return -key if key < 0 else 0 if key % 2 else key // 2
 
 
 def handle_in(zone: RunningZone, row: int) -> int:

@@ -1,11 +1,13 @@
 """A scenario that has been played, kept so that the inspector can wind through it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from server.inspecting.reel import Mark, Reel
 from server.replay.playback import Played
 from server.step.blueprint import Blueprint
 from server.step.inputs import Input, Report
+from server.step.naming import GONE
 from server.step.snapshots import restore_snapshot, take_snapshot
 from teem.simulation.play import ExpectationError, Play
 from teem.simulation.scenarios import play_steps
@@ -51,10 +53,17 @@ class TapedPlay(Play):
 
 
 def reel_of(blueprint: Blueprint, title: str, seed: int) -> Reel:
-    """It opens where the scenario failed, or else at its start."""
+    """It opens where the scenario failed, on the first actor in that step; else at its start."""
     play, marks, notes = TapedPlay(blueprint, seed), list[Mark](), []
     try:
         play_steps(play, title, [], lambda text: marks.append(Mark(play.last_tick, text)))
     except ExpectationError as error:
         notes.append(str(error).removesuffix(play.account().rstrip()).rstrip())
-    return Reel(play, f"{title} (seed {seed})", play.last_tick if notes else 0, notes, marks)
+    tick, picked = (play.last_tick, _first_actor_in(marks[-1].text, play)) if notes else (0, None)
+    return Reel(play, f"{title} (seed {seed})", tick, notes, marks, picked)
+
+
+def _first_actor_in(step: str, play: Play) -> int | None:
+    """Its key."""
+    handles = (play.handles.get(word, GONE) for word in re.findall(r"\w+", step))
+    return next((play.zone.values.client_id(each) for each in handles if each != GONE), None)

@@ -152,7 +152,7 @@ async def test_bad_arguments_are_explained_and_change_nothing():
         (["spawn", "wolf", 1, 1, "--count", 0], "count"),
         (["spawn", "wolf", 1, 1, "--count", 10**30], "cannot be sent"),
         (["spawn", "wolf", 1, 1, "--count", 21], "max_summons"),
-        (["explain", "9" * 30], "unknown"),
+        (["explain", "9" * 30], "no mob or player"),
         (["explain", "wolf", "--seconds", 61], "seconds"),
         (["drain", "--seconds", -1], "seconds"),
     ]

@@ -9,11 +9,12 @@ from server.inspecting import survey
 from server.inspecting.diagrams import diagram_of
 from server.inspecting.overlays import OVERLAYS, Sketch
 from server.inspecting.survey import Survey
+from server.step.blueprint import bake_world, check_world
 from server.step.realm import Realm
 from teem import Bot
 from tests.access.helpers import TOKEN, serving
-from tests.arena import Arena, bake, world_data
-from tests.inspecting.helpers import EVERYWHERE, inspecting, places, rows, shipped
+from tests.arena import Arena, bake, world_data, write_world
+from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, places, rows, shipped
 
 WALL = [14, 5, 1, 10]
 
@@ -94,7 +95,33 @@ async def test_finding_a_kind_again_gives_the_next_and_a_reload_changes_the_edit
         server.reload(bake(world_data(wolves=[(10, 10)], walls=[WALL])))
         after, gone = await glass.look(keys[1], "graph"), await glass.look(keys[2])
     assert after["edition"] != before["edition"] and after["sketches"] != before["sketches"]
-    assert (after["mind"]["state"], gone["mind"]["summary"]) == ("roam", "it has died or vanished")
+    assert after["mind"]["state"] == "roam" and "not in the zone" in gone["mind"]["summary"]
+
+
+async def test_a_failed_find_says_what_is_not_there():
+    complaints = {
+        "wolf#5": "nothing has the id 5 at this moment",
+        "ada": "no mob or player called 'ada' is here at this moment",
+        "wulf": "no mob or player called 'wulf' is here at this moment; did you mean 'wolf'?",
+        "x" * 100: f"no mob or player called '{'x' * 40}…' is here at this moment",
+    }
+    async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        for who, complaint in complaints.items():
+            with pytest.raises(Failed) as failure:
+                await glass.find(who)
+            assert str(failure.value) == complaint
+
+
+async def test_the_faults_of_a_bad_edit_are_shown_until_a_good_one(tmp_path):
+    world = bake_world(check_world(write_world(tmp_path, world_data())))
+    async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
+        write_world(tmp_path, world_data(brain={"enter": "atack(target)"}))
+        with pytest.raises(ValueError, match="atack"):
+            await server.ticker.reload_from_files()
+        assert "unknown action 'atack'" in (await glass.look())["failure"]
+        write_world(tmp_path, world_data())
+        await server.ticker.reload_from_files()
+        assert (await glass.look())["failure"] is None
 
 
 async def test_the_costs_have_each_ticks_phases_and_each_brains_work():

@@ -53,6 +53,15 @@ async def test_a_mob_picked_at_a_past_moment_has_the_decisions_that_led_there(vi
     assert mind["state"] == "fight" and len(mind["decisions"]) > 2
 
 
+async def test_a_player_keeps_its_name_before_it_has_joined(visit):
+    async with inspecting_reel(Reel(opened(visit[0]), "visit", 200, [])) as glass:
+        bob = await glass.find("bob")
+        await glass.look(bob)
+        await glass.ask("seek", tick=0)
+        mind = (await glass.look(bob))["mind"]
+    assert (mind["name"], mind["summary"]) == ("bob", "it is not in the zone at this moment")
+
+
 async def test_it_plays_to_a_break_and_then_to_its_end(visit):
     async with inspecting_reel(Reel(opened(visit[0]), "visit", 100, [])) as glass:
         await glass.ask("set_break", mob="wolf", state="fight", on=True)
@@ -82,6 +91,8 @@ async def test_a_failed_scenario_opens_where_it_failed_and_winds_back(tmp_path):
     async with inspecting_reel(reel) as glass:
         about, grey = glass.about, await glass.find("grey")
         assert "expected grey.state == retreat within 9 s" in about["notes"][0]
+        kinds = (await glass.ask("zone", zone=0))["kinds"]
+        assert about["picked"] == grey and {e["actor"] for e in kinds} == {None, "grey", "hero"}
         assert [tick for tick, _ in about["marks"]] == [0, 1, 621, 622]
         end = await glass.look_until(lambda frame: frame["winding"] is None, grey)
         assert (end["tick"], end["mind"]["name"], end["mind"]["state"]) == (802, "grey", "fight")
