@@ -70,8 +70,12 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
     settings = {"world": world, "admin_token": TOKEN, "is_for_development": True}
     async with serving(**settings) as server, Bot.connect(server.url, "ada") as ada:
         page = await visit(link_to(server))
-        await page.get_by_role("button", name="Pause").click()
+        await page.get_by_role("button", name="Leash").click()
+        await page.keyboard.press("Space")
         await expect(page.get_by_role("button", name="Run")).to_be_visible()
+        await page.get_by_role("button", name="Leash").press("Space")  # as if it were tabbed to
+        await expect(page.get_by_role("button", name="Leash", pressed=False)).to_be_focused()
+        assert server.ticker.is_paused
         assert "token" not in page.url
         await page.mouse.click(*await place_of(page, "wolf"))
         await expect(page.locator("#side h2")).to_contain_text("wolf#")
@@ -83,6 +87,7 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
         await page.evaluate(f"{MAIN}.then(({{inspector}}) => inspector.request('move', {move}))")
         await page.get_by_role("button", name="Run").click()
         await expect(page.locator(".diagram .live > .name")).to_contain_text("fight")
+        await expect(page.locator(".diagram .way.taken")).to_have_count(1)
         await expect(page.locator("#side .tasks")).to_contain_text("attack(ada)")
         await expect(page.locator("#side .rules .rule").first).to_contain_text(
             re.compile(r"distance\(home\) = [\d.]+.*does not hold.*brains.yaml:\d+")
@@ -165,7 +170,7 @@ async def test_a_designer_spawns_drags_breaks_and_steps(visit):
 
 async def test_without_the_token_it_asks_for_one_and_without_dev_it_only_looks(visit):
     async with serving(admin_token=TOKEN) as server:
-        page = await visit(link_to(server, "-not"))
+        page = await visit(link_to(server, "-not").replace("/inspect", "/inspect/"))
         await expect(page.get_by_role("alert")).to_contain_text("not this server's token")
         await expect(page.locator("#app")).to_be_hidden()
         await page.get_by_label("The operator's token").fill(TOKEN)
@@ -228,7 +233,15 @@ async def test_a_failed_scenario_opens_with_its_failure(visit, tmp_path):
     with command("test", write_world(tmp_path, data), "--serve") as link:
         page = await visit(link)
         await expect(page.locator("#notices")).to_contain_text("expected grey.state == retreat")
+        await expect(page.locator("#side h2")).to_have_text("grey")
+        await page.keyboard.press("Escape")
+        await expect(page.locator("#side .kinds button")).to_have_text(["grey1", "hero1"])
+        await page.get_by_label("Find").fill("gray")
+        await page.keyboard.press("Enter")
+        await expect(page.locator(".notice.bad")).to_contain_text("did you mean 'grey'?")
         await find(page, "grey")
+        assert await page.locator(".notice.bad").count() == 0
+        await expect(page.get_by_label("Find")).not_to_be_focused()
         await page.get_by_role("button", name="wait: 31").click()
         await expect(page.locator("#clock")).to_contain_text("tick 1 ")
         await expect(page.locator("#side .head")).to_contain_text("health 75/80")

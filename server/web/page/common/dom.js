@@ -1,6 +1,7 @@
 // Building the page. A string only ever becomes a text node, so no name or chat can be markup.
 
 const SVG = "http://www.w3.org/2000/svg";
+export const PRESSABLE = "button, summary, [type=checkbox], [role=checkbox]";
 
 /** `el("button.big", {title: "Go", onclick}, "text", child)`. A null or false child is left out. */
 export function el(spec, ...parts) {
@@ -29,6 +30,12 @@ export function setText(node, text) {
 /** Whether a key is meant for a field, and not for the game. */
 export function isTyping(event) {
   return event.target.matches("input:not([type=checkbox], [type=range]), textarea, select");
+}
+
+/** Or Enter and Space would press the last control that was clicked. One tabbed to keeps them. */
+export function blurWhenClicked(root) {
+  const blur = ({ detail, target }) => detail && target.closest(PRESSABLE)?.blur();
+  root.addEventListener("click", blur, { capture: true });
 }
 
 function filled(node, classes, parts) {

@@ -32,10 +32,11 @@ export class Inspector extends Emitter {
     this.lookSoon();
   }
 
-  /** Of a kind, the next after the one picked. */
+  /** Of a kind, the next after the one picked. Gives whether there was any. */
   async find(who) {
     const found = await this.request("find", { zone: this.zone, after: this.picked, who });
     if (found) this.pick(found.key, { zone: found.zone, goThere: true });
+    return Boolean(found);
   }
 
   lookSoon() {

@@ -1,14 +1,14 @@
 // Puts the inspector's parts together.
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
-import { byId, el, setChildren, setText } from "../common/dom.js";
+import { blurWhenClicked, byId, el, setChildren, setText } from "../common/dom.js";
 import { showCensus } from "./census.js";
 import { showCosts } from "./costs.js";
 import { watchHands } from "./hands.js";
 import { Inspector } from "./inspector.js";
 import { notify } from "./notices.js";
 import { listOverlays } from "./overlays.js";
-import { showSide } from "./side.js";
+import { nameOf, showSide } from "./side.js";
 import { Spawner } from "./spawner.js";
 import { Stage } from "./stage.js";
 import { showTransport } from "./transport.js";
@@ -31,15 +31,17 @@ showSide(inspector, stage);
 inspector.on({
   opened: showAbout,
   content: showContent,
+  picked: () => notify("trouble", null),
   trouble: (text) => notify("trouble", text, { isBad: true, seconds: 5 }),
 });
 
 function showAbout() {
-  const { title, notes = [] } = inspector.about;
+  const { title, picked, notes = [] } = inspector.about;
   [byId("gate").hidden, byId("app").hidden] = [true, false];
   Object.assign(byId("play"), { href: linkTo("."), hidden: Boolean(title) });
   notify("link", null);
   notes.forEach((text, index) => notify(`note ${index}`, text, { canClose: true }));
+  if (picked && inspector.picked === null) inspector.pick(picked, { goThere: true });
 }
 
 function showContent() {
@@ -48,15 +50,23 @@ function showContent() {
   document.title = `${inspector.about.title ?? world} · Teem inspector`;
   setChildren(byId("zones"), zones.map((name) => el("option", name)));
   Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
-  const names = new Set(kinds.filter((kind) => kind.role !== "pile").map((kind) => kind.name));
+  const names = new Set(kinds.flatMap((kind) => (kind.role === "pile" ? [] : nameOf(kind))));
   setChildren(byId("known"), [...names].map((value) => el("option", { value })));
 }
 
-byId("zones").onchange = ({ target }) => inspector.pick(null, { zone: target.selectedIndex });
-byId("finder").onsubmit = (event) => {
-  event.preventDefault();
-  inspector.find(byId("who").value);
+blurWhenClicked(byId("app"));
+byId("zones").onchange = ({ target }) => {
+  inspector.pick(null, { zone: target.selectedIndex });
+  target.blur();
 };
+byId("finder").onsubmit = async (event) => {
+  event.preventDefault();
+  if (await inspector.find(byId("who").value)) byId("who").blur();
+};
+addEventListener("keydown", ({ key, target }) => {
+  const who = byId("who").value;
+  if (key === "Enter" && target === document.body && who) inspector.find(who);
+});
 byId("gate").onsubmit = (event) => {
   event.preventDefault();
   rememberToken(byId("token").value);

@@ -21,6 +21,11 @@ export function showSide(inspector, stage) {
   }
 }
 
+/** Each of a scenario's actors has a kind of its own. */
+export function nameOf(kind) {
+  return kind.actor ?? kind.name;
+}
+
 /** A section is built again only when its data changes, so that it can be read and clicked. */
 class Panel {
   #shown = new Map();
@@ -76,8 +81,8 @@ class ZonePanel extends Panel {
 
   #button(index) {
     const kind = this.inspector.content.kinds[index];
-    const onclick = () => this.inspector.find(kind.name);
-    return el("button.kind", { onclick }, iconOf(kind, 20), kind.name, this.#counts[index]);
+    const onclick = () => this.inspector.find(nameOf(kind));
+    return el("button.kind", { onclick }, iconOf(kind, 20), nameOf(kind), this.#counts[index]);
   }
 }
 

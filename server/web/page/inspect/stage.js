@@ -61,6 +61,7 @@ export class Stage {
   #takeFrame() {
     const { frame, content } = this.inspector;
     this.crowd.take(frame, content, performance.now());
+    this.camera.leastBodyPixels = leastPixelsAmong(this.crowd.bodies.size);
     if (this.#isGoing && frame.mind?.at) {
       [this.camera.x, this.camera.y] = frame.mind.at;
       [this.camera.scale, this.follows] = [Math.max(this.camera.scale, CLOSE_SCALE), true];
@@ -104,4 +105,9 @@ export class Stage {
     crowd.drawWords(camera, now);
     this.frames += 1;
   }
+}
+
+/** Up to 100 bodies are figures that stand out from the ground; more than 400 may be dots. */
+function leastPixelsAmong(count) {
+  return Math.min(Math.max(90 / Math.sqrt(count), 3), 9);
 }

@@ -1,6 +1,6 @@
 // Time: pause, step and speed, and a recording's timeline.
 
-import { byId, el, isTyping, setChildren, setText } from "../common/dom.js";
+import { byId, el, isTyping, PRESSABLE, setChildren, setText } from "../common/dom.js";
 import { notify } from "./notices.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -44,7 +44,10 @@ export function showTransport(inspector) {
   scrub.oninput = () => seek(+scrub.value);
   addEventListener("keydown", (event) => {
     if (isTyping(event) || !inspector.frame || !inspector.about.canPace) return;
-    if (event.code === "Space" && !event.target.matches("button, summary, [type=checkbox], [role]")) toggle();
+    if (event.code === "Space" && !event.target.matches(PRESSABLE)) {
+      event.preventDefault();
+      toggle();
+    }
     if (event.code === "Comma" || event.code === "Period") step(event.code === "Comma" ? -1 : 1, event);
   });
 

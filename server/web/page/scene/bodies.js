@@ -28,7 +28,7 @@ const isPile = (body) => body.kind.item !== undefined;
 /** In map units; larger than the body, where that would be too small to see. */
 export function drawnRadius(kind, camera) {
   const radius = kind.item === undefined ? 0.26 + 1.1 * kind.radius : 0.42;
-  return Math.max(radius * (lookOf(kind).size ?? 1), 3 / camera.scale);
+  return Math.max(radius * (lookOf(kind).size ?? 1), camera.leastBodyPixels / camera.scale);
 }
 
 /** With their rings, captions, and the health bars of those that are hurt or ringed. */

@@ -6,6 +6,7 @@ export class Camera {
   scale = 24; // pixels to a map unit
   minScale = 0.01;
   maxScale = 120;
+  leastBodyPixels = 3; // the radius below which no body is drawn, however far away
   width = 1;
   height = 1;
   density = 1; // the canvas's own pixels to a CSS pixel
