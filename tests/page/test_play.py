@@ -116,6 +116,13 @@ async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visi
 async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
     async with serving(market(), Settings(admin_token=TOKEN)) as server:
         page = await enter(visit, f"{server.page}#token={TOKEN}")
+        await chat(page, "/WISH luck 1")
+        await expect(page.locator("#refusal")).to_contain_text("/wish needs a target.")
+        await chat(page, "/w nobody hi")
+        await expect(page.locator("#refusal")).to_contain_text("called nobody is in this zone")
+        await chat(page, "/HELP")
+        await expect(page.get_by_role("log")).to_contain_text("/wish WORDS TIMES (needs a target)")
+        await page.keyboard.press("Escape")
         await page.keyboard.press("2")
         await expect(page.get_by_label("Target's health")).to_have_text("70 / 100")
         await expect(page.locator("#target")).to_contain_text("Scorched")
@@ -246,3 +253,9 @@ async def test_a_phone_plays_by_touch_and_nothing_overflows(visit):
         await touch("touchMove", (120, 500), (230, 500))
         await touch("touchEnd")
         await until(page, f"stage.camera.scale > {1.5 * scale}")
+
+        await page.set_viewport_size({"width": 667, "height": 375})
+        await button(page, "Bag").tap()
+        await expect(page.locator("#drawer .tile").last).to_be_in_viewport(ratio=1)
+        await expect(page.locator("#target")).to_be_visible()
+        assert await page.evaluate("document.elementFromPoint(333, 187).id") == "stage"

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from protocol.sliding import Walls
 from tests.arena import bake, world_data
-from tests.page.browsing import chat, drawn_at, enter, screen_point, until
+from tests.page.browsing import chat, drawn_at, enter, log_in, screen_point, until
 from tests.serving import serving
 
 HERE = "game.me.positionAt(game.replica.tick)"
@@ -93,6 +93,11 @@ async def test_a_pause_freezes_the_page_and_a_reload_of_the_world_is_followed(vi
         await server.ticker.next_reports()
         await until(page, f"game.shownTick === {server.realm.zones[0].tick}")
         assert await page.evaluate("sent") == []
+        late = await visit(server.page)
+        await log_in(late, "bo")
+        await expect(late.locator("#status")).to_contain_text("Waiting")
+        await expect(late.locator("#stage")).to_be_hidden()
+        await late.close()
         server.ticker.set_pace(False, 1)
         await until(page, f"{HERE}[0] < 9")
         await page.keyboard.up("a")

@@ -1,7 +1,7 @@
 // The log, and the line to type in.
 
 import { byId, el } from "../../common/dom.js";
-import { readLine, SLASH_HELP } from "../logic/slashes.js";
+import { needsTarget, readLine, SLASH_HELP } from "../logic/slashes.js";
 import { fieldsShown, nameOf, titled } from "../logic/words.js";
 
 const MOST_LINES = 150;
@@ -21,7 +21,7 @@ export class Chat {
       event.preventDefault();
       const line = this.#line.value.trim();
       this.#line.value = "";
-      if (line === "/help") return this.#help();
+      if (line.toLowerCase() === "/help") return this.#help();
       this.#line.blur();
       if (line) this.#submit(line);
     });
@@ -64,11 +64,8 @@ export class Chat {
     for (const line of SLASH_HELP) this.#add("news", line);
     for (const [name, { args, help }] of Object.entries(this.#game.welcome.commands)) {
       const words = Object.keys(args).filter((each) => args[each].type !== "entity");
-      this.#add(
-        "news",
-        help ?? "",
-        [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" "),
-      );
+      const usage = [`/${name}`, ...words.map((each) => each.toUpperCase())].join(" ");
+      this.#add("news", help ?? "", needsTarget(args) ? `${usage} (needs a target)` : usage);
     }
   }
 

@@ -1,6 +1,6 @@
 // All that lies over the stage. Each part reads the game, and changes only what is out of date.
 
-import { byId, setText } from "../../common/dom.js";
+import { blurWhenClicked, byId, setText } from "../../common/dom.js";
 import { Bar } from "./bar.js";
 import { Chat } from "./chat.js";
 import { Dialogue } from "./dialogue.js";
@@ -13,15 +13,17 @@ import { TargetFrame } from "./target.js";
 import { Trade } from "./trade.js";
 
 const UPDATE_MS = 50;
+const FRAMES = ["own", "party", "target", "minimap"];
 
 export class Hud {
   #game;
   #hero;
+  #stage;
   #parts;
   #updatedAt = 0;
 
   constructor(game, hero, stage) {
-    [this.#game, this.#hero] = [game, hero];
+    [this.#game, this.#hero, this.#stage] = [game, hero, stage];
     this.chat = new Chat(game, hero);
     this.help = new Help(game);
     this.bar = new Bar(game, hero);
@@ -34,10 +36,7 @@ export class Hud {
     ];
     byId("zoom-in").addEventListener("click", () => stage.zoom(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => stage.zoom(1 / ZOOM_STEP));
-    // Or Enter would press the last button that was clicked, in place of opening the chat.
-    byId("hud").addEventListener("click", ({ detail, target }) => {
-      if (detail) target.closest("button")?.blur();
-    });
+    blurWhenClicked(byId("hud"));
   }
 
   update() {
@@ -49,6 +48,7 @@ export class Hud {
     if (document.body.dataset.status !== status) document.body.dataset.status = status;
     setText(byId("status"), text);
     if (game.me) for (const part of this.#parts) part.update();
+    this.#stage.covered = FRAMES.map((id) => byId(id).getBoundingClientRect());
   }
 
   /** A number key, from 0. */
@@ -72,6 +72,7 @@ export class Hud {
     const { replica, connection, clock, me } = this.#game;
     if (!replica) return ["joining", ""];
     if (!connection.isOpen) return ["dropped", "Connection lost. Reconnecting…"];
+    if (!clock.pace && !me) return ["waiting", "The world is paused. Waiting for it to run…"];
     if (!clock.pace) return ["paused", "The world is paused by the inspector."];
     if (!me) return ["entering", ""];
     return me.health ? ["playing", ""] : ["dead", "You have fallen. You will rise again."];

@@ -9,6 +9,7 @@ import { Clock } from "./clock.js";
 import { Pilot } from "./pilot.js";
 import { Replica } from "./replica.js";
 import { Walls } from "./walls.js";
+import { refusalShown } from "./words.js";
 
 const STEER_MS = 15;
 const SYNC_MS = 4000;
@@ -61,7 +62,8 @@ export class Game extends Emitter {
   async order(command, args = {}, onAnswer = undefined) {
     this.emit("sent", command, args);
     const answer = await this.connection.send(command, args, onAnswer);
-    if (!answer.ok && answer.reason !== "lost") this.emit("refusal", answer.text);
+    const isRefused = !answer.ok && answer.reason !== "lost";
+    if (isRefused) this.emit("refusal", refusalShown(command, args, answer));
     return answer;
   }
 

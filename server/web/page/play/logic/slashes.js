@@ -32,9 +32,19 @@ export function readLine(line, known) {
     case "stop":
       return [word.toLowerCase(), {}];
   }
-  if (!Object.hasOwn(known.commands, word)) return `There is no /${word}. Try /help.`;
-  const args = argumentsIn(rest, known.commands[word].args, known.target);
-  return ["command", { name: word, arguments: args }];
+  const names = Object.keys(known.commands);
+  const name = names.includes(word)
+    ? word
+    : names.find((each) => each.toLowerCase() === word.toLowerCase());
+  if (!name) return `There is no /${word}. Try /help.`;
+  const { args } = known.commands[name];
+  if (needsTarget(args) && !known.target) return `/${name} needs a target. Pick one first.`;
+  return ["command", { name, arguments: argumentsIn(rest, args, known.target) }];
+}
+
+/** Of the arguments that one of the world's commands declares. */
+export function needsTarget(args) {
+  return Object.values(args).some((each) => each.type === "entity" && each.default === undefined);
 }
 
 /** The inverse of how a name is read. */

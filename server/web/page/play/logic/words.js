@@ -33,6 +33,12 @@ export function fieldsShown(fields) {
   return told.join(" · ");
 }
 
+/** The server's words for `no_target` speak of the view, and these two reach the whole zone. */
+export function refusalShown(command, { target }, { reason, text }) {
+  if (reason !== "no_target" || !["whisper", "invite"].includes(command)) return text;
+  return typeof target === "string" ? `No other player called ${target} is in this zone.` : text;
+}
+
 export function itemKind(welcome, item) {
   return welcome.kinds.find((kind) => kind.item === item) ?? { name: "item", item, radius: 0.3 };
 }

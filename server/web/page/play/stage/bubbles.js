@@ -14,10 +14,11 @@ const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
 export class Bubbles {
   #fleeting = new Fleeting(MOST);
   #boxes = []; // of those drawn so far in this frame
+  #covered = [];
   #camera;
 
-  /** `headOf` gives the point of the screen that is just above a body. */
-  constructor(game, figures, camera, headOf) {
+  /** `above(body, radii)` gives a point of the screen; by default, just over the body's head. */
+  constructor(game, figures, camera, above) {
     this.#camera = camera;
     const said = (id, text, manner) => {
       if (!figures.get(id)) return;
@@ -29,34 +30,41 @@ export class Bubbles {
         context.font = `13px ${FONT}`;
         context.globalAlpha = Math.min(1, (1 - share) * seconds * 3);
         lines ??= wrapped(context, text);
-        const [x, y] = headOf(body);
-        this.#drawOne(context, lines, x, y - (body.name ? 26 : 12), PAPER[manner] ?? "#fffdf5");
+        const [[x, head], [, feet]] = [above(body), above(body, -1)];
+        const tips = [head - (body.name ? 26 : 12), feet + 4];
+        this.#drawOne(context, lines, x, tips, PAPER[manner] ?? "#fffdf5");
       };
       this.#fleeting.add(seconds, draw, { key: id });
     };
     game.on({ said });
   }
 
-  draw(context) {
-    this.#boxes = [];
+  /** A bubble that would be behind one of the `covered` boxes goes under its speaker. */
+  draw(context, covered) {
+    [this.#boxes, this.#covered] = [[], covered];
     this.#fleeting.draw(context);
   }
 
-  #drawOne(context, lines, x, tip, paper) {
+  #drawOne(context, lines, x, [head, feet], paper) {
     const { width: across, height: down } = this.#camera;
     if (x < 0 || x > across) return;
     const width = Math.max(...lines.map((line) => context.measureText(line).width)) + 18;
     const height = lines.length * LINE_PIXELS + 10;
     const left = Math.min(Math.max(x - width / 2, 2), across - width - 2);
-    const box = this.#placed({ left, top: tip - TAIL_PIXELS - height, width, height });
+    const over = this.#placed({ left, top: head - TAIL_PIXELS - height, width, height }, -1);
+    const under = this.#placed({ left, top: feet + TAIL_PIXELS, width, height }, 1);
+    const isHidden = (box) => box.top < 0 || this.#covered.some((each) => overlap(box, each));
+    const box = isHidden(over) && !isHidden(under) ? under : over;
+    this.#boxes.push(box);
     const hidesPlayer = overlap(box, { left: across / 2, top: down / 2 - 8, width: 0, height: 8 });
     if (hidesPlayer) context.globalAlpha *= 0.55;
-    const [root, bottom] = [Math.min(Math.max(x, left + 14), left + width - 14), box.top + height];
+    const root = Math.min(Math.max(x, left + 14), left + width - 14);
+    const [edge, out] = box === over ? [box.top + height, 1] : [box.top, -1];
     context.beginPath();
     context.roundRect(left, box.top, width, height, 9);
-    context.moveTo(root + 6, bottom);
-    context.lineTo(root, bottom + TAIL_PIXELS);
-    context.lineTo(root - 6, bottom);
+    context.moveTo(root + 6 * out, edge);
+    context.lineTo(root, edge + TAIL_PIXELS * out);
+    context.lineTo(root - 6 * out, edge);
     Object.assign(context, { strokeStyle: faded(NIGHT, 0.33), lineWidth: 3, fillStyle: paper });
     context.stroke();
     context.fill();
@@ -66,12 +74,12 @@ export class Bubbles {
     });
   }
 
-  /** Above any earlier one that it would cover. */
-  #placed(box) {
-    for (const other of this.#boxes.sort((a, b) => b.top - a.top)) {
-      if (overlap(box, other)) box.top = other.top - box.height - TAIL_PIXELS;
+  /** Past any earlier one that it would cover: upwards if `way` is -1, and downwards if 1. */
+  #placed(box, way) {
+    for (const other of this.#boxes.sort((a, b) => way * (a.top - b.top))) {
+      if (!overlap(box, other)) continue;
+      box.top = other.top + way * ((way < 0 ? box : other).height + TAIL_PIXELS);
     }
-    this.#boxes.push(box);
     return box;
   }
 }

@@ -20,7 +20,7 @@ export class Captions {
 
   constructor(game, figures, camera) {
     [this.#game, this.#figures, this.#camera] = [game, figures, camera];
-    this.#bubbles = new Bubbles(game, figures, camera, (body) => this.#above(body));
+    this.#bubbles = new Bubbles(game, figures, camera, (...given) => this.#above(...given));
     game.on({
       hit: (victim, attacker, ability, damage) => {
         const { id } = game.welcome;
@@ -36,13 +36,13 @@ export class Captions {
     });
   }
 
-  draw(bodies) {
+  draw(bodies, covered) {
     const context = this.#camera.onScreen();
     context.save();
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     for (const body of bodies) this.#drawCast(context, body);
     this.#numbers.draw(context);
-    this.#bubbles.draw(context);
+    this.#bubbles.draw(context, covered);
     context.restore();
   }
 

@@ -20,6 +20,7 @@ const MINIMAP_SECONDS = 0.1;
 export class Stage {
   minimap = null;
   stick = null; // {from, to} in pixels, while a finger steers
+  covered = []; // the boxes of the screen that the HUD hides
   #game;
   #backdrop = new Backdrop();
   #captions;
@@ -56,7 +57,7 @@ export class Stage {
     drawBodies(camera, bodies, seconds);
     this.sparks.draw();
     this.#drawMist();
-    this.#captions.draw(bodies);
+    this.#captions.draw(bodies, this.covered);
     this.#drawStick();
     if (seconds - this.#minimapAt > MINIMAP_SECONDS) this.#drawMinimap(seconds);
   }
