@@ -24,9 +24,14 @@ export function showCosts(inspector) {
     if (!costs || !inspector.content) return;
     ticks = costs.tick < since ? [] : [...ticks, ...costs.ticks].slice(-TICKS);
     const last = readings.at(-1);
-    if (last && (costs.tick < last.tick || total(costs.thoughts) < total(last.thoughts))) readings = [];
+    if (last && (costs.tick < last.tick || total(costs.thoughts) < total(last.thoughts)))
+      readings = [];
     if (costs.tick !== last?.tick) readings = [...readings, costs].slice(-READINGS);
-    show(camera, ticks.map(([, phases]) => phases), 1e6 / inspector.content.tickRate);
+    show(
+      camera,
+      ticks.map(([, phases]) => phases),
+      1e6 / inspector.content.tickRate,
+    );
     setChildren(byId("brains"), readings.length > 1 && brainRows(readings[0], readings.at(-1)));
   }
   refresh();
@@ -40,14 +45,18 @@ function show(camera, ticks, budget) {
     .filter(({ name }) => ticks.some((tick) => name in tick));
   const totals = ticks.map(total);
   const mean = (each) => total(each) / ticks.length;
-  const words = `mean ${ms(mean(totals))} ms, worst ${ms(Math.max(...totals))} ms, of ${+ms(budget)} ms`;
+  const worst = Math.max(...totals);
+  const words = `mean ${ms(mean(totals))} ms, worst ${ms(worst)} ms, of ${+ms(budget)} ms`;
   setText(byId("cost-summary"), ticks.length ? words : "");
-  setChildren(byId("phases"), phases.map(({ name, colour }) => {
-    const swatch = el("i");
-    swatch.style.background = colour;
-    return el("div", swatch, name, el("b", ms(mean(ticks.map((tick) => tick[name] ?? 0)))));
-  }));
-  drawChart(camera, ticks, phases, budget, Math.max(...totals, 100));
+  setChildren(
+    byId("phases"),
+    phases.map(({ name, colour }) => {
+      const swatch = el("i");
+      swatch.style.background = colour;
+      return el("div", swatch, name, el("b", ms(mean(ticks.map((tick) => tick[name] ?? 0)))));
+    }),
+  );
+  drawChart(camera, ticks, phases, budget, Math.max(worst, 100));
 }
 
 function drawChart(camera, ticks, phases, budget, worst) {
@@ -70,7 +79,12 @@ function drawChart(camera, ticks, phases, budget, worst) {
     for (const { name, colour } of phases) {
       context.fillStyle = colour;
       y -= (tick[name] ?? 0) * rise;
-      context.fillRect(width - (ticks.length - index) * column, y, column + 0.4, (tick[name] ?? 0) * rise);
+      context.fillRect(
+        width - (ticks.length - index) * column,
+        y,
+        column + 0.4,
+        (tick[name] ?? 0) * rise,
+      );
     }
   });
   context.fillStyle = "#f07167";
@@ -79,13 +93,25 @@ function drawChart(camera, ticks, phases, budget, worst) {
 
 function brainRows(first, last) {
   const fields = Object.keys(WORK);
-  const aTick = (name) => fields.map((f) => ((last[f][name] ?? 0) - (first[f][name] ?? 0)) / (last.tick - first.tick));
+  const aTick = (name) =>
+    fields.map((f) => ((last[f][name] ?? 0) - (first[f][name] ?? 0)) / (last.tick - first.tick));
   const rows = Object.keys(last.thoughts).map((name) => [name, aTick(name)]);
   const number = (each) => each.toLocaleString("en", { maximumFractionDigits: each < 100 ? 1 : 0 });
   rows.sort((a, b) => total(b[1]) - total(a[1]));
   return [
-    el("tr", { title: "Work a tick" }, el("th", "costliest brains"), fields.map((each) => el("th", WORK[each]))),
-    rows.slice(0, BRAINS).map(([name, work]) => el("tr", el("td", name), work.map((each) => el("td", number(each))))),
+    el(
+      "tr",
+      { title: "Work a tick" },
+      el("th", "costliest brains"),
+      fields.map((each) => el("th", WORK[each])),
+    ),
+    rows.slice(0, BRAINS).map(([name, work]) =>
+      el(
+        "tr",
+        el("td", name),
+        work.map((each) => el("td", number(each))),
+      ),
+    ),
   ];
 }
 

@@ -7,7 +7,13 @@ const FLOAT_MS = 900;
 const SPEECH_MS = 3500;
 const MAX_SPEECH_CHARS = 60;
 const MAX_CAPTIONS = 80;
-const RAMP = [[20, 110, 140, 0], [30, 150, 160, 130], [130, 215, 150, 190], [250, 220, 90, 235], [255, 252, 225, 250]];
+const RAMP = [
+  [20, 110, 140, 0],
+  [30, 150, 160, 130],
+  [130, 215, 150, 190],
+  [250, 220, 90, 235],
+  [255, 252, 225, 250],
+];
 
 export class Crowd {
   bodies = new Map(); // by id
@@ -19,13 +25,22 @@ export class Crowd {
 
   take(frame, content, now) {
     const { bodies: columns, tick } = frame;
-    const isJump = tick < this.#tick || tick - this.#tick > content.tickRate * Math.max(frame.speed, 1);
+    const isJump =
+      tick < this.#tick || tick - this.#tick > content.tickRate * Math.max(frame.speed, 1);
     const [before, names] = [isJump ? new Map() : this.bodies, new Map(frame.names)];
     const hasCaptions = columns.id.length <= MAX_CAPTIONS;
     this.bodies = new Map();
     columns.id.forEach((id, index) => {
       const to = [columns.x[index] / 100, columns.y[index] / 100];
-      const body = before.get(id) ?? { id, x: to[0], y: to[1], to, heading: id % 7, struck: -Infinity, striking: -Infinity };
+      const body = before.get(id) ?? {
+        id,
+        x: to[0],
+        y: to[1],
+        to,
+        heading: id % 7,
+        struck: -Infinity,
+        striking: -Infinity,
+      };
       const [dx, dy] = [to[0] - body.to[0], to[1] - body.to[1]];
       if (dx || dy) body.heading = Math.atan2(dy, dx);
       const kind = content.kinds[columns.kind[index]];
@@ -60,11 +75,16 @@ export class Crowd {
 
   drawWords(camera, now) {
     const context = camera.onScreen();
-    const near = (body, lift) => camera.toScreen(body.x, body.y + lift * drawnRadius(body.kind, camera));
+    const near = (body, lift) =>
+      camera.toScreen(body.x, body.y + lift * drawnRadius(body.kind, camera));
     const taken = [];
     for (const body of camera.scale > 7 ? this.bodies.values() : []) {
       const [x, y] = near(body, 1);
-      if (!body.state || taken.some(([left, top]) => Math.abs(left - x) < 44 && Math.abs(top - y) < 12)) continue;
+      if (
+        !body.state ||
+        taken.some(([left, top]) => Math.abs(left - x) < 44 && Math.abs(top - y) < 12)
+      )
+        continue;
       taken.push([x, y]);
       drawCaption(context, body.state, x, y + 15, "#ffffff");
     }
@@ -81,10 +101,21 @@ export class Crowd {
     if (what === "said") {
       const short = text.length > MAX_SPEECH_CHARS ? `${text.slice(0, MAX_SPEECH_CHARS)}…` : text;
       this.#words = this.#words.filter((each) => each.rises || each.body !== body);
-      return this.#words.push({ body, text: `“${short}”`, colour: "#fff6d6", until: now + SPEECH_MS });
+      return this.#words.push({
+        body,
+        text: `“${short}”`,
+        colour: "#fff6d6",
+        until: now + SPEECH_MS,
+      });
     }
     const [sign, colour] = what === "hit" ? ["−", "#ff9187"] : ["+", "#9df09d"];
-    this.#words.push({ body, text: sign + +amount.toFixed(1), colour, until: now + FLOAT_MS, rises: true });
+    this.#words.push({
+      body,
+      text: sign + +amount.toFixed(1),
+      colour,
+      until: now + FLOAT_MS,
+      rises: true,
+    });
     if (what === "hit") body.struck = now;
     if (what === "hit" && this.bodies.has(other)) this.bodies.get(other).striking = now;
   }

@@ -10,14 +10,19 @@ export class Diagram {
   #states = new Map(); // by name: `{node, toggle, path, right, y}`
   #ways = [];
 
-  /** `open(state)` is for a click on a box; `setBreak(name, isOn)`, if given, for one on its dot. */
+  /** `open(state)` is for a click on a box; `setBreak(name, isOn)`, if given, for one on a dot. */
   constructor(brain, { open, setBreak }) {
     Object.assign(this, { brain, open, setBreak });
     const lanesWidth = Math.min(14 + 11 * brain.ways.length, MAX_LANES_WIDTH);
     const right = WIDTH - (brain.ways.length ? lanesWidth : 2);
     const { node, bottom } = this.#box(brain.root, [], 1, right, 1);
     const arrows = this.#arrows(right, lanesWidth);
-    this.node = svg("svg.diagram", { viewBox: `0 0 ${WIDTH} ${bottom + 2}`, role: "group", "aria-label": "States" }, node, arrows);
+    this.node = svg(
+      "svg.diagram",
+      { viewBox: `0 0 ${WIDTH} ${bottom + 2}`, role: "group", "aria-label": "States" },
+      node,
+      arrows,
+    );
   }
 
   /** By the mob's last transition, the states that break, and the one whose text is shown. */
@@ -37,7 +42,8 @@ export class Diagram {
   #box(state, parents, left, right, top) {
     const path = [...parents, state.name];
     const room = Math.floor((right - left - 20) / CHAR);
-    const line = (text, y, full = text) => svg("text", { x: left + 10, y }, cut(text, room), svg("title", full));
+    const line = (text, y, full = text) =>
+      svg("text", { x: left + 10, y }, cut(text, room), svg("title", full));
     const parts = [];
     let y = top + HEAD;
     if (state.when) parts.push(line(`when ${state.when}`, (y += LINE) - 8));
@@ -52,13 +58,24 @@ export class Diagram {
     }
     const isMarked = state.isStart && parents.length > 0;
     const name = cut(parents.length ? state.name : this.brain.name, room - 12);
-    const toggle = parents.length > 0 && this.setBreak ? this.#toggle(state.name, right - 14, top + 13) : null;
+    const toggle =
+      parents.length > 0 && this.setBreak ? this.#toggle(state.name, right - 14, top + 13) : null;
     const node = svg(
       "g.state",
       { "data-state": state.name, onclick: (event) => (event.stopPropagation(), this.open(state)) },
       svg("rect", { x: left, y: top, width: right - left, height: y - top, rx: 7 }),
-      isMarked && svg("path.start", { d: `M${left + 10} ${top + 9}l7 4l-7 4z` }, svg("title", "It starts here")),
-      svg("text.name", { x: left + (isMarked ? 22 : 10), y: top + 18 }, name, svg("title", state.place)),
+      isMarked &&
+        svg(
+          "path.start",
+          { d: `M${left + 10} ${top + 9}l7 4l-7 4z` },
+          svg("title", "It starts here"),
+        ),
+      svg(
+        "text.name",
+        { x: left + (isMarked ? 22 : 10), y: top + 18 },
+        name,
+        svg("title", state.place),
+      ),
       toggle,
       parts,
     );
@@ -73,7 +90,16 @@ export class Diagram {
       this.setBreak(name, node.getAttribute("aria-checked") !== "true");
     };
     const onkeydown = (event) => [" ", "Enter"].includes(event.key) && flip(event);
-    const facts = { cx, cy, r: 6, role: "checkbox", tabindex: 0, "aria-label": label, onclick: flip, onkeydown };
+    const facts = {
+      cx,
+      cy,
+      r: 6,
+      role: "checkbox",
+      tabindex: 0,
+      "aria-label": label,
+      onclick: flip,
+      onkeydown,
+    };
     const node = svg("circle.break", facts, svg("title", label));
     return node;
   }
@@ -87,14 +113,17 @@ export class Diagram {
     });
     const lanes = [];
     for (const span of spans.sort((a, b) => a.high - a.low - (b.high - b.low))) {
-      const free = lanes.findIndex((lane) => lane.every((each) => each.high < span.low || span.high < each.low));
+      const free = lanes.findIndex((lane) =>
+        lane.every((each) => each.high < span.low || span.high < each.low),
+      );
       (lanes[(span.lane = free < 0 ? lanes.length : free)] ??= []).push(span);
     }
     const pitch = Math.min((lanesWidth - 14) / Math.max(lanes.length - 1, 1), 14);
     return spans.flatMap(({ ways, end, lane }) =>
       ways.map((way) => {
         const [x, bend] = [right + 12 + lane * pitch, 5 * Math.sign(end.y - way.y)];
-        const run = `M${way.x} ${way.y}H${x - 5}q5 0 5 ${bend}V${end.y - bend}q0 ${bend} -5 ${bend}H${end.right + 1}`;
+        const out = `M${way.x} ${way.y}H${x - 5}q5 0 5 ${bend}`;
+        const run = `${out}V${end.y - bend}q0 ${bend} -5 ${bend}H${end.right + 1}`;
         return (way.node = svg("path.way", { d: `${run}m6 -4l-6 4l6 4` }, svg("title", way.text)));
       }),
     );

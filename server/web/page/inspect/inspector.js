@@ -79,10 +79,17 @@ export class Inspector extends Emitter {
     }
     const { picked, content } = this;
     const overlays = content.overlays.map((each) => each.name).filter((e) => this.overlays.has(e));
-    const frame = await this.link.ask("look", { zone, picked, box: this.box(), overlays: overlays.join(" ") });
+    const frame = await this.link.ask("look", {
+      zone,
+      picked,
+      box: this.box(),
+      overlays: overlays.join(" "),
+    });
     if (frame.edition !== content.edition) this.content = null;
     if (this.content !== content) return this.lookSoon();
-    this.sketches = Object.fromEntries(overlays.map((name) => [name, frame.sketches[name] ?? this.sketches[name]]));
+    this.sketches = Object.fromEntries(
+      overlays.map((name) => [name, frame.sketches[name] ?? this.sketches[name]]),
+    );
     if (picked !== this.picked) return;
     this.frame = frame;
     this.emit("frame");

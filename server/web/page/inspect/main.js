@@ -18,7 +18,8 @@ export const inspector = new Inspector({
     if (inspector.about) notify("link", `Disconnected: ${text}. Trying again.`, { isBad: true });
     else askForToken(`Trying again: ${text}.`);
   },
-  refused: () => askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
+  refused: () =>
+    askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
 });
 listOverlays(inspector);
 showTransport(inspector);
@@ -48,10 +49,16 @@ function showContent() {
   const { world, zones, kinds } = inspector.content;
   setText(byId("title"), inspector.about.title ?? world);
   document.title = `${inspector.about.title ?? world} · Teem inspector`;
-  setChildren(byId("zones"), zones.map((name) => el("option", name)));
+  setChildren(
+    byId("zones"),
+    zones.map((name) => el("option", name)),
+  );
   Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
   const names = new Set(kinds.flatMap((kind) => (kind.role === "pile" ? [] : nameOf(kind))));
-  setChildren(byId("known"), [...names].map((value) => el("option", { value })));
+  setChildren(
+    byId("known"),
+    [...names].map((value) => el("option", { value })),
+  );
 }
 
 blurWhenClicked(byId("app"));
@@ -79,6 +86,7 @@ function askForToken(text) {
   byId("token").focus();
 }
 
-if (Number.isSafeInteger(+fromLink("mob")) && +fromLink("mob")) inspector.pick(+fromLink("mob"), { goThere: true });
+if (Number.isSafeInteger(+fromLink("mob")) && +fromLink("mob"))
+  inspector.pick(+fromLink("mob"), { goThere: true });
 if (token()) inspector.link.open();
 else askForToken("");

@@ -9,7 +9,10 @@ export function titled(title, body, aside) {
 }
 
 export function code(text) {
-  return el("code", text.split(KEYWORDS).map((part, index) => (index % 2 ? el("span.word", part) : part)));
+  return el(
+    "code",
+    text.split(KEYWORDS).map((part, index) => (index % 2 ? el("span.word", part) : part)),
+  );
 }
 
 /** What is between backticks is code. */
@@ -40,15 +43,28 @@ export function rule({ text, place, holds, verdict, values }) {
 export function threats(threat, target) {
   const most = Math.max(...Object.values(threat)) || 1;
   const row = ([name, amount]) =>
-    el("li.threat", el("div.pair", name + (name === target ? " (target)" : ""), el("code", amount)), bar(amount / most));
-  return el("ol", Object.entries(threat).sort((a, b) => b[1] - a[1]).map(row));
+    el(
+      "li.threat",
+      el("div.pair", name + (name === target ? " (target)" : ""), el("code", amount)),
+      bar(amount / most),
+    );
+  return el(
+    "ol",
+    Object.entries(threat)
+      .sort((a, b) => b[1] - a[1])
+      .map(row),
+  );
 }
 
 /** `moment(seconds)` gives the element for a time. */
 export function transition({ time, before, after, reason, text, place, about }, moment) {
   return el(
     "li.rule",
-    el("div.pair", el("span", moment(time), " ", before && `${before} → `, el("b", after)), el("span.place", place)),
+    el(
+      "div.pair",
+      el("span", moment(time), " ", before && `${before} → `, el("b", after)),
+      el("span.place", place),
+    ),
     text ? code(text) : el("span.verdict", prose(reason)),
     about && el("span.verdict", `about ${about}`),
   );

@@ -11,7 +11,8 @@ export function showSide(inspector, stage) {
 
   function update() {
     const { picked, frame } = inspector;
-    const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null); // it may have died
+    // It may have died.
+    const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null);
     if (!panel || panel.key !== picked || panel.kind !== kind) {
       panel = picked === null ? new ZonePanel(inspector) : new MindPanel(inspector, stage, kind);
       Object.assign(panel, { key: picked, kind });
@@ -32,7 +33,9 @@ class Panel {
 
   constructor(inspector, sections) {
     this.inspector = inspector;
-    this.sections = Object.fromEntries(sections.split(" ").map((name) => [name, el(`section.${name}`)]));
+    this.sections = Object.fromEntries(
+      sections.split(" ").map((name) => [name, el(`section.${name}`)]),
+    );
     this.nodes = Object.values(this.sections);
   }
 
@@ -45,7 +48,8 @@ class Panel {
 
   putBreaks(breaks) {
     const row = (each) => {
-      const words = `${each.only ? `${each.mob}#${each.only}` : `any ${each.mob}`} enters ${each.state}`;
+      const who = each.only ? `${each.mob}#${each.only}` : `any ${each.mob}`;
+      const words = `${who} enters ${each.state}`;
       const onclick = () => this.inspector.request("set_break", { ...each, on: false });
       return el("button", { onclick, title: "Remove it" }, `${words} ×`);
     };
@@ -54,7 +58,9 @@ class Panel {
 }
 
 class ZonePanel extends Panel {
-  #counts = this.inspector.content.kinds.map(({ role }) => ["mob", "player"].includes(role) && el("span.dim"));
+  #counts = this.inspector.content.kinds.map(
+    ({ role }) => ["mob", "player"].includes(role) && el("span.dim"),
+  );
 
   constructor(inspector) {
     super(inspector, "hint breaks directors kinds");
@@ -65,18 +71,25 @@ class ZonePanel extends Panel {
       el("p", "Click a mob to see its state, its rules and the reasons for what it has done."),
       el("p.dim", "Drag to pan, and scroll or pinch to zoom. No mob notices this camera."),
       about.canMeddle && el("p.dim", "To move something, pick it and then drag it."),
-      !about.canPace && el("p.dim", "Start the server with --dev to pause, step, break, spawn and move."),
+      !about.canPace &&
+        el("p.dim", "Start the server with --dev to pause, step, break, spawn and move."),
     );
     const button = ([key, name]) => el("button", { onclick: () => inspector.pick(key) }, name);
-    setChildren(this.sections.directors, titled("The zone and its triggers", el("div.chips", content.directors.map(button))));
+    setChildren(
+      this.sections.directors,
+      titled("The zone and its triggers", el("div.chips", content.directors.map(button))),
+    );
   }
 
   show(frame) {
     this.putBreaks(frame.breaks);
-    const present = frame.census.flatMap((count, kind) => (count && this.#counts[kind] ? kind : []));
+    const present = frame.census.flatMap((count, kind) =>
+      count && this.#counts[kind] ? kind : [],
+    );
     const buttons = () => present.map((kind) => this.#button(kind));
     this.put("kinds", present, () => titled("Who is here", el("div.chips", buttons())));
-    for (const kind of present) setText(this.#counts[kind], frame.census[kind].toLocaleString("en"));
+    for (const kind of present)
+      setText(this.#counts[kind], frame.census[kind].toLocaleString("en"));
   }
 
   #button(index) {
@@ -92,14 +105,31 @@ class MindPanel extends Panel {
   #isOnly = false; // whether a new break is for this one alone
 
   constructor(inspector, stage, kind) {
-    super(inspector, "head states written breaks why tasks rules threat waits holdings transitions decisions");
-    Object.assign(this, { stage, own: inspector.content.kinds[kind], title: el("h2"), facts: el("div") });
+    super(
+      inspector,
+      "head states written breaks why tasks rules threat waits holdings transitions decisions",
+    );
+    Object.assign(this, {
+      stage,
+      own: inspector.content.kinds[kind],
+      title: el("h2"),
+      facts: el("div"),
+    });
     this.follow = el("button", { onclick: () => (stage.follows = !stage.follows) }, "Follow");
     const close = el("button", { "aria-label": "Close", onclick: () => inspector.pick(null) }, "×");
     const hasBody = this.own && this.own.role !== "director";
-    const row = el("div.row", hasBody && iconOf(this.own, 32), this.title, hasBody && this.follow, close);
+    const row = el(
+      "div.row",
+      hasBody && iconOf(this.own, 32),
+      this.title,
+      hasBody && this.follow,
+      close,
+    );
     setChildren(this.sections.head, row, this.facts);
-    if (this.own) inspector.request("diagram", { zone: inspector.zone, kind }).then((brain) => this.#draw(brain));
+    if (this.own)
+      inspector
+        .request("diagram", { zone: inspector.zone, kind })
+        .then((brain) => this.#draw(brain));
   }
 
   show({ mind, breaks }) {
@@ -135,7 +165,9 @@ class MindPanel extends Panel {
 
   #putGroups(section, groups, build) {
     const filled = Object.entries(groups).filter(([, each]) => Object.keys(each).length > 0);
-    this.put(section, filled, () => filled.map(([title, each]) => el("div.group", titled(title, build(each)))));
+    this.put(section, filled, () =>
+      filled.map(([title, each]) => el("div.group", titled(title, build(each)))),
+    );
   }
 
   #draw(brain) {
@@ -146,13 +178,20 @@ class MindPanel extends Panel {
       inspector.lookSoon();
     };
     const setBreak = (state, on) => {
-      const changed = on ? [{ mob: own.name, state, only: this.#isOnly ? key : null }] : this.breaks;
-      for (const each of changed) if (each.state === state) inspector.request("set_break", { ...each, on });
+      const changed = on
+        ? [{ mob: own.name, state, only: this.#isOnly ? key : null }]
+        : this.breaks;
+      for (const each of changed)
+        if (each.state === state) inspector.request("set_break", { ...each, on });
     };
     const { canPace } = inspector.about;
     this.#diagram = new Diagram(brain, { open, setBreak: canPace ? setBreak : null });
     const only = el("input", { type: "checkbox", onchange: () => (this.#isOnly = only.checked) });
-    const help = el("div.pair.dim.only", "Click a ring to break on entering that state.", el("label", only, "This one only"));
+    const help = el(
+      "div.pair.dim.only",
+      "Click a ring to break on entering that state.",
+      el("label", only, "This one only"),
+    );
     setChildren(this.sections.states, titled("States", this.#diagram.node), canPace && help);
   }
 }

@@ -19,18 +19,26 @@ export function drawGrid(camera, grid, shade) {
 
 export function drawCaption(context, text, x, y, colour) {
   Object.assign(context, { font: "600 11px system-ui, sans-serif", textAlign: "center" });
-  Object.assign(context, { lineWidth: 3, lineJoin: "round", strokeStyle: "#10141acc", fillStyle: colour });
+  Object.assign(context, {
+    lineWidth: 3,
+    lineJoin: "round",
+    strokeStyle: "#10141acc",
+    fillStyle: colour,
+  });
   context.strokeText(text, x, y);
   context.fillText(text, x, y);
 }
 
-/** Of shapes with their colours. One that would cover another moves up a line or two, or is left out. */
+/** Of shapes and their colours. One that would cover another moves up a bit, or is left out. */
 export function drawLabels(camera, shapes) {
   const taken = [];
   for (const [shape, colour] of shapes) {
     for (const [x, y, text] of shape.labels ?? []) {
       const [[left, top], half] = [camera.toScreen(x, y), 3.5 * text.length];
-      const isFree = (at) => !taken.some((each) => Math.abs(each.left - left) < each.half + half && Math.abs(each.at - at) < 12);
+      const isFree = (at) =>
+        !taken.some(
+          (each) => Math.abs(each.left - left) < each.half + half && Math.abs(each.at - at) < 12,
+        );
       const at = [top - 8, top - 21, top - 34].find(isFree);
       if (at === undefined) continue;
       taken.push({ left, half, at });
@@ -66,7 +74,8 @@ const PATHS = {
     return path;
   },
 
-  triangles: (shape) => pathOf([rowsOf(shape, 6).map((n) => [n.slice(0, 2), n.slice(2, 4), n.slice(4)])]),
+  triangles: (shape) =>
+    pathOf([rowsOf(shape, 6).map((n) => [n.slice(0, 2), n.slice(2, 4), n.slice(4)])]),
 
   circles(shape) {
     const path = new Path2D();
@@ -95,7 +104,8 @@ function circle(path, x, y, radius) {
 }
 
 function rowsOf({ numbers }, width) {
-  const row = (_, index) => numbers.slice(index * width, (index + 1) * width).map((each) => each / 100);
+  const row = (_, index) =>
+    numbers.slice(index * width, (index + 1) * width).map((each) => each / 100);
   return Array.from({ length: numbers.length / width }, row);
 }
 

@@ -76,7 +76,12 @@ export class Stage {
     const [across, down, box] = [right - left, bottom - top, this.#box];
     const holds = box && box[0] <= left && box[1] <= top && box[2] >= right && box[3] >= bottom;
     if (!holds || box[2] - box[0] > across * (1 + 3 * MARGIN)) {
-      this.#box = [left - MARGIN * across, top - MARGIN * down, right + MARGIN * across, bottom + MARGIN * down];
+      this.#box = [
+        left - MARGIN * across,
+        top - MARGIN * down,
+        right + MARGIN * across,
+        bottom + MARGIN * down,
+      ];
     }
     return this.#box;
   }
@@ -98,7 +103,9 @@ export class Stage {
     const shapes = inspector.content.overlays
       .filter(({ name }) => inspector.overlays.has(name))
       .toReversed()
-      .flatMap(({ name, colour }) => inspector.sketches[name]?.shapes.map((each) => [each, colour]) ?? []);
+      .flatMap(
+        ({ name, colour }) => inspector.sketches[name]?.shapes.map((each) => [each, colour]) ?? [],
+      );
     for (const [shape, colour] of shapes) if (!shape.labels) drawShape(camera, shape, colour);
     drawBodies(camera, bodies, seconds);
     drawLabels(camera, shapes);

@@ -15,14 +15,17 @@ export function showTransport(inspector) {
   async function step(ticks, { shiftKey }) {
     if (isBusy || (ticks < 0 && !inspector.about.span)) return;
     isBusy = true;
-    await inspector.request("step", { ticks: shiftKey ? ticks * inspector.content.tickRate : ticks });
+    await inspector.request("step", {
+      ticks: shiftKey ? ticks * inspector.content.tickRate : ticks,
+    });
     isBusy = false;
   }
 
   async function seek(tick) {
     const isSeeking = wanted !== null;
     wanted = tick;
-    for (let sent = null; !isSeeking && sent !== wanted; ) await inspector.request("seek", { tick: (sent = wanted) });
+    for (let sent = null; !isSeeking && sent !== wanted;)
+      await inspector.request("seek", { tick: (sent = wanted) });
     if (!isSeeking) wanted = null;
   }
 
@@ -33,7 +36,10 @@ export function showTransport(inspector) {
     return node;
   }
 
-  setChildren(byId("speed"), SPEEDS.map((value) => el("option", { value }, `${value}×`)));
+  setChildren(
+    byId("speed"),
+    SPEEDS.map((value) => el("option", { value }, `${value}×`)),
+  );
   byId("speed").onchange = ({ target }) => {
     inspector.request("pace", { paused: inspector.frame.paused, speed: +target.value });
     target.blur();
@@ -48,7 +54,8 @@ export function showTransport(inspector) {
       event.preventDefault();
       toggle();
     }
-    if (event.code === "Comma" || event.code === "Period") step(event.code === "Comma" ? -1 : 1, event);
+    if (event.code === "Comma" || event.code === "Period")
+      step(event.code === "Comma" ? -1 : 1, event);
   });
 
   inspector.on({ content: showSpan, frame: showMoment });
