@@ -75,19 +75,19 @@ def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
         return
     (dx, dy), (vx, vy) = unit(x - start.x, y - start.y), velocity_of(zone, row)
     speed, is_fresh = zone.entities[row].speed, body.start >= now(zone, row)
-    for index in range(len(CHOICES)):
-        cos, sin, pace = CHOICES[index]
-        ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
-        zone.space.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + 0.02 * (sin < 0)
-        zone.space.penalties[index] += ABOUT_TURN * (index > 0 and ux * vx + uy * vy < 0)
-    present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
-    is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
-    if zone.space.penalties[0] < 0.01:
+    if _penalty(zone, row, count, dx * speed, dy * speed, dx, dy) < 0.01:
         drive.stuck = 0.0
         if not (is_on_route and aim == first):
             route.next_waypoint = aim
             next_leg(zone, row)
         return
+    for index in range(len(CHOICES)):
+        cos, sin, pace = CHOICES[index]
+        ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
+        habit = 0.02 * (sin < 0) + ABOUT_TURN * (index > 0 and ux * vx + uy * vy < 0)
+        zone.space.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + habit
+    present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
+    is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
     _take_best(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
     _note_delay(zone, row, count, dx, dy, seconds)
 
@@ -159,11 +159,13 @@ def _penalty(
         near = zone.space.nearest[index]
         closing_x, closing_y = vx - near.vx, vy - near.vy
         seconds = time_to_touch(-near.dx, -near.dy, closing_x, closing_y, near.radii)
-        closing = (closing_x * near.dx + closing_y * near.dy) / max(math.sqrt(near.square), 1e-9)
-        closing = length(closing_x, closing_y) if near.square < 1e-12 else closing
-        if seconds < HORIZON and (seconds > 0 or closing > 0):
-            depth = 1.0 if seconds > 0 else min(4 * closing / speed, 1.5)
-            worst = max(worst, depth * (1 - seconds / HORIZON) ** 2)
+        if seconds == 0:  # they overlap already, so what counts is how fast that gets worse
+            closing = length(closing_x, closing_y)
+            if near.square >= 1e-12:
+                closing = (closing_x * near.dx + closing_y * near.dy) / math.sqrt(near.square)
+            worst = max(worst, min(4 * closing / speed, 1.5))
+        elif seconds < HORIZON:
+            worst = max(worst, (1 - seconds / HORIZON) ** 2)
     caution = 4 * max(1 - zone.drives[0, row].stuck / PATIENCE, 0.05)
     return length(vx / speed - dx, vy / speed - dy) + caution * worst
 

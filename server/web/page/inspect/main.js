@@ -1,12 +1,15 @@
 // Puts the inspector's parts together.
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
-import { byId, el, setChildren, setText } from "../common/dom.js";
+import { blurWhenClicked, byId, el, setChildren, setText } from "../common/dom.js";
+import { showCensus } from "./census.js";
 import { showCosts } from "./costs.js";
+import { watchHands } from "./hands.js";
 import { Inspector } from "./inspector.js";
 import { notify } from "./notices.js";
 import { listOverlays } from "./overlays.js";
-import { showSide } from "./side.js";
+import { nameOf, showSide } from "./side.js";
+import { Spawner } from "./spawner.js";
 import { Stage } from "./stage.js";
 import { showTransport } from "./transport.js";
 
@@ -15,37 +18,62 @@ export const inspector = new Inspector({
     if (inspector.about) notify("link", `Disconnected: ${text}. Trying again.`, { isBad: true });
     else askForToken(`Trying again: ${text}.`);
   },
-  refused: () => askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
+  refused: () =>
+    askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
 });
 listOverlays(inspector);
 showTransport(inspector);
 showCosts(inspector);
+showCensus(inspector);
 export const stage = new Stage(inspector); // after those, which settle how much room it has
+watchHands(inspector, stage, new Spawner(inspector));
 showSide(inspector, stage);
 
-inspector.on("trouble", (text) => notify("trouble", text, { isBad: true, seconds: 5 }));
-inspector.on("opened", () => {
-  const { title, notes = [] } = inspector.about;
+inspector.on({
+  opened: showAbout,
+  content: showContent,
+  picked: () => notify("trouble", null),
+  trouble: (text) => notify("trouble", text, { isBad: true, seconds: 5 }),
+});
+
+function showAbout() {
+  const { title, picked, notes = [] } = inspector.about;
   [byId("gate").hidden, byId("app").hidden] = [true, false];
   Object.assign(byId("play"), { href: linkTo("."), hidden: Boolean(title) });
   notify("link", null);
   notes.forEach((text, index) => notify(`note ${index}`, text, { canClose: true }));
-});
-inspector.on("content", () => {
+  if (picked && inspector.picked === null) inspector.pick(picked, { goThere: true });
+}
+
+function showContent() {
   const { world, zones, kinds } = inspector.content;
   setText(byId("title"), inspector.about.title ?? world);
   document.title = `${inspector.about.title ?? world} · Teem inspector`;
-  setChildren(byId("zones"), zones.map((name) => el("option", name)));
+  setChildren(
+    byId("zones"),
+    zones.map((name) => el("option", name)),
+  );
   Object.assign(byId("zones"), { selectedIndex: inspector.zone, hidden: zones.length < 2 });
-  const names = new Set(kinds.filter((kind) => kind.role !== "pile").map((kind) => kind.name));
-  setChildren(byId("known"), [...names].map((value) => el("option", { value })));
-});
+  const names = new Set(kinds.flatMap((kind) => (kind.role === "pile" ? [] : nameOf(kind))));
+  setChildren(
+    byId("known"),
+    [...names].map((value) => el("option", { value })),
+  );
+}
 
-byId("zones").onchange = ({ target }) => inspector.pick(null, { zone: target.selectedIndex });
-byId("finder").onsubmit = (event) => {
-  event.preventDefault();
-  inspector.find(byId("who").value);
+blurWhenClicked(byId("app"));
+byId("zones").onchange = ({ target }) => {
+  inspector.pick(null, { zone: target.selectedIndex });
+  target.blur();
 };
+byId("finder").onsubmit = async (event) => {
+  event.preventDefault();
+  if (await inspector.find(byId("who").value)) byId("who").blur();
+};
+addEventListener("keydown", ({ key, target }) => {
+  const who = byId("who").value;
+  if (key === "Enter" && target === document.body && who) inspector.find(who);
+});
 byId("gate").onsubmit = (event) => {
   event.preventDefault();
   rememberToken(byId("token").value);
@@ -58,6 +86,7 @@ function askForToken(text) {
   byId("token").focus();
 }
 
-if (Number.isSafeInteger(+fromLink("mob")) && +fromLink("mob")) inspector.pick(+fromLink("mob"), { goThere: true });
+if (Number.isSafeInteger(+fromLink("mob")) && +fromLink("mob"))
+  inspector.pick(+fromLink("mob"), { goThere: true });
 if (token()) inspector.link.open();
 else askForToken("");

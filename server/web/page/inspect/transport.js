@@ -1,6 +1,6 @@
 // Time: pause, step and speed, and a recording's timeline.
 
-import { byId, el, isTyping, setChildren, setText } from "../common/dom.js";
+import { byId, el, isTyping, PRESSABLE, setChildren, setText } from "../common/dom.js";
 import { notify } from "./notices.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
@@ -15,14 +15,17 @@ export function showTransport(inspector) {
   async function step(ticks, { shiftKey }) {
     if (isBusy || (ticks < 0 && !inspector.about.span)) return;
     isBusy = true;
-    await inspector.request("step", { ticks: shiftKey ? ticks * inspector.content.tickRate : ticks });
+    await inspector.request("step", {
+      ticks: shiftKey ? ticks * inspector.content.tickRate : ticks,
+    });
     isBusy = false;
   }
 
   async function seek(tick) {
     const isSeeking = wanted !== null;
     wanted = tick;
-    for (let sent = null; !isSeeking && sent !== wanted; ) await inspector.request("seek", { tick: (sent = wanted) });
+    for (let sent = null; !isSeeking && sent !== wanted;)
+      await inspector.request("seek", { tick: (sent = wanted) });
     if (!isSeeking) wanted = null;
   }
 
@@ -33,7 +36,10 @@ export function showTransport(inspector) {
     return node;
   }
 
-  setChildren(byId("speed"), SPEEDS.map((value) => el("option", { value }, `${value}×`)));
+  setChildren(
+    byId("speed"),
+    SPEEDS.map((value) => el("option", { value }, `${value}×`)),
+  );
   byId("speed").onchange = ({ target }) => {
     inspector.request("pace", { paused: inspector.frame.paused, speed: +target.value });
     target.blur();
@@ -44,11 +50,17 @@ export function showTransport(inspector) {
   scrub.oninput = () => seek(+scrub.value);
   addEventListener("keydown", (event) => {
     if (isTyping(event) || !inspector.frame || !inspector.about.canPace) return;
-    if (event.code === "Space" && !event.target.matches("button, summary, [type=checkbox], [role]")) toggle();
-    if (event.code === "Comma" || event.code === "Period") step(event.code === "Comma" ? -1 : 1, event);
+    if (event.code === "Space" && !event.target.matches(PRESSABLE)) {
+      event.preventDefault();
+      toggle();
+    }
+    if (event.code === "Comma" || event.code === "Period")
+      step(event.code === "Comma" ? -1 : 1, event);
   });
 
-  inspector.on("content", () => {
+  inspector.on({ content: showSpan, frame: showMoment });
+
+  function showSpan() {
     const { canPace, span, marks = [] } = inspector.about;
     for (const control of byId("transport").children) control.disabled = !canPace;
     byId("transport").title = canPace ? "" : "These need a server that was started with --dev";
@@ -58,9 +70,9 @@ export function showTransport(inspector) {
     setChildren(byId("marks"), marks.map(mark));
     setText(byId("from"), seconds(span[0]));
     setText(byId("to"), seconds(span[1]));
-  });
+  }
 
-  inspector.on("frame", () => {
+  function showMoment() {
     const { tick, paused, speed, winding, hit, failure } = inspector.frame;
     setText(byId("clock"), `tick ${tick} · ${seconds(tick)}`);
     setText(byId("pause"), paused ? "Run" : "Pause");
@@ -71,5 +83,5 @@ export function showTransport(inspector) {
     setText(byId("marked"), winding == null ? (step ?? "") : `winding to ${seconds(winding)}…`);
     notify("hit", hit && paused && `Break: ${hit.mob} entered ${hit.state} at tick ${hit.tick}`);
     notify("failure", failure, { isBad: true });
-  });
+  }
 }
