@@ -19,6 +19,9 @@ _BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
 _SHORT_FORMS = {
     "MapSpec": "string",
     "LineSpec": "array",
+    "Patrol": "array",
+    "Stop": "array",
+    "Member": "string",
     "Going": "number",
     "TerrainSpec": "number",
     **{each.__name__: "string" for each in Look.__subclasses__()},

@@ -150,7 +150,7 @@ WORLD_FAULTS = [
         "  wolf: {extends: base, inherit: first, rules: [{do: wait(2)}]}",
         "shadowed",
     ),
-    (zone("spawns: [{at: [1, 1]}]"), "each needs `mob` or `item`"),
+    (zone("spawns: [{at: [1, 1]}]"), "needs one of `mob`, `item` or `squad`"),
     (zone("triggers: {t: {do: spawn(wolf)}}"), "give spawn its `at`"),
     (zone("triggers: {t: {do: hurt(5)}}"), "give hurt its `on`"),
     (zone("triggers: {t: {do: wander(5)}}"), "the zone has no body or states, so it cannot wander"),

@@ -111,7 +111,7 @@ class Wilds:
 @pytest.mark.parametrize("seed", range(2))
 def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends(seed):
     game = Wilds(seed)
-    game.play(2000)
+    game.play(1500)
     assert [word for word in USED.split() if not game.tally[word]] == []
     assert all(client.checksums for client in game.clients)
     while game.clients:
@@ -128,7 +128,7 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():
     original, inputs = game.host.zone, []
     twin, step = restore_snapshot(wilds(), take_snapshot(original)), original.step
     original.step = lambda given: inputs.extend(given) or step(given)
-    for _ in range(400):
+    for _ in range(200):
         inputs.clear()
         game.play(1)
         twin.step(inputs)

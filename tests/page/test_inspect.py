@@ -100,7 +100,7 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
         await expect(page.locator("#brains")).to_contain_text("grazer")
 
 
-async def test_each_overlay_changes_the_picture(visit):
+async def test_overlays_of_every_shape_change_the_picture(visit):
     world = world_data(
         brain={
             "enter": "mark(fear, 9); move_to(150, 20)",
@@ -125,7 +125,7 @@ async def test_each_overlay_changes_the_picture(visit):
             for name in ("Route", "Target"):
                 await page.get_by_role("button", name=name).click()
             picture = f"{MAIN}.then(({{stage}}) => stage.camera.canvas.toDataURL())"
-            for each in OVERLAYS.values():
+            for each in map(OVERLAYS.get, ("route", "sight", "rooms", "influence", "regions")):
                 plain = await settled(page, picture)
                 await page.get_by_role("button", name=each.title, exact=True).click()
                 await until(page, f"{picture}.then((url) => url !== '{plain}')")

@@ -1,0 +1,49 @@
+"""What the inspector draws and says of them, and what a bot sees of a shot."""
+
+from server.inspecting.overlays import OVERLAYS, Sketch
+from server.inspecting.survey import Survey
+from server.step.finding import explanation_of, handle_in
+from server.step.snapshots import state_hash
+from teem import Bot
+from tests.access.helpers import serving
+from tests.creatures.test_random_play import Wilds, wilds
+from tests.inspecting.helpers import EVERYWHERE
+from world.roles import Role
+
+DRAWN = {"sight", "hearing", "scent", "steering", "squads", "shots", "attractors", "spawns"}
+SAID = {"facing", "last heard", "last known", "far from players", "steering", "forces", "patrol"}
+SAID |= {"squad", "order", "formation", "members", "shot", "flying"}
+
+
+def test_each_is_drawn_and_explained_and_asking_changes_nothing():
+    game, drawn, said = Wilds(0), set(), set()
+    zone = game.host.zone
+    zone.tables.space.watched[:] = True
+    for _ in range(12):
+        game.play(25)
+        before, everyone = state_hash(zone), Survey(zone, EVERYWHERE, None)
+        assert Role.SQUAD not in everyone.entities["role"][everyone.rows]
+        rows = everyone.entities["handle"].nonzero()[0].tolist()
+        for row in rows:
+            said |= explanation_of(zone, handle_in(zone, row)).instincts.keys()
+        for survey in (
+            everyone,
+            *(Survey(zone, EVERYWHERE, n) for n in game.chance.sample(rows, 4)),
+        ):
+            for name in DRAWN:
+                OVERLAYS[name].draw(survey, sketch := Sketch(survey))
+                drawn |= {name for shape in sketch.shapes if shape.get("numbers")}
+        assert state_hash(zone) == before
+    assert (drawn, said) == (DRAWN, SAID)
+
+
+async def test_a_bot_sees_projectiles_apart_from_its_entities():
+    async with serving(world=[wilds()]) as server, Bot.connect(server.url, "ada") as ada:
+        await ada.move_to(28, 18)
+        await ada.until(lambda: any(each.kind == "porter" for each in ada.entities.values()), 20)
+        await ada.attack(
+            next(e.id for e in ada.entities.values() if e.kind == "porter"), using=["shoot"]
+        )
+        await ada.until(lambda: ada.projectiles, 20)
+        assert {each.kind for each in ada.projectiles.values()} <= {"arrow", "wisp"}
+        assert not {each.kind for each in ada.entities.values()} & {"arrow", "wisp", "pack"}
