@@ -23,7 +23,7 @@ def test_the_wheel_is_whole_runs_elsewhere_and_compiles_only_the_first_time(tmp_
     subprocess.run([*pip, "--target", site, ROOT], check=True)
     assert {each.name for each in site.iterdir() if "-" not in each.name} == {"bin", *PACKAGES}
     assert files_in(site) == files_in(ROOT)
-    (site / "maps" / "meadow").rename(site / "maps" / "installed")  # no other copy has it
+    world = (site / "maps" / "meadow").rename(site / "maps" / "installed")  # no other copy has it
     env = {**os.environ, "PYTHONPATH": str(site), "TEEM_CACHE_DIR": str(tmp_path / "cache")}
 
     def teem(*arguments):
@@ -34,5 +34,5 @@ def test_the_wheel_is_whole_runs_elsewhere_and_compiles_only_the_first_time(tmp_
 
     assert "no faults" in teem("check", "installed").stdout
     for is_first in (True, False):
-        result = teem("path", "installed", "--from", "20,20", "--to", "100,42")
+        result = teem("path", world / "meadow.yaml", "--from", "20,20", "--to", "100,42")
         assert ("Compiling" in result.stderr) == is_first and "length" in result.stdout
