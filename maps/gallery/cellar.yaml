@@ -1,5 +1,5 @@
 # A zone drawn in Tiled. Its walls, its water, its door, the entry, the cellarer's spawn and round,
-# and the region before the door are all in cellar.tmx.
+# and the region before the door are all in cellar.tmx. With nobody near, the cellarer sleeps.
 
 mobs:
   cellarer: {speed: 3, brain: cellarer, look: merchant}
@@ -14,6 +14,7 @@ zones:
       file: cellar.tmx
       look: {ground: flagstones, obstacles: wall}
       doors: {grille: {look: bars}}
+    far_mobs: {beyond: 50, sleep: true}
     triggers:
       latch: {event: entered(threshold), do: open_door(grille)}
 
@@ -29,3 +30,18 @@ scenarios:
       - {expect: is_open(grille), within: 2}
       - {expect: hero.x == 20, within: 2}
       - {expect: keeper.x > 20 and keeper.y > 9, within: 2}
+
+  the cellarer stands still while nobody is there, and then goes on:
+    zone: cellar
+    vars: {spot: {type: place}}
+    actors:
+      keeper: {find: cellarer}
+      hero: {player: true}
+    steps:
+      - {expect: keeper.moving, within: 1}
+      - {as: hero, do: leave_game()}
+      - {expect: not keeper.moving, within: 1}
+      - do: spot = keeper
+      - {expect: keeper.distance(spot) < 0.01, throughout: 5}
+      - {as: hero, do: rejoin()}
+      - {expect: keeper.distance(spot) > 1, within: 1.5}

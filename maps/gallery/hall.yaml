@@ -28,11 +28,14 @@ scenarios:
 
   the exhibits keep to their rooms, and leave the hall in peace:
     regions:
-      hall: {rect: [0, 31, 180, 10]}
+      hall: {rect: [0, 31, 280, 10]}
     actors:
       west: {player: true, at: [15, 32]}
       middle: {player: true, at: [45, 32]}
       east: {player: true, at: [75, 40]}
+      by_the_den: {player: true, at: [200, 40]}
+      by_the_range: {player: true, at: [240, 32]}
+      by_the_moor: {player: true, at: [279, 36]}
     steps:
       - expect: not any(mobs, within=hall) and not any(players, it.in_combat)
         throughout: 60

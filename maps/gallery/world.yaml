@@ -10,6 +10,16 @@
 #    gate.yaml  |  camp.yaml  |bandits.yaml | market.yaml   | marsh.yaml  | pasture.yaml
 #               |  rats.yaml  |             | jeweller.yaml |             |
 #
+# The hall goes on eastwards, and ends at the moor.
+#
+#      cornfield    |     range     |   chapel    |
+#     flock.yaml    | archers.yaml  | crowd.yaml  |
+#   ------   -------+------   ------+-----   -----+     moor
+#                         hall                       hunter.yaml
+#   ------   -------+------   --------------------+
+#         den       |            pass             |
+#      pack.yaml    |        caravan.yaml         |
+#
 # Two more zones have maps from editors: cave.yaml a painted one, and cellar.yaml one from Tiled.
 format: 1
 name: Gallery
@@ -29,6 +39,12 @@ include:
   - burrow.yaml
   - marsh.yaml
   - pasture.yaml
+  - flock.yaml
+  - archers.yaml
+  - crowd.yaml
+  - pack.yaml
+  - caravan.yaml
+  - hunter.yaml
   - cave.yaml
   - cellar.yaml
 scripts: [market.py, jeweller.py]
@@ -39,7 +55,7 @@ player:
   regen: 3
   speed: 6
   faction: heroes
-  abilities: [sword, firebolt, kick, jeer, bandage]
+  abilities: [sword, firebolt, kick, jeer, bandage, sling]
   items: {coin: 5, bone: 1}
 
 abilities:
@@ -48,6 +64,13 @@ abilities:
   kick: {range: 2, interrupts: true, cooldown: 8}
   jeer: {range: 15, taunt: 4, cooldown: 8, look: shout}
   bandage: {range: 10, heals: 60, cast_time: 1, cooldown: 5}
+  sling: {range: 16, damage: 10, cooldown: 2, projectile: pebble, look: {shape: gem, colour: silver}}
+
+projectiles:
+  pebble: {speed: 14, look: {shape: gem, colour: silver}}    # slow enough to be dodged
+
+effects:
+  scorched: {duration: 2, damage: 20, type: fire}    # from the map's embers and lava
 
 items:
   coin: {}
