@@ -7,7 +7,7 @@ abilities:
 
 mobs:
   drover: {speed: 4, faction: traders, sight: 14, brain: traveller, look: merchant}
-  mule: {extends: drover, radius: 0.5, look: {shape: deer, colour: "#7d6a58"}}
+  mule: {extends: drover, radius: 0.5, look: {shape: dog, colour: "#8a7b6c", trim: "#3a3028", size: 1.3}}
   escort: {extends: drover, health: 150, abilities: [pike], brain: escort, look: guard}
 
 squads:
@@ -32,9 +32,10 @@ brains:
             do: goto(alarm)
           - do: patrol()
       alarm:
+        enter: lost = 0
         rules:
           - when: not exists(target) or distance(target) > 20
-            do: forget(); lost = 0; goto(march)
+            do: forget(); goto(march)
         states:
           rout:
             when: lost >= 2

@@ -99,8 +99,11 @@ scenarios:
       - {as: hero, do: "cast(sling, tracker)"}
       - {expect: tracker.health == 200, throughout: 1.2}
       - expect: tracker.cued(sidestep)
-      # Round the crags, between the pools of lava, and away down the stream.
-      - {as: hero, do: "move_to(314, 28); move_to(297, 28); move_to(295, 47); move_to(306, 49); move_to(306, 56); move_to(328, 55); move_to(328, 70)"}
+      # Round the crags, past the lava, and away down the stream.
+      - as: hero
+        do:
+          - move_to(314, 28); move_to(297, 28); move_to(295, 47); move_to(306, 49)
+          - move_to(306, 56); move_to(328, 55); move_to(328, 70)
       - {expect: tracker.state == tracking, within: 8}
       - {expect: tracker.state == tracking and tracker.x < 298 and tracker.y > 40, within: 12}
       - {expect: tracker.state == searching and tracker.y > 49, within: 6}

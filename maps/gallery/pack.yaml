@@ -42,18 +42,18 @@ brains:
           - when: idle
             do: wander(6); wait(3)
       hunt:
-        enter: focus(target, van); flank(target, wing)
+        enter: losses = 0; focus(target, van); flank(target, wing)
         rules:
           - when: not exists(target) or target.distance(home) > 20
             do: goto(withdraw)
       withdraw:
-        enter: forget(); regroup(); approach(home); wait(3); losses = 0; goto(prowl)
+        enter: forget(); regroup(); approach(home); wait(3); goto(prowl)
 
   packmate:
     rules:
       - event: attacked
         do: tell(foe, source)
-      - when: squad.losses >= 3 and exists(nearest_enemy)
+      - when: squad.losses >= 3 and squad.state != prowl and exists(nearest_enemy)
         do: flee(nearest_enemy, 6)
       - do: obey()
 
