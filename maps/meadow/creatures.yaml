@@ -4,10 +4,13 @@ abilities:
   spear: {range: 2, damage: 20, cooldown: 1.5}
   bite: {range: 1, damage: 8, cooldown: 1.5, look: claw}
   gore: {range: 1, damage: 12, cooldown: 2, look: claw}
-  bow: {range: 11, damage: 9, cooldown: 2.5}
+  bow: {range: 11, damage: 9, cooldown: 2.5, projectile: arrow, aim: estimate, spread: 2}
   knife: {range: 1, damage: 6, cooldown: 1}
   swipe: {range: 1.5, damage: 14, cooldown: 1.5, look: claw}
   maul: {range: 1, damage: 35, cooldown: 8, look: {shape: claw, colour: "#ff6a55"}}
+
+projectiles:
+  arrow: {speed: 22}
 
 effects:
   well_fed: {duration: 120, adds: {might: 3, max_health: 20}}

@@ -6,7 +6,7 @@
 format: 1
 name: Meadow
 tick_rate: 20
-include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml]
+include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml]
 slots: [hand, back]
 
 player:
@@ -33,7 +33,7 @@ player:
     - event: killed
       when: not victim.is_player
       do: xp += floor(victim.max_health / 8)
-    - event: killed(wolf)
+    - event: [killed(wolf), killed(pack_wolf), killed(alpha_wolf)]
       when: hunt == "taken"
       do: wolves_slain += 1; send(self, quest, title="Ten wolves", slain=wolves_slain, needed=10)
     - event: used(honey)
@@ -71,7 +71,6 @@ zones:
       - {mob: boar, at: [56, 92], count: 3, spread: 6, respawn: 30}
       - {mob: boar, at: [19, 79], respawn: 60}          # at the heart of the maze
       - {mob: wolf, at: [100, 42], respawn: 30}         # the first that a traveller meets
-      - {mob: wolf, at: [146, 16], count: 4, spread: 5, respawn: 30}
       - {mob: bandit, at: [120, 80], count: 2, spread: 3, respawn: 45}
       - {mob: bandit, at: [106, 66], route: ramparts, respawn: 45}
       - {mob: bear, at: [151, 100], respawn: 120}

@@ -39,7 +39,7 @@ def test_left_alone_it_lives_and_no_limit_is_reached(meadow):
 def test_the_elder_greets_a_newcomer_once(meadow):
     meadow.join(20, 20)
     meadow.run(30)
-    assert [text[:16] for text in meadow.said] == ["The gate is east"]
+    assert sum(text.startswith("The gate is east") for text in meadow.said) == 1
 
 
 def test_boars_are_peaceful_until_one_is_hurt(meadow):
