@@ -13,7 +13,7 @@ abilities:
 
 mobs:
   marksman:
-    look: {shape: guard, colour: forestgreen}
+    look: {shape: bandit, colour: forestgreen}
     sight: 18
     fov: 120
     turn_rate: 120
@@ -27,7 +27,7 @@ mobs:
   running_target: {extends: straw_target, speed: 3, brain: running_target}
   skirmisher:
     extends: marksman
-    look: {shape: bandit, colour: forestgreen}
+    look: {colour: firebrick}
     speed: 5
     sight: 13
     turn_rate: 270

@@ -7,7 +7,7 @@ abilities:
 
 mobs:
   drover: {speed: 4, faction: traders, sight: 14, brain: traveller, look: merchant}
-  mule: {extends: drover, radius: 0.5, look: {shape: dog, colour: "#8a7b6c", trim: "#3a3028", size: 1.3}}
+  ewe: {extends: drover, radius: 0.5, look: sheep}
   escort: {extends: drover, health: 150, abilities: [pike], brain: escort, look: guard}
 
 squads:
@@ -15,7 +15,7 @@ squads:
     members:
       - {mob: drover}
       - {mob: escort, count: 4, role: guard}
-      - {mob: mule, count: 2, role: beast}
+      - {mob: ewe, count: 2, role: beast}
     vars: {lost: 0}
     brain: caravan
 
@@ -70,19 +70,19 @@ scenes:
           - {at: [228, 59], do: say("Load up!"), pause: 4}
           - [252, 59]
           - at: [273, 59]
-            do: say("Water the mules."); station(waterhole, beast); wait(6); regroup()
+            do: say("Water the sheep."); station(waterhole, beast); wait(6); regroup()
             pause: 3
     spawns:
       - {squad: caravan, at: [228, 59], route: trade_road, respawn: 30}
 
 scenarios:
-  the caravan files through the pass, waters its mules and turns back:
+  the caravan files through the pass, waters its sheep and turns back:
     regions:
       gap: {rect: [250, 57, 4, 4]}
     actors:
       train: {find: caravan}
       boss: {find: drover}
-      molly: {find: mule}
+      molly: {find: ewe}
     steps:
       - {expect: boss.said("Load up"), within: 1}
       - {expect: train.x < 229, throughout: 3}
@@ -91,7 +91,7 @@ scenarios:
       - {expect: "train.count(members, abs(it.y - 59) < 0.8) == 7 and any(mobs, within=gap)", within: 8}
       - {expect: train.x > 270, within: 10}
       - expect: *spread_out
-      - {expect: boss.said("Water the mules"), within: 3}
+      - {expect: boss.said("Water the sheep"), within: 3}
       - {expect: "count(mobs, it.has_role(beast), within=waterhole) == 2", within: 6}
       - expect: not any(mobs, it.has_role(guard), within=waterhole)
       - {expect: not molly.inside(waterhole), within: 8}

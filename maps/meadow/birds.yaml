@@ -17,12 +17,12 @@ brains:
     rules:
       - when: distance(nearest_enemy) < 3.5
         do: evade(nearest_enemy, 7)
-      - do: flock(home, 9)
+      - do: flock(home, 6)
 
 scenes:
   poppies:
     attractors:
-      seeds: {at: [46, 15], radius: 10, strength: 0.5, for: finch}
+      seeds: {at: [46, 15], radius: 14, strength: 0.8, for: finch}
     spawns:
       - {mob: finch, at: [48, 17], count: 10, spread: 2, respawn: 15}
 

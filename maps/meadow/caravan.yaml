@@ -1,17 +1,17 @@
-# A carter and his escort go between the east gate and the bridge. They close ranks against a wolf or
-# a bandit, so a traveller who is chased can run to them.
+# A drover, his sheep and their escort go between the east gate and the bridge. They close ranks
+# against a wolf or a bandit, so a traveller who is chased can run to them.
 
 mobs:
-  carter: {speed: 3, faction: villagers, enemies: [wolves, bandits], regen: 5, look: merchant}
-  mule: {extends: carter, radius: 0.5, look: {shape: dog, colour: "#8a7b6c", trim: "#3a3028", size: 1.3}}
-  escort: {extends: carter, health: 200, speed: 4, abilities: [spear], look: {shape: guard, colour: darkgreen}}
+  drover: {speed: 3, faction: villagers, enemies: [wolves, bandits], regen: 5, look: merchant}
+  ewe: {extends: drover, radius: 0.5, look: sheep}
+  escort: {extends: drover, health: 200, speed: 4, abilities: [spear], look: {shape: guard, colour: darkgreen}}
 
 squads:
   caravan:
     members:
-      - {mob: carter}
+      - {mob: drover}
       - {mob: escort, count: 2, role: spears}
-      - {mob: mule, count: 2}
+      - {mob: ewe, count: 2}
     spacing: 1.6
     brain: convoy
 
@@ -47,7 +47,7 @@ scenarios:
   the caravan goes to the bridge and back, and its escort kills a wolf on the way:
     actors:
       train: {find: caravan}
-      driver: {find: carter}
+      driver: {find: drover}
     steps:
       - {expect: driver.said("No further") and driver.x > 70, within: 30}
       - {expect: "train.count(members, it.distance(driver) < 5) == 5", within: 2}
