@@ -85,7 +85,7 @@ class Force(IntEnum):
     ALIGNMENT = auto()
     COHESION = auto()
     OBSTACLES = auto()
-    FIELD = auto()
+    ATTRACTORS = auto()
 
 
 class Workspace(Tables):

@@ -185,8 +185,7 @@ def _fight(zone: ThinkingZone, row: int, task: Task, squad: int, victim: int) ->
 
 @compiled
 def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
-    """To a point beside the victim and a little beyond it, as seen from the squad's head. It takes
-    the side that it is on, so that no two cross."""
+    """To a point beside the victim and a little beyond it, as seen from the squad's head."""
     rank, body, prey, head = (
         zone.ranks[0, row],
         zone.bodies[row],
@@ -195,8 +194,7 @@ def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
     )
     if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
         dx, dy = unit(prey.x - head.x, prey.y - head.y)
-        aside = cross(dx, dy, body.x - head.x, body.y - head.y)
-        side = math.copysign(1.0, aside) if abs(aside) > 0.5 else 1.0 if rank.place % 2 else -1.0
+        side = _side_for(zone, row, squad, dx, dy)
         rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
     weapons = kind_of(zone, row).weapons
     reach = longest_range(zone, row, weapons & -weapons)
@@ -208,6 +206,19 @@ def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
     make_for(zone, row, x, y)
     steer_again(zone, row)
     return True
+
+
+@compiled
+def _side_for(zone: ThinkingZone, row: int, squad: int, dx: float, dy: float) -> float:
+    """The half of those who flank that stand more to the right go right, so that no two cross."""
+    body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
+    while other != NONE:
+        if other != row and zone.ranks[0, other].order == Order.FLANK:
+            aside = cross(dx, dy, body.x - zone.bodies[other].x, body.y - zone.bodies[other].y)
+            balance += math.copysign(1.0, aside or row - other)
+        other = member_after(zone, other)
+    own = cross(dx, dy, body.x - zone.bodies[squad].x, body.y - zone.bodies[squad].y)
+    return math.copysign(1.0, balance or own)
 
 
 @compiled

@@ -31,6 +31,7 @@ from world.vectors import length, unit
 TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
 FORESIGHT_SECONDS = 2.0
 STUCK_SECONDS = 1.5
+LOST_SECONDS = 3.0
 POOR_PACE = 0.3
 
 
@@ -54,6 +55,10 @@ def flock(zone: ThinkingZone, row: int, task: Task) -> int:
     until = zone.act_at[row] if task.x else math.inf
     start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
     pull_x, pull_y = 0.0, 0.0
+    if math.isfinite(x) and _is_lost(zone, row, task, start, x, y):
+        make_for(zone, row, x, y)
+        steer_again(zone, row)
+        return Outcome.RUNNING.value
     if math.isfinite(x):
         pull = 1.5 * min(max(length(x - start.x, y - start.y) - task.amount, 0.0) / TETHER, 1.0)
         dx, dy = unit(x - start.x, y - start.y)
@@ -63,10 +68,24 @@ def flock(zone: ThinkingZone, row: int, task: Task) -> int:
     return outcome
 
 
+@compiled
+def _is_lost(zone: ThinkingZone, row: int, task: Task, start: Spot, x: float, y: float) -> bool:
+    """It has long been too far, and is behind a wall. The task has when it was last near."""
+    if not task.started or length(x - start.x, y - start.y) <= task.amount:
+        task.y = zone.clock.tick
+    if zone.clock.tick - task.y <= LOST_SECONDS * zone.catalog.settings.tick_rate:
+        return False
+    goal, route = spot_near(zone, row, x, y, ANY_PART), zone.routes[row]
+    if route.stage == Stage.ARRIVED and not route.wanted:  # there is no way back, so it flocks on
+        task.y = zone.clock.tick
+        return False
+    return not can_walk_to(zone, row, start, goal.x, goal.y)
+
+
 @action(Trait.BODILY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
 def seek(zone: ThinkingZone, row: int, task: Task) -> int:
     """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
-    and the next two take a route."""
+    takes a route."""
     return _steer_for(zone, row, task, False, False)
 
 

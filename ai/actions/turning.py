@@ -12,22 +12,29 @@ from world.facing import heading_of, look_along
 from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
 from world.records import Task
+from world.roles import Role
 from world.values import Type
 from world.vectors import rotated, unit
 
 
 @compiled
 def can_turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    return Outcome.RUNNING if len(zone.facings) else Outcome.NOT_ALLOWED
+    can = len(zone.facings) > 0 or zone.entities[row].role == Role.SQUAD
+    return Outcome.RUNNING if can else Outcome.NOT_ALLOWED
 
 
-@action(Trait.BODILY, can_turn, place=Type.PLACE)
+@action(Trait.BODILY | Trait.OF_SQUADS, can_turn, place=Type.PLACE)
 def face(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Stand, and turn the short way until it faces a place or an entity."""
+    """Stand, and turn the short way until it faces a place or an entity. A squad wheels its
+    formation that way."""
     x, y = subject_place(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     dx, dy = unit(x - zone.bodies[row].x, y - zone.bodies[row].y)
+    if (dx or dy) and zone.entities[row].role == Role.SQUAD:
+        zone.squadrons[0, row].heading_x, zone.squadrons[0, row].heading_y = dx, dy
+        zone.spoors[0, row].broken = True  # so that places no longer lie along the way it came
+        return Outcome.DONE
     return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
 
 

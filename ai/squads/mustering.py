@@ -11,7 +11,7 @@ from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, kind_of
-from world.events import ANY, MEMBER_DIED, NEW_LEADER, raise_event
+from world.events import ANY, MEMBER_DIED, NEW_LEADER, TOLD, drop_events, raise_event
 from world.legs import MIN_SPEED, change_speed, velocity_of
 from world.lives import reset
 from world.squads import is_in_touch, leader_of, member_after, occupant_of, squad_in_touch
@@ -46,8 +46,9 @@ def found_squad(zone: ThinkingZone, squad: int) -> None:
 
 @kernel
 def mourn(zone: ThinkingZone, row: int, handle: int, killer: int) -> None:
+    """If it was the last, the squad starts afresh and is not told."""
     squad = squad_in_touch(zone, row)
-    if squad != NONE and squad != row:
+    if squad != NONE and squad != row and member_after(zone, squad) != NONE:
         _tell_all(zone, squad, MEMBER_DIED, handle, float(killer))
 
 
@@ -76,6 +77,7 @@ def _disband(zone: ThinkingZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
     squadron = zone.squadrons[0, squad]
     reset(zone, squad)
+    drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     set_aside(zone, squad)
     make_home(zone, squad, squadron.base_x, squadron.base_y)
     found_squad(zone, squad)

@@ -30,7 +30,8 @@ def steer_by_forces(
         drive.vx, drive.vy = draw_in_disc(zone, row, speed)
     _heed_others(zone, row, flocks)
     _heed_walls(zone, row, start, reach)
-    forces[Force.FIELD.value].x, forces[Force.FIELD.value].y = pull_at(zone, row, start.x, start.y)
+    pull_x, pull_y = pull_at(zone, row, start.x, start.y)
+    _set(zone, Force.ATTRACTORS.value, pull_x, pull_y, 1.0)
     x, y = unit(drive.vx, drive.vy) if flocks else (0.0, 0.0)
     for index in range(len(forces)):
         x, y = x + forces[index].x, y + forces[index].y

@@ -60,6 +60,14 @@ def test_200_mobs_clear_a_doorway_with_no_jam_and_no_jitter(seed):
     assert reversals(frames).mean() < 0.5
 
 
+def test_two_crowds_that_meet_in_a_doorway_both_get_through():
+    walls = [(49, 0, 2, 18.5), (49, 21.5, 2, 18.5)]
+    spawns = [{"mob": "wolf", "at": [x, 20], "count": 30, "spread": 7} for x in (35, 65)]
+    frames = film(on_map("enter: move_to(100 - x, y)", POLITE, walls, spawns=spawns), 18)
+    assert (frames[-1, :30].real > 56).all() and (frames[-1, 30:].real < 44).all()
+    assert reversals(frames).mean() < 0.5
+
+
 def test_many_bound_for_one_point_stop_round_it():
     spawns = [{"mob": "wolf", "at": [20, 20], "count": 30, "spread": 10}]
     frames = film(on_map("enter: move_to(60, 20)", POLITE, spawns=spawns), 25)

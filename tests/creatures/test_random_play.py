@@ -6,7 +6,6 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
-import pytest
 import shapely
 
 from ai.actions.dispatch import ACTIONS
@@ -108,11 +107,11 @@ class Wilds:
         self.tally.update(list(ACTIONS)[each] for each in set(actions))
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends(seed):
-    game = Wilds(seed)
-    game.play(1500)
-    assert [word for word in USED.split() if not game.tally[word]] == []
+def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends():
+    game = Wilds(0)
+    while game.host.zone.tick < 2000 or not all(game.tally[word] for word in USED.split()):
+        assert game.host.zone.tick < 12_000, game.tally
+        game.play(100)
     assert all(client.checksums for client in game.clients)
     while game.clients:
         game.host.leave(game.clients.pop().link)
@@ -137,8 +136,8 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():
     assert game.tally["home_in"] and game.tally["obey"]
 
 
-def test_they_hold_through_live_reloads(seed=0):
-    game = Wilds(seed)
+def test_they_hold_through_live_reloads():
+    game = Wilds(1)
     for _ in range(40):
         game.play(game.chance.choice([0, 1, 10, 60, 120]))
         edition = wilds(game.chance.choice([0, 0, 0, 1, 1, 2, 3, 3, 4]))

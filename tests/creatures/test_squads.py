@@ -172,3 +172,39 @@ def test_a_member_and_its_squad_explain_themselves():
     assert last.explain().instincts["order"] == "attack hero"
     assert "(wing)" in last.explain().instincts["squad"]
     assert "cub0 (van, leader), cub1 (van)" in str(last.squad.explain())
+
+
+def test_a_squad_faces_a_place_and_can_do_so_at_a_waypoint():
+    stop = {"at": [40, 20], "face": [40, 0], "do": "say('Halt')", "pause": 60}
+    setting = {"routes": {"post": [stop]}, "spawn": {"route": "post"}}
+    simulation = pack("enter: form(line); patrol()", **setting)
+    simulation.run(10)
+    assert np.abs((places(simulation) - 40 - 20j) / -1j - SHAPES["line"]).max() < 0.4
+    assert simulation.value('said("Halt")')
+
+
+def test_two_wings_take_opposite_sides_wherever_they_stand():
+    simulation = pack("rules: [{event: enemy_spotted, do: 'flank(target, wing)'}]")
+    cubs(simulation)
+    simulation.zone.do("teleport(cub3, 15, 24); teleport(cub4, 15, 26)")
+    simulation.add_player("hero", at=(25, 20), health=10_000)
+    simulation.run(6)
+    assert simulation.value("cub3.y < 19.5 and cub4.y > 20.5")
+
+
+def test_a_squad_that_is_wiped_out_forgets_its_losses():
+    brain = "vars: {lost: 0}\nrules: [{event: member_died, do: lost += 1}]"
+    simulation = pack(brain, spawn={"respawn": 1})
+    squad = simulation.find("them", "pack")
+    simulation.run(1)
+    simulation.zone.do("hurt(1000, each(mobs))")
+    simulation.run(3)
+    assert squad.vars["lost"] == 0 and len(places(simulation)) == 5
+
+
+def test_a_squad_answers_a_blow_from_one_whom_none_of_it_can_see():
+    more = "abilities: {sword: {range: 30}}"
+    simulation = pack("rules: [{event: attacked, do: focus()}]", more)
+    cubs(simulation, 1)
+    simulation.add_player("hero", at=(40, 20)).do("cast(sword, cub0)")
+    simulation.expect("count(mobs, it.distance(hero) < 2) == 5", within=6)

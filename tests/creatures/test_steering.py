@@ -69,6 +69,13 @@ def test_a_flock_keeps_near_its_home():
     assert np.abs(np.diff(frames[-100:], axis=0)).mean() > 0.25
 
 
+def test_a_flock_that_is_cut_off_from_its_place_finds_the_way_round():
+    brain = "rules: [{do: 'flock(point(70, 8), 8)'}]"
+    simulation = flock(10, brain=brain, size=(100, 40), at=(40, 8), obstacles=[(50, 0, 1, 36)])
+    simulation.run(20)
+    assert (places(simulation).real > 51).all()
+
+
 def test_a_flock_goes_round_obstacles_and_keeps_moving():
     rocks = [(x, y, 4, 4) for x in range(10, 100, 18) for y in (6, 28)]
     frames = film(flock(40, size=(100, 40), at=(50, 20), obstacles=rocks), 40)

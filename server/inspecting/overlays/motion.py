@@ -13,6 +13,7 @@ from world.lists import SHOTS
 from world.roles import Role
 
 UNITS_OF_A_FORCE = 3
+LEAST_NAMED = 0.3  # the label of a weaker one would hide the mob
 VELOCITY_SECONDS = 0.5
 TINTS = dict(
     zip(Force, ["#ffffff", "#ff6b6b", "#4dabf7", "#ffd43b", "#ffa94d", "#8ce99a"], strict=True)
@@ -29,7 +30,8 @@ def steering(survey: Survey, sketch: Sketch) -> None:
         for force, pull in forces_on(tables, row).items() if row == survey.picked else ():
             tip = at + UNITS_OF_A_FORCE * pull
             sketch.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
-            sketch.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
+            if abs(pull) > LEAST_NAMED:
+                sketch.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
 
 
 @overlay("Squads", "#ffd8a8")

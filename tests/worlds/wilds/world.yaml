@@ -3,7 +3,7 @@ format: 1
 name: Wilds
 player:
   {health: 150, speed: 6, respawn: 1, view: 18, faction: heroes, abilities: [sword, shoot, salve],
-   vars: {din: {default: 0.8, seen_by: owner}}, noise: din}
+   vars: {din: {default: 0.8, seen_by: owner}}, noise: din, scent: 4}
 effects:
   burn: {duration: 1, damage: 5}
   dazed: {duration: 1, stun: true}
@@ -76,7 +76,7 @@ brains:
         rules:
           - {when: not exists(target), do: goto(back)}
           - {event: incoming, do: dodge()}
-          - {when: health_pct < 60, cooldown: 3, do: take_cover()}
+          - {when: exists(target), cooldown: 5, do: take_cover()}
           - {when: sees(target), do: attack(target)}
           - {when: scent_of(target) > 0, do: track(target)}
           - {do: "approach(last_known(target)); turn(170)"}

@@ -103,7 +103,7 @@ function drawShot({ context, density }, { body, x, y, radius }) {
   context.fillStyle.addColorStop(1, faded(look.trim, 0));
   context.fillRect(-TRAIL * size, -0.1 * size, TRAIL * size, 0.2 * size);
   context.rotate(POINTING.has(look.shape) ? Math.PI / 4 : -Math.PI / 2);
-  const sprite = spriteOf(look, size, 0, 1, "well");
+  const sprite = spriteOf(look, size, 0, 1, "flying");
   context.drawImage(sprite, -sprite.width / 2, -sprite.height / 2);
   context.resetTransform();
 }

@@ -7,6 +7,7 @@ import { PEOPLE } from "./people.js";
 
 const FIGURES = { ...PEOPLE, ...BEASTS };
 const MAX_CACHED_PIXELS = 16_000_000;
+const STATES = ["well", "struck", "dead", "flying"];
 const MAX_RADIUS_PIXELS = 256; // a larger one is stretched
 
 /** A sprite's middle is the body's place. In drawn radii, it reaches this far to the sides and up and down. */
@@ -28,10 +29,10 @@ export function heightOf(look) {
   return look.shape in PEOPLE || look.shape === "deer" ? 1.65 : 1.15;
 }
 
-/** `stride` is -1, 0 or 1; `facing` is -1 or 1; `state` is "well", "struck" or "dead". */
+/** `stride` is -1, 0 or 1; `facing` is -1 or 1; `state` is one of STATES. */
 export function spriteOf(look, radiusPixels, stride, facing, state) {
   const radius = Math.min(Math.round(radiusPixels), MAX_RADIUS_PIXELS);
-  const key = 18 * radius + 6 * (stride + 1) + 1.5 * (facing + 1) + (state === "well" ? 0 : state === "dead" ? 1 : 2);
+  const key = 24 * radius + 8 * (stride + 1) + 2 * (facing + 1) + STATES.indexOf(state);
   const known = cache.get(look)?.get(key);
   if (known) return known;
   const sprite = paint(look, radius, stride, facing, state);
@@ -51,6 +52,7 @@ function paint(look, radius, stride, facing, state) {
   else context.translate(0, -Math.abs(stride));
   drawParts(context, partsOf(look), look, stride);
   context.restore();
+  if (state === "flying") return canvas;
   if (state !== "well") {
     context.globalCompositeOperation = "source-atop";
     context.fillStyle = state === "dead" ? "#6a6f7aa0" : "#fff4ec";
