@@ -3,7 +3,18 @@
 from enum import IntEnum, auto
 
 from world.catalog import Waypoint
-from world.compiled import Row, Slots, Table, Tables, compiled, new_row, new_slots, new_table
+from world.compiled import (
+    Float32,
+    Int32,
+    Row,
+    Slots,
+    Table,
+    Tables,
+    compiled,
+    new_row,
+    new_slots,
+    new_table,
+)
 from world.exchange import MAX_PARTS, Part
 from world.records import Task
 from world.values import MAX_ARGUMENTS, MAX_COSTS
@@ -29,7 +40,7 @@ class Thought(Row):
     tracing: bool
     commanded: bool  # `arguments` are those of a command that has just come
     work: int  # members gathered within another gathering; see `ai.groups`
-    quarry: int  # whom the body that is steering makes for
+    quarry: int  # the row of whom the body that is steering makes for
     errand: int  # a sequence; see `Outcome.ERRAND`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
     # Of the sequence that is being begun:
@@ -79,6 +90,14 @@ class Near(Row):
     radii: float
 
 
+class Glimpse(Row):
+    """What steering asks of a neighbour. In a crowd, its whole rows would not stay in the cache."""
+
+    kind: Int32  # NONE unless it is a living player or mob
+    dx: Float32  # the way that it walks: of length 1, or 0
+    dy: Float32
+
+
 class Force(IntEnum):
     WISH = 0
     SEPARATION = auto()
@@ -99,6 +118,7 @@ class Workspace(Tables):
     costs: Table[float]  # of the ability that is being paid for
     is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
     spread: Table[float]  # by cell of influence; all 0 between spreadings
+    glimpses: Table[Glimpse]  # by row, in a zone where any steers or gives way
     nearest: Table[Near]
     penalties: Table[float]  # of the velocities that a body might give way by
     forces: Table[Waypoint]  # by `Force`
@@ -110,7 +130,9 @@ class Workspace(Tables):
     noted: Tally
 
 
-def new_workspace(rows: int, doors: int, cells: int, kinds: int, grid_cells: int) -> Workspace:
+def new_workspace(
+    rows: int, doors: int, cells: int, kinds: int, grid_cells: int, steers: bool
+) -> Workspace:
     return Workspace(
         thought=new_row(Thought),
         stack=new_table(float, STACK_DEPTH),
@@ -122,6 +144,7 @@ def new_workspace(rows: int, doors: int, cells: int, kinds: int, grid_cells: int
         costs=new_table(float, MAX_COSTS),
         is_shut=new_table(bool, doors),
         spread=new_table(float, cells),
+        glimpses=new_table(Glimpse, rows * steers),
         nearest=new_table(Near, MAX_WEIGHED),
         penalties=new_table(float, MAX_WEIGHED),
         forces=new_table(Waypoint, len(Force)),

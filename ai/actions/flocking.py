@@ -20,7 +20,7 @@ from ai.workspace import Force
 from ai.zone import ThinkingZone, spot_near
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, kind_of, nature_of
+from world.entities import kind_of, nature_of
 from world.legs import Stage, velocity_of
 from world.outcomes import Outcome
 from world.records import Task
@@ -200,7 +200,7 @@ def _steer(
         return Outcome.IMMOBILE.value
     wish = zone.space.forces[Force.WISH.value]
     wish.x, wish.y = x, y
-    zone.space.thought.quarry = NOBODY if quarry == NONE else zone.entities[quarry].handle
+    zone.space.thought.quarry = quarry
     steer_by_forces(zone, row, start, take_the_reins(zone, row), reach, flocks)
     steer_again(zone, row)
     return Outcome.RUNNING.value

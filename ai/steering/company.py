@@ -1,12 +1,24 @@
 """The bodies nearest to one. Heeding only a few keeps the cost of a crowd in step with its size."""
 
 from ai.zone import ThinkingZone
+from world.catalog import NONE
 from world.cells import window_round
-from world.compiled import kernel
+from world.compiled import compiled, kernel
 from world.entities import is_creature
+from world.legs import velocity_of
+from world.vectors import unit
 
 MAX_NEAREST = 12
 MAX_OF_A_CELL = 256  # of a fuller one, only a sample is looked at
+
+
+@kernel
+def take_glimpses(zone: ThinkingZone) -> None:
+    """Once a tick, before any task runs."""
+    for row in range(zone.clock.rows_used):
+        glimpse, (vx, vy) = zone.space.glimpses[row], velocity_of(zone, row)
+        glimpse.kind = zone.entities[row].kind if is_creature(zone, row) else NONE
+        glimpse.dx, glimpse.dy = unit(vx, vy)
 
 
 @kernel
@@ -22,7 +34,7 @@ def find_nearest(zone: ThinkingZone, row: int, radius: float, most: int) -> int:
                 member = grid.members[index]
                 dx, dy = member.x - body.x, member.y - body.y
                 square = dx * dx + dy * dy
-                if square >= limit or member.row == row or not is_creature(zone, member.row):
+                if square >= limit or member.row == row or not _is_alive(zone, member.row):
                     continue
                 count = min(count + 1, most)
                 place = count - 1
@@ -33,3 +45,9 @@ def find_nearest(zone: ThinkingZone, row: int, radius: float, most: int) -> int:
                 near.row, near.dx, near.dy, near.square = member.row, dx, dy, square
                 limit = nearest[most - 1].square if count == most else limit
     return count
+
+
+@compiled
+def _is_alive(zone: ThinkingZone, row: int) -> bool:
+    glimpses = zone.space.glimpses
+    return glimpses[row].kind != NONE if len(glimpses) else is_creature(zone, row)

@@ -11,7 +11,6 @@ from ai.zone import ThinkingZone, chart_of
 from world.chance import draw_in_disc
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, nature_of
-from world.legs import velocity_of
 from world.sides import are_allies
 from world.vectors import capped, length, turned_towards, unit
 
@@ -44,22 +43,23 @@ def steer_by_forces(
 
 @compiled
 def _heed_others(zone: ThinkingZone, row: int, flocks: bool) -> None:
-    nature, radius = nature_of(zone, row), kind_of(zone, row).radius
+    nature, kind, own = nature_of(zone, row), kind_of(zone, row), zone.entities[row].kind
+    radius = kind.radius
+    trusts_its_kind = not (zone.catalog.settings.has_stances or kind.faction & kind.enemies)
     apart_x = apart_y = along_x = along_y = middle_x = middle_y = allies = 0.0
     separation = formula(zone, row, nature.separation_formula, nature.separation, NOBODY)
     alignment = formula(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
     cohesion = formula(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
     for index in range(find_nearest(zone, row, nature.neighbours, HEEDED)):
         near = zone.space.nearest[index]
-        gap = length(near.dx, near.dy) - radius - kind_of(zone, near.row).radius
-        if gap < nature.spacing and zone.entities[near.row].handle != zone.space.thought.quarry:
+        other = zone.space.glimpses[near.row]
+        gap = length(near.dx, near.dy) - radius - zone.catalog.kinds[other.kind].radius
+        if gap < nature.spacing and near.row != zone.space.thought.quarry:
             dx, dy = unit(near.dx, near.dy) if near.square > 1e-12 else draw_in_disc(zone, row, 1.0)
             push = REPULSION * (1 - max(gap, 0.0) / nature.spacing) ** 2
             apart_x, apart_y = apart_x - dx * push, apart_y - dy * push
-        if flocks and are_allies(zone, row, near.row):
-            vx, vy = velocity_of(zone, near.row)
-            vx, vy = unit(vx, vy)
-            along_x, along_y, allies = along_x + vx, along_y + vy, allies + 1
+        if flocks and ((trusts_its_kind and other.kind == own) or are_allies(zone, row, near.row)):
+            along_x, along_y, allies = along_x + other.dx, along_y + other.dy, allies + 1
             middle_x, middle_y = middle_x + near.dx, middle_y + near.dy
     apart_x, apart_y = capped(apart_x, apart_y, REPULSION)
     share = 1 / max(allies, 1.0)

@@ -8,6 +8,7 @@ from ai.senses.traces import leave_traces
 from ai.shots.flying import fly_shots
 from ai.squads.mustering import muster
 from ai.steering.avoiding import give_way
+from ai.steering.company import take_glimpses
 from ai.zone import ThinkingZone
 from world.compiled import kernel
 from world.facing import turn_bodies
@@ -27,6 +28,12 @@ def hear_and_muster(zone: ThinkingZone) -> None:
     if zone.catalog.settings.has_hearing:
         listen(zone)
     muster(zone)
+
+
+@kernel
+def start_moves(zone: ThinkingZone) -> None:
+    if len(zone.drives):
+        take_glimpses(zone)
 
 
 @kernel

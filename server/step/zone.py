@@ -27,7 +27,13 @@ from ai.workspace import new_workspace
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.commands import Dispatcher
-from server.step.extras import finish_moves, hear_and_muster, note_trails, work_the_land
+from server.step.extras import (
+    finish_moves,
+    hear_and_muster,
+    note_trails,
+    start_moves,
+    work_the_land,
+)
 from server.step.inputs import (
     Answer,
     Character,
@@ -90,6 +96,7 @@ class RunningZone:
                 len(charts.spreading.squares),
                 len(catalog.kinds),
                 len(fields["grid"].marks),
+                len(fields["drives"]) > 0,
             ),
             sight=own_mesh(charts.sight),
             charts=tuple(map(own_chart, charts.by_needs.values())),
@@ -131,6 +138,7 @@ class RunningZone:
         think(tables)
         lap("brains")
         serve_routes(tables)
+        start_moves(tables)
         run_tasks(tables)
         lap("tasks")
         finish_moves(tables)
