@@ -63,6 +63,6 @@ print(
     "".join(f"{name:>14}" for name in ("", "mobs", "ms a tick", "p99", "µs a mob", "legs a second"))
 )
 for name, workload in WORKLOADS.items():
-    for mobs in map(int, sys.argv[1:] or (2500, 5000, 10_000, 20_000, 40_000)):
+    for mobs in map(int, sys.argv[1:] or (2500, 10_000, 40_000)):
         figures = measure(zone_of(mobs, *workload), mobs)
         print(f"{name:>14}{mobs:>14}" + "".join(f"{figure:14.2f}" for figure in figures))
