@@ -1,5 +1,6 @@
 """What an ability does to those on whom it lands, from a hand or from a projectile."""
 
+from ai.interpreter import formula
 from ai.perception import is_seen
 from ai.shots.threats import is_meant_for
 from ai.zone import ThinkingZone, is_open_between
@@ -46,6 +47,20 @@ def land_on(
 
 
 @kernel
+def land_shot(zone: ThinkingZone, shot: int, ability: Ability, other: int) -> None:
+    """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
+    flight, it = zone.flights[0, shot], zone.entities[other].handle
+    damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
+    if it != flight.victim and row != NONE:
+        damage = (
+            formula(zone, row, ability.damage_formula, ability.damage, it)
+            * zone.fighters[row].power
+        )
+        heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+    land_on(zone, flight.shooter, ability, other, damage, heals)
+
+
+@kernel
 def land_round(zone: ThinkingZone, shot: int, ability: Ability) -> None:
     """On all within its area of a projectile."""
     grid, flight, body = zone.grid, zone.flights[0, shot], zone.bodies[shot]
@@ -56,12 +71,10 @@ def land_round(zone: ThinkingZone, shot: int, ability: Ability) -> None:
         is_near = (x - body.x) ** 2 + (y - body.y) ** 2 <= (
             ability.area + kind_of(zone, other).radius
         ) ** 2
-        if (
-            is_near
-            and is_meant_for(zone, shot, other)
-            and is_open_between(zone, body.x, body.y, x, y)
-        ):
-            land_on(zone, flight.shooter, ability, other, flight.damage, flight.heals)
+        helps_its_shooter = flight.helps and zone.entities[other].handle == flight.shooter
+        is_meant = is_near and (helps_its_shooter or is_meant_for(zone, shot, other))
+        if is_meant and is_open_between(zone, body.x, body.y, x, y):
+            land_shot(zone, shot, ability, other)
     scatter(zone, first)
 
 

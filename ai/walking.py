@@ -46,6 +46,17 @@ def walk(zone: ThinkingZone, row: int) -> int:
     return Outcome.RUNNING
 
 
+@kernel
+def make_for(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+    """By a route, which is sought afresh only when the point has moved."""
+    route = zone.routes[row]
+    if (route.stage == Stage.IDLE and not route.wanted) or length(
+        route.goal_x - x, route.goal_y - y
+    ) > 1.5:
+        head_for(zone, row, x, y)
+    walk(zone, row)
+
+
 @compiled
 def next_leg(zone: ThinkingZone, row: int) -> None:
     route = zone.routes[row]

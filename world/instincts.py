@@ -99,6 +99,12 @@ class Order(IntEnum):
     STAND = 3
 
 
+class StandingOrder(Row):
+    order: Byte
+    subject: int
+    role: int  # a name, or 0 for all
+
+
 class Rank(Row):
     """Of a squad's member."""
 
@@ -119,6 +125,7 @@ class Squadron(Row):
 
     leader: int  # a handle
     count: int  # of those in touch
+    order_count: int
     formation: int  # a name, or 0 for its kind's
     spacing: float  # likewise
     base_x: float  # where it was mustered

@@ -131,6 +131,7 @@ class Zone(Tables):
     flights: Slots[instincts.Flight]
     ranks: Slots[instincts.Rank]
     squadrons: Slots[instincts.Squadron]
+    orders: Slots[instincts.StandingOrder]  # of a squad, the oldest first
     # Only players have these.
     arguments: Slots[float]  # of the world's command whose tasks it has
     conversations: Slots[records.Conversation]  # one, if the world has dialogues
@@ -178,6 +179,7 @@ OPTIONAL: dict[str, Any] = {
     "flights": instincts.Flight,
     "ranks": instincts.Rank,
     "squadrons": instincts.Squadron,
+    "orders": instincts.StandingOrder,
 }
 
 

@@ -9,9 +9,10 @@ from world.catalog import NONE
 from world.combat import mend, wound
 from world.effects import afflict, affliction_slot, relieve
 from world.entities import last_handle
+from world.events import OF_A_FIGHT, drop_events
 from world.outcomes import Outcome
 from world.records import Task
-from world.threat import add_threat, choose_target, drop_threat, threat_slot
+from world.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
 from world.values import Type, id_of
 
 HURT, HEAL = id_of("hurt"), id_of("heal")  # what clients are told in place of an ability
@@ -68,4 +69,12 @@ def forgive(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if slot != NONE:
         drop_threat(zone, row, slot)
         choose_target(zone, row)
+    return Outcome.DONE
+
+
+@action(Trait.INSTANT | Trait.BODILY | Trait.OF_SQUADS)
+def forget(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Empty its threat table, and so give up the fight, with no reset."""
+    clear_threat(zone, row)
+    drop_events(zone, row, OF_A_FIGHT, 0)
     return Outcome.DONE

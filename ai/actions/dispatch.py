@@ -11,6 +11,7 @@ from ai.actions import (
     landscape,
     minding,
     moving,
+    obeying,
     patrolling,
     sheltering,
     shooting,
@@ -40,7 +41,7 @@ def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 ACTIONS = declared_in(
     *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
     *(landscape, steering, summoning, trading, travelling),
-    *(commanding, flocking, patrolling, sheltering, shooting, tracking, turning),
+    *(commanding, flocking, obeying, patrolling, sheltering, shooting, tracking, turning),
 )
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())

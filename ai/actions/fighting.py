@@ -6,7 +6,7 @@ from ai.abilities import go_on_casting, use_ability
 from ai.chasing import chase, out_of_view
 from ai.costs import affordable
 from ai.navigation.locating import TOLERANCE
-from ai.perception import look_period, nothing_between
+from ai.perception import nothing_between
 from ai.reach import (
     ability_in,
     ability_slot,
@@ -18,7 +18,7 @@ from ai.reach import (
 from ai.shots.aiming import intercept_of, observe
 from ai.shots.launching import has_room_for_shot
 from ai.stances import is_friend_now, judge_now
-from ai.steering.spreading import is_stepping_round, spread_round
+from ai.steering.spreading import is_stepping_round, is_time_to_spread, spread_round
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import Trait, action
 from ai.zone import ThinkingZone
@@ -147,8 +147,7 @@ def _stand(zone: ThinkingZone, row: int, other: int, reach: float) -> None:
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
     if not (spreads and is_stepping_round(zone, row)):
         halt(zone, row)
-        has_just_come = zone.bodies[row].end > zone.clock.tick - 2
-        if spreads and (has_just_come or (zone.clock.tick + row) % look_period(zone) == 0):
+        if spreads and is_time_to_spread(zone, row, other):
             spread_round(zone, row, other, reach)
 
 

@@ -4,7 +4,6 @@ import math
 
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, Spot
-from ai.squads.formations import make_for
 from ai.steering.driving import (
     can_walk_to,
     drive_pace,
@@ -16,6 +15,7 @@ from ai.steering.driving import (
 from ai.steering.forces import steer_by_forces
 from ai.subjects import subject_place, subject_row
 from ai.vocabulary import Trait, action
+from ai.walking import make_for
 from ai.workspace import Force
 from ai.zone import ThinkingZone, spot_near
 from world.catalog import NONE

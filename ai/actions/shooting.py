@@ -1,6 +1,6 @@
 """What a projectile's brain can do. It flies on by itself, whatever its tasks."""
 
-from ai.landing import land_on
+from ai.landing import land_shot
 from ai.shots.flying import burst
 from ai.shots.threats import ability_of, is_meant_for
 from ai.subjects import subject_row
@@ -51,15 +51,11 @@ def explode(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(Trait.INSTANT | Trait.ONLY_SHOTS, entity=Type.ENTITY)
 def strike(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Land its ability on one whom it is touching, and fly on."""
-    other, flight, index = (
-        subject_row(zone, row, task.subject),
-        zone.flights[0, row],
-        ability_of(zone, row),
-    )
+    other, index = subject_row(zone, row, task.subject), ability_of(zone, row)
     if other == NONE or index == NONE or not is_meant_for(zone, row, other):
         return Outcome.NO_TARGET
     a, b = zone.bodies[row], zone.bodies[other]
     if gap_between(zone, row, other) > REACH or not is_open_between(zone, a.x, a.y, b.x, b.y):
         return Outcome.TOO_FAR
-    land_on(zone, flight.shooter, zone.catalog.abilities[index], other, flight.damage, flight.heals)
+    land_shot(zone, row, zone.catalog.abilities[index], other)
     return Outcome.DONE

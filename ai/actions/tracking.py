@@ -15,11 +15,10 @@ from ai.zone import ThinkingZone, spot_near
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import is_creature, kind_of, nature_of
-from world.events import OF_A_FIGHT, drop_events
 from world.legs import now
 from world.outcomes import Outcome
 from world.records import Task
-from world.threat import clear_threat, notice_at, threat_slot
+from world.threat import notice_at, threat_slot
 from world.values import Type
 from world.vectors import length, unit
 
@@ -129,11 +128,3 @@ def retrace(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         task.amount = 0.0 if spoor.step_count else math.inf  # the last stretch
     zone.act_at[row] = now(zone, row)  # every tick, so that it notes no new steps
     return Outcome.RUNNING
-
-
-@action(Trait.INSTANT | Trait.BODILY | Trait.OF_SQUADS)
-def forget(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Empty its threat table, and so give up the fight, with no reset."""
-    clear_threat(zone, row)
-    drop_events(zone, row, OF_A_FIGHT, 0)
-    return Outcome.DONE

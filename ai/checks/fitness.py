@@ -25,6 +25,19 @@ def check_mob(entry: Entry, mentions: list[Mention], world: World) -> None:
             world.findings.warn(mention.keys, problem)
 
 
+def check_company(entry: Entry, mentions: list[Mention], world: World) -> None:
+    """Of a projectile or a squad."""
+    words, squad = {each.word for each in mentions}, world.spec.squads.get(entry.name)
+    if entry.role is Role.SHOT and "on touched" in words and not words & {"explode", "strike"}:
+        problem = "answers `touched`, so it lands only by explode() or strike(), and has neither"
+        world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
+    elif entry.role is Role.SQUAD and squad:
+        span = squad.spacing * (sum(each.count for each in squad.members) - 1)
+        if span > squad.range:
+            problem = f"is {span:g} long in single file, so its rear would be out of `range`"
+            world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
+
+
 def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
     stats, word, name = entry.stats, mention.word, mention.name
     abilities = [
@@ -104,6 +117,8 @@ def check_in_stage(stage: Stage, entry: Entry, mentions: list[Mention], findings
         is_member = spawn.squad is not None and entry.role is Role.MOB
         if patrols[None] > patrols[Type.ROUTE] and not spawn.route and not is_member:
             findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")
+        if "obey" in words and not is_member:
+            findings.warn(keys, f"{entry.name!r} obeys, but is in no squad here")
         if is_member and "obey" not in words and entry.brain:
             findings.warn(
                 entry.brain.keys, f"{entry.name!r} is in a squad, but no rule does obey()"

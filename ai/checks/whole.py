@@ -1,7 +1,7 @@
 """Compiling and checking all of a world: its brains, zones and scenarios."""
 
 from ai.checks.dealings import check_exchanges
-from ai.checks.fitness import check_callings, check_in_stage, check_mob
+from ai.checks.fitness import check_callings, check_company, check_in_stage, check_mob
 from ai.checks.ground import check_ground
 from ai.checks.reachability import check_states
 from ai.checks.scenarios import check_scenario
@@ -32,6 +32,10 @@ def compile_world(world: World, strict: bool = True, scripts: Scripts | None = N
         is_plain = entry.role is Role.MOB and entry.name not in extended
         if brains[entry.keys] != NONE and is_plain and _is_whole(world, entry):
             check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].mentions, world)
+        elif entry.role >= Role.SHOT:
+            brain = brains[entry.keys]
+            mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
+            check_company(entry, mentions, world)
     for stage in world.zones.values():
         _check_stage(checker, stage, None)
     for title, stage in world.scenarios.items():

@@ -12,7 +12,7 @@ from world.entities import nature_of
 from world.events import wake_brain
 from world.lists import PLAYERS
 from world.roles import Role
-from world.squads import squad_of
+from world.squads import member_after, squad_of
 from world.tasks import set_aside
 
 ROUNDS_PER_SECOND = 2
@@ -36,7 +36,8 @@ def find_the_far(zone: ThinkingZone) -> None:
         squad = squad_of(zone, row)
         body = zone.bodies[row if squad == NONE else squad]
         is_far = settings.far_beyond > 0 and not is_near[cell_at(cells, body.x, body.y)]
-        is_far = is_far and _can_rest(zone, row) and (squad == NONE or _can_rest(zone, squad))
+        is_far = is_far and zone.entities[row].handle != 0
+        is_far = is_far and (_can_rest(zone, row) if squad == NONE else _can_all_rest(zone, squad))
         if is_far != zone.dozes[0, row].is_far:
             _doze_off(zone, row) if is_far else rouse(zone, row)
 
@@ -92,6 +93,14 @@ def _can_rest(zone: ThinkingZone, row: int) -> bool:
         return False
     is_busy = entity.evading or zone.minds[row].threat_count or zone.fighters[row].effect_count
     return not (is_busy or nature_of(zone, row).always_awake or zone.ties[row].due_at != NEVER)
+
+
+@compiled
+def _can_all_rest(zone: ThinkingZone, squad: int) -> bool:
+    row = squad
+    while row != NONE and _can_rest(zone, row):
+        row = member_after(zone, row)
+    return row == NONE
 
 
 @compiled

@@ -29,9 +29,8 @@ def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) ->
 @compiled
 def range_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
     own = zone.catalog.natures[ability.projectile].range
-    return own or OVERSHOOT * (
-        ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
-    )
+    reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
+    return max(own, reach) if own else OVERSHOOT * reach
 
 
 @kernel

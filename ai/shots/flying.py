@@ -7,7 +7,7 @@ straight shot costs clients one record.
 
 import math
 
-from ai.landing import land_on, land_round
+from ai.landing import land_round, land_shot
 from ai.navigation.locating import NOWHERE, Spot, locate
 from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR
@@ -26,6 +26,7 @@ from world.neighbours import ALL, gather_near, scatter
 from world.roles import Role
 from world.vectors import length, time_to_touch, turned_towards, unit
 
+INSTANT = 1e-6  # of a tick
 TRUE_ENOUGH = 0.9995  # the cosine within which one that homes in keeps its leg
 
 
@@ -40,12 +41,11 @@ def fly_shots(zone: ThinkingZone) -> None:
 @kernel
 def burst(zone: ThinkingZone, row: int, touched: int) -> None:
     """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
-    flight, index = zone.flights[0, row], ability_of(zone, row)
+    index = ability_of(zone, row)
     if index != NONE and zone.catalog.abilities[index].area:
         land_round(zone, row, zone.catalog.abilities[index])
     elif index != NONE and touched != NONE:
-        ability = zone.catalog.abilities[index]
-        land_on(zone, flight.shooter, ability, touched, flight.damage, flight.heals)
+        land_shot(zone, row, zone.catalog.abilities[index], touched)
     fall(zone, row, NOBODY, False)
 
 
@@ -102,33 +102,47 @@ def _begin_leg(zone: ThinkingZone, row: int, start: Spot) -> None:
 
 @compiled
 def _first_met(zone: ThinkingZone, row: int, stride: float, most: float) -> tuple[int, float]:
-    """The body and the share of the tick at which it is met, if that is at most `most`. One that
-    has pierced a body passes on through all that it is already in."""
-    flight, body, grid, radius = (
-        zone.flights[0, row],
-        zone.bodies[row],
-        zone.grid,
-        kind_of(zone, row).radius,
-    )
-    dx, dy, first_met = flight.dx * stride, flight.dy * stride, NONE
-    reach = stride * most / 2 + radius + zone.catalog.settings.widest_step
-    first = gather_near(zone, body.x + dx * most / 2, body.y + dy * most / 2, reach, ALL)
+    """The body and the share of the tick at which it is met, if that is at most `most`. A brain
+    is told here of any others that are met at the same moment."""
+    flight, body, grid, first_met = zone.flights[0, row], zone.bodies[row], zone.grid, NONE
+    half = stride * most / 2
+    reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
+    first = gather_near(zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ALL)
     for index in range(first, grid.height.count):
+        share = _share_to_meet(zone, row, grid.gathered[index], stride)
+        if share <= most:
+            first_met, most = grid.gathered[index], share
+    for index in range(first, grid.height.count * (first_met != NONE)):
         other = grid.gathered[index]
-        prey, room = zone.bodies[other], radius + kind_of(zone, other).radius
-        to_x, to_y = position_at(prey, float(zone.clock.tick))
-        share = time_to_touch(
-            body.x - prey.x, body.y - prey.y, dx - to_x + prey.x, dy - to_y + prey.y, room
-        )
-        is_passing = flight.touched == zone.entities[other].handle or (
-            flight.touched and share < 1e-6
-        )
-        if share <= most and not is_passing and is_meant_for(zone, row, other):
-            x, y = prey.x + (to_x - prey.x) * share, prey.y + (to_y - prey.y) * share
-            if is_open_between(zone, body.x + dx * share, body.y + dy * share, x, y):
-                first_met, most = other, share
+        if other != first_met and _share_to_meet(zone, row, other, stride) <= most + INSTANT:
+            raise_event(zone, row, TOUCHED, ANY, zone.entities[other].handle, 0.0)
     scatter(zone, first)
     return first_met, most
+
+
+@kernel
+def _share_to_meet(zone: ThinkingZone, row: int, other: int, stride: float) -> float:
+    """Infinite if it does not in this tick. One that has pierced a body passes on through all that
+    it is already in."""
+    flight, body, prey = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
+    dx, dy, (to_x, to_y) = (
+        flight.dx * stride,
+        flight.dy * stride,
+        position_at(prey, float(zone.clock.tick)),
+    )
+    room = kind_of(zone, row).radius + kind_of(zone, other).radius
+    share = time_to_touch(
+        body.x - prey.x, body.y - prey.y, dx - to_x + prey.x, dy - to_y + prey.y, room
+    )
+    is_passing = flight.touched == zone.entities[other].handle or (
+        flight.touched and share < INSTANT
+    )
+    if share > 1 or is_passing or not is_meant_for(zone, row, other):
+        return math.inf
+    x, y = prey.x + (to_x - prey.x) * share, prey.y + (to_y - prey.y) * share
+    return (
+        share if is_open_between(zone, body.x + dx * share, body.y + dy * share, x, y) else math.inf
+    )
 
 
 @compiled

@@ -18,7 +18,7 @@ from ai.steering.driving import (
     step_to,
     take_the_reins,
 )
-from ai.walking import head_for, walk
+from ai.walking import make_for
 from ai.zone import ThinkingZone, chart_of, spot_near
 from world.compiled import compiled, kernel
 from world.entities import nature_of
@@ -37,17 +37,6 @@ IN_PLACE = 0.25
 @compiled
 def spacing_of(zone: ThinkingZone, squad: int) -> float:
     return zone.squadrons[0, squad].spacing or nature_of(zone, squad).spacing
-
-
-@kernel
-def make_for(zone: ThinkingZone, row: int, x: float, y: float) -> None:
-    """By a route, which is sought afresh only when the point has moved."""
-    route = zone.routes[row]
-    if (route.stage == Stage.IDLE and not route.wanted) or length(
-        route.goal_x - x, route.goal_y - y
-    ) > 1.5:
-        head_for(zone, row, x, y)
-    walk(zone, row)
 
 
 @kernel

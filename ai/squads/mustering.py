@@ -4,18 +4,21 @@ from ai.brains.states import enter_state, root_of
 from ai.placing import jump_near, make_home
 from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
-from ai.squads.targets import pass_on_target
+from ai.squads.orders import EVERY_ROLE, brief, give_order
 from ai.steering.driving import steer_period
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NONE
+from world.combat import heal
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, kind_of
-from world.events import ANY, MEMBER_DIED, NEW_LEADER, TOLD, drop_events, raise_event
+from world.events import ANY, MEMBER_DIED, NEW_LEADER, OF_A_FIGHT, TOLD, drop_events, raise_event
+from world.instincts import Order
 from world.legs import MIN_SPEED, change_speed, velocity_of
 from world.lives import reset
 from world.squads import is_in_touch, leader_of, member_after, occupant_of, squad_in_touch
 from world.tasks import BIRTH, set_aside
+from world.threat import clear_threat
 from world.vectors import length, unit
 
 LAGGING = 1.5  # in spacings from its place
@@ -29,8 +32,13 @@ def muster(zone: ThinkingZone) -> None:
         squad = occupant_of(zone, each.berth)
         if squad == NONE or is_asleep(zone, squad):
             continue
-        if leader_of(zone, squad) == NONE or (zone.clock.tick + squad) % period == 0:
+        if (
+            zone.entities[squad].evading
+            or leader_of(zone, squad) == NONE
+            or (zone.clock.tick + squad) % period == 0
+        ):
             _choose_leader(zone, squad)
+            _share_resets(zone, squad)
             _give_places(zone, squad)
             _set_the_pace(zone, squad)
 
@@ -39,7 +47,7 @@ def muster(zone: ThinkingZone) -> None:
 def found_squad(zone: ThinkingZone, squad: int) -> None:
     """Where it stands."""
     squadron, body = zone.squadrons[0, squad], zone.bodies[squad]
-    squadron.leader = squadron.count = squadron.formation = NOBODY
+    squadron.leader = squadron.count = squadron.order_count = squadron.formation = NOBODY
     squadron.base_x, squadron.base_y, squadron.spacing = body.x, body.y, 0.0
     squadron.heading_x, squadron.heading_y = 1.0, 0.0
 
@@ -73,6 +81,25 @@ def _choose_leader(zone: ThinkingZone, squad: int) -> None:
 
 
 @compiled
+def _share_resets(zone: ThinkingZone, squad: int) -> None:
+    """When its leader goes home, the squad gives up the fight. When the squad does, all do, and
+    they are healed."""
+    leader, is_homing = leader_of(zone, squad), zone.entities[squad].evading
+    if not (is_homing or (leader != NONE and zone.entities[leader].evading)):
+        return
+    if is_homing:
+        give_order(zone, squad, Order.KEEP.value, NOBODY, EVERY_ROLE)
+    row = squad
+    while row != NONE:
+        if row == squad or is_in_touch(zone, squad, row):
+            clear_threat(zone, row)
+            drop_events(zone, row, OF_A_FIGHT, ANY)
+            if is_homing:
+                heal(zone, row, zone.entities[row].max_health)
+        row = member_after(zone, row)
+
+
+@compiled
 def _disband(zone: ThinkingZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
     squadron = zone.squadrons[0, squad]
@@ -103,7 +130,7 @@ def _give_places(zone: ThinkingZone, squad: int) -> None:
         if is_in_touch(zone, squad, row):
             zone.ranks[0, row].place = 0 if row == leader else count
             count += row != leader
-            pass_on_target(zone, squad, row)
+            brief(zone, squad, row)
         row = member_after(zone, row)
     zone.squadrons[0, squad].count = 0 if leader == NONE else count
 

@@ -42,6 +42,15 @@ def spread_round(zone: ThinkingZone, row: int, victim: int, reach: float) -> Non
 
 
 @compiled
+def is_time_to_spread(zone: ThinkingZone, row: int, victim: int) -> bool:
+    """As either of them stops, and now and then. Round one who walks, no place would last."""
+    tick, stops_at = zone.clock.tick, zone.bodies[victim].end
+    has_just_stopped = max(zone.bodies[row].end, stops_at) > tick - 1.5
+    is_its_turn = (tick + row) % zone.catalog.settings.tick_rate == 0
+    return stops_at <= tick and (has_just_stopped or is_its_turn)
+
+
+@compiled
 def is_stepping_round(zone: ThinkingZone, row: int) -> bool:
     return zone.routes[row].stage == Stage.IDLE and zone.bodies[row].end > now(zone, row)
 
@@ -49,7 +58,7 @@ def is_stepping_round(zone: ThinkingZone, row: int) -> bool:
 @compiled
 def _is_in_anothers_place(zone: ThinkingZone, row: int, victim: int) -> bool:
     radius, since = kind_of(zone, row).radius, zone.bodies[row].end
-    for index in range(find_nearest(zone, row, 2 * radius + 2, MAX_NEAREST)):
+    for index in range(find_nearest(zone, row, 2 * radius + 1, MAX_NEAREST)):
         near = zone.space.nearest[index]
         other = zone.bodies[near.row]
         came_first = other.end < since or (other.end == since and near.row < row)

@@ -9,6 +9,7 @@ from world.content.stages import Stage
 
 CRUMBS = 96
 FOOTSTEPS = 48
+ORDERS = 8
 
 
 def optional_slots(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dict[str, int]:
@@ -50,4 +51,5 @@ def optional_slots(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dic
         "footsteps": FOOTSTEPS * has_steps,
         "ranks": has_squads,
         "squadrons": has_squads,
+        "orders": ORDERS * has_squads,
     }

@@ -160,10 +160,11 @@ def test_a_projectile_that_homes_in_catches_one_who_steps_aside():
 def test_a_projectile_s_brain_can_pierce():
     more = "brains: {lance: {rules: [{event: touched, when: exists(source), do: strike(source)}]}}"
     simulation, grey, hero = pair(arrow={"brain": "lance"}, more=more)
-    others = [simulation.add_player(f"p{x:.0f}", at=(x, 20)) for x in (10.9, 15, 16, 34)]
+    along = 10.9, 15, 15, 15, 16, 34
+    others = [simulation.add_player(f"p{n}", at=(x, 20)) for n, x in enumerate(along)]
     grey.do("cast(shoot, hero)")
     simulation.run(3)
-    assert [each.health for each in (hero, *others)] == [190] * 5
+    assert [each.health for each in (hero, *others)] == [190] * 7
 
 
 def test_a_projectile_s_brain_can_explode_near_a_foe_but_not_through_a_wall():
@@ -177,6 +178,23 @@ def test_a_projectile_s_brain_can_explode_near_a_foe_but_not_through_a_wall():
     grey.do("cast(shoot, hero)")
     simulation.run(2)
     assert (hero.health, near.health, walled.health) == (190, 190, 200)
+
+
+def test_it_in_the_damage_is_the_one_touched():
+    simulation, grey, _ = pair(shoot={"damage": "it.health / 2"})
+    simulation.add_player("shield", at=(20, 20), health=50)
+    grey.do("cast(shoot, hero)")
+    simulation.expect("shield.health == 25", within=1)
+
+
+def test_a_helpful_burst_heals_its_shooter_and_allies_and_no_foe():
+    salve = "abilities: {salve: {range: 9, heals: 5, area: 4, projectile: arrow}}"
+    simulation, grey, hero = pair(more=salve, wolf={"abilities": ["salve"]}, hero_at=(12, 21))
+    friend = simulation.add_mob("friend", "dummy", at=(13, 20))
+    simulation.zone.do("hurt(50, grey); hurt(50, friend); hurt(50, hero)")
+    grey.do("cast(salve, friend)")
+    simulation.run(1)
+    assert (grey.health, friend.health, hero.health) == (55, 55, 150)
 
 
 def test_a_shot_lands_after_its_shooter_has_died():

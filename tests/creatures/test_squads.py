@@ -208,3 +208,35 @@ def test_a_squad_answers_a_blow_from_one_whom_none_of_it_can_see():
     cubs(simulation, 1)
     simulation.add_player("hero", at=(40, 20)).do("cast(sword, cub0)")
     simulation.expect("count(mobs, it.distance(hero) < 2) == 5", within=6)
+
+
+def test_an_order_reaches_one_who_comes_back_into_touch_or_respawns():
+    brain = "rules: [{event: enemy_spotted, once: true, do: 'focus(); station(home, van)'}]"
+    simulation = pack(brain, squad={"range": 25}, spawn={"respawn": 1})
+    cubs(simulation)
+    simulation.zone.do("teleport(cub4, 60, 20)")
+    simulation.add_player("hero", at=(25, 20), health=10_000)
+    simulation.run(1)
+    simulation.zone.do("hurt(1000, cub3)")
+    simulation.run(8)
+    assert list(np.abs(places(simulation) - 25 - 20j) < 2).count(True) == 2
+    assert simulation.value("count(mobs, it.has_role(wing) and it.distance(hero) < 2)") == 2
+
+
+@pytest.mark.parametrize("how", ["leash", "go_home"])
+def test_a_squad_that_is_drawn_too_far_goes_back_healed_and_stays(how):
+    rules = "{event: attacked, do: focus()}, {when: distance(home) > 8, do: go_home()}"
+    brain = f"rules: [{rules}]" if how == "go_home" else "rules: [{event: attacked, do: focus()}]"
+    leash = "mobs: {cub: {leash: 8}}" if how == "leash" else ""
+    simulation = pack(brain, "abilities: {sword: {range: 30}}\n" + leash)
+    cubs(simulation, 1)
+    simulation.add_player("hero", at=(40, 20)).do("cast(sword, cub0)")
+    simulation.expect("cub0.x > 21", within=3)
+    simulation.run(6)
+    simulation.expect("not any(mobs, it.x > 21 or it.health < 100)", throughout=10)
+
+
+def test_a_squad_stays_awake_for_a_member_who_must():
+    more = "mobs: {cub: {always_awake: true}}"
+    simulation = pack("enter: move_to(60, 20)", more, far_mobs={"sleep": True})
+    simulation.expect("any(mobs, it.x > 59)", within=12)

@@ -85,6 +85,10 @@ def test_no_word_harms_or_moves_a_projectile_or_a_squad(subject):
         ("squads: {s: {members: [{mob: wolf, count: 40}, {mob: dummy, count: 40}]}}", "at most 64"),
         ("squads: {wolf: {members: [wolf]}}", "wolf"),
         ("abilities: {bite: {projectile: dart}}", "unknown projectile 'dart'"),
+        (
+            "projectiles: {p: {range: 0.5}}\nabilities: {bite: {projectile: p}}",
+            "short of this one's",
+        ),
         ("abilities: {bite: {spread: 3}}", "`spread` needs a `projectile`"),
         ("zones: {field: {far_mobs: {beyond: 9}}}", "needs `think_every` or `sleep: true`"),
         ("zones: {field: {attractors: {a: {at: [1, 1], radius: 5, for: wolfs}}}}", "wolfs"),
@@ -96,6 +100,24 @@ def test_no_word_harms_or_moves_a_projectile_or_a_squad(subject):
 def test_a_mistake_is_named(more, message):
     with pytest.raises(WorldError, match=re.escape(message)):
         simulate("", more)
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        (
+            "projectiles: {p: {brain: b}}\nbrains: {b: {rules: [{event: touched, do: cue(x)}]}}",
+            "has neither",
+        ),
+        ("squads: {s: {members: [{mob: dummy, count: 30}]}}", "58 long in single file"),
+        (
+            "brains: {wolf: {enter: obey()}}\nzones: {field: {spawns: [{mob: wolf, at: [5, 5]}]}}",
+            "in no squad",
+        ),
+    ],
+)
+def test_a_likely_mistake_gets_a_warning(tmp_path, more, message):
+    assert message in str(check_world(write(tmp_path, more=more)).world.findings.warnings)
 
 
 def test_a_spawn_in_a_hazard_gets_a_warning_and_appears_beside_it(tmp_path):

@@ -37,7 +37,7 @@ class Projectile(Minded):
     radius: Annotated[Number, Field(ge=0, le=10)] = 0.1
     """For touching bodies. Walls stop its centre."""
     range: Annotated[Reach, Field(gt=0)] | None = None
-    """How far it flies. By default, half as far again as its ability reaches."""
+    """How far it flies: no less than its ability reaches. By default, half as far again."""
     turn_rate: TurnRate = 180
     """Degrees a second, for `home_in`."""
     sight: Reach = 10

@@ -132,6 +132,12 @@ def _check_powers(spec: WorldSpec) -> Problems:
         )
         keys = ("abilities", name, "projectile")
         yield from all_known("projectile", [ability.projectile], spec.projectiles, keys)
+        shot = spec.projectiles.get(ability.projectile or "")
+        if shot and shot.range and shot.range < ability.range:
+            yield (
+                keys,
+                f"{ability.projectile!r} has a `range` of {shot.range:g}, short of this one's",
+            )
     for name, item in spec.items.items():
         yield from all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:

@@ -1,0 +1,141 @@
+"""A member's doing as its squad has ordered."""
+
+import math
+
+from ai.abilities import go_on_casting
+from ai.actions.commanding import has_squad
+from ai.actions.fighting import engage
+from ai.chasing import chase
+from ai.costs import affordable
+from ai.reach import longest_range
+from ai.squads.formations import keep_place, spacing_of
+from ai.steering.driving import steer_again
+from ai.subjects import subject_place
+from ai.vocabulary import Trait, action
+from ai.walking import make_for
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled
+from world.entities import NOBODY, kind_of, row_of
+from world.instincts import Order
+from world.legs import halt
+from world.outcomes import Outcome
+from world.records import Task
+from world.sides import are_friends
+from world.squads import is_in_touch, leader_of, member_after, squad_of
+from world.threat import choose_target, threat_slot
+from world.vectors import cross, length, unit
+
+FLANK_SECONDS = 6  # after which it attacks from wherever it has got to
+FLANK_WIDTH = 3.0  # beyond its reach
+
+
+@action(Trait.BODILY | Trait.ENDLESS, has_squad)
+def obey(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Do as its squad last ordered; at first, keep its place. Out of touch, it fights its own
+    target or else goes to find its leader. Home moves with its place."""
+    squad, rank, entity = squad_of(zone, row), zone.ranks[0, row], zone.entities[row]
+    if squad == NONE:
+        return Outcome.NO_SQUAD.value
+    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+        return Outcome.RUNNING.value
+    victim = _victim_for(zone, row, squad)
+    handle = NOBODY if victim == NONE else zone.entities[victim].handle
+    if handle != rank.engaged:
+        halt(zone, row)
+        ticks = FLANK_SECONDS * zone.catalog.settings.tick_rate * (rank.order == Order.FLANK)
+        rank.engaged, rank.flank_until, rank.kept_at = handle, zone.clock.tick + ticks, 0
+    if victim != NONE:
+        return _fight(zone, row, task, squad, victim)
+    steer_again(zone, row)
+    if not entity.speed or leader_of(zone, squad) == NONE:
+        return Outcome.RUNNING.value
+    if rank.order == Order.STAND and math.isfinite(subject_place(zone, squad, rank.subject)[0]):
+        _stand_at(zone, row, squad)
+    elif is_in_touch(zone, squad, row):
+        keep_place(zone, row, squad)
+        entity.home_x, entity.home_y = zone.bodies[row].x, zone.bodies[row].y
+    else:
+        chase(zone, row, leader_of(zone, squad))
+        steer_again(zone, row)
+    return Outcome.RUNNING.value
+
+
+@compiled
+def _victim_for(zone: ThinkingZone, row: int, squad: int) -> int:
+    """One whom it has forgotten is none. A taunt comes before any order."""
+    rank, mind = zone.ranks[0, row], zone.minds[row]
+    if not (mind.threat_count and kind_of(zone, row).weapons):
+        return NONE
+    choose_target(zone, row)
+    is_on_its_own = kind_of(zone, squad).brain == NONE or not is_in_touch(zone, squad, row)
+    if zone.clock.tick >= zone.fighters[row].taunted_until:
+        if threat_slot(zone, row, rank.victim) != NONE and not are_friends(
+            zone, row, row_of(zone, rank.victim)
+        ):
+            return row_of(zone, rank.victim)
+        if not is_on_its_own:
+            return NONE
+    return row_of(zone, mind.target)
+
+
+@compiled
+def _fight(zone: ThinkingZone, row: int, task: Task, squad: int, victim: int) -> int:
+    weapons = kind_of(zone, row).weapons
+    if zone.clock.tick < zone.ranks[0, row].flank_until and _goes_round(zone, row, squad, victim):
+        return Outcome.RUNNING.value
+    outcome = engage(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
+    return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
+
+
+@compiled
+def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
+    """To a point beside the victim and a little beyond it, as seen from the squad's head."""
+    rank, body, prey, head = (
+        zone.ranks[0, row],
+        zone.bodies[row],
+        zone.bodies[victim],
+        zone.bodies[squad],
+    )
+    if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
+        dx, dy = unit(prey.x - head.x, prey.y - head.y)
+        side = _side_for(zone, row, squad, dx, dy)
+        rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
+    weapons = kind_of(zone, row).weapons
+    reach = longest_range(zone, row, weapons & -weapons)
+    width = max(reach, FLANK_WIDTH) + kind_of(zone, row).radius + kind_of(zone, victim).radius
+    x, y = prey.x + rank.x * width, prey.y + rank.y * width
+    if length(x - body.x, y - body.y) < 1 or not zone.entities[row].speed:
+        rank.flank_until = rank.kept_at = 0
+        return False
+    make_for(zone, row, x, y)
+    steer_again(zone, row)
+    return True
+
+
+@compiled
+def _side_for(zone: ThinkingZone, row: int, squad: int, dx: float, dy: float) -> float:
+    """The half of those who flank that stand more to the right go right, so that no two cross."""
+    body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
+    while other != NONE:
+        if other != row and zone.ranks[0, other].order == Order.FLANK:
+            aside = cross(dx, dy, body.x - zone.bodies[other].x, body.y - zone.bodies[other].y)
+            balance += math.copysign(1.0, aside or row - other)
+        other = member_after(zone, other)
+    own = cross(dx, dy, body.x - zone.bodies[squad].x, body.y - zone.bodies[squad].y)
+    return math.copysign(1.0, balance or own)
+
+
+@compiled
+def _stand_at(zone: ThinkingZone, row: int, squad: int) -> None:
+    """On a sunflower's spiral, so that any number have room."""
+    rank, body = zone.ranks[0, row], zone.bodies[row]
+    x, y = subject_place(zone, squad, rank.subject)
+    angle, radius = (
+        2.4 * rank.place,
+        0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1),
+    )
+    rank.x, rank.y = x + radius * math.cos(angle), y + radius * math.sin(angle)
+    if length(rank.x - body.x, rank.y - body.y) > 0.3:
+        make_for(zone, row, rank.x, rank.y)
+    steer_again(zone, row)

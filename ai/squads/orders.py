@@ -1,0 +1,47 @@
+"""A squad keeps its last order to each role, so one who comes into touch learns of it."""
+
+from ai.subjects import handle_for
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import kernel
+from world.entities import NOBODY, kind_of, row_of
+from world.instincts import Order
+from world.squads import is_in_touch, member_after
+from world.threat import pass_on_threat
+
+EVERY_ROLE = 0
+
+
+@kernel
+def give_order(zone: ThinkingZone, squad: int, order: int, subject: int, role: int) -> None:
+    """With orders to more roles than it can keep, it forgets the oldest."""
+    squadron, count = zone.squadrons[0, squad], 0
+    for slot in range(squadron.order_count == len(zone.orders), squadron.order_count):
+        if role != EVERY_ROLE and zone.orders[slot, squad].role != role:
+            zone.orders[count, squad], count = zone.orders[slot, squad], count + 1
+    standing, squadron.order_count = zone.orders[count, squad], count + 1
+    standing.order, standing.subject, standing.role = order, subject, role
+    row = member_after(zone, squad)
+    while row != NONE:
+        if is_in_touch(zone, squad, row):
+            brief(zone, squad, row)
+        row = member_after(zone, row)
+
+
+@kernel
+def brief(zone: ThinkingZone, squad: int, row: int) -> None:
+    """Tell a member in touch its order; and if that is to fight, whom and where."""
+    rank, role = zone.ranks[0, row], zone.catalog.posts[zone.entities[row].berth].role
+    for slot in range(zone.squadrons[0, squad].order_count - 1, -1, -1):
+        standing = zone.orders[slot, squad]
+        if standing.role == EVERY_ROLE or standing.role == role:
+            if rank.order != standing.order or rank.subject != standing.subject:
+                rank.order, rank.subject = standing.order, standing.subject
+                rank.engaged, zone.act_at[row] = NOBODY, 0.0
+            break
+    is_fighting = rank.order == Order.ATTACK or rank.order == Order.FLANK
+    victim = handle_for(zone, squad, rank.subject) if is_fighting else NOBODY
+    if victim != rank.victim:
+        rank.victim, zone.act_at[row] = victim, 0.0
+    if row_of(zone, victim) != NONE and kind_of(zone, row).weapons:
+        pass_on_threat(zone, squad, row, victim)
