@@ -84,11 +84,9 @@ def has_squad(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def tell(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Raise `told` in those of its squad who are within range of it, and in the squad itself if its
     leader is. If it is about a foe, they learn of that one just what the teller knows."""
-    squad, about, voice = (
-        squad_of(zone, row),
-        handle_for(zone, row, task.subject),
-        voice_of(zone, row),
-    )
+    squad = squad_of(zone, row)
+    about = handle_for(zone, row, task.subject)
+    voice = voice_of(zone, row)
     other, foe = squad, row_of(zone, about)
     is_foe = is_creature(zone, foe) and (
         threat_slot(zone, row, about) != NONE or is_enemy(zone, row, foe)

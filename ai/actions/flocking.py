@@ -121,11 +121,9 @@ def evade(zone: ThinkingZone, row: int, task: Task) -> int:
 @compiled
 def _is_cornered(zone: ThinkingZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
     """The task has how far it has lately fallen short of a poor pace in that direction."""
-    (vx, vy), (dx, dy), speed = (
-        velocity_of(zone, row),
-        unit(away_x, away_y),
-        zone.entities[row].speed,
-    )
+    vx, vy = velocity_of(zone, row)
+    dx, dy = unit(away_x, away_y)
+    speed = zone.entities[row].speed
     ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
     poor = POOR_PACE * speed * min(zone.entities[row].pace / drive_pace(zone, row), 1.0)
     task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
@@ -137,11 +135,9 @@ def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: boo
     start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
-    speed, other, route = (
-        zone.entities[row].speed,
-        subject_row(zone, row, task.subject),
-        zone.routes[row],
-    )
+    speed = zone.entities[row].speed
+    other = subject_row(zone, row, task.subject)
+    route = zone.routes[row]
     within = task.amount + (
         0.0 if other == NONE else kind_of(zone, row).radius + kind_of(zone, other).radius
     )
@@ -164,10 +160,8 @@ def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: boo
         if can_walk_to(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
             goal = Spot(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
             reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
-    (dx, dy), share = (
-        unit(goal.x - start.x, goal.y - start.y),
-        min(distance / stopping, 1.0) if slows else 1.0,
-    )
+    dx, dy = unit(goal.x - start.x, goal.y - start.y)
+    share = min(distance / stopping, 1.0) if slows else 1.0
     outcome = _steer(zone, row, start, dx * share, dy * share, reach, other, False)
     if distance < within + speed * steer_period(zone) / zone.catalog.settings.tick_rate:
         zone.act_at[row] = 0.0

@@ -147,10 +147,8 @@ def _take_flight(
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = draw_in_disc(zone, row, 1.0)
     if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
-        (away_x, away_y), (pull_x, pull_y) = (
-            unit(away_x, away_y),
-            pull_at(zone, row, body.x, body.y),
-        )
+        away_x, away_y = unit(away_x, away_y)
+        pull_x, pull_y = pull_at(zone, row, body.x, body.y)
         pull_x, pull_y = capped(pull_x, pull_y, 0.95)
         away_x, away_y = away_x + pull_x, away_y + pull_y
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0

@@ -91,12 +91,10 @@ def _fight(zone: ThinkingZone, row: int, task: Task, squad: int, victim: int) ->
 @compiled
 def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
     """To a point beside the victim and a little beyond it, as seen from the squad's head."""
-    rank, body, prey, head = (
-        zone.ranks[0, row],
-        zone.bodies[row],
-        zone.bodies[victim],
-        zone.bodies[squad],
-    )
+    rank = zone.ranks[0, row]
+    body = zone.bodies[row]
+    prey = zone.bodies[victim]
+    head = zone.bodies[squad]
     if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
         dx, dy = unit(prey.x - head.x, prey.y - head.y)
         side = _side_for(zone, row, squad, dx, dy)
@@ -131,10 +129,8 @@ def _stand_at(zone: ThinkingZone, row: int, squad: int) -> None:
     """On a sunflower's spiral, so that any number have room."""
     rank, body = zone.ranks[0, row], zone.bodies[row]
     x, y = subject_place(zone, squad, rank.subject)
-    angle, radius = (
-        2.4 * rank.place,
-        0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1),
-    )
+    angle = 2.4 * rank.place
+    radius = 0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1)
     rank.x, rank.y = x + radius * math.cos(angle), y + radius * math.sin(angle)
     if length(rank.x - body.x, rank.y - body.y) > 0.3:
         make_for(zone, row, rank.x, rank.y)

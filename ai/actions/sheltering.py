@@ -33,11 +33,9 @@ def dodge(zone: ThinkingZone, row: int, task: Task) -> int:
     """Step aside at right angles to a projectile's path, or to the line from any other entity: to
     the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
     if not task.started:
-        other, start, mesh = (
-            subject_row(zone, row, task.subject),
-            here(zone, row),
-            chart_of(zone, row).mesh,
-        )
+        other = subject_row(zone, row, task.subject)
+        start = here(zone, row)
+        mesh = chart_of(zone, row).mesh
         if other in (NONE, row):
             return Outcome.DONE.value
         off_x, off_y = start.x - zone.bodies[other].x, start.y - zone.bodies[other].y
@@ -48,10 +46,8 @@ def dodge(zone: ThinkingZone, row: int, task: Task) -> int:
         run = min(task.amount, MAX_AMOUNT) * math.copysign(
             1.0, aside if abs(aside) > 0.05 else draw(zone, row) - 0.5
         )
-        near, far = (
-            free_share(mesh, start, -dy * run, dx * run),
-            free_share(mesh, start, dy * run, -dx * run),
-        )
+        near = free_share(mesh, start, -dy * run, dx * run)
+        far = free_share(mesh, start, dy * run, -dx * run)
         share = near if near > 0.6 or near >= far else -far
         if abs(share) < 0.25:
             return Outcome.CORNERED.value

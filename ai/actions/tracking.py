@@ -47,11 +47,9 @@ def track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if number == NONE or (number == before and zone.clock.tick > task.y):
         return Outcome.NO_SCENT
     x, y = _point_of(zone, other, number)
-    drive, speed, distance = (
-        zone.drives[0, row],
-        zone.entities[row].speed,
-        length(x - start.x, y - start.y),
-    )
+    drive = zone.drives[0, row]
+    speed = zone.entities[row].speed
+    distance = length(x - start.x, y - start.y)
     if number != before or number == zone.spoors[0, other].crumb_count:
         seconds = distance / (speed * min(zone.entities[row].pace, 1.0)) + BAFFLED_SECONDS
         deadline = zone.clock.tick + seconds * zone.catalog.settings.tick_rate

@@ -115,10 +115,8 @@ def _note_steps(zone: ThinkingZone, row: int) -> None:
         spoor.step_count = spoor.thinnings = 0
         return
     if spoor.step_count:
-        x, y = (
-            zone.footsteps[spoor.step_count - 1, row].x,
-            zone.footsteps[spoor.step_count - 1, row].y,
-        )
+        x = zone.footsteps[spoor.step_count - 1, row].x
+        y = zone.footsteps[spoor.step_count - 1, row].y
     if spoor.retraced_at == zone.clock.tick or not _has_turned(
         zone, row, x, y, 1.0 + spoor.thinnings, 0.1
     ):

@@ -36,11 +36,9 @@ def range_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> flo
 @kernel
 def intercept_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
     """Seconds of flight to the exact intercept. Infinite if there is none within range."""
-    body, prey, speed = (
-        zone.bodies[row],
-        zone.bodies[victim],
-        zone.catalog.kinds[ability.projectile].speed,
-    )
+    body = zone.bodies[row]
+    prey = zone.bodies[victim]
+    speed = zone.catalog.kinds[ability.projectile].speed
     vx, vy = velocity_of(zone, victim)
     seconds = time_to_intercept(prey.x - body.x, prey.y - body.y, vx, vy, speed)
     return seconds if seconds * speed <= range_of(zone, row, ability, victim) else math.inf

@@ -125,11 +125,9 @@ def _share_to_meet(zone: ThinkingZone, row: int, other: int, stride: float) -> f
     """Infinite if it does not in this tick. One that has pierced a body passes on through all that
     it is already in."""
     flight, body, prey = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
-    dx, dy, (to_x, to_y) = (
-        flight.dx * stride,
-        flight.dy * stride,
-        position_at(prey, float(zone.clock.tick)),
-    )
+    dx = flight.dx * stride
+    dy = flight.dy * stride
+    to_x, to_y = position_at(prey, float(zone.clock.tick))
     room = kind_of(zone, row).radius + kind_of(zone, other).radius
     share = time_to_touch(
         body.x - prey.x, body.y - prey.y, dx - to_x + prey.x, dy - to_y + prey.y, room

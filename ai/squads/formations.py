@@ -128,10 +128,8 @@ def _along(zone: ThinkingZone, squad: int, back: float) -> tuple[Spot, float, fl
     """The point that far behind the squad's head, or ahead; and the way that it faces there."""
     spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
     x, y = _point_at(zone, squad, back)
-    (front_x, front_y), (rear_x, rear_y) = (
-        _point_at(zone, squad, back - spacing),
-        _point_at(zone, squad, back + spacing),
-    )
+    front_x, front_y = _point_at(zone, squad, back - spacing)
+    rear_x, rear_y = _point_at(zone, squad, back + spacing)
     dx, dy = unit(front_x - rear_x, front_y - rear_y)
     if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
         dx, dy = squadron.heading_x, squadron.heading_y
@@ -143,21 +141,17 @@ def _point_at(zone: ThinkingZone, squad: int, back: float) -> tuple[float, float
     """Behind, on its trail; ahead, on its route. Beyond either, it goes straight on to a wall."""
     body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squadrons[0, squad]
     x, y, left, sign = body.x, body.y, abs(back), -1.0 if back > 0 else 1.0
-    dx, dy, newest = (
-        sign * squadron.heading_x,
-        sign * squadron.heading_y,
-        zone.spoors[0, squad].crumb_count - 1,
-    )
+    dx = sign * squadron.heading_x
+    dy = sign * squadron.heading_y
+    newest = zone.spoors[0, squad].crumb_count - 1
     count = newest + 1 - oldest_crumb(zone, squad)
     if back <= 0:
         count = (1 + route.waypoint_count - route.next_waypoint) * (route.stage == Stage.WALKING)
     for index in range(count):
         to_x, to_y = body.to_x, body.to_y
         if back > 0:
-            to_x, to_y = (
-                float(crumb_at(zone, squad, newest - index).x),
-                float(crumb_at(zone, squad, newest - index).y),
-            )
+            to_x = float(crumb_at(zone, squad, newest - index).x)
+            to_y = float(crumb_at(zone, squad, newest - index).y)
         elif index:
             waypoint = zone.waypoints[route.next_waypoint + index - 1, squad]
             to_x, to_y = waypoint.x, waypoint.y

@@ -70,10 +70,8 @@ def _choose_leader(zone: ThinkingZone, squad: int) -> None:
     while leader != NONE and not is_in_touch(zone, squad, leader):
         leader = member_after(zone, leader)
     leader = first if leader == NONE else leader
-    was_led, squadron.leader = (
-        squadron.leader,
-        NOBODY if leader == NONE else zone.entities[leader].handle,
-    )
+    was_led = squadron.leader
+    squadron.leader = NOBODY if leader == NONE else zone.entities[leader].handle
     if was_led and leader == NONE:
         _disband(zone, squad)
     elif was_led and leader != before:
@@ -138,11 +136,9 @@ def _give_places(zone: ThinkingZone, squad: int) -> None:
 @compiled
 def _set_the_pace(zone: ThinkingZone, squad: int) -> None:
     """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
-    squadron, leader, spacing = (
-        zone.squadrons[0, squad],
-        leader_of(zone, squad),
-        spacing_of(zone, squad),
-    )
+    squadron = zone.squadrons[0, squad]
+    leader = leader_of(zone, squad)
+    spacing = spacing_of(zone, squad)
     vx, vy = velocity_of(zone, squad)
     if vx or vy:
         squadron.heading_x, squadron.heading_y = unit(vx, vy)

@@ -56,12 +56,10 @@ def give_way(zone: ThinkingZone) -> None:
 
 @kernel
 def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
-    route, body, drive, start = (
-        zone.routes[row],
-        zone.bodies[row],
-        zone.drives[0, row],
-        here(zone, row),
-    )
+    route = zone.routes[row]
+    body = zone.bodies[row]
+    drive = zone.drives[0, row]
+    start = here(zone, row)
     is_on_route = _is_on_route(zone, row)
     first = route.next_waypoint - is_on_route
     aim = _aim(zone, row, start, first) if first < route.waypoint_count else NONE

@@ -16,10 +16,8 @@ def pull_at(zone: ThinkingZone, row: int, x: float, y: float) -> tuple[float, fl
             strength = (
                 zone.catalog.pulls[index, kind] * (1 - distance / attractor.radius) / distance
             )
-            pull_x, pull_y = (
-                pull_x + (attractor.x - x) * strength,
-                pull_y + (attractor.y - y) * strength,
-            )
+            pull_x = pull_x + (attractor.x - x) * strength
+            pull_y = pull_y + (attractor.y - y) * strength
     return pull_x, pull_y
 
 

@@ -41,10 +41,8 @@ def squads(survey: Survey, sketch: Sketch) -> None:
     rows = np.flatnonzero(survey.entities["role"] == Role.SQUAD)
     sketch.note = "" if len(rows) else "the zone has none"
     for squad in rows[survey.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
-        leader, members = (
-            zone.values.row(tables.squadrons[0, squad].leader),
-            members_of(tables, squad),
-        )
+        leader = zone.values.row(tables.squadrons[0, squad].leader)
+        members = members_of(tables, squad)
         if leader == NONE:
             continue
         sketch.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)
