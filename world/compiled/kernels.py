@@ -14,6 +14,7 @@ from numba.core import config
 from numba.extending import register_jitable
 
 from world.cache import cache_root
+from world.compiled.caching import KernelCache
 from world.compiled.linking import Link
 from world.compiled.sharing import share_out
 from world.compiled.tables import numba_type
@@ -89,13 +90,15 @@ class Kernel(Generic[Parameters, Result]):
         # Given a folder that it cannot write, numba would quietly use one that may be stale.
         self.cache_folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=self.cache_folder).close()
+        dispatcher: Any = numba.njit(**OPTIONS)(self._function)
         settings = vars(config)
         others_folder, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(self.cache_folder)
         try:
-            build: Any = numba.njit([self._signature], cache=True, **OPTIONS)
-            dispatcher = build(self._function)
+            dispatcher._cache = KernelCache(self._function)  # type: ignore[no-untyped-call]
         finally:
             settings["CACHE_DIR"] = others_folder
+        dispatcher.compile(self._signature)
+        dispatcher.disable_compile()
         self._link.point_at(dispatcher)
         return dispatcher  # type: ignore[no-any-return]
 
