@@ -30,9 +30,4 @@ def shared():
 
 def pytest_sessionstart():
     """Compile once, before the workers start and before any test's own time limit begins to run."""
-    import server.app  # noqa: F401
-    import teem.navigator
-    import teem.simulation  # noqa: F401
-    from world.compiled import load_kernels
-
-    load_kernels(lambda: None)
+    import tests.warm  # noqa: F401

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager, contextmanager
 from server.app import Server
 from server.step.realm import Realm
 from tests.arena import bake, world_data
+from tests.forking import Forked, run_forked
 
 TEEM = [sys.executable, "-m", "teem"]
 
@@ -23,10 +24,15 @@ async def serving(blueprints=None, settings=None, **world):
         yield server
 
 
+def afresh(arguments, **options):
+    """The command in a new interpreter, where `Forked` will not do."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([*TEEM, *map(str, arguments)], text=True, **pipes, **options)
+
+
 @contextmanager
-def serving_process(*arguments, command=TEEM, **options):
-    command = [*command, "serve", "--port", "0", "--db", ":memory:", *map(str, arguments)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **options) as process:
+def serving_process(*arguments, start=Forked):
+    with start(["serve", "--port", 0, "--db", ":memory:", *arguments]) as process:
         try:
             told = ""
             while not (found := re.search(r"ws://127.0.0.1:(\d+)/ws", told)):
@@ -40,7 +46,7 @@ def serving_process(*arguments, command=TEEM, **options):
 
 
 def teem(*arguments, **options):
-    return subprocess.run([*TEEM, *map(str, arguments)], capture_output=True, text=True, **options)
+    return run_forked(arguments, **options)
 
 
 def fetch(port, path, method="GET"):

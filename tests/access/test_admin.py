@@ -28,7 +28,7 @@ from tests.access.helpers import (
     ticks,
 )
 from tests.arena import ROOT, write_world
-from tests.serving import serving_process
+from tests.serving import afresh, serving_process
 
 OPERATING = (ROOT / "docs/operating.md").read_text()
 
@@ -232,7 +232,8 @@ async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_
 
 
 async def test_a_log_that_nobody_reads_does_not_stall_the_server(tmp_path):
-    with serving_process(write_world(tmp_path, WORLD), "--admin-token", TOKEN) as server:
+    world = write_world(tmp_path, WORLD)
+    with serving_process(world, "--admin-token", TOKEN, start=afresh) as server:
         for _ in range(100):  # each is logged in over 1 kB, and a pipe holds 64
             assert (await admin(server, "none", "\U0001f600" * 400))[0] == "failed"
         async with Bot.connect(server.url, "ada") as ada:

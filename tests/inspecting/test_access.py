@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import re
-import subprocess
 from contextlib import AsyncExitStack
 from unittest.mock import Mock, call
 
@@ -18,6 +17,7 @@ from server.settings import Settings
 from server.web.files import page_files
 from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, Raw, eventually, serving
+from tests.arena import GLADE
 from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, socket_to
 from tests.serving import fetch, serving_process, teem
 
@@ -147,7 +147,7 @@ def test_links_are_written_with_their_newlines_so_that_no_log_line_joins_one(mon
 def test_on_loopback_the_link_has_a_token_made_for_that_run():
     tokens = []
     for _ in range(2):
-        with serving_process(stdout=subprocess.PIPE) as server:
+        with serving_process(GLADE) as server:
             play, inspect = server.stdout.readline(), server.stdout.readline()
             assert play.split()[-1] == f"http://127.0.0.1:{server.port}/"
             tokens.append(re.search(r"/inspect#token=(\S{24})$", inspect)[1])
@@ -159,6 +159,6 @@ def test_on_loopback_the_link_has_a_token_made_for_that_run():
 
 
 def test_the_operators_own_token_is_not_written_to_a_pipe():
-    with serving_process("--admin-token", TOKEN, stdout=subprocess.PIPE) as server:
+    with serving_process("--admin-token", TOKEN) as server:
         lines = [server.stdout.readline() for _ in range(2)]
     assert lines[1].endswith("/inspect\n")

@@ -3,7 +3,6 @@
 import asyncio
 import re
 import shutil
-import subprocess
 from contextlib import contextmanager
 
 import pytest
@@ -15,10 +14,10 @@ from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import ROOT, bake, world_data, write_world
+from tests.forking import Forked
 from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import PATIENCE, until
 from tests.replay.recording import record_a_visit
-from tests.serving import TEEM
 from tests.storage.running import WORLD
 
 MAIN = "import('./page/inspect/main.js')"
@@ -51,11 +50,8 @@ async def find(page, who):
 @contextmanager
 def command(*arguments):
     """Gives the link that it prints."""
-    with subprocess.Popen([*TEEM, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as run:
-        try:
-            yield next(found[0] for line in run.stdout if (found := re.search(r"http\S+", line)))
-        finally:
-            run.terminate()
+    with Forked(arguments) as run:
+        yield next(found[0] for line in run.stdout if (found := re.search(r"http\S+", line)))
 
 
 def meadow_with_no_prey(folder):

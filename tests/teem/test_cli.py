@@ -12,22 +12,15 @@ from protocol.commands import Steer
 from teem import Bot, Disconnected
 from teem.load.tally import Tally
 from tests.arena import GLADE, ROOT, world_data, write_world
-from tests.serving import TEEM, fetch, metric, serving, serving_process, teem
+from tests.serving import TEEM, afresh, fetch, metric, serving, serving_process, teem
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
-    runs = [
-        json.loads(
-            teem(
-                "simulate", "meadow", "--ticks", 2000, "--json", *options, env={**os.environ, **env}
-            ).stdout
-        )
-        for options, env in (
-            (["--seed", 1], {"PYTHONHASHSEED": "1"}),
-            ([], {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}),
-            (["--seed", 2], {}),
-        )
-    ]
+    arguments = "simulate", "meadow", "--ticks", 2000, "--json"
+    env = os.environ | {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}
+    with afresh(arguments, env=env) as other:  # forks all hash their strings alike
+        one, two = (teem(*arguments, "--seed", seed).stdout for seed in (1, 2))
+        runs = [json.loads(each) for each in (one, other.communicate()[0], two)]
     assert runs[0]["state_hash"] == runs[1]["state_hash"] != runs[2]["state_hash"]
     assert runs[0]["ticks"] == 2000
     assert runs[0]["mobs"] > 50
@@ -70,7 +63,10 @@ def test_a_port_in_use_is_said_plainly():
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 async def test_a_signal_stops_the_server_cleanly_and_tells_its_clients(number):
-    with serving_process(GLADE) as server, socket.create_connection(("127.0.0.1", server.port)):
+    with (
+        serving_process(GLADE, start=afresh) as server,
+        socket.create_connection(("127.0.0.1", server.port)),
+    ):
         async with Bot.connect(server.url, "ada") as bot:
             assert fetch(server.port, "/healthz")[0] == 200
             server.send_signal(number)
