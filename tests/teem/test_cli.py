@@ -12,15 +12,17 @@ from protocol.commands import Steer
 from teem import Bot, Disconnected
 from teem.load.tally import Tally
 from tests.arena import GLADE, ROOT, world_data, write_world
-from tests.serving import TEEM, afresh, fetch, metric, serving, serving_process, teem
+from tests.serving import afresh, fetch, metric, serving, serving_process, teem
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
     arguments = "simulate", "meadow", "--ticks", 2000, "--json"
-    env = os.environ | {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}
-    with afresh(arguments, env=env) as other:  # forks all hash their strings alike
-        one, two = (teem(*arguments, "--seed", seed).stdout for seed in (1, 2))
-        runs = [json.loads(each) for each in (one, other.communicate()[0], two)]
+    with (  # forks would all hash their strings alike
+        afresh([*arguments, "--seed", 1], env=os.environ | {"PYTHONHASHSEED": "1"}) as one,
+        afresh(arguments, env=os.environ | {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}) as same,
+    ):
+        runs = [json.loads(each.communicate()[0]) for each in (one, same)]
+    runs.append(json.loads(teem(*arguments, "--seed", 2).stdout))
     assert runs[0]["state_hash"] == runs[1]["state_hash"] != runs[2]["state_hash"]
     assert runs[0]["ticks"] == 2000
     assert runs[0]["mobs"] > 50
@@ -129,9 +131,9 @@ def test_load_fails_when_players_are_turned_away(tmp_path):
 
 def test_load_fails_and_ends_when_the_server_dies():
     with serving_process(GLADE) as server:
-        command = [*TEEM, "load", server.url, "--players", "3", "--seconds", "600", "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as load:
-            assert b"3 players" in next(line for line in load.stderr if b"Hz" in line)
+        arguments = "load", server.url, "--players", 3, "--seconds", 600, "--json"
+        with afresh(arguments) as load:
+            assert "3 players" in next(line for line in load.stderr if "Hz" in line)
             server.kill()
             report = json.loads(load.communicate(timeout=30)[0])
     assert (load.returncode, report["error_kinds"]) == (1, {"dropped: lost": 3})
