@@ -3,6 +3,8 @@
     language, checks     from a brain's text to tables, and what is wrong with it
     terms, actions       the words
     interpreter, brains  running the tables
+    fuzzy, search, planning, life
+                         the rest of what a brain can use; `budget` shares out their work
     players              a world's commands, dialogues and events about players
     scripts              Python within a think
     explaining           why a mob did what it did

@@ -20,14 +20,20 @@ def affordable(zone: ThinkingZone, row: int, abilities: int) -> int:
     return abilities
 
 
-@kernel
-def pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
-    """All the amounts are worked out first, since one may depend on what another spends."""
+@compiled
+def work_out_costs(zone: ThinkingZone, row: int, ability: Ability) -> None:
+    """All before any is paid, since one may depend on what another spends."""
     amounts = zone.space.costs
     for index in range(ability.cost_count):
         cost = zone.catalog.costs[ability.first_cost + index]
         amounts[index] = formula(zone, row, cost.formula, cost.amount, NOBODY)
         amounts[index] = min(amounts[index], MAX_NUMBER) if amounts[index] > 0 else 0.0
+
+
+@kernel
+def pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
+    work_out_costs(zone, row, ability)
+    amounts = zone.space.costs
     for index in range(ability.cost_count):
         name = zone.catalog.costs[ability.first_cost + index].name
         slot = variable_slot(zone, row, name)

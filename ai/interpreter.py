@@ -5,12 +5,13 @@ A number that cannot be known, such as the health of nobody, is NaN. Every compa
 
 import math
 
+from ai.fuzzy.sets import degree_at
 from ai.groups import gather_group, sum_up
 from ai.program import Op, Scan
 from ai.reach import ability_in, ability_slot
 from ai.subjects import handle_for
 from ai.terms.dispatch import TERM_NUMBERS, ask
-from ai.workspace import Noted, note
+from ai.workspace import DEAR_WORK, Noted, note
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.chance import draw
@@ -83,6 +84,9 @@ def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
     elif op == Op.PICK:
         top += 1 - 2 * arity
         stack[top] = _pick(zone, row, top, arity)
+    elif op == Op.DEGREE:
+        top -= 4
+        stack[top] = degree_at(stack, top, arity)
     elif op == Op.STASH:
         top += 1 - arity
         for index in range(arity):
@@ -106,6 +110,7 @@ def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
     if instruction.op == Op.TERM_OF and instruction.value != READY:
         return ask(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
     top, thought.top = thought.top, at + 1
+    thought.dear += DEAR_WORK * (instruction.op != Op.TERM_OF)
     if instruction.op == Op.TERM_OF:
         result = 1.0 if is_ready(zone, other, stack[at + 1]) else 0.0
     elif instruction.op == Op.CALL:

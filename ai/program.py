@@ -4,8 +4,10 @@ An *address* is an index into `code`; NONE stands for an expression that was lef
 """
 
 from enum import IntEnum, auto
+from typing import Any
 
-from world.compiled import Int32, Row, Table, Tables
+from world.catalog import NONE
+from world.compiled import Int32, Row, Table, Tables, compiled
 
 SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
 AFRESH = -2  # in place of a page: the one that its dialogue would open with now
@@ -22,6 +24,7 @@ class Op(IntEnum):
     SCAN = auto()  # takes an entity, a group and a reach. Its filter follows, and ends at `value`.
     PICK = auto()  # takes `arity` pairs of a value and a weight
     STASH = auto()  # moves `arity` values to `Workspace.extras`, and leaves how many
+    DEGREE = auto()  # takes a number and a trapezoid's corners; `arity` has `fuzzy.sets.Hedge`s
     IT = auto()
     AND = auto()  # jumps to `value` if the top is false, and else drops it
     OR = auto()
@@ -89,6 +92,7 @@ class Sequence(Row):
     first_step: int
     step_count: int
     weight: int  # an address
+    name: int  # the id of its text, if it is a choice that is learnt
 
 
 class Pattern(Row):
@@ -115,6 +119,7 @@ class Rule(Row):
     sequence_count: Int32
     first_pattern: Int32
     pattern_count: Int32
+    learner: Int32  # or NONE
     timer: int  # the name of its cooldown's
 
 
@@ -152,6 +157,20 @@ class Brain(Row):
     first_threshold: int  # in `Program.patterns`, in the order in which they would be crossed
     threshold_count: int
     first_command: int  # a players' brain has all the world's, in order
+    first_mood: int
+    mood_count: int
+    first_learner: int
+    learner_count: int
+    first_search: int
+    search_count: int
+    first_network: int
+    network_count: int
+    first_belief: int
+    belief_count: int
+    first_operator: int
+    operator_count: int
+    first_goal: int
+    goal_count: int
 
 
 class Command(Row):
@@ -183,6 +202,112 @@ class Reply(Row):
     otherwise: int
 
 
+class Mood(Row):
+    name: int  # of its variable
+    default: float
+    low: float  # its sets lie between these
+    high: float
+    is_crisp: bool  # they are single numbers
+    first_shape: int
+    shape_count: int
+    first_reason: int
+    reason_count: int
+
+
+class Shape(Row):
+    """A fuzzy set: 0 up to a, 1 from b to c, and 0 from d."""
+
+    a: float
+    b: float
+    c: float
+    d: float
+
+
+class Reason(Row):
+    """A fuzzy rule."""
+
+    degree: int  # an address
+    outcome: int  # among its mood's shapes
+
+
+class Learner(Row):
+    name: int
+    rule: int
+    opponent: int  # these three are addresses
+    per: int
+    score: int
+    rate: float
+    explore: float
+
+
+class Search(Row):
+    name: int
+    score: int  # an address
+    depth: int
+    deeper: int
+    round_ticks: int
+    foes: int
+    guesses: int
+    stakes: float
+    budget: int
+
+
+class Network(Row):
+    name: int
+    first_sense: int
+    sense_count: int
+    first_output: int
+    output_count: int
+    first_layer: int
+    layer_count: int  # 0 if it is untrained
+    work: int
+
+
+class Sense(Row):
+    value: int  # an address
+    shift: float
+    scale: float
+
+
+class Output(Row):
+    name: int
+    condition: int
+    sequence: int
+
+
+class Layer(Row):
+    first_weight: int  # each unit's bias, and then its weights
+    width: int
+
+
+class Belief(Row):
+    value: int  # an address
+
+
+class Operator(Row):
+    name: int
+    condition: int  # these three are addresses
+    cost: int
+    place: int
+    sequence: int
+    role: int  # a name; 0 for anyone of the squad; or NONE for the planner itself
+    first_change: int
+    change_count: int
+    reads: int  # these three have a bit for each belief
+    sets: int
+    adds: int  # to which it adds a number that does not depend on them
+
+
+class Change(Row):
+    belief: int
+    value: int  # an address
+
+
+class Goal(Row):
+    name: int
+    condition: int
+
+
 class Program(Tables):
     brains: Table[Brain]
     states: Table[State]
@@ -197,3 +322,26 @@ class Program(Tables):
     sequences: Table[Sequence]
     steps: Table[Step]
     code: Table[Instruction]
+    moods: Table[Mood]
+    shapes: Table[Shape]
+    reasons: Table[Reason]
+    learners: Table[Learner]
+    searches: Table[Search]
+    networks: Table[Network]
+    senses: Table[Sense]
+    outputs: Table[Output]
+    layers: Table[Layer]
+    weights: Table[float]
+    beliefs: Table[Belief]
+    operators: Table[Operator]
+    changes: Table[Change]
+    goals: Table[Goal]
+
+
+@compiled
+def find_among(table: Table[Any], first: int, count: int, name: int) -> int:
+    """The index of the row of that name in one brain's run of rows, or NONE."""
+    for index in range(first, first + count):
+        if table[index].name == name:
+            return index
+    return NONE

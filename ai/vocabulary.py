@@ -78,8 +78,9 @@ def action(
     the next tick. `check` has the same form and changes nothing. It is asked when the task starts,
     and before a player's command is accepted.
 
-    The task has the entity or place in `subject`, the name or text in `choice`, and the numbers in
-    `amount`, `x` and `y`, in that order unless they are called x and y, or dx and dy.
+    The task has the entity or place in `subject`, the name or text in `choice` and a second in
+    `subject`, and the numbers in `amount`, `x` and `y`, in that order unless they are called x and
+    y, or dx and dy.
     """
     fielded = tuple(_with_fields(parameters_of(parameters)))
     return lambda run: declare(run, fielded, compiled(run), check=check, traits=traits)
@@ -130,7 +131,8 @@ def _with_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
             axis = parameter.name.removeprefix("d")
             fitting = [axis] if axis in ("x", "y") else ["amount", "x", "y"]
         else:
-            fitting = ["subject" if parameter.type in (Type.ENTITY, Type.PLACE) else "choice"]
+            is_body = parameter.type in (Type.ENTITY, Type.PLACE)
+            fitting = ["subject"] if is_body else ["choice", "subject"]
         field = next((each for each in fitting if each in free), None)
         if field is None:
             raise TypeError(f"a task has no field left for the parameter {parameter.name}")

@@ -22,6 +22,8 @@ from world.zone import Tally
 
 STACK_DEPTH = 2048  # more than the deepest expression with the longest lists of arguments
 MAX_WEIGHED = 32  # neighbours, or velocities
+MAX_UNITS = 64  # of a layer of a network; and no fewer than a mood's sets or a brain's beliefs
+DEAR_WORK = 20  # of calling Python, or of gathering a group
 MAX_NOTES = 65_536  # in one step; see `Note`
 
 
@@ -43,6 +45,8 @@ class Thought(Row):
     quarry: int  # the row of whom the body that is steering makes for
     errand: int  # a sequence; see `Outcome.ERRAND`
     python: int  # the address of `ai.scripts.bridge.Bridge`'s callback
+    referee: int  # and of `ai.scripts.games.Referee`'s
+    dear: int  # the work of all that is more than instructions, ever; see `ai.budget`
     # Of the sequence that is being begun:
     origin: int
     step: int
@@ -61,6 +65,14 @@ class Noted(IntEnum):
     SELECTED = auto()  # number: a state
     INFERRED = auto()  # number: an inference that changed the facts; value: `it`
     FAILED = auto()  # number: an action; value: the outcome
+    WEIGHED = auto()  # number: an option of the next of the two below; value: its worth
+    BOUNDED = auto()  # likewise, but it is worth at most that
+    SEARCHED = auto()  # number: the move
+    CONSULTED = auto()  # number: an output; value: its network
+    SENSED = auto()  # number: a sense or a belief; value: what it is
+    PLANNED = auto()  # number: a goal; value: the cost. Its steps have come as WEIGHED.
+    SET_BACK = auto()  # number: an operator's name; value: a `world.thoughts.Setback`
+    LEARNT = auto()  # number: a lesson; value: the outcome
 
 
 class Note(Row):
@@ -116,6 +128,8 @@ class Workspace(Tables):
     extras: Table[float]  # of an action with more arguments than a task has fields
     parts: Table[Part]
     costs: Table[float]  # of the ability that is being paid for
+    supposed: Table[float]  # the beliefs that an operator or a goal is being asked about
+    units: Slots[float]  # [0 or 1, unit]: a network's layers in turn; or other short lists
     is_shut: Table[bool]  # by door, as the meshes have it; see `ai.doors`
     spread: Table[float]  # by cell of influence; all 0 between spreadings
     glimpses: Table[Glimpse]  # by row, in a zone where any steers or gives way
@@ -142,6 +156,8 @@ def new_workspace(
         extras=new_table(float, 4 * MAX_PARTS),
         parts=new_table(Part, MAX_PARTS),
         costs=new_table(float, MAX_COSTS),
+        supposed=new_table(float, MAX_UNITS),
+        units=new_slots(float, 2, MAX_UNITS),
         is_shut=new_table(bool, doors),
         spread=new_table(float, cells),
         glimpses=new_table(Glimpse, rows * steers),
@@ -172,3 +188,11 @@ def note(space: Workspace, row: int, what: Noted, number: int, value: float) -> 
         noted = space.notes[space.noted.count]
         noted.row, noted.what, noted.number, noted.value = row, what, number, value
         space.noted.count += 1
+
+
+@compiled
+def note_if_watched(space: Workspace, row: int, what: Noted, number: int, value: float) -> None:
+    """Even in the middle of work that is too long to trace."""
+    tracing, space.thought.tracing = space.thought.tracing, space.watched[row]
+    note(space, row, what, number, value)
+    space.thought.tracing = tracing

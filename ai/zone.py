@@ -6,7 +6,8 @@ from ai.navigation.locating import ANY_PART, Spot, nearest_spot
 from ai.navigation.mesh import Mesh
 from ai.navigation.rays import in_sight
 from ai.navigation.tolls import Tolls
-from ai.program import Program
+from ai.program import Brain, Program
+from ai.search.bout import Bout
 from ai.workspace import Workspace
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -16,10 +17,17 @@ from world.zone import Zone
 class ThinkingZone(Zone):
     program: Program
     space: Workspace
+    bout: Bout
     sight: Mesh  # the map as drawn
     charts: tuple[Chart, ...]  # the map as each size of body finds it
     tolls: Tolls
     spreading: Lattice  # of influence; empty if the world has none
+
+
+@compiled
+def brain_of(zone: ThinkingZone, row: int) -> Brain:
+    """Of one that has a brain."""
+    return zone.program.brains[kind_of(zone, row).brain]
 
 
 @compiled

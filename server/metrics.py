@@ -24,6 +24,9 @@ ZONE_TOTALS = {
     "facts_dropped": "Facts forgotten because a memory was full",
     "items_not_made": "Loot and belongings that were not made, for want of room",
     "script_errors": "Calls of a script that raised",
+    "thought_work": "Units of work done by searches, plans and networks",
+    "thoughts_put_off": "Times that one of those had to wait a tick for the budget",
+    "lessons_dropped": "Lessons forgotten because a zone's table of them was full",
 }
 BRAIN_TOTALS = {
     "thoughts": "Times that its mobs have thought",

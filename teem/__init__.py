@@ -10,7 +10,7 @@ from teem.shadowing import check_not_shadowed
 
 if TYPE_CHECKING:
     from ai.explaining.reports import Explanation
-    from ai.scripts.decorators import action, condition, on
+    from ai.scripts.decorators import action, condition, game, on
     from ai.scripts.handles import Event, Mob
     from ai.scripts.holdings import Item
     from ai.scripts.parts import create, destroy, move
@@ -76,13 +76,14 @@ __all__ = [
     "condition",
     "create",
     "destroy",
+    "game",
     "move",
     "on",
 ]
 
 _NAMES_BY_MODULE = {
     "ai.explaining.reports": "Explanation",
-    "ai.scripts.decorators": "action condition on",
+    "ai.scripts.decorators": "action condition game on",
     "ai.scripts.handles": "Event Mob",
     "ai.scripts.holdings": "Item",
     "ai.scripts.parts": "create destroy move",

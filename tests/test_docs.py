@@ -22,6 +22,7 @@ from tests.serving import serving_process, teem
 from world.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
+ONLY_MOBS |= {"no_plan", "no_move", "untrained"}
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -48,7 +49,9 @@ def test_the_example_brains_bite(name):
     arena.until(lambda: hero.health < 200, 5)
 
 
-DESIGNERS_PAGES = "brains combat game worlds maps routes scripts movement senses squads"
+DESIGNERS_PAGES = (
+    "brains combat game worlds maps routes scripts movement senses squads thinking learning life"
+)
 ALL_BRAINS = [
     (name, index)
     for name in DESIGNERS_PAGES.split()
@@ -71,7 +74,9 @@ def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
     world["brains"] |= data.get("brains", {})
     (tmp_path / "world.yaml").write_text(json.dumps(merged(world, data)))
     for file in data.get("scripts", ()):
-        (tmp_path / file).write_text(examples("docs/scripts.md", "python")[index])
+        (tmp_path / file).write_text(
+            examples(f"docs/{name}.md", "python")[index * (name == "scripts")]
+        )
     simulation = Simulation(tmp_path)
     hero = simulation.add_player("hero", (44, 10))
     for kind in data.get("mobs", ()):

@@ -53,6 +53,8 @@ class Settings(Row):
     has_hearing: bool  # some kind has
     gives_way: bool  # likewise
     has_harm: bool  # some hazard has an effect
+    counts_heads: bool  # something asks for a kind's population
+    thought_budget: int
 
 
 class Kind(Row):
@@ -124,6 +126,34 @@ class Nature(Row):
     cohesion_formula: int
     obstacles: float
     obstacles_formula: int
+
+
+class Species(Row):
+    """How a kind lives and breeds."""
+
+    is_alive: bool  # it has any of these
+    lifespan: float  # seconds; 0 for no end
+    lifespan_formula: int
+    cap: int
+    first_need: int
+    need_count: int
+    first_trait: int
+    trait_count: int
+
+
+class Need(Row):
+    name: int
+    rate: float
+    formula: int
+    limit: float
+    damage: float
+
+
+class Trait(Row):
+    name: int
+    least: float
+    most: float
+    spread: float
 
 
 class Aim(IntEnum):
@@ -353,6 +383,9 @@ class Catalog(Tables):
     settings: Settings
     kinds: Table[Kind]
     natures: Table[Nature]  # by kind
+    species: Table[Species]  # likewise
+    needs: Table[Need]
+    traits: Table[Trait]
     abilities: Table[Ability]
     effects: Table[Effect]
     items: Table[Item]

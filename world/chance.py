@@ -1,5 +1,7 @@
 """Random numbers as a pure function of the seed, the tick, the entity and its count of draws."""
 
+import math
+
 import numpy as np
 
 from world.compiled import compiled
@@ -11,9 +13,22 @@ def draw(zone: Zone, row: int) -> float:
     """Uniform from 0 up to 1. No entity's draws disturb another's."""
     entity = zone.entities[row]
     entity.draws += 1
-    bits = _mix(np.uint64(0), zone.clock.seed)
-    bits = _mix(_mix(_mix(bits, zone.clock.tick), entity.handle), entity.draws)
+    bits = mix(np.uint64(0), zone.clock.seed)
+    bits = mix(mix(mix(bits, zone.clock.tick), entity.handle), entity.draws)
     return float(bits >> np.uint64(11)) / 2.0**53
+
+
+@compiled
+def draw_by_key(key: int, first: int, second: int) -> float:
+    """As `draw`, but the same whenever these three are."""
+    return float(mix(mix(mix(np.uint64(0), key), first), second) >> np.uint64(11)) / 2.0**53
+
+
+@compiled
+def draw_normal(zone: Zone, row: int) -> float:
+    """With a mean of 0 and a standard deviation of 1 (Box and Muller, 1958)."""
+    radius = math.sqrt(-2 * math.log(1 - draw(zone, row)))
+    return radius * math.cos(math.tau * draw(zone, row))
 
 
 @compiled
@@ -26,7 +41,7 @@ def draw_in_disc(zone: Zone, row: int, radius: float) -> tuple[float, float]:
 
 
 @compiled
-def _mix(bits: np.uint64, value: int) -> np.uint64:
+def mix(bits: np.uint64, value: int) -> np.uint64:
     """One round of SplitMix64 (Steele, Lea and Flood, 2014)."""
     bits = bits + np.uint64(value) + np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -68,6 +68,7 @@ def begin_life(zone: Zone, row: int) -> None:
     zone.alarm_at[row] = zone.clock.tick if memory.timer_count else NEVER
     _stop_thinking(zone, row)
     _clear_instincts(zone, row)
+    _clear_thoughts(zone, row)
     if kind.brain != NONE:
         zone.newborn[zone.clock.newborn_count] = row
         zone.clock.newborn_count += 1
@@ -124,7 +125,8 @@ def reset(zone: Zone, row: int) -> None:
     clear_effects(zone, row)
     if not is_player(zone, row):
         clear_variables(zone, row, False)
-        clear_gains(zone, row)
+        if not zone.catalog.species[zone.entities[row].kind].trait_count:  # they may be its traits
+            clear_gains(zone, row)
         refresh_stats(zone, row)
     clear_timers(zone, row)
     dismiss_summons(zone, row)
@@ -193,3 +195,15 @@ def _clear_instincts(zone: Zone, row: int) -> None:
         rank = zone.ranks[0, row]
         rank.order = rank.place = rank.victim = rank.engaged = rank.kept_at = 0
         rank.back = 0.0
+
+
+@compiled
+def _clear_thoughts(zone: Zone, row: int) -> None:
+    if len(zone.conclusions):
+        zone.conclusions[0, row].name = 0
+    if len(zone.plans):
+        zone.plans[0, row].goal = zone.plans[0, row].step_count = zone.duties[0, row].serial = 0
+    for slot in range(len(zone.trials)):
+        zone.trials[slot, row].name = 0
+    if len(zone.lives):
+        zone.lives[0, row].has_begun, zone.lives[0, row].generation = False, 0

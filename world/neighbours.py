@@ -20,6 +20,8 @@ def index_neighbours(zone: Zone) -> None:
     grid = zone.grid
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
+    if zone.catalog.settings.counts_heads:
+        _take_census(zone)
     for row in range(zone.clock.rows_used):
         cell, entity = NONE, zone.entities[row]
         if len(grid.occupants) and entity.handle and entity.berth != NONE:
@@ -41,6 +43,14 @@ def index_neighbours(zone: Zone) -> None:
             member.x, member.y, member.row = body.x, body.y, row
             member.marks = kind_of(zone, row).marks
             grid.marks[cell] |= member.marks
+
+
+@compiled
+def _take_census(zone: Zone) -> None:
+    for kind in range(len(zone.grid.census)):
+        zone.grid.census[kind] = 0
+    for row in range(zone.clock.rows_used):
+        zone.grid.census[zone.entities[row].kind] += zone.entities[row].handle != 0
 
 
 @kernel

@@ -51,6 +51,9 @@ class Outcome(IntEnum):
     NO_COVER = auto()
     NO_INTERCEPT = auto()
     NO_SQUAD = auto()
+    NO_PLAN = auto()
+    NO_MOVE = auto()
+    UNTRAINED = auto()
     # Any number from FIRST_ID up is the id of one of the world's own reasons.
 
     @property
@@ -110,6 +113,9 @@ EXPLANATIONS = {
     Outcome.NO_COVER: "there is nowhere near to hide",
     Outcome.NO_INTERCEPT: "no shot could catch the target",
     Outcome.NO_SQUAD: "it is in no squad, or out of its range",
+    Outcome.NO_PLAN: "no plan that it could find reaches the goal",
+    Outcome.NO_MOVE: "the game is over, or none of the network's choices is open",
+    Outcome.UNTRAINED: "the network has no weights",
 }
 
 _REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)

@@ -37,6 +37,9 @@ class Counters(Row):
     facts_dropped: int
     script_errors: int
     items_not_made: int
+    thought_work: int
+    thoughts_put_off: int
+    lessons_dropped: int
 
 
 class Entity(Row):
@@ -177,6 +180,7 @@ class Task(Row):
     step: Int32  # of the program; NONE for a command
     bound: bool  # its arguments have been worked out
     started: bool
+    errand: Byte  # see `world.tasks.Errand`
     since: float  # when it last started
     elapsed: float  # ticks spent on it before it was pushed aside
     source: int  # these three are of the event that its rule fired on

@@ -30,7 +30,7 @@ def set_variable(zone: Zone, row: int, slot: int, value: float) -> None:
     """Or a stat's base."""
     store(zone, row, slot, value)
     if kind_of(zone, row).stat_count or kind_of(zone, row).has_bounds:
-        _refresh_declared(zone, row)
+        refresh_declared(zone, row)
 
 
 @compiled
@@ -67,7 +67,7 @@ def refresh_stats(zone: Zone, row: int) -> None:
     entity, kind, stunned = zone.entities[row], kind_of(zone, row), False
     for slot in range(zone.fighters[row].effect_count):
         stunned |= effect_in(zone, row, slot).stuns
-    speed = _modified(zone, row, SPEED, base_of(zone, row, SPEED))
+    speed = modified(zone, row, SPEED, base_of(zone, row, SPEED))
     if speed != kind.speed:
         speed = min(max(round(speed, 3), MIN_SPEED), MAX_SPEED) if speed > 0 else 0.0
     if (stunned and not entity.stunned) or (entity.speed and not speed and _walks(zone, row)):
@@ -78,12 +78,12 @@ def refresh_stats(zone: Zone, row: int) -> None:
         zone.act_at[row] = 0.0
         wake_brain(zone, row)
     entity.stunned = stunned
-    zone.fighters[row].power = max(_modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
+    zone.fighters[row].power = max(modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
     if entity.role != Role.PILE or not entity.id:  # a pile's health is its count
-        most = _modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH))
+        most = modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH))
         entity.max_health = min(max(most, min(kind.health, 1.0)), MAX_AMOUNT)
         entity.health = min(entity.health, entity.max_health)
-    _refresh_declared(zone, row)
+    refresh_declared(zone, row)
 
 
 @kernel
@@ -92,12 +92,17 @@ def regenerate_variables(zone: Zone) -> None:
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.entities[row].handle and kind_of(zone, row).has_bounds:
-            for slot in range(kind_of(zone, row).variable_count):
-                variable = variable_in(zone, row, slot)
-                gain = number_or_slot(zone, row, variable.regen, variable.regen_slot)
-                if gain:
-                    zone.variables[slot, row] = finite(zone.variables[slot, row] + gain)
-            keep_within_bounds(zone, row)
+            regain(zone, row, 1.0)
+
+
+@compiled
+def regain(zone: Zone, row: int, seconds: float) -> None:
+    for slot in range(kind_of(zone, row).variable_count):
+        variable = variable_in(zone, row, slot)
+        gain = number_or_slot(zone, row, variable.regen, variable.regen_slot)
+        if gain:
+            zone.variables[slot, row] = finite(zone.variables[slot, row] + gain * seconds)
+    keep_within_bounds(zone, row)
 
 
 @kernel
@@ -117,17 +122,17 @@ def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
 
 
 @compiled
-def _refresh_declared(zone: Zone, row: int) -> None:
+def refresh_declared(zone: Zone, row: int) -> None:
     kind = kind_of(zone, row)
     for slot in range(kind.variable_count - kind.stat_count, kind.variable_count):
         name = variable_in(zone, row, slot).name
-        zone.variables[slot, row] = _modified(zone, row, name, zone.bases[slot, row])
+        zone.variables[slot, row] = modified(zone, row, name, zone.bases[slot, row])
     if kind.has_bounds:
         keep_within_bounds(zone, row)
 
 
 @kernel
-def _modified(zone: Zone, row: int, stat: int, base: float) -> float:
+def modified(zone: Zone, row: int, stat: int, base: float) -> float:
     total, factor, single = base, 1.0, newest_of(zone, row)
     for slot in range(zone.fighters[row].effect_count):
         effect = effect_in(zone, row, slot)

@@ -31,6 +31,14 @@ class Insertion(IntEnum):
     AT_ONCE = 3  # of actions that take no time: the list is left alone
 
 
+class Errand(IntEnum):
+    """Of a task that has put a sequence in front of itself."""
+
+    NONE = 0
+    SENT = 1  # so when the task has its turn again, that is done
+    FAILED = 2
+
+
 @compiled
 def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     """Put a task into a list that has room. The caller fills in its arguments."""
@@ -45,7 +53,7 @@ def add_task(zone: Zone, row: int, slot: int, action: int, rule: int) -> Task:
     task.action, task.rule, task.step = action, rule, NONE
     task.bound, task.started, task.elapsed = True, False, 0.0
     task.subject = task.source = NOBODY
-    task.detail, task.which, task.choice = 0.0, 0, 0
+    task.detail, task.which, task.choice, task.errand = 0.0, 0, 0, Errand.NONE.value
     return task
 
 

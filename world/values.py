@@ -48,6 +48,10 @@ class Type(Enum):
     ROLE = "a role in a squad"
     FORMATION = "a formation"
     NEWS = "a message's name"
+    SEARCH = "one of the brain's searches"
+    GOAL = "one of the brain's goals"
+    NETWORK = "one of the brain's networks"
+    GAME = "a script's game"
     FACT = "a fact"
     VARIABLE = "a variable"
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from world import instincts, records
+from world import instincts, records, thoughts
 from world.catalog import NEVER, Catalog, Stack, Waypoint
 from world.cells import Cells, cells_over
 from world.compiled import (
@@ -66,6 +66,7 @@ class Grid(Tables):
     gathered: Table[int]  # a stack of rows
     height: Tally
     occupants: Table[int]  # by berth, if the zone has squads; see `world.squads`
+    census: Table[int]  # the living, by kind; with those who have been bred since
 
 
 class Happening(Row):
@@ -132,6 +133,14 @@ class Zone(Tables):
     ranks: Slots[instincts.Rank]
     squadrons: Slots[instincts.Squadron]
     orders: Slots[instincts.StandingOrder]  # of a squad, the oldest first
+    waits: Slots[thoughts.Wait]  # by `thoughts.Want`
+    conclusions: Slots[thoughts.Conclusion]
+    plans: Slots[thoughts.Plan]
+    plan_steps: Slots[thoughts.PlanStep]
+    premises: Slots[float]  # its beliefs, as they are without the steps that are under way
+    duties: Slots[thoughts.Duty]
+    trials: Slots[thoughts.Trial]  # for each rule of its brain that learns
+    lives: Slots[thoughts.Life]
     # Only players have these.
     arguments: Slots[float]  # of the world's command whose tasks it has
     conversations: Slots[records.Conversation]  # one, if the world has dialogues
@@ -154,6 +163,17 @@ class Zone(Tables):
     doors: Table[bool]  # whether each is open
     influence: Slots[float]  # [layer, cell]
     stirred: Table[bool]  # by layer: it is not all 0
+    allowance: thoughts.Allowance
+    lines: Table[thoughts.Line]  # by `thoughts.Want`
+    lessons: Table[thoughts.Lesson]  # a hash table
+    inquiries: Table[thoughts.Inquiry]  # by desk; the first is for fights
+    frames: Slots[thoughts.Frame]  # [desk, ply]
+    options: Slots[thoughts.Option]  # [desk, move]
+    drafts: Table[thoughts.Draft]  # the quick desk, and the long one
+    plan_nodes: Table[thoughts.PlanNode]
+    node_beliefs: Slots[float]  # [node, belief]; after the last is where the planner would be
+    open_nodes: Table[Int32]  # a heap for each desk
+    node_index: Table[Int32]  # likewise a hash table, of each node plus 1
 
     catalog: Catalog
     grid: Grid
@@ -164,6 +184,7 @@ class Zone(Tables):
 NOT_BY_ROW = {
     *("clock", "counters", "tidings", "singles", "properties", "list_lengths", "fallen", "newborn"),
     *("berths", "lanes", "waiting", "deaths", "ledgers", "doors", "influence", "stirred"),
+    *thoughts.SHARED,
 }
 
 
@@ -180,6 +201,7 @@ OPTIONAL: dict[str, Any] = {
     "ranks": instincts.Rank,
     "squadrons": instincts.Squadron,
     "orders": instincts.StandingOrder,
+    **thoughts.BY_ROW,
 }
 
 
@@ -240,8 +262,9 @@ def empty_zone(
         "doors": table_from(bool, catalog.doors["starts_open"]),
         "influence": new_slots(float, layers, int(cells.columns * cells.lines) if layers else 0),
         "stirred": new_table(bool, layers),
+        **thoughts.shared_tables(room.slots),
         "catalog": catalog,
-        "grid": _empty_grid(bounds, rows, len(catalog.posts)),
+        "grid": _empty_grid(bounds, rows, catalog),
         "journal": Journal(
             tally=new_row(Tally),
             happenings=new_table(Happening, HAPPENINGS_PER_ROW * (rows + 64)),
@@ -288,7 +311,7 @@ def _empty_slots(catalog: Catalog, room: Room, rows: int) -> dict[str, Any]:
     }
 
 
-def _empty_grid(bounds: tuple[float, float, float, float], members: int, posts: int) -> Grid:
+def _empty_grid(bounds: tuple[float, float, float, float], members: int, catalog: Catalog) -> Grid:
     left, top, right, bottom = bounds
     cells = cells_over(
         bounds, max(MIN_CELL_SIZE, max(right - left, bottom - top) / MAX_CELLS_A_SIDE)
@@ -301,5 +324,6 @@ def _empty_grid(bounds: tuple[float, float, float, float], members: int, posts: 
         cell_of=new_table(int, members),
         gathered=new_table(int, MAX_GATHERINGS * members),
         height=new_row(Tally),
-        occupants=new_table(int, posts),
+        occupants=new_table(int, len(catalog.posts)),
+        census=new_table(int, len(catalog.kinds)),
     )

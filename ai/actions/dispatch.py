@@ -1,13 +1,17 @@
 """Every action, by name and by number."""
 
 from ai.actions import (
+    achieving,
     affecting,
     banding,
+    breeding,
     carrying,
     commanding,
+    consulting,
     dealing,
     fighting,
     flocking,
+    foreseeing,
     landscape,
     minding,
     moving,
@@ -42,11 +46,12 @@ ACTIONS = declared_in(
     *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
     *(landscape, steering, summoning, trading, travelling),
     *(commanding, flocking, obeying, patrolling, sheltering, shooting, tracking, turning),
+    *(achieving, breeding, consulting, foreseeing),
 )
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
 _SUITED = tuple(sum(word.suits(role) << role for role in Role) for word in ACTIONS.values())
-GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
+GOTO, GO_HOME, ACHIEVE = (ACTION_NUMBERS[name] for name in ("goto", "go_home", "achieve"))
 
 _run = switch([word.run for word in ACTIONS.values()], int)
 _check = switch([word.check or _always for word in ACTIONS.values()], int)

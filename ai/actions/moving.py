@@ -132,15 +132,13 @@ def flee(zone: ThinkingZone, row: int, task: Task) -> int:
         danger_x, danger_y = subject_place(zone, row, task.subject)
         if math.isinf(danger_x):
             return Outcome.NO_TARGET.value
-        if not _take_flight(zone, row, danger_x, danger_y, task.amount):
+        if not take_flight(zone, row, danger_x, danger_y, task.amount):
             return Outcome.CORNERED.value
     return walk(zone, row)
 
 
 @compiled
-def _take_flight(
-    zone: ThinkingZone, row: int, danger_x: float, danger_y: float, run: float
-) -> bool:
+def take_flight(zone: ThinkingZone, row: int, danger_x: float, danger_y: float, run: float) -> bool:
     mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
     start = spot_of(zone, row)
     away_x, away_y = body.x - danger_x, body.y - danger_y

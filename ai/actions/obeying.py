@@ -7,6 +7,7 @@ from ai.actions.commanding import has_squad
 from ai.actions.fighting import engage
 from ai.chasing import chase
 from ai.costs import affordable
+from ai.planning.duties import do_duty
 from ai.reach import longest_range
 from ai.squads.formations import keep_place, spacing_of
 from ai.steering.driving import steer_again
@@ -32,13 +33,15 @@ FLANK_WIDTH = 3.0  # beyond its reach
 
 @action(Trait.BODILY | Trait.ENDLESS, has_squad)
 def obey(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Do as its squad last ordered; at first, keep its place. Out of touch, it fights its own
-    target or else goes to find its leader. Home moves with its place."""
+    """Do its step of its squad's plan, or else as its squad last ordered; at first, keep its place.
+    Out of touch, it fights its own target or goes to find its leader. Home moves with its place."""
     squad, rank, entity = squad_of(zone, row), zone.ranks[0, row], zone.entities[row]
     if squad == NONE:
         return Outcome.NO_SQUAD.value
     if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
+    if len(zone.duties) and do_duty(zone, row, squad, task):
+        return Outcome.ERRAND.value
     victim = _victim_for(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
     if handle != rank.engaged:

@@ -1,7 +1,8 @@
 """Brains at work, in compiled code. `ai.language` has turned their text into tables.
 
     thinking   when mobs think, and what one think is made of
-    chores     thresholds and `while`
+    chores     thresholds, moods, plans and `while`
+    learning   weighted choices that learn
     inferring  the production system
     herding    changes of state that no rule makes: by `when`, and by the leash
     firing     one pass over the rules

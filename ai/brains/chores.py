@@ -1,7 +1,12 @@
 """What a think does before it tries rules. Most brains need none of it."""
 
+from ai.actions.achieving import goal_named
+from ai.actions.dispatch import ACHIEVE
 from ai.brains.inferring import infer
+from ai.brains.learning import settle_trials
+from ai.fuzzy.moods import feel
 from ai.interpreter import holds
+from ai.planning.following import drop_plan, review
 from ai.workspace import Noted, note
 from ai.zone import ThinkingZone
 from world.compiled import compiled, kernel
@@ -14,9 +19,15 @@ from world.tasks import remove_task
 def do_chores(zone: ThinkingZone, row: int) -> None:
     brain = zone.program.brains[kind_of(zone, row).brain]
     cross_thresholds(zone, row)
+    if brain.mood_count:
+        feel(zone, row)
     if brain.inference_count:
         infer(zone, row, brain)
     _end_lapsed_tasks(zone, row)
+    if brain.learner_count:
+        settle_trials(zone, row)
+    if brain.goal_count and zone.plans[0, row].step_count:
+        _keep_to_plan(zone, row)
 
 
 @kernel
@@ -49,3 +60,17 @@ def _end_lapsed_tasks(zone: ThinkingZone, row: int) -> None:
         while slot < zone.agendas[row].task_count and zone.tasks[slot, row].rule == rule:
             remove_task(zone, row, slot)
     thought.source, thought.detail = NOBODY, 0.0
+
+
+@compiled
+def _keep_to_plan(zone: ThinkingZone, row: int) -> None:
+    """Or drop it, if the task that it was for has gone."""
+    thought = zone.space.thought
+    for slot in range(zone.agendas[row].task_count):
+        task = zone.tasks[slot, row]
+        if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:
+            tracing, thought.tracing = thought.tracing, False
+            review(zone, row, goal_named(zone, row, task.choice), task)
+            thought.tracing = tracing
+            return
+    drop_plan(zone, row)

@@ -4,6 +4,7 @@ from enum import IntEnum, auto
 
 from ai.actions.dispatch import GOTO
 from ai.brains.judging import Verdict, Way, is_reaction, judge
+from ai.brains.learning import draw_learnt
 from ai.brains.notices import close_events, hold_events, open_events, put_in_hand, use_event
 from ai.brains.sequences import STAY, begin_sequence, note_failure
 from ai.brains.states import enter_state, state_meant
@@ -146,6 +147,8 @@ def _draw_sequence(zone: ThinkingZone, row: int, index: int) -> int:
     rule, sequences = zone.program.rules[index], zone.program.sequences
     if sequences[rule.first_sequence].weight == NONE:
         return rule.first_sequence
+    if rule.learner != NONE:
+        return draw_learnt(zone, row, int(rule.learner))
     drawn, total = NONE, 0.0
     for each in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         weight = evaluate(zone, row, sequences[each].weight)

@@ -21,7 +21,7 @@ from world.events import wake_brain
 from world.legs import MOMENT, now
 from world.outcomes import Outcome
 from world.records import Task
-from world.tasks import COMMAND, ENGINE, add_task, remove_task
+from world.tasks import COMMAND, ENGINE, Errand, add_task, remove_task
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
 
@@ -105,6 +105,7 @@ def _do_first_step(zone: ThinkingZone, row: int) -> None:
 def _run_errand(zone: ThinkingZone, row: int) -> None:
     """Its tasks go in front of the one that named it, as the same rule's."""
     begin_thought(zone.space, row)
+    zone.tasks[0, row].errand = Errand.SENT.value
     begin_sequence(zone, row, zone.space.thought.errand, zone.tasks[0, row].rule, 0)
 
 
@@ -136,6 +137,8 @@ def _conclude(
 @compiled
 def _follows(zone: ThinkingZone, task: Task, rule: int, step: int) -> bool:
     """In the same sequence. One state's exit and the next one's entry are two."""
+    if task.errand != Errand.NONE:
+        return False
     if task.rule != rule or step == NONE or task.step == NONE:
         return task.rule == rule
     return zone.program.steps[task.step].sequence == zone.program.steps[step].sequence

@@ -18,7 +18,7 @@ from world.journal import What, record
 from world.neighbours import scatter
 from world.outcomes import Outcome, reason_of
 from world.records import Task
-from world.tasks import COMMAND, ENTRY, add_task, has_room
+from world.tasks import COMMAND, ENTRY, Errand, add_task, has_room
 
 MIN_REST_TICKS = 4
 STAY = 0  # in place of a state to go to
@@ -149,6 +149,10 @@ def follow_order(zone: ThinkingZone, row: int) -> int:
 @kernel
 def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
     note(zone.space, row, Noted.FAILED, action, float(outcome))
+    for slot in range(zone.agendas[row].task_count):
+        if zone.tasks[slot, row].errand == Errand.SENT and zone.tasks[slot, row].rule == origin:
+            zone.tasks[slot, row].errand = Errand.FAILED.value
+            break
     is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].answers)
     if is_ordered:
         record(zone, What.TASK_FAILED, row, outcome, action, float(origin))

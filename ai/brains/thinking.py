@@ -3,6 +3,7 @@
 from ai.brains.chores import cross_thresholds, do_chores
 from ai.brains.firing import EVERY_RULE, Pass, try_rules
 from ai.brains.herding import heed_leash, select_state
+from ai.brains.learning import settle_trials
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of
 from ai.perception import review_threats
 from ai.senses.dozing import puts_off_thinking
@@ -123,6 +124,9 @@ def _start_brain(zone: ThinkingZone, row: int) -> None:
 @kernel
 def think_of_death(zone: ThinkingZone, row: int, killer: int) -> None:
     """Of a mob that has fallen, and is about to be buried."""
+    if len(zone.trials) and kind_of(zone, row).brain != NONE:
+        begin_thought(zone.space, row)
+        settle_trials(zone, row)
     if listens_for(zone, row, DEATH):
         zone.minds[row].event_count = zone.minds[row].rest_until = 0
         raise_event(zone, row, DEATH, ANY, killer, 0.0)

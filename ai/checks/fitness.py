@@ -52,7 +52,11 @@ def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
         yield f"an attack never uses {name!r}, which is not for enemies; use cast({name})"
     elif mention.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
         yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
-    elif mention.type is None and word == "attack" and all(each.is_helpful for each in abilities):
+    elif (
+        mention.type is None
+        and word in ("attack", "outwit")
+        and all(each.is_helpful for each in abilities)
+    ):
         yield f"{entry.name!r} has no `abilities` to attack with"
     elif mention.type is None and word == "on enemy_spotted" and not has_enemies:
         yield f"{entry.name!r} has no `enemies` to spot"

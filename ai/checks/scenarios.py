@@ -21,12 +21,18 @@ def check_scenario(compiler: Compiler, title: str, stage: Stage, kinds: dict[Key
             findings.add((*at, "find"), f"the zone has no spawn of {actor.find!r} to find")
         if not name.isidentifier():
             findings.add(at, f"an actor's name is one word, so that steps can use it: not {name!r}")
-    if not any(step.expect for step in scenario.steps) and not findings.has_gap_in(keys):
+    has_use = scenario.fitness or any(step.expect for step in scenario.steps)
+    if not has_use and not findings.has_gap_in(keys):
         findings.warn(keys, "this scenario expects nothing, so it cannot fail")
+    try:
+        actors = dict.fromkeys(stage.actors, 1)
+        compile_expression(compiler, speakers["zone"], actors, scenario.fitness or "0", Type.NUMBER)
+    except BrainError as error:
+        findings.add((*keys, "fitness"), str(error))
     for index, step in enumerate(scenario.steps):
         key = "expect" if step.expect else "do" if step.do else "explain"
         try:
-            _check_step(compiler, step, speakers, dict.fromkeys(stage.actors, 1))
+            _check_step(compiler, step, speakers, actors)
         except BrainError as error:
             findings.add((*keys, "steps", index, key), str(error))
 

@@ -1,6 +1,7 @@
 """Compiling and checking all of a world: its brains, zones and scenarios."""
 
 from ai.checks.dealings import check_exchanges
+from ai.checks.evolution import check_caps, check_evolution
 from ai.checks.fitness import check_callings, check_company, check_in_stage, check_mob
 from ai.checks.ground import check_ground
 from ai.checks.reachability import check_states
@@ -20,11 +21,34 @@ from world.roles import Role
 
 def compile_world(world: World, strict: bool = True, scripts: Scripts | None = None) -> Compiler:
     """Adds what is wrong to the world's findings. Unless `strict`, dead rules and states pass."""
-    scripts = scripts or load_scripts(world)
-    compiler = Compiler(world, lexicon_of(world, scripts), Listing())
+    compiler = Compiler(world, lexicon_of(world, scripts or load_scripts(world)), Listing())
+    checker = _check_bodies(compiler)
+    for stage in world.zones.values():
+        _check_stage(checker, stage, None)
+    for title, stage in world.scenarios.items():
+        _check_stage(checker, stage, title)
+    check_evolution(world)
+    if strict:
+        _check_flow(checker)
+    return compiler
+
+
+def compile_rest(world: World, scripts: Scripts, begun: Listing, title: str) -> Compiler:
+    """The brains that a listing lacks, and that scenario. Findings about the rest may be false."""
+    compiler = Compiler(world, lexicon_of(world, scripts), begun.fork())
+    checker = _check_bodies(compiler)
+    for entry in world.own_kinds(world.scenarios[title]):
+        checker.brain_of(entry)
+    _check_flow(checker)
+    return compiler
+
+
+def _check_bodies(compiler: Compiler) -> Compiler:
+    """Returns a fork, with the brains that nobody has too."""
+    world = compiler.world
     brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
     compiler.add_dialogues()
-    checker = compiler.fork()  # so that no zone carries the brains that nobody has
+    checker = compiler.fork()
     for entry in _unused_brains(world):
         checker.brain_of(entry)
     extended = {mob.extends for mob in world.spec.mobs.values()}
@@ -36,13 +60,7 @@ def compile_world(world: World, strict: bool = True, scripts: Scripts | None = N
             brain = brains[entry.keys]
             mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
             check_company(entry, mentions, world)
-    for stage in world.zones.values():
-        _check_stage(checker, stage, None)
-    for title, stage in world.scenarios.items():
-        _check_stage(checker, stage, title)
-    if strict:
-        _check_flow(checker)
-    return compiler
+    return checker
 
 
 def check_stage_alone(compiler: Compiler, world: World, title: str) -> Compiler:
@@ -91,6 +109,8 @@ def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
         if not world.findings.has_gap_in(stage.settings[-1].keys):
             check_in_stage(stage, entry, mentions, world.findings)
     checker.add_errands(stage)
+    if title is None:
+        check_caps(stage, [kinds[keys] for keys in kinds if keys in present], world.findings)
     if not world.findings.has_gap_in((*stage.keys, "map")):
         check_ground(stage, world.spec, kinds, world.findings)
     if title is not None and not world.findings.has_gap_in(("scenarios", title, "actors")):

@@ -1,8 +1,10 @@
 """Why a mob does what it does. Nothing here changes a zone's state.
 
-    reports     an explanation, as data and as text
-    watching    the decisions of watched mobs, from the interpreter's notes
-    explaining  the rest, read from the tables when it is asked for
+    reports        an explanation, as data and as text
+    naming         what it calls things
+    watching       the decisions of watched mobs, from the interpreter's notes
+    deliberations  those that come of a search, a plan, a lesson or a network
+    explaining     the rest, read from the tables when it is asked for; with `instincts`, `thoughts`
 
 A mob that nobody watches pays for one flag, and for a few words at each change of state.
 """

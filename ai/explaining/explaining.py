@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict, Way, is_reaction, judge
@@ -13,6 +14,7 @@ from ai.brains.notices import open_events
 from ai.brains.states import ancestor_at, chosen_child
 from ai.explaining.instincts import instincts_of
 from ai.explaining.reports import Explanation, RuleReport, Transition
+from ai.explaining.thoughts import thoughts_of
 from ai.explaining.watching import Reading, Watcher, in_words
 from ai.interpreter import holds
 from ai.subjects import handle_for
@@ -45,8 +47,8 @@ def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
         np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
-        np.asarray(zone.events)[:, row],
-        np.asarray(zone.counters),
+        _opaque(zone.events)[:, row],
+        _opaque(zone.counters),
     )
     saved, was_watched = [part.copy() for part in parts], zone.space.watched[row]
     zone.space.watched[row] = True
@@ -56,6 +58,12 @@ def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
         zone.space.watched[row] = was_watched
         for part, copy in zip(parts, saved, strict=True):
             part[...] = copy
+
+
+def _opaque(table: object) -> NDArray[np.void]:
+    """numpy copies a record field by field, which is slow."""
+    array = np.asarray(table)
+    return array.view(f"V{array.itemsize}")
 
 
 def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
@@ -89,6 +97,7 @@ def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
         transitions=view.transitions(),
         decisions=decisions,
         instincts=instincts_of(watcher, row),
+        thoughts=view.thoughts(),
     )
 
 
@@ -128,6 +137,13 @@ class _View:
                 self.watcher.read(reading, note)
         return [*reading.conditions, *reading.rules.values()]
 
+    def thoughts(self) -> dict[str, str]:
+        if not self.zone.entities[self.row].handle:
+            return {}
+        self.watcher.catch_up()
+        with untouched(self.zone, self.row):
+            return thoughts_of(self.watcher, self.row)
+
     def task(self, task: Task) -> str:
         word = list(ACTIONS.values())[task.action]
         if not task.bound:
@@ -135,7 +151,7 @@ class _View:
         shown = []
         for parameter in word.parameters:
             value, of_type = getattr(task, parameter.field), parameter.type
-            if parameter.field == "subject":
+            if of_type in (Type.ENTITY, Type.PLACE):
                 value = handle_for(self.zone, self.row, value)
                 of_type = Type.ENTITY if value >= 0 else of_type
             if parameter.default in ("all", "own") and of_type.is_name and value <= 0:

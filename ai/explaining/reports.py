@@ -73,6 +73,7 @@ class Explanation:
     transitions: list[Transition] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)  # only while it is watched
     instincts: dict[str, str] = field(default_factory=dict)  # facing, senses, squad and steering
+    thoughts: dict[str, str] = field(default_factory=dict)  # moods, search, plan, lessons and life
 
     @property
     def state(self) -> str | None:
@@ -91,6 +92,7 @@ class Explanation:
             "tasks": "; ".join(self.tasks) or "none" * bool(self.states),
             "threat": ", ".join(threat),
             **self.instincts,
+            **self.thoughts,
             "events": ", ".join(self.events),
             "events lost to a full queue": str(self.events_lost or ""),
             "variables": listed(self.variables),

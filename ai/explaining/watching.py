@@ -9,6 +9,8 @@ import numpy as np
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict
+from ai.explaining.deliberations import CONCLUSIONS, PREMISES, Deliberation
+from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision, RuleReport
 from ai.language.listing import Label, Listing
 from ai.language.parsing import word_in
@@ -16,7 +18,6 @@ from ai.scripts.values import Values
 from ai.workspace import Noted
 from world.content.behaviour import Rule
 from world.content.sources import Sources
-from world.faults import Keys
 from world.values import Type
 
 MAX_DECISIONS = 20  # kept for each watched mob
@@ -35,7 +36,7 @@ _VERDICTS = {
     Verdict.ALREADY_THERE: "the mob is in that state already",
 }
 
-_DECISIVE = {Noted.FIRED, Noted.ENDED, Noted.SELECTED, Noted.INFERRED, Noted.FAILED}
+_DECISIVE = {Noted.FIRED, Noted.ENDED, Noted.SELECTED, Noted.INFERRED, Noted.FAILED, *CONCLUSIONS}
 
 Note = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
 
@@ -47,12 +48,12 @@ class Reading:
     values: dict[str, str] = field(default_factory=dict)  # since the last verdict
     rules: dict[int, RuleReport] = field(default_factory=dict)
     conditions: list[RuleReport] = field(default_factory=list)  # of states
+    deliberation: Deliberation = field(default_factory=Deliberation)
 
 
-class Watcher:
+class Watcher(Namer):
     def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
-        self.values, self.listing, self._sources = values, listing, sources
-        self.aliases: dict[int, str] = {}  # by handle
+        super().__init__(values, listing, sources)
         self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
         self._watched: dict[int, int] = {}  # handles, by row
 
@@ -98,7 +99,9 @@ class Watcher:
         return notes
 
     def read(self, reading: Reading, note: Note) -> Decision | None:
-        _, what, number, value = note
+        row, what, number, value = note
+        if what in PREMISES or what in CONCLUSIONS:
+            return reading.deliberation.read(self, row, Noted(what), number, value)
         if what == Noted.VALUE:
             reading.values |= self.labelled(self.listing.labels, [note])
             return None
@@ -112,7 +115,7 @@ class Watcher:
         elif what == Noted.STATE_TRIED:
             state = self.listing.state_sources[number]
             text = f"state {state.name}" + (
-                f" when {_one_line(state.when.value)}" if state.when else ""
+                f" when {one_line(state.when.value)}" if state.when else ""
             )
             verdict_text = _VERDICTS[Verdict.HOLDS if value else Verdict.FAILS]
             place = self.place_of(state.keys)
@@ -131,26 +134,6 @@ class Watcher:
             and (label := labels.get(number))
             and word_in(label.node) != "zone"
         }
-
-    def shown(self, number: float, of_type: Type) -> str:
-        if of_type is Type.TEXT:
-            return repr(self.values.text(number))
-        if of_type is not Type.ENTITY:
-            return self.values.shown(number, of_type) or "none"
-        row = self.values.row(number)
-        if int(number) in self.aliases or row < 0:
-            return self.aliases.get(int(number), "one who has gone" if number else "nobody")
-        name, entity_id = self.values.shown(number, of_type), self.values.zone.entities[row].id
-        return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
-
-    def place_of(self, keys: Keys) -> str:
-        fault = self._sources.fault(keys, "")
-        return f"{fault.file.name}:{fault.line}"
-
-    @property
-    def time(self) -> float:
-        zone = self.values.zone
-        return float(zone.clock.tick / zone.catalog.settings.tick_rate)
 
     def _decision(
         self, reading: Reading, what: Noted, number: int, value: float, values: dict[str, str]
@@ -174,24 +157,19 @@ class Watcher:
         source = listing.rule_sources[number]
         if what is Noted.ENDED:
             text = (
-                f"gave up its tasks, since it no longer holds that {_one_line(source.rule.while_)}"
+                f"gave up its tasks, since it no longer holds that {one_line(source.rule.while_)}"
             )
             return Decision(self.time, text, self.place_of(source.keys), values)
         drawn = int(value) - int(listing.rules[number]["first_sequence"])
         others = tuple(report for index, report in reading.rules.items() if index != number)
         report = reading.rules.get(number)
         text = in_words(source.rule, drawn if value >= 0 else None)
-        return Decision(
-            self.time, text, self.place_of(source.keys), report.values if report else {}, others
-        )
+        values = (report.values if report else {}) | reading.deliberation.shares(self)
+        return Decision(self.time, text, self.place_of(source.keys), values, others)
 
 
 def in_words(rule: Rule, drawn: int | None = None) -> str:
     choices = [each.do for each in rule.choose]
     actions = rule.do or (" | ".join(choices) if drawn is None or not choices else choices[drawn])
     parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}
-    return " ".join(f"{key} {_one_line(text)}" for key, text in parts.items() if text)
-
-
-def _one_line(text: str | None) -> str:
-    return "; ".join(line.strip() for line in (text or "").strip().split("\n"))
+    return " ".join(f"{key} {one_line(text)}" for key, text in parts.items() if text)

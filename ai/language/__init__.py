@@ -6,10 +6,12 @@
     listing      the tables as they grow, and where each row came from
     forms        the words that the compiler deals with itself
     hints        what to say of a word that has no meaning
-    emitting, scans, words, literals, expressions, dealings, sequences, rules
+    emitting, scans, words, literals, degrees, expressions, dealings, examples, sequences, rules
                  code for ever larger pieces; each is a class that builds on the one before
     commands, dialogues, formulas
                  what stands outside a brain's states
+    faculties, operators
+                 a brain's moods, searches and networks; and what it plans with
     brains       states, and one whole brain
     compiler     the whole program
     snippets     single expressions and commands, from scenarios and from Python

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ai.language.commands import add_commands, cooldowns_in
+from ai.language.faculties import add_fuzzy, add_network, add_search
 from ai.language.listing import BrainSource, Fields, Listing
+from ai.language.operators import add_planning
 from ai.language.parsing import BrainError, statements_in, word_in
 from ai.language.rules import Rules
 from ai.language.scope import Scope
@@ -15,7 +17,8 @@ from ai.vocabulary import Trait
 from world.catalog import NONE, whole_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
-from world.content.models import WorldSpec
+from world.content.loading import World
+from world.content.reasoning import FACULTIES, MAX_LEARNERS
 from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
 from world.faults import unknown
 from world.tasks import Insertion
@@ -25,12 +28,19 @@ from world.zone import MAX_TASKS
 MAX_DEPTH = 8  # of states within states
 MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown
 
+_RUNS = {
+    "search": "searches",
+    **{each: f"{each}s" for each in ("mood", "learner", "network", "belief", "operator", "goal")},
+}
+_WITH_CHORES = "mood", "learner", "goal"
+
 
 class BrainCompiler:
-    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, spec: WorldSpec) -> None:
-        self._listing, self._scope, self._brain, self._spec = listing, scope, brain, spec
+    def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, world: World) -> None:
+        self._listing, self._scope, self._brain = listing, scope, brain
+        self._world, self._spec = world, world.spec
         self._code = Rules(listing, scope)
-        self._think_ticks = max(whole_ticks(brain.think_every, spec.tick_rate), 1)
+        self._think_ticks = max(whole_ticks(brain.think_every, world.spec.tick_rate), 1)
         self._root = len(listing.states)
         self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
 
@@ -38,6 +48,7 @@ class BrainCompiler:
         listing, scope, brain = self._listing, self._scope, self._brain
         first_rule, first_step = len(listing.rules), len(listing.steps)
         first_pattern, first_inference = len(listing.patterns), len(listing.inferences)
+        firsts = {one: len(getattr(listing, many)) for one, many in _RUNS.items()}
         self._check_names()
         self._add_state(brain.root, NONE, [], handlers)
         self._check_passages()
@@ -47,7 +58,8 @@ class BrainCompiler:
         thresholds = _thresholds(listing.patterns[first_pattern:])
         first_command = len(listing.commands)
         add_commands(self._code, self._spec.commands if scope.is_player else {})
-        if thresholds or brain.infer:
+        runs = self._add_faculties(firsts)
+        if thresholds or brain.infer or any(runs[f"{each}_count"] for each in _WITH_CHORES):
             for state in listing.states[self._root :]:
                 state["has_chores"] = True
         listing.brains.append(
@@ -58,6 +70,7 @@ class BrainCompiler:
                 "first_threshold": len(listing.patterns),
                 "threshold_count": len(thresholds),
                 "first_command": first_command,
+                **runs,
             }
         )
         listing.patterns += thresholds
@@ -69,6 +82,28 @@ class BrainCompiler:
             scope.fault(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
         source = BrainSource(brain, dict(scope.params), rules, steps, scope.mentions, timers)
         listing.brain_sources.append(source)
+
+    def _add_faculties(self, firsts: dict[str, int]) -> Fields:
+        """Returns the brain's runs of rows in their tables."""
+        code, brain, runs = self._code, self._brain, Fields()
+        for name, (fuzzy, keys) in brain.fuzzy.items():
+            add_fuzzy(code, name, fuzzy, keys)
+        for name, (search, keys) in brain.searches.items():
+            add_search(code, name, search, keys, self._spec.tick_rate)
+        for name, (network, keys) in brain.networks.items():
+            add_network(code, name, network, keys, self._world.weights.get(keys))
+        add_planning(code, brain, self._world)
+        for one, many in _RUNS.items():
+            runs[f"first_{one}"] = firsts[one]
+            runs[f"{one}_count"] = len(getattr(self._listing, many)) - firsts[one]
+        for key, most in FACULTIES.items():
+            if len(getattr(brain, key)) > most:
+                self._scope.fault(
+                    brain.keys, f"with those that it inherits, `{key}` has over {most}"
+                )
+        if runs["learner_count"] > MAX_LEARNERS:
+            self._scope.fault(brain.keys, f"at most {MAX_LEARNERS} of a brain's rules can `learn`")
+        return runs
 
     def _check_passages(self) -> None:
         """The actions of the states that one `goto` leaves and enters must fit the task list."""
@@ -184,7 +219,7 @@ class BrainCompiler:
     ) -> range:
         first, seen = len(self._listing.rules), Counter[str]()
         for offset, (rule, keys) in enumerate(rules):
-            text = f"{tree.name} {id_of(repr(rule.__dict__))}"
+            text = f"{tree.name} {id_of(rule.spelling)}"
             seen[text] += 1
             self._code.add_rule(rule, keys, f"{text} {seen[text]}").update(
                 position=position + offset,

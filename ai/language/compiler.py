@@ -9,12 +9,10 @@ from dataclasses import dataclass, replace
 from ai.language.brains import BrainCompiler
 from ai.language.dialogues import add_dialogue
 from ai.language.formulas import add_formulas, formulas_in, has_stance
-from ai.language.lexicon import Lexicon, facts_asserted_in
+from ai.language.lexicon import Lexicon, any_mobs_variables, facts_asserted_in, names_in
 from ai.language.listing import Listing
 from ai.language.rules import Rules
 from ai.language.scope import Scope
-from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait
 from world.catalog import NONE
 from world.cataloguing.kinds import STANCE
 from world.content.inheritance import ROOT, StateTree, WholeBrain
@@ -36,7 +34,8 @@ class Compiler:
 
     def brain_of(self, entry: Entry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
-        spec, handlers = self.world.spec, self.lexicon.scripts.rules_for(entry, self.world.spec)
+        spec = self.world.spec
+        handlers = self.lexicon.scripts.rules_for(entry, spec)
         first = STANCE if has_stance(entry) else next(formulas_in(spec, entry), [None])[0]
         if first and (entry.keys, first) not in self.listing.formulas:
             self._add_formulas(entry)
@@ -60,7 +59,7 @@ class Compiler:
         )
         if entry.role is Role.DIRECTOR or shape not in self.listing.compiled:
             self.listing.compiled[shape] = len(self.listing.brains)
-            BrainCompiler(self.listing, scope, brain, spec).add(handlers)
+            BrainCompiler(self.listing, scope, brain, self.world).add(handlers)
         return self.listing.compiled[shape]
 
     def add_dialogues(self) -> None:
@@ -86,12 +85,7 @@ class Compiler:
         lexicon, findings = self.lexicon, self.world.findings
         scope = Scope(lexicon, findings.add, findings.warn, facts=lexicon.facts)
         scope.mentions = self.listing.mentions
-        scope.variables = {
-            name: variable.value_type
-            for entry in self.world.kinds
-            for name, variable in entry.variables.items()
-            if entry.role is Role.MOB and (name not in TERMS or Trait.YIELDS in TERMS[name].traits)
-        }
+        scope.variables = any_mobs_variables(self.world)
         return Rules(self.listing, scope)
 
     def scope_of(self, entry: Entry) -> Scope:
@@ -108,6 +102,9 @@ class Compiler:
         scope.is_player, scope.role = entry.role is Role.PLAYER, entry.role
         scope.variables = {name: each.value_type for name, each in entry.variables.items()}
         asserted = facts_asserted_in(entry.brain) if entry.brain and lexicon.facts else ()
+        if entry.brain:
+            scope.fuzzy, scope.networks = entry.brain.fuzzy, entry.brain.networks
+            scope.own_names = names_in(entry.brain)
         scope.facts = {name for owner, name in asserted if not owner} | lexicon.given_facts
         scope.states = [state.name for state in entry.brain.root.walk()] if entry.brain else []
         return scope

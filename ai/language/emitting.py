@@ -127,7 +127,7 @@ class Emitter(ABC):
     def is_built_in(self, node: ast.expr | None, name: str) -> bool:
         scope = self.scope
         hidden = (scope.arguments, scope.params, scope.variables, scope.facts, scope.actors)
-        return word_in(node) == name and not any(name in each for each in hidden)
+        return word_in(node) == name and not any(name in each for each in (*hidden, scope.beliefs))
 
     def type_of_name(self, node: ast.expr) -> Type | None:
         """Of a bare word that is nothing but the name of an item, a mob or the like."""
@@ -142,6 +142,8 @@ class Emitter(ABC):
         name, scope = word_in(rest) or "", self.scope
         if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:
             return scope.arguments[name] is wanted
+        if owner is None and isinstance(rest, ast.Name) and scope.beliefs.get(name) is wanted:
+            return True
         if wanted is Type.ITEM and isinstance(rest, ast.Name) and self.may_hide(owner, name):
             variable = self.variable(owner, name)
             if variable and (variable[1] is wanted or name in TERMS):
@@ -190,6 +192,7 @@ class Emitter(ABC):
     def known(self, owner: ast.expr | None) -> list[str]:
         scope, lexicon = self.scope, self.scope.lexicon
         own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
+        own += scope.beliefs
         anyones = [*lexicon.variables, *sorted(lexicon.facts)]
         return [*(own if owner is None else anyones), *public(TERMS), *SCANS, *self.routines()]
 

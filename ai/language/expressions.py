@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
+from ai.language.degrees import Degrees, is_fuzzy
 from ai.language.forms import MAX_OPTIONS
 from ai.language.listing import Label
-from ai.language.literals import Literals
 from ai.language.parsing import BrainError, as_declared, split_owner, word_in
 from ai.program import Op
 from world.values import MAX_AMOUNT, Type
@@ -31,7 +31,7 @@ _COMPARISONS: dict[type, Op] = {
 }
 
 
-class Expressions(Literals):
+class Expressions(Degrees):
     _depth = 0
     _parts = 0  # of the outermost expression, so far
 
@@ -71,6 +71,9 @@ class Expressions(Literals):
                 return self._either(node, wanted)
             if isinstance(node, ast.Call) and word_in(node) == "one_of":
                 return self._one_of(node, wanted)
+            if wanted in (Type.NUMBER, Type.AMOUNT) and is_fuzzy(node):
+                self.degree(node)
+                return Type.NUMBER
             return self.literal(node, wanted) or self._operation(node)
 
     def _operation(self, node: ast.expr) -> Type:
@@ -88,6 +91,8 @@ class Expressions(Literals):
                 self._chain(Op.AND if isinstance(op, ast.And) else Op.OR, values)
             case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _COMPARISONS:
                 self._compare(left, _COMPARISONS[type(op)], right)
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+                self.holds_enough(node)
             case ast.Compare(left=left, ops=[_, _, *_] as ops, comparators=rights):
                 links = zip([left, *rights], ops, rights, strict=False)
                 self._chain(Op.AND, [ast.Compare(a, [op], [b]) for a, op, b in links])

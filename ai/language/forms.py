@@ -53,6 +53,8 @@ OTHER_TERMS = {
     "one_of(a, b, ...)": "One of up to 16 values of any type, at random. Names can have weights: "
     "`one_of(rest=3, play=1)`.",
     "a if condition else b": "One of two values of any type.",
+    "value is set": "How far a `fuzzy` value is in that set, from 0 to 1; as a condition, whether "
+    "that is at least a half. Also `is not`, `is very(set)` and `is somewhat(set)`.",
     "it": "The member in hand, in a filter, after `each`, and in an inference with `for`.",
     "item.property": "Of an item by name, or of a single one: `melon.price`, `worn(hand).edge`.",
 }
@@ -68,6 +70,8 @@ OTHER_ACTIONS = {
     "item.property = value": "Set a property of a single item: `worn(hand).edge += 1`.",
     "exchange(part, ...)": "Do up to 16 [parts](#parts-of-an-exchange): all, or none.",
     "send(to, name, field=value, ...)": "Send one player a message, with up to 12 fields.",
+    "note(name, field=value, ...)": "Record an example, for `teem collect` and `teem fit`.",
+    "teach(network, choice)": "Record that choice and the network's senses, and then do it.",
     "assert(fact)": "Make a fact hold: `alarm`, `rude(source)`, or the zone's `zone.war`.",
     "retract(fact)": "Make it no longer hold.",
 }

@@ -7,6 +7,7 @@ from ai.language.parsing import expression_in
 from ai.language.rules import Rules
 from ai.program import Op
 from world.cataloguing.kinds import STANCE
+from world.cataloguing.lives import life_formulas
 from world.cataloguing.natures import own_formulas
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -24,7 +25,9 @@ def formulas_in(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
         written |= {(*keys, "cost", what): amount for what, amount in ability.cost.items()}
         yield from ((at, text) for at, text in written.items() if isinstance(text, str))
     yield from (
-        ((*entry.keys, *at), text) for at, text in own_formulas(entry) if isinstance(text, str)
+        ((*entry.keys, *at), text)
+        for at, text in (*own_formulas(entry), *life_formulas(entry))
+        if isinstance(text, str)
     )
 
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from ai.language.parsing import BrainError, expression_in, split_owner, statements_in, word_in
 from ai.scripts.loading import Scripts
+from ai.terms.dispatch import TERMS
+from ai.vocabulary import Trait
 from world.content.companies import FORMATIONS
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
@@ -52,7 +54,7 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
     ]
     for scenario in spec.scenarios.values():
         in_zones += [each for step in scenario.steps for each in _facts_in(step.do or "")]
-    everywhere = in_brains + in_zones
+    everywhere, owned = in_brains + in_zones, [names_in(each) for each in world.brains.values()]
     return Lexicon(
         names={
             Type.ITEM: spec.items,
@@ -74,6 +76,11 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
                 m.role for each in spec.squads.values() for m in each.members if m.role
             ),
             Type.FORMATION: FORMATIONS,
+            **{
+                sort: dict.fromkeys(name for each in owned for name in each[sort])
+                for sort in (Type.SEARCH, Type.GOAL, Type.NETWORK)
+            },
+            Type.GAME: scripts.games,
             Type.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
         },
         variables=variables,
@@ -87,6 +94,19 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
         given_facts={name for owner, name in everywhere if owner not in ("", "zone")},
         scripts=scripts,
     )
+
+
+def names_in(brain: WholeBrain) -> dict[Type, Collection[str]]:
+    return {Type.SEARCH: brain.searches, Type.GOAL: brain.goals, Type.NETWORK: brain.networks}
+
+
+def any_mobs_variables(world: World) -> dict[str, Type]:
+    return {
+        name: variable.value_type
+        for entry in world.kinds
+        for name, variable in entry.variables.items()
+        if entry.role is Role.MOB and (name not in TERMS or Trait.YIELDS in TERMS[name].traits)
+    }
 
 
 def _choices(entries: list[Entry]) -> dict[str, list[str]]:
@@ -107,6 +127,12 @@ def facts_asserted_in(brain: WholeBrain) -> Iterator[tuple[str, str]]:
         for text in inference.assert_:
             with suppress(BrainError):
                 yield from _fact_in(expression_in(text))
+    for operator, _ in brain.operators.values():
+        for owner, name in _facts_in(operator.do):
+            yield owner or ("another" if operator.by else ""), name
+    for network, _ in brain.networks.values():
+        for output in network.choices.values():
+            yield from _facts_in(output.do)
     for state in brain.root.walk():
         texts = [each.value for each in (state.enter, state.exit) if each]
         for rule, _ in state.rules:

@@ -13,7 +13,7 @@ from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
 from world.catalog import Fields as Fields
 from world.catalog import table_of
-from world.compiled import new_table
+from world.compiled import table_from
 from world.content.behaviour import Inference, Rule
 from world.content.inheritance import StateTree, WholeBrain, Written
 from world.faults import Keys
@@ -27,6 +27,14 @@ class Label(NamedTuple):
 
     node: ast.expr
     type: Type
+
+
+class Caption(NamedTuple):
+    """Of a row of one of a brain's faculties."""
+
+    text: str
+    keys: Keys
+    type: Type = Type.NUMBER
 
 
 class StepSource(NamedTuple):
@@ -66,10 +74,25 @@ class Listing:
     sequences: list[Fields] = field(default_factory=list)
     steps: list[Fields] = field(default_factory=list)
     code: list[Fields] = field(default_factory=list)
+    moods: list[Fields] = field(default_factory=list)
+    shapes: list[Fields] = field(default_factory=list)
+    reasons: list[Fields] = field(default_factory=list)
+    learners: list[Fields] = field(default_factory=list)
+    searches: list[Fields] = field(default_factory=list)
+    networks: list[Fields] = field(default_factory=list)
+    senses: list[Fields] = field(default_factory=list)
+    outputs: list[Fields] = field(default_factory=list)
+    layers: list[Fields] = field(default_factory=list)
+    beliefs: list[Fields] = field(default_factory=list)
+    operators: list[Fields] = field(default_factory=list)
+    changes: list[Fields] = field(default_factory=list)
+    goals: list[Fields] = field(default_factory=list)
+    weights: list[float] = field(default_factory=list)
     routines: list[Routine] = field(default_factory=list)
     formulas: dict[tuple[Keys, Keys], int] = field(default_factory=dict)  # see `language.formulas`
     texts: dict[int, str] = field(default_factory=dict)  # by id
     labels: dict[int, Label] = field(default_factory=dict)  # by address
+    captions: dict[tuple[str, int], Caption] = field(default_factory=dict)  # by table and index
     step_sources: list[StepSource] = field(default_factory=list)
     rule_sources: list[RuleSource] = field(default_factory=list)
     state_sources: list[StateTree] = field(default_factory=list)
@@ -107,17 +130,19 @@ class Listing:
         self.texts[id_of(text)] = text
         return id_of(text)
 
+    def add(self, table: str, row: Fields, caption: Caption) -> None:
+        self.captions[table, len(getattr(self, table))] = caption
+        getattr(self, table).append(row)
+
     def routine(self, routine: Routine) -> int:
         self.routines.append(routine)
         return self.first_routine + len(self.routines) - 1
 
     def tables(self) -> program.Program:
-        chain = new_table(int, len(self.chain))
-        chain[:] = self.chain
         return program.Program(
             brains=table_of(program.Brain, self.brains),
             states=table_of(program.State, self.states),
-            chain=chain,
+            chain=table_from(int, self.chain),
             rules=table_of(program.Rule, self.rules),
             patterns=table_of(program.Pattern, self.patterns),
             inferences=table_of(program.Inference, self.inferences),
@@ -128,4 +153,18 @@ class Listing:
             sequences=table_of(program.Sequence, self.sequences),
             steps=table_of(program.Step, self.steps),
             code=table_of(program.Instruction, self.code, SPARE_INSTRUCTIONS),
+            moods=table_of(program.Mood, self.moods),
+            shapes=table_of(program.Shape, self.shapes),
+            reasons=table_of(program.Reason, self.reasons),
+            learners=table_of(program.Learner, self.learners),
+            searches=table_of(program.Search, self.searches),
+            networks=table_of(program.Network, self.networks),
+            senses=table_of(program.Sense, self.senses),
+            outputs=table_of(program.Output, self.outputs),
+            layers=table_of(program.Layer, self.layers),
+            beliefs=table_of(program.Belief, self.beliefs),
+            operators=table_of(program.Operator, self.operators),
+            changes=table_of(program.Change, self.changes),
+            goals=table_of(program.Goal, self.goals),
+            weights=table_from(float, self.weights),
         )

@@ -114,7 +114,7 @@ class Literals(Words):
         ):
             hint = "quote a name that is not a plain word"
             raise BrainError(f"{ast.unparse(node)} should be {wanted.value}; {hint}")
-        known = scope.lexicon.names.get(wanted)
+        known = scope.own_names.get(wanted, scope.lexicon.names.get(wanted))
         if wanted is Type.STATE and scope.word != "_in_state":
             known = scope.states
         declared = name if known is None else as_declared(name, known)

@@ -11,6 +11,7 @@ from functools import lru_cache
 from ai.vocabulary import Parameter, Word
 
 _RESERVED = set(keyword.kwlist) - {"and", "or", "not", "if", "else", "assert", "True", "False"}
+_HEDGED = re.compile(r"\bis (?:not )?(very|somewhat) (\w+)")
 _HINTS = {
     "&&": "write `and`",
     "||": "write `or`",
@@ -62,6 +63,8 @@ def _parse(text: str, mode: str) -> ast.AST:
             hints = [
                 "only a variable, a stat or a property can be set; a stat's own name sets its base"
             ]
+        if hedged := _HEDGED.search(text):
+            hints = ["write {}({})".format(*hedged.groups())]
         if "never closed" in problem:
             hints = []
         raise BrainError(f"cannot read {text!r}: {hints[0] if hints else problem}") from None

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 
 from ai.language.emitting import EVENT_TERMS
-from ai.language.listing import Fields, RuleSource
+from ai.language.listing import Caption, Fields, RuleSource
 from ai.language.parsing import BrainError, expression_in, word_in
 from ai.language.sequences import Sequences, action_of
 from ai.vocabulary import Trait
 from world.catalog import NONE
 from world.content.behaviour import Inference, Rule
 from world.content.inheritance import Written
+from world.content.reasoning import Learning
 from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
 from world.faults import Keys, unknown
 from world.tasks import Insertion
@@ -67,6 +68,7 @@ class Rules(Sequences):
             "once": rule.once,
             "continues": rule.continue_,
             "answers": False,
+            "learner": self._add_learner(rule.learn, keys) if rule.learn else NONE,
         }
         self.scope.events = ()
         listing.rules.append(fields)
@@ -150,7 +152,24 @@ class Rules(Sequences):
             sequences.append(self.add_sequence(choice.do, (*at, "do"), f"{identity} {index}"))
             weight = self.add_text(choice.weight, (*at, "weight"), Type.AMOUNT)
             self.listing.sequences[-1]["weight"] = weight
+            if rule.learn:
+                self.listing.sequences[-1]["name"] = self.listing.text(choice.do)
         return sequences
+
+    def _add_learner(self, learning: Learning, keys: Keys) -> int:
+        listing, scope, keys = self.listing, self.scope, (*keys, "learn")
+        opponent = self.add_text(learning.opponent, (*keys, "opponent"), Type.ENTITY)
+        scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
+        per, score = self.add_text(learning.per, (*keys, "per"), Type.TEXT), listing.address
+        with scope.reporting((*keys, "score")):
+            self.expect(expression_in(learning.score), Type.NUMBER)
+        self.close(None)
+        scope.has_it = False
+        row = {"name": listing.text(learning.name), "rule": len(listing.rules), "per": per}
+        row |= {"opponent": opponent, "score": score}
+        rates = {"rate": learning.rate, "explore": learning.explore}
+        listing.add("learners", {**row, **rates}, Caption(learning.name, keys))
+        return len(listing.learners) - 1
 
     def _add_patterns(self, rule: Rule, keys: Keys) -> Iterator[Event]:
         for index, text in enumerate(rule.event):

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ai.language.lexicon import Lexicon
 from ai.language.parsing import BrainError
+from world.content.inheritance import Written
+from world.content.reasoning import Fuzzy, Network
 from world.events import Event
 from world.faults import Keys
 from world.roles import Role
@@ -35,6 +37,9 @@ class Scope:
     facts: Collection[str] = ()
     states: Collection[str] = ()
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
+    fuzzy: Mapping[str, Written[Fuzzy]] = field(default_factory=dict)
+    networks: Mapping[str, Written[Network]] = field(default_factory=dict)
+    own_names: Mapping[Type, Collection[str]] = field(default_factory=dict)  # its brain's
     is_director: bool = False  # its variables and facts are the zone's, and it has no body
     is_player: bool = False
     role: Role = Role.MOB
@@ -50,6 +55,7 @@ class Scope:
     has_it: bool = False
     arguments: Mapping[str, Type] = field(default_factory=dict)  # of a world's command, in order
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # the `one_of` of each of those
+    beliefs: Mapping[str, Type] = field(default_factory=dict)  # in order, in an operator or a goal
     assigned: str = ""  # what stands before the `=`
     is_cost: bool = False
 

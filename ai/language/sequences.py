@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, GOTO
-from ai.language.dealings import Dealings
 from ai.language.emitting import LIVE_WORDS
+from ai.language.examples import Examples
 from ai.language.forms import PARTS
 from ai.language.hints import not_a_variable
 from ai.language.listing import Fields, StepSource
@@ -34,7 +34,7 @@ _WORDS, _WRITTEN = list(ACTIONS.values()), public(ACTIONS)
 ALIASES = {"use": "eat"}  # what players call it
 
 
-class Sequences(Dealings):
+class Sequences(Examples):
     def add_sequence(self, text: str, keys: Keys, identity: str) -> int:
         statements: list[ast.stmt] = []
         with self.scope.reporting(keys):
@@ -69,7 +69,9 @@ class Sequences(Dealings):
                 word = action_of(step)
                 endless = word.name if Trait.ENDLESS in word.traits else ""
         count = len(listing.steps) - first
-        listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE})
+        listing.sequences.append(
+            {"first_step": first, "step_count": count, "weight": NONE, "name": 0}
+        )
         return len(listing.sequences) - 1
 
     def steps_of(self, sequence: int) -> list[Fields]:
@@ -102,6 +104,8 @@ class Sequences(Dealings):
         is_bare = isinstance(getattr(statement, "value", None), ast.Name)
         if name and is_bare and isinstance(self.scope.params[name], str):
             yield from statements_in(self.scope.params[name])
+        elif action_in(statement) == "teach" and "teach" not in self.scope.lexicon.scripts.actions:
+            yield from self.lesson_in(statement)
         else:
             yield statement
 
@@ -115,7 +119,7 @@ class Sequences(Dealings):
             self.emit_call(routine)
             self.close(None)
             return step
-        if name in ("exchange", "send"):
+        if name in ("exchange", "send", "note"):
             return self._dealing(name, call)
         word = _WRITTEN.get(ALIASES.get(name, name))
         if word is None and name in PARTS:
@@ -123,7 +127,7 @@ class Sequences(Dealings):
                 f"{name} is a part of an exchange; write exchange({ast.unparse(call)})"
             )
         if word is None:
-            known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send"]
+            known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note", "teach"]
             raise BrainError(unknown("action", name, known))
         if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
             hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
@@ -150,8 +154,11 @@ class Sequences(Dealings):
         return step
 
     def _dealing(self, name: str, call: ast.expr) -> Fields:
-        self.scope.word, step = name, _new_step(f"_{name}")
-        if name == "exchange":
+        self.scope.word, step = name, _new_step("_script" if name == "note" else f"_{name}")
+        if name == "note":
+            step["amount"] = self.listing.address
+            self.push_example(call)
+        elif name == "exchange":
             step["amount"] = self.listing.address
             self.push_parts(call)
         else:

@@ -33,7 +33,8 @@ class Words(Scans):
             raise BrainError(f"{ast.unparse(node)} is not part of the brain language")
         if owner is None and isinstance(rest, ast.Name) and self._push_entity(name):
             return Type.ENTITY
-        found = self._own_word(owner, name, rest)
+        belief = as_declared(name, self.scope.beliefs) if isinstance(node, ast.Name) else None
+        found = self._belief(belief) if belief else self._own_word(owner, name, rest)
         if found is None and name in SCANS:
             if SCANS[name][0] is Scan.EACH:
                 raise BrainError(
@@ -54,6 +55,11 @@ class Words(Scans):
         else:
             return False
         return True
+
+    def _belief(self, name: str) -> Type:
+        self.listing.emit(Op.PUSH, list(self.scope.beliefs).index(name))
+        self.emit_term("_belief", 1)
+        return self.scope.beliefs[name]
 
     def _own_word(self, owner: ast.expr | None, name: str, rest: ast.expr) -> Type | None:
         if owner is not None and self.is_item(owner):
@@ -135,6 +141,8 @@ class Words(Scans):
         assert word.result
         if name in EVENT_TERMS:
             self._check_event_gives(name)
+        if name == "average" and not (self.scope.is_director or self.scope.in_scenario):
+            raise BrainError("only a trigger or a scenario may ask `average`, which is slow")
         if name == "ready" and self.scope.is_cost:
             raise BrainError("a cost cannot depend on `ready`, which depends on costs")
         if name == "ready" and owner is None and not self.scope.is_director:

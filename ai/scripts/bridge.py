@@ -10,7 +10,7 @@ from ai.brains.sequences import follow_order
 from ai.scripts.handles import Call, Event, Mob
 from ai.scripts.loading import in_a_line, line_of
 from ai.scripts.orders import set_order
-from ai.scripts.routines import Record, Routine, Sort
+from ai.scripts.routines import Example, Record, Routine, Sort
 from ai.scripts.values import Values
 from ai.zone import ThinkingZone
 from world.compiled import PythonFunction, kernel
@@ -35,6 +35,7 @@ class Bridge:
     def __init__(self, values: Values, roster: list[Entry], routines: Sequence[Routine]) -> None:
         self.values, self.roster, self.routines = values, roster, routines
         self.records: defaultdict[int, Record] = defaultdict(Record)  # by id; 0 has everyone's
+        self.examples: list[Example] | None = None  # kept only for one who asks
         self._faults: list[Fault] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
@@ -54,13 +55,20 @@ class Bridge:
             numbers = space.stack[space.thought.top :][: len(routine.types)].tolist()
             return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
         except BaseException as error:
-            self._escaped = self._escaped or error
+            self.let_escape(error)
             return 0.0
+
+    def let_escape(self, error: BaseException) -> None:
+        self._escaped = self._escaped or error
 
     def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
         call, word = Call(self.values, self.roster), routine.word
         if routine.sort is Sort.MESSAGE:
             return self.values.number_for(word.run(*(self.values.plain(*each) for each in given)))
+        if routine.sort is Sort.EXAMPLE:
+            if self.examples is not None:
+                self.examples.append(word.run(*(self.values.plain(*each) for each in given)))
+            return Outcome.DONE
         convert = self.values.shown if routine.sort is Sort.TEMPLATE else call.decode
         arguments: list[Any] = [convert(*each) for each in given]
         if routine.file:
@@ -85,7 +93,7 @@ class Bridge:
             answer = call.encode(result, word.result, row) if word.result else 0.0
         except (Exception, SystemExit) as error:
             call.put_back_draws()
-            self._report(routine, row, error)
+            self.report(routine, row, error)
             return 0.0
         finally:
             call.is_over = True
@@ -122,7 +130,7 @@ class Bridge:
                     break
         return Outcome.DONE
 
-    def _report(self, routine: Routine, row: int, error: BaseException) -> None:
+    def report(self, routine: Routine, row: int, error: BaseException) -> None:
         zone = self.values.zone
         zone.space.thought.failed = True
         zone.counters.script_errors += 1

@@ -24,6 +24,11 @@ def action(function: Function) -> Function:
     return _marked(function, Mark("action"))
 
 
+def game(rules: Function) -> Function:
+    """Make a class with `turn`, `moves`, `play` and `score` a game for `ponder`."""
+    return _marked(rules, Mark("game"))
+
+
 def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Function]:
     """Call `function(mob, event)` when the event reaches one of these kinds, or else the zone."""
     if not isinstance(event, str):
@@ -33,5 +38,5 @@ def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Functi
 
 
 def _marked(function: Function, mark: Mark) -> Function:
-    setattr(function, MARKS, (*getattr(function, MARKS, ()), mark))
+    setattr(function, MARKS, (*vars(function).get(MARKS, ()), mark))
     return function

@@ -24,6 +24,7 @@ from world.roles import Role
 from world.values import Type
 
 MAX_PARAMETERS = 8
+GAME_METHODS = "turn", "moves", "play", "score"
 _TYPES = {
     bool: Type.TRUTH,
     int: Type.NUMBER,
@@ -53,6 +54,7 @@ class Scripts:
     conditions: dict[str, Routine] = field(default_factory=dict)
     actions: dict[str, Routine] = field(default_factory=dict)
     handling: dict[str, Routine] = field(default_factory=dict)  # the actions of `handlers`
+    games: dict[str, Routine] = field(default_factory=dict)
     handlers: list[Handler] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     source: bytes = b""  # all of it
@@ -139,15 +141,13 @@ def _marked_functions(file: Path) -> list[Callable[..., Any]]:
         names = runpy.run_path(str(file), run_name=f"teem_script_{file.stem}")
     except (Exception, SystemExit) as error:
         raise WorldError(Fault(file, line_of(error, file), in_a_line(error))) from None
-    return [
-        each
-        for each in dict.fromkeys(filter(inspect.isfunction, names.values()))
-        if hasattr(each, MARKS)
-    ]
+    found = (each for each in names.values() if inspect.isfunction(each) or inspect.isclass(each))
+    return [each for each in dict.fromkeys(found) if MARKS in vars(each)]
 
 
 def _declared(file: Path, function: Any, mark: Mark) -> Declaration:
-    line = inspect.unwrap(function).__code__.co_firstlineno
+    parts = filter(inspect.isfunction, (function, *vars(function).values()))
+    line = next((inspect.unwrap(each).__code__.co_firstlineno for each in parts), 1)
     try:
         word = _declaration(function, Sort[mark.sort.upper()])
     except Exception as error:  # an annotation may be any expression
@@ -161,7 +161,9 @@ def add_declaration(scripts: Scripts, world: World, declaration: Declaration) ->
     sort = Sort[mark.sort.upper()]
     routine = Routine(word, sort, file, line, mark.event.partition("(")[0].strip())
     if sort is not Sort.HANDLER:
-        words = scripts.conditions if sort is Sort.CONDITION else scripts.actions
+        words = {Sort.CONDITION: scripts.conditions, Sort.GAME: scripts.games}.get(
+            sort, scripts.actions
+        )
         if first := words.get(word.name):
             message = f"{word.name!r} is already defined at {first.file}:{first.line}"
             raise WorldError(Fault(file, line, message))
@@ -179,6 +181,12 @@ def add_declaration(scripts: Scripts, world: World, declaration: Declaration) ->
 
 
 def _declaration(function: Callable[..., Any], sort: Sort) -> Word:
+    if inspect.isclass(function) != (sort is Sort.GAME):
+        raise TypeError("@game is for a class, and the other marks are for functions")
+    if sort is Sort.GAME:
+        if missing := [name for name in GAME_METHODS if not hasattr(function, name)]:
+            raise TypeError(f"a game needs the methods {', '.join(missing)}")
+        return declare(function, (), function)
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise TypeError("it should be a plain function, with no `async` or `yield`")
     given = list(inspect.signature(function).parameters.values())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ai.scripts.messages import pack_message
 from ai.vocabulary import Declared, Parameter, Word, declare, parameters_of
@@ -19,10 +19,12 @@ class Sort(Enum):
     PLAIN = auto()  # nothing
     TEMPLATE = auto()  # nothing, and its arguments come as they would be shown
     MESSAGE = auto()  # nothing, and its arguments come as a client would get them
+    EXAMPLE = auto()  # likewise
     RECORD = auto()  # the `Record` of the entity that it is asked of
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act
     HANDLER = auto()  # that, and an `Event`
+    GAME = auto()  # it is a class; see `ai.scripts.games`
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,13 @@ class Record:
     messages: list[tuple[str, dict[str, Any]]] = field(default_factory=list)  # that it has got
     page: str = ""  # of its conversation
     replies: list[str] = field(default_factory=list)
+
+
+class Example(NamedTuple):
+    """What one `note` or `teach` has recorded."""
+
+    name: str
+    fields: dict[str, Any]
 
 
 TEXT_ROUTINES: dict[str, Routine] = {}
@@ -153,6 +162,14 @@ def message_routine(name: str, types: dict[str, Type]) -> Routine:
 
     parameters = tuple(Parameter(*each) for each in types.items())
     return Routine(Word("send", parameters, "", fill, Type.TEXT), Sort.MESSAGE)
+
+
+def example_routine(name: str, types: dict[str, Type]) -> Routine:
+    def fill(*values: object) -> Example:
+        return Example(name, dict(zip(types, values, strict=True)))
+
+    parameters = tuple(Parameter(*each) for each in types.items())
+    return Routine(Word("note", parameters, "", fill), Sort.EXAMPLE)
 
 
 def template_routine(pieces: list[str], types: list[Type]) -> Routine:

@@ -1,12 +1,25 @@
 """Every term, by name and by number."""
 
-from ai.terms import bodies, items, landscape, minds, numbers, places, senses, squads, targets
+from ai.terms import (
+    bodies,
+    items,
+    landscape,
+    lives,
+    minds,
+    numbers,
+    places,
+    senses,
+    squads,
+    targets,
+)
 from ai.vocabulary import declared_in
 from ai.zone import ThinkingZone
 from world.catalog import indexes
 from world.compiled import kernel, switch
 
-TERMS = declared_in(bodies, items, landscape, minds, numbers, places, senses, squads, targets)
+TERMS = declared_in(
+    bodies, items, landscape, lives, minds, numbers, places, senses, squads, targets
+)
 TERM_NUMBERS = indexes(TERMS)
 
 _call = switch([word.run for word in TERMS.values()], float)

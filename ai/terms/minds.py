@@ -3,13 +3,15 @@
 import math
 
 from ai.subjects import handle_for
-from ai.vocabulary import term
+from ai.vocabulary import Trait, term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
+from world.census import base_named
 from world.memory import fact_slot, timer_slot
-from world.stats import base_of, is_built_in
-from world.values import Type
-from world.variables import stored, variable_slot
+from world.values import Type, id_of
+from world.variables import variable_slot
+
+NO_TEXT = id_of("")
 
 
 @term(Type.TRUTH)
@@ -70,10 +72,7 @@ def _variable(zone: ThinkingZone, row: int, name: float, otherwise: float) -> fl
 @term(Type.NUMBER, stat=Type.VARIABLE)
 def base(zone: ThinkingZone, row: int, stat: float, _: float) -> float:
     """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
-    slot = variable_slot(zone, row, int(stat))
-    if slot != NONE:
-        return stored(zone, row, slot)
-    return base_of(zone, row, int(stat)) if is_built_in(int(stat)) else math.nan
+    return base_named(zone, row, int(stat))
 
 
 @term(Type.NUMBER, place=Type.NUMBER)
@@ -85,3 +84,24 @@ def _argument(zone: ThinkingZone, row: int, place: float, _: float) -> float:
 @term(Type.TRUTH, name=Type.FACT, about=Type.ENTITY)
 def _fact(zone: ThinkingZone, row: int, name: float, about: float) -> float:
     return fact_slot(zone, row, int(name), handle_for(zone, row, int(about))) != NONE
+
+
+@term(Type.NUMBER, place=Type.NUMBER)
+def _belief(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+    return zone.space.supposed[int(place)]
+
+
+@term(Type.TEXT, Trait.YIELDS)
+def best_move(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """What its last `ponder` chose, as text."""
+    has_one = len(zone.conclusions) and zone.conclusions[0, row].name
+    return (
+        zone.conclusions[0, row].move if has_one and zone.conclusions[0, row].is_a_game else NO_TEXT
+    )
+
+
+@term(Type.NUMBER, Trait.YIELDS)
+def best_score(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """What its last `ponder`, or round of `outwit`, expects to come of its move."""
+    has_one = len(zone.conclusions) and zone.conclusions[0, row].name
+    return zone.conclusions[0, row].value if has_one else math.nan

@@ -21,6 +21,7 @@
 #      pack.yaml    |        caravan.yaml         |
 #
 # Two more zones have maps from editors: cave.yaml a painted one, and cellar.yaml one from Tiled.
+# A fourth, academy.yaml, has the mobs that look ahead, plan, learn and evolve.
 format: 1
 name: Gallery
 include:
@@ -47,7 +48,8 @@ include:
   - hunter.yaml
   - cave.yaml
   - cellar.yaml
-scripts: [market.py, jeweller.py]
+  - academy.yaml
+scripts: [market.py, jeweller.py, inn.py]
 slots: [finger]
 
 player:

@@ -16,6 +16,7 @@ from ai.language.compiler import Compiler
 from ai.language.listing import Listing
 from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
+from ai.terms.dispatch import TERM_NUMBERS
 from ai.zone import ThinkingZone
 from server.step.charting import Charts, bake_charts
 from server.step.rooming import optional_slots
@@ -122,6 +123,7 @@ class Blueprint:
             spec,
             [entry.keys for entry in self.roster],
             self.compiler.lexicon.scripts.source,
+            self.listing.weights,
         )
         drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
         terrain = [(name, *each[1:]) for name, each in self.map.features.terrain.items()]
@@ -162,6 +164,9 @@ def bake_stage(
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
+    counts_heads = compiler.listing.asks(TERM_NUMBERS["population"]) or any(
+        getattr(entry.stats, "has_life", False) for entry in roster
+    )
     return Blueprint(
         stage=stage,
         compiler=compiler,
@@ -171,7 +176,7 @@ def bake_stage(
             world.spec,
             stage,
             roster,
-            Minds(brains, heard, compiler.listing.formulas, errands),
+            Minds(brains, heard, compiler.listing.formulas, errands, counts_heads),
             Fits(charts.sizes, charts.of_kinds),
         ),
         charts=charts,

@@ -2,6 +2,7 @@
 
 from ai.brains.thinking import awaken
 from ai.hazards import scorch
+from ai.life import live
 from ai.senses.dozing import find_the_far
 from ai.senses.hearing import listen
 from ai.senses.traces import leave_traces
@@ -21,6 +22,8 @@ def work_the_land(zone: ThinkingZone) -> None:
         scorch(zone)
     if len(zone.dozes):
         find_the_far(zone)
+    if len(zone.lives):
+        live(zone)
 
 
 @kernel

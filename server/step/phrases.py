@@ -26,6 +26,7 @@ def _mark_in_use(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool]) -
         for slot in range(zone.agendas[row].task_count):
             _mark(numbers, in_use, zone.tasks[slot, row].choice)
             _mark(numbers, in_use, zone.tasks[slot, row].detail)
+            _mark(numbers, in_use, zone.tasks[slot, row].subject)
         for slot in range(zone.minds[row].event_count):
             _mark(numbers, in_use, zone.events[slot, row].detail)
         for slot in range(min(kind_of(zone, row).variable_count, len(zone.variables))):
@@ -36,6 +37,7 @@ def _mark_in_use(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool]) -
             _mark(numbers, in_use, zone.facts[slot, row].name)
         if is_player(zone, row):
             _mark_a_players(zone, row, numbers, in_use)
+    _mark_thoughts(zone, numbers, in_use)
     for slot in range(len(zone.properties)):
         for index in range(zone.clock.singles_used):
             _mark(numbers, in_use, zone.properties[slot, index])
@@ -49,6 +51,17 @@ def _mark_a_players(zone: ThinkingZone, row: int, numbers: Table[int], in_use: T
         _mark(numbers, in_use, zone.conversations[0, row].text)
         for slot in range(zone.conversations[0, row].shown_count):
             _mark(numbers, in_use, zone.replies[slot, row].text)
+
+
+@compiled
+def _mark_thoughts(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool]) -> None:
+    for row in range(zone.clock.rows_used):
+        for slot in range(len(zone.conclusions)):
+            _mark(numbers, in_use, zone.conclusions[slot, row].move)
+        for slot in range(len(zone.trials)):
+            _mark(numbers, in_use, zone.trials[slot, row].against)
+    for lesson in zone.lessons:
+        _mark(numbers, in_use, lesson.against)
 
 
 @compiled

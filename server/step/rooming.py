@@ -6,6 +6,7 @@ from ai.terms.dispatch import TERM_NUMBERS
 from world.content.creatures import Mob
 from world.content.roster import Entry
 from world.content.stages import Stage
+from world.thoughts import MAX_PLAN_STEPS, Want
 
 CRUMBS = 96
 FOOTSTEPS = 48
@@ -36,7 +37,20 @@ def optional_slots(compiler: Compiler, stage: Stage, roster: list[Entry]) -> dic
     spawns = [spawn for (spawn, _), _ in stage.spawns()]
     has_squads, has_shots = any(each.squad for each in spawns), bool(spec.projectiles)
     has_crumbs, has_steps = has_squads or uses("track scent_of"), uses("retrace")
+
+    def most(of_a_brain: str) -> int:
+        return max((int(each[f"{of_a_brain}_count"]) for each in listing.brains), default=0)
+
+    searches, plans = bool(listing.searches or compiler.lexicon.scripts.games), bool(listing.goals)
     return {
+        "waits": len(Want) * (searches or plans or bool(listing.networks)),
+        "conclusions": searches,
+        "plans": plans,
+        "plan_steps": MAX_PLAN_STEPS * plans,
+        "premises": most("belief"),
+        "duties": plans,
+        "trials": most("learner"),
+        "lives": any(each.has_life for each in mobs),
         "facings": uses("face turn faces angle_to side_of")
         or any(each.fov < 360 or each.turn_rate for each in mobs),
         "drives": has_squads

@@ -19,8 +19,10 @@ from ai.players.attending import attend_players
 from ai.routing import serve_routes
 from ai.scripts.belongings import inventory_of
 from ai.scripts.bridge import Bridge
+from ai.scripts.games import Referee
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
+from ai.search.bout import new_bout
 from ai.stances import judge_enemies
 from ai.subjects import point_at
 from ai.workspace import new_workspace
@@ -98,6 +100,7 @@ class RunningZone:
                 len(fields["grid"].marks),
                 len(fields["drives"]) > 0,
             ),
+            bout=new_bout(fields, len(blueprint.program.searches) > 0),
             sight=own_mesh(charts.sight),
             charts=tuple(map(own_chart, charts.by_needs.values())),
             tolls=new_tolls(charts.terrain, costs, catalog.influence_cells, fields["influence"]),
@@ -106,6 +109,7 @@ class RunningZone:
         follow_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
         self.bridge = Bridge(self.values, blueprint.roster, blueprint.listing.routines)
+        self._referee = Referee(self.bridge, blueprint.compiler.lexicon.scripts.games)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
         self.characters = Characters(blueprint, self.values)
@@ -255,4 +259,5 @@ class RunningZone:
     def _empty_journal(self) -> NDArray[np.void]:
         journal = self.tables.journal
         count, journal.tally.count = journal.tally.count, 0
-        return np.asarray(journal.happenings)[:count].copy()
+        happenings = np.asarray(journal.happenings)[:count]
+        return happenings.view(np.uint8).copy().view(happenings.dtype)  # far faster than by field

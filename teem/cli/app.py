@@ -1,4 +1,4 @@
-"""The commands and their options. More are in `workshop`, `path`, `operating` and `admin`."""
+"""The commands and their options, with `workshop`, `path`, `teaching`, `operating` and `admin`."""
 
 import json
 from importlib.metadata import version
@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli import admin, operating, path, workshop
+from teem.cli import admin, operating, path, teaching, workshop
 from teem.cli.options import AsJson, World, scripts_aside
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.add_typer(operating.app)
 app.add_typer(admin.app, name="admin")
 app.add_typer(workshop.app)
 app.add_typer(path.app)
+app.add_typer(teaching.app)
 
 
 def _show_version(asked: bool) -> None:

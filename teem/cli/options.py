@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import AbstractContextManager, redirect_stdout
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +17,7 @@ ViewerHost = Annotated[str, typer.Option("--host", help="For --serve.")]
 ViewerPort = Annotated[
     int, typer.Option("--port", min=0, max=65535, help="For --serve. 0 takes any free port.")
 ]
+Told = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
 
 
 def scripts_aside() -> AbstractContextManager[object]:

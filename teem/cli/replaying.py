@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from protocol.commands import BadRequest
 from server.replay.records import Recording, RecordingError, read_recording
-from teem.cli.options import scripts_aside
+from teem.cli.options import Told, scripts_aside
 from world.faults import WorldError
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
@@ -28,8 +28,6 @@ _MALFORMED = (
     zlib.error,
 )
 
-Told = tuple[dict[str, Any], list[str]]  # as data, and as lines
-
 
 def replay_file(
     file: Path,
@@ -40,7 +38,7 @@ def replay_file(
     as_json: bool,
 ) -> bool:
     """Returns False if a hash differs that should not."""
-    with _opened(file) as recording, scripts_aside():
+    with opened(file) as recording, scripts_aside():
         data, lines = _replay(recording, tick, mob, world, scripts)
     for note in data["notes"]:
         print(note, file=sys.stderr)
@@ -49,8 +47,8 @@ def replay_file(
 
 
 def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port: int) -> None:
-    with _opened(file) as recording:
-        playback, folder = _playback_of(recording, scripts)
+    with opened(file) as recording:
+        playback, folder = playback_of(recording, scripts)
         from server.inspecting.reel import Reel
         from teem.cli.viewing import view
 
@@ -58,7 +56,7 @@ def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port
 
 
 @contextmanager
-def _opened(file: Path) -> Iterator[Recording]:
+def opened(file: Path) -> Iterator[Recording]:
     """Whatever is wrong with it ends the command, with a message."""
     try:
         with file.open("rb") as stream:
@@ -73,7 +71,7 @@ def _opened(file: Path) -> Iterator[Recording]:
         sys.exit(f"{file}: is damaged: {error!r:.200}")
 
 
-def _playback_of(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
+def playback_of(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
     """With the folder of its scripts."""
     if not recording.is_own:
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
@@ -88,7 +86,7 @@ def _playback_of(recording: Recording, scripts: str | None) -> tuple["Playback",
 def _replay(
     recording: Recording, tick: int | None, mob: str | None, world: str | None, scripts: str | None
 ) -> Told:
-    playback, folder = _playback_of(recording, scripts or world)
+    playback, folder = playback_of(recording, scripts or world)
     if world:
         data, lines = _compared(playback, world, tick)
     elif mob:

@@ -1,7 +1,7 @@
 """From a WORLD on the command line to blueprints, or to a message and an exit."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from ai.language.compiler import Compiler
 from server.step.blueprint import Blueprint, bake_world, check_world
 from teem import engine
 from teem.progress import baking_bar
-from world.faults import Fault, WorldError
+from world.faults import Fault, WorldError, unknown
 
 
 def find_world(name: str) -> Path:
@@ -45,6 +45,12 @@ def load_world(name: str) -> list[Blueprint]:
     compiler = load_compiler(name)
     with exiting_on_faults(), baking_bar() as report:
         return bake_world(compiler, report=report)
+
+
+def one_of(what: str, name: str, known: Collection[str], option: str) -> str:
+    if name not in known:
+        raise typer.BadParameter(unknown(what, name, known), param_hint=option)
+    return name
 
 
 def ready_kernels() -> None:

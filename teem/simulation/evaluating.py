@@ -27,7 +27,8 @@ from world.values import FIRST_ID, Type
 @contextmanager
 def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
     listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.space.thought
-    np.asarray(zone.tables.program.code)[listing.first_address : listing.address] = snippet.code
+    room = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
+    room.view(np.uint8)[:] = snippet.code.view(np.uint8)
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]

@@ -52,7 +52,8 @@ class Refusal(NamedTuple):
 
 
 class Play:
-    def __init__(self, blueprint: Blueprint, seed: int) -> None:
+    def __init__(self, blueprint: Blueprint, seed: int, watching: bool = True) -> None:
+        """Unless `watching`, explanations have no decisions, and it runs faster."""
         self.zone = RunningZone(blueprint, 1, zone_seed(seed, 1))
         self.refusals: list[Refusal] = []
         self.script_faults: list[Fault] = []
@@ -61,6 +62,8 @@ class Play:
         self._away: dict[str, Character] = {}  # what the players who have left have saved
         self._snippets: dict[object, Snippet] = {}
         self._cast_actors()
+        for handle in () if watching else list(self.zone.watcher.decisions):
+            self.zone.watcher.forget(handle)
 
     @property
     def time(self) -> float:
@@ -254,6 +257,10 @@ class Play:
 
     def _take_note(self, report: Report) -> None:
         self.script_faults += report.script_faults
+        if len(report.happenings) or report.changes or report.departed:
+            self._keep_records(report)
+
+    def _keep_records(self, report: Report) -> None:
         records, text = self.zone.bridge.records, self.zone.values.text
         for what, row, subject, other, choice, amount, *_ in report.happenings[
             report.happenings["what"] >= What.SAID

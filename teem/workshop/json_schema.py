@@ -22,6 +22,11 @@ _SHORT_FORMS = {
     "Patrol": "array",
     "Stop": "array",
     "Member": "string",
+    "Learning": "string",
+    "Output": "string array",
+    "Need": "number string",
+    "Trait": "array",
+    "Gene": "array",
     "Going": "number",
     "TerrainSpec": "number",
     **{each.__name__: "string" for each in Look.__subclasses__()},
@@ -66,7 +71,7 @@ def world_schema() -> Schema:
         _describe_words(model["properties"])
         _allow_blanks(model)
     for name, short_form in _SHORT_FORMS.items():
-        definitions[name]["type"].append(short_form)
+        definitions[name]["type"] += short_form.split()
     return {
         "$schema": _Draft7.schema_dialect,
         **schema,

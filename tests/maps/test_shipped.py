@@ -11,7 +11,7 @@ each_world = pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.na
 
 
 def test_the_shipped_worlds_are_found():
-    assert {"gallery", "meadow"} <= {world.name for world in WORLDS}
+    assert {"gallery", "meadow", "valley"} <= {world.name for world in WORLDS}
 
 
 @each_world

@@ -7,6 +7,7 @@ from world import catalog
 from world.catalog import NEVER, indexes, table_of, whole_ticks
 from world.cataloguing.going import going_tables, spread_ticks
 from world.cataloguing.kinds import STANCE, kind_tables
+from world.cataloguing.lives import life_tables
 from world.cataloguing.natures import nature_tables
 from world.cataloguing.places import point_table, region_rows, spawn_tables
 from world.cataloguing.powers import Formulas, power_tables
@@ -27,6 +28,7 @@ class Minds(NamedTuple):
     heard_events: int
     formulas: Formulas
     errands: Mapping[Keys, int]  # sequences, by the keys of a route and a waypoint's index
+    counts_heads: bool
 
 
 class Fits(NamedTuple):
@@ -48,6 +50,7 @@ def build_catalog(
         **going_tables(spec, stage, roster),
         **power_tables(spec, roster, minds.formulas),
         **nature_tables(spec, stage, roster, minds.formulas),
+        **life_tables(roster, minds.formulas),
         **spawn_tables(stage, kind_at, minds.errands, spec.tick_rate),
         regions=table_of(catalog.Region, region_rows(stage.regions)),
         corners=point_table([shape.corners for shape in stage.regions.values()]),
@@ -70,6 +73,8 @@ def _settings(
         credit_range=spec.credit_range,
         steer_ticks=spec.steer_seconds * spec.tick_rate,
         route_budget=spec.route_budget,
+        thought_budget=spec.thought_budget,
+        counts_heads=minds.counts_heads,
         chart_count=charts,
         spread_ticks=spread_ticks(spec.tick_rate),
         entry_anywhere=stage.entry is None,

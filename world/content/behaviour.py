@@ -4,6 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from world.content import reasoning
+from world.content.living import Evolution
 from world.content.variables import Parameters, Variables
 from world.schema import Actions, Expression, Model, Name, OneOrMore, Period, Point, Seconds, Source
 
@@ -59,6 +61,19 @@ class Rule(Reaction):
     """Whether the rule may displace the state's entry tasks."""
     weight: Expression | None = None
     """Its weight in a state with `pick: random`; 1 by default."""
+    learn: reasoning.Learning | None = None
+    """With `choose`: the weights [learn](#learning) from how each choice turns out."""
+
+    @model_validator(mode="after")
+    def _learns_a_choice(self) -> Self:
+        if self.learn and len({each.do for each in self.choose}) < max(len(self.choose), 2):
+            raise ValueError("`learn` needs `choose`, with two or more choices that all differ")
+        return self
+
+    @property
+    def spelling(self) -> str:
+        """Stored zones know a rule by this, so a newer key counts only where it is given."""
+        return repr({key: each for key, each in vars(self).items() if each or key != "learn"})
 
 
 class Trigger(Reaction):
@@ -119,3 +134,17 @@ class Brain(Behaviour):
     """Rules that assert and retract facts."""
     think_every: Annotated[Seconds, Field(gt=0)] = 0.5
     """Seconds between thinks, when nothing wakes it sooner."""
+    fuzzy: reasoning.Fuzzies = {}
+    """Values with fuzzy sets, and moods, by name."""
+    searches: reasoning.Searches = {}
+    """Ways of looking ahead in a fight, for `outwit`, by name."""
+    beliefs: reasoning.Beliefs = {}
+    """What its plans go by, by name: each an expression, such as `held(wood)`."""
+    operators: reasoning.Operators = {}
+    """The steps that its plans are made of, by name."""
+    goals: reasoning.Goals = {}
+    """For `achieve`, by name: each a condition on the beliefs."""
+    networks: reasoning.Networks = {}
+    """Neural networks, for `consult`, by name."""
+    evolve: Evolution = Evolution()
+    """What `teem evolve` may change. It is not inherited."""

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from world.content.behaviour import MAX_RULES, Reaction
+from world.content.living import Needs, Traits
 from world.content.moving import Steering
 from world.content.powers import MAX_SLOTS, Armour, Formula
 from world.content.routing import MAX_LAYERS, Radius
@@ -153,3 +154,15 @@ class Mob(Creature):
     """Without one it stands still and never fights back."""
     params: Parameters = {}
     """Values for its brain's parameters."""
+    needs: Needs = {}
+    """Variables that rise by themselves, and hurt it at their limit: `{hunger: 2}`."""
+    traits: Traits = {}
+    """What its young inherit: any of its numbers, or `speed`, `max_health` or `power`."""
+    lifespan: Formula = 0
+    """It dies at this age, if above 0: a number, or an expression that is worked out once."""
+    max_population: Count | None = None
+    """`breed` fails while the zone has this many of its kind."""
+
+    @property
+    def has_life(self) -> bool:
+        return bool(self.needs or self.traits or self.lifespan or self.max_population is not None)

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from world.content.arguments import names_for, problem_with
 from world.content.commands import Argument, Command
+from world.content.creatures import Mob
 from world.content.dialogues import START, Page
 from world.content.findings import Findings, Problems, all_known
 from world.content.models import WorldSpec
@@ -46,7 +47,8 @@ def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> 
     told = set[tuple[Keys, str]]()
     for entry in kinds:
         if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
-            for keys, message in (*_check_variables(spec, entry), *_check_belongings(spec, entry)):
+            problems = *_check_variables(spec, entry), *_check_belongings(spec, entry)
+            for keys, message in (*problems, *_check_life(entry)):
                 if (keys[-2:], message) not in told:
                     findings.add(keys, message)
                 told.add((keys[-2:], message))
@@ -73,6 +75,19 @@ def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
             yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
         if variable.value_type is Type.ITEM and variable.default is not None:
             yield from all_known("item", [str(variable.default)], spec.items, keys)
+
+
+def _check_life(entry: Entry) -> Problems:
+    if not isinstance(entry.stats, Mob):
+        return
+    numbers = [name for name, each in entry.variables.items() if each.value_type is Type.NUMBER]
+    for name in entry.stats.needs:
+        if name in (*entry.stats.stats, *BUILT_IN_STATS) or name not in numbers:
+            yield (*entry.keys, "needs", name), f"{name!r} is a stat or no number, so it is no need"
+    for name in entry.stats.traits:
+        if name not in (*numbers, *BUILT_IN_STATS):
+            problem = unknown("variable or stat", name, [*numbers, *BUILT_IN_STATS])
+            yield (*entry.keys, "traits", name), problem
 
 
 def _check_bounds(name: str, variables: dict[str, Variable], keys: Keys) -> Problems:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from world.content import reasoning
 from world.content.behaviour import Behaviour, Brain, Inference, Rule, State
 from world.content.creatures import Creature, Mob
 from world.content.findings import Findings
@@ -58,6 +59,12 @@ class WholeBrain:
     vars: dict[str, Variable] = field(default_factory=dict)
     infer: list[Written[Inference]] = field(default_factory=list)
     lineage: list[str] = field(default_factory=list)  # its ancestors, and itself
+    fuzzy: dict[str, Written[reasoning.Fuzzy]] = field(default_factory=dict)
+    searches: dict[str, Written[reasoning.Search]] = field(default_factory=dict)
+    beliefs: dict[str, Written[str]] = field(default_factory=dict)
+    operators: dict[str, Written[reasoning.Operator]] = field(default_factory=dict)
+    goals: dict[str, Written[str]] = field(default_factory=dict)
+    networks: dict[str, Written[reasoning.Network]] = field(default_factory=dict)
 
 
 def overlay(base: Stats, own: Creature) -> Stats:
@@ -124,7 +131,14 @@ def _extend_brain(whole: WholeBrain, brain: Brain, keys: Keys) -> None:
     if "think_every" in brain.model_fields_set:
         whole.think_every = brain.think_every
     whole.params |= brain.params
+    moods = {name: each for name, each in brain.fuzzy.items() if each.rules}
+    whole.vars = {name: Variable(default=each.default) for name, each in moods.items()} | whole.vars
     whole.vars |= brain.vars
+    for key in reasoning.FACULTIES:
+        own = {
+            name: Written(each, (*keys, key, name)) for name, each in getattr(brain, key).items()
+        }
+        getattr(whole, key).update(own)
     whole.infer += [Written(each, (*keys, "infer", n)) for n, each in enumerate(brain.infer)]
     inherited = {state.name: state for state in list(whole.root.walk())[1:]}
     _extend_state(whole.root, brain, keys, inherited)

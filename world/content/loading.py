@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from world.content.behaviour import Brain
 from world.content.creatures import Mob
 from world.content.declarations import check_declarations, check_kinds
 from world.content.drawn import drawn_settings
@@ -11,11 +12,13 @@ from world.content.findings import Findings
 from world.content.going import check_going
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
+from world.content.reasoning import Network
 from world.content.references import check_names, check_stage
 from world.content.roster import Entry, bodies_of, directors_of
 from world.content.scenarios import Scenario
 from world.content.sources import Sources
 from world.content.stages import Stage, actor_kinds
+from world.content.weights import Weights, read_weights
 from world.content.zones import Setting, ZoneSpec
 from world.faults import Keys, WorldError, unknown
 from world.maps import Map, MapSpec, map_from_spec
@@ -34,6 +37,7 @@ class World:
     zones: dict[str, Stage]
     scenarios: dict[str, Stage]
     findings: Findings
+    weights: dict[Keys, Weights]  # by their network's keys, unless it is untrained
 
     @property
     def sources(self) -> Sources:
@@ -70,7 +74,8 @@ def read_world(folder: Path) -> World:
     for stage in (*zones.values(), *scenarios.values()):
         check_stage(stage, spec, mobs, brains, findings)
     check_going(spec, (*zones.values(), *scenarios.values()), findings)
-    world = World(spec, mobs, brains, bodies_of(spec, mobs, brains), zones, scenarios, findings)
+    bodies, weights = bodies_of(spec, mobs, brains), _weights(spec, findings)
+    world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights)
     check_declarations(spec, world.kinds, findings)
     return world
 
@@ -83,6 +88,25 @@ def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     check_going(spec, (*world.zones.values(), *world.scenarios.values(), stage), world.findings)
     check_kinds(spec, world.own_kinds(stage), world.findings)
     return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
+
+
+def with_brain(world: World, name: str, brain: Brain, weights: dict[Keys, Weights]) -> World:
+    """With that one, and those weights, in place of its own. Its findings begin afresh."""
+    spec = world.spec.model_copy(update={"brains": {**world.spec.brains, name: brain}})
+    findings = Findings(world.sources, [], [])
+    brains = whole_brains(spec.brains, findings)
+    bodies, weights = bodies_of(spec, world.mobs, brains), world.weights | weights
+    return World(spec, world.mobs, brains, bodies, world.zones, world.scenarios, findings, weights)
+
+
+def _weights(spec: WorldSpec, findings: Findings) -> dict[Keys, Weights]:
+    networks: dict[Keys, Network] = {
+        ("brains", owner, "networks", name): network
+        for owner, brain in spec.brains.items()
+        for name, network in brain.networks.items()
+    }
+    read = {keys: read_weights(network, keys, findings) for keys, network in networks.items()}
+    return {keys: weights for keys, weights in read.items() if weights}
 
 
 def _stage_for(scenario: Scenario, keys: Keys, zone: Stage, findings: Findings) -> Stage:

@@ -49,6 +49,8 @@ class WorldSpec(Model):
     """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
     route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
     """Route work allowed in a tick, for mobs and again for players."""
+    thought_budget: Annotated[Whole, Field(ge=100, le=MAX_AMOUNT)] = 10_000
+    """[Work](thinking.md#the-budget) allowed in a tick for searches, plans and networks."""
     routing: Routing = Field(default_factory=Routing)
     """How routes are found."""
     influence: Annotated[dict[Name, Layer], Field(max_length=MAX_LAYERS)] = {}

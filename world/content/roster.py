@@ -34,7 +34,23 @@ class Entry(NamedTuple):
     def variables(self) -> dict[str, Variable]:
         """With its stats, in the order of their slots."""
         own = redeclared(self.brain.vars if self.brain else {}, self.stats.vars)
+        if isinstance(self.stats, Mob) and self.stats.has_life:
+            own = _with_life(own, self.stats)
         return own | self.stats.stats
+
+
+def _with_life(variables: dict[str, Variable], mob: Mob) -> dict[str, Variable]:
+    """A need is a variable. It and a trait outlast a reset."""
+    needs = {
+        name: variables.get(name, Variable(default=0)).model_copy(
+            update={"min": 0.0, "max": need.limit}
+        )
+        for name, need in mob.needs.items()
+    }
+    return {
+        name: each.model_copy(update={"keep": True}) if name in (*needs, *mob.traits) else each
+        for name, each in (variables | needs).items()
+    }
 
 
 def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]) -> list[Entry]:

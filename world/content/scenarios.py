@@ -97,6 +97,8 @@ class Scenario(Setting):
     """The mobs and players that its steps speak of, by name."""
     steps: Annotated[list[Step], Field(max_length=MAX_STEPS)] = []
     """Played in order, up to the first that fails."""
+    fitness: Expression | None = None
+    """A number that `teem evolve` raises, worked out when the steps end or one fails."""
 
     @model_validator(mode="after")
     def _map_or_zone(self) -> Self:

@@ -13,6 +13,7 @@ from server.step.reloading.items import put_back, renumber_singles, take_out_cha
 from server.step.reloading.landscape import carry_landscape
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
 from server.step.reloading.repairing import (
+    drop_plans,
     forget_choices,
     pause,
     repair_bodies,
@@ -26,12 +27,16 @@ from world.compiled import Table
 from world.content.roster import Entry
 from world.lives import dismiss_summons, release_row
 from world.tasks import EDITED, GONE
+from world.thoughts import UNFINISHED
 from world.trades import end_trade
 from world.values import id_of
 from world.zone import OPTIONAL, Room, transients_in
 
 # These are renumbered, or begun afresh. Every other table is copied as it stands.
-_NOT_COPIED = {"berths", "deaths", "ledgers", "lanes", "waiting", "doors", "influence", "stirred"}
+_NOT_COPIED = {
+    *("berths", "deaths", "ledgers", "lanes", "waiting", "doors", "influence", "stirred"),
+    *UNFINISHED,
+}
 _NEVER_SHORTER = (
     *("timers", "facts", "came_from", "stacks", "afflictions", "variables"),
     *("arguments", "conversations", "offers"),
@@ -43,6 +48,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     """The old zone is spent. Also returns what could not be carried over, in words."""
     awaken(old.tables)
     rouse_all(old.tables)
+    drop_plans(old.tables)
     matching = Matching(old.blueprint, blueprint)
     losses = _remove_unmatched(old, matching)
     taken = take_out_changed(old, blueprint)
@@ -62,7 +68,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     for slot in range(int(new.tables.memories["timer_count"].max())):
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
     new.watcher.take_over(old.watcher)
-    new.bridge.records = old.bridge.records
+    new.bridge.records, new.bridge.examples = old.bridge.records, old.bridge.examples
     kept, sizes = matching.kinds != NONE, blueprint.catalog.kinds["girth"][matching.kinds]
     resized = bool((old.blueprint.catalog.kinds["girth"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)

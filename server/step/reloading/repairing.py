@@ -1,9 +1,10 @@
 """What is left to put right in each entity, before and after its tables are renumbered."""
 
-from ai.actions.dispatch import ACTION_NUMBERS
+from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
 from ai.brains.herding import is_sent_home
 from ai.brains.states import ancestor_at, enter_state, root_of
 from ai.placing import jump_near
+from ai.planning.following import drop_plan
 from ai.senses.dozing import rouse
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
@@ -31,6 +32,17 @@ def pause(zone: ThinkingZone, row: int) -> None:
 def rouse_all(zone: ThinkingZone) -> None:
     for row in range(zone.clock.rows_used * len(zone.dozes)):
         rouse(zone, row)
+
+
+@kernel
+def drop_plans(zone: ThinkingZone) -> None:
+    """They go by the operators' numbers. Each is made anew, from how things then stand."""
+    for row in range(zone.clock.rows_used * len(zone.plans)):
+        if zone.entities[row].handle:
+            drop_plan(zone, row)
+            for slot in range(zone.agendas[row].task_count):
+                if zone.tasks[slot, row].action == ACHIEVE:
+                    zone.tasks[slot, row].y = zone.act_at[row] = 0.0
 
 
 @kernel

@@ -3,6 +3,7 @@
     arrays       a table as bytes that say what they are
     checkpoints  what holds items in a zone, at one tick: quick to take, and read by names
     characters   putting one holder's part of that back
+    lessons      what its mobs have learnt, which a checkpoint has too
     recovering   putting it all back, after a crash
     legend       what each index in the tables stands for
 

@@ -16,6 +16,7 @@ from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character
 from server.step.saving.arrays import pack_array, unpack_array
+from server.step.saving.lessons import lessons_in
 from world.catalog import NEVER, NONE
 from world.compiled import Table, kernel, new_table, table_from
 from world.lists import DIRECTORS
@@ -41,7 +42,8 @@ class Holder(NamedTuple):
 
 def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) -> Checkpoint:
     """Of the players in those rows, the dropped piles, the zone itself, each spawned mob whose
-    items have changed, which berths are empty, and which triggers have fired their once."""
+    items have changed, which berths are empty, which triggers have fired their once, and all
+    that has been learnt."""
     zone = values.zone
     entities, ties = (
         np.asarray(each)[: zone.clock.rows_used] for each in (zone.entities, zone.ties)
@@ -61,6 +63,7 @@ def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) ->
         "world": blueprint.spec.name,
         "spent": [blueprint.roster[kind].name for kind in entities["kind"][spent].tolist()],
         "singles_made": int(zone.clock.singles_made),
+        "lessons": lessons_in(values),
         "empty_berths": pack_array(blueprint.berth_keys[empty]),
         "waits": pack_array(np.where(delays == NEVER, np.inf, waits / blueprint.spec.tick_rate)),
     }

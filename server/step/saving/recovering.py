@@ -10,6 +10,7 @@ from server.step.inputs import Character
 from server.step.population import dismiss
 from server.step.saving.arrays import unpack_array
 from server.step.saving.checkpoints import Checkpoint, Holder, holders_in
+from server.step.saving.lessons import restore_lessons
 from server.step.zone import RunningZone
 from world.catalog import NEVER, NONE, whole_ticks
 from world.compiled import kernel
@@ -27,6 +28,7 @@ def recover(zone: RunningZone, checkpoint: Checkpoint) -> list[str]:
     tables.clock.singles_made = max(tables.clock.singles_made, checkpoint["singles_made"])
     _clear_out(zone, checkpoint)
     _renumber_singles(zone)
+    restore_lessons(zone.values, checkpoint.get("lessons"))
     entities = np.asarray(tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
     keys = zone.blueprint.berth_keys[entities["berth"][rows]]
@@ -49,12 +51,16 @@ def recover(zone: RunningZone, checkpoint: Checkpoint) -> list[str]:
 
 
 def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
-    """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does."""
+    """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does.
+
+    Mobs that have a life stay as they are. If none of a kind is left, its spawns begin it afresh.
+    """
     tables, rate = zone.tables, zone.blueprint.spec.tick_rate
     entities, keys = np.asarray(tables.entities), zone.blueprint.berth_keys
     empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
     is_empty = np.append(np.isin(keys, empty), True)  # NONE is the last
-    must_go = is_empty[entities["berth"]] | tables.ties["has_dealt"]
+    has_life = tables.catalog.species["is_alive"]
+    must_go = is_empty[entities["berth"]] & ~has_life[entities["kind"]] | tables.ties["has_dealt"]
     for row in np.flatnonzero((entities["id"] != 0) & must_go).tolist():
         dismiss(tables, row)
     zone.players.clear()
@@ -62,11 +68,15 @@ def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
         tables.berths["due_at"],
         dict(zip(empty.tolist(), waits.tolist(), strict=True)),
     )
+    is_extinct = has_life & ~np.isin(
+        np.arange(len(has_life)), entities["kind"][entities["id"] != 0]
+    )
     for berth in np.setdiff1d(
         np.arange(len(keys)), entities["berth"][entities["id"] != 0]
     ).tolist():
-        seconds = wait_for.get(int(keys[berth]), 0)
-        delay = int(tables.catalog.spawns[tables.berths[berth].spawn].respawn_ticks)
+        spawn = tables.catalog.spawns[tables.berths[berth].spawn]
+        seconds = 0 if is_extinct[spawn.kind] else wait_for.get(int(keys[berth]), 0)
+        delay = int(spawn.respawn_ticks)
         ticks = delay if seconds == np.inf else whole_ticks(seconds, rate)
         due_at[berth] = min(zone.tick + ticks, NEVER)
     zone.populate()

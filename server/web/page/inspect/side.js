@@ -107,7 +107,7 @@ class MindPanel extends Panel {
   constructor(inspector, stage, kind) {
     super(
       inspector,
-      "head states written breaks why tasks instincts rules threat waits holdings " +
+      "head states written breaks why tasks thoughts instincts rules threat waits holdings " +
         "transitions decisions",
     );
     Object.assign(this, {
@@ -154,8 +154,10 @@ class MindPanel extends Panel {
     const arrival = mind.transitions.findLast((each) => each.before);
     this.put("why", arrival, () => titled(`Why it is in ${arrival.after}`, latest([arrival], transition)));
     this.put("tasks", tasks, () => titled("Tasks", el("ol", tasks.map((each) => el("li.task", el("code", each))))));
-    const instincts = Object.entries(mind.instincts);
-    this.put("instincts", instincts, () => titled("Body and senses", instincts.map(([what, text]) => el("p", el("span.dim", `${what}: `), text))));
+    for (const [part, title] of [["thoughts", "Thoughts"], ["instincts", "Body and senses"]]) {
+      const lines = Object.entries(mind[part]);
+      this.put(part, lines, () => titled(title, lines.map(([what, text]) => el("p", el("span.dim", `${what}: `), text))));
+    }
     this.put("rules", mind.rules, () => titled("Rules", el("ol", mind.rules.map(rule)), "as they would be judged now"));
     this.put("threat", Object.keys(mind.threat).length ? [mind.threat, mind.target] : null, (all) => titled("Threat", threats(...all)));
     this.#putGroups("waits", { Cooldowns: mind.cooldowns, Effects: mind.effects, Timers: mind.timers }, (each) => chips(each, " ", " s"));

@@ -1,0 +1,105 @@
+"""Making a plan for a goal, and seeing it through."""
+
+from enum import IntEnum, auto
+
+from ai.budget import grant_work, is_vacant, may_have, spend
+from ai.interpreter import holds
+from ai.planning.beliefs import believe
+from ai.planning.following import adopt, begin_steps, drop_plan, end_own_step, review
+from ai.planning.searching import begin_draft, extend_draft, is_finished, is_full
+from ai.program import find_among
+from ai.vocabulary import Trait, action
+from ai.workspace import begin_thought
+from ai.zone import ThinkingZone, brain_of
+from world.catalog import NEVER, NONE
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import Errand
+from world.thoughts import Setback, Want
+from world.values import Type
+
+QUICK, LONG = 0, 1  # desks
+QUICK_WORK = 2000
+
+
+class Drafting(IntEnum):
+    """How far the search has got, in the task's `x`."""
+
+    NOT_YET = 0
+    QUEUING = auto()  # for the long desk, since the quick one was not enough
+    AT_LENGTH = auto()
+
+
+@compiled
+def goal_named(zone: ThinkingZone, row: int, name: int) -> int:
+    if kind_of(zone, row).brain == NONE:
+        return NONE
+    brain = brain_of(zone, row)
+    return find_among(zone.program.goals, brain.first_goal, brain.goal_count, name)
+
+
+@action(Trait.NONE, goal=Type.GOAL)
+def achieve(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Find the cheapest [plan](thinking.md#planning) for a goal, and do its steps. Plan anew if one
+    fails, or the rest would no longer work."""
+    goal = goal_named(zone, row, task.choice)
+    if goal == NONE:
+        return Outcome.NO_PLAN.value
+    begin_thought(zone.space, row)
+    plan, errand, task.errand = zone.plans[0, row], task.errand, Errand.NONE.value
+    zone.space.thought.tracing = False
+    if not task.amount or task.amount != plan.serial:
+        drop_plan(zone, row)
+        plan.setback = Setback.NONE.value
+    elif errand != Errand.NONE:
+        end_own_step(zone, row, errand == Errand.FAILED)
+    outcome = Outcome.RUNNING.value
+    if plan.step_count:
+        review(zone, row, goal, task)
+    if not plan.step_count:
+        outcome = _make_plan(zone, row, goal, task)
+    if not plan.step_count:
+        return outcome
+    zone.space.thought.errand = begin_steps(zone, row)
+    zone.act_at[row] = zone.clock.tick + zone.program.states[zone.minds[row].state].think_ticks
+    return Outcome.RUNNING.value if zone.space.thought.errand == NONE else Outcome.ERRAND.value
+
+
+@kernel
+def _make_plan(zone: ThinkingZone, row: int, goal: int, task: Task) -> int:
+    believe(zone, row)
+    if holds(zone, row, zone.program.goals[goal].condition):
+        return Outcome.DONE.value
+    is_quick = task.x == Drafting.NOT_YET.value
+    draft = zone.drafts[QUICK if is_quick else LONG]
+    if not is_quick and not _holds_long_desk(zone, row, task):
+        return Outcome.RUNNING.value
+    work = grant_work(zone, row, QUICK_WORK if is_quick else NEVER)
+    if not work:
+        return Outcome.RUNNING.value
+    if task.x != Drafting.AT_LENGTH.value:
+        begin_draft(zone, row, draft)
+    spend(zone, extend_draft(zone, row, draft, goal, int(task.y), work))
+    if not is_finished(draft) or (is_quick and is_full(draft)):
+        task.x = Drafting.QUEUING.value if is_quick else Drafting.AT_LENGTH.value
+        return Outcome.RUNNING.value
+    task.x, draft.owner = Drafting.NOT_YET.value, 0
+    if draft.best == NONE:
+        return Outcome.NO_PLAN.value
+    adopt(zone, row, draft, goal, task)
+    review(zone, row, goal, task)  # the beliefs may have changed since the search began
+    return Outcome.RUNNING.value
+
+
+@compiled
+def _holds_long_desk(zone: ThinkingZone, row: int, task: Task) -> bool:
+    draft, handle = zone.drafts[LONG], zone.entities[row].handle
+    if draft.owner != handle or not task.started:
+        task.x = Drafting.QUEUING.value
+        is_free = draft.owner == handle or is_vacant(zone, draft.owner, draft.used_at)
+        if not may_have(zone, row, Want.PLAN_DESK.value, int(is_free), 1):
+            return False
+    draft.owner, draft.used_at = handle, zone.clock.tick
+    return True

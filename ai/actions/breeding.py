@@ -1,0 +1,72 @@
+"""Having young."""
+
+from ai.life import species_of, start_ageing
+from ai.placing import put_near
+from ai.subjects import subject_row
+from ai.vocabulary import Trait, action
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.census import base_named, head_count, is_living
+from world.chance import draw, draw_normal
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.lists import SUMMONS
+from world.lives import take_row
+from world.outcomes import Outcome
+from world.records import Task
+from world.roles import Role
+from world.stats import set_base, set_variable
+from world.values import Type
+from world.variables import variable_slot
+
+SPREAD = 2.0  # of the young, round their parent
+
+
+@compiled
+def can_breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    if zone.entities[row].role != Role.MOB or not zone.entities[row].handle:
+        return Outcome.NOT_ALLOWED
+    mate = subject_row(zone, row, task.subject)
+    if task.subject and (mate == NONE or not is_living(zone, mate, kind_of(zone, row).name)):
+        return Outcome.NO_TARGET
+    return Outcome.RUNNING if _room_for_young(zone, row) > 0 else Outcome.NO_ROOM
+
+
+@action(
+    Trait.INSTANT | Trait.BODILY, can_breed, mate=(Type.ENTITY, "nobody"), count=(Type.AMOUNT, "1")
+)
+def breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Have young of its own kind beside it, as many as there is room for. They take each of its
+    `traits` from it or from its mate, with a mutation."""
+    mate = subject_row(zone, row, task.subject)
+    for _ in range(min(int(task.amount), _room_for_young(zone, row))):
+        _bear(zone, row, row if mate == NONE else mate)
+    return Outcome.DONE
+
+
+@compiled
+def _room_for_young(zone: ThinkingZone, row: int) -> int:
+    room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
+    if not species_of(zone, row).is_alive:
+        return room
+    return min(room, species_of(zone, row).cap - head_count(zone, kind_of(zone, row).name))
+
+
+@kernel
+def _bear(zone: ThinkingZone, row: int, mate: int) -> None:
+    young, species = take_row(zone, zone.entities[row].kind, NONE), species_of(zone, row)
+    zone.grid.census[zone.entities[row].kind] += 1
+    put_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, SPREAD)
+    for index in range(species.first_trait, species.first_trait + species.trait_count):
+        trait = zone.catalog.traits[index]
+        value = base_named(zone, row if draw(zone, young) < 0.5 else mate, trait.name)
+        value = min(max(value + trait.spread * draw_normal(zone, young), trait.least), trait.most)
+        slot = variable_slot(zone, young, trait.name)
+        if slot == NONE:
+            set_base(zone, young, trait.name, value)
+        else:
+            set_variable(zone, young, slot, value)
+    zone.entities[young].health = zone.entities[young].max_health
+    if len(zone.lives):
+        zone.lives[0, young].generation = zone.lives[0, row].generation + 1
+        start_ageing(zone, young)

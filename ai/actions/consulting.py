@@ -1,0 +1,74 @@
+"""Asking a neural network what to do."""
+
+import math
+
+from ai.budget import grant_work, spend
+from ai.interpreter import evaluate, holds
+from ai.program import Network, find_among
+from ai.vocabulary import Trait, action
+from ai.workspace import Noted, begin_thought, note_if_watched
+from ai.zone import ThinkingZone, brain_of
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+from world.outcomes import Outcome
+from world.records import Task
+from world.tasks import Errand
+from world.values import Type
+
+
+@action(Trait.NONE, network=Type.NETWORK)
+def consult(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    """Do the choice that a [network](learning.md#neural-networks) rates highest, of those open."""
+    if task.errand != Errand.NONE:
+        return Outcome.DONE
+    if kind_of(zone, row).brain == NONE:
+        return Outcome.UNTRAINED
+    brain = brain_of(zone, row)
+    index = find_among(zone.program.networks, brain.first_network, brain.network_count, task.choice)
+    if index == NONE or not zone.program.networks[index].layer_count:
+        return Outcome.UNTRAINED
+    if not grant_work(zone, row, zone.program.networks[index].work):
+        return Outcome.RUNNING
+    spend(zone, zone.program.networks[index].work)
+    output = choose_output(zone, row, index)
+    if output == NONE:
+        return Outcome.NO_MOVE
+    zone.space.thought.errand = zone.program.outputs[output].sequence
+    return Outcome.ERRAND
+
+
+@kernel
+def choose_output(zone: ThinkingZone, row: int, index: int) -> int:
+    network, space, best = zone.program.networks[index], zone.space, NONE
+    begin_thought(space, row)
+    space.thought.tracing = False
+    for number in range(network.sense_count):
+        sense = zone.program.senses[network.first_sense + number]
+        value = evaluate(zone, row, sense.value)
+        space.units[0, number] = (value - sense.shift) / sense.scale
+        note_if_watched(space, row, Noted.SENSED, network.first_sense + number, value)
+    side, highest = _propagate(zone, network), -math.inf
+    for number in range(network.output_count):
+        output, rating = network.first_output + number, space.units[side, number]
+        if holds(zone, row, zone.program.outputs[output].condition):
+            note_if_watched(space, row, Noted.WEIGHED, output, rating)
+            best, highest = (output, rating) if rating > highest else (best, highest)
+    note_if_watched(space, row, Noted.CONSULTED, best, float(index))
+    return best
+
+
+@compiled
+def _propagate(zone: ThinkingZone, network: Network) -> int:
+    """Returns which side of `Workspace.units` has the last layer."""
+    units, weights, side, inputs = zone.space.units, zone.program.weights, 0, network.sense_count
+    for depth in range(network.layer_count):
+        layer = zone.program.layers[network.first_layer + depth]
+        for unit in range(layer.width):
+            first = layer.first_weight + unit * (1 + inputs)
+            total = weights[first]
+            for number in range(inputs):
+                total += weights[first + 1 + number] * units[side, number]
+            units[1 - side, unit] = total if depth == network.layer_count - 1 else max(total, 0.0)
+        side, inputs = 1 - side, layer.width
+    return side

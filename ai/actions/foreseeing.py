@@ -1,0 +1,208 @@
+"""Actions that look ahead: in a fight, or in a script's game."""
+
+from ai.abilities import go_on_casting
+from ai.actions.fighting import engage
+from ai.actions.moving import take_flight
+from ai.budget import grant_work, is_vacant, may_have, meter, spend, work_since
+from ai.program import find_among
+from ai.search.games import FIGHT, Question, refer
+from ai.search.moves import DEEDS, Deed, abilities_now, deed_of, is_for_itself, victim_of
+from ai.search.seating import begin_bout, end_bout
+from ai.search.tree import begin_inquiry, conclude, inquire, retrace
+from ai.stances import is_friend_now
+from ai.subjects import TARGET, subject_row
+from ai.vocabulary import Trait, action
+from ai.walking import walk
+from ai.workspace import DEAR_WORK, Noted, begin_thought, note_if_watched
+from ai.zone import ThinkingZone, brain_of
+from world.catalog import NEVER, NONE
+from world.chance import draw
+from world.compiled import compiled, kernel
+from world.content.reasoning import MAX_SEARCH_DEPTH
+from world.entities import is_creature, kind_of, row_of
+from world.legs import Stage, halt, now
+from world.outcomes import Outcome
+from world.records import Task
+from world.thoughts import Want
+from world.threat import choose_target
+from world.values import Type
+
+
+@compiled
+def _search_named(zone: ThinkingZone, row: int, name: int) -> int:
+    if kind_of(zone, row).brain == NONE:
+        return NONE
+    brain = brain_of(zone, row)
+    return find_among(zone.program.searches, brain.first_search, brain.search_count, name)
+
+
+@compiled
+def can_outwit(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    victim = subject_row(zone, row, task.subject)
+    if _search_named(zone, row, task.choice) == NONE:
+        return Outcome.NOT_ALLOWED
+    if not is_creature(zone, victim) or victim == row:
+        return Outcome.NO_TARGET
+    return Outcome.FRIENDLY if is_friend_now(zone, row, victim) else Outcome.RUNNING
+
+
+@action(Trait.BODILY, can_outwit, search=Type.SEARCH, victim=(Type.ENTITY, "target"))
+def outwit(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Fight until the victim dies. Each round, [look ahead](thinking.md#looking-ahead) and take the
+    best of its abilities, retreating and standing still."""
+    # The task keeps its deed in `amount`, when to think again in `x`, and its quarry in `y`.
+    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+        return Outcome.RUNNING.value
+    if task.subject == TARGET:
+        choose_target(zone, row)
+    victim, index = subject_row(zone, row, task.subject), _search_named(zone, row, task.choice)
+    if victim == NONE or index == NONE:
+        return Outcome.DONE.value
+    if not task.started or row_of(zone, int(task.y)) == NONE:
+        task.amount, task.x, task.y = Deed.ATTACK.value, 0, zone.entities[victim].handle
+    if zone.clock.tick >= task.x and _look_ahead(zone, row, victim, index):
+        conclusion = zone.conclusions[0, row]
+        task.amount, task.y = conclusion.move, conclusion.victim
+        task.x = zone.clock.tick + zone.program.searches[index].round_ticks
+        if conclusion.move == Deed.RETREAT or conclusion.move == Deed.HOLD:
+            halt(zone, row)
+    outcome = _carry_out(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
+    return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
+
+
+@compiled
+def _carry_out(zone: ThinkingZone, row: int, task: Task, deed: int, foe: int) -> int:
+    abilities, route = abilities_now(zone, row, deed), zone.routes[row]
+    if abilities and deed != Deed.RETREAT and deed != Deed.HOLD:
+        return engage(
+            zone, row, task, row if is_for_itself(zone, row, abilities) else foe, abilities
+        )
+    if deed == Deed.RETREAT and zone.entities[row].speed:
+        if route.stage != Stage.WALKING and not route.wanted:
+            seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
+            run = zone.entities[row].speed * max(seconds, 1.0)
+            take_flight(zone, row, zone.bodies[foe].x, zone.bodies[foe].y, run)
+        walk(zone, row)
+    zone.act_at[row] = now(zone, row)  # every tick
+    return Outcome.RUNNING.value
+
+
+@kernel
+def _look_ahead(zone: ThinkingZone, row: int, victim: int, index: int) -> bool:
+    """Within one tick, since the fight will have moved on by the next. False if it must wait."""
+    search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT]
+    work = grant_work(zone, row, search.budget)
+    if not work:
+        return False
+    begin_thought(zone.space, row)
+    zone.space.thought.tracing, reading = False, meter(zone, row)
+    inquiry.max_depth, inquiry.deeper, inquiry.max_positions = search.depth, search.deeper, NEVER
+    inquiry.guesses, inquiry.key = search.guesses, _new_key(zone, row, search.guesses)
+    begin_bout(zone, row, victim, index)
+    count = begin_inquiry(zone, FIGHT)
+    done = count + work_since(zone, row, reading)
+    done += inquire(zone, row, FIGHT, max(work - done, 1))
+    conclude(zone, FIGHT)
+    end_bout(zone)
+    spend(zone, done)
+    for number in range(count):
+        move = zone.bout.moves[0, number]
+        handle = zone.entities[zone.bout.contenders[victim_of(move)].row].handle
+        _weigh(zone, row, FIGHT, number, deed_of(move) + DEEDS * handle)
+        if number == inquiry.best:
+            zone.conclusions[0, row].move, zone.conclusions[0, row].victim = deed_of(move), handle
+    conclusion = zone.conclusions[0, row]
+    _record(zone, row, FIGHT, search.name, conclusion.move + DEEDS * conclusion.victim)
+    return True
+
+
+@compiled
+def can_ponder(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+    return Outcome.RUNNING if len(zone.conclusions) else Outcome.NOT_ALLOWED
+
+
+@action(
+    Trait.NONE,
+    can_ponder,
+    game=Type.GAME,
+    position=Type.TEXT,
+    depth=(Type.AMOUNT, "8"),
+    positions=(Type.AMOUNT, "20000"),
+)
+def ponder(zone: ThinkingZone, row: int, task: Task) -> int:
+    """Search a [script's game](thinking.md#any-game) for `best_move`, over as many ticks as it
+    takes: up to `depth` moves ahead, or until it has seen that many positions."""
+    desk, handle = int(task.y), zone.entities[row].handle
+    is_new = not (task.started and desk and zone.inquiries[desk].owner == handle)
+    if is_new:
+        desk = _take_desk(zone, row)
+        task.y = desk
+        if not desk:
+            return Outcome.RUNNING.value
+        inquiry = zone.inquiries[desk]
+        inquiry.owner, inquiry.game, inquiry.position = handle, task.choice, task.subject
+        inquiry.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
+        inquiry.max_positions, inquiry.depth = max(int(task.x), 1), 0
+    return _go_on(zone, row, desk)
+
+
+@compiled
+def _take_desk(zone: ThinkingZone, row: int) -> int:
+    """0 if it must wait."""
+    found = free = 0
+    for desk in range(len(zone.inquiries) - 1, FIGHT, -1):
+        inquiry = zone.inquiries[desk]
+        is_own = inquiry.owner == zone.entities[row].handle
+        if is_own or is_vacant(zone, inquiry.owner, inquiry.used_at):
+            found, free, inquiry.owner = desk, free + 1, 0
+    return found if may_have(zone, row, Want.GAME_DESK.value, free, 1) else 0
+
+
+@kernel
+def _go_on(zone: ThinkingZone, row: int, desk: int) -> int:
+    inquiry, thought = zone.inquiries[desk], zone.space.thought
+    inquiry.used_at = zone.clock.tick
+    work = grant_work(zone, row, DEAR_WORK * inquiry.max_positions)
+    if not work:
+        return Outcome.RUNNING.value
+    begin_thought(zone.space, row)
+    refer(zone, Question.OPEN, 0, desk)
+    if inquiry.depth:
+        retrace(zone, desk)
+    else:
+        inquiry.key = _new_key(zone, row, inquiry.guesses)
+        begin_inquiry(zone, desk)
+    count = zone.frames[desk, 0].count
+    spend(zone, DEAR_WORK + (inquire(zone, row, desk, max(work - DEAR_WORK, 1)) if count else 0))
+    if count and inquiry.depth and not thought.failed:
+        return Outcome.RUNNING.value
+    inquiry.owner = 0
+    if thought.failed or not count:
+        return Outcome.SCRIPT_ERROR.value if thought.failed else Outcome.NO_MOVE.value
+    for number in range(count):
+        _weigh(zone, row, desk, number, int(refer(zone, Question.NAME, 0, number)))
+    zone.conclusions[0, row].move = int(refer(zone, Question.NAME, 0, inquiry.best))
+    _record(zone, row, desk, inquiry.game, zone.conclusions[0, row].move)
+    return Outcome.DONE.value
+
+
+@compiled
+def _new_key(zone: ThinkingZone, row: int, guesses: int) -> int:
+    return int(draw(zone, row) * 2.0**53) if guesses else 0
+
+
+@compiled
+def _weigh(zone: ThinkingZone, row: int, desk: int, number: int, move: int) -> None:
+    option = zone.options[desk, number]
+    if zone.inquiries[desk].depth_done:
+        what = Noted.WEIGHED if option.kept_is_exact else Noted.BOUNDED
+        note_if_watched(zone.space, row, what, move, option.kept_value)
+
+
+@compiled
+def _record(zone: ThinkingZone, row: int, desk: int, name: int, move: int) -> None:
+    conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[desk]
+    conclusion.name, conclusion.tick, conclusion.is_a_game = name, zone.clock.tick, desk != FIGHT
+    conclusion.depth, conclusion.positions = inquiry.depth_done, inquiry.positions
+    conclusion.value = inquiry.value
+    note_if_watched(zone.space, row, Noted.SEARCHED, move, inquiry.value)

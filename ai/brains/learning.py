@@ -1,0 +1,117 @@
+"""Weighted choices that learn from how they turn out."""
+
+import math
+
+import numpy as np
+
+from ai.interpreter import evaluate, is_drawn
+from ai.program import Learner
+from ai.workspace import Noted, note_if_watched
+from ai.zone import ThinkingZone, brain_of
+from world.catalog import NONE
+from world.chance import mix
+from world.compiled import compiled, kernel
+from world.entities import kind_of
+
+PROBES = 32  # cells in which one lesson may lie
+WEIGHTS, VALUES = 0, 1  # of `Workspace.units`
+
+
+@kernel
+def draw_learnt(zone: ThinkingZone, row: int, index: int) -> int:
+    """One of that learner's sequences, or NONE."""
+    learner, thought = zone.program.learners[index], zone.space.thought
+    rule, slot = zone.program.rules[learner.rule], index - brain_of(zone, row).first_learner
+    _settle(zone, row, slot)
+    it, tracing, thought.tracing = thought.it, thought.tracing, False
+    thought.it = opponent = int(evaluate(zone, row, learner.opponent))
+    against, score = int(evaluate(zone, row, learner.per)), evaluate(zone, row, learner.score)
+    thought.it = it
+    whole, drawn, total = _share_out(zone, row, learner, against), NONE, 0.0
+    for number in range(rule.sequence_count):
+        weight, sequence = zone.space.units[WEIGHTS, number], rule.first_sequence + number
+        total += weight
+        drawn = sequence if is_drawn(zone, row, weight, total) else drawn
+        note_if_watched(zone.space, row, Noted.WEIGHED, sequence, weight / whole if whole else 0.0)
+    thought.tracing = tracing
+    if drawn != NONE:
+        trial = zone.trials[slot, row]
+        trial.name, trial.choice = learner.name, zone.program.sequences[drawn].name
+        trial.against, trial.opponent, trial.score = against, opponent, score
+    return drawn
+
+
+@compiled
+def _share_out(zone: ThinkingZone, row: int, learner: Learner, against: int) -> float:
+    """The best choice keeps its whole weight, as does one that is untried. Returns their sum."""
+    rule, units, kind = zone.program.rules[learner.rule], zone.space.units, kind_of(zone, row).name
+    low, high, whole = math.inf, -math.inf, 0.0
+    for number in range(rule.sequence_count):
+        sequence = zone.program.sequences[rule.first_sequence + number]
+        cell = lesson_cell(zone, kind, learner.name, against, sequence.name, False)
+        units[WEIGHTS, number] = evaluate(zone, row, sequence.weight)
+        units[VALUES, number] = math.inf if cell == NONE else zone.lessons[cell].value
+        if cell != NONE and units[WEIGHTS, number] > 0:
+            low, high = min(low, units[VALUES, number]), max(high, units[VALUES, number])
+    for number in range(rule.sequence_count):
+        standing = min((units[VALUES, number] - low) / (high - low), 1.0) if high > low else 1.0
+        units[WEIGHTS, number] *= learner.explore + (1 - learner.explore) * standing * standing
+        whole += units[WEIGHTS, number]
+    return whole
+
+
+@kernel
+def settle_trials(zone: ThinkingZone, row: int) -> None:
+    """Of those of its choices whose tasks have ended."""
+    brain = brain_of(zone, row)
+    for slot in range(brain.learner_count):
+        rule, goes_on = zone.program.learners[brain.first_learner + slot].rule, False
+        for place in range(zone.agendas[row].task_count):
+            goes_on |= zone.tasks[place, row].rule == rule
+        if not goes_on:
+            _settle(zone, row, slot)
+
+
+@compiled
+def _settle(zone: ThinkingZone, row: int, slot: int) -> None:
+    """The first few outcomes are averaged; later ones each count for the learner's `rate`."""
+    trial, thought = zone.trials[slot, row], zone.space.thought
+    learner = zone.program.learners[brain_of(zone, row).first_learner + slot]
+    name, trial.name = trial.name, 0
+    if name != learner.name:  # it has none, or the world has been reloaded
+        return
+    it, tracing, thought.it, thought.tracing = thought.it, thought.tracing, trial.opponent, False
+    outcome = evaluate(zone, row, learner.score) - trial.score
+    thought.it, thought.tracing = it, tracing
+    if abs(outcome) < 1e18:
+        cell = lesson_cell(zone, kind_of(zone, row).name, name, trial.against, trial.choice, True)
+        lesson = zone.lessons[cell]
+        lesson.tries, lesson.tried_at = lesson.tries + 1, zone.clock.tick
+        lesson.value += (outcome - lesson.value) * max(learner.rate, 1 / lesson.tries)
+        note_if_watched(zone.space, row, Noted.LEARNT, cell, outcome)
+
+
+@kernel
+def lesson_cell(
+    zone: ThinkingZone, kind: int, name: int, against: int, choice: int, begins: bool
+) -> int:
+    """NONE if there is none, unless it `begins` one. With no room, the stalest makes way."""
+    bits = mix(mix(mix(mix(np.uint64(0), kind), name), against), choice)
+    first = stalest = int(np.int64(bits % np.uint64(len(zone.lessons))))
+    for probe in range(PROBES):
+        cell = (first + probe) % len(zone.lessons)
+        lesson = zone.lessons[cell]
+        is_ours = lesson.kind == kind and lesson.name == name
+        if is_ours and lesson.against == against and lesson.choice == choice:
+            return cell
+        stalest = cell if lesson.tried_at < zone.lessons[stalest].tried_at else stalest
+        if not lesson.name:
+            stalest = cell
+            break
+    if not begins:
+        return NONE
+    lesson = zone.lessons[stalest]
+    zone.counters.lessons_dropped += lesson.name != 0
+    lesson.kind, lesson.name, lesson.against, lesson.choice = kind, name, against, choice
+    lesson.value, lesson.tries = 0.0, 0
+    return stalest

@@ -1,0 +1,69 @@
+"""The work that a zone's searches, plans and networks share in each tick.
+
+A unit is one position, or one operator tried, with up to 32 instructions. It is counted and never
+timed, so a run is the same on any machine. Those who have waited longest are served first.
+"""
+
+from ai.zone import ThinkingZone
+from world.compiled import compiled
+from world.thoughts import Want
+
+INSTRUCTIONS = 32  # to a unit
+
+
+@compiled
+def grant_work(zone: ThinkingZone, row: int, wanted: int) -> int:
+    """At most half of a tick's; or 0, and the caller asks again in the next. It then `spend`s."""
+    allowance, budget = zone.allowance, zone.catalog.settings.thought_budget
+    if allowance.tick != zone.clock.tick:
+        allowance.tick, allowance.left = zone.clock.tick, budget
+    need = max(min(wanted, budget // 2), 1)
+    return need if may_have(zone, row, Want.WORK.value, allowance.left, need) else 0
+
+
+@compiled
+def spend(zone: ThinkingZone, work: int) -> None:
+    zone.allowance.left -= work
+    zone.counters.thought_work += work
+
+
+@compiled
+def may_have(zone: ThinkingZone, row: int, want: int, supply: int, need: int) -> bool:
+    """What the first in line were refused in the last tick is kept for them in this one."""
+    line, wait, tick = zone.lines[want], zone.waits[want, row], zone.clock.tick
+    if line.tick != tick:
+        line.oldest, line.owed = line.next_oldest, line.next_owed * (line.tick == tick - 1)
+        line.tick, line.next_owed = tick, 0
+    since = wait.since if wait.refused_at and wait.refused_at >= tick - 1 else tick
+    if since <= line.oldest:
+        line.owed = max(line.owed - need, 0)
+    else:
+        supply -= line.owed
+    if need <= supply:
+        wait.refused_at = 0
+        return True
+    wait.since, wait.refused_at = since, tick
+    zone.counters.thoughts_put_off += 1
+    if not line.next_owed or since < line.next_oldest:
+        line.next_oldest, line.next_owed = since, need
+    elif since == line.next_oldest:
+        line.next_owed += need
+    return False
+
+
+@compiled
+def meter(zone: ThinkingZone, row: int) -> int:
+    """Only the difference between two readings has a meaning; see `work_since`."""
+    done = zone.space.efforts[zone.entities[row].kind].instructions
+    return done + INSTRUCTIONS * zone.space.thought.dear
+
+
+@compiled
+def work_since(zone: ThinkingZone, row: int, reading: int) -> int:
+    return (meter(zone, row) - reading) // INSTRUCTIONS
+
+
+@compiled
+def is_vacant(zone: ThinkingZone, owner: int, used_at: int) -> bool:
+    """Of a desk. One who has not come back to it for a whole tick has lost it."""
+    return not owner or used_at < zone.clock.tick - 1

@@ -1,0 +1,38 @@
+"""What a brain's `evolve` names, and whether a zone has room for its breeders."""
+
+from ai.language.parsing import BrainError, expression_in, statements_in
+from world.content.findings import Findings, all_known
+from world.content.loading import World
+from world.content.roster import Entry
+from world.content.stages import Stage
+from world.faults import unknown
+
+
+def check_evolution(world: World) -> None:
+    for name, brain in world.spec.brains.items():
+        whole, evolve, keys = world.brains.get(name), brain.evolve, ("brains", name, "evolve")
+        if whole is None or world.findings.has_gap_in(keys[:2]):
+            continue
+        for each, gene in evolve.params.items():
+            at = (*keys, "params", each)
+            if each not in whole.params:
+                world.findings.add(at, unknown("parameter", each, whole.params))
+            elif not gene.one_of and type(whole.params[each]) not in (int, float):
+                world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
+        for problem in all_known("network", evolve.networks, brain.networks, (*keys, "networks")):
+            world.findings.add(*problem)
+        for key, read in (("conditions", expression_in), ("actions", statements_in)):
+            for index, text in enumerate(getattr(evolve, key)):
+                try:
+                    read(text)
+                except BrainError as error:
+                    world.findings.add((*keys, key, index), str(error))
+
+
+def check_caps(stage: Stage, present: list[Entry], findings: Findings) -> None:
+    total = sum(getattr(each.stats, "max_population", None) or 0 for each in present)
+    if total > stage.zone.max_summons:
+        problem = (
+            f"its mobs' `max_population` comes to {total:,}, so one kind could crowd out another"
+        )
+        findings.warn(stage.keys, f"{problem}; raise `max_summons`, which limits the young")

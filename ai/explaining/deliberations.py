@@ -1,0 +1,144 @@
+"""A watched mob's searches, plans, lessons and networks, put into words from their notes."""
+
+import math
+from dataclasses import dataclass, field
+
+from ai.explaining.naming import Namer, one_line
+from ai.explaining.reports import Decision
+from ai.program import find_among
+from ai.reach import ability_in
+from ai.search.moves import DEEDS, Deed
+from ai.workspace import Noted
+from ai.zone import brain_of
+from world.catalog import NONE
+from world.thoughts import Setback
+from world.values import Type
+
+PREMISES = {Noted.WEIGHED, Noted.BOUNDED, Noted.SENSED}
+CONCLUSIONS = {Noted.SEARCHED, Noted.CONSULTED, Noted.PLANNED, Noted.SET_BACK, Noted.LEARNT}
+
+_SETBACKS = {
+    Setback.FAILED: "{} failed",
+    Setback.FRUITLESS: "{} had none of its effect",
+    Setback.OUTDATED: "the `when` of {} would no longer hold",
+    Setback.NO_DOER: "nobody is left to do {}",
+}
+
+
+@dataclass
+class Deliberation:
+    """The premises that have been noted since the last conclusion."""
+
+    weighed: list[tuple[int, float, bool]] = field(default_factory=list)  # and whether exactly
+    sensed: list[tuple[int, float]] = field(default_factory=list)
+
+    def read(
+        self, namer: Namer, row: int, what: Noted, number: int, value: float
+    ) -> Decision | None:
+        if what is Noted.SENSED:
+            self.sensed.append((number, value))
+        elif what in PREMISES:
+            self.weighed.append((number, value, what is Noted.WEIGHED))
+        elif what is Noted.SET_BACK:
+            return Decision(
+                namer.time, f"gave up its plan: {setback_of(namer, int(value), number)}"
+            )
+        elif what is Noted.LEARNT:
+            return _learnt(namer, number, value)
+        else:
+            conclude = {Noted.SEARCHED: self._searched, Noted.PLANNED: self._planned}
+            decision = conclude.get(what, self._consulted)(namer, row, number, value)
+            self.weighed, self.sensed = [], []
+            return decision
+        return None
+
+    def shares(self, namer: Namer) -> dict[str, str]:
+        """Of the choices of a rule that learns, and has just fired."""
+        sequences, weighed, self.weighed = namer.listing.sequences, self.weighed, []
+        return {
+            f"the odds of {one_line(namer.values.text(sequences[index]['name']))}": f"{share:.0%}"
+            for index, share, _ in weighed
+        }
+
+    def _searched(self, namer: Namer, row: int, move: int, _: float) -> Decision:
+        zone = namer.values.zone
+        conclusion, place = zone.conclusions[0, row], ""
+        options = {
+            move_in_words(namer, row, each): "at most " * (not is_exact) + _number(namer, value)
+            for each, value, is_exact in self.weighed
+        }
+        if not conclusion.is_a_game:
+            brain = brain_of(zone, row)
+            index = find_among(
+                zone.program.searches, brain.first_search, brain.search_count, conclusion.name
+            )
+            place = "" if index == NONE else _place(namer, "searches", index)
+        text = f"chose {move_in_words(namer, row, move)} by {search_in_words(namer, row)}"
+        return Decision(namer.time, text, place, options)
+
+    def _planned(self, namer: Namer, _: int, goal: int, cost: float) -> Decision:
+        captions = namer.listing.captions
+        steps = ", ".join(captions["operators", index].text for index, _, _ in self.weighed)
+        text = f"planned for {captions['goals', goal].text}: {steps} (cost {_number(namer, cost)})"
+        return Decision(
+            namer.time, text, _place(namer, "goals", goal), self._values(namer, "beliefs")
+        )
+
+    def _consulted(self, namer: Namer, _: int, output: int, network: float) -> Decision:
+        """Each open choice's rating is shown as its share by softmax."""
+        captions, top = namer.listing.captions, max((each[1] for each in self.weighed), default=0)
+        powers = {index: math.exp(rating - top) for index, rating, _ in self.weighed}
+        ratings = ", ".join(
+            f"{captions['outputs', index].text} {powers[index] / sum(powers.values()):.0%}"
+            for index in sorted(powers, key=lambda index: -powers[index])
+        )
+        name = captions["networks", int(network)].text
+        text = f"the network {name} " + (f"rated {ratings}" if output != NONE else "had no choice")
+        place = _place(namer, "networks", int(network))
+        return Decision(namer.time, text, place, self._values(namer, "senses"))
+
+    def _values(self, namer: Namer, table: str) -> dict[str, str]:
+        named = ((namer.listing.captions[table, index], value) for index, value in self.sensed)
+        return {caption.text: namer.shown(value, caption.type) for caption, value in named}
+
+
+def move_in_words(namer: Namer, row: int, move: int) -> str:
+    """A game's is a text; a fight's has its victim's handle above its `Deed`."""
+    zone = namer.values.zone
+    if zone.conclusions[0, row].is_a_game:
+        return namer.shown(move, Type.TEXT)
+    victim, deed = divmod(move, DEEDS)
+    if deed in (Deed.RETREAT, Deed.HOLD):
+        return Deed(deed).name.lower()
+    if deed == Deed.ATTACK:
+        return f"attack({namer.shown(victim, Type.ENTITY)})"
+    ability = ability_in(zone, row, deed - Deed.USE)
+    whom = "" if ability.helpful or ability.only_self else f"({namer.shown(victim, Type.ENTITY)})"
+    return namer.values.text(ability.name) + whom
+
+
+def search_in_words(namer: Namer, row: int) -> str:
+    conclusion = namer.values.zone.conclusions[0, row]
+    name = namer.values.text(conclusion.name)
+    return f"{name} (depth {conclusion.depth}, {conclusion.positions:,} positions)"
+
+
+def setback_of(namer: Namer, setback: int, culprit: int) -> str:
+    if not culprit:
+        return "its steps would no longer reach the goal"
+    return _SETBACKS[Setback(setback)].format(namer.values.text(culprit))
+
+
+def _learnt(namer: Namer, cell: int, outcome: float) -> Decision:
+    lesson, text = namer.values.zone.lessons[cell], namer.values.text
+    values = {"outcome": _number(namer, outcome), "expected": _number(namer, lesson.value)}
+    what = f"{one_line(text(lesson.choice))} against {text(lesson.against) or 'none'}"
+    return Decision(namer.time, f"learnt for {text(lesson.name)}: {what}", "", values)
+
+
+def _place(namer: Namer, table: str, index: int) -> str:
+    return namer.place_of(namer.listing.captions[table, index].keys)
+
+
+def _number(namer: Namer, value: float) -> str:
+    return namer.shown(value, Type.NUMBER)

@@ -1,0 +1,170 @@
+"""In words: a mob's moods, search, plan, lessons, networks and life, as they stand now."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ai.actions.consulting import choose_output
+from ai.explaining.deliberations import move_in_words, search_in_words, setback_of
+from ai.explaining.instincts import Lines
+from ai.explaining.naming import one_line
+from ai.explaining.reports import listed
+from ai.explaining.watching import Reading, Watcher
+from ai.interpreter import evaluate
+from ai.planning.beliefs import believe, operator_of
+from ai.planning.duties import doer_of
+from ai.program import Brain
+from ai.search.moves import DEEDS, Deed
+from ai.zone import brain_of
+from world.catalog import NEVER, NONE
+from world.census import base_named
+from world.entities import kind_of
+from world.squads import squad_of
+from world.thoughts import Progress
+from world.values import Type
+
+MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
+
+
+def thoughts_of(watcher: Watcher, row: int) -> dict[str, str]:
+    """It evaluates expressions, so the caller must leave the zone `untouched`."""
+    zone = watcher.values.zone
+    lines = [*_life(watcher, row), *_duty(watcher, row)]
+    if kind_of(zone, row).brain != NONE:
+        zone.space.thought.tracing = False
+        for part in (_moods, _search, _plan, _lessons, _networks):
+            lines += part(watcher, row, brain_of(zone, row))
+    return dict(lines)
+
+
+def _seconds(watcher: Watcher, ticks: int) -> str:
+    return f"{round(ticks / watcher.values.zone.catalog.settings.tick_rate, 2):g} s"
+
+
+def _moods(watcher: Watcher, row: int, brain: Brain) -> Lines:
+    zone, captions = watcher.values.zone, watcher.listing.captions
+    for mood in zone.program.moods[brain.first_mood :][: brain.mood_count]:
+        degrees = {
+            index: evaluate(zone, row, int(zone.program.reasons[index].degree))
+            for index in range(mood.first_reason, mood.first_reason + mood.reason_count)
+        }
+        reasons = "; ".join(
+            f"{one_line(captions['reasons', index].text)} ({degree:.2f})"
+            for index, degree in degrees.items()
+        )
+        value = watcher.shown(base_named(zone, row, mood.name), Type.NUMBER)
+        yield f"mood {watcher.values.text(mood.name)}", f"{value}, from {reasons}"
+
+
+def _search(watcher: Watcher, row: int, _: Brain) -> Lines:
+    zone = watcher.values.zone
+    for inquiry in zone.inquiries[1:]:
+        if inquiry.owner == zone.entities[row].handle and inquiry.used_at >= zone.clock.tick - 1:
+            so_far = f"depth {inquiry.depth_done} so far, {inquiry.positions:,} positions"
+            yield "pondering", f"{watcher.values.text(inquiry.game)}: {so_far}"
+    if len(zone.conclusions) and (last := zone.conclusions[0, row]).name:
+        is_current = last.is_a_game or last.move - Deed.USE < kind_of(zone, row).ability_count
+        move = last.move + DEEDS * last.victim * (not last.is_a_game)
+        chose = move_in_words(watcher, row, int(move)) if is_current else "an ability that has gone"
+        worth, ago = (
+            watcher.shown(last.value, Type.NUMBER),
+            _seconds(watcher, zone.clock.tick - last.tick),
+        )
+        yield (
+            "looked ahead",
+            f"{chose}, worth {worth}, by {search_in_words(watcher, row)}, {ago} ago",
+        )
+
+
+def _plan(watcher: Watcher, row: int, brain: Brain) -> Lines:
+    if not brain.goal_count:
+        return
+    zone, text, steps = watcher.values.zone, watcher.values.text, []
+    believe(zone, row)
+    captions = [
+        watcher.listing.captions["beliefs", brain.first_belief + n]
+        for n in range(brain.belief_count)
+    ]
+    believed = zip(captions, zone.space.supposed, strict=False)
+    yield (
+        "beliefs",
+        listed({each.text: watcher.shown(value, each.type) for each, value in believed}),
+    )
+    plan = zone.plans[0, row]
+    for number in range(plan.step_count):
+        step = zone.plan_steps[number, row]
+        operator = operator_of(zone, row, int(step.operator))
+        stands = {Progress.WAITING: "", Progress.BEGUN: " (now)"}.get(
+            Progress(step.progress), " (done)"
+        )
+        if operator.role != NONE and (doer := doer_of(zone, row, number)) != NONE:
+            stands = f" (now, by {watcher.shown(zone.entities[doer].handle, Type.ENTITY)})"
+        steps.append(text(operator.name) + stands)
+    if steps:
+        found = f"cost {watcher.shown(plan.cost, Type.NUMBER)}, the least of {plan.states:,} states"
+        yield f"plan for {text(plan.goal)}", f"{', '.join(steps)}; {found}"
+    if plan.setback and plan.goal:
+        yield "last plan given up", setback_of(watcher, plan.setback, plan.culprit)
+
+
+def _duty(watcher: Watcher, row: int) -> Lines:
+    zone = watcher.values.zone
+    squad = squad_of(zone, row) if len(zone.duties) else NONE
+    if squad != NONE and doer_of(zone, squad, int(zone.duties[0, row].step)) == row:
+        step = zone.plan_steps[zone.duties[0, row].step, squad]
+        name, goal = operator_of(zone, squad, int(step.operator)).name, zone.plans[0, squad].goal
+        yield (
+            "duty",
+            f"{watcher.values.text(name)}, for the goal {watcher.values.text(goal)}",
+        )
+
+
+def _lessons(watcher: Watcher, row: int, brain: Brain) -> Lines:
+    zone, text = watcher.values.zone, watcher.values.text
+    lessons = np.asarray(zone.lessons)
+    for name in dict.fromkeys(
+        zone.program.learners["name"][brain.first_learner :][: brain.learner_count]
+    ):
+        own = lessons[(lessons["kind"] == kind_of(zone, row).name) & (lessons["name"] == name)]
+        by_opponent = defaultdict(list)
+        for lesson in np.sort(own, order="tried_at")[::-1]:
+            by_opponent[text(lesson["against"]) or "none"].append(lesson)
+        for against, found in list(by_opponent.items())[:MAX_OPPONENTS]:
+            said = "; ".join(
+                f"{one_line(text(e['choice']))} gives {e['value']:.3g} ({e['tries']} tried)"
+                for e in sorted(found, key=lambda each: -each["value"])
+            )
+            yield f"{text(name)} against {against}", said
+
+
+def _networks(watcher: Watcher, row: int, brain: Brain) -> Lines:
+    zone = watcher.values.zone
+    for index in range(brain.first_network, brain.first_network + brain.network_count):
+        title, reading = f"network {watcher.listing.captions['networks', index].text}", Reading()
+        if not zone.program.networks[index].layer_count:
+            yield title, "untrained"
+            continue
+        choose_output(zone, row, index)
+        for note in watcher.take_notes():
+            if decision := watcher.read(reading, note):
+                ratings = decision.text.removeprefix(f"the {title} ").replace(
+                    "rated", "would rate", 1
+                )
+                yield title, f"{ratings}, as {listed(decision.values)}"
+
+
+def _life(watcher: Watcher, row: int) -> Lines:
+    zone = watcher.values.zone
+    if not len(zone.lives) or not (life := zone.lives[0, row]).has_begun:
+        return
+    span = "" if life.dies_at >= NEVER else f" of {_seconds(watcher, life.dies_at - life.born_at)}"
+    age = _seconds(watcher, zone.clock.tick - life.born_at)
+    yield "life", f"generation {life.generation}, aged {age}{span}"
+    species = zone.catalog.species[zone.entities[row].kind]
+    traits = zone.catalog.traits["name"][species.first_trait :][: species.trait_count].tolist()
+    if traits:
+        values = {watcher.values.text(n): base_named(zone, row, n) for n in traits}
+        yield (
+            "traits",
+            listed({name: watcher.shown(each, Type.NUMBER) for name, each in values.items()}),
+        )

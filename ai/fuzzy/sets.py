@@ -1,0 +1,46 @@
+"""Fuzzy sets. Every one is a trapezoid, whose corners may meet or lie at infinity."""
+
+import math
+from enum import IntEnum
+
+from world.compiled import Table, compiled
+
+Corners = tuple[float, float, float, float]
+
+
+class Hedge(IntEnum):
+    """Bits."""
+
+    VERY = 1
+    SOMEWHAT = 2
+    NOT = 4
+
+
+def corners_of(points: list[float]) -> Corners:
+    """Of a set as a world's file gives it."""
+    first, last = points[0], points[-1]
+    if len(points) != 2:
+        return first, points[(len(points) - 1) // 2], points[len(points) // 2], last
+    if first < last:
+        return first, last, math.inf, math.inf
+    return -math.inf, -math.inf, last, first
+
+
+@compiled
+def degree_in(x: float, a: float, b: float, c: float, d: float) -> float:
+    if not a <= x <= d:
+        return 0.0
+    if x < b:
+        return (x - a) / (b - a)
+    return 1.0 if x <= c else (d - x) / (d - c)
+
+
+@compiled
+def degree_at(stack: Table[float], at: int, hedges: int) -> float:
+    """Of the number there, in the set that follows it. An unknown one is neither in nor out."""
+    degree = degree_in(stack[at], stack[at + 1], stack[at + 2], stack[at + 3], stack[at + 4])
+    if hedges & Hedge.VERY.value:
+        degree *= degree
+    if hedges & Hedge.SOMEWHAT.value:
+        degree = math.sqrt(degree)
+    return 1 - degree if hedges & Hedge.NOT.value and not math.isnan(stack[at]) else degree

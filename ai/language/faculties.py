@@ -1,0 +1,114 @@
+"""Code for a brain's moods, searches and networks."""
+
+import ast
+
+from ai.budget import INSTRUCTIONS
+from ai.fuzzy.sets import corners_of
+from ai.language.degrees import is_fuzzy
+from ai.language.listing import Caption, Fields
+from ai.language.parsing import BrainError, expression_in
+from ai.language.rules import Rules
+from world.catalog import NONE, whole_ticks
+from world.content.reasoning import Fuzzy, Network, Search
+from world.content.weights import Weights
+from world.faults import Keys, unknown
+from world.values import Type
+
+DEEPER = 2  # unless a search says
+MAX_ERRAND = 12  # actions, which must fit the task list beside the rule's own
+
+
+def add_fuzzy(code: Rules, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
+    """One with no rules is only checked: its code stands wherever it is used."""
+    listing, scope = code.listing, code.scope
+    if not fuzzy.rules:
+        code.add_text(fuzzy.of, (*keys, "of"), Type.NUMBER)
+        return
+    if scope.variables.get(name) is not Type.NUMBER or name in scope.lexicon.stats:
+        scope.fault(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
+    points = [point for each in fuzzy.sets.values() for point in each]
+    mood: Fields = {"name": listing.text(name), "default": fuzzy.default}
+    mood |= {"low": min(points), "high": max(points), "is_crisp": len(points) == len(fuzzy.sets)}
+    mood |= {"first_shape": len(listing.shapes), "shape_count": len(fuzzy.sets)}
+    mood |= {"first_reason": len(listing.reasons), "reason_count": len(fuzzy.rules)}
+    listing.add("moods", mood, Caption(name, keys))
+    listing.shapes += [dict(zip("abcd", corners_of(e), strict=True)) for e in fuzzy.sets.values()]
+    for index, rule in enumerate(fuzzy.rules):
+        at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
+        with scope.reporting((*at, "when")):
+            when = expression_in(rule.when)
+            code.add(when, Type.NUMBER if is_fuzzy(when) else Type.TRUTH)
+        if rule.then in fuzzy.sets:
+            reason["outcome"] = list(fuzzy.sets).index(rule.then)
+        elif rule.then != "?":
+            scope.fault((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
+        listing.add("reasons", reason, Caption(f"{rule.then} if {rule.when}", at))
+
+
+def add_search(code: Rules, name: str, search: Search, keys: Keys, tick_rate: int) -> None:
+    code.scope.has_it = True
+    score = code.add_text(search.score, (*keys, "score"), Type.NUMBER)
+    code.scope.has_it = False
+    row: Fields = search.model_dump(include={"depth", "foes", "guesses", "stakes", "budget"})
+    row |= {"name": code.listing.text(name), "score": score}
+    row["deeper"] = DEEPER * (search.depth > 1) if search.deeper is None else search.deeper
+    row["round_ticks"] = max(whole_ticks(search.round, tick_rate), 1)
+    code.listing.add("searches", row, Caption(name, keys))
+
+
+def add_network(code: Rules, name: str, network: Network, keys: Keys, made: Weights | None) -> None:
+    """Its senses and choices stand in the order of its weights."""
+    listing = code.listing
+    row: Fields = {"name": listing.text(name), "first_layer": len(listing.layers)}
+    row |= {"first_sense": len(listing.senses), "sense_count": len(network.senses)}
+    row |= {"first_output": len(listing.outputs), "output_count": len(network.choices)}
+    for index, sense in enumerate(made.senses if made else network.senses):
+        at = (*keys, "senses", sense)
+        value, of_type = add_value(code, network.senses[sense], at)
+        if of_type not in (Type.NUMBER, Type.TRUTH):
+            code.scope.fault(at, f"a sense is a number or a condition, and this is {of_type.value}")
+        shift, scale = (made.shift[index], made.scale[index]) if made else (0, 1)
+        fields = {"value": value, "shift": shift, "scale": scale}
+        listing.add("senses", fields, Caption(sense, at, of_type))
+    for choice in made.choices if made else network.choices:
+        output, at = network.choices[choice], (*keys, "choices", choice)
+        fields = {
+            "name": listing.text(choice),
+            "condition": code.add_text(output.when, (*at, "when"), Type.TRUTH),
+            "sequence": add_errand(code, output.do, at, []),
+        }
+        listing.add("outputs", fields, Caption(choice, at))
+    first = len(listing.weights)
+    for layer in made.layers if made else ():
+        listing.layers.append({"first_weight": len(listing.weights), "width": len(layer.biases)})
+        for bias, weights in zip(layer.biases, layer.weights, strict=True):
+            listing.weights += [bias, *weights]
+    row["layer_count"] = len(listing.layers) - row["first_layer"]
+    row["work"] = (
+        1 + (len(listing.weights) - first) // (8 * INSTRUCTIONS) + len(network.senses) // 4
+    )
+    listing.add("networks", row, Caption(name, keys))
+
+
+def add_value(code: Rules, text: str, keys: Keys) -> tuple[int, Type]:
+    """Of whatever type it has. A fuzzy condition gives its degree."""
+    address, code.scope.word = code.listing.address, ""
+    with code.scope.reporting(keys):
+        node = expression_in(text)
+        of_type = code.compile(node, Type.NUMBER if is_fuzzy(node) else None)
+        code.close(of_type)
+        return address, of_type
+    return NONE, Type.NUMBER
+
+
+def add_errand(code: Rules, text: str, keys: Keys, first: list[ast.stmt]) -> int:
+    """The actions of an operator or of a network's choice, after those."""
+    statements = list(first)
+    with code.scope.reporting((*keys, "do")):
+        statements += code.statements(text)
+        if len(statements) > MAX_ERRAND:
+            raise BrainError(f"this can have at most {MAX_ERRAND - len(first)} actions")
+    sequence = code.add_statements(statements, (*keys, "do"), f"{keys[2:]} {text}")
+    if code.leaves_state(sequence):
+        code.scope.fault((*keys, "do"), "this cannot have a goto; set a variable for a rule to see")
+    return sequence

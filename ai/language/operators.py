@@ -1,0 +1,113 @@
+"""Code for a brain's beliefs, operators and goals."""
+
+import ast
+from contextlib import suppress
+from dataclasses import replace
+
+from ai.language.faculties import add_errand, add_value
+from ai.language.lexicon import any_mobs_variables
+from ai.language.listing import Caption, Fields
+from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
+from ai.language.rules import Rules
+from ai.planning.duties import ANYONE
+from world.catalog import NONE
+from world.content.inheritance import WholeBrain
+from world.content.loading import World
+from world.content.reasoning import Operator
+from world.faults import Keys, unknown
+from world.roles import Role
+from world.values import Type
+
+NEAR_ENOUGH = 1  # to an operator's place
+
+
+def add_planning(code: Rules, brain: WholeBrain, world: World) -> None:
+    listing, scope, beliefs = code.listing, code.scope, {}
+    for name, (text, keys) in brain.beliefs.items():
+        value, beliefs[name] = add_value(code, text, keys)
+        listing.add("beliefs", {"value": value}, Caption(name, keys, beliefs[name]))
+        if name in scope.params:
+            scope.fault(keys, f"{name!r} is both a parameter and a belief")
+    supposing = Rules(listing, replace(scope, beliefs=beliefs))
+    for name, (operator, keys) in brain.operators.items():
+        row = _add_theory(supposing, operator, keys) | _add_practice(code, operator, keys, world)
+        listing.add("operators", {**row, "name": listing.text(name)}, Caption(name, keys))
+    for name, (text, keys) in brain.goals.items():
+        condition = supposing.add_text(text, keys, Type.TRUTH)
+        listing.add(
+            "goals", {"name": listing.text(name), "condition": condition}, Caption(name, keys)
+        )
+        if condition != NONE and not _bits_in(supposing, expression_in(text)):
+            scope.fault(
+                keys, "this goal names none of the brain's `beliefs`, so no plan can meet it"
+            )
+
+
+def _add_theory(code: Rules, operator: Operator, keys: Keys) -> Fields:
+    listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
+    condition = code.add_text(operator.when, (*keys, "when"), Type.TRUTH)
+    cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT)
+    with suppress(BrainError):
+        for text in (operator.when or "0", operator.cost):
+            reads |= _bits_in(code, expression_in(text))
+    with code.scope.reporting((*keys, "effect")):
+        for statement in statements_in(operator.effect):
+            name, value, addend = _change_in(code, statement)
+            number = list(code.scope.beliefs).index(name)
+            if (sets | adds) >> number & 1:
+                raise BrainError(f"this changes {name} twice")
+            listing.changes.append(
+                {"belief": number, "value": code.add(value, code.scope.beliefs[name])}
+            )
+            reads |= _bits_in(code, addend or value)
+            sets, adds = (sets, adds | 1 << number) if addend else (sets | 1 << number, adds)
+    row: Fields = {"condition": condition, "cost": cost, "reads": reads, "sets": sets, "adds": adds}
+    return row | {"first_change": first, "change_count": len(listing.changes) - first}
+
+
+def _change_in(code: Rules, statement: ast.stmt) -> tuple[str, ast.expr, ast.expr | None]:
+    """The belief, its new value, and what that adds to it if that is all that it does."""
+    addend = None
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=written)], value=value):
+            pass
+        case ast.AugAssign(target=ast.Name(id=written), op=op, value=operand):
+            value = ast.BinOp(ast.Name(written), op, operand)
+            addend = operand if isinstance(op, ast.Add | ast.Sub) else None
+        case _:
+            raise BrainError(f"{ast.unparse(statement)} should set a belief, as in `wood += 1`")
+    if (name := as_declared(written, code.scope.beliefs)) is None:
+        raise BrainError(unknown("belief", written, code.scope.beliefs))
+    return name, value, addend
+
+
+def _bits_in(code: Rules, node: ast.expr) -> int:
+    """Of the beliefs that it names, itself or through a parameter or a fuzzy value."""
+    scope, pending, words = code.scope, [node], set[str]()
+    meanings = {name: each.value.of for name, each in scope.fuzzy.items()} | dict(scope.params)
+    while pending:
+        for word in {e.id for e in ast.walk(pending.pop()) if isinstance(e, ast.Name)} - words:
+            words.add(word)
+            with suppress(BrainError):
+                pending += [expression_in(str(meanings[word]))] if word in meanings else []
+    named = {as_declared(word, scope.beliefs) for word in words}
+    return sum(1 << number for number, name in enumerate(scope.beliefs) if name in named)
+
+
+def _add_practice(code: Rules, operator: Operator, keys: Keys, world: World) -> Fields:
+    scope, role, walk = code.scope, NONE, list[ast.stmt]()
+    if operator.by:
+        roles = [*scope.lexicon.names[Type.ROLE], "anyone"]
+        if operator.by not in roles:
+            scope.fault((*keys, "by"), unknown("role", operator.by, roles))
+        elif scope.role is not Role.SQUAD and any(m.brain == keys[1] for m in world.mobs.values()):
+            scope.fault((*keys, "by"), "`by` is for a squad's brain, and a mob has this one")
+        role = ANYONE if operator.by == "anyone" else code.listing.text(operator.by)
+        members = replace(scope, role=Role.MOB, facts=scope.lexicon.facts, own_names={})
+        members.variables, members.mentions = any_mobs_variables(world), code.listing.mentions
+        code = Rules(code.listing, members)
+    place = code.add_text(operator.at, (*keys, "at"), Type.PLACE)
+    if operator.at and place != NONE:
+        arguments = [expression_in(operator.at), ast.Constant(NEAR_ENOUGH)]
+        walk.append(ast.Expr(ast.Call(ast.Name("approach"), arguments, [])))
+    return {"role": role, "place": place, "sequence": add_errand(code, operator.do, keys, walk)}

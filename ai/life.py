@@ -1,0 +1,56 @@
+"""Needs and age."""
+
+import math
+
+from ai.interpreter import formula
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE, Species
+from world.combat import wound
+from world.compiled import compiled, kernel
+from world.entities import NOBODY
+from world.journal import What, record
+from world.lives import fall
+from world.stats import set_variable
+from world.variables import variable_slot
+
+
+@compiled
+def species_of(zone: ThinkingZone, row: int) -> Species:
+    return zone.catalog.species[zone.entities[row].kind]
+
+
+@kernel
+def live(zone: ThinkingZone) -> None:
+    """Once a second for each, spread over the second's ticks."""
+    rate = zone.catalog.settings.tick_rate
+    for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
+        if zone.entities[row].handle and species_of(zone, row).is_alive:
+            if not zone.lives[0, row].has_begun:
+                start_ageing(zone, row)
+            if zone.clock.tick >= zone.lives[0, row].dies_at:
+                record(zone, What.DIED, row, 0, 0, 0.0)
+                fall(zone, row, NOBODY, True)
+            else:
+                _want(zone, row)
+
+
+@compiled
+def start_ageing(zone: ThinkingZone, row: int) -> None:
+    """Its lifespan may depend on its traits, so it has those first."""
+    life, species, tick = zone.lives[0, row], species_of(zone, row), zone.clock.tick
+    seconds = formula(zone, row, species.lifespan_formula, species.lifespan, NOBODY)
+    life.has_begun, life.born_at = True, tick
+    life.dies_at = tick + math.ceil(seconds * zone.catalog.settings.tick_rate) if seconds else NEVER
+
+
+@compiled
+def _want(zone: ThinkingZone, row: int) -> None:
+    species = species_of(zone, row)
+    for index in range(species.first_need, species.first_need + species.need_count):
+        need = zone.catalog.needs[index]
+        slot = variable_slot(zone, row, need.name)
+        if slot != NONE and zone.entities[row].handle:
+            level = zone.variables[slot, row] + formula(zone, row, need.formula, need.rate, NOBODY)
+            set_variable(zone, row, slot, level)
+            if level >= need.limit and need.damage:
+                wound(zone, row, NOBODY, need.name, need.damage, 0.0)

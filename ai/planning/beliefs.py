@@ -1,0 +1,43 @@
+"""A planner's beliefs. Operators and goals are asked about those in `Workspace.supposed`."""
+
+import math
+
+from ai.interpreter import evaluate
+from ai.program import Operator
+from ai.zone import ThinkingZone, brain_of
+from world.compiled import compiled, kernel
+
+PLACES = 0  # of `Workspace.units`: where each operator is done
+SPARE = 1  # and the beliefs after an operator, or the live ones
+
+
+@kernel
+def believe(zone: ThinkingZone, row: int) -> None:
+    """Suppose what is really so. An unknown number counts as 0."""
+    brain = brain_of(zone, row)
+    for number in range(brain.belief_count):
+        value = evaluate(zone, row, zone.program.beliefs[brain.first_belief + number].value)
+        zone.space.supposed[number] = 0.0 if math.isnan(value) else value
+
+
+@compiled
+def operator_of(zone: ThinkingZone, row: int, number: int) -> Operator:
+    return zone.program.operators[brain_of(zone, row).first_operator + number]
+
+
+@compiled
+def foresee(zone: ThinkingZone, row: int, operator: Operator) -> None:
+    """Into `SPARE`. Each of its changes sees the beliefs as they were before any."""
+    units = zone.space.units
+    for number in range(brain_of(zone, row).belief_count):
+        units[SPARE, number] = zone.space.supposed[number]
+    for index in range(operator.first_change, operator.first_change + operator.change_count):
+        change = zone.program.changes[index]
+        units[SPARE, change.belief] = evaluate(zone, row, change.value) + 0.0  # and not -0.0
+
+
+@compiled
+def suppose_done(zone: ThinkingZone, row: int, operator: Operator) -> None:
+    foresee(zone, row, operator)
+    for number in range(brain_of(zone, row).belief_count):
+        zone.space.supposed[number] = zone.space.units[SPARE, number]

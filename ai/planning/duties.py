@@ -1,0 +1,83 @@
+"""The steps of a squad's plan that its members do, through `obey`."""
+
+from ai.planning.beliefs import operator_of
+from ai.zone import ThinkingZone
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.records import Task
+from world.squads import member_after, squad_of
+from world.tasks import Errand, remove_task
+from world.thoughts import MAX_PLAN_STEPS, Progress
+
+ANYONE = 0
+
+
+@compiled
+def has_doer(zone: ThinkingZone, squad: int, role: int) -> bool:
+    row = member_after(zone, squad) if squad_of(zone, squad) == squad else NONE
+    while row != NONE and not _fills(zone, row, role):
+        row = member_after(zone, row)
+    return row != NONE
+
+
+@compiled
+def doer_of(zone: ThinkingZone, squad: int, step: int) -> int:
+    row = member_after(zone, squad)
+    while row != NONE:
+        if _has_duty(zone, squad, row) and zone.duties[0, row].step == step:
+            break
+        row = member_after(zone, row)
+    return row
+
+
+@compiled
+def assign(zone: ThinkingZone, squad: int, step: int, role: int) -> bool:
+    """To the lowest in rank who is free, so that the leader is the last to leave."""
+    row, found = member_after(zone, squad), NONE
+    while row != NONE:
+        found = row if _fills(zone, row, role) and not _has_duty(zone, squad, row) else found
+        row = member_after(zone, row)
+    if found != NONE:
+        duty, zone.act_at[found] = zone.duties[0, found], 0.0
+        duty.serial, duty.step = zone.plans[0, squad].serial, step
+    return found != NONE
+
+
+@kernel
+def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
+    """Report a step that has ended, or name the errand of one to begin. True in that case."""
+    duty, errand, task.errand = zone.duties[0, row], task.errand, Errand.NONE.value
+    if not _has_duty(zone, squad, row):
+        duty.serial = 0
+        return False
+    step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
+    if errand == Errand.NONE or task.amount != mark:
+        task.amount, zone.space.thought.errand = (
+            mark,
+            operator_of(zone, squad, step.operator).sequence,
+        )
+        return True
+    step.progress = Progress.FAILED.value if errand == Errand.FAILED else Progress.ENDED.value
+    duty.serial, zone.act_at[squad] = 0, 0.0
+    return False
+
+
+@compiled
+def call_off(zone: ThinkingZone, row: int, sequence: int) -> None:
+    """Those of its tasks that came from that sequence."""
+    for slot in range(zone.agendas[row].task_count - 1, -1, -1):
+        step = zone.tasks[slot, row].step
+        if step >= 0 and zone.program.steps[step].sequence == sequence:
+            remove_task(zone, row, slot)
+
+
+@compiled
+def _fills(zone: ThinkingZone, row: int, role: int) -> bool:
+    return role in (ANYONE, zone.catalog.posts[zone.entities[row].berth].role)
+
+
+@compiled
+def _has_duty(zone: ThinkingZone, squad: int, row: int) -> bool:
+    duty, plan = zone.duties[0, row], zone.plans[0, squad]
+    is_current = duty.serial == plan.serial and duty.step < plan.step_count
+    return is_current and zone.plan_steps[duty.step, squad].progress == Progress.BEGUN

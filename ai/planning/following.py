@@ -1,0 +1,171 @@
+"""Carrying out a plan.
+
+The task that it is for keeps the plan's serial in `amount`, and in `y` a bit for each operator that
+has let it down.
+"""
+
+from ai.interpreter import holds
+from ai.planning.beliefs import SPARE, believe, foresee, operator_of, suppose_done
+from ai.planning.duties import assign, call_off, doer_of, has_doer
+from ai.program import Operator
+from ai.workspace import Noted, note_if_watched
+from ai.zone import ThinkingZone, brain_of
+from world.catalog import NONE
+from world.compiled import compiled, kernel
+from world.records import Task
+from world.thoughts import Draft, Progress, Setback
+
+
+@kernel
+def adopt(zone: ThinkingZone, row: int, draft: Draft, goal: int, task: Task) -> None:
+    plan, node, brain = zone.plans[0, row], draft.best, brain_of(zone, row)
+    plan.serial += 1
+    plan.goal, plan.states, task.amount = task.choice, draft.count, plan.serial
+    plan.step_count, plan.cost = zone.plan_nodes[node].depth, zone.plan_nodes[node].cost
+    for number in range(plan.step_count - 1, -1, -1):
+        step = zone.plan_steps[number, row]
+        step.operator, step.progress = zone.plan_nodes[node].operator, Progress.WAITING.value
+        node = zone.plan_nodes[node].parent
+    for number in range(brain.belief_count):
+        value = zone.node_beliefs[node, number]
+        note_if_watched(zone.space, row, Noted.SENSED, brain.first_belief + number, value)
+    for number in range(plan.step_count):
+        operator = brain.first_operator + zone.plan_steps[number, row].operator
+        note_if_watched(zone.space, row, Noted.WEIGHED, operator, 0.0)
+    note_if_watched(zone.space, row, Noted.PLANNED, goal, plan.cost)
+
+
+@kernel
+def drop_plan(zone: ThinkingZone, row: int) -> None:
+    """And the tasks of the steps that are under way, whoever has them."""
+    for number in range(zone.plans[0, row].step_count):
+        if zone.plan_steps[number, row].progress == Progress.BEGUN:
+            operator = _operator_at(zone, row, number)
+            doer = row if operator.role == NONE else doer_of(zone, row, number)
+            if doer != NONE:
+                call_off(zone, doer, operator.sequence)
+    zone.plans[0, row].step_count = 0
+
+
+@kernel
+def review(zone: ThinkingZone, row: int, goal: int, task: Task) -> None:
+    """Take note of the steps that have ended, and drop the plan unless the rest would still work.
+
+    What a step under way is to change is taken to be as it was, however far that step has got.
+    """
+    plan, busy = zone.plans[0, row], 0
+    believe(zone, row)
+    if not is_under_way(zone, row) and holds(zone, row, zone.program.goals[goal].condition):
+        plan.step_count = 0
+    for number in range(plan.step_count):
+        step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
+        is_given = step.progress == Progress.BEGUN and operator.role != NONE
+        if is_given and doer_of(zone, row, number) == NONE:  # who has died
+            step.progress = Progress.WAITING.value
+        busy |= operator.sets | operator.adds if step.progress == Progress.BEGUN else 0
+    for number in range(plan.step_count):
+        if Progress.BEGUN < zone.plan_steps[number, row].progress < Progress.DONE:
+            setback = _close_step(zone, row, number)
+            if setback != Setback.NONE:
+                is_to_blame = setback != Setback.OUTDATED
+                task.y = int(task.y) | int(is_to_blame) << zone.plan_steps[number, row].operator
+                _give_up(zone, row, setback, _operator_at(zone, row, number).name)
+                return
+    for number in range(brain_of(zone, row).belief_count):
+        if not busy >> number & 1:
+            zone.premises[number, row] = zone.space.supposed[number]
+        zone.space.supposed[number] = zone.premises[number, row]
+    _rehearse(zone, row, goal)
+
+
+@compiled
+def _close_step(zone: ThinkingZone, row: int, number: int) -> int:
+    """The live beliefs are supposed, before and after."""
+    step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
+    supposed, writes = zone.space.supposed, operator.sets | operator.adds
+    count, has_changed, should_have = brain_of(zone, row).belief_count, False, False
+    for belief in range(count):
+        if writes >> belief & 1:
+            has_changed |= supposed[belief] != zone.premises[belief, row]
+            supposed[belief] = zone.premises[belief, row]
+    was_possible = holds(zone, row, operator.condition)
+    foresee(zone, row, operator)
+    for belief in range(count):
+        if writes >> belief & 1:
+            should_have |= zone.space.units[SPARE, belief] != supposed[belief]
+            zone.premises[belief, row] = zone.space.units[SPARE, belief]
+    believe(zone, row)
+    has_failed, step.progress = step.progress == Progress.FAILED, Progress.DONE.value
+    if not has_failed and (has_changed or not should_have):
+        return Setback.NONE.value
+    if not was_possible:
+        return Setback.OUTDATED.value
+    return Setback.FAILED.value if has_failed else Setback.FRUITLESS.value
+
+
+@compiled
+def _rehearse(zone: ThinkingZone, row: int, goal: int) -> None:
+    for number in range(zone.plans[0, row].step_count):
+        operator = _operator_at(zone, row, number)
+        if zone.plan_steps[number, row].progress == Progress.DONE:
+            continue
+        if not holds(zone, row, operator.condition):
+            _give_up(zone, row, Setback.OUTDATED.value, operator.name)
+            return
+        if operator.role != NONE and not has_doer(zone, row, operator.role):
+            _give_up(zone, row, Setback.NO_DOER.value, operator.name)
+            return
+        suppose_done(zone, row, operator)
+    if zone.plans[0, row].step_count and not holds(zone, row, zone.program.goals[goal].condition):
+        _give_up(zone, row, Setback.OUTDATED.value, 0)
+
+
+@compiled
+def _give_up(zone: ThinkingZone, row: int, setback: int, culprit: int) -> None:
+    zone.plans[0, row].setback, zone.plans[0, row].culprit = setback, culprit
+    note_if_watched(zone.space, row, Noted.SET_BACK, culprit, float(setback))
+    drop_plan(zone, row)
+    zone.act_at[row] = 0.0
+
+
+@kernel
+def begin_steps(zone: ThinkingZone, row: int) -> int:
+    """Each that no unfinished step before it bears on. Returns the sequence of one that is the
+    planner's own, or NONE."""
+    reads = sets = adds = 0
+    own, is_engaged = NONE, False
+    for number in range(zone.plans[0, row].step_count):
+        step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
+        if step.progress == Progress.DONE:
+            continue
+        clash = operator.reads & (sets | adds) | operator.adds & (reads | sets)
+        clash |= operator.sets & (reads | sets | adds)
+        if step.progress == Progress.WAITING and not clash:
+            if operator.role == NONE and not is_engaged:
+                own, step.progress = operator.sequence, Progress.BEGUN.value
+            elif operator.role != NONE and assign(zone, row, number, operator.role):
+                step.progress = Progress.BEGUN.value
+        reads, sets, adds = reads | operator.reads, sets | operator.sets, adds | operator.adds
+        is_engaged |= operator.role == NONE
+    return own
+
+
+@compiled
+def end_own_step(zone: ThinkingZone, row: int, has_failed: bool) -> None:
+    for number in range(zone.plans[0, row].step_count):
+        step = zone.plan_steps[number, row]
+        if step.progress == Progress.BEGUN and _operator_at(zone, row, number).role == NONE:
+            step.progress = Progress.FAILED.value if has_failed else Progress.ENDED.value
+
+
+@compiled
+def is_under_way(zone: ThinkingZone, row: int) -> bool:
+    found = False
+    for number in range(zone.plans[0, row].step_count):
+        found |= zone.plan_steps[number, row].progress == Progress.BEGUN
+    return found
+
+
+@compiled
+def _operator_at(zone: ThinkingZone, row: int, number: int) -> Operator:
+    return operator_of(zone, row, int(zone.plan_steps[number, row].operator))

@@ -1,0 +1,111 @@
+"""Answering a search's questions about a script's game."""
+
+import ctypes
+import math
+from collections.abc import Callable, Mapping
+from itertools import count
+from typing import Any
+
+from ai.scripts.bridge import Bridge
+from ai.scripts.routines import Routine
+from ai.search.games import Question
+from world.chance import draw_by_key
+from world.compiled import PythonFunction, kernel
+from world.content.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
+from world.thoughts import MAX_MOVES, MAX_PLIES, Turn
+from world.values import Type
+
+
+class Referee:
+    """It keeps nothing from one tick to the next: a search that goes on plays its line again."""
+
+    def __init__(self, bridge: Bridge, games: Mapping[str, Routine]) -> None:
+        self._bridge, self._games, self._zone = bridge, games, bridge.values.zone
+        self._positions: list[Any] = [None] * MAX_PLIES
+        self._moves: list[list[Any]] = [[] for _ in range(MAX_PLIES)]
+        self._odds: list[list[float]] = [[] for _ in range(MAX_PLIES)]
+        self._answers: list[Callable[[int, int], Any]] = [  # by `Question`
+            *(self._open, self._guess, self._turn, self._is_quiet, self._count),
+            *(self._chance, self._play, self._score, self._name),
+        ]
+        self._callback = PythonFunction(self._answer)
+        self._zone.space.thought.referee = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._has_failed = False
+
+    def _answer(self, question: int, about: int) -> float:
+        if self._has_failed and question != Question.OPEN:
+            return Turn.OVER if question == Question.TURN else 0
+        try:
+            return float(self._answers[question](*divmod(about, MAX_MOVES)) or 0)
+        except (Exception, SystemExit) as error:
+            self._bridge.report(self._routine, self._row, error)
+        except BaseException as error:
+            self._bridge.let_escape(error)
+        self._has_failed = self._zone.space.thought.failed = True
+        return self._answer(question, about) if question == Question.TURN else 0
+
+    def _open(self, _: int, desk: int) -> None:
+        inquiry, values = self._zone.inquiries[desk], self._bridge.values
+        self._routine, self._has_failed = self._games[values.text(inquiry.game)], False
+        self._row, self._inquiry = values.row(inquiry.owner), inquiry
+        self._game = game = self._routine.word.run()
+        self._positions[0] = self._known = values.text(inquiry.position)
+        self._player = game.turn(self._known)
+        guesses = getattr(game, "guesses", 8) if hasattr(game, "guess") else 0
+        deeper = getattr(game, "deeper", 4) if hasattr(game, "is_quiet") else 0
+        if guesses not in range(MAX_GUESSES + 1) or deeper not in range(MAX_SEARCH_DEPTH + 1):
+            limits = f"`guesses` is from 0 to {MAX_GUESSES}, and `deeper` to {MAX_SEARCH_DEPTH}"
+            raise ValueError(limits)
+        inquiry.guesses, inquiry.deeper = guesses, deeper
+        if self._turn(0, 0) == Turn.CHANCE:
+            raise ValueError(f"in {self._known!r} it is the turn of chance, and not of a player")
+
+    def _guess(self, _: int, number: int) -> None:
+        key, draws = int(self._inquiry.key), count()
+        self._positions[0] = self._game.guess(
+            self._known, self._player, lambda: _draw(key, number, next(draws))
+        )
+
+    def _turn(self, ply: int, _: int) -> Turn:
+        position = self._positions[ply]
+        moves = self._game.moves(position)
+        self._moves[ply] = list(moves)
+        if len(self._moves[ply]) > MAX_MOVES:
+            raise ValueError(f"a position has at most {MAX_MOVES} moves")
+        if not self._moves[ply]:
+            return Turn.OVER
+        if (player := self._game.turn(position)) is not None:
+            return Turn.MINE if player == self._player else Turn.THEIRS
+        weights = (
+            list(moves.values()) if isinstance(moves, Mapping) else [1] * len(self._moves[ply])
+        )
+        if not (min(weights) >= 0 and 0 < sum(weights) < math.inf):
+            raise ValueError(f"the weights of chance should be 0 or more, and not all 0: {moves}")
+        self._odds[ply] = [each / sum(weights) for each in weights]
+        return Turn.CHANCE
+
+    def _is_quiet(self, ply: int, _: int) -> bool:
+        return bool(self._game.is_quiet(self._positions[ply]))
+
+    def _count(self, ply: int, _: int) -> int:
+        return len(self._moves[ply])
+
+    def _play(self, ply: int, number: int) -> None:
+        self._positions[ply + 1] = self._game.play(self._positions[ply], self._moves[ply][number])
+
+    def _score(self, ply: int, _: int) -> float:
+        score = self._game.score(self._positions[ply], self._player)
+        if score is None or not abs(score) < 1e300:
+            raise ValueError(f"a score should be a finite number, not {score!r}")
+        return float(score)
+
+    def _chance(self, ply: int, number: int) -> float:
+        return self._odds[ply][number]
+
+    def _name(self, _: int, number: int) -> float:
+        return self._bridge.values.encode(str(self._moves[0][number]), Type.TEXT, self._row)
+
+
+@kernel
+def _draw(key: int, guess: int, number: int) -> float:
+    return draw_by_key(key, guess, number)

@@ -1,0 +1,143 @@
+"""What abilities and effects would do in a posed moment: `ai.landing`, with no word to anyone."""
+
+from ai.costs import work_out_costs
+from ai.interpreter import formula
+from ai.reach import ability_in
+from ai.search.bout import Luck
+from ai.zone import ThinkingZone
+from world.catalog import NEVER, NONE, Ability, find_named
+from world.compiled import compiled, kernel
+from world.effects import affliction_slot
+from world.entities import distance_between
+from world.legs import MOMENT
+from world.stats import (
+    MAX_HEALTH,
+    POWER,
+    SPEED,
+    base_of,
+    effect_in,
+    modified,
+    refresh_declared,
+    set_variable,
+    share_let_through,
+)
+from world.variables import variable_slot
+
+LUCKS = len(Luck)
+
+
+@kernel
+def land(zone: ThinkingZone, seat: int, slot: int, victim: int) -> None:
+    """A projectile hits, and at once."""
+    contenders, row = zone.bout.contenders, zone.bout.contenders[seat].row
+    ability = ability_in(zone, row, slot)
+    zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
+    if ability.helpful or ability.only_self or not ability.area:
+        _touch(
+            zone,
+            seat,
+            slot,
+            row if ability.helpful or ability.only_self else contenders[victim].row,
+        )
+    else:
+        centre = row if ability.around_self else contenders[victim].row
+        for other in range(0 if seat else 1, 1 if seat else zone.bout.terms.count):
+            if distance_between(zone, centre, contenders[other].row) <= ability.area:
+                _touch(zone, seat, slot, contenders[other].row)
+    if ability.cost_count:
+        _pay(zone, row, ability)
+
+
+@compiled
+def _touch(zone: ThinkingZone, seat: int, slot: int, other: int) -> None:
+    contender, it = zone.bout.contenders[seat], zone.entities[other].handle
+    row = contender.row
+    ability = ability_in(zone, row, slot)
+    if contender.gambles >> slot & 1:
+        amounts = zone.bout.amounts[seat * LUCKS + contender.luck, slot]
+        damage, heals = amounts.damage, amounts.heals
+    else:
+        zone.space.thought.dear += seat and max(ability.damage_formula, ability.heals_formula) >= 0
+        damage = formula(zone, row, ability.damage_formula, ability.damage, it)
+        heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+    damage *= zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
+    _change_health(zone, other, -damage)
+    _change_health(zone, other if ability.helpful else row, heals)
+    if ability.interrupts and zone.agendas[other].casting:
+        broken = ability_in(zone, other, zone.fighters[other].cast_slot)
+        if broken.interruptible:
+            zone.agendas[other].casting = False
+            ready_at = zone.clock.tick + broken.cooldown_ticks
+            zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
+    if ability.effect:
+        _afflict(zone, other, ability.effect)
+
+
+@compiled
+def _change_health(zone: ThinkingZone, row: int, amount: float) -> None:
+    entity = zone.entities[row]
+    if entity.health > 0:
+        entity.health = min(entity.health + amount, entity.max_health)
+        entity.health = entity.health if entity.health > 1e-9 else 0.0
+
+
+@compiled
+def _pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
+    work_out_costs(zone, row, ability)
+    for index in range(ability.cost_count):
+        name, amount = zone.catalog.costs[ability.first_cost + index].name, zone.space.costs[index]
+        slot = variable_slot(zone, row, name)
+        if slot != NONE:
+            set_variable(zone, row, slot, zone.variables[slot, row] - amount)
+        for place in range(len(zone.stacks) if slot == NONE else 0):
+            stack = zone.stacks[place, row]
+            stack.count -= min(int(amount), stack.count) if stack.name == name else 0
+
+
+@compiled
+def _afflict(zone: ThinkingZone, row: int, name: int) -> None:
+    effect, fighter = (
+        zone.catalog.effects[find_named(zone.catalog.effects, name)],
+        zone.fighters[row],
+    )
+    slot = affliction_slot(zone, row, name)
+    if slot == NONE:
+        slot = min(fighter.effect_count, len(zone.afflictions) - 1)
+        fighter.effect_count = slot + 1
+        zone.afflictions[slot, row].pulse_at = zone.clock.tick + effect.period
+    zone.afflictions[slot, row].name = name
+    zone.afflictions[slot, row].ends_at = zone.clock.tick + effect.duration_ticks
+    _refresh(zone, row)
+
+
+@kernel
+def pulse(zone: ThinkingZone, row: int) -> float:
+    """Its effects that are due. Returns when the next is."""
+    fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
+    for slot in range(fighter.effect_count - 1, -1, -1):
+        affliction, effect = zone.afflictions[slot, row], effect_in(zone, row, slot)
+        if affliction.pulse_at <= tick + MOMENT:
+            affliction.pulse_at += effect.period
+            damage = effect.damage * share_let_through(zone, row, effect.damage_type)
+            _change_health(zone, row, effect.heals - damage)
+        if affliction.ends_at > tick:
+            next_at = min(next_at, affliction.pulse_at, float(affliction.ends_at))
+        else:
+            fighter.effect_count -= 1
+            zone.afflictions[slot, row] = zone.afflictions[fighter.effect_count, row]
+            _refresh(zone, row)
+    return next_at
+
+
+@compiled
+def _refresh(zone: ThinkingZone, row: int) -> None:
+    entity = zone.entities[row]
+    entity.stunned = False
+    for slot in range(zone.fighters[row].effect_count):
+        entity.stunned |= effect_in(zone, row, slot).stuns
+    zone.agendas[row].casting &= not entity.stunned
+    entity.speed = max(modified(zone, row, SPEED, base_of(zone, row, SPEED)), 0.0)
+    zone.fighters[row].power = max(modified(zone, row, POWER, base_of(zone, row, POWER)), 0.0)
+    entity.max_health = max(modified(zone, row, MAX_HEALTH, base_of(zone, row, MAX_HEALTH)), 1e-3)
+    entity.health = min(entity.health, entity.max_health)
+    refresh_declared(zone, row)

@@ -1,0 +1,114 @@
+"""Scratch for the fight that is being thought through. None of it outlasts one search."""
+
+from enum import IntEnum, auto
+from typing import Any
+
+from world.catalog import Stack
+from world.compiled import Row, Slots, Table, Tables, new_row, new_slots, new_table
+from world.content.reasoning import MAX_FOES
+from world.records import Affliction
+from world.thoughts import MAX_MOVES, MAX_PLIES
+
+SEATS = 1 + MAX_FOES  # the thinker has the first
+TRUTH = MAX_PLIES  # in place of a ply: the moment as it really is
+SAMPLES = 30  # of an amount that is drawn at random
+
+
+class Luck(IntEnum):
+    """How such an amount turns out: the mean of the lowest fifth of its samples, and so on."""
+
+    BAD = 0
+    FAIR = auto()
+    GOOD = auto()
+    MEAN = auto()
+
+
+class Terms(Row):
+    search: int
+    count: int  # of the seats that are taken
+    posed: int  # the ply whose moment the zone's tables hold, or NONE
+    away_x: float  # the way that the thinker would retreat
+    away_y: float
+
+
+class Contender(Row):
+    row: int
+    dx: float  # from the thinker, of length 1
+    dy: float
+    draws: int
+    gambles: int  # a bit for each of its abilities with an amount that is drawn at random
+    is_deadly: bool  # with luck, its side might kill in the first round
+    # In the round in hand:
+    luck: int
+    gap: float  # to the thinker
+    victim: int  # the seat of whom it is casting at
+    stride: float  # towards its victim in a tick; below 0, away
+    reach: float  # where it would stop
+
+
+class Moment(Row):
+    """A position: the start of a round, and how many have chosen their moves for it."""
+
+    opening: int  # the ply at which that round started, which has the rest
+    mover: int  # a seat; beyond the last, the dice are to be rolled
+    tick: int
+    room: float  # left to retreat into
+    is_over: bool
+    is_quiet: bool
+
+
+class Figure(Row):
+    health: float
+    max_health: float
+    speed: float
+    power: float
+    x: float
+    y: float
+    gap: float
+    stunned: bool
+    casting: bool
+    cast_slot: int
+    cast_ends_at: int
+    victim: int
+    effect_count: int
+    move: int  # that it has chosen for the round
+
+
+class Amounts(Row):
+    damage: float
+    heals: float
+
+
+class Bout(Tables):
+    terms: Terms
+    contenders: Table[Contender]  # by seat
+    moments: Table[Moment]  # by ply
+    moves: Slots[int]  # [ply, number]
+    figures: Table[Figure]  # by ply * SEATS + seat
+    ready_at: Slots[int]  # these five are [that same index, slot]
+    variables: Slots[float]
+    bases: Slots[float]
+    afflictions: Slots[Affliction]
+    stacks: Slots[Stack]
+    amounts: Slots[Amounts]  # [seat * len(Luck) + luck, ability's slot]
+    samples: Table[Amounts]
+
+
+def new_bout(zone: dict[str, Any], is_needed: bool) -> Bout:
+    """For a zone with those fields."""
+    plies = (MAX_PLIES + 1) * is_needed
+    figures = plies * SEATS
+    return Bout(
+        terms=new_row(Terms),
+        contenders=new_table(Contender, SEATS),
+        moments=new_table(Moment, plies),
+        moves=new_slots(int, plies, MAX_MOVES),
+        figures=new_table(Figure, figures),
+        ready_at=new_slots(int, figures, len(zone["ready_at"])),
+        variables=new_slots(float, figures, len(zone["variables"])),
+        bases=new_slots(float, figures, len(zone["bases"])),
+        afflictions=new_slots(Affliction, figures, len(zone["afflictions"])),
+        stacks=new_slots(Stack, figures, len(zone["stacks"])),
+        amounts=new_slots(Amounts, SEATS * len(Luck), len(zone["ready_at"])),
+        samples=new_table(Amounts, SAMPLES),
+    )

@@ -1,0 +1,61 @@
+"""Seeded duels in the gallery: two who search and two greedy ones, each against a brawler.
+
+python benchmarks/duels.py [--duels 200]
+"""
+
+import argparse
+from dataclasses import replace
+from functools import cache
+
+from ai.checks.whole import check_stage_alone
+from server.step.blueprint import bake_stage, check_world
+from teem.engine import find_world, ready_kernels
+from teem.simulation.play import Play
+from world.content.findings import Findings
+from world.content.loading import with_scenario
+from world.content.scenarios import Scenario
+
+SECONDS = 90  # after which it is no win
+KINDS = {
+    "duellist": "searches up to 6 moves ahead",
+    "stranger": "does so too, but must guess at cooldowns",
+    "hothead": "takes the best single move",
+    "brawler": "uses whatever is ready",
+}
+
+
+@cache
+def gallery():
+    ready_kernels()
+    return check_world(find_world("gallery"))
+
+
+def wins_of(kind, seeds):
+    """All have the same body. It stands first in half of the duels, since the first acts first."""
+    return _wins(kind, seeds[::2], 1) + _wins(kind, seeds[1::2], -1)
+
+
+def _wins(kind, seeds, order):
+    sides = [("one", kind, "red", "blue", 8), ("other", "brawler", "blue", "red", 12)][::order]
+    actors = {
+        name: {"mob": mob, "at": [x, 10], "faction": own, "enemies": [foes], "regen": 0}
+        for name, mob, own, foes, x in sides
+    }
+    world = gallery().world
+    scenario = Scenario.model_validate({"map": {"size": [20, 20]}, "actors": actors})
+    world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
+    blueprint, wins = bake_stage(check_stage_alone(gallery(), world, ""), world.scenarios[""]), 0
+    for seed in seeds:
+        play = Play(blueprint, seed, watching=False)
+        while play.time < SECONDS and play.value("one.alive and other.alive")[0]:
+            play.run(0.5)
+        wins += int(play.value("one.alive and not other.alive")[0])
+    return wins
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--duels", type=int, default=200)
+    duels = parser.parse_args().duels
+    for name, how in KINDS.items():
+        print(f"{name:9} wins {wins_of(name, range(duels)):4} of {duels}: it {how}")

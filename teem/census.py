@@ -1,0 +1,73 @@
+"""Counting a zone's living kinds, and their traits, over simulated time."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from server.step.blueprint import Blueprint
+from server.step.realm import zone_seed
+from server.step.zone import RunningZone
+from teem.plots import Panel, plot
+from world.census import base_named
+from world.content.creatures import Mob
+from world.roles import Role
+from world.values import id_of
+
+SAMPLES = 360  # at most, after the first
+
+
+@dataclass
+class Census:
+    seed: int
+    seconds: list[float]
+    populations: dict[str, list[float]]
+    traits: dict[str, list[float]]  # means, by "kind trait"; NaN while there is none of the kind
+    generations: dict[str, int]  # the latest of each kind that lives at the end
+
+    @property
+    def extinct(self) -> list[str]:
+        return [name for name in self.generations if not self.populations[name][-1]]
+
+
+def counted_in(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
+    """Of the kinds that it spawns: the mobs that have a life, and the items that regrow."""
+    spawns = {kind: spawn for (spawn, _), kind in blueprint.stage.spawns()}
+    present = [each for each in blueprint.roster if each.keys in spawns]
+    return (
+        {e.name: e.stats for e in present if isinstance(e.stats, Mob) and e.stats.has_life},
+        [e.name for e in present if e.role is Role.PILE and spawns[e.keys].respawn is not None],
+    )
+
+
+def take_census(blueprint: Blueprint, seconds: float, seed: int) -> Census:
+    zone, (mobs, items) = RunningZone(blueprint, 1, zone_seed(seed, 1)), counted_in(blueprint)
+    tables, rate = zone.tables, blueprint.spec.tick_rate
+    census = Census(seed, [], {}, {}, {})
+    for tick in np.unique(np.linspace(0, seconds * rate, SAMPLES + 1).round()).tolist():
+        while zone.tick < tick:
+            zone.step()
+        census.seconds.append(tick / rate)
+        names = tables.catalog.kinds["name"][tables.entities["kind"]]
+        for name in (*items, *mobs):
+            rows = np.flatnonzero((names == id_of(name)) & (tables.entities["handle"] != 0))
+            census.populations.setdefault(name, []).append(len(rows))
+            for trait in mobs[name].traits if name in mobs else ():
+                values = [base_named(tables, row, id_of(trait)) for row in rows.tolist()]
+                mean = float(np.mean(values)) if values else np.nan
+                census.traits.setdefault(f"{name} {trait}", []).append(mean)
+            if name in mobs:
+                born = np.asarray(tables.lives)["generation"][0, rows]
+                census.generations[name] = int(born.max(initial=0))
+    return census
+
+
+def plot_censuses(file: Path, title: str, censuses: list[Census]) -> None:
+    first = censuses[0]
+    counts = {name: [each.populations[name] for each in censuses] for name in first.populations}
+    panels = [Panel("population", counts)]
+    panels += [Panel(f"mean {n}", {n: [e.traits[n] for e in censuses]}) for n in first.traits]
+    title += f": seed {first.seed}" + f", and {len(censuses) - 1} more in faint" * (
+        len(censuses) > 1
+    )
+    plot(file, title, "minutes", [each / 60 for each in first.seconds], panels)

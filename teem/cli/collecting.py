@@ -1,0 +1,58 @@
+"""`teem collect`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from teem.cli.options import Told
+from teem.cli.replaying import opened, playback_of
+from teem.files import write_whole
+
+if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
+    from teem.training.collecting import Collected
+
+
+def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path) -> Told:
+    with opened(file) as recording:
+        playback, _ = playback_of(recording, scripts)
+        from teem.training.collecting import from_recording
+
+        rows = _rows_of(from_recording(playback), name)
+    return _write(rows, out)
+
+
+def collect_from_world(world: str, only: str, seeds: range, name: str, out: Path) -> Told:
+    from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
+    from teem.training.collecting import from_scenarios
+
+    compiler = load_compiler(world)
+    titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
+    if only and not titles:
+        one_of("scenario", only, compiler.world.scenarios, "--only")
+    with exiting_on_faults():
+        return _write(_rows_of(from_scenarios(compiler, titles, seeds), name), out)
+
+
+def _rows_of(collected: "Collected", name: str) -> list[tuple[str, dict[str, Any]]]:
+    from teem.training.examples import MAX_EXAMPLES
+
+    others, rows = set[str](), []
+    for run, example in collected:
+        others.add(example.name)
+        rows += [(run, example.fields)] * (example.name == name)
+        if len(rows) > MAX_EXAMPLES:
+            break
+    if not rows:
+        sys.exit(
+            f"nothing noted or taught {name!r}; there was {', '.join(sorted(others)) or 'no other'}"
+        )
+    return rows
+
+
+def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> Told:
+    from teem.training.examples import as_csv
+
+    data, count = as_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)
+    write_whole(out, data)
+    more = " One file holds no more." * (count < len(rows))
+    return {"examples": count, "file": str(out)}, [f"{count:,} examples are in {out}.{more}"]

@@ -1,0 +1,166 @@
+"""`teem evolve` and `teem census`."""
+
+import hashlib
+import math
+import sys
+from functools import partial
+from pathlib import Path
+from statistics import fmean, stdev
+from typing import Any, NamedTuple
+
+import typer
+
+from ai.language.compiler import Compiler
+from server.step.blueprint import bake_stage
+from teem.census import Census, counted_in, plot_censuses, take_census
+from teem.cli.options import Told
+from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
+from teem.evolving.breeding import UNSEEN, Breeder, Run, resumed
+from teem.evolving.genomes import Species
+from teem.evolving.judging import Judge
+from teem.evolving.writing import write_winner
+from teem.plots import Panel, plot
+from teem.workers import workers
+
+
+class Options(NamedTuple):
+    """Those that a run cannot resume without."""
+
+    brain: str
+    scenario: str
+    rules: bool
+    population: int
+    seeds: int
+    seed: int
+
+
+def evolve_brain(
+    world: str,
+    given: Options,
+    generations: int,
+    unseen: int,
+    out: Path,
+    afresh: bool,
+    jobs: int | None,
+) -> Told:
+    compiler = load_compiler(world)
+    species, judge, options = _prepared(compiler, given)
+    key = hashlib.sha256(f"{compiler.world.sources.digest} {options}".encode()).hexdigest()
+    with exiting_on_faults(), workers(judge, jobs) as judging:
+        run = Run(key) if afresh else resumed(out / "run.json", key)
+        if run.history:
+            print(f"Resuming after generation {len(run.history)}", file=sys.stderr)
+        breeder = Breeder(species, judging, options.population, options.seeds, options.seed)
+        while len(run.history) < generations:
+            _advance(breeder, run, out, generations)
+        winner, seeds = breeder.winner(run), range(UNSEEN, UNSEEN + unseen)
+        before, after = judging([(species.original, seeds), (winner, seeds)])
+    if before is None or after is None:
+        sys.exit("on one of the unseen seeds, the `fitness` was unknown or a script raised")
+    gains = [b - a for a, b in zip(before, after, strict=True)]
+    error = stdev(gains) / math.sqrt(unseen)
+    verdict = (
+        f"On {unseen} unseen seeds, {options.brain} scores {fmean(before):.4g} and the winner "
+        f"{fmean(after):.4g}: a gain of {fmean(gains):.4g}, with a standard error of {error:.2g}."
+    )
+    file = write_winner(out, compiler.world, species, winner, verdict)
+    _plot(out, options.brain, run)
+    data = {
+        "original": fmean(before),
+        "winner": fmean(after),
+        "standard_error": error,
+        "unseen_seeds": unseen,
+        "generations": len(run.history),
+        "rejected": run.rejected,
+        "params": winner["params"],
+        "brain": str(file),
+    }
+    return data, [verdict, f"The winner is in {file}, and its progress in {out / 'fitness.png'}."]
+
+
+def _prepared(compiler: Compiler, given: Options) -> tuple[Species, Judge, Options]:
+    spec = compiler.world.spec
+    brain = one_of("brain", given.brain, spec.brains, "BRAIN")
+    titles = [title for title, each in spec.scenarios.items() if each.fitness]
+    species = Species(compiler.world, brain, given.rules)
+    if not species.can_change:
+        sys.exit(f"nothing in {brain!r} is marked to change: give it `evolve`, or give --rules")
+    fitting = [title for title in titles if given.scenario.casefold() in title.casefold()]
+    fitting = [given.scenario] if given.scenario in titles else fitting
+    fitting = [title for title in fitting if _has_brain(compiler, title, brain)]
+    if len(fitting) != 1:
+        some = f"name one of these with --scenario: {'; '.join(fitting)}"
+        none = "no scenario" + f" with {given.scenario!r} in its title" * bool(given.scenario)
+        sys.exit(some if fitting else f"{none} has a `fitness` and a mob with the brain {brain!r}")
+    with exiting_on_faults():
+        return species, Judge(compiler, species, fitting[0]), given._replace(scenario=fitting[0])
+
+
+def _has_brain(compiler: Compiler, title: str, brain: str) -> bool:
+    world, stage = compiler.world, compiler.world.scenarios[title]
+    spawned, steps = {kind for _, kind in stage.spawns()}, str(world.spec.scenarios[title])
+    present = [each for each in world.bodies if each.keys in spawned or f"({each.name}" in steps]
+    return any(e.brain and brain in e.brain.lineage for e in (*present, *world.own_kinds(stage)))
+
+
+def _advance(breeder: Breeder, run: Run, out: Path, generations: int) -> None:
+    try:
+        breeder.advance(run)
+    except ValueError as where:
+        sys.exit(f"{where}, the original's `fitness` is unknown or a script raises")
+    except KeyboardInterrupt:
+        print("\nStopped. The same command goes on from the last generation.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    run.save(out / "run.json")
+    figures = "  ".join(f"{name} {value:9.4g}" for name, value in run.history[-1].items())
+    print(f"generation {len(run.history):3}/{generations}  {figures}", file=sys.stderr, flush=True)
+
+
+def _plot(out: Path, brain: str, run: Run) -> None:
+    lines = {name: [[each[name] for each in run.history]] for name in run.history[0]}
+    numbers = range(1, len(run.history) + 1)
+    plot(out / "fitness.png", f"Evolving {brain}", "generation", numbers, [Panel("fitness", lines)])
+
+
+def census_of(
+    world: str, zone: str | None, seconds: float, seeds: range, file: Path | None, jobs: int | None
+) -> Told:
+    compiler = load_compiler(world)
+    stages = compiler.world.zones
+    name = one_of("zone", zone or next(iter(stages)), stages, "--zone")
+    with exiting_on_faults():
+        blueprint = bake_stage(compiler, stages[name])
+    if not counted_in(blueprint)[0]:
+        sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
+    censuses = list[Census]()
+    with workers(partial(take_census, blueprint, seconds), jobs) as taking:
+        for census in taking(seeds):
+            censuses.append(census)
+            print(f"{len(censuses)} of {len(seeds)} seeds", file=sys.stderr, flush=True)
+    if file:
+        plot_censuses(file, compiler.world.spec.name, censuses)
+    survived = sum(not each.extinct for each in censuses)
+    data = {"seconds": seconds, "survived": survived, "seeds": [*map(_as_data, censuses)]}
+    total = f"On {survived} of {len(seeds)} seeds, every kind is alive after {seconds:g} s."
+    return data, [*(line for each in censuses for line in _in_words(each)), total]
+
+
+def _as_data(census: Census) -> dict[str, Any]:
+    counts, traits = census.populations.items(), census.traits.items()
+    return {
+        "seed": census.seed,
+        "extinct": census.extinct,
+        "generations": census.generations,
+        "populations": {n: {"least": min(v), "most": max(v), "last": v[-1]} for n, v in counts},
+        "traits": {n: {"first": _known(v[0]), "last": _known(v[-1])} for n, v in traits},
+    }
+
+
+def _known(number: float) -> float | None:
+    return None if math.isnan(number) else number
+
+
+def _in_words(census: Census) -> list[str]:
+    counts = (f"{n} {v[-1]} ({min(v)} to {max(v)})" for n, v in census.populations.items())
+    traits = [f"{n} {v[0]:.3g} -> {v[-1]:.3g}" for n, v in census.traits.items() if _known(v[-1])]
+    return [f"seed {census.seed}: {', '.join(counts)}", *[f"  {', '.join(traits)}"] * bool(traits)]

@@ -1,0 +1,68 @@
+"""`teem train` and `teem fit`."""
+
+import sys
+from pathlib import Path
+
+from server.step.blueprint import check_world
+from teem.cli.options import Told
+from teem.cli.worlds import exiting_on_faults, find_world, one_of
+from teem.files import write_whole
+from teem.training.examples import read_examples
+from teem.training.networks import train
+from teem.training.thresholds import fit, with_parameter
+from world.content.weights import weights_file
+
+
+def train_network(
+    name: str, wanted: str, file: Path, out: Path | None, passes: int, seed: int
+) -> Told:
+    with exiting_on_faults():
+        world = check_world(find_world(name)).world
+        owners = {
+            f"{b}.{n}": (b, n) for b, each in world.spec.brains.items() for n in each.networks
+        }
+        fitting = [full for full, (_, network) in owners.items() if wanted in (full, network)]
+        if len(fitting) > 1:
+            sys.exit(f"several brains have {wanted!r}; name one of {', '.join(fitting)}")
+        one_of(
+            "network", wanted, [wanted] if fitting else [n for _, n in owners.values()], "NETWORK"
+        )
+        brain, own = owners[fitting[0]]
+        network = world.spec.brains[brain].networks[own]
+        try:
+            done = train(network, read_examples(file), passes, seed)
+        except ImportError:
+            sys.exit("training needs scikit-learn: install Teem with its `train` extra")
+    out = out or weights_file(network, ("brains", brain, "networks", own), world.findings)
+    write_whole(out, done.weights.as_text().encode())
+    lines = [
+        f"Trained on {done.trained_on:,} examples. It agrees with {done.agreement:.1%} of "
+        f"{done.held_out:,} held out; the commonest choice would with {done.commonest:.1%}.",
+        *(
+            f"No example has the choice {each!r}, so it will be the last resort."
+            for each in done.unseen
+        ),
+        f"The weights are in {out}.",
+    ]
+    return done._asdict() | {"weights": str(out)}, lines
+
+
+def fit_threshold(
+    file: Path, sense: str, outcome: str, level: float | None, target: tuple[str, str] | None
+) -> Told:
+    """The target is a world, and BRAIN.PARAMETER in it."""
+    with exiting_on_faults():
+        found = fit(read_examples(file), sense, outcome, level)
+        holds = f"{outcome} holds" if level is None else f"{outcome} is above {level:g}"
+        lines = [
+            f"By {found.method}, {holds} when {sense} is {found.side} {found.threshold:g}. "
+            f"That is right for {found.accuracy:.1%} of {found.held_out:,} held-out examples."
+        ]
+        if target:
+            world = check_world(find_world(target[0])).world
+            known = {f"{b}.{p}": (b, p) for b, e in world.spec.brains.items() for p in e.params}
+            brain, name = known[one_of("parameter", target[1], known, "--set")]
+            changed = with_parameter(world.sources, brain, name, found.threshold)
+            write_whole(world.sources.file_of(("brains", brain)), changed)
+            lines.append(f"Set at {world.sources.place_of(('brains', brain, 'params', name))}.")
+    return found._asdict(), lines

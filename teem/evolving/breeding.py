@@ -1,0 +1,133 @@
+"""The generations: selection by tournament, with the best kept.
+
+Each generation is judged on seeds of its own, so no brain can learn a few by heart. All chance
+comes from the run's seed and the generation's number, so a run that resumes ends as it would have.
+"""
+
+import copy
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
+from pydantic import TypeAdapter, ValidationError
+
+from teem.evolving.genomes import Genome, Species
+from teem.evolving.judging import Scores, Trial
+from teem.evolving.rewiring import FIRST_STATE, remove_state, rules_in, states_in
+from teem.files import write_whole
+from world.faults import Fault, WorldError
+
+FORMAT = 1
+ELITE = 2
+TOURNAMENT = 3
+ATTEMPTS = 6  # to fill a generation with brains that pass the checker
+FINALISTS = 4
+FINAL_ROUNDS = 4  # generations' worth of seeds, on which they are judged
+UNSEEN = 1_000_000_000  # the first seed that no training uses
+
+Judging = Callable[[Iterable[Trial]], Iterator[Scores]]
+
+
+@dataclass
+class Run:
+    key: str  # of the world's files and the options
+    population: list[Genome] = field(default_factory=list)  # the last judged, the best first
+    history: list[dict[str, float]] = field(default_factory=list)  # best, mean and original
+    rejected: int = 0
+    format: int = FORMAT
+
+    def save(self, file: Path) -> None:
+        write_whole(file, json.dumps(asdict(self)).encode())
+
+
+def resumed(file: Path, key: str) -> Run:
+    """Raises `WorldError`."""
+    if not file.exists():
+        return Run(key)
+    try:
+        run = TypeAdapter(Run).validate_json(file.read_bytes())
+        problem = "is of a run with other files or options" if run.key != key else ""
+        problem = f"has format {run.format}, and not {FORMAT}" if run.format != FORMAT else problem
+    except ValidationError:
+        problem = "is damaged"
+    if problem:
+        raise WorldError(Fault(file, None, f"{problem}; give --afresh, or another --out"))
+    return run
+
+
+@dataclass
+class Breeder:
+    species: Species
+    judging: Judging
+    size: int
+    seeds: int  # for each generation
+    seed: int
+
+    def advance(self, run: Run) -> None:
+        """By one generation."""
+        number, original = len(run.history), self.species.original
+        random = Random(f"{self.seed} {number}")
+        seeds = range(number * self.seeds, (number + 1) * self.seeds)
+        judged: list[tuple[float, Genome]] = []
+        (baseline,) = self.judging([(original, seeds)])
+        for attempt in range(ATTEMPTS):
+            batch = [] if attempt else (run.population or [original])[:ELITE]
+            batch += [self._bred(run, random) for _ in range(self.size - len(judged) - len(batch))]
+            passed = self._ranked(batch, seeds)
+            judged, run.rejected = judged + passed, run.rejected + len(batch) - len(passed)
+        if baseline is None or not judged:
+            raise ValueError(f"on one of the seeds from {seeds[0]} to {seeds[-1]}")
+        judged.sort(key=_rank)
+        run.population = [genome for _, genome in judged]
+        mean = fmean(score for score, _ in judged)
+        run.history.append({"best": judged[0][0], "mean": mean, "original": fmean(baseline)})
+
+    def winner(self, run: Run) -> Genome:
+        """Of the best few and the original, on further seeds; without the rules that do no good."""
+        first = len(run.history) * self.seeds
+        seeds = range(first, first + FINAL_ROUNDS * self.seeds)
+        finalists = self._ranked([self.species.original, *run.population[:FINALISTS]], seeds)
+        score, best = min(finalists, key=_rank, default=(0.0, run.population[0]))
+        while leaner := [each for each in self._ranked(_pruned(best), seeds) if each[0] >= score]:
+            score, best = min(leaner, key=_rank)
+        return best
+
+    def _bred(self, run: Run, random: Random) -> Genome:
+        if not run.population:
+            return self.species.founder(random)
+        mother, father = (
+            run.population[min(random.choices(range(len(run.population)), k=TOURNAMENT))]
+            for _ in range(2)
+        )
+        return self.species.child(mother, father, random)
+
+    def _ranked(self, genomes: list[Genome], seeds: range) -> list[tuple[float, Genome]]:
+        """Those that pass."""
+        scores = self.judging((each, seeds) for each in genomes)
+        return [(fmean(s), genome) for s, genome in zip(scores, genomes, strict=True) if s]
+
+
+def _rank(judged: tuple[float, Genome]) -> tuple[float, int]:
+    """Of equals, the shorter."""
+    return -judged[0], len(json.dumps(judged[1]["behaviour"]))
+
+
+def _pruned(genome: Genome) -> list[Genome]:
+    """Each lacks one rule, or one state."""
+    found, whole = list[Genome](), genome["behaviour"] or {}
+    for number in range(len(rules_in(whole))):
+        found.append(copy.deepcopy(genome))
+        rules, index = rules_in(found[-1]["behaviour"] or {})[number]
+        del rules[index]
+    if list(whole.get("states", {})) == [FIRST_STATE]:
+        rules = [*whole.get("rules", []), *whole["states"][FIRST_STATE].get("rules", [])]
+        found.append({**genome, "behaviour": {"rules": rules}})
+    for parent, state in states_in(whole):
+        for name in list(state.get("states", {}))[1:]:
+            found.append(copy.deepcopy(genome))
+            behaviour = found[-1]["behaviour"] or {}
+            remove_state(behaviour, dict(states_in(behaviour))[parent]["states"], name)
+    return found

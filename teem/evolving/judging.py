@@ -1,0 +1,78 @@
+"""How fit one genome is."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+from pydantic import ValidationError
+
+from ai.checks.whole import compile_rest
+from ai.language.compiler import Compiler
+from ai.language.listing import Listing
+from server.step.blueprint import Blueprint, bake_stage
+from teem.evolving.genomes import Genome, Species
+from teem.simulation.play import ExpectationError, Play
+from teem.simulation.scenarios import play_steps
+from world.content.behaviour import Brain
+from world.content.loading import with_brain
+from world.content.weights import Weights
+from world.faults import Keys, WorldError
+from world.values import Type
+
+Trial = tuple[Genome, range]  # with its seeds
+Scores = list[float] | None  # by seed
+
+
+def brain_with(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
+    """As a file would have it."""
+    brain = dict(written)
+    if genome["behaviour"] is not None:
+        brain = {key: brain[key] for key in brain if key not in ("rules", "states")}
+        brain |= genome["behaviour"]
+    return brain | {"params": {**written.get("params", {}), **genome["params"]}}
+
+
+class Judge:
+    def __init__(self, compiler: Compiler, species: Species, title: str) -> None:
+        self._world, self._species, self._title = compiler.world, species, title
+        self._scripts = compiler.lexicon.scripts
+        self._others = Listing()  # the brains that owe nothing to the one that evolves
+        for entry in compiler.world.bodies:
+            if not (entry.brain and species.name in entry.brain.lineage):
+                Compiler(compiler.world, compiler.lexicon, self._others).brain_of(entry)
+        self.stage = bake_stage(compiler, compiler.world.scenarios[title])
+        self._excused = _complaints(self._compile(species.original))  # of what is left unchecked
+
+    def __call__(self, trial: Trial) -> Scores:
+        """None if the checker faults it or warns of it, a script raises, or a score is unknown."""
+        try:
+            compiler = self._compile(trial[0])
+            if _complaints(compiler) - self._excused:
+                return None
+            blueprint = bake_stage(compiler, self.stage.stage, self.stage)
+        except (ValidationError, WorldError):
+            return None
+        scores = [self._play(blueprint, seed) for seed in trial[1]]
+        return scores if all(map(math.isfinite, scores)) else None
+
+    def _compile(self, genome: Genome) -> Compiler:
+        name = self._species.name
+        weights: dict[Keys, Weights] = {
+            ("brains", name, "networks", network): Weights.model_validate(each)
+            for network, each in genome["weights"].items()
+        }
+        brain = Brain.model_validate(brain_with(self._species.written, genome))
+        world = with_brain(self._world, name, brain, weights)
+        return compile_rest(world, self._scripts, self._others, self._title)
+
+    def _play(self, blueprint: Blueprint, seed: int) -> float:
+        play = Play(blueprint, seed, watching=False)
+        with suppress(ExpectationError):
+            play_steps(play, self._title, [])
+        fitness, _ = play.value(blueprint.spec.scenarios[self._title].fitness or "", Type.NUMBER)
+        return math.nan if play.script_faults else fitness
+
+
+def _complaints(compiler: Compiler) -> set[str]:
+    findings = compiler.world.findings
+    return {each.message for each in (*findings.faults, *findings.warnings)}

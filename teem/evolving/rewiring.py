@@ -1,0 +1,140 @@
+"""Crossing and mutating a brain's rules and states, as its file has them.
+
+Nothing here knows whether a result makes sense. The checker decides that.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+from world.content.living import Evolution
+
+State = dict[str, Any]  # or a whole brain
+Rule = dict[str, Any]
+
+_NUMBER = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])\d+(?:\.\d+)?(?![\w.])""")
+FIRST_STATE = "usual"  # of a brain that had none
+MAX_CONDITION_CHARS = 100  # of one that is made of two
+
+
+def states_in(state: State, name: str = "") -> Iterator[tuple[str, State]]:
+    yield name, state
+    for inner, each in state.get("states", {}).items():
+        yield from states_in(each, inner)
+
+
+def rules_in(brain: State) -> list[tuple[list[Rule], int]]:
+    """Each as its list and its place there."""
+    lists = [state.get("rules", []) for _, state in states_in(brain)]
+    return [(rules, index) for rules in lists for index in range(len(rules))]
+
+
+def cross_rules(own: State, other: State, random: Random) -> None:
+    """In one state that both have: its own first rules, and then the other's last."""
+    theirs = dict(states_in(other))
+    name, state = random.choice([each for each in states_in(own) if each[0] in theirs])
+    rules, others = state.get("rules", []), theirs[name].get("rules", [])
+    head = rules[: random.randint(0, len(rules))]
+    tail = others[random.randint(0, min(len(head), len(others))) :]
+    state["rules"] = head + [each for each in tail if each not in head]
+
+
+class Rewiring:
+    """Its parts are the original's conditions and actions, and those under `evolve`."""
+
+    def __init__(self, original: State, spare: Evolution) -> None:
+        rules = [each[index] for each, index in rules_in(original)]
+        conditions = [each.get(key) for each in rules for key in ("when", "while")]
+        self._conditions = list(dict.fromkeys(filter(None, [*conditions, *spare.conditions])))
+        actions = [each.get("do") for each in rules]
+        self._actions = list(dict.fromkeys(filter(None, [*actions, *spare.actions])))
+
+    def mutate(self, brain: State, random: Random) -> None:
+        changes = (
+            [self._move, self._remove, self._tune, self._remove_state] if rules_in(brain) else []
+        )
+        if self._conditions and self._actions:
+            changes += [self._add, self._add, self._add_state]
+            changes += [self._recondition, self._redo] if rules_in(brain) else []
+        if changes:
+            random.choice(changes)(brain, random)
+
+    def _add(self, brain: State, random: Random) -> None:
+        rule = {"when": self._condition(random), "do": random.choice(self._actions)}
+        _insert(random.choice(list(states_in(brain)))[1], rule, random)
+
+    def _remove(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(rules_in(brain))
+        del rules[index]
+
+    def _move(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(rules_in(brain))
+        _insert(random.choice(list(states_in(brain)))[1], rules.pop(index), random)
+
+    def _recondition(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(rules_in(brain))
+        key, new = "while" if "while" in rules[index] else "when", self._condition(random)
+        old = rules[index].get(key) or new
+        both = f"{_bracketed(old)} {random.choice(('and', 'or'))} {_bracketed(new)}"
+        joins = new not in old and len(both) <= MAX_CONDITION_CHARS and random.random() < 0.5
+        rules[index][key] = both if joins else new
+
+    def _redo(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(rules_in(brain))
+        if "do" in rules[index]:
+            rules[index]["do"] = random.choice(self._actions)
+
+    def _tune(self, brain: State, random: Random) -> None:
+        """One of the numbers that stand in its rules."""
+        found = [
+            (rules[index], key, match)
+            for rules, index in rules_in(brain)
+            for key in ("when", "while", "do")
+            for match in _NUMBER.finditer(rules[index].get(key) or "")
+            if not match[1]
+        ]
+        if found:
+            rule, key, match = random.choice(found)
+            number = float(f"{(float(match[0]) or 1) * random.lognormvariate(0, 0.4):.2g}")
+            rule[key] = f"{rule[key][: match.start()]}{number:g}{rule[key][match.end() :]}"
+
+    def _add_state(self, brain: State, random: Random) -> None:
+        """One that the mob is in while a condition holds."""
+        if not brain.get("states"):
+            brain["states"] = {FIRST_STATE: {"rules": brain.pop("rules", [])}}
+        names = dict(states_in(brain))
+        name = next(each for n in count(2) if (each := f"mode_{n}") not in names)
+        origin, condition = random.choice(list(brain["states"])), self._condition(random)
+        brain["states"][origin].setdefault("rules", []).insert(
+            0, {"when": condition, "do": f"goto({name})"}
+        )
+        back = {"when": f"not ({condition})", "do": f"goto({origin})"}
+        brain["states"][name] = {"rules": [back, {"do": random.choice(self._actions)}]}
+
+    def _remove_state(self, brain: State, random: Random) -> None:
+        parents = [each for _, each in states_in(brain) if len(each.get("states", {})) > 1]
+        if parents:
+            states = random.choice(parents)["states"]
+            remove_state(brain, states, random.choice(list(states)[1:]))
+
+    def _condition(self, random: Random) -> str:
+        return str(random.choice(self._conditions))
+
+
+def remove_state(brain: State, siblings: dict[str, State], name: str) -> None:
+    """And the rules that lead to it."""
+    del siblings[name]
+    for rules, index in reversed(rules_in(brain)):
+        if f"goto({name})" in (rules[index].get("do") or ""):
+            del rules[index]
+
+
+def _insert(state: State, rule: Rule, random: Random) -> None:
+    rules = state.setdefault("rules", [])
+    rules.insert(random.randint(0, len(rules)), rule)
+
+
+def _bracketed(condition: str) -> str:
+    return f"({condition})" if re.search(r"\b(and|or|if)\b", condition) else condition

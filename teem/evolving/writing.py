@@ -1,0 +1,50 @@
+"""The winner, as a file that a world can include."""
+
+import io
+import os
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from teem.evolving.genomes import Genome, Species
+from teem.evolving.judging import brain_with
+from teem.files import write_whole
+from world.content.loading import World
+from world.content.weights import Weights, weights_file
+
+BRAIN_FILE = "brain.yaml"
+_OPTIONAL = "params", "networks", "evolve", "rules", "states"
+
+
+def write_winner(folder: Path, world: World, species: Species, genome: Genome, remark: str) -> Path:
+    """Unless its rules have evolved, it extends the original."""
+    name = species.name
+    if genome["behaviour"] is None:
+        brain: dict[str, Any] = {"extends": name, "params": genome["params"], "networks": {}}
+    else:
+        brain = brain_with(species.written, genome) | {"evolve": {}, "networks": {}}
+    for number, (network, declared) in enumerate(world.spec.brains[name].networks.items(), 1):
+        file = weights_file(declared, ("brains", name, "networks", network), world.findings)
+        if network in genome["weights"]:
+            file = folder / f"weights-{number}.json"
+            write_whole(file, Weights.model_validate(genome["weights"][network]).as_text().encode())
+        if network in genome["weights"] or genome["behaviour"] is not None:
+            written = species.written["networks"][network]
+            brain["networks"][network] = written | {"weights": os.path.relpath(file, folder)}
+    yaml, text = YAML(pure=True), io.StringIO()
+    yaml.indent(sequence=4, offset=2)
+    yaml.width = 200
+    yaml.dump({"brains": {f"{name}_evolved": _plain(brain)}}, text)
+    write_whole(folder / BRAIN_FILE, f"# {' '.join(remark.split())}\n{text.getvalue()}".encode())
+    return folder / BRAIN_FILE
+
+
+def _plain(value: Any, key: str = "") -> Any:
+    """As a person would write it: no empty keys, and no list of one event."""
+    if isinstance(value, dict):
+        kept = {k: v for k, v in value.items() if v not in ([], {}) or k not in _OPTIONAL}
+        return {name: _plain(each, name) for name, each in kept.items()}
+    if isinstance(value, list | tuple):
+        return value[0] if key == "event" and len(value) == 1 else [*map(_plain, value)]
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -1,0 +1,40 @@
+"""Plots of an evolution and of a census."""
+
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from teem.files import write_whole
+
+
+class Panel(NamedTuple):
+    title: str
+    lines: Mapping[str, Sequence[Sequence[float]]]  # by label; all but the first of each are faint
+
+
+def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel]) -> None:
+    """As a PNG, with the panels one above the other."""
+    figure = Figure((9, 1.4 + 2.4 * len(panels)), layout="constrained")
+    figure.suptitle(title, parse_math=False)
+    column = figure.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+    for axes, panel in zip(column, panels, strict=True):
+        firsts = []
+        for number, (first, *others) in enumerate(panel.lines.values()):
+            firsts += axes.plot(x, first, color=f"C{number}")
+            for line in others:
+                axes.plot(x, line, color=f"C{number}", alpha=0.25, linewidth=0.7)
+        axes.set_ylabel(panel.title, parse_math=False)
+        axes.grid(alpha=0.3)
+        if len(firsts) > 1:
+            legend = axes.legend(firsts, panel.lines, loc="upper left", bbox_to_anchor=(1, 1))
+            for text in legend.get_texts():
+                text.set_parse_math(False)
+    column[-1].set_xlabel(x_title)
+    column[-1].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100, metadata={"Software": None})
+    write_whole(file, picture.getvalue())

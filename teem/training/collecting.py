@@ -1,0 +1,42 @@
+"""The examples that `note` and `teach` leave in scenarios, or in a recording of a server."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ai.language.compiler import Compiler
+from ai.scripts.routines import Example
+from server.replay.playback import Playback
+from server.step.blueprint import bake_stage
+from teem.simulation.play import ExpectationError, Play
+from teem.simulation.scenarios import play_steps
+from world.faults import WorldError
+
+RUN_SECONDS = 60  # of a recording
+
+Collected = Iterator[tuple[str, Example]]  # each with its run
+
+
+def from_scenarios(compiler: Compiler, titles: Iterable[str], seeds: range) -> Collected:
+    """One whose expectation fails gives what it had by then."""
+    stages = [bake_stage(compiler, compiler.world.scenarios[title]) for title in titles]
+    for seed in seeds:
+        for number, blueprint in enumerate(stages, 1):
+            play, found = Play(blueprint, seed, watching=False), list[Example]()
+            play.zone.bridge.examples = found
+            with suppress(ExpectationError):
+                play_steps(play, str(blueprint.stage.settings[-1].keys[1]), [])
+            if play.script_faults:
+                raise WorldError(play.script_faults[0])
+            yield from ((f"{number}/{seed}", each) for each in found)
+
+
+def from_recording(playback: Playback) -> Collected:
+    found, ticks = list[Example](), RUN_SECONDS * playback.header["tick_rate"]
+    steps = playback.play(playback.last_tick)
+    while True:
+        for zone in playback.zones:
+            zone.bridge.examples = found
+        if next(steps, None) is None:
+            return
+        yield from ((str(playback.tick // ticks), each) for each in found)
+        found.clear()

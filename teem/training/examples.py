@@ -1,0 +1,126 @@
+"""A file of examples: CSV in UTF-8, with a header, and then one line for each.
+
+Two columns are Teem's own, and may be left out: `format`, and `run`, which is the same for all the
+examples of one playing. An empty cell is a number that was unknown.
+"""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from world.faults import Fault, WorldError, unknown
+from world.files import MAX_FILE_BYTES, read_file
+from world.values import MAX_AMOUNT
+
+FORMAT = 1
+MAX_EXAMPLES = 200_000
+MIN_EXAMPLES = 10
+HELD_OUT = 5  # one in this many
+
+_TRUTHS = {"true": 1.0, "false": 0.0, "": math.nan}
+Numbers = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Examples:
+    file: Path
+    columns: dict[str, list[str]]
+    lines: list[int]
+
+    def fault(self, message: str, index: int | None = None) -> WorldError:
+        return WorldError(Fault(self.file, None if index is None else self.lines[index], message))
+
+    def texts(self, name: str) -> list[str]:
+        if name not in self.columns:
+            raise self.fault(unknown("column", name, self.columns))
+        return self.columns[name]
+
+    def numbers(self, name: str) -> Numbers:
+        found = []
+        for index, text in enumerate(self.texts(name)):
+            try:
+                found.append(_TRUTHS[text.lower()] if text.lower() in _TRUTHS else float(text))
+            except ValueError:
+                raise self.fault(
+                    f"{name}: {text!r:.40} is no number, true or false", index
+                ) from None
+        return np.clip(found, -MAX_AMOUNT, MAX_AMOUNT)
+
+    def held_out(self) -> NDArray[np.bool_]:
+        """Whole runs, since one decision is much like the next; with too few, the last fifth."""
+        runs = self.columns.get("run", [""])
+        numbers = {run: number for number, run in enumerate(dict.fromkeys(runs))}
+        if len(numbers) >= HELD_OUT:
+            return np.array([numbers[run] % HELD_OUT == HELD_OUT - 1 for run in runs])
+        return np.arange(len(self.lines)) >= len(self.lines) * (HELD_OUT - 1) / HELD_OUT
+
+
+def read_examples(file: Path) -> Examples:
+    """Raises `WorldError`."""
+    (_, header), *rows = _rows_in(file) or [(1, [])]
+    while header and not header[-1]:
+        header.pop()
+    if len(header) == 1 and (mark := next((m for m in ";\t" if m in header[0]), None)):
+        raise WorldError(
+            Fault(file, 1, f"has {mark!r} between its columns, and should have commas")
+        )
+    if twice := [name for name in header if header.count(name) > 1]:
+        raise WorldError(Fault(file, 1, f"has two columns called {twice[0]!r}"))
+    if not MIN_EXAMPLES <= len(rows) <= MAX_EXAMPLES:
+        limits = f"should have from {MIN_EXAMPLES} to {MAX_EXAMPLES:,}"
+        raise WorldError(Fault(file, None, f"has {len(rows):,} examples, and {limits}"))
+    for line, cells in rows:
+        if len(cells) < len(header) or any(cells[len(header) :]):
+            raise WorldError(Fault(file, line, f"has {len(cells)} cells, and not {len(header)}"))
+    columns = {name: [cells[n] for _, cells in rows] for n, name in enumerate(header)}
+    if others := set(columns.pop("format", [])) - {str(FORMAT), f"{FORMAT}.0", ""}:
+        problem = f"has format {min(others)!r:.20}; this Teem reads examples of format {FORMAT}"
+        raise WorldError(Fault(file, None, problem))
+    return Examples(file, columns, [line for line, _ in rows])
+
+
+def _rows_in(file: Path) -> list[tuple[int, list[str]]]:
+    try:
+        text = read_file(file).decode("utf-8-sig")
+        reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except UnicodeDecodeError:
+        raise WorldError(
+            Fault(file, None, "is not UTF-8; save it as CSV in that encoding")
+        ) from None
+    except csv.Error as error:
+        raise WorldError(Fault(file, reader.line_num, f"is not CSV: {error}")) from None
+    return [each for each in rows if any(each[1])]
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[tuple[str, dict[str, Any]]]) -> tuple[bytes, int]:
+    """Of as many, each a run and its fields, as one file can have; and how many that is."""
+    data, count = bytearray(_line(["format", "run", *columns])), 0
+    for run, fields in rows:
+        line = _line([FORMAT, run, *map(fields.get, columns)])
+        if count == MAX_EXAMPLES or len(data) + len(line) > MAX_FILE_BYTES:
+            break
+        data += line
+        count += 1
+    return bytes(data), count
+
+
+def _line(values: list[Any]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerow(map(_cell, values))
+    return text.getvalue().encode()
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):  # a spreadsheet must not take what a player said for a formula
+        return "'" * value.lstrip().startswith(tuple("=+-@")) + value
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else f"{value:.7g}"

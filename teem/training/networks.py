@@ -1,0 +1,94 @@
+"""Training a network to make the choices in a file of examples, with scikit-learn."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from teem.training.examples import Examples, Numbers
+from world.content.reasoning import CHOICE, Network
+from world.content.weights import FORMAT, Layer, Weights
+from world.faults import unknown
+
+DIGITS = 5  # of a weight, after the point
+NEVER_CHOSEN = -1e6  # the bias of a choice that no example has
+
+
+class Training(NamedTuple):
+    weights: Weights
+    trained_on: int
+    held_out: int
+    agreement: float  # on those
+    commonest: float  # the share of those that have the commonest choice
+    unseen: list[str]  # choices
+
+
+def train(network: Network, examples: Examples, passes: int, seed: int) -> Training:
+    """Raises `WorldError`; or `ImportError`, without scikit-learn."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPClassifier
+
+    senses = np.nan_to_num(np.column_stack([examples.numbers(name) for name in network.senses]))
+    choices, is_held = _choices_in(network, examples), examples.held_out()
+    seen = np.unique(choices[~is_held])
+    if len(seen) < 2:
+        raise examples.fault("has only one choice to train on, so there is nothing to learn")
+    shift, scale = senses[~is_held].mean(0).round(DIGITS), senses[~is_held].std(0).round(DIGITS)
+    scale[scale == 0] = 1
+    model = MLPClassifier(
+        network.hidden, learning_rate_init=0.01, max_iter=passes, random_state=seed
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("error", "Training interrupted")  # or it would swallow Ctrl-C
+        try:
+            model.fit((senses[~is_held] - shift) / scale, choices[~is_held])
+        except UserWarning:
+            raise KeyboardInterrupt from None
+    weights = Weights(
+        format=FORMAT,
+        senses=list(network.senses),
+        choices=list(network.choices),
+        shift=shift.tolist(),
+        scale=scale.tolist(),
+        layers=_layers_of(model, seen, len(network.choices)),
+    )
+    return Training(
+        weights,
+        int((~is_held).sum()),
+        int(is_held.sum()),
+        float((ratings(weights, senses[is_held]).argmax(1) == choices[is_held]).mean()),
+        float(np.bincount(choices[is_held]).max() / is_held.sum()),
+        [name for number, name in enumerate(network.choices) if number not in seen],
+    )
+
+
+def ratings(weights: Weights, senses: Numbers) -> Numbers:
+    """As the engine works them out, for each row of senses."""
+    values: Numbers = (senses - weights.shift) / weights.scale
+    for depth, layer in enumerate(weights.layers):
+        values = (np.maximum(values, 0) if depth else values) @ np.array(
+            layer.weights
+        ).T + layer.biases
+    return values
+
+
+def _choices_in(network: Network, examples: Examples) -> NDArray[np.int64]:
+    numbers, written = {name: n for n, name in enumerate(network.choices)}, examples.texts(CHOICE)
+    for index, name in enumerate(written):
+        if name not in numbers:
+            raise examples.fault(unknown("choice", name[:80], numbers), index)
+    return np.array([numbers[name] for name in written])
+
+
+def _layers_of(model: Any, seen: NDArray[np.int64], count: int) -> list[Layer]:
+    """With a unit for every choice. Given two, scikit-learn has one, for the second."""
+    *hidden, (last, biases) = zip(model.coefs_, model.intercepts_, strict=True)
+    whole, all_biases = np.zeros((len(last), count)), np.full(count, NEVER_CHOSEN)
+    all_biases[seen], units = 0, seen[-len(biases) :]
+    whole[:, units], all_biases[units] = last, biases
+    return [
+        Layer(weights=weights.T.round(DIGITS).tolist(), biases=each.round(DIGITS).tolist())
+        for weights, each in (*hidden, (whole, all_biases))
+    ]

@@ -1,0 +1,89 @@
+"""Fitting the number in a rule such as `health_pct < nerve` to examples."""
+
+from typing import NamedTuple
+
+import numpy as np
+from ruamel.yaml import YAML
+from ruamel.yaml.nodes import MappingNode, ScalarNode
+
+from teem.training.examples import MIN_EXAMPLES, Examples, Numbers
+from world.content.sources import Sources
+from world.faults import WorldError
+from world.files import read_file
+
+
+class Fit(NamedTuple):
+    method: str
+    threshold: float
+    side: str  # of it, on which the outcome holds or is above its level: "below" or "above"
+    examples: int
+    held_out: int
+    accuracy: float  # the share of those whose outcome is on the side that it says
+
+
+def fit(examples: Examples, sense: str, outcome: str, level: float | None) -> Fit:
+    """By regression if there is a level, and else by classification. Raises `WorldError`."""
+    name, is_text, wanted = outcome.partition("=")
+    x, is_held = examples.numbers(sense), examples.held_out()
+    if is_text:
+        y = np.array([each == wanted.strip() for each in examples.texts(name.strip())], float)
+    else:
+        y = examples.numbers(name)
+    is_known = ~np.isnan(x) & ~np.isnan(y)
+    x, y, is_held = x[is_known], y[is_known], is_held[is_known]
+    if level is None and not np.isin(y, (0, 1)).all():
+        raise examples.fault(f"{name} is not always true or false; to fit a line, give --level")
+    if len(x) < MIN_EXAMPLES or is_held.all() or not is_held.any():
+        raise examples.fault(f"has too few examples with both {sense} and {name}")
+    for column, values in ((sense, x), (outcome, y)):
+        if len(np.unique(values[~is_held])) < 2:
+            raise examples.fault(f"{column} is the same in all examples, so nothing can be fitted")
+    if level is None:
+        threshold, rises = _best_split(x[~is_held], y[~is_held])
+    else:
+        threshold, rises = _crossing(x[~is_held], y[~is_held], level)
+        if not x.min() <= threshold <= x.max():
+            raise examples.fault(f"the line does not reach {level:g} for any {sense} that it has")
+    is_right = ((x > threshold) == rises) == (y > (level or 0))
+    return Fit(
+        "classification" if level is None else "regression",
+        float(f"{threshold:.6g}"),
+        "above" if rises else "below",
+        len(x),
+        int(is_held.sum()),
+        float(is_right[is_held].mean()),
+    )
+
+
+def _best_split(x: Numbers, y: Numbers) -> tuple[float, bool]:
+    """That gets the fewest wrong; of equals, the middle one."""
+    values, places = np.unique(x, return_inverse=True)
+    lead = np.cumsum(np.bincount(places, 2 * y - 1))  # of true over false, up to each value
+    gains = lead[-1] - 2 * lead[:-1]  # of right over wrong, if it holds above there
+    best = np.flatnonzero(gains == gains[np.abs(gains).argmax()])
+    at = best[len(best) // 2]
+    return float(values[at] + values[at + 1]) / 2, bool(gains[at] > 0)
+
+
+def _crossing(x: Numbers, y: Numbers, level: float) -> tuple[float, bool]:
+    """Where the line of least squares has that level."""
+    slope, height = np.polyfit(x, y, 1)
+    return float((level - height) / slope) if slope else np.inf, bool(slope > 0)
+
+
+def with_parameter(sources: Sources, brain: str, name: str, value: float) -> bytes:
+    """The brain's file, with that one number changed. Raises `WorldError`."""
+    keys = ("brains", brain, "params", name)
+    refusal = WorldError(sources.fault(keys, f"cannot be rewritten; set {name} to {value:g} here"))
+    try:
+        text = read_file(sources.file_of(keys)).decode()
+    except UnicodeDecodeError:
+        raise refusal from None
+    node = YAML(typ="safe", pure=True).compose(text)
+    for key in keys:
+        pairs = node.value if isinstance(node, MappingNode) else []
+        node = next((inner for each, inner in pairs if each.value == key), None)
+    if not isinstance(node, ScalarNode) or node.anchor or not node.value:
+        raise refusal
+    number = np.format_float_positional(value, trim="-")
+    return (text[: node.start_mark.index] + number + text[node.end_mark.index :]).encode()

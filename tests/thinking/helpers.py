@@ -1,0 +1,18 @@
+import pytest
+
+from teem import WorldError
+from tests.sandbox import simulate
+
+
+def faults(brain="", more="", script=None):
+    with pytest.raises(WorldError) as caught:
+        simulate(brain, more, script)
+    return str(caught.value)
+
+
+def decisions(actor, part=""):
+    return [each for each in actor.explain().decisions if part in each.text]
+
+
+def tables(simulation):
+    return simulation._play.zone.tables

@@ -1,0 +1,165 @@
+"""Looking ahead in a fight."""
+
+import pytest
+
+from ai.search.seating import begin_bout, end_bout
+from ai.search.tree import begin_inquiry, inquire
+from benchmarks.duels import wins_of
+from tests.sandbox import duel, simulate
+from tests.thinking.helpers import decisions, faults, tables
+from world.thoughts import UNFINISHED
+
+
+def fighter(search, victim="nearest_enemy"):
+    return f"""
+        searches: {{look: {search}}}
+        rules: [{{when: exists({victim}), do: "outwit(look, {victim})"}}]
+    """
+
+
+def first_choice(search, more, prepare="", hero_at=(11.5, 10)):
+    simulation, wolf, _ = duel(fighter(search), more, hero_at=hero_at)
+    if prepare:
+        simulation.zone.do(prepare)
+    simulation.expect(lambda: decisions(wolf, "chose"), within=1)
+    return decisions(wolf, "chose")[0]
+
+
+def test_one_step_scores_each_ability_by_the_worlds_own_numbers():
+    more = """
+        abilities:
+          burn: {damage: 30, type: fire, cooldown: 5}
+          stab: {damage: 2 * rage, cost: {rage: rage}, cooldown: 5}
+          lick: {on: self, heals: 11, cooldown: 5}
+        player: {armour: {fire: 0.5}}
+        mobs: {wolf: {abilities: [bite, burn, stab, lick], vars: {rage: 9}, speed: 0}}
+    """
+    choice = first_choice("{depth: 1, guesses: 1}", more, "hurt(50, grey)")
+    gains = {move: float(worth) + 150 for move, worth in choice.values.items()}
+    assert gains == {
+        **{"bite(hero)": 8, "attack(hero)": 8 + 15 + 18, "burn(hero)": 8 + 15},
+        **{"stab(hero)": 8 + 18, "lick": 8 + 11, "hold": 0},
+    }
+    assert choice.text.startswith("chose attack(hero) by look (depth 1")
+
+
+def test_what_it_foresees_is_what_happens():
+    more = """
+        abilities:
+          bite: {cooldown: 0.7}
+          sword: {cooldown: 1.3, range: 3}
+          venom: {damage: 1, effect: poisoned, cast_time: 0.5, cooldown: 20}
+        effects: {poisoned: {duration: 3, damage: 6, every: 0.5, power: 0.5}}
+        mobs: {wolf: {abilities: [bite, venom], speed: 0}}
+    """
+    simulation, wolf, hero = duel(fighter("{depth: 2, deeper: 0, round: 5}"), more, None, (11, 10))
+    hero.attack(wolf)
+    simulation.expect(lambda: decisions(wolf, "chose"), within=1)
+    foreseen = wolf.best_score
+    simulation.step(99)
+    assert wolf.health - hero.health == foreseen and hero.health < 120
+
+
+def test_chance_is_worth_its_expected_value_and_a_risk_of_death_counts():
+    more = """
+        abilities: {sword: {damage: 40 if chance(0.3) else 1}, bite: {range: 3}}
+        player: {speed: 3}
+        mobs: {wolf: {health: HEALTH}}
+    """
+    stout, frail = (
+        first_choice(
+            "{depth: 2, deeper: 0, score: -it.health}", more.replace("HEALTH", each), "", (13.7, 10)
+        )
+        for each in ("100", "30")
+    )
+    assert stout.text.startswith("chose attack") and frail.text.startswith("chose retreat")
+    assert -300_000 < float(frail.values["attack(hero)"].removeprefix("at most ")) < -100_000
+
+
+def test_with_guesses_it_cannot_see_a_foes_cooldown():
+    more = """
+        abilities: {smite: {damage: 50, range: 30, cooldown: 60}}
+        player: {abilities: [smite]}
+        mobs: {wolf: {health: 500, speed: 0}}
+    """
+
+    def feared(guesses):
+        brain = f"searches: {{look: {{depth: 2, deeper: 0, score: health, guesses: {guesses}}}}}"
+        simulation, wolf, hero = duel(brain, more)
+        hero.cast("smite", wolf)
+        wolf.do("outwit(look, hero)")
+        return wolf.health - wolf.best_score
+
+    assert feared(0) == 0 and 24 < feared(16) < 29
+
+
+def test_several_foes_move_as_one_and_it_finishes_the_one_that_it_can():
+    actors = {
+        "grey": {"mob": "wolf", "at": [10, 10], "speed": 0},
+        "big": {"player": True, "at": [11.5, 10]},
+        "small": {"player": True, "at": [8.5, 10], "health": 8},
+    }
+    simulation = simulate("searches: {look: {depth: 4, score: health}}", actors=actors)
+    wolf = simulation.actors["grey"]
+    wolf.do("hate(big, 100); hate(small, 1); outwit(look)")
+    assert wolf.best_score == 100 - 10 * 3  # both strike at once, and then one
+    assert wolf.target.name == "big" and not simulation.actors["small"].alive
+
+
+def test_a_search_leaves_no_trace_in_the_zone():
+    more = """
+        abilities:
+          hex: {damage: "random(1, 9)", effect: slowed, cost: {mana: 2, pelt: 1}, range: 9, area: 3}
+        effects: {slowed: {duration: 2, speed: 0.5, adds: {might: -1, max_health: -5}}}
+        player: {abilities: [sword, hex], vars: {mana: 9}, items: {pelt: 2}, stats: {might: 3}}
+        mobs:
+          wolf: {abilities: [bite, hex], vars: {mana: {default: 9, regen: 1}}, items: {pelt: 3}}
+    """
+    simulation, _, _ = duel("searches: {look: {depth: 6, score: 'random(0, 1)'}}", more)
+    zone, rows = (
+        tables(simulation),
+        [*map(simulation._play.zone.values.row, simulation._play.handles.values())],
+    )
+    own = {name: each for name, each in zone.own_bytes().items() if name not in UNFINISHED}
+    before = {name: bytes(each) for name, each in own.items()}
+    inquiry = zone.inquiries[0]
+    inquiry.max_depth, inquiry.max_positions = 6, 10_000
+    begin_bout(zone, *rows, 0)
+    begin_inquiry(zone, 0)
+    assert inquire(zone, rows[0], 0, 10_000) > 300
+    end_bout(zone)
+    assert [name for name, each in own.items() if bytes(each) != before[name]] == []
+
+
+def test_a_crowd_shares_the_budget_and_none_is_starved():
+    more = """
+        thought_budget: 600
+        player: {health: 1000000, speed: 0}
+        mobs: {wolf: {sight: 100}}
+        zones: {field: {spawns: [{mob: wolf, at: [12, 12], spread: 5, count: 40}]}}
+    """
+    simulation, _, _ = duel(fighter("{depth: 12, budget: 200, round: 0.25}"), more)
+    zone, spent = tables(simulation), 0
+    for _ in range(100):
+        simulation.step()
+        assert zone.counters.thought_work - spent <= 610
+        spent = int(zone.counters.thought_work)
+    ticks = zone.conclusions["tick"][0][zone.conclusions["name"][0] != 0]
+    assert len(ticks) == 41 and ticks.min() > 100 - 30 and zone.counters.thoughts_put_off > 100
+
+
+def test_searching_wins_clearly_more_duels_than_the_greedy_rules():
+    wins = {kind: wins_of(kind, range(20)) for kind in ("duellist", "hothead", "brawler")}
+    assert wins["duellist"] >= 18 and wins["hothead"] < 5 < wins["brawler"] <= 14
+
+
+@pytest.mark.parametrize(
+    ("brain", "message"),
+    [
+        ("rules: [do: outwit(deep)]", "search 'deep'"),
+        ("searches: {a: {score: it}}", "should be a number"),
+        ("searches: {a: {depth: 33}}", "32"),
+    ],
+)
+def test_slips_are_named(brain, message):
+    assert message in faults(brain)

@@ -1,0 +1,69 @@
+"""Every sort of thought is part of the zone's state, and watching changes none of it."""
+
+from functools import cache
+
+import numpy as np
+
+from ai.checks.whole import check_stage_alone
+from ai.explaining.explaining import explain
+from server.step.blueprint import bake_stage, check_world
+from server.step.reloading.renumbering import carry_over
+from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
+from teem.engine import find_world
+from teem.simulation.play import Play
+from world.content.loading import with_scenario
+from world.content.scenarios import Scenario
+
+ACTORS = {
+    "host": {"find": "innkeeper"},
+    "guest": {"player": True, "at": [46, 24]},
+    "foe": {"player": True, "at": [20, 20], "health": 5000},
+    "stalker": {"player": True, "at": [15, 52]},
+}
+
+
+@cache
+def academy():
+    compiler = check_world(find_world("gallery"))
+    scenario = Scenario.model_validate({"zone": "academy", "actors": ACTORS})
+    world = with_scenario(compiler.world, "all", scenario)
+    return bake_stage(check_stage_alone(compiler, world, "all"), world.scenarios["all"])
+
+
+def begun():
+    play = Play(academy(), 3, watching=False)
+    play.run(1)
+    for words in ("play", "1"):
+        play.command(["guest"], f'say("{words}")')
+    play.run(0.2)
+    return play
+
+
+def living(zone):
+    return zone.tables.entities["handle"][np.flatnonzero(zone.tables.entities["handle"])].tolist()
+
+
+def test_a_zone_that_is_saved_restored_and_explained_runs_as_one_that_is_not():
+    plain, busy, titles = begun().zone, begun().zone, set()
+    for number in range(40):
+        busy = restore_snapshot(academy(), take_snapshot(busy))
+        for handle in living(busy):
+            busy.watcher.watch(busy.values.row(handle))
+        for _ in range(3 if number < 10 else 9):
+            plain.step()
+            busy.step()
+        for handle in living(busy):
+            titles |= {*explain(busy.watcher, academy().roster, handle).thoughts}
+        assert state_hash(plain) == state_hash(busy)
+    assert titles >= {"pondering", "looked ahead", "plan for firewood", "duty", "mood fear"}
+    assert titles >= {"spells against clay_butt", "network tactics"}
+
+
+def test_through_reloads_all_go_on_to_their_ends():
+    play = begun()
+    for _ in range(6):
+        play.zone, losses = carry_over(play.zone, academy())
+        assert losses == []
+        play.run(1.3)
+    play.expect('said("I take 5") and said("Let there be light")', 15, None)
+    play.expect('said("see me through")', 10, None)

@@ -1,0 +1,64 @@
+import json
+
+import numpy as np
+from PIL import Image
+
+from server.step.saving.checkpoints import take_checkpoint
+from server.step.saving.recovering import recover
+from server.step.zone import RunningZone
+from teem import Simulation
+from tests.sandbox import simulate
+from tests.serving import teem
+from tests.thinking.helpers import faults
+
+MORE = """
+    mobs:
+      wolf:
+        vars: {nerve: 10}
+        traits: {nerve: {min: 0, max: 100, mutation: 0.02}, max_health: [100, 200]}
+        max_population: 202
+    zones: {field: {max_summons: 300}}
+"""
+
+
+def test_the_young_take_each_trait_from_a_parent_with_a_mutation():
+    actors = {"she": {"mob": "wolf", "at": [9, 9]}, "he": {"mob": "wolf", "at": [9, 10]}}
+    simulation = simulate("", MORE, actors=actors)
+    simulation.actors["he"].do("nerve = 90")
+    simulation.actors["she"].do("breed(he, 500)")
+    young = [each for each in simulation.zone.mobs if each.generation == 1]
+    nerves = np.array([each.vars["nerve"] for each in young])
+    assert len(young) == 200 and 75 < (nerves < 50).sum() < 125
+    assert 1.6 < (nerves - np.where(nerves < 50, 10, 90)).std() < 2.4
+    healths = [each.max_health for each in young]
+    assert min(healths) == 100 < max(healths) and healths == [each.health for each in young]
+    simulation.zone.do("despawn(each(mobs, it.generation == 0))")
+    assert abs(simulation.value("average(wolf, nerve)") - nerves.mean()) < 1e-9
+    young[0].do("go_home()")
+    assert (young[0].vars["nerve"], young[0].max_health) == (nerves[0], healths[0])
+
+
+def test_the_valley_lives_and_its_census_is_plotted(tmp_path):
+    result = teem("census", "valley", "--seconds", 240, "--plot", tmp_path / "v.png", "--json")
+    (census,) = json.loads(result.stdout)["seeds"]
+    assert census["extinct"] == [] and census["generations"]["deer"] >= 3
+    assert census["traits"]["deer speed"]["last"] != census["traits"]["deer speed"]["first"] == 4
+    assert Image.open(tmp_path / "v.png").size[0] == 900
+
+
+def test_after_a_crash_those_who_were_bred_live_on_or_else_the_spawns_begin_afresh():
+    simulation = Simulation("valley")
+    simulation.run(45)
+    simulation.zone.do("despawn(each(mobs, it.generation == 0 and it.kind == deer))")
+    zone = simulation._play.zone
+    checkpoint, mobs = take_checkpoint(zone.blueprint, zone.values, []), zone.tables.counters.mobs
+    recover(zone, checkpoint)
+    assert zone.tables.counters.mobs == mobs and simulation.value("population(deer)") > 20
+    fresh = RunningZone(zone.blueprint, 1, 0)
+    recover(fresh, checkpoint)
+    assert fresh.tables.counters.mobs == 88
+
+
+def test_slips_are_named():
+    assert "did you mean 'speed'" in faults("", "mobs: {wolf: {traits: {sped: [1, 2]}}}")
+    assert "only a trigger" in faults("rules: [{when: 'average(wolf, speed) > 1', do: wait(1)}]")

@@ -1,0 +1,69 @@
+"""Each kind's needs, traits and lifespan, as tables."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from world import catalog
+from world.catalog import NEVER, NONE, Fields, mark_runs, table_of
+from world.cataloguing.powers import Formulas
+from world.content.creatures import Mob
+from world.content.roster import Entry
+from world.faults import Keys
+from world.values import id_of
+
+STARVING_SECONDS = 10  # from full health to death, unless a need gives its own `damage`
+
+_NO_MOB = Mob()
+
+
+def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
+    """Those fields of a `Catalog`."""
+    species = table_of(catalog.Species, (_species(each, formulas) for each in roster))
+    needs = [list(_needs(each, formulas)) for each in roster]
+    traits = [list(_traits(each)) for each in roster]
+    mark_runs(species, "need", [*map(len, needs)])
+    mark_runs(species, "trait", [*map(len, traits)])
+    return {
+        "species": species,
+        "needs": table_of(catalog.Need, (row for run in needs for row in run)),
+        "traits": table_of(catalog.Trait, (row for run in traits for row in run)),
+    }
+
+
+def life_formulas(entry: Entry) -> Iterator[tuple[Keys, float | str]]:
+    """Its keys that may be expressions, each under its path within the kind."""
+    yield ("lifespan",), _mob(entry).lifespan
+    for name, need in _mob(entry).needs.items():
+        yield ("needs", name, "rate"), need.rate
+
+
+def _mob(entry: Entry) -> Mob:
+    return entry.stats if isinstance(entry.stats, Mob) else _NO_MOB
+
+
+def _species(entry: Entry, formulas: Formulas) -> Fields:
+    mob = _mob(entry)
+    return {
+        "is_alive": mob.has_life,
+        "lifespan": 0 if isinstance(mob.lifespan, str) else mob.lifespan,
+        "lifespan_formula": formulas.get((entry.keys, (*entry.keys, "lifespan")), NONE),
+        "cap": NEVER if mob.max_population is None else mob.max_population,
+    }
+
+
+def _needs(entry: Entry, formulas: Formulas) -> Iterator[Fields]:
+    mob = _mob(entry)
+    for name, need in mob.needs.items():
+        yield {
+            "name": id_of(name),
+            "rate": 0 if isinstance(need.rate, str) else need.rate,
+            "formula": formulas.get((entry.keys, (*entry.keys, "needs", name, "rate")), NONE),
+            "limit": need.limit,
+            "damage": mob.health / STARVING_SECONDS if need.damage is None else need.damage,
+        }
+
+
+def _traits(entry: Entry) -> Iterator[Fields]:
+    for name, trait in _mob(entry).traits.items():
+        spread = trait.mutation * (trait.max - trait.min)
+        yield {"name": id_of(name), "least": trait.min, "most": trait.max, "spread": spread}

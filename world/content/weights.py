@@ -1,0 +1,109 @@
+"""A network's weights, and their file.
+
+It is one JSON object: `format`; the names of its `senses` and `choices`; for each sense a `shift`
+and a `scale`; and its `layers`, each with `weights` as [unit][input] and `biases`. A sense enters
+as (value - shift) / scale, and each layer but the last ends in max(x, 0).
+"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from world.content.findings import Findings
+from world.content.reasoning import MAX_HIDDEN_LAYERS, Network
+from world.faults import Fault, Keys, WorldError
+from world.files import is_file, read_json
+from world.values import MAX_AMOUNT
+
+FORMAT = 1
+
+_Number = Annotated[float, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Layer(_Data):
+    weights: list[list[_Number]]
+    biases: list[_Number]
+
+
+class Weights(_Data):
+    format: int
+    senses: list[str]
+    choices: list[str]
+    shift: list[_Number]
+    scale: list[Annotated[float, Field(ge=1e-9, le=MAX_AMOUNT)]]
+    layers: Annotated[list[Layer], Field(min_length=1, max_length=MAX_HIDDEN_LAYERS + 1)]
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        widths = [len(self.senses), *(len(each.biases) for each in self.layers)]
+        if not len(self.shift) == len(self.scale) == widths[0] or widths[-1] != len(self.choices):
+            raise ValueError("needs a shift and a scale for each sense, and a unit for each choice")
+        for number, layer in enumerate(self.layers):
+            if [len(each) for each in layer.weights] != [widths[number]] * widths[number + 1]:
+                shape = f"{widths[number + 1]} lists of {widths[number]}"
+                raise ValueError(f"the weights of layer {number + 1} should be {shape}")
+        return self
+
+    def misfit(self, network: Network) -> str | None:
+        """What the network has changed since these were made."""
+        hidden = [len(each.biases) for each in self.layers[:-1]]
+        for what, made, declared in (
+            ("senses", sorted(self.senses), sorted(network.senses)),
+            ("choices", sorted(self.choices), sorted(network.choices)),
+            ("hidden layers", hidden, network.hidden),
+        ):
+            if made != declared:
+                return f"was trained for the {what} {', '.join(map(str, made)) or 'none'}"
+        return None
+
+    def as_text(self) -> str:
+        """One line for each key, and for each layer."""
+        data = self.model_dump()
+        layers = ",\n  ".join(map(json.dumps, data.pop("layers")))
+        lines = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in data.items())
+        return f'{{\n{lines} "layers": [\n  {layers}\n ]\n}}\n'
+
+
+def weights_file(network: Network, keys: Keys, findings: Findings) -> Path:
+    return findings.sources.file_of(keys).parent / network.weights.replace("\\", "/")
+
+
+def read_weights(network: Network, keys: Keys, findings: Findings) -> Weights | None:
+    """Those that are missing or out of date are only a warning, or none could ever be trained."""
+    name, at = network.weights, (*keys, "weights")
+    if findings.has_gap_in(keys):
+        return None
+    if not name.isprintable() or len(name.encode()) > 255 or not name.lower().endswith(".json"):
+        findings.add(at, "weights: should be the name of a .json file")
+        return None
+    file, weights, problem = weights_file(network, keys, findings), None, "does not exist"
+    try:
+        weights = _read(file) if is_file(file) else None
+    except WorldError as error:
+        findings.faults += error.faults
+        return None
+    if weights is None or (problem := weights.misfit(network) or ""):
+        findings.warn(at, f"{name} {problem}, so {keys[-1]!r} is untrained; see `teem train`")
+        return None
+    return weights
+
+
+def _read(file: Path) -> Weights:
+    data = read_json(file)
+    version = data.get("format") if isinstance(data, dict) else None
+    if version != FORMAT:
+        problem = f"has format {version}" if isinstance(version, int) else "has no `format`"
+        raise WorldError(Fault(file, None, f"{problem}; this Teem reads weights of {FORMAT}"))
+    try:
+        return Weights.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{each}: " for each in first["loc"])
+        message = where + first["msg"].removeprefix("Value error, ")
+        raise WorldError(Fault(file, None, message)) from None

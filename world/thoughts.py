@@ -1,0 +1,242 @@
+"""The records of searches, plans, lessons and lives.
+
+A zone has each of their tables only if its content needs it. In all of them, zeros mean that
+nothing has happened yet.
+"""
+
+from enum import IntEnum, auto
+from typing import Any
+
+from world.compiled import Byte, Int32, Row, new_row, new_slots, new_table
+
+MAX_PLIES = 64  # of one line of play, with each opponent's move and each roll of the dice
+MAX_MOVES = 256  # in one position
+GAME_DESKS = 4  # scripts' games that a zone can be thinking about at once
+MAX_PLAN_STEPS = 32
+QUICK_STATES = 256  # that a plan may reach before it needs the long desk
+LONG_STATES = 4096
+MAX_LESSONS = 4096  # of one zone: each is of one choice against one sort of opponent
+
+
+class Want(IntEnum):
+    """What a thinker can queue for."""
+
+    WORK = 0
+    GAME_DESK = auto()
+    PLAN_DESK = auto()
+
+
+class Line(Row):
+    """Those who have been refused one `Want`. See `ai.budget`."""
+
+    tick: int
+    oldest: int  # the tick since which the first in line have waited
+    owed: int  # to them
+    next_oldest: int  # these two are gathered for the next tick
+    next_owed: int
+
+
+class Wait(Row):
+    since: int
+    refused_at: int
+
+
+class Allowance(Row):
+    tick: int
+    left: int  # of the world's `thought_budget`
+
+
+class Inquiry(Row):
+    """A search of a game's tree, which can stop after any position. See `ai.search.tree`."""
+
+    owner: int  # a handle
+    used_at: int
+    game: int  # the name of a script's; 0 for a fight
+    position: int  # a text
+    key: int  # for its guesses
+    guesses: int
+    max_depth: int
+    deeper: int
+    max_positions: int
+    positions: int
+    depth: int  # of the present pass; 0 once the search is over
+    top: int  # the ply of the frame in hand
+    guess: int
+    total: float  # over the guesses so far, for the root's move in hand
+    leader: int  # the best move of this pass
+    has_horizon: bool  # this pass has scored a position that had moves left
+    best: int  # these three are of the last whole pass
+    value: float
+    depth_done: int
+
+
+class Turn(IntEnum):
+    MINE = 0
+    THEIRS = auto()
+    CHANCE = auto()
+    OVER = auto()
+
+
+class Frame(Row):
+    """One position on the line of play in hand."""
+
+    turn: Byte
+    side: Byte  # whose move led here, or to the rolls that did
+    count: Int32  # of its moves
+    tried: Int32
+    first: Int32  # the move that is tried first: the last to cut off a search at this ply
+    depth: Int32  # still to go
+    alpha: float
+    beta: float
+    best: float
+
+
+class Option(Row):
+    """One of the root's moves. A value that is not exact is the most that it could be."""
+
+    value: float
+    is_exact: bool
+    kept_value: float  # as of the last whole pass
+    kept_is_exact: bool
+
+
+class Conclusion(Row):
+    """What a mob's last search came to."""
+
+    name: int  # of the search or the game
+    tick: int
+    is_a_game: bool
+    depth: Int32
+    positions: Int32
+    value: float
+    move: int  # a text; or see `ai.search.moves`
+    victim: int  # a handle
+
+
+class Setback(IntEnum):
+    """Why a plan was given up."""
+
+    NONE = 0
+    FAILED = auto()
+    FRUITLESS = auto()  # a step ended, and had none of its effects
+    OUTDATED = auto()
+    NO_DOER = auto()
+
+
+class Plan(Row):
+    goal: int  # a name
+    serial: int
+    step_count: int
+    cost: float
+    states: int  # that the search reached
+    setback: int  # of the plan before it
+    culprit: int  # the name of the operator that had it
+
+
+class Progress(IntEnum):
+    WAITING = 0
+    BEGUN = auto()
+    ENDED = auto()  # these two have yet to be taken note of
+    FAILED = auto()
+    DONE = auto()
+
+
+class PlanStep(Row):
+    operator: Byte
+    progress: Byte
+
+
+class Duty(Row):
+    """The step of its squad's plan that a member has been given."""
+
+    serial: int  # of that plan; 0 for none
+    step: int
+
+
+class Draft(Row):
+    """A search for a plan. See `ai.planning.searching`."""
+
+    owner: int
+    used_at: int
+    first: int  # its share of the nodes
+    room: int
+    count: int
+    open_count: int
+    best: int  # the node that meets the goal, or NONE
+
+
+class PlanNode(Row):
+    cost: float
+    parent: Int32
+    operator: Byte
+    depth: Byte
+    is_beaten: bool  # by a cheaper way to the same beliefs
+
+
+class Lesson(Row):
+    """What one choice has come to, for one kind of mob against one sort of opponent."""
+
+    kind: int  # these four are names or texts
+    name: int
+    against: int
+    choice: int
+    value: float
+    tries: int
+    tried_at: int
+
+
+class Trial(Row):
+    """A choice whose outcome is not yet known."""
+
+    name: int  # 0 for none
+    against: int
+    choice: int
+    opponent: int  # a handle
+    score: float  # as it was drawn
+
+
+class Life(Row):
+    has_begun: bool
+    generation: Int32
+    born_at: int
+    dies_at: int
+
+
+BY_ROW: dict[str, Any] = {
+    "waits": Wait,
+    "conclusions": Conclusion,
+    "plans": Plan,
+    "plan_steps": PlanStep,
+    "premises": float,
+    "duties": Duty,
+    "trials": Trial,
+    "lives": Life,
+}
+UNFINISHED = (
+    *("inquiries", "frames", "options"),
+    *("drafts", "plan_nodes", "node_beliefs", "open_nodes", "node_index"),
+)
+SHARED = ("allowance", "lines", "lessons", *UNFINISHED)
+
+
+def shared_tables(slots: dict[str, int]) -> dict[str, Any]:
+    """Those of a `Zone` that are not by row, for one with these slots in those that are."""
+    desks = (1 + GAME_DESKS) * slots.get("conclusions", 0)
+    plans = min(slots.get("plans", 0), 1)
+    states = (QUICK_STATES + LONG_STATES) * plans
+    drafts = new_table(Draft, 2 * plans)
+    if plans:
+        drafts["first"], drafts["room"] = (0, QUICK_STATES), (QUICK_STATES, LONG_STATES)
+    return {
+        "allowance": new_row(Allowance),
+        "lines": new_table(Line, len(Want)),
+        "lessons": new_table(Lesson, MAX_LESSONS * min(slots.get("trials", 0), 1)),
+        "inquiries": new_table(Inquiry, desks),
+        "frames": new_slots(Frame, desks, MAX_PLIES),
+        "options": new_slots(Option, desks, MAX_MOVES),
+        "drafts": drafts,
+        "plan_nodes": new_table(PlanNode, states),
+        "node_beliefs": new_slots(float, states, slots.get("premises", 0) + 1),
+        "open_nodes": new_table(Int32, states),
+        "node_index": new_table(Int32, 2 * states),
+    }
