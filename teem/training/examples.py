@@ -38,9 +38,9 @@ class Examples:
         return WorldError(Fault(self.file, None if index is None else self.lines[index], message))
 
     def texts(self, name: str) -> list[str]:
-        if name not in self.columns:
+        if name.casefold() not in self.columns:
             raise self.fault(unknown("column", name, self.columns))
-        return self.columns[name]
+        return self.columns[name.casefold()]
 
     def numbers(self, name: str) -> Numbers:
         found = []
@@ -67,9 +67,10 @@ def read_examples(file: Path) -> Examples:
     (_, header), *rows = _rows_in(file) or [(1, [])]
     while header and not header[-1]:
         header.pop()
-    if len(header) == 1 and (mark := next((m for m in ";\t" if m in header[0]), None)):
+    header = [name.casefold() for name in header]
+    if len(header) < 2 and rows:
         raise WorldError(
-            Fault(file, 1, f"has {mark!r} between its columns, and should have commas")
+            Fault(file, 1, "should begin with a header that names two or more columns")
         )
     if twice := [name for name in header if header.count(name) > 1]:
         raise WorldError(Fault(file, 1, f"has two columns called {twice[0]!r}"))
@@ -78,7 +79,9 @@ def read_examples(file: Path) -> Examples:
         raise WorldError(Fault(file, None, f"has {len(rows):,} examples, and {limits}"))
     for line, cells in rows:
         if len(cells) < len(header) or any(cells[len(header) :]):
-            raise WorldError(Fault(file, line, f"has {len(cells)} cells, and not {len(header)}"))
+            raise WorldError(
+                Fault(file, line, f"has {len(cells)} cells, and the header {len(header)}")
+            )
     columns = {name: [cells[n] for _, cells in rows] for n, name in enumerate(header)}
     if others := set(columns.pop("format", [])) - {str(FORMAT), f"{FORMAT}.0", ""}:
         problem = f"has format {min(others)!r:.20}; this Teem reads examples of format {FORMAT}"
@@ -89,7 +92,8 @@ def read_examples(file: Path) -> Examples:
 def _rows_in(file: Path) -> list[tuple[int, list[str]]]:
     try:
         text = read_file(file).decode("utf-8-sig")
-        reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True)
+        mark = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True)
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except UnicodeDecodeError:
         raise WorldError(

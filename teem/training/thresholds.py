@@ -8,7 +8,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from teem.training.examples import MIN_EXAMPLES, Examples, Numbers
 from world.content.sources import Sources
-from world.faults import WorldError
+from world.faults import WorldError, unknown
 from world.files import read_file
 
 
@@ -27,6 +27,8 @@ def fit(examples: Examples, sense: str, outcome: str, level: float | None) -> Fi
     x, is_held = examples.numbers(sense), examples.held_out()
     if is_text:
         y = np.array([each == wanted.strip() for each in examples.texts(name.strip())], float)
+        if not y.any():
+            raise examples.fault(unknown(name, wanted, dict.fromkeys(examples.texts(name.strip()))))
     else:
         y = examples.numbers(name)
     is_known = ~np.isnan(x) & ~np.isnan(y)
