@@ -3,6 +3,7 @@
 import math
 
 from ai.interpreter import formula
+from ai.senses.dozing import is_asleep
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE, Species
 from world.combat import wound
@@ -27,7 +28,10 @@ def live(zone: ThinkingZone) -> None:
         if zone.entities[row].handle and species_of(zone, row).is_alive:
             if not zone.lives[0, row].has_begun:
                 start_ageing(zone, row)
-            if zone.clock.tick >= zone.lives[0, row].dies_at:
+            life = zone.lives[0, row]
+            if is_asleep(zone, row):
+                life.born_at, life.dies_at = life.born_at + rate, min(life.dies_at + rate, NEVER)
+            elif zone.clock.tick >= life.dies_at:
                 record(zone, What.DIED, row, 0, 0, 0.0)
                 fall(zone, row, NOBODY, True)
             else:

@@ -111,6 +111,7 @@ class Conclusion(Row):
     value: float
     move: int  # a text; or see `ai.search.moves`
     victim: int  # a handle
+    after: int  # a text: the position that a game's move leads to
 
 
 class Setback(IntEnum):
@@ -151,6 +152,7 @@ class Duty(Row):
 
     serial: int  # of that plan; 0 for none
     step: int
+    obeyed_at: int  # when its task was last `obey`
 
 
 class Draft(Row):

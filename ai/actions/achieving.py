@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from ai.budget import grant_work, is_vacant, may_have, spend
+from ai.budget import grant_work, is_vacant, may_have, meter, spend, work_since
 from ai.interpreter import holds
 from ai.planning.beliefs import believe
 from ai.planning.following import adopt, begin_steps, drop_plan, end_own_step, review
@@ -69,9 +69,6 @@ def achieve(zone: ThinkingZone, row: int, task: Task) -> int:
 
 @kernel
 def _make_plan(zone: ThinkingZone, row: int, goal: int, task: Task) -> int:
-    believe(zone, row)
-    if holds(zone, row, zone.program.goals[goal].condition):
-        return Outcome.DONE.value
     is_quick = task.x == Drafting.NOT_YET.value
     draft = zone.drafts[QUICK if is_quick else LONG]
     if not is_quick and not _holds_long_desk(zone, row, task):
@@ -79,6 +76,12 @@ def _make_plan(zone: ThinkingZone, row: int, goal: int, task: Task) -> int:
     work = grant_work(zone, row, QUICK_WORK if is_quick else NEVER)
     if not work:
         return Outcome.RUNNING.value
+    reading = meter(zone, row)
+    believe(zone, row)
+    is_met = holds(zone, row, zone.program.goals[goal].condition)
+    spend(zone, work_since(zone, row, reading))
+    if is_met:
+        return Outcome.DONE.value
     if task.x != Drafting.AT_LENGTH.value:
         begin_draft(zone, row, draft)
     spend(zone, extend_draft(zone, row, draft, goal, int(task.y), work))

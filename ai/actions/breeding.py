@@ -27,20 +27,20 @@ def can_breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if zone.entities[row].role != Role.MOB or not zone.entities[row].handle:
         return Outcome.NOT_ALLOWED
     mate = subject_row(zone, row, task.subject)
-    if task.subject and (mate == NONE or not is_living(zone, mate, kind_of(zone, row).name)):
+    if mate == NONE or not is_living(zone, mate, kind_of(zone, row).name):
         return Outcome.NO_TARGET
     return Outcome.RUNNING if _room_for_young(zone, row) > 0 else Outcome.NO_ROOM
 
 
 @action(
-    Trait.INSTANT | Trait.BODILY, can_breed, mate=(Type.ENTITY, "nobody"), count=(Type.AMOUNT, "1")
+    Trait.INSTANT | Trait.BODILY, can_breed, mate=(Type.ENTITY, "self"), count=(Type.AMOUNT, "1")
 )
 def breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Have young of its own kind beside it, as many as there is room for. They take each of its
     `traits` from it or from its mate, with a mutation."""
     mate = subject_row(zone, row, task.subject)
     for _ in range(min(int(task.amount), _room_for_young(zone, row))):
-        _bear(zone, row, row if mate == NONE else mate)
+        _bear(zone, row, mate)
     return Outcome.DONE
 
 

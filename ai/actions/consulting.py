@@ -2,8 +2,8 @@
 
 import math
 
-from ai.budget import grant_work, spend
-from ai.interpreter import evaluate, holds
+from ai.budget import grant_work, meter, spend, work_since
+from ai.interpreter import MAX_ARGUMENT, evaluate, holds
 from ai.program import Network, find_among
 from ai.vocabulary import Trait, action
 from ai.workspace import Noted, begin_thought, note_if_watched
@@ -30,8 +30,9 @@ def consult(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         return Outcome.UNTRAINED
     if not grant_work(zone, row, zone.program.networks[index].work):
         return Outcome.RUNNING
-    spend(zone, zone.program.networks[index].work)
+    reading = meter(zone, row)
     output = choose_output(zone, row, index)
+    spend(zone, zone.program.networks[index].work + work_since(zone, row, reading))
     if output == NONE:
         return Outcome.NO_MOVE
     zone.space.thought.errand = zone.program.outputs[output].sequence
@@ -46,6 +47,7 @@ def choose_output(zone: ThinkingZone, row: int, index: int) -> int:
     for number in range(network.sense_count):
         sense = zone.program.senses[network.first_sense + number]
         value = evaluate(zone, row, sense.value)
+        value = value if abs(value) < MAX_ARGUMENT else 0.0  # as in its examples
         space.units[0, number] = (value - sense.shift) / sense.scale
         note_if_watched(space, row, Noted.SENSED, network.first_sense + number, value)
     side, highest = _propagate(zone, network), -math.inf

@@ -51,7 +51,8 @@ ACTIONS = declared_in(
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
 _SUITED = tuple(sum(word.suits(role) << role for role in Role) for word in ACTIONS.values())
-GOTO, GO_HOME, ACHIEVE = (ACTION_NUMBERS[name] for name in ("goto", "go_home", "achieve"))
+GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
+ACHIEVE, OBEY = ACTION_NUMBERS["achieve"], ACTION_NUMBERS["obey"]
 
 _run = switch([word.run for word in ACTIONS.values()], int)
 _check = switch([word.check or _always for word in ACTIONS.values()], int)

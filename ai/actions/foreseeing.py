@@ -182,6 +182,7 @@ def _go_on(zone: ThinkingZone, row: int, desk: int) -> int:
     for number in range(count):
         _weigh(zone, row, desk, number, int(refer(zone, Question.NAME, 0, number)))
     zone.conclusions[0, row].move = int(refer(zone, Question.NAME, 0, inquiry.best))
+    zone.conclusions[0, row].after = int(refer(zone, Question.AFTER, 0, inquiry.best))
     _record(zone, row, desk, inquiry.game, zone.conclusions[0, row].move)
     return Outcome.DONE.value
 

@@ -4,7 +4,7 @@ Those at its head that take no time are done there and then. The rest go on the 
 values of the event in hand, and each has its arguments worked out when its turn comes.
 """
 
-from ai.actions.dispatch import GOTO, IS_INSTANT, run_action
+from ai.actions.dispatch import ACHIEVE, GOTO, IS_INSTANT, OBEY, run_action
 from ai.interpreter import value_of
 from ai.program import About
 from ai.subjects import TARGET
@@ -150,8 +150,11 @@ def follow_order(zone: ThinkingZone, row: int) -> int:
 def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
     note(zone.space, row, Noted.FAILED, action, float(outcome))
     for slot in range(zone.agendas[row].task_count):
-        if zone.tasks[slot, row].errand == Errand.SENT and zone.tasks[slot, row].rule == origin:
-            zone.tasks[slot, row].errand = Errand.FAILED.value
+        task = zone.tasks[slot, row]
+        if task.errand == Errand.SENT and task.rule == origin:
+            task.errand = Errand.FAILED.value
+            if task.action in (ACHIEVE, OBEY):  # the plan will answer for it
+                return
             break
     is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].answers)
     if is_ordered:

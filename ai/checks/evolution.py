@@ -19,7 +19,7 @@ def check_evolution(world: World) -> None:
                 world.findings.add(at, unknown("parameter", each, whole.params))
             elif not gene.one_of and type(whole.params[each]) not in (int, float):
                 world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
-        for problem in all_known("network", evolve.networks, brain.networks, (*keys, "networks")):
+        for problem in all_known("network", evolve.networks, whole.networks, (*keys, "networks")):
             world.findings.add(*problem)
         for key, read in (("conditions", expression_in), ("actions", statements_in)):
             for index, text in enumerate(getattr(evolve, key)):

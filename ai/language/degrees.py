@@ -46,7 +46,7 @@ class Degrees(Literals):
         if isinstance(member, ast.Call) and word_in(member) in HEDGES and len(member.args) == 1:
             hedges, member = hedges | HEDGES[word_in(member) or ""], member.args[0]
         written = member.value if isinstance(member, ast.Constant) else ast.unparse(member)
-        if (found := as_declared(str(written), fuzzy.sets)) is None:
+        if (found := as_declared("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
             raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
         if fuzzy.of is not None and not isinstance(value, ast.Name):
             raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")

@@ -28,7 +28,7 @@ class Examples(Dealings):
             )
         name = str(self.constant(call.args[0], Type.CUE))
         self.listing.emit(Op.PUSH, SELF)
-        types = {each.arg or "": self.compile(each.value, None) for each in call.keywords}
+        types = {each.arg or "": self.number_or_other(each.value) for each in call.keywords}
         if {Type.PLACE, Type.ENTITY} & {*types.values()}:
             raise BrainError("a note's fields are numbers, conditions, texts or names")
         self.emit_call(example_routine(name, types))

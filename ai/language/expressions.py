@@ -76,6 +76,10 @@ class Expressions(Degrees):
                 return Type.NUMBER
             return self.literal(node, wanted) or self._operation(node)
 
+    def number_or_other(self, node: ast.expr) -> Type:
+        """Of whatever type it has; but a fuzzy condition gives its degree."""
+        return self.compile(node, Type.NUMBER if is_fuzzy(node) else None)
+
     def _operation(self, node: ast.expr) -> Type:
         match node:
             case ast.UnaryOp(op=ast.USub(), operand=operand):

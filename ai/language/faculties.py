@@ -40,7 +40,7 @@ def add_fuzzy(code: Rules, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
             code.add(when, Type.NUMBER if is_fuzzy(when) else Type.TRUTH)
         if rule.then in fuzzy.sets:
             reason["outcome"] = list(fuzzy.sets).index(rule.then)
-        elif rule.then != "?":
+        elif "?" not in (rule.then, *fuzzy.sets):
             scope.fault((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
         listing.add("reasons", reason, Caption(f"{rule.then} if {rule.when}", at))
 
@@ -91,11 +91,10 @@ def add_network(code: Rules, name: str, network: Network, keys: Keys, made: Weig
 
 
 def add_value(code: Rules, text: str, keys: Keys) -> tuple[int, Type]:
-    """Of whatever type it has. A fuzzy condition gives its degree."""
+    """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
     with code.scope.reporting(keys):
-        node = expression_in(text)
-        of_type = code.compile(node, Type.NUMBER if is_fuzzy(node) else None)
+        of_type = code.number_or_other(expression_in(text))
         code.close(of_type)
         return address, of_type
     return NONE, Type.NUMBER

@@ -1,6 +1,7 @@
 """Code for a brain's beliefs, operators and goals."""
 
 import ast
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from ai.language.lexicon import any_mobs_variables
 from ai.language.listing import Caption, Fields
 from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
 from ai.language.rules import Rules
+from ai.language.sequences import action_of
 from ai.planning.duties import ANYONE
 from world.catalog import NONE
 from world.content.inheritance import WholeBrain
@@ -29,7 +31,12 @@ def add_planning(code: Rules, brain: WholeBrain, world: World) -> None:
         if name in scope.params:
             scope.fault(keys, f"{name!r} is both a parameter and a belief")
     supposing = Rules(listing, replace(scope, beliefs=beliefs))
+    mirrored = {text.strip(): name for name, (text, _) in brain.beliefs.items()}
     for name, (operator, keys) in brain.operators.items():
+        for word in re.findall(r"(?<![\w.])\w+", operator.when or ""):
+            if word in mirrored and word not in beliefs:
+                hint = f"a plan takes it never to change; write the belief {mirrored[word]}"
+                scope.warn((*keys, "when"), f"{word} is no belief, so {hint}")
         row = _add_theory(supposing, operator, keys) | _add_practice(code, operator, keys, world)
         listing.add("operators", {**row, "name": listing.text(name)}, Caption(name, keys))
     for name, (text, keys) in brain.goals.items():
@@ -110,4 +117,8 @@ def _add_practice(code: Rules, operator: Operator, keys: Keys, world: World) -> 
     if operator.at and place != NONE:
         arguments = [expression_in(operator.at), ast.Constant(NEAR_ENOUGH)]
         walk.append(ast.Expr(ast.Call(ast.Name("approach"), arguments, [])))
-    return {"role": role, "place": place, "sequence": add_errand(code, operator.do, keys, walk)}
+    sequence = add_errand(code, operator.do, keys, walk)
+    for word in (action_of(step).name for step in code.steps_of(sequence)):
+        if word == "stop" or (word == "achieve" and not operator.by):
+            scope.fault((*keys, "do"), f"an operator cannot {word}, which would end its own plan")
+    return {"role": role, "place": place, "sequence": sequence}

@@ -104,10 +104,14 @@ class Sequences(Examples):
         is_bare = isinstance(getattr(statement, "value", None), ast.Name)
         if name and is_bare and isinstance(self.scope.params[name], str):
             yield from statements_in(self.scope.params[name])
-        elif action_in(statement) == "teach" and "teach" not in self.scope.lexicon.scripts.actions:
+        elif action_in(statement) == "teach" and self._can_teach():
             yield from self.lesson_in(statement)
         else:
             yield statement
+
+    def _can_teach(self) -> bool:
+        """Elsewhere the word may be a script's action, or one of the world's commands."""
+        return bool(self.scope.networks) and "teach" not in self.scope.lexicon.scripts.actions
 
     def _action(self, call: ast.expr) -> Fields:
         scope, name = self.scope, word_in(call) or ast.unparse(call)
@@ -127,7 +131,8 @@ class Sequences(Examples):
                 f"{name} is a part of an exchange; write exchange({ast.unparse(call)})"
             )
         if word is None:
-            known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note", "teach"]
+            known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note"]
+            known += ["teach"] * self._can_teach()
             raise BrainError(unknown("action", name, known))
         if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
             hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
@@ -230,6 +235,8 @@ class Sequences(Examples):
                     )
                 )
             (name, of_type), step = variable, _new_step("_set")
+            if owner is None and name in self.scope.fuzzy and self.scope.fuzzy[name].value.rules:
+                raise BrainError(f"{name} is a mood, so its own rules set it at each think")
             self._holder(step, owner)
         self._named(step, "choice", self.listing.text(name))
         self._named(step, "x", of_type is Type.NUMBER)

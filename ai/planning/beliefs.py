@@ -26,18 +26,18 @@ def operator_of(zone: ThinkingZone, row: int, number: int) -> Operator:
 
 
 @compiled
-def foresee(zone: ThinkingZone, row: int, operator: Operator) -> None:
-    """Into `SPARE`. Each of its changes sees the beliefs as they were before any."""
-    units = zone.space.units
-    for number in range(brain_of(zone, row).belief_count):
-        units[SPARE, number] = zone.space.supposed[number]
+def suppose_done(zone: ThinkingZone, row: int, operator: Operator) -> None:
     for index in range(operator.first_change, operator.first_change + operator.change_count):
         change = zone.program.changes[index]
-        units[SPARE, change.belief] = evaluate(zone, row, change.value) + 0.0  # and not -0.0
+        zone.space.supposed[change.belief] = evaluate(zone, row, change.value) + 0.0  # not -0.0
 
 
 @compiled
-def suppose_done(zone: ThinkingZone, row: int, operator: Operator) -> None:
-    foresee(zone, row, operator)
-    for number in range(brain_of(zone, row).belief_count):
-        zone.space.supposed[number] = zone.space.units[SPARE, number]
+def foresee(zone: ThinkingZone, row: int, operator: Operator) -> None:
+    """Into `SPARE`, leaving the supposed beliefs as they were."""
+    units, supposed, count = zone.space.units, zone.space.supposed, brain_of(zone, row).belief_count
+    for number in range(count):
+        units[SPARE, number] = supposed[number]
+    suppose_done(zone, row, operator)
+    for number in range(count):
+        units[SPARE, number], supposed[number] = supposed[number], units[SPARE, number]

@@ -35,7 +35,8 @@ def assign(zone: ThinkingZone, squad: int, step: int, role: int) -> bool:
     """To the lowest in rank who is free, so that the leader is the last to leave."""
     row, found = member_after(zone, squad), NONE
     while row != NONE:
-        found = row if _fills(zone, row, role) and not _has_duty(zone, squad, row) else found
+        is_free = _is_obeying(zone, row) and not _has_duty(zone, squad, row)
+        found = row if is_free and _fills(zone, row, role) else found
         row = member_after(zone, row)
     if found != NONE:
         duty, zone.act_at[found] = zone.duties[0, found], 0.0
@@ -47,6 +48,7 @@ def assign(zone: ThinkingZone, squad: int, step: int, role: int) -> bool:
 def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
     duty, errand, task.errand = zone.duties[0, row], task.errand, Errand.NONE.value
+    duty.obeyed_at = zone.clock.tick
     if not _has_duty(zone, squad, row):
         duty.serial = 0
         return False
@@ -63,11 +65,35 @@ def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
 
 
 @compiled
+def is_abandoned(zone: ThinkingZone, squad: int, step: int, sequence: int) -> bool:
+    """Its doer has died, or has turned to other things and is now relieved of it."""
+    row = doer_of(zone, squad, step)
+    if row == NONE:
+        return True
+    for slot in range(zone.agendas[row].task_count):
+        if _is_from(zone, zone.tasks[slot, row], sequence) or zone.tasks[slot, row].errand:
+            return False
+    if not _is_obeying(zone, row):
+        zone.duties[0, row].serial = 0
+    return not zone.duties[0, row].serial
+
+
+@compiled
+def _is_obeying(zone: ThinkingZone, row: int) -> bool:
+    at = zone.duties[0, row].obeyed_at
+    return at > 0 and zone.clock.tick - at <= zone.catalog.settings.tick_rate
+
+
+@compiled
+def _is_from(zone: ThinkingZone, task: Task, sequence: int) -> bool:
+    return task.step >= 0 and zone.program.steps[task.step].sequence == sequence
+
+
+@compiled
 def call_off(zone: ThinkingZone, row: int, sequence: int) -> None:
     """Those of its tasks that came from that sequence."""
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
-        step = zone.tasks[slot, row].step
-        if step >= 0 and zone.program.steps[step].sequence == sequence:
+        if _is_from(zone, zone.tasks[slot, row], sequence):
             remove_task(zone, row, slot)
 
 

@@ -6,7 +6,7 @@ has let it down.
 
 from ai.interpreter import holds
 from ai.planning.beliefs import SPARE, believe, foresee, operator_of, suppose_done
-from ai.planning.duties import assign, call_off, doer_of, has_doer
+from ai.planning.duties import assign, call_off, doer_of, has_doer, is_abandoned
 from ai.program import Operator
 from ai.workspace import Noted, note_if_watched
 from ai.zone import ThinkingZone, brain_of
@@ -60,7 +60,7 @@ def review(zone: ThinkingZone, row: int, goal: int, task: Task) -> None:
     for number in range(plan.step_count):
         step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
         is_given = step.progress == Progress.BEGUN and operator.role != NONE
-        if is_given and doer_of(zone, row, number) == NONE:  # who has died
+        if is_given and is_abandoned(zone, row, number, operator.sequence):
             step.progress = Progress.WAITING.value
         busy |= operator.sets | operator.adds if step.progress == Progress.BEGUN else 0
     for number in range(plan.step_count):

@@ -125,7 +125,7 @@ def _cell_for(zone: ThinkingZone, draft: Draft, last: int) -> int:
     """That has that state, or else is empty."""
     units, bits, size = zone.space.units, np.uint64(0), 2 * draft.room
     for number in range(last + 1):
-        bits = mix(bits, int(units[SPARE, number] * 256))
+        bits = mix(bits, int(np.float64(units[SPARE, number]).view(np.int64)))
     offset = int(np.int64(bits % np.uint64(size)))
     while zone.node_index[2 * draft.first + offset]:
         node, is_same = zone.node_index[2 * draft.first + offset] - 1, True

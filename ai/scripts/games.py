@@ -26,7 +26,7 @@ class Referee:
         self._odds: list[list[float]] = [[] for _ in range(MAX_PLIES)]
         self._answers: list[Callable[[int, int], Any]] = [  # by `Question`
             *(self._open, self._guess, self._turn, self._is_quiet, self._count),
-            *(self._chance, self._play, self._score, self._name),
+            *(self._chance, self._play, self._score, self._name, self._after),
         ]
         self._callback = PythonFunction(self._answer)
         self._zone.space.thought.referee = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
@@ -104,6 +104,11 @@ class Referee:
 
     def _name(self, _: int, number: int) -> float:
         return self._bridge.values.encode(str(self._moves[0][number]), Type.TEXT, self._row)
+
+    def _after(self, _: int, number: int) -> float:
+        position = self._game.play(self._known, self._moves[0][number])
+        text = position if isinstance(position, str) else ""
+        return self._bridge.values.encode(text, Type.TEXT, self._row)
 
 
 @kernel

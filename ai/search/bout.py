@@ -53,6 +53,7 @@ class Moment(Row):
     mover: int  # a seat; beyond the last, the dice are to be rolled
     tick: int
     room: float  # left to retreat into
+    first_score: float  # as the first round ended
     is_over: bool
     is_quiet: bool
 

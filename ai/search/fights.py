@@ -18,6 +18,9 @@ from world.thoughts import Turn
 
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)
+IMPATIENCE = (
+    1e-5  # the first round's share in a score, or a gain that could wait would wait for ever
+)
 
 
 @compiled
@@ -75,22 +78,33 @@ def play_in_fight(zone: ThinkingZone, ply: int, number: int) -> None:
         if health > 0 and (zone.agendas[row].casting or before - health >= health):
             moment.is_quiet = False
     keep(zone, ply + 1)
+    if not first:
+        moment.first_score = _mean_score(zone)
 
 
 @kernel
 def score_in_fight(zone: ThinkingZone, ply: int) -> float:
     """In the middle of a round, those who have yet to choose do nothing."""
-    bout, thought, total = zone.bout, zone.space.thought, 0.0
-    search, row = zone.program.searches[bout.terms.search], bout.contenders[0].row
-    if bout.moments[ply].mover:
+    bout, moment = zone.bout, zone.bout.moments[ply]
+    if moment.mover:
         _set_luck(zone, Luck.MEAN.value, Luck.MEAN.value)
-        play_round(zone, bout.moments[ply])
+        play_round(zone, moment)
+    score = _mean_score(zone)
+    score += IMPATIENCE * (moment.first_score - score) if moment.opening else 0.0
+    wins, dies = foes_left(zone) == 0, zone.entities[bout.contenders[0].row].health <= 0
+    return score + zone.program.searches[bout.terms.search].stakes * (int(wins) - int(dies))
+
+
+@compiled
+def _mean_score(zone: ThinkingZone) -> float:
+    bout, thought, total = zone.bout, zone.space.thought, 0.0
     for seat in range(1, bout.terms.count):
         thought.it, thought.nearest_for = zone.entities[bout.contenders[seat].row].handle, NONE
         thought.work = 0
-        total += evaluate(zone, row, search.score)
-    wins, dies = foes_left(zone) == 0, zone.entities[row].health <= 0
-    return total / (bout.terms.count - 1) + search.stakes * (int(wins) - int(dies))
+        total += evaluate(
+            zone, bout.contenders[0].row, zone.program.searches[bout.terms.search].score
+        )
+    return total / (bout.terms.count - 1)
 
 
 @kernel

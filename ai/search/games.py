@@ -33,6 +33,7 @@ class Question(IntEnum):
     PLAY = auto()
     SCORE = auto()
     NAME = auto()
+    AFTER = auto()
 
 
 @compiled

@@ -21,7 +21,7 @@ from ai.zone import ThinkingZone
 from world.compiled import compiled, kernel
 from world.thoughts import MAX_PLIES, Frame, Turn
 
-TIE = 1e-6
+TIE = 1e-8
 
 
 @kernel

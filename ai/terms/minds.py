@@ -7,6 +7,7 @@ from ai.vocabulary import Trait, term
 from ai.zone import ThinkingZone
 from world.catalog import NONE
 from world.census import base_named
+from world.compiled import compiled
 from world.memory import fact_slot, timer_slot
 from world.values import Type, id_of
 from world.variables import variable_slot
@@ -91,13 +92,22 @@ def _belief(zone: ThinkingZone, row: int, place: float, _: float) -> float:
     return zone.space.supposed[int(place)]
 
 
+@compiled
+def _has_pondered(zone: ThinkingZone, row: int) -> bool:
+    has_one = len(zone.conclusions) > 0 and zone.conclusions[0, row].name != 0
+    return has_one and zone.conclusions[0, row].is_a_game
+
+
 @term(Type.TEXT, Trait.YIELDS)
 def best_move(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     """What its last `ponder` chose, as text."""
-    has_one = len(zone.conclusions) and zone.conclusions[0, row].name
-    return (
-        zone.conclusions[0, row].move if has_one and zone.conclusions[0, row].is_a_game else NO_TEXT
-    )
+    return zone.conclusions[0, row].move if _has_pondered(zone, row) else NO_TEXT
+
+
+@term(Type.TEXT, Trait.YIELDS)
+def best_position(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+    """The position after that move, if the game gives it as text."""
+    return zone.conclusions[0, row].after if _has_pondered(zone, row) else NO_TEXT
 
 
 @term(Type.NUMBER, Trait.YIELDS)

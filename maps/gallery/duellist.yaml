@@ -33,7 +33,8 @@ brains:
     searches:
       shallow: {score: health - it.health, depth: 1}
       deep: {score: health - it.health, depth: 6, round: 0.5, deeper: 4}
-      wary: {depth: 6, round: 0.5, deeper: 4, guesses: 3, budget: 5000}    # it cannot see cooldowns
+      wary:                         # it cannot see its foe's cooldowns
+        {score: health - it.health, depth: 6, round: 0.5, deeper: 4, guesses: 3, budget: 5000}
     rules:
       - when: exists(target)
         do: outwit(foresight)

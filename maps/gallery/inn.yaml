@@ -18,7 +18,7 @@ brains:
         do: |
           board = marked(board, text)
           ponder(Noughts, board, depth=9)
-          board = marked(board, best_move)
+          board = best_position
           say("I take {best_move}: {pictured(board)}")
       - event: task_failed(no_move)
         do: say("{pictured(board)}")

@@ -58,6 +58,7 @@ def _mark_thoughts(zone: ThinkingZone, numbers: Table[int], in_use: Table[bool])
     for row in range(zone.clock.rows_used):
         for slot in range(len(zone.conclusions)):
             _mark(numbers, in_use, zone.conclusions[slot, row].move)
+            _mark(numbers, in_use, zone.conclusions[slot, row].after)
         for slot in range(len(zone.trials)):
             _mark(numbers, in_use, zone.trials[slot, row].against)
     for lesson in zone.lessons:

@@ -17,7 +17,13 @@ def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path
         playback, _ = playback_of(recording, scripts)
         from teem.training.collecting import from_recording
 
+        if playback.zones[0].blueprint.spec.scripts and not scripts:
+            sys.exit(f"{file}: its world has scripts; give --scripts WORLD, which will run them")
         rows = _rows_of(from_recording(playback), name)
+    if playback.mismatches and playback.is_same_engine:
+        sys.exit(f"{file}: from tick {playback.mismatches[0]} it does not replay as it was played")
+    if not playback.is_same_engine:
+        print("It is from another version, so some decisions may differ.", file=sys.stderr)
     return _write(rows, out)
 
 

@@ -30,9 +30,14 @@ class Species:
     def __init__(self, world: World, name: str, with_rules: bool) -> None:
         brain, self.name = world.spec.brains[name], name
         self.written: dict[str, Any] = brain.model_dump(by_alias=True, exclude_unset=True)
-        self._genes, self._networks = brain.evolve.params, brain.networks
+        whole, self._genes = world.brains[name], brain.evolve.params
+        self.networks = {n: whole.networks[n] for n in (*brain.networks, *brain.evolve.networks)}
+        self.written["networks"] = {  # so an inherited one evolves for this brain alone
+            each: network.model_dump(exclude_unset=True)
+            for each, (network, _) in self.networks.items()
+        }
         made = {
-            n: world.weights.get(("brains", name, "networks", n)) for n in brain.evolve.networks
+            each: world.weights.get(whole.networks[each].keys) for each in brain.evolve.networks
         }
         behaviour = {key: each for key, each in self.written.items() if key in ("rules", "states")}
         self.original = Genome(
@@ -72,7 +77,7 @@ class Species:
                 genome["params"][name] = _moved(gene, genome["params"][name], random)
         for name in self._evolving:
             if name not in genome["weights"]:
-                genome["weights"][name] = _fresh_weights(self._networks[name], random)
+                genome["weights"][name] = _fresh_weights(self.networks[name].value, random)
             for layer in genome["weights"][name]["layers"]:
                 for numbers in (*layer["weights"], layer["biases"]):
                     numbers[:] = [_nudged(each, random) for each in numbers]

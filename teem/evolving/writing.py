@@ -24,8 +24,8 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
         brain: dict[str, Any] = {"extends": name, "params": genome["params"], "networks": {}}
     else:
         brain = brain_with(species.written, genome) | {"evolve": {}, "networks": {}}
-    for number, (network, declared) in enumerate(world.spec.brains[name].networks.items(), 1):
-        file = weights_file(declared, ("brains", name, "networks", network), world.findings)
+    for number, (network, (declared, keys)) in enumerate(species.networks.items(), 1):
+        file = weights_file(declared, keys, world.findings)
         if network in genome["weights"]:
             file = folder / f"weights-{number}.json"
             write_whole(file, Weights.model_validate(genome["weights"][network]).as_text().encode())

@@ -34,7 +34,9 @@ def test_one_step_scores_each_ability_by_the_worlds_own_numbers():
         player: {armour: {fire: 0.5}}
         mobs: {wolf: {abilities: [bite, burn, stab, lick], vars: {rage: 9}, speed: 0}}
     """
-    choice = first_choice("{depth: 1, guesses: 1}", more, "hurt(50, grey)")
+    choice = first_choice(
+        "{depth: 1, guesses: 1, score: health - it.health}", more, "hurt(50, grey)"
+    )
     gains = {move: float(worth) + 150 for move, worth in choice.values.items()}
     assert gains == {
         **{"bite(hero)": 8, "attack(hero)": 8 + 15 + 18, "burn(hero)": 8 + 15},
@@ -52,12 +54,26 @@ def test_what_it_foresees_is_what_happens():
         effects: {poisoned: {duration: 3, damage: 6, every: 0.5, power: 0.5}}
         mobs: {wolf: {abilities: [bite, venom], speed: 0}}
     """
-    simulation, wolf, hero = duel(fighter("{depth: 2, deeper: 0, round: 5}"), more, None, (11, 10))
+    simulation, wolf, hero = duel(
+        fighter("{depth: 2, deeper: 0, round: 5, score: health - it.health}"), more, None, (11, 10)
+    )
     hero.attack(wolf)
     simulation.expect(lambda: decisions(wolf, "chose"), within=1)
     foreseen = wolf.best_score
     simulation.step(99)
     assert wolf.health - hero.health == foreseen and hero.health < 120
+
+
+def test_it_hoards_no_ability_and_fights_one_who_hits_harder():
+    more = """
+        abilities: {nuke: {damage: 100, cooldown: 8}, sword: {damage: 30}}
+        player: {health: 5000}
+        mobs: {wolf: {abilities: [bite, nuke], health: 5000}}
+    """
+    simulation, wolf, hero = duel(fighter("{depth: 6, round: 0.5}"), more)
+    hero.attack(wolf)
+    simulation.run(20)
+    assert 5000 - hero.health >= 3 * 100 + 19 * 8
 
 
 def test_chance_is_worth_its_expected_value_and_a_risk_of_death_counts():
@@ -102,7 +118,9 @@ def test_several_foes_move_as_one_and_it_finishes_the_one_that_it_can():
     simulation = simulate("searches: {look: {depth: 4, score: health}}", actors=actors)
     wolf = simulation.actors["grey"]
     wolf.do("hate(big, 100); hate(small, 1); outwit(look)")
-    assert wolf.best_score == 100 - 10 * 3  # both strike at once, and then one
+    assert wolf.best_score == pytest.approx(
+        100 - 10 * 3, abs=0.01
+    )  # both strike at once, and then one
     assert wolf.target.name == "big" and not simulation.actors["small"].alive
 
 

@@ -59,6 +59,13 @@ def test_after_a_crash_those_who_were_bred_live_on_or_else_the_spawns_begin_afre
     assert fresh.tables.counters.mobs == 88
 
 
+def test_a_sleeper_neither_hungers_nor_ages():
+    more = "mobs: {wolf: {needs: {hunger: 20}, lifespan: 9}}"
+    actors = {"grey": {"mob": "wolf", "at": [9, 9]}}
+    simulation = simulate("", more, actors=actors, far_mobs={"sleep": True})
+    simulation.expect("grey.hunger < 50 and grey.age < 3", throughout=12)
+
+
 def test_slips_are_named():
     assert "did you mean 'speed'" in faults("", "mobs: {wolf: {traits: {sped: [1, 2]}}}")
     assert "only a trigger" in faults("rules: [{when: 'average(wolf, speed) > 1', do: wait(1)}]")

@@ -106,7 +106,7 @@ DOOR = """
     goals: {home_and_dry: indoors}
     rules:
       - {event: signal(hush), do: wait(2), tasks: front}
-      - {event: signal(quit), do: wait(9)}
+      - {event: [signal(quit), task_failed], do: wait(9)}
       - {do: 'achieve(home_and_dry); say("In!")', once: true}
 """
 
@@ -151,13 +151,14 @@ def test_a_long_search_goes_on_over_ticks_and_one_without_end_fails():
     simulation.expect("grey.refused(no_plan)", within=3)
 
 
-def test_a_dead_members_step_goes_to_another():
+@pytest.mark.parametrize("fate", ["hurt(1000)", "wait(99)"])
+def test_the_step_of_a_member_who_dies_or_turns_away_goes_to_another(fate):
     simulation = Simulation("gallery", zone="academy")
     crew, hauler = simulation.find("gang", "crew"), simulation.find("hal", "hauler")
     simulation.run(2)
     assert hauler.explain().thoughts["duty"] == "haul, for the goal signal_fire"
     assert "haul (now, by hal)" in crew.explain().thoughts["plan for signal_fire"]
-    simulation.zone.do("hurt(1000, hal)")
+    hauler.do(fate)
     simulation.expect("gang.lit and gang.faggots == 3", within=14)
 
 
@@ -168,6 +169,7 @@ def test_a_dead_members_step_goes_to_another():
         ("{effect: wait(1), do: wait(1)}", "should set a belief"),
         ("{effect: wood = true, do: wait(1)}", "should be a number"),
         ("{effect: wood += 1; wood = 2, do: wait(1)}", "changes wood twice"),
+        ("{effect: wood += 1, do: stop()}", "would end its own plan"),
         ("{effect: wood += 1, do: goto(main)}", "cannot have a goto"),
         ("{effect: wood += 1, do: wait(1), by: anyone}", "for a squad's brain"),
     ],

@@ -132,5 +132,17 @@ def test_examples_as_people_save_them(tmp_path, change, message):
         read_examples(file).numbers("won")
 
 
+def test_a_note_has_a_fuzzy_conditions_degree_and_a_command_may_be_called_teach():
+    brain = """
+        fuzzy: {health: {sets: {low: [200, 0]}}}
+        rules: [{event: signal(now), do: "note(state, hurt=health is low)"}]
+    """
+    simulation, _ = alone(brain, "commands: {teach: {do: 'signal(now)'}}")
+    simulation._play.zone.bridge.examples = found = []
+    simulation.actors["hero"].do("teach()")
+    simulation.step(2)
+    assert found == [("state", {"hurt": 0.5})]
+
+
 def test_a_players_words_are_no_formula():
     assert as_csv(["said"], [("1", {"said": "=1+1"})])[0].endswith(b"1,1,'=1+1\n")

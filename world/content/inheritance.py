@@ -131,7 +131,7 @@ def _extend_brain(whole: WholeBrain, brain: Brain, keys: Keys) -> None:
     if "think_every" in brain.model_fields_set:
         whole.think_every = brain.think_every
     whole.params |= brain.params
-    moods = {name: each for name, each in brain.fuzzy.items() if each.rules}
+    moods = {name: each for name, each in brain.fuzzy.items() if each.rules or "?" in each.sets}
     whole.vars = {name: Variable(default=each.default) for name, each in moods.items()} | whole.vars
     whole.vars |= brain.vars
     for key in reasoning.FACULTIES:

@@ -108,7 +108,7 @@ class Learning(Model):
 
 
 class Search(Model):
-    score: Expression = "health - it.health"
+    score: Expression = "health / 10 - it.health"
     """How good a predicted moment is for the mob. `it` is the foe; with several, this is the mean
     over them."""
     depth: Annotated[Whole, Field(ge=1, le=MAX_SEARCH_DEPTH)] = 4
