@@ -176,7 +176,7 @@ class Admin:
             f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
         )
         self._draining.append(asyncio.create_task(self._stop_by(time.monotonic() + seconds)))
-        return {"players": len(self._ticker.hosts[0].clients), "seconds": seconds}
+        return {"players": len([*self._logins.seats]), "seconds": seconds}
 
     async def _stop_by(self, deadline: float) -> None:
         await self._ticker.next_reports()
@@ -221,7 +221,7 @@ class Admin:
         return {"lifted": target}
 
     def _described(self, seat: Seat) -> Result:
-        zone, character = self._ticker.hosts[0].zone, seat.client.character
+        zone, character = self._logins.seats.host_of(seat).zone, seat.client.character
         body = (
             zone.tables.bodies[zone.players[character].row] if character in zone.players else None
         )

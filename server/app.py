@@ -52,9 +52,9 @@ class Server:
         self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
         self.clock = self.ticker.clock
         self._doorman = Doorman(settings)
-        self.logins = Logins(settings, self.realm, self.hosts[0], self.keeper, self._doorman)
+        self.logins = Logins(settings, self.realm, self.hosts, self.keeper, self._doorman)
         self.keeper.sessions = self.logins.seats.sessions
-        self._gateway = Gateway(self.logins, self.hosts[0], self.clock, metrics)
+        self._gateway = Gateway(self.logins, self.clock, metrics)
         self.show = Live(self.ticker, metrics.times, settings.is_for_development)
         self._sockets = {
             "/ws": self._gateway.converse,
@@ -158,7 +158,7 @@ class Server:
         metrics.watch(
             "save_age_seconds", "Of the last save", lambda: time.monotonic() - keeper.saved_at
         )
-        metrics.watch_queue("commands", lambda: len(self.hosts[0].last_inputs))
+        metrics.watch_queue("commands", lambda: sum(len(each.last_inputs) for each in self.hosts))
         metrics.watch_queue(
             "routes", lambda: sum(z.tables.lanes["count"].sum() for z in self.realm.zones)
         )

@@ -66,7 +66,12 @@ class Briefing:
 
 
 def map_told(blueprint: Blueprint) -> dict[str, Any]:
-    told = {"bounds": blueprint.map.bounds, "ground": rings_of(blueprint.map.ground)}
+    told: dict[str, Any] = {
+        "bounds": blueprint.map.bounds,
+        "ground": rings_of(blueprint.map.ground),
+    }
+    if portals := [each.model_dump(exclude={"arrive"}) for each, _ in blueprint.stage.portals]:
+        told["portals"] = portals
     return told | _doors(blueprint) | _terrain(blueprint) | _scenery(blueprint.map)
 
 

@@ -20,8 +20,11 @@ class Cooldowns:
         else:
             self._told.pop(character, None)
 
+    def is_following(self, character: int) -> bool:
+        return character in self._told
+
     def tell_again(self, character: int) -> None:
-        self.follow(character, character in self._told)
+        self.follow(character, self.is_following(character))
 
     def changes(self, zone: RunningZone) -> Iterator[tuple[int, dict[str, object]]]:
         """After a step: each character whose have changed, with what it is to be told."""

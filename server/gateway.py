@@ -27,10 +27,8 @@ log = logging.getLogger("teem")
 
 
 class Gateway:
-    def __init__(
-        self, logins: Logins, entrance: Host, clock: Callable[[], float], metrics: Metrics
-    ) -> None:
-        self.logins, self.host, self.clock, self.metrics = logins, entrance, clock, metrics
+    def __init__(self, logins: Logins, clock: Callable[[Host], float], metrics: Metrics) -> None:
+        self.logins, self.clock, self.metrics = logins, clock, metrics
         self.batch: list[Connection] = []
         self._log_lines = limits.Allowance(limits.LOG_LINES)
 
@@ -61,15 +59,22 @@ class _Session:
         self._seat: Seat | None = None
         self._login: asyncio.Task[None] | None = None
         self._early: list[list[Any]] = []
+        self._host: Host | None = None  # its seat's, as of its last command
         self._in_a_pause = 0
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
 
+    def _host_of(self, seat: Seat) -> Host:
+        if not (self._host and seat.client.character in self._host.clients):
+            self._host = self._gateway.logins.seats.host_of(seat)
+        return self._host
+
     def hear(self, data: bytes) -> None:
         message = decode(data)
         if self._seat:
-            self._in_a_pause = 0 if self._gateway.host.pace else self._in_a_pause + 1
+            is_paused = self._seat.connection and not self._host_of(self._seat).pace
+            self._in_a_pause = self._in_a_pause + 1 if is_paused else 0
             if self._in_a_pause > MAX_IN_A_PAUSE:
                 raise ProtocolError("flooding", f"more than {MAX_IN_A_PAUSE} commands in a pause")
             self._take_command(self._seat, message)
@@ -118,20 +123,21 @@ class _Session:
         gateway, sequence = self._gateway, read_sequence(message)
         if seat.connection is not self._connection:
             return
+        host = self._host_of(seat)
         try:
             # First, since a refusal would say of one that has taken effect that it has not.
             if message[0] not in HARMLESS and self._is_repeat(seat, sequence):
                 return
             seat.rates.spend_on_any()
             request = read_request(message[0], message[2])
-            seat.rates.spend_on(request, gateway.host.zone.blueprint.spec.commands)
+            seat.rates.spend_on(request, host.zone.blueprint.spec.commands)
             if isinstance(request, SPEECH) and (
                 mute := gateway.logins.sanctions.against(MUTE, seat.key)
             ):
                 raise BadRequest("muted", mute.reason or "you are muted")
         except BadRequest as error:
             gateway.metrics.refusals[error.reason] += 1
-            gateway.host.refuse(seat.client, sequence, error.reason, str(error))
+            host.refuse(seat.client, sequence, error.reason, str(error))
             return
         # Pings come in runs, and all but the first must be answered without waiting for a tick.
         self._connection.batch = None if isinstance(request, Ping) else gateway.batch
@@ -143,19 +149,20 @@ class _Session:
         if ledger is None or ledger.take(sequence):
             return False
         if answer := ledger.answer_to(sequence):
-            self._gateway.host.tell(seat.client.character, *answer)
+            self._host_of(seat).tell(seat.client.character, *answer)
         elif not ledger.is_waiting(sequence):
             raise BadRequest("repeated", "it was taken before, and its answer is no longer known")
         return True
 
     def _pass_on(self, seat: Seat, sequence: int, request: Request) -> None:
-        host, client = self._gateway.host, seat.client
+        host, client = self._host_of(seat), seat.client
         if isinstance(request, Ping):
-            client.send(encode("pong", sequence, self._gateway.clock()))
+            client.send(encode("pong", sequence, self._gateway.clock(host)))
         elif isinstance(request, Resync):
             host.resync(client, sequence)
         elif isinstance(request, Walls):
-            self._connection.map_bytes = len(host.briefing.map_message) + len(host.briefing.walls)
+            size = len(host.briefing.map_message) + len(host.briefing.walls)
+            self._connection.map_bytes = max(self._connection.map_bytes, size)
             client.send(encode("walls", sequence, host.briefing.walls))
         else:
             host.order(client, sequence, request)

@@ -20,11 +20,12 @@ from server.step.affairs import (
     speed_of,
     trade_of,
 )
-from server.step.inputs import Character, Happened, Input, Join, Leave, Order, Report
+from server.step.inputs import Answer, Character, Happened, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
 from server.views.views import Views
 from world.journal import Changed
+from world.outcomes import Outcome
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
 EVERYTHING = sum(Changed)
@@ -75,6 +76,12 @@ class Host:
     def is_full(self) -> bool:
         return len(self.clients) >= self.zone.blueprint.max_players
 
+    def is_settled(self, character: int) -> bool:
+        """It is here, and is not about to leave, or to leave and join again."""
+        return character in self.clients and not any(
+            isinstance(each, Leave) and each.character == character for each in self._inputs
+        )
+
     def join(
         self,
         character: int,
@@ -89,6 +96,23 @@ class Host:
         self._greet(client, told)
         return client
 
+    def send_off(self, client: Client) -> None:
+        """To another zone, in the coming tick. Its commands for that tick still apply here."""
+        for _, order in client.held:
+            self.refuse(client, order.sequence, Outcome.INTERRUPTED.reason, "you left the zone")
+        client.held.clear()
+        self.leave(client, saving=True, is_crossing=True)
+
+    def take_in(self, client: Client, name: str, saved: Character, before: Report) -> None:
+        """From the zone whose report that is."""
+        character, client.slot, client.wants_view = client.character, None, True
+        self.clients[character] = self._needing_care[character] = client
+        self._inputs.append(Join(character, name, saved=saved, is_crossing=True))
+        self._pass_on_answers([each for each in before.answers if each.character == character])
+        self.assume_nothing(client)
+        client.send(encode("reloaded", self.briefing.details(character)))
+        client.send(self.briefing.map_message)
+
     def attach(
         self, client: Client, send: Callable[[bytes], None], told: Mapping[str, object]
     ) -> None:
@@ -102,12 +126,12 @@ class Host:
         client.affairs = dict.fromkeys((name for _, name, _ in _AFFAIRS), UNKNOWN)
         client.changed |= Changed.PARTY
 
-    def leave(self, client: Client, saving: bool = False) -> None:
+    def leave(self, client: Client, saving: bool = False, is_crossing: bool = False) -> None:
         del self.clients[client.character]
         self._needing_care.pop(client.character, None)
         self._holding.pop(client.character, None)
         self.cooldowns.follow(client.character, False)
-        self._inputs.append(Leave(client.character, saving))
+        self._inputs.append(Leave(client.character, saving, is_crossing))
         if client.slot is not None:
             self._views.close(client.slot)
             del self._by_slot[client.slot]
@@ -228,12 +252,15 @@ class Host:
         if client := self.clients.get(character):
             client.send(encode(*message))
 
-    def _pass_on(self, report: Report) -> None:
-        for character, sequence, refusal in report.answers:
+    def _pass_on_answers(self, answers: list[Answer]) -> None:
+        for character, sequence, refusal in answers:
             if refusal is None:
                 self._answer(character, "accepted", sequence)
             else:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
+
+    def _pass_on(self, report: Report) -> None:
+        self._pass_on_answers(report.answers)
         for news in map(Happened._make, self._views.witnessed(report.happenings).tolist()):
             self._teller.pass_on(news)
         for character, changed in report.changes.items():

@@ -51,6 +51,9 @@ class Metrics:
         self.save_seconds = Histogram(
             "teem_save_seconds", "From a checkpoint to its commit", registry=self.registry
         )
+        self.crossings = Counter(
+            "teem_crossings", "Players who have gone through a portal", registry=self.registry
+        )
         self.saves = self._counter("saves", "Transactions tried", "outcome")
         self.dropped = self._counter(
             "clients_dropped", "Connections that the server ended", "reason"

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 
+from server.crossings import Crossings
 from server.host import Host
 from server.metrics import Metrics
 from server.pacing import Pacer
@@ -29,6 +30,7 @@ class Ticker:
     ) -> None:
         self.realm, self.hosts = realm, [Host(zone) for zone in realm.zones]
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
+        self._crossings = Crossings(self.hosts)
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.after_tick: Callable[[list[Report]], None] = lambda reports: None
@@ -37,10 +39,10 @@ class Ticker:
         for host in self.hosts:
             host.lap = metrics.times.lap
 
-    def clock(self) -> float:
-        """The tick, with how far the next has come."""
+    def clock(self, host: Host | None = None) -> float:
+        """A zone's tick, by default the first's, with how far the next has come."""
         share = 0.0 if self.is_paused else self._pacer.share_of_tick(time.monotonic())
-        return self.realm.zones[0].tick + share
+        return (host or self.hosts[0]).zone.tick + share
 
     def set_pace(self, is_paused: bool, speed: float) -> None:
         if speed != self.speed:
@@ -55,12 +57,16 @@ class Ticker:
         return self.is_paused and not self._waiting
 
     def tick(self) -> None:
+        self._crossings.begin()
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())
             self._keeper.note_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
+        for character, has in self._crossings.finish(reports):
+            self._keeper.note_crossing(character, has)
+            self._metrics.crossings.inc()
         self._metrics.times.lap("saving")
         if self._recorder:
             self._recorder.note_tick(self.realm, [host.last_inputs for host in self.hosts])

@@ -45,7 +45,9 @@ class Bot(Commands):
         self.zone: str = welcome["zone"]["name"]
         self.zone_id: int = welcome["zone"]["id"]
         self.tick_rate: int = welcome["tick_rate"]
-        self.map: dict[str, Any] = {}  # "bounds" and "ground"; perhaps "doors" and "terrain"
+        self.map: dict[
+            str, Any
+        ] = {}  # "bounds" and "ground"; perhaps "doors", "terrain", "portals"
         self.doors: dict[str, bool] = {}  # by name, whether each is open
         self.inventory: dict[str, int] = {}
         self.singles: dict[int, Single] = {}  # those of its items that have an identity, by id
@@ -64,6 +66,7 @@ class Bot(Commands):
         self._unanswered: dict[int, bytes] = {}  # by sequence, to be sent again
         self._token: str | None = welcome.get("resume")
         self._needs_clock = True
+        self._arriving: dict[str, Any] | None = None  # the zone that its next frame is of
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
         self._last_word: Disconnected | None = None  # the server's, on the present connection
@@ -243,7 +246,6 @@ class Bot(Commands):
         """What has had no answer is sent again, in order, if the server can tell a repeat."""
         self._take_news("reloaded", welcome)
         self._token, self._needs_clock, sent = welcome["resume"], True, 0
-        self.zone, self.zone_id = welcome["zone"]["name"], welcome["zone"]["id"]
         self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
         self.reconnections += 1
         for future in () if welcome["resumed"] else self._answers.values():
@@ -264,6 +266,9 @@ class Bot(Commands):
             case "delta" | "view":
                 for event in self._replica.apply(message):
                     in_step &= self._take_event(event)
+                if self._arriving:  # only now, so that `zone` and `entities` change together
+                    self.zone, self.zone_id = self._arriving["name"], self._arriving["id"]
+                    self._arriving = None
                 if self._needs_clock:
                     self._tick_zero, self._needs_clock = (
                         time.monotonic() - self.tick / self.tick_rate,
@@ -284,7 +289,8 @@ class Bot(Commands):
     def _take_news(self, name: str, news: Any) -> None:
         match name:
             case "reloaded":
-                self.welcome = news
+                self._needs_clock |= news["zone"]["id"] != self.zone_id
+                self.welcome, self._arriving = news, news["zone"]
                 self._replica.learn_kinds(news)
                 self.doors.clear()
             case "map":

@@ -49,9 +49,8 @@ def test_the_example_brains_bite(name):
     arena.until(lambda: hero.health < 200, 5)
 
 
-DESIGNERS_PAGES = (
-    "brains combat game worlds maps routes scripts movement senses squads thinking learning life"
-)
+DESIGNERS_PAGES = "brains combat game worlds maps routes scripts movement senses squads"
+DESIGNERS_PAGES += " thinking learning life zones"
 ALL_BRAINS = [
     (name, index)
     for name in DESIGNERS_PAGES.split()

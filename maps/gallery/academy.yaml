@@ -1,4 +1,4 @@
-# A zone for the mobs that look ahead, plan, learn and evolve. Players appear in its cloister.
+# A zone for the mobs that look ahead, plan, learn and evolve.
 #
 #       salle      |      inn      |    woodlot     |     beacon
 #    duellist.yaml |   inn.yaml    | woodcutter.yaml| builders.yaml
@@ -20,6 +20,7 @@ include:
 zones:
   academy:
     entry: [62, 36]
+    portals: [{at: [120, 36], to: gallery, arrive: [8, 36]}]
     map:
       size: [123, 72]
       look: {obstacles: {shape: wall, colour: slategrey}}

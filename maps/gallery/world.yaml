@@ -21,7 +21,8 @@
 #      pack.yaml    |        caravan.yaml         |
 #
 # Two more zones have maps from editors: cave.yaml a painted one, and cellar.yaml one from Tiled.
-# A fourth, academy.yaml, has the mobs that look ahead, plan, learn and evolve.
+# A fourth, academy.yaml, has the mobs that look ahead, plan, learn and evolve. A portal at the
+# hall's west end leads there.
 format: 1
 name: Gallery
 include:
@@ -81,3 +82,4 @@ zones:
   gallery:
     map: map.yaml
     entry: [60, 36]
+    portals: [{at: [3, 36], to: academy, arrive: [115, 36]}]

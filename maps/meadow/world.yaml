@@ -3,10 +3,13 @@
 #   village . . . . pasture . . | . . . wood . . . . wolves' ravine
 #      |                      bridge
 #   hedge maze . . pond . . . .  ford . . . ruined keep . . bear's cave
+#
+# A second zone, cave.yaml, lies below: by the sinkhole in the pasture, or behind the bear.
 format: 1
 name: Meadow
 tick_rate: 20
-include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml]
+include: [creatures.yaml, brains.yaml, scenarios.yaml, village.yaml, birds.yaml, caravan.yaml, pack.yaml, keep.yaml,
+          cave.yaml]
 slots: [hand, back]
 
 player:
@@ -55,6 +58,9 @@ zones:
   meadow:
     map: meadow.yaml
     entry: [20, 20]
+    portals:
+      - {at: [34, 56], radius: 1.5, to: cave, arrive: [9, 8]}
+      - {at: [154.5, 102], radius: 1.2, to: cave, arrive: [60, 40]}
     routes:
       palisade: [[39, 3], [39, 37], [3, 37], [39, 37]]
       road: [[24, 20], [50, 24], [72, 30], [50, 24]]

@@ -20,11 +20,11 @@ from server.storage.store import Account, StoreError
 
 class Logins:
     def __init__(
-        self, settings: Settings, realm: Realm, host: Host, keeper: Keeper, doorman: Doorman
+        self, settings: Settings, realm: Realm, hosts: list[Host], keeper: Keeper, doorman: Doorman
     ) -> None:
-        self._settings, self._realm, self._host = settings, realm, host
+        self._settings, self._realm, self._hosts = settings, realm, hosts
         self._keeper, self._doorman = keeper, doorman
-        self.seats, self.passwords = Seats(host, keeper, settings.max_per_address), Passwords()
+        self.seats, self.passwords = Seats(hosts, keeper, settings.max_per_address), Passwords()
         self.sanctions = Sanctions(keeper.store.sanctions())
         self.is_draining = False
         self._locks = WeakValueDictionary[str, asyncio.Lock]()  # by name
@@ -53,7 +53,10 @@ class Logins:
             raise ProtocolError("banned", ban.reason or "you are banned")
         if not seat:
             self._check_open()
-        if self._host.is_full and not seat:
+            self._check_room(self._hosts)
+
+    def _check_room(self, hosts: list[Host]) -> None:
+        if all(each.is_full for each in hosts):
             raise ProtocolError("full", "the zone has no room for another player")
 
     def _check_open(self) -> None:
@@ -68,6 +71,7 @@ class Logins:
                 raise ProtocolError("name_taken", "that is an account's name; give its password")
             self._free_from_guest(key)
             self._check_welcome(key, connection.visitor, None)
+            self._check_room(self._hosts[:1])
             return self.seats.seat(self._realm.new_character(), hello.name, None, hello, connection)
 
     async def _as_account(self, key: str, hello: Hello, connection: Connection) -> Seat:
@@ -88,6 +92,7 @@ class Logins:
             if seat:
                 self.seats.hand_over(seat, hello, connection)
                 return seat
+            self._check_room([self.seats.host_for(saved)])
             return self.seats.seat(character, account.name, saved, hello, connection)
 
     async def _register(self, key: str, hello: Hello, password: str, visitor: Visitor) -> Account:

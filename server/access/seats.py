@@ -6,7 +6,7 @@ import logging
 import secrets
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from protocol.hello import Hello, folded
 from server.connection import Connection
@@ -45,17 +45,18 @@ class Seat:
 
 
 class Seats:
-    def __init__(self, host: Host, keeper: Keeper, max_away: int) -> None:
+    def __init__(self, hosts: list[Host], keeper: Keeper, max_away: int) -> None:
         """`max_away` is for each address that is not exempt."""
-        self._host, self._keeper, self._max_away = host, keeper, max_away
+        self._hosts, self._keeper, self._max_away = hosts, keeper, max_away
         self._away_from: dict[str, list[Seat]] = {}  # by group, the earliest first
         self._by_key: dict[str, Seat] = {}
         self._away: dict[Seat, float] = {}  # each until that time, the soonest first
         # Of those who were playing when the server last stopped, or was killed.
         self._earlier = {each.character: each for each in keeper.earlier_sessions}
         self._earlier_until = time.monotonic() + RESUME_SECONDS
-        for character, player in host.zone.players.items():
-            self._seat_again(Seat(host.clients[character], player.name, folded(player.name)))
+        for host in hosts:
+            for character, player in host.zone.players.items():
+                self._seat_again(Seat(host.clients[character], player.name, folded(player.name)))
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(list(self._by_key.values()))
@@ -66,6 +67,16 @@ class Seats:
 
     def named(self, key: str) -> Seat | None:
         return self._by_key.get(key)
+
+    def host_of(self, seat: Seat) -> Host:
+        return next(each for each in self._hosts if seat.client.character in each.clients)
+
+    def host_for(self, saved: Character | None) -> Host:
+        """Of the zone that it left; or else of the first."""
+        zone = saved and saved.zone
+        return next(
+            (each for each in self._hosts if each.zone.blueprint.name == zone), self._hosts[0]
+        )
 
     def sessions(self) -> list[Session]:
         """Of the accounts, with those from before a crash that may still come back."""
@@ -88,17 +99,20 @@ class Seats:
         hello: Hello,
         connection: Connection,
     ) -> Seat:
-        """A character that is not in the zone."""
+        """A character that is in no zone."""
         earlier = self.earlier_session(character, hello.resume)
         self._earlier.pop(character, None)
         token = hello.resume if earlier else _new_token(hello)
-        connection.map_bytes = len(self._host.briefing.map_message)
+        host = self.host_for(saved)
+        if saved and saved.zone not in (None, host.zone.blueprint.name):  # which has gone
+            saved = replace(saved, at=None)
+        connection.map_bytes = self._largest_map()
         told = _told(character, name, token, earlier is not None)
-        client = self._host.join(character, name, connection.send_now, saved, told)
-        self._host.cooldowns.follow(character, hello.cooldowns)
+        client = host.join(character, name, connection.send_now, saved, told)
+        host.cooldowns.follow(character, hello.cooldowns)
         client.ledger = Ledger(earlier.applied if earlier else -1) if token else None
         if hello.resume:
-            self._host.assume_nothing(client)
+            host.assume_nothing(client)
         seat = self._by_key[folded(name)] = Seat(
             client, name, folded(name), connection, _digest(token), _digest(hello.resume)
         )
@@ -107,19 +121,19 @@ class Seats:
 
     def hand_over(self, seat: Seat, hello: Hello, connection: Connection) -> None:
         """To a client that has its token, and goes on; or its password, and begins afresh."""
-        is_resumed, old = fits(hello.resume, seat.digest), seat.connection
+        is_resumed, old, host = fits(hello.resume, seat.digest), seat.connection, self.host_of(seat)
         token = hello.resume if is_resumed else _new_token(hello)
         if not is_resumed:
             seat.client.ledger, seat.digest = Ledger(), _digest(token)
             seat.lapsed = _digest(hello.resume)
-            self._host.drop_orders(seat.client)
-        seat.connection, connection.map_bytes = connection, len(self._host.briefing.map_message)
+            host.drop_orders(seat.client)
+        seat.connection, connection.map_bytes = connection, self._largest_map()
         self._end_absence(seat)
         if old:
             old.end("taken_over", "the character has been taken over by another connection")
         told = _told(seat.client.character, seat.name, token, is_resumed)
-        self._host.cooldowns.follow(seat.client.character, hello.cooldowns)
-        self._host.attach(seat.client, connection.send_now, told)
+        host.cooldowns.follow(seat.client.character, hello.cooldowns)
+        host.attach(seat.client, connection.send_now, told)
         event = "resumed" if is_resumed else "logged_in_again"
         log.info("%r %s", seat.name, event.replace("_", " "), extra=_facts(event, seat))
 
@@ -140,7 +154,7 @@ class Seats:
         connection, seat.connection = seat.connection, None
         if connection and text:
             connection.end(reason, text)
-        self._host.leave(seat.client, seat.has_account)
+        self.host_of(seat).leave(seat.client, seat.has_account)
         if seat.has_account:
             self._keeper.expect_departure(seat.client.character)
 
@@ -148,6 +162,9 @@ class Seats:
         for _ in range(MAX_EXPIRING):
             if self._away and next(iter(self._away.values())) <= now:
                 self.vacate(next(iter(self._away)), "lost")
+
+    def _largest_map(self) -> int:
+        return max(len(each.briefing.map_message) for each in self._hosts)
 
     def _end_absence(self, seat: Seat) -> None:
         self._away.pop(seat, None)

@@ -10,10 +10,11 @@ def as_data(given: Input) -> list[Any]:
     match given:
         case Order(character, sequence, command):
             return ["order", character, sequence, REQUEST_NAMES[type(command)], vars(command)]
-        case Join(character, name, saved=saved):
-            return ["join", character, name, None if saved is None else vars(saved)]
-        case Leave(character):
-            return ["leave", character]
+        case Join(character, name, saved=saved, is_crossing=is_crossing):
+            has = None if saved is None else vars(saved)
+            return ["arrive" if is_crossing else "join", character, name, has]
+        case Leave(character, is_crossing=is_crossing):
+            return ["depart" if is_crossing else "leave", character]
         case Conjure():
             return ["spawn", *given]
         case Displace():
@@ -27,10 +28,11 @@ def from_data(data: list[Any]) -> Input:
             command = read_request(name, arguments)
             if not isinstance(command, Ping | Resync | Walls):
                 return Order(character, sequence, command)
-        case ["join", int(character), str(name), saved]:
-            return Join(character, name, saved=None if saved is None else Character(**saved))
-        case ["leave", int(character)]:
-            return Leave(character)
+        case ["join" | "arrive" as how, int(character), str(name), saved]:
+            has = None if saved is None else Character(**saved)
+            return Join(character, name, saved=has, is_crossing=how == "arrive")
+        case ["leave" | "depart" as how, int(character)]:
+            return Leave(character, is_crossing=how == "depart")
         case ["spawn", *fields]:
             return Conjure(*fields)
         case ["move", *fields]:

@@ -26,6 +26,7 @@ class Character:
     cooldowns: dict[str, float] = field(default_factory=dict)  # its abilities', likewise
     at: tuple[float, float] | None = None  # these two unless it lies dead
     health: float | None = None
+    zone: str | None = None  # that it was stored from, or is bound for
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -45,11 +46,13 @@ class Join(NamedTuple):
     kind: int = PLAYER
     at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
     saved: Character | None = None
+    is_crossing: bool = False  # from another zone, so it is not joining the game
 
 
 class Leave(NamedTuple):
     character: int
     saving: bool = False  # whether the report should have its `Character`
+    is_crossing: bool = False
 
 
 class Order(NamedTuple):

@@ -99,20 +99,22 @@ def admit(zone: ThinkingZone, character: int, kind: int, name: int) -> int:
 
 
 @kernel
-def welcome(zone: ThinkingZone, row: int) -> None:
+def welcome(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
     awaken(zone)
-    tell_of_player(zone, row, JOINED, ANY, 0.0)
+    if not is_crossing:
+        tell_of_player(zone, row, JOINED, ANY, 0.0)
 
 
 @kernel
-def see_off(zone: ThinkingZone, row: int) -> None:
+def see_off(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
     """The rules have all their say, before anything of the player's is saved."""
     for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
         deliver_tidings(zone)
         bury(zone)
     _cross_borders(zone, row, False)
-    tell_of_player(zone, row, LEFT_GAME, ANY, 0.0)
+    if not is_crossing:
+        tell_of_player(zone, row, LEFT_GAME, ANY, 0.0)
     deliver_tidings(zone)
 
 

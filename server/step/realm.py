@@ -29,6 +29,9 @@ class Realm:
         """For a guest."""
         return next(self._guests)
 
+    def zone_of(self, character: int) -> RunningZone | None:
+        return next((zone for zone in self.zones if character in zone.players), None)
+
     def reload(self, blueprints: list[Blueprint]) -> list[str]:
         """Returns what could not be carried over. On `ValueError`, nothing has changed."""
         if blueprints[0].spec.tick_rate != self.spec.tick_rate:

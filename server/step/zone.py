@@ -180,9 +180,9 @@ class RunningZone:
             case Join():
                 if aside := self._admit(given):
                     report.set_aside[given.character] = aside
-            case Leave(character, saving):
+            case Leave(character, saving, is_crossing):
                 row = self.players.pop(character).row
-                see_off(self.tables, row)
+                see_off(self.tables, row, is_crossing)
                 if saving:
                     report.departed[character] = self.characters.take(row)
                 dismiss(self.tables, row)
@@ -248,7 +248,7 @@ class RunningZone:
         if at := join.at or (join.saved and join.saved.at):
             put_near(tables, row, at[0], at[1], 0.0)
         aside = None if join.saved is None else self.characters.restore(row, join.saved)
-        welcome(tables, row)
+        welcome(tables, row, join.is_crossing)
         return aside
 
     def _tidy_up(self) -> None:

@@ -1,9 +1,9 @@
 """Saving while the ticks run.
 
-Twice a second, one transaction commits a checkpoint of the zone together with the characters who
-have left since the last. So the database always has all the holders of items as of one tick. Only
-the copy is made between ticks; the rest is done in the database's own thread. What a failed
-transaction had stays here, and goes with the next.
+Twice a second, one transaction commits a checkpoint of each zone in play together with the
+characters who have left since the last. So the database always has all the holders of items as of
+one tick. Only the copy is made between ticks; the rest is done in the database's own thread. What a
+failed transaction had stays here, and goes with the next.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from typing import ParamSpec, TypeVar
 
 from server.metrics import Metrics
 from server.step.contents import pack_content
-from server.step.inputs import Character, Input, Join, Report
+from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.realm import account_of
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
@@ -52,13 +52,15 @@ class Keeper:
         self._gone = resumed.gone
         self._failure: str | None = None
         self._reminded_at = 0.0
+        # The zones that have had players since they were last saved.
+        self._visited = {zone.blueprint.name for zone in self._realm.zones}
         self._others = cycle(range(len(self._realm.zones)))
         self._thread = ThreadPoolExecutor(1, "database")
         self._asking, self._saving = asyncio.Semaphore(MAX_ASKING), asyncio.Lock()
         for character, has in resumed.characters.items():
             stored = store.character(_account(character))
             self.unsaved[character] = Saved(has, stored.aside if stored else Character())
-            if character in self._realm.zones[0].players:
+            if self._realm.zone_of(character):
                 self._asides[character] = self.unsaved[character].aside
         self.note_reload()
 
@@ -98,17 +100,32 @@ class Keeper:
         self._homes[account] = home
 
     def note_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
-        for joined in (each.character for each in inputs if isinstance(each, Join) and each.saved):
-            if self._asides.pop(joined, None) or joined in report.set_aside:  # it was all offered
-                self._set_aside(zone, joined, report.set_aside.get(joined, Character()))
-        for character, has in report.departed.items():
-            self.unsaved[character] = Saved(has, self._asides.pop(character, Character()))
-            self._leaving.pop(character).set()
+        if zone.players or report.departed:
+            self._visited.add(zone.blueprint.name)
+        for each in inputs:
+            if isinstance(each, Join) and each.saved and account_of(each.character):
+                was_offered = None if each.is_crossing else self._asides.pop(each.character, None)
+                if was_offered or each.character in report.set_aside:
+                    self._set_aside(
+                        each.character, report.set_aside.get(each.character, Character())
+                    )
+        for each in inputs if report.departed else ():
+            if isinstance(each, Leave) and each.saving and not each.is_crossing:
+                has = replace(report.departed[each.character], zone=zone.blueprint.name)
+                self.unsaved[each.character] = Saved(
+                    has, self._asides.pop(each.character, Character())
+                )
+                self._leaving.pop(each.character).set()
+
+    def note_crossing(self, character: int, has: Character) -> None:
+        """Until the next tick it is in neither zone's checkpoint, so its row must have it."""
+        if account_of(character):
+            self.unsaved[character] = Saved(has, self._asides.get(character, Character()))
 
     def note_reload(self) -> None:
         for character, taken in self._realm.set_aside:
             if account_of(character):
-                self._set_aside(self._realm.zones[0], character, taken)
+                self._set_aside(character, taken)
         self._realm.set_aside.clear()
 
     async def keep_saving(self) -> None:
@@ -130,12 +147,16 @@ class Keeper:
     async def save(
         self, with_snapshots: bool = False, every_zone: bool = False, is_last: bool = False
     ) -> None:
-        """The first zone, which has the players, goes each time, and the others take turns."""
+        """The first zone goes each time, with all that players have been in; others take turns."""
         async with self._saving:
             began, zones = time.monotonic(), self._realm.zones
-            chosen = (
-                zones if with_snapshots or every_zone else {zones[0], zones[next(self._others)]}
-            )
+            visited, self._visited = self._visited, {z.blueprint.name for z in zones if z.players}
+            turn = {zones[0], zones[next(self._others)]}
+            chosen = [
+                zone
+                for zone in zones
+                if with_snapshots or every_zone or zone in turn or zone.blueprint.name in visited
+            ]
             unsaved, homes = dict(self.unsaved), dict(self._homes)
             batch = Batch(
                 characters={_account(character): each for character, each in unsaved.items()},
@@ -151,6 +172,7 @@ class Keeper:
             try:
                 await self._in_thread(partial(self._commit, batch, frozen))
             except StoreError as error:
+                self._visited |= visited
                 self._note_failure(error)
                 raise
             self.unsaved = {
@@ -180,18 +202,22 @@ class Keeper:
             batch._replace(snapshots={name: each.snapshot() for name, each in frozen.items()})
         )
 
-    def _set_aside(self, zone: RunningZone, character: int, more: Character) -> None:
+    def _set_aside(self, character: int, more: Character) -> None:
         """Its row is rewritten with the next checkpoint, so nothing is in both or in neither."""
         aside = self._asides[character] = more.together_with(
             self._asides.get(character, Character())
         )
-        if player := zone.players.get(character):
-            self.unsaved[character] = Saved(zone.characters.take(player.row), aside)
+        zone = self._realm.zone_of(character)
+        if zone:
+            has = replace(
+                zone.characters.take(zone.players[character].row), zone=zone.blueprint.name
+            )
+            self.unsaved[character] = Saved(has, aside)
         if names := sorted(
             {*more.items, *(each["item"] for each in more.singles), *more.variables}
         ):
             facts = {"event": "set_aside", "id": character, "items": names}
-            whose = repr(player.name) if player else f"character {character}"
+            whose = repr(zone.players[character].name) if zone else f"character {character}"
             log.warning(
                 "kept aside for %s until the world has a place for them: %s",
                 whose,

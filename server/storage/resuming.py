@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -44,16 +44,19 @@ def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = 
         _check_world_is_its_own(stored, blueprints)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
     try:
-        holders = [holder for each in stored.values() for holder in holders_in(each.checkpoint)]
+        playing = {
+            holder.id: replace(holder.has, zone=name)
+            for name, each in stored.items()
+            for holder in holders_in(each.checkpoint)
+            if holder.role is Role.PLAYER
+        }
     except ValueError as error:
         raise StoreError(str(error)) from None
     for number, blueprint in enumerate(blueprints, start=1):
         if afresh or not (saved := stored.get(blueprint.name)):
             continue
-        # Players are seated only in the first zone, which may be another one now.
-        is_whole = saved.is_whole and not (number > 1 and saved.checkpoint["sessions"])
         zone, taken, lost = _from_snapshot(saved, blueprint, old_world)
-        if zone and is_whole:
+        if zone and saved.is_whole:
             notes.append(f"zone {blueprint.name!r} resumes at tick {zone.tick}")
             aside += taken.items()
         else:
@@ -67,7 +70,7 @@ def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = 
     losses += [f"the zone {name!r} went, since the world no longer has it" for name in sorted(gone)]
     return Resumed(
         realm=realm,
-        characters={each.id: each.has for each in holders if each.role is Role.PLAYER},
+        characters=playing,
         sessions=[
             Session(*each) for zone in stored.values() for each in zone.checkpoint["sessions"]
         ],

@@ -28,7 +28,7 @@ __all__ = [
     "Superseded",
 ]
 
-CHARACTER_FORMAT = 1
+CHARACTER_FORMAT = 2  # 1 has no `zone`
 
 
 class Superseded(StoreError):
@@ -222,6 +222,6 @@ def _as_json(character: Character) -> str:
 
 def _from_json(text: str) -> Character:
     saved = json.loads(text)
-    if (version := saved.pop("format")) != CHARACTER_FORMAT:
+    if (version := saved.pop("format")) not in (1, CHARACTER_FORMAT):
         raise StoreError(f"a character has format {version}; this Teem reads {CHARACTER_FORMAT}")
     return Character(**saved)

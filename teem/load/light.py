@@ -34,6 +34,8 @@ class Sketch(Replica):
     def apply(self, frame: list[Any]) -> list[list[Any]]:
         name, self.tick, enters, moves, _, events, leaves = frame[:7]
         ends, own_id = self._ends, self._own_id
+        if name == "view":
+            ends.clear()
         for record in enters:
             if self._is_mob[record[1]]:
                 ends[record[0]] = complex(record[6] + record[8], record[7] + record[9])

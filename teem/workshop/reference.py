@@ -101,6 +101,7 @@ SECTIONS: dict[str, type[Model]] = {
     "Attractor or repulsor": moving.Attractor,
     "Far mobs": moving.FarMobs,
     "Spawn": zones.Spawn,
+    "Portal": zones.Portal,
     "Scenario": scenarios.Scenario,
     "Actor": scenarios.Actor,
     "Step": scenarios.Step,

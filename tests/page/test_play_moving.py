@@ -141,3 +141,18 @@ async def test_the_arithmetic_agrees_with_the_protocol_page_and_with_python(visi
 
         await page.evaluate("game.me.maxHealth += 1")
         await until(page, "game.checks.failed > 0 && game.me.maxHealth === 200")
+
+
+async def test_the_page_follows_its_player_through_a_portal_and_steers_there(visit):
+    data = world_data(
+        wolves=[], zone={"entry": [10, 9], "portals": [{"at": [15, 9], "to": "cave"}]}
+    )
+    data["zones"]["cave"] = {"map": {"size": [12, 12]}, "entry": [3, 3]}
+    async with serving(bake(data)) as server:
+        page = await enter(visit, server.page)
+        await page.evaluate("game.order('move_to', {x: 15, y: 9})")
+        await expect(page.get_by_text("You come to Cave.")).to_be_visible()
+        await until(page, "game.isLive && game.walls && game.map.bounds[2] === 12")
+        await page.keyboard.down("d")
+        await until(page, f"{HERE}[0] > 11")
+        assert await page.evaluate("game.checks.failed") == 0

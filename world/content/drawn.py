@@ -1,4 +1,4 @@
-"""The spawns, routes, regions and entry that are drawn on a zone's map, as settings of the zone."""
+"""The spawns, routes, regions, portals and entry that are drawn on a zone's map, as settings."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -31,6 +31,8 @@ def drawn_settings(
             if (problem := _left_out(kind, spec)) not in strangers:
                 findings.warn(keys, problem)  # a map drawn for another game still gives its ground
             strangers.add(problem)
+        elif mark.sort == "portal" and (to := str(mark.properties["to"])) not in spec.zones:
+            findings.warn(keys, f"it is left out: {unknown('zone', to, spec.zones)}")
         elif mark.sort == "entry" and spec.zones[zone].entry:
             continue
         elif mark.sort == "entry" and (entries := entries + 1) > 1:
@@ -83,6 +85,8 @@ def _as_written(mark: Mark, kind: dict[str, str], ground: BaseGeometry) -> dict[
         given = {key: mark.properties[key] for key in _SPAWN_KEYS if key in mark.properties}
         spawn = {**kind, "at": at, "spread": spread, **given}
         return {"entry": at} if mark.sort == "entry" else {"spawns": [spawn]}
+    if mark.sort == "portal":
+        return {"portals": [_portal(mark)]}
     if not mark.name:
         raise ValueError(f"a {mark.sort} needs a name")
     if mark.sort == "route" and isinstance(shape, shapely.LineString):
@@ -92,6 +96,19 @@ def _as_written(mark: Mark, kind: dict[str, str], ground: BaseGeometry) -> dict[
     if mark.sort == "route":
         raise ValueError("a route is a polyline or a polygon")
     raise ValueError("a region is a shape with an area, which does not cross itself")
+
+
+def _portal(mark: Mark) -> dict[str, Any]:
+    """An area stands for the circle round it."""
+    given, middle = mark.properties, mark.shape.centroid
+    portal: dict[str, Any] = {"at": [middle.x, middle.y], "to": str(given["to"])}
+    if radius := given.get("radius") or shapely.minimum_bounding_radius(mark.shape):
+        portal["radius"] = radius
+    if ("arrive_x" in given) != ("arrive_y" in given):
+        raise ValueError("a portal has both `arrive_x` and `arrive_y`, or neither")
+    return portal | (
+        {"arrive": [given["arrive_x"], given["arrive_y"]]} if "arrive_x" in given else {}
+    )
 
 
 def _place_in(shape: BaseGeometry, ground: BaseGeometry) -> tuple[list[float], float]:

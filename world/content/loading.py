@@ -12,6 +12,7 @@ from world.content.findings import Findings
 from world.content.going import check_going
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
+from world.content.portals import check_portals
 from world.content.reasoning import Network
 from world.content.references import check_names, check_stage
 from world.content.roster import Entry, bodies_of, directors_of
@@ -74,6 +75,7 @@ def read_world(folder: Path) -> World:
     for stage in (*zones.values(), *scenarios.values()):
         check_stage(stage, spec, mobs, brains, findings)
     check_going(spec, (*zones.values(), *scenarios.values()), findings)
+    check_portals(zones, findings)
     bodies, weights = bodies_of(spec, mobs, brains), _weights(spec, findings)
     world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights)
     check_declarations(spec, world.kinds, findings)

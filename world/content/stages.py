@@ -11,7 +11,7 @@ from world.content.moving import Attractor, Patrol
 from world.content.roster import Entry, player_kind
 from world.content.routing import Routing, Way
 from world.content.scenarios import Actor
-from world.content.zones import Setting, Spawn, ZoneSpec
+from world.content.zones import Portal, Setting, Spawn, ZoneSpec
 from world.faults import Keys
 from world.maps import Map, Shape
 from world.roles import Role
@@ -77,6 +77,14 @@ class Stage:
             Written(way, (*keys, "ways", index))
             for setting, keys in self.settings
             for index, way in enumerate(setting.ways)
+        ]
+
+    @property
+    def portals(self) -> list[Written[Portal]]:
+        return [
+            Written(portal, (*keys, "portals", index))
+            for setting, keys in self.settings
+            for index, portal in enumerate(setting.portals)
         ]
 
     def routing_in(self, spec: WorldSpec) -> Routing:

@@ -9,7 +9,7 @@ from world.content.moving import MAX_ATTRACTORS, MAX_ROUTES_OF_A_SPAWN, Attracto
 from world.content.routing import MAX_WAYS, Routing, Way
 from world.content.variables import Variables
 from world.maps import MapSpec, Shape
-from world.schema import Distance, Model, Name, OneOrMore, Point, Seconds, Whole
+from world.schema import Distance, Model, Name, Number, OneOrMore, Point, Seconds, Whole
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
@@ -17,6 +17,7 @@ MAX_TRANSIENTS = 100_000
 MAX_SINGLES = 1_000_000
 MAX_REGIONS = 62  # a player keeps a bit for each
 MAX_TRIGGERS = 256
+MAX_PORTALS = 256
 
 
 def _anywhere(value: Any) -> Any:
@@ -68,6 +69,19 @@ class Spawn(Model):
         return self
 
 
+class Portal(Model):
+    stand_in = {"at": [0, 0], "to": "?"}
+
+    at: Point
+    """Its middle. A living player whose centre comes within its radius crosses."""
+    radius: Annotated[Number, Field(ge=0.5, le=1000)] = 2
+    """From 0.5 to 1,000."""
+    to: Name
+    """Another zone."""
+    arrive: Point | None = None
+    """Where in that zone. By default, at its entry."""
+
+
 class Setting(Model):
     """What a zone has apart from its map. A scene or a scenario may have the same."""
 
@@ -85,6 +99,8 @@ class Setting(Model):
     """The routes between its regions that `travel()` keeps to."""
     spawns: list[Spawn] = []
     """The mobs and items that it starts with."""
+    portals: Annotated[list[Portal], Field(max_length=MAX_PORTALS)] = []
+    """The [ways](zones.md) from it to other zones, on a server."""
     triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}
     """The zone's own rules, by name."""
     vars: Variables = {}

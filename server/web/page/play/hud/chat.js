@@ -31,7 +31,8 @@ export class Chat {
         if (!resumed) this.#party = [];
         this.#add("news", resumed ? "You are back." : `Welcome to ${world}, ${name}.`);
       },
-      reloaded: () => this.#add("news", "The world has been reloaded."),
+      edited: () => this.#add("news", "The world has been reloaded."),
+      crossed: (zone) => this.#add("news", `You come to ${titled(zone)}.`),
       said: (...parts) => this.#hear(...parts),
       message: (tick, name, fields) => this.#add("world", fieldsShown(fields), titled(name)),
       gained: (item, count) => this.#add("gain", `You get ${titled(item)} × ${count}.`),

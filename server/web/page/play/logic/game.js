@@ -100,7 +100,12 @@ export class Game extends Emitter {
       this.#learn(welcome);
       this.#handlers.pace(1);
     },
-    reloaded: (details) => this.#learn({ ...this.welcome, ...details }),
+    reloaded: (details) => {
+      const hasCrossed = details.zone.id !== this.welcome.zone.id;
+      if (hasCrossed) this.replica = new Replica(details);
+      this.#learn({ ...this.welcome, ...details });
+      this.emit(hasCrossed ? "crossed" : "edited", details.zone.name);
+    },
     map: (map) => {
       if (JSON.stringify(map) !== JSON.stringify(this.map)) [this.map, this.walls] = [map, null];
     },

@@ -9,6 +9,7 @@ import { Backdrop } from "./backdrop.js";
 import { Captions } from "./captions.js";
 import { OF_RELATION } from "./colours.js";
 import { Figures } from "./figures.js";
+import { drawPortals } from "./portals.js";
 import { circle, Sparks } from "./sparks.js";
 
 const BODIES_ACROSS = 32; // players side by side across the screen's shorter side, at first
@@ -53,6 +54,7 @@ export class Stage {
     this.#aim(seconds);
     const bodies = this.#inSight();
     this.#scenery.draw(camera, game.doors, seconds);
+    drawPortals(camera, game.map.portals ?? [], seconds);
     this.#drawGoal(seconds);
     drawBodies(camera, bodies, seconds);
     this.sparks.draw();

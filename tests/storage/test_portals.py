@@ -1,0 +1,198 @@
+"""Crossing between one process's zones."""
+
+import json
+import random
+import tempfile
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from protocol.commands import read_request
+from server.replay.playback import Playback
+from server.replay.recorder import Recorder
+from server.replay.records import read_recording
+from server.step.blueprint import bake_world, check_world
+from teem import Bot, Refused, WorldError
+from tests.serving import serving
+
+WORLD = """
+player:
+  speed: 20
+  items: {coin: 5, ring: 1}
+  vars: {logins: {default: 0, seen_by: owner}}
+  rules: [{event: joined, do: logins += 1}]
+items: {coin: {}, ring: {single: true}}
+zones:
+  yard:
+    map: {size: [20, 10]}
+    entry: [5, 5]
+    portals: [{at: [10, 5], to: cave, arrive: [3, 3]}]
+  cave:
+    map: {size: [12, 12]}
+    max_players: 2
+    portals: [{at: [3, 3], radius: 1, to: yard}]
+  attic: {map: {size: [5, 5]}}
+"""
+
+
+@cache
+def world(old="", new=""):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "world.yaml").write_text(WORLD.replace(old, new))
+        return bake_world(check_world(Path(folder)))
+
+
+async def cross(bot, x, y, to):
+    await bot.move_to(x, y)
+    await bot.until(lambda: bot.zone == to, 5)
+
+
+async def test_a_bot_crosses_with_what_it_has_and_comes_back_only_after_stepping_out():
+    async with serving(world()) as server, Bot.connect(server.url, "ann") as bot:
+        own = bot.id, dict(bot.inventory), set(bot.singles)
+        await bot.drop("coin", 1)
+        await cross(bot, 10, 5, "cave")
+        assert (bot.me.position, bot.map["bounds"], len(bot.entities)) == (
+            (3, 3),
+            [0, 0, 12, 12],
+            1,
+        )
+        assert bot.map["portals"] == [{"at": [3, 3], "radius": 1, "to": "yard"}]
+        tick = await bot.move_to(8, 8)
+        await bot.until(lambda: bot.tick > tick + 10, 5)
+        assert bot.zone == "cave"
+        await cross(bot, 3, 3, "yard")
+        assert (bot.id, bot.inventory, set(bot.singles)) == (own[0], own[1] | {"coin": 4}, own[2])
+        assert (bot.me.position, bot.vars["logins"], bot.desyncs) == ((5, 5), 1, 0)
+
+
+async def test_every_command_is_answered_while_it_crosses():
+    async with serving(world()) as server, Bot.connect(server.url, "ann") as bot:
+        await bot.move_to(10, 5)
+        while bot.zone == "yard":
+            await bot.wait(0, tasks="back")
+        assert await bot.say("Here.")
+
+
+async def test_a_full_zone_keeps_a_player_out_and_an_account_comes_back_to_its_zone():
+    async with serving(world("max_players: 2", "max_players: 1")) as server:
+        async with Bot.connect(server.url, "ann", "secret") as ann:
+            await cross(ann, 10, 5, "cave")
+        async with Bot.connect(server.url, "bob") as bob, Bot.connect(server.url, "cy") as cy:
+            await cross(bob, 10, 5, "cave")
+            await cy.move_to(10, 5)
+            (told,) = await cy.until(lambda: [e for e in cy.events if hasattr(e, "reason")], 5)
+            assert (told.command, told.reason, cy.zone) == ("portal", "full", "yard")
+            with pytest.raises(Refused, match="no room"):
+                async with Bot.connect(server.url, "ann", "secret"):
+                    pass
+        async with Bot.connect(server.url, "ann", "secret") as ann:
+            assert (ann.zone, ann.me.position) == ("cave", (3, 3))
+
+
+def send(run, name, command, **arguments):
+    seat = run.server.logins.seats.named(name)
+    host = run.server.logins.seats.host_of(seat)
+    host.order(seat.client, next(run._sequences), read_request(command, arguments))
+
+
+def play(run, chance, ticks):
+    """Returns how many crossed."""
+    crossed = 0
+    for _ in range(ticks):
+        for seat in run.server.logins.seats:
+            zone = run.server.logins.seats.host_of(seat).zone.blueprint.name
+            x, y = chance.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
+            if chance.random() < 0.3:
+                send(run, seat.key, "move_to", x=x, y=y)
+            elif chance.random() < 0.1:
+                send(run, seat.key, "drop", item=chance.choice(("coin", "ring")))
+            elif chance.random() < 0.3:
+                other = chance.choice(list(run.server.logins.seats)).client.character
+                send(run, seat.key, "give", target=other, item=chance.choice(("coin", "ring")))
+        run.tick()
+        crossed += sum(len(h.clients.keys() - h.zone.players.keys()) for h in run.server.hosts)
+    return crossed
+
+
+async def all_join(run):
+    for name in ("ann", "bob", "cy"):
+        with suppress(KeyError):  # it is not in the first zone, where `join` looks for it
+            await run.join(name)
+
+
+async def test_through_crashes_and_stops_each_character_is_in_one_zone_with_every_item(start):
+    chance, blueprints, crossed, seen = (
+        random.Random(1),
+        world("max_players: 2", "max_players: 9"),
+        0,
+        set(),
+    )
+    for _ in range(25):
+        run = await start(blueprints)
+        await all_join(run)
+        held = Counter()
+        for zone in run.realm.zones:
+            for row in np.flatnonzero(zone.tables.entities["handle"]).tolist():
+                held += zone.inventory(row)
+            seen |= {zone.blueprint.name} if zone.players else set()
+        players = sorted(each.name for zone in run.realm.zones for each in zone.players.values())
+        assert (players, held) == (["ann", "bob", "cy"], {"coin": 15, "ring": 3})
+        for _ in range(3):
+            crossed += play(run, chance, chance.randint(1, 8))
+            await run.save()
+        crossed += play(run, chance, chance.randint(0, 8))
+        await (run.stop() if chance.random() < 0.3 else run.crash())
+    assert crossed > 40 and seen == {"yard", "cave"}
+
+
+async def test_a_recording_replays_its_crossings(start, tmp_path):
+    run = await start(world(), recorder=(recorder := Recorder(tmp_path / "r.rec", 10**8)))
+    recorder.begin(run.realm)
+    await all_join(run)
+    assert play(run, random.Random(2), 80) > 3
+    recorder.finish(run.realm)
+    recorder.close()
+    with (tmp_path / "r.rec").open("rb") as stream:
+        playback = Playback(read_recording(stream))
+        playback.seek(playback.last_tick)
+    assert playback.state_hash() == run.realm.state_hash()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("to: cave", "to: cav", "did you mean 'cave'"),
+        ("to: cave", "to: yard", "leads to another zone"),
+        ("arrive: [3, 3]", "arrive: [15, 3]", "obstacle of 'cave', or off its map"),
+        ("at: [10, 5]", "at: [30, 5]", "all of this portal"),
+    ],
+)
+def test_slips_are_named(old, new, message):
+    with pytest.raises(WorldError, match=message):
+        world(old, new)
+
+
+def test_a_portal_can_be_drawn_in_tiled(tmp_path):
+    def drawn(number, **properties):
+        given = [{"name": name, "value": value} for name, value in properties.items()]
+        box = {"x": 32 * number, "y": 16, "width": 48, "height": 64, "ellipse": True}
+        return {"id": number, "type": "portal", **box, "properties": given}
+
+    objects = [drawn(1, to="cave", arrive_x=4, arrive_y=5), drawn(2, to="narnia"), drawn(3)]
+    sizes = {"width": 20, "height": 10, "tilewidth": 16, "tileheight": 16}
+    layers = [{"type": "objectgroup", "name": "things", "objects": objects}]
+    tiled = {"type": "map", "orientation": "orthogonal", **sizes, "layers": layers, "tilesets": []}
+    (tmp_path / "yard.tmj").write_text(json.dumps(tiled))
+    (tmp_path / "world.yaml").write_text(
+        "zones: {yard: {map: yard.tmj}, cave: {map: {size: [9, 9]}}}"
+    )
+    checked = check_world(tmp_path).world
+    ((portal, _),) = checked.zones["yard"].portals
+    assert (*portal.at, portal.radius) == pytest.approx((3.5, 3, 2), abs=0.05)
+    assert (portal.to, portal.arrive) == ("cave", (4, 5))
+    assert "unknown zone 'narnia'" in str(checked.findings.warnings)

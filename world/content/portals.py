@@ -1,0 +1,36 @@
+"""Checks on the portals between a world's zones."""
+
+import shapely
+
+from world.content.findings import Findings, Problems
+from world.content.stages import Stage
+from world.content.zones import MAX_PORTALS, Portal
+from world.faults import Keys, unknown
+
+
+def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
+    for stage in zones.values():
+        portals = [each for each in stage.portals if not findings.has_gap_in(each.keys)]
+        for portal, keys in portals:
+            for problem in _check(portal, keys, stage, zones, findings):
+                findings.add(*problem)
+        if len(portals) > MAX_PORTALS:
+            findings.add(portals[MAX_PORTALS].keys, f"a zone has at most {MAX_PORTALS} portals")
+
+
+def _check(
+    portal: Portal, keys: Keys, stage: Stage, zones: dict[str, Stage], findings: Findings
+) -> Problems:
+    def is_off(zone: Stage, point: tuple[float, float], reach: float) -> bool:
+        is_near = shapely.dwithin(zone.map.ground, shapely.Point(point), reach)
+        return not (is_near or findings.has_gap_in((*zone.keys, "map")))
+
+    if is_off(stage, portal.at, portal.radius - 1e-6):
+        yield (*keys, "at"), "all of this portal is inside an obstacle or off the map"
+    if portal.to not in zones:
+        yield (*keys, "to"), unknown("zone", portal.to, zones)
+    elif portal.to == stage.name:
+        yield (*keys, "to"), "a portal leads to another zone; within one, use teleport in a trigger"
+    elif portal.arrive and is_off(zones[portal.to], portal.arrive, 1e-6):
+        place = f"[{portal.arrive[0]:g}, {portal.arrive[1]:g}]"
+        yield (*keys, "arrive"), f"{place} is inside an obstacle of {portal.to!r}, or off its map"
