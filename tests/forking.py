@@ -71,6 +71,7 @@ def _run(arguments, cwd, env, outputs):
     os.environ.clear()
     os.environ.update(env)
     sys.argv = ["teem", *arguments]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` has it ignored
     atexit._clear()
     try:
         main()
