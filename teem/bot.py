@@ -45,9 +45,7 @@ class Bot(Commands):
         self.zone: str = welcome["zone"]["name"]
         self.zone_id: int = welcome["zone"]["id"]
         self.tick_rate: int = welcome["tick_rate"]
-        self.map: dict[
-            str, Any
-        ] = {}  # "bounds" and "ground"; perhaps "doors", "terrain", "portals"
+        self.map: dict[str, Any] = {}  # "bounds", "ground"; perhaps "doors", "terrain", "portals"
         self.doors: dict[str, bool] = {}  # by name, whether each is open
         self.inventory: dict[str, int] = {}
         self.singles: dict[int, Single] = {}  # those of its items that have an identity, by id

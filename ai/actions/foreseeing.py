@@ -29,7 +29,7 @@ from world.values import Type
 
 
 @compiled
-def _search_named(zone: ThinkingZone, row: int, name: int) -> int:
+def search_named(zone: ThinkingZone, row: int, name: int) -> int:
     if kind_of(zone, row).brain == NONE:
         return NONE
     brain = brain_of(zone, row)
@@ -39,7 +39,7 @@ def _search_named(zone: ThinkingZone, row: int, name: int) -> int:
 @compiled
 def can_outwit(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
-    if _search_named(zone, row, task.choice) == NONE:
+    if search_named(zone, row, task.choice) == NONE:
         return Outcome.NOT_ALLOWED
     if not is_creature(zone, victim) or victim == row:
         return Outcome.NO_TARGET
@@ -55,7 +55,7 @@ def outwit(zone: ThinkingZone, row: int, task: Task) -> int:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
-    victim, index = subject_row(zone, row, task.subject), _search_named(zone, row, task.choice)
+    victim, index = subject_row(zone, row, task.subject), search_named(zone, row, task.choice)
     if victim == NONE or index == NONE:
         return Outcome.DONE.value
     if not task.started or row_of(zone, int(task.y)) == NONE:

@@ -8,16 +8,16 @@ from ai.fuzzy.moods import feel
 from ai.interpreter import holds
 from ai.planning.following import drop_plan, review
 from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.zone import ThinkingZone, brain_of
 from world.compiled import compiled, kernel
-from world.entities import NOBODY, kind_of
+from world.entities import NOBODY
 from world.events import HEALTH_BELOW, OF_HEALTH, THRESHOLD_SCALE, raise_event
 from world.tasks import remove_task
 
 
 @kernel
 def do_chores(zone: ThinkingZone, row: int) -> None:
-    brain = zone.program.brains[kind_of(zone, row).brain]
+    brain = brain_of(zone, row)
     cross_thresholds(zone, row)
     if brain.mood_count:
         feel(zone, row)
@@ -34,7 +34,7 @@ def do_chores(zone: ThinkingZone, row: int) -> None:
 def cross_thresholds(zone: ThinkingZone, row: int) -> None:
     """Even if this state does not name them, since the same blow may lead to one that does."""
     entity, memory, mind = zone.entities[row], zone.memories[row], zone.minds[row]
-    brain = zone.program.brains[kind_of(zone, row).brain]
+    brain = brain_of(zone, row)
     listens, mind.listens = mind.listens, mind.listens | OF_HEALTH
     before, memory.health_seen = memory.health_seen, 100 * entity.health / entity.max_health
     for index in range(brain.first_threshold, brain.first_threshold + brain.threshold_count):

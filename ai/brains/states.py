@@ -4,10 +4,10 @@ from ai.actions.dispatch import GO_HOME
 from ai.brains.sequences import begin_sequence
 from ai.interpreter import holds
 from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.zone import ThinkingZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import id_behind, kind_of
+from world.entities import id_behind
 from world.events import listens_for, remove_event
 from world.tasks import ENGINE, ENTRY, add_task, clear_tasks
 
@@ -29,7 +29,7 @@ def ancestor_at(zone: ThinkingZone, state: int, depth: int) -> int:
 
 @compiled
 def root_of(zone: ThinkingZone, row: int) -> int:
-    return zone.program.brains[kind_of(zone, row).brain].root
+    return brain_of(zone, row).root
 
 
 @kernel

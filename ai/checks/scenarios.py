@@ -24,9 +24,10 @@ def check_scenario(compiler: Compiler, title: str, stage: Stage, kinds: dict[Key
     has_use = scenario.fitness or any(step.expect for step in scenario.steps)
     if not has_use and not findings.has_gap_in(keys):
         findings.warn(keys, "this scenario expects nothing, so it cannot fail")
+    actors = dict.fromkeys(stage.actors, 1)
     try:
-        actors = dict.fromkeys(stage.actors, 1)
-        compile_expression(compiler, speakers["zone"], actors, scenario.fitness or "0", Type.NUMBER)
+        if scenario.fitness:
+            compile_expression(compiler, speakers["zone"], actors, scenario.fitness, Type.NUMBER)
     except BrainError as error:
         findings.add((*keys, "fitness"), str(error))
     for index, step in enumerate(scenario.steps):

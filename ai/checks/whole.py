@@ -44,7 +44,7 @@ def compile_rest(world: World, scripts: Scripts, begun: Listing, title: str) -> 
 
 
 def _check_bodies(compiler: Compiler) -> Compiler:
-    """Returns a fork, with the brains that nobody has too."""
+    """Returns a fork with the brains that nobody has too, so that no zone carries those."""
     world = compiler.world
     brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
     compiler.add_dialogues()

@@ -3,13 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
+from ai.actions.foreseeing import search_named
 from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision
-from ai.program import find_among
 from ai.reach import ability_in
 from ai.search.moves import DEEDS, Deed
 from ai.workspace import Noted
-from ai.zone import brain_of
 from world.catalog import NONE
 from world.thoughts import Setback
 from world.values import Type
@@ -68,10 +67,7 @@ class Deliberation:
             for each, value, is_exact in self.weighed
         }
         if not conclusion.is_a_game:
-            brain = brain_of(zone, row)
-            index = find_among(
-                zone.program.searches, brain.first_search, brain.search_count, conclusion.name
-            )
+            index = search_named(zone, row, conclusion.name)
             place = "" if index == NONE else _place(namer, "searches", index)
         text = f"chose {move_in_words(namer, row, move)} by {search_in_words(namer, row)}"
         return Decision(namer.time, text, place, options)

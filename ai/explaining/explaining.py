@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict, Way, is_reaction, judge
@@ -22,7 +21,7 @@ from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world import tasks
 from world.catalog import NONE
-from world.compiled import kernel
+from world.compiled import kernel, raw
 from world.content.inheritance import StateTree
 from world.content.roster import Entry
 from world.events import EVENTS
@@ -47,8 +46,8 @@ def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
         np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
-        _opaque(zone.events)[:, row],
-        _opaque(zone.counters),
+        raw(zone.events)[:, row],
+        raw(zone.counters),
     )
     saved, was_watched = [part.copy() for part in parts], zone.space.watched[row]
     zone.space.watched[row] = True
@@ -58,12 +57,6 @@ def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
         zone.space.watched[row] = was_watched
         for part, copy in zip(parts, saved, strict=True):
             part[...] = copy
-
-
-def _opaque(table: object) -> NDArray[np.void]:
-    """numpy copies a record field by field, which is slow."""
-    array = np.asarray(table)
-    return array.view(f"V{array.itemsize}")
 
 
 def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:

@@ -16,20 +16,19 @@ ENOUGH = 0.5  # for one to hold, where true or false is wanted
 
 class Degrees(Literals):
     def degree(self, node: ast.expr) -> None:
+        """Of one that `is_fuzzy`."""
         match node:
             case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
                 self._membership(node)
-            case ast.UnaryOp(op=ast.Not(), operand=operand) if is_fuzzy(node):
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
                 self.listing.emit(Op.PUSH, 1)
                 self.expect(operand, Type.NUMBER)
                 self.listing.emit(Op.SUBTRACT)
-            case ast.BoolOp(op=op, values=values) if is_fuzzy(node):
+            case ast.BoolOp(op=op, values=values):
                 for index, value in enumerate(values):
                     self.expect(value, Type.NUMBER if is_fuzzy(value) else Type.TRUTH)
                     if index:
                         self.emit_term("min" if isinstance(op, ast.And) else "max", 2)
-            case _:
-                self.expect(node, Type.TRUTH)
 
     def holds_enough(self, node: ast.Compare) -> None:
         self._membership(node)

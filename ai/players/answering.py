@@ -6,10 +6,9 @@ from ai.brains.sequences import aim_sequence, bind, do_step, note_failure, queue
 from ai.interpreter import evaluate, holds
 from ai.program import Command
 from ai.workspace import Noted, begin_thought, note
-from ai.zone import ThinkingZone
+from ai.zone import ThinkingZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
-from world.entities import kind_of
 from world.events import wake_brain
 from world.legs import MOMENT
 from world.memory import set_timer, timer_slot
@@ -21,7 +20,7 @@ from world.tasks import clear_tasks, remove_task
 def run_command(zone: ThinkingZone, row: int, number: int) -> int:
     """With its arguments in `space.arguments`. Returns DONE, or why it was refused."""
     entity, thought = zone.entities[row], zone.space.thought
-    first = zone.program.brains[kind_of(zone, row).brain].first_command
+    first = brain_of(zone, row).first_command
     command = zone.program.commands[first + number]
     if not command.while_dead and (entity.stunned or not entity.handle):
         return Outcome.STUNNED if entity.handle else Outcome.DEAD

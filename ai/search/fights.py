@@ -18,9 +18,8 @@ from world.thoughts import Turn
 
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)
-IMPATIENCE = (
-    1e-5  # the first round's share in a score, or a gain that could wait would wait for ever
-)
+# The first round's share in a score, or a gain that could wait would wait for ever.
+IMPATIENCE = 1e-5
 
 
 @compiled

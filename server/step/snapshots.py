@@ -21,9 +21,10 @@ from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.inputs import Player
 from server.step.population import settle
-from server.step.saving.arrays import Packed, dtype_from, pack_array, raw, unpack_array
+from server.step.saving.arrays import Packed, dtype_from, pack_array, unpack_array
 from server.step.saving.legend import translate
 from server.step.zone import RunningZone
+from world.compiled import raw
 from world.entities import ROW_BITS
 from world.zone import NOT_BY_ROW, Room
 

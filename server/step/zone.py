@@ -63,6 +63,7 @@ from server.step.population import (
     welcome,
 )
 from server.step.saving.characters import Characters
+from world.compiled import raw
 from world.content.roster import Entry
 from world.entities import NOBODY
 from world.lists import DIRECTORS
@@ -260,4 +261,4 @@ class RunningZone:
         journal = self.tables.journal
         count, journal.tally.count = journal.tally.count, 0
         happenings = np.asarray(journal.happenings)[:count]
-        return happenings.view(np.uint8).copy().view(happenings.dtype)  # far faster than by field
+        return raw(happenings).copy().view(happenings.dtype)  # far faster than by field

@@ -19,6 +19,7 @@ from protocol.commands import Choose, Command, WorldCommand
 from server.step.affairs import conversation_of
 from server.step.zone import RunningZone
 from world.catalog import NONE
+from world.compiled import raw
 from world.records import ARGUMENTS
 from world.singles import INDEX_BITS
 from world.values import FIRST_ID, Type
@@ -28,7 +29,7 @@ from world.values import FIRST_ID, Type
 def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
     listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.space.thought
     room = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
-    room.view(np.uint8)[:] = snippet.code.view(np.uint8)
+    raw(room)[:] = raw(snippet.code)
     for text in listing.texts.values():
         zone.values.number_for(text)
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]

@@ -31,6 +31,7 @@ from world.compiled.rows import (
     new_row,
     new_slots,
     new_table,
+    raw,
     run_starts,
     table_from,
 )
@@ -54,6 +55,7 @@ __all__ = [
     "new_row",
     "new_slots",
     "new_table",
+    "raw",
     "run_starts",
     "switch",
     "table_from",

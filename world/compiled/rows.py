@@ -87,3 +87,9 @@ def new_row(cell: type[Cell], **values: float) -> Cell:
     for name, value in values.items():
         setattr(row, name, value)
     return row
+
+
+def raw(table: object) -> NDArray[np.void]:
+    """The same memory with no fields, so that a copy is quick and has the padding between them."""
+    array = np.asarray(table)
+    return array.view((np.void, array.dtype.itemsize))

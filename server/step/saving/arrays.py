@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from world.compiled import raw
+
 Packed = list[Any]
 
 
@@ -26,11 +28,6 @@ def dtype_from(form: Any) -> np.dtype[Any]:
     return np.dtype(
         {"names": names, "formats": [*map(_number, types)], "offsets": offsets, "itemsize": form[0]}
     )
-
-
-def raw(array: NDArray[Any]) -> NDArray[Any]:
-    """The same memory with no fields, so that a copy has the padding between them too."""
-    return np.asarray(array).view((np.void, array.dtype.itemsize))
 
 
 def _number(name: str) -> np.dtype[Any]:
