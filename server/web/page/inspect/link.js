@@ -30,7 +30,7 @@ export class Link {
   /** Fails with the server's words. */
   ask(name, fields = {}) {
     return new Promise((resolve, reject) => {
-      if (!this.isOpen) return reject(new Lost());
+      if (!this.isOpen || this.#socket.readyState !== WebSocket.OPEN) return reject(new Lost());
       this.#waiting.set(++this.#sequence, { resolve, reject });
       this.#socket.send(JSON.stringify([name, this.#sequence, fields]));
     });

@@ -61,7 +61,7 @@ export class Connection extends Emitter {
     }
     const message = [name, ++this.#sequence, args];
     if (this.#sequence > this.#reserved) this.#remember();
-    this.#socket.send(JSON.stringify(message));
+    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
     return new Promise((resolve) => {
       this.#unanswered.set(message[1], { message, resolve, onAnswer });
     });
