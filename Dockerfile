@@ -1,9 +1,9 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.11.13-slim-bookworm AS build
 RUN python -m venv /opt/teem
 COPY . /src
 RUN /opt/teem/bin/pip install --no-cache-dir -c /src/constraints.txt /src
 
-FROM python:3.11-slim-bookworm
+FROM python:3.11.13-slim-bookworm
 # numba keys its cache by the CPU's model. A generic target lets the image run anywhere unchanged.
 ENV PATH=/opt/teem/bin:$PATH \
     NUMBA_CPU_NAME=generic \

@@ -1,11 +1,42 @@
-# docker compose up                   the server
-# docker compose --profile bots up    the server, and simulated players
+# docker compose up                                       the server
+# docker compose --profile bots up                        the server, and simulated players
+# docker compose --profile cluster up --scale server=0    a process for each zone: docs/cluster.md
 name: teem
 
 x-teem: &teem
   build: .
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+
+x-zone: &zone
+  <<: *teem
+  profiles: [cluster]
+  environment:
+    TEEM_DB: postgresql://teem@postgres:5432/teem
+    PGPASSWORD: ${TEEM_DB_PASSWORD:-}
+    TEEM_BUS: nats://teem:${TEEM_BUS_PASSWORD:-}@nats:4222
+    TEEM_TRUSTED_PROXIES: ${TEEM_CLUSTER_NETWORK:-172.31.251.0/24},${TEEM_TRUSTED_PROXIES:-}
+    TEEM_EXEMPT: 127.0.0.0/8,::1,${TEEM_BOTS_NETWORK:-172.31.250.0/24}
+    TEEM_ADMIN_TOKEN:
+    TEEM_GUESTS:
+    TEEM_REGISTRATION:
+    TEEM_ORIGINS:
+    TEEM_MAX_PER_ADDRESS:
+    TEEM_LOG_FORMAT:
+  networks: [cluster]
+  depends_on:
+    postgres: {condition: service_healthy}
+    nats: {condition: service_healthy}
+  healthcheck: # the image's own, more often
+    interval: 3s
+  stop_grace_period: 40s # 20 s for the last save, and 8 s for a standby to take over
+  restart: unless-stopped
+
+x-service: &service
+  profiles: [cluster]
+  security_opt: ["no-new-privileges:true"]
+  networks: [cluster]
+  restart: unless-stopped
 
 services:
   server:
@@ -44,7 +75,100 @@ services:
     healthcheck:
       disable: true
 
+  meadow:
+    <<: *zone
+    command: [serve, meadow, --zone=meadow, --public-url=/via/meadow/ws]
+
+  cave:
+    <<: *zone
+    command: [serve, meadow, --zone=cave, --public-url=/via/cave/ws]
+
+  standby: # for every zone; it starts last, or it would take them first
+    <<: *zone
+    command: [serve, meadow, --public-url=/via/standby/ws]
+    depends_on:
+      meadow: {condition: service_healthy}
+      cave: {condition: service_healthy}
+
+  # This and NATS refuse to start with no password. Compose's own check would stop `server` too.
+  postgres:
+    <<: *service
+    image: postgres:15.14-bookworm
+    environment:
+      POSTGRES_USER: teem
+      POSTGRES_PASSWORD: ${TEEM_DB_PASSWORD:-}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck: # over TCP, which the image's first, temporary server does not listen on
+      test: [CMD, pg_isready, --quiet, --dbname=postgresql://teem@postgres:5432/teem]
+      interval: 3s
+      start_period: 30s
+
+  nats:
+    <<: *service
+    image: nats:2.10.29-alpine
+    command:
+      - sh
+      - -c
+      - exec nats-server --port 4222 --http_port 8222 --user teem --pass "$${TEEM_BUS_PASSWORD:?}"
+    environment:
+      TEEM_BUS_PASSWORD:
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      interval: 3s
+
+  proxy:
+    <<: *service
+    image: haproxy:2.8.15-alpine
+    command: [haproxy, -f, /etc/teem/haproxy.cfg]
+    ports:
+      - "${TEEM_PROXY_PUBLISH:-127.0.0.1:8080}:8080"
+    volumes: ["./deploy:/etc/teem:ro"]
+    networks: [default, cluster, bots]
+    depends_on:
+      standby: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/livez"]
+      interval: 3s
+
+  prometheus:
+    <<: *service
+    image: prom/prometheus:v2.53.4
+    command:
+      - --config.file=/etc/teem/prometheus.yml
+      - --storage.tsdb.path=/prometheus
+      - --web.listen-address=0.0.0.0:9090
+    ports:
+      - "${TEEM_PROMETHEUS_PUBLISH:-127.0.0.1:9090}:9090"
+    volumes: ["./deploy:/etc/teem:ro", "prometheus:/prometheus"]
+    secrets: [admin_token]
+    networks: [default, cluster]
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:9090/-/ready"]
+      interval: 10s
+
+  cluster-bots:
+    <<: *teem
+    profiles: [cluster]
+    command:
+      - load
+      - ws://proxy:8080/ws
+      - --reconnect
+      - --players=${TEEM_PLAYERS:-50}
+      - --seconds=${TEEM_SECONDS:-300}
+    networks: [bots]
+    depends_on:
+      proxy: {condition: service_healthy}
+    healthcheck:
+      disable: true
+
+secrets:
+  admin_token: {environment: TEEM_ADMIN_TOKEN}
+
 networks:
+  cluster:
+    internal: true
+    ipam:
+      config: [{subnet: "${TEEM_CLUSTER_NETWORK:-172.31.251.0/24}"}]
   bots: # no published port leads into it, so only the bots are exempt from the limits by address
     internal: true
     ipam:
@@ -52,3 +176,5 @@ networks:
 
 volumes:
   data:
+  postgres:
+  prometheus:

@@ -70,3 +70,20 @@ class Trade:
     def read(cls, told: dict[str, Any]) -> Self:
         theirs = told["theirs"] and Offer.read(told["theirs"])
         return cls(told["partner"], told["revision"], Offer.read(told["mine"]), theirs)
+
+
+@dataclass(frozen=True, slots=True)
+class Present:
+    id: int
+    name: str
+    zone: str
+
+
+@dataclass(frozen=True, slots=True)
+class Online:
+    total: int
+    players: list[Present]  # the first 100, by name
+
+    @classmethod
+    def read(cls, told: dict[str, Any]) -> Self:
+        return cls(told["total"], [Present(*each[:3]) for each in told["players"]])

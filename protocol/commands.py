@@ -205,6 +205,16 @@ class WorldCommand(_Arguments):
 
 
 @dataclass(frozen=True)
+class PartySay(_Arguments):
+    text: Text
+
+
+@dataclass(frozen=True)
+class Who(_Arguments):
+    prefix: Annotated[Name, AfterValidator(_one_line)] = ""
+
+
+@dataclass(frozen=True)
 class Walls(_Arguments):
     pass
 
@@ -223,7 +233,7 @@ Deed = MoveTo | Attack | Cast | Follow | Use | Give | PickUp | Wait | Interact  
 Gesture = Drop | Stop | Say | Shout | Whisper | Invite | Accept | LeaveParty  # these take no time
 Dealing = Equip | Unequip | Trade | ConfirmTrade | CancelTrade | EndTalk  # nor do these
 Command = Steer | Deed | Gesture | Dealing | Choose | WorldCommand  # for the zone's step
-Request = Command | Ping | Resync | Walls  # the last three concern only the connection
+Request = Command | PartySay | Who | Ping | Resync | Walls  # the server answers these itself
 
 REQUESTS: dict[str, type[Request]] = {
     "move_to": MoveTo,
@@ -243,6 +253,8 @@ REQUESTS: dict[str, type[Request]] = {
     "invite": Invite,
     "accept": Accept,
     "leave": LeaveParty,
+    "party_say": PartySay,
+    "who": Who,
     "interact": Interact,
     "choose": Choose,
     "end_talk": EndTalk,

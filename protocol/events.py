@@ -25,7 +25,7 @@ class Said:
     tick: int
     speaker: int  # 0 for the zone itself
     text: str
-    manner: str = "say"  # or "shout", "whisper" or the operator's "announce"
+    manner: str = "say"  # or "shout", "whisper", "party" or the operator's "announce"
     name: str | None = field(default=None, compare=False)  # of a speaker who may be out of view
 
 

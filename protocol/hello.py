@@ -25,6 +25,7 @@ class Hello:
     resume: str | None = field(default=None, repr=False)  # the token of an earlier welcome
     resumable: bool = False
     cooldowns: bool = False  # whether it wants to be told of its own
+    ticket: str | None = field(default=None, repr=False)  # from the process that sent it on
 
 
 @lru_cache(MAX_FOLDED)  # a command that names a player folds the name of each in the zone
@@ -46,7 +47,9 @@ def read_hello(message: list[Any]) -> Hello:
             password = _text(rest, "password", MAX_PASSWORD_CHARS, "bad_password")
             resume = _text(rest, "resume", MAX_TOKEN_CHARS, "malformed")
             resumable = rest.get("resumable") is True or bool(password or resume)
-            return Hello(_checked(name), password, resume, resumable, rest.get("cooldowns") is True)
+            ticket = _text(rest, "ticket", MAX_TOKEN_CHARS, "malformed")
+            cooldowns = rest.get("cooldowns") is True
+            return Hello(_checked(name), password, resume, resumable, cooldowns, ticket)
     raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
 
 

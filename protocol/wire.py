@@ -32,9 +32,19 @@ Insertion = Literal["replace", "front", "back"]
 class ProtocolError(Exception):
     """A message that cannot be answered. The connection ends, with this reason."""
 
+    details: tuple[object, ...] = ()  # that follow its text on the wire
+
     def __init__(self, reason: str, text: str) -> None:
         super().__init__(text)
         self.reason = reason
+
+
+class Moved(ProtocolError):
+    """Another process has the character, and the client is to go on to that."""
+
+    def __init__(self, zone: str, url: str, ticket: str | None) -> None:
+        super().__init__("moved", f"another process runs {zone}; connect to {url}")
+        self.details = ({"zone": zone, "url": url, "ticket": ticket},)
 
 
 def text_digest(text: str) -> int:

@@ -34,7 +34,7 @@ REQUEST_SECONDS = 10
 MAX_SPAWNED = 1000
 COMMANDS = (
     *("who", "kick", "ban", "unban", "mute", "unmute", "sanctions"),
-    *("announce", "spawn", "reload", "explain", "save", "drain"),
+    *("announce", "spawn", "reload", "explain", "save", "drain", "zones"),
 )
 
 Minutes = Annotated[float, Field(gt=0, le=100 * 366 * 24 * 60)] | None
@@ -91,13 +91,7 @@ class Admin:
     ) -> Result:
         sort, target = self._target(name, address)
         sanction = await self._impose(sort, target, minutes, reason)
-        seats, sanctions = self._logins.seats, self._logins.sanctions
-        for seat in seats:
-            is_from_there = seat.connection and sanctions.against_address(
-                seat.connection.visitor.address
-            )
-            if is_from_there or sanctions.against(BAN, seat.key):
-                seats.vacate(seat, "banned", reason or "you are banned")
+        self._logins.put_out_banned()
         return sanction
 
     async def unban(self, name: Name, address: bool = False) -> Result:
@@ -127,11 +121,9 @@ class Admin:
         zone: Name | None = None,
     ) -> Result:
         realm, sequence = self._ticker.realm, next(self._sequences)
-        zones = [each.blueprint.name for each in realm.zones]
-        for what, name, known in (("mob", mob, list(realm.spec.mobs)), ("zone", zone, zones)):
-            if name is not None and name not in known:
-                raise ValueError(unknown(what, name, known))
-        index = zones.index(zone or zones[0])
+        if mob not in realm.spec.mobs:
+            raise ValueError(unknown("mob", mob, realm.spec.mobs))
+        index = self._index_of(zone or realm.zone_names[0])
         left, top, right, bottom = realm.zones[index].blueprint.map.bounds
         if not (left <= x <= right and top <= y <= bottom):
             raise ValueError(
@@ -143,18 +135,24 @@ class Admin:
             raise ValueError(
                 "that is past the zone's `max_summons`, or larger than any of its size classes"
             )
-        return {"spawned": count, "mob": mob, "zone": zones[index]}
+        return {"spawned": count, "mob": mob, "zone": self._ticker.hosts[index].name}
 
     async def reload(self) -> Result:
         return {
             "warnings": await self._ticker.reload_from_files(),
-            "tick": self._ticker.realm.zones[0].tick,
+            "tick": self._ticker.realm.tick,
         }
 
-    async def explain(self, mob: Name, seconds: Annotated[float, Field(ge=0, le=60)] = 0) -> Result:
+    async def explain(
+        self, mob: Name, seconds: Annotated[float, Field(ge=0, le=60)] = 0, zone: Name | None = None
+    ) -> Result:
         """Only a mob that is watched leaves a trace of its decisions."""
         zones = self._ticker.realm
-        index, row = find_entity(zones.zones, mob)
+        if zone is None:
+            index, row = find_entity(zones.zones, mob)
+        else:
+            index = self._index_of(zone)
+            _, row = find_entity([zones.zones[index]], mob)
         handle = handle_in(zones.zones[index], row)
         zones.zones[index].watcher.watch(row)
         try:
@@ -165,12 +163,18 @@ class Admin:
         return {"text": str(explanation), **explanation.as_dict()}
 
     async def save(self) -> Result:
-        tick = self._ticker.realm.zones[0].tick
+        tick = self._ticker.realm.tick
         await self._keeper.save(with_snapshots=True)
         return {"saved": tick}
 
-    async def drain(self, seconds: Seconds = 0) -> Result:
+    async def zones(self) -> Result:
+        hosts = self._ticker.hosts
+        return {"zones": [{"zone": each.name, "players": len(each.clients)} for each in hosts]}
+
+    async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
         """It stops once nobody is playing or may yet resume, or else after that long."""
+        if zone is not None:
+            self._index_of(zone)
         self._logins.is_draining = True
         await self.announce(
             f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
@@ -183,6 +187,12 @@ class Admin:
         while time.monotonic() < deadline and any(self._logins.seats):
             await self._ticker.next_reports()
         self._stopping.set()
+
+    def _index_of(self, zone: str) -> int:
+        names = [each.name for each in self._ticker.hosts]
+        if zone not in names:
+            raise ValueError(unknown("zone", zone, names))
+        return names.index(zone)
 
     def _playing(self, name: str) -> Seat:
         if not (seat := self._logins.seats.named(folded(name))):

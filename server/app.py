@@ -2,8 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
+from functools import partial
 
 from server import listening
 from server.access.doorman import Doorman
@@ -17,6 +18,7 @@ from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.settings import Settings
+from server.social.talk import Talk
 from server.step.realm import Realm
 from server.storage.keeper import SAVE_SECONDS, Keeper
 from server.storage.opening import IN_MEMORY, StoreError
@@ -47,18 +49,21 @@ class Server:
         self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
         self._pacer = Pacer(self.realm.spec.tick_rate)
         self._metrics = metrics = Metrics(self.realm, self._pacer)
-        self.keeper = Keeper(store or Store(IN_MEMORY), resumed, metrics)
+        self.keeper = self._new_keeper(store or Store(IN_MEMORY))
         self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder)
         self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
         self.clock = self.ticker.clock
         self._doorman = Doorman(settings)
-        self.logins = Logins(settings, self.realm, self.hosts, self.keeper, self._doorman)
+        self.logins = self._new_logins(settings)
         self.keeper.sessions = self.logins.seats.sessions
-        self._gateway = Gateway(self.logins, self.clock, metrics)
+        self.keeper.take_on(resumed)
+        self.logins.seats.take_on(self.hosts, resumed)
+        self.talk = Talk(self.logins.seats, self.ticker.parties, metrics)
+        self._gateway = Gateway(self.logins, self.talk, self.clock, metrics)
         self.show = Live(self.ticker, metrics.times, settings.is_for_development)
         self._sockets = {
             "/ws": self._gateway.converse,
-            "/admin": Admin(self.ticker, self.logins, self.keeper, self.stopping).converse,
+            "/admin": self._new_admin().converse,
             session.PATH: session.Inspectors(self.show, self._doorman).converse,
         }
         self._routes = Routes(settings, self._doorman, metrics, self._trouble, self.realm)
@@ -76,28 +81,49 @@ class Server:
             listener = await listening.listen(
                 host, port, self._doorman, self._routes.answer, self._converse
             )
-            await self.keeper.save(every_zone=True)
-            if self._recorder:
-                self._recorder.begin(self.realm)
+            await self._begin(listening.port_of(listener))
             await listener.start_serving()
             async with asyncio.TaskGroup() as tasks:
-                loops = [
-                    tasks.create_task(each)
-                    for each in (self._tick_forever(), self.keeper.keep_saving())
-                ]
+                loops = [tasks.create_task(each) for each in self._loops()]
                 yield listening.port_of(listener)
                 for each in loops:
                     each.cancel()
-            self._last_tick()
-            listening.stop_listening(listener)
-            await self._last_save()
+            await self._end(partial(listening.stop_listening, listener))
         finally:
             if listener:
                 await listening.close(listener)
-            if self._recorder:
-                self._recorder.close()
-            self.logins.passwords.close()
-            await self.keeper.close()
+            await self._close()
+
+    def _new_keeper(self, store: Store) -> Keeper:
+        return Keeper(store, self.realm, self._metrics)
+
+    def _new_logins(self, settings: Settings) -> Logins:
+        return Logins(settings, self.ticker, self.keeper, self._doorman)
+
+    def _new_admin(self) -> Admin:
+        return Admin(self.ticker, self.logins, self.keeper, self.stopping)
+
+    async def _begin(self, port: int) -> None:
+        await self.keeper.save(every_zone=True)
+        if self._recorder:
+            self._recorder.begin(self.realm)
+
+    def _loops(self) -> list[Coroutine[None, None, None]]:
+        return [self._tick_forever(), self.keeper.keep_saving()]
+
+    async def _end(self, stop_listening: Callable[[], None]) -> None:
+        self._last_tick()
+        stop_listening()
+        await self._last_save()
+
+    async def _close(self) -> None:
+        if self._recorder:
+            self._recorder.close()
+        self.logins.passwords.close()
+        await self.keeper.close()
+
+    def _is_idle(self) -> bool:
+        return self.ticker.is_idle
 
     async def _converse(self, connection: Connection) -> None:
         assert connection.request
@@ -106,7 +132,7 @@ class Server:
     async def _tick_forever(self) -> None:
         self._pacer.start(time.monotonic())
         while True:
-            while self.ticker.is_idle:
+            while self._is_idle():
                 self._gateway.parse_batch()  # or the answers to keepalives would go unread
                 await asyncio.sleep(IDLE_SECONDS)
                 self._pacer.start(time.monotonic())
@@ -127,10 +153,11 @@ class Server:
         self._metrics.ticks += 1
 
     def _last_tick(self) -> None:
-        """It answers what has been sent, and takes out the guests, who are not stored."""
+        """It answers what has been sent, and takes out those who are not stored."""
         self._gateway.parse_batch()
+        self._gateway.is_closed = self.logins.is_draining = True
         for seat in self.logins.seats:
-            if not seat.has_account:
+            if not self.keeper.store.keeps(seat.client.character):
                 self.logins.seats.vacate(seat, "stopping")
         self._metrics.times.begin_tick()
         self.ticker.tick()
@@ -146,7 +173,7 @@ class Server:
             await asyncio.sleep(SAVE_SECONDS)
 
     def _trouble(self) -> str | None:
-        if not self._metrics.ticks:
+        if self.hosts and not self._metrics.ticks:
             return "not ticking"
         return "draining" if self.logins.is_draining else self.keeper.trouble
 

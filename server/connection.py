@@ -160,12 +160,21 @@ class Connection(ServerConnection):
             header = _SHORT_HEADERS[size] if size < 126 else _header(_BINARY, size)
         self.transport.write(header + message)
 
-    def end(self, reason: str, text: str, code: int = CloseCode.POLICY_VIOLATION) -> None:
+    def end_for(self, error: ProtocolError) -> None:
+        self.end(error.reason, str(error), details=error.details)
+
+    def end(
+        self,
+        reason: str,
+        text: str,
+        code: int = CloseCode.POLICY_VIOLATION,
+        details: Sequence[object] = (),
+    ) -> None:
         """Say why, and close."""
         self._is_deaf = True
         is_open = self.protocol.state is State.OPEN
         if is_open:
-            self.send_now(encode("closed", reason, text))
+            self.send_now(encode("closed", reason, text, *details))
         if not self._is_over:
             self._finish(reason)
             if is_open:
@@ -180,7 +189,7 @@ class Connection(ServerConnection):
             try:
                 self._on_message(from_json(message) if self.speaks_json else message)
             except ProtocolError as error:
-                self.end(error.reason, str(error))
+                self.end_for(error)
 
     def _finish(self, reason: str | None) -> None:
         if not self._is_over:

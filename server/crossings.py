@@ -5,17 +5,23 @@ socket and no save ever finds it between the two.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from server.host import Client, Host
+from server.social.parties import Parties
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character, Report
 from world.content.zones import Portal
 from world.lists import PLAYERS
+
+_WHY_NOT = {
+    "full": "{} has no room for another player",
+    "unavailable": "{} is down just now; step in again later",
+}
 
 
 class Crossing(NamedTuple):
@@ -27,31 +33,29 @@ class Crossing(NamedTuple):
 
 
 class Crossings:
-    def __init__(self, hosts: list[Host]) -> None:
-        self._hosts = hosts
-        self._by_name = {host.zone.blueprint.name: host for host in hosts}
-        self._gates = [_Gates(host.zone.blueprint) for host in hosts]
+    def __init__(self, hosts: list[Host], parties: Parties) -> None:
+        self._hosts, self._parties = hosts, parties
+        self._gates: dict[Host, _Gates] = {}
+        self._entered: list[tuple[int, int, Portal]] = []  # a zone's index, and a character
         self._leaving: list[Crossing] = []
+        # Told of a character in a portal to a zone that this process does not run.
+        self.on_far_portal: Callable[[int, Portal], None] = lambda character, portal: None
 
     def begin(self) -> None:
         """Before a tick."""
-        expected = Counter[str]()
-        for index, host in enumerate(self._hosts):
-            if self._gates[index].blueprint is not host.zone.blueprint:
-                self._gates[index] = _Gates(host.zone.blueprint)
-            for character, portal in self._gates[index].entered(host):
-                client, there = host.clients[character], self._by_name[portal.to]
-                if len(there.clients) + expected[portal.to] >= there.zone.blueprint.max_players:
-                    text = f"{portal.to} has no room for another player"
-                    host.tell(character, "task_failed", "portal", "full", text)
-                    continue
-                expected[portal.to] += 1
-                name, follows = (
-                    host.zone.players[character].name,
-                    host.cooldowns.is_following(character),
-                )
-                self._leaving.append(Crossing(client, name, index, portal, follows))
-                host.send_off(client)
+        expected, entered, self._entered = Counter[str](), self._entered, []
+        for index, character, portal in entered:
+            host = self._hosts[index]
+            if not host.is_settled(character):
+                continue
+            if self._named(portal.to).room <= expected[portal.to]:
+                turn_back(host, character, "full", portal)
+                continue
+            expected[portal.to] += 1
+            client, name = host.clients[character], host.zone.players[character].name
+            follows = host.cooldowns.is_following(character)
+            self._leaving.append(Crossing(client, name, index, portal, follows))
+            host.send_off(client)
 
     def finish(self, reports: list[Report]) -> list[tuple[int, Character]]:
         """After it. Returns each who has crossed, as it will arrive."""
@@ -60,10 +64,29 @@ class Crossings:
             has = replace(
                 reports[origin].departed[client.character], at=portal.arrive, zone=portal.to
             )
-            self._by_name[portal.to].take_in(client, name, has, reports[origin])
-            self._by_name[portal.to].cooldowns.follow(client.character, wants_cooldowns)
+            self._named(portal.to).take_in(client, name, has, reports[origin])
+            self._named(portal.to).cooldowns.follow(client.character, wants_cooldowns)
+            self._parties.settle(client.character)
             crossed.append((client.character, has))
+        self._look()
         return crossed
+
+    def _look(self) -> None:
+        for index, host in enumerate(self._hosts):
+            if host not in self._gates or self._gates[host].blueprint is not host.zone.blueprint:
+                self._gates[host] = _Gates(host.zone.blueprint)
+            for character, portal in self._gates[host].entered(host):
+                if any(each.name == portal.to for each in self._hosts):
+                    self._entered.append((index, character, portal))
+                else:
+                    self.on_far_portal(character, portal)
+
+    def _named(self, zone: str) -> Host:
+        return next(each for each in self._hosts if each.name == zone)
+
+
+def turn_back(host: Host, character: int, reason: str, portal: Portal) -> None:
+    host.tell(character, "task_failed", "portal", reason, _WHY_NOT[reason].format(portal.to))
 
 
 class _Gates:
@@ -87,5 +110,5 @@ class _Gates:
         before, self._outside = self._outside, handles[~is_in_any & (handles != 0)]
         for place in np.flatnonzero(is_in_any).tolist():
             character = int(entities["id"][rows[place]])
-            if handles[place] in before and host.is_settled(character):
+            if handles[place] in before:
                 yield character, self._portals[is_in[place].argmax()]

@@ -3,9 +3,18 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
-from protocol.commands import BadRequest, Ping, Request, Resync, Walls, read_request, read_sequence
+from protocol.commands import (
+    BadRequest,
+    Command,
+    Ping,
+    Request,
+    Resync,
+    Walls,
+    read_request,
+    read_sequence,
+)
 from protocol.hello import Hello, read_hello
 from protocol.wire import ProtocolError, decode, encode
 from server import limits
@@ -16,19 +25,23 @@ from server.connection import Connection
 from server.host import Host
 from server.metrics import Metrics
 from server.rates import SPEECH
+from server.social.talk import REQUESTS, Talk
 
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
 MAX_EARLY = 100  # commands that wait for a login
 MAX_IN_A_PAUSE = 1000  # likewise, for a tick
-HARMLESS = "ping", "resync", "walls"  # to repeat, so each is answered afresh
+HARMLESS = "ping", "resync", "walls", "who"  # to repeat, so each is answered afresh
 
 log = logging.getLogger("teem")
 
 
 class Gateway:
-    def __init__(self, logins: Logins, clock: Callable[[Host], float], metrics: Metrics) -> None:
-        self.logins, self.clock, self.metrics = logins, clock, metrics
+    def __init__(
+        self, logins: Logins, talk: Talk, clock: Callable[[Host], float], metrics: Metrics
+    ) -> None:
+        self.logins, self.talk, self.clock, self.metrics = logins, talk, clock, metrics
+        self.is_closed = False  # after the last tick, when no command could be answered
         self.batch: list[Connection] = []
         self._log_lines = limits.Allowance(limits.LOG_LINES)
 
@@ -45,7 +58,7 @@ class Gateway:
             reason = await asyncio.shield(connection.ended)
         finally:
             session.close()
-        if reason not in (None, "stopping"):
+        if reason not in (None, "stopping", "moved"):
             self.metrics.dropped.labels(reason).inc()
             if self._log_lines.take():
                 address = str(connection.visitor.address)
@@ -59,16 +72,13 @@ class _Session:
         self._seat: Seat | None = None
         self._login: asyncio.Task[None] | None = None
         self._early: list[list[Any]] = []
-        self._host: Host | None = None  # its seat's, as of its last command
         self._in_a_pause = 0
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
 
     def _host_of(self, seat: Seat) -> Host:
-        if not (self._host and seat.client.character in self._host.clients):
-            self._host = self._gateway.logins.seats.host_of(seat)
-        return self._host
+        return self._gateway.logins.seats.host_of(seat)
 
     def hear(self, data: bytes) -> None:
         message = decode(data)
@@ -108,7 +118,7 @@ class _Session:
             async with asyncio.timeout(LOGIN_SECONDS):
                 self._seat = await self._gateway.logins.admit(hello, self._connection)
         except ProtocolError as error:
-            self._connection.end(error.reason, str(error))
+            self._connection.end_for(error)
         except TimeoutError:
             self._connection.end("busy", f"the login took more than {LOGIN_SECONDS} s")
         except Exception:
@@ -121,7 +131,7 @@ class _Session:
 
     def _take_command(self, seat: Seat, message: list[Any]) -> None:
         gateway, sequence = self._gateway, read_sequence(message)
-        if seat.connection is not self._connection:
+        if seat.connection is not self._connection or gateway.is_closed:
             return
         host = self._host_of(seat)
         try:
@@ -164,5 +174,7 @@ class _Session:
             size = len(host.briefing.map_message) + len(host.briefing.walls)
             self._connection.map_bytes = max(self._connection.map_bytes, size)
             client.send(encode("walls", sequence, host.briefing.walls))
-        else:
-            host.order(client, sequence, request)
+        elif not (
+            isinstance(request, REQUESTS) and self._gateway.talk.take(seat, sequence, request)
+        ):
+            host.order(client, sequence, cast(Command, request))

@@ -62,6 +62,8 @@ class Host:
     def __init__(self, zone: RunningZone) -> None:
         self.clients: dict[int, Client] = {}  # by character
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a tick ends
+        self.after_step: Callable[[RunningZone, Report], None] = lambda zone, report: None
+        self.party_of: Callable[[RunningZone, int], list[tuple[int, str]]] = party_of
         self.last_inputs: list[Input] = []
         self.cooldowns = Cooldowns()
         self.pace = 1.0  # a factor on the tick rate
@@ -73,8 +75,17 @@ class Host:
             self.clients[character] = self._needing_care[character] = Client(character, unheard)
 
     @property
+    def name(self) -> str:
+        return self.zone.blueprint.name
+
+    @property
+    def room(self) -> int:
+        """For how many more players."""
+        return self.zone.blueprint.max_players - len(self.clients)
+
+    @property
     def is_full(self) -> bool:
-        return len(self.clients) >= self.zone.blueprint.max_players
+        return self.room <= 0
 
     def is_settled(self, character: int) -> bool:
         """It is here, and is not about to leave, or to leave and join again."""
@@ -89,10 +100,11 @@ class Host:
         send: Callable[[bytes], None],
         saved: Character | None = None,
         told: Mapping[str, object] = {},
+        is_crossing: bool = False,
     ) -> Client:
         """`told` is added to its welcome."""
         client = self.clients[character] = Client(character, send)
-        self._inputs.append(Join(character, name, saved=saved))
+        self._inputs.append(Join(character, name, saved=saved, is_crossing=is_crossing))
         self._greet(client, told)
         return client
 
@@ -173,17 +185,27 @@ class Host:
             client.events.append(event)
             self._needing_care[character] = client
 
+    def note_change(self, character: int, changed: int) -> None:
+        """Bits of `Changed`, for a client's next frame."""
+        if client := self.clients.get(character):
+            client.changed |= changed
+            self._needing_care[character] = client
+
+    def accept(self, client: Client, sequence: int) -> None:
+        self._answer(client.character, "accepted", sequence)
+
     def refuse(self, client: Client, sequence: int, reason: str, text: str) -> None:
         self._answer(client.character, "refused", sequence, reason, text)
 
     def resync(self, client: Client, sequence: int) -> None:
         client.wants_view = True
-        self._answer(client.character, "accepted", sequence)
+        self.accept(client, sequence)
 
     def tick(self) -> Report:
         self._release_orders()
         self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self.lap
         report = self.zone.step(self.last_inputs)
+        self.after_step(self.zone, report)
         self._pass_on(report)
         self._tell_of_doors()
         self._care_for_clients()
@@ -264,9 +286,7 @@ class Host:
         for news in map(Happened._make, self._views.witnessed(report.happenings).tolist()):
             self._teller.pass_on(news)
         for character, changed in report.changes.items():
-            if client := self.clients.get(character):
-                client.changed |= changed
-                self._needing_care[character] = client
+            self.note_change(character, changed)
 
     def _care_for_clients(self) -> None:
         tick, bodies, tell = self.zone.tick, self.zone.tables.bodies, self._views.tell
@@ -297,11 +317,19 @@ class Host:
             client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:
             self._views.tell(slot, "inventory", zone.inventory(row))
-        if client.changed & Changed.PARTY or (client.wants_view and zone.party(row)):
-            self._views.tell(slot, "party", party_of(zone, row))
+        party = self.party_of(zone, row) if changed & Changed.PARTY else None
+        if party or client.changed & Changed.PARTY:
+            self._views.tell(slot, "party", party)
         for bit, name, read in _AFFAIRS:
             if changed & bit:
                 affair, before = read(zone, row), client.affairs.get(name)
                 if (affair or None) != before or (affair and client.wants_view):
                     client.affairs[name] = affair or None
                     client.send(encode(name, affair))
+
+
+def host_with(hosts: list[Host], character: int) -> Host:
+    for host in hosts:
+        if character in host.clients:
+            return host
+    raise LookupError(character)

@@ -12,7 +12,8 @@ class Rate(NamedTuple):
 
 
 COMMANDS = Rate(50, 100)  # past these a command is refused
-CHAT = Rate(2, 10)  # say, whisper and invite together
+CHAT = Rate(2, 10)  # say, whisper, party_say and invite together
+WHO = Rate(0.5, 3)
 SHOUTS = Rate(0.5, 3)
 DROPS = Rate(2, 10)
 TRADES = Rate(5, 20)

@@ -54,11 +54,11 @@ class Metrics:
         self.crossings = Counter(
             "teem_crossings", "Players who have gone through a portal", registry=self.registry
         )
-        self.saves = self._counter("saves", "Transactions tried", "outcome")
-        self.dropped = self._counter(
+        self.saves = self.counter("saves", "Transactions tried", "outcome")
+        self.dropped = self.counter(
             "clients_dropped", "Connections that the server ended", "reason"
         )
-        self.turned_away = self._counter("requests_refused", "Requests refused over HTTP", "reason")
+        self.turned_away = self.counter("requests_refused", "Requests refused over HTTP", "reason")
         self._queues = Gauge(
             "teem_queue_length", "How many wait", ["queue"], registry=self.registry
         )
@@ -82,7 +82,7 @@ class Metrics:
         yield GaugeMetricFamily("teem_mobs_awake", "Living mobs that are not asleep", awake)
         for name, meaning in ZONE_TOTALS.items():
             yield CounterMetricFamily(f"teem_{name}", meaning, realm.total(name))
-        worst = max(zone.tables.counters.worst_route_wait for zone in realm.zones)
+        worst = max((zone.tables.counters.worst_route_wait for zone in realm.zones), default=0)
         yield GaugeMetricFamily("teem_route_wait_max_ticks", "The longest wait for a route", worst)
         yield _labelled(
             "phase_seconds", "Wall time in each phase of the tick", "phase", self.times.totals
@@ -91,7 +91,7 @@ class Metrics:
         for name, meaning in BRAIN_TOTALS.items():
             yield _labelled(f"brain_{name}", meaning, "brain", work_by_brain(realm.zones, name))
 
-    def _counter(self, name: str, meaning: str, label: str) -> Counter:
+    def counter(self, name: str, meaning: str, label: str) -> Counter:
         return Counter(f"teem_{name}", meaning, [label], registry=self.registry)
 
 

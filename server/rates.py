@@ -7,7 +7,7 @@ from protocol.commands import BadRequest
 from server import limits
 from world.content.commands import Command
 
-SPEECH = commands.Say, commands.Shout, commands.Whisper
+SPEECH = commands.Say, commands.Shout, commands.Whisper, commands.PartySay
 
 
 class Rates:
@@ -15,7 +15,9 @@ class Rates:
         self._all = limits.Allowance(limits.COMMANDS)
         chat = limits.Allowance(limits.CHAT)
         self._slower: dict[type, limits.Allowance] = {
-            **dict.fromkeys((commands.Say, commands.Whisper, commands.Invite), chat),
+            **dict.fromkeys((commands.Say, commands.Whisper, commands.PartySay), chat),
+            commands.Invite: chat,
+            commands.Who: limits.Allowance(limits.WHO),
             **dict.fromkeys((commands.Equip, commands.Unequip), limits.Allowance(limits.EQUIPPING)),
             commands.Shout: limits.Allowance(limits.SHOUTS),
             commands.Drop: limits.Allowance(limits.DROPS),

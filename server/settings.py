@@ -18,4 +18,5 @@ class Settings:
     trusted_proxies: tuple[Network, ...] = ()
     origins: tuple[str, ...] = ()  # of the pages that may connect; with none, any may
     is_for_development: bool = False  # an inspector may then pause it, and spawn and move things
+    is_shared: bool = False  # its page must then be free to connect to other processes
     admin_token: str | None = field(default=None, repr=False)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from server.crossings import Crossings
 from server.host import Host
@@ -11,9 +11,11 @@ from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.script_log import ScriptLog
+from server.social.parties import Parties
 from server.step.blueprint import Blueprint, bake_world, check_world
 from server.step.inputs import Report
 from server.step.realm import Realm
+from server.step.zone import RunningZone
 from server.storage.keeper import Keeper
 
 log = logging.getLogger("teem")
@@ -28,20 +30,33 @@ class Ticker:
         keeper: Keeper,
         recorder: Recorder | None,
     ) -> None:
-        self.realm, self.hosts = realm, [Host(zone) for zone in realm.zones]
+        self.realm, self.hosts = realm, list[Host]()
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
-        self._crossings = Crossings(self.hosts)
+        self.parties = Parties(self.hosts)
+        self.crossings = Crossings(self.hosts, self.parties)
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.after_tick: Callable[[list[Report]], None] = lambda reports: None
         self.is_paused, self.speed = False, 1.0
         self.reload_faults: str | None = None  # of the last edit, until a good one
-        for host in self.hosts:
-            host.lap = metrics.times.lap
+        self.is_halted = False  # not by an inspector, so not even one tick may be run
+        # May refuse an edit, by `ValueError`.
+        self.vet: Callable[[Blueprint], Awaitable[None]] | None = None
+        self._add_hosts(realm.zones)
+
+    def take_on(self, zones: list[RunningZone]) -> list[Host]:
+        """More zones, between two ticks. A recording has one set of zones, so a new one begins."""
+        if self._recorder and self.realm.zones:
+            self._recorder.finish(self.realm)
+        self.realm.zones = self.realm.zones + zones
+        if self._recorder:
+            self._recorder.begin(self.realm)
+        return self._add_hosts(zones)
 
     def clock(self, host: Host | None = None) -> float:
         """A zone's tick, by default the first's, with how far the next has come."""
-        share = 0.0 if self.is_paused else self._pacer.share_of_tick(time.monotonic())
+        is_still = self.is_paused or self.is_halted
+        share = 0.0 if is_still else self._pacer.share_of_tick(time.monotonic())
         return (host or self.hosts[0]).zone.tick + share
 
     def set_pace(self, is_paused: bool, speed: float) -> None:
@@ -49,29 +64,33 @@ class Ticker:
             self._pacer.set_rate(self.realm.spec.tick_rate * speed)
         self.is_paused, self.speed = is_paused, speed
         for host in self.hosts:
-            host.set_pace(0 if is_paused else speed)
+            host.set_pace(0 if is_paused or self.is_halted else speed)
+
+    def halt(self, is_halted: bool) -> None:
+        self.is_halted = is_halted
+        self.set_pace(self.is_paused, self.speed)
 
     @property
     def is_idle(self) -> bool:
         """While it is paused, whoever waits for a tick gets just the one."""
-        return self.is_paused and not self._waiting
+        return self.is_halted or not self.hosts or (self.is_paused and not self._waiting)
 
     def tick(self) -> None:
-        self._crossings.begin()
+        self.crossings.begin()
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())
             self._keeper.note_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
-        for character, has in self._crossings.finish(reports):
+        for character, has in self.crossings.finish(reports):
             self._keeper.note_crossing(character, has)
             self._metrics.crossings.inc()
         self._metrics.times.lap("saving")
         if self._recorder:
             self._recorder.note_tick(self.realm, [host.last_inputs for host in self.hosts])
             self._metrics.times.lap("recording")
-        self._metrics.times.end_tick(self.realm.zones[0].tick)
+        self._metrics.times.end_tick(self.realm.tick)
         self.after_tick(reports)
         while self._waiting:
             if not (future := self._waiting.pop()).done():
@@ -88,17 +107,17 @@ class Ticker:
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             host.replace_zone(zone)
         self._keeper.note_reload()
-        if self._recorder:
+        if self._recorder and self.hosts:
             self._recorder.note_reload(self.realm)
         return losses
 
     async def reload_from_files(self) -> list[str]:
         """They are read beside the ticks. Returns warnings and losses, or raises `ValueError`."""
         async with self._reloading:
-            running = [zone.blueprint for zone in self.realm.zones]
-            folder = running[0].compiler.world.sources.folder
             try:
-                edited = await asyncio.to_thread(lambda: bake_world(check_world(folder), running))
+                edited = await asyncio.to_thread(self._read_again, self.realm.blueprints)
+                if self.vet:
+                    await self.vet(edited[0])
                 losses = self.reload(edited)
             except ValueError as error:  # as a `WorldError` is
                 self.reload_faults = str(error)
@@ -111,6 +130,20 @@ class Ticker:
         lines = [*map(str, dict.fromkeys(edited[0].compiler.world.findings.warnings)), *losses]
         for line in lines:
             log.warning("%s", line, extra={"event": "reload_warning"})
-        tick = self.realm.zones[0].tick
+        tick = self.realm.tick
         log.info("reloaded at tick %d", tick, extra={"event": "reloaded", "tick": tick})
         return lines
+
+    def _read_again(self, running: list[Blueprint]) -> list[Blueprint]:
+        compiler = check_world(running[0].compiler.world.sources.folder)
+        self.realm.check_edit(compiler)
+        return bake_world(compiler, running, only=[each.name for each in running])
+
+    def _add_hosts(self, zones: list[RunningZone]) -> list[Host]:
+        added = [Host(zone) for zone in zones]
+        for host in added:
+            host.lap = self._metrics.times.lap
+            self.parties.watch(host)
+        self.hosts += added
+        self.set_pace(self.is_paused, self.speed)
+        return added

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ai.scripts.handles import Event, Mob
     from ai.scripts.holdings import Item
     from ai.scripts.parts import create, destroy, move
-    from protocol.affairs import Answer, Dialogue, Offer, Single, Trade
+    from protocol.affairs import Answer, Dialogue, Offer, Online, Present, Single, Trade
     from protocol.events import (
         Affected,
         Casting,
@@ -61,7 +61,9 @@ __all__ = [
     "Mob",
     "Navigator",
     "Offer",
+    "Online",
     "Pilot",
+    "Present",
     "Refused",
     "Route",
     "Said",
@@ -87,7 +89,7 @@ _NAMES_BY_MODULE = {
     "ai.scripts.handles": "Event Mob",
     "ai.scripts.holdings": "Item",
     "ai.scripts.parts": "create destroy move",
-    "protocol.affairs": "Answer Dialogue Offer Single Trade",
+    "protocol.affairs": "Answer Dialogue Offer Online Present Single Trade",
     "protocol.events": "Affected Casting Cue Died Healed Hit Interrupted Invited Message Said "
     "TaskFailed Traded TradeOffered",
     "protocol.replica": "Entity",

@@ -28,6 +28,7 @@ from teem.pilot import Pilot
 MAX_EVENTS = 1000
 CLOCK_SAMPLES = 5
 RECONNECT_SECONDS = 30
+SILENCE_SECONDS = 3  # in a shared world; after one to two such spells, a standby is looked for
 
 Value = TypeVar("Value")
 
@@ -56,18 +57,22 @@ class Bot(Commands):
         self.checksums = 0  # verified so far
         self.desyncs = 0
         self.bytes_received = 0
+        self.frames = 0  # received so far, one for each tick
         self.reconnections = 0
+        self.crossings = 0  # from one zone to another
         self._connection = connection
         self._replica = self._replica_type(welcome)
         self._sequences = count(1)
         self._answers: dict[int, asyncio.Future[Any]] = {}
         self._unanswered: dict[int, bytes] = {}  # by sequence, to be sent again
         self._token: str | None = welcome.get("resume")
-        self._needs_clock = True
+        self._needs_clock, self._is_leaving = True, False
         self._arriving: dict[str, Any] | None = None  # the zone that its next frame is of
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
         self._last_word: Disconnected | None = None  # the server's, on the present connection
+        self._onward: dict[str, Any] | None = None  # where that has sent it
+        self._pace = 1.0
         self._speed: float | None = None  # on plain ground, where there is terrain
         self._tick_zero = 0.0  # on the monotonic clock
 
@@ -92,7 +97,7 @@ class Bot(Commands):
             await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
             yield bot
         finally:
-            bot._token, was_open = None, bot._connection.state is State.OPEN
+            bot._is_leaving, was_open = True, bot._connection.state is State.OPEN
             await bot._connection.close()
             if not was_open:
                 reader.cancel()
@@ -218,10 +223,16 @@ class Bot(Commands):
         ended = Disconnected("lost")
         try:
             while True:
-                ended = await self._read()
-                if not (self._token and login.patience > 0):
+                ended = await self._read_while_it_speaks(login)
+                if self._is_leaving:
                     break
-                await self._go_on(*await login.come_back(self._token, ended))
+                joined = self._onward and await login.follow(self._token, self._onward)
+                if not joined:
+                    if not (self._token and login.patience > 0):
+                        break
+                    joined = await login.come_back(self._token, ended)
+                    self.reconnections += 1
+                await self._go_on(*joined)
         except Disconnected as error:
             ended = error
         finally:
@@ -229,9 +240,28 @@ class Bot(Commands):
             for future in (*self._answers.values(), *self._watchers):
                 _settle(future, Disconnected(ended.reason, ended.text))
 
+    async def _read_while_it_speaks(self, login: Login) -> Disconnected:
+        """A process that is frozen keeps its sockets, but a standby takes its zones."""
+
+        async def watch() -> None:
+            heard = -1
+            while heard < self.bytes_received or not self._pace:
+                heard = self.bytes_received
+                await asyncio.sleep(SILENCE_SECONDS)
+                await asyncio.sleep(0.05)  # if it was this loop that stood still, it reads first
+            self._connection.transport.abort()
+
+        if not (login.is_shared and login.patience > 0):
+            return await self._read()
+        watching = asyncio.create_task(watch())
+        try:
+            return await self._read()
+        finally:
+            watching.cancel()
+
     async def _read(self) -> Disconnected:
         """Until the connection ends."""
-        self._last_word = None
+        self._last_word = self._onward = None
         try:
             while True:
                 if not self._take(await self._connection.recv(decode=False)):
@@ -243,10 +273,9 @@ class Bot(Commands):
     async def _go_on(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
         """What has had no answer is sent again, in order, if the server can tell a repeat."""
         self._take_news("reloaded", welcome)
-        self._token, self._needs_clock, sent = welcome["resume"], True, 0
+        self._token, self._needs_clock, self._pace, sent = welcome.get("resume"), True, 1, 0
         self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
-        self.reconnections += 1
-        for future in () if welcome["resumed"] else self._answers.values():
+        for future in () if welcome.get("resumed") else self._answers.values():
             _settle(future, Disconnected("lost", "it is not known whether this took effect"))
         while due := [
             each for each, answer in self._answers.items() if each > sent and not answer.done()
@@ -262,9 +291,11 @@ class Bot(Commands):
         message, in_step = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":
+                self.frames += 1
                 for event in self._replica.apply(message):
                     in_step &= self._take_event(event)
                 if self._arriving:  # only now, so that `zone` and `entities` change together
+                    self.crossings += self._arriving["name"] != self.zone
                     self.zone, self.zone_id = self._arriving["name"], self._arriving["id"]
                     self._arriving = None
                 if self._needs_clock:
@@ -274,12 +305,13 @@ class Bot(Commands):
                     )
                 for future, condition in self._watchers.items():
                     _watch(future, condition)
-            case "pong" | "walls":
+            case "pong" | "walls" | "who":
                 _settle(self._answers.get(message[1]), message[2])
             case "message":
                 self.events.append(Message(*message[1:4]))
             case "closed":
                 self._last_word = Disconnected(message[1], message[2])
+                self._onward = message[3] if message[1] == "moved" else None
             case name if len(message) > 1:
                 self._take_news(name, message[1])
         return in_step
@@ -295,6 +327,8 @@ class Bot(Commands):
                 self.map = news
             case "doors":
                 self.doors.update(news)
+            case "pace":
+                self._pace = news
             case "speed":
                 self._speed = news
             case "singles":

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from protocol.affairs import Answer, Dialogue, Single, Trade
+from protocol.affairs import Answer, Dialogue, Online, Single, Trade
 from protocol.replica import Entity
 from protocol.wire import Insertion
 from teem.errors import Refused
@@ -99,6 +99,14 @@ class Commands(ABC):
 
     async def whisper(self, target: Addressee, text: str) -> Answer:
         return await self._order("whisper", target=_id(target), text=text)
+
+    async def party_say(self, text: str) -> Answer:
+        """To the players of its party, in whatever zone."""
+        return await self._order("party_say", text=text)
+
+    async def who(self, prefix: str = "") -> Online:
+        """Who is online in any zone, of those whose names begin so."""
+        return Online.read(await self._ask("who", prefix=prefix))
 
     async def invite(self, target: Addressee) -> Answer:
         return await self._order("invite", target=_id(target))

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urljoin
 
 import msgpack
 from websockets.asyncio.client import ClientConnection, connect
@@ -19,11 +20,15 @@ JOIN_SECONDS = 20
 PING_SECONDS = 12  # and again for the answer: a dead link is noticed while it can still be resumed
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.0  # seconds between tries to come back
 GUEST_SECONDS = 3
-PASSING_ENDS = "lost", "closed", "stalled"
+HOP_SECONDS = 3  # to reach a process of a shared world, which may be frozen
+MAX_HOPS = 5
+PASSING_ENDS = "lost", "closed", "stalled", "moved", "bad_ticket"
 PASSING_REFUSALS = "stopping", "draining", "busy", "unavailable", "full", "too_many", "too_fast"
 
 
-async def open_connection(url: str, kind: type[ClientConnection]) -> ClientConnection:
+async def open_connection(
+    url: str, kind: type[ClientConnection], seconds: float = JOIN_SECONDS
+) -> ClientConnection:
     try:
         return await connect(
             url,
@@ -31,7 +36,7 @@ async def open_connection(url: str, kind: type[ClientConnection]) -> ClientConne
             compression=None,
             proxy=None,
             max_size=MAX_SERVER_MESSAGE_BYTES,
-            open_timeout=JOIN_SECONDS,
+            open_timeout=seconds,
             close_timeout=2,
             ping_interval=PING_SECONDS,
             ping_timeout=PING_SECONDS,
@@ -48,66 +53,82 @@ async def open_connection(url: str, kind: type[ClientConnection]) -> ClientConne
         ) from None
 
 
-async def greet(connection: ClientConnection, hello: dict[str, object]) -> dict[str, Any]:
+Joined = tuple[ClientConnection, dict[str, Any]]  # and its welcome
+
+
+async def greet(connection: ClientConnection, hello: dict[str, object]) -> list[Any]:
+    """Returns the server's answer."""
     try:
-        await connection.send(encode("hello", {"protocol": VERSION, **hello}))
-        answer = msgpack.unpackb(
-            await asyncio.wait_for(connection.recv(decode=False), JOIN_SECONDS)
-        )
+        given = {key: value for key, value in hello.items() if value is not None}
+        await connection.send(encode("hello", {"protocol": VERSION, **given}))
+        async with asyncio.timeout(JOIN_SECONDS):
+            return list(msgpack.unpackb(await connection.recv(decode=False)))
     except ConnectionClosed as closed:
         raise Refused(why_closed(closed).reason, why_closed(closed).text) from None
-    if answer[0] != "welcome":
-        raise Refused(answer[1], answer[2])
-    return dict(answer[1])
 
 
-@dataclass(frozen=True)
+@dataclass
 class Login:
     url: str
     kind: type[ClientConnection]
     name: str
     password: str | None = field(repr=False)
     patience: float  # seconds for which to try to come back
+    is_shared: bool = False  # the world has other processes, and guests outlast any one
 
-    async def join(self, token: str | None = None) -> tuple[ClientConnection, dict[str, Any]]:
-        """The connection and its welcome."""
-        connection = await open_connection(self.url, self.kind)
-        given = {
-            "name": self.name,
-            "password": self.password,
-            "resume": token,
-            "resumable": self.patience > 0,
-        }
-        try:
-            return connection, await greet(
-                connection, {k: v for k, v in given.items() if v is not None}
-            )
-        except BaseException:
-            connection.transport.abort()
-            raise
+    async def join(self, token: str | None = None, onward: dict[str, Any] | None = None) -> Joined:
+        """At its first address, or one that it is sent on to. Only the first gets a password."""
+        for _ in range(MAX_HOPS):
+            url = urljoin(self.url, onward["url"]) if onward else self.url
+            seconds = HOP_SECONDS if onward or self.is_shared else JOIN_SECONDS
+            connection = await open_connection(url, self.kind, seconds)
+            proof = {"ticket": onward["ticket"]} if onward else {"password": self.password}
+            is_resumable = self.patience > 0 or bool(self.password)
+            hello = {"name": self.name, "resume": token, "resumable": is_resumable, **proof}
+            answer = None
+            try:
+                answer = await greet(connection, hello)
+            finally:
+                if not answer or answer[0] != "welcome":
+                    connection.transport.abort()
+            if answer[0] == "welcome":
+                self.is_shared = answer[1].get("shared", False)
+                return connection, dict(answer[1])
+            if answer[1] != "moved":
+                raise Refused(answer[1], answer[2])
+            onward = answer[3]
+        raise Refused("unavailable", f"it was sent on {MAX_HOPS} times; check each --public-url")
 
-    async def come_back(
-        self, token: str, why: Disconnected
-    ) -> tuple[ClientConnection, dict[str, Any]]:
+    async def follow(self, token: str | None, onward: dict[str, Any]) -> Joined | None:
+        """None if it should go back to its first address. Raises `Disconnected`."""
+        return await self._try(token, Disconnected("lost"), time.monotonic(), onward)
+
+    async def come_back(self, token: str, why: Disconnected) -> Joined:
         """Raises `Disconnected` if it cannot, or should not."""
-        if why.reason not in (*PASSING_ENDS, *(["stopping"] if self.password else [])):
+        if why.reason not in (*PASSING_ENDS, *(["stopping"] if self._is_stored else [])):
             raise why
         began, pause = time.monotonic(), FIRST_PAUSE
         with suppress(TimeoutError):
             async with asyncio.timeout(self.patience):
                 while not (joined := await self._try(token, why, began)):
-                    await asyncio.sleep(
-                        pause * random.uniform(0.5, 1)
-                    )  # so that a crowd spreads out
+                    await asyncio.sleep(pause * random.uniform(0.5, 1))  # so a crowd spreads out
                     pause = min(2 * pause, LONGEST_PAUSE)
                 return joined
         raise why
 
+    @property
+    def _is_stored(self) -> bool:
+        return bool(self.password) or self.is_shared
+
     async def _try(
-        self, token: str, why: Disconnected, began: float
-    ) -> tuple[ClientConnection, dict[str, Any]] | None:
+        self,
+        token: str | None,
+        why: Disconnected,
+        began: float,
+        onward: dict[str, Any] | None = None,
+    ) -> Joined | None:
         try:
-            return await self.join(token)
+            return await self.join(token, onward)
         except Refused as refusal:
             if refusal.reason not in (*PASSING_REFUSALS, *PASSING_ENDS):
                 raise (
@@ -116,7 +137,7 @@ class Login:
                     else Disconnected(refusal.reason, refusal.text)
                 ) from None
         except ConnectionRefusedError:  # the server has gone, and a guest's character with it
-            if not self.password and time.monotonic() > began + GUEST_SECONDS:
+            if not self._is_stored and time.monotonic() > began + GUEST_SECONDS:
                 raise why from None
         except OSError:
             pass

@@ -28,6 +28,28 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """Each worker has its own."""
+    from tests.storage.postgres import find_programs, private_postgres
+
+    if not (programs := find_programs()):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's initdb is absent")
+    with private_postgres(programs) as server:
+        yield server
+
+
+@pytest.fixture
+def rig(postgres, tmp_path):
+    """For the processes of a shared world."""
+    from tests.cluster.rig import NATS_SERVER, Rig
+
+    if not NATS_SERVER:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
+    with Rig(postgres, tmp_path) as rig:
+        yield rig
+
+
 def pytest_sessionstart():
     """Compile once, before the workers start and before any test's own time limit begins to run."""
     import tests.warm  # noqa: F401

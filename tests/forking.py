@@ -26,6 +26,7 @@ class Forked:
         given = self.args, cwd, dict(env or os.environ), [writing for _, writing in pipes]
         self._process = FORKS.Process(target=_run, args=given)
         self._process.start()
+        self.pid = self._process.pid
         self.stdout, self.stderr = (os.fdopen(os.dup(reading.fileno())) for reading, _ in pipes)
         for reading, writing in pipes:
             reading.close()
@@ -49,6 +50,9 @@ class Forked:
 
     def kill(self):
         self._process.kill()
+
+    def poll(self):
+        return self._process.exitcode
 
     def wait(self, timeout=None):
         self._process.join(timeout)

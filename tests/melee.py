@@ -25,7 +25,7 @@ ITEMS += ["pebble", "sabre", "boots", "charm", "token"]
 REMARKS = ["join me", "pay up", "sorry", "hello"]
 WEIGHTS = {"attack": 5, "cast": 8, "move_to": 4, "pick_up": 3, "invite": 2, "accept": 2, "give": 2}
 WEIGHTS |= {"steer": 4, "interact": 3, "equip": 2, "trade": 4, "command": 9}
-COMMANDS = [name for name in REQUESTS if name not in ("ping", "walls")]  # the connection's own
+COMMANDS = [name for name in REQUESTS if name not in ("ping", "walls", "party_say", "who")]
 # The weights of what a player does about a conversation, or a trade, that it is in.
 IN_TALK = {"choose": 8, "end_talk": 1, "command": 1}
 IN_TRADE = {"trade": 6, "confirm_trade": 9, "cancel_trade": 0.5, "command": 2}

@@ -1,11 +1,13 @@
 """Real servers on loopback: in this process, or as the `teem` command."""
 
+import os
 import re
+import socket
 import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 from server.app import Server
 from server.step.realm import Realm
@@ -13,6 +15,8 @@ from tests.arena import bake, world_data
 from tests.forking import Forked, run_forked
 
 TEEM = [sys.executable, "-m", "teem"]
+_FIRST_PORT = 12_000 + os.getpid() % 40 * 500
+_PORTS = iter(range(_FIRST_PORT, 32_768))
 
 
 @asynccontextmanager
@@ -22,6 +26,15 @@ async def serving(blueprints=None, settings=None, **world):
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
         server.page = f"http://127.0.0.1:{port}/"
         yield server
+
+
+def free_port():
+    """For a server that must come back on the same one. It is below those that the system gives
+    to clients and to port 0, so none of them can take it meanwhile."""
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no port is free")
 
 
 def afresh(arguments, **options):

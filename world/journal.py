@@ -37,6 +37,7 @@ class Changed(IntEnum):
     TRADE = 8
     SINGLES = 16
     SPEED = 32
+    ALLEGIANCE = 64  # it has itself accepted or left, which its party in other zones must learn
 
 
 @compiled

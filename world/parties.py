@@ -87,6 +87,15 @@ def leave_party(zone: Zone, row: int) -> None:
     _settle(zone, rest, leader)
 
 
+@kernel
+def band_with(zone: Zone, row: int, mate: int) -> None:
+    """With no invitation. With NONE for a mate, or if its party is full, it is left in none."""
+    if mate == NONE or not share_a_party(zone, row, mate):
+        leave_party(zone, row)
+        if mate != NONE and party_size(zone, mate) < MAX_MEMBERS:
+            join_party(zone, row, mate)
+
+
 @compiled
 def _before(zone: Zone, row: int) -> int:
     member = row

@@ -7,7 +7,7 @@ from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle
 from world.events import ANY, INVITED, raise_event
-from world.journal import What, tell_player
+from world.journal import Changed, What, note_change, tell_player
 from world.outcomes import Outcome
 from world.parties import (
     MAX_MEMBERS,
@@ -65,6 +65,7 @@ def accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     invitation = zone.invitations[_invitation_meant(zone, row, task), row]
     invitation.until = 0
     join_party(zone, row, invitation.row)
+    note_change(zone, row, Changed.ALLEGIANCE)
     return Outcome.DONE
 
 
@@ -77,4 +78,5 @@ def can_leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 def leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     """Leave the party. A party of one is no party."""
     leave_party(zone, row)
+    note_change(zone, row, Changed.ALLEGIANCE)
     return Outcome.DONE

@@ -9,53 +9,80 @@ from server import limits
 from server.access.doorman import Doorman, Visitor, home_of
 from server.access.passwords import Passwords
 from server.access.sanctions import BAN, Sanctions
-from server.access.seats import Seat, Seats, fits
+from server.access.seats import Seat, Seats
+from server.access.tokens import fits
 from server.connection import Connection
 from server.host import Host
 from server.settings import Settings
-from server.step.realm import Realm, character_of
+from server.step.inputs import Character
+from server.step.realm import character_of
 from server.storage.keeper import Keeper
-from server.storage.store import Account, StoreError
+from server.storage.store import Account, Sanction, StoreError
+from server.ticking import Ticker
+
+NAME_TAKEN = "someone of that name is playing"
+EXPIRED = "the character can no longer be resumed"
 
 
 class Logins:
     def __init__(
-        self, settings: Settings, realm: Realm, hosts: list[Host], keeper: Keeper, doorman: Doorman
+        self, settings: Settings, ticker: Ticker, keeper: Keeper, doorman: Doorman
     ) -> None:
-        self._settings, self._realm, self._hosts = settings, realm, hosts
+        self._settings, self._realm, self._hosts = settings, ticker.realm, ticker.hosts
         self._keeper, self._doorman = keeper, doorman
-        self.seats, self.passwords = Seats(hosts, keeper, settings.max_per_address), Passwords()
-        self.sanctions = Sanctions(keeper.store.sanctions())
+        self.seats = Seats(ticker.hosts, keeper, ticker.parties, settings.max_per_address)
+        self.passwords, self.sanctions = Passwords(), Sanctions(keeper.store.sanctions())
         self.is_draining = False
         self._locks = WeakValueDictionary[str, asyncio.Lock]()  # by name
         self._registering = limits.Throttle(limits.REGISTERING)
         self._guessing = limits.Throttle(limits.GUESSING_AT_ONE)
 
     async def admit(self, hello: Hello, connection: Connection) -> Seat:
-        key = folded(hello.name)
-        if (seat := self.seats.named(key)) and fits(hello.resume, seat.digest):
-            self._check_welcome(key, connection.visitor, seat)
-            self.seats.hand_over(seat, hello, connection)
-            return seat
-        self._check_welcome(key, connection.visitor, seat)
         try:
-            if hello.password or hello.resume:
-                return await self._as_account(key, hello, connection)
-            return await self._as_guest(key, hello, connection)
+            return await self._admit(folded(hello.name), hello, connection)
         except StoreError:
             raise ProtocolError("unavailable", "the server cannot reach its database") from None
 
+    def put_out_banned(self) -> None:
+        for seat in self.seats:
+            if ban := self._ban_on(seat.key, seat.connection.visitor if seat.connection else None):
+                self.seats.vacate(seat, "banned", ban.reason or "you are banned")
+
+    async def _admit(self, key: str, hello: Hello, connection: Connection) -> Seat:
+        self._check_welcome(key, connection.visitor, seat := self.seats.named(key))
+        if seat and fits(hello.resume, seat.digest):
+            self.seats.hand_over(seat, hello, connection)
+            return seat
+        if hello.password or hello.resume:
+            character, name = await self._identify(key, hello, connection.visitor)
+            return await self._enter(character, name, hello, connection)
+        if not self._settings.guests:
+            raise ProtocolError("no_guests", "this server needs a password")
+        async with self._lock_for(key):
+            if await self._keeper.ask(self._keeper.store.account, key):
+                raise ProtocolError("name_taken", "that is an account's name; give its password")
+            character = await self._new_guest(key, hello.name)
+            self._check_welcome(key, connection.visitor, None)
+            self._check_room([self.seats.host_for(None)])
+            return self.seats.seat(character, hello.name, None, hello, connection)
+
+    def _ban_on(self, key: str, visitor: Visitor | None) -> Sanction | None:
+        by_name = self.sanctions.against(BAN, key)
+        return by_name or (self.sanctions.against_address(visitor.address) if visitor else None)
+
     def _check_welcome(self, key: str, visitor: Visitor, seat: Seat | None) -> None:
         """Again after each wait, since any of these may have changed meanwhile."""
-        if ban := self.sanctions.against(BAN, key) or self.sanctions.against_address(
-            visitor.address
-        ):
+        if ban := self._ban_on(key, visitor):
             raise ProtocolError("banned", ban.reason or "you are banned")
         if not seat:
-            self._check_open()
-            self._check_room(self._hosts)
+            self._check_vacancy()
+
+    def _check_vacancy(self) -> None:
+        """Before it is known which zone a newcomer belongs in."""
+        self._check_room(self._hosts)
 
     def _check_room(self, hosts: list[Host]) -> None:
+        self._check_open()
         if all(each.is_full for each in hosts):
             raise ProtocolError("full", "the zone has no room for another player")
 
@@ -63,37 +90,46 @@ class Logins:
         if self.is_draining:
             raise ProtocolError("draining", "the server is about to stop")
 
-    async def _as_guest(self, key: str, hello: Hello, connection: Connection) -> Seat:
-        if not self._settings.guests:
-            raise ProtocolError("no_guests", "this server needs a password")
-        async with self._lock_for(key):
-            if await self._keeper.ask(self._keeper.store.account, key):
-                raise ProtocolError("name_taken", "that is an account's name; give its password")
-            self._free_from_guest(key)
-            self._check_welcome(key, connection.visitor, None)
-            self._check_room(self._hosts[:1])
-            return self.seats.seat(self._realm.new_character(), hello.name, None, hello, connection)
+    async def _new_guest(self, key: str, name: str) -> int:
+        await self._free_from_guest(key)
+        return self._realm.new_character()
 
-    async def _as_account(self, key: str, hello: Hello, connection: Connection) -> Seat:
+    async def _identify(self, key: str, hello: Hello, visitor: Visitor) -> tuple[int, str]:
+        """The character that its token or its password is for, and that one's name."""
         account = await self._keeper.ask(self._keeper.store.account, key)
         if not (account and self.seats.earlier_session(character_of(account.id), hello.resume)):
             if not hello.password:
-                raise ProtocolError("expired", "the character can no longer be resumed")
+                raise ProtocolError("expired", EXPIRED)
             if account is None:
-                account = await self._register(key, hello, hello.password, connection.visitor)
+                account = await self._register(key, hello, hello.password, visitor)
             else:
-                await self._verify(account, hello.password, connection.visitor)
-        character = character_of(account.id)
+                await self._verify(account, hello.password, visitor)
+        return character_of(account.id), account.name
+
+    async def _enter(
+        self,
+        character: int,
+        name: str,
+        hello: Hello,
+        connection: Connection,
+        is_onward: bool = False,
+    ) -> Seat:
+        key = folded(name)
         async with self._lock_for(key):  # with no seat, nothing else can change what is saved
-            saved = None if self.seats.named(key) else await self._keeper.load(character)
+            saved = None if self.seats.named(key) else await self._load(character, name, is_onward)
             self._check_welcome(key, connection.visitor, seat := self.seats.named(key))
-            if seat and seat.is_lost_to(hello):
+            if not seat:
+                self._check_room([self.seats.host_for(saved)])
+                return self.seats.seat(character, name, saved, hello, connection, is_onward)
+            if seat.client.character != character:
+                raise ProtocolError("name_taken", NAME_TAKEN)
+            if seat.is_lost_to(hello, is_onward):
                 raise ProtocolError("taken_over", "another connection has the character now")
-            if seat:
-                self.seats.hand_over(seat, hello, connection)
-                return seat
-            self._check_room([self.seats.host_for(saved)])
-            return self.seats.seat(character, account.name, saved, hello, connection)
+            self.seats.hand_over(seat, hello, connection, is_onward)
+            return seat
+
+    async def _load(self, character: int, name: str, is_onward: bool) -> Character | None:
+        return await self._keeper.load(character)
 
     async def _register(self, key: str, hello: Hello, password: str, visitor: Visitor) -> Account:
         if not self._settings.registration:
@@ -103,7 +139,7 @@ class Logins:
         hashed, store = await self.passwords.hashed(password), self._keeper.store
         async with self._lock_for(key):
             if not (account := await self._keeper.ask(store.account, key)):
-                self._free_from_guest(key)
+                await self._free_from_guest(key)
                 home = str(home_of(visitor.address))
                 return await self._keeper.ask(store.add_account, hello.name, key, hashed, home)
         await self._verify(account, password, visitor)  # another made it meanwhile
@@ -129,12 +165,12 @@ class Logins:
         if home != account.home:
             self._keeper.note_home(account.id, home)
 
-    def _free_from_guest(self, key: str) -> None:
+    async def _free_from_guest(self, key: str) -> None:
         """A guest whose connection has dropped keeps its name only until another wants it."""
         self._check_open()
         if seat := self.seats.named(key):
             if seat.connection or seat.has_account:
-                raise ProtocolError("name_taken", "someone of that name is playing")
+                raise ProtocolError("name_taken", NAME_TAKEN)
             self.seats.vacate(seat, "lost")
 
     def _lock_for(self, key: str) -> asyncio.Lock:

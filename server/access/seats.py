@@ -1,21 +1,23 @@
 """The characters in play. A seat outlasts a dropped connection, for its client to come back to."""
 
-import hashlib
-import hmac
+import asyncio
 import logging
-import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from protocol.hello import Hello, folded
+from server.access.tokens import digest_of, fits, new_secret
 from server.connection import Connection
-from server.host import Client, Host, unheard
+from server.host import Client, Host, host_with, unheard
 from server.ledger import Ledger
 from server.rates import Rates
+from server.social.parties import Parties
 from server.step.inputs import Character
 from server.step.realm import account_of
-from server.storage.keeper import Keeper, Session
+from server.storage.keeper import Keeper
+from server.storage.resuming import Resumed, Session
 
 RESUME_SECONDS = 30.0
 MAX_EXPIRING = 8  # in one tick, since each is saved as it goes
@@ -33,30 +35,41 @@ class Seat:
     lapsed: bytes = b""  # the digest of a token that its client came with, to no avail
     group: str | None = None  # of the address that it dropped from, while it is away
     rates: Rates = field(default_factory=Rates)  # so that coming back renews no allowance
+    talking: asyncio.Lock = field(default_factory=asyncio.Lock)  # to other zones
+    # From other zones: each with the time until which it stands, and its inviter's id and name.
+    invitations: list[tuple[float, int, str]] = field(default_factory=list)
 
     @property
     def has_account(self) -> bool:
         return account_of(self.client.character) is not None
 
-    def is_lost_to(self, hello: Hello) -> bool:
+    def is_lost_to(self, hello: Hello, is_onward: bool) -> bool:
         """One who comes back with an old token must not put out whoever has logged in since."""
         is_its_own = fits(hello.resume, self.digest) or fits(hello.resume, self.lapsed)
-        return bool(self.connection and hello.resume) and not is_its_own
+        return bool(self.connection and (hello.resume or is_onward)) and not is_its_own
+
+
+class Expected(NamedTuple):
+    """One who has no seat, and may come to go on where it was."""
+
+    session: Session
+    zone: str
+    until: float
+    is_crossing: bool = False
 
 
 class Seats:
-    def __init__(self, hosts: list[Host], keeper: Keeper, max_away: int) -> None:
+    def __init__(self, hosts: list[Host], keeper: Keeper, parties: Parties, max_away: int) -> None:
         """`max_away` is for each address that is not exempt."""
-        self._hosts, self._keeper, self._max_away = hosts, keeper, max_away
+        self._hosts, self._keeper, self._parties, self._max_away = hosts, keeper, parties, max_away
         self._away_from: dict[str, list[Seat]] = {}  # by group, the earliest first
         self._by_key: dict[str, Seat] = {}
+        self._by_character: dict[int, Seat] = {}
         self._away: dict[Seat, float] = {}  # each until that time, the soonest first
-        # Of those who were playing when the server last stopped, or was killed.
-        self._earlier = {each.character: each for each in keeper.earlier_sessions}
-        self._earlier_until = time.monotonic() + RESUME_SECONDS
-        for host in hosts:
-            for character, player in host.zone.players.items():
-                self._seat_again(Seat(host.clients[character], player.name, folded(player.name)))
+        self._expected: dict[int, Expected] = {}
+        self.told: dict[str, object] = {}  # added to every welcome
+        self.on_login: Callable[[int], None] = lambda character: None
+        self.on_vacated: Callable[[int], None] = lambda character: None
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(list(self._by_key.values()))
@@ -68,28 +81,57 @@ class Seats:
     def named(self, key: str) -> Seat | None:
         return self._by_key.get(key)
 
+    def of(self, character: int) -> Seat | None:
+        return self._by_character.get(character)
+
+    def has(self, seat: Seat) -> bool:
+        return self._by_key.get(seat.key) is seat
+
     def host_of(self, seat: Seat) -> Host:
-        return next(each for each in self._hosts if seat.client.character in each.clients)
+        return host_with(self._hosts, seat.client.character)
 
     def host_for(self, saved: Character | None) -> Host:
-        """Of the zone that it left; or else of the first."""
-        zone = saved and saved.zone
-        return next(
-            (each for each in self._hosts if each.zone.blueprint.name == zone), self._hosts[0]
-        )
+        """Of the zone that it left; or else of the world's first."""
+        zone = self._hosts[0].zone.blueprint.zone_or_first(saved.zone if saved else None)
+        return next(each for each in self._hosts if each.name == zone)
 
-    def sessions(self) -> list[Session]:
-        """Of the accounts, with those from before a crash that may still come back."""
-        earlier = self._earlier.values() if time.monotonic() < self._earlier_until else ()
-        return [*earlier] + [
-            Session(each.client.character, each.digest, each.client.ledger.applied)
-            for each in self._by_key.values()
-            if each.has_account and each.client.ledger
-        ]
+    def take_on(self, hosts: list[Host], resumed: Resumed) -> None:
+        """Those who were playing when these zones last stopped, or were killed."""
+        for zone, sessions in resumed.sessions.items():
+            for session in sessions:
+                if self._keeper.store.keeps(session.character):
+                    self.expect(session, hosts[0].zone.blueprint.zone_or_first(zone))
+        for host in hosts:
+            for character in host.zone.players:
+                seat = self._seat_again(host, character)
+                if not (seat.has_account or character in resumed.characters):
+                    self.vacate(seat, "lost")
+
+    def expect(self, session: Session, zone: str, is_crossing: bool = False) -> None:
+        until = time.monotonic() + RESUME_SECONDS
+        self._expected[session.character] = Expected(session, zone, until, is_crossing)
+
+    def expected(self, character: int) -> Expected | None:
+        found = self._expected.get(character)
+        return found if found and found.until > time.monotonic() else None
 
     def earlier_session(self, character: int, token: str | None) -> Session | None:
-        found = self._earlier.get(character) if time.monotonic() < self._earlier_until else None
-        return found if found and fits(token, found.digest) else None
+        found = self.expected(character)
+        return found.session if found and fits(token, found.session.digest) else None
+
+    def session_of(self, seat: Seat) -> Session:
+        character, ledger = seat.client.character, seat.client.ledger
+        _, _, party, rank = self._parties.here[character]
+        return Session(character, seat.digest, ledger.applied if ledger else -1, party, rank)
+
+    def sessions(self, zone: str) -> list[Session]:
+        """Of those who are stored, with those who may still come."""
+        now, keeps = time.monotonic(), self._keeper.store.keeps
+        self._expected = {key: each for key, each in self._expected.items() if each.until > now}
+        here = next(each for each in self._hosts if each.name == zone).clients
+        return [each.session for each in self._expected.values() if each.zone == zone] + [
+            self.session_of(self._by_character[each]) for each in here if keeps(each)
+        ]
 
     def seat(
         self,
@@ -98,41 +140,54 @@ class Seats:
         saved: Character | None,
         hello: Hello,
         connection: Connection,
+        is_onward: bool = False,
     ) -> Seat:
-        """A character that is in no zone."""
-        earlier = self.earlier_session(character, hello.resume)
-        self._earlier.pop(character, None)
-        token = hello.resume if earlier else _new_token(hello)
-        host = self.host_for(saved)
-        if saved and saved.zone not in (None, host.zone.blueprint.name):  # which has gone
+        """A character that is in no zone. `is_onward` vouches for a client as its token would."""
+        expected = self.expected(character)
+        if not (is_onward or self.earlier_session(character, hello.resume)):
+            expected = None
+        self._expected.pop(character, None)
+        token = hello.resume if expected else _new_token(hello)
+        earlier = expected.session if expected else Session(character, b"", -1)
+        is_crossing, host = bool(expected and expected.is_crossing), self.host_for(saved)
+        if saved and saved.zone not in (None, host.name):  # which has gone
             saved = replace(saved, at=None)
         connection.map_bytes = self._largest_map()
-        told = _told(character, name, token, earlier is not None)
-        client = host.join(character, name, connection.send_now, saved, told)
+        told = self._welcome(character, name, token, expected is not None)
+        client = host.join(character, name, connection.send_now, saved, told, is_crossing)
         host.cooldowns.follow(character, hello.cooldowns)
-        client.ledger = Ledger(earlier.applied if earlier else -1) if token else None
-        if hello.resume:
+        client.ledger = Ledger(earlier.applied) if token else None
+        if hello.resume or expected:
             host.assume_nothing(client)
-        seat = self._by_key[folded(name)] = Seat(
-            client, name, folded(name), connection, _digest(token), _digest(hello.resume)
+        seat = Seat(
+            client, name, folded(name), connection, digest_of(token), digest_of(hello.resume)
         )
-        log.info("%r joined", name, extra=_facts("joined", seat))
+        self._by_key[seat.key] = self._by_character[character] = seat
+        self._parties.add(character, name, earlier.party, earlier.rank)
+        event = "arrived" if is_crossing else "joined"
+        log.info("%r %s", name, event, extra=_facts(event, seat))
+        if not is_crossing:
+            self.on_login(character)
         return seat
 
-    def hand_over(self, seat: Seat, hello: Hello, connection: Connection) -> None:
+    def hand_over(
+        self, seat: Seat, hello: Hello, connection: Connection, is_onward: bool = False
+    ) -> None:
         """To a client that has its token, and goes on; or its password, and begins afresh."""
-        is_resumed, old, host = fits(hello.resume, seat.digest), seat.connection, self.host_of(seat)
+        old, host, character = seat.connection, self.host_of(seat), seat.client.character
+        is_resumed = fits(hello.resume, seat.digest) or (is_onward and not seat.digest)
         token = hello.resume if is_resumed else _new_token(hello)
         if not is_resumed:
-            seat.client.ledger, seat.digest = Ledger(), _digest(token)
-            seat.lapsed = _digest(hello.resume)
+            seat.client.ledger, seat.digest = Ledger(), digest_of(token)
+            seat.lapsed = digest_of(hello.resume)
             host.drop_orders(seat.client)
+            self.on_login(character)
         seat.connection, connection.map_bytes = connection, self._largest_map()
         self._end_absence(seat)
         if old:
             old.end("taken_over", "the character has been taken over by another connection")
-        told = _told(seat.client.character, seat.name, token, is_resumed)
-        host.cooldowns.follow(seat.client.character, hello.cooldowns)
+        told = self._welcome(character, seat.name, token, is_resumed)
+        host.cooldowns.follow(character, hello.cooldowns)
         host.attach(seat.client, connection.send_now, told)
         event = "resumed" if is_resumed else "logged_in_again"
         log.info("%r %s", seat.name, event.replace("_", " "), extra=_facts(event, seat))
@@ -149,14 +204,17 @@ class Seats:
 
     def vacate(self, seat: Seat, reason: str = "left", text: str = "") -> None:
         log.info("%r left: %s", seat.name, reason, extra=_facts("left", seat) | {"reason": reason})
-        del self._by_key[seat.key]
-        self._end_absence(seat)
-        connection, seat.connection = seat.connection, None
+        connection = self._empty(seat, is_crossing=False)
+        self.on_vacated(seat.client.character)
         if connection and text:
             connection.end(reason, text)
-        self.host_of(seat).leave(seat.client, seat.has_account)
-        if seat.has_account:
-            self._keeper.expect_departure(seat.client.character)
+
+    def send_off(self, seat: Seat, zone: str) -> Connection | None:
+        """To another process. No command that is still unanswered will take effect here."""
+        facts = _facts("departed", seat) | {"zone": zone}
+        log.info("%r departed for %s", seat.name, zone, extra=facts)
+        self.host_of(seat).drop_orders(seat.client)
+        return self._empty(seat, is_crossing=True)
 
     def expire(self, now: float) -> None:
         for _ in range(MAX_EXPIRING):
@@ -174,30 +232,37 @@ class Seats:
             if not self._away_from[group]:
                 del self._away_from[group]
 
-    def _seat_again(self, seat: Seat) -> None:
-        earlier = self._earlier.pop(seat.client.character, None)
-        seat.digest = earlier.digest if earlier else b""
-        seat.client.ledger = Ledger(earlier.applied if earlier else -1)
-        self._by_key[seat.key] = seat
+    def _empty(self, seat: Seat, is_crossing: bool) -> Connection | None:
+        character, is_saved = seat.client.character, seat.has_account or is_crossing
+        del self._by_key[seat.key], self._by_character[character]
+        self._end_absence(seat)
+        self.host_of(seat).leave(seat.client, is_saved, is_crossing)
+        self._parties.remove(character, is_crossing)
+        if is_saved:
+            self._keeper.expect_departure(character)
+        connection, seat.connection = seat.connection, None
+        return connection
+
+    def _seat_again(self, host: Host, character: int) -> Seat:
+        expected, name = self._expected.pop(character, None), host.zone.players[character].name
+        earlier = expected.session if expected else Session(character, b"", -1)
+        seat = Seat(host.clients[character], name, folded(name), digest=earlier.digest)
+        seat.client.ledger = Ledger(earlier.applied) if earlier.digest else None
+        self._by_key[seat.key] = self._by_character[character] = seat
+        self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)
         self.hold(seat)
+        return seat
 
-
-def fits(token: str | None, digest: bytes) -> bool:
-    return bool(token) and hmac.compare_digest(_digest(token), digest)
+    def _welcome(
+        self, character: int, name: str, token: str | None, is_resumed: bool
+    ) -> dict[str, object]:
+        told = {"name": name, "account": account_of(character) is not None, **self.told}
+        told |= {"resume": token} if token else {}
+        return told | ({"resumed": is_resumed} if token or is_resumed else {})
 
 
 def _new_token(hello: Hello) -> str | None:
-    return secrets.token_urlsafe(24) if hello.resumable else None
-
-
-def _digest(token: str | None) -> bytes:
-    """Only this is stored, so that a copy of the database resumes nobody."""
-    return hashlib.sha256(token.encode()).digest() if token else b""
-
-
-def _told(character: int, name: str, token: str | None, is_resumed: bool) -> dict[str, object]:
-    resuming = {"resume": token, "resumed": is_resumed} if token else {}
-    return {"name": name, "account": account_of(character) is not None, **resuming}
+    return new_secret() if hello.resumable else None
 
 
 def _facts(event: str, seat: Seat) -> dict[str, object]:

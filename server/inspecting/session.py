@@ -61,6 +61,8 @@ class Inspectors:
             log.info("an inspector %s, from %s", told, address, extra=facts)
         if not is_known:
             raise ProtocolError("bad_token", "this needs the operator's token")
+        if not self.show.zones:
+            raise ProtocolError("standby", "this process is a standby, and runs no zone yet")
         if self.show.audience >= MAX_INSPECTORS:
             raise ProtocolError("full", f"at most {MAX_INSPECTORS} inspectors can be open")
 

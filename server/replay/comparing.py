@@ -81,8 +81,9 @@ def _in_step(
 ) -> Iterator[tuple[list[Pair], list[tuple[Report, Report]]]]:
     playback.seek_keyframe(first)
     before = [zone.blueprint for zone in playback.zones]
-    if [each.name for each in before] != [each.name for each in edited]:
+    if before[0].zone_names != edited[0].zone_names:
         raise RecordingError("has other zones than the edited world")
+    edited = [edited[each.number - 1] for each in before]
     if before[0].spec.tick_rate != edited[0].spec.tick_rate:
         raise RecordingError("has another `tick_rate` than the edited world")
     twins = [_edited(*pair) for pair in zip(playback.zones, edited, strict=True)]

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from protocol.commands import REQUEST_NAMES, Ping, Resync, Walls, read_request
-from server.step.inputs import Character, Conjure, Displace, Input, Join, Leave, Order
+from protocol.commands import REQUEST_NAMES, Command, read_request
+from server.step.inputs import Band, Character, Conjure, Displace, Input, Join, Leave, Order
 
 
 def as_data(given: Input) -> list[Any]:
@@ -15,6 +15,8 @@ def as_data(given: Input) -> list[Any]:
             return ["arrive" if is_crossing else "join", character, name, has]
         case Leave(character, is_crossing=is_crossing):
             return ["depart" if is_crossing else "leave", character]
+        case Band():
+            return ["band", *given]
         case Conjure():
             return ["spawn", *given]
         case Displace():
@@ -26,13 +28,15 @@ def from_data(data: list[Any]) -> Input:
     match data:
         case ["order", int(character), int(sequence), str(name), arguments]:
             command = read_request(name, arguments)
-            if not isinstance(command, Ping | Resync | Walls):
+            if isinstance(command, Command):
                 return Order(character, sequence, command)
         case ["join" | "arrive" as how, int(character), str(name), saved]:
             has = None if saved is None else Character(**saved)
             return Join(character, name, saved=has, is_crossing=how == "arrive")
         case ["leave" | "depart" as how, int(character)]:
             return Leave(character, is_crossing=how == "depart")
+        case ["band", int(character), int(mate)]:
+            return Band(character, mate)
         case ["spawn", *fields]:
             return Conjure(*fields)
         case ["move", *fields]:

@@ -87,7 +87,8 @@ class Playback:
                     return
                 self._matches(state_hash)
             elif record.sort == Sort.CONTENT:
-                pairs = zip(self.zones, self._blueprints(record), strict=True)
+                edited = self._blueprints(record, tuple(z.blueprint.name for z in self.zones))
+                pairs = zip(self.zones, edited, strict=True)
                 self.zones = [carry_over(*pair)[0] for pair in pairs]
                 yield Played()
             elif record.sort == Sort.KEYFRAME:
@@ -121,7 +122,7 @@ class Playback:
         records, old = self.recording.records, self.zones
         content = next(each for each in reversed(records[:index]) if each.sort == Sort.CONTENT)
         snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
-        for blueprint in self._blueprints(content):
+        for blueprint in self._blueprints(content, tuple(snapshots)):
             zone = restore_snapshot(blueprint, snapshots[blueprint.name], is_same_content=True)
             is_own = fingerprint_in(snapshots[blueprint.name]) == blueprint.fingerprint
             self.zones.append(zone if is_own else carry_over(zone, blueprint)[0])
@@ -129,9 +130,11 @@ class Playback:
             for before, zone in zip(old, self.zones, strict=True):
                 zone.watcher.take_over(before.watcher)
 
-    def _bake(self, content: Record) -> list[Blueprint]:
+    def _bake(self, content: Record, names: tuple[str, ...]) -> list[Blueprint]:
+        """A process may have run only some of its world's zones, in any order."""
         compiler = unpack_content(self.recording.read(content), self._scripts)
-        return bake_world(compiler, [each.blueprint for each in self.zones])
+        baked = bake_world(compiler, [each.blueprint for each in self.zones], only=names)
+        return sorted(baked, key=lambda each: names.index(each.name))
 
 
 def watch(zone: RunningZone, handle: int) -> None:

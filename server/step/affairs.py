@@ -17,6 +17,20 @@ def party_of(zone: RunningZone, row: int) -> list[tuple[int, str]]:
     return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
 
 
+def invitations_of(zone: RunningZone, character: int) -> list[tuple[float, int, str]]:
+    """Each with the seconds that it has left, and its inviter's id and name."""
+    if character not in zone.players:
+        return []
+    tables, rate = zone.tables, zone.blueprint.spec.tick_rate
+    return [
+        ((until - zone.tick) / rate, inviter, zone.values.text(tables.ties[row].name))
+        for row, inviter, until in np.asarray(tables.invitations)[
+            :, zone.players[character].row
+        ].tolist()
+        if until > zone.tick and tables.entities[row].id == inviter
+    ]
+
+
 def speed_of(zone: RunningZone, row: int) -> float | None:
     """Only terrain makes it differ from what frames tell."""
     return float(zone.tables.entities[row].speed) if len(zone.tables.catalog.terrains) else None

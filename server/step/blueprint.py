@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +53,21 @@ class Blueprint:
     @property
     def spec(self) -> WorldSpec:
         return self.compiler.world.spec
+
+    @property
+    def zone_names(self) -> list[str]:
+        """All its world's, in their order."""
+        return list(self.compiler.world.zones)
+
+    @property
+    def number(self) -> int:
+        """Its place among those, from 1."""
+        return self.zone_names.index(self.name) + 1
+
+    def zone_or_first(self, name: str | None) -> str:
+        """Where a character belongs that was stored from that zone, which may have gone."""
+        zones = self.compiler.world.zones
+        return name if name and name in zones else next(iter(zones))
 
     @property
     def map(self) -> Map:
@@ -142,13 +157,17 @@ def check_world(folder: Path, strict: bool = True) -> Compiler:
 
 
 def bake_world(
-    compiler: Compiler, earlier: Iterable[Blueprint] = (), report: Report = unreported
+    compiler: Compiler,
+    earlier: Iterable[Blueprint] = (),
+    report: Report = unreported,
+    only: Collection[str] = (),
 ) -> list[Blueprint]:
-    """One blueprint for each zone, in the world's order."""
+    """One blueprint for each zone, or for each that is named, in the world's order."""
     alike = {each.name: each for each in earlier}
     return [
         bake_stage(compiler, stage, alike.get(name), report)
         for name, stage in compiler.world.zones.items()
+        if name in only or not only
     ]
 
 

@@ -55,6 +55,13 @@ class Leave(NamedTuple):
     is_crossing: bool = False
 
 
+class Band(NamedTuple):
+    """A party that spans zones has changed. Each zone's tables have only its own members."""
+
+    character: int
+    mate: int  # a player whose party it is now in, or 0
+
+
 class Order(NamedTuple):
     character: int
     sequence: int
@@ -89,7 +96,7 @@ class Displace(NamedTuple):
     y: float
 
 
-Input = Join | Leave | Order | Direction | Conjure | Displace
+Input = Join | Leave | Band | Order | Direction | Conjure | Displace
 
 
 class Player(NamedTuple):

@@ -6,24 +6,44 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
+from ai.language.compiler import Compiler
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
+from world.content.models import WorldSpec
 
 
 class Realm:
     def __init__(
-        self, blueprints: list[Blueprint], seed: int, resumed: Mapping[str, RunningZone] = {}
+        self,
+        blueprints: list[Blueprint],
+        seed: int,
+        resumed: Mapping[str, RunningZone] = {},
+        is_standby: bool = False,
     ) -> None:
+        """A standby starts with none of its zones running."""
+        self.blueprints, self.seed = blueprints, seed
         self.zones = [
-            resumed.get(each.name) or RunningZone(each, zone_id, zone_seed(seed, zone_id))
-            for zone_id, each in enumerate(blueprints, start=1)
+            resumed.get(each.name) or new_zone(each, seed) for each in blueprints if not is_standby
         ]
-        self.spec = blueprints[0].spec
         self.set_aside: list[tuple[int, Character]] = []  # what reloads took from characters
-        self._guests = count(1, 4)
+        self._guests = map(guest_numbered, count(1))
+
+    @property
+    def spec(self) -> WorldSpec:
+        return self.blueprints[0].spec
+
+    @property
+    def zone_names(self) -> list[str]:
+        """All the world's, whichever process runs them."""
+        return self.blueprints[0].zone_names
+
+    @property
+    def tick(self) -> int:
+        """Of its first zone."""
+        return self.zones[0].tick if self.zones else 0
 
     def new_character(self) -> int:
         """For a guest."""
@@ -32,14 +52,18 @@ class Realm:
     def zone_of(self, character: int) -> RunningZone | None:
         return next((zone for zone in self.zones if character in zone.players), None)
 
+    def check_edit(self, edited: Compiler) -> None:
+        if edited.world.spec.tick_rate != self.spec.tick_rate:
+            raise ValueError("a new `tick_rate` needs a restart")
+        if list(edited.world.zones) != self.zone_names:
+            raise ValueError("adding, removing, renaming or reordering zones needs a restart")
+
     def reload(self, blueprints: list[Blueprint]) -> list[str]:
         """Returns what could not be carried over. On `ValueError`, nothing has changed."""
-        if blueprints[0].spec.tick_rate != self.spec.tick_rate:
-            raise ValueError("a new `tick_rate` needs a restart")
-        if [each.name for each in blueprints] != [zone.blueprint.name for zone in self.zones]:
-            raise ValueError("adding, removing, renaming or reordering zones needs a restart")
-        carried = [carry_with_players(*pair) for pair in zip(self.zones, blueprints, strict=True)]
-        self.zones, self.spec = [zone for zone, _, _ in carried], blueprints[0].spec
+        self.check_edit(blueprints[0].compiler)
+        edited = {each.name: each for each in blueprints}
+        carried = [carry_with_players(zone, edited[zone.blueprint.name]) for zone in self.zones]
+        self.zones, self.blueprints = [zone for zone, _, _ in carried], blueprints
         self.set_aside += [each for _, taken, _ in carried for each in taken.items()]
         return [loss for _, _, losses in carried for loss in losses]
 
@@ -60,6 +84,11 @@ def character_of(account: int) -> int:
     return 4 * account - 1
 
 
+def guest_numbered(number: int) -> int:
+    """From 1."""
+    return 4 * number - 3
+
+
 def account_of(character: int) -> int | None:
     return (character + 1) // 4 if character % 4 == 3 else None
 
@@ -74,6 +103,10 @@ def carry_with_players(
         missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))
         taken[character] = replace(had, items=dict(missing))
     return zone, {character: each for character, each in taken.items() if each}, losses
+
+
+def new_zone(blueprint: Blueprint, seed: int) -> RunningZone:
+    return RunningZone(blueprint, blueprint.number, zone_seed(seed, blueprint.number))
 
 
 def zone_seed(seed: int, zone_id: int) -> int:

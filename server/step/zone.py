@@ -38,6 +38,7 @@ from server.step.extras import (
 )
 from server.step.inputs import (
     Answer,
+    Band,
     Character,
     Conjure,
     Direction,
@@ -63,11 +64,13 @@ from server.step.population import (
     welcome,
 )
 from server.step.saving.characters import Characters
+from world.catalog import NONE
 from world.compiled import raw
 from world.content.roster import Entry
 from world.entities import NOBODY
 from world.lists import DIRECTORS
 from world.outcomes import Outcome, Refusal
+from world.parties import band_with
 from world.roles import Role
 from world.values import id_of
 from world.zone import Room, empty_zone
@@ -181,6 +184,9 @@ class RunningZone:
             case Join():
                 if aside := self._admit(given):
                     report.set_aside[given.character] = aside
+            case Band(character, mate):
+                other = self.players[mate].row if mate in self.players else NONE
+                band_with(self.tables, self.players[character].row, other)
             case Leave(character, saving, is_crossing):
                 row = self.players.pop(character).row
                 see_off(self.tables, row, is_crossing)

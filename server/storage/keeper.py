@@ -10,58 +10,58 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
-from typing import ParamSpec, TypeVar
+from itertools import count
 
 from server.metrics import Metrics
+from server.pacing import set_by
 from server.step.contents import pack_content
 from server.step.inputs import Character, Input, Join, Leave, Report
-from server.step.realm import account_of
+from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
 from server.storage.resuming import Resumed, Session
 from server.storage.store import Batch, Saved, Store, StoreError, Superseded
-
-__all__ = ["Keeper", "Session"]
+from server.storage.threads import DatabaseThread
 
 SAVE_SECONDS = 0.5
+HURRIED_SECONDS = 0.025  # at least, from the start of one save to the next
 LATE_SECONDS = 5.0  # with no save, after which the server is not healthy
 REMINDER_SECONDS = 30.0
-MAX_ASKING = 2  # queries that may stand ahead of a save
-
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
 
 log = logging.getLogger("teem")
 
 
 class Keeper:
-    def __init__(self, store: Store, resumed: Resumed, metrics: Metrics) -> None:
-        self.store, self._realm, self._metrics = store, resumed.realm, metrics
-        self.earlier_sessions = resumed.sessions
-        self.sessions: Callable[[], list[Session]] = lambda: resumed.sessions
+    def __init__(self, store: Store, realm: Realm, metrics: Metrics) -> None:
+        self.store, self._realm, self._metrics = store, realm, metrics
+        self.sessions: Callable[[str], list[Session]] = lambda zone: []
         self.saved_at = time.monotonic()
         self.unsaved: dict[int, Saved] = {}  # by character
         self._asides: dict[int, Character] = {}  # of those in play
         self._leaving: dict[int, asyncio.Event] = {}
+        self._crossing = set[int]()  # between two of its own zones
         self._homes: dict[int, str] = {}
-        self._gone = resumed.gone
+        self._gone = frozenset[str]()
         self._failure: str | None = None
         self._reminded_at = 0.0
-        # The zones that have had players since they were last saved.
-        self._visited = {zone.blueprint.name for zone in self._realm.zones}
-        self._others = cycle(range(len(self._realm.zones)))
-        self._thread = ThreadPoolExecutor(1, "database")
-        self._asking, self._saving = asyncio.Semaphore(MAX_ASKING), asyncio.Lock()
-        for character, has in resumed.characters.items():
-            stored = store.character(_account(character))
-            self.unsaved[character] = Saved(has, stored.aside if stored else Character())
+        self._visited = set[str]()  # the zones that have had players since they were last saved
+        self._turns = count()
+        self._thread, self._saving = DatabaseThread("database"), asyncio.Lock()
+        self._hurry = asyncio.Event()
+        self.ask = self._thread.ask  # one of the store's queries
+
+    def take_on(self, resumed: Resumed) -> None:
+        """Once its zones are in the realm."""
+        self._gone |= resumed.gone
+        self._visited |= {zone.blueprint.name for zone in resumed.realm.zones}
+        self.unsaved |= resumed.characters
+        for character, saved in resumed.characters.items():
             if self._realm.zone_of(character):
-                self._asides[character] = self.unsaved[character].aside
+                self._asides[character] = saved.aside
+        self._realm.set_aside = resumed.realm.set_aside
         self.note_reload()
 
     @property
@@ -69,22 +69,13 @@ class Keeper:
         late = time.monotonic() - self.saved_at
         return self._failure or (f"no save for {late:.0f} s" if late > LATE_SECONDS else None)
 
-    async def ask(
-        self,
-        query: Callable[Parameters, Result],
-        *given: Parameters.args,
-        **named: Parameters.kwargs,
-    ) -> Result:
-        """One of the store's."""
-        async with self._asking:
-            return await self._in_thread(partial(query, *given, **named))
-
     async def load(self, character: int) -> Character | None:
         """Of one who has no seat, with all that was set aside. None if it has never been saved."""
         if leaving := self._leaving.get(character):
             await leaving.wait()
         saved = self.unsaved.get(character) or await self._stored(character)
         if not (saved and saved.aside):
+            self._asides.pop(character, None)
             return saved.character if saved else None
         has, aside = saved
         self._asides[character] = aside
@@ -103,37 +94,34 @@ class Keeper:
         if zone.players or report.departed:
             self._visited.add(zone.blueprint.name)
         for each in inputs:
-            if isinstance(each, Join) and each.saved and account_of(each.character):
-                was_offered = None if each.is_crossing else self._asides.pop(each.character, None)
-                if was_offered or each.character in report.set_aside:
-                    self._set_aside(
-                        each.character, report.set_aside.get(each.character, Character())
-                    )
-        for each in inputs if report.departed else ():
-            if isinstance(each, Leave) and each.saving and not each.is_crossing:
+            if isinstance(each, Join) and each.saved and self.store.keeps(each.character):
+                self._note_arrival(each, report)
+            elif isinstance(each, Leave) and each.character in self._leaving:
                 has = replace(report.departed[each.character], zone=zone.blueprint.name)
-                self.unsaved[each.character] = Saved(
-                    has, self._asides.pop(each.character, Character())
-                )
-                self._leaving.pop(each.character).set()
+                aside = self._asides.pop(each.character, Character())
+                self._note_departure(each.character, Saved(has, aside))
 
     def note_crossing(self, character: int, has: Character) -> None:
         """Until the next tick it is in neither zone's checkpoint, so its row must have it."""
-        if account_of(character):
+        if self.store.keeps(character):
+            self._visited.add(str(has.zone))
+            self._crossing.add(character)
             self.unsaved[character] = Saved(has, self._asides.get(character, Character()))
 
     def note_reload(self) -> None:
         for character, taken in self._realm.set_aside:
-            if account_of(character):
+            if self.store.keeps(character):
                 self._set_aside(character, taken)
         self._realm.set_aside.clear()
 
     async def keep_saving(self) -> None:
         """Raises only `Superseded`."""
         while True:
-            due = time.monotonic() + SAVE_SECONDS
-            await self.try_to_save()
-            await asyncio.sleep(max(due - time.monotonic(), 0))
+            began = time.monotonic()
+            self._hurry.clear()
+            rest = HURRIED_SECONDS if await self.try_to_save() else SAVE_SECONDS
+            await asyncio.sleep(began + rest - time.monotonic())
+            await set_by(self._hurry, began + SAVE_SECONDS)
 
     async def try_to_save(self, is_last: bool = False) -> bool:
         try:
@@ -151,7 +139,7 @@ class Keeper:
         async with self._saving:
             began, zones = time.monotonic(), self._realm.zones
             visited, self._visited = self._visited, {z.blueprint.name for z in zones if z.players}
-            turn = {zones[0], zones[next(self._others)]}
+            turn = {zones[0], zones[next(self._turns) % len(zones)]} if zones else ()
             chosen = [
                 zone
                 for zone in zones
@@ -159,18 +147,18 @@ class Keeper:
             ]
             unsaved, homes = dict(self.unsaved), dict(self._homes)
             batch = Batch(
-                characters={_account(character): each for character, each in unsaved.items()},
+                characters=unsaved,
                 homes=homes,
                 checkpoints={zone.blueprint.name: self._checkpoint_of(zone) for zone in chosen},
                 snapshots={},
-                content=pack_content(zones[0].blueprint.compiler) if with_snapshots else b"",
+                content=pack_content(self._realm.blueprints[0].compiler) if with_snapshots else b"",
                 is_last=is_last,
                 gone=self._gone,
             )
             frozen = {zone.blueprint.name: freeze(zone) for zone in zones if with_snapshots}
             self._metrics.times.add("saving", time.monotonic() - began)
             try:
-                await self._in_thread(partial(self._commit, batch, frozen))
+                await self._write(partial(_with_snapshots, batch, frozen))
             except StoreError as error:
                 self._visited |= visited
                 self._note_failure(error)
@@ -179,28 +167,39 @@ class Keeper:
                 key: each for key, each in self.unsaved.items() if each is not unsaved.get(key)
             }
             self._homes = {key: each for key, each in self._homes.items() if each != homes.get(key)}
+            self._gone -= batch.gone
             self._note_success(began)
 
     async def close(self) -> None:
-        await self._in_thread(self.store.close)
-        self._thread.shutdown()
+        await self._thread.end_with(self.store.close)
+
+    async def _write(self, batch: Callable[[], Batch]) -> None:
+        """Nothing has happened since the checkpoints were taken. Finishing the batch is slow."""
+        await self._thread.urgently(lambda: self.store.commit(batch()))
+
+    def _note_arrival(self, join: Join, report: Report) -> None:
+        """One that has been loaded was offered all that it had aside."""
+        character, was_loaded = join.character, join.character not in self._crossing
+        self._crossing.discard(character)
+        was_offered = self._asides.pop(character, None) if was_loaded else None
+        if was_offered or character in report.set_aside:
+            self._set_aside(character, report.set_aside.get(character, Character()))
+
+    def _note_departure(self, character: int, saved: Saved) -> None:
+        self.unsaved[character] = saved
+        self._leaving.pop(character).set()
 
     async def _stored(self, character: int) -> Saved | None:
         try:
-            return await self.ask(self.store.character, _account(character))
+            return (await self.ask(self.store.characters, [character])).get(character)
         except StoreError as error:  # the client is told only that it is unavailable
             log.error("cannot load a character: %s", error, extra={"event": "load_failed"})
             raise
 
     def _checkpoint_of(self, zone: RunningZone) -> Checkpoint:
-        rows = [each.row for character, each in zone.players.items() if account_of(character)]
-        sessions = self.sessions() if zone is self._realm.zones[0] else []
+        rows = [each.row for character, each in zone.players.items() if self.store.keeps(character)]
+        sessions = self.sessions(zone.blueprint.name)
         return take_checkpoint(zone.blueprint, zone.values, rows) | {"sessions": sessions}
-
-    def _commit(self, batch: Batch, frozen: dict[str, Frozen]) -> None:
-        self.store.commit(
-            batch._replace(snapshots={name: each.snapshot() for name, each in frozen.items()})
-        )
 
     def _set_aside(self, character: int, more: Character) -> None:
         """Its row is rewritten with the next checkpoint, so nothing is in both or in neither."""
@@ -239,13 +238,8 @@ class Keeper:
             log.info("saving again; nothing was lost", extra={"event": "save_recovered"})
         self._metrics.saves.labels("done").inc()
         self._metrics.save_seconds.observe(time.monotonic() - began)
-        self._failure, self.saved_at, self._gone = None, began, frozenset()
-
-    async def _in_thread(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        self._failure, self.saved_at = None, began
 
 
-def _account(character: int) -> int:
-    account = account_of(character)
-    assert account is not None
-    return account
+def _with_snapshots(batch: Batch, frozen: dict[str, Frozen]) -> Batch:
+    return batch._replace(snapshots={name: each.snapshot() for name, each in frozen.items()})

@@ -12,7 +12,18 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, inspect, make_url
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    StaticPool,
+    create_engine,
+    event,
+    func,
+    inspect,
+    make_url,
+    select,
+)
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from server.storage.schema import VERSION_TABLE, metadata
@@ -21,6 +32,8 @@ IN_MEMORY = ":memory:"
 WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
 STATEMENT_SECONDS = 60
 IN_USE = "another server is using it; give this one its own with --db"
+IN_USE_ALONE = "a server is using it that was started without --zone and --bus"
+IDLE_SECONDS = 3  # for which one of several processes, perhaps frozen, may hold rows and do nothing
 ADVISORY_LOCK = 0x7465656D  # "teem"
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -61,6 +74,18 @@ def open_engine(where: str, held: ExitStack) -> Engine:
     return engine
 
 
+def open_shared_engine(where: str, held: ExitStack, name: str) -> Engine:
+    """Likewise, beside other processes that do the same. PostgreSQL lists it under that name."""
+    engine = _postgres(where, name)
+    held.callback(engine.dispose)
+    with failing_plainly(), engine.begin() as connection:
+        connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
+        connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK + 1)))
+        _migrate(connection)
+    return engine
+
+
 def _sqlite(where: str, held: ExitStack) -> Engine:
     if where != IN_MEMORY:
         where = str(file := Path(where).expanduser().resolve())
@@ -95,7 +120,7 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
     return engine
 
 
-def _postgres(where: str) -> Engine:
+def _postgres(where: str, shared_as: str | None = None) -> Engine:
     try:
         url = make_url(where)
     except (ArgumentError, ValueError):
@@ -106,6 +131,7 @@ def _postgres(where: str) -> Engine:
         "connect_timeout": WAIT_SECONDS,
         "tcp_user_timeout": 1000 * WAIT_SECONDS,
         "keepalives_idle": WAIT_SECONDS,
+        "application_name": shared_as,
     }
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"), connect_args=options, pool_size=1, max_overflow=0
@@ -118,13 +144,14 @@ def _postgres(where: str) -> Engine:
             "SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2;"
             "SET tcp_keepalives_count = 3"
         )
-        has_lock = connection.execute(
-            "SELECT pg_try_advisory_lock(%s)", [ADVISORY_LOCK]
-        ).fetchone()[0]
+        if shared_as:
+            connection.execute(f"SET idle_in_transaction_session_timeout = '{IDLE_SECONDS}s'")
+        lock = "pg_try_advisory_lock_shared" if shared_as else "pg_try_advisory_lock"
+        has_lock = connection.execute(f"SELECT {lock}(%s)", [ADVISORY_LOCK]).fetchone()[0]
         connection.commit()
         if not has_lock:
             connection.close()
-            raise StoreError(IN_USE)
+            raise StoreError(IN_USE_ALONE if shared_as else IN_USE)
 
     event.listen(engine, "connect", prepare)
     return engine

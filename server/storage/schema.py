@@ -1,6 +1,7 @@
 """The tables as they are now. A change to them needs a new file in `migrations/versions`."""
 
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -9,6 +10,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    Sequence,
     Table,
     Text,
 )
@@ -72,4 +74,56 @@ sanctions = Table(
     Column("target", Text, primary_key=True),  # a folded name, or a network
     Column("until", Double),
     Column("reason", Text, nullable=False),
+)
+
+# The rest are for a world that several processes share, and are empty otherwise. Their times are
+# seconds since 1970 on the database's own clock, so the machines' clocks need not agree.
+
+processes = Table(
+    "processes",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("url", Text, nullable=False),
+    Column("zones", JSON, nullable=False),  # that it holds, or stands by for
+    Column("terms", JSON, nullable=False),  # see `server.cluster.terms`
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("zone", Text, primary_key=True),
+    Column("epoch", BigInteger, nullable=False),  # raised by each claim
+    Column("holder", BigInteger, nullable=False),  # a process
+    Column("until", Double, nullable=False),
+    Column("serial", BigInteger, nullable=False),  # of its holder's last save; 0 before the first
+    Column("room", Integer, nullable=False),  # for how many more players
+)
+
+# Who is in play, or is expected. Only the holder of a row's zone writes it.
+residents = Table(
+    "residents",
+    metadata,
+    Column("character", BigInteger, primary_key=True, autoincrement=False),
+    Column("key", Text, nullable=False, index=True),
+    Column("name", Text, nullable=False),
+    Column("zone", Text, nullable=False, index=True),
+    Column("party", BigInteger, nullable=False, index=True),
+    Column("rank", Integer, nullable=False),
+    Column("digest", LargeBinary, nullable=False),  # of its token
+    Column("applied", BigInteger),  # its last sequence, while it is on its way from another zone
+    Column("until", Double, index=True),  # while it has no seat
+    Column("saved", Text),  # these two are as in `characters`, for a guest
+    Column("aside", Text),
+)
+
+guest_numbers = Sequence("guest_numbers", metadata=metadata)
+
+tickets = Table(
+    "tickets",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("character", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("is_onward", Boolean, nullable=False),  # for one in play, and not for a login
+    Column("until", Double, nullable=False),
 )

@@ -4,15 +4,16 @@ import hashlib
 import json
 import time
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, NamedTuple
 
 import msgpack
-from sqlalchemy import Connection, Table, bindparam, delete, select, update
+from sqlalchemy import Connection, Engine, Table, bindparam, delete, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
 from server.step.inputs import Character
+from server.step.realm import account_of
 from server.step.saving.checkpoints import Checkpoint
 from server.storage import schema
 from server.storage.opening import StoreError, failing_plainly, open_engine, shown
@@ -64,7 +65,7 @@ class StoredZone(NamedTuple):
 class Batch(NamedTuple):
     """All that is committed together."""
 
-    characters: Mapping[int, Saved]  # by account
+    characters: Mapping[int, Saved]  # by character
     homes: Mapping[int, str]
     checkpoints: Mapping[str, Checkpoint]  # by zone
     snapshots: Mapping[str, bytes]  # each of its checkpoint's tick
@@ -78,11 +79,12 @@ class Store:
         """A file's path, a PostgreSQL URL, or `:memory:`."""
         self.where = shown(where)
         with ExitStack() as held:
-            self._engine = open_engine(where, held)
-            with self._transaction() as connection:
-                raised = update(schema.tenure).values(epoch=schema.tenure.c.epoch + 1)
-                self._epoch = connection.scalar(raised.returning(schema.tenure.c.epoch))
+            self._engine = self._open(where, held)
             self.close = held.pop_all().close
+
+    def keeps(self, character: int) -> bool:
+        """It does not block."""
+        return account_of(character) is not None
 
     def account(self, key: str) -> Account | None:
         columns = schema.accounts.c
@@ -100,26 +102,32 @@ class Store:
             "made_at": time.time(),
         }
         with self._writing() as connection:
+            self._reserve(connection, key)
             added = connection.execute(
                 schema.accounts.insert().returning(schema.accounts.c.id), values
             )
             return Account(added.scalar_one(), name, password, home)
 
-    def character(self, account: int) -> Saved | None:
+    def characters(self, wanted: Collection[int]) -> dict[int, Saved | None]:
+        """Of those that it keeps. None stands for one that has never been saved."""
         columns = schema.characters.c
+        accounts = {account: each for each in wanted if (account := account_of(each))}
+        query = select(columns.account, columns.saved, columns.aside)
         with self._transaction() as connection:
-            row = connection.execute(
-                select(columns.saved, columns.aside).where(columns.account == account)
-            ).first()
-        try:
-            return Saved(*map(_from_json, row)) if row else None
-        except (AttributeError, KeyError, TypeError, ValueError) as error:
-            raise StoreError(f"the character of account {account} is damaged: {error}") from None
+            rows = connection.execute(query.where(columns.account.in_(accounts))).all()
+        return dict.fromkeys(accounts.values()) | {
+            accounts[account]: read_saved(f"account {account}", saved, aside)
+            for account, saved, aside in rows
+        }
 
-    def zones(self) -> dict[str, StoredZone]:
+    def zones(self, leaving_out: Collection[str] = ()) -> dict[str, StoredZone]:
         zones, snapshots, contents = schema.zones, schema.snapshots, schema.contents
-        query = select(zones, snapshots.c.state, contents.c.files).select_from(
-            zones.outerjoin(snapshots, snapshots.c.zone == zones.c.name).outerjoin(contents)
+        query = (
+            select(zones, snapshots.c.state, contents.c.files)
+            .select_from(
+                zones.outerjoin(snapshots, snapshots.c.zone == zones.c.name).outerjoin(contents)
+            )
+            .where(zones.c.name.not_in(leaving_out))
         )
         with self._transaction() as connection:
             rows = connection.execute(query).all()
@@ -137,29 +145,9 @@ class Store:
             raise StoreError(f"a zone's save is damaged: {error}") from None
 
     def commit(self, batch: Batch) -> None:
-        characters = [
-            {"account": account, "saved": _as_json(each.character), "aside": _as_json(each.aside)}
-            for account, each in batch.characters.items()
-        ]
-        zones = [
-            {
-                "name": name,
-                "checkpoint": zlib.compress(msgpack.packb(each), 1),
-                "is_whole": batch.is_last,
-            }
-            for name, each in batch.checkpoints.items()
-        ]
-        homes = [{"account": account, "network": home} for account, home in batch.homes.items()]
+        zones = zone_rows(batch)
         with self._writing() as connection:
-            for column in (schema.zones.c.name, schema.snapshots.c.zone) if batch.gone else ():
-                connection.execute(delete(column.table).where(column.in_(batch.gone)))
-            _put(connection, schema.characters, characters)
-            _put(connection, schema.zones, zones)
-            if homes:
-                moved = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
-                connection.execute(moved.values(home=bindparam("network")), homes)
-            if batch.snapshots or batch.gone:
-                _replace_snapshots(connection, batch)
+            put_batch(connection, batch, zones)
 
     def sanctions(self) -> list[Sanction]:
         with self._transaction() as connection:
@@ -168,18 +156,34 @@ class Store:
     def put_sanction(self, sanction: Sanction) -> None:
         """And forget those that have run out. To lift one, give it a time that has passed."""
         with self._writing() as connection:
-            _put(connection, schema.sanctions, [sanction._asdict()])
+            put(connection, schema.sanctions, [sanction._asdict()])
             connection.execute(
                 delete(schema.sanctions).where(schema.sanctions.c.until < time.time())
             )
+
+    def _open(self, where: str, held: ExitStack) -> Engine:
+        """It shuts out whatever had the database before, alone or shared."""
+        engine, leases = open_engine(where, held), schema.leases
+        with failing_plainly(), engine.begin() as connection:
+            self._epoch = raise_tenure(connection)
+            connection.execute(update(leases).values(epoch=leases.c.epoch + 1, until=0))
+            for table in (schema.processes, schema.residents, schema.tickets):
+                connection.execute(delete(table))
+        return engine
+
+    def _reserve(self, connection: Connection, key: str) -> None:
+        """A name, for a new account. A lone server knows its own guests."""
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
         with failing_plainly(), self._engine.begin() as connection:
             yield connection
 
+    def _writing(self) -> AbstractContextManager[Connection]:
+        return self._in_tenure()
+
     @contextmanager
-    def _writing(self) -> Iterator[Connection]:
+    def _in_tenure(self) -> Iterator[Connection]:
         with self._transaction() as connection:
             own = update(schema.tenure).where(schema.tenure.c.epoch == self._epoch)
             if not connection.execute(own.values(epoch=self._epoch)).rowcount:
@@ -187,33 +191,79 @@ class Store:
             yield connection
 
 
+def raise_tenure(connection: Connection) -> int:
+    raised = update(schema.tenure).values(epoch=schema.tenure.c.epoch + 1)
+    return int(connection.execute(raised.returning(schema.tenure.c.epoch)).scalar_one())
+
+
+def zone_rows(batch: Batch) -> list[dict[str, Any]]:
+    """This is most of a commit's work, so it is done before the transaction."""
+    return [
+        {
+            "name": name,
+            "checkpoint": zlib.compress(msgpack.packb(each), 1),
+            "is_whole": batch.is_last,
+        }
+        for name, each in batch.checkpoints.items()
+    ]
+
+
+def put_batch(connection: Connection, batch: Batch, zones: list[dict[str, Any]]) -> None:
+    """All but any guests."""
+    characters = [
+        {"account": account, **saved_columns(each)}
+        for character, each in batch.characters.items()
+        if (account := account_of(character))
+    ]
+    for column in (schema.zones.c.name, schema.snapshots.c.zone) if batch.gone else ():
+        connection.execute(delete(column.table).where(column.in_(batch.gone)))
+    put(connection, schema.characters, characters)
+    put(connection, schema.zones, zones)
+    if homes := [{"account": account, "network": home} for account, home in batch.homes.items()]:
+        moved = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
+        connection.execute(moved.values(home=bindparam("network")), homes)
+    if batch.snapshots or batch.gone:
+        _replace_snapshots(connection, batch)
+
+
 def _replace_snapshots(connection: Connection, batch: Batch) -> None:
     snapshots, digest = schema.snapshots, hashlib.sha256(batch.content).hexdigest()
     if batch.snapshots:
-        _put(
+        put(
             connection, schema.contents, [{"digest": digest, "files": zlib.compress(batch.content)}]
         )
     rows = [
         {"zone": name, "content": digest, "state": each} for name, each in batch.snapshots.items()
     ]
-    _put(connection, snapshots, rows)
+    put(connection, snapshots, rows)
     connection.execute(
         delete(schema.contents).where(schema.contents.c.digest.not_in(select(snapshots.c.content)))
     )
 
 
-def _put(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
-    """Insert them, each in place of any with its key."""
+def put(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> None:
+    """Insert them. A row that has the same key takes the given columns, and keeps its others."""
     if rows:
         insert = (
             sqlite.insert(table)
             if connection.dialect.name == "sqlite"
             else postgresql.insert(table)
         )
-        others = {each.name: insert.excluded[each.name] for each in table.c if not each.primary_key}
+        others = {name: insert.excluded[name] for name in rows[0] if not table.c[name].primary_key}
         connection.execute(
             insert.on_conflict_do_update(index_elements=table.primary_key, set_=others), rows
         )
+
+
+def saved_columns(saved: Saved) -> dict[str, str]:
+    return {"saved": _as_json(saved.character), "aside": _as_json(saved.aside)}
+
+
+def read_saved(whose: str, saved: str, aside: str) -> Saved:
+    try:
+        return Saved(_from_json(saved), _from_json(aside))
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise StoreError(f"the character of {whose} is damaged: {error}") from None
 
 
 def _as_json(character: Character) -> str:

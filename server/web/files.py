@@ -23,11 +23,13 @@ POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'; trusted-types 'none'"
 )
+SHARED_POLICY = POLICY.replace("connect-src 'self'", "connect-src 'self' ws: wss:")
 
 
 class File(NamedTuple):
     body: bytes
     type: str
+    policy: str = POLICY
 
     def response_to(self, request: Request) -> Response:
         tag = f'"{hashlib.blake2b(self.body, digest_size=8).hexdigest()}"'
@@ -39,7 +41,7 @@ class File(NamedTuple):
             "Content-Length": str(len(self.body)),
             "ETag": tag,
             "Cache-Control": "no-cache",
-            "Content-Security-Policy": POLICY,
+            "Content-Security-Policy": self.policy,
             "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "no-referrer",
         }
@@ -60,12 +62,13 @@ def path_of(request: Request) -> str:
 
 
 @cache
-def page_files() -> dict[str, File | Redirect]:
+def page_files(is_shared: bool = False) -> dict[str, File | Redirect]:
     """By the path of their address."""
     files = {
         f"/page/{file.relative_to(FOLDER).as_posix()}": File(file.read_bytes(), TYPES[file.suffix])
         for file in FOLDER.rglob("*")
         if file.suffix in TYPES
     }
-    pages = {"/": files.pop(PLAY), "/inspect": files.pop(INSPECT)}
+    play = files.pop(PLAY)._replace(policy=SHARED_POLICY if is_shared else POLICY)
+    pages = {"/": play, "/inspect": files.pop(INSPECT)}
     return {**files, **pages, "/inspect/": Redirect("../inspect")}

@@ -39,7 +39,7 @@ class Routes:
         realm: Realm,
     ) -> None:
         self._settings, self._doorman, self._metrics = settings, doorman, metrics
-        self._trouble, self._realm, self._files = trouble, realm, page_files()
+        self._trouble, self._realm, self._files = trouble, realm, page_files(settings.is_shared)
 
     def answer(self, connection: Connection, request: Request) -> Response | None:
         """None lets the websocket's handshake go ahead."""

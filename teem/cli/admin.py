@@ -146,6 +146,7 @@ def explain(
     seconds: Annotated[
         float, typer.Option(help="Watch it this long first, to note its decisions.")
     ] = 0,
+    zone: Annotated[str | None, typer.Option(help="By default, the first that has it.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Say why a mob does what it does."""
@@ -162,16 +163,32 @@ def save(context: typer.Context, as_json: AsJson = False) -> None:
 def drain(
     context: typer.Context,
     seconds: Annotated[float, typer.Option(help="The longest to wait for players to leave.")] = 0,
+    zone: Annotated[
+        str | None, typer.Option(help="Drain whichever process runs this zone.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Let no new player in, tell the rest, and then save and stop."""
-    _run(context, lambda result: f"draining {result['players']} players")
+    """Let no new player in, tell the rest, and then save and stop; or hand over to a standby."""
+
+    def in_words(result: Result) -> str:
+        zones = ", ".join(result.get("handed_over", ()))
+        return f"draining {result['players']} players" + (zones and f"; a standby takes {zones}")
+
+    _run(context, in_words)
+
+
+@app.command()
+def zones(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the zones, and in a shared world their holders and standbys."""
+    _run(context, lambda result: _table(result["zones"]))
 
 
 def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
     """The command's name and its parameters are the request."""
     (url, token, as_json), arguments = context.obj, dict(context.params)
     as_json |= arguments.pop("as_json")
+    if arguments.get("zone", "") is None:  # an older server's commands may not take it
+        del arguments["zone"]
     try:
         request = encode(context.info_name, arguments)
     except (OverflowError, ValueError) as error:
@@ -182,6 +199,8 @@ def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
     if outcome != "done":
         sys.exit(result)
     print(json.dumps(result) if as_json else in_words(result))
+    if unreached := result.get("unreached"):
+        sys.exit(f"not reached, so left out: {', '.join(unreached)}")
 
 
 def _ask(url: str, token: str, request: bytes) -> tuple[str, Any]:
@@ -230,10 +249,11 @@ def _table(rows: list[Result]) -> str:
 
 
 def _cell(value: object) -> str:
-    return (
-        "-"
-        if value is None
-        else ("yes" if value else "no")
-        if isinstance(value, bool)
-        else str(value)
-    )
+    match value:
+        case None | []:
+            return "-"
+        case bool():
+            return "yes" if value else "no"
+        case [str(), *_]:
+            return ", ".join(map(str, value))
+    return str(value)

@@ -78,12 +78,18 @@ def load(
             help="Steer ten times a second, in place of walking and fighting.",
         ),
     ] = False,
+    reconnect: Annotated[
+        bool,
+        typer.Option(
+            "--reconnect", envvar="TEEM_RECONNECT", help="Come back after a lost connection."
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Load a server with simulated players, and report how it served them."""
     from teem.cli.loading import load_server
 
-    result = load_server(url, players, seconds, steer)
+    result = load_server(url, players, seconds, steer, reconnect)
     print(json.dumps(result) if as_json else _as_lines(result))
     raise typer.Exit(1 if result["errors"] or result["desyncs"] else 0)
 

@@ -16,7 +16,9 @@ from teem.load.run import LoadRun
 LOG_EVERY = 5  # updates, where standard error is not a terminal
 
 
-def load_server(url: str, players: int, seconds: float, steer: bool) -> dict[str, object]:
+def load_server(
+    url: str, players: int, seconds: float, steer: bool, reconnect: bool
+) -> dict[str, object]:
     try:
         parse_uri(url)
     except (InvalidURI, ValueError):
@@ -40,4 +42,4 @@ def load_server(url: str, players: int, seconds: float, steer: bool) -> dict[str
                 print(line, file=sys.stderr, flush=True)
             updates += 1
 
-        return uvloop.run(LoadRun(url, players, seconds, steer).run(show))
+        return uvloop.run(LoadRun(url, players, seconds, steer, reconnect).run(show))

@@ -4,6 +4,7 @@ import math
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import typer
 
@@ -38,6 +39,16 @@ def serve(
     fresh: Annotated[
         bool, _option("fresh", "Start the zones afresh. Characters are kept.", "--fresh")
     ] = False,
+    zone: Annotated[
+        list[str] | None,
+        _option("zone", "Run only this zone of a shared world, or stand by for it. Repeatable."),
+    ] = None,
+    bus: Annotated[
+        str, _option("bus", "NATS, as nats://host:4222. It makes the world a shared one.")
+    ] = "",
+    public_url: Annotated[
+        str, _option("public_url", "Where clients reach this process of a shared world.")
+    ] = "",
     record: Annotated[
         Path | None, _option("record", "Write a recording for `teem replay`.")
     ] = None,
@@ -82,10 +93,28 @@ def serve(
         is_for_development=dev,
         admin_token=admin_token.strip() or None,
     )
+    zones, buses = [name for each in zone or () for name in _listed(each)], _listed(bus)
+    if zones or buses or public_url:
+        _check_sharing(db, buses, public_url, host)
     from teem.cli.logs import start_logging
     from teem.cli.serving import Run, serve_world
 
-    run = Run(world, host, port, seed, watch, db, fresh, record, record_mb, log_format == "json")
+    is_json = log_format == "json"
+    run = Run(
+        world,
+        host,
+        port,
+        seed,
+        watch,
+        db,
+        fresh,
+        record,
+        record_mb,
+        is_json,
+        zones,
+        buses,
+        public_url,
+    )
     start_logging(run.logs_json)
     serve_world(run, settings)
 
@@ -137,6 +166,36 @@ def backup(
 
 def _listed(text: str) -> list[str]:
     return [each for each in text.replace(",", " ").split() if each != "none"]
+
+
+def _check_sharing(db: str | None, buses: list[str], public_url: str, host: str) -> None:
+    if not (db or "").startswith(("postgresql", "postgres")) or "://" not in str(db):
+        raise typer.BadParameter(
+            "a world that processes share needs postgresql://user:password@host/name",
+            param_hint="--db",
+        )
+    if not buses or not all(_is_url(each, "nats", "tls") for each in buses):
+        raise typer.BadParameter(
+            "a world that processes share needs nats://host:4222", param_hint="--bus"
+        )
+    is_path = public_url.startswith("/") and not public_url.startswith("//")
+    if public_url and not (is_path or _is_url(public_url, "ws", "wss")):
+        raise typer.BadParameter(
+            "should be like ws://example.com:8765/ws, or a path on the proxy such as /cave/ws",
+            param_hint="--public-url",
+        )
+    if not public_url and host in ("", "0.0.0.0", "::"):
+        raise typer.BadParameter(
+            f"is needed, since no client can be sent on to {host!r}", param_hint="--public-url"
+        )
+
+
+def _is_url(text: str, *schemes: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return parts.scheme in schemes and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def _networks(text: str, option: str) -> tuple[Network, ...]:

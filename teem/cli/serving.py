@@ -13,11 +13,13 @@ from pathlib import Path
 import uvloop
 
 from server.app import Server
+from server.cluster.node import Node, Sharing
 from server.replay.recorder import Recorder
 from server.replay.records import RecordingError
 from server.settings import Settings
 from server.storage.opening import shown
 from server.storage.resuming import resume
+from server.storage.sharing.directory import IncompatibleError
 from server.storage.store import Store, StoreError
 from teem.cli.databases import default_database
 from teem.cli.links import address_of, is_loopback, new_token, page_link, print_links
@@ -44,6 +46,9 @@ class Run:
     record: Path | None
     record_mb: float
     logs_json: bool
+    zones: list[str]
+    bus: list[str]  # with any, the world is shared
+    public_url: str
 
 
 def serve_world(run: Run, settings: Settings) -> None:
@@ -59,6 +64,8 @@ def serve_world(run: Run, settings: Settings) -> None:
         gc.freeze()  # the compiler's objects would make each full collection outlast a tick
         gc.set_threshold(2000)  # while ticking, many short pauses are better than a few long ones
         uvloop.run(_run_until_stopped(server, run, settings.admin_token if shows_token else None))
+    except* IncompatibleError as errors:
+        log.error("%s", errors.exceptions[0], extra={"event": "failed"})
     except* StoreError as errors:
         log.error(
             "cannot use the database %s: %s",
@@ -77,30 +84,41 @@ def serve_world(run: Run, settings: Settings) -> None:
 
 
 def _make_server(run: Run, settings: Settings, db: str) -> Server:
-    blueprints, seed = (
-        load_world(run.world),
-        secrets.randbelow(2**32) if run.seed is None else run.seed,
-    )
-    store = Store(db)
-    try:
-        recorder = Recorder(run.record, int(run.record_mb * 1e6)) if run.record else None
-    except (OSError, RecordingError) as error:
-        sys.exit(f"cannot record to {run.record}: {getattr(error, 'strerror', error)}")
-    resumed = resume(store, blueprints, seed, run.fresh)
-    name, mobs = resumed.realm.spec.name, resumed.realm.total("mobs")
-    facts = {"event": "started", "world": name, "mobs": mobs, "seed": seed, "database": store.where}
-    log.info("world %r: %d mobs, seed %d, database %s", name, mobs, seed, store.where, extra=facts)
-    for note in resumed.notes:
-        log.info("%s", note, extra={"event": "zone_resumed"})
-    for loss in resumed.losses:
-        log.warning("%s", loss, extra={"event": "not_carried_over"})
+    blueprints = load_world(run.world, run.zones)
+    seed = secrets.randbelow(2**32) if run.seed is None else run.seed
+    if run.bus:
+        resumed, sharing = None, Sharing(db, run.bus, partial(_public_url, run), run.fresh)
+        server: Server = Node(blueprints, seed, sharing, settings, _recorder_for(run))
+    else:
+        store = Store(db)
+        recorder, resumed = _recorder_for(run), resume(store, blueprints, seed, run.fresh)
+        server = Server(resumed, store, settings, recorder)
+    name, mobs = server.realm.spec.name, server.realm.total("mobs")
+    facts = {"event": "started", "world": name, "mobs": mobs, "seed": seed, "database": shown(db)}
+    counted = "shared" if run.bus else f"{mobs} mobs"
+    log.info("world %r: %s, seed %d, database %s", name, counted, seed, shown(db), extra=facts)
+    if resumed:
+        resumed.log()
     if 0 < len(settings.admin_token or "") < GOOD_TOKEN_CHARS:
         log.warning(
             "the operator's token is short; use %d random characters or more",
             GOOD_TOKEN_CHARS,
             extra={"event": "short_token"},
         )
-    return Server(resumed, store, settings, recorder)
+    return server
+
+
+def _recorder_for(run: Run) -> Recorder | None:
+    try:
+        return Recorder(run.record, int(run.record_mb * 1e6)) if run.record else None
+    except (OSError, RecordingError) as error:
+        sys.exit(f"cannot record to {run.record}: {getattr(error, 'strerror', error)}")
+
+
+def _public_url(run: Run, port: int) -> str:
+    """Like `--url` for `teem admin`, it may leave out the /ws."""
+    url = run.public_url or address_of("ws", run.host, port)
+    return url if "?" in url else url.rstrip("/").removesuffix("/ws") + "/ws"
 
 
 async def _run_until_stopped(server: Server, run: Run, token: str | None) -> None:
@@ -112,5 +130,5 @@ async def _run_until_stopped(server: Server, run: Run, token: str | None) -> Non
         if token or not run.logs_json:
             print_links(f"Play at    {page()}", f"Inspect at {page('inspect', token)}")
         await (reload_on_edits(server) if run.watch else server.stopping.wait())
-    tick = server.realm.zones[0].tick
+    tick = server.realm.tick
     log.info("stopped at tick %d", tick, extra={"event": "stopped", "tick": tick})

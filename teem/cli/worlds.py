@@ -41,10 +41,13 @@ def load_compiler(name: str) -> Compiler:
     return compiler
 
 
-def load_world(name: str) -> list[Blueprint]:
+def load_world(name: str, zones: Collection[str] = ()) -> list[Blueprint]:
+    """By default, all its zones."""
     compiler = load_compiler(name)
+    for zone in zones:
+        one_of("zone", zone, compiler.world.zones, "--zone")
     with exiting_on_faults(), baking_bar() as report:
-        return bake_world(compiler, report=report)
+        return bake_world(compiler, report=report, only=zones)
 
 
 def one_of(what: str, name: str, known: Collection[str], option: str) -> str:

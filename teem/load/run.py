@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from teem.bot import Bot
+from teem.bot import RECONNECT_SECONDS, Bot
 from teem.errors import Disconnected, Refused
 from teem.load.light import LightBot
 from teem.load.player import Player, Steerer
@@ -20,7 +20,10 @@ ANSWER_SECONDS = 10
 
 
 class LoadRun:
-    def __init__(self, url: str, players: int, seconds: float, steer: bool = False) -> None:
+    def __init__(
+        self, url: str, players: int, seconds: float, steer: bool = False, reconnect: bool = False
+    ) -> None:
+        self._reconnect = RECONNECT_SECONDS if reconnect else 0
         self._url, self._players, self._seconds, self._steer = url, players, seconds, steer
         self._prefix = f"load-{secrets.token_hex(3)}"  # so that runs can share a server
         self._full_every = max(players // FULL_REPLICAS, 1)
@@ -31,7 +34,7 @@ class LoadRun:
         self._all_tried, self._over = asyncio.Event(), asyncio.Event()
         self._door = asyncio.Semaphore(JOINING_AT_ONCE)
         self._began, self._began_cpu = time.monotonic(), time.process_time()
-        self._at_start: dict[Bot, tuple[int, int]] = {}  # tick and bytes, when measuring began
+        self._at_start: dict[Bot, tuple[int, int]] = {}  # frames and bytes, when measuring began
 
     async def run(self, show: Callable[[float, str], None]) -> dict[str, object]:
         """`show` gets the share done and a line, once a second. A signal ends the run early."""
@@ -62,7 +65,8 @@ class LoadRun:
             if self._over.is_set():
                 return
             kind = Bot if number % self._full_every == 0 else LightBot
-            async with kind.connect(self._url, f"{self._prefix}-{number}", reconnect=0) as bot:
+            name = f"{self._prefix}-{number}"
+            async with kind.connect(self._url, name, reconnect=self._reconnect) as bot:
                 self._bots.append(bot)
                 joined = True
                 self._let_next_in()
@@ -111,14 +115,14 @@ class LoadRun:
 
     def _begin_measuring(self) -> None:
         self._began, self._began_cpu = time.monotonic(), time.process_time()
-        self._at_start = {bot: (bot.tick, bot.bytes_received) for bot in self._bots}
+        self._at_start = {bot: (bot.frames, bot.bytes_received) for bot in self._bots}
         self._tally.latencies.clear()
         self._tally.refusals.clear()
 
     def _stream(self) -> dict[str, float]:
         """The rates since measuring began, for the mean player."""
         seconds, players = max(time.monotonic() - self._began, 0.1), max(len(self._at_start), 1)
-        ticks = sum(bot.tick - tick for bot, (tick, _) in self._at_start.items())
+        ticks = sum(bot.frames - frames for bot, (frames, _) in self._at_start.items())
         received = sum(bot.bytes_received - size for bot, (_, size) in self._at_start.items())
         return {
             "seconds": round(seconds, 1),
@@ -148,6 +152,8 @@ class LoadRun:
             "latency_p99_ms": tally.latency_ms(99),
             "checksums": sum(bot.checksums for bot in self._bots),
             "desyncs": sum(bot.desyncs for bot in self._bots),
+            "crossings": sum(bot.crossings for bot in self._bots),
+            "reconnections": sum(bot.reconnections for bot in self._bots),
             "refusals": dict(tally.refusals),
             "errors": tally.errors.total(),
             "error_kinds": dict(tally.errors),

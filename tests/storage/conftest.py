@@ -1,22 +1,11 @@
-import os
 from functools import cache
 
 import pytest
 
 from server.storage import resuming
-from tests.storage.postgres import find_programs, private_postgres
 from tests.storage.running import Run
 
 old_world = cache(resuming.unpack_content)  # reading the same few again is most of a restart
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    """Each worker has its own."""
-    if not (programs := find_programs()):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL's initdb is absent")
-    with private_postgres(programs) as server:
-        yield server
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

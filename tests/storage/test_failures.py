@@ -57,7 +57,7 @@ async def test_when_one_row_fails_none_is_saved_and_a_retry_saves_all(db, start,
         execute(db, f"CREATE TRIGGER no_bob {trigger} BEGIN SELECT RAISE(FAIL, 'no_bob'); END")
     assert not await run.server.keeper.try_to_save()
     assert run.server.keeper.trouble and re.search("cannot save.*no_bob", caplog.text)
-    assert run.store.character(1) is None
+    assert run.store.characters([3]) == {3: None}
     execute(
         db,
         "ALTER TABLE characters DROP CONSTRAINT no_bob" if "://" in db else "DROP TRIGGER no_bob",

@@ -13,7 +13,7 @@ import { Stage } from "./stage/stage.js";
 
 const SEAT = `teem-seat ${location.pathname}`;
 
-const connection = new Connection(() => openSocket("ws"), {
+const connection = new Connection(openSocket, {
   read: () => JSON.parse(sessionStorage.getItem(SEAT)),
   write: (seat) => sessionStorage.setItem(SEAT, JSON.stringify(seat)),
 });

@@ -5,7 +5,7 @@ import { needsTarget, readLine, SLASH_HELP } from "../logic/slashes.js";
 import { fieldsShown, nameOf, titled } from "../logic/words.js";
 
 const MOST_LINES = 150;
-const VERBS = { shout: " shouts", whisper: " whispers" };
+const VERBS = { shout: " shouts", whisper: " whispers", party: " (party)" };
 
 export class Chat {
   #game;
@@ -29,6 +29,7 @@ export class Chat {
     game.on({
       welcome: ({ world, name, resumed }) => {
         if (!resumed) this.#party = [];
+        if (resumed && game.connection.isMoving) return;
         this.#add("news", resumed ? "You are back." : `Welcome to ${world}, ${name}.`);
       },
       edited: () => this.#add("news", "The world has been reloaded."),
@@ -57,8 +58,15 @@ export class Chat {
     });
     if (typeof read === "string") return this.#game.emit("refusal", read);
     const [command, { target, text }] = read;
-    const { ok } = await this.#game.order(...read);
+    const { ok, total, players } = await this.#game.order(...read);
+    if (ok && command === "who") this.#list(total, players);
     if (ok && command === "whisper") this.#add("whisper", text, `To ${target}`);
+  }
+
+  #list(total, players) {
+    const names = players.map(([, name, zone]) => `${name} (${titled(zone)})`);
+    if (total > players.length) names.push(`and ${total - players.length} more`);
+    this.#add("news", names.join(", "), `${total} online`);
   }
 
   #help() {

@@ -71,9 +71,10 @@ export class Hud {
   #status() {
     const { replica, connection, clock, me } = this.#game;
     if (!replica) return ["joining", ""];
-    if (!connection.isOpen) return ["dropped", "Connection lost. Reconnecting…"];
+    const isCutOff = !connection.isOpen && !connection.isMoving;
+    if (isCutOff) return ["dropped", "Connection lost. Reconnecting…"];
     if (!clock.pace && !me) return ["waiting", "The world is paused. Waiting for it to run…"];
-    if (!clock.pace) return ["paused", "The world is paused by the inspector."];
+    if (!clock.pace) return ["paused", "The world is paused."];
     if (!me) return ["entering", ""];
     return me.health ? ["playing", ""] : ["dead", "You have fallen. You will rise again."];
   }

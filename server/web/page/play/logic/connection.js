@@ -1,16 +1,19 @@
-// The line to the server: the hello, commands and their answers, and coming back after a drop.
+// The line to the server: the hello, commands and their answers, going on to another process, and
+// coming back after a drop.
 //
 // It emits `message` for all that the server says, `dropped` when it is going to try again, and
 // `ended(reason, text)` when it is not.
 
 import { Emitter } from "../../common/emitter.js";
 
-const PASSING = ["too_fast", "busy", "unavailable", "draining", "stopping", "full", "no_hello"];
+const PASSING = "too_fast busy unavailable draining stopping full no_hello bad_ticket".split(" ");
 const FLEETING = ["steer", "ping", "walls", "resync"]; // pointless to send again
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 4000;
 const SILENCE_MS = 8000;
 const LOGIN_MS = 20000;
+const HOP_MS = 5000; // to log in to a world of several processes, one of which may be frozen
+const MAX_HOPS = 5;
 const MAX_UNANSWERED = 200;
 const SEQUENCES_RESERVED = 1000;
 const LEAVING = 1000;
@@ -18,6 +21,7 @@ const COMING_BACK = 4000; // any code but 1000 and 1001 keeps the character's se
 
 export class Connection extends Emitter {
   isOpen = false;
+  isMoving = false; // to another process, in play
   expectsFrames = true;
   #open;
   #memory;
@@ -28,9 +32,10 @@ export class Connection extends Emitter {
   #unanswered = new Map();
   #hasPlayed = false;
   #failures = 0;
+  #hops = 0;
   #timer;
 
-  /** `open` makes a websocket. `memory` has `read()` and `write(value)`, and outlasts a reload. */
+  /** `open(url)` makes a websocket. `memory` has `read()` and `write(value)`, and outlasts a reload. */
   constructor(open, memory) {
     super();
     [this.#open, this.#memory] = [open, memory];
@@ -55,13 +60,17 @@ export class Connection extends Emitter {
    * `onAnswer` gets the server's answer sooner, before the rest of its frame is looked at.
    */
   send(name, args = {}, onAnswer = () => {}) {
-    if (!this.isOpen) return Promise.resolve(failure("offline", "You are not connected."));
+    const canWait = this.isMoving && !FLEETING.includes(name);
+    if (!this.isOpen && !canWait) {
+      return Promise.resolve(failure(this.isMoving ? "lost" : "offline", "You are not connected."));
+    }
     if (this.#unanswered.size >= MAX_UNANSWERED) {
       return Promise.resolve(failure("too_fast", "Too many commands are waiting for the server."));
     }
     const message = [name, ++this.#sequence, args];
     if (this.#sequence > this.#reserved) this.#remember();
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    const canSend = this.isOpen && this.#socket.readyState === WebSocket.OPEN;
+    if (canSend) this.#socket.send(JSON.stringify(message));
     return new Promise((resolve) => {
       this.#unanswered.set(message[1], { message, resolve, onAnswer });
     });
@@ -88,28 +97,39 @@ export class Connection extends Emitter {
     this.#connect();
   }
 
-  #connect() {
+  /** To the page's own server, or to where it has been sent on. Only the first gets a password. */
+  #connect(onward = null) {
+    const isMoving = Boolean(onward) && (this.isOpen || this.isMoving);
     this.#hangUp(COMING_BACK);
-    const socket = (this.#socket = this.#open());
-    const { name, password, resume } = this.#hello;
-    const hello = { protocol: 1, name, password, resume, resumable: true, cooldowns: true };
+    [this.isMoving, this.#hops] = [isMoving, onward ? this.#hops + 1 : 0];
+    const socket = (this.#socket = this.#open(onward?.url ?? "ws"));
+    const { name, password, resume, shared } = this.#hello;
+    const proof = onward ? { ticket: onward.ticket } : { password };
+    const hello = { protocol: 1, name, ...proof, resume, resumable: true, cooldowns: true };
     socket.onopen = () => socket.send(JSON.stringify(["hello", hello]));
     socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
     socket.onclose = () => this.#lose(null);
-    this.#timer = setTimeout(() => this.#lose(null), LOGIN_MS);
+    this.#timer = setTimeout(() => this.#lose(null), shared ? HOP_MS : LOGIN_MS);
   }
 
   #hear(message) {
-    if (message[0] === "closed") return this.#lose(message[1], message[2]);
+    if (message[0] === "closed") return this.#closed(...message.slice(1));
     if (message[0] === "welcome") this.#welcomed(message[1]);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.expectsFrames && this.#lose(null), SILENCE_MS);
     this.emit("message", message);
+    this.isMoving = false;
   }
 
-  #welcomed({ name, resume, resumed, account }) {
-    Object.assign(this.#hello, { name, resume, account });
-    [this.isOpen, this.#hasPlayed, this.#failures] = [true, true, 0];
+  #closed(reason, text, onward) {
+    if (reason !== "moved") this.#lose(reason, text);
+    else if (this.#hops < MAX_HOPS) this.#connect(onward);
+    else this.#lose(null);
+  }
+
+  #welcomed({ name, resume, resumed, account, shared }) {
+    Object.assign(this.#hello, { name, resume, account, shared });
+    [this.isOpen, this.#hasPlayed, this.#failures, this.#hops] = [true, true, 0, 0];
     this.#remember();
     this.#giveUp((command) => !resumed || FLEETING.includes(command));
     for (const { message } of this.#unanswered.values()) this.#socket.send(JSON.stringify(message));
@@ -142,7 +162,7 @@ export class Connection extends Emitter {
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close(code);
     }
-    [this.#socket, this.isOpen] = [null, false];
+    [this.#socket, this.isOpen, this.isMoving] = [null, false, false];
   }
 
   #giveUp(isLost) {

@@ -93,12 +93,13 @@ export class Game extends Emitter {
 
   #handlers = {
     welcome: (welcome) => {
-      if (!welcome.resumed || !this.replica) {
-        this.replica = new Replica(welcome);
-        Object.assign(this, noAffairs());
-      }
+      const goesOn = welcome.resumed && this.replica;
+      const hasCrossed = goesOn && welcome.zone.id !== this.welcome.zone.id;
+      if (!goesOn) Object.assign(this, noAffairs());
+      if (!goesOn || hasCrossed) this.replica = new Replica(welcome);
       this.#learn(welcome);
       this.#handlers.pace(1);
+      if (hasCrossed) this.emit("crossed", welcome.zone.name);
     },
     reloaded: (details) => {
       const hasCrossed = details.zone.id !== this.welcome.zone.id;
@@ -116,6 +117,7 @@ export class Game extends Emitter {
       this.#syncClock();
     },
     pong: (sequence, tick) => this.connection.settle(sequence, { ok: true, tick }),
+    who: (sequence, online) => this.connection.settle(sequence, { ok: true, ...online }),
     walls: (sequence, numbers) => {
       this.walls = new Walls(numbers, this.map, (door) => this.doors[door]);
       this.connection.settle(sequence, { ok: true });

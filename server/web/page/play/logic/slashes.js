@@ -2,6 +2,7 @@
 
 export const SLASH_HELP = [
   "/shout TEXT · /w NAME TEXT · /r TEXT answers a whisper",
+  "/p TEXT speaks to your party · /who lists those online",
   "/invite NAME · /accept · /leave · /trade NAME · /stop",
   'A name with a space in it goes in "quotes". With no name, your target is meant.',
 ];
@@ -36,6 +37,10 @@ export function readLine(line, known) {
   const name = names.includes(word)
     ? word
     : names.find((each) => each.toLowerCase() === word.toLowerCase());
+  if (!name && /^(p|party)$/i.test(word)) {
+    return rest ? ["party_say", { text: rest }] : `Write /${word} TEXT.`;
+  }
+  if (!name && /^who$/i.test(word)) return ["who", { prefix: unquoted(rest) }];
   if (!name) return `There is no /${word}. Try /help.`;
   const { args } = known.commands[name];
   if (needsTarget(args) && !known.target) return `/${name} needs a target. Pick one first.`;

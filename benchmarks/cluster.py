@@ -1,0 +1,197 @@
+"""Crossings, takeovers and the database's load: python -m benchmarks.cluster [--players 1000]
+
+The world is the meadow, for its characters, with two open plains before its own zones. Each plain
+has a process and a standby. `teem load` plays in them, and PostgreSQL syncs its commits to disk.
+
+1. The database's load with nobody playing, and then with the players, who cannot yet cross.
+2. A reload adds portals, which the players wander into, and a few bots go to and fro. A crossing's
+   time is from a bot's last frame of one zone to its first of the next.
+3. The first plain's holder is killed, and then drained, a few times each.
+"""
+
+import argparse
+import asyncio
+import json
+import shutil
+import signal
+import statistics
+import tempfile
+import time
+from contextlib import AsyncExitStack, suppress
+from itertools import product
+from pathlib import Path
+
+import psutil
+
+from teem import Bot, Refused
+from tests.arena import ROOT
+from tests.cluster.rig import Rig, admin, eventually
+from tests.serving import afresh, metric
+from tests.storage.postgres import find_programs, private_postgres
+
+SIDE = 600
+PORTALS_A_SIDE = 12
+TRAVELLERS = 8
+STOPS = 5
+
+
+def write_world(folder, has_portals):
+    """Each portal leads to beside its twin."""
+    shutil.copytree(ROOT / "maps" / "meadow", folder, dirs_exist_ok=True)
+    steps = [SIDE * (n + 0.5) / PORTALS_A_SIDE for n in range(PORTALS_A_SIDE)] * has_portals
+    zones = ""
+    for name, other in (("east", "west"), ("west", "east")):
+        portals = [
+            {"at": [x, y], "radius": 1.5, "to": other, "arrive": [x + 4, y]}
+            for x, y in product(steps, steps)
+        ]
+        zone = {"map": {"size": [SIDE, SIDE]}, "entry": "anywhere", "portals": portals}
+        zones += f"  {name}: {json.dumps(zone)}\n"
+    text = (folder / "world.yaml").read_text()
+    (folder / "world.yaml").write_text(text.replace("\nzones:\n", f"\nzones:\n{zones}"))
+
+
+class Timed(Bot):
+    """Notes each wait between two frames that spans a new connection."""
+
+    def __init__(self, *given):
+        super().__init__(*given)
+        self.gaps, self._last = [], (time.monotonic(), self.welcome)
+
+    def _take(self, data):
+        frames, is_in_step = self.frames, super()._take(data)
+        if self.frames > frames:
+            if self.welcome is not self._last[1]:
+                self.gaps.append(time.monotonic() - self._last[0])
+            self._last = time.monotonic(), self.welcome
+        return is_in_step
+
+
+async def step_into_a_portal(bot):
+    here = bot.zone
+    nearest = min(
+        bot.map["portals"], key=lambda e: abs(complex(*e["at"]) - complex(*bot.me.position))
+    )
+    with suppress(Refused, TimeoutError):
+        await bot.move_to(*nearest["at"])
+        await bot.until(lambda: bot.zone != here, 15)
+
+
+async def to_and_fro(bot):
+    while True:
+        await step_into_a_portal(bot)
+
+
+def totals(rig, holders):
+    ((commits, log),) = rig.rows(
+        "SELECT xact_commit, pg_current_wal_lsn() - '0/0' FROM pg_stat_database"
+        " WHERE datname = current_database()"
+    )
+    return {
+        "transactions": commits,
+        "log_kB": int(log) / 1000,
+        "database_cpu_ms": 1000 * sum(sum(p.cpu_times()[:4]) for p in rig.postgres.processes()),
+        "zones_cpu_ms": 1000
+        * sum(sum(psutil.Process(n.process.pid).cpu_times()[:2]) for n in holders),
+        "saves": sum(metric(each.port, "teem_save_seconds_count") for each in holders),
+        "crossings": sum(metric(each.port, "teem_crossings_total") for each in holders),
+        "ticks": sum(metric(each.port, "teem_ticks_total") for each in holders) / len(holders),
+    }
+
+
+async def rates(title, rig, holders, seconds):
+    before = totals(rig, holders)
+    await asyncio.sleep(seconds)
+    after = totals(rig, holders)
+    told = ", ".join(f"{name} {(after[name] - before[name]) / seconds:.1f}" for name in after)
+    print(f"{title}, a second: {told}", flush=True)
+
+
+def spread(seconds):
+    in_order = sorted(1000 * each for each in seconds)
+    p99 = in_order[int(0.99 * (len(in_order) - 1) + 0.5)]
+    return f"median {statistics.median(in_order):.0f} ms, p99 {p99:.0f}, worst {in_order[-1]:.0f}"
+
+
+async def stop_east(rig, pair, bots, number):
+    """Gives how long until the standby had saved under its own lease, and each bot's wait."""
+    holder = next(each for each in pair if each.events("holding"))
+    query = "SELECT epoch FROM leases WHERE zone = 'east' AND serial > 0"
+    for bot in bots:
+        bot.gaps.clear()
+    ((epoch,),), began = rig.rows(query), time.monotonic()
+    holder.send_signal(number)
+    heir = next(each for each in pair if each is not holder)
+    await heir.logs("holding")
+    await eventually(lambda: rig.rows(query) == [(epoch + 1,)])
+    took = time.monotonic() - began
+    await eventually(lambda: all(each.gaps for each in bots), 60)
+    await holder.ends()
+    holder.start()
+    await holder.logs("bus_connected")
+    await asyncio.sleep(5)
+    return took, [each.gaps[0] for each in bots]
+
+
+async def run(rig, players, seconds):
+    write_world(rig.world, has_portals=False)
+    east, west = holders = await rig.start_each("east", "west")
+    standby, _ = await rig.start_each("east", "west")
+    await rates("nobody playing", rig, holders, seconds / 2)
+    options = "--players", players, "--seconds", 86_400, "--reconnect", "--json"
+    with afresh(["load", west.url, *options]) as load:
+        try:
+            await eventually(lambda: len(east.events("joined")) == players, 300)
+            await rates(f"{players} players in one zone", rig, holders, seconds)
+            write_world(rig.world, has_portals=True)
+            assert (await admin(east, "reload"))[1].returncode == 0
+            await rates("with portals", rig, holders, seconds)
+            async with AsyncExitStack() as stack:
+                joining = (Timed.connect(west.url, f"bot {n}", "secret") for n in range(TRAVELLERS))
+                bots = [await stack.enter_async_context(each) for each in joining]
+                await measure_crossings(rig, holders, bots, 2 * seconds)
+                print(
+                    f"players by zone: {rig.rows('SELECT zone, count(*) FROM residents GROUP BY 1')}"
+                )
+                for title, number in (("kill -9", signal.SIGKILL), ("drain", signal.SIGTERM)):
+                    stops = [
+                        await stop_east(rig, (east, standby), bots, number) for _ in range(STOPS)
+                    ]
+                    print(
+                        f"{title}, until the standby has saved: {spread(each for each, _ in stops)}"
+                    )
+                    print(f"{title}, a bot's wait: {spread(g for _, gaps in stops for g in gaps)}")
+        finally:
+            load.terminate()
+            print(f"teem load: {(await asyncio.to_thread(load.communicate))[0]}")
+
+
+async def measure_crossings(rig, holders, bots, seconds):
+    """It leaves them all in the east."""
+    walks = [asyncio.create_task(to_and_fro(each)) for each in bots]
+    await rates("with the travellers too", rig, holders, seconds)
+    for each in walks:
+        each.cancel()
+    gaps = [gap for bot in bots for gap in bot.gaps]
+    print(f"{len(gaps)} crossings: {spread(gaps)}", flush=True)
+    await asyncio.sleep(2)
+    for bot in bots:
+        while bot.zone != "east":
+            await step_into_a_portal(bot)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition(":")[0])
+    parser.add_argument("--players", type=int, default=1000)
+    parser.add_argument("--seconds", type=float, default=30, help="for each measurement")
+    given = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        private_postgres(find_programs(), is_durable=True) as postgres,
+        Rig(postgres, Path(folder)) as rig,
+    ):
+        asyncio.run(run(rig, given.players, given.seconds))
+
+
+if __name__ == "__main__":
+    main()

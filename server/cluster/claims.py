@@ -1,0 +1,101 @@
+"""Standing by for zones, and taking each once its lease has run out."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from server.cluster.bus import Bus
+from server.cluster.keeper import SharedKeeper
+from server.pacing import set_by
+from server.step.realm import Realm
+from server.storage.opening import StoreError
+from server.storage.resuming import Resumed, Saves, read_saves, resume_from
+from server.storage.sharing.directory import Directory
+from server.storage.sharing.leases import Lease, superseded
+
+LOOK_SECONDS = 0.25
+SLOW_SECONDS = 1.5  # an answer that takes longer means that the database has been away
+GRACE_SECONDS = 3.0  # after that, for a paused holder to renew what has run out meanwhile
+
+log = logging.getLogger("teem")
+
+
+class Claims:
+    def __init__(
+        self,
+        realm: Realm,
+        keeper: SharedKeeper,
+        directory: Directory,
+        bus: Bus,
+        take_on: Callable[[Resumed], None],
+    ) -> None:
+        self._realm, self._keeper, self._directory = realm, keeper, directory
+        self._bus, self._take_on = bus, take_on
+        self._look_now, self._grace_until = asyncio.Event(), 0.0
+        self._lost = asyncio.Queue[str]()
+        bus.handlers |= {"claim": self._hurry, "superseded": self._note_loss}
+
+    @property
+    def wanted(self) -> list[str]:
+        held = {each.blueprint.name for each in self._realm.zones}
+        return [each.name for each in self._realm.blueprints if each.name not in held]
+
+    async def keep_claiming(self) -> None:
+        while self.wanted:
+            await set_by(self._look_now, time.monotonic() + LOOK_SECONDS)
+            self._look_now.clear()
+            await self.claim()
+
+    async def wait_for_loss(self) -> None:
+        """One that is cut off from the database learns of it only so. Raises `Superseded`."""
+        raise superseded(await self._lost.get())
+
+    async def claim(self, afresh: bool = False) -> None:
+        """Raises `StoreError` only for a save that this version cannot open."""
+        zones, saves, began = list[str](), None, time.monotonic()
+        with suppress(StoreError):
+            leases = await self._directory.leases(self.wanted)
+            if time.monotonic() < began + SLOW_SECONDS:
+                if not (zones := await self._claim_free(leases)):
+                    return
+                saves = await self._read(zones)
+        if saves is None:
+            self._grace_until = time.monotonic() + GRACE_SECONDS
+            return
+        blueprints = [each for each in self._realm.blueprints if each.name in zones]
+        self._take_on(resume_from(saves, blueprints, self._realm.seed, afresh))
+
+    async def _claim_free(self, leases: dict[str, Lease]) -> list[str]:
+        free = [zone for zone in self.wanted if self._is_free(leases.get(zone))]
+        lapsed = {z: leases[z].holder for z in free if z in leases and not leases[z].is_released}
+        for holder in set(lapsed.values()) - {self._directory.process}:
+            await self._directory.cut_off(holder)
+        zones = await self._keeper.ask(self._keeper.store.claim, free) if free else []
+        for zone in lapsed.keys() & zones:
+            self._bus.nudge(lapsed[zone], "superseded", zone, self._keeper.store.epochs[zone])
+        return zones
+
+    def _is_free(self, lease: Lease | None) -> bool:
+        """Its own is one that it has claimed, and then failed to read."""
+        if lease is None or lease.is_released or lease.holder == self._directory.process:
+            return True
+        return lease.seconds_left < 0 and time.monotonic() > self._grace_until
+
+    async def _read(self, zones: list[str]) -> Saves:
+        """Whoever holds the first zone sees to those that have gone from the world."""
+        names, store = self._realm.zone_names, self._keeper.store
+        try:
+            gone = [] if names[0] in zones else await self._keeper.ask(store.zone_names)
+            return await self._keeper.ask(read_saves, store, {*names, *gone} - set(zones))
+        except StoreError as error:
+            log.error("cannot load %s: %s", ", ".join(zones), error, extra={"event": "load_failed"})
+            raise
+
+    async def _hurry(self) -> None:
+        self._look_now.set()
+
+    async def _note_loss(self, zone: str, epoch: int) -> None:
+        if zone not in self.wanted and epoch > self._keeper.store.epochs.get(zone, epoch):
+            self._lost.put_nowait(zone)

@@ -1,0 +1,101 @@
+"""A player's way through a portal, to a zone that another process runs.
+
+The destination's lease is looked up while the player is still in its zone, so a refusal costs it
+nothing. It then leaves at the next tick, the next save makes it the destination's, and its client
+is sent on with a ticket.
+"""
+
+import asyncio
+import time
+from functools import partial
+
+from prometheus_client import Histogram
+
+from protocol.wire import Moved
+from server.access.seats import Seat, Seats
+from server.access.tokens import digest_of, new_secret
+from server.cluster.keeper import Departure, SharedKeeper
+from server.connection import Connection
+from server.crossings import turn_back
+from server.metrics import Metrics
+from server.storage.opening import StoreError
+from server.storage.sharing.directory import Directory
+from server.storage.sharing.residents import Resident
+from server.storage.sharing.tickets import Ticket
+from server.ticking import Ticker
+from world.content.zones import Portal
+
+SETTING_OFF_SECONDS = 4  # for the lookup, and for the player's talk to be answered
+BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)
+
+
+class Handoffs:
+    def __init__(
+        self,
+        ticker: Ticker,
+        seats: Seats,
+        keeper: SharedKeeper,
+        directory: Directory,
+        metrics: Metrics,
+    ) -> None:
+        self._ticker, self._seats, self._keeper, self._directory = ticker, seats, keeper, directory
+        self._tasks: dict[int, asyncio.Task[None]] = {}  # by character
+        self._crossings = metrics.crossings
+        self._refused = metrics.counter("handoffs_refused", "Players kept from a portal", "reason")
+        self._seconds = Histogram(
+            "teem_handoff_seconds",
+            "From stepping into a portal to being sent on",
+            buckets=BUCKETS,
+            registry=metrics.registry,
+        )
+
+    def begin(self, character: int, portal: Portal) -> None:
+        if character not in self._tasks and (seat := self._seats.of(character)):
+            task = self._tasks[character] = asyncio.create_task(self._cross(seat, portal))
+            task.add_done_callback(lambda _: self._tasks.pop(character))
+
+    def call_off(self) -> None:
+        """Those that have not yet set off."""
+        for each in self._tasks.values():
+            each.cancel()
+
+    async def _cross(self, seat: Seat, portal: Portal) -> None:
+        began, host, client = time.monotonic(), self._seats.host_of(seat), seat.client
+        try:
+            async with asyncio.timeout(SETTING_OFF_SECONDS):
+                lease = await self._directory.lease(portal.to)
+                while self._seats.has(seat) and self._is_owed_news(seat):
+                    await self._ticker.next_reports()
+        except (StoreError, TimeoutError):
+            lease = None
+        if host.clients.get(client.character) is not client:
+            return
+        expected = sum(each.resident.zone == portal.to for each in self._keeper.departures.values())
+        if lease and lease.url and lease.room > expected:
+            self._set_off(seat, portal, lease.url, began)
+        else:
+            reason = "full" if lease and lease.room >= 0 else "unavailable"
+            self._refused.labels(reason).inc()
+            turn_back(host, client.character, reason, portal)
+
+    def _is_owed_news(self, seat: Seat) -> bool:
+        """Its client sends again whatever had no answer, so all that took effect must have one."""
+        client = seat.client
+        return seat.talking.locked() or bool(client.answers or client.events)
+
+    def _set_off(self, seat: Seat, portal: Portal, url: str, began: float) -> None:
+        character, digest, applied, party, rank = self._seats.session_of(seat)
+        resident = Resident(character, seat.key, seat.name, portal.to, party, rank, digest, applied)
+        secret, connection = new_secret(), self._seats.send_off(seat, portal.to)
+        self._keeper.departures[character] = Departure(
+            resident,
+            portal.arrive,
+            Ticket(digest_of(secret), character, seat.name, is_onward=True),
+            partial(self._send_on, connection, Moved(portal.to, url, secret), began),
+        )
+
+    def _send_on(self, connection: Connection | None, moved: Moved, began: float) -> None:
+        self._crossings.inc()
+        self._seconds.observe(time.monotonic() - began)
+        if connection:
+            connection.end_for(moved)

@@ -1,0 +1,132 @@
+"""The players of the other processes: the database says where each is, and the bus reaches it."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from protocol.commands import BadRequest
+from protocol.hello import folded
+from server.cluster.bus import Bus
+from server.cluster.keeper import SharedKeeper
+from server.pacing import set_by
+from server.social.parties import Member
+from server.social.talk import MAX_LISTED, UNAVAILABLE, Afar, Online, Talk
+from server.storage.opening import StoreError
+from server.storage.sharing.directory import Directory
+from server.storage.sharing.residents import Resident
+from server.ticking import Ticker
+
+ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
+AGAIN_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
+TRIES = 10
+
+
+class Neighbours(Afar):
+    may_have_players = True
+
+    def __init__(
+        self, ticker: Ticker, talk: Talk, keeper: SharedKeeper, directory: Directory, bus: Bus
+    ) -> None:
+        self._ticker, self._talk, self._keeper = ticker, talk, keeper
+        self._directory, self._bus = directory, bus
+        self._changed, self._has_news = set[int](), asyncio.Event()
+        bus.handlers |= {"hear": self._hear, "parties": self._read_rosters}
+        keeper.on_parties_saved = self._note_parties
+
+    async def find(self, target: int | str) -> Member | None:
+        who = folded(target) if isinstance(target, str) else target
+        if isinstance(who, str) and not who.isprintable():  # PostgreSQL would refuse a NUL
+            return None
+        with _refusing():
+            if not (found := await self._directory.resident(who)):
+                await asyncio.sleep(AGAIN_SECONDS)
+                found = await self._directory.resident(who)
+        return _member(found) if found else None
+
+    async def learn_of(self, party: int) -> None:
+        with suppress(StoreError):
+            await self._learn([party])
+
+    async def online(self, prefix: str) -> Online:
+        with _refusing():
+            return Online(*await self._directory.online(prefix, MAX_LISTED))
+
+    async def deliver(self, characters: Sequence[int], event: Sequence[Any]) -> list[int]:
+        told, waiting, has_failed = list[int](), list(characters), False
+        for attempt in range(TRIES):
+            await asyncio.sleep(AGAIN_SECONDS if attempt else 0)
+            with _refusing():
+                found = await self._directory.residents(waiting)
+            by_holder = defaultdict[int, list[int]](list)
+            for resident, holder in found:
+                if holder and (attempt < 2 or resident.applied is not None):
+                    by_holder[holder].append(resident.character)
+            asked = (self._bus.ask(key, "hear", each, event) for key, each in by_holder.items())
+            answers, waiting = await asyncio.gather(*asked, return_exceptions=True), []
+            for wanted, answer in zip(by_holder.values(), answers, strict=True):
+                if isinstance(answer, BaseException):
+                    has_failed = True
+                else:
+                    told += answer
+                    waiting += set(wanted) - set(answer)
+            if not waiting:
+                break
+        if has_failed:
+            raise BadRequest(*UNAVAILABLE)
+        return told
+
+    async def keep_rosters(self) -> None:
+        due = time.monotonic()
+        while True:
+            await set_by(self._has_news, due)
+            self._has_news.clear()
+            changed, self._changed = self._changed, set()
+            with suppress(StoreError):
+                for holder, parties in (await self._learn(changed)).items():
+                    self._bus.nudge(holder, "parties", sorted(parties))
+            if time.monotonic() >= due:
+                due = time.monotonic() + ROSTER_SECONDS
+                await self._read_rosters(self._ticker.parties.borne_here())
+
+    def _note_parties(self, parties: set[int]) -> None:
+        self._changed |= parties - {0}
+        self._has_news.set()
+
+    async def _hear(self, characters: list[int], event: list[Any]) -> list[int]:
+        return self._talk.hear(characters, event)
+
+    async def _read_rosters(self, parties: list[int]) -> None:
+        with suppress(StoreError):
+            await self._learn(parties)
+
+    async def _learn(self, parties: Collection[int]) -> dict[int, set[int]]:
+        """Returns which of them each other process has members of."""
+        if not parties:
+            return {}
+        leaving = dict(self._keeper.departures)  # whose rows may not yet say so
+        found = await self._directory.members(parties, [each.name for each in self._ticker.hosts])
+        everyone = {each.character: each for each, _ in found}
+        everyone |= {c: each.resident for c, each in (leaving | self._keeper.departures).items()}
+        rosters, holders = defaultdict[int, list[Member]](list), defaultdict[int, set[int]](set)
+        for resident in everyone.values():
+            rosters[resident.party].append(_member(resident))
+        for resident, holder in found:
+            if holder and holder != self._directory.process:
+                holders[holder].add(resident.party)
+        self._ticker.parties.learn(dict(rosters), parties)
+        return holders
+
+
+def _member(resident: Resident) -> Member:
+    return Member(resident.character, resident.name, resident.party, resident.rank)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except StoreError:
+        raise BadRequest(*UNAVAILABLE) from None

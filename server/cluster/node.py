@@ -1,0 +1,234 @@
+"""A server that is one of several, and runs those of its zones whose leases it can get."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from prometheus_client import Counter, Gauge
+
+from protocol.wire import Moved
+from server.access.tokens import digest_of, new_secret
+from server.app import Server
+from server.cluster.admin import SharedAdmin
+from server.cluster.bus import Bus
+from server.cluster.claims import Claims
+from server.cluster.handoffs import Handoffs
+from server.cluster.keeper import SharedKeeper
+from server.cluster.logins import SharedLogins
+from server.cluster.neighbours import Neighbours
+from server.cluster.terms import objection, terms_of
+from server.host import Host
+from server.replay.recorder import Recorder
+from server.settings import Settings
+from server.step.blueprint import Blueprint
+from server.step.realm import Realm
+from server.storage.resuming import Resumed, check_world_is_its_own
+from server.storage.sharing.directory import Directory, IncompatibleError, Process
+from server.storage.sharing.residents import Resident
+from server.storage.sharing.store import SharedStore
+from server.storage.sharing.tickets import Ticket
+from server.storage.store import Store, StoreError
+
+PAUSE_SECONDS = 3.0  # with no renewal; well within a lease, so that two never run one zone
+ROUND_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired
+HEIR_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
+HEIR_LOOK_SECONDS = 0.02
+
+log = logging.getLogger("teem")
+
+
+@dataclass(frozen=True)
+class Sharing:
+    database: str
+    bus: list[str]
+    url_at: Callable[[int], str]  # at which clients reach it, given the port that it listens on
+    afresh: bool = False  # for the zones that it gets as it starts
+
+
+class Node(Server):
+    keeper: SharedKeeper
+    logins: SharedLogins
+
+    def __init__(
+        self,
+        blueprints: list[Blueprint],
+        seed: int,
+        sharing: Sharing,
+        settings: Settings | None = None,
+        recorder: Recorder | None = None,
+    ) -> None:
+        self._sharing, self._store, self.url = sharing, SharedStore(sharing.database), ""
+        if not sharing.afresh:
+            check_world_is_its_own(self._store.zones(), blueprints[0])
+        self.directory = Directory(sharing.database, self._store.process)
+        self.bus = Bus(sharing.bus, self._store.process)
+        settings = replace(settings or Settings(), is_shared=True)
+        super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
+        keeper, ticker, seats = self.keeper, self.ticker, self.logins.seats
+        self._claims = Claims(self.realm, keeper, self.directory, self.bus, self._take_on)
+        self._handoffs = Handoffs(ticker, seats, keeper, self.directory, self._metrics)
+        self._neighbours = Neighbours(ticker, self.talk, keeper, self.directory, self.bus)
+        self.talk.afar = self.logins.afar = self._neighbours
+        keeper.seated, keeper.rooms = self._seated, self._rooms
+        seats.on_login, seats.on_vacated = keeper.note_login, keeper.note_vacated
+        seats.told = {"shared": True}
+        ticker.parties.on_change, ticker.vet = keeper.note_party, self._vet
+        ticker.crossings.on_far_portal = self._handoffs.begin
+        self._watch_sharing()
+
+    def _new_keeper(self, store: Store) -> SharedKeeper:
+        return SharedKeeper(self._store, self.realm, self._metrics)
+
+    def _new_logins(self, settings: Settings) -> SharedLogins:
+        return SharedLogins(settings, self.ticker, self.keeper, self._doorman, self.directory)
+
+    def _new_admin(self) -> SharedAdmin:
+        self._admin = SharedAdmin(
+            self.ticker, self.logins, self.keeper, self.stopping, self.directory, self.bus
+        )
+        return self._admin
+
+    async def _begin(self, port: int) -> None:
+        self.url = self._sharing.url_at(port)
+        await self._enrol(self.realm.blueprints[0])
+        await self._claims.claim(self._sharing.afresh)
+        await self.keeper.save()
+        if wanted := self._claims.wanted:
+            facts = {"event": "standing_by", "zones": wanted}
+            log.info("standing by for %s", ", ".join(wanted), extra=facts)
+
+    def _loops(self) -> list[Coroutine[None, None, None]]:
+        return [
+            *super()._loops(),
+            self.bus.keep_connected(),
+            self._claims.keep_claiming(),
+            self._claims.wait_for_loss(),
+            self._neighbours.keep_rosters(),
+            self._keep_in_order(),
+        ]
+
+    async def _end(self, stop_listening: Callable[[], None]) -> None:
+        """Clients stay connected until it is known where they should go."""
+        if self.hosts:
+            self.ticker.crossings.on_far_portal = lambda character, portal: None
+            self._handoffs.call_off()
+            self._last_tick()
+            await self._last_save()
+        with suppress(StoreError, TimeoutError):
+            async with asyncio.timeout(HEIR_SECONDS):
+                await self.directory.withdraw()
+                await self._hand_over()
+        stop_listening()
+
+    async def _close(self) -> None:
+        await self.bus.close()
+        await super()._close()
+        await self.directory.close()
+
+    def _is_idle(self) -> bool:
+        is_late = bool(self.hosts) and time.monotonic() > self.keeper.saved_at + PAUSE_SECONDS
+        if is_late != self.ticker.is_halted:
+            self.ticker.halt(is_late)
+            if is_late:
+                log.warning("paused until its leases are renewed", extra={"event": "paused"})
+            else:
+                log.info("its leases are renewed, and play goes on", extra={"event": "unpaused"})
+        return super()._is_idle()
+
+    def _trouble(self) -> str | None:
+        return "paused" if self.ticker.is_halted else super()._trouble()
+
+    def _take_on(self, resumed: Resumed) -> None:
+        hosts = self.ticker.take_on(resumed.realm.zones)
+        self.keeper.take_on(resumed)
+        self.logins.seats.take_on(hosts, resumed)
+        self.keeper.hurry()
+        resumed.log()
+        for host in hosts:
+            epoch = self._store.epochs[host.name]
+            facts = {"event": "holding", "zone": host.name, "epoch": epoch}
+            log.info("holding zone %r, in epoch %d", host.name, epoch, extra=facts)
+            self._claimed.inc()
+
+    async def _enrol(self, blueprint: Blueprint) -> None:
+        terms, zones = terms_of(blueprint), [each.name for each in self.realm.blueprints]
+        own = Process(self._store.process, self.url, zones, terms)
+        await self.directory.enrol(own, partial(objection, terms))
+
+    async def _vet(self, edited: Blueprint) -> None:
+        try:
+            await self._enrol(edited)
+        except StoreError as error:
+            raise ValueError(str(error)) from None
+
+    async def _keep_in_order(self) -> None:
+        """A newcomer strikes off any process that is not connected just then."""
+        while True:
+            await asyncio.sleep(ROUND_SECONDS)
+            try:
+                if not await self.directory.is_enrolled():
+                    await self._enrol(self.realm.blueprints[0])
+                await self.keeper.ask(self._store.sweep, [each.name for each in self.hosts])
+            except IncompatibleError:
+                raise
+            except StoreError:  # the keeper reports it
+                continue
+            await self._admin.read_sanctions()
+
+    async def _hand_over(self) -> None:
+        """Send each zone's clients on, as soon as a standby runs it."""
+        waiting = {each.name: each for each in self.hosts}
+        for heir in {each.id for heirs in (await self._admin.heirs()).values() for each in heirs}:
+            self.bus.nudge(heir, "claim")
+        while waiting:
+            await asyncio.sleep(HEIR_LOOK_SECONDS)
+            heirs = await self._admin.heirs()
+            for zone, lease in (await self.directory.leases(waiting)).items():
+                if lease.is_up and lease.url:
+                    await self._send_all_on(waiting.pop(zone), lease.url)
+                elif not heirs[zone]:
+                    del waiting[zone]
+
+    async def _send_all_on(self, host: Host, url: str) -> None:
+        seats = self.logins.seats
+        secrets = {s: new_secret() for s in seats if s.connection and seats.host_of(s) is host}
+        await self.directory.issue(
+            [Ticket(digest_of(t), s.client.character, s.name, True) for s, t in secrets.items()]
+        )
+        for seat, secret in secrets.items():
+            if connection := seat.connection:
+                seat.connection = None
+                connection.end_for(Moved(host.name, url, secret))
+        facts = {"event": "handed_over", "zone": host.name, "url": url}
+        log.info("handed zone %r over to %s", host.name, url, extra=facts)
+
+    def _seated(self) -> dict[int, Resident]:
+        seats, members = self.logins.seats, self.ticker.parties.here
+        rows = {}
+        for seat in seats:
+            character, name, party, rank = members[seat.client.character]
+            zone = seats.host_of(seat).name
+            rows[character] = Resident(character, seat.key, name, zone, party, rank, seat.digest)
+        return rows
+
+    def _rooms(self) -> dict[str, int]:
+        """Below 0 for a zone that is closing."""
+        is_open = not self.logins.is_draining
+        return {each.name: max(each.room, 0) if is_open else -1 for each in self.hosts}
+
+    def _watch_sharing(self) -> None:
+        metrics, registry = self._metrics, self._metrics.registry
+        metrics.watch("paused", "1 while it cannot renew its leases", lambda: self.ticker.is_halted)
+        metrics.watch("bus_connected", "1 while NATS answers", lambda: self.bus.is_connected)
+        metrics.watch_queue("handoffs", lambda: len(self.keeper.departures))
+        self._claimed = Counter("teem_claims", "Zones that it has taken", registry=registry)
+        held = Gauge("teem_zone_held", "1, or 0 as a standby", ["zone"], registry=registry)
+        for name in (each.name for each in self.realm.blueprints):
+            held.labels(name).set_function(partial(self._holds, name))
+
+    def _holds(self, zone: str) -> bool:
+        return zone not in self._claims.wanted

@@ -1,0 +1,55 @@
+"""What the processes of one world must agree on.
+
+Maps, mobs, brains and numbers may differ, so that zones can be upgraded one at a time. A newcomer
+may add to what a character can carry, since an older process keeps aside what it does not know.
+"""
+
+from typing import Any
+
+from protocol.wire import VERSION
+from server.step import snapshots
+from server.step.blueprint import Blueprint
+from server.step.saving import checkpoints
+from server.storage.sharing.directory import Process
+from server.storage.store import CHARACTER_FORMAT
+from world.catalog import PLAYER
+
+CLUSTER_PROTOCOL = 1  # of the bus's messages, and of how the shared tables are used
+
+
+def terms_of(blueprint: Blueprint) -> dict[str, Any]:
+    spec, variables = blueprint.spec, blueprint.roster[PLAYER].variables
+    return {
+        "same": {
+            "protocol between processes": CLUSTER_PROTOCOL,
+            "protocol for clients": VERSION,
+            "formats of saves": [CHARACTER_FORMAT, checkpoints.FORMAT, snapshots.FORMAT],
+            "world": spec.name,
+            "`tick_rate`": spec.tick_rate,
+            "zones": blueprint.zone_names,
+        },
+        "carried": {
+            **{
+                f"the item {name!r}": "single" if each.is_single else "stacked"
+                for name, each in spec.items.items()
+            },
+            **{
+                f"the player's saved variable {name!r}": each.value_type.name.lower()
+                for name, each in variables.items()
+                if each.saved
+            },
+        },
+    }
+
+
+def objection(own: dict[str, Any], other: Process) -> str | None:
+    against = f"this process cannot work with the one at {other.url}"
+    for what, ours in own["same"].items():
+        if ours != (theirs := other.terms["same"].get(what)):
+            return f"{against}: they differ in their {what}, {ours!r} here and {theirs!r} there"
+    for what, theirs in other.terms["carried"].items():
+        if what not in own["carried"]:
+            return f"{against}: {what} is missing here, and characters would arrive with it"
+        if (ours := own["carried"][what]) != theirs:
+            return f"{against}: {what} is {ours} here and {theirs} there"
+    return None

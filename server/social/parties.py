@@ -1,0 +1,151 @@
+"""Parties of players, across zones.
+
+Every player bears a party's number, which goes where it goes, and a party is those who bear the
+same. So only a player's own process ever changes its membership, and nothing is agreed between
+two. A zone's tables have the members who are in that zone, and any mobs among them.
+"""
+
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from server.host import Host, host_with
+from server.step.affairs import party_of
+from server.step.inputs import Band, Report
+from server.step.zone import RunningZone
+from world.journal import Changed
+
+
+class Member(NamedTuple):
+    character: int
+    name: str
+    party: int
+    rank: int  # the least leads
+
+
+class Parties:
+    def __init__(self, hosts: list[Host]) -> None:
+        self._hosts = hosts
+        self.here: dict[int, Member] = {}  # by character: all this process's players
+        self._by_party: dict[int, set[int]] = {}
+        self._far: dict[int, list[Member]] = {}  # by party: as other processes last knew it
+        self.on_change: Callable[[int], None] = lambda party: None
+
+    def borne_here(self) -> list[int]:
+        """And forget the rest."""
+        self._far = {party: each for party, each in self._far.items() if party in self._by_party}
+        return list(self._by_party)
+
+    def watch(self, host: Host) -> None:
+        host.after_step, host.party_of = self._note_step, self._told
+
+    def roster(self, party: int) -> list[Member]:
+        """The leader first."""
+        near = [self.here[each] for each in self._by_party.get(party, ())]
+        far = [each for each in self._far.get(party, ()) if each.character not in self.here]
+        return sorted(near + far, key=lambda each: (each.rank, each.character))
+
+    def roster_of(self, character: int) -> list[Member]:
+        return self.roster(self.here[character].party)
+
+    def add(self, character: int, name: str, party: int = 0, rank: int = 0) -> None:
+        """One that has just been given to its host. With no party, it has one to itself."""
+        self._put(Member(character, name, party or _new_number(), rank))
+        self.settle(character)
+
+    def add_restored(self, zone: RunningZone, character: int, party: int, rank: int) -> None:
+        """One that a snapshot had, with its mates. With no party, it has theirs."""
+        row, name = zone.players[character]
+        ids = [each for each, _ in party_of(zone, row)]
+        if not party:
+            party = next((self.here[each].party for each in ids if each in self.here), 0)
+            rank = ids.index(character) if ids else 0
+        self._put(Member(character, name, party or _new_number(), rank))
+
+    def remove(self, character: int, is_crossing: bool = False) -> None:
+        """One that crosses to another process is still a member."""
+        member = self._take(character)
+        if is_crossing:
+            self._far.setdefault(member.party, []).append(member)
+        else:
+            self.on_change(member.party)
+
+    def settle(self, character: int) -> None:
+        """Beside any mates in the zone that it is about to enter."""
+        if mate := self._mate_near(character):
+            host_with(self._hosts, character).add_input(Band(character, mate))
+
+    def move(self, character: int, party: int = 0) -> None:
+        """To that party, as its newest member; or out of any."""
+        self._renumber(character, party)
+        host_with(self._hosts, character).add_input(Band(character, self._mate_near(character)))
+
+    def learn(self, rosters: Mapping[int, list[Member]], asked: Iterable[int]) -> None:
+        """Of the parties that were asked about, those that are left out have nobody elsewhere."""
+        for party in asked:
+            if rosters.get(party) != self._far.get(party):
+                self._far.pop(party, None)
+                self._far |= {party: rosters[party]} if party in rosters else {}
+                self._tell_members(party)
+
+    def _note_step(self, zone: RunningZone, report: Report) -> None:
+        """Whoever has accepted or left now belongs with those that the step has put it with."""
+        moved = [
+            character
+            for character, changed in report.changes.items()
+            if changed & Changed.ALLEGIANCE and character in self.here
+        ]
+        while moved:
+            character = moved.pop()
+            mates = (each for each, _ in party_of(zone, zone.players[character].row))
+            settled = (each for each in mates if each != character and each not in moved)
+            party = next((self.here[each].party for each in settled if each in self.here), 0)
+            self._renumber(character, party)
+
+    def _told(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
+        """Mobs keep their places in the zone's own list, so one of them may lead."""
+        roster = self.roster_of(int(zone.tables.entities[row].id))
+        told = [(each.character, each.name) for each in roster]
+        for place, member in enumerate(party_of(zone, row)):
+            if member[0] not in zone.players:
+                told.insert(place, member)
+        return told if len(told) > 1 else []
+
+    def _renumber(self, character: int, party: int) -> None:
+        before = self._take(character)
+        rank = max((each.rank + 1 for each in self.roster(party)), default=0)
+        self._put(before._replace(party=party or _new_number(), rank=rank))
+        self.on_change(before.party)
+        self.on_change(party)
+
+    def _mate_near(self, character: int) -> int:
+        near = host_with(self._hosts, character).clients
+        mates = (each.character for each in self.roster_of(character))
+        return next((each for each in mates if each != character and each in near), 0)
+
+    def _put(self, member: Member) -> None:
+        self.here[member.character] = member
+        self._by_party.setdefault(member.party, set()).add(member.character)
+        if len(self.roster(member.party)) > 1:
+            self._tell_members(member.party)
+
+    def _take(self, character: int) -> Member:
+        party = self.here[character].party
+        if len(self.roster(party)) > 1:
+            self._tell_members(party)
+        self._by_party[party].remove(character)
+        far = [each for each in self._far.pop(party, ()) if each.character != character]
+        if not self._by_party[party]:
+            del self._by_party[party]
+        elif far:
+            self._far[party] = far
+        return self.here.pop(character)
+
+    def _tell_members(self, party: int) -> None:
+        for character in self._by_party.get(party, ()):
+            for host in self._hosts:
+                host.note_change(character, Changed.PARTY)
+
+
+def _new_number() -> int:
+    return 1 + secrets.randbits(62)

@@ -1,0 +1,230 @@
+"""The commands that reach past a zone. What stays within one is left to its step."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from protocol import commands
+from protocol.commands import BadRequest
+from protocol.hello import folded
+from protocol.wire import encode
+from server.access.seats import Seat, Seats
+from server.metrics import Metrics
+from server.social.parties import Member, Parties
+from server.step.affairs import invitations_of
+from world.outcomes import EXPLANATIONS, Outcome
+from world.parties import INVITATION_SECONDS, MAX_MEMBERS
+
+ANSWER_SECONDS = 3
+MAX_INVITATIONS = 8  # from other zones, that one player has at a time
+MAX_LISTED = 100
+UNAVAILABLE = "unavailable", "other zones cannot be reached just now"
+REQUESTS = (
+    commands.Whisper,
+    commands.Invite,
+    commands.Accept,
+    commands.LeaveParty,
+    commands.PartySay,
+    commands.Who,
+)
+
+Work = Callable[[], Awaitable[object]]
+
+
+class Online(NamedTuple):
+    total: int
+    players: list[tuple[int, str, str]]  # the first by name: each its id, name and zone
+
+
+class Afar:
+    """The players of a world's other processes. As it stands, there are none.
+
+    A method raises `BadRequest` if they cannot be reached.
+    """
+
+    may_have_players = False
+
+    async def find(self, target: int | str) -> Member | None:
+        return None
+
+    async def learn_of(self, party: int) -> None:
+        """Bring its roster up to date."""
+
+    async def deliver(self, characters: Sequence[int], event: Sequence[Any]) -> list[int]:
+        """Returns those who were told."""
+        return []
+
+    async def online(self, prefix: str) -> Online | None:
+        """All the world's, this process's too."""
+        return None
+
+
+class Talk:
+    def __init__(self, seats: Seats, parties: Parties, metrics: Metrics) -> None:
+        self._seats, self._parties, self._metrics = seats, parties, metrics
+        self._tasks = set[asyncio.Task[None]]()
+        self.afar = Afar()
+
+    def take(self, seat: Seat, sequence: int, request: commands.Request) -> bool:
+        """False if it is the zone's to answer."""
+        try:
+            work = self._work_for(seat, request)
+        except BadRequest as error:
+            self._refuse(seat, sequence, error)
+            return True
+        if work:
+            task = asyncio.create_task(self._answer(seat, sequence, work))
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        return work is not None
+
+    def hear(self, characters: Sequence[int], event: Sequence[Any]) -> list[int]:
+        """Tell those who are in this process, and return them."""
+        seats = [seat for each in characters if (seat := self._seats.of(each))]
+        for seat in seats:
+            self._seats.host_of(seat).tell(seat.client.character, *event)
+            if event[0] == "invited":
+                others = [each for each in seat.invitations if each[1] != event[1]]
+                newest = time.monotonic() + INVITATION_SECONDS, event[1], event[2]
+                seat.invitations = [*others, newest][-MAX_INVITATIONS:]
+        return [each.client.character for each in seats]
+
+    def _work_for(self, seat: Seat, request: commands.Request) -> Work | None:
+        roster = self._parties.roster_of(seat.client.character)
+        match request:
+            case commands.Whisper(target, text) if self._is_far(seat, target):
+                return partial(self._whisper, seat, target, text)
+            case commands.Invite() if len(roster) >= MAX_MEMBERS and self._spans(seat, roster):
+                raise _refusal(Outcome.PARTY_FULL)
+            case commands.Invite(target) if self._is_far(seat, target):
+                return partial(self._invite, seat, target)
+            case commands.Accept(target) if inviter := self._far_inviter(seat, target):
+                return partial(self._accept, seat, inviter)
+            case commands.LeaveParty() if self._spans(seat, roster):
+                return partial(self._leave, seat)
+            case commands.PartySay(text):
+                return partial(self._party_say, seat, text)
+            case commands.Who(prefix):
+                return partial(self._who, folded(prefix))
+        return None
+
+    async def _answer(self, seat: Seat, sequence: int, work: Work) -> None:
+        """One player's are done in the order in which it sent them."""
+        connection = seat.connection
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS), seat.talking:
+                result = await work() if self._seats.has(seat) else None
+        except BadRequest as error:
+            self._refuse(seat, sequence, error)
+        except TimeoutError:
+            self._refuse(seat, sequence, BadRequest(*UNAVAILABLE))
+        else:
+            if isinstance(result, Online) and connection:
+                connection.send_now(encode("who", sequence, result._asdict()))
+            elif self._seats.has(seat):
+                self._seats.host_of(seat).accept(seat.client, sequence)
+
+    def _refuse(self, seat: Seat, sequence: int, error: BadRequest) -> None:
+        self._metrics.refusals[error.reason] += 1
+        if self._seats.has(seat):
+            self._seats.host_of(seat).refuse(seat.client, sequence, error.reason, str(error))
+
+    async def _whisper(self, seat: Seat, target: int | str, text: str) -> None:
+        event = "said", seat.client.character, text, "whisper", seat.name
+        await self._tell_one(await self._find(target), event)
+
+    async def _invite(self, seat: Seat, target: int | str) -> None:
+        party, guest = self._parties.here[seat.client.character].party, await self._find(target)
+        if guest.party == party:
+            raise _refusal(Outcome.IN_PARTY)
+        await self._tell_one(guest, ("invited", seat.client.character, seat.name))
+
+    async def _accept(self, seat: Seat, inviter: int) -> None:
+        host = self._parties.here.get(inviter) or await self.afar.find(inviter)
+        seat.invitations = [each for each in seat.invitations if each[1] != inviter]
+        if not host:
+            raise _refusal(Outcome.NOT_INVITED)
+        await self.afar.learn_of(host.party)
+        if not self._seats.has(seat):
+            return
+        if host.party == self._parties.here[seat.client.character].party:
+            raise _refusal(Outcome.IN_PARTY)
+        self._check_room(host.party)
+        self._parties.move(seat.client.character, host.party)
+
+    async def _leave(self, seat: Seat) -> None:
+        self._parties.move(seat.client.character)
+
+    async def _party_say(self, seat: Seat, text: str) -> None:
+        """Those in this process hear it even if the others cannot be reached."""
+        character, zone = seat.client.character, self._seats.host_of(seat).zone
+        members = [each.character for each in self._parties.roster_of(character)]
+        is_with_mobs = character in zone.players and zone.party(zone.players[character].row)
+        if len(members) == 1 and not is_with_mobs:
+            raise _refusal(Outcome.NO_PARTY)
+        await self._tell(members, ("said", character, text, "party", seat.name))
+
+    async def _who(self, prefix: str) -> Online:
+        if online := await self.afar.online(prefix):
+            return online
+        seats = sorted((s for s in self._seats if s.key.startswith(prefix)), key=lambda s: s.key)
+        players = [
+            (each.client.character, each.name, self._seats.host_of(each).name)
+            for each in seats[:MAX_LISTED]
+        ]
+        return Online(len(seats), players)
+
+    async def _find(self, target: int | str) -> Member:
+        seat = self._seat_meant(target)
+        found = self._parties.here[seat.client.character] if seat else await self.afar.find(target)
+        if not found:
+            raise BadRequest(Outcome.NO_TARGET.reason, "no such player is online")
+        return found
+
+    async def _tell_one(self, member: Member, event: Sequence[Any]) -> None:
+        if not await self._tell([member.character], event):
+            raise BadRequest(Outcome.NO_TARGET.reason, f"{member.name} is not online")
+
+    async def _tell(self, characters: list[int], event: Sequence[Any]) -> list[int]:
+        told = self.hear(characters, event)
+        others = [each for each in characters if each not in told]
+        return told + (await self.afar.deliver(others, event) if others else [])
+
+    def _seat_meant(self, target: int | str) -> Seat | None:
+        is_name = isinstance(target, str)
+        return self._seats.named(folded(str(target))) if is_name else self._seats.of(int(target))
+
+    def _is_far(self, seat: Seat, target: int | str) -> bool:
+        """Whether it may be a player in another zone. Even ids are not players'."""
+        if other := self._seat_meant(target):
+            return self._seats.host_of(other) is not self._seats.host_of(seat)
+        return self.afar.may_have_players and (isinstance(target, str) or target % 2 == 1)
+
+    def _spans(self, seat: Seat, roster: list[Member]) -> bool:
+        return any(each.character not in self._seats.host_of(seat).clients for each in roster)
+
+    def _far_inviter(self, seat: Seat, target: int | str | None) -> int | None:
+        """The one that is meant, unless its invitation is one that the step has."""
+        now, zone = time.monotonic(), self._seats.host_of(seat).zone
+        near = invitations_of(zone, seat.client.character)
+        far = [(until - now, who, name) for until, who, name in seat.invitations if until > now]
+        wanted = folded(target) if isinstance(target, str) else target
+        meant = [each for each in near + far if wanted in (None, each[1], folded(each[2]))]
+        if not meant:
+            return None
+        if (latest := max(meant)) in far:
+            return latest[1]
+        host = self._parties.here.get(latest[1])
+        if host and self._spans(seat, self._parties.roster(host.party)):
+            self._check_room(host.party)
+        return None
+
+    def _check_room(self, party: int) -> None:
+        if len(self._parties.roster(party)) >= MAX_MEMBERS:
+            raise _refusal(Outcome.PARTY_FULL)
+
+
+def _refusal(outcome: Outcome) -> BadRequest:
+    return BadRequest(outcome.reason, EXPLANATIONS[outcome])

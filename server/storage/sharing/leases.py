@@ -1,0 +1,96 @@
+"""Which process holds each zone. A claim raises the zone's epoch, and every write checks that."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Double, bindparam, cast, column, func, select, table, update
+from sqlalchemy.dialects.postgresql import insert
+
+from server.storage.schema import leases, processes
+from server.storage.store import Superseded
+
+LEASE_SECONDS = 5.0
+FIRST_LEASE_SECONDS = 8.0  # in which a claimed zone must be loaded and saved
+SILENT_SECONDS = 2.0  # with no renewal, after which no player is sent to a zone
+RELEASED = 0.0  # as the time at which a lease ends
+
+NOW = cast(func.extract("epoch", func.statement_timestamp()), Double)
+BACKENDS = table("pg_stat_activity", *map(column, ("pid", "application_name", "usename")))
+NAME_PREFIX = "teem "  # and a process's id, as PostgreSQL lists its connections
+
+
+class Lease(NamedTuple):
+    zone: str
+    epoch: int
+    holder: int
+    serial: int
+    room: int
+    url: str | None  # None once its holder has stopped, or lost its connections
+    seconds_left: float
+    is_released: bool
+
+    @property
+    def is_up(self) -> bool:
+        is_renewed = self.seconds_left > LEASE_SECONDS - SILENT_SECONDS
+        return bool(self.url and self.serial and is_renewed)
+
+
+IS_CONNECTED = func.concat(NAME_PREFIX, processes.c.id).in_(select(BACKENDS.c.application_name))
+
+
+def read(connection: Connection, zones: Collection[str]) -> dict[str, Lease]:
+    query = (
+        select(
+            *(leases.c[name] for name in ("zone", "epoch", "holder", "serial", "room")),
+            processes.c.url,
+            leases.c.until - NOW,
+            leases.c.until == RELEASED,
+        )
+        .select_from(leases)
+        .outerjoin(processes, (processes.c.id == leases.c.holder) & IS_CONNECTED)
+        .where(leases.c.zone.in_(zones))
+    )
+    return {row.zone: Lease._make(row) for row in connection.execute(query)}
+
+
+def cut_off(connection: Connection, process: int) -> None:
+    """One that froze within a save would hold its lease's row for ever."""
+    its_own = BACKENDS.c.application_name == f"{NAME_PREFIX}{process}"
+    ended = select(func.pg_terminate_backend(BACKENDS.c.pid))
+    connection.execute(ended.where(its_own, BACKENDS.c.usename == func.current_user()))
+
+
+def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[str, int]:
+    """Those that have run out. Returns their new epochs."""
+    own = {"holder": process, "serial": 0, "room": 0, "until": NOW + FIRST_LEASE_SECONDS}
+    added = insert(leases).values([{"zone": each, "epoch": 1, **own} for each in sorted(zones)])
+    taken = added.on_conflict_do_update(
+        index_elements=[leases.c.zone],
+        set_={"epoch": leases.c.epoch + 1, **own},
+        where=(leases.c.until < NOW) | (leases.c.holder == process),
+    )
+    rows = connection.execute(taken.returning(leases.c.zone, leases.c.epoch))
+    return {row.zone: row.epoch for row in rows}
+
+
+def check(connection: Connection, epochs: Mapping[str, int]) -> int:
+    """They then stay its own until the transaction ends. Returns the last serial committed."""
+    query = select(leases.c.zone, leases.c.epoch, leases.c.serial).where(leases.c.zone.in_(epochs))
+    rows = connection.execute(query.order_by(leases.c.zone).with_for_update()).all()
+    if lost := epochs.items() - {(row.zone, row.epoch) for row in rows}:
+        raise superseded(min(lost)[0])
+    return max((row.serial for row in rows), default=0)
+
+
+def renew(connection: Connection, rooms: Mapping[str, int], serial: int, is_last: bool) -> None:
+    """Once they have been checked."""
+    until = RELEASED if is_last else NOW + LEASE_SECONDS
+    renewed = update(leases).where(leases.c.zone == bindparam("name"))
+    connection.execute(
+        renewed.values(until=until, serial=serial, room=bindparam("places")),
+        [{"name": zone, "places": room} for zone, room in rooms.items()],
+    )
+
+
+def superseded(zone: str) -> Superseded:
+    return Superseded(f"another process has taken over the zone {zone!r}")

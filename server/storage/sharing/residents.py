@@ -1,0 +1,85 @@
+"""Who is in play, and in which zone. A guest is nothing but its row here.
+
+A row with no seat behind it expires: that of one who is crossing, or whose process has died.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from server.storage import schema
+from server.storage.opening import ADVISORY_LOCK, StoreError
+from server.storage.schema import residents
+from server.storage.sharing.leases import NOW
+from server.storage.store import Saved, read_saved, saved_columns
+
+EXPECTED_SECONDS = 30.0
+
+IS_PRESENT = residents.c.until.is_(None) | (residents.c.until > NOW)
+
+
+class NameTakenError(StoreError):
+    pass
+
+
+class Resident(NamedTuple):
+    character: int
+    key: str
+    name: str
+    zone: str
+    party: int = 0
+    rank: int = 0
+    digest: bytes = b""
+    applied: int | None = None  # only while it is on its way from another zone
+
+
+def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Resident]:
+    query = select(*(residents.c[name] for name in Resident._fields))
+    return [Resident(*row) for row in connection.execute(query.where(IS_PRESENT, *conditions))]
+
+
+def put(connection: Connection, rows: Sequence[Resident], is_seated: bool) -> None:
+    if rows:
+        added = insert(residents).values(until=None if is_seated else NOW + EXPECTED_SECONDS)
+        changed = {name: added.excluded[name] for name in (*Resident._fields[1:], "until")}
+        connection.execute(
+            added.on_conflict_do_update(index_elements=[residents.c.character], set_=changed),
+            [each._asdict() for each in rows],
+        )
+
+
+def unseat(connection: Connection, zones: Collection[str]) -> None:
+    """All of theirs, as the zones change hands."""
+    seated = update(residents).where(residents.c.zone.in_(zones), residents.c.until.is_(None))
+    connection.execute(seated.values(until=NOW + EXPECTED_SECONDS))
+
+
+def remove(connection: Connection, zones: Collection[str], *conditions: Any) -> None:
+    connection.execute(delete(residents).where(residents.c.zone.in_(zones), *conditions))
+
+
+def reserve(connection: Connection, key: str) -> None:
+    """Until the transaction ends, no other process can make an account or a guest of that name."""
+    connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK, func.hashtext(key))))
+    account = connection.scalar(select(schema.accounts.c.id).where(schema.accounts.c.key == key))
+    if account or find(connection, residents.c.key == key):
+        raise NameTakenError
+
+
+def guests(connection: Connection, wanted: Collection[int]) -> dict[int, Saved | None]:
+    query = select(residents.c.character, residents.c.saved, residents.c.aside)
+    rows = connection.execute(query.where(residents.c.character.in_(wanted), IS_PRESENT))
+    return {
+        character: read_saved(f"guest {character}", saved, aside) if saved else None
+        for character, saved, aside in rows
+    }
+
+
+def save_guests(connection: Connection, saved: Mapping[int, Saved]) -> None:
+    if saved:
+        connection.execute(
+            update(residents).where(residents.c.character == bindparam("guest")),
+            [{"guest": character, **saved_columns(each)} for character, each in saved.items()],
+        )

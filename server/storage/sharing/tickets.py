@@ -1,0 +1,35 @@
+"""What a client shows to the process that it is sent on to. Each is good once, and briefly."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from server.storage.schema import tickets
+from server.storage.sharing.leases import NOW
+
+TICKET_SECONDS = 10.0
+
+
+class Ticket(NamedTuple):
+    digest: bytes
+    character: int
+    name: str
+    is_onward: bool  # its bearer is in play, and goes on with its commands where it left off
+
+
+def issue(connection: Connection, issued: Sequence[Ticket]) -> None:
+    if issued:
+        added = insert(tickets).values(until=NOW + TICKET_SECONDS)
+        connection.execute(added, [each._asdict() for each in issued])
+
+
+def redeem(connection: Connection, digest: bytes) -> Ticket | None:
+    used = delete(tickets).where(tickets.c.digest == digest, tickets.c.until > NOW)
+    row = connection.execute(used.returning(*(tickets.c[name] for name in Ticket._fields))).first()
+    return Ticket(*row) if row else None
+
+
+def sweep(connection: Connection) -> None:
+    old = select(tickets.c.digest).where(tickets.c.until < NOW).with_for_update(skip_locked=True)
+    connection.execute(delete(tickets).where(tickets.c.digest.in_(old)))

@@ -1,0 +1,47 @@
+"""What the database holds at one instant, read as a takeover of every zone would read it."""
+
+import json
+import zlib
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import msgpack
+import psycopg
+
+from server.step.saving.checkpoints import holders_in
+from world.roles import Role
+
+
+class Audit(NamedTuple):
+    items: Counter  # of all characters, and on the ground
+    zones: dict  # by character: each zone that has it, or that its row names
+
+
+def audit(db):
+    with psycopg.connect(db, connect_timeout=2) as connection:
+        connection.isolation_level = psycopg.IsolationLevel.REPEATABLE_READ
+        checkpoints = connection.execute("SELECT name, checkpoint FROM zones").fetchall()
+        rows = connection.execute(
+            "SELECT 4 * account - 1, saved FROM characters"
+            " UNION ALL SELECT character, saved FROM residents WHERE saved IS NOT NULL"
+        ).fetchall()
+        residents = connection.execute("SELECT character, zone FROM residents").fetchall()
+    items, zones, playing = Counter(), defaultdict(set), set()
+    for zone, checkpoint in checkpoints:
+        for holder in holders_in(msgpack.unpackb(zlib.decompress(checkpoint))):
+            items += _counted(holder.has.items, holder.has.singles)
+            if holder.role is Role.PLAYER:
+                zones[holder.id].add(zone)
+                playing.add(holder.id)
+    for character, text in rows:
+        saved = json.loads(text)
+        zones[character].add(saved["zone"])
+        if character not in playing:
+            items += _counted(saved["items"], saved["singles"])
+    for character, zone in residents:
+        zones[character].add(zone)
+    return Audit(items, dict(zones))
+
+
+def _counted(stacks, singles):
+    return Counter(stacks) + Counter(each["item"] for each in singles)

@@ -1,0 +1,260 @@
+"""Logins and handoffs between processes."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+
+import pytest
+from websockets.asyncio.client import connect
+
+from server.cluster.node import Node, Sharing
+from server.step.blueprint import bake_world, check_world
+from server.storage.store import StoreError
+from teem import Bot, Refused, TaskFailed
+from tests.cluster.audit import audit
+from tests.cluster.rig import admin, cross, eventually, portal_to
+from tests.serving import metric, serving_process, teem
+
+
+async def hello(url, **fields):
+    """The server's answer."""
+    async with connect(url, subprotocols=["teem.json"], proxy=None) as socket:
+        await socket.send(json.dumps(["hello", {"protocol": 1, **fields}]))
+        return json.loads(await socket.recv())
+
+
+async def turned_back(bot, zone):
+    bot.events.clear()
+    await bot.move_to(*portal_to(bot, zone))
+    (told,) = await bot.until(lambda: [e for e in bot.events if isinstance(e, TaskFailed)], 10)
+    await bot.move_to(4, 4)
+    await bot.until(lambda: bot.me.x < 5, 10)
+    return told.command, told.reason
+
+
+async def test_accounts_and_guests_enter_anywhere_and_cross_with_each_command_done_once(rig):
+    yard, others = await rig.start("yard"), await rig.start("cave", "attic")
+
+    async def tour(url, name, password, reconnect):
+        async with Bot.connect(url, name, password, reconnect=reconnect) as bot:
+            own, counted = (bot.id, dict(bot.inventory)), 0
+            await bot.equip("sabre")
+            for zone in ("cave", "attic", "yard", "attic"):
+                await bot.move_to(*portal_to(bot, zone))
+                while bot.zone != zone:
+                    await asyncio.gather(bot.command("count"), bot.command("count"))
+                    counted += 2
+            await bot.stop()
+            assert ((bot.id, bot.inventory), list(bot.equipment)) == (own, ["hand"])
+            assert (bot.vars["tally"], bot.vars["logins"]) == (counted, 1)
+            assert (bot.crossings, bot.reconnections, bot.desyncs) == (4, 0, 0)
+            return bot.id
+
+    ids = await asyncio.gather(
+        tour(others.url, "ann", "secret", 30),
+        tour(others.url, "bob", None, 30),
+        tour(yard.url, "cy", None, 0),
+    )
+    assert len(set(ids)) == 3 and metric(yard.port, "teem_handoff_seconds_count") == 6
+    async with Bot.connect(yard.url, "ANN", "secret") as ann, Bot.connect(others.url, "bob") as bob:
+        assert (ann.zone, ann.vars["logins"], ann.welcome["name"]) == ("attic", 2, "ann")
+        assert (bob.zone, bob.vars["tally"]) == ("yard", 0)
+        await cross(bob, "cave")
+        for name, password in (("Bob", None), ("bob", "secret"), ("ann", None)):
+            assert (await hello_through(yard.url, name, password)) == "name_taken"
+        async with Bot.connect(yard.url, "ann", "secret"):
+            await eventually(lambda: not ann.connected)
+    await eventually(lambda: rig.rows("SELECT name FROM residents") == [])
+    assert rig.faults_logged() == []
+
+
+async def hello_through(url, name, password):
+    with pytest.raises(Refused) as refusal:
+        async with Bot.connect(url, name, password):
+            pass
+    return refusal.value.reason
+
+
+async def test_a_ticket_is_good_once_briefly_and_for_its_own_name_and_a_guests_row_expires(rig):
+    yard, cave = await rig.start_each("yard", "cave")
+
+    async def ticket():
+        _, reason, _, onward = await hello(cave.url, name="ann", password="secret")
+        assert (reason, onward["zone"], onward["url"]) == ("moved", "yard", yard.url)
+        return onward["ticket"]
+
+    good = await ticket()
+    assert good.encode() not in repr(rig.rows("SELECT * FROM tickets")).encode()
+    assert (await hello(yard.url, name="ann", ticket=good))[1]["account"]
+    assert (await hello(yard.url, name="ann", ticket=good))[1] == "bad_ticket"
+    assert (await hello(yard.url, name="eve", ticket=await ticket()))[1] == "bad_ticket"
+    old = await ticket()
+    rig.rows("UPDATE tickets SET until = until - 10")
+    assert (await hello(yard.url, name="ann", ticket=old))[1] == "bad_ticket"
+    assert (await hello(cave.url, name="ann", password="guess"))[1] == "wrong_password"
+
+    async with connect(yard.url, subprotocols=["teem.json"], proxy=None) as socket:
+        await socket.send(json.dumps(["hello", {"protocol": 1, "name": "bob", "resumable": True}]))
+        token = json.loads(await socket.recv())[1]["resume"]
+        await socket.send(json.dumps(["move_to", 1, {"x": 14, "y": 2}]))
+        while json.loads(await socket.recv())[0] != "closed":
+            pass
+    assert rig.rows("SELECT zone FROM residents WHERE name = 'bob'") == [("cave",)]
+    assert await hello_through(yard.url, "bob", None) == "name_taken"
+    rig.rows("UPDATE residents SET until = until - 30")
+    assert (await hello(yard.url, name="bob", resume=token))[1] == "expired"
+    await eventually(lambda: not rig.rows("SELECT 1 FROM residents UNION SELECT 1 FROM tickets"))
+
+
+async def test_a_guest_that_has_left_cannot_come_back_to_what_its_row_had(rig):
+    yard, cave = await rig.start_each("yard", "cave")
+    async with Bot.connect(yard.url, "bob") as bob:
+        await cross(bob, "cave")
+        await bob.drop("coin", 50)
+    assert (await hello(cave.url, name="bob", resume=bob.welcome["resume"]))[1] == "expired"
+
+
+async def test_a_player_stays_and_is_told_why_if_the_zone_is_absent_full_or_dead(rig):
+    rig.world = rig.write_world(("  cave:\n", "  cave:\n    max_players: 1\n"))
+    yard, cave = await rig.start_each("yard", "cave")
+    async with Bot.connect(yard.url, "ann", "secret") as ann, Bot.connect(yard.url, "bob") as bob:
+        await cross(ann, "cave")
+        assert await turned_back(bob, "attic") == ("portal", "unavailable")
+        await eventually(lambda: rig.rows("SELECT 1 FROM leases WHERE room = 0"))
+        assert await turned_back(bob, "cave") == ("portal", "full")
+        cave.kill()
+        assert await turned_back(bob, "cave") == ("portal", "unavailable")
+        assert (bob.zone, bob.inventory["coin"]) == ("yard", 50)
+        assert await hello_through(yard.url, "ann", "secret") == "unavailable"
+
+
+@pytest.mark.parametrize("was_committed", [False, True])
+async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committed):
+    """If it was committed, the character plays on elsewhere while its old process retries."""
+    cave = await rig.start("cave")
+    sharing = Sharing(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
+    yard = Node(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
+    store, failures, may_succeed = yard.keeper.store, [], False
+    commit = store.commit_with
+
+    def lose_the_answer(batch, roll):
+        if roll.handoffs and not may_succeed:
+            if was_committed and not failures:
+                commit(batch, roll)
+            failures.append(roll.serial)
+            raise StoreError("the connection was lost")
+        commit(batch, roll)
+
+    store.commit_with = lose_the_answer
+    async with yard.running("127.0.0.1", 0), AsyncExitStack() as stack:
+        first = await stack.enter_async_context(Bot.connect(yard.url, "ann", "secret"))
+        await first.move_to(*portal_to(first, "cave"))
+        await eventually(lambda: failures)
+        if was_committed:
+            first._is_leaving = True
+            async with Bot.connect(cave.url, "ann", "secret") as second:
+                await second.drop("coin", 20)
+            await eventually(lambda: rig.rows("SELECT 1 FROM residents") == [])
+            await eventually(
+                lambda: rig.rows("SELECT 1 FROM characters WHERE saved ~ 'coin\": 30'")
+            )
+        may_succeed = True
+        await eventually(lambda: not yard.keeper.departures)
+        if not was_committed:
+            await first.until(lambda: first.zone == "cave", 10)
+        found = audit(rig.db)
+        assert (found.items["coin"], found.zones) == (50, {first.id: {"cave"}})
+
+
+async def test_processes_that_cannot_work_together_are_refused_with_the_reason(rig):
+    yard = await rig.start("yard")
+    edits = {
+        "their `tick_rate`, 10 here and 20 there": [("name: Ring", "name: Ring\ntick_rate: 10")],
+        "their zones": [("attic", "loft")],
+        "the item 'gem' is missing here": [(" gem: 5,", ""), ("  gem: {lasts: 3600}\n", "")],
+        "the item 'ring' is stacked here and single there": [(", single: true", "")],
+    }
+    nodes = {why: rig.launch("cave", world=rig.write_world(*each)) for why, each in edits.items()}
+    for why, node in nodes.items():
+        assert await node.ends() == 1
+        assert why in (told := node.events("failed")[0]["message"]) and yard.url in told
+    rig.rows(
+        "UPDATE processes SET terms = replace(terms::text, %s, %s)::json", 'ses": 1', 'ses": 0'
+    )
+    assert "protocol between processes" in (await rig.launch("cave").logs("failed"))["message"]
+    alone = await asyncio.to_thread(teem, "serve", rig.world, "--port", 0, "--db", rig.db)
+    assert alone.returncode == 1 and "another server is using it" in alone.stderr
+
+
+async def test_a_newer_process_may_add_an_item_which_an_older_keeps_aside(rig):
+    cave = await rig.start("cave")
+    newer = rig.write_world(("gem: 5,", "gem: 5, pearl: 3,"), ("items:\n", "items:\n  pearl: {}\n"))
+    await rig.start("yard", world=newer)
+    async with Bot.connect(cave.url, "bob") as bob:
+        await cross(bob, "cave")
+        assert "pearl" not in bob.inventory
+        await cross(bob, "yard")
+        assert bob.inventory["pearl"] == 3
+        await cross(bob, "cave")
+        await cross(bob, "yard")
+        assert bob.inventory["pearl"] == 3
+    (newer / "world.yaml").write_text(
+        (rig.world / "world.yaml").read_text().replace(", single: true", "")
+    )
+    _, done = await admin(cave, "reload")
+    assert done.returncode == 1 and "the item 'ring' is stacked here" in done.stderr
+
+
+async def test_a_database_goes_from_a_lone_server_to_several_and_back(rig):
+    with serving_process(rig.world, "--db", rig.db) as alone:
+        async with Bot.connect(alone.url, "ann", "secret") as ann:
+            await cross(ann, "cave")
+            await ann.drop("coin", 5)
+        told = (await rig.launch("yard").logs("failed"))["message"]
+        assert "started without --zone" in told
+        alone.terminate()
+        assert await asyncio.to_thread(alone.wait) == 0
+    shared = await rig.start()
+    async with Bot.connect(shared.url, "ann", "secret") as ann, Bot.connect(shared.url, "bob"):
+        assert (ann.zone, ann.inventory["coin"], len(ann.entities)) == ("cave", 45, 2)
+        await cross(ann, "attic")
+        shared.process.terminate()
+        assert await shared.ends() == 0
+    with serving_process(rig.world, "--db", rig.db) as alone:
+        async with (
+            Bot.connect(alone.url, "ann", "secret") as ann,
+            Bot.connect(alone.url, "cy") as cy,
+        ):
+            assert (ann.zone, ann.inventory["coin"], len(cy.entities)) == ("attic", 45, 1)
+
+
+async def test_teem_load_follows(rig):
+    """Its players wander all over so small a map."""
+    rig.world = rig.write_world(("radius: 1,", "radius: 2,"))
+    *_, attic = await rig.start_each("yard", "cave", "attic")
+    done = await asyncio.to_thread(
+        teem, "load", attic.url, "--players", 45, "--seconds", 3, "--json"
+    )
+    report = json.loads(done.stdout)
+    assert (done.returncode, report["players"], report["errors"], report["desyncs"]) == (
+        0,
+        45,
+        0,
+        0,
+    )
+    assert report["crossings"] > 5
+
+
+@pytest.mark.parametrize(
+    ("options", "told"),
+    [
+        (["--zone", "cave"], "needs postgresql://"),
+        (["--zone", "cave", "--db", "postgresql://h/d"], "needs nats://"),
+        (["--db", "postgresql://h/d", "--bus", "nats://h", "--public-url", "h:1"], "be like ws://"),
+        (["--db", "postgresql://h/d", "--bus", "nats://h", "--host", "0.0.0.0"], "is needed"),
+        (["--db", "postgresql://h/d", "--bus", "nats://h", "--zone", "cav"], "did you mean"),
+    ],
+)
+def test_slips_in_the_options_are_named(options, told):
+    done = teem("serve", "meadow", *options)
+    assert done.returncode == 2 and told in " ".join(done.stderr.replace("│", "").split())

@@ -1,0 +1,148 @@
+"""Whispers, parties and the operator's commands, across zones in one process and in several."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from server.step.blueprint import bake_world, check_world
+from teem import Bot, Invited, Refused, Said
+from tests.cluster.rig import WORLD, ZONES, admin, cross, eventually, portal_to
+from tests.serving import metric, serving
+
+
+@pytest.fixture(params=["one process", "three"])
+async def url(request, tmp_path):
+    if request.param == "three":
+        yield (await request.getfixturevalue("rig").start_each(*ZONES))[0].url
+        return
+    (tmp_path / "world.yaml").write_text(WORLD)
+    async with serving(bake_world(check_world(tmp_path))) as server:
+        yield server.url
+
+
+async def spread_out(stack, url):
+    """Ann is in the yard, Bob in the cave and Cy in the attic."""
+    logins = ("Ann", "secret"), ("Bob", None), ("Cy", None)
+    ann, bob, cy = [await stack.enter_async_context(Bot.connect(url, *each)) for each in logins]
+    await asyncio.gather(cross(bob, "cave"), cross(cy, "attic"))
+    return ann, bob, cy
+
+
+def heard(bot, manner):
+    return [(e.name, e.text) for e in bot.events if isinstance(e, Said) and e.manner == manner]
+
+
+async def refusal(command):
+    with pytest.raises(Refused) as refused:
+        await command
+    return refused.value.reason
+
+
+async def mates_near(bot):
+    """As its zone's rules see them."""
+    await bot.command("muster")
+    return bot.vars["tally"]
+
+
+async def all_see(bots, party):
+    for bot in bots:
+        await bot.until(lambda bot=bot: list(bot.party.values()) == party, 10)
+
+
+async def test_whispers_arrive_in_order_even_while_both_cross_and_all_are_listed(url):
+    async with AsyncExitStack() as stack:
+        ann, bob, cy = await spread_out(stack, url)
+        online = await cy.who()
+        assert [(each.name, each.zone) for each in online.players] == [
+            *zip(("Ann", "Bob", "Cy"), ZONES, strict=True)
+        ]
+        assert ((await cy.who("b")).total, (await cy.who("%")).total) == (1, 0)
+        for nobody in ("nobody", "\0", 12345):
+            assert await refusal(cy.whisper(nobody, "Hello?")) == "no_target"
+        await cy.whisper(bob.id, "By id.")
+        await asyncio.gather(
+            ann.move_to(*portal_to(ann, "attic")), bob.move_to(*portal_to(bob, "yard"))
+        )
+        await asyncio.sleep(0.3)
+        for number in range(8):
+            await ann.whisper("bob", str(number))
+        await bob.until(lambda: ("Ann", "7") in heard(bob, "whisper"), 10)
+        assert heard(bob, "whisper") == [("Cy", "By id."), *(("Ann", str(n)) for n in range(8))]
+
+
+async def test_a_party_is_formed_across_zones_outlasts_crossings_and_binds_those_who_meet(url):
+    async with AsyncExitStack() as stack:
+        ann, bob, cy = bots = await spread_out(stack, url)
+        assert await refusal(bob.party_say("Anyone?")) == "no_party"
+        assert await refusal(bob.accept("ann")) == "not_invited"
+        await ann.invite("bob")
+        await bob.until(lambda: [e for e in bob.events if isinstance(e, Invited)], 10)
+        await bob.accept()
+        await all_see([ann, bob], ["Ann", "Bob"])
+        assert await refusal(ann.invite("bob")) == "in_party"
+        await cross(bob, "attic")
+        assert list(bob.party.values()) == ["Ann", "Bob"]
+        await bob.invite(cy.id)  # within one zone
+        await cy.accept()
+        await all_see(bots, ["Ann", "Bob", "Cy"])
+        await cy.party_say("Together.")
+        for bot in bots:
+            await bot.until(lambda bot=bot: heard(bot, "party") == [("Cy", "Together.")], 10)
+        await cross(ann, "attic")
+        assert await mates_near(ann) == 2
+        await cross(cy, "cave")
+        await ann.leave()
+        await all_see([bob, cy], ["Bob", "Cy"])
+        await all_see([ann], [])
+        assert (await mates_near(ann), await mates_near(bob)) == (0, 0)
+        async with Bot.connect(url, "Di") as di:
+            await cy.invite("di")
+            await di.accept(cy.id)
+            await all_see([bob, cy, di], ["Bob", "Cy", "Di"])
+        await all_see([bob, cy], ["Bob", "Cy"])
+        await cy.leave()
+        await all_see(bots, [])
+
+
+async def test_the_operator_reaches_every_zone_and_all_recovers_after_nats_has_been_away(rig):
+    yard, cave, attic = nodes = await rig.start_each(*ZONES)
+    async with AsyncExitStack() as stack:
+        ann, bob, cy = bots = await spread_out(stack, yard.url)
+        who = (await admin(cave, "who"))[0]["players"]
+        assert sorted((each["name"], each["zone"]) for each in who) == [
+            *zip(("Ann", "Bob", "Cy"), ZONES, strict=True)
+        ]
+        assert (await admin(cave, "announce", "Hear ye."))[0] == {"told": 3, "unreached": []}
+        await admin(yard, "spawn", "post", 8, 4, "--zone", "attic")
+        assert "post" in (await admin(yard, "explain", "post"))[0]["text"]
+        await admin(yard, "mute", "cy")
+        assert await refusal(cy.party_say("Mmm.")) == "muted"
+        assert [(await admin(yard, each))[1].returncode for each in ("save", "reload")] == [0, 0]
+        assert len(rig.rows("SELECT zone FROM snapshots")) == 3
+        await ann.invite("bob")
+        await bob.accept()
+        await all_see([ann, bob], ["Ann", "Bob"])
+
+        rig.nats.kill()
+        await eventually(lambda: not any(metric(each.port, "teem_bus_connected") for each in nodes))
+        assert await refusal(ann.whisper("bob", "Lost.")) == "unavailable"
+        result, done = await admin(yard, "announce", "Only here.")
+        assert (done.returncode, set(result["unreached"])) == (1, {cave.url, attic.url})
+        assert "cannot be reached" in (await admin(yard, "kick", "bob"))[1].stderr
+        await admin(yard, "ban", "cy")
+        await cross(bob, "attic")
+        await bob.leave()
+        await all_see([ann, bob], [])
+        await eventually(lambda: not cy.connected)
+        await eventually(lambda: len(rig.rows("SELECT 1 FROM residents")) == 2)
+        assert (await ann.who()).total == 2
+
+        rig.nats.start()
+        await eventually(lambda: all(len(each.events("bus_connected")) == 2 for each in nodes))
+        await ann.whisper("bob", "Back.")
+        await bob.until(lambda: heard(bob, "whisper") == [("Ann", "Back.")], 10)
+        assert [len(heard(each, "announce")) for each in bots] == [2, 1, 1]
+        await admin(yard, "kick", "bob")
+        await eventually(lambda: not bob.connected)
+    assert rig.faults_logged() == []
