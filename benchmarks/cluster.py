@@ -150,9 +150,7 @@ async def run(rig, players, seconds):
                 joining = (Timed.connect(west.url, f"bot {n}", "secret") for n in range(TRAVELLERS))
                 bots = [await stack.enter_async_context(each) for each in joining]
                 await measure_crossings(rig, holders, bots, 2 * seconds)
-                print(
-                    f"players by zone: {rig.rows('SELECT zone, count(*) FROM residents GROUP BY 1')}"
-                )
+                print("players:", rig.rows("SELECT zone, count(*) FROM residents GROUP BY 1"))
                 for title, number in (("kill -9", signal.SIGKILL), ("drain", signal.SIGTERM)):
                     stops = [
                         await stop_east(rig, (east, standby), bots, number) for _ in range(STOPS)

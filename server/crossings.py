@@ -94,7 +94,7 @@ class _Gates:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint, self._portals = blueprint, [each for each, _ in blueprint.stage.portals]
-        self._middles = np.array([complex(*each.at) for each in self._portals])
+        self._xs, self._ys = (np.array([each.at[n] for each in self._portals]) for n in (0, 1))
         self._radii = np.array([each.radius for each in self._portals])
         self._outside = np.empty(0, np.int64)  # the handles of those who were in none
 
@@ -104,11 +104,13 @@ class _Gates:
         tables = host.zone.tables
         rows = np.asarray(tables.lists)[PLAYERS, : tables.list_lengths[PLAYERS]]
         entities, bodies = np.asarray(tables.entities), np.asarray(tables.bodies)
-        places, handles = bodies["x"][rows] + 1j * bodies["y"][rows], entities["handle"][rows]
-        is_in = np.abs(places[:, None] - self._middles) <= self._radii
-        is_in_any = is_in.any(1)
-        before, self._outside = self._outside, handles[~is_in_any & (handles != 0)]
-        for place in np.flatnonzero(is_in_any).tolist():
-            character = int(entities["id"][rows[place]])
+        xs, ys, handles = bodies["x"][rows], bodies["y"][rows], entities["handle"][rows]
+        places, portals = np.nonzero(np.abs(xs[:, None] - self._xs) <= self._radii)  # a few pairs
+        gaps = np.hypot(xs[places] - self._xs[portals], ys[places] - self._ys[portals])
+        is_in = gaps <= self._radii[portals]
+        places, firsts = np.unique(places[is_in], return_index=True)
+        outside = np.delete(handles, places)
+        before, self._outside = self._outside, outside[outside != 0]
+        for place, portal in zip(places.tolist(), portals[is_in][firsts].tolist(), strict=True):
             if handles[place] in before:
-                yield character, self._portals[is_in[place].argmax()]
+                yield int(entities["id"][rows[place]]), self._portals[portal]

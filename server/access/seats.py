@@ -68,7 +68,8 @@ class Seats:
         self._away: dict[Seat, float] = {}  # each until that time, the soonest first
         self._expected: dict[int, Expected] = {}
         self.told: dict[str, object] = {}  # added to every welcome
-        self.on_login: Callable[[int], None] = lambda character: None
+        # Told too whether it begins afresh, with a new token.
+        self.on_seated: Callable[[int, bool], None] = lambda character, is_new: None
         self.on_vacated: Callable[[int], None] = lambda character: None
 
     def __iter__(self) -> Iterator[Seat]:
@@ -166,8 +167,7 @@ class Seats:
         self._parties.add(character, name, earlier.party, earlier.rank)
         event = "arrived" if is_crossing else "joined"
         log.info("%r %s", name, event, extra=_facts(event, seat))
-        if not is_crossing:
-            self.on_login(character)
+        self.on_seated(character, expected is None)
         return seat
 
     def hand_over(
@@ -181,7 +181,7 @@ class Seats:
             seat.client.ledger, seat.digest = Ledger(), digest_of(token)
             seat.lapsed = digest_of(hello.resume)
             host.drop_orders(seat.client)
-            self.on_login(character)
+            self.on_seated(character, True)
         seat.connection, connection.map_bytes = connection, self._largest_map()
         self._end_absence(seat)
         if old:
@@ -250,6 +250,7 @@ class Seats:
         seat.client.ledger = Ledger(earlier.applied) if earlier.digest else None
         self._by_key[seat.key] = self._by_character[character] = seat
         self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)
+        self.on_seated(character, False)
         self.hold(seat)
         return seat
 

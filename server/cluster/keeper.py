@@ -8,12 +8,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from server.metrics import Metrics
+from server.step.inputs import Character
 from server.step.realm import Realm
 from server.storage.keeper import Keeper
+from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.store import Handoff, Roll, SharedStore
 from server.storage.sharing.tickets import Ticket
-from server.storage.store import Batch, Saved
+from server.storage.store import Batch, Saved, SavedText
 
 
 @dataclass
@@ -29,23 +31,33 @@ class Departure:
 class SharedKeeper(Keeper):
     store: SharedStore
 
-    def __init__(self, store: SharedStore, realm: Realm, metrics: Metrics) -> None:
+    def __init__(
+        self, store: SharedStore, realm: Realm, metrics: Metrics, directory: Directory
+    ) -> None:
         super().__init__(store, realm, metrics)
+        self._directory = directory
         self.departures: dict[int, Departure] = {}  # by character, until each is committed
         self.left = set[int]()  # those whose rows as residents have yet to be deleted
-        self.seated: Callable[[], dict[int, Resident]] = dict
+        self.seated: Callable[[int], Resident | None] = lambda character: None
         self.rooms: Callable[[], dict[str, int]] = dict
         self.on_parties_saved: Callable[[set[int]], None] = lambda parties: None
-        self._written: dict[int, Resident] = {}
-        self._parties = set[int]()  # that have changed since the last save
+        self._changed = set[int]()  # those whose rows as residents have yet to be written
+        self._parties = set[int]()  # likewise
         self._serial = 0
 
     def hurry(self) -> None:
         self._hurry.set()
 
-    def note_login(self, character: int) -> None:
+    def note_seated(self, character: int, is_new: bool) -> None:
+        """Other processes know nothing of a new one until it is saved."""
         self.left.discard(character)
-        self.hurry()
+        self._changed.add(character)
+        if is_new:
+            self.hurry()
+
+    def note_crossing(self, character: int, has: Character) -> None:
+        super().note_crossing(character, has)
+        self._changed.add(character)
 
     def note_vacated(self, character: int) -> None:
         self.left.add(character)
@@ -53,9 +65,14 @@ class SharedKeeper(Keeper):
             self._asides.pop(character, None)
         self.hurry()
 
-    def note_party(self, party: int) -> None:
+    def note_party(self, character: int, party: int) -> None:
+        self._changed.add(character)
         self._parties.add(party)
         self.hurry()
+
+    async def _look_up(self, character: int) -> SavedText | None:
+        """Not behind a save: whatever that has is in `unsaved` until it has been committed."""
+        return await self._directory.character(character)
 
     def _note_departure(self, character: int, saved: Saved) -> None:
         if not (departure := self.departures.get(character)):
@@ -73,13 +90,15 @@ class SharedKeeper(Keeper):
             if each.saved:
                 each.serial = each.serial or self._serial
                 handoffs.append(Handoff(each.saved, each.resident, each.ticket, each.serial))
-        # Until this is known to be committed, nothing is known of those rows.
-        seated, written, self._written = self.seated(), self._written, {}
-        changed = [each for character, each in seated.items() if written.get(character) != each]
-        roll = Roll(self._serial, self.rooms(), changed, set(self.left), handoffs)
-        parties, self._parties = self._parties, set()
-        await self._thread.urgently(lambda: self.store.commit_with(batch(), roll))
-        self._written = seated
+        changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
+        seated = [row for each in changed if (row := self.seated(each))]
+        roll = Roll(self._serial, self.rooms(), seated, set(self.left), handoffs)
+        try:
+            await self._thread.urgently(lambda: self.store.commit_with(batch(), roll))
+        except BaseException:
+            self._changed |= changed
+            self._parties |= parties
+            raise
         self.left.difference_update(roll.left)
         for character in (each.resident.character for each in handoffs):
             self._leaving.pop(character).set()

@@ -74,7 +74,7 @@ class SharedLogins(Logins):
         zone = self._realm.blueprints[0].zone_or_first(saved.zone if saved else None)
         if zone not in held:
             url, secret = await self._url_of(zone), new_secret()
-            await self._directory.issue([Ticket(digest_of(secret), character, name, is_onward)])
+            await self._directory.issue(Ticket(digest_of(secret), character, name, is_onward))
             raise Moved(zone, url, secret)
         if resident and resident.applied is not None:
             session = Session(

@@ -17,6 +17,7 @@ from server.social.talk import MAX_LISTED, UNAVAILABLE, Afar, Online, Talk
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
+from server.storage.threads import Gathered
 from server.ticking import Ticker
 
 ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
@@ -33,6 +34,7 @@ class Neighbours(Afar):
         self._ticker, self._talk, self._keeper = ticker, talk, keeper
         self._directory, self._bus = directory, bus
         self._changed, self._has_news = set[int](), asyncio.Event()
+        self._learning = Gathered(self._learn)
         bus.handlers |= {"hear": self._hear, "parties": self._read_rosters}
         keeper.on_parties_saved = self._note_parties
 
@@ -48,7 +50,7 @@ class Neighbours(Afar):
 
     async def learn_of(self, party: int) -> None:
         with suppress(StoreError):
-            await self._learn([party])
+            await self._learning.get(party)
 
     async def online(self, prefix: str) -> Online:
         with _refusing():
@@ -92,7 +94,7 @@ class Neighbours(Afar):
                 await self._read_rosters(self._ticker.parties.borne_here())
 
     def _note_parties(self, parties: set[int]) -> None:
-        self._changed |= parties - {0}
+        self._changed |= parties
         self._has_news.set()
 
     async def _hear(self, characters: list[int], event: list[Any]) -> list[int]:

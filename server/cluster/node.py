@@ -11,6 +11,7 @@ from functools import partial
 from prometheus_client import Counter, Gauge
 
 from protocol.wire import Moved
+from server.access.seats import Seat
 from server.access.tokens import digest_of, new_secret
 from server.app import Server
 from server.cluster.admin import SharedAdmin
@@ -74,14 +75,14 @@ class Node(Server):
         self._neighbours = Neighbours(ticker, self.talk, keeper, self.directory, self.bus)
         self.talk.afar = self.logins.afar = self._neighbours
         keeper.seated, keeper.rooms = self._seated, self._rooms
-        seats.on_login, seats.on_vacated = keeper.note_login, keeper.note_vacated
+        seats.on_seated, seats.on_vacated = keeper.note_seated, keeper.note_vacated
         seats.told = {"shared": True}
         ticker.parties.on_change, ticker.vet = keeper.note_party, self._vet
         ticker.crossings.on_far_portal = self._handoffs.begin
         self._watch_sharing()
 
     def _new_keeper(self, store: Store) -> SharedKeeper:
-        return SharedKeeper(self._store, self.realm, self._metrics)
+        return SharedKeeper(self._store, self.realm, self._metrics, self.directory)
 
     def _new_logins(self, settings: Settings) -> SharedLogins:
         return SharedLogins(settings, self.ticker, self.keeper, self._doorman, self.directory)
@@ -194,26 +195,24 @@ class Node(Server):
                     del waiting[zone]
 
     async def _send_all_on(self, host: Host, url: str) -> None:
-        seats = self.logins.seats
-        secrets = {s: new_secret() for s in seats if s.connection and seats.host_of(s) is host}
-        await self.directory.issue(
-            [Ticket(digest_of(t), s.client.character, s.name, True) for s, t in secrets.items()]
-        )
-        for seat, secret in secrets.items():
+        async def send_on(seat: Seat) -> None:
+            secret, character = new_secret(), seat.client.character
+            await self.directory.issue(Ticket(digest_of(secret), character, seat.name, True))
             if connection := seat.connection:
                 seat.connection = None
                 connection.end_for(Moved(host.name, url, secret))
+
+        seats = self.logins.seats
+        await asyncio.gather(*(send_on(each) for each in seats if seats.host_of(each) is host))
         facts = {"event": "handed_over", "zone": host.name, "url": url}
         log.info("handed zone %r over to %s", host.name, url, extra=facts)
 
-    def _seated(self) -> dict[int, Resident]:
-        seats, members = self.logins.seats, self.ticker.parties.here
-        rows = {}
-        for seat in seats:
-            character, name, party, rank = members[seat.client.character]
-            zone = seats.host_of(seat).name
-            rows[character] = Resident(character, seat.key, name, zone, party, rank, seat.digest)
-        return rows
+    def _seated(self, character: int) -> Resident | None:
+        if not (seat := self.logins.seats.of(character)):
+            return None
+        _, name, party, rank = self.ticker.parties.here[character]
+        zone = self.logins.seats.host_of(seat).name
+        return Resident(character, seat.key, name, zone, party, rank, seat.digest)
 
     def _rooms(self) -> dict[str, int]:
         """Below 0 for a zone that is closing."""

@@ -29,7 +29,8 @@ class Parties:
         self.here: dict[int, Member] = {}  # by character: all this process's players
         self._by_party: dict[int, set[int]] = {}
         self._far: dict[int, list[Member]] = {}  # by party: as other processes last knew it
-        self.on_change: Callable[[int], None] = lambda party: None
+        # Told of one who has left the game or changed its party, with each party concerned.
+        self.on_change: Callable[[int, int], None] = lambda character, party: None
 
     def borne_here(self) -> list[int]:
         """And forget the rest."""
@@ -68,7 +69,7 @@ class Parties:
         if is_crossing:
             self._far.setdefault(member.party, []).append(member)
         else:
-            self.on_change(member.party)
+            self.on_change(character, member.party)
 
     def settle(self, character: int) -> None:
         """Beside any mates in the zone that it is about to enter."""
@@ -115,8 +116,8 @@ class Parties:
         before = self._take(character)
         rank = max((each.rank + 1 for each in self.roster(party)), default=0)
         self._put(before._replace(party=party or _new_number(), rank=rank))
-        self.on_change(before.party)
-        self.on_change(party)
+        self.on_change(character, before.party)
+        self.on_change(character, self.here[character].party)
 
     def _mate_near(self, character: int) -> int:
         near = host_with(self._hosts, character).clients

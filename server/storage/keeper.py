@@ -23,7 +23,7 @@ from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
 from server.storage.resuming import Resumed, Session
-from server.storage.store import Batch, Saved, Store, StoreError, Superseded
+from server.storage.store import Batch, Saved, SavedText, Store, StoreError, Superseded
 from server.storage.threads import DatabaseThread
 
 SAVE_SECONDS = 0.5
@@ -191,10 +191,14 @@ class Keeper:
 
     async def _stored(self, character: int) -> Saved | None:
         try:
-            return (await self.ask(self.store.characters, [character])).get(character)
+            text = await self._look_up(character)
+            return text.read() if text else None
         except StoreError as error:  # the client is told only that it is unavailable
             log.error("cannot load a character: %s", error, extra={"event": "load_failed"})
             raise
+
+    async def _look_up(self, character: int) -> SavedText | None:
+        return (await self.ask(self.store.characters, [character])).get(character)
 
     def _checkpoint_of(self, zone: RunningZone) -> Checkpoint:
         rows = [each.row for character, each in zone.players.items() if self.store.keeps(character)]

@@ -73,7 +73,7 @@ def read_saves(store: Store, leaving_out: Collection[str] = ()) -> Saves:
     except ValueError as error:
         raise StoreError(str(error)) from None
     kept = {
-        character: Saved(playing[character], before.aside if before else Character())
+        character: Saved(playing[character], before.read().aside if before else Character())
         for character, before in store.characters(playing).items()
     }
     return Saves(stored, kept)

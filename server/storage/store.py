@@ -48,6 +48,20 @@ class Saved(NamedTuple):
     aside: Character
 
 
+class SavedText(NamedTuple):
+    """It is read apart from its query, so that one that is damaged fails nobody else's login."""
+
+    whose: str
+    saved: str
+    aside: str
+
+    def read(self) -> Saved:
+        try:
+            return Saved(_from_json(self.saved), _from_json(self.aside))
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise StoreError(f"the character of {self.whose} is damaged: {error}") from None
+
+
 class Sanction(NamedTuple):
     sort: str
     target: str
@@ -108,17 +122,10 @@ class Store:
             )
             return Account(added.scalar_one(), name, password, home)
 
-    def characters(self, wanted: Collection[int]) -> dict[int, Saved | None]:
+    def characters(self, wanted: Collection[int]) -> dict[int, SavedText | None]:
         """Of those that it keeps. None stands for one that has never been saved."""
-        columns = schema.characters.c
-        accounts = {account: each for each in wanted if (account := account_of(each))}
-        query = select(columns.account, columns.saved, columns.aside)
         with self._transaction() as connection:
-            rows = connection.execute(query.where(columns.account.in_(accounts))).all()
-        return dict.fromkeys(accounts.values()) | {
-            accounts[account]: read_saved(f"account {account}", saved, aside)
-            for account, saved, aside in rows
-        }
+            return accounts_characters(connection, wanted)
 
     def zones(self, leaving_out: Collection[str] = ()) -> dict[str, StoredZone]:
         zones, snapshots, contents = schema.zones, schema.snapshots, schema.contents
@@ -191,6 +198,19 @@ class Store:
             yield connection
 
 
+def accounts_characters(
+    connection: Connection, wanted: Collection[int]
+) -> dict[int, SavedText | None]:
+    columns = schema.characters.c
+    accounts = {account: each for each in wanted if (account := account_of(each))}
+    query = select(columns.account, columns.saved, columns.aside)
+    rows = connection.execute(query.where(columns.account.in_(accounts))) if accounts else ()
+    return dict.fromkeys(accounts.values()) | {
+        accounts[account]: SavedText(f"account {account}", saved, aside)
+        for account, saved, aside in rows
+    }
+
+
 def raise_tenure(connection: Connection) -> int:
     raised = update(schema.tenure).values(epoch=schema.tenure.c.epoch + 1)
     return int(connection.execute(raised.returning(schema.tenure.c.epoch)).scalar_one())
@@ -257,13 +277,6 @@ def put(connection: Connection, table: Table, rows: list[dict[str, Any]]) -> Non
 
 def saved_columns(saved: Saved) -> dict[str, str]:
     return {"saved": _as_json(saved.character), "aside": _as_json(saved.aside)}
-
-
-def read_saved(whose: str, saved: str, aside: str) -> Saved:
-    try:
-        return Saved(_from_json(saved), _from_json(aside))
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise StoreError(f"the character of {whose} is damaged: {error}") from None
 
 
 def _as_json(character: Character) -> str:

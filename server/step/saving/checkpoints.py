@@ -18,7 +18,7 @@ from server.step.inputs import Character
 from server.step.saving.arrays import pack_array, unpack_array
 from server.step.saving.lessons import lessons_in
 from world.catalog import NEVER, NONE
-from world.compiled import Table, kernel, new_table, table_from
+from world.compiled import Table, kernel, new_table, raw, table_from
 from world.lists import DIRECTORS
 from world.roles import Role
 from world.singles import INDEX_BITS, newest_of, older_than
@@ -71,14 +71,14 @@ def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) ->
 
 def holdings_of(blueprint: Blueprint, values: Values, rows: list[int]) -> Checkpoint:
     zone, items = values.zone, blueprint.spec.items
-    tables = {
-        name: np.asarray(getattr(zone, name))[..., rows] for name in (*_COPIED, *_COPIED_SLOTS)
-    }
+    indexes = np.array(rows, np.int64)
+    tables = {name: np.asarray(getattr(zone, name)) for name in (*_COPIED, *_COPIED_SLOTS)}
+    tables = {name: raw(each).take(indexes, -1).view(each.dtype) for name, each in tables.items()}
     room = new_table(int, int(zone.clock.singles_held))
     singles = room[: _list_singles(zone, table_from(int, rows), room)]
     tables["singles"] = np.asarray(zone.singles)[singles]
     tables["properties"] = np.asarray(zone.properties)[:, singles]
-    tables["rows"] = np.array(rows, np.int64)
+    tables["rows"] = indexes
     berths = tables["entities"]["berth"]
     tables["berths"] = np.zeros(len(rows), np.int64)
     tables["berths"][berths != NONE] = blueprint.berth_keys[berths[berths != NONE]]

@@ -1,23 +1,23 @@
 """Looking up the other processes and their players, on a connection that no save waits for.
 
-Each method is one transaction, and raises nothing but `StoreError`.
+A method raises nothing but `StoreError`.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from sqlalchemy import BigInteger, Connection, any_, cast, delete, func, select
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import Connection, delete, func, select
 
 from server.storage import schema
 from server.storage.opening import StoreError, failing_plainly, open_shared_engine
 from server.storage.sharing import leases, residents, tickets
 from server.storage.sharing.leases import Lease
-from server.storage.sharing.residents import Resident
+from server.storage.sharing.residents import Resident, among
 from server.storage.sharing.tickets import Ticket
-from server.storage.store import put, raise_tenure
-from server.storage.threads import DatabaseThread
+from server.storage.store import SavedText, put, raise_tenure
+from server.storage.threads import DatabaseThread, Gathered
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -43,11 +43,25 @@ class Directory:
     def __init__(self, where: str, process: int) -> None:
         self.process, self._held = process, ExitStack()
         self._engine = open_shared_engine(where, self._held, f"{leases.NAME_PREFIX}{process}")
+        self._unwrapped = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         self._thread = DatabaseThread("directory")
+        self._leases = Gathered(self.leases)
+        self._named = Gathered[str, Resident](partial(self._residents_by, "key"))
+        self._numbered = Gathered[int, Resident](partial(self._residents_by, "character"))
+        self._characters = Gathered[int, SavedText | None](
+            lambda keys: self._ask(residents.characters, keys)
+        )
+        self._issuing = Gathered(self._issue)
+        self._redeeming = Gathered[bytes, Ticket](lambda keys: self._ask(tickets.redeem, keys))
 
     async def enrol(self, own: Process, objection_to: Objection) -> None:
         """Or change its terms. Raises `IncompatibleError`."""
-        await self._ask(_enrol, own, objection_to)
+
+        def work() -> None:
+            with failing_plainly(), self._engine.begin() as connection:
+                _enrol(connection, own, objection_to)
+
+        await self._thread.ask(work)
 
     async def withdraw(self) -> None:
         gone = delete(schema.processes).where(schema.processes.c.id == self.process)
@@ -66,7 +80,7 @@ class Directory:
 
     async def lease(self, zone: str) -> Lease | None:
         """Only if its holder can take a player just now."""
-        found = (await self.leases([zone])).get(zone)
+        found = await self._leases.get(zone)
         return found if found and found.is_up else None
 
     async def cut_off(self, process: int) -> None:
@@ -74,19 +88,21 @@ class Directory:
 
     async def resident(self, who: int | str) -> Resident | None:
         """By its character, or its folded name."""
-        column = _RESIDENT.key if isinstance(who, str) else _RESIDENT.character
-        return next(iter(await self._ask(residents.find, column == who)), None)
+        return await (self._named.get(who) if isinstance(who, str) else self._numbered.get(who))
+
+    async def character(self, character: int) -> SavedText | None:
+        return await self._characters.get(character)
 
     async def residents(self, characters: Collection[int]) -> list[tuple[Resident, int | None]]:
         """Each with the process that holds its zone, if any does."""
-        return await self._ask(_with_holders, _among(_RESIDENT.character, characters))
+        return await self._ask(_with_holders, among(_RESIDENT.character, characters))
 
     async def members(
         self, parties: Collection[int], own: Collection[str]
     ) -> list[tuple[Resident, int | None]]:
         """Likewise, but for those who have seats in its own zones."""
         is_own = _RESIDENT.zone.in_(own) & _RESIDENT.until.is_(None)
-        return await self._ask(_with_holders, _among(_RESIDENT.party, parties) & ~is_own)
+        return await self._ask(_with_holders, among(_RESIDENT.party, parties) & ~is_own)
 
     async def online(self, prefix: str, most: int) -> tuple[int, list[tuple[int, str, str]]]:
         query = (
@@ -107,14 +123,23 @@ class Directory:
         rows = await self._ask(lambda c: c.execute(query.group_by(_RESIDENT.zone)).all())
         return {row[0]: row[1] for row in rows}
 
-    async def issue(self, issued: Sequence[Ticket]) -> None:
-        await self._ask(tickets.issue, issued)
+    async def issue(self, ticket: Ticket) -> None:
+        await self._issuing.get(ticket)
 
     async def redeem(self, digest: bytes) -> Ticket | None:
-        return await self._ask(tickets.redeem, digest)
+        """Of two who show it at once, the first has it."""
+        return (await self._redeeming.among_others(digest)).pop(digest, None)
 
     async def close(self) -> None:
         await self._thread.end_with(self._held.close)
+
+    async def _residents_by(self, column: str, wanted: Collection[Any]) -> dict[Any, Resident]:
+        found = await self._ask(residents.find, among(_RESIDENT[column], wanted))
+        return {getattr(each, column): each for each in found}
+
+    async def _issue(self, issued: set[Ticket]) -> dict[Ticket, None]:
+        await self._ask(tickets.issue, issued)
+        return {}
 
     async def _ask(
         self,
@@ -122,8 +147,10 @@ class Directory:
         *given: Parameters.args,
         **named: Parameters.kwargs,
     ) -> Result:
+        """Each of its statements stands alone, which spares two round trips."""
+
         def work() -> Result:
-            with failing_plainly(), self._engine.begin() as connection:
+            with failing_plainly(), self._unwrapped.connect() as connection:
                 return query(connection, *given, **named)
 
         return await self._thread.ask(work)
@@ -153,8 +180,3 @@ def _with_holders(connection: Connection, condition: Any) -> list[tuple[Resident
         .order_by(_RESIDENT.character)
     )
     return [(Resident(*row[:-1]), row[-1]) for row in connection.execute(query)]
-
-
-def _among(column: Any, numbers: Collection[int]) -> Any:
-    """As one parameter, since there may be thousands."""
-    return column == any_(cast(list(numbers), ARRAY(BigInteger)))

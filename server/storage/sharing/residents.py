@@ -6,14 +6,25 @@ A row with no seat behind it expires: that of one who is crossing, or whose proc
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, update
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Connection,
+    any_,
+    bindparam,
+    cast,
+    delete,
+    func,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from server.storage import schema
 from server.storage.opening import ADVISORY_LOCK, StoreError
 from server.storage.schema import residents
 from server.storage.sharing.leases import NOW
-from server.storage.store import Saved, read_saved, saved_columns
+from server.storage.store import Saved, SavedText, accounts_characters, saved_columns
 
 EXPECTED_SECONDS = 30.0
 
@@ -68,13 +79,15 @@ def reserve(connection: Connection, key: str) -> None:
         raise NameTakenError
 
 
-def guests(connection: Connection, wanted: Collection[int]) -> dict[int, Saved | None]:
-    query = select(residents.c.character, residents.c.saved, residents.c.aside)
-    rows = connection.execute(query.where(residents.c.character.in_(wanted), IS_PRESENT))
-    return {
-        character: read_saved(f"guest {character}", saved, aside) if saved else None
-        for character, saved, aside in rows
-    }
+def characters(connection: Connection, wanted: Collection[int]) -> dict[int, SavedText | None]:
+    """As `Store.characters`, with the guests who have rows."""
+    found = accounts_characters(connection, wanted)
+    if guests := set(wanted) - found.keys():
+        query = select(residents.c.character, residents.c.saved, residents.c.aside)
+        rows = connection.execute(query.where(among(residents.c.character, guests), IS_PRESENT))
+        for character, saved, aside in rows:
+            found[character] = SavedText(f"guest {character}", saved, aside) if saved else None
+    return found
 
 
 def save_guests(connection: Connection, saved: Mapping[int, Saved]) -> None:
@@ -83,3 +96,8 @@ def save_guests(connection: Connection, saved: Mapping[int, Saved]) -> None:
             update(residents).where(residents.c.character == bindparam("guest")),
             [{"guest": character, **saved_columns(each)} for character, each in saved.items()],
         )
+
+
+def among(column: Column[Any], values: Collection[Any]) -> ColumnElement[bool]:
+    """As one parameter, since there may be thousands."""
+    return column == any_(cast(list(values), ARRAY(column.type)))

@@ -13,7 +13,7 @@ from server.storage.opening import open_shared_engine
 from server.storage.sharing import leases, residents, tickets
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.tickets import Ticket
-from server.storage.store import Batch, Saved, Store, put_batch, zone_rows
+from server.storage.store import Batch, Saved, SavedText, Store, put_batch, zone_rows
 
 
 class Handoff(NamedTuple):
@@ -51,13 +51,9 @@ class SharedStore(Store):
         self.epochs |= epochs
         return list(epochs)
 
-    def characters(self, wanted: Collection[int]) -> dict[int, Saved | None]:
-        guests = {each for each in wanted if not account_of(each)}
-        found = super().characters(wanted) if len(guests) < len(wanted) else {}
-        if guests:
-            with self._transaction() as connection:
-                found |= residents.guests(connection, guests)
-        return found
+    def characters(self, wanted: Collection[int]) -> dict[int, SavedText | None]:
+        with self._transaction() as connection:
+            return residents.characters(connection, wanted)
 
     def zone_names(self) -> list[str]:
         """Of all that have been saved."""

@@ -1,6 +1,6 @@
 """What a client shows to the process that it is sent on to. Each is good once, and briefly."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
@@ -18,16 +18,16 @@ class Ticket(NamedTuple):
     is_onward: bool  # its bearer is in play, and goes on with its commands where it left off
 
 
-def issue(connection: Connection, issued: Sequence[Ticket]) -> None:
+def issue(connection: Connection, issued: Collection[Ticket]) -> None:
     if issued:
         added = insert(tickets).values(until=NOW + TICKET_SECONDS)
         connection.execute(added, [each._asdict() for each in issued])
 
 
-def redeem(connection: Connection, digest: bytes) -> Ticket | None:
-    used = delete(tickets).where(tickets.c.digest == digest, tickets.c.until > NOW)
-    row = connection.execute(used.returning(*(tickets.c[name] for name in Ticket._fields))).first()
-    return Ticket(*row) if row else None
+def redeem(connection: Connection, digests: Collection[bytes]) -> dict[bytes, Ticket]:
+    used = delete(tickets).where(tickets.c.digest.in_(digests), tickets.c.until > NOW)
+    rows = connection.execute(used.returning(*(tickets.c[name] for name in Ticket._fields)))
+    return {row.digest: Ticket._make(row) for row in rows}
 
 
 def sweep(connection: Connection) -> None:
