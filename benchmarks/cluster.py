@@ -83,6 +83,11 @@ async def to_and_fro(bot):
 
 
 def totals(rig, holders):
+    """A process's times have those of its children that have ended."""
+    database_cpu = 0
+    for each in rig.postgres.processes():
+        with suppress(psutil.NoSuchProcess):
+            database_cpu += sum(each.cpu_times()[:4])
     ((commits, log),) = rig.rows(
         "SELECT xact_commit, pg_current_wal_lsn() - '0/0' FROM pg_stat_database"
         " WHERE datname = current_database()"
@@ -90,7 +95,7 @@ def totals(rig, holders):
     return {
         "transactions": commits,
         "log_kB": int(log) / 1000,
-        "database_cpu_ms": 1000 * sum(sum(p.cpu_times()[:4]) for p in rig.postgres.processes()),
+        "database_cpu_ms": 1000 * database_cpu,
         "zones_cpu_ms": 1000
         * sum(sum(psutil.Process(n.process.pid).cpu_times()[:2]) for n in holders),
         "saves": sum(metric(each.port, "teem_save_seconds_count") for each in holders),

@@ -89,7 +89,7 @@ def mute(
     reason: Reason = None,
     as_json: AsJson = False,
 ) -> None:
-    """Refuse a name's say, shout and whisper."""
+    """Refuse whatever a name says."""
     _run(context, lambda result: f"muted {result['target']} {_until(result['until'])}")
 
 

@@ -9,8 +9,9 @@ import pytest
 from playwright.async_api import expect
 
 from protocol.sliding import Walls
+from teem import Bot
 from tests.arena import bake, world_data
-from tests.page.browsing import chat, drawn_at, enter, log_in, screen_point, until
+from tests.page.browsing import button, chat, drawn_at, enter, log_in, playing, screen_point, until
 from tests.serving import serving
 
 HERE = "game.me.positionAt(game.replica.tick)"
@@ -155,4 +156,27 @@ async def test_the_page_follows_its_player_through_a_portal_and_steers_there(vis
         await until(page, "game.isLive && game.walls && game.map.bounds[2] === 12")
         await page.keyboard.down("d")
         await until(page, f"{HERE}[0] > 11")
+        assert await page.evaluate("game.checks.failed") == 0
+
+
+async def test_the_page_is_sent_on_crosses_between_processes_and_talks_across_them(visit, rig):
+    yard, cave = await rig.start_each("yard", "cave")
+    page = await enter(visit, f"http://127.0.0.1:{cave.port}/", password="secret")
+    async with Bot.connect(yard.url, "bob") as bob:
+        await page.evaluate("game.order('move_to', {x: 14, y: 2})")
+        await expect(page.get_by_text("You come to Cave.")).to_be_visible()
+        await until(page, "game.isLive && !!game.walls")
+        await bob.invite("ada")
+        await button(page, "Accept").click()
+        await expect(page.locator("#party")).to_contain_text("bob")
+        await chat(page, "/p In the cave.")
+        await bob.until(lambda: "In the cave." in str(bob.events), 10)
+        await chat(page, "/who")
+        log = page.locator("#log")
+        await expect(log).to_contain_text("2 online: ada (Cave), bob (Yard)")
+        await expect(log).to_contain_text("ada (party): In the cave.")
+        await expect(log).not_to_contain_text("You are back.")
+        await page.reload()
+        await playing(page)
+        await until(page, "game.welcome.zone.name === 'cave' && game.party.length === 2")
         assert await page.evaluate("game.checks.failed") == 0
