@@ -3,11 +3,11 @@
 import math
 
 from ai.navigation.doors import swing_on_chart, swing_on_mesh
-from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment, part_at
+from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment
 from ai.navigation.mesh import SHUT
 from ai.telling import offer
 from ai.walking import head_for
-from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
+from ai.zone import ThinkingZone, chart_of, is_open_between, own_part, spot_near
 from world.catalog import Door
 from world.compiled import compiled, kernel
 from world.entities import ROW_BITS, kind_of, last_handle
@@ -70,7 +70,7 @@ def _might_gain(zone: ThinkingZone, row: int, door: Door) -> bool:
     if route.stage == Stage.IDLE:
         return False
     if route.shortfall > 1e-3:
-        part = part_at(chart_of(zone, row).mesh, spot_of(zone, row))
+        part = own_part(zone, row)
         end = spot_near(zone, row, route.goal_x, route.goal_y, part)
         if length(end.x - route.goal_x, end.y - route.goal_y) < route.shortfall - 1e-3:
             return True

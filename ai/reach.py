@@ -1,7 +1,6 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
-from ai.navigation.locating import part_at
-from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
+from ai.zone import ThinkingZone, is_open_between, own_part, spot_near
 from world.catalog import NONE, Ability
 from world.compiled import compiled, kernel
 from world.entities import kind_of, row_of
@@ -49,7 +48,7 @@ def can_reach(zone: ThinkingZone, row: int, foe: int) -> bool:
         return True
     if kind_of(zone, row).speed == 0:
         return False
-    part = part_at(chart_of(zone, row).mesh, spot_of(zone, row))
+    part = own_part(zone, row)
     spot = spot_near(zone, row, zone.bodies[foe].x, zone.bodies[foe].y, part)
     return could_reach_from(zone, row, spot.x, spot.y, foe, reach)
 

@@ -1,11 +1,20 @@
 """Route searches, within a budget of work each tick.
 
 A search is made at once while budget is left; otherwise the body waits its turn, first come first
-served. One search is never split, so a tick can pass its budget by one. Players and mobs have a
-lane and a budget each, so that neither can starve the other.
+served. One search is never split, so a tick can pass its budget by one. Players, mobs that go a
+short way and mobs that go far have a lane and a budget each, so that none can starve another.
 """
 
-from ai.navigation.locating import ANY_PART, Spot, exactly, locate, nearest_spot, part_at
+from ai.navigation.locating import (
+    ANY_PART,
+    NOWHERE,
+    Spot,
+    exactly,
+    locate,
+    nearest_spot,
+    open_part,
+    part_at,
+)
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.methods.stops import plan_by_doorways
 from ai.navigation.rays import is_clear
@@ -19,6 +28,8 @@ from world.methods import Method
 from world.vectors import length
 
 WORK_PER_SEARCH = 16  # for finding its two ends
+MOBS, PLAYERS, FAR_GOERS = range(3)  # the lanes
+FAR = 50.0  # map units, in a straight line
 
 
 @kernel
@@ -26,7 +37,8 @@ def serve_routes(zone: ThinkingZone) -> None:
     """Renew the budgets, and spend them first on those who have waited."""
     for index in range(len(zone.lanes)):
         lane = zone.lanes[index]
-        lane.work_left = zone.catalog.settings.route_budget
+        budget = zone.catalog.settings.route_budget
+        lane.work_left = (budget + 1) // 2 if index == FAR_GOERS else budget
         while lane.count and lane.work_left > 0:
             row = zone.waiting[index, lane.head]
             lane.head, lane.count = (lane.head + 1) % len(zone.routes), lane.count - 1
@@ -38,14 +50,16 @@ def serve_routes(zone: ThinkingZone) -> None:
 
 @compiled
 def request_route(zone: ThinkingZone, row: int) -> None:
-    index = 1 if is_player(zone, row) else 0
+    route, body = zone.routes[row], zone.bodies[row]
+    is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > FAR**2
+    index = PLAYERS if is_player(zone, row) else FAR_GOERS if is_far else MOBS
     lane = zone.lanes[index]
     if lane.work_left > 0:
         lane.work_left -= _search(zone, row)
     else:
         zone.waiting[index, (lane.head + lane.count) % len(zone.routes)] = row
         lane.count += 1
-        zone.routes[row].queued = True
+        route.queued = True
 
 
 @kernel
@@ -54,22 +68,12 @@ def _search(zone: ThinkingZone, row: int) -> int:
     chart, route = chart_of(zone, row), zone.routes[row]
     work_before = chart.mesh.effort.work
     x, y = position_at(zone.bodies[row], now(zone, row))
-    start = nearest_spot(chart.mesh, x, y, ANY_PART)
-    goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
-    route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
-    method, (last_x, last_y) = kind_of(zone, row).method, (route.end_x, route.end_y)
-    if method == Method.TIERED:
-        method, goal = Method.ASTAR.value, _end_of_piece(zone, row, start, goal)
-        last_x, last_y = (route.via_x, route.via_y) if route.has_via else (last_x, last_y)
-    _weigh_for(zone, row)
-    bends = (
-        NO_ROUTE
-        if find_route(chart, zone.tolls, method, start, goal) == NO_ROUTE
-        else chart.trail.size.count
-    )
-    if bends == NO_ROUTE:  # not within one part; but if it ever is, the walk ends where it began
-        bends, route.has_via = 0, False
-        route.end_x, route.end_y = last_x, last_y = x, y
+    if _is_straight_on(zone, row, x, y):
+        bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
+    else:
+        bends = _find_bends(zone, row, x, y)
+    is_piece = route.has_via and kind_of(zone, row).method == Method.TIERED
+    last_x, last_y = (route.via_x, route.via_y) if is_piece else (route.end_x, route.end_y)
 
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
     route.partial = bends >= len(zone.waypoints)
@@ -89,6 +93,31 @@ def _search(zone: ThinkingZone, row: int) -> int:
     work = WORK_PER_SEARCH + chart.mesh.effort.work - work_before
     zone.space.efforts[zone.entities[row].kind].route_work += work
     return work
+
+
+@compiled
+def _is_straight_on(zone: ThinkingZone, row: int, x: float, y: float) -> bool:
+    """On open ground, most routes are seen to be straight without a look at any triangle."""
+    route, tolls = zone.routes[row], zone.tolls
+    if kind_of(zone, row).method != Method.AUTO or len(tolls.costs) > 1 or len(tolls.weights):
+        return False
+    return open_part(chart_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != NOWHERE
+
+
+@compiled
+def _find_bends(zone: ThinkingZone, row: int, x: float, y: float) -> int:
+    """Into the chart's trail. It sets the route's end, and any doorway that it stops at."""
+    chart, route, method = chart_of(zone, row), zone.routes[row], kind_of(zone, row).method
+    start = nearest_spot(chart.mesh, x, y, ANY_PART)
+    goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
+    route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
+    if method == Method.TIERED:
+        method, goal = Method.ASTAR.value, _end_of_piece(zone, row, start, goal)
+    _weigh_for(zone, row)
+    if find_route(chart, zone.tolls, method, start, goal) != NO_ROUTE:
+        return chart.trail.size.count
+    route.has_via, route.end_x, route.end_y = False, x, y  # it cannot be, within one part
+    return 0
 
 
 @compiled

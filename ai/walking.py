@@ -1,6 +1,6 @@
 """Following a route. An action says where it wants to go; `ai.routing` finds the way."""
 
-from ai.navigation.locating import locate, nearest_spot, part_at
+from ai.navigation.locating import nearest_spot, part_under
 from ai.navigation.mesh import Mesh
 from ai.navigation.tolls import stretch_ahead
 from ai.zone import ThinkingZone
@@ -87,7 +87,7 @@ def random_point_near(
     dx = dy = 0.0
     for _ in range(DRAWS):
         dx, dy = draw_in_disc(zone, row, radius)
-        if part_at(mesh, locate(mesh, x + dx, y + dy)) == part:
+        if part_under(mesh, x + dx, y + dy) == part:
             return x + dx, y + dy
     # In a narrow place few draws land on the ground, so take the ground nearest to the last.
     spot = nearest_spot(mesh, x + dx, y + dy, part)

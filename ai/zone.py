@@ -2,7 +2,7 @@
 
 from ai.navigation.chart import Chart
 from ai.navigation.lattice import Lattice
-from ai.navigation.locating import ANY_PART, Spot, nearest_spot
+from ai.navigation.locating import ANY_PART, NOWHERE, Spot, nearest_spot, open_part, part_at
 from ai.navigation.mesh import Mesh
 from ai.navigation.rays import in_sight
 from ai.navigation.tolls import Tolls
@@ -40,6 +40,14 @@ def spot_of(zone: ThinkingZone, row: int) -> Spot:
     """Where the body stands on its own chart."""
     body = zone.bodies[row]
     return spot_near(zone, row, body.x, body.y, ANY_PART)
+
+
+@compiled
+def own_part(zone: ThinkingZone, row: int) -> int:
+    """The part of its chart that the body stands on."""
+    mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
+    part = open_part(mesh, body.x, body.y, body.x, body.y)
+    return part_at(mesh, spot_of(zone, row)) if part == NOWHERE else part
 
 
 @compiled

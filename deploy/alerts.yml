@@ -41,3 +41,8 @@ groups:
         for: 2m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} is overloaded."}
+      - alert: Easing
+        expr: teem_ease_level > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} has slowed its distant mobs' thinking."}

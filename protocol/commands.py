@@ -281,9 +281,8 @@ class BadRequest(Exception):
 
 
 def read_sequence(message: list[Any]) -> int:
-    match message:
-        case [_, int(sequence), _] if 0 <= sequence <= MAX_SEQUENCE and type(sequence) is int:
-            return sequence
+    if len(message) == 3 and type(message[1]) is int and 0 <= message[1] <= MAX_SEQUENCE:
+        return message[1]
     raise ProtocolError("malformed", "a command is [name, sequence number, {arguments}]")
 
 

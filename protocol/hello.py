@@ -26,6 +26,7 @@ class Hello:
     resumable: bool = False
     cooldowns: bool = False  # whether it wants to be told of its own
     ticket: str | None = field(default=None, repr=False)  # from the process that sent it on
+    short: bool = False  # whether it wants the short records of a frame
 
 
 @lru_cache(MAX_FOLDED)  # a command that names a player folds the name of each in the zone
@@ -48,8 +49,8 @@ def read_hello(message: list[Any]) -> Hello:
             resume = _text(rest, "resume", MAX_TOKEN_CHARS, "malformed")
             resumable = rest.get("resumable") is True or bool(password or resume)
             ticket = _text(rest, "ticket", MAX_TOKEN_CHARS, "malformed")
-            cooldowns = rest.get("cooldowns") is True
-            return Hello(_checked(name), password, resume, resumable, cooldowns, ticket)
+            cooldowns, short = (rest.get(key) is True for key in ("cooldowns", "short"))
+            return Hello(_checked(name), password, resume, resumable, cooldowns, ticket, short)
     raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
 
 

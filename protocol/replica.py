@@ -7,6 +7,7 @@ from protocol.wire import (
     CHECKSUM_MODULUS,
     CHECKSUM_MULTIPLIER,
     POSITION_SCALE,
+    SHORT_MOVE,
     SPEED_SCALE,
     TIME_SCALE,
     VALUE_SCALE,
@@ -97,6 +98,8 @@ class Replica:
         # Replaced when its members change, never edited, so a loop over it may await.
         self.entities: dict[int, Entity] = {}
         self.zone_vars: dict[str, Any] = {}
+        self.is_short: bool = welcome.get("short", False)  # set it afresh at each welcome
+        self._by_place: dict[int, Entity] = {}
         self._parted: _Parted = {}, {}, {}
         self.learn_kinds(welcome)
 
@@ -133,12 +136,7 @@ class Replica:
             entities = self.entities = {} if name == "view" else dict(before)
         for record in enters:
             entities[record[0]] = self._enter(before.get(record[0]) or Entity(), record)
-        for record in moves:
-            if entity := entities.get(record[0]):
-                self._set_leg(entity, *record[1:6])
-        for record in changes:
-            if entity := entities.get(record[0]):
-                entity.health, entity.max_health, entity._speed = record[1:4]
+        self._update(self._by_place if self.is_short else entities, moves, changes)
         self._set_variables(name == "view", frame[7] if len(frame) > 7 else [])
         for entity_id in leaves:
             entities.pop(entity_id, None)
@@ -166,6 +164,17 @@ class Replica:
                 total += (mixed % CHECKSUM_MODULUS) ** 2
         return total % CHECKSUM_MODULUS
 
+    def _update(self, named: dict[int, Entity], moves: list[Any], changes: list[Any]) -> None:
+        for record in moves:
+            if entity := named.get(record[0]):
+                start = entity._leg[2:4] if len(record) == SHORT_MOVE else ()
+                self._set_leg(entity, *start, *record[1:6])
+        for record in changes:
+            if entity := named.get(record[0]):
+                entity.health = record[1]
+                if len(record) > 2:
+                    entity.max_health, entity._speed = record[2:4]
+
     def _set_variables(self, afresh: bool, records: list[list[Any]]) -> None:
         self.zone_vars = {} if afresh else self.zone_vars
         for holder, *pairs in records:
@@ -180,6 +189,8 @@ class Replica:
         entity.kind, entity.radius, entity.item, label, entity.faction = self._kinds[kind]
         entity.name, entity.vars, entity._replica = name or label, {}, self
         self._set_leg(entity, *record[6:11])
+        if self.is_short:
+            self._by_place[record[11]] = entity
         return entity
 
     def _set_leg(self, entity: Entity, x: int, y: int, dx: int, dy: int, age: int) -> None:

@@ -12,6 +12,8 @@ TIME_SCALE = 100  # to a tick
 SPEED_SCALE = 1000  # to a map unit a second
 VALUE_SCALE = 1000  # of a variable, in the checksum alone
 
+SHORT_MOVE = 4  # members of a move that leaves out where it starts
+
 CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact in a double
 CHECKSUM_MULTIPLIER = 8191
 
@@ -57,6 +59,11 @@ def text_digest(text: str) -> int:
 
 def encode(*message: object) -> bytes:
     return msgpack.packb(message)
+
+
+def size_on_the_wire(message: bytes) -> int:
+    """Of one from the server, with its websocket header."""
+    return len(message) + (2 if len(message) < 126 else 4)
 
 
 def decode(data: bytes) -> list[Any]:

@@ -11,6 +11,7 @@ from server.access.doorman import Doorman
 from server.access.logins import Logins
 from server.admin import Admin
 from server.connection import Connection
+from server.easing import Governor
 from server.gateway import Gateway
 from server.inspecting import session
 from server.inspecting.live import Live
@@ -48,6 +49,7 @@ class Server:
         self.realm, self._recorder = resumed.realm, recorder
         self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
         self._pacer = Pacer(self.realm.spec.tick_rate)
+        self._governor = Governor(self.realm.spec.tick_rate) if settings.eases else None
         self._metrics = metrics = Metrics(self.realm, self._pacer)
         self.keeper = self._new_keeper(store or Store(IN_MEMORY))
         self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder)
@@ -83,11 +85,12 @@ class Server:
             )
             await self._begin(listening.port_of(listener))
             await listener.start_serving()
-            async with asyncio.TaskGroup() as tasks:
-                loops = [tasks.create_task(each) for each in self._loops()]
-                yield listening.port_of(listener)
-                for each in loops:
-                    each.cancel()
+            with self._metrics.collections.timed():
+                async with asyncio.TaskGroup() as tasks:
+                    loops = [tasks.create_task(each) for each in self._loops()]
+                    yield listening.port_of(listener)
+                    for each in loops:
+                        each.cancel()
             await self._end(partial(listening.stop_listening, listener))
         finally:
             if listener:
@@ -140,7 +143,7 @@ class Server:
             self._tick()
             ended = time.monotonic()
             self._metrics.tick_seconds.observe(ended - began)
-            self._pacer.finish_tick(ended)
+            self._govern(ended - began, self._pacer.finish_tick(ended))
             # Even a late tick leaves the loop a moment, or no socket would ever be read.
             await asyncio.sleep(max(self._pacer.due - ended, 0.001))
 
@@ -151,6 +154,12 @@ class Server:
         self._metrics.times.lap("parsing")
         self.ticker.tick()
         self._metrics.ticks += 1
+
+    def _govern(self, seconds: float, was_late: bool) -> None:
+        """A world that an inspector hurries is late by choice."""
+        if self._governor:
+            self._governor.note_tick(seconds, was_late and self.ticker.speed == 1)
+            self.ticker.ease = self._governor.level
 
     def _last_tick(self) -> None:
         """It answers what has been sent, and takes out those who are not stored."""
@@ -180,6 +189,7 @@ class Server:
     def _watch_queues(self) -> None:
         metrics, keeper, logins = self._metrics, self.keeper, self.logins
         metrics.watch("connections", "Open sockets", lambda: self._doorman.connections)
+        metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.ticker.ease)
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.seats.away)
         metrics.watch("storage_healthy", "1 while saves succeed", lambda: keeper.trouble is None)
         metrics.watch(

@@ -10,12 +10,14 @@ from typing import Any
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import DATA_OPCODES, OK_CLOSE_CODES, CloseCode, Frame, Opcode
 from websockets.protocol import Event, State
+from websockets.speedups import apply_mask
 from websockets.typing import Subprotocol
 
 from protocol.as_json import SUBPROTOCOL, from_json, to_json
-from protocol.wire import ProtocolError, encode
+from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
 from server.access.doorman import Doorman, Visitor
 from server.limits import FRAMES, Allowance
+from server.lines import BINARY, NO_LINE, open_line, set_clear, shut_line
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
 MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
@@ -28,8 +30,8 @@ MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of t
 
 JSON_GROWTH = 3  # how many times larger a map can be as text
 
-_BINARY, _TEXT = 0x82, 0x81  # the first byte of a final frame
-_SHORT_HEADERS = [struct.pack("!BB", _BINARY, size) for size in range(126)]
+_TEXT = 0x81  # as `BINARY`
+_MASKED = 0x80  # in the second byte
 _LIBRARY_REASONS: dict[int, str] = {
     CloseCode.MESSAGE_TOO_BIG: "oversized",
     CloseCode.INTERNAL_ERROR: "stalled",  # no answer to a ping
@@ -40,6 +42,7 @@ class Connection(ServerConnection):
     """Messages are handed over as they are parsed, which spares waking a task for each."""
 
     map_bytes = 0
+    line = NO_LINE  # see `server.lines`
     speaks_json = False
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
@@ -57,7 +60,8 @@ class Connection(ServerConnection):
         self.ended: asyncio.Future[str | None] = self.loop.create_future()
         self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
         self._frames = Allowance(FRAMES)
-        self._unread = self._fragments = b""
+        self._unread = self._partial = self._fragments = b""
+        self._is_between_frames, self._is_in_fragments = True, False  # as the library stands
         self._request_bytes = self._late_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
@@ -102,10 +106,32 @@ class Connection(ServerConnection):
         if not self._on_message:
             self._parse_request()
             return
-        data, self._unread = self._unread, b""
-        for start in range(0, len(data), READ_SLICE_BYTES):
+        data, self._unread = self._partial + self._unread, b""
+        at = self._take_whole_frames(data) if self._is_between_frames else 0
+        self._partial = data[at:] if self._is_between_frames else b""
+        for start in () if self._is_between_frames else range(at, len(data), READ_SLICE_BYTES):
             if not self._is_over:
                 super().data_received(data[start : start + READ_SLICE_BYTES])
+
+    def _take_whole_frames(self, data: bytes) -> int:
+        """A binary message in one frame is unmasked here, as the library's parser would cost more
+        than the command does. Returns where they end. RFC 6455, section 5.2, has the layout."""
+        at = 0
+        while at + 2 <= len(data) and not self._is_over:
+            size, start = data[at + 1] - _MASKED, at + 6
+            if size == 126 and at + 4 <= len(data):
+                size, start = int.from_bytes(data[at + 2 : at + 4]), at + 8
+            if not _MASKED <= data[at + 1] < 0xFF or size > MAX_MESSAGE_BYTES:
+                self._is_between_frames = False  # the library is to judge this, and all after it
+                break
+            if (end := start + size) > len(data):
+                break
+            if data[at] != BINARY or self._is_in_fragments:
+                super().data_received(data[at:end])
+            elif self._takes_frame():
+                self._hand_over(apply_mask(data[start:end], data[start - 4 : start]))
+            at = end
+        return len(data) if self._is_over else at
 
     def _parse_request(self) -> None:
         """Line by line, so that whatever follows the request waits until that has been answered."""
@@ -119,17 +145,16 @@ class Connection(ServerConnection):
     def send_data(self) -> None:
         """The library calls this after whatever may have closed the connection."""
         super().send_data()
+        self._note_backlog()
         if self.protocol.state in (State.CLOSING, State.CLOSED):
             sent = self.protocol.close_sent
             ours = sent is not None and not self.protocol.close_rcvd_then_sent
             self._finish(_LIBRARY_REASONS.get(sent.code, "malformed") if sent and ours else None)
 
     def process_event(self, event: Event) -> None:
-        if self._is_deaf:
+        if not self._takes_frame():
             return
-        if not self._frames.take():
-            self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
-        elif not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
+        if not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
             super().process_event(event)
         elif event.opcode is Opcode.TEXT and not self.speaks_json:
             self.end("malformed", f"send binary messages of msgpack, or ask for {SUBPROTOCOL}")
@@ -139,6 +164,8 @@ class Connection(ServerConnection):
     def listen(self, on_message: Callable[[bytes], None]) -> None:
         """It gets every message, those that came before too, and may raise `ProtocolError`."""
         self._on_message, self.speaks_json = on_message, self.subprotocol == SUBPROTOCOL
+        if not (self.speaks_json or self._is_over):
+            self.line = open_line(self.transport.get_extra_info("socket").fileno(), self._queue)
         self.parse_unread()
 
     def send_now(self, message: bytes) -> None:
@@ -152,13 +179,8 @@ class Connection(ServerConnection):
             self.transport.abort()  # close() would wait for the backlog for ever
             return
         # One final, unmasked frame (RFC 6455, section 5.2). `send` costs twice as much.
-        if self.speaks_json:
-            message = to_json(message)
-            header = _header(_TEXT, len(message))
-        else:
-            size = len(message)
-            header = _SHORT_HEADERS[size] if size < 126 else _header(_BINARY, size)
-        self.transport.write(header + message)
+        first, message = (_TEXT, to_json(message)) if self.speaks_json else (BINARY, message)
+        self._queue(_header(first, len(message)) + message)
 
     def end_for(self, error: ProtocolError) -> None:
         self.end(error.reason, str(error), details=error.details)
@@ -184,16 +206,39 @@ class Connection(ServerConnection):
     def _take_fragment(self, frame: Frame) -> None:
         """The library has checked the fragments' order and their total size."""
         self._fragments += frame.data
-        if frame.fin and self._on_message:
+        self._is_in_fragments = not frame.fin
+        if frame.fin:
             message, self._fragments = self._fragments, b""
-            try:
-                self._on_message(from_json(message) if self.speaks_json else message)
-            except ProtocolError as error:
-                self.end_for(error)
+            self._hand_over(message)
+
+    def _takes_frame(self) -> bool:
+        if not (self._is_deaf or self._frames.take()):
+            self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
+        return not self._is_deaf
+
+    def _hand_over(self, message: bytes) -> None:
+        assert self._on_message
+        try:
+            self._on_message(from_json(message) if self.speaks_json else message)
+        except ProtocolError as error:
+            self.end_for(error)
+
+    def _queue(self, data: bytes) -> None:
+        self.transport.write(data)
+        self._note_backlog()
+
+    def _note_backlog(self) -> None:
+        """Nothing may overtake what is queued."""
+        if self.line and not self._is_over:
+            is_clear = not self.transport.get_write_buffer_size()
+            set_clear(self.line, is_clear)
+            if is_clear:
+                self._backlog_since = 0.0
 
     def _finish(self, reason: str | None) -> None:
         if not self._is_over:
             self._is_over = True
+            shut_line(self.line)
             self.ended.set_result(reason)
             self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 

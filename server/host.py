@@ -7,11 +7,14 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from protocol.commands import Command, Steer
 from protocol.wire import encode
 from server.briefing import Briefing
 from server.cooldowns import Cooldowns
 from server.ledger import Ledger
+from server.lines import NO_LINE, send_frames
 from server.step.affairs import (
     conversation_of,
     doors_of,
@@ -20,7 +23,7 @@ from server.step.affairs import (
     speed_of,
     trade_of,
 )
-from server.step.inputs import Answer, Character, Happened, Input, Join, Leave, Order, Report
+from server.step.inputs import Answer, Character, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
 from server.telling import Teller
 from server.views.views import Views
@@ -50,6 +53,8 @@ class Client:
     send: Callable[[bytes], None]  # must not block or raise
     slot: int | None = None  # its view, from the tick at which it joins
     wants_view: bool = True
+    is_short: bool = False  # it takes short records; this and its line hold from its next view on
+    line: int = NO_LINE  # a quicker way than `send`, for its frames; see `server.lines`
     changed: int = 0  # bits of `Changed`
     answers: list[tuple[object, ...]] = field(default_factory=list)  # for its next frame
     events: list[tuple[object, ...]] = field(default_factory=list)  # likewise
@@ -212,11 +217,11 @@ class Host:
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
         self.lap("answers")
-        frames = list(self._views.frames())
-        self.lap("views")
-        for slot, frame in frames:
-            self._by_slot[slot].send(frame)
-        self.lap("writes")
+        for slots, out, starts, ends in self._views.frames():
+            self.lap("views")
+            for index in send_frames(self._lines[slots], out, starts, ends):
+                self._by_slot[slots[index]].send(out[starts[index] : ends[index]].tobytes())
+            self.lap("writes")
         return report
 
     def replace_zone(self, zone: RunningZone) -> None:
@@ -243,6 +248,7 @@ class Host:
         self.briefing = Briefing(zone, self._views.variable_names)
         self._teller = Teller(zone, self._views, self.tell, self._send)
         self._by_slot: dict[int, Client] = {}
+        self._lines = np.zeros(zone.room.players, np.int64)  # by slot
         self._doors = doors_of(zone)  # as clients were last told
 
     def _tell_of_doors(self) -> None:
@@ -283,8 +289,7 @@ class Host:
 
     def _pass_on(self, report: Report) -> None:
         self._pass_on_answers(report.answers)
-        for news in map(Happened._make, self._views.witnessed(report.happenings).tolist()):
-            self._teller.pass_on(news)
+        self._teller.pass_on(report.happenings)
         for character, changed in report.changes.items():
             self.note_change(character, changed)
 
@@ -311,7 +316,8 @@ class Host:
     def _bring_up_to_date(self, client: Client, slot: int, row: int) -> None:
         zone, changed = self.zone, EVERYTHING if client.wants_view else client.changed
         if client.wants_view:
-            self._views.refresh(slot)
+            self._views.refresh(slot, client.is_short)
+            self._lines[slot] = client.line
             self.cooldowns.tell_again(client.character)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))

@@ -8,10 +8,12 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from ai.senses.dozing import count_sleepers
 from server.pacing import Pacer
+from server.pauses import Collections
 from server.step.realm import Realm
 from server.timing import TickTimes, work_by_brain
 
-TICK_BUCKETS = (0.001, 0.002, 0.003, 0.005, 0.0075, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.25, 1)
+TICK_MS = 1, 2, 3, 5, 7.5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 75, 100, 150, 250, 1000
+TICK_BUCKETS = tuple(each / 1000 for each in TICK_MS)
 ZONE_TOTALS = {
     "thoughts": "Times that a mob has thought",
     "routes": "Routes found",
@@ -27,6 +29,7 @@ ZONE_TOTALS = {
     "thought_work": "Units of work done by searches, plans and networks",
     "thoughts_put_off": "Times that one of those had to wait a tick for the budget",
     "lessons_dropped": "Lessons forgotten because a zone's table of them was full",
+    "thoughts_eased": "Times that a distant mob's think was put off, under overload",
 }
 BRAIN_TOTALS = {
     "thoughts": "Times that its mobs have thought",
@@ -51,6 +54,7 @@ class Metrics:
         self.save_seconds = Histogram(
             "teem_save_seconds", "From a checkpoint to its commit", registry=self.registry
         )
+        self.collections = Collections(TICK_BUCKETS)
         self.crossings = Counter(
             "teem_crossings", "Players who have gone through a portal", registry=self.registry
         )
@@ -76,6 +80,7 @@ class Metrics:
         yield CounterMetricFamily("teem_ticks", "Ticks run", self.ticks)
         yield CounterMetricFamily("teem_tick_overruns", "Ticks that ended late", pacer.overruns)
         yield CounterMetricFamily("teem_ticks_skipped", "Ticks given up to catch up", pacer.skipped)
+        yield self.collections.as_metric()
         players = sum(len(zone.players) for zone in realm.zones)
         yield GaugeMetricFamily("teem_players", "Players in the world", players)
         awake = realm.total("mobs") - sum(count_sleepers(zone.tables) for zone in realm.zones)

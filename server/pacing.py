@@ -29,13 +29,16 @@ class Pacer:
     def due(self) -> float:
         return self._start + self._periods * self.period
 
-    def finish_tick(self, now: float) -> None:
+    def finish_tick(self, now: float) -> bool:
+        """Returns whether it overran."""
         self._periods += 1
-        if now > self.due:
-            self.overruns += 1
-            given_up = max(int((now - self.due) / self.period) + 1 - MAX_CATCH_UP, 0)
-            self._periods += given_up
-            self.skipped += given_up
+        if now <= self.due:
+            return False
+        self.overruns += 1
+        given_up = max(int((now - self.due) / self.period) + 1 - MAX_CATCH_UP, 0)
+        self._periods += given_up
+        self.skipped += given_up
+        return True
 
     def share_of_tick(self, now: float) -> float:
         """How far the next tick has come, from 0 to 1."""

@@ -1,4 +1,4 @@
-"""What an operator decides about who may connect."""
+"""What an operator decides about who may connect, and how they are served."""
 
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -20,3 +20,4 @@ class Settings:
     is_for_development: bool = False  # an inspector may then pause it, and spawn and move things
     is_shared: bool = False  # its page must then be free to connect to other processes
     admin_token: str | None = field(default=None, repr=False)
+    eases: bool = True  # under overload; see `server.easing`

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ai.scripts.messages import unpack_message
 from server.step.commands import command_behind
 from server.step.inputs import Happened
@@ -19,7 +22,18 @@ class Teller:
         self._zone, self._views, self._tell, self._send = zone, views, tell, send
         self._text, self._rate = zone.values.text, zone.blueprint.spec.tick_rate
 
-    def pass_on(self, news: Happened) -> None:
+    def pass_on(self, happenings: NDArray[np.void]) -> None:
+        """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
+        seen = self._views.witnessed(happenings)
+        is_hit = seen["what"] == What.HIT.value
+        if is_hit.any():
+            is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
+            hits, seen = seen[np.flatnonzero(is_hit)], seen[np.flatnonzero(~is_hit)]
+            self._views.announce_hits(hits, self._text)
+        for news in map(Happened._make, seen.tolist()):
+            self._pass_on(news)
+
+    def _pass_on(self, news: Happened) -> None:
         if news.what < What.SAID:
             self._views.announce(news.row, news.subject, *self._of_a_fight(news))
         elif news.what <= What.CUE:
@@ -41,13 +55,7 @@ class Teller:
         what, _, subject, other, choice, amount = news[:6]
         if what in (What.HIT, What.HEALED):
             number = int(amount) if amount.is_integer() else amount
-            return (
-                "hit" if what == What.HIT else "healed",
-                subject,
-                other,
-                self._text(choice),
-                number,
-            )
+            return What(what).name.lower(), subject, other, self._text(choice), number
         if what == What.DIED:
             return "died", subject, other
         if what == What.CASTING:

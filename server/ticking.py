@@ -13,7 +13,7 @@ from server.replay.recorder import Recorder
 from server.script_log import ScriptLog
 from server.social.parties import Parties
 from server.step.blueprint import Blueprint, bake_world, check_world
-from server.step.inputs import Report
+from server.step.inputs import Ease, Report
 from server.step.realm import Realm
 from server.step.zone import RunningZone
 from server.storage.keeper import Keeper
@@ -38,6 +38,7 @@ class Ticker:
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.after_tick: Callable[[list[Report]], None] = lambda reports: None
         self.is_paused, self.speed = False, 1.0
+        self.ease = 0  # a level of `server.easing`
         self.reload_faults: str | None = None  # of the last edit, until a good one
         self.is_halted = False  # not by an inspector, so not even one tick may be run
         # May refuse an edit, by `ValueError`.
@@ -77,6 +78,9 @@ class Ticker:
 
     def tick(self) -> None:
         self.crossings.begin()
+        for host in self.hosts:  # a zone may have been saved, or taken over, at any level
+            if host.zone.tables.clock.ease != self.ease:
+                host.add_input(Ease(self.ease))
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())

@@ -19,7 +19,7 @@ from protocol.events import EVENTS, Event, Message
 from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
 from protocol.sliding import Walls
-from protocol.wire import encode
+from protocol.wire import encode, size_on_the_wire
 from teem.commands import Commands
 from teem.connecting import JOIN_SECONDS, Login, encode_command, why_closed
 from teem.errors import Disconnected, Refused
@@ -275,6 +275,7 @@ class Bot(Commands):
         self._take_news("reloaded", welcome)
         self._token, self._needs_clock, self._pace, sent = welcome.get("resume"), True, 1, 0
         self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
+        self._replica.is_short = welcome.get("short", False)
         for future in () if welcome.get("resumed") else self._answers.values():
             _settle(future, Disconnected("lost", "it is not known whether this took effect"))
         while due := [
@@ -287,7 +288,7 @@ class Bot(Commands):
 
     def _take(self, data: bytes) -> bool:
         """Returns False if the replica has drifted from the server's view."""
-        self.bytes_received += len(data) + (2 if len(data) < 126 else 4)  # with its header
+        self.bytes_received += size_on_the_wire(data)
         message, in_step = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":

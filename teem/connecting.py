@@ -87,7 +87,7 @@ class Login:
             hello = {"name": self.name, "resume": token, "resumable": is_resumable, **proof}
             answer = None
             try:
-                answer = await greet(connection, hello)
+                answer = await greet(connection, {**hello, "short": True})
             finally:
                 if not answer or answer[0] != "welcome":
                     connection.transport.abort()

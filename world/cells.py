@@ -46,12 +46,22 @@ def cell_at(cells: Cells, x: float, y: float) -> int:
 
 @compiled
 def window_round(cells: Cells, x: float, y: float, radius: float) -> Window:
+    return _window(cells, x - radius, y - radius, x + radius, y + radius)
+
+
+@compiled
+def window_over(cells: Cells, x: float, y: float, other_x: float, other_y: float) -> Window:
+    return _window(cells, min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y))
+
+
+@compiled
+def _window(cells: Cells, left: float, top: float, right: float, bottom: float) -> Window:
     return Window(
-        _line_at(cells, y - radius),
-        _line_at(cells, y + radius) + cells.columns,
+        _line_at(cells, top),
+        _line_at(cells, bottom) + cells.columns,
         cells.columns,
-        _column_at(cells, x - radius),
-        _column_at(cells, x + radius) + 1,
+        _column_at(cells, left),
+        _column_at(cells, right) + 1,
     )
 
 

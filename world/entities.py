@@ -6,7 +6,7 @@ a player's is an odd number that the server chose, which outlasts death and owes
 """
 
 from world.catalog import NONE, Kind, Nature
-from world.compiled import compiled
+from world.compiled import compiled, prefetch
 from world.roles import Role
 from world.vectors import length
 from world.zone import Zone
@@ -50,6 +50,16 @@ def id_behind(zone: Zone, handle: int) -> int:
     """What clients call it; 0 if it has gone."""
     row = remains_of(zone, handle)
     return 0 if row == NONE else zone.entities[row].id
+
+
+@compiled
+def fetch_row(zone: Zone, row: int) -> None:
+    """What nearly any work on an entity reads."""
+    prefetch(zone.entities[row])
+    prefetch(zone.minds[row])
+    prefetch(zone.bodies[row])
+    prefetch(zone.agendas[row])
+    prefetch(zone.tasks[0, row])
 
 
 @compiled

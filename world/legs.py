@@ -99,12 +99,3 @@ def change_speed(zone: Zone, row: int, speed: float) -> None:
         x, y = position_at(body, now(zone, row))
         place(zone, row, x, y)
     zone.act_at[row] = 0.0
-
-
-@compiled
-def move_bodies(zone: Zone) -> None:
-    """Bring every position to the end of the step."""
-    tick = float(zone.clock.tick)
-    for row in range(zone.clock.rows_used):
-        body = zone.bodies[row]
-        body.x, body.y = position_at(body, tick)

@@ -5,44 +5,63 @@ During the next step a member may have died or left, so look at its entity befor
 
 from world.catalog import NONE
 from world.cells import cell_at, window_round
-from world.compiled import compiled, kernel
-from world.entities import kind_of
+from world.compiled import compiled, kernel, prefetch
+from world.legs import position_at
 from world.roles import Role
 from world.vectors import length
-from world.zone import Zone
+from world.zone import AHEAD, Zone
 
 ALL = 0  # in place of marks
 
 
 @compiled
 def index_neighbours(zone: Zone) -> None:
-    """A counting sort by cell, which keeps each cell's members in order of row."""
-    grid = zone.grid
+    """Bring every position to the end of the step, and sort them by cell: a counting sort, which
+    keeps each cell's members in order of row. One sweep does both, as memory sets its pace."""
+    grid, tick = zone.grid, float(zone.clock.tick)
     for cell in range(len(grid.marks)):
         grid.starts[cell] = grid.marks[cell] = 0
     if zone.catalog.settings.counts_heads:
         _take_census(zone)
     for row in range(zone.clock.rows_used):
-        cell, entity = NONE, zone.entities[row]
+        cell, entity, body, unsorted = (
+            NONE,
+            zone.entities[row],
+            zone.bodies[row],
+            grid.unsorted[row],
+        )
+        if row + AHEAD < zone.clock.rows_used:
+            prefetch(zone.entities[row + AHEAD])
+            prefetch(zone.bodies[row + AHEAD])
+        x, y = position_at(body, tick)
+        body.x, body.y = unsorted.x, unsorted.y = x, y
         if len(grid.occupants) and entity.handle and entity.berth != NONE:
             grid.occupants[entity.berth] = row
         if entity.id and entity.role != Role.SQUAD:
-            cell = cell_at(grid.cells, zone.bodies[row].x, zone.bodies[row].y)
+            cell = cell_at(grid.cells, x, y)
             grid.starts[cell] += 1
-        grid.cell_of[row] = cell
+        unsorted.cell, unsorted.kind = cell, entity.kind
     total = 0
     for cell in range(len(grid.marks)):
         total += grid.starts[cell]
         grid.starts[cell] = total
     grid.starts[len(grid.marks)] = total
+    _sort(zone)
+
+
+@compiled
+def _sort(zone: Zone) -> None:
+    grid = zone.grid
     for row in range(zone.clock.rows_used - 1, -1, -1):
-        cell = grid.cell_of[row]
-        if cell != NONE:
-            grid.starts[cell] -= 1
-            member, body = grid.members[grid.starts[cell]], zone.bodies[row]
-            member.x, member.y, member.row = body.x, body.y, row
-            member.marks = kind_of(zone, row).marks
-            grid.marks[cell] |= member.marks
+        if row >= AHEAD:
+            prefetch(grid.members[max(grid.starts[grid.unsorted[row - AHEAD].cell] - 1, 0)])
+        unsorted = grid.unsorted[row]
+        if unsorted.cell != NONE:
+            grid.starts[unsorted.cell] -= 1
+            member = grid.members[grid.starts[unsorted.cell]]
+            member.x, member.y, member.row = unsorted.x, unsorted.y, row
+            member.marks = zone.catalog.kinds[unsorted.kind].marks
+            grid.marks[unsorted.cell] |= member.marks
 
 
 @compiled

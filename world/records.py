@@ -19,6 +19,7 @@ class Clock(Row):
     singles_used: int  # as `rows_used`
     singles_held: int
     first_free_single: int  # a link; see `world.singles`
+    ease: int  # see `ai.senses.easing`
 
 
 class Counters(Row):
@@ -40,6 +41,7 @@ class Counters(Row):
     thought_work: int
     thoughts_put_off: int
     lessons_dropped: int
+    thoughts_eased: int
 
 
 class Entity(Row):

@@ -37,9 +37,11 @@ TIDINGS_PER_PLAYER = 16
 MAX_SWITCHES_KEPT = 8
 MAX_WAYPOINTS = 16  # of a route; a longer one is found again as its end nears
 MAX_GATHERINGS = 8  # within each other; see `world.neighbours`
+LANES = 3
 LISTS = 5  # see `world.lists`
 HAPPENINGS_PER_ROW = 4  # a blow, a death, its loot and a word
 VIEW_HYSTERESIS = 1.1  # an entity leaves a view this much further out than it enters
+AHEAD = 24  # rows: how far ahead of itself a sweep fetches
 MIN_CELL_SIZE = 8.0
 MAX_CELLS_A_SIDE = 256
 
@@ -51,6 +53,13 @@ class Neighbour(Row):
     marks: int
 
 
+class Unsorted(Row):
+    x: float
+    y: float
+    cell: Int32  # NONE, of one that is no neighbour
+    kind: Int32
+
+
 class Tally(Row):
     count: int
 
@@ -59,10 +68,10 @@ class Grid(Tables):
     """Who was where when the last step ended. See `world.neighbours`."""
 
     cells: Cells
-    starts: Table[int]  # cell c holds members[starts[c]:starts[c + 1]]
+    starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
     marks: Table[int]  # of those in each cell
     members: Table[Neighbour]
-    cell_of: Table[int]
+    unsorted: Table[Unsorted]  # by row
     gathered: Table[int]  # a stack of rows
     height: Tally
     occupants: Table[int]  # by berth, if the zone has squads; see `world.squads`
@@ -156,7 +165,7 @@ class Zone(Tables):
     fallen: Table[records.Fall]
     newborn: Table[int]  # rows whose brains have yet to start
     berths: Table[records.Berth]
-    lanes: Table[records.Lane]  # mobs', then players'
+    lanes: Table[records.Lane]  # see `ai.routing`
     waiting: Slots[int]  # [lane, place in its ring]
     deaths: Table[int]  # by kind
     ledgers: Table[records.Ledger]  # by item
@@ -255,8 +264,8 @@ def empty_zone(
         "fallen": new_table(records.Fall, 2 * rows),
         "newborn": new_table(int, 2 * rows),
         "berths": berths,
-        "lanes": new_table(records.Lane, 2),
-        "waiting": new_slots(int, 2, rows),
+        "lanes": new_table(records.Lane, LANES),
+        "waiting": new_slots(int, LANES, rows),
         "deaths": new_table(int, len(catalog.kinds)),
         "ledgers": new_table(records.Ledger, len(catalog.items)),
         "doors": table_from(bool, catalog.doors["starts_open"]),
@@ -318,10 +327,10 @@ def _empty_grid(bounds: tuple[float, float, float, float], members: int, catalog
     )
     return Grid(
         cells=cells,
-        starts=new_table(int, cells.columns * cells.lines + 1),
+        starts=new_table(Int32, cells.columns * cells.lines + 1),
         marks=new_table(int, cells.columns * cells.lines),
         members=new_table(Neighbour, members),
-        cell_of=new_table(int, members),
+        unsorted=new_table(Unsorted, members),
         gathered=new_table(int, MAX_GATHERINGS * members),
         height=new_row(Tally),
         occupants=new_table(int, len(catalog.posts)),

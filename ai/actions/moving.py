@@ -4,14 +4,13 @@ import math
 
 from ai.actions.checks import has_creature
 from ai.chasing import close_in, out_of_view
-from ai.navigation.locating import part_at
 from ai.navigation.rays import free_share
 from ai.placing import face_as_spawned, jump_near
 from ai.steering.fields import appeal_of, pull_at
 from ai.subjects import subject_place, subject_row
 from ai.vocabulary import Trait, action
 from ai.walking import head_for, random_point_near, walk
-from ai.zone import ThinkingZone, chart_of, spot_of
+from ai.zone import ThinkingZone, chart_of, own_part, spot_of
 from world.catalog import NONE
 from world.chance import draw, draw_in_disc
 from world.combat import heal
@@ -58,7 +57,7 @@ def wander(zone: ThinkingZone, row: int, task: Task) -> int:
         mesh, (x, y) = chart_of(zone, row).mesh, subject_place(zone, row, task.subject)
         if math.isinf(x):
             return Outcome.NO_TARGET.value
-        part = part_at(mesh, spot_of(zone, row))
+        part = own_part(zone, row)
         best = -math.inf
         for _ in range(WISHES if len(zone.catalog.attractors) else 1):
             to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)

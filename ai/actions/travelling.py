@@ -6,7 +6,7 @@ from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, nearest_on_segment, part_at
 from ai.vocabulary import Trait, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone, chart_of, spot_near, spot_of
+from ai.zone import ThinkingZone, chart_of, own_part, spot_near
 from world.catalog import NONE, find_named
 from world.compiled import compiled
 from world.legs import now, position_at
@@ -49,7 +49,7 @@ def _is_cut_off(zone: ThinkingZone, row: int) -> bool:
     """From the point that it made for, as by a shut door. That may be merely too near a wall."""
     route, mesh = zone.routes[row], chart_of(zone, row).mesh
     there = spot_near(zone, row, route.goal_x, route.goal_y, ANY_PART)
-    return part_at(mesh, there) != part_at(mesh, spot_of(zone, row))
+    return part_at(mesh, there) != own_part(zone, row)
 
 
 @compiled

@@ -15,13 +15,14 @@ from ai.senses.dozing import is_asleep
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
-from world.compiled import compiled, inlined, kernel
-from world.entities import is_player, kind_of
+from world.compiled import compiled, inlined, kernel, prefetch
+from world.entities import fetch_row, is_player, kind_of
 from world.events import wake_brain
 from world.legs import MOMENT, now
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import COMMAND, ENGINE, Errand, add_task, remove_task
+from world.zone import AHEAD
 
 MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on in the next
 
@@ -30,8 +31,20 @@ MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on i
 def run_tasks(zone: ThinkingZone) -> None:
     due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
+        if row + AHEAD < zone.clock.rows_used and zone.act_at[row + AHEAD] <= due:
+            _fetch(zone, row + AHEAD)
         if zone.act_at[row] <= due:
             _run(zone, row)
+
+
+@compiled
+def _fetch(zone: ThinkingZone, row: int) -> None:
+    fetch_row(zone, row)
+    prefetch(zone.routes[row])
+    prefetch(zone.waypoints[0, row])
+    prefetch(zone.threats[0, row])
+    prefetch(zone.fighters[row])
+    prefetch(zone.ties[row])
 
 
 @inlined

@@ -7,23 +7,31 @@ from ai.brains.learning import settle_trials
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of
 from ai.perception import review_threats
 from ai.senses.dozing import puts_off_thinking
+from ai.senses.easing import eases_off, find_the_distant
 from ai.workspace import Noted, begin_thought, note
 from ai.zone import ThinkingZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel
-from world.entities import NOBODY, kind_of
+from world.entities import NOBODY, fetch_row, kind_of
 from world.events import ANY, CALLED, DEATH, SPAWN, listens_for, raise_event
 from world.roles import Role
 from world.tasks import BIRTH
+from world.zone import AHEAD
 
 LEASH_CHECKS_PER_SECOND = 4
 
 
 @kernel
 def think(zone: ThinkingZone) -> None:
-    tick = zone.clock.tick
+    tick, is_easing = zone.clock.tick, zone.clock.ease > 0
+    if is_easing:
+        find_the_distant(zone)
     for row in range(zone.clock.rows_used):
-        if zone.think_at[row] <= tick and not puts_off_thinking(zone, row):
+        if row + AHEAD < zone.clock.rows_used and zone.think_at[row + AHEAD] <= tick:
+            fetch_row(zone, row + AHEAD)
+        if zone.think_at[row] > tick or (is_easing and eases_off(zone, row)):
+            continue
+        if not puts_off_thinking(zone, row):
             think_now(zone, row)
 
 

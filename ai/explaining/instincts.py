@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ai.explaining.watching import Watcher
 from ai.senses.dozing import is_asleep, is_dozing
+from ai.senses.easing import ease_seconds, find_the_distant, is_eased
 from ai.steering.driving import steer_period
 from ai.workspace import Force
 from ai.zone import ThinkingZone
@@ -59,6 +60,10 @@ def _senses(watcher: Watcher, row: int) -> Lines:
 
     if is_dozing(zone, row):
         yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
+    if zone.clock.ease:
+        find_the_distant(zone)
+        if is_eased(zone, row):
+            yield "eased", f"the server is overloaded, so it thinks every {ease_seconds(zone)} s"
     nature = zone.catalog.natures[zone.entities[row].kind]
     if nature.fov_cos > -1 or nature.turn_cos > -1:
         yield "facing", _compass(complex(*heading_of(zone, row)))

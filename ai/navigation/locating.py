@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ai.navigation.mesh import SHUT, Mesh, next_edge
-from world.cells import cell_at, window_round
+from ai.navigation.mesh import MIXED, SHUT, Mesh, next_edge
+from world.cells import cell_at, window_over, window_round
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
@@ -11,6 +11,7 @@ NOWHERE = -1
 ANY_PART = -1
 TOLERANCE = 1e-5  # a point this near the ground is on it: a body may touch a wall
 INSET = 1e-7
+MAX_OPEN_LINES = 8  # of cells; a larger box is seldom open
 
 
 class Spot(NamedTuple):
@@ -46,6 +47,27 @@ def spot_within(mesh: Mesh, x: float, y: float, reach: float, part: int) -> Spot
 @compiled
 def part_at(mesh: Mesh, spot: Spot) -> int:
     return NOWHERE if spot.triangle == NOWHERE else _part_of(mesh, spot.triangle)
+
+
+@compiled
+def open_part(mesh: Mesh, x: float, y: float, other_x: float, other_y: float) -> int:
+    """The part that the box between two points is on, if its cells alone show that it is all open
+    ground of one face. NOWHERE says nothing either way."""
+    window = window_over(mesh.cells, x, y, other_x, other_y)
+    face = mesh.cell_faces[window.top + window.first]
+    if face == MIXED or (window.bottom - window.top) > MAX_OPEN_LINES * window.stride:
+        return NOWHERE
+    for line in range(window.top, window.bottom, window.stride):
+        for cell in range(line + window.first, line + window.stop):
+            if mesh.cell_faces[cell] != face:
+                return NOWHERE
+    return NOWHERE if mesh.faces[face].part == SHUT else mesh.faces[face].part
+
+
+@compiled
+def part_under(mesh: Mesh, x: float, y: float) -> int:
+    part = open_part(mesh, x, y, x, y)
+    return part_at(mesh, locate(mesh, x, y)) if part == NOWHERE else part
 
 
 @compiled

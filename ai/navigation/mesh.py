@@ -16,10 +16,21 @@ from ai.navigation.faces import Faces
 from ai.navigation.hindrances import Hindrances, new_hindrances
 from ai.navigation.triangulating import triangles_of
 from world.cells import Cells, cells_over
-from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
+from world.compiled import (
+    Int32,
+    Row,
+    Table,
+    Tables,
+    compiled,
+    new_row,
+    new_table,
+    run_starts,
+    table_from,
+)
 
 WALL = -1  # the twin of an edge with nothing beyond it
 SHUT = -2  # the part of a face that lies in a shut door
+MIXED = -1  # the face of a cell that a wall or a seam touches, or that has no ground
 CELLS_PER_TRIANGLE = 2
 SLIVER = 2e-6  # snapping bends a slanted wall by less than this, and leaves triangles so thin
 
@@ -73,6 +84,7 @@ class Mesh(Tables):
     cells: Cells
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
     cell_triangles: Table[int]
+    cell_faces: Table[Int32]  # the face that covers each cell, or MIXED; most need no triangle
     effort: Effort
 
 
@@ -101,17 +113,25 @@ def build_mesh(cut: Faces, doors: int = 0) -> Mesh:
     sums, part_of = triangles["area_so_far"], faces["part"][face_of]
     area = new_row(Area, whole=sums.max(initial=0), main_part=sums[part_of == 0].max(initial=0))
     cells = _choose_cells(points.reshape(-1, 2), len(shapes))
-    starts, members = _fill_cells(cells, shapes)
+    boxes, seams = _boxes_of(cells), _seams(edges["twin"], face_of)
+    starts, members = _fill_cells(boxes, shapes)
+    is_outline = edges["twin"] == WALL
+    is_outline[seams["edge"]] = True
+    sides = np.stack([points, np.roll(points, -1, 1)], 2).reshape(-1, 2, 2)[is_outline]
+    cell_faces = table_from(Int32, np.append(face_of[members[:]], MIXED)[starts[:-1]])
+    cell_faces[:][np.diff(starts[:]) == 0] = MIXED
+    cell_faces[:][boxes.query(shapely.linestrings(sides), predicate="intersects")[1]] = MIXED
     return Mesh(
         edges=edges,
         triangles=triangles,
         faces=faces,
-        seams=_seams(edges["twin"], face_of),
+        seams=seams,
         hindrances=new_hindrances(cut.covered if doors else cut.covered[:, :0], doors, len(faces)),
         area=area,
         cells=cells,
         cell_starts=starts,
         cell_triangles=members,
+        cell_faces=cell_faces,
         effort=new_row(Effort),
     )
 
@@ -140,17 +160,17 @@ def _choose_cells(points: NDArray[np.float64], triangle_count: int) -> Cells:
     return cells_over((left, top, right, bottom), side)
 
 
-def _fill_cells(cells: Cells, shapes: NDArray[Any]) -> tuple[Table[Int32], Table[int]]:
+def _boxes_of(cells: Cells) -> shapely.STRtree:
+    line, column = np.divmod(np.arange(cells.columns * cells.lines), cells.columns)
+    left, top = cells.left + column * cells.side, cells.top + line * cells.side
+    return shapely.STRtree(shapely.box(left, top, left + cells.side, top + cells.side))
+
+
+def _fill_cells(boxes: shapely.STRtree, shapes: NDArray[Any]) -> tuple[Table[Int32], Table[int]]:
     """Slivers are left out: rounding hides which side of their edges a point is on. A point in one
     is found in the triangle beside it."""
-    count, side = cells.columns * cells.lines, cells.side
-    line, column = np.divmod(np.arange(count), cells.columns)
-    left, top = cells.left + column * side, cells.top + line * side
-    boxes = shapely.box(left, top, left + side, top + side)
-    triangles, homes = shapely.STRtree(boxes).query(shapes, predicate="intersects")
+    triangles, homes = boxes.query(shapes, predicate="intersects")
     is_wide = (4 * shapely.area(shapes) > SLIVER * shapely.length(shapes))[triangles]
     triangles, homes = triangles[is_wide], homes[is_wide]
-    starts, members = new_table(Int32, count + 1), new_table(int, len(homes))
-    starts[1:] = np.cumsum(np.bincount(homes, minlength=count))
-    members[:] = triangles[np.lexsort((triangles, homes))]
-    return starts, members
+    members = table_from(int, triangles[np.lexsort((triangles, homes))])
+    return run_starts(homes, len(boxes.geometries)), members

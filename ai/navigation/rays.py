@@ -1,6 +1,6 @@
 """Straight lines, followed from triangle to triangle until they meet a wall."""
 
-from ai.navigation.locating import NOWHERE, Spot, locate
+from ai.navigation.locating import NOWHERE, Spot, locate, open_part
 from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
 from world.compiled import compiled
 from world.vectors import cross, unit
@@ -16,6 +16,8 @@ def is_clear(mesh: Mesh, start: Spot, end: Spot) -> bool:
 
 @compiled
 def in_sight(mesh: Mesh, x: float, y: float, other_x: float, other_y: float) -> bool:
+    if open_part(mesh, x, y, other_x, other_y) != NOWHERE:
+        return True
     start, end = locate(mesh, x, y), locate(mesh, other_x, other_y)
     return start.triangle != NOWHERE and end.triangle != NOWHERE and is_clear(mesh, start, end)
 

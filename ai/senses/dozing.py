@@ -24,14 +24,7 @@ def find_the_far(zone: ThinkingZone) -> None:
     settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.space.near_players
     if zone.clock.tick % max(settings.tick_rate // ROUNDS_PER_SECOND, 1):
         return
-    for cell in range(len(is_near)):
-        is_near[cell] = False
-    for place in range(zone.list_lengths[PLAYERS]):
-        body = zone.bodies[zone.lists[PLAYERS, place]]
-        window = window_round(cells, body.x, body.y, settings.far_beyond)
-        for line in range(window.top, window.bottom, window.stride):
-            for cell in range(line + window.first, line + window.stop):
-                is_near[cell] = True
+    mark_cells_near_players(zone, settings.far_beyond)
     for row in range(zone.clock.rows_used):
         squad = squad_of(zone, row)
         body = zone.bodies[row if squad == NONE else squad]
@@ -40,6 +33,19 @@ def find_the_far(zone: ThinkingZone) -> None:
         is_far = is_far and (_can_rest(zone, row) if squad == NONE else _can_all_rest(zone, squad))
         if is_far != zone.dozes[0, row].is_far:
             _doze_off(zone, row) if is_far else rouse(zone, row)
+
+
+@kernel
+def mark_cells_near_players(zone: ThinkingZone, reach: float) -> None:
+    is_near = zone.space.near_players
+    for cell in range(len(is_near)):
+        is_near[cell] = False
+    for place in range(zone.list_lengths[PLAYERS]):
+        body = zone.bodies[zone.lists[PLAYERS, place]]
+        window = window_round(zone.grid.cells, body.x, body.y, reach)
+        for line in range(window.top, window.bottom, window.stride):
+            for cell in range(line + window.first, line + window.stop):
+                is_near[cell] = True
 
 
 @compiled

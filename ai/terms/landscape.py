@@ -10,7 +10,7 @@ from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.tolls import PLAIN, stretch_ahead
 from ai.subjects import point_at, subject_place
 from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone, chart_of, is_open_between, spot_near, spot_of
+from ai.zone import ThinkingZone, chart_of, is_open_between, own_part, spot_near, spot_of
 from world.catalog import NONE, find_named
 from world.cells import window_round
 from world.compiled import kernel
@@ -83,7 +83,7 @@ def _extreme(zone: ThinkingZone, row: int, name: int, within: float, sign: float
         return NOBODY
     mesh, within = chart_of(zone, row).mesh, min(within, MAX_CELLS_AWAY * lattice.cells.side)
     part, window = (
-        part_at(mesh, spot_of(zone, row)),
+        own_part(zone, row),
         window_round(lattice.cells, body.x, body.y, within),
     )
     best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0

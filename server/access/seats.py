@@ -154,9 +154,9 @@ class Seats:
         if saved and saved.zone not in (None, host.name):  # which has gone
             saved = replace(saved, at=None)
         connection.map_bytes = self._largest_map()
-        told = self._welcome(character, name, token, expected is not None)
+        told = self._welcome(character, name, hello, token, expected is not None)
         client = host.join(character, name, connection.send_now, saved, told, is_crossing)
-        host.cooldowns.follow(character, hello.cooldowns)
+        _grant_wishes(host, client, hello, connection)
         client.ledger = Ledger(earlier.applied) if token else None
         if hello.resume or expected:
             host.assume_nothing(client)
@@ -186,8 +186,8 @@ class Seats:
         self._end_absence(seat)
         if old:
             old.end("taken_over", "the character has been taken over by another connection")
-        told = self._welcome(character, seat.name, token, is_resumed)
-        host.cooldowns.follow(character, hello.cooldowns)
+        told = self._welcome(character, seat.name, hello, token, is_resumed)
+        _grant_wishes(host, seat.client, hello, connection)
         host.attach(seat.client, connection.send_now, told)
         event = "resumed" if is_resumed else "logged_in_again"
         log.info("%r %s", seat.name, event.replace("_", " "), extra=_facts(event, seat))
@@ -255,11 +255,17 @@ class Seats:
         return seat
 
     def _welcome(
-        self, character: int, name: str, token: str | None, is_resumed: bool
+        self, character: int, name: str, hello: Hello, token: str | None, is_resumed: bool
     ) -> dict[str, object]:
         told = {"name": name, "account": account_of(character) is not None, **self.told}
+        told |= {"short": True} if hello.short else {}
         told |= {"resume": token} if token else {}
         return told | ({"resumed": is_resumed} if token or is_resumed else {})
+
+
+def _grant_wishes(host: Host, client: Client, hello: Hello, connection: Connection) -> None:
+    host.cooldowns.follow(client.character, hello.cooldowns)
+    client.is_short, client.line = hello.short, connection.line
 
 
 def _new_token(hello: Hello) -> str | None:

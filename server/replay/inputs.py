@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ai.senses.easing import MAX_EASE
 from protocol.commands import REQUEST_NAMES, Command, read_request
-from server.step.inputs import Band, Character, Conjure, Displace, Input, Join, Leave, Order
+from server.step.inputs import Band, Character, Conjure, Displace, Ease, Input, Join, Leave, Order
 
 
 def as_data(given: Input) -> list[Any]:
@@ -21,6 +22,8 @@ def as_data(given: Input) -> list[Any]:
             return ["spawn", *given]
         case Displace():
             return ["move", *given]
+        case Ease():
+            return ["ease", *given]
     raise TypeError(f"no server gives a step {given!r}")
 
 
@@ -41,4 +44,6 @@ def from_data(data: list[Any]) -> Input:
             return Conjure(*fields)
         case ["move", *fields]:
             return Displace(*fields)
+        case ["ease", int(level)] if 0 <= level <= MAX_EASE:
+            return Ease(level)
     raise ValueError("an input is of no known form")

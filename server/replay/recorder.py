@@ -6,7 +6,9 @@ of any such, and a new one begins. Each can be played alone.
 
 import hashlib
 import logging
+import os
 import platform
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -26,6 +28,7 @@ KEYFRAME_SECONDS = 30
 MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, and not each second
 MAX_WAITING = 120  # records; about as many seconds
 NEARLY_FULL = 0.75
+NICENESS = 10
 
 log = logging.getLogger("teem")
 
@@ -41,6 +44,12 @@ def engine_id() -> str:
     return hashlib.sha256(repr((parts, platform.system())).encode()).hexdigest()[:16]
 
 
+def _give_way() -> None:
+    """Where the ticks share its core, it packs a keyframe in the time between them."""
+    if sys.platform == "linux":  # elsewhere a thread has no priority of its own
+        os.nice(NICENESS)
+
+
 class Recorder:
     def __init__(self, file: Path, max_bytes: int) -> None:
         """Raises `OSError`, or `RecordingError` in place of overwriting what is no recording."""
@@ -52,7 +61,10 @@ class Recorder:
                 if stream.read(len(MAGIC)) not in (MAGIC, b""):
                     raise RecordingError(f"{each} is there already, and is not a recording")
         self.has_failed = False
-        self._thread, self._jobs = ThreadPoolExecutor(1, "recorder"), list[Future[None]]()
+        self._thread, self._jobs = (
+            ThreadPoolExecutor(1, "recorder", _give_way),
+            list[Future[None]](),
+        )
         self._ticks: list[list[list[Input]]] = []
         self._keyframe_at = self._state_bytes = 0
         self._files_begun = 0

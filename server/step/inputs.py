@@ -96,7 +96,13 @@ class Displace(NamedTuple):
     y: float
 
 
-Input = Join | Leave | Band | Order | Direction | Conjure | Displace
+class Ease(NamedTuple):
+    """The server is overloaded, or less so. See `ai.senses.easing`."""
+
+    level: int
+
+
+Input = Join | Leave | Band | Order | Direction | Conjure | Displace | Ease
 
 
 class Player(NamedTuple):

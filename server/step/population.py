@@ -18,7 +18,7 @@ from world.compiled import compiled, kernel
 from world.entities import NOBODY, is_player, kind_of, nature_of
 from world.events import ANY, DIED, ENTERED, JOINED, LEFT, LEFT_GAME, REVIVED, anyone_listens_for
 from world.items import item_named, make_items
-from world.legs import MOMENT, move_bodies
+from world.legs import MOMENT
 from world.lists import PLAYERS
 from world.lives import begin_life, dismiss_summons, fall, release_row, take_row
 from world.memory import ring_timers
@@ -85,7 +85,6 @@ def bury(zone: ThinkingZone) -> None:
 @kernel
 def settle(zone: ThinkingZone) -> None:
     """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
-    move_bodies(zone)
     index_neighbours(zone)
 
 

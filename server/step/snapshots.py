@@ -2,8 +2,8 @@
 
 A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `legend`, the zone's
 `id`, its `players` as [character, row, name], its `room`, its `phrases`, and its `tables` by name.
-Each table is as `saving.arrays` packs it, less the rows that were never used, with its bytes
-compressed by zlib. The hash needs no phrase, since the tables hold each one's own hash.
+Each table is as `saving.arrays` packs it, less the rows and slots that were never used, with its
+bytes compressed by zlib. The hash needs no phrase, since the tables hold each one's own hash.
 """
 
 import hashlib
@@ -50,7 +50,8 @@ class Frozen:
 
     def state_hash(self) -> str:
         digest = hashlib.sha256(msgpack.packb(self.head["players"]))
-        for _, _, data in self.tables.values():
+        for _, shape, data in self.tables.values():
+            digest.update(msgpack.packb(shape))
             digest.update(data)
         return digest.hexdigest()
 
@@ -133,7 +134,10 @@ def _in_use(tables: ThinkingZone, name: str) -> NDArray[Any]:
     if name in NOT_BY_ROW:
         return table
     assert table.shape[-1] == len(tables.entities), name
-    return table[..., : tables.clock.rows_used]
+    table = table[..., : tables.clock.rows_used]
+    while table.ndim == 2 and len(table) and not raw(table[-1]).view(bool).any():
+        table = table[:-1]  # reading a slot that was never written is far quicker than copying it
+    return table
 
 
 def _fill(table: NDArray[Any], saved: Packed) -> None:

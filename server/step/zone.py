@@ -43,6 +43,7 @@ from server.step.inputs import (
     Conjure,
     Direction,
     Displace,
+    Ease,
     Input,
     Join,
     Leave,
@@ -174,7 +175,8 @@ class RunningZone:
 
     def apply(self, given: Input, report: Report) -> None:
         match given:
-            case Order(character, sequence, command):
+            case Order():  # a pattern with fields would cost as much as the command
+                character, sequence, command = given
                 refusal = self._dispatcher.obey(self.players[character].row, command)
                 report.answers.append(Answer(character, sequence, refusal))
             case Direction(row, sequence, actions):
@@ -187,6 +189,8 @@ class RunningZone:
             case Band(character, mate):
                 other = self.players[mate].row if mate in self.players else NONE
                 band_with(self.tables, self.players[character].row, other)
+            case Ease(level):
+                self.tables.clock.ease = level
             case Leave(character, saving, is_crossing):
                 row = self.players.pop(character).row
                 see_off(self.tables, row, is_crossing)

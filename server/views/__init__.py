@@ -5,6 +5,7 @@
     showing   each entity's public face; a change to it is encoded once a tick
     declaring, variables, spelling
               the variables that clients see
+    choosing  who is in each view
     framing   each viewer's enters, changes and leaves
     views     the Python side
 

@@ -6,22 +6,27 @@ The layout of each record is in docs/protocol.md.
 import msgpack
 
 from ai.zone import ThinkingZone
-from protocol.wire import CHECKSUM_MODULUS
+from protocol.wire import CHECKSUM_MODULUS, SHORT_MOVE
+from server.lines import HEADROOM
+from server.views.choosing import choose_view, is_due_for_choosing
 from server.views.packing import NIL, pack_array, pack_constant, pack_int, pack_packed
-from server.views.showing import checksum_term, pack_leg, pack_stats
+from server.views.showing import pack_leg, pack_stats
 from server.views.tables import (
-    MAX_IN_VIEW,
+    HAS_NEWS,
     MAX_NOTE_BYTES,
     NO_NOTE,
+    REPLACED,
+    SEEN,
+    STAYS,
+    WANTED,
     Note,
     ViewTables,
+    vacant,
 )
 from server.views.variables import EVERY_ONE, add_to_frame, pack_variables, variables_checksum
-from world.cells import window_round
-from world.compiled import Byte, Table, compiled, kernel
-from world.entities import is_player, kind_of
+from world.compiled import Byte, Table, compiled, inlined, kernel
+from world.entities import is_player
 from world.lists import DIRECTORS
-from world.zone import VIEW_HYSTERESIS
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
 
@@ -34,129 +39,98 @@ def write_frames(
     packed: Table[Byte],
     texts: Table[Byte],
     first: int,
-) -> tuple[int, int]:
-    """From viewer `first` until `views.out` is full. Returns the next viewer and bytes used."""
+) -> int:
+    """From viewer `first` until `views.out` is full. Returns the next viewer."""
     at = 0
     for slot in range(first, len(views.viewers)):
         viewer = views.viewers[slot]
         if not viewer.open:
             continue
         if at + views.draft.most_bytes > len(views.out):
-            return slot, at
+            return slot
         _draft_frame(zone, views, notes, slot)
-        _draft_variables(zone, views, slot)
-        viewer.frame_start = at
+        at = viewer.frame_start = at + HEADROOM
         at = _pack_frame(zone, views, notes, packed, slot, at)
         if views.draft.telling:
             at = pack_variables(zone, views, texts, at)
         viewer.frame_end, viewer.fresh = at, False
-    return len(views.viewers), at
+    return len(views.viewers)
 
 
 @compiled
 def _draft_frame(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
     draft, viewer = views.draft, views.viewers[slot]
-    draft.stamp += 1
-    draft.entering = draft.moving = draft.changing = draft.leaving = 0
-    draft.notes = draft.note_bytes = 0
+    draft.moving = draft.changing = draft.leaving = draft.notes = draft.note_bytes = 0
     _take_notes(views, notes, viewer.first_note, 0)
-    reach = kind_of(zone, viewer.row).sight
+    draft.entering = draft.telling = 0
     if viewer.fresh:
-        viewer.known_count = 0
-        _enter(views, notes, slot, viewer.row)  # first, so that a full view still has its owner
+        viewer.places = 0
+    if len(views.visibles):
+        keeper = zone.lists[DIRECTORS, 0]
+        bits = EVERY_ONE if viewer.fresh else views.holders[keeper].changed
+        add_to_frame(zone, views, viewer.row, keeper, bits)
+    if is_due_for_choosing(zone, views, slot):
+        choose_view(zone, views, slot)
+        _review_known(zone, views, notes, slot)
+        _let_in(zone, views, notes, slot)
     else:
-        _review_known(views, notes, slot, reach * VIEW_HYSTERESIS)
-    _find_newcomers(zone, views, notes, slot, reach)
-    index, glance = draft.first_proclamation, views.glances[viewer.row]
+        for place in range(viewer.places):
+            mark = views.marks[views.known[slot, place]]
+            if mark & HAS_NEWS:
+                _take_news(zone, views, notes, slot, place, not mark & REPLACED)
+    index, body = draft.first_proclamation, zone.bodies[viewer.row]
     while index != NO_NOTE:
         note = notes[index]
-        if (note.x - glance.x) ** 2 + (note.y - glance.y) ** 2 <= note.reach**2:
+        if (note.x - body.x) ** 2 + (note.y - body.y) ** 2 <= note.reach**2:
             _take_note(views, notes, index)
         index = note.following
 
 
 @compiled
-def _draft_variables(zone: ThinkingZone, views: ViewTables, slot: int) -> None:
-    """The newcomers are the last of those known."""
-    draft, viewer, keeper = views.draft, views.viewers[slot], zone.lists[DIRECTORS, 0]
-    draft.telling = 0
-    if not len(views.visibles):
-        return
-    add_to_frame(
-        zone,
-        views,
-        viewer.row,
-        keeper,
-        EVERY_ONE if viewer.fresh else views.holders[keeper].changed,
-    )
-    for index in range(viewer.known_count):
-        row, is_new = views.known[slot, index].row, index >= viewer.known_count - draft.entering
-        if is_new or (views.glances[row].has_news and views.holders[row].changed):
-            add_to_frame(
-                zone, views, viewer.row, row, EVERY_ONE if is_new else views.holders[row].changed
-            )
+def _review_known(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
+    marks, seen = views.marks, SEEN * views.draft.period
+    for place in range(views.viewers[slot].places):
+        row = views.known[slot, place]
+        mark = marks[row]
+        marks[row] = mark & (SEEN - 1) & ~STAYS | seen
+        if mark & (STAYS | HAS_NEWS) != STAYS and row != vacant(views):
+            _take_news(zone, views, notes, slot, place, mark & STAYS == STAYS)
 
 
-@compiled
-def _review_known(views: ViewTables, notes: Table[Note], slot: int, reach: float) -> None:
-    draft, viewer = views.draft, views.viewers[slot]
-    x, y = views.glances[viewer.row].x, views.glances[viewer.row].y
-    index = 0
-    while index < viewer.known_count:
-        known = views.known[slot, index]
-        glance = views.glances[known.row]
-        if glance.has_news:
-            _take_notes(views, notes, views.news[known.row].first_note, known.id)
-        if glance.id == known.id and (glance.x - x) ** 2 + (glance.y - y) ** 2 <= reach * reach:
-            glance.stamp = draft.stamp
-            if glance.has_news:
-                _take_changes(views, known.row)
-            index += 1
-        else:
-            views.leaving[draft.leaving] = known.id
-            draft.leaving += 1
-            viewer.known_count -= 1
-            views.known[slot, index] = views.known[slot, viewer.known_count]
-
-
-@compiled
-def _find_newcomers(
-    zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int, reach: float
+@inlined
+def _take_news(
+    zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int, place: int, stays: bool
 ) -> None:
-    grid, viewer, stamp = zone.grid, views.viewers[slot], views.draft.stamp
-    x, y = views.glances[viewer.row].x, views.glances[viewer.row].y
-    window = window_round(grid.cells, x, y, reach)
-    for line in range(window.top, window.bottom, window.stride):
-        for index in range(grid.starts[line + window.first], grid.starts[line + window.stop]):
-            member = grid.members[index]
-            near = (member.x - x) ** 2 + (member.y - y) ** 2 <= reach * reach
-            if near and views.glances[member.row].stamp != stamp:
-                if viewer.known_count == MAX_IN_VIEW:
-                    return
-                _enter(views, notes, slot, member.row)
-
-
-@compiled
-def _enter(views: ViewTables, notes: Table[Note], slot: int, row: int) -> None:
-    draft, viewer, glance = views.draft, views.viewers[slot], views.glances[row]
-    known = views.known[slot, viewer.known_count]
-    known.row, known.id, glance.stamp = row, glance.id, draft.stamp
-    viewer.known_count += 1
-    views.entering[draft.entering] = row
-    draft.entering += 1
-    if glance.has_news:
-        _take_notes(views, notes, views.news[row].first_note, glance.id)
-
-
-@compiled
-def _take_changes(views: ViewTables, row: int) -> None:
-    draft, news = views.draft, views.news[row]
+    draft, row = views.draft, views.known[slot, place]
+    news, has_news = views.news[row], views.marks[row] & HAS_NEWS
+    if has_news:
+        _take_notes(views, notes, news.first_note, news.former_id)
+    if not stays:
+        views.leaving[draft.leaving] = news.former_id if has_news else views.faces[row].id
+        views.known[slot, place], draft.leaving = vacant(views), draft.leaving + 1
+        return
     if news.move_at < news.change_at:
-        views.moving[draft.moving] = row
-        draft.moving += 1
+        views.moving[draft.moving], draft.moving = place, draft.moving + 1
     if news.change_at < news.end:
-        views.changing[draft.changing] = row
-        draft.changing += 1
+        views.changing[draft.changing], draft.changing = place, draft.changing + 1
+    if len(views.visibles) and views.holders[row].changed:
+        add_to_frame(zone, views, views.viewers[slot].row, row, views.holders[row].changed)
+
+
+@compiled
+def _let_in(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
+    """Each newcomer takes the first vacant place."""
+    viewer, marks, place = views.viewers[slot], views.marks, 0
+    for index in range(views.draft.entering):
+        while place < viewer.places and views.known[slot, place] != vacant(views):
+            place += 1
+        row, viewer.places = views.entering[index], max(viewer.places, place + 1)
+        views.known[slot, place], views.entering[index] = row, place
+        marks[row] = marks[row] & (SEEN - 1) & ~WANTED | SEEN * views.draft.period
+        if marks[row] & HAS_NEWS:
+            _take_notes(views, notes, views.news[row].first_note, views.faces[row].id)
+        if len(views.visibles):
+            add_to_frame(zone, views, viewer.row, row, EVERY_ONE)
 
 
 @compiled
@@ -195,15 +169,13 @@ def _pack_frame(
 
     at = pack_array(out, at, draft.entering)
     for index in range(draft.entering):
-        at = _pack_enter(zone, views, views.entering[index], at)
+        at = _pack_enter(zone, views, slot, views.entering[index], at)
     at = pack_array(out, at, draft.moving)
     for index in range(draft.moving):
-        news = views.news[views.moving[index]]
-        at = pack_packed(out, at, views.encoded, news.move_at, news.change_at)
+        at = _pack_move(views, slot, views.moving[index], at)
     at = pack_array(out, at, draft.changing)
     for index in range(draft.changing):
-        news = views.news[views.changing[index]]
-        at = pack_packed(out, at, views.encoded, news.change_at, news.end)
+        at = _pack_change(views, slot, views.changing[index], at)
 
     checksum_due = (tick + slot) % zone.catalog.settings.tick_rate == 0
     at = pack_array(out, at, draft.notes + checksum_due)
@@ -223,23 +195,50 @@ def _pack_frame(
 
 
 @compiled
-def _pack_enter(zone: ThinkingZone, views: ViewTables, row: int, at: int) -> int:
+def _pack_enter(zone: ThinkingZone, views: ViewTables, slot: int, place: int, at: int) -> int:
+    row, is_short = views.known[slot, place], views.viewers[slot].is_short
     out, entity, face = views.out, zone.entities[row], views.faces[row]
-    at = pack_int(out, pack_int(out, pack_array(out, at, 11), entity.id), entity.kind)
+    at = pack_int(out, pack_int(out, pack_array(out, at, 11 + is_short), entity.id), entity.kind)
     if is_player(zone, row):
-        slot = views.slots[row]
-        for index in range(views.viewers[slot].name_length):
-            out[at + index] = views.names[slot, index]
-        at += views.viewers[slot].name_length
+        own = views.slots[row]
+        for index in range(views.viewers[own].name_length):
+            out[at + index] = views.names[own, index]
+        at += views.viewers[own].name_length
     else:
         at = pack_constant(out, at, (NIL,))
-    return pack_leg(out, pack_stats(out, at, face), face, zone.clock.tick)
+    at = pack_leg(out, pack_stats(out, at, face), face, zone.clock.tick)
+    return pack_int(out, at, place) if is_short else at
+
+
+@inlined
+def _pack_move(views: ViewTables, slot: int, place: int, at: int) -> int:
+    out, news, is_short = (
+        views.out,
+        views.news[views.known[slot, place]],
+        views.viewers[slot].is_short,
+    )
+    start = news.short_move_at if is_short else news.move_at
+    at = pack_array(out, at, 6 if start == news.move_at else SHORT_MOVE)
+    at = pack_int(out, at, place if is_short else news.former_id)
+    return pack_packed(out, at, views.encoded, start, news.change_at)
+
+
+@inlined
+def _pack_change(views: ViewTables, slot: int, place: int, at: int) -> int:
+    out, news, is_short = (
+        views.out,
+        views.news[views.known[slot, place]],
+        views.viewers[slot].is_short,
+    )
+    end = news.short_change_end if is_short else news.end
+    at = pack_array(out, at, 4 if end == news.end else 2)
+    at = pack_int(out, at, place if is_short else news.former_id)
+    return pack_packed(out, at, views.encoded, news.change_at, end)
 
 
 @compiled
 def _checksum(views: ViewTables, slot: int) -> int:
     total = 0
-    for index in range(views.viewers[slot].known_count):
-        known = views.known[slot, index]
-        total += checksum_term(known.id, views.faces[known.row])
+    for place in range(views.viewers[slot].places):
+        total += views.terms[views.known[slot, place]]
     return total % CHECKSUM_MODULUS

@@ -3,30 +3,46 @@
 from enum import IntEnum, auto
 
 from protocol.wire import MAX_NAME_CHARS
-from world.compiled import Byte, Int32, Row, Slots, Table, Tables, new_row, new_slots, new_table
+from world.compiled import (
+    Byte,
+    Int32,
+    Row,
+    Slots,
+    Table,
+    Tables,
+    compiled,
+    new_row,
+    new_slots,
+    new_table,
+    table_from,
+)
 
-MAX_IN_VIEW = 2048  # entities; while a view is full, no more enter it
 MAX_NOTE_BYTES = 128 * 1024  # of events in one frame. Answers go in first.
 NAME_BYTES = 2 + 4 * MAX_NAME_CHARS
-RECORD_BYTES = 128  # more than an entity's numbers can take, as an enter or as a move and a change
-MAX_FRAME_BYTES = MAX_IN_VIEW * (RECORD_BYTES + NAME_BYTES) + MAX_NOTE_BYTES + RECORD_BYTES
+RECORD_BYTES = 128  # more than an entity's numbers can take, as an enter or as all its `News`
+BUFFER_BYTES = 1024 * 1024  # of frames, before they are handed over
+RANKS = 260  # see `server.views.choosing`
 NO_NOTE = -1
 EVERYONE = -1
 
 
-class Glance(Row):
-    """The little that each viewer checks of each entity near it, kept small for the cache."""
+# The bits of an entity's mark. It is all that a viewer reads of most of those near it, and at a
+# byte each, the marks of a whole zone stay in the cache.
+KNOWN = 1  # these two are of the viewer in hand: it had the entity in its last frame,
+WANTED = 2  # and is to have it in this one
+IS_PLAYER = 4
+HAS_NEWS = 8
+REPLACED = 16  # the row has changed hands since the last frame
+SEEN = 32  # this bit and those above count down the ticks for which someone may have it in view
 
-    id: int
-    x: float
-    y: float
-    stamp: int  # the frame that last found it in view
-    has_news: bool
+STAYS = KNOWN | WANTED
+MAX_ARRIVALS = 64
 
 
 class Face(Row):
     """An entity as clients have it, in the wire's whole numbers."""
 
+    id: int
     health: int
     max_health: int
     speed: int
@@ -38,12 +54,20 @@ class Face(Row):
 
 
 class News(Row):
-    """This tick's, if the glance says so: a move then a change in `encoded`, either empty."""
+    """This tick's, if the mark says so. Its records, less their heads, are in `encoded`."""
 
+    former_id: int  # the row's, at the last frame
     move_at: Int32
+    short_move_at: Int32  # later, if the leg begins where the last one ended
     change_at: Int32
+    short_change_end: Int32  # sooner, if only its health has changed
     end: Int32
     first_note: Int32
+
+
+class Arrival(Row):
+    x: float
+    y: float
 
 
 class Note(Row):
@@ -108,23 +132,20 @@ class Told(Row):
 class Viewer(Row):
     open: bool
     fresh: bool  # its next frame is a whole view
+    is_short: bool  # it has asked for short records
     row: int
-    known_count: int
+    places: int  # of `known` that have been in use
     first_note: int
     name_length: int
     frame_start: int
     frame_end: int
 
 
-class Known(Row):
-    row: int
-    id: int
-
-
 class Draft(Row):
     """The frame being written."""
 
-    stamp: int
+    period: int  # ticks from one choosing of a view to the next
+    arrivals: int  # in this tick; more than are listed, if there was no room
     entering: int  # counts of the lists below
     moving: int
     changing: int
@@ -137,7 +158,8 @@ class Draft(Row):
 
 
 class ViewTables(Tables):
-    glances: Table[Glance]  # these four by row
+    marks: Table[Byte]  # these five by row; see `vacant`
+    terms: Table[Int32]  # of the checksum
     faces: Table[Face]
     news: Table[News]
     slots: Table[int]  # a player's place among the viewers
@@ -148,11 +170,15 @@ class ViewTables(Tables):
     values: Slots[Value]  # [place in the run, row]
     unspelt: Table[int]  # places among all the values
     viewers: Table[Viewer]
-    known: Slots[Known]  # [viewer, index]
+    known: Slots[Int32]  # [viewer, place]; rows. An entity keeps its place while in view.
     names: Slots[Byte]  # [viewer, index]; as msgpack
     draft: Draft
-    entering: Table[int]  # rows
-    moving: Table[int]
+    limits: Table[int]  # of a view: of those who are not players, then of those who are
+    ranks: Table[Int32]  # by row, for the viewer in hand
+    ranked: Table[Int32]  # how many have each rank
+    arrivals: Table[Arrival]  # where entities have come into being
+    entering: Table[Int32]  # rows, then places
+    moving: Table[int]  # places
     changing: Table[int]
     leaving: Table[int]  # ids
     telling: Table[Told]
@@ -160,16 +186,27 @@ class ViewTables(Tables):
     out: Table[Byte]
 
 
+@compiled
+def vacant(views: ViewTables) -> int:
+    """The row in a place that nobody has. Its mark never has news, and its term is 0."""
+    return len(views.faces)
+
+
 def new_view_tables(
-    rows: int, viewers: int, runs: Table[Run], visibles: Table[Visible], variable_bytes: int
+    rows: int,
+    viewers: int,
+    limits: tuple[int, int],
+    runs: Table[Run],
+    visibles: Table[Visible],
+    variable_bytes: int,
 ) -> ViewTables:
     """`variable_bytes` is the most that one entity's can take."""
-    depth, most_bytes = (
-        int(runs["count"].max()),
-        MAX_FRAME_BYTES + (MAX_IN_VIEW + 1) * variable_bytes,
-    )
+    depth, most = int(runs["count"].max()), sum(limits)
+    most_bytes = (most + 1) * (RECORD_BYTES + NAME_BYTES + variable_bytes) + MAX_NOTE_BYTES
     return ViewTables(
-        glances=new_table(Glance, rows),
+        marks=new_table(Byte, rows + 1),
+        terms=new_table(Int32, rows + 1),
+        arrivals=new_table(Arrival, MAX_ARRIVALS),
         faces=new_table(Face, rows),
         news=new_table(News, rows),
         slots=new_table(int, rows),
@@ -180,14 +217,17 @@ def new_view_tables(
         values=new_slots(Value, depth, rows),
         unspelt=new_table(int, depth * rows),
         viewers=new_table(Viewer, viewers),
-        known=new_slots(Known, viewers, MAX_IN_VIEW),
+        known=new_slots(Int32, viewers, most),
         names=new_slots(Byte, viewers, NAME_BYTES),
         draft=new_row(Draft, most_bytes=most_bytes),
-        entering=new_table(int, MAX_IN_VIEW),
-        moving=new_table(int, MAX_IN_VIEW),
-        changing=new_table(int, MAX_IN_VIEW),
-        leaving=new_table(int, MAX_IN_VIEW),
-        telling=new_table(Told, MAX_IN_VIEW + 1),
+        limits=table_from(int, limits),
+        ranks=new_table(Int32, rows),
+        ranked=new_table(Int32, RANKS),
+        entering=new_table(Int32, rows + 1),
+        moving=new_table(int, most),
+        changing=new_table(int, most),
+        leaving=new_table(int, most),
+        telling=new_table(Told, most + 1),
         notes=new_table(int, MAX_NOTE_BYTES),
-        out=new_table(Byte, 3 * MAX_FRAME_BYTES + most_bytes),
+        out=new_table(Byte, BUFFER_BYTES + most_bytes),
     )

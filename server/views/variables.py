@@ -18,7 +18,7 @@ from server.views.packing import (
     pack_number,
     pack_packed,
 )
-from server.views.tables import Form, ViewTables, Visible
+from server.views.tables import Form, ViewTables, Visible, vacant
 from world.compiled import Byte, Table, compiled, kernel
 from world.entities import id_behind, is_player
 from world.lists import DIRECTORS
@@ -85,8 +85,9 @@ def variables_checksum(zone: ThinkingZone, views: ViewTables, slot: int) -> int:
     """The server's side of `protocol.replica.Replica.variables_checksum`."""
     viewer = views.viewers[slot].row
     total = _sum_for(zone, views, viewer, zone.lists[DIRECTORS, 0])
-    for index in range(views.viewers[slot].known_count):
-        total += _sum_for(zone, views, viewer, views.known[slot, index].row)
+    for place in range(views.viewers[slot].places):
+        if views.known[slot, place] != vacant(views):
+            total += _sum_for(zone, views, viewer, views.known[slot, place])
     return total % CHECKSUM_MODULUS
 
 

@@ -1,36 +1,58 @@
 """One zone's views, as the host uses them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.wire import encode
 from server.step.zone import RunningZone
 from server.views.declaring import declare_variables
 from server.views.framing import write_frames
-from server.views.showing import show
+from server.views.showing import HIT_BYTES, note_hits, show
 from server.views.spelling import Speller
-from server.views.tables import EVERYONE, NO_NOTE, Note, new_view_tables
+from server.views.tables import EVERYONE, NO_NOTE, SEEN, Note, new_view_tables
 from server.views.variables import note_variables
-from world.compiled import Byte, new_table
+from world.compiled import Byte, Table, new_table, table_from
 from world.journal import What
+from world.zone import Happening
+
+VIEWERS_A_TICK = 64  # whose views are chosen afresh; more than that take turns,
+CHOOSINGS_PER_SECOND = 5  # but have at least so many
+
+
+class Frames(NamedTuple):
+    """Each slot's is `out[start:end]`, until the next of these is asked for."""
+
+    slots: NDArray[np.int64]
+    out: Table[Byte]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
 
 
 class Views:
     def __init__(self, zone: RunningZone) -> None:
         self._zone, max_viewers = zone.tables, zone.room.players
         self.variable_names, runs, visibles, most_bytes = declare_variables(zone.blueprint.roster)
+        limits = zone.blueprint.spec.view_limits
         self._tables = new_view_tables(
-            len(zone.tables.entities), max_viewers, runs, visibles, most_bytes
+            len(zone.tables.entities),
+            max_viewers,
+            (limits.others, limits.players),
+            runs,
+            visibles,
+            most_bytes,
         )
         self._speller = Speller(self._tables, zone.values.text)
         self._viewers = np.asarray(self._tables.viewers)
         self._free_slots = list(reversed(range(max_viewers)))
         self._notes: list[tuple[float, ...]] = []
-        self._packed = bytearray()
-        self._stamp_before = 0  # the last tick's frames have later stamps
+        self._hits, self._causes = new_table(Happening, 0)[:], list[bytes]()
+        self._packed, self._pack = bytearray(), msgpack.Packer().pack
+        rounds = zone.blueprint.spec.tick_rate // CHOOSINGS_PER_SECOND
+        self._longest_period = min(max(rounds, 1), 0xFF // SEEN)
 
     def open(self, row: int, name: str) -> int:
         """Every player needs a view, which also holds its name. Returns the viewer's slot."""
@@ -50,8 +72,10 @@ class Views:
         self._tables.viewers[slot].open = False
         self._free_slots.append(slot)
 
-    def refresh(self, slot: int) -> None:
-        self._tables.viewers[slot].fresh = True
+    def refresh(self, slot: int, is_short: bool) -> None:
+        """Its next frame is a whole view."""
+        viewer = self._tables.viewers[slot]
+        viewer.fresh, viewer.is_short = True, is_short
 
     def tell(self, slot: int, *event: object) -> None:
         """Add an event to one viewer's next frame."""
@@ -67,35 +91,48 @@ class Views:
 
     def witnessed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
         """Without those for a subject's viewers, if it had none at the last tick and is not new."""
-        glances = np.asarray(self._tables.glances)[happenings["row"]]
-        seen = (glances["stamp"] > self._stamp_before) | (glances["id"] != happenings["subject"])
+        rows, tables = happenings["row"], self._tables
+        is_new = tables.faces["id"][rows] != happenings["subject"]
+        seen = is_new | (np.asarray(tables.marks)[rows] >= SEEN)
         is_for_others = (happenings["what"] > What.SAID) | (happenings["subject"] == 0)
         return happenings[np.flatnonzero(seen | is_for_others)]
 
-    def frames(self) -> Iterator[tuple[int, bytes]]:
-        """Each open viewer's slot and frame. Take them all, once after each step."""
-        notes = new_table(Note, len(self._notes))
-        notes[:] = self._notes
-        packed = new_table(Byte, len(self._packed))
-        packed[:] = self._packed
-        self._notes, self._packed = [], bytearray()
-        self._stamp_before = int(self._tables.draft.stamp)
+    def announce_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:
+        """As `announce` would, and far sooner. Once a tick; they go after all other events."""
+        causes, hits["choice"] = np.unique(hits["choice"], return_inverse=True)
+        self._hits, self._causes = hits, [self._pack(text(each)) for each in causes.tolist()]
+
+    def frames(self) -> Iterator[Frames]:
+        """Those of the open viewers. Take them all, once after each step."""
+        notes, packed = self._take_notes()
+        viewers = len(self._viewers) - len(self._free_slots)
+        self._tables.draft.period = min(viewers // VIEWERS_A_TICK + 1, self._longest_period)
         if self.variable_names:
             self._speller.spell(note_variables(self._zone, self._tables))
         show(self._zone, self._tables, notes)
         first = 0
         while first < len(self._viewers):
-            stop, used = write_frames(
-                self._zone, self._tables, notes, packed, self._speller.texts, first
-            )
-            out = self._tables.out[:used].tobytes()
+            stop = write_frames(self._zone, self._tables, notes, packed, self._speller.texts, first)
             slots = first + np.flatnonzero(self._viewers["open"][first:stop])
+            # Those who have an answer, or other news of their own, go first.
+            slots = slots[np.argsort(self._viewers["first_note"][slots] == NO_NOTE, kind="stable")]
             starts, ends = self._viewers["frame_start"][slots], self._viewers["frame_end"][slots]
-            for slot, start, end in zip(
-                slots.tolist(), starts.tolist(), ends.tolist(), strict=True
-            ):
-                yield slot, out[start:end]
+            yield Frames(slots, self._tables.out, starts, ends)
             first = stop
+
+    def _take_notes(self) -> tuple[Table[Note], Table[Byte]]:
+        count, at, hits = len(self._notes), len(self._packed), self._hits
+        notes = new_table(Note, count + len(hits))
+        packed = new_table(
+            Byte, at + len(hits) * (HIT_BYTES + max(map(len, self._causes), default=0))
+        )
+        np.asarray(notes)[:count], packed[:at] = self._notes, self._packed
+        if len(hits):
+            causes = table_from(Byte, bytearray().join(self._causes))
+            starts = table_from(int, [0, *accumulate(map(len, self._causes))])
+            note_hits(hits, causes, starts, notes[count:], packed, at)  # type: ignore[arg-type]
+        self._notes, self._packed, self._hits = [], bytearray(), hits[:0]
+        return notes, packed
 
     def _note(
         self,
@@ -105,5 +142,5 @@ class Views:
         area: tuple[float, ...] = (0, 0, 0),
     ) -> None:
         start = len(self._packed)
-        self._packed += encode(*event)
+        self._packed += self._pack(event)
         self._notes.append((owner, subject, *area, start, len(self._packed), NO_NOTE))

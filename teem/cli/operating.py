@@ -55,6 +55,7 @@ def serve(
     record_mb: Annotated[
         float, _option("record_mb", "The most that recordings take.", min=0.01, max=1e6)
     ] = 512,
+    ease: Annotated[bool, _option("ease", "Slow distant thinking when overloaded.")] = True,
     guests: Annotated[bool, _option("guests", "Let players in with no password.")] = True,
     registration: Annotated[bool, _option("registration", "Let players make accounts.")] = True,
     max_connections: Annotated[
@@ -92,6 +93,7 @@ def serve(
         origins=_origins(origins),
         is_for_development=dev,
         admin_token=admin_token.strip() or None,
+        eases=ease,
     )
     zones, buses = [name for each in zone or () for name in _listed(each)], _listed(bus)
     if zones or buses or public_url:

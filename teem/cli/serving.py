@@ -28,6 +28,8 @@ from teem.cli.watching import reload_on_edits
 from teem.cli.worlds import find_world, load_world
 
 GOOD_TOKEN_CHARS = 16
+# Play makes no cycles, and keeps fewer objects than this, so only logins bring on a collection.
+GC_THRESHOLDS = 20_000, 1, 10
 
 log = logging.getLogger("teem")
 
@@ -62,7 +64,7 @@ def serve_world(run: Run, settings: Settings) -> None:
         server = _make_server(run, settings, db)
         gc.collect()
         gc.freeze()  # the compiler's objects would make each full collection outlast a tick
-        gc.set_threshold(2000)  # while ticking, many short pauses are better than a few long ones
+        gc.set_threshold(*GC_THRESHOLDS)
         uvloop.run(_run_until_stopped(server, run, settings.admin_token if shows_token else None))
     except* IncompatibleError as errors:
         log.error("%s", errors.exceptions[0], extra={"event": "failed"})

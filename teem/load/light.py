@@ -3,26 +3,37 @@
 It gets the same frames as any other and sends the same commands, so the server's work is the same.
 """
 
+from array import array
 from collections.abc import Callable, Iterator
+from math import hypot
 from typing import Any
 
+import msgpack
 from websockets.asyncio.client import ClientConnection
 
-from protocol.replica import Replica
-from protocol.wire import POSITION_SCALE
+from protocol.replica import Entity, Replica
+from protocol.wire import POSITION_SCALE, SHORT_MOVE, size_on_the_wire
 from teem.bot import Bot
 from teem.errors import Disconnected
 
 BINARY_FRAME = 0x82  # final and unfragmented, as the server's all are
+DELTA = msgpack.packb("delta")
+MAX_PUT_BY = 100  # frames
 
 
 class Sketch(Replica):
-    """Keeps the bot's own entity in full, and of each mob only where its leg ends."""
+    """Keeps the bot's own entity in full, and of each mob only where its leg ends.
+
+    It reads only short records, which a bot always asks for.
+    """
 
     def __init__(self, welcome: dict[str, Any]) -> None:
         super().__init__(welcome)
         self._own_id = welcome["id"]
-        self._ends: dict[int, complex] = {}
+        self._own_place = -1
+        self._places: dict[int, int] = {}  # of the mobs, by id
+        # By place. A thousand bots' objects would not stay in the cache, as these nearly do.
+        self._xs, self._ys = array("i"), array("i")
 
     def learn_kinds(self, welcome: dict[str, Any]) -> None:
         super().learn_kinds(welcome)
@@ -33,26 +44,41 @@ class Sketch(Replica):
 
     def apply(self, frame: list[Any]) -> list[list[Any]]:
         name, self.tick, enters, moves, _, events, leaves = frame[:7]
-        ends, own_id = self._ends, self._own_id
+        xs, ys, places = self._xs, self._ys, self._places
         if name == "view":
-            ends.clear()
+            places.clear()
         for record in enters:
-            if self._is_mob[record[1]]:
-                ends[record[0]] = complex(record[6] + record[8], record[7] + record[9])
-            elif record[0] == own_id:
-                super().apply([name, self.tick, [record], [], [], [], []])
+            self._let_in(name, record)
+        own_place = self._own_place
         for record in moves:
-            if record[0] in ends:
-                ends[record[0]] = complex(record[1] + record[3], record[2] + record[4])
-            elif record[0] == own_id:
-                super().apply([name, self.tick, [], [record], [], [], []])
+            place = record[0]
+            if place == own_place:
+                self._update(self._by_place, [record], [])
+            elif len(record) == SHORT_MOVE:
+                xs[place] += record[1]
+                ys[place] += record[2]
+            else:
+                xs[place], ys[place] = record[1] + record[3], record[2] + record[4]
         for entity_id in leaves:
-            ends.pop(entity_id, None)
-        return [event for event in events if event[0] in ("accepted", "refused")]
+            places.pop(entity_id, None)
+        return events and [event for event in events if event[0] in ("accepted", "refused")]
 
     def mobs_near(self, x: float, y: float, reach: float) -> Iterator[int]:
-        here, limit = complex(x, y) * POSITION_SCALE, reach * POSITION_SCALE
-        return (mob for mob, end in self._ends.items() if abs(end - here) <= limit)
+        x, y, reach = x * POSITION_SCALE, y * POSITION_SCALE, reach * POSITION_SCALE
+        xs, ys = self._xs, self._ys
+        return (mob for mob, at in self._places.items() if hypot(xs[at] - x, ys[at] - y) <= reach)
+
+    def _let_in(self, name: str, record: list[Any]) -> None:
+        place = record[11]
+        for ends, end in (self._xs, record[6] + record[8]), (self._ys, record[7] + record[9]):
+            while len(ends) <= place:
+                ends.append(0)
+            ends[place] = end
+        if self._is_mob[record[1]]:
+            self._places[record[0]] = place
+        elif record[0] == self._own_id:
+            self._own_place = place
+            super().apply([name, self.tick, [record], [], [], [], []])
 
 
 class DirectConnection(ClientConnection):
@@ -82,14 +108,46 @@ class DirectConnection(ClientConnection):
 
 
 class LightBot(Bot):
+    """It takes each frame from its socket at once, but unpacks it only when it next acts or waits.
+
+    All the bots' frames come in one burst, and whoever waits for an answer would wait behind that.
+    """
+
     _replica_type, _connection_type = Sketch, DirectConnection
     _replica: Sketch
     _connection: DirectConnection
 
-    async def _read(self) -> Disconnected:
-        # What the library has queued already is read before any more data can arrive.
-        self._connection.deliver = self._take
-        return await super()._read()
+    def __init__(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
+        super().__init__(connection, welcome)
+        self._put_by: list[bytes] = []
+
+    @property
+    def me(self) -> Entity:
+        self._catch_up()
+        return super().me
 
     def mobs_near(self, reach: float) -> Iterator[int]:
         return self._replica.mobs_near(*self.me.position, reach)
+
+    async def _read(self) -> Disconnected:
+        # What the library has queued already is read before any more data can arrive.
+        self._connection.deliver = self._take
+        try:
+            return await super()._read()
+        finally:
+            self._catch_up()
+
+    def _take(self, data: bytes) -> bool:
+        is_awaited = self._answers or self._watchers or len(self._put_by) >= MAX_PUT_BY
+        if is_awaited or not data.startswith(DELTA, 1):
+            self._catch_up()
+            return super()._take(data)
+        self._put_by.append(data)
+        self.bytes_received += size_on_the_wire(data)
+        self.frames += 1
+        return True
+
+    def _catch_up(self) -> None:
+        for data in self._put_by:
+            self._replica.apply(msgpack.unpackb(data))
+        self._put_by.clear()

@@ -27,7 +27,7 @@ from world.content import (
     variables,
     zones,
 )
-from world.content.models import WorldSpec
+from world.content.models import ViewLimits, WorldSpec
 from world.events import EVENTS
 from world.looks import models as looks
 from world.maps import MapSpec, Shape, shapes
@@ -36,6 +36,7 @@ from world.schema import Model
 
 SECTIONS: dict[str, type[Model]] = {
     "World": WorldSpec,
+    "View limits": ViewLimits,
     "Player or mob": creatures.Creature,
     "Player": creatures.Player,
     "Mob": creatures.Mob,

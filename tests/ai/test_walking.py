@@ -127,6 +127,13 @@ def test_a_queue_of_mobs_does_not_hold_up_a_player():
     assert hero.at == (100.25, 20)
 
 
+def test_a_queue_of_mobs_who_go_far_does_not_hold_up_one_that_does_not():
+    brain = {"enter": "move_to(150, 5)"}
+    arena = Arena(brain=brain, wolves=[(5, 5)] * 50 + [(140, 5)], route_budget=1)
+    arena.step()
+    assert [wolf.at != wolf.home for wolf in arena.mobs()] == [True, *[False] * 49, True]
+
+
 def test_a_patrol_goes_round_and_round_at_an_even_pace():
     square = [[10, 10], [13.3, 10], [13.3, 13.3], [10, 13.3]]
     arena = Arena(

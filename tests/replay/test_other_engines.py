@@ -35,11 +35,14 @@ def zone():
 
 
 def opened(zone):
-    saved = msgpack.unpackb(take_snapshot(zone))
-    return saved, {
-        name: unpack_array([form, shape, zlib.decompress(data)]).copy()
-        for name, (form, shape, data) in saved["tables"].items()
-    }
+    """With the slots that a snapshot leaves out, for being all 0."""
+    saved, tables = msgpack.unpackb(take_snapshot(zone)), {}
+    for name, (form, shape, data) in saved["tables"].items():
+        table = tables[name] = unpack_array([form, shape, zlib.decompress(data)]).copy()
+        if table.ndim == 2:
+            tables[name] = np.zeros((len(getattr(zone.tables, name)), shape[1]), table.dtype)
+            tables[name][: len(table)] = table
+    return saved, tables
 
 
 def restored(zone, saved, tables):

@@ -1,6 +1,5 @@
 import math
 import random
-from itertools import count
 
 import msgpack
 import pytest
@@ -8,58 +7,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from protocol.commands import Attack, MoveTo, Say
-from protocol.replica import Replica
 from server.host import Host
 from server.step.zone import RunningZone
 from server.views.packing import pack_int
-from server.views.tables import MAX_IN_VIEW
-from tests.arena import Actor, Arena
+from tests.arena import Arena
 from tests.random_play import busy_blueprint, random_command
-
-
-class Watcher:
-    """A client without a socket."""
-
-    characters = count(1, 2)
-
-    def __init__(self, host, name="ada"):
-        self.host, self.frames, self.events = host, [], []
-        self.checksums = 0
-        self.client = host.join(next(self.characters), name, self.receive)
-        self.id = self.client.character
-
-    def receive(self, data):
-        message = msgpack.unpackb(data)
-        if message[0] == "welcome":
-            self.replica = Replica(message[1])
-        elif message[0] != "map":
-            known = set(self.replica.entities) if message[0] == "delta" else set()
-            enters, moves, changes, _, leaves = message[2:]
-            assert len({each[0] for each in enters} - known) == len(enters)
-            assert {each[0] for each in moves + changes} | set(leaves) <= known
-            assert len(set(leaves)) == len(leaves)
-            self.frames.append(message)
-            for event in self.replica.apply(message):
-                if event[0] == "checksum":
-                    assert event[1] == self.replica.checksum()
-                    self.checksums += 1
-                else:
-                    self.events.append(event)
-
-    def heard(self, name):
-        return [event[1:] for event in self.events if event[0] == name]
-
-
-def watched(*places, **world):
-    arena = Arena(**world)
-    host = Host(arena.zone)
-    watchers = [Watcher(host, f"p{number}") for number in range(len(places))]
-    host.tick()
-    for watcher, place in zip(watchers, places, strict=True):
-        watcher.actor = Actor(arena, arena.zone.players[watcher.id].row)
-        watcher.actor.put(*place)
-    host.tick()
-    return arena, host, *watchers
+from tests.server.watching import Watcher, watched
 
 
 def truth(zone):
@@ -86,7 +39,7 @@ def test_each_replica_equals_the_servers_view_at_every_tick(seed):
             checksums += leaver.checksums
             del views[leaver]
         if not host.is_full and chance.random() < 0.5:
-            views[Watcher(host, "é" * chance.randint(1, 32))] = set()
+            views[Watcher(host, "é" * chance.randint(1, 32), chance.random() < 0.5)] = set()
         for watcher in views:
             if chance.random() < 0.1:
                 host.order(
@@ -173,14 +126,24 @@ def test_combat_and_chat_reach_only_those_who_see_them():
     assert not near.heard("accepted")
 
 
-def test_a_view_of_a_dense_crowd_is_bounded_and_always_holds_its_owner():
-    arena = Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000})
-    host = Host(arena.zone)
-    watchers = [Watcher(host) for _ in range(60)]  # their first frames overflow one buffer
-    host.tick()
-    for watcher in watchers:
-        assert len(watcher.replica.entities) == MAX_IN_VIEW
-        assert watcher.id in watcher.replica.entities
+def test_short_records_say_the_same_in_fewer_bytes():
+    brain = {"rules": [{"when": "idle", "do": "hurt(1); wander(3)"}]}
+    host = Host(Arena(brain=brain, wolves=[(190, 30)], spawn={"count": 40}).zone)
+    long, short = Watcher(host), Watcher(host, is_short=True)
+    for _ in range(100):
+        host.tick()
+    assert repr(long.replica.entities) == repr(short.replica.entities)
+    assert {len(each) for frame in short.frames for each in frame[4]} == {2}
+    assert short.checksums and short.bytes < 0.8 * long.bytes
+
+
+def test_events_about_one_entity_keep_their_order():
+    brain = {"enter": 'wait(1); hurt(1.5); say("ow"); hurt(2); wait(1); hurt(3)'}
+    _, host, ada = watched((12, 10), brain=brain)
+    for _ in range(60):
+        host.tick()
+    told = [each[-1] for each in ada.events if each[0] in ("hit", "said")]
+    assert repr(told) == "[1.5, 'ow', 2, 3]"
 
 
 def test_a_flood_of_talk_is_cut_short_but_no_answer_is_lost():

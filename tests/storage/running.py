@@ -67,7 +67,7 @@ class Run:
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = character_of(account.id)
             saved = await self.server.keeper.load(character)
-            line = SimpleNamespace(send_now=unheard, visitor=SimpleNamespace(address="-"))
+            line = SimpleNamespace(send_now=unheard, line=0, visitor=SimpleNamespace(address="-"))
             hello = Hello(name)
             self._seats.seat(character, name, saved, hello, line)
         self.tick()

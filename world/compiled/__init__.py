@@ -19,6 +19,7 @@ Compiled code cannot allocate: no lists, strings or new arrays. Give it scratch 
 numba cannot type `if name := ...`, and its message does not say so.
 """
 
+from world.compiled.fetching import prefetch
 from world.compiled.kernels import compiled, inlined, kernel, load_kernels
 from world.compiled.linking import PythonFunction, call_python
 from world.compiled.rows import (
@@ -55,6 +56,7 @@ __all__ = [
     "new_row",
     "new_slots",
     "new_table",
+    "prefetch",
     "raw",
     "run_starts",
     "switch",

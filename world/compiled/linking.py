@@ -36,12 +36,16 @@ class Link:
         word = builder.module.globals.get(self._symbol)
         if word is None:
             word = ir.GlobalVariable(builder.module, pointer, self._symbol)
-        status, value = convention.call_function(
-            builder, builder.load(word), result, signature.args, arguments
-        )
-        with builder.if_then(status.is_error, likely=False):
-            convention.return_status_propagate(builder, status)
-        return value
+        return call_through(context, builder, builder.load(word), signature, arguments)
+
+
+def call_through(context: Any, builder: Any, pointer: Any, signature: Any, arguments: Any) -> Any:
+    """Of a function that takes its arguments, and raises, as numba's own do."""
+    convention, result = context.call_conv, signature.return_type
+    status, value = convention.call_function(builder, pointer, result, signature.args, arguments)
+    with builder.if_then(status.is_error, likely=False):
+        convention.return_status_propagate(builder, status)
+    return value
 
 
 def _call_python(_: Any, address: Any, first: Any, second: Any) -> Any:

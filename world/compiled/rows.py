@@ -1,5 +1,6 @@
 """Records and tables of them: numpy arrays at run time, typed classes to mypy."""
 
+import math
 from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints, overload
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 Int32 = Annotated[int, np.int32]
 Byte = Annotated[int, np.uint8]
 Float32 = Annotated[float, np.float32]
+
+HUGE_PAGE_BYTES = 2 * 1024 * 1024
 
 Cell = TypeVar("Cell")
 
@@ -58,7 +61,17 @@ def dtype_of(cell: Any) -> np.dtype[Any]:
 
 
 def _zeros(cell: Any, shape: tuple[int, ...]) -> Any:
-    array = np.zeros(shape, dtype_of(cell))
+    """A large table starts on a huge page, which numpy asks the system for where a block has 4 MB.
+
+    That spares a crowd's sweeps most misses of the TLB, and keeps records within cache lines.
+    """
+    dtype = dtype_of(cell)
+    size = dtype.itemsize * math.prod(shape)
+    if size < HUGE_PAGE_BYTES // 2:
+        array = np.zeros(shape, dtype)
+    else:
+        block = np.zeros(size + 2 * HUGE_PAGE_BYTES, np.uint8)
+        array = np.ndarray(shape, dtype, block, -block.ctypes.data % HUGE_PAGE_BYTES)
     return array.view(np.recarray) if array.dtype.names else array
 
 

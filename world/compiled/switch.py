@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+
+from world.compiled.linking import call_through
 
 
 def switch(functions: Sequence[Callable[..., Any]], result: type) -> Callable[..., Any]:
@@ -20,23 +23,30 @@ def switch(functions: Sequence[Callable[..., Any]], result: type) -> Callable[..
         signatures = [typing.resolve_function_type(each, arguments.types, {}) for each in callees]
 
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-            answer = cgutils.alloca_once(builder, context.get_value_type(result_type), zfill=True)
+            form = context.call_conv.get_function_type(result_type, arguments.types)
+            cases = [
+                _case(context, builder.module, form, callee, signature, result_type)
+                for callee, signature in zip(callees, signatures, strict=True)
+            ]
+            listed = ir.Constant(ir.ArrayType(form.as_pointer(), len(cases)), cases)
+            table = cgutils.global_constant(builder.module, "cases", listed)
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(context, builder, values[0], values[0].type(len(cases)))
+            chosen = builder.load(builder.gep(table, [values[0].type(0), values[0]]))
             unpacked = cgutils.unpack_tuple(builder, values[1])
-            end = builder.append_basic_block("end")
-            jump = builder.switch(values[0], end)
-            for case, (callee, signature) in enumerate(zip(callees, signatures, strict=True)):
-                block = builder.append_basic_block(f"case{case}")
-                jump.add_case(case, block)
-                builder.position_at_end(block)
-                value = context.get_function(callee, signature)(builder, unpacked)
-                builder.store(
-                    context.cast(builder, value, signature.return_type, result_type), answer
-                )
-                builder.branch(end)
-            builder.position_at_end(end)
-            return builder.load(answer)
+            return call_through(context, builder, chosen, result_type(*arguments.types), unpacked)
 
         return result_type(types.int64, arguments), generate
 
     made: Callable[..., Any] = intrinsic(call)
     return made
+
+
+def _case(context: Any, module: Any, form: Any, callee: Any, signature: Any, result: Any) -> Any:
+    """A function of its own. As blocks of one, every call would clear the locals of them all."""
+    case, convention = ir.Function(module, form, module.get_unique_name("case")), context.call_conv
+    case.linkage, builder = "internal", ir.IRBuilder(case.append_basic_block())
+    given = convention.decode_arguments(builder, signature.args, case)
+    value = context.get_function(callee, signature)(builder, given)
+    convention.return_value(builder, context.cast(builder, value, signature.return_type, result))
+    return case

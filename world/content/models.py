@@ -25,6 +25,16 @@ def _known_format(version: int) -> int:
     return version
 
 
+class ViewLimits(Model):
+    """The most that one client is shown at once. In a larger crowd it sees
+    [those who matter most](protocol.md#crowds)."""
+
+    players: Annotated[Whole, Field(ge=1, le=1024)] = 100
+    """Itself included; up to 1,024."""
+    others: Annotated[Whole, Field(ge=1, le=1024)] = 500
+    """Mobs, piles and projectiles together; up to 1,024."""
+
+
 class WorldSpec(Model):
     stand_in = {"zones": {"?": ZoneSpec.stand_in}}
 
@@ -48,9 +58,12 @@ class WorldSpec(Model):
     steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
     """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
     route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
-    """Route work allowed in a tick, for mobs and again for players."""
+    """Route work allowed in a tick, for mobs and again for players; and half as much again
+    for mobs that go far."""
     thought_budget: Annotated[Whole, Field(ge=100, le=MAX_AMOUNT)] = 10_000
     """[Work](thinking.md#the-budget) allowed in a tick for searches, plans and networks."""
+    view_limits: ViewLimits = Field(default_factory=ViewLimits)
+    """How many entities a client's view can hold."""
     routing: Routing = Field(default_factory=Routing)
     """How routes are found."""
     influence: Annotated[dict[Name, Layer], Field(max_length=MAX_LAYERS)] = {}
@@ -81,7 +94,7 @@ class WorldSpec(Model):
     """By name."""
     brains: Annotated[dict[Name, Brain], Field(max_length=10_000)] = {}
     """By name."""
-    zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=64)]
+    zones: Annotated[dict[Name, ZoneSpec], Field(min_length=1, max_length=256)]
     """By name. All run, and players start in the first."""
     scenes: Annotated[dict[Name, Scene], Field(max_length=1000)] = {}
     """By name. Each adds spawns, regions, triggers and the like to a zone."""

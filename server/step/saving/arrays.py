@@ -13,7 +13,8 @@ Packed = list[Any]
 def pack_array(array: NDArray[Any]) -> Packed:
     dtype, fields = array.dtype, dict(array.dtype.fields or {})
     form = [dtype.itemsize, [[name, each[0].str, each[1]] for name, each in fields.items()]]
-    return [form if fields else dtype.str, list(array.shape), raw(array).tobytes()]
+    copy = raw(array).copy().reshape(-1).view(np.uint8)  # numpy has huge pages, and `bytes` has not
+    return [form if fields else dtype.str, list(array.shape), copy.data]
 
 
 def unpack_array(packed: Packed) -> NDArray[Any]:

@@ -45,28 +45,44 @@ def take_checkpoint(blueprint: Blueprint, values: Values, players: list[int]) ->
     items have changed, which berths are empty, which triggers have fired their once, and all
     that has been learnt."""
     zone = values.zone
-    entities, ties = (
-        np.asarray(each)[: zone.clock.rows_used] for each in (zone.entities, zone.ties)
+    changed, is_filled = (
+        new_table(int, int(zone.clock.rows_used)),
+        new_table(bool, len(zone.berths)),
     )
-    berths, is_here = entities["berth"], entities["handle"] != 0
-    is_dropped = (entities["role"] == Role.PILE) & (berths == NONE)
-    is_changed = (entities["role"] == Role.MOB) & (berths != NONE) & ties["has_dealt"]
-    others = np.flatnonzero(is_here & (is_dropped | is_changed)).tolist()
-    is_empty = np.ones(len(zone.berths) + 1, bool)  # NONE is the last
-    is_empty[berths[is_here]] = False
-    empty = np.flatnonzero(is_empty[:-1])
+    others = changed[: _survey(zone, changed, is_filled)].tolist()
+    empty = np.flatnonzero(~is_filled[:])
     delays = zone.catalog.spawns["respawn_ticks"][zone.berths["spawn"][empty]]
     waits = np.minimum(zone.berths["due_at"][empty] - zone.clock.tick, delays)
     own, *triggers = np.asarray(zone.lists)[DIRECTORS, : zone.list_lengths[DIRECTORS]].tolist()
     spent = np.array(triggers, int)[zone.minds["spent_rules"][triggers] != 0]
     return holdings_of(blueprint, values, [*players, own, *others]) | {
         "world": blueprint.spec.name,
-        "spent": [blueprint.roster[kind].name for kind in entities["kind"][spent].tolist()],
+        "spent": [blueprint.roster[kind].name for kind in zone.entities["kind"][spent].tolist()],
         "singles_made": int(zone.clock.singles_made),
         "lessons": lessons_in(values),
         "empty_berths": pack_array(blueprint.berth_keys[empty]),
         "waits": pack_array(np.where(delays == NEVER, np.inf, waits / blueprint.spec.tick_rate)),
     }
+
+
+@kernel
+def _survey(zone: ThinkingZone, changed: Table[int], is_filled: Table[bool]) -> int:
+    """Lists the dropped piles, and the spawned mobs whose items have changed. Returns how many."""
+    count = 0
+    for row in range(zone.clock.rows_used):
+        entity = zone.entities[row]
+        if not entity.handle:
+            continue
+        if entity.berth == NONE:
+            is_changed = entity.role == Role.PILE
+        else:
+            is_filled[entity.berth] = True
+            is_changed = (
+                entity.role == Role.MOB and len(zone.stacks) > 0 and zone.ties[row].has_dealt
+            )
+        if is_changed:
+            changed[count], count = row, count + 1
+    return count
 
 
 def holdings_of(blueprint: Blueprint, values: Values, rows: list[int]) -> Checkpoint:

@@ -1,0 +1,55 @@
+"""Thinking less often far from players, while the server is overloaded.
+
+The zone's `ease` is an input, so a recording has it. Each level brings the distance nearer and
+makes the pause longer. No mob misses an event, and none is eased in a fight.
+"""
+
+from ai.senses.dozing import ROUNDS_PER_SECOND, mark_cells_near_players
+from ai.zone import ThinkingZone
+from world.catalog import PLAYER
+from world.cells import cell_at
+from world.compiled import compiled
+from world.entities import nature_of
+from world.roles import Role
+
+MAX_EASE = 3
+
+
+@compiled
+def ease_reach(zone: ThinkingZone) -> float:
+    """A player's view at the first level, and half as far at each one after."""
+    return float(zone.catalog.kinds[PLAYER].sight / (1 << (zone.clock.ease - 1)))
+
+
+@compiled
+def ease_seconds(zone: ThinkingZone) -> int:
+    return 1 << zone.clock.ease
+
+
+@compiled
+def find_the_distant(zone: ThinkingZone) -> None:
+    """For `is_eased`, in each tick, since the cells are scratch."""
+    mark_cells_near_players(zone, ease_reach(zone))
+
+
+@compiled
+def is_eased(zone: ThinkingZone, row: int) -> bool:
+    body, entity, mind = zone.bodies[row], zone.entities[row], zone.minds[row]
+    if zone.space.near_players[cell_at(zone.grid.cells, body.x, body.y)]:
+        return False
+    is_busy = mind.threat_count or mind.event_count or entity.evading
+    is_mob = entity.role == Role.MOB and entity.handle != 0
+    return is_mob and not (is_busy or nature_of(zone, row).always_awake)
+
+
+@compiled
+def eases_off(zone: ThinkingZone, row: int) -> bool:
+    """Of one whose think is due. It comes up again twice a second, in case a player is near."""
+    rate, tick = zone.catalog.settings.tick_rate, zone.clock.tick
+    round_ticks, period = max(rate // ROUNDS_PER_SECOND, 1), ease_seconds(zone) * rate
+    into_period = (tick + row) % period
+    if not into_period or not is_eased(zone, row):
+        return False
+    zone.think_at[row] = tick + min(round_ticks, period - into_period)
+    zone.counters.thoughts_eased += 1
+    return True

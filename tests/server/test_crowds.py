@@ -1,0 +1,99 @@
+"""Views in a crowd."""
+
+import math
+import random
+
+from protocol.commands import Accept, Attack, Invite, MoveTo
+from server.host import Host
+from server.step.inputs import Conjure
+from tests.arena import Arena
+from tests.server.watching import Watcher, watched
+
+FEW = {"players": 3, "others": 2}
+
+
+def seen_by(watcher):
+    return set(watcher.replica.entities)
+
+
+def test_a_view_of_a_dense_crowd_is_bounded_and_always_holds_its_owner():
+    host = Host(Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000}).zone)
+    watchers = [Watcher(host) for _ in range(120)]  # their first frames overflow one buffer
+    host.tick()
+    for watcher in watchers:
+        kinds = [each.kind for each in watcher.replica.entities.values()]
+        assert (kinds.count("player"), kinds.count("wolf")) == (100, 500)
+        assert watcher.id in seen_by(watcher)
+
+
+def test_the_nearest_are_kept_and_players_do_not_crowd_out_mobs():
+    places = [(100, 20), (130, 20), (101, 20), (120, 20), (103, 20)]
+    wolves = [(135, 20), (70, 20), (100, 39)]
+    arena, host, ada, *others = watched(*places, brain={}, wolves=wolves, view_limits=FEW)
+    host.tick()
+    nearest = [ada, others[1], others[3], *arena.mobs()[1:]]
+    assert seen_by(ada) == {each.id for each in nearest}
+
+
+def test_one_in_view_gives_way_only_to_another_who_is_less_than_half_as_far():
+    _, host, ada, bob, eve = watched(
+        (100, 20), (120, 20), (190, 20), wolves=[], view_limits={"players": 2}
+    )
+    seen = []
+    for x in (119, 111, 109, 111, 139):
+        eve.actor.put(x, 20)
+        host.tick()
+        seen.append(seen_by(ada) - {ada.id})
+    assert seen == [{bob.id}, {bob.id}, {eve.id}, {eve.id}, {eve.id}]
+
+
+def test_its_party_its_victim_and_its_assailant_go_before_those_who_are_nearer():
+    arena, host, ada, mate, *_ = watched(
+        *[(100, 20), (135, 20), (101, 20), (102, 20), (103, 20)],
+        brain={"rules": [{"event": "attacked", "do": "attack(target)"}]},
+        wolves=[(70, 20), (100, 21), (100, 22), (100, 23), (100, 39)],
+        abilities={"sword": {"range": 40, "damage": 1, "cooldown": 1}},
+        wolf={"speed": 0.01, "sight": 40},
+        view_limits=FEW,
+    )
+    first, *_, second = arena.mobs()
+    assert not {mate.id, first.id, second.id} & seen_by(ada)
+    host.order(ada.client, 1, Invite(target=mate.id))
+    host.order(mate.client, 1, Accept())
+    for victim in (first, second):
+        host.order(ada.client, 2, Attack(target=victim.id))
+        for _ in range(25):
+            host.tick()
+    assert {mate.id, first.id, second.id} <= seen_by(ada)
+    assert len(seen_by(ada)) == 5
+
+
+def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_no_birth():
+    chance = random.Random(1)
+    arena = Arena(brain={}, wolves=[], player={"view": 6}, zone={"entry": "anywhere"})
+    host = Host(arena.zone)
+    watchers = [Watcher(host, is_short=bool(number % 2)) for number in range(200)]
+    host.tick()
+    slack, late = 3 * 2 * 5 / 20, 0  # three ticks' walk, by both
+    for tick in range(40):
+        for watcher in chance.sample(watchers, 20):
+            goal = MoveTo(x=chance.uniform(0, 200), y=chance.uniform(0, 40))
+            host.order(watcher.client, tick, goal)
+        if tick % 3 == 0:
+            host.add_input(Conjure(tick, "wolf", 1, chance.uniform(0, 200), 20))
+        host.tick()
+        entities, bodies = arena.tables.entities, arena.tables.bodies
+        columns = (each.tolist() for each in (entities["id"], bodies["x"], bodies["y"]))
+        world = {id: (x, y) for id, x, y in zip(*columns, strict=True) if id}
+        newborn = max(each for each in world if each % 2 == 0) if tick % 3 == 0 else None
+        for watcher in watchers[:40]:
+            seen, here = seen_by(watcher), world[watcher.id]
+            for id, at in world.items():
+                distance = math.dist(at, here)
+                if id in seen:
+                    assert distance <= 6.6 + slack
+                    assert math.dist(watcher.replica.entities[id].position, at) < 0.02
+                else:
+                    assert distance > (6 if id == newborn else 6 - slack)
+                    late += distance <= 6
+    assert late > 0

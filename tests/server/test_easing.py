@@ -1,0 +1,122 @@
+"""Overload."""
+
+import asyncio
+import time
+
+import pytest
+
+from ai.explaining.instincts import instincts_of
+from server.easing import Governor
+from server.settings import Settings
+from server.step.inputs import Ease
+from teem import Bot
+from tests.arena import Arena
+from tests.replay.recording import Recorded, opened, played
+from tests.serving import metric, serving
+
+COUNTER = {"think_every": 0.5, "vars": {"count": 0}, "rules": [{"do": "count += 1"}]}
+
+
+def thinks_in(arena, seconds):
+    """By each mob."""
+    before = arena.tables.variables[0].copy()
+    arena.run(seconds)
+    return [arena.tables.variables[0, mob.row] - before[mob.row] for mob in arena.mobs()]
+
+
+@pytest.mark.parametrize(
+    ("level", "thinks"),
+    [(0, [16, 16, 16, 16]), (1, [16, 16, 16, 4]), (2, [16, 16, 2, 2]), (3, [16, 1, 1, 1])],
+)
+def test_each_level_slows_mobs_that_are_nearer_and_slows_them_more(level, thinks):
+    arena = Arena(brain=COUNTER, wolves=[(15, 20), (28, 20), (45, 20), (150, 20)])
+    arena.join(10, 20)
+    arena.step(Ease(level))
+    arena.run(1)
+    assert thinks_in(arena, 8) == thinks
+    assert bool(arena.counters.thoughts_eased) == bool(level)
+    arena.step(Ease(0))
+    arena.run(0.5)
+    assert thinks_in(arena, 2) == [4] * 4
+
+
+def test_an_eased_mob_says_so_and_is_itself_again_as_a_player_comes_near():
+    arena = Arena(brain=COUNTER, wolves=[(150, 20)])
+    hero = arena.join(10, 20)
+    arena.step(Ease(3))
+    assert "every 8 s" in instincts_of(arena.zone.watcher, arena.wolf.row)["eased"]
+    arena.run(1)
+    hero.put(148, 20)
+    assert thinks_in(arena, 1) == [2]
+    assert "eased" not in instincts_of(arena.zone.watcher, arena.wolf.row)
+
+
+def test_events_and_those_who_are_always_awake_are_not_put_off():
+    timed = {
+        "enter": "start_timer(bell, 1, repeat=true)",
+        "rules": [{"event": "timer(bell)", "do": "count += 1"}],
+        "vars": {"count": 0},
+    }
+    for world, count in (
+        ({"brain": timed}, 8),
+        ({"brain": COUNTER, "wolf": {"always_awake": True}}, 16),
+    ):
+        arena = Arena(**world)
+        arena.step(Ease(3))
+        arena.run(1)
+        assert thinks_in(arena, 8) == [count]
+
+
+def levels(governor, seconds, cost):
+    """After each second. `cost` gives a tick's milliseconds at a level."""
+    seen = []
+    for _ in range(seconds):
+        for _ in range(20):
+            governor.note_tick(cost(governor.level) / 1000, cost(governor.level) > 50)
+        seen.append(governor.level)
+    return seen
+
+
+def test_the_level_rises_until_the_ticks_fit_and_falls_when_the_load_does():
+    governor = Governor(20)
+    assert levels(governor, 6, lambda level: 100 - 30 * level) == [1, 2, 2, 2, 2, 2]
+    assert levels(governor, 7, lambda level: 10) == [2, 2, 1, 1, 1, 0, 0]
+
+
+def test_a_hiccup_changes_nothing():
+    governor = Governor(20)
+    for tick in range(200):
+        governor.note_tick(2 if tick % 20 == 0 else 0.01, tick % 20 < 4)
+    assert governor.level == 0
+
+
+def test_it_tries_a_level_that_is_too_low_less_and_less_often():
+    seen = levels(Governor(20), 200, lambda level: 20 if level else 100)
+    tries = [second for second, level in enumerate(seen) if not level]
+    assert tries == [3, 10, 23, 48, 97, 146, 195]
+
+
+async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
+    run = Recorded(tmp_path / "eased.rec")
+    await run.join("ann")
+    for level in (1, 3, 0):
+        run.server.ticker.ease = level
+        run.tick(40)
+    eased = int(run.zone.tables.counters.thoughts_eased)
+    await run.finish()
+    playback = played(opened((tmp_path / "eased.rec").read_bytes()))
+    assert playback.mismatches == [] and playback.hashes_checked > 5
+    assert playback.zones[0].tables.counters.thoughts_eased == eased > 0
+
+
+async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_ease():
+    async with (
+        serving(brain=COUNTER) as server,
+        serving(settings=Settings(eases=False)) as stubborn,
+        Bot.connect(server.url, "ada") as bot,
+    ):
+        server.ticker.after_tick = lambda reports: time.sleep(0.06)
+        await bot.until(lambda: server.realm.total("thoughts_eased"), 60)
+        for each, is_easing in (server, True), (stubborn, False):
+            level = await asyncio.to_thread(metric, each.port, "teem_ease_level")
+            assert (level > 0) == is_easing
