@@ -1,4 +1,4 @@
-"""Plots of an evolution and of a census."""
+"""Plots of an evolution, a census and a load test."""
 
 import io
 from collections.abc import Mapping, Sequence
@@ -10,13 +10,22 @@ from matplotlib.ticker import MaxNLocator
 
 from teem.files import write_whole
 
+MARKED = 20  # a line of no more points than this shows each
+
 
 class Panel(NamedTuple):
     title: str
     lines: Mapping[str, Sequence[Sequence[float]]]  # by label; all but the first of each are faint
+    bound: float | None = None  # drawn as a dashed line
 
 
 def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel]) -> None:
+    write_whole(file, draw(title, x_title, x, panels))
+
+
+def draw(
+    title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel], from_zero: bool = False
+) -> bytes:
     """As a PNG, with the panels one above the other."""
     figure = Figure((9, 1.4 + 2.4 * len(panels)), layout="constrained")
     figure.suptitle(title, parse_math=False)
@@ -24,9 +33,13 @@ def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Seque
     for axes, panel in zip(column, panels, strict=True):
         firsts = []
         for number, (first, *others) in enumerate(panel.lines.values()):
-            firsts += axes.plot(x, first, color=f"C{number}")
+            firsts += axes.plot(x, first, color=f"C{number}", marker="o" * (len(x) <= MARKED))
             for line in others:
                 axes.plot(x, line, color=f"C{number}", alpha=0.25, linewidth=0.7)
+        if panel.bound is not None:
+            axes.axhline(panel.bound, color="C3", linestyle="--", linewidth=1)
+        if from_zero:
+            axes.set_ylim(0, 1.1 * axes.get_ylim()[1])
         axes.set_ylabel(panel.title, parse_math=False)
         axes.grid(alpha=0.3)
         if len(firsts) > 1:
@@ -37,4 +50,4 @@ def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Seque
     column[-1].xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=100, metadata={"Software": None})
-    write_whole(file, picture.getvalue())
+    return picture.getvalue()

@@ -1,7 +1,12 @@
 """`teem load`: the run, with its progress on standard error."""
 
 import math
+import secrets
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
 
 import typer
 import uvloop
@@ -11,23 +16,92 @@ from websockets.exceptions import InvalidURI
 from websockets.uri import parse_uri
 
 from teem.cli.process import allow_many_connections
-from teem.load.run import LoadRun
+from teem.files import write_whole
+from teem.load.apart import GeneratorError, SwarmApart
+from teem.load.player import load_behaviour
+from teem.load.ramp import Ramp
+from teem.load.run import LoadRun, Show
+from teem.load.swarm import Troupe
+from teem.load.tally import Figures
 
 LOG_EVERY = 5  # updates, where standard error is not a terminal
+FULL_REPLICAS = 20  # about so many players keep one
+RAMP_FULL_EVERY = 50
 
 
-def load_server(
-    url: str, players: int, seconds: float, steer: bool, reconnect: bool
-) -> dict[str, object]:
+@dataclass(frozen=True)
+class Load:
+    """The options of `teem load`."""
+
+    url: str
+    players: int
+    seconds: float
+    steer: bool
+    reconnect: bool
+    bot: str | None
+    processes: int
+    ramp: Ramp | None
+    report: Path | None
+
+
+def load_server(load: Load) -> Figures:
+    _check(load)
+    allow_many_connections()
+    with redirect_stdout(sys.stderr):  # a user's behaviour may print
+        troupe = _troupe_for(load)
+        apart = [SwarmApart(troupe) for _ in range(load.processes - 1)]
+        try:
+            result, moments = uvloop.run(_run(load, troupe, apart))
+        except GeneratorError as error:
+            sys.exit(str(error))
+    for warning in result["warnings"]:
+        print(f"warning: {warning}", file=sys.stderr)
+    if load.report:
+        _write_report(load.url, load.report, result, moments)
+    return result
+
+
+def _check(load: Load) -> None:
     try:
-        parse_uri(url)
+        parse_uri(load.url)
     except (InvalidURI, ValueError):
         raise typer.BadParameter(
             "should be like ws://127.0.0.1:8765/ws", param_hint="URL"
         ) from None
-    if math.isnan(seconds):
-        raise typer.BadParameter("should be a number", param_hint="--seconds")
-    allow_many_connections()
+    numbers = {"--seconds": load.seconds}
+    if ramp := load.ramp:
+        numbers |= {"--max-latency-ms": ramp.max_latency_ms, "--min-tick-hz": ramp.min_tick_hz or 0}
+    for option, number in numbers.items():
+        if math.isnan(number):
+            raise typer.BadParameter("should be a number", param_hint=option)
+    if load.bot and load.steer:
+        raise typer.BadParameter("cannot go with --bot", param_hint="--steer")
+    if load.report and load.report.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter("should end in .html", param_hint="--report")
+
+
+def _troupe_for(load: Load) -> Troupe:
+    try:
+        behaviour = load_behaviour(load.bot) if load.bot else None
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--bot") from None
+    full_every = max(min(load.players // FULL_REPLICAS, RAMP_FULL_EVERY if load.ramp else 500), 1)
+    prefix = f"load-{secrets.token_hex(3)}"
+    return Troupe(load.url, prefix, full_every, load.steer, load.reconnect, behaviour)
+
+
+async def _run(
+    load: Load, troupe: Troupe, apart: list[SwarmApart]
+) -> tuple[Figures, list[Figures]]:
+    with _progress(is_logged=not load.ramp) as show:
+        run = LoadRun(troupe, apart, show)
+        if load.ramp:
+            return await load.ramp.climb(run, lambda line: print(line, file=sys.stderr)), []
+        return await run.steadily(load.players, load.seconds), run.moments
+
+
+@contextmanager
+def _progress(is_logged: bool) -> Iterator[Show]:
     console, updates = Console(stderr=True), 0
     columns = BarColumn(20), TextColumn("{task.description}", markup=False)
     with Progress(
@@ -38,8 +112,22 @@ def load_server(
         def show(share: float, line: str) -> None:
             nonlocal updates
             bar.update(task, completed=share, description=line)
-            if not console.is_terminal and updates % LOG_EVERY == 0:
+            if is_logged and not console.is_terminal and updates % LOG_EVERY == 0:
                 print(line, file=sys.stderr, flush=True)
             updates += 1
 
-        return uvloop.run(LoadRun(url, players, seconds, steer, reconnect).run(show))
+        yield show
+
+
+def _write_report(url: str, file: Path, result: Figures, moments: list[Figures]) -> None:
+    """If it cannot be written, the figures are still printed."""
+    from teem.load.report import as_page  # matplotlib takes a second to load
+
+    address = parse_uri(url)  # without any password in it
+    try:
+        write_whole(file, as_page(f"{address.host}:{address.port}", result, moments).encode())
+    except OSError as error:
+        print(f"cannot write {file}: {error.strerror}", file=sys.stderr)
+        result["report"] = None
+    else:
+        result["report"] = str(file)

@@ -1,6 +1,8 @@
-"""What several commands take."""
+"""What several commands take, and how they print."""
 
+import json
 import sys
+from collections.abc import Collection
 from contextlib import AbstractContextManager, redirect_stdout
 from typing import Annotated, Any
 
@@ -23,3 +25,17 @@ Told = tuple[dict[str, Any], list[str]]  # what a command has to say, as data an
 def scripts_aside() -> AbstractContextManager[object]:
     """What a world's scripts print goes to standard error, so that `--json` has the output."""
     return redirect_stdout(sys.stderr)
+
+
+def print_figures(figures: dict[str, Any], as_json: bool, unlisted: Collection[str] = ()) -> None:
+    """`unlisted` are in the JSON alone."""
+    listed = {name: value for name, value in figures.items() if name not in unlisted}
+    width = max(map(len, listed))
+    lines = (f"{name:<{width}}  {_as_text(value)}" for name, value in listed.items())
+    print(json.dumps(figures) if as_json else "\n".join(lines))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} ({count})" for name, count in value.items()) or "none"
+    return "unknown" if value is None else str(value)

@@ -1,23 +1,94 @@
-"""What a load run counts."""
+"""What a load run counts. Tallies add up over processes, and subtract to give a span of time."""
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
+
+BUSY_SHARE = 0.85  # of a core, past which a generator's own queue shows in the latency
+LATE_MS = 25  # likewise, of the 99th percentile of its timers' lateness
+
+Figures = dict[str, Any]
 
 
 @dataclass
 class Tally:
     latencies: Counter[int] = field(default_factory=Counter)  # by tenths of a millisecond
+    lags: Counter[int] = field(default_factory=Counter)  # of the generator's timers, likewise
     refusals: Counter[str] = field(default_factory=Counter)
     errors: Counter[str] = field(default_factory=Counter)
+    totals: Counter[str] = field(default_factory=Counter)  # see `Swarm.count`
+    cpu: Counter[int] = field(default_factory=Counter)  # milliseconds, by process
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(**{name: each + vars(other)[name] for name, each in vars(self).items()})
+
+    def __sub__(self, other: "Tally") -> "Tally":
+        return Tally(**{name: each - vars(other)[name] for name, each in vars(self).items()})
 
     def add_latency(self, seconds: float) -> None:
         self.latencies[round(seconds * 10_000)] += 1
 
+    def add_lag(self, seconds: float) -> None:
+        self.lags[round(seconds * 10_000)] += 1
+
     def latency_ms(self, percentile: float) -> float | None:
         """By nearest rank. None before any answer."""
-        left = self.latencies.total() * percentile / 100
-        for tenths, count in sorted(self.latencies.items()):
-            left -= count
-            if left <= 0:
-                return tenths / 10
+        return _percentile_ms(self.latencies, percentile)
+
+    def figures(self, players: int, seconds: float) -> Figures:
+        """Rates are for the mean player."""
+        seconds = max(seconds, 0.1)
+        player_seconds = max(players, 1) * seconds
+        return {
+            "players": players,
+            "seconds": round(seconds, 1),
+            "tick_hz": round(self.totals["frames"] / player_seconds, 2),
+            "bytes_per_player_second": round(self.totals["bytes_received"] / player_seconds),
+            "generator_cpu": round(max(self.cpu.values(), default=0) / 1000 / seconds, 2),
+            "generator_lag_p99_ms": _percentile_ms(self.lags, 99),
+            "commands": self.latencies.total(),
+            "latency_p50_ms": self.latency_ms(50),
+            "latency_p99_ms": self.latency_ms(99),
+            "refusals": dict(self.refusals),
+            **self.incidents(),
+        }
+
+    def incidents(self) -> Figures:
+        counted = "checksums", "desyncs", "crossings", "reconnections"
+        return {
+            **{name: self.totals[name] for name in counted},
+            "errors": self.errors.total(),
+            "error_kinds": dict(self.errors),
+        }
+
+
+def generator_warning(figures: Figures) -> str | None:
+    """If it may have been the generator, and not the server, that held those figures down."""
+    share, lag = figures["generator_cpu"], figures["generator_lag_p99_ms"] or 0
+    if share > BUSY_SHARE:
+        cause, cure = f"used {share:.0%} of a core", "give it more --processes, with a core each"
+    elif lag > LATE_MS:
+        cause, cure = f"ran up to {lag:.0f} ms late", "give it more cores, or its own machine"
+    else:
         return None
+    return (
+        f"at {figures['players']} players the load generator {cause}, "
+        f"so the server may do better than these figures; {cure}"
+    )
+
+
+def in_a_line(figures: Figures) -> str:
+    return (
+        f"{figures['players']} players, {figures['tick_hz']:.1f} Hz, "
+        f"p99 {figures['latency_p99_ms'] or 0:.0f} ms, "
+        f"{figures['bytes_per_player_second']} B/s each, {figures['errors']} errors"
+    )
+
+
+def _percentile_ms(tenths: Counter[int], percentile: float) -> float | None:
+    left = tenths.total() * percentile / 100
+    for each, count in sorted(tenths.items()):
+        left -= count
+        if left <= 0:
+            return each / 10
+    return None

@@ -1,0 +1,85 @@
+"""The options of `teem load`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from teem.cli.options import AsJson, print_figures
+
+MAX_PLAYERS = 10_000
+
+app = typer.Typer()
+
+
+def _option(name: str, help: str, **limits: Any) -> Any:
+    variable = f"TEEM_{name.upper().replace('-', '_')}"
+    return typer.Option(f"--{name}", envvar=variable, help=help, **limits)
+
+
+@app.command()
+def load(
+    url: Annotated[str, typer.Argument(envvar="TEEM_URL", help="Such as ws://127.0.0.1:8765/ws.")],
+    players: Annotated[
+        int | None,
+        _option(
+            "players", "How many join: 100. With --ramp, the most: 10,000.", min=1, max=MAX_PLAYERS
+        ),
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        _option(
+            "seconds",
+            "How long to measure, once all have joined: 30. With --ramp, at each step: 10.",
+            min=0.5,
+            max=86_400,
+        ),
+    ] = None,
+    steer: Annotated[
+        bool, _option("steer", "Steer ten times a second, in place of walking and fighting.")
+    ] = False,
+    bot: Annotated[
+        str | None,
+        _option("bot", "Run FILE.py's `async def play(bot)`, or FILE.py:NAME.", metavar="FILE"),
+    ] = None,
+    reconnect: Annotated[bool, _option("reconnect", "Come back after a lost connection.")] = False,
+    processes: Annotated[
+        int, _option("processes", "To share the players among.", min=1, max=64)
+    ] = 1,
+    ramp: Annotated[bool, _option("ramp", "Add players by steps, until a bound breaks.")] = False,
+    step: Annotated[
+        int | None, _option("step", "Players added at each step: 100.", min=1, max=MAX_PLAYERS)
+    ] = None,
+    max_latency_ms: Annotated[
+        float | None,
+        _option("max-latency-ms", "The ramp's bound on p99 latency: 120.", min=0, max=10_000),
+    ] = None,
+    min_tick_hz: Annotated[
+        float | None,
+        _option("min-tick-hz", "Its bound on tick rate: 95% of the world's.", min=0, max=1000),
+    ] = None,
+    report: Annotated[
+        Path | None,
+        _option("report", "An HTML file with plots. With --ramp: load.html.", dir_okay=False),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Load a server with simulated players, and report how it served them."""
+    from teem.cli.loading import Load, load_server
+    from teem.load.ramp import Ramp
+
+    if ramp:
+        players, seconds = players or MAX_PLAYERS, seconds or 10
+        latency = 120 if max_latency_ms is None else max_latency_ms
+        plan: Ramp | None = Ramp(step or 100, players, seconds, latency, min_tick_hz)
+        report = report or Path("load.html")
+    elif (step, max_latency_ms, min_tick_hz) != (None, None, None):
+        raise typer.BadParameter("--step, --max-latency-ms and --min-tick-hz need --ramp")
+    else:
+        players, seconds, plan = players or 100, seconds or 30, None
+    result = load_server(
+        Load(url, players, seconds, steer, reconnect, bot, processes, plan, report)
+    )
+    print_figures(result, as_json, unlisted=("steps", "warnings"))  # each was told as it came
+    has_failed = result["errors"] or result["desyncs"] or result.get("capacity") == 0
+    raise typer.Exit(1 if has_failed or (report and not result["report"]) else 0)

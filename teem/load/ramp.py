@@ -1,0 +1,71 @@
+"""A load that rises by steps, until the server no longer keeps within the bounds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from teem.load.run import LoadRun
+from teem.load.tally import Figures, generator_warning, in_a_line
+
+SHARE_OF_TICK_RATE = 0.95
+SETTLING_SHARE = 0.2  # of a step's time, which is waited before it, once its players are in
+
+
+@dataclass(frozen=True)
+class Ramp:
+    step: int  # players
+    most: int
+    seconds: float  # of each step
+    max_latency_ms: float
+    min_tick_hz: float | None  # by default, nearly the world's own
+
+    async def climb(self, run: LoadRun, tell: Callable[[str], None]) -> Figures:
+        """The figures are those of the last step that held, or else of the first."""
+        steps: list[Figures] = []
+        for players in (*range(self.step, self.most, self.step), self.most):
+            step = await self._take_step(run, players)
+            if run.is_over and steps:
+                break
+            steps.append(step)
+            tell(f"{in_a_line(step)}: {step['broke'] or 'held'}")
+            if step["broke"] or run.is_over:
+                break
+        await run.end()
+        held, broke = [each for each in steps if not each["broke"]], steps[-1]["broke"]
+        shown = {name: each for name, each in (held or steps)[-1].items() if name != "broke"}
+        end = "it was interrupted" if run.is_over else f"no bound broke up to {self.most} players"
+        return shown | {
+            "desyncs": run.tally.totals["desyncs"],
+            "capacity": held[-1]["players"] if held else 0,
+            "stopped": f"at {steps[-1]['players']} players, {broke}" if broke else end,
+            "bounds": {"max_latency_ms": self.max_latency_ms, "min_tick_hz": self._min_hz(run)},
+            "warnings": list(filter(None, [generator_warning(steps[-1])])),
+            "steps": steps,
+        }
+
+    async def _take_step(self, run: LoadRun, players: int) -> Figures:
+        """One that is too slow is measured again, so that a single hiccup does not end the ramp."""
+        before = run.tally
+        await run.grow_to(players)
+        for _ in range(2):
+            await run.wait(SETTLING_SHARE * self.seconds)
+            step = await run.measure(self.seconds) | (run.tally - before).incidents()
+            step["broke"] = self._broken(step, self._min_hz(run))
+            if not step["broke"] or step["errors"] or run.is_over:
+                break
+        return step
+
+    def _min_hz(self, run: LoadRun) -> float:
+        if self.min_tick_hz is not None:
+            return self.min_tick_hz
+        totals = run.tally.totals
+        return round(SHARE_OF_TICK_RATE * totals["tick_rates"] / max(totals["joined"], 1), 2)
+
+    def _broken(self, step: Figures, min_hz: float) -> str | None:
+        if step["errors"]:
+            kinds = (f"{kind} ({count})" for kind, count in step["error_kinds"].items())
+            return f"there were errors: {', '.join(kinds)}"
+        if step["tick_hz"] < min_hz:
+            return f"the tick rate was {step['tick_hz']:g} Hz, under {min_hz:g}"
+        if (latency := step["latency_p99_ms"] or 0) > self.max_latency_ms:
+            return f"the p99 latency was {latency:g} ms, over {self.max_latency_ms:g}"
+        return None

@@ -1,0 +1,167 @@
+"""The simulated players of one process."""
+
+import asyncio
+import gc
+import os
+import random
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from teem.bot import RECONNECT_SECONDS, Bot
+from teem.errors import Disconnected, Refused
+from teem.load.light import LightBot
+from teem.load.player import Behaviour, Player, Steerer
+from teem.load.tally import Tally
+
+JOINING_AT_ONCE = 16
+ANSWER_SECONDS = 10
+PROBE_SECONDS = 0.02
+YOUNG_OBJECTS = 50_000  # between collections; a full one would show in the latency
+AGAIN_SECONDS = 0.5  # at least, from one call of a user's behaviour to the next
+_SUMMED = "frames", "bytes_received", "checksums", "desyncs", "crossings", "reconnections"
+
+
+@dataclass(frozen=True)
+class Troupe:
+    """Who the players are."""
+
+    url: str
+    prefix: str  # of their names, so that runs can share a server
+    full_every: int  # one in so many keeps a full replica, and verifies every checksum
+    steer: bool = False
+    reconnect: bool = False
+    behaviour: Behaviour | None = None  # a user's own
+
+
+class _Timed(Bot):
+    tally: Tally
+
+    async def _ask(self, name: str, /, **arguments: object) -> Any:
+        sent = time.monotonic()
+        try:
+            async with asyncio.timeout(ANSWER_SECONDS):
+                answer = await super()._ask(name, **arguments)
+        except (Refused, TimeoutError) as error:
+            self.tally.add_latency(time.monotonic() - sent)
+            if isinstance(error, Refused):
+                self.tally.refusals[error.reason] += 1
+            else:
+                self.tally.errors[f"no answer in {ANSWER_SECONDS} s"] += 1
+            raise
+        if name != "ping":  # which waits for no tick
+            self.tally.add_latency(time.monotonic() - sent)
+        return answer
+
+
+class _TimedLight(_Timed, LightBot):
+    pass
+
+
+class Swarm:
+    def __init__(self, troupe: Troupe) -> None:
+        gc.set_threshold(YOUNG_OBJECTS)
+        self._troupe, self._tally = troupe, Tally()
+        self._friends: set[int] = set()
+        self._bots: list[Bot] = []
+        self._tasks = [asyncio.create_task(self._probe())]
+        self._door, self._over = asyncio.Semaphore(JOINING_AT_ONCE), asyncio.Event()
+
+    async def add(self, numbers: range) -> None:
+        """They join in their own time."""
+        self._tasks += [asyncio.create_task(self._be_player(each)) for each in numbers]
+
+    async def count(self) -> Tally:
+        """Since it began. `tried` is of those who have joined or failed to."""
+        bots = self._bots
+        totals = Counter({name: sum(getattr(bot, name) for bot in bots) for name in _SUMMED})
+        totals.update(
+            joined=len(bots),
+            gone=sum(not bot.connected for bot in bots),
+            tick_rates=sum(bot.tick_rate for bot in bots),
+        )
+        cpu = Counter({os.getpid(): round(1000 * time.process_time())})
+        return self._tally + Tally(totals=totals, cpu=cpu)
+
+    async def end(self) -> Tally:
+        self._over.set()
+        await asyncio.gather(*self._tasks)
+        return await self.count()
+
+    async def _probe(self) -> None:
+        """Whatever makes this late makes the reading of an answer late too."""
+        while not self._over.is_set():
+            due = time.monotonic() + PROBE_SECONDS
+            await asyncio.sleep(PROBE_SECONDS)
+            self._tally.add_lag(max(time.monotonic() - due, 0))
+
+    async def _be_player(self, number: int) -> None:
+        troupe, errors, joined = self._troupe, self._tally.errors, False
+        kind = _Timed if troupe.behaviour or number % troupe.full_every == 0 else _TimedLight
+        name, patience = f"{troupe.prefix}-{number}", RECONNECT_SECONDS * troupe.reconnect
+        await self._door.acquire()
+        try:
+            if self._over.is_set():
+                return
+            async with kind.connect(troupe.url, name, reconnect=patience) as bot:
+                bot.tally, joined = self._tally, True
+                self._bots.append(bot)
+                self._let_next_in()
+                if troupe.behaviour:
+                    await self._behave(bot, troupe.behaviour)
+                else:
+                    await self._play(bot, random.Random(number))
+                if not bot.connected:
+                    await bot.stop()  # raises, with the reason
+        except (Refused, Disconnected) as error:
+            errors[f"{'dropped' if joined else 'refused'}: {error.reason}"] += 1
+        except OSError as error:
+            errors[f"cannot connect: {error.strerror or str(error) or 'timed out'}"] += 1
+        finally:
+            if not joined:
+                self._let_next_in()
+
+    def _let_next_in(self) -> None:
+        self._door.release()
+        self._tally.totals["tried"] += 1
+
+    async def _play(self, bot: Bot, chance: random.Random) -> None:
+        """Commands go out on schedule even while answers are late: a slow server gets no rest."""
+        player = Steerer(bot, chance) if self._troupe.steer else Player(bot, chance, self._friends)
+        due = time.monotonic() + chance.random() / player.per_second
+        async with asyncio.TaskGroup() as commands:
+            while True:
+                await asyncio.sleep(due - time.monotonic())
+                if self._over.is_set() or not bot.connected:
+                    break
+                commands.create_task(_act(player))
+                due = max(due + 1 / player.per_second, time.monotonic())  # no burst after a lag
+
+    async def _behave(self, bot: Bot, behaviour: Behaviour) -> None:
+        playing = asyncio.create_task(self._repeat(bot, behaviour))
+        ending = asyncio.create_task(self._over.wait())
+        await asyncio.wait([playing, ending], return_when=asyncio.FIRST_COMPLETED)
+        playing.cancel()
+        ending.cancel()
+
+    async def _repeat(self, bot: Bot, behaviour: Behaviour) -> None:
+        while bot.connected:
+            again = time.monotonic() + AGAIN_SECONDS
+            try:
+                await behaviour(bot)
+            except (Refused, Disconnected):
+                pass
+            except (Exception, SystemExit) as error:  # it is the user's, who needs to see it once
+                kind = f"the behaviour raised {type(error).__name__}"
+                if not self._tally.errors[kind]:
+                    traceback.print_exception(error)
+                self._tally.errors[kind] += 1
+            await asyncio.sleep(again - time.monotonic())
+
+
+async def _act(player: Player | Steerer) -> None:
+    with suppress(Refused, TimeoutError, Disconnected):  # each has been counted, or will be
+        await player.act()
