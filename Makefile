@@ -17,7 +17,8 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 benchmark: $(INSTALLED)
-	$(BIN)/python benchmarks/crowd.py
+	$(BIN)/python -m benchmarks.crowd --peer
+	$(BIN)/python -m benchmarks.step
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Teem needs Python 3.11 or later. Name one: make PYTHON=python3.12 ...")'

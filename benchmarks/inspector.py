@@ -5,17 +5,13 @@ The server has one core. Chromium has the others, and draws in software, at 1,28
 
 import argparse
 import os
-import re
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
-import psutil
-from crowd import TEEM, pin, sample
 from playwright.sync_api import sync_playwright
+
+from benchmarks.crowd_world import world
+from benchmarks.rig import figures, served
 
 # Counts for some seconds, while the camera pans as a hand would.
 WATCH = """async (seconds) => {
@@ -40,16 +36,12 @@ ZOOM = """async (scale) => {
 }"""
 
 
-def report(title, port, server, watch):
+def report(title, server, watch):
     time.sleep(2)
-    before = sample(port, server)
+    before = server.sample()
     page = watch()
-    after = sample(port, server)
-    ticks = after["teem_ticks_total"] - before["teem_ticks_total"]
-    cpu, rate = (
-        1000 * (after["cpu"] - before["cpu"]) / ticks,
-        ticks / (after["time"] - before["time"]),
-    )
+    measured = figures(before, server.sample())
+    rate, cpu = measured["tick_hz"], measured["cpu_ms_per_tick"]
     seen = (
         "{:.0f} frames/s, p99 gap {:.0f} ms, {:.1f} updates/s, {} bodies".format(*page)
         if page
@@ -59,30 +51,26 @@ def report(title, port, server, watch):
 
 
 def measure(server, seconds):
-    link = next(
-        found for line in server.stdout if (found := re.search(r"\S+:(\d+)/inspect\S+", line))
-    )
-    port, process = link[1], psutil.Process(server.pid)
-    report("no inspector", port, process, lambda: time.sleep(seconds))
+    report("no inspector", server, lambda: time.sleep(seconds))
     if hasattr(os, "sched_setaffinity") and len(cores := sorted(os.sched_getaffinity(0))) > 1:
         os.sched_setaffinity(0, cores[1:])
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        page.goto(link[0])
+        page.goto(server.inspector)
 
         def watch():
             return page.evaluate(WATCH, seconds)
 
-        report("the whole zone", port, process, watch)
+        report("the whole zone", server, watch)
         for title, scale in (("as many bodies as it draws", 5.5), ("close", 16)):
             page.evaluate(ZOOM, scale)
-            report(title, port, process, watch)
+            report(title, server, watch)
         page.locator("#side .kind").first.click()
         for button in page.locator("#overlays [aria-pressed=false]").element_handles():
             button.click()
         page.get_by_role("button", name="Follow").click()
-        report("a mob picked, and every overlay", port, process, watch)
+        report("a mob picked, and every overlay", server, watch)
 
 
 def main():
@@ -90,17 +78,8 @@ def main():
     parser.add_argument("--mobs", type=int, default=50_000)
     parser.add_argument("--seconds", type=float, default=10)
     args = parser.parse_args()
-    subprocess.run([*TEEM, "compile"], check=True)
-    with tempfile.TemporaryDirectory() as world:
-        maker = Path(__file__).with_name("crowd_world.py")
-        subprocess.run([sys.executable, maker, str(args.mobs), world], check=True)
-        command = [*TEEM, "serve", world, "--port", "0", "--seed", "1", "--db", ":memory:"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                pin(server, 0)
-                measure(server, args.seconds)
-            finally:
-                server.terminate()
+    with served(world(args.mobs)) as server:
+        measure(server, args.seconds)
 
 
 if __name__ == "__main__":

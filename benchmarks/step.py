@@ -1,48 +1,33 @@
-"""Where a step's time goes, on the crowd world with no players: step.py [MOBS ...]"""
+"""The crowd world with no players, by `teem simulate`, and where its time goes: [MOBS ...]"""
 
+import json
 import subprocess
 import sys
-import tempfile
-import time
-from collections import Counter
-from pathlib import Path
 
-from server.step import zone as step
+from benchmarks.crowd_world import world
+from benchmarks.rig import TEEM, print_columns, written
 from server.step.blueprint import bake_world, check_world
-from world.compiled import load_kernels
+from server.step.zone import RunningZone
+from server.timing import TickTimes
+from teem.engine import ready_kernels
 
-PHASES = "run_timers", "perceive", "think", "run_tasks", "settle"
-WARM_UP_TICKS, TICKS = 200, 600
-spent = Counter()
-
-
-def timed(name, phase):
-    def run(tables):
-        began = time.process_time()
-        phase(tables)
-        spent[name] += time.process_time() - began
-
-    return run
+TICKS = 800
 
 
 def measure(mobs):
-    with tempfile.TemporaryDirectory() as world:
-        maker = Path(__file__).with_name("crowd_world.py")
-        subprocess.run([sys.executable, maker, mobs, world], check=True)
-        zone = step.RunningZone(bake_world(check_world(Path(world)))[0], 1, seed=1)
-    for _ in range(WARM_UP_TICKS):
-        zone.step()
-    spent.clear()
-    began = time.process_time()
+    with written(world(mobs)) as folder:
+        command = [*TEEM, "simulate", folder, "--ticks", str(TICKS), "--json"]
+        whole = json.loads(subprocess.check_output(command))["ms_per_tick"]
+        zone, times = RunningZone(bake_world(check_world(folder))[0], 1, seed=0), TickTimes()
+    zone.lap = times.lap
+    times.begin_tick()
     for _ in range(TICKS):
         zone.step()
-    whole = time.process_time() - began
-    return [1000 * seconds / TICKS for seconds in (whole, *map(spent.get, PHASES))]
+    phases = {f"ms_in_{name}": round(1000 * each / TICKS, 2) for name, each in times.totals.items()}
+    return {"ms_per_tick": round(whole, 2), "ns_per_mob": round(1e6 * whole / mobs)} | phases
 
 
-load_kernels(lambda: print("compiling", file=sys.stderr))
-for name in PHASES:
-    setattr(step, name, timed(name, getattr(step, name)))
-print("".join(f"{name:>14}" for name in ("mobs", "ms a tick", *PHASES)))
-for mobs in sys.argv[1:] or ("10000", "50000", "100000"):
-    print(f"{mobs:>14}" + "".join(f"{figure:14.2f}" for figure in measure(mobs)))
+if __name__ == "__main__":
+    ready_kernels()
+    sizes = sys.argv[1:] or ("10000", "25000", "50000", "100000")
+    print_columns({f"{mobs} mobs": measure(int(mobs)) for mobs in sizes})

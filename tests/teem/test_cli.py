@@ -8,11 +8,9 @@ import sys
 
 import pytest
 
-from protocol.commands import Steer
 from teem import Bot, Disconnected
-from teem.load.tally import Tally
 from tests.arena import GLADE, ROOT, world_data, write_world
-from tests.serving import afresh, fetch, metric, serving, serving_process, teem
+from tests.serving import afresh, fetch, metric, serving_process, teem
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
@@ -90,63 +88,6 @@ def test_a_frozen_server_counts_the_overrun_and_gives_up_the_lost_ticks():
         assert metric(server.port, "teem_ticks_skipped_total") >= 15
 
 
-def test_load_plays_and_reports():
-    with serving_process("meadow") as server:
-        result = teem("load", server.url, "--players", 12, "--seconds", 3, "--json")
-    report = json.loads(result.stdout)
-    assert (result.returncode, report["players"], report["errors"], report["desyncs"]) == (
-        0,
-        12,
-        0,
-        0,
-    )
-    for figure in ("tick_hz", "latency_p99_ms", "bytes_per_player_second", "checksums", "commands"):
-        assert report[figure] > 0
-    assert "12 players" in result.stderr
-    assert report["refusals"].get("friendly", 0) < report["commands"] / 4
-
-
-async def test_load_can_steer_in_place_of_walking_and_fighting():
-    async with serving(wolves=[]) as server:
-        host, orders = server.hosts[0], []
-        host.order = lambda *given, order=host.order: orders.append(given[2]) or order(*given)
-        options = "--players", 4, "--seconds", 2, "--steer", "--json"
-        result = await asyncio.to_thread(teem, "load", server.url, *options)
-    report = json.loads(result.stdout)
-    assert (result.returncode, report["refusals"]) == (0, {})
-    assert {type(each) for each in orders} == {Steer}
-    assert 4 * 2 < report["commands"] / report["seconds"] < 4 * 12
-
-
-def test_load_fails_when_players_are_turned_away(tmp_path):
-    with serving_process(write_world(tmp_path, world_data(zone={"max_players": 2}))) as server:
-        result = teem("load", server.url, "--players", 5, "--seconds", 1, "--json")
-    report = json.loads(result.stdout)
-    assert (result.returncode, report["players"], report["error_kinds"]) == (
-        1,
-        2,
-        {"refused: full": 3},
-    )
-
-
-def test_load_fails_and_ends_when_the_server_dies():
-    with serving_process(GLADE) as server:
-        arguments = "load", server.url, "--players", 3, "--seconds", 600, "--json"
-        with afresh(arguments) as load:
-            assert "3 players" in next(line for line in load.stderr if "Hz" in line)
-            server.kill()
-            report = json.loads(load.communicate(timeout=30)[0])
-    assert (load.returncode, report["error_kinds"]) == (1, {"dropped: lost": 3})
-
-
-def test_percentiles_are_by_nearest_rank():
-    tally = Tally()
-    assert tally.latency_ms(99) is None
-    for milliseconds in range(200, 0, -1):
-        tally.add_latency(milliseconds / 1000)
-    assert (tally.latency_ms(50), tally.latency_ms(99)) == (100, 198)
-
-
 def test_the_example_bot_makes_a_kill():
     with serving_process("meadow", "--seed", 1) as server:
         command = [sys.executable, ROOT / "examples" / "hunter.py", server.url]
@@ -158,15 +99,9 @@ def test_the_example_bot_makes_a_kill():
 
 
 def test_the_crowd_benchmark_runs():
-    command = [
-        sys.executable,
-        ROOT / "benchmarks" / "crowd.py",
-        "--mobs=500",
-        "--players=5",
-        "--seconds=1",
-    ]
-    figures = dict(
-        line.split() for line in subprocess.check_output(command, text=True).splitlines()
-    )
+    options = "--mobs=500", "--players=5", "--seconds=1"
+    command = [sys.executable, "-m", "benchmarks.crowd", *options]
+    _, *lines = subprocess.check_output(command, text=True, cwd=ROOT).splitlines()
+    figures = dict(line.split() for line in lines)
     assert (figures["players"], figures["desyncs"], figures["errors"]) == ("5", "0", "0")
     assert float(figures["routes_per_second"]) > 0

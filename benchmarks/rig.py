@@ -1,0 +1,153 @@
+"""What the served benchmarks share: a server on one core, players on the other, and figures.
+
+CPU is that of the whole server process, user and system, with all its threads.
+"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from prometheus_client.parser import text_string_to_metric_families
+
+TEEM = [sys.executable, "-m", "teem"]
+WARM_UP_SECONDS = 5
+JOIN_SECONDS = 120
+
+
+def pin(process, which):
+    """Give the server and the players a core each, where the system allows it."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(process.pid, {cores[which % len(cores)]})
+
+
+@contextmanager
+def written(world):
+    """The folder of a world that is given as data."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "world.yaml").write_text(json.dumps(world, indent=1))
+        yield Path(folder)
+
+
+@contextmanager
+def served(world, *options):
+    """With the default settings, and a new SQLite database. Its files go in `Server.data`."""
+    subprocess.run([*TEEM, "compile"], check=True)
+    with written(world) as folder, tempfile.TemporaryDirectory() as data:
+        command = [*TEEM, "serve", folder, "--port", "0", "--seed", "1", "--db", "crowd.db"]
+        log, began = Path(data, "log"), time.monotonic()
+        with (
+            log.open("w") as stream,
+            subprocess.Popen(
+                [*command, *options], cwd=data, stdout=stream, stderr=stream
+            ) as process,
+        ):
+            try:
+                pin(process, 0)
+                while not (link := re.search(r"\S+:(\d+)/inspect\S+\n", log.read_text())):
+                    if process.poll() is not None:
+                        sys.exit(f"the server did not start:\n{log.read_text()}")
+                    time.sleep(0.05)
+                yield Server(process.pid, link, Path(data), time.monotonic() - began)
+            finally:
+                process.terminate()
+
+
+class Server:
+    def __init__(self, pid, link, data, start_seconds):
+        self.process, self.data, self.start_seconds = psutil.Process(pid), data, start_seconds
+        self.inspector, self._address = link[0].strip(), f"127.0.0.1:{link[1]}"
+
+    def sample(self):
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self._address}/metrics") as response:
+            text = response.read().decode()
+        cpu, memory = self.process.cpu_times(), self.process.memory_info().rss
+        return {"cpu": cpu.user + cpu.system, "memory": memory, "time": time.monotonic()} | {
+            sample.name + "".join(sample.labels.values()): sample.value
+            for family in text_string_to_metric_families(text)
+            for sample in family.samples
+        }
+
+    def over(self, seconds):
+        before = self.sample()
+        time.sleep(seconds)
+        return figures(before, self.sample())
+
+    @contextmanager
+    def loaded(self, players, seconds, *options):
+        """From when all have joined. Gives a dict, which has `teem load`'s report at the end."""
+        command = [*TEEM, "load", f"ws://{self._address}/ws", "--players", str(players), "--json"]
+        command += ["--seconds", str(seconds), *options]
+        pipe, report = subprocess.PIPE, {}
+        with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as load:
+            pin(load, 1)
+            try:
+                self._wait_for(players, load)
+                yield report
+                report |= json.loads(load.communicate()[0])
+            finally:
+                load.terminate()
+
+    def _wait_for(self, players, load):
+        """By the log, since a scrape costs the server some milliseconds."""
+        until = time.monotonic() + JOIN_SECONDS
+        while (self.data / "log").read_text().count(" joined") < players:
+            if load.poll() is not None or time.monotonic() > until:
+                load.terminate()
+                sys.exit(f"the players did not all join: {load.communicate()}")
+            time.sleep(0.1)
+
+
+def figures(before, after):
+    change = {name: each - before.get(name, 0) for name, each in after.items()}
+    ticks, seconds = change["teem_ticks_total"], change["time"]
+    return {
+        "mobs_alive": int(after["teem_mobs_awake"]),
+        "players": int(after["teem_players"]),
+        "tick_hz": round(ticks / seconds, 2),
+        "cpu_ms_per_tick": round(1000 * change["cpu"] / ticks, 2),
+        "tick_ms_mean": round(1000 * change["teem_tick_seconds_sum"] / ticks, 2),
+        "tick_ms_p99_under": _bound_ms(change, "teem_tick_seconds", 0.99),
+        "tick_ms_all_under": _bound_ms(change, "teem_tick_seconds", 1),
+        "overruns": int(change["teem_tick_overruns_total"]),
+        "thoughts_per_second": round(change["teem_thoughts_total"] / seconds),
+        "thoughts_eased": int(change["teem_thoughts_eased_total"]),
+        "ease_level": int(after["teem_ease_level"]),
+        "routes_per_second": round(change["teem_routes_total"] / seconds),
+        "worst_route_wait_ticks": int(after["teem_route_wait_max_ticks"]),
+        "collections": int(change["teem_gc_seconds_count"]),
+        "collections_ms_all_under": _bound_ms(change, "teem_gc_seconds", 1),
+        "memory_mb": round(after["memory"] / 1e6),
+    } | {
+        f"ms_in_{name.removeprefix('teem_phase_seconds_total')}": round(1000 * each / ticks, 2)
+        for name, each in change.items()
+        if name.startswith("teem_phase_seconds_total")
+    }
+
+
+def as_players_saw(report):
+    names = "latency_p99_ms", "bytes_per_player_second", "generator_cpu", "desyncs", "errors"
+    return {name: report[name] for name in names}
+
+
+def print_columns(columns):
+    """Each is a dict of figures, by its title."""
+    print(" " * 28 + "".join(f"{title:>16}" for title in columns))
+    for name in dict.fromkeys(name for each in columns.values() for name in each):
+        print(f"{name:<28}" + "".join(f"{each.get(name, '')!s:>16}" for each in columns.values()))
+
+
+def _bound_ms(change, histogram, share):
+    """The upper edge of the bucket by which that share of the samples had come."""
+    prefix = f"{histogram}_bucket"
+    edges = sorted((float(k.removeprefix(prefix)), n) for k, n in change.items() if prefix in k)
+    return next(1000 * edge for edge, count in edges if count >= share * edges[-1][1])

@@ -1,0 +1,114 @@
+"""The crowd world under strain. Each strain has a server of its own."""
+
+import argparse
+import subprocess
+import sys
+import time
+
+from benchmarks.crowd_world import SIZE, world
+from benchmarks.rig import WARM_UP_SECONDS, as_players_saw, figures, pin, print_columns, served
+
+SECONDS = 30
+COURIERS, COURIERS_WAIT = 5000, 20  # seconds, by which all players are in
+
+
+def steadily(content, players, seconds, *options):
+    with (
+        served(content, *options) as server,
+        server.loaded(players, WARM_UP_SECONDS + seconds + 1) as report,
+    ):
+        time.sleep(WARM_UP_SECONDS)
+        measured = server.over(seconds)
+    return measured | as_players_saw(report)
+
+
+def spot(mobs, players):
+    """Half the players, who all enter at one point; with the default view, and with the widest."""
+    content = world(mobs)
+    content["zones"]["plain"]["entry"] = [SIZE / 2, SIZE / 2]
+    unbounded = content | {"view_limits": {"players": 1024, "others": 1024}}
+    return {
+        "one spot": steadily(content, players // 2, SECONDS),
+        "all in view": steadily(unbounded, players // 2, SECONDS),
+    }
+
+
+def joins(mobs, players):
+    """From the first knock to the last welcome."""
+    with served(world(mobs)) as server:
+        time.sleep(2)  # in which every mob finds its first route
+        before = server.sample()
+        with server.loaded(players, 1) as report:
+            time.sleep(0.2)  # for the last to be in the zone
+            measured = figures(before, server.sample())
+    return {"joining": measured | {name: report[name] for name in ("join_seconds", "errors")}}
+
+
+def routes(mobs, players):
+    """A tenth of the mobs, from all over the map, set out for its far corners in the same tick."""
+    couriers = min(COURIERS, mobs // 10)
+    content = world(mobs - couriers)
+    far = ", ".join(f"random(0, 99) + ({SIZE - 99} if {axis} < {SIZE / 2} else 0)" for axis in "xy")
+    content["brains"]["courier"] = {"enter": f"wait({COURIERS_WAIT}); move_to({far})"}
+    content["mobs"]["courier"] = {"speed": 4, "radius": 0.4, "brain": "courier"}
+    spawn = {"mob": "courier", "at": "anywhere", "count": couriers}
+    content["zones"]["plain"]["spawns"].append(spawn)
+    with served(content) as server, server.loaded(players, COURIERS_WAIT):
+        time.sleep(max(COURIERS_WAIT - 1 - server.sample()["teem_ticks_total"] / 20, 0))
+        return {"long routes": server.over(3)}
+
+
+def recording(mobs, players):
+    """Long enough for three keyframes."""
+    return {"recording": steadily(world(mobs), players, 3 * SECONDS, "--record", "crowd.rec")}
+
+
+def minds(mobs, players):
+    """About twice the thinking that a core can do, and few players: without easing, and with it."""
+    content = world(4 * mobs)
+    for brain in content["brains"].values():
+        brain["think_every"] = 0.05
+    return {
+        "not eased": steadily(content, players // 50, SECONDS, "--no-ease"),
+        "eased": steadily(content, players // 50, SECONDS),
+    }
+
+
+def rivals(mobs, players):
+    """Busy processes leave the server about half the CPU that it needs, and then end."""
+    with served(world(mobs)) as server, server.loaded(players, 2.5 * SECONDS):
+        time.sleep(WARM_UP_SECONDS)
+        columns = {"before": server.over(SECONDS / 3)}
+        count = max(round(2 * 50 / columns["before"]["cpu_ms_per_tick"]) - 1, 1)
+        busy = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+        try:
+            for each in busy:
+                pin(each, 0)
+            columns[f"{count} rivals"] = server.over(SECONDS / 2)
+        finally:
+            for each in busy:
+                each.kill()
+                each.wait()
+        ended = time.monotonic()
+        while server.sample()["teem_ease_level"] and time.monotonic() < ended + SECONDS:
+            time.sleep(1)
+        recovered = {"seconds_to_level_0": round(time.monotonic() - ended)}
+        return columns | {"after": server.over(SECONDS / 3) | recovered}
+
+
+def main():
+    strains = {each.__name__: each for each in (spot, joins, routes, recording, minds, rivals)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(strains))
+    parser.add_argument("--mobs", type=int, default=50_000)
+    parser.add_argument("--players", type=int, default=1000)
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(strains):
+        parser.error(f"there is no strain {unknown.pop()!r}")
+    for name in args.names or strains:
+        print(f"\n{name}: {strains[name].__doc__}", flush=True)
+        print_columns(strains[name](args.mobs, args.players))
+
+
+if __name__ == "__main__":
+    main()
