@@ -5,6 +5,7 @@
     claims      taking zones whose leases have run out
     keeper      saving, with the renewals and the handoffs that go in the same transaction
     handoffs    a player's way through a portal to another process
+    heirs       its standbys, and handing its clients over to them
     logins      sending a client on to the process that has its character
     bus         requests between processes, over NATS
     neighbours  talk and parties, over that

@@ -11,9 +11,10 @@ from server.access.logins import Logins
 from server.access.sanctions import Sanctions
 from server.admin import Admin, Result, Seconds
 from server.cluster.bus import Bus, UnreachableError
+from server.cluster.heirs import Heirs
 from server.cluster.keeper import SharedKeeper
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory, Process
+from server.storage.sharing.directory import Directory
 from server.ticking import Ticker
 from world.faults import unknown
 
@@ -47,6 +48,7 @@ class SharedAdmin(Admin):
     ) -> None:
         super().__init__(ticker, logins, keeper, stopping)
         self._directory, self._bus = directory, bus
+        self.heirs = Heirs(ticker.hosts, logins.seats, directory, bus)
         bus.handlers |= {"admin": self._answer_here, "sanctions": self.read_sanctions}
 
     async def read_sanctions(self) -> None:
@@ -56,11 +58,6 @@ class SharedAdmin(Admin):
             if set(stored.in_force()) != set(self._logins.sanctions.in_force()):
                 self._logins.sanctions = stored
                 self._logins.put_out_banned()
-
-    async def heirs(self) -> dict[str, list[Process]]:
-        """For each zone that this process runs, those that stand by for it."""
-        others = [p for p in await self._directory.processes() if p.id != self._directory.process]
-        return {h.name: [p for p in others if h.name in p.zones] for h in self._ticker.hosts}
 
     async def zones(self) -> Result:
         names, processes = self._ticker.realm.zone_names, await self._directory.processes()
@@ -83,8 +80,17 @@ class SharedAdmin(Admin):
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
         """With a standby for each of its zones, nobody need wait or be told."""
-        if not all((await self.heirs()).values()):
+        heirs = await self.heirs.by_zone()
+        if zone and (bereft := [name for name in heirs if name != zone and not heirs[name]]):
+            raise ValueError(
+                f"the process that runs {zone} also runs {', '.join(bereft)}, which would be down. "
+                "Start a standby; or give `drain` to that process, with no --zone"
+            )
+        if not all(heirs.values()):
             return await super().drain(seconds, zone)
+        for name, standbys in heirs.items():
+            if not await self.heirs.any_answers(standbys):
+                raise ValueError(f"no standby for {name} answers; see to {standbys[0].url}")
         self._stopping.set()
         zones = [each.name for each in self._ticker.hosts]
         return {"players": len([*self._logins.seats]), "seconds": 0, "handed_over": zones}
@@ -103,8 +109,11 @@ class SharedAdmin(Admin):
                 return await self._answer_here(name, arguments)
             return await self._in_zone(zone, name, arguments)
         except UnreachableError as error:
-            return "failed", f"the process that runs {error} cannot be reached"
-        except (StoreError, ValueError) as error:
+            cause = "" if self._bus.is_connected else ", as NATS is away"
+            return "failed", f"the process that runs {error} cannot be reached{cause}"
+        except StoreError as error:
+            return "failed", f"the server cannot use its database: {error}"
+        except ValueError as error:
             return "failed", str(error)
 
     async def _answer_here(self, name: str, arguments: list[Any]) -> Answer:

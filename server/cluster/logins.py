@@ -67,11 +67,11 @@ class SharedLogins(Logins):
         # Both first: a zone that is claimed meanwhile has a newer save than the one that is read,
         # and the row of a guest that has left has what it may since have given away.
         held, has_left = self._held, character in self._keeper.left
-        saved = await self._keeper.load(character)
+        saved = await self._keeper.find(character)
         resident = None if has_left else await self._directory.resident(character)
         if not (resident or account_of(character)):
             raise ProtocolError("expired", EXPIRED)
-        zone = self._realm.blueprints[0].zone_or_first(saved.zone if saved else None)
+        zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._url_of(zone), new_secret()
             await self._directory.issue(Ticket(digest_of(secret), character, name, is_onward))
@@ -83,7 +83,7 @@ class SharedLogins(Logins):
             self.seats.expect(session, zone, is_crossing=True)
         if resident:
             await self.afar.learn_of(resident.party)
-        return saved
+        return self._keeper.bring_out(character, saved)
 
     async def _new_guest(self, key: str, name: str) -> int:
         """Whether the name is free is for the holder of any guest who has it to say."""

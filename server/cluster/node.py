@@ -4,15 +4,11 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from prometheus_client import Counter, Gauge
 
-from protocol.wire import Moved
-from server.access.seats import Seat
-from server.access.tokens import digest_of, new_secret
 from server.app import Server
 from server.cluster.admin import SharedAdmin
 from server.cluster.bus import Bus
@@ -22,7 +18,6 @@ from server.cluster.keeper import SharedKeeper
 from server.cluster.logins import SharedLogins
 from server.cluster.neighbours import Neighbours
 from server.cluster.terms import objection, terms_of
-from server.host import Host
 from server.replay.recorder import Recorder
 from server.settings import Settings
 from server.step.blueprint import Blueprint
@@ -31,13 +26,10 @@ from server.storage.resuming import Resumed, check_world_is_its_own
 from server.storage.sharing.directory import Directory, IncompatibleError, Process
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.store import SharedStore
-from server.storage.sharing.tickets import Ticket
 from server.storage.store import Store, StoreError
 
 PAUSE_SECONDS = 3.0  # with no renewal; well within a lease, so that two never run one zone
 ROUND_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired
-HEIR_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
-HEIR_LOOK_SECONDS = 0.02
 
 log = logging.getLogger("teem")
 
@@ -96,6 +88,9 @@ class Node(Server):
     async def _begin(self, port: int) -> None:
         self.url = self._sharing.url_at(port)
         await self._enrol(self.realm.blueprints[0])
+        if [each.url for each in await self.directory.processes()].count(self.url) > 1:
+            told = "another process has the public URL %s too, so clients may not be sent on"
+            log.warning(told, self.url, extra={"event": "same_url", "url": self.url})
         await self._claims.claim(self._sharing.afresh)
         await self.keeper.save()
         if wanted := self._claims.wanted:
@@ -119,10 +114,7 @@ class Node(Server):
             self._handoffs.call_off()
             self._last_tick()
             await self._last_save()
-        with suppress(StoreError, TimeoutError):
-            async with asyncio.timeout(HEIR_SECONDS):
-                await self.directory.withdraw()
-                await self._hand_over()
+        await self._admin.heirs.hand_over()
         stop_listening()
 
     async def _close(self) -> None:
@@ -155,10 +147,10 @@ class Node(Server):
             log.info("holding zone %r, in epoch %d", host.name, epoch, extra=facts)
             self._claimed.inc()
 
-    async def _enrol(self, blueprint: Blueprint) -> None:
+    async def _enrol(self, blueprint: Blueprint, is_new: bool = True) -> None:
         terms, zones = terms_of(blueprint), [each.name for each in self.realm.blueprints]
         own = Process(self._store.process, self.url, zones, terms)
-        await self.directory.enrol(own, partial(objection, terms))
+        await self.directory.enrol(own, partial(objection, terms, is_new))
 
     async def _vet(self, edited: Blueprint) -> None:
         try:
@@ -172,40 +164,13 @@ class Node(Server):
             await asyncio.sleep(ROUND_SECONDS)
             try:
                 if not await self.directory.is_enrolled():
-                    await self._enrol(self.realm.blueprints[0])
+                    await self._enrol(self.realm.blueprints[0], is_new=False)
                 await self.keeper.ask(self._store.sweep, [each.name for each in self.hosts])
             except IncompatibleError:
                 raise
             except StoreError:  # the keeper reports it
                 continue
             await self._admin.read_sanctions()
-
-    async def _hand_over(self) -> None:
-        """Send each zone's clients on, as soon as a standby runs it."""
-        waiting = {each.name: each for each in self.hosts}
-        for heir in {each.id for heirs in (await self._admin.heirs()).values() for each in heirs}:
-            self.bus.nudge(heir, "claim")
-        while waiting:
-            await asyncio.sleep(HEIR_LOOK_SECONDS)
-            heirs = await self._admin.heirs()
-            for zone, lease in (await self.directory.leases(waiting)).items():
-                if lease.is_up and lease.url:
-                    await self._send_all_on(waiting.pop(zone), lease.url)
-                elif not heirs[zone]:
-                    del waiting[zone]
-
-    async def _send_all_on(self, host: Host, url: str) -> None:
-        async def send_on(seat: Seat) -> None:
-            secret, character = new_secret(), seat.client.character
-            await self.directory.issue(Ticket(digest_of(secret), character, seat.name, True))
-            if connection := seat.connection:
-                seat.connection = None
-                connection.end_for(Moved(host.name, url, secret))
-
-        seats = self.logins.seats
-        await asyncio.gather(*(send_on(each) for each in seats if seats.host_of(each) is host))
-        facts = {"event": "handed_over", "zone": host.name, "url": url}
-        log.info("handed zone %r over to %s", host.name, url, extra=facts)
 
     def _seated(self, character: int) -> Resident | None:
         if not (seat := self.logins.seats.of(character)):

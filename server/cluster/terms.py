@@ -42,14 +42,15 @@ def terms_of(blueprint: Blueprint) -> dict[str, Any]:
     }
 
 
-def objection(own: dict[str, Any], other: Process) -> str | None:
+def objection(own: dict[str, Any], is_new: bool, other: Process) -> str | None:
+    """One that was running before the other may lack what that has added."""
     against = f"this process cannot work with the one at {other.url}"
     for what, ours in own["same"].items():
         if ours != (theirs := other.terms["same"].get(what)):
             return f"{against}: they differ in their {what}, {ours!r} here and {theirs!r} there"
     for what, theirs in other.terms["carried"].items():
-        if what not in own["carried"]:
+        if is_new and what not in own["carried"]:
             return f"{against}: {what} is missing here, and characters would arrive with it"
-        if (ours := own["carried"][what]) != theirs:
+        if (ours := own["carried"].get(what, theirs)) != theirs:
             return f"{against}: {what} is {ours} here and {theirs} there"
     return None

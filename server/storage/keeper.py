@@ -71,9 +71,15 @@ class Keeper:
 
     async def load(self, character: int) -> Character | None:
         """Of one who has no seat, with all that was set aside. None if it has never been saved."""
+        return self.bring_out(character, await self.find(character))
+
+    async def find(self, character: int) -> Saved | None:
         if leaving := self._leaving.get(character):
             await leaving.wait()
-        saved = self.unsaved.get(character) or await self._stored(character)
+        return self.unsaved.get(character) or await self._stored(character)
+
+    def bring_out(self, character: int, saved: Saved | None) -> Character | None:
+        """For one of its own zones."""
         if not (saved and saved.aside):
             self._asides.pop(character, None)
             return saved.character if saved else None

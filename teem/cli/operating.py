@@ -176,7 +176,9 @@ def _check_sharing(db: str | None, buses: list[str], public_url: str, host: str)
             "a world that processes share needs postgresql://user:password@host/name",
             param_hint="--db",
         )
-    if not buses or not all(_is_url(each, "nats", "tls") for each in buses):
+    if not buses:
+        raise typer.BadParameter("--zone and --public-url need --bus nats://host:4222")
+    if not all(_is_url(each, "nats", "tls") for each in buses):
         raise typer.BadParameter(
             "a world that processes share needs nats://host:4222", param_hint="--bus"
         )

@@ -20,7 +20,7 @@ from server.settings import Settings
 from server.storage.opening import shown
 from server.storage.resuming import resume
 from server.storage.sharing.directory import IncompatibleError
-from server.storage.store import Store, StoreError
+from server.storage.store import Store, StoreError, Superseded
 from teem.cli.databases import default_database
 from teem.cli.links import address_of, is_loopback, new_token, page_link, print_links
 from teem.cli.process import allow_many_connections
@@ -66,7 +66,7 @@ def serve_world(run: Run, settings: Settings) -> None:
         gc.freeze()  # the compiler's objects would make each full collection outlast a tick
         gc.set_threshold(*GC_THRESHOLDS)
         uvloop.run(_run_until_stopped(server, run, settings.admin_token if shows_token else None))
-    except* IncompatibleError as errors:
+    except* (IncompatibleError, Superseded) as errors:
         log.error("%s", errors.exceptions[0], extra={"event": "failed"})
     except* StoreError as errors:
         log.error(

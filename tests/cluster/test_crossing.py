@@ -249,7 +249,7 @@ async def test_teem_load_follows(rig):
     ("options", "told"),
     [
         (["--zone", "cave"], "needs postgresql://"),
-        (["--zone", "cave", "--db", "postgresql://h/d"], "needs nats://"),
+        (["--zone", "cave", "--db", "postgresql://h/d"], "need --bus nats://"),
         (["--db", "postgresql://h/d", "--bus", "nats://h", "--public-url", "h:1"], "be like ws://"),
         (["--db", "postgresql://h/d", "--bus", "nats://h", "--host", "0.0.0.0"], "is needed"),
         (["--db", "postgresql://h/d", "--bus", "nats://h", "--zone", "cav"], "did you mean"),

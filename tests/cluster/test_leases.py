@@ -135,3 +135,31 @@ async def test_a_drain_hands_a_fight_to_an_upgraded_standby_and_all_clients_foll
     assert await standby.ends() == 0 and rig.faults_logged() == []
     for each in (record, f"{record}.1"):
         assert (await asyncio.to_thread(teem, "replay", each)).returncode == 0
+
+
+async def test_a_drain_is_refused_where_it_would_leave_a_zone_down_unasked(rig):
+    holder = await rig.start("yard", "cave")
+    standby = await rig.start("cave")
+    _, done = await admin(holder, "drain", "--zone", "cave")
+    assert done.returncode == 1 and "also runs yard" in done.stderr
+
+    frozen = await rig.start("yard")
+    frozen.send_signal(signal.SIGSTOP)
+    _, done = await admin(standby, "drain", "--zone", "cave")
+    assert done.returncode == 1 and "no standby for yard answers" in done.stderr
+    assert holder.process.poll() is None
+
+
+async def test_one_with_things_kept_aside_can_log_in_by_way_of_a_standby(rig):
+    await rig.start("cave")
+    newer = rig.write_world(("{coin: 50,", "{key: 1, coin: 50,"), ("  gem:", "  key: {}\n  gem:"))
+    yard = await rig.start("yard", world=newer)
+    standby = await rig.start("yard", world=newer)
+    async with Bot.connect(yard.url, "ann", "secret") as ann:
+        await cross(ann, "cave")
+        assert "key" not in ann.inventory
+    await eventually(lambda: not rig.rows("SELECT 1 FROM residents"))
+    async with Bot.connect(standby.url, "ann", "secret") as ann:
+        await cross(ann, "yard")
+        assert ann.inventory["key"] == 1
+    assert rig.faults_logged() == []
