@@ -43,6 +43,7 @@ def serve_routes(zone: ThinkingZone) -> None:
             row = zone.waiting[index, lane.head]
             lane.head, lane.count = (lane.head + 1) % len(zone.routes), lane.count - 1
             zone.routes[row].queued = False
+            zone.routes[row].lanes &= ~(1 << index)
             if zone.routes[row].wanted:
                 lane.work_left -= _search(zone, row)
                 zone.act_at[row] = 0.0
@@ -56,10 +57,11 @@ def request_route(zone: ThinkingZone, row: int) -> None:
     lane = zone.lanes[index]
     if lane.work_left > 0:
         lane.work_left -= _search(zone, row)
-    else:
+        return
+    if not route.lanes >> index & 1:
         zone.waiting[index, (lane.head + lane.count) % len(zone.routes)] = row
         lane.count += 1
-        route.queued = True
+    route.queued, route.lanes = True, route.lanes | 1 << index
 
 
 @kernel

@@ -21,7 +21,8 @@ def head_for(zone: Zone, row: int, x: float, y: float) -> None:
     route = zone.routes[row]
     if not route.wanted:
         route.wanted, route.asked_at = True, zone.clock.tick
-    route.has_via &= route.goal_x == x and route.goal_y == y
+    if route.goal_x != x or route.goal_y != y:
+        route.has_via = route.queued = False  # it may belong in another lane
     route.goal_x, route.goal_y = x, y
 
 

@@ -61,11 +61,6 @@ def encode(*message: object) -> bytes:
     return msgpack.packb(message)
 
 
-def size_on_the_wire(message: bytes) -> int:
-    """Of one from the server, with its websocket header."""
-    return len(message) + (2 if len(message) < 126 else 4)
-
-
 def decode(data: bytes) -> list[Any]:
     """Read a client's message. Raises nothing but `ProtocolError`."""
     try:

@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-import struct
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,10 +13,11 @@ from websockets.speedups import apply_mask
 from websockets.typing import Subprotocol
 
 from protocol.as_json import SUBPROTOCOL, from_json, to_json
+from protocol.frames import BINARY, MASK_BYTES, MASKED, TEXT, header_for, payload_of
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
 from server.access.doorman import Doorman, Visitor
 from server.limits import FRAMES, Allowance
-from server.lines import BINARY, NO_LINE, open_line, set_clear, shut_line
+from server.lines import NO_LINE, open_line, set_clear, shut_line
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
 MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
@@ -30,8 +30,6 @@ MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of t
 
 JSON_GROWTH = 3  # how many times larger a map can be as text
 
-_TEXT = 0x81  # as `BINARY`
-_MASKED = 0x80  # in the second byte
 _LIBRARY_REASONS: dict[int, str] = {
     CloseCode.MESSAGE_TOO_BIG: "oversized",
     CloseCode.INTERNAL_ERROR: "stalled",  # no answer to a ping
@@ -115,21 +113,19 @@ class Connection(ServerConnection):
 
     def _take_whole_frames(self, data: bytes) -> int:
         """A binary message in one frame is unmasked here, as the library's parser would cost more
-        than the command does. Returns where they end. RFC 6455, section 5.2, has the layout."""
+        than the command does. Returns where they end."""
         at = 0
         while at + 2 <= len(data) and not self._is_over:
-            size, start = data[at + 1] - _MASKED, at + 6
-            if size == 126 and at + 4 <= len(data):
-                size, start = int.from_bytes(data[at + 2 : at + 4]), at + 8
-            if not _MASKED <= data[at + 1] < 0xFF or size > MAX_MESSAGE_BYTES:
-                self._is_between_frames = False  # the library is to judge this, and all after it
+            start, end = payload_of(data, at)
+            if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
+                self._is_between_frames = False  # the library is to judge this, and refuse it
                 break
-            if (end := start + size) > len(data):
+            if end > len(data):
                 break
             if data[at] != BINARY or self._is_in_fragments:
                 super().data_received(data[at:end])
             elif self._takes_frame():
-                self._hand_over(apply_mask(data[start:end], data[start - 4 : start]))
+                self._hand_over(apply_mask(data[start:end], data[start - MASK_BYTES : start]))
             at = end
         return len(data) if self._is_over else at
 
@@ -178,9 +174,9 @@ class Connection(ServerConnection):
             self._finish("stalled")
             self.transport.abort()  # close() would wait for the backlog for ever
             return
-        # One final, unmasked frame (RFC 6455, section 5.2). `send` costs twice as much.
-        first, message = (_TEXT, to_json(message)) if self.speaks_json else (BINARY, message)
-        self._queue(_header(first, len(message)) + message)
+        # The library's `send` costs twice as much.
+        first, message = (TEXT, to_json(message)) if self.speaks_json else (BINARY, message)
+        self._queue(header_for(first, len(message)) + message)
 
     def end_for(self, error: ProtocolError) -> None:
         self.end(error.reason, str(error), details=error.details)
@@ -253,11 +249,3 @@ class Connection(ServerConnection):
 def choose_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
     """The library's own choice would refuse a client that offers none."""
     return next((each for each in offered if each == SUBPROTOCOL), None)
-
-
-def _header(first: int, size: int) -> bytes:
-    if size < 126:
-        return struct.pack("!BB", first, size)
-    if size < 65536:
-        return struct.pack("!BBH", first, 126, size)
-    return struct.pack("!BBQ", first, 127, size)

@@ -16,11 +16,11 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from protocol.frames import BINARY
 from world.compiled import Byte, Table, kernel, new_table
 
 NO_LINE = 0
 HEADROOM = 4  # bytes that must be free before a frame, for its websocket header
-BINARY = 0x82  # the first byte of a final frame; RFC 6455, section 5.2
 DESCRIPTORS = 1 << 18  # a socket with a higher one has no line
 
 _write: Any = numba.types.ExternalFunction("write", numba.intp(numba.intc, numba.intp, numba.intp))

@@ -16,10 +16,11 @@ from websockets.protocol import State
 
 from protocol.affairs import Answer, Dialogue, Single, Trade
 from protocol.events import EVENTS, Event, Message
+from protocol.frames import size_on_the_wire
 from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
 from protocol.sliding import Walls
-from protocol.wire import encode, size_on_the_wire
+from protocol.wire import encode
 from teem.commands import Commands
 from teem.connecting import JOIN_SECONDS, Login, encode_command, why_closed
 from teem.errors import Disconnected, Refused

@@ -202,7 +202,8 @@ ARGUMENTS = "subject", "amount", "x", "y", "choice"
 class Route(Row):
     stage: int
     wanted: bool  # a search is due. Until it is made, the old route is still walked.
-    queued: bool
+    queued: bool  # for its present goal
+    lanes: Byte  # a bit for each that it has a place in
     asked_at: int
     goal_x: float
     goal_y: float

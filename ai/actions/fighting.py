@@ -36,7 +36,6 @@ from world.threat import add_threat, choose_target, threat_slot
 from world.values import Type
 
 STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not stop at every step
-EVERY_ABILITY = -1
 
 
 @compiled

@@ -95,8 +95,9 @@ def _is_whole(world: World, entry: Entry) -> bool:
 def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
     world, own = checker.world, checker.world.own_kinds(stage)
     kinds = {entry.keys: entry for entry in (*world.bodies, *own)}
-    present = {kind for _, kind in stage.spawns()} | {entry.keys for entry in own}
-    for entry in (kinds[keys] for keys in kinds if keys in present):
+    named = {kind for _, kind in stage.spawns()} | {entry.keys for entry in own}
+    present = [kinds[keys] for keys in kinds if keys in named]
+    for entry in present:
         if (
             title
             and entry.role is Role.DIRECTOR
@@ -110,7 +111,7 @@ def _check_stage(checker: Compiler, stage: Stage, title: str | None) -> None:
             check_in_stage(stage, entry, mentions, world.findings)
     checker.add_errands(stage)
     if title is None:
-        check_caps(stage, [kinds[keys] for keys in kinds if keys in present], world.findings)
+        check_caps(stage, present, world.findings)
     if not world.findings.has_gap_in((*stage.keys, "map")):
         check_ground(stage, world.spec, kinds, world.findings)
     if title is not None and not world.findings.has_gap_in(("scenarios", title, "actors")):

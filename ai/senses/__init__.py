@@ -4,4 +4,5 @@ hearing   footsteps and fights
 traces    the trails that bodies leave: scent, and a mob's own steps
 smelling  picking up a trail
 dozing    mobs far from any player, in a zone that lets them rest
+easing    likewise in any zone, while the server is overloaded
 """

@@ -12,7 +12,7 @@ from server.step.blueprint import Blueprint, bake_stage
 from server.step.contents import unpack_content
 from server.step.inputs import Character
 from server.step.realm import Realm, carry_with_players, new_zone
-from server.step.saving.checkpoints import holders_in
+from server.step.saving.holders import holders_in
 from server.step.saving.recovering import recover
 from server.step.snapshots import NewerSnapshotError, fingerprint_in, restore_snapshot
 from server.step.zone import RunningZone
@@ -133,10 +133,10 @@ def _from_snapshot(
 
 
 def check_world_is_its_own(stored: dict[str, StoredZone], blueprint: Blueprint) -> None:
-    """A world may be renamed, or its zones; but both at once is likelier to be a wrong `--db`."""
+    """A world may be renamed, or lose zones; but both at once is likelier to be a wrong `--db`."""
     name = blueprint.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
-    if others and stored.keys().isdisjoint(blueprint.zone_names):
+    if others and stored.keys() - set(blueprint.zone_names):
         raise StoreError(
             f"it is of the world {min(others)!r}, not {name!r}. Name another with --db; or, with "
             "--fresh, keep its characters and forget its zones"

@@ -21,7 +21,7 @@ ITSELF, COMPANY, ASSAILANT, BYSTANDER = 0, 1, 2, 4  # the first rank of each
 def is_due_for_choosing(zone: ThinkingZone, views: ViewTables, slot: int) -> bool:
     """Viewers take turns, but what comes into being near one, such as a shot, cannot wait."""
     viewer, draft = views.viewers[slot], views.draft
-    is_its_turn = (zone.clock.tick + slot) % draft.period == 0
+    is_its_turn = draft.is_for_all or (zone.clock.tick + slot) % draft.period == 0
     if viewer.fresh or is_its_turn or draft.arrivals > MAX_ARRIVALS:
         return True
     body, reach = zone.bodies[viewer.row], kind_of(zone, viewer.row).sight

@@ -28,6 +28,7 @@ EVERYONE = -1
 
 # The bits of an entity's mark. It is all that a viewer reads of most of those near it, and at a
 # byte each, the marks of a whole zone stay in the cache.
+# `server.views.choosing` reckons with the first as with a truth.
 KNOWN = 1  # these two are of the viewer in hand: it had the entity in its last frame,
 WANTED = 2  # and is to have it in this one
 IS_PLAYER = 4
@@ -145,6 +146,7 @@ class Draft(Row):
     """The frame being written."""
 
     period: int  # ticks from one choosing of a view to the next
+    is_for_all: bool  # the turns have just been dealt afresh, so nobody waits for one
     arrivals: int  # in this tick; more than are listed, if there was no room
     entering: int  # counts of the lists below
     moving: int

@@ -106,7 +106,8 @@ class Views:
         """Those of the open viewers. Take them all, once after each step."""
         notes, packed = self._take_notes()
         viewers = len(self._viewers) - len(self._free_slots)
-        self._tables.draft.period = min(viewers // VIEWERS_A_TICK + 1, self._longest_period)
+        draft, period = self._tables.draft, min(viewers // VIEWERS_A_TICK + 1, self._longest_period)
+        draft.is_for_all, draft.period = period != draft.period, period
         if self.variable_names:
             self._speller.spell(note_variables(self._zone, self._tables))
         show(self._zone, self._tables, notes)

@@ -1,18 +1,15 @@
-"""`teem evolve` and `teem census`."""
+"""`teem evolve`."""
 
 import hashlib
 import math
 import sys
-from functools import partial
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import typer
 
 from ai.language.compiler import Compiler
-from server.step.blueprint import bake_stage
-from teem.census import Census, counted_in, plot_censuses, take_census
 from teem.cli.options import Told
 from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
 from teem.evolving.breeding import UNSEEN, Breeder, Run, resumed
@@ -120,47 +117,3 @@ def _plot(out: Path, brain: str, run: Run) -> None:
     lines = {name: [[each[name] for each in run.history]] for name in run.history[0]}
     numbers = range(1, len(run.history) + 1)
     plot(out / "fitness.png", f"Evolving {brain}", "generation", numbers, [Panel("fitness", lines)])
-
-
-def census_of(
-    world: str, zone: str | None, seconds: float, seeds: range, file: Path | None, jobs: int | None
-) -> Told:
-    compiler = load_compiler(world)
-    stages = compiler.world.zones
-    name = one_of("zone", zone or next(iter(stages)), stages, "--zone")
-    with exiting_on_faults():
-        blueprint = bake_stage(compiler, stages[name])
-    if not counted_in(blueprint)[0]:
-        sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
-    censuses = list[Census]()
-    with workers(partial(take_census, blueprint, seconds), jobs) as taking:
-        for census in taking(seeds):
-            censuses.append(census)
-            print(f"{len(censuses)} of {len(seeds)} seeds", file=sys.stderr, flush=True)
-    if file:
-        plot_censuses(file, compiler.world.spec.name, censuses)
-    survived = sum(not each.extinct for each in censuses)
-    data = {"seconds": seconds, "survived": survived, "seeds": [*map(_as_data, censuses)]}
-    total = f"On {survived} of {len(seeds)} seeds, every kind is alive after {seconds:g} s."
-    return data, [*(line for each in censuses for line in _in_words(each)), total]
-
-
-def _as_data(census: Census) -> dict[str, Any]:
-    counts, traits = census.populations.items(), census.traits.items()
-    return {
-        "seed": census.seed,
-        "extinct": census.extinct,
-        "generations": census.generations,
-        "populations": {n: {"least": min(v), "most": max(v), "last": v[-1]} for n, v in counts},
-        "traits": {n: {"first": _known(v[0]), "last": _known(v[-1])} for n, v in traits},
-    }
-
-
-def _known(number: float) -> float | None:
-    return None if math.isnan(number) else number
-
-
-def _in_words(census: Census) -> list[str]:
-    counts = (f"{n} {v[-1]} ({min(v)} to {max(v)})" for n, v in census.populations.items())
-    traits = [f"{n} {v[0]:.3g} -> {v[-1]:.3g}" for n, v in census.traits.items() if _known(v[-1])]
-    return [f"seed {census.seed}: {', '.join(counts)}", *[f"  {', '.join(traits)}"] * bool(traits)]

@@ -81,5 +81,7 @@ def load(
         Load(url, players, seconds, steer, reconnect, bot, processes, plan, report)
     )
     print_figures(result, as_json, unlisted=("steps", "warnings"))  # each was told as it came
-    has_failed = result["errors"] or result["desyncs"] or result.get("capacity") == 0
-    raise typer.Exit(1 if has_failed or (report and not result["report"]) else 0)
+    are_bounds = ("refused", "no answer") if ramp else ()
+    faults = [kind for kind in result["error_kinds"] if not kind.startswith(are_bounds)]
+    has_failed = faults or result["desyncs"] or result.get("capacity") == 0
+    raise typer.Exit(1 if has_failed or (report and not result.get("report")) else 0)

@@ -18,7 +18,7 @@ from websockets.uri import parse_uri
 from teem.cli.process import allow_many_connections
 from teem.files import write_whole
 from teem.load.apart import GeneratorError, SwarmApart
-from teem.load.player import load_behaviour
+from teem.load.behaviours import load_behaviour
 from teem.load.ramp import Ramp
 from teem.load.run import LoadRun, Show
 from teem.load.swarm import Troupe
@@ -56,7 +56,7 @@ def load_server(load: Load) -> Figures:
             sys.exit(str(error))
     for warning in result["warnings"]:
         print(f"warning: {warning}", file=sys.stderr)
-    if load.report:
+    if load.report and result["players"]:  # or a mistyped address would cost the last report
         _write_report(load.url, load.report, result, moments)
     return result
 

@@ -124,7 +124,7 @@ def census(
     as_json: AsJson = False,
 ) -> None:
     """Run a zone without players, and follow its populations and their traits."""
-    from teem.cli.evolving import census_of
+    from teem.cli.counting import census_of
 
     if math.isnan(seconds):
         raise typer.BadParameter("should be a number", param_hint="--seconds")

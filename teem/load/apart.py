@@ -2,7 +2,7 @@
 
 import asyncio
 import multiprocessing
-import signal
+import os
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -44,7 +44,7 @@ class SwarmApart:
 
 
 def _begin(troupe: Troupe, pipe: Connection, parents_end: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
+    os.setsid()  # the parent answers its group's signals for all
     parents_end.close()
     uvloop.run(_answer(troupe, pipe))
 

@@ -11,12 +11,12 @@ from typing import Any
 import msgpack
 from websockets.asyncio.client import ClientConnection
 
+from protocol.frames import BINARY, payload_of, size_on_the_wire
 from protocol.replica import Entity, Replica
-from protocol.wire import POSITION_SCALE, SHORT_MOVE, size_on_the_wire
+from protocol.wire import POSITION_SCALE, SHORT_MOVE
 from teem.bot import Bot
 from teem.errors import Disconnected
 
-BINARY_FRAME = 0x82  # final and unfragmented, as the server's all are
 DELTA = msgpack.packb("delta")
 MAX_PUT_BY = 100  # frames
 
@@ -92,18 +92,15 @@ class DirectConnection(ClientConnection):
             super().data_received(data)
             return
         data, at = self._partial + data, 0
-        while len(data) >= at + 2:  # RFC 6455, section 5.2, unmasked
-            size, start = data[at + 1], at + 2
-            if size >= 126:
-                start += 2 if size == 126 else 8
-                size = int.from_bytes(data[at + 2 : start])
-            if len(data) < start + size:
+        while len(data) >= at + 2:
+            start, end = payload_of(data, at)
+            if end > len(data):
                 break
-            if self.deliver and data[at] == BINARY_FRAME:
-                self.deliver(data[start : start + size])
+            if self.deliver and data[at] == BINARY:  # the server never sends fragments
+                self.deliver(data[start:end])
             else:
-                super().data_received(data[at : start + size])
-            at = start + size
+                super().data_received(data[at:end])
+            at = end
         self._partial = data[at:]
 
 

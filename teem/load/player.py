@@ -1,13 +1,7 @@
 """What one simulated player does."""
 
-import inspect
 import math
 import random
-import runpy
-import sys
-import traceback
-from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from teem.bot import Bot
 from teem.errors import Refused
@@ -18,24 +12,6 @@ STEERS_PER_SECOND = 10
 TURN_SHARE = 0.1  # of those, which pick a new direction
 REACH = 16  # of a walk, and of the search for a mob
 ATTACK_SHARE = 0.5
-
-Behaviour = Callable[[Bot], Awaitable[object]]
-
-
-def load_behaviour(given: str) -> Behaviour:
-    """From FILE.py, or FILE.py:NAME. The file is trusted code. Raises `ValueError`."""
-    path, _, name = given.rpartition(":") if ".py:" in given else (given, "", "play")
-    if not Path(path).is_file():
-        raise ValueError(f"there is no file {path}")
-    sys.path.insert(0, str(Path(path).resolve().parent))  # as when it is run as a script
-    try:
-        behaviour = runpy.run_path(path).get(name)
-    except Exception as error:
-        traceback.print_exception(error, limit=-1)
-        raise ValueError(f"{path} raised {type(error).__name__} as it was loaded") from None
-    if not inspect.iscoroutinefunction(behaviour):
-        raise ValueError(f"{path} has no `async def {name}(bot)`")
-    return behaviour
 
 
 class Steerer:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from teem.load.run import LoadRun
-from teem.load.tally import Figures, generator_warning, in_a_line
+from teem.load.tally import Figures, in_a_line, warnings_of
 
 SHARE_OF_TICK_RATE = 0.95
 SETTLING_SHARE = 0.2  # of a step's time, which is waited before it, once its players are in
@@ -19,28 +19,33 @@ class Ramp:
     min_tick_hz: float | None  # by default, nearly the world's own
 
     async def climb(self, run: LoadRun, tell: Callable[[str], None]) -> Figures:
-        """The figures are those of the last step that held, or else of the first."""
+        """The figures are those of the last step that held, or else of the first; but the
+        incidents are of the whole run."""
         steps: list[Figures] = []
         for players in (*range(self.step, self.most, self.step), self.most):
             step = await self._take_step(run, players)
             if run.is_over and steps:
                 break
+            step["broke"] = "it was interrupted" if run.is_over else step["broke"]
             steps.append(step)
             tell(f"{in_a_line(step)}: {step['broke'] or 'held'}")
-            if step["broke"] or run.is_over:
+            if step["broke"]:
                 break
-        await run.end()
+        incidents = await run.end()
         held, broke = [each for each in steps if not each["broke"]], steps[-1]["broke"]
         shown = {name: each for name, each in (held or steps)[-1].items() if name != "broke"}
         end = "it was interrupted" if run.is_over else f"no bound broke up to {self.most} players"
-        return shown | {
-            "desyncs": run.tally.totals["desyncs"],
-            "capacity": held[-1]["players"] if held else 0,
-            "stopped": f"at {steps[-1]['players']} players, {broke}" if broke else end,
-            "bounds": {"max_latency_ms": self.max_latency_ms, "min_tick_hz": self._min_hz(run)},
-            "warnings": list(filter(None, [generator_warning(steps[-1])])),
-            "steps": steps,
-        }
+        return (
+            shown
+            | incidents
+            | {
+                "capacity": held[-1]["players"] if held else 0,
+                "stopped": f"at {steps[-1]['players']} players, {broke}" if broke else end,
+                "bounds": {"max_latency_ms": self.max_latency_ms, "min_tick_hz": self._min_hz(run)},
+                "warnings": warnings_of(steps[-1]),
+                "steps": steps,
+            }
+        )
 
     async def _take_step(self, run: LoadRun, players: int) -> Figures:
         """One that is too slow is measured again, so that a single hiccup does not end the ramp."""

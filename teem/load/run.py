@@ -1,6 +1,8 @@
 """One load run: players join, play for a time, and leave."""
 
 import asyncio
+import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Callable, Sequence
@@ -8,7 +10,7 @@ from contextlib import suppress
 
 from teem.load.apart import SwarmApart
 from teem.load.swarm import Swarm, Troupe
-from teem.load.tally import Figures, Tally, generator_warning, in_a_line
+from teem.load.tally import Figures, Tally, in_a_line, warnings_of
 
 LOOK_SECONDS = 0.1  # between looks at how many have joined
 MAX_MOMENTS = 600  # of a steady run that are kept, for its plots
@@ -23,8 +25,9 @@ class LoadRun:
         self._show, self._over, self._asked = show, asyncio.Event(), 0
         self.tally = Tally()  # at the last count
         self.moments: list[Figures] = []  # spans of the last measuring, each with its end as `at`
+        self._loop, self._was_signalled = asyncio.get_running_loop(), False
         for stop in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(stop, self._over.set)
+            signal.signal(stop, self._interrupt)
 
     @property
     def is_over(self) -> bool:
@@ -33,8 +36,8 @@ class LoadRun:
     async def steadily(self, players: int, seconds: float) -> Figures:
         join_seconds = await self.grow_to(players)
         figures = await self.measure(seconds)
-        warnings = list(filter(None, [generator_warning(figures)]))
-        return figures | await self.end() | {"join_seconds": join_seconds, "warnings": warnings}
+        added = {"join_seconds": join_seconds, "warnings": warnings_of(figures)}
+        return figures | await self.end() | added
 
     async def grow_to(self, players: int) -> float:
         """Returns the seconds until all had joined, or failed to."""
@@ -78,6 +81,16 @@ class LoadRun:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._over.wait(), seconds)
         return not self.is_over
+
+    def _interrupt(self, number: int, _: object) -> None:
+        """Not by way of the loop, which a user's behaviour may never let run."""
+        if self._was_signalled or self._loop.is_closed():
+            for each in multiprocessing.active_children():
+                each.kill()
+            os._exit(128 + number)
+        self._was_signalled = True
+        os.write(2, b"\nending; Ctrl-C again quits at once\n")
+        self._loop.call_soon_threadsafe(self._over.set)
 
     async def _count(self) -> Tally:
         self.tally = sum(await asyncio.gather(*(each.count() for each in self._swarms)), Tally())

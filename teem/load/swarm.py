@@ -13,8 +13,9 @@ from typing import Any
 
 from teem.bot import RECONNECT_SECONDS, Bot
 from teem.errors import Disconnected, Refused
+from teem.load.behaviours import Behaviour
 from teem.load.light import LightBot
-from teem.load.player import Behaviour, Player, Steerer
+from teem.load.player import Player, Steerer
 from teem.load.tally import Tally
 
 JOINING_AT_ONCE = 16
@@ -119,7 +120,8 @@ class Swarm:
         except (Refused, Disconnected) as error:
             errors[f"{'dropped' if joined else 'refused'}: {error.reason}"] += 1
         except OSError as error:
-            errors[f"cannot connect: {error.strerror or str(error) or 'timed out'}"] += 1
+            sort = "timed out" if isinstance(error, TimeoutError) else type(error).__name__
+            errors[f"cannot connect: {error.strerror or str(error) or sort}"] += 1
         finally:
             if not joined:
                 self._let_next_in()

@@ -62,25 +62,30 @@ class Tally:
         }
 
 
-def generator_warning(figures: Figures) -> str | None:
-    """If it may have been the generator, and not the server, that held those figures down."""
-    share, lag = figures["generator_cpu"], figures["generator_lag_p99_ms"] or 0
+def warnings_of(figures: Figures) -> list[str]:
+    """Reasons to doubt them, such as that the generator and not the server held them down."""
+    players, share, lag = (
+        figures[n] or 0 for n in ("players", "generator_cpu", "generator_lag_p99_ms")
+    )
     if share > BUSY_SHARE:
         cause, cure = f"used {share:.0%} of a core", "give it more --processes, with a core each"
     elif lag > LATE_MS:
         cause, cure = f"ran up to {lag:.0f} ms late", "give it more cores, or its own machine"
+    elif players and not figures["commands"]:
+        return ["no command was answered, so there is no latency; does the behaviour `await` any?"]
     else:
-        return None
-    return (
-        f"at {figures['players']} players the load generator {cause}, "
+        return []
+    return [
+        f"at {players} players the load generator {cause}, "
         f"so the server may do better than these figures; {cure}"
-    )
+    ]
 
 
 def in_a_line(figures: Figures) -> str:
+    latency = figures["latency_p99_ms"]
     return (
         f"{figures['players']} players, {figures['tick_hz']:.1f} Hz, "
-        f"p99 {figures['latency_p99_ms'] or 0:.0f} ms, "
+        f"p99 {'unknown' if latency is None else f'{latency:.0f} ms'}, "
         f"{figures['bytes_per_player_second']} B/s each, {figures['errors']} errors"
     )
 

@@ -134,6 +134,18 @@ def test_a_queue_of_mobs_who_go_far_does_not_hold_up_one_that_does_not():
     assert [wolf.at != wolf.home for wolf in arena.mobs()] == [True, *[False] * 49, True]
 
 
+def test_one_that_waits_to_go_far_does_not_wait_there_to_fight():
+    rules = {"event": "attacked", "do": "attack(target)"}, {"when": "idle", "do": "move_to(150, 5)"}
+    brain = {"rules": rules}
+    sword = {"sword": {"range": 20, "damage": 1, "cooldown": 1}}
+    arena = Arena(brain=brain, wolves=[(5, 5)] * 200, route_budget=1, abilities=sword)
+    hero, last = arena.join(5, 20), arena.mobs()[-1]
+    arena.run(1)
+    assert last.tasks == ["move_to"] and last.at == last.home
+    hero.do("attack", target=last.id)
+    assert arena.until(lambda: last.at[1] > 5, 20) < 0.3
+
+
 def test_a_patrol_goes_round_and_round_at_an_even_pace():
     square = [[10, 10], [13.3, 10], [13.3, 13.3], [10, 13.3]]
     arena = Arena(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgpack
 import psycopg
 
-from server.step.saving.checkpoints import holders_in
+from server.step.saving.holders import holders_in
 from world.roles import Role
 
 

@@ -29,4 +29,4 @@ async def visit():
         yield visit
         await browser.close()
     errors = [error for page in pages for error in page.errors]
-    assert [each for each in errors if "ERR_CONNECTION_REFUSED" not in each] == []  # once it stops
+    assert [each for each in errors if "ERR_CONNECTION_" not in each] == []  # as the server stops

@@ -2,11 +2,12 @@ import asyncio
 import base64
 import json
 import re
+import signal
 
 import pytest
 
 from protocol.commands import Steer
-from teem.load.tally import Tally, generator_warning
+from teem.load.tally import Tally, warnings_of
 from tests.arena import GLADE, ROOT, world_data, write_world
 from tests.serving import afresh, serving, serving_process, teem
 
@@ -133,7 +134,33 @@ def test_a_generator_that_fills_its_core_says_so(server, tmp_path):
     result, report = load(server, "--players", 2, "--seconds", 2, "--bot", file)
     (warning,) = report["warnings"]
     assert "the load generator" in warning and warning in result.stderr
-    assert not generator_warning({"players": 1, "generator_cpu": 0.5, "generator_lag_p99_ms": 2})
+    calm = {"players": 1, "generator_cpu": 0.5, "generator_lag_p99_ms": 2}
+    assert warnings_of(calm | {"commands": 1}) == []
+    assert "no command was answered" in warnings_of(calm | {"commands": 0})[0]
+
+
+def test_a_ramp_whose_server_dies_fails(tmp_path):
+    with serving_process(GLADE) as server:
+        options = "--ramp", "--step", 2, "--seconds", 0.5, "--report", tmp_path / "load.html"
+        with afresh(["load", server.url, *options, *LENIENT, "--json"]) as ramp:
+            assert any("held" in line for line in ramp.stderr)
+            server.kill()
+            report = json.loads(ramp.communicate(timeout=30)[0])
+    assert (
+        ramp.returncode == 1 and report["capacity"] > 0 and "dropped: lost" in report["error_kinds"]
+    )
+
+
+def test_a_second_interrupt_ends_a_behaviour_that_never_waits(server, tmp_path):
+    file = tmp_path / "spin.py"
+    file.write_text(
+        "async def play(bot):\n    print('spinning', flush=True)\n    while True: pass\n"
+    )
+    with afresh(["load", server.url, "--players", 1, "--bot", file]) as stuck:
+        for word in ("spinning", "again"):
+            assert any(word in line for line in stuck.stderr)
+            stuck.send_signal(signal.SIGINT)
+        assert stuck.wait(30) == 130
 
 
 @pytest.mark.parametrize(

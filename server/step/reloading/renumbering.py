@@ -152,7 +152,7 @@ def _copy_tables(old: RunningZone, new: RunningZone) -> None:
             shared[1] = slice(used)
         part: Any = (*shared, ...)
         target[part] = source[part]
-    new.tables.routes["queued"] = False
+    new.tables.routes["queued"] = new.tables.routes["lanes"] = 0
 
 
 def _renumber_zone(old: RunningZone, new: RunningZone, matching: Matching) -> None:

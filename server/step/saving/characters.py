@@ -9,7 +9,8 @@ from ai.scripts.values import Values
 from ai.zone import ThinkingZone
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character
-from server.step.saving.checkpoints import GAINS, holders_in, holdings_of
+from server.step.saving.checkpoints import GAINS, holdings_of
+from server.step.saving.holders import holders_in
 from world.catalog import NONE, PLAYER, whole_ticks
 from world.compiled import kernel
 from world.items import NOWHERE, can_hold, destroy_belongings, item_named, transfer

@@ -9,7 +9,8 @@ from ai.zone import ThinkingZone
 from server.step.inputs import Character
 from server.step.population import dismiss
 from server.step.saving.arrays import unpack_array
-from server.step.saving.checkpoints import Checkpoint, Holder, holders_in
+from server.step.saving.checkpoints import Checkpoint
+from server.step.saving.holders import Holder, holders_in
 from server.step.saving.lessons import restore_lessons
 from server.step.zone import RunningZone
 from world.catalog import NEVER, NONE, whole_ticks
