@@ -9,7 +9,7 @@ from ai.senses.dozing import is_asleep
 from ai.zone import ThinkingZone, is_open_between
 from world.catalog import NONE
 from world.cells import window_round
-from world.compiled import compiled, kernel, prefetch
+from world.compiled import compiled, kernel
 from world.entities import distance_between, gap_between, kind_of, row_of
 from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED, listens_for, raise_event
 from world.facing import is_in_field
@@ -18,7 +18,6 @@ from world.sides import is_enemy
 from world.squads import is_in_touch, member_after
 from world.threat import add_threat, choose_target, drop_threat, lose_sight, notice_at, threat_slot
 from world.vectors import length
-from world.zone import AHEAD
 
 LOOKS_PER_SECOND = 5
 
@@ -28,10 +27,6 @@ def perceive(zone: ThinkingZone) -> None:
     """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
     period = look_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
-        ahead = min(row + AHEAD * period, zone.clock.rows_used - 1)
-        prefetch(zone.minds[ahead])
-        prefetch(zone.entities[ahead])
-        prefetch(zone.bodies[ahead])
         if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
             if is_asleep(zone, row):
                 continue

@@ -9,7 +9,7 @@ from statistics import median
 from ai.senses.easing import MAX_EASE
 
 LATE_SHARE = 0.5  # of a second's ticks, which raises the level
-CALM_SHARE = 0.7  # of the period, that the median tick may take in a calm second
+CALM_SHARE = 0.85  # of the period, that the median tick may take in a calm second
 CALM_SECONDS = 3  # in a row, which lower the level
 MAX_CALM_SECONDS = 48  # to which those double, each time that lowering it proves a mistake
 

@@ -79,7 +79,7 @@ def levels(governor, seconds, cost):
 
 def test_the_level_rises_until_the_ticks_fit_and_falls_when_the_load_does():
     governor = Governor(20)
-    assert levels(governor, 6, lambda level: 100 - 30 * level) == [1, 2, 2, 2, 2, 2]
+    assert levels(governor, 6, lambda level: 105 - 30 * level) == [1, 2, 2, 2, 2, 2]
     assert levels(governor, 7, lambda level: 10) == [2, 2, 1, 1, 1, 0, 0]
 
 
