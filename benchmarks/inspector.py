@@ -18,7 +18,7 @@ WATCH = """async (seconds) => {
     const { stage, inspector } = await import("./page/inspect/main.js");
     const [first, began, gaps] = [stage.frames, performance.now(), []];
     let [looks, last] = [0, began];
-    inspector.on("frame", () => (looks += 1));
+    inspector.on({ frame: () => (looks += 1) });
     while (last - began < 1000 * seconds) {
         await new Promise(requestAnimationFrame);
         const now = performance.now();

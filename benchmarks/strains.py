@@ -53,9 +53,9 @@ def routes(mobs, players):
     content["mobs"]["courier"] = {"speed": 4, "radius": 0.4, "brain": "courier"}
     spawn = {"mob": "courier", "at": "anywhere", "count": couriers}
     content["zones"]["plain"]["spawns"].append(spawn)
-    with served(content) as server, server.loaded(players, COURIERS_WAIT):
+    with served(content, "--no-ease") as server, server.loaded(players, COURIERS_WAIT + 5):
         time.sleep(max(COURIERS_WAIT - 1 - server.sample()["teem_ticks_total"] / 20, 0))
-        return {"long routes": server.over(3)}
+        return {"long routes": server.over(7)}
 
 
 def recording(mobs, players):
@@ -65,7 +65,7 @@ def recording(mobs, players):
 
 def minds(mobs, players):
     """About twice the thinking that a core can do, and few players: without easing, and with it."""
-    content = world(4 * mobs)
+    content = world(8 * mobs)
     for brain in content["brains"].values():
         brain["think_every"] = 0.05
     return {
