@@ -1,20 +1,15 @@
 """The options of `teem load`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, print_figures
+from teem.cli.options import AsJson, env_option, print_figures
 
 MAX_PLAYERS = 10_000
 
 app = typer.Typer()
-
-
-def _option(name: str, help: str, **limits: Any) -> Any:
-    variable = f"TEEM_{name.upper().replace('-', '_')}"
-    return typer.Option(f"--{name}", envvar=variable, help=help, **limits)
 
 
 @app.command()
@@ -22,13 +17,13 @@ def load(
     url: Annotated[str, typer.Argument(envvar="TEEM_URL", help="Such as ws://127.0.0.1:8765/ws.")],
     players: Annotated[
         int | None,
-        _option(
+        env_option(
             "players", "How many join: 100. With --ramp, the most: 10,000.", min=1, max=MAX_PLAYERS
         ),
     ] = None,
     seconds: Annotated[
         float | None,
-        _option(
+        env_option(
             "seconds",
             "How long to measure, once all have joined: 30. With --ramp, at each step: 10.",
             min=0.5,
@@ -36,31 +31,38 @@ def load(
         ),
     ] = None,
     steer: Annotated[
-        bool, _option("steer", "Steer ten times a second, in place of walking and fighting.")
+        bool,
+        env_option(
+            "steer", "Steer ten times a second, in place of walking and fighting.", "--steer"
+        ),
     ] = False,
     bot: Annotated[
         str | None,
-        _option("bot", "Run FILE.py's `async def play(bot)`, or FILE.py:NAME.", metavar="FILE"),
+        env_option("bot", "Run FILE.py's `async def play(bot)`, or FILE.py:NAME.", metavar="FILE"),
     ] = None,
-    reconnect: Annotated[bool, _option("reconnect", "Come back after a lost connection.")] = False,
+    reconnect: Annotated[
+        bool, env_option("reconnect", "Come back after a lost connection.", "--reconnect")
+    ] = False,
     processes: Annotated[
-        int, _option("processes", "To share the players among.", min=1, max=64)
+        int, env_option("processes", "To share the players among.", min=1, max=64)
     ] = 1,
-    ramp: Annotated[bool, _option("ramp", "Add players by steps, until a bound breaks.")] = False,
+    ramp: Annotated[
+        bool, env_option("ramp", "Add players by steps, until a bound breaks.", "--ramp")
+    ] = False,
     step: Annotated[
-        int | None, _option("step", "Players added at each step: 100.", min=1, max=MAX_PLAYERS)
+        int | None, env_option("step", "Players added at each step: 100.", min=1, max=MAX_PLAYERS)
     ] = None,
     max_latency_ms: Annotated[
         float | None,
-        _option("max-latency-ms", "The ramp's bound on p99 latency: 120.", min=0, max=10_000),
+        env_option("max_latency_ms", "The ramp's bound on p99 latency: 120.", min=0, max=10_000),
     ] = None,
     min_tick_hz: Annotated[
         float | None,
-        _option("min-tick-hz", "Its bound on tick rate: 95% of the world's.", min=0, max=1000),
+        env_option("min_tick_hz", "Its bound on tick rate: 95% of the world's.", min=0, max=1000),
     ] = None,
     report: Annotated[
         Path | None,
-        _option("report", "An HTML file with plots. With --ramp: load.html.", dir_okay=False),
+        env_option("report", "An HTML file with plots. With --ramp: load.html.", dir_okay=False),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -3,80 +3,78 @@
 import math
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 import typer
 
 from server.settings import Network, Settings
-from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort, World
+from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort, World, env_option
 
 app = typer.Typer()
-
-
-def _option(name: str, help: str, *flags: str, **more: Any) -> Any:
-    return typer.Option(*flags, envvar=f"TEEM_{name.upper()}", help=help, **more)
 
 
 @app.command()
 def serve(
     world: World = "meadow",
-    host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, _option("port", "0 takes any free port.", min=0, max=65535)] = 8765,
+    host: Annotated[str, env_option("host", "The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, env_option("port", "0 takes any free port.", min=0, max=65535)] = 8765,
     seed: Annotated[
-        int | None, _option("seed", "For zones that start afresh; else at random.")
+        int | None, env_option("seed", "For zones that start afresh; else at random.")
     ] = None,
     watch: Annotated[
-        bool, _option("watch", "Reload the world when it is edited.", "--watch")
+        bool, env_option("watch", "Reload the world when it is edited.", "--watch")
     ] = False,
     dev: Annotated[
-        bool, _option("dev", "Let the inspector pause it, and spawn and move things.", "--dev")
+        bool, env_option("dev", "Let the inspector pause it, and spawn and move things.", "--dev")
     ] = False,
     db: Annotated[
         str | None,
-        _option("db", "A file, a PostgreSQL URL, or :memory:. By default, teem-data/WORLD.db."),
+        env_option("db", "A file, a PostgreSQL URL, or :memory:. By default, teem-data/WORLD.db."),
     ] = None,
     fresh: Annotated[
-        bool, _option("fresh", "Start the zones afresh. Characters are kept.", "--fresh")
+        bool, env_option("fresh", "Start the zones afresh. Characters are kept.", "--fresh")
     ] = False,
     zone: Annotated[
         list[str] | None,
-        _option("zone", "Run only this zone of a shared world, or stand by for it. Repeatable."),
+        env_option("zone", "Run only this zone of a shared world, or stand by for it. Repeatable."),
     ] = None,
     bus: Annotated[
-        str, _option("bus", "NATS, as nats://host:4222. It makes the world a shared one.")
+        str, env_option("bus", "NATS, as nats://host:4222. It makes the world a shared one.")
     ] = "",
     public_url: Annotated[
-        str, _option("public_url", "Where clients reach this process of a shared world.")
+        str, env_option("public_url", "Where clients reach this process of a shared world.")
     ] = "",
     record: Annotated[
-        Path | None, _option("record", "Write a recording for `teem replay`.")
+        Path | None, env_option("record", "Write a recording for `teem replay`.")
     ] = None,
     record_mb: Annotated[
-        float, _option("record_mb", "The most that recordings take.", min=0.01, max=1e6)
+        float, env_option("record_mb", "The most that recordings take.", min=0.01, max=1e6)
     ] = 512,
-    ease: Annotated[bool, _option("ease", "Slow distant thinking when overloaded.")] = True,
-    guests: Annotated[bool, _option("guests", "Let players in with no password.")] = True,
-    registration: Annotated[bool, _option("registration", "Let players make accounts.")] = True,
+    ease: Annotated[bool, env_option("ease", "Slow distant thinking when overloaded.")] = True,
+    guests: Annotated[bool, env_option("guests", "Let players in with no password.")] = True,
+    registration: Annotated[bool, env_option("registration", "Let players make accounts.")] = True,
     max_connections: Annotated[
-        int, _option("max_connections", "In all.", min=1, max=100_000)
+        int, env_option("max_connections", "In all.", min=1, max=100_000)
     ] = Settings.max_connections,
     max_per_address: Annotated[
-        int, _option("max_per_address", "Connections from one address.", min=1, max=100_000)
+        int, env_option("max_per_address", "Connections from one address.", min=1, max=100_000)
     ] = Settings.max_per_address,
     exempt: Annotated[
-        str, _option("exempt", "Networks with no limits by address, between commas.")
+        str, env_option("exempt", "Networks with no limits by address, between commas.")
     ] = ",".join(map(str, Settings.exempt)),
     trusted_proxies: Annotated[
-        str, _option("trusted_proxies", "Networks whose X-Forwarded-For is believed.")
+        str, env_option("trusted_proxies", "Networks whose X-Forwarded-For is believed.")
     ] = "",
     origins: Annotated[
-        str, _option("origins", "The only pages that may connect, as https://example.com.")
+        str, env_option("origins", "The only pages that may connect, as https://example.com.")
     ] = "",
     admin_token: Annotated[
-        str, _option("admin_token", "The operator's. Best set by its variable.")
+        str, env_option("admin_token", "The operator's. Best set by its variable.")
     ] = "",
-    log_format: Annotated[Literal["text", "json"], _option("log_format", "Of the log.")] = "text",
+    log_format: Annotated[
+        Literal["text", "json"], env_option("log_format", "Of the log.")
+    ] = "text",
 ) -> None:
     """Run a world, and let players and bots join."""
     if not (admin_token.isascii() and admin_token.strip().isprintable()):

@@ -22,6 +22,11 @@ ViewerPort = Annotated[
 Told = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
 
 
+def env_option(name: str, help: str, *flags: str, **more: Any) -> Any:
+    """One that can also come from the variable TEEM_NAME."""
+    return typer.Option(*flags, envvar=f"TEEM_{name.upper()}", help=help, **more)
+
+
 def scripts_aside() -> AbstractContextManager[object]:
     """What a world's scripts print goes to standard error, so that `--json` has the output."""
     return redirect_stdout(sys.stderr)

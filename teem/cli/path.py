@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from teem.cli.options import AsJson
+from teem.cli.options import AsJson, env_option
 
 app = typer.Typer()
 
 
 def _option(name: str, text: str, metavar: str) -> Any:
-    return typer.Option(f"--{name}", envvar=f"TEEM_{name.upper()}", help=text, metavar=metavar)
+    return env_option(name, text, f"--{name}", metavar=metavar)
 
 
 @app.command()
