@@ -23,7 +23,7 @@ KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a s
 MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
 MAX_BACKLOG_SECONDS = 10.0
 CLOSE_SECONDS = 1.0  # for a client to read why it was dropped
-READ_SLICE_BYTES = 1024
+MAX_UNREAD_BYTES = 1024  # that wait for the next tick to be parsed
 MAX_REQUEST_BYTES = 32 * 1024  # the library would take a megabyte of headers
 MAX_EARLY_BYTES = 16 * 1024  # sent behind a request, before its answer
 MAX_LATE_BYTES = 64 * 1024  # read and thrown away after the end, in search of the client's own
@@ -59,7 +59,7 @@ class Connection(ServerConnection):
         self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
         self._frames = Allowance(FRAMES)
         self._unread = self._partial = self._fragments = b""
-        self._is_between_frames, self._is_in_fragments = True, False  # as the library stands
+        self._is_in_fragments = False
         self._request_bytes = self._late_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
@@ -90,7 +90,7 @@ class Connection(ServerConnection):
                 self.transport.pause_reading()
             return
         was_empty, self._unread = not self._unread, self._unread + data
-        if self.batch is None or len(self._unread) > READ_SLICE_BYTES:
+        if self.batch is None or len(self._unread) > MAX_UNREAD_BYTES:
             self.parse_unread()
         elif was_empty:
             self.batch.append(self)
@@ -100,34 +100,24 @@ class Connection(ServerConnection):
         super().eof_received()
 
     def parse_unread(self) -> None:
-        """In slices, so that a flood is cut off before it has all been parsed."""
+        """Frame by frame, so that a flood is cut off before it has all been parsed. A binary
+        message in one frame is unmasked here: the library would cost more than the command does."""
         if not self._on_message:
             self._parse_request()
             return
-        data, self._unread = self._partial + self._unread, b""
-        at = self._take_whole_frames(data) if self._is_between_frames else 0
-        self._partial = data[at:] if self._is_between_frames else b""
-        for start in () if self._is_between_frames else range(at, len(data), READ_SLICE_BYTES):
-            if not self._is_over:
-                super().data_received(data[start : start + READ_SLICE_BYTES])
-
-    def _take_whole_frames(self, data: bytes) -> int:
-        """A binary message in one frame is unmasked here, as the library's parser would cost more
-        than the command does. Returns where they end."""
-        at = 0
+        data, self._unread, at = self._partial + self._unread, b"", 0
         while at + 2 <= len(data) and not self._is_over:
             start, end = payload_of(data, at)
             if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
-                self._is_between_frames = False  # the library is to judge this, and refuse it
-                break
+                end = start  # the library refuses it by its header
             if end > len(data):
                 break
-            if data[at] != BINARY or self._is_in_fragments:
+            if data[at] != BINARY or end == start or self._is_in_fragments:
                 super().data_received(data[at:end])
             elif self._takes_frame():
                 self._hand_over(apply_mask(data[start:end], data[start - MASK_BYTES : start]))
             at = end
-        return len(data) if self._is_over else at
+        self._partial = b"" if self._is_over else data[at:]
 
     def _parse_request(self) -> None:
         """Line by line, so that whatever follows the request waits until that has been answered."""
