@@ -36,6 +36,7 @@ from ai.zone import ThinkingZone
 from world.catalog import indexes
 from world.compiled import compiled, kernel, switch
 from world.dirty import mark_dirty
+from world.lists import DIRECTORS
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
@@ -59,6 +60,7 @@ SENDS = tuple(Trait.SENDS in word.traits for word in ACTIONS.values())
 _SUITED = tuple(sum(word.suits(role) << role for role in Role) for word in ACTIONS.values())
 GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 ACHIEVE, OBEY = ACTION_NUMBERS["achieve"], ACTION_NUMBERS["obey"]
+SIGNAL, WHISPER = ACTION_NUMBERS["signal"], ACTION_NUMBERS["whisper"]
 
 _run = switch([word.run for word in ACTIONS.values()], int)
 _check = switch([word.check or _always for word in ACTIONS.values()], int)
@@ -77,7 +79,7 @@ def run_action(zone: ThinkingZone, row: int, task: Task) -> int:
     """A task that has yet to start is checked first."""
     outcome: int = Outcome.RUNNING.value if task.started else check_action(zone, row, task)
     sends, work = outcome == Outcome.RUNNING and SENDS[task.action], zone.clock.broadcast_work
-    if sends and not may_send(zone, row, int(task.rule)):
+    if sends and not (may_send(zone, row, int(task.rule)) or _is_exempt(zone, row, task)):
         outcome = Outcome.NO_ROOM.value
     if outcome == Outcome.RUNNING:
         if not IS_ROUTINE[task.action]:
@@ -91,3 +93,12 @@ def run_action(zone: ThinkingZone, row: int, task: Task) -> int:
     if outcome == Outcome.NO_ROOM and task.step >= 0:
         note_problem(zone, row, Problem.NO_ROOM.value, Site.STEP.value, int(task.step), 0.0)
     return outcome
+
+
+@compiled
+def _is_exempt(zone: ThinkingZone, row: int, task: Task) -> bool:
+    """A send to one mob that answers no other cannot make a storm. `do_step` checks `each(...)`."""
+    is_to_one = task.action == WHISPER or (
+        task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[DIRECTORS, 0]
+    )
+    return is_to_one and not is_relay(zone, row, int(task.rule))

@@ -28,6 +28,13 @@ STORMS = {
         "make_noise(20)",
     ),
 }
+CLOCK = """
+mobs: {clock: {brain: clock, vars: {n: 0}}}
+brains:
+  clock:
+    enter: start_timer(t, 0.05, repeat=true)
+    rules: [{event: timer(t), do: 'signal(tock, self)'}, {event: signal(tock), do: n += 1}]
+"""
 
 
 def storm(name, more="", **actors):
@@ -64,18 +71,24 @@ def test_a_storm_does_bounded_work_and_crowds_out_no_other_event(name):
 
 @pytest.mark.parametrize("name", ["a ring of signals", "signals to each"])
 def test_the_rest_of_the_zone_plays_on(name):
-    more = """
-    mobs: {clock: {brain: clock, vars: {n: 0}}}
-    brains:
-      clock:
-        enter: start_timer(t, 0.05, repeat=true)
-        rules: [{event: timer(t), do: 'signal(tock, self)'}, {event: signal(tock), do: n += 1}]
-    """
-    simulation = storm(name, more, clock={"mob": "clock", "at": [5, 5]})
-    simulation.run(2.5)  # the thousand broadcasts that set it off are not answers
+    simulation = storm(name, CLOCK, clock={"mob": "clock", "at": [5, 5]})
+    simulation.run(0.25)
     before = simulation.value("clock.n")
-    simulation.run(1.5)
-    assert simulation.value("clock.n") == before + 30
+    simulation.run(3)
+    assert simulation.value("clock.n") == before + 60
+
+
+def test_a_signal_to_one_is_delivered_though_broadcasts_have_spent_the_budget():
+    crowd = """
+    enter: start_timer(t, 0.05, repeat=true)
+    rules: [{event: timer(t), do: signal(unheard)}, {event: signal(other), do: stop()}]
+    """
+    spawns = [{**CROWD[0], "count": 2 * MOBS}, {"mob": "clock", "at": [5, 5]}]
+    simulation = simulate(crowd, CLOCK, spawns=spawns)
+    simulation.run(0.25)
+    assert simulation._play.zone.tables.clock.broadcast_work > BROADCAST_WORK
+    simulation.run(1)
+    assert simulation.value("count(mobs, it.kind == clock and it.n >= 20) == 1")
 
 
 def test_answers_past_the_budget_wait_and_none_is_lost():
