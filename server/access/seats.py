@@ -16,7 +16,7 @@ from server.host import Client, Host, host_with, unheard
 from server.ledger import Ledger
 from server.names import skeleton
 from server.social.parties import Parties
-from server.step.inputs import Character
+from server.step.inputs import Character, Reassign
 from server.step.realm import account_of
 from server.storage.keeper import Keeper
 from server.storage.resuming import Resumed, Session
@@ -250,6 +250,8 @@ class Seats:
         host.drop_orders(seat.client)
         self._keeper.expect_departure(guest, saved_as=character)
         connection = self._empty(seat, is_saved=True)
+        for each in self._hosts:
+            each.add_input(Reassign(guest, character))
         self.on_vacated(guest)
         return connection
 

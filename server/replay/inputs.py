@@ -16,11 +16,13 @@ from server.step.inputs import (
     Join,
     Leave,
     Order,
+    Reassign,
     Restore,
     Roster,
 )
 
 _TAGS: dict[type, str] = {
+    Reassign: "reassign",
     Band: "band",
     Roster: "roster",
     FarWhisper: "whisper",
@@ -66,6 +68,8 @@ def from_data(data: list[Any]) -> Input:
 def _from_fields(data: list[Any]) -> Input:
     """Of those in `_TAGS`."""
     match data:
+        case ["reassign", int(guest), int(character)]:
+            return Reassign(guest, character)
         case ["band", int(character), int(mate)]:
             return Band(character, mate)
         case ["roster", [*characters], bool(has_far_mates), bool(has_far_leader)]:

@@ -92,6 +92,13 @@ class Leave(NamedTuple):
     is_crossing: bool = False
 
 
+class Reassign(NamedTuple):
+    """A guest has signed up. The piles that were its own are its account's character's now."""
+
+    guest: int
+    character: int
+
+
 class Restore(NamedTuple):
     """What was set aside for a player who is here, in case the content has a place for it now."""
 
@@ -164,6 +171,7 @@ class Ease(NamedTuple):
 Input = (
     Join
     | Leave
+    | Reassign
     | Restore
     | Band
     | Roster

@@ -14,6 +14,8 @@ from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
 from world.content.models import WorldSpec
 
+GUEST_STRIDE = 4  # from one guest's id to the next
+
 
 class Realm:
     def __init__(
@@ -29,7 +31,10 @@ class Realm:
             resumed.get(each.name) or new_zone(each, seed) for each in blueprints if not is_standby
         ]
         self.set_aside: list[tuple[int, Character]] = []  # what reloads took from characters
-        self._guests = map(guest_numbered, count(1))
+        # A pile outlasts a restart, and must not pass to a stranger with its owner's id.
+        known = (each for zone in self.zones for each in zone.players_with_piles())
+        last = max((each for each in known if not account_of(each)), default=guest_numbered(0))
+        self._guests = count(last + GUEST_STRIDE, GUEST_STRIDE)
 
     @property
     def spec(self) -> WorldSpec:
@@ -86,7 +91,7 @@ def character_of(account: int) -> int:
 
 def guest_numbered(number: int) -> int:
     """From 1."""
-    return 4 * number - 3
+    return GUEST_STRIDE * (number - 1) + 1
 
 
 def account_of(character: int) -> int | None:

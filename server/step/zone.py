@@ -56,6 +56,7 @@ from server.step.inputs import (
     Leave,
     Order,
     Player,
+    Reassign,
     Report,
     Restore,
     Roster,
@@ -219,12 +220,8 @@ class RunningZone:
                 self._learn_from_afar(given)
             case Ease() | StopScript():
                 self._heed_clock(given)
-            case Leave(character, saving, is_crossing):
-                row = self.players.pop(character).row
-                see_off(self.tables, row, is_crossing)
-                if saving:
-                    report.departed[character] = self.characters.take(row)
-                dismiss_with_summons(self.tables, row)
+            case Leave() | Reassign():
+                self._let_go(given, report)
 
     def close(self, report: Report) -> Report:
         """Hand over what has happened since the last report."""
@@ -249,6 +246,10 @@ class RunningZone:
         ].tolist()
         return rows
 
+    def players_with_piles(self) -> set[int]:
+        """The ids of those who own or have dropped one, though they may have left."""
+        return {each for ids in self._ids_on_piles() for each in ids[ids != 0].tolist()}
+
     def inventory(self, row: int) -> dict[str, int]:
         return inventory_of(self.values, row)
 
@@ -261,6 +262,21 @@ class RunningZone:
         while rows[0] >= 0 and (member := int(self.tables.ties[rows[-1]].next_member)) != rows[0]:
             rows.append(member)
         return rows if rows[0] >= 0 else []
+
+    def _let_go(self, given: Leave | Reassign, report: Report) -> None:
+        if isinstance(given, Reassign):
+            for ids in self._ids_on_piles():
+                ids[ids == given.guest] = given.character
+            return
+        row = self.players.pop(given.character).row
+        see_off(self.tables, row, given.is_crossing)
+        if given.saving:
+            report.departed[given.character] = self.characters.take(row)
+        dismiss_with_summons(self.tables, row)
+
+    def _ids_on_piles(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        ties = np.asarray(self.tables.ties)[: self.tables.clock.rows_used]
+        return ties["owner"], ties["dropper"]
 
     def _heed_clock(self, given: Ease | StopScript) -> None:
         """What the server has decided by the time that things took."""

@@ -43,6 +43,42 @@ async def test_a_guest_becomes_an_account_and_keeps_its_character(tmp_path, reco
         assert (again.id, again.inventory, again.vars["bumps"]) == (ada.id, {"melon": 5}, 1)
 
 
+async def loot_with_full_hands(bot):
+    await bot.until(lambda: any(each.kind == "wolf" for each in bot.entities.values()), 20)
+    await bot.attack(next(each for each in bot.entities.values() if each.kind == "wolf"))
+    await bot.until(lambda: pile_seen_by(bot), 20)
+    assert pile_seen_by(bot).owner == bot.id
+
+
+def pile_seen_by(bot):
+    return next((each for each in bot.entities.values() if each.item), None)
+
+
+def world_with_a_crown():
+    wolf = {"health": 1, "loot": {"crown": 1}, "enemies": []}
+    items = {"pebble": {"single": True}, "crown": {"single": True}}
+    player = {"items": {"pebble": 128}}
+    return bake(world_data(wolf=wolf, wolves=[(197, 38)], items=items, player=player, tick_rate=50))
+
+
+async def test_a_guest_who_signs_up_keeps_the_loot_that_lies_waiting_for_it(monkeypatch):
+    monkeypatch.setattr(seats.Seats, "is_fighting", lambda *_: False)
+    async with serving(world=world_with_a_crown()) as server, Bot.connect(server.url, "ada") as ada:
+        await loot_with_full_hands(ada)
+        await ada.sign_up(PASSWORD)
+        await ada.until(lambda: pile_seen_by(ada), 20)
+        assert ada.welcome["account"] and pile_seen_by(ada).owner == ada.id
+
+
+async def test_a_guests_loot_does_not_pass_to_another_guest_after_a_restart(tmp_path):
+    world = world_with_a_crown()
+    async with serving(tmp_path / "db", world) as server, Bot.connect(server.url, "ada") as ada:
+        await loot_with_full_hands(ada)
+    async with serving(tmp_path / "db", world) as server, Bot.connect(server.url, "bo") as bo:
+        await bo.until(lambda: pile_seen_by(bo), 20)
+        assert pile_seen_by(bo).owner == ada.id != bo.id
+
+
 async def test_a_guest_cannot_sign_up_where_nobody_can():
     async with serving(registration=False) as server, Bot.connect(server.url, "ada") as ada:
         with pytest.raises(Refused, match="no_account"):
