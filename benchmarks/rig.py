@@ -34,7 +34,10 @@ def pin(process, which):
 
 @contextmanager
 def written(world):
-    """The folder of a world that is given as data."""
+    """The folder of a world that is given as data. A shipped world's name stands for itself."""
+    if isinstance(world, str):
+        yield world
+        return
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "world.yaml").write_text(json.dumps(world, indent=1))
         yield Path(folder)
@@ -91,6 +94,7 @@ class Server:
         pipe, report = subprocess.PIPE, {}
         with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as load:
             pin(load, 1)
+            self.joined_at = {}  # the seconds after which the log had so many joins
             try:
                 self._wait_for(players, load)
                 yield report
@@ -100,9 +104,14 @@ class Server:
 
     def _wait_for(self, players, load):
         """By the log, since a scrape costs the server some milliseconds."""
-        until = time.monotonic() + JOIN_SECONDS
-        while (self.data / "log").read_text().count(" joined") < players:
-            if load.poll() is not None or time.monotonic() > until:
+        began = first = time.monotonic()
+        while True:
+            joined, now = (self.data / "log").read_text().count(" joined"), time.monotonic()
+            first = first if joined else now
+            self.joined_at.setdefault(joined, now - first)
+            if joined >= players:
+                return
+            if load.poll() is not None or now > began + JOIN_SECONDS:
                 load.terminate()
                 sys.exit(f"the players did not all join: {load.communicate()}")
             time.sleep(0.1)

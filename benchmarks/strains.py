@@ -44,6 +44,15 @@ def joins(mobs, players):
     return {"joining": measured | {name: report[name] for name in ("join_seconds", "errors")}}
 
 
+def entry(mobs, players):
+    """Twice the players join the meadow, where all enter at one point and stay near it."""
+    with served("meadow") as server, server.loaded(2 * players, SECONDS / 3 + 1) as report:
+        half = min(at for joined, at in server.joined_at.items() if joined >= players)
+        joining = {"first_half_seconds": half, "all_seconds": max(server.joined_at.values())}
+        measured = server.over(SECONDS / 3) | {name: round(s, 1) for name, s in joining.items()}
+    return {"at the entry": measured | as_players_saw(report)}
+
+
 def routes(mobs, players):
     """A tenth of the mobs, from all over the map, set out for its far corners in the same tick."""
     couriers = min(COURIERS, mobs // 10)
@@ -97,7 +106,9 @@ def rivals(mobs, players):
 
 
 def main():
-    strains = {each.__name__: each for each in (spot, joins, routes, recording, minds, rivals)}
+    strains = {
+        each.__name__: each for each in (spot, joins, entry, routes, recording, minds, rivals)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(strains))
     parser.add_argument("--mobs", type=int, default=50_000)

@@ -1,0 +1,48 @@
+"""The cost of a tick while 1,000 mobs answer each event with another. Times are CPU time."""
+
+import time
+
+from benchmarks.rig import print_columns, written
+from server.host import Host
+from server.step.blueprint import bake_world, check_world
+from server.step.realm import new_zone
+from world.compiled import load_kernels
+
+MOBS, TICKS = 1000, 200
+# The event that each mob answers, and its answer, which also sets the storm off.
+STORMS = {
+    "signal": ("signal(go)", "signal(go)"),
+    "signal each": ("signal(go)", "signal(go, each(mobs))"),
+    "say": ("heard", 'say("What?")'),
+    "whisper each": ("heard", 'whisper(each(mobs), "What?")'),
+    "noise": ("noise", "make_noise(20)"),
+}
+
+
+def world(event, answer):
+    rules = [{"event": event, "do": answer}, {"when": "idle", "once": True, "do": answer}]
+    spawn = {"mob": "echo", "at": [30, 20], "spread": 8, "count": MOBS}
+    return {
+        "format": 1,
+        "mobs": {"echo": {"brain": "echo", "hearing": 5}},
+        "brains": {"echo": {"rules": rules}},
+        "zones": {"field": {"map": {"size": [60, 40]}, "entry": [25, 20], "spawns": [spawn]}},
+    }
+
+
+def measure(event, answer):
+    """With one player, who sees the crowd."""
+    with written(world(event, answer)) as folder:
+        host = Host(new_zone(bake_world(check_world(folder))[0], 1))
+    host.join(1, "watcher", lambda frame: None)
+    times = []
+    for _ in range(TICKS):
+        began = time.process_time()
+        host.tick()
+        times.append(1000 * (time.process_time() - began))
+    return {"mean_ms": round(sum(times) / TICKS, 1), "worst_ms": round(max(times), 1)}
+
+
+if __name__ == "__main__":
+    load_kernels(lambda: None)
+    print_columns({name: measure(*storm) for name, storm in STORMS.items()})
