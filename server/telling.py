@@ -31,6 +31,9 @@ class Teller:
     def pass_on(self, happenings: NDArray[np.void]) -> None:
         """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
         seen = self._views.witnessed(happenings)
+        is_to_a_mob = (seen["what"] == What.WHISPERED.value) & (seen["other"] % 2 == 0)
+        if is_to_a_mob.any():
+            seen = seen[np.flatnonzero(~is_to_a_mob)]
         is_hit = seen["what"] == What.HIT.value
         if is_hit.any():
             is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
