@@ -28,7 +28,7 @@ class Visitor:
     group: str | None  # what its limits go by; None if it is exempt
     is_operator: bool = False  # its request had the admin token
     has_wrong_token: bool = False
-    is_forwarded: bool = False  # its request had X-Forwarded-For
+    may_be_proxy: bool = False  # one that the operator has not named
 
 
 class Doorman:
@@ -74,10 +74,14 @@ class Doorman:
     def identify(self, visitor: Visitor, headers: Headers) -> None:
         """Behind trusted proxies, the client is the last in `X-Forwarded-For` that is not one.
         Whatever stands before that is the client's own word."""
-        hops = ",".join(headers.get_all("X-Forwarded-For")).split(",")
-        visitor.is_forwarded = "X-Forwarded-For" in headers
-        while visitor.is_forwarded and hops and self._is_proxy(visitor.address):
+        hops = [hop for each in headers.get_all("X-Forwarded-For") for hop in each.split(",")]
+        is_vouched_for = bool(hops) and self._is_proxy(visitor.address)
+        while hops and self._is_proxy(visitor.address):
             visitor.address = read_address(hops.pop())
+        if visitor.address.is_global:  # with a proxy named, advice to trust this would be a trap
+            visitor.may_be_proxy = bool(hops) and not self._settings.trusted_proxies
+        else:
+            visitor.may_be_proxy = bool(hops) or not is_vouched_for
         self._uncount(visitor)
         visitor.group = self._group_of(visitor.address)
         scheme, _, word = next(iter(headers.get_all("Authorization")), "").partition(" ")
@@ -113,9 +117,9 @@ class Doorman:
         address, advice = visitor.address, []
         if self._is_proxy(address):
             advice.append("That is a trusted proxy, so it must send X-Forwarded-For.")
-        elif visitor.is_forwarded or not address.is_global:
+        elif visitor.may_be_proxy:
             advice.append(
-                "If that is a proxy or Docker's gateway, have the proxy send X-Forwarded-For, and "
+                "If that is your proxy or Docker's gateway, have the proxy send X-Forwarded-For, and "
                 f"start the server with --trusted-proxies {address} (TEEM_TRUSTED_PROXIES)."
             )
         advice.append(

@@ -66,7 +66,8 @@ class Routes:
     def _objection_to(self, connection: Connection, request: Request) -> str | None:
         path, visitor, headers = path_of(request), connection.visitor, request.headers
         if path in OF_PAGES:
-            if visitor.is_forwarded and not self._settings.trusted_proxies and not self._has_warned:
+            is_forwarded = "X-Forwarded-For" in headers
+            if is_forwarded and not self._settings.trusted_proxies and not self._has_warned:
                 self._has_warned = True
                 _warn_of_proxy(visitor.address)
             origins = {each.casefold() for each in headers.get_all("Origin")}

@@ -3,11 +3,13 @@ from contextlib import suppress
 from ipaddress import ip_address, ip_network
 
 import pytest
+from websockets.datastructures import Headers
 from websockets.exceptions import InvalidMessage
 
 from protocol.wire import MAX_DEPTH
 from server import app, gateway, limits, listening
-from server.access.doorman import home_of, read_address
+from server.access.doorman import Doorman, home_of, read_address
+from server.settings import LOOPBACK, Settings
 from teem import Bot, Refused
 from tests.access.helpers import (
     PASSWORD,
@@ -239,3 +241,22 @@ async def test_guesses_at_the_token_run_out(monkeypatch):
             401,
         ]
         assert await status("203.0.113.8", TOKEN) == 200
+
+
+@pytest.mark.parametrize(
+    ("trusted", "peer", "forwarded", "is_advised"),
+    [
+        ((), "172.17.0.1", None, True),
+        ((), "9.9.9.9", None, False),
+        ((), "9.9.9.9", "8.8.8.8", True),
+        (LOOPBACK, "127.0.0.1", "8.8.8.8", False),
+        (LOOPBACK, "127.0.0.1", "1.1.1.1, 8.8.8.8", False),
+        (LOOPBACK, "127.0.0.1", "192.168.0.7", False),
+        (LOOPBACK, "127.0.0.1", "8.8.8.8, 10.0.0.2", True),
+    ],
+)
+def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer, forwarded, is_advised):
+    doorman = Doorman(Settings(trusted_proxies=trusted))
+    visitor = doorman.arrive(peer)
+    doorman.identify(visitor, Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
+    assert ("--trusted-proxies" in doorman.report_limit(visitor, "too many")) == is_advised
