@@ -38,6 +38,9 @@ GUESSING = Rate(1 / 6, 20)  # wrong passwords and codes; and, apart, wrong admin
 # Wrong passwords for one account. One address can take only a tenth of what all may.
 GUESSING_AT_ONE = Rate(1 / 60, 5)  # from each address
 GUESSING_FROM_ALL = Rate(1 / 6, 30)
+# Once others have used that up, a network that has not been guessing still gets a few tries.
+FIRST_GUESSES = Rate(1 / 1800, 2)
+FIRST_GUESSES_FROM_ALL = Rate(1 / 2, 300)
 MANAGING = Rate(1 / 10, 5)  # a player's commands about its account
 MAX_THROTTLED = 50_000  # addresses or accounts that one throttle remembers
 LOG_LINES = Rate(5, 100)  # about dropped clients; the metrics count them all
@@ -52,11 +55,14 @@ class Allowance:
         self._left = float(rate.burst)
         self._at = time.monotonic()
 
-    def take(self) -> bool:
+    def is_spent(self) -> bool:
         now = time.monotonic()
         self._left = min(self._left + (now - self._at) * self._rate.per_second, self._rate.burst)
         self._at = now
-        if self._left < 1:
+        return self._left < 1
+
+    def take(self) -> bool:
+        if self.is_spent():
             return False
         self._left -= 1
         return True

@@ -56,7 +56,7 @@ class AccountCommands:
         if isinstance(request, SignUp):
             await self._sign_up(seat, connection, request)
             return
-        account = await self._own_account(seat, connection, request)
+        account = await self._own_account(seat, request)
         if isinstance(request, ChangePassword):
             await self._change_password(seat, connection, account, request.new_password)
         elif isinstance(request, NewRecoveryCode):
@@ -69,10 +69,7 @@ class AccountCommands:
                 self._seats.note_stamp(seat, None)
 
     async def _own_account(
-        self,
-        seat: Seat,
-        connection: Connection,
-        request: ChangePassword | NewRecoveryCode | DeleteAccount,
+        self, seat: Seat, request: ChangePassword | NewRecoveryCode | DeleteAccount
     ) -> Account:
         """Proved again, since someone else may have come to the keyboard."""
         account = await self._accounts.named(seat.key)
@@ -83,8 +80,7 @@ class AccountCommands:
             if not vouched or vouched.id != account.id:
                 raise ProtocolError("bad_jwt", "that login token is another account's")
         else:
-            device = credentials_of(account).get("device")  # it has logged in, so it is no stranger
-            await self._accounts.verify(account, request.password or "", connection.visitor, device)
+            await self._accounts.verify_again(account, request.password or "")
         return account
 
     async def _change_password(

@@ -3,12 +3,11 @@
 It knows nothing of who is playing. Every refusal is a `ProtocolError`.
 """
 
-import hmac
-
 from protocol.hello import MIN_PASSWORD_CHARS, folded
 from protocol.wire import ProtocolError
 from server import limits
 from server.access.doorman import Doorman, Visitor, home_of
+from server.access.guesses import GuessLimiter
 from server.access.jwts import Claims, JwtChecker
 from server.access.passwords import Passwords
 from server.access.tokens import (
@@ -24,8 +23,6 @@ from server.storage.accounts import Account
 from server.storage.keeper import Keeper
 from server.storage.store import Guest
 
-TOO_MANY_GUESSES = "too many wrong passwords have come"
-
 
 class Accounts:
     def __init__(self, settings: Settings, keeper: Keeper, doorman: Doorman) -> None:
@@ -34,9 +31,7 @@ class Accounts:
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
         self._jwts = JwtChecker(key, audience, issuer) if key else None
         self._registering = doorman.throttle(limits.REGISTERING)
-        self._by_address = doorman.throttle(limits.GUESSING)
-        self._by_pair = limits.Throttle(limits.GUESSING_AT_ONE)
-        self._by_account = limits.Throttle(limits.GUESSING_FROM_ALL)
+        self._guesses = GuessLimiter(doorman)
 
     async def named(self, key: str) -> Account | None:
         return await self._keeper.ask(self._store.account, key)
@@ -74,27 +69,19 @@ class Accounts:
     async def verify(
         self, account: Account, password: str, visitor: Visitor, device: str | None = None
     ) -> None:
-        allowances = self._guesses_at(account, visitor, device)
-        if not limits.take_from_all(allowances):
-            raise ProtocolError("too_fast", self._doorman.report_limit(visitor, TOO_MANY_GUESSES))
-        is_wrong = False
-        try:
-            hashed = account.password
-            is_wrong = not (hashed and await self.passwords.fits(password, hashed))
-        finally:
-            for each in () if is_wrong else allowances:
-                each.give_back()
-        if is_wrong:
-            raise ProtocolError("wrong_password", "that is not the account's password")
+        await self._check(account, password, self._guesses.take_for_login(account, visitor, device))
         if (home := str(home_of(visitor.address))) != account.home:
             self._keeper.note_home(account.id, home)
+
+    async def verify_again(self, account: Account, password: str) -> None:
+        """Of one who is playing it."""
+        await self._check(account, password, self._guesses.take_for_player(account))
 
     def verify_code(self, account: Account, code: str, visitor: Visitor) -> None:
         """A code is too long to guess, so the right one is taken whatever others have tried."""
         if fits(plain_code(code), account.recovery or b""):
             return
-        if visitor.group and not self._by_address[visitor.group].take():
-            raise ProtocolError("too_fast", self._doorman.report_limit(visitor, TOO_MANY_GUESSES))
+        self._guesses.take_for_code(visitor)
         raise ProtocolError("wrong_code", "that is not the account's recovery code")
 
     async def set_password(self, account: Account, hashed: str) -> tuple[Account, str]:
@@ -115,19 +102,16 @@ class Accounts:
             raise ProtocolError("changed", "the account has just been changed by someone else")
         return after, code
 
-    def _guesses_at(
-        self, account: Account, visitor: Visitor, device: str | None
-    ) -> list[limits.Allowance]:
-        """So that no stranger can lock an owner out, even from the owner's own address."""
-        known = device_token(account.password).encode()
-        if account.password and hmac.compare_digest((device or "").encode(), known):
-            return [self._by_pair[account.id, known]]
-        home = str(home_of(visitor.address))
-        return [
-            *([self._by_address[visitor.group]] if visitor.group else []),
-            self._by_pair[account.id, home, visitor.is_operator],
-            *([] if home == account.home else [self._by_account[account.id]]),
-        ]
+    async def _check(self, account: Account, password: str, taken: list[limits.Allowance]) -> None:
+        is_wrong = False
+        try:
+            hashed = account.password
+            is_wrong = not (hashed and await self.passwords.fits(password, hashed))
+        finally:
+            for each in () if is_wrong else taken:
+                each.give_back()
+        if is_wrong:
+            raise ProtocolError("wrong_password", "that is not the account's password")
 
 
 def check_new_password(password: str) -> None:

@@ -119,8 +119,8 @@ class Doorman:
             advice.append("That is a trusted proxy, so it must send X-Forwarded-For.")
         elif visitor.may_be_proxy:
             advice.append(
-                "If that is your proxy or Docker's gateway, have the proxy send X-Forwarded-For, and "
-                f"start the server with --trusted-proxies {address} (TEEM_TRUSTED_PROXIES)."
+                "If that is your proxy or Docker's gateway, have the proxy send X-Forwarded-For, "
+                f"and start the server with --trusted-proxies {address} (TEEM_TRUSTED_PROXIES)."
             )
         advice.append(
             "If many players share the address, raise --max-per-address (TEEM_MAX_PER_ADDRESS) "

@@ -2,11 +2,13 @@ import asyncio
 import threading
 import unicodedata
 
+import msgpack
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from protocol.hello import folded
+from protocol.wire import encode
 from server import limits
 from server.access import passwords
 from teem import Bot
@@ -14,6 +16,7 @@ from tests.access.helpers import (
     PASSWORD,
     Raw,
     eventually,
+    open_socket,
     outcome,
     players,
     refusal,
@@ -84,11 +87,14 @@ async def test_guesses_from_one_address_run_out_whichever_accounts_they_are_at(n
         assert await outcome(server, "b", "127.0.0.3", password=PASSWORD) == "welcome"
 
 
-async def test_guesses_at_one_account_run_out_but_its_owner_is_not_locked_out(no_refills):
+async def test_guesses_at_one_account_run_out_but_its_owner_is_not_locked_out(
+    no_refills, monkeypatch
+):
+    monkeypatch.setattr(limits, "FIRST_GUESSES_FROM_ALL", limits.Rate(0, 1))
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
         strangers = [outcome(server, "ada", f"127.0.1.{n}", password="x") for n in range(1, 9)]
-        assert sorted(await asyncio.gather(*strangers)) == ["too_fast"] * 2 + ["wrong_password"] * 6
+        assert sorted(await asyncio.gather(*strangers)) == ["too_fast"] + ["wrong_password"] * 7
         for _ in range(5):  # a right password uses up nothing
             assert await outcome(server, "ada", password=PASSWORD) == "welcome"
 
@@ -109,6 +115,30 @@ async def test_one_address_cannot_keep_an_owner_at_a_new_address_locked_out():
         assert guesses.count("wrong_password") == 5
         assert await outcome(server, "ada", "127.0.0.3", password="typo") == "wrong_password"
         assert await outcome(server, "ada", "127.0.0.3", password=PASSWORD) == "welcome"
+
+
+async def test_nor_can_many_addresses_and_the_owner_is_not_told_to_set_anything():
+    async with serving(exempt=()) as server:
+        await outcome(server, "ada", password=PASSWORD)
+        for number in range(7 * 7):
+            await outcome(server, "ada", f"127.0.1.{number // 7 + 1}", password="x")
+        assert await outcome(server, "ada", "127.0.0.3", password="typo") == "wrong_password"
+        assert await outcome(server, "ada", "127.0.0.3", password=PASSWORD) == "welcome"
+        async with await open_socket(server, "127.0.1.1") as socket:
+            await socket.send(encode("hello", {"protocol": 1, "name": "ada", "password": "x"}))
+            _, reason, text = msgpack.unpackb(await socket.recv())
+        assert reason == "too_fast" and "for this account" in text and "--" not in text
+
+
+async def test_neither_a_stolen_session_nor_a_stolen_device_token_locks_the_owner_out(no_refills):
+    async with serving(exempt=()) as server:
+        thief = await Raw.join(server, "ada", mode="sign_up", password=PASSWORD)
+        device = thief.credentials["device"]
+        for sequence in range(1, 5):
+            await thief.ask("new_recovery_code", sequence, {"password": "x"})
+        for _ in range(9):
+            await outcome(server, "ada", "127.0.0.2", password="x", device=device)
+        assert await outcome(server, "ada", password=PASSWORD, device=device) == "welcome"
 
 
 async def test_a_device_that_has_logged_in_is_not_locked_out_from_a_shared_address(no_refills):
