@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 import icu
 
@@ -31,6 +32,9 @@ _JOINABLE = icu.UnicodeSet(
     "[:Extended_Pictographic:][:Emoji_Modifier:]\ufe0f]"
 )
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
+_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")  # as in "GMBob"
+_TAG = re.compile(r"[\[(<{](.*?)[\])>}]")  # as in "[Mod] Bob"
+_WIDE_SPACES = " \u00a0\u3000"  # a narrower one can pass for none
 
 
 @lru_cache(MAX_FOLDED)
@@ -48,14 +52,21 @@ def check_new_name(name: str, reserved: Iterable[str] | None) -> None:
         for before, each in zip(f" {name}", name, strict=False)
     )
     is_all_marks = all(unicodedata.category(each)[0] in "MZC" for each in plain)
-    if has_stray_joiner or is_all_marks or any(each in _BLANKS for each in name):
+    if has_stray_joiner or is_all_marks or any(map(_is_blank, name)):
         raise ProtocolError("bad_name", "that name has a character that shows nothing")
     if _CHECKER.check(plain):
         raise ProtocolError(
             "bad_name", "that name mixes alphabets, digits or accents in a way that could mislead"
         )
-    if reserved is not None and _is_reserved(plain, reserved):
+    if any("SMALL CAPITAL" in unicodedata.name(each, "") for each in plain):  # no skeleton has them
+        raise ProtocolError("bad_name", "that name has small capitals, which could mislead")
+    readings = plain, _CASE_CHANGE.sub(" ", plain), *_TAG.findall(plain)
+    if reserved is not None and any(_is_reserved(each, reserved) for each in readings):
         raise ProtocolError("bad_name", "that name is kept for the game's staff")
+
+
+def _is_blank(letter: str) -> bool:
+    return letter in _BLANKS or (letter.isspace() and letter not in _WIDE_SPACES)
 
 
 def _is_reserved(name: str, reserved: Iterable[str]) -> bool:
@@ -65,7 +76,9 @@ def _is_reserved(name: str, reserved: Iterable[str]) -> bool:
     for each in (folded(name), skeleton(name)):
         form = each.replace("i", "l").replace(" ", "-")  # as the skeleton of an I is
         words = _NOT_LETTERS.split(form)
-        if titles.intersection(words) or "".join(words) in whole or form.replace("-", "") in whole:
+        # Two words count as one, as in "Game Master Bob", but initials do not.
+        has_title = titles.intersection([*words, *(a + b for a, b in pairwise(words) if a[1:])])
+        if has_title or "".join(words) in whole or form.replace("-", "") in whole:
             return True
     return False
 

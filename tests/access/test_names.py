@@ -31,6 +31,10 @@ EMOJI = "Ada \u2764\ufe0f", "\U0001f469\u200d\U0001f680"
 BLANK = "\u2800", "ada\u2800", "\u3164ada", "\u0301", "a\u200dda", "\u200cada", "\U0001d159"
 MIXED = "\u0430lice", "Ad\u03b1", "e\u0301\u0301", "a1\u0662"
 STAFF = "admin", "GM", "[GM] Bob", "Adm1n", "ADMlN", "admin2", "Game Master", "Mod", "\uff27\uff2d"
+DISGUISED = (
+    *("ali\u200ace", "ad\u200amin Bob", "\u1d00\u1d05\u1d0d\u026a\u0274", "Alic\u1d07"),
+    *("GMBob", "AdminBob", "Game Master Bob", "[Mod] Bob"),
+)
 
 
 def is_allowed(name):
@@ -42,12 +46,14 @@ def is_allowed(name):
     return True
 
 
-@pytest.mark.parametrize("name", [*REAL, *EMOJI, "Badminton", "Moda", "King"])
+@pytest.mark.parametrize(
+    "name", [*REAL, *EMOJI, "Badminton", "Moda", "King", "G M Ray", "McAdams", "Ɓala"]
+)
 def test_names_that_people_have_are_allowed(name):
     assert is_allowed(name)
 
 
-@pytest.mark.parametrize("name", [*BLANK, *MIXED, *STAFF, "the  king", "TheKing7"])
+@pytest.mark.parametrize("name", [*BLANK, *MIXED, *STAFF, "the  king", "TheKing7", *DISGUISED])
 def test_blank_mixed_and_staff_names_are_not(name):
     assert not is_allowed(name)
 
