@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 
 from protocol.accounts import AccountRequest, ChangePassword, DeleteAccount, NewRecoveryCode, SignUp
 from protocol.wire import ProtocolError, encode
@@ -56,12 +57,18 @@ class AccountCommands:
         if isinstance(request, SignUp):
             await self._sign_up(seat, connection, request)
             return
+        ledger = seat.client.ledger
+
+        def present() -> Connection | None:
+            """The client that asked may have dropped and resumed while it waited."""
+            return seat.connection if seat.client.ledger is ledger else None
+
         account = await self._own_account(seat, request)
         if isinstance(request, ChangePassword):
-            await self._change_password(seat, connection, account, request.new_password)
+            await self._change_password(seat, present, account, request.new_password)
         elif isinstance(request, NewRecoveryCode):
             told = credentials_of(*await self._accounts.renew_code(account))
-            connection.send_now(encode("credentials", told))
+            (present() or connection).send_now(encode("credentials", told))
         else:
             self._check_calm(seat)
             async with self._names.lock(seat.key):
@@ -84,17 +91,17 @@ class AccountCommands:
         return account
 
     async def _change_password(
-        self, seat: Seat, connection: Connection, account: Account, password: str
+        self, seat: Seat, present: Callable[[], Connection | None], account: Account, password: str
     ) -> None:
         check_new_password(password)
         hashed = await self._accounts.passwords.hashed(password)
         async with self._names.lock(seat.key):
             account, code = await self._accounts.set_password(account, hashed)
             told = credentials_of(account, code)
-            if seat.connection is connection:
+            if connection := present():
                 told["resume"] = self._seats.renew_token(seat, account.stamp)
+                connection.send_now(encode("credentials", told))
             self._seats.note_stamp(seat, account.stamp)
-        connection.send_now(encode("credentials", told))
         facts = {"event": "password_changed", "player": seat.name, "id": account.character}
         log.info("%r changed its password", seat.name, extra=facts)
 

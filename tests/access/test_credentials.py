@@ -131,3 +131,22 @@ async def test_only_an_operator_gives_an_account_a_name_of_the_staffs():
         assert await refusal(server, "GM Ada", PASSWORD) == "wrong_password"
         async with Bot.connect(server.url, "gm ada", PASSWORD, recovery_code=code) as ada:
             assert ada.me.name == "GM Ada"
+
+
+async def test_new_credentials_reach_a_client_that_resumed_while_they_were_made(monkeypatch):
+    async with (
+        serving() as server,
+        Link(server) as link,
+        Bot.connect(link.url, "ada", PASSWORD, mode="sign_up") as ada,
+    ):
+        passwords, old_code = server.logins.accounts.passwords, ada.recovery_code
+        hashed = passwords.hashed
+
+        async def slowly(password):
+            link.cut()
+            await eventually(lambda: ada.reconnections)
+            return await hashed(password)
+
+        monkeypatch.setattr(passwords, "hashed", slowly)
+        await ada.change_password(PASSWORD, NEW)
+        assert ada.recovery_code != old_code and await ada.say("Still here.")
