@@ -7,6 +7,7 @@ After a failover that has lost saves, a process writes them again, as a lone ser
 character passed to or from another process in them. It then stops, and so does that other.
 """
 
+import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -78,7 +79,13 @@ class SharedKeeper(Keeper):
         self._leaving.pop(character).set()
 
     async def pass_on(self, zone: str, heir: int) -> None:
-        """A retired one, once it has been saved. If this fails, it is free to be claimed again."""
+        """A retired one, once it has been saved. If this fails, it is free to be claimed again.
+
+        A stop does not cut it short, or the last save would still count on that zone's lease.
+        """
+        await asyncio.shield(self._pass_on(zone, heir))
+
+    async def _pass_on(self, zone: str, heir: int) -> None:
         async with self._saving:
             with suppress(StoreError):
                 await self._thread.urgently(lambda: self.store.pass_on(zone, heir))

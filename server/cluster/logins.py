@@ -22,6 +22,7 @@ from server.social.talk import Afar
 from server.step.inputs import Character
 from server.step.realm import account_of
 from server.storage.accounts import NameTakenError
+from server.storage.keeper import LATE_SECONDS
 from server.storage.resuming import Session
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
@@ -126,7 +127,7 @@ class SharedLogins(Logins):
         if resident and resident.zone not in self._held:
             await self._send_on(resident.zone)
         if resident and resident.character in self._keeper.left:
-            await self._keeper.save()
+            await self._keeper.save_soon(LATE_SECONDS)  # which hanging up cannot cancel
         elif resident:
             raise NameTakenError
         if first not in self._held:
