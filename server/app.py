@@ -62,7 +62,6 @@ class Server:
         self._doorman = Doorman(settings)
         self.logins = self._new_logins(settings)
         self.keeper.sessions = self.logins.seats.sessions
-        self.keeper.on_account_gone = self._put_out
         self.keeper.take_on(resumed)
         self.logins.seats.take_on(self.hosts, resumed)
         self.talk = Talk(self.logins.seats, self.ticker.parties, metrics)
@@ -134,11 +133,6 @@ class Server:
             self._recorder.close()
         self.logins.accounts.passwords.close()
         await self.keeper.close()
-
-    def _put_out(self, character: int) -> None:
-        """Of an account that the database no longer has. Nothing that it did could be saved."""
-        if seat := self.logins.seats.of(character):
-            self.logins.seats.vacate(seat, "kicked", "your account no longer exists")
 
     def _is_idle(self) -> bool:
         return self.ticker.is_idle

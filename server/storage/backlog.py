@@ -24,14 +24,9 @@ class Backlog:
         self.written = Journal[int, SavedText]()  # likewise
         self.refused = frozenset[int]()  # characters, which stay among the unsaved
         self.homes: dict[int, str] = {}  # by account
-        self._joined = Journal[int, None]()  # by character
         self._gone = Journal[str, None]()  # by zone
         self._sanctions = Journal[Key, SanctionChange]()
         self._retry_at = 0.0
-
-    def note_joined(self, characters: Collection[int]) -> None:
-        """The next save makes sure that the database still has their accounts."""
-        self._joined.add(self.serial + 1, dict.fromkeys(characters))
 
     def note_gone(self, zones: Collection[str]) -> None:
         self._gone.add(self.serial + 1, dict.fromkeys(zones))
@@ -65,7 +60,6 @@ class Backlog:
             gone=frozenset(self._gone.since(previous)),
             serial=self.serial,
             previous=previous,
-            joined={key: each.serial for key, each in self._joined.since(previous).items()},
             sanctions=[each.value for each in self._sanctions.since(previous).values()],
             refused=frozenset() if tries_all or time.monotonic() > self._retry_at else self.refused,
         )
@@ -78,7 +72,7 @@ class Backlog:
         self.homes = {key: each for key, each in self.homes.items() if each != batch.homes.get(key)}
         self.written.add(batch.serial, outcome.written)
         self.written.drop(outcome.deleted)
-        for journal in (self.written, self._joined, self._gone, self._sanctions):
+        for journal in (self.written, self._gone, self._sanctions):
             journal.trim(batch.serial)
         if self.refused and not batch.refused:
             self._retry_at = time.monotonic() + RETRY_SECONDS

@@ -43,7 +43,6 @@ class Batch(NamedTuple):
     gone: frozenset[str] = frozenset()  # zones to forget, before the rest is written
     serial: int = 0  # each try has a higher one
     previous: int = 0  # the serial of the last that is known to have been committed
-    joined: Mapping[int, int] = {}  # by character: the serial of the first since it was loaded
     sanctions: Collection[SanctionChange] = ()
     refused: frozenset[int] = frozenset()  # characters whose rows are not worth trying again yet
 
@@ -57,11 +56,8 @@ class Outcome(NamedTuple):
     faults: list[str]  # each row that was refused, and why
 
 
-def put_characters(connection: Connection, batch: Batch, last: int) -> Outcome:
-    """With the batch's other small rows. Guests count as written, and are left to the caller.
-
-    `last` is the serial of the last batch that the database has.
-    """
+def put_characters(connection: Connection, batch: Batch) -> Outcome:
+    """With the batch's other small rows. Guests count as written, and are left to the caller."""
     texts = {key: SavedText.of(key, each) for key, each in batch.characters.items()}
     rows = {
         character: {"account": account, "saved": each.saved, "aside": each.aside}
@@ -69,8 +65,7 @@ def put_characters(connection: Connection, batch: Batch, last: int) -> Outcome:
         if (account := account_of(character)) and character not in batch.refused
     }
     why = write_each(connection, rows, partial(put, connection, schema.characters))
-    joined = {character for character, serial in batch.joined.items() if serial > last}
-    deleted = without_accounts(connection, joined | why.keys())
+    deleted = without_accounts(connection, why.keys())
     refused = {c: texts[c] for c in texts.keys() & (why.keys() | batch.refused) - deleted}
     written = {c: each for c, each in texts.items() if c not in refused and c not in deleted}
     faults = [f"the character of {whose(each)}: {why[each]}" for each in why.keys() - deleted]

@@ -40,7 +40,6 @@ class Keeper:
     def __init__(self, store: Store, realm: Realm, metrics: Metrics) -> None:
         self.store, self._realm, self._metrics = store, realm, metrics
         self.sessions: Callable[[str], list[Session]] = lambda zone: []
-        self.on_account_gone: Callable[[int], None] = lambda character: None
         self.saved_at = time.monotonic()
         self.backlog = Backlog()
         self.unsaved = self.backlog.unsaved
@@ -61,7 +60,6 @@ class Keeper:
     def take_on(self, resumed: Resumed) -> None:
         """Once its zones are in the realm."""
         self.backlog.note_gone(resumed.gone)
-        self.backlog.note_joined(resumed.characters)
         self._copies.forget()
         self._visited |= {zone.blueprint.name for zone in resumed.realm.zones}
         self.unsaved |= resumed.characters
@@ -87,7 +85,6 @@ class Keeper:
 
     def bring_out(self, character: int, saved: Saved | None) -> Character | None:
         """For one of its own zones."""
-        self.backlog.note_joined([character])
         return self._with_aside(character, saved)
 
     def _with_aside(self, character: int, saved: Saved | None) -> Character | None:
@@ -227,8 +224,6 @@ class Keeper:
             raise
         self._copies.note_stored(checkpoints.keys())
         self.backlog.note_commit(batch, outcome)
-        for character in outcome.deleted:
-            self.on_account_gone(character)
         self._note_success(began)
 
     def _add_retired(

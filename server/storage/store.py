@@ -130,7 +130,7 @@ class Store:
             if last < batch.previous:
                 raise Rewound(last)
             connection.execute(update(schema.tenure).values(epoch=self._epoch, serial=batch.serial))
-            outcome = put_characters(connection, batch, last)
+            outcome = put_characters(connection, batch)
             put_zones(connection, batch, checkpoints, outcome.refused)
             return outcome
 

@@ -39,6 +39,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
         await run.save()
     assert (await run.join("bob")).items["coin"] == 13  # though no save has found it out yet
     assert "lost the last 1 saves" in caplog.text and "lost in a failover" in caplog.text
+    await run.server.logins.end_stale_sessions()
     await run.join("cy")
     assert run.id("cy") not in lost and not lost & run.zone.players.keys()
     await run.save()

@@ -91,6 +91,7 @@ async def test_the_character_of_a_deleted_account_is_never_brought_back(db, star
     await run.save()
     assert not run.server.keeper.unsaved and "was deleted, or lost" in caplog.text
     run = await start()  # whose checkpoint has Cy
+    await run.server.logins.end_stale_sessions()
     run.tick()
     await run.save()
     assert list(run.zone.players) == [run.id("ann")] and not run.server.keeper.unsaved

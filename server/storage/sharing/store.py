@@ -39,7 +39,7 @@ class Roll(NamedTuple):
     left: Collection[int]
     handoffs: Sequence[Handoff]
     previous: int = 0  # as `Batch.previous`, of the saves that have had any of those zones
-    arrived: Mapping[int, int] = {}  # as `Batch.joined`, of those that were read from their rows
+    arrived: Mapping[int, int] = {}  # read from their rows; each with the serial of the next save
     world: Sequence[str] = ()  # the names of all its zones
     has_all_seated: bool = False  # so any other row with a seat is out of date
 
@@ -98,7 +98,7 @@ class SharedStore(Store):
             _check_arrivals(connection, roll, last)
             handoffs = _still_to_make(connection, roll, last)
             saved = {**batch.characters} | {each: h.saved for each, h in handoffs.items()}
-            outcome = put_characters(connection, batch._replace(characters=saved), last)
+            outcome = put_characters(connection, batch._replace(characters=saved))
             _put_residents(connection, roll, handoffs, outcome)
             put_zones(connection, batch, checkpoints, outcome.refused)
             if batch.gone:
