@@ -99,6 +99,8 @@ class Bot(AccountCommands):
         If its connection drops, it tries for `reconnect` seconds to come back. The server's
         `admin_token` lifts the limits by address; that of a server on this machine is found.
         """
+        if (mode or recovery_code) and not (password or jwt):
+            raise ValueError("`mode` and `recovery_code` need a `password`")
         login = Login(url, cls._connection_type, name, password, reconnect, admin_token)
         login.mode = "recover" if recovery_code else mode
         login.recovery_code, login.jwt = recovery_code, jwt

@@ -254,3 +254,9 @@ async def test_a_password_that_is_not_text_within_the_limit_is_refused():
         for password in ("", "x" * 257, 5, b"bytes"):
             assert await outcome(server, "ada", password=password) == "bad_password"
         assert await outcome(server, "ada", password="\0" * 256) == "welcome"
+
+
+async def test_a_bot_that_asks_for_an_account_with_no_password_is_not_made_a_guest():
+    with pytest.raises(ValueError, match="need a `password`"):
+        async with Bot.connect("ws://127.0.0.1:1/ws", "ada", mode="sign_up"):
+            pass
