@@ -71,8 +71,8 @@ class Swarm:
         self._friends: set[int] = set()
         self._bots: list[Bot] = []
         self._tasks = [asyncio.create_task(self._probe())]
-        # The first goes alone: until it has shown the token, a burst would be cut off as a flood.
-        self._door, self._over = asyncio.Semaphore(1), asyncio.Event()
+        self._at_once = 1
+        self._door, self._over = asyncio.Semaphore(self._at_once), asyncio.Event()
 
     async def add(self, numbers: range) -> None:
         """They join in their own time."""
@@ -135,9 +135,13 @@ class Swarm:
                 self._let_next_in()
 
     def _let_next_in(self) -> None:
-        for _ in range(1 if self._tally.totals["tried"] else JOINING_AT_ONCE):
-            self._door.release()
+        """More join at once as more get in. A server that has not been shown its token would
+        cut off a burst as a flood, without saying why."""
         self._tally.totals["tried"] += 1
+        self._door.release()
+        if self._at_once < min(len(self._bots) // 2, JOINING_AT_ONCE):
+            self._at_once += 1
+            self._door.release()
 
     async def _play(self, bot: Bot, chance: random.Random) -> None:
         """Commands go out on schedule even while answers are late: a slow server gets no rest."""

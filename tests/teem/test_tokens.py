@@ -41,7 +41,7 @@ def test_load_and_admin_need_no_token_and_a_killed_servers_is_not_used(tmp_path)
 
         stranger = teem(*load, env=os.environ | {"TEEM_RUNTIME_DIR": str(tmp_path)})
         assert stranger.stdout, stranger.stderr
-        assert json.loads(stranger.stdout)["players"] <= 10 and stranger.returncode == 1
+        assert json.loads(stranger.stdout)["players"] == 10 and stranger.returncode == 1
         assert "set TEEM_ADMIN_TOKEN" in stranger.stderr
         server.kill()
         server.wait()
