@@ -20,7 +20,7 @@ from protocol.wire import POSITION_SCALE, SHORT_MOVE
 from teem.bot import Bot
 from teem.errors import Disconnected
 
-DELTA, ACCEPTED, REFUSED = map(msgpack.packb, ("delta", "accepted", "refused"))
+DELTA, MAP, ACCEPTED, REFUSED = map(msgpack.packb, ("delta", "map", "accepted", "refused"))
 MAX_PUT_BY = 100  # frames
 
 
@@ -157,6 +157,9 @@ class LightBot(Bot):
             self._catch_up()
 
     def _take(self, data: bytes) -> bool:
+        if data.startswith(MAP, 1):  # it needs none, and a copy for each bot slows the collector
+            self.bytes_received += size_on_the_wire(data)
+            return True
         if self._watchers or not data.startswith(DELTA, 1):
             self._catch_up()
             return super()._take(data)

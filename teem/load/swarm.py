@@ -19,7 +19,7 @@ from teem.load.light import LightBot
 from teem.load.player import Player, Steerer
 from teem.load.tally import Tally
 
-JOINING_AT_ONCE = 200  # a join takes many turns of the loop, and a crowd makes each turn long
+JOINING_AT_ONCE = 500  # a join takes many turns of the loop, and a crowd makes each turn long
 ANSWER_SECONDS = 10
 PROBE_SECONDS = 0.02
 YOUNG_OBJECTS = 50_000  # between collections; a full one would show in the latency
