@@ -6,6 +6,8 @@ loopback's. What lifts the limits is the admin token.
 
 import hmac
 import logging
+import math
+import time
 from collections import Counter
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -18,6 +20,7 @@ from server.settings import Network, Settings
 Address = IPv4Address | IPv6Address
 
 SPARE = 2  # times a limit: up to that, a connection is told why it is refused
+OPERATOR_SECONDS = 60  # for which an address that has shown the token may open many sockets at once
 
 log = logging.getLogger("teem")
 
@@ -37,6 +40,7 @@ class Doorman:
         self.connections = 0
         self._counts = Counter[str | None]()
         self._operators = Counter[Address]()  # connections that have shown the token
+        self._operator_left_at: dict[Address, float] = {}  # when the last of those ended
         self._connecting = self.throttle(limits.CONNECTING)
         self._guessing = self.throttle(limits.GUESSING)
         self._warnings = limits.Throttle(limits.WARNINGS)
@@ -60,12 +64,14 @@ class Doorman:
         self._uncount(visitor)
         if visitor.is_operator:
             self._operators -= Counter([visitor.address])
+            self._operator_left_at[visitor.address] = time.monotonic()
 
     def is_overrun(self, visitor: Visitor) -> bool:
         """If not, its request is read, since that may have the token or be a health check."""
         settings = self._settings
-        if visitor.address in self._operators:  # a load test opens many at once
-            return False
+        since = time.monotonic() - self._operator_left_at.get(visitor.address, -math.inf)
+        if visitor.address in self._operators or since < OPERATOR_SECONDS:
+            return False  # a load test opens many at once, which a standby sends on at once
         if visitor.group and self._counts[visitor.group] > SPARE * settings.max_per_address:
             return True
         is_flooded = self.connections > SPARE * settings.max_connections

@@ -260,3 +260,12 @@ def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer, forwarde
     visitor = doorman.arrive(peer)
     doorman.identify(visitor, Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
     assert ("--trusted-proxies" in doorman.report_limit(visitor, "too many")) == is_advised
+
+
+def test_a_burst_is_not_cut_off_just_after_its_address_has_shown_the_token():
+    doorman = Doorman(Settings(run_token="token"))
+    sent_on = doorman.arrive("10.0.0.1")
+    doorman.identify(sent_on, Headers({"Authorization": "Bearer token"}))
+    doorman.depart(sent_on)
+    assert not any(doorman.is_overrun(doorman.arrive("10.0.0.1")) for _ in range(100))
+    assert any(doorman.is_overrun(doorman.arrive("10.0.0.2")) for _ in range(100))
