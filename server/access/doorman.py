@@ -115,7 +115,7 @@ class Doorman:
             for each in guesses:
                 each.give_back()
             return True
-        self._warn("bad_token", visitor, f"a wrong admin token came from {visitor.address}")
+        self.warn("bad_token", visitor, f"a wrong admin token came from {visitor.address}")
         return False
 
     def report_limit(self, visitor: Visitor, what: str) -> str:
@@ -137,11 +137,12 @@ class Doorman:
             if visitor.has_wrong_token
             else "For `teem load`, set TEEM_ADMIN_TOKEN to the server's token."
         )
-        text = f"{what} from the address {address}. {' '.join(advice)}"
-        self._warn("address_limited", visitor, text)
-        return text
+        fact, for_operator = f"{what} from the address {address}", " ".join(advice)
+        self.warn("address_limited", visitor, f"{fact}. {for_operator}")
+        return f"{fact}; try again in a minute.\nFor the operator: {for_operator}"
 
-    def _warn(self, event: str, visitor: Visitor, text: str) -> None:
+    def warn(self, event: str, visitor: Visitor, text: str) -> None:
+        """At most once a minute for each event and address."""
         if self._warnings[event, visitor.group].take() and self._log_lines.take():
             log.warning("%s", text, extra={"event": event, "address": str(visitor.address)})
 

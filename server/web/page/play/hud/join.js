@@ -116,7 +116,7 @@ export class Joining {
 
   async #ended(reason, text) {
     const why = reason === null ? ((await refusalText()) ?? text) : text;
-    const told = REWORDED[reason] ?? (PREFIXES[reason] ?? "") + sentence(why);
+    const told = REWORDED[reason] ?? (PREFIXES[reason] ?? "") + sentence(why.split("\n")[0]);
     if (this.#hasPlayed) {
       // A new page, so that nothing of this visit is left for whoever comes next.
       if (["left", "deleted"].includes(reason)) localStorage.removeItem("teem-name");

@@ -6,6 +6,7 @@ import { sentence } from "../logic/words.js";
 import { button, refresh } from "./parts.js";
 import { newPasswordFields, passwordField, valuesOf } from "./secrets.js";
 
+const STALE_LINK = "Log in at the game's site again, and then do this at once.";
 const FORMS = {
   sign_up: {
     title: "Make an account",
@@ -72,16 +73,17 @@ export class Menu {
     const onsubmit = async (event) => {
       event.preventDefault();
       submit.disabled = true;
-      const { ok, text } = await send(connection, valuesOf(event.target));
+      const { ok, reason, text } = await send(connection, valuesOf(event.target));
       submit.disabled = false;
       if (ok) this.#form = null;
-      else setText(failure, sentence(text));
+      else setText(failure, reason === "bad_jwt" ? STALE_LINK : sentence(text.split("\n")[0]));
+      failure.scrollIntoView({ block: "start" });
     };
     const username = el("input", { autocomplete: "username", value: welcome.name, hidden: true });
     return el(
       "form.account",
       { onsubmit },
-      [el("p.dim", note), username, fields(connection), failure, submit],
+      [el("h3", title), el("p.dim", note), username, fields(connection), failure, submit],
       button("Back", () => (this.#form = null)),
     );
   }
