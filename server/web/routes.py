@@ -72,6 +72,8 @@ class Routes:
                 _warn_of_proxy(visitor.address)
             origins = {each.casefold() for each in headers.get_all("Origin")}
             if self._settings.origins and not origins.issubset(self._settings.origins):
+                text = f"a page of {min(origins)[:200]!r} was refused, as it is not among --origins"
+                self._doorman.warn("bad_origin", visitor, text)
                 return "bad_origin"
             return self._doorman.objection_to(visitor)
         is_lenient = self._settings.is_for_development and visitor.address.is_loopback
