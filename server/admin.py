@@ -123,7 +123,9 @@ class Admin:
         return {"name": account.name, "recovery_code": code}
 
     async def reset_password(self, name: Name) -> Result:
-        account, code = await self._logins.accounts.set_password(await self._account(name), "")
+        if (account := await self._account(name)).subject:
+            raise ValueError(f"{account.name} logs in by your own login, and has no password here")
+        account, code = await self._logins.accounts.set_password(account, "")
         await self._logins.end_stale_sessions()
         return {"name": account.name, "recovery_code": code}
 

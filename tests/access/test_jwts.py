@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from protocol.wire import ProtocolError
 from server.access.jwts import JwtChecker
 from teem import Bot, Refused
-from tests.access.helpers import PASSWORD, outcome, refusal, serving
+from tests.access.helpers import PASSWORD, TOKEN, admin, outcome, refusal, serving
 from tests.serving import teem
 
 SECRET = b"the-studios-own-secret-of-good-length"
@@ -106,3 +106,9 @@ async def test_a_guest_signs_up_and_an_account_is_deleted_by_a_token():
 async def test_a_server_with_no_key_takes_no_token():
     async with serving() as server:
         assert await outcome(server, "ada", jwt=signed()) == "bad_jwt"
+
+
+async def test_no_reset_gives_a_studios_account_a_password():
+    async with serving(jwt_key=SECRET, admin_token=TOKEN) as server:
+        await outcome(server, "ada", jwt=signed())
+        assert (await admin(server, "reset_password", {"name": "ada"}))[0] == "failed"
