@@ -3,6 +3,7 @@
 from protocol.hello import Hello, checked_name, folded
 from protocol.wire import ProtocolError, encode
 from server.access.accounts import Accounts, check_new_password, credentials_of
+from server.access.jwts import Claims
 from server.access.name_claims import NameClaims
 from server.connection import Connection
 from server.storage.accounts import Account, NameTakenError
@@ -60,6 +61,14 @@ class Authenticator:
             return account
         if hello.mode == "log_in" and not claims.name:
             raise ProtocolError("no_account", "choose a name for your character")
-        name = checked_name(claims.name) if claims.name and hello.mode != "sign_up" else hello.name
+        if claims.name and hello.mode != "sign_up":
+            try:
+                return await self._add_vouched(checked_name(claims.name), claims, connection)
+            except ProtocolError:
+                if hello.mode == "log_in":  # its client is to ask the player for a name
+                    raise
+        return await self._add_vouched(hello.name, claims, connection)
+
+    async def _add_vouched(self, name: str, claims: Claims, connection: Connection) -> Account:
         async with self._names.claiming(name):
             return (await self._accounts.add(name, connection.visitor, subject=claims.subject))[0]

@@ -89,6 +89,10 @@ async def test_a_subject_has_one_account_whatever_name_it_comes_with():
         assert await refusal(server, "Ada", PASSWORD) == "wrong_password"
         assert await outcome(server, "Ada", jwt=signed(sub="user-2")) == "name_taken"
         assert await outcome(server, "admin", jwt=signed(sub="user-2")) == "bad_name"
+        async with Bot.connect(
+            server.url, "Bo", jwt=signed(sub="3", preferred_username="Ada")
+        ) as bo:
+            assert bo.me.name == "Bo"
         assert await outcome(server, "Ada", jwt="nonsense") == "bad_jwt"
 
 
