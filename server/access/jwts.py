@@ -6,6 +6,7 @@ import jwt
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
+from cryptography.x509 import load_pem_x509_certificate
 
 from protocol.wire import ProtocolError
 
@@ -63,15 +64,33 @@ def _read_key(key: bytes) -> Any:
         raise ValueError(f"a key has at most {MAX_KEY_BYTES} bytes")
     key = key.removeprefix(b"\xef\xbb\xbf").strip()
     if b"-----BEGIN" in key:
-        try:
-            return load_pem_public_key(key)
-        except (ValueError, UnsupportedAlgorithm):
-            raise ValueError("a PEM file should have a public key: BEGIN PUBLIC KEY") from None
+        return _read_pem(key)
     # A public key in any other form must not pass for a secret, since everyone knows it.
-    if not key.isascii() or not key.decode().isprintable() or b" " in key or b"{" in key:
-        raise ValueError("it should hold a public key as PEM, or a secret as one word of ASCII")
+    if key.startswith(b"{"):
+        raise ValueError("JWK and JWKS are not read; give the public key or its certificate as PEM")
+    if not key.isascii() or not key.decode().isprintable() or b" " in key:
+        raise ValueError(
+            "it should hold a public key as PEM, or a secret as one word of ASCII on one line, "
+            "such as `openssl rand -hex 32` prints"
+        )
+    if key[:1] in (b'"', b"'") and key.endswith(key[:1]):
+        raise ValueError("the secret should have no quotes round it")
     if key.startswith((b"MII", b"MFkw", b"MHYw", b"MCow")):
         raise ValueError("that is a key without its lines -----BEGIN PUBLIC KEY----- and END")
     if len(key) < MIN_SECRET_BYTES:
         raise ValueError(f"a shared secret should have {MIN_SECRET_BYTES} characters or more")
     return key
+
+
+def _read_pem(text: bytes) -> Any:
+    if text.count(b"-----BEGIN") > 1:
+        raise ValueError("it has several keys or certificates, and should have one")
+    try:
+        if b"-----BEGIN CERTIFICATE" in text:
+            return load_pem_x509_certificate(text).public_key()
+        return load_pem_public_key(text)
+    except (ValueError, UnsupportedAlgorithm):
+        raise ValueError(
+            "a PEM file should have a public key or a certificate; "
+            "`openssl pkey -in FILE -pubout` gives the public half of a private key"
+        ) from None

@@ -4,10 +4,13 @@ import base64
 import hmac
 import json
 import time
+from datetime import UTC, datetime
 
 import jwt
 import pytest
+from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from protocol.wire import ProtocolError
@@ -116,3 +119,25 @@ async def test_no_reset_gives_a_studios_account_a_password():
     async with serving(jwt_key=SECRET, admin_token=TOKEN) as server:
         await outcome(server, "ada", jwt=signed())
         assert (await admin(server, "reset_password", {"name": "ada"}))[0] == "failed"
+
+
+def test_a_certificate_serves_as_its_key():
+    name, now = x509.Name.from_rfc4514_string("CN=studio"), datetime.now(UTC)
+    draft = x509.CertificateBuilder(name, name, CURVE.public_key(), 1, now, now)
+    certificate = draft.sign(CURVE, SHA256()).public_bytes(Encoding.PEM)
+    assert JwtChecker(certificate, None, None).read(signed(CURVE, "ES256")).subject == "user-1"
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"),
+    [
+        (b'{"keys": []}', "JWKS"),
+        (b'"' + SECRET + b'"', "quotes"),
+        (SECRET + b"\n" + SECRET, "one line"),
+        (public(CURVE) * 2, "several"),
+    ],
+    ids=["jwks", "quoted", "wrapped", "two"],
+)
+def test_a_key_that_is_refused_is_told_the_cause(key, cause):
+    with pytest.raises(ValueError, match=cause):
+        JwtChecker(key, None, None)
