@@ -17,6 +17,7 @@ const MIDDLES = ["", "", "la", "ri", "ve", "no"];
 const ENDINGS = ["dor", "wyn", "ric", "mira", "len", "na", "bel", "kin", "sa", "ran"];
 const REWORDED = {
   left: "",
+  bad_jwt: "That link has expired, or is not for this game. Log in at the game's site again.",
   expired: "You were away too long. Log in again.",
   guest_gone: "Your guest character has gone: you were away too long, or the server restarted.",
   taken_over: "Your character is now being played somewhere else.",
@@ -56,7 +57,8 @@ export class Joining {
       message: ([kind, told]) => this.#hear(kind, told),
       ended: (reason, text) => this.#ended(reason, text),
     });
-    byId("name").value = localStorage.getItem("teem-name") ?? suggestedName();
+    const suggestion = this.#way === "guest" || this.#jwt ? suggestedName() : "";
+    byId("name").value = localStorage.getItem("teem-name") ?? suggestion;
     byId("join").hidden = false;
     this.#choose(this.#jwt ? "jwt" : this.#way);
     setText(byId("join-failure"), sessionStorage.getItem(FAREWELL) ?? "");
@@ -125,6 +127,7 @@ export class Joining {
       location.reload();
       return;
     }
+    if (reason === "bad_jwt") this.#choose("log_in");
     const play = Object.assign(byId("play"), { disabled: false });
     setText(play, WAYS[this.#way].verb);
     setText(byId("join-failure"), this.#way === "jwt" && reason === "no_account" ? "" : told);

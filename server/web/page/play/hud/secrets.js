@@ -36,9 +36,17 @@ export function showRecoveryCode(code) {
   const dialog = byId("recovery");
   setText(byId("recovery-code"), code);
   if (!dialog.open) dialog.showModal();
+  addEventListener("beforeunload", askFirst);
   return new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true })).then(
-    () => setText(byId("recovery-code"), ""),
+    () => {
+      removeEventListener("beforeunload", askFirst);
+      setText(byId("recovery-code"), "");
+    },
   );
+}
+
+function askFirst(event) {
+  event.preventDefault();
 }
 
 function field(label, attributes) {
