@@ -51,6 +51,8 @@ async def open_connection(
     except ConnectionClosed:
         raise ConnectionResetError(f"{url} cut the connection off unanswered") from None
     except InvalidHandshake as error:
+        if isinstance(error.__cause__, EOFError | ConnectionError):
+            raise ConnectionResetError(f"{url} cut the connection off unanswered") from None
         if isinstance(error, InvalidStatus) and (
             reason := error.response.headers.get("Teem-Reason")
         ):
