@@ -1,6 +1,7 @@
 """The `teem` command."""
 
 import gc
+import io
 import sys
 
 from teem.shadowing import check_not_shadowed
@@ -9,6 +10,8 @@ from teem.shadowing import check_not_shadowed
 def main() -> None:
     # Imports, a world's YAML and a load test's replicas make many objects and little garbage.
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a world's names may be beyond the locale
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         check_not_shadowed("protocol", "world", "ai", "server")
     except ImportError as error:

@@ -71,6 +71,7 @@ def run_forked(arguments, **options):
 def _run(arguments, cwd, env, outputs):
     for number, output in enumerate(outputs, 1):
         os.dup2(output.fileno(), number)
+    sys.stdout = open(1, "w", closefd=False)  # noqa: SIM115 (the old one knew another file)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
