@@ -71,6 +71,7 @@ class Server:
     def __init__(self, pid, link, data, start_seconds):
         self.process, self.data, self.start_seconds = psutil.Process(pid), data, start_seconds
         self.inspector, self._address = link[0].strip(), f"127.0.0.1:{link[1]}"
+        self.url = f"ws://{self._address}/ws"
 
     def sample(self):
         text = metrics_of(self._address)
@@ -89,7 +90,7 @@ class Server:
     @contextmanager
     def loaded(self, players, seconds, *options):
         """From when all have joined. Gives a dict, which has `teem load`'s report at the end."""
-        command = [*TEEM, "load", f"ws://{self._address}/ws", "--players", str(players), "--json"]
+        command = [*TEEM, "load", self.url, "--players", str(players), "--json"]
         command += ["--seconds", str(seconds), *options]
         pipe, report = subprocess.PIPE, {}
         with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as load:

@@ -1,12 +1,14 @@
 """The crowd world under strain. Each strain has a server of its own."""
 
 import argparse
+import asyncio
 import subprocess
 import sys
 import time
 
 from benchmarks.crowd_world import SIZE, world
 from benchmarks.rig import WARM_UP_SECONDS, as_players_saw, figures, pin, print_columns, served
+from teem import Bot
 
 SECONDS = 30
 COURIERS, COURIERS_WAIT = 5000, 20  # seconds, by which all players are in
@@ -46,11 +48,20 @@ def joins(mobs, players):
 
 def entry(mobs, players):
     """Twice the players join the meadow, where all enter at one point and stay near it."""
-    with served("meadow") as server, server.loaded(2 * players, SECONDS / 3 + 1) as report:
+    with served("meadow") as server, server.loaded(2 * players - 1, SECONDS / 2) as report:
         half = min(at for joined, at in server.joined_at.items() if joined >= players)
         joining = {"first_half_seconds": half, "all_seconds": max(server.joined_at.values())}
-        measured = server.over(SECONDS / 3) | {name: round(s, 1) for name, s in joining.items()}
-    return {"at the entry": measured | as_players_saw(report)}
+        measured = server.over(SECONDS / 3)
+        joining["last_one_seconds"] = asyncio.run(seconds_to_join(server.url))
+    joining = {name: round(seconds, 2) for name, seconds in joining.items()}
+    return {"at the entry": measured | joining | as_players_saw(report)}
+
+
+async def seconds_to_join(url):
+    """Until its first view, for a client that is not held up by the load generator's others."""
+    began = time.monotonic()
+    async with Bot.connect(url, "the last"):
+        return time.monotonic() - began
 
 
 def routes(mobs, players):
