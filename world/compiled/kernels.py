@@ -58,7 +58,7 @@ class Kernel(Generic[Parameters, Result]):
         """numba's own key misses an edit to a callee in another file, and the bounds-check flag."""
         module = self._function.__module__
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
-        key = hashlib.sha256(f"{numba.__version__} {sys.version} {_SOURCE_ROOT} {flags}".encode())
+        key = hashlib.sha256(f"{numba.__version__} {sys.version} {flags}".encode())
         key.update(digest_of_sources(module) + digest_of_sources(__name__))
         name = f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}"
         return cache_root() / "kernels" / name
