@@ -83,9 +83,9 @@ async def test_behind_a_hurried_proxy_nobody_is_trusted_and_the_refusal_says_wha
         for _ in range(2):
             with pytest.raises(Refused, match="too_many") as refused:
                 await held.enter_async_context(Bot.connect(url, "d"))
-        assert events(caplog, "address_limited") == [refused.value.text]
+        (logged,) = events(caplog, "address_limited")
         for advice in ("--trusted-proxies 127.0.0.1", "X-Forwarded-For", "--max-per-address"):
-            assert advice in refused.value.text
+            assert advice in refused.value.text and advice in logged
         await held.enter_async_context(Bot.connect(url, "d", admin_token=TOKEN))
 
         for guess in range(20):

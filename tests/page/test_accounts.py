@@ -114,6 +114,8 @@ async def test_a_refused_connection_says_why(visit):
             await Raw.join(server, f"p{n}", password=n % 2 * PASSWORD or None) for n in range(20)
         ]
         await log_in(page, "ada")
-        await expect(page.locator("#join-failure")).to_contain_text("--trusted-proxies 127.0.0.1")
+        await expect(page.locator("#join-failure")).to_have_text(
+            "Too many connections are open from the address 127.0.0.1; try again in a minute."
+        )
         assert {each.outcome for each in others} == {"welcome"}
         page.errors[:] = [each for each in page.errors if "429" not in each]
