@@ -18,6 +18,7 @@ from server.access.tokens import digest_of, new_secret
 from server.cluster.keeper import Departure, SharedKeeper
 from server.connection import Connection
 from server.crossings import turn_back
+from server.host import Host
 from server.metrics import Metrics
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
@@ -52,7 +53,8 @@ class Handoffs:
 
     def begin(self, character: int, portal: Portal) -> None:
         if character not in self._tasks and (seat := self._seats.of(character)):
-            task = self._tasks[character] = asyncio.create_task(self._cross(seat, portal))
+            host = self._seats.host_of(seat)  # now, since it may leave before the task starts
+            task = self._tasks[character] = asyncio.create_task(self._cross(seat, host, portal))
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
     def call_off(self) -> None:
@@ -60,8 +62,8 @@ class Handoffs:
         for each in self._tasks.values():
             each.cancel()
 
-    async def _cross(self, seat: Seat, portal: Portal) -> None:
-        began, host, client = time.monotonic(), self._seats.host_of(seat), seat.client
+    async def _cross(self, seat: Seat, host: Host, portal: Portal) -> None:
+        began, client = time.monotonic(), seat.client
         try:
             async with asyncio.timeout(SETTING_OFF_SECONDS):
                 lease = await self._directory.lease(portal.to)
