@@ -7,12 +7,81 @@ declared here once, with its size and what saves, resets and reloads it; see `wo
 
 from collections import Counter
 
-from world import instincts, records, thoughts
 from world.catalog import Catalog, Stack, Waypoint
 from world.cells import Cells
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
+from world.instincts import (
+    Beat,
+    Crumb,
+    Doze,
+    Drive,
+    Facing,
+    Flight,
+    Rank,
+    Senses,
+    Sighting,
+    Spoor,
+    Squadron,
+    StandingOrder,
+    Sweep,
+    SweepPoint,
+)
+from world.records import (
+    Affliction,
+    Agenda,
+    Berth,
+    Body,
+    Clock,
+    Conversation,
+    Counters,
+    Entity,
+    Fact,
+    Fall,
+    Fighter,
+    Invitation,
+    Lane,
+    Ledger,
+    Memory,
+    Mind,
+    Notice,
+    Route,
+    Shown,
+    Single,
+    Switch,
+    Task,
+    Threat,
+    Tiding,
+    Ties,
+    Timer,
+    Trade,
+)
 from world.table_specs import Needs, Reload, Reset, Saved, Size, per_row, per_zone, specs_of
+from world.thoughts import (
+    GAME_DESKS,
+    LONG_STATES,
+    MAX_LESSONS,
+    MAX_MOVES,
+    MAX_PLAN_STEPS,
+    MAX_PLIES,
+    QUICK_STATES,
+    Allowance,
+    Conclusion,
+    Draft,
+    Duty,
+    Frame,
+    Inquiry,
+    Lesson,
+    Life,
+    Line,
+    Option,
+    Plan,
+    PlanNode,
+    PlanStep,
+    Trial,
+    Wait,
+    Want,
+)
 from world.values import MAX_REPLIES, MAX_STACKS
 
 MAX_TASKS = 16
@@ -146,11 +215,11 @@ def _rows(size: Size) -> int:
 
 
 def _desks(size: Size) -> int:
-    return (1 + thoughts.GAME_DESKS) * size.has("conclusions")
+    return (1 + GAME_DESKS) * size.has("conclusions")
 
 
 def _plan_states(size: Size) -> int:
-    return (thoughts.QUICK_STATES + thoughts.LONG_STATES) * size.has("plans")
+    return (QUICK_STATES + LONG_STATES) * size.has("plans")
 
 
 def _influence(size: Size) -> tuple[int, int]:
@@ -163,16 +232,16 @@ def _properties(size: Size) -> tuple[int, int]:
 
 
 class Zone(Tables):
-    clock: records.Clock = per_zone(LASTING, COPIED)
-    counters: records.Counters = per_zone(LASTING, COPIED)
-    entities: Table[records.Entity] = per_row(CARRIED, WRITTEN)
-    bodies: Table[records.Body] = per_row(CARRIED, WRITTEN)
-    fighters: Table[records.Fighter] = per_row(CARRIED, WRITTEN)
-    ties: Table[records.Ties] = per_row(CARRIED, WRITTEN)
-    minds: Table[records.Mind] = per_row(CARRIED, WRITTEN)
-    memories: Table[records.Memory] = per_row(CARRIED, WRITTEN)
-    agendas: Table[records.Agenda] = per_row(CARRIED, WRITTEN)
-    routes: Table[records.Route] = per_row(LASTING, WRITTEN)
+    clock: Clock = per_zone(LASTING, COPIED)
+    counters: Counters = per_zone(LASTING, COPIED)
+    entities: Table[Entity] = per_row(CARRIED, WRITTEN)
+    bodies: Table[Body] = per_row(CARRIED, WRITTEN)
+    fighters: Table[Fighter] = per_row(CARRIED, WRITTEN)
+    ties: Table[Ties] = per_row(CARRIED, WRITTEN)
+    minds: Table[Mind] = per_row(CARRIED, WRITTEN)
+    memories: Table[Memory] = per_row(CARRIED, WRITTEN)
+    agendas: Table[Agenda] = per_row(CARRIED, WRITTEN)
+    routes: Table[Route] = per_row(LASTING, WRITTEN)
     # What every step sweeps stands in columns of its own. An alarm is the first of an entity's
     # timers, its effects and its `due_at`.
     think_at: Table[Ticks] = per_row(LASTING, WRITTEN)
@@ -180,99 +249,93 @@ class Zone(Tables):
     alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.dirty`
     # A list has one more slot, for a walk home that the engine adds.
-    tasks: Slots[records.Task] = per_row(CARRIED, "agendas.task_count", MAX_TASKS + 1)
+    tasks: Slots[Task] = per_row(CARRIED, "agendas.task_count", MAX_TASKS + 1)
     waypoints: Slots[Waypoint] = per_row(LASTING, "routes.waypoint_count", MAX_WAYPOINTS)
-    threats: Slots[records.Threat] = per_row(LASTING, "minds.threat_count", _threat_slots)
+    threats: Slots[Threat] = per_row(LASTING, "minds.threat_count", _threat_slots)
     stacks: Slots[Stack] = per_row(CARRIED, WRITTEN, _stack_slots)
     marked_counts: Slots[int] = per_row(  # of each stack; see `world.binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
-    afflictions: Slots[records.Affliction] = per_row(
+    afflictions: Slots[Affliction] = per_row(
         CARRIED, "fighters.effect_count", lambda need: len(need.catalog.effects)
     )
-    invitations: Slots[records.Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
+    invitations: Slots[Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
     # In the kind's order. A stat has its value with all modifiers here, and its base in `bases`.
     variables: Slots[Value] = per_row(CARRIED, WRITTEN, lambda need: need.most("variable_count"))
     bases: Slots[float] = per_row(CARRIED, WRITTEN, _stat_slots)
     enemies: Slots[int] = per_row(  # handles
         LASTING, "ties.enemy_count", lambda need: MAX_ENEMIES * need.catalog.settings.has_stances
     )
-    timers: Slots[records.Timer] = per_row(
-        CARRIED, "memories.timer_count", lambda need: need.timers
-    )
-    facts: Slots[records.Fact] = per_row(CARRIED, "memories.fact_count", lambda need: need.facts)
+    timers: Slots[Timer] = per_row(CARRIED, "memories.timer_count", lambda need: need.timers)
+    facts: Slots[Fact] = per_row(CARRIED, "memories.fact_count", lambda need: need.facts)
     # For each level of states, where the mob was before it entered that.
     came_from: Slots[StateIndex] = per_row(CARRIED, WRITTEN, lambda need: need.state_depth)
-    switches: Slots[records.Switch] = per_row(  # a ring
+    switches: Slots[Switch] = per_row(  # a ring
         LASTING, "memories.switch_count", MAX_SWITCHES_KEPT
     )
-    beats: Table[instincts.Beat] = per_row(LASTING, ZEROED)
+    beats: Table[Beat] = per_row(LASTING, ZEROED)
 
-    facings: Slots[instincts.Facing] = per_row(LASTING, ZEROED, _has_facings)
-    drives: Slots[instincts.Drive] = per_row(LASTING, ZEROED, _has_drives)
-    senses: Slots[instincts.Senses] = per_row(
+    facings: Slots[Facing] = per_row(LASTING, ZEROED, _has_facings)
+    drives: Slots[Drive] = per_row(LASTING, ZEROED, _has_drives)
+    senses: Slots[Senses] = per_row(
         LASTING, ZEROED, lambda need: need.has_shots or any(each.hearing for each in need.mobs)
     )
-    sightings: Slots[instincts.Sighting] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
-    dozes: Slots[instincts.Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs)
-    spoors: Slots[instincts.Spoor] = per_row(
+    sightings: Slots[Sighting] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
+    dozes: Slots[Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs)
+    spoors: Slots[Spoor] = per_row(
         LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace")
     )
-    crumbs: Slots[instincts.Crumb] = per_row(  # a ring
+    crumbs: Slots[Crumb] = per_row(  # a ring
         LASTING, "spoors.crumb_count", lambda need: CRUMBS * _has_crumbs(need)
     )
     footsteps: Slots[Waypoint] = per_row(  # the corners of its way from home
         LASTING, "spoors.step_count", lambda need: FOOTSTEPS * need.uses("retrace")
     )
-    flights: Slots[instincts.Flight] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
-    ranks: Slots[instincts.Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
-    squadrons: Slots[instincts.Squadron] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
-    orders: Slots[instincts.StandingOrder] = per_row(  # of a squad, the oldest first
+    flights: Slots[Flight] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
+    ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
+    squadrons: Slots[Squadron] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
+    orders: Slots[StandingOrder] = per_row(  # of a squad, the oldest first
         LASTING, "squadrons.order_count", _order_slots
     )
-    waits: Slots[thoughts.Wait] = per_row(  # by `thoughts.Want`
+    waits: Slots[Wait] = per_row(  # by `Want`
         SNAPSHOT,
         ZEROED,
-        lambda need: len(thoughts.Want) * (need.has_searches | need.has_plans | need.has_networks),
+        lambda need: len(Want) * (need.has_searches | need.has_plans | need.has_networks),
     )
-    conclusions: Slots[thoughts.Conclusion] = per_row(
-        LASTING, ZEROED, lambda need: need.has_searches
-    )
-    plans: Slots[thoughts.Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
-    plan_steps: Slots[thoughts.PlanStep] = per_row(
-        LASTING, "plans.step_count", lambda need: thoughts.MAX_PLAN_STEPS * need.has_plans
+    conclusions: Slots[Conclusion] = per_row(LASTING, ZEROED, lambda need: need.has_searches)
+    plans: Slots[Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
+    plan_steps: Slots[PlanStep] = per_row(
+        LASTING, "plans.step_count", lambda need: MAX_PLAN_STEPS * need.has_plans
     )
     # Its beliefs, as they are without the steps that are under way.
     premises: Slots[float] = per_row(LASTING, WRITTEN, lambda need: need.beliefs)
-    duties: Slots[thoughts.Duty] = per_row(LASTING, ZEROED, lambda need: need.has_plans)
-    trials: Slots[thoughts.Trial] = per_row(LASTING, ZEROED, lambda need: need.learners)
-    lives: Slots[thoughts.Life] = per_row(
+    duties: Slots[Duty] = per_row(LASTING, ZEROED, lambda need: need.has_plans)
+    trials: Slots[Trial] = per_row(LASTING, ZEROED, lambda need: need.learners)
+    lives: Slots[Life] = per_row(
         CARRIED, ZEROED, lambda need: any(each.has_life for each in need.mobs)
     )
 
     # Only players have these. A crash ends a conversation or a trade.
     arguments: Slots[Value] = per_row(LASTING, WRITTEN, lambda need: need.arguments)
-    conversations: Slots[records.Conversation] = per_row(
-        SNAPSHOT, WRITTEN, lambda need: need.has_dialogues
-    )
-    replies: Slots[records.Shown] = per_row(
+    conversations: Slots[Conversation] = per_row(SNAPSHOT, WRITTEN, lambda need: need.has_dialogues)
+    replies: Slots[Shown] = per_row(
         SNAPSHOT, "conversations.shown_count", lambda need: MAX_REPLIES * need.has_dialogues
     )
-    sweeps: Slots[instincts.Sweep] = per_row(SNAPSHOT, ZEROED, _has_borders)
-    trades: Table[records.Trade] = per_row(SNAPSHOT, WRITTEN)
+    sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_borders)
+    trades: Table[Trade] = per_row(SNAPSHOT, WRITTEN)
     offers: Slots[Stack] = per_row(
         SNAPSHOT, "trades.offer_count", lambda need: MAX_OFFERED * (len(need.catalog.items) > 0)
     )
 
-    events: Table[records.Notice] = per_zone(
+    events: Table[Notice] = per_zone(
         CARRIED,
         COPIED,
         lambda size: EVENTS_PER_ROW * (size.room.rows + 256),
         used="events_used",
         owner="events.owner",
     )
-    tidings: Table[records.Tiding] = per_zone(
+    tidings: Table[Tiding] = per_zone(
         CARRIED,
         COPIED,
         lambda size: (
@@ -280,11 +343,11 @@ class Zone(Tables):
         ),
         count="clock.tiding_count",
     )
-    sweep_points: Slots[instincts.SweepPoint] = per_zone(  # [place along it, path]
+    sweep_points: Slots[SweepPoint] = per_zone(  # [place along it, path]
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
     )
     path_owners: Table[int] = per_zone(SNAPSHOT, COPIED, _paths, used="paths_used")  # rows
-    singles: Table[records.Single] = per_zone(
+    singles: Table[Single] = per_zone(
         CARRIED,
         COPIED,
         lambda size: size.room.singles,
@@ -299,43 +362,37 @@ class Zone(Tables):
         SNAPSHOT, COPIED, lambda size: (LISTS, size.room.rows), used="rows_used"
     )
     list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
-    fallen: Table[records.Fall] = per_zone(
+    fallen: Table[Fall] = per_zone(
         LASTING, COPIED, lambda size: 2 * size.room.rows, count="clock.fallen_count"
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
         LASTING, COPIED, lambda size: 2 * size.room.rows, count="clock.newborn_count"
     )
     # A checkpoint has the waits of the empty ones.
-    berths: Table[records.Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths)
-    lanes: Table[records.Lane] = per_zone(SNAPSHOT, EMPTIED, lambda _: LANES)  # see `ai.routing`
+    berths: Table[Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths)
+    lanes: Table[Lane] = per_zone(SNAPSHOT, EMPTIED, lambda _: LANES)  # see `ai.routing`
     waiting: Slots[int] = per_zone(  # [lane, place in its ring]
         SNAPSHOT, EMPTIED, lambda size: (LANES, size.room.rows)
     )
     deaths: Table[int] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.kinds))
-    ledgers: Table[records.Ledger] = per_zone(
-        LASTING, BY_NAME, lambda size: len(size.catalog.items)
-    )
+    ledgers: Table[Ledger] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.items))
     doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))  # if open
     influence: Slots[float] = per_zone(LASTING, BY_NAME, _influence)  # [layer, cell]
     stirred: Table[bool] = per_zone(  # by layer: it is not all 0
         LASTING, BY_NAME, lambda size: len(size.catalog.layers)
     )
-    allowance: thoughts.Allowance = per_zone(SNAPSHOT, COPIED)
-    lines: Table[thoughts.Line] = per_zone(SNAPSHOT, COPIED, lambda _: len(thoughts.Want))
-    lessons: Table[thoughts.Lesson] = per_zone(  # a hash table
-        LASTING, COPIED, lambda size: thoughts.MAX_LESSONS * size.has("trials")
+    allowance: Allowance = per_zone(SNAPSHOT, COPIED)
+    lines: Table[Line] = per_zone(SNAPSHOT, COPIED, lambda _: len(Want))
+    lessons: Table[Lesson] = per_zone(  # a hash table
+        LASTING, COPIED, lambda size: MAX_LESSONS * size.has("trials")
     )
-    inquiries: Table[thoughts.Inquiry] = per_zone(SNAPSHOT, EMPTIED, _desks)  # the first: fights
-    frames: Slots[thoughts.Frame] = per_zone(
-        SNAPSHOT, EMPTIED, lambda size: (_desks(size), thoughts.MAX_PLIES)
-    )
-    options: Slots[thoughts.Option] = per_zone(
-        SNAPSHOT, EMPTIED, lambda size: (_desks(size), thoughts.MAX_MOVES)
-    )
-    drafts: Table[thoughts.Draft] = per_zone(  # the quick desk, and the long one
+    inquiries: Table[Inquiry] = per_zone(SNAPSHOT, EMPTIED, _desks)  # the first: fights
+    frames: Slots[Frame] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_PLIES))
+    options: Slots[Option] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_MOVES))
+    drafts: Table[Draft] = per_zone(  # the quick desk, and the long one
         SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans")
     )
-    plan_nodes: Table[thoughts.PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
+    plan_nodes: Table[PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
     node_beliefs: Slots[float] = per_zone(  # after the last is where the planner would be
         SNAPSHOT, EMPTIED, lambda size: (_plan_states(size), size.room.slots["premises"] + 1)
     )

@@ -9,7 +9,7 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
 from world.catalog import NONE
-from world.content import powers
+from world.content.powers import Item as ItemSpec
 from world.content.roster import Entry
 from world.entities import NOBODY
 from world.values import MAX_NUMBER, Type, id_of
@@ -35,8 +35,8 @@ class Deeds(ABC):
             self.values.zone.entities[row].draws = draws
 
     @property
-    def items(self) -> Mapping[str, powers.Item]:
-        return cast("Mapping[str, powers.Item]", self.values.names[Type.ITEM])
+    def items(self) -> Mapping[str, ItemSpec]:
+        return cast("Mapping[str, ItemSpec]", self.values.names[Type.ITEM])
 
     def write(self, action: str, holder: int, name: str, value: Any, of_type: Type) -> None:
         """Of a variable or a property."""

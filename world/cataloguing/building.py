@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from world import catalog
-from world.catalog import NEVER, indexes, table_of, whole_ticks
+from world.catalog import NEVER, Catalog, Portal, Region, Settings, indexes, table_of, whole_ticks
 from world.cataloguing.going import going_tables, spread_ticks
 from world.cataloguing.kinds import STANCE, kind_tables
 from world.cataloguing.lives import life_tables
@@ -41,9 +40,9 @@ class Fits(NamedTuple):
 
 def build_catalog(
     spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, fits: Fits
-) -> catalog.Catalog:
+) -> Catalog:
     kind_at = indexes(entry.keys for entry in roster)
-    return catalog.Catalog(
+    return Catalog(
         settings=_settings(spec, stage, roster, minds, len(fits.radii)),
         **kind_tables(
             spec, roster, minds.brains, minds.formulas, *fits, stage.routing_in(spec).method
@@ -53,10 +52,10 @@ def build_catalog(
         **nature_tables(spec, stage, roster, minds.formulas),
         **life_tables(roster, minds.formulas),
         **spawn_tables(stage, kind_at, minds.errands, spec.tick_rate),
-        regions=table_of(catalog.Region, region_rows(stage.regions)),
+        regions=table_of(Region, region_rows(stage.regions)),
         corners=point_table([shape.corners for shape in stage.regions.values()]),
         portals=table_of(
-            catalog.Portal,
+            Portal,
             (
                 {"x": each.at[0], "y": each.at[1], "radius": each.radius}
                 for each, _ in stage.portals
@@ -67,13 +66,13 @@ def build_catalog(
 
 def _settings(
     spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, charts: int
-) -> catalog.Settings:
+) -> Settings:
     entry_x, entry_y = stage.entry or (0, 0)
     roles, far = [entry.role for entry in roster], stage.zone.far_mobs
     bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
     return new_row(
-        catalog.Settings,
+        Settings,
         tick_rate=spec.tick_rate,
         melee_range=spec.melee_range,
         earshot=spec.earshot,

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from world import catalog
-from world.catalog import NONE, Fields, indexes, table_of
+from world.catalog import NONE, Fields, Footing, Named, WayPoint, indexes, table_of
+from world.catalog import Door as DoorDef
+from world.catalog import Layer as InfluenceLayerDef
 from world.cataloguing.places import middle_of
 from world.cells import Cells, cells_at_most
 from world.compiled import Int32, Slots, new_slots
@@ -40,7 +41,7 @@ def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str
     """Those fields of a `Catalog`."""
     features, cells = stage.map.features, influence_cells(spec, stage)
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
-    footings = new_slots(catalog.Footing, 1 + len(features.terrain), len(roster))
+    footings = new_slots(Footing, 1 + len(features.terrain), len(roster))
     dreads = new_slots(float, len(spec.influence), len(roster))
     np.asarray(footings)[0] = 1, 1, 0, True
     for kind, entry in enumerate(roster):
@@ -49,11 +50,12 @@ def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str
         for layer, name in enumerate(spec.influence):
             dreads[layer, kind] = entry.stats.avoids.get(name, 0)
     return {
-        "doors": table_of(catalog.Door, (_door(*each) for each in features.doors.items())),
-        "terrains": table_of(catalog.Named, ({"name": id_of(name)} for name in features.terrain)),
+        "doors": table_of(DoorDef, (_door(*each) for each in features.doors.items())),
+        "terrains": table_of(Named, ({"name": id_of(name)} for name in features.terrain)),
         "footings": footings,
         "layers": table_of(
-            catalog.Layer, (_layer(*each, cells.side, seconds) for each in spec.influence.items())
+            InfluenceLayerDef,
+            (_layer(*each, cells.side, seconds) for each in spec.influence.items()),
         ),
         "influence_cells": cells,
         "dreads": dreads,
@@ -92,7 +94,7 @@ def _way_tables(stage: Stage) -> dict[str, Any]:
         points += [{"x": x, "y": y, "start": start, "end": end} for x, y in line]
     lengths = {ends: sum(map(math.dist, line, line[1:])) for ends, line in ways.items()}
     return {
-        "way_points": table_of(catalog.WayPoint, points),
+        "way_points": table_of(WayPoint, points),
         "next_ways": _next_ways(len(stage.regions) if ways else 0, firsts, lengths),
     }
 

@@ -4,18 +4,21 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from world import catalog
 from world.catalog import (
     NEVER,
     NONE,
     PILE_MARK,
     PLAYER_MARK,
+    Belonging,
+    Drop,
     Fields,
+    Kind,
     indexes,
     mark_runs,
     table_of,
     whole_ticks,
 )
+from world.catalog import Variable as VariableDef
 from world.cataloguing.powers import Formulas
 from world.content.creatures import Mob, Player
 from world.content.models import WorldSpec
@@ -40,7 +43,7 @@ def kind_tables(
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     factions = indexes(factions_of(entry.stats for entry in roster))
-    kinds = table_of(catalog.Kind, (_kind(entry, spec, factions) for entry in roster))
+    kinds = table_of(Kind, (_kind(entry, spec, factions) for entry in roster))
     kinds["brain"], kinds["chart"] = brains, charts
     kinds["girth"] = [[*radii, 0][chart] for chart in charts]
     kinds["method"] = [METHODS[entry.stats.routing or method] for entry in roster]
@@ -48,9 +51,9 @@ def kind_tables(
     mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
     tables: dict[str, Any] = {"kinds": kinds}
     for field, name, cell, rows_of in (
-        ("belongings", "item", catalog.Belonging, _belongings),
-        ("drops", "drop", catalog.Drop, _drops),
-        ("variables", "variable", catalog.Variable, _variables),
+        ("belongings", "item", Belonging, _belongings),
+        ("drops", "drop", Drop, _drops),
+        ("variables", "variable", VariableDef, _variables),
     ):
         runs = [list(rows_of(entry)) for entry in roster]
         mark_runs(kinds, name, [*map(len, runs)])

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from world import catalog
-from world.catalog import NEVER, NONE, Fields, mark_runs, table_of
+from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, mark_runs, table_of
 from world.cataloguing.powers import Formulas
 from world.content.creatures import Mob
 from world.content.roster import Entry
@@ -18,15 +17,15 @@ _NO_MOB = Mob()
 
 def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    species = table_of(catalog.Species, (_species(each, formulas) for each in roster))
+    species = table_of(Species, (_species(each, formulas) for each in roster))
     needs = [list(_needs(each, formulas)) for each in roster]
     traits = [list(_traits(each)) for each in roster]
     mark_runs(species, "need", [*map(len, needs)])
     mark_runs(species, "trait", [*map(len, traits)])
     return {
         "species": species,
-        "needs": table_of(catalog.Need, (row for run in needs for row in run)),
-        "traits": table_of(catalog.Trait, (row for run in traits for row in run)),
+        "needs": table_of(Need, (row for run in needs for row in run)),
+        "traits": table_of(Trait, (row for run in traits for row in run)),
     }
 
 

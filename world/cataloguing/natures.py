@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from world import catalog
-from world.catalog import NONE, Fields, table_of, whole_ticks
+from world.catalog import NONE, Attractor, Fields, Muster, Nature, Post, table_of, whole_ticks
 from world.cataloguing.powers import Formulas
 from world.compiled import new_slots, new_table
 from world.content.creatures import Mob
@@ -34,8 +33,8 @@ def nature_tables(
         {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
     )
     return {
-        "natures": table_of(catalog.Nature, (_nature(spec, each, formulas) for each in roster)),
-        "attractors": table_of(catalog.Attractor, places),
+        "natures": table_of(Nature, (_nature(spec, each, formulas) for each in roster)),
+        "attractors": table_of(Attractor, places),
         "pulls": pulls,
         **_post_tables(stage),
     }
@@ -78,7 +77,7 @@ def _post_tables(stage: Stage) -> dict[str, Any]:
     spawns = stage.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
     squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]
-    posts, berths = new_table(catalog.Post, firsts[-1] if squads else 0), []
+    posts, berths = new_table(Post, firsts[-1] if squads else 0), []
     posts["squad"] = posts["following"] = NONE
     for index in squads:
         members = stage.squads[str(spawns[index][1][1])].members
@@ -90,4 +89,4 @@ def _post_tables(stage: Stage) -> dict[str, Any]:
                 chain += run
             posts["squad"][chain], posts["following"][chain[:-1]] = own, chain[1:]
             berths.append({"berth": own})
-    return {"posts": posts, "musters": table_of(catalog.Muster, berths)}
+    return {"posts": posts, "musters": table_of(Muster, berths)}

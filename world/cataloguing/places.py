@@ -5,8 +5,20 @@ from typing import Any
 
 from shapely.geometry.base import BaseGeometry
 
-from world import catalog
-from world.catalog import NEVER, NONE, Fields, Turn, mark_runs, table_of, whole_ticks
+from world.catalog import (
+    NEVER,
+    NONE,
+    Fields,
+    Named,
+    Patrol,
+    Stop,
+    Turn,
+    Waypoint,
+    mark_runs,
+    table_of,
+    whole_ticks,
+)
+from world.catalog import Spawn as SpawnDef
 from world.compiled import Table
 from world.content.stages import Stage
 from world.content.zones import Spawn
@@ -20,10 +32,10 @@ def spawn_tables(
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
     written, routes = [(spawn, kind) for (spawn, _), kind in stage.spawns()], stage.patrols
-    spawns = table_of(catalog.Spawn, (_spawn(each, kind_at[kind], rate) for each, kind in written))
+    spawns = table_of(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
     mark_runs(spawns, "route", [len(each.route) for each, _ in written])
     patrols = table_of(
-        catalog.Patrol,
+        Patrol,
         ({"name": id_of(name), "order": Turn[e.order.upper()]} for name, (e, _) in routes.items()),
     )
     mark_runs(patrols, "stop", [len(each.points) for each, _ in routes.values()])
@@ -35,9 +47,9 @@ def spawn_tables(
     names = ({"name": id_of(name)} for each, _ in written for name in each.route)
     return {
         "spawns": spawns,
-        "spawn_routes": table_of(catalog.Named, names),
+        "spawn_routes": table_of(Named, names),
         "patrols": patrols,
-        "stops": table_of(catalog.Stop, stops),
+        "stops": table_of(Stop, stops),
     }
 
 
@@ -79,5 +91,5 @@ def middle_of(area: BaseGeometry) -> tuple[float, float]:
     return middle.x, middle.y
 
 
-def point_table(lines: list[list[tuple[float, float]]]) -> Table[catalog.Waypoint]:
-    return table_of(catalog.Waypoint, ({"x": x, "y": y} for line in lines for x, y in line))
+def point_table(lines: list[list[tuple[float, float]]]) -> Table[Waypoint]:
+    return table_of(Waypoint, ({"x": x, "y": y} for line in lines for x, y in line))

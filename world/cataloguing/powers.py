@@ -6,8 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from world import catalog
-from world.catalog import NONE, Fields, indexes, mark_runs, table_of, whole_ticks
+from world.catalog import (
+    NONE,
+    Ability,
+    Aim,
+    Cost,
+    Fields,
+    Modifier,
+    Property,
+    indexes,
+    mark_runs,
+    table_of,
+    whole_ticks,
+)
+from world.catalog import Effect as EffectDef
+from world.catalog import Item as ItemDef
 from world.compiled import Slots, new_slots
 from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES, Effect, Item
@@ -24,14 +37,14 @@ def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> di
     rate, types = spec.tick_rate, indexes(spec.damage_types())
     kind_at = indexes(entry.keys for entry in roster)
     used = [(entry, name) for entry in roster for name in entry.stats.abilities]
-    abilities = table_of(catalog.Ability, (_ability(spec, *each, types, formulas) for each in used))
+    abilities = table_of(Ability, (_ability(spec, *each, types, formulas) for each in used))
     abilities["projectile"] = [
         kind_at.get(("projectiles", spec.abilities[name].projectile or ""), NONE)
         for _, name in used
     ]
-    effects = table_of(catalog.Effect, (_effect(*e, types, rate) for e in spec.effects.items()))
+    effects = table_of(EffectDef, (_effect(*e, types, rate) for e in spec.effects.items()))
     items = table_of(
-        catalog.Item, (_item(n, item, kind_at["items", n], spec) for n, item in spec.items.items())
+        ItemDef, (_item(n, item, kind_at["items", n], spec) for n, item in spec.items.items())
     )
     of_effects, of_items = (
         [list(_modifiers(each)) for each in section.values()]
@@ -46,14 +59,10 @@ def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> di
         "abilities": abilities,
         "effects": effects,
         "items": items,
-        "costs": table_of(
-            catalog.Cost, (c for each in used for c in _costs(spec, *each, formulas))
-        ),
-        "modifiers": table_of(
-            catalog.Modifier, (m for each in of_effects + of_items for m in each)
-        ),
+        "costs": table_of(Cost, (c for each in used for c in _costs(spec, *each, formulas))),
+        "modifiers": table_of(Modifier, (m for each in of_effects + of_items for m in each)),
         "properties": table_of(
-            catalog.Property,
+            Property,
             (
                 {"name": id_of(n), "default": number_for(v)}
                 for p in properties
@@ -91,7 +100,7 @@ def _ability(
         "interrupts": ability.interrupts,
         "taunt_ticks": whole_ticks(ability.taunt, rate),
         "threat": ability.threat,
-        "aim": catalog.Aim[ability.aim.upper()],
+        "aim": Aim[ability.aim.upper()],
         "acceleration": ability.acceleration,
         "spread": math.radians(ability.spread),
     }
