@@ -20,6 +20,8 @@ from world.fields import marks_of, stored_dtype
 
 MAX_SLOTS = 1024  # of one entity, in any table
 
+Column = tuple[str, str]  # a table of the zone, and one of its fields
+
 
 class Saved(IntEnum):
     """Every table is in a snapshot. This says what else has it."""
@@ -96,9 +98,9 @@ class TableSpec:
     reset: Reset | None = None
     slots: Callable[[Needs], int] | None = None
     shape: Callable[[Size], int | tuple[int, ...]] | None = None  # unless it is by row
-    count: str | None = None  # the field that says how many of its places hold anything
+    count: Column | None = None  # the field that says how many of its places hold anything
     used: str | None = None  # the clock's field that says how many of them ever have
-    owner: str | None = None  # the field that gives the row to which each of them belongs
+    owner: Column | None = None  # the field that gives the row to which each of them belongs
     stored_as: str = ""
     name: str = ""
     hint: Any = None
@@ -141,16 +143,17 @@ class TableSpec:
 
     def column(self, zone: Tables) -> NDArray[Any] | None:
         """Its `count` or its `owner`, if it has either."""
-        table, _, name = (self.count or self.owner or "").partition(".")
-        if not table:
+        declared = self.count or self.owner
+        if declared is None:
             return None
+        table, name = declared
         column = np.asarray(getattr(zone, table))[name]
         return column[0] if column.ndim == 2 and len(column) else column  # of a table with one slot
 
 
 def per_row(
     saved: Saved,
-    reset: Reset | str,
+    reset: Reset | Column,
     slots: int | Callable[[Needs], int] | None = None,
     stored_as: str = "",
 ) -> Any:
@@ -159,7 +162,7 @@ def per_row(
     A zone whose content needs no slot pays nothing for the table.
     """
     depth = (lambda _: slots) if isinstance(slots, int) else slots
-    how, count = (None, reset) if isinstance(reset, str) else (reset, None)
+    how, count = (None, reset) if isinstance(reset, tuple) else (reset, None)
     spec = TableSpec(saved, reset=how, slots=depth, count=count, stored_as=stored_as)
     return field(metadata={TableSpec: spec})
 
@@ -168,9 +171,9 @@ def per_zone(
     saved: Saved,
     reload: Reload,
     shape: Callable[[Size], int | tuple[int, ...]] = lambda _: (),
-    count: str | None = None,
+    count: Column | None = None,
     used: str | None = None,
-    owner: str | None = None,
+    owner: Column | None = None,
     stored_as: str = "",
 ) -> Any:
     spec = TableSpec(

@@ -249,30 +249,32 @@ class Zone(Tables):
     alarm_at: Table[FloatTicks] = per_row(LASTING, WRITTEN)
     dirty: Table[Byte] = per_row(LASTING, WRITTEN)  # see `world.dirty`
     # A list has one more slot, for a walk home that the engine adds.
-    tasks: Slots[Task] = per_row(CARRIED, "agendas.task_count", MAX_TASKS + 1)
-    waypoints: Slots[Waypoint] = per_row(LASTING, "routes.waypoint_count", MAX_WAYPOINTS)
-    threats: Slots[Threat] = per_row(LASTING, "minds.threat_count", _threat_slots)
+    tasks: Slots[Task] = per_row(CARRIED, ("agendas", "task_count"), MAX_TASKS + 1)
+    waypoints: Slots[Waypoint] = per_row(LASTING, ("routes", "waypoint_count"), MAX_WAYPOINTS)
+    threats: Slots[Threat] = per_row(LASTING, ("minds", "threat_count"), _threat_slots)
     stacks: Slots[Stack] = per_row(CARRIED, WRITTEN, _stack_slots)
     marked_counts: Slots[int] = per_row(  # of each stack; see `world.binding`
         CARRIED, WRITTEN, lambda need: _stack_slots(need) * need.catalog.settings.binds_items
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
     afflictions: Slots[Affliction] = per_row(
-        CARRIED, "fighters.effect_count", lambda need: len(need.catalog.effects)
+        CARRIED, ("fighters", "effect_count"), lambda need: len(need.catalog.effects)
     )
     invitations: Slots[Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
     # In the kind's order. A stat has its value with all modifiers here, and its base in `bases`.
     variables: Slots[Value] = per_row(CARRIED, WRITTEN, lambda need: need.most("variable_count"))
     bases: Slots[float] = per_row(CARRIED, WRITTEN, _stat_slots)
     enemies: Slots[int] = per_row(  # handles
-        LASTING, "ties.enemy_count", lambda need: MAX_ENEMIES * need.catalog.settings.has_stances
+        LASTING,
+        ("ties", "enemy_count"),
+        lambda need: MAX_ENEMIES * need.catalog.settings.has_stances,
     )
-    timers: Slots[Timer] = per_row(CARRIED, "memories.timer_count", lambda need: need.timers)
-    facts: Slots[Fact] = per_row(CARRIED, "memories.fact_count", lambda need: need.facts)
+    timers: Slots[Timer] = per_row(CARRIED, ("memories", "timer_count"), lambda need: need.timers)
+    facts: Slots[Fact] = per_row(CARRIED, ("memories", "fact_count"), lambda need: need.facts)
     # For each level of states, where the mob was before it entered that.
     came_from: Slots[StateIndex] = per_row(CARRIED, WRITTEN, lambda need: need.state_depth)
     switches: Slots[Switch] = per_row(  # a ring
-        LASTING, "memories.switch_count", MAX_SWITCHES_KEPT
+        LASTING, ("memories", "switch_count"), MAX_SWITCHES_KEPT
     )
     beats: Table[Beat] = per_row(LASTING, ZEROED)
 
@@ -287,16 +289,16 @@ class Zone(Tables):
         LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace")
     )
     crumbs: Slots[Crumb] = per_row(  # a ring
-        LASTING, "spoors.crumb_count", lambda need: CRUMBS * _has_crumbs(need)
+        LASTING, ("spoors", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
     )
     footsteps: Slots[Waypoint] = per_row(  # the corners of its way from home
-        LASTING, "spoors.step_count", lambda need: FOOTSTEPS * need.uses("retrace")
+        LASTING, ("spoors", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
     flights: Slots[Flight] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
     ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
     squadrons: Slots[Squadron] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
     orders: Slots[StandingOrder] = per_row(  # of a squad, the oldest first
-        LASTING, "squadrons.order_count", _order_slots
+        LASTING, ("squadrons", "order_count"), _order_slots
     )
     waits: Slots[Wait] = per_row(  # by `Want`
         SNAPSHOT,
@@ -306,7 +308,7 @@ class Zone(Tables):
     conclusions: Slots[Conclusion] = per_row(LASTING, ZEROED, lambda need: need.has_searches)
     plans: Slots[Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
     plan_steps: Slots[PlanStep] = per_row(
-        LASTING, "plans.step_count", lambda need: MAX_PLAN_STEPS * need.has_plans
+        LASTING, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
     )
     # Its beliefs, as they are without the steps that are under way.
     premises: Slots[float] = per_row(LASTING, WRITTEN, lambda need: need.beliefs)
@@ -320,12 +322,14 @@ class Zone(Tables):
     arguments: Slots[Value] = per_row(LASTING, WRITTEN, lambda need: need.arguments)
     conversations: Slots[Conversation] = per_row(SNAPSHOT, WRITTEN, lambda need: need.has_dialogues)
     replies: Slots[Shown] = per_row(
-        SNAPSHOT, "conversations.shown_count", lambda need: MAX_REPLIES * need.has_dialogues
+        SNAPSHOT, ("conversations", "shown_count"), lambda need: MAX_REPLIES * need.has_dialogues
     )
     sweeps: Slots[Sweep] = per_row(SNAPSHOT, ZEROED, _has_borders)
     trades: Table[Trade] = per_row(SNAPSHOT, WRITTEN)
     offers: Slots[Stack] = per_row(
-        SNAPSHOT, "trades.offer_count", lambda need: MAX_OFFERED * (len(need.catalog.items) > 0)
+        SNAPSHOT,
+        ("trades", "offer_count"),
+        lambda need: MAX_OFFERED * (len(need.catalog.items) > 0),
     )
 
     events: Table[Notice] = per_zone(
@@ -333,7 +337,7 @@ class Zone(Tables):
         COPIED,
         lambda size: EVENTS_PER_ROW * (size.room.rows + 256),
         used="events_used",
-        owner="events.owner",
+        owner=("events", "owner"),
     )
     tidings: Table[Tiding] = per_zone(
         CARRIED,
@@ -341,7 +345,7 @@ class Zone(Tables):
         lambda size: (
             TIDINGS_PER_PLAYER * (size.room.players + 256) + TIDINGS_PER_ROW * size.room.rows
         ),
-        count="clock.tiding_count",
+        count=("clock", "tiding_count"),
     )
     sweep_points: Slots[SweepPoint] = per_zone(  # [place along it, path]
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
@@ -352,10 +356,10 @@ class Zone(Tables):
         COPIED,
         lambda size: size.room.singles,
         used="singles_used",
-        owner="singles.holder",
+        owner=("singles", "holder"),
     )
     properties: Slots[Value] = per_zone(  # [in the item's order, single]
-        CARRIED, COPIED, _properties, used="singles_used", owner="singles.holder"
+        CARRIED, COPIED, _properties, used="singles_used", owner=("singles", "holder")
     )
     free_rows: Table[int] = per_zone(SNAPSHOT, COPIED, _rows, used="rows_used")
     lists: Slots[int] = per_zone(  # [list, place]
@@ -363,10 +367,10 @@ class Zone(Tables):
     )
     list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
     fallen: Table[Fall] = per_zone(
-        LASTING, COPIED, lambda size: 2 * size.room.rows, count="clock.fallen_count"
+        LASTING, COPIED, lambda size: 2 * size.room.rows, count=("clock", "fallen_count")
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
-        LASTING, COPIED, lambda size: 2 * size.room.rows, count="clock.newborn_count"
+        LASTING, COPIED, lambda size: 2 * size.room.rows, count=("clock", "newborn_count")
     )
     # A checkpoint has the waits of the empty ones.
     berths: Table[Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths)

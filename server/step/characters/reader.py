@@ -35,7 +35,9 @@ class Reader:
 
     def slots(self, table: str, row: int) -> NDArray[Any]:
         """Those in use, of a table that has a `count`."""
-        counter, _, field = str(TABLES[table].count).partition(".")
+        column = TABLES[table].count
+        assert column is not None
+        counter, field = column
         return self.tables[table][: self.tables[counter][row][field], row]
 
     def seconds(self, ticks: float) -> float:
