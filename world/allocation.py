@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from world.catalog import NEVER, Catalog
-from world.cells import cells_over
+from world.cells import cell_count, cells_over
 from world.compiled import Byte, Int32, new_row, new_slots, new_table
 from world.table_specs import Needs, Room, Size, TableSpec
 from world.thoughts import LONG_STATES, QUICK_STATES
@@ -81,8 +81,8 @@ def _empty_grid(bounds: tuple[float, float, float, float], members: int, catalog
     )
     return Grid(
         cells=cells,
-        starts=new_table(Int32, cells.columns * cells.lines + 1),
-        marks=new_table(int, cells.columns * cells.lines),
+        starts=new_table(Int32, cell_count(cells) + 1),
+        marks=new_table(int, cell_count(cells)),
         members=new_table(Neighbour, members),
         unsorted=new_table(Unsorted, members),
         gathered=new_table(int, MAX_GATHERINGS * members),

@@ -29,14 +29,14 @@ def cells_over(bounds: tuple[float, float, float, float], side: float) -> Cells:
     return new_row(Cells, left=left, top=top, side=side, columns=columns, lines=lines)
 
 
+def cell_count(cells: Cells) -> int:
+    return int(cells.columns) * int(cells.lines)
+
+
 def cells_at_most(bounds: tuple[float, float, float, float], side: float, most: int) -> Cells:
     """The side doubles until there are no more than that."""
     cells = cells_over(bounds, side)
-    return (
-        cells
-        if int(cells.columns) * int(cells.lines) <= most
-        else cells_at_most(bounds, 2 * side, most)
-    )
+    return cells if cell_count(cells) <= most else cells_at_most(bounds, 2 * side, most)
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 A field is stored under its name. To rename one in code, keep the old name for stored data:
 
-    leader: Annotated[int, np.int64, StoredAs("boss")]
+    leader: Annotated[int, StoredAs("boss")]
 """
 
 from collections.abc import Iterator
@@ -59,8 +59,7 @@ def marks_of(cell: Any) -> Iterator[tuple[str | None, object]]:
     is_record = not get_args(cell) and issubclass(cell, Row)
     hints = get_type_hints(cell, include_extras=True).items() if is_record else [(None, cell)]
     for field, hint in hints:
-        for mark in get_args(hint)[2:]:
-            yield field, mark
+        yield from ((field, mark) for mark in get_args(hint) if not isinstance(mark, type))
 
 
 @cache

@@ -5,9 +5,10 @@ zeros mean that nothing has happened yet.
 """
 
 from enum import IntEnum
+from typing import Annotated
 
 from world.compiled import Byte, Float32, Int32, Row
-from world.fields import Ticks
+from world.fields import StoredAs, Ticks
 
 
 class Facing(Row):
@@ -35,7 +36,8 @@ class Senses(Row):
     noise_x: float
     noise_y: float
     noise_at: Ticks
-    roused_at: Ticks  # when a noise last raised its event
+    # When a noise last raised its event:
+    roused_at: Annotated[Ticks, StoredAs("roused_at")]
     warned_of: int  # a shot's handle
 
 
@@ -87,7 +89,8 @@ class Flight(Row):
     dy: float
     left: float  # units of its range
     launched_at: Ticks
-    quarry: int  # whom it homes in on in the tick `homed_at`
+    # Whom it homes in on in the tick `homed_at`:
+    quarry: Annotated[int, StoredAs("quarry")]
     homed_at: Ticks
     touched: int  # the last body that it met, which it passes through
     is_spent: bool  # it has met a wall or its range, and its brain has one think

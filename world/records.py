@@ -4,6 +4,8 @@ Times are in ticks. Step T takes the zone from time T - 1 to time T; a time with
 moment within a step. A name or a text is its id; see `world.values`.
 """
 
+from typing import Annotated
+
 from world.compiled import Byte, Float32, Int32, Row
 from world.fields import (
     ActionIndex,
@@ -14,6 +16,7 @@ from world.fields import (
     RuleIndex,
     StateIndex,
     StepIndex,
+    StoredAs,
     Text,
     Ticks,
     Ticks32,
@@ -27,15 +30,16 @@ class Clock(Row):
     rows_used: int  # no entity has ever had a row at or beyond this
     free_count: int
     top_generation: int  # no row's is higher
-    fallen_count: int
+    fallen_count: Annotated[int, StoredAs("fallen_count")]
     newborn_count: int
-    tiding_count: int
+    tiding_count: Annotated[int, StoredAs("tiding_count")]
     paths_used: int  # as `rows_used`; see `world.sweeps`
-    singles_made: int
-    singles_used: int  # as `rows_used`
-    singles_held: int
-    first_free_single: int  # a link; see `world.singles`
-    ease: int  # see `ai.senses.easing`
+    singles_made: Annotated[int, StoredAs("singles_made")]
+    singles_used: Annotated[int, StoredAs("singles_used")]  # as `rows_used`
+    singles_held: Annotated[int, StoredAs("singles_held")]
+    # A link; see `world.singles`:
+    first_free_single: Annotated[int, StoredAs("first_free_single")]
+    ease: Annotated[int, StoredAs("ease")]  # see `ai.senses.easing`
     events_used: int  # as `rows_used`
     events_held: int
     first_free_event: int  # a link; see `world.events`
@@ -80,10 +84,11 @@ class Entity(Row):
     pace: float  # a factor on that for its present leg, from the terrain
     home_x: float
     home_y: float
-    draws: int  # random numbers used so far
+    draws: Annotated[int, StoredAs("draws")]  # random numbers used so far
     generation: Int32
-    berth: Int32  # NONE unless a spawn put it there
-    fought_at: Ticks  # the last blow dealt to another, or taken from one
+    berth: Annotated[Int32, StoredAs("berth")]  # NONE unless a spawn put it there
+    # The last blow dealt to another, or taken from one:
+    fought_at: Annotated[Ticks, StoredAs("fought_at")]
 
 
 class Body(Row):
@@ -113,8 +118,9 @@ class Fighter(Row):
     cast_x: float
     cast_y: float
     taunted_until: Ticks  # it keeps its target so long; a player, after a cast
-    thwarted_at: Ticks  # when it last attacked one whom it could not reach; 0 if that is over
-    thwarted_since: Ticks
+    # When it last attacked one whom it could not reach; 0 if that is over:
+    thwarted_at: Annotated[Ticks, StoredAs("thwarted_at")]
+    thwarted_since: Annotated[Ticks, StoredAs("thwarted_since")]
 
 
 class Affliction(Row):
@@ -137,12 +143,15 @@ class Ties(Row):
     leader: int  # a row, or NONE outside a party
     next_member: int  # a row; a party is a ring
     regions: int  # a bit for each that a player is in
-    newest_single: int  # a link; see `world.singles`
+    # A link; see `world.singles`:
+    newest_single: Annotated[int, StoredAs("newest_single")]
     enemy_count: int  # of a mob that judges its enemies; see `ai.stances`
     owner: int  # a player's id, or 0: who is behind a summon or a shot, or whom a pile is kept for
     spilled_at: Ticks  # when loot last fell from its full bag, or into this pile; see `world.loot`
-    has_far_mates: bool  # a player's party has players in other zones
-    has_far_leader: bool  # and one of those leads it
+    # A player's party has players in other zones:
+    has_far_mates: Annotated[bool, StoredAs("has_far_mates")]
+    # And one of those leads it:
+    has_far_leader: Annotated[bool, StoredAs("has_far_leader")]
     dropper_row: Int32  # that the `dropper` had
     dropper: int  # the id of the player behind a dropped pile, or 0; see `world.piles`
     ignored: Text  # a player's list of names, or 0; see `server.step.ignoring`
@@ -212,7 +221,7 @@ class Task(Row):
     step: StepIndex  # of the program; NONE for a command
     bound: bool  # its arguments have been worked out
     started: bool
-    errand: Byte  # see `world.tasks.Errand`
+    errand: Annotated[Byte, StoredAs("errand")]  # see `world.tasks.Errand`
     paid_marked: bool  # its sequence has taken marked items; see `world.binding`
     since: FloatTicks  # when it last started
     elapsed: FloatTicks  # ticks spent on it before it was pushed aside
@@ -234,7 +243,7 @@ class Route(Row):
     stage: int
     wanted: bool  # a search is due. Until it is made, the old route is still walked.
     queued: bool  # for its present goal
-    lanes: Byte  # a bit for each that it has a place in
+    lanes: Annotated[Byte, StoredAs("lanes")]  # a bit for each that it has a place in
     asked_at: Ticks
     goal_x: float
     goal_y: float
@@ -273,7 +282,7 @@ class Notice(Row):
     """An event that waits in a mob's queue."""
 
     event: EventBit
-    standing: Byte  # a `world.events.Standing`
+    standing: Annotated[Byte, StoredAs("standing")]  # a `world.events.Standing`
     next_rule: Byte  # those before this one have had it, and let it go on
     was_taken: bool  # by a rule, though it is still here
     is_late: bool  # it has been parked or postponed

@@ -5,9 +5,10 @@ nothing has happened yet.
 """
 
 from enum import IntEnum, auto
+from typing import Annotated
 
 from world.compiled import Byte, Int32, Row
-from world.fields import Text, Ticks
+from world.fields import StoredAs, Text, Ticks
 
 MAX_PLIES = 64  # of one line of play, with each opponent's move and each roll of the dice
 MAX_MOVES = 256  # in one position
@@ -130,8 +131,8 @@ class Plan(Row):
     step_count: int
     cost: float
     states: int  # that the search reached
-    setback: int  # of the plan before it
-    culprit: int  # the name of the operator that had it
+    setback: Annotated[int, StoredAs("setback")]  # of the plan before it
+    culprit: Annotated[int, StoredAs("culprit")]  # the name of the operator that had it
 
 
 class Progress(IntEnum):

@@ -8,7 +8,7 @@ declared here once, with its size and what saves, resets and reloads it; see `wo
 from collections import Counter
 
 from world.catalog import Catalog, Stack, Waypoint
-from world.cells import Cells
+from world.cells import Cells, cell_count
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
 from world.instincts import (
@@ -223,8 +223,8 @@ def _plan_states(size: Size) -> int:
 
 
 def _influence(size: Size) -> tuple[int, int]:
-    layers, cells = len(size.catalog.layers), size.catalog.influence_cells
-    return layers, int(cells.columns * cells.lines) if layers else 0
+    layers = len(size.catalog.layers)
+    return layers, cell_count(size.catalog.influence_cells) if layers else 0
 
 
 def _properties(size: Size) -> tuple[int, int]:
@@ -237,10 +237,10 @@ class Zone(Tables):
     entities: Table[Entity] = per_row(CARRIED, WRITTEN)
     bodies: Table[Body] = per_row(CARRIED, WRITTEN)
     fighters: Table[Fighter] = per_row(CARRIED, WRITTEN)
-    ties: Table[Ties] = per_row(CARRIED, WRITTEN)
-    minds: Table[Mind] = per_row(CARRIED, WRITTEN)
+    ties: Table[Ties] = per_row(CARRIED, WRITTEN, stored_as="ties")
+    minds: Table[Mind] = per_row(CARRIED, WRITTEN, stored_as="minds")
     memories: Table[Memory] = per_row(CARRIED, WRITTEN)
-    agendas: Table[Agenda] = per_row(CARRIED, WRITTEN)
+    agendas: Table[Agenda] = per_row(CARRIED, WRITTEN, stored_as="agendas")
     routes: Table[Route] = per_row(LASTING, WRITTEN)
     # What every step sweeps stands in columns of its own. An alarm is the first of an entity's
     # timers, its effects and its `due_at`.
@@ -258,7 +258,10 @@ class Zone(Tables):
     )
     ready_at: Slots[Ticks] = per_row(CARRIED, ZEROED, lambda need: need.most("ability_count"))
     afflictions: Slots[Affliction] = per_row(
-        CARRIED, ("fighters", "effect_count"), lambda need: len(need.catalog.effects)
+        CARRIED,
+        ("fighters", "effect_count"),
+        lambda need: len(need.catalog.effects),
+        stored_as="afflictions",
     )
     invitations: Slots[Invitation] = per_row(LASTING, WRITTEN, MAX_INVITATIONS)
     # In the kind's order. A stat has its value with all modifiers here, and its base in `bases`.
@@ -276,17 +279,19 @@ class Zone(Tables):
     switches: Slots[Switch] = per_row(  # a ring
         LASTING, ("memories", "switch_count"), MAX_SWITCHES_KEPT
     )
-    beats: Table[Beat] = per_row(LASTING, ZEROED)
+    beats: Table[Beat] = per_row(LASTING, ZEROED, stored_as="beats")
 
     facings: Slots[Facing] = per_row(LASTING, ZEROED, _has_facings)
-    drives: Slots[Drive] = per_row(LASTING, ZEROED, _has_drives)
+    drives: Slots[Drive] = per_row(LASTING, ZEROED, _has_drives, stored_as="drives")
     senses: Slots[Senses] = per_row(
         LASTING, ZEROED, lambda need: need.has_shots or any(each.hearing for each in need.mobs)
     )
-    sightings: Slots[Sighting] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
-    dozes: Slots[Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs)
+    sightings: Slots[Sighting] = per_row(
+        LASTING, ZEROED, lambda need: need.has_shots, stored_as="sightings"
+    )
+    dozes: Slots[Doze] = per_row(LASTING, ZEROED, lambda need: need.has_far_mobs, stored_as="dozes")
     spoors: Slots[Spoor] = per_row(
-        LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace")
+        LASTING, ZEROED, lambda need: _has_crumbs(need) or need.uses("retrace"), stored_as="spoors"
     )
     crumbs: Slots[Crumb] = per_row(  # a ring
         LASTING, ("spoors", "crumb_count"), lambda need: CRUMBS * _has_crumbs(need)
@@ -294,9 +299,13 @@ class Zone(Tables):
     footsteps: Slots[Waypoint] = per_row(  # the corners of its way from home
         LASTING, ("spoors", "step_count"), lambda need: FOOTSTEPS * need.uses("retrace")
     )
-    flights: Slots[Flight] = per_row(LASTING, ZEROED, lambda need: need.has_shots)
-    ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
-    squadrons: Slots[Squadron] = per_row(LASTING, ZEROED, lambda need: need.has_squads)
+    flights: Slots[Flight] = per_row(
+        LASTING, ZEROED, lambda need: need.has_shots, stored_as="flights"
+    )
+    ranks: Slots[Rank] = per_row(LASTING, ZEROED, lambda need: need.has_squads, stored_as="ranks")
+    squadrons: Slots[Squadron] = per_row(
+        LASTING, ZEROED, lambda need: need.has_squads, stored_as="squadrons"
+    )
     orders: Slots[StandingOrder] = per_row(  # of a squad, the oldest first
         LASTING, ("squadrons", "order_count"), _order_slots
     )
@@ -304,15 +313,20 @@ class Zone(Tables):
         SNAPSHOT,
         ZEROED,
         lambda need: len(Want) * (need.has_searches | need.has_plans | need.has_networks),
+        stored_as="waits",
     )
-    conclusions: Slots[Conclusion] = per_row(LASTING, ZEROED, lambda need: need.has_searches)
+    conclusions: Slots[Conclusion] = per_row(
+        LASTING, ZEROED, lambda need: need.has_searches, stored_as="conclusions"
+    )
     plans: Slots[Plan] = per_row(LASTING, WRITTEN, lambda need: need.has_plans)
     plan_steps: Slots[PlanStep] = per_row(
         LASTING, ("plans", "step_count"), lambda need: MAX_PLAN_STEPS * need.has_plans
     )
     # Its beliefs, as they are without the steps that are under way.
-    premises: Slots[float] = per_row(LASTING, WRITTEN, lambda need: need.beliefs)
-    duties: Slots[Duty] = per_row(LASTING, ZEROED, lambda need: need.has_plans)
+    premises: Slots[float] = per_row(
+        LASTING, WRITTEN, lambda need: need.beliefs, stored_as="premises"
+    )
+    duties: Slots[Duty] = per_row(LASTING, ZEROED, lambda need: need.has_plans, stored_as="duties")
     trials: Slots[Trial] = per_row(LASTING, ZEROED, lambda need: need.learners)
     lives: Slots[Life] = per_row(
         CARRIED, ZEROED, lambda need: any(each.has_life for each in need.mobs)
@@ -346,6 +360,7 @@ class Zone(Tables):
             TIDINGS_PER_PLAYER * (size.room.players + 256) + TIDINGS_PER_ROW * size.room.rows
         ),
         count=("clock", "tiding_count"),
+        stored_as="tidings",
     )
     sweep_points: Slots[SweepPoint] = per_zone(  # [place along it, path]
         SNAPSHOT, COPIED, lambda size: (MAX_SWEEP_POINTS, _paths(size)), used="paths_used"
@@ -357,6 +372,7 @@ class Zone(Tables):
         lambda size: size.room.singles,
         used="singles_used",
         owner=("singles", "holder"),
+        stored_as="singles",
     )
     properties: Slots[Value] = per_zone(  # [in the item's order, single]
         CARRIED, COPIED, _properties, used="singles_used", owner=("singles", "holder")
@@ -367,34 +383,44 @@ class Zone(Tables):
     )
     list_lengths: Table[int] = per_zone(SNAPSHOT, COPIED, lambda _: LISTS)
     fallen: Table[Fall] = per_zone(
-        LASTING, COPIED, lambda size: 2 * size.room.rows, count=("clock", "fallen_count")
+        LASTING,
+        COPIED,
+        lambda size: 2 * size.room.rows,
+        count=("clock", "fallen_count"),
+        stored_as="fallen",
     )
     newborn: Table[int] = per_zone(  # rows whose brains have yet to start
         LASTING, COPIED, lambda size: 2 * size.room.rows, count=("clock", "newborn_count")
     )
     # A checkpoint has the waits of the empty ones.
-    berths: Table[Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths)
-    lanes: Table[Lane] = per_zone(SNAPSHOT, EMPTIED, lambda _: LANES)  # see `ai.routing`
+    berths: Table[Berth] = per_zone(SNAPSHOT, BY_NAME, lambda size: size.berths, stored_as="berths")
+    lanes: Table[Lane] = per_zone(
+        SNAPSHOT, EMPTIED, lambda _: LANES, stored_as="lanes"
+    )  # see `ai.routing`
     waiting: Slots[int] = per_zone(  # [lane, place in its ring]
         SNAPSHOT, EMPTIED, lambda size: (LANES, size.room.rows)
     )
     deaths: Table[int] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.kinds))
-    ledgers: Table[Ledger] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.items))
+    ledgers: Table[Ledger] = per_zone(
+        LASTING, BY_NAME, lambda size: len(size.catalog.items), stored_as="ledgers"
+    )
     doors: Table[bool] = per_zone(LASTING, BY_NAME, lambda size: len(size.catalog.doors))  # if open
     influence: Slots[float] = per_zone(LASTING, BY_NAME, _influence)  # [layer, cell]
     stirred: Table[bool] = per_zone(  # by layer: it is not all 0
-        LASTING, BY_NAME, lambda size: len(size.catalog.layers)
+        LASTING, BY_NAME, lambda size: len(size.catalog.layers), stored_as="stirred"
     )
-    allowance: Allowance = per_zone(SNAPSHOT, COPIED)
-    lines: Table[Line] = per_zone(SNAPSHOT, COPIED, lambda _: len(Want))
+    allowance: Allowance = per_zone(SNAPSHOT, COPIED, stored_as="allowance")
+    lines: Table[Line] = per_zone(SNAPSHOT, COPIED, lambda _: len(Want), stored_as="lines")
     lessons: Table[Lesson] = per_zone(  # a hash table
         LASTING, COPIED, lambda size: MAX_LESSONS * size.has("trials")
     )
-    inquiries: Table[Inquiry] = per_zone(SNAPSHOT, EMPTIED, _desks)  # the first: fights
+    inquiries: Table[Inquiry] = per_zone(
+        SNAPSHOT, EMPTIED, _desks, stored_as="inquiries"
+    )  # the first: fights
     frames: Slots[Frame] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_PLIES))
     options: Slots[Option] = per_zone(SNAPSHOT, EMPTIED, lambda size: (_desks(size), MAX_MOVES))
     drafts: Table[Draft] = per_zone(  # the quick desk, and the long one
-        SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans")
+        SNAPSHOT, EMPTIED, lambda size: 2 * size.has("plans"), stored_as="drafts"
     )
     plan_nodes: Table[PlanNode] = per_zone(SNAPSHOT, EMPTIED, _plan_states)
     node_beliefs: Slots[float] = per_zone(  # after the last is where the planner would be

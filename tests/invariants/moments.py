@@ -13,8 +13,11 @@ from world.values import FIRST_ID, Type
 
 HAIR = 1e-6
 
-_COPIED = """entities bodies fighters ties minds agendas routes threats tasks ledgers think_at
-    act_at ready_at afflictions variables bases conversations replies trades offers"""
+_COPIED = (
+    *("entities", "bodies", "fighters", "ties", "minds", "agendas", "routes", "threats"),
+    *("tasks", "ledgers", "think_at", "act_at", "ready_at", "afflictions"),
+    *("variables", "bases", "conversations", "replies", "trades", "offers"),
+)
 
 
 class Violation(AssertionError):
@@ -42,7 +45,7 @@ class Moment:
         self.tick, self.spec, self.text = zone.tick, zone.blueprint.spec, zone.values.text
         self.roster, self.singles_held = zone.blueprint.roster, int(zone.tables.clock.singles_held)
         self.singles_made = int(zone.tables.clock.singles_made)
-        for name in _COPIED.split():
+        for name in _COPIED:
             setattr(self, name, np.array(getattr(zone.tables, name)))
         self.ids, self.handles = self.entities["id"].tolist(), self.entities["handle"].tolist()
         self.roles = self.entities["role"].tolist()

@@ -8,6 +8,7 @@ import pytest
 from numpy.lib.recfunctions import repack_fields
 
 from server.step.formats.arrays import pack_array, unpack_array
+from server.step.formats.stored_names import spec_for
 from server.step.formats.upgrades import NewerFormatError
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, take_snapshot
@@ -41,7 +42,7 @@ def opened(zone):
     for name, (form, shape, data) in saved["tables"].items():
         table = tables[name] = unpack_array([form, shape, zlib.decompress(data)]).copy()
         if table.ndim == 2:
-            tables[name] = np.zeros((len(getattr(zone.tables, name)), shape[1]), table.dtype)
+            tables[name] = np.zeros((len(spec_for(name).of(zone.tables)), shape[1]), table.dtype)
             tables[name][: len(table)] = table
     return saved, tables
 

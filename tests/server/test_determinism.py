@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import shapely
 
+from server.step.formats.stored_names import spec_for
 from server.step.inputs import Join, Leave, Order
 from server.step.realm import Realm
 from server.step.snapshots import freeze, restore_snapshot, state_hash, take_snapshot
@@ -58,7 +59,10 @@ def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
 
 def test_the_hash_notices_any_table():
     zone = RunningZone(busy_blueprint(), 1, 1)
-    hashes, in_use = {state_hash(zone)}, freeze(zone).tables
+    hashes, in_use = (
+        {state_hash(zone)},
+        {spec_for(n).name: t for n, t in freeze(zone).tables.items()},
+    )
     assert in_use.keys() == zone.tables.own_bytes().keys()
     tables = [memory for name, memory in zone.tables.own_bytes().items() if in_use[name][2]]
     for memory in tables:

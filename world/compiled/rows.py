@@ -62,8 +62,8 @@ def dtype_of(cell: Any) -> np.dtype[Any]:
         if hidden := [name for name in fields if hasattr(np.record, name)]:
             raise TypeError(f"in Python, numpy's own attributes would hide the fields {hidden}")
         return np.dtype([(name, dtype_of(hint)) for name, hint in fields.items()], align=True)
-    scalar: type = get_args(cell)[1] if get_args(cell) else cell
-    return np.dtype(scalar)
+    scalars: list[type] = [each for each in get_args(cell) or [cell] if isinstance(each, type)]
+    return np.dtype(scalars[-1])
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def read_mind(reader: Reader, row: int, numbers: Mapping[int, int]) -> Mind:
         for slot, name, sort, table in kind.variables
         if sort == Type.ENTITY.name
     }
-    tidings = tables["tidings"]
+    tidings = reader.player_events
     mind = {
         "health_seen": float(tables["memories"][row]["health_seen"]),
         "entities": {name: numbers[each] for name, each in entities.items() if each in numbers},

@@ -26,6 +26,10 @@ class Reader:
         self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in CARRIED}
         self.glossary, self.tick = glossary, tick
 
+    @property
+    def player_events(self) -> NDArray[Any]:
+        return self.tables["tidings"]
+
     def kind_of(self, row: int) -> KindNames:
         return self.glossary.kinds[int(self.tables["entities"][row]["kind"])]
 
