@@ -95,6 +95,16 @@ class Model(BaseModel):
 
     # Takes the place of a faulty one, so that the rest of the world can still be checked.
     stand_in: ClassVar[dict[str, Any]] = {}
+    # Overrides `public_name` for the class that sets it, and not for its subclasses.
+    published_as: ClassVar[str]
+
+    @classmethod
+    def public_name(cls) -> str:
+        """Its name in the JSON Schema and in its `repr`, by which stored zones know a rule."""
+        return str(vars(cls).get("published_as", cls.__name__.removesuffix("Spec")))
+
+    def __repr_name__(self) -> str:
+        return self.public_name()
 
     @classmethod
     @cache

@@ -29,7 +29,7 @@ _SHORT_FORMS = {
     "Gene": "array",
     "Going": "number",
     "TerrainSpec": "number",
-    **{each.__name__: "string" for each in Look.__subclasses__()},
+    **{each.public_name(): "string" for each in Look.__subclasses__()},
 }
 
 
@@ -40,6 +40,11 @@ class _Draft7(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+    def normalize_name(self, name: str) -> str:
+        """Definitions go by the models' public names, so a class can be renamed in code."""
+        public_names = {each.__name__: each.public_name() for each in all_models()}
+        return public_names.get(name) or super().normalize_name(name)
 
     def generate_inner(self, schema: Any) -> Schema:
         """pydantic gives bounds its own names where they stand outside a validator."""
@@ -64,8 +69,9 @@ def world_schema() -> Schema:
         "description": "Other files to merge, named relative to this one.",
         "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}],
     }
-    models = {each.__name__: each for each in all_models()}
+    models = {each.public_name(): each for each in all_models()}
     for name, model in {"WorldSpec": schema, **definitions}.items():
+        model["title"] = name
         for key, text in descriptions(models[name]).items():
             model["properties"][key]["description"] = text
         _describe_words(model["properties"])

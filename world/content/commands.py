@@ -84,6 +84,7 @@ _Argument = Annotated[
 class Case(Model):
     """One rule of a command."""
 
+    published_as = "Case"
     stand_in = {"do": ""}
 
     when: Expression | None = None

@@ -53,6 +53,7 @@ class Projectile(Minded):
 class Member(Model):
     """A bare name is short for `{mob: ...}`."""
 
+    published_as = "Member"
     stand_in = {"mob": "?"}
 
     mob: Name

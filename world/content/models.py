@@ -36,6 +36,7 @@ class ViewLimits(Model):
 
 
 class WorldSpec(Model):
+    published_as = "WorldSpec"
     stand_in = {"zones": {"?": ZoneSpec.stand_in}}
 
     format: Annotated[Whole, AfterValidator(_known_format)] = FORMAT

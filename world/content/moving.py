@@ -61,6 +61,7 @@ class Attractor(Model):
 class Stop(Model):
     """A bare `[x, y]` is short for `{at: ...}`."""
 
+    published_as = "Stop"
     stand_in = {"at": [0, 0]}
 
     at: Point

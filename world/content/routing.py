@@ -30,6 +30,8 @@ class Routing(Model):
 
 
 class Layer(Model):
+    published_as = "Layer"
+
     spread: Reach = 3
     """The distance over which it halves as it spreads. With 0 it stays in its cell."""
     half_life: Seconds = 20

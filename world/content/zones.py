@@ -85,6 +85,8 @@ class Portal(Model):
 class Setting(Model):
     """What a zone has apart from its map. A scene or a scenario may have the same."""
 
+    published_as = "Setting"
+
     entry: Place = None
     """Where players appear: `[x, y]`, or `anywhere` (the default) on the largest ground."""
     routes: dict[Name, Patrol] = {}
@@ -110,6 +112,7 @@ class Setting(Model):
 
 
 class ZoneSpec(Setting):
+    published_as = "ZoneSpec"
     stand_in = {"map": {"size": [1, 1]}}
 
     map: MapSpec

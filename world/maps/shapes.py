@@ -112,6 +112,7 @@ class Obstacle(Shape):
 class ScenerySpec(Shape):
     """A shape that is only seen."""
 
+    published_as = "ScenerySpec"
     stand_in = {**Shape.stand_in, "look": "dirt"}
 
     look: SceneryLook
@@ -148,6 +149,8 @@ class ScenerySpec(Shape):
 class DoorSpec(Shape):
     """A shape that blocks while it is shut. Draw it right across its doorway."""
 
+    published_as = "DoorSpec"
+
     open: bool = False
     """Whether it is open at the start. For a door that the map's `file` has, this alone will do."""
     look: Cosmetic[DoorLook | None] = None
@@ -167,6 +170,8 @@ class DoorSpec(Shape):
 class Going(Model):
     """What a terrain is like to cross. A bare number is short for `{cost: ...}`."""
 
+    published_as = "Going"
+
     cost: Annotated[Number, Field(ge=0.1, le=1000)] = 1
     """What a route pays for each unit, from 0.1 to 1,000. Plain ground costs 1."""
     speed: Annotated[Number, Field(ge=0.001, le=10)] | None = None
@@ -183,6 +188,8 @@ class Going(Model):
 
 
 class TerrainSpec(Going):
+    published_as = "TerrainSpec"
+
     areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
     hazard: bool | Name = False
@@ -198,6 +205,7 @@ class TerrainSpec(Going):
 class LineSpec(Model):
     """Waypoints, each linked to the next. A bare list of points is short for `{points: ...}`."""
 
+    published_as = "LineSpec"
     stand_in = {"points": [[0, 0], [0, 0]]}
 
     points: Annotated[list[Point], Field(min_length=2, max_length=MAX_WAYPOINTS)]
@@ -214,6 +222,7 @@ class LineSpec(Model):
 class MapSpec(Model):
     """What stands under `map:`. A bare file name is short for `{file: ...}`."""
 
+    published_as = "MapSpec"
     stand_in = {"size": [1, 1]}
 
     file: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None = None
