@@ -10,3 +10,8 @@ class Role(IntEnum):
     DIRECTOR = 3  # a zone or one of its triggers: a brain with no body
     SHOT = 4  # a projectile in flight
     SQUAD = 5  # a brain for several mobs, with a place but nothing to see or strike
+
+    @property
+    def label(self) -> str:
+        """What the inspector's protocol calls it."""
+        return ("player", "mob", "pile", "director", "shot", "squad")[self]

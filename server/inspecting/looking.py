@@ -62,7 +62,7 @@ class Looker:
             "map": map_told(blueprint),
             "kinds": [
                 kind_told(each, blueprint.spec)
-                | {"role": each.role.name.lower(), "actor": actors.get(each.keys)}
+                | {"role": each.role.label, "actor": actors.get(each.keys)}
                 for each in blueprint.roster
             ],
             "states": [each.name for each in blueprint.listing.state_sources],
