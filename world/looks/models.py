@@ -106,10 +106,10 @@ class MapLook(Model):
     """Of those with no look of their own, and of all beyond the map's edge. By default, `rock`."""
 
 
-Looking = TypeVar("Looking", bound=Look)
+AnyLook = TypeVar("AnyLook", bound=Look)
 
 
-def merged(base: Looking | None, own: Looking | None) -> Looking | None:
+def merged(base: AnyLook | None, own: AnyLook | None) -> AnyLook | None:
     """The base, with the keys that the other sets. An empty one clears it."""
     if base is None or own is None or not own.model_fields_set:
         return own or base

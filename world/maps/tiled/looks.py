@@ -15,7 +15,7 @@ from world.maps.tiled.traits import Values
 _KEYS = {"look": "shape", "colour": "colour", "color": "colour", "trim": "trim"}
 
 Given = dict[str, str]  # a look's keys, unchecked
-Looking = TypeVar("Looking", bound=Look)
+AnyLook = TypeVar("AnyLook", bound=Look)
 
 
 def given_in(values: Values, outer: Given) -> Given:
@@ -56,7 +56,7 @@ class Looks:
     def finish(self) -> Scenery:
         return with_patches(self._scenery, self._patches)
 
-    def _checked(self, model: type[Looking], given: Given, label: str) -> Looking | None:
+    def _checked(self, model: type[AnyLook], given: Given, label: str) -> AnyLook | None:
         try:
             return model.model_validate(given) if given else None
         except ValidationError as error:
