@@ -27,7 +27,9 @@ from world.content import (
     variables,
     zones,
 )
+from world.content.companies import Projectile
 from world.content.models import ViewLimits, WorldSpec
+from world.content.powers import Item
 from world.events import EVENTS
 from world.looks import models as looks
 from world.maps import MapSpec, Shape, shapes
@@ -46,7 +48,7 @@ SECTIONS: dict[str, type[Model]] = {
     "Squad or projectile": companies.Minded,
     "Squad": companies.Squad,
     "Member": companies.Member,
-    "Projectile": companies.Projectile,
+    "Projectile": Projectile,
     "Variable": variables.Variable,
     "Stat": variables.Stat,
     "Command": commands.Command,
@@ -57,7 +59,7 @@ SECTIONS: dict[str, type[Model]] = {
     "Ability": powers.Ability,
     "Effect or equipment": powers.Modifying,
     "Effect": powers.Effect,
-    "Item": powers.Item,
+    "Item": Item,
     "Brain or state": behaviour.Behaviour,
     "Brain": behaviour.Brain,
     "State": behaviour.State,
