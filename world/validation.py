@@ -1,7 +1,6 @@
 """From YAML's data to a model, with what is wrong in plain words."""
 
 import copy
-import reprlib
 from collections.abc import Callable
 from functools import cache
 from types import UnionType
@@ -10,6 +9,7 @@ from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_typ
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from world.error_messages import describe_error, describe_value
 from world.faults import MAX_FAULTS_SHOWN, Fault, Keys, WorldError, unknown
 from world.schema import SPLIT_AT_COMMA, Model
 
@@ -22,14 +22,6 @@ _OTHER_WORDS = {
     "then": "do",
     "action": "do",
     "actions": "do",
-}
-_SHOULD_BE = {
-    "model": "a mapping of `key: value`",
-    "dict": "a mapping of `key: value`",
-    "list": "a list, with a dash before each entry",
-    "float": "a number",
-    "int": "a number",
-    "bool": "true or false",
 }
 
 Checked = TypeVar("Checked", bound=Model)
@@ -124,17 +116,10 @@ def _in_words(error: ErrorDetails, root: type[Model]) -> str:
             return unknown("key", name, keys, _OTHER_WORDS.get(name))
         case "missing":
             return f"{name!r} is missing" + (f" from {names[-2]!r}" if len(names) > 1 else "")
-        case "value_error":
-            return f"{name}: {error['ctx']['error']}"
-        case kind if kind.removesuffix("_type").removesuffix("_parsing") in _SHOULD_BE:
-            problem = f"should be {_SHOULD_BE[kind.partition('_')[0]]}"
-        case "string_type" if isinstance(error["input"], dict):
-            problem = "should be text (quote a line that contains ': ')"
-        case "too_long" | "too_short":
-            return f"{name}: {error['msg'].replace(' after validation', '').lower()}"
-        case _:
-            problem = error["msg"].removeprefix("Input ").removeprefix("String ")
-    return f"{name}: {problem}, not {reprlib.repr(error['input'])}"
+        case _ if error["loc"][-1:] == ("[key]",):
+            section = names[-2] if isinstance(error["loc"][-2], str) else name
+            return f"{section}: the name {describe_value(error['input'])} {describe_error(error)}"
+    return f"{name}: {describe_error(error)}"
 
 
 def _owner(root: type[Model], keys: Keys) -> tuple[type[Model], int]:

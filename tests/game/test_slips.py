@@ -87,7 +87,7 @@ SLIPS = [
     (command("args: {n: {type: entity, default: 3}}, do: stop()"), "can only be nobody"),
     (command("args: {mana: whole}, do: stop()"), "'mana' is a variable of the players too"),
     (command("rules: [{do: stop()}, {do: wait(1)}]"), "this never gets its turn"),
-    (command("rate: 0, do: stop()"), "rate: should be greater than or equal to 0.001"),
+    (command("rate: 0, do: stop()"), "rate: should be at least 0.001"),
     ("commands: {sit down: {do: stop()}}", "'sit down' should be one word"),
     ("refusals: {dead: Alas.}", "this reason is built in"),
     (doing("refuse(closed_today)"), "a reason of the world's own goes under `refusals`"),

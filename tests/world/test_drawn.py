@@ -187,7 +187,7 @@ def test_spawns_of_an_unknown_mob_are_left_out_with_one_warning(tmp_path):
     [
         ([wolf(11, 2)], "object 1 ('wolf'): [11, 2] is inside an obstacle"),
         ([wolf(10, 2, 1, 1)], "object 1 ('wolf'): all of it is inside obstacles"),
-        ([wolf(2, 2, count="many")], "object 1 ('wolf'): count: should be a number"),
+        ([wolf(2, 2, count="many")], "object 1 ('wolf'): count: should be a whole number"),
         ([BEAT, wolf(2, 2, route="beet")], "object 2 ('wolf'): unknown route 'beet'; did you mean"),
         ([wolf(2, 2, count=300_000)] * 2, "object 2 ('wolf'): a world has at most 500,000 mobs"),
         ([wolf(2, 2, route=Id(9))], "object 1 ('wolf'): unknown route 'object 9, which the map"),

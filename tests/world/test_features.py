@@ -175,7 +175,7 @@ def test_a_probable_slip_gets_a_warning(tmp_path, drawn, warning):
         (objects("doors", *(GATE | {"name": f"d{n}"} for n in range(1001))), "at most 1,000 doors"),
         (
             objects("a", costing(0, 0, 1, 1, cost=0)),
-            "object 1: cost: should be greater than or equal",
+            "object 1: cost: should be at least",
         ),
         (objects("a", costing(0, 0, 1, 1, cost="2,5")), "cost: should be a number, not '2,5'"),
         (tiles("a", [[1]], properties=properties(cost=2, speed=11)), "layer 'a': speed: should be"),
@@ -202,7 +202,7 @@ def test_a_bad_feature_is_refused_with_the_cause(tmp_path, layer, message):
         ),
         ({"doors": {"gate": {"open": True}}}, "'gate' needs a rect, circle, ellipse or polygon"),
         ({"doors": {"gate": {"rect": [0, 0, 1, 1], "circle": [1, 1, 1]}}}, "a door is one of"),
-        ({"terrain": {"mud": 0}}, "cost: should be greater than or equal to 0.1"),
+        ({"terrain": {"mud": 0}}, "cost: should be at least 0.1"),
         ({"blocking": "walls"}, "`blocking` is for Tiled maps"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",

@@ -225,7 +225,7 @@ DRAWN = "zones:\n  z:\n    map: {size: [9, 9], "
         (MOB + "look: {colour: 123456}", 4, 'write "#4a90d9"'),
         (MOB + "look: {colour: '#11223344'}", 4, "should be opaque"),
         (MOB + "look: {colour: 'rgb(300, 0, 0)'}", 4, "from 0 to 255"),
-        (MOB + "look: {size: 40}", 4, "less than or equal to 4"),
+        (MOB + "look: {size: 40}", 4, "should be at most 4"),
         (DRAWN + "obstacles: [{rect: [1, 1, 1, 1], look: road}]}", 4, "another sort of thing"),
         (DRAWN + "scenery: [rect: [1, 1, 1, 1]]}", 4, "'look' is missing"),
         (DRAWN + "scenery: [look: road]}", 4, "polygon or line"),

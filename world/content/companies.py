@@ -87,8 +87,8 @@ class Squad(Minded):
 
     @model_validator(mode="after")
     def _few_enough(self) -> Self:
-        if sum(each.count for each in self.members) > MAX_MEMBERS:
-            raise ValueError(f"a squad has at most {MAX_MEMBERS} members")
+        if (total := sum(each.count for each in self.members)) > MAX_MEMBERS:
+            raise ValueError(f"a squad has at most {MAX_MEMBERS} members, not {total}; split it")
         return self
 
     def stats(self, mobs: dict[str, Mob]) -> Mob:

@@ -41,7 +41,7 @@ TurnRate = Annotated[Number, Field(ge=1, le=100_000)]
 
 def _still_or_moving(speed: float) -> float:
     if 0 < speed < 0.001:  # which is what clients can be told
-        raise ValueError("should be 0, or at least 0.001")
+        raise ValueError(f"should be 0, or at least 0.001, not {speed:g}")
     return speed
 
 

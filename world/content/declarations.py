@@ -57,12 +57,12 @@ def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> 
 def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
     variables, stats = entry.variables, entry.stats.stats
     if len(variables) > MAX_VARIABLES and entry.role is not Role.DIRECTOR:
-        yield (
-            entry.keys,
-            f"a body has at most {MAX_VARIABLES} variables and stats, with its brain's",
-        )
-    if sum(each.seen_by == "everyone" for each in variables.values()) > MAX_PUBLIC_VARIABLES:
-        yield entry.keys, f"at most {MAX_PUBLIC_VARIABLES} of its variables are seen by everyone"
+        limit = f"{MAX_VARIABLES} variables and stats, with its brain's"
+        yield entry.keys, f"a body has at most {limit}; this one has {len(variables)}"
+    public = sum(each.seen_by == "everyone" for each in variables.values())
+    if public > MAX_PUBLIC_VARIABLES:
+        limit = f"at most {MAX_PUBLIC_VARIABLES} of its variables are seen by everyone"
+        yield entry.keys, f"{limit}, not {public}; change `seen_by` on the rest"
     for name in stats:
         if name in BUILT_IN_STATS:
             yield (*entry.keys, "stats", name), f"{name} is a stat already, and needs no declaring"
@@ -107,9 +107,11 @@ def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
     held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
     singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_single)
     if singles > MAX_SINGLES_HELD:
-        yield (*entry.keys, "items"), f"a body holds at most {MAX_SINGLES_HELD} single items"
+        limit = f"{MAX_SINGLES_HELD} single items, not {singles}"
+        yield (*entry.keys, "items"), f"a body holds at most {limit}"
     if stats.wears and len(dict(held)) > MAX_STACKS:
-        yield (*entry.keys, "wears"), f"a body holds at most {MAX_STACKS} different items"
+        limit = f"{MAX_STACKS} different items, not {len(dict(held))}"
+        yield (*entry.keys, "wears"), f"a body holds at most {limit}"
     for name in (each for each in stats.wears if each in spec.items):
         slot = spec.items[name].slot
         if slot is None:

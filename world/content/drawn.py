@@ -48,7 +48,7 @@ def drawn_settings(
             _refuse(keys, "a map has only one entry", findings)
         elif setting := _setting(mark, kind, zone_map.ground, circles, keys, findings):
             if total <= MAX_MOBS < (total := total + sum(each.count for each in setting.spawns)):
-                findings.add(keys, f"a world has at most {MAX_MOBS:,} mobs")
+                findings.add(keys, f"a world has at most {MAX_MOBS:,} mobs; this makes {total:,}")
             yield Written(setting, keys)
 
 

@@ -34,7 +34,7 @@ def _check_stage(stage: Stage, spec: WorldSpec) -> Problems:
         if way.from_ == way.to:
             yield keys, "a way leads from one region to another; for a round, use `routes`"
     if len(ways) > MAX_WAYS:
-        yield ways[MAX_WAYS].keys, f"a zone has at most {MAX_WAYS:,} ways"
+        yield ways[MAX_WAYS].keys, f"a zone has at most {MAX_WAYS:,} ways, not {len(ways):,}"
     for setting, keys in stage.settings:
         for name in setting.regions.keys() & stage.map.features.doors.keys():
             yield (*keys, "regions", name), f"{name!r} is the name of a door too"

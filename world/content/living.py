@@ -37,7 +37,7 @@ def _from_range(data: Any) -> Any:
     if not isinstance(data, list):
         return data
     if len(data) != 2:
-        raise ValueError("should be [min, max], or a mapping")
+        raise ValueError(f"should be [min, max], or a mapping, not a list of {len(data)}")
     return {"min": data[0], "max": data[1]}
 
 
@@ -58,7 +58,7 @@ class Trait(Model):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         if self.min >= self.max:
-            raise ValueError("min should be below max")
+            raise ValueError(f"min should be below max, but they are {self.min:g} and {self.max:g}")
         return self
 
 
@@ -83,7 +83,7 @@ class Gene(Model):
         if [self.min, self.max].count(None) != (2 if self.one_of else 0):
             raise ValueError("needs `min` and `max`, or else `one_of`")
         if self.min is not None and self.max is not None and self.min >= self.max:
-            raise ValueError("min should be below max")
+            raise ValueError(f"min should be below max, but they are {self.min:g} and {self.max:g}")
         if self.whole and any((each or 0) % 1 for each in (self.min, self.max)):
             raise ValueError("with `whole`, min and max are whole numbers")
         return self

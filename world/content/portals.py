@@ -16,7 +16,8 @@ def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
             for problem in _check(portal, keys, stage, zones, findings):
                 findings.add(*problem)
         if len(portals) > MAX_PORTALS:
-            findings.add(portals[MAX_PORTALS].keys, f"a zone has at most {MAX_PORTALS} portals")
+            message = f"a zone has at most {MAX_PORTALS} portals, not {len(portals)}"
+            findings.add(portals[MAX_PORTALS].keys, message)
 
 
 def check_own_portals(scenario: Stage, zones: dict[str, Stage], findings: Findings) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from world.content.variables import NumberOrName, Scalar
+from world.error_messages import describe_value
 from world.looks.models import Cosmetic, IconLook
 from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
 from world.values import MAX_AMOUNT, MAX_COSTS, Type
@@ -29,7 +30,8 @@ def _formula(value: Any) -> Any:
     if number is None and isinstance(value, str) and len(value) <= MAX_SOURCE_CHARS:
         return value
     if number is None or not 0 <= number <= MAX_AMOUNT:
-        raise ValueError(f"should be a number from 0 to {MAX_AMOUNT:,}, or an expression")
+        wanted = f"a number from 0 to {MAX_AMOUNT:,}, or an expression"
+        raise ValueError(f"should be {wanted}, not {describe_value(value)}")
     return number
 
 

@@ -59,7 +59,7 @@ def check_stage(
             "mob or faction", each.for_, [*mobs, *spec.squads, *factions], (*keys, "for")
         )
     if len(stage.attractors) > MAX_ATTRACTORS:
-        limit = f"{MAX_ATTRACTORS} attractors and repulsors"
+        limit = f"{MAX_ATTRACTORS} attractors and repulsors, not {len(stage.attractors)}"
         problems.append((stage.attractors[-1][2], f"a zone has at most {limit}"))
     for name, terrain in stage.map.features.terrain.items():
         effects = [terrain.hazard] if isinstance(terrain.hazard, str) else []
@@ -67,7 +67,8 @@ def check_stage(
             "effect", effects, spec.effects, (*stage.keys, "map", "terrain", name, "hazard")
         )
     if actors and len(factions) > MAX_FACTIONS:
-        problems.append((stage.settings[-1].keys, f"a world has at most {MAX_FACTIONS} factions"))
+        limit = f"{MAX_FACTIONS} factions, and these actors make {len(factions)}"
+        problems.append((stage.settings[-1].keys, f"a world has at most {limit}"))
     if not findings.has_gap_in((*stage.keys, "map")):
         problems += _check_places(stage)
     for keys, message in problems:
@@ -77,8 +78,8 @@ def check_stage(
 def _check_totals(spec: WorldSpec, factions: list[str]) -> Problems:
     if len(factions) > MAX_FACTIONS:
         yield ("mobs",), f"a world has at most {MAX_FACTIONS} factions, not {len(factions)}"
-    if len(spec.damage_types()) > MAX_DAMAGE_TYPES:
-        yield ("abilities",), f"a world has at most {MAX_DAMAGE_TYPES} types of damage"
+    if (types := len(spec.damage_types())) > MAX_DAMAGE_TYPES:
+        yield ("abilities",), f"a world has at most {MAX_DAMAGE_TYPES} types of damage, not {types}"
     if "player" in spec.mobs:
         yield ("mobs", "player"), "'player' is the players' kind; give this mob another name"
     in_zones = [("zones", *each) for each in spec.zones.items()]
@@ -103,7 +104,7 @@ def _check_counts(
         for index, spawn in enumerate(setting.spawns):
             if total <= MAX_MOBS < (total := total + _size_of(spec, spawn)):
                 keys = (section, name, "spawns", index, "count")
-                yield keys, f"a world has at most {MAX_MOBS:,} mobs"
+                yield keys, f"a world has at most {MAX_MOBS:,} mobs, and this count makes {total:,}"
 
 
 def _check_settings(stage: Stage, findings: Findings) -> Problems:
@@ -123,7 +124,8 @@ def _check_settings(stage: Stage, findings: Findings) -> Problems:
         or len(variables) > MAX_VARIABLES
     ):
         limits = f"{MAX_REGIONS} regions, {MAX_TRIGGERS} triggers and {MAX_VARIABLES} variables"
-        yield stage.settings[-1].keys, f"a zone has at most {limits}"
+        found = f"{len(stage.regions)}, {triggers} and {len(variables)}"
+        yield stage.settings[-1].keys, f"a zone has at most {limits}; this one has {found}"
 
 
 def _check_powers(spec: WorldSpec) -> Problems:
@@ -191,7 +193,8 @@ def _check_creature(
 def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys) -> Problems:
     """What can be told only of a mob with all that it inherits."""
     if len(whole.items) > MAX_STACKS:
-        yield (*keys, "items"), f"a body holds at most {MAX_STACKS} different items"
+        found = f"with those that it inherits, this one has {len(whole.items)}"
+        yield (*keys, "items"), f"a body holds at most {MAX_STACKS} different items; {found}"
     brain = brains.get(whole.brain or "")
     if brain is None:
         if own.params and not whole.brain:

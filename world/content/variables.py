@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
+from world.error_messages import describe_value
 from world.schema import Model, Name
 from world.values import MAX_NUMBER, Type
 
@@ -17,16 +18,16 @@ BUILT_IN_STATS = "speed", "max_health", "power"
 
 def _scalar(value: Any) -> Any:
     if not isinstance(value, bool | int | float | str):
-        raise ValueError("should be a number, true, false or text")
+        raise ValueError(f"should be a number, true, false or text, not {describe_value(value)}")
     if not isinstance(value, str) and not (abs(value) <= MAX_NUMBER and math.isfinite(value)):
-        raise ValueError(f"should be within ±{MAX_NUMBER:g}")
+        raise ValueError(f"should be within ±{MAX_NUMBER:g}, not {describe_value(value)}")
     return value
 
 
 def _number_or_name(value: Any) -> Any:
     """A number in quotes is that number, as it is wherever else a number is wanted."""
     if isinstance(value, bool) or not isinstance(value, int | float | str):
-        raise ValueError("should be a number or a name")
+        raise ValueError(f"should be a number or a name, not {describe_value(value)}")
     try:
         number = float(value)
     except (ValueError, OverflowError):
@@ -86,7 +87,7 @@ class Variable(Model):
         if self.bounds and self.value_type is not Type.NUMBER:
             raise ValueError(f"only a number has {next(iter(self.bounds))}")
         if isinstance(self.min, float) and isinstance(self.max, float) and self.min > self.max:
-            raise ValueError("min is above max")
+            raise ValueError(f"min is above max: {self.min:g} and {self.max:g}; swap them")
         return self
 
     @property

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from world.content.findings import Findings
 from world.content.reasoning import MAX_HIDDEN_LAYERS, Network
+from world.error_messages import describe_error
 from world.faults import Fault, Keys, WorldError
 from world.files import is_file, read_json
 from world.values import MAX_AMOUNT
@@ -109,5 +110,5 @@ def _read(file: Path) -> Weights:
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{each}: " for each in first["loc"])
-        message = where + first["msg"].removeprefix("Value error, ")
+        message = where + describe_error(first)
         raise WorldError(Fault(file, None, message)) from None

@@ -5,13 +5,15 @@ from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import shapely
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 from shapely.geometry.base import BaseGeometry
 
+from world.error_messages import describe_value
 from world.looks.models import Cosmetic, DoorLook, MapLook, SceneryLook, SolidLook, SurfaceLook
 from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS
 from world.schema import (
     MAX_COORDINATE,
+    MAX_NAME_CHARS,
     Coordinate,
     Distance,
     Length,
@@ -187,12 +189,19 @@ class Going(Model):
         return self.speed or 1 / self.cost
 
 
+def _flag_or_name(value: Any) -> Any:
+    """One error for the key, where pydantic would give one for each member of the union."""
+    if not isinstance(value, str | int | float) or not 0 < len(str(value)) <= MAX_NAME_CHARS:
+        raise ValueError(f"should be true, false or an effect's name, not {describe_value(value)}")
+    return value
+
+
 class TerrainSpec(Going):
     published_as = "TerrainSpec"
 
     areas: Annotated[list[Shape], Field(max_length=MAX_OBSTACLES)] = []
     """Where it lies. In a Tiled map, it also lies wherever a layer, object or tile has its name."""
-    hazard: bool | Name = False
+    hazard: Annotated[bool | Name, BeforeValidator(_flag_or_name)] = False
     """`true`, or the name of an effect to put on a player who stands in it. A mob never sets foot
     in it, unless its own `terrain` names it. Its `cost` is then 100 by default, and its
     `speed` 1."""

@@ -6,6 +6,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 from shapely.geometry.base import BaseGeometry
 
+from world.error_messages import describe_error
 from world.faults import MAX_FAULTS_SHOWN
 from world.looks.models import DoorLook, Look, SceneryLook
 from world.looks.shapes import SOLIDS
@@ -60,7 +61,7 @@ class Looks:
         try:
             return model.model_validate(given) if given else None
         except ValidationError as error:
-            problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+            problem = describe_error(error.errors()[0])
             warning = f"{label}: its look is left out: {problem}"
             if len(self.warnings) < MAX_FAULTS_SHOWN and warning not in self.warnings:
                 self.warnings.append(warning)

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from world.error_messages import describe_error
 from world.faults import Fault, WorldError
 from world.maps.cells import MAX_SIDE
 
@@ -181,7 +182,8 @@ def checked(model: type[Checked], data: Any, file: Path) -> Checked:
         return model.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
-        where = ".".join(str(key) for key in problem["loc"][:12]) or "the file"
+        keys = [str(key) for key in problem["loc"][:12] if key != "str"]  # the tag of a union
+        where = ".".join(keys) or "the file"
         what = model.__name__.removeprefix("Tiled").lower()
-        message = f"is not a {what} as Tiled saves one: {where}: {problem['msg'].lower()}"
+        message = f"is not a {what} as Tiled saves one: {where}: {describe_error(problem)}"
         raise WorldError(Fault(file, None, message)) from None
