@@ -26,6 +26,10 @@ class Reader:
         self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in CARRIED}
         self.glossary, self.tick = glossary, tick
 
+    @property
+    def player_events(self) -> NDArray[Any]:
+        return self.tables["tidings"]
+
     def kind_of(self, row: int) -> KindNames:
         return self.glossary.kinds[int(self.tables["entities"][row]["kind"])]
 
@@ -35,7 +39,9 @@ class Reader:
 
     def slots(self, table: str, row: int) -> NDArray[Any]:
         """Those in use, of a table that has a `count`."""
-        counter, _, field = str(TABLES[table].count).partition(".")
+        column = TABLES[table].count
+        assert column is not None
+        counter, field = column
         return self.tables[table][: self.tables[counter][row][field], row]
 
     def seconds(self, ticks: float) -> float:

@@ -6,6 +6,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 from shapely.geometry.base import BaseGeometry
 
+from world.error_messages import describe_error
 from world.faults import MAX_FAULTS_SHOWN
 from world.looks.models import DoorLook, Look, SceneryLook
 from world.looks.shapes import SOLIDS
@@ -15,7 +16,7 @@ from world.maps.tiled.traits import Values
 _KEYS = {"look": "shape", "colour": "colour", "color": "colour", "trim": "trim"}
 
 Given = dict[str, str]  # a look's keys, unchecked
-Looking = TypeVar("Looking", bound=Look)
+AnyLook = TypeVar("AnyLook", bound=Look)
 
 
 def given_in(values: Values, outer: Given) -> Given:
@@ -56,11 +57,11 @@ class Looks:
     def finish(self) -> Scenery:
         return with_patches(self._scenery, self._patches)
 
-    def _checked(self, model: type[Looking], given: Given, label: str) -> Looking | None:
+    def _checked(self, model: type[AnyLook], given: Given, label: str) -> AnyLook | None:
         try:
             return model.model_validate(given) if given else None
         except ValidationError as error:
-            problem = error.errors()[0]["msg"].removeprefix("Value error, ")
+            problem = describe_error(error.errors()[0])
             warning = f"{label}: its look is left out: {problem}"
             if len(self.warnings) < MAX_FAULTS_SHOWN and warning not in self.warnings:
                 self.warnings.append(warning)
