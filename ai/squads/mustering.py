@@ -41,7 +41,9 @@ def muster(zone: ThinkingZone) -> None:
             or leader_of(zone, squad) == NONE
             or (zone.clock.tick + squad) % period == 0
         ):
-            _choose_leader(zone, squad)
+            if _choose_leader(zone, squad):
+                _disband(zone, squad)
+                _restart_brain(zone, squad)
             _share_resets(zone, squad)
             _give_places(zone, squad)
             _set_the_pace(zone, squad)
@@ -71,21 +73,21 @@ def _is_pinned(zone: ThinkingZone, squad: int) -> bool:
 
 
 @compiled
-def _choose_leader(zone: ThinkingZone, squad: int) -> None:
-    """The first in rank of those in touch. But a living leader keeps the lead through a fight."""
+def _choose_leader(zone: ThinkingZone, squad: int) -> bool:
+    """Give the lead to the first in rank of those in touch. A living leader keeps it through a
+    fight. Returns True if the last member has just died, so that the squad must disband."""
     squadron, before = zone.squadrons[0, squad], leader_of(zone, squad)
     if before != NONE and zone.minds[squad].threat_count:
-        return
+        return False
     first = leader = member_after(zone, squad)
     while leader != NONE and not is_in_touch(zone, squad, leader):
         leader = member_after(zone, leader)
     leader = first if leader == NONE else leader
     was_led = squadron.leader
     squadron.leader = NOBODY if leader == NONE else zone.entities[leader].handle
-    if was_led and leader == NONE:
-        _disband(zone, squad)
-    elif was_led and leader != before:
+    if was_led and leader != NONE and leader != before:
         _tell_all(zone, squad, NEW_LEADER, squadron.leader, 0.0)
+    return was_led != NOBODY and leader == NONE
 
 
 @compiled
@@ -117,6 +119,10 @@ def _disband(zone: ThinkingZone, squad: int) -> None:
     make_home(zone, squad, squadron.base_x, squadron.base_y)
     found_squad(zone, squad)
     zone.minds[squad].waypoint = zone.beats[squad].route = zone.beats[squad].backwards = False
+
+
+@compiled
+def _restart_brain(zone: ThinkingZone, squad: int) -> None:
     if zone.minds[squad].state != NONE:
         begin_thought(zone.space, squad)
         enter_state(zone, squad, root_of(zone, squad), BIRTH)
