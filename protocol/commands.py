@@ -1,12 +1,19 @@
-"""What a client may say, and the checking of it. Clients send intents, never positions."""
+"""Every command that a client may send, each declared once; see `protocol.declarations`.
+
+Clients send intents, never positions.
+"""
 
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
+from protocol.declarations import REQUESTS as REQUESTS
+from protocol.declarations import ActionCall, RateLimit, command
+from protocol.declarations import Command as Command
+from protocol.declarations import Request as Request
 from protocol.wire import (
     MAX_CHAT_CHARS,
     MAX_NAME_CHARS,
@@ -49,246 +56,271 @@ Text = Annotated[
 ]
 
 
-class _Arguments:
-    """Commands are plain dataclasses, since `isinstance` is slow on a pydantic model."""
+# Rate limits that several commands share.
+CHAT = RateLimit(2, 10)
+EQUIPMENT = RateLimit(5, 40)
+IGNORE_LIST = RateLimit(2, 20)
 
-    __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
 
+@command("move_to", ActionCall("move_to", x="x", y="y"))
+class MoveTo(Command):
+    """Walk to the point, or to the nearest reachable point."""
 
-@dataclass(frozen=True)
-class MoveTo(_Arguments):
     x: Coordinate
     y: Coordinate
     tasks: Insertion = "replace"
 
 
-@dataclass(frozen=True)
-class Steer(_Arguments):
+@command("steer", ActionCall("steer", dx="dx", dy="dy"))
+class Steer(Command):
+    """Walk in that direction at full speed, from `tick` if given. (0, 0) stops."""
+
     dx: Coordinate
     dy: Coordinate
     tick: Id | None = None  # before which it does not apply
 
 
-@dataclass(frozen=True)
-class Attack(_Arguments):
+@command("attack", ActionCall("attack", victim="target", using="using"))
+class Attack(Command):
+    """Close in and fight until the target dies or leaves the view. `using` limits the abilities."""
+
     target: Id
     tasks: Insertion = "replace"
     using: Annotated[list[Name], Field(min_length=1)] | None = None
 
 
-@dataclass(frozen=True)
-class Cast(_Arguments):
+@command("cast", ActionCall("cast", ability="ability", on="target"))
+class Cast(Command):
+    """Close in and use the ability once, on the target or else on yourself."""
+
     ability: Name
     target: Id | None = None  # oneself
     tasks: Insertion = "front"
 
 
-@dataclass(frozen=True)
-class Follow(_Arguments):
+@command("follow", ActionCall("follow", entity="target"))
+class Follow(Command):
+    """Keep near the target."""
+
     target: Id
     tasks: Insertion = "replace"
 
 
-@dataclass(frozen=True)
-class Give(_Arguments):
+@command("use", ActionCall("eat", item="item"))
+class Use(Command):
+    """Eat an item."""
+
+    item: Item
+    tasks: Insertion = "front"
+
+
+@command("give", ActionCall("give", to="target", item="item", count="count"))
+class Give(Command):
+    """Walk up to the target and hand over the items."""
+
     target: Id
     item: Item
     count: Count = 1
     tasks: Insertion = "front"
 
 
-@dataclass(frozen=True)
-class PickUp(_Arguments):
+@command("pick_up", ActionCall("pick_up", pile="target"))
+class PickUp(Command):
+    """Walk to a pile and take all of it; of your own loot, as many as fit."""
+
     target: Id
     tasks: Insertion = "replace"
 
 
-@dataclass(frozen=True)
-class Drop(_Arguments):
-    item: Item
-    count: Count = 1
+@command("wait", ActionCall("wait", seconds="seconds"))
+class Wait(Command):
+    """Stand still."""
 
-
-@dataclass(frozen=True)
-class Use(_Arguments):
-    item: Item
-    tasks: Insertion = "front"
-
-
-@dataclass(frozen=True)
-class Wait(_Arguments):
     seconds: Annotated[float, Field(strict=True, ge=0, le=MAX_WAIT_SECONDS)]
     tasks: Insertion = "replace"
 
 
-@dataclass(frozen=True)
-class Stop(_Arguments):
-    pass
+@command("drop", ActionCall("drop", item="item", count="count"), rate=RateLimit(2, 10))
+class Drop(Command):
+    """Leave the items in a pile on the ground."""
+
+    item: Item
+    count: Count = 1
 
 
-@dataclass(frozen=True)
-class Say(_Arguments):
+@command("stop", ActionCall("stop"), needs_body=False)
+class Stop(Command):
+    """Empty the task list."""
+
+
+@command("say", ActionCall("say", text="text"), rate=CHAT, needs_body=False, is_chat=True)
+class Say(Command):
+    """Speak to all who have you in view."""
+
     text: Text
 
 
-@dataclass(frozen=True)
-class Shout(_Arguments):
+@command(
+    "shout",
+    ActionCall("shout", text="text"),
+    rate=RateLimit(0.5, 3),
+    needs_body=False,
+    is_chat=True,
+)
+class Shout(Command):
+    """Speak to all within the world's `shout_range`."""
+
     text: Text
 
 
-@dataclass(frozen=True)
-class Whisper(_Arguments):
+@command(
+    "whisper",
+    ActionCall("whisper", to="target", text="text"),
+    rate=CHAT,
+    needs_body=False,
+    is_chat=True,
+)
+class Whisper(Command):
+    """Speak to one mob in view, or to one player in any zone."""
+
     target: Id | Name  # a player may be named
     text: Text
 
 
-@dataclass(frozen=True)
-class Invite(_Arguments):
+@command("invite", ActionCall("invite", guest="target"), rate=CHAT, needs_body=False)
+class Invite(Command):
+    """Invite a mob in view, or a player in any zone, to your party."""
+
     target: Id | Name
 
 
-@dataclass(frozen=True)
-class Accept(_Arguments):
+@command("accept", ActionCall("accept", inviter="target"), needs_body=False)
+class Accept(Command):
+    """Join that inviter's party, or else the latest inviter's, and leave any other party."""
+
     target: Id | Name | None = None  # the latest inviter
 
 
-@dataclass(frozen=True)
-class LeaveParty(_Arguments):
-    pass
+@command("leave", ActionCall("leave"), needs_body=False)
+class LeaveParty(Command):
+    """Leave your party."""
 
 
-@dataclass(frozen=True)
-class Ignore(_Arguments):
+@command("party_say", rate=CHAT, is_chat=True, is_reserved=True)
+class PartySay(Request):
+    """Speak to the players of your party, in any zone."""
+
+    text: Text
+
+
+@command("who", rate=RateLimit(0.5, 3), is_query=True)
+class Who(Request):
+    """List the players online whose names begin with the prefix."""
+
+    prefix: Annotated[Name, AfterValidator(_one_line)] = ""
+
+
+@command("ignore", rate=IGNORE_LIST)
+class Ignore(Command):
+    """Put a player's name on your ignore list."""
+
     target: Id | PlayerName  # one who is named need not be online
 
 
-@dataclass(frozen=True)
-class Unignore(_Arguments):
+@command("unignore", rate=IGNORE_LIST)
+class Unignore(Command):
+    """Take a player's name off your ignore list."""
+
     target: Id | PlayerName
 
 
-@dataclass(frozen=True)
-class Interact(_Arguments):
+@command("interact", ActionCall("interact", entity="target"))
+class Interact(Command):
+    """Walk to within `talk_range` of a player or mob and address it, which opens its dialogue."""
+
     target: Id
     tasks: Insertion = "replace"
 
 
-@dataclass(frozen=True)
-class Choose(_Arguments):
+@command("choose", is_reserved=True)
+class Choose(Command):
+    """Pick a reply in your conversation: `turn` is the page's, and `choice` counts from 0."""
+
     turn: Id
     choice: Id
 
 
-@dataclass(frozen=True)
-class EndTalk(_Arguments):
-    pass
+@command("end_talk", ActionCall("end_talk"), needs_body=False)
+class EndTalk(Command):
+    """End your conversation."""
 
 
-@dataclass(frozen=True)
-class Equip(_Arguments):
+@command("equip", ActionCall("equip", item="item"), rate=EQUIPMENT)
+class Equip(Command):
+    """Put an item on, in place of whatever is in its slot."""
+
     item: Item
 
 
-@dataclass(frozen=True)
-class Unequip(_Arguments):
+@command("unequip", ActionCall("unequip", item="item"), rate=EQUIPMENT)
+class Unequip(Command):
+    """Take an item off."""
+
     item: Item
 
 
-@dataclass(frozen=True)
-class Trade(_Arguments):
+@command(
+    "trade",
+    ActionCall("trade", partner="target", item="item", count="count"),
+    rate=RateLimit(5, 20),
+)
+class Trade(Command):
+    """Begin or join a trade, and set how many of the item you offer. 0 withdraws the item."""
+
     target: Id | Name
     item: Item | None = None
     count: Annotated[int, Field(strict=True, ge=0, le=1_000_000_000)] = 1
 
 
-@dataclass(frozen=True)
-class ConfirmTrade(_Arguments):
+@command("confirm_trade", ActionCall("confirm_trade", revision="revision"))
+class ConfirmTrade(Command):
+    """Agree to both offers as they were at that revision. The second to agree makes the swap."""
+
     revision: Annotated[int, Field(strict=True, ge=1, le=MAX_SEQUENCE)]
 
 
-@dataclass(frozen=True)
-class CancelTrade(_Arguments):
-    pass
+@command("cancel_trade", ActionCall("cancel_trade"), needs_body=False)
+class CancelTrade(Command):
+    """End the trade for both partners."""
 
 
-@dataclass(frozen=True)
-class WorldCommand(_Arguments):
-    """The step checks its arguments, since only the world knows their types."""
+@command("command")
+class WorldCommand(Command):
+    """Give one of the world's own commands."""
 
+    # The step checks the arguments, since only the world knows their types.
     name: Name
     arguments: dict[Name, Annotated[Any, AfterValidator(_one_line_if_text)]] = field(
         default_factory=dict
     )
 
 
-@dataclass(frozen=True)
-class PartySay(_Arguments):
-    text: Text
+@command("walls", rate=RateLimit(0.1, 2), is_query=True)
+class Walls(Request):
+    """Ask for the zone's walls, for client prediction."""
 
 
-@dataclass(frozen=True)
-class Who(_Arguments):
-    prefix: Annotated[Name, AfterValidator(_one_line)] = ""
+@command("ping", is_query=True)
+class Ping(Request):
+    """Ask for the server's clock."""
 
 
-@dataclass(frozen=True)
-class Walls(_Arguments):
-    pass
+@command("resync", rate=RateLimit(1, 3), is_query=True)
+class Resync(Request):
+    """Make the next frame a whole `view`."""
 
 
-@dataclass(frozen=True)
-class Ping(_Arguments):
-    pass
-
-
-@dataclass(frozen=True)
-class Resync(_Arguments):
-    pass
-
-
-Deed = MoveTo | Attack | Cast | Follow | Use | Give | PickUp | Wait | Interact  # each is a task
-Gesture = Drop | Stop | Say | Shout | Whisper | Invite | Accept | LeaveParty  # these take no time
-Dealing = Equip | Unequip | Trade | ConfirmTrade | CancelTrade | EndTalk  # nor do these
-Command = Steer | Deed | Gesture | Dealing | Choose | Ignore | Unignore | WorldCommand  # for a step
-Request = Command | PartySay | Who | Ping | Resync | Walls  # the server answers these itself
-
-REQUESTS: dict[str, type[Request]] = {
-    "move_to": MoveTo,
-    "steer": Steer,
-    "attack": Attack,
-    "cast": Cast,
-    "follow": Follow,
-    "use": Use,
-    "give": Give,
-    "pick_up": PickUp,
-    "wait": Wait,
-    "drop": Drop,
-    "stop": Stop,
-    "say": Say,
-    "shout": Shout,
-    "whisper": Whisper,
-    "invite": Invite,
-    "accept": Accept,
-    "leave": LeaveParty,
-    "party_say": PartySay,
-    "who": Who,
-    "ignore": Ignore,
-    "unignore": Unignore,
-    "interact": Interact,
-    "choose": Choose,
-    "end_talk": EndTalk,
-    "equip": Equip,
-    "unequip": Unequip,
-    "trade": Trade,
-    "confirm_trade": ConfirmTrade,
-    "cancel_trade": CancelTrade,
-    "command": WorldCommand,
-    "walls": Walls,
-    "ping": Ping,
-    "resync": Resync,
-}
-REQUEST_NAMES = {kind: name for name, kind in REQUESTS.items()}
-_CHECKERS = {name: TypeAdapter(kind).validate_python for name, kind in REQUESTS.items()}
+QUERIES = frozenset(name for name, each in REQUESTS.items() if each.spec.is_query)
 
 
 class BadRequest(Exception):
@@ -308,7 +340,7 @@ def read_sequence(message: list[Any]) -> int:
 def read_request(name: str, arguments: object) -> Request:
     if name not in REQUESTS:
         raise BadRequest("unknown_command", f"the commands are {', '.join(REQUESTS)}")
-    return checked(_CHECKERS[name], arguments)
+    return checked(REQUESTS[name].spec.validate, arguments)
 
 
 def checked(check: Callable[[object], Checked], arguments: object) -> Checked:

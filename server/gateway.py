@@ -8,6 +8,7 @@ from typing import Any, cast
 
 from protocol.accounts import ACCOUNT_REQUESTS, read_account_request
 from protocol.commands import (
+    QUERIES,
     BadRequest,
     Command,
     Ping,
@@ -27,14 +28,13 @@ from server.access.seat import Seat
 from server.connection import Connection
 from server.host import Host
 from server.metrics import Metrics
-from server.rates import SPEECH, is_replaced, kind_of
+from server.rates import effective_spec, is_replaced
 from server.social.talk import REQUESTS, Talk
 
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
 MAX_EARLY = 100  # commands that wait for a login
 MAX_IN_A_PAUSE = 1000  # likewise, for a tick
-HARMLESS = "ping", "resync", "walls", "who"  # to repeat, so each is answered afresh
 
 log = logging.getLogger("teem")
 
@@ -150,17 +150,17 @@ class _Session:
         host = self._host_of(seat)
         try:
             # First, since a refusal would say of one that has taken effect that it has not.
-            if message[0] not in HARMLESS and self._is_repeat(seat, sequence):
+            if message[0] not in QUERIES and self._is_repeat(seat, sequence):
                 return
             seat.rates.spend_on_any()
-            if message[0] not in HARMLESS:
+            if message[0] not in QUERIES:
                 seat.active_at = time.monotonic()
             if message[0] in ACCOUNT_REQUESTS:
                 gateway.accounts.take(seat, sequence, read_account_request(message[0], message[2]))
                 return
             request = read_request(message[0], message[2])
             seat.rates.spend_on(request, host.zone.blueprint.spec.commands)
-            if kind_of(request) in SPEECH and (
+            if effective_spec(request).is_chat and (
                 mute := gateway.logins.sanctions.on_player(MUTE, seat.key, seat.address)
             ):
                 raise BadRequest("muted", mute.reason or "you are muted")

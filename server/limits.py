@@ -14,22 +14,13 @@ class Rate(NamedTuple):
         return Rate(self.per_second * factor, round(self.burst * factor))
 
 
-COMMANDS = Rate(50, 100)  # past these a command is refused
-CHAT = Rate(2, 10)  # say, whisper, party_say and invite together
-WHO = Rate(0.5, 3)
-SHOUTS = Rate(0.5, 3)
-DROPS = Rate(2, 10)
-TRADES = Rate(5, 20)
-EQUIPPING = Rate(5, 40)  # equip and unequip together
-WALLS = Rate(0.1, 2)
-RESYNCS = Rate(1, 3)
+COMMANDS = Rate(50, 100)  # all together; `protocol.commands` has the limits of each
 # Whispers, invitations and trade offers together, for each recipient; see `server.social.inboxes`:
 FROM_A_CONTACT = Rate(2, 20)
 FROM_A_STRANGER = Rate(1, 10)
 FROM_AN_ADDRESS = Rate(1.5, 15)
 FROM_ALL_STRANGERS = Rate(5, 50)
 FIRST_WORDS = Rate(0.1, 3)  # of each stranger, once the others have used that up
-IGNORING = Rate(2, 20)  # ignore and unignore together
 FRAMES = Rate(200, 500)  # websocket frames of any kind; past this the client is dropped
 # For each address that is not exempt, at the default `max_per_address`:
 CONNECTING = Rate(2, 40)

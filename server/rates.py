@@ -2,59 +2,43 @@
 
 from collections.abc import Mapping
 
-from protocol import commands
-from protocol.commands import BadRequest
+from protocol.commands import REQUESTS, BadRequest, Request, WorldCommand
+from protocol.declarations import CommandSpec, RateLimit
 from server import limits
 from world.content.commands import Command
-from world.content.overriding import REPLACEABLE
-
-SPEECH = commands.Say, commands.Shout, commands.Whisper, commands.PartySay
-
-_KINDS = {name: commands.REQUESTS[name] for name in REPLACEABLE}
-_NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
-def kind_of(request: commands.Request) -> type[commands.Request]:
+def effective_spec(request: Request) -> CommandSpec:
     """A world's command that replaces a built-in one counts as that."""
-    if isinstance(request, commands.WorldCommand):
-        return _KINDS.get(request.name, commands.WorldCommand)
-    return type(request)
+    if isinstance(request, WorldCommand):
+        built_in = REQUESTS.get(request.name)
+        if built_in and built_in.spec.action:
+            return built_in.spec
+    return request.spec
 
 
-def is_replaced(request: commands.Request, declared: Mapping[str, Command]) -> bool:
-    return _NAMES.get(type(request), "") in declared
+def is_replaced(request: Request, declared: Mapping[str, Command]) -> bool:
+    return request.spec.action is not None and request.spec.name in declared
 
 
 class Rates:
     def __init__(self) -> None:
         self._all = limits.Allowance(limits.COMMANDS)
-        chat = limits.Allowance(limits.CHAT)
-        self._slower: dict[type, limits.Allowance] = {
-            **dict.fromkeys((commands.Say, commands.Whisper, commands.PartySay), chat),
-            commands.Invite: chat,
-            commands.Who: limits.Allowance(limits.WHO),
-            **dict.fromkeys((commands.Equip, commands.Unequip), limits.Allowance(limits.EQUIPPING)),
-            **dict.fromkeys(
-                (commands.Ignore, commands.Unignore), limits.Allowance(limits.IGNORING)
-            ),
-            commands.Shout: limits.Allowance(limits.SHOUTS),
-            commands.Drop: limits.Allowance(limits.DROPS),
-            commands.Resync: limits.Allowance(limits.RESYNCS),
-            commands.Trade: limits.Allowance(limits.TRADES),
-            commands.Walls: limits.Allowance(limits.WALLS),
-        }
+        self._built_in: dict[RateLimit, limits.Allowance] = {}
         self._the_worlds: dict[tuple[str, limits.Rate], limits.Allowance] = {}
 
     def spend_on_any(self) -> None:
         spend(self._all)
 
-    def spend_on(self, request: commands.Request, declared: Mapping[str, Command]) -> None:
+    def spend_on(self, request: Request, declared: Mapping[str, Command]) -> None:
         """A command that the world has replaced is under both limits, in either of its forms."""
-        kind = kind_of(request)
-        if slower := self._slower.get(kind):
-            spend(slower)
-        name = request.name if isinstance(request, commands.WorldCommand) else _NAMES.get(kind, "")
-        if command := declared.get(name):
+        spec = effective_spec(request)
+        if rate := spec.rate:
+            if rate not in self._built_in:
+                self._built_in[rate] = limits.Allowance(limits.Rate(rate.per_second, rate.burst))
+            spend(self._built_in[rate])
+        name = request.name if isinstance(request, WorldCommand) else spec.action and spec.name
+        if name and (command := declared.get(name)):
             key = name, limits.Rate(command.rate, command.burst)  # a reload may change it
             if key not in self._the_worlds:
                 self._the_worlds[key] = limits.Allowance(key[1])

@@ -7,7 +7,7 @@ from ai.language.scope import UNLIKE, Mention
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
-from world.content.overriding import RESERVED, clash_of
+from world.content.overriding import clash_of
 from world.faults import Keys
 
 
@@ -26,8 +26,10 @@ def check_names(world: World, scripts: Scripts) -> None:
     for name, command in world.spec.commands.items():
         if name == "choose" and not world.spec.dialogues:
             continue  # the built-in one has nothing to do
-        if not findings.has_gap_in(("commands", name)) and (clash := clash_of(name, command)):
-            (findings.add if name in RESERVED else findings.warn)(("commands", name), clash)
+        keys, built_in = ("commands", name), world.built_in_commands.get(name)
+        clash = built_in and not findings.has_gap_in(keys) and clash_of(name, built_in, command)
+        if built_in and clash:
+            (findings.add if built_in.is_reserved else findings.warn)(keys, clash)
 
 
 def check_comparisons(mentions: Iterable[Mention], findings: Findings) -> None:

@@ -20,7 +20,6 @@ from ai.language.sequences import ALIASES, Sequences, action_in
 from ai.program import SPARE_INSTRUCTIONS, Instruction, Range
 from ai.vocabulary import Parameter, Word
 from world.catalog import table_of
-from world.content.overriding import REPLACEABLE
 from world.content.roster import Entry
 from world.faults import Keys
 from world.values import Type
@@ -107,7 +106,8 @@ def _request(compiler: Compiler, code: Sequences, statement: ast.stmt) -> Reques
             return None
         raise BrainError(f"only a player can {name}; say who does it with `as`")
     has_arguments = isinstance(statement.value, ast.Call) and bool(statement.value.args)
-    if name in REPLACEABLE and has_arguments and not commands[name].args:
+    built_in = compiler.world.built_in_commands.get(name)
+    if built_in and built_in.fields is not None and has_arguments and not commands[name].args:
         return None  # the built-in form, which the step hands to the world's command
     parameters = _CLIENT_WORDS.get(name, ())
     if name in commands:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ai.scripts.guard import StopScript
 from ai.senses.easing import MAX_EASE
-from protocol.commands import REQUEST_NAMES, Command, read_request
+from protocol.commands import Command, read_request
 from server.step.inputs import (
     Band,
     Character,
@@ -36,7 +36,7 @@ _TAGS: dict[type, str] = {
 def as_data(given: Input) -> list[Any]:
     match given:
         case Order(character, sequence, command):
-            return ["order", character, sequence, REQUEST_NAMES[type(command)], vars(command)]
+            return ["order", character, sequence, command.spec.name, vars(command)]
         case Join(character, name, saved=saved, is_crossing=is_crossing):
             has = None if saved is None else vars(saved)
             return ["arrive" if is_crossing else "join", character, name, has]

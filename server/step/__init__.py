@@ -4,6 +4,7 @@ blueprint   a world, loaded, compiled and baked: what zones are started from
 zone        a running zone, and its step
 inputs      what the step takes and gives
 commands    players' commands, turned into tasks; with naming and world_commands
+bindings    the action that each declared command becomes
 characters  what a player keeps from one visit to the next
 affairs     a player's party, single items, conversation and trade, as plain values
 population  spawning, reviving and burying

@@ -5,15 +5,17 @@ from typing import Any
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
-from ai.subjects import TARGET, handle_for
+from ai.subjects import SELF, TARGET, handle_for
+from protocol.commands import Attack, Cast, ConfirmTrade
+from server.step.bindings import BINDINGS_BY_ACTION, BoundField
 from world.catalog import NONE, Ability
-from world.content.overriding import REPLACEABLE
 from world.singles import INDEX_BITS
-from world.values import FIRST_ID
+from world.values import FIRST_ID, Type
 
-FOLLOWING_GAP = 2.0  # of a client's `follow`
-
-_NAMES = tuple("use" if name == "eat" else name for name in ACTION_NUMBERS)
+_NAMES = tuple(
+    BINDINGS_BY_ACTION[number].command.spec.name if number in BINDINGS_BY_ACTION else name
+    for name, number in ACTION_NUMBERS.items()
+)
 
 
 def command_name(action: int) -> str:
@@ -23,30 +25,27 @@ def command_name(action: int) -> str:
 
 def client_arguments(values: Values, row: int, action: Action) -> dict[str, Any]:
     """As they would stand on the wire. Clients have a command for the action."""
-    name, given = command_name(action.action), dict[str, Any]()
-    for field in (each.rstrip("?") for each in REPLACEABLE[name]):
-        given[field] = _field(values, row, action, field)
-    if name == "attack" and action.choice > 0:
-        slots = enumerate(_abilities_of(values, row))
-        given["using"] = [values.text(each.name) for n, each in slots if action.choice >> n & 1]
-    if name == "cast" and _is_at_oneself(values, row, action):
-        del given["target"]
-    if (name == "accept" and not action.subject) or (name == "trade" and not action.choice):
-        del given["target" if name == "accept" else "item"]
-    if name == "confirm_trade" and not action.amount:
+    binding = BINDINGS_BY_ACTION[action.action]
+    given = {each.name: _wire_value(values, row, action, each) for each in binding.fields}
+    if binding.command is Cast and _is_at_oneself(values, row, action):
+        given["target"] = None
+    if binding.command is ConfirmTrade and not action.amount:
         given["revision"] = max(int(values.zone.trades[row].revision), 1)
     return given
 
 
 def is_beyond_clients(values: Values, row: int, action: Action) -> bool:
     """It has an argument that no client's command has a field for."""
-    match command_name(action.action):
-        case "follow":
-            return action.amount != FOLLOWING_GAP
-        case "attack":
-            return action.choice == 0  # with none of the player's abilities
-        case "end_talk":
-            return values.row(handle_for(values.zone, row, action.subject)) not in (row, NONE)
+    binding = BINDINGS_BY_ACTION[action.action]
+    if binding.command is Attack and action.choice == 0:
+        return True  # with none of the player's abilities
+    for parameter in binding.unbound:
+        value, default = (getattr(each, parameter.field) for each in (action, binding.defaults))
+        if parameter.type is Type.ENTITY and default == SELF:
+            if values.row(handle_for(values.zone, row, value)) not in (row, NONE):
+                return True
+        elif value != default:
+            return True
     return False
 
 
@@ -64,14 +63,20 @@ def _is_at_oneself(values: Values, row: int, cast: Action) -> bool:
     return any(each.helpful or (each.around_self and not handle) for each in named)
 
 
-def _field(values: Values, row: int, action: Action, field: str) -> object:
-    match field:
-        case "target":
-            return values.client_id(int(handle_for(values.zone, row, action.subject)))
-        case "item" if 0 < action.choice < FIRST_ID:
-            return action.choice >> INDEX_BITS
-        case "item" | "ability" | "text":
-            return values.text(action.choice)
-        case "count" | "revision":
-            return int(action.amount)
-    return float({"x": action.x, "dx": action.x, "seconds": action.amount}.get(field, action.y))
+def _wire_value(values: Values, row: int, action: Action, field: BoundField) -> object:
+    """None leaves an optional field out."""
+    value, of_type = getattr(action, field.parameter.field), field.parameter.type
+    if of_type in (Type.NUMBER, Type.AMOUNT):
+        return int(value) if field.is_integer else float(value)
+    if not value and field.parameter.default in ("nobody", "nothing") and field.is_optional:
+        return None
+    if of_type is Type.ENTITY:
+        return values.client_id(int(handle_for(values.zone, row, value)))
+    if of_type is Type.ABILITIES:
+        slots = enumerate(_abilities_of(values, row))
+        return (
+            [values.text(each.name) for n, each in slots if value >> n & 1] if value > 0 else None
+        )
+    if of_type is Type.ITEM and 0 < value < FIRST_ID:
+        return value >> INDEX_BITS
+    return values.text(value)

@@ -18,6 +18,7 @@ from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.zone import ThinkingZone
+from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.charting import Charts, bake_charts, charts_needed
 from server.step.formats.arrays import Packed, pack_array
 from server.step.formats.glossary import KindNames, names_of_kind
@@ -183,7 +184,7 @@ class Blueprint:
 def check_world(folder: Path, strict: bool = True) -> Compiler:
     """Read a world and compile its brains, or raise `WorldError` with all its faults."""
     with reading() as contents:
-        compiler = compile_world(read_world(folder), strict)
+        compiler = compile_world(read_world(folder, BUILT_IN_COMMANDS), strict)
     compiler.world.sources.contents = contents
     compiler.world.findings.raise_any()
     return compiler

@@ -1,43 +1,34 @@
 """A player's command becomes an action, under the same checks as a mob's."""
 
-from collections.abc import Mapping, Sequence
-from typing import assert_never, cast
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
 from ai.language.listing import Listing
 from ai.players.answering import drop_commanded_tasks
 from ai.players.conversing import choose
-from ai.reach import ability_slot
 from ai.scripts.orders import Action, set_order
 from ai.scripts.values import Values
-from ai.subjects import SELF
 from ai.workspace import begin_thought
 from ai.zone import ThinkingZone
 from protocol import commands
-from server.step.actor_commands import (
-    FOLLOWING_GAP,
-    client_arguments,
-    command_name,
-    is_beyond_clients,
-)
+from server.step.actor_commands import client_arguments, command_name, is_beyond_clients
+from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION
 from server.step.ignoring import edit_ignored, latest_inviter
 from server.step.inputs import Player
-from server.step.naming import handle_meant, item_meant
 from server.step.world_commands import WorldCommands
-from world.catalog import NONE
 from world.compiled import kernel
 from world.content.models import WorldSpec
-from world.content.overriding import REPLACEABLE
-from world.entities import NOBODY
 from world.events import wake_brain
 from world.outcomes import Objection, Outcome, Refusal
 from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room
-from world.values import id_of
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
-# The dead and the stunned can do these.
-_OF_NO_BODY = "stop say shout whisper invite accept leave end_talk cancel_trade"
-_NEEDS_NO_BODY = tuple(name in _OF_NO_BODY.split() for name in ACTION_NUMBERS)
+_AT_ONCE, _REPLACE = Insertion.AT_ONCE.value, Insertion.REPLACE.value
+_NEEDS_NO_BODY = tuple(  # by action: the dead and the stunned can do it
+    number in BINDINGS_BY_ACTION and not BINDINGS_BY_ACTION[number].command.spec.needs_body
+    for number in ACTION_NUMBERS.values()
+)
 
 
 def command_behind(listing: Listing, action: int, origin: float) -> str:
@@ -54,26 +45,12 @@ class Dispatcher:
 
     def obey(self, row: int, command: commands.Command) -> Refusal | None:
         """Returns the refusal, if there is one. A refused command changes nothing."""
-        if type(command) in self._world_commands.replaced:
+        kind = type(command)
+        if kind in self._world_commands.replaced:
             return self._world_commands.obey_in_place_of(row, command)
-        insertion = _INSERTIONS["at_once"]
-        if isinstance(command, commands.Steer):
-            action = Action(ACTION_NUMBERS["steer"], x=command.dx, y=command.dy)
-            insertion = _INSERTIONS["replace"]
-        elif isinstance(command, commands.Deed):
-            action, insertion = self._deed(row, command), _INSERTIONS[command.tasks]
-        elif isinstance(command, commands.Gesture):
-            action = self._gesture(row, command)
-        elif isinstance(command, commands.Dealing):
-            action = self._dealing(row, command)
-        elif isinstance(command, commands.Choose):
-            return self._refusal(choose(self._zone, row, command.turn, command.choice))
-        elif isinstance(command, commands.Ignore | commands.Unignore):
-            return edit_ignored(self._values, self._players, row, command)
-        else:
-            return self._world_commands.obey(row, command)
-        set_order(self._zone, action)
-        return self._refusal(_obey(self._zone, row, insertion))
+        if kind in HANDLERS:
+            return HANDLERS[kind](self, row, command)
+        return self._run_as_action(row, command)
 
     def direct(self, row: int, actions: Sequence[Action | commands.Command]) -> Refusal | None:
         """As a sequence. Once one has become a task, the rest follow it, unchecked until then.
@@ -90,7 +67,7 @@ class Dispatcher:
             else:
                 set_order(self._zone, action)
                 is_instant = IS_INSTANT[action.action]
-                insertion = _INSERTIONS["at_once" if is_instant else "replace"]
+                insertion = _AT_ONCE if is_instant else _REPLACE
                 outcome = (
                     _append(self._zone, row) if has_task else _obey(self._zone, row, insertion)
                 )
@@ -100,15 +77,15 @@ class Dispatcher:
         return None
 
     def _has_command(self, row: int, action: Action) -> bool:
-        name = command_name(action.action)
-        return name in REPLACEABLE and (
-            commands.REQUESTS[name] in self._world_commands.replaced
+        binding = BINDINGS_BY_ACTION.get(action.action)
+        return binding is not None and (
+            binding.command in self._world_commands.replaced
             or not is_beyond_clients(self._values, row, action)
         )
 
     def _obey_as_sent(self, row: int, action: Action, is_one_of_many: bool) -> Refusal | None:
         name, given = command_name(action.action), client_arguments(self._values, row, action)
-        if is_one_of_many and hasattr(commands.REQUESTS[name], "tasks"):
+        if is_one_of_many and BINDINGS_BY_ACTION[action.action].has_tasks_field:
             given["tasks"] = "replace"  # or an older task would come between this and the next
         try:
             return self.obey(row, cast("commands.Command", commands.read_request(name, given)))
@@ -118,79 +95,42 @@ class Dispatcher:
     def _refusal(self, outcome: int) -> Refusal | None:
         return None if outcome <= Outcome.DONE else self._values.refusal(outcome)
 
-    def _deed(self, row: int, command: commands.Deed) -> Action:
-        match command:
-            case commands.MoveTo(x=x, y=y):
-                return Action(ACTION_NUMBERS["move_to"], x=x, y=y)
-            case commands.Attack(target=target, using=using):
-                return self._action(
-                    "attack", target, -1 if using is None else self._bits(row, using)
-                )
-            case commands.Cast(ability=ability, target=target):
-                on = SELF if target is None else self._handle(target)
-                return Action(ACTION_NUMBERS["cast"], on, id_of(ability))
-            case commands.Follow(target=target):
-                return self._action("follow", target, 0, FOLLOWING_GAP)
-            case commands.Use(item=item):
-                return self._action("eat", None, item_meant(self._zone, row, item))
-            case commands.Give(target=target, item=item, count=count):
-                return self._action("give", target, item_meant(self._zone, row, item), count)
-            case commands.PickUp(target=target) | commands.Interact(target=target):
-                name = "pick_up" if isinstance(command, commands.PickUp) else "interact"
-                return self._action(name, target)
-            case commands.Wait(seconds=seconds):
-                return self._action("wait", None, 0, seconds)
-        assert_never(command)
+    def _run_as_action(self, row: int, command: Any) -> Refusal | None:
+        binding = BINDINGS[type(command)]
+        action = binding.to_action(self._values, self._players, row, command)
+        if binding.has_tasks_field:
+            insertion = _INSERTIONS[command.tasks]
+        else:
+            insertion = _AT_ONCE if IS_INSTANT[action.action] else _REPLACE
+        set_order(self._zone, action)
+        outcome = _obey(self._zone, row, insertion)
+        return self._refusal(outcome) if outcome else None
 
-    def _gesture(self, row: int, command: commands.Gesture) -> Action:
-        match command:
-            case commands.Say(text=text) | commands.Shout(text=text):
-                name = "say" if isinstance(command, commands.Say) else "shout"
-                return self._action(name, None, self._values.number_for(text))
-            case commands.Whisper(target=target, text=text):
-                return self._action("whisper", target, self._values.number_for(text))
-            case commands.Drop(item=item, count=count):
-                return self._action("drop", None, item_meant(self._zone, row, item), count)
-            case commands.Invite(target=target):
-                return self._action("invite", target)
-            case commands.Accept(target=inviter):
-                meant = latest_inviter(self._values, row) if inviter is None else inviter
-                return self._action("accept", meant)
-            case commands.LeaveParty():
-                return self._action("leave", None)
-            case commands.Stop():
-                return self._action("stop", None)
-        assert_never(command)
+    def _accept(self, row: int, command: commands.Accept) -> Refusal | None:
+        if command.target is None:
+            command = commands.Accept(latest_inviter(self._values, row))
+        return self._run_as_action(row, command)
 
-    def _dealing(self, row: int, command: commands.Dealing) -> Action:
-        match command:
-            case commands.Equip(item=item) | commands.Unequip(item=item):
-                name = "equip" if isinstance(command, commands.Equip) else "unequip"
-                return self._action(name, None, item_meant(self._zone, row, item))
-            case commands.Trade(target=target, item=offered, count=count):
-                choice = 0 if offered is None else item_meant(self._zone, row, offered)
-                return self._action("trade", target, choice, count)
-            case commands.ConfirmTrade(revision=revision):
-                return self._action("confirm_trade", None, 0, revision)
-            case commands.CancelTrade():
-                return self._action("cancel_trade", None)
-            case commands.EndTalk():
-                return Action(ACTION_NUMBERS["end_talk"], SELF)
-        assert_never(command)
+    def _choose(self, row: int, command: commands.Choose) -> Refusal | None:
+        return self._refusal(choose(self._zone, row, command.turn, command.choice))
 
-    def _action(
-        self, name: str, target: int | str | None, choice: int = 0, amount: float = 0
-    ) -> Action:
-        subject = NOBODY if target is None else self._handle(target)
-        return Action(ACTION_NUMBERS[name], subject, choice, amount)
+    def _edit_ignore_list(
+        self, row: int, command: commands.Ignore | commands.Unignore
+    ) -> Refusal | None:
+        return edit_ignored(self._values, self._players, row, command)
 
-    def _handle(self, target: int | str) -> int:
-        return handle_meant(self._zone, self._players, target)
+    def _run_world_command(self, row: int, command: commands.WorldCommand) -> Refusal | None:
+        return self._world_commands.obey(row, command)
 
-    def _bits(self, row: int, abilities: list[str]) -> int:
-        """None at all, if it lacks one of them."""
-        slots = {ability_slot(self._zone, row, id_of(name)) for name in abilities}
-        return 0 if NONE in slots else sum(1 << slot for slot in slots)
+
+# The commands that need more than their declared action, or that have none.
+HANDLERS: dict[type[commands.Command], Callable[[Dispatcher, int, Any], Refusal | None]] = {
+    commands.Accept: Dispatcher._accept,
+    commands.Choose: Dispatcher._choose,
+    commands.Ignore: Dispatcher._edit_ignore_list,
+    commands.Unignore: Dispatcher._edit_ignore_list,
+    commands.WorldCommand: Dispatcher._run_world_command,
+}
 
 
 @kernel

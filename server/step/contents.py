@@ -13,6 +13,7 @@ from ai.checks.whole import compile_world
 from ai.language.compiler import Compiler
 from ai.scripts.declared import as_data, scripts_from
 from ai.scripts.loading import load_scripts
+from server.step.bindings import BUILT_IN_COMMANDS
 from world.content.loading import read_world
 from world.files import reading
 
@@ -37,7 +38,7 @@ def unpack_content(content: bytes, scripts: Path | None = None) -> Compiler:
     if kept["format"] != FORMAT:
         raise ValueError(f"its content has format {kept['format']}; this Teem reads {FORMAT}")
     with reading(kept["files"]):
-        world = read_world(Path(kept["folder"]))
+        world = read_world(Path(kept["folder"]), BUILT_IN_COMMANDS)
         loaded = load_scripts(world, scripts) if scripts else scripts_from(kept["declared"], world)
     world.sources.contents = kept["files"]
     compiler = compile_world(world, False, loaded)

@@ -6,14 +6,15 @@ from typing import Any
 
 from ai.players.answering import run_command
 from ai.scripts.values import Values
-from protocol.commands import REQUEST_NAMES, REQUESTS, Command, WorldCommand
+from protocol.commands import REQUESTS, Command, WorldCommand
+from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import Player
 from server.step.naming import GONE, handle_meant, held_item, is_in_view, item_meant
 from world.catalog import indexes
 from world.content.arguments import problem_with
 from world.content.commands import Argument
 from world.content.models import WorldSpec
-from world.content.overriding import REPLACEABLE, arguments_for
+from world.content.overriding import arguments_for
 from world.entities import NOBODY
 from world.outcomes import Objection, Outcome, Refusal
 from world.values import Type
@@ -24,14 +25,14 @@ class WorldCommands:
         self._spec, self._values, self._players = spec, values, players
         self._numbers = indexes(spec.commands)
         self.replaced = {  # the built-in commands that these take the place of
-            REQUESTS[name]: arguments_for(name, each)
+            REQUESTS[name]: arguments_for(fields, each)
             for name, each in spec.commands.items()
-            if name in REPLACEABLE
+            if name in BUILT_IN_COMMANDS and (fields := BUILT_IN_COMMANDS[name].fields) is not None
         }
 
     def obey_in_place_of(self, row: int, built_in: Command) -> Refusal | None:
         """What the world's command could not be told is refused, unless it takes nothing at all."""
-        name, words = REQUEST_NAMES[type(built_in)], self.replaced[type(built_in)]
+        name, words = built_in.spec.name, self.replaced[type(built_in)]
         declared, given = self._spec.commands[name].args, dict[str, Any]()
         if words is None:
             return _bad(name, f"is this world's own command, which takes {', '.join(declared)}")

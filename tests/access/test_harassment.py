@@ -8,6 +8,7 @@ from itertools import count
 
 import pytest
 
+from protocol.commands import CHAT
 from server import limits
 from teem import Bot, Invited, Refused, Said, TradeOffered
 from tests.access.helpers import Raw, serving, ticks
@@ -22,7 +23,8 @@ def no_refills(monkeypatch):
     """So that what gets through does not depend on how long a test takes."""
     for name in (each for each in vars(limits) if each.startswith(("FROM_", "FIRST_WORDS"))):
         monkeypatch.setattr(limits, name, getattr(limits, name)._replace(per_second=0))
-    monkeypatch.setattr(limits, "CHAT", limits.Rate(0, 100))
+    monkeypatch.setattr(CHAT, "per_second", 0)
+    monkeypatch.setattr(CHAT, "burst", 100)
 
 
 @cache

@@ -4,15 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from protocol.commands import REQUESTS, BadRequest, Say, WorldCommand, read_request
-from server.rates import SPEECH, Rates, is_replaced, kind_of
+from protocol.commands import BadRequest, Say, WorldCommand, read_request
+from server.rates import Rates, effective_spec, is_replaced
+from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
 from tests.table import Table
 from world.content.commands import Command
-from world.content.overriding import QUERIES, REPLACEABLE, RESERVED
 from world.faults import WorldError
 
+REPLACEABLE = {name: e.fields for name, e in BUILT_IN_COMMANDS.items() if e.fields is not None}
+RESERVED = [name for name, each in BUILT_IN_COMMANDS.items() if each.is_reserved]
 VALUES = {"item": "melon", "ability": "sword", "text": "Hi", "count": 1, "revision": 1}
 WRITTEN = {  # in a scenario
     "move_to": "3, 4",
@@ -30,14 +32,10 @@ WRITTEN = {  # in a scenario
 
 def forbidding(name, with_arguments):
     fields = REPLACEABLE[name].items() if with_arguments else ()
-    args = ", ".join(f"the_{field}: {types[0]}" for field, types in fields if "?" not in field)
+    args = ", ".join(f"the_{field}: {e.types[0]}" for field, e in fields if not e.is_optional)
     args += ", the_target: entity" * (with_arguments and name == "cast")
     command = f"{{args: {{{args}}}, do: refuse(banned)}}"
     return f"refusals: {{banned: Not here.}}\ncommands: {{{name}: {command}}}"
-
-
-def test_every_request_is_accounted_for():
-    assert sorted([*REPLACEABLE, *RESERVED, *QUERIES]) == sorted(REQUESTS)
 
 
 @pytest.mark.parametrize("with_arguments", [True, False])
@@ -46,7 +44,7 @@ def test_the_worlds_rule_answers_a_client_and_a_scenario(name, with_arguments):
     more = forbidding(name, with_arguments)
     ada = Table(more).join("Ada", 5, 5)
     values = VALUES | {"target": ada.id}
-    given = {field: values.get(field, 1.0) for field in REPLACEABLE[name] if "?" not in field}
+    given = {key: values.get(key, 1.0) for key, e in REPLACEABLE[name].items() if not e.is_optional}
     assert ada.do(name, **given) == "banned"
     _, _, hero = duel("", more)
     assert hero.do(f"{name}({WRITTEN.get(name, '')})") == "banned"
@@ -107,7 +105,7 @@ def test_both_forms_share_their_limits():
     rates.spend_on(WorldCommand("say"), declared)
     with pytest.raises(BadRequest):
         rates.spend_on(Say("a"), declared)
-    assert kind_of(WorldCommand("say")) in SPEECH and is_replaced(Say("a"), declared)
+    assert effective_spec(WorldCommand("say")).is_chat and is_replaced(Say("a"), declared)
     assert not is_replaced(read_request("leave", {}), declared)
 
 

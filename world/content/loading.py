@@ -1,7 +1,7 @@
 """From a folder to a `World`."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from world.content.findings import Findings
 from world.content.going import check_going
 from world.content.inheritance import WholeBrain, Written, whole_brains, whole_mobs
 from world.content.models import FORMAT, WorldSpec
+from world.content.overriding import BuiltInCommand
 from world.content.portals import check_portals
 from world.content.reasoning import Network
 from world.content.references import check_names, check_stage
@@ -39,6 +40,7 @@ class World:
     scenarios: dict[str, Stage]
     findings: Findings
     weights: dict[Keys, Weights]  # by their network's keys, unless it is untrained
+    built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # of clients
 
     @property
     def sources(self) -> Sources:
@@ -56,7 +58,9 @@ class World:
         return [*directors_of(stage.settings), *actors]
 
 
-def read_world(folder: Path) -> World:
+def read_world(
+    folder: Path, built_in_commands: Mapping[str, BuiltInCommand] | None = None
+) -> World:
     """A world with `findings` must not be run. It is returned so that its brains can be checked."""
     sources = Sources(folder / MAIN_FILE)
     version = sources.data.get("format")
@@ -78,7 +82,8 @@ def read_world(folder: Path) -> World:
     check_going(spec, stages, findings)
     check_portals(zones, findings)
     bodies, weights = bodies_of(spec, mobs, brains), _weights(spec, findings)
-    world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights)
+    commands = built_in_commands or {}
+    world = World(spec, mobs, brains, bodies, zones, scenarios, findings, weights, commands)
     check_declarations(spec, world.kinds, findings)
     return world
 
@@ -101,7 +106,9 @@ def with_brain(world: World, name: str, brain: Brain, weights: dict[Keys, Weight
     findings = Findings(world.sources, [], [])
     brains = whole_brains(spec.brains, findings)
     bodies, weights = bodies_of(spec, world.mobs, brains), world.weights | weights
-    return World(spec, world.mobs, brains, bodies, world.zones, world.scenarios, findings, weights)
+    return replace(
+        world, spec=spec, brains=brains, bodies=bodies, findings=findings, weights=weights
+    )
 
 
 def _weights(spec: WorldSpec, findings: Findings) -> dict[Keys, Weights]:

@@ -1,0 +1,137 @@
+"""Binds each declared command to its action, and converts the command's fields to arguments.
+
+The type of the action's parameter decides how a field is converted; see `_CONVERSIONS`.
+"""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, get_type_hints
+
+from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
+from ai.reach import ability_slot
+from ai.scripts.orders import Action
+from ai.scripts.values import Values
+from ai.subjects import SELF
+from ai.vocabulary import Parameter
+from protocol.commands import REQUESTS, Request
+from protocol.declarations import ActionCall
+from server.step.inputs import Player
+from server.step.naming import handle_meant, item_meant
+from world.catalog import NONE
+from world.content.overriding import BuiltInCommand, BuiltInField
+from world.entities import NOBODY
+from world.values import Type, id_of
+
+Players = Mapping[int, Player]
+Convert = Callable[[Values, Players, int, Any], float]
+
+
+def _entity(values: Values, players: Players, row: int, target: int | str) -> int:
+    return handle_meant(values.zone, players, target)
+
+
+def _item(values: Values, players: Players, row: int, item: int | str) -> int:
+    return item_meant(values.zone, row, item)
+
+
+def _name(values: Values, players: Players, row: int, name: str) -> int:
+    return id_of(name)
+
+
+def _text(values: Values, players: Players, row: int, text: str) -> int:
+    return values.number_for(text)
+
+
+def _ability_mask(values: Values, players: Players, row: int, abilities: list[str]) -> int:
+    """A bit for each ability's slot; or 0, if the player lacks one of them."""
+    slots = {ability_slot(values.zone, row, id_of(name)) for name in abilities}
+    return 0 if NONE in slots else sum(1 << slot for slot in slots)
+
+
+# For each type of parameter: how to convert a field, and the types of argument with which a
+# world's replacement for the command can take that field.
+_CONVERSIONS: dict[Type, tuple[Convert | None, tuple[str, ...]]] = {
+    Type.NUMBER: (None, ("number", "whole")),
+    Type.AMOUNT: (None, ("number", "whole")),
+    Type.ENTITY: (_entity, ("entity",)),
+    Type.ITEM: (_item, ("own_item", "item")),
+    Type.ABILITY: (_name, ("ability",)),
+    Type.ABILITIES: (_ability_mask, ()),
+    Type.TEXT: (_text, ("text",)),
+}
+# The defaults of parameters that are not numbers. A client that names no target means itself.
+_DEFAULTS = {"self": SELF, "target": SELF, "nobody": NOBODY, "nothing": 0, "all": -1}
+
+
+class BoundField(NamedTuple):
+    name: str
+    parameter: Parameter
+    is_optional: bool
+    is_integer: bool
+
+
+class CommandBinding:
+    """Raises `TypeError` for a declaration that does not fit its action."""
+
+    def __init__(self, command: type[Request], call: ActionCall) -> None:
+        if call.name not in ACTIONS:
+            raise TypeError(f"{command.__name__} becomes {call.name!r}, which is no action")
+        self.command, word = command, ACTIONS[call.name]
+        declared: Any = command
+        optional = {
+            each.name: each.default is not dataclasses.MISSING
+            for each in dataclasses.fields(declared)
+        }
+        parameters, hints = {each.name: each for each in word.parameters}, get_type_hints(command)
+        for name, field in call.fields.items():
+            if name not in parameters or field not in optional:
+                raise TypeError(f"{command.__name__} cannot give {name}={field} to {word}")
+            if parameters[name].type not in _CONVERSIONS:
+                raise TypeError(f"no command's field converts to {parameters[name].type.value}")
+        self.fields = [
+            BoundField(field, parameters[name], optional[field], hints[field] is int)
+            for name, field in call.fields.items()
+        ]
+        self.unbound = [each for each in word.parameters if each.name not in call.fields]
+        if missing := [each.name for each in self.unbound if each.default is None]:
+            raise TypeError(f"{command.__name__} has no field for {missing[0]} of {word}")
+        defaults: dict[str, Any] = {
+            each.field: _DEFAULTS[each.default]
+            if each.default in _DEFAULTS
+            else float(each.default)
+            for each in word.parameters
+            if each.default is not None
+        }
+        self.defaults = Action(ACTION_NUMBERS[call.name], **defaults)
+        self.has_tasks_field = "tasks" in optional
+        self._steps = tuple(  # worked out once, since every command of every tick needs them
+            (name, Action._fields.index(parameter.field), _CONVERSIONS[parameter.type][0])
+            for name, parameter, _, _ in self.fields
+        )
+
+    def to_action(self, values: Values, players: Players, row: int, command: Request) -> Action:
+        arguments: list[Any] = [*self.defaults]
+        for field, index, convert in self._steps:
+            if (value := getattr(command, field)) is not None:
+                arguments[index] = convert(values, players, row, value) if convert else value
+        return tuple.__new__(Action, arguments)  # a third of the cost of `Action(*arguments)`
+
+    def replaceable_fields(self) -> dict[str, BuiltInField]:
+        return {
+            each.name: BuiltInField(types, each.is_optional)
+            for each in self.fields
+            if (types := _CONVERSIONS[each.parameter.type][1])
+        }
+
+
+BINDINGS = {
+    each: CommandBinding(each, each.spec.action) for each in REQUESTS.values() if each.spec.action
+}
+BINDINGS_BY_ACTION = {each.defaults.action: each for each in BINDINGS.values()}
+# What the checks of a world need to know, since `world` and `ai` may not import `protocol`.
+BUILT_IN_COMMANDS = {
+    name: BuiltInCommand(
+        BINDINGS[each].replaceable_fields() if each in BINDINGS else None, each.spec.is_reserved
+    )
+    for name, each in REQUESTS.items()
+}
