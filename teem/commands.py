@@ -1,8 +1,13 @@
-"""A bot's commands. Each returns the tick at which it applied, or raises `Refused`."""
+"""A bot's commands. Each returns the tick at which it applied, or raises `Refused`.
 
+The methods that are written out have static types. Any other command that `protocol.commands`
+declares gets its method when it is asked for.
+"""
+
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from protocol.affairs import Answer, Dialogue, Online, Single, Trade
 from protocol.replica import Entity
@@ -161,3 +166,26 @@ class Commands(ABC):
 
     async def cancel_trade(self) -> Answer:
         return await self._order("cancel_trade")
+
+    if not TYPE_CHECKING:  # or a type checker would let any misspelt attribute pass
+
+        def __getattr__(self, name):
+            method = None if name.startswith("_") else _declared_method(self, name)
+            return method or object.__getattribute__(self, name)  # which raises the usual error
+
+
+def _declared_method(bot: Commands, name: str) -> Callable[..., Awaitable[Answer]] | None:
+    """For a command that has no method above. Its parameters are the command's fields."""
+    from protocol.commands import REQUESTS, Command  # only now, since pydantic is slow to load
+
+    request = REQUESTS.get(name)
+    if request is None or not issubclass(request, Command):
+        return None
+    signature = inspect.signature(request)
+
+    async def method(*given: object, **named: object) -> Answer:
+        arguments = signature.bind(*given, **named).arguments
+        return await bot._order(name, **{key: _id(value) for key, value in arguments.items()})
+
+    method.__name__, method.__doc__ = name, request.spec.help
+    return method
