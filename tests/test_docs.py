@@ -9,7 +9,6 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
-from protocol.commands import REQUESTS
 from protocol.replica import Replica
 from protocol.sliding import Walls
 from server.step.blueprint import bake_world, check_world
@@ -114,9 +113,9 @@ def test_the_reference_page_has_every_key_of_every_model():
     assert [key for key in keys if f"| `{key}` |" not in page("docs/reference.md")] == []
 
 
-def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_checksum():
+def test_the_protocol_page_names_every_refusal_and_has_the_right_checksum():
     text = page("docs/protocol.md")
-    words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - ONLY_MOBS
+    words = {outcome.reason for outcome in EXPLANATIONS} - ONLY_MOBS
     assert [word for word in words if f"`{word}`" not in text] == []
     record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
     variables, second = re.search(r"`(\[1, 0, 2.5.*\])` gives (\d+)", text).groups()

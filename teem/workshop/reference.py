@@ -1,5 +1,6 @@
 """The reference page, from the declarations. `teem reference > docs/reference.md` renews it."""
 
+import inspect
 import json
 from collections.abc import Iterable, Sequence
 
@@ -11,6 +12,7 @@ from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, PARTS, SCANS, SCENARIO
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait, Word, public
+from protocol.commands import REQUESTS
 from teem.workshop.descriptions import own_descriptions
 from world.content import (
     behaviour,
@@ -114,6 +116,13 @@ _OPENING = """\
 Every word of the brain language, and every key of a world's files. `teem reference` prints this
 page from the engine's declarations. [Brains](brains.md) and [Worlds](worlds.md) explain them.
 """
+_CLIENT_COMMANDS = """\
+## Client commands
+
+What a client can send, with each argument's default. A command that has an action is checked and
+run as that action, and a scenario gives it to a player by the command's name. A rate limit is the
+number a second and the size of a burst. Commands that are listed together share one limit.
+"""
 
 
 def reference_page() -> str:
@@ -156,12 +165,35 @@ def reference_page() -> str:
         _table(
             ("Term", "Gives", "Meaning"), _terms(each.word for each in SCENARIO_ROUTINES.values())
         ),
+        _CLIENT_COMMANDS,
+        _table(("Command", "Action", "Rate limit", "Meaning"), _client_commands()),
         "## Keys\n",
     ]
     for title, model in SECTIONS.items():
         table = _table(("Key", "Default", "Meaning"), _keys(model))
         parts += [f"### {title}\n", table if _keys(model) else f"{model.__doc__}\n"]
     return "\n".join(parts)
+
+
+def _client_commands() -> list[Sequence[str]]:
+    rows: list[Sequence[str]] = []
+    for name, request in REQUESTS.items():
+        spec, limit = request.spec, ""
+        arguments = ", ".join(map(_argument, inspect.signature(request).parameters.values()))
+        if spec.rate:
+            sharing = [f"`{n}`" for n, each in REQUESTS.items() if each.spec.rate is spec.rate]
+            limit = f"{spec.rate.per_second:g}, {spec.rate.burst}"
+            limit += f" ({', '.join(sharing)})" * (len(sharing) > 1)
+        action = f"`{spec.action.name}`" if spec.action else ""
+        rows.append((f"`{name}({arguments})`", action, limit, spec.help))
+    return rows
+
+
+def _argument(parameter: inspect.Parameter) -> str:
+    if parameter.default is parameter.empty:
+        return parameter.name
+    is_plain = isinstance(parameter.default, str | int | float | None)  # or else a new map
+    return f"{parameter.name}={json.dumps(parameter.default if is_plain else {})}"
 
 
 def _events() -> list[Sequence[str]]:
