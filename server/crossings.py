@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from server.common.signals import Signal
 from server.host import Client, Host
 from server.social.parties import Parties
 from server.step.inputs import Character, Report
@@ -33,8 +34,8 @@ class Crossings:
         self._hosts, self._parties = hosts, parties
         self._entered: list[tuple[int, int, Portal]] = []  # a zone's index, and a character
         self._leaving: list[Crossing] = []
-        # Told of a character in a portal to a zone that this process does not run.
-        self.on_far_portal: Callable[[int, Portal], None] = lambda character, portal: None
+        # A character has entered a portal to a zone that this process does not run.
+        self.remote_portal_entered = Signal[[int, Portal]]()
 
     @property
     def is_idle(self) -> bool:
@@ -79,7 +80,7 @@ class Crossings:
                 if any(each.name == portal.to for each in self._hosts):
                     self._entered.append((index, character, portal))
                 else:
-                    self.on_far_portal(character, portal)
+                    self.remote_portal_entered.emit(character, portal)
 
     def _named(self, zone: str) -> Host:
         return next(each for each in self._hosts if each.name == zone)

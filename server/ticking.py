@@ -9,6 +9,7 @@ from typing import Any
 
 from ai.scripts.guard import Suspensions
 from server.bake_log import logging_bakes
+from server.common.signals import Signal
 from server.crossings import Crossings
 from server.host import Host
 from server.loot_log import LootLog
@@ -45,7 +46,7 @@ class Ticker:
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._loot_log, self._suspensions = LootLog(), Suspensions()
         self._waiting: list[asyncio.Future[list[Report]]] = []
-        self.after_tick: Callable[[list[Report]], None] = lambda reports: None
+        self.ticked = Signal[[list[Report]]]()  # with a report for each zone
         self.screen: Screen = lambda recipient, event, sender, name: True
         self.is_paused, self.speed = False, 1.0
         self.ease = 0  # a level of `server.easing`
@@ -112,7 +113,7 @@ class Ticker:
             self._recorder.note_tick(self.realm, list(map(_inputs_of, self.hosts)))
             self._metrics.times.lap("recording")
         self._metrics.times.end_tick(self.realm.tick)
-        self.after_tick(reports)
+        self.ticked.emit(reports)
         while self._waiting:
             if not (future := self._waiting.pop()).done():
                 future.set_result(reports)

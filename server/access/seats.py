@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice, takewhile
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from protocol.hello import Hello, folded
 from protocol.wire import ProtocolError
 from server.access.seat import Identity, Seat
 from server.access.tokens import digest_of, fits, new_secret, stamp_of
+from server.common.signals import Signal
 from server.connection import Connection
 from server.host import Client, Host, host_with, unheard
 from server.ledger import Ledger
@@ -51,9 +52,8 @@ class Seats:
         self._quit: dict[Seat, str] = {}  # of those, each who quit in a fight, with the reason
         self._expected: dict[int, Expected] = {}
         self.told: dict[str, object] = {}  # added to every welcome
-        # Told too whether it begins afresh, with a new token.
-        self.on_seated: Callable[[int, bool], None] = lambda character, is_new: None
-        self.on_vacated: Callable[[int], None] = lambda character: None
+        self.opened = Signal[[int, bool]]()  # a character, and whether it has a new token
+        self.closed = Signal[[int]]()  # a character that has left the game
 
     def __iter__(self) -> Iterator[Seat]:
         return iter(list(self._by_key.values()))
@@ -184,7 +184,7 @@ class Seats:
         self._parties.add(character, name, earlier.party, earlier.rank)
         event = "arrived" if is_crossing else "joined"
         log.info("%r %s", name, event, extra=_facts(event, seat))
-        self.on_seated(character, expected is None)
+        self.opened.emit(character, expected is None)
         return seat
 
     def hand_over(
@@ -199,7 +199,7 @@ class Seats:
             seat.client.ledger, seat.digest = Ledger() if token else None, digest_of(token)
             seat.lapsed = digest_of(hello.resume)
             host.drop_orders(seat.client)
-            self.on_seated(character, True)
+            self.opened.emit(character, True)
         seat.connection, connection.map_bytes = connection, self._largest_map()
         self._end_absence(seat)
         if old:
@@ -230,7 +230,7 @@ class Seats:
         if is_saved := seat.has_account and reason != "deleted":
             self._keeper.expect_departure(seat.client.character)
         connection = self._empty(seat, is_saved)
-        self.on_vacated(seat.client.character)
+        self.closed.emit(seat.client.character)
         if connection and text:
             connection.end(reason, text)
 
@@ -252,14 +252,14 @@ class Seats:
         connection = self._empty(seat, is_saved=True)
         for each in self._hosts:
             each.add_input(Reassign(guest, character))
-        self.on_vacated(guest)
+        self.closed.emit(guest)
         return connection
 
     def renew_token(self, seat: Seat, stamp: str) -> str:
         """For the connection that has changed its account's password."""
         token = new_secret(stamp)
         seat.stamp, seat.digest, seat.lapsed = stamp, digest_of(token), b""
-        self.on_seated(seat.client.character, True)
+        self.opened.emit(seat.client.character, True)
         return token
 
     def note_stamp(self, seat: Seat, stamp: str | None) -> None:
@@ -270,7 +270,7 @@ class Seats:
             self.vacate(seat, "deleted", "the account no longer exists")
             return
         seat.stamp, seat.digest, seat.lapsed = stamp, b"", b""
-        self.on_seated(seat.client.character, True)
+        self.opened.emit(seat.client.character, True)
         if connection := seat.connection:
             self.hold(seat, quit_as="password_changed")
             connection.end("password_changed", "the account's password has been changed")
@@ -340,7 +340,7 @@ class Seats:
         seat.client.ledger = Ledger(earlier.applied) if earlier.digest else None
         self._list(seat)
         self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)
-        self.on_seated(character, False)
+        self.opened.emit(character, False)
         self.hold(seat)
         return seat
 

@@ -19,6 +19,7 @@ from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
 
 from protocol.wire import encode
+from server.common.signals import Signal
 
 ANSWER_SECONDS = 1.0
 RETRY_SECONDS = 1
@@ -39,7 +40,7 @@ class Bus:
         self._client, self._has_complained = Client(), False
         self._tasks = set[asyncio.Task[None]]()
         self.handlers: dict[str, Callable[..., Awaitable[object]]] = {"ping": _pong}
-        self.on_connected: Callable[[], None] = lambda: None
+        self.connected = Signal[[]]()
         self._rests: dict[int, memoryview] = {}  # by number
         self._numbers = count(1)
 
@@ -138,7 +139,7 @@ class Bus:
 
     async def _note_success(self) -> None:
         self._has_complained = False
-        self.on_connected()
+        self.connected.emit()
         log.info("connected to NATS", extra={"event": "bus_connected"})
 
 

@@ -49,14 +49,16 @@ class Handoffs:
             buckets=BUCKETS,
             registry=metrics.registry,
         )
+        ticker.crossings.remote_portal_entered.connect(self._begin)
 
-    def begin(self, character: int, portal: Portal) -> None:
+    def _begin(self, character: int, portal: Portal) -> None:
         if character not in self._tasks and (seat := self._seats.of(character)):
             task = self._tasks[character] = asyncio.create_task(self._cross(seat, portal))
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
     def call_off(self) -> None:
-        """Those that have not yet set off."""
+        """Cancel those that have not yet set off, and begin no more."""
+        self._ticker.crossings.remote_portal_entered.disconnect(self._begin)
         for each in self._tasks.values():
             each.cancel()
 

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from server.common.signals import Signal
 from server.metrics import Metrics
 from server.step.inputs import Character
 from server.step.realm import Realm
@@ -54,7 +55,7 @@ class SharedKeeper(Keeper):
         self.everyone: Callable[[], Iterable[int]] = list  # who has a seat
         self.retired: dict[str, tuple[Checkpoint, Frozen]] = {}  # by zone, until it is passed on
         self.rooms: Callable[[], dict[str, int]] = dict
-        self.on_parties_saved: Callable[[set[int]], None] = lambda parties: None
+        self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # those whose rows as residents have yet to be written
         self._parties = set[int]()  # likewise
         self._retired_rows: dict[int, Resident] = {}  # unwritten, of a retired zone's players
@@ -203,5 +204,5 @@ class SharedKeeper(Keeper):
             self._leaving.pop(character).set()
             self.departures.pop(character).on_commit()
         if parties:
-            self.on_parties_saved(parties)
+            self.parties_saved.emit(parties)
         return outcome

@@ -36,7 +36,7 @@ class Neighbours(Afar):
         self._changed, self._has_news = set[int](), asyncio.Event()
         self._learning = Gathered(self._learn)
         bus.handlers |= {"hear": self._hear, "parties": self._read_rosters}
-        keeper.on_parties_saved = self._note_parties
+        keeper.parties_saved.connect(self._note_parties)
 
     async def find(self, target: int | str) -> Member | None:
         who = folded(target) if isinstance(target, str) else target

@@ -74,10 +74,11 @@ class Node(Server):
         keeper.everyone = lambda: [each.client.character for each in seats]
         self.talk.afar = self.logins.afar = self._neighbours
         keeper.seated, keeper.rooms = self._seated, self._rooms
-        seats.on_seated, seats.on_vacated = keeper.note_seated, keeper.note_vacated
+        seats.opened.connect(keeper.note_seated)
+        seats.closed.connect(keeper.note_vacated)
+        ticker.parties.membership_changed.connect(keeper.note_party)
         seats.told = {"shared": True}
-        ticker.parties.on_change, ticker.vet = keeper.note_party, self._vet
-        ticker.crossings.on_far_portal = self._handoffs.begin
+        ticker.vet = self._vet
         self._watch_sharing()
 
     def _new_keeper(self, store: Store) -> SharedKeeper:
@@ -120,7 +121,6 @@ class Node(Server):
     async def _end(self, stop_listening: Callable[[], None]) -> None:
         """Clients stay connected until it is known where they should go."""
         if self.hosts:
-            self.ticker.crossings.on_far_portal = lambda character, portal: None
             self._handoffs.call_off()
             self._last_tick()
         if self.hosts or self.keeper.retired:

@@ -30,7 +30,8 @@ class Peers:
         self.listed: list[Process] = []  # at the last listing, itself included
         self._seen: dict[int, tuple[Process, float]] = {}  # by id, each with when it last was
         self._listed_at = time.monotonic()
-        bus.handlers["meet"], bus.on_connected = self._meet, self._introduce
+        bus.handlers["meet"] = self._meet
+        bus.connected.connect(self._introduce)
 
     @property
     def lookup_seconds(self) -> float:

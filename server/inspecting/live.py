@@ -16,7 +16,7 @@ class Live(Show):
         super().__init__()
         self._ticker, self.times = ticker, times
         self.can_pace = self.can_meddle = is_for_development
-        ticker.after_tick = self.note_tick
+        ticker.ticked.connect(self.note_tick)
 
     @property
     def zones(self) -> list[RunningZone]:

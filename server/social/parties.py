@@ -12,6 +12,7 @@ import secrets
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from server.common.signals import Signal
 from server.step.affairs import party_of
 from server.step.inputs import Band, Input, Report, Roster
 from server.step.zone import RunningZone
@@ -59,8 +60,8 @@ class Parties:
         self._far: dict[int, list[Member]] = {}  # by party: as other processes last knew it
         self._unchecked = set[int]()  # the parties that may have grown past the limit
         self._unranked = set[int]()  # those of which the zones may have old news
-        # Told of one who has left the game or changed its party, with each party concerned.
-        self.on_change: Callable[[int, int], None] = lambda character, party: None
+        # A character has left the game or changed its party. Emitted for each party concerned.
+        self.membership_changed = Signal[[int, int]]()
 
     def borne_here(self) -> list[int]:
         """And forget the rest."""
@@ -130,7 +131,7 @@ class Parties:
         if is_crossing:
             self._far.setdefault(member.party, []).append(member)
         else:
-            self.on_change(character, member.party)
+            self.membership_changed.emit(character, member.party)
 
     def settle(self, character: int) -> None:
         """Beside any mates in the zone that it is about to enter."""
@@ -190,8 +191,8 @@ class Parties:
         before = self._take(character)
         rank = max((each.rank + 1 for each in self.roster(party)), default=0)
         self._put(before._replace(party=party or self._new_number(), rank=rank))
-        self.on_change(character, before.party)
-        self.on_change(character, self.here[character].party)
+        self.membership_changed.emit(character, before.party)
+        self.membership_changed.emit(character, self.here[character].party)
 
     def _host_of(self, character: int) -> Host:
         return next(each for each in self._hosts if character in each.clients)

@@ -117,7 +117,7 @@ async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_eas
         serving(settings=Settings(eases=False)) as stubborn,
         Bot.connect(server.url, "ada") as bot,
     ):
-        server.ticker.after_tick = lambda reports: time.sleep(0.06)
+        server.ticker.ticked.connect(lambda reports: time.sleep(0.06))
         await bot.until(lambda: server.realm.total("thoughts_eased"), 60)
         for each, is_easing in (server, True), (stubborn, False):
             level = await asyncio.to_thread(metric, each.port, "teem_ease_level")

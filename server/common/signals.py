@@ -1,0 +1,23 @@
+"""A signal, as in Godot or Qt: how an object notifies others that are built after it."""
+
+from collections.abc import Callable
+from typing import Generic, ParamSpec
+
+Arguments = ParamSpec("Arguments")
+
+
+class Signal(Generic[Arguments]):
+    """Listeners run inside `emit`, in the order of connection. Their errors reach the emitter."""
+
+    def __init__(self) -> None:
+        self._listeners: tuple[Callable[Arguments, None], ...] = ()
+
+    def connect(self, listener: Callable[Arguments, None]) -> None:
+        self._listeners += (listener,)
+
+    def disconnect(self, listener: Callable[Arguments, None]) -> None:
+        self._listeners = tuple(each for each in self._listeners if each != listener)
+
+    def emit(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        for listener in self._listeners:
+            listener(*args, **kwargs)
