@@ -54,7 +54,7 @@ class Server:
         self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
         self._pacer = Pacer(self.realm.spec.tick_rate)
         self._governor = Governor(self.realm.spec.tick_rate) if settings.eases else None
-        self._metrics = metrics = Metrics(self.realm, self._pacer)
+        self._metrics = metrics = Metrics(self.realm)
         self.keeper = self._new_keeper(store or Store(IN_MEMORY))
         self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder, self.stopping)
         self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
@@ -214,6 +214,10 @@ class Server:
 
     def _watch_queues(self) -> None:
         metrics, keeper, logins = self._metrics, self.keeper, self.logins
+        metrics.watch_total("tick_overruns", "Ticks that ended late", lambda: self._pacer.overruns)
+        metrics.watch_total(
+            "ticks_skipped", "Ticks given up to catch up", lambda: self._pacer.skipped
+        )
         metrics.watch("connections", "Open sockets", lambda: self._doorman.connections)
         metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.ticker.ease)
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.seats.away)

@@ -7,7 +7,6 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from ai.senses.dozing import count_sleepers
-from server.pacing import Pacer
 from server.pauses import Collections
 from server.step.realm import Realm
 from server.timing import TickTimes, work_by_brain
@@ -39,8 +38,9 @@ BRAIN_TOTALS = {
 
 
 class Metrics:
-    def __init__(self, realm: Realm, pacer: Pacer) -> None:
-        self._realm, self._pacer = realm, pacer
+    def __init__(self, realm: Realm) -> None:
+        self._realm = realm
+        self._totals: list[tuple[str, str, Callable[[], float]]] = []
         self.registry = CollectorRegistry()
         self.ticks = 0
         self.times = TickTimes()
@@ -72,14 +72,18 @@ class Metrics:
     def watch(self, name: str, meaning: str, read: Callable[[], float]) -> None:
         Gauge(f"teem_{name}", meaning, registry=self.registry).set_function(read)
 
+    def watch_total(self, name: str, meaning: str, read: Callable[[], float]) -> None:
+        """Export a count that its owner keeps, and that only rises."""
+        self._totals.append((name, meaning, read))
+
     def watch_queue(self, name: str, length: Callable[[], float]) -> None:
         self._queues.labels(name).set_function(length)
 
     def collect(self) -> Iterator[Metric]:
-        realm, pacer = self._realm, self._pacer
+        realm = self._realm
         yield CounterMetricFamily("teem_ticks", "Ticks run", self.ticks)
-        yield CounterMetricFamily("teem_tick_overruns", "Ticks that ended late", pacer.overruns)
-        yield CounterMetricFamily("teem_ticks_skipped", "Ticks given up to catch up", pacer.skipped)
+        for name, meaning, read in self._totals:
+            yield CounterMetricFamily(f"teem_{name}", meaning, read())
         yield self.collections.as_metric()
         players = sum(len(zone.players) for zone in realm.zones)
         yield GaugeMetricFamily("teem_players", "Players in the world", players)
