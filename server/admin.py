@@ -90,7 +90,7 @@ class Admin:
             return "failed", str(error)
 
     async def who(self) -> Result:
-        return {"players": [self._described(each) for each in self._logins.seats]}
+        return {"players": [self._described(each) for each in self._logins.registry]}
 
     async def kick(self, name: Name, reason: Text | None = None) -> Result:
         self._logins.seats.vacate(self._playing(name), "kicked", reason or "you have been kicked")
@@ -216,11 +216,11 @@ class Admin:
         does not stop while it cannot save."""
         if zone is not None:
             self._index_of(zone)
-        self._logins.is_draining = True
+        self._logins.registry.is_draining = True
         await self.announce(
             f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
         )
-        result = {"players": len([*self._logins.seats]), "seconds": seconds}
+        result = {"players": len([*self._logins.registry]), "seconds": seconds}
         deadline, result = time.monotonic() + seconds, result | await self._try_saving()
         self._draining.append(asyncio.create_task(self._stop_by(deadline)))
         return result
@@ -228,7 +228,7 @@ class Admin:
     async def _stop_by(self, deadline: float) -> None:
         if self._ticker.hosts:
             await self._ticker.next_reports()
-        while time.monotonic() < deadline and any(self._logins.seats):
+        while time.monotonic() < deadline and any(self._logins.registry):
             await self._ticker.next_reports()
         while self._ticker.hosts and await self._try_saving():
             pass  # each try waits for the keeper's next
@@ -254,7 +254,7 @@ class Admin:
         return account
 
     def _playing(self, name: str) -> Seat:
-        if not (seat := self._logins.seats.named(folded(name))):
+        if not (seat := self._logins.registry.by_name(folded(name))):
             raise ValueError(f"nobody named {name!r} is playing")
         return seat
 
@@ -270,7 +270,7 @@ class Admin:
             return BY_ADDRESS[sort], str(home_of(connection.visitor.address))
         if not is_address:
             key = _key_of(name)
-            if self._logins.seats.named(key) or self._logins.sanctions.against(sort, key):
+            if self._logins.registry.by_name(key) or self._logins.sanctions.against(sort, key):
                 return sort, key
             raise ValueError(f"{name!r} looks like an address; if it is one, add --address")
         return BY_ADDRESS[sort], str(network if "/" in name else home_of(network.network_address))
@@ -298,7 +298,7 @@ class Admin:
         return {"lifted": target} | {k: v for k, v in result.items() if k not in Sanction._fields}
 
     def _described(self, seat: Seat) -> Result:
-        zone, character = self._logins.seats.host_of(seat).zone, seat.client.character
+        zone, character = self._logins.registry.host_of(seat).zone, seat.client.character
         body = (
             zone.tables.bodies[zone.players[character].row] if character in zone.players else None
         )

@@ -10,18 +10,22 @@ from server import listening
 from server.access.account_commands import AccountCommands
 from server.access.doorman import Doorman
 from server.access.logins import Logins
+from server.access.registry import SessionRegistry
 from server.admin import Admin
 from server.connection import Connection
 from server.descriptors import Descriptors
 from server.easing import Governor
 from server.gateway import Gateway
+from server.host import Host
 from server.inspecting import session
 from server.inspecting.live import Live
 from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.settings import Settings
-from server.social.talk import Talk
+from server.social.parties import Parties
+from server.social.talk import Afar, Talk
+from server.step.blueprint import Blueprint
 from server.step.realm import Realm
 from server.storage.keeper import SAVE_SECONDS, Keeper
 from server.storage.opening import IN_MEMORY, StoreError
@@ -55,17 +59,28 @@ class Server:
         self._pacer = Pacer(self.realm.spec.tick_rate)
         self._governor = Governor(self.realm.spec.tick_rate) if settings.eases else None
         self._metrics = metrics = Metrics(self.realm)
-        self.keeper = self._new_keeper(store or Store(IN_MEMORY))
-        self.ticker = Ticker(self.realm, self._pacer, metrics, self.keeper, recorder, self.stopping)
-        self.hosts, self.reload = self.ticker.hosts, self.ticker.reload
-        self.clock = self.ticker.clock
+        store, self.hosts = store or Store(IN_MEMORY), list[Host]()
+        self.parties = Parties(self.hosts)
+        self.registry = SessionRegistry(self.hosts, self.parties, store.keeps)
+        self.keeper = self._new_keeper(store)
+        self.talk = Talk(self.registry, self._new_remote_players(), metrics)
+        self.ticker = Ticker(
+            self.realm,
+            self.hosts,
+            self.parties,
+            self._pacer,
+            metrics,
+            self.keeper,
+            recorder,
+            self.stopping,
+            screen=self.talk.screen,
+            check_reload=self._check_reload,
+        )
+        self.reload, self.clock = self.ticker.reload, self.ticker.clock
         self._doorman = Doorman(settings)
         self.logins = self._new_logins(settings)
-        self.keeper.sessions = self.logins.seats.sessions
         self.keeper.take_on(resumed)
         self.logins.seats.take_on(self.hosts, resumed)
-        self.talk = Talk(self.logins.seats, self.ticker.parties, metrics)
-        self.ticker.screen = self.talk.screen
         accounts = AccountCommands(self.logins, self.keeper, metrics)
         self._gateway = Gateway(self.logins, self.talk, accounts, self.clock, metrics)
         self.show = Live(self.ticker, metrics.times, settings.is_for_development)
@@ -105,13 +120,19 @@ class Server:
             await self._close()
 
     def _new_keeper(self, store: Store) -> Keeper:
-        return Keeper(store, self.realm, self._metrics)
+        return Keeper(store, self.realm, self._metrics, self.registry.saved_sessions)
+
+    def _new_remote_players(self) -> Afar:
+        return Afar()
 
     def _new_logins(self, settings: Settings) -> Logins:
-        return Logins(settings, self.ticker, self.keeper, self._doorman)
+        return Logins(settings, self.realm, self.registry, self.keeper, self._doorman)
 
     def _new_admin(self) -> Admin:
         return Admin(self.ticker, self.logins, self.keeper, self.stopping)
+
+    async def _check_reload(self, edited: Blueprint) -> None:
+        """Refuse an edit by `ValueError`. A lone server takes any that the realm does."""
 
     async def _begin(self, port: int) -> None:
         await self.keeper.save(every_zone=True)
@@ -190,8 +211,8 @@ class Server:
     def _last_tick(self) -> None:
         """It answers what has been sent, and takes out those who are not stored."""
         self._gateway.parse_batch()
-        self._gateway.is_closed = self.logins.is_draining = True
-        for seat in self.logins.seats:
+        self._gateway.is_closed = self.registry.is_draining = True
+        for seat in self.registry:
             if not self.keeper.store.keeps(seat.client.character):
                 self.logins.seats.vacate(seat, "stopping")
         self._metrics.times.begin_tick()
@@ -210,7 +231,7 @@ class Server:
     def _trouble(self) -> str | None:
         if self.hosts and not self._metrics.ticks:
             return "not ticking"
-        return "draining" if self.logins.is_draining else self.keeper.trouble
+        return "draining" if self.registry.is_draining else self.keeper.trouble
 
     def _watch_queues(self) -> None:
         metrics, keeper, logins = self._metrics, self.keeper, self.logins

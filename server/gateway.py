@@ -88,7 +88,7 @@ class _Session:
         )
 
     def _host_of(self, seat: Seat) -> Host:
-        return self._gateway.logins.seats.host_of(seat)
+        return self._gateway.logins.registry.host_of(seat)
 
     def hear(self, data: bytes) -> None:
         message = decode(data)

@@ -16,6 +16,7 @@ from server.briefing import Briefing
 from server.cooldowns import Cooldowns
 from server.ledger import Ledger
 from server.lines import NO_LINE, send_frames
+from server.social.parties import Parties
 from server.step.affairs import (
     bound_held,
     conversation_of,
@@ -74,12 +75,17 @@ class Client:
 
 
 class Host:
-    def __init__(self, zone: RunningZone) -> None:
+    def __init__(
+        self,
+        zone: RunningZone,
+        parties: Parties | None = None,
+        screen: Screen = lambda recipient, event, sender, name: True,
+        lap: Callable[[str], None] = lambda phase: None,
+    ) -> None:
+        """With no `parties`, a party ends at the zone's edge. `screen` may hold back what one
+        player addresses to another, and `lap` is called as each phase of a tick ends."""
+        self._parties, self._screen, self._lap = parties, screen, lap
         self.clients: dict[int, Client] = {}  # by character
-        self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a tick ends
-        self.after_step: Callable[[RunningZone, Report], None] = lambda zone, report: None
-        self.party_of: Callable[[RunningZone, int], list[tuple[int, str]]] = party_of
-        self.screen: Screen = lambda recipient, event, sender, name: True
         self.last_inputs: list[Input] = []
         self.cooldowns = Cooldowns()
         self.pace = 1.0  # a factor on the tick rate
@@ -225,20 +231,21 @@ class Host:
 
     def tick(self) -> Report:
         self._release_orders()
-        self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self.lap
+        self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self._lap
         report = self.zone.step(self.last_inputs)
-        self.after_step(self.zone, report)
+        if self._parties:
+            self._parties.after_step(self.zone, report)
         self._pass_on(report)
         self._tell_of_doors()
         self._care_for_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
-        self.lap("answers")
+        self._lap("answers")
         for slots, out, starts, ends in self._views.frames():
-            self.lap("views")
+            self._lap("views")
             for index in send_frames(self._lines[slots], out, starts, ends):
                 self._by_slot[slots[index]].send(out[starts[index] : ends[index]].tobytes())
-            self.lap("writes")
+            self._lap("writes")
         return report
 
     def replace_zone(self, zone: RunningZone) -> None:
@@ -271,7 +278,7 @@ class Host:
     def _lets_through(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
         is_wanted = client is not None and folded(name) not in client.ignored
-        return is_wanted and self.screen(recipient, event, sender, name)
+        return is_wanted and self._screen(recipient, event, sender, name)
 
     def _tell_of_doors(self) -> None:
         """Every client hears of every door, since its routes and slides depend on them."""
@@ -354,7 +361,8 @@ class Host:
             client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:
             self._views.tell(slot, "inventory", zone.inventory(row))
-        party = self.party_of(zone, row) if changed & Changed.PARTY else None
+        list_members = self._parties.list_members if self._parties else party_of
+        party = list_members(zone, row) if changed & Changed.PARTY else None
         if party or client.changed & Changed.PARTY:
             self._views.tell(slot, "party", party)
         if changed & Changed.IGNORED:

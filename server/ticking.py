@@ -33,27 +33,31 @@ class Ticker:
     def __init__(
         self,
         realm: Realm,
+        hosts: list[Host],
+        parties: Parties,
         pacer: Pacer,
         metrics: Metrics,
         keeper: Keeper,
         recorder: Recorder | None,
         stopping: asyncio.Event,
+        *,
+        screen: Screen,
+        check_reload: Callable[[Blueprint], Awaitable[None]],
     ) -> None:
-        self.realm, self.hosts, self._stopping = realm, list[Host](), stopping
+        """It keeps `hosts`, which others share, filled with a host for each of the realm's zones.
+        `check_reload` may refuse an edit, by `ValueError`."""
+        self._screen, self._check_reload = screen, check_reload
+        self.realm, self.hosts, self._stopping = realm, hosts, stopping
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
-        self.parties = Parties(self.hosts)
-        self.crossings = Crossings(self.hosts, self.parties)
+        self._parties, self.crossings = parties, Crossings(hosts, parties)
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
         self._loot_log, self._suspensions = LootLog(), Suspensions()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.ticked = Signal[[list[Report]]]()  # with a report for each zone
-        self.screen: Screen = lambda recipient, event, sender, name: True
         self.is_paused, self.speed = False, 1.0
         self.ease = 0  # a level of `server.easing`
         self.reload_faults: str | None = None  # of the last edit, until a good one
         self.is_halted = False  # not by an inspector, so not even one tick may be run
-        # May refuse an edit, by `ValueError`.
-        self.vet: Callable[[Blueprint], Awaitable[None]] | None = None
         self._add_hosts(realm.zones)
 
     def take_on(self, zones: list[RunningZone]) -> list[Host]:
@@ -119,9 +123,9 @@ class Ticker:
                 future.set_result(reports)
 
     def _step_zones(self) -> list[Report]:
-        self.parties.put_out_extras()
+        self._parties.put_out_extras()
         self.crossings.begin()
-        self.parties.tell_zones()
+        self._parties.tell_zones()
         self._offer_asides()
         for host in self.hosts:  # a zone may have been saved, or taken over, at any level
             if host.zone.tables.clock.ease != self.ease:
@@ -166,8 +170,7 @@ class Ticker:
         async with self._reloading:
             try:
                 edited = await self._read_unless_stopped()
-                if self.vet:
-                    await self.vet(edited[0])
+                await self._check_reload(edited[0])
                 self._refuse_if_stopping()  # the last tick may have been run, and saved
                 losses = self.reload(edited)
             except ValueError as error:  # as a `WorldError` is
@@ -215,12 +218,9 @@ class Ticker:
             return bake_world(compiler, running, report, only=[each.name for each in running])
 
     def _add_hosts(self, zones: list[RunningZone]) -> list[Host]:
-        added = [Host(zone) for zone in zones]
+        added = [Host(zone, self._parties, self._screen, self._metrics.times.lap) for zone in zones]
         for host in added:
-            host.lap = self._metrics.times.lap
-            host.screen = lambda *sent: self.screen(*sent)
             host.zone.bridge.guard.suspensions = self._suspensions
-            self.parties.watch(host)
             self._loot_log.watch(host.zone)
         self.hosts += added
         self.set_pace(self.is_paused, self.speed)

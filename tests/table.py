@@ -22,8 +22,8 @@ def baked(more="", brain="", script=None):
 
 
 class Table:
-    def __init__(self, more="", brain="", script=None, blueprint=None):
-        self.host = Host(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1))
+    def __init__(self, more="", brain="", script=None, blueprint=None, parties=None):
+        self.host = Host(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1), parties)
         self._characters = count(1, 2)
 
     @property

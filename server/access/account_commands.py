@@ -45,13 +45,15 @@ class AccountCommands:
                     await self._obey(seat, connection, request)
         except ProtocolError as error:
             refusal = error.reason, str(error)
-        if not (self._seats.has(seat) and seat.client.ledger is ledger):  # else it is a new client
+        if not (
+            self._logins.registry.has(seat) and seat.client.ledger is ledger
+        ):  # else it is a new client
             return
         if refusal:
             self._metrics.refusals[refusal[0]] += 1
-            self._seats.host_of(seat).refuse(seat.client, sequence, *refusal)
+            self._logins.registry.host_of(seat).refuse(seat.client, sequence, *refusal)
         else:
-            self._seats.host_of(seat).accept(seat.client, sequence)
+            self._logins.registry.host_of(seat).accept(seat.client, sequence)
 
     async def _obey(self, seat: Seat, connection: Connection, request: AccountRequest) -> None:
         if isinstance(request, SignUp):
@@ -112,11 +114,13 @@ class AccountCommands:
         hashed, subject = await self._proof_for(request, connection)
         async with self._names.claiming(seat.name, own=seat):
             self._check_calm(seat)
-            guest = Guest(seat.client.character, self._seats.host_of(seat).name)
+            guest = Guest(seat.client.character, self._logins.registry.host_of(seat).name)
             account, code = await self._accounts.add(
                 seat.name, connection.visitor, hashed, subject, guest
             )
-            if not self._seats.has(seat):  # it left meanwhile, so there is no character to keep
+            if not self._logins.registry.has(
+                seat
+            ):  # it left meanwhile, so there is no character to keep
                 await self._accounts.delete(account)
                 return
             present = self._seats.sign_up(seat, account.character)
@@ -139,7 +143,7 @@ class AccountCommands:
 
     def _check_calm(self, seat: Seat) -> None:
         """Both signing up and deleting take the body out of the world."""
-        if not self._seats.has(seat) or self._logins.is_draining:
+        if not self._logins.registry.has(seat) or self._logins.is_draining:
             raise ProtocolError("unavailable", "not now: the server is about to stop")
         if self._seats.is_fighting(seat):
             raise ProtocolError("in_a_fight", "not while you are in a fight")

@@ -10,6 +10,7 @@ from server.access.accounts import Accounts
 from server.access.authentication import Authenticator
 from server.access.doorman import Doorman, Visitor
 from server.access.name_claims import NameClaims
+from server.access.registry import SessionRegistry
 from server.access.sanctions import BAN, Sanctions
 from server.access.seat import Identity, Seat
 from server.access.seats import FULL, Seats
@@ -17,12 +18,11 @@ from server.access.tokens import stamp_of
 from server.connection import Connection
 from server.settings import Settings
 from server.step.inputs import Character
-from server.step.realm import account_of
+from server.step.realm import Realm, account_of
 from server.storage.accounts import NAME_TAKEN, NameTakenError
 from server.storage.keeper import Keeper
 from server.storage.store import Sanction, StoreError
 from server.storage.threads import Gathered
-from server.ticking import Ticker
 
 EXPIRED = "the character can no longer be resumed"
 
@@ -40,15 +40,19 @@ def store_errors_as_refusals() -> Iterator[None]:
 
 class Logins:
     def __init__(
-        self, settings: Settings, ticker: Ticker, keeper: Keeper, doorman: Doorman
+        self,
+        settings: Settings,
+        realm: Realm,
+        registry: SessionRegistry,
+        keeper: Keeper,
+        doorman: Doorman,
     ) -> None:
-        self._settings, self._realm, self._hosts = settings, ticker.realm, ticker.hosts
-        self._keeper, self._doorman = keeper, doorman
-        self.seats = Seats(ticker.hosts, keeper, ticker.parties, settings.max_per_address)
+        self._settings, self._realm, self._hosts = settings, realm, registry.hosts
+        self.registry, self._keeper, self._doorman = registry, keeper, doorman
+        self.seats = Seats(registry, keeper, settings)
         self.accounts = Accounts(settings, keeper, doorman)
-        self.names = NameClaims(self.seats, self.accounts, settings.reserved_names)
+        self.names = NameClaims(registry, self.accounts, settings.reserved_names)
         self.sanctions = Sanctions(keeper.store.sanctions())
-        self.is_draining = False
         self._authenticator = Authenticator(self.accounts, self.names)
         self._new_guests = doorman.throttle(limits.REGISTERING)
         self._stamps = Gathered(self._read_stamps)
@@ -58,13 +62,13 @@ class Logins:
             return await self._admit(folded(hello.name), hello, connection)
 
     def put_out_banned(self) -> None:
-        for seat in self.seats:
+        for seat in self.registry:
             if ban := self._ban_on(seat.key, seat.connection.visitor if seat.connection else None):
                 self.seats.vacate(seat, "banned", ban.reason or "you are banned")
 
     async def end_stale_sessions(self) -> None:
         """Of accounts that have been deleted or given a new password. Raises `StoreError`."""
-        seats = [each for each in self.seats if each.has_account]
+        seats = [each for each in self.registry if each.has_account]
         stamps = await self._read_stamps([each.client.character for each in seats]) if seats else {}
         for seat in seats:
             stamp = stamps.get(seat.client.character)
@@ -75,7 +79,7 @@ class Logins:
                 self.seats.note_stamp(seat, await self._stamps.get(seat.client.character))
 
     async def _admit(self, key: str, hello: Hello, connection: Connection) -> Seat:
-        self._check_welcome(key, connection.visitor, seat := self.seats.named(key))
+        self._check_welcome(key, connection.visitor, seat := self.registry.by_name(key))
         if seat and seat.is_resumed_by(hello.resume):
             self.seats.hand_over(seat, stamp_of(hello.resume), hello, connection)
             return seat
@@ -112,11 +116,11 @@ class Logins:
     def _check_vacancy(self) -> None:
         """Before it is known which zone a newcomer belongs in."""
         self._check_open()
-        if not (self.seats.has_guests or any(each.has_spare_seat for each in self._hosts)):
+        if not (self.registry.has_guests or any(each.has_spare_seat for each in self._hosts)):
             raise ProtocolError("full", FULL)
 
     def _check_open(self) -> None:
-        if self.is_draining:
+        if self.registry.is_draining:
             raise ProtocolError("draining", "the server is about to stop")
 
     async def _before_guest(self, key: str) -> None:
@@ -128,7 +132,7 @@ class Logins:
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
         """Whom its token, its password or its JWT is for."""
         account = await self.accounts.named(key)
-        is_expected = account and self.seats.earlier_session(account.character, hello.resume)
+        is_expected = account and self.registry.earlier_session(account.character, hello.resume)
         if not (account and is_expected and stamp_of(hello.resume) == account.stamp):
             if not (hello.password or hello.jwt):
                 raise ProtocolError("expired", EXPIRED)
@@ -142,8 +146,8 @@ class Logins:
         async with self.names.lock(key):  # with no seat, nothing else can change what is saved
             if account_of(who.character) and await self._stamps.get(who.character) != who.stamp:
                 raise ProtocolError("expired", EXPIRED)
-            saved = None if self.seats.named(key) else await self._load(who, hello, is_onward)
-            self._check_welcome(key, connection.visitor, seat := self.seats.named(key))
+            saved = None if self.registry.by_name(key) else await self._load(who, hello, is_onward)
+            self._check_welcome(key, connection.visitor, seat := self.registry.by_name(key))
             if not seat:
                 self._check_open()
                 return self.seats.seat(who, saved, hello, connection, is_onward)

@@ -8,15 +8,17 @@ from weakref import WeakValueDictionary
 from protocol.hello import folded
 from protocol.wire import ProtocolError
 from server.access.accounts import Accounts
+from server.access.registry import RESUME_SECONDS, SessionRegistry
 from server.access.seat import Seat
-from server.access.seats import RESUME_SECONDS, Seats
 from server.names import check_new_name, skeleton
 from server.storage.accounts import NAME_TAKEN
 
 
 class NameClaims:
-    def __init__(self, seats: Seats, accounts: Accounts, reserved: tuple[str, ...]) -> None:
-        self._seats, self._accounts, self._reserved = seats, accounts, reserved
+    def __init__(
+        self, registry: SessionRegistry, accounts: Accounts, reserved: tuple[str, ...]
+    ) -> None:
+        self._registry, self._accounts, self._reserved = registry, accounts, reserved
         self._locks = WeakValueDictionary[tuple[str, str], asyncio.Lock]()
 
     def lock(self, key: str) -> asyncio.Lock:
@@ -35,7 +37,7 @@ class NameClaims:
                 raise ProtocolError(
                     "name_taken", "an account has that name" if is_same else NAME_TAKEN
                 )
-            for seat in (self._seats.named(folded(name)), self._seats.guest_like(name)):
+            for seat in (self._registry.by_name(folded(name)), self._registry.guest_like(name)):
                 if seat and seat is not own:
                     wait = f"; if that was you, it is free within {RESUME_SECONDS:g} s"
                     raise ProtocolError(

@@ -2,28 +2,25 @@
 
 import logging
 import time
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice, takewhile
-from typing import NamedTuple
 
 from protocol.hello import Hello, folded
 from protocol.wire import ProtocolError
+from server.access.registry import RESUME_SECONDS, SessionRegistry
 from server.access.seat import Identity, Seat
 from server.access.tokens import digest_of, fits, new_secret, stamp_of
 from server.common.signals import Signal
 from server.connection import Connection
-from server.host import Client, Host, host_with, unheard
+from server.host import Client, Host, unheard
 from server.ledger import Ledger
-from server.names import skeleton
-from server.social.parties import Parties
+from server.settings import Settings
 from server.step.inputs import Character, Reassign
 from server.step.realm import account_of
 from server.storage.keeper import Keeper
 from server.storage.resuming import Resumed, Session
 from world.combat import is_in_a_fight
 
-RESUME_SECONDS = 30.0
 FULL = "the zone has no room for another player"
 IDLE_SECONDS = 300.0  # after which a guest in a full zone loses its place
 MAX_EXPIRING = 8  # in one tick, since each is saved as it goes
@@ -31,55 +28,19 @@ MAX_EXPIRING = 8  # in one tick, since each is saved as it goes
 log = logging.getLogger("teem")
 
 
-class Expected(NamedTuple):
-    """One who has no seat, and may come to go on where it was."""
-
-    session: Session
-    zone: str
-    until: float
-    is_crossing: bool = False
-
-
 class Seats:
-    def __init__(self, hosts: list[Host], keeper: Keeper, parties: Parties, max_away: int) -> None:
-        """`max_away` is for each address that is not exempt."""
-        self._hosts, self._keeper, self._parties, self._max_away = hosts, keeper, parties, max_away
+    def __init__(self, registry: SessionRegistry, keeper: Keeper, settings: Settings) -> None:
+        self._registry, self._keeper, self._settings = registry, keeper, settings
+        self._hosts, self._parties = registry.hosts, registry.parties
         self._away_from: dict[str, list[Seat]] = {}  # by group, the earliest first
-        self._by_key: dict[str, Seat] = {}
-        self._by_character: dict[int, Seat] = {}
-        self._guests: dict[str, Seat] = {}  # by their names' skeletons
         self._away: dict[Seat, float] = {}  # each until that time, the soonest first
         self._quit: dict[Seat, str] = {}  # of those, each who quit in a fight, with the reason
-        self._expected: dict[int, Expected] = {}
-        self.told: dict[str, object] = {}  # added to every welcome
         self.opened = Signal[[int, bool]]()  # a character, and whether it has a new token
         self.closed = Signal[[int]]()  # a character that has left the game
-
-    def __iter__(self) -> Iterator[Seat]:
-        return iter(list(self._by_key.values()))
 
     @property
     def away(self) -> int:
         return len(self._away)
-
-    def named(self, key: str) -> Seat | None:
-        return self._by_key.get(key)
-
-    @property
-    def has_guests(self) -> bool:
-        return bool(self._guests)
-
-    def guest_like(self, name: str) -> Seat | None:
-        return self._guests.get(skeleton(name))
-
-    def of(self, character: int) -> Seat | None:
-        return self._by_character.get(character)
-
-    def has(self, seat: Seat) -> bool:
-        return self._by_key.get(seat.key) is seat
-
-    def host_of(self, seat: Seat) -> Host:
-        return host_with(self._hosts, seat.client.character)
 
     def host_for(self, saved: Character | None) -> Host:
         """Of the zone that it left; or else of the world's first."""
@@ -95,7 +56,7 @@ class Seats:
         return first if saved is not None and first and first.has_spare_seat else None
 
     def is_fighting(self, seat: Seat) -> bool:
-        zone = self.host_of(seat).zone
+        zone = self._registry.host_of(seat).zone
         player = zone.players.get(seat.client.character)
         return player is not None and is_in_a_fight(zone.tables, player.row)
 
@@ -104,41 +65,12 @@ class Seats:
         for zone, sessions in resumed.sessions.items():
             for session in sessions:
                 if self._keeper.store.keeps(session.character):
-                    self.expect(session, hosts[0].zone.blueprint.zone_or_first(zone))
+                    self._registry.expect(session, hosts[0].zone.blueprint.zone_or_first(zone))
         for host in hosts:
             for character in host.zone.players:
                 seat = self._seat_again(host, character)
                 if not (seat.has_account or character in resumed.characters):
                     self.vacate(seat, "lost")
-
-    def expect(self, session: Session, zone: str, is_crossing: bool = False) -> None:
-        until = time.monotonic() + RESUME_SECONDS
-        self._expected[session.character] = Expected(session, zone, until, is_crossing)
-
-    def expected(self, character: int) -> Expected | None:
-        found = self._expected.get(character)
-        return found if found and found.until > time.monotonic() else None
-
-    def stop_expecting(self, character: int) -> None:
-        self._expected.pop(character, None)
-
-    def earlier_session(self, character: int, token: str | None) -> Session | None:
-        found = self.expected(character)
-        return found.session if found and fits(token, found.session.digest) else None
-
-    def session_of(self, seat: Seat) -> Session:
-        character, ledger = seat.client.character, seat.client.ledger
-        _, _, party, rank = self._parties.here[character]
-        return Session(character, seat.digest, ledger.applied if ledger else -1, party, rank)
-
-    def sessions(self, zone: str) -> list[Session]:
-        """Of those who are stored, with those who may still come."""
-        now, keeps = time.monotonic(), self._keeper.store.keeps
-        self._expected = {key: each for key, each in self._expected.items() if each.until > now}
-        here = next(each for each in self._hosts if each.name == zone).clients
-        return [each.session for each in self._expected.values() if each.zone == zone] + [
-            self.session_of(self._by_character[each]) for each in here if keeps(each)
-        ]
 
     def seat(
         self,
@@ -155,10 +87,10 @@ class Seats:
             host = self._displace_guest()
         if not host:
             raise ProtocolError("full", FULL)
-        expected = self.expected(character)
-        if not (is_onward or self.earlier_session(character, hello.resume)):
+        expected = self._registry.expected(character)
+        if not (is_onward or self._registry.earlier_session(character, hello.resume)):
             expected = None
-        self._expected.pop(character, None)
+        self._registry.stop_expecting(character)
         if expected and hello.resume and stamp_of(hello.resume) != stamp:
             expected = None
         token = hello.resume if expected else _new_token(hello, stamp)
@@ -180,7 +112,7 @@ class Seats:
             client, name, folded(name), connection, digest_of(token), digest_of(hello.resume)
         )
         seat.stamp = stamp
-        self._list(seat)
+        self._registry.add(seat)
         self._parties.add(character, name, earlier.party, earlier.rank)
         event = "arrived" if is_crossing else "joined"
         log.info("%r %s", name, event, extra=_facts(event, seat))
@@ -191,7 +123,7 @@ class Seats:
         self, seat: Seat, stamp: str, hello: Hello, connection: Connection, is_onward: bool = False
     ) -> None:
         """To a client that has its token, and goes on; or its password, and begins afresh."""
-        old, host, character = seat.connection, self.host_of(seat), seat.client.character
+        old, host, character = seat.connection, self._registry.host_of(seat), seat.client.character
         is_resumed = fits(hello.resume, seat.digest) or (is_onward and not seat.digest)
         is_resumed &= not hello.resume or stamp_of(hello.resume) == stamp
         token, seat.stamp = hello.resume if is_resumed else _new_token(hello, stamp), stamp
@@ -222,7 +154,7 @@ class Seats:
         if seat.group:
             (others := self._away_from.setdefault(seat.group, [])).append(seat)
             calm = (each for each in others if not self.is_fighting(each))
-            if len(others) > self._max_away and (earliest := next(calm, None)):
+            if len(others) > self._settings.max_per_address and (earliest := next(calm, None)):
                 self.vacate(earliest, "lost")
 
     def vacate(self, seat: Seat, reason: str = "left", text: str = "") -> None:
@@ -238,15 +170,17 @@ class Seats:
         """To another process. No command that is still unanswered will take effect here."""
         facts = _facts("departed", seat) | {"zone": zone}
         log.info("%r departed for %s", seat.name, zone, extra=facts)
-        self.host_of(seat).drop_orders(seat.client)
+        self._registry.host_of(seat).drop_orders(seat.client)
         self._keeper.expect_departure(seat.client.character)
         return self._empty(seat, is_saved=True, is_crossing=True)
 
     def sign_up(self, seat: Seat, character: int) -> Connection | None:
         """A guest leaves, to be saved as that character and come back with its token."""
-        guest, host = seat.client.character, self.host_of(seat)
+        guest, host = seat.client.character, self._registry.host_of(seat)
         log.info("%r signed up", seat.name, extra=_facts("signed_up", seat) | {"as": character})
-        self.expect(self.session_of(seat)._replace(character=character), host.name)
+        self._registry.expect(
+            self._registry.session_of(seat)._replace(character=character), host.name
+        )
         host.drop_orders(seat.client)
         self._keeper.expect_departure(guest, saved_as=character)
         connection = self._empty(seat, is_saved=True)
@@ -264,7 +198,7 @@ class Seats:
 
     def note_stamp(self, seat: Seat, stamp: str | None) -> None:
         """Its account's present one, or None if there is no such account."""
-        if not self.has(seat) or (stamp is not None and stamp == seat.stamp):
+        if not self._registry.has(seat) or (stamp is not None and stamp == seat.stamp):
             return
         if stamp is None:
             self.vacate(seat, "deleted", "the account no longer exists")
@@ -314,31 +248,23 @@ class Seats:
         return first
 
     def _idlest_guest(self, host: Host) -> Seat | None:
-        here = (each for each in self._guests.values() if each.client.character in host.clients)
-        return min(here, key=lambda each: each.active_at, default=None)
-
-    def _list(self, seat: Seat) -> None:
-        self._by_key[seat.key] = self._by_character[seat.client.character] = seat
-        if not seat.has_account:
-            self._guests[skeleton(seat.name)] = seat
+        return min(self._registry.guests_in(host), key=lambda each: each.active_at, default=None)
 
     def _empty(self, seat: Seat, is_saved: bool, is_crossing: bool = False) -> Connection | None:
         character = seat.client.character
-        if self.guest_like(seat.name) is seat:
-            del self._guests[skeleton(seat.name)]
-        del self._by_key[seat.key], self._by_character[character]
+        self._registry.remove(seat)
         self._end_absence(seat)
-        self.host_of(seat).leave(seat.client, is_saved, is_crossing)
+        self._registry.host_of(seat).leave(seat.client, is_saved, is_crossing)
         self._parties.remove(character, is_crossing)
         connection, seat.connection = seat.connection, None
         return connection
 
     def _seat_again(self, host: Host, character: int) -> Seat:
-        expected, name = self._expected.pop(character, None), host.zone.players[character].name
+        expected, name = self._registry.stop_expecting(character), host.zone.players[character].name
         earlier = expected.session if expected else Session(character, b"", -1)
         seat = Seat(host.clients[character], name, folded(name), digest=earlier.digest)
         seat.client.ledger = Ledger(earlier.applied) if earlier.digest else None
-        self._list(seat)
+        self._registry.add(seat)
         self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)
         self.opened.emit(character, False)
         self.hold(seat)
@@ -347,7 +273,8 @@ class Seats:
     def _welcome(
         self, character: int, name: str, hello: Hello, token: str | None, is_resumed: bool
     ) -> dict[str, object]:
-        told = {"name": name, "account": account_of(character) is not None, **self.told}
+        told: dict[str, object] = {"name": name, "account": account_of(character) is not None}
+        told |= {"shared": True} if self._settings.is_shared else {}
         told |= {"short": True} if hello.short else {}
         told |= {"resume": token} if token else {}
         return told | ({"resumed": is_resumed} if token or is_resumed else {})

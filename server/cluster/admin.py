@@ -128,7 +128,7 @@ class SharedAdmin(Admin):
                 raise ValueError(f"no standby for {name} answers; see to {standbys[0].url}")
         zones, unsaved = list(heirs), await self._try_saving() if heirs else {}
         self._draining.append(asyncio.create_task(self._stop_by(0)))
-        players = len([*self._logins.seats])
+        players = len([*self._logins.registry])
         return {"players": players, "seconds": 0, "handed_over": zones} | unsaved
 
     async def _answer(self, name: str, arguments: list[Any]) -> Answer:

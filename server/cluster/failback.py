@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from server.access.registry import SessionRegistry
 from server.access.seat import Seat
 from server.access.seats import Seats
 from server.cluster.gate import Gate
@@ -72,12 +73,14 @@ class Failback:
     def __init__(
         self,
         ticker: Ticker,
+        registry: SessionRegistry,
         seats: Seats,
         keeper: SharedKeeper,
         peers: Peers,
         heirs: Heirs,
         gate: Gate,
     ) -> None:
+        self._registry = registry
         self._ticker, self._seats, self._keeper = ticker, seats, keeper
         self._peers, self._heirs, self._gate = peers, heirs, gate
         self._policy = FailbackPolicy(len(ticker.realm.blueprints))
@@ -121,13 +124,13 @@ class Failback:
         await self._heirs.follow(zone, heir, retired.result())
 
     def _seats_in(self, zone: str) -> list[Seat]:
-        return [each for each in self._seats if self._seats.host_of(each).name == zone]
+        return [each for each in self._registry if self._registry.host_of(each).name == zone]
 
     def _retire(self, zone: str) -> list[Traveller]:
         host, seats = next(each for each in self._ticker.hosts if each.name == zone), self._seats
         self._keeper.retire(host.zone)
-        for session in seats.sessions(zone):
-            seats.stop_expecting(session.character)
+        for session in self._registry.saved_sessions(zone):
+            self._registry.stop_expecting(session.character)
         travellers = []
         for seat in self._seats_in(zone):
             travellers.append(

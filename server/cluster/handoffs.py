@@ -12,6 +12,7 @@ from functools import partial
 from prometheus_client import Histogram
 
 from protocol.wire import Moved
+from server.access.registry import SessionRegistry
 from server.access.seat import Seat
 from server.access.seats import Seats
 from server.access.tokens import digest_of, new_secret
@@ -34,11 +35,13 @@ class Handoffs:
     def __init__(
         self,
         ticker: Ticker,
+        registry: SessionRegistry,
         seats: Seats,
         keeper: SharedKeeper,
         directory: Directory,
         metrics: Metrics,
     ) -> None:
+        self._registry = registry
         self._ticker, self._seats, self._keeper, self._directory = ticker, seats, keeper, directory
         self._tasks: dict[int, asyncio.Task[None]] = {}  # by character
         self._crossings = metrics.crossings
@@ -52,7 +55,7 @@ class Handoffs:
         ticker.crossings.remote_portal_entered.connect(self._begin)
 
     def _begin(self, character: int, portal: Portal) -> None:
-        if character not in self._tasks and (seat := self._seats.of(character)):
+        if character not in self._tasks and (seat := self._registry.get(character)):
             task = self._tasks[character] = asyncio.create_task(self._cross(seat, portal))
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
@@ -63,11 +66,11 @@ class Handoffs:
             each.cancel()
 
     async def _cross(self, seat: Seat, portal: Portal) -> None:
-        began, host, client = time.monotonic(), self._seats.host_of(seat), seat.client
+        began, host, client = time.monotonic(), self._registry.host_of(seat), seat.client
         try:
             async with asyncio.timeout(SETTING_OFF_SECONDS):
                 lease = await self._directory.lease(portal.to)
-                while self._seats.has(seat) and self._is_owed_news(seat):
+                while self._registry.has(seat) and self._is_owed_news(seat):
                     await self._ticker.next_reports()
         except (StoreError, TimeoutError):
             lease = None
@@ -87,7 +90,7 @@ class Handoffs:
         return seat.talking.locked() or bool(client.answers or client.events)
 
     def _set_off(self, seat: Seat, portal: Portal, url: str, began: float) -> None:
-        character, digest, applied, party, rank = self._seats.session_of(seat)
+        character, digest, applied, party, rank = self._registry.session_of(seat)
         resident = Resident(character, seat.key, seat.name, portal.to, party, rank, digest, applied)
         secret, connection = new_secret(seat.stamp), self._seats.send_off(seat, portal.to)
         self._keeper.departures[character] = Departure(

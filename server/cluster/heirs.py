@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from protocol.wire import Moved
-from server.access.seats import Seats
+from server.access.registry import SessionRegistry
 from server.access.tokens import digest_of, new_secret
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import Peers
@@ -32,9 +32,9 @@ class Traveller(NamedTuple):
 
 class Heirs:
     def __init__(
-        self, hosts: list[Host], seats: Seats, directory: Directory, peers: Peers, bus: Bus
+        self, registry: SessionRegistry, directory: Directory, peers: Peers, bus: Bus
     ) -> None:
-        self._hosts, self._seats, self._directory = hosts, seats, directory
+        self._hosts, self._registry, self._directory = registry.hosts, registry, directory
         self._peers, self._bus = peers, bus
 
     async def by_zone(self) -> dict[str, list[Process]]:
@@ -87,7 +87,7 @@ class Heirs:
                     del waiting[zone]
 
     async def _send_all_on(self, host: Host, url: str) -> None:
-        seats = [each for each in self._seats if each.client.character in host.clients]
+        seats = [each for each in self._registry if each.client.character in host.clients]
         travellers = [
             Traveller(each.client.character, each.name, each.stamp, each.connection)
             for each in seats

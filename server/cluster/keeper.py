@@ -8,10 +8,11 @@ character passed to or from another process in them. It then stops, and so does 
 """
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from server.access.registry import SessionRegistry
 from server.common.signals import Signal
 from server.metrics import Metrics
 from server.step.inputs import Character
@@ -45,16 +46,18 @@ class SharedKeeper(Keeper):
     store: SharedStore
 
     def __init__(
-        self, store: SharedStore, realm: Realm, metrics: Metrics, directory: Directory
+        self,
+        store: SharedStore,
+        realm: Realm,
+        metrics: Metrics,
+        registry: SessionRegistry,
+        directory: Directory,
     ) -> None:
-        super().__init__(store, realm, metrics)
-        self._directory = directory
+        super().__init__(store, realm, metrics, registry.saved_sessions)
+        self._registry, self._directory = registry, directory
         self.departures: dict[int, Departure] = {}  # by character, until each is committed
         self.left = set[int]()  # those whose rows as residents have yet to be deleted
-        self.seated: Callable[[int], Resident | None] = lambda character: None
-        self.everyone: Callable[[], Iterable[int]] = list  # who has a seat
         self.retired: dict[str, tuple[Checkpoint, Frozen]] = {}  # by zone, until it is passed on
-        self.rooms: Callable[[], dict[str, int]] = dict
         self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # those whose rows as residents have yet to be written
         self._parties = set[int]()  # likewise
@@ -71,7 +74,7 @@ class SharedKeeper(Keeper):
     def retire(self, zone: RunningZone) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
         self.retired[zone.blueprint.name] = self._checkpoint_of(zone)(), freeze(zone)
-        rows = filter(None, map(self.seated, self._changed))
+        rows = filter(None, map(self._seated, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
     def forget(self, character: int) -> None:
@@ -147,6 +150,21 @@ class SharedKeeper(Keeper):
         self.unsaved.pop(character, None)
         self.hurry()
 
+    def _seated(self, character: int) -> Resident | None:
+        if not (seat := self._registry.get(character)):
+            return None
+        _, name, party, rank = self._registry.parties.here[character]
+        zone = self._registry.host_of(seat).name
+        return Resident(character, seat.key, name, zone, party, rank, seat.digest)
+
+    def _rooms(self) -> dict[str, int]:
+        """Below 0 for a zone that is closing."""
+        is_open = not self._registry.is_draining
+        return {each.name: max(each.room, 0) if is_open else -1 for each in self._registry.hosts}
+
+    def _online_characters(self) -> set[int]:
+        return {each.client.character for each in self._registry}
+
     def _note_arrival(self, character: int) -> None:
         if character not in self.unsaved:
             self._arrived.add(self.backlog.serial + 1, {character: None})
@@ -162,7 +180,7 @@ class SharedKeeper(Keeper):
             raise outdated()
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
         super()._catch_up_from(serial)
-        self._renewed, everyone = dict.fromkeys(self._renewed, serial), set(self.everyone())
+        self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
         if not self.retired:  # whose players have no seats, and have not left
             self.left |= self._arrived.since(serial).keys() - everyone - self.departures.keys()
             self._has_all_seated = True
@@ -174,10 +192,14 @@ class SharedKeeper(Keeper):
                 each.serial = each.serial or self.backlog.serial
                 handoffs.append(Handoff(each.saved, each.resident, each.ticket, each.serial))
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
-        changed.update(self.everyone() if self._has_all_seated else ())
+        changed.update(self._online_characters() if self._has_all_seated else ())
         roll = Roll(
-            self.rooms() | dict.fromkeys(self.retired, -1),
-            [row for each in changed if (row := self.seated(each) or self._retired_rows.get(each))],
+            self._rooms() | dict.fromkeys(self.retired, -1),
+            [
+                row
+                for each in changed
+                if (row := self._seated(each) or self._retired_rows.get(each))
+            ],
             set(self.left),
             handoffs,
             max(self._renewed.values(), default=0),

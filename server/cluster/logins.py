@@ -12,6 +12,7 @@ from protocol.hello import Hello, folded
 from protocol.wire import Moved, ProtocolError
 from server.access.doorman import Doorman
 from server.access.logins import EXPIRED, Logins
+from server.access.registry import SessionRegistry
 from server.access.seat import Identity, Seat
 from server.access.tokens import digest_of, fits, new_secret, stamp_of
 from server.cluster.gate import Gate
@@ -20,7 +21,7 @@ from server.connection import Connection
 from server.settings import Settings
 from server.social.talk import Afar
 from server.step.inputs import Character
-from server.step.realm import account_of
+from server.step.realm import Realm, account_of
 from server.storage.accounts import NameTakenError
 from server.storage.keeper import LATE_SECONDS
 from server.storage.resuming import Session
@@ -28,7 +29,6 @@ from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.tickets import Ticket
 from server.storage.store import Saved
-from server.ticking import Ticker
 
 
 class SharedLogins(Logins):
@@ -37,13 +37,15 @@ class SharedLogins(Logins):
     def __init__(
         self,
         settings: Settings,
-        ticker: Ticker,
+        realm: Realm,
+        registry: SessionRegistry,
         keeper: SharedKeeper,
         doorman: Doorman,
         directory: Directory,
+        afar: Afar,
     ) -> None:
-        super().__init__(settings, ticker, keeper, doorman)
-        self._directory, self.afar = directory, Afar()
+        super().__init__(settings, realm, registry, keeper, doorman)
+        self._directory, self._afar = directory, afar
         self.gate = Gate()
 
     async def admit(self, hello: Hello, connection: Connection) -> Seat:
@@ -94,9 +96,9 @@ class SharedLogins(Logins):
             session = Session(
                 character, resident.digest, resident.applied, resident.party, resident.rank
             )
-            self.seats.expect(session, zone, is_crossing=True)
+            self.registry.expect(session, zone, is_crossing=True)
         if resident:
-            await self.afar.learn_of(resident.party)
+            await self._afar.learn_of(resident.party)
         is_full = self.seats.host_for(saved.character if saved else None).is_full
         if saved and is_full and self._realm.zone_names[0] not in self._held:
             await self._divert(who, renamed, saved, is_onward)
@@ -112,10 +114,10 @@ class SharedLogins(Logins):
         url, secret = await self._url_of(first), new_secret(stamp)
         self._check_open()
         resident = Resident(character, folded(name), name, first)
-        if expected := self.seats.expected(character):
+        if expected := self.registry.expected(character):
             _, digest, applied, party, rank = expected.session
             resident = resident._replace(party=party, rank=rank, digest=digest, applied=applied)
-        self.seats.stop_expecting(character)
+        self.registry.stop_expecting(character)
         ticket = Ticket(digest_of(secret), character, name, is_onward)
         moved = Saved(replace(saved.character, zone=first, at=None), saved.aside)
         await keeper.hand_off(Departure(resident, None, ticket, lambda: None, moved))

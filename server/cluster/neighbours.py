@@ -9,6 +9,7 @@ from typing import Any
 
 from protocol.commands import BadRequest
 from protocol.hello import folded
+from server.access.registry import SessionRegistry
 from server.cluster.bus import Bus
 from server.cluster.keeper import SharedKeeper
 from server.pacing import set_by
@@ -18,7 +19,6 @@ from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
 from server.storage.threads import Gathered
-from server.ticking import Ticker
 
 ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
 AGAIN_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
@@ -29,13 +29,13 @@ class Neighbours(Afar):
     may_have_players = True
 
     def __init__(
-        self, ticker: Ticker, talk: Talk, keeper: SharedKeeper, directory: Directory, bus: Bus
+        self, registry: SessionRegistry, keeper: SharedKeeper, directory: Directory, bus: Bus
     ) -> None:
-        self._ticker, self._talk, self._keeper = ticker, talk, keeper
+        self._hosts, self._parties, self._keeper = registry.hosts, registry.parties, keeper
         self._directory, self._bus = directory, bus
         self._changed, self._has_news = set[int](), asyncio.Event()
         self._learning = Gathered(self._learn)
-        bus.handlers |= {"hear": self._hear, "parties": self._read_rosters}
+        bus.handlers["parties"] = self._read_rosters
         keeper.parties_saved.connect(self._note_parties)
 
     async def find(self, target: int | str) -> Member | None:
@@ -97,19 +97,11 @@ class Neighbours(Afar):
                     self._bus.nudge(holder, "parties", sorted(parties))
             if time.monotonic() >= due:
                 due = time.monotonic() + ROSTER_SECONDS
-                await self._read_rosters(self._ticker.parties.borne_here())
+                await self._read_rosters(self._parties.borne_here())
 
     def _note_parties(self, parties: set[int]) -> None:
         self._changed |= parties
         self._has_news.set()
-
-    async def _hear(
-        self, characters: list[int], event: list[Any], group: str | None
-    ) -> list[int] | dict[str, str]:
-        try:
-            return self._talk.hear(characters, event, group)
-        except BadRequest as refusal:
-            return {"reason": refusal.reason, "text": str(refusal)}
 
     async def _read_rosters(self, parties: list[int]) -> None:
         with suppress(StoreError):
@@ -120,7 +112,7 @@ class Neighbours(Afar):
         if not parties:
             return {}
         leaving = dict(self._keeper.departures)  # whose rows may not yet say so
-        found = await self._directory.members(parties, [each.name for each in self._ticker.hosts])
+        found = await self._directory.members(parties, [each.name for each in self._hosts])
         everyone = {each.character: each for each, _ in found}
         everyone |= {c: each.resident for c, each in (leaving | self._keeper.departures).items()}
         rosters, holders = defaultdict[int, list[Member]](list), defaultdict[int, set[int]](set)
@@ -129,8 +121,18 @@ class Neighbours(Afar):
         for resident, holder in found:
             if holder and holder != self._directory.process:
                 holders[holder].add(resident.party)
-        self._ticker.parties.learn(dict(rosters), parties)
+        self._parties.learn(dict(rosters), parties)
         return holders
+
+
+async def receive_remote_chat(
+    talk: Talk, characters: list[int], event: list[Any], group: str | None
+) -> list[int] | dict[str, str]:
+    """Answer the bus request that another process's `Neighbours.deliver` makes."""
+    try:
+        return talk.hear(characters, event, group)
+    except BadRequest as refusal:
+        return {"reason": refusal.reason, "text": str(refusal)}
 
 
 def _member(resident: Resident) -> Member:

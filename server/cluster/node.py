@@ -18,7 +18,7 @@ from server.cluster.handoffs import Handoffs
 from server.cluster.heirs import Heirs
 from server.cluster.keeper import SharedKeeper
 from server.cluster.logins import SharedLogins
-from server.cluster.neighbours import Neighbours
+from server.cluster.neighbours import Neighbours, receive_remote_chat
 from server.cluster.peers import Peers, Status
 from server.cluster.terms import objection, terms_of
 from server.replay.recorder import Recorder
@@ -27,7 +27,6 @@ from server.step.blueprint import Blueprint
 from server.step.realm import Realm
 from server.storage.resuming import Resumed, check_world_is_its_own
 from server.storage.sharing.directory import Directory, IncompatibleError, Process
-from server.storage.sharing.residents import Resident
 from server.storage.sharing.store import SharedStore
 from server.storage.store import Store, StoreError
 
@@ -67,29 +66,42 @@ class Node(Server):
         super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
         keeper, ticker, seats = self.keeper, self.ticker, self.logins.seats
         self._claims = Claims(self.realm, keeper, self.directory, self.bus, self._take_on)
-        self._handoffs = Handoffs(ticker, seats, keeper, self.directory, self._metrics)
-        self._neighbours = Neighbours(ticker, self.talk, keeper, self.directory, self.bus)
-        self._failback = Failback(ticker, seats, keeper, self._peers, self._heirs, self.logins.gate)
-        self.bus.handlers["status"] = self._status
-        keeper.everyone = lambda: [each.client.character for each in seats]
-        self.talk.afar = self.logins.afar = self._neighbours
-        keeper.seated, keeper.rooms = self._seated, self._rooms
+        self._handoffs = Handoffs(
+            ticker, self.registry, seats, keeper, self.directory, self._metrics
+        )
+        self._failback = Failback(
+            ticker, self.registry, seats, keeper, self._peers, self._heirs, self.logins.gate
+        )
+        self.bus.handlers |= {
+            "status": self._status,
+            "hear": partial(receive_remote_chat, self.talk),
+        }
         seats.opened.connect(keeper.note_seated)
         seats.closed.connect(keeper.note_vacated)
-        ticker.parties.membership_changed.connect(keeper.note_party)
-        seats.told = {"shared": True}
-        ticker.vet = self._vet
+        self.parties.membership_changed.connect(keeper.note_party)
         self._watch_sharing()
 
     def _new_keeper(self, store: Store) -> SharedKeeper:
-        return SharedKeeper(self._store, self.realm, self._metrics, self.directory)
+        return SharedKeeper(self._store, self.realm, self._metrics, self.registry, self.directory)
+
+    def _new_remote_players(self) -> Neighbours:
+        self._neighbours = Neighbours(self.registry, self.keeper, self.directory, self.bus)
+        return self._neighbours
 
     def _new_logins(self, settings: Settings) -> SharedLogins:
-        return SharedLogins(settings, self.ticker, self.keeper, self._doorman, self.directory)
+        return SharedLogins(
+            settings,
+            self.realm,
+            self.registry,
+            self.keeper,
+            self._doorman,
+            self.directory,
+            self._neighbours,
+        )
 
     def _new_admin(self) -> SharedAdmin:
         sharing = self.directory, self._peers, self.bus
-        self._heirs = Heirs(self.hosts, self.logins.seats, *sharing)
+        self._heirs = Heirs(self.registry, *sharing)
         self._admin = SharedAdmin(
             self.ticker, self.logins, self.keeper, self.stopping, self._heirs, *sharing
         )
@@ -148,12 +160,12 @@ class Node(Server):
         self._failback.note_tick()
 
     def _is_open(self) -> bool:
-        return not (self.logins.is_draining or self.stopping.is_set() or self.ticker.is_halted)
+        return not (self.registry.is_draining or self.stopping.is_set() or self.ticker.is_halted)
 
     async def _status(self, player: str) -> Status:
         claims = self._store.claims
         zones = {each.name: [claims[each.name].epoch, len(each.clients)] for each in self.hosts}
-        return Status(zones, self._is_open(), self.logins.seats.named(player) is not None)
+        return Status(zones, self._is_open(), self.registry.by_name(player) is not None)
 
     def _trouble(self) -> str | None:
         return "paused" if self.ticker.is_halted else super()._trouble()
@@ -175,7 +187,7 @@ class Node(Server):
         own = Process(self._store.process, self.url, zones)
         await self.directory.enrol(own, terms, partial(objection, terms, is_new))
 
-    async def _vet(self, edited: Blueprint) -> None:
+    async def _check_reload(self, edited: Blueprint) -> None:
         try:
             await self._enrol(edited)
         except StoreError as error:
@@ -197,18 +209,6 @@ class Node(Server):
             except StoreError:  # the keeper reports it
                 continue
             await self._admin.read_sanctions()
-
-    def _seated(self, character: int) -> Resident | None:
-        if not (seat := self.logins.seats.of(character)):
-            return None
-        _, name, party, rank = self.ticker.parties.here[character]
-        zone = self.logins.seats.host_of(seat).name
-        return Resident(character, seat.key, name, zone, party, rank, seat.digest)
-
-    def _rooms(self) -> dict[str, int]:
-        """Below 0 for a zone that is closing."""
-        is_open = not self.logins.is_draining
-        return {each.name: max(each.room, 0) if is_open else -1 for each in self.hosts}
 
     def _watch_sharing(self) -> None:
         metrics, registry = self._metrics, self._metrics.registry

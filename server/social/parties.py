@@ -33,8 +33,6 @@ class Host(Protocol):
     """As `server.host.Host`, or a simulation's."""
 
     zone: RunningZone
-    after_step: Callable[[RunningZone, Report], None]
-    party_of: Callable[[RunningZone, int], list[tuple[int, str]]]
 
     @property
     def clients(self) -> Container[int]: ...
@@ -67,9 +65,6 @@ class Parties:
         """And forget the rest."""
         self._far = {party: each for party, each in self._far.items() if party in self._by_party}
         return list(self._by_party)
-
-    def watch(self, host: Host) -> None:
-        host.after_step, host.party_of = self._note_step, self._told
 
     def roster(self, party: int) -> list[Member]:
         """The leader first."""
@@ -152,7 +147,7 @@ class Parties:
                 self._far |= {party: rosters[party]} if party in rosters else {}
                 self._tell_members(party)
 
-    def _note_step(self, zone: RunningZone, report: Report) -> None:
+    def after_step(self, zone: RunningZone, report: Report) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
         changed_here = (c for c, changed in report.changes.items() if changed & Changed.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}
@@ -168,7 +163,7 @@ class Parties:
             party = next((self.here[each].party for each in settled if each in self.here), 0)
             self._renumber(character, party)
 
-    def _told(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
+    def list_members(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
         """Mobs keep their places in the zone's own list, so one of them may lead."""
         character = int(zone.tables.entities[row].id)
         told = [(each.character, each.name) for each in self.roster_of(character)[:MAX_MEMBERS]]

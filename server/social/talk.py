@@ -11,12 +11,12 @@ from protocol import commands
 from protocol.commands import BadRequest
 from protocol.hello import folded
 from protocol.wire import encode
+from server.access.registry import SessionRegistry
 from server.access.seat import Seat
-from server.access.seats import Seats
 from server.host import Host
 from server.metrics import Metrics
 from server.social.inboxes import Inboxes, Sender
-from server.social.parties import Member, Parties
+from server.social.parties import Member
 from server.step.affairs import invitations_of, partner_id
 from server.step.inputs import FarWhisper
 from world.events import HEARD
@@ -74,11 +74,11 @@ class Afar:
 
 
 class Talk:
-    def __init__(self, seats: Seats, parties: Parties, metrics: Metrics) -> None:
-        self._seats, self._parties, self._metrics = seats, parties, metrics
+    def __init__(self, registry: SessionRegistry, afar: Afar, metrics: Metrics) -> None:
+        self._registry, self._parties, self._metrics = registry, registry.parties, metrics
         self._tasks = set[asyncio.Task[None]]()
         self._inboxes = Inboxes()
-        self.afar = Afar()
+        self._afar = afar
 
     def take(self, seat: Seat, sequence: int, request: commands.Request) -> bool:
         """False if it is the zone's to answer."""
@@ -97,7 +97,7 @@ class Talk:
     def screen(self, recipient: int, event: str, character: int, name: str) -> bool:
         """Of what comes out of a step. A world's own command was not admitted on its way in, so
         what it addresses to a player counts now, and past the limits is left out."""
-        seat, sender = self._seats.of(recipient), self._seats.of(character)
+        seat, sender = self._registry.get(recipient), self._registry.get(character)
         if not seat or self._inboxes.use_pass(seat, event, character):
             return True
         try:
@@ -109,16 +109,16 @@ class Talk:
     def hear(self, characters: Sequence[int], event: Sequence[Any], group: str | None) -> list[int]:
         """Tell those who are in this process, and return them. `group` is the sender's. What is for
         one player alone may be refused, by `BadRequest`."""
-        seats = [seat for each in characters if (seat := self._seats.of(each))]
+        seats = [seat for each in characters if (seat := self._registry.get(each))]
         sender = Sender(event[1], event[-1], group)
         for seat in seats:
             if event[0] == "invited" or event[3] == "whisper":
                 self._admit(seat, event[0], sender)
             elif folded(sender.name) in seat.client.ignored:
                 continue
-            self._seats.host_of(seat).tell(seat.client.character, *event)
+            self._registry.host_of(seat).tell(seat.client.character, *event)
             if event[0] == "said" and event[3] == "whisper":
-                _raise_heard(self._seats.host_of(seat), seat.client.character, event[2])
+                _raise_heard(self._registry.host_of(seat), seat.client.character, event[2])
             if event[0] == "invited":
                 now = time.monotonic()
                 others = [e for e in seat.invitations if e[1] != event[1] and e[0] > now]
@@ -150,7 +150,7 @@ class Talk:
         """What its zone's step is about to address to another of its players."""
         if not isinstance(request, commands.Whisper | commands.Invite | commands.Trade):
             return
-        other, host = self._seat_meant(request.target), self._seats.host_of(seat)
+        other, host = self._seat_meant(request.target), self._registry.host_of(seat)
         if not other or other is seat or other.client.character not in host.clients:
             return
         character, event = seat.client.character, _EVENTS[type(request)]
@@ -172,7 +172,7 @@ class Talk:
         """Its zone has no slot left for an invitation, so the next is kept as one from afar is."""
         if not (seat := self._seat_meant(target)):
             return False
-        waiting = invitations_of(self._seats.host_of(seat).zone, seat.client.character)
+        waiting = invitations_of(self._registry.host_of(seat).zone, seat.client.character)
         inviters = {each[1] for each in waiting} | self._inboxes.with_passes(seat, "invited")
         return len(inviters) >= MAX_INVITATIONS
 
@@ -181,7 +181,7 @@ class Talk:
         connection = seat.connection
         try:
             async with asyncio.timeout(ANSWER_SECONDS), seat.talking:
-                result = await work() if self._seats.has(seat) else None
+                result = await work() if self._registry.has(seat) else None
         except BadRequest as error:
             self._refuse(seat, sequence, error)
         except TimeoutError:
@@ -189,15 +189,17 @@ class Talk:
         else:
             if isinstance(result, Online) and connection:
                 connection.send_now(encode("who", sequence, result._asdict()))
-            elif isinstance(result, commands.Ignore | commands.Unignore) and self._seats.has(seat):
-                self._seats.host_of(seat).order(seat.client, sequence, result)
-            elif self._seats.has(seat):
-                self._seats.host_of(seat).accept(seat.client, sequence)
+            elif isinstance(result, commands.Ignore | commands.Unignore) and self._registry.has(
+                seat
+            ):
+                self._registry.host_of(seat).order(seat.client, sequence, result)
+            elif self._registry.has(seat):
+                self._registry.host_of(seat).accept(seat.client, sequence)
 
     def _refuse(self, seat: Seat, sequence: int, error: BadRequest) -> None:
         self._metrics.refusals[error.reason] += 1
-        if self._seats.has(seat):
-            self._seats.host_of(seat).refuse(seat.client, sequence, error.reason, str(error))
+        if self._registry.has(seat):
+            self._registry.host_of(seat).refuse(seat.client, sequence, error.reason, str(error))
 
     async def _whisper(self, seat: Seat, target: int | str, text: str) -> None:
         event = "said", seat.client.character, text, "whisper", seat.name
@@ -210,11 +212,11 @@ class Talk:
         await self._tell_one(seat, guest, ("invited", seat.client.character, seat.name))
 
     async def _accept(self, seat: Seat, inviter: int) -> None:
-        host = self._parties.here.get(inviter) or await self.afar.find(inviter)
+        host = self._parties.here.get(inviter) or await self._afar.find(inviter)
         if not host:
             raise _refusal(Outcome.NOT_INVITED)
-        await self.afar.learn_of(host.party)
-        if not self._seats.has(seat):
+        await self._afar.learn_of(host.party)
+        if not self._registry.has(seat):
             return
         if host.party == self._parties.here[seat.client.character].party:
             raise _refusal(Outcome.IN_PARTY)
@@ -227,7 +229,7 @@ class Talk:
 
     async def _party_say(self, seat: Seat, text: str) -> None:
         """Those in this process hear it even if the others cannot be reached."""
-        character, zone = seat.client.character, self._seats.host_of(seat).zone
+        character, zone = seat.client.character, self._registry.host_of(seat).zone
         members = [each.character for each in self._parties.roster_of(character)]
         is_with_mobs = character in zone.players and zone.party(zone.players[character].row)
         if len(members) == 1 and not is_with_mobs:
@@ -235,11 +237,11 @@ class Talk:
         await self._tell(seat, members, ("said", character, text, "party", seat.name))
 
     async def _who(self, prefix: str) -> Online:
-        if online := await self.afar.online(prefix):
+        if online := await self._afar.online(prefix):
             return online
-        seats = sorted((s for s in self._seats if s.key.startswith(prefix)), key=lambda s: s.key)
+        seats = sorted((s for s in self._registry if s.key.startswith(prefix)), key=lambda s: s.key)
         players = [
-            (each.client.character, each.name, self._seats.host_of(each).name)
+            (each.client.character, each.name, self._registry.host_of(each).name)
             for each in seats[:MAX_LISTED]
         ]
         return Online(len(seats), players)
@@ -250,7 +252,7 @@ class Talk:
 
     async def _find(self, target: int | str) -> Member:
         seat = self._seat_meant(target)
-        found = self._parties.here[seat.client.character] if seat else await self.afar.find(target)
+        found = self._parties.here[seat.client.character] if seat else await self._afar.find(target)
         if not found:
             raise BadRequest(Outcome.NO_TARGET.reason, "no such player is online")
         return found
@@ -264,24 +266,28 @@ class Talk:
         group = _group_of(seat)
         told = self.hear(characters, event, group)
         others = [each for each in characters if each not in told]
-        return told + (await self.afar.deliver(others, event, group) if others else [])
+        return told + (await self._afar.deliver(others, event, group) if others else [])
 
     def _seat_meant(self, target: int | str) -> Seat | None:
         is_name = isinstance(target, str)
-        return self._seats.named(folded(str(target))) if is_name else self._seats.of(int(target))
+        return (
+            self._registry.by_name(folded(str(target)))
+            if is_name
+            else self._registry.get(int(target))
+        )
 
     def _is_far(self, seat: Seat, target: int | str) -> bool:
         """Whether it may be a player in another zone. Even ids are not players'."""
         if other := self._seat_meant(target):
-            return self._seats.host_of(other) is not self._seats.host_of(seat)
-        return self.afar.may_have_players and (isinstance(target, str) or target % 2 == 1)
+            return self._registry.host_of(other) is not self._registry.host_of(seat)
+        return self._afar.may_have_players and (isinstance(target, str) or target % 2 == 1)
 
     def _spans(self, seat: Seat, roster: list[Member]) -> bool:
-        return any(each.character not in self._seats.host_of(seat).clients for each in roster)
+        return any(each.character not in self._registry.host_of(seat).clients for each in roster)
 
     def _far_inviter(self, seat: Seat, target: int | str | None) -> int | None:
         """The one that is meant, unless its invitation is one that the step has."""
-        now, zone = time.monotonic(), self._seats.host_of(seat).zone
+        now, zone = time.monotonic(), self._registry.host_of(seat).zone
         near = invitations_of(zone, seat.client.character)
         far = [(until - now, who, name) for until, who, name in seat.invitations if until > now]
         wanted = folded(target) if isinstance(target, str) else target

@@ -37,9 +37,16 @@ log = logging.getLogger("teem")
 
 
 class Keeper:
-    def __init__(self, store: Store, realm: Realm, metrics: Metrics) -> None:
+    def __init__(
+        self,
+        store: Store,
+        realm: Realm,
+        metrics: Metrics,
+        saved_sessions: Callable[[str], list[Session]],
+    ) -> None:
+        """`saved_sessions` gives the sessions to store with a zone's checkpoint."""
         self.store, self._realm, self._metrics = store, realm, metrics
-        self.sessions: Callable[[str], list[Session]] = lambda zone: []
+        self._saved_sessions = saved_sessions
         self.saved_at = time.monotonic()
         self.backlog = Backlog()
         self.unsaved = self.backlog.unsaved
@@ -268,7 +275,8 @@ class Keeper:
 
     def _checkpoint_of(self, zone: RunningZone) -> Callable[[], Checkpoint]:
         rows = [each.row for character, each in zone.players.items() if self.store.keeps(character)]
-        finish, sessions = take_checkpoint(zone, rows), self.sessions(zone.blueprint.name)
+        finish = take_checkpoint(zone, rows)
+        sessions = self._saved_sessions(zone.blueprint.name)
         return lambda: finish() | {"sessions": sessions}
 
     def _set_aside(self, character: int, more: Character, unsaid: Set[str] = frozenset()) -> None:

@@ -14,7 +14,6 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from server.social.parties import Parties
-from server.step.affairs import party_of
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.realm import zone_seed
@@ -40,8 +39,6 @@ class Host:
 
     def __init__(self, zone: RunningZone, listener: Listener) -> None:
         self.zone, self._listener = zone, listener
-        self.after_step: Callable[[RunningZone, Report], None] = lambda zone, report: None
-        self.party_of: Callable[[RunningZone, int], list[tuple[int, str]]] = party_of
         self.report, self._inputs = Report(), list[Input]()
 
     @property
@@ -73,8 +70,10 @@ class Host:
         self._inputs.append(given)
         self.zone.apply(given, self.report)
 
-    def finish(self) -> None:
-        self.after_step(self.zone, self.zone.finish_step(self.report))
+    def finish(self, parties: Parties | None = None) -> None:
+        report = self.zone.finish_step(self.report)
+        if parties:
+            parties.after_step(self.zone, report)
         self._listener.note_step(self.zone, self._inputs, self.report)
 
     def tell(self, character: int, *event: object) -> None:
@@ -151,7 +150,7 @@ class Realm:
             self.parties.put_out_extras()
             self.parties.tell_zones()
         for host in self.hosts:
-            host.finish()
+            host.finish(self.parties if len(self.hosts) > 1 else None)
             self._asides |= host.report.set_aside
 
     def _new_host(self, blueprint: Blueprint, number: int) -> Host:
@@ -169,8 +168,6 @@ class Realm:
         while host.zone.tick < first.zone.tick:
             host.begin(())
             host.finish()
-        for each in (first, host):
-            self.parties.watch(each)
         self._call_the_roll()
         return host
 

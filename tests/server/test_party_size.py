@@ -19,9 +19,9 @@ class Band:
     """One process's share of a party."""
 
     def __init__(self, count):
-        self.table = Table(WORLD)
-        self.parties = Parties([self.table.host])
-        self.parties.watch(self.table.host)
+        self.parties = Parties(hosts := [])
+        self.table = Table(WORLD, parties=self.parties)
+        hosts.append(self.table.host)
         self.seats = [self.log_in(rank) for rank in range(count)]
 
     def log_in(self, rank, party=PARTY):
