@@ -176,7 +176,7 @@ async def test_bad_arguments_are_explained_and_change_nothing():
             for arguments in ([5], [{"self": 1}], [{b"name": 1}], [{}, {}], [[["a"]]]):
                 assert (await admin(server, name, *arguments))[0] == "failed", (name, arguments)
         assert await done(server, "sanctions") == "none\n"
-        assert (server.realm.total("mobs"), server.logins.is_draining) == (1, False)
+        assert (server.realm.total("mobs"), server.registry.is_draining) == (1, False)
 
 
 async def test_a_drain_lets_players_resume_but_none_join_and_ends_with_the_last_one():

@@ -89,7 +89,7 @@ async def test_others_who_drop_from_its_address_do_not_push_it_out():
         await ada.close()
         for name in ("bo", "cy"):
             (await Raw.join(server, name, "127.0.0.2", resumable=True)).drop()
-            await eventually(lambda name=name: not server.logins.seats.named(name).connection)
+            await eventually(lambda name=name: not server.registry.by_name(name).connection)
         await ticks(server)
         assert players(server) == ["ada", "cy", "xada"]
 

@@ -266,7 +266,7 @@ async def test_an_address_cannot_fill_the_zone_with_bodies_that_it_has_dropped()
     async with serving(exempt=(), max_per_address=2) as server:
         for name, source in zip("zabcd", ["127.0.0.3"] + ["127.0.0.2"] * 4, strict=True):
             (await Raw.join(server, name, source, resumable=True)).drop()
-            await eventually(lambda: not any(seat.connection for seat in server.logins.seats))
+            await eventually(lambda: not any(seat.connection for seat in server.registry))
         await ticks(server)
         assert players(server) == ["c", "d", "z"]
 

@@ -74,7 +74,7 @@ async def test_a_paused_server_can_still_be_drained():
         await glass.ask("pace", paused=True)
         await admin(server, "drain")
         await asyncio.wait_for(server.stopping.wait(), PATIENCE)
-        assert server.logins.is_draining
+        assert server.registry.is_draining
 
 
 @pytest.mark.parametrize("state", ["fight", "angry", "startled"])

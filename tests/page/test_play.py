@@ -110,7 +110,7 @@ async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visi
         await expect(second.locator("#join-failure")).to_contain_text("put you out: Too loud.")
         await second.reload()
         await expect(button(second, "Log in and play")).to_be_enabled()
-        assert not list(server.logins.seats)
+        assert not list(server.registry)
 
 
 async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):

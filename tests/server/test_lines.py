@@ -76,7 +76,7 @@ async def test_commands_are_read_however_their_frames_are_formed_and_split(piece
     async with serving() as server, connect(server.url, proxy=None) as client:
         await client.send(msgpack.packb(["hello", {"protocol": 1, "name": "ada"}]))
         await client.recv()
-        (seat,) = server.logins.seats
+        (seat,) = server.registry
         for start in range(0, len(data), piece):
             seat.connection.data_received(data[start : start + piece])
             seat.connection.parse_unread()

@@ -64,7 +64,7 @@ class Run:
 
     async def join(self, name):
         """Unless it is there already. Returns what it has."""
-        if not self._seats.named(name):
+        if not self.server.registry.by_name(name):
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = character_of(account.id)
             saved = await self.server.keeper.load(character)
@@ -75,14 +75,16 @@ class Run:
         return self.has(name)
 
     def leave(self, name):
-        self._seats.vacate(self._seats.named(name))
+        self._seats.vacate(self.server.registry.by_name(name))
         self.tick()
 
     def send(self, who, command, /, **arguments):
         if command in self.realm.spec.commands:
             command, arguments = "command", {"name": command, "arguments": arguments}
         request = read_request(command, arguments)
-        self.server.hosts[0].order(self._seats.named(who).client, next(self._sequences), request)
+        self.server.hosts[0].order(
+            self.server.registry.by_name(who).client, next(self._sequences), request
+        )
 
     def do(self, who, command, /, **arguments):
         self.send(who, command, **arguments)
@@ -90,7 +92,7 @@ class Run:
 
     def row(self, name):
         """Of a player, or the first of a kind of mob."""
-        if seat := self._seats.named(name):
+        if seat := self.server.registry.by_name(name):
             return self.zone.players[seat.client.character].row
         return next(row for row in self._rows(Role.MOB) if self.zone.kind_of(row).name == name)
 

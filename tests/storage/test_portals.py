@@ -122,8 +122,8 @@ async def test_a_full_zone_keeps_a_player_out_and_an_account_comes_back_to_its_z
 
 
 def send(run, name, command, **arguments):
-    seat = run.server.logins.seats.named(name)
-    host = run.server.logins.seats.host_of(seat)
+    seat = run.server.registry.by_name(name)
+    host = run.server.registry.host_of(seat)
     host.order(seat.client, next(run._sequences), read_request(command, arguments))
 
 
@@ -131,15 +131,15 @@ def play(run, chance, ticks):
     """Returns how many crossed."""
     crossed = 0
     for _ in range(ticks):
-        for seat in run.server.logins.seats:
-            zone = run.server.logins.seats.host_of(seat).zone.blueprint.name
+        for seat in run.server.registry:
+            zone = run.server.registry.host_of(seat).zone.blueprint.name
             x, y = chance.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
             if chance.random() < 0.3:
                 send(run, seat.key, "move_to", x=x, y=y)
             elif chance.random() < 0.1:
                 send(run, seat.key, "drop", item=chance.choice(("coin", "ring")))
             elif chance.random() < 0.3:
-                other = chance.choice(list(run.server.logins.seats)).client.character
+                other = chance.choice(list(run.server.registry)).client.character
                 send(run, seat.key, "give", target=other, item=chance.choice(("coin", "ring")))
         run.tick()
         crossed += sum(len(h.clients.keys() - h.zone.players.keys()) for h in run.server.hosts)
