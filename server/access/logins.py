@@ -101,7 +101,7 @@ class Logins:
                 raise ProtocolError("too_fast", self._doorman.report_limit(visitor, what))
             guest = Identity(await self._new_guest(key, hello.name), hello.name)
             self._check_open()
-            return self.seats.seat(guest, None, hello, connection)
+            return self.seats.open(guest, None, hello, connection)
 
     def _ban_on(self, key: str, visitor: Visitor | None) -> Sanction | None:
         return self.sanctions.on_player(BAN, key, visitor.address if visitor else None)
@@ -150,7 +150,7 @@ class Logins:
             self._check_welcome(key, connection.visitor, seat := self.registry.by_name(key))
             if not seat:
                 self._check_open()
-                return self.seats.seat(who, saved, hello, connection, is_onward)
+                return self.seats.open(who, saved, hello, connection, is_onward)
             if seat.client.character != who.character:
                 raise ProtocolError("name_taken", NAME_TAKEN)
             if seat.is_lost_to(hello, is_onward):

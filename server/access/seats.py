@@ -72,7 +72,7 @@ class Seats:
                 if not (seat.has_account or character in resumed.characters):
                     self.vacate(seat, "lost")
 
-    def seat(
+    def open(
         self,
         who: Identity,
         saved: Character | None,

@@ -70,7 +70,7 @@ class Run:
             saved = await self.server.keeper.load(character)
             line = SimpleNamespace(send_now=unheard, line=0, visitor=SimpleNamespace(address="-"))
             hello, line.end = Hello(name), lambda reason, text: None
-            self._seats.seat(Identity(character, name), saved, hello, line)
+            self._seats.open(Identity(character, name), saved, hello, line)
         self.tick()
         return self.has(name)
 
