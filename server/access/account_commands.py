@@ -143,7 +143,7 @@ class AccountCommands:
 
     def _check_calm(self, seat: Seat) -> None:
         """Both signing up and deleting take the body out of the world."""
-        if not self._logins.registry.has(seat) or self._logins.is_draining:
+        if not self._logins.registry.has(seat) or self._logins.registry.is_draining:
             raise ProtocolError("unavailable", "not now: the server is about to stop")
         if self._seats.is_fighting(seat):
             raise ProtocolError("in_a_fight", "not while you are in a fight")
