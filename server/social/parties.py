@@ -12,6 +12,7 @@ import secrets
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from server.common.signals import Signal
 from server.step.affairs import party_of
 from server.step.inputs import Band, Input, Report, Roster
 from server.step.zone import RunningZone
@@ -32,8 +33,6 @@ class Host(Protocol):
     """As `server.host.Host`, or a simulation's."""
 
     zone: RunningZone
-    after_step: Callable[[RunningZone, Report], None]
-    party_of: Callable[[RunningZone, int], list[tuple[int, str]]]
 
     @property
     def clients(self) -> Container[int]: ...
@@ -59,16 +58,13 @@ class Parties:
         self._far: dict[int, list[Member]] = {}  # by party: as other processes last knew it
         self._unchecked = set[int]()  # the parties that may have grown past the limit
         self._unranked = set[int]()  # those of which the zones may have old news
-        # Told of one who has left the game or changed its party, with each party concerned.
-        self.on_change: Callable[[int, int], None] = lambda character, party: None
+        # A character has left the game or changed its party. Emitted for each party concerned.
+        self.membership_changed = Signal[[int, int]]()
 
     def borne_here(self) -> list[int]:
         """And forget the rest."""
         self._far = {party: each for party, each in self._far.items() if party in self._by_party}
         return list(self._by_party)
-
-    def watch(self, host: Host) -> None:
-        host.after_step, host.party_of = self._note_step, self._told
 
     def roster(self, party: int) -> list[Member]:
         """The leader first."""
@@ -130,7 +126,7 @@ class Parties:
         if is_crossing:
             self._far.setdefault(member.party, []).append(member)
         else:
-            self.on_change(character, member.party)
+            self.membership_changed.emit(character, member.party)
 
     def settle(self, character: int) -> None:
         """Beside any mates in the zone that it is about to enter."""
@@ -151,7 +147,7 @@ class Parties:
                 self._far |= {party: rosters[party]} if party in rosters else {}
                 self._tell_members(party)
 
-    def _note_step(self, zone: RunningZone, report: Report) -> None:
+    def after_step(self, zone: RunningZone, report: Report) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
         changed_here = (c for c, changed in report.changes.items() if changed & Changed.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}
@@ -167,7 +163,7 @@ class Parties:
             party = next((self.here[each].party for each in settled if each in self.here), 0)
             self._renumber(character, party)
 
-    def _told(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
+    def list_members(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
         """Mobs keep their places in the zone's own list, so one of them may lead."""
         character = int(zone.tables.entities[row].id)
         told = [(each.character, each.name) for each in self.roster_of(character)[:MAX_MEMBERS]]
@@ -190,8 +186,8 @@ class Parties:
         before = self._take(character)
         rank = max((each.rank + 1 for each in self.roster(party)), default=0)
         self._put(before._replace(party=party or self._new_number(), rank=rank))
-        self.on_change(character, before.party)
-        self.on_change(character, self.here[character].party)
+        self.membership_changed.emit(character, before.party)
+        self.membership_changed.emit(character, self.here[character].party)
 
     def _host_of(self, character: int) -> Host:
         return next(each for each in self._hosts if character in each.clients)
