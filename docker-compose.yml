@@ -1,6 +1,6 @@
 # docker compose up                                       the server
 # docker compose --profile bots up                        the server, and simulated players
-# docker compose --profile cluster up --scale server=0    a process for each zone: docs/cluster.md
+# docker compose --profile cluster up --scale server=0    a process for each zone: docs/how-to/run-a-cluster.md
 name: teem
 
 x-teem: &teem

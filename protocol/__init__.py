@@ -1,5 +1,5 @@
 """What crosses the wire: messages, their codec, and a client's replica and prediction.
 
-docs/protocol.md is the specification. This package imports no other of Teem's and does no I/O. Only
-`commands` uses pydantic, and only the server imports it, so that a bot starts at once.
+docs/reference/protocol.md is the specification. This package imports no other of Teem's and does no
+I/O. Only `commands` uses pydantic, and only the server imports it, so that a bot starts at once.
 """

@@ -1,4 +1,4 @@
-"""How a steered body moves, for a client that predicts it. docs/protocol.md specifies this."""
+"""How a steered body moves, for a client that predicts it. See docs/reference/protocol.md."""
 
 import math
 import struct

@@ -23,7 +23,7 @@ from world.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}
 ONLY_MOBS |= {"no_plan", "no_move", "untrained"}
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def page(name):
@@ -35,13 +35,13 @@ def examples(name, language):
 
 
 def test_the_first_worlds_wolves_bite(tmp_path):
-    (tmp_path / "world.yaml").write_text(examples("docs/worlds.md", "yaml")[0])
+    (tmp_path / "world.yaml").write_text(examples("docs/topics/worlds.md", "yaml")[0])
     arena = Arena(bake_world(check_world(tmp_path))[0])
     hero = arena.join(45, 10)
     arena.until(lambda: hero.health < 200, 5)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/brains.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/topics/brains.md"])
 def test_the_example_brains_bite(name):
     data = YAML(typ="safe").load(examples(name, "yaml")[0])
     arena = Arena(brain=data["brains"]["hunter"] if "brains" in data else data)
@@ -49,12 +49,12 @@ def test_the_example_brains_bite(name):
     arena.until(lambda: hero.health < 200, 5)
 
 
-DESIGNERS_PAGES = "brains combat game worlds maps routes scripts movement senses squads"
-DESIGNERS_PAGES += " thinking learning life zones"
+DESIGNERS_PAGES = "brains combat gameplay worlds maps pathfinding scripting movement perception"
+DESIGNERS_PAGES += " squads decision-making learning artificial-life zones"
 ALL_BRAINS = [
     (name, index)
     for name in DESIGNERS_PAGES.split()
-    for index in range(len(examples(f"docs/{name}.md", "yaml")))
+    for index in range(len(examples(f"docs/topics/{name}.md", "yaml")))
 ]
 
 
@@ -62,7 +62,8 @@ ALL_BRAINS = [
 def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
     """Each is a world's part, a zone's, a map or a brain, and is put in the first world."""
     world, data = (
-        parsed(examples(f"docs/{n}.md", "yaml")[i]) for n, i in (("worlds", 0), (name, index))
+        parsed(examples(f"docs/topics/{n}.md", "yaml")[i])
+        for n, i in (("worlds", 0), (name, index))
     )
     if "size" in data:
         data = {"zones": {"yard": {"map": data}}}
@@ -74,7 +75,7 @@ def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
     (tmp_path / "world.yaml").write_text(json.dumps(merged(world, data)))
     for file in data.get("scripts", ()):
         (tmp_path / file).write_text(
-            examples(f"docs/{name}.md", "python")[index * (name == "scripts")]
+            examples(f"docs/topics/{name}.md", "python")[index * (name == "scripting")]
         )
     simulation = Simulation(tmp_path)
     hero = simulation.add_player("hero", (44, 10))
@@ -82,40 +83,46 @@ def test_every_yaml_example_passes_the_checker_and_runs(tmp_path, name, index):
         hero.attack(simulation.add_mob(kind, kind, (42, 10)))
     simulation.run(20)
     assert simulation.script_errors == []
-    assert (name, index) != ("scripts", 0) or simulation.value('said("That makes 1, hero.")')
+    assert (name, index) != ("scripting", 0) or simulation.value('said("That makes 1, hero.")')
 
 
 def test_the_testing_pages_examples_pass(tmp_path):
     assert teem("new", tmp_path / "new").returncode == 0
-    (tmp_path / "new" / "scenarios.yaml").write_text(examples("docs/testing.md", "yaml")[0])
+    (tmp_path / "new" / "scenarios.yaml").write_text(
+        examples("docs/how-to/test-a-world.md", "yaml")[0]
+    )
     Simulation.play(tmp_path / "new", "a hurt wolf calls its pack")
     names = {}
-    exec(examples("docs/testing.md", "python")[0], names)
+    exec(examples("docs/how-to/test-a-world.md", "python")[0], names)
     names["test_a_wolf_bites_back"]()
     names["test_scenario"](Simulation.scenarios("meadow")[0])
 
 
 def test_the_python_examples_run():
     with serving_process("meadow") as server:
-        code = "\n".join(examples("docs/python.md", "python")).replace("8765", str(server.port))
+        code = "\n".join(examples("docs/reference/python.md", "python")).replace(
+            "8765", str(server.port)
+        )
         output = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert output.startswith("no_item\n")
     assert "[(20.0, 20.0), (" in output
 
 
 def test_the_reference_page_is_what_the_declarations_give():
-    assert page("docs/reference.md") == reference_page(), "run: teem reference > docs/reference.md"
+    assert page("docs/reference/language.md") == reference_page(), (
+        "run: teem reference > docs/reference/language.md"
+    )
 
 
 def test_the_reference_page_has_every_key_of_every_model():
     ours = {model for model in all_models() if "geojson" not in model.__module__}
     assert ours == set(SECTIONS.values())
     keys = {key for model in ours for key in model.fields_by_key()}
-    assert [key for key in keys if f"| `{key}` |" not in page("docs/reference.md")] == []
+    assert [key for key in keys if f"| `{key}` |" not in page("docs/reference/language.md")] == []
 
 
 def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_checksum():
-    text = page("docs/protocol.md")
+    text = page("docs/reference/protocol.md")
     words = {*REQUESTS, *(outcome.reason for outcome in EXPLANATIONS)} - ONLY_MOBS
     assert [word for word in words if f"`{word}`" not in text] == []
     record, checksum = re.search(r"`(\[1, 0, .*\])` gives (\d+)", text).groups()
@@ -128,7 +135,7 @@ def test_the_protocol_page_names_every_command_and_refusal_and_has_the_right_che
 
 def test_the_protocol_page_has_the_right_walk():
     end = Walls(struct.pack("<4d", 5, 0, 5, 10)).walk(2 + 1j, 0.6 + 0.8j, 8)
-    assert f"ends at ({end.real:.4f}, {end.imag:.4f})" in page("docs/protocol.md")
+    assert f"ends at ({end.real:.4f}, {end.imag:.4f})" in page("docs/reference/protocol.md")
 
 
 @pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)

@@ -47,11 +47,13 @@ def follow(name, tmp_path):
 
 
 def test_the_how_to_adds_a_command_and_a_stat(tmp_path):
-    file = follow("howto.md", tmp_path)
+    file = follow("how-to/add-a-command-and-a-stat.md", tmp_path)
     with serving_process(tmp_path / "dojo") as server:
         code = file.read_text().replace("8765", str(server.port))
         printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert f"```text\n{printed}```" in (ROOT / "docs" / "howto.md").read_text()
+    assert (
+        f"```text\n{printed}```" in (ROOT / "docs/how-to/add-a-command-and-a-stat.md").read_text()
+    )
 
 
 def test_the_tutorial_leads_to_a_tested_boss_fight(tmp_path):

@@ -42,8 +42,8 @@ def goal_named(zone: ThinkingZone, row: int, name: int) -> int:
 
 @action(Trait.NONE, goal=Type.GOAL)
 def achieve(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Find the cheapest [plan](thinking.md#planning) for a goal, and do its steps. Plan anew if one
-    fails, or the rest would no longer work."""
+    """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and do its
+    steps. Plan anew if one fails, or the rest would no longer work."""
     goal = goal_named(zone, row, task.choice)
     if goal == NONE:
         return Outcome.NO_PLAN.value

@@ -19,7 +19,8 @@ from world.values import Type
 
 @action(Trait.NONE, network=Type.NETWORK)
 def consult(zone: ThinkingZone, row: int, task: Task) -> Outcome:
-    """Do the choice that a [network](learning.md#neural-networks) rates highest, of those open."""
+    """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
+    open."""
     if task.errand != Errand.NONE:
         return Outcome.DONE
     if kind_of(zone, row).brain == NONE:

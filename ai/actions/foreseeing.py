@@ -48,8 +48,9 @@ def can_outwit(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 @action(Trait.BODILY, can_outwit, search=Type.SEARCH, victim=(Type.ENTITY, "target"))
 def outwit(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Fight until the victim dies. Each round, [look ahead](thinking.md#looking-ahead) and take the
-    best of its abilities, retreating and standing still."""
+    """Fight until the victim dies. Each round, [look
+    ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
+    retreating and standing still."""
     # The task keeps its deed in `amount`, when to think again in `x`, and its quarry in `y`.
     if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
@@ -129,8 +130,9 @@ def can_ponder(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     positions=(Type.AMOUNT, "20000"),
 )
 def ponder(zone: ThinkingZone, row: int, task: Task) -> int:
-    """Search a [script's game](thinking.md#any-game) for `best_move`, over as many ticks as it
-    takes: up to `depth` moves ahead, or until it has seen that many positions."""
+    """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) for `best_move`,
+    over as many ticks as it takes: up to `depth` moves ahead, or until it has seen that many
+    positions."""
     desk, handle = int(task.y), zone.entities[row].handle
     is_new = not (task.started and desk and zone.inquiries[desk].owner == handle)
     if is_new:

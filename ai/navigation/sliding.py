@@ -1,8 +1,8 @@
 """Walking in a direction, and along any wall that is in the way.
 
-docs/protocol.md specifies this for clients that predict it, and `protocol.sliding` is their side.
-A body stops a hair short of a wall and slides a hair past its end, so that it never stands on a
-corner, where every test would be a tie.
+docs/reference/protocol.md specifies this for clients that predict it, and `protocol.sliding` is
+their side. A body stops a hair short of a wall and slides a hair past its end, so that it never
+stands on a corner, where every test would be a tie.
 """
 
 from ai.navigation.mesh import WALL, Mesh, next_edge

@@ -26,7 +26,7 @@ def held(zone: ThinkingZone, row: int, item: float, _: float) -> float:
 
 @term(Type.NUMBER, Trait.BODILY | Trait.YIELDS, item=Type.ITEM)
 def held_bound(zone: ThinkingZone, row: int, item: float, _: float) -> float:
-    """How many of those are [bound](game.md#bound-items)."""
+    """How many of those are [bound](../topics/gameplay.md#bound-items)."""
     return count_bound(zone, row, int(item))
 
 

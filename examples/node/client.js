@@ -1,4 +1,4 @@
-// A Teem client, after docs/protocol.md. It emits each of the server's events by name, and "frame".
+// A Teem client, after docs/reference/protocol.md. It emits each of the server's events by name, and "frame".
 import { EventEmitter, once } from "node:events";
 import { decode, encode } from "@msgpack/msgpack";
 import WebSocket from "ws";

@@ -1,6 +1,6 @@
 """Writes each viewer's frame: [kind, tick, enters, moves, changes, events, leaves, variables].
 
-The layout of each record is in docs/protocol.md.
+The layout of each record is in docs/reference/protocol.md.
 """
 
 import msgpack

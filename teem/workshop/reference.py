@@ -1,4 +1,4 @@
-"""The reference page, from the declarations. `teem reference > docs/reference.md` renews it."""
+"""The reference page, from the declarations: `teem reference > docs/reference/language.md`."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -112,7 +112,8 @@ _OPENING = """\
 # Reference
 
 Every word of the brain language, and every key of a world's files. `teem reference` prints this
-page from the engine's declarations. [Brains](brains.md) and [Worlds](worlds.md) explain them.
+page from the engine's declarations. [Brains](../topics/brains.md) and [Worlds](../topics/worlds.md)
+explain them.
 """
 
 

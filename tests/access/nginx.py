@@ -28,7 +28,7 @@ server {
 
 
 def documented():
-    text = (ROOT / "docs/internet.md").read_text()
+    text = (ROOT / "docs/how-to/deploy.md").read_text()
     site, main = re.findall(r"```nginx\n(.*?)```", text, re.DOTALL)
     return main + site
 

@@ -30,7 +30,7 @@ from tests.access.helpers import (
 from tests.arena import ROOT, write_world
 from tests.serving import afresh, serving_process
 
-OPERATING = (ROOT / "docs/operating.md").read_text()
+OPERATING = (ROOT / "docs/how-to/run-a-server.md").read_text()
 
 
 async def run(server, *words, token=TOKEN):

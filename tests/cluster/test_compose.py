@@ -64,7 +64,7 @@ def test_no_address_is_trusted_and_the_health_check_outlasts_the_database():
         assert ("run", folder) in [(e["source"], e["target"]) for e in each["volumes"]]
     assert f"LABEL {IMAGE_LABEL}\n" in image and "/livez" in image.partition("HEALTHCHECK")[2]
     gateway = next(ip_network(whole["networks"]["default"]["ipam"]["config"][0]["subnet"]).hosts())
-    assert f"TEEM_TRUSTED_PROXIES={gateway}" in (ROOT / "docs/internet.md").read_text()
+    assert f"TEEM_TRUSTED_PROXIES={gateway}" in (ROOT / "docs/how-to/deploy.md").read_text()
 
 
 class Stack(ExitStack):

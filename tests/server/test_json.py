@@ -1,4 +1,4 @@
-"""The subprotocol `teem.json`, as docs/protocol.md states it."""
+"""The subprotocol `teem.json`, as docs/reference/protocol.md states it."""
 
 import itertools
 import json

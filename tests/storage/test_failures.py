@@ -288,7 +288,7 @@ def test_the_default_database_is_never_in_the_worlds_folder(tmp_path, monkeypatc
 
 
 async def test_backup_and_restore_by_the_commands_in_the_docs(db, request, tmp_path):
-    page = (ROOT / "docs" / "storage.md").read_text().partition("## Backup and restore")[2]
+    page = (ROOT / "docs/topics/persistence.md").read_text().partition("## Backup and restore")[2]
     back_up, restore, for_postgres = re.findall(r"```sh\n(.*?)```", page, re.DOTALL)
     setting = f'teem() {{ PYTHONPATH="{ROOT}" {" ".join(TEEM)} "$@"; }}'
     if "://" in db:

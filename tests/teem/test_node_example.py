@@ -1,4 +1,4 @@
-"""The Node client follows docs/protocol.md alone, so this holds the server to that page."""
+"""The Node client follows docs/reference/protocol.md alone, so this holds the server to it."""
 
 import os
 import re

@@ -221,7 +221,10 @@ async def test_the_inspector_opens_in_the_zone_of_the_actor_that_failed(tmp_path
 
 
 def test_the_example_in_the_docs_passes(tmp_path):
-    zones, scenario = examples("docs/zones.md", "yaml")[0], examples("docs/testing.md", "yaml")[1]
+    zones, scenario = (
+        examples("docs/topics/zones.md", "yaml")[0],
+        examples("docs/how-to/test-a-world.md", "yaml")[1],
+    )
     bat = "mobs: {bat: {extends: wolf}}\n"
     zones = zones.replace("  yard:\n", "  yard:\n    map: {size: [60, 40]}\n")
     write(

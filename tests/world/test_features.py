@@ -244,7 +244,7 @@ def test_a_world_gives_a_map_files_terrain_another_cost_or_more_areas(tmp_path):
 
 
 def test_the_manuals_map_has_each_feature_and_no_slip(tmp_path):
-    example = (ROOT / "docs/maps.md").read_text().split("```yaml")[1].split("```")[0]
+    example = (ROOT / "docs/topics/maps.md").read_text().split("```yaml")[1].split("```")[0]
     (tmp_path / "a.yaml").write_text(example)
     found = load_map(tmp_path / "a.yaml")
     assert (list(found.features.doors), list(terrain(found))) == (["gate"], ["swamp", "road"])

@@ -26,7 +26,7 @@ from world.faults import WorldError
 from world.looks import shapes
 from world.maps import load_map
 
-PAGE = (ROOT / "docs/looks.md").read_text()
+PAGE = (ROOT / "docs/topics/looks.md").read_text()
 BODIES, MAP, BESIDE_A_FILE = re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL)
 ZONE = "zones: {{field: {{entry: [1, 1], map: {}}}}}"
 

@@ -43,7 +43,7 @@ class Projectile(Minded):
     sight: Reach = 10
     """For its brain's groups, such as `players`."""
     look: Cosmetic[BodyLook | None] = None
-    """How it is [drawn](looks.md)."""
+    """How it is [drawn](../topics/looks.md)."""
 
     def stats(self) -> Mob:
         keys = "speed", "radius", "turn_rate", "sight", "look"

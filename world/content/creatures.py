@@ -86,7 +86,7 @@ class Creature(Model):
     stats: Stats = {}
     """Its numbers that equipment and effects modify, by name, each as a variable."""
     look: Cosmetic[BodyLook | None] = None
-    """How it is [drawn](looks.md)."""
+    """How it is [drawn](../topics/looks.md)."""
 
     @model_validator(mode="after")
     def _radius_from_shape(self) -> Self:
@@ -109,8 +109,8 @@ class Player(Creature):
     respawn: Seconds = 5
     """How long it lies dead. It revives at the entry with full health, and keeps its items."""
     bind_items: bool = False
-    """Its starting `items` and `wears` are [bound](game.md#bound-items), and so is whatever it pays
-    for with them."""
+    """Its starting `items` and `wears` are [bound](../topics/gameplay.md#bound-items), and so is
+    whatever it pays for with them."""
     rules: Annotated[list[Reaction], Field(max_length=MAX_RULES)] = []
     """Rules for each player. All that hold fire, and their actions must take no time."""
 
@@ -146,8 +146,8 @@ class Mob(Creature):
     loot: Annotated[
         dict[Name, Annotated[Number, Field(ge=0, le=1)]], Field(max_length=MAX_STACKS)
     ] = {}
-    """For each item, the chance that [whoever earns the kill](game.md#loot) gets one. What a mob
-    carries dies with it."""
+    """For each item, the chance that [whoever earns the kill](../topics/gameplay.md#loot) gets one.
+    What a mob carries dies with it."""
     hostile_to: Expression | None = None
     """A condition on `it`, anyone in sight. If it holds, that one is an enemy and no friend."""
     peaceful_to: Expression | None = None

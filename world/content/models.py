@@ -27,7 +27,7 @@ def _known_format(version: int) -> int:
 
 class ViewLimits(Model):
     """The most that one client is shown at once. In a larger crowd it sees
-    [those who matter most](protocol.md#crowds)."""
+    [those who matter most](protocol.md#area-of-interest)."""
 
     players: Annotated[Whole, Field(ge=1, le=1024)] = 100
     """Itself included; up to 1,024."""
@@ -58,12 +58,14 @@ class WorldSpec(Model):
     steer_seconds: Annotated[Number, Field(ge=0.05, le=5)] = 0.5
     """How long `steer` lasts unless it is renewed, from 0.05 to 5."""
     pile_lifetime: Period = 300
-    """How long a [pile](game.md#piles) of dropped items or loot lies on the ground."""
+    """How long a [pile](../topics/gameplay.md#piles) of dropped items or loot lies on the
+    ground."""
     route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
     """Route work allowed in a tick, for mobs and again for players; and half as much again
     for mobs that go far."""
     thought_budget: Annotated[Whole, Field(ge=100, le=MAX_AMOUNT)] = 10_000
-    """[Work](thinking.md#the-budget) allowed in a tick for searches, plans and networks."""
+    """[Work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
+    networks."""
     view_limits: ViewLimits = Field(default_factory=ViewLimits)
     """How many entities a client's view can hold."""
     routing: Routing = Field(default_factory=Routing)

@@ -90,7 +90,7 @@ class Ability(Model):
     spread: Annotated[Number, Field(ge=0, le=180)] = 0
     """Each shot strays by up to this many degrees, to either side."""
     look: Cosmetic[IconLook | None] = None
-    """Its [icon](looks.md), whose colour is also that of its strike or bolt."""
+    """Its [icon](../topics/looks.md), whose colour is also that of its strike or bolt."""
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -166,14 +166,14 @@ class Item(Modifying):
     single: bool = False
     """Each one has an identity, and properties of its own. Equipment always is."""
     bound: bool = False
-    """A player who gets one [cannot pass it on](game.md#bound-items)."""
+    """A player who gets one [cannot pass it on](../topics/gameplay.md#bound-items)."""
     slot: Name | None = None
     """Makes it equipment, for one of the world's `slots`."""
     properties: Annotated[dict[Name, Scalar], Field(max_length=MAX_PROPERTIES)] = {}
     """Numbers, truths or texts by name, which clients see: `{price: 3}`. For a single
     item these are the defaults."""
     look: Cosmetic[IconLook | None] = None
-    """Its [icon](looks.md), in a bag and on the ground."""
+    """Its [icon](../topics/looks.md), in a bag and on the ground."""
 
     @model_validator(mode="after")
     def _worn_to_modify(self) -> Self:

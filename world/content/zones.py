@@ -100,7 +100,7 @@ class Setting(Model):
     spawns: list[Spawn] = []
     """The mobs and items that it starts with."""
     portals: Annotated[list[Portal], Field(max_length=MAX_PORTALS)] = []
-    """The [ways](zones.md) from it to other zones."""
+    """The [ways](../topics/zones.md) from it to other zones."""
     triggers: Annotated[dict[Name, Trigger], Field(max_length=MAX_TRIGGERS)] = {}
     """The zone's own rules, by name."""
     vars: Variables = {}
@@ -117,12 +117,12 @@ class ZoneSpec(Setting):
     routing: Routing = Field(default_factory=Routing)
     """Keys that replace those of the world's `routing`."""
     max_players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 2000
-    """Up to 10,000. The first zone also has [spare seats](zones.md#full-zones)."""
+    """Up to 10,000. The first zone also has [spare seats](../topics/zones.md#full-zones)."""
     max_summons: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
     max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
-    """Dropped [piles](game.md#piles) of items at once. Past it, a new one replaces one of whoever
-    has the most. Loot has a reserve."""
+    """Dropped [piles](../topics/gameplay.md#piles) of items at once. Past it, a new one replaces
+    one of whoever has the most. Loot has a reserve."""
     max_drops_per_player: Annotated[Whole, Field(ge=1, le=MAX_TRANSIENTS)] = 50
     """Of those, one player's and its summons'. Past it, `drop` fails."""
     max_projectiles: Annotated[Whole, Field(ge=1, le=MAX_TRANSIENTS)] = 1000

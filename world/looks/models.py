@@ -53,7 +53,7 @@ class Look(Model):
     """A bare word is short for `{shape: ...}`."""
 
     shape: Name | None = None
-    """One of [the shapes](looks.md#shapes) for that sort of thing."""
+    """One of [the shapes](../topics/looks.md#shapes) for that sort of thing."""
     colour: Colour | None = None
     """A CSS name, or hex in quotes: `"#4a90d9"`. By default, the shape's own."""
     trim: Colour | None = None
@@ -67,31 +67,32 @@ class Look(Model):
 
 class BodyLook(Look):
     shape: Annotated[Name, _among(FIGURES | ICONS), _listing(FIGURES | ICONS)] | None = None
-    """A [figure or an icon](looks.md#shapes)."""
+    """A [figure or an icon](../topics/looks.md#shapes)."""
     size: Annotated[Number, Field(ge=0.25, le=4)] = 1
     """Multiplies how large it is drawn, which follows its `radius`. From 0.25 to 4."""
 
 
 class IconLook(Look):
     shape: Annotated[Name, _among(ICONS), _listing(ICONS)] | None = None
-    """An [icon](looks.md#shapes)."""
+    """An [icon](../topics/looks.md#shapes)."""
 
 
 class SurfaceLook(Look):
     shape: Annotated[Name, _among(SURFACES), _listing(SURFACES)] | None = None
-    """A [surface](looks.md#shapes)."""
+    """A [surface](../topics/looks.md#shapes)."""
 
 
 class SolidLook(Look):
     shape: Annotated[Name, _among(SOLIDS), _listing(SOLIDS)] | None = None
-    """A [solid](looks.md#shapes)."""
+    """A [solid](../topics/looks.md#shapes)."""
 
 
 class SceneryLook(Look):
     stand_in = {"shape": "dirt"}
 
     shape: Annotated[Name, _among(SURFACES | SOLIDS), _listing(SURFACES | SOLIDS)]
-    """A [surface](looks.md#shapes), for the ground there; or a solid, for what blocks there."""
+    """A [surface](../topics/looks.md#shapes), for the ground there; or a solid, for what blocks
+    there."""
 
 
 class DoorLook(Look):

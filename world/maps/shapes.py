@@ -151,7 +151,7 @@ class DoorSpec(Shape):
     open: bool = False
     """Whether it is open at the start. For a door that the map's `file` has, this alone will do."""
     look: Cosmetic[DoorLook | None] = None
-    """How it is [drawn](looks.md)."""
+    """How it is [drawn](../topics/looks.md)."""
 
     @property
     def has_shape(self) -> bool:
@@ -192,7 +192,7 @@ class TerrainSpec(Going):
     holds_scent: bool = True
     """With `false`, a trail breaks off at its edge."""
     look: Cosmetic[SurfaceLook | None] = None
-    """How it is [drawn](looks.md)."""
+    """How it is [drawn](../topics/looks.md)."""
 
 
 class LineSpec(Model):
@@ -235,7 +235,7 @@ class MapSpec(Model):
     blocking: Annotated[OneOrMore[Name], Field(max_length=64)] = []
     """For Tiled: the layers, classes or properties that block, in place of the usual names."""
     look: Cosmetic[MapLook | None] = None
-    """How its ground and its obstacles are [drawn](looks.md)."""
+    """How its ground and its obstacles are [drawn](../topics/looks.md)."""
     scenery: Cosmetic[Annotated[list[ScenerySpec], Field(max_length=MAX_SCENERY)]] = []
     """Roads, floors, flowers and the like, which block nothing. A later one covers an earlier."""
 

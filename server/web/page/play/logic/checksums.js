@@ -1,4 +1,4 @@
-// As docs/protocol.md specifies them.
+// As docs/reference/protocol.md specifies them.
 
 const P = 67108859;
 const MULTIPLIER = 8191;

@@ -1,4 +1,4 @@
-// How a steered body moves. docs/protocol.md specifies this, and protocol/sliding.py is its twin.
+// How a steered body moves. docs/reference/protocol.md specifies this, and protocol/sliding.py is its twin.
 
 import { Terrain } from "./terrain.js";
 import { along, apart, cross, dot, minus, unit } from "./vectors.js";
