@@ -15,10 +15,6 @@ from server.step.zone import RunningZone
 from world.journal import What
 from world.legs import place
 
-ROOT = Path(__file__).parents[1]
-GLADE = ROOT / "tests" / "worlds" / "glade"
-
-
 HUNTER = {
     "states": {
         "roam": {

@@ -3,10 +3,11 @@ import os
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
 
 import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.paths import ROOT
 
 settings.register_profile(
     "seeded",
@@ -17,7 +18,6 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-ROOT = Path(__file__).parents[1]
 RUNTIME = tempfile.TemporaryDirectory()  # for the tokens of servers, which many tests kill
 os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 

@@ -10,12 +10,13 @@ from server.host import Host
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import carry_over
 from server.step.zone import RunningZone
-from tests.arena import ROOT, happenings
+from tests.arena import happenings
 from tests.invariants.checker import PEACE_SECONDS, Checker
 from tests.invariants.views import Client
+from tests.support.paths import WORLDS
 from world.journal import What
 
-MELEE = ROOT / "tests" / "worlds" / "melee"
+MELEE = WORLDS / "melee"
 RATE = 20
 
 ABILITIES = ["sword", "dart", "blast", "jeer", "mend", "bash", "snare", "bite", *["kick"] * 3]

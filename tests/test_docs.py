@@ -16,9 +16,10 @@ from server.step.blueprint import bake_world, check_world
 from teem import Simulation
 from teem.workshop.descriptions import all_models
 from teem.workshop.reference import SECTIONS, reference_page
-from tests.arena import ROOT, Arena
+from tests.arena import Arena
 from tests.sandbox import merged, parsed
 from tests.serving import serving_process, teem
+from tests.support.paths import ROOT
 from world.outcomes import EXPLANATIONS
 
 ONLY_MOBS = {"cornered", "no_patrol", "no_state", "no_scent", "no_cover", "no_squad"}

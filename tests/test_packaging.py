@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.arena import ROOT
+from tests.support.paths import ROOT
 
 PACKAGES = "ai", "maps", "protocol", "server", "teem", "world"
 

@@ -5,8 +5,8 @@ import shlex
 import subprocess
 import sys
 
-from tests.arena import ROOT
 from tests.serving import serving_process, teem
+from tests.support.paths import ROOT
 
 
 def edit(file, words, block):

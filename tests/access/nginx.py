@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.access.helpers import eventually
-from tests.arena import ROOT
 from tests.serving import free_port
+from tests.support.paths import ROOT
 
 # What most guides to websockets give, and no more.
 HURRIED = """events {}

@@ -27,8 +27,9 @@ from tests.access.helpers import (
     serving,
     ticks,
 )
-from tests.arena import ROOT, write_world
+from tests.arena import write_world
 from tests.serving import afresh, serving_process
+from tests.support.paths import ROOT
 
 OPERATING = (ROOT / "docs/operating.md").read_text()
 

@@ -1,15 +1,15 @@
 """A saved character gets in, though its zone has filled since."""
 
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 from server.step import blueprint
 from server.step.blueprint import bake_world, check_world
 from teem import Bot, TaskFailed
 from tests.access.helpers import PASSWORD, eventually, refusal, serving
 from tests.arena import bake, world_data
+from tests.support.paths import CASES
 
-CASE = Path(__file__).parents[1] / "cases" / "full-zone-login"
+CASE = CASES / "full-zone-login"
 
 
 async def enter_the_crypt(bot):

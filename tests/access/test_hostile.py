@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from benchmarks.hostile import MANNERS
-from tests.arena import ROOT
+from tests.support.paths import ROOT
 
 
 def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():

@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from server.step.blueprint import check_world
-from tests.arena import GLADE
 from tests.sandbox import write
+from tests.support.paths import GLADE
 from world.faults import WorldError
 
 

@@ -3,7 +3,8 @@
 import pytest
 from ruamel.yaml import YAML
 
-from tests.arena import GLADE, Arena, bake
+from tests.arena import Arena, bake
+from tests.support.paths import GLADE
 
 
 def staged(name, seed):

@@ -1,16 +1,14 @@
 """What would run, but not as it was meant to: names, numbers, places and signals."""
 
 import keyword
-from pathlib import Path
 
 import pytest
 
 from server.step.blueprint import check_world
 from server.step.contents import pack_content, unpack_content
 from tests.sandbox import write
+from tests.support.paths import CASES
 from world.faults import WorldError
-
-CASES = Path(__file__).parents[1] / "cases"
 
 
 def found_in(folder):

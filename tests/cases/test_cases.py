@@ -1,14 +1,13 @@
 """Small worlds that restate faults from other games' bug reports, with the right outcomes."""
 
-from pathlib import Path
-
 import pytest
 
 from teem import Simulation
+from tests.support.paths import CASES
 
 SCENARIOS = [
     pytest.param(file.parent, title, id=f"{file.parent.name}: {title}")
-    for file in sorted(Path(__file__).parent.glob("*/world.yaml"))
+    for file in sorted(CASES.glob("*/world.yaml"))
     if file.parent.name not in ("missing-stat", "class-var")  # these have faults
     for title in Simulation.scenarios(file.parent)
 ]

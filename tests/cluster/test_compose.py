@@ -14,9 +14,9 @@ import pytest
 
 from teem import Bot
 from teem.cli.admin_tokens import IMAGE_LABEL
-from tests.arena import ROOT
 from tests.cluster.rig import TOKEN, Node, admin, eventually
 from tests.serving import fetch, free_port, teem
+from tests.support.paths import ROOT
 
 PATH = f"{os.environ['PATH']}:/usr/sbin:{sys.prefix}/compose/bin"
 GIVEN = {"TEEM_DB_PASSWORD": "1a", "TEEM_BUS_PASSWORD": "2b", "TEEM_ADMIN_TOKEN": TOKEN}

@@ -14,12 +14,13 @@ from server.host import Host
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.step.zone import RunningZone
-from tests.arena import ROOT, bake
+from tests.arena import bake
 from tests.invariants.views import Client
 from tests.sandbox import parsed
+from tests.support.paths import WORLDS
 from world.roles import Role
 
-DATA = parsed((ROOT / "tests" / "worlds" / "wilds" / "world.yaml").read_text())
+DATA = parsed((WORLDS / "wilds" / "world.yaml").read_text())
 HAIR = 1e-3
 USED = "flock evade seek arrive pursue patrol obey dodge take_cover track retrace face turn home_in"
 

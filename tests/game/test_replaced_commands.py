@@ -1,13 +1,12 @@
 """A world's command with a built-in one's name answers clients, scenarios and Python alike."""
 
-from pathlib import Path
-
 import pytest
 
 from protocol.commands import REQUESTS, BadRequest, Say, WorldCommand, read_request
 from server.rates import SPEECH, Rates, is_replaced, kind_of
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
+from tests.support.paths import CASES
 from tests.table import Table
 from world.content.commands import Command
 from world.content.overriding import QUERIES, REPLACEABLE, RESERVED
@@ -62,7 +61,7 @@ def test_nothing_gets_round_it_in_a_simulation():
 
 
 def test_a_client_of_low_level_cannot_equip():
-    folder = Path(__file__).parents[1] / "cases" / "equip-override"
+    folder = CASES / "equip-override"
     table = Table(blueprint=bake_world(check_world(folder))[0])
     assert table.join("Ada", 5, 5).do("equip", item="sword") == "not_allowed"
 

@@ -11,8 +11,8 @@ from protocol.prediction import Prediction
 from protocol.sliding import Walls
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
-from tests.arena import ROOT
 from tests.serving import serving
+from tests.support.paths import ROOT
 from tests.table import Table, baked
 
 WALL = "zones: {field: {map: {obstacles: [{rect: [20, 5, 2, 20]}, {circle: [60, 20, 5]}]}}}"

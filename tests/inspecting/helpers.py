@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 from server.inspecting.viewer import viewing
 from server.step.blueprint import bake_world, check_world
 from tests.access.helpers import PATIENCE, TOKEN
-from tests.arena import ROOT
+from tests.support.paths import ROOT
 
 EVERYWHERE = [-1e6, -1e6, 1e6, 1e6]
 

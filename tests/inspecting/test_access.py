@@ -17,9 +17,9 @@ from server.settings import Settings
 from server.web.files import page_files
 from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, Raw, eventually, serving
-from tests.arena import GLADE
 from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, socket_to
 from tests.serving import fetch, serving_process, teem
+from tests.support.paths import GLADE
 
 LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]
 CONTROLS = {

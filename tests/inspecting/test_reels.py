@@ -6,9 +6,10 @@ from server.inspecting.reel import Reel
 from server.step.blueprint import bake_stage, check_world
 from server.step.snapshots import state_hash
 from teem.simulation.tape import KEYFRAME_TICKS, reel_of
-from tests.arena import ROOT, world_data, write_world
+from tests.arena import world_data, write_world
 from tests.inspecting.helpers import Failed, inspecting_reel, places
 from tests.replay.recording import file_of, opened, record_a_visit, records_of
+from tests.support.paths import ROOT
 
 STEPS = [
     {"do": "hurt(5, grey)"},

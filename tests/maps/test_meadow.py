@@ -4,7 +4,8 @@ import pytest
 
 from server.step.blueprint import bake_world, check_world
 from teem import Navigator
-from tests.arena import ROOT, Arena
+from tests.arena import Arena
+from tests.support.paths import ROOT
 from world.journal import What
 
 MEADOW = ROOT / "maps" / "meadow"

@@ -1,17 +1,17 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from teem import Simulation
 from tests.serving import teem
+from tests.support.paths import ROOT
 
-WORLDS = sorted(path.parent for path in (Path(__file__).parents[2] / "maps").glob("*/world.yaml"))
-each_world = pytest.mark.parametrize("world", WORLDS, ids=lambda world: world.name)
+SHIPPED = sorted(path.parent for path in (ROOT / "maps").glob("*/world.yaml"))
+each_world = pytest.mark.parametrize("world", SHIPPED, ids=lambda world: world.name)
 
 
 def test_the_shipped_worlds_are_found():
-    assert {"gallery", "meadow", "valley"} <= {world.name for world in WORLDS}
+    assert {"gallery", "meadow", "valley"} <= {world.name for world in SHIPPED}
 
 
 @each_world

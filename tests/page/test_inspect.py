@@ -13,13 +13,14 @@ from server.inspecting.survey import MAX_BODIES
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import ROOT, bake, world_data, write_world
+from tests.arena import bake, world_data, write_world
 from tests.forking import Forked
 from tests.inspecting.test_edits import paused
 from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import PATIENCE, until
 from tests.replay.recording import record_a_visit
 from tests.storage.running import WORLD
+from tests.support.paths import ROOT
 
 MAIN = "import('./page/inspect/main.js')"
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -8,7 +8,7 @@ from server.settings import Settings
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, admin
-from tests.arena import ROOT, bake, world_data
+from tests.arena import bake, world_data
 from tests.page.browsing import (
     PATIENCE,
     body_point,
@@ -22,6 +22,7 @@ from tests.page.browsing import (
     until,
 )
 from tests.serving import serving
+from tests.support.paths import ROOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}

@@ -1,7 +1,6 @@
 """Mobs that answer each other without end. The checker only warns, so the step must bound it."""
 
 import logging
-from pathlib import Path
 
 import pytest
 
@@ -9,8 +8,9 @@ from ai.sending import ACTION_WORK, BROADCAST_WORK, REPEAT_ANSWERS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import simulate
 from tests.serving import serving
+from tests.support.paths import CASES
 
-STORM = Path(__file__).parents[1] / "cases" / "signal-storm"
+STORM = CASES / "signal-storm"
 MOBS = 1000
 CROWD = [{"mob": "wolf", "at": [50, 20], "count": MOBS, "spread": 8}]
 # Each has its rules by event, and what sets them off.

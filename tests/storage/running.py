@@ -17,10 +17,11 @@ from server.step.blueprint import bake_world, check_world
 from server.step.realm import character_of
 from server.storage.resuming import resume
 from server.storage.store import Store
+from tests.support.paths import WORLDS
 from world.lists import DIRECTORS
 from world.roles import Role
 
-WORLD = Path(__file__).parents[1] / "worlds" / "keep"
+WORLD = WORLDS / "keep"
 
 
 def write_world(folder, *edits):

@@ -1,7 +1,5 @@
 """After a crash, no cause is kept without its result."""
 
-from pathlib import Path
-
 import pytest
 
 from server.step import selection
@@ -9,9 +7,8 @@ from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Join, Leave
 from tests.sandbox import duel, simulate
 from tests.storage.crashing import checkpoint_of, crashed
+from tests.support.paths import CASES
 from world.roles import Role
-
-CASES = Path(__file__).parents[1] / "cases"
 
 
 @pytest.fixture(autouse=True)

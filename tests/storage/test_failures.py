@@ -23,8 +23,7 @@ from teem import Bot, Refused
 from teem.cli.databases import default_database
 from tests.serving import TEEM, fetch
 from tests.storage.running import Run, world
-
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 def outside(db):

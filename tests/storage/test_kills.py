@@ -1,7 +1,8 @@
 import runpy
-from pathlib import Path
 
-KILLS = Path(__file__).parents[2] / "benchmarks" / "kills.py"
+from tests.support.paths import ROOT
+
+KILLS = ROOT / "benchmarks" / "kills.py"
 
 
 def test_killing_a_real_server_loses_no_account_and_copies_or_loses_no_item(db):

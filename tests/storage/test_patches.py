@@ -1,7 +1,5 @@
 """A patch reaches saved characters, and takes nothing from them for good."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -11,8 +9,9 @@ from server.step.finding import find_entity
 from tests.replay.recording import opened
 from tests.storage.running import world
 from tests.storage.test_edits import POORER
+from tests.support.paths import CASES
 
-CASE = Path(__file__).parents[1] / "cases" / "patch-day"
+CASE = CASES / "patch-day"
 WAYS = ["leave", "reload", "stop", "crash"]
 
 

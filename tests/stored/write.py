@@ -13,6 +13,7 @@ from server.access.passwords import Passwords
 from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
 from tests.storage.running import Run, write_world
+from tests.support.paths import STORED
 
 PASSWORD = "open sesame"
 
@@ -46,6 +47,6 @@ if __name__ == "__main__":
         for suffix in (".db", ".rec"):
             with (
                 Path(folder, f"game{suffix}").open("rb") as source,
-                Path(__file__).with_name(sys.argv[1] + suffix).open("xb") as target,
+                (STORED / (sys.argv[1] + suffix)).open("xb") as target,
             ):
                 shutil.copyfileobj(source, target)

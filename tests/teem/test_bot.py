@@ -8,8 +8,9 @@ import shapely
 from ruamel.yaml import YAML
 
 from teem import Bot, Died, Disconnected, Hit, Refused, Said, TaskFailed
-from tests.arena import GLADE, bake
+from tests.arena import bake
 from tests.serving import serving
+from tests.support.paths import GLADE
 
 
 def wolves(bot):

@@ -9,8 +9,9 @@ import sys
 import pytest
 
 from teem import Bot, Disconnected
-from tests.arena import GLADE, ROOT, world_data, write_world
+from tests.arena import world_data, write_world
 from tests.serving import afresh, fetch, metric, serving_process, teem
+from tests.support.paths import GLADE, ROOT
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():

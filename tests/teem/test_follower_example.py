@@ -1,13 +1,13 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from teem import Bot, Hit, Said
 from tests.serving import serving_process
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "follower.py"
+EXAMPLE = ROOT / "examples" / "follower.py"
 ANSWERS = {
     "Is it far?": {"Who knows?", "Ask me after supper.", "I was about to ask you."},
     "Hurry!": {"No need to shout.", "Right away!", "Steady on!"},

@@ -8,8 +8,9 @@ import pytest
 
 from protocol.commands import Steer
 from teem.load.tally import Tally, warnings_of
-from tests.arena import GLADE, ROOT, world_data, write_world
+from tests.arena import world_data, write_world
 from tests.serving import afresh, serving, serving_process, teem
+from tests.support.paths import GLADE, ROOT
 
 LENIENT = "--max-latency-ms", 10_000, "--min-tick-hz", 0
 

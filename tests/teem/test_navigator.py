@@ -1,7 +1,6 @@
 import json
 import math
 import random
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +8,10 @@ import shapely
 
 from teem import Navigator
 from tests.ai.navigation.oracle import EXACT, write_map
+from tests.support.paths import WORLDS
 from world.maps import load_map
 
-AWKWARD = [
-    json.loads(line)
-    for line in (Path(__file__).parents[1] / "worlds" / "awkward.jsonl").read_text().splitlines()
-]
+AWKWARD = [json.loads(line) for line in (WORLDS / "awkward.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("case", AWKWARD, ids=lambda case: case["name"])

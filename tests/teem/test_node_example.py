@@ -4,13 +4,13 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from tests.serving import serving_process
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "node"
+EXAMPLE = ROOT / "examples" / "node"
 
 WORLD = """
 format: 1

@@ -9,9 +9,9 @@ import pytest
 
 from teem import Bot, Said
 from teem.workshop.json_schema import world_schema
-from tests.arena import GLADE, ROOT
 from tests.sandbox import parsed, write
 from tests.serving import metric, serving_process, teem
+from tests.support.paths import GLADE, ROOT
 
 
 def test_the_example_worlds_scenarios_pass_as_they_stand(shared):

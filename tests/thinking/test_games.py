@@ -7,8 +7,8 @@ from itertools import pairwise
 import pytest
 
 from teem import Simulation
-from tests.arena import ROOT
 from tests.sandbox import alone, simulate
+from tests.support.paths import ROOT
 from tests.thinking.helpers import decisions, faults, tables
 
 TREES = """

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.arena import ROOT, Arena
+from tests.arena import Arena
+from tests.support.paths import ROOT
 from world.compiled import Row, Table, Tables, kernel, new_table
 from world.compiled.caching import CacheFile
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from server.step.blueprint import bake_world, check_world
-from tests.arena import GLADE
+from tests.support.paths import GLADE
 from world.faults import WorldError
 
 

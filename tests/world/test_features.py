@@ -6,7 +6,7 @@ import pytest
 import shapely
 from shapely import box
 
-from tests.arena import ROOT
+from tests.support.paths import ROOT
 from tests.world.drawing import (
     both,
     group,

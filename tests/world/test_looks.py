@@ -9,8 +9,8 @@ from server.briefing import Briefing, map_told
 from server.step.blueprint import bake_world, check_world
 from server.step.zone import RunningZone
 from teem import Simulation
-from tests.arena import ROOT
 from tests.sandbox import parsed, write
+from tests.support.paths import ROOT
 from tests.world.drawing import (
     both,
     group,

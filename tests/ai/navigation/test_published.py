@@ -1,13 +1,12 @@
 """Each method on real games' maps, against the published lengths."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 import shapely
 
 from teem import Navigator
 from tests.ai.navigation.oracle import EXACT, lengths_of
+from tests.support.paths import ROOT
 from world.maps import load_map
 
 SMALL = ["arena", "den312d", "den520d", "lak303d"]
@@ -114,7 +113,7 @@ def test_auto_bakes_labels_for_a_dungeon_and_not_for_open_country(shared):
     def methods(file, start, goal):
         return Navigator.load(file).path(start, goal).method
 
-    meadow = Path(__file__).parents[3] / "maps" / "meadow" / "meadow.yaml"
+    meadow = ROOT / "maps" / "meadow" / "meadow.yaml"
     ends = np.loadtxt(shared / "routes" / "lak303d.tsv", skiprows=1)[-1, :4] + 0.5
     assert methods(shared / "routes" / "lak303d.map", ends[:2], ends[2:]) == "hubs"
     assert methods(meadow, (20, 20), (150, 95)) == "astar"
