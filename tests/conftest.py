@@ -2,7 +2,10 @@ import os
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
 
+import inspect
 import tempfile
+import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -51,6 +54,16 @@ def rig(postgres, tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
     with Rig(postgres, tmp_path) as rig:
         yield rig
+
+
+@pytest.fixture
+def frozen_rate_limits(monkeypatch):
+    """No token bucket refills, so what gets through does not depend on how long a test takes."""
+    from server.limits import Allowance
+
+    now = time.monotonic()
+    clock = SimpleNamespace(monotonic=lambda: now)
+    monkeypatch.setattr(inspect.getmodule(Allowance), "time", clock)
 
 
 def pytest_sessionstart():

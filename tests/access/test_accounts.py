@@ -26,7 +26,7 @@ from tests.access.helpers import (
 
 
 @pytest.fixture
-def no_refills(monkeypatch):
+def no_refills(monkeypatch, frozen_rate_limits):
     for name in ("GUESSING", "GUESSING_AT_ONE", "REGISTERING"):
         monkeypatch.setattr(limits, name, limits.Rate(0, 3))
     monkeypatch.setattr(limits, "GUESSING_FROM_ALL", limits.Rate(0, 6))

@@ -116,6 +116,7 @@ async def test_a_guest_whose_character_has_gone_is_told_so():
 
 
 @pytest.mark.parametrize(("max_per_address", "allowed"), [(20, 10), (30, 15)])
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_an_address_gets_only_so_many_new_guests(max_per_address, allowed):
     async with serving(exempt=(), max_per_address=max_per_address) as server:
         visits = [await outcome(server, f"mule{number}") for number in range(allowed + 1)]

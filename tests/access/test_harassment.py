@@ -18,10 +18,8 @@ SEQUENCES = count(1)
 
 
 @pytest.fixture(autouse=True)
-def no_refills(monkeypatch):
-    """So that what gets through does not depend on how long a test takes."""
-    for name in (each for each in vars(limits) if each.startswith(("FROM_", "FIRST_WORDS"))):
-        monkeypatch.setattr(limits, name, getattr(limits, name)._replace(per_second=0))
+def ample_chat(monkeypatch, frozen_rate_limits):
+    """So that the recipient's limits are reached before the sender's."""
     monkeypatch.setattr(limits, "CHAT", limits.Rate(0, 100))
 
 

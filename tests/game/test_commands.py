@@ -310,6 +310,7 @@ def test_a_players_explanation_has_the_rule_that_answered():
     assert (decision.values, len(decision.passed_over)) == ({"count": "2"}, 1)
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_a_bot_gives_the_worlds_commands_within_their_own_rates():
     world = (
         COOK + '  hail: {help: Say hello., rate: 0.01, burst: 2, do: "send(self, hail, to=name)"}'

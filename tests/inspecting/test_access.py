@@ -88,6 +88,7 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
             assert (await glass.look())["mobs"] == 1
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 def test_guesses_at_the_token_are_throttled():
     doorman = Doorman(Settings(admin_token=TOKEN, exempt=()))
     visitor = doorman.arrive("127.0.0.1")

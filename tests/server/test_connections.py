@@ -72,6 +72,7 @@ async def test_an_oversized_message_closes_that_client_alone():
         assert "4096" in close.reason
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_a_flood_is_cut_off_before_it_is_all_read(monkeypatch):
     heard, decode = [], gateway.decode
     monkeypatch.setattr(gateway, "decode", lambda data: heard.append(data) or decode(data))
@@ -84,6 +85,7 @@ async def test_a_flood_is_cut_off_before_it_is_all_read(monkeypatch):
     assert len(heard) < 2000
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_commands_and_chat_past_their_rates_are_refused_and_all_are_answered():
     async with with_a_good_bot() as (server, _), Bot.connect(server.url, "eager") as eager:
         for command, allowed in ((lambda: eager.say("hi"), 10), (eager.stop, 70)):
