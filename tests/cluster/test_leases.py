@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from server.storage.batches import Batch
+from server.storage.sharing.leases import LEASE_SECONDS
 from server.storage.sharing.store import Roll, SharedStore
 from server.storage.store import Superseded
 from teem import Bot, Hit
@@ -83,10 +84,10 @@ async def test_a_holder_pauses_while_the_database_is_away_and_goes_on_with_nothi
         await asyncio.to_thread(rig.postgres.kill)
         await ann.drop("coin", 5)
         await yard.logs("paused")
-        await asyncio.sleep(0.2)
+        await ann.sync_clock()  # the pong comes after every frame that was sent before the pause
         tick, waiting = ann.tick, asyncio.create_task(ann.drop("coin", 1))
         assert fetch(yard.port, "/healthz")[::2] == (503, "paused\n")
-        await asyncio.sleep(2.5)  # so its lease has run out
+        await eventually(lambda: metric(yard.port, "teem_save_age_seconds") > LEASE_SECONDS)
         assert ann.tick == tick
         await asyncio.to_thread(rig.postgres.start)
         assert await waiting == tick + 1

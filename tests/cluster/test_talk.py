@@ -65,7 +65,8 @@ async def test_whispers_arrive_in_order_even_while_both_cross_and_all_are_listed
         await asyncio.gather(
             ann.move_to(*portal_to(ann, "attic")), bob.move_to(*portal_to(bob, "yard"))
         )
-        await asyncio.sleep(0.3)
+        near_portals = cy.tick + 6
+        await cy.until(lambda: cy.tick >= near_portals, 10)
         for number in range(8):
             await ann.whisper("bob", str(number))
         await bob.until(lambda: ("Ann", "7") in heard(bob, "whisper"), 10)

@@ -204,12 +204,20 @@ async def delayed(port, seconds):
 
 
 async def test_a_bot_predicts_its_steering_along_walls_over_a_slow_link():
-    """The margin is wide, so that a busy machine makes no command late."""
+    """A busy machine can make a command late, which also spoils the prediction of those that are
+    in flight behind it. Their errors are not counted."""
     blueprints, errors, places = bake_world(check_world(ROOT / "maps" / "meadow")), [], []
+    on_time, in_flight = [], 8
+
+    async def send(dx, dy, *, tick):
+        answer = await Bot.steer(bot, dx, dy, tick=tick)
+        on_time.append(answer == tick)
+        return answer
 
     async def steer(dx, dy):
         places.append((await pilot.steer(dx, dy)).position)
-        errors.append(pilot.error)
+        if all(on_time[-in_flight:]):
+            errors.append(pilot.error)
 
     async with (
         serving(blueprints) as server,
@@ -218,12 +226,13 @@ async def test_a_bot_predicts_its_steering_along_walls_over_a_slow_link():
     ):
         await bot.move_to(14, 18)
         await bot.until(lambda: not bot.me.moving, 20)
-        pilot = await bot.pilot(margin=0.4)
+        pilot, bot.steer = await bot.pilot(margin=0.4), send
         assert await bot.sync_clock() >= 0.2
         async with asyncio.TaskGroup() as sending:
             for way in [(-1, 1)] * 25 + [(1, 0.5)] * 10 + [(0, 0)]:  # past a house, to the palisade
                 sending.create_task(steer(*way))
-                await asyncio.sleep(0.1)
+                due = bot.tick + 2
+                await bot.until(lambda due=due: bot.tick >= due, 20)
         assert pilot.position == pytest.approx(bot.me.position, abs=0.02)
     assert max(errors) < 0.1
     assert sum(abs(x - 13.4) < 0.01 for x, _ in places) >= 3  # the house's east wall

@@ -2,13 +2,15 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest.mock import Mock
 
 import pytest
+from websockets.frames import Opcode
 
 from server import gateway, listening
 from server.replay.recorder import Recorder
 from teem import Bot
-from tests.access.helpers import PATIENCE, TOKEN, Raw, admin, serving
+from tests.access.helpers import PATIENCE, TOKEN, Raw, admin, eventually, serving
 from tests.arena import HUNTER, bake, world_data
 from tests.inspecting.helpers import Failed, inspecting, places
 from tests.replay.recording import opened, played
@@ -28,12 +30,11 @@ async def test_a_pause_holds_commands_and_each_step_is_one_tick():
     async with developing() as (server, glass), Bot.connect(server.url, "ada") as ada:
         await glass.ask("pace", paused=True)
         tick, said = (await glass.look())["tick"], asyncio.create_task(ada.say("Hello"))
-        await asyncio.sleep(0.3)
+        await ada.sync_clock()  # several round trips, by which the server has read the command
         assert (await glass.look())["tick"] == tick and not said.done()
         await glass.ask("step", ticks=3)
         await asyncio.wait_for(said, PATIENCE)
-        await asyncio.sleep(0.2)
-        assert (await glass.look())["tick"] == tick + 3
+        assert server.ticker.is_idle and (await glass.look())["tick"] == tick + 3
         with pytest.raises(Failed, match="only a recording"):
             await glass.ask("step", ticks=-1)
         await glass.ask("pace", paused=False)
@@ -63,7 +64,11 @@ async def test_a_pause_may_outlast_the_keepalive(monkeypatch):
         ada = await Raw.join(server, "ada")
         await ada.ask("stop", 1, {})
         await glass.ask("pace", paused=True)
-        await asyncio.sleep(1.5)
+        received = Mock(wraps=ada.socket.process_event)
+        monkeypatch.setattr(ada.socket, "process_event", received)
+        await eventually(
+            lambda: sum(each.args[0].opcode is Opcode.PING for each in received.call_args_list) >= 3
+        )
         await glass.ask("pace", paused=False)
         assert (await ada.ask("stop", 2, {}))[0] == "accepted"
         await ada.close()

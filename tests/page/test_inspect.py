@@ -1,6 +1,5 @@
 """The inspector, in Chromium."""
 
-import asyncio
 import re
 import shutil
 from contextlib import contextmanager
@@ -23,6 +22,13 @@ from tests.storage.running import WORLD
 from tests.support.paths import ROOT
 
 MAIN = "import('./page/inspect/main.js')"
+# The first update may answer a request that was sent before the test's last click.
+TWO_UPDATES = f"""async () => {{
+    const {{ inspector }} = await {MAIN};
+    let left = 2;
+    await new Promise((done) => inspector.on({{ frame: () => --left || done() }}));
+    await new Promise(requestAnimationFrame);
+}}"""
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -135,7 +141,7 @@ async def settled(page, script):
     before = None
     while (value := await page.evaluate(script)) != before:
         before = value
-        await asyncio.sleep(0.3)
+        await page.evaluate(TWO_UPDATES)
     return value
 
 

@@ -148,7 +148,7 @@ async def test_a_tick_that_raises_stops_the_server_rather_than_leaving_it_lookin
     with pytest.raises(ExceptionGroup) as caught:
         async with serving() as server:
             server.hosts[0].tick = lambda: 1 / 0
-            await asyncio.sleep(20)
+            await asyncio.Event().wait()
     assert caught.group_contains(ZeroDivisionError)
 
 

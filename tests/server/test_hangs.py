@@ -6,6 +6,7 @@ import socket
 import sys
 from contextlib import ExitStack, closing
 
+import psutil
 import pytest
 
 from server import descriptors
@@ -14,6 +15,7 @@ from server.step.blueprint import bake_world, check_world
 from server.storage.resuming import resume
 from server.storage.store import Store
 from teem import Bot
+from tests.access.helpers import eventually
 from tests.forking import Forked
 from tests.sandbox import write
 from tests.serving import metric, serving_process, teem
@@ -99,7 +101,7 @@ async def test_running_out_of_descriptors_is_logged_and_passes(tmp_path):
             assert f"The limit is {RESERVE + 40}; raise it with `ulimit -n " in told
             sockets.close()
             await bot.say("still here")
-        await asyncio.sleep(0.2)
+        await eventually(lambda: psutil.Process(server.pid).num_fds() <= 40 - 2)  # for two clients
         async with Bot.connect(server.url, "bob"):
             assert metric(server.port, "teem_storage_healthy") == 1
 
