@@ -1,13 +1,12 @@
 """Real servers on loopback: in this process, or as the `teem` command."""
 
-import os
 import re
 import socket
 import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
 from server.app import Server
@@ -19,8 +18,6 @@ from tests.forking import Forked, run_forked
 
 TEEM = [sys.executable, "-m", "teem"]
 RUN_TOKEN = "of a server in this process"
-_FIRST_PORT = 12_000 + os.getpid() % 40 * 500
-_PORTS = iter(range(_FIRST_PORT, 32_768))
 
 
 @asynccontextmanager
@@ -32,6 +29,22 @@ async def serving(blueprints=None, settings=None, **world):
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
         server.page = f"http://127.0.0.1:{port}/"
         yield server
+
+
+def _reserved_ports():
+    """Blocks of ports that no other process takes from. A UDP socket on the first is the lock."""
+    with ExitStack() as locks:
+        for first in range(12_000, 32_700, 100):
+            lock = locks.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            try:
+                lock.bind(("127.0.0.1", first))
+            except OSError:
+                lock.close()
+            else:
+                yield from range(first, first + 100)
+
+
+_PORTS = _reserved_ports()
 
 
 def free_port():
