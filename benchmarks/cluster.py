@@ -24,7 +24,7 @@ from pathlib import Path
 import psutil
 
 from teem import Bot, Refused
-from tests.arena import ROOT
+from teem.engine import find_world
 from tests.cluster.rig import Rig, admin, eventually
 from tests.serving import afresh, metric
 from tests.storage.postgres import find_programs, private_postgres
@@ -37,7 +37,7 @@ STOPS = 5
 
 def write_world(folder, has_portals):
     """Each portal leads to beside its twin."""
-    shutil.copytree(ROOT / "maps" / "meadow", folder, dirs_exist_ok=True)
+    shutil.copytree(find_world("meadow"), folder, dirs_exist_ok=True)
     steps = [SIDE * (n + 0.5) / PORTALS_A_SIDE for n in range(PORTALS_A_SIDE)] * has_portals
     zones = ""
     for name, other in (("east", "west"), ("west", "east")):

@@ -45,6 +45,14 @@ def postgres():
         yield server
 
 
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.e2e)])
+def db(request, tmp_path):
+    """What `--db` takes, for an empty database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "data" / "game.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
 def rig(postgres, tmp_path):
     """For the processes of a shared world."""

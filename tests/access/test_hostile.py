@@ -2,8 +2,12 @@ import json
 import subprocess
 import sys
 
-from benchmarks.hostile import MANNERS
 from tests.support.paths import ROOT
+
+BEHAVIOURS = {
+    *("flooding", "stalled", "half_open", "garbage", "huge", "deep", "not_numbers"),
+    *("others_ids", "out_of_reach", "guessing", "coming_and_going"),
+}
 
 
 def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():
@@ -13,7 +17,7 @@ def test_a_good_bot_plays_on_in_step_among_bad_clients_of_every_manner():
     report = json.loads(ran.stdout)
     assert report["commands"] and report["checksums"]
     assert (report["desyncs"], report["exit_status"]) == (0, 0)
-    assert set(report["visits"]) == {each.__name__ for each in MANNERS}
+    assert set(report["visits"]) == BEHAVIOURS
     assert {"flooding", "malformed", "oversized", "too_fast"} <= set(report["clients_dropped"])
     rude = report["rude_player"]
     assert rude["friend_can_invite"] and rude["owner_can_log_in"]

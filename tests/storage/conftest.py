@@ -8,14 +8,6 @@ from tests.storage.running import Run
 old_world = cache(resuming.unpack_content)  # reading the same few again is most of a restart
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def db(request, tmp_path):
-    """What `--db` takes, for an empty database."""
-    if request.param == "sqlite":
-        return str(tmp_path / "data" / "game.db")
-    return request.getfixturevalue("postgres").new_database()
-
-
 @pytest.fixture
 async def start(db, monkeypatch):
     """Starts a server on that database. The one before, if it still runs, crashes first."""
