@@ -108,6 +108,7 @@ async def test_tries_at_an_account_under_siege_cost_an_address_none_of_its_guess
         assert await outcome(server, "bo", "127.0.0.3", password=PASSWORD) == "welcome"
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_one_address_cannot_keep_an_owner_at_a_new_address_locked_out():
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
@@ -117,6 +118,7 @@ async def test_one_address_cannot_keep_an_owner_at_a_new_address_locked_out():
         assert await outcome(server, "ada", "127.0.0.3", password=PASSWORD) == "welcome"
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_nor_can_many_addresses_and_the_owner_is_not_told_to_set_anything():
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
