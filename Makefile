@@ -1,14 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PYTEST := $(BIN)/pytest --numprocesses auto --dist worksteal
 
-.PHONY: run test lint benchmark
+.PHONY: run install test test-quick test-suite test-scenarios lint benchmark
 
 run: $(INSTALLED)
 	$(BIN)/teem serve --dev $(WORLD)
 
-test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+install: $(INSTALLED)
+
+test: test-suite test-scenarios
+
+test-quick: $(INSTALLED)
+	$(PYTEST) --ignore tests/e2e -m 'not e2e and not slow'
+
+test-suite: $(INSTALLED)
+	$(PYTEST)
+
+# The suite runs on bounds-checked kernels. This runs on the kernels that ship.
+test-scenarios: $(INSTALLED)
+	set -e; unset NUMBA_BOUNDSCHECK; \
+	for world in maps/*/world.yaml; do $(BIN)/teem test $$world --seeds 3; done
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -74,6 +74,13 @@ def frozen_rate_limits(monkeypatch):
     monkeypatch.setattr(inspect.getmodule(Allowance), "time", clock)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.is_relative_to(ROOT / "tests" / "e2e") or "postgres" in item.fixturenames:
+            item.add_marker(pytest.mark.e2e)
+
+
 def pytest_sessionstart():
     """Compile once, before the workers start and before any test's own time limit begins to run."""
     import tests.warm  # noqa: F401
