@@ -1,6 +1,6 @@
 """Seeded duels in the gallery: two who search and two greedy ones, each against a brawler.
 
-python benchmarks/duels.py [--duels 200]
+python -m benchmarks.duels [--duels 200]
 """
 
 import argparse

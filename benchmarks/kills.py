@@ -1,4 +1,4 @@
-"""Kill a real server again and again while bots pass items about: kills.py [KILLS] [--db URL]
+"""Kill a real server again and again while bots pass items about: [KILLS] [--db URL]
 
 After each `kill -9` the server starts again, with registration off, and every bot logs in. Then:
 

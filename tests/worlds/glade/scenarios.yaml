@@ -1,4 +1,4 @@
-# Scenarios are part of the format. tests/ai/test_glade.py plays these three.
+# Scenarios are part of the format. The tests play these three.
 scenarios:
   a wolf gives up a long chase:
     map: {size: [200, 20]}

@@ -1,6 +1,6 @@
 # A small, crowded world that uses nearly every feature, for random play.
 #
-# tests/invariants.py relies on these habits of it. A teleport comes with cue(blink). A repeating
+# The invariant checker relies on these habits of it. A teleport comes with cue(blink). A repeating
 # timer comes with cue(wind) as it starts and cue(beat) as it fires. Eating takes several ticks.
 # `create` comes with the message `made`, `destroy` with `spent`, and a new property with `altered`.
 format: 1

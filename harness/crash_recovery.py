@@ -1,0 +1,1 @@
+"""Kills a server while bots trade, and counts what survives each restart."""

@@ -1,0 +1,1 @@
+"""Seeded duels between the gallery's fighters."""

@@ -1,0 +1,1 @@
+"""Loopback ports that no other test process will take."""

@@ -1,0 +1,1 @@
+"""Running the `teem` command, and reading a server's HTTP pages and metrics."""

@@ -1,0 +1,1 @@
+"""Bots that give, trade, drop and pick up items at random."""

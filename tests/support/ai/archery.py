@@ -1,0 +1,1 @@
+"""A world with an archer, for tests of projectiles."""

@@ -1,0 +1,1 @@
+"""A world with a wolf pack, for tests of squads."""

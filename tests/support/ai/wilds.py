@@ -1,0 +1,1 @@
+"""Seeded random play in the world `wilds`, with its invariants."""

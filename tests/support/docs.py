@@ -1,0 +1,1 @@
+"""Reading the manual's pages and their code blocks."""

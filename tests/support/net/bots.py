@@ -1,0 +1,1 @@
+"""What a bot has heard, and why its command was refused."""

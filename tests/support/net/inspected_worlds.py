@@ -1,0 +1,1 @@
+"""Small worlds for the inspector's tests."""

@@ -1,0 +1,1 @@
+"""Signed tokens, as a studio's own login would issue them."""

@@ -1,0 +1,1 @@
+"""Changing a server's database from outside."""
