@@ -1,7 +1,7 @@
 // The bodies in view, gliding from one frame's places to the next, with their blows and words.
 
 import { drawnRadius } from "../scene/bodies.js";
-import { drawCaption, drawGrid } from "./sketches.js";
+import { drawCaption, drawGrid } from "./overlay_shapes.js";
 
 const FLOAT_MS = 900;
 const SPEECH_MS = 3500;

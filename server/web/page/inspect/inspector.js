@@ -2,7 +2,7 @@
 // "frame", "picked" and "trouble", and knows nothing of the page.
 
 import { Emitter } from "../common/emitter.js";
-import { Link, Lost, Refusal } from "./link.js";
+import { Link, Lost, Refusal } from "./connection.js";
 
 const LOOK_MS = 70;
 const PAUSED_LOOK_MS = 200;

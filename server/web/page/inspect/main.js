@@ -2,16 +2,16 @@
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
 import { blurWhenClicked, byId, el, setChildren, setText } from "../common/dom.js";
-import { showCensus } from "./census.js";
-import { showCosts } from "./costs.js";
-import { watchHands } from "./hands.js";
+import { showCensus } from "./entity_counts.js";
+import { showCosts } from "./profiler.js";
+import { watchHands } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { notify } from "./notices.js";
 import { listOverlays } from "./overlays.js";
-import { nameOf, showSide } from "./side.js";
-import { Spawner } from "./spawner.js";
+import { nameOf, showSide } from "./side_panel.js";
+import { Spawner } from "./spawn_menu.js";
 import { Stage } from "./stage.js";
-import { showTransport } from "./transport.js";
+import { showTransport } from "./playback_controls.js";
 
 export const inspector = new Inspector({
   lost: (text) => {

@@ -2,8 +2,8 @@
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 import { iconOf } from "../scene/bodies.js";
-import { Diagram } from "./diagram.js";
-import { bar, chips, decision, rule, threats, titled, transition, written } from "./reports.js";
+import { Diagram } from "./state_diagram.js";
+import { bar, chips, decision, rule, threats, titled, transition, written } from "./explanation.js";
 
 export function showSide(inspector, stage) {
   let panel = null;

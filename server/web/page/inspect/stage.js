@@ -5,8 +5,8 @@ import { drawBodies } from "../scene/bodies.js";
 import { Camera } from "../scene/camera.js";
 import { GOLD } from "../scene/colours.js";
 import { Scenery } from "../scene/scenery.js";
-import { Crowd } from "./crowd.js";
-import { drawLabels, drawShape } from "./sketches.js";
+import { Crowd } from "./entity_layer.js";
+import { drawLabels, drawShape } from "./overlay_shapes.js";
 
 const MARGIN = 0.2; // of the view, asked for on each side, so that a small pan needs nothing new
 const CLOSE_SCALE = 16;

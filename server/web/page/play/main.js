@@ -3,12 +3,12 @@
 import { openSocket } from "../common/address.js";
 import { byId } from "../common/dom.js";
 import { Hud } from "./hud/hud.js";
-import { Joining } from "./hud/join.js";
-import { watchKeys } from "./hud/keys.js";
+import { Joining } from "./hud/login_screen.js";
+import { watchKeys } from "./hud/keyboard.js";
 import { Connection } from "./logic/connection.js";
 import { Game } from "./logic/game.js";
-import { Hero } from "./logic/hero.js";
-import { watchPointers } from "./stage/pointers.js";
+import { Hero } from "./logic/player_controller.js";
+import { watchPointers } from "./stage/pointer_input.js";
 import { Stage } from "./stage/stage.js";
 
 const SEAT = `teem-seat ${location.pathname}`;

@@ -1,6 +1,6 @@
-// Animals and monsters. See parts.js.
+// Animals and monsters. See vector_shapes.js.
 
-import { eye, INK, leg, oval, shape, stroke } from "./parts.js";
+import { eye, INK, leg, oval, shape, stroke } from "./vector_shapes.js";
 
 const IVORY = "#fff8e6";
 const PINK = "#e6a3a3";

@@ -13,7 +13,7 @@
 
 import { grown } from "./areas.js";
 import { faded, GOLD, NIGHT } from "./colours.js";
-import { drawParts } from "./parts.js";
+import { drawParts } from "./vector_shapes.js";
 import { heightOf, isFigure, partsOf, spriteOf } from "./sprites.js";
 
 const PLAIN = { shape: "star", colour: "#c49bff", trim: "#ffffff" };

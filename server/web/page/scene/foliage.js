@@ -1,4 +1,4 @@
-// Trees and hedges, for solids.js.
+// Trees and hedges, for obstacles.js.
 
 import { chance, disc } from "./brush.js";
 import { lit, mix } from "./colours.js";

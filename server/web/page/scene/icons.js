@@ -1,6 +1,6 @@
-// Items and abilities, each within 10 of the middle. See parts.js.
+// Items and abilities, each within 10 of the middle. See vector_shapes.js.
 
-import { INK, oval, shape, STEEL, stroke, WOOD } from "./parts.js";
+import { INK, oval, shape, STEEL, stroke, WOOD } from "./vector_shapes.js";
 
 const SPOKES = "M0-8.4V8.4M-7.3-4.2L7.3 4.2M-7.3 4.2L7.3-4.2";
 

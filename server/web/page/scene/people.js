@@ -1,6 +1,6 @@
-// Figures on two legs. See parts.js.
+// Figures on two legs. See vector_shapes.js.
 
-import { eye, INK, leg, oval, shape, STEEL, stroke, WOOD } from "./parts.js";
+import { eye, INK, leg, oval, shape, STEEL, stroke, WOOD } from "./vector_shapes.js";
 
 const SKIN = "#f2c79c";
 const legs = (paint = "#4a3a34", width = 2.6) => [leg(paint, width, -1.8, 3, 1), leg(paint, width, 1.8, 3, -1)];

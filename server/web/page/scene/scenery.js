@@ -4,11 +4,11 @@ import { Area, grown, outlineOf, overlap } from "./areas.js";
 import { Brush, disc } from "./brush.js";
 import { faded, lit, NIGHT } from "./colours.js";
 import { MAX_CROWN } from "./foliage.js";
-import { drawDoor, drawFire, drawGlints, drawSmoke } from "./motion.js";
+import { drawDoor, drawFire, drawGlints, drawSmoke } from "./animated_scenery.js";
 import { pathOf } from "./paths.js";
-import { SOLIDS } from "./solids.js";
+import { SOLIDS } from "./obstacles.js";
 import { SURFACES } from "./surfaces.js";
-import { show, Tiles } from "./tiles.js";
+import { show, Tiles } from "./tile_cache.js";
 
 const OVERVIEW_PIXELS = 768;
 const DUSK_UNITS = 14; // beyond the map's edge, over which all fades into the night

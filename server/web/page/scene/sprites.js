@@ -2,7 +2,7 @@
 
 import { BEASTS } from "./beasts.js";
 import { ICONS } from "./icons.js";
-import { drawParts } from "./parts.js";
+import { drawParts } from "./vector_shapes.js";
 import { PEOPLE } from "./people.js";
 
 const FIGURES = { ...PEOPLE, ...BEASTS };

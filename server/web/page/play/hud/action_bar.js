@@ -1,8 +1,8 @@
 // The bar of abilities, followed by what the player has to eat.
 
 import { byId, el, setText } from "../../common/dom.js";
-import { itemKind, shown, titled } from "../logic/words.js";
-import { factList, icon, refresh } from "./parts.js";
+import { itemKind, shown, titled } from "../logic/formatting.js";
+import { factList, icon, refresh } from "./widgets.js";
 
 const KEYS = 10;
 const MOST_FOODS = 3;

@@ -1,8 +1,8 @@
 // The log, and the line to type in.
 
 import { byId, el } from "../../common/dom.js";
-import { needsTarget, readLine, SLASH_HELP } from "../logic/slashes.js";
-import { fieldsShown, nameOf, titled } from "../logic/words.js";
+import { needsTarget, readLine, SLASH_HELP } from "../logic/slash_commands.js";
+import { fieldsShown, nameOf, titled } from "../logic/formatting.js";
 
 const MOST_LINES = 150;
 const VERBS = { shout: " shouts", whisper: " whispers", party: " (party)" };

@@ -1,9 +1,9 @@
 // The world's own commands, each as a form made from its declared arguments.
 
 import { el } from "../../common/dom.js";
-import { nameOf, titled } from "../logic/words.js";
-import { refresh } from "./parts.js";
-import { keyOf, labelOf, thingsHeld } from "./things.js";
+import { nameOf, titled } from "../logic/formatting.js";
+import { refresh } from "./widgets.js";
+import { keyOf, labelOf, thingsHeld } from "./items.js";
 
 const MOST_NEARBY = 20;
 

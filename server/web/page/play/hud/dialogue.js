@@ -1,8 +1,8 @@
 // A conversation with a mob. A shop is one too.
 
 import { byId, el } from "../../common/dom.js";
-import { nameOf } from "../logic/words.js";
-import { button, heading, icon, refresh } from "./parts.js";
+import { nameOf } from "../logic/formatting.js";
+import { button, heading, icon, refresh } from "./widgets.js";
 
 export class Dialogue {
   #game;

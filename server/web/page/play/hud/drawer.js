@@ -1,12 +1,12 @@
 // The row of tabs, and the one window that they open.
 
 import { byId, el } from "../../common/dom.js";
-import { shown } from "../logic/words.js";
-import { Bag } from "./bag.js";
-import { Forms } from "./forms.js";
-import { gaugesOf } from "./frames.js";
+import { shown } from "../logic/formatting.js";
+import { Bag } from "./inventory.js";
+import { Forms } from "./command_forms.js";
+import { gaugesOf } from "./unit_frames.js";
 import { Menu } from "./menu.js";
-import { button, factList, heading, refresh } from "./parts.js";
+import { button, factList, heading, refresh } from "./widgets.js";
 
 const KEYS = { Bag: "B", Character: "C", Actions: "X" };
 

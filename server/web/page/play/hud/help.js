@@ -1,7 +1,7 @@
 // How to play. It is shown by itself once, until the player first does something.
 
 import { byId, el } from "../../common/dom.js";
-import { heading, refresh } from "./parts.js";
+import { heading, refresh } from "./widgets.js";
 
 const SEEN = "teem-help-seen";
 const LINGER_MS = 4000;

@@ -1,15 +1,15 @@
 // All that lies over the stage. Each part reads the game, and changes only what is out of date.
 
 import { blurWhenClicked, byId, setText } from "../../common/dom.js";
-import { Bar } from "./bar.js";
+import { Bar } from "./action_bar.js";
 import { Chat } from "./chat.js";
 import { Dialogue } from "./dialogue.js";
 import { Drawer } from "./drawer.js";
-import { OwnFrame, PartyFrame, ZoneLine } from "./frames.js";
+import { OwnFrame, PartyFrame, ZoneLine } from "./unit_frames.js";
 import { Help } from "./help.js";
-import { ZOOM_STEP } from "./keys.js";
+import { ZOOM_STEP } from "./keyboard.js";
 import { Notices } from "./notices.js";
-import { TargetFrame } from "./target.js";
+import { TargetFrame } from "./target_frame.js";
 import { Trade } from "./trade.js";
 
 const UPDATE_MS = 50;

@@ -1,9 +1,9 @@
 // What the player wears and carries.
 
 import { el } from "../../common/dom.js";
-import { itemKind, nameOf, titled } from "../logic/words.js";
-import { button, factList, refresh } from "./parts.js";
-import { boundShown, freeCount, keyOf, propertiesOf, thingsHeld, tile } from "./things.js";
+import { itemKind, nameOf, titled } from "../logic/formatting.js";
+import { button, factList, refresh } from "./widgets.js";
+import { boundShown, freeCount, keyOf, propertiesOf, thingsHeld, tile } from "./items.js";
 
 export class Bag {
   #game;

@@ -1,8 +1,8 @@
 // Items as the bag and the trade window show them. A thing is `{item, count}`, or a single one.
 
 import { el } from "../../common/dom.js";
-import { itemKind, shown, titled } from "../logic/words.js";
-import { button, icon } from "./parts.js";
+import { itemKind, shown, titled } from "../logic/formatting.js";
+import { button, icon } from "./widgets.js";
 
 /** The inventory counts single items too, which are listed one by one here. */
 export function thingsHeld({ inventory, singles, bound }) {

@@ -2,15 +2,15 @@
 
 import { fromLink } from "../../common/address.js";
 import { byId, setChildren, setText } from "../../common/dom.js";
-import { sentence } from "../logic/words.js";
-import { button } from "./parts.js";
+import { sentence } from "../logic/formatting.js";
+import { button } from "./widgets.js";
 import {
   codeField,
   newPasswordFields,
   passwordField,
   showRecoveryCode,
   valuesOf,
-} from "./secrets.js";
+} from "./password_fields.js";
 
 const BEGINNINGS = ["Al", "Bra", "Cor", "Da", "El", "Fen", "Hal", "Is", "Ma", "Ny", "Ro", "Ta"];
 const MIDDLES = ["", "", "la", "ri", "ve", "no"];

@@ -2,9 +2,9 @@
 
 import { linkTo, token } from "../../common/address.js";
 import { el, setText } from "../../common/dom.js";
-import { sentence } from "../logic/words.js";
-import { button, refresh } from "./parts.js";
-import { newPasswordFields, passwordField, valuesOf } from "./secrets.js";
+import { sentence } from "../logic/formatting.js";
+import { button, refresh } from "./widgets.js";
+import { newPasswordFields, passwordField, valuesOf } from "./password_fields.js";
 
 const STALE_LINK = "Log in at the game's site again, and then do this at once.";
 const FORMS = {

@@ -1,8 +1,8 @@
 // What asks for attention: refusals, the world's messages, and other players' offers.
 
 import { byId, el, setChildren } from "../../common/dom.js";
-import { fieldsShown, sentence, titled } from "../logic/words.js";
-import { button, refresh } from "./parts.js";
+import { fieldsShown, sentence, titled } from "../logic/formatting.js";
+import { button, refresh } from "./widgets.js";
 
 const REFUSAL_MS = 4000;
 const NOTICE_MS = 7000;

@@ -2,10 +2,10 @@
 
 import { linkTo, token } from "../../common/address.js";
 import { byId, el } from "../../common/dom.js";
-import { quoted } from "../logic/slashes.js";
-import { nameOf } from "../logic/words.js";
-import { showChips } from "./frames.js";
-import { button, heading, icon, Meter, refresh } from "./parts.js";
+import { quoted } from "../logic/slash_commands.js";
+import { nameOf } from "../logic/formatting.js";
+import { showChips } from "./unit_frames.js";
+import { button, heading, icon, Meter, refresh } from "./widgets.js";
 
 export class TargetFrame {
   #game;

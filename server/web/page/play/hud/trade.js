@@ -1,9 +1,9 @@
 // A trade with another player: both offers, and the goods to add to one's own.
 
 import { byId, el } from "../../common/dom.js";
-import { itemKind, nameOf, titled } from "../logic/words.js";
-import { button, heading, icon, refresh } from "./parts.js";
-import { freeCount, keyOf, labelOf, stacksOf, summaryOf, thingsHeld, tile } from "./things.js";
+import { itemKind, nameOf, titled } from "../logic/formatting.js";
+import { button, heading, icon, refresh } from "./widgets.js";
+import { freeCount, keyOf, labelOf, stacksOf, summaryOf, thingsHeld, tile } from "./items.js";
 
 export class Trade {
   #game;

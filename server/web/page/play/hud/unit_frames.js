@@ -1,8 +1,8 @@
 // How the player, its party and the zone are doing.
 
 import { byId, el } from "../../common/dom.js";
-import { duration, shown, titled } from "../logic/words.js";
-import { button, icon, Meter, refresh } from "./parts.js";
+import { duration, shown, titled } from "../logic/formatting.js";
+import { button, icon, Meter, refresh } from "./widgets.js";
 
 const MOST_GAUGES = 3; // the others are in the character's window
 const MOST_CHIPS = 4;

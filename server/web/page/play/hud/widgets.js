@@ -2,7 +2,7 @@
 
 import { el, setChildren, setText } from "../../common/dom.js";
 import { iconOf } from "../../scene/bodies.js";
-import { shown, titled } from "../logic/words.js";
+import { shown, titled } from "../logic/formatting.js";
 
 const contents = new WeakMap();
 

@@ -4,12 +4,12 @@
 // in. So are `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
 
 import { Emitter } from "../../common/emitter.js";
-import { AFFAIRS, noAffairs } from "./affairs.js";
+import { AFFAIRS, noAffairs } from "./private_state.js";
 import { Clock } from "./clock.js";
 import { Pilot } from "./pilot.js";
 import { Replica } from "./replica.js";
 import { Walls } from "./walls.js";
-import { refusalShown } from "./words.js";
+import { refusalShown } from "./formatting.js";
 
 const STEER_MS = 15;
 const SYNC_MS = 4000;

@@ -3,7 +3,7 @@
 import { colourOf, drawnRadius } from "../../scene/bodies.js";
 import { GOLD } from "../../scene/colours.js";
 import { colourOfAbility, GOOD } from "./colours.js";
-import { Fleeting } from "./fleeting.js";
+import { Fleeting } from "./timed_effects.js";
 
 const MOST = 120;
 const ARMS_LENGTH = 2.6; // a blow across a wider gap is drawn as a bolt

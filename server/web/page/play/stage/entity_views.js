@@ -1,6 +1,6 @@
 // Turns the replica's entities into the bodies that the scene draws.
 
-import { nameOf } from "../logic/words.js";
+import { nameOf } from "../logic/formatting.js";
 import { OF_RELATION } from "./colours.js";
 
 const FLASH_SECONDS = 0.25;

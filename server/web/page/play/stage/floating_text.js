@@ -2,10 +2,10 @@
 
 import { drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
-import { shown, titled } from "../logic/words.js";
-import { Bubbles } from "./bubbles.js";
+import { shown, titled } from "../logic/formatting.js";
+import { Bubbles } from "./speech_bubbles.js";
 import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
-import { Fleeting } from "./fleeting.js";
+import { Fleeting } from "./timed_effects.js";
 
 const MOST_NUMBERS = 60;
 const NUMBER_GAP_SECONDS = 0.32; // between two over one body, so that both can be read

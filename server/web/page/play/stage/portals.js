@@ -1,7 +1,7 @@
 // The ways to other zones: each a glow on the ground, with the name of where it leads.
 
-import { titled } from "../logic/words.js";
-import { circle } from "./sparks.js";
+import { titled } from "../logic/formatting.js";
+import { circle } from "./combat_effects.js";
 
 const RINGS = 3;
 

@@ -2,7 +2,7 @@
 
 import { faded, NIGHT } from "../../scene/colours.js";
 import { FONT } from "./colours.js";
-import { Fleeting } from "./fleeting.js";
+import { Fleeting } from "./timed_effects.js";
 
 const MOST = 12;
 const BUBBLE_PIXELS = 190;

@@ -6,11 +6,11 @@ import { faded, GOLD, NIGHT } from "../../scene/colours.js";
 import { Minimap } from "../../scene/minimap.js";
 import { Scenery } from "../../scene/scenery.js";
 import { Backdrop } from "./backdrop.js";
-import { Captions } from "./captions.js";
+import { Captions } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
-import { Figures } from "./figures.js";
+import { Figures } from "./entity_views.js";
 import { drawPortals } from "./portals.js";
-import { circle, Sparks } from "./sparks.js";
+import { circle, Sparks } from "./combat_effects.js";
 
 const BODIES_ACROSS = 32; // players side by side across the screen's shorter side, at first
 const LEAST_BODY_PIXELS = 19;
