@@ -30,8 +30,8 @@ WOLVES = (51.5, 20), (52, 26.5), (58, 15), (56, 18)
 # Drawing stops while the bolt is in the air, since a screenshot takes longer than its flight.
 CAST_AND_FREEZE = """() => new Promise((resolve) => {
     const cast = () => {
-        hero.targetId = hero.nearby().find((each) => each.kind.name === "wolf").id;
-        hero.use("firebolt");
+        controller.targetId = controller.nearby().find((each) => each.kind.name === "wolf").id;
+        controller.use("firebolt");
     };
     cast();
     game.on({ interrupted: (caster) => caster === game.me.id && cast() });
@@ -70,10 +70,10 @@ def save(picture, name):
 async def take_phone(browser, port):
     page = await join(browser, port, "Wren", PHONE)
     await page.evaluate(
-        "hero.engage(hero.nearby().find((each) => each.kind.name === 'shopkeeper'))"
+        "controller.engage(controller.nearby().find((each) => each.kind.name === 'shopkeeper'))"
     )
     await until(page, "!!game.dialogue")
-    await page.evaluate("hero.targetId = null")
+    await page.evaluate("controller.targetId = null")
     await asyncio.sleep(2)
     save(await page.screenshot(), "phone.png")
     await page.evaluate("game.connection.leave()")
@@ -89,7 +89,7 @@ async def take_desktop(browser, server, port, bots):
         await bot.accept()
     await until(page, "!game.pilot.goal")
     await let_wolves_in(server)
-    await until(page, "hero.nearby(12).some((each) => each.kind.name === 'wolf')")
+    await until(page, "controller.nearby(12).some((each) => each.kind.name === 'wolf')")
     bram, isolde = bots
     await isolde.say("Wolves at the gate! To me!")
     wolves = [each for each in bram.entities.values() if each.kind == "wolf"]

@@ -22,7 +22,7 @@ async def until(page, script):
 
 
 async def enter(visit, address, name="ada", password="", **options):
-    """A tab that is playing. Its scripts can use `game`, `hero` and `stage`."""
+    """A tab that is playing. Its scripts can use `game`, `controller` and `stage`."""
     page = await visit(address, **options)
     await (sign_up if password else log_in)(page, name, password)
     await playing(page)

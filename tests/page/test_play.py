@@ -130,7 +130,7 @@ async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
         await expect(page.get_by_role("meter", name="Mana")).to_have_text("Mana 30 / 50")
         assert 200 < int(await button(page, "Bolt").locator(".timer").inner_text()) <= 300
         why = await page.get_by_role("link", name="Why?").get_attribute("href")
-        assert why == f"inspect#mob={await page.evaluate('hero.targetId')}&token={TOKEN}"
+        assert why == f"inspect#mob={await page.evaluate('controller.targetId')}&token={TOKEN}"
         await button(page, "Bolt").click()
         await expect(page.locator("#refusal")).to_contain_text("not ready")
 

@@ -4,7 +4,7 @@ import { openSocket, token } from "../common/address.js";
 
 const RETRY_MS = 1500;
 
-export class Link {
+export class InspectorConnection {
   #socket = null;
   #waiting = new Map();
   #sequence = 0;
@@ -30,7 +30,8 @@ export class Link {
   /** Fails with the server's words. */
   ask(name, fields = {}) {
     return new Promise((resolve, reject) => {
-      if (!this.isOpen || this.#socket.readyState !== WebSocket.OPEN) return reject(new Lost());
+      if (!this.isOpen || this.#socket.readyState !== WebSocket.OPEN)
+        return reject(new ConnectionLost());
       this.#waiting.set(++this.#sequence, { resolve, reject });
       this.#socket.send(JSON.stringify([name, this.#sequence, fields]));
     });
@@ -44,12 +45,12 @@ export class Link {
     const { resolve, reject } = this.#waiting.get(first);
     this.#waiting.delete(first);
     if (name === "done") resolve(result);
-    else reject(new Refusal(result));
+    else reject(new RequestRefused(result));
   }
 
   #closed(reason, text) {
     this.isOpen = false;
-    for (const { reject } of this.#waiting.values()) reject(new Lost());
+    for (const { reject } of this.#waiting.values()) reject(new ConnectionLost());
     this.#waiting.clear();
     if (reason === "bad_token") return this.handlers.refused();
     this.handlers.lost(text ?? "the server cannot be reached");
@@ -57,6 +58,6 @@ export class Link {
   }
 }
 
-export class Refusal extends Error {}
+export class RequestRefused extends Error {}
 
-export class Lost extends Error {}
+export class ConnectionLost extends Error {}

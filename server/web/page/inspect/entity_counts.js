@@ -2,7 +2,7 @@
 
 import { byId, setText } from "../common/dom.js";
 
-export function showCensus(inspector) {
+export function showEntityCounts(inspector) {
   inspector.on({ frame: () => setText(byId("census"), inWords(inspector.frame)) });
 }
 

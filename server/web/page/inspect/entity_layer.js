@@ -15,7 +15,7 @@ const RAMP = [
   [255, 252, 225, 250],
 ];
 
-export class Crowd {
+export class EntityLayer {
   bodies = new Map(); // by id
   #words = [];
   #density = null;

@@ -6,7 +6,7 @@ import { watchGestures } from "../scene/gestures.js";
 
 const PANS = { ArrowLeft: [-60, 0], ArrowRight: [60, 0], ArrowUp: [0, -60], ArrowDown: [0, 60] };
 
-export function watchHands(inspector, stage, spawner) {
+export function bindInput(inspector, stage, spawner) {
   const { camera } = stage;
   const under = (x, y) => bodyAt(camera, [...stage.crowd.bodies.values()], x, y);
 

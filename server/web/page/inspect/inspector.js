@@ -2,7 +2,7 @@
 // "frame", "picked" and "trouble", and knows nothing of the page.
 
 import { Emitter } from "../common/emitter.js";
-import { Link, Lost, Refusal } from "./connection.js";
+import { InspectorConnection, ConnectionLost, RequestRefused } from "./connection.js";
 
 const LOOK_MS = 70;
 const PAUSED_LOOK_MS = 200;
@@ -22,7 +22,7 @@ export class Inspector extends Emitter {
 
   constructor({ lost, refused }) {
     super();
-    this.link = new Link({ lost, refused, opened: (about) => this.#run(about) });
+    this.link = new InspectorConnection({ lost, refused, opened: (about) => this.#run(about) });
   }
 
   pick(key, { zone = this.zone, goThere = false } = {}) {
@@ -99,7 +99,7 @@ export class Inspector extends Emitter {
   }
 
   #report(error) {
-    if (error instanceof Refusal) this.emit("trouble", error.message);
-    else if (!(error instanceof Lost)) reportError(error);
+    if (error instanceof RequestRefused) this.emit("trouble", error.message);
+    else if (!(error instanceof ConnectionLost)) reportError(error);
   }
 }

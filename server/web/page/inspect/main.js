@@ -2,16 +2,16 @@
 
 import { fromLink, linkTo, rememberToken, token } from "../common/address.js";
 import { blurWhenClicked, byId, el, setChildren, setText } from "../common/dom.js";
-import { showCensus } from "./entity_counts.js";
-import { showCosts } from "./profiler.js";
-import { watchHands } from "./input.js";
+import { showEntityCounts } from "./entity_counts.js";
+import { showProfiler } from "./profiler.js";
+import { bindInput } from "./input.js";
 import { Inspector } from "./inspector.js";
 import { notify } from "./notices.js";
 import { listOverlays } from "./overlays.js";
-import { nameOf, showSide } from "./side_panel.js";
-import { Spawner } from "./spawn_menu.js";
+import { nameOf, showSidePanel } from "./side_panel.js";
+import { SpawnMenu } from "./spawn_menu.js";
 import { Stage } from "./stage.js";
-import { showTransport } from "./playback_controls.js";
+import { showPlaybackControls } from "./playback_controls.js";
 
 export const inspector = new Inspector({
   lost: (text) => {
@@ -22,12 +22,12 @@ export const inspector = new Inspector({
     askForToken("That is not this server's token. Each run makes a new one, unless one is set."),
 });
 listOverlays(inspector);
-showTransport(inspector);
-showCosts(inspector);
-showCensus(inspector);
+showPlaybackControls(inspector);
+showProfiler(inspector);
+showEntityCounts(inspector);
 export const stage = new Stage(inspector); // after those, which settle how much room it has
-watchHands(inspector, stage, new Spawner(inspector));
-showSide(inspector, stage);
+bindInput(inspector, stage, new SpawnMenu(inspector));
+showSidePanel(inspector, stage);
 
 inspector.on({
   opened: showAbout,

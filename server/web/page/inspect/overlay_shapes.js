@@ -12,7 +12,7 @@ export function drawShape(camera, shape, colour) {
 
 /** `shade(value)` gives each cell's red, green, blue and opacity. */
 export function drawGrid(camera, grid, shade) {
-  const picture = remembered(grid, () => pictureOf(grid, shade));
+  const picture = cached(grid, () => pictureOf(grid, shade));
   const [width, height] = [picture.width * grid.side, picture.height * grid.side];
   camera.onMap().drawImage(picture, grid.left, grid.top, width, height);
 }
@@ -85,7 +85,7 @@ const PATHS = {
 };
 
 function outline(camera, shape, colour) {
-  const path = remembered(shape, PATHS[shape.shape]);
+  const path = cached(shape, PATHS[shape.shape]);
   const context = Object.assign(camera.onMap(), { fillStyle: colour, strokeStyle: colour });
   if (shape.fill) {
     context.globalAlpha = shape.fill;
@@ -117,7 +117,7 @@ function pictureOf({ columns, values }, shade) {
   return picture;
 }
 
-function remembered(shape, make) {
+function cached(shape, make) {
   if (!made.has(shape)) made.set(shape, make(shape));
   return made.get(shape);
 }

@@ -2,10 +2,12 @@
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 
-const AT_FIRST = "route target";
+const DEFAULT_OVERLAYS = "route target";
 
 export function listOverlays(inspector) {
-  inspector.overlays = new Set((sessionStorage.getItem("teem-overlays") ?? AT_FIRST).split(" "));
+  inspector.overlays = new Set(
+    (sessionStorage.getItem("teem-overlays") ?? DEFAULT_OVERLAYS).split(" "),
+  );
   const { overlays } = inspector;
 
   function button({ name, title, colour, help }) {

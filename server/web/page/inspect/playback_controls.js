@@ -5,7 +5,7 @@ import { notify } from "./notices.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 
-export function showTransport(inspector) {
+export function showPlaybackControls(inspector) {
   const scrub = byId("scrub");
   const seconds = (tick) => `${(tick / inspector.content.tickRate).toFixed(2)} s`;
   const toggle = () => inspector.request("pace", { paused: !inspector.frame.paused });

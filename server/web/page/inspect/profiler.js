@@ -11,7 +11,7 @@ const PHASES = "parsing commands timers perception brains tasks motion tidings p
 const COLOURS = "8d99ae b8c0cc d6a2e8 4dabf7 f2c14e 69db7c 3bc9db f783ac 38d9a9 c08552 9775fa ff8f5a f07167 e9edf2".split(" ");
 const WORK = { thoughts: "thoughts", instructions: "steps", route_work: "route work" };
 
-export function showCosts(inspector) {
+export function showProfiler(inspector) {
   const camera = new Camera(byId("chart"));
   let [ticks, readings] = [[], []];
   byId("costs").open = innerWidth > 800 && innerHeight > 640;

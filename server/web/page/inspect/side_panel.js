@@ -2,10 +2,10 @@
 
 import { byId, el, setChildren, setText } from "../common/dom.js";
 import { iconOf } from "../scene/bodies.js";
-import { Diagram } from "./state_diagram.js";
+import { StateDiagram } from "./state_diagram.js";
 import { bar, chips, decision, rule, threats, titled, transition, written } from "./explanation.js";
 
-export function showSide(inspector, stage) {
+export function showSidePanel(inspector, stage) {
   let panel = null;
   inspector.on({ content: () => (panel = null), frame: update });
 
@@ -14,7 +14,7 @@ export function showSide(inspector, stage) {
     // It may have died.
     const kind = frame.mind?.kind ?? (panel?.key === picked ? panel.kind : null);
     if (!panel || panel.key !== picked || panel.kind !== kind) {
-      panel = picked === null ? new ZonePanel(inspector) : new MindPanel(inspector, stage, kind);
+      panel = picked === null ? new ZonePanel(inspector) : new BrainPanel(inspector, stage, kind);
       Object.assign(panel, { key: picked, kind });
       setChildren(byId("side"), panel.nodes);
     }
@@ -46,7 +46,7 @@ class Panel {
     setChildren(this.sections[name], Object.keys(data ?? {}).length > 0 && build(data));
   }
 
-  putBreaks(breaks) {
+  setBreakpoints(breaks) {
     const row = (each) => {
       const who = each.only ? `${each.mob}#${each.only}` : `any ${each.mob}`;
       const words = `${who} enters ${each.state}`;
@@ -82,7 +82,7 @@ class ZonePanel extends Panel {
   }
 
   show(frame) {
-    this.putBreaks(frame.breaks);
+    this.setBreakpoints(frame.breaks);
     const present = frame.census.flatMap((count, kind) =>
       count && this.#counts[kind] ? kind : [],
     );
@@ -99,7 +99,7 @@ class ZonePanel extends Panel {
   }
 }
 
-class MindPanel extends Panel {
+class BrainPanel extends Panel {
   #diagram = null;
   #opened = null; // the state whose text is shown
   #isOnly = false; // whether a new break is for this one alone
@@ -144,7 +144,7 @@ class MindPanel extends Panel {
     this.breaks = own;
     this.#diagram?.light({ ...mind.transitions.at(-1), after: mind.state }, own.map((each) => each.state), this.#opened?.name);
     this.put("written", this.#opened, (state) => titled("As written", written(state), state.name));
-    this.putBreaks(breaks);
+    this.setBreakpoints(breaks);
 
     const moment = (time) => {
       const onclick = () => inspector.request("seek", { tick: Math.round(time * inspector.content.tickRate) });
@@ -192,7 +192,7 @@ class MindPanel extends Panel {
         if (each.state === state) inspector.request("set_break", { ...each, on });
     };
     const { canPace } = inspector.about;
-    this.#diagram = new Diagram(brain, { open, setBreak: canPace ? setBreak : null });
+    this.#diagram = new StateDiagram(brain, { open, setBreak: canPace ? setBreak : null });
     const only = el("input", { type: "checkbox", onchange: () => (this.#isOnly = only.checked) });
     const help = el(
       "div.pair.dim.only",

@@ -2,7 +2,7 @@
 
 import { byId, el, setChildren } from "../common/dom.js";
 
-export class Spawner {
+export class SpawnMenu {
   #inspector;
   #menu = byId("spawn");
 

@@ -5,7 +5,7 @@ import { drawBodies } from "../scene/bodies.js";
 import { Camera } from "../scene/camera.js";
 import { GOLD } from "../scene/colours.js";
 import { Scenery } from "../scene/scenery.js";
-import { Crowd } from "./entity_layer.js";
+import { EntityLayer } from "./entity_layer.js";
 import { drawLabels, drawShape } from "./overlay_shapes.js";
 
 const MARGIN = 0.2; // of the view, asked for on each side, so that a small pan needs nothing new
@@ -13,7 +13,7 @@ const CLOSE_SCALE = 16;
 
 export class Stage {
   camera = new Camera(byId("stage"));
-  crowd = new Crowd();
+  crowd = new EntityLayer();
   follows = false;
   carried = null; // `{body, at}` while one is dragged
   frames = 0;
@@ -25,8 +25,8 @@ export class Stage {
     this.inspector = inspector;
     inspector.box = () => this.#boxToAsk();
     inspector.on({
-      content: () => this.#takeContent(),
-      frame: () => this.#takeFrame(),
+      content: () => this.#applyContent(),
+      frame: () => this.#applyFrame(),
       picked: ({ goThere }) => (this.#isGoing = this.follows = goThere),
     });
     const draw = (now) => {
@@ -51,14 +51,14 @@ export class Stage {
     this.follows = false;
   }
 
-  #takeContent() {
+  #applyContent() {
     const { map } = this.inspector.content;
     const isSamePlace = String(this.#scenery?.bounds) === String(map.bounds);
-    [this.#scenery, this.crowd] = [new Scenery(map), new Crowd()];
+    [this.#scenery, this.crowd] = [new Scenery(map), new EntityLayer()];
     if (!isSamePlace) this.fit();
   }
 
-  #takeFrame() {
+  #applyFrame() {
     const { frame, content } = this.inspector;
     this.crowd.take(frame, content, performance.now());
     this.camera.leastBodyPixels = leastPixelsAmong(this.crowd.bodies.size);

@@ -6,7 +6,7 @@ import { svg } from "../common/dom.js";
 const [WIDTH, HEAD, LINE, GAP, INSET, CHAR] = [370, 26, 15, 8, 10, 6.35];
 const MAX_LANES_WIDTH = 84;
 
-export class Diagram {
+export class StateDiagram {
   #states = new Map(); // by name: `{node, toggle, path, right, y}`
   #ways = [];
 
@@ -43,7 +43,7 @@ export class Diagram {
     const path = [...parents, state.name];
     const room = Math.floor((right - left - 20) / CHAR);
     const line = (text, y, full = text) =>
-      svg("text", { x: left + 10, y }, cut(text, room), svg("title", full));
+      svg("text", { x: left + 10, y }, truncate(text, room), svg("title", full));
     const parts = [];
     let y = top + HEAD;
     if (state.when) parts.push(line(`when ${state.when}`, (y += LINE) - 8));
@@ -57,7 +57,7 @@ export class Diagram {
       y = inner.bottom + GAP;
     }
     const isMarked = state.isStart && parents.length > 0;
-    const name = cut(parents.length ? state.name : this.brain.name, room - 12);
+    const name = truncate(parents.length ? state.name : this.brain.name, room - 12);
     const toggle =
       parents.length > 0 && this.setBreak ? this.#toggle(state.name, right - 14, top + 13) : null;
     const node = svg(
@@ -130,6 +130,6 @@ export class Diagram {
   }
 }
 
-function cut(text, most) {
+function truncate(text, most) {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

@@ -49,7 +49,7 @@ export function drawBodies(camera, bodies, seconds) {
   context.save();
   for (const each of seen) if (each.body.ring) drawRing(context, each);
   context.resetTransform();
-  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : each.body.kind.projectile ? drawShot : drawFigure)(camera, each, seconds);
+  for (const each of seen) (each.radius < DOT_BELOW_PIXELS ? drawDot : each.body.kind.projectile ? drawProjectile : drawFigure)(camera, each, seconds);
   Object.assign(camera.onScreen(), { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "alphabetic", lineJoin: "round" });
   for (const each of seen) drawLabels(context, each);
   context.restore();
@@ -94,7 +94,7 @@ function drawFigure({ context, density }, { body, x, y, radius }, seconds) {
 }
 
 /** A blade flies point first, and anything else with its top trailing, as a flame does. */
-function drawShot({ context, density }, { body, x, y, radius }) {
+function drawProjectile({ context, density }, { body, x, y, radius }) {
   const [look, size] = [lookOf(body.kind), radius * density];
   context.translate(x * density, y * density);
   context.rotate(body.heading ?? 0);

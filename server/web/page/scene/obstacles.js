@@ -82,7 +82,7 @@ function sunken(brush, deep, rim, lip) {
 }
 
 /** `height` sets the shadow's length, and which of two covers the other. Those of 0 have banks. */
-export const SOLIDS = {
+export const OBSTACLES = {
   water: {
     height: 0,
     paint(brush, { colour }) {

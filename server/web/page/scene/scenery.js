@@ -6,9 +6,9 @@ import { faded, lit, NIGHT } from "./colours.js";
 import { MAX_CROWN } from "./foliage.js";
 import { drawDoor, drawFire, drawGlints, drawSmoke } from "./animated_scenery.js";
 import { pathOf } from "./paths.js";
-import { SOLIDS } from "./obstacles.js";
+import { OBSTACLES } from "./obstacles.js";
 import { SURFACES } from "./surfaces.js";
-import { show, Tiles } from "./tile_cache.js";
+import { show, TileCache } from "./tile_cache.js";
 
 const OVERVIEW_PIXELS = 768;
 const DUSK_UNITS = 14; // beyond the map's edge, over which all fades into the night
@@ -25,7 +25,7 @@ export class Scenery {
     const ground = { look: map.look.ground, area: new Area([], true) };
     this.surfaces = [ground, ...[...(map.scenery ?? []), ...(map.terrain ?? [])].map(patchOf)];
     this.solids = solidsOf(map)
-      .map((patch) => ({ ...patch, ...(SOLIDS[patch.look.shape] ?? SOLIDS.rock) }))
+      .map((patch) => ({ ...patch, ...(OBSTACLES[patch.look.shape] ?? OBSTACLES.rock) }))
       .sort((a, b) => a.height - b.height);
     this.fires = this.surfaces.filter(({ look }) => look.shape === "fire");
     this.doors = Object.entries(map.doors ?? {}).map(([name, door]) => ({ name, path: pathOf(door.area), ...patchOf(door) }));
@@ -33,7 +33,7 @@ export class Scenery {
 
   /** Covers the whole canvas. `doors` is `{name: is open}`, and `seconds` is any rising clock. */
   draw(camera, doors, seconds) {
-    if (!this.#tiles.has(camera)) this.#tiles.set(camera, new Tiles(this.picture.bind(this), this.#backdrop.bind(this)));
+    if (!this.#tiles.has(camera)) this.#tiles.set(camera, new TileCache(this.picture.bind(this), this.#backdrop.bind(this)));
     const tiles = this.#tiles.get(camera).draw(camera);
     const context = camera.onMap();
     context.save();

@@ -7,7 +7,7 @@ const SPARE_TILES = 64;
 const MAX_STRETCH = 1.6;
 const STEADY_FRAMES = 4;
 
-export class Tiles {
+export class TileCache {
   #level = null; // `{scale, tiles}`, with its scale in the canvas's own pixels
   #older = null; // stands in until the level's tiles are painted
   #lastScale = 0;

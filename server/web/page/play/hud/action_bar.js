@@ -1,20 +1,20 @@
 // The bar of abilities, followed by what the player has to eat.
 
 import { byId, el, setText } from "../../common/dom.js";
-import { itemKind, shown, titled } from "../logic/formatting.js";
+import { itemKind, shown, titleCase } from "../logic/formatting.js";
 import { factList, icon, refresh } from "./widgets.js";
 
 const KEYS = 10;
-const MOST_FOODS = 3;
+const MAX_FOODS = 3;
 
-export class Bar {
+export class ActionBar {
   #game;
-  #hero;
+  #controller;
   #slots = [];
   #eating = { until: 0, seconds: 0 }; // the server tells only when the wait ends
 
-  constructor(game, hero) {
-    [this.#game, this.#hero] = [game, hero];
+  constructor(game, controller) {
+    [this.#game, this.#controller] = [game, controller];
     game.on({
       cooldowns: ({ eating }) => {
         if (eating === this.#eating.until) return;
@@ -31,10 +31,10 @@ export class Bar {
     const { welcome, inventory } = this.#game;
     const foods = [...(inventory?.keys() ?? [])]
       .filter((item) => itemKind(welcome, item).edible)
-      .slice(0, MOST_FOODS);
+      .slice(0, MAX_FOODS);
     refresh(byId("bar"), [welcome.abilities, foods], () => {
       const abilities = Object.entries(welcome.abilities).map((each) => this.#ofAbility(...each));
-      this.#slots = [...abilities, ...foods.map((item) => this.#ofFood(item))].map(built);
+      this.#slots = [...abilities, ...foods.map((item) => this.#ofFood(item))].map(buildSlot);
       return this.#slots.map((slot) => slot.node);
     });
     for (const { node, timer, badge, state } of this.#slots) {
@@ -47,7 +47,7 @@ export class Bar {
   }
 
   #ofAbility(name, ability) {
-    const [game, hero] = [this.#game, this.#hero];
+    const [game, controller] = [this.#game, this.#controller];
     const costs = Object.entries(ability.cost);
     const facts = [
       ["for", ability.on],
@@ -62,14 +62,14 @@ export class Bar {
       kind: { ...ability, name },
       tip: [
         factList(facts.filter(([, value]) => value)),
-        name === hero.weapon && el("p.dim", "You keep attacking with it."),
+        name === controller.weapon && el("p.dim", "You keep attacking with it."),
       ],
-      act: () => hero.use(name),
+      act: () => controller.use(name),
       state: () => ({
         left: game.secondsUntil(game.cooldowns.abilities[name]),
         whole: ability.cooldown,
         note: costs[0]?.[1] ? shown(costs[0][1]) : "",
-        canPay: hero.canPayFor(name),
+        canPay: controller.canPayFor(name),
       }),
     };
   }
@@ -91,15 +91,15 @@ export class Bar {
   }
 }
 
-function built({ name, kind, tip, act, state }, index) {
+function buildSlot({ name, kind, tip, act, state }, index) {
   const [timer, badge] = [el("span.timer"), el("span.badge")];
   const key = index < KEYS ? String((index + 1) % KEYS) : null;
-  const labels = { "aria-label": titled(name), "aria-describedby": `tip-${index}` };
+  const labels = { "aria-label": titleCase(name), "aria-describedby": `tip-${index}` };
   const node = el(
     "button.slot",
     { onclick: act, "aria-keyshortcuts": key, ...labels },
     [icon(kind, 44), timer, badge, key && el("kbd", key)],
-    el("div.tip.panel", { id: `tip-${index}`, role: "tooltip" }, el("b", titled(name)), tip),
+    el("div.tip.panel", { id: `tip-${index}`, role: "tooltip" }, el("b", titleCase(name)), tip),
   );
   return { node, timer, badge, state };
 }

@@ -1,23 +1,23 @@
 // The log, and the line to type in.
 
 import { byId, el } from "../../common/dom.js";
-import { needsTarget, readLine, SLASH_HELP } from "../logic/slash_commands.js";
-import { fieldsShown, nameOf, titled } from "../logic/formatting.js";
+import { needsTarget, parseChatLine, SLASH_HELP } from "../logic/slash_commands.js";
+import { formatFields, nameOf, titleCase } from "../logic/formatting.js";
 
-const MOST_LINES = 150;
+const MAX_LINES = 150;
 const VERBS = { shout: " shouts", whisper: " whispers", party: " (party)" };
 
 export class Chat {
   #game;
-  #hero;
+  #controller;
   #log = byId("log");
   #line = byId("line");
   #whisperer = null;
   #party = [];
   #ignored = [];
 
-  constructor(game, hero) {
-    [this.#game, this.#hero] = [game, hero];
+  constructor(game, controller) {
+    [this.#game, this.#controller] = [game, controller];
     byId("chat-form").addEventListener("submit", (event) => {
       event.preventDefault();
       const line = this.#line.value.trim();
@@ -34,15 +34,15 @@ export class Chat {
         this.#add("news", resumed ? "You are back." : `Welcome to ${world}, ${name}.`);
       },
       edited: () => this.#add("news", "The world has been reloaded."),
-      crossed: (zone) => this.#add("news", `You come to ${titled(zone)}.`),
+      crossed: (zone) => this.#add("news", `You come to ${titleCase(zone)}.`),
       said: (...parts) => this.#hear(...parts),
-      message: (tick, name, fields) => this.#add("world", fieldsShown(fields), titled(name)),
-      gained: (item, count) => this.#add("gain", `You get ${titled(item)} × ${count}.`),
+      message: (tick, name, fields) => this.#add("world", formatFields(fields), titleCase(name)),
+      gained: (item, count) => this.#add("gain", `You get ${titleCase(item)} × ${count}.`),
       traded: () => this.#add("gain", "The trade is made."),
-      party: (party) => this.#noteParty(party),
-      ignored: () => this.#noteIgnored(),
+      party: (party) => this.#onParty(party),
+      ignored: () => this.#onIgnored(),
       died: (victim, killer) =>
-        this.#noteDeath(game.replica.find(victim), game.replica.find(killer)),
+        this.#onDeath(game.replica.find(victim), game.replica.find(killer)),
     });
   }
 
@@ -53,9 +53,9 @@ export class Chat {
 
   async #submit(line) {
     const { commands } = this.#game.welcome;
-    const read = readLine(line, {
+    const read = parseChatLine(line, {
       commands,
-      target: this.#hero.targetId,
+      target: this.#controller.targetId,
       whisperer: this.#whisperer,
     });
     if (typeof read === "string") return this.#game.emit("refusal", read);
@@ -67,7 +67,7 @@ export class Chat {
   }
 
   #list(total, players) {
-    const names = players.map(([, name, zone]) => `${name} (${titled(zone)})`);
+    const names = players.map(([, name, zone]) => `${name} (${titleCase(zone)})`);
     if (total > players.length) names.push(`and ${total - players.length} more`);
     this.#add("news", names.join(", "), `${total} online`);
   }
@@ -90,14 +90,14 @@ export class Chat {
     this.#add(style, text, who + (VERBS[manner] ?? ""));
   }
 
-  #noteParty(party) {
+  #onParty(party) {
     const [before, now] = [this.#party, party.map(([, name]) => name)];
     this.#party = now;
     if (String(before) === String(now)) return;
     this.#add("news", now.length ? `Your party: ${now.join(", ")}.` : "You are in no party now.");
   }
 
-  #noteIgnored() {
+  #onIgnored() {
     if (String(this.#ignored) !== String(this.#game.ignored)) this.#listIgnored();
   }
 
@@ -106,7 +106,7 @@ export class Chat {
     this.#add("news", `You are ignoring ${this.#ignored.join(", ") || "nobody"}.`);
   }
 
-  #noteDeath(victim, killer) {
+  #onDeath(victim, killer) {
     const { me } = this.#game;
     const end = killer && killer !== me ? `${nameOf(killer)} has slain you.` : "You have died.";
     if (victim === me) this.#add("loss", end);
@@ -117,7 +117,7 @@ export class Chat {
     const log = this.#log;
     const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
     log.append(el("p", { class: style }, who && el("b", who, text && ": "), text));
-    if (log.children.length > MOST_LINES) log.firstChild.remove();
+    if (log.children.length > MAX_LINES) log.firstChild.remove();
     if (wasAtEnd || !log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
   }
 }

@@ -1,20 +1,20 @@
 // The world's own commands, each as a form made from its declared arguments.
 
 import { el } from "../../common/dom.js";
-import { nameOf, titled } from "../logic/formatting.js";
+import { nameOf, titleCase } from "../logic/formatting.js";
 import { refresh } from "./widgets.js";
-import { keyOf, labelOf, thingsHeld } from "./items.js";
+import { keyOf, labelOf, heldItems } from "./items.js";
 
-const MOST_NEARBY = 20;
+const MAX_NEARBY = 20;
 
-export class Forms {
+export class CommandForms {
   node = el("div");
   #game;
-  #hero;
+  #controller;
   #fields = [];
 
-  constructor(game, hero) {
-    [this.#game, this.#hero] = [game, hero];
+  constructor(game, controller) {
+    [this.#game, this.#controller] = [game, controller];
   }
 
   update() {
@@ -40,17 +40,17 @@ export class Forms {
     };
     return el(
       "form.command",
-      { onsubmit, "aria-label": titled(name) },
+      { onsubmit, "aria-label": titleCase(name) },
       help && el("p.dim", help),
-      fields.map(({ key, node }) => el("label", el("span", titled(key)), node)),
-      el("button", titled(name)),
+      fields.map(({ key, node }) => el("label", el("span", titleCase(key)), node)),
+      el("button", titleCase(name)),
     );
   }
 
   /** Each is `{node, read}`. What is read as undefined is left to the argument's default. */
   #field(argument) {
     const { type, min, max, default: usual } = argument;
-    if (this.#optionsFor(argument)) return chooser(() => this.#optionsFor(argument), usual);
+    if (this.#optionsFor(argument)) return liveSelect(() => this.#optionsFor(argument), usual);
     if (type === "truth") {
       const node = el("input", { type: "checkbox", checked: usual === true });
       return { node, read: () => node.checked };
@@ -81,14 +81,14 @@ export class Forms {
   #optionsFor({ type, one_of: allowed, default: usual }) {
     const { welcome, map, me } = this.#game;
     if (type === "own_item") {
-      const things = thingsHeld(this.#game).filter(({ item }) => allowed?.includes(item) ?? true);
-      return things.map((thing) => [keyOf(thing), labelOf(thing)]);
+      const entries = heldItems(this.#game).filter(({ item }) => allowed?.includes(item) ?? true);
+      return entries.map((entry) => [keyOf(entry), labelOf(entry)]);
     }
     if (type === "entity") {
-      const { target } = this.#hero;
-      const near = this.#hero
+      const { target } = this.#controller;
+      const near = this.#controller
         .nearby()
-        .slice(0, MOST_NEARBY)
+        .slice(0, MAX_NEARBY)
         .sort((a, b) => a.id - b.id);
       const others = [...near, me].filter((each) => each !== target);
       return [
@@ -102,12 +102,12 @@ export class Forms {
       mob: () => welcome.kinds.flatMap(({ item, name }) => (item || name === "player" ? [] : name)),
       door: () => Object.keys(map.doors ?? {}),
     };
-    return (allowed?.length ? allowed : names[type]?.())?.map((name) => [name, titled(name)]);
+    return (allowed?.length ? allowed : names[type]?.())?.map((name) => [name, titleCase(name)]);
   }
 }
 
 /** Its options keep up with the game, except while it is in use. */
-function chooser(list, usual) {
+function liveSelect(list, usual) {
   let picked = JSON.stringify(usual);
   const node = el("select", { required: true, onchange: () => (picked = node.value) });
   const update = () => {

@@ -2,13 +2,13 @@
 
 import { byId, el } from "../../common/dom.js";
 import { shown } from "../logic/formatting.js";
-import { Bag } from "./inventory.js";
-import { Forms } from "./command_forms.js";
+import { Inventory } from "./inventory.js";
+import { CommandForms } from "./command_forms.js";
 import { gaugesOf } from "./unit_frames.js";
 import { Menu } from "./menu.js";
 import { button, factList, heading, refresh } from "./widgets.js";
 
-const KEYS = { Bag: "B", Character: "C", Actions: "X" };
+const KEYS = { Inventory: "B", Character: "C", Actions: "X" };
 
 export class Drawer {
   shown = null;
@@ -16,12 +16,12 @@ export class Drawer {
   #hud;
   #pages;
 
-  constructor(game, hero, hud) {
+  constructor(game, controller, hud) {
     [this.#game, this.#hud] = [game, hud];
     this.#pages = {
-      Bag: new Bag(game, hero),
-      Character: new Sheet(game),
-      Actions: new Forms(game, hero),
+      Inventory: new Inventory(game, controller),
+      Character: new StatSheet(game),
+      Actions: new CommandForms(game, controller),
       Menu: new Menu(game, () => this.#showHelp()),
     };
     game.connection.on({ ended: () => this.show(null) });
@@ -74,7 +74,7 @@ export class Drawer {
 }
 
 /** Every variable of the player's and of the zone's. */
-class Sheet {
+class StatSheet {
   node = el("div");
   #game;
 

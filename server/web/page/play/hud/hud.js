@@ -1,11 +1,11 @@
 // All that lies over the stage. Each part reads the game, and changes only what is out of date.
 
 import { blurWhenClicked, byId, setText } from "../../common/dom.js";
-import { Bar } from "./action_bar.js";
+import { ActionBar } from "./action_bar.js";
 import { Chat } from "./chat.js";
 import { Dialogue } from "./dialogue.js";
 import { Drawer } from "./drawer.js";
-import { OwnFrame, PartyFrame, ZoneLine } from "./unit_frames.js";
+import { PlayerFrame, PartyFrame, ZoneLine } from "./unit_frames.js";
 import { Help } from "./help.js";
 import { ZOOM_STEP } from "./keyboard.js";
 import { Notices } from "./notices.js";
@@ -17,22 +17,22 @@ const FRAMES = ["own", "party", "target", "minimap"];
 
 export class Hud {
   #game;
-  #hero;
+  #controller;
   #stage;
   #parts;
   #updatedAt = 0;
 
-  constructor(game, hero, stage) {
-    [this.#game, this.#hero, this.#stage] = [game, hero, stage];
-    this.chat = new Chat(game, hero);
+  constructor(game, controller, stage) {
+    [this.#game, this.#controller, this.#stage] = [game, controller, stage];
+    this.chat = new Chat(game, controller);
     this.help = new Help(game);
-    this.bar = new Bar(game, hero);
+    this.bar = new ActionBar(game, controller);
     this.dialogue = new Dialogue(game);
-    this.drawer = new Drawer(game, hero, this);
+    this.drawer = new Drawer(game, controller, this);
     this.#parts = [
       ...[this.bar, this.dialogue, this.drawer, new Notices(game), new Trade(game)],
-      ...[new OwnFrame(game), new PartyFrame(game, hero), new ZoneLine(game)],
-      new TargetFrame(game, hero, this),
+      ...[new PlayerFrame(game), new PartyFrame(game, controller), new ZoneLine(game)],
+      new TargetFrame(game, controller, this),
     ];
     byId("zoom-in").addEventListener("click", () => stage.zoom(ZOOM_STEP));
     byId("zoom-out").addEventListener("click", () => stage.zoom(1 / ZOOM_STEP));
@@ -63,7 +63,7 @@ export class Hud {
     else if (this.drawer.shown) this.drawer.toggle(this.drawer.shown);
     else if (this.#game.trade) this.#game.order("cancel_trade");
     else {
-      this.#hero.targetId = null;
+      this.#controller.targetId = null;
       this.#game.order("stop");
     }
   }

@@ -1,11 +1,12 @@
-// Items as the bag and the trade window show them. A thing is `{item, count}`, or a single one.
+// Items as the bag and the trade window show them. An entry is a stack, `{item, count}`, or an
+// item instance.
 
 import { el } from "../../common/dom.js";
-import { itemKind, shown, titled } from "../logic/formatting.js";
+import { itemKind, shown, titleCase } from "../logic/formatting.js";
 import { button, icon } from "./widgets.js";
 
 /** The inventory counts single items too, which are listed one by one here. */
-export function thingsHeld({ inventory, singles, bound }) {
+export function heldItems({ inventory, singles, bound }) {
   const isStack = ([item]) => !singles.some((each) => each.item === item);
   const stacks = stacksOf([...(inventory ?? [])].filter(isStack));
   return [...stacks.map((each) => ({ ...each, bound: bound.get(each.item) ?? 0 })), ...singles];
@@ -17,9 +18,9 @@ export function freeCount({ count = 1, bound = 0 }) {
 }
 
 /** Empty if none of it is. */
-export function boundShown(thing) {
-  if (!thing.bound) return "";
-  return freeCount(thing) ? `${thing.bound} bound` : "Bound";
+export function formatBound(entry) {
+  if (!entry.bound) return "";
+  return freeCount(entry) ? `${entry.bound} bound` : "Bound";
 }
 
 export function stacksOf(counts) {
@@ -27,34 +28,34 @@ export function stacksOf(counts) {
 }
 
 /** What a command calls it. */
-export function keyOf(thing) {
-  return thing.id ?? thing.item;
+export function keyOf(entry) {
+  return entry.id ?? entry.item;
 }
 
 export function labelOf({ item, count }) {
-  return titled(item) + (count ? ` × ${count}` : "");
+  return titleCase(item) + (count ? ` × ${count}` : "");
 }
 
-export function propertiesOf(welcome, thing) {
-  const properties = thing.properties ?? itemKind(welcome, thing.item).properties ?? {};
+export function propertiesOf(welcome, entry) {
+  const properties = entry.properties ?? itemKind(welcome, entry.item).properties ?? {};
   return Object.entries(properties).filter(([, value]) => value !== "");
 }
 
-export function summaryOf(welcome, thing) {
-  const told = propertiesOf(welcome, thing).map(
-    ([name, value]) => `${titled(name)} ${shown(value)}`,
+export function summaryOf(welcome, entry) {
+  const told = propertiesOf(welcome, entry).map(
+    ([name, value]) => `${titleCase(name)} ${shown(value)}`,
   );
   return told.join(", ");
 }
 
-export function tile(welcome, thing, onclick, attributes = {}) {
+export function tile(welcome, entry, onclick, attributes = {}) {
   const parts = [
-    icon(itemKind(welcome, thing.item), 36),
-    el("span.label", titled(thing.item)),
-    thing.count && el("span.badge", String(thing.count)),
-    Boolean(thing.bound) && el("span.bound"),
+    icon(itemKind(welcome, entry.item), 36),
+    el("span.label", titleCase(entry.item)),
+    entry.count && el("span.badge", String(entry.count)),
+    Boolean(entry.bound) && el("span.bound"),
   ];
-  const label = labelOf(thing) + (thing.bound ? ` (${boundShown(thing).toLowerCase()})` : "");
+  const label = labelOf(entry) + (entry.bound ? ` (${formatBound(entry).toLowerCase()})` : "");
   return button(parts, onclick, {
     class: "tile",
     title: label,

@@ -3,7 +3,7 @@
 import { isTyping } from "../../common/dom.js";
 
 // By their place, so that they form the same cross on any layout.
-const WAYS = new Map([
+const DIRECTIONS = new Map([
   ...["KeyW", "ArrowUp"].map((code) => [code, [0, -1]]),
   ...["KeyA", "ArrowLeft"].map((code) => [code, [-1, 0]]),
   ...["KeyS", "ArrowDown"].map((code) => [code, [0, 1]]),
@@ -11,10 +11,11 @@ const WAYS = new Map([
 ]);
 export const ZOOM_STEP = 1.25;
 
-export function watchKeys(game, hero, stage, hud) {
+export function bindKeyboard(game, controller, stage, hud) {
   const held = new Set();
   const steer = () => {
-    const sum = (axis) => Math.sign([...held].reduce((all, code) => all + WAYS.get(code)[axis], 0));
+    const sum = (axis) =>
+      Math.sign([...held].reduce((all, code) => all + DIRECTIONS.get(code)[axis], 0));
     game.pilot.steer(sum(0), sum(1));
   };
   const letGo = () => {
@@ -26,8 +27,8 @@ export function watchKeys(game, hero, stage, hud) {
       enter: () => hud.chat.open(),
       "/": () => hud.chat.open("/"),
       escape: () => hud.back(),
-      f: () => hero.engageNearest(),
-      t: () => hero.targetNextFoe(),
+      f: () => controller.engageNearest(),
+      t: () => controller.targetNextEnemy(),
       b: () => hud.drawer.toggle("Bag"),
       c: () => hud.drawer.toggle("Character"),
       x: () => hud.drawer.toggle("Actions"),
@@ -39,7 +40,7 @@ export function watchKeys(game, hero, stage, hud) {
   );
 
   const meaningOf = ({ code, key, shiftKey, target }) => {
-    if (WAYS.has(code)) return () => held.add(code) && steer();
+    if (DIRECTIONS.has(code)) return () => held.add(code) && steer();
     if (key === "Enter" && target.matches("button, a")) return null;
     const digit = code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
     if (digit && !(shiftKey && shortcuts.has(key))) return () => hud.pick((Number(digit) + 9) % 10);

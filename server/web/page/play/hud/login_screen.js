@@ -23,7 +23,7 @@ const REWORDED = {
   taken_over: "Your character is now being played somewhere else.",
 };
 const PREFIXES = { kicked: "The operator has put you out: ", banned: "You are banned: " };
-const WAYS = {
+const LOGIN_MODES = {
   guest: { tab: "Guest", verb: "Play", note: "A guest's character ends when you leave." },
   log_in: { tab: "Log in", verb: "Log in and play", fields: () => passwordField() },
   sign_up: {
@@ -39,9 +39,9 @@ const WAYS = {
   },
   jwt: { verb: "Play", note: "Choose a name for your character." },
 };
-const FAREWELL = "teem-farewell";
+const LOGOUT_MESSAGE_KEY = "teem-farewell";
 
-export class Joining {
+export class LoginScreen {
   #connection;
   #way = localStorage.getItem("teem-way") === "log_in" ? "log_in" : "guest";
   #offered = ["guest", "log_in", "sign_up"];
@@ -61,8 +61,8 @@ export class Joining {
     byId("name").value = localStorage.getItem("teem-name") ?? suggestion;
     byId("join").hidden = false;
     this.#choose(this.#jwt ? "jwt" : this.#way);
-    setText(byId("join-failure"), sessionStorage.getItem(FAREWELL) ?? "");
-    sessionStorage.removeItem(FAREWELL);
+    setText(byId("join-failure"), sessionStorage.getItem(LOGOUT_MESSAGE_KEY) ?? "");
+    sessionStorage.removeItem(LOGOUT_MESSAGE_KEY);
     if (this.#jwt) this.#join({ jwt: this.#jwt, mode: "log_in" });
     else if (connection.rejoin()) wait("Coming back…");
     else byId("play").focus();
@@ -70,7 +70,7 @@ export class Joining {
   }
 
   #choose(way) {
-    const { verb, note = "", fields } = WAYS[(this.#way = way)];
+    const { verb, note = "", fields } = LOGIN_MODES[(this.#way = way)];
     this.#showTabs();
     setChildren(byId("secrets"), fields?.());
     setText(byId("way-note"), note);
@@ -82,7 +82,9 @@ export class Joining {
 
   #showTabs() {
     const tabs = this.#offered.map((way) =>
-      button(WAYS[way].tab, () => this.#choose(way), { "aria-pressed": String(way === this.#way) }),
+      button(LOGIN_MODES[way].tab, () => this.#choose(way), {
+        "aria-pressed": String(way === this.#way),
+      }),
     );
     setChildren(byId("ways"), this.#way !== "jwt" && tabs);
   }
@@ -122,14 +124,14 @@ export class Joining {
     if (this.#hasPlayed) {
       // A new page, so that nothing of this visit is left for whoever comes next.
       if (["left", "deleted"].includes(reason)) localStorage.removeItem("teem-name");
-      sessionStorage.setItem(FAREWELL, told);
+      sessionStorage.setItem(LOGOUT_MESSAGE_KEY, told);
       await this.#codeSaved;
       location.reload();
       return;
     }
     if (reason === "bad_jwt") this.#choose("log_in");
     const play = Object.assign(byId("play"), { disabled: false });
-    setText(play, WAYS[this.#way].verb);
+    setText(play, LOGIN_MODES[this.#way].verb);
     setText(byId("join-failure"), this.#way === "jwt" && reason === "no_account" ? "" : told);
     const isOfName = /name|no_account/.test(reason);
     (isOfName ? byId("name") : (byId("secrets").querySelector("input") ?? play)).focus();

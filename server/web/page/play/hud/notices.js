@@ -1,14 +1,14 @@
 // What asks for attention: refusals, the world's messages, and other players' offers.
 
 import { byId, el, setChildren } from "../../common/dom.js";
-import { fieldsShown, sentence, titled } from "../logic/formatting.js";
+import { formatFields, sentence, titleCase } from "../logic/formatting.js";
 import { button, refresh } from "./widgets.js";
 
 const REFUSAL_MS = 4000;
 const NOTICE_MS = 7000;
 const OFFER_MS = 60000;
-const MOST = 3;
-const MOST_WAITING = 200; // offers; the oldest are shown, so that a flood pushes out none
+const MAX_SHOWN = 3;
+const MAX_WAITING = 200; // offers; the oldest are shown, so that a flood pushes out none
 const OFFERS = { accept: "invites you to a party", trade: "would like to trade" };
 
 export class Notices {
@@ -20,7 +20,7 @@ export class Notices {
     this.#game = game;
     game.on({
       refusal: (text) => this.#refuse(sentence(text)),
-      message: (tick, name, fields) => this.#tell(titled(name), fieldsShown(fields)),
+      message: (tick, name, fields) => this.#tell(titleCase(name), formatFields(fields)),
       said: (speaker, text, manner) => {
         if (!speaker) this.#tell(manner === "announce" && "Announcement", text);
       },
@@ -33,7 +33,7 @@ export class Notices {
 
   update() {
     this.#offers = this.#offers.filter(({ until }) => performance.now() < until);
-    const shown = this.#offers.slice(0, MOST);
+    const shown = this.#offers.slice(0, MAX_SHOWN);
     refresh(byId("prompts"), shown, () =>
       shown.map(({ command, id, name }) =>
         el(
@@ -62,14 +62,14 @@ export class Notices {
     const others = [...node.children].filter(
       (each) => each.querySelector("b")?.textContent !== title,
     );
-    setChildren(node, others.slice(1 - MOST), notice);
+    setChildren(node, others.slice(1 - MAX_SHOWN), notice);
     setTimeout(() => notice.remove(), NOTICE_MS);
   }
 
   #offer(command, id, name) {
     this.#withdraw(command, id);
     const offer = { command, id, name, until: performance.now() + OFFER_MS };
-    this.#offers = [...this.#offers, offer].slice(0, MOST_WAITING);
+    this.#offers = [...this.#offers, offer].slice(0, MAX_WAITING);
   }
 
   /** With no target, all of that sort. */

@@ -9,18 +9,18 @@ import { button, heading, icon, Meter, refresh } from "./widgets.js";
 
 export class TargetFrame {
   #game;
-  #hero;
+  #controller;
   #hud;
   #health;
   #chips = el("div.chips");
 
-  constructor(game, hero, hud) {
-    [this.#game, this.#hero, this.#hud] = [game, hero, hud];
+  constructor(game, controller, hud) {
+    [this.#game, this.#controller, this.#hud] = [game, controller, hud];
   }
 
   update() {
-    const { target } = this.#hero;
-    const relation = target && this.#hero.relationTo(target);
+    const { target } = this.#controller;
+    const relation = target && this.#controller.relationTo(target);
     const facts = target && [
       target.id,
       target.kind,
@@ -38,7 +38,7 @@ export class TargetFrame {
     const title = nameOf(target) + (target.isPile ? ` × ${target.health}` : "");
     const bars = el(
       "div.bars",
-      heading(title, () => (this.#hero.targetId = null)),
+      heading(title, () => (this.#controller.targetId = null)),
       !target.isPile && this.#health.node,
     );
     const why = { href: linkTo("inspect", { mob: target.id }), target: "teem-inspector" };
@@ -51,14 +51,14 @@ export class TargetFrame {
   }
 
   #actions(target, relation) {
-    const [hero, { chat, drawer }] = [this.#hero, this.#hud];
-    const order = (label, command) => button(label, () => hero.engage(target, command));
-    if (target.isPile && !hero.mayTake(target)) return "Kept for another player";
+    const [controller, { chat, drawer }] = [this.#controller, this.#hud];
+    const order = (label, command) => button(label, () => controller.engage(target, command));
+    if (target.isPile && !controller.mayTake(target)) return "Kept for another player";
     if (target.isPile) return order(target.owner ? "Pick up your loot" : "Pick up", "pick_up");
     if (relation === "self") return null;
     return [
-      hero.canFight(target) && order("Attack", "attack"),
-      !target.isPlayer && (target.kind.talks || relation !== "foe") && order("Talk", "interact"),
+      controller.canFight(target) && order("Attack", "attack"),
+      !target.isPlayer && (target.kind.talks || relation !== "enemy") && order("Talk", "interact"),
       order("Follow", "follow"),
       target.isPlayer && [
         relation !== "party" && order("Invite", "invite"),

@@ -1,9 +1,9 @@
 // A trade with another player: both offers, and the goods to add to one's own.
 
 import { byId, el } from "../../common/dom.js";
-import { itemKind, nameOf, titled } from "../logic/formatting.js";
+import { itemKind, nameOf, titleCase } from "../logic/formatting.js";
 import { button, heading, icon, refresh } from "./widgets.js";
-import { freeCount, keyOf, labelOf, stacksOf, summaryOf, thingsHeld, tile } from "./items.js";
+import { freeCount, keyOf, labelOf, stacksOf, summaryOf, heldItems, tile } from "./items.js";
 
 export class Trade {
   #game;
@@ -31,7 +31,7 @@ export class Trade {
       [goods, end],
     ]);
     if (!trade) return;
-    const held = thingsHeld(this.#game).filter(freeCount);
+    const held = heldItems(this.#game).filter(freeCount);
     refresh(mine, trade.mine, () => this.#offer("You give", trade.mine, true));
     refresh(theirs, [name, trade.theirs], () =>
       trade.theirs
@@ -39,35 +39,37 @@ export class Trade {
         : el("p.dim", `Waiting for ${name}…`),
     );
     refresh(goods, held, () =>
-      held.map((thing) => tile(this.#game.welcome, thing, () => this.#add(thing))),
+      held.map((entry) => tile(this.#game.welcome, entry, () => this.#add(entry))),
     );
     refresh(end, trade, () => this.#ending(trade));
   }
 
   #offer(title, { items, singles, confirmed }, isMine) {
     const { welcome } = this.#game;
-    const rows = [...stacksOf(Object.entries(items)), ...singles].map((thing) =>
+    const rows = [...stacksOf(Object.entries(items)), ...singles].map((entry) =>
       el(
         "div.row",
-        icon(itemKind(welcome, thing.item), 24),
+        icon(itemKind(welcome, entry.item), 24),
         el(
           "span",
-          isMine ? titled(thing.item) : labelOf(thing),
-          thing.id && el("small.dim", summaryOf(welcome, thing)),
+          isMine ? titleCase(entry.item) : labelOf(entry),
+          entry.id && el("small.dim", summaryOf(welcome, entry)),
         ),
-        isMine && this.#controls(thing),
+        isMine && this.#controls(entry),
       ),
     );
     return [el("h3", title, confirmed && el("span.agreed", " · agreed")), rows];
   }
 
-  #controls(thing) {
+  #controls(entry) {
     const onchange = ({ target }) =>
-      target.reportValidity() && this.#set(thing, Number(target.value));
-    const count = { type: "number", min: 0, value: thing.count, onchange };
+      target.reportValidity() && this.#set(entry, Number(target.value));
+    const count = { type: "number", min: 0, value: entry.count, onchange };
     return [
-      thing.count && el("input", { ...count, "aria-label": `${titled(thing.item)} offered` }),
-      button("×", () => this.#set(thing, 0), { "aria-label": `Take back ${titled(thing.item)}` }),
+      entry.count && el("input", { ...count, "aria-label": `${titleCase(entry.item)} offered` }),
+      button("×", () => this.#set(entry, 0), {
+        "aria-label": `Take back ${titleCase(entry.item)}`,
+      }),
     ];
   }
 
@@ -80,13 +82,13 @@ export class Trade {
     ];
   }
 
-  #add(thing) {
+  #add(entry) {
     const offered = new Map(Object.entries(this.#game.trade?.mine.items ?? {}));
-    this.#set(thing, thing.id ? 1 : (offered.get(thing.item) ?? 0) + 1);
+    this.#set(entry, entry.id ? 1 : (offered.get(entry.item) ?? 0) + 1);
   }
 
-  #set(thing, count) {
+  #set(entry, count) {
     const { trade } = this.#game;
-    if (trade) this.#game.order("trade", { target: trade.partner, item: keyOf(thing), count });
+    if (trade) this.#game.order("trade", { target: trade.partner, item: keyOf(entry), count });
   }
 }

@@ -1,11 +1,11 @@
 // How the player, its party and the zone are doing.
 
 import { byId, el } from "../../common/dom.js";
-import { duration, shown, titled } from "../logic/formatting.js";
+import { duration, shown, titleCase } from "../logic/formatting.js";
 import { button, icon, Meter, refresh } from "./widgets.js";
 
-const MOST_GAUGES = 3; // the others are in the character's window
-const MOST_CHIPS = 4;
+const MAX_GAUGES = 3; // the others are in the character's window
+const MAX_CHIPS = 4;
 
 /** Each is `[name, value, most]`. */
 export function gaugesOf({ welcome, me }) {
@@ -18,15 +18,15 @@ export function gaugesOf({ welcome, me }) {
 export function showChips(node, game, entity, variables) {
   const effects = [...entity.effects].filter(([, until]) => game.secondsUntil(until));
   const chips = [
-    ...variables.slice(0, MOST_CHIPS).map(([name, value]) => ["plain", name, shown(value)]),
+    ...variables.slice(0, MAX_CHIPS).map(([name, value]) => ["plain", name, shown(value)]),
     ...effects.map(([name, until]) => ["effect", name, duration(game.secondsUntil(until))]),
   ];
   refresh(node, chips.length ? chips : null, () =>
-    chips.map(([style, name, value]) => el(`span.${style}`, `${titled(name)} `, el("b", value))),
+    chips.map(([style, name, value]) => el(`span.${style}`, `${titleCase(name)} `, el("b", value))),
   );
 }
 
-export class OwnFrame {
+export class PlayerFrame {
   #game;
   #health = new Meter("Health", "health");
   #gauges = [];
@@ -41,10 +41,10 @@ export class OwnFrame {
     // One that has never risen from nothing, such as a quest's count, would be only clutter.
     const isWorthShowing = ([name, value]) =>
       value || this.#gauges.some((each) => each.name === name);
-    const gauges = gaugesOf(this.#game).filter(isWorthShowing).slice(0, MOST_GAUGES);
+    const gauges = gaugesOf(this.#game).filter(isWorthShowing).slice(0, MAX_GAUGES);
     refresh(byId("own"), [me.name, me.kind, gauges.map(([name]) => name)], () => {
       this.#gauges = gauges.map(([name], index) => {
-        return { name, meter: new Meter(titled(name), `gauge-${index}`) };
+        return { name, meter: new Meter(titleCase(name), `gauge-${index}`) };
       });
       const meters = [this.#health, ...this.#gauges.map((each) => each.meter)];
       const bars = el(
@@ -56,7 +56,7 @@ export class OwnFrame {
     });
     this.#health.set(me.health, me.maxHealth);
     gauges.forEach(([name, value, most], index) => {
-      this.#gauges[index].meter.set(value, most, `${titled(name)} `);
+      this.#gauges[index].meter.set(value, most, `${titleCase(name)} `);
     });
     const inGauges = Object.entries(welcome.gauges).flat();
     const isCount = ([name, value]) =>
@@ -67,11 +67,11 @@ export class OwnFrame {
 
 export class PartyFrame {
   #game;
-  #hero;
+  #controller;
   #meters = new Map();
 
-  constructor(game, hero) {
-    [this.#game, this.#hero] = [game, hero];
+  constructor(game, controller) {
+    [this.#game, this.#controller] = [game, controller];
   }
 
   update() {
@@ -92,7 +92,7 @@ export class PartyFrame {
     );
     const rows = others.map(([id, name]) => {
       const label = el("span", name, id === party[0][0] && el("small.dim", " leader"));
-      const pick = () => (this.#hero.targetId = id);
+      const pick = () => (this.#controller.targetId = id);
       return button([label, this.#meters.get(id).node], pick, { class: "member" });
     });
     const leave = button("Leave", () => this.#game.order("leave"), { "aria-label": "Leave party" });
@@ -109,11 +109,11 @@ export class ZoneLine {
 
   update() {
     const { welcome, replica, clock } = this.#game;
-    const facts = [...replica.zone.vars].slice(0, MOST_CHIPS);
+    const facts = [...replica.zone.vars].slice(0, MAX_CHIPS);
     if (clock.pace && clock.pace !== 1) facts.push(["pace", `×${clock.pace}`]);
-    const lines = facts.map(([name, value]) => `${titled(name)}: ${shown(value)}`);
+    const lines = facts.map(([name, value]) => `${titleCase(name)}: ${shown(value)}`);
     refresh(byId("zone"), [welcome.zone.name, lines], () => [
-      el("b", titled(welcome.zone.name)),
+      el("b", titleCase(welcome.zone.name)),
       lines.map((line) => el("div", line)),
     ]);
   }

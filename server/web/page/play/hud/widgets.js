@@ -2,7 +2,7 @@
 
 import { el, setChildren, setText } from "../../common/dom.js";
 import { iconOf } from "../../scene/bodies.js";
-import { shown, titled } from "../logic/formatting.js";
+import { shown, titleCase } from "../logic/formatting.js";
 
 const contents = new WeakMap();
 
@@ -44,7 +44,7 @@ export function icon(kind, pixels) {
 export function factList(pairs) {
   return el(
     "dl",
-    pairs.map(([name, value]) => [el("dt", titled(name)), el("dd", shown(value))]),
+    pairs.map(([name, value]) => [el("dt", titleCase(name)), el("dd", shown(value))]),
   );
 }
 

@@ -2,14 +2,14 @@
 
 const TRIES = 3;
 const EASING_MS = 400; // a correction is spread over about this long, so that nothing jumps
-const LEAST_MARGIN_MS = 25;
-const MOST_MARGIN_MS = 200;
+const MIN_MARGIN_MS = 25;
+const MAX_MARGIN_MS = 200;
 
 export class Clock {
   tickRate = 20;
   pace = 1;
   roundTripMs = 0;
-  #marginMs = LEAST_MARGIN_MS;
+  #marginMs = MIN_MARGIN_MS;
   #tick = 0;
   #at = 0;
   #slip = 0; // what is left to ease away, in ticks, as of `#at`
@@ -49,15 +49,15 @@ export class Clock {
     [this.#tick, this.#at, this.#slip] = [tick, performance.now(), 0];
   }
 
-  sawFrame(tick) {
+  onFrame(tick) {
     if (!this.pace) this.jump(tick);
     else if (tick > this.now + 1) this.#correct(tick);
   }
 
   /** The margin for jitter grows with each command that comes late, and shrinks slowly. */
-  noteArrival(wasLate) {
+  recordArrival(wasLate) {
     const margin = this.#marginMs + (wasLate ? 10 : -0.25);
-    this.#marginMs = Math.min(Math.max(margin, LEAST_MARGIN_MS), MOST_MARGIN_MS);
+    this.#marginMs = Math.min(Math.max(margin, MIN_MARGIN_MS), MAX_MARGIN_MS);
   }
 
   /** `ping` gives an answer with the server's `tick`. */

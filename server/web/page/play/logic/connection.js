@@ -6,8 +6,9 @@
 
 import { Emitter } from "../../common/emitter.js";
 
-const PASSING = "too_fast busy unavailable draining stopping full no_hello bad_ticket".split(" ");
-const FLEETING = ["steer", "ping", "walls", "resync"]; // pointless to send again
+const RETRYABLE_REASONS =
+  "too_fast busy unavailable draining stopping full no_hello bad_ticket".split(" ");
+const NEVER_RESENT = ["steer", "ping", "walls", "resync"]; // pointless to send again
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 4000;
 const SILENCE_MS = 8000;
@@ -16,8 +17,8 @@ const HOP_MS = 5000; // to log in to a world of several processes, one of which 
 const MAX_HOPS = 5;
 const MAX_UNANSWERED = 200;
 const SEQUENCES_RESERVED = 1000;
-const LEAVING = 1000;
-const COMING_BACK = 4000; // any code but 1000 and 1001 keeps the character's seat
+const CLOSE_LEAVING = 1000;
+const CLOSE_RESUMABLE = 4000; // any code but 1000 and 1001 keeps the character's seat
 
 export class Connection extends Emitter {
   isOpen = false;
@@ -75,7 +76,7 @@ export class Connection extends Emitter {
    * `onAnswer` gets the server's answer sooner, before the rest of its frame is looked at.
    */
   send(name, args = {}, onAnswer = () => {}) {
-    const canWait = this.isMoving && !FLEETING.includes(name);
+    const canWait = this.isMoving && !NEVER_RESENT.includes(name);
     if (!this.isOpen && !canWait) {
       return Promise.resolve(failure(this.isMoving ? "lost" : "offline", "You are not connected."));
     }
@@ -115,7 +116,7 @@ export class Connection extends Emitter {
   /** To the page's own server, or to where it has been sent on. Only the first gets a password. */
   #connect(onward = null) {
     const isMoving = Boolean(onward) && (this.isOpen || this.isMoving);
-    this.#hangUp(COMING_BACK);
+    this.#closeSocket(CLOSE_RESUMABLE);
     [this.isMoving, this.#hops] = [isMoving, onward ? this.#hops + 1 : 0];
     const socket = (this.#socket = this.#open(onward?.url ?? "ws"));
     this.#hello.name = onward?.name ?? this.#hello.name;
@@ -166,16 +167,16 @@ export class Connection extends Emitter {
     if (this.jwt) this.#hello.proof.mode = "log_in";
     [this.isOpen, this.#hasPlayed, this.#failures, this.#hops] = [true, true, 0, 0];
     this.#remember();
-    this.#giveUp((command) => !resumed || FLEETING.includes(command));
+    this.#failPending((command) => !resumed || NEVER_RESENT.includes(command));
     for (const { message } of this.#unanswered.values()) this.#socket.send(JSON.stringify(message));
   }
 
   #lose(reason, text = "The server cannot be reached, or is full.") {
     if (reason === "expired" && !this.#hello.account) return this.#end("guest_gone", text);
-    const isPassing = reason === null || PASSING.includes(reason);
-    if (!this.#hasPlayed || !isPassing) return this.#end(reason, text);
-    this.#hangUp(COMING_BACK);
-    this.#giveUp((command) => FLEETING.includes(command));
+    const isRetryable = reason === null || RETRYABLE_REASONS.includes(reason);
+    if (!this.#hasPlayed || !isRetryable) return this.#end(reason, text);
+    this.#closeSocket(CLOSE_RESUMABLE);
+    this.#failPending((command) => NEVER_RESENT.includes(command));
     // Spread out, so that a restarted server is not met by all of its players at once.
     const wait = Math.min(FIRST_WAIT_MS * 2 ** this.#failures++, LONGEST_WAIT_MS);
     const spread = 0.5 + Math.random() / 2;
@@ -184,14 +185,14 @@ export class Connection extends Emitter {
   }
 
   #end(reason, text) {
-    this.#hangUp(LEAVING);
+    this.#closeSocket(CLOSE_LEAVING);
     this.#hello = null;
     this.#memory.write(null);
-    this.#giveUp(() => true);
+    this.#failPending(() => true);
     this.emit("ended", reason, text);
   }
 
-  #hangUp(code) {
+  #closeSocket(code) {
     clearTimeout(this.#timer);
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close(code);
@@ -199,7 +200,7 @@ export class Connection extends Emitter {
     [this.#socket, this.isOpen, this.isMoving] = [null, false, false];
   }
 
-  #giveUp(isLost) {
+  #failPending(isLost) {
     for (const [sequence, { message }] of this.#unanswered) {
       if (isLost(message[0])) this.settle(sequence, failure("lost", "The connection was lost."));
     }

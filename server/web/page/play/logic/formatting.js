@@ -1,7 +1,7 @@
 // The world's names and values, as a player should read them.
 
 /** "iron_sword" is "Iron sword". */
-export function titled(name) {
+export function titleCase(name) {
   const text = name.replaceAll("_", " ");
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -11,7 +11,7 @@ export function sentence(text) {
 }
 
 export function nameOf(entity) {
-  return entity.name ?? titled(entity.kind.label ?? entity.kind.name);
+  return entity.name ?? titleCase(entity.kind.label ?? entity.kind.name);
 }
 
 export function shown(value) {
@@ -26,15 +26,15 @@ export function duration(seconds) {
 }
 
 /** Of a world's message. A text speaks for itself; anything else needs its field's name. */
-export function fieldsShown(fields) {
+export function formatFields(fields) {
   const told = Object.entries(fields).map(([name, value]) =>
-    typeof value === "string" ? value : `${titled(name)} ${shown(value)}`,
+    typeof value === "string" ? value : `${titleCase(name)} ${shown(value)}`,
   );
   return told.join(" · ");
 }
 
 /** The server's words for `no_target` speak of the view, and these two reach the whole zone. */
-export function refusalShown(command, { target }, { reason, text }) {
+export function formatRefusal(command, { target }, { reason, text }) {
   if (reason !== "no_target" || !["whisper", "invite"].includes(command)) return text;
   return typeof target === "string" ? `No other player called ${target} is in this zone.` : text;
 }

@@ -4,12 +4,12 @@
 // in. So are `frame`, `sent(command, args)`, `refusal(text)` and `gained(item, count)`.
 
 import { Emitter } from "../../common/emitter.js";
-import { AFFAIRS, noAffairs } from "./private_state.js";
+import { STATE_HANDLERS, emptyPrivateState } from "./private_state.js";
 import { Clock } from "./clock.js";
 import { Pilot } from "./pilot.js";
 import { Replica } from "./replica.js";
 import { Walls } from "./walls.js";
-import { refusalShown } from "./formatting.js";
+import { formatRefusal } from "./formatting.js";
 
 const STEER_MS = 15;
 const SYNC_MS = 4000;
@@ -30,7 +30,7 @@ export class Game extends Emitter {
   constructor(connection) {
     super();
     this.connection = connection;
-    Object.assign(this, noAffairs());
+    Object.assign(this, emptyPrivateState());
     connection.on({
       message: (message) => this.#hear(message),
       dropped: () => this.pilot.reset(),
@@ -63,31 +63,31 @@ export class Game extends Emitter {
     this.emit("sent", command, args);
     const answer = await this.connection.send(command, args, onAnswer);
     const isRefused = !answer.ok && answer.reason !== "lost";
-    if (isRefused) this.emit("refusal", refusalShown(command, args, answer));
+    if (isRefused) this.emit("refusal", formatRefusal(command, args, answer));
     return answer;
   }
 
   #hear(message) {
     const [name, ...parts] = message;
-    if (name === "view" || name === "delta") this.#takeFrame(message);
+    if (name === "view" || name === "delta") this.#applyFrame(message);
     else this.#take(name, parts);
   }
 
   #take(name, parts) {
     if (Object.hasOwn(this.#handlers, name)) this.#handlers[name](...parts);
-    if (Object.hasOwn(AFFAIRS, name)) AFFAIRS[name](this, ...parts);
+    if (Object.hasOwn(STATE_HANDLERS, name)) STATE_HANDLERS[name](this, ...parts);
     this.emit(name, ...parts);
   }
 
-  #takeFrame(frame) {
+  #applyFrame(frame) {
     const isFirst = !this.#hasView;
     this.replica.apply(frame);
     this.#hasView = true;
     if (isFirst) this.clock.jump(frame[1]);
     if (isFirst) this.#syncClock();
-    this.clock.sawFrame(frame[1]);
+    this.clock.onFrame(frame[1]);
     for (const [name, ...parts] of frame[5]) this.#take(name, parts);
-    if (this.isLive) this.pilot.sawFrame();
+    if (this.isLive) this.pilot.onFrame();
     this.emit("frame");
   }
 
@@ -95,7 +95,7 @@ export class Game extends Emitter {
     welcome: (welcome) => {
       const goesOn = welcome.resumed && this.replica && welcome.id === this.welcome.id;
       const hasCrossed = goesOn && welcome.zone.id !== this.welcome.zone.id;
-      if (!goesOn) Object.assign(this, noAffairs());
+      if (!goesOn) Object.assign(this, emptyPrivateState());
       if (!goesOn || hasCrossed) this.replica = new Replica(welcome);
       this.#learn(welcome);
       this.#handlers.pace(1);

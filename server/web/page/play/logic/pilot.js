@@ -4,10 +4,10 @@
 // next turn, so the body then follows its legs, as any other does.
 
 import { Prediction } from "./prediction.js";
-import { along, apart, minus, unit } from "./vectors.js";
+import { along, distanceBetween, minus, unit } from "./vectors.js";
 
 const REPEAT_SECONDS = 0.1;
-const LEAST_GAP_MS = 30; // keeps within the server's rate of commands
+const MIN_GAP_MS = 30; // keeps within the server's rate of commands
 const ROUTING_TICKS = 5; // for which a body may stand and wait for its route
 const EASING_MS = 110;
 const TELEPORT_SECONDS = 1; // a correction of more than this much walking is not eased
@@ -49,7 +49,7 @@ export class Pilot {
     const [tick, sent, wanted] = [Math.floor(clock.ahead) + 1, this.#sent, this.#wanted];
     // A turn or a stop waits for a new tick, or it would undo a part of a step already drawn.
     const mustWait = sent.direction && tick === this.#lastTick;
-    if (mustWait || performance.now() - sent.at < LEAST_GAP_MS) return;
+    if (mustWait || performance.now() - sent.at < MIN_GAP_MS) return;
     this.#lastTick = tick;
     const repeat = Math.min(REPEAT_SECONDS, welcome.steer_seconds / 3) * welcome.tick_rate;
     const isDue = wanted && tick - sent.tick >= Math.floor(repeat);
@@ -65,7 +65,7 @@ export class Pilot {
     const pace = canPredict && walls.paceBetween(walls.nudged(from), goal);
     const command = { tick, goal, pace };
     const prediction = pace ? this.#predict(command) : null;
-    if (!prediction) this.handOver();
+    if (!prediction) this.yieldToServer();
     [this.goal, this.#walkingFrom] = [isLive ? goal : null, Infinity];
     this.#game.order("move_to", { x, y }, (answer) => {
       this.#walkingFrom = answer.tick;
@@ -75,16 +75,16 @@ export class Pilot {
   }
 
   /** As a task that cannot be predicted is sent. The body waits for its legs to catch up. */
-  handOver() {
+  yieldToServer() {
     this.goal = null;
     if (!this.#wanted) this.#prediction?.add({ tick: this.#arrivalTick, isHandOver: true });
   }
 
   /** After each frame, and after the answers in it. */
-  sawFrame() {
+  onFrame() {
     const { me, replica } = this.#game;
     const [position, prediction] = [me.positionAt(replica.tick), this.#prediction];
-    const isStanding = !apart(position, me.positionAt(replica.tick - 1));
+    const isStanding = !distanceBetween(position, me.positionAt(replica.tick - 1));
     if (isStanding && replica.tick > this.#walkingFrom + ROUTING_TICKS) this.goal = null;
     if (prediction && (!me.health || !this.#stillHolds(prediction, position)))
       this.#prediction = null;
@@ -95,10 +95,10 @@ export class Pilot {
     this.update();
     const { clock, shownTick, welcome } = this.#game;
     const now = { ahead: clock.ahead, behind: shownTick, at: performance.now(), offset: [0, 0] };
-    now.point = this.#reckon(now);
+    now.point = this.#recompute(now);
     if (this.#drawn) {
       const { point, offset, at } = this.#drawn;
-      const gap = minus(along(point, offset, 1), this.#reckon(this.#drawn));
+      const gap = minus(along(point, offset, 1), this.#recompute(this.#drawn));
       const isTeleport = Math.hypot(...gap) > this.#speed * welcome.tick_rate * TELEPORT_SECONDS;
       if (!isTeleport) now.offset = along([0, 0], gap, Math.exp((at - now.at) / EASING_MS));
     }
@@ -126,13 +126,13 @@ export class Pilot {
     return !isOff || latest.tick > replica.tick || Boolean(latest.direction);
   }
 
-  #reckon({ ahead, behind }) {
+  #recompute({ ahead, behind }) {
     return this.#prediction?.positionAt(ahead) ?? this.#game.me.positionAt(behind);
   }
 
   #isBoundFor(goal) {
     const { x, y, dx, dy } = this.#game.me.leg;
-    return apart([(x + dx) / 100, (y + dy) / 100], goal) < 0.02;
+    return distanceBetween([(x + dx) / 100, (y + dy) / 100], goal) < 0.02;
   }
 
   #predict(command) {
@@ -149,8 +149,8 @@ export class Pilot {
     [this.#sent, this.goal] = [{ direction, tick, at: performance.now() }, null];
     const prediction = this.#game.walls && !this.#isHeldBack ? this.#predict(command) : null;
     this.#game.order("steer", { dx, dy, tick: command.tick }, (answer) => {
-      this.#game.clock.noteArrival(answer.tick > command.tick);
-      if (prediction) this.error = apart(command.expected, [answer.x, answer.y]);
+      this.#game.clock.recordArrival(answer.tick > command.tick);
+      if (prediction) this.error = distanceBetween(command.expected, [answer.x, answer.y]);
       prediction?.answered(command, answer);
       this.#isHeldBack = !answer.ok && direction !== null;
       if (this.#isHeldBack) this.#prediction = null;

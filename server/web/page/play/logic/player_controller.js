@@ -1,12 +1,12 @@
 // What the player means by a click or a key: its target, and what it does to it.
 
-import { apart } from "./vectors.js";
+import { distanceBetween } from "./vectors.js";
 
 const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "interact", "stop"];
-const END_A_FIGHT = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
-const LEAST_SEARCH = 14; // how far off a foe is found for an ability with no target
+const CANCELS_ATTACK = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
+const MIN_SEARCH = 14; // how far off an enemy is found for an ability with no target
 
-export class Hero {
+export class PlayerController {
   targetId = null;
   #victimId = null; // whom it is attacking
   #game;
@@ -16,9 +16,9 @@ export class Hero {
     game.on({
       frame: () => (this.targetId = this.target?.id ?? null),
       sent: (command, args) => {
-        if (UNPREDICTED.includes(command)) game.pilot.handOver();
+        if (UNPREDICTED.includes(command)) game.pilot.yieldToServer();
         if (command === "attack") this.#victimId = args.target;
-        else if (END_A_FIGHT.includes(command)) this.#victimId = null;
+        else if (CANCELS_ATTACK.includes(command)) this.#victimId = null;
       },
       hit: (victim, attacker) => {
         if (victim === game.welcome.id && attacker !== victim) this.targetId ??= attacker;
@@ -36,7 +36,7 @@ export class Hero {
     return Object.entries(this.#game.welcome.abilities).find(isFree)?.[0];
   }
 
-  /** One of "self", "party", "friend", "foe", "neutral" and "pile". */
+  /** One of "self", "party", "friend", "enemy", "neutral" and "pile". */
   relationTo(entity) {
     const { me, party } = this.#game;
     const [mine, its] = [me.kind, entity.kind];
@@ -44,12 +44,12 @@ export class Hero {
     if (entity.isPile) return "pile";
     if (party.some(([id]) => id === entity.id)) return "party";
     if (its.faction && its.faction === mine.faction) return "friend";
-    const isFoe = its.enemies?.includes(mine.faction) || mine.enemies?.includes(its.faction);
-    return isFoe ? "foe" : "neutral";
+    const isEnemy = its.enemies?.includes(mine.faction) || mine.enemies?.includes(its.faction);
+    return isEnemy ? "enemy" : "neutral";
   }
 
   canFight(entity) {
-    return entity.health > 0 && ["foe", "neutral"].includes(this.relationTo(entity));
+    return entity.health > 0 && ["enemy", "neutral"].includes(this.relationTo(entity));
   }
 
   mayTake(pile) {
@@ -57,14 +57,14 @@ export class Hero {
   }
 
   /** The command that a click on it gives, if any. */
-  naturalFor(entity) {
+  defaultActionFor(entity) {
     if (entity.isPile) return this.mayTake(entity) ? "pick_up" : null;
     if (entity.kind.talks) return "interact";
-    const isFair = !entity.isPlayer || this.relationTo(entity) === "foe";
+    const isFair = !entity.isPlayer || this.relationTo(entity) === "enemy";
     return isFair && this.canFight(entity) ? "attack" : null;
   }
 
-  engage(entity, command = this.naturalFor(entity)) {
+  engage(entity, command = this.defaultActionFor(entity)) {
     this.targetId = entity.id;
     const using = command === "attack" && this.weapon ? { using: [this.weapon] } : {};
     if (command) this.#game.order(command, { target: entity.id, ...using });
@@ -73,13 +73,15 @@ export class Hero {
   /** With the nearest that can be talked to or picked up, or else with the target. */
   engageNearest() {
     const isHandy = (each) => (each.isPile ? this.mayTake(each) : each.kind.talks);
-    const entity = this.nearby(LEAST_SEARCH / 2).find(isHandy) ?? this.target;
+    const entity = this.nearby(MIN_SEARCH / 2).find(isHandy) ?? this.target;
     if (entity) this.engage(entity);
   }
 
-  targetNextFoe() {
-    const foes = this.nearby(2 * LEAST_SEARCH).filter((each) => this.naturalFor(each) === "attack");
-    this.targetId = foes[(foes.indexOf(this.target) + 1) % foes.length]?.id ?? null;
+  targetNextEnemy() {
+    const enemies = this.nearby(2 * MIN_SEARCH).filter(
+      (each) => this.defaultActionFor(each) === "attack",
+    );
+    this.targetId = enemies[(enemies.indexOf(this.target) + 1) % enemies.length]?.id ?? null;
   }
 
   use(ability) {
@@ -89,16 +91,16 @@ export class Hero {
       const isFriend = target && !target.isPile && !this.canFight(target) && on !== "self";
       return game.order("cast", { ability, ...(isFriend && { target: target.id }) });
     }
-    const near = this.nearby(Math.max(range, LEAST_SEARCH));
-    const foe =
+    const near = this.nearby(Math.max(range, MIN_SEARCH));
+    const enemy =
       target && this.canFight(target)
         ? target
-        : near.find((each) => this.naturalFor(each) === "attack");
-    if (!foe) return game.emit("refusal", "There is nothing near to fight.");
-    if (ability === this.weapon) return this.engage(foe, "attack");
-    this.targetId = foe.id;
-    const tasks = this.#victimId === foe.id ? "front" : "replace";
-    return game.order("cast", { ability, target: foe.id, tasks });
+        : near.find((each) => this.defaultActionFor(each) === "attack");
+    if (!enemy) return game.emit("refusal", "There is nothing near to fight.");
+    if (ability === this.weapon) return this.engage(enemy, "attack");
+    this.targetId = enemy.id;
+    const tasks = this.#victimId === enemy.id ? "front" : "replace";
+    return game.order("cast", { ability, target: enemy.id, tasks });
   }
 
   /** As far as the page can tell: the server alone knows a cost that is an expression. */
@@ -114,8 +116,10 @@ export class Hero {
     const { replica, me } = this.#game;
     const here = me.positionAt(replica.tick);
     return [...replica.entities.values()]
-      .map((entity) => [apart(entity.positionAt(replica.tick), here), entity])
-      .filter(([distance, entity]) => distance <= within && entity !== me && !entity.kind.projectile)
+      .map((entity) => [distanceBetween(entity.positionAt(replica.tick), here), entity])
+      .filter(
+        ([distance, entity]) => distance <= within && entity !== me && !entity.kind.projectile,
+      )
       .sort(([one], [other]) => one - other)
       .map(([, entity]) => entity);
   }

@@ -3,7 +3,7 @@
 // A command is `{tick, direction}` for steering, or `{tick, goal, pace}` for a straight walk; with
 // neither, the body stands. It is in force from the time `tick - 1`.
 
-import { along, apart, minus, unit } from "./vectors.js";
+import { along, distanceBetween, minus, unit } from "./vectors.js";
 import { ROUNDING } from "./walls.js";
 
 export class Prediction {
@@ -59,7 +59,8 @@ export class Prediction {
 
   /** From a frame, so it is rounded. Says whether something else has moved the body. */
   seen(tick, position) {
-    const isOff = tick > this.#knownAt && apart(position, this.positionAt(tick)) > 2 * ROUNDING;
+    const isOff =
+      tick > this.#knownAt && distanceBetween(position, this.positionAt(tick)) > 2 * ROUNDING;
     if (isOff) this.#know(tick, this.#walls.nudged(position));
     return isOff;
   }
@@ -71,5 +72,7 @@ export class Prediction {
 }
 
 function towards(point, goal, distance) {
-  return distance < apart(point, goal) ? along(point, unit(minus(goal, point)), distance) : goal;
+  return distance < distanceBetween(point, goal)
+    ? along(point, unit(minus(goal, point)), distance)
+    : goal;
 }

@@ -1,6 +1,6 @@
 // What the game keeps from messages and events, beside its replica.
 
-export function noAffairs() {
+export function emptyPrivateState() {
   return {
     inventory: null, // until it is first told
     singles: [],
@@ -15,7 +15,7 @@ export function noAffairs() {
   };
 }
 
-export const AFFAIRS = {
+export const STATE_HANDLERS = {
   doors: (game, doors) => (game.doors = { ...game.doors, ...doors }),
   speed: (game, speed) => (game.plainSpeed = speed || null),
   singles: (game, singles) => (game.singles = singles ?? []),

@@ -12,7 +12,7 @@ export const SLASH_HELP = [
  * Gives `[command, args]`, or a complaint. `known` has `target`, `whisperer` and `commands`.
  * The command `ignored` is the page's own to answer.
  */
-export function readLine(line, known) {
+export function parseChatLine(line, known) {
   if (!line.startsWith("/")) return ["say", { text: line }];
   const [, word, rest] = line.match(/^\/(\S*)\s*(.*)$/s);
   const [first, afterFirst] = splitName(rest);

@@ -1,6 +1,6 @@
 // How terrain changes the player's speed. It mirrors protocol/terrain.py.
 
-import { along, apart, cross, dot, minus, unit } from "./vectors.js";
+import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
 
 const NUDGE = 1e-5;
 const BAND = 8; // borders are filed by the bands of y that they touch
@@ -22,7 +22,7 @@ export class Terrain {
 
   /** The factor on the speed as that walk begins, and how far it is to the next border. */
   stretch(from, to) {
-    const [whole, heading] = [apart(from, to), unit(minus(to, from))];
+    const [whole, heading] = [distanceBetween(from, to), unit(minus(to, from))];
     let reach = whole;
     for (const border of this.#near(from, to)) {
       const at = crossing(from, heading, border);

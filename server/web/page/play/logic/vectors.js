@@ -3,7 +3,7 @@
 export const minus = (a, b) => [a[0] - b[0], a[1] - b[1]];
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
 export const cross = (a, b) => a[0] * b[1] - a[1] * b[0];
-export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const distanceBetween = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const along = (from, way, run) => [from[0] + way[0] * run, from[1] + way[1] * run];
 
 /** Of length 1, or null for no direction. */

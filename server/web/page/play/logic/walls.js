@@ -1,12 +1,12 @@
 // How a steered body moves. docs/protocol.md specifies this, and protocol/sliding.py is its twin.
 
 import { Terrain } from "./terrain.js";
-import { along, apart, cross, dot, minus, unit } from "./vectors.js";
+import { along, distanceBetween, cross, dot, minus, unit } from "./vectors.js";
 
 export const ROUNDING = 0.01; // a position from a frame can be this far inside a wall
-const HAIR = 1e-3;
+const EPSILON = 1e-3;
 const LEEWAY = 1e-4;
-const LEAST_GLANCE = 0.2;
+const MIN_GLANCE = 0.2;
 const CELL = 8;
 
 export class Walls {
@@ -33,10 +33,10 @@ export class Walls {
   walk(point, direction, distance) {
     while (distance > 1e-9) {
       const next = this.#slide(point, direction, distance * this.#terrain.fastest);
-      if (!apart(next, point)) break;
+      if (!distanceBetween(next, point)) break;
       const [pace, reach] = this.#terrain.stretch(point, next);
       const run = Math.min(reach, distance * pace);
-      point = along(point, minus(next, point), run / apart(next, point));
+      point = along(point, minus(next, point), run / distanceBetween(next, point));
       distance -= run / pace;
     }
     return point;
@@ -44,7 +44,7 @@ export class Walls {
 
   /** The factor on the speed from one to the other; 0 if a wall or a border lies between. */
   paceBetween(from, to) {
-    const [whole, heading] = [apart(from, to), unit(minus(to, from))];
+    const [whole, heading] = [distanceBetween(from, to), unit(minus(to, from))];
     if (!heading || this.#firstWall(from, heading, whole)[0]) return 0;
     const [pace, reach] = this.#terrain.stretch(from, to);
     return reach < whole ? 0 : pace;
@@ -63,21 +63,21 @@ export class Walls {
   #slide(point, direction, most) {
     let [heading, run] = [direction, most];
     for (let turns = 0; turns < 3; turns++) {
-      const [wall, distance] = this.#firstWall(point, heading, run + 2 * HAIR);
-      if (!wall || distance > 2 * HAIR)
-        return along(point, heading, Math.min(run, distance - HAIR));
+      const [wall, distance] = this.#firstWall(point, heading, run + 2 * EPSILON);
+      if (!wall || distance > 2 * EPSILON)
+        return along(point, heading, Math.min(run, distance - EPSILON));
       const isForwards = dot(wall.way, direction) >= 0;
       heading = isForwards ? wall.way : minus([0, 0], wall.way);
-      if (dot(heading, direction) < LEAST_GLANCE) break;
+      if (dot(heading, direction) < MIN_GLANCE) break;
       const left = dot(minus(isForwards ? wall.end : wall.start, point), heading);
-      run = Math.min(most, Math.max(left, 0) + HAIR);
+      run = Math.min(most, Math.max(left, 0) + EPSILON);
     }
     return point;
   }
 
   #firstWall(point, heading, reach) {
     let [first, nearest, best] = [null, reach, reach];
-    for (const wall of this.#near(point, along(point, heading, reach), HAIR)) {
+    for (const wall of this.#near(point, along(point, heading, reach), EPSILON)) {
       const seen = minus(point, wall.start);
       const [closing, height] = [cross(heading, wall.way), cross(wall.way, seen)];
       if (closing <= 1e-12 || height < -LEEWAY) continue;
@@ -115,7 +115,7 @@ function read(numbers, door) {
   for (let at = 0; at < numbers.length; at += 4) {
     const [start, end] = [numbers.slice(at, at + 2), numbers.slice(at + 2, at + 4)];
     const way = unit(minus(end, start));
-    if (way) walls.push({ start, end, way, length: apart(start, end), door });
+    if (way) walls.push({ start, end, way, length: distanceBetween(start, end), door });
   }
   return walls;
 }

@@ -8,7 +8,7 @@ export const OF_RELATION = {
   self: "#ffffff",
   party: "#6cb8f0",
   friend: "#7ad17a",
-  foe: "#f07167",
+  enemy: "#f07167",
   neutral: GOLD,
   pile: GOLD,
 };

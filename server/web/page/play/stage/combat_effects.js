@@ -3,9 +3,9 @@
 import { colourOf, drawnRadius } from "../../scene/bodies.js";
 import { GOLD } from "../../scene/colours.js";
 import { colourOfAbility, GOOD } from "./colours.js";
-import { Fleeting } from "./timed_effects.js";
+import { TimedEffects } from "./timed_effects.js";
 
-const MOST = 120;
+const MAX_SHOWN = 120;
 const ARMS_LENGTH = 2.6; // a blow across a wider gap is drawn as a bolt
 const BOLT_SECONDS = 0.2;
 // Each is how far it trails, as a share of the flight, and its width.
@@ -16,8 +16,8 @@ const BOLT_LAYERS = [
 ];
 const TURN = 2 * Math.PI;
 
-export class Sparks {
-  #fleeting = new Fleeting(MOST);
+export class CombatEffects {
+  #effects = new TimedEffects(MAX_SHOWN);
   #camera;
 
   constructor(game, figures, camera) {
@@ -39,11 +39,11 @@ export class Sparks {
   }
 
   draw() {
-    this.#fleeting.draw(this.#camera.onMap());
+    this.#effects.draw(this.#camera.onMap());
   }
 
   ripple(place, colour, size) {
-    this.#fleeting.add(0.5, (context, share) => {
+    this.#effects.add(0.5, (context, share) => {
       Object.assign(context, { strokeStyle: colour, globalAlpha: 1 - share });
       context.lineWidth = 3 / this.#camera.scale;
       circle(context, place.x, place.y, size * Math.sqrt(share)).stroke();
@@ -52,8 +52,8 @@ export class Sparks {
 
   #blow(victim, striker, colour) {
     if (!striker || striker === victim) return this.#burst(victim, colour ?? "#ffffff");
-    const apart = Math.hypot(victim.x - striker.x, victim.y - striker.y);
-    if (apart - victim.kind.radius - striker.kind.radius < ARMS_LENGTH) {
+    const distanceBetween = Math.hypot(victim.x - striker.x, victim.y - striker.y);
+    if (distanceBetween - victim.kind.radius - striker.kind.radius < ARMS_LENGTH) {
       this.#slash(victim, striker, colour ?? "#ffffff");
     } else {
       this.#bolt(victim, { ...striker }, colour ?? "#ffe2a8");
@@ -64,7 +64,7 @@ export class Sparks {
   #slash(victim, striker, colour) {
     const angle = Math.atan2(victim.y - striker.y, victim.x - striker.x);
     const size = drawnRadius(victim.kind, this.#camera) + 0.6;
-    this.#fleeting.add(0.28, (context, share) => {
+    this.#effects.add(0.28, (context, share) => {
       const end = -1.1 + 2.2 * Math.min(1, 0.3 + share * 2);
       context.translate(victim.x, victim.y);
       context.rotate(angle);
@@ -81,7 +81,7 @@ export class Sparks {
       from.x + (victim.x - from.x) * share,
       from.y + (victim.y - from.y) * share,
     ];
-    this.#fleeting.add(BOLT_SECONDS, (context, share) => {
+    this.#effects.add(BOLT_SECONDS, (context, share) => {
       Object.assign(context, { strokeStyle: colour, lineCap: "round", globalAlpha: 0.55 });
       for (const [tail, width] of BOLT_LAYERS) {
         context.lineWidth = width;
@@ -106,7 +106,7 @@ export class Sparks {
         circle(context, x, y, 0.11 * size * (1 - share)).fill();
       }
     };
-    this.#fleeting.add(seconds, draw, { delay });
+    this.#effects.add(seconds, draw, { delay });
   }
 }
 

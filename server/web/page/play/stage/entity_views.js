@@ -6,17 +6,17 @@ import { OF_RELATION } from "./colours.js";
 const FLASH_SECONDS = 0.25;
 const LUNGE_SECONDS = 0.25;
 const TURNS_A_SECOND = 14;
-const LEAST_SPEED = 0.3; // below this a body is only being eased into place
+const MIN_SPEED = 0.3; // below this a body is only being eased into place
 
-export class Figures {
+export class EntityViews {
   hoveredId = null;
   #bodies = new Map();
   #game;
-  #hero;
+  #controller;
   #seconds = 0;
 
-  constructor(game, hero) {
-    [this.#game, this.#hero] = [game, hero];
+  constructor(game, controller) {
+    [this.#game, this.#controller] = [game, controller];
     game.on({
       hit: (victim, attacker, ability) => {
         const [struck, striker] = [this.get(victim), this.get(attacker)];
@@ -53,8 +53,8 @@ export class Figures {
   }
 
   #dress(body, entity) {
-    const relation = this.#hero.relationTo(entity);
-    const isTarget = entity.id === this.#hero.targetId;
+    const relation = this.#controller.relationTo(entity);
+    const isTarget = entity.id === this.#controller.targetId;
     const isHovered = entity.id === this.hoveredId;
     const isNamed = entity.isPlayer || entity.kind.talks || isTarget || isHovered;
     const sinceStrike = (this.#seconds - body.struckAt) / LUNGE_SECONDS;
@@ -79,7 +79,7 @@ function newBody({ id, leg }, x, y) {
 }
 
 function move(body, x, y, elapsed) {
-  body.moving = Math.hypot(x - body.x, y - body.y) > LEAST_SPEED * elapsed;
+  body.moving = Math.hypot(x - body.x, y - body.y) > MIN_SPEED * elapsed;
   if (body.moving) face(body, { x, y });
   const turn = Math.atan2(
     Math.sin(body.facing - body.heading),

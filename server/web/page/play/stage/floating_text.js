@@ -2,25 +2,25 @@
 
 import { drawnRadius } from "../../scene/bodies.js";
 import { GOLD, NIGHT } from "../../scene/colours.js";
-import { shown, titled } from "../logic/formatting.js";
-import { Bubbles } from "./speech_bubbles.js";
+import { shown, titleCase } from "../logic/formatting.js";
+import { SpeechBubbles } from "./speech_bubbles.js";
 import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
-import { Fleeting } from "./timed_effects.js";
+import { TimedEffects } from "./timed_effects.js";
 
-const MOST_NUMBERS = 60;
+const MAX_NUMBERS = 60;
 const NUMBER_GAP_SECONDS = 0.32; // between two over one body, so that both can be read
 const HEAD_RADII = 1.6;
 
-export class Captions {
+export class FloatingText {
   #bubbles;
-  #numbers = new Fleeting(MOST_NUMBERS);
+  #numbers = new TimedEffects(MAX_NUMBERS);
   #game;
   #figures;
   #camera;
 
   constructor(game, figures, camera) {
     [this.#game, this.#figures, this.#camera] = [game, figures, camera];
-    this.#bubbles = new Bubbles(game, figures, camera, (...given) => this.#above(...given));
+    this.#bubbles = new SpeechBubbles(game, figures, camera, (...given) => this.#above(...given));
     game.on({
       hit: (victim, attacker, ability, damage) => {
         const { id } = game.welcome;
@@ -29,10 +29,10 @@ export class Captions {
       },
       healed: (target, healer, ability, more) => this.#float(target, `+${amount(more)}`, GOOD, 17),
       affected: (bearer, effect, seconds) =>
-        seconds && this.#float(bearer, titled(effect), "#d9c2ff"),
+        seconds && this.#float(bearer, titleCase(effect), "#d9c2ff"),
       interrupted: (caster) => this.#float(caster, "Interrupted", BAD),
-      cue: (source, name) => this.#float(source, titled(name), GOLD),
-      gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titled(item)}`, GOLD),
+      cue: (source, name) => this.#float(source, titleCase(name), GOLD),
+      gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titleCase(item)}`, GOLD),
     });
   }
 
@@ -77,7 +77,7 @@ export class Captions {
     context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);
     context.fillRect(x - 30, y + 9, 60 * Math.max(share, 0), 6);
     context.font = `600 11px ${FONT}`;
-    outlined(context, titled(cast.ability), x, y + 25, "#ffffff");
+    outlined(context, titleCase(cast.ability), x, y + 25, "#ffffff");
   }
 }
 

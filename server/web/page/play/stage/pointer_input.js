@@ -2,13 +2,13 @@
 
 import { bodyAt } from "../../scene/bodies.js";
 import { watchGestures } from "../../scene/gestures.js";
-import { along, apart, minus, unit } from "../logic/vectors.js";
+import { along, distanceBetween, minus, unit } from "../logic/vectors.js";
 
 const SLIP_PIXELS = 16; // a drag that stays within this was meant as a tap
 const STICK_PIXELS = 44;
 const CURSORS = { attack: "crosshair", pick_up: "grab" };
 
-export function watchPointers(game, hero, stage) {
+export function bindPointer(game, controller, stage) {
   const { camera, figures } = stage;
   let drag = null;
 
@@ -27,18 +27,21 @@ export function watchPointers(game, hero, stage) {
     document.activeElement?.blur();
     const entity = entityAt(x, y);
     if (!entity) walkTo(camera.toMap(x, y));
-    else if (event.button === 2 || event.shiftKey) hero.engage(entity, null);
-    else hero.engage(entity);
+    else if (event.button === 2 || event.shiftKey) controller.engage(entity, null);
+    else controller.engage(entity);
   };
 
   // A finger works a stick where it came down; a mouse leads the player towards itself.
   const steer = (at) => {
     const isFinger = drag.event.pointerType === "touch";
     const from = isFinger ? drag.from : [camera.width / 2, camera.height / 2];
-    const way = apart(at, from) > SLIP_PIXELS / 2 ? unit(minus(at, from)) : [0, 0];
+    const way = distanceBetween(at, from) > SLIP_PIXELS / 2 ? unit(minus(at, from)) : [0, 0];
     game.pilot.steer(...way);
     if (isFinger)
-      stage.stick = { from, to: along(from, way, Math.min(apart(at, from), STICK_PIXELS)) };
+      stage.stick = {
+        from,
+        to: along(from, way, Math.min(distanceBetween(at, from), STICK_PIXELS)),
+      };
   };
 
   watchGestures(camera.canvas, {
@@ -47,11 +50,13 @@ export function watchPointers(game, hero, stage) {
     hover(x, y) {
       const entity = entityAt(x, y);
       figures.hoveredId = entity?.id;
-      camera.canvas.style.cursor = entity ? (CURSORS[hero.naturalFor(entity)] ?? "pointer") : "";
+      camera.canvas.style.cursor = entity
+        ? (CURSORS[controller.defaultActionFor(entity)] ?? "pointer")
+        : "";
     },
     grab: (x, y, event) => (drag = { from: [x, y], event, isSteering: false }),
     drag(x, y) {
-      drag.isSteering ||= apart([x, y], drag.from) > SLIP_PIXELS;
+      drag.isSteering ||= distanceBetween([x, y], drag.from) > SLIP_PIXELS;
       if (drag.isSteering && game.me) steer([x, y]);
     },
     drop() {

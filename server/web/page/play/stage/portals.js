@@ -1,6 +1,6 @@
 // The ways to other zones: each a glow on the ground, with the name of where it leads.
 
-import { titled } from "../logic/formatting.js";
+import { titleCase } from "../logic/formatting.js";
 import { circle } from "./combat_effects.js";
 
 const RINGS = 3;
@@ -25,8 +25,8 @@ export function drawPortals(camera, portals, seconds) {
     context.scale(pixel, pixel);
     Object.assign(context, { font: "600 14px system-ui", textAlign: "center", lineWidth: 3 });
     Object.assign(context, { strokeStyle: "#1a1030", fillStyle: "#f3e8ff" });
-    context.strokeText(titled(to), 0, -8);
-    context.fillText(titled(to), 0, -8);
+    context.strokeText(titleCase(to), 0, -8);
+    context.fillText(titleCase(to), 0, -8);
     context.restore();
   }
 }

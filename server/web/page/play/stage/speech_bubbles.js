@@ -2,17 +2,17 @@
 
 import { faded, NIGHT } from "../../scene/colours.js";
 import { FONT } from "./colours.js";
-import { Fleeting } from "./timed_effects.js";
+import { TimedEffects } from "./timed_effects.js";
 
-const MOST = 12;
+const MAX_SHOWN = 12;
 const BUBBLE_PIXELS = 190;
 const BUBBLE_LINES = 4;
 const LINE_PIXELS = 16;
 const TAIL_PIXELS = 7;
 const PAPER = { shout: "#ffe3b0", whisper: "#ecdcff" };
 
-export class Bubbles {
-  #fleeting = new Fleeting(MOST);
+export class SpeechBubbles {
+  #effects = new TimedEffects(MAX_SHOWN);
   #boxes = []; // of those drawn so far in this frame
   #covered = [];
   #camera;
@@ -34,7 +34,7 @@ export class Bubbles {
         const tips = [head - (body.name ? 26 : 12), feet + 4];
         this.#drawOne(context, lines, x, tips, PAPER[manner] ?? "#fffdf5");
       };
-      this.#fleeting.add(seconds, draw, { key: id });
+      this.#effects.add(seconds, draw, { key: id });
     };
     game.on({ said });
   }
@@ -42,7 +42,7 @@ export class Bubbles {
   /** A bubble that would be behind one of the `covered` boxes goes under its speaker. */
   draw(context, covered) {
     [this.#boxes, this.#covered] = [[], covered];
-    this.#fleeting.draw(context);
+    this.#effects.draw(context);
   }
 
   #drawOne(context, lines, x, [head, feet], paper) {

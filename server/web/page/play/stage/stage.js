@@ -6,14 +6,14 @@ import { faded, GOLD, NIGHT } from "../../scene/colours.js";
 import { Minimap } from "../../scene/minimap.js";
 import { Scenery } from "../../scene/scenery.js";
 import { Backdrop } from "./backdrop.js";
-import { Captions } from "./floating_text.js";
+import { FloatingText } from "./floating_text.js";
 import { OF_RELATION } from "./colours.js";
-import { Figures } from "./entity_views.js";
+import { EntityViews } from "./entity_views.js";
 import { drawPortals } from "./portals.js";
-import { circle, Sparks } from "./combat_effects.js";
+import { circle, CombatEffects } from "./combat_effects.js";
 
 const BODIES_ACROSS = 32; // players side by side across the screen's shorter side, at first
-const LEAST_BODY_PIXELS = 19;
+const MIN_BODY_PIXELS = 19;
 const NEAREST = 2.5; // times the first scale
 const MARGIN = 6; // map units past the screen's edge, from which a body may reach into it
 const MINIMAP_SECONDS = 0.1;
@@ -32,12 +32,12 @@ export class Stage {
   #seconds = 0;
   #minimapAt = 0;
 
-  constructor(game, hero, canvas, minimapCanvas) {
+  constructor(game, controller, canvas, minimapCanvas) {
     [this.#game, this.minimapCanvas] = [game, minimapCanvas];
     this.camera = new Camera(canvas);
-    this.figures = new Figures(game, hero);
-    this.sparks = new Sparks(game, this.figures, this.camera);
-    this.#captions = new Captions(game, this.figures, this.camera);
+    this.figures = new EntityViews(game, controller);
+    this.sparks = new CombatEffects(game, this.figures, this.camera);
+    this.#captions = new FloatingText(game, this.figures, this.camera);
   }
 
   zoom(factor) {
@@ -49,7 +49,7 @@ export class Stage {
     camera.resize();
     if (!game.replica || !(game.me || this.#map)) return this.#backdrop.draw(camera, seconds);
     if (!game.me) return; // the last picture stays until the first frame has come
-    if (game.map !== this.#map) this.#takeMap(game.map);
+    if (game.map !== this.#map) this.#applyMap(game.map);
     this.figures.update(seconds);
     this.#aim(seconds);
     const bodies = this.#inSight();
@@ -64,7 +64,7 @@ export class Stage {
     if (seconds - this.#minimapAt > MINIMAP_SECONDS) this.#drawMinimap(seconds);
   }
 
-  #takeMap(map) {
+  #applyMap(map) {
     [this.#map, this.#scenery] = [map, new Scenery(map)];
     this.minimap = new Minimap(this.minimapCanvas, this.#scenery);
   }
@@ -73,7 +73,7 @@ export class Stage {
   #aim(seconds) {
     const [{ camera }, { me, welcome }] = [this, this.#game];
     const sides = [camera.width, camera.height];
-    const bodyPixels = Math.max(Math.min(...sides) / BODIES_ACROSS, LEAST_BODY_PIXELS);
+    const bodyPixels = Math.max(Math.min(...sides) / BODIES_ACROSS, MIN_BODY_PIXELS);
     const least = Math.max(...sides) / 2 / welcome.view;
     const first = Math.max(bodyPixels / (2 * (me.kind.radius || 0.4)), least);
     this.#zoom = Math.min(Math.max(this.#zoom, least / first), NEAREST);

@@ -1,6 +1,6 @@
 // Things that are drawn for a moment. There are never more than a few, even in a hidden tab.
 
-export class Fleeting {
+export class TimedEffects {
   #items = [];
   #most;
 
