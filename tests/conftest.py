@@ -21,6 +21,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+SLOW_FOLDERS = (
+    *("ai/minimax", "ai/movement", "ai/navigation", "ai/scripting", "ai/squads", "ai/steering"),
+    *("server/inspector", "server/persistence", "server/replay", "server/sim"),
+    *("maps", "teem", "world/jit"),
+)
 RUNTIME = tempfile.TemporaryDirectory()  # for the tokens of servers, which many tests kill
 os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 
@@ -77,8 +82,17 @@ def frozen_rate_limits(monkeypatch):
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects
 def pytest_collection_modifyitems(items):
     for item in items:
-        if item.path.is_relative_to(ROOT / "tests" / "e2e") or "postgres" in item.fixturenames:
+        path = item.path.relative_to(ROOT / "tests")
+        if path.is_relative_to("e2e") or "postgres" in item.fixturenames:
             item.add_marker(pytest.mark.e2e)
+        elif _is_slow(path, item.function):
+            item.add_marker(pytest.mark.slow)
+
+
+def _is_slow(path, function):
+    """An asynchronous test waits for a server that ticks in real time."""
+    is_listed = any(path.is_relative_to(each) for each in SLOW_FOLDERS)
+    return is_listed or path.match("test_random_*") or inspect.iscoroutinefunction(function)
 
 
 def pytest_sessionstart():

@@ -97,6 +97,7 @@ zones: {field: {spawns: [{mob: dummy, at: [12, 10]}]}}
     assert report.departed[ada.id].variables == {"slain": 1, "pelts": 1}
 
 
+@pytest.mark.slow
 def test_a_rule_that_feeds_itself_holds_up_no_tick():
     more = 'player: {rules: [{event: got_item(pelt), do: "exchange(create(pelt), create(pelt))"}]}'
     simulation, _, hero = duel(more=more)

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from teem import Simulation
@@ -38,6 +39,7 @@ def test_the_young_take_each_trait_from_a_parent_with_a_mutation():
     assert (young[0].vars["nerve"], young[0].max_health) == (nerves[0], healths[0])
 
 
+@pytest.mark.slow
 def test_the_valley_lives_and_its_census_is_plotted(tmp_path):
     result = teem("census", "valley", "--seconds", 240, "--plot", tmp_path / "v.png", "--json")
     (census,) = json.loads(result.stdout)["seeds"]
