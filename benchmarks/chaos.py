@@ -32,8 +32,11 @@ from tests.cluster.rig import ZONES, Rig, admin, cross, eventually, portal_to
 from tests.storage.postgres import find_programs, private_postgres
 
 ACCOUNTS, GUESTS = 8, 4
-FAULTS = list(product(("zone", "postgres", "nats"), ("kill", "freeze", "restart")))
-FAULTS += [("postgres", "failover"), ("postgres", "lossy failover")]
+FAULTS = [
+    *product(("zone", "postgres", "nats"), ("kill", "freeze", "restart")),
+    ("postgres", "failover"),
+    ("postgres", "lossy failover"),
+]
 BEHIND_SECONDS = 0.3, 3.0
 CALM_SECONDS = 0.5, 3.0  # between two faults
 DOWN_SECONDS = 0.5, 8.0  # a lease lasts 5

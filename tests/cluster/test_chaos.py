@@ -1,9 +1,9 @@
-from benchmarks import chaos
+from benchmarks.chaos import run
 
 
 async def test_through_kills_and_failovers_each_character_is_in_one_zone_with_every_item(rig):
     faults = [("zone", "kill"), ("zone", "restart"), ("postgres", "kill"), ("nats", "freeze")]
     faults += [("postgres", "lossy failover")]
-    outcome = await chaos.run(rig, 30, 1, faults, down=(0.5, 2.0))
+    outcome = await run(rig, 30, 1, faults, down=(0.5, 2.0))
     assert outcome.wrongs == []
     assert outcome.audits and outcome.takeovers >= 2 and outcome.commands["give"]

@@ -1,4 +1,6 @@
-"""Write a database and a recording for later versions to open: python -m tests.stored.write NAME
+"""Write a database and a recording for later versions to open.
+
+    python -m tests.stored.write NAME
 
 Add a pair whenever a format changes. Never rewrite one that is here.
 """
