@@ -2,11 +2,15 @@ import os
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # before numba loads; child processes inherit it
 
+import inspect
 import tempfile
-from pathlib import Path
+import time
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support.paths import ROOT
 
 settings.register_profile(
     "seeded",
@@ -17,7 +21,11 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-ROOT = Path(__file__).parents[1]
+SLOW_FOLDERS = (
+    *("ai/minimax", "ai/movement", "ai/navigation", "ai/scripting", "ai/squads", "ai/steering"),
+    *("server/inspector", "server/persistence", "server/replay", "server/sim"),
+    *("maps", "teem", "world/jit"),
+)
 RUNTIME = tempfile.TemporaryDirectory()  # for the tokens of servers, which many tests kill
 os.environ["TEEM_RUNTIME_DIR"] = RUNTIME.name
 
@@ -42,6 +50,14 @@ def postgres():
         yield server
 
 
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.e2e)])
+def db(request, tmp_path):
+    """What `--db` takes, for an empty database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "data" / "game.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
 def rig(postgres, tmp_path):
     """For the processes of a shared world."""
@@ -51,6 +67,32 @@ def rig(postgres, tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
     with Rig(postgres, tmp_path) as rig:
         yield rig
+
+
+@pytest.fixture
+def frozen_rate_limits(monkeypatch):
+    """No token bucket refills, so what gets through does not depend on how long a test takes."""
+    from server.limits import Allowance
+
+    now = time.monotonic()
+    clock = SimpleNamespace(monotonic=lambda: now)
+    monkeypatch.setattr(inspect.getmodule(Allowance), "time", clock)
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        path = item.path.relative_to(ROOT / "tests")
+        if path.is_relative_to("e2e") or "postgres" in item.fixturenames:
+            item.add_marker(pytest.mark.e2e)
+        elif _is_slow(path, item.function):
+            item.add_marker(pytest.mark.slow)
+
+
+def _is_slow(path, function):
+    """An asynchronous test waits for a server that ticks in real time."""
+    is_listed = any(path.is_relative_to(each) for each in SLOW_FOLDERS)
+    return is_listed or path.match("test_random_*") or inspect.iscoroutinefunction(function)
 
 
 def pytest_sessionstart():

@@ -9,7 +9,6 @@ from itertools import count
 import pytest
 
 from protocol.commands import CHAT
-from server import limits
 from teem import Bot, Invited, Refused, Said, TradeOffered
 from tests.access.helpers import Raw, serving, ticks
 from tests.arena import bake, world_data
@@ -19,11 +18,8 @@ SEQUENCES = count(1)
 
 
 @pytest.fixture(autouse=True)
-def no_refills(monkeypatch):
-    """So that what gets through does not depend on how long a test takes."""
-    for name in (each for each in vars(limits) if each.startswith(("FROM_", "FIRST_WORDS"))):
-        monkeypatch.setattr(limits, name, getattr(limits, name)._replace(per_second=0))
-    monkeypatch.setattr(CHAT, "per_second", 0)
+def ample_chat(monkeypatch, frozen_rate_limits):
+    """So that the recipient's limits are reached before the sender's."""
     monkeypatch.setattr(CHAT, "burst", 100)
 
 

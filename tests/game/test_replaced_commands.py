@@ -1,7 +1,5 @@
 """A world's command with a built-in one's name answers clients, scenarios and Python alike."""
 
-from pathlib import Path
-
 import pytest
 
 from protocol.commands import BadRequest, Say, WorldCommand, read_request
@@ -9,6 +7,7 @@ from server.rates import Rates, effective_spec, is_replaced
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
+from tests.support.paths import CASES
 from tests.table import Table
 from world.content.commands import Command
 from world.faults import WorldError
@@ -60,7 +59,7 @@ def test_nothing_gets_round_it_in_a_simulation():
 
 
 def test_a_client_of_low_level_cannot_equip():
-    folder = Path(__file__).parents[1] / "cases" / "equip-override"
+    folder = CASES / "equip-override"
     table = Table(blueprint=bake_world(check_world(folder))[0])
     assert table.join("Ada", 5, 5).do("equip", item="sword") == "not_allowed"
 

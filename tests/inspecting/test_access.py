@@ -17,9 +17,9 @@ from server.settings import Settings
 from server.web.files import page_files
 from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, Raw, eventually, serving
-from tests.arena import GLADE
 from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, socket_to
 from tests.serving import fetch, serving_process, teem
+from tests.support.paths import GLADE
 
 LOOK = ["look", 1, {"zone": 0, "box": EVERYWHERE}]
 CONTROLS = {
@@ -88,6 +88,7 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
             assert (await glass.look())["mobs"] == 1
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 def test_guesses_at_the_token_are_throttled():
     doorman = Doorman(Settings(admin_token=TOKEN, exempt=()))
     visitor = doorman.arrive("127.0.0.1")

@@ -1,6 +1,5 @@
 """The inspector, in Chromium."""
 
-import asyncio
 import re
 import shutil
 from contextlib import contextmanager
@@ -13,15 +12,23 @@ from server.inspecting.survey import MAX_BODIES
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
-from tests.arena import ROOT, bake, world_data, write_world
+from tests.arena import bake, world_data, write_world
 from tests.forking import Forked
 from tests.inspecting.test_edits import paused
 from tests.inspecting.test_reels import SCENARIO
 from tests.page.browsing import PATIENCE, until
 from tests.replay.recording import record_a_visit
 from tests.storage.running import WORLD
+from tests.support.paths import ROOT
 
 MAIN = "import('./page/inspect/main.js')"
+# The first update may answer a request that was sent before the test's last click.
+TWO_UPDATES = f"""async () => {{
+    const {{ inspector }} = await {MAIN};
+    let left = 2;
+    await new Promise((done) => inspector.on({{ frame: () => --left || done() }}));
+    await new Promise(requestAnimationFrame);
+}}"""
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -134,7 +141,7 @@ async def settled(page, script):
     before = None
     while (value := await page.evaluate(script)) != before:
         before = value
-        await asyncio.sleep(0.3)
+        await page.evaluate(TWO_UPDATES)
     return value
 
 

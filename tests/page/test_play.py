@@ -8,7 +8,7 @@ from server.settings import Settings
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, admin
-from tests.arena import ROOT, bake, world_data
+from tests.arena import bake, world_data
 from tests.page.browsing import (
     PATIENCE,
     body_point,
@@ -22,6 +22,7 @@ from tests.page.browsing import (
     until,
 )
 from tests.serving import serving
+from tests.support.paths import ROOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"width": 390, "height": 800, "has_touch": True, "is_mobile": True}
@@ -129,7 +130,7 @@ async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
         await expect(page.get_by_role("meter", name="Mana")).to_have_text("Mana 30 / 50")
         assert 200 < int(await button(page, "Bolt").locator(".timer").inner_text()) <= 300
         why = await page.get_by_role("link", name="Why?").get_attribute("href")
-        assert why == f"inspect#mob={await page.evaluate('hero.targetId')}&token={TOKEN}"
+        assert why == f"inspect#mob={await page.evaluate('controller.targetId')}&token={TOKEN}"
         await button(page, "Bolt").click()
         await expect(page.locator("#refusal")).to_contain_text("not ready")
 

@@ -72,6 +72,7 @@ async def test_an_oversized_message_closes_that_client_alone():
         assert "4096" in close.reason
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_a_flood_is_cut_off_before_it_is_all_read(monkeypatch):
     heard, decode = [], gateway.decode
     monkeypatch.setattr(gateway, "decode", lambda data: heard.append(data) or decode(data))
@@ -84,6 +85,7 @@ async def test_a_flood_is_cut_off_before_it_is_all_read(monkeypatch):
     assert len(heard) < 2000
 
 
+@pytest.mark.usefixtures("frozen_rate_limits")
 async def test_commands_and_chat_past_their_rates_are_refused_and_all_are_answered():
     async with with_a_good_bot() as (server, _), Bot.connect(server.url, "eager") as eager:
         for command, allowed in ((lambda: eager.say("hi"), 10), (eager.stop, 70)):
@@ -146,7 +148,7 @@ async def test_a_tick_that_raises_stops_the_server_rather_than_leaving_it_lookin
     with pytest.raises(ExceptionGroup) as caught:
         async with serving() as server:
             server.hosts[0].tick = lambda: 1 / 0
-            await asyncio.sleep(20)
+            await asyncio.Event().wait()
     assert caught.group_contains(ZeroDivisionError)
 
 

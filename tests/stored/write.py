@@ -1,4 +1,6 @@
-"""Write a database and a recording for later versions to open: python -m tests.stored.write NAME
+"""Write a database and a recording for later versions to open.
+
+    python -m tests.stored.write NAME
 
 Add a pair whenever a format changes. Never rewrite one that is here.
 """
@@ -13,6 +15,7 @@ from server.access.passwords import Passwords
 from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
 from tests.storage.running import Run, write_world
+from tests.support.paths import STORED
 
 PASSWORD = "open sesame"
 
@@ -46,6 +49,6 @@ if __name__ == "__main__":
         for suffix in (".db", ".rec"):
             with (
                 Path(folder, f"game{suffix}").open("rb") as source,
-                Path(__file__).with_name(sys.argv[1] + suffix).open("xb") as target,
+                (STORED / (sys.argv[1] + suffix)).open("xb") as target,
             ):
                 shutil.copyfileobj(source, target)

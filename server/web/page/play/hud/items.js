@@ -1,0 +1,65 @@
+// Items as the bag and the trade window show them. An entry is a stack, `{item, count}`, or an
+// item instance.
+
+import { el } from "../../common/dom.js";
+import { itemKind, shown, titleCase } from "../logic/formatting.js";
+import { button, icon } from "./widgets.js";
+
+/** The inventory counts single items too, which are listed one by one here. */
+export function heldItems({ inventory, singles, bound }) {
+  const isStack = ([item]) => !singles.some((each) => each.item === item);
+  const stacks = stacksOf([...(inventory ?? [])].filter(isStack));
+  return [...stacks.map((each) => ({ ...each, bound: bound.get(each.item) ?? 0 })), ...singles];
+}
+
+/** How many of it can pass to another player. */
+export function freeCount({ count = 1, bound = 0 }) {
+  return count - Number(bound);
+}
+
+/** Empty if none of it is. */
+export function formatBound(entry) {
+  if (!entry.bound) return "";
+  return freeCount(entry) ? `${entry.bound} bound` : "Bound";
+}
+
+export function stacksOf(counts) {
+  return counts.map(([item, count]) => ({ item, count }));
+}
+
+/** What a command calls it. */
+export function keyOf(entry) {
+  return entry.id ?? entry.item;
+}
+
+export function labelOf({ item, count }) {
+  return titleCase(item) + (count ? ` × ${count}` : "");
+}
+
+export function propertiesOf(welcome, entry) {
+  const properties = entry.properties ?? itemKind(welcome, entry.item).properties ?? {};
+  return Object.entries(properties).filter(([, value]) => value !== "");
+}
+
+export function summaryOf(welcome, entry) {
+  const told = propertiesOf(welcome, entry).map(
+    ([name, value]) => `${titleCase(name)} ${shown(value)}`,
+  );
+  return told.join(", ");
+}
+
+export function tile(welcome, entry, onclick, attributes = {}) {
+  const parts = [
+    icon(itemKind(welcome, entry.item), 36),
+    el("span.label", titleCase(entry.item)),
+    entry.count && el("span.badge", String(entry.count)),
+    Boolean(entry.bound) && el("span.bound"),
+  ];
+  const label = labelOf(entry) + (entry.bound ? ` (${formatBound(entry).toLowerCase()})` : "");
+  return button(parts, onclick, {
+    class: "tile",
+    title: label,
+    "aria-label": label,
+    ...attributes,
+  });
+}

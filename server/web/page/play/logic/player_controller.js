@@ -1,0 +1,126 @@
+// What the player means by a click or a key: its target, and what it does to it.
+
+import { distanceBetween } from "./vectors.js";
+
+const UNPREDICTED = ["attack", "cast", "use", "give", "follow", "pick_up", "interact", "stop"];
+const CANCELS_ATTACK = ["move_to", "steer", "follow", "pick_up", "interact", "stop"];
+const MIN_SEARCH = 14; // how far off an enemy is found for an ability with no target
+
+export class PlayerController {
+  targetId = null;
+  #victimId = null; // whom it is attacking
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+    game.on({
+      frame: () => (this.targetId = this.target?.id ?? null),
+      sent: (command, args) => {
+        if (UNPREDICTED.includes(command)) game.pilot.yieldToServer();
+        if (command === "attack") this.#victimId = args.target;
+        else if (CANCELS_ATTACK.includes(command)) this.#victimId = null;
+      },
+      hit: (victim, attacker) => {
+        if (victim === game.welcome.id && attacker !== victim) this.targetId ??= attacker;
+      },
+    });
+  }
+
+  get target() {
+    return this.#game.replica?.entities.get(this.targetId);
+  }
+
+  /** The ability that it keeps attacking with: its first that is free. Others wait for a key. */
+  get weapon() {
+    const isFree = ([, { on, cost }]) => on === "enemy" && !Object.keys(cost).length;
+    return Object.entries(this.#game.welcome.abilities).find(isFree)?.[0];
+  }
+
+  /** One of "self", "party", "friend", "enemy", "neutral" and "pile". */
+  relationTo(entity) {
+    const { me, party } = this.#game;
+    const [mine, its] = [me.kind, entity.kind];
+    if (entity === me) return "self";
+    if (entity.isPile) return "pile";
+    if (party.some(([id]) => id === entity.id)) return "party";
+    if (its.faction && its.faction === mine.faction) return "friend";
+    const isEnemy = its.enemies?.includes(mine.faction) || mine.enemies?.includes(its.faction);
+    return isEnemy ? "enemy" : "neutral";
+  }
+
+  canFight(entity) {
+    return entity.health > 0 && ["enemy", "neutral"].includes(this.relationTo(entity));
+  }
+
+  mayTake(pile) {
+    return pile.owner === null || pile.owner === this.#game.me.id;
+  }
+
+  /** The command that a click on it gives, if any. */
+  defaultActionFor(entity) {
+    if (entity.isPile) return this.mayTake(entity) ? "pick_up" : null;
+    if (entity.kind.talks) return "interact";
+    const isFair = !entity.isPlayer || this.relationTo(entity) === "enemy";
+    return isFair && this.canFight(entity) ? "attack" : null;
+  }
+
+  engage(entity, command = this.defaultActionFor(entity)) {
+    this.targetId = entity.id;
+    const using = command === "attack" && this.weapon ? { using: [this.weapon] } : {};
+    if (command) this.#game.order(command, { target: entity.id, ...using });
+  }
+
+  /** With the nearest that can be talked to or picked up, or else with the target. */
+  engageNearest() {
+    const isHandy = (each) => (each.isPile ? this.mayTake(each) : each.kind.talks);
+    const entity = this.nearby(MIN_SEARCH / 2).find(isHandy) ?? this.target;
+    if (entity) this.engage(entity);
+  }
+
+  targetNextEnemy() {
+    const enemies = this.nearby(2 * MIN_SEARCH).filter(
+      (each) => this.defaultActionFor(each) === "attack",
+    );
+    this.targetId = enemies[(enemies.indexOf(this.target) + 1) % enemies.length]?.id ?? null;
+  }
+
+  use(ability) {
+    const [game, { target }] = [this.#game, this];
+    const { on, range } = game.welcome.abilities[ability];
+    if (on !== "enemy") {
+      const isFriend = target && !target.isPile && !this.canFight(target) && on !== "self";
+      return game.order("cast", { ability, ...(isFriend && { target: target.id }) });
+    }
+    const near = this.nearby(Math.max(range, MIN_SEARCH));
+    const enemy =
+      target && this.canFight(target)
+        ? target
+        : near.find((each) => this.defaultActionFor(each) === "attack");
+    if (!enemy) return game.emit("refusal", "There is nothing near to fight.");
+    if (ability === this.weapon) return this.engage(enemy, "attack");
+    this.targetId = enemy.id;
+    const tasks = this.#victimId === enemy.id ? "front" : "replace";
+    return game.order("cast", { ability, target: enemy.id, tasks });
+  }
+
+  /** As far as the page can tell: the server alone knows a cost that is an expression. */
+  canPayFor(ability) {
+    const { welcome, me, inventory } = this.#game;
+    const isItem = (name) => welcome.kinds.some((kind) => kind.item === name);
+    const held = (name) => me.vars.get(name) ?? inventory?.get(name) ?? (isItem(name) ? 0 : NaN);
+    return !Object.entries(welcome.abilities[ability].cost).some(([name, n]) => held(name) < n);
+  }
+
+  /** The others within that distance, the nearest first. */
+  nearby(within = Infinity) {
+    const { replica, me } = this.#game;
+    const here = me.positionAt(replica.tick);
+    return [...replica.entities.values()]
+      .map((entity) => [distanceBetween(entity.positionAt(replica.tick), here), entity])
+      .filter(
+        ([distance, entity]) => distance <= within && entity !== me && !entity.kind.projectile,
+      )
+      .sort(([one], [other]) => one - other)
+      .map(([, entity]) => entity);
+  }
+}

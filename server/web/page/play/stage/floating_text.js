@@ -1,0 +1,92 @@
+// What is written over bodies: speech, rising numbers and cast bars. All is in pixels.
+
+import { drawnRadius } from "../../scene/bodies.js";
+import { GOLD, NIGHT } from "../../scene/colours.js";
+import { shown, titleCase } from "../logic/formatting.js";
+import { SpeechBubbles } from "./speech_bubbles.js";
+import { BAD, colourOfAbility, FONT, GOOD } from "./colours.js";
+import { TimedEffects } from "./timed_effects.js";
+
+const MAX_NUMBERS = 60;
+const NUMBER_GAP_SECONDS = 0.32; // between two over one body, so that both can be read
+const HEAD_RADII = 1.6;
+
+export class FloatingText {
+  #bubbles;
+  #numbers = new TimedEffects(MAX_NUMBERS);
+  #game;
+  #figures;
+  #camera;
+
+  constructor(game, figures, camera) {
+    [this.#game, this.#figures, this.#camera] = [game, figures, camera];
+    this.#bubbles = new SpeechBubbles(game, figures, camera, (...given) => this.#above(...given));
+    game.on({
+      hit: (victim, attacker, ability, damage) => {
+        const { id } = game.welcome;
+        const colour = victim === id ? BAD : attacker === id ? "#ffe680" : "#ffffff";
+        this.#float(victim, amount(damage), colour, victim === id || attacker === id ? 20 : 13);
+      },
+      healed: (target, healer, ability, more) => this.#float(target, `+${amount(more)}`, GOOD, 17),
+      affected: (bearer, effect, seconds) =>
+        seconds && this.#float(bearer, titleCase(effect), "#d9c2ff"),
+      interrupted: (caster) => this.#float(caster, "Interrupted", BAD),
+      cue: (source, name) => this.#float(source, titleCase(name), GOLD),
+      gained: (item, count) => this.#float(game.welcome.id, `+${count} ${titleCase(item)}`, GOLD),
+    });
+  }
+
+  draw(bodies, covered) {
+    const context = this.#camera.onScreen();
+    context.save();
+    Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    for (const body of bodies) this.#drawCast(context, body);
+    this.#numbers.draw(context);
+    this.#bubbles.draw(context, covered);
+    context.restore();
+  }
+
+  /** That many of its radii above it. */
+  #above(body, radii = HEAD_RADII) {
+    const [x, y] = this.#camera.toScreen(body.x, body.y);
+    return [x, y - radii * drawnRadius(body.kind, this.#camera) * this.#camera.scale];
+  }
+
+  #float(id, text, colour, size = 14) {
+    const [body, now] = [this.#figures.get(id), performance.now() / 1000];
+    if (!body) return;
+    const delay = Math.min(Math.max(0, (body.floatedAt ?? 0) + NUMBER_GAP_SECONDS - now), 1);
+    body.floatedAt = now + delay;
+    const drift = (Math.random() - 0.5) * 44;
+    const draw = (context, share) => {
+      const [x, y] = this.#above(body);
+      context.globalAlpha = Math.min(1, 3 * (1 - share));
+      context.font = `700 ${size}px ${FONT}`;
+      outlined(context, text, x + drift * share, y - 16 - 60 * share, colour);
+    };
+    this.#numbers.add(1.2, draw, { delay });
+  }
+
+  #drawCast(context, body) {
+    const { cast } = body.entity;
+    const share = cast && (this.#game.clock.now - cast.from) / (cast.until - cast.from);
+    if (!cast || !(share < 1)) return;
+    const [x, y] = this.#above(body, -1);
+    context.fillStyle = NIGHT;
+    context.fillRect(x - 31, y + 8, 62, 8);
+    context.fillStyle = colourOfAbility(this.#game.welcome, cast.ability, GOLD);
+    context.fillRect(x - 30, y + 9, 60 * Math.max(share, 0), 6);
+    context.font = `600 11px ${FONT}`;
+    outlined(context, titleCase(cast.ability), x, y + 25, "#ffffff");
+  }
+}
+
+function amount(number) {
+  return shown(number >= 1 ? Math.round(number) : number);
+}
+
+function outlined(context, text, x, y, colour) {
+  Object.assign(context, { strokeStyle: NIGHT, lineWidth: 3.5, fillStyle: colour });
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
+}
