@@ -216,8 +216,6 @@ def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
     """The command's name and its parameters are the request."""
     (url, token, as_json), arguments = context.obj, dict(context.params)
     as_json |= arguments.pop("as_json")
-    if arguments.get("zone", "") is None:  # an older server's commands may not take it
-        del arguments["zone"]
     try:
         request = encode(str(context.info_name).replace("-", "_"), arguments)
     except (OverflowError, ValueError) as error:
