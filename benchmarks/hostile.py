@@ -23,6 +23,7 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from websockets.frames import Frame, Opcode
 
 from benchmarks.rig import metrics_of
 from benchmarks.rude import Client, RudePlayer
@@ -39,11 +40,8 @@ UPGRADE = (
 )
 
 
-def frame(payload: bytes, opcode: int = 2) -> bytes:
-    """With a mask of zeros, which changes nothing."""
-    size = len(payload)
-    length = bytes([0x80 | size]) if size < 126 else b"\xfe" + size.to_bytes(2)
-    return bytes([0x80 | opcode]) + length + bytes(4) + payload
+def frame(payload: bytes) -> bytes:
+    return Frame(Opcode.BINARY, payload).serialize(mask=True)
 
 
 class Visit(asyncio.Protocol):

@@ -1,20 +1,31 @@
-"""The little of a websocket frame's layout that is handled past the library, where its own cost
-for each would tell. RFC 6455, section 5.2."""
+"""Websocket framing (RFC 6455, section 5.2) for the hot paths that bypass the library.
 
-import struct
+There are two: the tick's compiled socket writer, and the readers that split a burst of small
+frames. Everything else uses `websockets.frames.Frame`.
+"""
 
-BINARY, TEXT = 0x82, 0x81  # the first byte of a final frame
-MASKED = 0x80  # in the second
+from typing import Protocol
+
+BINARY = 0x82  # the first byte of a final binary frame
+MASKED = 0x80  # in the second byte
 MASK_BYTES = 4
+MAX_HEADER_BYTES = 4  # that `prepend_header` writes
+MAX_PAYLOAD_BYTES = 0xFFFF  # that such a header can describe
 
 
-def header_for(first: int, size: int) -> bytes:
-    """Unmasked."""
-    if size < 126:
-        return struct.pack("!BB", first, size)
-    if size < 65536:
-        return struct.pack("!BBH", first, 126, size)
-    return struct.pack("!BBQ", first, 127, size)
+class WritableBytes(Protocol):
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+def prepend_header(out: WritableBytes, at: int, size: int) -> int:
+    """Write an unmasked binary frame's header before the payload at `at`. Returns its start.
+
+    The server compiles this function, so it must not allocate.
+    """
+    if size >= 126:
+        out[at - 2], out[at - 1], at, size = size >> 8, size & 0xFF, at - 2, 126
+    out[at - 2], out[at - 1] = BINARY, size
+    return at - 2
 
 
 def size_on_the_wire(message: bytes) -> int:

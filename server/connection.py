@@ -14,7 +14,7 @@ from websockets.speedups import apply_mask
 from websockets.typing import Subprotocol
 
 from protocol.as_json import SUBPROTOCOL, from_json, to_json
-from protocol.frames import BINARY, MASK_BYTES, MASKED, TEXT, header_for, payload_of
+from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_of
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
 from server.access.doorman import Doorman, Visitor
 from server.limits import FRAMES, Allowance
@@ -168,9 +168,11 @@ class Connection(ServerConnection):
             self._finish("stalled")
             self.transport.abort()  # close() would wait for the backlog for ever
             return
-        # The library's `send` costs twice as much.
-        first, message = (TEXT, to_json(message)) if self.speaks_json else (BINARY, message)
-        self._queue(header_for(first, len(message)) + message)
+        # The library's `send` is a coroutine, and would wait for the backlog to drain.
+        opcode, data = (
+            (Opcode.TEXT, to_json(message)) if self.speaks_json else (Opcode.BINARY, message)
+        )
+        self._queue(Frame(opcode, data).serialize(mask=False))
 
     def end_for(self, error: ProtocolError) -> None:
         self.end(error.reason, str(error), details=error.details)

@@ -16,14 +16,15 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from protocol.frames import BINARY
-from world.compiled import Byte, Table, kernel, new_table
+from protocol.frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
+from world.compiled import Byte, Table, inlined, kernel, new_table
 
 NO_LINE = 0
-HEADROOM = 4  # bytes that must be free before a frame, for its websocket header
+HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header
 DESCRIPTORS = 1 << 18  # a socket with a higher one has no line
 
 _write: Any = numba.types.ExternalFunction("write", numba.intp(numba.intc, numba.intp, numba.intp))
+_prepend_header = inlined(prepend_header)
 _serials = count(1)
 _clear = new_table(int, DESCRIPTORS)  # by descriptor: its line, while that may be written to
 _queues: dict[int, Callable[[bytes], None]] = {}  # by line
@@ -74,11 +75,9 @@ def _send(
     for index in range(len(lines)):
         line, at, size = lines[index], starts[index], ends[index] - starts[index]
         reached[index] = -1
-        if line == NO_LINE or clear[line % DESCRIPTORS] != line or size > 0xFFFF:
+        if line == NO_LINE or clear[line % DESCRIPTORS] != line or size > MAX_PAYLOAD_BYTES:
             continue
-        if size >= 126:
-            out[at - 2], out[at - 1], at, size = size >> 8, size & 0xFF, at - 2, 126
-        out[at - 2], out[at - 1], at = BINARY, size, at - 2
+        at = _prepend_header(out, at, size)
         written = _write(line % DESCRIPTORS, address + at, ends[index] - at)
         if written > 0:
             reached[index] = at + written

@@ -3,7 +3,6 @@
 It gets the same frames as any other and sends the same commands, so the server's work is the same.
 """
 
-import os
 from array import array
 from collections.abc import Callable, Iterator
 from math import hypot
@@ -11,10 +10,10 @@ from typing import Any
 
 import msgpack
 from websockets.asyncio.client import ClientConnection
+from websockets.frames import Frame, Opcode
 from websockets.protocol import State
-from websockets.speedups import apply_mask
 
-from protocol.frames import BINARY, MASK_BYTES, MASKED, header_for, payload_of, size_on_the_wire
+from protocol.frames import BINARY, payload_of, size_on_the_wire
 from protocol.replica import Entity, Replica
 from protocol.wire import POSITION_SCALE, SHORT_MOVE
 from teem.bot import Bot
@@ -121,9 +120,7 @@ class DirectConnection(ClientConnection):
         ):
             await super().send(message, **options)
             return
-        header, mask = bytearray(header_for(BINARY, len(message))), os.urandom(MASK_BYTES)
-        header[1] |= MASKED
-        self.transport.write(b"".join((header, mask, apply_mask(message, mask))))
+        self.transport.write(Frame(Opcode.BINARY, message).serialize(mask=True))
 
 
 class LightBot(Bot):
