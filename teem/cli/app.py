@@ -5,8 +5,25 @@ from typing import Annotated
 
 import typer
 
-from teem.cli import admin, load, operating, path, teaching, workshop
-from teem.cli.options import AsJson, World, print_figures, scripts_aside
+from teem.cli.admin import app as admin_app
+from teem.cli.commands.content.check import check
+from teem.cli.commands.content.explain import explain
+from teem.cli.commands.content.new import new
+from teem.cli.commands.content.reference import reference
+from teem.cli.commands.content.schema import schema
+from teem.cli.commands.content.simulate import simulate
+from teem.cli.commands.content.test import test
+from teem.cli.commands.learning.census import census
+from teem.cli.commands.learning.collect import collect
+from teem.cli.commands.learning.evolve import evolve
+from teem.cli.commands.learning.fit import fit
+from teem.cli.commands.learning.train import train
+from teem.cli.commands.operations.backup import backup
+from teem.cli.commands.operations.compile import compile_kernels
+from teem.cli.commands.operations.replay import replay
+from teem.cli.commands.operations.serve import serve
+from teem.cli.load import load
+from teem.cli.path import path
 
 app = typer.Typer(
     help="An authoritative MMO server whose NPCs think on the server.",
@@ -15,12 +32,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.add_typer(operating.app)
-app.add_typer(load.app)
-app.add_typer(admin.app, name="admin")
-app.add_typer(workshop.app)
-app.add_typer(path.app)
-app.add_typer(teaching.app)
+app.command()(simulate)
+app.command("compile")(compile_kernels)
+app.command()(serve)
+app.command()(replay)
+app.command()(backup)
+app.command()(load)
+app.command()(new)
+app.command()(check)
+app.command()(test)
+app.command()(explain)
+app.command()(schema)
+app.command()(reference)
+app.command()(path)
+app.command()(collect)
+app.command()(train)
+app.command()(fit)
+app.command()(evolve)
+app.command()(census)
+app.add_typer(admin_app, name="admin")
 
 
 def _show_version(asked: bool) -> None:
@@ -36,31 +66,3 @@ def _options(
     ] = False,
 ) -> None:
     pass
-
-
-@app.command()
-def simulate(
-    world: World,
-    ticks: Annotated[int, typer.Option(envvar="TEEM_TICKS", min=0, help="How many ticks to run.")],
-    seed: Annotated[
-        int, typer.Option(envvar="TEEM_SEED", help="The same seed gives the same hash.")
-    ] = 0,
-    as_json: AsJson = False,
-) -> None:
-    """Run a world without players, at full speed."""
-    from teem.cli.simulating import simulate_world
-
-    with scripts_aside():
-        result = simulate_world(world, ticks, seed)
-    print_figures(result, as_json)
-
-
-@app.command("compile")
-def compile_kernels() -> None:
-    """Compile the engine now, so that no later start has to."""
-    import server.app  # noqa: F401 (its kernels register as they are imported)
-    import teem.navigator
-    import teem.simulation  # noqa: F401
-    from teem.cli.worlds import ready_kernels
-
-    ready_kernels()

@@ -10,10 +10,7 @@ from teem.cli.options import AsJson, env_option, print_figures
 
 MAX_PLAYERS = 10_000
 
-app = typer.Typer()
 
-
-@app.command()
 def load(
     url: Annotated[str, typer.Argument(envvar="TEEM_URL", help="Such as ws://127.0.0.1:8765/ws.")],
     players: Annotated[

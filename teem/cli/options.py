@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -18,6 +19,17 @@ Serve = Annotated[bool, typer.Option("--serve", help="Open it in the inspector, 
 ViewerHost = Annotated[str, typer.Option("--host", help="For --serve.")]
 ViewerPort = Annotated[
     int, typer.Option("--port", min=0, max=65535, help="For --serve. 0 takes any free port.")
+]
+Seed = Annotated[int, typer.Option(envvar="TEEM_SEED", help="The same seed plays the same way.")]
+LearningSeed = Annotated[
+    int, typer.Option(min=0, max=2**31, help="The same seed gives the same result.")
+]
+ExamplesArgument = Annotated[
+    Path, typer.Argument(help="A CSV file, such as `teem collect` writes.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(min=1, max=256, help="Processes to use. By default, one for each core."),
 ]
 Told = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
 
@@ -38,6 +50,15 @@ def print_figures(figures: dict[str, Any], as_json: bool, unlisted: Collection[s
     width = max(map(len, listed))
     lines = (f"{name:<{width}}  {_as_text(value)}" for name, value in listed.items())
     print(json.dumps(figures) if as_json else "\n".join(lines))
+
+
+def print_output(work: Callable[[], Told], as_json: bool) -> None:
+    try:
+        with scripts_aside():
+            data, lines = work()
+    except OSError as error:
+        sys.exit(f"{error.filename}: cannot be written: {error.strerror}")
+    print(json.dumps(data) if as_json else "\n".join(lines))
 
 
 def _as_text(value: object) -> str:

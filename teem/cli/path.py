@@ -8,14 +8,11 @@ import typer
 
 from teem.cli.options import AsJson, env_option
 
-app = typer.Typer()
-
 
 def _option(name: str, text: str, metavar: str) -> Any:
     return env_option(name, text, f"--{name}", metavar=metavar)
 
 
-@app.command()
 def path(
     name: Annotated[
         str,

@@ -1,4 +1,4 @@
-"""An operator's commands, and their options. Those for a running server are in `admin`."""
+"""`teem serve`."""
 
 import math
 from ipaddress import ip_network
@@ -9,12 +9,12 @@ from urllib.parse import urlsplit
 import typer
 
 from server.settings import LOOPBACK, Network, Settings
-from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort, World, env_option
+from teem.cli.options import (
+    World,
+    env_option,
+)
 
-app = typer.Typer()
 
-
-@app.command()
 def serve(
     world: World = "meadow",
     host: Annotated[str, env_option("host", "The address to listen on.")] = "127.0.0.1",
@@ -136,51 +136,6 @@ def serve(
     )
     start_logging(run.logs_json)
     serve_world(run, settings)
-
-
-@app.command()
-def replay(
-    file: Annotated[Path, typer.Argument(help="From `teem serve --record`.")],
-    tick: Annotated[
-        int | None, typer.Option(min=0, help="Go to this tick, and not the last.")
-    ] = None,
-    explain: Annotated[
-        str | None, typer.Option(help="Explain this id, kind of mob or player at that tick.")
-    ] = None,
-    world: Annotated[
-        str | None, typer.Option(help="Show the first decision that this edited world changes.")
-    ] = None,
-    scripts: Annotated[
-        str | None, typer.Option(help="The world whose scripts to run. None is run otherwise.")
-    ] = None,
-    as_json: AsJson = False,
-    serve: Serve = False,
-    host: ViewerHost = "127.0.0.1",
-    port: ViewerPort = 0,
-) -> None:
-    """Play a recording again, and check its state hashes; or open it in the inspector."""
-    from teem.cli.replaying import replay_file, view_file
-
-    if serve and (world or explain or as_json):
-        raise typer.BadParameter("--serve goes only with --tick and --scripts")
-    if serve:
-        view_file(file, tick, scripts, host, port)
-        return
-    if world and explain:
-        raise typer.BadParameter("give --world or --explain, not both")
-    raise typer.Exit(0 if replay_file(file, tick, explain, world, scripts, as_json) else 1)
-
-
-@app.command()
-def backup(
-    database: Annotated[Path, typer.Argument(help="A SQLite file, such as teem-data/meadow.db.")],
-    copy: Annotated[Path, typer.Argument(help="It must not exist yet.")],
-) -> None:
-    """Copy a SQLite database safely, even while a server uses it."""
-    from teem.cli.databases import back_up
-
-    back_up(database, copy)
-    print(f"Wrote {copy}")
 
 
 def _listed(text: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""A designer's commands: making, checking, testing and explaining a world."""

@@ -1,0 +1,45 @@
+"""`teem check`."""
+
+import json
+import sys
+
+import typer
+
+from teem.cli.options import (
+    AsJson,
+    World,
+    scripts_aside,
+)
+from world.faults import Fault, WorldError
+
+
+def check(world: World, as_json: AsJson = False) -> None:
+    """Load a world as `serve` would, and report all its faults."""
+    from teem.cli.worlds import check_files
+
+    with scripts_aside():
+        name, faults, warnings = check_files(world)
+    if as_json:
+        print(
+            json.dumps(
+                {
+                    "faults": list(map(_as_object, faults)),
+                    "warnings": list(map(_as_object, warnings)),
+                }
+            )
+        )
+    elif faults:
+        print(WorldError(*faults, *warnings), file=sys.stderr)
+    else:
+        for warning in warnings:
+            print(warning, file=sys.stderr)
+        print(f"{name}: no faults")
+    raise typer.Exit(1 if faults else 0)
+
+
+def _as_object(fault: Fault) -> dict[str, object]:
+    return {
+        "file": str(fault.file),
+        "line": fault.line,
+        "message": fault.message.removeprefix("warning: "),
+    }

@@ -1,0 +1,23 @@
+"""`teem new`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def new(
+    folder: Annotated[Path, typer.Argument(help="It must be empty, or not yet exist.")],
+) -> None:
+    """Write a small world, with a scenario and a JSON Schema for editors."""
+    from teem.workshop.starter import write_starter
+
+    try:
+        write_starter(folder)
+    except OSError as error:
+        sys.exit(f"cannot write a world in {folder}: {error.strerror}")
+    print(f"Wrote a world in {folder}. Next:")
+    for command in ("check", "test", "serve --watch"):
+        print(f"  teem {command} {shlex.quote(str(folder))}")

@@ -1,0 +1,8 @@
+"""`teem reference`."""
+
+
+def reference() -> None:
+    """Print the reference page: every key, event, action and term."""
+    from teem.workshop.reference import reference_page
+
+    print(reference_page(), end="")

@@ -1,0 +1,23 @@
+"""`teem simulate`."""
+
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, World, print_figures, scripts_aside
+
+
+def simulate(
+    world: World,
+    ticks: Annotated[int, typer.Option(envvar="TEEM_TICKS", min=0, help="How many ticks to run.")],
+    seed: Annotated[
+        int, typer.Option(envvar="TEEM_SEED", help="The same seed gives the same hash.")
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Run a world without players, at full speed."""
+    from teem.cli.simulating import simulate_world
+
+    with scripts_aside():
+        result = simulate_world(world, ticks, seed)
+    print_figures(result, as_json)

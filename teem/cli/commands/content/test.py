@@ -1,0 +1,35 @@
+"""`teem test`."""
+
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, Seed, Serve, ViewerHost, ViewerPort, World
+
+
+def test(
+    world: World,
+    seed: Seed = 0,
+    seeds: Annotated[
+        int,
+        typer.Option(
+            envvar="TEEM_SEEDS", min=1, max=100_000, help="Play each with this many seeds."
+        ),
+    ] = 1,
+    only: Annotated[
+        str,
+        typer.Option("--only", "-k", envvar="TEEM_ONLY", help="Those whose title contains this."),
+    ] = "",
+    as_json: AsJson = False,
+    serve: Serve = False,
+    host: ViewerHost = "127.0.0.1",
+    port: ViewerPort = 0,
+) -> None:
+    """Play a world's scenarios in simulated time. --serve opens the first that fails."""
+    from teem.cli.testing import test_world
+
+    if serve and as_json:
+        raise typer.BadParameter("give --serve or --json, not both")
+    serve_at = (host, port) if serve else None
+    has_passed = test_world(world, range(seed, seed + seeds), only, as_json, serve_at)
+    raise typer.Exit(0 if has_passed else 1)

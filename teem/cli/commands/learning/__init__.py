@@ -1,0 +1,1 @@
+"""The commands that train and evolve brains, and that follow populations."""

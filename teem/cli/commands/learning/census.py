@@ -1,0 +1,31 @@
+"""`teem census`."""
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, Jobs, LearningSeed, World, print_output
+
+
+def census(
+    world: World,
+    seconds: Annotated[float, typer.Option(min=1, max=604_800, help="Of simulated time.")] = 3600,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many runs.")] = 1,
+    seed: LearningSeed = 0,
+    zone: Annotated[str | None, typer.Option(help="By default, the first.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="A PNG file to write.")] = None,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a zone without players, and follow its populations and their traits."""
+    from teem.cli.counting import census_of
+
+    if math.isnan(seconds):
+        raise typer.BadParameter("should be a number", param_hint="--seconds")
+    if plot and plot.suffix.lower() != ".png":
+        raise typer.BadParameter("should end in .png", param_hint="--plot")
+    print_output(
+        lambda: census_of(world, zone, seconds, range(seed, seed + seeds), plot, jobs), as_json
+    )

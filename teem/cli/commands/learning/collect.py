@@ -1,0 +1,33 @@
+"""`teem collect`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, LearningSeed, print_output
+
+
+def collect(
+    source: Annotated[str, typer.Argument(help="A world, or a recording's file.")],
+    name: Annotated[str, typer.Argument(help="Of the `note`, or of the network that is taught.")],
+    out: Annotated[Path, typer.Argument(help="The CSV file to write.")],
+    only: Annotated[str, typer.Option(help="Only scenarios whose titles contain this.")] = "",
+    seeds: Annotated[int, typer.Option(min=1, max=10_000, help="How often to play each.")] = 20,
+    seed: LearningSeed = 0,
+    scripts: Annotated[
+        str | None, typer.Option(help="For a recording: a world whose scripts may be run.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Gather what `note` and `teach` record, from a world's scenarios or from a recording."""
+    from teem.cli.collecting import collect_from_recording, collect_from_world
+
+    if out.suffix.lower() != ".csv":
+        raise typer.BadParameter("should end in .csv", param_hint="OUT")
+    if Path(source).is_file() and Path(source).suffix != ".yaml":
+        print_output(lambda: collect_from_recording(Path(source), scripts, name, out), as_json)
+    else:
+        print_output(
+            lambda: collect_from_world(source, only, range(seed, seed + seeds), name, out), as_json
+        )

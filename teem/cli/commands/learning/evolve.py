@@ -1,0 +1,36 @@
+"""`teem evolve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, Jobs, LearningSeed, World, print_output
+
+
+def evolve(
+    world: World,
+    brain: Annotated[str, typer.Argument(help="The brain to start from.")],
+    scenario: Annotated[str, typer.Option(help="Part of the title of one with a `fitness`.")] = "",
+    rules: Annotated[
+        bool, typer.Option("--rules", help="Change its rules and states too.")
+    ] = False,
+    generations: Annotated[int, typer.Option(min=1, max=10_000, help="In all.")] = 20,
+    population: Annotated[int, typer.Option(min=4, max=1000, help="Brains in each.")] = 24,
+    seeds: Annotated[int, typer.Option(min=1, max=1000, help="That each is played on.")] = 6,
+    unseen: Annotated[int, typer.Option(min=2, max=10_000, help="Seeds for the report.")] = 100,
+    seed: LearningSeed = 0,
+    out: Annotated[Path, typer.Option(help="The folder for the winner and the run.")] = Path(
+        "evolved"
+    ),
+    afresh: Annotated[bool, typer.Option("--afresh", help="Do not resume the run there.")] = False,
+    jobs: Jobs = None,
+    as_json: AsJson = False,
+) -> None:
+    """Breed a better brain for a scenario's `fitness`."""
+    from teem.cli.evolving import Options, evolve_brain
+
+    options = Options(brain, scenario, rules, population, seeds, seed)
+    print_output(
+        lambda: evolve_brain(world, options, generations, unseen, out, afresh, jobs), as_json
+    )

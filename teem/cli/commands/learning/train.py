@@ -1,0 +1,25 @@
+"""`teem train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from teem.cli.options import AsJson, ExamplesArgument, LearningSeed, World, print_output
+
+
+def train(
+    world: World,
+    network: Annotated[str, typer.Argument(help="Its name, or BRAIN.NAME.")],
+    examples: ExamplesArgument,
+    out: Annotated[Path | None, typer.Option(help="In place of the network's `weights`.")] = None,
+    passes: Annotated[
+        int, typer.Option(min=1, max=10_000, help="At most, over the examples.")
+    ] = 300,
+    seed: LearningSeed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Train a network on recorded decisions, and write its weights."""
+    from teem.cli.training import train_network
+
+    print_output(lambda: train_network(world, network, examples, out, passes, seed), as_json)

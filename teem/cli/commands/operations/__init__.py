@@ -1,0 +1,1 @@
+"""An operator's commands: running, loading, replaying and backing up a server."""

@@ -1,0 +1,11 @@
+"""`teem compile`."""
+
+
+def compile_kernels() -> None:
+    """Compile the engine now, so that no later start has to."""
+    import server.app  # noqa: F401 (its kernels register as they are imported)
+    import teem.navigator
+    import teem.simulation  # noqa: F401
+    from teem.cli.worlds import ready_kernels
+
+    ready_kernels()
