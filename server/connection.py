@@ -126,9 +126,9 @@ class Connection(ServerConnection):
     def _parse_request(self) -> None:
         """Line by line, so that whatever follows the request waits until that has been answered."""
         while self._unread and self.request is None and not self.protocol.handshake_exc:
-            line, newline, self._unread = self._unread.partition(b"\n")
-            self._request_bytes += len(line)
-            super().data_received(line + newline)
+            header, newline, self._unread = self._unread.partition(b"\n")
+            self._request_bytes += len(header)
+            super().data_received(header + newline)
         if len(self._unread) > MAX_EARLY_BYTES or self._request_bytes > MAX_REQUEST_BYTES:
             self.transport.abort()
 
