@@ -6,6 +6,7 @@ from typing import Any
 from protocol.wire import (
     CHECKSUM_MODULUS,
     CHECKSUM_MULTIPLIER,
+    FIELD_PREFIX,
     POSITION_SCALE,
     SHORT_MOVE,
     SPEED_SCALE,
@@ -23,6 +24,7 @@ class Entity:
         "_replica",
         "_speed",
         "faction",
+        "fields",
         "health",
         "id",
         "item",
@@ -42,6 +44,7 @@ class Entity:
     faction: str | None
     radius: float
     vars: dict[str, Any]  # those of its variables and stats that this client may see
+    fields: dict[str, Any]  # what the engine replicates by name, beyond the attributes here
     health: int
     max_health: int
     _speed: int
@@ -157,11 +160,14 @@ class Replica:
         return total % CHECKSUM_MODULUS
 
     def variables_checksum(self) -> int:
-        total, holders = 0, [(0, self.zone_vars), *((e.id, e.vars) for e in self.entities.values())]
-        for holder, variables in holders:
+        holders = [(0, "", self.zone_vars)]
+        for entity in self.entities.values():
+            holders += (entity.id, "", entity.vars), (entity.id, FIELD_PREFIX, entity.fields)
+        total = 0
+        for holder, prefix, variables in holders:
             for name, value in variables.items():
                 mixed = holder
-                for part in (self._numbers[name], *_parts_of(value)):
+                for part in (self._numbers[prefix + name], *_parts_of(value)):
                     mixed = mixed * CHECKSUM_MULTIPLIER + part
                 total += (mixed % CHECKSUM_MODULUS) ** 2
         return total % CHECKSUM_MODULUS
@@ -180,16 +186,21 @@ class Replica:
     def _set_variables(self, afresh: bool, records: list[list[Any]]) -> None:
         self.zone_vars = {} if afresh else self.zone_vars
         for holder, *pairs in records:
-            if holder == 0 or holder in self.entities:
-                variables = self.entities[holder].vars if holder else self.zone_vars
-                variables.update(
-                    zip((self._variables[n] for n in pairs[::2]), pairs[1::2], strict=False)
-                )
+            entity = self.entities.get(holder)
+            if holder and not entity:
+                continue
+            variables = entity.vars if entity else self.zone_vars
+            for number, value in zip(pairs[::2], pairs[1::2], strict=False):
+                name = self._variables[number]
+                if entity and name.startswith(FIELD_PREFIX):
+                    entity.fields[name.removeprefix(FIELD_PREFIX)] = value
+                else:
+                    variables[name] = value
 
     def _enter(self, entity: Entity, record: list[Any]) -> Entity:
         entity.id, kind, name, entity.health, entity.max_health, entity._speed = record[:6]
         entity.kind, entity.radius, entity.item, label, entity.faction = self._kinds[kind]
-        entity.name, entity.vars, entity._replica = name or label, {}, self
+        entity.name, entity.vars, entity.fields, entity._replica = name or label, {}, {}, self
         entity.owner = record[12] if len(record) > 12 else None
         self._set_leg(entity, *record[6:11])
         if self.is_short:

@@ -12,6 +12,11 @@ TIME_SCALE = 100  # to a tick
 SPEED_SCALE = 1000  # to a map unit a second
 VALUE_SCALE = 1000  # of a variable, in the checksum alone
 
+# The fields that have a position in enter and change records. Version 1 has no room for another,
+# so any other field of an entity is sent as a variable whose name has the prefix.
+RECORD_FIELDS = "health", "max_health", "speed"
+FIELD_PREFIX = "@"  # no variable of a world can begin with it
+
 SHORT_MOVE = 4  # members of a move that leaves out where it starts
 
 CHECKSUM_MODULUS = 67_108_859  # a prime below 2^26, so that a square is exact in a double

@@ -1,7 +1,10 @@
-"""Which of a world's variables clients see, and under what numbers."""
+"""Which variables and named fields clients see, and under what numbers."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from protocol.wire import FIELD_PREFIX
+from server.views.fields import ReplicatedField
 from server.views.tables import Form, Run, Visible
 from world.catalog import Fields, indexes, table_of
 from world.compiled import Table
@@ -14,6 +17,7 @@ _FORMS = {
     Type.ENTITY: Form.ID,
     Type.PLACE: Form.PLACE,
 }
+MAX_VISIBLE = 64  # of one kind, since each has a bit in a word
 _VALUE_BYTES = 32  # more than a variable's number and any value but a text can take
 
 
@@ -24,19 +28,20 @@ class Declared(NamedTuple):
     most_bytes: int  # that one entity's can take
 
 
-def declare_variables(roster: list[Entry]) -> Declared:
-    seen = [
-        [
-            (n, *each)
-            for n, each in enumerate(entry.variables.items())
-            if each[1].seen_by != "nobody"
-        ]
-        for entry in roster
-    ]
-    numbers = indexes(dict.fromkeys(name for each in seen for _, name, _ in each))
+class _VisibleSpec(NamedTuple):
+    name: str  # on the wire
+    slot: int
+    value_type: Type
+    seen_by: str
+    is_field: bool
+
+
+def declare_variables(roster: list[Entry], fields: Sequence[ReplicatedField]) -> Declared:
+    seen = [_list_visible(entry, fields) for entry in roster]
+    numbers = indexes(dict.fromkeys(each.name for own in seen for each in own))
     runs, visibles, most_bytes = list[Fields](), list[Fields](), 0
     for own in seen:
-        public = sum(1 << place for place, each in enumerate(own) if each[2].seen_by == "everyone")
+        public = sum(1 << place for place, each in enumerate(own) if each.seen_by == "everyone")
         runs.append(
             {
                 "first": len(visibles),
@@ -45,19 +50,39 @@ def declare_variables(roster: list[Entry]) -> Declared:
                 "owners": _signed((1 << len(own)) - 1),
             }
         )
-        forms = [_FORMS.get(variable.value_type, Form.TEXT) for _, _, variable in own]
+        forms = [_FORMS.get(each.value_type, Form.TEXT) for each in own]
         visibles += [
             {
-                "number": numbers[name],
-                "slot": slot,
+                "number": numbers[each.name],
+                "slot": each.slot,
                 "form": form,
                 "is_item": each.value_type is Type.ITEM,
+                "is_field": each.is_field,
             }
-            for (slot, name, each), form in zip(own, forms, strict=True)
+            for each, form in zip(own, forms, strict=True)
         ]
         size = _VALUE_BYTES * len(own) + 4 * MAX_TEXT_CHARS * forms.count(Form.TEXT)
         most_bytes = max(most_bytes, size + _VALUE_BYTES * bool(own))
     return Declared(list(numbers), table_of(Run, runs), table_of(Visible, visibles), most_bytes)
+
+
+def _list_visible(entry: Entry, fields: Sequence[ReplicatedField]) -> list[_VisibleSpec]:
+    visible = [
+        _VisibleSpec(name, slot, each.value_type, each.seen_by, False)
+        for slot, (name, each) in enumerate(entry.variables.items())
+        if each.seen_by != "nobody"
+    ]
+    visible += [
+        _VisibleSpec(FIELD_PREFIX + each.name, slot, each.value_type, each.seen_by, True)
+        for slot, each in enumerate(fields)
+        if entry.role in each.roles
+    ]
+    if len(visible) > MAX_VISIBLE:
+        raise ValueError(
+            f"clients would see {len(visible)} variables and fields of {entry.name!r}, "
+            f"and the limit is {MAX_VISIBLE}"
+        )
+    return visible
 
 
 def _signed(bits: int) -> int:

@@ -6,11 +6,11 @@ The layout of each record is in docs/protocol.md.
 import msgpack
 
 from ai.zone import ThinkingZone
-from protocol.wire import CHECKSUM_MODULUS, SHORT_MOVE
+from protocol.wire import CHECKSUM_MODULUS, RECORD_FIELDS, SHORT_MOVE
 from server.lines import HEADROOM
 from server.views.choosing import choose_view, is_due_for_choosing
 from server.views.packing import NIL, pack_array, pack_constant, pack_int, pack_packed
-from server.views.showing import pack_leg, pack_stats
+from server.views.showing import LEG_MEMBERS, pack_fields, pack_leg
 from server.views.tables import (
     HAS_NEWS,
     MAX_NOTE_BYTES,
@@ -30,6 +30,9 @@ from world.lists import DIRECTORS
 from world.roles import Role
 
 VIEW, DELTA, CHECKSUM = (tuple(msgpack.packb(name)) for name in ("view", "delta", "checksum"))
+ENTER_MEMBERS = 3 + len(RECORD_FIELDS) + LEG_MEMBERS  # without a place or an owner
+MOVE_MEMBERS = 1 + LEG_MEMBERS
+CHANGE_MEMBERS = 1 + len(RECORD_FIELDS)
 
 
 @kernel
@@ -204,7 +207,7 @@ def _pack_enter(zone: ThinkingZone, views: ViewTables, slot: int, place: int, at
     row, is_short = views.known[slot, place], views.viewers[slot].is_short
     out, entity, face = views.out, zone.entities[row], views.faces[row]
     owner = zone.ties[row].owner if entity.role == Role.PILE else 0
-    at = pack_array(out, at, 13 if owner else 11 + is_short)
+    at = pack_array(out, at, ENTER_MEMBERS + (2 if owner else int(is_short)))
     at = pack_int(out, pack_int(out, at, entity.id), entity.kind)
     if is_player(zone, row):
         own = views.slots[row]
@@ -213,7 +216,7 @@ def _pack_enter(zone: ThinkingZone, views: ViewTables, slot: int, place: int, at
         at += views.viewers[own].name_length
     else:
         at = pack_constant(out, at, (NIL,))
-    at = pack_leg(out, pack_stats(out, at, face), face, zone.clock.tick)
+    at = pack_leg(out, pack_fields(out, at, face), face, zone.clock.tick)
     if is_short:
         at = pack_int(out, at, place)
     elif owner:
@@ -229,7 +232,7 @@ def _pack_move(views: ViewTables, slot: int, place: int, at: int) -> int:
         views.viewers[slot].is_short,
     )
     start = news.short_move_at if is_short else news.move_at
-    at = pack_array(out, at, 6 if start == news.move_at else SHORT_MOVE)
+    at = pack_array(out, at, MOVE_MEMBERS if start == news.move_at else SHORT_MOVE)
     at = pack_int(out, at, place if is_short else news.former_id)
     return pack_packed(out, at, views.encoded, start, news.change_at)
 
@@ -242,7 +245,7 @@ def _pack_change(views: ViewTables, slot: int, place: int, at: int) -> int:
         views.viewers[slot].is_short,
     )
     end = news.short_change_end if is_short else news.end
-    at = pack_array(out, at, 4 if end == news.end else 2)
+    at = pack_array(out, at, CHANGE_MEMBERS if end == news.end else 2)
     at = pack_int(out, at, place if is_short else news.former_id)
     return pack_packed(out, at, views.encoded, news.change_at, end)
 

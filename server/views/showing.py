@@ -3,8 +3,6 @@
 Changes are found by comparing, so the step need not remember to flag them.
 """
 
-import math
-
 import msgpack
 
 from ai.zone import ThinkingZone
@@ -12,10 +10,11 @@ from protocol.wire import (
     CHECKSUM_MODULUS,
     CHECKSUM_MULTIPLIER,
     POSITION_SCALE,
-    SPEED_SCALE,
+    RECORD_FIELDS,
     TIME_SCALE,
 )
 from server.views.choosing import note_links
+from server.views.fields import make_record_reader, to_fixed_point
 from server.views.packing import pack_array, pack_constant, pack_int, pack_number, pack_packed
 from server.views.tables import (
     EVERYONE,
@@ -29,15 +28,19 @@ from server.views.tables import (
     Note,
     ViewTables,
 )
-from world.compiled import Byte, Table, compiled, kernel, prefetch
-from world.legs import leg_speed
-from world.records import Body, Entity
+from world.compiled import Byte, Table, compiled, inlined, kernel, prefetch
+from world.records import Body
 from world.roles import Role
 from world.zone import AHEAD, Happening
 
 HIT = tuple(msgpack.packb("hit"))
 HIT_BYTES = 32  # at most, apart from its cause
-_POWERS = tuple(pow(CHECKSUM_MULTIPLIER, 8 - index, CHECKSUM_MODULUS) for index in range(9))
+LEG_MEMBERS = 5
+_POWERS = tuple(  # for an id, the record fields and a leg
+    pow(CHECKSUM_MULTIPLIER, exponent, CHECKSUM_MODULUS)
+    for exponent in reversed(range(1 + len(RECORD_FIELDS) + LEG_MEMBERS))
+)
+_read_fields = make_record_reader()
 
 
 @kernel
@@ -54,7 +57,7 @@ def show(zone: ThinkingZone, views: ViewTables, notes: Table[Note]) -> None:
             entity.role == Role.PLAYER
         )
         is_same = face.id == entity.id and _leg_of(zone.bodies[row]) == _leg_in(face)
-        is_same = is_same and _stats_of(entity) == (face.health, face.max_health, face.speed)
+        is_same = is_same and not _changed_fields(face, _read_fields(zone, row))
         if not is_same or (has_variables and views.holders[row].changed):
             mark |= HAS_NEWS | REPLACED * (face.id != entity.id)
             at = _make_news(zone, views, row, at)
@@ -71,7 +74,7 @@ def _make_news(zone: ThinkingZone, views: ViewTables, row: int, at: int) -> int:
         views.faces[row],
         views.news[row],
     )
-    out, draft, leg, stats = views.encoded, views.draft, _leg_of(body), _stats_of(entity)
+    out, draft, leg, fields = views.encoded, views.draft, _leg_of(body), _read_fields(zone, row)
     news.former_id, news.first_note, face.id = face.id, NO_NOTE, entity.id
     if entity.id and entity.id != news.former_id and entity.role == Role.PLAYER:
         arrival = views.joins[min(draft.joins, MAX_ARRIVALS - 1)]
@@ -89,11 +92,12 @@ def _make_news(zone: ThinkingZone, views: ViewTables, row: int, at: int) -> int:
         at = _pack_way(out, at, face, zone.clock.tick)
 
     news.change_at = news.short_change_end = at
-    if stats != (face.health, face.max_health, face.speed):
-        is_health_alone = stats[1] == face.max_health and stats[2] == face.speed
-        face.health, face.max_health, face.speed = stats
-        after_health, at = pack_int(out, at, face.health), pack_stats(out, at, face)
-        news.short_change_end = after_health if is_health_alone else at
+    changed = _changed_fields(face, fields)
+    if changed:
+        for index in range(len(fields)):
+            face.fields[index] = fields[index]
+        after_first, at = pack_int(out, at, fields[0]), pack_fields(out, at, face)
+        news.short_change_end = after_first if changed == 1 else at
     news.end, views.terms[row] = at, _checksum_term(face)
     return at
 
@@ -129,8 +133,19 @@ def _pack_way(out: Table[Byte], at: int, face: Face, tick: int) -> int:
 
 
 @compiled
-def pack_stats(out: Table[Byte], at: int, face: Face) -> int:
-    return pack_int(out, pack_int(out, pack_int(out, at, face.health), face.max_health), face.speed)
+def pack_fields(out: Table[Byte], at: int, face: Face) -> int:
+    for index in range(len(face.fields)):
+        at = pack_int(out, at, face.fields[index])
+    return at
+
+
+@inlined
+def _changed_fields(face: Face, fields: tuple[int, ...]) -> int:
+    """A bit for each record field that differs from what clients have."""
+    changed = 0
+    for index in range(len(fields)):
+        changed |= int(fields[index] != face.fields[index]) << index
+    return changed
 
 
 @compiled
@@ -139,11 +154,12 @@ def _checksum_term(face: Face) -> int:
 
     Each field has its own power of the multiplier, so that no division waits for another.
     """
-    stats, leg = (face.id, face.health, face.max_health, face.speed), _leg_in(face)
-    fields = (*stats, *leg)
-    value = 0
-    for index in range(len(fields)):
-        value += fields[index] % CHECKSUM_MODULUS * _POWERS[index]
+    leg, count = _leg_in(face), len(face.fields)
+    value = face.id % CHECKSUM_MODULUS * _POWERS[0]
+    for index in range(count):
+        value += face.fields[index] % CHECKSUM_MODULUS * _POWERS[1 + index]
+    for index in range(len(leg)):
+        value += leg[index] % CHECKSUM_MODULUS * _POWERS[1 + count + index]
     value %= CHECKSUM_MODULUS
     return value * value % CHECKSUM_MODULUS
 
@@ -156,24 +172,12 @@ def _leg_in(face: Face) -> tuple[int, int, int, int, int]:
 @compiled
 def _leg_of(body: Body) -> tuple[int, int, int, int, int]:
     return (
-        _scaled(body.from_x, POSITION_SCALE),
-        _scaled(body.from_y, POSITION_SCALE),
-        _scaled(body.to_x, POSITION_SCALE),
-        _scaled(body.to_y, POSITION_SCALE),
-        _scaled(body.start, TIME_SCALE),
+        to_fixed_point(body.from_x, POSITION_SCALE),
+        to_fixed_point(body.from_y, POSITION_SCALE),
+        to_fixed_point(body.to_x, POSITION_SCALE),
+        to_fixed_point(body.to_y, POSITION_SCALE),
+        to_fixed_point(body.start, TIME_SCALE),
     )
-
-
-@compiled
-def _stats_of(entity: Entity) -> tuple[int, int, int]:
-    """Health rounds up, so that only the dead show 0."""
-    speed = _scaled(leg_speed(entity), SPEED_SCALE)
-    return math.ceil(entity.health), math.ceil(entity.max_health), speed
-
-
-@compiled
-def _scaled(value: float, scale: int) -> int:
-    return math.floor(value * scale + 0.5)
 
 
 @compiled

@@ -1,8 +1,11 @@
 """The memory behind one zone's views."""
 
 from enum import IntEnum, auto
+from typing import Annotated
 
-from protocol.wire import MAX_IGNORED, MAX_NAME_CHARS
+import numpy as np
+
+from protocol.wire import MAX_IGNORED, MAX_NAME_CHARS, RECORD_FIELDS
 from world.compiled import (
     Byte,
     Int32,
@@ -44,9 +47,7 @@ class Face(Row):
     """An entity as clients have it, in the wire's whole numbers."""
 
     id: int
-    health: int
-    max_health: int
-    speed: int
+    fields: Annotated[Table[int], np.dtype((np.int64, len(RECORD_FIELDS)))]
     from_x: int
     from_y: int
     to_x: int
@@ -104,12 +105,13 @@ class Form(IntEnum):
 
 
 class Visible(Row):
-    """A variable of one kind that some client sees."""
+    """A variable or named field of one kind that some client sees."""
 
     number: int  # on the wire
-    slot: int  # in the zone
+    slot: int  # in `samples` if it is a field, and otherwise in the zone's variables
     form: int
     is_item: bool
+    is_field: bool
 
 
 class Run(Row):
@@ -181,6 +183,7 @@ class ViewTables(Tables):
     encoded: Table[Byte]
     runs: Table[Run]  # by kind
     visibles: Table[Visible]
+    samples: Slots[float]  # [named field, row]; see `server.views.fields`
     holders: Table[Holder]  # by row
     values: Slots[Value]  # [place in the run, row]
     unspelt: Table[int]  # places among all the values
@@ -218,6 +221,7 @@ def new_view_tables(
     runs: Table[Run],
     visibles: Table[Visible],
     variable_bytes: int,
+    named_fields: int,
 ) -> ViewTables:
     """`variable_bytes` is the most that one entity's can take."""
     depth, most = int(runs["count"].max()), sum(limits)
@@ -235,6 +239,7 @@ def new_view_tables(
         encoded=new_table(Byte, rows * RECORD_BYTES),
         runs=runs,
         visibles=visibles,
+        samples=new_slots(float, named_fields, rows),
         holders=new_table(Holder, rows),
         values=new_slots(Value, depth, rows),
         unspelt=new_table(int, depth * rows),

@@ -45,7 +45,10 @@ def note_variables(zone: ThinkingZone, views: ViewTables) -> int:
             holder.owner = entity.id if is_player(zone, row) else summoner
         for place in range(run.count):
             visible, value = views.visibles[run.first + place], views.values[place, row]
-            number = _as_told(zone, visible, zone.variables[visible.slot, row])
+            if visible.is_field:
+                number = _as_told(zone, visible, views.samples[visible.slot, row])
+            else:
+                number = _as_told(zone, visible, zone.variables[visible.slot, row])
             if is_new or number != value.number:
                 value.number, holder.changed = number, holder.changed | 1 << place
                 if visible.form == Form.TEXT and number:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from server.step.zone import RunningZone
 from server.views.declaring import declare_variables
+from server.views.fields import NAMED_FIELDS
 from server.views.framing import write_frames
 from server.views.showing import HIT_BYTES, note_hits, show
 from server.views.spelling import Speller
@@ -36,7 +37,10 @@ class Frames(NamedTuple):
 class Views:
     def __init__(self, zone: RunningZone) -> None:
         self._zone, max_viewers = zone.tables, zone.room.players
-        self.variable_names, runs, visibles, most_bytes = declare_variables(zone.blueprint.roster)
+        self._fields = tuple(NAMED_FIELDS)
+        self.variable_names, runs, visibles, most_bytes = declare_variables(
+            zone.blueprint.roster, self._fields
+        )
         limits = zone.blueprint.spec.view_limits
         self._tables = new_view_tables(
             len(zone.tables.entities),
@@ -45,6 +49,7 @@ class Views:
             runs,
             visibles,
             most_bytes,
+            len(self._fields),
         )
         self._speller = Speller(self._tables, zone.values.text)
         self._viewers = np.asarray(self._tables.viewers)
@@ -117,6 +122,8 @@ class Views:
         viewers = len(self._viewers) - len(self._free_slots)
         draft, period = self._tables.draft, min(viewers // VIEWERS_A_TICK + 1, self._longest_period)
         draft.is_for_all, draft.period = period != draft.period, period
+        for slot, field in enumerate(self._fields):
+            field.sample(self._zone, self._tables.samples, slot)
         if self.variable_names:
             self._speller.spell(note_variables(self._zone, self._tables))
         show(self._zone, self._tables, notes)

@@ -3,10 +3,12 @@
 import { checksumOfEntities, checksumOfVariables } from "./checksums.js";
 
 const LEGS_KEPT = 8; // since bodies are drawn a little in the past
+const FIELD_PREFIX = "@"; // of a variable's name, if it is a field that the engine replicates
 
 export class Entity {
   legs = []; // in the wire's units, the latest last
   vars = new Map();
+  fields = new Map();
   effects = new Map(); // for each name, the tick at which it ends
   cast = null; // {ability, from, until}, in ticks
 
@@ -60,7 +62,9 @@ export class Replica {
     for (const [id, ...pairs] of variables) {
       const holder = id ? this.entities.get(id) : this.zone;
       for (let at = 0; at < pairs.length; at += 2) {
-        holder?.vars.set(this.welcome.variables[pairs[at]], pairs[at + 1]);
+        const [key, value] = [this.welcome.variables[pairs[at]], pairs[at + 1]];
+        if (key.startsWith(FIELD_PREFIX)) holder?.fields.set(key.slice(1), value);
+        else holder?.vars.set(key, value);
       }
     }
     for (const id of leaves) {
@@ -71,9 +75,13 @@ export class Replica {
 
   checksums() {
     const entities = [...this.entities.values()];
+    const fields = entities.map(({ id, fields }) => ({
+      id,
+      vars: [...fields].map(([name, value]) => [FIELD_PREFIX + name, value]),
+    }));
     return [
       checksumOfEntities(entities),
-      checksumOfVariables([this.zone, ...entities], this.welcome.variables),
+      checksumOfVariables([this.zone, ...entities, ...fields], this.welcome.variables),
     ];
   }
 
@@ -83,7 +91,7 @@ export class Replica {
     const entity = this.#departed.get(id) ?? new Entity();
     Object.assign(entity, { id, kind: kinds[kind], name, health, maxHealth, tickRate });
     const [, owner = null] = leg.slice(5); // of a pile of loot
-    Object.assign(entity, { legs: [], vars: new Map(), owner });
+    Object.assign(entity, { legs: [], vars: new Map(), fields: new Map(), owner });
     this.#move(entity, leg, speed);
     this.entities.set(id, entity);
   }
