@@ -11,7 +11,14 @@ from ai.language.compiler import Compiler
 from ai.language.formulas import formulas_in
 from ai.language.listing import BrainSource
 from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
-from ai.language.rules import Rules
+from ai.language.resolution import (
+    find_variable,
+    is_built_in,
+    is_known,
+    may_shadow,
+    visible_routines,
+)
+from ai.language.scope import Scope
 from world.catalog import NONE
 from world.content.behaviour import Rule
 from world.content.powers import Ability
@@ -68,14 +75,14 @@ def _check_actions(checker: Compiler, bodies: list[Entry]) -> None:
     for user, brain in ((each, checker.brain_of(each)) for each in bodies):
         if brain == NONE:
             continue
-        source, code = listing.brain_sources[brain], Rules(listing, checker.formula_scope(user))
+        source, scope = listing.brain_sources[brain], checker.formula_scope(user)
         rules = {
             each.keys: each.rule for each in map(listing.rule_sources.__getitem__, source.rules)
         }
         for _, statement, keys in map(listing.step_sources.__getitem__, source.steps):
             rule = next((rules[keys[:n]] for n in range(len(keys)) if keys[:n] in rules), None)
             guard = f"{rule.when or ''} {rule.while_ or ''}".strip() if rule else ""
-            for whose, name in _needs_of_action(code, statement):
+            for whose, name in _needs_of_action(scope, statement):
                 meant = _meant_by(whose, user, rule, bodies)
                 names = [each.name for each in meant if name not in each.variables]
                 if whose not in _WHOSE and name not in items[whose].properties:
@@ -93,14 +100,14 @@ def _is_sure(source: BrainSource, keys: Keys, guard: str) -> bool:
     return not (guard or expects_failure or "states" in keys)
 
 
-def _needs_of_action(code: Rules, statement: ast.stmt) -> list[Need]:
+def _needs_of_action(scope: Scope, statement: ast.stmt) -> list[Need]:
     value = getattr(statement, "value", None)
     parts = [value] if value and not isinstance(statement, ast.Expr) else []
     if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
         is_message = word_in(value) in ("send", "note")  # in which an unknown number is null
         parts = [] if is_message else [*value.args, *(each.value for each in value.keywords)]
     with suppress(BrainError):
-        return sorted({need for each in parts for need in _needs_in(code, each, frozenset())})
+        return sorted({need for each in parts for need in _needs_in(scope, each, frozenset())})
     return []
 
 
@@ -133,30 +140,30 @@ def _bodies_in(checker: Compiler) -> list[Entry]:
 def _needs_of(checker: Compiler, user: Entry) -> Iterator[tuple[Keys, Need]]:
     for keys, text in formulas_in(checker.world.spec, user):
         if not checker.world.findings.has_fault_in(keys):
-            code = Rules(checker.listing, checker.formula_scope(user))
+            scope = checker.formula_scope(user)
             with suppress(BrainError):
-                needs = sorted(_needs_in(code, expression_in(text), frozenset()))
+                needs = sorted(_needs_in(scope, expression_in(text), frozenset()))
                 yield from ((keys, each) for each in needs)
 
 
-def _needs_in(code: Rules, node: ast.expr, expanded: frozenset[str]) -> set[Need]:
+def _needs_in(scope: Scope, node: ast.expr, expanded: frozenset[str]) -> set[Need]:
     """The numbers without which its value can be unknown. A test of an entity may be a guard."""
-    params, parts = code.scope.params, list[ast.expr]()
+    params, parts = scope.params, list[ast.expr]()
     match node:
         case ast.Name(id=name) if isinstance(params.get(name), str) and name not in expanded:
-            return _needs_in(code, expression_in(params[name]), expanded | {name})
+            return _needs_in(scope, expression_in(params[name]), expanded | {name})
         case ast.IfExp(test=test, body=body, orelse=other):
-            either = _needs_in(code, body, expanded), _needs_in(code, other, expanded)
+            either = _needs_in(scope, body, expanded), _needs_in(scope, other, expanded)
             return either[0] | either[1] if _is_luck(test) else either[0] & either[1]
         case ast.BinOp(left=left, right=right):
             parts = [left, right]
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             parts = [operand]
         case ast.Call(func=ast.Name(id=name), args=args) if name in _PASS_IT_ON:
-            parts = [] if name in code.routines() else args
+            parts = [] if name in visible_routines(scope) else args
         case _:
-            return set(_need_of(code, node))
-    return {need for part in parts for need in _needs_in(code, part, expanded)}
+            return set(_need_of(scope, node))
+    return {need for part in parts for need in _needs_in(scope, part, expanded)}
 
 
 def _is_luck(test: ast.expr) -> bool:
@@ -166,19 +173,19 @@ def _is_luck(test: ast.expr) -> bool:
     return words <= {"chance", "random", "it", "self", "health", "health_pct", "distance", "time"}
 
 
-def _need_of(code: Rules, node: ast.expr) -> Iterator[Need]:
+def _need_of(scope: Scope, node: ast.expr) -> Iterator[Need]:
     owner, rest = split_owner(node)
-    name, lexicon = word_in(rest) or "", code.scope.lexicon
-    whose = next((each for each in _WHOSE if code.is_built_in(owner, each)), None)
+    name, lexicon = word_in(rest) or "", scope.lexicon
+    whose = next((each for each in _WHOSE if is_built_in(scope, owner, each)), None)
     if name == "base" and isinstance(rest, ast.Call) and len(rest.args) == 1:
         stat = as_declared(word_in(rest.args[0]) or "", lexicon.variables)
         if stat and stat not in BUILT_IN_STATS and (whose or owner is None):
             yield whose or "self", stat
-    elif whose and isinstance(rest, ast.Name) and code.may_hide(owner, name):
-        variable = code.variable(owner, name)
+    elif whose and isinstance(rest, ast.Name) and may_shadow(scope, owner, name):
+        variable = find_variable(scope, owner, name)
         if variable and variable[1] is Type.NUMBER:
             yield whose, variable[0]
-    elif isinstance(owner, ast.Name) and not code.is_known(owner.id):
+    elif isinstance(owner, ast.Name) and not is_known(scope, owner.id):
         item = as_declared(owner.id, lexicon.names[Type.ITEM])
         if item and (known := as_declared(name, lexicon.properties)):
             yield item, known

@@ -6,8 +6,11 @@
     listing      the tables as they grow, and where each row came from
     forms        the words that the compiler deals with itself
     hints        what to say of a word that has no meaning
-    emitting, scans, words, literals, degrees, expressions, dealings, examples, sequences, rules
-                 code for ever larger pieces; each is a class that builds on the one before
+    resolution   what a name means in a scope
+    emitting     single instructions
+    expressions  `ExpressionCompiler`, with literals, words, arguments, scans and degrees
+    sequences    statements, with dealings and examples
+    rules        rules and inferences
     commands, dialogues, formulas
                  what stands outside a brain's states
     faculties, operators

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ai.language.commands import add_commands, cooldowns_in
+from ai.language.expressions import ExpressionCompiler
 from ai.language.faculties import add_fuzzy, add_network, add_search
 from ai.language.listing import BrainSource, Fields, Listing
 from ai.language.operators import add_planning
 from ai.language.parsing import BrainError, statements_in, word_in
-from ai.language.rules import Rules
+from ai.language.rules import add_inference, add_rule
 from ai.language.scope import Scope
-from ai.language.sequences import action_in
+from ai.language.sequences import action_in, add_sequence, has_goto, sequence_steps
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Trait
 from world.catalog import NONE, whole_ticks
@@ -39,7 +40,7 @@ class BrainCompiler:
     def __init__(self, listing: Listing, scope: Scope, brain: WholeBrain, world: World) -> None:
         self._listing, self._scope, self._brain = listing, scope, brain
         self._world, self._spec = world, world.spec
-        self._code = Rules(listing, scope)
+        self._code = ExpressionCompiler(listing, scope)
         self._think_ticks = max(whole_ticks(brain.think_every, world.spec.tick_rate), 1)
         self._root = len(listing.states)
         self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
@@ -54,7 +55,7 @@ class BrainCompiler:
         self._check_passages()
         scope.state, scope.depth = ROOT, 0
         for inference in brain.infer:
-            self._code.add_inference(inference)
+            add_inference(self._code, inference)
         thresholds = _thresholds(listing.patterns[first_pattern:])
         first_command = len(listing.commands)
         add_commands(self._code, self._spec.commands if scope.is_player else {})
@@ -110,7 +111,7 @@ class BrainCompiler:
         entries, exits = {NONE: 0}, {NONE: 0}
         for index, state in enumerate(self._listing.states[self._root :], self._root):
             entry, leaving = (
-                [] if state[key] == NONE else self._code.steps_of(int(state[key]))
+                [] if state[key] == NONE else sequence_steps(self._listing, int(state[key]))
                 for key in ("entry", "exit")
             )
             entries[index] = entries[int(state["parent"])] + len(entry)
@@ -119,7 +120,7 @@ class BrainCompiler:
             not step["instant"]
             for state in self._listing.states[self._root :]
             if state["exit"] != NONE
-            for step in self._code.steps_of(int(state["exit"]))
+            for step in sequence_steps(self._listing, int(state["exit"]))
         )
         fullest = max(entries, key=lambda index: entries[index])
         if entries[fullest] + is_slow * max(exits.values()) > MAX_TASKS:
@@ -207,8 +208,8 @@ class BrainCompiler:
         written: Written[str] | None = getattr(tree, key)
         if written is None:
             return NONE
-        sequence = self._code.add_sequence(*written, f"{tree.name} {key} {written.value}")
-        if key == "exit" and self._code.leaves_state(sequence):
+        sequence = add_sequence(self._code, *written, f"{tree.name} {key} {written.value}")
+        if key == "exit" and has_goto(self._listing, sequence):
             self._scope.fault(
                 written.keys, "`exit` cannot have a goto: the mob is on its way already"
             )
@@ -223,7 +224,7 @@ class BrainCompiler:
             for sort, key in enumerate(_keys_of(rule)):
                 seen[sort, key] += 1
                 identities.append(f"{tree.name} {key} {seen[sort, key]}")
-            self._code.add_rule(rule, keys, identities[0], *identities[:0:-1]).update(
+            add_rule(self._code, rule, keys, identities[0], *identities[:0:-1]).update(
                 position=position + offset,
                 rank=first if at_random else first + offset,
                 rivals=len(rules) if at_random else 1,

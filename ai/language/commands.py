@@ -1,6 +1,7 @@
 """Code for a world's commands. They belong to the players' brain."""
 
-from ai.language.rules import Rules
+from ai.language.expressions import ExpressionCompiler
+from ai.language.rules import add_stateless_rule
 from world.catalog import NONE
 from world.content.behaviour import Rule
 from world.content.commands import Command
@@ -9,7 +10,7 @@ from world.faults import Keys
 from world.values import Type, id_of
 
 
-def add_commands(code: Rules, commands: dict[str, Command]) -> None:
+def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None:
     listing, scope = code.listing, code.scope
     for name, command in commands.items():
         keys, first = ("commands", name), len(listing.rules)
@@ -20,7 +21,7 @@ def add_commands(code: Rules, commands: dict[str, Command]) -> None:
         cases = _cases(code, name, command)
         for index, (rule, at) in enumerate(cases):
             identity = f"command {name} {id_of(repr((command.args, rule.when, rule.do)))} {index}"
-            code.add_answer(rule, at, identity)["answers"] = True
+            add_stateless_rule(code, rule, at, identity)["answers"] = True
             if index and cases[index - 1].value.when is None:
                 scope.fault(at, "this never gets its turn: the rule before it has no `when`")
         listing.commands.append(
@@ -35,11 +36,11 @@ def add_commands(code: Rules, commands: dict[str, Command]) -> None:
     scope.arguments = {}
 
 
-def cooldowns_in(code: Rules, first: int) -> int:
+def cooldowns_in(code: ExpressionCompiler, first: int) -> int:
     return sum(each["cooldown"] != NONE for each in code.listing.commands[first:])
 
 
-def _cases(code: Rules, name: str, command: Command) -> list[Written[Rule]]:
+def _cases(code: ExpressionCompiler, name: str, command: Command) -> list[Written[Rule]]:
     keys: Keys = ("commands", name)
     cases = [(each.when, each.do, (*keys, "rules", n)) for n, each in enumerate(command.rules)]
     if command.do is not None:

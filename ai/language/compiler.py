@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 
 from ai.language.brains import BrainCompiler
 from ai.language.dialogues import add_dialogue
+from ai.language.expressions import ExpressionCompiler
 from ai.language.formulas import add_formulas, formulas_in, has_stance
 from ai.language.lexicon import Lexicon, any_mobs_variables, facts_asserted_in, names_in
 from ai.language.listing import Listing
-from ai.language.rules import Rules
 from ai.language.scope import Scope
+from ai.language.sequences import add_sequence
 from world.catalog import NONE
 from world.cataloguing.kinds import STANCE
 from world.content.inheritance import ROOT, StateTree, WholeBrain
@@ -77,16 +78,16 @@ class Compiler:
         }
         code = self._for_any_mob() if stops else None
         return {
-            at: code.add_sequence(*each, f"{at} {each[0]}") for at, each in stops.items() if code
+            at: add_sequence(code, *each, f"{at} {each[0]}") for at, each in stops.items() if code
         }
 
-    def _for_any_mob(self) -> Rules:
+    def _for_any_mob(self) -> ExpressionCompiler:
         """With the variables of them all."""
         lexicon, findings = self.lexicon, self.world.findings
         scope = Scope(lexicon, findings.add, findings.warn, facts=lexicon.facts)
         scope.mentions = self.listing.mentions
         scope.variables = any_mobs_variables(self.world)
-        return Rules(self.listing, scope)
+        return ExpressionCompiler(self.listing, scope)
 
     def scope_of(self, entry: Entry) -> Scope:
         findings, lexicon, is_director = (
@@ -122,7 +123,7 @@ class Compiler:
         if not self.world.findings.has_gap_in(entry.keys):
             scope = self.formula_scope(entry)
             scope.mentions = self.listing.mentions
-            add_formulas(Rules(self.listing, scope), self.world.spec, entry)
+            add_formulas(ExpressionCompiler(self.listing, scope), self.world.spec, entry)
 
     def _is_used(self, entry: Entry) -> bool:
         """One that is only extended may leave parameters to its heirs."""

@@ -3,9 +3,11 @@
 import ast
 
 from ai.actions.dealing import PART_SIZE, VOID
-from ai.language.expressions import Expressions
+from ai.language.arguments import push_argument
+from ai.language.expressions import ExpressionCompiler
 from ai.language.forms import MAX_FIELDS, PARTS
 from ai.language.parsing import BrainError, arguments_of, word_in
+from ai.language.resolution import constant_value, type_of_name
 from ai.program import Op, Range
 from ai.scripts.routines import message_routine
 from ai.subjects import SELF
@@ -13,39 +15,41 @@ from world.exchange import MAX_PARTS
 from world.values import Type
 
 
-class Dealings(Expressions):
-    def push_parts(self, call: ast.expr) -> None:
-        """Leaves them in `Workspace.extras`."""
-        parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
-        if not 0 < len(parts) <= MAX_PARTS or any(word_in(each) not in PARTS for each in parts):
-            forms = ", ".join(map(str, PARTS.values()))
-            raise BrainError(f"exchange takes 1 to {MAX_PARTS} parts, each one of {forms}")
-        for part in parts:
-            self._push_part(part)
-        self.listing.emit(Op.STASH, arity=PART_SIZE * len(parts))
+def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
+    """Leaves them in `Workspace.extras`."""
+    parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
+    if not 0 < len(parts) <= MAX_PARTS or any(word_in(each) not in PARTS for each in parts):
+        forms = ", ".join(map(str, PARTS.values()))
+        raise BrainError(f"exchange takes 1 to {MAX_PARTS} parts, each one of {forms}")
+    for part in parts:
+        _push_part(code, part)
+    code.emit.op(Op.STASH, arity=PART_SIZE * len(parts))
 
-    def push_message(self, call: ast.Call) -> None:
-        """Of `send(to, name, field=value, ...)`."""
-        fields = {each.arg: each.value for each in call.keywords if each.arg}
-        if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_FIELDS:
-            form = f"send(to, name, field=value, ...), with at most {MAX_FIELDS} fields"
-            raise BrainError(f"{ast.unparse(call)} does not fit the form {form}")
-        name = str(self.constant(call.args[1], Type.CUE))
-        self.listing.emit(Op.PUSH, SELF)
-        types = {
-            field: self.compile(value, self.type_of_name(value)) for field, value in fields.items()
-        }
-        self.emit_call(message_routine(name, types))
-        self.emit_check(call, Range.TEXT)
 
-    def _push_part(self, part: ast.expr) -> None:
-        word = PARTS[word_in(part) or ""]
-        given = {parameter.name: (parameter, node) for parameter, node in arguments_of(part, word)}
-        self.scope.word = word.name
-        for name in ("item", "count", "giver", "to"):
-            if name in given:
-                self.push_argument(*given[name], False)
-            else:
-                self.listing.emit(Op.PUSH, VOID)
-        if word.name == "move" and given["giver"][1] is None and given["to"][1] is None:
-            raise BrainError(f"{ast.unparse(part)} needs a `giver` or a `to` that is another")
+def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
+    """Of `send(to, name, field=value, ...)`."""
+    fields = {each.arg: each.value for each in call.keywords if each.arg}
+    if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_FIELDS:
+        form = f"send(to, name, field=value, ...), with at most {MAX_FIELDS} fields"
+        raise BrainError(f"{ast.unparse(call)} does not fit the form {form}")
+    name = str(constant_value(code.scope, call.args[1], Type.CUE))
+    code.emit.push(SELF)
+    types = {
+        field: code.compile(value, type_of_name(code.scope, value))
+        for field, value in fields.items()
+    }
+    code.emit.call(message_routine(name, types))
+    code.emit.check(call, Range.TEXT)
+
+
+def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
+    word = PARTS[word_in(part) or ""]
+    given = {parameter.name: (parameter, node) for parameter, node in arguments_of(part, word)}
+    code.scope.word = word.name
+    for name in ("item", "count", "giver", "to"):
+        if name in given:
+            push_argument(code, *given[name], False)
+        else:
+            code.emit.push(VOID)
+    if word.name == "move" and given["giver"][1] is None and given["to"][1] is None:
+        raise BrainError(f"{ast.unparse(part)} needs a `giver` or a `to` that is another")

@@ -3,8 +3,8 @@
 import ast
 
 from ai.fuzzy.sets import Hedge, corners_of
+from ai.language.emitting import OperandCompiler
 from ai.language.listing import Label
-from ai.language.literals import Literals
 from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
 from ai.program import Op
 from world.faults import unknown
@@ -14,46 +14,47 @@ HEDGES = {"very": Hedge.VERY, "somewhat": Hedge.SOMEWHAT}
 ENOUGH = 0.5  # for one to hold, where true or false is wanted
 
 
-class Degrees(Literals):
-    def degree(self, node: ast.expr) -> None:
-        """Of one that `is_fuzzy`."""
-        match node:
-            case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
-                self._membership(node)
-            case ast.UnaryOp(op=ast.Not(), operand=operand):
-                self.listing.emit(Op.PUSH, 1)
-                self.expect(operand, Type.NUMBER)
-                self.listing.emit(Op.SUBTRACT)
-            case ast.BoolOp(op=op, values=values):
-                for index, value in enumerate(values):
-                    self.expect(value, Type.NUMBER if is_fuzzy(value) else Type.TRUTH)
-                    if index:
-                        self.emit_term("min" if isinstance(op, ast.And) else "max", 2)
+def compile_degree(code: OperandCompiler, node: ast.expr) -> None:
+    """Of one that `is_fuzzy`."""
+    match node:
+        case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
+            _compile_membership(code, node)
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            code.emit.push(1)
+            code.expect(operand, Type.NUMBER)
+            code.emit.op(Op.SUBTRACT)
+        case ast.BoolOp(op=op, values=values):
+            for index, value in enumerate(values):
+                code.expect(value, Type.NUMBER if is_fuzzy(value) else Type.TRUTH)
+                if index:
+                    code.emit.term("min" if isinstance(op, ast.And) else "max", 2)
 
-    def holds_enough(self, node: ast.Compare) -> None:
-        self._membership(node)
-        self.listing.emit(Op.PUSH, ENOUGH)
-        self.listing.emit(Op.AT_LEAST)
 
-    def _membership(self, node: ast.Compare) -> None:
-        value, (member,), fuzzies = node.left, node.comparators, self.scope.fuzzy
-        word = word_in(split_owner(value)[1]) or ast.unparse(value)
-        if (name := as_declared(word, fuzzies)) is None:
-            problem = unknown("fuzzy value", word, fuzzies)
-            raise BrainError(f"{problem}; `is` is for a brain's `fuzzy` sets, and == compares")
-        fuzzy, hedges = fuzzies[name].value, Hedge.NOT * isinstance(node.ops[0], ast.IsNot)
-        if isinstance(member, ast.Call) and word_in(member) in HEDGES and len(member.args) == 1:
-            hedges, member = hedges | HEDGES[word_in(member) or ""], member.args[0]
-        written = member.value if isinstance(member, ast.Constant) else ast.unparse(member)
-        if (found := as_declared("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
-            raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
-        if fuzzy.of is not None and not isinstance(value, ast.Name):
-            raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
-        self.expect(value if fuzzy.of is None else expression_in(fuzzy.of), Type.NUMBER)
-        for corner in corners_of(fuzzy.sets[found]):
-            self.listing.emit(Op.PUSH, corner)
-        self.listing.labels[self.listing.address] = Label(node, Type.NUMBER)
-        self.listing.emit(Op.DEGREE, arity=hedges)
+def compile_fuzzy_test(code: OperandCompiler, node: ast.Compare) -> None:
+    _compile_membership(code, node)
+    code.emit.push(ENOUGH)
+    code.emit.op(Op.AT_LEAST)
+
+
+def _compile_membership(code: OperandCompiler, node: ast.Compare) -> None:
+    value, (member,), fuzzies = node.left, node.comparators, code.scope.fuzzy
+    word = word_in(split_owner(value)[1]) or ast.unparse(value)
+    if (name := as_declared(word, fuzzies)) is None:
+        problem = unknown("fuzzy value", word, fuzzies)
+        raise BrainError(f"{problem}; `is` is for a brain's `fuzzy` sets, and == compares")
+    fuzzy, hedges = fuzzies[name].value, Hedge.NOT * isinstance(node.ops[0], ast.IsNot)
+    if isinstance(member, ast.Call) and word_in(member) in HEDGES and len(member.args) == 1:
+        hedges, member = hedges | HEDGES[word_in(member) or ""], member.args[0]
+    written = member.value if isinstance(member, ast.Constant) else ast.unparse(member)
+    if (found := as_declared("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
+        raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
+    if fuzzy.of is not None and not isinstance(value, ast.Name):
+        raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
+    code.expect(value if fuzzy.of is None else expression_in(fuzzy.of), Type.NUMBER)
+    for corner in corners_of(fuzzy.sets[found]):
+        code.emit.push(corner)
+    code.listing.labels[code.listing.address] = Label(node, Type.NUMBER)
+    code.emit.op(Op.DEGREE, arity=hedges)
 
 
 def is_fuzzy(node: ast.expr) -> bool:

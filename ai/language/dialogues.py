@@ -2,7 +2,8 @@
 
 import ast
 
-from ai.language.rules import Rules
+from ai.language.expressions import ExpressionCompiler
+from ai.language.rules import add_stateless_rule
 from ai.program import AFRESH
 from world.catalog import NONE
 from world.content.behaviour import Rule
@@ -12,7 +13,7 @@ from world.faults import Keys
 from world.values import Type
 
 
-def add_dialogue(code: Rules, name: str, pages: dict[str, Page]) -> None:
+def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) -> None:
     listing, first = code.listing, len(code.listing.pages)
     numbers = {START: AFRESH} | {each: first + index for index, each in enumerate(pages)}
     for title, page in pages.items():
@@ -38,9 +39,10 @@ def add_dialogue(code: Rules, name: str, pages: dict[str, Page]) -> None:
     )
 
 
-def _line(code: Rules, line: Page | Reply, keys: Keys) -> dict[str, float]:
+def _line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[str, float]:
     rule, text = len(code.listing.rules), NONE
-    code.add_answer(
+    add_stateless_rule(
+        code,
         Rule.model_construct(event=["interact"], when=line.when, do=line.do or ""),
         keys,
         " ".join(map(str, keys)),

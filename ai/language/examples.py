@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ai.language.dealings import Dealings
+from ai.language.expressions import ExpressionCompiler
 from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
-from ai.program import Op
+from ai.language.resolution import constant_value
+from ai.language.scope import Scope
 from ai.scripts.routines import example_routine
 from ai.subjects import SELF
 from world.content.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
@@ -16,40 +17,36 @@ NOTE = "note(name, field=value, ...)"
 MAX_COLUMNS = MAX_SENSES + 1
 
 
-class Examples(Dealings):
-    def push_example(self, call: ast.expr) -> None:
-        if not isinstance(call, ast.Call) or len(call.args) != 1 or not call.keywords:
-            raise BrainError(f"{ast.unparse(call)} does not fit the form {NOTE}")
-        names = [each.arg or "" for each in call.keywords]
-        if len({*names} - {"", *OWN_COLUMNS}) != len(names) or len(names) > MAX_COLUMNS:
-            taken = " or ".join(OWN_COLUMNS)
-            raise BrainError(
-                f"a note has up to {MAX_COLUMNS} different fields, none called {taken}"
-            )
-        name = str(self.constant(call.args[0], Type.CUE))
-        self.listing.emit(Op.PUSH, SELF)
-        types = {each.arg or "": self.number_or_other(each.value) for each in call.keywords}
-        if {Type.PLACE, Type.ENTITY} & {*types.values()}:
-            raise BrainError("a note's fields are numbers, conditions, texts or names")
-        self.emit_call(example_routine(name, types))
+def push_example(code: ExpressionCompiler, call: ast.expr) -> None:
+    if not isinstance(call, ast.Call) or len(call.args) != 1 or not call.keywords:
+        raise BrainError(f"{ast.unparse(call)} does not fit the form {NOTE}")
+    names = [each.arg or "" for each in call.keywords]
+    if len({*names} - {"", *OWN_COLUMNS}) != len(names) or len(names) > MAX_COLUMNS:
+        taken = " or ".join(OWN_COLUMNS)
+        raise BrainError(f"a note has up to {MAX_COLUMNS} different fields, none called {taken}")
+    name = str(constant_value(code.scope, call.args[0], Type.CUE))
+    code.emit.push(SELF)
+    types = {each.arg or "": code.number_or_other(each.value) for each in call.keywords}
+    if {Type.PLACE, Type.ENTITY} & {*types.values()}:
+        raise BrainError("a note's fields are numbers, conditions, texts or names")
+    code.emit.call(example_routine(name, types))
 
-    def lesson_in(self, statement: ast.stmt) -> Iterator[ast.stmt]:
-        """What `teach` stands for: a note of the network's senses, and then that choice."""
-        call = getattr(statement, "value", None)
-        if not isinstance(call, ast.Call) or len(call.args) != 2 or call.keywords:
-            raise BrainError(
-                f"{ast.unparse(statement)} does not fit the form teach(network, choice)"
-            )
-        name = str(self.constant(call.args[0], Type.NETWORK))
-        if name not in self.scope.networks:
-            raise BrainError("only a brain that has the network can teach it")
-        network, written = (
-            self.scope.networks[name].value,
-            str(self.constant(call.args[1], Type.CUE)),
-        )
-        if (choice := as_declared(written, network.choices)) is None:
-            raise BrainError(unknown(f"choice of {name}", written, network.choices))
-        fields = [ast.keyword(sense, expression_in(text)) for sense, text in network.senses.items()]
-        fields.append(ast.keyword(CHOICE, ast.Constant(choice)))
-        yield ast.Expr(ast.Call(ast.Name("note"), [ast.Name(name)], fields))
-        yield from statements_in(network.choices[choice].do)
+
+def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
+    """What `teach` stands for: a note of the network's senses, and then that choice."""
+    call = getattr(statement, "value", None)
+    if not isinstance(call, ast.Call) or len(call.args) != 2 or call.keywords:
+        raise BrainError(f"{ast.unparse(statement)} does not fit the form teach(network, choice)")
+    name = str(constant_value(scope, call.args[0], Type.NETWORK))
+    if name not in scope.networks:
+        raise BrainError("only a brain that has the network can teach it")
+    network, written = (
+        scope.networks[name].value,
+        str(constant_value(scope, call.args[1], Type.CUE)),
+    )
+    if (choice := as_declared(written, network.choices)) is None:
+        raise BrainError(unknown(f"choice of {name}", written, network.choices))
+    fields = [ast.keyword(sense, expression_in(text)) for sense, text in network.senses.items()]
+    fields.append(ast.keyword(CHOICE, ast.Constant(choice)))
+    yield ast.Expr(ast.Call(ast.Name("note"), [ast.Name(name)], fields))
+    yield from statements_in(network.choices[choice].do)

@@ -4,11 +4,24 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from ai.language.degrees import Degrees, is_fuzzy
+from ai.language.degrees import compile_degree, compile_fuzzy_test, is_fuzzy
+from ai.language.emitting import Emitter
 from ai.language.forms import MAX_OPTIONS
-from ai.language.listing import Label
-from ai.language.parsing import BrainError, as_declared, split_owner, word_in
+from ai.language.listing import Label, Listing
+from ai.language.literals import compile_literal
+from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.resolution import (
+    check_choice,
+    expand_parameter,
+    is_built_in,
+    type_of_name,
+    yields_name,
+)
+from ai.language.scope import Scope
+from ai.language.words import compile_reference
 from ai.program import Op, Range
+from world.catalog import NONE
+from world.faults import Keys
 from world.values import Type
 
 MAX_NESTING = 32
@@ -34,9 +47,25 @@ _COMPARISONS: dict[type, Op] = {
 }
 
 
-class Expressions(Degrees):
-    _depth = 0
-    _parts = 0  # of the outermost expression, so far
+class ExpressionCompiler:
+    """Compiles the expressions of one scope into a listing.
+
+    It handles operators and parameters itself, and hands literals, references and fuzzy conditions
+    to their own modules, which call back through `OperandCompiler` for their operands.
+    """
+
+    def __init__(self, listing: Listing, scope: Scope) -> None:
+        self.listing, self.scope, self.emit = listing, scope, Emitter(listing, scope)
+        self._depth = 0
+        self._parts = 0  # of the outermost expression, so far
+
+    def add_text(self, text: str | None, keys: Keys, wanted: Type, use: Range | None = None) -> int:
+        """The address of an expression; NONE if it is left out or faulty."""
+        if text is not None:
+            self.scope.word = ""
+            with self.scope.reporting(keys):
+                return self.add(expression_in(text), wanted, use)
+        return NONE
 
     def add(self, node: ast.expr, wanted: Type, use: Range | None = None) -> int:
         """Compile an expression, and return its address. A number is checked: by default, as an
@@ -44,21 +73,18 @@ class Expressions(Degrees):
         address = self.listing.address
         self.expect(node, wanted)
         if wanted in RANGES:
-            self.emit_check(node, RANGES[wanted] if use is None else use)
-        self.close()
+            self.emit.check(node, RANGES[wanted] if use is None else use)
+        self.emit.ret()
         return address
-
-    def close(self) -> None:
-        self.listing.emit(Op.RETURN)
 
     def expect(self, node: ast.expr, wanted: Type) -> None:
         found = self.compile(node, wanted)
         wanted = Type.NUMBER if wanted is Type.AMOUNT else wanted
         if wanted is Type.TEXT and found.is_name:  # a name is a text too
             if found is Type.ITEM:
-                self.emit_term("_name_of", 1)
+                self.emit.term("_name_of", 1)
         elif (found, wanted) == (Type.DOOR, Type.PLACE):
-            self.emit_term("_door_place", 1)
+            self.emit.term("_door_place", 1)
         elif found is not wanted and (found, wanted) != (Type.ENTITY, Type.PLACE):
             text = ast.unparse(node)
             hint = f"; try exists({text})" if (found, wanted) == (Type.ENTITY, Type.TRUTH) else ""
@@ -76,9 +102,9 @@ class Expressions(Degrees):
             if isinstance(node, ast.Call) and word_in(node) == "one_of":
                 return self._one_of(node, wanted)
             if wanted in (Type.NUMBER, Type.AMOUNT) and is_fuzzy(node):
-                self.degree(node)
+                compile_degree(self, node)
                 return Type.NUMBER
-            return self.literal(node, wanted) or self._operation(node)
+            return compile_literal(self, node, wanted) or self._operation(node)
 
     def number_or_other(self, node: ast.expr) -> Type:
         """Of whatever type it has; but a fuzzy condition gives its degree."""
@@ -91,16 +117,16 @@ class Expressions(Degrees):
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
                 return self._binary(left, _ARITHMETIC[type(op)], right)
             case ast.Name() | ast.Call() | ast.Attribute():
-                return self.word(node)
+                return compile_reference(self, node)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 self.expect(operand, Type.TRUTH)
-                self.listing.emit(Op.NOT)
+                self.emit.op(Op.NOT)
             case ast.BoolOp(op=op, values=values):
                 self._chain(Op.AND if isinstance(op, ast.And) else Op.OR, values)
             case ast.Compare(left=left, ops=[op], comparators=[right]) if type(op) in _COMPARISONS:
                 self._compare(left, _COMPARISONS[type(op)], right)
             case ast.Compare(ops=[ast.Is() | ast.IsNot()]):
-                self.holds_enough(node)
+                compile_fuzzy_test(self, node)
             case ast.Compare(left=left, ops=[_, _, *_] as ops, comparators=rights):
                 links = zip([left, *rights], ops, rights, strict=False)
                 self._chain(Op.AND, [ast.Compare(a, [op], [b]) for a, op, b in links])
@@ -116,7 +142,7 @@ class Expressions(Degrees):
     def _binary(self, left: ast.expr, op: Op, right: ast.expr) -> Type:
         self.expect(left, Type.NUMBER)
         self.expect(right, Type.NUMBER)
-        self.listing.emit(op)
+        self.emit.op(op)
         return Type.NUMBER
 
     def _compare(self, left: ast.expr, op: Op, right: ast.expr) -> None:
@@ -128,46 +154,46 @@ class Expressions(Degrees):
         if self._is_only_a_name(left):  # its type is the other's
             left, right = right, left
         owner, rest = split_owner(left)
-        asks_state = word_in(rest) == "state" if owner else self.is_built_in(rest, "state")
-        if asks_state and not self.gives_a_name(right, Type.STATE):
+        asks_state = word_in(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
+        if asks_state and not yields_name(self.scope, right, Type.STATE):
             self._in_state(left, right)
             if op is Op.UNEQUAL:
-                self.listing.emit(Op.NOT)
+                self.emit.op(Op.NOT)
             return
-        self.check_choice(left, right)
+        check_choice(self.scope, left, right)
         found = self.compile(left, None)
         self.expect(right, found)
         if found is Type.ITEM:
-            self.emit_term("_same_item", 2)
-            self.listing.emit(Op.PUSH, True)
-        self.listing.emit(op)
+            self.emit.term("_same_item", 2)
+            self.emit.push(True)
+        self.emit.op(op)
 
     def _is_only_a_name(self, node: ast.expr) -> bool:
         if isinstance(node, ast.Name):
-            return self.type_of_name(node) is not None
+            return type_of_name(self.scope, node) is not None
         return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
     def _in_state(self, state: ast.expr, name: ast.expr) -> None:
         owner, outer = split_owner(state)[0], self.scope.word
-        self.word(state)  # only so that an explanation can show it
-        self.listing.emit(Op.JUMP_UNLESS, self.listing.address + 1)
+        compile_reference(self, state)  # only so that an explanation can show it
+        self.emit.op(Op.JUMP_UNLESS, self.listing.address + 1)
         if owner is not None:
             self.expect(owner, Type.ENTITY)
         self.scope.word = "state" if owner is None else "_in_state"
         self.expect(name, Type.STATE)
         self.scope.word = outer
-        self.emit_term("_in_state", 1, None if owner is None else Type.TRUTH)
+        self.emit.term("_in_state", 1, None if owner is None else Type.TRUTH)
 
     def _chain(self, op: Op, values: list[ast.expr]) -> None:
         jumps = []
         for index, value in enumerate(values):
             if index:
-                jumps.append(self.listing.emit(op))
+                jumps.append(self.emit.op(op))
             # At the top, a fault in one operand does not hide those in the next.
             with self.scope.reporting(self.scope.keys) if self._depth == 1 else nullcontext():
                 self.expect(value, Type.TRUTH)
         for jump in jumps:
-            jump["value"] = self.listing.address
+            self.emit.patch_jump(jump)
 
     def _option(self, node: ast.expr, wanted: Type | None) -> Type:
         if wanted is None:
@@ -177,12 +203,12 @@ class Expressions(Degrees):
 
     def _either(self, node: ast.IfExp, wanted: Type | None) -> Type:
         self.expect(node.test, Type.TRUTH)
-        to_other = self.listing.emit(Op.JUMP_UNLESS)
+        to_other = self.emit.op(Op.JUMP_UNLESS)
         found = self._option(node.body, wanted)
-        to_end = self.listing.emit(Op.JUMP)
-        to_other["value"] = self.listing.address
+        to_end = self.emit.op(Op.JUMP)
+        self.emit.patch_jump(to_other)
         self.expect(node.orelse, found)
-        to_end["value"] = self.listing.address
+        self.emit.patch_jump(to_end)
         return found
 
     def _one_of(self, call: ast.Call, wanted: Type | None) -> Type:
@@ -193,10 +219,10 @@ class Expressions(Degrees):
         for value, weight in options:
             wanted = self._option(value, wanted)
             self.expect(weight, Type.AMOUNT)
-            self.emit_check(weight, Range.WEIGHT)
+            self.emit.check(weight, Range.WEIGHT)
         assert wanted
         self.listing.labels[self.listing.address] = Label(call, wanted)
-        self.listing.emit(Op.PICK, arity=len(options))
+        self.emit.op(Op.PICK, arity=len(options))
         return wanted
 
     @contextmanager
@@ -217,7 +243,7 @@ class Expressions(Degrees):
         """Its own name means nothing within it, so that `home: home` is the built-in word."""
         params = self.scope.params
         try:
-            meaning = self.meaning_of(name, wanted)
+            meaning = expand_parameter(self.scope, name, wanted)
             self.scope.params = {key: value for key, value in params.items() if key != name}
             with self._nested():
                 yield meaning

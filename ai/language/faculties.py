@@ -5,9 +5,10 @@ import ast
 from ai.budget import INSTRUCTIONS
 from ai.fuzzy.sets import corners_of
 from ai.language.degrees import is_fuzzy
+from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Caption, Fields
 from ai.language.parsing import BrainError, expression_in
-from ai.language.rules import Rules
+from ai.language.sequences import add_statements, has_goto, read_statements
 from ai.program import Range
 from world.catalog import NONE, whole_ticks
 from world.content.reasoning import Fuzzy, Network, Search
@@ -19,7 +20,7 @@ DEEPER = 2  # unless a search says
 MAX_ERRAND = 12  # actions, which must fit the task list beside the rule's own
 
 
-def add_fuzzy(code: Rules, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
+def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
     """One with no rules is only checked: its code stands wherever it is used."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
@@ -46,7 +47,9 @@ def add_fuzzy(code: Rules, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
         listing.add("reasons", reason, Caption(f"{rule.then} if {rule.when}", at))
 
 
-def add_search(code: Rules, name: str, search: Search, keys: Keys, tick_rate: int) -> None:
+def add_search(
+    code: ExpressionCompiler, name: str, search: Search, keys: Keys, tick_rate: int
+) -> None:
     code.scope.has_it = True
     score = code.add_text(search.score, (*keys, "score"), Type.NUMBER, Range.ESTIMATE)
     code.scope.has_it = False
@@ -57,7 +60,9 @@ def add_search(code: Rules, name: str, search: Search, keys: Keys, tick_rate: in
     code.listing.add("searches", row, Caption(name, keys))
 
 
-def add_network(code: Rules, name: str, network: Network, keys: Keys, made: Weights | None) -> None:
+def add_network(
+    code: ExpressionCompiler, name: str, network: Network, keys: Keys, made: Weights | None
+) -> None:
     """Its senses and choices stand in the order of its weights."""
     listing = code.listing
     row: Fields = {"name": listing.text(name), "first_layer": len(listing.layers)}
@@ -92,26 +97,26 @@ def add_network(code: Rules, name: str, network: Network, keys: Keys, made: Weig
     listing.add("networks", row, Caption(name, keys))
 
 
-def add_value(code: Rules, text: str, keys: Keys, use: Range) -> tuple[int, Type]:
+def add_value(code: ExpressionCompiler, text: str, keys: Keys, use: Range) -> tuple[int, Type]:
     """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
     with code.scope.reporting(keys):
         of_type = code.number_or_other(expression_in(text))
         if of_type is Type.NUMBER:
-            code.emit_check(expression_in(text), use)
-        code.close()
+            code.emit.check(expression_in(text), use)
+        code.emit.ret()
         return address, of_type
     return NONE, Type.NUMBER
 
 
-def add_errand(code: Rules, text: str, keys: Keys, first: list[ast.stmt]) -> int:
+def add_errand(code: ExpressionCompiler, text: str, keys: Keys, first: list[ast.stmt]) -> int:
     """The actions of an operator or of a network's choice, after those."""
     statements = list(first)
     with code.scope.reporting((*keys, "do")):
-        statements += code.statements(text)
+        statements += read_statements(code.scope, text)
         if len(statements) > MAX_ERRAND:
             raise BrainError(f"this can have at most {MAX_ERRAND - len(first)} actions")
-    sequence = code.add_statements(statements, (*keys, "do"), f"{keys[2:]} {text}")
-    if code.leaves_state(sequence):
+    sequence = add_statements(code, statements, (*keys, "do"), f"{keys[2:]} {text}")
+    if has_goto(code.listing, sequence):
         code.scope.fault((*keys, "do"), "this cannot have a goto; set a variable for a rule to see")
     return sequence

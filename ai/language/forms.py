@@ -6,6 +6,7 @@ from ai.vocabulary import Parameter, Word
 from world.values import Type
 
 GROUPS = {group.name.lower(): group for group in Group}
+EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
 MAX_OPTIONS = 16
 MAX_FIELDS = 12  # of a message, which then fits its limit whatever the texts
 

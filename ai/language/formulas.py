@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from ai.language.expressions import ExpressionCompiler
 from ai.language.parsing import expression_in
-from ai.language.rules import Rules
 from ai.program import Op, Range
 from world.cataloguing.kinds import STANCE
 from world.cataloguing.lives import life_formulas
@@ -35,7 +35,7 @@ def has_stance(entry: Entry) -> bool:
     return any(getattr(entry.stats, key, None) for key in ("hostile_to", "peaceful_to"))
 
 
-def add_formulas(code: Rules, spec: WorldSpec, entry: Entry) -> None:
+def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> None:
     scope, listing, fault = code.scope, code.listing, code.scope.fault
     scope.fault = lambda keys, message: fault(keys, f"for {entry.name!r}: {message}")
     for keys, text in formulas_in(spec, entry):
@@ -48,17 +48,17 @@ def add_formulas(code: Rules, spec: WorldSpec, entry: Entry) -> None:
     scope.fault, scope.is_cost, scope.has_it = fault, False, True
     if has_stance(entry):
         listing.formulas[entry.keys, STANCE] = listing.address
-        listing.emit(Op.IT)
-        code.emit_term("_hates_faction", 1)
+        code.emit.op(Op.IT)
+        code.emit.term("_hates_faction", 1)
         _add_clause(code, entry, "peaceful_to", Op.AND)
         _add_clause(code, entry, "hostile_to", Op.OR)
-        code.close()
+        code.emit.ret()
 
 
-def _add_clause(code: Rules, entry: Entry, key: str, op: Op) -> None:
+def _add_clause(code: ExpressionCompiler, entry: Entry, key: str, op: Op) -> None:
     if text := getattr(entry.stats, key):
-        jump = code.listing.emit(op)
+        jump = code.emit.op(op)
         with code.scope.reporting((*entry.keys, key)):
             clause = expression_in(text)
             code.expect(clause if op is Op.OR else ast.UnaryOp(ast.Not(), clause), Type.TRUTH)
-        jump["value"] = code.listing.address
+        code.emit.patch_jump(jump)

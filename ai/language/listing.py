@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from ai import program
-from ai.language.parsing import BrainError
 from ai.language.scope import Mention
 from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
@@ -18,8 +17,6 @@ from world.content.behaviour import Inference, Rule
 from world.content.inheritance import StateTree, WholeBrain, Written
 from world.faults import Keys
 from world.values import Type, id_of
-
-MAX_INSTRUCTIONS = 1_000_000
 
 
 class Label(NamedTuple):
@@ -128,14 +125,6 @@ class Listing:
         return any(
             each["op"] in (Op.TERM, Op.TERM_OF) and each["value"] == term for each in self.code
         )
-
-    def emit(self, op: Op, value: float = 0, arity: int = 0) -> Fields:
-        if len(self.code) >= MAX_INSTRUCTIONS:
-            raise BrainError(f"a world's brains have at most {MAX_INSTRUCTIONS:,} instructions")
-        self.code.append(
-            {"op": op, "value": value, "arity": arity, "of_nobody": 0, "of_the_dead": 0}
-        )
-        return self.code[-1]
 
     def text(self, text: str) -> int:
         self.texts[id_of(text)] = text

@@ -5,12 +5,12 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from ai.language.expressions import ExpressionCompiler
 from ai.language.faculties import add_errand, add_value
 from ai.language.lexicon import any_mobs_variables
 from ai.language.listing import Caption, Fields
 from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
-from ai.language.rules import Rules
-from ai.language.sequences import action_of
+from ai.language.sequences import action_of, sequence_steps
 from ai.planning.duties import ANYONE
 from ai.program import Range
 from world.catalog import NONE
@@ -24,14 +24,14 @@ from world.values import Type
 NEAR_ENOUGH = 1  # to an operator's place
 
 
-def add_planning(code: Rules, brain: WholeBrain, world: World) -> None:
+def add_planning(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
     listing, scope, beliefs = code.listing, code.scope, {}
     for name, (text, keys) in brain.beliefs.items():
         value, beliefs[name] = add_value(code, text, keys, Range.ESTIMATE)
         listing.add("beliefs", {"value": value}, Caption(name, keys, beliefs[name]))
         if name in scope.params:
             scope.fault(keys, f"{name!r} is both a parameter and a belief")
-    supposing = Rules(listing, replace(scope, beliefs=beliefs))
+    supposing = ExpressionCompiler(listing, replace(scope, beliefs=beliefs))
     mirrored = {text.strip(): name for name, (text, _) in brain.beliefs.items()}
     for name, (operator, keys) in brain.operators.items():
         for word in re.findall(r"(?<![\w.])\w+", operator.when or ""):
@@ -51,7 +51,7 @@ def add_planning(code: Rules, brain: WholeBrain, world: World) -> None:
             )
 
 
-def _add_theory(code: Rules, operator: Operator, keys: Keys) -> Fields:
+def _add_theory(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
     condition = code.add_text(operator.when, (*keys, "when"), Type.TRUTH)
     cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT, Range.WEIGHT)
@@ -72,7 +72,9 @@ def _add_theory(code: Rules, operator: Operator, keys: Keys) -> Fields:
     return row | {"first_change": first, "change_count": len(listing.changes) - first}
 
 
-def _change_in(code: Rules, statement: ast.stmt) -> tuple[str, ast.expr, ast.expr | None]:
+def _change_in(
+    code: ExpressionCompiler, statement: ast.stmt
+) -> tuple[str, ast.expr, ast.expr | None]:
     """The belief, its new value, and what that adds to it if that is all that it does."""
     addend = None
     match statement:
@@ -88,7 +90,7 @@ def _change_in(code: Rules, statement: ast.stmt) -> tuple[str, ast.expr, ast.exp
     return name, value, addend
 
 
-def _bits_in(code: Rules, node: ast.expr) -> int:
+def _bits_in(code: ExpressionCompiler, node: ast.expr) -> int:
     """Of the beliefs that it names, itself or through a parameter or a fuzzy value."""
     scope, pending, words = code.scope, [node], set[str]()
     meanings = {name: each.value.of for name, each in scope.fuzzy.items()} | dict(scope.params)
@@ -101,7 +103,7 @@ def _bits_in(code: Rules, node: ast.expr) -> int:
     return sum(1 << number for number, name in enumerate(scope.beliefs) if name in named)
 
 
-def _add_practice(code: Rules, operator: Operator, keys: Keys, world: World) -> Fields:
+def _add_practice(code: ExpressionCompiler, operator: Operator, keys: Keys, world: World) -> Fields:
     scope, role, walk = code.scope, NONE, list[ast.stmt]()
     if operator.by:
         roles = [*scope.lexicon.names[Type.ROLE], "anyone"]
@@ -112,13 +114,13 @@ def _add_practice(code: Rules, operator: Operator, keys: Keys, world: World) -> 
         role = ANYONE if operator.by == "anyone" else code.listing.text(operator.by)
         members = replace(scope, role=Role.MOB, facts=scope.lexicon.facts, own_names={})
         members.variables, members.mentions = any_mobs_variables(world), code.listing.mentions
-        code = Rules(code.listing, members)
+        code = ExpressionCompiler(code.listing, members)
     place = code.add_text(operator.at, (*keys, "at"), Type.PLACE)
     if operator.at and place != NONE:
         arguments = [expression_in(operator.at), ast.Constant(NEAR_ENOUGH)]
         walk.append(ast.Expr(ast.Call(ast.Name("approach"), arguments, [])))
     sequence = add_errand(code, operator.do, keys, walk)
-    for word in (action_of(step).name for step in code.steps_of(sequence)):
+    for word in (action_of(step).name for step in sequence_steps(code.listing, sequence)):
         if word == "stop" or (word == "achieve" and not operator.by):
             scope.fault((*keys, "do"), f"an operator cannot {word}, which would end its own plan")
     return {"role": role, "place": place, "sequence": sequence}

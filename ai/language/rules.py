@@ -4,10 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ai.language.emitting import EVENT_TERMS
+from ai.language.expressions import ExpressionCompiler
+from ai.language.forms import EVENT_TERMS
 from ai.language.listing import Caption, Fields, RuleSource
 from ai.language.parsing import BrainError, expression_in, word_in
-from ai.language.sequences import Sequences, action_of
+from ai.language.resolution import constant_value
+from ai.language.scans import compile_scan
+from ai.language.sequences import action_of, add_sequence, add_statements, sequence_steps
 from ai.program import Range
 from ai.vocabulary import Trait
 from world.catalog import NONE
@@ -31,187 +34,180 @@ _INSTEAD = {
 }
 
 
-class Rules(Sequences):
-    def add_text(self, text: str | None, keys: Keys, wanted: Type, use: Range | None = None) -> int:
-        """The address of an expression; NONE if it is left out or faulty."""
-        if text is not None:
-            self.scope.word = ""
-            with self.scope.reporting(keys):
-                return self.add(expression_in(text), wanted, use)
-        return NONE
+def add_rule(
+    code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str, *steadier: str
+) -> Fields:
+    """The caller fills in its place among the others. `steadier` are identities that outlast
+    more edits, the steadiest first."""
+    scope = code.scope
+    memory_keys = *steadier, identity
+    listing, first_pattern = code.listing, len(code.listing.patterns)
+    events = list(_add_patterns(code, rule, keys))
+    scope.events = events if len(events) == len(rule.event) else [_MISSPELT]
+    first_sequence = len(listing.sequences)
+    sequences = _add_choices(code, rule, keys, identity)
+    bits = sum({event.bit for event in events})
+    if (rule.while_ or "").lower() == "true":
+        scope.fault((*keys, "while"), "write the condition itself here, in place of `when`")
+    holds_while = code.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
+    fields: Fields = {
+        "events": bits,
+        "first_pattern": first_pattern,
+        "pattern_count": len(listing.patterns) - first_pattern,
+        "condition": _add_condition(code, rule, keys, holds_while),
+        "holds_while": holds_while,
+        "cooldown": code.add_text(rule.cooldown, (*keys, "cooldown"), Type.AMOUNT),
+        "weight": code.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT, Range.WEIGHT),
+        "timer": id_of(memory_keys[0]),
+        "first_sequence": first_sequence,
+        "sequence_count": len(sequences),
+        "insertion": _choose_insertion(code, rule, keys, sequences, bits),
+        "interrupts": rule.interrupt,
+        "once": rule.once,
+        "continues": rule.continue_,
+        "answers": False,
+        "learner": _add_learner(code, rule.learn, keys) if rule.learn else NONE,
+    }
+    scope.events = ()
+    listing.rules.append(fields)
+    words = re.findall(r"\w+", f"{rule.when} {rule.while_} {rule.do}") if scope.params else []
+    params = {name: str(value) for name, value in scope.params.items() if name in words}
+    listing.rule_sources.append(RuleSource(identity, rule, keys, scope.state, params, memory_keys))
+    return fields
 
-    def add_rule(self, rule: Rule, keys: Keys, identity: str, *steadier: str) -> Fields:
-        """The caller fills in its place among the others. `steadier` are identities that outlast
-        more edits, the steadiest first."""
-        memory_keys = *steadier, identity
-        listing, first_pattern = self.listing, len(self.listing.patterns)
-        events = list(self._add_patterns(rule, keys))
-        self.scope.events = events if len(events) == len(rule.event) else [_MISSPELT]
-        first_sequence = len(listing.sequences)
-        sequences = self._add_choices(rule, keys, identity)
-        bits = sum({event.bit for event in events})
-        if (rule.while_ or "").lower() == "true":
-            self.scope.fault(
-                (*keys, "while"), "write the condition itself here, in place of `when`"
-            )
-        holds_while = self.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
-        fields: Fields = {
-            "events": bits,
-            "first_pattern": first_pattern,
-            "pattern_count": len(listing.patterns) - first_pattern,
-            "condition": self._add_condition(rule, keys, holds_while),
-            "holds_while": holds_while,
-            "cooldown": self.add_text(rule.cooldown, (*keys, "cooldown"), Type.AMOUNT),
-            "weight": self.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT, Range.WEIGHT),
-            "timer": id_of(memory_keys[0]),
-            "first_sequence": first_sequence,
-            "sequence_count": len(sequences),
-            "insertion": self._insertion(rule, keys, sequences, bits),
-            "interrupts": rule.interrupt,
-            "once": rule.once,
-            "continues": rule.continue_,
-            "answers": False,
-            "learner": self._add_learner(rule.learn, keys) if rule.learn else NONE,
-        }
-        self.scope.events = ()
-        listing.rules.append(fields)
-        words = (
-            re.findall(r"\w+", f"{rule.when} {rule.while_} {rule.do}") if self.scope.params else []
+
+def add_stateless_rule(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str) -> Fields:
+    """A rule that no state lists: of a command, or of a dialogue."""
+    place = {"position": 0, "rank": len(code.listing.rules), "rivals": 1, "only_goto": NONE}
+    fields = add_rule(code, rule, keys, identity)
+    fields.update(place)
+    return fields
+
+
+def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None:
+    (inference, keys), scope, members = written, code.scope, NONE
+    if inference.for_:
+        with scope.reporting((*keys, "for")):
+            members = code.listing.address
+            compile_scan(code, None, ast.Call(ast.Name("each"), [ast.Name(inference.for_)], []))
+            code.emit.ret()
+    if not (inference.assert_ or inference.retract):
+        scope.fault(keys, "an inference needs `assert` or `retract`")
+    scope.has_it, statements = bool(inference.for_), list[ast.stmt]()
+    condition = code.add_text(inference.when, (*keys, "when"), Type.TRUTH)
+    with scope.reporting(keys):
+        retracted = (
+            ast.Call(ast.Name("retract"), [expression_in(t)], []) for t in inference.retract
         )
-        params = {name: str(value) for name, value in self.scope.params.items() if name in words}
-        listing.rule_sources.append(
-            RuleSource(identity, rule, keys, self.scope.state, params, memory_keys)
+        statements += [ast.Expr(each) for each in retracted]
+        statements += [ast.Assert(expression_in(text), None) for text in inference.assert_]
+    key = "assert" if inference.assert_ else "retract"
+    sequence = add_statements(code, statements, (*keys, key), "inference")
+    scope.has_it = False
+    code.listing.inferences.append(
+        {"members": members, "condition": condition, "sequence": sequence}
+    )
+    code.listing.inference_sources.append(written)
+
+
+def _choose_insertion(
+    code: ExpressionCompiler, rule: Rule, keys: Keys, sequences: list[int], events: int
+) -> Insertion:
+    scope = code.scope
+    words = [action_of(step) for each in sequences for step in sequence_steps(code.listing, each)]
+    slow = next((word.name for word in words if not word.is_instant), None)
+    what = _must_be_instant(rule, keys, events)
+    if slow and what:
+        hint = "; use exchange(move(...))" if slow == "give" else ""
+        scope.fault(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
+    elif scope.is_player and "goto" in (word.name for word in words):
+        scope.fault(keys, "a player has no states to go to")
+    only_speaks = all(Trait.SPOKEN in word.traits for word in words) and not scope.is_director
+    takes_turn = slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
+    tasks = rule.tasks or ("replace" if takes_turn else "keep")
+    return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
+
+
+def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, holds_while: int) -> int:
+    if rule.when is None or holds_while == NONE:
+        return (
+            holds_while
+            if rule.when is None
+            else code.add_text(rule.when, (*keys, "when"), Type.TRUTH)
         )
-        return fields
+    both = [rule.when, rule.while_ or ""]
+    with code.scope.reporting((*keys, "when")):
+        return code.add(ast.BoolOp(ast.And(), [expression_in(text) for text in both]), Type.TRUTH)
+    return NONE
 
-    def add_answer(self, rule: Rule, keys: Keys, identity: str) -> Fields:
-        """A rule that no state lists: of a command, or of a dialogue."""
-        place = {"position": 0, "rank": len(self.listing.rules), "rivals": 1, "only_goto": NONE}
-        fields = self.add_rule(rule, keys, identity)
-        fields.update(place)
-        return fields
 
-    def add_inference(self, written: Written[Inference]) -> None:
-        (inference, keys), scope, members = written, self.scope, NONE
-        if inference.for_:
-            with scope.reporting((*keys, "for")):
-                members = self.listing.address
-                self.scan(None, ast.Call(ast.Name("each"), [ast.Name(inference.for_)], []))
-                self.close()
-        if not (inference.assert_ or inference.retract):
-            scope.fault(keys, "an inference needs `assert` or `retract`")
-        scope.has_it, statements = bool(inference.for_), list[ast.stmt]()
-        condition = self.add_text(inference.when, (*keys, "when"), Type.TRUTH)
-        with scope.reporting(keys):
-            retracted = (
-                ast.Call(ast.Name("retract"), [expression_in(t)], []) for t in inference.retract
-            )
-            statements += [ast.Expr(each) for each in retracted]
-            statements += [ast.Assert(expression_in(text), None) for text in inference.assert_]
-        key = "assert" if inference.assert_ else "retract"
-        sequence = self.add_statements(statements, (*keys, key), "inference")
-        scope.has_it = False
-        self.listing.inferences.append(
-            {"members": members, "condition": condition, "sequence": sequence}
+def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str) -> list[int]:
+    if not rule.choose:
+        return [add_sequence(code, rule.do or "", (*keys, "do"), identity)]
+    sequences = []
+    for index, choice in enumerate(rule.choose):
+        at = (*keys, "choose", index)
+        sequences.append(add_sequence(code, choice.do, (*at, "do"), f"{identity} {index}"))
+        weight = code.add_text(choice.weight, (*at, "weight"), Type.AMOUNT, Range.WEIGHT)
+        code.listing.sequences[-1]["weight"] = weight
+        if rule.learn:
+            code.listing.sequences[-1]["name"] = code.listing.text(choice.do)
+    return sequences
+
+
+def _add_learner(code: ExpressionCompiler, learning: Learning, keys: Keys) -> int:
+    listing, scope, keys = code.listing, code.scope, (*keys, "learn")
+    opponent = code.add_text(learning.opponent, (*keys, "opponent"), Type.ENTITY)
+    scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
+    per, score = code.add_text(learning.per, (*keys, "per"), Type.TEXT), listing.address
+    with scope.reporting((*keys, "score")):
+        code.expect(expression_in(learning.score), Type.NUMBER)
+    code.emit.ret()
+    scope.has_it = False
+    row = {"name": listing.text(learning.name), "rule": len(listing.rules), "per": per}
+    row |= {"opponent": opponent, "score": score}
+    rates = {"rate": learning.rate, "explore": learning.explore}
+    listing.add("learners", {**row, **rates}, Caption(learning.name, keys))
+    return len(listing.learners) - 1
+
+
+def _add_patterns(code: ExpressionCompiler, rule: Rule, keys: Keys) -> Iterator[Event]:
+    for index, text in enumerate(rule.event):
+        found = None
+        with code.scope.reporting((*keys, "event", index)):
+            found, which = _compile_pattern(code, expression_in(text))
+            code.listing.patterns.append({"event": found.bit, "which": which})
+        if found:
+            yield found
+
+
+def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, int]:
+    scope, name = code.scope, word_in(node) or ast.unparse(node)
+    if isinstance(node, ast.Tuple | ast.BoolOp):
+        raise BrainError("write several events as a list: [enemy_spotted, attacked]")
+    if name not in EVENTS:
+        raise BrainError(unknown("event", name, EVENTS))
+    event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
+    if scope.hearer not in event.hearers:
+        whom = " and ".join(event.hearers)
+        raise BrainError(
+            f"only {whom} get the event {name}{_INSTEAD.get((name, scope.hearer), '')}"
         )
-        self.listing.inference_sources.append(written)
-
-    def _insertion(self, rule: Rule, keys: Keys, sequences: list[int], events: int) -> Insertion:
-        words = [action_of(step) for each in sequences for step in self.steps_of(each)]
-        slow = next((word.name for word in words if not word.is_instant), None)
-        what = _must_be_instant(rule, keys, events)
-        if slow and what:
-            hint = "; use exchange(move(...))" if slow == "give" else ""
-            self.scope.fault(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
-        elif self.scope.is_player and "goto" in (word.name for word in words):
-            self.scope.fault(keys, "a player has no states to go to")
-        only_speaks = (
-            all(Trait.SPOKEN in word.traits for word in words) and not self.scope.is_director
-        )
-        takes_turn = (
-            slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
-        )
-        tasks = rule.tasks or ("replace" if takes_turn else "keep")
-        return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
-
-    def _add_condition(self, rule: Rule, keys: Keys, holds_while: int) -> int:
-        if rule.when is None or holds_while == NONE:
-            return (
-                holds_while
-                if rule.when is None
-                else self.add_text(rule.when, (*keys, "when"), Type.TRUTH)
-            )
-        both = [rule.when, rule.while_ or ""]
-        with self.scope.reporting((*keys, "when")):
-            return self.add(
-                ast.BoolOp(ast.And(), [expression_in(text) for text in both]), Type.TRUTH
-            )
-        return NONE
-
-    def _add_choices(self, rule: Rule, keys: Keys, identity: str) -> list[int]:
-        if not rule.choose:
-            return [self.add_sequence(rule.do or "", (*keys, "do"), identity)]
-        sequences = []
-        for index, choice in enumerate(rule.choose):
-            at = (*keys, "choose", index)
-            sequences.append(self.add_sequence(choice.do, (*at, "do"), f"{identity} {index}"))
-            weight = self.add_text(choice.weight, (*at, "weight"), Type.AMOUNT, Range.WEIGHT)
-            self.listing.sequences[-1]["weight"] = weight
-            if rule.learn:
-                self.listing.sequences[-1]["name"] = self.listing.text(choice.do)
-        return sequences
-
-    def _add_learner(self, learning: Learning, keys: Keys) -> int:
-        listing, scope, keys = self.listing, self.scope, (*keys, "learn")
-        opponent = self.add_text(learning.opponent, (*keys, "opponent"), Type.ENTITY)
-        scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
-        per, score = self.add_text(learning.per, (*keys, "per"), Type.TEXT), listing.address
-        with scope.reporting((*keys, "score")):
-            self.expect(expression_in(learning.score), Type.NUMBER)
-        self.close()
-        scope.has_it = False
-        row = {"name": listing.text(learning.name), "rule": len(listing.rules), "per": per}
-        row |= {"opponent": opponent, "score": score}
-        rates = {"rate": learning.rate, "explore": learning.explore}
-        listing.add("learners", {**row, **rates}, Caption(learning.name, keys))
-        return len(listing.learners) - 1
-
-    def _add_patterns(self, rule: Rule, keys: Keys) -> Iterator[Event]:
-        for index, text in enumerate(rule.event):
-            found = None
-            with self.scope.reporting((*keys, "event", index)):
-                found, which = self._pattern(expression_in(text))
-                self.listing.patterns.append({"event": found.bit, "which": which})
-            if found:
-                yield found
-
-    def _pattern(self, node: ast.expr) -> tuple[Event, int]:
-        scope, name = self.scope, word_in(node) or ast.unparse(node)
-        if isinstance(node, ast.Tuple | ast.BoolOp):
-            raise BrainError("write several events as a list: [enemy_spotted, attacked]")
-        if name not in EVENTS:
-            raise BrainError(unknown("event", name, EVENTS))
-        event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
-        if scope.hearer not in event.hearers:
-            whom = " and ".join(event.hearers)
-            raise BrainError(
-                f"only {whom} get the event {name}{_INSTEAD.get((name, scope.hearer), '')}"
-            )
-        has_keywords = isinstance(node, ast.Call) and node.keywords
-        if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
-            raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
-        scope.word = f"on {name}"
-        scope.mention()
-        if not given or event.asks is None:
-            return event, ANY
-        value = self.constant(given[0], event.asks)
-        if isinstance(value, str):
-            return event, self.listing.text(value)
-        if event.bit & OF_HEALTH and not 1 / THRESHOLD_SCALE <= value <= 100:
-            raise BrainError(f"{name} takes a percentage above 0, up to 100")
-        if not event.bit & OF_HEALTH and not (value >= 1 and value.is_integer()):
-            raise BrainError(f"{name} takes a whole number, from 1")
-        return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
+    has_keywords = isinstance(node, ast.Call) and node.keywords
+    if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
+        raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
+    scope.word = f"on {name}"
+    scope.mention()
+    if not given or event.asks is None:
+        return event, ANY
+    value = constant_value(scope, given[0], event.asks)
+    if isinstance(value, str):
+        return event, code.listing.text(value)
+    if event.bit & OF_HEALTH and not 1 / THRESHOLD_SCALE <= value <= 100:
+        raise BrainError(f"{name} takes a percentage above 0, up to 100")
+    if not event.bit & OF_HEALTH and not (value >= 1 and value.is_integer()):
+        raise BrainError(f"{name} takes a whole number, from 1")
+    return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
 
 
 def _must_be_instant(rule: Rule, keys: Keys, events: int) -> str:

@@ -3,13 +3,11 @@
 import ast
 import math
 
-from ai.language.emitting import Emitter, allow_for_absence
+from ai.language.arguments import push_owner
+from ai.language.emitting import OperandCompiler, allow_for_absence
 from ai.language.forms import GROUPS, SCANS
-from ai.language.parsing import (
-    BrainError,
-    arguments_of,
-    word_in,
-)
+from ai.language.parsing import BrainError, arguments_of, word_in
+from ai.language.resolution import find_region, is_known
 from ai.program import Op, Range
 from world.faults import unknown
 from world.values import Type
@@ -17,59 +15,60 @@ from world.values import Type
 MAX_SCANS_NESTED = 3
 
 
-class Scans(Emitter):
-    _scans = 0  # being compiled, within each other
-    _uses_of_it = 0
+def compile_scan(code: OperandCompiler, owner: ast.expr | None, call: ast.expr) -> int:
+    """Returns the address of its instruction."""
+    scan, word = SCANS[word_in(call) or ""]
+    (_, group), (_, condition), (_, within) = arguments_of(call, word)
+    if word_in(group) not in GROUPS or not isinstance(group, ast.Name):
+        raise BrainError(unknown("group", ast.unparse(group or call), GROUPS))
+    push_owner(code, owner)
+    code.emit.push(GROUPS[group.id])
+    _push_range(code, within, owner is not None)
+    address, instruction = code.listing.address, code.emit.op(Op.SCAN, arity=scan)
+    allow_for_absence(instruction, Type.TRUTH, False)
+    if condition is not None:
+        _compile_filter(code, condition)
+    code.emit.patch_jump(instruction)
+    return address
 
-    def scan(self, owner: ast.expr | None, call: ast.expr) -> int:
-        """Returns the address of its instruction."""
-        scan, word = SCANS[word_in(call) or ""]
-        (_, group), (_, condition), (_, within) = arguments_of(call, word)
-        if word_in(group) not in GROUPS or not isinstance(group, ast.Name):
-            raise BrainError(unknown("group", ast.unparse(group or call), GROUPS))
-        self.push_owner(owner)
-        self.listing.emit(Op.PUSH, GROUPS[group.id])
-        self._push_reach(within, owner is not None)
-        address, instruction = self.listing.address, self.listing.emit(Op.SCAN, arity=scan)
-        allow_for_absence(instruction, Type.TRUTH, False)
-        if condition is not None:
-            self._filter(condition)
-        instruction["value"] = self.listing.address
-        return address
 
-    def push_it(self) -> None:
-        if not self.scope.has_it:
-            raise BrainError("`it` has a meaning only in a filter, or after `each` or `for`")
-        self._uses_of_it += 1
-        self.listing.emit(Op.IT)
+def push_it(code: OperandCompiler) -> None:
+    if not code.scope.has_it:
+        raise BrainError("`it` has a meaning only in a filter, or after `each` or `for`")
+    code.scope.uses_of_it += 1
+    code.emit.op(Op.IT)
 
-    def _filter(self, condition: ast.expr) -> None:
-        if self._scans == MAX_SCANS_NESTED:
-            raise BrainError(f"filters nest at most {MAX_SCANS_NESTED} deep")
-        had_it, uses = self.scope.has_it, self._uses_of_it
-        self.scope.has_it, self._scans = True, self._scans + 1
-        try:
-            self.expect(condition, Type.TRUTH)
-        finally:
-            self.scope.has_it, self._scans = had_it, self._scans - 1
-        if self._uses_of_it == uses:
-            example = "it.health_pct < 50 and distance(it) < 10"
-            raise BrainError(f"a filter calls the member `it`, as in `{example}`")
-        self.listing.emit(Op.RETURN)
 
-    def _push_reach(self, within: ast.expr | None, has_owner: bool) -> None:
-        if within is None:
-            self.listing.emit(Op.PUSH, math.inf)
-        elif self.region_in(within):
-            self.expect(within, Type.REGION)
-        elif word_in(within) and not self.is_known(word_in(within) or ""):
-            raise BrainError(
-                unknown("region", ast.unparse(within), self.scope.lexicon.names[Type.REGION])
-            )
-        elif not (self.scope.has_place or has_owner):
-            raise BrainError(
-                "`within` a distance needs a place: give the trigger `at`, or name a region"
-            )
-        else:
-            self.expect(within, Type.AMOUNT)
-            self.emit_check(within, Range.WEIGHT)
+def _compile_filter(code: OperandCompiler, condition: ast.expr) -> None:
+    scope = code.scope
+    if scope.filter_depth == MAX_SCANS_NESTED:
+        raise BrainError(f"filters nest at most {MAX_SCANS_NESTED} deep")
+    had_it, uses = scope.has_it, scope.uses_of_it
+    scope.has_it = True
+    scope.filter_depth += 1
+    try:
+        code.expect(condition, Type.TRUTH)
+    finally:
+        scope.has_it = had_it
+        scope.filter_depth -= 1
+    if scope.uses_of_it == uses:
+        example = "it.health_pct < 50 and distance(it) < 10"
+        raise BrainError(f"a filter calls the member `it`, as in `{example}`")
+    code.emit.ret()
+
+
+def _push_range(code: OperandCompiler, within: ast.expr | None, has_owner: bool) -> None:
+    scope = code.scope
+    if within is None:
+        code.emit.push(math.inf)
+    elif find_region(scope, within):
+        code.expect(within, Type.REGION)
+    elif word_in(within) and not is_known(scope, word_in(within) or ""):
+        raise BrainError(unknown("region", ast.unparse(within), scope.lexicon.names[Type.REGION]))
+    elif not (scope.has_place or has_owner):
+        raise BrainError(
+            "`within` a distance needs a place: give the trigger `at`, or name a region"
+        )
+    else:
+        code.expect(within, Type.AMOUNT)
+        code.emit.check(within, Range.WEIGHT)

@@ -64,6 +64,8 @@ class Scope:
     events: Collection[Event] = ()
     word: str = ""
     has_it: bool = False
+    uses_of_it: int = 0  # so far; a filter must add to them
+    filter_depth: int = 0
     arguments: Mapping[str, Type] = field(default_factory=dict)  # of a world's command, in order
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # the `one_of` of each of those
     beliefs: Mapping[str, Type] = field(default_factory=dict)  # in order, in an operator or a goal

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.language.compiler import Compiler
+from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Fields, Listing
 from ai.language.parsing import BrainError, arguments_of, expression_in
-from ai.language.sequences import ALIASES, Sequences, action_in
+from ai.language.sequences import ALIASES, action_in, compile_statement, read_statements
 from ai.program import SPARE_INSTRUCTIONS, Instruction, Range
 from ai.vocabulary import Parameter, Word
 from world.catalog import table_of
@@ -66,7 +67,7 @@ def compile_expression(
     if wanted:
         code.expect(expression_in(text), wanted)
     found = wanted or code.compile(expression_in(text), None)
-    code.close()
+    code.emit.ret()
     return _fitted(Snippet(code.listing, found))
 
 
@@ -75,8 +76,8 @@ def compile_commands(
 ) -> Snippet:
     """Raises `BrainError`."""
     code, steps = _code_for(compiler, speaker, actors), list[Fields | Request]()
-    for statement in code.statements(text):
-        step = _request(compiler, code, statement) or code.step(statement)
+    for statement in read_statements(code.scope, text):
+        step = _request(compiler, code, statement) or compile_statement(code, statement)
         code.scope.has_it, words = False, ast.unparse(statement)
         waits = any(isinstance(each, dict) and not each["instant"] for each in steps)
         if isinstance(step, dict) and step["action"] == ACTION_NUMBERS["_script"]:
@@ -98,7 +99,7 @@ def _called(statement: ast.stmt) -> str:
     return "use" if name == "eat" else name
 
 
-def _request(compiler: Compiler, code: Sequences, statement: ast.stmt) -> Request | None:
+def _request(compiler: Compiler, code: ExpressionCompiler, statement: ast.stmt) -> Request | None:
     name, commands = action_in(statement) or "", compiler.world.spec.commands
     if not isinstance(statement, ast.Expr) or name not in (*commands, *_CLIENT_WORDS):
         return None
@@ -123,7 +124,7 @@ def _request(compiler: Compiler, code: Sequences, statement: ast.stmt) -> Reques
     return Request(name, arguments, name in commands)
 
 
-def _code_for(compiler: Compiler, speaker: Entry, actors: Mapping[str, int]) -> Sequences:
+def _code_for(compiler: Compiler, speaker: Entry, actors: Mapping[str, int]) -> ExpressionCompiler:
     scope = replace(
         compiler.scope_of(speaker), fault=_refuse, warn=_ignore, actors=actors, in_scenario=True
     )
@@ -131,7 +132,7 @@ def _code_for(compiler: Compiler, speaker: Entry, actors: Mapping[str, int]) -> 
     base = compiler.listing
     listing = Listing(first_address=base.address, first_routine=len(base.routines))
     scope.mentions = listing.mentions
-    return Sequences(listing, scope)
+    return ExpressionCompiler(listing, scope)
 
 
 def _fitted(snippet: Snippet) -> Snippet:

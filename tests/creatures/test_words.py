@@ -6,7 +6,7 @@ import re
 import pytest
 
 from ai.actions.dispatch import ACTIONS
-from ai.language.emitting import EVENT_TERMS
+from ai.language.forms import EVENT_TERMS
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import public
 from server.step.blueprint import check_world

@@ -1,0 +1,70 @@
+"""Code that pushes the arguments of a call, with their defaults, and the owner before a dot."""
+
+import ast
+
+from ai.language.emitting import LIVE_WORDS, OperandCompiler
+from ai.language.parsing import BrainError, arguments_of, expression_in
+from ai.program import Range
+from ai.subjects import SELF
+from ai.vocabulary import Parameter, Word
+from world.entities import NOBODY
+from world.values import Type
+
+
+def push_holder(code: OperandCompiler, owner: ast.expr | None) -> None:
+    """Whose variable or fact it is."""
+    if owner is not None:
+        code.expect(owner, Type.ENTITY)
+    elif code.scope.is_director:
+        code.emit.term("zone", 0)
+    else:
+        code.emit.push(SELF)
+
+
+def push_owner(code: OperandCompiler, owner: ast.expr | None) -> None:
+    if owner is None:
+        code.emit.push(SELF)
+    else:
+        code.expect(owner, Type.ENTITY)
+
+
+def push_fact_subject(code: OperandCompiler, fact: ast.expr) -> None:
+    """Whom a fact is about."""
+    if not isinstance(fact, ast.Call) or not (fact.args or fact.keywords):
+        code.emit.push(NOBODY)
+    elif len(fact.args) == 1 and not fact.keywords:
+        code.expect(fact.args[0], Type.ENTITY)
+    else:
+        raise BrainError(f"{ast.unparse(fact)}: a fact is about one entity, or none")
+
+
+def push_arguments(
+    code: OperandCompiler, call: ast.expr, word: Word, has_owner: bool = False
+) -> None:
+    scope, outer = code.scope, (code.scope.word, code.scope.limits_text)
+    scope.word, scope.limits_text = word.name, False
+    for parameter, given in arguments_of(call, word):
+        push_argument(code, parameter, given, has_owner)
+        if parameter.type is Type.AMOUNT and given and not isinstance(given, ast.Constant):
+            code.emit.check(given, Range.HANDED_ON)
+    scope.word, scope.limits_text = outer
+
+
+def push_argument(
+    code: OperandCompiler, parameter: Parameter, given: ast.expr | None, has_owner: bool
+) -> None:
+    default, scope = parameter.default or "", code.scope
+    if given is not None:
+        code.expect(given, parameter.type)
+    elif default in LIVE_WORDS:
+        lacks = not scope.has_place if parameter.type is Type.PLACE else scope.is_director
+        if lacks and not has_owner:
+            what = "place (`at`)" if parameter.type is Type.PLACE else "body"
+            raise BrainError(f"give {scope.word} its `{parameter.name}`: the zone has no {what}")
+        code.emit.push(LIVE_WORDS[default])
+    elif default in ("home", "zone", "nobody", "nothing", "incoming"):
+        code.emit.term(default, 0)
+    elif default in ("all", "own") and (parameter.type.is_name or parameter.type is Type.ABILITIES):
+        code.emit.push(-1)
+    else:
+        code.expect(expression_in(default), parameter.type)
