@@ -3,12 +3,12 @@
 import ctypes
 import math
 from collections import defaultdict, deque
+from collections.abc import Callable
 from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import follow_order
-from ai.explaining.problems import ProblemReader, name_of
-from ai.language.listing import Listing
+from ai.explaining.problems import name_of
 from ai.scripts.guard import Guard, ScriptStopped
 from ai.scripts.handles import Call, Event, Mob
 from ai.scripts.loading import in_a_line, line_of
@@ -19,7 +19,6 @@ from ai.scripts.watchdog import Overrun
 from ai.zone import ThinkingZone
 from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
-from world.content.sources import Sources
 from world.entities import last_handle
 from world.events import EVENTS
 from world.faults import Fault
@@ -37,10 +36,15 @@ _EVENT_TYPES = {
 
 class Bridge:
     def __init__(
-        self, values: Values, roster: list[Entry], listing: Listing, sources: Sources
+        self,
+        values: Values,
+        roster: list[Entry],
+        routines: list[Routine],
+        read_errors: Callable[[], list[Fault]],
     ) -> None:
-        self.values, self.roster, self.routines = values, roster, listing.routines
-        self._problems = ProblemReader(values.zone.space, listing, roster, sources)
+        """`read_errors` takes the run-time errors that kernels have noted since its last call."""
+        self.values, self.roster, self.routines = values, roster, routines
+        self._read_errors = read_errors
         self.records: defaultdict[int, Record] = defaultdict(Record)  # by id; 0 has everyone's
         self.examples: list[Example] | None = None  # kept only for one who asks
         self.guard = Guard(values.zone)
@@ -52,15 +56,15 @@ class Bridge:
     def collect_faults(self) -> list[Fault]:
         """Those of scripts and of rules, since the last call. What was neither's, such as Ctrl-C,
         is raised here."""
-        self.take_problems()
+        self.add_errors(self._read_errors())
         faults, escaped, self._faults, self._escaped = self._faults, self._escaped, [], None
         if escaped:
             raise escaped
         return faults
 
-    def take_problems(self, snippet: Listing | None = None) -> None:
-        """Keep what kernels have noted for `collect_faults`."""
-        self._faults += self._problems.take(snippet)
+    def add_errors(self, errors: list[Fault]) -> None:
+        """Keep them for `collect_faults`."""
+        self._faults += errors
 
     def _answer(self, number: int, row: int) -> float:
         """No exception can pass through compiled code."""

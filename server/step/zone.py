@@ -10,6 +10,7 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.running import run_tasks
 from ai.brains.thinking import awaken, think
 from ai.doors import follow_doors
+from ai.explaining.problems import ProblemReader
 from ai.explaining.watching import Watcher
 from ai.influence import spread_influence
 from ai.navigation.doors import own_chart, own_mesh
@@ -125,8 +126,11 @@ class RunningZone:
         )
         follow_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
+        self.runtime_errors = ProblemReader(
+            self.tables.space, blueprint.listing, blueprint.roster, blueprint.compiler.world.sources
+        )
         self.bridge = Bridge(
-            self.values, blueprint.roster, blueprint.listing, blueprint.compiler.world.sources
+            self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
         )
         self._referee = Referee(self.bridge, blueprint.compiler.lexicon.scripts.games)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)

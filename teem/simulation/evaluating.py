@@ -37,7 +37,7 @@ def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Ite
     try:
         with untouched(zone.tables, row):
             yield
-            bridge.take_problems(listing)
+            bridge.add_errors(zone.runtime_errors.take(listing))
     finally:
         bridge.routines, thought.tracing = routines, False
 
