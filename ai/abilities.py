@@ -9,7 +9,7 @@ from ai.reach import ability_in, could_reach_from
 from ai.shots.aiming import observe
 from ai.shots.launching import has_room_for_shot, launch
 from ai.stances import judge_left_out
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, Ability
 from world.compiled import compiled, kernel
 from world.entities import is_creature, row_of
@@ -25,7 +25,7 @@ LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 
 
 @kernel
-def use_ability(zone: ThinkingZone, row: int, slot: int, victim: int) -> int:
+def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
     """It is ready, and the victim is in range. RUNNING if it must first be cast."""
     ability, fighter = ability_in(zone, row, slot), zone.fighters[row]
     finish_turn(zone, row)  # since its damage may depend on the angle
@@ -47,7 +47,7 @@ def use_ability(zone: ThinkingZone, row: int, slot: int, victim: int) -> int:
 
 
 @kernel
-def go_on_casting(zone: ThinkingZone, row: int) -> int:
+def go_on_casting(zone: AiZone, row: int) -> int:
     """A cast whose victim has got away is lost, but starts no cooldown."""
     fighter, body = zone.fighters[row], zone.bodies[row]
     if zone.clock.tick < fighter.cast_ends_at:
@@ -73,7 +73,7 @@ def go_on_casting(zone: ThinkingZone, row: int) -> int:
 
 
 @kernel
-def _land(zone: ThinkingZone, row: int, victim: int) -> int:
+def _land(zone: AiZone, row: int, victim: int) -> int:
     """If a formula fails it costs nothing but its cooldown, which gives the others a turn."""
     fighter = zone.fighters[row]
     ability = ability_in(zone, row, fighter.cast_slot)
@@ -94,13 +94,13 @@ def _land(zone: ThinkingZone, row: int, victim: int) -> int:
 
 
 @compiled
-def _touch_area(zone: ThinkingZone, row: int, ability: Ability, x: float, y: float) -> None:
+def _touch_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) -> None:
     grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         judge_left_out(zone, row, other)
         is_on_its_side = other == row or are_allies(zone, row, other)
-        if is_on_its_side == ability.helpful and is_open_between(
+        if is_on_its_side == ability.helpful and has_line_of_sight(
             zone, x, y, zone.bodies[other].x, zone.bodies[other].y
         ):
             _touch(zone, row, ability, other)
@@ -108,7 +108,7 @@ def _touch_area(zone: ThinkingZone, row: int, ability: Ability, x: float, y: flo
 
 
 @kernel
-def _touch(zone: ThinkingZone, row: int, ability: Ability, other: int) -> bool:
+def _touch(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
     """Returns False if a formula fails."""
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:

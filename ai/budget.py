@@ -4,31 +4,31 @@ A unit is one position, or one operator tried, with up to 32 instructions. It is
 timed, so a run is the same on any machine. Those who have waited longest are served first.
 """
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import compiled
 from world.thoughts import Want
 
-INSTRUCTIONS = 32  # to a unit
+INSTRUCTIONS_PER_UNIT = 32  # to a unit
 
 
 @compiled
-def grant_work(zone: ThinkingZone, row: int, wanted: int) -> int:
-    """At most half of a tick's; or 0, and the caller asks again in the next. It then `spend`s."""
+def request_work(zone: AiZone, row: int, wanted: int) -> int:
+    """At most half of a tick's; or 0, and the caller asks again in the next. It then `spend_work`s."""
     allowance, budget = zone.allowance, zone.catalog.settings.thought_budget
     if allowance.tick != zone.clock.tick:
         allowance.tick, allowance.left = zone.clock.tick, budget
     need = max(min(wanted, budget // 2), 1)
-    return need if may_have(zone, row, Want.WORK.value, allowance.left, need) else 0
+    return need if try_acquire(zone, row, Want.WORK.value, allowance.left, need) else 0
 
 
 @compiled
-def spend(zone: ThinkingZone, work: int) -> None:
+def spend_work(zone: AiZone, work: int) -> None:
     zone.allowance.left -= work
     zone.counters.thought_work += work
 
 
 @compiled
-def may_have(zone: ThinkingZone, row: int, want: int, supply: int, need: int) -> bool:
+def try_acquire(zone: AiZone, row: int, want: int, supply: int, need: int) -> bool:
     """What the first in line were refused in the last tick is kept for them in this one."""
     line, wait, tick = zone.lines[want], zone.waits[want, row], zone.clock.tick
     if line.tick != tick:
@@ -52,18 +52,18 @@ def may_have(zone: ThinkingZone, row: int, want: int, supply: int, need: int) ->
 
 
 @compiled
-def meter(zone: ThinkingZone, row: int) -> int:
+def read_work_meter(zone: AiZone, row: int) -> int:
     """Only the difference between two readings has a meaning; see `work_since`."""
-    done = zone.space.efforts[zone.entities[row].kind].instructions
-    return done + INSTRUCTIONS * zone.space.thought.dear
+    done = zone.scratch.brain_costs[zone.entities[row].kind].instructions
+    return done + INSTRUCTIONS_PER_UNIT * zone.scratch.thought.extra_work
 
 
 @compiled
-def work_since(zone: ThinkingZone, row: int, reading: int) -> int:
-    return (meter(zone, row) - reading) // INSTRUCTIONS
+def work_since(zone: AiZone, row: int, reading: int) -> int:
+    return (read_work_meter(zone, row) - reading) // INSTRUCTIONS_PER_UNIT
 
 
 @compiled
-def is_vacant(zone: ThinkingZone, owner: int, used_at: int) -> bool:
+def is_slot_free(zone: AiZone, owner: int, used_at: int) -> bool:
     """Of a desk. One who has not come back to it for a whole tick has lost it."""
     return not owner or used_at < zone.clock.tick - 1

@@ -2,7 +2,7 @@
 
 from ai.reach import could_reach_from
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_player, kind_of
 from world.legs import Stage, halt, now
@@ -16,25 +16,28 @@ DRIFT_SHARE = 0.2  # of the distance still to go, if that is more
 
 
 @compiled
-def out_of_view(zone: ThinkingZone, row: int, other: int) -> bool:
+def out_of_view(zone: AiZone, row: int, other: int) -> bool:
     """A player can deal only with what its client is told about."""
     limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
     return is_player(zone, row) and distance_between(zone, row, other) > limit
 
 
 @compiled
-def chase(zone: ThinkingZone, row: int, other: int) -> None:
-    route, prey = zone.routes[row], zone.bodies[other]
+def chase(zone: AiZone, row: int, other: int) -> None:
+    route, victim_body = zone.routes[row], zone.bodies[other]
     allowed = 0.0
     if route.stage == Stage.WALKING:
         allowed = max(DRIFT, DRIFT_SHARE * distance_between(zone, row, other))
-    if route.stage == Stage.IDLE or length(prey.x - route.goal_x, prey.y - route.goal_y) > allowed:
-        head_for(zone, row, prey.x, prey.y)
+    if (
+        route.stage == Stage.IDLE
+        or length(victim_body.x - route.goal_x, victim_body.y - route.goal_y) > allowed
+    ):
+        head_for(zone, row, victim_body.x, victim_body.y)
     walk(zone, row)
 
 
 @kernel
-def close_in(zone: ThinkingZone, row: int, other: int, gap: float) -> int:
+def close_in(zone: AiZone, row: int, other: int, gap: float) -> int:
     """DONE once their edges are this near, with no wall between."""
     route, body = zone.routes[row], zone.bodies[row]
     if could_reach_from(zone, row, body.x, body.y, other, gap):

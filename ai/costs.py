@@ -1,7 +1,7 @@
 """Paying for an ability. Whether one can is in `ai.interpreter`, since a condition may ask it."""
 
 from ai.interpreter import can_pay, formula
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, Ability
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of
@@ -11,7 +11,7 @@ from world.variables import variable_slot
 
 
 @compiled
-def affordable(zone: ThinkingZone, row: int, abilities: int) -> int:
+def affordable(zone: AiZone, row: int, abilities: int) -> int:
     """Of the body's abilities whose bits are set."""
     for slot in range(kind_of(zone, row).ability_count if kind_of(zone, row).has_costs else 0):
         if abilities >> slot & 1 and not can_pay(zone, row, slot):
@@ -20,18 +20,18 @@ def affordable(zone: ThinkingZone, row: int, abilities: int) -> int:
 
 
 @compiled
-def work_out_costs(zone: ThinkingZone, row: int, ability: Ability) -> None:
+def work_out_costs(zone: AiZone, row: int, ability: Ability) -> None:
     """All before it lands and before any is paid, since either may change what one depends on."""
-    amounts = zone.space.costs
+    amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         cost = zone.catalog.costs[ability.first_cost + index]
         amounts[index] = max(formula(zone, row, cost.formula, cost.amount, NOBODY), 0.0)
 
 
 @kernel
-def pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
+def pay(zone: AiZone, row: int, ability: Ability) -> None:
     """What `work_out_costs` has left."""
-    amounts = zone.space.costs
+    amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         name = zone.catalog.costs[ability.first_cost + index].name
         slot = variable_slot(zone, row, name)

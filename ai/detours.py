@@ -14,7 +14,7 @@ from ai.navigation.tolls import stretch_ahead
 from ai.navigation.trail import Trail, point_or_goal
 from ai.steering.driving import can_walk_to
 from ai.walking import add_bend, add_bends
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
@@ -25,36 +25,36 @@ STEP = 1.0  # with twice the body's radius, the most that a detour's end lies fr
 
 
 @compiled
-def takes_detours(zone: ThinkingZone, row: int) -> bool:
-    return is_player(zone, row) and _is_detour(zone, kind_of(zone, row).chart + 1)
+def takes_detours(zone: AiZone, row: int) -> bool:
+    return is_player(zone, row) and _is_detour(zone, kind_of(zone, row).nav + 1)
 
 
 @compiled
-def _is_detour(zone: ThinkingZone, index: int) -> bool:
-    if index >= zone.catalog.settings.chart_count:
+def _is_detour(zone: AiZone, index: int) -> bool:
+    if index >= zone.catalog.settings.nav_count:
         return False
-    return len(zone.charts[index].portals) > 0 or len(zone.charts[index].hazards) > 0
+    return len(zone.nav_data[index].portals) > 0 or len(zone.nav_data[index].hazards) > 0
 
 
 @kernel
-def go_round(zone: ThinkingZone, row: int, start: Spot, end: Spot) -> int:
+def go_round(zone: AiZone, row: int, start: Spot, end: Spot) -> int:
     """The plain route is in its own chart's trail. Puts the bends of a detour among its waypoints,
     and returns their count; or NO_ROUTE, if the plain one stands."""
-    index, bends = kind_of(zone, row).chart + 1, NO_ROUTE
+    index, bends = kind_of(zone, row).nav + 1, NO_ROUTE
     while bends == NO_ROUTE and _is_detour(zone, index):
-        detour = zone.charts[index]
+        detour = zone.nav_data[index]
         if _strays(zone, row, detour, start, end):
             work_before = detour.mesh.effort.work
             bends = _splice(zone, row, detour, start, end)
-            chart_of(zone, row).mesh.effort.work += detour.mesh.effort.work - work_before
+            nav_data_of(zone, row).mesh.effort.work += detour.mesh.effort.work - work_before
         index += 1
     return bends
 
 
 @compiled
-def _strays(zone: ThinkingZone, row: int, detour: Chart, start: Spot, end: Spot) -> bool:
+def _strays(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> bool:
     """Whether the plain route meets something that is cut out of that chart."""
-    trail, route, x, y = chart_of(zone, row).trail, zone.routes[row], start.x, start.y
+    trail, route, x, y = nav_data_of(zone, row).trail, zone.routes[row], start.x, start.y
     for leg in range(trail.size.count + 1):
         to_x, to_y = point_or_goal(trail, leg, end)
         for portal in detour.portals:
@@ -75,9 +75,9 @@ def _strays(zone: ThinkingZone, row: int, detour: Chart, start: Spot, end: Spot)
 
 
 @kernel
-def _splice(zone: ThinkingZone, row: int, detour: Chart, start: Spot, end: Spot) -> int:
+def _splice(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> int:
     """Keep the plain route out of any portal that it starts in, and from any that it must enter."""
-    trail, route = chart_of(zone, row).trail, zone.routes[row]
+    trail, route = nav_data_of(zone, row).trail, zone.routes[row]
     first, x, y = _way_out(detour, trail, start, end)
     leave = _footing(zone, row, detour, x, y, ANY_PART)
     if first == NONE or leave.triangle == NOWHERE:
@@ -128,11 +128,11 @@ def _way_out(detour: Chart, trail: Trail, start: Spot, end: Spot) -> tuple[int, 
 
 @compiled
 def _way_in(
-    zone: ThinkingZone, row: int, detour: Chart, first: int, x: float, y: float, at: Spot, end: Spot
+    zone: AiZone, row: int, detour: Chart, first: int, x: float, y: float, at: Spot, end: Spot
 ) -> tuple[int, int, float, float]:
     """The last point of the plain route that a detour from `at` can join: its end, or else where it
     enters a portal. Returns its leg or NONE, that portal or NONE, and the point."""
-    trail, part = chart_of(zone, row).trail, part_at(detour.mesh, at)
+    trail, part = nav_data_of(zone, row).trail, part_at(detour.mesh, at)
     is_outside = _portal_at(detour, end.x, end.y) == NONE
     if is_outside and _footing(zone, row, detour, end.x, end.y, part).triangle != NOWHERE:
         return trail.size.count, NONE, end.x, end.y
@@ -152,11 +152,13 @@ def _way_in(
 
 
 @kernel
-def _footing(zone: ThinkingZone, row: int, detour: Chart, x: float, y: float, part: int) -> Spot:
+def _footing(zone: AiZone, row: int, detour: Chart, x: float, y: float, part: int) -> Spot:
     """The nearest spot on that part of the detour chart, if it is a straight step away."""
     spot = nearest_spot(detour.mesh, x, y, part)
     is_near = length(spot.x - x, spot.y - y) <= STEP + 2 * kind_of(zone, row).girth
-    if is_near and can_walk_to(zone, row, spot_near(zone, row, x, y, ANY_PART), spot.x, spot.y):
+    if is_near and can_walk_to(
+        zone, row, nearest_nav_point(zone, row, x, y, ANY_PART), spot.x, spot.y
+    ):
         return spot
     return Spot(NOWHERE, x, y)
 

@@ -5,9 +5,9 @@ import math
 from ai.navigation.doors import swing_on_chart, swing_on_mesh
 from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment
 from ai.navigation.mesh import SHUT
-from ai.telling import offer
+from ai.telling import offer_event
 from ai.walking import head_for
-from ai.zone import ThinkingZone, chart_of, is_open_between, own_part, spot_near
+from ai.zone import AiZone, has_line_of_sight, island_of, nav_data_of, nearest_nav_point
 from world.catalog import Door
 from world.compiled import compiled, kernel
 from world.entities import ROW_BITS, kind_of, last_handle
@@ -23,7 +23,7 @@ BULK = 1.2  # in radii: a body's outline reaches no further than this
 
 
 @kernel
-def set_door(zone: ThinkingZone, door: int, is_open: bool, doer: int) -> bool:
+def set_door(zone: AiZone, door: int, is_open: bool, doer: int) -> bool:
     """It does not shut on a body that has nowhere to go."""
     if zone.doors[door] == is_open:
         return True
@@ -41,37 +41,37 @@ def set_door(zone: ThinkingZone, door: int, is_open: bool, doer: int) -> bool:
 
 
 @kernel
-def follow_doors(zone: ThinkingZone) -> None:
+def follow_doors(zone: AiZone) -> None:
     for door in range(len(zone.doors)):
-        if zone.doors[door] == zone.space.is_shut[door]:
-            zone.space.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
+        if zone.doors[door] == zone.scratch.is_shut[door]:
+            zone.scratch.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
             swing_on_mesh(zone.sight, door, change)
-            for chart in range(zone.catalog.settings.chart_count):
-                swing_on_chart(zone.charts[chart], door, change)
+            for nav in range(zone.catalog.settings.nav_count):
+                swing_on_chart(zone.nav_data[nav], door, change)
 
 
 @compiled
-def _swing(zone: ThinkingZone, door: int, is_open: bool) -> None:
+def _swing(zone: AiZone, door: int, is_open: bool) -> None:
     zone.doors[door] = is_open
     follow_doors(zone)
 
 
 @compiled
-def _seek_afresh(zone: ThinkingZone, row: int) -> None:
+def _seek_afresh(zone: AiZone, row: int) -> None:
     route = zone.routes[row]
     route.has_via, zone.act_at[row] = False, 0.0
     head_for(zone, row, route.goal_x, route.goal_y)
 
 
 @compiled
-def _might_gain(zone: ThinkingZone, row: int, door: Door) -> bool:
+def _might_gain(zone: AiZone, row: int, door: Door) -> bool:
     """It can now get nearer to its goal, or the door lies where it might be a short cut."""
     route, body = zone.routes[row], zone.bodies[row]
     if route.stage == Stage.IDLE:
         return False
     if route.shortfall > 1e-3:
-        part = own_part(zone, row)
-        end = spot_near(zone, row, route.goal_x, route.goal_y, part)
+        part = island_of(zone, row)
+        end = nearest_nav_point(zone, row, route.goal_x, route.goal_y, part)
         if length(end.x - route.goal_x, end.y - route.goal_y) < route.shortfall - 1e-3:
             return True
     left, x, y = length(body.to_x - body.x, body.to_y - body.y), body.to_x, body.to_y
@@ -88,15 +88,17 @@ def _might_gain(zone: ThinkingZone, row: int, door: Door) -> bool:
 
 
 @compiled
-def _shut(zone: ThinkingZone, door: int) -> bool:
+def _shut(zone: AiZone, door: int) -> bool:
     """Those whose way leads by it are gathered first, each with the face that it stands on."""
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], now(zone, row))
         is_afoot = zone.entities[row].id and zone.entities[row].role != Role.SHOT
         if is_afoot and _leads_by(zone, row, zone.catalog.doors[door], x, y):
-            triangle = spot_near(zone, row, x, y, ANY_PART).triangle
-            gather(zone, int(chart_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row)
+            triangle = nearest_nav_point(zone, row, x, y, ANY_PART).triangle
+            gather(
+                zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
+            )
     _swing(zone, door, False)
     for index in range(first, grid.height.count):
         can_shut &= math.isfinite(_place_for(zone, grid.gathered[index])[0])
@@ -109,11 +111,11 @@ def _shut(zone: ThinkingZone, door: int) -> bool:
 
 
 @kernel
-def _place_for(zone: ThinkingZone, gathered: int) -> tuple[float, float]:
+def _place_for(zone: AiZone, gathered: int) -> tuple[float, float]:
     """Where it stands; or if the door has shut on that, the nearest way out of its face that is
     neither through a wall nor through the door itself. x is infinite if there is none."""
     row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
-    mesh, (x, y) = chart_of(zone, row).mesh, position_at(zone.bodies[row], now(zone, row))
+    mesh, (x, y) = nav_data_of(zone, row).mesh, position_at(zone.bodies[row], now(zone, row))
     if mesh.faces[face].part != SHUT:
         return x, y
     best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == NOWHERE
@@ -123,13 +125,13 @@ def _place_for(zone: ThinkingZone, gathered: int) -> tuple[float, float]:
             a, b = mesh.edges[seam.edge], mesh.edges[seam.twin]
             dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
             is_nearer = length(dx, dy) < length(best_x, best_y)
-            if is_nearer and (is_in_door or is_open_between(zone, x, y, x + dx, y + dy)):
+            if is_nearer and (is_in_door or has_line_of_sight(zone, x, y, x + dx, y + dy)):
                 best_x, best_y = dx, dy
     return x + best_x, y + best_y
 
 
 @compiled
-def _stop_at(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+def _stop_at(zone: AiZone, row: int, x: float, y: float) -> None:
     """It waits there for its new route."""
     route, body = zone.routes[row], zone.bodies[row]
     if (x, y) != (body.to_x, body.to_y):
@@ -141,7 +143,7 @@ def _stop_at(zone: ThinkingZone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def _leads_by(zone: ThinkingZone, row: int, door: Door, x: float, y: float) -> bool:
+def _leads_by(zone: AiZone, row: int, door: Door, x: float, y: float) -> bool:
     route, body = zone.routes[row], zone.bodies[row]
     margin = BULK * kind_of(zone, row).girth + 1e-3
     if _meets(door, margin, x, y, body.to_x, body.to_y):
@@ -171,12 +173,12 @@ def _meets(door: Door, margin: float, x: float, y: float, to_x: float, to_y: flo
 
 
 @compiled
-def _tell_of(zone: ThinkingZone, door: Door, event: int, doer: int) -> None:
+def _tell_of(zone: AiZone, door: Door, event: int, doer: int) -> None:
     """A door is heard, so walls do not hide it."""
     grid = zone.grid
     first = gather_near(zone, door.x, door.y, zone.catalog.settings.earshot, ALL)
     for index in range(first, grid.height.count):
-        offer(zone, grid.gathered[index], event, door.name, doer, 0.0)
+        offer_event(zone, grid.gathered[index], event, door.name, doer, 0.0)
     scatter(zone, first)
     for index in range(zone.list_lengths[DIRECTORS]):
-        offer(zone, zone.lists[DIRECTORS, index], event, door.name, doer, 0.0)
+        offer_event(zone, zone.lists[DIRECTORS, index], event, door.name, doer, 0.0)

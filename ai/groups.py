@@ -4,9 +4,9 @@ import math
 from enum import IntEnum, auto
 
 from ai.perception import is_seen
-from ai.problems import Problem, Site, note_problem
-from ai.program import Scan
-from ai.zone import ThinkingZone
+from ai.problems import Problem, ProblemSite, report_problem
+from ai.program import ScanOp
+from ai.zone import AiZone
 from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_named
 from world.chance import draw
 from world.compiled import compiled, kernel
@@ -55,7 +55,7 @@ GROUP_HELP = {
 
 
 @kernel
-def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int:
+def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     """As `world.neighbours.gather_near`. `within` is a distance, or the name of a region."""
     grid, first = zone.grid, zone.grid.height.count
     region = (
@@ -63,10 +63,10 @@ def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int
     )
     if region == NONE and FIRST_ID <= within < math.inf:
         return first
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     if first and thought.work > MAX_NESTED_WORK:
         thought.failed, problem = Outcome.NO_ROOM.value, Problem.TOO_MANY_MEMBERS.value
-        note_problem(zone, row, problem, Site.RULE.value, NONE, float(MAX_NESTED_WORK))
+        report_problem(zone, row, problem, ProblemSite.RULE.value, NONE, float(MAX_NESTED_WORK))
         return first
     _gather_candidates(zone, row, group, within, region)
     stop, grid.height.count = grid.height.count, first
@@ -88,9 +88,7 @@ def gather_group(zone: ThinkingZone, row: int, group: int, within: float) -> int
 
 
 @compiled
-def _gather_candidates(
-    zone: ThinkingZone, row: int, group: int, within: float, region: int
-) -> None:
+def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region: int) -> None:
     kind = kind_of(zone, row)
     if group == Group.THREATS:
         for slot in range(zone.minds[row].threat_count):
@@ -114,7 +112,7 @@ def _gather_candidates(
 
 
 @compiled
-def _gather_party(zone: ThinkingZone, row: int) -> None:
+def _gather_party(zone: AiZone, row: int) -> None:
     member = zone.ties[row].next_member
     while member != row:
         gather(zone, member)
@@ -122,7 +120,7 @@ def _gather_party(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _gather_members(zone: ThinkingZone, row: int) -> None:
+def _gather_members(zone: AiZone, row: int) -> None:
     squad = squad_in_touch(zone, row)
     member = NONE if squad == NONE else member_after(zone, squad)
     while member != NONE:
@@ -132,14 +130,14 @@ def _gather_members(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _marks_of(zone: ThinkingZone, row: int, group: int) -> int:
+def _marks_of(zone: AiZone, row: int, group: int) -> int:
     if group == Group.ENEMIES:
         return kind_of(zone, row).enemies if kind_of(zone, row).stance == NONE else ALL
     return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
 
 
 @compiled
-def _belongs(zone: ThinkingZone, row: int, group: int, other: int) -> bool:
+def _belongs(zone: AiZone, row: int, group: int, other: int) -> bool:
     role = zone.entities[other].role
     if group == Group.ITEMS:
         is_body = zone.entities[row].role <= Role.MOB
@@ -158,22 +156,22 @@ def _belongs(zone: ThinkingZone, row: int, group: int, other: int) -> bool:
 
 
 @kernel
-def sum_up(zone: ThinkingZone, row: int, first: int, scan: int) -> float:
+def sum_up(zone: AiZone, row: int, first: int, scan: int) -> float:
     """Make one value of those gathered, and scatter them."""
     grid, count = zone.grid, zone.grid.height.count - first
     scatter(zone, first)
-    if scan == Scan.ANY or scan == Scan.COUNT:
-        return count if scan == Scan.COUNT else min(count, 1)
+    if scan == ScanOp.ANY or scan == ScanOp.COUNT:
+        return count if scan == ScanOp.COUNT else min(count, 1)
     if not count:
         return NOBODY
-    if scan == Scan.RANDOM:
+    if scan == ScanOp.RANDOM:
         return zone.entities[grid.gathered[first + int(draw(zone, row) * count)]].handle
     best, least = NOBODY, math.inf
     for index in range(first, first + count):
         other = grid.gathered[index]
         entity, distance = zone.entities[other], distance_between(zone, row, other)
-        score = -distance if scan == Scan.FURTHEST else distance
-        if scan == Scan.WEAKEST:
+        score = -distance if scan == ScanOp.FURTHEST else distance
+        if scan == ScanOp.WEAKEST:
             score = entity.health / entity.max_health + distance * 1e-12  # the nearer, of equals
         if score < least:
             best, least = entity.handle, score

@@ -1,7 +1,7 @@
 """What a hazard does to a player who is in it. No mob that it could harm is ever there."""
 
 from ai.navigation.tolls import stretch_ahead
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
 from world.effects import afflict, affliction_slot
@@ -14,7 +14,7 @@ GRAZE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
 
 
 @kernel
-def scorch(zone: ThinkingZone) -> None:
+def scorch(zone: AiZone) -> None:
     period = zone.catalog.settings.spread_ticks
     for place in range(zone.clock.tick % period, zone.list_lengths[PLAYERS], period):
         row = zone.lists[PLAYERS, place]
@@ -24,7 +24,7 @@ def scorch(zone: ThinkingZone) -> None:
 
 
 @kernel
-def harm_along(zone: ThinkingZone, row: int, stretch: Stretch) -> int:
+def harm_along(zone: AiZone, row: int, stretch: Stretch) -> int:
     """The effect that it is due for that walk, or 0. A leg lies in one terrain."""
     x, y, to_x, to_y = stretch
     if not zone.catalog.settings.has_harm or length(to_x - x, to_y - y) < GRAZE:
@@ -42,6 +42,6 @@ def harm_along(zone: ThinkingZone, row: int, stretch: Stretch) -> int:
 
 
 @compiled
-def _effect_at(zone: ThinkingZone, row: int, x: float, y: float) -> int:
+def _effect_at(zone: AiZone, row: int, x: float, y: float) -> int:
     label, _ = stretch_ahead(zone.tolls.terrain, x, y, 1e-6, 0.0)
     return zone.catalog.footings[label, zone.entities[row].kind].effect

@@ -9,7 +9,7 @@ import math
 from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, neighbour_of, square_near
 from ai.navigation.locating import ANY_PART, NOWHERE, nearest_spot
 from ai.navigation.seeping import can_seep
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.values import MAX_AMOUNT
 
@@ -17,20 +17,24 @@ FAINT = 0.01  # less than this is 0, so that a layer at rest costs nothing
 
 
 @kernel
-def cell_of_place(zone: ThinkingZone, x: float, y: float) -> int:
+def cell_of_place(zone: AiZone, x: float, y: float) -> int:
     """The cell on the same side of any wall; or NO_SQUARE."""
     spot = nearest_spot(zone.sight, x, y, ANY_PART)
-    return NO_SQUARE if spot.triangle == NOWHERE else square_near(zone.spreading, zone.sight, spot)
+    return (
+        NO_SQUARE
+        if spot.triangle == NOWHERE
+        else square_near(zone.influence_grid, zone.sight, spot)
+    )
 
 
 @compiled
-def add_influence(zone: ThinkingZone, layer: int, cell: int, amount: float) -> None:
+def add_influence(zone: AiZone, layer: int, cell: int, amount: float) -> None:
     zone.influence[layer, cell] = min(zone.influence[layer, cell] + amount, MAX_AMOUNT)
     zone.stirred[layer] = True
 
 
 @kernel
-def spread_influence(zone: ThinkingZone) -> None:
+def spread_influence(zone: AiZone) -> None:
     """The layers take turns, to keep the ticks even."""
     for layer in range(len(zone.stirred)):
         if (
@@ -41,9 +45,9 @@ def spread_influence(zone: ThinkingZone) -> None:
 
 
 @compiled
-def _spread(zone: ThinkingZone, layer: int) -> bool:
+def _spread(zone: AiZone, layer: int) -> bool:
     """By one cell. Returns whether anything is left."""
-    lattice, after, facts = zone.spreading, zone.space.spread, zone.catalog.layers[layer]
+    lattice, after, facts = zone.influence_grid, zone.scratch.spread, zone.catalog.layers[layer]
     diagonally, is_left = facts.passed ** math.sqrt(2), False
     for cell in range(len(after)):
         here = zone.influence[layer, cell] * facts.kept
@@ -52,7 +56,7 @@ def _spread(zone: ThinkingZone, layer: int) -> bool:
         after[cell], is_left = max(after[cell], here), True
         for step in range(len(STEPS)):
             passed = here * (diagonally if step >= DIAGONALS else facts.passed)
-            if passed >= FAINT and can_seep(lattice, zone.sight, cell, step, zone.space.flooded):
+            if passed >= FAINT and can_seep(lattice, zone.sight, cell, step, zone.scratch.flooded):
                 other = neighbour_of(lattice.cells, cell, step)
                 after[other] = max(after[other], passed)
     for cell in range(len(after)):

@@ -1,20 +1,20 @@
 """Evaluates a brain's expressions.
 
 A number that cannot be known, such as the health of nobody, is NaN. Every comparison with it fails.
-Where it would be put to use, an `Op.CHECK` notes a problem and sets `Thought.failed`.
+Where it would be put to use, an `Op.CHECK` notes a problem and sets `ThinkContext.failed`.
 """
 
 import math
 
 from ai.fuzzy.sets import degree_at
 from ai.groups import gather_group, sum_up
-from ai.problems import Problem, Site, note_problem
-from ai.program import Op, Range, Scan
+from ai.problems import Problem, ProblemSite, report_problem
+from ai.program import Op, RangeCheck, ScanOp
 from ai.reach import ability_in, ability_slot
-from ai.subjects import handle_for
+from ai.subjects import subject_handle
 from ai.terms.dispatch import TERM_NUMBERS, ask
-from ai.workspace import DEAR_WORK, Noted, note
-from ai.zone import ThinkingZone
+from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.chance import draw
 from world.compiled import call_python, compiled, inlined, kernel
@@ -29,23 +29,23 @@ READY = TERM_NUMBERS["ready"]  # the one term that needs an expression worked ou
 
 
 @compiled
-def holds(zone: ThinkingZone, row: int, condition: int) -> bool:
+def holds(zone: AiZone, row: int, condition: int) -> bool:
     """One in which a script raises, or a check fails, does not."""
     if condition == NONE:
         return True
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     thought.failed = 0
     return evaluate(zone, row, condition) != 0 and not thought.failed
 
 
 @compiled
-def value_of(zone: ThinkingZone, row: int, address: int) -> float:
+def value_of(zone: AiZone, row: int, address: int) -> float:
     return 0.0 if address == NONE else evaluate(zone, row, address)
 
 
 @kernel
-def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
-    code, stack, top = zone.program.code, zone.space.stack, zone.space.thought.top - 1
+def evaluate(zone: AiZone, row: int, address: int) -> float:
+    code, stack, top = zone.program.code, zone.scratch.stack, zone.scratch.thought.top - 1
     done = 0
     while code[address].op != Op.RETURN:  # jumps only go forwards
         op, value = code[address].op, code[address].value
@@ -68,44 +68,50 @@ def evaluate(zone: ThinkingZone, row: int, address: int) -> float:
         else:
             top -= 1
             stack[top] = _arithmetic(op, stack[top], stack[top + 1])
-    zone.space.efforts[zone.entities[row].kind].instructions += done
+    zone.scratch.brain_costs[zone.entities[row].kind].instructions += done
     return stack[top]
 
 
 @kernel
-def _checked(zone: ThinkingZone, row: int, address: int, number: float) -> float:
+def _checked(zone: AiZone, row: int, address: int, number: float) -> float:
     """One that fails leaves 0, so that nothing worse can reach a body."""
     use, limit = zone.program.code[address].arity, zone.program.code[address].value
-    if use <= Range.WEIGHT and -math.inf < number < 0:
+    if use <= RangeCheck.WEIGHT and -math.inf < number < 0:
         return 0.0
     is_finite, is_known = math.isfinite(number), not math.isnan(number)
-    clamps = is_finite and (use == Range.AMOUNT or use == Range.ARGUMENT)
-    if abs(number) <= limit or clamps or (is_known and Range.WEIGHT <= use <= Range.ESTIMATE):
-        return min(max(number, 0.0 if use <= Range.WEIGHT else -limit), limit)
-    if use == Range.ESTIMATE or (use == Range.HANDED_ON and not is_finite):
-        note_problem(zone, row, Problem.UNKNOWN_HANDED_ON.value, Site.CODE.value, address, 0.0)
-        return 0.0 if use == Range.ESTIMATE else number
+    clamps = is_finite and (use == RangeCheck.AMOUNT or use == RangeCheck.ARGUMENT)
+    if (
+        abs(number) <= limit
+        or clamps
+        or (is_known and RangeCheck.WEIGHT <= use <= RangeCheck.ESTIMATE)
+    ):
+        return min(max(number, 0.0 if use <= RangeCheck.WEIGHT else -limit), limit)
+    if use == RangeCheck.ESTIMATE or (use == RangeCheck.PASS_THROUGH and not is_finite):
+        report_problem(
+            zone, row, Problem.UNKNOWN_PASSED_ON.value, ProblemSite.CODE.value, address, 0.0
+        )
+        return 0.0 if use == RangeCheck.ESTIMATE else number
     problem = Problem.TOO_LARGE.value if is_finite else Problem.UNKNOWN_NUMBER.value
     outcome = Outcome.UNKNOWN_NUMBER.value
-    if use == Range.TEXT:
+    if use == RangeCheck.TEXT:
         problem, outcome = Problem.TOO_LONG.value, Outcome.TOO_LONG.value
-    note_problem(zone, row, problem, Site.CODE.value, address, limit)
-    if not zone.space.thought.failed:
-        zone.space.thought.failed = outcome
+    report_problem(zone, row, problem, ProblemSite.CODE.value, address, limit)
+    if not zone.scratch.thought.failed:
+        zone.scratch.thought.failed = outcome
     return 0.0
 
 
 @inlined
-def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
+def _look_up(zone: AiZone, row: int, address: int, top: int) -> int:
     """Replace an instruction's operands by its result, and return the new top."""
-    instruction, stack = zone.program.code[address], zone.space.stack
+    instruction, stack = zone.program.code[address], zone.scratch.stack
     op, arity = instruction.op, instruction.arity
     if op == Op.TERM:
         top += 1 - arity
         stack[top] = ask(zone, row, int(instruction.value), stack[top], stack[top + 1])
     elif op == Op.IT:
         top += 1
-        stack[top] = zone.space.thought.it
+        stack[top] = zone.scratch.thought.it
     elif op == Op.PICK:
         top += 1 - 2 * arity
         stack[top] = _pick(zone, row, top, arity)
@@ -115,27 +121,31 @@ def _look_up(zone: ThinkingZone, row: int, address: int, top: int) -> int:
     elif op == Op.STASH:
         top += 1 - arity
         for index in range(arity):
-            zone.space.extras[index] = stack[top + index]
+            zone.scratch.extras[index] = stack[top + index]
         stack[top] = arity
     else:
         top -= 2 if op == Op.SCAN else arity
         stack[top] = _ask_of(zone, row, address, top)
-    note(zone.space, row, Noted.VALUE, address, stack[top])
+    trace(zone.scratch, row, TraceType.VALUE, address, stack[top])
     return top
 
 
 @kernel
-def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
+def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
     """The entity is at that place on the stack, and the arguments follow it."""
-    instruction, stack, thought = zone.program.code[address], zone.space.stack, zone.space.thought
-    handle = handle_for(zone, row, int(stack[at]))
+    instruction, stack, thought = (
+        zone.program.code[address],
+        zone.scratch.stack,
+        zone.scratch.thought,
+    )
+    handle = subject_handle(zone, row, int(stack[at]))
     other = remains_of(zone, handle)
     if other == NONE:
-        return instruction.of_nobody if handle == NOBODY else instruction.of_the_dead
+        return instruction.if_nobody if handle == NOBODY else instruction.if_dead
     if instruction.op == Op.TERM_OF and instruction.value != READY:
         return ask(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
     top, thought.top = thought.top, at + 1
-    thought.dear += DEAR_WORK * (instruction.op != Op.TERM_OF)
+    thought.extra_work += COSTLY_CALL_WORK * (instruction.op != Op.TERM_OF)
     if instruction.op == Op.TERM_OF:
         result = 1.0 if is_ready(zone, other, stack[at + 1]) else 0.0
     elif instruction.op == Op.CALL:
@@ -146,7 +156,7 @@ def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
             _sift(zone, row, first, address + 1)
         result = (
             first
-            if instruction.arity == Scan.EACH
+            if instruction.arity == ScanOp.EACH
             else sum_up(zone, other, first, instruction.arity)
         )
     thought.top = top
@@ -154,16 +164,16 @@ def _ask_of(zone: ThinkingZone, row: int, address: int, at: int) -> float:
 
 
 @kernel
-def is_ready(zone: ThinkingZone, row: int, ability: float) -> bool:
+def is_ready(zone: AiZone, row: int, ability: float) -> bool:
     """To ask is no problem, though the cost is unknown."""
-    is_cool, noted = ask(zone, row, READY, ability, 0.0) != 0, zone.space.problem_tally.count
+    is_cool, noted = ask(zone, row, READY, ability, 0.0) != 0, zone.scratch.problem_count.count
     can_use = is_cool and can_pay(zone, row, ability_slot(zone, row, int(ability)))
-    zone.space.problem_tally.count = noted
+    zone.scratch.problem_count.count = noted
     return can_use
 
 
 @kernel
-def can_pay(zone: ThinkingZone, row: int, slot: int) -> bool:
+def can_pay(zone: AiZone, row: int, slot: int) -> bool:
     """For that one of its abilities. A variable can be spent down to its `min`, or else to 0."""
     ability = ability_in(zone, row, slot)
     for index in range(ability.first_cost, ability.first_cost + ability.cost_count):
@@ -181,7 +191,7 @@ def can_pay(zone: ThinkingZone, row: int, slot: int) -> bool:
 
 
 @compiled
-def formula(zone: ThinkingZone, row: int, address: int, plain: float, it: int) -> float:
+def formula(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
     """As `number_at`, where there is no action to fail: the problem is noted, and it gives 0."""
     if address == NONE:
         return plain
@@ -190,11 +200,11 @@ def formula(zone: ThinkingZone, row: int, address: int, plain: float, it: int) -
 
 
 @compiled
-def number_at(zone: ThinkingZone, row: int, address: int, plain: float, it: int) -> float:
+def number_at(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
     """Of a kind's formula; NaN if it fails. It may be asked in anyone's thought, or in none."""
     if address == NONE:
         return plain
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     before, tracing, work, failed = thought.it, thought.tracing, thought.work, thought.failed
     thought.it, thought.tracing, thought.nearest_for, thought.failed = it, False, NONE, 0
     thought.work = work if zone.grid.height.count and thought.top else 0
@@ -205,16 +215,16 @@ def number_at(zone: ThinkingZone, row: int, address: int, plain: float, it: int)
 
 
 @compiled
-def cooldown_ticks(zone: ThinkingZone, row: int, address: int) -> float:
-    """Of a rule or a command, which must not fire if this leaves `Thought.failed` set."""
-    zone.space.thought.failed = 0
+def cooldown_ticks(zone: AiZone, row: int, address: int) -> float:
+    """Of a rule or a command, which must not fire if this leaves `ThinkContext.failed` set."""
+    zone.scratch.thought.failed = 0
     return value_of(zone, row, address) * zone.catalog.settings.tick_rate
 
 
 @compiled
-def _sift(zone: ThinkingZone, row: int, first: int, condition: int) -> None:
+def _sift(zone: AiZone, row: int, first: int, condition: int) -> None:
     """Keep those gathered for whom the condition holds. Its values are too many to trace."""
-    grid, thought = zone.grid, zone.space.thought
+    grid, thought = zone.grid, zone.scratch.thought
     it, tracing, kept, stop = thought.it, thought.tracing, first, grid.height.count
     thought.tracing = False
     for index in range(first, stop):
@@ -227,8 +237,8 @@ def _sift(zone: ThinkingZone, row: int, first: int, condition: int) -> None:
 
 
 @compiled
-def _pick(zone: ThinkingZone, row: int, at: int, count: int) -> float:
-    stack, total = zone.space.stack, 0.0
+def _pick(zone: AiZone, row: int, at: int, count: int) -> float:
+    stack, total = zone.scratch.stack, 0.0
     picked = stack[at]
     for index in range(at, at + 2 * count, 2):
         total += stack[index + 1]
@@ -238,7 +248,7 @@ def _pick(zone: ThinkingZone, row: int, at: int, count: int) -> float:
 
 
 @compiled
-def is_drawn(zone: ThinkingZone, row: int, weight: float, total_so_far: float) -> bool:
+def is_drawn(zone: AiZone, row: int, weight: float, total_so_far: float) -> bool:
     """Whether a newcomer takes the place of the one drawn so far: a reservoir of one."""
     return weight > 0 and draw(zone, row) * total_so_far < weight
 

@@ -6,7 +6,7 @@ from ai.interpreter import number_at
 from ai.perception import is_seen
 from ai.shots.threats import is_meant_for
 from ai.stances import judge_left_out
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, Ability
 from world.combat import mend, wound
 from world.compiled import compiled, kernel
@@ -29,7 +29,7 @@ from world.threat import taunt
 
 
 @compiled
-def amounts_of(zone: ThinkingZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
+def amounts_of(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
     """Its damage and its healing. If either formula fails both are NaN, and it must not land."""
     damage = number_at(zone, row, ability.damage_formula, ability.damage, it)
     heals = number_at(zone, row, ability.heals_formula, ability.heals, it)
@@ -40,7 +40,7 @@ def amounts_of(zone: ThinkingZone, row: int, ability: Ability, it: int) -> tuple
 
 @kernel
 def land_on(
-    zone: ThinkingZone, user: int, ability: Ability, other: int, damage: float, heals: float
+    zone: AiZone, user: int, ability: Ability, other: int, damage: float, heals: float
 ) -> None:
     """`user` is a handle, and may have died. The damage has yet to meet armour."""
     damage *= share_let_through(zone, other, ability.damage_type)
@@ -60,9 +60,9 @@ def land_on(
 
 
 @kernel
-def land_shot(zone: ThinkingZone, shot: int, ability: Ability, other: int) -> None:
+def land_shot(zone: AiZone, projectile: int, ability: Ability, other: int) -> None:
     """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
-    flight, it = zone.flights[0, shot], zone.entities[other].handle
+    flight, it = zone.flights[0, projectile], zone.entities[other].handle
     damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
     if it != flight.victim and row != NONE:
         damage, heals = amounts_of(zone, row, ability, it)
@@ -71,9 +71,9 @@ def land_shot(zone: ThinkingZone, shot: int, ability: Ability, other: int) -> No
 
 
 @kernel
-def land_round(zone: ThinkingZone, shot: int, ability: Ability) -> None:
+def land_round(zone: AiZone, projectile: int, ability: Ability) -> None:
     """On all within its area of a projectile."""
-    grid, flight, body = zone.grid, zone.flights[0, shot], zone.bodies[shot]
+    grid, flight, body = zone.grid, zone.flights[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
     first = gather_near(zone, body.x, body.y, ability.area + zone.catalog.settings.widest_step, ALL)
     for index in range(first, grid.height.count):
@@ -85,14 +85,14 @@ def land_round(zone: ThinkingZone, shot: int, ability: Ability) -> None:
         if is_near and shooter != NONE:
             judge_left_out(zone, shooter, other)
         helps_its_shooter = flight.helps and zone.entities[other].handle == flight.shooter
-        is_meant = is_near and (helps_its_shooter or is_meant_for(zone, shot, other))
-        if is_meant and is_open_between(zone, body.x, body.y, x, y):
-            land_shot(zone, shot, ability, other)
+        is_meant = is_near and (helps_its_shooter or is_meant_for(zone, projectile, other))
+        if is_meant and has_line_of_sight(zone, body.x, body.y, x, y):
+            land_shot(zone, projectile, ability, other)
     scatter(zone, first)
 
 
 @compiled
-def _interrupt(zone: ThinkingZone, row: int, by: int) -> None:
+def _interrupt(zone: AiZone, row: int, by: int) -> None:
     slot = zone.fighters[row].cast_slot
     ability = zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
     if ability.interruptible:
@@ -102,7 +102,7 @@ def _interrupt(zone: ThinkingZone, row: int, by: int) -> None:
 
 
 @compiled
-def _alarm_allies(zone: ThinkingZone, victim: int, attacker: int) -> None:
+def _alarm_allies(zone: AiZone, victim: int, attacker: int) -> None:
     """One waiting event stands for any number of blows on the same ally."""
     if not anyone_listens_for(zone, ALLY_HURT):
         return

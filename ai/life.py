@@ -4,7 +4,7 @@ import math
 
 from ai.interpreter import formula
 from ai.senses.dozing import is_asleep
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE, Species
 from world.combat import wound
 from world.compiled import compiled, kernel
@@ -16,12 +16,12 @@ from world.variables import variable_slot
 
 
 @compiled
-def species_of(zone: ThinkingZone, row: int) -> Species:
+def species_of(zone: AiZone, row: int) -> Species:
     return zone.catalog.species[zone.entities[row].kind]
 
 
 @kernel
-def live(zone: ThinkingZone) -> None:
+def live(zone: AiZone) -> None:
     """Once a second for each, spread over the second's ticks."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
@@ -39,7 +39,7 @@ def live(zone: ThinkingZone) -> None:
 
 
 @compiled
-def start_ageing(zone: ThinkingZone, row: int) -> None:
+def start_ageing(zone: AiZone, row: int) -> None:
     """Its lifespan may depend on its traits, so it has those first."""
     life, species, tick = zone.lives[0, row], species_of(zone, row), zone.clock.tick
     seconds = formula(zone, row, species.lifespan_formula, species.lifespan, NOBODY)
@@ -48,7 +48,7 @@ def start_ageing(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _want(zone: ThinkingZone, row: int) -> None:
+def _want(zone: AiZone, row: int) -> None:
     species = species_of(zone, row)
     for index in range(species.first_need, species.first_need + species.need_count):
         need = zone.catalog.needs[index]

@@ -6,7 +6,7 @@ and its cost follows encounters rather than population.
 
 from ai.reach import can_reach
 from ai.senses.dozing import is_asleep
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.cells import window_round
 from world.compiled import compiled, kernel
@@ -31,7 +31,7 @@ LOOKS_PER_SECOND = 5
 
 
 @kernel
-def perceive(zone: ThinkingZone) -> None:
+def perceive(zone: AiZone) -> None:
     """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
     period = look_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
@@ -47,19 +47,19 @@ def perceive(zone: ThinkingZone) -> None:
 
 
 @compiled
-def look_period(zone: ThinkingZone) -> int:
+def look_period(zone: AiZone) -> int:
     return max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
 
 
 @compiled
-def is_seen(zone: ThinkingZone, row: int, other: int) -> bool:
+def is_seen(zone: AiZone, row: int, other: int) -> bool:
     if len(zone.ranks) and zone.entities[row].role == Role.SQUAD:
         return _is_reported(zone, row, other, False)
     return _is_in_own_sight(zone, row, other)
 
 
 @compiled
-def _is_in_own_sight(zone: ThinkingZone, row: int, other: int) -> bool:
+def _is_in_own_sight(zone: AiZone, row: int, other: int) -> bool:
     if distance_between(zone, row, other) > kind_of(zone, row).sight:
         return False
     body = zone.bodies[other]
@@ -68,7 +68,7 @@ def _is_in_own_sight(zone: ThinkingZone, row: int, other: int) -> bool:
 
 
 @kernel
-def _is_reported(zone: ThinkingZone, squad: int, other: int, as_enemy: bool) -> bool:
+def _is_reported(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
     """A squad sees with the eyes of its members who are in touch."""
     row = member_after(zone, squad)
     while row != NONE:
@@ -84,13 +84,13 @@ def _is_reported(zone: ThinkingZone, squad: int, other: int, as_enemy: bool) -> 
 
 
 @compiled
-def nothing_between(zone: ThinkingZone, row: int, other: int) -> bool:
+def nothing_between(zone: AiZone, row: int, other: int) -> bool:
     a, b = zone.bodies[row], zone.bodies[other]
-    return is_open_between(zone, a.x, a.y, b.x, b.y)
+    return has_line_of_sight(zone, a.x, a.y, b.x, b.y)
 
 
 @kernel
-def review_threats(zone: ThinkingZone, row: int) -> None:
+def review_threats(zone: AiZone, row: int) -> None:
     """Forget those whom the mob has not seen or felt for as long as it remembers."""
     if not zone.minds[row].threat_count:
         return
@@ -112,7 +112,7 @@ def review_threats(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
+def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
     if kind.stance != NONE:
@@ -132,7 +132,7 @@ def find_nearest_enemy(zone: ThinkingZone, row: int, unspotted_only: bool) -> in
 
 
 @compiled
-def _nearest_judged(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
+def _nearest_judged(zone: AiZone, row: int, unspotted_only: bool) -> int:
     nearest, reach = NONE, kind_of(zone, row).sight
     for slot in range(zone.ties[row].enemy_count):
         other = row_of(zone, zone.enemies[slot, row])
@@ -143,7 +143,7 @@ def _nearest_judged(zone: ThinkingZone, row: int, unspotted_only: bool) -> int:
 
 
 @compiled
-def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> bool:
+def _notices(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
     handle = zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
     is_squad = len(zone.ranks) > 0 and zone.entities[row].role == Role.SQUAD
@@ -157,7 +157,7 @@ def _notices(zone: ThinkingZone, row: int, other: int, unspotted_only: bool) -> 
 
 
 @compiled
-def _spot(zone: ThinkingZone, row: int, handle: int) -> None:
+def _spot(zone: AiZone, row: int, handle: int) -> None:
     add_threat(zone, row, handle, 0.0)
     slot = threat_slot(zone, row, handle)
     if slot != NONE:

@@ -2,7 +2,7 @@
 
 from ai.navigation.locating import ANY_PART, exactly, part_at, spot_by_area
 from ai.walking import random_point_near
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
 from world.chance import draw
 from world.compiled import compiled, kernel
@@ -12,18 +12,18 @@ from world.sweeps import is_swept, restart_sweep
 
 
 @kernel
-def put_anywhere(zone: ThinkingZone, row: int, on_main_part: bool) -> None:
+def put_anywhere(zone: AiZone, row: int, on_main_part: bool) -> None:
     """And make that its home."""
-    mesh = chart_of(zone, row).mesh
+    mesh = nav_data_of(zone, row).mesh
     area = mesh.area.main_part if on_main_part else mesh.area.whole
     spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
     make_home(zone, row, spot.x, spot.y)
 
 
 @kernel
-def put_near(zone: ThinkingZone, row: int, x: float, y: float, spread: float) -> None:
+def put_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> None:
     """And make that its home."""
-    mesh, spot = chart_of(zone, row).mesh, spot_near(zone, row, x, y, ANY_PART)
+    mesh, spot = nav_data_of(zone, row).mesh, nearest_nav_point(zone, row, x, y, ANY_PART)
     x, y = exactly(spot, x, y)
     if spread > 0:
         x, y = random_point_near(zone, row, mesh, part_at(mesh, spot), x, y, spread)
@@ -31,7 +31,7 @@ def put_near(zone: ThinkingZone, row: int, x: float, y: float, spread: float) ->
 
 
 @compiled
-def make_home(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+def make_home(zone: AiZone, row: int, x: float, y: float) -> None:
     place(zone, row, x, y)
     zone.entities[row].home_x, zone.entities[row].home_y = x, y
     if is_swept(zone, row):
@@ -39,13 +39,13 @@ def make_home(zone: ThinkingZone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def jump_near(zone: ThinkingZone, row: int, x: float, y: float) -> None:
-    near_x, near_y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
+def jump_near(zone: AiZone, row: int, x: float, y: float) -> None:
+    near_x, near_y = exactly(nearest_nav_point(zone, row, x, y, ANY_PART), x, y)
     place(zone, row, near_x, near_y)
 
 
 @compiled
-def face_as_spawned(zone: ThinkingZone, row: int, at_once: bool) -> None:
+def face_as_spawned(zone: AiZone, row: int, at_once: bool) -> None:
     berth, body = zone.entities[row].berth, zone.bodies[row]
     if berth != NONE and zone.catalog.spawns[zone.berths[berth].spawn].faces:
         spawn = zone.catalog.spawns[zone.berths[berth].spawn]

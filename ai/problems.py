@@ -1,12 +1,12 @@
 """Run-time errors in a world's rules. A kernel notes one, and the step's report has it by line.
 
-To add a sort, give it a member of `Problem` and a line in `MESSAGES`, and call `note_problem`.
+To add a sort, give it a member of `Problem` and a line in `MESSAGES`, and call `report_problem`.
 The notes are scratch: they change no state, and `ai.explaining.problems` empties them each step.
 """
 
 from enum import IntEnum, auto
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import remains_of
@@ -14,7 +14,7 @@ from world.entities import remains_of
 
 class Problem(IntEnum):
     UNKNOWN_NUMBER = 0
-    UNKNOWN_HANDED_ON = auto()
+    UNKNOWN_PASSED_ON = auto()
     TOO_LARGE = auto()
     TOO_LONG = auto()
     NO_ROOM = auto()
@@ -22,11 +22,11 @@ class Problem(IntEnum):
     TOO_MANY_TASKS = auto()
 
 
-class Site(IntEnum):
+class ProblemSite(IntEnum):
     """The table of `ai.program` that a problem's index is into. With an index below 0, as that of
     a client's command or of a state's entry, the line is that of the entity's kind."""
 
-    RULE = 0  # as `Task.rule` and `Thought.origin`
+    RULE = 0  # as `Task.rule` and `ThinkContext.origin`
     STEP = auto()  # as `Task.step`
     CODE = auto()  # an `Op.CHECK`
 
@@ -35,7 +35,7 @@ class Site(IntEnum):
 # A warning is logged, and shown with a scenario's failure. Any other fails the scenario too.
 MESSAGES = {
     Problem.UNKNOWN_NUMBER: "{what} is unknown or infinite",
-    Problem.UNKNOWN_HANDED_ON: "warning: {what} is unknown or infinite",
+    Problem.UNKNOWN_PASSED_ON: "warning: {what} is unknown or infinite",
     Problem.TOO_LARGE: "{what} is beyond ±{value:,.0f}",
     Problem.TOO_LONG: "warning: {what} is too long once it is filled in",
     Problem.NO_ROOM: "warning: {what} failed with `no_room`, at one of the zone's limits",
@@ -45,17 +45,17 @@ MESSAGES = {
 
 
 @kernel
-def note_problem(
-    zone: ThinkingZone, row: int, problem: int, site: int, index: int, value: float
+def report_problem(
+    zone: AiZone, row: int, problem: int, site: int, index: int, value: float
 ) -> None:
     """A step keeps the first of each problem at each site, so a whole crowd may note the same."""
-    problems, tally = zone.space.problems, zone.space.problem_tally
+    problems, tally = zone.scratch.problems, zone.scratch.problem_count
     for each in range(tally.count):
         noted = problems[each]
         if noted.index == index and noted.site == site and noted.problem == problem:
             return
     if tally.count < len(problems):
-        noted, it = problems[tally.count], remains_of(zone, zone.space.thought.it)
+        noted, it = problems[tally.count], remains_of(zone, zone.scratch.thought.it)
         noted.problem, noted.site, noted.index, noted.value = problem, site, index, value
         noted.kind = zone.entities[row].kind
         noted.kind_of_it = NONE if it == NONE else zone.entities[it].kind

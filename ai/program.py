@@ -10,7 +10,7 @@ from world.catalog import NONE
 from world.compiled import Int32, Row, Table, Tables, compiled
 
 SPARE_INSTRUCTIONS = 4096  # at the end of `code`, for an expression from a scenario or from Python
-AFRESH = -2  # in place of a page: the one that its dialogue would open with now
+OPENING_PAGE = -2  # in place of a page: the one that its dialogue would open with now
 
 
 class Op(IntEnum):
@@ -23,7 +23,7 @@ class Op(IntEnum):
     CALL = auto()  # as TERM_OF, but calls the Python routine numbered `value`
     SCAN = auto()  # takes an entity, a group and a reach. Its filter follows, and ends at `value`.
     PICK = auto()  # takes `arity` pairs of a value and a weight
-    STASH = auto()  # moves `arity` values to `Workspace.extras`, and leaves how many
+    STASH = auto()  # moves `arity` values to `Scratch.extras`, and leaves how many
     DEGREE = auto()  # takes a number and a trapezoid's corners; `arity` has `fuzzy.sets.Hedge`s
     IT = auto()
     AND = auto()  # jumps to `value` if the top is false, and else drops it
@@ -31,7 +31,7 @@ class Op(IntEnum):
     JUMP = auto()
     JUMP_UNLESS = auto()
     NOT = auto()
-    CHECK = auto()  # fails unless the top is in the `Range` `arity`, whose limit is `value`
+    CHECK = auto()  # fails unless the top is in the `RangeCheck` `arity`, whose limit is `value`
     ADD = auto()
     SUBTRACT = auto()
     MULTIPLY = auto()
@@ -45,7 +45,7 @@ class Op(IntEnum):
     UNEQUAL = auto()
 
 
-class Range(IntEnum):
+class RangeCheck(IntEnum):
     """What a number is for, and so what an `Op.CHECK` does with one that is out of range.
 
     Use         Negative  Past the limit  Infinite  Unknown
@@ -64,11 +64,11 @@ class Range(IntEnum):
     ESTIMATE = auto()  # a search's score, or a belief
     ARGUMENT = auto()
     EXACT = auto()
-    HANDED_ON = auto()  # what takes it has its own answer to an unknown one, as `=` has
+    PASS_THROUGH = auto()  # what takes it has its own answer to an unknown one, as `=` has
     TEXT = auto()  # the id of one that has been filled in, which is unknown if it is too long
 
 
-class Scan(IntEnum):
+class ScanOp(IntEnum):
     """What is made of the members that pass the filter."""
 
     ANY = 0
@@ -82,13 +82,13 @@ class Scan(IntEnum):
 
 class Instruction(Row):
     op: Int32
-    arity: Int32  # of a SCAN, which `Scan` it is
+    arity: Int32  # of a SCAN, which `ScanOp` it is
     value: float
-    of_nobody: float  # the result, if the entity asked was never there
-    of_the_dead: float  # and if it has gone
+    if_nobody: float  # the result, if the entity asked was never there
+    if_dead: float  # and if it has gone
 
 
-class About(IntEnum):
+class SubjectHint(IntEnum):
     """What can be told of a step's subject before its arguments are worked out."""
 
     OTHER = 0
@@ -96,7 +96,7 @@ class About(IntEnum):
     SOURCE = auto()
 
 
-class Step(Row):
+class StepRow(Row):
     """One action of a sequence. Each argument is an address."""
 
     action: Int32
@@ -111,30 +111,30 @@ class Step(Row):
     choice: Int32
 
 
-class Sequence(Row):
+class SequenceRow(Row):
     first_step: int
     step_count: int
     weight: int  # an address
     name: int  # the id of its text, if it is a choice that is learnt
 
 
-class Pattern(Row):
+class EventPatternRow(Row):
     event: int
     which: int
 
 
-class Rule(Row):
+class RuleRow(Row):
     events: int  # their bits; 0 if it needs none
     condition: Int32  # with its `while`
-    holds_while: Int32
+    while_condition: Int32
     position: Int32  # among its state's rules, after those of the parents
     rank: Int32  # its own index; or, where one is picked at random, that of the first of them
-    rivals: Int32  # how many are picked among; 1 in the usual case
+    pick_count: Int32  # how many are picked among; 1 in the usual case
     insertion: Int32
     interrupts: bool
     once: bool
     continues: bool
-    answers: bool  # a command, so the client is told if its tasks fail
+    is_command: bool  # a command, so the client is told if its tasks fail
     only_goto: Int32  # the state, if it does nothing else and stands in a parent of that; or NONE
     cooldown: Int32
     weight: Int32
@@ -146,13 +146,13 @@ class Rule(Row):
     timer: int  # the name of its cooldown's
 
 
-class State(Row):
+class StateRow(Row):
     """States are listed each before its children, so those within one follow it, up to `end`."""
 
     first_link: int  # in `Program.chain`
     rule_count: int  # with its parents'
     think_ticks: int
-    has_chores: bool  # see `ai.brains.chores`
+    needs_upkeep: bool  # see `ai.brains.chores`
     selects: bool  # its children's conditions decide which of them the mob is in
     recovers: bool  # some rule can fire after a failure with no outside event
     listens: int
@@ -167,13 +167,13 @@ class State(Row):
     exit: int
 
 
-class Inference(Row):
+class InferenceRow(Row):
     members: int  # the address of what gathers them, or NONE
     condition: int
     sequence: int
 
 
-class Brain(Row):
+class BrainRow(Row):
     root: int
     first_inference: int
     inference_count: int
@@ -196,7 +196,7 @@ class Brain(Row):
     goal_count: int
 
 
-class Command(Row):
+class CommandRow(Row):
     first_rule: int
     rule_count: int
     cooldown: int  # an address
@@ -204,13 +204,13 @@ class Command(Row):
     while_dead: bool
 
 
-class Dialogue(Row):
+class DialogueRow(Row):
     name: int
     first_page: int
     page_count: int
 
 
-class Page(Row):
+class PageRow(Row):
     dialogue: int
     rule: int  # has its condition and its actions
     text: int  # an address
@@ -218,26 +218,26 @@ class Page(Row):
     reply_count: int
 
 
-class Reply(Row):
+class ReplyRow(Row):
     rule: int
     text: int
     following: int  # a page, AFRESH, or NONE
     otherwise: int
 
 
-class Mood(Row):
+class MoodRow(Row):
     name: int  # of its variable
     default: float
     low: float  # its sets lie between these
     high: float
     is_crisp: bool  # they are single numbers
-    first_shape: int
-    shape_count: int
-    first_reason: int
-    reason_count: int
+    first_set: int
+    set_count: int
+    first_fuzzy_rule: int
+    fuzzy_rule_count: int
 
 
-class Shape(Row):
+class FuzzySetRow(Row):
     """A fuzzy set: 0 up to a, 1 from b to c, and 0 from d."""
 
     a: float
@@ -246,14 +246,14 @@ class Shape(Row):
     d: float
 
 
-class Reason(Row):
+class FuzzyRuleRow(Row):
     """A fuzzy rule."""
 
     degree: int  # an address
     outcome: int  # among its mood's shapes
 
 
-class Learner(Row):
+class LearnerRow(Row):
     name: int
     rule: int
     opponent: int  # these three are addresses
@@ -263,7 +263,7 @@ class Learner(Row):
     explore: float
 
 
-class Search(Row):
+class SearchRow(Row):
     name: int
     score: int  # an address
     depth: int
@@ -275,10 +275,10 @@ class Search(Row):
     budget: int
 
 
-class Network(Row):
+class NetworkRow(Row):
     name: int
-    first_sense: int
-    sense_count: int
+    first_input: int
+    input_count: int
     first_output: int
     output_count: int
     first_layer: int
@@ -286,29 +286,29 @@ class Network(Row):
     work: int
 
 
-class Sense(Row):
+class NetworkInputRow(Row):
     value: int  # an address
     shift: float
     scale: float
     missing: float  # what stands for a value that is unknown or infinite
 
 
-class Output(Row):
+class NetworkOutputRow(Row):
     name: int
     condition: int
     sequence: int
 
 
-class Layer(Row):
+class NetworkLayerRow(Row):
     first_weight: int  # each unit's bias, and then its weights
     width: int
 
 
-class Belief(Row):
+class BeliefRow(Row):
     value: int  # an address
 
 
-class Operator(Row):
+class OperatorRow(Row):
     name: int
     condition: int  # these three are addresses
     cost: int
@@ -322,48 +322,48 @@ class Operator(Row):
     adds: int  # to which it adds a number that does not depend on them
 
 
-class Change(Row):
+class BeliefChangeRow(Row):
     belief: int
     value: int  # an address
 
 
-class Goal(Row):
+class GoalRow(Row):
     name: int
     condition: int
 
 
 class Program(Tables):
-    brains: Table[Brain]
-    states: Table[State]
+    brains: Table[BrainRow]
+    states: Table[StateRow]
     chain: Table[int]  # for each state, the rules that apply in it
-    rules: Table[Rule]
-    patterns: Table[Pattern]
-    inferences: Table[Inference]
-    commands: Table[Command]
-    dialogues: Table[Dialogue]
-    pages: Table[Page]
-    replies: Table[Reply]
-    sequences: Table[Sequence]
-    steps: Table[Step]
+    rules: Table[RuleRow]
+    patterns: Table[EventPatternRow]
+    inferences: Table[InferenceRow]
+    commands: Table[CommandRow]
+    dialogues: Table[DialogueRow]
+    pages: Table[PageRow]
+    replies: Table[ReplyRow]
+    sequences: Table[SequenceRow]
+    steps: Table[StepRow]
     code: Table[Instruction]
-    moods: Table[Mood]
-    shapes: Table[Shape]
-    reasons: Table[Reason]
-    learners: Table[Learner]
-    searches: Table[Search]
-    networks: Table[Network]
-    senses: Table[Sense]
-    outputs: Table[Output]
-    layers: Table[Layer]
+    moods: Table[MoodRow]
+    fuzzy_sets: Table[FuzzySetRow]
+    fuzzy_rules: Table[FuzzyRuleRow]
+    learners: Table[LearnerRow]
+    searches: Table[SearchRow]
+    networks: Table[NetworkRow]
+    senses: Table[NetworkInputRow]
+    outputs: Table[NetworkOutputRow]
+    layers: Table[NetworkLayerRow]
     weights: Table[float]
-    beliefs: Table[Belief]
-    operators: Table[Operator]
-    changes: Table[Change]
-    goals: Table[Goal]
+    beliefs: Table[BeliefRow]
+    operators: Table[OperatorRow]
+    changes: Table[BeliefChangeRow]
+    goals: Table[GoalRow]
 
 
 @compiled
-def find_among(table: Table[Any], first: int, count: int, name: int) -> int:
+def find_by_name(table: Table[Any], first: int, count: int, name: int) -> int:
     """The index of the row of that name in one brain's run of rows, or NONE."""
     for index in range(first, first + count):
         if table[index].name == name:

@@ -2,7 +2,7 @@
 
 from ai.navigation.locating import NOWHERE, locate
 from ai.navigation.rays import free_share
-from ai.zone import ThinkingZone, is_open_between, own_part, spot_near
+from ai.zone import AiZone, has_line_of_sight, island_of, nearest_nav_point
 from world.catalog import NONE, Ability, Door
 from world.compiled import compiled, kernel
 from world.entities import kind_of, row_of
@@ -13,12 +13,12 @@ DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
 
 
 @compiled
-def ability_in(zone: ThinkingZone, row: int, slot: int) -> Ability:
+def ability_in(zone: AiZone, row: int, slot: int) -> Ability:
     return zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
 
 
 @compiled
-def ability_slot(zone: ThinkingZone, row: int, name: int) -> int:
+def ability_slot(zone: AiZone, row: int, name: int) -> int:
     for slot in range(kind_of(zone, row).ability_count):
         if ability_in(zone, row, slot).name == name:
             return slot
@@ -26,7 +26,7 @@ def ability_slot(zone: ThinkingZone, row: int, name: int) -> int:
 
 
 @compiled
-def longest_range(zone: ThinkingZone, row: int, abilities: int) -> float:
+def longest_range(zone: AiZone, row: int, abilities: int) -> float:
     """Of those of the body's abilities whose bits are set."""
     longest = 0.0
     for slot in range(kind_of(zone, row).ability_count):
@@ -36,28 +36,26 @@ def longest_range(zone: ThinkingZone, row: int, abilities: int) -> float:
 
 
 @compiled
-def could_reach_from(
-    zone: ThinkingZone, row: int, x: float, y: float, other: int, reach: float
-) -> bool:
+def could_reach_from(zone: AiZone, row: int, x: float, y: float, other: int, reach: float) -> bool:
     body, radii = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
     in_range = length(body.x - x, body.y - y) - radii <= reach
-    return in_range and is_open_between(zone, x, y, body.x, body.y)
+    return in_range and has_line_of_sight(zone, x, y, body.x, body.y)
 
 
 @compiled
-def is_within_talk(zone: ThinkingZone, row: int, other: int) -> bool:
+def is_within_talk(zone: AiZone, row: int, other: int) -> bool:
     """Near enough for a conversation or a trade, with no wall between. NONE is not."""
     body, reach = zone.bodies[row], 2 * zone.catalog.settings.talk_range
     return other != NONE and could_reach_from(zone, row, body.x, body.y, other, reach)
 
 
 @kernel
-def has_line_to(zone: ThinkingZone, x: float, y: float, to_x: float, to_y: float) -> bool:
+def has_line_to(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> bool:
     """To a place. For one in a shut door, the line need only reach that door. No line reaches one
     in an obstacle, so none is asked for."""
     start = locate(zone.sight, x, y)
     if start.triangle == NOWHERE or locate(zone.sight, to_x, to_y).triangle != NOWHERE:
-        return is_open_between(zone, x, y, to_x, to_y)
+        return has_line_of_sight(zone, x, y, to_x, to_y)
     share, is_in_door = free_share(zone.sight, start, to_x - x, to_y - y), False
     for index in range(len(zone.doors)):
         door = zone.catalog.doors[index]
@@ -74,27 +72,27 @@ def _bounds(door: Door, x: float, y: float) -> bool:
 
 
 @compiled
-def is_near_place(zone: ThinkingZone, row: int, x: float, y: float, within: float) -> bool:
+def is_near_place(zone: AiZone, row: int, x: float, y: float, within: float) -> bool:
     """From its centre, by a clear line."""
     body = zone.bodies[row]
     return length(body.x - x, body.y - y) <= within and has_line_to(zone, body.x, body.y, x, y)
 
 
 @kernel
-def can_reach(zone: ThinkingZone, row: int, foe: int) -> bool:
+def can_reach(zone: AiZone, row: int, enemy: int) -> bool:
     """Whether it could strike from where it stands, or from as near as it can walk."""
     body, reach = zone.bodies[row], longest_range(zone, row, kind_of(zone, row).weapons)
-    if could_reach_from(zone, row, body.x, body.y, foe, reach):
+    if could_reach_from(zone, row, body.x, body.y, enemy, reach):
         return True
     if kind_of(zone, row).speed == 0:
         return False
-    part = own_part(zone, row)
-    spot = spot_near(zone, row, zone.bodies[foe].x, zone.bodies[foe].y, part)
-    return could_reach_from(zone, row, spot.x, spot.y, foe, reach)
+    part = island_of(zone, row)
+    spot = nearest_nav_point(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, part)
+    return could_reach_from(zone, row, spot.x, spot.y, enemy, reach)
 
 
 @compiled
-def loses_patience(zone: ThinkingZone, row: int) -> bool:
+def loses_patience(zone: AiZone, row: int) -> bool:
     """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
     fighter, tick = zone.fighters[row], zone.clock.tick
     patience = kind_of(zone, row).patience_ticks
@@ -106,7 +104,7 @@ def loses_patience(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def turn_from(zone: ThinkingZone, row: int, victim: int) -> bool:
+def turn_from(zone: AiZone, row: int, victim: int) -> bool:
     """Mark the foes that are out of reach. Returns whether another is worth staying for."""
     choose_target(zone, row)  # which drops the dead
     given_up = threat_slot(zone, row, zone.entities[victim].handle)

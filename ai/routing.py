@@ -21,7 +21,7 @@ from ai.navigation.methods.stops import plan_by_doorways
 from ai.navigation.rays import is_clear
 from ai.navigation.tolls import sum_up
 from ai.walking import add_bend, add_bends, next_leg
-from ai.zone import ThinkingZone, chart_of
+from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
 from world.legs import Stage, now, position_at
@@ -34,7 +34,7 @@ FAR = 50.0  # map units, in a straight line
 
 
 @kernel
-def serve_routes(zone: ThinkingZone) -> None:
+def serve_routes(zone: AiZone) -> None:
     """Renew the budgets, and spend them first on those who have waited."""
     for index in range(len(zone.lanes)):
         lane = zone.lanes[index]
@@ -51,7 +51,7 @@ def serve_routes(zone: ThinkingZone) -> None:
 
 
 @compiled
-def request_route(zone: ThinkingZone, row: int) -> None:
+def request_route(zone: AiZone, row: int) -> None:
     route, body = zone.routes[row], zone.bodies[row]
     is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > FAR**2
     index = PLAYERS if is_player(zone, row) else FAR_GOERS if is_far else MOBS
@@ -66,10 +66,10 @@ def request_route(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def _search(zone: ThinkingZone, row: int) -> int:
+def _search(zone: AiZone, row: int) -> int:
     """Set the body walking to the reachable point nearest its goal. Returns the work done."""
-    chart, route = chart_of(zone, row), zone.routes[row]
-    work_before = chart.mesh.effort.work
+    nav, route = nav_data_of(zone, row), zone.routes[row]
+    work_before = nav.mesh.effort.work
     x, y = position_at(zone.bodies[row], now(zone, row))
     if _is_straight_on(zone, row, x, y) and not takes_detours(zone, row):
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
@@ -87,43 +87,43 @@ def _search(zone: ThinkingZone, row: int) -> int:
     counters = zone.counters
     counters.routes += 1
     counters.worst_route_wait = max(counters.worst_route_wait, zone.clock.tick - route.asked_at)
-    work = WORK_PER_SEARCH + chart.mesh.effort.work - work_before
-    zone.space.efforts[zone.entities[row].kind].route_work += work
+    work = WORK_PER_SEARCH + nav.mesh.effort.work - work_before
+    zone.scratch.brain_costs[zone.entities[row].kind].route_work += work
     return work
 
 
 @compiled
-def _is_straight_on(zone: ThinkingZone, row: int, x: float, y: float) -> bool:
+def _is_straight_on(zone: AiZone, row: int, x: float, y: float) -> bool:
     """On open ground, most routes are seen to be straight without a look at any triangle."""
     route, tolls = zone.routes[row], zone.tolls
     if kind_of(zone, row).method != Method.AUTO or len(tolls.costs) > 1 or len(tolls.weights):
         return False
-    return open_part(chart_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != NOWHERE
+    return open_part(nav_data_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != NOWHERE
 
 
 @compiled
-def _find_bends(zone: ThinkingZone, row: int, x: float, y: float) -> int:
+def _find_bends(zone: AiZone, row: int, x: float, y: float) -> int:
     """Into its waypoints. It sets the route's end, and any doorway that it stops at."""
-    chart, route, method = chart_of(zone, row), zone.routes[row], kind_of(zone, row).method
-    start = nearest_spot(chart.mesh, x, y, ANY_PART)
-    goal = nearest_spot(chart.mesh, route.goal_x, route.goal_y, part_at(chart.mesh, start))
+    nav, route, method = nav_data_of(zone, row), zone.routes[row], kind_of(zone, row).method
+    start = nearest_spot(nav.mesh, x, y, ANY_PART)
+    goal = nearest_spot(nav.mesh, route.goal_x, route.goal_y, part_at(nav.mesh, start))
     route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
     if takes_detours(zone, row):  # so its route is found whole, whatever the method
         route.has_via = False
     elif method == Method.TIERED:
         method, goal = Method.ASTAR.value, _end_of_piece(zone, row, start, goal)
     _weigh_for(zone, row)
-    if find_route(chart, zone.tolls, method, start, goal) != NO_ROUTE:
+    if find_route(nav, zone.tolls, method, start, goal) != NO_ROUTE:
         bends = go_round(zone, row, start, goal) if takes_detours(zone, row) else NO_ROUTE
         if bends != NO_ROUTE:
             return bends
-        return add_bends(zone, row, 0, chart.trail, 0, chart.trail.size.count)
+        return add_bends(zone, row, 0, nav.trail, 0, nav.trail.size.count)
     route.has_via, route.end_x, route.end_y = False, x, y  # it cannot be, within one part
     return 0
 
 
 @compiled
-def _weigh_for(zone: ThinkingZone, row: int) -> None:
+def _weigh_for(zone: AiZone, row: int) -> None:
     tolls, kind = zone.tolls, zone.entities[row].kind
     if len(tolls.costs) > 1 or len(tolls.weights):
         for label in range(len(tolls.costs)):
@@ -134,15 +134,15 @@ def _weigh_for(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def _end_of_piece(zone: ThinkingZone, row: int, start: Spot, goal: Spot) -> Spot:
+def _end_of_piece(zone: AiZone, row: int, start: Spot, goal: Spot) -> Spot:
     """Of a tiered route. It plans afresh only from the last piece's end, where the plan is sure to
     have less left to go; from within a room it might turn back for ever."""
-    chart, route = chart_of(zone, row), zone.routes[row]
+    nav, route = nav_data_of(zone, row), zone.routes[row]
     if not route.has_via or length(route.via_x - start.x, route.via_y - start.y) < 1e-3:
-        is_far = not is_clear(chart.mesh, start, goal) and plan_by_doorways(chart, start, goal)
-        route.has_via = is_far and chart.stops.size.count > 0
+        is_far = not is_clear(nav.mesh, start, goal) and plan_by_doorways(nav, start, goal)
+        route.has_via = is_far and nav.stops.size.count > 0
         if route.has_via:
-            route.via_x, route.via_y = chart.stops.points[0].x, chart.stops.points[0].y
-    via = locate(chart.mesh, route.via_x, route.via_y)
-    route.has_via &= part_at(chart.mesh, via) == part_at(chart.mesh, start)
+            route.via_x, route.via_y = nav.stops.points[0].x, nav.stops.points[0].y
+    via = locate(nav.mesh, route.via_x, route.via_y)
+    route.has_via &= part_at(nav.mesh, via) == part_at(nav.mesh, start)
     return via if route.has_via else goal

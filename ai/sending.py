@@ -7,8 +7,8 @@ which the events wait. A unit of work is about what it costs to look at one enti
 """
 
 from ai.budget import work_since
-from ai.program import Rule
-from ai.zone import ThinkingZone
+from ai.program import RuleRow
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import is_player, row_of
@@ -17,20 +17,20 @@ from world.events import SENT
 BROADCAST_WORK = 2_000_000  # in one tick, beside one action for each entity
 ACTION_WORK = 128
 DELIVERY_WORK = 32  # to each hearer of a broadcast
-REPEAT_ANSWERS = 2048  # in one tick, beyond the first of each rule in each think
+MAX_REPEAT_FIRINGS = 2048  # in one tick, beyond the first of each rule in each think
 
 
 @compiled
-def is_relay(zone: ThinkingZone, row: int, origin: int) -> bool:
+def is_relay(zone: AiZone, row: int, origin: int) -> bool:
     """Whether a mob's action is an answer to what another mob has sent. `origin` is its rule."""
     if origin < 0 or not zone.program.rules[origin].events & SENT:
         return False
-    source = row_of(zone, zone.space.thought.source)
+    source = row_of(zone, zone.scratch.thought.source)
     return is_player(zone, row) or source == NONE or not is_player(zone, source)
 
 
 @compiled
-def may_send(zone: ThinkingZone, row: int, origin: int) -> bool:
+def can_send(zone: AiZone, row: int, origin: int) -> bool:
     """What a player sends of its own accord is limited by its rate, and is never refused."""
     budget = BROADCAST_WORK + ACTION_WORK * zone.clock.rows_used
     if is_relay(zone, row, origin):
@@ -39,21 +39,21 @@ def may_send(zone: ThinkingZone, row: int, origin: int) -> bool:
 
 
 @compiled
-def charge_as_relay(zone: ThinkingZone, before: int) -> None:
+def charge_as_relay(zone: AiZone, before: int) -> None:
     """All that has been added to `broadcast_work` since it stood at that."""
     zone.clock.relay_work += zone.clock.broadcast_work - before
     zone.clock.broadcast_work = before
 
 
 @compiled
-def may_answer_again(zone: ThinkingZone, row: int, rule: Rule) -> bool:
+def can_fire_again(zone: AiZone, row: int, rule: RuleRow) -> bool:
     """Of a rule that has just fired. A player's rules are the game's, and never wait."""
     is_limited = rule.events & SENT and not is_player(zone, row)
-    return not is_limited or zone.clock.repeat_answers < REPEAT_ANSWERS
+    return not is_limited or zone.clock.repeat_answers < MAX_REPEAT_FIRINGS
 
 
 @compiled
-def charge_repeat(zone: ThinkingZone, row: int, rule: Rule, reading: int) -> None:
+def charge_repeat(zone: AiZone, row: int, rule: RuleRow, reading: int) -> None:
     """A long answer counts as several; see `ai.budget.meter`."""
     if rule.events & SENT:
         zone.clock.repeat_answers += 1 + work_since(zone, row, reading)

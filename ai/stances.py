@@ -6,8 +6,8 @@ on whose side run no expression, and the answer is plain data.
 
 from ai.interpreter import formula, holds
 from ai.perception import is_seen, look_period
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_creature, kind_of, row_of
@@ -17,27 +17,27 @@ from world.threat import choose_target, drop_threat, lose_sight, threat_slot
 
 
 @kernel
-def judge_enemies(zone: ThinkingZone) -> None:
+def judge_enemies(zone: AiZone) -> None:
     """In the same turns as `ai.perception.perceive`, and just before it."""
     period = look_period(zone)
     rows = zone.clock.rows_used if zone.catalog.settings.has_stances else 0
     for row in range(zone.clock.tick % period, rows, period):
         if zone.entities[row].handle and kind_of(zone, row).stance != NONE:
-            begin_thought(zone.space, row)
-            zone.space.thought.tracing = False
+            begin_think(zone.scratch, row)
+            zone.scratch.thought.tracing = False
             _review(zone, row)
             _look_round(zone, row)
 
 
 @kernel
-def is_friend_now(zone: ThinkingZone, row: int, other: int) -> bool:
+def is_friend_now(zone: AiZone, row: int, other: int) -> bool:
     """As `are_friends`, but with no wait for the next look, and however far off the other is."""
     is_left_out = _is_full(zone, other) and _would_hate(zone, other, row)
     return are_friends(zone, row, other) and not (is_left_out or _would_hate(zone, row, other))
 
 
 @compiled
-def judge_left_out(zone: ThinkingZone, row: int, other: int) -> None:
+def judge_left_out(zone: AiZone, row: int, other: int) -> None:
     """Before a blow between the two, since a full list may lack an enemy."""
     if zone.catalog.settings.has_stances:
         if _is_full(zone, row):
@@ -47,7 +47,7 @@ def judge_left_out(zone: ThinkingZone, row: int, other: int) -> None:
 
 
 @kernel
-def judge_now(zone: ThinkingZone, row: int, other: int) -> None:
+def judge_now(zone: AiZone, row: int, other: int) -> None:
     """Before it takes a friend for a foe. On a full list, the last makes way."""
     if are_friends(zone, row, other) and _would_hate(zone, row, other):
         ties = zone.ties[row]
@@ -56,12 +56,12 @@ def judge_now(zone: ThinkingZone, row: int, other: int) -> None:
 
 
 @compiled
-def _is_full(zone: ThinkingZone, row: int) -> bool:
+def _is_full(zone: AiZone, row: int) -> bool:
     return 0 < len(zone.enemies) <= zone.ties[row].enemy_count
 
 
 @compiled
-def _would_hate(zone: ThinkingZone, row: int, other: int) -> bool:
+def _would_hate(zone: AiZone, row: int, other: int) -> bool:
     stance, handle = kind_of(zone, row).stance, zone.entities[other].handle
     if stance == NONE or other == row or are_bonded(zone, row, other):
         return False
@@ -69,13 +69,13 @@ def _would_hate(zone: ThinkingZone, row: int, other: int) -> bool:
 
 
 @compiled
-def _is_hated(zone: ThinkingZone, row: int, other: int) -> bool:
-    zone.space.thought.it = zone.entities[other].handle
+def _is_hated(zone: AiZone, row: int, other: int) -> bool:
+    zone.scratch.thought.it = zone.entities[other].handle
     return holds(zone, row, kind_of(zone, row).stance)
 
 
 @compiled
-def _review(zone: ThinkingZone, row: int) -> None:
+def _review(zone: AiZone, row: int) -> None:
     """Keep those on its threat table who are enemies still, and make peace with the others."""
     kept = 0
     for slot in range(zone.ties[row].enemy_count):
@@ -93,7 +93,7 @@ def _review(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _look_round(zone: ThinkingZone, row: int) -> None:
+def _look_round(zone: AiZone, row: int) -> None:
     """Past the list's room, the nearest."""
     grid, body, ties = zone.grid, zone.bodies[row], zone.ties[row]
     first, fought = (
@@ -112,7 +112,7 @@ def _look_round(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _place_for(zone: ThinkingZone, row: int, other: int, fought: int) -> int:
+def _place_for(zone: AiZone, row: int, other: int, fought: int) -> int:
     """The first `fought` keep their places. NONE if it is there already, or is too far off."""
     if other == row or not is_creature(zone, other):
         return NONE

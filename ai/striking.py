@@ -7,7 +7,7 @@ from ai.costs import affordable
 from ai.reach import ability_in, could_reach_from, longest_range
 from ai.shots.aiming import intercept_of, observe
 from ai.shots.launching import has_room_for_shot
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, Aim
 from world.compiled import compiled, kernel
 from world.entities import gap_between, kind_of, row_of
@@ -16,15 +16,15 @@ from world.sides import are_friends
 
 
 @compiled
-def eye(zone: ThinkingZone, row: int, other: int) -> None:
-    body, prey = zone.bodies[row], zone.bodies[other]
-    look_along(zone, row, prey.x - body.x, prey.y - body.y)
+def eye(zone: AiZone, row: int, other: int) -> None:
+    body, victim_body = zone.bodies[row], zone.bodies[other]
+    look_along(zone, row, victim_body.x - body.x, victim_body.y - body.y)
     if len(zone.sightings):
         observe(zone, row, other)
 
 
 @compiled
-def first_usable(zone: ThinkingZone, row: int, other: int, abilities: int, gap: float) -> int:
+def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float) -> int:
     tick = zone.clock.tick
     is_facing = can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
     if zone.fighters[row].struck_at != tick and is_facing and not zone.entities[other].evading:
@@ -41,21 +41,21 @@ def first_usable(zone: ThinkingZone, row: int, other: int, abilities: int, gap: 
 
 
 @compiled
-def _can_shoot(zone: ThinkingZone, row: int, slot: int, other: int) -> bool:
+def _can_shoot(zone: AiZone, row: int, slot: int, other: int) -> bool:
     if ability_in(zone, row, slot).projectile == NONE:
         return True
     return has_room_for_shot(zone) and not is_uncatchable(zone, row, slot, other)
 
 
 @compiled
-def is_uncatchable(zone: ThinkingZone, row: int, slot: int, other: int) -> bool:
+def is_uncatchable(zone: AiZone, row: int, slot: int, other: int) -> bool:
     ability = ability_in(zone, row, slot)
     is_exact = ability.projectile != NONE and ability.aim == Aim.EXACT
     return is_exact and intercept_of(zone, row, ability, other) == math.inf
 
 
 @kernel
-def strike_foe_in_reach(zone: ThinkingZone, row: int, victim: int, weapons: int) -> None:
+def strike_foe_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> None:
     """Of a mob that cannot move, with those weapons that are ready but fall short of its victim."""
     body, tick, spare = zone.bodies[row], zone.clock.tick, 0
     if zone.fighters[row].struck_at == tick:
@@ -74,7 +74,7 @@ def strike_foe_in_reach(zone: ThinkingZone, row: int, victim: int, weapons: int)
 
 
 @kernel
-def foe_in_reach(zone: ThinkingZone, row: int, weapons: int) -> int:
+def foe_in_reach(zone: AiZone, row: int, weapons: int) -> int:
     """The greatest threat that one of those could strike from here, or NONE."""
     body, reach = zone.bodies[row], longest_range(zone, row, weapons)
     best, greatest = NONE, -1.0

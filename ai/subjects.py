@@ -19,11 +19,11 @@ LEADER = -3
 _POINTS = 1 << 52
 _POINT_BITS = 25  # for each coordinate
 _POINT_SCALE = 128  # to a map unit
-_POINT_REACH = (1 << (_POINT_BITS - 1)) - 1
+_POINT_LIMIT = (1 << (_POINT_BITS - 1)) - 1
 
 
 @compiled
-def handle_for(zone: Zone, row: int, subject: int) -> int:
+def subject_handle(zone: Zone, row: int, subject: int) -> int:
     if subject == TARGET:
         return zone.minds[row].target
     if subject == LEADER:
@@ -37,15 +37,15 @@ def handle_for(zone: Zone, row: int, subject: int) -> int:
 @compiled
 def subject_row(zone: Zone, row: int, subject: int) -> int:
     """The living entity that the subject now stands for, or NONE."""
-    return row_of(zone, handle_for(zone, row, subject))
+    return row_of(zone, subject_handle(zone, row, subject))
 
 
 @compiled
-def subject_place(zone: Zone, row: int, subject: int) -> tuple[float, float]:
+def subject_position(zone: Zone, row: int, subject: int) -> tuple[float, float]:
     """Where it is, or where it has just fallen; x is infinite if there is no such entity."""
     if subject <= -_POINTS:
-        return point_in(subject)
-    other = remains_of(zone, -subject if subject < LEADER else handle_for(zone, row, subject))
+        return unpack_point(subject)
+    other = remains_of(zone, -subject if subject < LEADER else subject_handle(zone, row, subject))
     if other == NONE:
         return math.inf, 0.0
     if subject < LEADER:
@@ -54,22 +54,22 @@ def subject_place(zone: Zone, row: int, subject: int) -> tuple[float, float]:
 
 
 @compiled
-def point_at(x: float, y: float) -> int:
+def pack_point(x: float, y: float) -> int:
     """To the nearest 1/128. Nowhere, if either is unknown."""
     if not (math.isfinite(x) and math.isfinite(y)):
         return NOBODY
-    return -(_POINTS + (_quantised(x) << _POINT_BITS) + _quantised(y))
+    return -(_POINTS + (_quantise(x) << _POINT_BITS) + _quantise(y))
 
 
 @compiled
-def point_in(subject: int) -> tuple[float, float]:
-    """The reverse of `point_at`."""
+def unpack_point(subject: int) -> tuple[float, float]:
+    """The reverse of `pack_point`."""
     packed = -subject - _POINTS
     x, y = packed >> _POINT_BITS, packed & ((1 << _POINT_BITS) - 1)
-    return (x - _POINT_REACH) / _POINT_SCALE, (y - _POINT_REACH) / _POINT_SCALE
+    return (x - _POINT_LIMIT) / _POINT_SCALE, (y - _POINT_LIMIT) / _POINT_SCALE
 
 
 @compiled
-def _quantised(coordinate: float) -> int:
-    scaled = min(max(coordinate * _POINT_SCALE, -_POINT_REACH), _POINT_REACH)
-    return math.floor(scaled + 0.5) + _POINT_REACH
+def _quantise(coordinate: float) -> int:
+    scaled = min(max(coordinate * _POINT_SCALE, -_POINT_LIMIT), _POINT_LIMIT)
+    return math.floor(scaled + 0.5) + _POINT_LIMIT

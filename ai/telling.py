@@ -2,9 +2,9 @@
 
 import math
 
-from ai.program import Rule
+from ai.program import RuleRow
 from ai.sending import DELIVERY_WORK
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_player, kind_of, last_handle
@@ -25,7 +25,7 @@ from world.squads import occupant_of
 
 
 @compiled
-def asks_for(zone: ThinkingZone, rule: Rule, event: int, which: int) -> bool:
+def rule_listens_for(zone: AiZone, rule: RuleRow, event: int, which: int) -> bool:
     if rule.events & event:
         for index in range(rule.first_pattern, rule.first_pattern + rule.pattern_count):
             pattern = zone.program.patterns[index]
@@ -35,40 +35,40 @@ def asks_for(zone: ThinkingZone, rule: Rule, event: int, which: int) -> bool:
 
 
 @kernel
-def state_asks_for(zone: ThinkingZone, index: int, event: int, which: int) -> bool:
+def state_listens_for(zone: AiZone, index: int, event: int, which: int) -> bool:
     state = zone.program.states[index]
     if state.listens & event:
         for link in range(state.first_link, state.first_link + state.rule_count):
-            if asks_for(zone, zone.program.rules[zone.program.chain[link]], event, which):
+            if rule_listens_for(zone, zone.program.rules[zone.program.chain[link]], event, which):
                 return True
     return False
 
 
 @compiled
-def wants(zone: ThinkingZone, row: int, event: int, which: int) -> bool:
+def wants_event(zone: AiZone, row: int, event: int, which: int) -> bool:
     """Whether a rule of its present state asks for this very event."""
     if not (listens_for(zone, row, event) and zone.entities[row].handle):
         return False
-    return state_asks_for(zone, int(zone.minds[row].state), event, which)
+    return state_listens_for(zone, int(zone.minds[row].state), event, which)
 
 
 @kernel
-def offer(zone: ThinkingZone, row: int, event: int, which: int, source: int, detail: float) -> bool:
+def offer_event(zone: AiZone, row: int, event: int, which: int, source: int, detail: float) -> bool:
     """Raise it only if it is wanted, so that the rest cannot fill the queue."""
-    is_wanted = wants(zone, row, event, which)
+    is_wanted = wants_event(zone, row, event, which)
     if is_wanted:
         queue_event(zone, row, event, which, source, detail)
     return is_wanted
 
 
 @compiled
-def can_take(zone: ThinkingZone, row: int, event: int, which: int) -> bool:
+def can_receive_event(zone: AiZone, row: int, event: int, which: int) -> bool:
     """If not, the action that would send it must be refused."""
-    return has_room_for_event(zone, row) or not wants(zone, row, event, which)
+    return has_room_for_event(zone, row) or not wants_event(zone, row, event, which)
 
 
 @compiled
-def try_hearer(zone: ThinkingZone, row: int, event: int) -> bool:
+def try_listener(zone: AiZone, row: int, event: int) -> bool:
     """Of one of many, for an event that it may miss: whether its queue has room, if it listens."""
     is_listening = listens_for(zone, row, event)
     zone.clock.broadcast_work += DELIVERY_WORK if is_listening else 1
@@ -76,8 +76,8 @@ def try_hearer(zone: ThinkingZone, row: int, event: int) -> bool:
 
 
 @kernel
-def broadcast(
-    zone: ThinkingZone, row: int, event: int, which: int, detail: float, radius: float
+def broadcast_event(
+    zone: AiZone, row: int, event: int, which: int, detail: float, radius: float
 ) -> bool:
     """To all others within the radius, walls or no; or, if they have no room for it, to none.
 
@@ -86,7 +86,9 @@ def broadcast(
     clock, grid, is_exempt = zone.clock, zone.grid, event == HEARD and is_player(zone, row)
     if not anyone_listens_for(zone, event):
         return True
-    first = _gather_hearers(zone, row, event, which, radius if _has_place(zone, row) else math.inf)
+    first = _gather_listeners(
+        zone, row, event, which, radius if _has_position(zone, row) else math.inf
+    )
     hearers, has_room = grid.height.count - first, True
     clock.broadcast_work += DELIVERY_WORK * hearers
     for index in range(first, grid.height.count):
@@ -100,7 +102,7 @@ def broadcast(
 
 
 @compiled
-def _gather_hearers(zone: ThinkingZone, row: int, event: int, which: int, radius: float) -> int:
+def _gather_listeners(zone: AiZone, row: int, event: int, which: int, radius: float) -> int:
     """As `world.neighbours.gather_near`. A trigger with no place is near to all."""
     grid, body = zone.grid, zone.bodies[row]
     first = gather_near(zone, body.x, body.y, radius, ALL)
@@ -110,22 +112,22 @@ def _gather_hearers(zone: ThinkingZone, row: int, event: int, which: int, radius
             gather(zone, squad)
     for place in range(zone.list_lengths[DIRECTORS]):
         other = zone.lists[DIRECTORS, place]
-        if not _has_place(zone, other) or distance_between(zone, row, other) <= radius:
+        if not _has_position(zone, other) or distance_between(zone, row, other) <= radius:
             gather(zone, other)
     stop, grid.height.count = grid.height.count, first
     zone.clock.broadcast_work += stop - first
     for index in range(first, stop):
-        if grid.gathered[index] != row and wants(zone, grid.gathered[index], event, which):
+        if grid.gathered[index] != row and wants_event(zone, grid.gathered[index], event, which):
             gather(zone, grid.gathered[index])
     return first
 
 
 @kernel
-def hear_from_afar(zone: ThinkingZone, row: int, text: int) -> None:
+def receive_remote_whisper(zone: AiZone, row: int, text: int) -> None:
     """A whisper from another zone, so its source is nobody here."""
     raise_event(zone, row, HEARD, ANY, NOBODY, float(text))
 
 
 @compiled
-def _has_place(zone: ThinkingZone, row: int) -> bool:
+def _has_position(zone: AiZone, row: int) -> bool:
     return zone.entities[row].role != Role.DIRECTOR or kind_of(zone, row).placed

@@ -17,18 +17,18 @@ from world.roles import Role
 from world.values import Type
 
 
-class Trait(Flag):
+class WordFlag(Flag):
     NONE = 0
     INSTANT = auto()  # an action that takes no time
     SPOKEN = auto()  # one that, though it takes none, waits its turn if a rule does nothing else
     ENDLESS = auto()  # one that never ends by itself
-    BODILY = auto()  # a word that has no meaning for a trigger
-    MORTAL = auto()  # a term that is 0 for one who has died, and not unknown
-    YIELDS = auto()  # a term that anyone's variable or fact of its name hides, even after a dot
-    OF_SQUADS = auto()  # a bodily action that a squad can do too
-    ONLY_SHOTS = auto()  # an action for a projectile, and nobody else
-    FLEETING = auto()  # an instant action that leaves nothing lasting
-    SENDS = auto()  # an action that raises one of `world.events.SENT` in others
+    NEEDS_BODY = auto()  # a word that has no meaning for a trigger
+    ZERO_IF_DEAD = auto()  # a term that is 0 for one who has died, and not unknown
+    SHADOWABLE = auto()  # a term that anyone's variable or fact of its name hides, even after a dot
+    SQUADS_TOO = auto()  # a bodily action that a squad can do too
+    PROJECTILE_ONLY = auto()  # an action for a projectile, and nobody else
+    TRANSIENT = auto()  # an instant action that leaves nothing lasting
+    SENDS_EVENTS = auto()  # an action that raises one of `world.events.SENT` in others
 
 
 class Parameter(NamedTuple):
@@ -46,7 +46,7 @@ class Word:
     run: Callable[..., Any]
     result: Type | None = None  # of a term
     check: Callable[..., Any] | None = None  # of an action
-    traits: Trait = Trait.NONE
+    traits: WordFlag = WordFlag.NONE
 
     def __str__(self) -> str:
         names = [
@@ -60,29 +60,29 @@ class Word:
 
     @property
     def is_instant(self) -> bool:
-        return Trait.INSTANT in self.traits
+        return WordFlag.INSTANT in self.traits
 
     @property
-    def is_routine(self) -> bool:
+    def is_transient(self) -> bool:
         """Of an action. Any other makes its doer and its subject dirty; see `world.dirty`."""
-        return not self.is_instant or Trait.FLEETING in self.traits
+        return not self.is_instant or WordFlag.TRANSIENT in self.traits
 
-    def suits(self, role: Role) -> bool:
+    def allows_role(self, role: Role) -> bool:
         """Of an action. The zone's own limits are the compiler's to know."""
-        if Trait.ONLY_SHOTS in self.traits:
+        if WordFlag.PROJECTILE_ONLY in self.traits:
             return role is Role.SHOT
-        if role is Role.SQUAD and Trait.OF_SQUADS in self.traits:
+        if role is Role.SQUAD and WordFlag.SQUADS_TOO in self.traits:
             return True
-        return role < Role.SHOT or Trait.BODILY not in self.traits
+        return role < Role.SHOT or WordFlag.NEEDS_BODY not in self.traits
 
 
-Declared = Type | tuple[Type, str]  # with a default
-Declare = Callable[[Callable[..., Any]], Word]
+ParameterSpec = Type | tuple[Type, str]  # with a default
+WordDecorator = Callable[[Callable[..., Any]], Word]
 
 
 def action(
-    traits: Trait, check: Callable[..., Any] | None = None, /, **parameters: Declared
-) -> Declare:
+    traits: WordFlag, check: Callable[..., Any] | None = None, /, **parameters: ParameterSpec
+) -> WordDecorator:
     """Declare `(zone, row, task) -> Outcome`, which is called until it stops saying RUNNING.
 
     It must leave `zone.act_at[row]` at the time when it next needs calling; unless told, that is
@@ -93,39 +93,41 @@ def action(
     `subject`, and the numbers in `amount`, `x` and `y`, in that order unless they are called x and
     y, or dx and dy.
     """
-    fielded = tuple(_with_fields(parameters_of(parameters)))
-    return lambda run: declare(run, fielded, compiled(run), check=check, traits=traits)
+    fielded = tuple(_assign_task_fields(build_parameters(parameters)))
+    return lambda run: declare_word(run, fielded, compiled(run), check=check, traits=traits)
 
 
-def term(result: Type, traits: Trait = Trait.NONE, /, **parameters: Declared) -> Declare:
+def term(
+    result: Type, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterSpec
+) -> WordDecorator:
     """Declare `(zone, row, first, second) -> float`, a value for conditions and arguments.
 
     `row` is whom it is asked of: the thinker, or the entity before the dot in `target.health`.
     """
     if len(parameters) > 2:
         raise TypeError("a term has at most two parameters")
-    given = parameters_of(parameters)
-    return lambda run: declare(run, given, compiled(run), result=result, traits=traits)
+    given = build_parameters(parameters)
+    return lambda run: declare_word(run, given, compiled(run), result=result, traits=traits)
 
 
-def declared_in(*modules: ModuleType) -> dict[str, Word]:
+def collect_words(*modules: ModuleType) -> dict[str, Word]:
     """In order of name, which is also each word's number in compiled code."""
     words = [each for module in modules for each in vars(module).values() if isinstance(each, Word)]
     return {word.name: word for word in sorted(words, key=lambda word: word.name)}
 
 
-def public(words: dict[str, Word]) -> dict[str, Word]:
+def public_words(words: dict[str, Word]) -> dict[str, Word]:
     return {name: word for name, word in words.items() if not name.startswith("_")}
 
 
-def parameters_of(declared: dict[str, Declared]) -> tuple[Parameter, ...]:
+def build_parameters(declared: dict[str, ParameterSpec]) -> tuple[Parameter, ...]:
     return tuple(
         Parameter(name, *each) if isinstance(each, tuple) else Parameter(name, each)
         for name, each in declared.items()
     )
 
 
-def declare(
+def declare_word(
     function: Callable[..., Any],
     parameters: tuple[Parameter, ...],
     run: Callable[..., Any],
@@ -135,7 +137,7 @@ def declare(
     return Word(function.__name__.rstrip("_"), parameters, help_line, run, **extra)
 
 
-def _with_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
+def _assign_task_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
     free = ["subject", "choice", "amount", "x", "y"]
     for parameter in parameters:
         if parameter.type in (Type.NUMBER, Type.AMOUNT, Type.TRUTH):

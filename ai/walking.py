@@ -4,7 +4,7 @@ from ai.navigation.locating import nearest_spot, part_under
 from ai.navigation.mesh import Mesh
 from ai.navigation.tolls import stretch_ahead
 from ai.navigation.trail import Trail
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NEVER
 from world.chance import draw_in_disc
 from world.compiled import compiled, kernel
@@ -28,7 +28,7 @@ def head_for(zone: Zone, row: int, x: float, y: float) -> None:
 
 
 @kernel
-def walk(zone: ThinkingZone, row: int) -> int:
+def walk(zone: AiZone, row: int) -> int:
     """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
     while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
@@ -49,7 +49,7 @@ def walk(zone: ThinkingZone, row: int) -> int:
 
 
 @kernel
-def make_for(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+def make_for(zone: AiZone, row: int, x: float, y: float) -> None:
     """By a route, which is sought afresh only when the point has moved."""
     route = zone.routes[row]
     if (route.stage == Stage.IDLE and not route.wanted) or length(
@@ -75,7 +75,7 @@ def add_bends(zone: Zone, row: int, count: int, trail: Trail, first: int, stop: 
 
 
 @compiled
-def next_leg(zone: ThinkingZone, row: int) -> None:
+def next_leg(zone: AiZone, row: int) -> None:
     route = zone.routes[row]
     x, y = zone.waypoints[route.next_waypoint, row].x, zone.waypoints[route.next_waypoint, row].y
     share = zone.entities[row].pace = 1.0
@@ -89,7 +89,7 @@ def next_leg(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def set_pace(zone: ThinkingZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
+def set_pace(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
     """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
     label, share = stretch_ahead(zone.tolls.terrain, x, y, dx, dy)
     zone.entities[row].pace = zone.catalog.footings[label, zone.entities[row].kind].pace

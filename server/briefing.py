@@ -59,10 +59,10 @@ class Briefing:
     @cached_property
     def walls(self) -> bytes:
         """Of where a player's centre may be with every door open, the ground on their left."""
-        chart = list(self._blueprint.charts.by_needs.values())[
-            self._blueprint.catalog.kinds[PLAYER].chart
+        nav = list(self._blueprint.nav_data.by_needs.values())[
+            self._blueprint.catalog.kinds[PLAYER].nav
         ]
-        return bytes(walls_of(chart.mesh).astype("<f8"))
+        return bytes(walls_of(nav.mesh).astype("<f8"))
 
 
 def map_told(blueprint: Blueprint) -> dict[str, Any]:
@@ -100,7 +100,7 @@ def _scenery(zone_map: Map) -> dict[str, Any]:
 
 def _doors(blueprint: Blueprint) -> dict[str, Any]:
     """`walls` are what each adds to a player's while it is shut."""
-    needs, doors = list(blueprint.charts.by_needs)[blueprint.catalog.kinds[PLAYER].chart], {}
+    needs, doors = list(blueprint.nav_data.by_needs)[blueprint.catalog.kinds[PLAYER].nav], {}
     for name, door in blueprint.map.features.doors.items():
         grown = shapely.orient_polygons(
             grown_door(door.shape, needs.radius, needs.outline), exterior_cw=True

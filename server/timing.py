@@ -37,8 +37,8 @@ def work_by_brain(zones: Iterable[RunningZone], field: str) -> dict[str, int]:
     """One of `ai.workspace.Effort`, since each zone was made or last reloaded."""
     totals = defaultdict[str, int](int)
     for zone in zones:
-        efforts = zone.tables.space.efforts[field].tolist()
-        for entry, effort in zip(zone.blueprint.roster, efforts, strict=True):
+        brain_costs = zone.tables.scratch.brain_costs[field].tolist()
+        for entry, effort in zip(zone.blueprint.roster, brain_costs, strict=True):
             if effort or entry.brain:
                 totals[entry.brain.name if entry.brain else entry.name] += effort
     return totals

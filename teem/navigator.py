@@ -44,10 +44,10 @@ class Navigator:
     """Finds routes for one size of body. Make one with `Navigator.load`."""
 
     def __init__(
-        self, chart: Chart, radius: float, world_map: Map | None = None, method: str = "auto"
+        self, nav: Chart, radius: float, world_map: Map | None = None, method: str = "auto"
     ) -> None:
         self.radius, self.method = radius, method
-        self._chart, self._map, self._tolls = own_chart(chart), world_map, no_tolls()
+        self._chart, self._map, self._tolls = own_chart(nav), world_map, no_tolls()
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]

@@ -32,7 +32,7 @@ class Settings(Row):
     credit_range: float
     steer_ticks: float
     route_budget: int
-    chart_count: int
+    nav_count: int
     spread_ticks: int  # from one spreading of a layer of influence to the next
     entry_anywhere: bool
     entry_x: float
@@ -68,7 +68,7 @@ class Kind(Row):
     faction: int  # one bit, or 0
     enemies: int  # their bits
     marks: int  # what the grid finds it by
-    chart: int  # which of the zone's charts fits this body
+    nav: int  # which of the zone's charts fits this body
     girth: float  # the radius that that was baked for
     method: int
     has_leash: bool

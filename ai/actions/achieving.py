@@ -2,15 +2,22 @@
 
 from enum import IntEnum, auto
 
-from ai.budget import grant_work, is_vacant, may_have, meter, spend, work_since
+from ai.budget import (
+    is_slot_free,
+    read_work_meter,
+    request_work,
+    spend_work,
+    try_acquire,
+    work_since,
+)
 from ai.interpreter import holds
 from ai.planning.beliefs import believe
 from ai.planning.following import adopt, begin_steps, drop_plan, end_own_step, review
 from ai.planning.searching import begin_draft, extend_draft, is_finished, is_full
-from ai.program import find_among
-from ai.vocabulary import Trait, action
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone, brain_of
+from ai.program import find_by_name
+from ai.vocabulary import WordFlag, action
+from ai.workspace import begin_think
+from ai.zone import AiZone, brain_of
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -33,23 +40,23 @@ class Drafting(IntEnum):
 
 
 @compiled
-def goal_named(zone: ThinkingZone, row: int, name: int) -> int:
+def goal_named(zone: AiZone, row: int, name: int) -> int:
     if kind_of(zone, row).brain == NONE:
         return NONE
     brain = brain_of(zone, row)
-    return find_among(zone.program.goals, brain.first_goal, brain.goal_count, name)
+    return find_by_name(zone.program.goals, brain.first_goal, brain.goal_count, name)
 
 
-@action(Trait.NONE, goal=Type.GOAL)
-def achieve(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NONE, goal=Type.GOAL)
+def achieve(zone: AiZone, row: int, task: Task) -> int:
     """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and do its
     steps. Plan anew if one fails, or the rest would no longer work."""
     goal = goal_named(zone, row, task.choice)
     if goal == NONE:
         return Outcome.NO_PLAN.value
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     plan, errand, task.errand = zone.plans[0, row], task.errand, Errand.NONE.value
-    zone.space.thought.tracing = False
+    zone.scratch.thought.tracing = False
     if not task.amount or task.amount != plan.serial:
         drop_plan(zone, row)
         plan.setback = Setback.NONE.value
@@ -62,29 +69,29 @@ def achieve(zone: ThinkingZone, row: int, task: Task) -> int:
         outcome = _make_plan(zone, row, goal, task)
     if not plan.step_count:
         return outcome
-    zone.space.thought.errand = begin_steps(zone, row)
+    zone.scratch.thought.errand = begin_steps(zone, row)
     zone.act_at[row] = zone.clock.tick + zone.program.states[zone.minds[row].state].think_ticks
-    return Outcome.RUNNING.value if zone.space.thought.errand == NONE else Outcome.ERRAND.value
+    return Outcome.RUNNING.value if zone.scratch.thought.errand == NONE else Outcome.ERRAND.value
 
 
 @kernel
-def _make_plan(zone: ThinkingZone, row: int, goal: int, task: Task) -> int:
+def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     is_quick = task.x == Drafting.NOT_YET.value
     draft = zone.drafts[QUICK if is_quick else LONG]
     if not is_quick and not _holds_long_desk(zone, row, task):
         return Outcome.RUNNING.value
-    work = grant_work(zone, row, QUICK_WORK if is_quick else NEVER)
+    work = request_work(zone, row, QUICK_WORK if is_quick else NEVER)
     if not work:
         return Outcome.RUNNING.value
-    reading = meter(zone, row)
+    reading = read_work_meter(zone, row)
     believe(zone, row)
     is_met = holds(zone, row, zone.program.goals[goal].condition)
-    spend(zone, work_since(zone, row, reading))
+    spend_work(zone, work_since(zone, row, reading))
     if is_met:
         return Outcome.DONE.value
     if task.x != Drafting.AT_LENGTH.value:
         begin_draft(zone, row, draft)
-    spend(zone, extend_draft(zone, row, draft, goal, int(task.y), work))
+    spend_work(zone, extend_draft(zone, row, draft, goal, int(task.y), work))
     if not is_finished(draft) or (is_quick and is_full(draft)):
         task.x = Drafting.QUEUING.value if is_quick else Drafting.AT_LENGTH.value
         return Outcome.RUNNING.value
@@ -97,12 +104,12 @@ def _make_plan(zone: ThinkingZone, row: int, goal: int, task: Task) -> int:
 
 
 @compiled
-def _holds_long_desk(zone: ThinkingZone, row: int, task: Task) -> bool:
+def _holds_long_desk(zone: AiZone, row: int, task: Task) -> bool:
     draft, handle = zone.drafts[LONG], zone.entities[row].handle
     if draft.owner != handle or not task.started:
         task.x = Drafting.QUEUING.value
-        is_free = draft.owner == handle or is_vacant(zone, draft.owner, draft.used_at)
-        if not may_have(zone, row, Want.PLAN_DESK.value, int(is_free), 1):
+        is_free = draft.owner == handle or is_slot_free(zone, draft.owner, draft.used_at)
+        if not try_acquire(zone, row, Want.PLAN_DESK.value, int(is_free), 1):
             return False
     draft.owner, draft.used_at = handle, zone.clock.tick
     return True

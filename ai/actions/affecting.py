@@ -3,8 +3,8 @@
 from ai.actions.checks import has_creature
 from ai.stances import judge_now
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.combat import mend, wound
 from world.effects import afflict, affliction_slot, relieve
@@ -19,15 +19,15 @@ HURT, HEAL = id_of("hurt"), id_of("heal")  # what clients are told in place of a
 ON_SELF = Type.ENTITY, "self"
 
 
-@action(Trait.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
-def apply(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+def apply(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an effect on an entity."""
     afflict(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
-def cure(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+def cure(zone: AiZone, row: int, task: Task) -> Outcome:
     """End an effect, if the entity bears it."""
     other = subject_row(zone, row, task.subject)
     slot = affliction_slot(zone, other, task.choice)
@@ -36,8 +36,8 @@ def cure(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
-def hurt(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
     """Deal that damage, whatever the armour or the side."""
     wound(
         zone, subject_row(zone, row, task.subject), last_handle(zone, row), HURT, task.amount, 1.0
@@ -45,29 +45,29 @@ def hurt(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
-def heal(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Give that much health."""
     mend(zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0)
     return Outcome.DONE
 
 
 @action(
-    Trait.INSTANT | Trait.FLEETING | Trait.BODILY,
+    WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY,
     has_creature,
     foe=Type.ENTITY,
     amount=(Type.NUMBER, "0"),
 )
-def hate(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def hate(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity on the threat table, and add that amount, which may be negative."""
-    foe, amount = subject_row(zone, row, task.subject), task.amount
-    judge_now(zone, row, foe)
-    add_threat(zone, row, zone.entities[foe].handle, amount)
+    enemy, amount = subject_row(zone, row, task.subject), task.amount
+    judge_now(zone, row, enemy)
+    add_threat(zone, row, zone.entities[enemy].handle, amount)
     return Outcome.DONE
 
 
-@action(Trait.INSTANT | Trait.FLEETING | Trait.BODILY, foe=Type.ENTITY)
-def forgive(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY, foe=Type.ENTITY)
+def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take an entity off the threat table."""
     other = subject_row(zone, row, task.subject)
     slot = NONE if other == NONE else threat_slot(zone, row, zone.entities[other].handle)
@@ -77,8 +77,8 @@ def forgive(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT | Trait.FLEETING | Trait.BODILY | Trait.OF_SQUADS)
-def forget(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO)
+def forget(zone: AiZone, row: int, task: Task) -> Outcome:
     """Empty its threat table, and so give up the fight, with no reset."""
     clear_threat(zone, row)
     drop_events(zone, row, OF_A_FIGHT, 0)

@@ -1,8 +1,8 @@
 """Forming and leaving parties."""
 
 from ai.actions.checks import addressee, can_address
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle
@@ -26,7 +26,7 @@ from world.values import Type
 
 
 @compiled
-def can_invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_invite(zone: AiZone, row: int, task: Task) -> Outcome:
     if can_address(zone, row, task) != Outcome.RUNNING:
         return Outcome.NO_TARGET
     if share_a_party(zone, row, addressee(zone, row, task)):
@@ -36,8 +36,8 @@ def can_invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.PARTY_FULL if party_size(zone, row) >= MAX_MEMBERS else Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_invite, guest=Type.ENTITY)
-def invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_invite, guest=Type.ENTITY)
+def invite(zone: AiZone, row: int, task: Task) -> Outcome:
     """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
     guest = addressee(zone, row, task)
     add_invitation(zone, guest, row)
@@ -47,14 +47,14 @@ def invite(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _invitation_meant(zone: ThinkingZone, row: int, task: Task) -> int:
+def _invitation_meant(zone: AiZone, row: int, task: Task) -> int:
     inviter = addressee(zone, row, task)
     is_any = task.subject == NOBODY
     return find_invitation(zone, row, inviter) if is_any or inviter != NONE else NONE
 
 
 @compiled
-def can_accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_accept(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = _invitation_meant(zone, row, task)
     if slot == NONE:
         return Outcome.NOT_INVITED
@@ -64,8 +64,8 @@ def can_accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.PARTY_FULL if party_size(zone, host) >= MAX_MEMBERS else Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_accept, inviter=(Type.ENTITY, "nobody"))
-def accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_accept, inviter=(Type.ENTITY, "nobody"))
+def accept(zone: AiZone, row: int, task: Task) -> Outcome:
     """Join the party of that inviter, or of the latest, and leave any other."""
     invitation = zone.invitations[_invitation_meant(zone, row, task), row]
     invitation.until = 0
@@ -75,12 +75,12 @@ def accept(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def can_leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_leave(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if has_party(zone, row) else Outcome.NO_PARTY
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_leave)
-def leave(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_leave)
+def leave(zone: AiZone, row: int, task: Task) -> Outcome:
     """Leave the party. A party of one is no party."""
     leave_party(zone, row)
     note_allegiance(zone, row, NONE)

@@ -3,8 +3,8 @@
 from ai.life import species_of, start_ageing
 from ai.placing import put_near
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.census import base_named, head_count, is_living
 from world.chance import draw, draw_normal
@@ -23,7 +23,7 @@ SPREAD = 2.0  # of the young, round their parent
 
 
 @compiled
-def can_breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_breed(zone: AiZone, row: int, task: Task) -> Outcome:
     if zone.entities[row].role != Role.MOB or not zone.entities[row].handle:
         return Outcome.NOT_ALLOWED
     mate = subject_row(zone, row, task.subject)
@@ -33,9 +33,12 @@ def can_breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(
-    Trait.INSTANT | Trait.BODILY, can_breed, mate=(Type.ENTITY, "self"), count=(Type.AMOUNT, "1")
+    WordFlag.INSTANT | WordFlag.NEEDS_BODY,
+    can_breed,
+    mate=(Type.ENTITY, "self"),
+    count=(Type.AMOUNT, "1"),
 )
-def breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def breed(zone: AiZone, row: int, task: Task) -> Outcome:
     """Have young of its own kind beside it, as many as there is room for. They take each of its
     `traits` from it or from its mate, with a mutation."""
     mate = subject_row(zone, row, task.subject)
@@ -45,7 +48,7 @@ def breed(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _room_for_young(zone: ThinkingZone, row: int) -> int:
+def _room_for_young(zone: AiZone, row: int) -> int:
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
     if not species_of(zone, row).is_alive:
         return room
@@ -53,7 +56,7 @@ def _room_for_young(zone: ThinkingZone, row: int) -> int:
 
 
 @kernel
-def _bear(zone: ThinkingZone, row: int, mate: int) -> None:
+def _bear(zone: AiZone, row: int, mate: int) -> None:
     young, species = take_row(zone, zone.entities[row].kind, NONE), species_of(zone, row)
     zone.grid.census[zone.entities[row].kind] += 1
     put_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, SPREAD)

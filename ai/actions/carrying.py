@@ -2,9 +2,9 @@
 
 from ai.chasing import close_in, out_of_view
 from ai.subjects import subject_row
-from ai.telling import can_take, offer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.telling import can_receive_event, offer_event
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.binding import would_part_with_bound
 from world.catalog import NONE
 from world.combat import consume
@@ -28,7 +28,7 @@ PICKING_GAP = 0.25
 
 
 @compiled
-def can_eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
     if count_of(zone, row, task.choice) == 0:
         return Outcome.NO_ITEM
     if not item_named(zone, task.choice).edible:
@@ -36,8 +36,8 @@ def can_eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.COOLDOWN if zone.clock.tick < zone.fighters[row].can_eat_at else Outcome.RUNNING
 
 
-@action(Trait.BODILY, can_eat, item=Type.ITEM)
-def eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY, can_eat, item=Type.ITEM)
+def eat(zone: AiZone, row: int, task: Task) -> Outcome:
     """Spend the item's duration, then use one up for its health and its effect."""
     if count_of(zone, row, task.choice) == 0:  # it was dropped meanwhile
         return Outcome.NO_ITEM
@@ -50,12 +50,12 @@ def eat(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _has_enough(zone: ThinkingZone, row: int, task: Task) -> bool:
+def _has_enough(zone: AiZone, row: int, task: Task) -> bool:
     return 1 <= int(task.amount) <= count_of(zone, row, task.choice)
 
 
 @compiled
-def can_give(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
     taker = subject_row(zone, row, task.subject)
     if not is_creature(zone, taker) or taker == row or out_of_view(zone, row, taker):
         return Outcome.NO_TARGET
@@ -65,12 +65,12 @@ def can_give(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         return Outcome.ITEM_BOUND
     if not can_hold(zone, taker, task.choice, int(task.amount)):
         return Outcome.HANDS_FULL
-    is_heard = can_take(zone, taker, RECEIVED, name_of(zone, task.choice))
+    is_heard = can_receive_event(zone, taker, RECEIVED, name_of(zone, task.choice))
     return Outcome.RUNNING if is_heard and has_room_for_tidings(zone) else Outcome.NO_ROOM
 
 
-@action(Trait.BODILY, can_give, to=Type.ENTITY, item=Type.ITEM, count=(Type.AMOUNT, "1"))
-def give(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_give, to=Type.ENTITY, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+def give(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within 2 of an entity, and hand them over."""
     taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
     if outcome == Outcome.RUNNING:
@@ -78,19 +78,19 @@ def give(zone: ThinkingZone, row: int, task: Task) -> int:
     if outcome == Outcome.DONE:
         transfer(zone, row, taker, task.choice, int(task.amount))
         name = name_of(zone, task.choice)
-        offer(zone, taker, RECEIVED, name, zone.entities[row].handle, float(int(task.amount)))
+        offer_event(zone, taker, RECEIVED, name, zone.entities[row].handle, float(int(task.amount)))
     return outcome
 
 
 @compiled
-def can_drop(zone: ThinkingZone, row: int, task: Task) -> int:
+def can_drop(zone: AiZone, row: int, task: Task) -> int:
     if not _has_enough(zone, row, task):
         return Outcome.NO_ITEM.value
     return check_drop(zone, dropper_behind(zone, row))
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_drop, item=Type.ITEM, count=(Type.AMOUNT, "1"))
-def drop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_drop, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+def drop(zone: AiZone, row: int, task: Task) -> Outcome:
     """Leave them in a pile where the mob stands. One with bound items is kept for its player."""
     count, dropper = int(task.amount), dropper_behind(zone, row)
     make_room_for_drop(zone, dropper)
@@ -102,7 +102,7 @@ def drop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _count_to_take(zone: ThinkingZone, row: int, pile: int) -> int:
+def _count_to_take(zone: AiZone, row: int, pile: int) -> int:
     name, count = zone.stacks[0, pile].name, zone.stacks[0, pile].count
     if item_named(zone, name).eaten_on_pickup:
         return 1
@@ -111,7 +111,7 @@ def _count_to_take(zone: ThinkingZone, row: int, pile: int) -> int:
 
 
 @compiled
-def can_pick_up(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
     pile = subject_row(zone, row, task.subject)
     if pile == NONE or zone.entities[pile].role != Role.PILE or out_of_view(zone, row, pile):
         return Outcome.NO_TARGET
@@ -120,8 +120,8 @@ def can_pick_up(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if _count_to_take(zone, row, pile) > 0 else Outcome.HANDS_FULL
 
 
-@action(Trait.BODILY, can_pick_up, pile=Type.ENTITY)
-def pick_up(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_pick_up, pile=Type.ENTITY)
+def pick_up(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a pile, such as `nearest_item(bone)`, and take all of it. Of its own loot it takes
     what fits, and of an item that is eaten on pickup, one."""
     pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
@@ -138,5 +138,5 @@ def pick_up(zone: ThinkingZone, row: int, task: Task) -> int:
             fall(zone, pile, NOBODY, False)
         for place in range(zone.list_lengths[DIRECTORS]):
             trigger = zone.lists[DIRECTORS, place]
-            offer(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))
+            offer_event(zone, trigger, TAKEN, name, zone.entities[row].handle, float(count))
     return outcome

@@ -1,8 +1,8 @@
 """Checks that several actions share."""
 
 from ai.chasing import out_of_view
-from ai.subjects import handle_for, subject_row
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle, subject_row
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import is_creature, is_player, remains_of
@@ -11,13 +11,13 @@ from world.records import Task
 
 
 @compiled
-def has_creature(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def has_creature(zone: AiZone, row: int, task: Task) -> Outcome:
     is_there = is_creature(zone, subject_row(zone, row, task.subject))
     return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 
 @compiled
-def can_address(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
     """A player can reach any other player in the zone, alive or not, and mobs in view."""
     other = addressee(zone, row, task)
     is_there = other != NONE and other != row
@@ -27,5 +27,5 @@ def can_address(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def addressee(zone: ThinkingZone, row: int, task: Task) -> int:
-    return remains_of(zone, handle_for(zone, row, task.subject))
+def addressee(zone: AiZone, row: int, task: Task) -> int:
+    return remains_of(zone, subject_handle(zone, row, task.subject))

@@ -3,10 +3,10 @@
 import math
 
 from ai.squads.orders import give_order
-from ai.subjects import TARGET, handle_for, subject_place
-from ai.telling import offer, try_hearer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import TARGET, subject_handle, subject_position
+from ai.telling import offer_event, try_listener
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_creature, nature_of, row_of
@@ -19,17 +19,17 @@ from world.squads import member_after, squad_in_touch, squad_of, voice_of
 from world.threat import pass_on_threat, threat_slot
 from world.values import Type
 
-_ORDER = Trait.INSTANT | Trait.OF_SQUADS
+_ORDER = WordFlag.INSTANT | WordFlag.SQUADS_TOO
 _ROLE = Type.ROLE, "all"
 
 
 @compiled
-def can_command(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_command(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.NO_SQUAD if squad_in_touch(zone, row) == NONE else Outcome.RUNNING
 
 
 @action(_ORDER, can_command, formation=Type.FORMATION, spacing=(Type.AMOUNT, "0"))
-def form(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def form(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order all into a `line`, `column`, `wedge` or `ring`; with that spacing, if above 0."""
     squadron = zone.squadrons[0, squad_of(zone, row)]
     squadron.formation, squadron.spacing = task.choice, min(task.amount, 50.0)
@@ -38,14 +38,14 @@ def form(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(_ORDER, can_command, role=_ROLE)
-def regroup(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def regroup(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them back to their places."""
     _order(zone, row, Order.KEEP.value, NOBODY, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, victim=(Type.ENTITY, "target"), role=_ROLE)
-def focus(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def focus(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to attack that one. With the squad's `target`, it is whoever that is at any time,
     and they keep their places while it is nobody."""
     _order(zone, row, Order.ATTACK.value, task.subject, task.choice)
@@ -53,43 +53,45 @@ def focus(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(_ORDER, can_command, victim=(Type.ENTITY, "target"), role=_ROLE)
-def flank(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def flank(zone: AiZone, row: int, task: Task) -> Outcome:
     """As `focus`, but each first goes round to one side, and comes at it from there."""
     _order(zone, row, Order.FLANK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
 @action(_ORDER, can_command, place=Type.PLACE, role=_ROLE)
-def station(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def station(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to stand round a place or an entity."""
-    if math.isinf(subject_place(zone, row, task.subject)[0]):
+    if math.isinf(subject_position(zone, row, task.subject)[0]):
         return Outcome.NO_TARGET
     _order(zone, row, Order.STAND.value, task.subject, task.choice)
     return Outcome.DONE
 
 
 @kernel
-def _order(zone: ThinkingZone, giver: int, order: int, subject: int, role: int) -> None:
+def _order(zone: AiZone, giver: int, order: int, subject: int, role: int) -> None:
     squad = squad_of(zone, giver)
-    subject = subject if subject == TARGET and giver == squad else handle_for(zone, giver, subject)
+    subject = (
+        subject if subject == TARGET and giver == squad else subject_handle(zone, giver, subject)
+    )
     give_order(zone, squad, order, subject, max(role, 0))
 
 
 @compiled
-def has_squad(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def has_squad(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.NO_SQUAD if squad_of(zone, row) == NONE else Outcome.RUNNING
 
 
-@action(_ORDER | Trait.SENDS, has_squad, name=Type.NEWS, about=(Type.ENTITY, "nobody"))
-def tell(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(_ORDER | WordFlag.SENDS_EVENTS, has_squad, name=Type.NEWS, about=(Type.ENTITY, "nobody"))
+def tell(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `told` in those of its squad who are within range of it, and in the squad itself if its
     leader is. If it is about a foe, they learn of that one just what the teller knows."""
     squad = squad_of(zone, row)
-    about = handle_for(zone, row, task.subject)
+    about = subject_handle(zone, row, task.subject)
     voice = voice_of(zone, row)
-    other, foe = squad, row_of(zone, about)
-    is_foe = is_creature(zone, foe) and (
-        threat_slot(zone, row, about) != NONE or is_enemy(zone, row, foe)
+    other, enemy = squad, row_of(zone, about)
+    is_foe = is_creature(zone, enemy) and (
+        threat_slot(zone, row, about) != NONE or is_enemy(zone, row, enemy)
     )
     while other != NONE:
         if (
@@ -98,7 +100,7 @@ def tell(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         ):
             if is_foe:
                 pass_on_threat(zone, row, other, about)
-            if try_hearer(zone, other, TOLD):
-                offer(zone, other, TOLD, task.choice, about or zone.entities[row].handle, 0.0)
+            if try_listener(zone, other, TOLD):
+                offer_event(zone, other, TOLD, task.choice, about or zone.entities[row].handle, 0.0)
         other = member_after(zone, other)
     return Outcome.DONE

@@ -2,12 +2,12 @@
 
 import math
 
-from ai.budget import grant_work, meter, spend, work_since
+from ai.budget import read_work_meter, request_work, spend_work, work_since
 from ai.interpreter import MAX_ARGUMENT, evaluate, holds
-from ai.program import Network, find_among
-from ai.vocabulary import Trait, action
-from ai.workspace import Noted, begin_thought, note_if_watched
-from ai.zone import ThinkingZone, brain_of
+from ai.program import NetworkRow, find_by_name
+from ai.vocabulary import WordFlag, action
+from ai.workspace import TraceType, begin_think, trace_if_watched
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -17,8 +17,8 @@ from world.tasks import Errand
 from world.values import Type
 
 
-@action(Trait.NONE, network=Type.NETWORK)
-def consult(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NONE, network=Type.NETWORK)
+def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
     open."""
     if task.errand != Errand.NONE:
@@ -26,45 +26,47 @@ def consult(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if kind_of(zone, row).brain == NONE:
         return Outcome.UNTRAINED
     brain = brain_of(zone, row)
-    index = find_among(zone.program.networks, brain.first_network, brain.network_count, task.choice)
+    index = find_by_name(
+        zone.program.networks, brain.first_network, brain.network_count, task.choice
+    )
     if index == NONE or not zone.program.networks[index].layer_count:
         return Outcome.UNTRAINED
-    if not grant_work(zone, row, zone.program.networks[index].work):
+    if not request_work(zone, row, zone.program.networks[index].work):
         return Outcome.RUNNING
-    reading = meter(zone, row)
+    reading = read_work_meter(zone, row)
     output = choose_output(zone, row, index)
-    spend(zone, zone.program.networks[index].work + work_since(zone, row, reading))
+    spend_work(zone, zone.program.networks[index].work + work_since(zone, row, reading))
     if output == NONE:
         return Outcome.NO_MOVE
-    zone.space.thought.errand = zone.program.outputs[output].sequence
+    zone.scratch.thought.errand = zone.program.outputs[output].sequence
     return Outcome.ERRAND
 
 
 @kernel
-def choose_output(zone: ThinkingZone, row: int, index: int) -> int:
-    network, space, best = zone.program.networks[index], zone.space, NONE
-    begin_thought(space, row)
-    space.thought.tracing = False
-    for number in range(network.sense_count):
-        sense = zone.program.senses[network.first_sense + number]
+def choose_output(zone: AiZone, row: int, index: int) -> int:
+    network, scratch, best = zone.program.networks[index], zone.scratch, NONE
+    begin_think(scratch, row)
+    scratch.thought.tracing = False
+    for number in range(network.input_count):
+        sense = zone.program.senses[network.first_input + number]
         value = evaluate(zone, row, sense.value)
         value = value if abs(value) < MAX_ARGUMENT else sense.missing  # as in its examples
-        space.units[0, number] = (value - sense.shift) / sense.scale
-        note_if_watched(space, row, Noted.SENSED, network.first_sense + number, value)
+        scratch.units[0, number] = (value - sense.shift) / sense.scale
+        trace_if_watched(scratch, row, TraceType.INPUT, network.first_input + number, value)
     side, highest = _propagate(zone, network), -math.inf
     for number in range(network.output_count):
-        output, rating = network.first_output + number, space.units[side, number]
+        output, rating = network.first_output + number, scratch.units[side, number]
         if holds(zone, row, zone.program.outputs[output].condition):
-            note_if_watched(space, row, Noted.WEIGHED, output, rating)
+            trace_if_watched(scratch, row, TraceType.SCORED, output, rating)
             best, highest = (output, rating) if rating > highest else (best, highest)
-    note_if_watched(space, row, Noted.CONSULTED, best, float(index))
+    trace_if_watched(scratch, row, TraceType.CONSULTED, best, float(index))
     return best
 
 
 @compiled
-def _propagate(zone: ThinkingZone, network: Network) -> int:
-    """Returns which side of `Workspace.units` has the last layer."""
-    units, weights, side, inputs = zone.space.units, zone.program.weights, 0, network.sense_count
+def _propagate(zone: AiZone, network: NetworkRow) -> int:
+    """Returns which side of `Scratch.units` has the last layer."""
+    units, weights, side, inputs = zone.scratch.units, zone.program.weights, 0, network.input_count
     for depth in range(network.layer_count):
         layer = zone.program.layers[network.first_layer + depth]
         for unit in range(layer.width):

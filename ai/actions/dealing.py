@@ -2,10 +2,10 @@
 
 import math
 
-from ai.subjects import handle_for
-from ai.telling import can_take, offer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.telling import can_receive_event, offer_event
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.binding import ATE_MARKED
 from world.catalog import NONE
 from world.compiled import compiled
@@ -33,14 +33,14 @@ from world.tidings import has_room_for_tidings
 from world.trades import offer_slot, partner_of, revise_trade
 from world.values import MAX_NUMBER, Type
 
-PART_SIZE = 4  # in `Workspace.extras`: the item, the count, the giver and the taker
+PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
 VOID = math.inf  # there, in place of a giver or a taker. Nobody is no such thing, and fails.
 _ABSENT = -2
 
 
-@action(Trait.INSTANT, size=Type.NUMBER)
-def _exchange(zone: ThinkingZone, row: int, task: Task) -> int:
-    extras, parts, count = zone.space.extras, zone.space.parts, int(task.amount) // PART_SIZE
+@action(WordFlag.INSTANT, size=Type.NUMBER)
+def _exchange(zone: AiZone, row: int, task: Task) -> int:
+    extras, parts, count = zone.scratch.extras, zone.scratch.parts, int(task.amount) // PART_SIZE
     is_reward = _is_reward(zone, row, task)
     for index in range(count):
         part, at = parts[index], index * PART_SIZE
@@ -58,19 +58,19 @@ def _exchange(zone: ThinkingZone, row: int, task: Task) -> int:
     payer = _payer_so_far(zone, task)
     outcome = exchange(zone, parts, count, is_reward, payer)
     if outcome == Outcome.DONE:
-        zone.space.thought.payer = payer_after(zone, parts, count, payer)
+        zone.scratch.thought.payer = payer_after(zone, parts, count, payer)
     for index in range(count if outcome == Outcome.DONE else 0):
         part = parts[index]
         if part.count and part.giver != NOWHERE and part.taker != NOWHERE and part.taker != row:
             giver = last_handle(zone, part.giver)
-            offer(zone, part.taker, RECEIVED, part.name, giver, float(part.count))
+            offer_event(zone, part.taker, RECEIVED, part.name, giver, float(part.count))
     return outcome
 
 
 @compiled
-def _payer_so_far(zone: ThinkingZone, task: Task) -> int:
+def _payer_so_far(zone: AiZone, task: Task) -> int:
     """Of the task's sequence. To eat a marked item is to pay for what a `used` rule then gives."""
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     is_for_eating = task.rule >= 0 and zone.program.rules[task.rule].events & USED != 0
     if thought.payer == NO_PAYER and is_for_eating and thought.detail == ATE_MARKED:
         return owner_behind(zone, thought.source)
@@ -78,25 +78,25 @@ def _payer_so_far(zone: ThinkingZone, task: Task) -> int:
 
 
 @compiled
-def _can_receive(zone: ThinkingZone, row: int, item: int) -> bool:
+def _can_receive(zone: AiZone, row: int, item: int) -> bool:
     if is_player(zone, row):
         return has_room_for_tidings(zone)
-    return can_take(zone, row, RECEIVED, name_of(zone, item))
+    return can_receive_event(zone, row, RECEIVED, name_of(zone, item))
 
 
 @compiled
-def _is_reward(zone: ThinkingZone, row: int, task: Task) -> bool:
+def _is_reward(zone: AiZone, row: int, task: Task) -> bool:
     """Whether the rule has spent its chance: it is not tried again by itself, and it answers no
     request that a player could repeat."""
     if task.rule < 0:
         return task.rule == ENTRY and task.step >= 0 and _is_changing_state(zone, row, task.step)
     rule = zone.program.rules[task.rule]
     is_spent = rule.once or rule.cooldown != NONE or rule.events & ~(INTERACT | HEARD) != 0
-    return is_spent and not rule.answers
+    return is_spent and not rule.is_command
 
 
 @compiled
-def _is_changing_state(zone: ThinkingZone, row: int, step: int) -> bool:
+def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
     """A dialogue's actions have the same origin as those of a state's `enter` and `exit`."""
     states, state = zone.program.states, int(zone.minds[row].state)
     sequence = zone.program.steps[step].sequence
@@ -106,9 +106,9 @@ def _is_changing_state(zone: ThinkingZone, row: int, step: int) -> bool:
 
 
 @compiled
-def _rewarded(zone: ThinkingZone, row: int, origin: int, subject: int, holder: int) -> int:
+def _rewarded(zone: AiZone, row: int, origin: int, subject: int, holder: int) -> int:
     """A player has its reward though it lies dead, and has those for its summons' kills too."""
-    handle = handle_for(zone, row, subject)
+    handle = subject_handle(zone, row, subject)
     named = remains_of(zone, handle)
     if named != NONE and is_player(zone, named):
         return named
@@ -118,18 +118,18 @@ def _rewarded(zone: ThinkingZone, row: int, origin: int, subject: int, holder: i
 
 
 @compiled
-def _holder(zone: ThinkingZone, row: int, subject: float) -> int:
+def _holder(zone: AiZone, row: int, subject: float) -> int:
     """A living body or the zone; or the actor itself, which may have just died."""
     if subject == VOID:
         return NOWHERE
-    handle = handle_for(zone, row, int(subject))
+    handle = subject_handle(zone, row, int(subject))
     holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
     role = Role.PILE.value if holder == NONE else zone.entities[holder].role
     return _ABSENT if role == Role.PILE or role >= Role.SHOT else holder
 
 
 @compiled
-def can_equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
     if not count_of(zone, row, task.choice):
         return Outcome.NO_ITEM
     if not has_room_for_tidings(zone):
@@ -137,16 +137,16 @@ def can_equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if item_named(zone, task.choice).slot else Outcome.NOT_WEARABLE
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_equip, item=Type.ITEM)
-def equip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=Type.ITEM)
+def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put it on, in place of whatever is in its slot."""
     wear(zone, row, single_meant(zone, row, task.choice), True)
     _show_offer_again(zone, row)
     return Outcome.DONE
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_equip, item=Type.ITEM)
-def unequip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=Type.ITEM)
+def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take it off, if it is on: `unequip(worn(hand))`."""
     index = worn_in(zone, row, item_named(zone, task.choice).slot)
     worn = handle_of_single(zone, index)
@@ -157,7 +157,7 @@ def unequip(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _show_offer_again(zone: ThinkingZone, row: int) -> None:
+def _show_offer_again(zone: AiZone, row: int) -> None:
     """It says which of its singles are worn."""
     for side in (row, partner_of(zone, row)):
         if side != NONE and zone.trades[side].partner:
@@ -165,9 +165,9 @@ def _show_offer_again(zone: ThinkingZone, row: int) -> None:
 
 
 @action(
-    Trait.INSTANT, item=Type.ENTITY, name=Type.VARIABLE, value=Type.NUMBER, is_number=Type.TRUTH
+    WordFlag.INSTANT, item=Type.ENTITY, name=Type.VARIABLE, value=Type.NUMBER, is_number=Type.TRUTH
 )
-def _set_property(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     index, slot = single_at(zone, task.subject), property_slot(zone, task.subject, task.choice)
     if index == NONE or slot == NONE:
         return Outcome.NO_ITEM

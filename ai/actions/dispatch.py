@@ -28,11 +28,11 @@ from ai.actions import (
     travelling,
     turning,
 )
-from ai.problems import Problem, Site, note_problem
-from ai.sending import ACTION_WORK, charge_as_relay, is_relay, may_send
+from ai.problems import Problem, ProblemSite, report_problem
+from ai.sending import ACTION_WORK, can_send, charge_as_relay, is_relay
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, declared_in
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, collect_words
+from ai.zone import AiZone
 from world.catalog import indexes
 from world.compiled import compiled, kernel, switch
 from world.dirty import mark_dirty
@@ -43,11 +43,11 @@ from world.roles import Role
 
 
 @compiled
-def _always(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def _always(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-ACTIONS = declared_in(
+ACTIONS = collect_words(
     *(talking, affecting, banding, carrying, dealing, fighting, minding, moving, speaking),
     *(landscape, steering, summoning, trading, travelling),
     *(commanding, flocking, obeying, patrolling, sheltering, shooting, tracking, turning),
@@ -55,9 +55,9 @@ ACTIONS = declared_in(
 )
 ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
-IS_ROUTINE = tuple(word.is_routine for word in ACTIONS.values())
-SENDS = tuple(Trait.SENDS in word.traits for word in ACTIONS.values())
-_SUITED = tuple(sum(word.suits(role) << role for role in Role) for word in ACTIONS.values())
+IS_TRANSIENT = tuple(word.is_transient for word in ACTIONS.values())
+SENDS_EVENTS = tuple(WordFlag.SENDS_EVENTS in word.traits for word in ACTIONS.values())
+_SUITED = tuple(sum(word.allows_role(role) << role for role in Role) for word in ACTIONS.values())
 GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 ACHIEVE, OBEY = ACTION_NUMBERS["achieve"], ACTION_NUMBERS["obey"]
 SIGNAL, WHISPER = ACTION_NUMBERS["signal"], ACTION_NUMBERS["whisper"]
@@ -67,7 +67,7 @@ _check = switch([word.check or _always for word in ACTIONS.values()], int)
 
 
 @kernel
-def check_action(zone: ThinkingZone, row: int, task: Task) -> int:
+def check_action(zone: AiZone, row: int, task: Task) -> int:
     if not _SUITED[task.action] >> zone.entities[row].role & 1:
         return Outcome.NOT_ALLOWED.value
     outcome: int = _check(int(task.action), (zone, row, task))
@@ -75,14 +75,17 @@ def check_action(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @kernel
-def run_action(zone: ThinkingZone, row: int, task: Task) -> int:
+def run_action(zone: AiZone, row: int, task: Task) -> int:
     """A task that has yet to start is checked first."""
     outcome: int = Outcome.RUNNING.value if task.started else check_action(zone, row, task)
-    sends, work = outcome == Outcome.RUNNING and SENDS[task.action], zone.clock.broadcast_work
-    if sends and not (may_send(zone, row, int(task.rule)) or _is_exempt(zone, row, task)):
+    sends, work = (
+        outcome == Outcome.RUNNING and SENDS_EVENTS[task.action],
+        zone.clock.broadcast_work,
+    )
+    if sends and not (can_send(zone, row, int(task.rule)) or _is_exempt(zone, row, task)):
         outcome = Outcome.NO_ROOM.value
     if outcome == Outcome.RUNNING:
-        if not IS_ROUTINE[task.action]:
+        if not IS_TRANSIENT[task.action]:
             mark_dirty(zone, row)
             mark_dirty(zone, subject_row(zone, row, task.subject))
         outcome = _run(int(task.action), (zone, row, task))
@@ -91,12 +94,14 @@ def run_action(zone: ThinkingZone, row: int, task: Task) -> int:
             if is_relay(zone, row, int(task.rule)):
                 charge_as_relay(zone, work)
     if outcome == Outcome.NO_ROOM and task.step >= 0:
-        note_problem(zone, row, Problem.NO_ROOM.value, Site.STEP.value, int(task.step), 0.0)
+        report_problem(
+            zone, row, Problem.NO_ROOM.value, ProblemSite.STEP.value, int(task.step), 0.0
+        )
     return outcome
 
 
 @compiled
-def _is_exempt(zone: ThinkingZone, row: int, task: Task) -> bool:
+def _is_exempt(zone: AiZone, row: int, task: Task) -> bool:
     """A send to one mob that answers no other cannot make a storm. `do_step` checks `each(...)`."""
     is_to_one = task.action == WHISPER or (
         task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[DIRECTORS, 0]

@@ -17,9 +17,9 @@ from ai.stances import is_friend_now, judge_left_out, judge_now
 from ai.steering.spreading import is_stepping_round, is_time_to_spread, spread_round
 from ai.striking import eye, first_usable, foe_in_reach, is_uncatchable, strike_foe_in_reach
 from ai.subjects import TARGET, subject_row
-from ai.telling import try_hearer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.telling import try_listener
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.combat import CALM_SECONDS
 from world.compiled import compiled, kernel
@@ -39,7 +39,7 @@ STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not s
 
 
 @compiled
-def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
     if not is_creature(zone, victim) or out_of_view(zone, row, victim):
         return Outcome.NO_TARGET
@@ -48,8 +48,8 @@ def can_attack(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if kind_of(zone, row).weapons & task.choice else Outcome.NO_ABILITY
 
 
-@action(Trait.BODILY, can_attack, victim=Type.ENTITY, using=(Type.ABILITIES, "all"))
-def attack(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_attack, victim=Type.ENTITY, using=(Type.ABILITIES, "all"))
+def attack(zone: AiZone, row: int, task: Task) -> int:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
     if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
@@ -63,7 +63,7 @@ def attack(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def fight(zone: ThinkingZone, row: int, task: Task, victim: int, abilities: int) -> int:
+def fight(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> int:
     """As `engage`, but it goes on after a blow; and a mob that cannot move strikes whom it can."""
     outcome = engage(zone, row, task, victim, abilities)
     if outcome == Outcome.RUNNING and not zone.entities[row].speed:
@@ -72,7 +72,7 @@ def fight(zone: ThinkingZone, row: int, task: Task, victim: int, abilities: int)
 
 
 @compiled
-def can_cast(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = ability_slot(zone, row, task.choice)
     if slot == NONE:
         return Outcome.NO_ABILITY
@@ -87,8 +87,8 @@ def can_cast(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if affordable(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 
 
-@action(Trait.BODILY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
-def cast(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
+def cast(zone: AiZone, row: int, task: Task) -> int:
     """Close in and use one ability once. A helpful one is for the mob itself, by default. For
     one that is `around: self`, it stands and turns to face that entity."""
     if zone.agendas[row].casting:
@@ -101,7 +101,7 @@ def cast(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _begin_cast(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
+def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if task.started and task.amount:  # it had begun to cast
         return Outcome.INTERRUPTED.value
     other = _recipient(zone, row, task, slot)
@@ -125,7 +125,7 @@ def _begin_cast(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
 
 
 @compiled
-def _recipient(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
+def _recipient(zone: AiZone, row: int, task: Task, slot: int) -> int:
     ability = ability_in(zone, row, slot)
     if ability.only_self or ability.around_self or (ability.helpful and task.subject == TARGET):
         return row
@@ -133,7 +133,7 @@ def _recipient(zone: ThinkingZone, row: int, task: Task, slot: int) -> int:
 
 
 @compiled
-def _recipient_from_here(zone: ThinkingZone, row: int, task: Task, slot: int, other: int) -> int:
+def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: int) -> int:
     """For a mob that cannot move, any foe will do for a `target` that is out of reach. NONE if it
     must wait for the end of a root."""
     body, reach = zone.bodies[row], ability_in(zone, row, slot).range
@@ -144,7 +144,7 @@ def _recipient_from_here(zone: ThinkingZone, row: int, task: Task, slot: int, ot
 
 
 @compiled
-def _turns_to_subject(zone: ThinkingZone, row: int, task: Task, slot: int) -> bool:
+def _turns_to_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
     """Returns whether it has come round, or has nobody to face."""
     other, is_helpful = subject_row(zone, row, task.subject), ability_in(zone, row, slot).helpful
     if not is_creature(zone, other) or other == row or (is_helpful and task.subject == TARGET):
@@ -156,14 +156,14 @@ def _turns_to_subject(zone: ThinkingZone, row: int, task: Task, slot: int) -> bo
 
 
 @compiled
-def _take_target(zone: ThinkingZone, row: int, other: int) -> None:
+def _take_target(zone: AiZone, row: int, other: int) -> None:
     """Of a player; see `ai.players.targeting`."""
     if zone.minds[row].target != zone.entities[other].handle:
         zone.minds[row].target, zone.fighters[row].taunted_until = zone.entities[other].handle, 0
 
 
 @compiled
-def _hold_target(zone: ThinkingZone, row: int, task: Task) -> None:
+def _hold_target(zone: AiZone, row: int, task: Task) -> None:
     """A cast may be over in a tick, which is too soon for any rule to have seen its target."""
     if task.subject == TARGET or task.subject == zone.minds[row].target:
         ticks = CALM_SECONDS * zone.catalog.settings.tick_rate
@@ -171,7 +171,7 @@ def _hold_target(zone: ThinkingZone, row: int, task: Task) -> None:
 
 
 @kernel
-def engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int) -> int:
+def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> int:
     """Close in, and use the first of these abilities that can be. DONE if one has landed."""
     if out_of_view(zone, row, other):
         return Outcome.NO_TARGET
@@ -203,7 +203,7 @@ def engage(zone: ThinkingZone, row: int, task: Task, other: int, abilities: int)
 
 
 @compiled
-def _stand(zone: ThinkingZone, row: int, other: int, reach: float) -> None:
+def _stand(zone: AiZone, row: int, other: int, reach: float) -> None:
     """A mob that finds its place taken steps round. A player goes only where it is told."""
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
     if not (spreads and is_stepping_round(zone, row)):
@@ -213,7 +213,7 @@ def _stand(zone: ThinkingZone, row: int, other: int, reach: float) -> None:
 
 
 @compiled
-def _begin(zone: ThinkingZone, row: int, other: int, abilities: int) -> None:
+def _begin(zone: AiZone, row: int, other: int, abilities: int) -> None:
     handle = zone.entities[other].handle
     if is_player(zone, row):
         zone.fighters[row].thwarted_at = 0
@@ -224,7 +224,7 @@ def _begin(zone: ThinkingZone, row: int, other: int, abilities: int) -> None:
 
 
 @compiled
-def _give_up(zone: ThinkingZone, row: int, task: Task, victim: int) -> int:
+def _give_up(zone: AiZone, row: int, task: Task, victim: int) -> int:
     if is_player(zone, row) or are_allies(zone, row, victim):
         return Outcome.UNREACHABLE.value
     if not turn_from(zone, row, victim):
@@ -233,7 +233,7 @@ def _give_up(zone: ThinkingZone, row: int, task: Task, victim: int) -> int:
 
 
 @compiled
-def _has_yet_to_try(zone: ThinkingZone, row: int) -> bool:
+def _has_yet_to_try(zone: AiZone, row: int) -> bool:
     """It has lost its speed, or awaits its first route."""
     if not zone.entities[row].speed:
         return kind_of(zone, row).speed > 0 or is_rooted(zone, row)
@@ -241,7 +241,7 @@ def _has_yet_to_try(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _leads_within_range(zone: ThinkingZone, row: int, other: int, reach: float) -> bool:
+def _leads_within_range(zone: AiZone, row: int, other: int, reach: float) -> bool:
     """Whether it has a route, and that ends where a blow could be struck."""
     route = zone.routes[row]
     return route.stage != Stage.IDLE and (
@@ -251,9 +251,14 @@ def _leads_within_range(zone: ThinkingZone, row: int, other: int, reach: float) 
 
 
 @action(
-    Trait.INSTANT | Trait.FLEETING | Trait.SPOKEN | Trait.BODILY | Trait.SENDS, radius=Type.AMOUNT
+    WordFlag.INSTANT
+    | WordFlag.TRANSIENT
+    | WordFlag.SPOKEN
+    | WordFlag.NEEDS_BODY
+    | WordFlag.SENDS_EVENTS,
+    radius=Type.AMOUNT,
 )
-def call_for_help(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `called` in allies within the radius, and put its target on their threat tables."""
     grid, body, target = zone.grid, zone.bodies[row], zone.minds[row].target
     if row_of(zone, target) == NONE:
@@ -266,14 +271,14 @@ def call_for_help(zone: ThinkingZone, row: int, task: Task) -> Outcome:
         if listens_for(zone, ally, CALLED) and is_free and _answers(zone, ally, row):
             judge_now(zone, ally, row_of(zone, target))
             add_threat(zone, ally, target, 0.0)
-            if try_hearer(zone, ally, CALLED):
+            if try_listener(zone, ally, CALLED):
                 raise_event(zone, ally, CALLED, ANY, target, 0.0)
     scatter(zone, first)
     return Outcome.DONE
 
 
 @compiled
-def _answers(zone: ThinkingZone, ally: int, caller: int) -> bool:
+def _answers(zone: AiZone, ally: int, caller: int) -> bool:
     """Even in a faction that is its own enemy."""
     faction = kind_of(zone, caller).faction
     return are_allies(zone, caller, ally) or (

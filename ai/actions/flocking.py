@@ -13,11 +13,11 @@ from ai.steering.driving import (
     take_the_reins,
 )
 from ai.steering.forces import steer_by_forces
-from ai.subjects import subject_place, subject_row
-from ai.vocabulary import Trait, action
+from ai.subjects import subject_position, subject_row
+from ai.vocabulary import WordFlag, action
 from ai.walking import make_for
 from ai.workspace import Force
-from ai.zone import ThinkingZone, spot_near
+from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of, nature_of
@@ -36,18 +36,18 @@ POOR_PACE = 0.3
 
 
 @compiled
-def can_be_steered(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_be_steered(zone: AiZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task) if len(zone.drives) else Outcome.NOT_ALLOWED
 
 
 @action(
-    Trait.BODILY,
+    WordFlag.NEEDS_BODY,
     can_be_steered,
     near=(Type.PLACE, "home"),
     within=(Type.AMOUNT, "20"),
     seconds=(Type.AMOUNT, "0"),
 )
-def flock(zone: ThinkingZone, row: int, task: Task) -> int:
+def flock(zone: AiZone, row: int, task: Task) -> int:
     """Go with the allies round it, at full speed, and turn back when that far from a place. With
     `nobody` for the place, it roams free. It ends only after `seconds`, if above 0."""
     if not zone.entities[row].speed:
@@ -55,7 +55,7 @@ def flock(zone: ThinkingZone, row: int, task: Task) -> int:
     if task.x and has_lasted(zone, row, task, task.x * zone.catalog.settings.tick_rate):
         return Outcome.DONE.value
     until = zone.act_at[row] if task.x else math.inf
-    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
     pull_x, pull_y = 0.0, 0.0
     if math.isfinite(x) and _is_lost(zone, row, task, start, x, y):
         make_for(zone, row, x, y)
@@ -71,42 +71,46 @@ def flock(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _is_lost(zone: ThinkingZone, row: int, task: Task, start: Spot, x: float, y: float) -> bool:
+def _is_lost(zone: AiZone, row: int, task: Task, start: Spot, x: float, y: float) -> bool:
     """It has long been too far, and is behind a wall. The task has when it was last near."""
     if not task.started or length(x - start.x, y - start.y) <= task.amount:
         task.y = zone.clock.tick
     if zone.clock.tick - task.y <= LOST_SECONDS * zone.catalog.settings.tick_rate:
         return False
-    goal, route = spot_near(zone, row, x, y, ANY_PART), zone.routes[row]
+    goal, route = nearest_nav_point(zone, row, x, y, ANY_PART), zone.routes[row]
     if route.stage == Stage.ARRIVED and not route.wanted:  # there is no way back, so it flocks on
         task.y = zone.clock.tick
         return False
     return not can_walk_to(zone, row, start, goal.x, goal.y)
 
 
-@action(Trait.BODILY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
-def seek(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
+def seek(zone: AiZone, row: int, task: Task) -> int:
     """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
     takes a route."""
     return _steer_for(zone, row, task, False, False)
 
 
-@action(Trait.BODILY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.3"))
-def arrive(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.3"))
+def arrive(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but slow to a stop there, or as near as others leave room for."""
     return _steer_for(zone, row, task, True, False)
 
 
-@action(Trait.BODILY, can_be_steered, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "0.5"))
-def pursue(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(
+    WordFlag.NEEDS_BODY, can_be_steered, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "0.5")
+)
+def pursue(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but for where that one will be."""
     return _steer_for(zone, row, task, False, True)
 
 
-@action(Trait.BODILY, can_be_steered, danger=(Type.PLACE, "target"), distance=(Type.AMOUNT, "15"))
-def evade(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(
+    WordFlag.NEEDS_BODY, can_be_steered, danger=(Type.PLACE, "target"), distance=(Type.AMOUNT, "15")
+)
+def evade(zone: AiZone, row: int, task: Task) -> int:
     """Steer away from where a danger will be, until that far from it."""
-    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
     distance, other = length(x - start.x, y - start.y), subject_row(zone, row, task.subject)
     if distance >= task.amount:
         return Outcome.DONE.value if task.started or math.isfinite(x) else Outcome.NO_TARGET.value
@@ -123,7 +127,7 @@ def evade(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _is_cornered(zone: ThinkingZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
+def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
     """The task has how far it has lately fallen short of a poor pace in that direction."""
     vx, vy = velocity_of(zone, row)
     dx, dy = unit(away_x, away_y)
@@ -135,8 +139,8 @@ def _is_cornered(zone: ThinkingZone, row: int, task: Task, away_x: float, away_y
 
 
 @kernel
-def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: bool) -> int:
-    start, (x, y) = here(zone, row), subject_place(zone, row, task.subject)
+def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> int:
+    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
     speed = zone.entities[row].speed
@@ -149,7 +153,7 @@ def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: boo
     within = task.amount + (
         0.0 if other == NONE else kind_of(zone, row).radius + kind_of(zone, other).radius
     )
-    goal = spot_near(zone, row, x, y, ANY_PART)
+    goal = nearest_nav_point(zone, row, x, y, ANY_PART)
     distance = length(goal.x - start.x, goal.y - start.y)
     if not can_walk_to(zone, row, start, goal.x, goal.y):
         if route.stage == Stage.ARRIVED and not route.wanted and route.shortfall > within + 1:
@@ -177,9 +181,7 @@ def _steer_for(zone: ThinkingZone, row: int, task: Task, slows: bool, leads: boo
 
 
 @compiled
-def _is_held_off(
-    zone: ThinkingZone, row: int, task: Task, distance: float, stopping: float
-) -> bool:
+def _is_held_off(zone: AiZone, row: int, task: Task, distance: float, stopping: float) -> bool:
     """It has come no nearer for a while. The task has its nearest so far, and the tick of that."""
     if not task.y or distance < task.x - 0.1 or distance > task.x + stopping:
         task.x, task.y = distance, zone.clock.tick
@@ -188,19 +190,19 @@ def _is_held_off(
 
 @kernel
 def _steer(
-    zone: ThinkingZone,
+    zone: AiZone,
     row: int,
     start: Spot,
     x: float,
     y: float,
     reach: float,
-    quarry: int,
+    steer_target: int,
     flocks: bool,
 ) -> int:
     """With that wish. It keeps no distance from its quarry."""
-    wish = zone.space.forces[Force.WISH.value]
+    wish = zone.scratch.forces[Force.WISH.value]
     wish.x, wish.y = x, y
-    zone.space.thought.quarry = quarry
+    zone.scratch.thought.steer_target = steer_target
     steer_by_forces(zone, row, start, take_the_reins(zone, row), reach, flocks)
     steer_again(zone, row)
     return Outcome.RUNNING.value

@@ -3,18 +3,25 @@
 from ai.abilities import go_on_casting
 from ai.actions.fighting import fight
 from ai.actions.moving import take_flight
-from ai.budget import grant_work, is_vacant, may_have, meter, spend, work_since
-from ai.program import find_among
+from ai.budget import (
+    is_slot_free,
+    read_work_meter,
+    request_work,
+    spend_work,
+    try_acquire,
+    work_since,
+)
+from ai.program import find_by_name
 from ai.search.games import FIGHT, Question, refer
 from ai.search.moves import DEEDS, Deed, abilities_now, deed_of, is_for_itself, victim_of
 from ai.search.seating import begin_bout, end_bout
 from ai.search.tree import begin_inquiry, conclude, inquire, retrace
 from ai.stances import is_friend_now
 from ai.subjects import TARGET, subject_row
-from ai.vocabulary import Trait, action
+from ai.vocabulary import WordFlag, action
 from ai.walking import walk
-from ai.workspace import DEAR_WORK, Noted, begin_thought, note_if_watched
-from ai.zone import ThinkingZone, brain_of
+from ai.workspace import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
+from ai.zone import AiZone, brain_of
 from world.catalog import NEVER, NONE
 from world.chance import draw
 from world.compiled import compiled, kernel
@@ -29,15 +36,15 @@ from world.values import Type
 
 
 @compiled
-def search_named(zone: ThinkingZone, row: int, name: int) -> int:
+def search_named(zone: AiZone, row: int, name: int) -> int:
     if kind_of(zone, row).brain == NONE:
         return NONE
     brain = brain_of(zone, row)
-    return find_among(zone.program.searches, brain.first_search, brain.search_count, name)
+    return find_by_name(zone.program.searches, brain.first_search, brain.search_count, name)
 
 
 @compiled
-def can_outwit(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_outwit(zone: AiZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
     if search_named(zone, row, task.choice) == NONE:
         return Outcome.NOT_ALLOWED
@@ -46,8 +53,8 @@ def can_outwit(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.FRIENDLY if is_friend_now(zone, row, victim) else Outcome.RUNNING
 
 
-@action(Trait.BODILY, can_outwit, search=Type.SEARCH, victim=(Type.ENTITY, "target"))
-def outwit(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_outwit, search=Type.SEARCH, victim=(Type.ENTITY, "target"))
+def outwit(zone: AiZone, row: int, task: Task) -> int:
     """Fight until the victim dies. Each round, [look
     ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
     retreating and standing still."""
@@ -71,31 +78,31 @@ def outwit(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _carry_out(zone: ThinkingZone, row: int, task: Task, deed: int, foe: int) -> int:
+def _carry_out(zone: AiZone, row: int, task: Task, deed: int, enemy: int) -> int:
     abilities, route = abilities_now(zone, row, deed), zone.routes[row]
     if abilities and deed != Deed.RETREAT and deed != Deed.HOLD:
         return fight(
-            zone, row, task, row if is_for_itself(zone, row, abilities) else foe, abilities
+            zone, row, task, row if is_for_itself(zone, row, abilities) else enemy, abilities
         )
     if deed == Deed.RETREAT and zone.entities[row].speed:
         if route.stage != Stage.WALKING and not route.wanted:
             seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
             run = zone.entities[row].speed * max(seconds, 1.0)
-            take_flight(zone, row, zone.bodies[foe].x, zone.bodies[foe].y, run)
+            take_flight(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
         walk(zone, row)
     zone.act_at[row] = now(zone, row)  # every tick
     return Outcome.RUNNING.value
 
 
 @kernel
-def _look_ahead(zone: ThinkingZone, row: int, victim: int, index: int) -> bool:
+def _look_ahead(zone: AiZone, row: int, victim: int, index: int) -> bool:
     """Within one tick, since the fight will have moved on by the next. False if it must wait."""
     search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT]
-    work = grant_work(zone, row, search.budget)
+    work = request_work(zone, row, search.budget)
     if not work:
         return False
-    begin_thought(zone.space, row)
-    zone.space.thought.tracing, reading = False, meter(zone, row)
+    begin_think(zone.scratch, row)
+    zone.scratch.thought.tracing, reading = False, read_work_meter(zone, row)
     inquiry.max_depth, inquiry.deeper, inquiry.max_positions = search.depth, search.deeper, NEVER
     inquiry.guesses, inquiry.key = search.guesses, _new_key(zone, row, search.guesses)
     begin_bout(zone, row, victim, index)
@@ -104,10 +111,10 @@ def _look_ahead(zone: ThinkingZone, row: int, victim: int, index: int) -> bool:
     done += inquire(zone, row, FIGHT, max(work - done, 1))
     conclude(zone, FIGHT)
     end_bout(zone)
-    spend(zone, done)
+    spend_work(zone, done)
     for number in range(count):
-        move = zone.bout.moves[0, number]
-        handle = zone.entities[zone.bout.contenders[victim_of(move)].row].handle
+        move = zone.fight.moves[0, number]
+        handle = zone.entities[zone.fight.combatants[victim_of(move)].row].handle
         _weigh(zone, row, FIGHT, number, deed_of(move) + DEEDS * handle)
         if number == inquiry.best:
             zone.conclusions[0, row].move, zone.conclusions[0, row].victim = deed_of(move), handle
@@ -117,19 +124,19 @@ def _look_ahead(zone: ThinkingZone, row: int, victim: int, index: int) -> bool:
 
 
 @compiled
-def can_ponder(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_ponder(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if len(zone.conclusions) else Outcome.NOT_ALLOWED
 
 
 @action(
-    Trait.NONE,
+    WordFlag.NONE,
     can_ponder,
     game=Type.GAME,
     position=Type.TEXT,
     depth=(Type.AMOUNT, "8"),
     positions=(Type.AMOUNT, "20000"),
 )
-def ponder(zone: ThinkingZone, row: int, task: Task) -> int:
+def ponder(zone: AiZone, row: int, task: Task) -> int:
     """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) for `best_move`,
     over as many ticks as it takes: up to `depth` moves ahead, or until it has seen that many
     positions."""
@@ -148,25 +155,25 @@ def ponder(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _take_desk(zone: ThinkingZone, row: int) -> int:
+def _take_desk(zone: AiZone, row: int) -> int:
     """0 if it must wait."""
     found = free = 0
     for desk in range(len(zone.inquiries) - 1, FIGHT, -1):
         inquiry = zone.inquiries[desk]
         is_own = inquiry.owner == zone.entities[row].handle
-        if is_own or is_vacant(zone, inquiry.owner, inquiry.used_at):
+        if is_own or is_slot_free(zone, inquiry.owner, inquiry.used_at):
             found, free, inquiry.owner = desk, free + 1, 0
-    return found if may_have(zone, row, Want.GAME_DESK.value, free, 1) else 0
+    return found if try_acquire(zone, row, Want.GAME_DESK.value, free, 1) else 0
 
 
 @kernel
-def _go_on(zone: ThinkingZone, row: int, desk: int) -> int:
-    inquiry, thought = zone.inquiries[desk], zone.space.thought
+def _go_on(zone: AiZone, row: int, desk: int) -> int:
+    inquiry, thought = zone.inquiries[desk], zone.scratch.thought
     inquiry.used_at = zone.clock.tick
-    work = grant_work(zone, row, DEAR_WORK * inquiry.max_positions)
+    work = request_work(zone, row, COSTLY_CALL_WORK * inquiry.max_positions)
     if not work:
         return Outcome.RUNNING.value
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     refer(zone, Question.OPEN, 0, desk)
     if inquiry.depth:
         retrace(zone, desk)
@@ -174,7 +181,11 @@ def _go_on(zone: ThinkingZone, row: int, desk: int) -> int:
         inquiry.key = _new_key(zone, row, inquiry.guesses)
         begin_inquiry(zone, desk)
     count = zone.frames[desk, 0].count
-    spend(zone, DEAR_WORK + (inquire(zone, row, desk, max(work - DEAR_WORK, 1)) if count else 0))
+    spend_work(
+        zone,
+        COSTLY_CALL_WORK
+        + (inquire(zone, row, desk, max(work - COSTLY_CALL_WORK, 1)) if count else 0),
+    )
     if count and inquiry.depth and not thought.failed:
         return Outcome.RUNNING.value
     inquiry.owner = 0
@@ -189,22 +200,22 @@ def _go_on(zone: ThinkingZone, row: int, desk: int) -> int:
 
 
 @compiled
-def _new_key(zone: ThinkingZone, row: int, guesses: int) -> int:
+def _new_key(zone: AiZone, row: int, guesses: int) -> int:
     return int(draw(zone, row) * 2.0**53) if guesses else 0
 
 
 @compiled
-def _weigh(zone: ThinkingZone, row: int, desk: int, number: int, move: int) -> None:
+def _weigh(zone: AiZone, row: int, desk: int, number: int, move: int) -> None:
     option = zone.options[desk, number]
     if zone.inquiries[desk].depth_done:
-        what = Noted.WEIGHED if option.kept_is_exact else Noted.BOUNDED
-        note_if_watched(zone.space, row, what, move, option.kept_value)
+        what = TraceType.SCORED if option.kept_is_exact else TraceType.BOUNDED
+        trace_if_watched(zone.scratch, row, what, move, option.kept_value)
 
 
 @compiled
-def _record(zone: ThinkingZone, row: int, desk: int, name: int, move: int) -> None:
+def _record(zone: AiZone, row: int, desk: int, name: int, move: int) -> None:
     conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[desk]
     conclusion.name, conclusion.tick, conclusion.is_a_game = name, zone.clock.tick, desk != FIGHT
     conclusion.depth, conclusion.positions = inquiry.depth_done, inquiry.positions
     conclusion.value = inquiry.value
-    note_if_watched(zone.space, row, Noted.SEARCHED, move, inquiry.value)
+    trace_if_watched(zone.scratch, row, TraceType.SEARCHED, move, inquiry.value)

@@ -5,9 +5,9 @@ import math
 from ai.doors import set_door
 from ai.influence import add_influence, cell_of_place
 from ai.navigation.lattice import NO_SQUARE
-from ai.subjects import subject_place
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_position
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled
 from world.outcomes import Outcome
@@ -16,37 +16,37 @@ from world.values import Type
 
 
 @compiled
-def _swing(zone: ThinkingZone, row: int, task: Task, is_open: bool) -> Outcome:
+def _swing(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
     door = find_named(zone.catalog.doors, task.choice)
     if door == NONE:
         return Outcome.NO_TARGET
     return Outcome.DONE if set_door(zone, door, is_open, row) else Outcome.NOT_ALLOWED
 
 
-@action(Trait.INSTANT, door=Type.DOOR)
-def open_door(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, door=Type.DOOR)
+def open_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open it, from any distance. Those under way take it if it is a better way."""
     return _swing(zone, row, task, True)
 
 
-@action(Trait.INSTANT, door=Type.DOOR)
-def close_door(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, door=Type.DOOR)
+def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Shut it, from any distance. One who stands in it is put out on the nearer side. If there is
     no room for that, it fails as `not_allowed`."""
     return _swing(zone, row, task, False)
 
 
 @action(
-    Trait.INSTANT | Trait.FLEETING,
+    WordFlag.INSTANT | WordFlag.TRANSIENT,
     layer=Type.LAYER,
     amount=(Type.AMOUNT, "1"),
     at=(Type.PLACE, "self"),
 )
-def mark(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def mark(zone: AiZone, row: int, task: Task) -> Outcome:
     """Add to a layer of influence at a place. It spreads from there, and fades."""
     layer, (x, y) = (
         find_named(zone.catalog.layers, task.choice),
-        subject_place(zone, row, task.subject),
+        subject_position(zone, row, task.subject),
     )
     if math.isinf(x) or layer == NONE:
         return Outcome.NO_TARGET

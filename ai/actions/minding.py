@@ -2,9 +2,9 @@
 
 import math
 
-from ai.subjects import handle_for
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.dirty import mark_dirty
@@ -24,15 +24,15 @@ _ASSIGNMENT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.VARIABLE, "value
 _FACT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.FACT, "about": Type.NUMBER}
 
 
-@action(Trait.NONE, seconds=Type.AMOUNT)
-def wait(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NONE, seconds=Type.AMOUNT)
+def wait(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand still. If it is pushed aside, it resumes with the time that was left."""
     done = has_lasted(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
     return Outcome.DONE if done else Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.FLEETING)
-def stop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT)
+def stop(zone: AiZone, row: int, task: Task) -> Outcome:
     """Empty the task list, apart from the rest of this sequence. It cannot stop a leash."""
     steps = zone.program.steps
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
@@ -46,20 +46,20 @@ def stop(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.NONE, state=Type.STATE)
-def goto(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NONE, state=Type.STATE)
+def goto(zone: AiZone, row: int, task: Task) -> Outcome:
     """Enter a state of this brain, or `previous`. It comes last in its sequence."""
     return Outcome.SWITCHED
 
 
 @action(
-    Trait.INSTANT,
+    WordFlag.INSTANT,
     name=Type.TIMER,
     seconds=Type.AMOUNT,
     repeat=(Type.TRUTH, "false"),
     keep=(Type.TRUTH, "false"),
 )
-def start_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def start_timer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Start a timer afresh. It runs on through changes of state, and with `keep` through
     resets, or a player's death."""
     ticks, repeats, keep = max(task.amount * zone.catalog.settings.tick_rate, 1.0), task.x, task.y
@@ -70,15 +70,15 @@ def start_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, name=Type.TIMER)
-def stop_timer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, name=Type.TIMER)
+def stop_timer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stop a timer, if it is running."""
     cancel_timer(zone, row, task.choice)
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, kind=Type.KIND)
-def forget_kills(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, kind=Type.KIND)
+def forget_kills(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put the zone's count of `kills` of that kind back to 0."""
     for index in range(len(zone.deaths)):
         if zone.catalog.kinds[index].name == task.choice:
@@ -87,12 +87,12 @@ def forget_kills(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _holder(zone: ThinkingZone, row: int, task: Task) -> int:
-    return remains_of(zone, handle_for(zone, row, task.subject))
+def _holder(zone: AiZone, row: int, task: Task) -> int:
+    return remains_of(zone, subject_handle(zone, row, task.subject))
 
 
 @compiled
-def has_variable(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
     holder = _holder(zone, row, task)
     if holder == NONE:
         return Outcome.NO_TARGET
@@ -103,8 +103,8 @@ def has_variable(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.UNKNOWN_NUMBER if is_unknown else Outcome.RUNNING
 
 
-@action(Trait.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
-def _set(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
+def _set(zone: AiZone, row: int, task: Task) -> Outcome:
     holder, value = _holder(zone, row, task), finite(task.amount) if task.x else task.amount
     slot = variable_slot(zone, holder, task.choice)
     if slot == NONE:
@@ -117,15 +117,15 @@ def _set(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _mark_referent(zone: ThinkingZone, value: float) -> None:
+def _mark_referent(zone: AiZone, value: float) -> None:
     """So that a variable still finds that entity, or that single item, after a crash."""
     single = single_at(zone, int(value))
     mark_dirty(zone, row_of(zone, int(value)))
     mark_dirty(zone, NONE if single == NONE else zone.singles[single].holder)
 
 
-@action(Trait.INSTANT, **_FACT)
-def _assert(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, **_FACT)
+def _assert(zone: AiZone, row: int, task: Task) -> Outcome:
     holder, about = _holder(zone, row, task), int(task.amount)
     if holder != NONE and fact_slot(zone, holder, task.choice, about) == NONE:
         if not add_fact(zone, holder, task.choice, about):
@@ -134,8 +134,8 @@ def _assert(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, **_FACT)
-def _retract(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, **_FACT)
+def _retract(zone: AiZone, row: int, task: Task) -> Outcome:
     holder = _holder(zone, row, task)
     slot = NONE if holder == NONE else fact_slot(zone, holder, task.choice, int(task.amount))
     if slot != NONE:
@@ -145,13 +145,13 @@ def _retract(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _stir(zone: ThinkingZone, row: int) -> None:
+def _stir(zone: AiZone, row: int) -> None:
     """So that what follows from the change is inferred at once."""
     if zone.entities[row].handle:
         wake_brain(zone, row)
 
 
-@action(Trait.INSTANT, outcome=Type.NUMBER)
-def _script(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.INSTANT, outcome=Type.NUMBER)
+def _script(zone: AiZone, row: int, task: Task) -> int:
     """Working out the argument has run the script."""
     return int(task.amount)

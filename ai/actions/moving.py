@@ -8,10 +8,10 @@ from ai.navigation.rays import free_share
 from ai.placing import face_as_spawned, jump_near
 from ai.reach import could_reach_from, has_line_to, is_near_place
 from ai.steering.fields import appeal_of, pull_at
-from ai.subjects import subject_place, subject_row
-from ai.vocabulary import Trait, action
+from ai.subjects import subject_position, subject_row
+from ai.vocabulary import WordFlag, action
 from ai.walking import head_for, random_point_near, walk
-from ai.zone import ThinkingZone, chart_of, own_part, spot_of
+from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
 from world.catalog import NONE
 from world.chance import draw, draw_in_disc
 from world.combat import heal
@@ -35,16 +35,16 @@ SHORTEST_FLIGHT = 0.25
 SLACK = 1.0  # a follower walks this much nearer than it must, so as not to stop at every step
 WISHES = 4  # points that one who wanders chooses among, where there are attractors
 
-_MARCH = Trait.BODILY | Trait.OF_SQUADS
+_MARCH = WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO
 
 
 @compiled
-def can_move(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_move(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if zone.entities[row].speed > 0 else Outcome.IMMOBILE
 
 
 @action(_MARCH, can_move, x=Type.NUMBER, y=Type.NUMBER)
-def move_to(zone: ThinkingZone, row: int, task: Task) -> int:
+def move_to(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
         head_for(zone, row, task.x, task.y)
@@ -52,13 +52,13 @@ def move_to(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @action(_MARCH, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
-def wander(zone: ThinkingZone, row: int, task: Task) -> int:
+def wander(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a random point within the radius of a place."""
     if not task.started:
-        mesh, (x, y) = chart_of(zone, row).mesh, subject_place(zone, row, task.subject)
+        mesh, (x, y) = nav_data_of(zone, row).mesh, subject_position(zone, row, task.subject)
         if math.isinf(x):
             return Outcome.NO_TARGET.value
-        part = own_part(zone, row)
+        part = island_of(zone, row)
         best = -math.inf
         for _ in range(WISHES if len(zone.catalog.attractors) else 1):
             to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
@@ -71,7 +71,7 @@ def wander(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def can_approach(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
     """One that is near enough already need not be able to move."""
     if zone.entities[row].speed > 0:
         return Outcome.RUNNING
@@ -79,7 +79,7 @@ def can_approach(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     if other != NONE:
         is_near = could_reach_from(zone, row, body.x, body.y, other, task.amount)
     else:
-        x, y = subject_place(zone, row, task.subject)
+        x, y = subject_position(zone, row, task.subject)
         is_near = task.amount > 0 and is_near_place(zone, row, x, y, task.amount)
     return Outcome.RUNNING if is_near else Outcome.IMMOBILE
 
@@ -87,7 +87,7 @@ def can_approach(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 @action(
     _MARCH, can_approach, place=Type.PLACE, within=(Type.AMOUNT, "0"), seconds=(Type.AMOUNT, "0")
 )
-def approach(zone: ThinkingZone, row: int, task: Task) -> int:
+def approach(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a place, or after an entity, until that near with no wall between; or for at most
     `seconds`, if above 0. It fails as `unreachable` if the nearest that it can get is behind a
     wall. `approach(home)` is no reset."""
@@ -97,7 +97,7 @@ def approach(zone: ThinkingZone, row: int, task: Task) -> int:
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
     if other != NONE:
         return close_in(zone, row, other, task.amount)
-    x, y = subject_place(zone, row, task.subject)
+    x, y = subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
     if not task.started:
@@ -113,7 +113,7 @@ def approach(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def can_follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_follow(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
     if not is_creature(zone, other) or other == row or out_of_view(zone, row, other):
         return Outcome.NO_TARGET
@@ -121,7 +121,7 @@ def can_follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(_MARCH, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
-def follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
     if other == NONE:
@@ -135,8 +135,8 @@ def follow(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-@action(Trait.INSTANT, has_creature, entity=Type.ENTITY, x=Type.NUMBER, y=Type.NUMBER)
-def teleport(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, has_creature, entity=Type.ENTITY, x=Type.NUMBER, y=Type.NUMBER)
+def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
     other = subject_row(zone, row, task.subject)
     set_aside(zone, other)
@@ -146,10 +146,10 @@ def teleport(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(_MARCH, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
-def flee(zone: ThinkingZone, row: int, task: Task) -> int:
+def flee(zone: AiZone, row: int, task: Task) -> int:
     """Run up to that far in the straight line that ends furthest from the danger."""
     if not task.started:
-        danger_x, danger_y = subject_place(zone, row, task.subject)
+        danger_x, danger_y = subject_position(zone, row, task.subject)
         if math.isinf(danger_x):
             return Outcome.NO_TARGET.value
         if not take_flight(zone, row, danger_x, danger_y, task.amount):
@@ -158,9 +158,9 @@ def flee(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def take_flight(zone: ThinkingZone, row: int, danger_x: float, danger_y: float, run: float) -> bool:
-    mesh, body = chart_of(zone, row).mesh, zone.bodies[row]
-    start = spot_of(zone, row)
+def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: float) -> bool:
+    mesh, body = nav_data_of(zone, row).mesh, zone.bodies[row]
+    start = nav_point_of(zone, row)
     away_x, away_y = body.x - danger_x, body.y - danger_y
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = draw_in_disc(zone, row, 1.0)
@@ -186,7 +186,7 @@ def take_flight(zone: ThinkingZone, row: int, danger_x: float, danger_y: float, 
 
 
 @action(_MARCH)
-def go_home(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
     """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
     entity, route = zone.entities[row], zone.routes[row]
     if not task.started:

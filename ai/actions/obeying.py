@@ -11,10 +11,10 @@ from ai.planning.duties import do_duty
 from ai.reach import longest_range
 from ai.squads.formations import keep_place, spacing_of
 from ai.steering.driving import steer_again
-from ai.subjects import subject_place
-from ai.vocabulary import Trait, action
+from ai.subjects import subject_position
+from ai.vocabulary import WordFlag, action
 from ai.walking import make_for
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, kind_of, row_of
@@ -32,8 +32,8 @@ FLANK_SECONDS = 6  # after which it attacks from wherever it has got to
 FLANK_WIDTH = 3.0  # beyond its reach
 
 
-@action(Trait.BODILY | Trait.ENDLESS, has_squad)
-def obey(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY | WordFlag.ENDLESS, has_squad)
+def obey(zone: AiZone, row: int, task: Task) -> int:
     """Do its step of its squad's plan, or else as its squad last ordered; at first, keep its place.
     Out of touch, it fights its own target or goes to find its leader. Home moves with its place."""
     squad, rank, entity = squad_of(zone, row), zone.ranks[0, row], zone.entities[row]
@@ -54,7 +54,7 @@ def obey(zone: ThinkingZone, row: int, task: Task) -> int:
     steer_again(zone, row)
     if not entity.speed or leader_of(zone, squad) == NONE:
         return Outcome.RUNNING.value
-    if rank.order == Order.STAND and math.isfinite(subject_place(zone, squad, rank.subject)[0]):
+    if rank.order == Order.STAND and math.isfinite(subject_position(zone, squad, rank.subject)[0]):
         _stand_at(zone, row, squad)
     elif is_in_touch(zone, squad, row):
         keep_place(zone, row, squad)
@@ -66,7 +66,7 @@ def obey(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _victim_for(zone: ThinkingZone, row: int, squad: int) -> int:
+def _victim_for(zone: AiZone, row: int, squad: int) -> int:
     """One whom it has forgotten is none. A taunt comes before any order."""
     rank, mind = zone.ranks[0, row], zone.minds[row]
     if not (mind.threat_count and kind_of(zone, row).weapons):
@@ -84,7 +84,7 @@ def _victim_for(zone: ThinkingZone, row: int, squad: int) -> int:
 
 
 @compiled
-def _fight(zone: ThinkingZone, row: int, task: Task, squad: int, victim: int) -> int:
+def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
     weapons = kind_of(zone, row).weapons
     is_flanking = zone.clock.tick < zone.ranks[0, row].flank_until and not is_rooted(zone, row)
     if is_flanking and _goes_round(zone, row, squad, victim):
@@ -93,20 +93,20 @@ def _fight(zone: ThinkingZone, row: int, task: Task, squad: int, victim: int) ->
 
 
 @compiled
-def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
+def _goes_round(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     """To a point beside the victim and a little beyond it, as seen from the squad's head."""
     rank = zone.ranks[0, row]
     body = zone.bodies[row]
-    prey = zone.bodies[victim]
+    victim_body = zone.bodies[victim]
     head = zone.bodies[squad]
     if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
-        dx, dy = unit(prey.x - head.x, prey.y - head.y)
+        dx, dy = unit(victim_body.x - head.x, victim_body.y - head.y)
         side = _side_for(zone, row, squad, dx, dy)
         rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
     weapons = kind_of(zone, row).weapons
     reach = longest_range(zone, row, weapons & -weapons)
     width = max(reach, FLANK_WIDTH) + kind_of(zone, row).radius + kind_of(zone, victim).radius
-    x, y = prey.x + rank.x * width, prey.y + rank.y * width
+    x, y = victim_body.x + rank.x * width, victim_body.y + rank.y * width
     if length(x - body.x, y - body.y) < 1 or not zone.entities[row].speed:
         rank.flank_until = rank.kept_at = 0
         return False
@@ -116,7 +116,7 @@ def _goes_round(zone: ThinkingZone, row: int, squad: int, victim: int) -> bool:
 
 
 @compiled
-def _side_for(zone: ThinkingZone, row: int, squad: int, dx: float, dy: float) -> float:
+def _side_for(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float:
     """The half of those who flank that stand more to the right go right, so that no two cross."""
     body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
     while other != NONE:
@@ -129,10 +129,10 @@ def _side_for(zone: ThinkingZone, row: int, squad: int, dx: float, dy: float) ->
 
 
 @compiled
-def _stand_at(zone: ThinkingZone, row: int, squad: int) -> None:
+def _stand_at(zone: AiZone, row: int, squad: int) -> None:
     """On a sunflower's spiral, so that any number have room."""
     rank, body = zone.ranks[0, row], zone.bodies[row]
-    x, y = subject_place(zone, squad, rank.subject)
+    x, y = subject_position(zone, squad, rank.subject)
     angle = 2.4 * rank.place
     radius = 0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1)
     rank.x, rank.y = x + radius * math.cos(angle), y + radius * math.sin(angle)

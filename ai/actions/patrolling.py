@@ -3,9 +3,9 @@
 import math
 
 from ai.actions.moving import can_move
-from ai.vocabulary import Trait, action
+from ai.vocabulary import WordFlag, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, Patrol, Turn, find_named
 from world.chance import draw
 from world.compiled import compiled
@@ -18,8 +18,12 @@ from world.values import Type
 from world.vectors import length
 
 
-@action(Trait.BODILY | Trait.ENDLESS | Trait.OF_SQUADS, can_move, route=(Type.ROUTE, "own"))
-def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(
+    WordFlag.NEEDS_BODY | WordFlag.ENDLESS | WordFlag.SQUADS_TOO,
+    can_move,
+    route=(Type.ROUTE, "own"),
+)
+def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk a route, on and on: by default its spawn's. It takes up another at the nearest waypoint,
     and the same one where it left off. Home moves with the mob."""
     entity, mind, outcome = zone.entities[row], zone.minds[row], Outcome.RUNNING
@@ -33,8 +37,8 @@ def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     arrived = task.started and walk(zone, row) == Outcome.DONE
     if arrived and (route.stop_count > 1 or not task.amount):
         raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
-        zone.space.thought.errand = zone.catalog.stops[route.first_stop + mind.waypoint].errand
-        outcome = Outcome.RUNNING if zone.space.thought.errand == NONE else Outcome.ERRAND
+        zone.scratch.thought.errand = zone.catalog.stops[route.first_stop + mind.waypoint].errand
+        outcome = Outcome.RUNNING if zone.scratch.thought.errand == NONE else Outcome.ERRAND
         task.amount = 1  # a route of one point is reached only once
         mind.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):
@@ -46,7 +50,7 @@ def patrol(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _take_up(zone: ThinkingZone, row: int, name: int) -> None:
+def _take_up(zone: AiZone, row: int, name: int) -> None:
     beat, berth, body = zone.beats[row], zone.entities[row].berth, zone.bodies[row]
     if not beat.own and berth != NONE:
         spawn = zone.catalog.spawns[zone.berths[berth].spawn]
@@ -66,7 +70,7 @@ def _take_up(zone: ThinkingZone, row: int, name: int) -> None:
 
 
 @compiled
-def _next_stop(zone: ThinkingZone, row: int, route: Patrol) -> int:
+def _next_stop(zone: AiZone, row: int, route: Patrol) -> int:
     beat, at, count = zone.beats[row], zone.minds[row].waypoint, route.stop_count
     if route.order == Turn.LOOP or count < 3:
         return (at + 1) % count

@@ -8,10 +8,10 @@ from ai.navigation.methods.choosing import NO_ROUTE, shortest
 from ai.navigation.rays import free_share
 from ai.navigation.trail import length_of
 from ai.steering.driving import here
-from ai.subjects import subject_place, subject_row
-from ai.vocabulary import Trait, action
+from ai.subjects import subject_position, subject_row
+from ai.vocabulary import WordFlag, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone, chart_of, is_open_between
+from ai.zone import AiZone, has_line_of_sight, nav_data_of
 from world.catalog import NONE
 from world.chance import draw
 from world.compiled import compiled, kernel
@@ -29,20 +29,20 @@ WINDING = 1.5  # times `within` that the walk there may be
 
 
 @compiled
-def can_dodge(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_dodge(zone: AiZone, row: int, task: Task) -> Outcome:
     """So that one who is rooted waits only until the shot has gone."""
     is_over = subject_row(zone, row, task.subject) == NONE
     return Outcome.RUNNING if is_over else can_move(zone, row, task)
 
 
-@action(Trait.BODILY, can_dodge, shot=(Type.ENTITY, "incoming"), distance=(Type.AMOUNT, "2"))
-def dodge(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_dodge, shot=(Type.ENTITY, "incoming"), distance=(Type.AMOUNT, "2"))
+def dodge(zone: AiZone, row: int, task: Task) -> int:
     """Step aside at right angles to a projectile's path, or to the line from any other entity: to
     the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
     if not task.started:
         other = subject_row(zone, row, task.subject)
         start = here(zone, row)
-        mesh = chart_of(zone, row).mesh
+        mesh = nav_data_of(zone, row).mesh
         if other in (NONE, row):
             return Outcome.DONE.value
         off_x, off_y = start.x - zone.bodies[other].x, start.y - zone.bodies[other].y
@@ -62,12 +62,12 @@ def dodge(zone: ThinkingZone, row: int, task: Task) -> int:
     return walk(zone, row)
 
 
-@action(Trait.BODILY, can_move, danger=(Type.PLACE, "target"), within=(Type.AMOUNT, "12"))
-def take_cover(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_move, danger=(Type.PLACE, "target"), within=(Type.AMOUNT, "12"))
+def take_cover(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the nearest place within that distance, up to 100, at which a wall hides all of its
     body from the danger."""
     if not task.started:
-        danger_x, danger_y = subject_place(zone, row, task.subject)
+        danger_x, danger_y = subject_position(zone, row, task.subject)
         if math.isinf(danger_x):
             return Outcome.NO_TARGET.value
         x, y = _nearest_cover(zone, row, danger_x, danger_y, min(task.amount, MAX_SEARCH))
@@ -79,10 +79,10 @@ def take_cover(zone: ThinkingZone, row: int, task: Task) -> int:
 
 @kernel
 def _nearest_cover(
-    zone: ThinkingZone, row: int, x: float, y: float, within: float
+    zone: AiZone, row: int, x: float, y: float, within: float
 ) -> tuple[float, float]:
     """By the length of the walk, since the nearest by distance may be behind a long wall."""
-    chart, start = chart_of(zone, row), here(zone, row)
+    nav, start = nav_data_of(zone, row), here(zone, row)
     best_x, best_y, least, routes = math.inf, 0.0, WINDING * within, 0
     if _is_hidden(zone, row, start, x, y):
         return start.x, start.y
@@ -91,25 +91,25 @@ def _nearest_cover(
         for spoke in range(SPOKES if radius < least else 0):
             angle = math.tau * (spoke + ring / 2) / SPOKES
             spot = locate(
-                chart.mesh, start.x + radius * math.cos(angle), start.y + radius * math.sin(angle)
+                nav.mesh, start.x + radius * math.cos(angle), start.y + radius * math.sin(angle)
             )
-            if spot.triangle == NOWHERE or part_at(chart.mesh, spot) != part_at(chart.mesh, start):
+            if spot.triangle == NOWHERE or part_at(nav.mesh, spot) != part_at(nav.mesh, start):
                 continue
             if routes < allowed and _is_hidden(zone, row, spot, x, y):
                 routes += 1
                 if (
-                    shortest(chart, start, spot) != NO_ROUTE
-                    and length_of(chart.trail, start, spot) < least
+                    shortest(nav, start, spot) != NO_ROUTE
+                    and length_of(nav.trail, start, spot) < least
                 ):
-                    best_x, best_y, least = spot.x, spot.y, length_of(chart.trail, start, spot)
+                    best_x, best_y, least = spot.x, spot.y, length_of(nav.trail, start, spot)
     return best_x, best_y
 
 
 @compiled
-def _is_hidden(zone: ThinkingZone, row: int, spot: Spot, x: float, y: float) -> bool:
+def _is_hidden(zone: AiZone, row: int, spot: Spot, x: float, y: float) -> bool:
     share = 0.9 * kind_of(zone, row).radius / max(length(spot.x - x, spot.y - y), 1e-9)
     dx, dy = (y - spot.y) * share, (spot.x - x) * share
     for side in (0.0, 1.0, -1.0):
-        if is_open_between(zone, x, y, spot.x + side * dx, spot.y + side * dy):
+        if has_line_of_sight(zone, x, y, spot.x + side * dx, spot.y + side * dy):
             return False
     return True

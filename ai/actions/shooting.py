@@ -4,8 +4,8 @@ from ai.landing import land_shot
 from ai.shots.flying import burst
 from ai.shots.threats import ability_of, is_meant_for
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone, is_open_between
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NEVER, NONE
 from world.entities import gap_between, row_of
 from world.legs import now
@@ -17,8 +17,8 @@ from world.values import Type
 REACH = 1.0  # of a strike, since the one touched has had a tick in which to move
 
 
-@action(Trait.ONLY_SHOTS, seconds=(Type.AMOUNT, "0"))
-def fly(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.PROJECTILE_ONLY, seconds=(Type.AMOUNT, "0"))
+def fly(zone: AiZone, row: int, task: Task) -> Outcome:
     """Fly straight on, for `seconds` if above 0."""
     zone.act_at[row] = NEVER
     is_over = task.amount and has_lasted(
@@ -27,8 +27,8 @@ def fly(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE if is_over else Outcome.RUNNING
 
 
-@action(Trait.ONLY_SHOTS, entity=(Type.ENTITY, "target"))
-def home_in(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.PROJECTILE_ONLY, entity=(Type.ENTITY, "target"))
+def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
     """Turn towards an entity as fast as its `turn_rate` allows, until that one has gone."""
     other, flight = subject_row(zone, row, task.subject), zone.flights[0, row]
     if other == NONE:
@@ -38,8 +38,8 @@ def home_in(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.ONLY_SHOTS)
-def explode(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY)
+def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on all within that ability's `area`, or else on whom it is touching; and be
     gone."""
     touched = row_of(zone, zone.flights[0, row].touched)
@@ -48,14 +48,14 @@ def explode(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT | Trait.ONLY_SHOTS, entity=Type.ENTITY)
-def strike(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY, entity=Type.ENTITY)
+def strike(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on one whom it is touching, and fly on."""
     other, index = subject_row(zone, row, task.subject), ability_of(zone, row)
     if other == NONE or index == NONE or not is_meant_for(zone, row, other):
         return Outcome.NO_TARGET
     a, b = zone.bodies[row], zone.bodies[other]
-    if gap_between(zone, row, other) > REACH or not is_open_between(zone, a.x, a.y, b.x, b.y):
+    if gap_between(zone, row, other) > REACH or not has_line_of_sight(zone, a.x, a.y, b.x, b.y):
         return Outcome.TOO_FAR
     land_shot(zone, row, zone.catalog.abilities[index], other)
     return Outcome.DONE

@@ -4,9 +4,9 @@ import math
 
 from ai.actions.checks import addressee, can_address
 from ai.subjects import subject_row
-from ai.telling import broadcast, can_take, offer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.telling import broadcast_event, can_receive_event, offer_event
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.entities import last_handle
 from world.events import ANY, HEARD, SIGNAL, raise_event
@@ -17,34 +17,38 @@ from world.records import Task
 from world.squads import voice_of
 from world.values import Type
 
-_SPEECH = Trait.INSTANT | Trait.FLEETING | Trait.SPOKEN | Trait.SENDS
+_SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SENDS_EVENTS
 
 
 @action(_SPEECH, text=Type.TEXT)
-def say(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def say(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to the players who have the mob in view, and to mobs within `earshot`."""
     row = voice_of(zone, row)
-    if not broadcast(zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.earshot):
+    if not broadcast_event(
+        zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.earshot
+    ):
         return Outcome.NO_ROOM
     record(zone, What.SAID, row, 0, task.choice, 0.0)
     return Outcome.DONE
 
 
 @action(_SPEECH, text=Type.TEXT)
-def shout(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def shout(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to all within `shout_range`."""
     row = voice_of(zone, row)
-    if not broadcast(zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.shout_range):
+    if not broadcast_event(
+        zone, row, HEARD, ANY, float(task.choice), zone.catalog.settings.shout_range
+    ):
         return Outcome.NO_ROOM
     record(zone, What.SHOUTED, row, 0, task.choice, 0.0)
     return Outcome.DONE
 
 
 @action(_SPEECH, can_address, to=Type.ENTITY, text=Type.TEXT)
-def whisper(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to one, at any distance."""
     other = addressee(zone, row, task)
-    if not can_take(zone, other, HEARD, ANY):
+    if not can_receive_event(zone, other, HEARD, ANY):
         return Outcome.NO_ROOM
     record(zone, What.WHISPERED, row, zone.entities[other].id, task.choice, 0.0)
     raise_event(zone, other, HEARD, ANY, last_handle(zone, row), float(task.choice))
@@ -52,36 +56,36 @@ def whisper(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(
-    Trait.INSTANT | Trait.SENDS,
+    WordFlag.INSTANT | WordFlag.SENDS_EVENTS,
     name=Type.SIGNAL,
     to=(Type.ENTITY, "zone"),
     amount=(Type.NUMBER, "0"),
     within=(Type.AMOUNT, "0"),
 )
-def signal(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def signal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `signal` in one entity; or in all the zone's other mobs and triggers, at any distance
     unless `within` is above 0."""
     other, within = subject_row(zone, row, task.subject), task.x
     if other == zone.lists[DIRECTORS, 0]:
         radius = within if within else math.inf
-        if not broadcast(zone, row, SIGNAL, task.choice, task.amount, radius):
+        if not broadcast_event(zone, row, SIGNAL, task.choice, task.amount, radius):
             return Outcome.NO_ROOM
     elif other != NONE:
-        if not can_take(zone, other, SIGNAL, task.choice):
+        if not can_receive_event(zone, other, SIGNAL, task.choice):
             return Outcome.NO_ROOM
-        offer(zone, other, SIGNAL, task.choice, last_handle(zone, row), task.amount)
+        offer_event(zone, other, SIGNAL, task.choice, last_handle(zone, row), task.amount)
     return Outcome.DONE
 
 
-@action(Trait.INSTANT | Trait.FLEETING, name=Type.CUE)
-def cue(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT, name=Type.CUE)
+def cue(zone: AiZone, row: int, task: Task) -> Outcome:
     """Send a name to the clients that would hear `say`, for a sound or an animation."""
     record(zone, What.CUE, voice_of(zone, row), 0, task.choice, 0.0)
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, to=Type.ENTITY, message=Type.TEXT)
-def _send(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, to=Type.ENTITY, message=Type.TEXT)
+def _send(zone: AiZone, row: int, task: Task) -> Outcome:
     """To a mob, or to one who has gone, it is lost; what follows it is still done."""
     other = addressee(zone, row, task)
     if other != NONE:
@@ -91,7 +95,7 @@ def _send(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(Trait.INSTANT, reason=Type.REASON)
-def refuse(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.INSTANT, reason=Type.REASON)
+def refuse(zone: AiZone, row: int, task: Task) -> int:
     """Fail, for one of the world's `refusals` or a built-in reason."""
     return task.choice

@@ -3,9 +3,9 @@
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, exactly
 from ai.navigation.sliding import slide
-from ai.vocabulary import Trait, action
+from ai.vocabulary import WordFlag, action
 from ai.walking import set_pace
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled
 from world.legs import MOMENT, halt, leg_speed, now, position_at, start_leg
 from world.outcomes import Outcome
@@ -17,15 +17,15 @@ MAX_LEGS = 64  # in one tick
 
 
 @compiled
-def can_steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_steer(zone: AiZone, row: int, task: Task) -> Outcome:
     """It does not wait for the end of a stun, by when the key may long have been let go."""
     if not (task.x or task.y):
         return Outcome.RUNNING
     return Outcome.STUNNED if zone.entities[row].stunned else can_move(zone, row, task)
 
 
-@action(Trait.BODILY, can_steer, dx=Type.NUMBER, dy=Type.NUMBER)
-def steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY, can_steer, dx=Type.NUMBER, dy=Type.NUMBER)
+def steer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk that way at full speed for the world's `steer_seconds`, sliding along walls."""
     body, tick, settings = zone.bodies[row], zone.clock.tick, zone.catalog.settings
     if not (task.x or task.y):
@@ -50,17 +50,17 @@ def steer(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _take_next_leg(zone: ThinkingZone, row: int, task: Task, seconds: float) -> bool:
+def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
     entity, fastest = zone.entities[row], 1.0
     for label in range(1, len(zone.catalog.footings)):
         fastest = max(fastest, zone.catalog.footings[label, entity.kind].pace)
     x, y = position_at(zone.bodies[row], now(zone, row))
-    x, y = exactly(spot_near(zone, row, x, y, ANY_PART), x, y)
+    x, y = exactly(nearest_nav_point(zone, row, x, y, ANY_PART), x, y)
     larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
     dx, dy = task.x / larger, task.y / larger
     size = length(dx, dy)
     to_x, to_y = slide(
-        chart_of(zone, row).mesh, x, y, dx / size, dy / size, seconds * entity.speed * fastest
+        nav_data_of(zone, row).mesh, x, y, dx / size, dy / size, seconds * entity.speed * fastest
     )
     if to_x == x and to_y == y:
         return False

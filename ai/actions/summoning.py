@@ -3,9 +3,9 @@
 import math
 
 from ai.placing import put_near
-from ai.subjects import subject_place, subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_position, subject_row
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, last_handle, row_of
@@ -27,23 +27,23 @@ _PARAMETERS: dict[str, Type | tuple[Type, str]] = {
 }
 
 
-@action(Trait.INSTANT | Trait.BODILY, **_PARAMETERS)
-def summon(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, **_PARAMETERS)
+def summon(zone: AiZone, row: int, task: Task) -> int:
     """As `spawn`, but they are the mob's allies, are `called` against its target, and vanish when
     it resets or dies."""
     return _make_mobs(zone, row, task, last_handle(zone, row))
 
 
-@action(Trait.INSTANT, **_PARAMETERS)
-def spawn(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.INSTANT, **_PARAMETERS)
+def spawn(zone: AiZone, row: int, task: Task) -> int:
     """Make mobs appear within `spread` of a place. They vanish after `seconds`, if above 0."""
     return _make_mobs(zone, row, task, NOBODY)
 
 
 @kernel
-def _make_mobs(zone: ThinkingZone, row: int, task: Task, summoner: int) -> int:
+def _make_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
     count, spread, seconds = int(task.amount), task.x, task.y
-    kind, (x, y) = _kind_named(zone, task.choice), subject_place(zone, row, task.subject)
+    kind, (x, y) = _kind_named(zone, task.choice), subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
@@ -64,17 +64,17 @@ def _make_mobs(zone: ThinkingZone, row: int, task: Task, summoner: int) -> int:
 
 
 @compiled
-def _kind_named(zone: ThinkingZone, name: int) -> int:
+def _kind_named(zone: AiZone, name: int) -> int:
     """NONE also for one whose body fits none of the zone's charts."""
     for index in range(len(zone.catalog.kinds)):
         kind = zone.catalog.kinds[index]
         if kind.name == name and kind.role == Role.MOB:
-            return NONE if kind.chart == NONE else index
+            return NONE if kind.nav == NONE else index
     return NONE
 
 
-@action(Trait.INSTANT, entity=(Type.ENTITY, "self"))
-def despawn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, entity=(Type.ENTITY, "self"))
+def despawn(zone: AiZone, row: int, task: Task) -> Outcome:
     """Make a mob, a pile or a projectile vanish, with no death or loot. Its spawn's `respawn`
     applies."""
     other = subject_row(zone, row, task.subject)

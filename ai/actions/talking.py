@@ -2,9 +2,9 @@
 
 from ai.chasing import close_in, out_of_view
 from ai.reach import is_within_talk
-from ai.subjects import handle_for, subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle, subject_row
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import (
@@ -24,14 +24,14 @@ from world.values import Type
 
 
 @compiled
-def can_interact(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_interact(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
     is_there = is_creature(zone, other) and other != row and not out_of_view(zone, row, other)
     return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 
-@action(Trait.BODILY, can_interact, entity=Type.ENTITY)
-def interact(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.NEEDS_BODY, can_interact, entity=Type.ENTITY)
+def interact(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within the world's `talk_range` of one, open its dialogue, and raise `interact` in
     it."""
     other, outcome = subject_row(zone, row, task.subject), can_interact(zone, row, task).value
@@ -51,15 +51,17 @@ def interact(zone: ThinkingZone, row: int, task: Task) -> int:
 
 
 @compiled
-def can_talk(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
     if other == NONE or not is_player(zone, other):
         return Outcome.NO_TARGET
     return Outcome.RUNNING if is_within_talk(zone, row, other) else Outcome.TOO_FAR
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_talk, player=Type.ENTITY, dialogue=Type.DIALOGUE)
-def talk(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(
+    WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_talk, player=Type.ENTITY, dialogue=Type.DIALOGUE
+)
+def talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open a dialogue with a player who is near, in place of any other that it has."""
     other = subject_row(zone, row, task.subject)
     if not has_room_for_tidings(zone):
@@ -69,16 +71,16 @@ def talk(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def end_conversation(zone: ThinkingZone, row: int) -> None:
+def end_conversation(zone: AiZone, row: int) -> None:
     if len(zone.conversations) and zone.conversations[0, row].speaker:
         zone.conversations[0, row].speaker, zone.conversations[0, row].shown_count = NOBODY, 0
         note_change(zone, row, Changed.TALK)
 
 
-@action(Trait.INSTANT, player=(Type.ENTITY, "self"))
-def end_talk(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT, player=(Type.ENTITY, "self"))
+def end_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """End that player's conversation, if it has one."""
-    other = remains_of(zone, handle_for(zone, row, task.subject))
+    other = remains_of(zone, subject_handle(zone, row, task.subject))
     if other != NONE:
         end_conversation(zone, other)
     return Outcome.DONE

@@ -9,9 +9,9 @@ from ai.senses.smelling import freshest_in_smell
 from ai.senses.traces import crumb_at, oldest_crumb, strength_of
 from ai.steering.driving import can_walk_to, follow_drive, here, steer_again, take_the_reins
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, action
+from ai.vocabulary import WordFlag, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone, spot_near
+from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import is_creature, kind_of, nature_of
@@ -26,14 +26,14 @@ BAFFLED_SECONDS = 1.5  # longer than the walk to a point of the trail should tak
 
 
 @compiled
-def can_track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_track(zone: AiZone, row: int, task: Task) -> Outcome:
     if not is_creature(zone, subject_row(zone, row, task.subject)):
         return Outcome.NO_TARGET
     return can_move(zone, row, task) if len(zone.crumbs) and len(zone.drives) else Outcome.NO_SCENT
 
 
-@action(Trait.BODILY, can_track, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "1"))
-def track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY, can_track, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "1"))
+def track(zone: AiZone, row: int, task: Task) -> Outcome:
     """Follow that one's scent, with no route search, until that near it. It fails with `no_scent`
     where the trail has faded, breaks off, or leads where the mob cannot go."""
     other, start = subject_row(zone, row, task.subject), here(zone, row)
@@ -65,7 +65,7 @@ def track(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _point_of(zone: ThinkingZone, other: int, number: int) -> tuple[float, float]:
+def _point_of(zone: AiZone, other: int, number: int) -> tuple[float, float]:
     """A trail that has not broken off ends at its maker, who is one beyond its crumbs."""
     if number == zone.spoors[0, other].crumb_count:
         return zone.bodies[other].x, zone.bodies[other].y
@@ -73,7 +73,7 @@ def _point_of(zone: ThinkingZone, other: int, number: int) -> tuple[float, float
 
 
 @compiled
-def _next_point(zone: ThinkingZone, row: int, other: int, start: Spot, number: int) -> int:
+def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) -> int:
     """The freshest in smell that it can walk straight to; or else the same, until it is there."""
     spoor, smell = zone.spoors[0, other], nature_of(zone, row).smell
     if number == NONE:
@@ -87,7 +87,7 @@ def _next_point(zone: ThinkingZone, row: int, other: int, start: Spot, number: i
         if length(x - start.x, y - start.y) <= smell and can_walk_to(zone, row, start, x, y):
             return later
     x, y = _point_of(zone, other, number)
-    nearest = spot_near(zone, row, x, y, ANY_PART)
+    nearest = nearest_nav_point(zone, row, x, y, ANY_PART)
     is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).girth + 0.1
     if (
         number >= spoor.crumb_count
@@ -104,12 +104,12 @@ def _next_point(zone: ThinkingZone, row: int, other: int, start: Spot, number: i
 
 
 @compiled
-def can_retrace(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_retrace(zone: AiZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task) if len(zone.footsteps) else Outcome.NOT_ALLOWED
 
 
-@action(Trait.BODILY, can_retrace)
-def retrace(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY, can_retrace)
+def retrace(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk back by the way that it came, to its home or to where it left its patrol. It is no
     reset."""
     spoor, entity, route = zone.spoors[0, row], zone.entities[row], zone.routes[row]

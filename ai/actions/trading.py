@@ -2,8 +2,8 @@
 
 from ai.reach import is_within_talk
 from ai.subjects import subject_row
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, row_of
@@ -23,12 +23,12 @@ from world.values import Type
 
 
 @compiled
-def _count_to_offer(zone: ThinkingZone, row: int, item: int) -> int:
+def _count_to_offer(zone: AiZone, row: int, item: int) -> int:
     return count_of(zone, row, item) - count_bound(zone, row, item)
 
 
 @compiled
-def can_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
     other, item = subject_row(zone, row, task.subject), particular(zone, row, task.choice)
     if other == NONE or not (other != row and is_player(zone, row) and is_player(zone, other)):
         return Outcome.NO_TARGET
@@ -48,13 +48,13 @@ def can_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @action(
-    Trait.INSTANT | Trait.BODILY,
+    WordFlag.INSTANT | WordFlag.NEEDS_BODY,
     can_trade,
     partner=Type.ENTITY,
     item=(Type.ITEM, "nothing"),
     count=(Type.AMOUNT, "1"),
 )
-def trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def trade(zone: AiZone, row: int, task: Task) -> Outcome:
     """For a player: begin or take up a trade, and set how many of an item it offers."""
     other, own = subject_row(zone, row, task.subject), zone.trades[row]
     if own.partner != zone.entities[other].handle or own.player != zone.entities[row].handle:
@@ -69,7 +69,7 @@ def trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def can_confirm(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
     own = zone.trades[row]
     if partner_of(zone, row) == NONE or row_of(zone, own.partner) == NONE:
         return Outcome.NO_TRADE
@@ -78,10 +78,10 @@ def can_confirm(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.BODILY, can_confirm, revision=(Type.AMOUNT, "0"))
-def confirm_trade(zone: ThinkingZone, row: int, task: Task) -> int:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_confirm, revision=(Type.AMOUNT, "0"))
+def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
     """Agree to both offers, as of that revision or as they stand. Once both have, they swap."""
-    other, parts, count = partner_of(zone, row), zone.space.parts, 0
+    other, parts, count = partner_of(zone, row), zone.scratch.parts, 0
     if not zone.trades[other].confirmed:
         zone.trades[row].confirmed = True
         note_change(zone, row, Changed.TRADE)
@@ -105,15 +105,15 @@ def confirm_trade(zone: ThinkingZone, row: int, task: Task) -> int:
     return outcome
 
 
-@action(Trait.INSTANT | Trait.BODILY)
-def cancel_trade(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY)
+def cancel_trade(zone: AiZone, row: int, task: Task) -> Outcome:
     """End the trade, if there is one, for both."""
     end_trade(zone, row)
     return Outcome.DONE
 
 
 @kernel
-def review_trade(zone: ThinkingZone, row: int) -> None:
+def review_trade(zone: AiZone, row: int) -> None:
     """End it if the two have parted, and cut the offer down to what the player can still give."""
     trade = zone.trades[row]
     if row_of(zone, trade.player) == NONE or not is_within_talk(

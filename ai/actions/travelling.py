@@ -4,9 +4,9 @@ import math
 
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, nearest_on_segment, part_at
-from ai.vocabulary import Trait, action
+from ai.vocabulary import WordFlag, action
 from ai.walking import head_for, walk
-from ai.zone import ThinkingZone, chart_of, own_part, spot_near
+from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
 from world.catalog import NONE, find_named
 from world.compiled import compiled
 from world.legs import now, position_at
@@ -17,8 +17,8 @@ from world.values import Type
 from world.vectors import length
 
 
-@action(Trait.BODILY | Trait.OF_SQUADS, can_move, region=Type.REGION)
-def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_move, region=Type.REGION)
+def travel(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk to a region's middle by the zone's `ways`, or straight there if none leads to it."""
     goal = find_named(zone.catalog.regions, task.choice)
     if goal == NONE:
@@ -45,15 +45,15 @@ def travel(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _is_cut_off(zone: ThinkingZone, row: int) -> bool:
+def _is_cut_off(zone: AiZone, row: int) -> bool:
     """From the point that it made for, as by a shut door. That may be merely too near a wall."""
-    route, mesh = zone.routes[row], chart_of(zone, row).mesh
-    there = spot_near(zone, row, route.goal_x, route.goal_y, ANY_PART)
-    return part_at(mesh, there) != own_part(zone, row)
+    route, mesh = zone.routes[row], nav_data_of(zone, row).mesh
+    there = nearest_nav_point(zone, row, route.goal_x, route.goal_y, ANY_PART)
+    return part_at(mesh, there) != island_of(zone, row)
 
 
 @compiled
-def _goes_on(zone: ThinkingZone, point: int) -> bool:
+def _goes_on(zone: AiZone, point: int) -> bool:
     """The next point is of the same way."""
     points = zone.catalog.way_points
     if point + 1 == len(points):
@@ -65,7 +65,7 @@ def _goes_on(zone: ThinkingZone, point: int) -> bool:
 
 
 @compiled
-def _point_after(zone: ThinkingZone, point: int, goal: int) -> int:
+def _point_after(zone: AiZone, point: int, goal: int) -> int:
     if _goes_on(zone, point):
         return point + 1
     first = zone.catalog.next_ways[zone.catalog.way_points[point].end, goal]
@@ -73,7 +73,7 @@ def _point_after(zone: ThinkingZone, point: int, goal: int) -> int:
 
 
 @compiled
-def _point_to_join(zone: ThinkingZone, row: int, goal: int) -> int:
+def _point_to_join(zone: AiZone, row: int, goal: int) -> int:
     """The end of the nearest stretch that leads there, so that it goes on from where it left off.
     If it is in no region with a way, and the goal is nearer than any, it goes straight there."""
     catalog, (x, y) = zone.catalog, position_at(zone.bodies[row], now(zone, row))

@@ -3,10 +3,10 @@
 import math
 
 from ai.senses.hearing import hear
-from ai.subjects import subject_place
-from ai.telling import try_hearer
-from ai.vocabulary import Trait, action
-from ai.zone import ThinkingZone
+from ai.subjects import subject_position
+from ai.telling import try_listener
+from ai.vocabulary import WordFlag, action
+from ai.zone import AiZone
 from world.compiled import compiled
 from world.entities import nature_of
 from world.events import NOISE
@@ -20,16 +20,16 @@ from world.vectors import rotated, unit
 
 
 @compiled
-def can_turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+def can_turn(zone: AiZone, row: int, task: Task) -> Outcome:
     can = len(zone.facings) > 0 or zone.entities[row].role == Role.SQUAD
     return Outcome.RUNNING if can else Outcome.NOT_ALLOWED
 
 
-@action(Trait.BODILY | Trait.OF_SQUADS, can_turn, place=Type.PLACE)
-def face(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_turn, place=Type.PLACE)
+def face(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand, and turn the short way until it faces a place or an entity. A squad wheels its
     formation that way."""
-    x, y = subject_place(zone, row, task.subject)
+    x, y = subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     dx, dy = unit(x - zone.bodies[row].x, y - zone.bodies[row].y)
@@ -40,8 +40,8 @@ def face(zone: ThinkingZone, row: int, task: Task) -> Outcome:
     return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
 
 
-@action(Trait.BODILY, can_turn, degrees=Type.NUMBER)
-def turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(WordFlag.NEEDS_BODY, can_turn, degrees=Type.NUMBER)
+def turn(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand, and turn that far to its right, or if below 0 to its left; by the short way."""
     if not (task.x or task.y):  # its new heading
         (x, y), angle = heading_of(zone, row), math.radians(task.amount)
@@ -50,7 +50,7 @@ def turn(zone: ThinkingZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _turn_to(zone: ThinkingZone, row: int, dx: float, dy: float) -> Outcome:
+def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
     """It is done once this tick's turn will bring it round."""
     (x, y), cos = heading_of(zone, row), nature_of(zone, row).turn_cos
     look_along(zone, row, dx, dy)
@@ -63,18 +63,22 @@ def _turn_to(zone: ThinkingZone, row: int, dx: float, dy: float) -> Outcome:
     return Outcome.RUNNING
 
 
-@action(Trait.INSTANT | Trait.FLEETING | Trait.SENDS, radius=Type.AMOUNT, at=(Type.PLACE, "self"))
-def make_noise(zone: ThinkingZone, row: int, task: Task) -> Outcome:
+@action(
+    WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SENDS_EVENTS,
+    radius=Type.AMOUNT,
+    at=(Type.PLACE, "self"),
+)
+def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That
     place is then the `last_known` of whoever made it."""
-    grid, (x, y) = zone.grid, subject_place(zone, row, task.subject)
+    grid, (x, y) = zone.grid, subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     first = gather_near(zone, x, y, task.amount, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
         can_hear = nature_of(zone, other).hearing and not zone.entities[other].evading
-        if try_hearer(zone, other, NOISE) and other != row and can_hear:
+        if try_listener(zone, other, NOISE) and other != row and can_hear:
             hear(zone, other, row, x, y, True)
     scatter(zone, first)
     return Outcome.DONE

@@ -7,8 +7,8 @@ from ai.brains.learning import settle_trials
 from ai.fuzzy.moods import feel
 from ai.interpreter import holds
 from ai.planning.following import drop_plan, review
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone, brain_of
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
@@ -17,7 +17,7 @@ from world.tasks import remove_task
 
 
 @kernel
-def do_chores(zone: ThinkingZone, row: int) -> None:
+def do_chores(zone: AiZone, row: int) -> None:
     brain = brain_of(zone, row)
     cross_thresholds(zone, row)
     if brain.mood_count:
@@ -32,7 +32,7 @@ def do_chores(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def cross_thresholds(zone: ThinkingZone, row: int) -> None:
+def cross_thresholds(zone: AiZone, row: int) -> None:
     """In any state. A crossing that no rule has had yet is undone by a crossing back."""
     entity, memory, brain = zone.entities[row], zone.memories[row], brain_of(zone, row)
     before, memory.health_seen = memory.health_seen, 100 * entity.health / entity.max_health
@@ -49,25 +49,25 @@ def cross_thresholds(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _end_lapsed_tasks(zone: ThinkingZone, row: int) -> None:
-    thought, slot = zone.space.thought, 0
+def _end_lapsed_tasks(zone: AiZone, row: int) -> None:
+    thought, slot = zone.scratch.thought, 0
     while slot < zone.agendas[row].task_count:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
         thought.source, thought.which, thought.detail = task.source, task.which, task.detail
-        if rule < 0 or not is_first or holds(zone, row, zone.program.rules[rule].holds_while):
+        if rule < 0 or not is_first or holds(zone, row, zone.program.rules[rule].while_condition):
             slot += 1
             continue
-        note(zone.space, row, Noted.ENDED, rule, 0.0)
+        trace(zone.scratch, row, TraceType.ENDED, rule, 0.0)
         while slot < zone.agendas[row].task_count and zone.tasks[slot, row].rule == rule:
             remove_task(zone, row, slot)
     thought.source, thought.detail = NOBODY, 0.0
 
 
 @compiled
-def _keep_to_plan(zone: ThinkingZone, row: int) -> None:
+def _keep_to_plan(zone: AiZone, row: int) -> None:
     """Or drop it, if the task that it was for has gone."""
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     for slot in range(zone.agendas[row].task_count):
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:

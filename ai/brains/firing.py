@@ -8,11 +8,11 @@ from ai.brains.learning import draw_learnt
 from ai.brains.notices import close_events, hold_events, open_events, put_in_hand, use_event
 from ai.brains.sequences import STAY, begin_sequence, fail_at_once, note_failure
 from ai.brains.states import enter_state, state_meant
-from ai.budget import meter
+from ai.budget import read_work_meter
 from ai.interpreter import cooldown_ticks, evaluate, is_drawn
-from ai.sending import charge_repeat, may_answer_again
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.sending import can_fire_again, charge_repeat
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, inlined, kernel
 from world.dirty import mark_maybe_dirty
@@ -33,7 +33,7 @@ class Pass(IntEnum):
 
 
 @kernel
-def try_rules(zone: ThinkingZone, row: int, only_for: int) -> int:
+def try_rules(zone: AiZone, row: int, only_for: int) -> int:
     state, rules = zone.program.states[zone.minds[row].state], zone.program.rules
     handle, link, stop = (
         zone.entities[row].handle,
@@ -52,30 +52,30 @@ def try_rules(zone: ThinkingZone, row: int, only_for: int) -> int:
             if is_reaction(zone, index):  # it may have further events
                 if answered == link:
                     charge_repeat(zone, row, rules[index], reading)
-                answered, reading = link, meter(zone, row)
-                if not (only_for or may_answer_again(zone, row, rules[index])):
+                answered, reading = link, read_work_meter(zone, row)
+                if not (only_for or can_fire_again(zone, row, rules[index])):
                     link += _put_off(zone, row, first)
                 continue
             hold_events(zone, row, rules[index])
         if verdict <= Verdict.GOES_ON:
             way = _way_after(zone, index, verdict, way)
-        link += rules[first].rivals
+        link += rules[first].pick_count
     if zone.minds[row].event_count:
         close_events(zone, row)
     return result
 
 
 @compiled
-def _put_off(zone: ThinkingZone, row: int, first: int) -> int:
+def _put_off(zone: AiZone, row: int, first: int) -> int:
     """The events of a rule and its rivals, until the next think. Returns how many rules that is."""
     rules = zone.program.rules
-    for index in range(first, first + rules[first].rivals):
+    for index in range(first, first + rules[first].pick_count):
         hold_events(zone, row, rules[index])
-    return int(rules[first].rivals)
+    return int(rules[first].pick_count)
 
 
 @compiled
-def _result_of(zone: ThinkingZone, row: int, index: int) -> int:
+def _result_of(zone: AiZone, row: int, index: int) -> int:
     rule = zone.program.rules[index]
     leaves_a_gap = not zone.agendas[row].task_count  # so the list has run empty
     if rule.insertion == Insertion.AT_ONCE:
@@ -84,7 +84,7 @@ def _result_of(zone: ThinkingZone, row: int, index: int) -> int:
 
 
 @compiled
-def _way_after(zone: ThinkingZone, index: int, verdict: int, way: int) -> int:
+def _way_after(zone: AiZone, index: int, verdict: int, way: int) -> int:
     rule = zone.program.rules[index]
     if not rule.continues:
         return Way.SHUT.value
@@ -93,35 +93,35 @@ def _way_after(zone: ThinkingZone, index: int, verdict: int, way: int) -> int:
 
 
 @inlined
-def _pick(zone: ThinkingZone, row: int, first: int, way: int, only_for: int) -> tuple[int, int]:
+def _pick(zone: AiZone, row: int, first: int, way: int, only_for: int) -> tuple[int, int]:
     """A rule and its verdict: this one; or, of it and its rivals, one of those that hold."""
-    rules, thought = zone.program.rules, zone.space.thought
-    picked, best, total, notice = first, Verdict.FAILS.value, 0.0, 0
-    for index in range(first, first + rules[first].rivals):
+    rules, thought = zone.program.rules, zone.scratch.thought
+    picked, best, total, queued = first, Verdict.FAILS.value, 0.0, 0
+    for index in range(first, first + rules[first].pick_count):
         if only_for and not rules[index].events & only_for:
             continue
         verdict = judge(zone, row, index, way)
-        if rules[first].rivals == 1 and rules[first].weight == NONE:
+        if rules[first].pick_count == 1 and rules[first].weight == NONE:
             return index, verdict
         if verdict == Verdict.HOLDS:
             weight = _weight(zone, row, rules[index].weight)
             total += weight
             if is_drawn(zone, row, weight, total):
-                picked, best, notice = index, verdict, thought.notice
+                picked, best, queued = index, verdict, thought.queued
         elif verdict == Verdict.GOES_ON and best != Verdict.HOLDS:
             picked, best = index, verdict
     if best == Verdict.HOLDS and rules[picked].events:
-        put_in_hand(zone, notice)
+        put_in_hand(zone, queued)
     return picked, best
 
 
 @compiled
-def _weight(zone: ThinkingZone, row: int, address: int) -> float:
+def _weight(zone: AiZone, row: int, address: int) -> float:
     return 1.0 if address == NONE else evaluate(zone, row, address)
 
 
 @kernel
-def _fire(zone: ThinkingZone, row: int, index: int, way: int) -> bool:
+def _fire(zone: AiZone, row: int, index: int, way: int) -> bool:
     """Returns whether the mob has changed state."""
     rule = zone.program.rules[index]
     if rule.events:
@@ -131,11 +131,11 @@ def _fire(zone: ThinkingZone, row: int, index: int, way: int) -> bool:
         mark_maybe_dirty(zone, row)
     if rule.cooldown != NONE:
         _start_cooldown(zone, row, index)
-        if zone.space.thought.failed:
+        if zone.scratch.thought.failed:
             fail_at_once(zone, row, index)
             return False
     sequence = _draw_sequence(zone, row, index)
-    note(zone.space, row, Noted.FIRED, index, float(sequence))
+    trace(zone.scratch, row, TraceType.FIRED, index, float(sequence))
     if sequence == NONE:
         return False
     slot = NONE if rule.insertion == Insertion.AT_ONCE else 0
@@ -155,17 +155,17 @@ def _fire(zone: ThinkingZone, row: int, index: int, way: int) -> bool:
 
 
 @compiled
-def _start_cooldown(zone: ThinkingZone, row: int, index: int) -> None:
+def _start_cooldown(zone: AiZone, row: int, index: int) -> None:
     rule = zone.program.rules[index]
     ticks = cooldown_ticks(zone, row, rule.cooldown)
-    ticks = 1.0 if zone.space.thought.failed else ticks  # or it might answer its own failure
+    ticks = 1.0 if zone.scratch.thought.failed else ticks  # or it might answer its own failure
     slot = set_timer(zone, row, rule.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
         zone.timers[slot, row].keep = zone.timers[slot, row].silent = True
 
 
 @compiled
-def _draw_sequence(zone: ThinkingZone, row: int, index: int) -> int:
+def _draw_sequence(zone: AiZone, row: int, index: int) -> int:
     rule, sequences = zone.program.rules[index], zone.program.sequences
     if sequences[rule.first_sequence].weight == NONE:
         return rule.first_sequence

@@ -3,8 +3,8 @@
 from ai.actions.dispatch import GO_HOME
 from ai.brains.states import ancestor_at, chosen_child, enter_state, is_within, root_of
 from ai.reach import can_reach, loses_patience, turn_from
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
@@ -13,7 +13,7 @@ from world.vectors import length
 
 
 @kernel
-def select_state(zone: ThinkingZone, row: int) -> None:
+def select_state(zone: AiZone, row: int) -> None:
     """From the outside in, move to the first state whose condition holds, if that is another."""
     leaf = int(zone.minds[row].state)
     if is_sent_home(zone, row):
@@ -22,19 +22,19 @@ def select_state(zone: ThinkingZone, row: int) -> None:
         parent = ancestor_at(zone, leaf, depth)
         child = chosen_child(zone, row, parent) if zone.program.states[parent].selects else NONE
         if child != NONE and not is_within(zone, leaf, child):
-            zone.space.thought.source = NOBODY
-            note(zone.space, row, Noted.SELECTED, child, 0.0)
+            zone.scratch.thought.source = NOBODY
+            trace(zone.scratch, row, TraceType.SELECTED, child, 0.0)
             enter_state(zone, row, child, SELECTION)
             return
 
 
 @compiled
-def is_sent_home(zone: ThinkingZone, row: int) -> bool:
+def is_sent_home(zone: AiZone, row: int) -> bool:
     return zone.agendas[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE
 
 
 @kernel
-def heed_leash(zone: ThinkingZone, row: int) -> None:
+def heed_leash(zone: AiZone, row: int) -> None:
     """Send a mob whose fight is over, or has gone too far or too quiet, home to start afresh."""
     entity, mind, kind, body = (
         zone.entities[row],
@@ -46,25 +46,29 @@ def heed_leash(zone: ThinkingZone, row: int) -> None:
     has_strayed = length(body.x - entity.home_x, body.y - entity.home_y) > kind.leash
     is_over = not mind.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
     if is_over and not is_sent_home(zone, row):
-        zone.space.thought.source = NOBODY
+        zone.scratch.thought.source = NOBODY
         enter_state(zone, row, root_of(zone, row), ENGINE)
 
 
 @kernel
-def heed_patience(zone: ThinkingZone, row: int) -> None:
+def heed_patience(zone: AiZone, row: int) -> None:
     """Go on counting for a thwarted attack that other tasks have pushed aside."""
     fighter, kind, target = zone.fighters[row], kind_of(zone, row), zone.minds[row].target
     period = max(min(zone.catalog.settings.tick_rate, kind.patience_ticks // 2), 2)
     if not fighter.thwarted_at or zone.clock.tick - fighter.thwarted_at < period:
         return
-    foe = row_of(zone, target)
-    if foe == NONE or not kind.weapons or can_reach(zone, row, foe):
+    enemy = row_of(zone, target)
+    if enemy == NONE or not kind.weapons or can_reach(zone, row, enemy):
         fighter.thwarted_at = 0
         return
     fighter.thwarted_at = zone.clock.tick
-    if loses_patience(zone, row) and not turn_from(zone, row, foe) and not is_sent_home(zone, row):
+    if (
+        loses_patience(zone, row)
+        and not turn_from(zone, row, enemy)
+        and not is_sent_home(zone, row)
+    ):
         if kind.has_leash:
-            zone.space.thought.source = NOBODY
+            zone.scratch.thought.source = NOBODY
             enter_state(zone, row, root_of(zone, row), ENGINE)
         else:
             add_task(zone, row, 0, GO_HOME, ENGINE)

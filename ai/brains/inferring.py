@@ -2,9 +2,9 @@
 
 from ai.brains.sequences import begin_sequence
 from ai.interpreter import evaluate, holds
-from ai.program import Brain
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.program import BrainRow
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY
@@ -16,9 +16,9 @@ MAX_PASSES = 16  # over a brain's inferences, in one think
 
 
 @kernel
-def infer(zone: ThinkingZone, row: int, brain: Brain) -> None:
+def infer(zone: AiZone, row: int, brain: BrainRow) -> None:
     """Chain forwards, until a whole pass leaves the facts as it found them."""
-    tracing, zone.space.thought.tracing = zone.space.thought.tracing, False
+    tracing, zone.scratch.thought.tracing = zone.scratch.thought.tracing, False
     for _ in range(MAX_PASSES):
         before = _digest(zone, row)
         for index in range(brain.first_inference, brain.first_inference + brain.inference_count):
@@ -27,12 +27,12 @@ def infer(zone: ThinkingZone, row: int, brain: Brain) -> None:
             break
     else:
         zone.counters.inferences_capped += 1
-    zone.space.thought.tracing = tracing
+    zone.scratch.thought.tracing = tracing
 
 
 @compiled
-def _apply(zone: ThinkingZone, row: int, index: int, tracing: bool) -> None:
-    inference, grid, thought = zone.program.inferences[index], zone.grid, zone.space.thought
+def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
+    inference, grid, thought = zone.program.inferences[index], zone.grid, zone.scratch.thought
     first, count = grid.height.count, 1
     if inference.members != NONE:
         evaluate(zone, row, inference.members)
@@ -45,13 +45,13 @@ def _apply(zone: ThinkingZone, row: int, index: int, tracing: bool) -> None:
             before = _digest(zone, row) if tracing else 0
             begin_sequence(zone, row, inference.sequence, ENTRY, NONE)
             thought.tracing = tracing and _digest(zone, row) != before
-            note(zone.space, row, Noted.INFERRED, index, float(thought.it))
+            trace(zone.scratch, row, TraceType.INFERRED, index, float(thought.it))
             thought.tracing = False
     scatter(zone, first)
 
 
 @compiled
-def _digest(zone: ThinkingZone, row: int) -> int:
+def _digest(zone: AiZone, row: int) -> int:
     """Of the mob's facts and the zone's, whatever their order. It wraps round."""
     total, keeper = 0, zone.lists[DIRECTORS, 0]
     for holder in (row, keeper):

@@ -5,9 +5,9 @@ from enum import IntEnum, auto
 from ai.brains.notices import finds_event, has_event_for, hold_events
 from ai.brains.states import is_within
 from ai.interpreter import holds
-from ai.program import Rule
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.program import RuleRow
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined
 from world.memory import timer_slot
@@ -38,23 +38,23 @@ class Way(IntEnum):
 
 
 @inlined
-def judge(zone: ThinkingZone, row: int, index: int, way: int) -> int:
+def judge(zone: AiZone, row: int, index: int, way: int) -> int:
     """If it holds on an event, that one is in hand."""
     verdict = _verdict(zone, row, index, way).value
-    note(zone.space, row, Noted.VERDICT, index, float(verdict))
+    trace(zone.scratch, row, TraceType.VERDICT, index, float(verdict))
     return verdict
 
 
 @compiled
-def is_reaction(zone: ThinkingZone, index: int) -> bool:
+def is_reaction(zone: AiZone, index: int) -> bool:
     """A rule that answers an event at once gets in nobody's way, so it is always tried."""
     rule = zone.program.rules[index]
     return rule.events != 0 and rule.insertion == Insertion.AT_ONCE
 
 
 @inlined
-def _verdict(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
-    rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.space.thought
+def _verdict(zone: AiZone, row: int, index: int, way: int) -> Verdict:
+    rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.scratch.thought
     if rule.events and not has_event_for(zone, row, rule):
         return Verdict.NO_EVENT
     if rule.once and mind.spent_rules >> rule.position & 1:
@@ -77,7 +77,7 @@ def _verdict(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
 
 
 @inlined
-def obstacle_to(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
+def obstacle_to(zone: AiZone, row: int, index: int, way: int) -> Verdict:
     """Firing must not start the rule's own tasks again, or displace those that outrank it."""
     rule, mind, earliest = zone.program.rules[index], zone.minds[row], NEVER
     if way == Way.SHUT and not is_reaction(zone, index):
@@ -91,7 +91,9 @@ def obstacle_to(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
         if not (owner == ENTRY and rule.interrupts):
             earliest = min(earliest, owner)
     displaces = rule.insertion < Insertion.BACK and way != Way.BEHIND
-    is_outranked = earliest < rule.rank + rule.rivals  # by a rival too, or they would take turns
+    is_outranked = (
+        earliest < rule.rank + rule.pick_count
+    )  # by a rival too, or they would take turns
     if displaces and is_outranked:
         return Verdict.OUTRANKED
     may_overflow = earliest != NEVER and not (displaces and rule.insertion == Insertion.REPLACE)
@@ -99,7 +101,7 @@ def obstacle_to(zone: ThinkingZone, row: int, index: int, way: int) -> Verdict:
 
 
 @compiled
-def _fits(zone: ThinkingZone, row: int, rule: Rule) -> bool:
+def _fits(zone: AiZone, row: int, rule: RuleRow) -> bool:
     longest = 0
     for index in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         longest = max(longest, zone.program.sequences[index].step_count)

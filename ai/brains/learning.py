@@ -5,22 +5,22 @@ import math
 import numpy as np
 
 from ai.interpreter import evaluate, is_drawn
-from ai.program import Learner
-from ai.workspace import Noted, note_if_watched
-from ai.zone import ThinkingZone, brain_of
+from ai.program import LearnerRow
+from ai.workspace import TraceType, trace_if_watched
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.chance import mix
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 
 PROBES = 32  # cells in which one lesson may lie
-WEIGHTS, VALUES = 0, 1  # of `Workspace.units`
+WEIGHTS, VALUES = 0, 1  # of `Scratch.units`
 
 
 @kernel
-def draw_learnt(zone: ThinkingZone, row: int, index: int) -> int:
+def draw_learnt(zone: AiZone, row: int, index: int) -> int:
     """One of that learner's sequences, or NONE."""
-    learner, thought = zone.program.learners[index], zone.space.thought
+    learner, thought = zone.program.learners[index], zone.scratch.thought
     rule, slot = zone.program.rules[learner.rule], index - brain_of(zone, row).first_learner
     _settle(zone, row, slot)
     it, tracing, thought.tracing = thought.it, thought.tracing, False
@@ -29,10 +29,12 @@ def draw_learnt(zone: ThinkingZone, row: int, index: int) -> int:
     thought.it = it
     whole, drawn, total = _share_out(zone, row, learner, against), NONE, 0.0
     for number in range(rule.sequence_count):
-        weight, sequence = zone.space.units[WEIGHTS, number], rule.first_sequence + number
+        weight, sequence = zone.scratch.units[WEIGHTS, number], rule.first_sequence + number
         total += weight
         drawn = sequence if is_drawn(zone, row, weight, total) else drawn
-        note_if_watched(zone.space, row, Noted.WEIGHED, sequence, weight / whole if whole else 0.0)
+        trace_if_watched(
+            zone.scratch, row, TraceType.SCORED, sequence, weight / whole if whole else 0.0
+        )
     thought.tracing = tracing
     if drawn != NONE:
         trial = zone.trials[slot, row]
@@ -42,9 +44,13 @@ def draw_learnt(zone: ThinkingZone, row: int, index: int) -> int:
 
 
 @compiled
-def _share_out(zone: ThinkingZone, row: int, learner: Learner, against: int) -> float:
+def _share_out(zone: AiZone, row: int, learner: LearnerRow, against: int) -> float:
     """The best choice keeps its whole weight, as does one that is untried. Returns their sum."""
-    rule, units, kind = zone.program.rules[learner.rule], zone.space.units, kind_of(zone, row).name
+    rule, units, kind = (
+        zone.program.rules[learner.rule],
+        zone.scratch.units,
+        kind_of(zone, row).name,
+    )
     low, high, whole = math.inf, -math.inf, 0.0
     for number in range(rule.sequence_count):
         sequence = zone.program.sequences[rule.first_sequence + number]
@@ -61,7 +67,7 @@ def _share_out(zone: ThinkingZone, row: int, learner: Learner, against: int) -> 
 
 
 @kernel
-def settle_trials(zone: ThinkingZone, row: int) -> None:
+def settle_trials(zone: AiZone, row: int) -> None:
     """Of those of its choices whose tasks have ended."""
     brain = brain_of(zone, row)
     for slot in range(brain.learner_count):
@@ -73,9 +79,9 @@ def settle_trials(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _settle(zone: ThinkingZone, row: int, slot: int) -> None:
+def _settle(zone: AiZone, row: int, slot: int) -> None:
     """The first few outcomes are averaged; later ones each count for the learner's `rate`."""
-    trial, thought = zone.trials[slot, row], zone.space.thought
+    trial, thought = zone.trials[slot, row], zone.scratch.thought
     learner = zone.program.learners[brain_of(zone, row).first_learner + slot]
     name, trial.name = trial.name, 0
     if name != learner.name:  # it has none, or the world has been reloaded
@@ -88,13 +94,11 @@ def _settle(zone: ThinkingZone, row: int, slot: int) -> None:
         lesson = zone.lessons[cell]
         lesson.tries, lesson.tried_at = lesson.tries + 1, zone.clock.tick
         lesson.value += (outcome - lesson.value) * max(learner.rate, 1 / lesson.tries)
-        note_if_watched(zone.space, row, Noted.LEARNT, cell, outcome)
+        trace_if_watched(zone.scratch, row, TraceType.LEARNT, cell, outcome)
 
 
 @kernel
-def lesson_cell(
-    zone: ThinkingZone, kind: int, name: int, against: int, choice: int, begins: bool
-) -> int:
+def lesson_cell(zone: AiZone, kind: int, name: int, against: int, choice: int, begins: bool) -> int:
     """NONE if there is none, unless it `begins` one. With no room, the stalest makes way."""
     bits = mix(mix(mix(mix(np.uint64(0), kind), name), against), choice)
     first = stalest = int(np.int64(bits % np.uint64(len(zone.lessons))))

@@ -2,7 +2,7 @@
 
 from ai.brains.thinking import think_now
 from ai.senses.dozing import puts_off_thinking
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, remains_of, row_of
@@ -11,24 +11,24 @@ from world.records import Fall
 
 
 @compiled
-def killer_listens(zone: ThinkingZone, fallen: Fall) -> bool:
+def killer_listens(zone: AiZone, fallen: Fall) -> bool:
     killer = row_of(zone, fallen.killer)
     return killer != NONE and listens_for(zone, killer, KILL)
 
 
 @kernel
-def think_of_the_fallen(zone: ThinkingZone) -> None:
+def think_of_the_fallen(zone: AiZone) -> None:
     """A think marks all of a mob's events as seen, so one that heard of a crowd thinks once."""
     for index in range(zone.clock.events_used):
-        notice = zone.events[index]
-        row = int(notice.owner)
-        if row == NONE or notice.standing != Standing.NEW or zone.think_at[row] > zone.clock.tick:
+        queued = zone.events[index]
+        row = int(queued.owner)
+        if row == NONE or queued.standing != Standing.NEW or zone.think_at[row] > zone.clock.tick:
             continue
-        if _is_unburied(zone, notice.source) and not puts_off_thinking(zone, row):
+        if _is_unburied(zone, queued.source) and not puts_off_thinking(zone, row):
             think_now(zone, row)
 
 
 @compiled
-def _is_unburied(zone: ThinkingZone, handle: int) -> bool:
+def _is_unburied(zone: AiZone, handle: int) -> bool:
     row = remains_of(zone, handle)
     return row != NONE and not zone.entities[row].handle and not is_player(zone, row)

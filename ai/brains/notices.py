@@ -7,10 +7,10 @@ present state does not name is parked, and offered again in the next state.
 
 from ai.actions.dispatch import GOTO
 from ai.interpreter import holds
-from ai.program import Rule
+from ai.program import RuleRow
 from ai.subjects import TARGET
-from ai.telling import asks_for, state_asks_for
-from ai.zone import ThinkingZone, brain_of
+from ai.telling import rule_listens_for, state_listens_for
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.events import (
@@ -29,7 +29,7 @@ from world.records import Notice
 
 
 @compiled
-def open_events(zone: ThinkingZone, row: int) -> None:
+def open_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
         if zone.events[index].standing < Standing.PARKED:
@@ -38,25 +38,25 @@ def open_events(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def close_events(zone: ThinkingZone, row: int) -> None:
+def close_events(zone: AiZone, row: int) -> None:
     index = first_event(zone, row)
     while index != NONE:
-        notice, after = zone.events[index], event_after(zone, index)
-        if notice.standing != Standing.OPEN:
-            if _is_in_hand(zone, row, notice):
+        queued, after = zone.events[index], event_after(zone, index)
+        if queued.standing != Standing.OPEN:
+            if _is_in_hand(zone, row, queued):
                 remove_event(zone, row, index)
-        elif notice.event & OWED and not notice.was_taken and _is_for_later(zone, row, notice):
-            notice.standing, notice.is_late = Standing.PARKED, True
+        elif queued.event & OWED and not queued.was_taken and _is_for_later(zone, row, queued):
+            queued.standing, queued.is_late = Standing.PARKED, True
         # A threshold that no rule here takes may be for the next state.
-        elif not (notice.event & OF_HEALTH and _may_leave(zone, row)):
+        elif not (queued.event & OF_HEALTH and _may_leave(zone, row)):
             _use_up(zone, row, index)
-            if notice.owner == row:  # its next repeat has yet to be offered
+            if queued.owner == row:  # its next repeat has yet to be offered
                 wake_brain(zone, row)
         index = after
 
 
 @compiled
-def has_event_for(zone: ThinkingZone, row: int, rule: Rule) -> bool:
+def has_event_for(zone: AiZone, row: int, rule: RuleRow) -> bool:
     index = first_event(zone, row)
     while index != NONE and not _is_for(zone, rule, zone.events[index]):
         index = event_after(zone, index)
@@ -64,7 +64,7 @@ def has_event_for(zone: ThinkingZone, row: int, rule: Rule) -> bool:
 
 
 @compiled
-def hold_events(zone: ThinkingZone, row: int, rule: Rule) -> None:
+def hold_events(zone: AiZone, row: int, rule: RuleRow) -> None:
     index = first_event(zone, row)
     while index != NONE:
         if _is_for(zone, rule, zone.events[index]):
@@ -73,7 +73,7 @@ def hold_events(zone: ThinkingZone, row: int, rule: Rule) -> None:
 
 
 @compiled
-def finds_event(zone: ThinkingZone, row: int, rule: Rule) -> bool:
+def finds_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
     """Put in hand the oldest of the rule's events for which its condition holds."""
     index = first_event(zone, row)
     while index != NONE:
@@ -86,51 +86,51 @@ def finds_event(zone: ThinkingZone, row: int, rule: Rule) -> bool:
 
 
 @compiled
-def put_in_hand(zone: ThinkingZone, index: int) -> None:
-    thought, notice = zone.space.thought, zone.events[index]
-    thought.notice, thought.source, thought.detail = index, notice.source, notice.detail
-    thought.which = notice.which
+def put_in_hand(zone: AiZone, index: int) -> None:
+    thought, queued = zone.scratch.thought, zone.events[index]
+    thought.queued, thought.source, thought.detail = index, queued.source, queued.detail
+    thought.which = queued.which
 
 
 @compiled
-def use_event(zone: ThinkingZone, row: int, rule: Rule) -> None:
+def use_event(zone: AiZone, row: int, rule: RuleRow) -> None:
     if rule.continues:
-        notice = zone.events[zone.space.thought.notice]
-        notice.next_rule, notice.was_taken = rule.position + 1, True
+        queued = zone.events[zone.scratch.thought.queued]
+        queued.next_rule, queued.was_taken = rule.position + 1, True
     else:
-        _use_up(zone, row, zone.space.thought.notice)
+        _use_up(zone, row, zone.scratch.thought.queued)
 
 
 @compiled
-def _use_up(zone: ThinkingZone, row: int, index: int) -> None:
+def _use_up(zone: AiZone, row: int, index: int) -> None:
     """A repeat takes its place, and waits for the next pass so that earlier rules see it first."""
-    notice = zone.events[index]
-    if notice.repeats:
-        notice.repeats, notice.next_rule, notice.standing = notice.repeats - 1, 0, Standing.HELD
+    queued = zone.events[index]
+    if queued.repeats:
+        queued.repeats, queued.next_rule, queued.standing = queued.repeats - 1, 0, Standing.HELD
     else:
         remove_event(zone, row, index)
 
 
 @compiled
-def _is_for(zone: ThinkingZone, rule: Rule, notice: Notice) -> bool:
-    is_free = notice.standing == Standing.OPEN and notice.next_rule <= rule.position
-    return is_free and asks_for(zone, rule, notice.event, notice.which)
+def _is_for(zone: AiZone, rule: RuleRow, queued: Notice) -> bool:
+    is_free = queued.standing == Standing.OPEN and queued.next_rule <= rule.position
+    return is_free and rule_listens_for(zone, rule, queued.event, queued.which)
 
 
 @compiled
-def _is_for_later(zone: ThinkingZone, row: int, notice: Notice) -> bool:
+def _is_for_later(zone: AiZone, row: int, queued: Notice) -> bool:
     """Whether the present state does not name it, and another does."""
-    if state_asks_for(zone, int(zone.minds[row].state), notice.event, notice.which):
+    if state_listens_for(zone, int(zone.minds[row].state), queued.event, queued.which):
         return False
     root = brain_of(zone, row).root
     for state in range(root, zone.program.states[root].end):
-        if state_asks_for(zone, state, notice.event, notice.which):
+        if state_listens_for(zone, state, queued.event, queued.which):
             return True
     return False
 
 
 @compiled
-def _may_leave(zone: ThinkingZone, row: int) -> bool:
+def _may_leave(zone: AiZone, row: int) -> bool:
     """Whether it is on its way to another state, or has yet to answer a blow."""
     index = first_event(zone, row)
     while index != NONE:
@@ -144,15 +144,15 @@ def _may_leave(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _is_in_hand(zone: ThinkingZone, row: int, notice: Notice) -> bool:
+def _is_in_hand(zone: AiZone, row: int, queued: Notice) -> bool:
     """Whether a rule that names the event is already attacking or fleeing the foe it is about.
 
     If such events waited, each blow of a fight would start that fight again after its end.
     """
-    if notice.standing == Standing.HELD and notice.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
+    if queued.standing == Standing.HELD and queued.event & (ENEMY_SPOTTED | ATTACKED | CALLED):
         for slot in range(zone.agendas[row].task_count):
             task = zone.tasks[slot, row]
-            about = task.subject == notice.source or task.subject == TARGET
-            if about and task.rule >= 0 and zone.program.rules[task.rule].events & notice.event:
+            about = task.subject == queued.source or task.subject == TARGET
+            if about and task.rule >= 0 and zone.program.rules[task.rule].events & queued.event:
                 return True
     return False

@@ -10,8 +10,8 @@ from ai.brains.judging import Verdict, Way, obstacle_to
 from ai.brains.notices import put_in_hand
 from ai.brains.sequences import aim_sequence, bind, queue_steps
 from ai.interpreter import holds
-from ai.program import Rule
-from ai.zone import ThinkingZone
+from ai.program import RuleRow
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -36,14 +36,14 @@ def is_temporary(outcome: int) -> bool:
 
 
 @kernel
-def postpone(zone: ThinkingZone, row: int, task: Task) -> None:
+def postpone(zone: AiZone, row: int, task: Task) -> None:
     """Of a task that has just failed for a temporary reason."""
     if task.rule < 0 or task.step < 0 or zone.program.steps[task.step].instant:  # or a script's
         return
     rule, sequence = zone.program.rules[task.rule], zone.program.steps[task.step].sequence
     event = _event_behind(zone, rule, task.which)
     is_own = rule.first_sequence <= sequence < rule.first_sequence + rule.sequence_count
-    if not is_own or rule.answers or not (event or rule.once):
+    if not is_own or rule.is_command or not (event or rule.once):
         return
     index = _find_alike(zone, row, task, event)
     if index != NONE:  # a fight's many blows ask for one answer, and so do failures
@@ -51,22 +51,22 @@ def postpone(zone: ThinkingZone, row: int, task: Task) -> None:
         return
     index = queue_event(zone, row, event, task.which, task.source, task.detail)
     if index != NONE:
-        notice = zone.events[index]
-        notice.standing, notice.rule, notice.step = Standing.POSTPONED, task.rule, task.step
-        notice.is_late = True
+        queued = zone.events[index]
+        queued.standing, queued.rule, queued.step = Standing.POSTPONED, task.rule, task.step
+        queued.is_late = True
 
 
 @kernel
-def resume_postponed(zone: ThinkingZone, row: int) -> int:
+def resume_postponed(zone: AiZone, row: int) -> int:
     """Returns the tick at which one that must go on waiting may be able to start, or NEVER."""
     index, is_waiting = first_event(zone, row), False
     while index != NONE:
-        notice, after = zone.events[index], event_after(zone, index)
-        if notice.standing == Standing.POSTPONED:
+        queued, after = zone.events[index], event_after(zone, index)
+        if queued.standing == Standing.POSTPONED:
             put_in_hand(zone, index)
-            if not holds(zone, row, zone.program.rules[notice.rule].holds_while):
+            if not holds(zone, row, zone.program.rules[queued.rule].while_condition):
                 remove_event(zone, row, index)
-            elif _can_start(zone, row, notice):
+            elif _can_start(zone, row, queued):
                 _resume(zone, row, index)
             else:
                 is_waiting = True
@@ -75,7 +75,7 @@ def resume_postponed(zone: ThinkingZone, row: int) -> int:
 
 
 @compiled
-def _event_behind(zone: ThinkingZone, rule: Rule, which: int) -> int:
+def _event_behind(zone: AiZone, rule: RuleRow, which: int) -> int:
     for index in range(rule.first_pattern, rule.first_pattern + rule.pattern_count):
         pattern = zone.program.patterns[index]
         if pattern.which == ANY or pattern.which == which:
@@ -84,32 +84,32 @@ def _event_behind(zone: ThinkingZone, rule: Rule, which: int) -> int:
 
 
 @compiled
-def _find_alike(zone: ThinkingZone, row: int, task: Task, event: int) -> int:
+def _find_alike(zone: AiZone, row: int, task: Task, event: int) -> int:
     index = first_event(zone, row)
     while index != NONE:
-        notice = zone.events[index]
-        is_same_step = notice.standing == Standing.POSTPONED and notice.step == task.step
-        is_same_event = notice.which == task.which and notice.detail == task.detail
-        if is_same_step and notice.source == task.source and (event & INCESSANT or is_same_event):
+        queued = zone.events[index]
+        is_same_step = queued.standing == Standing.POSTPONED and queued.step == task.step
+        is_same_event = queued.which == task.which and queued.detail == task.detail
+        if is_same_step and queued.source == task.source and (event & INCESSANT or is_same_event):
             break
         index = event_after(zone, index)
     return index
 
 
 @compiled
-def _can_start(zone: ThinkingZone, row: int, notice: Notice) -> bool:
+def _can_start(zone: AiZone, row: int, queued: Notice) -> bool:
     """Or would fail for good, which it is then left to do."""
-    if obstacle_to(zone, row, int(notice.rule), Way.CLEAR.value) != Verdict.HOLDS:
+    if obstacle_to(zone, row, int(queued.rule), Way.CLEAR.value) != Verdict.HOLDS:
         return False
-    draft = zone.space.draft
-    draft.action, draft.step = zone.program.steps[notice.step].action, notice.step
+    draft = zone.scratch.draft
+    draft.action, draft.step = zone.program.steps[queued.step].action, queued.step
     return not (bind(zone, row, draft) and is_temporary(check_action(zone, row, draft)))
 
 
 @compiled
-def _resume(zone: ThinkingZone, row: int, index: int) -> None:
-    notice = zone.events[index]
-    rule, step = int(notice.rule), int(notice.step)
+def _resume(zone: AiZone, row: int, index: int) -> None:
+    queued = zone.events[index]
+    rule, step = int(queued.rule), int(queued.step)
     sequence = zone.program.sequences[zone.program.steps[step].sequence]
     insertion = zone.program.rules[rule].insertion
     if insertion == Insertion.REPLACE:
@@ -117,14 +117,14 @@ def _resume(zone: ThinkingZone, row: int, index: int) -> None:
     slot = int(zone.agendas[row].task_count) if insertion == Insertion.BACK else 0
     aim_sequence(zone, row, rule, slot)
     queue_steps(zone, row, step, sequence.first_step + sequence.step_count)
-    if notice.repeats:
-        notice.repeats -= 1
+    if queued.repeats:
+        queued.repeats -= 1
     else:
         remove_event(zone, row, index)
 
 
 @compiled
-def _next_ready(zone: ThinkingZone, row: int) -> int:
+def _next_ready(zone: AiZone, row: int) -> int:
     """When its next cooldown ends. It must think then, before an attack uses that ability."""
     tick, can_eat_at = zone.clock.tick, zone.fighters[row].can_eat_at
     soonest = can_eat_at if can_eat_at > tick else NEVER

@@ -14,8 +14,8 @@ from ai.brains.states import MAX_SWITCHES, enter_state, root_of, state_meant
 from ai.brains.waiting import waits_out_root
 from ai.routing import request_route
 from ai.senses.dozing import is_asleep
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel, prefetch
 from world.entities import fetch_row, is_player, kind_of
@@ -32,7 +32,7 @@ MAX_CALLS = 48  # of actions, for one entity in one tick; what is left goes on i
 
 
 @kernel
-def run_tasks(zone: ThinkingZone) -> None:
+def run_tasks(zone: AiZone) -> None:
     due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
         if row + AHEAD < zone.clock.rows_used and zone.act_at[row + AHEAD] <= due:
@@ -42,7 +42,7 @@ def run_tasks(zone: ThinkingZone) -> None:
 
 
 @compiled
-def _fetch(zone: ThinkingZone, row: int) -> None:
+def _fetch(zone: AiZone, row: int) -> None:
     fetch_row(zone, row)
     prefetch(zone.routes[row])
     prefetch(zone.waypoints[0, row])
@@ -52,7 +52,7 @@ def _fetch(zone: ThinkingZone, row: int) -> None:
 
 
 @inlined
-def _run(zone: ThinkingZone, row: int) -> None:
+def _run(zone: AiZone, row: int) -> None:
     route, entity, switches = zone.routes[row], zone.entities[row], 0
     for _ in range(MAX_CALLS):
         if not zone.agendas[row].task_count or entity.stunned or is_asleep(zone, row):
@@ -85,20 +85,20 @@ def _run(zone: ThinkingZone, row: int) -> None:
 
 
 @inlined
-def _perform(zone: ThinkingZone, row: int, task: Task) -> int:
+def _perform(zone: AiZone, row: int, task: Task) -> int:
     if not task.started:
-        task.since, zone.space.thought.payer = now(zone, row), NO_PAYER
+        task.since, zone.scratch.thought.payer = now(zone, row), NO_PAYER
         if not task.bound:
             _recall(zone, row, task)
             if not bind(zone, row, task):
-                return zone.space.thought.failed
+                return zone.scratch.thought.failed
     outcome = run_action(zone, row, task)
     task.started = outcome != Outcome.RUNNING or not zone.entities[row].stunned
     return outcome
 
 
 @compiled
-def _finish(zone: ThinkingZone, row: int, task: Task, outcome: int) -> None:
+def _finish(zone: AiZone, row: int, task: Task, outcome: int) -> None:
     rule, step, action = task.rule, task.step, task.action
     if is_temporary(outcome):
         postpone(zone, row, task)
@@ -107,14 +107,14 @@ def _finish(zone: ThinkingZone, row: int, task: Task, outcome: int) -> None:
 
 
 @compiled
-def _recall(zone: ThinkingZone, row: int, task: Task) -> None:
-    begin_thought(zone.space, row)
-    thought = zone.space.thought
+def _recall(zone: AiZone, row: int, task: Task) -> None:
+    begin_think(zone.scratch, row)
+    thought = zone.scratch.thought
     thought.source, thought.which, thought.detail = task.source, task.which, task.detail
 
 
 @kernel
-def _do_first_step(zone: ThinkingZone, row: int) -> None:
+def _do_first_step(zone: AiZone, row: int) -> None:
     """It leaves the list first, since a script puts its own tasks in its place."""
     task = zone.tasks[0, row]
     rule, step, action = task.rule, task.step, task.action
@@ -122,40 +122,40 @@ def _do_first_step(zone: ThinkingZone, row: int) -> None:
     _recall(zone, row, task)
     remove_task(zone, row, 0)
     aim_sequence(zone, row, rule, 0)
-    zone.space.thought.payer = payer
+    zone.scratch.thought.payer = payer
     outcome = do_step(zone, row, step)
-    for slot in range(zone.agendas[row].task_count if zone.space.thought.payer != NO_PAYER else 0):
+    for slot in range(
+        zone.agendas[row].task_count if zone.scratch.thought.payer != NO_PAYER else 0
+    ):
         zone.tasks[slot, row].paid_marked |= _follows(zone, zone.tasks[slot, row], rule, step)
     if zone.entities[row].handle:
         _conclude(zone, row, rule, step, action, outcome)
 
 
 @compiled
-def _payer_of(zone: ThinkingZone, row: int, task: Task) -> int:
+def _payer_of(zone: AiZone, row: int, task: Task) -> int:
     """A task has no room for the id. It is the player who acts, or whom the rule answers."""
     payer = zone.entities[row].id if is_player(zone, row) else owner_behind(zone, task.source)
     return payer if payer else ANY_PAYER
 
 
 @kernel
-def _run_errand(zone: ThinkingZone, row: int) -> None:
+def _run_errand(zone: AiZone, row: int) -> None:
     """Its tasks go in front of the one that named it, as the same rule's."""
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     zone.tasks[0, row].errand = Errand.SENT.value
-    begin_sequence(zone, row, zone.space.thought.errand, zone.tasks[0, row].rule, 0)
+    begin_sequence(zone, row, zone.scratch.thought.errand, zone.tasks[0, row].rule, 0)
 
 
 @kernel
-def _conclude(
-    zone: ThinkingZone, row: int, rule: int, step: int, action: int, outcome: int
-) -> None:
+def _conclude(zone: AiZone, row: int, rule: int, step: int, action: int, outcome: int) -> None:
     agenda = zone.agendas[row]
     if outcome == Outcome.DONE:
         sequence_ended = not agenda.task_count or zone.tasks[0, row].rule != rule
         if not agenda.task_count or (sequence_ended and has_waiting_event(zone, row)):
             wake_brain(zone, row)
         return
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     note_failure(zone, row, rule, action, outcome)
     if is_player(zone, row) and rule == COMMAND:  # each of its commands stands alone
         return
@@ -171,7 +171,7 @@ def _conclude(
 
 
 @compiled
-def _follows(zone: ThinkingZone, task: Task, rule: int, step: int) -> bool:
+def _follows(zone: AiZone, task: Task, rule: int, step: int) -> bool:
     """In the same sequence. One state's exit and the next one's entry are two."""
     if task.errand != Errand.NONE:
         return False
@@ -181,7 +181,7 @@ def _follows(zone: ThinkingZone, task: Task, rule: int, step: int) -> bool:
 
 
 @kernel
-def _switch(zone: ThinkingZone, row: int) -> None:
+def _switch(zone: AiZone, row: int) -> None:
     """The first task is a `goto`. It goes behind any that an earlier rule has queued."""
     task, agenda = zone.tasks[0, row], zone.agendas[row]
     rule, step, choice = task.rule, task.step, task.choice

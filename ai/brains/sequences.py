@@ -4,14 +4,22 @@ Those at its head that take no time are done there and then. The rest go on the 
 values of the event in hand, and each has its arguments worked out when its turn comes.
 """
 
-from ai.actions.dispatch import ACHIEVE, GOTO, IS_INSTANT, IS_ROUTINE, OBEY, SENDS, run_action
+from ai.actions.dispatch import (
+    ACHIEVE,
+    GOTO,
+    IS_INSTANT,
+    IS_TRANSIENT,
+    OBEY,
+    SENDS_EVENTS,
+    run_action,
+)
 from ai.interpreter import value_of
-from ai.problems import Problem, Site, note_problem
-from ai.program import About
-from ai.sending import may_send
+from ai.problems import Problem, ProblemSite, report_problem
+from ai.program import SubjectHint
+from ai.sending import can_send
 from ai.subjects import TARGET
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
@@ -29,12 +37,12 @@ STAY = 0  # in place of a state to go to
 
 
 @kernel
-def begin_sequence(zone: ThinkingZone, row: int, index: int, origin: int, slot: int) -> int:
+def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -> int:
     """Begin it at that slot of the task list; or, with NONE, at once and without displacing any.
 
     Returns the state to go to, if a rule's `goto` has been reached.
     """
-    sequence, thought = zone.program.sequences[index], zone.space.thought
+    sequence, thought = zone.program.sequences[index], zone.scratch.thought
     handle, stop = zone.entities[row].handle, sequence.first_step + sequence.step_count
     aim_sequence(zone, row, origin, slot)
     for number in range(sequence.first_step, stop):
@@ -56,8 +64,8 @@ def begin_sequence(zone: ThinkingZone, row: int, index: int, origin: int, slot: 
 
 
 @compiled
-def _state_chosen(zone: ThinkingZone, row: int, address: int, origin: int) -> int:
-    thought = zone.space.thought
+def _state_chosen(zone: AiZone, row: int, address: int, origin: int) -> int:
+    thought = zone.scratch.thought
     thought.failed = 0
     state = int(value_of(zone, row, address))
     if not thought.failed:
@@ -67,9 +75,9 @@ def _state_chosen(zone: ThinkingZone, row: int, address: int, origin: int) -> in
 
 
 @compiled
-def aim_sequence(zone: ThinkingZone, row: int, origin: int, slot: int) -> None:
+def aim_sequence(zone: AiZone, row: int, origin: int, slot: int) -> None:
     """Tasks that a script adds to a sequence done at once go behind those that outrank it."""
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     thought.origin, thought.slot, thought.eager = origin, max(slot, 0), slot <= 0
     thought.payer = NO_PAYER
     if slot == NONE:
@@ -79,40 +87,42 @@ def aim_sequence(zone: ThinkingZone, row: int, origin: int, slot: int) -> None:
 
 
 @kernel
-def do_step(zone: ThinkingZone, row: int, number: int) -> int:
+def do_step(zone: AiZone, row: int, number: int) -> int:
     """Of an action that takes no time. For a group, one member's failure does not count."""
-    step, grid, space = zone.program.steps[number], zone.grid, zone.space
-    space.thought.step, space.thought.failed = number, 0
+    step, grid, scratch = zone.program.steps[number], zone.grid, zone.scratch
+    scratch.thought.step, scratch.thought.failed = number, 0
     if not step.for_each:
         return _do_once(zone, row, number, NOBODY)
-    if SENDS[step.action] and not may_send(zone, row, space.thought.origin):
-        note_problem(zone, row, Problem.NO_ROOM.value, Site.STEP.value, number, 0.0)
+    if SENDS_EVENTS[step.action] and not can_send(zone, row, scratch.thought.origin):
+        report_problem(zone, row, Problem.NO_ROOM.value, ProblemSite.STEP.value, number, 0.0)
         return Outcome.NO_ROOM.value
-    first, it = int(value_of(zone, row, step.subject)), space.thought.it
-    failure = space.thought.failed
+    first, it = int(value_of(zone, row, step.subject)), scratch.thought.it
+    failure = scratch.thought.failed
     for index in range(first, first if failure else grid.height.count):
-        space.thought.it = zone.entities[grid.gathered[index]].handle
-        if space.thought.it:
-            _do_once(zone, row, number, space.thought.it)
-    space.thought.it = it
+        scratch.thought.it = zone.entities[grid.gathered[index]].handle
+        if scratch.thought.it:
+            _do_once(zone, row, number, scratch.thought.it)
+    scratch.thought.it = it
     scatter(zone, first)
     return failure if failure else Outcome.DONE.value
 
 
 @compiled
-def _do_once(zone: ThinkingZone, row: int, number: int, member: int) -> int:
-    draft = zone.space.draft
+def _do_once(zone: AiZone, row: int, number: int, member: int) -> int:
+    draft = zone.scratch.draft
     draft.action, draft.step, draft.started = zone.program.steps[number].action, number, False
-    draft.subject, draft.rule = member, zone.space.thought.origin
-    outcome = run_action(zone, row, draft) if bind(zone, row, draft) else zone.space.thought.failed
-    zone.space.thought.nearest_for = NONE  # it may have died, or the mob may have moved
+    draft.subject, draft.rule = member, zone.scratch.thought.origin
+    outcome = (
+        run_action(zone, row, draft) if bind(zone, row, draft) else zone.scratch.thought.failed
+    )
+    zone.scratch.thought.nearest_for = NONE  # it may have died, or the mob may have moved
     return outcome
 
 
 @kernel
-def bind(zone: ThinkingZone, row: int, task: Task) -> bool:
-    """Work out a task's arguments. If it returns False, `Thought.failed` says why."""
-    step, thought = zone.program.steps[task.step], zone.space.thought
+def bind(zone: AiZone, row: int, task: Task) -> bool:
+    """Work out a task's arguments. If it returns False, `ThinkContext.failed` says why."""
+    step, thought = zone.program.steps[task.step], zone.scratch.thought
     tracing, thought.tracing, thought.failed = thought.tracing, False, 0
     if not step.for_each:
         task.subject = int(value_of(zone, row, step.subject))
@@ -126,8 +136,8 @@ def bind(zone: ThinkingZone, row: int, task: Task) -> bool:
 
 
 @compiled
-def queue_steps(zone: ThinkingZone, row: int, first: int, stop: int) -> None:
-    thought = zone.space.thought
+def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
+    thought = zone.scratch.thought
     if not has_room(zone, row, stop - first):
         _note_overflow(zone, row, first, stop - first)
         action = zone.program.steps[first].action
@@ -137,24 +147,24 @@ def queue_steps(zone: ThinkingZone, row: int, first: int, stop: int) -> None:
         step = zone.program.steps[number]
         task = _queue(zone, row, step.action)
         task.step, task.bound = number, False
-        task.subject = TARGET if step.about == About.TARGET else NOBODY
-        task.subject = thought.source if step.about == About.SOURCE else task.subject
+        task.subject = TARGET if step.about == SubjectHint.TARGET else NOBODY
+        task.subject = thought.source if step.about == SubjectHint.SOURCE else task.subject
 
 
 @compiled
-def _note_overflow(zone: ThinkingZone, row: int, step: int, tasks: int) -> None:
+def _note_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
     """A rule waits until its own actions fit, but cannot foresee what a script or a plan adds."""
     zone.counters.tasks_dropped += tasks
-    note_problem(zone, row, Problem.TOO_MANY_TASKS.value, Site.STEP.value, step, 0.0)
+    report_problem(zone, row, Problem.TOO_MANY_TASKS.value, ProblemSite.STEP.value, step, 0.0)
 
 
 @compiled
-def _queue(zone: ThinkingZone, row: int, action: int) -> Task:
-    thought = zone.space.thought
+def _queue(zone: AiZone, row: int, action: int) -> Task:
+    thought = zone.scratch.thought
     slot = min(thought.slot, zone.agendas[row].task_count)
     thought.slot, thought.eager = slot + 1, False
     task = add_task(zone, row, slot, action, thought.origin)
-    if not IS_ROUTINE[action]:
+    if not IS_TRANSIENT[action]:
         mark_dirty(zone, row)
     task.source, task.which, task.detail = thought.source, thought.which, thought.detail
     task.paid_marked = thought.payer != NO_PAYER
@@ -162,9 +172,9 @@ def _queue(zone: ThinkingZone, row: int, action: int) -> Task:
 
 
 @kernel
-def follow_order(zone: ThinkingZone, row: int) -> int:
+def follow_order(zone: AiZone, row: int) -> int:
     """Make `space.order`, whose arguments are set, the next of the sequence that is being begun."""
-    order, thought = zone.space.order, zone.space.thought
+    order, thought = zone.scratch.order, zone.scratch.thought
     order.started, order.rule, order.step = False, thought.origin, thought.step
     if thought.eager and IS_INSTANT[order.action]:
         return run_action(zone, row, order)
@@ -180,8 +190,8 @@ def follow_order(zone: ThinkingZone, row: int) -> int:
 
 
 @kernel
-def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome: int) -> None:
-    note(zone.space, row, Noted.FAILED, action, float(outcome))
+def note_failure(zone: AiZone, row: int, origin: int, action: int, outcome: int) -> None:
+    trace(zone.scratch, row, TraceType.FAILED, action, float(outcome))
     for slot in range(zone.agendas[row].task_count):
         task = zone.tasks[slot, row]
         if task.errand == Errand.SENT and task.rule == origin:
@@ -189,7 +199,7 @@ def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome
             if task.action in (ACHIEVE, OBEY):  # the plan will answer for it
                 return
             break
-    is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].answers)
+    is_ordered = origin == COMMAND or (origin >= 0 and zone.program.rules[origin].is_command)
     if is_ordered:
         record(zone, What.TASK_FAILED, row, outcome, action, float(origin))
     if zone.entities[row].handle and not (is_ordered and is_player(zone, row)):
@@ -201,21 +211,21 @@ def note_failure(zone: ThinkingZone, row: int, origin: int, action: int, outcome
 
 
 @compiled
-def fail_at_once(zone: ThinkingZone, row: int, rule: int) -> None:
-    """A rule fails before its first action, for the reason in `Thought.failed`."""
+def fail_at_once(zone: AiZone, row: int, rule: int) -> None:
+    """A rule fails before its first action, for the reason in `ThinkContext.failed`."""
     sequence = zone.program.sequences[zone.program.rules[rule].first_sequence]
     action = int(zone.program.steps[sequence.first_step].action) if sequence.step_count else GOTO
-    note_failure(zone, row, rule, action, zone.space.thought.failed)
+    note_failure(zone, row, rule, action, zone.scratch.thought.failed)
 
 
 @compiled
-def is_stranded(zone: ThinkingZone, row: int, origin: int) -> bool:
+def is_stranded(zone: AiZone, row: int, origin: int) -> bool:
     """Where no rule would move the mob on, a failed entry's closing `goto` still happens."""
     return origin == ENTRY and not zone.program.states[zone.minds[row].state].recovers
 
 
 @compiled
-def _rest_rule(zone: ThinkingZone, row: int, rule: int) -> None:
+def _rest_rule(zone: AiZone, row: int, rule: int) -> None:
     """Pass over a rule for a moment, or one that fails at once would starve all after it."""
     mind, tick = zone.minds[row], zone.clock.tick
     if mind.rest_until <= tick:

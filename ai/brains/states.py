@@ -3,8 +3,8 @@
 from ai.actions.dispatch import GO_HOME
 from ai.brains.sequences import begin_sequence
 from ai.interpreter import holds
-from ai.workspace import Noted, note
-from ai.zone import ThinkingZone, brain_of
+from ai.workspace import TraceType, trace
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
@@ -24,25 +24,25 @@ MAX_SWITCHES = 8  # in one think, and again in one run of the task list
 
 
 @compiled
-def is_within(zone: ThinkingZone, state: int, outer: int) -> bool:
+def is_within(zone: AiZone, state: int, outer: int) -> bool:
     """Or is that state itself."""
     return outer <= state < zone.program.states[outer].end
 
 
 @compiled
-def ancestor_at(zone: ThinkingZone, state: int, depth: int) -> int:
+def ancestor_at(zone: AiZone, state: int, depth: int) -> int:
     while zone.program.states[state].depth > depth:
         state = zone.program.states[state].parent
     return state
 
 
 @compiled
-def root_of(zone: ThinkingZone, row: int) -> int:
+def root_of(zone: AiZone, row: int) -> int:
     return brain_of(zone, row).root
 
 
 @kernel
-def state_meant(zone: ThinkingZone, row: int, choice: int) -> int:
+def state_meant(zone: AiZone, row: int, choice: int) -> int:
     """By its name; or, given -1 - depth, the state before that level was entered. Else NONE."""
     if zone.minds[row].state == NONE:
         return NONE
@@ -57,12 +57,12 @@ def state_meant(zone: ThinkingZone, row: int, choice: int) -> int:
 
 
 @kernel
-def chosen_child(zone: ThinkingZone, row: int, parent: int) -> int:
+def chosen_child(zone: AiZone, row: int, parent: int) -> int:
     """The first whose condition holds, or NONE."""
     child = parent + 1
     while child < zone.program.states[parent].end:
         does_hold = holds(zone, row, zone.program.states[child].condition)
-        note(zone.space, row, Noted.STATE_TRIED, child, 1.0 if does_hold else 0.0)
+        trace(zone.scratch, row, TraceType.STATE_TRIED, child, 1.0 if does_hold else 0.0)
         if does_hold:
             return child
         child = zone.program.states[child].end
@@ -70,7 +70,7 @@ def chosen_child(zone: ThinkingZone, row: int, parent: int) -> int:
 
 
 @kernel
-def enter_state(zone: ThinkingZone, row: int, state: int, cause: int) -> None:
+def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
     """Empty the task list, leave the states that do not hold this one, and enter down to a leaf.
 
     A mob that is in the state already leaves it and enters it again. If the cause is ENGINE, the
@@ -80,7 +80,7 @@ def enter_state(zone: ThinkingZone, row: int, state: int, cause: int) -> None:
     kept = states[state].parent  # the innermost state that the mob stays in
     while kept != NONE and not (before != NONE and is_within(zone, before, kept)):
         kept = states[kept].parent
-    source = id_behind(zone, zone.space.thought.source)
+    source = id_behind(zone, zone.scratch.thought.source)
     clear_tasks(zone, row)
     leaving = before
     while leaving != kept and leaving != NONE and zone.entities[row].handle:
@@ -104,13 +104,13 @@ def enter_state(zone: ThinkingZone, row: int, state: int, cause: int) -> None:
 
 
 @compiled
-def _begin(zone: ThinkingZone, row: int, sequence: int) -> None:
+def _begin(zone: AiZone, row: int, sequence: int) -> None:
     if sequence != NONE:
         begin_sequence(zone, row, sequence, ENTRY, zone.agendas[row].task_count)
 
 
 @compiled
-def _leaf_within(zone: ThinkingZone, row: int, state: int) -> int:
+def _leaf_within(zone: AiZone, row: int, state: int) -> int:
     while zone.program.states[state].start != NONE:
         child = chosen_child(zone, row, state) if zone.program.states[state].selects else NONE
         state = zone.program.states[state].start if child == NONE else child
@@ -119,7 +119,7 @@ def _leaf_within(zone: ThinkingZone, row: int, state: int) -> int:
 
 @compiled
 def _remember_switch(
-    zone: ThinkingZone, row: int, before: int, first_depth: int, cause: int, source: int
+    zone: AiZone, row: int, before: int, first_depth: int, cause: int, source: int
 ) -> None:
     """Entering a state again from within it does not change where the mob came to it from."""
     leaf, memory = zone.minds[row].state, zone.memories[row]
@@ -135,18 +135,18 @@ def _remember_switch(
 
 
 @compiled
-def _start_afresh(zone: ThinkingZone, row: int, kept_rules: int) -> None:
+def _start_afresh(zone: AiZone, row: int, kept_rules: int) -> None:
     mind = zone.minds[row]
     mind.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
     unpark_events(zone, row)
     index = first_event(zone, row)
     while index != NONE:
-        notice = zone.events[index]
-        notice.next_rule = min(notice.next_rule, kept_rules)
-        is_owed = notice.event & OWED != 0 and not notice.was_taken
-        stays = is_owed or listens_for(zone, row, notice.event)
-        if notice.standing == Standing.POSTPONED:  # with its rule
-            stays = zone.program.rules[notice.rule].position < kept_rules
+        queued = zone.events[index]
+        queued.next_rule = min(queued.next_rule, kept_rules)
+        is_owed = queued.event & OWED != 0 and not queued.was_taken
+        stays = is_owed or listens_for(zone, row, queued.event)
+        if queued.standing == Standing.POSTPONED:  # with its rule
+            stays = zone.program.rules[queued.rule].position < kept_rules
         index = event_after(zone, index) if stays else remove_event(zone, row, index)
     for slot in range(mind.threat_count):  # a new state notices afresh those in plain sight
         zone.threats[slot, row].spotted = False

@@ -9,8 +9,8 @@ from ai.brains.states import MAX_SWITCHES, enter_state, root_of
 from ai.perception import review_threats
 from ai.senses.dozing import puts_off_thinking
 from ai.senses.easing import eases_off, find_the_distant
-from ai.workspace import Noted, begin_thought, note
-from ai.zone import ThinkingZone
+from ai.workspace import TraceType, begin_think, trace
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, inlined, kernel
 from world.entities import NOBODY, fetch_row, kind_of
@@ -32,7 +32,7 @@ LEASH_CHECKS_PER_SECOND = 4
 
 
 @kernel
-def think(zone: ThinkingZone) -> None:
+def think(zone: AiZone) -> None:
     tick, is_easing = zone.clock.tick, zone.clock.ease > 0
     if is_easing:
         find_the_distant(zone)
@@ -46,24 +46,24 @@ def think(zone: ThinkingZone) -> None:
 
 
 @kernel
-def think_now(zone: ThinkingZone, row: int) -> None:
+def think_now(zone: AiZone, row: int) -> None:
     entity, mind, tick = zone.entities[row], zone.minds[row], zone.clock.tick
     if _is_senseless(zone, row):  # the end of a stun wakes it
         zone.think_at[row] = NEVER
         return
     zone.counters.thoughts += entity.role == Role.MOB
-    zone.space.efforts[entity.kind].thoughts += 1
-    begin_thought(zone.space, row)
-    note(zone.space, row, Noted.THINK, mind.state, 0.0)
+    zone.scratch.brain_costs[entity.kind].thoughts += 1
+    begin_think(zone.scratch, row)
+    trace(zone.scratch, row, TraceType.THINK, mind.state, 0.0)
     if mind.threat_count:
         review_threats(zone, row)
-    if zone.program.states[mind.state].has_chores:
+    if zone.program.states[mind.state].needs_upkeep:
         do_chores(zone, row)
     zone.think_at[row] = NEVER
     result, ready_at = _decide(zone, row), NEVER
     if mind.event_count and not _is_senseless(zone, row):
         ready_at = resume_postponed(zone, row)
-    if zone.program.states[mind.state].has_chores and entity.handle:
+    if zone.program.states[mind.state].needs_upkeep and entity.handle:
         cross_thresholds(zone, row)  # its own actions may have changed its health
     is_leashed = mind.engaged_at != 0 and kind_of(zone, row).has_leash
     if is_leashed and entity.handle:
@@ -81,17 +81,17 @@ def think_now(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _is_senseless(zone: ThinkingZone, row: int) -> bool:
+def _is_senseless(zone: AiZone, row: int) -> bool:
     """A player's rules are the game's and not its own, so no stun stops them."""
     entity = zone.entities[row]
     return not entity.handle or (entity.stunned and entity.role != Role.PLAYER)
 
 
 @inlined
-def _decide(zone: ThinkingZone, row: int) -> int:
+def _decide(zone: AiZone, row: int) -> int:
     """After a change of state, the new state's rules follow."""
     for switches in range(MAX_SWITCHES):
-        if zone.program.states[zone.minds[row].state].has_chores and zone.entities[row].handle:
+        if zone.program.states[zone.minds[row].state].needs_upkeep and zone.entities[row].handle:
             select_state(zone, row)
         if _is_senseless(zone, row):
             return Pass.QUIET.value
@@ -103,7 +103,7 @@ def _decide(zone: ThinkingZone, row: int) -> int:
 
 
 @compiled
-def schedule_thought(zone: ThinkingZone, row: int, is_leashed: bool) -> None:
+def schedule_thought(zone: AiZone, row: int, is_leashed: bool) -> None:
     """Rows take turns through the period, so that a crowd's thinking is spread evenly."""
     period, tick = zone.program.states[zone.minds[row].state].think_ticks, zone.clock.tick
     if is_leashed:
@@ -114,7 +114,7 @@ def schedule_thought(zone: ThinkingZone, row: int, is_leashed: bool) -> None:
 
 
 @kernel
-def awaken(zone: ThinkingZone) -> None:
+def awaken(zone: AiZone) -> None:
     """Start the brains of the newborn. Those whom they summon in turn wait for the next call."""
     clock, count = zone.clock, zone.clock.newborn_count
     for index in range(count):
@@ -128,8 +128,8 @@ def awaken(zone: ThinkingZone) -> None:
 
 
 @compiled
-def _start_brain(zone: ThinkingZone, row: int) -> None:
-    begin_thought(zone.space, row)
+def _start_brain(zone: AiZone, row: int) -> None:
+    begin_think(zone.scratch, row)
     enter_state(zone, row, root_of(zone, row), BIRTH)
     if not zone.entities[row].handle:
         return
@@ -145,15 +145,15 @@ def _start_brain(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def think_of_death(zone: ThinkingZone, row: int, killer: int) -> None:
+def think_of_death(zone: AiZone, row: int, killer: int) -> None:
     """Of a mob that has fallen, and is about to be buried."""
     if len(zone.trials) and kind_of(zone, row).brain != NONE:
-        begin_thought(zone.space, row)
+        begin_think(zone.scratch, row)
         settle_trials(zone, row)
     if listens_for(zone, row, DEATH):
         clear_events(zone, row)
         zone.minds[row].rest_until = 0
         raise_event(zone, row, DEATH, ANY, killer, 0.0)
-        begin_thought(zone.space, row)
-        note(zone.space, row, Noted.THINK, zone.minds[row].state, 0.0)
+        begin_think(zone.scratch, row)
+        trace(zone.scratch, row, TraceType.THINK, zone.minds[row].state, 0.0)
         try_rules(zone, row, DEATH)

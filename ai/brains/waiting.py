@@ -1,7 +1,7 @@
 """What becomes of a task that a root has stopped."""
 
-from ai.telling import asks_for
-from ai.zone import ThinkingZone
+from ai.telling import rule_listens_for
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.events import ANY, TASK_FAILED, listens_for
@@ -12,7 +12,7 @@ from world.tasks import set_aside
 
 
 @kernel
-def waits_out_root(zone: ThinkingZone, row: int, task: Task) -> bool:
+def waits_out_root(zone: AiZone, row: int, task: Task) -> bool:
     """Keep the first task, which has found the body immobile, to be tried again in each tick.
 
     But let it fail if a rule asks for just that failure; or if nothing is lost by it, so that later
@@ -25,8 +25,8 @@ def waits_out_root(zone: ThinkingZone, row: int, task: Task) -> bool:
         state = zone.program.states[zone.minds[row].state]
         for link in range(state.first_link, state.first_link + state.rule_count):
             rule = zone.program.rules[zone.program.chain[link]]
-            if asks_for(zone, rule, TASK_FAILED, reason_of(Outcome.IMMOBILE.value)):
-                fails = not asks_for(zone, rule, TASK_FAILED, ANY)
+            if rule_listens_for(zone, rule, TASK_FAILED, reason_of(Outcome.IMMOBILE.value)):
+                fails = not rule_listens_for(zone, rule, TASK_FAILED, ANY)
                 break
     if not fails:
         set_aside(zone, row)
@@ -35,7 +35,7 @@ def waits_out_root(zone: ThinkingZone, row: int, task: Task) -> bool:
 
 
 @compiled
-def _would_fire_again(zone: ThinkingZone, task: Task) -> bool:
+def _would_fire_again(zone: AiZone, task: Task) -> bool:
     """It is the first action of a rule that needs only its condition."""
     if task.rule < 0 or task.step < 0:
         return False

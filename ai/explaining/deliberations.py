@@ -8,14 +8,20 @@ from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision
 from ai.reach import ability_in
 from ai.search.moves import DEEDS, Deed
-from ai.workspace import Noted
+from ai.workspace import TraceType
 from world.catalog import NONE
 from world.faults import Keys
 from world.thoughts import Setback
 from world.values import Type
 
-PREMISES = {Noted.WEIGHED, Noted.BOUNDED, Noted.SENSED}
-CONCLUSIONS = {Noted.SEARCHED, Noted.CONSULTED, Noted.PLANNED, Noted.SET_BACK, Noted.LEARNT}
+PREMISES = {TraceType.SCORED, TraceType.BOUNDED, TraceType.INPUT}
+CONCLUSIONS = {
+    TraceType.SEARCHED,
+    TraceType.CONSULTED,
+    TraceType.PLANNED,
+    TraceType.PLAN_FAILED,
+    TraceType.LEARNT,
+}
 
 _SETBACKS = {
     Setback.FAILED: "{} failed",
@@ -33,20 +39,20 @@ class Deliberation:
     sensed: list[tuple[int, float]] = field(default_factory=list)
 
     def read(
-        self, namer: Namer, row: int, what: Noted, number: int, value: float
+        self, namer: Namer, row: int, what: TraceType, number: int, value: float
     ) -> Decision | None:
-        if what is Noted.SENSED:
+        if what is TraceType.INPUT:
             self.sensed.append((number, value))
         elif what in PREMISES:
-            self.weighed.append((number, value, what is Noted.WEIGHED))
-        elif what is Noted.SET_BACK:
+            self.weighed.append((number, value, what is TraceType.SCORED))
+        elif what is TraceType.PLAN_FAILED:
             return Decision(
                 namer.time, f"gave up its plan: {setback_of(namer, int(value), number)}"
             )
-        elif what is Noted.LEARNT:
+        elif what is TraceType.LEARNT:
             return _learnt(namer, number, value)
         else:
-            conclude = {Noted.SEARCHED: self._searched, Noted.PLANNED: self._planned}
+            conclude = {TraceType.SEARCHED: self._searched, TraceType.PLANNED: self._planned}
             decision = conclude.get(what, self._consulted)(namer, row, number, value)
             self.weighed, self.sensed = [], []
             return decision

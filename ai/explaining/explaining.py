@@ -17,9 +17,9 @@ from ai.explaining.reports import Explanation, RuleReport, Transition
 from ai.explaining.thoughts import thoughts_of
 from ai.explaining.watching import Reading, Watcher, in_words
 from ai.interpreter import holds
-from ai.subjects import handle_for
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from world import tasks
 from world.catalog import NONE
 from world.compiled import kernel, raw
@@ -46,20 +46,20 @@ _EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
 
 
 @contextmanager
-def untouched(zone: ThinkingZone, row: int) -> Iterator[None]:
+def untouched(zone: AiZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
         np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
         raw(zone.events)[: zone.clock.events_used],
         raw(zone.counters),
-        raw(zone.space.problem_tally),
+        raw(zone.scratch.problem_count),
     )
-    saved, was_watched = [part.copy() for part in parts], zone.space.watched[row]
-    zone.space.watched[row] = True
+    saved, was_watched = [part.copy() for part in parts], zone.scratch.watched[row]
+    zone.scratch.watched[row] = True
     try:
         yield
     finally:
-        zone.space.watched[row] = was_watched
+        zone.scratch.watched[row] = was_watched
         for part, copy in zip(parts, saved, strict=True):
             part[...] = copy
 
@@ -102,7 +102,7 @@ def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
 @dataclass
 class _View:
     watcher: Watcher
-    zone: ThinkingZone
+    zone: AiZone
     entry: Entry
     row: int
 
@@ -150,7 +150,7 @@ class _View:
         for parameter in word.parameters:
             value, of_type = getattr(task, parameter.field), parameter.type
             if of_type in (Type.ENTITY, Type.PLACE):
-                value = handle_for(self.zone, self.row, value)
+                value = subject_handle(self.zone, self.row, value)
                 of_type = Type.ENTITY if value >= 0 else of_type
             if parameter.default in ("all", "own") and of_type.is_name and value <= 0:
                 continue
@@ -254,11 +254,11 @@ class _View:
 
 
 @kernel
-def _rehearse(zone: ThinkingZone, row: int) -> None:
+def _rehearse(zone: AiZone, row: int) -> None:
     """Judge every rule as a think would, and fire none."""
     leaf, way = int(zone.minds[row].state), Way.CLEAR.value
     state = zone.program.states[leaf]
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     for depth in range(state.depth):
         if zone.program.states[ancestor_at(zone, leaf, depth)].selects:
             chosen_child(zone, row, ancestor_at(zone, leaf, depth))
@@ -269,5 +269,10 @@ def _rehearse(zone: ThinkingZone, row: int) -> None:
         if not rule.events:  # its values are of interest even if it is not its turn
             holds(zone, row, rule.condition)
         is_decided = judge(zone, row, index, way) <= Verdict.GOES_ON
-        if is_decided and rule.rivals == 1 and not rule.continues and not is_reaction(zone, index):
+        if (
+            is_decided
+            and rule.pick_count == 1
+            and not rule.continues
+            and not is_reaction(zone, index)
+        ):
             way = Way.SHUT.value

@@ -8,7 +8,7 @@ from ai.senses.dozing import is_asleep, is_dozing
 from ai.senses.easing import ease_seconds, find_the_distant, is_eased
 from ai.steering.driving import steer_period
 from ai.workspace import Force
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.facing import heading_of
 from world.instincts import Order
@@ -32,19 +32,19 @@ def instincts_of(watcher: Watcher, row: int) -> dict[str, str]:
     return dict([*_senses(watcher, row), *_ranks(watcher, row), *_motion(watcher, row)])
 
 
-def is_steering(zone: ThinkingZone, row: int) -> bool:
+def is_steering(zone: AiZone, row: int) -> bool:
     at = zone.drives[0, row].steered_at if len(zone.drives) else 0
     return bool(at and zone.clock.tick - at <= steer_period(zone))
 
 
-def forces_on(zone: ThinkingZone, row: int) -> dict[Force, complex]:
+def forces_on(zone: AiZone, row: int) -> dict[Force, complex]:
     """They are kept only of a mob that is watched."""
-    kept = {force: zone.space.last_forces[force, row] for force in Force}
+    kept = {force: zone.scratch.last_forces[force, row] for force in Force}
     pulls = {force: complex(each.x, each.y) for force, each in kept.items()}
     return {force: each for force, each in pulls.items() if abs(each) > SLIGHT}
 
 
-def members_of(zone: ThinkingZone, squad: int) -> list[int]:
+def members_of(zone: AiZone, squad: int) -> list[int]:
     rows = [squad]
     while (row := member_after(zone, rows[-1])) != NONE:
         rows.append(row)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ai.language.listing import Listing
-from ai.problems import MESSAGES, Problem, Site
-from ai.workspace import ProblemNote, Workspace
+from ai.problems import MESSAGES, Problem, ProblemSite
+from ai.workspace import ProblemEntry, Scratch
 from world.catalog import NONE
 from world.content.roster import Entry
 from world.content.sources import Sources
@@ -16,22 +16,22 @@ from world.roles import Role
 
 class ProblemReader:
     def __init__(
-        self, space: Workspace, listing: Listing, roster: Sequence[Entry], sources: Sources
+        self, scratch: Scratch, listing: Listing, roster: Sequence[Entry], sources: Sources
     ) -> None:
-        self._space, self._listing, self._roster = space, listing, roster
+        self._space, self._listing, self._roster = scratch, listing, roster
         self._folder, self._fault = sources.folder, lru_cache(1024)(sources.fault)
 
     def take(self, snippet: Listing | None = None) -> list[Fault]:
         """Those since the last call. `snippet` is what the program's spare room holds."""
-        tally = self._space.problem_tally
+        tally = self._space.problem_count
         count, tally.count = tally.count, 0
         return [self._read(self._space.problems[n], snippet) for n in range(count)]
 
-    def _read(self, note: ProblemNote, snippet: Listing | None) -> Fault:
+    def _read(self, note: ProblemEntry, snippet: Listing | None) -> Fault:
         if note.index < 0:
             keys, node, what = self._roster[note.kind].keys, None, "an action"
         else:
-            keys, node = self._source_of(Site(note.site), int(note.index), snippet)
+            keys, node = self._source_of(ProblemSite(note.site), int(note.index), snippet)
             what = "this rule" if node is None else f"`{ast.unparse(node)}`"
         message = MESSAGES[Problem(note.problem)].format(what=what, value=note.value)
         whom = f"for {name_of(self._roster[note.kind])}"
@@ -42,12 +42,12 @@ class ProblemReader:
         return self._fault(keys, message) if keys else Fault(self._folder, None, message)
 
     def _source_of(
-        self, site: Site, index: int, snippet: Listing | None
+        self, site: ProblemSite, index: int, snippet: Listing | None
     ) -> tuple[Keys, ast.AST | None]:
         listing = self._listing
-        if site is Site.RULE:
+        if site is ProblemSite.RULE:
             return listing.rule_sources[index].keys, None
-        if site is Site.STEP:
+        if site is ProblemSite.STEP:
             return listing.step_sources[index].keys, listing.step_sources[index].statement
         check = (snippet if snippet and index >= snippet.first_address else listing).checks[index]
         return check.keys, check.node

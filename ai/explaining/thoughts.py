@@ -13,7 +13,7 @@ from ai.explaining.watching import Reading, Watcher
 from ai.interpreter import evaluate
 from ai.planning.beliefs import believe, operator_of
 from ai.planning.duties import doer_of
-from ai.program import Brain
+from ai.program import BrainRow
 from ai.search.moves import DEEDS, Deed
 from ai.zone import brain_of
 from world.catalog import NEVER, NONE
@@ -31,7 +31,7 @@ def thoughts_of(watcher: Watcher, row: int) -> dict[str, str]:
     zone = watcher.values.zone
     lines = [*_life(watcher, row), *_duty(watcher, row)]
     if kind_of(zone, row).brain != NONE:
-        zone.space.thought.tracing = False
+        zone.scratch.thought.tracing = False
         for part in (_moods, _search, _plan, _lessons, _networks):
             lines += part(watcher, row, brain_of(zone, row))
     return dict(lines)
@@ -41,22 +41,22 @@ def _seconds(watcher: Watcher, ticks: int) -> str:
     return f"{round(ticks / watcher.values.zone.catalog.settings.tick_rate, 2):g} s"
 
 
-def _moods(watcher: Watcher, row: int, brain: Brain) -> Lines:
+def _moods(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     zone, captions = watcher.values.zone, watcher.listing.captions
     for mood in zone.program.moods[brain.first_mood :][: brain.mood_count]:
         degrees = {
-            index: evaluate(zone, row, int(zone.program.reasons[index].degree))
-            for index in range(mood.first_reason, mood.first_reason + mood.reason_count)
+            index: evaluate(zone, row, int(zone.program.fuzzy_rules[index].degree))
+            for index in range(mood.first_fuzzy_rule, mood.first_fuzzy_rule + mood.fuzzy_rule_count)
         }
-        reasons = "; ".join(
-            f"{one_line(captions['reasons', index].text)} ({degree:.2f})"
+        fuzzy_rules = "; ".join(
+            f"{one_line(captions['fuzzy_rules', index].text)} ({degree:.2f})"
             for index, degree in degrees.items()
         )
         value = watcher.shown(base_named(zone, row, mood.name), Type.NUMBER)
-        yield f"mood {watcher.values.text(mood.name)}", f"{value}, from {reasons}"
+        yield f"mood {watcher.values.text(mood.name)}", f"{value}, from {fuzzy_rules}"
 
 
-def _search(watcher: Watcher, row: int, _: Brain) -> Lines:
+def _search(watcher: Watcher, row: int, _: BrainRow) -> Lines:
     zone = watcher.values.zone
     for inquiry in zone.inquiries[1:]:
         if inquiry.owner == zone.entities[row].handle and inquiry.used_at >= zone.clock.tick - 1:
@@ -76,7 +76,7 @@ def _search(watcher: Watcher, row: int, _: Brain) -> Lines:
         )
 
 
-def _plan(watcher: Watcher, row: int, brain: Brain) -> Lines:
+def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     if not brain.goal_count:
         return
     zone, text, steps = watcher.values.zone, watcher.values.text, []
@@ -85,7 +85,7 @@ def _plan(watcher: Watcher, row: int, brain: Brain) -> Lines:
         watcher.listing.captions["beliefs", brain.first_belief + n]
         for n in range(brain.belief_count)
     ]
-    believed = zip(captions, zone.space.supposed, strict=False)
+    believed = zip(captions, zone.scratch.beliefs, strict=False)
     yield (
         "beliefs",
         listed({each.text: watcher.shown(value, each.type) for each, value in believed}),
@@ -119,7 +119,7 @@ def _duty(watcher: Watcher, row: int) -> Lines:
         )
 
 
-def _lessons(watcher: Watcher, row: int, brain: Brain) -> Lines:
+def _lessons(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     zone, text = watcher.values.zone, watcher.values.text
     lessons = np.asarray(zone.lessons)
     for name in dict.fromkeys(
@@ -137,7 +137,7 @@ def _lessons(watcher: Watcher, row: int, brain: Brain) -> Lines:
             yield f"{text(name)} against {against}", said
 
 
-def _networks(watcher: Watcher, row: int, brain: Brain) -> Lines:
+def _networks(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     zone = watcher.values.zone
     for index in range(brain.first_network, brain.first_network + brain.network_count):
         title, reading = f"network {watcher.listing.captions['networks', index].text}", Reading()

@@ -17,7 +17,7 @@ from ai.explaining.reports import Decision, RuleReport
 from ai.language.listing import Label, Listing
 from ai.language.parsing import word_in
 from ai.scripts.values import Values
-from ai.workspace import Noted
+from ai.workspace import TraceType
 from world.content.behaviour import Rule
 from world.content.sources import Sources
 from world.values import Type
@@ -40,7 +40,14 @@ _VERDICTS = {
     Verdict.NO_ROOM: "must wait for room on the task list",
 }
 
-_DECISIVE = {Noted.FIRED, Noted.ENDED, Noted.SELECTED, Noted.INFERRED, Noted.FAILED, *CONCLUSIONS}
+_DECISIVE = {
+    TraceType.FIRED,
+    TraceType.ENDED,
+    TraceType.SELECTED,
+    TraceType.INFERRED,
+    TraceType.FAILED,
+    *CONCLUSIONS,
+}
 
 Note = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
 Placed = TypeVar("Placed", Decision, RuleReport)
@@ -68,7 +75,7 @@ class Watcher(Namer):
         self._watched[row] = handle = int(self.values.zone.entities[row].handle)
         self.hold(handle, viewer)
         self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
-        self.values.zone.space.watched[row] = True
+        self.values.zone.scratch.watched[row] = True
 
     def hold(self, handle: int, viewer: object) -> None:
         """Keep what decisions it has for that viewer, even if it has died or gone."""
@@ -82,7 +89,7 @@ class Watcher(Namer):
         self._viewers.pop(handle, None)
         self.decisions.pop(handle, None)
         for row in [row for row, each in self._watched.items() if each == handle]:
-            self.values.zone.space.watched[row] = False
+            self.values.zone.scratch.watched[row] = False
             del self._watched[row]
 
     def take_over(self, other: "Watcher") -> None:
@@ -97,7 +104,7 @@ class Watcher(Namer):
                 kept.append(replace(self._placed_anew(each, old), passed_over=others))
         for row, handle in other._watched.items():
             if self.values.zone.entities[row].handle == handle:
-                self._watched[row], self.values.zone.space.watched[row] = handle, True
+                self._watched[row], self.values.zone.scratch.watched[row] = handle, True
                 self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
 
     def _placed_anew(self, report: Placed, old: Sources) -> Placed:
@@ -111,41 +118,41 @@ class Watcher(Namer):
         if not self._watched:
             return
         readings: dict[int, Reading] = {}
-        notes = self.take_notes()
-        eventful = {note[0] for note in notes if note[1] in _DECISIVE}
-        for note in (each for each in notes if each[0] in eventful):
+        trace_entries = self.take_notes()
+        eventful = {note[0] for note in trace_entries if note[1] in _DECISIVE}
+        for note in (each for each in trace_entries if each[0] in eventful):
             row, what = note[:2]
-            if what == Noted.THINK or row not in readings:
+            if what == TraceType.THINK or row not in readings:
                 readings[row] = Reading()
             if decision := self.read(readings[row], note):
                 self.decisions[self._watched[row]].append(decision)
         zone = self.values.zone
         for row in [row for row, handle in self._watched.items() if self.values.row(handle) != row]:
-            zone.space.watched[row] = False
+            zone.scratch.watched[row] = False
             del self._watched[row]
 
     def take_notes(self) -> list[Note]:
-        space = self.values.zone.space
-        count, space.noted.count = space.noted.count, 0
-        notes: list[Note] = np.asarray(space.notes)[:count].tolist()
-        return notes
+        scratch = self.values.zone.scratch
+        count, scratch.trace_count.count = scratch.trace_count.count, 0
+        trace_entries: list[Note] = np.asarray(scratch.trace_entries)[:count].tolist()
+        return trace_entries
 
     def read(self, reading: Reading, note: Note) -> Decision | None:
         row, what, number, value = note
         if what in PREMISES or what in CONCLUSIONS:
-            return reading.deliberation.read(self, row, Noted(what), number, value)
-        if what == Noted.VALUE:
+            return reading.deliberation.read(self, row, TraceType(what), number, value)
+        if what == TraceType.VALUE:
             reading.values |= self.labelled(self.listing.labels, [note])
             return None
         values, reading.values = reading.values, {}
-        if what == Noted.VERDICT:
+        if what == TraceType.VERDICT:
             source, verdict = self.listing.rule_sources[number], Verdict(int(value))
             reading.rules[number] = RuleReport(
                 self.place_of(source.keys), source.state, in_words(source.rule),
                 verdict <= Verdict.GOES_ON, _VERDICTS[verdict], values | source.params,
                 source.keys,
             )  # fmt: skip
-        elif what == Noted.STATE_TRIED:
+        elif what == TraceType.STATE_TRIED:
             state = self.listing.state_sources[number]
             text = f"state {state.name}" + (
                 f" when {one_line(state.when.value)}" if state.when else ""
@@ -155,38 +162,38 @@ class Watcher(Namer):
             reading.conditions.append(
                 RuleReport(place, state.name, text, bool(value), verdict_text, values, state.keys)
             )
-        elif what != Noted.THINK:
-            return self._decision(reading, Noted(what), number, value, values)
+        elif what != TraceType.THINK:
+            return self._decision(reading, TraceType(what), number, value, values)
         return None
 
-    def labelled(self, labels: dict[int, Label], notes: Iterable[Note]) -> dict[str, str]:
+    def labelled(self, labels: dict[int, Label], trace_entries: Iterable[Note]) -> dict[str, str]:
         return {
             ast.unparse(label.node): self.shown(value, label.type)
-            for _, what, number, value in notes
-            if what == Noted.VALUE
+            for _, what, number, value in trace_entries
+            if what == TraceType.VALUE
             and (label := labels.get(number))
             and word_in(label.node) != "zone"
         }
 
     def _decision(
-        self, reading: Reading, what: Noted, number: int, value: float, values: dict[str, str]
+        self, reading: Reading, what: TraceType, number: int, value: float, values: dict[str, str]
     ) -> Decision:
         listing = self.listing
-        if what is Noted.FAILED:
+        if what is TraceType.FAILED:
             action = list(ACTIONS)[number].lstrip("_")
             return Decision(self.time, f"{action} failed: {self.values.refusal(int(value)).reason}")
-        if what is Noted.INFERRED:
+        if what is TraceType.INFERRED:
             inference, keys = listing.inference_sources[number]
             facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
             whom = {"it": self.shown(value, Type.ENTITY)} if value else {}
             return self.decision(f"inferred {', '.join(facts)}", keys, whom)
-        if what is Noted.SELECTED:
+        if what is TraceType.SELECTED:
             tried, reading.conditions = reading.conditions, []
             values = {word: shown for each in tried for word, shown in each.values.items()}
             state = listing.state_sources[number]
             return self.decision(f"chose the state {state.name}", state.keys, values)
         source = listing.rule_sources[number]
-        if what is Noted.ENDED:
+        if what is TraceType.ENDED:
             text = (
                 f"gave up its tasks, since it no longer holds that {one_line(source.rule.while_)}"
             )

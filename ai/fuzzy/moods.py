@@ -2,8 +2,8 @@
 
 from ai.fuzzy.sets import degree_in
 from ai.interpreter import evaluate
-from ai.program import Mood
-from ai.zone import ThinkingZone, brain_of
+from ai.program import MoodRow
+from ai.zone import AiZone, brain_of
 from world.compiled import compiled, kernel
 from world.stats import set_variable
 from world.variables import variable_slot
@@ -12,9 +12,9 @@ SLICES = 64  # of a mood's range, in finding a centroid
 
 
 @kernel
-def feel(zone: ThinkingZone, row: int) -> None:
+def feel(zone: AiZone, row: int) -> None:
     """In the order written, so one mood's rules see those before it as they are now."""
-    brain, thought = brain_of(zone, row), zone.space.thought
+    brain, thought = brain_of(zone, row), zone.scratch.thought
     tracing, thought.tracing = thought.tracing, False
     for index in range(brain.first_mood, brain.first_mood + brain.mood_count):
         mood = zone.program.moods[index]
@@ -24,29 +24,29 @@ def feel(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _weigh_reasons(zone: ThinkingZone, row: int, mood: Mood) -> None:
+def _weigh_reasons(zone: AiZone, row: int, mood: MoodRow) -> None:
     """Each set holds as far as the strongest rule for it."""
-    strengths = zone.space.units
-    for number in range(mood.shape_count):
+    strengths = zone.scratch.units
+    for number in range(mood.set_count):
         strengths[0, number] = 0.0
-    for index in range(mood.first_reason, mood.first_reason + mood.reason_count):
-        reason = zone.program.reasons[index]
+    for index in range(mood.first_fuzzy_rule, mood.first_fuzzy_rule + mood.fuzzy_rule_count):
+        reason = zone.program.fuzzy_rules[index]
         degree = evaluate(zone, row, reason.degree)
         strengths[0, reason.outcome] = max(strengths[0, reason.outcome], degree)
 
 
 @compiled
-def _centroid(zone: ThinkingZone, mood: Mood) -> float:
+def _centroid(zone: AiZone, mood: MoodRow) -> float:
     """Of the union of its sets, each cut off at its strength."""
-    shapes, strengths, mass, moment = zone.program.shapes, zone.space.units, 0.0, 0.0
-    for number in range(mood.shape_count if mood.is_crisp else 0):
+    fuzzy_sets, strengths, mass, moment = zone.program.fuzzy_sets, zone.scratch.units, 0.0, 0.0
+    for number in range(mood.set_count if mood.is_crisp else 0):
         mass += strengths[0, number]
-        moment += strengths[0, number] * shapes[mood.first_shape + number].a
+        moment += strengths[0, number] * fuzzy_sets[mood.first_set + number].a
     for part in range(0 if mood.is_crisp else SLICES):
         x, height = mood.low + (mood.high - mood.low) * (part + 0.5) / SLICES, 0.0
-        for number in range(mood.shape_count):
+        for number in range(mood.set_count):
             if strengths[0, number] > height:
-                shape = shapes[mood.first_shape + number]
+                shape = fuzzy_sets[mood.first_set + number]
                 degree = degree_in(x, shape.a, shape.b, shape.c, shape.d)
                 height = max(height, min(degree, strengths[0, number]))
         mass, moment = mass + height, moment + height * x

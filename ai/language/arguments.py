@@ -4,7 +4,7 @@ import ast
 
 from ai.language.emitting import LIVE_WORDS, OperandCompiler
 from ai.language.parsing import BrainError, arguments_of, expression_in
-from ai.program import Range
+from ai.program import RangeCheck
 from ai.subjects import SELF
 from ai.vocabulary import Parameter, Word
 from world.entities import NOBODY
@@ -46,7 +46,7 @@ def push_arguments(
     for parameter, given in arguments_of(call, word):
         push_argument(code, parameter, given, has_owner)
         if parameter.type is Type.AMOUNT and given and not isinstance(given, ast.Constant):
-            code.emit.check(given, Range.HANDED_ON)
+            code.emit.check(given, RangeCheck.PASS_THROUGH)
     scope.word, scope.limits_text = outer
 
 

@@ -14,7 +14,7 @@ from ai.language.rules import add_inference, add_rule
 from ai.language.scope import Scope
 from ai.language.sequences import action_in, add_sequence, has_goto, sequence_steps
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait
+from ai.vocabulary import WordFlag
 from world.catalog import NONE, whole_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
@@ -62,7 +62,7 @@ class BrainCompiler:
         runs = self._add_faculties(firsts)
         if thresholds or brain.infer or any(runs[f"{each}_count"] for each in _WITH_CHORES):
             for state in listing.states[self._root :]:
-                state["has_chores"] = True
+                state["needs_upkeep"] = True
         listing.brains.append(
             {
                 "root": self._root,
@@ -141,7 +141,9 @@ class BrainCompiler:
             if self._scope.is_director and len(self._brain.keys) > 2
             else [*self._scope.variables, *self._scope.facts]
         )
-        for name in sorted(n for n in set(own) & set(TERMS) if Trait.YIELDS not in TERMS[n].traits):
+        for name in sorted(
+            n for n in set(own) & set(TERMS) if WordFlag.SHADOWABLE not in TERMS[n].traits
+        ):
             self._scope.warn(
                 (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"
             )
@@ -176,7 +178,7 @@ class BrainCompiler:
         for rule in rules:
             listens |= int(rule["events"])
         selects = any(child.when for child in tree.children)
-        has_while = any(rule["holds_while"] != NONE for rule in rules)
+        has_while = any(rule["while_condition"] != NONE for rule in rules)
         fields |= {
             "name": listing.text(tree.name),
             "brain": len(listing.brains),
@@ -185,7 +187,7 @@ class BrainCompiler:
             "listens": listens,
             "think_ticks": self._think_ticks,
             "selects": selects,
-            "has_chores": above.get("has_chores", False) or selects or has_while,
+            "needs_upkeep": above.get("needs_upkeep", False) or selects or has_while,
             "recovers": listens & TASK_FAILED != 0 or any(_moves_on(rule) for rule in rules),
             "start": self._start_of(tree),
         }
@@ -227,7 +229,7 @@ class BrainCompiler:
             add_rule(self._code, rule, keys, identities[0], *identities[:0:-1]).update(
                 position=position + offset,
                 rank=first if at_random else first + offset,
-                rivals=len(rules) if at_random else 1,
+                pick_count=len(rules) if at_random else 1,
                 only_goto=self._only_goto(rule, tree),
             )
             if rule.weight is not None and not at_random:

@@ -21,7 +21,7 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None
         cases = _cases(code, name, command)
         for index, (rule, at) in enumerate(cases):
             identity = f"command {name} {id_of(repr((command.args, rule.when, rule.do)))} {index}"
-            add_stateless_rule(code, rule, at, identity)["answers"] = True
+            add_stateless_rule(code, rule, at, identity)["is_command"] = True
             if index and cases[index - 1].value.when is None:
                 scope.fault(at, "this never gets its turn: the rule before it has no `when`")
         listing.commands.append(

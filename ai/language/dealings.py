@@ -8,7 +8,7 @@ from ai.language.expressions import ExpressionCompiler
 from ai.language.forms import MAX_FIELDS, PARTS
 from ai.language.parsing import BrainError, arguments_of, word_in
 from ai.language.resolution import constant_value, type_of_name
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from ai.scripts.routines import message_routine
 from ai.subjects import SELF
 from world.exchange import MAX_PARTS
@@ -16,7 +16,7 @@ from world.values import Type
 
 
 def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
-    """Leaves them in `Workspace.extras`."""
+    """Leaves them in `Scratch.extras`."""
     parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
     if not 0 < len(parts) <= MAX_PARTS or any(word_in(each) not in PARTS for each in parts):
         forms = ", ".join(map(str, PARTS.values()))
@@ -39,7 +39,7 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
         for field, value in fields.items()
     }
     code.emit.call(message_routine(name, types))
-    code.emit.check(call, Range.TEXT)
+    code.emit.check(call, RangeCheck.TEXT)
 
 
 def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:

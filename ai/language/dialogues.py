@@ -4,7 +4,7 @@ import ast
 
 from ai.language.expressions import ExpressionCompiler
 from ai.language.rules import add_stateless_rule
-from ai.program import AFRESH
+from ai.program import OPENING_PAGE
 from world.catalog import NONE
 from world.content.behaviour import Rule
 from world.content.dialogues import START, Page, Reply
@@ -15,7 +15,7 @@ from world.values import Type
 
 def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) -> None:
     listing, first = code.listing, len(code.listing.pages)
-    numbers = {START: AFRESH} | {each: first + index for index, each in enumerate(pages)}
+    numbers = {START: OPENING_PAGE} | {each: first + index for index, each in enumerate(pages)}
     for title, page in pages.items():
         keys = ("dialogues", name, title)
         listing.pages.append(

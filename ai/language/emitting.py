@@ -7,20 +7,20 @@ from typing import Protocol
 from ai.language.listing import CheckSource, Fields, Listing
 from ai.language.parsing import BrainError
 from ai.language.scope import Scope
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from ai.scripts.routines import Routine
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS
-from ai.vocabulary import Trait
+from ai.vocabulary import WordFlag
 from world.values import MAX_AMOUNT, MAX_NUMBER, Type
 
 MAX_INSTRUCTIONS = 1_000_000
 
 LIVE_WORDS = {"self": SELF, "target": TARGET, "leader": LEADER}
 LIMITS = (
-    dict.fromkeys(Range, MAX_NUMBER)
-    | dict.fromkeys((Range.AMOUNT, Range.COUNT, Range.ARGUMENT), MAX_AMOUNT)
-    | {Range.TEXT: math.inf}
+    dict.fromkeys(RangeCheck, MAX_NUMBER)
+    | dict.fromkeys((RangeCheck.AMOUNT, RangeCheck.COUNT, RangeCheck.ARGUMENT), MAX_AMOUNT)
+    | {RangeCheck.TEXT: math.inf}
 )
 
 
@@ -34,7 +34,7 @@ class Emitter:
         code = self._listing.code
         if len(code) >= MAX_INSTRUCTIONS:
             raise BrainError(f"a world's brains have at most {MAX_INSTRUCTIONS:,} instructions")
-        code.append({"op": op, "value": value, "arity": arity, "of_nobody": 0, "of_the_dead": 0})
+        code.append({"op": op, "value": value, "arity": arity, "if_nobody": 0, "if_dead": 0})
         return code[-1]
 
     def push(self, value: float) -> None:
@@ -56,9 +56,9 @@ class Emitter:
         op = Op.TERM if of_type is None else Op.TERM_OF
         instruction = self.op(op, TERM_NUMBERS[name], arity)
         if of_type is not None:
-            allow_for_absence(instruction, of_type, Trait.MORTAL in TERMS[name].traits)
+            allow_for_absence(instruction, of_type, WordFlag.ZERO_IF_DEAD in TERMS[name].traits)
 
-    def check(self, node: ast.expr, use: Range) -> None:
+    def check(self, node: ast.expr, use: RangeCheck) -> None:
         """Range-check, at run time, the value that `node` has left on the stack."""
         self._listing.checks[self._listing.address] = CheckSource(self._scope.keys, node)
         self.op(Op.CHECK, LIMITS[use], use)
@@ -94,5 +94,5 @@ def unknown_value(of_type: Type) -> float:
 
 
 def allow_for_absence(instruction: Fields, of_type: Type, is_mortal: bool) -> None:
-    instruction["of_nobody"] = unknown_value(of_type)
-    instruction["of_the_dead"] = 0 if is_mortal else unknown_value(of_type)
+    instruction["if_nobody"] = unknown_value(of_type)
+    instruction["if_dead"] = 0 if is_mortal else unknown_value(of_type)

@@ -19,7 +19,7 @@ from ai.language.resolution import (
 )
 from ai.language.scope import Scope
 from ai.language.words import compile_reference
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from world.catalog import NONE
 from world.faults import Keys
 from world.values import Type
@@ -27,8 +27,8 @@ from world.values import Type
 MAX_NESTING = 32
 MAX_PARTS = 2000
 
-RANGES = {Type.NUMBER: Range.ARGUMENT, Type.AMOUNT: Range.AMOUNT}
-EXACT_RANGES = {Type.NUMBER: Range.EXACT, Type.AMOUNT: Range.COUNT}
+RANGES = {Type.NUMBER: RangeCheck.ARGUMENT, Type.AMOUNT: RangeCheck.AMOUNT}
+EXACT_RANGES = {Type.NUMBER: RangeCheck.EXACT, Type.AMOUNT: RangeCheck.COUNT}
 
 _ARITHMETIC: dict[type, Op] = {
     ast.Add: Op.ADD,
@@ -59,7 +59,9 @@ class ExpressionCompiler:
         self._depth = 0
         self._parts = 0  # of the outermost expression, so far
 
-    def add_text(self, text: str | None, keys: Keys, wanted: Type, use: Range | None = None) -> int:
+    def add_text(
+        self, text: str | None, keys: Keys, wanted: Type, use: RangeCheck | None = None
+    ) -> int:
         """The address of an expression; NONE if it is left out or faulty."""
         if text is not None:
             self.scope.word = ""
@@ -67,7 +69,7 @@ class ExpressionCompiler:
                 return self.add(expression_in(text), wanted, use)
         return NONE
 
-    def add(self, node: ast.expr, wanted: Type, use: Range | None = None) -> int:
+    def add(self, node: ast.expr, wanted: Type, use: RangeCheck | None = None) -> int:
         """Compile an expression, and return its address. A number is checked: by default, as an
         action's argument is."""
         address = self.listing.address
@@ -219,7 +221,7 @@ class ExpressionCompiler:
         for value, weight in options:
             wanted = self._option(value, wanted)
             self.expect(weight, Type.AMOUNT)
-            self.emit.check(weight, Range.WEIGHT)
+            self.emit.check(weight, RangeCheck.WEIGHT)
         assert wanted
         self.listing.labels[self.listing.address] = Label(call, wanted)
         self.emit.op(Op.PICK, arity=len(options))

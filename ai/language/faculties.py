@@ -2,14 +2,14 @@
 
 import ast
 
-from ai.budget import INSTRUCTIONS
+from ai.budget import INSTRUCTIONS_PER_UNIT
 from ai.fuzzy.sets import corners_of
 from ai.language.degrees import is_fuzzy
 from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Caption, Fields
 from ai.language.parsing import BrainError, expression_in
 from ai.language.sequences import add_statements, has_goto, read_statements
-from ai.program import Range
+from ai.program import RangeCheck
 from world.catalog import NONE, whole_ticks
 from world.content.reasoning import Fuzzy, Network, Search
 from world.content.weights import Weights
@@ -24,17 +24,19 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
     """One with no rules is only checked: its code stands wherever it is used."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
-        code.add_text(fuzzy.of, (*keys, "of"), Type.NUMBER, Range.HANDED_ON)
+        code.add_text(fuzzy.of, (*keys, "of"), Type.NUMBER, RangeCheck.PASS_THROUGH)
         return
     if scope.variables.get(name) is not Type.NUMBER or name in scope.lexicon.stats:
         scope.fault(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
     points = [point for each in fuzzy.sets.values() for point in each]
     mood: Fields = {"name": listing.text(name), "default": fuzzy.default}
     mood |= {"low": min(points), "high": max(points), "is_crisp": len(points) == len(fuzzy.sets)}
-    mood |= {"first_shape": len(listing.shapes), "shape_count": len(fuzzy.sets)}
-    mood |= {"first_reason": len(listing.reasons), "reason_count": len(fuzzy.rules)}
+    mood |= {"first_set": len(listing.fuzzy_sets), "set_count": len(fuzzy.sets)}
+    mood |= {"first_fuzzy_rule": len(listing.fuzzy_rules), "fuzzy_rule_count": len(fuzzy.rules)}
     listing.add("moods", mood, Caption(name, keys))
-    listing.shapes += [dict(zip("abcd", corners_of(e), strict=True)) for e in fuzzy.sets.values()]
+    listing.fuzzy_sets += [
+        dict(zip("abcd", corners_of(e), strict=True)) for e in fuzzy.sets.values()
+    ]
     for index, rule in enumerate(fuzzy.rules):
         at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
         with scope.reporting((*at, "when")):
@@ -44,14 +46,14 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
             reason["outcome"] = list(fuzzy.sets).index(rule.then)
         elif "?" not in (rule.then, *fuzzy.sets):
             scope.fault((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
-        listing.add("reasons", reason, Caption(f"{rule.then} if {rule.when}", at))
+        listing.add("fuzzy_rules", reason, Caption(f"{rule.then} if {rule.when}", at))
 
 
 def add_search(
     code: ExpressionCompiler, name: str, search: Search, keys: Keys, tick_rate: int
 ) -> None:
     code.scope.has_it = True
-    score = code.add_text(search.score, (*keys, "score"), Type.NUMBER, Range.ESTIMATE)
+    score = code.add_text(search.score, (*keys, "score"), Type.NUMBER, RangeCheck.ESTIMATE)
     code.scope.has_it = False
     row: Fields = search.model_dump(include={"depth", "foes", "guesses", "stakes", "budget"})
     row |= {"name": code.listing.text(name), "score": score}
@@ -66,11 +68,11 @@ def add_network(
     """Its senses and choices stand in the order of its weights."""
     listing = code.listing
     row: Fields = {"name": listing.text(name), "first_layer": len(listing.layers)}
-    row |= {"first_sense": len(listing.senses), "sense_count": len(network.senses)}
+    row |= {"first_input": len(listing.senses), "input_count": len(network.senses)}
     row |= {"first_output": len(listing.outputs), "output_count": len(network.choices)}
     for index, sense in enumerate(made.senses if made else network.senses):
         at = (*keys, "senses", sense)
-        value, of_type = add_value(code, network.senses[sense], at, Range.HANDED_ON)
+        value, of_type = add_value(code, network.senses[sense], at, RangeCheck.PASS_THROUGH)
         if of_type not in (Type.NUMBER, Type.TRUTH):
             code.scope.fault(at, f"a sense is a number or a condition, and this is {of_type.value}")
         shift, scale = (made.shift[index], made.scale[index]) if made else (0, 1)
@@ -92,12 +94,12 @@ def add_network(
             listing.weights += [bias, *weights]
     row["layer_count"] = len(listing.layers) - row["first_layer"]
     row["work"] = (
-        1 + (len(listing.weights) - first) // (8 * INSTRUCTIONS) + len(network.senses) // 4
+        1 + (len(listing.weights) - first) // (8 * INSTRUCTIONS_PER_UNIT) + len(network.senses) // 4
     )
     listing.add("networks", row, Caption(name, keys))
 
 
-def add_value(code: ExpressionCompiler, text: str, keys: Keys, use: Range) -> tuple[int, Type]:
+def add_value(code: ExpressionCompiler, text: str, keys: Keys, use: RangeCheck) -> tuple[int, Type]:
     """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
     with code.scope.reporting(keys):

@@ -1,7 +1,7 @@
 """The words that the compiler deals with itself, since their arguments are not plain values."""
 
 from ai.groups import Group
-from ai.program import Scan
+from ai.program import ScanOp
 from ai.vocabulary import Parameter, Word
 from world.values import Type
 
@@ -17,21 +17,21 @@ _SCAN_PARAMETERS = (
 )
 
 
-def _scan(name: str, scan: Scan, result: Type, help_line: str) -> tuple[str, tuple[Scan, Word]]:
+def _scan(name: str, scan: ScanOp, result: Type, help_line: str) -> tuple[str, tuple[ScanOp, Word]]:
     return name, (scan, Word(name, _SCAN_PARAMETERS, help_line, int, result))
 
 
 SCANS = dict(
     [
-        _scan("any", Scan.ANY, Type.TRUTH, "Some member passes the filter."),
-        _scan("count", Scan.COUNT, Type.NUMBER, "How many do."),
-        _scan("nearest", Scan.NEAREST, Type.ENTITY, "The nearest that does."),
-        _scan("furthest", Scan.FURTHEST, Type.ENTITY, "The furthest that does."),
-        _scan("weakest", Scan.WEAKEST, Type.ENTITY, "The one with the least `health_pct`."),
-        _scan("anyone", Scan.RANDOM, Type.ENTITY, "One of them at random."),
+        _scan("any", ScanOp.ANY, Type.TRUTH, "Some member passes the filter."),
+        _scan("count", ScanOp.COUNT, Type.NUMBER, "How many do."),
+        _scan("nearest", ScanOp.NEAREST, Type.ENTITY, "The nearest that does."),
+        _scan("furthest", ScanOp.FURTHEST, Type.ENTITY, "The furthest that does."),
+        _scan("weakest", ScanOp.WEAKEST, Type.ENTITY, "The one with the least `health_pct`."),
+        _scan("anyone", ScanOp.RANDOM, Type.ENTITY, "One of them at random."),
         _scan(
             "each",
-            Scan.EACH,
+            ScanOp.EACH,
             Type.ENTITY,
             "In place of the entity of an action that takes no time: do it for each of them.",
         ),

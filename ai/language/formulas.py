@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ai.language.expressions import ExpressionCompiler
 from ai.language.parsing import expression_in
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from world.cataloguing.kinds import STANCE
 from world.cataloguing.lives import life_formulas
 from world.cataloguing.natures import own_formulas
@@ -43,7 +43,9 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> Non
         scope.has_it = keys[0] == "abilities" and not scope.is_cost
         listing.formulas[entry.keys, keys] = listing.address
         with scope.reporting(keys):
-            use = Range.HANDED_ON if scope.is_cost else Range.AMOUNT  # an unknown cost is not paid
+            use = (
+                RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
+            )  # an unknown cost is not paid
             code.add(expression_in(text), Type.AMOUNT, use)
     scope.fault, scope.is_cost, scope.has_it = fault, False, True
     if has_stance(entry):

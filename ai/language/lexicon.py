@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ai.language.parsing import BrainError, expression_in, split_owner, statements_in, word_in
 from ai.scripts.loading import Scripts
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait
+from ai.vocabulary import WordFlag
 from world.content.companies import FORMATIONS
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
@@ -108,7 +108,8 @@ def any_mobs_variables(world: World) -> dict[str, Type]:
         name: variable.value_type
         for entry in world.kinds
         for name, variable in entry.variables.items()
-        if entry.role is Role.MOB and (name not in TERMS or Trait.YIELDS in TERMS[name].traits)
+        if entry.role is Role.MOB
+        and (name not in TERMS or WordFlag.SHADOWABLE in TERMS[name].traits)
     }
 
 

@@ -82,8 +82,8 @@ class Listing:
     steps: list[Fields] = field(default_factory=list)
     code: list[Fields] = field(default_factory=list)
     moods: list[Fields] = field(default_factory=list)
-    shapes: list[Fields] = field(default_factory=list)
-    reasons: list[Fields] = field(default_factory=list)
+    fuzzy_sets: list[Fields] = field(default_factory=list)
+    fuzzy_rules: list[Fields] = field(default_factory=list)
     learners: list[Fields] = field(default_factory=list)
     searches: list[Fields] = field(default_factory=list)
     networks: list[Fields] = field(default_factory=list)
@@ -140,31 +140,31 @@ class Listing:
 
     def tables(self) -> program.Program:
         return program.Program(
-            brains=table_of(program.Brain, self.brains),
-            states=table_of(program.State, self.states),
+            brains=table_of(program.BrainRow, self.brains),
+            states=table_of(program.StateRow, self.states),
             chain=table_from(int, self.chain),
-            rules=table_of(program.Rule, self.rules),
-            patterns=table_of(program.Pattern, self.patterns),
-            inferences=table_of(program.Inference, self.inferences),
-            commands=table_of(program.Command, self.commands),
-            dialogues=table_of(program.Dialogue, self.dialogues),
-            pages=table_of(program.Page, self.pages),
-            replies=table_of(program.Reply, self.replies),
-            sequences=table_of(program.Sequence, self.sequences),
-            steps=table_of(program.Step, self.steps),
+            rules=table_of(program.RuleRow, self.rules),
+            patterns=table_of(program.EventPatternRow, self.patterns),
+            inferences=table_of(program.InferenceRow, self.inferences),
+            commands=table_of(program.CommandRow, self.commands),
+            dialogues=table_of(program.DialogueRow, self.dialogues),
+            pages=table_of(program.PageRow, self.pages),
+            replies=table_of(program.ReplyRow, self.replies),
+            sequences=table_of(program.SequenceRow, self.sequences),
+            steps=table_of(program.StepRow, self.steps),
             code=table_of(program.Instruction, self.code, SPARE_INSTRUCTIONS),
-            moods=table_of(program.Mood, self.moods),
-            shapes=table_of(program.Shape, self.shapes),
-            reasons=table_of(program.Reason, self.reasons),
-            learners=table_of(program.Learner, self.learners),
-            searches=table_of(program.Search, self.searches),
-            networks=table_of(program.Network, self.networks),
-            senses=table_of(program.Sense, self.senses),
-            outputs=table_of(program.Output, self.outputs),
-            layers=table_of(program.Layer, self.layers),
-            beliefs=table_of(program.Belief, self.beliefs),
-            operators=table_of(program.Operator, self.operators),
-            changes=table_of(program.Change, self.changes),
-            goals=table_of(program.Goal, self.goals),
+            moods=table_of(program.MoodRow, self.moods),
+            fuzzy_sets=table_of(program.FuzzySetRow, self.fuzzy_sets),
+            fuzzy_rules=table_of(program.FuzzyRuleRow, self.fuzzy_rules),
+            learners=table_of(program.LearnerRow, self.learners),
+            searches=table_of(program.SearchRow, self.searches),
+            networks=table_of(program.NetworkRow, self.networks),
+            senses=table_of(program.NetworkInputRow, self.senses),
+            outputs=table_of(program.NetworkOutputRow, self.outputs),
+            layers=table_of(program.NetworkLayerRow, self.layers),
+            beliefs=table_of(program.BeliefRow, self.beliefs),
+            operators=table_of(program.OperatorRow, self.operators),
+            changes=table_of(program.BeliefChangeRow, self.changes),
+            goals=table_of(program.GoalRow, self.goals),
             weights=table_from(float, self.weights),
         )

@@ -6,7 +6,7 @@ import re
 from ai.language.emitting import OperandCompiler
 from ai.language.parsing import BrainError, expression_in, word_in
 from ai.language.resolution import constant_value, find_region, is_known, resolve_name, yields_name
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from ai.scripts.routines import template_routine
 from ai.subjects import SELF
 from world.values import MAX_TEXT_CHARS, Type, can_be_said
@@ -100,5 +100,5 @@ def _push_text(code: OperandCompiler, text: str) -> Type:
         types = [code.compile(each, None) for each in fields]
         code.emit.call(template_routine(pieces, types, is_limited))
         if is_limited:
-            code.emit.check(ast.Constant(text), Range.TEXT)
+            code.emit.check(ast.Constant(text), RangeCheck.TEXT)
     return Type.TEXT

@@ -12,7 +12,7 @@ from ai.language.listing import Caption, Fields
 from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
 from ai.language.sequences import action_of, sequence_steps
 from ai.planning.duties import ANYONE
-from ai.program import Range
+from ai.program import RangeCheck
 from world.catalog import NONE
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
@@ -27,7 +27,7 @@ NEAR_ENOUGH = 1  # to an operator's place
 def add_planning(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
     listing, scope, beliefs = code.listing, code.scope, {}
     for name, (text, keys) in brain.beliefs.items():
-        value, beliefs[name] = add_value(code, text, keys, Range.ESTIMATE)
+        value, beliefs[name] = add_value(code, text, keys, RangeCheck.ESTIMATE)
         listing.add("beliefs", {"value": value}, Caption(name, keys, beliefs[name]))
         if name in scope.params:
             scope.fault(keys, f"{name!r} is both a parameter and a belief")
@@ -54,7 +54,7 @@ def add_planning(code: ExpressionCompiler, brain: WholeBrain, world: World) -> N
 def _add_theory(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
     condition = code.add_text(operator.when, (*keys, "when"), Type.TRUTH)
-    cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT, Range.WEIGHT)
+    cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT, RangeCheck.WEIGHT)
     with suppress(BrainError):
         for text in (operator.when or "0", operator.cost):
             reads |= _bits_in(code, expression_in(text))
@@ -64,7 +64,7 @@ def _add_theory(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fie
             number = list(code.scope.beliefs).index(name)
             if (sets | adds) >> number & 1:
                 raise BrainError(f"this changes {name} twice")
-            address = code.add(value, code.scope.beliefs[name], Range.ESTIMATE)
+            address = code.add(value, code.scope.beliefs[name], RangeCheck.ESTIMATE)
             listing.changes.append({"belief": number, "value": address})
             reads |= _bits_in(code, addend or value)
             sets, adds = (sets, adds | 1 << number) if addend else (sets | 1 << number, adds)

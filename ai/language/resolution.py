@@ -10,7 +10,7 @@ from ai.language.parsing import BrainError, as_declared, expression_in, split_ow
 from ai.language.scope import Scope
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait, public
+from ai.vocabulary import WordFlag, public_words
 from world.faults import unknown
 from world.schema import MAX_NAME_CHARS
 from world.values import Type
@@ -87,7 +87,7 @@ def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     """After a dot it may be anyone's, and another's variable must not hide everyone's term."""
     if owner is None or name not in TERMS or is_built_in(scope, owner, "zone"):
         return True
-    if Trait.YIELDS in TERMS[name].traits:
+    if WordFlag.SHADOWABLE in TERMS[name].traits:
         return True
     return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 
@@ -112,7 +112,12 @@ def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
     own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
     own += scope.beliefs
     anyones = [*lexicon.variables, *sorted(lexicon.facts)]
-    return [*(own if owner is None else anyones), *public(TERMS), *SCANS, *visible_routines(scope)]
+    return [
+        *(own if owner is None else anyones),
+        *public_words(TERMS),
+        *SCANS,
+        *visible_routines(scope),
+    ]
 
 
 def visible_routines(scope: Scope) -> dict[str, Routine]:

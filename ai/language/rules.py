@@ -11,8 +11,8 @@ from ai.language.parsing import BrainError, expression_in, word_in
 from ai.language.resolution import constant_value
 from ai.language.scans import compile_scan
 from ai.language.sequences import action_of, add_sequence, add_statements, sequence_steps
-from ai.program import Range
-from ai.vocabulary import Trait
+from ai.program import RangeCheck
+from ai.vocabulary import WordFlag
 from world.catalog import NONE
 from world.content.behaviour import Inference, Rule
 from world.content.inheritance import Written
@@ -49,15 +49,15 @@ def add_rule(
     bits = sum({event.bit for event in events})
     if (rule.while_ or "").lower() == "true":
         scope.fault((*keys, "while"), "write the condition itself here, in place of `when`")
-    holds_while = code.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
+    while_condition = code.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
     fields: Fields = {
         "events": bits,
         "first_pattern": first_pattern,
         "pattern_count": len(listing.patterns) - first_pattern,
-        "condition": _add_condition(code, rule, keys, holds_while),
-        "holds_while": holds_while,
+        "condition": _add_condition(code, rule, keys, while_condition),
+        "while_condition": while_condition,
         "cooldown": code.add_text(rule.cooldown, (*keys, "cooldown"), Type.AMOUNT),
-        "weight": code.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT, Range.WEIGHT),
+        "weight": code.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT, RangeCheck.WEIGHT),
         "timer": id_of(memory_keys[0]),
         "first_sequence": first_sequence,
         "sequence_count": len(sequences),
@@ -65,7 +65,7 @@ def add_rule(
         "interrupts": rule.interrupt,
         "once": rule.once,
         "continues": rule.continue_,
-        "answers": False,
+        "is_command": False,
         "learner": _add_learner(code, rule.learn, keys) if rule.learn else NONE,
     }
     scope.events = ()
@@ -78,7 +78,7 @@ def add_rule(
 
 def add_stateless_rule(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str) -> Fields:
     """A rule that no state lists: of a command, or of a dialogue."""
-    place = {"position": 0, "rank": len(code.listing.rules), "rivals": 1, "only_goto": NONE}
+    place = {"position": 0, "rank": len(code.listing.rules), "pick_count": 1, "only_goto": NONE}
     fields = add_rule(code, rule, keys, identity)
     fields.update(place)
     return fields
@@ -122,16 +122,16 @@ def _choose_insertion(
         scope.fault(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
     elif scope.is_player and "goto" in (word.name for word in words):
         scope.fault(keys, "a player has no states to go to")
-    only_speaks = all(Trait.SPOKEN in word.traits for word in words) and not scope.is_director
+    only_speaks = all(WordFlag.SPOKEN in word.traits for word in words) and not scope.is_director
     takes_turn = slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
     tasks = rule.tasks or ("replace" if takes_turn else "keep")
     return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
 
 
-def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, holds_while: int) -> int:
-    if rule.when is None or holds_while == NONE:
+def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, while_condition: int) -> int:
+    if rule.when is None or while_condition == NONE:
         return (
-            holds_while
+            while_condition
             if rule.when is None
             else code.add_text(rule.when, (*keys, "when"), Type.TRUTH)
         )
@@ -148,7 +148,7 @@ def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str
     for index, choice in enumerate(rule.choose):
         at = (*keys, "choose", index)
         sequences.append(add_sequence(code, choice.do, (*at, "do"), f"{identity} {index}"))
-        weight = code.add_text(choice.weight, (*at, "weight"), Type.AMOUNT, Range.WEIGHT)
+        weight = code.add_text(choice.weight, (*at, "weight"), Type.AMOUNT, RangeCheck.WEIGHT)
         code.listing.sequences[-1]["weight"] = weight
         if rule.learn:
             code.listing.sequences[-1]["name"] = code.listing.text(choice.do)

@@ -8,7 +8,7 @@ from ai.language.emitting import OperandCompiler, allow_for_absence
 from ai.language.forms import GROUPS, SCANS
 from ai.language.parsing import BrainError, arguments_of, word_in
 from ai.language.resolution import find_region, is_known
-from ai.program import Op, Range
+from ai.program import Op, RangeCheck
 from world.faults import unknown
 from world.values import Type
 
@@ -71,4 +71,4 @@ def _push_range(code: OperandCompiler, within: ast.expr | None, has_owner: bool)
         )
     else:
         code.expect(within, Type.AMOUNT)
-        code.emit.check(within, Range.WEIGHT)
+        code.emit.check(within, RangeCheck.WEIGHT)

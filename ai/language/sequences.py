@@ -34,9 +34,9 @@ from ai.language.resolution import (
 from ai.language.scans import compile_scan
 from ai.language.scope import Scope
 from ai.language.words import spelling
-from ai.program import About, Range
+from ai.program import RangeCheck, SubjectHint
 from ai.subjects import SELF
-from ai.vocabulary import Parameter, Trait, Word, public
+from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.catalog import NONE
 from world.content.variables import BUILT_IN_STATS
 from world.faults import Keys, closest, unknown
@@ -45,7 +45,7 @@ from world.roles import Role
 from world.values import Type
 from world.zone import MAX_TASKS
 
-_WORDS, _WRITTEN = list(ACTIONS.values()), public(ACTIONS)
+_WORDS, _WRITTEN = list(ACTIONS.values()), public_words(ACTIONS)
 ALIASES = {"use": "eat"}  # what players call it
 
 
@@ -85,7 +85,7 @@ def add_statements(
             if endless:
                 code.scope.warn(keys, f"{endless}() never ends, so nothing after it is done")
             word = action_of(step)
-            endless = word.name if Trait.ENDLESS in word.traits else ""
+            endless = word.name if WordFlag.ENDLESS in word.traits else ""
     count = len(listing.steps) - first
     listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE, "name": 0})
     return len(listing.sequences) - 1
@@ -154,11 +154,11 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note"]
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown("action", name, known))
-    if scope.is_director and (Trait.BODILY in word.traits or word.name == "goto"):
+    if scope.is_director and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
         hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
         hint = "; say who does it with `as`" if scope.in_scenario else hint
         raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
-    if not word.suits(scope.role):
+    if not word.allows_role(scope.role):
         whom = {Role.SHOT: "a projectile", Role.SQUAD: "a squad"}.get(scope.role)
         hint = (
             "; order its members with focus or flank"
@@ -219,9 +219,9 @@ def _compile_argument(
         code.emit.check(given, ranges[parameter.type])
     code.emit.ret()
     if is_subject and (live or (parameter.default if given is None else "")) == "target":
-        step["about"] = About.TARGET
+        step["about"] = SubjectHint.TARGET
     elif is_subject and is_built_in(scope, given, "source"):
-        step["about"] = About.SOURCE
+        step["about"] = SubjectHint.SOURCE
 
 
 def _is_each(node: ast.expr | None) -> bool:
@@ -282,7 +282,7 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
     finally:
         scope.assigned, scope.limits_text = "", False
     if of_type is Type.NUMBER:
-        code.emit.check(value, Range.HANDED_ON)
+        code.emit.check(value, RangeCheck.PASS_THROUGH)
     if of_type is Type.PLACE:  # it is where that one was, and not where it will be
         code.emit.term("_pin", 1)
     code.emit.ret()
@@ -324,6 +324,6 @@ def _new_step(action: str, **addresses: int) -> Fields:
         "action": ACTION_NUMBERS[action],
         "instant": ACTIONS[action].is_instant,
         "for_each": False,
-        "about": About.OTHER,
+        "about": SubjectHint.OTHER,
         **addresses,
     }

@@ -18,7 +18,7 @@ from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Fields, Listing
 from ai.language.parsing import BrainError, arguments_of, expression_in
 from ai.language.sequences import ALIASES, action_in, compile_statement, read_statements
-from ai.program import SPARE_INSTRUCTIONS, Instruction, Range
+from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
 from world.catalog import table_of
 from world.content.roster import Entry
@@ -120,7 +120,7 @@ def _request(compiler: Compiler, code: ExpressionCompiler, statement: ast.stmt) 
     for parameter, given in arguments_of(statement.value, Word(name, parameters, "", int)):
         if given is not None:
             arguments[parameter.name] = code.listing.address, parameter.type
-            code.add(given, parameter.type, Range.EXACT)
+            code.add(given, parameter.type, RangeCheck.EXACT)
     return Request(name, arguments, name in commands)
 
 

@@ -21,11 +21,11 @@ from ai.language.resolution import (
 )
 from ai.language.scans import compile_scan, push_it
 from ai.language.scope import Mention, Scope
-from ai.program import Scan
+from ai.program import ScanOp
 from ai.scripts.routines import Sort
 from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait
+from ai.vocabulary import WordFlag
 from world.content.variables import BUILT_IN_STATS
 from world.values import Type
 
@@ -41,7 +41,7 @@ def compile_reference(code: OperandCompiler, node: ast.expr) -> Type:
     belief = as_declared(name, code.scope.beliefs) if isinstance(node, ast.Name) else None
     found = _push_belief(code, belief) if belief else _compile_declared(code, owner, name, rest)
     if found is None and name in SCANS:
-        if SCANS[name][0] is Scan.EACH:
+        if SCANS[name][0] is ScanOp.EACH:
             raise BrainError("`each` stands only for the entity of an action that takes no time")
         found, address = SCANS[name][1].result or Type.TRUTH, compile_scan(code, owner, rest)
     else:
@@ -146,7 +146,7 @@ def _compile_term(code: OperandCompiler, owner: ast.expr | None, name: str, rest
         return word.result
     if owner is not None:
         code.expect(owner, Type.ENTITY)
-    elif Trait.BODILY in word.traits and scope.is_director:
+    elif WordFlag.NEEDS_BODY in word.traits and scope.is_director:
         whose = next(iter(scope.actors), "source")
         raise BrainError(f"the zone has no body; say whose {name}, as in `{whose}.{name}`")
     push_arguments(code, rest, word, owner is not None)

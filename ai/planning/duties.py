@@ -1,7 +1,7 @@
 """The steps of a squad's plan that its members do, through `obey`."""
 
 from ai.planning.beliefs import operator_of
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.records import Task
@@ -13,7 +13,7 @@ ANYONE = 0
 
 
 @compiled
-def has_doer(zone: ThinkingZone, squad: int, role: int) -> bool:
+def has_doer(zone: AiZone, squad: int, role: int) -> bool:
     row = member_after(zone, squad) if squad_of(zone, squad) == squad else NONE
     while row != NONE and not _fills(zone, row, role):
         row = member_after(zone, row)
@@ -21,7 +21,7 @@ def has_doer(zone: ThinkingZone, squad: int, role: int) -> bool:
 
 
 @compiled
-def doer_of(zone: ThinkingZone, squad: int, step: int) -> int:
+def doer_of(zone: AiZone, squad: int, step: int) -> int:
     row = member_after(zone, squad)
     while row != NONE:
         if _has_duty(zone, squad, row) and zone.duties[0, row].step == step:
@@ -31,7 +31,7 @@ def doer_of(zone: ThinkingZone, squad: int, step: int) -> int:
 
 
 @compiled
-def assign(zone: ThinkingZone, squad: int, step: int, role: int) -> bool:
+def assign(zone: AiZone, squad: int, step: int, role: int) -> bool:
     """To the lowest in rank who is free, so that the leader is the last to leave."""
     row, found = member_after(zone, squad), NONE
     while row != NONE:
@@ -45,7 +45,7 @@ def assign(zone: ThinkingZone, squad: int, step: int, role: int) -> bool:
 
 
 @kernel
-def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
+def do_duty(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
     duty, errand, task.errand = zone.duties[0, row], task.errand, Errand.NONE.value
     duty.obeyed_at = zone.clock.tick
@@ -54,7 +54,7 @@ def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
         return False
     step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
     if errand == Errand.NONE or task.amount != mark:
-        task.amount, zone.space.thought.errand = (
+        task.amount, zone.scratch.thought.errand = (
             mark,
             operator_of(zone, squad, step.operator).sequence,
         )
@@ -65,7 +65,7 @@ def do_duty(zone: ThinkingZone, row: int, squad: int, task: Task) -> bool:
 
 
 @compiled
-def is_abandoned(zone: ThinkingZone, squad: int, step: int, sequence: int) -> bool:
+def is_abandoned(zone: AiZone, squad: int, step: int, sequence: int) -> bool:
     """Its doer has died, or has turned to other things and is now relieved of it."""
     row = doer_of(zone, squad, step)
     if row == NONE:
@@ -79,18 +79,18 @@ def is_abandoned(zone: ThinkingZone, squad: int, step: int, sequence: int) -> bo
 
 
 @compiled
-def _is_obeying(zone: ThinkingZone, row: int) -> bool:
+def _is_obeying(zone: AiZone, row: int) -> bool:
     at = zone.duties[0, row].obeyed_at
     return at > 0 and zone.clock.tick - at <= zone.catalog.settings.tick_rate
 
 
 @compiled
-def _is_from(zone: ThinkingZone, task: Task, sequence: int) -> bool:
+def _is_from(zone: AiZone, task: Task, sequence: int) -> bool:
     return task.step >= 0 and zone.program.steps[task.step].sequence == sequence
 
 
 @compiled
-def call_off(zone: ThinkingZone, row: int, sequence: int) -> None:
+def call_off(zone: AiZone, row: int, sequence: int) -> None:
     """Those of its tasks that came from that sequence."""
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
         if _is_from(zone, zone.tasks[slot, row], sequence):
@@ -98,12 +98,12 @@ def call_off(zone: ThinkingZone, row: int, sequence: int) -> None:
 
 
 @compiled
-def _fills(zone: ThinkingZone, row: int, role: int) -> bool:
+def _fills(zone: AiZone, row: int, role: int) -> bool:
     return role in (ANYONE, zone.catalog.posts[zone.entities[row].berth].role)
 
 
 @compiled
-def _has_duty(zone: ThinkingZone, squad: int, row: int) -> bool:
+def _has_duty(zone: AiZone, squad: int, row: int) -> bool:
     duty, plan = zone.duties[0, row], zone.plans[0, squad]
     is_current = duty.serial == plan.serial and duty.step < plan.step_count
     return is_current and zone.plan_steps[duty.step, squad].progress == Progress.BEGUN

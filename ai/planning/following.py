@@ -7,9 +7,9 @@ has let it down.
 from ai.interpreter import holds
 from ai.planning.beliefs import SPARE, believe, foresee, operator_of, suppose_done
 from ai.planning.duties import assign, call_off, doer_of, has_doer, is_abandoned
-from ai.program import Operator
-from ai.workspace import Noted, note_if_watched
-from ai.zone import ThinkingZone, brain_of
+from ai.program import OperatorRow
+from ai.workspace import TraceType, trace_if_watched
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.records import Task
@@ -17,7 +17,7 @@ from world.thoughts import Draft, Progress, Setback
 
 
 @kernel
-def adopt(zone: ThinkingZone, row: int, draft: Draft, goal: int, task: Task) -> None:
+def adopt(zone: AiZone, row: int, draft: Draft, goal: int, task: Task) -> None:
     plan, node, brain = zone.plans[0, row], draft.best, brain_of(zone, row)
     plan.serial += 1
     plan.goal, plan.states, task.amount = task.choice, draft.count, plan.serial
@@ -28,15 +28,15 @@ def adopt(zone: ThinkingZone, row: int, draft: Draft, goal: int, task: Task) -> 
         node = zone.plan_nodes[node].parent
     for number in range(brain.belief_count):
         value = zone.node_beliefs[node, number]
-        note_if_watched(zone.space, row, Noted.SENSED, brain.first_belief + number, value)
+        trace_if_watched(zone.scratch, row, TraceType.INPUT, brain.first_belief + number, value)
     for number in range(plan.step_count):
         operator = brain.first_operator + zone.plan_steps[number, row].operator
-        note_if_watched(zone.space, row, Noted.WEIGHED, operator, 0.0)
-    note_if_watched(zone.space, row, Noted.PLANNED, goal, plan.cost)
+        trace_if_watched(zone.scratch, row, TraceType.SCORED, operator, 0.0)
+    trace_if_watched(zone.scratch, row, TraceType.PLANNED, goal, plan.cost)
 
 
 @kernel
-def drop_plan(zone: ThinkingZone, row: int) -> None:
+def drop_plan(zone: AiZone, row: int) -> None:
     """And the tasks of the steps that are under way, whoever has them."""
     for number in range(zone.plans[0, row].step_count):
         if zone.plan_steps[number, row].progress == Progress.BEGUN:
@@ -48,7 +48,7 @@ def drop_plan(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def review(zone: ThinkingZone, row: int, goal: int, task: Task) -> None:
+def review(zone: AiZone, row: int, goal: int, task: Task) -> None:
     """Take note of the steps that have ended, and drop the plan unless the rest would still work.
 
     What a step under way is to change is taken to be as it was, however far that step has got.
@@ -73,27 +73,27 @@ def review(zone: ThinkingZone, row: int, goal: int, task: Task) -> None:
                 return
     for number in range(brain_of(zone, row).belief_count):
         if not busy >> number & 1:
-            zone.premises[number, row] = zone.space.supposed[number]
-        zone.space.supposed[number] = zone.premises[number, row]
+            zone.premises[number, row] = zone.scratch.beliefs[number]
+        zone.scratch.beliefs[number] = zone.premises[number, row]
     _rehearse(zone, row, goal)
 
 
 @compiled
-def _close_step(zone: ThinkingZone, row: int, number: int) -> int:
+def _close_step(zone: AiZone, row: int, number: int) -> int:
     """The live beliefs are supposed, before and after."""
     step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
-    supposed, writes = zone.space.supposed, operator.sets | operator.adds
+    beliefs, writes = zone.scratch.beliefs, operator.sets | operator.adds
     count, has_changed, should_have = brain_of(zone, row).belief_count, False, False
     for belief in range(count):
         if writes >> belief & 1:
-            has_changed |= supposed[belief] != zone.premises[belief, row]
-            supposed[belief] = zone.premises[belief, row]
+            has_changed |= beliefs[belief] != zone.premises[belief, row]
+            beliefs[belief] = zone.premises[belief, row]
     was_possible = holds(zone, row, operator.condition)
     foresee(zone, row, operator)
     for belief in range(count):
         if writes >> belief & 1:
-            should_have |= zone.space.units[SPARE, belief] != supposed[belief]
-            zone.premises[belief, row] = zone.space.units[SPARE, belief]
+            should_have |= zone.scratch.units[SPARE, belief] != beliefs[belief]
+            zone.premises[belief, row] = zone.scratch.units[SPARE, belief]
     believe(zone, row)
     has_failed, step.progress = step.progress == Progress.FAILED, Progress.DONE.value
     if not has_failed and (has_changed or not should_have):
@@ -104,7 +104,7 @@ def _close_step(zone: ThinkingZone, row: int, number: int) -> int:
 
 
 @compiled
-def _rehearse(zone: ThinkingZone, row: int, goal: int) -> None:
+def _rehearse(zone: AiZone, row: int, goal: int) -> None:
     for number in range(zone.plans[0, row].step_count):
         operator = _operator_at(zone, row, number)
         if zone.plan_steps[number, row].progress == Progress.DONE:
@@ -121,15 +121,15 @@ def _rehearse(zone: ThinkingZone, row: int, goal: int) -> None:
 
 
 @compiled
-def _give_up(zone: ThinkingZone, row: int, setback: int, culprit: int) -> None:
+def _give_up(zone: AiZone, row: int, setback: int, culprit: int) -> None:
     zone.plans[0, row].setback, zone.plans[0, row].culprit = setback, culprit
-    note_if_watched(zone.space, row, Noted.SET_BACK, culprit, float(setback))
+    trace_if_watched(zone.scratch, row, TraceType.PLAN_FAILED, culprit, float(setback))
     drop_plan(zone, row)
     zone.act_at[row] = 0.0
 
 
 @kernel
-def begin_steps(zone: ThinkingZone, row: int) -> int:
+def begin_steps(zone: AiZone, row: int) -> int:
     """Each that no unfinished step before it bears on. Returns the sequence of one that is the
     planner's own, or NONE."""
     reads = sets = adds = 0
@@ -151,7 +151,7 @@ def begin_steps(zone: ThinkingZone, row: int) -> int:
 
 
 @compiled
-def end_own_step(zone: ThinkingZone, row: int, has_failed: bool) -> None:
+def end_own_step(zone: AiZone, row: int, has_failed: bool) -> None:
     for number in range(zone.plans[0, row].step_count):
         step = zone.plan_steps[number, row]
         if step.progress == Progress.BEGUN and _operator_at(zone, row, number).role == NONE:
@@ -159,7 +159,7 @@ def end_own_step(zone: ThinkingZone, row: int, has_failed: bool) -> None:
 
 
 @compiled
-def is_under_way(zone: ThinkingZone, row: int) -> bool:
+def is_under_way(zone: AiZone, row: int) -> bool:
     found = False
     for number in range(zone.plans[0, row].step_count):
         found |= zone.plan_steps[number, row].progress == Progress.BEGUN
@@ -167,5 +167,5 @@ def is_under_way(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _operator_at(zone: ThinkingZone, row: int, number: int) -> Operator:
+def _operator_at(zone: AiZone, row: int, number: int) -> OperatorRow:
     return operator_of(zone, row, int(zone.plan_steps[number, row].operator))

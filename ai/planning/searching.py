@@ -8,12 +8,12 @@ import math
 
 import numpy as np
 
-from ai.budget import meter, work_since
+from ai.budget import read_work_meter, work_since
 from ai.interpreter import evaluate, holds
 from ai.planning.beliefs import PLACES, SPARE, foresee, operator_of
 from ai.planning.duties import has_doer
-from ai.subjects import point_at, point_in, subject_place
-from ai.zone import ThinkingZone, brain_of
+from ai.subjects import pack_point, subject_position, unpack_point
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.chance import mix
 from world.compiled import compiled, kernel
@@ -24,15 +24,15 @@ CLOSED = 1.0  # in place of an operator's place, which is a point or else 0
 
 
 @kernel
-def begin_draft(zone: ThinkingZone, row: int, draft: Draft) -> None:
+def begin_draft(zone: AiZone, row: int, draft: Draft) -> None:
     """From the supposed beliefs."""
     count, body = brain_of(zone, row).belief_count, zone.bodies[row]
     draft.count, draft.open_count, draft.best = 0, 0, NONE
     for cell in range(2 * draft.first, 2 * (draft.first + draft.room)):
         zone.node_index[cell] = 0
     for number in range(count):
-        zone.space.units[SPARE, number] = zone.space.supposed[number] + 0.0
-    zone.space.units[SPARE, count] = point_at(body.x, body.y)
+        zone.scratch.units[SPARE, number] = zone.scratch.beliefs[number] + 0.0
+    zone.scratch.units[SPARE, count] = pack_point(body.x, body.y)
     _reach(zone, draft, count, NONE, 0, 0.0)
 
 
@@ -47,21 +47,19 @@ def is_full(draft: Draft) -> bool:
 
 
 @kernel
-def extend_draft(
-    zone: ThinkingZone, row: int, draft: Draft, goal: int, bans: int, work: int
-) -> int:
+def extend_draft(zone: AiZone, row: int, draft: Draft, goal: int, bans: int, work: int) -> int:
     """Until it is finished, or has done that much. Returns the work done.
 
     Once its room is full it only looks for the goal among the states that it has reached.
     """
-    reading, tried, count = meter(zone, row), 0, brain_of(zone, row).belief_count
+    reading, tried, count = read_work_meter(zone, row), 0, brain_of(zone, row).belief_count
     _survey(zone, row, bans)
     while draft.open_count and (not tried or tried + work_since(zone, row, reading) < work):
         node = _pop(zone, draft)
         if zone.plan_nodes[node].is_beaten:
             continue
         for number in range(count):
-            zone.space.supposed[number] = zone.node_beliefs[node, number]
+            zone.scratch.beliefs[number] = zone.node_beliefs[node, number]
         tried += 1
         if holds(zone, row, zone.program.goals[goal].condition):
             draft.best, draft.open_count = node, 0
@@ -71,28 +69,28 @@ def extend_draft(
 
 
 @compiled
-def _survey(zone: ThinkingZone, row: int, bans: int) -> None:
+def _survey(zone: AiZone, row: int, bans: int) -> None:
     """An operator is closed if it is banned, or has nowhere or nobody to do it."""
     for number in range(brain_of(zone, row).operator_count):
         operator, place = operator_of(zone, row, number), 0.0
         if bans >> number & 1 or (operator.role != NONE and not has_doer(zone, row, operator.role)):
             place = CLOSED
         elif operator.place != NONE and operator.role == NONE:
-            x, y = subject_place(zone, row, int(evaluate(zone, row, operator.place)))
-            place = CLOSED if math.isinf(x) else float(point_at(x, y))
-        zone.space.units[PLACES, number] = place
+            x, y = subject_position(zone, row, int(evaluate(zone, row, operator.place)))
+            place = CLOSED if math.isinf(x) else float(pack_point(x, y))
+        zone.scratch.units[PLACES, number] = place
 
 
 @compiled
-def _expand(zone: ThinkingZone, row: int, draft: Draft, node: int) -> int:
-    brain, units = brain_of(zone, row), zone.space.units
+def _expand(zone: AiZone, row: int, draft: Draft, node: int) -> int:
+    brain, units = brain_of(zone, row), zone.scratch.units
     here = zone.node_beliefs[node, brain.belief_count]
     for number in range(brain.operator_count):
         operator, there = operator_of(zone, row, number), units[PLACES, number] or here
         if there != CLOSED and holds(zone, row, operator.condition):
             cost = zone.plan_nodes[node].cost + evaluate(zone, row, operator.cost)
             if there != here:
-                (x, y), (to_x, to_y) = point_in(int(here)), point_in(int(there))
+                (x, y), (to_x, to_y) = unpack_point(int(here)), unpack_point(int(there))
                 cost += length(to_x - x, to_y - y) / max(zone.entities[row].speed, 0.01)
             foresee(zone, row, operator)
             units[SPARE, brain.belief_count] = there
@@ -101,9 +99,7 @@ def _expand(zone: ThinkingZone, row: int, draft: Draft, node: int) -> int:
 
 
 @compiled
-def _reach(
-    zone: ThinkingZone, draft: Draft, last: int, parent: int, step: int, cost: float
-) -> None:
+def _reach(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cost: float) -> None:
     """The state in `SPARE`, whose `last` number is the place."""
     cell = _cell_for(zone, draft, last)
     known = zone.node_index[cell] - 1
@@ -116,14 +112,14 @@ def _reach(
     node.cost, node.parent, node.operator, node.is_beaten = cost, parent, step, False
     node.depth = 0 if parent == NONE else zone.plan_nodes[parent].depth + 1
     for number in range(last + 1):
-        zone.node_beliefs[index, number] = zone.space.units[SPARE, number]
+        zone.node_beliefs[index, number] = zone.scratch.units[SPARE, number]
     _push(zone, draft, index)
 
 
 @compiled
-def _cell_for(zone: ThinkingZone, draft: Draft, last: int) -> int:
+def _cell_for(zone: AiZone, draft: Draft, last: int) -> int:
     """That has that state, or else is empty."""
-    units, bits, size = zone.space.units, np.uint64(0), 2 * draft.room
+    units, bits, size = zone.scratch.units, np.uint64(0), 2 * draft.room
     for number in range(last + 1):
         bits = mix(bits, int(np.float64(units[SPARE, number]).view(np.int64)))
     offset = int(np.int64(bits % np.uint64(size)))
@@ -138,13 +134,13 @@ def _cell_for(zone: ThinkingZone, draft: Draft, last: int) -> int:
 
 
 @compiled
-def _precedes(zone: ThinkingZone, node: int, other: int) -> bool:
+def _precedes(zone: AiZone, node: int, other: int) -> bool:
     cost, others = zone.plan_nodes[node].cost, zone.plan_nodes[other].cost
     return cost < others or (cost == others and node < other)
 
 
 @compiled
-def _push(zone: ThinkingZone, draft: Draft, node: int) -> None:
+def _push(zone: AiZone, draft: Draft, node: int) -> None:
     heap, first, at = zone.open_nodes, draft.first, draft.open_count
     draft.open_count += 1
     while at and _precedes(zone, node, heap[first + (at - 1) // 2]):
@@ -153,7 +149,7 @@ def _push(zone: ThinkingZone, draft: Draft, node: int) -> None:
 
 
 @compiled
-def _pop(zone: ThinkingZone, draft: Draft) -> int:
+def _pop(zone: AiZone, draft: Draft) -> int:
     heap, first, at = zone.open_nodes, draft.first, 0
     draft.open_count -= 1
     top, last, count = heap[first], heap[first + draft.open_count], draft.open_count

@@ -4,9 +4,9 @@ from ai.actions.dispatch import check_action
 from ai.brains.judging import Verdict
 from ai.brains.sequences import aim_sequence, bind, do_step, note_failure, queue_steps
 from ai.interpreter import cooldown_ticks, holds
-from ai.program import Command
-from ai.workspace import Noted, begin_thought, note
-from ai.zone import ThinkingZone, brain_of
+from ai.program import CommandRow
+from ai.workspace import TraceType, begin_think, trace
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.events import wake_brain
@@ -17,9 +17,9 @@ from world.tasks import clear_tasks, remove_task
 
 
 @kernel
-def run_command(zone: ThinkingZone, row: int, number: int) -> int:
+def run_command(zone: AiZone, row: int, number: int) -> int:
     """With its arguments in `space.arguments`. Returns DONE, or why it was refused."""
-    entity, thought = zone.entities[row], zone.space.thought
+    entity, thought = zone.entities[row], zone.scratch.thought
     first = brain_of(zone, row).first_command
     command = zone.program.commands[first + number]
     if not command.while_dead and (entity.stunned or not entity.handle):
@@ -27,9 +27,9 @@ def run_command(zone: ThinkingZone, row: int, number: int) -> int:
     timer = timer_slot(zone, row, command.timer)  # none rings while a player lies dead
     if timer != NONE and zone.timers[timer, row].due_at > zone.clock.tick + MOMENT:
         return Outcome.COOLDOWN
-    begin_thought(zone.space, row)
-    thought.commanded = True
-    note(zone.space, row, Noted.THINK, zone.minds[row].state, 0.0)
+    begin_think(zone.scratch, row)
+    thought.is_command_fresh = True
+    trace(zone.scratch, row, TraceType.THINK, zone.minds[row].state, 0.0)
     draws, outcome = entity.draws, Outcome.NOT_ALLOWED.value
     for rule in range(command.first_rule, command.first_rule + command.rule_count):
         does_hold = is_met(zone, row, rule)
@@ -42,31 +42,31 @@ def run_command(zone: ThinkingZone, row: int, number: int) -> int:
 
 
 @compiled
-def drop_commanded_tasks(zone: ThinkingZone, row: int) -> None:
+def drop_commanded_tasks(zone: AiZone, row: int) -> None:
     """They are never put aside, or a player could carry them far from where their rule held."""
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
         rule = zone.tasks[slot, row].rule
-        if rule >= 0 and zone.program.rules[rule].answers:
+        if rule >= 0 and zone.program.rules[rule].is_command:
             remove_task(zone, row, slot)
 
 
 @compiled
-def is_met(zone: ThinkingZone, row: int, rule: int) -> bool:
+def is_met(zone: AiZone, row: int, rule: int) -> bool:
     does_hold = holds(zone, row, zone.program.rules[rule].condition)
     verdict = Verdict.HOLDS.value if does_hold else Verdict.FAILS.value
-    note(zone.space, row, Noted.VERDICT, rule, float(verdict))
+    trace(zone.scratch, row, TraceType.VERDICT, rule, float(verdict))
     return does_hold
 
 
 @kernel
-def do_at_once(zone: ThinkingZone, row: int, rule: int, origin: int, slot: int) -> int:
+def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int:
     """Do a rule's actions up to the first that takes time, and put the rest in place of all tasks.
 
     `slot` is as for `begin_sequence`. Leaves `thought.acted` set if anything was done.
     """
-    index, thought = zone.program.rules[rule].first_sequence, zone.space.thought
+    index, thought = zone.program.rules[rule].first_sequence, zone.scratch.thought
     sequence, handle = zone.program.sequences[index], zone.entities[row].handle
-    note(zone.space, row, Noted.FIRED, rule, float(index))
+    trace(zone.scratch, row, TraceType.FIRED, rule, float(index))
     aim_sequence(zone, row, origin, slot)
     thought.acted, stop = False, sequence.first_step + sequence.step_count
     for number in range(sequence.first_step, stop):
@@ -75,7 +75,7 @@ def do_at_once(zone: ThinkingZone, row: int, rule: int, origin: int, slot: int) 
             return _queue_the_rest(zone, row, number, stop)
         outcome = do_step(zone, row, number)
         if outcome != Outcome.DONE:
-            note(zone.space, row, Noted.FAILED, step.action, float(outcome))
+            trace(zone.scratch, row, TraceType.FAILED, step.action, float(outcome))
             return outcome
         thought.acted = True
         if zone.entities[row].handle != handle:
@@ -84,8 +84,8 @@ def do_at_once(zone: ThinkingZone, row: int, rule: int, origin: int, slot: int) 
 
 
 @compiled
-def _answer(zone: ThinkingZone, row: int, command: Command, rule: int) -> int:
-    thought, ticks = zone.space.thought, cooldown_ticks(zone, row, command.cooldown)
+def _answer(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
+    thought, ticks = zone.scratch.thought, cooldown_ticks(zone, row, command.cooldown)
     if thought.failed:
         return thought.failed
     outcome = do_at_once(zone, row, rule, rule, 0)
@@ -95,7 +95,7 @@ def _answer(zone: ThinkingZone, row: int, command: Command, rule: int) -> int:
         while zone.agendas[row].task_count > thought.slot:
             remove_task(zone, row, zone.agendas[row].task_count - 1)
         for index in range(len(zone.arguments)):
-            zone.arguments[index, row] = zone.space.arguments[index]
+            zone.arguments[index, row] = zone.scratch.arguments[index]
     if outcome != Outcome.DONE:
         thought.tracing = False
         note_failure(zone, row, rule, zone.program.steps[thought.step].action, outcome)
@@ -108,19 +108,21 @@ def _answer(zone: ThinkingZone, row: int, command: Command, rule: int) -> int:
 
 
 @compiled
-def _queue_the_rest(zone: ThinkingZone, row: int, first: int, stop: int) -> int:
+def _queue_the_rest(zone: AiZone, row: int, first: int, stop: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.DEAD.value
-    if not zone.space.thought.acted:  # so it can still be refused
-        draft = zone.space.draft
+    if not zone.scratch.thought.acted:  # so it can still be refused
+        draft = zone.scratch.draft
         draft.action, draft.step, draft.started = zone.program.steps[first].action, first, False
         outcome = (
-            check_action(zone, row, draft) if bind(zone, row, draft) else zone.space.thought.failed
+            check_action(zone, row, draft)
+            if bind(zone, row, draft)
+            else zone.scratch.thought.failed
         )
         if outcome != Outcome.RUNNING:
             return outcome
-    if zone.space.thought.eager:
+    if zone.scratch.thought.eager:
         clear_tasks(zone, row)
     queue_steps(zone, row, first, stop)
-    zone.space.thought.acted = True
+    zone.scratch.thought.acted = True
     return Outcome.DONE.value

@@ -6,9 +6,9 @@ from ai.actions.trading import review_trade
 from ai.brains.firing import try_rules
 from ai.brains.thinking import think_now
 from ai.players.conversing import goes_on, open_dialogue
-from ai.telling import offer
-from ai.workspace import Noted, begin_thought, note
-from ai.zone import ThinkingZone
+from ai.telling import offer_event
+from ai.workspace import TraceType, begin_think, trace
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of, last_handle, remains_of
@@ -23,7 +23,7 @@ MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait fo
 
 
 @kernel
-def attend_players(zone: ThinkingZone) -> None:
+def attend_players(zone: AiZone) -> None:
     for _ in range(MAX_ROUNDS):
         deliver_tidings(zone)
     for place in range(zone.list_lengths[PLAYERS]):
@@ -35,7 +35,7 @@ def attend_players(zone: ThinkingZone) -> None:
 
 
 @kernel
-def deliver_tidings(zone: ThinkingZone) -> None:
+def deliver_tidings(zone: AiZone) -> None:
     clock, count = zone.clock, zone.clock.tiding_count
     for index in range(count):
         tiding = zone.tidings[index]
@@ -50,7 +50,7 @@ def deliver_tidings(zone: ThinkingZone) -> None:
 
 
 @kernel
-def tell_of_player(zone: ThinkingZone, row: int, event: int, which: int, detail: float) -> None:
+def tell_of_player(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """Its own rules first."""
     if listens_for(zone, row, event):
         _tell_own_rules(zone, row, event, which, detail)
@@ -58,15 +58,15 @@ def tell_of_player(zone: ThinkingZone, row: int, event: int, which: int, detail:
 
 
 @kernel
-def tell_triggers(zone: ThinkingZone, event: int, which: int, source: int, detail: float) -> None:
+def tell_triggers(zone: AiZone, event: int, which: int, source: int, detail: float) -> None:
     if anyone_listens_for(zone, event):
         for place in range(zone.list_lengths[DIRECTORS]):
-            if offer(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
+            if offer_event(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
                 think_now(zone, zone.lists[DIRECTORS, place])
 
 
 @compiled
-def credit_kill(zone: ThinkingZone, fallen: Fall) -> None:
+def credit_kill(zone: AiZone, fallen: Fall) -> None:
     """To whoever earned it, and to the living players of its party who are near."""
     killer = remains_of(zone, fallen.earner or fallen.killer)
     if killer == NONE or killer == fallen.row or not anyone_listens_for(zone, KILLED):
@@ -86,7 +86,7 @@ def credit_kill(zone: ThinkingZone, fallen: Fall) -> None:
 
 
 @compiled
-def _tell_own_rules(zone: ThinkingZone, row: int, event: int, which: int, detail: float) -> None:
+def _tell_own_rules(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """The dead have only the rules that name the event."""
     mind, handle = zone.minds[row], last_handle(zone, row)
     if zone.entities[row].handle:
@@ -95,6 +95,6 @@ def _tell_own_rules(zone: ThinkingZone, row: int, event: int, which: int, detail
         return
     clear_events(zone, row)
     raise_event(zone, row, event, which, handle, detail)
-    begin_thought(zone.space, row)
-    note(zone.space, row, Noted.THINK, mind.state, 0.0)
+    begin_think(zone.scratch, row)
+    trace(zone.scratch, row, TraceType.THINK, mind.state, 0.0)
     try_rules(zone, row, event)

@@ -9,7 +9,7 @@ import math
 
 from ai.hazards import harm_along
 from ai.players.attending import tell_of_player
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.effects import afflict
@@ -22,7 +22,7 @@ from world.vectors import length
 
 
 @kernel
-def cross_borders(zone: ThinkingZone) -> None:
+def cross_borders(zone: AiZone) -> None:
     """As a step begins."""
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
@@ -34,7 +34,7 @@ def cross_borders(zone: ThinkingZone) -> None:
 
 
 @kernel
-def find_portals(zone: ThinkingZone) -> int:
+def find_portals(zone: AiZone) -> int:
     """Once the step has settled. Returns how many players have stepped into one."""
     total = 0
     for place in range(zone.list_lengths[PLAYERS]):
@@ -51,14 +51,14 @@ def find_portals(zone: ThinkingZone) -> int:
 
 
 @kernel
-def leave_regions(zone: ThinkingZone, row: int) -> None:
+def leave_regions(zone: AiZone, row: int) -> None:
     for index in range(len(zone.catalog.regions) * (zone.ties[row].regions != 0)):
         if zone.ties[row].regions >> index & 1:
             _cross(zone, row, index)
 
 
 @kernel
-def sweep_path(zone: ThinkingZone, row: int, may_act: bool) -> None:
+def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
     """Up to the first portal. Unless it `may_act`, only up to the first border or harm too."""
     sweep, body = zone.sweeps[0, row], zone.bodies[row]
     while sweep.count > 1 and sweep.portal == NONE and zone.entities[row].handle:
@@ -93,7 +93,7 @@ def sweep_path(zone: ThinkingZone, row: int, may_act: bool) -> None:
 
 
 @compiled
-def _first_border(zone: ThinkingZone, row: int, stretch: Stretch) -> tuple[int, float]:
+def _first_border(zone: AiZone, row: int, stretch: Stretch) -> tuple[int, float]:
     """The region, or NONE, and the share of the stretch. Where two meet, one is left first."""
     first, first_share, soonest = NONE, math.inf, math.inf
     hair = HAIR / max(length(stretch.to_x - stretch.x, stretch.to_y - stretch.y), HAIR)
@@ -106,7 +106,7 @@ def _first_border(zone: ThinkingZone, row: int, stretch: Stretch) -> tuple[int, 
 
 
 @compiled
-def _advance(zone: ThinkingZone, row: int, share: float) -> None:
+def _advance(zone: AiZone, row: int, share: float) -> None:
     start, end = sweep_point(zone, row, 0), sweep_point(zone, row, 1)
     if end.is_jump:
         return
@@ -117,7 +117,7 @@ def _advance(zone: ThinkingZone, row: int, share: float) -> None:
 
 
 @compiled
-def _cross(zone: ThinkingZone, row: int, region: int) -> None:
+def _cross(zone: AiZone, row: int, region: int) -> None:
     zone.ties[row].regions ^= 1 << region
     event = ENTERED if zone.ties[row].regions >> region & 1 else LEFT
     tell_of_player(zone, row, event, zone.catalog.regions[region].name, 0.0)

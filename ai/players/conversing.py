@@ -3,10 +3,10 @@
 from ai.actions.talking import end_conversation
 from ai.interpreter import evaluate
 from ai.players.answering import do_at_once, is_met
-from ai.program import AFRESH
+from ai.program import OPENING_PAGE
 from ai.reach import is_within_talk
-from ai.workspace import Noted, begin_thought, note
-from ai.zone import ThinkingZone
+from ai.workspace import TraceType, begin_think, trace
+from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
 from world.entities import row_of
@@ -16,7 +16,7 @@ from world.tasks import ENTRY
 
 
 @kernel
-def open_dialogue(zone: ThinkingZone, row: int, speaker: int, name: int) -> None:
+def open_dialogue(zone: AiZone, row: int, speaker: int, name: int) -> None:
     dialogue = find_named(zone.program.dialogues, name)
     if dialogue != NONE and row_of(zone, speaker) != NONE and zone.entities[row].handle:
         conversation = zone.conversations[0, row]
@@ -25,7 +25,7 @@ def open_dialogue(zone: ThinkingZone, row: int, speaker: int, name: int) -> None
 
 
 @kernel
-def choose(zone: ThinkingZone, row: int, turn: int, position: int) -> int:
+def choose(zone: AiZone, row: int, turn: int, position: int) -> int:
     """Pick one of the replies shown at that turn. Returns DONE, or why it was refused."""
     if not goes_on(zone, row):
         return Outcome.NO_CONVERSATION
@@ -42,20 +42,20 @@ def choose(zone: ThinkingZone, row: int, turn: int, position: int) -> int:
         return Outcome.NO_CHOICE
     outcome, following = do_at_once(zone, speaker, reply.rule, ENTRY, NONE), reply.following
     if outcome != Outcome.DONE:
-        if reply.otherwise == NONE and not zone.space.thought.acted:
+        if reply.otherwise == NONE and not zone.scratch.thought.acted:
             return outcome
         if reply.otherwise == NONE:  # the page's own actions are not done again
             _show(zone, row, conversation.page)
             return Outcome.DONE
         following = reply.otherwise
-    if following == AFRESH and goes_on(zone, row):
+    if following == OPENING_PAGE and goes_on(zone, row):
         following = _opening(zone, row, page.dialogue)
     _turn_to(zone, row, following)
     return Outcome.DONE
 
 
 @compiled
-def goes_on(zone: ThinkingZone, row: int) -> bool:
+def goes_on(zone: AiZone, row: int) -> bool:
     """Whether the player has a conversation, in which both are alive, near and in line."""
     if not len(zone.conversations):
         return False
@@ -65,17 +65,17 @@ def goes_on(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _give_the_floor(zone: ThinkingZone, row: int) -> int:
+def _give_the_floor(zone: AiZone, row: int) -> int:
     """To the speaker, with the player as `source`. Returns the speaker's row."""
     speaker = row_of(zone, zone.conversations[0, row].speaker)
-    begin_thought(zone.space, speaker)
-    zone.space.thought.source = zone.entities[row].handle
-    note(zone.space, speaker, Noted.THINK, zone.minds[speaker].state, 0.0)
+    begin_think(zone.scratch, speaker)
+    zone.scratch.thought.source = zone.entities[row].handle
+    trace(zone.scratch, speaker, TraceType.THINK, zone.minds[speaker].state, 0.0)
     return speaker
 
 
 @compiled
-def _opening(zone: ThinkingZone, row: int, index: int) -> int:
+def _opening(zone: AiZone, row: int, index: int) -> int:
     speaker, dialogue = _give_the_floor(zone, row), zone.program.dialogues[index]
     for page in range(dialogue.first_page, dialogue.first_page + dialogue.page_count):
         if is_met(zone, speaker, zone.program.pages[page].rule):
@@ -84,7 +84,7 @@ def _opening(zone: ThinkingZone, row: int, index: int) -> int:
 
 
 @kernel
-def _turn_to(zone: ThinkingZone, row: int, index: int) -> None:
+def _turn_to(zone: AiZone, row: int, index: int) -> None:
     if index < 0 or not goes_on(zone, row):
         end_conversation(zone, row)
         return
@@ -94,12 +94,12 @@ def _turn_to(zone: ThinkingZone, row: int, index: int) -> None:
 
 
 @kernel
-def _show(zone: ThinkingZone, row: int, index: int) -> None:
+def _show(zone: AiZone, row: int, index: int) -> None:
     if not goes_on(zone, row):
         end_conversation(zone, row)
         return
     conversation, page = zone.conversations[0, row], zone.program.pages[index]
-    speaker, zone.space.thought.tracing = row_of(zone, conversation.speaker), False
+    speaker, zone.scratch.thought.tracing = row_of(zone, conversation.speaker), False
     conversation.page, conversation.shown_count = index, 0
     conversation.text = int(evaluate(zone, speaker, page.text))
     conversation.turn += 1

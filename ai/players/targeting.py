@@ -1,8 +1,8 @@
 """A player has no threat table. Its `target` is set as it begins an attack, and ends here."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.subjects import handle_for
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, row_of
@@ -13,7 +13,7 @@ ATTACK, CAST = ACTION_NUMBERS["attack"], ACTION_NUMBERS["cast"]
 
 
 @kernel
-def review_targets(zone: ThinkingZone) -> None:
+def review_targets(zone: AiZone) -> None:
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
         if zone.minds[row].target and not _keeps_target(zone, row):
@@ -21,7 +21,7 @@ def review_targets(zone: ThinkingZone) -> None:
 
 
 @compiled
-def _keeps_target(zone: ThinkingZone, row: int) -> bool:
+def _keeps_target(zone: AiZone, row: int) -> bool:
     """While it has a task to attack that one, and for a while after a cast."""
     target = zone.minds[row].target
     other = row_of(zone, target)
@@ -29,6 +29,6 @@ def _keeps_target(zone: ThinkingZone, row: int) -> bool:
         return False
     for slot in range(zone.agendas[row].task_count):
         task = zone.tasks[slot, row]
-        if task.action in (ATTACK, CAST) and handle_for(zone, row, task.subject) == target:
+        if task.action in (ATTACK, CAST) and subject_handle(zone, row, task.subject) == target:
             return True
     return zone.clock.tick < zone.fighters[row].taunted_until

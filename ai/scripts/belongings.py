@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.scripts.values import Values
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
 from world.content.powers import Item
@@ -79,12 +79,12 @@ def _singles_in(
 
 
 @kernel
-def _count_bound(zone: ThinkingZone, row: int, name: int) -> int:
+def _count_bound(zone: AiZone, row: int, name: int) -> int:
     return count_bound(zone, row, name)
 
 
 @kernel
-def _list_singles(zone: ThinkingZone, row: int, indexes: Table[int]) -> int:
+def _list_singles(zone: AiZone, row: int, indexes: Table[int]) -> int:
     count, index = 0, newest_of(zone, row)
     while index != NONE and count < len(indexes):
         indexes[count] = index

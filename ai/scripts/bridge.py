@@ -16,7 +16,7 @@ from ai.scripts.orders import set_order
 from ai.scripts.routines import Example, Record, Routine, Sort
 from ai.scripts.values import Values
 from ai.scripts.watchdog import Overrun
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
 from world.entities import last_handle
@@ -51,7 +51,7 @@ class Bridge:
         self._faults: list[Fault] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
-        values.zone.space.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        values.zone.scratch.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
     def collect_faults(self) -> list[Fault]:
         """Those of scripts and of rules, since the last call. What was neither's, such as Ctrl-C,
@@ -69,8 +69,8 @@ class Bridge:
     def _answer(self, number: int, row: int) -> float:
         """No exception can pass through compiled code."""
         try:
-            routine, space = self.routines[number], self.values.zone.space
-            numbers = space.stack[space.thought.top :][: len(routine.types)].tolist()
+            routine, scratch = self.routines[number], self.values.zone.scratch
+            numbers = scratch.stack[scratch.thought.top :][: len(routine.types)].tolist()
             return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
         except BaseException as error:
             self.let_escape(error)
@@ -86,7 +86,7 @@ class Bridge:
             convert = self.values.shown if routine.sort is Sort.TEMPLATE else self.values.plain
             text = word.run(*(convert(*each) for each in given))
             return math.nan if text is None else self.values.number_for(text)
-        if routine.sort is Sort.ACTION and self.values.zone.space.thought.failed:
+        if routine.sort is Sort.ACTION and self.values.zone.scratch.thought.failed:
             return 0.0  # for one of its arguments
         if routine.sort is Sort.EXAMPLE:
             if self.examples is not None:
@@ -123,7 +123,7 @@ class Bridge:
         return answer if word.result else outcome
 
     def _event(self, call: Call, name: str) -> Event:
-        thought, gives = self.values.zone.space.thought, EVENTS[name].gives
+        thought, gives = self.values.zone.scratch.thought, EVENTS[name].gives
         details = {n: call.decode(thought.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
         if "item" in gives:
             details["item"] = call.decode(thought.which, Type.ITEM)
@@ -147,14 +147,14 @@ class Bridge:
                 outcome = follow_order(zone, row)
                 if outcome != Outcome.DONE:
                     return outcome
-                zone.space.thought.acted = True
+                zone.scratch.thought.acted = True
                 if zone.entities[row].handle != handle:
                     break
         return Outcome.DONE
 
     def report(self, routine: Routine, row: int, error: BaseException) -> None:
         zone = self.values.zone
-        zone.space.thought.failed = Outcome.SCRIPT_ERROR
+        zone.scratch.thought.failed = Outcome.SCRIPT_ERROR
         zone.counters.script_errors += 1
         if not routine.file:
             return
@@ -168,12 +168,12 @@ class Bridge:
 
 
 @kernel
-def _set_now(zone: ThinkingZone, row: int) -> None:
+def _set_now(zone: AiZone, row: int) -> None:
     """A variable does not wait its turn behind the call's tasks."""
-    zone.space.order.started, zone.space.thought.acted = False, True
-    run_action(zone, row, zone.space.order)
+    zone.scratch.order.started, zone.scratch.thought.acted = False, True
+    run_action(zone, row, zone.scratch.order)
 
 
 @kernel
-def _last_handle(zone: ThinkingZone, row: int) -> int:
+def _last_handle(zone: AiZone, row: int) -> int:
     return last_handle(zone, row)

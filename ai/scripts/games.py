@@ -29,7 +29,9 @@ class Referee:
             *(self._chance, self._play, self._score, self._name, self._after),
         ]
         self._callback = PythonFunction(self._answer)
-        self._zone.space.thought.referee = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        self._zone.scratch.thought.game_callback = (
+            ctypes.cast(self._callback, ctypes.c_void_p).value or 0
+        )
         self._has_failed = False
 
     def _answer(self, question: int, about: int) -> float:
@@ -41,7 +43,7 @@ class Referee:
             self._bridge.report(self._routine, self._row, error)
         except BaseException as error:
             self._bridge.let_escape(error)
-        self._has_failed, self._zone.space.thought.failed = True, Outcome.SCRIPT_ERROR
+        self._has_failed, self._zone.scratch.thought.failed = True, Outcome.SCRIPT_ERROR
         return self._answer(question, about) if question == Question.TURN else 0
 
     def _ask(self, question: int, ply: int, number: int) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ai.scripts.routines import Routine
 from ai.scripts.watchdog import MIN_SECONDS, Overrun, Watch, call_seconds, now
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import raw
 
 Result = TypeVar("Result")
@@ -75,14 +75,14 @@ class _Calls:
 
 
 class Guard:
-    def __init__(self, zone: ThinkingZone) -> None:
+    def __init__(self, zone: AiZone) -> None:
         self.suspensions = Suspensions()
         self.stops: list[StopScript] = []  # of the latest step, and not among its inputs
         self._given: dict[str, StopScript] = {}
         self._calls: dict[str, _Calls] = {}
         self._is_in_step = self._is_in_call = self._has_stopped = False
         # All that merely looking can change, apart from draws.
-        traces = zone.counters, zone.space.thought, zone.space.efforts
+        traces = zone.counters, zone.scratch.thought, zone.scratch.brain_costs
         self._traces = [raw(each).reshape(-1).view("B").data for each in traces]
 
     def begin_step(self) -> None:

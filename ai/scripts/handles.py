@@ -19,7 +19,7 @@ from ai.scripts.messages import pack_message
 from ai.scripts.orders import Action, order_for
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS, ask
-from ai.vocabulary import Parameter, Trait, Word, public
+from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.entities import NOBODY
 from world.exchange import MAX_PARTS
 from world.faults import unknown
@@ -28,7 +28,7 @@ from world.values import Type, id_of
 
 MAX_ORDERS = 64  # actions from one call
 
-_TERMS, _ACTIONS = public(TERMS), public(ACTIONS)
+_TERMS, _ACTIONS = public_words(TERMS), public_words(ACTIONS)
 _GROUPS = {group.name.lower(): group for group in Group}
 _DEFAULTS = {
     "self": SELF,
@@ -199,7 +199,7 @@ class Mob:
     def _ask(self, word: Word, /, *given: Any, **named: Any) -> Any:
         call, row = self._call, self._row()
         if row < 0:
-            is_unknown = word.result is Type.NUMBER and Trait.MORTAL not in word.traits
+            is_unknown = word.result is Type.NUMBER and WordFlag.ZERO_IF_DEAD not in word.traits
             return call.decode(math.nan if is_unknown else 0.0, word.result)
         zone = call.values.zone
         if row not in call.draws:
@@ -219,7 +219,10 @@ class Mob:
 
     def _act(self, word: Word, /, *given: Any, **named: Any) -> None:
         call, row = self._call, self._row()
-        if Trait.BODILY in word.traits and call.values.zone.entities[row].role == Role.DIRECTOR:
+        if (
+            WordFlag.NEEDS_BODY in word.traits
+            and call.values.zone.entities[row].role == Role.DIRECTOR
+        ):
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")
         self._check_can_act(word.name)
         call.orders.append(order_for(word, call.arguments(word, row, given, named)))

@@ -14,7 +14,7 @@ from ai.scripts.handles import Mob
 from ai.scripts.holdings import Item
 from ai.scripts.routines import Routine, Sort
 from ai.scripts.watchdog import SCRIPT_MODULE, Overrun, Watch, call_seconds
-from ai.vocabulary import Parameter, Word, declare
+from ai.vocabulary import Parameter, Word, declare_word
 from world.content.behaviour import Rule
 from world.content.inheritance import MAX_ANCESTORS, Written
 from world.content.loading import World
@@ -194,21 +194,21 @@ def _declaration(function: Callable[..., Any], sort: Sort) -> Word:
     if sort is Sort.GAME:
         if missing := [name for name in GAME_METHODS if not hasattr(function, name)]:
             raise TypeError(f"a game needs the methods {', '.join(missing)}")
-        return declare(function, (), function)
+        return declare_word(function, (), function)
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise TypeError("it should be a plain function, with no `async` or `yield`")
     given = list(inspect.signature(function).parameters.values())
     if sort is Sort.HANDLER:
         if len(given) != 2:
             raise TypeError("a handler takes (mob, event)")
-        return declare(function, (), function)
+        return declare_word(function, (), function)
     if not 1 <= len(given) <= 1 + MAX_PARAMETERS:
         raise TypeError(f"it should take the mob, and then at most {MAX_PARAMETERS} arguments")
     hints = get_type_hints(function)
     result = (
         _type_of(hints.get("return", bool), "what it returns") if sort is Sort.CONDITION else None
     )
-    return declare(function, tuple(_parameters(given[1:], hints)), function, result=result)
+    return declare_word(function, tuple(_parameters(given[1:], hints)), function, result=result)
 
 
 def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterator[Parameter]:

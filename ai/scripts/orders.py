@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.vocabulary import Parameter, Word
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import NOBODY
@@ -37,7 +37,7 @@ def order_for(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> Actio
 
 
 def _in_range(word: Word, parameter: Parameter, value: float) -> float:
-    """As `Range` has it; but a script that writes `math.inf` means it."""
+    """As `RangeCheck` has it; but a script that writes `math.inf` means it."""
     is_exact, is_signed = word.needs_exact(parameter), parameter.type is not Type.AMOUNT
     limit = MAX_NUMBER if is_exact and is_signed else MAX_AMOUNT
     if math.isnan(value) or (is_exact and abs(value) > limit):
@@ -46,17 +46,17 @@ def _in_range(word: Word, parameter: Parameter, value: float) -> float:
     return min(max(value, -limit * is_signed), limit)
 
 
-def set_order(zone: ThinkingZone, action: Action) -> None:
+def set_order(zone: AiZone, action: Action) -> None:
     """Put it in `space.order`. All fields are set, so that nothing of an earlier one remains."""
     _set_fields(zone, *action[:6])
     if action.extras:
-        zone.space.extras[: len(action.extras)] = action.extras
+        zone.scratch.extras[: len(action.extras)] = action.extras
 
 
 @kernel
 def _set_fields(
-    zone: ThinkingZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
+    zone: AiZone, action: int, subject: int, choice: int, amount: float, x: float, y: float
 ) -> None:
-    order = zone.space.order
+    order = zone.scratch.order
     order.action, order.subject, order.choice = action, subject, choice
     order.amount, order.x, order.y, order.step = amount, x, y, NONE

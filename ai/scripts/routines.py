@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ai.scripts.messages import pack_message
-from ai.vocabulary import Declared, Parameter, Word, declare, parameters_of
+from ai.vocabulary import Parameter, ParameterSpec, Word, build_parameters, declare_word
 from world.values import MAX_TEXT_CHARS, Type
 
 
@@ -73,9 +73,9 @@ TEXT_ROUTINES: dict[str, Routine] = {}
 SCENARIO_ROUTINES: dict[str, Routine] = {}
 
 
-def _routine(sort: Sort, result: Type, /, **parameters: Declared) -> Callable[[Any], None]:
+def _routine(sort: Sort, result: Type, /, **parameters: ParameterSpec) -> Callable[[Any], None]:
     def add(function: Callable[..., Any]) -> None:
-        word = declare(function, parameters_of(parameters), function, result=result)
+        word = declare_word(function, build_parameters(parameters), function, result=result)
         (TEXT_ROUTINES if sort is Sort.PLAIN else SCENARIO_ROUTINES)[word.name] = Routine(
             word, sort
         )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from ai.reach import ability_slot
-from ai.subjects import point_at, subject_place
-from ai.zone import ThinkingZone
+from ai.subjects import pack_point, subject_position
+from ai.zone import AiZone
 from world.catalog import Door, Region
 from world.compiled import kernel
 from world.entities import remains_of
@@ -19,7 +19,7 @@ from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, Type, id_of, is_o
 
 @dataclass
 class Values:
-    zone: ThinkingZone
+    zone: AiZone
     names: Mapping[Type, Collection[str]]  # those that must have been declared
     constants: Mapping[int, str]  # the program's texts and the world's names, by id
     phrases: dict[int, str] = field(default_factory=dict)  # those that have come up in play
@@ -111,9 +111,9 @@ class Values:
                 name, catalog = id_of(self._declared(value, sort)), self.zone.catalog
                 places: list[Door | Region] = [*catalog.regions, *catalog.doors]
                 found = [each for each in places if each.name == name]
-                return point_at(found[0].x, found[0].y) if found else 0
+                return pack_point(found[0].x, found[0].y) if found else 0
             case [int() | float() as x, int() | float() as y] if of_type is Type.PLACE:
-                return point_at(x, y)
+                return pack_point(x, y)
             case str() | list() | tuple() if of_type is Type.ABILITIES:
                 names = [value] if isinstance(value, str) else value
                 ids = (id_of(self._declared(name, Type.ABILITY)) for name in names)
@@ -130,15 +130,15 @@ class Values:
 
 
 @kernel
-def _remains_of(zone: ThinkingZone, handle: int) -> int:
+def _remains_of(zone: AiZone, handle: int) -> int:
     return remains_of(zone, handle)
 
 
 @kernel
-def _name_of(zone: ThinkingZone, item: int) -> int:
+def _name_of(zone: AiZone, item: int) -> int:
     return name_of(zone, item)
 
 
 @kernel
-def _place(zone: ThinkingZone, subject: int) -> tuple[float, float]:
-    return subject_place(zone, 0, subject)
+def _place(zone: AiZone, subject: int) -> tuple[float, float]:
+    return subject_position(zone, 0, subject)

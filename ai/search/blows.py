@@ -4,7 +4,7 @@ from ai.costs import work_out_costs
 from ai.interpreter import formula
 from ai.reach import ability_in
 from ai.search.bout import Luck
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE, Ability, find_named
 from world.compiled import compiled, kernel
 from world.effects import affliction_slot
@@ -27,9 +27,9 @@ LUCKS = len(Luck)
 
 
 @kernel
-def land(zone: ThinkingZone, seat: int, slot: int, victim: int) -> None:
+def land(zone: AiZone, seat: int, slot: int, victim: int) -> None:
     """A projectile hits, and at once."""
-    contenders, row = zone.bout.contenders, zone.bout.contenders[seat].row
+    combatants, row = zone.fight.combatants, zone.fight.combatants[seat].row
     ability = ability_in(zone, row, slot)
     zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
     if ability.helpful or ability.only_self or not ability.area:
@@ -37,27 +37,29 @@ def land(zone: ThinkingZone, seat: int, slot: int, victim: int) -> None:
             zone,
             seat,
             slot,
-            row if ability.helpful or ability.only_self else contenders[victim].row,
+            row if ability.helpful or ability.only_self else combatants[victim].row,
         )
     else:
-        centre = row if ability.around_self else contenders[victim].row
-        for other in range(0 if seat else 1, 1 if seat else zone.bout.terms.count):
-            if distance_between(zone, centre, contenders[other].row) <= ability.area:
-                _touch(zone, seat, slot, contenders[other].row)
+        centre = row if ability.around_self else combatants[victim].row
+        for other in range(0 if seat else 1, 1 if seat else zone.fight.setup.count):
+            if distance_between(zone, centre, combatants[other].row) <= ability.area:
+                _touch(zone, seat, slot, combatants[other].row)
     if ability.cost_count:
         _pay(zone, row, ability)
 
 
 @compiled
-def _touch(zone: ThinkingZone, seat: int, slot: int, other: int) -> None:
-    contender, it = zone.bout.contenders[seat], zone.entities[other].handle
-    row = contender.row
+def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
+    combatant, it = zone.fight.combatants[seat], zone.entities[other].handle
+    row = combatant.row
     ability = ability_in(zone, row, slot)
-    if contender.gambles >> slot & 1:
-        amounts = zone.bout.amounts[seat * LUCKS + contender.luck, slot]
+    if combatant.random_abilities >> slot & 1:
+        amounts = zone.fight.amounts[seat * LUCKS + combatant.luck, slot]
         damage, heals = amounts.damage, amounts.heals
     else:
-        zone.space.thought.dear += seat and max(ability.damage_formula, ability.heals_formula) >= 0
+        zone.scratch.thought.extra_work += (
+            seat and max(ability.damage_formula, ability.heals_formula) >= 0
+        )
         damage = formula(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula(zone, row, ability.heals_formula, ability.heals, it)
     damage *= zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
@@ -74,7 +76,7 @@ def _touch(zone: ThinkingZone, seat: int, slot: int, other: int) -> None:
 
 
 @compiled
-def _change_health(zone: ThinkingZone, row: int, amount: float) -> None:
+def _change_health(zone: AiZone, row: int, amount: float) -> None:
     entity = zone.entities[row]
     if entity.health > 0:
         entity.health = min(entity.health + amount, entity.max_health)
@@ -82,10 +84,13 @@ def _change_health(zone: ThinkingZone, row: int, amount: float) -> None:
 
 
 @compiled
-def _pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
+def _pay(zone: AiZone, row: int, ability: Ability) -> None:
     work_out_costs(zone, row, ability)
     for index in range(ability.cost_count):
-        name, amount = zone.catalog.costs[ability.first_cost + index].name, zone.space.costs[index]
+        name, amount = (
+            zone.catalog.costs[ability.first_cost + index].name,
+            zone.scratch.costs[index],
+        )
         slot = variable_slot(zone, row, name)
         if slot != NONE:
             set_variable(zone, row, slot, zone.variables[slot, row] - amount)
@@ -95,7 +100,7 @@ def _pay(zone: ThinkingZone, row: int, ability: Ability) -> None:
 
 
 @compiled
-def _afflict(zone: ThinkingZone, row: int, name: int) -> None:
+def _afflict(zone: AiZone, row: int, name: int) -> None:
     effect, fighter = (
         zone.catalog.effects[find_named(zone.catalog.effects, name)],
         zone.fighters[row],
@@ -111,7 +116,7 @@ def _afflict(zone: ThinkingZone, row: int, name: int) -> None:
 
 
 @kernel
-def pulse(zone: ThinkingZone, row: int) -> float:
+def pulse(zone: AiZone, row: int) -> float:
     """Its effects that are due. Returns when the next is."""
     fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
     for slot in range(fighter.effect_count - 1, -1, -1):
@@ -130,7 +135,7 @@ def pulse(zone: ThinkingZone, row: int) -> float:
 
 
 @compiled
-def _refresh(zone: ThinkingZone, row: int) -> None:
+def _refresh(zone: AiZone, row: int) -> None:
     entity = zone.entities[row]
     entity.stunned = False
     for slot in range(zone.fighters[row].effect_count):

@@ -9,8 +9,8 @@ from world.content.reasoning import MAX_FOES
 from world.records import Affliction
 from world.thoughts import MAX_MOVES, MAX_PLIES
 
-SEATS = 1 + MAX_FOES  # the thinker has the first
-TRUTH = MAX_PLIES  # in place of a ply: the moment as it really is
+MAX_FIGHTERS = 1 + MAX_FOES  # the thinker has the first
+REAL_PLY = MAX_PLIES  # in place of a ply: the moment as it really is
 SAMPLES = 30  # of an amount that is drawn at random
 
 
@@ -23,20 +23,20 @@ class Luck(IntEnum):
     MEAN = auto()
 
 
-class Terms(Row):
+class FightSetup(Row):
     search: int
     count: int  # of the seats that are taken
-    posed: int  # the ply whose moment the zone's tables hold, or NONE
+    loaded_ply: int  # the ply whose moment the zone's tables hold, or NONE
     away_x: float  # the way that the thinker would retreat
     away_y: float
 
 
-class Contender(Row):
+class Combatant(Row):
     row: int
     dx: float  # from the thinker, of length 1
     dy: float
     draws: int
-    gambles: int  # a bit for each of its abilities with an amount that is drawn at random
+    random_abilities: int  # a bit for each of its abilities with an amount that is drawn at random
     is_deadly: bool  # with luck, its side might kill in the first round
     # In the round in hand:
     luck: int
@@ -46,10 +46,10 @@ class Contender(Row):
     reach: float  # where it would stop
 
 
-class Moment(Row):
+class FightPosition(Row):
     """A position: the start of a round, and how many have chosen their moves for it."""
 
-    opening: int  # the ply at which that round started, which has the rest
+    round_ply: int  # the ply at which that round started, which has the rest
     mover: int  # a seat; beyond the last, the dice are to be rolled
     tick: int
     room: float  # left to retreat into
@@ -58,7 +58,7 @@ class Moment(Row):
     is_quiet: bool
 
 
-class Figure(Row):
+class CombatantState(Row):
     health: float
     max_health: float
     speed: float
@@ -75,41 +75,41 @@ class Figure(Row):
     move: int  # that it has chosen for the round
 
 
-class Amounts(Row):
+class AbilityAmounts(Row):
     damage: float
     heals: float
 
 
-class Bout(Tables):
-    terms: Terms
-    contenders: Table[Contender]  # by seat
-    moments: Table[Moment]  # by ply
+class FightScratch(Tables):
+    setup: FightSetup
+    combatants: Table[Combatant]  # by seat
+    positions: Table[FightPosition]  # by ply
     moves: Slots[int]  # [ply, number]
-    figures: Table[Figure]  # by ply * SEATS + seat
+    states: Table[CombatantState]  # by ply * SEATS + seat
     ready_at: Slots[int]  # these five are [that same index, slot]
     variables: Slots[float]
     bases: Slots[float]
     afflictions: Slots[Affliction]
     stacks: Slots[Stack]
-    amounts: Slots[Amounts]  # [seat * len(Luck) + luck, ability's slot]
-    samples: Table[Amounts]
+    amounts: Slots[AbilityAmounts]  # [seat * len(Luck) + luck, ability's slot]
+    samples: Table[AbilityAmounts]
 
 
-def new_bout(zone: dict[str, Any], is_needed: bool) -> Bout:
+def new_fight_scratch(zone: dict[str, Any], is_needed: bool) -> FightScratch:
     """For a zone with those fields."""
     plies = (MAX_PLIES + 1) * is_needed
-    figures = plies * SEATS
-    return Bout(
-        terms=new_row(Terms),
-        contenders=new_table(Contender, SEATS),
-        moments=new_table(Moment, plies),
+    states = plies * MAX_FIGHTERS
+    return FightScratch(
+        setup=new_row(FightSetup),
+        combatants=new_table(Combatant, MAX_FIGHTERS),
+        positions=new_table(FightPosition, plies),
         moves=new_slots(int, plies, MAX_MOVES),
-        figures=new_table(Figure, figures),
-        ready_at=new_slots(int, figures, len(zone["ready_at"])),
-        variables=new_slots(float, figures, len(zone["variables"])),
-        bases=new_slots(float, figures, len(zone["bases"])),
-        afflictions=new_slots(Affliction, figures, len(zone["afflictions"])),
-        stacks=new_slots(Stack, figures, len(zone["stacks"])),
-        amounts=new_slots(Amounts, SEATS * len(Luck), len(zone["ready_at"])),
-        samples=new_table(Amounts, SAMPLES),
+        states=new_table(CombatantState, states),
+        ready_at=new_slots(int, states, len(zone["ready_at"])),
+        variables=new_slots(float, states, len(zone["variables"])),
+        bases=new_slots(float, states, len(zone["bases"])),
+        afflictions=new_slots(Affliction, states, len(zone["afflictions"])),
+        stacks=new_slots(Stack, states, len(zone["stacks"])),
+        amounts=new_slots(AbilityAmounts, MAX_FIGHTERS * len(Luck), len(zone["ready_at"])),
+        samples=new_table(AbilityAmounts, SAMPLES),
     )

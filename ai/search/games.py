@@ -13,8 +13,8 @@ from ai.search.fights import (
     score_in_fight,
     turn_in_fight,
 )
-from ai.workspace import DEAR_WORK
-from ai.zone import ThinkingZone
+from ai.workspace import COSTLY_CALL_WORK
+from ai.zone import AiZone
 from world.compiled import call_python, compiled
 from world.thoughts import MAX_MOVES
 
@@ -37,12 +37,12 @@ class Question(IntEnum):
 
 
 @compiled
-def refer(zone: ThinkingZone, question: Question, ply: int, number: int) -> float:
-    return call_python(zone.space.thought.referee, question.value, ply * MAX_MOVES + number)
+def refer(zone: AiZone, question: Question, ply: int, number: int) -> float:
+    return call_python(zone.scratch.thought.game_callback, question.value, ply * MAX_MOVES + number)
 
 
 @compiled
-def guess_root(zone: ThinkingZone, desk: int) -> None:
+def guess_root(zone: AiZone, desk: int) -> None:
     inquiry = zone.inquiries[desk]
     if desk == FIGHT:
         guess_in_fight(zone, inquiry.key, inquiry.guess)
@@ -51,38 +51,38 @@ def guess_root(zone: ThinkingZone, desk: int) -> None:
 
 
 @compiled
-def turn_at(zone: ThinkingZone, desk: int, ply: int) -> int:
+def turn_at(zone: AiZone, desk: int, ply: int) -> int:
     return turn_in_fight(zone, ply) if desk == FIGHT else int(refer(zone, Question.TURN, ply, 0))
 
 
 @compiled
-def is_quiet(zone: ThinkingZone, desk: int, ply: int) -> bool:
+def is_quiet(zone: AiZone, desk: int, ply: int) -> bool:
     if desk == FIGHT:
-        return zone.bout.moments[ply].is_quiet
+        return zone.fight.positions[ply].is_quiet
     return refer(zone, Question.IS_QUIET, ply, 0) != 0
 
 
 @compiled
-def count_moves(zone: ThinkingZone, desk: int, ply: int) -> int:
+def count_moves(zone: AiZone, desk: int, ply: int) -> int:
     return moves_in_fight(zone, ply) if desk == FIGHT else int(refer(zone, Question.MOVES, ply, 0))
 
 
 @compiled
-def odds_of(zone: ThinkingZone, desk: int, ply: int, number: int) -> float:
+def odds_of(zone: AiZone, desk: int, ply: int, number: int) -> float:
     if desk == FIGHT:
         return odds_in_fight(zone, ply, number)
     return refer(zone, Question.ODDS, ply, number)
 
 
 @compiled
-def play(zone: ThinkingZone, desk: int, ply: int, number: int) -> None:
+def play(zone: AiZone, desk: int, ply: int, number: int) -> None:
     if desk == FIGHT:
         play_in_fight(zone, ply, number)
     else:
-        zone.space.thought.dear += DEAR_WORK - 1
+        zone.scratch.thought.extra_work += COSTLY_CALL_WORK - 1
         refer(zone, Question.PLAY, ply, number)
 
 
 @compiled
-def score_at(zone: ThinkingZone, desk: int, ply: int) -> float:
+def score_at(zone: AiZone, desk: int, ply: int) -> float:
     return score_in_fight(zone, ply) if desk == FIGHT else refer(zone, Question.SCORE, ply, 0)

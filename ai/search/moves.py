@@ -5,8 +5,8 @@ from enum import IntEnum, auto
 from ai.costs import affordable
 from ai.interpreter import can_pay
 from ai.reach import ability_in
-from ai.search.bout import SEATS
-from ai.zone import ThinkingZone
+from ai.search.bout import MAX_FIGHTERS
+from ai.zone import AiZone
 from world.compiled import compiled
 from world.entities import kind_of
 from world.stats import effect_in
@@ -24,16 +24,16 @@ DEEDS = 256  # more than there can be
 
 @compiled
 def deed_of(move: int) -> int:
-    return move // SEATS
+    return move // MAX_FIGHTERS
 
 
 @compiled
 def victim_of(move: int) -> int:
-    return move % SEATS
+    return move % MAX_FIGHTERS
 
 
 @compiled
-def abilities_meant(zone: ThinkingZone, row: int, deed: int) -> int:
+def abilities_meant(zone: AiZone, row: int, deed: int) -> int:
     """The bits of all that it may use in that round."""
     weapons = kind_of(zone, row).weapons
     if deed >= Deed.USE:
@@ -42,7 +42,7 @@ def abilities_meant(zone: ThinkingZone, row: int, deed: int) -> int:
 
 
 @compiled
-def abilities_now(zone: ThinkingZone, row: int, deed: int) -> int:
+def abilities_now(zone: AiZone, row: int, deed: int) -> int:
     """And of those that it goes by in this tick."""
     weapons, slot = kind_of(zone, row).weapons, deed - Deed.USE.value
     if slot < 0:
@@ -52,7 +52,7 @@ def abilities_now(zone: ThinkingZone, row: int, deed: int) -> int:
 
 
 @compiled
-def is_for_itself(zone: ThinkingZone, row: int, abilities: int) -> bool:
+def is_for_itself(zone: AiZone, row: int, abilities: int) -> bool:
     for slot in range(kind_of(zone, row).ability_count):
         if abilities == 1 << slot:
             return ability_in(zone, row, slot).helpful or ability_in(zone, row, slot).only_self
@@ -60,16 +60,16 @@ def is_for_itself(zone: ThinkingZone, row: int, abilities: int) -> bool:
 
 
 @compiled
-def list_moves(zone: ThinkingZone, ply: int, seat: int, until: int, only_answers: bool) -> int:
+def list_moves(zone: AiZone, ply: int, seat: int, until: int, only_answers: bool) -> int:
     """In the posed moment, for a round that ends then. Foes only ever fight.
 
     Past the search's depth there are only answers, and no new threats: its first weapon, and
     whatever interrupts, heals or has an effect at once.
     """
-    bout, row, count = zone.bout, zone.bout.contenders[seat].row, 0
+    fight, row, count = zone.fight, zone.fight.combatants[seat].row, 0
     weapons, opened = kind_of(zone, row).weapons, _opened(zone, row, until, only_answers)
-    for victim in range(0 if seat else 1, 1 if seat else bout.terms.count):
-        if zone.entities[bout.contenders[victim].row].health > 0:
+    for victim in range(0 if seat else 1, 1 if seat else fight.setup.count):
+        if zone.entities[fight.combatants[victim].row].health > 0:
             count = _add(zone, ply, count, _plain_deed(zone, row), victim)
             if _is_tied_up(zone, row, until):
                 return count
@@ -78,13 +78,13 @@ def list_moves(zone: ThinkingZone, ply: int, seat: int, until: int, only_answers
             for slot in range(kind_of(zone, row).ability_count):
                 if opened >> slot & 1:
                     count = _add(zone, ply, count, Deed.USE.value + slot, victim)
-    if not seat and zone.entities[row].speed and bout.moments[ply].room > 0:
+    if not seat and zone.entities[row].speed and fight.positions[ply].room > 0:
         count = _add(zone, ply, count, Deed.RETREAT.value, 1)
     return count if ply else _add(zone, ply, count, Deed.HOLD.value, 1)
 
 
 @compiled
-def _plain_deed(zone: ThinkingZone, row: int) -> int:
+def _plain_deed(zone: AiZone, row: int) -> int:
     weapons = kind_of(zone, row).weapons
     for slot in range(kind_of(zone, row).ability_count if weapons & weapons - 1 else 0):
         if weapons >> slot & 1:
@@ -93,7 +93,7 @@ def _plain_deed(zone: ThinkingZone, row: int) -> int:
 
 
 @compiled
-def _opened(zone: ThinkingZone, row: int, until: int, only_answers: bool) -> int:
+def _opened(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
     """The bits of those that it could use in the round, beside its first weapon."""
     kind, opened = kind_of(zone, row), 0
     for slot in range(kind.ability_count):
@@ -107,7 +107,7 @@ def _opened(zone: ThinkingZone, row: int, until: int, only_answers: bool) -> int
 
 
 @compiled
-def _is_tied_up(zone: ThinkingZone, row: int, until: int) -> bool:
+def _is_tied_up(zone: AiZone, row: int, until: int) -> bool:
     is_tied_up = zone.agendas[row].casting and zone.fighters[row].cast_ends_at >= until - 1
     for slot in range(zone.fighters[row].effect_count):
         stuns = effect_in(zone, row, slot).stuns
@@ -116,6 +116,6 @@ def _is_tied_up(zone: ThinkingZone, row: int, until: int) -> bool:
 
 
 @compiled
-def _add(zone: ThinkingZone, ply: int, count: int, deed: int, victim: int) -> int:
-    zone.bout.moves[ply, count] = deed * SEATS + victim
+def _add(zone: AiZone, ply: int, count: int, deed: int, victim: int) -> int:
+    zone.fight.moves[ply, count] = deed * MAX_FIGHTERS + victim
     return count + 1

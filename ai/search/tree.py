@@ -6,7 +6,7 @@ dice is worth its expected value. Neither that nor a further foe's move uses up 
 
 import math
 
-from ai.budget import meter, work_since
+from ai.budget import read_work_meter, work_since
 from ai.search.games import (
     FIGHT,
     count_moves,
@@ -17,7 +17,7 @@ from ai.search.games import (
     score_at,
     turn_at,
 )
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.thoughts import MAX_PLIES, Frame, Turn
 
@@ -25,7 +25,7 @@ TIE = 1e-8
 
 
 @kernel
-def begin_inquiry(zone: ThinkingZone, desk: int) -> int:
+def begin_inquiry(zone: AiZone, desk: int) -> int:
     """Its limits have been set, and its game is at the root. Returns how many moves there are."""
     inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
     inquiry.positions = inquiry.best = inquiry.depth_done = inquiry.depth = 0
@@ -38,7 +38,7 @@ def begin_inquiry(zone: ThinkingZone, desk: int) -> int:
 
 
 @kernel
-def retrace(zone: ThinkingZone, desk: int) -> None:
+def retrace(zone: AiZone, desk: int) -> None:
     """Bring a game that has been opened afresh to where its inquiry left off."""
     if zone.inquiries[desk].guesses:
         guess_root(zone, desk)
@@ -48,11 +48,11 @@ def retrace(zone: ThinkingZone, desk: int) -> None:
 
 
 @kernel
-def inquire(zone: ThinkingZone, row: int, desk: int, work: int) -> int:
+def inquire(zone: AiZone, row: int, desk: int, work: int) -> int:
     """Go on until it is over, or has done that much. Returns the work done."""
-    inquiry, reading = zone.inquiries[desk], meter(zone, row)
+    inquiry, reading = zone.inquiries[desk], read_work_meter(zone, row)
     before, done = inquiry.positions, 0
-    while inquiry.depth and not zone.space.thought.failed:
+    while inquiry.depth and not zone.scratch.thought.failed:
         frame = zone.frames[desk, inquiry.top]
         if frame.tried == frame.count or frame.alpha >= frame.beta:
             _leave(zone, desk)
@@ -67,7 +67,7 @@ def inquire(zone: ThinkingZone, row: int, desk: int, work: int) -> int:
 
 
 @compiled
-def conclude(zone: ThinkingZone, desk: int) -> None:
+def conclude(zone: AiZone, desk: int) -> None:
     """With its last whole pass; or if there was none, with the best of the moves that it tried."""
     inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
     if not inquiry.depth_done and root.tried:
@@ -76,7 +76,7 @@ def conclude(zone: ThinkingZone, desk: int) -> None:
 
 
 @compiled
-def _begin_pass(zone: ThinkingZone, desk: int) -> None:
+def _begin_pass(zone: AiZone, desk: int) -> None:
     inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
     inquiry.depth += 1
     inquiry.top, inquiry.guess, inquiry.total, inquiry.has_horizon = 0, 0, 0.0, False
@@ -90,7 +90,7 @@ def _move_in_hand(frame: Frame) -> int:
 
 
 @compiled
-def _try_move(zone: ThinkingZone, desk: int) -> None:
+def _try_move(zone: AiZone, desk: int) -> None:
     inquiry, ply = zone.inquiries[desk], zone.inquiries[desk].top
     frame, child = zone.frames[desk, ply], zone.frames[desk, ply + 1]
     if not ply and inquiry.guesses:
@@ -118,7 +118,7 @@ def _is_free(frame: Frame) -> bool:
 
 
 @compiled
-def _is_at_horizon(zone: ThinkingZone, desk: int, ply: int) -> bool:
+def _is_at_horizon(zone: AiZone, desk: int, ply: int) -> bool:
     frame = zone.frames[desk, ply]
     if ply == MAX_PLIES - 1:
         return True
@@ -128,7 +128,7 @@ def _is_at_horizon(zone: ThinkingZone, desk: int, ply: int) -> bool:
 
 
 @compiled
-def _leave(zone: ThinkingZone, desk: int) -> None:
+def _leave(zone: AiZone, desk: int) -> None:
     inquiry, frame = zone.inquiries[desk], zone.frames[desk, zone.inquiries[desk].top]
     if inquiry.top:
         inquiry.top -= 1
@@ -145,7 +145,7 @@ def _leave(zone: ThinkingZone, desk: int) -> None:
 
 
 @compiled
-def _take(zone: ThinkingZone, desk: int, value: float) -> None:
+def _take(zone: AiZone, desk: int, value: float) -> None:
     """The worth of the move in hand."""
     ply = zone.inquiries[desk].top
     frame = zone.frames[desk, ply]
@@ -164,7 +164,7 @@ def _take(zone: ThinkingZone, desk: int, value: float) -> None:
 
 
 @compiled
-def _take_at_root(zone: ThinkingZone, desk: int, number: int, value: float) -> None:
+def _take_at_root(zone: AiZone, desk: int, number: int, value: float) -> None:
     """Of equal moves in a game it keeps the one that a shallower pass chose, so it puts off no win.
     In a fight it takes the first, which spends the least."""
     inquiry, root, option = zone.inquiries[desk], zone.frames[desk, 0], zone.options[desk, number]

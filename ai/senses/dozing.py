@@ -4,7 +4,7 @@ A sleeper's time stands still: its task is set aside, and its timers are put bac
 slept. One that fights, goes home, bears an effect or is due to vanish does not rest.
 """
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.cells import cell_at, window_round
 from world.compiled import compiled, kernel
@@ -19,9 +19,9 @@ ROUNDS_PER_SECOND = 2
 
 
 @kernel
-def find_the_far(zone: ThinkingZone) -> None:
+def find_the_far(zone: AiZone) -> None:
     """By the cells of the grid, so one may stay awake a little further out."""
-    settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.space.near_players
+    settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.scratch.near_players
     if zone.clock.tick % max(settings.tick_rate // ROUNDS_PER_SECOND, 1):
         return
     mark_cells_near_players(zone, settings.far_beyond)
@@ -37,8 +37,8 @@ def find_the_far(zone: ThinkingZone) -> None:
 
 
 @kernel
-def mark_cells_near_players(zone: ThinkingZone, reach: float) -> None:
-    is_near = zone.space.near_players
+def mark_cells_near_players(zone: AiZone, reach: float) -> None:
+    is_near = zone.scratch.near_players
     for cell in range(len(is_near)):
         is_near[cell] = False
     for place in range(zone.list_lengths[PLAYERS]):
@@ -50,18 +50,18 @@ def mark_cells_near_players(zone: ThinkingZone, reach: float) -> None:
 
 
 @compiled
-def is_dozing(zone: ThinkingZone, row: int) -> bool:
+def is_dozing(zone: AiZone, row: int) -> bool:
     """A blow rouses it at once, before the next round has found that out."""
     return len(zone.dozes) > 0 and zone.dozes[0, row].is_far and not zone.minds[row].threat_count
 
 
 @compiled
-def is_asleep(zone: ThinkingZone, row: int) -> bool:
+def is_asleep(zone: AiZone, row: int) -> bool:
     return is_dozing(zone, row) and zone.catalog.settings.far_think_ticks == NEVER
 
 
 @kernel
-def count_sleepers(zone: ThinkingZone) -> int:
+def count_sleepers(zone: AiZone) -> int:
     count = 0
     for row in range(zone.clock.rows_used * len(zone.dozes)):
         entity = zone.entities[row]
@@ -70,7 +70,7 @@ def count_sleepers(zone: ThinkingZone) -> int:
 
 
 @compiled
-def puts_off_thinking(zone: ThinkingZone, row: int) -> bool:
+def puts_off_thinking(zone: AiZone, row: int) -> bool:
     if not is_dozing(zone, row):
         return False
     doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
@@ -82,7 +82,7 @@ def puts_off_thinking(zone: ThinkingZone, row: int) -> bool:
 
 
 @kernel
-def rouse(zone: ThinkingZone, row: int) -> None:
+def rouse(zone: AiZone, row: int) -> None:
     doze = zone.dozes[0, row]
     if doze.is_far and zone.entities[row].handle:
         if zone.catalog.settings.far_think_ticks == NEVER:
@@ -94,7 +94,7 @@ def rouse(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _can_rest(zone: ThinkingZone, row: int) -> bool:
+def _can_rest(zone: AiZone, row: int) -> bool:
     entity = zone.entities[row]
     if not entity.handle or (entity.role != Role.MOB and entity.role != Role.SQUAD):
         return False
@@ -103,7 +103,7 @@ def _can_rest(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _can_all_rest(zone: ThinkingZone, squad: int) -> bool:
+def _can_all_rest(zone: AiZone, squad: int) -> bool:
     row = squad
     while row != NONE and _can_rest(zone, row):
         row = member_after(zone, row)
@@ -111,7 +111,7 @@ def _can_all_rest(zone: ThinkingZone, squad: int) -> bool:
 
 
 @compiled
-def _doze_off(zone: ThinkingZone, row: int) -> None:
+def _doze_off(zone: AiZone, row: int) -> None:
     doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
     doze.is_far, doze.since = True, zone.clock.tick
     if ticks == NEVER:

@@ -5,7 +5,7 @@ makes the pause longer. No mob misses an event, and none is eased in a fight.
 """
 
 from ai.senses.dozing import ROUNDS_PER_SECOND, mark_cells_near_players
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import PLAYER
 from world.cells import cell_at
 from world.compiled import compiled
@@ -17,26 +17,26 @@ MAX_EASE = 3
 
 
 @compiled
-def ease_reach(zone: ThinkingZone) -> float:
+def ease_reach(zone: AiZone) -> float:
     """A player's view at the first level, and half as far at each one after."""
     return float(zone.catalog.kinds[PLAYER].sight / (1 << (zone.clock.ease - 1)))
 
 
 @compiled
-def ease_seconds(zone: ThinkingZone) -> int:
+def ease_seconds(zone: AiZone) -> int:
     return 1 << zone.clock.ease
 
 
 @compiled
-def find_the_distant(zone: ThinkingZone) -> None:
+def find_the_distant(zone: AiZone) -> None:
     """For `is_eased`, in each tick, since the cells are scratch."""
     mark_cells_near_players(zone, ease_reach(zone))
 
 
 @compiled
-def is_eased(zone: ThinkingZone, row: int) -> bool:
+def is_eased(zone: AiZone, row: int) -> bool:
     body, entity, mind = zone.bodies[row], zone.entities[row], zone.minds[row]
-    if zone.space.near_players[cell_at(zone.grid.cells, body.x, body.y)]:
+    if zone.scratch.near_players[cell_at(zone.grid.cells, body.x, body.y)]:
         return False
     is_busy = mind.threat_count or has_waiting_event(zone, row) or entity.evading
     is_mob = entity.role == Role.MOB and entity.handle != 0
@@ -44,7 +44,7 @@ def is_eased(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def eases_off(zone: ThinkingZone, row: int) -> bool:
+def eases_off(zone: AiZone, row: int) -> bool:
     """Of one whose think is due. It comes up again twice a second, in case a player is near."""
     rate, tick = zone.catalog.settings.tick_rate, zone.clock.tick
     round_ticks, period = max(rate // ROUNDS_PER_SECOND, 1), ease_seconds(zone) * rate

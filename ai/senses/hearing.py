@@ -3,7 +3,7 @@
 from ai.interpreter import formula
 from ai.perception import is_seen, look_period
 from ai.senses.dozing import is_asleep
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_creature, kind_of, nature_of
@@ -15,7 +15,7 @@ from world.threat import notice_at, threat_slot
 
 
 @kernel
-def listen(zone: ThinkingZone) -> None:
+def listen(zone: AiZone) -> None:
     """Mobs take turns, and each hears the nearest enemy that it cannot see."""
     grid, period = zone.grid, look_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
@@ -39,7 +39,7 @@ def listen(zone: ThinkingZone) -> None:
 
 
 @kernel
-def hear(zone: ThinkingZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
+def hear(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
     """Of a noise that goes on, it is told once a second."""
     senses, handle, tick = zone.senses[0, row], zone.entities[maker].handle, zone.clock.tick
     senses.noise_from, senses.noise_x, senses.noise_y, senses.noise_at = handle, x, y, tick
@@ -55,7 +55,7 @@ def hear(zone: ThinkingZone, row: int, maker: int, x: float, y: float, is_sudden
 
 
 @compiled
-def _is_heard(zone: ThinkingZone, row: int, other: int, share: float) -> bool:
+def _is_heard(zone: AiZone, row: int, other: int, share: float) -> bool:
     if not (is_creature(zone, other) and is_enemy(zone, row, other)):
         return False
     vx, vy = velocity_of(zone, other)

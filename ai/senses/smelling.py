@@ -2,7 +2,7 @@
 
 from ai.navigation.locating import nearest_on_segment
 from ai.senses.traces import crumb_at, oldest_crumb, strength_of
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import nature_of
@@ -10,7 +10,7 @@ from world.vectors import length
 
 
 @kernel
-def freshest_in_smell(zone: ThinkingZone, row: int, other: int) -> int:
+def freshest_in_smell(zone: AiZone, row: int, other: int) -> int:
     """The number of the crumb at the end of the freshest stretch of that one's trail that is within
     the mob's smell, and behind no wall; or NONE."""
     body, smell = zone.bodies[row], nature_of(zone, row).smell
@@ -24,7 +24,7 @@ def freshest_in_smell(zone: ThinkingZone, row: int, other: int) -> int:
         dx, dy = crumb.x - body.x, crumb.y - body.y
         if crumb.linked and number > oldest and (before.x != crumb.x or before.y != crumb.y):
             dx, dy = nearest_on_segment(dx, dy, before.x - body.x, before.y - body.y)
-        if length(dx, dy) <= smell and is_open_between(
+        if length(dx, dy) <= smell and has_line_of_sight(
             zone, body.x, body.y, body.x + dx, body.y + dy
         ):
             return number

@@ -2,7 +2,7 @@
 home, which do not. A squad's own trail is where its formation follows."""
 
 from ai.navigation.tolls import stretch_ahead
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.instincts import Crumb
@@ -16,7 +16,7 @@ AT_HOME = 0.5
 
 
 @kernel
-def leave_traces(zone: ThinkingZone) -> None:
+def leave_traces(zone: AiZone) -> None:
     """Once positions are those of the step's end."""
     for row in range(zone.clock.rows_used):
         entity = zone.entities[row]
@@ -29,17 +29,17 @@ def leave_traces(zone: ThinkingZone) -> None:
 
 
 @compiled
-def crumb_at(zone: ThinkingZone, row: int, number: int) -> Crumb:
+def crumb_at(zone: AiZone, row: int, number: int) -> Crumb:
     return zone.crumbs[number % len(zone.crumbs), row]
 
 
 @compiled
-def oldest_crumb(zone: ThinkingZone, row: int) -> int:
+def oldest_crumb(zone: AiZone, row: int) -> int:
     return max(zone.spoors[0, row].crumb_count - len(zone.crumbs), 0)
 
 
 @compiled
-def strength_of(zone: ThinkingZone, row: int, number: int) -> float:
+def strength_of(zone: AiZone, row: int, number: int) -> float:
     """From 1 as it is left, to 0."""
     lasts = nature_of(zone, row).scent_ticks
     return (
@@ -48,7 +48,7 @@ def strength_of(zone: ThinkingZone, row: int, number: int) -> float:
 
 
 @compiled
-def _leave_scent(zone: ThinkingZone, row: int) -> None:
+def _leave_scent(zone: AiZone, row: int) -> None:
     spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
     rate, is_squad = zone.catalog.settings.tick_rate, entity.role == Role.SQUAD
     has_jumped = (
@@ -78,7 +78,7 @@ def _leave_scent(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _holds_scent(zone: ThinkingZone, row: int) -> bool:
+def _holds_scent(zone: AiZone, row: int) -> bool:
     if not len(zone.catalog.terrains):
         return True
     label, _ = stretch_ahead(zone.tolls.terrain, zone.bodies[row].x, zone.bodies[row].y, 1e-6, 0.0)
@@ -86,7 +86,7 @@ def _holds_scent(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _drop_crumb(zone: ThinkingZone, row: int, x: float, y: float) -> None:
+def _drop_crumb(zone: AiZone, row: int, x: float, y: float) -> None:
     spoor = zone.spoors[0, row]
     crumb = crumb_at(zone, row, spoor.crumb_count)
     crumb.x, crumb.y, crumb.tick, crumb.linked = x, y, zone.clock.tick, not spoor.broken
@@ -94,7 +94,7 @@ def _drop_crumb(zone: ThinkingZone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def _has_turned(zone: ThinkingZone, row: int, x: float, y: float, gap: float, sine: float) -> bool:
+def _has_turned(zone: AiZone, row: int, x: float, y: float, gap: float, sine: float) -> bool:
     """It has begun a leg in this step, that far from the point, and not straight away from it."""
     body = zone.bodies[row]
     if body.start < zone.clock.tick - 1 or length(body.from_x - x, body.from_y - y) < gap:
@@ -107,7 +107,7 @@ def _has_turned(zone: ThinkingZone, row: int, x: float, y: float, gap: float, si
 
 
 @compiled
-def _note_steps(zone: ThinkingZone, row: int) -> None:
+def _note_steps(zone: AiZone, row: int) -> None:
     """When there is no room, every other one goes, so that the first part is never lost."""
     spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
     x, y = entity.home_x, entity.home_y

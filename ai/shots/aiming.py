@@ -2,7 +2,7 @@
 
 import math
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import Ability, Aim
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -27,44 +27,45 @@ def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) ->
 
 
 @compiled
-def range_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
+def range_of(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
     own = zone.catalog.natures[ability.projectile].range
     reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
     return max(own, reach) if own else OVERSHOOT * reach
 
 
 @kernel
-def intercept_of(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> float:
+def intercept_of(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
     """Seconds of flight to the exact intercept. Infinite if there is none within range."""
     body = zone.bodies[row]
-    prey = zone.bodies[victim]
+    victim_body = zone.bodies[victim]
     speed = zone.catalog.kinds[ability.projectile].speed
     vx, vy = velocity_of(zone, victim)
-    seconds = time_to_intercept(prey.x - body.x, prey.y - body.y, vx, vy, speed)
+    seconds = time_to_intercept(victim_body.x - body.x, victim_body.y - body.y, vx, vy, speed)
     return seconds if seconds * speed <= range_of(zone, row, ability, victim) else math.inf
 
 
 @kernel
-def aim_point(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> tuple[float, float]:
+def aim_point(zone: AiZone, row: int, ability: Ability, victim: int) -> tuple[float, float]:
     """With no exact intercept, it is the victim's own place."""
-    body, prey, seconds = zone.bodies[row], zone.bodies[victim], 0.0
+    body, victim_body, seconds = zone.bodies[row], zone.bodies[victim], 0.0
     if ability.aim == Aim.EXACT:
         seconds = intercept_of(zone, row, ability, victim)
         seconds = seconds if seconds < math.inf else 0.0
     elif ability.aim == Aim.ESTIMATE:
         seconds = (
-            length(prey.x - body.x, prey.y - body.y) / zone.catalog.kinds[ability.projectile].speed
+            length(victim_body.x - body.x, victim_body.y - body.y)
+            / zone.catalog.kinds[ability.projectile].speed
         )
     vx, vy = velocity_of(zone, victim)
     sighting = zone.sightings[0, row]
     is_turning = sighting.of == zone.entities[victim].handle and zone.clock.tick < sighting.until
     if ability.acceleration and is_turning:
         vx, vy = vx + sighting.ax * seconds / 2, vy + sighting.ay * seconds / 2
-    return prey.x + vx * seconds, prey.y + vy * seconds
+    return victim_body.x + vx * seconds, victim_body.y + vy * seconds
 
 
 @kernel
-def observe(zone: ThinkingZone, row: int, victim: int) -> None:
+def observe(zone: AiZone, row: int, victim: int) -> None:
     """A body turns only from leg to leg. So its acceleration is the last change in its velocity
     over the time since the one before, until it has gone straight for twice that long."""
     sighting, (vx, vy) = zone.sightings[0, row], velocity_of(zone, victim)

@@ -13,7 +13,7 @@ from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR
 from ai.perception import is_seen, look_period
 from ai.shots.threats import WARNING_SECONDS, ability_of, is_meant_for, is_on_course_for
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, nature_of, row_of
@@ -31,7 +31,7 @@ TRUE_ENOUGH = 0.9995  # the cosine within which one that homes in keeps its leg
 
 
 @kernel
-def fly_shots(zone: ThinkingZone) -> None:
+def fly_shots(zone: AiZone) -> None:
     for index in range(zone.list_lengths[SHOTS]):
         row = zone.lists[SHOTS, index]
         if zone.entities[row].handle:
@@ -39,7 +39,7 @@ def fly_shots(zone: ThinkingZone) -> None:
 
 
 @kernel
-def burst(zone: ThinkingZone, row: int, touched: int) -> None:
+def burst(zone: AiZone, row: int, touched: int) -> None:
     """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
     index = ability_of(zone, row)
     if index != NONE and zone.catalog.abilities[index].area:
@@ -50,7 +50,7 @@ def burst(zone: ThinkingZone, row: int, touched: int) -> None:
 
 
 @kernel
-def _fly(zone: ThinkingZone, row: int) -> None:
+def _fly(zone: AiZone, row: int) -> None:
     flight, body = zone.flights[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
     if flight.is_spent or start.triangle == NOWHERE:  # or a door has shut on it
@@ -76,7 +76,7 @@ def _fly(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _home_in(zone: ThinkingZone, row: int) -> bool:
+def _home_in(zone: AiZone, row: int) -> bool:
     flight, body, nature = zone.flights[0, row], zone.bodies[row], nature_of(zone, row)
     quarry = row_of(zone, flight.quarry)
     if quarry == NONE:
@@ -91,7 +91,7 @@ def _home_in(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _begin_leg(zone: ThinkingZone, row: int, start: Spot) -> None:
+def _begin_leg(zone: AiZone, row: int, start: Spot) -> None:
     flight, body = zone.flights[0, row], zone.bodies[row]
     dx, dy = flight.dx * flight.left, flight.dy * flight.left
     share = free_share(zone.sight, start, dx, dy)
@@ -101,7 +101,7 @@ def _begin_leg(zone: ThinkingZone, row: int, start: Spot) -> None:
 
 
 @compiled
-def _first_met(zone: ThinkingZone, row: int, stride: float, most: float) -> tuple[int, float]:
+def _first_met(zone: AiZone, row: int, stride: float, most: float) -> tuple[int, float]:
     """The body and the share of the tick at which it is met, if that is at most `most`. A brain
     is told here of any others that are met at the same moment."""
     flight, body, grid, first_met = zone.flights[0, row], zone.bodies[row], zone.grid, NONE
@@ -121,30 +121,39 @@ def _first_met(zone: ThinkingZone, row: int, stride: float, most: float) -> tupl
 
 
 @kernel
-def _share_to_meet(zone: ThinkingZone, row: int, other: int, stride: float) -> float:
+def _share_to_meet(zone: AiZone, row: int, other: int, stride: float) -> float:
     """Infinite if it does not in this tick. One that has pierced a body passes on through all that
     it is already in."""
-    flight, body, prey = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
+    flight, body, victim_body = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
     dx = flight.dx * stride
     dy = flight.dy * stride
-    to_x, to_y = position_at(prey, float(zone.clock.tick))
+    to_x, to_y = position_at(victim_body, float(zone.clock.tick))
     room = kind_of(zone, row).radius + kind_of(zone, other).radius
     share = time_to_touch(
-        body.x - prey.x, body.y - prey.y, dx - to_x + prey.x, dy - to_y + prey.y, room
+        body.x - victim_body.x,
+        body.y - victim_body.y,
+        dx - to_x + victim_body.x,
+        dy - to_y + victim_body.y,
+        room,
     )
     is_passing = flight.touched == zone.entities[other].handle or (
         flight.touched and share < INSTANT
     )
     if share > 1 or is_passing or not is_meant_for(zone, row, other):
         return math.inf
-    x, y = prey.x + (to_x - prey.x) * share, prey.y + (to_y - prey.y) * share
+    x, y = (
+        victim_body.x + (to_x - victim_body.x) * share,
+        victim_body.y + (to_y - victim_body.y) * share,
+    )
     return (
-        share if is_open_between(zone, body.x + dx * share, body.y + dy * share, x, y) else math.inf
+        share
+        if has_line_of_sight(zone, body.x + dx * share, body.y + dy * share, x, y)
+        else math.inf
     )
 
 
 @compiled
-def _meet(zone: ThinkingZone, row: int, other: int) -> None:
+def _meet(zone: AiZone, row: int, other: int) -> None:
     """A body; or with NONE, a wall or the end of its range. Its brain may ask to decide."""
     flight = zone.flights[0, row]
     if listens_for(zone, row, TOUCHED):
@@ -156,7 +165,7 @@ def _meet(zone: ThinkingZone, row: int, other: int) -> None:
 
 
 @compiled
-def _alarm(zone: ThinkingZone, row: int) -> None:
+def _alarm(zone: AiZone, row: int) -> None:
     """A mob heeds one shot at a time."""
     flight, body, grid = zone.flights[0, row], zone.bodies[row], zone.grid
     run = min(

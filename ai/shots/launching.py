@@ -4,7 +4,7 @@ import math
 
 from ai.landing import amounts_of
 from ai.shots.aiming import aim_point, range_of
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, Ability
 from world.chance import draw
 from world.compiled import compiled, kernel
@@ -18,12 +18,12 @@ from world.vectors import length, rotated, unit
 
 
 @compiled
-def has_room_for_shot(zone: ThinkingZone) -> bool:
+def has_room_for_shot(zone: AiZone) -> bool:
     return zone.list_lengths[SHOTS] < zone.catalog.settings.max_shots
 
 
 @kernel
-def launch(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> bool:
+def launch(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
     """With no victim left, it goes to where that stood. What it will do is worked out now, since
     the shooter may be dead by then. Returns False if a formula fails."""
     if not has_room_for_shot(zone):
@@ -38,25 +38,25 @@ def launch(zone: ThinkingZone, row: int, ability: Ability, victim: int) -> bool:
         angle = ability.spread * (2 * draw(zone, row) - 1)
         dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
 
-    noted = zone.space.problem_tally.count
+    noted = zone.scratch.problem_count.count
     damage, heals = amounts_of(zone, row, ability, it)
     if math.isnan(damage):
         if it != NOBODY:
             return False
-        damage, heals, zone.space.problem_tally.count = 0.0, 0.0, noted  # see `land_shot`
+        damage, heals, zone.scratch.problem_count.count = 0.0, 0.0, noted  # see `land_shot`
 
-    shot = take_row(zone, ability.projectile, NONE)
-    place(zone, shot, body.x, body.y)
-    zone.entities[shot].home_x, zone.entities[shot].home_y = body.x, body.y
-    zone.ties[shot].owner = owner_behind(zone, zone.entities[row].handle)
-    flight = zone.flights[0, shot]
-    zone.minds[shot].target = flight.victim = it
+    projectile = take_row(zone, ability.projectile, NONE)
+    place(zone, projectile, body.x, body.y)
+    zone.entities[projectile].home_x, zone.entities[projectile].home_y = body.x, body.y
+    zone.ties[projectile].owner = owner_behind(zone, zone.entities[row].handle)
+    flight = zone.flights[0, projectile]
+    zone.minds[projectile].target = flight.victim = it
     flight.shooter, flight.side = zone.entities[row].handle, kind.faction & ~kind.enemies
     flight.ability, flight.helps = ability.name, ability.helpful
     flight.damage, flight.heals = damage, heals
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
     flight.left = range_of(zone, row, ability, row if victim == NONE else victim)
-    if ability.area and kind_of(zone, shot).brain == NONE:  # it is thrown at a place
+    if ability.area and kind_of(zone, projectile).brain == NONE:  # it is thrown at a place
         flight.left = min(flight.left, length(x - body.x, y - body.y))
     flight.homed_at = flight.touched = flight.is_spent = False
     return True

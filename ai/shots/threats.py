@@ -1,6 +1,6 @@
 """Whom a projectile can touch, and whom it is on course for."""
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
 from world.entities import is_creature, kind_of, remains_of
@@ -13,20 +13,20 @@ NEAR_MISS = 0.3
 
 
 @compiled
-def ability_of(zone: ThinkingZone, shot: int) -> int:
+def ability_of(zone: AiZone, projectile: int) -> int:
     """Its index in the catalog; NONE if the world no longer has it."""
-    return find_named(zone.catalog.abilities, zone.flights[0, shot].ability)
+    return find_named(zone.catalog.abilities, zone.flights[0, projectile].ability)
 
 
 @kernel
-def is_meant_for(zone: ThinkingZone, shot: int, row: int) -> bool:
+def is_meant_for(zone: AiZone, projectile: int, row: int) -> bool:
     """A helpful one touches only the shooter's allies, and any other passes through them."""
-    flight = zone.flights[0, shot]
+    flight = zone.flights[0, projectile]
     shooter = remains_of(zone, flight.shooter)
     if not is_creature(zone, row) or row == shooter or zone.entities[row].evading:
         return False
     if shooter == NONE:
-        owner = zone.ties[shot].owner
+        owner = zone.ties[projectile].owner
         is_ally = kind_of(zone, row).faction & flight.side != 0
         is_ally |= owner != 0 and owner in (zone.entities[row].id, zone.ties[row].owner)
     else:
@@ -36,11 +36,11 @@ def is_meant_for(zone: ThinkingZone, shot: int, row: int) -> bool:
 
 
 @kernel
-def is_on_course_for(zone: ThinkingZone, shot: int, row: int) -> bool:
+def is_on_course_for(zone: AiZone, projectile: int, row: int) -> bool:
     """If both go on as they are going. Walls are not looked for."""
-    flight, a, b = zone.flights[0, shot], zone.bodies[shot], zone.bodies[row]
-    speed, (vx, vy) = zone.entities[shot].speed, velocity_of(zone, row)
-    room = kind_of(zone, shot).radius + kind_of(zone, row).radius + NEAR_MISS
+    flight, a, b = zone.flights[0, projectile], zone.bodies[projectile], zone.bodies[row]
+    speed, (vx, vy) = zone.entities[projectile].speed, velocity_of(zone, row)
+    room = kind_of(zone, projectile).radius + kind_of(zone, row).radius + NEAR_MISS
     seconds = time_to_touch(
         a.x - b.x, a.y - b.y, flight.dx * speed - vx, flight.dy * speed - vy, room
     )

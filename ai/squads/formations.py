@@ -19,7 +19,7 @@ from ai.steering.driving import (
     take_the_reins,
 )
 from ai.walking import make_for
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.facing import look_along
@@ -35,12 +35,12 @@ IN_PLACE = 0.25
 
 
 @compiled
-def spacing_of(zone: ThinkingZone, squad: int) -> float:
+def spacing_of(zone: AiZone, squad: int) -> float:
     return zone.squadrons[0, squad].spacing or nature_of(zone, squad).spacing
 
 
 @kernel
-def keep_place(zone: ThinkingZone, row: int, squad: int) -> None:
+def keep_place(zone: AiZone, row: int, squad: int) -> None:
     rank, body, start = zone.ranks[0, row], zone.bodies[row], here(zone, row)
     march_x, march_y = velocity_of(zone, squad)
     march = length(march_x, march_y)
@@ -83,7 +83,7 @@ def _offset(formation: int, place: int, count: int, spacing: float) -> tuple[flo
 
 
 @kernel
-def _find_place(zone: ThinkingZone, row: int, squad: int, march: float) -> tuple[float, float]:
+def _find_place(zone: AiZone, row: int, squad: int, march: float) -> tuple[float, float]:
     """Into its rank. Returns the way that the formation faces there."""
     rank, squadron, spacing = zone.ranks[0, row], zone.squadrons[0, squad], spacing_of(zone, squad)
     formation, place = squadron.formation or nature_of(zone, squad).formation, int(rank.place)
@@ -99,16 +99,16 @@ def _find_place(zone: ThinkingZone, row: int, squad: int, march: float) -> tuple
     rank.back = min(back, rank.back + most)
     spot, dx, dy = _along(zone, squad, rank.back)
     side *= room
-    share = free_share(chart_of(zone, squad).mesh, spot, -dy * side, dx * side)
+    share = free_share(nav_data_of(zone, squad).mesh, spot, -dy * side, dx * side)
     rank.x, rank.y = spot.x - dy * side * share * 0.99, spot.y + dx * side * share * 0.99
     return dx, dy
 
 
 @compiled
-def _room_for(zone: ThinkingZone, squad: int, ahead: float, behind: float, side: float) -> float:
+def _room_for(zone: AiZone, squad: int, ahead: float, behind: float, side: float) -> float:
     """The least share of that offset that is free, along that stretch. A thin wall between two
     samples is found by the line between them."""
-    mesh, room, last_x, last_y = chart_of(zone, squad).mesh, 1.0, 0.0, 0.0
+    mesh, room, last_x, last_y = nav_data_of(zone, squad).mesh, 1.0, 0.0, 0.0
     for sample in range(SAMPLES):
         spot, dx, dy = _along(zone, squad, ahead + (behind - ahead) * sample / (SAMPLES - 1))
         room = min(room, free_share(mesh, spot, -dy * side, dx * side))
@@ -116,7 +116,9 @@ def _room_for(zone: ThinkingZone, squad: int, ahead: float, behind: float, side:
         if (
             sample
             and room == 1
-            and not can_walk_to(zone, squad, spot_near(zone, squad, x, y, ANY_PART), last_x, last_y)
+            and not can_walk_to(
+                zone, squad, nearest_nav_point(zone, squad, x, y, ANY_PART), last_x, last_y
+            )
         ):
             return 0.0
         last_x, last_y = x, y
@@ -124,7 +126,7 @@ def _room_for(zone: ThinkingZone, squad: int, ahead: float, behind: float, side:
 
 
 @kernel
-def _along(zone: ThinkingZone, squad: int, back: float) -> tuple[Spot, float, float]:
+def _along(zone: AiZone, squad: int, back: float) -> tuple[Spot, float, float]:
     """The point that far behind the squad's head, or ahead; and the way that it faces there."""
     spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
     x, y = _point_at(zone, squad, back)
@@ -133,11 +135,11 @@ def _along(zone: ThinkingZone, squad: int, back: float) -> tuple[Spot, float, fl
     dx, dy = unit(front_x - rear_x, front_y - rear_y)
     if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
         dx, dy = squadron.heading_x, squadron.heading_y
-    return spot_near(zone, squad, x, y, ANY_PART), dx, dy
+    return nearest_nav_point(zone, squad, x, y, ANY_PART), dx, dy
 
 
 @kernel
-def _point_at(zone: ThinkingZone, squad: int, back: float) -> tuple[float, float]:
+def _point_at(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
     """Behind, on its trail; ahead, on its route. Beyond either, it goes straight on to a wall."""
     body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squadrons[0, squad]
     x, y, left, sign = body.x, body.y, abs(back), -1.0 if back > 0 else 1.0
@@ -162,6 +164,6 @@ def _point_at(zone: ThinkingZone, squad: int, back: float) -> tuple[float, float
         x, y, left = to_x, to_y, left - stretch
         if back > 0 and not crumb_at(zone, squad, newest - index).linked:
             break
-    spot = spot_near(zone, squad, x, y, ANY_PART)
-    left *= 0.99 * free_share(chart_of(zone, squad).mesh, spot, dx * left, dy * left)
+    spot = nearest_nav_point(zone, squad, x, y, ANY_PART)
+    left *= 0.99 * free_share(nav_data_of(zone, squad).mesh, spot, dx * left, dy * left)
     return spot.x + dx * left, spot.y + dy * left

@@ -6,8 +6,8 @@ from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
 from ai.squads.orders import EVERY_ROLE, brief, give_order
 from ai.steering.driving import steer_period
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.combat import heal
 from world.compiled import compiled, kernel
@@ -28,7 +28,7 @@ LOST = 4.0
 
 
 @kernel
-def muster(zone: ThinkingZone) -> None:
+def muster(zone: AiZone) -> None:
     period = steer_period(zone)
     for each in zone.catalog.musters:
         squad = occupant_of(zone, each.berth)
@@ -50,7 +50,7 @@ def muster(zone: ThinkingZone) -> None:
 
 
 @kernel
-def found_squad(zone: ThinkingZone, squad: int) -> None:
+def found_squad(zone: AiZone, squad: int) -> None:
     """Where it stands."""
     squadron, body = zone.squadrons[0, squad], zone.bodies[squad]
     squadron.leader = squadron.count = squadron.order_count = squadron.formation = NOBODY
@@ -59,7 +59,7 @@ def found_squad(zone: ThinkingZone, squad: int) -> None:
 
 
 @kernel
-def mourn(zone: ThinkingZone, row: int, handle: int, killer: int) -> None:
+def mourn(zone: AiZone, row: int, handle: int, killer: int) -> None:
     """If it was the last, the squad starts afresh and is not told."""
     squad = squad_in_touch(zone, row)
     if squad != NONE and squad != row and member_after(zone, squad) != NONE:
@@ -67,13 +67,13 @@ def mourn(zone: ThinkingZone, row: int, handle: int, killer: int) -> None:
 
 
 @compiled
-def _is_pinned(zone: ThinkingZone, squad: int) -> bool:
+def _is_pinned(zone: AiZone, squad: int) -> bool:
     """It goes only where its leader does."""
     return leader_of(zone, squad) != NONE and is_disabled(zone, leader_of(zone, squad))
 
 
 @compiled
-def _choose_leader(zone: ThinkingZone, squad: int) -> bool:
+def _choose_leader(zone: AiZone, squad: int) -> bool:
     """Give the lead to the first in rank of those in touch. A living leader keeps it through a
     fight. Returns True if the last member has just died, so that the squad must disband."""
     squadron, before = zone.squadrons[0, squad], leader_of(zone, squad)
@@ -91,7 +91,7 @@ def _choose_leader(zone: ThinkingZone, squad: int) -> bool:
 
 
 @compiled
-def _share_resets(zone: ThinkingZone, squad: int) -> None:
+def _share_resets(zone: AiZone, squad: int) -> None:
     """When its leader goes home, the squad gives up the fight. When the squad does, all do, and
     they are healed."""
     leader, is_homing = leader_of(zone, squad), zone.entities[squad].evading
@@ -110,7 +110,7 @@ def _share_resets(zone: ThinkingZone, squad: int) -> None:
 
 
 @compiled
-def _disband(zone: ThinkingZone, squad: int) -> None:
+def _disband(zone: AiZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
     squadron = zone.squadrons[0, squad]
     reset(zone, squad)
@@ -122,14 +122,14 @@ def _disband(zone: ThinkingZone, squad: int) -> None:
 
 
 @compiled
-def _restart_brain(zone: ThinkingZone, squad: int) -> None:
+def _restart_brain(zone: AiZone, squad: int) -> None:
     if zone.minds[squad].state != NONE:
-        begin_thought(zone.space, squad)
+        begin_think(zone.scratch, squad)
         enter_state(zone, squad, root_of(zone, squad), BIRTH)
 
 
 @compiled
-def _tell_all(zone: ThinkingZone, squad: int, event: int, source: int, detail: float) -> None:
+def _tell_all(zone: AiZone, squad: int, event: int, source: int, detail: float) -> None:
     row = squad
     while row != NONE:
         if row == squad or is_in_touch(zone, squad, row):
@@ -138,7 +138,7 @@ def _tell_all(zone: ThinkingZone, squad: int, event: int, source: int, detail: f
 
 
 @compiled
-def _give_places(zone: ThinkingZone, squad: int) -> None:
+def _give_places(zone: AiZone, squad: int) -> None:
     row, leader, count = member_after(zone, squad), leader_of(zone, squad), 1
     while row != NONE:
         if is_in_touch(zone, squad, row):
@@ -150,7 +150,7 @@ def _give_places(zone: ThinkingZone, squad: int) -> None:
 
 
 @compiled
-def _set_the_pace(zone: ThinkingZone, squad: int) -> None:
+def _set_the_pace(zone: AiZone, squad: int) -> None:
     """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
     squadron = zone.squadrons[0, squad]
     leader = leader_of(zone, squad)
@@ -178,6 +178,6 @@ def _set_the_pace(zone: ThinkingZone, squad: int) -> None:
 
 
 @compiled
-def _keeps_place(zone: ThinkingZone, row: int) -> bool:
+def _keeps_place(zone: AiZone, row: int) -> bool:
     kept_at = zone.ranks[0, row].kept_at
     return kept_at > 0 and zone.clock.tick - kept_at <= 2 * steer_period(zone)

@@ -1,7 +1,7 @@
 """A squad keeps its last order to each role, so one who comes into touch learns of it."""
 
-from ai.subjects import handle_for
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, row_of
@@ -13,7 +13,7 @@ EVERY_ROLE = 0
 
 
 @kernel
-def give_order(zone: ThinkingZone, squad: int, order: int, subject: int, role: int) -> None:
+def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) -> None:
     """It keeps only orders that some place in it answers to, and has room for all of those."""
     if not _has_role(zone, squad, role):
         return
@@ -32,7 +32,7 @@ def give_order(zone: ThinkingZone, squad: int, order: int, subject: int, role: i
 
 
 @compiled
-def _has_role(zone: ThinkingZone, squad: int, role: int) -> bool:
+def _has_role(zone: AiZone, squad: int, role: int) -> bool:
     """Whether or not that member is alive."""
     berth = zone.catalog.posts[zone.entities[squad].berth].following
     while berth != NONE and role not in (EVERY_ROLE, zone.catalog.posts[berth].role):
@@ -41,7 +41,7 @@ def _has_role(zone: ThinkingZone, squad: int, role: int) -> bool:
 
 
 @kernel
-def brief(zone: ThinkingZone, squad: int, row: int) -> None:
+def brief(zone: AiZone, squad: int, row: int) -> None:
     """Tell a member in touch its order; and if that is to fight, whom and where."""
     rank, role = zone.ranks[0, row], zone.catalog.posts[zone.entities[row].berth].role
     for slot in range(zone.squadrons[0, squad].order_count - 1, -1, -1):
@@ -52,7 +52,7 @@ def brief(zone: ThinkingZone, squad: int, row: int) -> None:
                 rank.engaged, zone.act_at[row] = NOBODY, 0.0
             break
     is_fighting = rank.order == Order.ATTACK or rank.order == Order.FLANK
-    victim = handle_for(zone, squad, rank.subject) if is_fighting else NOBODY
+    victim = subject_handle(zone, squad, rank.subject) if is_fighting else NOBODY
     if victim != rank.victim:
         rank.victim, zone.act_at[row] = victim, 0.0
     if row_of(zone, victim) != NONE and kind_of(zone, row).weapons:

@@ -16,7 +16,7 @@ from ai.steering.company import MAX_NEAREST, find_nearest
 from ai.steering.driving import can_walk_to, here, step_to
 from ai.subjects import subject_row
 from ai.walking import next_leg
-from ai.zone import ThinkingZone, chart_of
+from ai.zone import AiZone, nav_data_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of, nature_of
@@ -43,7 +43,7 @@ CHOICES = (
 
 
 @kernel
-def give_way(zone: ThinkingZone) -> None:
+def give_way(zone: AiZone) -> None:
     tick, period = zone.clock.tick, max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
     for row in range(zone.clock.rows_used):
         entity, route = zone.entities[row], zone.routes[row]
@@ -55,7 +55,7 @@ def give_way(zone: ThinkingZone) -> None:
 
 
 @kernel
-def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
+def _choose_way(zone: AiZone, row: int, seconds: float) -> None:
     route = zone.routes[row]
     body = zone.bodies[row]
     drive = zone.drives[0, row]
@@ -83,7 +83,7 @@ def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
         cos, sin, pace = CHOICES[index]
         ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
         habit = 0.02 * (sin < 0) + ABOUT_TURN * (index > 0 and ux * vx + uy * vy < 0)
-        zone.space.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + habit
+        zone.scratch.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + habit
     present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
     is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
     _take_best(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
@@ -91,7 +91,7 @@ def _choose_way(zone: ThinkingZone, row: int, seconds: float) -> None:
 
 
 @compiled
-def _is_on_route(zone: ThinkingZone, row: int) -> bool:
+def _is_on_route(zone: AiZone, row: int) -> bool:
     """Its leg ends at the waypoint before the next, and so is no detour."""
     body, index = zone.bodies[row], zone.routes[row].next_waypoint - 1
     if index < 0:
@@ -100,7 +100,7 @@ def _is_on_route(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _aim(zone: ThinkingZone, row: int, start: Spot, first: int) -> int:
+def _aim(zone: AiZone, row: int, start: Spot, first: int) -> int:
     """The waypoint to make for, or NONE. Or else all would queue for the one point of a corner."""
     waypoint, aim = zone.waypoints[first, row], NONE
     if can_walk_to(zone, row, start, waypoint.x, waypoint.y):
@@ -114,9 +114,9 @@ def _aim(zone: ThinkingZone, row: int, start: Spot, first: int) -> int:
 
 
 @compiled
-def _find_those_ahead(zone: ThinkingZone, row: int, x: float, y: float) -> int:
+def _find_those_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
     """Into `space.nearest`: those nearer than it to the point, but never whom it is walking to."""
-    body, nearest, count = zone.bodies[row], zone.space.nearest, 0
+    body, nearest, count = zone.bodies[row], zone.scratch.nearest, 0
     reach = 2 * (zone.entities[row].speed * HORIZON / 2 + kind_of(zone, row).radius) + 1
     own, sought = length(x - body.x, y - body.y), subject_row(zone, row, zone.tasks[0, row].subject)
     for index in range(find_nearest(zone, row, reach, MAX_NEAREST)):
@@ -130,7 +130,7 @@ def _find_those_ahead(zone: ThinkingZone, row: int, x: float, y: float) -> int:
 
 
 @compiled
-def _is_crowded_out(zone: ThinkingZone, row: int, count: int) -> bool:
+def _is_crowded_out(zone: AiZone, row: int, count: int) -> bool:
     """It is held up against one who has stopped on the way to the same place."""
     route = zone.routes[row]
     if zone.drives[0, row].stuck < 0.2:
@@ -138,7 +138,7 @@ def _is_crowded_out(zone: ThinkingZone, row: int, count: int) -> bool:
     if route.partial or route.has_via or subject_row(zone, row, zone.tasks[0, row].subject) != NONE:
         return False
     for index in range(count):
-        near = zone.space.nearest[index]
+        near = zone.scratch.nearest[index]
         theirs = zone.routes[near.row]
         has_stopped = theirs.stage != Stage.WALKING and not (near.vx or near.vy)
         is_bound_there = length(theirs.goal_x - route.goal_x, theirs.goal_y - route.goal_y) < 0.5
@@ -149,12 +149,12 @@ def _is_crowded_out(zone: ThinkingZone, row: int, count: int) -> bool:
 
 @kernel
 def _penalty(
-    zone: ThinkingZone, row: int, count: int, vx: float, vy: float, dx: float, dy: float
+    zone: AiZone, row: int, count: int, vx: float, vy: float, dx: float, dy: float
 ) -> float:
     """0 for full speed in the direction that it wants, with nobody in the way. To stand costs 1."""
     speed, worst = zone.entities[row].speed, 0.0
     for index in range(count):
-        near = zone.space.nearest[index]
+        near = zone.scratch.nearest[index]
         closing_x, closing_y = vx - near.vx, vy - near.vy
         seconds = time_to_touch(-near.dx, -near.dy, closing_x, closing_y, near.radii)
         if seconds == 0:  # they overlap already, so what counts is how fast that gets worse
@@ -169,8 +169,8 @@ def _penalty(
 
 
 @compiled
-def _take_best(zone: ThinkingZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
-    route, body, penalties = zone.routes[row], zone.bodies[row], zone.space.penalties
+def _take_best(zone: AiZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
+    route, body, penalties = zone.routes[row], zone.bodies[row], zone.scratch.penalties
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
     distance, (dx, dy) = length(x - start.x, y - start.y), unit(x - start.x, y - start.y)
     for attempt in range(TRIES + 1):
@@ -199,17 +199,15 @@ def _take_best(zone: ThinkingZone, row: int, start: Spot, aim: int, to_beat: flo
 
 
 @compiled
-def _is_sound(zone: ThinkingZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
-    end, waypoint = locate(chart_of(zone, row).mesh, x, y), zone.waypoints[aim, row]
+def _is_sound(zone: AiZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
+    end, waypoint = locate(nav_data_of(zone, row).mesh, x, y), zone.waypoints[aim, row]
     if end.triangle == NOWHERE or not can_walk_to(zone, row, start, x, y):
         return False
     return can_walk_to(zone, row, end, waypoint.x, waypoint.y)
 
 
 @compiled
-def _note_delay(
-    zone: ThinkingZone, row: int, count: int, dx: float, dy: float, seconds: float
-) -> None:
+def _note_delay(zone: AiZone, row: int, count: int, dx: float, dy: float, seconds: float) -> None:
     """Waiting its turn behind one who goes the same way hardly tries its patience."""
     drive, (vx, vy) = zone.drives[0, row], velocity_of(zone, row)
     if vx * dx + vy * dy > 0.25 * zone.entities[row].speed:
@@ -217,7 +215,7 @@ def _note_delay(
         return
     is_a_queue, route = True, zone.routes[row]
     for index in range(min(count, 3)):
-        near = zone.space.nearest[index]
+        near = zone.scratch.nearest[index]
         theirs = zone.routes[near.row]
         towards = (theirs.goal_x - zone.bodies[row].x) * dx + (
             theirs.goal_y - zone.bodies[row].y

@@ -1,6 +1,6 @@
 """The bodies nearest to one. Heeding only a few keeps the cost of a crowd in step with its size."""
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.cells import window_round
 from world.compiled import compiled, kernel
@@ -13,18 +13,18 @@ MAX_OF_A_CELL = 256  # of a fuller one, only a sample is looked at
 
 
 @kernel
-def take_glimpses(zone: ThinkingZone) -> None:
+def take_glimpses(zone: AiZone) -> None:
     """Once a tick, before any task runs."""
     for row in range(zone.clock.rows_used):
-        glimpse, (vx, vy) = zone.space.glimpses[row], velocity_of(zone, row)
+        glimpse, (vx, vy) = zone.scratch.headings[row], velocity_of(zone, row)
         glimpse.kind = zone.entities[row].kind if is_creature(zone, row) else NONE
         glimpse.dx, glimpse.dy = unit(vx, vy)
 
 
 @kernel
-def find_nearest(zone: ThinkingZone, row: int, radius: float, most: int) -> int:
+def find_nearest(zone: AiZone, row: int, radius: float, most: int) -> int:
     """Fill `space.nearest` with the living, the nearest first. Returns how many."""
-    grid, body, nearest = zone.grid, zone.bodies[row], zone.space.nearest
+    grid, body, nearest = zone.grid, zone.bodies[row], zone.scratch.nearest
     window, count, limit = window_round(grid.cells, body.x, body.y, radius), 0, radius * radius
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
@@ -48,6 +48,6 @@ def find_nearest(zone: ThinkingZone, row: int, radius: float, most: int) -> int:
 
 
 @compiled
-def _is_alive(zone: ThinkingZone, row: int) -> bool:
-    glimpses = zone.space.glimpses
-    return glimpses[row].kind != NONE if len(glimpses) else is_creature(zone, row)
+def _is_alive(zone: AiZone, row: int) -> bool:
+    headings = zone.scratch.headings
+    return headings[row].kind != NONE if len(headings) else is_creature(zone, row)

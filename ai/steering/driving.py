@@ -10,7 +10,7 @@ from ai.navigation.locating import ANY_PART, Spot, exactly
 from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR, slide
 from ai.walking import set_pace
-from ai.zone import ThinkingZone, chart_of, spot_near
+from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.legs import MOMENT, Stage, halt, now, position_at, start_leg, velocity_of
@@ -22,12 +22,12 @@ PACES = 16  # speeds are whole sixteenths of the full one, so that few changes n
 
 
 @compiled
-def steer_period(zone: ThinkingZone) -> int:
+def steer_period(zone: AiZone) -> int:
     return max(zone.catalog.settings.tick_rate // STEERS_PER_SECOND, 1)
 
 
 @compiled
-def steer_again(zone: ThinkingZone, row: int) -> None:
+def steer_again(zone: AiZone, row: int) -> None:
     """At its turn, or as its leg ends if that is sooner."""
     period, tick, end = steer_period(zone), zone.clock.tick, zone.bodies[row].end
     turn = float(tick + period - (tick + row) % period)
@@ -35,20 +35,20 @@ def steer_again(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def here(zone: ThinkingZone, row: int) -> Spot:
+def here(zone: AiZone, row: int) -> Spot:
     x, y = position_at(zone.bodies[row], now(zone, row))
-    return spot_near(zone, row, x, y, ANY_PART)
+    return nearest_nav_point(zone, row, x, y, ANY_PART)
 
 
 @kernel
-def can_walk_to(zone: ThinkingZone, row: int, start: Spot, x: float, y: float) -> bool:
+def can_walk_to(zone: AiZone, row: int, start: Spot, x: float, y: float) -> bool:
     """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
     dx, dy = x - start.x, y - start.y
-    return (1 - free_share(chart_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
+    return (1 - free_share(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
 
 
 @kernel
-def step_to(zone: ThinkingZone, row: int, x: float, y: float, pace: float) -> None:
+def step_to(zone: AiZone, row: int, x: float, y: float, pace: float) -> None:
     """Begin a leg that is known to be clear, at that share of full speed. It ends at any border."""
     entity, share = zone.entities[row], 1.0
     from_x, from_y = position_at(zone.bodies[row], now(zone, row))
@@ -60,7 +60,7 @@ def step_to(zone: ThinkingZone, row: int, x: float, y: float, pace: float) -> No
 
 
 @compiled
-def take_the_reins(zone: ThinkingZone, row: int) -> float:
+def take_the_reins(zone: AiZone, row: int) -> float:
     """Give up any route, with no halt. Returns the seconds that this steering stands for."""
     drive, route, period = zone.drives[0, row], zone.routes[row], steer_period(zone)
     ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
@@ -73,7 +73,7 @@ def take_the_reins(zone: ThinkingZone, row: int) -> float:
 
 
 @kernel
-def follow_drive(zone: ThinkingZone, row: int, start: Spot, seconds: float, reach: float) -> None:
+def follow_drive(zone: AiZone, row: int, start: Spot, seconds: float, reach: float) -> None:
     """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
     drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
     full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
@@ -94,17 +94,15 @@ def follow_drive(zone: ThinkingZone, row: int, start: Spot, seconds: float, reac
 
 
 @compiled
-def drive_pace(zone: ThinkingZone, row: int) -> float:
+def drive_pace(zone: AiZone, row: int) -> float:
     """The share of its speed at which it set off, whatever the terrain makes of that."""
     return zone.drives[0, row].pace or 1.0
 
 
 @compiled
-def _set_off(
-    zone: ThinkingZone, row: int, start: Spot, run: float, pace: float, least: float
-) -> bool:
+def _set_off(zone: AiZone, row: int, start: Spot, run: float, pace: float, least: float) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
-    drive, mesh = zone.drives[0, row], chart_of(zone, row).mesh
+    drive, mesh = zone.drives[0, row], nav_data_of(zone, row).mesh
     (dx, dy), (x, y) = unit(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
     x, y = exactly(start, x, y)
     free = run * free_share(mesh, start, dx * run, dy * run)

@@ -1,12 +1,12 @@
 """Attractors and repulsors."""
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import kernel
 from world.vectors import length
 
 
 @kernel
-def pull_at(zone: ThinkingZone, row: int, x: float, y: float) -> tuple[float, float]:
+def pull_at(zone: AiZone, row: int, x: float, y: float) -> tuple[float, float]:
     """Of all attractors and repulsors, on that body if it stood there."""
     pull_x, pull_y, kind = 0.0, 0.0, zone.entities[row].kind
     for index in range(len(zone.catalog.attractors)):
@@ -22,7 +22,7 @@ def pull_at(zone: ThinkingZone, row: int, x: float, y: float) -> tuple[float, fl
 
 
 @kernel
-def appeal_of(zone: ThinkingZone, row: int, x: float, y: float) -> float:
+def appeal_of(zone: AiZone, row: int, x: float, y: float) -> float:
     """How much that body likes that point. At an attractor's centre it is its strength."""
     appeal = 0.0
     for index in range(len(zone.catalog.attractors)):

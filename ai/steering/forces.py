@@ -7,7 +7,7 @@ from ai.steering.company import find_nearest
 from ai.steering.driving import follow_drive
 from ai.steering.fields import pull_at
 from ai.workspace import Force
-from ai.zone import ThinkingZone, chart_of
+from ai.zone import AiZone, nav_data_of
 from world.chance import draw_in_disc
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, nature_of
@@ -21,10 +21,10 @@ FEELER_SECONDS = 1.0
 
 @kernel
 def steer_by_forces(
-    zone: ThinkingZone, row: int, start: Spot, seconds: float, reach: float, flocks: bool
+    zone: AiZone, row: int, start: Spot, seconds: float, reach: float, flocks: bool
 ) -> None:
     """The caller has put its own wish in `space.forces`. No leg or feeler goes beyond `reach`."""
-    drive, forces, speed = zone.drives[0, row], zone.space.forces, zone.entities[row].speed
+    drive, forces, speed = zone.drives[0, row], zone.scratch.forces, zone.entities[row].speed
     if flocks and length(drive.vx, drive.vy) < 0.01 * speed:
         drive.vx, drive.vy = draw_in_disc(zone, row, speed)
     _heed_others(zone, row, flocks)
@@ -34,15 +34,15 @@ def steer_by_forces(
     x, y = unit(drive.vx, drive.vy) if flocks else (0.0, 0.0)
     for index in range(len(forces)):
         x, y = x + forces[index].x, y + forces[index].y
-        if zone.space.watched[row]:
-            zone.space.last_forces[index, row] = forces[index]
+        if zone.scratch.watched[row]:
+            zone.scratch.last_forces[index, row] = forces[index]
     x, y = unit(x, y) if flocks else capped(x, y, 1.0)
     _accelerate(zone, row, x * speed, y * speed, seconds)
     follow_drive(zone, row, start, seconds, reach)
 
 
 @compiled
-def _heed_others(zone: ThinkingZone, row: int, flocks: bool) -> None:
+def _heed_others(zone: AiZone, row: int, flocks: bool) -> None:
     nature, kind, own = nature_of(zone, row), kind_of(zone, row), zone.entities[row].kind
     radius = kind.radius
     trusts_its_kind = not (zone.catalog.settings.has_stances or kind.faction & kind.enemies)
@@ -51,10 +51,10 @@ def _heed_others(zone: ThinkingZone, row: int, flocks: bool) -> None:
     alignment = formula(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
     cohesion = formula(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
     for index in range(find_nearest(zone, row, nature.neighbours, HEEDED)):
-        near = zone.space.nearest[index]
-        other = zone.space.glimpses[near.row]
+        near = zone.scratch.nearest[index]
+        other = zone.scratch.headings[near.row]
         gap = length(near.dx, near.dy) - radius - zone.catalog.kinds[other.kind].radius
-        if gap < nature.spacing and near.row != zone.space.thought.quarry:
+        if gap < nature.spacing and near.row != zone.scratch.thought.steer_target:
             dx, dy = unit(near.dx, near.dy) if near.square > 1e-12 else draw_in_disc(zone, row, 1.0)
             push = REPULSION * (1 - max(gap, 0.0) / nature.spacing) ** 2
             apart_x, apart_y = apart_x - dx * push, apart_y - dy * push
@@ -72,14 +72,14 @@ def _heed_others(zone: ThinkingZone, row: int, flocks: bool) -> None:
 
 
 @compiled
-def _heed_walls(zone: ThinkingZone, row: int, start: Spot, reach: float) -> None:
+def _heed_walls(zone: AiZone, row: int, start: Spot, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
     (dx, dy), feeler = unit(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
     feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
     if feeler > 0.01:
         share, along_x, along_y = wall_ahead(
-            chart_of(zone, row).mesh, start, dx * feeler, dy * feeler
+            nav_data_of(zone, row).mesh, start, dx * feeler, dy * feeler
         )
         if share < 1:
             side = 1.0 if along_x * dx + along_y * dy >= 0 else -1.0
@@ -90,12 +90,12 @@ def _heed_walls(zone: ThinkingZone, row: int, start: Spot, reach: float) -> None
 
 
 @compiled
-def _set(zone: ThinkingZone, force: int, x: float, y: float, weight: float) -> None:
-    zone.space.forces[force].x, zone.space.forces[force].y = x * weight, y * weight
+def _set(zone: AiZone, force: int, x: float, y: float, weight: float) -> None:
+    zone.scratch.forces[force].x, zone.scratch.forces[force].y = x * weight, y * weight
 
 
 @compiled
-def _accelerate(zone: ThinkingZone, row: int, vx: float, vy: float, seconds: float) -> None:
+def _accelerate(zone: AiZone, row: int, vx: float, vy: float, seconds: float) -> None:
     """Within its agility, and no faster round than its `turn_rate`."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
     dx, dy = capped(

@@ -4,7 +4,7 @@ import math
 
 from ai.steering.company import MAX_NEAREST, find_nearest
 from ai.steering.driving import can_walk_to, here, step_to
-from ai.zone import ThinkingZone, is_open_between
+from ai.zone import AiZone, has_line_of_sight
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.legs import Stage, now
@@ -18,31 +18,35 @@ MAX_LOOKED_AT = 96
 
 
 @kernel
-def spread_round(zone: ThinkingZone, row: int, victim: int, reach: float) -> None:
+def spread_round(zone: AiZone, row: int, victim: int, reach: float) -> None:
     """It stands within `reach` of its victim's edge."""
     if not _is_in_anothers_place(zone, row, victim):
         return
-    body, prey, radius = zone.bodies[row], zone.bodies[victim], kind_of(zone, row).radius
+    body, victim_body, radius = zone.bodies[row], zone.bodies[victim], kind_of(zone, row).radius
     ring = radius + kind_of(zone, victim).radius + max(reach - INSIDE, reach / 2)
-    dx, dy = unit(body.x - prey.x, body.y - prey.y)
+    dx, dy = unit(body.x - victim_body.x, body.y - victim_body.y)
     dx, dy = (dx * ring, dy * ring) if dx or dy else (ring, 0.0)
     step, start = 1.05 * max(radius, 0.1) / ring, here(zone, row)
     first = gather_near(zone, body.x, body.y, min(2 * ring, FURTHEST) + 2 * radius + 1, ALL)
     for number in range(1, 2 * int(min(math.pi, FURTHEST / ring) / step) + 2):
         angle = step * (number // 2) * (1 if (number + row) % 2 else -1)
         x, y = rotated(dx, dy, math.cos(angle), math.sin(angle))
-        if _is_free(zone, row, victim, first, prey.x + x, prey.y + y):
+        if _is_free(zone, row, victim, first, victim_body.x + x, victim_body.y + y):
             angle = min(max(angle, -WIDEST_TURN), WIDEST_TURN)
             way_x, way_y = rotated(dx, dy, math.cos(angle), math.sin(angle))
-            can_strike = is_open_between(zone, prey.x, prey.y, prey.x + x, prey.y + y)
-            if can_strike and can_walk_to(zone, row, start, prey.x + way_x, prey.y + way_y):
-                step_to(zone, row, prey.x + way_x, prey.y + way_y, 1.0)
+            can_strike = has_line_of_sight(
+                zone, victim_body.x, victim_body.y, victim_body.x + x, victim_body.y + y
+            )
+            if can_strike and can_walk_to(
+                zone, row, start, victim_body.x + way_x, victim_body.y + way_y
+            ):
+                step_to(zone, row, victim_body.x + way_x, victim_body.y + way_y, 1.0)
                 break
     scatter(zone, first)
 
 
 @compiled
-def is_time_to_spread(zone: ThinkingZone, row: int, victim: int) -> bool:
+def is_time_to_spread(zone: AiZone, row: int, victim: int) -> bool:
     """As either of them stops, and now and then. Round one who walks, no place would last."""
     tick, stops_at = zone.clock.tick, zone.bodies[victim].end
     has_just_stopped = max(zone.bodies[row].end, stops_at) > tick - 1.5
@@ -51,15 +55,15 @@ def is_time_to_spread(zone: ThinkingZone, row: int, victim: int) -> bool:
 
 
 @compiled
-def is_stepping_round(zone: ThinkingZone, row: int) -> bool:
+def is_stepping_round(zone: AiZone, row: int) -> bool:
     return zone.routes[row].stage == Stage.IDLE and zone.bodies[row].end > now(zone, row)
 
 
 @compiled
-def _is_in_anothers_place(zone: ThinkingZone, row: int, victim: int) -> bool:
+def _is_in_anothers_place(zone: AiZone, row: int, victim: int) -> bool:
     radius, since = kind_of(zone, row).radius, zone.bodies[row].end
     for index in range(find_nearest(zone, row, 2 * radius + 1, MAX_NEAREST)):
-        near = zone.space.nearest[index]
+        near = zone.scratch.nearest[index]
         other = zone.bodies[near.row]
         came_first = other.end < since or (other.end == since and near.row < row)
         room = 0.9 * (radius + kind_of(zone, near.row).radius)
@@ -69,7 +73,7 @@ def _is_in_anothers_place(zone: ThinkingZone, row: int, victim: int) -> bool:
 
 
 @compiled
-def _is_free(zone: ThinkingZone, row: int, victim: int, first: int, x: float, y: float) -> bool:
+def _is_free(zone: AiZone, row: int, victim: int, first: int, x: float, y: float) -> bool:
     """One who is stepping round has its place already."""
     grid = zone.grid
     for index in range(first, min(grid.height.count, first + MAX_LOOKED_AT)):

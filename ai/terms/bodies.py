@@ -3,9 +3,9 @@
 import math
 
 from ai.reach import ability_slot
-from ai.subjects import LEADER, subject_place, subject_row
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.subjects import LEADER, subject_position, subject_row
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.combat import is_calm
 from world.effects import affliction_slot
@@ -19,125 +19,125 @@ from world.values import Type
 
 
 @term(Type.TRUTH, entity=Type.PLACE)
-def exists(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+def exists(zone: AiZone, row: int, entity: float, _: float) -> float:
     """There is such an entity, and it is alive; or there is such a place."""
     if entity < LEADER:
-        return math.isfinite(subject_place(zone, row, int(entity))[0])
+        return math.isfinite(subject_position(zone, row, int(entity))[0])
     return subject_row(zone, row, int(entity)) != NONE
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def alive(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def alive(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is alive: `target.alive` is `exists(target)`."""
     return zone.entities[row].handle != 0
 
 
-@term(Type.KIND, Trait.BODILY)
-def kind(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.KIND, WordFlag.NEEDS_BODY)
+def kind(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its name in `mobs`, or `player`, or a pile's item: `it.kind == wolf`."""
     return kind_of(zone, row).name
 
 
-@term(Type.TEXT, Trait.BODILY)
-def name(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TEXT, WordFlag.NEEDS_BODY)
+def name(zone: AiZone, row: int, _: float, __: float) -> float:
     """What players see it as."""
     return zone.ties[row].name
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def is_player(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def is_player(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player."""
     return zone.entities[row].role == Role.PLAYER
 
 
-@term(Type.NUMBER, Trait.BODILY | Trait.MORTAL)
-def health(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
+def health(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its health; 0 once it has died."""
     return zone.entities[row].health
 
 
-@term(Type.NUMBER, Trait.BODILY)
-def max_health(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY)
+def max_health(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its full health."""
     return zone.entities[row].max_health
 
 
-@term(Type.NUMBER, Trait.BODILY | Trait.MORTAL)
-def health_pct(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
+def health_pct(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its health, from 0 to 100."""
     return 100 * zone.entities[row].health / zone.entities[row].max_health
 
 
-@term(Type.NUMBER, Trait.BODILY)
-def speed(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY)
+def speed(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its speed, with its effects and equipment."""
     return zone.entities[row].speed
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def moving(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def moving(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is walking."""
     body = zone.bodies[row]
     return abs(body.x - body.to_x) + abs(body.y - body.to_y) > MOMENT
 
 
-@term(Type.TRUTH, Trait.BODILY, effect=Type.EFFECT)
-def has_effect(zone: ThinkingZone, row: int, effect: float, _: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, effect=Type.EFFECT)
+def has_effect(zone: AiZone, row: int, effect: float, _: float) -> float:
     """It bears that effect."""
     return affliction_slot(zone, row, int(effect)) != NONE
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def stunned(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
     """It bears an effect that stuns."""
     return zone.entities[row].stunned
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def casting(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def casting(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is in the middle of an ability's `cast_time`."""
     return zone.agendas[row].casting
 
 
-@term(Type.TRUTH, Trait.BODILY, ability=Type.ABILITY)
-def ready(zone: ThinkingZone, row: int, ability: float, _: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
+def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
     """It has that ability, its cooldown is over, and it can pay the cost."""
     slot = ability_slot(zone, row, int(ability))
     return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
 
 
-@term(Type.NUMBER, Trait.BODILY, ability=Type.ABILITY)
-def _ability_bit(zone: ThinkingZone, row: int, ability: float, _: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
+def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
     slot = ability_slot(zone, row, int(ability))
     return 0 if slot == NONE else 1 << slot
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def in_combat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
     """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
     if zone.entities[row].role == Role.PLAYER:
         return not is_calm(zone, row)
     return zone.minds[row].threat_count > 0
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def in_party(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def in_party(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is in a party, whose other members may be in other zones."""
     return has_party(zone, row)
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def in_dialogue(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def in_dialogue(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player who has a conversation."""
     return len(zone.conversations) > 0 and zone.conversations[0, row].speaker != 0
 
 
-@term(Type.TRUTH, Trait.BODILY)
-def in_trade(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+def in_trade(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player whose trade another has taken up."""
     return partner_of(zone, row) != NONE
 
 
 @term(Type.TRUTH, other=Type.ENTITY)
-def _hates_faction(zone: ThinkingZone, row: int, other: float, _: float) -> float:
+def _hates_faction(zone: AiZone, row: int, other: float, _: float) -> float:
     return is_of_hated_faction(zone, row, subject_row(zone, row, int(other)))

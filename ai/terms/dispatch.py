@@ -12,12 +12,12 @@ from ai.terms import (
     squads,
     targets,
 )
-from ai.vocabulary import declared_in
-from ai.zone import ThinkingZone
+from ai.vocabulary import collect_words
+from ai.zone import AiZone
 from world.catalog import indexes
 from world.compiled import kernel, switch
 
-TERMS = declared_in(
+TERMS = collect_words(
     bodies, items, landscape, lives, minds, numbers, places, senses, squads, targets
 )
 TERM_NUMBERS = indexes(TERMS)
@@ -26,6 +26,6 @@ _call = switch([word.run for word in TERMS.values()], float)
 
 
 @kernel
-def ask(zone: ThinkingZone, row: int, term: int, first: float, second: float) -> float:
+def ask(zone: AiZone, row: int, term: int, first: float, second: float) -> float:
     answer: float = _call(term, (zone, row, first, second))
     return answer

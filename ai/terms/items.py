@@ -2,8 +2,8 @@
 
 import math
 
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.items import count_bound, count_of, item_named
@@ -12,62 +12,62 @@ from world.singles import handle_of_single, name_of, property_slot, single_at, w
 from world.values import FIRST_ID, Type
 
 
-@term(Type.TRUTH, Trait.BODILY, item=Type.ITEM)
-def has(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, item=Type.ITEM)
+def has(zone: AiZone, row: int, item: float, _: float) -> float:
     """It holds at least one."""
     return count_of(zone, row, int(item)) > 0
 
 
-@term(Type.NUMBER, Trait.BODILY, item=Type.ITEM)
-def held(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY, item=Type.ITEM)
+def held(zone: AiZone, row: int, item: float, _: float) -> float:
     """How many it holds, worn or not."""
     return count_of(zone, row, int(item))
 
 
-@term(Type.NUMBER, Trait.BODILY | Trait.YIELDS, item=Type.ITEM)
-def held_bound(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, item=Type.ITEM)
+def held_bound(zone: AiZone, row: int, item: float, _: float) -> float:
     """How many of those are [bound](../topics/gameplay.md#bound-items)."""
     return count_bound(zone, row, int(item))
 
 
-@term(Type.ITEM, Trait.BODILY, slot=Type.SLOT)
-def worn(zone: ThinkingZone, row: int, slot: float, _: float) -> float:
+@term(Type.ITEM, WordFlag.NEEDS_BODY, slot=Type.SLOT)
+def worn(zone: AiZone, row: int, slot: float, _: float) -> float:
     """What it has on in that slot: `worn(hand) == sabre`, `worn(hand).edge`."""
     return handle_of_single(zone, worn_in(zone, row, int(slot)))
 
 
-@term(Type.ITEM, Trait.BODILY, item=Type.ITEM)
-def newest(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+@term(Type.ITEM, WordFlag.NEEDS_BODY, item=Type.ITEM)
+def newest(zone: AiZone, row: int, item: float, _: float) -> float:
     """Of its single items of that name, the one that it got last."""
     return handle_of_single(zone, newest_gained(zone, row, name_of(zone, int(item))))
 
 
 @term(Type.ITEM)
-def nothing(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def nothing(zone: AiZone, row: int, _: float, __: float) -> float:
     """No item."""
     return 0
 
 
 @term(Type.ITEM)
-def item_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def item_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's item, for an event that gives one."""
-    return zone.space.thought.which
+    return zone.scratch.thought.which
 
 
 @term(Type.ITEM, item=Type.ITEM)
-def _name_of(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+def _name_of(zone: AiZone, row: int, item: float, _: float) -> float:
     return name_of(zone, int(item))
 
 
 @term(Type.TRUTH, item=Type.ITEM, other=Type.ITEM)
-def _same_item(zone: ThinkingZone, row: int, item: float, other: float) -> float:
+def _same_item(zone: AiZone, row: int, item: float, other: float) -> float:
     """A single item equals its name, but no other single."""
     are_singles = 0 < item < FIRST_ID and 0 < other < FIRST_ID
     return item == other if are_singles else name_of(zone, int(item)) == name_of(zone, int(other))
 
 
 @compiled
-def _property(zone: ThinkingZone, item: int, name: int, otherwise: float) -> float:
+def _property(zone: AiZone, item: int, name: int, otherwise: float) -> float:
     slot, index = property_slot(zone, item, name), single_at(zone, item)
     if slot == NONE:
         return otherwise
@@ -77,10 +77,10 @@ def _property(zone: ThinkingZone, item: int, name: int, otherwise: float) -> flo
 
 
 @term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
-def _number_property(zone: ThinkingZone, row: int, item: float, name: float) -> float:
+def _number_property(zone: AiZone, row: int, item: float, name: float) -> float:
     return _property(zone, int(item), int(name), math.nan)
 
 
 @term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
-def _other_property(zone: ThinkingZone, row: int, item: float, name: float) -> float:
+def _other_property(zone: AiZone, row: int, item: float, name: float) -> float:
     return _property(zone, int(item), int(name), 0.0)

@@ -8,9 +8,16 @@ from ai.navigation.lattice import NO_SQUARE, centre_of, spot_of_square
 from ai.navigation.locating import ANY_PART, part_at
 from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.tolls import PLAIN, stretch_ahead
-from ai.subjects import point_at, subject_place
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone, chart_of, is_open_between, own_part, spot_near, spot_of
+from ai.subjects import pack_point, subject_position
+from ai.vocabulary import WordFlag, term
+from ai.zone import (
+    AiZone,
+    has_line_of_sight,
+    island_of,
+    nav_data_of,
+    nav_point_of,
+    nearest_nav_point,
+)
 from world.catalog import NONE, find_named
 from world.cells import window_round
 from world.compiled import kernel
@@ -23,14 +30,14 @@ OF_ROOMS = "nearest_exit", "entrance", "same_room"  # a zone has rooms only if i
 
 
 @term(Type.TRUTH, door=Type.DOOR)
-def is_open(zone: ThinkingZone, row: int, door: float, _: float) -> float:
+def is_open(zone: AiZone, row: int, door: float, _: float) -> float:
     """The zone has that door, and it is open."""
     index = find_named(zone.catalog.doors, int(door))
     return index != NONE and zone.doors[index]
 
 
 @term(Type.PLACE, door=Type.DOOR)
-def _door_place(zone: ThinkingZone, row: int, door: float, _: float) -> float:
+def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
     doors = zone.catalog.doors
     index = find_named(doors, int(door))
     if index == NONE:
@@ -39,23 +46,23 @@ def _door_place(zone: ThinkingZone, row: int, door: float, _: float) -> float:
     share = (
         0.0 if zone.doors[index] or not zone.entities[row].id else LEAN / max(length(dx, dy), LEAN)
     )
-    return point_at(doors[index].x + dx * share, doors[index].y + dy * share)
+    return pack_point(doors[index].x + dx * share, doors[index].y + dy * share)
 
 
 @term(Type.TRUTH, terrain=Type.TERRAIN, place=(Type.PLACE, "self"))
-def on_terrain(zone: ThinkingZone, row: int, terrain: float, place: float) -> float:
+def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
     """The ground at that place is of that terrain."""
-    x, y = subject_place(zone, row, int(place))
+    x, y = subject_position(zone, row, int(place))
     label = PLAIN if math.isinf(x) else stretch_ahead(zone.tolls.terrain, x, y, 0.0, 0.0)[0]
     return label != PLAIN and zone.catalog.terrains[label - 1].name == terrain
 
 
 @term(Type.NUMBER, layer=Type.LAYER, place=(Type.PLACE, "self"))
-def influence(zone: ThinkingZone, row: int, layer: float, place: float) -> float:
+def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
     """How much of that layer there is at a place."""
     index, (x, y) = (
         find_named(zone.catalog.layers, int(layer)),
-        subject_place(zone, row, int(place)),
+        subject_position(zone, row, int(place)),
     )
     if math.isinf(x) or index == NONE:
         return math.nan
@@ -63,27 +70,31 @@ def influence(zone: ThinkingZone, row: int, layer: float, place: float) -> float
     return 0.0 if cell == NO_SQUARE else zone.influence[index, cell]
 
 
-@term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
-def lowest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
+def lowest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the least of a layer; of equals, the nearest."""
     return _extreme(zone, row, int(layer), within, -1.0)
 
 
-@term(Type.PLACE, Trait.BODILY, layer=Type.LAYER, within=Type.AMOUNT)
-def highest(zone: ThinkingZone, row: int, layer: float, within: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
+def highest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the most of a layer; nowhere if none has any."""
     return _extreme(zone, row, int(layer), within, 1.0)
 
 
 @kernel
-def _extreme(zone: ThinkingZone, row: int, name: int, within: float, sign: float) -> int:
-    lattice, body, layer = zone.spreading, zone.bodies[row], find_named(zone.catalog.layers, name)
+def _extreme(zone: AiZone, row: int, name: int, within: float, sign: float) -> int:
+    lattice, body, layer = (
+        zone.influence_grid,
+        zone.bodies[row],
+        find_named(zone.catalog.layers, name),
+    )
     if layer == NONE or not within >= 0:
         return NOBODY
     across = (lattice.cells.columns + lattice.cells.lines) * lattice.cells.side
-    mesh, within = chart_of(zone, row).mesh, min(within, across)
+    mesh, within = nav_data_of(zone, row).mesh, min(within, across)
     part, window = (
-        own_part(zone, row),
+        island_of(zone, row),
         window_round(lattice.cells, body.x, body.y, within),
     )
     best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0
@@ -94,42 +105,42 @@ def _extreme(zone: ThinkingZone, row: int, name: int, within: float, sign: float
             is_better = worth > most or (worth == most and distance < nearest)
             if is_better and distance <= within and lattice.squares[cell].has_ground:
                 ground = spot_of_square(lattice, zone.sight, cell)
-                spot = spot_near(zone, row, ground.x, ground.y, ANY_PART)
-                if part_at(mesh, spot) == part and is_open_between(
+                spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_PART)
+                if part_at(mesh, spot) == part and has_line_of_sight(
                     zone, body.x, body.y, ground.x, ground.y
                 ):
-                    best, most, nearest = point_at(spot.x, spot.y), worth, distance
+                    best, most, nearest = pack_point(spot.x, spot.y), worth, distance
     return best
 
 
-@term(Type.PLACE, Trait.BODILY, danger=(Type.PLACE, "self"))
-def nearest_exit(zone: ThinkingZone, row: int, danger: float, _: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY, danger=(Type.PLACE, "self"))
+def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     """Just beyond the nearest doorway of its room, leaving out any that leads to the danger."""
-    chart, (x, y) = chart_of(zone, row), subject_place(zone, row, int(danger))
-    here = spot_of(zone, row)
-    threat = here if math.isinf(x) else spot_near(zone, row, x, y, ANY_PART)
-    room = room_at(chart.rooms, here.x, here.y)
-    doorway = best_exit(chart, room, here, threat)
-    return NOBODY if doorway == NONE else point_at(*beside(chart, doorway, room, False))
+    nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(danger))
+    here = nav_point_of(zone, row)
+    threat = here if math.isinf(x) else nearest_nav_point(zone, row, x, y, ANY_PART)
+    room = room_at(nav.rooms, here.x, here.y)
+    doorway = best_exit(nav, room, here, threat)
+    return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, False))
 
 
-@term(Type.PLACE, Trait.BODILY, of=(Type.PLACE, "self"), comer=(Type.PLACE, "self"))
-def entrance(zone: ThinkingZone, row: int, of: float, comer: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY, of=(Type.PLACE, "self"), comer=(Type.PLACE, "self"))
+def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
     """Just inside a doorway of the room at `of`: the one that `comer` would reach first."""
-    chart, (x, y) = chart_of(zone, row), subject_place(zone, row, int(of))
-    from_x, from_y = subject_place(zone, row, int(comer))
+    nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(of))
+    from_x, from_y = subject_position(zone, row, int(comer))
     if math.isinf(x) or math.isinf(from_x):
         return NOBODY
-    room = room_at(chart.rooms, x, y)
-    doorway = best_entrance(chart, room, spot_near(zone, row, from_x, from_y, ANY_PART))
-    return NOBODY if doorway == NONE else point_at(*beside(chart, doorway, room, True))
+    room = room_at(nav.rooms, x, y)
+    doorway = best_entrance(nav, room, nearest_nav_point(zone, row, from_x, from_y, ANY_PART))
+    return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, True))
 
 
-@term(Type.TRUTH, Trait.BODILY, place=Type.PLACE, other=(Type.PLACE, "self"))
-def same_room(zone: ThinkingZone, row: int, place: float, other: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, place=Type.PLACE, other=(Type.PLACE, "self"))
+def same_room(zone: AiZone, row: int, place: float, other: float) -> float:
     """No doorway lies between the two."""
-    rooms, (x, y) = chart_of(zone, row).rooms, subject_place(zone, row, int(place))
-    other_x, other_y = subject_place(zone, row, int(other))
+    rooms, (x, y) = nav_data_of(zone, row).rooms, subject_position(zone, row, int(place))
+    other_x, other_y = subject_position(zone, row, int(other))
     if math.isinf(x) or math.isinf(other_x):
         return False
     return NO_ROOM != room_at(rooms, x, y) == room_at(rooms, other_x, other_y)

@@ -2,16 +2,16 @@
 
 import math
 
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.census import base_named, head_count, is_living
 from world.values import Type
 
-_OWN = Trait.YIELDS | Trait.BODILY
+_OWN = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
 
 
 @term(Type.NUMBER, _OWN)
-def age(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def age(zone: AiZone, row: int, _: float, __: float) -> float:
     """In seconds, of a mob with `needs`, `traits`, `lifespan` or `max_population`; else 0."""
     if not (len(zone.lives) and zone.lives[0, row].has_begun):
         return 0.0
@@ -19,19 +19,19 @@ def age(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 
 
 @term(Type.NUMBER, _OWN)
-def generation(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def generation(zone: AiZone, row: int, _: float, __: float) -> float:
     """One more than its parent's; 0 if it was not bred."""
     return zone.lives[0, row].generation if len(zone.lives) else 0
 
 
-@term(Type.NUMBER, Trait.YIELDS, mob=Type.KIND)
-def population(zone: ThinkingZone, row: int, mob: float, _: float) -> float:
+@term(Type.NUMBER, WordFlag.SHADOWABLE, mob=Type.KIND)
+def population(zone: AiZone, row: int, mob: float, _: float) -> float:
     """How many of that kind, or piles of that item, the zone had when this tick began."""
     return head_count(zone, int(mob))
 
 
-@term(Type.NUMBER, Trait.YIELDS, mob=Type.KIND, stat=Type.VARIABLE)
-def average(zone: ThinkingZone, row: int, mob: float, stat: float) -> float:
+@term(Type.NUMBER, WordFlag.SHADOWABLE, mob=Type.KIND, stat=Type.VARIABLE)
+def average(zone: AiZone, row: int, mob: float, stat: float) -> float:
     """The mean of that `base` over the living of that kind. It looks at every entity, so only a
     trigger or a scenario may ask."""
     total, count = 0.0, 0

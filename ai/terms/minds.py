@@ -2,9 +2,9 @@
 
 import math
 
-from ai.subjects import handle_for
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.subjects import subject_handle
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.census import base_named
 from world.compiled import compiled
@@ -16,20 +16,20 @@ NO_TEXT = id_of("")
 
 
 @term(Type.TRUTH)
-def idle(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def idle(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its task list is empty."""
     return zone.agendas[row].task_count == 0
 
 
 @term(Type.STATE)
-def state(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def state(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its innermost state. `state == fight` also holds in the states inside `fight`."""
     index = zone.minds[row].state
     return 0 if index == NONE else zone.program.states[index].name
 
 
 @term(Type.TRUTH, state=Type.STATE)
-def _in_state(zone: ThinkingZone, row: int, state: float, _: float) -> float:
+def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
     index = int(zone.minds[row].state)
     while index != NONE and zone.program.states[index].name != state:
         index = zone.program.states[index].parent
@@ -37,7 +37,7 @@ def _in_state(zone: ThinkingZone, row: int, state: float, _: float) -> float:
 
 
 @term(Type.NUMBER)
-def state_time(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
     """Seconds since it last changed state."""
     count = zone.memories[row].switch_count
     since = zone.switches[(count - 1) % len(zone.switches), row].tick if count else zone.clock.tick
@@ -45,7 +45,7 @@ def state_time(zone: ThinkingZone, row: int, _: float, __: float) -> float:
 
 
 @term(Type.NUMBER, timer=Type.TIMER)
-def time_left(zone: ThinkingZone, row: int, timer: float, _: float) -> float:
+def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
     """Seconds until that timer runs out; 0 if it is not running."""
     slot = timer_slot(zone, row, int(timer))
     ticks = 0.0 if slot == NONE else zone.timers[slot, row].due_at - zone.clock.tick
@@ -53,65 +53,65 @@ def time_left(zone: ThinkingZone, row: int, timer: float, _: float) -> float:
 
 
 @term(Type.NUMBER)
-def amount(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def amount(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's number, for an event that gives one."""
-    return zone.space.thought.detail
+    return zone.scratch.thought.detail
 
 
 @term(Type.TEXT)
-def text(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def text(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's text, for an event that gives one."""
-    return zone.space.thought.detail
+    return zone.scratch.thought.detail
 
 
 @term(Type.NUMBER, name=Type.VARIABLE, otherwise=Type.NUMBER)
-def _variable(zone: ThinkingZone, row: int, name: float, otherwise: float) -> float:
+def _variable(zone: AiZone, row: int, name: float, otherwise: float) -> float:
     slot = variable_slot(zone, row, int(name))
     return otherwise if slot == NONE else zone.variables[slot, row]
 
 
 @term(Type.NUMBER, stat=Type.VARIABLE)
-def base(zone: ThinkingZone, row: int, stat: float, _: float) -> float:
+def base(zone: AiZone, row: int, stat: float, _: float) -> float:
     """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
     return base_named(zone, row, int(stat))
 
 
 @term(Type.NUMBER, place=Type.NUMBER)
-def _argument(zone: ThinkingZone, row: int, place: float, _: float) -> float:
-    is_fresh = zone.space.thought.commanded
-    return zone.space.arguments[int(place)] if is_fresh else zone.arguments[int(place), row]
+def _argument(zone: AiZone, row: int, place: float, _: float) -> float:
+    is_fresh = zone.scratch.thought.is_command_fresh
+    return zone.scratch.arguments[int(place)] if is_fresh else zone.arguments[int(place), row]
 
 
 @term(Type.TRUTH, name=Type.FACT, about=Type.ENTITY)
-def _fact(zone: ThinkingZone, row: int, name: float, about: float) -> float:
-    return fact_slot(zone, row, int(name), handle_for(zone, row, int(about))) != NONE
+def _fact(zone: AiZone, row: int, name: float, about: float) -> float:
+    return fact_slot(zone, row, int(name), subject_handle(zone, row, int(about))) != NONE
 
 
 @term(Type.NUMBER, place=Type.NUMBER)
-def _belief(zone: ThinkingZone, row: int, place: float, _: float) -> float:
-    return zone.space.supposed[int(place)]
+def _belief(zone: AiZone, row: int, place: float, _: float) -> float:
+    return zone.scratch.beliefs[int(place)]
 
 
 @compiled
-def _has_pondered(zone: ThinkingZone, row: int) -> bool:
+def _has_pondered(zone: AiZone, row: int) -> bool:
     has_one = len(zone.conclusions) > 0 and zone.conclusions[0, row].name != 0
     return has_one and zone.conclusions[0, row].is_a_game
 
 
-@term(Type.TEXT, Trait.YIELDS)
-def best_move(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TEXT, WordFlag.SHADOWABLE)
+def best_move(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder` chose, as text."""
     return zone.conclusions[0, row].move if _has_pondered(zone, row) else NO_TEXT
 
 
-@term(Type.TEXT, Trait.YIELDS)
-def best_position(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.TEXT, WordFlag.SHADOWABLE)
+def best_position(zone: AiZone, row: int, _: float, __: float) -> float:
     """The position after that move, if the game gives it as text."""
     return zone.conclusions[0, row].after if _has_pondered(zone, row) else NO_TEXT
 
 
-@term(Type.NUMBER, Trait.YIELDS)
-def best_score(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.NUMBER, WordFlag.SHADOWABLE)
+def best_score(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder`, or round of `outwit`, expects to come of its move."""
     has_one = len(zone.conclusions) and zone.conclusions[0, row].name
     return zone.conclusions[0, row].value if has_one else math.nan

@@ -4,9 +4,9 @@ import math
 
 from ai.perception import is_seen
 from ai.reach import is_near_place
-from ai.subjects import point_at, subject_place, subject_row
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.subjects import pack_point, subject_position, subject_row
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.entities import NOBODY, last_handle
 from world.regions import is_inside
@@ -14,76 +14,76 @@ from world.values import Type
 from world.vectors import length
 
 
-@term(Type.PLACE, Trait.BODILY)
-def home(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY)
+def home(zone: AiZone, row: int, _: float, __: float) -> float:
     """Where it appeared, or where it last left its patrol or stopped following."""
     return -last_handle(zone, row)
 
 
 @term(Type.PLACE, x=Type.NUMBER, y=Type.NUMBER)
-def point(zone: ThinkingZone, row: int, x: float, y: float) -> float:
+def point(zone: AiZone, row: int, x: float, y: float) -> float:
     """That point of the map."""
-    return point_at(x, y)
+    return pack_point(x, y)
 
 
 @term(Type.PLACE, place=Type.PLACE)
-def _pin(zone: ThinkingZone, row: int, place: float, _: float) -> float:
-    at_x, at_y = subject_place(zone, row, int(place))
-    return point_at(at_x, at_y)
+def _pin(zone: AiZone, row: int, place: float, _: float) -> float:
+    at_x, at_y = subject_position(zone, row, int(place))
+    return pack_point(at_x, at_y)
 
 
 @term(Type.PLACE, region=Type.REGION)
-def _centre(zone: ThinkingZone, row: int, region: float, _: float) -> float:
+def _centre(zone: AiZone, row: int, region: float, _: float) -> float:
     regions = zone.catalog.regions
     index = find_named(regions, int(region))
-    return NOBODY if index == NONE else point_at(regions[index].x, regions[index].y)
+    return NOBODY if index == NONE else pack_point(regions[index].x, regions[index].y)
 
 
-@term(Type.PLACE, Trait.BODILY, distance=Type.NUMBER)
-def ahead(zone: ThinkingZone, row: int, distance: float, _: float) -> float:
+@term(Type.PLACE, WordFlag.NEEDS_BODY, distance=Type.NUMBER)
+def ahead(zone: AiZone, row: int, distance: float, _: float) -> float:
     """The point that far along the way it is walking; where it is, if it stands still."""
     body = zone.bodies[row]
     dx, dy = body.to_x - body.x, body.to_y - body.y
     share = distance / length(dx, dy) if length(dx, dy) > 1e-9 else 0.0
-    return point_at(body.x + dx * share, body.y + dy * share)
+    return pack_point(body.x + dx * share, body.y + dy * share)
 
 
 @term(Type.NUMBER)
-def x(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def x(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its position, rightwards."""
     return zone.bodies[row].x
 
 
 @term(Type.NUMBER)
-def y(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def y(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its position, downwards."""
     return zone.bodies[row].y
 
 
 @term(Type.NUMBER, place=Type.PLACE, other=(Type.PLACE, "self"))
-def distance(zone: ThinkingZone, row: int, place: float, other: float) -> float:
+def distance(zone: AiZone, row: int, place: float, other: float) -> float:
     """In a straight line, between centres. Infinite if either does not exist."""
-    from_x, from_y = subject_place(zone, row, int(place))
-    to_x, to_y = subject_place(zone, row, int(other))
+    from_x, from_y = subject_position(zone, row, int(place))
+    to_x, to_y = subject_position(zone, row, int(other))
     return math.inf if math.isinf(from_x) else length(from_x - to_x, from_y - to_y)
 
 
-@term(Type.TRUTH, Trait.BODILY | Trait.YIELDS, place=Type.PLACE, within=Type.AMOUNT)
-def in_reach(zone: ThinkingZone, row: int, place: float, within: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, place=Type.PLACE, within=Type.AMOUNT)
+def in_reach(zone: AiZone, row: int, place: float, within: float) -> float:
     """An entity, a door or another place is within that `distance`, with no wall between."""
-    at_x, at_y = subject_place(zone, row, int(place))
+    at_x, at_y = subject_position(zone, row, int(place))
     return math.isfinite(at_x) and is_near_place(zone, row, at_x, at_y, within)
 
 
-@term(Type.TRUTH, Trait.BODILY, region=Type.REGION)
-def inside(zone: ThinkingZone, row: int, region: float, _: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, region=Type.REGION)
+def inside(zone: AiZone, row: int, region: float, _: float) -> float:
     """Its centre is in that region of the zone."""
     index, body = find_named(zone.catalog.regions, int(region)), zone.bodies[row]
     return index != NONE and is_inside(zone, zone.catalog.regions[index], body.x, body.y)
 
 
-@term(Type.TRUTH, Trait.BODILY, entity=Type.ENTITY)
-def sees(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+@term(Type.TRUTH, WordFlag.NEEDS_BODY, entity=Type.ENTITY)
+def sees(zone: AiZone, row: int, entity: float, _: float) -> float:
     """That one is within its `sight` and its field of view, with no wall between."""
     other = subject_row(zone, row, int(entity))
     return other != NONE and is_seen(zone, row, other)

@@ -7,9 +7,9 @@ from ai.senses.smelling import freshest_in_smell
 from ai.senses.traces import strength_of
 from ai.shots.aiming import intercept_of
 from ai.shots.threats import is_on_course_for
-from ai.subjects import handle_for, point_at, subject_place, subject_row
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone, is_open_between
+from ai.subjects import pack_point, subject_handle, subject_position, subject_row
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.entities import NOBODY, is_creature, row_of
 from world.facing import ON_TARGET, bearing_of
@@ -18,68 +18,68 @@ from world.threat import threat_slot, ticks_lost
 from world.values import Type
 
 _OF_TARGET = Type.ENTITY, "target"
-_NEW = Trait.BODILY | Trait.YIELDS
+_NEW = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 
 
 @term(Type.NUMBER, _NEW, place=Type.PLACE)
-def angle_to(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
     """Degrees between the way that it faces and a place, from 0 to 180.
     `target.angle_to(self) > 120` holds behind the target's back."""
-    x, y = subject_place(zone, row, int(place))
+    x, y = subject_position(zone, row, int(place))
     cos, sin = bearing_of(zone, row, x, y)
     return math.nan if math.isinf(x) else math.degrees(math.atan2(abs(sin), cos))
 
 
 @term(Type.NUMBER, _NEW, place=Type.PLACE)
-def side_of(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
     """1 if the place is to its right, -1 to its left, and 0 straight ahead or behind."""
-    x, y = subject_place(zone, row, int(place))
+    x, y = subject_position(zone, row, int(place))
     sin = bearing_of(zone, row, x, y)[1]
     return math.nan if math.isinf(x) else 0.0 if abs(sin) < 1e-6 else math.copysign(1.0, sin)
 
 
 @term(Type.TRUTH, _NEW, place=Type.PLACE)
-def faces(zone: ThinkingZone, row: int, place: float, _: float) -> float:
+def faces(zone: AiZone, row: int, place: float, _: float) -> float:
     """The place is within 10 degrees of straight ahead."""
-    x, y = subject_place(zone, row, int(place))
+    x, y = subject_position(zone, row, int(place))
     return math.isfinite(x) and bearing_of(zone, row, x, y)[0] >= ON_TARGET
 
 
 @term(Type.TRUTH, _NEW, entity=_OF_TARGET)
-def hears(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
     """That one made the last noise that it heard, within the last second."""
     if not len(zone.senses):
         return False
-    senses, handle = zone.senses[0, row], handle_for(zone, row, int(entity))
+    senses, handle = zone.senses[0, row], subject_handle(zone, row, int(entity))
     is_recent = zone.clock.tick - senses.noise_at <= zone.catalog.settings.tick_rate
     return handle != NOBODY and senses.noise_from == handle and is_recent
 
 
 @term(Type.PLACE, _NEW, entity=_OF_TARGET)
-def last_known(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
     """Where it last saw, heard, felt, smelt or was told of a foe, or heard the maker of the last
     noise. Nowhere, of anyone else."""
-    handle = handle_for(zone, row, int(entity))
+    handle = subject_handle(zone, row, int(entity))
     slot = threat_slot(zone, row, handle)
     if slot != NONE:
-        return point_at(float(zone.threats[slot, row].x), float(zone.threats[slot, row].y))
+        return pack_point(float(zone.threats[slot, row].x), float(zone.threats[slot, row].y))
     if len(zone.senses) and handle != NOBODY and zone.senses[0, row].noise_from == handle:
-        return point_at(zone.senses[0, row].noise_x, zone.senses[0, row].noise_y)
+        return pack_point(zone.senses[0, row].noise_x, zone.senses[0, row].noise_y)
     return NOBODY
 
 
 @term(Type.NUMBER, _NEW, entity=_OF_TARGET)
-def lost_for(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
     """Seconds since it last had news of a foe, in any of those ways, less any that it spent stunned
     or rooted. Infinite, of anyone else."""
-    slot = threat_slot(zone, row, handle_for(zone, row, int(entity)))
+    slot = threat_slot(zone, row, subject_handle(zone, row, int(entity)))
     if slot == NONE:
         return math.inf
     return ticks_lost(zone, row, slot) / zone.catalog.settings.tick_rate
 
 
 @term(Type.NUMBER, _NEW, entity=_OF_TARGET)
-def scent_of(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
+def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
     """How fresh that one's trail is within its `smell`, from 1 down to 0 for none."""
     other = subject_row(zone, row, int(entity))
     number = freshest_in_smell(zone, row, other) if is_creature(zone, other) else NONE
@@ -87,31 +87,33 @@ def scent_of(zone: ThinkingZone, row: int, entity: float, _: float) -> float:
 
 
 @term(Type.TRUTH, _NEW, danger=(Type.PLACE, "target"))
-def in_cover(zone: ThinkingZone, row: int, danger: float, _: float) -> float:
+def in_cover(zone: AiZone, row: int, danger: float, _: float) -> float:
     """A wall stands between it and that one, at any distance."""
-    x, y = subject_place(zone, row, int(danger))
-    return math.isfinite(x) and not is_open_between(
+    x, y = subject_position(zone, row, int(danger))
+    return math.isfinite(x) and not has_line_of_sight(
         zone, x, y, zone.bodies[row].x, zone.bodies[row].y
     )
 
 
 @term(Type.ENTITY, _NEW)
-def incoming(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
     """The projectile that it has seen coming, while that is still on course to hit it."""
-    shot = row_of(zone, zone.senses[0, row].warned_of) if len(zone.senses) else NONE
+    projectile = row_of(zone, zone.senses[0, row].warned_of) if len(zone.senses) else NONE
     return (
-        zone.entities[shot].handle if shot != NONE and is_on_course_for(zone, shot, row) else NOBODY
+        zone.entities[projectile].handle
+        if projectile != NONE and is_on_course_for(zone, projectile, row)
+        else NOBODY
     )
 
 
 @term(Type.ENTITY, _NEW)
-def shooter(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
     """Of a projectile: who shot it."""
     return zone.flights[0, row].shooter if zone.entities[row].role == Role.SHOT else NOBODY
 
 
 @term(Type.TRUTH, _NEW, ability=Type.ABILITY, entity=_OF_TARGET)
-def can_intercept(zone: ThinkingZone, row: int, ability: float, entity: float) -> float:
+def can_intercept(zone: AiZone, row: int, ability: float, entity: float) -> float:
     """That ability's projectile could catch that one within its range, if it kept its course."""
     slot, other = ability_slot(zone, row, int(ability)), subject_row(zone, row, int(entity))
     if slot == NONE or other == NONE or ability_in(zone, row, slot).projectile == NONE:

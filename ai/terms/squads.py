@@ -1,29 +1,29 @@
 """A mob's squad."""
 
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.entities import NOBODY
 from world.squads import leader_of, squad_in_touch, squad_of
 from world.values import Type
 
-_NEW = Trait.BODILY | Trait.YIELDS
+_NEW = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 
 
 @term(Type.ENTITY, _NEW)
-def squad(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def squad(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its squad, for its blackboard: `squad.alarm`. Nobody while it is out of touch."""
     own = squad_in_touch(zone, row)
     return NOBODY if own == NONE else zone.entities[own].handle
 
 
 @term(Type.TRUTH, _NEW, role=Type.ROLE)
-def has_role(zone: ThinkingZone, row: int, role: float, _: float) -> float:
+def has_role(zone: AiZone, row: int, role: float, _: float) -> float:
     """In its squad."""
     return squad_of(zone, row) != NONE and zone.catalog.posts[zone.entities[row].berth].role == role
 
 
 @term(Type.TRUTH, _NEW)
-def leads(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def leads(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is its squad's leader."""
     return squad_of(zone, row) != NONE and leader_of(zone, squad_of(zone, row)) == row

@@ -4,10 +4,10 @@ import math
 
 from ai.groups import Group, gather_group, sum_up
 from ai.perception import find_nearest_enemy
-from ai.program import Scan
-from ai.subjects import LEADER, handle_for
-from ai.vocabulary import Trait, term
-from ai.zone import ThinkingZone
+from ai.program import ScanOp
+from ai.subjects import LEADER, subject_handle
+from ai.vocabulary import WordFlag, term
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
 from world.entities import NOBODY, last_handle, row_of
@@ -19,37 +19,37 @@ from world.values import Type
 
 
 @compiled
-def _one_of(zone: ThinkingZone, row: int, group: Group, scan: Scan) -> float:
+def _one_of(zone: AiZone, row: int, group: Group, scan: ScanOp) -> float:
     return sum_up(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
 
 
 @term(Type.ENTITY)
-def self_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def self_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The mob itself."""
     return last_handle(zone, row)
 
 
 @term(Type.ENTITY)
-def nobody(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def nobody(zone: AiZone, row: int, _: float, __: float) -> float:
     """No entity."""
     return NOBODY
 
 
 @term(Type.ENTITY)
-def zone_(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The zone itself, for its variables and facts: `zone.wave`. It sees everything."""
     return zone.entities[zone.lists[DIRECTORS, 0]].handle
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def target(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def target(zone: AiZone, row: int, _: float, __: float) -> float:
     """The first on its threat table; or whom a player is attacking, or has cast at within 5 s. A
     running task follows it when it changes."""
     return zone.minds[row].target
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def second_threat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """The greatest threat after `target`."""
     second, greatest = NOBODY, -1.0
     for slot in range(zone.minds[row].threat_count):
@@ -60,23 +60,23 @@ def second_threat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     return second
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def random_threat(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def random_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """Anyone on its threat table, drawn afresh each time."""
-    return _one_of(zone, row, Group.THREATS, Scan.RANDOM)
+    return _one_of(zone, row, Group.THREATS, ScanOp.RANDOM)
 
 
-@term(Type.NUMBER, Trait.BODILY, foe=Type.ENTITY)
-def threat(zone: ThinkingZone, row: int, foe: float, _: float) -> float:
+@term(Type.NUMBER, WordFlag.NEEDS_BODY, foe=Type.ENTITY)
+def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
     """That one's entry on its threat table, or 0."""
-    slot = threat_slot(zone, row, int(foe))
+    slot = threat_slot(zone, row, int(enemy))
     return 0.0 if slot == NONE else zone.threats[slot, row].amount
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def nearest_enemy(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest living enemy in sight."""
-    thought = zone.space.thought
+    thought = zone.scratch.thought
     if thought.nearest_for != row:
         enemy = find_nearest_enemy(zone, row, False)
         thought.nearest_enemy = NOBODY if enemy == NONE else zone.entities[enemy].handle
@@ -84,61 +84,61 @@ def nearest_enemy(zone: ThinkingZone, row: int, _: float, __: float) -> float:
     return thought.nearest_enemy
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def weakest_enemy(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def weakest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The enemy in sight with the least `health_pct`."""
-    return _one_of(zone, row, Group.ENEMIES, Scan.WEAKEST)
+    return _one_of(zone, row, Group.ENEMIES, ScanOp.WEAKEST)
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def nearest_ally(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def nearest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest ally in sight."""
-    return _one_of(zone, row, Group.ALLIES, Scan.NEAREST)
+    return _one_of(zone, row, Group.ALLIES, ScanOp.NEAREST)
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def weakest_ally(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def weakest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The ally in sight with the least `health_pct`; never the mob itself."""
-    return _one_of(zone, row, Group.ALLIES, Scan.WEAKEST)
+    return _one_of(zone, row, Group.ALLIES, ScanOp.WEAKEST)
 
 
 @term(Type.ENTITY, item=Type.ITEM)
-def nearest_item(zone: ThinkingZone, row: int, item: float, _: float) -> float:
+def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     """The nearest pile of that item in sight."""
     grid, first = zone.grid, gather_group(zone, row, Group.ITEMS.value, math.inf)
     stop, grid.height.count = grid.height.count, first
     for index in range(first, stop):
         if count_of(zone, grid.gathered[index], int(item)):
             gather(zone, grid.gathered[index])
-    return sum_up(zone, row, first, Scan.NEAREST.value)
+    return sum_up(zone, row, first, ScanOp.NEAREST.value)
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def leader(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def leader(zone: AiZone, row: int, _: float, __: float) -> float:
     """The leader of its party or squad, if that is another in this zone. A running task follows it
     when it changes."""
-    return handle_for(zone, row, LEADER)
+    return subject_handle(zone, row, LEADER)
 
 
-@term(Type.ENTITY, Trait.BODILY)
-def summoner(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+def summoner(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who summoned it."""
     return zone.ties[row].summoner
 
 
 @term(Type.ENTITY)
-def source(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def source(zone: AiZone, row: int, _: float, __: float) -> float:
     """Whom the rule's event is about."""
-    return zone.space.thought.source
+    return zone.scratch.thought.source
 
 
 @term(Type.ENTITY)
-def attacker(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def attacker(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who struck `source`, for an event that gives it."""
-    return zone.space.thought.detail
+    return zone.scratch.thought.detail
 
 
 @term(Type.ENTITY)
-def victim(zone: ThinkingZone, row: int, _: float, __: float) -> float:
+def victim(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who was killed, for an event that gives it. After a wait, a mob has gone."""
-    return zone.space.thought.detail
+    return zone.scratch.thought.detail

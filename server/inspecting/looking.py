@@ -167,7 +167,7 @@ class Looker:
 
     async def _fixed(self, wanted: dict[str, Overlay], survey: Survey, box: Box) -> Result:
         zone, sketches = survey.zone, {}
-        grounds = _edition_of(zone), doors_of(zone), box, survey.chart
+        grounds = _edition_of(zone), doors_of(zone), box, survey.nav
         drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
         for name, each in wanted.items():
             if each.is_fixed and drawn.get(name) != grounds:

@@ -30,9 +30,9 @@ class Survey:
         used = zone.tables.clock.rows_used
         self.entities = np.asarray(zone.tables.entities)[:used]
         self.x, self.y = (zone.tables.bodies[axis][:used].copy() for axis in "xy")
-        charts = zone.tables.catalog.kinds["chart"]
-        own = charts[PLAYER if picked is None else self.entities["kind"][picked]]
-        self.chart = int(own if own != NONE else charts[PLAYER])  # of the body picked, or a player
+        nav_data = zone.tables.catalog.kinds["nav"]
+        own = nav_data[PLAYER if picked is None else self.entities["kind"][picked]]
+        self.nav = int(own if own != NONE else nav_data[PLAYER])  # of the body picked, or a player
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:

@@ -5,7 +5,7 @@ from typing import Any
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
-from ai.subjects import SELF, TARGET, handle_for
+from ai.subjects import SELF, TARGET, subject_handle
 from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
 from world.catalog import NONE, Ability
@@ -42,7 +42,7 @@ def is_beyond_clients(values: Values, row: int, action: Action) -> bool:
     for parameter in binding.unbound:
         value, default = (getattr(each, parameter.field) for each in (action, binding.defaults))
         if parameter.type is Type.ENTITY and default == SELF:
-            if values.row(handle_for(values.zone, row, value)) not in (row, NONE):
+            if values.row(subject_handle(values.zone, row, value)) not in (row, NONE):
                 return True
         elif value != default:
             return True
@@ -56,7 +56,7 @@ def _abilities_of(values: Values, row: int) -> list[Ability]:
 
 
 def _is_at_oneself(values: Values, row: int, cast: Action) -> bool:
-    handle = handle_for(values.zone, row, cast.subject)
+    handle = subject_handle(values.zone, row, cast.subject)
     if cast.subject != TARGET:
         return values.row(handle) == row
     named = (each for each in _abilities_of(values, row) if each.name == cast.choice)
@@ -71,7 +71,7 @@ def _wire_value(values: Values, row: int, action: Action, field: BoundField) -> 
     if not value and field.parameter.default in ("nobody", "nothing") and field.is_optional:
         return None
     if of_type is Type.ENTITY:
-        return values.client_id(int(handle_for(values.zone, row, value)))
+        return values.client_id(int(subject_handle(values.zone, row, value)))
     if of_type is Type.ABILITIES:
         slots = enumerate(_abilities_of(values, row))
         return (

@@ -17,7 +17,7 @@ from ai.language.listing import Listing
 from ai.navigation.baking.charts import Report, unreported
 from ai.program import Program
 from ai.terms.dispatch import TERM_NUMBERS
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.charting import Charts, bake_charts, charts_needed
 from server.step.formats.arrays import Packed, pack_array
@@ -49,7 +49,7 @@ class Blueprint:
     roster: list[Entry]
     program: Program
     catalog: Catalog
-    charts: Charts
+    nav_data: Charts
     others: dict[str, "Blueprint"] = field(default_factory=dict)  # see `other`
 
     @property
@@ -177,7 +177,7 @@ class Blueprint:
         drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
         terrain = [(name, *each[1:]) for name, each in self.map.features.terrain.items()]
         content += (terrain, list(self.map.features.doors))
-        engine = self.legend, ThinkingZone.layout()
+        engine = self.legend, AiZone.layout()
         return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
 
 
@@ -213,7 +213,7 @@ def bake_stage(
     roster = [*world.bodies, *world.own_kinds(stage)]
     brains = [compiler.brain_of(entry) for entry in roster]
     errands = compiler.add_errands(stage)
-    charts = bake_charts(compiler, stage, roster, like.charts if like else None, report)
+    nav_data = bake_charts(compiler, stage, roster, like.nav_data if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
@@ -231,7 +231,7 @@ def bake_stage(
             stage,
             roster,
             Minds(brains, heard, compiler.listing.formulas, errands, counts_heads),
-            Fits(charts.sizes, charts.of_kinds),
+            Fits(nav_data.sizes, nav_data.of_kinds),
         ),
-        charts=charts,
+        nav_data=nav_data,
     )

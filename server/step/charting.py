@@ -42,7 +42,7 @@ class Charts:
     digest: str  # of the map
     sight: Mesh
     terrain: Mesh
-    spreading: Lattice
+    influence_grid: Lattice
     by_needs: dict[Needs, Chart]
     sizes: list[float]  # of those in turn, rising
     of_kinds: list[int]  # which fits each, or NONE
@@ -56,16 +56,16 @@ def bake_charts(
     like = like if like and like.digest == world_map.digest else None
     sight, by_needs, sizes = like.sight if like else bake_sight(world_map, report), {}, []
     for size, needs in charts_needed(compiler, stage, roster):
-        chart = (like and like.by_needs.get(needs)) or bake_chart(world_map, needs, report)
-        if len(chart.mesh.triangles) and needs not in by_needs:
-            by_needs[needs] = chart
+        nav = (like and like.by_needs.get(needs)) or bake_chart(world_map, needs, report)
+        if len(nav.mesh.triangles) and needs not in by_needs:
+            by_needs[needs] = nav
             sizes.append(size)
     cells = influence_cells(spec, stage)
     return Charts(
         digest=world_map.digest,
         sight=sight,
         terrain=like.terrain if like else bake_terrain(world_map, report),
-        spreading=bake_spreading(world_map, sight, cells, report)
+        influence_grid=bake_spreading(world_map, sight, cells, report)
         if spec.influence
         else no_lattice(),
         by_needs=by_needs,

@@ -9,8 +9,8 @@ from ai.players.answering import drop_commanded_tasks
 from ai.players.conversing import choose
 from ai.scripts.orders import Action, set_order
 from ai.scripts.values import Values
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from protocol import commands
 from server.step.actor_commands import client_arguments, command_name, is_beyond_clients
 from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION
@@ -134,12 +134,12 @@ HANDLERS: dict[type[commands.Command], Callable[[Dispatcher, int, Any], Refusal 
 
 
 @kernel
-def _obey(zone: ThinkingZone, row: int, insertion: int) -> int:
+def _obey(zone: AiZone, row: int, insertion: int) -> int:
     """Do `space.order`. It is checked before anything on the task list makes way for it."""
-    order, entity = zone.space.order, zone.entities[row]
+    order, entity = zone.scratch.order, zone.entities[row]
     if not (entity.handle or _NEEDS_NO_BODY[order.action]):
         return Outcome.DEAD
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     order.started, order.rule = False, COMMAND
     if insertion == Insertion.AT_ONCE:
         if entity.stunned and not _NEEDS_NO_BODY[order.action]:
@@ -159,15 +159,15 @@ def _obey(zone: ThinkingZone, row: int, insertion: int) -> int:
 
 
 @kernel
-def _append(zone: ThinkingZone, row: int) -> int:
+def _append(zone: AiZone, row: int) -> int:
     return _add_order(zone, row, zone.agendas[row].task_count)
 
 
 @kernel
-def _add_order(zone: ThinkingZone, row: int, slot: int) -> int:
+def _add_order(zone: AiZone, row: int, slot: int) -> int:
     if not has_room(zone, row, 1):
         return Outcome.TOO_MANY_TASKS
-    order = zone.space.order
+    order = zone.scratch.order
     task = add_task(zone, row, slot, order.action, COMMAND)
     task.subject, task.choice = order.subject, order.choice
     task.amount, task.x, task.y = order.amount, order.x, order.y

@@ -11,14 +11,14 @@ from ai.shots.flying import fly_shots
 from ai.squads.mustering import muster
 from ai.steering.avoiding import give_way
 from ai.steering.company import take_glimpses
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.compiled import kernel
 from world.facing import turn_bodies
 from world.lists import SHOTS
 
 
 @kernel
-def work_the_land(zone: ThinkingZone) -> None:
+def work_the_land(zone: AiZone) -> None:
     if zone.catalog.settings.has_harm:
         scorch(zone)
     if len(zone.dozes):
@@ -28,20 +28,20 @@ def work_the_land(zone: ThinkingZone) -> None:
 
 
 @kernel
-def hear_and_muster(zone: ThinkingZone) -> None:
+def hear_and_muster(zone: AiZone) -> None:
     if zone.catalog.settings.has_hearing:
         listen(zone)
     muster(zone)
 
 
 @kernel
-def start_moves(zone: ThinkingZone) -> None:
+def start_moves(zone: AiZone) -> None:
     if len(zone.drives):
         take_glimpses(zone)
 
 
 @kernel
-def finish_moves(zone: ThinkingZone) -> None:
+def finish_moves(zone: AiZone) -> None:
     """A new projectile's brain starts before it flies, since it may meet something at once."""
     if zone.catalog.settings.gives_way:
         give_way(zone)
@@ -54,6 +54,6 @@ def finish_moves(zone: ThinkingZone) -> None:
 
 
 @kernel
-def note_trails(zone: ThinkingZone) -> None:
+def note_trails(zone: AiZone) -> None:
     if len(zone.spoors):
         leave_traces(zone)

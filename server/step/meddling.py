@@ -1,7 +1,7 @@
 """What an operator or a designer does to a zone from outside."""
 
 from ai.placing import jump_near, put_near
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import row_of
@@ -15,7 +15,7 @@ from world.tasks import set_aside
 
 
 @kernel
-def displace(zone: ThinkingZone, handle: int, x: float, y: float) -> int:
+def displace(zone: AiZone, handle: int, x: float, y: float) -> int:
     """As `teleport`, but of a pile too. Its home stays where it was."""
     row = row_of(zone, handle)
     if row == NONE or zone.entities[row].role >= Role.SHOT:
@@ -27,7 +27,7 @@ def displace(zone: ThinkingZone, handle: int, x: float, y: float) -> int:
 
 
 @kernel
-def conjure_pile(zone: ThinkingZone, name: int, count: int, x: float, y: float) -> int:
+def conjure_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int:
     """As if someone had dropped it."""
     item = item_named(zone, name)
     is_full = check_drop(zone, WORLD) != Outcome.RUNNING

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ai.chasing import out_of_view
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from protocol.hello import folded
 from server.step.inputs import Player
 from world.catalog import NONE
@@ -16,7 +16,7 @@ from world.values import id_of
 GONE = 1  # a handle that nothing has, and that is not NOBODY
 
 
-def handle_meant(zone: ThinkingZone, players: Mapping[int, Player], target: int | str) -> int:
+def handle_meant(zone: AiZone, players: Mapping[int, Player], target: int | str) -> int:
     """Of an entity by its id, or of a player by name."""
     if isinstance(target, str):
         wanted = folded(target)
@@ -25,33 +25,33 @@ def handle_meant(zone: ThinkingZone, players: Mapping[int, Player], target: int 
     return _handle_of(zone, target, player.row if player else NONE)
 
 
-def item_meant(zone: ThinkingZone, row: int, item: int | str) -> int:
+def item_meant(zone: AiZone, row: int, item: int | str) -> int:
     """By its name, or by the id of one of that body's single items."""
     return id_of(item) if isinstance(item, str) else _own_single(zone, row, item)
 
 
 @kernel
-def is_in_view(zone: ThinkingZone, row: int, handle: int) -> bool:
+def is_in_view(zone: AiZone, row: int, handle: int) -> bool:
     """And alive."""
     other = row_of(zone, handle)
     return other != NONE and zone.entities[other].id != 0 and not out_of_view(zone, row, other)
 
 
 @kernel
-def held_item(zone: ThinkingZone, row: int, item: int) -> int:
+def held_item(zone: AiZone, row: int, item: int) -> int:
     """GONE unless the body holds it. A single's name becomes the very one that it stands for."""
     return particular(zone, row, item) if count_of(zone, row, item) else GONE
 
 
 @kernel
-def _handle_of(zone: ThinkingZone, entity_id: int, player_row: int) -> int:
+def _handle_of(zone: AiZone, entity_id: int, player_row: int) -> int:
     row = row_of(zone, entity_id // 2) if player_row == NONE else player_row
     is_there = row != NONE and zone.entities[row].id == entity_id
     return last_handle(zone, row) if is_there else GONE
 
 
 @kernel
-def _own_single(zone: ThinkingZone, row: int, serial: int) -> int:
+def _own_single(zone: AiZone, row: int, serial: int) -> int:
     index = newest_of(zone, row)
     while index != NONE and zone.singles[index].serial != serial:
         index = older_than(zone, index)

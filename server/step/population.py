@@ -13,7 +13,7 @@ from ai.players.attending import (
 )
 from ai.players.borders import cross_borders, leave_regions, sweep_path
 from ai.squads.mustering import found_squad, mourn
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
 from world.compiled import compiled, kernel
@@ -36,7 +36,7 @@ from world.trades import end_trade
 
 
 @kernel
-def run_timers(zone: ThinkingZone) -> None:
+def run_timers(zone: AiZone) -> None:
     zone.clock.broadcast_work = zone.clock.relay_work = zone.clock.repeat_answers = 0
     fill_berths(zone)
     due = zone.clock.tick + MOMENT
@@ -51,20 +51,20 @@ def run_timers(zone: ThinkingZone) -> None:
 
 
 @kernel
-def fill_berths(zone: ThinkingZone) -> None:
+def fill_berths(zone: AiZone) -> None:
     for berth in range(len(zone.berths)):
         if zone.berths[berth].due_at <= zone.clock.tick:
             _spawn(zone, berth)
 
 
 @kernel
-def add_director(zone: ThinkingZone, kind: int) -> None:
+def add_director(zone: AiZone, kind: int) -> None:
     row = take_row(zone, kind, NONE)
     make_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
 
 
 @kernel
-def bury(zone: ThinkingZone) -> None:
+def bury(zone: AiZone) -> None:
     """Those whom a death kills in turn are buried a tick later, so no chain holds up the step."""
     clock, count, is_mourned = zone.clock, zone.clock.fallen_count, False
     for index in range(count):
@@ -93,13 +93,13 @@ def bury(zone: ThinkingZone) -> None:
 
 
 @kernel
-def settle(zone: ThinkingZone) -> None:
+def settle(zone: AiZone) -> None:
     """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
     index_neighbours(zone)
 
 
 @kernel
-def admit(zone: ThinkingZone, character: int, kind: int, name: int) -> int:
+def admit(zone: AiZone, character: int, kind: int, name: int) -> int:
     """Returns the player's row. The caller has checked that there is room."""
     row = take_row(zone, kind, NONE)
     zone.entities[row].id, zone.ties[row].name = character, name
@@ -108,7 +108,7 @@ def admit(zone: ThinkingZone, character: int, kind: int, name: int) -> int:
 
 
 @kernel
-def welcome(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
+def welcome(zone: AiZone, row: int, is_crossing: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
     awaken(zone)
     if not is_crossing:
@@ -116,7 +116,7 @@ def welcome(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
 
 
 @kernel
-def see_off(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
+def see_off(zone: AiZone, row: int, is_crossing: bool) -> None:
     """The rules have all their say, before anything of the player's is saved."""
     if len(zone.sweeps) and not is_crossing:
         sweep_path(zone, row, True)
@@ -130,7 +130,7 @@ def see_off(zone: ThinkingZone, row: int, is_crossing: bool) -> None:
 
 
 @kernel
-def dismiss(zone: ThinkingZone, row: int) -> None:
+def dismiss(zone: AiZone, row: int) -> None:
     end_trade(zone, row)
     end_conversation(zone, row)
     dismiss_summons(zone, row)
@@ -138,7 +138,7 @@ def dismiss(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def dismiss_with_summons(zone: ThinkingZone, row: int) -> None:
+def dismiss_with_summons(zone: AiZone, row: int) -> None:
     """They are gone at once, so that a player who comes straight back finds room for them."""
     player = zone.entities[row].id
     for place in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
@@ -149,7 +149,7 @@ def dismiss_with_summons(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _bury_the_mourned(zone: ThinkingZone, count: int) -> None:
+def _bury_the_mourned(zone: AiZone, count: int) -> None:
     think_of_the_fallen(zone)
     for index in range(count):
         fallen = zone.fallen[index]
@@ -158,7 +158,7 @@ def _bury_the_mourned(zone: ThinkingZone, count: int) -> None:
 
 
 @compiled
-def _remove(zone: ThinkingZone, row: int) -> None:
+def _remove(zone: AiZone, row: int) -> None:
     if (
         zone.entities[row].role == Role.MOB
         and zone.entities[row].berth == NONE
@@ -169,7 +169,7 @@ def _remove(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _tell_of_death(zone: ThinkingZone, fallen: Fall) -> None:
+def _tell_of_death(zone: AiZone, fallen: Fall) -> None:
     name, killer = kind_of(zone, fallen.row).name, float(fallen.killer)
     if is_player(zone, fallen.row):
         tell_of_player(zone, fallen.row, DIED, name, killer)
@@ -181,7 +181,7 @@ def _tell_of_death(zone: ThinkingZone, fallen: Fall) -> None:
 
 
 @compiled
-def _ring(zone: ThinkingZone, row: int) -> None:
+def _ring(zone: AiZone, row: int) -> None:
     zone.alarm_at[row] = zone.ties[row].due_at
     if zone.ties[row].due_at > zone.clock.tick:
         ring_timers(zone, row)
@@ -196,7 +196,7 @@ def _ring(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _put_at_entry(zone: ThinkingZone, row: int) -> None:
+def _put_at_entry(zone: AiZone, row: int) -> None:
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
         put_anywhere(zone, row, True)
@@ -205,7 +205,7 @@ def _put_at_entry(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _spawn(zone: ThinkingZone, berth: int) -> None:
+def _spawn(zone: AiZone, berth: int) -> None:
     zone.berths[berth].due_at = NEVER
     spawn = zone.catalog.spawns[zone.berths[berth].spawn]
     kind = zone.catalog.kinds[spawn.kind]

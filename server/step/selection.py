@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.zone import ThinkingZone, brain_of
+from ai.zone import AiZone, brain_of
 from world.catalog import NONE
 from world.compiled import Int32, Table, compiled, kernel, prefetch
 from world.dirty import DIRTY, MAYBE_DIRTY, WOUNDED
@@ -24,7 +24,7 @@ class Selection(NamedTuple):
     healths: NDArray[np.float64]
 
 
-def select(zone: ThinkingZone, players: list[int]) -> Selection:
+def select(zone: AiZone, players: list[int]) -> Selection:
     """`players` are the rows of those who are stored."""
     is_stored: Any = _are_rare(zone)
     is_stored[np.array(players, np.int64)] = True
@@ -41,7 +41,7 @@ def select(zone: ThinkingZone, players: list[int]) -> Selection:
     return Selection(saved, wounded[:hurt], healths[:hurt])
 
 
-def _are_rare(zone: ThinkingZone) -> NDArray[np.bool_]:
+def _are_rare(zone: AiZone) -> NDArray[np.bool_]:
     """By row. A rule may rest on where a boss or an escort stands, though it does nothing itself.
     So the kinds with the fewest spawns are always saved; in all but a large zone, that is all."""
     spawns, used = np.asarray(zone.catalog.spawns), zone.clock.rows_used
@@ -57,7 +57,7 @@ def _are_rare(zone: ThinkingZone) -> NDArray[np.bool_]:
 
 
 @kernel
-def _mark_foes(zone: ThinkingZone, saved: Table[int], is_foe: Table[bool]) -> bool:
+def _mark_foes(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
     """Of the saved mobs. Returns whether there are any."""
     has_any = False
     for index in range(len(saved)):
@@ -70,7 +70,7 @@ def _mark_foes(zone: ThinkingZone, saved: Table[int], is_foe: Table[bool]) -> bo
 
 
 @kernel
-def _mark_fellow_fighters(zone: ThinkingZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
+def _mark_fellow_fighters(zone: AiZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
     """A fight that one mob is saved in must go on for all, and not reset for some."""
     for row in range(len(is_foe)):
         if zone.minds[row].threat_count and zone.entities[row].role == Role.MOB:
@@ -81,7 +81,7 @@ def _mark_fellow_fighters(zone: ThinkingZone, is_foe: Table[bool], is_saved: Tab
 
 
 @kernel
-def review_dirty_flags(zone: ThinkingZone) -> None:
+def review_dirty_flags(zone: AiZone) -> None:
     """Once a second for each, so that a checkpoint need not look at all who have ever fought."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
@@ -95,7 +95,7 @@ def review_dirty_flags(zone: ThinkingZone) -> None:
 
 @kernel
 def _sort_out(
-    zone: ThinkingZone,
+    zone: AiZone,
     rows: Table[int],
     is_stored: Table[bool],
     wounded: Table[Int32],
@@ -122,7 +122,7 @@ def _sort_out(
 
 
 @compiled
-def _is_needed(zone: ThinkingZone, row: int) -> bool:
+def _is_needed(zone: AiZone, row: int) -> bool:
     """A guest is, if it would be missed: after a crash it then leaves as any player does."""
     if is_player(zone, row):
         return anyone_listens_for(zone, LEFT | LEFT_GAME) or zone.entities[row].bonded
@@ -130,7 +130,7 @@ def _is_needed(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _differs_from_new(zone: ThinkingZone, row: int) -> bool:
+def _differs_from_new(zone: AiZone, row: int) -> bool:
     """In more than its health. What a fight in progress has done to its state does not count."""
     for slot in range(kind_of(zone, row).variable_count):
         if stored(zone, row, slot) != variable_in(zone, row, slot).default:
@@ -146,13 +146,13 @@ def _differs_from_new(zone: ThinkingZone, row: int) -> bool:
 
 
 @compiled
-def _is_fighting(zone: ThinkingZone, row: int) -> bool:
+def _is_fighting(zone: AiZone, row: int) -> bool:
     """Or is on its way home from a fight."""
     return zone.minds[row].threat_count > 0 or zone.entities[row].evading
 
 
 @compiled
-def _first_state(zone: ThinkingZone, row: int) -> int:
+def _first_state(zone: AiZone, row: int) -> int:
     state = int(brain_of(zone, row).root)
     while zone.program.states[state].start != NONE:
         state = int(zone.program.states[state].start)

@@ -53,12 +53,12 @@ class WorldCommands:
         if strange := [name for name in given.arguments if name not in declared]:
             known = ", ".join(declared) or "none"
             return _bad(reprlib.repr(strange[0]), f"is no argument of this; it has {known}")
-        zone.space.arguments[:] = 0  # or an earlier command's would reach the state
+        zone.scratch.arguments[:] = 0  # or an earlier command's would reach the state
         for index, (name, argument) in enumerate(declared.items()):
             number = self._number_for(row, name, argument, given.arguments.get(name))
             if isinstance(number, Outcome | Objection):
                 return number
-            zone.space.arguments[index] = number
+            zone.scratch.arguments[index] = number
         outcome = run_command(zone, row, self._numbers[given.name])
         return None if outcome == Outcome.DONE else self._values.refusal(outcome)
 

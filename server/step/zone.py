@@ -26,12 +26,12 @@ from ai.scripts.games import Referee
 from ai.scripts.guard import StopScript
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
-from ai.search.bout import new_bout
+from ai.search.bout import new_fight_scratch
 from ai.stances import judge_enemies
-from ai.subjects import point_at
-from ai.telling import hear_from_afar
-from ai.workspace import new_workspace
-from ai.zone import ThinkingZone
+from ai.subjects import pack_point
+from ai.telling import receive_remote_whisper
+from ai.workspace import new_scratch
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.transfer import Characters
 from server.step.commands import Dispatcher
@@ -105,29 +105,32 @@ class RunningZone:
         self.id = zone_id  # of this run of it: one blueprint can run many times over
         self.players: dict[int, Player] = {}  # by character
         fields = empty_zone(blueprint.catalog, blueprint.map.bounds, self.room, seed)
-        charts, catalog = blueprint.charts, blueprint.catalog
+        nav_data, catalog = blueprint.nav_data, blueprint.catalog
         costs = [each.cost for each in blueprint.map.features.terrain.values()]
-        self.tables = ThinkingZone(
+        self.tables = AiZone(
             **fields,
             program=blueprint.program,
-            space=new_workspace(
+            scratch=new_scratch(
                 len(fields["entities"]),
                 len(catalog.doors),
-                len(charts.spreading.squares),
+                len(nav_data.influence_grid.squares),
                 len(catalog.kinds),
                 len(fields["grid"].marks),
                 len(fields["drives"]) > 0,
             ),
-            bout=new_bout(fields, len(blueprint.program.searches) > 0),
-            sight=own_mesh(charts.sight),
-            charts=tuple(map(own_chart, charts.by_needs.values())),
-            tolls=new_tolls(charts.terrain, costs, catalog.influence_cells, fields["influence"]),
-            spreading=charts.spreading,
+            fight=new_fight_scratch(fields, len(blueprint.program.searches) > 0),
+            sight=own_mesh(nav_data.sight),
+            nav_data=tuple(map(own_chart, nav_data.by_needs.values())),
+            tolls=new_tolls(nav_data.terrain, costs, catalog.influence_cells, fields["influence"]),
+            influence_grid=nav_data.influence_grid,
         )
         follow_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
         self.runtime_errors = ProblemReader(
-            self.tables.space, blueprint.listing, blueprint.roster, blueprint.compiler.world.sources
+            self.tables.scratch,
+            blueprint.listing,
+            blueprint.roster,
+            blueprint.compiler.world.sources,
         )
         self.bridge = Bridge(
             self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
@@ -299,7 +302,7 @@ class RunningZone:
                     rank_in_party(self.tables, row, rank == 0, has_far_mates, has_far_leader)
             case FarWhisper(character, text) if character in self.players:
                 row = self.players[character].row
-                hear_from_afar(self.tables, row, self.values.number_for(text))
+                receive_remote_whisper(self.tables, row, self.values.number_for(text))
 
     def _band(self, member: int, mate: int) -> None:
         row = self.players[member].row if member % 2 else row_of(self.tables, member // 2)
@@ -315,7 +318,7 @@ class RunningZone:
             outcome = displace(self.tables, int(handle) if is_body else NOBODY, x, y)
         elif not given.is_item:
             name, spread = id_of(given.name), SPREAD * (given.number > 1)
-            spawn = Action(ACTION_NUMBERS["spawn"], point_at(x, y), name, given.number, spread)
+            spawn = Action(ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread)
             return self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
         elif given.name in self.blueprint.spec.items:
             outcome = conjure_pile(self.tables, id_of(given.name), given.number, x, y)

@@ -7,7 +7,7 @@ Piles are ranked in the same way, but all after everything else.
 
 import math
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.views.tables import (
     IS_PLAYER,
     MAX_ARRIVALS,
@@ -31,7 +31,7 @@ ITSELF, COMPANY, ASSAILANT, BYSTANDER = 0, 1, 2, 4  # the first rank of each
 
 
 @compiled
-def note_links(zone: ThinkingZone, views: ViewTables) -> None:
+def note_links(zone: AiZone, views: ViewTables) -> None:
     """Once a tick, before any view is chosen."""
     count = zone.list_lengths[PLAYERS]
     for place in range(count if count > views.limits[1] else 0):
@@ -44,7 +44,7 @@ def note_links(zone: ThinkingZone, views: ViewTables) -> None:
 
 
 @compiled
-def is_due_for_choosing(zone: ThinkingZone, views: ViewTables, slot: int) -> bool:
+def is_due_for_choosing(zone: AiZone, views: ViewTables, slot: int) -> bool:
     """Viewers take turns, but what comes into being near one, such as a shot, cannot wait. A player
     who joins a crowd can: otherwise each would have the whole crowd choose again."""
     viewer, draft = views.viewers[slot], views.draft
@@ -56,7 +56,7 @@ def is_due_for_choosing(zone: ThinkingZone, views: ViewTables, slot: int) -> boo
 
 
 @compiled
-def choose_view(zone: ThinkingZone, views: ViewTables, slot: int) -> None:
+def choose_view(zone: AiZone, views: ViewTables, slot: int) -> None:
     """Mark those who are known and wanted, and list the newcomers as entering."""
     viewer, marks = views.viewers[slot], views.marks
     for index in range(viewer.places):
@@ -72,14 +72,14 @@ def choose_view(zone: ThinkingZone, views: ViewTables, slot: int) -> None:
 
 
 @compiled
-def _is_its_turn(zone: ThinkingZone, views: ViewTables, slot: int) -> bool:
+def _is_its_turn(zone: AiZone, views: ViewTables, slot: int) -> bool:
     draft = views.draft
     is_due = draft.is_for_all or (zone.clock.tick + slot) % draft.period == 0
     return is_due or views.viewers[slot].fresh
 
 
 @compiled
-def _is_any_near(zone: ThinkingZone, viewer: int, arrivals: Table[Arrival], count: int) -> bool:
+def _is_any_near(zone: AiZone, viewer: int, arrivals: Table[Arrival], count: int) -> bool:
     for index in range(min(count, MAX_ARRIVALS)):
         arrival, body = arrivals[index], zone.bodies[viewer]
         if (arrival.x - body.x) ** 2 + (arrival.y - body.y) ** 2 <= kind_of(
@@ -90,9 +90,7 @@ def _is_any_near(zone: ThinkingZone, viewer: int, arrivals: Table[Arrival], coun
 
 
 @compiled
-def _mark_the_near(
-    zone: ThinkingZone, views: ViewTables, viewer: int, barred: int
-) -> tuple[int, int]:
+def _mark_the_near(zone: AiZone, views: ViewTables, viewer: int, barred: int) -> tuple[int, int]:
     """Returns how many they are, and how many of them are players. With IS_PLAYER as `barred`, no
     player is a newcomer.
 
@@ -125,7 +123,7 @@ def _mark_the_near(
 
 
 @compiled
-def _thin_out(zone: ThinkingZone, views: ViewTables, slot: int, sort: int, most: int) -> None:
+def _thin_out(zone: AiZone, views: ViewTables, slot: int, sort: int, most: int) -> None:
     """Those whose marks have that `sort`, as their bit for a player."""
     viewer, marks = views.viewers[slot], views.marks
     ranks = RANKS if sort == IS_PLAYER else 2 * RANKS
@@ -148,7 +146,7 @@ def _thin_out(zone: ThinkingZone, views: ViewTables, slot: int, sort: int, most:
 
 
 @compiled
-def _rank_all(zone: ThinkingZone, views: ViewTables, slot: int, sort: int) -> None:
+def _rank_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> None:
     """Nearly all of a crowd of players are bystanders, which their links are enough to tell."""
     viewer, marks, links = views.viewers[slot].row, views.marks, views.links
     entering, squares, ranks, ranked = views.entering, views.squares, views.ranks, views.ranked
@@ -207,7 +205,7 @@ def _keeps_its_place(views: ViewTables, row: int) -> bool:
 
 
 @compiled
-def _rank(zone: ThinkingZone, viewer: int, row: int, as_bystander: int) -> int:
+def _rank(zone: AiZone, viewer: int, row: int, as_bystander: int) -> int:
     rank = as_bystander
     if row == viewer:
         rank = ITSELF
@@ -223,7 +221,7 @@ def _rank(zone: ThinkingZone, viewer: int, row: int, as_bystander: int) -> int:
 
 
 @compiled
-def _is_company(zone: ThinkingZone, viewer: int, row: int) -> bool:
+def _is_company(zone: AiZone, viewer: int, row: int) -> bool:
     """Of its party, its summon, or one whom it attacks, follows, trades or talks with."""
     own, ties, handle = zone.ties[viewer], zone.ties[row], zone.entities[row].handle
     if zone.entities[viewer].bonded:
@@ -236,7 +234,7 @@ def _is_company(zone: ThinkingZone, viewer: int, row: int) -> bool:
 
 
 @compiled
-def _is_after(zone: ThinkingZone, row: int, other: int) -> bool:
+def _is_after(zone: AiZone, row: int, other: int) -> bool:
     """A mob has a target; what a player is about is in its first task."""
     handle = zone.entities[other].handle
     is_busy = zone.agendas[row].task_count > 0 and zone.tasks[0, row].subject == handle

@@ -18,16 +18,16 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from protocol.wire import RECORD_FIELDS, SPEED_SCALE
 from world.compiled import Slots, compiled, inlined, kernel
 from world.legs import leg_speed
 from world.roles import Role
 from world.values import Type
 
-FieldReader = Callable[[ThinkingZone, int], float]
-FieldSampler = Callable[[ThinkingZone, Slots[float], int], None]
-RecordReader = Callable[[ThinkingZone, int], tuple[int, ...]]
+FieldReader = Callable[[AiZone, int], float]
+FieldSampler = Callable[[AiZone, Slots[float], int], None]
+RecordReader = Callable[[AiZone, int], tuple[int, ...]]
 Reader = TypeVar("Reader", bound=FieldReader)
 
 
@@ -42,7 +42,7 @@ class ReplicatedField(NamedTuple):
 
 
 NAMED_FIELDS: list[ReplicatedField] = []
-_record_readers: dict[str, Callable[[ThinkingZone, int], int]] = {}
+_record_readers: dict[str, Callable[[AiZone, int], int]] = {}
 
 
 def replicated(
@@ -75,7 +75,7 @@ def make_record_reader() -> RecordReader:
     return _join_readers([_record_readers[name] for name in RECORD_FIELDS])
 
 
-def _join_readers(readers: Sequence[Callable[[ThinkingZone, int], int]]) -> RecordReader:
+def _join_readers(readers: Sequence[Callable[[AiZone, int], int]]) -> RecordReader:
     """Compiled code cannot loop over functions, so each link of a chain calls one."""
     read_first = readers[0]
     if len(readers) == 1:
@@ -87,7 +87,7 @@ def _join_readers(readers: Sequence[Callable[[ThinkingZone, int], int]]) -> Reco
 def _make_sampler(read: FieldReader, roles: Collection[Role]) -> FieldSampler:
     role_bits = sum(1 << role for role in set(roles))
 
-    def sample(zone: ThinkingZone, samples: Slots[float], slot: int) -> None:
+    def sample(zone: AiZone, samples: Slots[float], slot: int) -> None:
         for row in range(zone.clock.rows_used):
             if zone.entities[row].id and role_bits >> zone.entities[row].role & 1:
                 samples[slot, row] = read(zone, row)
@@ -102,17 +102,17 @@ def to_fixed_point(value: float, scale: int) -> int:
 
 
 @replicated()
-def health(zone: ThinkingZone, row: int) -> int:
+def health(zone: AiZone, row: int) -> int:
     """Rounded up, so that only the dead show 0."""
     return math.ceil(zone.entities[row].health)
 
 
 @replicated()
-def max_health(zone: ThinkingZone, row: int) -> int:
+def max_health(zone: AiZone, row: int) -> int:
     return math.ceil(zone.entities[row].max_health)
 
 
 @replicated()
-def speed(zone: ThinkingZone, row: int) -> int:
+def speed(zone: AiZone, row: int) -> int:
     """The speed of the present leg, terrain included."""
     return to_fixed_point(leg_speed(zone.entities[row]), SPEED_SCALE)

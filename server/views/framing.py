@@ -5,7 +5,7 @@ The layout of each record is in docs/reference/protocol.md.
 
 import msgpack
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from protocol.wire import CHECKSUM_MODULUS, RECORD_FIELDS, SHORT_MOVE
 from server.lines import HEADROOM
 from server.views.choosing import choose_view, is_due_for_choosing
@@ -37,7 +37,7 @@ CHANGE_MEMBERS = 1 + len(RECORD_FIELDS)
 
 @kernel
 def write_frames(
-    zone: ThinkingZone,
+    zone: AiZone,
     views: ViewTables,
     notes: Table[Note],
     packed: Table[Byte],
@@ -62,7 +62,7 @@ def write_frames(
 
 
 @compiled
-def _draft_frame(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
+def _draft_frame(zone: AiZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
     draft, viewer = views.draft, views.viewers[slot]
     draft.moving = draft.changing = draft.leaving = draft.notes = draft.note_bytes = 0
     draft.slot = slot
@@ -92,7 +92,7 @@ def _draft_frame(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot
 
 
 @compiled
-def _review_known(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
+def _review_known(zone: AiZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
     marks, seen = views.marks, SEEN * views.draft.period
     for place in range(views.viewers[slot].places):
         row = views.known[slot, place]
@@ -104,7 +104,7 @@ def _review_known(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slo
 
 @inlined
 def _take_news(
-    zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int, place: int, stays: bool
+    zone: AiZone, views: ViewTables, notes: Table[Note], slot: int, place: int, stays: bool
 ) -> None:
     draft, row = views.draft, views.known[slot, place]
     news, has_news = views.news[row], views.marks[row] & HAS_NEWS
@@ -123,7 +123,7 @@ def _take_news(
 
 
 @compiled
-def _let_in(zone: ThinkingZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
+def _let_in(zone: AiZone, views: ViewTables, notes: Table[Note], slot: int) -> None:
     """Each newcomer takes the first vacant place."""
     viewer, marks, place = views.viewers[slot], views.marks, 0
     for index in range(views.draft.entering):
@@ -161,7 +161,7 @@ def _take_note(views: ViewTables, notes: Table[Note], index: int) -> None:
 
 @compiled
 def _pack_frame(
-    zone: ThinkingZone,
+    zone: AiZone,
     views: ViewTables,
     notes: Table[Note],
     packed: Table[Byte],
@@ -203,7 +203,7 @@ def _pack_frame(
 
 
 @compiled
-def _pack_enter(zone: ThinkingZone, views: ViewTables, slot: int, place: int, at: int) -> int:
+def _pack_enter(zone: AiZone, views: ViewTables, slot: int, place: int, at: int) -> int:
     row, is_short = views.known[slot, place], views.viewers[slot].is_short
     out, entity, face = views.out, zone.entities[row], views.faces[row]
     owner = zone.ties[row].owner if entity.role == Role.PILE else 0

@@ -5,7 +5,7 @@ Changes are found by comparing, so the step need not remember to flag them.
 
 import msgpack
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from protocol.wire import (
     CHECKSUM_MODULUS,
     CHECKSUM_MULTIPLIER,
@@ -44,7 +44,7 @@ _read_fields = make_record_reader()
 
 
 @kernel
-def show(zone: ThinkingZone, views: ViewTables, notes: Table[Note]) -> None:
+def show(zone: AiZone, views: ViewTables, notes: Table[Note]) -> None:
     at, has_variables = 0, len(views.visibles) > 0
     views.draft.arrivals = views.draft.joins = 0
     for row in range(zone.clock.rows_used):
@@ -67,7 +67,7 @@ def show(zone: ThinkingZone, views: ViewTables, notes: Table[Note]) -> None:
 
 
 @compiled
-def _make_news(zone: ThinkingZone, views: ViewTables, row: int, at: int) -> int:
+def _make_news(zone: AiZone, views: ViewTables, row: int, at: int) -> int:
     entity, body, face, news = (
         zone.entities[row],
         zone.bodies[row],

@@ -5,8 +5,8 @@ What a viewer may see is decided here and nowhere else, by `_seen_by`.
 
 import math
 
-from ai.subjects import subject_place
-from ai.zone import ThinkingZone
+from ai.subjects import subject_position
+from ai.zone import AiZone
 from protocol.wire import CHECKSUM_MODULUS, CHECKSUM_MULTIPLIER, VALUE_SCALE
 from server.views.packing import (
     FALSE,
@@ -28,7 +28,7 @@ EVERY_ONE = -1  # as the bits of an entity's visible variables
 
 
 @kernel
-def note_variables(zone: ThinkingZone, views: ViewTables) -> int:
+def note_variables(zone: AiZone, views: ViewTables) -> int:
     """Returns how many texts need spelling; they are listed in `views.unspelt`."""
     unspelt, keeper = 0, zone.lists[DIRECTORS, 0]
     for row in range(zone.clock.rows_used):
@@ -58,7 +58,7 @@ def note_variables(zone: ThinkingZone, views: ViewTables) -> int:
 
 
 @compiled
-def add_to_frame(zone: ThinkingZone, views: ViewTables, viewer: int, row: int, bits: int) -> None:
+def add_to_frame(zone: AiZone, views: ViewTables, viewer: int, row: int, bits: int) -> None:
     """Those of the entity's variables whose bits are set, and that the viewer may see."""
     bits &= _seen_by(zone, views, viewer, row)
     if bits:
@@ -68,7 +68,7 @@ def add_to_frame(zone: ThinkingZone, views: ViewTables, viewer: int, row: int, b
 
 
 @kernel
-def pack_variables(zone: ThinkingZone, views: ViewTables, texts: Table[Byte], at: int) -> int:
+def pack_variables(zone: AiZone, views: ViewTables, texts: Table[Byte], at: int) -> int:
     out, at = views.out, pack_array(views.out, at, views.draft.telling)
     for index in range(views.draft.telling):
         row, bits = views.telling[index].row, views.telling[index].bits
@@ -84,7 +84,7 @@ def pack_variables(zone: ThinkingZone, views: ViewTables, texts: Table[Byte], at
 
 
 @kernel
-def variables_checksum(zone: ThinkingZone, views: ViewTables, slot: int) -> int:
+def variables_checksum(zone: AiZone, views: ViewTables, slot: int) -> int:
     """The server's side of `protocol.replica.Replica.variables_checksum`."""
     viewer = views.viewers[slot].row
     total = _sum_for(zone, views, viewer, zone.lists[DIRECTORS, 0])
@@ -95,14 +95,14 @@ def variables_checksum(zone: ThinkingZone, views: ViewTables, slot: int) -> int:
 
 
 @compiled
-def _seen_by(zone: ThinkingZone, views: ViewTables, viewer: int, row: int) -> int:
+def _seen_by(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int:
     run = views.runs[zone.entities[row].kind]
     is_owner = run.count and views.holders[row].owner == zone.entities[viewer].id
     return run.owners if is_owner else run.everyones
 
 
 @compiled
-def _as_told(zone: ThinkingZone, visible: Visible, number: float) -> float:
+def _as_told(zone: AiZone, visible: Visible, number: float) -> float:
     if visible.is_item:
         return name_of(zone, int(number))
     return id_behind(zone, int(number)) if visible.form == Form.ID else number
@@ -110,7 +110,7 @@ def _as_told(zone: ThinkingZone, visible: Visible, number: float) -> float:
 
 @compiled
 def _pack_value(
-    zone: ThinkingZone, views: ViewTables, texts: Table[Byte], row: int, place: int, at: int
+    zone: AiZone, views: ViewTables, texts: Table[Byte], row: int, place: int, at: int
 ) -> int:
     out, value = views.out, views.values[place, row]
     form = views.visibles[views.runs[zone.entities[row].kind].first + place].form
@@ -121,13 +121,13 @@ def _pack_value(
     if form == Form.TEXT:
         return pack_packed(out, at, texts, value.start, value.end)
     if form == Form.PLACE:
-        x, y = subject_place(zone, row, int(value.number))
+        x, y = subject_position(zone, row, int(value.number))
         return pack_number(out, pack_number(out, pack_array(out, at, 2), x), y)
     return pack_number(out, at, value.number)
 
 
 @compiled
-def _sum_for(zone: ThinkingZone, views: ViewTables, viewer: int, row: int) -> int:
+def _sum_for(zone: AiZone, views: ViewTables, viewer: int, row: int) -> int:
     run, bits, total = views.runs[zone.entities[row].kind], _seen_by(zone, views, viewer, row), 0
     for place in range(run.count):
         visible, value = views.visibles[run.first + place], views.values[place, row]
@@ -137,7 +137,7 @@ def _sum_for(zone: ThinkingZone, views: ViewTables, viewer: int, row: int) -> in
         if visible.form == Form.TEXT and value.number:
             mixed = _mix(mixed, value.digest)
         elif visible.form == Form.PLACE and value.number:
-            x, y = subject_place(zone, row, int(value.number))
+            x, y = subject_position(zone, row, int(value.number))
             mixed = _mix(_mix(mixed, _scaled(x)), _scaled(y))
         elif value.number or visible.form <= Form.TRUTH:
             mixed = _mix(mixed, _scaled(value.number))

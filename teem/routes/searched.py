@@ -20,7 +20,7 @@ INK_PIXELS = 30_000  # links that are longer than this in all are drawn fainter
 LEAST_SQUARE = 8  # pixels
 
 
-def draw_searched(canvas: Canvas, chart: Chart, method: str) -> None:
+def draw_searched(canvas: Canvas, nav: Chart, method: str) -> None:
     drawers = {
         "grid": _draw_grid,
         "octile": _draw_grid,
@@ -28,11 +28,11 @@ def draw_searched(canvas: Canvas, chart: Chart, method: str) -> None:
         "tiered": _draw_rooms,
         "waypoints": _draw_waypoints,
     }
-    drawers.get(method, _draw_graph)(canvas, chart)
+    drawers.get(method, _draw_graph)(canvas, nav)
 
 
-def _draw_graph(canvas: Canvas, chart: Chart) -> None:
-    graph, corners = chart.graph, _points(chart.graph.corners)
+def _draw_graph(canvas: Canvas, nav: Chart) -> None:
+    graph, corners = nav.graph, _points(nav.graph.corners)
     ones = np.repeat(np.arange(len(corners)), np.diff(graph.link_starts[:]))
     pairs = np.column_stack([ones, graph.links["corner"]])
     is_drawn = (pairs[:, 0] < pairs[:, 1]) & _are_open(graph.hindrances, len(pairs))
@@ -45,29 +45,29 @@ def _draw_graph(canvas: Canvas, chart: Chart) -> None:
     canvas.explain(f"visibility graph: {len(corners):,} corners, {count:,} links", SOLID)
 
 
-def _draw_cells(canvas: Canvas, chart: Chart) -> None:
-    edges, cell_of, portals = chart.mesh.edges, chart.convex.cell_of[:], chart.convex.portals[:]
+def _draw_cells(canvas: Canvas, nav: Chart) -> None:
+    edges, cell_of, portals = nav.mesh.edges, nav.convex.cell_of[:], nav.convex.portals[:]
     points, twins = _points(edges), edges["twin"][portals]
     pairs = np.column_stack([portals, twins])[(twins != WALL) & (portals < twins)]
     canvas.lines(points[pairs], (*BLUE, 170), 1 if canvas.scale > 4 else 0.5)
     canvas.explain(f"{cell_of.max(initial=-1) + 1:,} convex cells", SOLID)
 
 
-def _draw_rooms(canvas: Canvas, chart: Chart) -> None:
-    rooms, room_of = chart.rooms, chart.rooms.room_of[:]
+def _draw_rooms(canvas: Canvas, nav: Chart) -> None:
+    rooms, room_of = nav.rooms, nav.rooms.room_of[:]
     tints = [_tint(room) for room in range(room_of.max(initial=-1) + 1)]
     canvas.triangles(_points(rooms.mesh.edges), (tints[each] for each in room_of))
-    canvas.lines(_links(chart.doorways), (*BLUE, 80), 0.5)
+    canvas.lines(_links(nav.doorways), (*BLUE, 80), 0.5)
     canvas.dots(_points(rooms.doorways), SOLID, 4)
     canvas.explain(f"{len(rooms.doorways):,} doorways, between {len(tints):,} rooms", SOLID)
 
 
-def _draw_grid(canvas: Canvas, chart: Chart) -> None:
+def _draw_grid(canvas: Canvas, nav: Chart) -> None:
     """The straight steps between the squares' centres; of small squares, only some of the rows."""
-    cells, stride = chart.lattice.cells, 1
+    cells, stride = nav.lattice.cells, 1
     while stride * cells.side * canvas.scale < LEAST_SQUARE:
         stride *= 2
-    steps = chart.lattice.squares["steps"].reshape(cells.lines, cells.columns)
+    steps = nav.lattice.squares["steps"].reshape(cells.lines, cells.columns)
     for axis, can_step in enumerate((steps & 1, steps.T >> 1 & 1)):
         rows, ends = np.nonzero(np.diff(can_step[::stride], prepend=0, append=0))
         points = np.column_stack([ends, rows * stride])[:, :: -1 if axis else 1]
@@ -77,16 +77,16 @@ def _draw_grid(canvas: Canvas, chart: Chart) -> None:
     canvas.explain(f"grid of side {cells.side:g}{shown}", SOLID)
 
 
-def _draw_waypoints(canvas: Canvas, chart: Chart) -> None:
-    links = _links(chart.waypoints)
+def _draw_waypoints(canvas: Canvas, nav: Chart) -> None:
+    links = _links(nav.waypoints)
     canvas.lines(links, SOLID, 1.5)
     pairs = {(complex(*a), complex(*b)) for a, b in links.tolist()}
     for a, b in pairs - {pair[::-1] for pair in pairs}:
         back = (a - b) / abs(a - b) * 10 / canvas.scale
         arrow = (a + b) / 2 + back * np.array([1 + 0.5j, 0, 1 - 0.5j])
         canvas.lines([np.column_stack([arrow.real, arrow.imag])], SOLID, 1.5)
-    canvas.dots(_points(chart.waypoints.stops), SOLID, 4)
-    canvas.explain(f"{len(chart.waypoints.stops):,} waypoints", SOLID)
+    canvas.dots(_points(nav.waypoints.stops), SOLID, 4)
+    canvas.explain(f"{len(nav.waypoints.stops):,} waypoints", SOLID)
 
 
 def _links(network: Network) -> NDArray[np.float64]:

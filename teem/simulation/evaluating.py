@@ -27,7 +27,7 @@ from world.values import FIRST_ID, Type
 
 @contextmanager
 def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
-    listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.space.thought
+    listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.scratch.thought
     room = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
     raw(room)[:] = raw(snippet.code)
     for text in listing.texts.values():
@@ -71,7 +71,7 @@ def operands_of(text: str) -> list[str]:
 def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action | Command, ...]:
     """In place of one whose arguments fail, there is an action that fails likewise."""
     found: list[Action | Command] = []
-    thought = zone.tables.space.thought
+    thought = zone.tables.scratch.thought
     with _loaded(zone, snippet, row, False):
         for step in snippet.steps:
             thought.failed = 0
@@ -124,8 +124,8 @@ def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
         rows, grid.height.count = grid.gathered[subjects[0] : grid.height.count], subjects[0]
         subjects = tables.entities["handle"][rows].tolist()
     for subject in subjects:
-        tables.space.thought.it = subject
+        tables.scratch.thought.it = subject
         amount, x, y, choice = map(argument, ARGUMENTS[1:])
         is_exchange = step["action"] == ACTION_NUMBERS["_exchange"]
-        extras = tables.space.extras[: int(amount) if is_exchange else 0].tolist()
+        extras = tables.scratch.extras[: int(amount) if is_exchange else 0].tolist()
         yield Action(int(step["action"]), subject, int(choice), amount, x, y, tuple(extras))

@@ -204,5 +204,5 @@ def _joining(
     """None for an actor that is too large for that map."""
     row, name = origin.players[character]
     kind = [each.keys for each in destination.blueprint.roster].index(origin.kind_of(row).keys)
-    fits = destination.blueprint.catalog.kinds["chart"][kind] != NONE
+    fits = destination.blueprint.catalog.kinds["nav"][kind] != NONE
     return Join(character, name, kind, portal.arrive, is_crossing=True) if fits else None

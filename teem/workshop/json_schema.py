@@ -7,7 +7,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from ai.actions.dispatch import ACTIONS
 from ai.language.forms import SCANS
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import public
+from ai.vocabulary import public_words
 from teem.workshop.descriptions import all_models, descriptions
 from world.content.models import WorldSpec
 from world.events import EVENTS
@@ -88,8 +88,8 @@ def world_schema() -> Schema:
 
 def _describe_words(properties: Schema) -> None:
     """Their grammar is beyond a schema, so it only lists the words."""
-    terms = [*public(TERMS).values(), *(word for _, word in SCANS.values())]
-    for key, words in (("do", public(ACTIONS).values()), ("when", terms)):
+    terms = [*public_words(TERMS).values(), *(word for _, word in SCANS.values())]
+    for key, words in (("do", public_words(ACTIONS).values()), ("when", terms)):
         if key in properties:
             properties[key]["description"] += f" The words are {', '.join(map(str, words))}."
     if "event" in properties:

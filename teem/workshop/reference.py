@@ -11,7 +11,7 @@ from ai.groups import GROUP_HELP
 from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, PARTS, SCANS, SCENARIO_ACTIONS
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import Trait, Word, public
+from ai.vocabulary import Word, WordFlag, public_words
 from protocol.commands import REQUESTS
 from teem.workshop.descriptions import own_descriptions
 from world.content import (
@@ -129,7 +129,7 @@ number a second and the size of a burst. Commands that are listed together share
 
 
 def reference_page() -> str:
-    actions, terms = public(ACTIONS).values(), public(TERMS).values()
+    actions, terms = public_words(ACTIONS).values(), public_words(TERMS).values()
     parts = [
         _OPENING,
         "## Events\n\nWith something in brackets, a rule takes only the events about that.\n",
@@ -208,7 +208,7 @@ def _events() -> list[Sequence[str]]:
 
 def _words(words: Iterable[Word]) -> list[Sequence[str]]:
     return [
-        (f"`{word}`" + " †" * (word.is_instant and Trait.BODILY in word.traits), word.help)
+        (f"`{word}`" + " †" * (word.is_instant and WordFlag.NEEDS_BODY in word.traits), word.help)
         for word in words
     ]
 

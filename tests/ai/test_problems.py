@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ai.problems import MESSAGES, Problem, Site, note_problem
+from ai.problems import MESSAGES, Problem, ProblemSite, report_problem
 from server.script_log import QUIET_SECONDS, ScriptLog
 from server.step.blueprint import check_world
 from teem import Simulation
@@ -150,9 +150,9 @@ def test_an_error_fails_a_scenario_by_its_line_and_a_warning_is_shown(tmp_path):
 @pytest.mark.parametrize(
     ("site", "index", "line", "what"),
     [
-        (Site.RULE, 1, 11, "this rule"),
-        (Site.STEP, 1, 10, "`heal(target.mana / 2)`"),
-        (Site.STEP, -1, 3, "an action"),
+        (ProblemSite.RULE, 1, 11, "this rule"),
+        (ProblemSite.STEP, 1, 10, "`heal(target.mana / 2)`"),
+        (ProblemSite.STEP, -1, 3, "an action"),
     ],
 )
 def test_any_kernel_can_note_a_problem_once_a_step(tmp_path, site, index, line, what):
@@ -161,7 +161,9 @@ def test_any_kernel_can_note_a_problem_once_a_step(tmp_path, site, index, line, 
     zone, leech = simulation._play.zone, simulation.find("one", "leech")
     before = simulation.state_hash
     for _ in range(3):
-        note_problem(zone.tables, zone.values.row(leech._handle), Problem.TOO_LARGE, site, index, 7)
+        report_problem(
+            zone.tables, zone.values.row(leech._handle), Problem.TOO_LARGE, site, index, 7
+        )
     assert simulation.state_hash == before
     (fault,) = zone.step().script_faults
     assert (fault.line, fault.message) == (line, f"{what} is beyond ±7 (for leech)")

@@ -18,7 +18,7 @@ SAID |= {"squad", "order", "formation", "members", "shot", "flying"}
 def test_each_is_drawn_and_explained_and_asking_changes_nothing():
     game, drawn, said = Wilds(0), set(), set()
     zone = game.host.zone
-    zone.tables.space.watched[:] = True
+    zone.tables.scratch.watched[:] = True
     for _ in range(12):
         game.play(25)
         before, everyone = state_hash(zone), Survey(zone, EVERYWHERE, None)

@@ -8,7 +8,7 @@ import pytest
 from ai.actions.dispatch import ACTIONS
 from ai.language.forms import EVENT_TERMS
 from ai.terms.dispatch import TERMS
-from ai.vocabulary import public
+from ai.vocabulary import public_words
 from server.step.blueprint import check_world
 from teem import Simulation, WorldError
 from tests.creatures.test_squads import cubs, pack
@@ -38,7 +38,7 @@ VALUES = {
 
 def calls(words, subject):
     """Of each word that can be written with those values."""
-    for word in public(words).values():
+    for word in public_words(words).values():
         values = VALUES | {Type.ENTITY: subject, Type.PLACE: subject}
         given = list(itertools.takewhile(lambda each, v=values: each.type in v, word.parameters))
         is_whole = all(each.default for each in word.parameters[len(given) :])

@@ -126,7 +126,7 @@ async def test_decisions_last_until_the_last_inspector_lets_go(tmp_path, is_relo
         assert (await glass.look(wolf))["mind"]["decisions"] == before
         await glass.look(None)
         await eventually(lambda: not server.realm.zones[0].watcher.decisions)
-        assert not server.realm.zones[0].tables.space.watched[:].any()
+        assert not server.realm.zones[0].tables.scratch.watched[:].any()
 
 
 async def test_one_who_picks_a_mob_after_its_death_keeps_its_decisions_too(tmp_path):

@@ -43,7 +43,7 @@ async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
     assert mind["rules"][0]["values"]["target"] == "ada"
     assert "about ada" in mind["transitions"][-1]["reason"]
     assert "goto(fight)" in mind["decisions"][0]["text"]
-    assert not server.realm.zones[0].tables.space.watched[:].any()
+    assert not server.realm.zones[0].tables.scratch.watched[:].any()
 
 
 @pytest.mark.parametrize("world", ["meadow", "gallery"])
@@ -130,7 +130,11 @@ async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
         costs = await glass.ask("costs", since=10)
     assert [tick for tick, _ in costs["ticks"]] == list(range(11, costs["tick"] + 1))
     assert {"perception", "brains", "tasks", "views", "saving"} <= costs["ticks"][0][1].keys()
-    assert costs["thoughts"]["brain"] == server.realm.zones[0].tables.space.efforts[1].thoughts > 0
+    assert (
+        costs["thoughts"]["brain"]
+        == server.realm.zones[0].tables.scratch.brain_costs[1].thoughts
+        > 0
+    )
 
 
 def test_a_diagram_has_each_way_between_states_with_its_cause():

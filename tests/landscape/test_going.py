@@ -49,9 +49,9 @@ def crowd_of(radii, **more):
 
 def test_bodies_share_the_graphs_of_their_classes():
     radii = [0.1 + n / 20 for n in range(40)]
-    assert crowd_of(radii, routing={"sizes": [3, 0.5, 1, 9]}).charts.sizes == [0.5, 1, 3]
+    assert crowd_of(radii, routing={"sizes": [3, 0.5, 1, 9]}).nav_data.sizes == [0.5, 1, 3]
     kinds = crowd_of(radii).catalog.kinds[1:][2:42]
-    assert len(set(kinds["chart"])) == 16
+    assert len(set(kinds["nav"])) == 16
     assert all(0 <= each < 0.2 for each in kinds["girth"] - kinds["radius"])
 
 
@@ -63,8 +63,8 @@ def test_a_hexagon_makes_fewer_corners():
                 "routing": {"outline": outline},
             }
         }
-        (chart,) = baked(str({"zones": zone}))[0].charts.by_needs.values()
-        return len(chart.graph.corners)
+        (nav,) = baked(str({"zones": zone}))[0].nav_data.by_needs.values()
+        return len(nav.graph.corners)
 
     assert (corners("octagon"), corners("hexagon")) == (3 + 8, 3 + 6)
 
@@ -142,8 +142,8 @@ def test_the_only_open_exit_is_found_beyond_many_shut_ones():
 
 def test_rooms_are_found_only_for_a_zone_whose_brains_ask_for_them():
     def has_rooms(brain):
-        (chart,) = baked(brain=brain)[0].charts.by_needs.values()
-        return len(chart.rooms.room_of) > 0
+        (nav,) = baked(brain=brain)[0].nav_data.by_needs.values()
+        return len(nav.rooms.room_of) > 0
 
     assert has_rooms("rules: [{do: approach(nearest_exit)}]")
     assert not has_rooms("rules: [{do: wander(3)}]")

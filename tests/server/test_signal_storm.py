@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from ai.sending import ACTION_WORK, BROADCAST_WORK, REPEAT_ANSWERS
+from ai.sending import ACTION_WORK, BROADCAST_WORK, MAX_REPEAT_FIRINGS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import simulate
 from tests.serving import serving
@@ -64,7 +64,7 @@ def test_a_storm_does_bounded_work_and_crowds_out_no_other_event(name):
         simulation.step()
         most = BROADCAST_WORK + 4 * ACTION_WORK * MOBS  # with the action that passes the budget
         assert max(tables.clock.broadcast_work, tables.clock.relay_work) < most
-        assert tables.clock.repeat_answers < 2 * REPEAT_ANSWERS
+        assert tables.clock.repeat_answers < 2 * MAX_REPEAT_FIRINGS
     assert tables.counters.events_dropped == 0
     assert "failed with `no_room`" in simulation.warnings[0]
 

@@ -31,7 +31,7 @@ scenarios:
 
 
 def shapes(blueprint):
-    return blueprint.room, list(blueprint.charts.by_needs)
+    return blueprint.room, list(blueprint.nav_data.by_needs)
 
 
 def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):

@@ -35,7 +35,7 @@ class Fits(NamedTuple):
     """And of the zone's charts."""
 
     radii: list[float]  # that each was baked for
-    charts: list[int]  # by kind; NONE for one that fits none
+    nav_data: list[int]  # by kind; NONE for one that fits none
 
 
 def build_catalog(
@@ -65,7 +65,7 @@ def build_catalog(
 
 
 def _settings(
-    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, charts: int
+    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, nav_data: int
 ) -> Settings:
     entry_x, entry_y = stage.entry or (0, 0)
     roles, far = [entry.role for entry in roster], stage.zone.far_mobs
@@ -83,7 +83,7 @@ def _settings(
         route_budget=spec.route_budget,
         thought_budget=spec.thought_budget,
         counts_heads=minds.counts_heads,
-        chart_count=charts,
+        nav_count=nav_data,
         spread_ticks=spread_ticks(spec.tick_rate),
         entry_anywhere=stage.entry is None,
         entry_x=entry_x,

@@ -38,14 +38,14 @@ def kind_tables(
     brains: Sequence[int],
     formulas: Formulas,
     radii: list[float],
-    charts: list[int],
+    nav_data: list[int],
     method: str,
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
     factions = indexes(factions_of(entry.stats for entry in roster))
     kinds = table_of(Kind, (_kind(entry, spec, factions) for entry in roster))
-    kinds["brain"], kinds["chart"] = brains, charts
-    kinds["girth"] = [[*radii, 0][chart] for chart in charts]
+    kinds["brain"], kinds["nav"] = brains, nav_data
+    kinds["girth"] = [[*radii, 0][nav] for nav in nav_data]
     kinds["method"] = [METHODS[entry.stats.routing or method] for entry in roster]
     kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
     mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])

@@ -45,8 +45,8 @@ def graph(survey: Survey, sketch: Sketch) -> None:
 @overlay("Rooms and exits", "#ffffff", fixed=True)
 def rooms(survey: Survey, sketch: Sketch) -> None:
     """The rooms that the map falls into, and the doorways that `nearest_exit` chooses among."""
-    needs, chart = _chart(survey, sketch)
-    found = chart.rooms
+    needs, nav = _chart(survey, sketch)
+    found = nav.rooms
     if not len(found.room_of):  # no brain asks for them
         known = _found_rooms.setdefault(survey.zone, {})
         if needs not in known:
@@ -78,6 +78,6 @@ def influence(survey: Survey, sketch: Sketch) -> None:
 
 
 def _chart(survey: Survey, sketch: Sketch) -> tuple[Needs, Chart]:
-    charts = survey.zone.blueprint.charts
-    sketch.note = f"radius {charts.sizes[survey.chart]:g}"
-    return list(charts.by_needs)[survey.chart], survey.zone.tables.charts[survey.chart]
+    nav_data = survey.zone.blueprint.nav_data
+    sketch.note = f"radius {nav_data.sizes[survey.nav]:g}"
+    return list(nav_data.by_needs)[survey.nav], survey.zone.tables.nav_data[survey.nav]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ai.scripts.values import Values
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.fitting import sort_properties, sort_variables
 from server.step.inputs import Character
@@ -82,7 +82,7 @@ class Belongings:
 
 
 @kernel
-def _give(zone: ThinkingZone, row: int, name: int, count: int, marked: int) -> int:
+def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
     """Returns how many fitted."""
     if item_named(zone, name).single:
         count = min(count, MAX_SINGLES_HELD - count_singles(zone, row), spare_singles(zone))
@@ -93,5 +93,5 @@ def _give(zone: ThinkingZone, row: int, name: int, count: int, marked: int) -> i
 
 
 @kernel
-def _wears(zone: ThinkingZone, row: int, slot: int) -> bool:
+def _wears(zone: AiZone, row: int, slot: int) -> bool:
     return worn_in(zone, row, slot) != NONE

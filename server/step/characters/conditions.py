@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character
 from world.catalog import NEVER, NONE, whole_ticks
@@ -13,7 +13,7 @@ from world.memory import set_timer
 
 
 class Conditions:
-    def __init__(self, blueprint: Blueprint, zone: ThinkingZone) -> None:
+    def __init__(self, blueprint: Blueprint, zone: AiZone) -> None:
         self._blueprint, self._zone, self._rate = blueprint, zone, blueprint.spec.tick_rate
         self._durations = dict(zone.catalog.effects[:][["name", "duration_ticks"]].tolist())
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ai.scripts.values import Values
 from ai.subjects import LEADER
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.reader import Reader
 from server.step.formats.glossary import BrainSpan
@@ -215,17 +215,17 @@ class Minds:
 
 
 @kernel
-def _append_task(zone: ThinkingZone, row: int, action: int, rule: int) -> int:
+def _append_task(zone: AiZone, row: int, action: int, rule: int) -> int:
     slot = int(zone.agendas[row].task_count)
     add_task(zone, row, slot, action, rule)
     return slot
 
 
 @kernel
-def _add_tiding(zone: ThinkingZone, row: int, event: int, which: int, detail: float) -> None:
+def _add_tiding(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     add_tiding(zone, row, event, which, detail)
 
 
 @kernel
-def _wake(zone: ThinkingZone, row: int) -> None:
+def _wake(zone: AiZone, row: int) -> None:
     wake_brain(zone, row)

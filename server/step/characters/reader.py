@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.subjects import point_in
+from ai.subjects import unpack_point
 from server.step.formats.glossary import Glossary, KindNames
 from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
@@ -60,7 +60,7 @@ class Reader:
         if of_type is Type.NUMBER:
             return int(number) if abs(number) <= MAX_NUMBER and number == int(number) else number
         if of_type is Type.PLACE:
-            return list(point_in(int(number))) if number <= -FIRST_ID else None
+            return list(unpack_point(int(number))) if number <= -FIRST_ID else None
         text = self.text(number)
         if of_type is Type.ITEM and 0 < number < FIRST_ID:
             text = text or self._name_of_single(int(number))

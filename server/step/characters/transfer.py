@@ -10,7 +10,7 @@ import numpy as np
 from ai.brains.thinking import awaken
 from ai.placing import put_near
 from ai.scripts.values import Values
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.belongings import Belongings
 from server.step.characters.conditions import Conditions
@@ -157,11 +157,11 @@ class Characters:
 
 def _mobs_in(blueprint: Blueprint) -> dict[str, int]:
     """The kinds that can stand on its map, by name."""
-    charts = blueprint.catalog.kinds["chart"]
+    nav_data = blueprint.catalog.kinds["nav"]
     return {
         entry.name: kind
         for kind, entry in enumerate(blueprint.roster)
-        if entry.role is Role.MOB and entry.keys[0] == "mobs" and charts[kind] != NONE
+        if entry.role is Role.MOB and entry.keys[0] == "mobs" and nav_data[kind] != NONE
     }
 
 
@@ -171,7 +171,7 @@ def _adopted(summon: dict[str, Any]) -> dict[str, Any]:
 
 
 @kernel
-def _new_summon(zone: ThinkingZone, kind: int, summoner: int, until: int) -> int:
+def _new_summon(zone: AiZone, kind: int, summoner: int, until: int) -> int:
     row = take_row(zone, kind, NONE)
     expire_at(zone, row, until)
     zone.ties[row].summoner, zone.ties[row].owner = summoner, owner_behind(zone, summoner)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ai.actions.dispatch import ACTIONS
 from ai.language.listing import Listing
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from world.catalog import NONE
 from world.content.roster import Entry
 from world.events import EVENTS
@@ -34,7 +34,7 @@ def legend_of(roster: list[Entry], listing: Listing) -> Legend:
     }
 
 
-def translate(zone: ThinkingZone, old: Legend, new: Legend) -> None:
+def translate(zone: AiZone, old: Legend, new: Legend) -> None:
     """A task that no longer has a meaning is left marked, for a reload to take out."""
     if old == new:
         return
@@ -58,7 +58,7 @@ def translate(zone: ThinkingZone, old: Legend, new: Legend) -> None:
     deaths[:] = [counts.get(kind, 0) for kind in range(len(deaths))]
 
 
-def rename_timers(zone: ThinkingZone, renamed: dict[int, int]) -> None:
+def rename_timers(zone: AiZone, renamed: dict[int, int]) -> None:
     names = np.asarray(zone.timers)["name"][: zone.memories["timer_count"].max(initial=0)]
     for old in renamed.keys() & set(np.unique(names).tolist()):
         names[names == old] = renamed[old]

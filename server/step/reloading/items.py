@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.reloading.matching import match
 from server.step.zone import RunningZone
@@ -75,16 +75,14 @@ def renumber_singles(old: RunningZone, new: RunningZone) -> None:
 
 
 @kernel
-def _take_out(zone: ThinkingZone, row: int, name: int) -> tuple[int, int]:
+def _take_out(zone: AiZone, row: int, name: int) -> tuple[int, int]:
     count, marked = count_of(zone, row, name), count_marked(zone, row, name)
     destroy_items(zone, row, name, count)
     return count, marked
 
 
 @kernel
-def _put_back(
-    zone: ThinkingZone, row: int, name: int, count: int, marked: int, are_single: bool
-) -> int:
+def _put_back(zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool) -> int:
     """Returns how many did not fit."""
     room = min(MAX_SINGLES_HELD - count_singles(zone, row), spare_singles(zone))
     fitting = min(count, room) if are_single else count

@@ -90,7 +90,7 @@ def _rows_by_kind(zone: RunningZone) -> list[tuple[int, Numbers]]:
 def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
     """And stop the tasks that lean on what is about to change, while it is still there."""
     tables, new, losses = old.tables, matching.new, []
-    berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["chart"] != NONE
+    berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["nav"] != NONE
     fallen = tables.fallen["row"][: tables.clock.fallen_count]
     for kind, rows in _rows_by_kind(old):
         entry, new_kind = old.blueprint.roster[kind], matching.kinds[kind]

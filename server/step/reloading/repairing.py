@@ -6,8 +6,8 @@ from ai.brains.states import ancestor_at, enter_state, root_of
 from ai.placing import jump_near
 from ai.planning.following import drop_plan
 from ai.senses.dozing import rouse
-from ai.workspace import begin_thought
-from ai.zone import ThinkingZone
+from ai.workspace import begin_think
+from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import Table, compiled, kernel
 from world.dirty import mark_by_kind
@@ -34,20 +34,20 @@ ATTACK = ACTION_NUMBERS["attack"]
 
 
 @kernel
-def pause(zone: ThinkingZone, row: int) -> None:
+def pause(zone: AiZone, row: int) -> None:
     """Its first task is checked and started afresh."""
     set_aside(zone, row)
     zone.act_at[row] = 0.0
 
 
 @kernel
-def rouse_all(zone: ThinkingZone) -> None:
+def rouse_all(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used * len(zone.dozes)):
         rouse(zone, row)
 
 
 @kernel
-def drop_plans(zone: ThinkingZone) -> None:
+def drop_plans(zone: AiZone) -> None:
     """They go by the operators' numbers. Each is made anew, from how things then stand."""
     for row in range(zone.clock.rows_used * len(zone.plans)):
         if zone.entities[row].handle:
@@ -58,7 +58,7 @@ def drop_plans(zone: ThinkingZone) -> None:
 
 
 @kernel
-def shed(zone: ThinkingZone, effect: int) -> int:
+def shed(zone: AiZone, effect: int) -> int:
     """Take it from everyone. Returns how many bore it."""
     total = 0
     for row in range(zone.clock.rows_used):
@@ -69,7 +69,7 @@ def shed(zone: ThinkingZone, effect: int) -> int:
 
 
 @kernel
-def forget_choices(zone: ThinkingZone, rows: Table[int]) -> None:
+def forget_choices(zone: AiZone, rows: Table[int]) -> None:
     """An attack's choice of abilities goes by their slots, which have changed."""
     for row in rows:
         for slot in range(zone.agendas[row].task_count):
@@ -80,7 +80,7 @@ def forget_choices(zone: ThinkingZone, rows: Table[int]) -> None:
 
 
 @kernel
-def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
+def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
     """No brain may run before this has been done for all, and the zone has settled."""
     for row in range(zone.clock.rows_used):
         entity, body, mind = zone.entities[row], zone.bodies[row], zone.minds[row]
@@ -109,7 +109,7 @@ def repair_bodies(zone: ThinkingZone, ground_changed: bool) -> None:
 
 
 @compiled
-def _limit_lifetime(zone: ThinkingZone, row: int) -> None:
+def _limit_lifetime(zone: AiZone, row: int) -> None:
     """A shorter one applies to the piles that lie there already."""
     if zone.entities[row].role == Role.PILE and zone.entities[row].berth == NONE:
         latest = zone.clock.tick + item_named(zone, kind_of(zone, row).name).lasts_ticks
@@ -117,17 +117,17 @@ def _limit_lifetime(zone: ThinkingZone, row: int) -> None:
 
 
 @kernel
-def repair_minds(zone: ThinkingZone) -> None:
+def repair_minds(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used):
         if zone.entities[row].handle:
             _repair_mind(zone, row)
 
 
 @compiled
-def _repair_mind(zone: ThinkingZone, row: int) -> None:
+def _repair_mind(zone: AiZone, row: int) -> None:
     mind, lost_depth = zone.minds[row], _drop_lost_tasks(zone, row)
     cause = ENGINE if is_sent_home(zone, row) else RELOAD
-    begin_thought(zone.space, row)
+    begin_think(zone.scratch, row)
     if kind_of(zone, row).brain == NONE:
         clear_events(zone, row)
         zone.think_at[row] = NEVER
@@ -147,7 +147,7 @@ def _repair_mind(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _drop_lost_events(zone: ThinkingZone, row: int) -> None:
+def _drop_lost_events(zone: AiZone, row: int) -> None:
     """Those that were postponed for a rule that has gone, or whose state has."""
     index = first_event(zone, row)
     while index != NONE:
@@ -158,7 +158,7 @@ def _drop_lost_events(zone: ThinkingZone, row: int) -> None:
 
 
 @compiled
-def _drop_lost_tasks(zone: ThinkingZone, row: int) -> int:
+def _drop_lost_tasks(zone: AiZone, row: int) -> int:
     """Returns the depth of the outermost state whose entry was among them, or NEVER."""
     depth = NEVER
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ai.brains.learning import lesson_cell
 from ai.placing import put_near
-from ai.zone import ThinkingZone
+from ai.zone import AiZone
 from server.step.characters.holders import Holder
 from server.step.formats.arrays import unpack_array
 from server.step.inputs import Character
@@ -139,7 +139,7 @@ def _lay_down(zone: RunningZone, pile: Holder, ties: np.void) -> Character:
 
 
 @kernel
-def _new_pile(zone: ThinkingZone, name: int, x: float, y: float, until: int) -> int:
+def _new_pile(zone: AiZone, name: int, x: float, y: float, until: int) -> int:
     row = take_row(zone, item_named(zone, name).pile, NONE)
     put_near(zone, row, x, y, 0.0)
     expire_at(zone, row, until)

@@ -19,14 +19,14 @@ STARTS, GOALS = [(1, y) for y in range(1, 30)], [(31, 30 - y) for y in range(1, 
 
 
 @pytest.fixture
-def charts(tmp_path, monkeypatch):
+def nav_data(tmp_path, monkeypatch):
     """An empty folder for them. The machine code stays where it is."""
     monkeypatch.setattr(cache, "cache_root", lambda: tmp_path)
     return tmp_path / "charts"
 
 
 @pytest.fixture
-def hall(tmp_path, charts):
+def hall(tmp_path, nav_data):
     return write_map(
         tmp_path, [32, 32], *PILLARS, doors={"gate": {"rect": [16, 0, 1, 32], "open": True}}
     )
@@ -80,18 +80,18 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_file_is_rebuilt(load, charts, damage):
+def test_a_damaged_file_is_rebuilt(load, nav_data, damage):
     load(radius=0.3)
-    others = sorted(charts.iterdir(), key=os.path.getmtime)
+    others = sorted(nav_data.iterdir(), key=os.path.getmtime)
     routes, _ = load(radius=0.2)
-    files = sorted(set(charts.iterdir()) - set(others), key=os.path.getmtime)
+    files = sorted(set(nav_data.iterdir()) - set(others), key=os.path.getmtime)
     for file, other in zip(files, others, strict=True):
         file.write_bytes(DAMAGE[damage](file.read_bytes(), other.read_bytes()))
     assert load(radius=0.2) == (routes, 2)
     assert load(radius=0.2) == (routes, 0)
 
 
-def test_no_flipped_byte_changes_what_is_loaded(charts):
+def test_no_flipped_byte_changes_what_is_loaded(nav_data):
     """The archive's own headers have no checksum."""
 
     def bake():
@@ -101,23 +101,23 @@ def test_no_flipped_byte_changes_what_is_loaded(charts):
         return {k: v.tolist() for k, v in cache.cached(Hindrances, "", bake).arrays().items()}
 
     right = loaded()
-    (file,) = charts.iterdir()
+    (file,) = nav_data.iterdir()
     data = file.read_bytes()
     for at in range(0, len(data), 5):
         file.write_bytes(flipped(data, at))
         assert loaded() == right
 
 
-def test_a_folder_that_cannot_be_written_only_means_baking_each_time(load, charts):
-    charts.write_text("a file in its place, which stops root too")
+def test_a_folder_that_cannot_be_written_only_means_baking_each_time(load, nav_data):
+    nav_data.write_text("a file in its place, which stops root too")
     routes, baked = load()
     assert all(routes)
     assert load() == (routes, baked) == (routes, 2)
 
 
-def test_past_its_limit_the_files_used_longest_ago_go(load, charts, monkeypatch):
+def test_past_its_limit_the_files_used_longest_ago_go(load, nav_data, monkeypatch):
     load(method="astar", radius=0.2)
-    (old,) = charts.iterdir()
+    (old,) = nav_data.iterdir()
     os.utime(old, (0, 0))
     monkeypatch.setattr(cache, "MAX_BYTES", 1.5 * old.stat().st_size)
     load(method="astar", radius=0.21)
@@ -151,7 +151,7 @@ def test_the_bar_shows_on_a_terminal_and_only_while_something_bakes(hall, monkey
     assert second.strip() == b""
 
 
-def test_there_is_no_bar_elsewhere(hall, charts, capfd):
+def test_there_is_no_bar_elsewhere(hall, nav_data, capfd):
     Navigator.load(hall)
-    assert any(charts.iterdir())
+    assert any(nav_data.iterdir())
     assert capfd.readouterr() == ("", "")

@@ -52,10 +52,10 @@ def baked(world_map, method):
 
 
 def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypatch):
-    chart = baked(field, Method.HUBS)
-    entries, foreseen = len(chart.labels.entries), rank_corners(chart.graph, lambda _: None)
-    assert foreseen.label_length == pytest.approx(entries / len(chart.graph.corners), rel=0.4)
-    assert sorted(foreseen.order[:]) == list(range(len(chart.graph.corners)))
+    nav = baked(field, Method.HUBS)
+    entries, foreseen = len(nav.labels.entries), rank_corners(nav.graph, lambda _: None)
+    assert foreseen.label_length == pytest.approx(entries / len(nav.graph.corners), rel=0.4)
+    assert sorted(foreseen.order[:]) == list(range(len(nav.graph.corners)))
     monkeypatch.setattr(labelling, "MAX_ENTRIES", entries // 3)
     monkeypatch.delattr(labelling, "_add_hubs")
     assert not len(baked(field, Method.HUBS).labels.entries)
