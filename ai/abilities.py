@@ -5,10 +5,10 @@ import math
 from ai.costs import pay, work_out_costs
 from ai.interpreter import can_pay
 from ai.landing import amounts_of, land_on
-from ai.reach import ability_in, could_reach_from
-from ai.shots.aiming import observe
+from ai.reach import can_reach_from, get_ability
+from ai.shots.aiming import track_acceleration
 from ai.shots.launching import has_room_for_shot, launch
-from ai.stances import judge_left_out
+from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, Ability
 from world.compiled import compiled, kernel
@@ -27,7 +27,7 @@ LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 @kernel
 def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
     """It is ready, and the victim is in range. RUNNING if it must first be cast."""
-    ability, fighter = ability_in(zone, row, slot), zone.fighters[row]
+    ability, fighter = get_ability(zone, row, slot), zone.fighters[row]
     finish_turn(zone, row)  # since its damage may depend on the angle
     centre = zone.bodies[row if ability.around_self else victim]
     fighter.struck_at, fighter.cast_slot = zone.clock.tick, slot
@@ -53,10 +53,10 @@ def go_on_casting(zone: AiZone, row: int) -> int:
     if zone.clock.tick < fighter.cast_ends_at:
         zone.act_at[row] = fighter.cast_ends_at
         return Outcome.RUNNING
-    ability, victim = ability_in(zone, row, fighter.cast_slot), row_of(zone, fighter.cast_victim)
+    ability, victim = get_ability(zone, row, fighter.cast_slot), row_of(zone, fighter.cast_victim)
     if not ability.area and (
         victim == NONE
-        or not could_reach_from(zone, row, body.x, body.y, victim, ability.range + LEEWAY)
+        or not can_reach_from(zone, row, body.x, body.y, victim, ability.range + LEEWAY)
     ):
         break_cast(zone, row)
         return Outcome.INTERRUPTED
@@ -64,7 +64,7 @@ def go_on_casting(zone: AiZone, row: int) -> int:
         zone.act_at[row] = zone.clock.tick + 1  # it holds its fire
         return Outcome.RUNNING
     if victim != NONE and len(zone.sightings):
-        observe(zone, row, victim)
+        track_acceleration(zone, row, victim)
     if not can_pay(zone, row, fighter.cast_slot):
         break_cast(zone, row)
         return Outcome.CANNOT_PAY
@@ -76,7 +76,7 @@ def go_on_casting(zone: AiZone, row: int) -> int:
 def _land(zone: AiZone, row: int, victim: int) -> int:
     """If a formula fails it costs nothing but its cooldown, which gives the others a turn."""
     fighter = zone.fighters[row]
-    ability = ability_in(zone, row, fighter.cast_slot)
+    ability = get_ability(zone, row, fighter.cast_slot)
     zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
     work_out_costs(zone, row, ability)
     is_known = True
@@ -98,7 +98,7 @@ def _touch_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) ->
     grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
-        judge_left_out(zone, row, other)
+        recheck_if_list_full(zone, row, other)
         is_on_its_side = other == row or are_allies(zone, row, other)
         if is_on_its_side == ability.helpful and has_line_of_sight(
             zone, x, y, zone.bodies[other].x, zone.bodies[other].y
@@ -113,7 +113,7 @@ def _touch(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:
         return True
-    judge_left_out(zone, row, other)
+    recheck_if_list_full(zone, row, other)
     if not ability.helpful and are_friends(zone, row, other):  # since the cast began
         return True
     damage, heals = amounts_of(zone, row, ability, zone.entities[other].handle)

@@ -1,6 +1,6 @@
 """Walking to an entity, which may itself be on the move."""
 
-from ai.reach import could_reach_from
+from ai.reach import can_reach_from
 from ai.walking import head_for, walk
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
@@ -16,7 +16,7 @@ DRIFT_SHARE = 0.2  # of the distance still to go, if that is more
 
 
 @compiled
-def out_of_view(zone: AiZone, row: int, other: int) -> bool:
+def is_out_of_view(zone: AiZone, row: int, other: int) -> bool:
     """A player can deal only with what its client is told about."""
     limit = kind_of(zone, row).sight * VIEW_HYSTERESIS
     return is_player(zone, row) and distance_between(zone, row, other) > limit
@@ -40,7 +40,7 @@ def chase(zone: AiZone, row: int, other: int) -> None:
 def close_in(zone: AiZone, row: int, other: int, gap: float) -> int:
     """DONE once their edges are this near, with no wall between."""
     route, body = zone.routes[row], zone.bodies[row]
-    if could_reach_from(zone, row, body.x, body.y, other, gap):
+    if can_reach_from(zone, row, body.x, body.y, other, gap):
         halt(zone, row)
         return Outcome.DONE
     if zone.entities[row].speed == 0:
@@ -51,6 +51,6 @@ def close_in(zone: AiZone, row: int, other: int, gap: float) -> int:
     is_stuck = (
         had_arrived
         and route.shortfall > 1e-3
-        and not could_reach_from(zone, row, body.to_x, body.to_y, other, gap)
+        and not can_reach_from(zone, row, body.to_x, body.to_y, other, gap)
     )
     return Outcome.UNREACHABLE if is_stuck and not route.wanted else Outcome.RUNNING

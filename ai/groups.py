@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum, auto
 
-from ai.perception import is_seen
+from ai.perception import can_see
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import ScanOp
 from ai.zone import AiZone
@@ -76,13 +76,13 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     for index in range(first, stop):
         other = grid.gathered[index]
         body = zone.bodies[other]
-        if other == row or not _belongs(zone, row, group, other):
+        if other == row or not _is_in_group(zone, row, group, other):
             continue
         if region == NONE:
             is_near = distance_between(zone, row, other) <= within
         else:
             is_near = is_inside(zone, zone.catalog.regions[region], body.x, body.y)
-        if is_near and (not needs_sight or is_seen(zone, row, other)):
+        if is_near and (not needs_sight or can_see(zone, row, other)):
             gather(zone, other)
     return first
 
@@ -108,7 +108,7 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
             box = zone.catalog.regions[region]
             x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
             reach = length(box.right - box.left, box.bottom - box.top) / 2 + 1e-6
-        gather_near(zone, x, y, reach, _marks_of(zone, row, group))
+        gather_near(zone, x, y, reach, _group_mask(zone, row, group))
 
 
 @compiled
@@ -130,14 +130,14 @@ def _gather_members(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _marks_of(zone: AiZone, row: int, group: int) -> int:
+def _group_mask(zone: AiZone, row: int, group: int) -> int:
     if group == Group.ENEMIES:
         return kind_of(zone, row).enemies if kind_of(zone, row).stance == NONE else ALL
     return PLAYER_MARK if group == Group.PLAYERS else PILE_MARK if group == Group.ITEMS else ALL
 
 
 @compiled
-def _belongs(zone: AiZone, row: int, group: int, other: int) -> bool:
+def _is_in_group(zone: AiZone, row: int, group: int, other: int) -> bool:
     role = zone.entities[other].role
     if group == Group.ITEMS:
         is_body = zone.entities[row].role <= Role.MOB
@@ -156,7 +156,7 @@ def _belongs(zone: AiZone, row: int, group: int, other: int) -> bool:
 
 
 @kernel
-def sum_up(zone: AiZone, row: int, first: int, scan: int) -> float:
+def reduce_group(zone: AiZone, row: int, first: int, scan: int) -> float:
     """Make one value of those gathered, and scatter them."""
     grid, count = zone.grid, zone.grid.height.count - first
     scatter(zone, first)

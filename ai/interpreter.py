@@ -7,10 +7,10 @@ Where it would be put to use, an `Op.CHECK` notes a problem and sets `ThinkConte
 import math
 
 from ai.fuzzy.sets import degree_at
-from ai.groups import gather_group, sum_up
+from ai.groups import gather_group, reduce_group
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import Op, RangeCheck, ScanOp
-from ai.reach import ability_in, ability_slot
+from ai.reach import find_ability_slot, get_ability
 from ai.subjects import subject_handle
 from ai.terms.dispatch import TERM_NUMBERS, ask
 from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
@@ -157,7 +157,7 @@ def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
         result = (
             first
             if instruction.arity == ScanOp.EACH
-            else sum_up(zone, other, first, instruction.arity)
+            else reduce_group(zone, other, first, instruction.arity)
         )
     thought.top = top
     return result
@@ -167,7 +167,7 @@ def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
 def is_ready(zone: AiZone, row: int, ability: float) -> bool:
     """To ask is no problem, though the cost is unknown."""
     is_cool, noted = ask(zone, row, READY, ability, 0.0) != 0, zone.scratch.problem_count.count
-    can_use = is_cool and can_pay(zone, row, ability_slot(zone, row, int(ability)))
+    can_use = is_cool and can_pay(zone, row, find_ability_slot(zone, row, int(ability)))
     zone.scratch.problem_count.count = noted
     return can_use
 
@@ -175,7 +175,7 @@ def is_ready(zone: AiZone, row: int, ability: float) -> bool:
 @kernel
 def can_pay(zone: AiZone, row: int, slot: int) -> bool:
     """For that one of its abilities. A variable can be spent down to its `min`, or else to 0."""
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     for index in range(ability.first_cost, ability.first_cost + ability.cost_count):
         cost = zone.catalog.costs[index]
         amount = number_at(zone, row, cost.formula, cost.amount, NOBODY)

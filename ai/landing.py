@@ -3,9 +3,9 @@
 import math
 
 from ai.interpreter import number_at
-from ai.perception import is_seen
-from ai.shots.threats import is_meant_for
-from ai.stances import judge_left_out
+from ai.perception import can_see
+from ai.shots.threats import can_hit
+from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, Ability
 from world.combat import mend, wound
@@ -83,9 +83,9 @@ def land_round(zone: AiZone, projectile: int, ability: Ability) -> None:
             ability.area + kind_of(zone, other).radius
         ) ** 2
         if is_near and shooter != NONE:
-            judge_left_out(zone, shooter, other)
+            recheck_if_list_full(zone, shooter, other)
         helps_its_shooter = flight.helps and zone.entities[other].handle == flight.shooter
-        is_meant = is_near and (helps_its_shooter or is_meant_for(zone, projectile, other))
+        is_meant = is_near and (helps_its_shooter or can_hit(zone, projectile, other))
         if is_meant and has_line_of_sight(zone, body.x, body.y, x, y):
             land_shot(zone, projectile, ability, other)
     scatter(zone, first)
@@ -115,7 +115,7 @@ def _alarm_allies(zone: AiZone, victim: int, attacker: int) -> None:
             and are_allies(zone, row, victim)
             and not zone.entities[row].evading
             and not is_queued(zone, row, ALLY_HURT, ANY, handle)
-            and is_seen(zone, row, victim)
+            and can_see(zone, row, victim)
         ):
             raise_event(zone, row, ALLY_HURT, ANY, handle, float(attacker))
     scatter(zone, first)

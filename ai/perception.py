@@ -27,48 +27,48 @@ from world.threat import (
 )
 from world.vectors import length
 
-LOOKS_PER_SECOND = 5
+SCANS_PER_SECOND = 5
 
 
 @kernel
-def perceive(zone: AiZone) -> None:
+def scan_for_enemies(zone: AiZone) -> None:
     """Mobs that wait to spot or lose an enemy look round in turns, and spot one new one a look."""
-    period = look_period(zone)
+    period = scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         if listens_for(zone, row, ENEMY_SPOTTED | ENEMY_LOST) and not zone.entities[row].evading:
             if is_asleep(zone, row):
                 continue
-            review_threats(zone, row)
+            update_threats(zone, row)
             enemy = find_nearest_enemy(zone, row, True)
             if enemy != NONE:
-                _spot(zone, row, zone.entities[enemy].handle)
+                _aggro(zone, row, zone.entities[enemy].handle)
         elif zone.minds[row].threat_count and zone.minds[row].state == NONE:
-            review_threats(zone, row)  # with no brain, it has no think in which to forget
+            update_threats(zone, row)  # with no brain, it has no think in which to forget
 
 
 @compiled
-def look_period(zone: AiZone) -> int:
-    return max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+def scan_period(zone: AiZone) -> int:
+    return max(zone.catalog.settings.tick_rate // SCANS_PER_SECOND, 1)
 
 
 @compiled
-def is_seen(zone: AiZone, row: int, other: int) -> bool:
+def can_see(zone: AiZone, row: int, other: int) -> bool:
     if len(zone.ranks) and zone.entities[row].role == Role.SQUAD:
-        return _is_reported(zone, row, other, False)
-    return _is_in_own_sight(zone, row, other)
+        return can_squad_see(zone, row, other, False)
+    return can_see_directly(zone, row, other)
 
 
 @compiled
-def _is_in_own_sight(zone: AiZone, row: int, other: int) -> bool:
+def can_see_directly(zone: AiZone, row: int, other: int) -> bool:
     if distance_between(zone, row, other) > kind_of(zone, row).sight:
         return False
     body = zone.bodies[other]
     is_noticed = is_in_field(zone, row, body.x, body.y) or gap_between(zone, row, other) <= 0
-    return is_noticed and nothing_between(zone, row, other)
+    return is_noticed and has_line_of_sight_to(zone, row, other)
 
 
 @kernel
-def _is_reported(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
+def can_squad_see(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
     """A squad sees with the eyes of its members who are in touch."""
     row = member_after(zone, squad)
     while row != NONE:
@@ -76,7 +76,7 @@ def _is_reported(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
         if (
             can_report
             and (not as_enemy or is_enemy(zone, row, other))
-            and _is_in_own_sight(zone, row, other)
+            and can_see_directly(zone, row, other)
         ):
             return True
         row = member_after(zone, row)
@@ -84,13 +84,13 @@ def _is_reported(zone: AiZone, squad: int, other: int, as_enemy: bool) -> bool:
 
 
 @compiled
-def nothing_between(zone: AiZone, row: int, other: int) -> bool:
+def has_line_of_sight_to(zone: AiZone, row: int, other: int) -> bool:
     a, b = zone.bodies[row], zone.bodies[other]
     return has_line_of_sight(zone, a.x, a.y, b.x, b.y)
 
 
 @kernel
-def review_threats(zone: AiZone, row: int) -> None:
+def update_threats(zone: AiZone, row: int) -> None:
     """Forget those whom the mob has not seen or felt for as long as it remembers."""
     if not zone.minds[row].threat_count:
         return
@@ -101,7 +101,7 @@ def review_threats(zone: AiZone, row: int) -> None:
         if other == NONE:
             continue
         threat.unreachable = threat.unreachable and not can_reach(zone, row, other)
-        if is_seen(zone, row, other):
+        if can_see(zone, row, other):
             notice_at(zone, row, slot, zone.bodies[other].x, zone.bodies[other].y)
             threat.seen = True
         else:
@@ -116,7 +116,7 @@ def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     grid, body, kind = zone.grid, zone.bodies[row], kind_of(zone, row)
     nearest, reach = NONE, kind.sight
     if kind.stance != NONE:
-        return _nearest_judged(zone, row, unspotted_only)
+        return _nearest_listed_enemy(zone, row, unspotted_only)
     window = window_round(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
@@ -126,24 +126,24 @@ def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
                 member = grid.members[index]
                 if member.marks & kind.enemies and member.row != row:
                     distance = length(member.x - body.x, member.y - body.y)
-                    if distance <= reach and _notices(zone, row, member.row, unspotted_only):
+                    if distance <= reach and _can_notice(zone, row, member.row, unspotted_only):
                         nearest, reach = member.row, distance
     return nearest
 
 
 @compiled
-def _nearest_judged(zone: AiZone, row: int, unspotted_only: bool) -> int:
+def _nearest_listed_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     nearest, reach = NONE, kind_of(zone, row).sight
     for slot in range(zone.ties[row].enemy_count):
         other = row_of(zone, zone.enemies[slot, row])
         is_nearer = other != NONE and distance_between(zone, row, other) <= reach
-        if is_nearer and _notices(zone, row, other, unspotted_only):
+        if is_nearer and _can_notice(zone, row, other, unspotted_only):
             nearest, reach = other, distance_between(zone, row, other)
     return nearest
 
 
 @compiled
-def _notices(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
+def _can_notice(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
     handle = zone.entities[other].handle
     # Since the grid was sorted, the row may have passed to a newcomer somewhere else.
     is_squad = len(zone.ranks) > 0 and zone.entities[row].role == Role.SQUAD
@@ -153,11 +153,11 @@ def _notices(zone: AiZone, row: int, other: int, unspotted_only: bool) -> bool:
         slot = threat_slot(zone, row, handle)
         if slot != NONE and zone.threats[slot, row].spotted:
             return False
-    return _is_reported(zone, row, other, True) if is_squad else _is_in_own_sight(zone, row, other)
+    return can_squad_see(zone, row, other, True) if is_squad else can_see_directly(zone, row, other)
 
 
 @compiled
-def _spot(zone: AiZone, row: int, handle: int) -> None:
+def _aggro(zone: AiZone, row: int, handle: int) -> None:
     add_threat(zone, row, handle, 0.0)
     slot = threat_slot(zone, row, handle)
     if slot != NONE:

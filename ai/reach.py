@@ -13,14 +13,14 @@ DOOR_SLACK = 0.01  # more than a shut door is grown by, or a place is rounded by
 
 
 @compiled
-def ability_in(zone: AiZone, row: int, slot: int) -> Ability:
+def get_ability(zone: AiZone, row: int, slot: int) -> Ability:
     return zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
 
 
 @compiled
-def ability_slot(zone: AiZone, row: int, name: int) -> int:
+def find_ability_slot(zone: AiZone, row: int, name: int) -> int:
     for slot in range(kind_of(zone, row).ability_count):
-        if ability_in(zone, row, slot).name == name:
+        if get_ability(zone, row, slot).name == name:
             return slot
     return NONE
 
@@ -31,26 +31,26 @@ def longest_range(zone: AiZone, row: int, abilities: int) -> float:
     longest = 0.0
     for slot in range(kind_of(zone, row).ability_count):
         if abilities >> slot & 1:
-            longest = max(longest, ability_in(zone, row, slot).range)
+            longest = max(longest, get_ability(zone, row, slot).range)
     return longest
 
 
 @compiled
-def could_reach_from(zone: AiZone, row: int, x: float, y: float, other: int, reach: float) -> bool:
+def can_reach_from(zone: AiZone, row: int, x: float, y: float, other: int, reach: float) -> bool:
     body, radii = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
     in_range = length(body.x - x, body.y - y) - radii <= reach
     return in_range and has_line_of_sight(zone, x, y, body.x, body.y)
 
 
 @compiled
-def is_within_talk(zone: AiZone, row: int, other: int) -> bool:
+def is_in_talk_range(zone: AiZone, row: int, other: int) -> bool:
     """Near enough for a conversation or a trade, with no wall between. NONE is not."""
     body, reach = zone.bodies[row], 2 * zone.catalog.settings.talk_range
-    return other != NONE and could_reach_from(zone, row, body.x, body.y, other, reach)
+    return other != NONE and can_reach_from(zone, row, body.x, body.y, other, reach)
 
 
 @kernel
-def has_line_to(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> bool:
+def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> bool:
     """To a place. For one in a shut door, the line need only reach that door. No line reaches one
     in an obstacle, so none is asked for."""
     start = locate(zone.sight, x, y)
@@ -59,40 +59,42 @@ def has_line_to(zone: AiZone, x: float, y: float, to_x: float, to_y: float) -> b
     share, is_in_door = free_share(zone.sight, start, to_x - x, to_y - y), False
     for index in range(len(zone.doors)):
         door = zone.catalog.doors[index]
-        if not zone.doors[index] and _bounds(door, to_x, to_y):
-            if _bounds(door, x + (to_x - x) * share, y + (to_y - y) * share):
+        if not zone.doors[index] and _is_in_door(door, to_x, to_y):
+            if _is_in_door(door, x + (to_x - x) * share, y + (to_y - y) * share):
                 return True
             is_in_door = True
     return not is_in_door
 
 
 @compiled
-def _bounds(door: Door, x: float, y: float) -> bool:
+def _is_in_door(door: Door, x: float, y: float) -> bool:
     return max(door.left - x, x - door.right, door.top - y, y - door.bottom) <= DOOR_SLACK
 
 
 @compiled
-def is_near_place(zone: AiZone, row: int, x: float, y: float, within: float) -> bool:
+def is_near_point(zone: AiZone, row: int, x: float, y: float, within: float) -> bool:
     """From its centre, by a clear line."""
     body = zone.bodies[row]
-    return length(body.x - x, body.y - y) <= within and has_line_to(zone, body.x, body.y, x, y)
+    return length(body.x - x, body.y - y) <= within and has_line_to_point(
+        zone, body.x, body.y, x, y
+    )
 
 
 @kernel
 def can_reach(zone: AiZone, row: int, enemy: int) -> bool:
     """Whether it could strike from where it stands, or from as near as it can walk."""
     body, reach = zone.bodies[row], longest_range(zone, row, kind_of(zone, row).weapons)
-    if could_reach_from(zone, row, body.x, body.y, enemy, reach):
+    if can_reach_from(zone, row, body.x, body.y, enemy, reach):
         return True
     if kind_of(zone, row).speed == 0:
         return False
     part = island_of(zone, row)
     spot = nearest_nav_point(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, part)
-    return could_reach_from(zone, row, spot.x, spot.y, enemy, reach)
+    return can_reach_from(zone, row, spot.x, spot.y, enemy, reach)
 
 
 @compiled
-def loses_patience(zone: AiZone, row: int) -> bool:
+def tick_patience(zone: AiZone, row: int) -> bool:
     """Note that it is thwarted now. The time is the mob's, so it outlasts a task pushed aside."""
     fighter, tick = zone.fighters[row], zone.clock.tick
     patience = kind_of(zone, row).patience_ticks
@@ -104,7 +106,7 @@ def loses_patience(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def turn_from(zone: AiZone, row: int, victim: int) -> bool:
+def switch_to_reachable_target(zone: AiZone, row: int, victim: int) -> bool:
     """Mark the foes that are out of reach. Returns whether another is worth staying for."""
     choose_target(zone, row)  # which drops the dead
     given_up = threat_slot(zone, row, zone.entities[victim].handle)

@@ -5,7 +5,7 @@ on whose side run no expression, and the answer is plain data.
 """
 
 from ai.interpreter import formula, holds
-from ai.perception import is_seen, look_period
+from ai.perception import can_see, scan_period
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -17,51 +17,53 @@ from world.threat import choose_target, drop_threat, lose_sight, threat_slot
 
 
 @kernel
-def judge_enemies(zone: AiZone) -> None:
+def update_hostility(zone: AiZone) -> None:
     """In the same turns as `ai.perception.perceive`, and just before it."""
-    period = look_period(zone)
+    period = scan_period(zone)
     rows = zone.clock.rows_used if zone.catalog.settings.has_stances else 0
     for row in range(zone.clock.tick % period, rows, period):
         if zone.entities[row].handle and kind_of(zone, row).stance != NONE:
             begin_think(zone.scratch, row)
             zone.scratch.thought.tracing = False
-            _review(zone, row)
-            _look_round(zone, row)
+            _prune_enemies(zone, row)
+            _add_visible_enemies(zone, row)
 
 
 @kernel
 def is_friend_now(zone: AiZone, row: int, other: int) -> bool:
     """As `are_friends`, but with no wait for the next look, and however far off the other is."""
-    is_left_out = _is_full(zone, other) and _would_hate(zone, other, row)
-    return are_friends(zone, row, other) and not (is_left_out or _would_hate(zone, row, other))
+    is_left_out = _is_list_full(zone, other) and _would_be_hostile(zone, other, row)
+    return are_friends(zone, row, other) and not (
+        is_left_out or _would_be_hostile(zone, row, other)
+    )
 
 
 @compiled
-def judge_left_out(zone: AiZone, row: int, other: int) -> None:
+def recheck_if_list_full(zone: AiZone, row: int, other: int) -> None:
     """Before a blow between the two, since a full list may lack an enemy."""
     if zone.catalog.settings.has_stances:
-        if _is_full(zone, row):
-            judge_now(zone, row, other)
-        if _is_full(zone, other):
-            judge_now(zone, other, row)
+        if _is_list_full(zone, row):
+            recheck_hostility(zone, row, other)
+        if _is_list_full(zone, other):
+            recheck_hostility(zone, other, row)
 
 
 @kernel
-def judge_now(zone: AiZone, row: int, other: int) -> None:
+def recheck_hostility(zone: AiZone, row: int, other: int) -> None:
     """Before it takes a friend for a foe. On a full list, the last makes way."""
-    if are_friends(zone, row, other) and _would_hate(zone, row, other):
+    if are_friends(zone, row, other) and _would_be_hostile(zone, row, other):
         ties = zone.ties[row]
         ties.enemy_count = min(ties.enemy_count + 1, len(zone.enemies))
         zone.enemies[ties.enemy_count - 1, row] = zone.entities[other].handle
 
 
 @compiled
-def _is_full(zone: AiZone, row: int) -> bool:
+def _is_list_full(zone: AiZone, row: int) -> bool:
     return 0 < len(zone.enemies) <= zone.ties[row].enemy_count
 
 
 @compiled
-def _would_hate(zone: AiZone, row: int, other: int) -> bool:
+def _would_be_hostile(zone: AiZone, row: int, other: int) -> bool:
     stance, handle = kind_of(zone, row).stance, zone.entities[other].handle
     if stance == NONE or other == row or are_bonded(zone, row, other):
         return False
@@ -69,13 +71,13 @@ def _would_hate(zone: AiZone, row: int, other: int) -> bool:
 
 
 @compiled
-def _is_hated(zone: AiZone, row: int, other: int) -> bool:
+def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
     zone.scratch.thought.it = zone.entities[other].handle
     return holds(zone, row, kind_of(zone, row).stance)
 
 
 @compiled
-def _review(zone: AiZone, row: int) -> None:
+def _prune_enemies(zone: AiZone, row: int) -> None:
     """Keep those on its threat table who are enemies still, and make peace with the others."""
     kept = 0
     for slot in range(zone.ties[row].enemy_count):
@@ -83,7 +85,7 @@ def _review(zone: AiZone, row: int) -> None:
         other, threat = row_of(zone, handle), threat_slot(zone, row, handle)
         if other == NONE or threat == NONE:
             continue
-        if _is_hated(zone, row, other):
+        if _is_hostile(zone, row, other):
             zone.enemies[kept, row] = handle
             kept += 1
         else:
@@ -93,7 +95,7 @@ def _review(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _look_round(zone: AiZone, row: int) -> None:
+def _add_visible_enemies(zone: AiZone, row: int) -> None:
     """Past the list's room, the nearest."""
     grid, body, ties = zone.grid, zone.bodies[row], zone.ties[row]
     first, fought = (
@@ -102,8 +104,8 @@ def _look_round(zone: AiZone, row: int) -> None:
     )
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
-        slot = _place_for(zone, row, other, fought)
-        if slot != NONE and _is_hated(zone, row, other) and is_seen(zone, row, other):
+        slot = _find_list_slot(zone, row, other, fought)
+        if slot != NONE and _is_hostile(zone, row, other) and can_see(zone, row, other):
             zone.enemies[slot, row] = zone.entities[other].handle
             ties.enemy_count = max(ties.enemy_count, slot + 1)
     scatter(zone, first)
@@ -112,7 +114,7 @@ def _look_round(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _place_for(zone: AiZone, row: int, other: int, fought: int) -> int:
+def _find_list_slot(zone: AiZone, row: int, other: int, fought: int) -> int:
     """The first `fought` keep their places. NONE if it is there already, or is too far off."""
     if other == row or not is_creature(zone, other):
         return NONE

@@ -4,8 +4,8 @@ import math
 
 from ai.abilities import use_ability
 from ai.costs import affordable
-from ai.reach import ability_in, could_reach_from, longest_range
-from ai.shots.aiming import intercept_of, observe
+from ai.reach import can_reach_from, get_ability, longest_range
+from ai.shots.aiming import intercept_seconds, track_acceleration
 from ai.shots.launching import has_room_for_shot
 from ai.zone import AiZone
 from world.catalog import NONE, Aim
@@ -20,7 +20,7 @@ def eye(zone: AiZone, row: int, other: int) -> None:
     body, victim_body = zone.bodies[row], zone.bodies[other]
     look_along(zone, row, victim_body.x - body.x, victim_body.y - body.y)
     if len(zone.sightings):
-        observe(zone, row, other)
+        track_acceleration(zone, row, other)
 
 
 @compiled
@@ -30,7 +30,7 @@ def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float)
     if zone.fighters[row].struck_at != tick and is_facing and not zone.entities[other].evading:
         for slot in range(kind_of(zone, row).ability_count):
             is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
-            is_usable = is_ready and gap <= ability_in(zone, row, slot).range
+            is_usable = is_ready and gap <= get_ability(zone, row, slot).range
             if (
                 is_usable
                 and affordable(zone, row, 1 << slot)
@@ -42,16 +42,16 @@ def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float)
 
 @compiled
 def _can_shoot(zone: AiZone, row: int, slot: int, other: int) -> bool:
-    if ability_in(zone, row, slot).projectile == NONE:
+    if get_ability(zone, row, slot).projectile == NONE:
         return True
     return has_room_for_shot(zone) and not is_uncatchable(zone, row, slot, other)
 
 
 @compiled
 def is_uncatchable(zone: AiZone, row: int, slot: int, other: int) -> bool:
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     is_exact = ability.projectile != NONE and ability.aim == Aim.EXACT
-    return is_exact and intercept_of(zone, row, ability, other) == math.inf
+    return is_exact and intercept_seconds(zone, row, ability, other) == math.inf
 
 
 @kernel
@@ -62,8 +62,8 @@ def strike_foe_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> No
         return
     for slot in range(kind_of(zone, row).ability_count):
         is_ready = weapons >> slot & 1 and zone.ready_at[slot, row] <= tick
-        reach = ability_in(zone, row, slot).range
-        if is_ready and not could_reach_from(zone, row, body.x, body.y, victim, reach):
+        reach = get_ability(zone, row, slot).range
+        if is_ready and not can_reach_from(zone, row, body.x, body.y, victim, reach):
             spare |= 1 << slot
     other = foe_in_reach(zone, row, spare) if spare else NONE
     if other != NONE:
@@ -83,7 +83,7 @@ def foe_in_reach(zone: AiZone, row: int, weapons: int) -> int:
         other = row_of(zone, threat.handle)
         if other == NONE or threat.amount <= greatest or zone.entities[other].evading:
             continue
-        is_in_reach = could_reach_from(zone, row, body.x, body.y, other, reach)
+        is_in_reach = can_reach_from(zone, row, body.x, body.y, other, reach)
         if is_in_reach and not are_friends(zone, row, other):
             best, greatest = other, threat.amount
     return best

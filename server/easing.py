@@ -6,7 +6,7 @@ The clock is read here alone: a zone is given its level as an input.
 import logging
 from statistics import median
 
-from ai.senses.easing import MAX_EASE
+from ai.senses.easing import MAX_LOD_LEVEL
 
 LATE_SHARE = 0.5  # of a second's ticks, which raises the level
 CALM_SHARE = 0.85  # of the period, that the median tick may take in a calm second
@@ -35,7 +35,7 @@ class Governor:
     def _judge(self, is_overloaded: bool, is_calm: bool) -> None:
         self._calm = self._calm + 1 if is_calm and not is_overloaded else 0
         was_on_trial, self._on_trial = self._on_trial > 0, max(self._on_trial - 1, 0)
-        if is_overloaded and self.level < MAX_EASE:
+        if is_overloaded and self.level < MAX_LOD_LEVEL:
             if was_on_trial:
                 self._calm_needed, self._on_trial = min(2 * self._calm_needed, MAX_CALM_SECONDS), 0
             self._set_level(self.level + 1)
@@ -48,7 +48,7 @@ class Governor:
     def _set_level(self, level: int) -> None:
         facts = {"event": "eased", "ease": level}
         if level > self.level:
-            log.warning("overloaded: easing to level %d of %d", level, MAX_EASE, extra=facts)
+            log.warning("overloaded: easing to level %d of %d", level, MAX_LOD_LEVEL, extra=facts)
         else:
             log.info("recovering: easing back to level %d", level, extra=facts)
         self.level = level

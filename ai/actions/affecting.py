@@ -1,7 +1,7 @@
 """Actions that change a body or a threat table directly, with no ability, range or sight."""
 
 from ai.actions.checks import has_creature
-from ai.stances import judge_now
+from ai.stances import recheck_hostility
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
@@ -61,7 +61,7 @@ def heal(zone: AiZone, row: int, task: Task) -> Outcome:
 def hate(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity on the threat table, and add that amount, which may be negative."""
     enemy, amount = subject_row(zone, row, task.subject), task.amount
-    judge_now(zone, row, enemy)
+    recheck_hostility(zone, row, enemy)
     add_threat(zone, row, zone.entities[enemy].handle, amount)
     return Outcome.DONE
 

@@ -1,6 +1,6 @@
 """Actions on items."""
 
-from ai.chasing import close_in, out_of_view
+from ai.chasing import close_in, is_out_of_view
 from ai.subjects import subject_row
 from ai.telling import can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
@@ -57,7 +57,7 @@ def _has_enough(zone: AiZone, row: int, task: Task) -> bool:
 @compiled
 def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
     taker = subject_row(zone, row, task.subject)
-    if not is_creature(zone, taker) or taker == row or out_of_view(zone, row, taker):
+    if not is_creature(zone, taker) or taker == row or is_out_of_view(zone, row, taker):
         return Outcome.NO_TARGET
     if not _has_enough(zone, row, task):
         return Outcome.NO_ITEM
@@ -113,7 +113,7 @@ def _count_to_take(zone: AiZone, row: int, pile: int) -> int:
 @compiled
 def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
     pile = subject_row(zone, row, task.subject)
-    if pile == NONE or zone.entities[pile].role != Role.PILE or out_of_view(zone, row, pile):
+    if pile == NONE or zone.entities[pile].role != Role.PILE or is_out_of_view(zone, row, pile):
         return Outcome.NO_TARGET
     if is_kept_from(zone, pile, row):
         return Outcome.KEPT_FOR_ANOTHER

@@ -1,6 +1,6 @@
 """Checks that several actions share."""
 
-from ai.chasing import out_of_view
+from ai.chasing import is_out_of_view
 from ai.subjects import subject_handle, subject_row
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -22,7 +22,7 @@ def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
     other = addressee(zone, row, task)
     is_there = other != NONE and other != row
     if is_there and not is_player(zone, other):
-        is_there = is_creature(zone, other) and not out_of_view(zone, row, other)
+        is_there = is_creature(zone, other) and not is_out_of_view(zone, row, other)
     return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 

@@ -1,19 +1,19 @@
 """Attacking, using an ability, and calling for help."""
 
 from ai.abilities import go_on_casting, use_ability
-from ai.chasing import chase, out_of_view
+from ai.chasing import chase, is_out_of_view
 from ai.costs import affordable
 from ai.navigation.locating import TOLERANCE
-from ai.perception import nothing_between
+from ai.perception import has_line_of_sight_to
 from ai.reach import (
-    ability_in,
-    ability_slot,
-    could_reach_from,
+    can_reach_from,
+    find_ability_slot,
+    get_ability,
     longest_range,
-    loses_patience,
-    turn_from,
+    switch_to_reachable_target,
+    tick_patience,
 )
-from ai.stances import is_friend_now, judge_left_out, judge_now
+from ai.stances import is_friend_now, recheck_hostility, recheck_if_list_full
 from ai.steering.spreading import is_stepping_round, is_time_to_spread, spread_round
 from ai.striking import eye, first_usable, foe_in_reach, is_uncatchable, strike_foe_in_reach
 from ai.subjects import TARGET, subject_row
@@ -41,7 +41,7 @@ STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not s
 @compiled
 def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
-    if not is_creature(zone, victim) or out_of_view(zone, row, victim):
+    if not is_creature(zone, victim) or is_out_of_view(zone, row, victim):
         return Outcome.NO_TARGET
     if is_friend_now(zone, row, victim):
         return Outcome.FRIENDLY
@@ -73,13 +73,13 @@ def fight(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> in
 
 @compiled
 def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
-    slot = ability_slot(zone, row, task.choice)
+    slot = find_ability_slot(zone, row, task.choice)
     if slot == NONE:
         return Outcome.NO_ABILITY
     other = _recipient(zone, row, task, slot)
-    if not is_creature(zone, other) or out_of_view(zone, row, other):
+    if not is_creature(zone, other) or is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     if not (ability.helpful or ability.around_self) and is_friend_now(zone, row, other):
         return Outcome.FRIENDLY
     if zone.clock.tick < zone.ready_at[slot, row]:
@@ -94,7 +94,7 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
     if zone.agendas[row].casting:
         outcome = go_on_casting(zone, row)
     else:
-        outcome = _begin_cast(zone, row, task, ability_slot(zone, row, task.choice))
+        outcome = _begin_cast(zone, row, task, find_ability_slot(zone, row, task.choice))
     if outcome == Outcome.DONE and is_player(zone, row):
         _hold_target(zone, row, task)
     return outcome
@@ -109,14 +109,14 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
         return Outcome.NO_TARGET.value
     if not affordable(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
-    if ability_in(zone, row, slot).around_self and not _turns_to_subject(zone, row, task, slot):
+    if get_ability(zone, row, slot).around_self and not _turns_to_subject(zone, row, task, slot):
         zone.act_at[row] = now(zone, row)  # every tick
         return Outcome.RUNNING.value
     if not (zone.entities[row].speed or is_player(zone, row)):
         other = _recipient_from_here(zone, row, task, slot, other)
         if other == NONE:
             return Outcome.IMMOBILE.value
-    is_in_range = gap_between(zone, row, other) <= ability_in(zone, row, slot).range
+    is_in_range = gap_between(zone, row, other) <= get_ability(zone, row, slot).range
     if is_in_range and is_uncatchable(zone, row, slot, other):
         return Outcome.NO_INTERCEPT.value
     outcome = engage(zone, row, task, other, 1 << slot)
@@ -126,7 +126,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
 
 @compiled
 def _recipient(zone: AiZone, row: int, task: Task, slot: int) -> int:
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     if ability.only_self or ability.around_self or (ability.helpful and task.subject == TARGET):
         return row
     return subject_row(zone, row, task.subject)
@@ -136,8 +136,8 @@ def _recipient(zone: AiZone, row: int, task: Task, slot: int) -> int:
 def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: int) -> int:
     """For a mob that cannot move, any foe will do for a `target` that is out of reach. NONE if it
     must wait for the end of a root."""
-    body, reach = zone.bodies[row], ability_in(zone, row, slot).range
-    if other == row or could_reach_from(zone, row, body.x, body.y, other, reach):
+    body, reach = zone.bodies[row], get_ability(zone, row, slot).range
+    if other == row or can_reach_from(zone, row, body.x, body.y, other, reach):
         return other
     nearer = foe_in_reach(zone, row, 1 << slot) if task.subject == TARGET else NONE
     return nearer if nearer != NONE or is_rooted(zone, row) else other
@@ -146,7 +146,7 @@ def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: i
 @compiled
 def _turns_to_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
     """Returns whether it has come round, or has nobody to face."""
-    other, is_helpful = subject_row(zone, row, task.subject), ability_in(zone, row, slot).helpful
+    other, is_helpful = subject_row(zone, row, task.subject), get_ability(zone, row, slot).helpful
     if not is_creature(zone, other) or other == row or (is_helpful and task.subject == TARGET):
         return True
     if not (task.started or is_helpful or are_friends(zone, row, other)) and is_player(zone, row):
@@ -173,18 +173,18 @@ def _hold_target(zone: AiZone, row: int, task: Task) -> None:
 @kernel
 def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> int:
     """Close in, and use the first of these abilities that can be. DONE if one has landed."""
-    if out_of_view(zone, row, other):
+    if is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     if not task.started and abilities & kind_of(zone, row).weapons:
-        judge_now(zone, row, other)
-    judge_left_out(zone, row, other)
+        recheck_hostility(zone, row, other)
+    recheck_if_list_full(zone, row, other)
     if other != row and abilities & kind_of(zone, row).weapons and are_friends(zone, row, other):
         return Outcome.FRIENDLY  # they have joined one party since it began
     if not task.started:
         _begin(zone, row, other, abilities)
     gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)
     reach = longest_range(zone, row, abilities & -abilities)  # that of the first
-    can_strike = gap <= longest and nothing_between(zone, row, other)
+    can_strike = gap <= longest and has_line_of_sight_to(zone, row, other)
     walking = zone.routes[row].stage == Stage.WALKING
     if can_strike and gap <= (max(reach - STEP_IN, reach / 2) if walking else reach):
         _stand(zone, row, other, reach)
@@ -196,7 +196,7 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
 
     if can_strike or _leads_within_range(zone, row, other, longest):
         zone.fighters[row].thwarted_at = 0
-    elif not _has_yet_to_try(zone, row) and loses_patience(zone, row):
+    elif not _has_yet_to_try(zone, row) and tick_patience(zone, row):
         return _give_up(zone, row, task, other)
     slot = first_usable(zone, row, other, abilities, gap) if can_strike else NONE
     return Outcome.RUNNING.value if slot == NONE else use_ability(zone, row, slot, other)
@@ -227,7 +227,7 @@ def _begin(zone: AiZone, row: int, other: int, abilities: int) -> None:
 def _give_up(zone: AiZone, row: int, task: Task, victim: int) -> int:
     if is_player(zone, row) or are_allies(zone, row, victim):
         return Outcome.UNREACHABLE.value
-    if not turn_from(zone, row, victim):
+    if not switch_to_reachable_target(zone, row, victim):
         return Outcome.GAVE_UP.value
     return Outcome.RUNNING.value if task.subject == TARGET else Outcome.UNREACHABLE.value
 
@@ -246,7 +246,7 @@ def _leads_within_range(zone: AiZone, row: int, other: int, reach: float) -> boo
     route = zone.routes[row]
     return route.stage != Stage.IDLE and (
         route.shortfall < TOLERANCE
-        or could_reach_from(zone, row, route.end_x, route.end_y, other, reach)
+        or can_reach_from(zone, row, route.end_x, route.end_y, other, reach)
     )
 
 
@@ -269,7 +269,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
         ally = grid.gathered[index]
         is_free = zone.entities[ally].handle != target and not zone.entities[ally].evading
         if listens_for(zone, ally, CALLED) and is_free and _answers(zone, ally, row):
-            judge_now(zone, ally, row_of(zone, target))
+            recheck_hostility(zone, ally, row_of(zone, target))
             add_threat(zone, ally, target, 0.0)
             if try_listener(zone, ally, CALLED):
                 raise_event(zone, ally, CALLED, ANY, target, 0.0)

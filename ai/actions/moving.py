@@ -3,10 +3,10 @@
 import math
 
 from ai.actions.checks import has_creature
-from ai.chasing import close_in, out_of_view
+from ai.chasing import close_in, is_out_of_view
 from ai.navigation.rays import free_share
 from ai.placing import face_as_spawned, jump_near
-from ai.reach import could_reach_from, has_line_to, is_near_place
+from ai.reach import can_reach_from, has_line_to_point, is_near_point
 from ai.steering.fields import appeal_of, pull_at
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
@@ -77,10 +77,10 @@ def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.RUNNING
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
     if other != NONE:
-        is_near = could_reach_from(zone, row, body.x, body.y, other, task.amount)
+        is_near = can_reach_from(zone, row, body.x, body.y, other, task.amount)
     else:
         x, y = subject_position(zone, row, task.subject)
-        is_near = task.amount > 0 and is_near_place(zone, row, x, y, task.amount)
+        is_near = task.amount > 0 and is_near_point(zone, row, x, y, task.amount)
     return Outcome.RUNNING if is_near else Outcome.IMMOBILE
 
 
@@ -102,11 +102,11 @@ def approach(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.NO_TARGET.value
     if not task.started:
         head_for(zone, row, x, y)
-    if task.amount and is_near_place(zone, row, x, y, task.amount):
+    if task.amount and is_near_point(zone, row, x, y, task.amount):
         return Outcome.DONE.value
     outcome, route = walk(zone, row), zone.routes[row]
     is_short = outcome == Outcome.DONE and route.shortfall > 1e-3
-    if is_short and not has_line_to(zone, body.to_x, body.to_y, route.goal_x, route.goal_y):
+    if is_short and not has_line_to_point(zone, body.to_x, body.to_y, route.goal_x, route.goal_y):
         return Outcome.UNREACHABLE.value
     zone.act_at[row] = now(zone, row) if task.amount or seconds else zone.act_at[row]
     return outcome
@@ -115,7 +115,7 @@ def approach(zone: AiZone, row: int, task: Task) -> int:
 @compiled
 def can_follow(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
-    if not is_creature(zone, other) or other == row or out_of_view(zone, row, other):
+    if not is_creature(zone, other) or other == row or is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     return can_move(zone, row, task)
 
@@ -126,7 +126,7 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
     if other == NONE:
         return Outcome.DONE
-    if out_of_view(zone, row, other):
+    if is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
     close_in(zone, row, other, task.amount if stands else max(task.amount - SLACK, task.amount / 2))

@@ -2,7 +2,7 @@
 
 from ai.landing import land_shot
 from ai.shots.flying import burst
-from ai.shots.threats import ability_of, is_meant_for
+from ai.shots.threats import can_hit, projectile_ability
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone, has_line_of_sight
@@ -44,15 +44,15 @@ def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     gone."""
     touched = row_of(zone, zone.flights[0, row].touched)
     is_touching = touched != NONE and gap_between(zone, row, touched) <= REACH
-    burst(zone, row, touched if is_touching and is_meant_for(zone, row, touched) else NONE)
+    burst(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
     return Outcome.DONE
 
 
 @action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY, entity=Type.ENTITY)
 def strike(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on one whom it is touching, and fly on."""
-    other, index = subject_row(zone, row, task.subject), ability_of(zone, row)
-    if other == NONE or index == NONE or not is_meant_for(zone, row, other):
+    other, index = subject_row(zone, row, task.subject), projectile_ability(zone, row)
+    if other == NONE or index == NONE or not can_hit(zone, row, other):
         return Outcome.NO_TARGET
     a, b = zone.bodies[row], zone.bodies[other]
     if gap_between(zone, row, other) > REACH or not has_line_of_sight(zone, a.x, a.y, b.x, b.y):

@@ -1,7 +1,7 @@
 """Addressing a body, and beginning and ending a conversation."""
 
-from ai.chasing import close_in, out_of_view
-from ai.reach import is_within_talk
+from ai.chasing import close_in, is_out_of_view
+from ai.reach import is_in_talk_range
 from ai.subjects import subject_handle, subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
@@ -26,7 +26,7 @@ from world.values import Type
 @compiled
 def can_interact(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
-    is_there = is_creature(zone, other) and other != row and not out_of_view(zone, row, other)
+    is_there = is_creature(zone, other) and other != row and not is_out_of_view(zone, row, other)
     return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 
@@ -55,7 +55,7 @@ def can_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     other = subject_row(zone, row, task.subject)
     if other == NONE or not is_player(zone, other):
         return Outcome.NO_TARGET
-    return Outcome.RUNNING if is_within_talk(zone, row, other) else Outcome.TOO_FAR
+    return Outcome.RUNNING if is_in_talk_range(zone, row, other) else Outcome.TOO_FAR
 
 
 @action(

@@ -4,9 +4,9 @@ import math
 
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, Spot
-from ai.reach import could_reach_from
-from ai.senses.smelling import freshest_in_smell
-from ai.senses.traces import crumb_at, oldest_crumb, strength_of
+from ai.reach import can_reach_from
+from ai.senses.smelling import find_freshest_crumb
+from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
 from ai.steering.driving import can_walk_to, follow_drive, here, steer_again, take_the_reins
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
@@ -39,7 +39,7 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
     other, start = subject_row(zone, row, task.subject), here(zone, row)
     if other == NONE or not zone.entities[row].speed:
         return Outcome.NO_TARGET if other == NONE else Outcome.IMMOBILE
-    if could_reach_from(zone, row, start.x, start.y, other, task.amount):
+    if can_reach_from(zone, row, start.x, start.y, other, task.amount):
         return Outcome.DONE
     # The task has the point that it is making for, and the tick by which it should be there.
     before = int(task.x) if task.started else NONE
@@ -69,7 +69,7 @@ def _point_of(zone: AiZone, other: int, number: int) -> tuple[float, float]:
     """A trail that has not broken off ends at its maker, who is one beyond its crumbs."""
     if number == zone.spoors[0, other].crumb_count:
         return zone.bodies[other].x, zone.bodies[other].y
-    return float(crumb_at(zone, other, number).x), float(crumb_at(zone, other, number).y)
+    return float(get_crumb(zone, other, number).x), float(get_crumb(zone, other, number).y)
 
 
 @compiled
@@ -77,9 +77,9 @@ def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) ->
     """The freshest in smell that it can walk straight to; or else the same, until it is there."""
     spoor, smell = zone.spoors[0, other], nature_of(zone, row).smell
     if number == NONE:
-        number = freshest_in_smell(zone, row, other)
+        number = find_freshest_crumb(zone, row, other)
     if number < oldest_crumb(zone, other) or (
-        number < spoor.crumb_count and not strength_of(zone, other, number)
+        number < spoor.crumb_count and not scent_strength(zone, other, number)
     ):
         return NONE
     for later in range(spoor.crumb_count - spoor.broken, number, -1):
@@ -96,7 +96,7 @@ def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) ->
     ):
         return number
     goes_on = (
-        crumb_at(zone, other, number + 1).linked
+        get_crumb(zone, other, number + 1).linked
         if number + 1 < spoor.crumb_count
         else not spoor.broken
     )

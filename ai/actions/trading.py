@@ -1,6 +1,6 @@
 """What a player does in a trade. See `world.trades`."""
 
-from ai.reach import is_within_talk
+from ai.reach import is_in_talk_range
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
@@ -32,7 +32,7 @@ def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
     other, item = subject_row(zone, row, task.subject), particular(zone, row, task.choice)
     if other == NONE or not (other != row and is_player(zone, row) and is_player(zone, other)):
         return Outcome.NO_TARGET
-    if not is_within_talk(zone, row, other):
+    if not is_in_talk_range(zone, row, other):
         return Outcome.TOO_FAR
     if not item or not int(task.amount):
         return Outcome.RUNNING
@@ -73,7 +73,7 @@ def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
     own = zone.trades[row]
     if partner_of(zone, row) == NONE or row_of(zone, own.partner) == NONE:
         return Outcome.NO_TRADE
-    if not is_within_talk(zone, row, partner_of(zone, row)):  # a door has shut in this very tick
+    if not is_in_talk_range(zone, row, partner_of(zone, row)):  # a door has shut in this very tick
         return Outcome.TOO_FAR
     return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
 
@@ -116,7 +116,7 @@ def cancel_trade(zone: AiZone, row: int, task: Task) -> Outcome:
 def review_trade(zone: AiZone, row: int) -> None:
     """End it if the two have parted, and cut the offer down to what the player can still give."""
     trade = zone.trades[row]
-    if row_of(zone, trade.player) == NONE or not is_within_talk(
+    if row_of(zone, trade.player) == NONE or not is_in_talk_range(
         zone, row, row_of(zone, trade.partner)
     ):
         end_trade(zone, row)

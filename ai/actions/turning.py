@@ -2,7 +2,7 @@
 
 import math
 
-from ai.senses.hearing import hear
+from ai.senses.hearing import hear_noise
 from ai.subjects import subject_position
 from ai.telling import try_listener
 from ai.vocabulary import WordFlag, action
@@ -79,6 +79,6 @@ def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
         other = grid.gathered[index]
         can_hear = nature_of(zone, other).hearing and not zone.entities[other].evading
         if try_listener(zone, other, NOISE) and other != row and can_hear:
-            hear(zone, other, row, x, y, True)
+            hear_noise(zone, other, row, x, y, True)
     scatter(zone, first)
     return Outcome.DONE

@@ -2,7 +2,7 @@
 
 from ai.actions.dispatch import GO_HOME
 from ai.brains.states import ancestor_at, chosen_child, enter_state, is_within, root_of
-from ai.reach import can_reach, loses_patience, turn_from
+from ai.reach import can_reach, switch_to_reachable_target, tick_patience
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -63,8 +63,8 @@ def heed_patience(zone: AiZone, row: int) -> None:
         return
     fighter.thwarted_at = zone.clock.tick
     if (
-        loses_patience(zone, row)
-        and not turn_from(zone, row, enemy)
+        tick_patience(zone, row)
+        and not switch_to_reachable_target(zone, row, enemy)
         and not is_sent_home(zone, row)
     ):
         if kind.has_leash:

@@ -1,7 +1,7 @@
 """Mobs that are told of a death think before the burial, while its victim can be asked about."""
 
 from ai.brains.thinking import think_now
-from ai.senses.dozing import puts_off_thinking
+from ai.senses.dozing import defer_dormant_think
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -24,7 +24,7 @@ def think_of_the_fallen(zone: AiZone) -> None:
         row = int(queued.owner)
         if row == NONE or queued.standing != Standing.NEW or zone.think_at[row] > zone.clock.tick:
             continue
-        if _is_unburied(zone, queued.source) and not puts_off_thinking(zone, row):
+        if _is_unburied(zone, queued.source) and not defer_dormant_think(zone, row):
             think_now(zone, row)
 
 

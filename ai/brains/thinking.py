@@ -6,9 +6,9 @@ from ai.brains.herding import heed_leash, heed_patience, select_state
 from ai.brains.learning import settle_trials
 from ai.brains.postponed import resume_postponed
 from ai.brains.states import MAX_SWITCHES, enter_state, root_of
-from ai.perception import review_threats
-from ai.senses.dozing import puts_off_thinking
-from ai.senses.easing import eases_off, find_the_distant
+from ai.perception import update_threats
+from ai.senses.dozing import defer_dormant_think
+from ai.senses.easing import defer_low_detail_think, mark_full_detail_cells
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
@@ -35,13 +35,13 @@ LEASH_CHECKS_PER_SECOND = 4
 def think(zone: AiZone) -> None:
     tick, is_easing = zone.clock.tick, zone.clock.ease > 0
     if is_easing:
-        find_the_distant(zone)
+        mark_full_detail_cells(zone)
     for row in range(zone.clock.rows_used):
         if row + AHEAD < zone.clock.rows_used and zone.think_at[row + AHEAD] <= tick:
             fetch_row(zone, row + AHEAD)
-        if zone.think_at[row] > tick or (is_easing and eases_off(zone, row)):
+        if zone.think_at[row] > tick or (is_easing and defer_low_detail_think(zone, row)):
             continue
-        if not puts_off_thinking(zone, row):
+        if not defer_dormant_think(zone, row):
             think_now(zone, row)
 
 
@@ -56,7 +56,7 @@ def think_now(zone: AiZone, row: int) -> None:
     begin_think(zone.scratch, row)
     trace(zone.scratch, row, TraceType.THINK, mind.state, 0.0)
     if mind.threat_count:
-        review_threats(zone, row)
+        update_threats(zone, row)
     if zone.program.states[mind.state].needs_upkeep:
         do_chores(zone, row)
     zone.think_at[row] = NEVER

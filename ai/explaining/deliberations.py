@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ai.actions.foreseeing import search_named
 from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision
-from ai.reach import ability_in
+from ai.reach import get_ability
 from ai.search.moves import DEEDS, Deed
 from ai.workspace import TraceType
 from world.catalog import NONE
@@ -114,7 +114,7 @@ def move_in_words(namer: Namer, row: int, move: int) -> str:
         return Deed(deed).name.lower()
     if deed == Deed.ATTACK:
         return f"attack({namer.shown(victim, Type.ENTITY)})"
-    ability = ability_in(zone, row, deed - Deed.USE)
+    ability = get_ability(zone, row, deed - Deed.USE)
     whom = "" if ability.helpful or ability.only_self else f"({namer.shown(victim, Type.ENTITY)})"
     return namer.values.text(ability.name) + whom
 

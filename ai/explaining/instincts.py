@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from ai.explaining.watching import Watcher
-from ai.senses.dozing import is_asleep, is_dozing
-from ai.senses.easing import ease_seconds, find_the_distant, is_eased
+from ai.senses.dozing import is_asleep, is_dormant
+from ai.senses.easing import is_low_detail, lod_think_seconds, mark_full_detail_cells
 from ai.steering.driving import steer_period
 from ai.workspace import Force
 from ai.zone import AiZone
@@ -58,12 +58,15 @@ def _senses(watcher: Watcher, row: int) -> Lines:
         seconds = (zone.clock.tick - tick) / zone.catalog.settings.tick_rate
         return f"{watcher.shown(handle, Type.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
 
-    if is_dozing(zone, row):
+    if is_dormant(zone, row):
         yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
     if zone.clock.ease:
-        find_the_distant(zone)
-        if is_eased(zone, row):
-            yield "eased", f"the server is overloaded, so it thinks every {ease_seconds(zone)} s"
+        mark_full_detail_cells(zone)
+        if is_low_detail(zone, row):
+            yield (
+                "eased",
+                f"the server is overloaded, so it thinks every {lod_think_seconds(zone)} s",
+            )
     nature = zone.catalog.natures[zone.entities[row].kind]
     if nature.fov_cos > -1 or nature.turn_cos > -1:
         yield "facing", _compass(complex(*heading_of(zone, row)))

@@ -4,7 +4,7 @@ from ai.actions.talking import end_conversation
 from ai.interpreter import evaluate
 from ai.players.answering import do_at_once, is_met
 from ai.program import OPENING_PAGE
-from ai.reach import is_within_talk
+from ai.reach import is_in_talk_range
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
 from world.catalog import NONE, find_named
@@ -61,7 +61,7 @@ def goes_on(zone: AiZone, row: int) -> bool:
         return False
     conversation = zone.conversations[0, row]
     is_alive = row_of(zone, conversation.player) == row
-    return is_alive and is_within_talk(zone, row, row_of(zone, conversation.speaker))
+    return is_alive and is_in_talk_range(zone, row, row_of(zone, conversation.speaker))
 
 
 @compiled

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import cast
 
-from ai.reach import ability_slot
+from ai.reach import find_ability_slot
 from ai.subjects import pack_point, subject_position
 from ai.zone import AiZone
 from world.catalog import Door, Region
@@ -118,7 +118,7 @@ class Values:
                 names = [value] if isinstance(value, str) else value
                 ids = (id_of(self._declared(name, Type.ABILITY)) for name in names)
                 return sum(
-                    {1 << slot for n in ids if (slot := ability_slot(self.zone, row, n)) >= 0}
+                    {1 << slot for n in ids if (slot := find_ability_slot(self.zone, row, n)) >= 0}
                 )
         raise TypeError(f"{value!r} should be {of_type.value.replace(' in quotes', '')}")
 

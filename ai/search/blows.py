@@ -2,7 +2,7 @@
 
 from ai.costs import work_out_costs
 from ai.interpreter import formula
-from ai.reach import ability_in
+from ai.reach import get_ability
 from ai.search.bout import Luck
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE, Ability, find_named
@@ -30,7 +30,7 @@ LUCKS = len(Luck)
 def land(zone: AiZone, seat: int, slot: int, victim: int) -> None:
     """A projectile hits, and at once."""
     combatants, row = zone.fight.combatants, zone.fight.combatants[seat].row
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
     if ability.helpful or ability.only_self or not ability.area:
         _touch(
@@ -52,7 +52,7 @@ def land(zone: AiZone, seat: int, slot: int, victim: int) -> None:
 def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
     combatant, it = zone.fight.combatants[seat], zone.entities[other].handle
     row = combatant.row
-    ability = ability_in(zone, row, slot)
+    ability = get_ability(zone, row, slot)
     if combatant.random_abilities >> slot & 1:
         amounts = zone.fight.amounts[seat * LUCKS + combatant.luck, slot]
         damage, heals = amounts.damage, amounts.heals
@@ -66,7 +66,7 @@ def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
     _change_health(zone, other, -damage)
     _change_health(zone, other if ability.helpful else row, heals)
     if ability.interrupts and zone.agendas[other].casting:
-        broken = ability_in(zone, other, zone.fighters[other].cast_slot)
+        broken = get_ability(zone, other, zone.fighters[other].cast_slot)
         if broken.interruptible:
             zone.agendas[other].casting = False
             ready_at = zone.clock.tick + broken.cooldown_ticks

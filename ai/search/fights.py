@@ -4,7 +4,7 @@ matter, and then the round is played."""
 import math
 
 from ai.interpreter import evaluate
-from ai.reach import ability_in
+from ai.reach import get_ability
 from ai.search.bout import MAX_FIGHTERS, REAL_PLY, FightPosition, Luck
 from ai.search.moves import abilities_meant, deed_of, list_moves
 from ai.search.posing import keep, pose
@@ -114,7 +114,7 @@ def guess_in_fight(zone: AiZone, key: int, guess: int) -> None:
     for seat in range(1, fight.setup.count):
         row = fight.combatants[seat].row
         for slot in range(kind_of(zone, row).ability_count):
-            ticks = ability_in(zone, row, slot).cooldown_ticks
+            ticks = get_ability(zone, row, slot).cooldown_ticks
             if ticks > zone.program.searches[fight.setup.search].round_ticks:
                 strata = zone.inquiries[0].guesses  # so that even two guesses differ
                 share = (draw_by_key(key, seat, slot) + guess / strata) % 1

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 from ai.costs import affordable
 from ai.interpreter import can_pay
-from ai.reach import ability_in
+from ai.reach import get_ability
 from ai.search.bout import MAX_FIGHTERS
 from ai.zone import AiZone
 from world.compiled import compiled
@@ -55,7 +55,7 @@ def abilities_now(zone: AiZone, row: int, deed: int) -> int:
 def is_for_itself(zone: AiZone, row: int, abilities: int) -> bool:
     for slot in range(kind_of(zone, row).ability_count):
         if abilities == 1 << slot:
-            return ability_in(zone, row, slot).helpful or ability_in(zone, row, slot).only_self
+            return get_ability(zone, row, slot).helpful or get_ability(zone, row, slot).only_self
     return False
 
 
@@ -97,7 +97,7 @@ def _opened(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
     """The bits of those that it could use in the round, beside its first weapon."""
     kind, opened = kind_of(zone, row), 0
     for slot in range(kind.ability_count):
-        ability = ability_in(zone, row, slot)
+        ability = get_ability(zone, row, slot)
         answers = (
             ability.interrupts or ability.helpful or ability.effect
         ) and not ability.cast_ticks

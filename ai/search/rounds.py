@@ -8,7 +8,7 @@ import math
 
 from ai.abilities import LEEWAY
 from ai.interpreter import can_pay
-from ai.reach import ability_in, longest_range
+from ai.reach import get_ability, longest_range
 from ai.search.blows import land, pulse
 from ai.search.bout import MAX_FIGHTERS, FightPosition
 from ai.search.moves import Deed, abilities_meant, abilities_now, deed_of, is_for_itself, victim_of
@@ -91,7 +91,7 @@ def _use_first(zone: AiZone, seat: int, abilities: int, meant: int, gap: float) 
     combatant, tick, next_at, has_used = zone.fight.combatants[seat], zone.clock.tick, NEVER, False
     row = combatant.row
     for slot in range(kind_of(zone, row).ability_count):
-        ability = ability_in(zone, row, slot)
+        ability = get_ability(zone, row, slot)
         is_ready = abilities >> slot & 1 and zone.ready_at[slot, row] <= tick
         if is_ready and not has_used and gap <= ability.range and can_pay(zone, row, slot):
             if ability.cast_ticks:
@@ -110,7 +110,7 @@ def _use_first(zone: AiZone, seat: int, abilities: int, meant: int, gap: float) 
 def _end_cast(zone: AiZone, seat: int) -> int:
     combatant = zone.fight.combatants[seat]
     row, slot = combatant.row, zone.fighters[combatant.row].cast_slot
-    ability, zone.agendas[row].casting = ability_in(zone, row, slot), False
+    ability, zone.agendas[row].casting = get_ability(zone, row, slot), False
     is_in_reach = ability.area or _gap_to_victim(zone, seat) <= ability.range + LEEWAY
     if (is_in_reach or is_for_itself(zone, row, 1 << slot)) and can_pay(zone, row, slot):
         land(zone, seat, slot, combatant.victim)

@@ -4,7 +4,7 @@ import math
 
 from ai.interpreter import formula
 from ai.navigation.rays import free_share
-from ai.reach import ability_in
+from ai.reach import get_ability
 from ai.search.blows import LUCKS
 from ai.search.bout import REAL_PLY, SAMPLES, Luck
 from ai.search.posing import keep, pose
@@ -99,7 +99,7 @@ def _sample_amounts(zone: AiZone, seat: int) -> float:
         zone.program.searches[fight.setup.search].round_ticks,
     )
     for slot in range(kind_of(zone, row).ability_count):
-        ability, draws = ability_in(zone, row, slot), zone.entities[row].draws
+        ability, draws = get_ability(zone, row, slot), zone.entities[row].draws
         it = zone.entities[row if ability.helpful else enemy].handle
         damage = 0.0
         for count in range(SAMPLES):

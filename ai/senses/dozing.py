@@ -15,14 +15,14 @@ from world.roles import Role
 from world.squads import member_after, squad_of
 from world.tasks import set_aside
 
-ROUNDS_PER_SECOND = 2
+CHECKS_PER_SECOND = 2
 
 
 @kernel
-def find_the_far(zone: AiZone) -> None:
+def update_dormancy(zone: AiZone) -> None:
     """By the cells of the grid, so one may stay awake a little further out."""
     settings, cells, is_near = zone.catalog.settings, zone.grid.cells, zone.scratch.near_players
-    if zone.clock.tick % max(settings.tick_rate // ROUNDS_PER_SECOND, 1):
+    if zone.clock.tick % max(settings.tick_rate // CHECKS_PER_SECOND, 1):
         return
     mark_cells_near_players(zone, settings.far_beyond)
     for row in range(zone.clock.rows_used):
@@ -31,9 +31,11 @@ def find_the_far(zone: AiZone) -> None:
         body = zone.bodies[row if squad == NONE else squad]
         is_far = settings.far_beyond > 0 and not is_near[cell_at(cells, body.x, body.y)]
         is_far = is_far and zone.entities[row].handle != 0
-        is_far = is_far and (_can_rest(zone, row) if squad == NONE else _can_all_rest(zone, squad))
+        is_far = is_far and (
+            _can_go_dormant(zone, row) if squad == NONE else _can_squad_go_dormant(zone, squad)
+        )
         if is_far != zone.dozes[0, row].is_far:
-            _doze_off(zone, row) if is_far else rouse(zone, row)
+            _begin_dormancy(zone, row) if is_far else end_dormancy(zone, row)
 
 
 @kernel
@@ -50,14 +52,14 @@ def mark_cells_near_players(zone: AiZone, reach: float) -> None:
 
 
 @compiled
-def is_dozing(zone: AiZone, row: int) -> bool:
+def is_dormant(zone: AiZone, row: int) -> bool:
     """A blow rouses it at once, before the next round has found that out."""
     return len(zone.dozes) > 0 and zone.dozes[0, row].is_far and not zone.minds[row].threat_count
 
 
 @compiled
 def is_asleep(zone: AiZone, row: int) -> bool:
-    return is_dozing(zone, row) and zone.catalog.settings.far_think_ticks == NEVER
+    return is_dormant(zone, row) and zone.catalog.settings.far_think_ticks == NEVER
 
 
 @kernel
@@ -70,8 +72,8 @@ def count_sleepers(zone: AiZone) -> int:
 
 
 @compiled
-def puts_off_thinking(zone: AiZone, row: int) -> bool:
-    if not is_dozing(zone, row):
+def defer_dormant_think(zone: AiZone, row: int) -> bool:
+    if not is_dormant(zone, row):
         return False
     doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
     if zone.clock.tick - doze.since >= ticks:
@@ -82,7 +84,7 @@ def puts_off_thinking(zone: AiZone, row: int) -> bool:
 
 
 @kernel
-def rouse(zone: AiZone, row: int) -> None:
+def end_dormancy(zone: AiZone, row: int) -> None:
     doze = zone.dozes[0, row]
     if doze.is_far and zone.entities[row].handle:
         if zone.catalog.settings.far_think_ticks == NEVER:
@@ -94,7 +96,7 @@ def rouse(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _can_rest(zone: AiZone, row: int) -> bool:
+def _can_go_dormant(zone: AiZone, row: int) -> bool:
     entity = zone.entities[row]
     if not entity.handle or (entity.role != Role.MOB and entity.role != Role.SQUAD):
         return False
@@ -103,15 +105,15 @@ def _can_rest(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _can_all_rest(zone: AiZone, squad: int) -> bool:
+def _can_squad_go_dormant(zone: AiZone, squad: int) -> bool:
     row = squad
-    while row != NONE and _can_rest(zone, row):
+    while row != NONE and _can_go_dormant(zone, row):
         row = member_after(zone, row)
     return row == NONE
 
 
 @compiled
-def _doze_off(zone: AiZone, row: int) -> None:
+def _begin_dormancy(zone: AiZone, row: int) -> None:
     doze, ticks = zone.dozes[0, row], zone.catalog.settings.far_think_ticks
     doze.is_far, doze.since = True, zone.clock.tick
     if ticks == NEVER:

@@ -4,7 +4,7 @@ The zone's `ease` is an input, so a recording has it. Each level brings the dist
 makes the pause longer. No mob misses an event, and none is eased in a fight.
 """
 
-from ai.senses.dozing import ROUNDS_PER_SECOND, mark_cells_near_players
+from ai.senses.dozing import CHECKS_PER_SECOND, mark_cells_near_players
 from ai.zone import AiZone
 from world.catalog import PLAYER
 from world.cells import cell_at
@@ -13,28 +13,28 @@ from world.entities import nature_of
 from world.events import has_waiting_event
 from world.roles import Role
 
-MAX_EASE = 3
+MAX_LOD_LEVEL = 3
 
 
 @compiled
-def ease_reach(zone: AiZone) -> float:
+def lod_distance(zone: AiZone) -> float:
     """A player's view at the first level, and half as far at each one after."""
     return float(zone.catalog.kinds[PLAYER].sight / (1 << (zone.clock.ease - 1)))
 
 
 @compiled
-def ease_seconds(zone: AiZone) -> int:
+def lod_think_seconds(zone: AiZone) -> int:
     return 1 << zone.clock.ease
 
 
 @compiled
-def find_the_distant(zone: AiZone) -> None:
-    """For `is_eased`, in each tick, since the cells are scratch."""
-    mark_cells_near_players(zone, ease_reach(zone))
+def mark_full_detail_cells(zone: AiZone) -> None:
+    """For `is_low_detail`, in each tick, since the cells are scratch."""
+    mark_cells_near_players(zone, lod_distance(zone))
 
 
 @compiled
-def is_eased(zone: AiZone, row: int) -> bool:
+def is_low_detail(zone: AiZone, row: int) -> bool:
     body, entity, mind = zone.bodies[row], zone.entities[row], zone.minds[row]
     if zone.scratch.near_players[cell_at(zone.grid.cells, body.x, body.y)]:
         return False
@@ -44,12 +44,12 @@ def is_eased(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def eases_off(zone: AiZone, row: int) -> bool:
+def defer_low_detail_think(zone: AiZone, row: int) -> bool:
     """Of one whose think is due. It comes up again twice a second, in case a player is near."""
     rate, tick = zone.catalog.settings.tick_rate, zone.clock.tick
-    round_ticks, period = max(rate // ROUNDS_PER_SECOND, 1), ease_seconds(zone) * rate
+    round_ticks, period = max(rate // CHECKS_PER_SECOND, 1), lod_think_seconds(zone) * rate
     into_period = (tick + row) % period
-    if not into_period or not is_eased(zone, row):
+    if not into_period or not is_low_detail(zone, row):
         return False
     zone.think_at[row] = tick + min(round_ticks, period - into_period)
     zone.counters.thoughts_eased += 1

@@ -1,7 +1,7 @@
 """Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
 
 from ai.interpreter import formula
-from ai.perception import is_seen, look_period
+from ai.perception import can_see, scan_period
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -15,9 +15,9 @@ from world.threat import notice_at, threat_slot
 
 
 @kernel
-def listen(zone: AiZone) -> None:
+def listen_for_enemies(zone: AiZone) -> None:
     """Mobs take turns, and each hears the nearest enemy that it cannot see."""
-    grid, period = zone.grid, look_period(zone)
+    grid, period = zone.grid, scan_period(zone)
     for row in range(zone.clock.tick % period, zone.clock.rows_used, period):
         body, kind, hearing = zone.bodies[row], kind_of(zone, row), nature_of(zone, row).hearing
         if not (hearing and zone.entities[row].handle and (kind.enemies or kind.stance != NONE)):
@@ -31,15 +31,15 @@ def listen(zone: AiZone) -> None:
         for index in range(first, grid.height.count):
             other = grid.gathered[index]
             distance = distance_between(zone, row, other)
-            if distance <= least and _is_heard(zone, row, other, distance / hearing):
+            if distance <= least and _can_hear(zone, row, other, distance / hearing):
                 nearest, least = other, distance
         scatter(zone, first)
         if nearest != NONE:
-            hear(zone, row, nearest, zone.bodies[nearest].x, zone.bodies[nearest].y, False)
+            hear_noise(zone, row, nearest, zone.bodies[nearest].x, zone.bodies[nearest].y, False)
 
 
 @kernel
-def hear(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
+def hear_noise(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden: bool) -> None:
     """Of a noise that goes on, it is told once a second."""
     senses, handle, tick = zone.senses[0, row], zone.entities[maker].handle, zone.clock.tick
     senses.noise_from, senses.noise_x, senses.noise_y, senses.noise_at = handle, x, y, tick
@@ -55,12 +55,12 @@ def hear(zone: AiZone, row: int, maker: int, x: float, y: float, is_sudden: bool
 
 
 @compiled
-def _is_heard(zone: AiZone, row: int, other: int, share: float) -> bool:
+def _can_hear(zone: AiZone, row: int, other: int, share: float) -> bool:
     if not (is_creature(zone, other) and is_enemy(zone, row, other)):
         return False
     vx, vy = velocity_of(zone, other)
-    has_struck = zone.clock.tick - zone.fighters[other].struck_at <= look_period(zone)
-    if not (vx or vy or has_struck) or is_seen(zone, row, other):
+    has_struck = zone.clock.tick - zone.fighters[other].struck_at <= scan_period(zone)
+    if not (vx or vy or has_struck) or can_see(zone, row, other):
         return False
     nature = nature_of(zone, other)
     return share <= formula(zone, other, nature.noise_formula, nature.noise, NOBODY)

@@ -1,7 +1,7 @@
 """Picking up a trail."""
 
 from ai.navigation.locating import nearest_on_segment
-from ai.senses.traces import crumb_at, oldest_crumb, strength_of
+from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import kernel
@@ -10,7 +10,7 @@ from world.vectors import length
 
 
 @kernel
-def freshest_in_smell(zone: AiZone, row: int, other: int) -> int:
+def find_freshest_crumb(zone: AiZone, row: int, other: int) -> int:
     """The number of the crumb at the end of the freshest stretch of that one's trail that is within
     the mob's smell, and behind no wall; or NONE."""
     body, smell = zone.bodies[row], nature_of(zone, row).smell
@@ -18,9 +18,9 @@ def freshest_in_smell(zone: AiZone, row: int, other: int) -> int:
         return NONE
     oldest = oldest_crumb(zone, other)
     for number in range(zone.spoors[0, other].crumb_count - 1, oldest - 1, -1):
-        if not strength_of(zone, other, number):
+        if not scent_strength(zone, other, number):
             break
-        crumb, before = crumb_at(zone, other, number), crumb_at(zone, other, number - 1)
+        crumb, before = get_crumb(zone, other, number), get_crumb(zone, other, number - 1)
         dx, dy = crumb.x - body.x, crumb.y - body.y
         if crumb.linked and number > oldest and (before.x != crumb.x or before.y != crumb.y):
             dx, dy = nearest_on_segment(dx, dy, before.x - body.x, before.y - body.y)

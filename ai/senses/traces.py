@@ -10,13 +10,13 @@ from world.roles import Role
 from world.vectors import cross, length, unit
 
 CRUMB_GAP = 1.0  # at least
-ROOM_FOR_CORNERS = 0.7  # the share of the ring that a straight trail fills
+STRAIGHT_TRAIL_SHARE = 0.7  # the share of the ring that a straight trail fills
 SHARP_TURN = 0.4  # a sine
-AT_HOME = 0.5
+HOME_RADIUS = 0.5
 
 
 @kernel
-def leave_traces(zone: AiZone) -> None:
+def update_trails(zone: AiZone) -> None:
     """Once positions are those of the step's end."""
     for row in range(zone.clock.rows_used):
         entity = zone.entities[row]
@@ -25,11 +25,11 @@ def leave_traces(zone: AiZone) -> None:
         if len(zone.crumbs) and (nature_of(zone, row).scent_ticks or entity.role == Role.SQUAD):
             _leave_scent(zone, row)
         if len(zone.footsteps) and entity.role == Role.MOB:
-            _note_steps(zone, row)
+            _record_footsteps(zone, row)
 
 
 @compiled
-def crumb_at(zone: AiZone, row: int, number: int) -> Crumb:
+def get_crumb(zone: AiZone, row: int, number: int) -> Crumb:
     return zone.crumbs[number % len(zone.crumbs), row]
 
 
@@ -39,11 +39,13 @@ def oldest_crumb(zone: AiZone, row: int) -> int:
 
 
 @compiled
-def strength_of(zone: AiZone, row: int, number: int) -> float:
+def scent_strength(zone: AiZone, row: int, number: int) -> float:
     """From 1 as it is left, to 0."""
     lasts = nature_of(zone, row).scent_ticks
     return (
-        max(1 - (zone.clock.tick - crumb_at(zone, row, number).tick) / lasts, 0.0) if lasts else 0.0
+        max(1 - (zone.clock.tick - get_crumb(zone, row, number).tick) / lasts, 0.0)
+        if lasts
+        else 0.0
     )
 
 
@@ -61,9 +63,9 @@ def _leave_scent(zone: AiZone, row: int) -> None:
     spoor.x, spoor.y = body.x, body.y
     if is_lost:
         return
-    last = crumb_at(zone, row, spoor.crumb_count - 1)
+    last = get_crumb(zone, row, spoor.crumb_count - 1)
     whole = entity.speed * nature_of(zone, row).scent_ticks / rate
-    gap = max(CRUMB_GAP * (2 if is_squad else 1), whole / (ROOM_FOR_CORNERS * len(zone.crumbs)))
+    gap = max(CRUMB_GAP * (2 if is_squad else 1), whole / (STRAIGHT_TRAIL_SHARE * len(zone.crumbs)))
     if spoor.broken or length(body.x - last.x, body.y - last.y) >= gap:
         has_turned = not spoor.broken and _has_turned(
             zone, row, last.x, last.y, gap / 4, SHARP_TURN
@@ -88,7 +90,7 @@ def _holds_scent(zone: AiZone, row: int) -> bool:
 @compiled
 def _drop_crumb(zone: AiZone, row: int, x: float, y: float) -> None:
     spoor = zone.spoors[0, row]
-    crumb = crumb_at(zone, row, spoor.crumb_count)
+    crumb = get_crumb(zone, row, spoor.crumb_count)
     crumb.x, crumb.y, crumb.tick, crumb.linked = x, y, zone.clock.tick, not spoor.broken
     spoor.crumb_count, spoor.broken = spoor.crumb_count + 1, False
 
@@ -107,11 +109,11 @@ def _has_turned(zone: AiZone, row: int, x: float, y: float, gap: float, sine: fl
 
 
 @compiled
-def _note_steps(zone: AiZone, row: int) -> None:
+def _record_footsteps(zone: AiZone, row: int) -> None:
     """When there is no room, every other one goes, so that the first part is never lost."""
     spoor, body, entity = zone.spoors[0, row], zone.bodies[row], zone.entities[row]
     x, y = entity.home_x, entity.home_y
-    if length(body.x - x, body.y - y) < AT_HOME:
+    if length(body.x - x, body.y - y) < HOME_RADIUS:
         spoor.step_count = spoor.thinnings = 0
         return
     if spoor.step_count:

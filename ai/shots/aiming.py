@@ -27,21 +27,21 @@ def time_to_intercept(x: float, y: float, vx: float, vy: float, speed: float) ->
 
 
 @compiled
-def range_of(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
+def projectile_range(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
     own = zone.catalog.natures[ability.projectile].range
     reach = ability.range + kind_of(zone, row).radius + kind_of(zone, victim).radius
     return max(own, reach) if own else OVERSHOOT * reach
 
 
 @kernel
-def intercept_of(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
+def intercept_seconds(zone: AiZone, row: int, ability: Ability, victim: int) -> float:
     """Seconds of flight to the exact intercept. Infinite if there is none within range."""
     body = zone.bodies[row]
     victim_body = zone.bodies[victim]
     speed = zone.catalog.kinds[ability.projectile].speed
     vx, vy = velocity_of(zone, victim)
     seconds = time_to_intercept(victim_body.x - body.x, victim_body.y - body.y, vx, vy, speed)
-    return seconds if seconds * speed <= range_of(zone, row, ability, victim) else math.inf
+    return seconds if seconds * speed <= projectile_range(zone, row, ability, victim) else math.inf
 
 
 @kernel
@@ -49,7 +49,7 @@ def aim_point(zone: AiZone, row: int, ability: Ability, victim: int) -> tuple[fl
     """With no exact intercept, it is the victim's own place."""
     body, victim_body, seconds = zone.bodies[row], zone.bodies[victim], 0.0
     if ability.aim == Aim.EXACT:
-        seconds = intercept_of(zone, row, ability, victim)
+        seconds = intercept_seconds(zone, row, ability, victim)
         seconds = seconds if seconds < math.inf else 0.0
     elif ability.aim == Aim.ESTIMATE:
         seconds = (
@@ -65,7 +65,7 @@ def aim_point(zone: AiZone, row: int, ability: Ability, victim: int) -> tuple[fl
 
 
 @kernel
-def observe(zone: AiZone, row: int, victim: int) -> None:
+def track_acceleration(zone: AiZone, row: int, victim: int) -> None:
     """A body turns only from leg to leg. So its acceleration is the last change in its velocity
     over the time since the one before, until it has gone straight for twice that long."""
     sighting, (vx, vy) = zone.sightings[0, row], velocity_of(zone, victim)

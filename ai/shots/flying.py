@@ -11,8 +11,8 @@ from ai.landing import land_round, land_shot
 from ai.navigation.locating import NOWHERE, Spot, locate
 from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR
-from ai.perception import is_seen, look_period
-from ai.shots.threats import WARNING_SECONDS, ability_of, is_meant_for, is_on_course_for
+from ai.perception import can_see, scan_period
+from ai.shots.threats import WARNING_SECONDS, can_hit, is_on_course_for, projectile_ability
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -41,7 +41,7 @@ def fly_shots(zone: AiZone) -> None:
 @kernel
 def burst(zone: AiZone, row: int, touched: int) -> None:
     """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
-    index = ability_of(zone, row)
+    index = projectile_ability(zone, row)
     if index != NONE and zone.catalog.abilities[index].area:
         land_round(zone, row, zone.catalog.abilities[index])
     elif index != NONE and touched != NONE:
@@ -70,7 +70,7 @@ def _fly(zone: AiZone, row: int) -> None:
         return
     if has_turned or body.end < tick:
         _begin_leg(zone, row, start)
-    if (tick - flight.launched_at) % look_period(zone) == 0:
+    if (tick - flight.launched_at) % scan_period(zone) == 0:
         _alarm(zone, row)
     flight.left -= stride
 
@@ -139,7 +139,7 @@ def _share_to_meet(zone: AiZone, row: int, other: int, stride: float) -> float:
     is_passing = flight.touched == zone.entities[other].handle or (
         flight.touched and share < INSTANT
     )
-    if share > 1 or is_passing or not is_meant_for(zone, row, other):
+    if share > 1 or is_passing or not can_hit(zone, row, other):
         return math.inf
     x, y = (
         victim_body.x + (to_x - victim_body.x) * share,
@@ -181,7 +181,7 @@ def _alarm(zone: AiZone, row: int) -> None:
             continue
         known = row_of(zone, zone.senses[0, other].warned_of)
         is_news = known != row and (known == NONE or not is_on_course_for(zone, known, other))
-        if is_news and is_meant_for(zone, row, other) and is_seen(zone, other, row):
+        if is_news and can_hit(zone, row, other) and can_see(zone, other, row):
             zone.senses[0, other].warned_of = zone.entities[row].handle
             raise_event(zone, other, INCOMING, ANY, zone.entities[row].handle, 0.0)
     scatter(zone, first)

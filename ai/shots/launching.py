@@ -3,7 +3,7 @@
 import math
 
 from ai.landing import amounts_of
-from ai.shots.aiming import aim_point, range_of
+from ai.shots.aiming import aim_point, projectile_range
 from ai.zone import AiZone
 from world.catalog import NONE, Ability
 from world.chance import draw
@@ -55,7 +55,7 @@ def launch(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
     flight.ability, flight.helps = ability.name, ability.helpful
     flight.damage, flight.heals = damage, heals
     flight.dx, flight.dy, flight.launched_at = dx, dy, zone.clock.tick
-    flight.left = range_of(zone, row, ability, row if victim == NONE else victim)
+    flight.left = projectile_range(zone, row, ability, row if victim == NONE else victim)
     if ability.area and kind_of(zone, projectile).brain == NONE:  # it is thrown at a place
         flight.left = min(flight.left, length(x - body.x, y - body.y))
     flight.homed_at = flight.touched = flight.is_spent = False

@@ -13,13 +13,13 @@ NEAR_MISS = 0.3
 
 
 @compiled
-def ability_of(zone: AiZone, projectile: int) -> int:
+def projectile_ability(zone: AiZone, projectile: int) -> int:
     """Its index in the catalog; NONE if the world no longer has it."""
     return find_named(zone.catalog.abilities, zone.flights[0, projectile].ability)
 
 
 @kernel
-def is_meant_for(zone: AiZone, projectile: int, row: int) -> bool:
+def can_hit(zone: AiZone, projectile: int, row: int) -> bool:
     """A helpful one touches only the shooter's allies, and any other passes through them."""
     flight = zone.flights[0, projectile]
     shooter = remains_of(zone, flight.shooter)

@@ -9,7 +9,7 @@ import math
 
 from ai.navigation.locating import ANY_PART, Spot
 from ai.navigation.rays import free_share
-from ai.senses.traces import crumb_at, oldest_crumb
+from ai.senses.traces import get_crumb, oldest_crumb
 from ai.steering.driving import (
     can_walk_to,
     follow_drive,
@@ -152,8 +152,8 @@ def _point_at(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
     for index in range(count):
         to_x, to_y = body.to_x, body.to_y
         if back > 0:
-            to_x = float(crumb_at(zone, squad, newest - index).x)
-            to_y = float(crumb_at(zone, squad, newest - index).y)
+            to_x = float(get_crumb(zone, squad, newest - index).x)
+            to_y = float(get_crumb(zone, squad, newest - index).y)
         elif index:
             waypoint = zone.waypoints[route.next_waypoint + index - 1, squad]
             to_x, to_y = waypoint.x, waypoint.y
@@ -162,7 +162,7 @@ def _point_at(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
             return x + (to_x - x) * left / stretch, y + (to_y - y) * left / stretch
         dx, dy = unit(to_x - x, to_y - y) if stretch > 0.1 else (dx, dy)
         x, y, left = to_x, to_y, left - stretch
-        if back > 0 and not crumb_at(zone, squad, newest - index).linked:
+        if back > 0 and not get_crumb(zone, squad, newest - index).linked:
             break
     spot = nearest_nav_point(zone, squad, x, y, ANY_PART)
     left *= 0.99 * free_share(nav_data_of(zone, squad).mesh, spot, dx * left, dy * left)

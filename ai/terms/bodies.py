@@ -2,7 +2,7 @@
 
 import math
 
-from ai.reach import ability_slot
+from ai.reach import find_ability_slot
 from ai.subjects import LEADER, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
@@ -102,13 +102,13 @@ def casting(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(Type.TRUTH, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
 def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
     """It has that ability, its cooldown is over, and it can pay the cost."""
-    slot = ability_slot(zone, row, int(ability))
+    slot = find_ability_slot(zone, row, int(ability))
     return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
 
 
 @term(Type.NUMBER, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
 def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
-    slot = ability_slot(zone, row, int(ability))
+    slot = find_ability_slot(zone, row, int(ability))
     return 0 if slot == NONE else 1 << slot
 
 

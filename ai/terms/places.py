@@ -2,8 +2,8 @@
 
 import math
 
-from ai.perception import is_seen
-from ai.reach import is_near_place
+from ai.perception import can_see
+from ai.reach import is_near_point
 from ai.subjects import pack_point, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
@@ -72,7 +72,7 @@ def distance(zone: AiZone, row: int, place: float, other: float) -> float:
 def in_reach(zone: AiZone, row: int, place: float, within: float) -> float:
     """An entity, a door or another place is within that `distance`, with no wall between."""
     at_x, at_y = subject_position(zone, row, int(place))
-    return math.isfinite(at_x) and is_near_place(zone, row, at_x, at_y, within)
+    return math.isfinite(at_x) and is_near_point(zone, row, at_x, at_y, within)
 
 
 @term(Type.TRUTH, WordFlag.NEEDS_BODY, region=Type.REGION)
@@ -86,4 +86,4 @@ def inside(zone: AiZone, row: int, region: float, _: float) -> float:
 def sees(zone: AiZone, row: int, entity: float, _: float) -> float:
     """That one is within its `sight` and its field of view, with no wall between."""
     other = subject_row(zone, row, int(entity))
-    return other != NONE and is_seen(zone, row, other)
+    return other != NONE and can_see(zone, row, other)

@@ -2,10 +2,10 @@
 
 import math
 
-from ai.reach import ability_in, ability_slot
-from ai.senses.smelling import freshest_in_smell
-from ai.senses.traces import strength_of
-from ai.shots.aiming import intercept_of
+from ai.reach import find_ability_slot, get_ability
+from ai.senses.smelling import find_freshest_crumb
+from ai.senses.traces import scent_strength
+from ai.shots.aiming import intercept_seconds
 from ai.shots.threats import is_on_course_for
 from ai.subjects import pack_point, subject_handle, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
@@ -82,8 +82,8 @@ def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
 def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
     """How fresh that one's trail is within its `smell`, from 1 down to 0 for none."""
     other = subject_row(zone, row, int(entity))
-    number = freshest_in_smell(zone, row, other) if is_creature(zone, other) else NONE
-    return 0.0 if number == NONE else strength_of(zone, other, number)
+    number = find_freshest_crumb(zone, row, other) if is_creature(zone, other) else NONE
+    return 0.0 if number == NONE else scent_strength(zone, other, number)
 
 
 @term(Type.TRUTH, _NEW, danger=(Type.PLACE, "target"))
@@ -115,7 +115,7 @@ def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(Type.TRUTH, _NEW, ability=Type.ABILITY, entity=_OF_TARGET)
 def can_intercept(zone: AiZone, row: int, ability: float, entity: float) -> float:
     """That ability's projectile could catch that one within its range, if it kept its course."""
-    slot, other = ability_slot(zone, row, int(ability)), subject_row(zone, row, int(entity))
-    if slot == NONE or other == NONE or ability_in(zone, row, slot).projectile == NONE:
+    slot, other = find_ability_slot(zone, row, int(ability)), subject_row(zone, row, int(entity))
+    if slot == NONE or other == NONE or get_ability(zone, row, slot).projectile == NONE:
         return False
-    return intercept_of(zone, row, ability_in(zone, row, slot), other) < math.inf
+    return intercept_seconds(zone, row, get_ability(zone, row, slot), other) < math.inf

@@ -2,7 +2,7 @@
 
 import math
 
-from ai.groups import Group, gather_group, sum_up
+from ai.groups import Group, gather_group, reduce_group
 from ai.perception import find_nearest_enemy
 from ai.program import ScanOp
 from ai.subjects import LEADER, subject_handle
@@ -20,7 +20,7 @@ from world.values import Type
 
 @compiled
 def _one_of(zone: AiZone, row: int, group: Group, scan: ScanOp) -> float:
-    return sum_up(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
+    return reduce_group(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
 
 
 @term(Type.ENTITY)
@@ -110,7 +110,7 @@ def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     for index in range(first, stop):
         if count_of(zone, grid.gathered[index], int(item)):
             gather(zone, grid.gathered[index])
-    return sum_up(zone, row, first, ScanOp.NEAREST.value)
+    return reduce_group(zone, row, first, ScanOp.NEAREST.value)
 
 
 @term(Type.ENTITY, WordFlag.NEEDS_BODY)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ai.scripts.guard import StopScript
-from ai.senses.easing import MAX_EASE
+from ai.senses.easing import MAX_LOD_LEVEL
 from protocol.commands import Command, read_request
 from server.step.inputs import (
     Band,
@@ -80,7 +80,7 @@ def _from_fields(data: list[Any]) -> Input:
             return Conjure(*fields)
         case ["move", *fields]:
             return Displace(*fields)
-        case ["ease", int(level)] if 0 <= level <= MAX_EASE:
+        case ["ease", int(level)] if 0 <= level <= MAX_LOD_LEVEL:
             return Ease(level)
         case ["stop_script", str(function), int(call), int(line)]:
             return StopScript(function, call, line)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, get_type_hints
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
-from ai.reach import ability_slot
+from ai.reach import find_ability_slot
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
 from ai.subjects import SELF
@@ -44,7 +44,7 @@ def _text(values: Values, players: Players, row: int, text: str) -> int:
 
 def _ability_mask(values: Values, players: Players, row: int, abilities: list[str]) -> int:
     """A bit for each ability's slot; or 0, if the player lacks one of them."""
-    slots = {ability_slot(values.zone, row, id_of(name)) for name in abilities}
+    slots = {find_ability_slot(values.zone, row, id_of(name)) for name in abilities}
     return 0 if NONE in slots else sum(1 << slot for slot in slots)
 
 

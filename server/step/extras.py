@@ -4,9 +4,9 @@ from ai.brains.thinking import awaken
 from ai.hazards import scorch
 from ai.life import live
 from ai.players.targeting import review_targets
-from ai.senses.dozing import find_the_far
-from ai.senses.hearing import listen
-from ai.senses.traces import leave_traces
+from ai.senses.dozing import update_dormancy
+from ai.senses.hearing import listen_for_enemies
+from ai.senses.traces import update_trails
 from ai.shots.flying import fly_shots
 from ai.squads.mustering import muster
 from ai.steering.avoiding import give_way
@@ -22,7 +22,7 @@ def work_the_land(zone: AiZone) -> None:
     if zone.catalog.settings.has_harm:
         scorch(zone)
     if len(zone.dozes):
-        find_the_far(zone)
+        update_dormancy(zone)
     if len(zone.lives):
         live(zone)
 
@@ -30,7 +30,7 @@ def work_the_land(zone: AiZone) -> None:
 @kernel
 def hear_and_muster(zone: AiZone) -> None:
     if zone.catalog.settings.has_hearing:
-        listen(zone)
+        listen_for_enemies(zone)
     muster(zone)
 
 
@@ -56,4 +56,4 @@ def finish_moves(zone: AiZone) -> None:
 @kernel
 def note_trails(zone: AiZone) -> None:
     if len(zone.spoors):
-        leave_traces(zone)
+        update_trails(zone)

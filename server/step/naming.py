@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ai.chasing import out_of_view
+from ai.chasing import is_out_of_view
 from ai.zone import AiZone
 from protocol.hello import folded
 from server.step.inputs import Player
@@ -34,7 +34,7 @@ def item_meant(zone: AiZone, row: int, item: int | str) -> int:
 def is_in_view(zone: AiZone, row: int, handle: int) -> bool:
     """And alive."""
     other = row_of(zone, handle)
-    return other != NONE and zone.entities[other].id != 0 and not out_of_view(zone, row, other)
+    return other != NONE and zone.entities[other].id != 0 and not is_out_of_view(zone, row, other)
 
 
 @kernel

@@ -15,7 +15,7 @@ from ai.explaining.watching import Watcher
 from ai.influence import spread_influence
 from ai.navigation.doors import own_chart, own_mesh
 from ai.navigation.tolls import new_tolls
-from ai.perception import perceive
+from ai.perception import scan_for_enemies
 from ai.placing import put_near
 from ai.players.attending import attend_players
 from ai.players.borders import find_portals
@@ -27,7 +27,7 @@ from ai.scripts.guard import StopScript
 from ai.scripts.orders import Action
 from ai.scripts.values import Values
 from ai.search.bout import new_fight_scratch
-from ai.stances import judge_enemies
+from ai.stances import update_hostility
 from ai.subjects import pack_point
 from ai.telling import receive_remote_whisper
 from ai.workspace import new_scratch
@@ -175,8 +175,8 @@ class RunningZone:
         work_the_land(tables)
         awaken(tables)
         lap("timers")
-        judge_enemies(tables)
-        perceive(tables)
+        update_hostility(tables)
+        scan_for_enemies(tables)
         hear_and_muster(tables)
         lap("perception")
         think(tables)

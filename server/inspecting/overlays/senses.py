@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.senses.traces import crumb_at, oldest_crumb, strength_of
+from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
 from server.inspecting.overlays.minds import subjects
 from server.inspecting.overlays.sketch import Sketch, overlay
 from server.inspecting.survey import Survey
@@ -52,8 +52,8 @@ def _draw_trail(survey: Survey, sketch: Sketch, row: int) -> None:
     tables = survey.zone.tables
     shades: list[list[tuple[float, ...]]] = [[] for _ in range(SHADES + 1)]
     for number in range(oldest_crumb(tables, row) + 1, tables.spoors[0, row].crumb_count):
-        before, crumb = crumb_at(tables, row, number - 1), crumb_at(tables, row, number)
-        shade = int(np.ceil(SHADES * strength_of(tables, row, number))) * bool(crumb.linked)
+        before, crumb = get_crumb(tables, row, number - 1), get_crumb(tables, row, number)
+        shade = int(np.ceil(SHADES * scent_strength(tables, row, number))) * bool(crumb.linked)
         shades[shade].append((before.x, before.y, crumb.x, crumb.y))
     for shade in range(1, SHADES + 1):
         sketch.lines(shades[shade], width=1 + shade, alpha=shade / SHADES)

@@ -5,7 +5,7 @@ from ai.brains.herding import is_sent_home
 from ai.brains.states import ancestor_at, enter_state, root_of
 from ai.placing import jump_near
 from ai.planning.following import drop_plan
-from ai.senses.dozing import rouse
+from ai.senses.dozing import end_dormancy
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
@@ -43,7 +43,7 @@ def pause(zone: AiZone, row: int) -> None:
 @kernel
 def rouse_all(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used * len(zone.dozes)):
-        rouse(zone, row)
+        end_dormancy(zone, row)
 
 
 @kernel
