@@ -1,7 +1,7 @@
 """Walking to an entity, which may itself be on the move."""
 
 from ai.reach import can_reach_from
-from ai.walking import head_for, walk
+from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import distance_between, is_player, kind_of
@@ -11,8 +11,8 @@ from world.vectors import length
 from world.zone import VIEW_HYSTERESIS
 
 # A chase is re-routed once its target has left the route's goal by this much:
-DRIFT = 1.0
-DRIFT_SHARE = 0.2  # of the distance still to go, if that is more
+REPATH_DISTANCE = 1.0
+REPATH_SHARE = 0.2  # of the distance still to go, if that is more
 
 
 @compiled
@@ -27,17 +27,17 @@ def chase(zone: AiZone, row: int, other: int) -> None:
     route, victim_body = zone.routes[row], zone.bodies[other]
     allowed = 0.0
     if route.stage == Stage.WALKING:
-        allowed = max(DRIFT, DRIFT_SHARE * distance_between(zone, row, other))
+        allowed = max(REPATH_DISTANCE, REPATH_SHARE * distance_between(zone, row, other))
     if (
         route.stage == Stage.IDLE
         or length(victim_body.x - route.goal_x, victim_body.y - route.goal_y) > allowed
     ):
-        head_for(zone, row, victim_body.x, victim_body.y)
-    walk(zone, row)
+        set_destination(zone, row, victim_body.x, victim_body.y)
+    follow_route(zone, row)
 
 
 @kernel
-def close_in(zone: AiZone, row: int, other: int, gap: float) -> int:
+def move_into_range(zone: AiZone, row: int, other: int, gap: float) -> int:
     """DONE once their edges are this near, with no wall between."""
     route, body = zone.routes[row], zone.bodies[row]
     if can_reach_from(zone, row, body.x, body.y, other, gap):

@@ -12,38 +12,40 @@ from ai.navigation.locating import ANY_PART, NOWHERE, Spot, nearest_spot, part_a
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.tolls import stretch_ahead
 from ai.navigation.trail import Trail, point_or_goal
-from ai.steering.driving import can_walk_to
-from ai.walking import add_bend, add_bends
+from ai.steering.driving import can_walk_straight
+from ai.walking import add_waypoint, add_waypoints
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
 from world.vectors import length, time_to_touch, unit
 
-HAIR = 1e-6
-STEP = 1.0  # with twice the body's radius, the most that a detour's end lies from the plain route
+EPSILON = 1e-6
+MAX_JOIN_GAP = (
+    1.0  # with twice the body's radius, the most that a detour's end lies from the plain route
+)
 
 
 @compiled
 def takes_detours(zone: AiZone, row: int) -> bool:
-    return is_player(zone, row) and _is_detour(zone, kind_of(zone, row).nav + 1)
+    return is_player(zone, row) and _is_detour_nav_data(zone, kind_of(zone, row).nav + 1)
 
 
 @compiled
-def _is_detour(zone: AiZone, index: int) -> bool:
+def _is_detour_nav_data(zone: AiZone, index: int) -> bool:
     if index >= zone.catalog.settings.nav_count:
         return False
     return len(zone.nav_data[index].portals) > 0 or len(zone.nav_data[index].hazards) > 0
 
 
 @kernel
-def go_round(zone: AiZone, row: int, start: Spot, end: Spot) -> int:
+def find_detour(zone: AiZone, row: int, start: Spot, end: Spot) -> int:
     """The plain route is in its own chart's trail. Puts the bends of a detour among its waypoints,
     and returns their count; or NO_ROUTE, if the plain one stands."""
     index, bends = kind_of(zone, row).nav + 1, NO_ROUTE
-    while bends == NO_ROUTE and _is_detour(zone, index):
+    while bends == NO_ROUTE and _is_detour_nav_data(zone, index):
         detour = zone.nav_data[index]
-        if _strays(zone, row, detour, start, end):
+        if _needs_detour(zone, row, detour, start, end):
             work_before = detour.mesh.effort.work
             bends = _splice(zone, row, detour, start, end)
             nav_data_of(zone, row).mesh.effort.work += detour.mesh.effort.work - work_before
@@ -52,14 +54,14 @@ def go_round(zone: AiZone, row: int, start: Spot, end: Spot) -> int:
 
 
 @compiled
-def _strays(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> bool:
+def _needs_detour(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> bool:
     """Whether the plain route meets something that is cut out of that chart."""
     trail, route, x, y = nav_data_of(zone, row).trail, zone.routes[row], start.x, start.y
     for leg in range(trail.size.count + 1):
         to_x, to_y = point_or_goal(trail, leg, end)
         for portal in detour.portals:
-            is_entered = _entry(portal, x, y, to_x, to_y) <= 1
-            if is_entered and not _holds(portal, route.goal_x, route.goal_y):
+            is_entered = _portal_entry_share(portal, x, y, to_x, to_y) <= 1
+            if is_entered and not _portal_contains(portal, route.goal_x, route.goal_y):
                 return True
         done = 0.0 if len(detour.hazards) else 1.0
         while done < 1:
@@ -78,36 +80,40 @@ def _strays(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> bo
 def _splice(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> int:
     """Keep the plain route out of any portal that it starts in, and from any that it must enter."""
     trail, route = nav_data_of(zone, row).trail, zone.routes[row]
-    first, x, y = _way_out(detour, trail, start, end)
-    leave = _footing(zone, row, detour, x, y, ANY_PART)
+    first, x, y = _find_exit_point(detour, trail, start, end)
+    leave = _snap_to_detour(zone, row, detour, x, y, ANY_PART)
     if first == NONE or leave.triangle == NOWHERE:
         return NO_ROUTE
-    last, portal, join_x, join_y = _way_in(zone, row, detour, first, x, y, leave, end)
+    last, portal, join_x, join_y = _find_join_point(zone, row, detour, first, x, y, leave, end)
     if last == NONE:
         return NO_ROUTE
-    join = _footing(zone, row, detour, join_x, join_y, part_at(detour.mesh, leave))
+    join = _snap_to_detour(zone, row, detour, join_x, join_y, part_at(detour.mesh, leave))
     if find_route(detour, zone.tolls, kind_of(zone, row).method, leave, join) == NO_ROUTE:
         return NO_ROUTE
-    count = add_bends(zone, row, 0, trail, 0, first)
-    if length(x - start.x, y - start.y) > HAIR:
-        count = add_bend(zone, row, count, x, y)
-    if length(leave.x - x, leave.y - y) > HAIR:
-        count = add_bend(zone, row, count, leave.x, leave.y)
-    count = add_bends(zone, row, count, detour.trail, 0, detour.trail.size.count)
+    count = add_waypoints(zone, row, 0, trail, 0, first)
+    if length(x - start.x, y - start.y) > EPSILON:
+        count = add_waypoint(zone, row, count, x, y)
+    if length(leave.x - x, leave.y - y) > EPSILON:
+        count = add_waypoint(zone, row, count, leave.x, leave.y)
+    count = add_waypoints(zone, row, count, detour.trail, 0, detour.trail.size.count)
     if portal != NONE:
         circle = detour.portals[portal]
-        if _holds(circle, end.x, end.y) and not _holds(circle, route.goal_x, route.goal_y):
+        if _portal_contains(circle, end.x, end.y) and not _portal_contains(
+            circle, route.goal_x, route.goal_y
+        ):
             route.end_x, route.end_y = join.x, join.y  # it is merely the nearest to the goal
             return count
-    if length(join.x - end.x, join.y - end.y) > HAIR:
-        count = add_bend(zone, row, count, join.x, join.y)
+    if length(join.x - end.x, join.y - end.y) > EPSILON:
+        count = add_waypoint(zone, row, count, join.x, join.y)
     if portal != NONE:
-        count = add_bend(zone, row, count, join_x, join_y)
-    return add_bends(zone, row, count, trail, last, trail.size.count)
+        count = add_waypoint(zone, row, count, join_x, join_y)
+    return add_waypoints(zone, row, count, trail, last, trail.size.count)
 
 
 @compiled
-def _way_out(detour: Chart, trail: Trail, start: Spot, end: Spot) -> tuple[int, float, float]:
+def _find_exit_point(
+    detour: Chart, trail: Trail, start: Spot, end: Spot
+) -> tuple[int, float, float]:
     """The first point of the plain route that is in no portal, after its leg; or NONE."""
     x, y = start.x, start.y
     for leg in range(trail.size.count + 1):
@@ -119,7 +125,7 @@ def _way_out(detour: Chart, trail: Trail, start: Spot, end: Spot) -> tuple[int, 
                 return leg, x, y
             portal = detour.portals[index]
             ahead = (portal.x - x) * dx + (portal.y - y) * dy
-            depth = (portal.radius + HAIR) ** 2 - (portal.x - x) ** 2 - (portal.y - y) ** 2
+            depth = (portal.radius + EPSILON) ** 2 - (portal.x - x) ** 2 - (portal.y - y) ** 2
             run = ahead + math.sqrt(ahead * ahead + depth)
             x, y, left = x + dx * run, y + dy * run, left - run
         x, y = to_x, to_y
@@ -127,36 +133,38 @@ def _way_out(detour: Chart, trail: Trail, start: Spot, end: Spot) -> tuple[int, 
 
 
 @compiled
-def _way_in(
+def _find_join_point(
     zone: AiZone, row: int, detour: Chart, first: int, x: float, y: float, at: Spot, end: Spot
 ) -> tuple[int, int, float, float]:
     """The last point of the plain route that a detour from `at` can join: its end, or else where it
     enters a portal. Returns its leg or NONE, that portal or NONE, and the point."""
     trail, part = nav_data_of(zone, row).trail, part_at(detour.mesh, at)
     is_outside = _portal_at(detour, end.x, end.y) == NONE
-    if is_outside and _footing(zone, row, detour, end.x, end.y, part).triangle != NOWHERE:
+    if is_outside and _snap_to_detour(zone, row, detour, end.x, end.y, part).triangle != NOWHERE:
         return trail.size.count, NONE, end.x, end.y
     last, entered, join_x, join_y = NONE, NONE, x, y
     for leg in range(first, trail.size.count + 1):
         (to_x, to_y), furthest = point_or_goal(trail, leg, end), -1.0
         for index in range(len(detour.portals)):
-            share = _entry(detour.portals[index], x, y, to_x, to_y)
+            share = _portal_entry_share(detour.portals[index], x, y, to_x, to_y)
             # If a hazard might be what bars the way round, the next chart will tell.
-            may_enter = not len(detour.hazards) or _holds(detour.portals[index], end.x, end.y)
+            may_enter = not len(detour.hazards) or _portal_contains(
+                detour.portals[index], end.x, end.y
+            )
             if may_enter and furthest < share <= 1:
                 in_x, in_y = x + (to_x - x) * share, y + (to_y - y) * share
-                if _footing(zone, row, detour, in_x, in_y, part).triangle != NOWHERE:
+                if _snap_to_detour(zone, row, detour, in_x, in_y, part).triangle != NOWHERE:
                     last, entered, join_x, join_y, furthest = leg, index, in_x, in_y, share
         x, y = to_x, to_y
     return last, entered, join_x, join_y
 
 
 @kernel
-def _footing(zone: AiZone, row: int, detour: Chart, x: float, y: float, part: int) -> Spot:
+def _snap_to_detour(zone: AiZone, row: int, detour: Chart, x: float, y: float, part: int) -> Spot:
     """The nearest spot on that part of the detour chart, if it is a straight step away."""
     spot = nearest_spot(detour.mesh, x, y, part)
-    is_near = length(spot.x - x, spot.y - y) <= STEP + 2 * kind_of(zone, row).girth
-    if is_near and can_walk_to(
+    is_near = length(spot.x - x, spot.y - y) <= MAX_JOIN_GAP + 2 * kind_of(zone, row).girth
+    if is_near and can_walk_straight(
         zone, row, nearest_nav_point(zone, row, x, y, ANY_PART), spot.x, spot.y
     ):
         return spot
@@ -166,19 +174,19 @@ def _footing(zone: AiZone, row: int, detour: Chart, x: float, y: float, part: in
 @compiled
 def _portal_at(detour: Chart, x: float, y: float) -> int:
     for index in range(len(detour.portals)):
-        if _holds(detour.portals[index], x, y):
+        if _portal_contains(detour.portals[index], x, y):
             return index
     return NONE
 
 
 @compiled
-def _holds(portal: Circle, x: float, y: float) -> bool:
+def _portal_contains(portal: Circle, x: float, y: float) -> bool:
     return length(x - portal.x, y - portal.y) <= portal.radius
 
 
 @compiled
-def _entry(portal: Circle, x: float, y: float, to_x: float, to_y: float) -> float:
+def _portal_entry_share(portal: Circle, x: float, y: float, to_x: float, to_y: float) -> float:
     """The share of that walk after which it comes into the portal from outside; or more than 1."""
-    if _holds(portal, x, y):
+    if _portal_contains(portal, x, y):
         return math.inf
-    return time_to_touch(x - portal.x, y - portal.y, to_x - x, to_y - y, portal.radius + HAIR)
+    return time_to_touch(x - portal.x, y - portal.y, to_x - x, to_y - y, portal.radius + EPSILON)

@@ -6,7 +6,7 @@ from ai.navigation.doors import swing_on_chart, swing_on_mesh
 from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment
 from ai.navigation.mesh import SHUT
 from ai.telling import offer_event
-from ai.walking import head_for
+from ai.walking import set_destination
 from ai.zone import AiZone, has_line_of_sight, island_of, nav_data_of, nearest_nav_point
 from world.catalog import Door
 from world.compiled import compiled, kernel
@@ -18,8 +18,10 @@ from world.neighbours import ALL, gather, gather_near, scatter
 from world.roles import Role
 from world.vectors import cross, length
 
-WINDING = 3  # times its length that a route may cost, or wind where it has yet to be worked out
-BULK = 1.2  # in radii: a body's outline reaches no further than this
+DETOUR_FACTOR = (
+    3  # times its length that a route may cost, or wind where it has yet to be worked out
+)
+BODY_MARGIN = 1.2  # in radii: a body's outline reaches no further than this
 
 
 @kernel
@@ -28,20 +30,20 @@ def set_door(zone: AiZone, door: int, is_open: bool, doer: int) -> bool:
     if zone.doors[door] == is_open:
         return True
     if is_open:
-        _swing(zone, door, True)
+        _set_open(zone, door, True)
         for row in range(zone.clock.rows_used):
-            if zone.entities[row].id and _might_gain(zone, row, zone.catalog.doors[door]):
-                _seek_afresh(zone, row)
-    elif not _shut(zone, door):
+            if zone.entities[row].id and _may_have_shortcut(zone, row, zone.catalog.doors[door]):
+                _repath(zone, row)
+    elif not _try_close(zone, door):
         return False
     event = DOOR_OPENED if is_open else DOOR_CLOSED
     if anyone_listens_for(zone, event):
-        _tell_of(zone, zone.catalog.doors[door], event, last_handle(zone, doer))
+        _raise_door_event(zone, zone.catalog.doors[door], event, last_handle(zone, doer))
     return True
 
 
 @kernel
-def follow_doors(zone: AiZone) -> None:
+def sync_doors(zone: AiZone) -> None:
     for door in range(len(zone.doors)):
         if zone.doors[door] == zone.scratch.is_shut[door]:
             zone.scratch.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
@@ -51,20 +53,20 @@ def follow_doors(zone: AiZone) -> None:
 
 
 @compiled
-def _swing(zone: AiZone, door: int, is_open: bool) -> None:
+def _set_open(zone: AiZone, door: int, is_open: bool) -> None:
     zone.doors[door] = is_open
-    follow_doors(zone)
+    sync_doors(zone)
 
 
 @compiled
-def _seek_afresh(zone: AiZone, row: int) -> None:
+def _repath(zone: AiZone, row: int) -> None:
     route = zone.routes[row]
     route.has_via, zone.act_at[row] = False, 0.0
-    head_for(zone, row, route.goal_x, route.goal_y)
+    set_destination(zone, row, route.goal_x, route.goal_y)
 
 
 @compiled
-def _might_gain(zone: AiZone, row: int, door: Door) -> bool:
+def _may_have_shortcut(zone: AiZone, row: int, door: Door) -> bool:
     """It can now get nearer to its goal, or the door lies where it might be a short cut."""
     route, body = zone.routes[row], zone.bodies[row]
     if route.stage == Stage.IDLE:
@@ -78,40 +80,40 @@ def _might_gain(zone: AiZone, row: int, door: Door) -> bool:
     for slot in range(route.next_waypoint, route.waypoint_count):
         waypoint = zone.waypoints[slot, row]
         left, x, y = left + length(waypoint.x - x, waypoint.y - y), waypoint.x, waypoint.y
-    left += WINDING * length(route.end_x - x, route.end_y - y)
+    left += DETOUR_FACTOR * length(route.end_x - x, route.end_y - y)
     is_weighed = len(zone.catalog.terrains) > 0 or len(zone.catalog.layers) > 0
     by_door = length(door.x - body.x, door.y - body.y) + length(
         route.end_x - door.x, route.end_y - door.y
     )
     size = length(door.right - door.left, door.bottom - door.top)
-    return by_door - 2 * size < left * (WINDING if is_weighed else 1)
+    return by_door - 2 * size < left * (DETOUR_FACTOR if is_weighed else 1)
 
 
 @compiled
-def _shut(zone: AiZone, door: int) -> bool:
+def _try_close(zone: AiZone, door: int) -> bool:
     """Those whose way leads by it are gathered first, each with the face that it stands on."""
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], now(zone, row))
         is_afoot = zone.entities[row].id and zone.entities[row].role != Role.SHOT
-        if is_afoot and _leads_by(zone, row, zone.catalog.doors[door], x, y):
+        if is_afoot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
             triangle = nearest_nav_point(zone, row, x, y, ANY_PART).triangle
             gather(
                 zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
             )
-    _swing(zone, door, False)
+    _set_open(zone, door, False)
     for index in range(first, grid.height.count):
-        can_shut &= math.isfinite(_place_for(zone, grid.gathered[index])[0])
+        can_shut &= math.isfinite(_eject_position(zone, grid.gathered[index])[0])
     for index in range(first, grid.height.count if can_shut else first):
-        x, y = _place_for(zone, grid.gathered[index])
+        x, y = _eject_position(zone, grid.gathered[index])
         _stop_at(zone, grid.gathered[index] & ((1 << ROW_BITS) - 1), x, y)
     scatter(zone, first)
-    _swing(zone, door, not can_shut)
+    _set_open(zone, door, not can_shut)
     return can_shut
 
 
 @kernel
-def _place_for(zone: AiZone, gathered: int) -> tuple[float, float]:
+def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
     """Where it stands; or if the door has shut on that, the nearest way out of its face that is
     neither through a wall nor through the door itself. x is infinite if there is none."""
     row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
@@ -139,28 +141,30 @@ def _stop_at(zone: AiZone, row: int, x: float, y: float) -> None:
         zone.act_at[row] = 0.0
     if route.stage == Stage.WALKING:
         route.stage = Stage.IDLE.value
-        _seek_afresh(zone, row)
+        _repath(zone, row)
 
 
 @compiled
-def _leads_by(zone: AiZone, row: int, door: Door, x: float, y: float) -> bool:
+def _route_passes_door(zone: AiZone, row: int, door: Door, x: float, y: float) -> bool:
     route, body = zone.routes[row], zone.bodies[row]
-    margin = BULK * kind_of(zone, row).girth + 1e-3
-    if _meets(door, margin, x, y, body.to_x, body.to_y):
+    margin = BODY_MARGIN * kind_of(zone, row).girth + 1e-3
+    if _segment_touches_door(door, margin, x, y, body.to_x, body.to_y):
         return True
     x, y = body.to_x, body.to_y
     for slot in range(
         route.next_waypoint, route.waypoint_count if route.stage == Stage.WALKING else 0
     ):
         waypoint = zone.waypoints[slot, row]
-        if _meets(door, margin, x, y, waypoint.x, waypoint.y):
+        if _segment_touches_door(door, margin, x, y, waypoint.x, waypoint.y):
             return True
         x, y = waypoint.x, waypoint.y
     return False
 
 
 @compiled
-def _meets(door: Door, margin: float, x: float, y: float, to_x: float, to_y: float) -> bool:
+def _segment_touches_door(
+    door: Door, margin: float, x: float, y: float, to_x: float, to_y: float
+) -> bool:
     """Whether the segment touches the door's widened box: no axis of either parts them."""
     half_x, half_y = (door.right - door.left) / 2 + margin, (door.bottom - door.top) / 2 + margin
     off_x, off_y = (x + to_x - door.left - door.right) / 2, (y + to_y - door.top - door.bottom) / 2
@@ -173,7 +177,7 @@ def _meets(door: Door, margin: float, x: float, y: float, to_x: float, to_y: flo
 
 
 @compiled
-def _tell_of(zone: AiZone, door: Door, event: int, doer: int) -> None:
+def _raise_door_event(zone: AiZone, door: Door, event: int, doer: int) -> None:
     """A door is heard, so walls do not hide it."""
     grid = zone.grid
     first = gather_near(zone, door.x, door.y, zone.catalog.settings.earshot, ALL)

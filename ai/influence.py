@@ -13,11 +13,11 @@ from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.values import MAX_AMOUNT
 
-FAINT = 0.01  # less than this is 0, so that a layer at rest costs nothing
+MIN_INFLUENCE = 0.01  # less than this is 0, so that a layer at rest costs nothing
 
 
 @kernel
-def cell_of_place(zone: AiZone, x: float, y: float) -> int:
+def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
     """The cell on the same side of any wall; or NO_SQUARE."""
     spot = nearest_spot(zone.sight, x, y, ANY_PART)
     return (
@@ -41,22 +41,24 @@ def spread_influence(zone: AiZone) -> None:
             zone.stirred[layer]
             and (zone.clock.tick + layer) % zone.catalog.settings.spread_ticks == 0
         ):
-            zone.stirred[layer] = _spread(zone, layer)
+            zone.stirred[layer] = _spread_layer(zone, layer)
 
 
 @compiled
-def _spread(zone: AiZone, layer: int) -> bool:
+def _spread_layer(zone: AiZone, layer: int) -> bool:
     """By one cell. Returns whether anything is left."""
     lattice, after, facts = zone.influence_grid, zone.scratch.spread, zone.catalog.layers[layer]
     diagonally, is_left = facts.passed ** math.sqrt(2), False
     for cell in range(len(after)):
         here = zone.influence[layer, cell] * facts.kept
-        if here < FAINT:
+        if here < MIN_INFLUENCE:
             continue
         after[cell], is_left = max(after[cell], here), True
         for step in range(len(STEPS)):
             passed = here * (diagonally if step >= DIAGONALS else facts.passed)
-            if passed >= FAINT and can_seep(lattice, zone.sight, cell, step, zone.scratch.flooded):
+            if passed >= MIN_INFLUENCE and can_seep(
+                lattice, zone.sight, cell, step, zone.scratch.flooded
+            ):
                 other = neighbour_of(lattice.cells, cell, step)
                 after[other] = max(after[other], passed)
     for cell in range(len(after)):

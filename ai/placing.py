@@ -12,26 +12,26 @@ from world.sweeps import is_swept, restart_sweep
 
 
 @kernel
-def put_anywhere(zone: AiZone, row: int, on_main_part: bool) -> None:
+def place_at_random(zone: AiZone, row: int, on_main_part: bool) -> None:
     """And make that its home."""
     mesh = nav_data_of(zone, row).mesh
     area = mesh.area.main_part if on_main_part else mesh.area.whole
     spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
-    make_home(zone, row, spot.x, spot.y)
+    place_at_home(zone, row, spot.x, spot.y)
 
 
 @kernel
-def put_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> None:
+def place_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> None:
     """And make that its home."""
     mesh, spot = nav_data_of(zone, row).mesh, nearest_nav_point(zone, row, x, y, ANY_PART)
     x, y = exactly(spot, x, y)
     if spread > 0:
         x, y = random_point_near(zone, row, mesh, part_at(mesh, spot), x, y, spread)
-    make_home(zone, row, x, y)
+    place_at_home(zone, row, x, y)
 
 
 @compiled
-def make_home(zone: AiZone, row: int, x: float, y: float) -> None:
+def place_at_home(zone: AiZone, row: int, x: float, y: float) -> None:
     place(zone, row, x, y)
     zone.entities[row].home_x, zone.entities[row].home_y = x, y
     if is_swept(zone, row):
@@ -39,13 +39,13 @@ def make_home(zone: AiZone, row: int, x: float, y: float) -> None:
 
 
 @compiled
-def jump_near(zone: AiZone, row: int, x: float, y: float) -> None:
+def teleport_near(zone: AiZone, row: int, x: float, y: float) -> None:
     near_x, near_y = exactly(nearest_nav_point(zone, row, x, y, ANY_PART), x, y)
     place(zone, row, near_x, near_y)
 
 
 @compiled
-def face_as_spawned(zone: AiZone, row: int, at_once: bool) -> None:
+def restore_spawn_facing(zone: AiZone, row: int, at_once: bool) -> None:
     berth, body = zone.entities[row].berth, zone.bodies[row]
     if berth != NONE and zone.catalog.spawns[zone.berths[berth].spawn].faces:
         spawn = zone.catalog.spawns[zone.berths[berth].spawn]

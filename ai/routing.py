@@ -5,7 +5,7 @@ served. One search is never split, so a tick can pass its budget by one. Players
 short way and mobs that go far have a lane and a budget each, so that none can starve another.
 """
 
-from ai.detours import go_round, takes_detours
+from ai.detours import find_detour, takes_detours
 from ai.navigation.locating import (
     ANY_PART,
     NOWHERE,
@@ -20,7 +20,7 @@ from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.methods.stops import plan_by_doorways
 from ai.navigation.rays import is_clear
 from ai.navigation.tolls import sum_up
-from ai.walking import add_bend, add_bends, next_leg
+from ai.walking import add_waypoint, add_waypoints, start_next_leg
 from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
@@ -29,17 +29,17 @@ from world.methods import Method
 from world.vectors import length
 
 WORK_PER_SEARCH = 16  # for finding its two ends
-MOBS, PLAYERS, FAR_GOERS = range(3)  # the lanes
-FAR = 50.0  # map units, in a straight line
+MOBS, PLAYERS, LONG_ROUTES = range(3)  # the lanes
+LONG_ROUTE_DISTANCE = 50.0  # map units, in a straight line
 
 
 @kernel
-def serve_routes(zone: AiZone) -> None:
+def process_route_requests(zone: AiZone) -> None:
     """Renew the budgets, and spend them first on those who have waited."""
     for index in range(len(zone.lanes)):
         lane = zone.lanes[index]
         budget = zone.catalog.settings.route_budget
-        lane.work_left = (budget + 1) // 2 if index == FAR_GOERS else budget
+        lane.work_left = (budget + 1) // 2 if index == LONG_ROUTES else budget
         while lane.count and lane.work_left > 0:
             row = zone.waiting[index, lane.head]
             lane.head, lane.count = (lane.head + 1) % len(zone.routes), lane.count - 1
@@ -53,8 +53,8 @@ def serve_routes(zone: AiZone) -> None:
 @compiled
 def request_route(zone: AiZone, row: int) -> None:
     route, body = zone.routes[row], zone.bodies[row]
-    is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > FAR**2
-    index = PLAYERS if is_player(zone, row) else FAR_GOERS if is_far else MOBS
+    is_far = (route.goal_x - body.x) ** 2 + (route.goal_y - body.y) ** 2 > LONG_ROUTE_DISTANCE**2
+    index = PLAYERS if is_player(zone, row) else LONG_ROUTES if is_far else MOBS
     lane = zone.lanes[index]
     if lane.work_left > 0:
         lane.work_left -= _search(zone, row)
@@ -71,18 +71,18 @@ def _search(zone: AiZone, row: int) -> int:
     nav, route = nav_data_of(zone, row), zone.routes[row]
     work_before = nav.mesh.effort.work
     x, y = position_at(zone.bodies[row], now(zone, row))
-    if _is_straight_on(zone, row, x, y) and not takes_detours(zone, row):
+    if _is_straight_route(zone, row, x, y) and not takes_detours(zone, row):
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
     else:
-        bends = _find_bends(zone, row, x, y)
+        bends = _find_waypoints(zone, row, x, y)
     is_piece = route.has_via and kind_of(zone, row).method == Method.TIERED
     last_x, last_y = (route.via_x, route.via_y) if is_piece else (route.end_x, route.end_y)
 
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
     route.partial = bends >= len(zone.waypoints)
-    route.waypoint_count = min(add_bend(zone, row, bends, last_x, last_y), len(zone.waypoints))
+    route.waypoint_count = min(add_waypoint(zone, row, bends, last_x, last_y), len(zone.waypoints))
     route.stage, route.wanted, route.next_waypoint = Stage.WALKING, False, 0
-    next_leg(zone, row)
+    start_next_leg(zone, row)
 
     counters = zone.counters
     counters.routes += 1
@@ -93,7 +93,7 @@ def _search(zone: AiZone, row: int) -> int:
 
 
 @compiled
-def _is_straight_on(zone: AiZone, row: int, x: float, y: float) -> bool:
+def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
     """On open ground, most routes are seen to be straight without a look at any triangle."""
     route, tolls = zone.routes[row], zone.tolls
     if kind_of(zone, row).method != Method.AUTO or len(tolls.costs) > 1 or len(tolls.weights):
@@ -102,7 +102,7 @@ def _is_straight_on(zone: AiZone, row: int, x: float, y: float) -> bool:
 
 
 @compiled
-def _find_bends(zone: AiZone, row: int, x: float, y: float) -> int:
+def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
     """Into its waypoints. It sets the route's end, and any doorway that it stops at."""
     nav, route, method = nav_data_of(zone, row), zone.routes[row], kind_of(zone, row).method
     start = nearest_spot(nav.mesh, x, y, ANY_PART)
@@ -111,19 +111,19 @@ def _find_bends(zone: AiZone, row: int, x: float, y: float) -> int:
     if takes_detours(zone, row):  # so its route is found whole, whatever the method
         route.has_via = False
     elif method == Method.TIERED:
-        method, goal = Method.ASTAR.value, _end_of_piece(zone, row, start, goal)
-    _weigh_for(zone, row)
+        method, goal = Method.ASTAR.value, _next_tiered_goal(zone, row, start, goal)
+    _load_area_costs(zone, row)
     if find_route(nav, zone.tolls, method, start, goal) != NO_ROUTE:
-        bends = go_round(zone, row, start, goal) if takes_detours(zone, row) else NO_ROUTE
+        bends = find_detour(zone, row, start, goal) if takes_detours(zone, row) else NO_ROUTE
         if bends != NO_ROUTE:
             return bends
-        return add_bends(zone, row, 0, nav.trail, 0, nav.trail.size.count)
+        return add_waypoints(zone, row, 0, nav.trail, 0, nav.trail.size.count)
     route.has_via, route.end_x, route.end_y = False, x, y  # it cannot be, within one part
     return 0
 
 
 @compiled
-def _weigh_for(zone: AiZone, row: int) -> None:
+def _load_area_costs(zone: AiZone, row: int) -> None:
     tolls, kind = zone.tolls, zone.entities[row].kind
     if len(tolls.costs) > 1 or len(tolls.weights):
         for label in range(len(tolls.costs)):
@@ -134,7 +134,7 @@ def _weigh_for(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def _end_of_piece(zone: AiZone, row: int, start: Spot, goal: Spot) -> Spot:
+def _next_tiered_goal(zone: AiZone, row: int, start: Spot, goal: Spot) -> Spot:
     """Of a tiered route. It plans afresh only from the last piece's end, where the plan is sure to
     have less left to go; from within a room it might turn back for ever."""
     nav, route = nav_data_of(zone, row), zone.routes[row]

@@ -14,11 +14,11 @@ from world.vectors import length
 from world.zone import Zone
 
 LOOK_AHEAD = 4  # waypoints left of a partial route when the rest is asked for
-DRAWS = 8
+MAX_POINT_TRIES = 8
 
 
 @compiled
-def head_for(zone: Zone, row: int, x: float, y: float) -> None:
+def set_destination(zone: Zone, row: int, x: float, y: float) -> None:
     route = zone.routes[row]
     if not route.wanted:
         route.wanted, route.asked_at = True, zone.clock.tick
@@ -28,7 +28,7 @@ def head_for(zone: Zone, row: int, x: float, y: float) -> None:
 
 
 @kernel
-def walk(zone: AiZone, row: int) -> int:
+def follow_route(zone: AiZone, row: int) -> int:
     """Turn each corner that this tick reaches, at the moment it is reached. DONE on arrival."""
     route, body, tick = zone.routes[row], zone.bodies[row], zone.clock.tick
     while route.stage == Stage.WALKING and body.end <= tick + MOMENT:
@@ -38,10 +38,10 @@ def walk(zone: AiZone, row: int) -> int:
         if route.next_waypoint == route.waypoint_count:
             route.stage = Stage.ARRIVED
         else:
-            next_leg(zone, row)
+            start_next_leg(zone, row)
         runs_out = route.partial and route.waypoint_count - route.next_waypoint < LOOK_AHEAD
         if runs_out or (route.has_via and route.stage == Stage.ARRIVED):
-            head_for(zone, row, route.goal_x, route.goal_y)
+            set_destination(zone, row, route.goal_x, route.goal_y)
     if route.stage == Stage.ARRIVED and not route.wanted:
         return Outcome.DONE
     zone.act_at[row] = body.end if route.stage == Stage.WALKING else NEVER
@@ -49,18 +49,18 @@ def walk(zone: AiZone, row: int) -> int:
 
 
 @kernel
-def make_for(zone: AiZone, row: int, x: float, y: float) -> None:
+def move_towards(zone: AiZone, row: int, x: float, y: float) -> None:
     """By a route, which is sought afresh only when the point has moved."""
     route = zone.routes[row]
     if (route.stage == Stage.IDLE and not route.wanted) or length(
         route.goal_x - x, route.goal_y - y
     ) > 1.5:
-        head_for(zone, row, x, y)
-    walk(zone, row)
+        set_destination(zone, row, x, y)
+    follow_route(zone, row)
 
 
 @compiled
-def add_bend(zone: Zone, row: int, count: int, x: float, y: float) -> int:
+def add_waypoint(zone: Zone, row: int, count: int, x: float, y: float) -> int:
     """After `count` others of a new route. Returns their count, even past its waypoints' room."""
     if count < len(zone.waypoints):
         zone.waypoints[count, row].x, zone.waypoints[count, row].y = x, y
@@ -68,20 +68,20 @@ def add_bend(zone: Zone, row: int, count: int, x: float, y: float) -> int:
 
 
 @compiled
-def add_bends(zone: Zone, row: int, count: int, trail: Trail, first: int, stop: int) -> int:
+def add_waypoints(zone: Zone, row: int, count: int, trail: Trail, first: int, stop: int) -> int:
     for index in range(first, stop):
-        count = add_bend(zone, row, count, trail.points[index].x, trail.points[index].y)
+        count = add_waypoint(zone, row, count, trail.points[index].x, trail.points[index].y)
     return count
 
 
 @compiled
-def next_leg(zone: AiZone, row: int) -> None:
+def start_next_leg(zone: AiZone, row: int) -> None:
     route = zone.routes[row]
     x, y = zone.waypoints[route.next_waypoint, row].x, zone.waypoints[route.next_waypoint, row].y
     share = zone.entities[row].pace = 1.0
     if len(zone.catalog.terrains):
         from_x, from_y = position_at(zone.bodies[row], now(zone, row))
-        share = set_pace(zone, row, from_x, from_y, x - from_x, y - from_y)
+        share = apply_terrain_speed(zone, row, from_x, from_y, x - from_x, y - from_y)
         if share < 1:
             x, y = from_x + (x - from_x) * share, from_y + (y - from_y) * share
     route.next_waypoint += share == 1
@@ -89,7 +89,7 @@ def next_leg(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def set_pace(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
+def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
     """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
     label, share = stretch_ahead(zone.tolls.terrain, x, y, dx, dy)
     zone.entities[row].pace = zone.catalog.footings[label, zone.entities[row].kind].pace
@@ -102,7 +102,7 @@ def random_point_near(
 ) -> tuple[float, float]:
     """A point within the radius, on that part of the mesh."""
     dx = dy = 0.0
-    for _ in range(DRAWS):
+    for _ in range(MAX_POINT_TRIES):
         dx, dy = draw_in_disc(zone, row, radius)
         if part_under(mesh, x + dx, y + dy) == part:
             return x + dx, y + dy

@@ -1,7 +1,7 @@
 """Having young."""
 
 from ai.life import species_of, start_ageing
-from ai.placing import put_near
+from ai.placing import place_near
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
@@ -59,7 +59,7 @@ def _room_for_young(zone: AiZone, row: int) -> int:
 def _bear(zone: AiZone, row: int, mate: int) -> None:
     young, species = take_row(zone, zone.entities[row].kind, NONE), species_of(zone, row)
     zone.grid.census[zone.entities[row].kind] += 1
-    put_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, SPREAD)
+    place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, SPREAD)
     for index in range(species.first_trait, species.first_trait + species.trait_count):
         trait = zone.catalog.traits[index]
         value = base_named(zone, row if draw(zone, young) < 0.5 else mate, trait.name)

@@ -1,6 +1,6 @@
 """Actions on items."""
 
-from ai.chasing import close_in, is_out_of_view
+from ai.chasing import is_out_of_view, move_into_range
 from ai.subjects import subject_row
 from ai.telling import can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
@@ -74,7 +74,7 @@ def give(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within 2 of an entity, and hand them over."""
     taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
     if outcome == Outcome.RUNNING:
-        outcome = close_in(zone, row, taker, HANDING_GAP)
+        outcome = move_into_range(zone, row, taker, HANDING_GAP)
     if outcome == Outcome.DONE:
         transfer(zone, row, taker, task.choice, int(task.amount))
         name = name_of(zone, task.choice)
@@ -126,7 +126,7 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
     what fits, and of an item that is eaten on pickup, one."""
     pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
     if outcome == Outcome.RUNNING:
-        outcome = close_in(zone, row, pile, PICKING_GAP)
+        outcome = move_into_range(zone, row, pile, PICKING_GAP)
     if outcome == Outcome.DONE:
         name, count = zone.stacks[0, pile].name, _count_to_take(zone, row, pile)
         if item_named(zone, name).eaten_on_pickup:

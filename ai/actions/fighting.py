@@ -14,7 +14,7 @@ from ai.reach import (
     tick_patience,
 )
 from ai.stances import is_friend_now, recheck_hostility, recheck_if_list_full
-from ai.steering.spreading import is_stepping_round, is_time_to_spread, spread_round
+from ai.steering.spreading import is_repositioning, move_to_free_spot, should_reposition
 from ai.striking import eye, first_usable, foe_in_reach, is_uncatchable, strike_foe_in_reach
 from ai.subjects import TARGET, subject_row
 from ai.telling import try_listener
@@ -206,10 +206,10 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
 def _stand(zone: AiZone, row: int, other: int, reach: float) -> None:
     """A mob that finds its place taken steps round. A player goes only where it is told."""
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
-    if not (spreads and is_stepping_round(zone, row)):
+    if not (spreads and is_repositioning(zone, row)):
         halt(zone, row)
-        if spreads and is_time_to_spread(zone, row, other):
-            spread_round(zone, row, other, reach)
+        if spreads and should_reposition(zone, row, other):
+            move_to_free_spot(zone, row, other, reach)
 
 
 @compiled

@@ -5,17 +5,17 @@ import math
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, Spot
 from ai.steering.driving import (
-    can_walk_to,
-    drive_pace,
-    here,
-    steer_again,
+    begin_steering,
+    can_walk_straight,
+    current_nav_point,
+    schedule_steering,
     steer_period,
-    take_the_reins,
+    steering_pace,
 )
 from ai.steering.forces import steer_by_forces
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import make_for
+from ai.walking import move_towards
 from ai.workspace import Force
 from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
@@ -55,11 +55,11 @@ def flock(zone: AiZone, row: int, task: Task) -> int:
     if task.x and has_lasted(zone, row, task, task.x * zone.catalog.settings.tick_rate):
         return Outcome.DONE.value
     until = zone.act_at[row] if task.x else math.inf
-    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
+    start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
     pull_x, pull_y = 0.0, 0.0
     if math.isfinite(x) and _is_lost(zone, row, task, start, x, y):
-        make_for(zone, row, x, y)
-        steer_again(zone, row)
+        move_towards(zone, row, x, y)
+        schedule_steering(zone, row)
         return Outcome.RUNNING.value
     if math.isfinite(x):
         pull = 1.5 * min(max(length(x - start.x, y - start.y) - task.amount, 0.0) / TETHER, 1.0)
@@ -81,7 +81,7 @@ def _is_lost(zone: AiZone, row: int, task: Task, start: Spot, x: float, y: float
     if route.stage == Stage.ARRIVED and not route.wanted:  # there is no way back, so it flocks on
         task.y = zone.clock.tick
         return False
-    return not can_walk_to(zone, row, start, goal.x, goal.y)
+    return not can_walk_straight(zone, row, start, goal.x, goal.y)
 
 
 @action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
@@ -110,7 +110,7 @@ def pursue(zone: AiZone, row: int, task: Task) -> int:
 )
 def evade(zone: AiZone, row: int, task: Task) -> int:
     """Steer away from where a danger will be, until that far from it."""
-    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
+    start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
     distance, other = length(x - start.x, y - start.y), subject_row(zone, row, task.subject)
     if distance >= task.amount:
         return Outcome.DONE.value if task.started or math.isfinite(x) else Outcome.NO_TARGET.value
@@ -133,14 +133,14 @@ def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: floa
     dx, dy = unit(away_x, away_y)
     speed = zone.entities[row].speed
     ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
-    poor = POOR_PACE * speed * min(zone.entities[row].pace / drive_pace(zone, row), 1.0)
+    poor = POOR_PACE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
     task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
     return task.x > poor * STUCK_SECONDS
 
 
 @kernel
 def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> int:
-    start, (x, y) = here(zone, row), subject_position(zone, row, task.subject)
+    start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
     speed = zone.entities[row].speed
@@ -155,11 +155,11 @@ def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> 
     )
     goal = nearest_nav_point(zone, row, x, y, ANY_PART)
     distance = length(goal.x - start.x, goal.y - start.y)
-    if not can_walk_to(zone, row, start, goal.x, goal.y):
+    if not can_walk_straight(zone, row, start, goal.x, goal.y):
         if route.stage == Stage.ARRIVED and not route.wanted and route.shortfall > within + 1:
             return Outcome.UNREACHABLE.value
-        make_for(zone, row, goal.x, goal.y)
-        steer_again(zone, row)
+        move_towards(zone, row, goal.x, goal.y)
+        schedule_steering(zone, row)
         return Outcome.RUNNING.value
     stopping = max(speed / nature_of(zone, row).agility, 1.0) * 1.5
     if distance <= max(within, 0.1) or (
@@ -169,7 +169,7 @@ def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> 
     reach = distance
     if leads and other != NONE:
         (vx, vy), seconds = velocity_of(zone, other), min(distance / speed, FORESIGHT_SECONDS)
-        if can_walk_to(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
+        if can_walk_straight(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
             goal = Spot(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
             reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
     dx, dy = unit(goal.x - start.x, goal.y - start.y)
@@ -203,6 +203,6 @@ def _steer(
     wish = zone.scratch.forces[Force.WISH.value]
     wish.x, wish.y = x, y
     zone.scratch.thought.steer_target = steer_target
-    steer_by_forces(zone, row, start, take_the_reins(zone, row), reach, flocks)
-    steer_again(zone, row)
+    steer_by_forces(zone, row, start, begin_steering(zone, row), reach, flocks)
+    schedule_steering(zone, row)
     return Outcome.RUNNING.value

@@ -19,7 +19,7 @@ from ai.search.tree import begin_inquiry, conclude, inquire, retrace
 from ai.stances import is_friend_now
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import walk
+from ai.walking import follow_route
 from ai.workspace import COSTLY_CALL_WORK, TraceType, begin_think, trace_if_watched
 from ai.zone import AiZone, brain_of
 from world.catalog import NEVER, NONE
@@ -89,7 +89,7 @@ def _carry_out(zone: AiZone, row: int, task: Task, deed: int, enemy: int) -> int
             seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
             run = zone.entities[row].speed * max(seconds, 1.0)
             take_flight(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
-        walk(zone, row)
+        follow_route(zone, row)
     zone.act_at[row] = now(zone, row)  # every tick
     return Outcome.RUNNING.value
 

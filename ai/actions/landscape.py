@@ -3,7 +3,7 @@
 import math
 
 from ai.doors import set_door
-from ai.influence import add_influence, cell_of_place
+from ai.influence import add_influence, influence_cell_at
 from ai.navigation.lattice import NO_SQUARE
 from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
@@ -50,7 +50,7 @@ def mark(zone: AiZone, row: int, task: Task) -> Outcome:
     )
     if math.isinf(x) or layer == NONE:
         return Outcome.NO_TARGET
-    cell = cell_of_place(zone, x, y)
+    cell = influence_cell_at(zone, x, y)
     if cell != NO_SQUARE:
         add_influence(zone, layer, cell, task.amount)
     return Outcome.DONE

@@ -3,14 +3,14 @@
 import math
 
 from ai.actions.checks import has_creature
-from ai.chasing import close_in, is_out_of_view
+from ai.chasing import is_out_of_view, move_into_range
 from ai.navigation.rays import free_share
-from ai.placing import face_as_spawned, jump_near
+from ai.placing import restore_spawn_facing, teleport_near
 from ai.reach import can_reach_from, has_line_to_point, is_near_point
-from ai.steering.fields import appeal_of, pull_at
+from ai.steering.fields import attractor_force, attractor_score
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import head_for, random_point_near, walk
+from ai.walking import follow_route, random_point_near, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nav_point_of
 from world.catalog import NONE
 from world.chance import draw, draw_in_disc
@@ -47,8 +47,8 @@ def can_move(zone: AiZone, row: int, task: Task) -> Outcome:
 def move_to(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
-        head_for(zone, row, task.x, task.y)
-    return walk(zone, row)
+        set_destination(zone, row, task.x, task.y)
+    return follow_route(zone, row)
 
 
 @action(_MARCH, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
@@ -62,12 +62,12 @@ def wander(zone: AiZone, row: int, task: Task) -> int:
         best = -math.inf
         for _ in range(WISHES if len(zone.catalog.attractors) else 1):
             to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
-            liking = appeal_of(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
+            liking = attractor_score(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
             liking += draw(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
             if liking > best:
                 best = liking
-                head_for(zone, row, to_x, to_y)
-    return walk(zone, row)
+                set_destination(zone, row, to_x, to_y)
+    return follow_route(zone, row)
 
 
 @compiled
@@ -96,15 +96,15 @@ def approach(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.DONE.value
     other, body = subject_row(zone, row, task.subject), zone.bodies[row]
     if other != NONE:
-        return close_in(zone, row, other, task.amount)
+        return move_into_range(zone, row, other, task.amount)
     x, y = subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
     if not task.started:
-        head_for(zone, row, x, y)
+        set_destination(zone, row, x, y)
     if task.amount and is_near_point(zone, row, x, y, task.amount):
         return Outcome.DONE.value
-    outcome, route = walk(zone, row), zone.routes[row]
+    outcome, route = follow_route(zone, row), zone.routes[row]
     is_short = outcome == Outcome.DONE and route.shortfall > 1e-3
     if is_short and not has_line_to_point(zone, body.to_x, body.to_y, route.goal_x, route.goal_y):
         return Outcome.UNREACHABLE.value
@@ -129,7 +129,9 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     if is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
-    close_in(zone, row, other, task.amount if stands else max(task.amount - SLACK, task.amount / 2))
+    move_into_range(
+        zone, row, other, task.amount if stands else max(task.amount - SLACK, task.amount / 2)
+    )
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
     zone.act_at[row] = now(zone, row)
     return Outcome.RUNNING
@@ -140,7 +142,7 @@ def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
     other = subject_row(zone, row, task.subject)
     set_aside(zone, other)
-    jump_near(zone, other, task.x, task.y)
+    teleport_near(zone, other, task.x, task.y)
     zone.act_at[other] = 0.0
     return Outcome.DONE
 
@@ -154,7 +156,7 @@ def flee(zone: AiZone, row: int, task: Task) -> int:
             return Outcome.NO_TARGET.value
         if not take_flight(zone, row, danger_x, danger_y, task.amount):
             return Outcome.CORNERED.value
-    return walk(zone, row)
+    return follow_route(zone, row)
 
 
 @compiled
@@ -166,7 +168,7 @@ def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: f
         away_x, away_y = draw_in_disc(zone, row, 1.0)
     if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
         away_x, away_y = unit(away_x, away_y)
-        pull_x, pull_y = pull_at(zone, row, body.x, body.y)
+        pull_x, pull_y = attractor_force(zone, row, body.x, body.y)
         pull_x, pull_y = capped(pull_x, pull_y, 0.95)
         away_x, away_y = away_x + pull_x, away_y + pull_y
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0
@@ -179,7 +181,7 @@ def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: f
             and length(x - danger_x, y - danger_y) > furthest
         ):
             furthest = length(x - danger_x, y - danger_y)
-            head_for(zone, row, x, y)
+            set_destination(zone, row, x, y)
             if share == 1:
                 break  # a wider turn cannot end further away
     return furthest >= 0
@@ -193,13 +195,15 @@ def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
         reset(zone, row)
         entity.evading = True
         if entity.speed > 0:
-            head_for(zone, row, entity.home_x, entity.home_y)
-    if (route.wanted or route.stage != Stage.IDLE) and walk(zone, row) == Outcome.RUNNING:
+            set_destination(zone, row, entity.home_x, entity.home_y)
+    if (route.wanted or route.stage != Stage.IDLE) and follow_route(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING
     body = zone.bodies[row]
     if length(body.to_x - entity.home_x, body.to_y - entity.home_y) > 1e-3:
-        jump_near(zone, row, entity.home_x, entity.home_y)  # beside it, if a door has shut on it
+        teleport_near(
+            zone, row, entity.home_x, entity.home_y
+        )  # beside it, if a door has shut on it
     heal(zone, row, entity.max_health)
-    face_as_spawned(zone, row, False)
+    restore_spawn_facing(zone, row, False)
     raise_event(zone, row, GOT_HOME, ANY, NOBODY, 0.0)
     return Outcome.DONE

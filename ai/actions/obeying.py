@@ -10,10 +10,10 @@ from ai.costs import affordable
 from ai.planning.duties import do_duty
 from ai.reach import longest_range
 from ai.squads.formations import keep_place, spacing_of
-from ai.steering.driving import steer_again
+from ai.steering.driving import schedule_steering
 from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
-from ai.walking import make_for
+from ai.walking import move_towards
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled
@@ -51,7 +51,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
         rank.engaged, rank.flank_until, rank.kept_at = handle, zone.clock.tick + ticks, 0
     if victim != NONE:
         return _fight(zone, row, task, squad, victim)
-    steer_again(zone, row)
+    schedule_steering(zone, row)
     if not entity.speed or leader_of(zone, squad) == NONE:
         return Outcome.RUNNING.value
     if rank.order == Order.STAND and math.isfinite(subject_position(zone, squad, rank.subject)[0]):
@@ -61,7 +61,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
         entity.home_x, entity.home_y = zone.bodies[row].x, zone.bodies[row].y
     else:
         chase(zone, row, leader_of(zone, squad))
-        steer_again(zone, row)
+        schedule_steering(zone, row)
     return Outcome.RUNNING.value
 
 
@@ -110,8 +110,8 @@ def _goes_round(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     if length(x - body.x, y - body.y) < 1 or not zone.entities[row].speed:
         rank.flank_until = rank.kept_at = 0
         return False
-    make_for(zone, row, x, y)
-    steer_again(zone, row)
+    move_towards(zone, row, x, y)
+    schedule_steering(zone, row)
     return True
 
 
@@ -137,5 +137,5 @@ def _stand_at(zone: AiZone, row: int, squad: int) -> None:
     radius = 0.4 * spacing_of(zone, squad) * math.sqrt(rank.place + 1)
     rank.x, rank.y = x + radius * math.cos(angle), y + radius * math.sin(angle)
     if length(rank.x - body.x, rank.y - body.y) > 0.3:
-        make_for(zone, row, rank.x, rank.y)
-    steer_again(zone, row)
+        move_towards(zone, row, rank.x, rank.y)
+    schedule_steering(zone, row)

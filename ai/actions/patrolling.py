@@ -4,7 +4,7 @@ import math
 
 from ai.actions.moving import can_move
 from ai.vocabulary import WordFlag, action
-from ai.walking import head_for, walk
+from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
 from world.catalog import NONE, Patrol, Turn, find_named
 from world.chance import draw
@@ -34,7 +34,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.NO_PATROL
     route = zone.catalog.patrols[index]
     mind.waypoint %= route.stop_count
-    arrived = task.started and walk(zone, row) == Outcome.DONE
+    arrived = task.started and follow_route(zone, row) == Outcome.DONE
     if arrived and (route.stop_count > 1 or not task.amount):
         raise_event(zone, row, WAYPOINT, mind.waypoint + 1, NOBODY, mind.waypoint + 1.0)
         zone.scratch.thought.errand = zone.catalog.stops[route.first_stop + mind.waypoint].errand
@@ -43,7 +43,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
         mind.waypoint = _next_stop(zone, row, route)
     if not task.started or (arrived and route.stop_count > 1):
         stop = zone.catalog.stops[route.first_stop + mind.waypoint]
-        head_for(zone, row, stop.x, stop.y)
+        set_destination(zone, row, stop.x, stop.y)
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
     zone.act_at[row] = now(zone, row)  # every tick, to bring home along
     return outcome

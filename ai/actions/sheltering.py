@@ -7,10 +7,10 @@ from ai.navigation.locating import NOWHERE, Spot, locate, part_at
 from ai.navigation.methods.choosing import NO_ROUTE, shortest
 from ai.navigation.rays import free_share
 from ai.navigation.trail import length_of
-from ai.steering.driving import here
+from ai.steering.driving import current_nav_point
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import head_for, walk
+from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, has_line_of_sight, nav_data_of
 from world.catalog import NONE
 from world.chance import draw
@@ -41,7 +41,7 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
     the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
     if not task.started:
         other = subject_row(zone, row, task.subject)
-        start = here(zone, row)
+        start = current_nav_point(zone, row)
         mesh = nav_data_of(zone, row).mesh
         if other in (NONE, row):
             return Outcome.DONE.value
@@ -58,8 +58,8 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
         share = near if near > 0.6 or near >= far else -far
         if abs(share) < 0.25:
             return Outcome.CORNERED.value
-        head_for(zone, row, start.x - dy * run * share, start.y + dx * run * share)
-    return walk(zone, row)
+        set_destination(zone, row, start.x - dy * run * share, start.y + dx * run * share)
+    return follow_route(zone, row)
 
 
 @action(WordFlag.NEEDS_BODY, can_move, danger=(Type.PLACE, "target"), within=(Type.AMOUNT, "12"))
@@ -73,8 +73,8 @@ def take_cover(zone: AiZone, row: int, task: Task) -> int:
         x, y = _nearest_cover(zone, row, danger_x, danger_y, min(task.amount, MAX_SEARCH))
         if math.isinf(x):
             return Outcome.NO_COVER.value
-        head_for(zone, row, x, y)
-    return walk(zone, row)
+        set_destination(zone, row, x, y)
+    return follow_route(zone, row)
 
 
 @kernel
@@ -82,7 +82,7 @@ def _nearest_cover(
     zone: AiZone, row: int, x: float, y: float, within: float
 ) -> tuple[float, float]:
     """By the length of the walk, since the nearest by distance may be behind a long wall."""
-    nav, start = nav_data_of(zone, row), here(zone, row)
+    nav, start = nav_data_of(zone, row), current_nav_point(zone, row)
     best_x, best_y, least, routes = math.inf, 0.0, WINDING * within, 0
     if _is_hidden(zone, row, start, x, y):
         return start.x, start.y

@@ -4,7 +4,7 @@ from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, exactly
 from ai.navigation.sliding import slide
 from ai.vocabulary import WordFlag, action
-from ai.walking import set_pace
+from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled
 from world.legs import MOMENT, halt, leg_speed, now, position_at, start_leg
@@ -66,7 +66,7 @@ def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
         return False
     entity.pace = 1.0
     if len(zone.catalog.terrains):
-        share = set_pace(zone, row, x, y, to_x - x, to_y - y)
+        share = apply_terrain_speed(zone, row, x, y, to_x - x, to_y - y)
         share = min(share, seconds * leg_speed(entity) / length(to_x - x, to_y - y))
         to_x, to_y = x + (to_x - x) * share, y + (to_y - y) * share
     start_leg(zone, row, to_x, to_y)

@@ -2,7 +2,7 @@
 
 import math
 
-from ai.placing import put_near
+from ai.placing import place_near
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
@@ -51,7 +51,7 @@ def _make_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
         return Outcome.NO_ROOM
     for _ in range(count):
         made = take_row(zone, kind, NONE)
-        put_near(zone, made, x, y, spread)
+        place_near(zone, made, x, y, spread)
         if seconds:
             ticks = math.ceil(seconds * zone.catalog.settings.tick_rate - 1e-9)
             expire_at(zone, made, zone.clock.tick + ticks)

@@ -1,6 +1,6 @@
 """Addressing a body, and beginning and ending a conversation."""
 
-from ai.chasing import close_in, is_out_of_view
+from ai.chasing import is_out_of_view, move_into_range
 from ai.reach import is_in_talk_range
 from ai.subjects import subject_handle, subject_row
 from ai.vocabulary import WordFlag, action
@@ -36,7 +36,7 @@ def interact(zone: AiZone, row: int, task: Task) -> int:
     it."""
     other, outcome = subject_row(zone, row, task.subject), can_interact(zone, row, task).value
     if outcome == Outcome.RUNNING:
-        outcome = close_in(zone, row, other, zone.catalog.settings.talk_range)
+        outcome = move_into_range(zone, row, other, zone.catalog.settings.talk_range)
     if outcome != Outcome.DONE:
         return outcome
     handle, dialogue = zone.entities[row].handle, kind_of(zone, other).dialogue

@@ -7,10 +7,16 @@ from ai.navigation.locating import ANY_PART, Spot
 from ai.reach import can_reach_from
 from ai.senses.smelling import find_freshest_crumb
 from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
-from ai.steering.driving import can_walk_to, follow_drive, here, steer_again, take_the_reins
+from ai.steering.driving import (
+    apply_velocity,
+    begin_steering,
+    can_walk_straight,
+    current_nav_point,
+    schedule_steering,
+)
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
-from ai.walking import head_for, walk
+from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled
@@ -36,7 +42,7 @@ def can_track(zone: AiZone, row: int, task: Task) -> Outcome:
 def track(zone: AiZone, row: int, task: Task) -> Outcome:
     """Follow that one's scent, with no route search, until that near it. It fails with `no_scent`
     where the trail has faded, breaks off, or leads where the mob cannot go."""
-    other, start = subject_row(zone, row, task.subject), here(zone, row)
+    other, start = subject_row(zone, row, task.subject), current_nav_point(zone, row)
     if other == NONE or not zone.entities[row].speed:
         return Outcome.NO_TARGET if other == NONE else Outcome.IMMOBILE
     if can_reach_from(zone, row, start.x, start.y, other, task.amount):
@@ -57,10 +63,10 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = threat_slot(zone, row, zone.entities[other].handle)
     if slot != NONE:
         notice_at(zone, row, slot, x, y)
-    seconds, (dx, dy) = take_the_reins(zone, row), unit(x - start.x, y - start.y)
+    seconds, (dx, dy) = begin_steering(zone, row), unit(x - start.x, y - start.y)
     drive.vx, drive.vy = dx * speed, dy * speed
-    follow_drive(zone, row, start, seconds, distance)
-    steer_again(zone, row)
+    apply_velocity(zone, row, start, seconds, distance)
+    schedule_steering(zone, row)
     return Outcome.RUNNING
 
 
@@ -84,7 +90,7 @@ def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) ->
         return NONE
     for later in range(spoor.crumb_count - spoor.broken, number, -1):
         x, y = _point_of(zone, other, later)
-        if length(x - start.x, y - start.y) <= smell and can_walk_to(zone, row, start, x, y):
+        if length(x - start.x, y - start.y) <= smell and can_walk_straight(zone, row, start, x, y):
             return later
     x, y = _point_of(zone, other, number)
     nearest = nearest_nav_point(zone, row, x, y, ANY_PART)
@@ -114,15 +120,15 @@ def retrace(zone: AiZone, row: int, task: Task) -> Outcome:
     reset."""
     spoor, entity, route = zone.spoors[0, row], zone.entities[row], zone.routes[row]
     spoor.retraced_at = zone.clock.tick
-    if not task.started or walk(zone, row) == Outcome.DONE:
+    if not task.started or follow_route(zone, row) == Outcome.DONE:
         if task.started and task.amount == math.inf:
             return Outcome.DONE if route.shortfall < 1 else Outcome.UNREACHABLE
         spoor.step_count -= task.started and spoor.step_count > 0
         if spoor.step_count:
             step = zone.footsteps[spoor.step_count - 1, row]
-            head_for(zone, row, step.x, step.y)
+            set_destination(zone, row, step.x, step.y)
         else:
-            head_for(zone, row, entity.home_x, entity.home_y)
+            set_destination(zone, row, entity.home_x, entity.home_y)
         task.amount = 0.0 if spoor.step_count else math.inf  # the last stretch
     zone.act_at[row] = now(zone, row)  # every tick, so that it notes no new steps
     return Outcome.RUNNING

@@ -5,7 +5,7 @@ import math
 from ai.actions.moving import can_move
 from ai.navigation.locating import ANY_PART, nearest_on_segment, part_at
 from ai.vocabulary import WordFlag, action
-from ai.walking import head_for, walk
+from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
 from world.catalog import NONE, find_named
 from world.compiled import compiled
@@ -26,7 +26,7 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
     point = int(task.amount)  # of `way_points`, that it is walking to; NONE for the last stretch
     if not task.started or point >= len(zone.catalog.way_points):
         point = _point_to_join(zone, row, goal)
-    elif walk(zone, row) == Outcome.RUNNING:
+    elif follow_route(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING
     elif point == NONE:
         body = zone.bodies[row]
@@ -38,9 +38,11 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
         point = _point_after(zone, point, goal)
     task.amount = point
     if point == NONE:
-        head_for(zone, row, zone.catalog.regions[goal].x, zone.catalog.regions[goal].y)
+        set_destination(zone, row, zone.catalog.regions[goal].x, zone.catalog.regions[goal].y)
     else:
-        head_for(zone, row, zone.catalog.way_points[point].x, zone.catalog.way_points[point].y)
+        set_destination(
+            zone, row, zone.catalog.way_points[point].x, zone.catalog.way_points[point].y
+        )
     return Outcome.RUNNING
 
 

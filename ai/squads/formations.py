@@ -11,14 +11,14 @@ from ai.navigation.locating import ANY_PART, Spot
 from ai.navigation.rays import free_share
 from ai.senses.traces import get_crumb, oldest_crumb
 from ai.steering.driving import (
-    can_walk_to,
-    follow_drive,
-    here,
-    steer_again,
-    step_to,
-    take_the_reins,
+    apply_velocity,
+    begin_steering,
+    can_walk_straight,
+    current_nav_point,
+    schedule_steering,
+    start_straight_leg,
 )
-from ai.walking import make_for
+from ai.walking import move_towards
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import nature_of
@@ -41,31 +41,31 @@ def spacing_of(zone: AiZone, squad: int) -> float:
 
 @kernel
 def keep_place(zone: AiZone, row: int, squad: int) -> None:
-    rank, body, start = zone.ranks[0, row], zone.bodies[row], here(zone, row)
+    rank, body, start = zone.ranks[0, row], zone.bodies[row], current_nav_point(zone, row)
     march_x, march_y = velocity_of(zone, squad)
     march = length(march_x, march_y)
     dx, dy = _find_place(zone, row, squad, march)
     rank.kept_at, off_x, off_y = zone.clock.tick, rank.x - start.x, rank.y - start.y
     distance = length(off_x, off_y)
-    if not can_walk_to(zone, row, start, rank.x, rank.y):
-        make_for(zone, row, rank.x, rank.y)
+    if not can_walk_straight(zone, row, start, rank.x, rank.y):
+        move_towards(zone, row, rank.x, rank.y)
     elif march < 0.05:
-        take_the_reins(zone, row)
+        begin_steering(zone, row)
         if distance <= IN_PLACE:
             halt(zone, row)
             look_along(zone, row, dx, dy)
         elif (
             length(body.to_x - rank.x, body.to_y - rank.y) > IN_PLACE or body.end <= zone.clock.tick
         ):
-            step_to(zone, row, rank.x, rank.y, 1.0)
+            start_straight_leg(zone, row, rank.x, rank.y, 1.0)
     else:
-        seconds, drive = take_the_reins(zone, row), zone.drives[0, row]
+        seconds, drive = begin_steering(zone, row), zone.drives[0, row]
         vx, vy = dx * march + off_x * EAGERNESS, dy * march + off_y * EAGERNESS
         backwards = min(vx * dx + vy * dy, 0.0) * (distance < 3 * spacing_of(zone, squad))
         vx, vy = vx - dx * backwards, vy - dy * backwards  # it waits for its place to come by
         drive.vx, drive.vy = capped(vx, vy, zone.entities[row].speed)
-        follow_drive(zone, row, start, seconds, math.inf)
-    steer_again(zone, row)
+        apply_velocity(zone, row, start, seconds, math.inf)
+    schedule_steering(zone, row)
 
 
 @compiled
@@ -116,7 +116,7 @@ def _room_for(zone: AiZone, squad: int, ahead: float, behind: float, side: float
         if (
             sample
             and room == 1
-            and not can_walk_to(
+            and not can_walk_straight(
                 zone, squad, nearest_nav_point(zone, squad, x, y, ANY_PART), last_x, last_y
             )
         ):

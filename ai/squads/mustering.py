@@ -1,7 +1,7 @@
 """Who leads a squad, who has which place, and how fast it marches."""
 
 from ai.brains.states import enter_state, root_of
-from ai.placing import jump_near, make_home
+from ai.placing import place_at_home, teleport_near
 from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
 from ai.squads.orders import EVERY_ROLE, brief, give_order
@@ -116,7 +116,7 @@ def _disband(zone: AiZone, squad: int) -> None:
     reset(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     set_aside(zone, squad)
-    make_home(zone, squad, squadron.base_x, squadron.base_y)
+    place_at_home(zone, squad, squadron.base_x, squadron.base_y)
     found_squad(zone, squad)
     zone.minds[squad].waypoint = zone.beats[squad].route = zone.beats[squad].backwards = False
 
@@ -169,7 +169,7 @@ def _set_the_pace(zone: AiZone, squad: int) -> None:
         share = share if _keeps_place(zone, leader) or apart < spacing else 0.0
         if apart > (LOST if _keeps_place(zone, leader) else 1.0) * spacing:
             set_aside(zone, squad)
-            jump_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
+            teleport_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
             zone.act_at[squad], zone.spoors[0, squad].broken = 0.0, True
     speed = kind_of(zone, squad).speed
     speed = max(share * speed, min(speed, MIN_SPEED))

@@ -12,10 +12,10 @@ A detour is a leg from whose end the next waypoint is in the clear, so the route
 import math
 
 from ai.navigation.locating import NOWHERE, Spot, locate
-from ai.steering.company import MAX_NEAREST, find_nearest
-from ai.steering.driving import can_walk_to, here, step_to
+from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
+from ai.steering.driving import can_walk_straight, current_nav_point, start_straight_leg
 from ai.subjects import subject_row
-from ai.walking import next_leg
+from ai.walking import start_next_leg
 from ai.zone import AiZone, nav_data_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -23,16 +23,16 @@ from world.entities import kind_of, nature_of
 from world.legs import Stage, now, place, velocity_of
 from world.vectors import length, rotated, time_to_touch, unit
 
-LOOKS_PER_SECOND = 10
-HORIZON = 1.2  # seconds, beyond which a meeting costs nothing
+CHECKS_PER_SECOND = 10
+HORIZON_SECONDS = 1.2  # seconds, beyond which a meeting costs nothing
 DETOUR_SECONDS = 0.8
-PATIENCE = 2.5  # seconds
+PATIENCE_SECONDS = 2.5  # seconds
 CORNER_REACH = 3.0  # this near a waypoint, it makes for the next if it can
 MARGIN = 0.05
-ABOUT_TURN = 1.0  # the penalty for swerving back on itself, which would look like jitter
-TRIES = 5  # of the best velocities, against walls
+REVERSAL_PENALTY = 1.0  # the penalty for swerving back on itself, which would look like jitter
+MAX_TRIES = 5  # of the best velocities, against walls
 # Each is a cosine, a sine and a pace. The right comes first, and wins a tie.
-CHOICES = (
+SAMPLE_VELOCITIES = (
     *(
         (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), pace)
         for pace in (1.0, 0.625, 0.3125)
@@ -43,30 +43,30 @@ CHOICES = (
 
 
 @kernel
-def give_way(zone: AiZone) -> None:
-    tick, period = zone.clock.tick, max(zone.catalog.settings.tick_rate // LOOKS_PER_SECOND, 1)
+def avoid_collisions(zone: AiZone) -> None:
+    tick, period = zone.clock.tick, max(zone.catalog.settings.tick_rate // CHECKS_PER_SECOND, 1)
     for row in range(zone.clock.rows_used):
         entity, route = zone.entities[row], zone.routes[row]
         if entity.handle and nature_of(zone, row).gives_way and route.stage == Stage.WALKING:
             is_due = (tick + row) % period == 0 or zone.bodies[row].start >= tick - 1
             if is_due and entity.speed and not (entity.evading or route.wanted):
-                _choose_way(zone, row, period / zone.catalog.settings.tick_rate)
+                _choose_velocity(zone, row, period / zone.catalog.settings.tick_rate)
                 zone.act_at[row] = min(zone.act_at[row], zone.bodies[row].end)
 
 
 @kernel
-def _choose_way(zone: AiZone, row: int, seconds: float) -> None:
+def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
     route = zone.routes[row]
     body = zone.bodies[row]
     drive = zone.drives[0, row]
-    start = here(zone, row)
+    start = current_nav_point(zone, row)
     is_on_route = _is_on_route(zone, row)
     first = route.next_waypoint - is_on_route
-    aim = _aim(zone, row, start, first) if first < route.waypoint_count else NONE
+    aim = _pick_waypoint(zone, row, start, first) if first < route.waypoint_count else NONE
     if aim == NONE:
         return
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
-    count = _find_those_ahead(zone, row, x, y)
+    count = _find_bodies_ahead(zone, row, x, y)
     if aim == route.waypoint_count - 1 and _is_crowded_out(zone, row, count):
         place(zone, row, start.x, start.y)
         route.stage, route.end_x, route.end_y = Stage.ARRIVED, start.x, start.y
@@ -77,17 +77,17 @@ def _choose_way(zone: AiZone, row: int, seconds: float) -> None:
         drive.stuck = 0.0
         if not (is_on_route and aim == first):
             route.next_waypoint = aim
-            next_leg(zone, row)
+            start_next_leg(zone, row)
         return
-    for index in range(len(CHOICES)):
-        cos, sin, pace = CHOICES[index]
+    for index in range(len(SAMPLE_VELOCITIES)):
+        cos, sin, pace = SAMPLE_VELOCITIES[index]
         ux, uy = rotated(dx * pace * speed, dy * pace * speed, cos, sin)
-        habit = 0.02 * (sin < 0) + ABOUT_TURN * (index > 0 and ux * vx + uy * vy < 0)
+        habit = 0.02 * (sin < 0) + REVERSAL_PENALTY * (index > 0 and ux * vx + uy * vy < 0)
         zone.scratch.penalties[index] = _penalty(zone, row, count, ux, uy, dx, dy) + habit
     present = math.inf if is_fresh else _penalty(zone, row, count, vx, vy, dx, dy)
     is_direct = is_on_route and aim == first and zone.entities[row].pace >= 1
-    _take_best(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
-    _note_delay(zone, row, count, dx, dy, seconds)
+    _take_best_velocity(zone, row, start, aim, present - (0.05 if is_direct else 0.15))
+    _update_stuck_time(zone, row, count, dx, dy, seconds)
 
 
 @compiled
@@ -100,26 +100,26 @@ def _is_on_route(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _aim(zone: AiZone, row: int, start: Spot, first: int) -> int:
+def _pick_waypoint(zone: AiZone, row: int, start: Spot, first: int) -> int:
     """The waypoint to make for, or NONE. Or else all would queue for the one point of a corner."""
     waypoint, aim = zone.waypoints[first, row], NONE
-    if can_walk_to(zone, row, start, waypoint.x, waypoint.y):
+    if can_walk_straight(zone, row, start, waypoint.x, waypoint.y):
         aim = first
     for index in range(first + 1, zone.routes[row].waypoint_count):
         if length(waypoint.x - start.x, waypoint.y - start.y) > CORNER_REACH:
             break
         waypoint = zone.waypoints[index, row]
-        aim = index if can_walk_to(zone, row, start, waypoint.x, waypoint.y) else aim
+        aim = index if can_walk_straight(zone, row, start, waypoint.x, waypoint.y) else aim
     return aim
 
 
 @compiled
-def _find_those_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
+def _find_bodies_ahead(zone: AiZone, row: int, x: float, y: float) -> int:
     """Into `space.nearest`: those nearer than it to the point, but never whom it is walking to."""
     body, nearest, count = zone.bodies[row], zone.scratch.nearest, 0
-    reach = 2 * (zone.entities[row].speed * HORIZON / 2 + kind_of(zone, row).radius) + 1
+    reach = 2 * (zone.entities[row].speed * HORIZON_SECONDS / 2 + kind_of(zone, row).radius) + 1
     own, sought = length(x - body.x, y - body.y), subject_row(zone, row, zone.tasks[0, row].subject)
-    for index in range(find_nearest(zone, row, reach, MAX_NEAREST)):
+    for index in range(find_neighbours(zone, row, reach, MAX_NEIGHBOURS)):
         near = nearest[index]
         theirs = length(x - body.x - near.dx, y - body.y - near.dy)
         if (theirs < own or (theirs == own and near.row < row)) and near.row != sought:
@@ -162,52 +162,54 @@ def _penalty(
             if near.square >= 1e-12:
                 closing = (closing_x * near.dx + closing_y * near.dy) / math.sqrt(near.square)
             worst = max(worst, min(4 * closing / speed, 1.5))
-        elif seconds < HORIZON:
-            worst = max(worst, (1 - seconds / HORIZON) ** 2)
-    caution = 4 * max(1 - zone.drives[0, row].stuck / PATIENCE, 0.05)
+        elif seconds < HORIZON_SECONDS:
+            worst = max(worst, (1 - seconds / HORIZON_SECONDS) ** 2)
+    caution = 4 * max(1 - zone.drives[0, row].stuck / PATIENCE_SECONDS, 0.05)
     return length(vx / speed - dx, vy / speed - dy) + caution * worst
 
 
 @compiled
-def _take_best(zone: AiZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
+def _take_best_velocity(zone: AiZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
     route, body, penalties = zone.routes[row], zone.bodies[row], zone.scratch.penalties
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
     distance, (dx, dy) = length(x - start.x, y - start.y), unit(x - start.x, y - start.y)
-    for attempt in range(TRIES + 1):
-        best = len(CHOICES) - 1  # standing, which no wall can prevent
-        for index in range(len(CHOICES) * (attempt < TRIES)):
+    for attempt in range(MAX_TRIES + 1):
+        best = len(SAMPLE_VELOCITIES) - 1  # standing, which no wall can prevent
+        for index in range(len(SAMPLE_VELOCITIES) * (attempt < MAX_TRIES)):
             best = index if penalties[index] < penalties[best] else best
         if penalties[best] >= to_beat:
             return
-        cos, sin, pace = CHOICES[best]
+        cos, sin, pace = SAMPLE_VELOCITIES[best]
         run = min(
             zone.entities[row].speed * pace * DETOUR_SECONDS, distance * (0.9 if best else 1.0)
         )
         ux, uy = rotated(dx * run, dy * run, cos, sin)
-        if sin and not _is_sound(zone, row, start, start.x + ux, start.y + uy, aim):
+        if sin and not _is_safe_detour(zone, row, start, start.x + ux, start.y + uy, aim):
             penalties[best] = math.inf
             continue
         route.next_waypoint = aim
         if not best:
-            next_leg(zone, row)
+            start_next_leg(zone, row)
         elif pace:
-            step_to(zone, row, start.x + ux, start.y + uy, pace)
+            start_straight_leg(zone, row, start.x + ux, start.y + uy, pace)
         elif body.end <= zone.clock.tick or (body.to_x, body.to_y) != (body.from_x, body.from_y):
             place(zone, row, start.x, start.y)
-            body.end = body.start + 2 * PATIENCE * zone.catalog.settings.tick_rate
+            body.end = body.start + 2 * PATIENCE_SECONDS * zone.catalog.settings.tick_rate
         return
 
 
 @compiled
-def _is_sound(zone: AiZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
+def _is_safe_detour(zone: AiZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
     end, waypoint = locate(nav_data_of(zone, row).mesh, x, y), zone.waypoints[aim, row]
-    if end.triangle == NOWHERE or not can_walk_to(zone, row, start, x, y):
+    if end.triangle == NOWHERE or not can_walk_straight(zone, row, start, x, y):
         return False
-    return can_walk_to(zone, row, end, waypoint.x, waypoint.y)
+    return can_walk_straight(zone, row, end, waypoint.x, waypoint.y)
 
 
 @compiled
-def _note_delay(zone: AiZone, row: int, count: int, dx: float, dy: float, seconds: float) -> None:
+def _update_stuck_time(
+    zone: AiZone, row: int, count: int, dx: float, dy: float, seconds: float
+) -> None:
     """Waiting its turn behind one who goes the same way hardly tries its patience."""
     drive, (vx, vy) = zone.drives[0, row], velocity_of(zone, row)
     if vx * dx + vy * dy > 0.25 * zone.entities[row].speed:

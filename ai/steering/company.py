@@ -8,12 +8,12 @@ from world.entities import is_creature
 from world.legs import velocity_of
 from world.vectors import unit
 
-MAX_NEAREST = 12
-MAX_OF_A_CELL = 256  # of a fuller one, only a sample is looked at
+MAX_NEIGHBOURS = 12
+MAX_PER_CELL = 256  # of a fuller one, only a sample is looked at
 
 
 @kernel
-def take_glimpses(zone: AiZone) -> None:
+def cache_headings(zone: AiZone) -> None:
     """Once a tick, before any task runs."""
     for row in range(zone.clock.rows_used):
         glimpse, (vx, vy) = zone.scratch.headings[row], velocity_of(zone, row)
@@ -22,14 +22,14 @@ def take_glimpses(zone: AiZone) -> None:
 
 
 @kernel
-def find_nearest(zone: AiZone, row: int, radius: float, most: int) -> int:
+def find_neighbours(zone: AiZone, row: int, radius: float, most: int) -> int:
     """Fill `space.nearest` with the living, the nearest first. Returns how many."""
     grid, body, nearest = zone.grid, zone.bodies[row], zone.scratch.nearest
     window, count, limit = window_round(grid.cells, body.x, body.y, radius), 0, radius * radius
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
             first, stop = grid.starts[cell], grid.starts[cell + 1]
-            stride = 1 + (stop - first) // MAX_OF_A_CELL
+            stride = 1 + (stop - first) // MAX_PER_CELL
             for index in range(first + (row + zone.clock.tick) % stride, stop, stride):
                 member = grid.members[index]
                 dx, dy = member.x - body.x, member.y - body.y

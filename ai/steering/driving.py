@@ -9,7 +9,7 @@ import math
 from ai.navigation.locating import ANY_PART, Spot, exactly
 from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR, slide
-from ai.walking import set_pace
+from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import nature_of
@@ -18,7 +18,7 @@ from world.vectors import length, unit
 
 STEERS_PER_SECOND = 5
 LEG_SECONDS = 3.0  # the longest
-PACES = 16  # speeds are whole sixteenths of the full one, so that few changes need to be sent
+SPEED_STEPS = 16  # speeds are whole sixteenths of the full one, so that few changes need to be sent
 
 
 @compiled
@@ -27,7 +27,7 @@ def steer_period(zone: AiZone) -> int:
 
 
 @compiled
-def steer_again(zone: AiZone, row: int) -> None:
+def schedule_steering(zone: AiZone, row: int) -> None:
     """At its turn, or as its leg ends if that is sooner."""
     period, tick, end = steer_period(zone), zone.clock.tick, zone.bodies[row].end
     turn = float(tick + period - (tick + row) % period)
@@ -35,32 +35,32 @@ def steer_again(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def here(zone: AiZone, row: int) -> Spot:
+def current_nav_point(zone: AiZone, row: int) -> Spot:
     x, y = position_at(zone.bodies[row], now(zone, row))
     return nearest_nav_point(zone, row, x, y, ANY_PART)
 
 
 @kernel
-def can_walk_to(zone: AiZone, row: int, start: Spot, x: float, y: float) -> bool:
+def can_walk_straight(zone: AiZone, row: int, start: Spot, x: float, y: float) -> bool:
     """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
     dx, dy = x - start.x, y - start.y
     return (1 - free_share(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
 
 
 @kernel
-def step_to(zone: AiZone, row: int, x: float, y: float, pace: float) -> None:
+def start_straight_leg(zone: AiZone, row: int, x: float, y: float, pace: float) -> None:
     """Begin a leg that is known to be clear, at that share of full speed. It ends at any border."""
     entity, share = zone.entities[row], 1.0
     from_x, from_y = position_at(zone.bodies[row], now(zone, row))
     entity.pace = 1.0
     if len(zone.catalog.terrains):
-        share = set_pace(zone, row, from_x, from_y, x - from_x, y - from_y)
+        share = apply_terrain_speed(zone, row, from_x, from_y, x - from_x, y - from_y)
     entity.pace *= pace
     start_leg(zone, row, from_x + (x - from_x) * share, from_y + (y - from_y) * share)
 
 
 @compiled
-def take_the_reins(zone: AiZone, row: int) -> float:
+def begin_steering(zone: AiZone, row: int) -> float:
     """Give up any route, with no halt. Returns the seconds that this steering stands for."""
     drive, route, period = zone.drives[0, row], zone.routes[row], steer_period(zone)
     ticks, drive.steered_at = zone.clock.tick - drive.steered_at, zone.clock.tick
@@ -73,34 +73,39 @@ def take_the_reins(zone: AiZone, row: int) -> float:
 
 
 @kernel
-def follow_drive(zone: AiZone, row: int, start: Spot, seconds: float, reach: float) -> None:
+def apply_velocity(zone: AiZone, row: int, start: Spot, seconds: float, reach: float) -> None:
     """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
     drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
     full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
     leg_x, leg_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
     is_walking = body.end > zone.clock.tick + MOMENT
-    leg_speed = full * drive_pace(zone, row) if is_walking else 0.0
+    leg_speed = full * steering_pace(zone, row) if is_walking else 0.0
     drive.drift_x += (drive.vx - leg_x * leg_speed) * seconds
     drive.drift_y += (drive.vy - leg_y * leg_speed) * seconds
     is_on_course = length(drive.drift_x, drive.drift_y) <= nature_of(zone, row).tolerance
-    pace = min(math.floor(speed / full * PACES + 0.5) / PACES, 1.0)
+    pace = min(math.floor(speed / full * SPEED_STEPS + 0.5) / SPEED_STEPS, 1.0)
     if not (is_walking and is_on_course):
         drive.drift_x = drive.drift_y = 0.0
         run = min(max(full * pace * LEG_SECONDS, 1.0), reach)
-        if not (pace and _set_off(zone, row, start, run, pace, speed * steer_period(zone) / rate)):
+        if not (
+            pace
+            and _start_steered_leg(zone, row, start, run, pace, speed * steer_period(zone) / rate)
+        ):
             halt(zone, row)
     is_stopped = length(body.to_x - start.x, body.to_y - start.y) < 0.01
     drive.stuck = drive.stuck + seconds if is_stopped else 0.0
 
 
 @compiled
-def drive_pace(zone: AiZone, row: int) -> float:
+def steering_pace(zone: AiZone, row: int) -> float:
     """The share of its speed at which it set off, whatever the terrain makes of that."""
     return zone.drives[0, row].pace or 1.0
 
 
 @compiled
-def _set_off(zone: AiZone, row: int, start: Spot, run: float, pace: float, least: float) -> bool:
+def _start_steered_leg(
+    zone: AiZone, row: int, start: Spot, run: float, pace: float, least: float
+) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
     drive, mesh = zone.drives[0, row], nav_data_of(zone, row).mesh
     (dx, dy), (x, y) = unit(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
@@ -113,5 +118,5 @@ def _set_off(zone: AiZone, row: int, start: Spot, run: float, pace: float, least
     if to_x == x and to_y == y:
         return False
     drive.pace = pace
-    step_to(zone, row, to_x, to_y, pace)
+    start_straight_leg(zone, row, to_x, to_y, pace)
     return True

@@ -6,7 +6,7 @@ from world.vectors import length
 
 
 @kernel
-def pull_at(zone: AiZone, row: int, x: float, y: float) -> tuple[float, float]:
+def attractor_force(zone: AiZone, row: int, x: float, y: float) -> tuple[float, float]:
     """Of all attractors and repulsors, on that body if it stood there."""
     pull_x, pull_y, kind = 0.0, 0.0, zone.entities[row].kind
     for index in range(len(zone.catalog.attractors)):
@@ -22,7 +22,7 @@ def pull_at(zone: AiZone, row: int, x: float, y: float) -> tuple[float, float]:
 
 
 @kernel
-def appeal_of(zone: AiZone, row: int, x: float, y: float) -> float:
+def attractor_score(zone: AiZone, row: int, x: float, y: float) -> float:
     """How much that body likes that point. At an attractor's centre it is its strength."""
     appeal = 0.0
     for index in range(len(zone.catalog.attractors)):

@@ -3,9 +3,9 @@
 from ai.interpreter import formula
 from ai.navigation.locating import Spot
 from ai.navigation.rays import wall_ahead
-from ai.steering.company import find_nearest
-from ai.steering.driving import follow_drive
-from ai.steering.fields import pull_at
+from ai.steering.company import find_neighbours
+from ai.steering.driving import apply_velocity
+from ai.steering.fields import attractor_force
 from ai.workspace import Force
 from ai.zone import AiZone, nav_data_of
 from world.chance import draw_in_disc
@@ -14,7 +14,7 @@ from world.entities import NOBODY, kind_of, nature_of
 from world.sides import are_allies
 from world.vectors import capped, length, turned_towards, unit
 
-HEEDED = 7  # as starlings do: Ballerini and others, PNAS 105 (2008)
+FLOCK_NEIGHBOURS = 7  # as starlings do: Ballerini and others, PNAS 105 (2008)
 REPULSION = 2.0  # between two that touch
 FEELER_SECONDS = 1.0
 
@@ -27,10 +27,10 @@ def steer_by_forces(
     drive, forces, speed = zone.drives[0, row], zone.scratch.forces, zone.entities[row].speed
     if flocks and length(drive.vx, drive.vy) < 0.01 * speed:
         drive.vx, drive.vy = draw_in_disc(zone, row, speed)
-    _heed_others(zone, row, flocks)
-    _heed_walls(zone, row, start, reach)
-    pull_x, pull_y = pull_at(zone, row, start.x, start.y)
-    _set(zone, Force.ATTRACTORS.value, pull_x, pull_y, 1.0)
+    _add_flocking_forces(zone, row, flocks)
+    _add_wall_force(zone, row, start, reach)
+    pull_x, pull_y = attractor_force(zone, row, start.x, start.y)
+    _set_force(zone, Force.ATTRACTORS.value, pull_x, pull_y, 1.0)
     x, y = unit(drive.vx, drive.vy) if flocks else (0.0, 0.0)
     for index in range(len(forces)):
         x, y = x + forces[index].x, y + forces[index].y
@@ -38,11 +38,11 @@ def steer_by_forces(
             zone.scratch.last_forces[index, row] = forces[index]
     x, y = unit(x, y) if flocks else capped(x, y, 1.0)
     _accelerate(zone, row, x * speed, y * speed, seconds)
-    follow_drive(zone, row, start, seconds, reach)
+    apply_velocity(zone, row, start, seconds, reach)
 
 
 @compiled
-def _heed_others(zone: AiZone, row: int, flocks: bool) -> None:
+def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
     nature, kind, own = nature_of(zone, row), kind_of(zone, row), zone.entities[row].kind
     radius = kind.radius
     trusts_its_kind = not (zone.catalog.settings.has_stances or kind.faction & kind.enemies)
@@ -50,7 +50,7 @@ def _heed_others(zone: AiZone, row: int, flocks: bool) -> None:
     separation = formula(zone, row, nature.separation_formula, nature.separation, NOBODY)
     alignment = formula(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
     cohesion = formula(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
-    for index in range(find_nearest(zone, row, nature.neighbours, HEEDED)):
+    for index in range(find_neighbours(zone, row, nature.neighbours, FLOCK_NEIGHBOURS)):
         near = zone.scratch.nearest[index]
         other = zone.scratch.headings[near.row]
         gap = length(near.dx, near.dy) - radius - zone.catalog.kinds[other.kind].radius
@@ -63,16 +63,18 @@ def _heed_others(zone: AiZone, row: int, flocks: bool) -> None:
             middle_x, middle_y = middle_x + near.dx, middle_y + near.dy
     apart_x, apart_y = capped(apart_x, apart_y, REPULSION)
     share = 1 / max(allies, 1.0)
-    _set(zone, Force.SEPARATION.value, apart_x, apart_y, separation)
-    _set(zone, Force.ALIGNMENT.value, along_x, along_y, alignment * share)
+    _set_force(zone, Force.SEPARATION.value, apart_x, apart_y, separation)
+    _set_force(zone, Force.ALIGNMENT.value, along_x, along_y, alignment * share)
     # One that is near enough is left in peace, or else it would be for ever jostling.
     astray = max(length(middle_x, middle_y) * share - radius - nature.spacing / 2, 0.0)
     middle_x, middle_y = unit(middle_x, middle_y)
-    _set(zone, Force.COHESION.value, middle_x, middle_y, 3 * cohesion * astray / nature.neighbours)
+    _set_force(
+        zone, Force.COHESION.value, middle_x, middle_y, 3 * cohesion * astray / nature.neighbours
+    )
 
 
 @compiled
-def _heed_walls(zone: AiZone, row: int, start: Spot, reach: float) -> None:
+def _add_wall_force(zone: AiZone, row: int, start: Spot, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
     (dx, dy), feeler = unit(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
@@ -86,11 +88,11 @@ def _heed_walls(zone: AiZone, row: int, start: Spot, reach: float) -> None:
             x, y = side * along_x - along_y, side * along_y + along_x
             weight = formula(zone, row, nature.obstacles_formula, nature.obstacles, NOBODY)
             weight *= 2 * (1 - share)
-    _set(zone, Force.OBSTACLES.value, x, y, weight)
+    _set_force(zone, Force.OBSTACLES.value, x, y, weight)
 
 
 @compiled
-def _set(zone: AiZone, force: int, x: float, y: float, weight: float) -> None:
+def _set_force(zone: AiZone, force: int, x: float, y: float, weight: float) -> None:
     zone.scratch.forces[force].x, zone.scratch.forces[force].y = x * weight, y * weight
 
 

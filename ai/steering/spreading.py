@@ -2,8 +2,8 @@
 
 import math
 
-from ai.steering.company import MAX_NEAREST, find_nearest
-from ai.steering.driving import can_walk_to, here, step_to
+from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
+from ai.steering.driving import can_walk_straight, current_nav_point, start_straight_leg
 from ai.zone import AiZone, has_line_of_sight
 from world.compiled import compiled, kernel
 from world.entities import kind_of
@@ -11,24 +11,26 @@ from world.legs import Stage, now
 from world.neighbours import ALL, gather_near, scatter
 from world.vectors import length, rotated, unit
 
-INSIDE = 0.15  # of its range, so that rounding does not put it out
+RANGE_MARGIN = 0.15  # of its range, so that rounding does not put it out
 WIDEST_TURN = math.radians(100)  # a longer way round takes two steps, to miss the victim
-FURTHEST = 6.0  # that it looks for room
-MAX_LOOKED_AT = 96
+MAX_SEARCH_DISTANCE = 6.0  # that it looks for room
+MAX_BODIES_CHECKED = 96
 
 
 @kernel
-def spread_round(zone: AiZone, row: int, victim: int, reach: float) -> None:
+def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None:
     """It stands within `reach` of its victim's edge."""
-    if not _is_in_anothers_place(zone, row, victim):
+    if not _is_overlapping(zone, row, victim):
         return
     body, victim_body, radius = zone.bodies[row], zone.bodies[victim], kind_of(zone, row).radius
-    ring = radius + kind_of(zone, victim).radius + max(reach - INSIDE, reach / 2)
+    ring = radius + kind_of(zone, victim).radius + max(reach - RANGE_MARGIN, reach / 2)
     dx, dy = unit(body.x - victim_body.x, body.y - victim_body.y)
     dx, dy = (dx * ring, dy * ring) if dx or dy else (ring, 0.0)
-    step, start = 1.05 * max(radius, 0.1) / ring, here(zone, row)
-    first = gather_near(zone, body.x, body.y, min(2 * ring, FURTHEST) + 2 * radius + 1, ALL)
-    for number in range(1, 2 * int(min(math.pi, FURTHEST / ring) / step) + 2):
+    step, start = 1.05 * max(radius, 0.1) / ring, current_nav_point(zone, row)
+    first = gather_near(
+        zone, body.x, body.y, min(2 * ring, MAX_SEARCH_DISTANCE) + 2 * radius + 1, ALL
+    )
+    for number in range(1, 2 * int(min(math.pi, MAX_SEARCH_DISTANCE / ring) / step) + 2):
         angle = step * (number // 2) * (1 if (number + row) % 2 else -1)
         x, y = rotated(dx, dy, math.cos(angle), math.sin(angle))
         if _is_free(zone, row, victim, first, victim_body.x + x, victim_body.y + y):
@@ -37,16 +39,16 @@ def spread_round(zone: AiZone, row: int, victim: int, reach: float) -> None:
             can_strike = has_line_of_sight(
                 zone, victim_body.x, victim_body.y, victim_body.x + x, victim_body.y + y
             )
-            if can_strike and can_walk_to(
+            if can_strike and can_walk_straight(
                 zone, row, start, victim_body.x + way_x, victim_body.y + way_y
             ):
-                step_to(zone, row, victim_body.x + way_x, victim_body.y + way_y, 1.0)
+                start_straight_leg(zone, row, victim_body.x + way_x, victim_body.y + way_y, 1.0)
                 break
     scatter(zone, first)
 
 
 @compiled
-def is_time_to_spread(zone: AiZone, row: int, victim: int) -> bool:
+def should_reposition(zone: AiZone, row: int, victim: int) -> bool:
     """As either of them stops, and now and then. Round one who walks, no place would last."""
     tick, stops_at = zone.clock.tick, zone.bodies[victim].end
     has_just_stopped = max(zone.bodies[row].end, stops_at) > tick - 1.5
@@ -55,14 +57,14 @@ def is_time_to_spread(zone: AiZone, row: int, victim: int) -> bool:
 
 
 @compiled
-def is_stepping_round(zone: AiZone, row: int) -> bool:
+def is_repositioning(zone: AiZone, row: int) -> bool:
     return zone.routes[row].stage == Stage.IDLE and zone.bodies[row].end > now(zone, row)
 
 
 @compiled
-def _is_in_anothers_place(zone: AiZone, row: int, victim: int) -> bool:
+def _is_overlapping(zone: AiZone, row: int, victim: int) -> bool:
     radius, since = kind_of(zone, row).radius, zone.bodies[row].end
-    for index in range(find_nearest(zone, row, 2 * radius + 1, MAX_NEAREST)):
+    for index in range(find_neighbours(zone, row, 2 * radius + 1, MAX_NEIGHBOURS)):
         near = zone.scratch.nearest[index]
         other = zone.bodies[near.row]
         came_first = other.end < since or (other.end == since and near.row < row)
@@ -76,7 +78,7 @@ def _is_in_anothers_place(zone: AiZone, row: int, victim: int) -> bool:
 def _is_free(zone: AiZone, row: int, victim: int, first: int, x: float, y: float) -> bool:
     """One who is stepping round has its place already."""
     grid = zone.grid
-    for index in range(first, min(grid.height.count, first + MAX_LOOKED_AT)):
+    for index in range(first, min(grid.height.count, first + MAX_BODIES_CHECKED)):
         other = grid.gathered[index]
         body, room = zone.bodies[other], kind_of(zone, row).radius + kind_of(zone, other).radius
         is_staying = other != row and other != victim and zone.routes[other].stage != Stage.WALKING

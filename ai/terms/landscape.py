@@ -2,7 +2,7 @@
 
 import math
 
-from ai.influence import cell_of_place
+from ai.influence import influence_cell_at
 from ai.navigation.exits import beside, best_entrance, best_exit
 from ai.navigation.lattice import NO_SQUARE, centre_of, spot_of_square
 from ai.navigation.locating import ANY_PART, part_at
@@ -66,7 +66,7 @@ def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
     )
     if math.isinf(x) or index == NONE:
         return math.nan
-    cell = cell_of_place(zone, x, y) if zone.stirred[index] else NO_SQUARE
+    cell = influence_cell_at(zone, x, y) if zone.stirred[index] else NO_SQUARE
     return 0.0 if cell == NO_SQUARE else zone.influence[index, cell]
 
 

@@ -9,8 +9,8 @@ from ai.senses.hearing import listen_for_enemies
 from ai.senses.traces import update_trails
 from ai.shots.flying import fly_shots
 from ai.squads.mustering import muster
-from ai.steering.avoiding import give_way
-from ai.steering.company import take_glimpses
+from ai.steering.avoiding import avoid_collisions
+from ai.steering.company import cache_headings
 from ai.zone import AiZone
 from world.compiled import kernel
 from world.facing import turn_bodies
@@ -37,14 +37,14 @@ def hear_and_muster(zone: AiZone) -> None:
 @kernel
 def start_moves(zone: AiZone) -> None:
     if len(zone.drives):
-        take_glimpses(zone)
+        cache_headings(zone)
 
 
 @kernel
 def finish_moves(zone: AiZone) -> None:
     """A new projectile's brain starts before it flies, since it may meet something at once."""
     if zone.catalog.settings.gives_way:
-        give_way(zone)
+        avoid_collisions(zone)
     if zone.list_lengths[SHOTS]:
         awaken(zone)
         fly_shots(zone)

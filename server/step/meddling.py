@@ -1,6 +1,6 @@
 """What an operator or a designer does to a zone from outside."""
 
-from ai.placing import jump_near, put_near
+from ai.placing import place_near, teleport_near
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
@@ -21,7 +21,7 @@ def displace(zone: AiZone, handle: int, x: float, y: float) -> int:
     if row == NONE or zone.entities[row].role >= Role.SHOT:
         return Outcome.NO_TARGET
     set_aside(zone, row)
-    jump_near(zone, row, x, y)
+    teleport_near(zone, row, x, y)
     zone.act_at[row] = 0.0
     return Outcome.DONE
 
@@ -35,7 +35,7 @@ def conjure_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int
         return Outcome.NO_ROOM
     make_room_for_drop(zone, WORLD)
     pile = take_row(zone, item.pile, NONE)
-    put_near(zone, pile, x, y, 0.0)
+    place_near(zone, pile, x, y, 0.0)
     make_items(zone, pile, name, count, 0)
     zone.entities[pile].health = zone.entities[pile].max_health = count
     expire_at(zone, pile, zone.clock.tick + item.lasts_ticks)

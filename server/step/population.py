@@ -3,7 +3,7 @@
 from ai.actions.talking import end_conversation
 from ai.brains.mourning import killer_listens, think_of_the_fallen
 from ai.brains.thinking import awaken, think_of_death
-from ai.placing import face_as_spawned, make_home, put_anywhere, put_near
+from ai.placing import place_at_home, place_at_random, place_near, restore_spawn_facing
 from ai.players.attending import (
     MAX_ROUNDS,
     credit_kill,
@@ -60,7 +60,7 @@ def fill_berths(zone: AiZone) -> None:
 @kernel
 def add_director(zone: AiZone, kind: int) -> None:
     row = take_row(zone, kind, NONE)
-    make_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
+    place_at_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
 
 
 @kernel
@@ -199,9 +199,9 @@ def _ring(zone: AiZone, row: int) -> None:
 def _put_at_entry(zone: AiZone, row: int) -> None:
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
-        put_anywhere(zone, row, True)
+        place_at_random(zone, row, True)
     else:
-        put_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
+        place_near(zone, row, settings.entry_x, settings.entry_y, 0.0)
 
 
 @compiled
@@ -221,11 +221,11 @@ def _spawn(zone: AiZone, berth: int) -> None:
     squad = squad_of(zone, row)
     if squad != NONE and squad != row:
         squadron = zone.squadrons[0, squad]
-        put_near(zone, row, squadron.base_x, squadron.base_y, nature_of(zone, squad).spacing)
+        place_near(zone, row, squadron.base_x, squadron.base_y, nature_of(zone, squad).spacing)
     elif spawn.anywhere:
-        put_anywhere(zone, row, False)
+        place_at_random(zone, row, False)
     else:
-        put_near(zone, row, spawn.x, spawn.y, spawn.spread)
+        place_near(zone, row, spawn.x, spawn.y, spawn.spread)
     if squad == row:
         found_squad(zone, row)
-    face_as_spawned(zone, row, True)
+    restore_spawn_facing(zone, row, True)

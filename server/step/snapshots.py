@@ -16,7 +16,7 @@ from typing import Any
 import msgpack
 from numpy.typing import NDArray
 
-from ai.doors import follow_doors
+from ai.doors import sync_doors
 from server.step.blueprint import Blueprint
 from server.step.formats.arrays import Packed, dtype_from, unpack_array
 from server.step.formats.legend import rename_timers, translate
@@ -103,7 +103,7 @@ def restore_snapshot(
     translate(zone.tables, saved["legend"], blueprint.legend)
     rename_timers(zone.tables, blueprint.renamed_timers)
     zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
-    follow_doors(zone.tables)
+    sync_doors(zone.tables)
     settle(zone.tables)
     return zone
 

@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.running import run_tasks
 from ai.brains.thinking import awaken, think
-from ai.doors import follow_doors
+from ai.doors import sync_doors
 from ai.explaining.problems import ProblemReader
 from ai.explaining.watching import Watcher
 from ai.influence import spread_influence
 from ai.navigation.doors import own_chart, own_mesh
 from ai.navigation.tolls import new_tolls
 from ai.perception import scan_for_enemies
-from ai.placing import put_near
+from ai.placing import place_near
 from ai.players.attending import attend_players
 from ai.players.borders import find_portals
-from ai.routing import serve_routes
+from ai.routing import process_route_requests
 from ai.scripts.belongings import inventory_of
 from ai.scripts.bridge import Bridge
 from ai.scripts.games import Referee
@@ -124,7 +124,7 @@ class RunningZone:
             tolls=new_tolls(nav_data.terrain, costs, catalog.influence_cells, fields["influence"]),
             influence_grid=nav_data.influence_grid,
         )
-        follow_doors(self.tables)
+        sync_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
         self.runtime_errors = ProblemReader(
             self.tables.scratch,
@@ -181,7 +181,7 @@ class RunningZone:
         lap("perception")
         think(tables)
         lap("brains")
-        serve_routes(tables)
+        process_route_requests(tables)
         start_moves(tables)
         run_tasks(tables)
         lap("tasks")
@@ -339,7 +339,7 @@ class RunningZone:
         row = admit(tables, join.character, join.kind, self.values.number_for(join.name))
         self.players[join.character] = Player(row, join.name)
         if at := join.at or (join.saved and join.saved.at):
-            put_near(tables, row, at[0], at[1], 0.0)
+            place_near(tables, row, at[0], at[1], 0.0)
         aside = None if join.saved is None else self.characters.restore(row, join.saved)
         welcome(tables, row, join.is_crossing)
         return aside

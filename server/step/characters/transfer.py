@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ai.brains.thinking import awaken
-from ai.placing import put_near
+from ai.placing import place_near
 from ai.scripts.values import Values
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
@@ -137,9 +137,9 @@ class Characters:
             until = self._conditions.tick_in(summon["left"])
             made = _new_summon(zone, kinds[summon["mob"]], summoner, until)
             if has.at and summon["owner_at"] and math.dist(here, summon["owner_at"]) < 1e-6:
-                put_near(zone, made, *has.at, 0.0)
+                place_near(zone, made, *has.at, 0.0)
             else:
-                put_near(zone, made, *here, SPREAD)
+                place_near(zone, made, *here, SPREAD)
             handles.setdefault(summon["number"], int(zone.entities[made].handle))
             members.append((made, has))
         return members, handles, left

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.doors import follow_doors
+from ai.doors import sync_doors
 from server.step.zone import RunningZone
 from world.catalog import indexes
 
@@ -14,7 +14,7 @@ def carry_landscape(old: RunningZone, new: RunningZone) -> list[str]:
     for index, (name, door) in enumerate(new.blueprint.map.features.doors.items()):
         if name in before and before[name].is_open == door.is_open:
             new.tables.doors[index] = was_open[name]
-    follow_doors(new.tables)
+    sync_doors(new.tables)
 
     layers, losses = indexes(new.blueprint.spec.influence), []
     same_cells = old.tables.catalog.influence_cells == new.tables.catalog.influence_cells

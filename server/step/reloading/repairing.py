@@ -3,7 +3,7 @@
 from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
 from ai.brains.herding import is_sent_home
 from ai.brains.states import ancestor_at, enter_state, root_of
-from ai.placing import jump_near
+from ai.placing import teleport_near
 from ai.planning.following import drop_plan
 from ai.senses.dozing import end_dormancy
 from ai.workspace import begin_think
@@ -89,9 +89,9 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
         elif ground_changed and entity.id:
             pause(zone, row)
             x, y = body.x, body.y
-            jump_near(zone, row, entity.home_x, entity.home_y)
+            teleport_near(zone, row, entity.home_x, entity.home_y)
             entity.home_x, entity.home_y = body.x, body.y
-            jump_near(zone, row, x, y)
+            teleport_near(zone, row, x, y)
         mind.listens = 0 if mind.state == NONE else zone.program.states[mind.state].listens
         if entity.id or entity.handle:
             mark_by_kind(zone, row)

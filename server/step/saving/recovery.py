@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.doors import follow_doors
+from ai.doors import sync_doors
 from server.step.blueprint import Blueprint
 from server.step.formats.arrays import unpack_array
 from server.step.formats.legend import translate
@@ -43,7 +43,7 @@ def recover(blueprint: Blueprint, checkpoint: Opened) -> RunningZone:
     for row in zone.listed(PLAYERS):
         name = zone.values.text(tables.ties[row].name)
         zone.players[int(tables.entities[row].id)] = Player(row, name)
-    follow_doors(tables)
+    sync_doors(tables)
     settle(tables)
     return zone
 

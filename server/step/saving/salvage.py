@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 
 from ai.brains.learning import lesson_cell
-from ai.placing import put_near
+from ai.placing import place_near
 from ai.zone import AiZone
 from server.step.characters.holders import Holder
 from server.step.formats.arrays import unpack_array
@@ -141,7 +141,7 @@ def _lay_down(zone: RunningZone, pile: Holder, ties: np.void) -> Character:
 @kernel
 def _new_pile(zone: AiZone, name: int, x: float, y: float, until: int) -> int:
     row = take_row(zone, item_named(zone, name).pile, NONE)
-    put_near(zone, row, x, y, 0.0)
+    place_near(zone, row, x, y, 0.0)
     expire_at(zone, row, until)
     return row
 
