@@ -1,6 +1,6 @@
 """Paying for an ability. Whether one can is in `ai.interpreter`, since a condition may ask it."""
 
-from ai.interpreter import can_pay, formula
+from ai.interpreter import can_pay, formula_or_zero
 from ai.zone import AiZone
 from world.catalog import NONE, Ability
 from world.compiled import compiled, kernel
@@ -25,7 +25,7 @@ def work_out_costs(zone: AiZone, row: int, ability: Ability) -> None:
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         cost = zone.catalog.costs[ability.first_cost + index]
-        amounts[index] = max(formula(zone, row, cost.formula, cost.amount, NOBODY), 0.0)
+        amounts[index] = max(formula_or_zero(zone, row, cost.formula, cost.amount, NOBODY), 0.0)
 
 
 @kernel

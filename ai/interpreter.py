@@ -6,13 +6,13 @@ Where it would be put to use, an `Op.CHECK` notes a problem and sets `ThinkConte
 
 import math
 
-from ai.fuzzy.sets import degree_at
+from ai.fuzzy.sets import hedged_membership
 from ai.groups import gather_group, reduce_group
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import Op, RangeCheck, ScanOp
 from ai.reach import find_ability_slot, get_ability
 from ai.subjects import subject_handle
-from ai.terms.dispatch import TERM_NUMBERS, ask
+from ai.terms.dispatch import TERM_NUMBERS, call_term
 from ai.workspace import COSTLY_CALL_WORK, TraceType, trace
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -25,11 +25,11 @@ from world.values import MAX_AMOUNT
 from world.variables import least_of, variable_slot
 
 MAX_ARGUMENT = float(MAX_AMOUNT)
-READY = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost
+READY_TERM = TERM_NUMBERS["ready"]  # the one term that needs an expression worked out: the cost
 
 
 @compiled
-def holds(zone: AiZone, row: int, condition: int) -> bool:
+def check_condition(zone: AiZone, row: int, condition: int) -> bool:
     """One in which a script raises, or a check fails, does not."""
     if condition == NONE:
         return True
@@ -39,7 +39,7 @@ def holds(zone: AiZone, row: int, condition: int) -> bool:
 
 
 @compiled
-def value_of(zone: AiZone, row: int, address: int) -> float:
+def evaluate_or_zero(zone: AiZone, row: int, address: int) -> float:
     return 0.0 if address == NONE else evaluate(zone, row, address)
 
 
@@ -54,7 +54,7 @@ def evaluate(zone: AiZone, row: int, address: int) -> float:
             top += 1
             stack[top] = value
         elif op <= Op.IT:
-            top = _look_up(zone, row, address - 1, top)
+            top = _run_lookup(zone, row, address - 1, top)
             address = int(value) if op == Op.SCAN else address
         elif op <= Op.JUMP_UNLESS:
             jumps = op == Op.JUMP or (stack[top] != 0) == (op == Op.OR)
@@ -64,7 +64,7 @@ def evaluate(zone: AiZone, row: int, address: int) -> float:
             stack[top] = stack[top] == 0
         elif op == Op.CHECK:
             if not 0 <= stack[top] <= value:
-                stack[top] = _checked(zone, row, address - 1, stack[top])
+                stack[top] = _check_range(zone, row, address - 1, stack[top])
         else:
             top -= 1
             stack[top] = _arithmetic(op, stack[top], stack[top + 1])
@@ -73,7 +73,7 @@ def evaluate(zone: AiZone, row: int, address: int) -> float:
 
 
 @kernel
-def _checked(zone: AiZone, row: int, address: int, number: float) -> float:
+def _check_range(zone: AiZone, row: int, address: int, number: float) -> float:
     """One that fails leaves 0, so that nothing worse can reach a body."""
     use, limit = zone.program.code[address].arity, zone.program.code[address].value
     if use <= RangeCheck.WEIGHT and -math.inf < number < 0:
@@ -102,22 +102,22 @@ def _checked(zone: AiZone, row: int, address: int, number: float) -> float:
 
 
 @inlined
-def _look_up(zone: AiZone, row: int, address: int, top: int) -> int:
+def _run_lookup(zone: AiZone, row: int, address: int, top: int) -> int:
     """Replace an instruction's operands by its result, and return the new top."""
     instruction, stack = zone.program.code[address], zone.scratch.stack
     op, arity = instruction.op, instruction.arity
     if op == Op.TERM:
         top += 1 - arity
-        stack[top] = ask(zone, row, int(instruction.value), stack[top], stack[top + 1])
+        stack[top] = call_term(zone, row, int(instruction.value), stack[top], stack[top + 1])
     elif op == Op.IT:
         top += 1
         stack[top] = zone.scratch.thought.it
     elif op == Op.PICK:
         top += 1 - 2 * arity
-        stack[top] = _pick(zone, row, top, arity)
+        stack[top] = _weighted_pick(zone, row, top, arity)
     elif op == Op.DEGREE:
         top -= 4
-        stack[top] = degree_at(stack, top, arity)
+        stack[top] = hedged_membership(stack, top, arity)
     elif op == Op.STASH:
         top += 1 - arity
         for index in range(arity):
@@ -125,13 +125,13 @@ def _look_up(zone: AiZone, row: int, address: int, top: int) -> int:
         stack[top] = arity
     else:
         top -= 2 if op == Op.SCAN else arity
-        stack[top] = _ask_of(zone, row, address, top)
+        stack[top] = _query_entity(zone, row, address, top)
     trace(zone.scratch, row, TraceType.VALUE, address, stack[top])
     return top
 
 
 @kernel
-def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
+def _query_entity(zone: AiZone, row: int, address: int, at: int) -> float:
     """The entity is at that place on the stack, and the arguments follow it."""
     instruction, stack, thought = (
         zone.program.code[address],
@@ -142,18 +142,18 @@ def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
     other = remains_of(zone, handle)
     if other == NONE:
         return instruction.if_nobody if handle == NOBODY else instruction.if_dead
-    if instruction.op == Op.TERM_OF and instruction.value != READY:
-        return ask(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
+    if instruction.op == Op.TERM_OF and instruction.value != READY_TERM:
+        return call_term(zone, other, int(instruction.value), stack[at + 1], stack[at + 2])
     top, thought.top = thought.top, at + 1
     thought.extra_work += COSTLY_CALL_WORK * (instruction.op != Op.TERM_OF)
     if instruction.op == Op.TERM_OF:
-        result = 1.0 if is_ready(zone, other, stack[at + 1]) else 0.0
+        result = 1.0 if is_ability_ready(zone, other, stack[at + 1]) else 0.0
     elif instruction.op == Op.CALL:
         result = call_python(thought.python, int(instruction.value), other)
     else:
         first = gather_group(zone, other, int(stack[at + 1]), stack[at + 2])
         if instruction.value > address + 1:
-            _sift(zone, row, first, address + 1)
+            _filter_group(zone, row, first, address + 1)
         result = (
             first
             if instruction.arity == ScanOp.EACH
@@ -164,9 +164,12 @@ def _ask_of(zone: AiZone, row: int, address: int, at: int) -> float:
 
 
 @kernel
-def is_ready(zone: AiZone, row: int, ability: float) -> bool:
+def is_ability_ready(zone: AiZone, row: int, ability: float) -> bool:
     """To ask is no problem, though the cost is unknown."""
-    is_cool, noted = ask(zone, row, READY, ability, 0.0) != 0, zone.scratch.problem_count.count
+    is_cool, noted = (
+        call_term(zone, row, READY_TERM, ability, 0.0) != 0,
+        zone.scratch.problem_count.count,
+    )
     can_use = is_cool and can_pay(zone, row, find_ability_slot(zone, row, int(ability)))
     zone.scratch.problem_count.count = noted
     return can_use
@@ -178,7 +181,7 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
     ability = get_ability(zone, row, slot)
     for index in range(ability.first_cost, ability.first_cost + ability.cost_count):
         cost = zone.catalog.costs[index]
-        amount = number_at(zone, row, cost.formula, cost.amount, NOBODY)
+        amount = formula_or_nan(zone, row, cost.formula, cost.amount, NOBODY)
         variable = variable_slot(zone, row, cost.name)
         if variable == NONE:
             spare, amount = float(count_of(zone, row, cost.name)), amount - amount % 1
@@ -191,16 +194,16 @@ def can_pay(zone: AiZone, row: int, slot: int) -> bool:
 
 
 @compiled
-def formula(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
-    """As `number_at`, where there is no action to fail: the problem is noted, and it gives 0."""
+def formula_or_zero(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
+    """As `formula_or_nan`, where there is no action to fail: the problem is noted, and it gives 0."""
     if address == NONE:
         return plain
-    value = number_at(zone, row, address, plain, it)
+    value = formula_or_nan(zone, row, address, plain, it)
     return 0.0 if math.isnan(value) else value
 
 
 @compiled
-def number_at(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
+def formula_or_nan(zone: AiZone, row: int, address: int, plain: float, it: int) -> float:
     """Of a kind's formula; NaN if it fails. It may be asked in anyone's thought, or in none."""
     if address == NONE:
         return plain
@@ -215,14 +218,14 @@ def number_at(zone: AiZone, row: int, address: int, plain: float, it: int) -> fl
 
 
 @compiled
-def cooldown_ticks(zone: AiZone, row: int, address: int) -> float:
+def evaluate_cooldown(zone: AiZone, row: int, address: int) -> float:
     """Of a rule or a command, which must not fire if this leaves `ThinkContext.failed` set."""
     zone.scratch.thought.failed = 0
-    return value_of(zone, row, address) * zone.catalog.settings.tick_rate
+    return evaluate_or_zero(zone, row, address) * zone.catalog.settings.tick_rate
 
 
 @compiled
-def _sift(zone: AiZone, row: int, first: int, condition: int) -> None:
+def _filter_group(zone: AiZone, row: int, first: int, condition: int) -> None:
     """Keep those gathered for whom the condition holds. Its values are too many to trace."""
     grid, thought = zone.grid, zone.scratch.thought
     it, tracing, kept, stop = thought.it, thought.tracing, first, grid.height.count
@@ -237,18 +240,18 @@ def _sift(zone: AiZone, row: int, first: int, condition: int) -> None:
 
 
 @compiled
-def _pick(zone: AiZone, row: int, at: int, count: int) -> float:
+def _weighted_pick(zone: AiZone, row: int, at: int, count: int) -> float:
     stack, total = zone.scratch.stack, 0.0
     picked = stack[at]
     for index in range(at, at + 2 * count, 2):
         total += stack[index + 1]
-        if is_drawn(zone, row, stack[index + 1], total):
+        if reservoir_pick(zone, row, stack[index + 1], total):
             picked = stack[index]
     return picked
 
 
 @compiled
-def is_drawn(zone: AiZone, row: int, weight: float, total_so_far: float) -> bool:
+def reservoir_pick(zone: AiZone, row: int, weight: float, total_so_far: float) -> bool:
     """Whether a newcomer takes the place of the one drawn so far: a reservoir of one."""
     return weight > 0 and draw(zone, row) * total_so_far < weight
 

@@ -2,7 +2,7 @@
 
 import math
 
-from ai.interpreter import number_at
+from ai.interpreter import formula_or_nan
 from ai.perception import can_see
 from ai.shots.threats import can_hit
 from ai.stances import recheck_if_list_full
@@ -31,8 +31,8 @@ from world.threat import taunt
 @compiled
 def amounts_of(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
     """Its damage and its healing. If either formula fails both are NaN, and it must not land."""
-    damage = number_at(zone, row, ability.damage_formula, ability.damage, it)
-    heals = number_at(zone, row, ability.heals_formula, ability.heals, it)
+    damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
+    heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
     if math.isnan(damage + heals):
         return math.nan, math.nan
     return damage * zone.fighters[row].power, heals

@@ -2,7 +2,7 @@
 
 import math
 
-from ai.interpreter import formula
+from ai.interpreter import formula_or_zero
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE, Species
@@ -42,7 +42,7 @@ def live(zone: AiZone) -> None:
 def start_ageing(zone: AiZone, row: int) -> None:
     """Its lifespan may depend on its traits, so it has those first."""
     life, species, tick = zone.lives[0, row], species_of(zone, row), zone.clock.tick
-    seconds = formula(zone, row, species.lifespan_formula, species.lifespan, NOBODY)
+    seconds = formula_or_zero(zone, row, species.lifespan_formula, species.lifespan, NOBODY)
     life.has_begun, life.born_at = True, tick
     life.dies_at = tick + math.ceil(seconds * zone.catalog.settings.tick_rate) if seconds else NEVER
 
@@ -54,7 +54,9 @@ def _want(zone: AiZone, row: int) -> None:
         need = zone.catalog.needs[index]
         slot = variable_slot(zone, row, need.name)
         if slot != NONE and zone.entities[row].handle:
-            level = zone.variables[slot, row] + formula(zone, row, need.formula, need.rate, NOBODY)
+            level = zone.variables[slot, row] + formula_or_zero(
+                zone, row, need.formula, need.rate, NOBODY
+            )
             set_variable(zone, row, slot, level)
             if level >= need.limit and need.damage:
                 wound(zone, row, NOBODY, need.name, need.damage, 0.0)

@@ -4,7 +4,7 @@ It judges those in sight at each look, and keeps the enemies in a list. So the m
 on whose side run no expression, and the answer is plain data.
 """
 
-from ai.interpreter import formula, holds
+from ai.interpreter import check_condition, formula_or_zero
 from ai.perception import can_see, scan_period
 from ai.workspace import begin_think
 from ai.zone import AiZone
@@ -67,13 +67,13 @@ def _would_be_hostile(zone: AiZone, row: int, other: int) -> bool:
     stance, handle = kind_of(zone, row).stance, zone.entities[other].handle
     if stance == NONE or other == row or are_bonded(zone, row, other):
         return False
-    return formula(zone, row, stance, 0.0, handle) != 0
+    return formula_or_zero(zone, row, stance, 0.0, handle) != 0
 
 
 @compiled
 def _is_hostile(zone: AiZone, row: int, other: int) -> bool:
     zone.scratch.thought.it = zone.entities[other].handle
-    return holds(zone, row, kind_of(zone, row).stance)
+    return check_condition(zone, row, kind_of(zone, row).stance)
 
 
 @compiled

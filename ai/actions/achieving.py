@@ -10,7 +10,7 @@ from ai.budget import (
     try_acquire,
     work_since,
 )
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.planning.beliefs import believe
 from ai.planning.following import adopt, begin_steps, drop_plan, end_own_step, review
 from ai.planning.searching import begin_draft, extend_draft, is_finished, is_full
@@ -85,7 +85,7 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
         return Outcome.RUNNING.value
     reading = read_work_meter(zone, row)
     believe(zone, row)
-    is_met = holds(zone, row, zone.program.goals[goal].condition)
+    is_met = check_condition(zone, row, zone.program.goals[goal].condition)
     spend_work(zone, work_since(zone, row, reading))
     if is_met:
         return Outcome.DONE.value

@@ -3,7 +3,7 @@
 import math
 
 from ai.budget import read_work_meter, request_work, spend_work, work_since
-from ai.interpreter import MAX_ARGUMENT, evaluate, holds
+from ai.interpreter import MAX_ARGUMENT, check_condition, evaluate
 from ai.program import NetworkRow, find_by_name
 from ai.vocabulary import WordFlag, action
 from ai.workspace import TraceType, begin_think, trace_if_watched
@@ -56,7 +56,7 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
     side, highest = _propagate(zone, network), -math.inf
     for number in range(network.output_count):
         output, rating = network.first_output + number, scratch.units[side, number]
-        if holds(zone, row, zone.program.outputs[output].condition):
+        if check_condition(zone, row, zone.program.outputs[output].condition):
             trace_if_watched(scratch, row, TraceType.SCORED, output, rating)
             best, highest = (output, rating) if rating > highest else (best, highest)
     trace_if_watched(scratch, row, TraceType.CONSULTED, best, float(index))

@@ -4,8 +4,8 @@ from ai.actions.achieving import goal_named
 from ai.actions.dispatch import ACHIEVE
 from ai.brains.inferring import infer
 from ai.brains.learning import settle_trials
-from ai.fuzzy.moods import feel
-from ai.interpreter import holds
+from ai.fuzzy.moods import update_moods
+from ai.interpreter import check_condition
 from ai.planning.following import drop_plan, review
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone, brain_of
@@ -21,7 +21,7 @@ def do_chores(zone: AiZone, row: int) -> None:
     brain = brain_of(zone, row)
     cross_thresholds(zone, row)
     if brain.mood_count:
-        feel(zone, row)
+        update_moods(zone, row)
     if brain.inference_count:
         infer(zone, row, brain)
     _end_lapsed_tasks(zone, row)
@@ -55,7 +55,11 @@ def _end_lapsed_tasks(zone: AiZone, row: int) -> None:
         task = zone.tasks[slot, row]
         rule, is_first = task.rule, slot == 0 or zone.tasks[slot - 1, row].rule != task.rule
         thought.source, thought.which, thought.detail = task.source, task.which, task.detail
-        if rule < 0 or not is_first or holds(zone, row, zone.program.rules[rule].while_condition):
+        if (
+            rule < 0
+            or not is_first
+            or check_condition(zone, row, zone.program.rules[rule].while_condition)
+        ):
             slot += 1
             continue
         trace(zone.scratch, row, TraceType.ENDED, rule, 0.0)

@@ -9,7 +9,7 @@ from ai.brains.notices import close_events, hold_events, open_events, put_in_han
 from ai.brains.sequences import STAY, begin_sequence, fail_at_once, note_failure
 from ai.brains.states import enter_state, state_meant
 from ai.budget import read_work_meter
-from ai.interpreter import cooldown_ticks, evaluate, is_drawn
+from ai.interpreter import evaluate, evaluate_cooldown, reservoir_pick
 from ai.sending import can_fire_again, charge_repeat
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
@@ -106,7 +106,7 @@ def _pick(zone: AiZone, row: int, first: int, way: int, only_for: int) -> tuple[
         if verdict == Verdict.HOLDS:
             weight = _weight(zone, row, rules[index].weight)
             total += weight
-            if is_drawn(zone, row, weight, total):
+            if reservoir_pick(zone, row, weight, total):
                 picked, best, queued = index, verdict, thought.queued
         elif verdict == Verdict.GOES_ON and best != Verdict.HOLDS:
             picked, best = index, verdict
@@ -157,7 +157,7 @@ def _fire(zone: AiZone, row: int, index: int, way: int) -> bool:
 @compiled
 def _start_cooldown(zone: AiZone, row: int, index: int) -> None:
     rule = zone.program.rules[index]
-    ticks = cooldown_ticks(zone, row, rule.cooldown)
+    ticks = evaluate_cooldown(zone, row, rule.cooldown)
     ticks = 1.0 if zone.scratch.thought.failed else ticks  # or it might answer its own failure
     slot = set_timer(zone, row, rule.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
@@ -175,6 +175,6 @@ def _draw_sequence(zone: AiZone, row: int, index: int) -> int:
     for each in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         weight = evaluate(zone, row, sequences[each].weight)
         total += weight
-        if is_drawn(zone, row, weight, total):
+        if reservoir_pick(zone, row, weight, total):
             drawn = each
     return drawn

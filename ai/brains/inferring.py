@@ -1,7 +1,7 @@
 """The production system: a brain's inferences, chained forwards."""
 
 from ai.brains.sequences import begin_sequence
-from ai.interpreter import evaluate, holds
+from ai.interpreter import check_condition, evaluate
 from ai.program import BrainRow
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
@@ -41,7 +41,7 @@ def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
         thought.it = (
             NOBODY if inference.members == NONE else zone.entities[grid.gathered[member]].handle
         )
-        if holds(zone, row, inference.condition):
+        if check_condition(zone, row, inference.condition):
             before = _digest(zone, row) if tracing else 0
             begin_sequence(zone, row, inference.sequence, ENTRY, NONE)
             thought.tracing = tracing and _digest(zone, row) != before

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 
 from ai.brains.notices import finds_event, has_event_for, hold_events
 from ai.brains.states import is_within
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
@@ -70,7 +70,7 @@ def _verdict(zone: AiZone, row: int, index: int, way: int) -> Verdict:
         hold_events(zone, row, rule)
     elif verdict == Verdict.HOLDS or verdict == Verdict.BUSY:
         thought.source, thought.detail = 0, 0.0
-        if holds(zone, row, rule.condition):
+        if check_condition(zone, row, rule.condition):
             return Verdict.GOES_ON if verdict == Verdict.BUSY else verdict
         return verdict if verdict == Verdict.BUSY else Verdict.FAILS
     return verdict

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ai.interpreter import evaluate, is_drawn
+from ai.interpreter import evaluate, reservoir_pick
 from ai.program import LearnerRow
 from ai.workspace import TraceType, trace_if_watched
 from ai.zone import AiZone, brain_of
@@ -31,7 +31,7 @@ def draw_learnt(zone: AiZone, row: int, index: int) -> int:
     for number in range(rule.sequence_count):
         weight, sequence = zone.scratch.units[WEIGHTS, number], rule.first_sequence + number
         total += weight
-        drawn = sequence if is_drawn(zone, row, weight, total) else drawn
+        drawn = sequence if reservoir_pick(zone, row, weight, total) else drawn
         trace_if_watched(
             zone.scratch, row, TraceType.SCORED, sequence, weight / whole if whole else 0.0
         )

@@ -6,7 +6,7 @@ present state does not name is parked, and offered again in the next state.
 """
 
 from ai.actions.dispatch import GOTO
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.subjects import TARGET
 from ai.telling import rule_listens_for, state_listens_for
@@ -79,7 +79,7 @@ def finds_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
     while index != NONE:
         if _is_for(zone, rule, zone.events[index]):
             put_in_hand(zone, index)
-            if holds(zone, row, rule.condition):
+            if check_condition(zone, row, rule.condition):
                 return True
         index = event_after(zone, index)
     return False

@@ -9,7 +9,7 @@ from ai.actions.dispatch import check_action
 from ai.brains.judging import Verdict, Way, obstacle_to
 from ai.brains.notices import put_in_hand
 from ai.brains.sequences import aim_sequence, bind, queue_steps
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
@@ -64,7 +64,7 @@ def resume_postponed(zone: AiZone, row: int) -> int:
         queued, after = zone.events[index], event_after(zone, index)
         if queued.standing == Standing.POSTPONED:
             put_in_hand(zone, index)
-            if not holds(zone, row, zone.program.rules[queued.rule].while_condition):
+            if not check_condition(zone, row, zone.program.rules[queued.rule].while_condition):
                 remove_event(zone, row, index)
             elif _can_start(zone, row, queued):
                 _resume(zone, row, index)

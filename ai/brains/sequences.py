@@ -13,7 +13,7 @@ from ai.actions.dispatch import (
     SENDS_EVENTS,
     run_action,
 )
-from ai.interpreter import value_of
+from ai.interpreter import evaluate_or_zero
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import SubjectHint
 from ai.sending import can_send
@@ -67,7 +67,7 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
 def _state_chosen(zone: AiZone, row: int, address: int, origin: int) -> int:
     thought = zone.scratch.thought
     thought.failed = 0
-    state = int(value_of(zone, row, address))
+    state = int(evaluate_or_zero(zone, row, address))
     if not thought.failed:
         return state
     note_failure(zone, row, origin, GOTO, thought.failed)
@@ -96,7 +96,7 @@ def do_step(zone: AiZone, row: int, number: int) -> int:
     if SENDS_EVENTS[step.action] and not can_send(zone, row, scratch.thought.origin):
         report_problem(zone, row, Problem.NO_ROOM.value, ProblemSite.STEP.value, number, 0.0)
         return Outcome.NO_ROOM.value
-    first, it = int(value_of(zone, row, step.subject)), scratch.thought.it
+    first, it = int(evaluate_or_zero(zone, row, step.subject)), scratch.thought.it
     failure = scratch.thought.failed
     for index in range(first, first if failure else grid.height.count):
         scratch.thought.it = zone.entities[grid.gathered[index]].handle
@@ -125,12 +125,12 @@ def bind(zone: AiZone, row: int, task: Task) -> bool:
     step, thought = zone.program.steps[task.step], zone.scratch.thought
     tracing, thought.tracing, thought.failed = thought.tracing, False, 0
     if not step.for_each:
-        task.subject = int(value_of(zone, row, step.subject))
+        task.subject = int(evaluate_or_zero(zone, row, step.subject))
     task.choice, task.amount = (
-        int(value_of(zone, row, step.choice)),
-        value_of(zone, row, step.amount),
+        int(evaluate_or_zero(zone, row, step.choice)),
+        evaluate_or_zero(zone, row, step.amount),
     )
-    task.x, task.y = value_of(zone, row, step.x), value_of(zone, row, step.y)
+    task.x, task.y = evaluate_or_zero(zone, row, step.x), evaluate_or_zero(zone, row, step.y)
     task.bound, thought.tracing = True, tracing
     return not thought.failed
 

@@ -2,7 +2,7 @@
 
 from ai.actions.dispatch import GO_HOME
 from ai.brains.sequences import begin_sequence
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone, brain_of
 from world.catalog import NONE
@@ -61,7 +61,7 @@ def chosen_child(zone: AiZone, row: int, parent: int) -> int:
     """The first whose condition holds, or NONE."""
     child = parent + 1
     while child < zone.program.states[parent].end:
-        does_hold = holds(zone, row, zone.program.states[child].condition)
+        does_hold = check_condition(zone, row, zone.program.states[child].condition)
         trace(zone.scratch, row, TraceType.STATE_TRIED, child, 1.0 if does_hold else 0.0)
         if does_hold:
             return child

@@ -16,7 +16,7 @@ from ai.explaining.instincts import instincts_of
 from ai.explaining.reports import Explanation, RuleReport, Transition
 from ai.explaining.thoughts import thoughts_of
 from ai.explaining.watching import Reading, Watcher, in_words
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.subjects import subject_handle
 from ai.workspace import begin_think
 from ai.zone import AiZone
@@ -267,7 +267,7 @@ def _rehearse(zone: AiZone, row: int) -> None:
         index = zone.program.chain[link]
         rule = zone.program.rules[index]
         if not rule.events:  # its values are of interest even if it is not its turn
-            holds(zone, row, rule.condition)
+            check_condition(zone, row, rule.condition)
         is_decided = judge(zone, row, index, way) <= Verdict.GOES_ON
         if (
             is_decided

@@ -1,6 +1,6 @@
 """From fuzzy rules to one number, by Mamdani's method (1975)."""
 
-from ai.fuzzy.sets import degree_in
+from ai.fuzzy.sets import membership
 from ai.interpreter import evaluate
 from ai.program import MoodRow
 from ai.zone import AiZone, brain_of
@@ -12,19 +12,19 @@ SLICES = 64  # of a mood's range, in finding a centroid
 
 
 @kernel
-def feel(zone: AiZone, row: int) -> None:
+def update_moods(zone: AiZone, row: int) -> None:
     """In the order written, so one mood's rules see those before it as they are now."""
     brain, thought = brain_of(zone, row), zone.scratch.thought
     tracing, thought.tracing = thought.tracing, False
     for index in range(brain.first_mood, brain.first_mood + brain.mood_count):
         mood = zone.program.moods[index]
-        _weigh_reasons(zone, row, mood)
+        _apply_fuzzy_rules(zone, row, mood)
         set_variable(zone, row, variable_slot(zone, row, mood.name), _centroid(zone, mood))
     thought.tracing = tracing
 
 
 @compiled
-def _weigh_reasons(zone: AiZone, row: int, mood: MoodRow) -> None:
+def _apply_fuzzy_rules(zone: AiZone, row: int, mood: MoodRow) -> None:
     """Each set holds as far as the strongest rule for it."""
     strengths = zone.scratch.units
     for number in range(mood.set_count):
@@ -47,7 +47,7 @@ def _centroid(zone: AiZone, mood: MoodRow) -> float:
         for number in range(mood.set_count):
             if strengths[0, number] > height:
                 shape = fuzzy_sets[mood.first_set + number]
-                degree = degree_in(x, shape.a, shape.b, shape.c, shape.d)
+                degree = membership(x, shape.a, shape.b, shape.c, shape.d)
                 height = max(height, min(degree, strengths[0, number]))
         mass, moment = mass + height, moment + height * x
     return moment / mass if mass else mood.default

@@ -16,7 +16,7 @@ class Hedge(IntEnum):
     NOT = 4
 
 
-def corners_of(points: list[float]) -> Corners:
+def trapezoid_corners(points: list[float]) -> Corners:
     """Of a set as a world's file gives it."""
     first, last = points[0], points[-1]
     if len(points) != 2:
@@ -27,7 +27,7 @@ def corners_of(points: list[float]) -> Corners:
 
 
 @compiled
-def degree_in(x: float, a: float, b: float, c: float, d: float) -> float:
+def membership(x: float, a: float, b: float, c: float, d: float) -> float:
     if not a <= x <= d:
         return 0.0
     if x < b:
@@ -36,9 +36,9 @@ def degree_in(x: float, a: float, b: float, c: float, d: float) -> float:
 
 
 @compiled
-def degree_at(stack: Table[float], at: int, hedges: int) -> float:
+def hedged_membership(stack: Table[float], at: int, hedges: int) -> float:
     """Of the number there, in the set that follows it. An unknown one is neither in nor out."""
-    degree = degree_in(stack[at], stack[at + 1], stack[at + 2], stack[at + 3], stack[at + 4])
+    degree = membership(stack[at], stack[at + 1], stack[at + 2], stack[at + 3], stack[at + 4])
     if hedges & Hedge.VERY.value:
         degree *= degree
     if hedges & Hedge.SOMEWHAT.value:

@@ -2,7 +2,7 @@
 
 import ast
 
-from ai.fuzzy.sets import Hedge, corners_of
+from ai.fuzzy.sets import Hedge, trapezoid_corners
 from ai.language.emitting import OperandCompiler
 from ai.language.listing import Label
 from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
@@ -51,7 +51,7 @@ def _compile_membership(code: OperandCompiler, node: ast.Compare) -> None:
     if fuzzy.of is not None and not isinstance(value, ast.Name):
         raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
     code.expect(value if fuzzy.of is None else expression_in(fuzzy.of), Type.NUMBER)
-    for corner in corners_of(fuzzy.sets[found]):
+    for corner in trapezoid_corners(fuzzy.sets[found]):
         code.emit.push(corner)
     code.listing.labels[code.listing.address] = Label(node, Type.NUMBER)
     code.emit.op(Op.DEGREE, arity=hedges)

@@ -3,7 +3,7 @@
 import ast
 
 from ai.budget import INSTRUCTIONS_PER_UNIT
-from ai.fuzzy.sets import corners_of
+from ai.fuzzy.sets import trapezoid_corners
 from ai.language.degrees import is_fuzzy
 from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Caption, Fields
@@ -35,7 +35,7 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
     mood |= {"first_fuzzy_rule": len(listing.fuzzy_rules), "fuzzy_rule_count": len(fuzzy.rules)}
     listing.add("moods", mood, Caption(name, keys))
     listing.fuzzy_sets += [
-        dict(zip("abcd", corners_of(e), strict=True)) for e in fuzzy.sets.values()
+        dict(zip("abcd", trapezoid_corners(e), strict=True)) for e in fuzzy.sets.values()
     ]
     for index, rule in enumerate(fuzzy.rules):
         at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}

@@ -4,7 +4,7 @@ The task that it is for keeps the plan's serial in `amount`, and in `y` a bit fo
 has let it down.
 """
 
-from ai.interpreter import holds
+from ai.interpreter import check_condition
 from ai.planning.beliefs import SPARE, believe, foresee, operator_of, suppose_done
 from ai.planning.duties import assign, call_off, doer_of, has_doer, is_abandoned
 from ai.program import OperatorRow
@@ -55,7 +55,9 @@ def review(zone: AiZone, row: int, goal: int, task: Task) -> None:
     """
     plan, busy = zone.plans[0, row], 0
     believe(zone, row)
-    if not is_under_way(zone, row) and holds(zone, row, zone.program.goals[goal].condition):
+    if not is_under_way(zone, row) and check_condition(
+        zone, row, zone.program.goals[goal].condition
+    ):
         plan.step_count = 0
     for number in range(plan.step_count):
         step, operator = zone.plan_steps[number, row], _operator_at(zone, row, number)
@@ -88,7 +90,7 @@ def _close_step(zone: AiZone, row: int, number: int) -> int:
         if writes >> belief & 1:
             has_changed |= beliefs[belief] != zone.premises[belief, row]
             beliefs[belief] = zone.premises[belief, row]
-    was_possible = holds(zone, row, operator.condition)
+    was_possible = check_condition(zone, row, operator.condition)
     foresee(zone, row, operator)
     for belief in range(count):
         if writes >> belief & 1:
@@ -109,14 +111,16 @@ def _rehearse(zone: AiZone, row: int, goal: int) -> None:
         operator = _operator_at(zone, row, number)
         if zone.plan_steps[number, row].progress == Progress.DONE:
             continue
-        if not holds(zone, row, operator.condition):
+        if not check_condition(zone, row, operator.condition):
             _give_up(zone, row, Setback.OUTDATED.value, operator.name)
             return
         if operator.role != NONE and not has_doer(zone, row, operator.role):
             _give_up(zone, row, Setback.NO_DOER.value, operator.name)
             return
         suppose_done(zone, row, operator)
-    if zone.plans[0, row].step_count and not holds(zone, row, zone.program.goals[goal].condition):
+    if zone.plans[0, row].step_count and not check_condition(
+        zone, row, zone.program.goals[goal].condition
+    ):
         _give_up(zone, row, Setback.OUTDATED.value, 0)
 
 

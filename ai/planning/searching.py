@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ai.budget import read_work_meter, work_since
-from ai.interpreter import evaluate, holds
+from ai.interpreter import check_condition, evaluate
 from ai.planning.beliefs import PLACES, SPARE, foresee, operator_of
 from ai.planning.duties import has_doer
 from ai.subjects import pack_point, subject_position, unpack_point
@@ -61,7 +61,7 @@ def extend_draft(zone: AiZone, row: int, draft: Draft, goal: int, bans: int, wor
         for number in range(count):
             zone.scratch.beliefs[number] = zone.node_beliefs[node, number]
         tried += 1
-        if holds(zone, row, zone.program.goals[goal].condition):
+        if check_condition(zone, row, zone.program.goals[goal].condition):
             draft.best, draft.open_count = node, 0
         elif zone.plan_nodes[node].depth < MAX_PLAN_STEPS and not is_full(draft):
             tried += _expand(zone, row, draft, node)
@@ -87,7 +87,7 @@ def _expand(zone: AiZone, row: int, draft: Draft, node: int) -> int:
     here = zone.node_beliefs[node, brain.belief_count]
     for number in range(brain.operator_count):
         operator, there = operator_of(zone, row, number), units[PLACES, number] or here
-        if there != CLOSED and holds(zone, row, operator.condition):
+        if there != CLOSED and check_condition(zone, row, operator.condition):
             cost = zone.plan_nodes[node].cost + evaluate(zone, row, operator.cost)
             if there != here:
                 (x, y), (to_x, to_y) = unpack_point(int(here)), unpack_point(int(there))

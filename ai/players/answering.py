@@ -3,7 +3,7 @@
 from ai.actions.dispatch import check_action
 from ai.brains.judging import Verdict
 from ai.brains.sequences import aim_sequence, bind, do_step, note_failure, queue_steps
-from ai.interpreter import cooldown_ticks, holds
+from ai.interpreter import check_condition, evaluate_cooldown
 from ai.program import CommandRow
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone, brain_of
@@ -52,7 +52,7 @@ def drop_commanded_tasks(zone: AiZone, row: int) -> None:
 
 @compiled
 def is_met(zone: AiZone, row: int, rule: int) -> bool:
-    does_hold = holds(zone, row, zone.program.rules[rule].condition)
+    does_hold = check_condition(zone, row, zone.program.rules[rule].condition)
     verdict = Verdict.HOLDS.value if does_hold else Verdict.FAILS.value
     trace(zone.scratch, row, TraceType.VERDICT, rule, float(verdict))
     return does_hold
@@ -85,7 +85,7 @@ def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int
 
 @compiled
 def _answer(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
-    thought, ticks = zone.scratch.thought, cooldown_ticks(zone, row, command.cooldown)
+    thought, ticks = zone.scratch.thought, evaluate_cooldown(zone, row, command.cooldown)
     if thought.failed:
         return thought.failed
     outcome = do_at_once(zone, row, rule, rule, 0)

@@ -10,7 +10,7 @@ from typing import Any
 from ai.actions.dealing import VOID
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, IS_INSTANT
 from ai.groups import Group, gather_group
-from ai.interpreter import is_ready
+from ai.interpreter import is_ability_ready
 from ai.scripts import parts
 from ai.scripts.belongings import singles_of
 from ai.scripts.deeds import Deeds
@@ -18,7 +18,7 @@ from ai.scripts.holdings import Item, Variables
 from ai.scripts.messages import pack_message
 from ai.scripts.orders import Action, order_for
 from ai.subjects import LEADER, SELF, TARGET
-from ai.terms.dispatch import TERM_NUMBERS, TERMS, ask
+from ai.terms.dispatch import TERM_NUMBERS, TERMS, call_term
 from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.entities import NOBODY
 from world.exchange import MAX_PARTS
@@ -76,7 +76,7 @@ class Call(Deeds):
             if each.name in values:
                 yield each, self.encode(values[each.name], each.type, row)
             elif each.default in TERMS and each.default not in _DEFAULTS:
-                yield each, ask(self.values.zone, row, TERM_NUMBERS[each.default], 0.0, 0.0)
+                yield each, call_term(self.values.zone, row, TERM_NUMBERS[each.default], 0.0, 0.0)
             else:
                 default = each.default or ""
                 yield each, _DEFAULTS[default] if default in _DEFAULTS else float(default)
@@ -161,7 +161,7 @@ class Mob:
         """Whether it holds that fact."""
         row, whom = self._row(), NOBODY if about is None else about._handle
         return row >= 0 and bool(
-            ask(self._call.values.zone, row, TERM_NUMBERS["_fact"], id_of(name), whom)
+            call_term(self._call.values.zone, row, TERM_NUMBERS["_fact"], id_of(name), whom)
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -206,8 +206,10 @@ class Mob:
             call.draws[row] = zone.entities[row].draws
         first, second, *_ = [value for _, value in call.arguments(word, row, given, named)] + [0, 0]
         if word.name == "ready":
-            return is_ready(zone, row, first)
-        return call.decode(ask(zone, row, TERM_NUMBERS[word.name], first, second), word.result)
+            return is_ability_ready(zone, row, first)
+        return call.decode(
+            call_term(zone, row, TERM_NUMBERS[word.name], first, second), word.result
+        )
 
     def _group(self, group: Group) -> list["Mob"]:
         zone, row = self._call.values.zone, self._row()

@@ -1,7 +1,7 @@
 """What abilities and effects would do in a posed moment: `ai.landing`, with no word to anyone."""
 
 from ai.costs import work_out_costs
-from ai.interpreter import formula
+from ai.interpreter import formula_or_zero
 from ai.reach import get_ability
 from ai.search.bout import Luck
 from ai.zone import AiZone
@@ -60,8 +60,8 @@ def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
         zone.scratch.thought.extra_work += (
             seat and max(ability.damage_formula, ability.heals_formula) >= 0
         )
-        damage = formula(zone, row, ability.damage_formula, ability.damage, it)
-        heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+        damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
+        heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
     damage *= zone.fighters[row].power * share_let_through(zone, other, ability.damage_type)
     _change_health(zone, other, -damage)
     _change_health(zone, other if ability.helpful else row, heals)

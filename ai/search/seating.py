@@ -2,7 +2,7 @@
 
 import math
 
-from ai.interpreter import formula
+from ai.interpreter import formula_or_zero
 from ai.navigation.rays import free_share
 from ai.reach import get_ability
 from ai.search.blows import LUCKS
@@ -103,8 +103,8 @@ def _sample_amounts(zone: AiZone, seat: int) -> float:
         it = zone.entities[row if ability.helpful else enemy].handle
         damage = 0.0
         for count in range(SAMPLES):
-            damage = formula(zone, row, ability.damage_formula, ability.damage, it)
-            heals = formula(zone, row, ability.heals_formula, ability.heals, it)
+            damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
+            heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
             if zone.entities[row].draws == draws:
                 break
             _insert(zone, count, damage, heals)

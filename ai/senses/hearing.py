@@ -1,6 +1,6 @@
 """Footsteps and fights. Walls do not stop them, and hearing one makes no foe of it."""
 
-from ai.interpreter import formula
+from ai.interpreter import formula_or_zero
 from ai.perception import can_see, scan_period
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone
@@ -63,4 +63,4 @@ def _can_hear(zone: AiZone, row: int, other: int, share: float) -> bool:
     if not (vx or vy or has_struck) or can_see(zone, row, other):
         return False
     nature = nature_of(zone, other)
-    return share <= formula(zone, other, nature.noise_formula, nature.noise, NOBODY)
+    return share <= formula_or_zero(zone, other, nature.noise_formula, nature.noise, NOBODY)

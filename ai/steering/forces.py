@@ -1,6 +1,6 @@
 """What bends a body's course. Each force is a vector, in which a length of 1 is full speed."""
 
-from ai.interpreter import formula
+from ai.interpreter import formula_or_zero
 from ai.navigation.locating import Spot
 from ai.navigation.rays import wall_ahead
 from ai.steering.company import find_neighbours
@@ -47,9 +47,9 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
     radius = kind.radius
     trusts_its_kind = not (zone.catalog.settings.has_stances or kind.faction & kind.enemies)
     apart_x = apart_y = along_x = along_y = middle_x = middle_y = allies = 0.0
-    separation = formula(zone, row, nature.separation_formula, nature.separation, NOBODY)
-    alignment = formula(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
-    cohesion = formula(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
+    separation = formula_or_zero(zone, row, nature.separation_formula, nature.separation, NOBODY)
+    alignment = formula_or_zero(zone, row, nature.alignment_formula, nature.alignment, NOBODY)
+    cohesion = formula_or_zero(zone, row, nature.cohesion_formula, nature.cohesion, NOBODY)
     for index in range(find_neighbours(zone, row, nature.neighbours, FLOCK_NEIGHBOURS)):
         near = zone.scratch.nearest[index]
         other = zone.scratch.headings[near.row]
@@ -86,7 +86,7 @@ def _add_wall_force(zone: AiZone, row: int, start: Spot, reach: float) -> None:
         if share < 1:
             side = 1.0 if along_x * dx + along_y * dy >= 0 else -1.0
             x, y = side * along_x - along_y, side * along_y + along_x
-            weight = formula(zone, row, nature.obstacles_formula, nature.obstacles, NOBODY)
+            weight = formula_or_zero(zone, row, nature.obstacles_formula, nature.obstacles, NOBODY)
             weight *= 2 * (1 - share)
     _set_force(zone, Force.OBSTACLES.value, x, y, weight)
 

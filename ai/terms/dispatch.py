@@ -26,6 +26,6 @@ _call = switch([word.run for word in TERMS.values()], float)
 
 
 @kernel
-def ask(zone: AiZone, row: int, term: int, first: float, second: float) -> float:
+def call_term(zone: AiZone, row: int, term: int, first: float, second: float) -> float:
     answer: float = _call(term, (zone, row, first, second))
     return answer

@@ -25,8 +25,12 @@ from world.entities import NOBODY
 from world.values import Type
 from world.vectors import length
 
-LEAN = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
-OF_ROOMS = "nearest_exit", "entrance", "same_room"  # a zone has rooms only if it uses one of these
+DOOR_BIAS = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
+ROOM_TERMS = (
+    "nearest_exit",
+    "entrance",
+    "same_room",
+)  # a zone has rooms only if it uses one of these
 
 
 @term(Type.TRUTH, door=Type.DOOR)
@@ -44,7 +48,9 @@ def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
         return NOBODY
     dx, dy = zone.bodies[row].x - doors[index].x, zone.bodies[row].y - doors[index].y
     share = (
-        0.0 if zone.doors[index] or not zone.entities[row].id else LEAN / max(length(dx, dy), LEAN)
+        0.0
+        if zone.doors[index] or not zone.entities[row].id
+        else DOOR_BIAS / max(length(dx, dy), DOOR_BIAS)
     )
     return pack_point(doors[index].x + dx * share, doors[index].y + dy * share)
 
@@ -73,17 +79,17 @@ def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
 @term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
 def lowest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the least of a layer; of equals, the nearest."""
-    return _extreme(zone, row, int(layer), within, -1.0)
+    return _best_influence_point(zone, row, int(layer), within, -1.0)
 
 
 @term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
 def highest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the most of a layer; nowhere if none has any."""
-    return _extreme(zone, row, int(layer), within, 1.0)
+    return _best_influence_point(zone, row, int(layer), within, 1.0)
 
 
 @kernel
-def _extreme(zone: AiZone, row: int, name: int, within: float, sign: float) -> int:
+def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign: float) -> int:
     lattice, body, layer = (
         zone.influence_grid,
         zone.bodies[row],

@@ -7,10 +7,10 @@ from ai.zone import AiZone
 from world.census import base_named, head_count, is_living
 from world.values import Type
 
-_OWN = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
+_SHADOWABLE_BODY = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
 
 
-@term(Type.NUMBER, _OWN)
+@term(Type.NUMBER, _SHADOWABLE_BODY)
 def age(zone: AiZone, row: int, _: float, __: float) -> float:
     """In seconds, of a mob with `needs`, `traits`, `lifespan` or `max_population`; else 0."""
     if not (len(zone.lives) and zone.lives[0, row].has_begun):
@@ -18,7 +18,7 @@ def age(zone: AiZone, row: int, _: float, __: float) -> float:
     return (zone.clock.tick - zone.lives[0, row].born_at) / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER, _OWN)
+@term(Type.NUMBER, _SHADOWABLE_BODY)
 def generation(zone: AiZone, row: int, _: float, __: float) -> float:
     """One more than its parent's; 0 if it was not bred."""
     return zone.lives[0, row].generation if len(zone.lives) else 0

@@ -93,7 +93,7 @@ def _belief(zone: AiZone, row: int, place: float, _: float) -> float:
 
 
 @compiled
-def _has_pondered(zone: AiZone, row: int) -> bool:
+def _has_game_result(zone: AiZone, row: int) -> bool:
     has_one = len(zone.conclusions) > 0 and zone.conclusions[0, row].name != 0
     return has_one and zone.conclusions[0, row].is_a_game
 
@@ -101,13 +101,13 @@ def _has_pondered(zone: AiZone, row: int) -> bool:
 @term(Type.TEXT, WordFlag.SHADOWABLE)
 def best_move(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder` chose, as text."""
-    return zone.conclusions[0, row].move if _has_pondered(zone, row) else NO_TEXT
+    return zone.conclusions[0, row].move if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(Type.TEXT, WordFlag.SHADOWABLE)
 def best_position(zone: AiZone, row: int, _: float, __: float) -> float:
     """The position after that move, if the game gives it as text."""
-    return zone.conclusions[0, row].after if _has_pondered(zone, row) else NO_TEXT
+    return zone.conclusions[0, row].after if _has_game_result(zone, row) else NO_TEXT
 
 
 @term(Type.NUMBER, WordFlag.SHADOWABLE)

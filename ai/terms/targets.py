@@ -19,7 +19,7 @@ from world.values import Type
 
 
 @compiled
-def _one_of(zone: AiZone, row: int, group: Group, scan: ScanOp) -> float:
+def _select_from_group(zone: AiZone, row: int, group: Group, scan: ScanOp) -> float:
     return reduce_group(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
 
 
@@ -63,7 +63,7 @@ def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(Type.ENTITY, WordFlag.NEEDS_BODY)
 def random_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """Anyone on its threat table, drawn afresh each time."""
-    return _one_of(zone, row, Group.THREATS, ScanOp.RANDOM)
+    return _select_from_group(zone, row, Group.THREATS, ScanOp.RANDOM)
 
 
 @term(Type.NUMBER, WordFlag.NEEDS_BODY, foe=Type.ENTITY)
@@ -87,19 +87,19 @@ def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
 @term(Type.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The enemy in sight with the least `health_pct`."""
-    return _one_of(zone, row, Group.ENEMIES, ScanOp.WEAKEST)
+    return _select_from_group(zone, row, Group.ENEMIES, ScanOp.WEAKEST)
 
 
 @term(Type.ENTITY, WordFlag.NEEDS_BODY)
 def nearest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest ally in sight."""
-    return _one_of(zone, row, Group.ALLIES, ScanOp.NEAREST)
+    return _select_from_group(zone, row, Group.ALLIES, ScanOp.NEAREST)
 
 
 @term(Type.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The ally in sight with the least `health_pct`; never the mob itself."""
-    return _one_of(zone, row, Group.ALLIES, ScanOp.WEAKEST)
+    return _select_from_group(zone, row, Group.ALLIES, ScanOp.WEAKEST)
 
 
 @term(Type.ENTITY, item=Type.ITEM)

@@ -22,7 +22,7 @@ from ai.navigation.growing import GRID
 from ai.navigation.lattice import Lattice, no_lattice
 from ai.navigation.mesh import WALL, Mesh
 from ai.terms.dispatch import TERM_NUMBERS
-from ai.terms.landscape import OF_ROOMS
+from ai.terms.landscape import ROOM_TERMS
 from world.catalog import NONE, PLAYER
 from world.cataloguing.going import influence_cells
 from world.content.creatures import Creature
@@ -98,7 +98,7 @@ def charts_needed(
         sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
     has_rooms = any(
         word in stage.words or compiler.listing.asks(TERM_NUMBERS[word]) or scripts.might_use(word)
-        for word in OF_ROOMS
+        for word in ROOM_TERMS
     )
     walkers = [each for each in roster if each is _walker_for(each, roster)]
     for size, smaller in zip(sizes, [-1.0, *sizes], strict=False):
