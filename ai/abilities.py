@@ -2,12 +2,12 @@
 
 import math
 
-from ai.costs import pay, work_out_costs
+from ai.costs import compute_costs, pay_costs
 from ai.interpreter import can_pay
-from ai.landing import amounts_of, land_on
+from ai.landing import apply_ability, compute_amounts
 from ai.reach import can_reach_from, get_ability
 from ai.shots.aiming import track_acceleration
-from ai.shots.launching import has_room_for_shot, launch
+from ai.shots.launching import has_room_for_projectile, launch_projectile
 from ai.stances import recheck_if_list_full
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE, Ability
@@ -21,7 +21,7 @@ from world.outcomes import Outcome
 from world.sides import are_allies, are_friends
 from world.tasks import break_cast
 
-LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
+RANGE_LEEWAY = 1.0  # a cast lands on one who has got this far out of range meanwhile
 
 
 @kernel
@@ -37,7 +37,7 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
         centre.y,
     )
     if not ability.cast_ticks:
-        return _land(zone, row, victim)
+        return _finish_cast(zone, row, victim)
     halt(zone, row)
     zone.agendas[row].casting, fighter.cast_ends_at = True, zone.clock.tick + ability.cast_ticks
     zone.act_at[row] = fighter.cast_ends_at
@@ -47,7 +47,7 @@ def use_ability(zone: AiZone, row: int, slot: int, victim: int) -> int:
 
 
 @kernel
-def go_on_casting(zone: AiZone, row: int) -> int:
+def continue_cast(zone: AiZone, row: int) -> int:
     """A cast whose victim has got away is lost, but starts no cooldown."""
     fighter, body = zone.fighters[row], zone.bodies[row]
     if zone.clock.tick < fighter.cast_ends_at:
@@ -56,11 +56,11 @@ def go_on_casting(zone: AiZone, row: int) -> int:
     ability, victim = get_ability(zone, row, fighter.cast_slot), row_of(zone, fighter.cast_victim)
     if not ability.area and (
         victim == NONE
-        or not can_reach_from(zone, row, body.x, body.y, victim, ability.range + LEEWAY)
+        or not can_reach_from(zone, row, body.x, body.y, victim, ability.range + RANGE_LEEWAY)
     ):
         break_cast(zone, row)
         return Outcome.INTERRUPTED
-    if ability.projectile != NONE and victim != row and not has_room_for_shot(zone):
+    if ability.projectile != NONE and victim != row and not has_room_for_projectile(zone):
         zone.act_at[row] = zone.clock.tick + 1  # it holds its fire
         return Outcome.RUNNING
     if victim != NONE and len(zone.sightings):
@@ -69,32 +69,32 @@ def go_on_casting(zone: AiZone, row: int) -> int:
         break_cast(zone, row)
         return Outcome.CANNOT_PAY
     zone.agendas[row].casting, fighter.struck_at = False, zone.clock.tick
-    return _land(zone, row, victim)
+    return _finish_cast(zone, row, victim)
 
 
 @kernel
-def _land(zone: AiZone, row: int, victim: int) -> int:
+def _finish_cast(zone: AiZone, row: int, victim: int) -> int:
     """If a formula fails it costs nothing but its cooldown, which gives the others a turn."""
     fighter = zone.fighters[row]
     ability = get_ability(zone, row, fighter.cast_slot)
     zone.ready_at[fighter.cast_slot, row] = zone.clock.tick + ability.cooldown_ticks
-    work_out_costs(zone, row, ability)
+    compute_costs(zone, row, ability)
     is_known = True
     if ability.projectile != NONE and victim != row:
-        is_known = launch(zone, row, ability, victim)
+        is_known = launch_projectile(zone, row, ability, victim)
     elif not ability.area:
-        is_known = _touch(zone, row, ability, victim)
+        is_known = _hit_target(zone, row, ability, victim)
     else:
-        _touch_area(zone, row, ability, fighter.cast_x, fighter.cast_y)
+        _hit_area(zone, row, ability, fighter.cast_x, fighter.cast_y)
     if not is_known:
         return Outcome.UNKNOWN_NUMBER
     if ability.cost_count:  # last, so that damage can depend on what is about to be spent
-        pay(zone, row, ability)
+        pay_costs(zone, row, ability)
     return Outcome.DONE
 
 
 @compiled
-def _touch_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) -> None:
+def _hit_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) -> None:
     grid, first = zone.grid, gather_near(zone, x, y, ability.area, ALL)
     for index in range(first, grid.height.count):
         other = grid.gathered[index]
@@ -103,12 +103,12 @@ def _touch_area(zone: AiZone, row: int, ability: Ability, x: float, y: float) ->
         if is_on_its_side == ability.helpful and has_line_of_sight(
             zone, x, y, zone.bodies[other].x, zone.bodies[other].y
         ):
-            _touch(zone, row, ability, other)
+            _hit_target(zone, row, ability, other)
     scatter(zone, first)
 
 
 @kernel
-def _touch(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
+def _hit_target(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
     """Returns False if a formula fails."""
     user = zone.entities[row].handle
     if not is_creature(zone, other) or zone.entities[other].evading:
@@ -116,8 +116,8 @@ def _touch(zone: AiZone, row: int, ability: Ability, other: int) -> bool:
     recheck_if_list_full(zone, row, other)
     if not ability.helpful and are_friends(zone, row, other):  # since the cast began
         return True
-    damage, heals = amounts_of(zone, row, ability, zone.entities[other].handle)
+    damage, heals = compute_amounts(zone, row, ability, zone.entities[other].handle)
     if math.isnan(damage):
         return False
-    land_on(zone, user, ability, other, damage, heals)
+    apply_ability(zone, user, ability, other, damage, heals)
     return True

@@ -11,7 +11,7 @@ from world.variables import variable_slot
 
 
 @compiled
-def affordable(zone: AiZone, row: int, abilities: int) -> int:
+def affordable_abilities(zone: AiZone, row: int, abilities: int) -> int:
     """Of the body's abilities whose bits are set."""
     for slot in range(kind_of(zone, row).ability_count if kind_of(zone, row).has_costs else 0):
         if abilities >> slot & 1 and not can_pay(zone, row, slot):
@@ -20,7 +20,7 @@ def affordable(zone: AiZone, row: int, abilities: int) -> int:
 
 
 @compiled
-def work_out_costs(zone: AiZone, row: int, ability: Ability) -> None:
+def compute_costs(zone: AiZone, row: int, ability: Ability) -> None:
     """All before it lands and before any is paid, since either may change what one depends on."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
@@ -29,8 +29,8 @@ def work_out_costs(zone: AiZone, row: int, ability: Ability) -> None:
 
 
 @kernel
-def pay(zone: AiZone, row: int, ability: Ability) -> None:
-    """What `work_out_costs` has left."""
+def pay_costs(zone: AiZone, row: int, ability: Ability) -> None:
+    """What `compute_costs` has left."""
     amounts = zone.scratch.costs
     for index in range(ability.cost_count):
         name = zone.catalog.costs[ability.first_cost + index].name

@@ -29,7 +29,7 @@ from world.threat import taunt
 
 
 @compiled
-def amounts_of(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
+def compute_amounts(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float, float]:
     """Its damage and its healing. If either formula fails both are NaN, and it must not land."""
     damage = formula_or_nan(zone, row, ability.damage_formula, ability.damage, it)
     heals = formula_or_nan(zone, row, ability.heals_formula, ability.heals, it)
@@ -39,13 +39,13 @@ def amounts_of(zone: AiZone, row: int, ability: Ability, it: int) -> tuple[float
 
 
 @kernel
-def land_on(
+def apply_ability(
     zone: AiZone, user: int, ability: Ability, other: int, damage: float, heals: float
 ) -> None:
     """`user` is a handle, and may have died. The damage has yet to meet armour."""
     damage *= share_let_through(zone, other, ability.damage_type)
     if not ability.helpful:
-        _alarm_allies(zone, other, user)
+        _alert_allies(zone, other, user)
     if damage or not ability.helpful:
         wound(zone, other, user, ability.name, damage, ability.threat)
     healed = other if ability.helpful else row_of(zone, user)
@@ -54,24 +54,24 @@ def land_on(
     if ability.taunt_ticks and zone.entities[other].handle:
         taunt(zone, other, user, ability.taunt_ticks)
     if ability.interrupts and zone.agendas[other].casting:
-        _interrupt(zone, other, user)
+        _interrupt_cast(zone, other, user)
     if ability.effect:
         afflict(zone, other, ability.effect, user)
 
 
 @kernel
-def land_shot(zone: AiZone, projectile: int, ability: Ability, other: int) -> None:
+def apply_projectile_hit(zone: AiZone, projectile: int, ability: Ability, other: int) -> None:
     """On another than it was aimed at, its amounts are worked out afresh, if the shooter lives."""
     flight, it = zone.flights[0, projectile], zone.entities[other].handle
     damage, heals, row = flight.damage, flight.heals, row_of(zone, flight.shooter)
     if it != flight.victim and row != NONE:
-        damage, heals = amounts_of(zone, row, ability, it)
+        damage, heals = compute_amounts(zone, row, ability, it)
     if not math.isnan(damage):
-        land_on(zone, flight.shooter, ability, other, damage, heals)
+        apply_ability(zone, flight.shooter, ability, other, damage, heals)
 
 
 @kernel
-def land_round(zone: AiZone, projectile: int, ability: Ability) -> None:
+def apply_projectile_splash(zone: AiZone, projectile: int, ability: Ability) -> None:
     """On all within its area of a projectile."""
     grid, flight, body = zone.grid, zone.flights[0, projectile], zone.bodies[projectile]
     shooter = row_of(zone, flight.shooter)
@@ -87,12 +87,12 @@ def land_round(zone: AiZone, projectile: int, ability: Ability) -> None:
         helps_its_shooter = flight.helps and zone.entities[other].handle == flight.shooter
         is_meant = is_near and (helps_its_shooter or can_hit(zone, projectile, other))
         if is_meant and has_line_of_sight(zone, body.x, body.y, x, y):
-            land_shot(zone, projectile, ability, other)
+            apply_projectile_hit(zone, projectile, ability, other)
     scatter(zone, first)
 
 
 @compiled
-def _interrupt(zone: AiZone, row: int, by: int) -> None:
+def _interrupt_cast(zone: AiZone, row: int, by: int) -> None:
     slot = zone.fighters[row].cast_slot
     ability = zone.catalog.abilities[kind_of(zone, row).first_ability + slot]
     if ability.interruptible:
@@ -102,7 +102,7 @@ def _interrupt(zone: AiZone, row: int, by: int) -> None:
 
 
 @compiled
-def _alarm_allies(zone: AiZone, victim: int, attacker: int) -> None:
+def _alert_allies(zone: AiZone, victim: int, attacker: int) -> None:
     """One waiting event stands for any number of blows on the same ally."""
     if not anyone_listens_for(zone, ALLY_HURT):
         return

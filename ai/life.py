@@ -21,7 +21,7 @@ def species_of(zone: AiZone, row: int) -> Species:
 
 
 @kernel
-def live(zone: AiZone) -> None:
+def update_needs_and_age(zone: AiZone) -> None:
     """Once a second for each, spread over the second's ticks."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
@@ -35,7 +35,7 @@ def live(zone: AiZone) -> None:
                 record(zone, What.DIED, row, 0, 0, 0.0)
                 fall(zone, row, NOBODY, True)
             else:
-                _want(zone, row)
+                _update_needs(zone, row)
 
 
 @compiled
@@ -48,7 +48,7 @@ def start_ageing(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _want(zone: AiZone, row: int) -> None:
+def _update_needs(zone: AiZone, row: int) -> None:
     species = species_of(zone, row)
     for index in range(species.first_need, species.first_need + species.need_count):
         need = zone.catalog.needs[index]

@@ -3,10 +3,10 @@
 import math
 
 from ai.abilities import use_ability
-from ai.costs import affordable
+from ai.costs import affordable_abilities
 from ai.reach import can_reach_from, get_ability, longest_range
 from ai.shots.aiming import intercept_seconds, track_acceleration
-from ai.shots.launching import has_room_for_shot
+from ai.shots.launching import has_room_for_projectile
 from ai.zone import AiZone
 from world.catalog import NONE, Aim
 from world.compiled import compiled, kernel
@@ -16,7 +16,7 @@ from world.sides import are_friends
 
 
 @compiled
-def eye(zone: AiZone, row: int, other: int) -> None:
+def face_target(zone: AiZone, row: int, other: int) -> None:
     body, victim_body = zone.bodies[row], zone.bodies[other]
     look_along(zone, row, victim_body.x - body.x, victim_body.y - body.y)
     if len(zone.sightings):
@@ -24,7 +24,7 @@ def eye(zone: AiZone, row: int, other: int) -> None:
 
 
 @compiled
-def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float) -> int:
+def first_usable_ability(zone: AiZone, row: int, other: int, abilities: int, gap: float) -> int:
     tick = zone.clock.tick
     is_facing = can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
     if zone.fighters[row].struck_at != tick and is_facing and not zone.entities[other].evading:
@@ -33,7 +33,7 @@ def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float)
             is_usable = is_ready and gap <= get_ability(zone, row, slot).range
             if (
                 is_usable
-                and affordable(zone, row, 1 << slot)
+                and affordable_abilities(zone, row, 1 << slot)
                 and _can_shoot(zone, row, slot, other)
             ):
                 return slot
@@ -44,18 +44,18 @@ def first_usable(zone: AiZone, row: int, other: int, abilities: int, gap: float)
 def _can_shoot(zone: AiZone, row: int, slot: int, other: int) -> bool:
     if get_ability(zone, row, slot).projectile == NONE:
         return True
-    return has_room_for_shot(zone) and not is_uncatchable(zone, row, slot, other)
+    return has_room_for_projectile(zone) and not cannot_intercept(zone, row, slot, other)
 
 
 @compiled
-def is_uncatchable(zone: AiZone, row: int, slot: int, other: int) -> bool:
+def cannot_intercept(zone: AiZone, row: int, slot: int, other: int) -> bool:
     ability = get_ability(zone, row, slot)
     is_exact = ability.projectile != NONE and ability.aim == Aim.EXACT
     return is_exact and intercept_seconds(zone, row, ability, other) == math.inf
 
 
 @kernel
-def strike_foe_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> None:
+def attack_enemy_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> None:
     """Of a mob that cannot move, with those weapons that are ready but fall short of its victim."""
     body, tick, spare = zone.bodies[row], zone.clock.tick, 0
     if zone.fighters[row].struck_at == tick:
@@ -65,16 +65,16 @@ def strike_foe_in_reach(zone: AiZone, row: int, victim: int, weapons: int) -> No
         reach = get_ability(zone, row, slot).range
         if is_ready and not can_reach_from(zone, row, body.x, body.y, victim, reach):
             spare |= 1 << slot
-    other = foe_in_reach(zone, row, spare) if spare else NONE
+    other = find_enemy_in_reach(zone, row, spare) if spare else NONE
     if other != NONE:
-        eye(zone, row, other)
-        slot = first_usable(zone, row, other, spare, gap_between(zone, row, other))
+        face_target(zone, row, other)
+        slot = first_usable_ability(zone, row, other, spare, gap_between(zone, row, other))
         if slot != NONE:
             use_ability(zone, row, slot, other)
 
 
 @kernel
-def foe_in_reach(zone: AiZone, row: int, weapons: int) -> int:
+def find_enemy_in_reach(zone: AiZone, row: int, weapons: int) -> int:
     """The greatest threat that one of those could strike from here, or NONE."""
     body, reach = zone.bodies[row], longest_range(zone, row, weapons)
     best, greatest = NONE, -1.0

@@ -1,8 +1,8 @@
 """Attacking, using an ability, and calling for help."""
 
-from ai.abilities import go_on_casting, use_ability
+from ai.abilities import continue_cast, use_ability
 from ai.chasing import chase, is_out_of_view
-from ai.costs import affordable
+from ai.costs import affordable_abilities
 from ai.navigation.locating import TOLERANCE
 from ai.perception import has_line_of_sight_to
 from ai.reach import (
@@ -15,7 +15,13 @@ from ai.reach import (
 )
 from ai.stances import is_friend_now, recheck_hostility, recheck_if_list_full
 from ai.steering.spreading import is_repositioning, move_to_free_spot, should_reposition
-from ai.striking import eye, first_usable, foe_in_reach, is_uncatchable, strike_foe_in_reach
+from ai.striking import (
+    attack_enemy_in_reach,
+    cannot_intercept,
+    face_target,
+    find_enemy_in_reach,
+    first_usable_ability,
+)
 from ai.subjects import TARGET, subject_row
 from ai.telling import try_listener
 from ai.vocabulary import WordFlag, action
@@ -51,7 +57,7 @@ def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.NEEDS_BODY, can_attack, victim=Type.ENTITY, using=(Type.ABILITIES, "all"))
 def attack(zone: AiZone, row: int, task: Task) -> int:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
-    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
@@ -59,7 +65,7 @@ def attack(zone: AiZone, row: int, task: Task) -> int:
     if victim == NONE:
         return Outcome.DONE.value
     weapons = kind_of(zone, row).weapons & task.choice
-    return fight(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
+    return fight(zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons)
 
 
 @compiled
@@ -67,7 +73,7 @@ def fight(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> in
     """As `engage`, but it goes on after a blow; and a mob that cannot move strikes whom it can."""
     outcome = engage(zone, row, task, victim, abilities)
     if outcome == Outcome.RUNNING and not zone.entities[row].speed:
-        strike_foe_in_reach(zone, row, victim, abilities & kind_of(zone, row).weapons)
+        attack_enemy_in_reach(zone, row, victim, abilities & kind_of(zone, row).weapons)
     return Outcome.RUNNING.value if outcome == Outcome.DONE else outcome
 
 
@@ -84,7 +90,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.FRIENDLY
     if zone.clock.tick < zone.ready_at[slot, row]:
         return Outcome.COOLDOWN
-    return Outcome.RUNNING if affordable(zone, row, 1 << slot) else Outcome.CANNOT_PAY
+    return Outcome.RUNNING if affordable_abilities(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 
 
 @action(WordFlag.NEEDS_BODY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
@@ -92,7 +98,7 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
     """Close in and use one ability once. A helpful one is for the mob itself, by default. For
     one that is `around: self`, it stands and turns to face that entity."""
     if zone.agendas[row].casting:
-        outcome = go_on_casting(zone, row)
+        outcome = continue_cast(zone, row)
     else:
         outcome = _begin_cast(zone, row, task, find_ability_slot(zone, row, task.choice))
     if outcome == Outcome.DONE and is_player(zone, row):
@@ -107,7 +113,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     other = _recipient(zone, row, task, slot)
     if other == NONE:
         return Outcome.NO_TARGET.value
-    if not affordable(zone, row, 1 << slot):
+    if not affordable_abilities(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
     if get_ability(zone, row, slot).around_self and not _turns_to_subject(zone, row, task, slot):
         zone.act_at[row] = now(zone, row)  # every tick
@@ -117,7 +123,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
         if other == NONE:
             return Outcome.IMMOBILE.value
     is_in_range = gap_between(zone, row, other) <= get_ability(zone, row, slot).range
-    if is_in_range and is_uncatchable(zone, row, slot, other):
+    if is_in_range and cannot_intercept(zone, row, slot, other):
         return Outcome.NO_INTERCEPT.value
     outcome = engage(zone, row, task, other, 1 << slot)
     task.amount = zone.agendas[row].casting
@@ -139,7 +145,7 @@ def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: i
     body, reach = zone.bodies[row], get_ability(zone, row, slot).range
     if other == row or can_reach_from(zone, row, body.x, body.y, other, reach):
         return other
-    nearer = foe_in_reach(zone, row, 1 << slot) if task.subject == TARGET else NONE
+    nearer = find_enemy_in_reach(zone, row, 1 << slot) if task.subject == TARGET else NONE
     return nearer if nearer != NONE or is_rooted(zone, row) else other
 
 
@@ -151,7 +157,7 @@ def _turns_to_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
         return True
     if not (task.started or is_helpful or are_friends(zone, row, other)) and is_player(zone, row):
         _take_target(zone, row, other)
-    eye(zone, row, other)
+    face_target(zone, row, other)
     return can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
 
 
@@ -191,14 +197,14 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
     elif zone.entities[row].speed > 0:
         chase(zone, row, other)
     if can_strike:
-        eye(zone, row, other)
+        face_target(zone, row, other)
     zone.act_at[row] = now(zone, row)  # every tick
 
     if can_strike or _leads_within_range(zone, row, other, longest):
         zone.fighters[row].thwarted_at = 0
     elif not _has_yet_to_try(zone, row) and tick_patience(zone, row):
         return _give_up(zone, row, task, other)
-    slot = first_usable(zone, row, other, abilities, gap) if can_strike else NONE
+    slot = first_usable_ability(zone, row, other, abilities, gap) if can_strike else NONE
     return Outcome.RUNNING.value if slot == NONE else use_ability(zone, row, slot, other)
 
 

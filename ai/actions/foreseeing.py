@@ -1,6 +1,6 @@
 """Actions that look ahead: in a fight, or in a script's game."""
 
-from ai.abilities import go_on_casting
+from ai.abilities import continue_cast
 from ai.actions.fighting import fight
 from ai.actions.moving import take_flight
 from ai.budget import (
@@ -59,7 +59,7 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
     ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
     retreating and standing still."""
     # The task keeps its deed in `amount`, when to think again in `x`, and its quarry in `y`.
-    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)

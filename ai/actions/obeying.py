@@ -2,11 +2,11 @@
 
 import math
 
-from ai.abilities import go_on_casting
+from ai.abilities import continue_cast
 from ai.actions.commanding import has_squad
 from ai.actions.fighting import fight
 from ai.chasing import chase
-from ai.costs import affordable
+from ai.costs import affordable_abilities
 from ai.planning.duties import do_duty
 from ai.reach import longest_range
 from ai.squads.formations import keep_place, spacing_of
@@ -39,7 +39,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
     squad, rank, entity = squad_of(zone, row), zone.ranks[0, row], zone.entities[row]
     if squad == NONE:
         return Outcome.NO_SQUAD.value
-    if zone.agendas[row].casting and go_on_casting(zone, row) == Outcome.RUNNING:
+    if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
     if len(zone.duties) and do_duty(zone, row, squad, task):
         return Outcome.ERRAND.value
@@ -89,7 +89,7 @@ def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
     is_flanking = zone.clock.tick < zone.ranks[0, row].flank_until and not is_rooted(zone, row)
     if is_flanking and _goes_round(zone, row, squad, victim):
         return Outcome.RUNNING.value
-    return fight(zone, row, task, victim, affordable(zone, row, weapons) or weapons)
+    return fight(zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons)
 
 
 @compiled

@@ -1,7 +1,7 @@
 """What a projectile's brain can do. It flies on by itself, whatever its tasks."""
 
-from ai.landing import land_shot
-from ai.shots.flying import burst
+from ai.landing import apply_projectile_hit
+from ai.shots.flying import detonate
 from ai.shots.threats import can_hit, projectile_ability
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, action
@@ -44,7 +44,7 @@ def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     gone."""
     touched = row_of(zone, zone.flights[0, row].touched)
     is_touching = touched != NONE and gap_between(zone, row, touched) <= REACH
-    burst(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
+    detonate(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
     return Outcome.DONE
 
 
@@ -57,5 +57,5 @@ def strike(zone: AiZone, row: int, task: Task) -> Outcome:
     a, b = zone.bodies[row], zone.bodies[other]
     if gap_between(zone, row, other) > REACH or not has_line_of_sight(zone, a.x, a.y, b.x, b.y):
         return Outcome.TOO_FAR
-    land_shot(zone, row, zone.catalog.abilities[index], other)
+    apply_projectile_hit(zone, row, zone.catalog.abilities[index], other)
     return Outcome.DONE

@@ -1,6 +1,6 @@
 """What abilities and effects would do in a posed moment: `ai.landing`, with no word to anyone."""
 
-from ai.costs import work_out_costs
+from ai.costs import compute_costs
 from ai.interpreter import formula_or_zero
 from ai.reach import get_ability
 from ai.search.bout import Luck
@@ -85,7 +85,7 @@ def _change_health(zone: AiZone, row: int, amount: float) -> None:
 
 @compiled
 def _pay(zone: AiZone, row: int, ability: Ability) -> None:
-    work_out_costs(zone, row, ability)
+    compute_costs(zone, row, ability)
     for index in range(ability.cost_count):
         name, amount = (
             zone.catalog.costs[ability.first_cost + index].name,

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from ai.costs import affordable
+from ai.costs import affordable_abilities
 from ai.interpreter import can_pay
 from ai.reach import get_ability
 from ai.search.bout import MAX_FIGHTERS
@@ -46,7 +46,7 @@ def abilities_now(zone: AiZone, row: int, deed: int) -> int:
     """And of those that it goes by in this tick."""
     weapons, slot = kind_of(zone, row).weapons, deed - Deed.USE.value
     if slot < 0:
-        return affordable(zone, row, weapons) or weapons
+        return affordable_abilities(zone, row, weapons) or weapons
     is_ready = zone.ready_at[slot, row] <= zone.clock.tick and can_pay(zone, row, slot)
     return 1 << slot if is_ready else weapons & -weapons
 

@@ -6,7 +6,7 @@ left out: each foe is just a gap from the thinker.
 
 import math
 
-from ai.abilities import LEEWAY
+from ai.abilities import RANGE_LEEWAY
 from ai.interpreter import can_pay
 from ai.reach import get_ability, longest_range
 from ai.search.blows import land, pulse
@@ -111,7 +111,7 @@ def _end_cast(zone: AiZone, seat: int) -> int:
     combatant = zone.fight.combatants[seat]
     row, slot = combatant.row, zone.fighters[combatant.row].cast_slot
     ability, zone.agendas[row].casting = get_ability(zone, row, slot), False
-    is_in_reach = ability.area or _gap_to_victim(zone, seat) <= ability.range + LEEWAY
+    is_in_reach = ability.area or _gap_to_victim(zone, seat) <= ability.range + RANGE_LEEWAY
     if (is_in_reach or is_for_itself(zone, row, 1 << slot)) and can_pay(zone, row, slot):
         land(zone, seat, slot, combatant.victim)
     return zone.clock.tick + 1

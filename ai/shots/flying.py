@@ -7,7 +7,7 @@ straight shot costs clients one record.
 
 import math
 
-from ai.landing import land_round, land_shot
+from ai.landing import apply_projectile_hit, apply_projectile_splash
 from ai.navigation.locating import NOWHERE, Spot, locate
 from ai.navigation.rays import free_share
 from ai.navigation.sliding import HAIR
@@ -26,31 +26,31 @@ from world.neighbours import ALL, gather_near, scatter
 from world.roles import Role
 from world.vectors import length, time_to_touch, turned_towards, unit
 
-INSTANT = 1e-6  # of a tick
-TRUE_ENOUGH = 0.9995  # the cosine within which one that homes in keeps its leg
+TICK_EPSILON = 1e-6  # of a tick
+HOMING_TOLERANCE = 0.9995  # the cosine within which one that homes in keeps its leg
 
 
 @kernel
-def fly_shots(zone: AiZone) -> None:
+def update_projectiles(zone: AiZone) -> None:
     for index in range(zone.list_lengths[SHOTS]):
         row = zone.lists[SHOTS, index]
         if zone.entities[row].handle:
-            _fly(zone, row)
+            _update_projectile(zone, row)
 
 
 @kernel
-def burst(zone: AiZone, row: int, touched: int) -> None:
+def detonate(zone: AiZone, row: int, touched: int) -> None:
     """Land its ability on all in its area, or else on the body touched, if any. Then it is gone."""
     index = projectile_ability(zone, row)
     if index != NONE and zone.catalog.abilities[index].area:
-        land_round(zone, row, zone.catalog.abilities[index])
+        apply_projectile_splash(zone, row, zone.catalog.abilities[index])
     elif index != NONE and touched != NONE:
-        land_shot(zone, row, zone.catalog.abilities[index], touched)
+        apply_projectile_hit(zone, row, zone.catalog.abilities[index], touched)
     fall(zone, row, NOBODY, False)
 
 
 @kernel
-def _fly(zone: AiZone, row: int) -> None:
+def _update_projectile(zone: AiZone, row: int) -> None:
     flight, body = zone.flights[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
     if flight.is_spent or start.triangle == NOWHERE:  # or a door has shut on it
@@ -61,17 +61,17 @@ def _fly(zone: AiZone, row: int) -> None:
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)
     free = run * free_share(zone.sight, start, flight.dx * run, flight.dy * run)
-    other, share = _first_met(zone, row, stride, free / stride)
+    other, share = _find_first_hit(zone, row, stride, free / stride)
     if other != NONE or free < stride:
         run = share * stride if other != NONE else max(free - HAIR * (free < run), 0.0)
         flight.left -= run
         place(zone, row, body.x + flight.dx * run, body.y + flight.dy * run)
-        _meet(zone, row, other)
+        _handle_impact(zone, row, other)
         return
     if has_turned or body.end < tick:
         _begin_leg(zone, row, start)
     if (tick - flight.launched_at) % scan_period(zone) == 0:
-        _alarm(zone, row)
+        _warn_targets(zone, row)
     flight.left -= stride
 
 
@@ -82,7 +82,7 @@ def _home_in(zone: AiZone, row: int) -> bool:
     if quarry == NONE:
         return False
     x, y = unit(zone.bodies[quarry].x - body.x, zone.bodies[quarry].y - body.y)
-    if not (x or y) or x * flight.dx + y * flight.dy > TRUE_ENOUGH:
+    if not (x or y) or x * flight.dx + y * flight.dy > HOMING_TOLERANCE:
         return False
     flight.dx, flight.dy = turned_towards(
         flight.dx, flight.dy, x, y, nature.turn_cos, nature.turn_sin
@@ -101,7 +101,7 @@ def _begin_leg(zone: AiZone, row: int, start: Spot) -> None:
 
 
 @compiled
-def _first_met(zone: AiZone, row: int, stride: float, most: float) -> tuple[int, float]:
+def _find_first_hit(zone: AiZone, row: int, stride: float, most: float) -> tuple[int, float]:
     """The body and the share of the tick at which it is met, if that is at most `most`. A brain
     is told here of any others that are met at the same moment."""
     flight, body, grid, first_met = zone.flights[0, row], zone.bodies[row], zone.grid, NONE
@@ -109,19 +109,19 @@ def _first_met(zone: AiZone, row: int, stride: float, most: float) -> tuple[int,
     reach = half + kind_of(zone, row).radius + zone.catalog.settings.widest_step
     first = gather_near(zone, body.x + flight.dx * half, body.y + flight.dy * half, reach, ALL)
     for index in range(first, grid.height.count):
-        share = _share_to_meet(zone, row, grid.gathered[index], stride)
+        share = _time_of_impact(zone, row, grid.gathered[index], stride)
         if share <= most:
             first_met, most = grid.gathered[index], share
     for index in range(first, grid.height.count * (first_met != NONE)):
         other = grid.gathered[index]
-        if other != first_met and _share_to_meet(zone, row, other, stride) <= most + INSTANT:
+        if other != first_met and _time_of_impact(zone, row, other, stride) <= most + TICK_EPSILON:
             raise_event(zone, row, TOUCHED, ANY, zone.entities[other].handle, 0.0)
     scatter(zone, first)
     return first_met, most
 
 
 @kernel
-def _share_to_meet(zone: AiZone, row: int, other: int, stride: float) -> float:
+def _time_of_impact(zone: AiZone, row: int, other: int, stride: float) -> float:
     """Infinite if it does not in this tick. One that has pierced a body passes on through all that
     it is already in."""
     flight, body, victim_body = zone.flights[0, row], zone.bodies[row], zone.bodies[other]
@@ -137,7 +137,7 @@ def _share_to_meet(zone: AiZone, row: int, other: int, stride: float) -> float:
         room,
     )
     is_passing = flight.touched == zone.entities[other].handle or (
-        flight.touched and share < INSTANT
+        flight.touched and share < TICK_EPSILON
     )
     if share > 1 or is_passing or not can_hit(zone, row, other):
         return math.inf
@@ -153,7 +153,7 @@ def _share_to_meet(zone: AiZone, row: int, other: int, stride: float) -> float:
 
 
 @compiled
-def _meet(zone: AiZone, row: int, other: int) -> None:
+def _handle_impact(zone: AiZone, row: int, other: int) -> None:
     """A body; or with NONE, a wall or the end of its range. Its brain may ask to decide."""
     flight = zone.flights[0, row]
     if listens_for(zone, row, TOUCHED):
@@ -161,11 +161,11 @@ def _meet(zone: AiZone, row: int, other: int) -> None:
         flight.is_spent = other == NONE
         raise_event(zone, row, TOUCHED, ANY, flight.touched, 0.0)
     else:
-        burst(zone, row, other)
+        detonate(zone, row, other)
 
 
 @compiled
-def _alarm(zone: AiZone, row: int) -> None:
+def _warn_targets(zone: AiZone, row: int) -> None:
     """A mob heeds one shot at a time."""
     flight, body, grid = zone.flights[0, row], zone.bodies[row], zone.grid
     run = min(

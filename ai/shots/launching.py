@@ -2,7 +2,7 @@
 
 import math
 
-from ai.landing import amounts_of
+from ai.landing import compute_amounts
 from ai.shots.aiming import aim_point, projectile_range
 from ai.zone import AiZone
 from world.catalog import NONE, Ability
@@ -18,15 +18,15 @@ from world.vectors import length, rotated, unit
 
 
 @compiled
-def has_room_for_shot(zone: AiZone) -> bool:
+def has_room_for_projectile(zone: AiZone) -> bool:
     return zone.list_lengths[SHOTS] < zone.catalog.settings.max_shots
 
 
 @kernel
-def launch(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
+def launch_projectile(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
     """With no victim left, it goes to where that stood. What it will do is worked out now, since
     the shooter may be dead by then. Returns False if a formula fails."""
-    if not has_room_for_shot(zone):
+    if not has_room_for_projectile(zone):
         return True
     body, fighter, kind = zone.bodies[row], zone.fighters[row], kind_of(zone, row)
     x, y, it = fighter.cast_x, fighter.cast_y, NOBODY
@@ -39,7 +39,7 @@ def launch(zone: AiZone, row: int, ability: Ability, victim: int) -> bool:
         dx, dy = rotated(dx, dy, math.cos(angle), math.sin(angle))
 
     noted = zone.scratch.problem_count.count
-    damage, heals = amounts_of(zone, row, ability, it)
+    damage, heals = compute_amounts(zone, row, ability, it)
     if math.isnan(damage):
         if it != NOBODY:
             return False

@@ -2,12 +2,12 @@
 
 from ai.brains.thinking import awaken
 from ai.hazards import scorch
-from ai.life import live
+from ai.life import update_needs_and_age
 from ai.players.targeting import review_targets
 from ai.senses.dozing import update_dormancy
 from ai.senses.hearing import listen_for_enemies
 from ai.senses.traces import update_trails
-from ai.shots.flying import fly_shots
+from ai.shots.flying import update_projectiles
 from ai.squads.mustering import muster
 from ai.steering.avoiding import avoid_collisions
 from ai.steering.company import cache_headings
@@ -24,7 +24,7 @@ def work_the_land(zone: AiZone) -> None:
     if len(zone.dozes):
         update_dormancy(zone)
     if len(zone.lives):
-        live(zone)
+        update_needs_and_age(zone)
 
 
 @kernel
@@ -47,7 +47,7 @@ def finish_moves(zone: AiZone) -> None:
         avoid_collisions(zone)
     if zone.list_lengths[SHOTS]:
         awaken(zone)
-        fly_shots(zone)
+        update_projectiles(zone)
     if len(zone.facings):
         turn_bodies(zone)
     review_targets(zone)
