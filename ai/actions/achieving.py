@@ -11,9 +11,14 @@ from ai.budget import (
     work_since,
 )
 from ai.interpreter import check_condition
-from ai.planning.beliefs import believe
-from ai.planning.following import adopt, begin_steps, drop_plan, end_own_step, review
-from ai.planning.searching import begin_draft, extend_draft, is_finished, is_full
+from ai.planning.beliefs import load_beliefs
+from ai.planning.following import adopt_plan, begin_steps, drop_plan, end_own_step, validate_plan
+from ai.planning.searching import (
+    begin_plan_search,
+    continue_plan_search,
+    is_search_finished,
+    is_search_full,
+)
 from ai.program import find_by_name
 from ai.vocabulary import WordFlag, action
 from ai.workspace import begin_think
@@ -64,7 +69,7 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
         end_own_step(zone, row, errand == Errand.FAILED)
     outcome = Outcome.RUNNING.value
     if plan.step_count:
-        review(zone, row, goal, task)
+        validate_plan(zone, row, goal, task)
     if not plan.step_count:
         outcome = _make_plan(zone, row, goal, task)
     if not plan.step_count:
@@ -84,22 +89,22 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     if not work:
         return Outcome.RUNNING.value
     reading = read_work_meter(zone, row)
-    believe(zone, row)
+    load_beliefs(zone, row)
     is_met = check_condition(zone, row, zone.program.goals[goal].condition)
     spend_work(zone, work_since(zone, row, reading))
     if is_met:
         return Outcome.DONE.value
     if task.x != Drafting.AT_LENGTH.value:
-        begin_draft(zone, row, draft)
-    spend_work(zone, extend_draft(zone, row, draft, goal, int(task.y), work))
-    if not is_finished(draft) or (is_quick and is_full(draft)):
+        begin_plan_search(zone, row, draft)
+    spend_work(zone, continue_plan_search(zone, row, draft, goal, int(task.y), work))
+    if not is_search_finished(draft) or (is_quick and is_search_full(draft)):
         task.x = Drafting.QUEUING.value if is_quick else Drafting.AT_LENGTH.value
         return Outcome.RUNNING.value
     task.x, draft.owner = Drafting.NOT_YET.value, 0
     if draft.best == NONE:
         return Outcome.NO_PLAN.value
-    adopt(zone, row, draft, goal, task)
-    review(zone, row, goal, task)  # the beliefs may have changed since the search began
+    adopt_plan(zone, row, draft, goal, task)
+    validate_plan(zone, row, goal, task)  # the beliefs may have changed since the search began
     return Outcome.RUNNING.value
 
 

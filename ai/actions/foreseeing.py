@@ -12,10 +12,17 @@ from ai.budget import (
     work_since,
 )
 from ai.program import find_by_name
-from ai.search.games import FIGHT, Question, refer
-from ai.search.moves import DEEDS, Deed, abilities_now, deed_of, is_for_itself, victim_of
-from ai.search.seating import begin_bout, end_bout
-from ai.search.tree import begin_inquiry, conclude, inquire, retrace
+from ai.search.games import FIGHT_SLOT, GameQuery, query_script_game
+from ai.search.moves import (
+    MAX_TACTICS,
+    Tactic,
+    abilities_for_tick,
+    is_self_cast,
+    move_tactic,
+    move_victim,
+)
+from ai.search.seating import begin_fight_model, end_fight_model
+from ai.search.tree import begin_search, continue_search, finish_search, restore_search
 from ai.stances import is_friend_now
 from ai.subjects import TARGET, subject_row
 from ai.vocabulary import WordFlag, action
@@ -67,24 +74,24 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
     if victim == NONE or index == NONE:
         return Outcome.DONE.value
     if not task.started or row_of(zone, int(task.y)) == NONE:
-        task.amount, task.x, task.y = Deed.ATTACK.value, 0, zone.entities[victim].handle
+        task.amount, task.x, task.y = Tactic.ATTACK.value, 0, zone.entities[victim].handle
     if zone.clock.tick >= task.x and _look_ahead(zone, row, victim, index):
         conclusion = zone.conclusions[0, row]
         task.amount, task.y = conclusion.move, conclusion.victim
         task.x = zone.clock.tick + zone.program.searches[index].round_ticks
-        if conclusion.move == Deed.RETREAT or conclusion.move == Deed.HOLD:
+        if conclusion.move == Tactic.RETREAT or conclusion.move == Tactic.HOLD:
             halt(zone, row)
     return _carry_out(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
 
 
 @compiled
-def _carry_out(zone: AiZone, row: int, task: Task, deed: int, enemy: int) -> int:
-    abilities, route = abilities_now(zone, row, deed), zone.routes[row]
-    if abilities and deed != Deed.RETREAT and deed != Deed.HOLD:
+def _carry_out(zone: AiZone, row: int, task: Task, tactic: int, enemy: int) -> int:
+    abilities, route = abilities_for_tick(zone, row, tactic), zone.routes[row]
+    if abilities and tactic != Tactic.RETREAT and tactic != Tactic.HOLD:
         return fight(
-            zone, row, task, row if is_for_itself(zone, row, abilities) else enemy, abilities
+            zone, row, task, row if is_self_cast(zone, row, abilities) else enemy, abilities
         )
-    if deed == Deed.RETREAT and zone.entities[row].speed:
+    if tactic == Tactic.RETREAT and zone.entities[row].speed:
         if route.stage != Stage.WALKING and not route.wanted:
             seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
             run = zone.entities[row].speed * max(seconds, 1.0)
@@ -97,7 +104,7 @@ def _carry_out(zone: AiZone, row: int, task: Task, deed: int, enemy: int) -> int
 @kernel
 def _look_ahead(zone: AiZone, row: int, victim: int, index: int) -> bool:
     """Within one tick, since the fight will have moved on by the next. False if it must wait."""
-    search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT]
+    search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT_SLOT]
     work = request_work(zone, row, search.budget)
     if not work:
         return False
@@ -105,21 +112,24 @@ def _look_ahead(zone: AiZone, row: int, victim: int, index: int) -> bool:
     zone.scratch.thought.tracing, reading = False, read_work_meter(zone, row)
     inquiry.max_depth, inquiry.deeper, inquiry.max_positions = search.depth, search.deeper, NEVER
     inquiry.guesses, inquiry.key = search.guesses, _new_key(zone, row, search.guesses)
-    begin_bout(zone, row, victim, index)
-    count = begin_inquiry(zone, FIGHT)
+    begin_fight_model(zone, row, victim, index)
+    count = begin_search(zone, FIGHT_SLOT)
     done = count + work_since(zone, row, reading)
-    done += inquire(zone, row, FIGHT, max(work - done, 1))
-    conclude(zone, FIGHT)
-    end_bout(zone)
+    done += continue_search(zone, row, FIGHT_SLOT, max(work - done, 1))
+    finish_search(zone, FIGHT_SLOT)
+    end_fight_model(zone)
     spend_work(zone, done)
     for number in range(count):
         move = zone.fight.moves[0, number]
-        handle = zone.entities[zone.fight.combatants[victim_of(move)].row].handle
-        _weigh(zone, row, FIGHT, number, deed_of(move) + DEEDS * handle)
+        handle = zone.entities[zone.fight.combatants[move_victim(move)].row].handle
+        _weigh(zone, row, FIGHT_SLOT, number, move_tactic(move) + MAX_TACTICS * handle)
         if number == inquiry.best:
-            zone.conclusions[0, row].move, zone.conclusions[0, row].victim = deed_of(move), handle
+            zone.conclusions[0, row].move, zone.conclusions[0, row].victim = (
+                move_tactic(move),
+                handle,
+            )
     conclusion = zone.conclusions[0, row]
-    _record(zone, row, FIGHT, search.name, conclusion.move + DEEDS * conclusion.victim)
+    _record(zone, row, FIGHT_SLOT, search.name, conclusion.move + MAX_TACTICS * conclusion.victim)
     return True
 
 
@@ -140,51 +150,53 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
     """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) for `best_move`,
     over as many ticks as it takes: up to `depth` moves ahead, or until it has seen that many
     positions."""
-    desk, handle = int(task.y), zone.entities[row].handle
-    is_new = not (task.started and desk and zone.inquiries[desk].owner == handle)
+    search_slot, handle = int(task.y), zone.entities[row].handle
+    is_new = not (task.started and search_slot and zone.inquiries[search_slot].owner == handle)
     if is_new:
-        desk = _take_desk(zone, row)
-        task.y = desk
-        if not desk:
+        search_slot = _take_desk(zone, row)
+        task.y = search_slot
+        if not search_slot:
             return Outcome.RUNNING.value
-        inquiry = zone.inquiries[desk]
+        inquiry = zone.inquiries[search_slot]
         inquiry.owner, inquiry.game, inquiry.position = handle, task.choice, task.subject
         inquiry.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
         inquiry.max_positions, inquiry.depth = max(int(task.x), 1), 0
-    return _go_on(zone, row, desk)
+    return _go_on(zone, row, search_slot)
 
 
 @compiled
 def _take_desk(zone: AiZone, row: int) -> int:
     """0 if it must wait."""
     found = free = 0
-    for desk in range(len(zone.inquiries) - 1, FIGHT, -1):
-        inquiry = zone.inquiries[desk]
+    for search_slot in range(len(zone.inquiries) - 1, FIGHT_SLOT, -1):
+        inquiry = zone.inquiries[search_slot]
         is_own = inquiry.owner == zone.entities[row].handle
         if is_own or is_slot_free(zone, inquiry.owner, inquiry.used_at):
-            found, free, inquiry.owner = desk, free + 1, 0
+            found, free, inquiry.owner = search_slot, free + 1, 0
     return found if try_acquire(zone, row, Want.GAME_DESK.value, free, 1) else 0
 
 
 @kernel
-def _go_on(zone: AiZone, row: int, desk: int) -> int:
-    inquiry, thought = zone.inquiries[desk], zone.scratch.thought
+def _go_on(zone: AiZone, row: int, search_slot: int) -> int:
+    inquiry, thought = zone.inquiries[search_slot], zone.scratch.thought
     inquiry.used_at = zone.clock.tick
     work = request_work(zone, row, COSTLY_CALL_WORK * inquiry.max_positions)
     if not work:
         return Outcome.RUNNING.value
     begin_think(zone.scratch, row)
-    refer(zone, Question.OPEN, 0, desk)
+    query_script_game(zone, GameQuery.OPEN, 0, search_slot)
     if inquiry.depth:
-        retrace(zone, desk)
+        restore_search(zone, search_slot)
     else:
         inquiry.key = _new_key(zone, row, inquiry.guesses)
-        begin_inquiry(zone, desk)
-    count = zone.frames[desk, 0].count
+        begin_search(zone, search_slot)
+    count = zone.frames[search_slot, 0].count
     spend_work(
         zone,
         COSTLY_CALL_WORK
-        + (inquire(zone, row, desk, max(work - COSTLY_CALL_WORK, 1)) if count else 0),
+        + (
+            continue_search(zone, row, search_slot, max(work - COSTLY_CALL_WORK, 1)) if count else 0
+        ),
     )
     if count and inquiry.depth and not thought.failed:
         return Outcome.RUNNING.value
@@ -192,10 +204,12 @@ def _go_on(zone: AiZone, row: int, desk: int) -> int:
     if thought.failed or not count:
         return Outcome.SCRIPT_ERROR.value if thought.failed else Outcome.NO_MOVE.value
     for number in range(count):
-        _weigh(zone, row, desk, number, int(refer(zone, Question.NAME, 0, number)))
-    zone.conclusions[0, row].move = int(refer(zone, Question.NAME, 0, inquiry.best))
-    zone.conclusions[0, row].after = int(refer(zone, Question.AFTER, 0, inquiry.best))
-    _record(zone, row, desk, inquiry.game, zone.conclusions[0, row].move)
+        _weigh(
+            zone, row, search_slot, number, int(query_script_game(zone, GameQuery.NAME, 0, number))
+        )
+    zone.conclusions[0, row].move = int(query_script_game(zone, GameQuery.NAME, 0, inquiry.best))
+    zone.conclusions[0, row].after = int(query_script_game(zone, GameQuery.AFTER, 0, inquiry.best))
+    _record(zone, row, search_slot, inquiry.game, zone.conclusions[0, row].move)
     return Outcome.DONE.value
 
 
@@ -205,17 +219,21 @@ def _new_key(zone: AiZone, row: int, guesses: int) -> int:
 
 
 @compiled
-def _weigh(zone: AiZone, row: int, desk: int, number: int, move: int) -> None:
-    option = zone.options[desk, number]
-    if zone.inquiries[desk].depth_done:
+def _weigh(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> None:
+    option = zone.options[search_slot, number]
+    if zone.inquiries[search_slot].depth_done:
         what = TraceType.SCORED if option.kept_is_exact else TraceType.BOUNDED
         trace_if_watched(zone.scratch, row, what, move, option.kept_value)
 
 
 @compiled
-def _record(zone: AiZone, row: int, desk: int, name: int, move: int) -> None:
-    conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[desk]
-    conclusion.name, conclusion.tick, conclusion.is_a_game = name, zone.clock.tick, desk != FIGHT
+def _record(zone: AiZone, row: int, search_slot: int, name: int, move: int) -> None:
+    conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[search_slot]
+    conclusion.name, conclusion.tick, conclusion.is_a_game = (
+        name,
+        zone.clock.tick,
+        search_slot != FIGHT_SLOT,
+    )
     conclusion.depth, conclusion.positions = inquiry.depth_done, inquiry.positions
     conclusion.value = inquiry.value
     trace_if_watched(zone.scratch, row, TraceType.SEARCHED, move, inquiry.value)

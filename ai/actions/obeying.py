@@ -7,9 +7,9 @@ from ai.actions.commanding import has_squad
 from ai.actions.fighting import fight
 from ai.chasing import chase
 from ai.costs import affordable_abilities
-from ai.planning.duties import do_duty
+from ai.planning.duties import run_assigned_step
 from ai.reach import longest_range
-from ai.squads.formations import keep_place, spacing_of
+from ai.squads.formations import keep_formation, spacing_of
 from ai.steering.driving import schedule_steering
 from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
@@ -41,7 +41,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.NO_SQUAD.value
     if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
         return Outcome.RUNNING.value
-    if len(zone.duties) and do_duty(zone, row, squad, task):
+    if len(zone.duties) and run_assigned_step(zone, row, squad, task):
         return Outcome.ERRAND.value
     victim = _victim_for(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
@@ -57,7 +57,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
     if rank.order == Order.STAND and math.isfinite(subject_position(zone, squad, rank.subject)[0]):
         _stand_at(zone, row, squad)
     elif is_in_touch(zone, squad, row):
-        keep_place(zone, row, squad)
+        keep_formation(zone, row, squad)
         entity.home_x, entity.home_y = zone.bodies[row].x, zone.bodies[row].y
     else:
         chase(zone, row, leader_of(zone, squad))

@@ -6,7 +6,7 @@ from ai.brains.inferring import infer
 from ai.brains.learning import settle_trials
 from ai.fuzzy.moods import update_moods
 from ai.interpreter import check_condition
-from ai.planning.following import drop_plan, review
+from ai.planning.following import drop_plan, validate_plan
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone, brain_of
 from world.catalog import NONE
@@ -76,7 +76,7 @@ def _keep_to_plan(zone: AiZone, row: int) -> None:
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:
             tracing, thought.tracing = thought.tracing, False
-            review(zone, row, goal_named(zone, row, task.choice), task)
+            validate_plan(zone, row, goal_named(zone, row, task.choice), task)
             thought.tracing = tracing
             return
     drop_plan(zone, row)

@@ -7,7 +7,7 @@ from ai.actions.foreseeing import search_named
 from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision
 from ai.reach import get_ability
-from ai.search.moves import DEEDS, Deed
+from ai.search.moves import MAX_TACTICS, Tactic
 from ai.workspace import TraceType
 from world.catalog import NONE
 from world.faults import Keys
@@ -105,16 +105,16 @@ class Deliberation:
 
 
 def move_in_words(namer: Namer, row: int, move: int) -> str:
-    """A game's is a text; a fight's has its victim's handle above its `Deed`."""
+    """A game's is a text; a fight's has its victim's handle above its `Tactic`."""
     zone = namer.values.zone
     if zone.conclusions[0, row].is_a_game:
         return namer.shown(move, Type.TEXT)
-    victim, deed = divmod(move, DEEDS)
-    if deed in (Deed.RETREAT, Deed.HOLD):
-        return Deed(deed).name.lower()
-    if deed == Deed.ATTACK:
+    victim, deed = divmod(move, MAX_TACTICS)
+    if deed in (Tactic.RETREAT, Tactic.HOLD):
+        return Tactic(deed).name.lower()
+    if deed == Tactic.ATTACK:
         return f"attack({namer.shown(victim, Type.ENTITY)})"
-    ability = get_ability(zone, row, deed - Deed.USE)
+    ability = get_ability(zone, row, deed - Tactic.USE)
     whom = "" if ability.helpful or ability.only_self else f"({namer.shown(victim, Type.ENTITY)})"
     return namer.values.text(ability.name) + whom
 

@@ -11,10 +11,10 @@ from ai.explaining.naming import one_line
 from ai.explaining.reports import listed
 from ai.explaining.watching import Reading, Watcher
 from ai.interpreter import evaluate
-from ai.planning.beliefs import believe, operator_of
-from ai.planning.duties import doer_of
+from ai.planning.beliefs import get_operator, load_beliefs
+from ai.planning.duties import find_assignee
 from ai.program import BrainRow
-from ai.search.moves import DEEDS, Deed
+from ai.search.moves import MAX_TACTICS, Tactic
 from ai.zone import brain_of
 from world.catalog import NEVER, NONE
 from world.census import base_named
@@ -63,8 +63,8 @@ def _search(watcher: Watcher, row: int, _: BrainRow) -> Lines:
             so_far = f"depth {inquiry.depth_done} so far, {inquiry.positions:,} positions"
             yield "pondering", f"{watcher.values.text(inquiry.game)}: {so_far}"
     if len(zone.conclusions) and (last := zone.conclusions[0, row]).name:
-        is_current = last.is_a_game or last.move - Deed.USE < kind_of(zone, row).ability_count
-        move = last.move + DEEDS * last.victim * (not last.is_a_game)
+        is_current = last.is_a_game or last.move - Tactic.USE < kind_of(zone, row).ability_count
+        move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
         chose = move_in_words(watcher, row, int(move)) if is_current else "an ability that has gone"
         worth, ago = (
             watcher.shown(last.value, Type.NUMBER),
@@ -80,7 +80,7 @@ def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     if not brain.goal_count:
         return
     zone, text, steps = watcher.values.zone, watcher.values.text, []
-    believe(zone, row)
+    load_beliefs(zone, row)
     captions = [
         watcher.listing.captions["beliefs", brain.first_belief + n]
         for n in range(brain.belief_count)
@@ -93,11 +93,11 @@ def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     plan = zone.plans[0, row]
     for number in range(plan.step_count):
         step = zone.plan_steps[number, row]
-        operator = operator_of(zone, row, int(step.operator))
+        operator = get_operator(zone, row, int(step.operator))
         stands = {Progress.WAITING: "", Progress.BEGUN: " (now)"}.get(
             Progress(step.progress), " (done)"
         )
-        if operator.role != NONE and (doer := doer_of(zone, row, number)) != NONE:
+        if operator.role != NONE and (doer := find_assignee(zone, row, number)) != NONE:
             stands = f" (now, by {watcher.shown(zone.entities[doer].handle, Type.ENTITY)})"
         steps.append(text(operator.name) + stands)
     if steps:
@@ -110,9 +110,9 @@ def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
 def _duty(watcher: Watcher, row: int) -> Lines:
     zone = watcher.values.zone
     squad = squad_of(zone, row) if len(zone.duties) else NONE
-    if squad != NONE and doer_of(zone, squad, int(zone.duties[0, row].step)) == row:
+    if squad != NONE and find_assignee(zone, squad, int(zone.duties[0, row].step)) == row:
         step = zone.plan_steps[zone.duties[0, row].step, squad]
-        name, goal = operator_of(zone, squad, int(step.operator)).name, zone.plans[0, squad].goal
+        name, goal = get_operator(zone, squad, int(step.operator)).name, zone.plans[0, squad].goal
         yield (
             "duty",
             f"{watcher.values.text(name)}, for the goal {watcher.values.text(goal)}",

@@ -6,11 +6,11 @@ from ai.zone import AiZone, brain_of
 from world.compiled import compiled, kernel
 
 PLACES = 0  # of `Scratch.units`: where each operator is done
-SPARE = 1  # and the beliefs after an operator, or the live ones
+NEXT_STATE = 1  # and the beliefs after an operator, or the live ones
 
 
 @kernel
-def believe(zone: AiZone, row: int) -> None:
+def load_beliefs(zone: AiZone, row: int) -> None:
     """Suppose what is really so."""
     brain = brain_of(zone, row)
     for number in range(brain.belief_count):
@@ -19,27 +19,27 @@ def believe(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def operator_of(zone: AiZone, row: int, number: int) -> OperatorRow:
+def get_operator(zone: AiZone, row: int, number: int) -> OperatorRow:
     return zone.program.operators[brain_of(zone, row).first_operator + number]
 
 
 @compiled
-def suppose_done(zone: AiZone, row: int, operator: OperatorRow) -> None:
+def apply_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
     for index in range(operator.first_change, operator.first_change + operator.change_count):
         change = zone.program.changes[index]
         zone.scratch.beliefs[change.belief] = evaluate(zone, row, change.value) + 0.0  # not -0.0
 
 
 @compiled
-def foresee(zone: AiZone, row: int, operator: OperatorRow) -> None:
-    """Into `SPARE`, leaving the supposed beliefs as they were."""
+def preview_operator(zone: AiZone, row: int, operator: OperatorRow) -> None:
+    """Into `NEXT_STATE`, leaving the supposed beliefs as they were."""
     units, beliefs, count = (
         zone.scratch.units,
         zone.scratch.beliefs,
         brain_of(zone, row).belief_count,
     )
     for number in range(count):
-        units[SPARE, number] = beliefs[number]
-    suppose_done(zone, row, operator)
+        units[NEXT_STATE, number] = beliefs[number]
+    apply_operator(zone, row, operator)
     for number in range(count):
-        units[SPARE, number], beliefs[number] = beliefs[number], units[SPARE, number]
+        units[NEXT_STATE, number], beliefs[number] = beliefs[number], units[NEXT_STATE, number]

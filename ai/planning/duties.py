@@ -1,6 +1,6 @@
 """The steps of a squad's plan that its members do, through `obey`."""
 
-from ai.planning.beliefs import operator_of
+from ai.planning.beliefs import get_operator
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -13,30 +13,30 @@ ANYONE = 0
 
 
 @compiled
-def has_doer(zone: AiZone, squad: int, role: int) -> bool:
+def has_member_for_role(zone: AiZone, squad: int, role: int) -> bool:
     row = member_after(zone, squad) if squad_of(zone, squad) == squad else NONE
-    while row != NONE and not _fills(zone, row, role):
+    while row != NONE and not _has_role(zone, row, role):
         row = member_after(zone, row)
     return row != NONE
 
 
 @compiled
-def doer_of(zone: AiZone, squad: int, step: int) -> int:
+def find_assignee(zone: AiZone, squad: int, step: int) -> int:
     row = member_after(zone, squad)
     while row != NONE:
-        if _has_duty(zone, squad, row) and zone.duties[0, row].step == step:
+        if _has_assignment(zone, squad, row) and zone.duties[0, row].step == step:
             break
         row = member_after(zone, row)
     return row
 
 
 @compiled
-def assign(zone: AiZone, squad: int, step: int, role: int) -> bool:
+def assign_step(zone: AiZone, squad: int, step: int, role: int) -> bool:
     """To the lowest in rank who is free, so that the leader is the last to leave."""
     row, found = member_after(zone, squad), NONE
     while row != NONE:
-        is_free = _is_obeying(zone, row) and not _has_duty(zone, squad, row)
-        found = row if is_free and _fills(zone, row, role) else found
+        is_free = _is_obeying(zone, row) and not _has_assignment(zone, squad, row)
+        found = row if is_free and _has_role(zone, row, role) else found
         row = member_after(zone, row)
     if found != NONE:
         duty, zone.act_at[found] = zone.duties[0, found], 0.0
@@ -45,18 +45,18 @@ def assign(zone: AiZone, squad: int, step: int, role: int) -> bool:
 
 
 @kernel
-def do_duty(zone: AiZone, row: int, squad: int, task: Task) -> bool:
+def run_assigned_step(zone: AiZone, row: int, squad: int, task: Task) -> bool:
     """Report a step that has ended, or name the errand of one to begin. True in that case."""
     duty, errand, task.errand = zone.duties[0, row], task.errand, Errand.NONE.value
     duty.obeyed_at = zone.clock.tick
-    if not _has_duty(zone, squad, row):
+    if not _has_assignment(zone, squad, row):
         duty.serial = 0
         return False
     step, mark = zone.plan_steps[duty.step, squad], duty.serial * MAX_PLAN_STEPS + duty.step
     if errand == Errand.NONE or task.amount != mark:
         task.amount, zone.scratch.thought.errand = (
             mark,
-            operator_of(zone, squad, step.operator).sequence,
+            get_operator(zone, squad, step.operator).sequence,
         )
         return True
     step.progress = Progress.FAILED.value if errand == Errand.FAILED else Progress.ENDED.value
@@ -67,11 +67,11 @@ def do_duty(zone: AiZone, row: int, squad: int, task: Task) -> bool:
 @compiled
 def is_abandoned(zone: AiZone, squad: int, step: int, sequence: int) -> bool:
     """Its doer has died, or has turned to other things and is now relieved of it."""
-    row = doer_of(zone, squad, step)
+    row = find_assignee(zone, squad, step)
     if row == NONE:
         return True
     for slot in range(zone.agendas[row].task_count):
-        if _is_from(zone, zone.tasks[slot, row], sequence) or zone.tasks[slot, row].errand:
+        if _is_from_sequence(zone, zone.tasks[slot, row], sequence) or zone.tasks[slot, row].errand:
             return False
     if not _is_obeying(zone, row):
         zone.duties[0, row].serial = 0
@@ -85,25 +85,25 @@ def _is_obeying(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _is_from(zone: AiZone, task: Task, sequence: int) -> bool:
+def _is_from_sequence(zone: AiZone, task: Task, sequence: int) -> bool:
     return task.step >= 0 and zone.program.steps[task.step].sequence == sequence
 
 
 @compiled
-def call_off(zone: AiZone, row: int, sequence: int) -> None:
+def cancel_sequence(zone: AiZone, row: int, sequence: int) -> None:
     """Those of its tasks that came from that sequence."""
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
-        if _is_from(zone, zone.tasks[slot, row], sequence):
+        if _is_from_sequence(zone, zone.tasks[slot, row], sequence):
             remove_task(zone, row, slot)
 
 
 @compiled
-def _fills(zone: AiZone, row: int, role: int) -> bool:
+def _has_role(zone: AiZone, row: int, role: int) -> bool:
     return role in (ANYONE, zone.catalog.posts[zone.entities[row].berth].role)
 
 
 @compiled
-def _has_duty(zone: AiZone, squad: int, row: int) -> bool:
+def _has_assignment(zone: AiZone, squad: int, row: int) -> bool:
     duty, plan = zone.duties[0, row], zone.plans[0, squad]
     is_current = duty.serial == plan.serial and duty.step < plan.step_count
     return is_current and zone.plan_steps[duty.step, squad].progress == Progress.BEGUN

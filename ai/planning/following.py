@@ -5,8 +5,20 @@ has let it down.
 """
 
 from ai.interpreter import check_condition
-from ai.planning.beliefs import SPARE, believe, foresee, operator_of, suppose_done
-from ai.planning.duties import assign, call_off, doer_of, has_doer, is_abandoned
+from ai.planning.beliefs import (
+    NEXT_STATE,
+    apply_operator,
+    get_operator,
+    load_beliefs,
+    preview_operator,
+)
+from ai.planning.duties import (
+    assign_step,
+    cancel_sequence,
+    find_assignee,
+    has_member_for_role,
+    is_abandoned,
+)
 from ai.program import OperatorRow
 from ai.workspace import TraceType, trace_if_watched
 from ai.zone import AiZone, brain_of
@@ -17,7 +29,7 @@ from world.thoughts import Draft, Progress, Setback
 
 
 @kernel
-def adopt(zone: AiZone, row: int, draft: Draft, goal: int, task: Task) -> None:
+def adopt_plan(zone: AiZone, row: int, draft: Draft, goal: int, task: Task) -> None:
     plan, node, brain = zone.plans[0, row], draft.best, brain_of(zone, row)
     plan.serial += 1
     plan.goal, plan.states, task.amount = task.choice, draft.count, plan.serial
@@ -41,21 +53,21 @@ def drop_plan(zone: AiZone, row: int) -> None:
     for number in range(zone.plans[0, row].step_count):
         if zone.plan_steps[number, row].progress == Progress.BEGUN:
             operator = _operator_at(zone, row, number)
-            doer = row if operator.role == NONE else doer_of(zone, row, number)
+            doer = row if operator.role == NONE else find_assignee(zone, row, number)
             if doer != NONE:
-                call_off(zone, doer, operator.sequence)
+                cancel_sequence(zone, doer, operator.sequence)
     zone.plans[0, row].step_count = 0
 
 
 @kernel
-def review(zone: AiZone, row: int, goal: int, task: Task) -> None:
+def validate_plan(zone: AiZone, row: int, goal: int, task: Task) -> None:
     """Take note of the steps that have ended, and drop the plan unless the rest would still work.
 
     What a step under way is to change is taken to be as it was, however far that step has got.
     """
     plan, busy = zone.plans[0, row], 0
-    believe(zone, row)
-    if not is_under_way(zone, row) and check_condition(
+    load_beliefs(zone, row)
+    if not has_running_step(zone, row) and check_condition(
         zone, row, zone.program.goals[goal].condition
     ):
         plan.step_count = 0
@@ -71,13 +83,13 @@ def review(zone: AiZone, row: int, goal: int, task: Task) -> None:
             if setback != Setback.NONE:
                 is_to_blame = setback != Setback.OUTDATED
                 task.y = int(task.y) | int(is_to_blame) << zone.plan_steps[number, row].operator
-                _give_up(zone, row, setback, _operator_at(zone, row, number).name)
+                _abort_plan(zone, row, setback, _operator_at(zone, row, number).name)
                 return
     for number in range(brain_of(zone, row).belief_count):
         if not busy >> number & 1:
             zone.premises[number, row] = zone.scratch.beliefs[number]
         zone.scratch.beliefs[number] = zone.premises[number, row]
-    _rehearse(zone, row, goal)
+    _simulate_remaining_steps(zone, row, goal)
 
 
 @compiled
@@ -91,12 +103,12 @@ def _close_step(zone: AiZone, row: int, number: int) -> int:
             has_changed |= beliefs[belief] != zone.premises[belief, row]
             beliefs[belief] = zone.premises[belief, row]
     was_possible = check_condition(zone, row, operator.condition)
-    foresee(zone, row, operator)
+    preview_operator(zone, row, operator)
     for belief in range(count):
         if writes >> belief & 1:
-            should_have |= zone.scratch.units[SPARE, belief] != beliefs[belief]
-            zone.premises[belief, row] = zone.scratch.units[SPARE, belief]
-    believe(zone, row)
+            should_have |= zone.scratch.units[NEXT_STATE, belief] != beliefs[belief]
+            zone.premises[belief, row] = zone.scratch.units[NEXT_STATE, belief]
+    load_beliefs(zone, row)
     has_failed, step.progress = step.progress == Progress.FAILED, Progress.DONE.value
     if not has_failed and (has_changed or not should_have):
         return Setback.NONE.value
@@ -106,26 +118,26 @@ def _close_step(zone: AiZone, row: int, number: int) -> int:
 
 
 @compiled
-def _rehearse(zone: AiZone, row: int, goal: int) -> None:
+def _simulate_remaining_steps(zone: AiZone, row: int, goal: int) -> None:
     for number in range(zone.plans[0, row].step_count):
         operator = _operator_at(zone, row, number)
         if zone.plan_steps[number, row].progress == Progress.DONE:
             continue
         if not check_condition(zone, row, operator.condition):
-            _give_up(zone, row, Setback.OUTDATED.value, operator.name)
+            _abort_plan(zone, row, Setback.OUTDATED.value, operator.name)
             return
-        if operator.role != NONE and not has_doer(zone, row, operator.role):
-            _give_up(zone, row, Setback.NO_DOER.value, operator.name)
+        if operator.role != NONE and not has_member_for_role(zone, row, operator.role):
+            _abort_plan(zone, row, Setback.NO_DOER.value, operator.name)
             return
-        suppose_done(zone, row, operator)
+        apply_operator(zone, row, operator)
     if zone.plans[0, row].step_count and not check_condition(
         zone, row, zone.program.goals[goal].condition
     ):
-        _give_up(zone, row, Setback.OUTDATED.value, 0)
+        _abort_plan(zone, row, Setback.OUTDATED.value, 0)
 
 
 @compiled
-def _give_up(zone: AiZone, row: int, setback: int, culprit: int) -> None:
+def _abort_plan(zone: AiZone, row: int, setback: int, culprit: int) -> None:
     zone.plans[0, row].setback, zone.plans[0, row].culprit = setback, culprit
     trace_if_watched(zone.scratch, row, TraceType.PLAN_FAILED, culprit, float(setback))
     drop_plan(zone, row)
@@ -147,7 +159,7 @@ def begin_steps(zone: AiZone, row: int) -> int:
         if step.progress == Progress.WAITING and not clash:
             if operator.role == NONE and not is_engaged:
                 own, step.progress = operator.sequence, Progress.BEGUN.value
-            elif operator.role != NONE and assign(zone, row, number, operator.role):
+            elif operator.role != NONE and assign_step(zone, row, number, operator.role):
                 step.progress = Progress.BEGUN.value
         reads, sets, adds = reads | operator.reads, sets | operator.sets, adds | operator.adds
         is_engaged |= operator.role == NONE
@@ -163,7 +175,7 @@ def end_own_step(zone: AiZone, row: int, has_failed: bool) -> None:
 
 
 @compiled
-def is_under_way(zone: AiZone, row: int) -> bool:
+def has_running_step(zone: AiZone, row: int) -> bool:
     found = False
     for number in range(zone.plans[0, row].step_count):
         found |= zone.plan_steps[number, row].progress == Progress.BEGUN
@@ -172,4 +184,4 @@ def is_under_way(zone: AiZone, row: int) -> bool:
 
 @compiled
 def _operator_at(zone: AiZone, row: int, number: int) -> OperatorRow:
-    return operator_of(zone, row, int(zone.plan_steps[number, row].operator))
+    return get_operator(zone, row, int(zone.plan_steps[number, row].operator))

@@ -10,8 +10,8 @@ import numpy as np
 
 from ai.budget import read_work_meter, work_since
 from ai.interpreter import check_condition, evaluate
-from ai.planning.beliefs import PLACES, SPARE, foresee, operator_of
-from ai.planning.duties import has_doer
+from ai.planning.beliefs import NEXT_STATE, PLACES, get_operator, preview_operator
+from ai.planning.duties import has_member_for_role
 from ai.subjects import pack_point, subject_position, unpack_point
 from ai.zone import AiZone, brain_of
 from world.catalog import NONE
@@ -20,40 +20,42 @@ from world.compiled import compiled, kernel
 from world.thoughts import MAX_PLAN_STEPS, Draft
 from world.vectors import length
 
-CLOSED = 1.0  # in place of an operator's place, which is a point or else 0
+UNAVAILABLE = 1.0  # in place of an operator's place, which is a point or else 0
 
 
 @kernel
-def begin_draft(zone: AiZone, row: int, draft: Draft) -> None:
+def begin_plan_search(zone: AiZone, row: int, draft: Draft) -> None:
     """From the supposed beliefs."""
     count, body = brain_of(zone, row).belief_count, zone.bodies[row]
     draft.count, draft.open_count, draft.best = 0, 0, NONE
     for cell in range(2 * draft.first, 2 * (draft.first + draft.room)):
         zone.node_index[cell] = 0
     for number in range(count):
-        zone.scratch.units[SPARE, number] = zone.scratch.beliefs[number] + 0.0
-    zone.scratch.units[SPARE, count] = pack_point(body.x, body.y)
-    _reach(zone, draft, count, NONE, 0, 0.0)
+        zone.scratch.units[NEXT_STATE, number] = zone.scratch.beliefs[number] + 0.0
+    zone.scratch.units[NEXT_STATE, count] = pack_point(body.x, body.y)
+    _add_node(zone, draft, count, NONE, 0, 0.0)
 
 
 @compiled
-def is_finished(draft: Draft) -> bool:
+def is_search_finished(draft: Draft) -> bool:
     return not draft.open_count
 
 
 @compiled
-def is_full(draft: Draft) -> bool:
+def is_search_full(draft: Draft) -> bool:
     return draft.count == draft.room
 
 
 @kernel
-def extend_draft(zone: AiZone, row: int, draft: Draft, goal: int, bans: int, work: int) -> int:
+def continue_plan_search(
+    zone: AiZone, row: int, draft: Draft, goal: int, bans: int, work: int
+) -> int:
     """Until it is finished, or has done that much. Returns the work done.
 
     Once its room is full it only looks for the goal among the states that it has reached.
     """
     reading, tried, count = read_work_meter(zone, row), 0, brain_of(zone, row).belief_count
-    _survey(zone, row, bans)
+    _locate_operators(zone, row, bans)
     while draft.open_count and (not tried or tried + work_since(zone, row, reading) < work):
         node = _pop(zone, draft)
         if zone.plan_nodes[node].is_beaten:
@@ -63,21 +65,23 @@ def extend_draft(zone: AiZone, row: int, draft: Draft, goal: int, bans: int, wor
         tried += 1
         if check_condition(zone, row, zone.program.goals[goal].condition):
             draft.best, draft.open_count = node, 0
-        elif zone.plan_nodes[node].depth < MAX_PLAN_STEPS and not is_full(draft):
+        elif zone.plan_nodes[node].depth < MAX_PLAN_STEPS and not is_search_full(draft):
             tried += _expand(zone, row, draft, node)
     return tried + work_since(zone, row, reading)
 
 
 @compiled
-def _survey(zone: AiZone, row: int, bans: int) -> None:
+def _locate_operators(zone: AiZone, row: int, bans: int) -> None:
     """An operator is closed if it is banned, or has nowhere or nobody to do it."""
     for number in range(brain_of(zone, row).operator_count):
-        operator, place = operator_of(zone, row, number), 0.0
-        if bans >> number & 1 or (operator.role != NONE and not has_doer(zone, row, operator.role)):
-            place = CLOSED
+        operator, place = get_operator(zone, row, number), 0.0
+        if bans >> number & 1 or (
+            operator.role != NONE and not has_member_for_role(zone, row, operator.role)
+        ):
+            place = UNAVAILABLE
         elif operator.place != NONE and operator.role == NONE:
             x, y = subject_position(zone, row, int(evaluate(zone, row, operator.place)))
-            place = CLOSED if math.isinf(x) else float(pack_point(x, y))
+            place = UNAVAILABLE if math.isinf(x) else float(pack_point(x, y))
         zone.scratch.units[PLACES, number] = place
 
 
@@ -86,24 +90,24 @@ def _expand(zone: AiZone, row: int, draft: Draft, node: int) -> int:
     brain, units = brain_of(zone, row), zone.scratch.units
     here = zone.node_beliefs[node, brain.belief_count]
     for number in range(brain.operator_count):
-        operator, there = operator_of(zone, row, number), units[PLACES, number] or here
-        if there != CLOSED and check_condition(zone, row, operator.condition):
+        operator, there = get_operator(zone, row, number), units[PLACES, number] or here
+        if there != UNAVAILABLE and check_condition(zone, row, operator.condition):
             cost = zone.plan_nodes[node].cost + evaluate(zone, row, operator.cost)
             if there != here:
                 (x, y), (to_x, to_y) = unpack_point(int(here)), unpack_point(int(there))
                 cost += length(to_x - x, to_y - y) / max(zone.entities[row].speed, 0.01)
-            foresee(zone, row, operator)
-            units[SPARE, brain.belief_count] = there
-            _reach(zone, draft, brain.belief_count, node, number, cost)
+            preview_operator(zone, row, operator)
+            units[NEXT_STATE, brain.belief_count] = there
+            _add_node(zone, draft, brain.belief_count, node, number, cost)
     return brain.operator_count
 
 
 @compiled
-def _reach(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cost: float) -> None:
-    """The state in `SPARE`, whose `last` number is the place."""
-    cell = _cell_for(zone, draft, last)
+def _add_node(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cost: float) -> None:
+    """The state in `NEXT_STATE`, whose `last` number is the place."""
+    cell = _find_hash_cell(zone, draft, last)
     known = zone.node_index[cell] - 1
-    if is_full(draft) or (known != NONE and zone.plan_nodes[known].cost <= cost):
+    if is_search_full(draft) or (known != NONE and zone.plan_nodes[known].cost <= cost):
         return
     if known != NONE:
         zone.plan_nodes[known].is_beaten = True
@@ -112,21 +116,21 @@ def _reach(zone: AiZone, draft: Draft, last: int, parent: int, step: int, cost: 
     node.cost, node.parent, node.operator, node.is_beaten = cost, parent, step, False
     node.depth = 0 if parent == NONE else zone.plan_nodes[parent].depth + 1
     for number in range(last + 1):
-        zone.node_beliefs[index, number] = zone.scratch.units[SPARE, number]
+        zone.node_beliefs[index, number] = zone.scratch.units[NEXT_STATE, number]
     _push(zone, draft, index)
 
 
 @compiled
-def _cell_for(zone: AiZone, draft: Draft, last: int) -> int:
+def _find_hash_cell(zone: AiZone, draft: Draft, last: int) -> int:
     """That has that state, or else is empty."""
     units, bits, size = zone.scratch.units, np.uint64(0), 2 * draft.room
     for number in range(last + 1):
-        bits = mix(bits, int(np.float64(units[SPARE, number]).view(np.int64)))
+        bits = mix(bits, int(np.float64(units[NEXT_STATE, number]).view(np.int64)))
     offset = int(np.int64(bits % np.uint64(size)))
     while zone.node_index[2 * draft.first + offset]:
         node, is_same = zone.node_index[2 * draft.first + offset] - 1, True
         for number in range(last + 1):
-            is_same &= zone.node_beliefs[node, number] == units[SPARE, number]
+            is_same &= zone.node_beliefs[node, number] == units[NEXT_STATE, number]
         if is_same:
             break
         offset = (offset + 1) % size

@@ -8,7 +8,7 @@ from typing import Any
 
 from ai.scripts.bridge import Bridge
 from ai.scripts.routines import Routine
-from ai.search.games import Question
+from ai.search.games import GameQuery
 from world.chance import draw_by_key
 from world.compiled import PythonFunction, kernel
 from world.content.reasoning import MAX_GUESSES, MAX_SEARCH_DEPTH
@@ -24,7 +24,7 @@ class Referee:
         self._positions: list[Any] = [None] * MAX_PLIES
         self._moves: list[list[Any]] = [[] for _ in range(MAX_PLIES)]
         self._odds: list[list[float]] = [[] for _ in range(MAX_PLIES)]
-        self._answers: list[Callable[[int, int], Any]] = [  # by `Question`
+        self._answers: list[Callable[[int, int], Any]] = [  # by `GameQuery`
             *(self._open, self._guess, self._turn, self._is_quiet, self._count),
             *(self._chance, self._play, self._score, self._name, self._after),
         ]
@@ -35,8 +35,8 @@ class Referee:
         self._has_failed = False
 
     def _answer(self, question: int, about: int) -> float:
-        if self._has_failed and question != Question.OPEN:
-            return Turn.OVER if question == Question.TURN else 0
+        if self._has_failed and question != GameQuery.OPEN:
+            return Turn.OVER if question == GameQuery.TURN else 0
         try:
             return float(self._ask(question, *divmod(about, MAX_MOVES)) or 0)
         except (Exception, SystemExit) as error:
@@ -44,11 +44,11 @@ class Referee:
         except BaseException as error:
             self._bridge.let_escape(error)
         self._has_failed, self._zone.scratch.thought.failed = True, Outcome.SCRIPT_ERROR
-        return self._answer(question, about) if question == Question.TURN else 0
+        return self._answer(question, about) if question == GameQuery.TURN else 0
 
     def _ask(self, question: int, ply: int, number: int) -> Any:
         """What the guard runs writes to no table, since it may be stopped at any point."""
-        if question == Question.OPEN:
+        if question == GameQuery.OPEN:
             inquiry, values = self._zone.inquiries[number], self._bridge.values
             self._routine, self._has_failed = self._games[values.text(inquiry.game)], False
             self._row, self._inquiry = values.row(inquiry.owner), inquiry

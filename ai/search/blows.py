@@ -23,42 +23,42 @@ from world.stats import (
 )
 from world.variables import variable_slot
 
-LUCKS = len(Luck)
+LUCK_COUNT = len(Luck)
 
 
 @kernel
-def land(zone: AiZone, seat: int, slot: int, victim: int) -> None:
+def simulate_ability(zone: AiZone, who: int, slot: int, victim: int) -> None:
     """A projectile hits, and at once."""
-    combatants, row = zone.fight.combatants, zone.fight.combatants[seat].row
+    combatants, row = zone.fight.combatants, zone.fight.combatants[who].row
     ability = get_ability(zone, row, slot)
     zone.ready_at[slot, row] = zone.clock.tick + max(ability.cooldown_ticks, 1)
     if ability.helpful or ability.only_self or not ability.area:
-        _touch(
+        _simulate_hit(
             zone,
-            seat,
+            who,
             slot,
             row if ability.helpful or ability.only_self else combatants[victim].row,
         )
     else:
         centre = row if ability.around_self else combatants[victim].row
-        for other in range(0 if seat else 1, 1 if seat else zone.fight.setup.count):
+        for other in range(0 if who else 1, 1 if who else zone.fight.setup.count):
             if distance_between(zone, centre, combatants[other].row) <= ability.area:
-                _touch(zone, seat, slot, combatants[other].row)
+                _simulate_hit(zone, who, slot, combatants[other].row)
     if ability.cost_count:
-        _pay(zone, row, ability)
+        _pay_costs(zone, row, ability)
 
 
 @compiled
-def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
-    combatant, it = zone.fight.combatants[seat], zone.entities[other].handle
+def _simulate_hit(zone: AiZone, who: int, slot: int, other: int) -> None:
+    combatant, it = zone.fight.combatants[who], zone.entities[other].handle
     row = combatant.row
     ability = get_ability(zone, row, slot)
     if combatant.random_abilities >> slot & 1:
-        amounts = zone.fight.amounts[seat * LUCKS + combatant.luck, slot]
+        amounts = zone.fight.amounts[who * LUCK_COUNT + combatant.luck, slot]
         damage, heals = amounts.damage, amounts.heals
     else:
         zone.scratch.thought.extra_work += (
-            seat and max(ability.damage_formula, ability.heals_formula) >= 0
+            who and max(ability.damage_formula, ability.heals_formula) >= 0
         )
         damage = formula_or_zero(zone, row, ability.damage_formula, ability.damage, it)
         heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
@@ -72,7 +72,7 @@ def _touch(zone: AiZone, seat: int, slot: int, other: int) -> None:
             ready_at = zone.clock.tick + broken.cooldown_ticks
             zone.ready_at[zone.fighters[other].cast_slot, other] = ready_at
     if ability.effect:
-        _afflict(zone, other, ability.effect)
+        _simulate_effect(zone, other, ability.effect)
 
 
 @compiled
@@ -84,7 +84,7 @@ def _change_health(zone: AiZone, row: int, amount: float) -> None:
 
 
 @compiled
-def _pay(zone: AiZone, row: int, ability: Ability) -> None:
+def _pay_costs(zone: AiZone, row: int, ability: Ability) -> None:
     compute_costs(zone, row, ability)
     for index in range(ability.cost_count):
         name, amount = (
@@ -100,7 +100,7 @@ def _pay(zone: AiZone, row: int, ability: Ability) -> None:
 
 
 @compiled
-def _afflict(zone: AiZone, row: int, name: int) -> None:
+def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
     effect, fighter = (
         zone.catalog.effects[find_named(zone.catalog.effects, name)],
         zone.fighters[row],
@@ -112,11 +112,11 @@ def _afflict(zone: AiZone, row: int, name: int) -> None:
         zone.afflictions[slot, row].pulse_at = zone.clock.tick + effect.period
     zone.afflictions[slot, row].name = name
     zone.afflictions[slot, row].ends_at = zone.clock.tick + effect.duration_ticks
-    _refresh(zone, row)
+    _refresh_stats(zone, row)
 
 
 @kernel
-def pulse(zone: AiZone, row: int) -> float:
+def simulate_effect_ticks(zone: AiZone, row: int) -> float:
     """Its effects that are due. Returns when the next is."""
     fighter, tick, next_at = zone.fighters[row], zone.clock.tick, float(NEVER)
     for slot in range(fighter.effect_count - 1, -1, -1):
@@ -130,12 +130,12 @@ def pulse(zone: AiZone, row: int) -> float:
         else:
             fighter.effect_count -= 1
             zone.afflictions[slot, row] = zone.afflictions[fighter.effect_count, row]
-            _refresh(zone, row)
+            _refresh_stats(zone, row)
     return next_at
 
 
 @compiled
-def _refresh(zone: AiZone, row: int) -> None:
+def _refresh_stats(zone: AiZone, row: int) -> None:
     entity = zone.entities[row]
     entity.stunned = False
     for slot in range(zone.fighters[row].effect_count):

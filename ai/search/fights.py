@@ -6,9 +6,9 @@ import math
 from ai.interpreter import evaluate
 from ai.reach import get_ability
 from ai.search.bout import MAX_FIGHTERS, REAL_PLY, FightPosition, Luck
-from ai.search.moves import abilities_meant, deed_of, list_moves
-from ai.search.posing import keep, pose
-from ai.search.rounds import foes_left, is_decided, play_round
+from ai.search.moves import abilities_for_round, list_moves, move_tactic
+from ai.search.posing import load_position, save_position
+from ai.search.rounds import count_living_enemies, is_fight_over, play_round
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.chance import draw_by_key
@@ -19,11 +19,11 @@ from world.thoughts import Turn
 ODDS = (0.2, 0.6, 0.2)  # by `Luck`
 ROLLS = len(ODDS)
 # The first round's share in a score, or a gain that could wait would wait for ever.
-IMPATIENCE = 1e-5
+FIRST_ROUND_WEIGHT = 1e-5
 
 
 @compiled
-def turn_in_fight(zone: AiZone, ply: int) -> int:
+def fight_turn(zone: AiZone, ply: int) -> int:
     position = zone.fight.positions[ply]
     if position.is_over:
         return Turn.OVER.value
@@ -33,72 +33,74 @@ def turn_in_fight(zone: AiZone, ply: int) -> int:
 
 
 @kernel
-def moves_in_fight(zone: AiZone, ply: int) -> int:
+def count_fight_moves(zone: AiZone, ply: int) -> int:
     fight, position = zone.fight, zone.fight.positions[ply]
     if position.mover == fight.setup.count:
-        return _rolls(zone, position, 0, 1) * _rolls(zone, position, 1, fight.setup.count)
-    pose(zone, position.round_ply)
+        return _count_outcomes(zone, position, 0, 1) * _count_outcomes(
+            zone, position, 1, fight.setup.count
+        )
+    load_position(zone, position.round_ply)
     until = zone.clock.tick + zone.program.searches[fight.setup.search].round_ticks
     return list_moves(zone, ply, position.mover, until, zone.frames[0, ply].depth < 1 and ply > 0)
 
 
 @compiled
-def odds_in_fight(zone: AiZone, ply: int, number: int) -> float:
-    own, theirs = _luck_in(zone, zone.fight.positions[ply], number)
+def fight_move_probability(zone: AiZone, ply: int, number: int) -> float:
+    own, theirs = _decode_luck(zone, zone.fight.positions[ply], number)
     return (ODDS[own] if own < ROLLS else 1.0) * (ODDS[theirs] if theirs < ROLLS else 1.0)
 
 
 @kernel
-def play_in_fight(zone: AiZone, ply: int, number: int) -> None:
+def play_fight_move(zone: AiZone, ply: int, number: int) -> None:
     fight, count = zone.fight, zone.fight.setup.count
     fight.positions[ply + 1] = fight.positions[ply]
     position, own, theirs = fight.positions[ply + 1], Luck.MEAN.value, Luck.MEAN.value
     first = position.round_ply * MAX_FIGHTERS
     if position.mover == count:
-        own, theirs = _luck_in(zone, position, number)
+        own, theirs = _decode_luck(zone, position, number)
     else:
         fight.states[first + position.mover].move = fight.moves[ply, number]
         position.mover += 1
         while position.mover < count and fight.states[first + position.mover].health <= 0:
             position.mover += 1
-        if position.mover < count or _rolls(zone, position, 0, count) > 1:
+        if position.mover < count or _count_outcomes(zone, position, 0, count) > 1:
             return
     _set_luck(zone, own, theirs)
     play_round(zone, position)
     position.round_ply, position.mover, position.is_over, position.is_quiet = (
         ply + 1,
         0,
-        is_decided(zone),
+        is_fight_over(zone),
         True,
     )
-    for seat in range(count):
-        row = fight.combatants[seat].row
-        health, before = zone.entities[row].health, fight.states[first + seat].health
+    for who in range(count):
+        row = fight.combatants[who].row
+        health, before = zone.entities[row].health, fight.states[first + who].health
         if health > 0 and (zone.agendas[row].casting or before - health >= health):
             position.is_quiet = False
-    keep(zone, ply + 1)
+    save_position(zone, ply + 1)
     if not first:
         position.first_score = _mean_score(zone)
 
 
 @kernel
-def score_in_fight(zone: AiZone, ply: int) -> float:
+def score_fight(zone: AiZone, ply: int) -> float:
     """In the middle of a round, those who have yet to choose do nothing."""
     fight, position = zone.fight, zone.fight.positions[ply]
     if position.mover:
         _set_luck(zone, Luck.MEAN.value, Luck.MEAN.value)
         play_round(zone, position)
     score = _mean_score(zone)
-    score += IMPATIENCE * (position.first_score - score) if position.round_ply else 0.0
-    wins, dies = foes_left(zone) == 0, zone.entities[fight.combatants[0].row].health <= 0
+    score += FIRST_ROUND_WEIGHT * (position.first_score - score) if position.round_ply else 0.0
+    wins, dies = count_living_enemies(zone) == 0, zone.entities[fight.combatants[0].row].health <= 0
     return score + zone.program.searches[fight.setup.search].stakes * (int(wins) - int(dies))
 
 
 @compiled
 def _mean_score(zone: AiZone) -> float:
     fight, thought, total = zone.fight, zone.scratch.thought, 0.0
-    for seat in range(1, fight.setup.count):
-        thought.it, thought.nearest_for = zone.entities[fight.combatants[seat].row].handle, NONE
+    for who in range(1, fight.setup.count):
+        thought.it, thought.nearest_for = zone.entities[fight.combatants[who].row].handle, NONE
         thought.work = 0
         total += evaluate(
             zone, fight.combatants[0].row, zone.program.searches[fight.setup.search].score
@@ -107,34 +109,34 @@ def _mean_score(zone: AiZone) -> float:
 
 
 @kernel
-def guess_in_fight(zone: AiZone, key: int, guess: int) -> None:
+def sample_enemy_cooldowns(zone: AiZone, key: int, guess: int) -> None:
     """A foe's ability that takes longer than a round to cool is as likely ready as not."""
     fight, tick = zone.fight, zone.fight.positions[REAL_PLY].tick
     fight.setup.loaded_ply = NONE
-    for seat in range(1, fight.setup.count):
-        row = fight.combatants[seat].row
+    for who in range(1, fight.setup.count):
+        row = fight.combatants[who].row
         for slot in range(kind_of(zone, row).ability_count):
             ticks = get_ability(zone, row, slot).cooldown_ticks
             if ticks > zone.program.searches[fight.setup.search].round_ticks:
                 strata = zone.inquiries[0].guesses  # so that even two guesses differ
-                share = (draw_by_key(key, seat, slot) + guess / strata) % 1
-                fight.ready_at[seat, slot] = tick + math.ceil(max(2 * share - 1, 0.0) * ticks)
+                share = (draw_by_key(key, who, slot) + guess / strata) % 1
+                fight.ready_at[who, slot] = tick + math.ceil(max(2 * share - 1, 0.0) * ticks)
 
 
 @compiled
-def _rolls(zone: AiZone, position: FightPosition, first: int, stop: int) -> int:
+def _count_outcomes(zone: AiZone, position: FightPosition, first: int, stop: int) -> int:
     """How many ways the round can go for those seats, who share their luck.
 
     The dice are rolled only in the first round, and only if they could decide a death. Elsewhere an
     amount is its mean, since nothing can be pruned across a roll.
     """
-    for seat in range(first, first if position.round_ply else stop):
+    for who in range(first, first if position.round_ply else stop):
         combatant, state = (
-            zone.fight.combatants[seat],
-            zone.fight.states[position.round_ply * MAX_FIGHTERS + seat],
+            zone.fight.combatants[who],
+            zone.fight.states[position.round_ply * MAX_FIGHTERS + who],
         )
         if combatant.random_abilities and state.health > 0:
-            used = abilities_meant(zone, combatant.row, deed_of(state.move))
+            used = abilities_for_round(zone, combatant.row, move_tactic(state.move))
             used |= 1 << state.cast_slot if state.casting else 0
             if combatant.random_abilities & used and combatant.is_deadly:
                 return ROLLS
@@ -142,8 +144,11 @@ def _rolls(zone: AiZone, position: FightPosition, first: int, stop: int) -> int:
 
 
 @compiled
-def _luck_in(zone: AiZone, position: FightPosition, number: int) -> tuple[int, int]:
-    own, theirs = _rolls(zone, position, 0, 1), _rolls(zone, position, 1, zone.fight.setup.count)
+def _decode_luck(zone: AiZone, position: FightPosition, number: int) -> tuple[int, int]:
+    own, theirs = (
+        _count_outcomes(zone, position, 0, 1),
+        _count_outcomes(zone, position, 1, zone.fight.setup.count),
+    )
     return (
         number % own if own > 1 else Luck.MEAN.value,
         number // own if theirs > 1 else Luck.MEAN.value,
@@ -152,5 +157,5 @@ def _luck_in(zone: AiZone, position: FightPosition, number: int) -> tuple[int, i
 
 @compiled
 def _set_luck(zone: AiZone, own: int, theirs: int) -> None:
-    for seat in range(zone.fight.setup.count):
-        zone.fight.combatants[seat].luck = theirs if seat else own
+    for who in range(zone.fight.setup.count):
+        zone.fight.combatants[who].luck = theirs if who else own

@@ -1,4 +1,4 @@
-"""What a fighter can do for one round. A move is a `Deed`, and the seat of its victim."""
+"""What a fighter can do for one round. A move is a `Tactic`, and the seat of its victim."""
 
 from enum import IntEnum, auto
 
@@ -12,39 +12,39 @@ from world.entities import kind_of
 from world.stats import effect_in
 
 
-class Deed(IntEnum):
+class Tactic(IntEnum):
     ATTACK = 0  # with any weapon that is ready, as `attack` does
     RETREAT = auto()
     HOLD = auto()
     USE = auto()  # plus a slot: that ability when it can, and meanwhile only its first weapon
 
 
-DEEDS = 256  # more than there can be
+MAX_TACTICS = 256  # more than there can be
 
 
 @compiled
-def deed_of(move: int) -> int:
+def move_tactic(move: int) -> int:
     return move // MAX_FIGHTERS
 
 
 @compiled
-def victim_of(move: int) -> int:
+def move_victim(move: int) -> int:
     return move % MAX_FIGHTERS
 
 
 @compiled
-def abilities_meant(zone: AiZone, row: int, deed: int) -> int:
+def abilities_for_round(zone: AiZone, row: int, tactic: int) -> int:
     """The bits of all that it may use in that round."""
     weapons = kind_of(zone, row).weapons
-    if deed >= Deed.USE:
-        return weapons & -weapons | 1 << (deed - Deed.USE.value)
-    return weapons if deed == Deed.ATTACK else 0
+    if tactic >= Tactic.USE:
+        return weapons & -weapons | 1 << (tactic - Tactic.USE.value)
+    return weapons if tactic == Tactic.ATTACK else 0
 
 
 @compiled
-def abilities_now(zone: AiZone, row: int, deed: int) -> int:
+def abilities_for_tick(zone: AiZone, row: int, tactic: int) -> int:
     """And of those that it goes by in this tick."""
-    weapons, slot = kind_of(zone, row).weapons, deed - Deed.USE.value
+    weapons, slot = kind_of(zone, row).weapons, tactic - Tactic.USE.value
     if slot < 0:
         return affordable_abilities(zone, row, weapons) or weapons
     is_ready = zone.ready_at[slot, row] <= zone.clock.tick and can_pay(zone, row, slot)
@@ -52,7 +52,7 @@ def abilities_now(zone: AiZone, row: int, deed: int) -> int:
 
 
 @compiled
-def is_for_itself(zone: AiZone, row: int, abilities: int) -> bool:
+def is_self_cast(zone: AiZone, row: int, abilities: int) -> bool:
     for slot in range(kind_of(zone, row).ability_count):
         if abilities == 1 << slot:
             return get_ability(zone, row, slot).helpful or get_ability(zone, row, slot).only_self
@@ -60,40 +60,43 @@ def is_for_itself(zone: AiZone, row: int, abilities: int) -> bool:
 
 
 @compiled
-def list_moves(zone: AiZone, ply: int, seat: int, until: int, only_answers: bool) -> int:
+def list_moves(zone: AiZone, ply: int, who: int, until: int, only_answers: bool) -> int:
     """In the posed moment, for a round that ends then. Foes only ever fight.
 
     Past the search's depth there are only answers, and no new threats: its first weapon, and
     whatever interrupts, heals or has an effect at once.
     """
-    fight, row, count = zone.fight, zone.fight.combatants[seat].row, 0
-    weapons, opened = kind_of(zone, row).weapons, _opened(zone, row, until, only_answers)
-    for victim in range(0 if seat else 1, 1 if seat else fight.setup.count):
+    fight, row, count = zone.fight, zone.fight.combatants[who].row, 0
+    weapons, opened = (
+        kind_of(zone, row).weapons,
+        _available_abilities(zone, row, until, only_answers),
+    )
+    for victim in range(0 if who else 1, 1 if who else fight.setup.count):
         if zone.entities[fight.combatants[victim].row].health > 0:
-            count = _add(zone, ply, count, _plain_deed(zone, row), victim)
-            if _is_tied_up(zone, row, until):
+            count = _add_move(zone, ply, count, _default_tactic(zone, row), victim)
+            if _is_busy_until(zone, row, until):
                 return count
             if opened & weapons & (opened & weapons) - 1:  # two or more
-                count = _add(zone, ply, count, Deed.ATTACK.value, victim)
+                count = _add_move(zone, ply, count, Tactic.ATTACK.value, victim)
             for slot in range(kind_of(zone, row).ability_count):
                 if opened >> slot & 1:
-                    count = _add(zone, ply, count, Deed.USE.value + slot, victim)
-    if not seat and zone.entities[row].speed and fight.positions[ply].room > 0:
-        count = _add(zone, ply, count, Deed.RETREAT.value, 1)
-    return count if ply else _add(zone, ply, count, Deed.HOLD.value, 1)
+                    count = _add_move(zone, ply, count, Tactic.USE.value + slot, victim)
+    if not who and zone.entities[row].speed and fight.positions[ply].room > 0:
+        count = _add_move(zone, ply, count, Tactic.RETREAT.value, 1)
+    return count if ply else _add_move(zone, ply, count, Tactic.HOLD.value, 1)
 
 
 @compiled
-def _plain_deed(zone: AiZone, row: int) -> int:
+def _default_tactic(zone: AiZone, row: int) -> int:
     weapons = kind_of(zone, row).weapons
     for slot in range(kind_of(zone, row).ability_count if weapons & weapons - 1 else 0):
         if weapons >> slot & 1:
-            return Deed.USE.value + slot
-    return Deed.ATTACK.value
+            return Tactic.USE.value + slot
+    return Tactic.ATTACK.value
 
 
 @compiled
-def _opened(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
+def _available_abilities(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
     """The bits of those that it could use in the round, beside its first weapon."""
     kind, opened = kind_of(zone, row), 0
     for slot in range(kind.ability_count):
@@ -107,7 +110,7 @@ def _opened(zone: AiZone, row: int, until: int, only_answers: bool) -> int:
 
 
 @compiled
-def _is_tied_up(zone: AiZone, row: int, until: int) -> bool:
+def _is_busy_until(zone: AiZone, row: int, until: int) -> bool:
     is_tied_up = zone.agendas[row].casting and zone.fighters[row].cast_ends_at >= until - 1
     for slot in range(zone.fighters[row].effect_count):
         stuns = effect_in(zone, row, slot).stuns
@@ -116,6 +119,6 @@ def _is_tied_up(zone: AiZone, row: int, until: int) -> bool:
 
 
 @compiled
-def _add(zone: AiZone, ply: int, count: int, deed: int, victim: int) -> int:
-    zone.fight.moves[ply, count] = deed * MAX_FIGHTERS + victim
+def _add_move(zone: AiZone, ply: int, count: int, tactic: int, victim: int) -> int:
+    zone.fight.moves[ply, count] = tactic * MAX_FIGHTERS + victim
     return count + 1

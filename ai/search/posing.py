@@ -1,7 +1,7 @@
 """Supposed moments of a fight.
 
 One is worked out in the fighters' own rows, so every term, formula and cost means what it always
-does. Nothing may be changed there that `keep` and `pose` do not cover.
+does. Nothing may be changed there that `save_position` and `load_position` do not cover.
 """
 
 from ai.search.bout import MAX_FIGHTERS
@@ -12,11 +12,11 @@ from world.entities import kind_of
 
 
 @kernel
-def keep(zone: AiZone, ply: int) -> None:
+def save_position(zone: AiZone, ply: int) -> None:
     fight = zone.fight
     fight.setup.loaded_ply, fight.positions[ply].tick = ply, zone.clock.tick
-    for seat in range(fight.setup.count):
-        at, combatant = ply * MAX_FIGHTERS + seat, fight.combatants[seat]
+    for who in range(fight.setup.count):
+        at, combatant = ply * MAX_FIGHTERS + who, fight.combatants[who]
         row, state = combatant.row, fight.states[at]
         entity, fighter, body = zone.entities[row], zone.fighters[row], zone.bodies[row]
         state.health, state.max_health = entity.health, entity.max_health
@@ -25,18 +25,18 @@ def keep(zone: AiZone, ply: int) -> None:
         state.casting, state.victim = zone.agendas[row].casting, combatant.victim
         state.cast_slot, state.cast_ends_at = fighter.cast_slot, fighter.cast_ends_at
         state.effect_count = fighter.effect_count
-        _keep_slots(zone, at, row)
+        _save_slots(zone, at, row)
 
 
 @kernel
-def pose(zone: AiZone, ply: int) -> None:
+def load_position(zone: AiZone, ply: int) -> None:
     fight = zone.fight
     if fight.setup.loaded_ply == ply:
         return
     fight.setup.loaded_ply, zone.clock.tick = ply, fight.positions[ply].tick
     zone.scratch.thought.nearest_for = NONE
-    for seat in range(fight.setup.count):
-        at, combatant = ply * MAX_FIGHTERS + seat, fight.combatants[seat]
+    for who in range(fight.setup.count):
+        at, combatant = ply * MAX_FIGHTERS + who, fight.combatants[who]
         row, state = combatant.row, fight.states[at]
         entity, fighter, body = zone.entities[row], zone.fighters[row], zone.bodies[row]
         entity.health, entity.max_health = state.health, state.max_health
@@ -45,11 +45,11 @@ def pose(zone: AiZone, ply: int) -> None:
         zone.agendas[row].casting, combatant.victim = state.casting, state.victim
         fighter.cast_slot, fighter.cast_ends_at = state.cast_slot, state.cast_ends_at
         fighter.effect_count, entity.draws = state.effect_count, combatant.draws
-        _pose_slots(zone, at, row)
+        _load_slots(zone, at, row)
 
 
 @compiled
-def _keep_slots(zone: AiZone, at: int, row: int) -> None:
+def _save_slots(zone: AiZone, at: int, row: int) -> None:
     fight, kind = zone.fight, kind_of(zone, row)
     for slot in range(kind.ability_count):
         fight.ready_at[at, slot] = zone.ready_at[slot, row]
@@ -64,7 +64,7 @@ def _keep_slots(zone: AiZone, at: int, row: int) -> None:
 
 
 @compiled
-def _pose_slots(zone: AiZone, at: int, row: int) -> None:
+def _load_slots(zone: AiZone, at: int, row: int) -> None:
     fight, kind = zone.fight, kind_of(zone, row)
     for slot in range(kind.ability_count):
         zone.ready_at[slot, row] = fight.ready_at[at, slot]

@@ -9,10 +9,17 @@ import math
 from ai.abilities import RANGE_LEEWAY
 from ai.interpreter import can_pay
 from ai.reach import get_ability, longest_range
-from ai.search.blows import land, pulse
+from ai.search.blows import simulate_ability, simulate_effect_ticks
 from ai.search.bout import MAX_FIGHTERS, FightPosition
-from ai.search.moves import Deed, abilities_meant, abilities_now, deed_of, is_for_itself, victim_of
-from ai.search.posing import pose
+from ai.search.moves import (
+    Tactic,
+    abilities_for_round,
+    abilities_for_tick,
+    is_self_cast,
+    move_tactic,
+    move_victim,
+)
+from ai.search.posing import load_position
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.compiled import compiled, kernel
@@ -20,75 +27,75 @@ from world.entities import kind_of
 from world.legs import MOMENT
 from world.stats import regain
 
-STRIDES = 5  # to a round, at least, while anyone is walking
-JUMPS_TO_A_UNIT = 4  # of work
+MIN_SUBSTEPS = 5  # to a round, at least, while anyone is walking
+SUBSTEPS_PER_UNIT = 4  # of work
 
 
 @kernel
 def play_round(zone: AiZone, position: FightPosition) -> None:
     """Those from its `mover` on do nothing. The zone's tables are left at the round's end."""
     fight, clock, jumps = zone.fight, zone.clock, 0
-    pose(zone, position.round_ply)
+    load_position(zone, position.round_ply)
     ticks = zone.program.searches[fight.setup.search].round_ticks
     fight.setup.loaded_ply, until = NONE, clock.tick + ticks
-    while clock.tick < until and not is_decided(zone):
+    while clock.tick < until and not is_fight_over(zone):
         next_at, walks = float(until), False
-        for seat in range(fight.setup.count - 1, -1, -1):  # in a tie, the foes strike first
-            move = fight.states[position.round_ply * MAX_FIGHTERS + seat].move
-            move = move if seat < position.mover else Deed.HOLD.value * MAX_FIGHTERS
-            next_at = min(next_at, float(_act(zone, seat, move)))
-            walks |= fight.combatants[seat].stride != 0
-        for seat in range(fight.setup.count):
-            if zone.fighters[fight.combatants[seat].row].effect_count:
-                next_at = min(next_at, pulse(zone, fight.combatants[seat].row))
+        for who in range(fight.setup.count - 1, -1, -1):  # in a tie, the foes strike first
+            move = fight.states[position.round_ply * MAX_FIGHTERS + who].move
+            move = move if who < position.mover else Tactic.HOLD.value * MAX_FIGHTERS
+            next_at = min(next_at, float(_act(zone, who, move)))
+            walks |= fight.combatants[who].stride != 0
+        for who in range(fight.setup.count):
+            if zone.fighters[fight.combatants[who].row].effect_count:
+                next_at = min(next_at, simulate_effect_ticks(zone, fight.combatants[who].row))
         jump = max(math.ceil(next_at - MOMENT) - clock.tick, 1)
         if walks:
-            jump = min(jump, max(ticks // STRIDES, 1))
+            jump = min(jump, max(ticks // MIN_SUBSTEPS, 1))
             _walk(zone, position, jump)
         clock.tick, jumps = clock.tick + jump, jumps + 1
-    for seat in range(fight.setup.count if zone.catalog.settings.has_regen else 0):
-        regain(zone, fight.combatants[seat].row, ticks / zone.catalog.settings.tick_rate)
-    zone.scratch.thought.extra_work += jumps // JUMPS_TO_A_UNIT
+    for who in range(fight.setup.count if zone.catalog.settings.has_regen else 0):
+        regain(zone, fight.combatants[who].row, ticks / zone.catalog.settings.tick_rate)
+    zone.scratch.thought.extra_work += jumps // SUBSTEPS_PER_UNIT
 
 
 @compiled
-def foes_left(zone: AiZone) -> int:
+def count_living_enemies(zone: AiZone) -> int:
     count = 0
-    for seat in range(1, zone.fight.setup.count):
-        count += zone.entities[zone.fight.combatants[seat].row].health > 0
+    for who in range(1, zone.fight.setup.count):
+        count += zone.entities[zone.fight.combatants[who].row].health > 0
     return count
 
 
 @compiled
-def is_decided(zone: AiZone) -> bool:
-    return zone.entities[zone.fight.combatants[0].row].health <= 0 or not foes_left(zone)
+def is_fight_over(zone: AiZone) -> bool:
+    return zone.entities[zone.fight.combatants[0].row].health <= 0 or not count_living_enemies(zone)
 
 
 @compiled
-def _act(zone: AiZone, seat: int, move: int) -> int:
+def _act(zone: AiZone, who: int, move: int) -> int:
     """Returns the tick at which it next might."""
-    combatant, tick = zone.fight.combatants[seat], zone.clock.tick
-    row, deed = combatant.row, deed_of(move)
+    combatant, tick = zone.fight.combatants[who], zone.clock.tick
+    row, tactic = combatant.row, move_tactic(move)
     entity, fighter = zone.entities[row], zone.fighters[row]
     combatant.stride, pace = 0.0, entity.speed / zone.catalog.settings.tick_rate
     if entity.health <= 0 or entity.stunned:
         return tick + 1 if entity.stunned and not fighter.effect_count else NEVER
     if zone.agendas[row].casting:
-        return fighter.cast_ends_at if tick < fighter.cast_ends_at else _end_cast(zone, seat)
-    if deed == Deed.RETREAT or deed == Deed.HOLD:
-        combatant.stride = -pace if deed == Deed.RETREAT else 0.0
+        return fighter.cast_ends_at if tick < fighter.cast_ends_at else _end_cast(zone, who)
+    if tactic == Tactic.RETREAT or tactic == Tactic.HOLD:
+        combatant.stride = -pace if tactic == Tactic.RETREAT else 0.0
         return NEVER
-    combatant.victim = victim_of(move)
-    abilities = abilities_now(zone, row, deed)
-    gap = 0.0 if is_for_itself(zone, row, abilities) else _gap_to_victim(zone, seat)
+    combatant.victim = move_victim(move)
+    abilities = abilities_for_tick(zone, row, tactic)
+    gap = 0.0 if is_self_cast(zone, row, abilities) else _gap_to_victim(zone, who)
     combatant.reach = longest_range(zone, row, abilities & -abilities)
     combatant.stride = pace if abilities and gap > combatant.reach else 0.0
-    return _use_first(zone, seat, abilities, abilities_meant(zone, row, deed), gap)
+    return _use_first(zone, who, abilities, abilities_for_round(zone, row, tactic), gap)
 
 
 @compiled
-def _use_first(zone: AiZone, seat: int, abilities: int, meant: int, gap: float) -> int:
-    combatant, tick, next_at, has_used = zone.fight.combatants[seat], zone.clock.tick, NEVER, False
+def _use_first(zone: AiZone, who: int, abilities: int, meant: int, gap: float) -> int:
+    combatant, tick, next_at, has_used = zone.fight.combatants[who], zone.clock.tick, NEVER, False
     row = combatant.row
     for slot in range(kind_of(zone, row).ability_count):
         ability = get_ability(zone, row, slot)
@@ -98,7 +105,7 @@ def _use_first(zone: AiZone, seat: int, abilities: int, meant: int, gap: float) 
                 fighter, combatant.stride, zone.agendas[row].casting = zone.fighters[row], 0.0, True
                 fighter.cast_slot, fighter.cast_ends_at = slot, tick + ability.cast_ticks
                 return fighter.cast_ends_at
-            land(zone, seat, slot, combatant.victim)
+            simulate_ability(zone, who, slot, combatant.victim)
             has_used = True
     for slot in range(kind_of(zone, row).ability_count):
         if meant >> slot & 1 and (has_used or zone.ready_at[slot, row] > tick):
@@ -107,19 +114,19 @@ def _use_first(zone: AiZone, seat: int, abilities: int, meant: int, gap: float) 
 
 
 @compiled
-def _end_cast(zone: AiZone, seat: int) -> int:
-    combatant = zone.fight.combatants[seat]
+def _end_cast(zone: AiZone, who: int) -> int:
+    combatant = zone.fight.combatants[who]
     row, slot = combatant.row, zone.fighters[combatant.row].cast_slot
     ability, zone.agendas[row].casting = get_ability(zone, row, slot), False
-    is_in_reach = ability.area or _gap_to_victim(zone, seat) <= ability.range + RANGE_LEEWAY
-    if (is_in_reach or is_for_itself(zone, row, 1 << slot)) and can_pay(zone, row, slot):
-        land(zone, seat, slot, combatant.victim)
+    is_in_reach = ability.area or _gap_to_victim(zone, who) <= ability.range + RANGE_LEEWAY
+    if (is_in_reach or is_self_cast(zone, row, 1 << slot)) and can_pay(zone, row, slot):
+        simulate_ability(zone, who, slot, combatant.victim)
     return zone.clock.tick + 1
 
 
 @compiled
-def _gap_to_victim(zone: AiZone, seat: int) -> float:
-    return zone.fight.combatants[seat or zone.fight.combatants[0].victim].gap
+def _gap_to_victim(zone: AiZone, who: int) -> float:
+    return zone.fight.combatants[who or zone.fight.combatants[0].victim].gap
 
 
 @compiled
@@ -128,12 +135,12 @@ def _walk(zone: AiZone, position: FightPosition, ticks: int) -> None:
     body, fled = zone.bodies[own.row], min(max(-own.stride * ticks, 0.0), position.room)
     body.x, body.y = body.x + setup.away_x * fled, body.y + setup.away_y * fled
     position.room -= fled
-    for seat in range(1, setup.count):
-        enemy = zone.fight.combatants[seat]
+    for who in range(1, setup.count):
+        enemy = zone.fight.combatants[who]
         enemy.gap += fled
         if enemy.stride > 0:
             enemy.gap = max(enemy.gap - enemy.stride * ticks, min(enemy.gap, enemy.reach))
-        if own.stride > 0 and own.victim == seat:
+        if own.stride > 0 and own.victim == who:
             enemy.gap = max(enemy.gap - own.stride * ticks, min(enemy.gap, own.reach))
         apart = enemy.gap + kind_of(zone, own.row).radius + kind_of(zone, enemy.row).radius
         zone.bodies[enemy.row].x = body.x + enemy.dx * apart

@@ -5,9 +5,9 @@ import math
 from ai.interpreter import formula_or_zero
 from ai.navigation.rays import free_share
 from ai.reach import get_ability
-from ai.search.blows import LUCKS
+from ai.search.blows import LUCK_COUNT
 from ai.search.bout import REAL_PLY, SAMPLES, Luck
-from ai.search.posing import keep, pose
+from ai.search.posing import load_position, save_position
 from ai.zone import AiZone, nav_data_of, nav_point_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -15,46 +15,50 @@ from world.entities import gap_between, is_creature, kind_of, row_of
 from world.vectors import rotated, unit
 
 TAIL = SAMPLES // 5
-TURNS = tuple((math.cos(angle), math.sin(angle)) for angle in map(math.radians, (0, 60, -60)))
+RETREAT_TURNS = tuple(
+    (math.cos(angle), math.sin(angle)) for angle in map(math.radians, (0, 60, -60))
+)
 
 
 @kernel
-def begin_bout(zone: AiZone, row: int, victim: int, index: int) -> None:
-    """The caller must `end_bout` before anything else happens in the zone."""
+def begin_fight_model(zone: AiZone, row: int, victim: int, index: int) -> None:
+    """The caller must `end_fight_model` before anything else happens in the zone."""
     fight, search = zone.fight, zone.program.searches[index]
     fight.setup.search, fight.setup.count = index, 0
-    _seat(zone, row)
+    _add_combatant(zone, row)
     while victim != NONE and fight.setup.count <= search.foes:
-        _seat(zone, victim)
-        victim = _nearest_unseated(zone, row)
-    keep(zone, REAL_PLY)
-    keep(zone, 0)
+        _add_combatant(zone, victim)
+        victim = _next_nearest_enemy(zone, row)
+    save_position(zone, REAL_PLY)
+    save_position(zone, 0)
     position, rate = fight.positions[0], zone.catalog.settings.tick_rate
     position.round_ply, position.mover, position.is_over, position.is_quiet = 0, 0, False, True
     own, theirs, frailest = 0.0, 0.0, math.inf
-    for seat in range(fight.setup.count):
-        position.is_quiet &= not fight.states[seat].casting
-        most = _sample_amounts(zone, seat)
-        own, theirs = (own, theirs + most) if seat else (most, theirs)
-        frailest = min(frailest, fight.states[seat].health) if seat else frailest
-    for seat in range(fight.setup.count):
-        is_deadly = theirs >= fight.states[0].health if seat else own >= frailest
-        fight.combatants[seat].is_deadly = is_deadly
+    for who in range(fight.setup.count):
+        position.is_quiet &= not fight.states[who].casting
+        most = _sample_amounts(zone, who)
+        own, theirs = (own, theirs + most) if who else (most, theirs)
+        frailest = min(frailest, fight.states[who].health) if who else frailest
+    for who in range(fight.setup.count):
+        is_deadly = theirs >= fight.states[0].health if who else own >= frailest
+        fight.combatants[who].is_deadly = is_deadly
     rounds = (search.depth + search.deeper + 1) // 2
-    position.room = _room(zone, row, zone.entities[row].speed * rounds * search.round_ticks / rate)
+    position.room = _retreat_distance(
+        zone, row, zone.entities[row].speed * rounds * search.round_ticks / rate
+    )
 
 
 @compiled
-def end_bout(zone: AiZone) -> None:
+def end_fight_model(zone: AiZone) -> None:
     zone.fight.setup.loaded_ply = NONE
-    pose(zone, REAL_PLY)
+    load_position(zone, REAL_PLY)
 
 
 @compiled
-def _seat(zone: AiZone, row: int) -> None:
+def _add_combatant(zone: AiZone, row: int) -> None:
     fight = zone.fight
-    combatant, seat = fight.combatants[fight.setup.count], fight.setup.count
-    combatant.row, combatant.draws, combatant.victim = row, zone.entities[row].draws, int(not seat)
+    combatant, who = fight.combatants[fight.setup.count], fight.setup.count
+    combatant.row, combatant.draws, combatant.victim = row, zone.entities[row].draws, int(not who)
     body, own = zone.bodies[row], fight.combatants[0].row
     dx, dy = unit(body.x - zone.bodies[own].x, body.y - zone.bodies[own].y)
     combatant.dx, combatant.dy = dx if dx or dy else 1.0, dy
@@ -63,24 +67,24 @@ def _seat(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _nearest_unseated(zone: AiZone, row: int) -> int:
+def _next_nearest_enemy(zone: AiZone, row: int) -> int:
     nearest, least = NONE, math.inf
     for slot in range(zone.minds[row].threat_count):
         other = row_of(zone, zone.threats[slot, row].handle)
         is_free = is_creature(zone, other) and not zone.threats[slot, row].unreachable
-        for seat in range(zone.fight.setup.count):
-            is_free &= zone.fight.combatants[seat].row != other
+        for who in range(zone.fight.setup.count):
+            is_free &= zone.fight.combatants[who].row != other
         if is_free and gap_between(zone, row, other) < least:
             nearest, least = other, gap_between(zone, row, other)
     return nearest
 
 
 @compiled
-def _room(zone: AiZone, row: int, run: float) -> float:
+def _retreat_distance(zone: AiZone, row: int, run: float) -> float:
     setup, victim = zone.fight.setup, zone.fight.combatants[1]
     mesh, start, room = nav_data_of(zone, row).mesh, nav_point_of(zone, row), 0.0
     setup.away_x, setup.away_y = -victim.dx, -victim.dy
-    for cos, sin in TURNS:
+    for cos, sin in RETREAT_TURNS:
         if room < run:
             dx, dy = rotated(setup.away_x * run, setup.away_y * run, cos, sin)
             room = max(room, run * free_share(mesh, start, dx, dy))
@@ -88,10 +92,10 @@ def _room(zone: AiZone, row: int, run: float) -> float:
 
 
 @compiled
-def _sample_amounts(zone: AiZone, seat: int) -> float:
+def _sample_amounts(zone: AiZone, who: int) -> float:
     """An amount is left to chance if working it out draws a number. Returns the most damage that
     it could deal in a round."""
-    fight, combatant = zone.fight, zone.fight.combatants[seat]
+    fight, combatant = zone.fight, zone.fight.combatants[who]
     row, enemy = combatant.row, fight.combatants[combatant.victim].row
     combatant.random_abilities, most, ticks = (
         0,
@@ -107,21 +111,21 @@ def _sample_amounts(zone: AiZone, seat: int) -> float:
             heals = formula_or_zero(zone, row, ability.heals_formula, ability.heals, it)
             if zone.entities[row].draws == draws:
                 break
-            _insert(zone, count, damage, heals)
+            _insert_sample(zone, count, damage, heals)
         else:
             combatant.random_abilities |= 1 << slot
             zone.scratch.thought.extra_work += SAMPLES // 4
-            _mean(zone, seat * LUCKS + Luck.BAD.value, slot, 0, TAIL)
-            _mean(zone, seat * LUCKS + Luck.FAIR.value, slot, TAIL, SAMPLES - TAIL)
-            _mean(zone, seat * LUCKS + Luck.GOOD.value, slot, SAMPLES - TAIL, SAMPLES)
-            _mean(zone, seat * LUCKS + Luck.MEAN.value, slot, 0, SAMPLES)
-            damage = fight.amounts[seat * LUCKS + Luck.GOOD.value, slot].damage
+            _store_mean(zone, who * LUCK_COUNT + Luck.BAD.value, slot, 0, TAIL)
+            _store_mean(zone, who * LUCK_COUNT + Luck.FAIR.value, slot, TAIL, SAMPLES - TAIL)
+            _store_mean(zone, who * LUCK_COUNT + Luck.GOOD.value, slot, SAMPLES - TAIL, SAMPLES)
+            _store_mean(zone, who * LUCK_COUNT + Luck.MEAN.value, slot, 0, SAMPLES)
+            damage = fight.amounts[who * LUCK_COUNT + Luck.GOOD.value, slot].damage
         most += damage * math.ceil(ticks / max(ability.cooldown_ticks + ability.cast_ticks, 1))
     return most * zone.fighters[row].power
 
 
 @compiled
-def _insert(zone: AiZone, at: int, damage: float, heals: float) -> None:
+def _insert_sample(zone: AiZone, at: int, damage: float, heals: float) -> None:
     samples = zone.fight.samples
     while at and samples[at - 1].damage + samples[at - 1].heals > damage + heals:
         samples[at], at = samples[at - 1], at - 1
@@ -129,7 +133,7 @@ def _insert(zone: AiZone, at: int, damage: float, heals: float) -> None:
 
 
 @compiled
-def _mean(zone: AiZone, at: int, slot: int, first: int, stop: int) -> None:
+def _store_mean(zone: AiZone, at: int, slot: int, first: int, stop: int) -> None:
     damage = heals = 0.0
     for index in range(first, stop):
         damage += zone.fight.samples[index].damage

@@ -8,12 +8,12 @@ import math
 
 from ai.budget import read_work_meter, work_since
 from ai.search.games import (
-    FIGHT,
+    FIGHT_SLOT,
     count_moves,
-    guess_root,
     is_quiet,
-    odds_of,
-    play,
+    move_probability,
+    play_move,
+    sample_hidden_state,
     score_at,
     turn_at,
 )
@@ -21,63 +21,67 @@ from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.thoughts import MAX_PLIES, Frame, Turn
 
-TIE = 1e-8
+TIE_MARGIN = 1e-8
 
 
 @kernel
-def begin_inquiry(zone: AiZone, desk: int) -> int:
+def begin_search(zone: AiZone, search_slot: int) -> int:
     """Its limits have been set, and its game is at the root. Returns how many moves there are."""
-    inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
+    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
     inquiry.positions = inquiry.best = inquiry.depth_done = inquiry.depth = 0
     inquiry.value = math.nan
-    root.turn, root.side, root.count = Turn.MINE.value, Turn.MINE.value, count_moves(zone, desk, 0)
+    root.turn, root.side, root.count = (
+        Turn.MINE.value,
+        Turn.MINE.value,
+        count_moves(zone, search_slot, 0),
+    )
     for ply in range(MAX_PLIES):
-        zone.frames[desk, ply].first = 0
-    _begin_pass(zone, desk)
+        zone.frames[search_slot, ply].first = 0
+    _begin_iteration(zone, search_slot)
     return root.count
 
 
 @kernel
-def retrace(zone: AiZone, desk: int) -> None:
+def restore_search(zone: AiZone, search_slot: int) -> None:
     """Bring a game that has been opened afresh to where its inquiry left off."""
-    if zone.inquiries[desk].guesses:
-        guess_root(zone, desk)
-    for ply in range(zone.inquiries[desk].top):
-        play(zone, desk, ply, _move_in_hand(zone.frames[desk, ply]))
-        turn_at(zone, desk, ply + 1)
+    if zone.inquiries[search_slot].guesses:
+        sample_hidden_state(zone, search_slot)
+    for ply in range(zone.inquiries[search_slot].top):
+        play_move(zone, search_slot, ply, _current_move(zone.frames[search_slot, ply]))
+        turn_at(zone, search_slot, ply + 1)
 
 
 @kernel
-def inquire(zone: AiZone, row: int, desk: int, work: int) -> int:
+def continue_search(zone: AiZone, row: int, search_slot: int, work: int) -> int:
     """Go on until it is over, or has done that much. Returns the work done."""
-    inquiry, reading = zone.inquiries[desk], read_work_meter(zone, row)
+    inquiry, reading = zone.inquiries[search_slot], read_work_meter(zone, row)
     before, done = inquiry.positions, 0
     while inquiry.depth and not zone.scratch.thought.failed:
-        frame = zone.frames[desk, inquiry.top]
+        frame = zone.frames[search_slot, inquiry.top]
         if frame.tried == frame.count or frame.alpha >= frame.beta:
-            _leave(zone, desk)
+            _pop_frame(zone, search_slot)
         elif inquiry.positions >= inquiry.max_positions:
-            conclude(zone, desk)
+            finish_search(zone, search_slot)
         elif done >= work:
             break
         else:
-            _try_move(zone, desk)
+            _try_move(zone, search_slot)
             done = inquiry.positions - before + work_since(zone, row, reading)
     return done
 
 
 @compiled
-def conclude(zone: AiZone, desk: int) -> None:
+def finish_search(zone: AiZone, search_slot: int) -> None:
     """With its last whole pass; or if there was none, with the best of the moves that it tried."""
-    inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
+    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
     if not inquiry.depth_done and root.tried:
         inquiry.best, inquiry.value = inquiry.leader, root.best
     inquiry.depth = 0
 
 
 @compiled
-def _begin_pass(zone: AiZone, desk: int) -> None:
-    inquiry, root = zone.inquiries[desk], zone.frames[desk, 0]
+def _begin_iteration(zone: AiZone, search_slot: int) -> None:
+    inquiry, root = zone.inquiries[search_slot], zone.frames[search_slot, 0]
     inquiry.depth += 1
     inquiry.top, inquiry.guess, inquiry.total, inquiry.has_horizon = 0, 0, 0.0, False
     root.tried, root.first, root.depth = 0, inquiry.best, inquiry.depth
@@ -85,25 +89,28 @@ def _begin_pass(zone: AiZone, desk: int) -> None:
 
 
 @compiled
-def _move_in_hand(frame: Frame) -> int:
+def _current_move(frame: Frame) -> int:
     return int(frame.tried - (frame.tried <= frame.first) if frame.tried else frame.first)
 
 
 @compiled
-def _try_move(zone: AiZone, desk: int) -> None:
-    inquiry, ply = zone.inquiries[desk], zone.inquiries[desk].top
-    frame, child = zone.frames[desk, ply], zone.frames[desk, ply + 1]
+def _try_move(zone: AiZone, search_slot: int) -> None:
+    inquiry, ply = zone.inquiries[search_slot], zone.inquiries[search_slot].top
+    frame, child = zone.frames[search_slot, ply], zone.frames[search_slot, ply + 1]
     if not ply and inquiry.guesses:
-        guess_root(zone, desk)
-    play(zone, desk, ply, _move_in_hand(frame))
+        sample_hidden_state(zone, search_slot)
+    play_move(zone, search_slot, ply, _current_move(frame))
     inquiry.positions += 1
-    child.turn, child.depth = turn_at(zone, desk, ply + 1), frame.depth - (not _is_free(frame))
+    child.turn, child.depth = (
+        turn_at(zone, search_slot, ply + 1),
+        frame.depth - (not _costs_no_depth(frame)),
+    )
     child.side = frame.side if frame.turn == Turn.CHANCE else frame.turn
-    if child.turn == Turn.OVER or _is_at_horizon(zone, desk, ply + 1):
+    if child.turn == Turn.OVER or _is_at_horizon(zone, search_slot, ply + 1):
         inquiry.has_horizon |= child.turn != Turn.OVER
-        _take(zone, desk, score_at(zone, desk, ply + 1))
+        _back_up_value(zone, search_slot, score_at(zone, search_slot, ply + 1))
         return
-    child.count, child.tried, inquiry.top = count_moves(zone, desk, ply + 1), 0, ply + 1
+    child.count, child.tried, inquiry.top = count_moves(zone, search_slot, ply + 1), 0, ply + 1
     child.alpha, child.beta = frame.alpha, frame.beta
     if Turn.CHANCE.value in (frame.turn, child.turn):  # a mean needs each of its parts exactly
         child.alpha, child.beta = -math.inf, math.inf
@@ -113,48 +120,51 @@ def _try_move(zone: AiZone, desk: int) -> None:
 
 
 @compiled
-def _is_free(frame: Frame) -> bool:
+def _costs_no_depth(frame: Frame) -> bool:
     return frame.turn == Turn.CHANCE or (frame.turn == Turn.THEIRS and frame.side == Turn.THEIRS)
 
 
 @compiled
-def _is_at_horizon(zone: AiZone, desk: int, ply: int) -> bool:
-    frame = zone.frames[desk, ply]
+def _is_at_horizon(zone: AiZone, search_slot: int, ply: int) -> bool:
+    frame = zone.frames[search_slot, ply]
     if ply == MAX_PLIES - 1:
         return True
-    if frame.depth > 0 or _is_free(frame):
+    if frame.depth > 0 or _costs_no_depth(frame):
         return False
-    return frame.depth <= -zone.inquiries[desk].deeper or is_quiet(zone, desk, ply)
+    return frame.depth <= -zone.inquiries[search_slot].deeper or is_quiet(zone, search_slot, ply)
 
 
 @compiled
-def _leave(zone: AiZone, desk: int) -> None:
-    inquiry, frame = zone.inquiries[desk], zone.frames[desk, zone.inquiries[desk].top]
+def _pop_frame(zone: AiZone, search_slot: int) -> None:
+    inquiry, frame = (
+        zone.inquiries[search_slot],
+        zone.frames[search_slot, zone.inquiries[search_slot].top],
+    )
     if inquiry.top:
         inquiry.top -= 1
-        _take(zone, desk, frame.best)
+        _back_up_value(zone, search_slot, frame.best)
         return
     inquiry.best, inquiry.value, inquiry.depth_done = inquiry.leader, frame.best, inquiry.depth
     for number in range(frame.count):
-        option = zone.options[desk, number]
+        option = zone.options[search_slot, number]
         option.kept_value, option.kept_is_exact = option.value, option.is_exact
     if inquiry.has_horizon and inquiry.depth < inquiry.max_depth:
-        _begin_pass(zone, desk)
+        _begin_iteration(zone, search_slot)
     else:
         inquiry.depth = 0
 
 
 @compiled
-def _take(zone: AiZone, desk: int, value: float) -> None:
+def _back_up_value(zone: AiZone, search_slot: int, value: float) -> None:
     """The worth of the move in hand."""
-    ply = zone.inquiries[desk].top
-    frame = zone.frames[desk, ply]
-    number = _move_in_hand(frame)
+    ply = zone.inquiries[search_slot].top
+    frame = zone.frames[search_slot, ply]
+    number = _current_move(frame)
     if not ply:
-        _take_at_root(zone, desk, number, value)
+        _back_up_to_root(zone, search_slot, number, value)
         return
     if frame.turn == Turn.CHANCE:
-        frame.best += odds_of(zone, desk, ply, number) * value
+        frame.best += move_probability(zone, search_slot, ply, number) * value
     elif frame.turn == Turn.MINE:
         frame.best, frame.alpha = max(frame.best, value), max(frame.alpha, value)
     else:
@@ -164,17 +174,21 @@ def _take(zone: AiZone, desk: int, value: float) -> None:
 
 
 @compiled
-def _take_at_root(zone: AiZone, desk: int, number: int, value: float) -> None:
+def _back_up_to_root(zone: AiZone, search_slot: int, number: int, value: float) -> None:
     """Of equal moves in a game it keeps the one that a shallower pass chose, so it puts off no win.
     In a fight it takes the first, which spends the least."""
-    inquiry, root, option = zone.inquiries[desk], zone.frames[desk, 0], zone.options[desk, number]
+    inquiry, root, option = (
+        zone.inquiries[search_slot],
+        zone.frames[search_slot, 0],
+        zone.options[search_slot, number],
+    )
     if inquiry.guesses:
         inquiry.total, inquiry.guess = inquiry.total + value, inquiry.guess + 1
         if inquiry.guess < inquiry.guesses:
             return
         value, inquiry.total, inquiry.guess = inquiry.total / inquiry.guesses, 0.0, 0
     option.value, option.is_exact = value, value > root.alpha
-    slack = TIE if desk == FIGHT else 0.0
+    slack = TIE_MARGIN if search_slot == FIGHT_SLOT else 0.0
     if value > root.best + (-slack if number < inquiry.leader else slack):
         inquiry.leader, root.best = number, value
         root.alpha = -math.inf if inquiry.guesses else value - slack

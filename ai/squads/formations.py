@@ -29,9 +29,9 @@ from world.vectors import capped, length, unit
 
 LINE, COLUMN, WEDGE = id_of("line"), id_of("column"), id_of("wedge")
 SAMPLES = 5  # of the room beside the way
-FORESIGHT = 2.0  # in spacings
-EAGERNESS = 1.5  # it would close the gap to its place this many times a second
-IN_PLACE = 0.25
+LOOK_AHEAD = 2.0  # in spacings
+CATCH_UP_RATE = 1.5  # it would close the gap to its place this many times a second
+SLOT_TOLERANCE = 0.25
 
 
 @compiled
@@ -40,27 +40,28 @@ def spacing_of(zone: AiZone, squad: int) -> float:
 
 
 @kernel
-def keep_place(zone: AiZone, row: int, squad: int) -> None:
+def keep_formation(zone: AiZone, row: int, squad: int) -> None:
     rank, body, start = zone.ranks[0, row], zone.bodies[row], current_nav_point(zone, row)
     march_x, march_y = velocity_of(zone, squad)
     march = length(march_x, march_y)
-    dx, dy = _find_place(zone, row, squad, march)
+    dx, dy = _update_slot_position(zone, row, squad, march)
     rank.kept_at, off_x, off_y = zone.clock.tick, rank.x - start.x, rank.y - start.y
     distance = length(off_x, off_y)
     if not can_walk_straight(zone, row, start, rank.x, rank.y):
         move_towards(zone, row, rank.x, rank.y)
     elif march < 0.05:
         begin_steering(zone, row)
-        if distance <= IN_PLACE:
+        if distance <= SLOT_TOLERANCE:
             halt(zone, row)
             look_along(zone, row, dx, dy)
         elif (
-            length(body.to_x - rank.x, body.to_y - rank.y) > IN_PLACE or body.end <= zone.clock.tick
+            length(body.to_x - rank.x, body.to_y - rank.y) > SLOT_TOLERANCE
+            or body.end <= zone.clock.tick
         ):
             start_straight_leg(zone, row, rank.x, rank.y, 1.0)
     else:
         seconds, drive = begin_steering(zone, row), zone.drives[0, row]
-        vx, vy = dx * march + off_x * EAGERNESS, dy * march + off_y * EAGERNESS
+        vx, vy = dx * march + off_x * CATCH_UP_RATE, dy * march + off_y * CATCH_UP_RATE
         backwards = min(vx * dx + vy * dy, 0.0) * (distance < 3 * spacing_of(zone, squad))
         vx, vy = vx - dx * backwards, vy - dy * backwards  # it waits for its place to come by
         drive.vx, drive.vy = capped(vx, vy, zone.entities[row].speed)
@@ -69,7 +70,7 @@ def keep_place(zone: AiZone, row: int, squad: int) -> None:
 
 
 @compiled
-def _offset(formation: int, place: int, count: int, spacing: float) -> tuple[float, float]:
+def _slot_offset(formation: int, place: int, count: int, spacing: float) -> tuple[float, float]:
     """How far back, and how far to the right."""
     rank, side = (place + 1) // 2 * spacing, 1.0 if place % 2 else -1.0
     if not place or formation == COLUMN:
@@ -83,13 +84,15 @@ def _offset(formation: int, place: int, count: int, spacing: float) -> tuple[flo
 
 
 @kernel
-def _find_place(zone: AiZone, row: int, squad: int, march: float) -> tuple[float, float]:
+def _update_slot_position(zone: AiZone, row: int, squad: int, march: float) -> tuple[float, float]:
     """Into its rank. Returns the way that the formation faces there."""
     rank, squadron, spacing = zone.ranks[0, row], zone.squadrons[0, squad], spacing_of(zone, squad)
     formation, place = squadron.formation or nature_of(zone, squad).formation, int(rank.place)
-    back, side = _offset(formation, place, max(squadron.count, place + 1), spacing)
+    back, side = _slot_offset(formation, place, max(squadron.count, place + 1), spacing)
     room = (
-        _room_for(zone, squad, min(back, 0.0) - FORESIGHT * spacing, max(rank.back, back), side)
+        _side_clearance(
+            zone, squad, min(back, 0.0) - LOOK_AHEAD * spacing, max(rank.back, back), side
+        )
         if side
         else 1.0
     )
@@ -97,7 +100,7 @@ def _find_place(zone: AiZone, row: int, squad: int, march: float) -> tuple[float
     seconds = (zone.clock.tick - rank.kept_at) / zone.catalog.settings.tick_rate
     most = seconds * (march or zone.entities[row].speed)  # so that it need never turn back
     rank.back = min(back, rank.back + most)
-    spot, dx, dy = _along(zone, squad, rank.back)
+    spot, dx, dy = _pose_along_path(zone, squad, rank.back)
     side *= room
     share = free_share(nav_data_of(zone, squad).mesh, spot, -dy * side, dx * side)
     rank.x, rank.y = spot.x - dy * side * share * 0.99, spot.y + dx * side * share * 0.99
@@ -105,12 +108,14 @@ def _find_place(zone: AiZone, row: int, squad: int, march: float) -> tuple[float
 
 
 @compiled
-def _room_for(zone: AiZone, squad: int, ahead: float, behind: float, side: float) -> float:
+def _side_clearance(zone: AiZone, squad: int, ahead: float, behind: float, side: float) -> float:
     """The least share of that offset that is free, along that stretch. A thin wall between two
     samples is found by the line between them."""
     mesh, room, last_x, last_y = nav_data_of(zone, squad).mesh, 1.0, 0.0, 0.0
     for sample in range(SAMPLES):
-        spot, dx, dy = _along(zone, squad, ahead + (behind - ahead) * sample / (SAMPLES - 1))
+        spot, dx, dy = _pose_along_path(
+            zone, squad, ahead + (behind - ahead) * sample / (SAMPLES - 1)
+        )
         room = min(room, free_share(mesh, spot, -dy * side, dx * side))
         x, y = spot.x - dy * side * room * 0.99, spot.y + dx * side * room * 0.99
         if (
@@ -126,12 +131,12 @@ def _room_for(zone: AiZone, squad: int, ahead: float, behind: float, side: float
 
 
 @kernel
-def _along(zone: AiZone, squad: int, back: float) -> tuple[Spot, float, float]:
+def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[Spot, float, float]:
     """The point that far behind the squad's head, or ahead; and the way that it faces there."""
     spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
-    x, y = _point_at(zone, squad, back)
-    front_x, front_y = _point_at(zone, squad, back - spacing)
-    rear_x, rear_y = _point_at(zone, squad, back + spacing)
+    x, y = _point_along_path(zone, squad, back)
+    front_x, front_y = _point_along_path(zone, squad, back - spacing)
+    rear_x, rear_y = _point_along_path(zone, squad, back + spacing)
     dx, dy = unit(front_x - rear_x, front_y - rear_y)
     if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
         dx, dy = squadron.heading_x, squadron.heading_y
@@ -139,7 +144,7 @@ def _along(zone: AiZone, squad: int, back: float) -> tuple[Spot, float, float]:
 
 
 @kernel
-def _point_at(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
+def _point_along_path(zone: AiZone, squad: int, back: float) -> tuple[float, float]:
     """Behind, on its trail; ahead, on its route. Beyond either, it goes straight on to a wall."""
     body, route, squadron = zone.bodies[squad], zone.routes[squad], zone.squadrons[0, squad]
     x, y, left, sign = body.x, body.y, abs(back), -1.0 if back > 0 else 1.0

@@ -4,7 +4,7 @@ from ai.brains.states import enter_state, root_of
 from ai.placing import place_at_home, teleport_near
 from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
-from ai.squads.orders import EVERY_ROLE, brief, give_order
+from ai.squads.orders import EVERY_ROLE, deliver_order, give_order
 from ai.steering.driving import steer_period
 from ai.workspace import begin_think
 from ai.zone import AiZone
@@ -23,34 +23,34 @@ from world.tasks import BIRTH, set_aside
 from world.threat import clear_threat
 from world.vectors import length, unit
 
-LAGGING = 1.5  # in spacings from its place
-LOST = 4.0
+LAG_SPACINGS = 1.5  # in spacings from its place
+LOST_SPACINGS = 4.0
 
 
 @kernel
-def muster(zone: AiZone) -> None:
+def update_squads(zone: AiZone) -> None:
     period = steer_period(zone)
     for each in zone.catalog.musters:
         squad = occupant_of(zone, each.berth)
         if squad == NONE or is_asleep(zone, squad):
             continue
-        if zone.minds[squad].threat_count and _is_pinned(zone, squad):
+        if zone.minds[squad].threat_count and is_leader_disabled(zone, squad):
             pause_clocks(zone, squad)
         if (
             zone.entities[squad].evading
             or leader_of(zone, squad) == NONE
             or (zone.clock.tick + squad) % period == 0
         ):
-            if _choose_leader(zone, squad):
-                _disband(zone, squad)
+            if choose_leader(zone, squad):
+                disband(zone, squad)
                 _restart_brain(zone, squad)
-            _share_resets(zone, squad)
-            _give_places(zone, squad)
-            _set_the_pace(zone, squad)
+            share_resets(zone, squad)
+            assign_formation_slots(zone, squad)
+            set_march_speed(zone, squad)
 
 
 @kernel
-def found_squad(zone: AiZone, squad: int) -> None:
+def init_squad(zone: AiZone, squad: int) -> None:
     """Where it stands."""
     squadron, body = zone.squadrons[0, squad], zone.bodies[squad]
     squadron.leader = squadron.count = squadron.order_count = squadron.formation = NOBODY
@@ -59,21 +59,21 @@ def found_squad(zone: AiZone, squad: int) -> None:
 
 
 @kernel
-def mourn(zone: AiZone, row: int, handle: int, killer: int) -> None:
+def report_member_death(zone: AiZone, row: int, handle: int, killer: int) -> None:
     """If it was the last, the squad starts afresh and is not told."""
     squad = squad_in_touch(zone, row)
     if squad != NONE and squad != row and member_after(zone, squad) != NONE:
-        _tell_all(zone, squad, MEMBER_DIED, handle, float(killer))
+        _raise_in_all(zone, squad, MEMBER_DIED, handle, float(killer))
 
 
 @compiled
-def _is_pinned(zone: AiZone, squad: int) -> bool:
+def is_leader_disabled(zone: AiZone, squad: int) -> bool:
     """It goes only where its leader does."""
     return leader_of(zone, squad) != NONE and is_disabled(zone, leader_of(zone, squad))
 
 
 @compiled
-def _choose_leader(zone: AiZone, squad: int) -> bool:
+def choose_leader(zone: AiZone, squad: int) -> bool:
     """Give the lead to the first in rank of those in touch. A living leader keeps it through a
     fight. Returns True if the last member has just died, so that the squad must disband."""
     squadron, before = zone.squadrons[0, squad], leader_of(zone, squad)
@@ -86,12 +86,12 @@ def _choose_leader(zone: AiZone, squad: int) -> bool:
     was_led = squadron.leader
     squadron.leader = NOBODY if leader == NONE else zone.entities[leader].handle
     if was_led and leader != NONE and leader != before:
-        _tell_all(zone, squad, NEW_LEADER, squadron.leader, 0.0)
+        _raise_in_all(zone, squad, NEW_LEADER, squadron.leader, 0.0)
     return was_led != NOBODY and leader == NONE
 
 
 @compiled
-def _share_resets(zone: AiZone, squad: int) -> None:
+def share_resets(zone: AiZone, squad: int) -> None:
     """When its leader goes home, the squad gives up the fight. When the squad does, all do, and
     they are healed."""
     leader, is_homing = leader_of(zone, squad), zone.entities[squad].evading
@@ -110,14 +110,14 @@ def _share_resets(zone: AiZone, squad: int) -> None:
 
 
 @compiled
-def _disband(zone: AiZone, squad: int) -> None:
+def disband(zone: AiZone, squad: int) -> None:
     """All have died. It waits where it began, for those who respawn."""
     squadron = zone.squadrons[0, squad]
     reset(zone, squad)
     drop_events(zone, squad, MEMBER_DIED | NEW_LEADER | TOLD, ANY)
     set_aside(zone, squad)
     place_at_home(zone, squad, squadron.base_x, squadron.base_y)
-    found_squad(zone, squad)
+    init_squad(zone, squad)
     zone.minds[squad].waypoint = zone.beats[squad].route = zone.beats[squad].backwards = False
 
 
@@ -129,7 +129,7 @@ def _restart_brain(zone: AiZone, squad: int) -> None:
 
 
 @compiled
-def _tell_all(zone: AiZone, squad: int, event: int, source: int, detail: float) -> None:
+def _raise_in_all(zone: AiZone, squad: int, event: int, source: int, detail: float) -> None:
     row = squad
     while row != NONE:
         if row == squad or is_in_touch(zone, squad, row):
@@ -138,19 +138,19 @@ def _tell_all(zone: AiZone, squad: int, event: int, source: int, detail: float) 
 
 
 @compiled
-def _give_places(zone: AiZone, squad: int) -> None:
+def assign_formation_slots(zone: AiZone, squad: int) -> None:
     row, leader, count = member_after(zone, squad), leader_of(zone, squad), 1
     while row != NONE:
         if is_in_touch(zone, squad, row):
             zone.ranks[0, row].place = 0 if row == leader else count
             count += row != leader
-            brief(zone, squad, row)
+            deliver_order(zone, squad, row)
         row = member_after(zone, row)
     zone.squadrons[0, squad].count = 0 if leader == NONE else count
 
 
 @compiled
-def _set_the_pace(zone: AiZone, squad: int) -> None:
+def set_march_speed(zone: AiZone, squad: int) -> None:
     """It waits for its leader, and slows for the rest. A leader who is busy takes it along."""
     squadron = zone.squadrons[0, squad]
     leader = leader_of(zone, squad)
@@ -161,13 +161,16 @@ def _set_the_pace(zone: AiZone, squad: int) -> None:
     share, row = 0.0 if leader == NONE else 1.0, member_after(zone, squad)
     while row != NONE:
         rank, body = zone.ranks[0, row], zone.bodies[row]
-        if _keeps_place(zone, row) and length(rank.x - body.x, rank.y - body.y) > LAGGING * spacing:
+        if (
+            _is_in_formation(zone, row)
+            and length(rank.x - body.x, rank.y - body.y) > LAG_SPACINGS * spacing
+        ):
             share = min(share, 0.0 if row == leader else 0.5)
         row = member_after(zone, row)
     if leader != NONE:
         apart = distance_between(zone, squad, leader)
-        share = share if _keeps_place(zone, leader) or apart < spacing else 0.0
-        if apart > (LOST if _keeps_place(zone, leader) else 1.0) * spacing:
+        share = share if _is_in_formation(zone, leader) or apart < spacing else 0.0
+        if apart > (LOST_SPACINGS if _is_in_formation(zone, leader) else 1.0) * spacing:
             set_aside(zone, squad)
             teleport_near(zone, squad, zone.bodies[leader].x, zone.bodies[leader].y)
             zone.act_at[squad], zone.spoors[0, squad].broken = 0.0, True
@@ -178,6 +181,6 @@ def _set_the_pace(zone: AiZone, squad: int) -> None:
 
 
 @compiled
-def _keeps_place(zone: AiZone, row: int) -> bool:
+def _is_in_formation(zone: AiZone, row: int) -> bool:
     kept_at = zone.ranks[0, row].kept_at
     return kept_at > 0 and zone.clock.tick - kept_at <= 2 * steer_period(zone)

@@ -27,7 +27,7 @@ def give_order(zone: AiZone, squad: int, order: int, subject: int, role: int) ->
     row = member_after(zone, squad)
     while row != NONE:
         if is_in_touch(zone, squad, row):
-            brief(zone, squad, row)
+            deliver_order(zone, squad, row)
         row = member_after(zone, row)
 
 
@@ -41,7 +41,7 @@ def _has_role(zone: AiZone, squad: int, role: int) -> bool:
 
 
 @kernel
-def brief(zone: AiZone, squad: int, row: int) -> None:
+def deliver_order(zone: AiZone, squad: int, row: int) -> None:
     """Tell a member in touch its order; and if that is to fight, whom and where."""
     rank, role = zone.ranks[0, row], zone.catalog.posts[zone.entities[row].berth].role
     for slot in range(zone.squadrons[0, squad].order_count - 1, -1, -1):

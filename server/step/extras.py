@@ -8,7 +8,7 @@ from ai.senses.dozing import update_dormancy
 from ai.senses.hearing import listen_for_enemies
 from ai.senses.traces import update_trails
 from ai.shots.flying import update_projectiles
-from ai.squads.mustering import muster
+from ai.squads.mustering import update_squads
 from ai.steering.avoiding import avoid_collisions
 from ai.steering.company import cache_headings
 from ai.zone import AiZone
@@ -31,7 +31,7 @@ def work_the_land(zone: AiZone) -> None:
 def hear_and_muster(zone: AiZone) -> None:
     if zone.catalog.settings.has_hearing:
         listen_for_enemies(zone)
-    muster(zone)
+    update_squads(zone)
 
 
 @kernel

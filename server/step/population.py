@@ -12,7 +12,7 @@ from ai.players.attending import (
     tell_triggers,
 )
 from ai.players.borders import cross_borders, leave_regions, sweep_path
-from ai.squads.mustering import found_squad, mourn
+from ai.squads.mustering import init_squad, report_member_death
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
 from world.combat import pulse_effects, regenerate
@@ -177,7 +177,7 @@ def _tell_of_death(zone: AiZone, fallen: Fall) -> None:
         tell_triggers(zone, DIED, name, fallen.handle, killer)
     credit_kill(zone, fallen)
     if len(zone.ranks):
-        mourn(zone, fallen.row, fallen.handle, fallen.killer)
+        report_member_death(zone, fallen.row, fallen.handle, fallen.killer)
 
 
 @compiled
@@ -227,5 +227,5 @@ def _spawn(zone: AiZone, berth: int) -> None:
     else:
         place_near(zone, row, spawn.x, spawn.y, spawn.spread)
     if squad == row:
-        found_squad(zone, row)
+        init_squad(zone, row)
     restore_spawn_facing(zone, row, True)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ai.search.seating import begin_bout, end_bout
-from ai.search.tree import begin_inquiry, inquire
+from ai.search.seating import begin_fight_model, end_fight_model
+from ai.search.tree import begin_search, continue_search
 from benchmarks.duels import wins_of
 from tests.sandbox import duel, simulate
 from tests.thinking.helpers import decisions, faults, tables
@@ -144,10 +144,10 @@ def test_a_search_leaves_no_trace_in_the_zone():
     before = {name: bytes(each) for name, each in own.items()}
     inquiry = zone.inquiries[0]
     inquiry.max_depth, inquiry.max_positions = 6, 10_000
-    begin_bout(zone, *rows, 0)
-    begin_inquiry(zone, 0)
-    assert inquire(zone, rows[0], 0, 10_000) > 300
-    end_bout(zone)
+    begin_fight_model(zone, *rows, 0)
+    begin_search(zone, 0)
+    assert continue_search(zone, rows[0], 0, 10_000) > 300
+    end_fight_model(zone)
     assert [name for name, each in own.items() if bytes(each) != before[name]] == []
 
 
