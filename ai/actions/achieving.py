@@ -32,20 +32,20 @@ from world.tasks import Errand
 from world.thoughts import Setback, Want
 from world.values import Type
 
-QUICK, LONG = 0, 1  # desks
+QUICK_SLOT, LONG_SLOT = 0, 1  # desks
 QUICK_WORK = 2000
 
 
-class Drafting(IntEnum):
+class PlanningPhase(IntEnum):
     """How far the search has got, in the task's `x`."""
 
-    NOT_YET = 0
+    QUICK = 0
     QUEUING = auto()  # for the long desk, since the quick one was not enough
-    AT_LENGTH = auto()
+    LONG = auto()
 
 
 @compiled
-def goal_named(zone: AiZone, row: int, name: int) -> int:
+def find_goal(zone: AiZone, row: int, name: int) -> int:
     if kind_of(zone, row).brain == NONE:
         return NONE
     brain = brain_of(zone, row)
@@ -56,7 +56,7 @@ def goal_named(zone: AiZone, row: int, name: int) -> int:
 def achieve(zone: AiZone, row: int, task: Task) -> int:
     """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and do its
     steps. Plan anew if one fails, or the rest would no longer work."""
-    goal = goal_named(zone, row, task.choice)
+    goal = find_goal(zone, row, task.choice)
     if goal == NONE:
         return Outcome.NO_PLAN.value
     begin_think(zone.scratch, row)
@@ -81,9 +81,9 @@ def achieve(zone: AiZone, row: int, task: Task) -> int:
 
 @kernel
 def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
-    is_quick = task.x == Drafting.NOT_YET.value
-    draft = zone.drafts[QUICK if is_quick else LONG]
-    if not is_quick and not _holds_long_desk(zone, row, task):
+    is_quick = task.x == PlanningPhase.QUICK.value
+    draft = zone.drafts[QUICK_SLOT if is_quick else LONG_SLOT]
+    if not is_quick and not _acquire_long_slot(zone, row, task):
         return Outcome.RUNNING.value
     work = request_work(zone, row, QUICK_WORK if is_quick else NEVER)
     if not work:
@@ -94,13 +94,13 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
     spend_work(zone, work_since(zone, row, reading))
     if is_met:
         return Outcome.DONE.value
-    if task.x != Drafting.AT_LENGTH.value:
+    if task.x != PlanningPhase.LONG.value:
         begin_plan_search(zone, row, draft)
     spend_work(zone, continue_plan_search(zone, row, draft, goal, int(task.y), work))
     if not is_search_finished(draft) or (is_quick and is_search_full(draft)):
-        task.x = Drafting.QUEUING.value if is_quick else Drafting.AT_LENGTH.value
+        task.x = PlanningPhase.QUEUING.value if is_quick else PlanningPhase.LONG.value
         return Outcome.RUNNING.value
-    task.x, draft.owner = Drafting.NOT_YET.value, 0
+    task.x, draft.owner = PlanningPhase.QUICK.value, 0
     if draft.best == NONE:
         return Outcome.NO_PLAN.value
     adopt_plan(zone, row, draft, goal, task)
@@ -109,10 +109,10 @@ def _make_plan(zone: AiZone, row: int, goal: int, task: Task) -> int:
 
 
 @compiled
-def _holds_long_desk(zone: AiZone, row: int, task: Task) -> bool:
-    draft, handle = zone.drafts[LONG], zone.entities[row].handle
+def _acquire_long_slot(zone: AiZone, row: int, task: Task) -> bool:
+    draft, handle = zone.drafts[LONG_SLOT], zone.entities[row].handle
     if draft.owner != handle or not task.started:
-        task.x = Drafting.QUEUING.value
+        task.x = PlanningPhase.QUEUING.value
         is_free = draft.owner == handle or is_slot_free(zone, draft.owner, draft.used_at)
         if not try_acquire(zone, row, Want.PLAN_DESK.value, int(is_free), 1):
             return False

@@ -1,6 +1,6 @@
 """Forming and leaving parties."""
 
-from ai.actions.checks import addressee, can_address
+from ai.actions.checks import can_address, get_addressee
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
 from world.catalog import NONE
@@ -29,9 +29,9 @@ from world.values import Type
 def can_invite(zone: AiZone, row: int, task: Task) -> Outcome:
     if can_address(zone, row, task) != Outcome.RUNNING:
         return Outcome.NO_TARGET
-    if share_a_party(zone, row, addressee(zone, row, task)):
+    if share_a_party(zone, row, get_addressee(zone, row, task)):
         return Outcome.IN_PARTY
-    if slot_for_invitation(zone, addressee(zone, row, task), row) == NONE:
+    if slot_for_invitation(zone, get_addressee(zone, row, task), row) == NONE:
         return Outcome.TOO_MANY_INVITATIONS
     return Outcome.PARTY_FULL if party_size(zone, row) >= MAX_MEMBERS else Outcome.RUNNING
 
@@ -39,7 +39,7 @@ def can_invite(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_invite, guest=Type.ENTITY)
 def invite(zone: AiZone, row: int, task: Task) -> Outcome:
     """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
-    guest = addressee(zone, row, task)
+    guest = get_addressee(zone, row, task)
     add_invitation(zone, guest, row)
     tell_player(zone, What.INVITED, guest, zone.entities[row].id, zone.ties[row].name)
     raise_event(zone, guest, INVITED, ANY, last_handle(zone, row), 0.0)
@@ -47,15 +47,15 @@ def invite(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _invitation_meant(zone: AiZone, row: int, task: Task) -> int:
-    inviter = addressee(zone, row, task)
+def _resolve_invitation(zone: AiZone, row: int, task: Task) -> int:
+    inviter = get_addressee(zone, row, task)
     is_any = task.subject == NOBODY
     return find_invitation(zone, row, inviter) if is_any or inviter != NONE else NONE
 
 
 @compiled
 def can_accept(zone: AiZone, row: int, task: Task) -> Outcome:
-    slot = _invitation_meant(zone, row, task)
+    slot = _resolve_invitation(zone, row, task)
     if slot == NONE:
         return Outcome.NOT_INVITED
     host = zone.invitations[slot, row].row
@@ -67,7 +67,7 @@ def can_accept(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_accept, inviter=(Type.ENTITY, "nobody"))
 def accept(zone: AiZone, row: int, task: Task) -> Outcome:
     """Join the party of that inviter, or of the latest, and leave any other."""
-    invitation = zone.invitations[_invitation_meant(zone, row, task), row]
+    invitation = zone.invitations[_resolve_invitation(zone, row, task), row]
     invitation.until = 0
     join_party(zone, row, invitation.row)
     note_allegiance(zone, row, invitation.row)

@@ -19,7 +19,7 @@ from world.stats import set_base, set_variable
 from world.values import Type
 from world.variables import variable_slot
 
-SPREAD = 2.0  # of the young, round their parent
+BIRTH_SPREAD = 2.0  # of the young, round their parent
 
 
 @compiled
@@ -29,7 +29,7 @@ def can_breed(zone: AiZone, row: int, task: Task) -> Outcome:
     mate = subject_row(zone, row, task.subject)
     if mate == NONE or not is_living(zone, mate, kind_of(zone, row).name):
         return Outcome.NO_TARGET
-    return Outcome.RUNNING if _room_for_young(zone, row) > 0 else Outcome.NO_ROOM
+    return Outcome.RUNNING if offspring_capacity(zone, row) > 0 else Outcome.NO_ROOM
 
 
 @action(
@@ -42,13 +42,13 @@ def breed(zone: AiZone, row: int, task: Task) -> Outcome:
     """Have young of its own kind beside it, as many as there is room for. They take each of its
     `traits` from it or from its mate, with a mutation."""
     mate = subject_row(zone, row, task.subject)
-    for _ in range(min(int(task.amount), _room_for_young(zone, row))):
-        _bear(zone, row, mate)
+    for _ in range(min(int(task.amount), offspring_capacity(zone, row))):
+        spawn_offspring(zone, row, mate)
     return Outcome.DONE
 
 
 @compiled
-def _room_for_young(zone: AiZone, row: int) -> int:
+def offspring_capacity(zone: AiZone, row: int) -> int:
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
     if not species_of(zone, row).is_alive:
         return room
@@ -56,10 +56,10 @@ def _room_for_young(zone: AiZone, row: int) -> int:
 
 
 @kernel
-def _bear(zone: AiZone, row: int, mate: int) -> None:
+def spawn_offspring(zone: AiZone, row: int, mate: int) -> None:
     young, species = take_row(zone, zone.entities[row].kind, NONE), species_of(zone, row)
     zone.grid.census[zone.entities[row].kind] += 1
-    place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, SPREAD)
+    place_near(zone, young, zone.bodies[row].x, zone.bodies[row].y, BIRTH_SPREAD)
     for index in range(species.first_trait, species.first_trait + species.trait_count):
         trait = zone.catalog.traits[index]
         value = base_named(zone, row if draw(zone, young) < 0.5 else mate, trait.name)

@@ -23,8 +23,8 @@ from world.tasks import has_lasted
 from world.tidings import has_room_for_tidings
 from world.values import Type
 
-HANDING_GAP = 2.0  # between the bodies' edges
-PICKING_GAP = 0.25
+GIVE_RANGE = 2.0  # between the bodies' edges
+PICKUP_RANGE = 0.25
 
 
 @compiled
@@ -74,7 +74,7 @@ def give(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within 2 of an entity, and hand them over."""
     taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
     if outcome == Outcome.RUNNING:
-        outcome = move_into_range(zone, row, taker, HANDING_GAP)
+        outcome = move_into_range(zone, row, taker, GIVE_RANGE)
     if outcome == Outcome.DONE:
         transfer(zone, row, taker, task.choice, int(task.amount))
         name = name_of(zone, task.choice)
@@ -126,7 +126,7 @@ def pick_up(zone: AiZone, row: int, task: Task) -> int:
     what fits, and of an item that is eaten on pickup, one."""
     pile, outcome = subject_row(zone, row, task.subject), can_pick_up(zone, row, task).value
     if outcome == Outcome.RUNNING:
-        outcome = move_into_range(zone, row, pile, PICKING_GAP)
+        outcome = move_into_range(zone, row, pile, PICKUP_RANGE)
     if outcome == Outcome.DONE:
         name, count = zone.stacks[0, pile].name, _count_to_take(zone, row, pile)
         if item_named(zone, name).eaten_on_pickup:

@@ -19,7 +19,7 @@ def has_creature(zone: AiZone, row: int, task: Task) -> Outcome:
 @compiled
 def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
     """A player can reach any other player in the zone, alive or not, and mobs in view."""
-    other = addressee(zone, row, task)
+    other = get_addressee(zone, row, task)
     is_there = other != NONE and other != row
     if is_there and not is_player(zone, other):
         is_there = is_creature(zone, other) and not is_out_of_view(zone, row, other)
@@ -27,5 +27,5 @@ def can_address(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def addressee(zone: AiZone, row: int, task: Task) -> int:
+def get_addressee(zone: AiZone, row: int, task: Task) -> int:
     return remains_of(zone, subject_handle(zone, row, task.subject))

@@ -53,7 +53,7 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
         value = value if abs(value) < MAX_ARGUMENT else sense.missing  # as in its examples
         scratch.units[0, number] = (value - sense.shift) / sense.scale
         trace_if_watched(scratch, row, TraceType.INPUT, network.first_input + number, value)
-    side, highest = _propagate(zone, network), -math.inf
+    side, highest = _feed_forward(zone, network), -math.inf
     for number in range(network.output_count):
         output, rating = network.first_output + number, scratch.units[side, number]
         if check_condition(zone, row, zone.program.outputs[output].condition):
@@ -64,7 +64,7 @@ def choose_output(zone: AiZone, row: int, index: int) -> int:
 
 
 @compiled
-def _propagate(zone: AiZone, network: NetworkRow) -> int:
+def _feed_forward(zone: AiZone, network: NetworkRow) -> int:
     """Returns which side of `Scratch.units` has the last layer."""
     units, weights, side, inputs = zone.scratch.units, zone.program.weights, 0, network.input_count
     for depth in range(network.layer_count):

@@ -47,15 +47,15 @@ def _exchange(zone: AiZone, row: int, task: Task) -> int:
         if not 0 <= extras[at + 1] <= MAX_NUMBER:  # an unknown price must not be a price of 0
             return Outcome.BAD_COUNT.value
         part.what, part.count = int(extras[at]), int(extras[at + 1])
-        part.giver = _holder(zone, row, extras[at + 2])
-        part.taker = _holder(zone, row, extras[at + 3])
+        part.giver = _resolve_holder(zone, row, extras[at + 2])
+        part.taker = _resolve_holder(zone, row, extras[at + 3])
         if is_reward and part.taker != NOWHERE and part.taker != row:
-            part.taker = _rewarded(zone, row, task.rule, int(extras[at + 3]), part.taker)
+            part.taker = _reward_recipient(zone, row, task.rule, int(extras[at + 3]), part.taker)
         if part.giver == _ABSENT or part.taker == _ABSENT:
             return Outcome.NO_TARGET.value
         if part.taker != NOWHERE and not _can_receive(zone, part.taker, part.what):
             return Outcome.NO_ROOM.value
-    payer = _payer_so_far(zone, task)
+    payer = _current_payer(zone, task)
     outcome = exchange(zone, parts, count, is_reward, payer)
     if outcome == Outcome.DONE:
         zone.scratch.thought.payer = payer_after(zone, parts, count, payer)
@@ -68,7 +68,7 @@ def _exchange(zone: AiZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _payer_so_far(zone: AiZone, task: Task) -> int:
+def _current_payer(zone: AiZone, task: Task) -> int:
     """Of the task's sequence. To eat a marked item is to pay for what a `used` rule then gives."""
     thought = zone.scratch.thought
     is_for_eating = task.rule >= 0 and zone.program.rules[task.rule].events & USED != 0
@@ -106,7 +106,7 @@ def _is_changing_state(zone: AiZone, row: int, step: int) -> bool:
 
 
 @compiled
-def _rewarded(zone: AiZone, row: int, origin: int, subject: int, holder: int) -> int:
+def _reward_recipient(zone: AiZone, row: int, origin: int, subject: int, holder: int) -> int:
     """A player has its reward though it lies dead, and has those for its summons' kills too."""
     handle = subject_handle(zone, row, subject)
     named = remains_of(zone, handle)
@@ -118,7 +118,7 @@ def _rewarded(zone: AiZone, row: int, origin: int, subject: int, holder: int) ->
 
 
 @compiled
-def _holder(zone: AiZone, row: int, subject: float) -> int:
+def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
     """A living body or the zone; or the actor itself, which may have just died."""
     if subject == VOID:
         return NOWHERE
@@ -141,7 +141,7 @@ def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
 def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put it on, in place of whatever is in its slot."""
     wear(zone, row, single_meant(zone, row, task.choice), True)
-    _show_offer_again(zone, row)
+    _resend_offer(zone, row)
     return Outcome.DONE
 
 
@@ -152,12 +152,12 @@ def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     worn = handle_of_single(zone, index)
     if task.choice == worn or task.choice == name_of(zone, worn):
         wear(zone, row, index, False)
-        _show_offer_again(zone, row)
+        _resend_offer(zone, row)
     return Outcome.DONE
 
 
 @compiled
-def _show_offer_again(zone: AiZone, row: int) -> None:
+def _resend_offer(zone: AiZone, row: int) -> None:
     """It says which of its singles are worn."""
     for side in (row, partner_of(zone, row)):
         if side != NONE and zone.trades[side].partner:
@@ -174,7 +174,7 @@ def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     if task.x and not math.isfinite(task.amount):
         return Outcome.UNKNOWN_NUMBER
     zone.properties[slot, index] = finite(task.amount) if task.x else task.amount
-    holder, payer = zone.singles[index].holder, _payer_so_far(zone, task)
+    holder, payer = zone.singles[index].holder, _current_payer(zone, task)
     if is_player(zone, holder) and (payer == ANY_PAYER or payer == zone.entities[holder].id):
         zone.singles[index].marked = True  # or another's sword could be honed with starting coins
         note_change(zone, holder, Changed.ITEMS)

@@ -43,7 +43,7 @@ from world.roles import Role
 
 
 @compiled
-def _always(zone: AiZone, row: int, task: Task) -> Outcome:
+def _no_check(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
@@ -57,18 +57,20 @@ ACTION_NUMBERS = indexes(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
 IS_TRANSIENT = tuple(word.is_transient for word in ACTIONS.values())
 SENDS_EVENTS = tuple(WordFlag.SENDS_EVENTS in word.traits for word in ACTIONS.values())
-_SUITED = tuple(sum(word.allows_role(role) << role for role in Role) for word in ACTIONS.values())
+_ALLOWED_ROLES = tuple(
+    sum(word.allows_role(role) << role for role in Role) for word in ACTIONS.values()
+)
 GOTO, GO_HOME = ACTION_NUMBERS["goto"], ACTION_NUMBERS["go_home"]
 ACHIEVE, OBEY = ACTION_NUMBERS["achieve"], ACTION_NUMBERS["obey"]
 SIGNAL, WHISPER = ACTION_NUMBERS["signal"], ACTION_NUMBERS["whisper"]
 
 _run = switch([word.run for word in ACTIONS.values()], int)
-_check = switch([word.check or _always for word in ACTIONS.values()], int)
+_check = switch([word.check or _no_check for word in ACTIONS.values()], int)
 
 
 @kernel
 def check_action(zone: AiZone, row: int, task: Task) -> int:
-    if not _SUITED[task.action] >> zone.entities[row].role & 1:
+    if not _ALLOWED_ROLES[task.action] >> zone.entities[row].role & 1:
         return Outcome.NOT_ALLOWED.value
     outcome: int = _check(int(task.action), (zone, row, task))
     return outcome
@@ -82,7 +84,9 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
         outcome == Outcome.RUNNING and SENDS_EVENTS[task.action],
         zone.clock.broadcast_work,
     )
-    if sends and not (can_send(zone, row, int(task.rule)) or _is_exempt(zone, row, task)):
+    if sends and not (
+        can_send(zone, row, int(task.rule)) or _is_exempt_from_limit(zone, row, task)
+    ):
         outcome = Outcome.NO_ROOM.value
     if outcome == Outcome.RUNNING:
         if not IS_TRANSIENT[task.action]:
@@ -101,7 +105,7 @@ def run_action(zone: AiZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _is_exempt(zone: AiZone, row: int, task: Task) -> bool:
+def _is_exempt_from_limit(zone: AiZone, row: int, task: Task) -> bool:
     """A send to one mob that answers no other cannot make a storm. `do_step` checks `each(...)`."""
     is_to_one = task.action == WHISPER or (
         task.action == SIGNAL and subject_row(zone, row, task.subject) != zone.lists[DIRECTORS, 0]

@@ -41,7 +41,9 @@ from world.stats import is_rooted
 from world.threat import add_threat, choose_target, threat_slot
 from world.values import Type
 
-STEP_IN = 0.5  # a chaser stops this far inside its range, so that it does not stop at every step
+RANGE_MARGIN = (
+    0.5  # a chaser stops this far inside its range, so that it does not stop at every step
+)
 
 
 @compiled
@@ -65,11 +67,13 @@ def attack(zone: AiZone, row: int, task: Task) -> int:
     if victim == NONE:
         return Outcome.DONE.value
     weapons = kind_of(zone, row).weapons & task.choice
-    return fight(zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons)
+    return keep_attacking(
+        zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons
+    )
 
 
 @compiled
-def fight(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> int:
+def keep_attacking(zone: AiZone, row: int, task: Task, victim: int, abilities: int) -> int:
     """As `engage`, but it goes on after a blow; and a mob that cannot move strikes whom it can."""
     outcome = engage(zone, row, task, victim, abilities)
     if outcome == Outcome.RUNNING and not zone.entities[row].speed:
@@ -82,7 +86,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = find_ability_slot(zone, row, task.choice)
     if slot == NONE:
         return Outcome.NO_ABILITY
-    other = _recipient(zone, row, task, slot)
+    other = _cast_target(zone, row, task, slot)
     if not is_creature(zone, other) or is_out_of_view(zone, row, other):
         return Outcome.NO_TARGET
     ability = get_ability(zone, row, slot)
@@ -102,7 +106,7 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
     else:
         outcome = _begin_cast(zone, row, task, find_ability_slot(zone, row, task.choice))
     if outcome == Outcome.DONE and is_player(zone, row):
-        _hold_target(zone, row, task)
+        _extend_player_target(zone, row, task)
     return outcome
 
 
@@ -110,16 +114,16 @@ def cast(zone: AiZone, row: int, task: Task) -> int:
 def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
     if task.started and task.amount:  # it had begun to cast
         return Outcome.INTERRUPTED.value
-    other = _recipient(zone, row, task, slot)
+    other = _cast_target(zone, row, task, slot)
     if other == NONE:
         return Outcome.NO_TARGET.value
     if not affordable_abilities(zone, row, 1 << slot):
         return Outcome.CANNOT_PAY.value
-    if get_ability(zone, row, slot).around_self and not _turns_to_subject(zone, row, task, slot):
+    if get_ability(zone, row, slot).around_self and not _face_subject(zone, row, task, slot):
         zone.act_at[row] = now(zone, row)  # every tick
         return Outcome.RUNNING.value
     if not (zone.entities[row].speed or is_player(zone, row)):
-        other = _recipient_from_here(zone, row, task, slot, other)
+        other = _cast_target_in_reach(zone, row, task, slot, other)
         if other == NONE:
             return Outcome.IMMOBILE.value
     is_in_range = gap_between(zone, row, other) <= get_ability(zone, row, slot).range
@@ -131,7 +135,7 @@ def _begin_cast(zone: AiZone, row: int, task: Task, slot: int) -> int:
 
 
 @compiled
-def _recipient(zone: AiZone, row: int, task: Task, slot: int) -> int:
+def _cast_target(zone: AiZone, row: int, task: Task, slot: int) -> int:
     ability = get_ability(zone, row, slot)
     if ability.only_self or ability.around_self or (ability.helpful and task.subject == TARGET):
         return row
@@ -139,7 +143,7 @@ def _recipient(zone: AiZone, row: int, task: Task, slot: int) -> int:
 
 
 @compiled
-def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: int) -> int:
+def _cast_target_in_reach(zone: AiZone, row: int, task: Task, slot: int, other: int) -> int:
     """For a mob that cannot move, any foe will do for a `target` that is out of reach. NONE if it
     must wait for the end of a root."""
     body, reach = zone.bodies[row], get_ability(zone, row, slot).range
@@ -150,26 +154,26 @@ def _recipient_from_here(zone: AiZone, row: int, task: Task, slot: int, other: i
 
 
 @compiled
-def _turns_to_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
+def _face_subject(zone: AiZone, row: int, task: Task, slot: int) -> bool:
     """Returns whether it has come round, or has nobody to face."""
     other, is_helpful = subject_row(zone, row, task.subject), get_ability(zone, row, slot).helpful
     if not is_creature(zone, other) or other == row or (is_helpful and task.subject == TARGET):
         return True
     if not (task.started or is_helpful or are_friends(zone, row, other)) and is_player(zone, row):
-        _take_target(zone, row, other)
+        _set_player_target(zone, row, other)
     face_target(zone, row, other)
     return can_aim_at(zone, row, zone.bodies[other].x, zone.bodies[other].y)
 
 
 @compiled
-def _take_target(zone: AiZone, row: int, other: int) -> None:
+def _set_player_target(zone: AiZone, row: int, other: int) -> None:
     """Of a player; see `ai.players.targeting`."""
     if zone.minds[row].target != zone.entities[other].handle:
         zone.minds[row].target, zone.fighters[row].taunted_until = zone.entities[other].handle, 0
 
 
 @compiled
-def _hold_target(zone: AiZone, row: int, task: Task) -> None:
+def _extend_player_target(zone: AiZone, row: int, task: Task) -> None:
     """A cast may be over in a tick, which is too soon for any rule to have seen its target."""
     if task.subject == TARGET or task.subject == zone.minds[row].target:
         ticks = CALM_SECONDS * zone.catalog.settings.tick_rate
@@ -187,29 +191,29 @@ def engage(zone: AiZone, row: int, task: Task, other: int, abilities: int) -> in
     if other != row and abilities & kind_of(zone, row).weapons and are_friends(zone, row, other):
         return Outcome.FRIENDLY  # they have joined one party since it began
     if not task.started:
-        _begin(zone, row, other, abilities)
+        _begin_attack(zone, row, other, abilities)
     gap, longest = gap_between(zone, row, other), longest_range(zone, row, abilities)
     reach = longest_range(zone, row, abilities & -abilities)  # that of the first
     can_strike = gap <= longest and has_line_of_sight_to(zone, row, other)
     walking = zone.routes[row].stage == Stage.WALKING
-    if can_strike and gap <= (max(reach - STEP_IN, reach / 2) if walking else reach):
-        _stand(zone, row, other, reach)
+    if can_strike and gap <= (max(reach - RANGE_MARGIN, reach / 2) if walking else reach):
+        _hold_position(zone, row, other, reach)
     elif zone.entities[row].speed > 0:
         chase(zone, row, other)
     if can_strike:
         face_target(zone, row, other)
     zone.act_at[row] = now(zone, row)  # every tick
 
-    if can_strike or _leads_within_range(zone, row, other, longest):
+    if can_strike or _route_ends_in_range(zone, row, other, longest):
         zone.fighters[row].thwarted_at = 0
-    elif not _has_yet_to_try(zone, row) and tick_patience(zone, row):
+    elif not _is_waiting_to_move(zone, row) and tick_patience(zone, row):
         return _give_up(zone, row, task, other)
     slot = first_usable_ability(zone, row, other, abilities, gap) if can_strike else NONE
     return Outcome.RUNNING.value if slot == NONE else use_ability(zone, row, slot, other)
 
 
 @compiled
-def _stand(zone: AiZone, row: int, other: int, reach: float) -> None:
+def _hold_position(zone: AiZone, row: int, other: int, reach: float) -> None:
     """A mob that finds its place taken steps round. A player goes only where it is told."""
     spreads = other != row and not is_player(zone, row) and zone.entities[row].speed > 0
     if not (spreads and is_repositioning(zone, row)):
@@ -219,12 +223,12 @@ def _stand(zone: AiZone, row: int, other: int, reach: float) -> None:
 
 
 @compiled
-def _begin(zone: AiZone, row: int, other: int, abilities: int) -> None:
+def _begin_attack(zone: AiZone, row: int, other: int, abilities: int) -> None:
     handle = zone.entities[other].handle
     if is_player(zone, row):
         zone.fighters[row].thwarted_at = 0
         if other != row and abilities & kind_of(zone, row).weapons:
-            _take_target(zone, row, other)
+            _set_player_target(zone, row, other)
     elif abilities & kind_of(zone, row).weapons and threat_slot(zone, row, handle) == NONE:
         add_threat(zone, row, handle, 0.0)
 
@@ -239,7 +243,7 @@ def _give_up(zone: AiZone, row: int, task: Task, victim: int) -> int:
 
 
 @compiled
-def _has_yet_to_try(zone: AiZone, row: int) -> bool:
+def _is_waiting_to_move(zone: AiZone, row: int) -> bool:
     """It has lost its speed, or awaits its first route."""
     if not zone.entities[row].speed:
         return kind_of(zone, row).speed > 0 or is_rooted(zone, row)
@@ -247,7 +251,7 @@ def _has_yet_to_try(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _leads_within_range(zone: AiZone, row: int, other: int, reach: float) -> bool:
+def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bool:
     """Whether it has a route, and that ends where a blow could be struck."""
     route = zone.routes[row]
     return route.stage != Stage.IDLE and (
@@ -274,7 +278,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     for index in range(first, grid.height.count):
         ally = grid.gathered[index]
         is_free = zone.entities[ally].handle != target and not zone.entities[ally].evading
-        if listens_for(zone, ally, CALLED) and is_free and _answers(zone, ally, row):
+        if listens_for(zone, ally, CALLED) and is_free and _will_assist(zone, ally, row):
             recheck_hostility(zone, ally, row_of(zone, target))
             add_threat(zone, ally, target, 0.0)
             if try_listener(zone, ally, CALLED):
@@ -284,7 +288,7 @@ def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _answers(zone: AiZone, ally: int, caller: int) -> bool:
+def _will_assist(zone: AiZone, ally: int, caller: int) -> bool:
     """Even in a faction that is its own enemy."""
     faction = kind_of(zone, caller).faction
     return are_allies(zone, caller, ally) or (

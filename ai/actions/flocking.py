@@ -29,10 +29,10 @@ from world.values import Type
 from world.vectors import length, unit
 
 TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
-FORESIGHT_SECONDS = 2.0
+PREDICTION_SECONDS = 2.0
 STUCK_SECONDS = 1.5
 LOST_SECONDS = 3.0
-POOR_PACE = 0.3
+STUCK_SPEED_SHARE = 0.3
 
 
 @compiled
@@ -88,13 +88,13 @@ def _is_lost(zone: AiZone, row: int, task: Task, start: Spot, x: float, y: float
 def seek(zone: AiZone, row: int, task: Task) -> int:
     """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
     takes a route."""
-    return _steer_for(zone, row, task, False, False)
+    return _steer_towards(zone, row, task, False, False)
 
 
 @action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.3"))
 def arrive(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but slow to a stop there, or as near as others leave room for."""
-    return _steer_for(zone, row, task, True, False)
+    return _steer_towards(zone, row, task, True, False)
 
 
 @action(
@@ -102,7 +102,7 @@ def arrive(zone: AiZone, row: int, task: Task) -> int:
 )
 def pursue(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but for where that one will be."""
-    return _steer_for(zone, row, task, False, True)
+    return _steer_towards(zone, row, task, False, True)
 
 
 @action(
@@ -120,7 +120,9 @@ def evade(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.CORNERED.value
     if other != NONE:  # but not so far ahead that it would be beyond this one
         vx, vy = velocity_of(zone, other)
-        seconds = min(distance / (zone.entities[row].speed + 2 * length(vx, vy)), FORESIGHT_SECONDS)
+        seconds = min(
+            distance / (zone.entities[row].speed + 2 * length(vx, vy)), PREDICTION_SECONDS
+        )
         x, y = x + vx * seconds, y + vy * seconds
     dx, dy = unit(start.x - x, start.y - y)
     return _steer(zone, row, start, dx if dx or dy else 1.0, dy, math.inf, NONE, False)
@@ -133,13 +135,13 @@ def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: floa
     dx, dy = unit(away_x, away_y)
     speed = zone.entities[row].speed
     ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
-    poor = POOR_PACE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
+    poor = STUCK_SPEED_SHARE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
     task.x = max(task.x + (poor - vx * dx - vy * dy) * ticks / zone.catalog.settings.tick_rate, 0.0)
     return task.x > poor * STUCK_SECONDS
 
 
 @kernel
-def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> int:
+def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> int:
     start, (x, y) = current_nav_point(zone, row), subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET.value
@@ -163,12 +165,12 @@ def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> 
         return Outcome.RUNNING.value
     stopping = max(speed / nature_of(zone, row).agility, 1.0) * 1.5
     if distance <= max(within, 0.1) or (
-        slows and task.started and _is_held_off(zone, row, task, distance, stopping)
+        slows and task.started and _is_blocked(zone, row, task, distance, stopping)
     ):
         return Outcome.DONE.value
     reach = distance
     if leads and other != NONE:
-        (vx, vy), seconds = velocity_of(zone, other), min(distance / speed, FORESIGHT_SECONDS)
+        (vx, vy), seconds = velocity_of(zone, other), min(distance / speed, PREDICTION_SECONDS)
         if can_walk_straight(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
             goal = Spot(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
             reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
@@ -181,7 +183,7 @@ def _steer_for(zone: AiZone, row: int, task: Task, slows: bool, leads: bool) -> 
 
 
 @compiled
-def _is_held_off(zone: AiZone, row: int, task: Task, distance: float, stopping: float) -> bool:
+def _is_blocked(zone: AiZone, row: int, task: Task, distance: float, stopping: float) -> bool:
     """It has come no nearer for a while. The task has its nearest so far, and the tick of that."""
     if not task.y or distance < task.x - 0.1 or distance > task.x + stopping:
         task.x, task.y = distance, zone.clock.tick

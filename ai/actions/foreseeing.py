@@ -1,8 +1,8 @@
 """Actions that look ahead: in a fight, or in a script's game."""
 
 from ai.abilities import continue_cast
-from ai.actions.fighting import fight
-from ai.actions.moving import take_flight
+from ai.actions.fighting import keep_attacking
+from ai.actions.moving import start_fleeing
 from ai.budget import (
     is_slot_free,
     read_work_meter,
@@ -43,7 +43,7 @@ from world.values import Type
 
 
 @compiled
-def search_named(zone: AiZone, row: int, name: int) -> int:
+def find_search(zone: AiZone, row: int, name: int) -> int:
     if kind_of(zone, row).brain == NONE:
         return NONE
     brain = brain_of(zone, row)
@@ -53,7 +53,7 @@ def search_named(zone: AiZone, row: int, name: int) -> int:
 @compiled
 def can_outwit(zone: AiZone, row: int, task: Task) -> Outcome:
     victim = subject_row(zone, row, task.subject)
-    if search_named(zone, row, task.choice) == NONE:
+    if find_search(zone, row, task.choice) == NONE:
         return Outcome.NOT_ALLOWED
     if not is_creature(zone, victim) or victim == row:
         return Outcome.NO_TARGET
@@ -70,39 +70,39 @@ def outwit(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.RUNNING.value
     if task.subject == TARGET:
         choose_target(zone, row)
-    victim, index = subject_row(zone, row, task.subject), search_named(zone, row, task.choice)
+    victim, index = subject_row(zone, row, task.subject), find_search(zone, row, task.choice)
     if victim == NONE or index == NONE:
         return Outcome.DONE.value
     if not task.started or row_of(zone, int(task.y)) == NONE:
         task.amount, task.x, task.y = Tactic.ATTACK.value, 0, zone.entities[victim].handle
-    if zone.clock.tick >= task.x and _look_ahead(zone, row, victim, index):
+    if zone.clock.tick >= task.x and _search_fight(zone, row, victim, index):
         conclusion = zone.conclusions[0, row]
         task.amount, task.y = conclusion.move, conclusion.victim
         task.x = zone.clock.tick + zone.program.searches[index].round_ticks
         if conclusion.move == Tactic.RETREAT or conclusion.move == Tactic.HOLD:
             halt(zone, row)
-    return _carry_out(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
+    return _perform_tactic(zone, row, task, int(task.amount), row_of(zone, int(task.y)))
 
 
 @compiled
-def _carry_out(zone: AiZone, row: int, task: Task, tactic: int, enemy: int) -> int:
+def _perform_tactic(zone: AiZone, row: int, task: Task, tactic: int, enemy: int) -> int:
     abilities, route = abilities_for_tick(zone, row, tactic), zone.routes[row]
     if abilities and tactic != Tactic.RETREAT and tactic != Tactic.HOLD:
-        return fight(
+        return keep_attacking(
             zone, row, task, row if is_self_cast(zone, row, abilities) else enemy, abilities
         )
     if tactic == Tactic.RETREAT and zone.entities[row].speed:
         if route.stage != Stage.WALKING and not route.wanted:
             seconds = 1 + (task.x - zone.clock.tick) / zone.catalog.settings.tick_rate
             run = zone.entities[row].speed * max(seconds, 1.0)
-            take_flight(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
+            start_fleeing(zone, row, zone.bodies[enemy].x, zone.bodies[enemy].y, run)
         follow_route(zone, row)
     zone.act_at[row] = now(zone, row)  # every tick
     return Outcome.RUNNING.value
 
 
 @kernel
-def _look_ahead(zone: AiZone, row: int, victim: int, index: int) -> bool:
+def _search_fight(zone: AiZone, row: int, victim: int, index: int) -> bool:
     """Within one tick, since the fight will have moved on by the next. False if it must wait."""
     search, inquiry = zone.program.searches[index], zone.inquiries[FIGHT_SLOT]
     work = request_work(zone, row, search.budget)
@@ -122,14 +122,16 @@ def _look_ahead(zone: AiZone, row: int, victim: int, index: int) -> bool:
     for number in range(count):
         move = zone.fight.moves[0, number]
         handle = zone.entities[zone.fight.combatants[move_victim(move)].row].handle
-        _weigh(zone, row, FIGHT_SLOT, number, move_tactic(move) + MAX_TACTICS * handle)
+        _trace_option(zone, row, FIGHT_SLOT, number, move_tactic(move) + MAX_TACTICS * handle)
         if number == inquiry.best:
             zone.conclusions[0, row].move, zone.conclusions[0, row].victim = (
                 move_tactic(move),
                 handle,
             )
     conclusion = zone.conclusions[0, row]
-    _record(zone, row, FIGHT_SLOT, search.name, conclusion.move + MAX_TACTICS * conclusion.victim)
+    _store_result(
+        zone, row, FIGHT_SLOT, search.name, conclusion.move + MAX_TACTICS * conclusion.victim
+    )
     return True
 
 
@@ -153,7 +155,7 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
     search_slot, handle = int(task.y), zone.entities[row].handle
     is_new = not (task.started and search_slot and zone.inquiries[search_slot].owner == handle)
     if is_new:
-        search_slot = _take_desk(zone, row)
+        search_slot = _acquire_search_slot(zone, row)
         task.y = search_slot
         if not search_slot:
             return Outcome.RUNNING.value
@@ -161,11 +163,11 @@ def ponder(zone: AiZone, row: int, task: Task) -> int:
         inquiry.owner, inquiry.game, inquiry.position = handle, task.choice, task.subject
         inquiry.max_depth = min(max(int(task.amount), 1), MAX_SEARCH_DEPTH)
         inquiry.max_positions, inquiry.depth = max(int(task.x), 1), 0
-    return _go_on(zone, row, search_slot)
+    return _continue_game_search(zone, row, search_slot)
 
 
 @compiled
-def _take_desk(zone: AiZone, row: int) -> int:
+def _acquire_search_slot(zone: AiZone, row: int) -> int:
     """0 if it must wait."""
     found = free = 0
     for search_slot in range(len(zone.inquiries) - 1, FIGHT_SLOT, -1):
@@ -177,7 +179,7 @@ def _take_desk(zone: AiZone, row: int) -> int:
 
 
 @kernel
-def _go_on(zone: AiZone, row: int, search_slot: int) -> int:
+def _continue_game_search(zone: AiZone, row: int, search_slot: int) -> int:
     inquiry, thought = zone.inquiries[search_slot], zone.scratch.thought
     inquiry.used_at = zone.clock.tick
     work = request_work(zone, row, COSTLY_CALL_WORK * inquiry.max_positions)
@@ -204,12 +206,12 @@ def _go_on(zone: AiZone, row: int, search_slot: int) -> int:
     if thought.failed or not count:
         return Outcome.SCRIPT_ERROR.value if thought.failed else Outcome.NO_MOVE.value
     for number in range(count):
-        _weigh(
+        _trace_option(
             zone, row, search_slot, number, int(query_script_game(zone, GameQuery.NAME, 0, number))
         )
     zone.conclusions[0, row].move = int(query_script_game(zone, GameQuery.NAME, 0, inquiry.best))
     zone.conclusions[0, row].after = int(query_script_game(zone, GameQuery.AFTER, 0, inquiry.best))
-    _record(zone, row, search_slot, inquiry.game, zone.conclusions[0, row].move)
+    _store_result(zone, row, search_slot, inquiry.game, zone.conclusions[0, row].move)
     return Outcome.DONE.value
 
 
@@ -219,7 +221,7 @@ def _new_key(zone: AiZone, row: int, guesses: int) -> int:
 
 
 @compiled
-def _weigh(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> None:
+def _trace_option(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> None:
     option = zone.options[search_slot, number]
     if zone.inquiries[search_slot].depth_done:
         what = TraceType.SCORED if option.kept_is_exact else TraceType.BOUNDED
@@ -227,7 +229,7 @@ def _weigh(zone: AiZone, row: int, search_slot: int, number: int, move: int) -> 
 
 
 @compiled
-def _record(zone: AiZone, row: int, search_slot: int, name: int, move: int) -> None:
+def _store_result(zone: AiZone, row: int, search_slot: int, name: int, move: int) -> None:
     conclusion, inquiry = zone.conclusions[0, row], zone.inquiries[search_slot]
     conclusion.name, conclusion.tick, conclusion.is_a_game = (
         name,

@@ -16,7 +16,7 @@ from world.values import Type
 
 
 @compiled
-def _swing(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
+def _set_door(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
     door = find_named(zone.catalog.doors, task.choice)
     if door == NONE:
         return Outcome.NO_TARGET
@@ -26,14 +26,14 @@ def _swing(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
 @action(WordFlag.INSTANT, door=Type.DOOR)
 def open_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open it, from any distance. Those under way take it if it is a better way."""
-    return _swing(zone, row, task, True)
+    return _set_door(zone, row, task, True)
 
 
 @action(WordFlag.INSTANT, door=Type.DOOR)
 def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Shut it, from any distance. One who stands in it is put out on the nearer side. If there is
     no room for that, it fails as `not_allowed`."""
-    return _swing(zone, row, task, False)
+    return _set_door(zone, row, task, False)
 
 
 @action(

@@ -87,13 +87,13 @@ def forget_kills(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _holder(zone: AiZone, row: int, task: Task) -> int:
+def _resolve_holder(zone: AiZone, row: int, task: Task) -> int:
     return remains_of(zone, subject_handle(zone, row, task.subject))
 
 
 @compiled
 def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
-    holder = _holder(zone, row, task)
+    holder = _resolve_holder(zone, row, task)
     if holder == NONE:
         return Outcome.NO_TARGET
     has_stat = is_built_in(task.choice) and zone.entities[holder].role <= Role.MOB
@@ -105,7 +105,7 @@ def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(WordFlag.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
 def _set(zone: AiZone, row: int, task: Task) -> Outcome:
-    holder, value = _holder(zone, row, task), finite(task.amount) if task.x else task.amount
+    holder, value = _resolve_holder(zone, row, task), finite(task.amount) if task.x else task.amount
     slot = variable_slot(zone, holder, task.choice)
     if slot == NONE:
         set_base(zone, holder, task.choice, value)
@@ -126,26 +126,26 @@ def _mark_referent(zone: AiZone, value: float) -> None:
 
 @action(WordFlag.INSTANT, **_FACT)
 def _assert(zone: AiZone, row: int, task: Task) -> Outcome:
-    holder, about = _holder(zone, row, task), int(task.amount)
+    holder, about = _resolve_holder(zone, row, task), int(task.amount)
     if holder != NONE and fact_slot(zone, holder, task.choice, about) == NONE:
         if not add_fact(zone, holder, task.choice, about):
             return Outcome.NO_ROOM
-        _stir(zone, holder)
+        _wake_if_alive(zone, holder)
     return Outcome.DONE
 
 
 @action(WordFlag.INSTANT, **_FACT)
 def _retract(zone: AiZone, row: int, task: Task) -> Outcome:
-    holder = _holder(zone, row, task)
+    holder = _resolve_holder(zone, row, task)
     slot = NONE if holder == NONE else fact_slot(zone, holder, task.choice, int(task.amount))
     if slot != NONE:
         remove_fact(zone, holder, slot)
-        _stir(zone, holder)
+        _wake_if_alive(zone, holder)
     return Outcome.DONE
 
 
 @compiled
-def _stir(zone: AiZone, row: int) -> None:
+def _wake_if_alive(zone: AiZone, row: int) -> None:
     """So that what follows from the change is inferred at once."""
     if zone.entities[row].handle:
         wake_brain(zone, row)

@@ -27,15 +27,17 @@ from world.values import Type
 from world.vectors import capped, length, unit
 
 # Straight away first, then further and further to each side.
-FLIGHT_TURNS = tuple(
+FLEE_TURNS = tuple(
     (math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
     for degrees in (0, 30, -30, 60, -60, 90, -90, 135, -135)
 )
-SHORTEST_FLIGHT = 0.25
-SLACK = 1.0  # a follower walks this much nearer than it must, so as not to stop at every step
-WISHES = 4  # points that one who wanders chooses among, where there are attractors
+MIN_FLEE_DISTANCE = 0.25
+FOLLOW_SLACK = (
+    1.0  # a follower walks this much nearer than it must, so as not to stop at every step
+)
+WANDER_CANDIDATES = 4  # points that one who wanders chooses among, where there are attractors
 
-_MARCH = WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO
+_BODY_OR_SQUAD = WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO
 
 
 @compiled
@@ -43,7 +45,7 @@ def can_move(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if zone.entities[row].speed > 0 else Outcome.IMMOBILE
 
 
-@action(_MARCH, can_move, x=Type.NUMBER, y=Type.NUMBER)
+@action(_BODY_OR_SQUAD, can_move, x=Type.NUMBER, y=Type.NUMBER)
 def move_to(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
@@ -51,7 +53,7 @@ def move_to(zone: AiZone, row: int, task: Task) -> int:
     return follow_route(zone, row)
 
 
-@action(_MARCH, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
+@action(_BODY_OR_SQUAD, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
 def wander(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a random point within the radius of a place."""
     if not task.started:
@@ -60,7 +62,7 @@ def wander(zone: AiZone, row: int, task: Task) -> int:
             return Outcome.NO_TARGET.value
         part = island_of(zone, row)
         best = -math.inf
-        for _ in range(WISHES if len(zone.catalog.attractors) else 1):
+        for _ in range(WANDER_CANDIDATES if len(zone.catalog.attractors) else 1):
             to_x, to_y = random_point_near(zone, row, mesh, part, x, y, task.amount)
             liking = attractor_score(zone, row, to_x, to_y) if len(zone.catalog.attractors) else 0.0
             liking += draw(zone, row) / 2 if len(zone.catalog.attractors) else 0.0
@@ -85,7 +87,11 @@ def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @action(
-    _MARCH, can_approach, place=Type.PLACE, within=(Type.AMOUNT, "0"), seconds=(Type.AMOUNT, "0")
+    _BODY_OR_SQUAD,
+    can_approach,
+    place=Type.PLACE,
+    within=(Type.AMOUNT, "0"),
+    seconds=(Type.AMOUNT, "0"),
 )
 def approach(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a place, or after an entity, until that near with no wall between; or for at most
@@ -120,7 +126,7 @@ def can_follow(zone: AiZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task)
 
 
-@action(_MARCH, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
+@action(_BODY_OR_SQUAD, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
 def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
@@ -130,7 +136,10 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.NO_TARGET
     stands = zone.routes[row].stage == Stage.IDLE and not zone.routes[row].wanted
     move_into_range(
-        zone, row, other, task.amount if stands else max(task.amount - SLACK, task.amount / 2)
+        zone,
+        row,
+        other,
+        task.amount if stands else max(task.amount - FOLLOW_SLACK, task.amount / 2),
     )
     entity.home_x, entity.home_y = position_at(zone.bodies[row], float(zone.clock.tick))
     zone.act_at[row] = now(zone, row)
@@ -147,20 +156,20 @@ def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_MARCH, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
+@action(_BODY_OR_SQUAD, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
 def flee(zone: AiZone, row: int, task: Task) -> int:
     """Run up to that far in the straight line that ends furthest from the danger."""
     if not task.started:
         danger_x, danger_y = subject_position(zone, row, task.subject)
         if math.isinf(danger_x):
             return Outcome.NO_TARGET.value
-        if not take_flight(zone, row, danger_x, danger_y, task.amount):
+        if not start_fleeing(zone, row, danger_x, danger_y, task.amount):
             return Outcome.CORNERED.value
     return follow_route(zone, row)
 
 
 @compiled
-def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: float) -> bool:
+def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run: float) -> bool:
     mesh, body = nav_data_of(zone, row).mesh, zone.bodies[row]
     start = nav_point_of(zone, row)
     away_x, away_y = body.x - danger_x, body.y - danger_y
@@ -172,12 +181,12 @@ def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: f
         pull_x, pull_y = capped(pull_x, pull_y, 0.95)
         away_x, away_y = away_x + pull_x, away_y + pull_y
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0
-    for cos, sin in FLIGHT_TURNS:
+    for cos, sin in FLEE_TURNS:
         dx, dy = (away_x * cos - away_y * sin) * scale, (away_x * sin + away_y * cos) * scale
         share = free_share(mesh, start, dx, dy)
         x, y = start.x + dx * share, start.y + dy * share
         if (
-            run * share >= min(SHORTEST_FLIGHT, run)
+            run * share >= min(MIN_FLEE_DISTANCE, run)
             and length(x - danger_x, y - danger_y) > furthest
         ):
             furthest = length(x - danger_x, y - danger_y)
@@ -187,7 +196,7 @@ def take_flight(zone: AiZone, row: int, danger_x: float, danger_y: float, run: f
     return furthest >= 0
 
 
-@action(_MARCH)
+@action(_BODY_OR_SQUAD)
 def go_home(zone: AiZone, row: int, task: Task) -> Outcome:
     """Reset, ignore attacks, and arrive healed: by teleport if it cannot walk there."""
     entity, route = zone.entities[row], zone.routes[row]

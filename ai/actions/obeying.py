@@ -4,7 +4,7 @@ import math
 
 from ai.abilities import continue_cast
 from ai.actions.commanding import has_squad
-from ai.actions.fighting import fight
+from ai.actions.fighting import keep_attacking
 from ai.chasing import chase
 from ai.costs import affordable_abilities
 from ai.planning.duties import run_assigned_step
@@ -43,7 +43,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.RUNNING.value
     if len(zone.duties) and run_assigned_step(zone, row, squad, task):
         return Outcome.ERRAND.value
-    victim = _victim_for(zone, row, squad)
+    victim = _choose_victim(zone, row, squad)
     handle = NOBODY if victim == NONE else zone.entities[victim].handle
     if handle != rank.engaged:
         halt(zone, row)
@@ -55,7 +55,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
     if not entity.speed or leader_of(zone, squad) == NONE:
         return Outcome.RUNNING.value
     if rank.order == Order.STAND and math.isfinite(subject_position(zone, squad, rank.subject)[0]):
-        _stand_at(zone, row, squad)
+        _move_to_station(zone, row, squad)
     elif is_in_touch(zone, squad, row):
         keep_formation(zone, row, squad)
         entity.home_x, entity.home_y = zone.bodies[row].x, zone.bodies[row].y
@@ -66,7 +66,7 @@ def obey(zone: AiZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _victim_for(zone: AiZone, row: int, squad: int) -> int:
+def _choose_victim(zone: AiZone, row: int, squad: int) -> int:
     """One whom it has forgotten is none. A taunt comes before any order."""
     rank, mind = zone.ranks[0, row], zone.minds[row]
     if not (mind.threat_count and kind_of(zone, row).weapons):
@@ -87,13 +87,15 @@ def _victim_for(zone: AiZone, row: int, squad: int) -> int:
 def _fight(zone: AiZone, row: int, task: Task, squad: int, victim: int) -> int:
     weapons = kind_of(zone, row).weapons
     is_flanking = zone.clock.tick < zone.ranks[0, row].flank_until and not is_rooted(zone, row)
-    if is_flanking and _goes_round(zone, row, squad, victim):
+    if is_flanking and _move_to_flank(zone, row, squad, victim):
         return Outcome.RUNNING.value
-    return fight(zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons)
+    return keep_attacking(
+        zone, row, task, victim, affordable_abilities(zone, row, weapons) or weapons
+    )
 
 
 @compiled
-def _goes_round(zone: AiZone, row: int, squad: int, victim: int) -> bool:
+def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     """To a point beside the victim and a little beyond it, as seen from the squad's head."""
     rank = zone.ranks[0, row]
     body = zone.bodies[row]
@@ -101,7 +103,7 @@ def _goes_round(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     head = zone.bodies[squad]
     if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
         dx, dy = unit(victim_body.x - head.x, victim_body.y - head.y)
-        side = _side_for(zone, row, squad, dx, dy)
+        side = _flank_side(zone, row, squad, dx, dy)
         rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
     weapons = kind_of(zone, row).weapons
     reach = longest_range(zone, row, weapons & -weapons)
@@ -116,7 +118,7 @@ def _goes_round(zone: AiZone, row: int, squad: int, victim: int) -> bool:
 
 
 @compiled
-def _side_for(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float:
+def _flank_side(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float:
     """The half of those who flank that stand more to the right go right, so that no two cross."""
     body, other, balance = zone.bodies[row], member_after(zone, squad), 0.0
     while other != NONE:
@@ -129,7 +131,7 @@ def _side_for(zone: AiZone, row: int, squad: int, dx: float, dy: float) -> float
 
 
 @compiled
-def _stand_at(zone: AiZone, row: int, squad: int) -> None:
+def _move_to_station(zone: AiZone, row: int, squad: int) -> None:
     """On a sunflower's spiral, so that any number have room."""
     rank, body = zone.ranks[0, row], zone.bodies[row]
     x, y = subject_position(zone, squad, rank.subject)

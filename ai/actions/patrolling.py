@@ -28,7 +28,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     and the same one where it left off. Home moves with the mob."""
     entity, mind, outcome = zone.entities[row], zone.minds[row], Outcome.RUNNING
     if not task.started:
-        _take_up(zone, row, task.choice)
+        _join_patrol(zone, row, task.choice)
     index = find_named(zone.catalog.patrols, zone.beats[row].route)
     if index == NONE:
         return Outcome.NO_PATROL
@@ -50,7 +50,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _take_up(zone: AiZone, row: int, name: int) -> None:
+def _join_patrol(zone: AiZone, row: int, name: int) -> None:
     beat, berth, body = zone.beats[row], zone.entities[row].berth, zone.bodies[row]
     if not beat.own and berth != NONE:
         spawn = zone.catalog.spawns[zone.berths[berth].spawn]

@@ -25,7 +25,7 @@ from world.vectors import cross, length, unit
 RINGS, SPOKES = 12, 24  # of the points that are tried for cover
 MAX_ROUTES = 8  # of those, to which the way is measured
 MAX_SEARCH = 100.0
-WINDING = 1.5  # times `within` that the walk there may be
+DETOUR_FACTOR = 1.5  # times `within` that the walk there may be
 
 
 @compiled
@@ -83,7 +83,7 @@ def _nearest_cover(
 ) -> tuple[float, float]:
     """By the length of the walk, since the nearest by distance may be behind a long wall."""
     nav, start = nav_data_of(zone, row), current_nav_point(zone, row)
-    best_x, best_y, least, routes = math.inf, 0.0, WINDING * within, 0
+    best_x, best_y, least, routes = math.inf, 0.0, DETOUR_FACTOR * within, 0
     if _is_hidden(zone, row, start, x, y):
         return start.x, start.y
     for ring in range(1, RINGS + 1):

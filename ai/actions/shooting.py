@@ -14,7 +14,7 @@ from world.records import Task
 from world.tasks import has_lasted
 from world.values import Type
 
-REACH = 1.0  # of a strike, since the one touched has had a tick in which to move
+STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which to move
 
 
 @action(WordFlag.PROJECTILE_ONLY, seconds=(Type.AMOUNT, "0"))
@@ -43,7 +43,7 @@ def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on all within that ability's `area`, or else on whom it is touching; and be
     gone."""
     touched = row_of(zone, zone.flights[0, row].touched)
-    is_touching = touched != NONE and gap_between(zone, row, touched) <= REACH
+    is_touching = touched != NONE and gap_between(zone, row, touched) <= STRIKE_RANGE
     detonate(zone, row, touched if is_touching and can_hit(zone, row, touched) else NONE)
     return Outcome.DONE
 
@@ -55,7 +55,9 @@ def strike(zone: AiZone, row: int, task: Task) -> Outcome:
     if other == NONE or index == NONE or not can_hit(zone, row, other):
         return Outcome.NO_TARGET
     a, b = zone.bodies[row], zone.bodies[other]
-    if gap_between(zone, row, other) > REACH or not has_line_of_sight(zone, a.x, a.y, b.x, b.y):
+    if gap_between(zone, row, other) > STRIKE_RANGE or not has_line_of_sight(
+        zone, a.x, a.y, b.x, b.y
+    ):
         return Outcome.TOO_FAR
     apply_projectile_hit(zone, row, zone.catalog.abilities[index], other)
     return Outcome.DONE

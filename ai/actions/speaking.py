@@ -2,7 +2,7 @@
 
 import math
 
-from ai.actions.checks import addressee, can_address
+from ai.actions.checks import can_address, get_addressee
 from ai.subjects import subject_row
 from ai.telling import broadcast_event, can_receive_event, offer_event
 from ai.vocabulary import WordFlag, action
@@ -47,7 +47,7 @@ def shout(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(_SPEECH, can_address, to=Type.ENTITY, text=Type.TEXT)
 def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to one, at any distance."""
-    other = addressee(zone, row, task)
+    other = get_addressee(zone, row, task)
     if not can_receive_event(zone, other, HEARD, ANY):
         return Outcome.NO_ROOM
     record(zone, What.WHISPERED, row, zone.entities[other].id, task.choice, 0.0)
@@ -87,7 +87,7 @@ def cue(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(WordFlag.INSTANT, to=Type.ENTITY, message=Type.TEXT)
 def _send(zone: AiZone, row: int, task: Task) -> Outcome:
     """To a mob, or to one who has gone, it is lost; what follows it is still done."""
-    other = addressee(zone, row, task)
+    other = get_addressee(zone, row, task)
     if other != NONE:
         if not has_room_for_message(zone):
             return Outcome.NO_ROOM

@@ -31,19 +31,19 @@ _PARAMETERS: dict[str, Type | tuple[Type, str]] = {
 def summon(zone: AiZone, row: int, task: Task) -> int:
     """As `spawn`, but they are the mob's allies, are `called` against its target, and vanish when
     it resets or dies."""
-    return _make_mobs(zone, row, task, last_handle(zone, row))
+    return _spawn_mobs(zone, row, task, last_handle(zone, row))
 
 
 @action(WordFlag.INSTANT, **_PARAMETERS)
 def spawn(zone: AiZone, row: int, task: Task) -> int:
     """Make mobs appear within `spread` of a place. They vanish after `seconds`, if above 0."""
-    return _make_mobs(zone, row, task, NOBODY)
+    return _spawn_mobs(zone, row, task, NOBODY)
 
 
 @kernel
-def _make_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
+def _spawn_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
     count, spread, seconds = int(task.amount), task.x, task.y
-    kind, (x, y) = _kind_named(zone, task.choice), subject_position(zone, row, task.subject)
+    kind, (x, y) = _find_mob_kind(zone, task.choice), subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
     room = zone.catalog.settings.max_summons - zone.list_lengths[SUMMONS]
@@ -64,7 +64,7 @@ def _make_mobs(zone: AiZone, row: int, task: Task, summoner: int) -> int:
 
 
 @compiled
-def _kind_named(zone: AiZone, name: int) -> int:
+def _find_mob_kind(zone: AiZone, name: int) -> int:
     """NONE also for one whose body fits none of the zone's charts."""
     for index in range(len(zone.catalog.kinds)):
         kind = zone.catalog.kinds[index]

@@ -28,7 +28,7 @@ from world.threat import notice_at, threat_slot
 from world.values import Type
 from world.vectors import length, unit
 
-BAFFLED_SECONDS = 1.5  # longer than the walk to a point of the trail should take
+GIVE_UP_SECONDS = 1.5  # longer than the walk to a point of the trail should take
 
 
 @compiled
@@ -52,12 +52,12 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
     number = _next_point(zone, row, other, start, before)
     if number == NONE or (number == before and zone.clock.tick > task.y):
         return Outcome.NO_SCENT
-    x, y = _point_of(zone, other, number)
+    x, y = _trail_point(zone, other, number)
     drive = zone.drives[0, row]
     speed = zone.entities[row].speed
     distance = length(x - start.x, y - start.y)
     if number != before or number == zone.spoors[0, other].crumb_count:
-        seconds = distance / (speed * min(zone.entities[row].pace, 1.0)) + BAFFLED_SECONDS
+        seconds = distance / (speed * min(zone.entities[row].pace, 1.0)) + GIVE_UP_SECONDS
         deadline = zone.clock.tick + seconds * zone.catalog.settings.tick_rate
         task.x, task.y = number, deadline if number != before or not drive.stuck else task.y
     slot = threat_slot(zone, row, zone.entities[other].handle)
@@ -71,7 +71,7 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @compiled
-def _point_of(zone: AiZone, other: int, number: int) -> tuple[float, float]:
+def _trail_point(zone: AiZone, other: int, number: int) -> tuple[float, float]:
     """A trail that has not broken off ends at its maker, who is one beyond its crumbs."""
     if number == zone.spoors[0, other].crumb_count:
         return zone.bodies[other].x, zone.bodies[other].y
@@ -89,10 +89,10 @@ def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) ->
     ):
         return NONE
     for later in range(spoor.crumb_count - spoor.broken, number, -1):
-        x, y = _point_of(zone, other, later)
+        x, y = _trail_point(zone, other, later)
         if length(x - start.x, y - start.y) <= smell and can_walk_straight(zone, row, start, x, y):
             return later
-    x, y = _point_of(zone, other, number)
+    x, y = _trail_point(zone, other, number)
     nearest = nearest_nav_point(zone, row, x, y, ANY_PART)
     is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).girth + 0.1
     if (

@@ -23,7 +23,7 @@ from world.values import Type
 
 
 @compiled
-def _count_to_offer(zone: AiZone, row: int, item: int) -> int:
+def _tradable_count(zone: AiZone, row: int, item: int) -> int:
     return count_of(zone, row, item) - count_bound(zone, row, item)
 
 
@@ -38,7 +38,7 @@ def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
         return Outcome.RUNNING
     if count_of(zone, row, item) < int(task.amount):
         return Outcome.NO_ITEM
-    if _count_to_offer(zone, row, item) < int(task.amount):
+    if _tradable_count(zone, row, item) < int(task.amount):
         return Outcome.ITEM_BOUND
     own = zone.trades[row]
     is_full = own.partner == zone.entities[other].handle and own.offer_count == len(zone.offers)
@@ -113,7 +113,7 @@ def cancel_trade(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @kernel
-def review_trade(zone: AiZone, row: int) -> None:
+def validate_trade(zone: AiZone, row: int) -> None:
     """End it if the two have parted, and cut the offer down to what the player can still give."""
     trade = zone.trades[row]
     if row_of(zone, trade.player) == NONE or not is_in_talk_range(
@@ -122,6 +122,6 @@ def review_trade(zone: AiZone, row: int) -> None:
         end_trade(zone, row)
     for slot in range(trade.offer_count - 1, -1, -1):
         item = zone.offers[slot, row].name
-        if _count_to_offer(zone, row, item) < zone.offers[slot, row].count:
-            set_offered(zone, row, item, _count_to_offer(zone, row, item))
+        if _tradable_count(zone, row, item) < zone.offers[slot, row].count:
+            set_offered(zone, row, item, _tradable_count(zone, row, item))
             revise_trade(zone, row)

@@ -55,7 +55,7 @@ def _is_cut_off(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _goes_on(zone: AiZone, point: int) -> bool:
+def _way_continues(zone: AiZone, point: int) -> bool:
     """The next point is of the same way."""
     points = zone.catalog.way_points
     if point + 1 == len(points):
@@ -68,7 +68,7 @@ def _goes_on(zone: AiZone, point: int) -> bool:
 
 @compiled
 def _point_after(zone: AiZone, point: int, goal: int) -> int:
-    if _goes_on(zone, point):
+    if _way_continues(zone, point):
         return point + 1
     first = zone.catalog.next_ways[zone.catalog.way_points[point].end, goal]
     return NONE if first == NONE else first + 1
@@ -89,7 +89,7 @@ def _point_to_join(zone: AiZone, row: int, goal: int) -> int:
             nearest = math.inf
     for region in range(len(catalog.next_ways)):
         point = catalog.next_ways[region, goal]
-        while point != NONE and _goes_on(zone, point):
+        while point != NONE and _way_continues(zone, point):
             a, b = catalog.way_points[point], catalog.way_points[point + 1]
             dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
             point += 1

@@ -1,6 +1,6 @@
 """What a think does before it tries rules. Most brains need none of it."""
 
-from ai.actions.achieving import goal_named
+from ai.actions.achieving import find_goal
 from ai.actions.dispatch import ACHIEVE
 from ai.brains.inferring import infer
 from ai.brains.learning import settle_trials
@@ -76,7 +76,7 @@ def _keep_to_plan(zone: AiZone, row: int) -> None:
         task = zone.tasks[slot, row]
         if task.action == ACHIEVE and task.bound and task.amount == zone.plans[0, row].serial:
             tracing, thought.tracing = thought.tracing, False
-            validate_plan(zone, row, goal_named(zone, row, task.choice), task)
+            validate_plan(zone, row, find_goal(zone, row, task.choice), task)
             thought.tracing = tracing
             return
     drop_plan(zone, row)

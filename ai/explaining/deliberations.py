@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from ai.actions.foreseeing import search_named
+from ai.actions.foreseeing import find_search
 from ai.explaining.naming import Namer, one_line
 from ai.explaining.reports import Decision
 from ai.reach import get_ability
@@ -75,7 +75,7 @@ class Deliberation:
             for each, value, is_exact in self.weighed
         }
         if not conclusion.is_a_game:
-            index = search_named(zone, row, conclusion.name)
+            index = find_search(zone, row, conclusion.name)
             keys = () if index == NONE else namer.listing.captions["searches", index].keys
         text = f"chose {move_in_words(namer, row, move)} by {search_in_words(namer, row)}"
         return namer.decision(text, keys, options)

@@ -2,7 +2,7 @@
 crowd's events cannot overflow a queue."""
 
 from ai.actions.talking import end_conversation
-from ai.actions.trading import review_trade
+from ai.actions.trading import validate_trade
 from ai.brains.firing import try_rules
 from ai.brains.thinking import think_now
 from ai.players.conversing import goes_on, open_dialogue
@@ -29,7 +29,7 @@ def attend_players(zone: AiZone) -> None:
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
         if zone.trades[row].partner:
-            review_trade(zone, row)
+            validate_trade(zone, row)
         if not goes_on(zone, row):
             end_conversation(zone, row)
 
