@@ -2,8 +2,8 @@
 
 from ai.actions.achieving import find_goal
 from ai.actions.dispatch import ACHIEVE
-from ai.brains.inferring import infer
-from ai.brains.learning import settle_trials
+from ai.brains.inferring import run_inferences
+from ai.brains.learning import score_finished_trials
 from ai.fuzzy.moods import update_moods
 from ai.interpreter import check_condition
 from ai.planning.following import drop_plan, validate_plan
@@ -17,22 +17,22 @@ from world.tasks import remove_task
 
 
 @kernel
-def do_chores(zone: AiZone, row: int) -> None:
+def run_upkeep(zone: AiZone, row: int) -> None:
     brain = brain_of(zone, row)
-    cross_thresholds(zone, row)
+    check_health_thresholds(zone, row)
     if brain.mood_count:
         update_moods(zone, row)
     if brain.inference_count:
-        infer(zone, row, brain)
-    _end_lapsed_tasks(zone, row)
+        run_inferences(zone, row, brain)
+    _end_expired_while_tasks(zone, row)
     if brain.learner_count:
-        settle_trials(zone, row)
+        score_finished_trials(zone, row)
     if brain.goal_count and zone.plans[0, row].step_count:
-        _keep_to_plan(zone, row)
+        _validate_or_drop_plan(zone, row)
 
 
 @kernel
-def cross_thresholds(zone: AiZone, row: int) -> None:
+def check_health_thresholds(zone: AiZone, row: int) -> None:
     """In any state. A crossing that no rule has had yet is undone by a crossing back."""
     entity, memory, brain = zone.entities[row], zone.memories[row], brain_of(zone, row)
     before, memory.health_seen = memory.health_seen, 100 * entity.health / entity.max_health
@@ -49,7 +49,7 @@ def cross_thresholds(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _end_lapsed_tasks(zone: AiZone, row: int) -> None:
+def _end_expired_while_tasks(zone: AiZone, row: int) -> None:
     thought, slot = zone.scratch.thought, 0
     while slot < zone.agendas[row].task_count:
         task = zone.tasks[slot, row]
@@ -69,7 +69,7 @@ def _end_lapsed_tasks(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _keep_to_plan(zone: AiZone, row: int) -> None:
+def _validate_or_drop_plan(zone: AiZone, row: int) -> None:
     """Or drop it, if the task that it was for has gone."""
     thought = zone.scratch.thought
     for slot in range(zone.agendas[row].task_count):

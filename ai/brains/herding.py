@@ -1,7 +1,7 @@
 """Changes of state that no rule makes: by the states' own conditions, the leash and patience."""
 
 from ai.actions.dispatch import GO_HOME
-from ai.brains.states import ancestor_at, chosen_child, enter_state, is_within, root_of
+from ai.brains.states import ancestor_at, enter_state, is_in_state, root_state, select_child
 from ai.reach import can_reach, switch_to_reachable_target, tick_patience
 from ai.workspace import TraceType, trace
 from ai.zone import AiZone
@@ -16,12 +16,12 @@ from world.vectors import length
 def select_state(zone: AiZone, row: int) -> None:
     """From the outside in, move to the first state whose condition holds, if that is another."""
     leaf = int(zone.minds[row].state)
-    if is_sent_home(zone, row):
+    if is_returning_home(zone, row):
         return
     for depth in range(zone.program.states[leaf].depth):
         parent = ancestor_at(zone, leaf, depth)
-        child = chosen_child(zone, row, parent) if zone.program.states[parent].selects else NONE
-        if child != NONE and not is_within(zone, leaf, child):
+        child = select_child(zone, row, parent) if zone.program.states[parent].selects else NONE
+        if child != NONE and not is_in_state(zone, leaf, child):
             zone.scratch.thought.source = NOBODY
             trace(zone.scratch, row, TraceType.SELECTED, child, 0.0)
             enter_state(zone, row, child, SELECTION)
@@ -29,12 +29,12 @@ def select_state(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def is_sent_home(zone: AiZone, row: int) -> bool:
+def is_returning_home(zone: AiZone, row: int) -> bool:
     return zone.agendas[row].task_count > 0 and zone.tasks[0, row].rule == ENGINE
 
 
 @kernel
-def heed_leash(zone: AiZone, row: int) -> None:
+def check_leash(zone: AiZone, row: int) -> None:
     """Send a mob whose fight is over, or has gone too far or too quiet, home to start afresh."""
     entity, mind, kind, body = (
         zone.entities[row],
@@ -45,13 +45,13 @@ def heed_leash(zone: AiZone, row: int) -> None:
     quiet_ticks = zone.clock.tick - max(entity.fought_at, mind.engaged_at)
     has_strayed = length(body.x - entity.home_x, body.y - entity.home_y) > kind.leash
     is_over = not mind.threat_count or has_strayed or quiet_ticks >= kind.leash_ticks
-    if is_over and not is_sent_home(zone, row):
+    if is_over and not is_returning_home(zone, row):
         zone.scratch.thought.source = NOBODY
-        enter_state(zone, row, root_of(zone, row), ENGINE)
+        enter_state(zone, row, root_state(zone, row), ENGINE)
 
 
 @kernel
-def heed_patience(zone: AiZone, row: int) -> None:
+def check_patience(zone: AiZone, row: int) -> None:
     """Go on counting for a thwarted attack that other tasks have pushed aside."""
     fighter, kind, target = zone.fighters[row], kind_of(zone, row), zone.minds[row].target
     period = max(min(zone.catalog.settings.tick_rate, kind.patience_ticks // 2), 2)
@@ -65,10 +65,10 @@ def heed_patience(zone: AiZone, row: int) -> None:
     if (
         tick_patience(zone, row)
         and not switch_to_reachable_target(zone, row, enemy)
-        and not is_sent_home(zone, row)
+        and not is_returning_home(zone, row)
     ):
         if kind.has_leash:
             zone.scratch.thought.source = NOBODY
-            enter_state(zone, row, root_of(zone, row), ENGINE)
+            enter_state(zone, row, root_state(zone, row), ENGINE)
         else:
             add_task(zone, row, 0, GO_HOME, ENGINE)

@@ -16,14 +16,14 @@ MAX_PASSES = 16  # over a brain's inferences, in one think
 
 
 @kernel
-def infer(zone: AiZone, row: int, brain: BrainRow) -> None:
+def run_inferences(zone: AiZone, row: int, brain: BrainRow) -> None:
     """Chain forwards, until a whole pass leaves the facts as it found them."""
     tracing, zone.scratch.thought.tracing = zone.scratch.thought.tracing, False
     for _ in range(MAX_PASSES):
-        before = _digest(zone, row)
+        before = _hash_facts(zone, row)
         for index in range(brain.first_inference, brain.first_inference + brain.inference_count):
             _apply(zone, row, index, tracing)
-        if _digest(zone, row) == before:
+        if _hash_facts(zone, row) == before:
             break
     else:
         zone.counters.inferences_capped += 1
@@ -42,16 +42,16 @@ def _apply(zone: AiZone, row: int, index: int, tracing: bool) -> None:
             NOBODY if inference.members == NONE else zone.entities[grid.gathered[member]].handle
         )
         if check_condition(zone, row, inference.condition):
-            before = _digest(zone, row) if tracing else 0
+            before = _hash_facts(zone, row) if tracing else 0
             begin_sequence(zone, row, inference.sequence, ENTRY, NONE)
-            thought.tracing = tracing and _digest(zone, row) != before
+            thought.tracing = tracing and _hash_facts(zone, row) != before
             trace(zone.scratch, row, TraceType.INFERRED, index, float(thought.it))
             thought.tracing = False
     scatter(zone, first)
 
 
 @compiled
-def _digest(zone: AiZone, row: int) -> int:
+def _hash_facts(zone: AiZone, row: int) -> int:
     """Of the mob's facts and the zone's, whatever their order. It wraps round."""
     total, keeper = 0, zone.lists[DIRECTORS, 0]
     for holder in (row, keeper):

@@ -2,8 +2,8 @@
 
 from enum import IntEnum, auto
 
-from ai.brains.notices import finds_event, has_event_for, hold_events
-from ai.brains.states import is_within
+from ai.brains.notices import has_event_for, hold_events, select_matching_event
+from ai.brains.states import is_in_state
 from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.workspace import TraceType, trace
@@ -16,31 +16,31 @@ from world.tasks import ENTRY, Insertion, has_room
 
 class Verdict(IntEnum):
     HOLDS = 0
-    GOES_ON = auto()  # it holds, and its tasks are running
+    STILL_RUNNING = auto()  # it holds, and its tasks are running
     FAILS = auto()
     NO_EVENT = auto()
     BUSY = auto()  # its tasks are running, and it does not hold afresh
     SPENT = auto()
-    COOLING = auto()
-    RESTING = auto()
+    ON_COOLDOWN = auto()
+    BACKING_OFF = auto()
     OUTRANKED = auto()
     TOO_LATE = auto()  # an earlier rule has been decided on
     ALREADY_THERE = auto()
     NO_ROOM = auto()  # on the task list
 
 
-class Way(IntEnum):
+class RuleGate(IntEnum):
     """What the rules before this one have left it."""
 
-    CLEAR = 0
-    BEHIND = auto()  # one with `continue` has added tasks
-    SHUT = auto()
+    OPEN = 0
+    APPEND_ONLY = auto()  # one with `continue` has added tasks
+    CLOSED = auto()
 
 
 @inlined
-def judge(zone: AiZone, row: int, index: int, way: int) -> int:
+def check_rule(zone: AiZone, row: int, index: int, gate: int) -> int:
     """If it holds on an event, that one is in hand."""
-    verdict = _verdict(zone, row, index, way).value
+    verdict = _verdict(zone, row, index, gate).value
     trace(zone.scratch, row, TraceType.VERDICT, index, float(verdict))
     return verdict
 
@@ -53,55 +53,55 @@ def is_reaction(zone: AiZone, index: int) -> bool:
 
 
 @inlined
-def _verdict(zone: AiZone, row: int, index: int, way: int) -> Verdict:
+def _verdict(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
     rule, mind, thought = zone.program.rules[index], zone.minds[row], zone.scratch.thought
     if rule.events and not has_event_for(zone, row, rule):
         return Verdict.NO_EVENT
     if rule.once and mind.spent_rules >> rule.position & 1:
         return Verdict.SPENT
     if rule.cooldown != NONE and timer_slot(zone, row, rule.timer) != NONE:
-        return Verdict.COOLING
-    if rule.only_goto != NONE and is_within(zone, mind.state, rule.only_goto):
+        return Verdict.ON_COOLDOWN
+    if rule.only_goto != NONE and is_in_state(zone, mind.state, rule.only_goto):
         return Verdict.ALREADY_THERE
-    verdict = obstacle_to(zone, row, index, way)
+    verdict = check_task_conflicts(zone, row, index, gate)
     if rule.events:
         if verdict == Verdict.HOLDS:
-            return verdict if finds_event(zone, row, rule) else Verdict.FAILS
+            return verdict if select_matching_event(zone, row, rule) else Verdict.FAILS
         hold_events(zone, row, rule)
     elif verdict == Verdict.HOLDS or verdict == Verdict.BUSY:
         thought.source, thought.detail = 0, 0.0
         if check_condition(zone, row, rule.condition):
-            return Verdict.GOES_ON if verdict == Verdict.BUSY else verdict
+            return Verdict.STILL_RUNNING if verdict == Verdict.BUSY else verdict
         return verdict if verdict == Verdict.BUSY else Verdict.FAILS
     return verdict
 
 
 @inlined
-def obstacle_to(zone: AiZone, row: int, index: int, way: int) -> Verdict:
+def check_task_conflicts(zone: AiZone, row: int, index: int, gate: int) -> Verdict:
     """Firing must not start the rule's own tasks again, or displace those that outrank it."""
     rule, mind, earliest = zone.program.rules[index], zone.minds[row], NEVER
-    if way == Way.SHUT and not is_reaction(zone, index):
+    if gate == RuleGate.CLOSED and not is_reaction(zone, index):
         return Verdict.TOO_LATE
     if zone.clock.tick < mind.rest_until and mind.resting_rules >> rule.position & 1:
-        return Verdict.RESTING
+        return Verdict.BACKING_OFF
     for slot in range(zone.agendas[row].task_count):
         owner = zone.tasks[slot, row].rule
         if owner == index:
             return Verdict.BUSY
         if not (owner == ENTRY and rule.interrupts):
             earliest = min(earliest, owner)
-    displaces = rule.insertion < Insertion.BACK and way != Way.BEHIND
+    displaces = rule.insertion < Insertion.BACK and gate != RuleGate.APPEND_ONLY
     is_outranked = (
         earliest < rule.rank + rule.pick_count
     )  # by a rival too, or they would take turns
     if displaces and is_outranked:
         return Verdict.OUTRANKED
     may_overflow = earliest != NEVER and not (displaces and rule.insertion == Insertion.REPLACE)
-    return Verdict.NO_ROOM if may_overflow and not _fits(zone, row, rule) else Verdict.HOLDS
+    return Verdict.NO_ROOM if may_overflow and not _tasks_fit(zone, row, rule) else Verdict.HOLDS
 
 
 @compiled
-def _fits(zone: AiZone, row: int, rule: RuleRow) -> bool:
+def _tasks_fit(zone: AiZone, row: int, rule: RuleRow) -> bool:
     longest = 0
     for index in range(rule.first_sequence, rule.first_sequence + rule.sequence_count):
         longest = max(longest, zone.program.sequences[index].step_count)

@@ -18,16 +18,16 @@ WEIGHTS, VALUES = 0, 1  # of `Scratch.units`
 
 
 @kernel
-def draw_learnt(zone: AiZone, row: int, index: int) -> int:
+def pick_learned_sequence(zone: AiZone, row: int, index: int) -> int:
     """One of that learner's sequences, or NONE."""
     learner, thought = zone.program.learners[index], zone.scratch.thought
     rule, slot = zone.program.rules[learner.rule], index - brain_of(zone, row).first_learner
-    _settle(zone, row, slot)
+    _score_trial(zone, row, slot)
     it, tracing, thought.tracing = thought.it, thought.tracing, False
     thought.it = opponent = int(evaluate(zone, row, learner.opponent))
     against, score = int(evaluate(zone, row, learner.per)), evaluate(zone, row, learner.score)
     thought.it = it
-    whole, drawn, total = _share_out(zone, row, learner, against), NONE, 0.0
+    whole, drawn, total = _compute_weights(zone, row, learner, against), NONE, 0.0
     for number in range(rule.sequence_count):
         weight, sequence = zone.scratch.units[WEIGHTS, number], rule.first_sequence + number
         total += weight
@@ -44,7 +44,7 @@ def draw_learnt(zone: AiZone, row: int, index: int) -> int:
 
 
 @compiled
-def _share_out(zone: AiZone, row: int, learner: LearnerRow, against: int) -> float:
+def _compute_weights(zone: AiZone, row: int, learner: LearnerRow, against: int) -> float:
     """The best choice keeps its whole weight, as does one that is untried. Returns their sum."""
     rule, units, kind = (
         zone.program.rules[learner.rule],
@@ -54,7 +54,7 @@ def _share_out(zone: AiZone, row: int, learner: LearnerRow, against: int) -> flo
     low, high, whole = math.inf, -math.inf, 0.0
     for number in range(rule.sequence_count):
         sequence = zone.program.sequences[rule.first_sequence + number]
-        cell = lesson_cell(zone, kind, learner.name, against, sequence.name, False)
+        cell = find_lesson_cell(zone, kind, learner.name, against, sequence.name, False)
         units[WEIGHTS, number] = evaluate(zone, row, sequence.weight)
         units[VALUES, number] = math.inf if cell == NONE else zone.lessons[cell].value
         if cell != NONE and units[WEIGHTS, number] > 0:
@@ -67,7 +67,7 @@ def _share_out(zone: AiZone, row: int, learner: LearnerRow, against: int) -> flo
 
 
 @kernel
-def settle_trials(zone: AiZone, row: int) -> None:
+def score_finished_trials(zone: AiZone, row: int) -> None:
     """Of those of its choices whose tasks have ended."""
     brain = brain_of(zone, row)
     for slot in range(brain.learner_count):
@@ -75,11 +75,11 @@ def settle_trials(zone: AiZone, row: int) -> None:
         for place in range(zone.agendas[row].task_count):
             goes_on |= zone.tasks[place, row].rule == rule
         if not goes_on:
-            _settle(zone, row, slot)
+            _score_trial(zone, row, slot)
 
 
 @compiled
-def _settle(zone: AiZone, row: int, slot: int) -> None:
+def _score_trial(zone: AiZone, row: int, slot: int) -> None:
     """The first few outcomes are averaged; later ones each count for the learner's `rate`."""
     trial, thought = zone.trials[slot, row], zone.scratch.thought
     learner = zone.program.learners[brain_of(zone, row).first_learner + slot]
@@ -90,7 +90,9 @@ def _settle(zone: AiZone, row: int, slot: int) -> None:
     outcome = evaluate(zone, row, learner.score) - trial.score
     thought.it, thought.tracing = it, tracing
     if abs(outcome) < 1e18:
-        cell = lesson_cell(zone, kind_of(zone, row).name, name, trial.against, trial.choice, True)
+        cell = find_lesson_cell(
+            zone, kind_of(zone, row).name, name, trial.against, trial.choice, True
+        )
         lesson = zone.lessons[cell]
         lesson.tries, lesson.tried_at = lesson.tries + 1, zone.clock.tick
         lesson.value += (outcome - lesson.value) * max(learner.rate, 1 / lesson.tries)
@@ -98,7 +100,9 @@ def _settle(zone: AiZone, row: int, slot: int) -> None:
 
 
 @kernel
-def lesson_cell(zone: AiZone, kind: int, name: int, against: int, choice: int, begins: bool) -> int:
+def find_lesson_cell(
+    zone: AiZone, kind: int, name: int, against: int, choice: int, begins: bool
+) -> int:
     """NONE if there is none, unless it `begins` one. With no room, the stalest makes way."""
     bits = mix(mix(mix(mix(np.uint64(0), kind), name), against), choice)
     first = stalest = int(np.int64(bits % np.uint64(len(zone.lessons))))

@@ -17,18 +17,18 @@ def killer_listens(zone: AiZone, fallen: Fall) -> bool:
 
 
 @kernel
-def think_of_the_fallen(zone: AiZone) -> None:
+def react_to_deaths(zone: AiZone) -> None:
     """A think marks all of a mob's events as seen, so one that heard of a crowd thinks once."""
     for index in range(zone.clock.events_used):
         queued = zone.events[index]
         row = int(queued.owner)
         if row == NONE or queued.standing != Standing.NEW or zone.think_at[row] > zone.clock.tick:
             continue
-        if _is_unburied(zone, queued.source) and not defer_dormant_think(zone, row):
+        if _is_pending_removal(zone, queued.source) and not defer_dormant_think(zone, row):
             think_now(zone, row)
 
 
 @compiled
-def _is_unburied(zone: AiZone, handle: int) -> bool:
+def _is_pending_removal(zone: AiZone, handle: int) -> bool:
     row = remains_of(zone, handle)
     return row != NONE and not zone.entities[row].handle and not is_player(zone, row)

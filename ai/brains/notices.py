@@ -43,13 +43,15 @@ def close_events(zone: AiZone, row: int) -> None:
     while index != NONE:
         queued, after = zone.events[index], event_after(zone, index)
         if queued.standing != Standing.OPEN:
-            if _is_in_hand(zone, row, queued):
+            if _is_already_handled(zone, row, queued):
                 remove_event(zone, row, index)
-        elif queued.event & OWED and not queued.was_taken and _is_for_later(zone, row, queued):
+        elif (
+            queued.event & OWED and not queued.was_taken and _is_for_other_state(zone, row, queued)
+        ):
             queued.standing, queued.is_late = Standing.PARKED, True
         # A threshold that no rule here takes may be for the next state.
-        elif not (queued.event & OF_HEALTH and _may_leave(zone, row)):
-            _use_up(zone, row, index)
+        elif not (queued.event & OF_HEALTH and _may_change_state(zone, row)):
+            _discard_one(zone, row, index)
             if queued.owner == row:  # its next repeat has yet to be offered
                 wake_brain(zone, row)
         index = after
@@ -58,7 +60,7 @@ def close_events(zone: AiZone, row: int) -> None:
 @compiled
 def has_event_for(zone: AiZone, row: int, rule: RuleRow) -> bool:
     index = first_event(zone, row)
-    while index != NONE and not _is_for(zone, rule, zone.events[index]):
+    while index != NONE and not _matches_rule(zone, rule, zone.events[index]):
         index = event_after(zone, index)
     return index != NONE
 
@@ -67,18 +69,18 @@ def has_event_for(zone: AiZone, row: int, rule: RuleRow) -> bool:
 def hold_events(zone: AiZone, row: int, rule: RuleRow) -> None:
     index = first_event(zone, row)
     while index != NONE:
-        if _is_for(zone, rule, zone.events[index]):
+        if _matches_rule(zone, rule, zone.events[index]):
             zone.events[index].standing = Standing.HELD
         index = event_after(zone, index)
 
 
 @compiled
-def finds_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
+def select_matching_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
     """Put in hand the oldest of the rule's events for which its condition holds."""
     index = first_event(zone, row)
     while index != NONE:
-        if _is_for(zone, rule, zone.events[index]):
-            put_in_hand(zone, index)
+        if _matches_rule(zone, rule, zone.events[index]):
+            set_current_event(zone, index)
             if check_condition(zone, row, rule.condition):
                 return True
         index = event_after(zone, index)
@@ -86,23 +88,23 @@ def finds_event(zone: AiZone, row: int, rule: RuleRow) -> bool:
 
 
 @compiled
-def put_in_hand(zone: AiZone, index: int) -> None:
+def set_current_event(zone: AiZone, index: int) -> None:
     thought, queued = zone.scratch.thought, zone.events[index]
     thought.queued, thought.source, thought.detail = index, queued.source, queued.detail
     thought.which = queued.which
 
 
 @compiled
-def use_event(zone: AiZone, row: int, rule: RuleRow) -> None:
+def consume_event(zone: AiZone, row: int, rule: RuleRow) -> None:
     if rule.continues:
         queued = zone.events[zone.scratch.thought.queued]
         queued.next_rule, queued.was_taken = rule.position + 1, True
     else:
-        _use_up(zone, row, zone.scratch.thought.queued)
+        _discard_one(zone, row, zone.scratch.thought.queued)
 
 
 @compiled
-def _use_up(zone: AiZone, row: int, index: int) -> None:
+def _discard_one(zone: AiZone, row: int, index: int) -> None:
     """A repeat takes its place, and waits for the next pass so that earlier rules see it first."""
     queued = zone.events[index]
     if queued.repeats:
@@ -112,13 +114,13 @@ def _use_up(zone: AiZone, row: int, index: int) -> None:
 
 
 @compiled
-def _is_for(zone: AiZone, rule: RuleRow, queued: Notice) -> bool:
+def _matches_rule(zone: AiZone, rule: RuleRow, queued: Notice) -> bool:
     is_free = queued.standing == Standing.OPEN and queued.next_rule <= rule.position
     return is_free and rule_listens_for(zone, rule, queued.event, queued.which)
 
 
 @compiled
-def _is_for_later(zone: AiZone, row: int, queued: Notice) -> bool:
+def _is_for_other_state(zone: AiZone, row: int, queued: Notice) -> bool:
     """Whether the present state does not name it, and another does."""
     if state_listens_for(zone, int(zone.minds[row].state), queued.event, queued.which):
         return False
@@ -130,7 +132,7 @@ def _is_for_later(zone: AiZone, row: int, queued: Notice) -> bool:
 
 
 @compiled
-def _may_leave(zone: AiZone, row: int) -> bool:
+def _may_change_state(zone: AiZone, row: int) -> bool:
     """Whether it is on its way to another state, or has yet to answer a blow."""
     index = first_event(zone, row)
     while index != NONE:
@@ -144,7 +146,7 @@ def _may_leave(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _is_in_hand(zone: AiZone, row: int, queued: Notice) -> bool:
+def _is_already_handled(zone: AiZone, row: int, queued: Notice) -> bool:
     """Whether a rule that names the event is already attacking or fleeing the foe it is about.
 
     If such events waited, each blow of a fight would start that fight again after its end.

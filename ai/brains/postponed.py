@@ -6,9 +6,9 @@ sequence is taken up as soon as that step can start.
 """
 
 from ai.actions.dispatch import check_action
-from ai.brains.judging import Verdict, Way, obstacle_to
-from ai.brains.notices import put_in_hand
-from ai.brains.sequences import aim_sequence, bind, queue_steps
+from ai.brains.judging import RuleGate, Verdict, check_task_conflicts
+from ai.brains.notices import set_current_event
+from ai.brains.sequences import bind_arguments, queue_steps, set_sequence_context
 from ai.interpreter import check_condition
 from ai.program import RuleRow
 from ai.zone import AiZone
@@ -41,11 +41,11 @@ def postpone(zone: AiZone, row: int, task: Task) -> None:
     if task.rule < 0 or task.step < 0 or zone.program.steps[task.step].instant:  # or a script's
         return
     rule, sequence = zone.program.rules[task.rule], zone.program.steps[task.step].sequence
-    event = _event_behind(zone, rule, task.which)
+    event = _triggering_event(zone, rule, task.which)
     is_own = rule.first_sequence <= sequence < rule.first_sequence + rule.sequence_count
     if not is_own or rule.is_command or not (event or rule.once):
         return
-    index = _find_alike(zone, row, task, event)
+    index = _find_duplicate(zone, row, task, event)
     if index != NONE:  # a fight's many blows ask for one answer, and so do failures
         zone.events[index].repeats += not event & (INCESSANT | TASK_FAILED)
         return
@@ -63,7 +63,7 @@ def resume_postponed(zone: AiZone, row: int) -> int:
     while index != NONE:
         queued, after = zone.events[index], event_after(zone, index)
         if queued.standing == Standing.POSTPONED:
-            put_in_hand(zone, index)
+            set_current_event(zone, index)
             if not check_condition(zone, row, zone.program.rules[queued.rule].while_condition):
                 remove_event(zone, row, index)
             elif _can_start(zone, row, queued):
@@ -71,11 +71,11 @@ def resume_postponed(zone: AiZone, row: int) -> int:
             else:
                 is_waiting = True
         index = after
-    return _next_ready(zone, row) if is_waiting else NEVER
+    return _next_cooldown_end(zone, row) if is_waiting else NEVER
 
 
 @compiled
-def _event_behind(zone: AiZone, rule: RuleRow, which: int) -> int:
+def _triggering_event(zone: AiZone, rule: RuleRow, which: int) -> int:
     for index in range(rule.first_pattern, rule.first_pattern + rule.pattern_count):
         pattern = zone.program.patterns[index]
         if pattern.which == ANY or pattern.which == which:
@@ -84,7 +84,7 @@ def _event_behind(zone: AiZone, rule: RuleRow, which: int) -> int:
 
 
 @compiled
-def _find_alike(zone: AiZone, row: int, task: Task, event: int) -> int:
+def _find_duplicate(zone: AiZone, row: int, task: Task, event: int) -> int:
     index = first_event(zone, row)
     while index != NONE:
         queued = zone.events[index]
@@ -99,11 +99,11 @@ def _find_alike(zone: AiZone, row: int, task: Task, event: int) -> int:
 @compiled
 def _can_start(zone: AiZone, row: int, queued: Notice) -> bool:
     """Or would fail for good, which it is then left to do."""
-    if obstacle_to(zone, row, int(queued.rule), Way.CLEAR.value) != Verdict.HOLDS:
+    if check_task_conflicts(zone, row, int(queued.rule), RuleGate.OPEN.value) != Verdict.HOLDS:
         return False
     draft = zone.scratch.draft
     draft.action, draft.step = zone.program.steps[queued.step].action, queued.step
-    return not (bind(zone, row, draft) and is_temporary(check_action(zone, row, draft)))
+    return not (bind_arguments(zone, row, draft) and is_temporary(check_action(zone, row, draft)))
 
 
 @compiled
@@ -115,7 +115,7 @@ def _resume(zone: AiZone, row: int, index: int) -> None:
     if insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
     slot = int(zone.agendas[row].task_count) if insertion == Insertion.BACK else 0
-    aim_sequence(zone, row, rule, slot)
+    set_sequence_context(zone, row, rule, slot)
     queue_steps(zone, row, step, sequence.first_step + sequence.step_count)
     if queued.repeats:
         queued.repeats -= 1
@@ -124,7 +124,7 @@ def _resume(zone: AiZone, row: int, index: int) -> None:
 
 
 @compiled
-def _next_ready(zone: AiZone, row: int) -> int:
+def _next_cooldown_end(zone: AiZone, row: int) -> int:
     """When its next cooldown ends. It must think then, before an attack uses that ability."""
     tick, can_eat_at = zone.clock.tick, zone.fighters[row].can_eat_at
     soonest = can_eat_at if can_eat_at > tick else NEVER

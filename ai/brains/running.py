@@ -3,15 +3,15 @@
 from ai.actions.dispatch import GO_HOME, GOTO, run_action
 from ai.brains.postponed import is_temporary, postpone
 from ai.brains.sequences import (
-    aim_sequence,
     begin_sequence,
-    bind,
-    do_step,
+    bind_arguments,
     is_stranded,
-    note_failure,
+    report_failure,
+    run_instant_step,
+    set_sequence_context,
 )
-from ai.brains.states import MAX_SWITCHES, enter_state, root_of, state_meant
-from ai.brains.waiting import waits_out_root
+from ai.brains.states import MAX_TRANSITIONS, enter_state, resolve_state, root_state
+from ai.brains.waiting import wait_if_rooted
 from ai.routing import request_route
 from ai.senses.dozing import is_asleep
 from ai.workspace import begin_think
@@ -36,13 +36,13 @@ def run_tasks(zone: AiZone) -> None:
     due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
         if row + AHEAD < zone.clock.rows_used and zone.act_at[row + AHEAD] <= due:
-            _fetch(zone, row + AHEAD)
+            _prefetch(zone, row + AHEAD)
         if zone.act_at[row] <= due:
             _run(zone, row)
 
 
 @compiled
-def _fetch(zone: AiZone, row: int) -> None:
+def _prefetch(zone: AiZone, row: int) -> None:
     fetch_row(zone, row)
     prefetch(zone.routes[row])
     prefetch(zone.waypoints[0, row])
@@ -61,7 +61,7 @@ def _run(zone: AiZone, row: int) -> None:
         zone.act_at[row] = 0.0
         task = zone.tasks[0, row]
         switches += task.action == GOTO
-        if switches > MAX_SWITCHES:
+        if switches > MAX_TRANSITIONS:
             zone.counters.switches_capped += 1
             return
         if not task.bound and zone.program.steps[task.step].instant:
@@ -69,12 +69,12 @@ def _run(zone: AiZone, row: int) -> None:
             continue
         outcome = _perform(zone, row, task)
         has_died = not entity.handle  # of its own ability
-        if has_died or (outcome == Outcome.IMMOBILE and waits_out_root(zone, row, task)):
+        if has_died or (outcome == Outcome.IMMOBILE and wait_if_rooted(zone, row, task)):
             return
         if outcome == Outcome.SWITCHED:
-            _switch(zone, row)
+            _run_goto(zone, row)
         elif outcome == Outcome.ERRAND:
-            _run_errand(zone, row)
+            _start_subtask(zone, row)
         elif outcome != Outcome.RUNNING:
             _finish(zone, row, task, outcome)
         elif route.wanted and not route.queued:
@@ -89,8 +89,8 @@ def _perform(zone: AiZone, row: int, task: Task) -> int:
     if not task.started:
         task.since, zone.scratch.thought.payer = now(zone, row), NO_PAYER
         if not task.bound:
-            _recall(zone, row, task)
-            if not bind(zone, row, task):
+            _restore_event_context(zone, row, task)
+            if not bind_arguments(zone, row, task):
                 return zone.scratch.thought.failed
     outcome = run_action(zone, row, task)
     task.started = outcome != Outcome.RUNNING or not zone.entities[row].stunned
@@ -103,11 +103,11 @@ def _finish(zone: AiZone, row: int, task: Task, outcome: int) -> None:
     if is_temporary(outcome):
         postpone(zone, row, task)
     remove_task(zone, row, 0)
-    _conclude(zone, row, rule, step, action, outcome)
+    _handle_outcome(zone, row, rule, step, action, outcome)
 
 
 @compiled
-def _recall(zone: AiZone, row: int, task: Task) -> None:
+def _restore_event_context(zone: AiZone, row: int, task: Task) -> None:
     begin_think(zone.scratch, row)
     thought = zone.scratch.thought
     thought.source, thought.which, thought.detail = task.source, task.which, task.detail
@@ -118,29 +118,31 @@ def _do_first_step(zone: AiZone, row: int) -> None:
     """It leaves the list first, since a script puts its own tasks in its place."""
     task = zone.tasks[0, row]
     rule, step, action = task.rule, task.step, task.action
-    payer = _payer_of(zone, row, task) if task.paid_marked else NO_PAYER
-    _recall(zone, row, task)
+    payer = _get_payer(zone, row, task) if task.paid_marked else NO_PAYER
+    _restore_event_context(zone, row, task)
     remove_task(zone, row, 0)
-    aim_sequence(zone, row, rule, 0)
+    set_sequence_context(zone, row, rule, 0)
     zone.scratch.thought.payer = payer
-    outcome = do_step(zone, row, step)
+    outcome = run_instant_step(zone, row, step)
     for slot in range(
         zone.agendas[row].task_count if zone.scratch.thought.payer != NO_PAYER else 0
     ):
-        zone.tasks[slot, row].paid_marked |= _follows(zone, zone.tasks[slot, row], rule, step)
+        zone.tasks[slot, row].paid_marked |= _is_same_sequence(
+            zone, zone.tasks[slot, row], rule, step
+        )
     if zone.entities[row].handle:
-        _conclude(zone, row, rule, step, action, outcome)
+        _handle_outcome(zone, row, rule, step, action, outcome)
 
 
 @compiled
-def _payer_of(zone: AiZone, row: int, task: Task) -> int:
+def _get_payer(zone: AiZone, row: int, task: Task) -> int:
     """A task has no room for the id. It is the player who acts, or whom the rule answers."""
     payer = zone.entities[row].id if is_player(zone, row) else owner_behind(zone, task.source)
     return payer if payer else ANY_PAYER
 
 
 @kernel
-def _run_errand(zone: AiZone, row: int) -> None:
+def _start_subtask(zone: AiZone, row: int) -> None:
     """Its tasks go in front of the one that named it, as the same rule's."""
     begin_think(zone.scratch, row)
     zone.tasks[0, row].errand = Errand.SENT.value
@@ -148,7 +150,9 @@ def _run_errand(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def _conclude(zone: AiZone, row: int, rule: int, step: int, action: int, outcome: int) -> None:
+def _handle_outcome(
+    zone: AiZone, row: int, rule: int, step: int, action: int, outcome: int
+) -> None:
     agenda = zone.agendas[row]
     if outcome == Outcome.DONE:
         sequence_ended = not agenda.task_count or zone.tasks[0, row].rule != rule
@@ -156,22 +160,22 @@ def _conclude(zone: AiZone, row: int, rule: int, step: int, action: int, outcome
             wake_brain(zone, row)
         return
     begin_think(zone.scratch, row)
-    note_failure(zone, row, rule, action, outcome)
+    report_failure(zone, row, rule, action, outcome)
     if is_player(zone, row) and rule == COMMAND:  # each of its commands stands alone
         return
-    while agenda.task_count and _follows(zone, zone.tasks[0, row], rule, step):
+    while agenda.task_count and _is_same_sequence(zone, zone.tasks[0, row], rule, step):
         if zone.tasks[0, row].action == GOTO and is_stranded(zone, row, rule):
             break
         remove_task(zone, row, 0)
     if outcome == Outcome.GAVE_UP:
         if kind_of(zone, row).has_leash and zone.minds[row].state != NONE:
-            enter_state(zone, row, root_of(zone, row), ENGINE)
+            enter_state(zone, row, root_state(zone, row), ENGINE)
         else:  # the failed task has left a slot free
             add_task(zone, row, 0, GO_HOME, ENGINE)
 
 
 @compiled
-def _follows(zone: AiZone, task: Task, rule: int, step: int) -> bool:
+def _is_same_sequence(zone: AiZone, task: Task, rule: int, step: int) -> bool:
     """In the same sequence. One state's exit and the next one's entry are two."""
     if task.errand != Errand.NONE:
         return False
@@ -181,20 +185,20 @@ def _follows(zone: AiZone, task: Task, rule: int, step: int) -> bool:
 
 
 @kernel
-def _switch(zone: AiZone, row: int) -> None:
+def _run_goto(zone: AiZone, row: int) -> None:
     """The first task is a `goto`. It goes behind any that an earlier rule has queued."""
     task, agenda = zone.tasks[0, row], zone.agendas[row]
     rule, step, choice = task.rule, task.step, task.choice
-    _recall(zone, row, task)
+    _restore_event_context(zone, row, task)
     for slot in range(agenda.task_count - 1, -1, -1):
         if not 0 <= zone.tasks[slot, row].rule < rule:
             remove_task(zone, row, slot)
-    state = state_meant(zone, row, choice)
+    state = resolve_state(zone, row, choice)
     if agenda.task_count:
         postponed = add_task(zone, row, agenda.task_count, GOTO, rule)
         postponed.step, postponed.choice = step, choice
     elif state == NONE:
-        _conclude(zone, row, rule, step, GOTO, Outcome.NO_STATE.value)
+        _handle_outcome(zone, row, rule, step, GOTO, Outcome.NO_STATE.value)
     else:
         enter_state(zone, row, state, rule)
         wake_brain(zone, row)

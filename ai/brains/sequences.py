@@ -32,7 +32,7 @@ from world.outcomes import Outcome, reason_of
 from world.records import Task
 from world.tasks import COMMAND, ENTRY, Errand, add_task, has_room
 
-MIN_REST_TICKS = 4
+MIN_BACKOFF_TICKS = 4
 STAY = 0  # in place of a state to go to
 
 
@@ -44,19 +44,19 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
     """
     sequence, thought = zone.program.sequences[index], zone.scratch.thought
     handle, stop = zone.entities[row].handle, sequence.first_step + sequence.step_count
-    aim_sequence(zone, row, origin, slot)
+    set_sequence_context(zone, row, origin, slot)
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]
         if thought.eager and step.action == GOTO and origin >= 0:
-            return _state_chosen(zone, row, step.choice, origin)
+            return _evaluate_goto(zone, row, step.choice, origin)
         if not (thought.eager and step.instant):
             queue_steps(zone, row, number, stop)
             break
-        outcome = do_step(zone, row, number)
+        outcome = run_instant_step(zone, row, number)
         if zone.entities[row].handle != handle:
             break
         if outcome != Outcome.DONE:
-            note_failure(zone, row, origin, step.action, outcome)
+            report_failure(zone, row, origin, step.action, outcome)
             if zone.program.steps[stop - 1].action == GOTO and is_stranded(zone, row, origin):
                 queue_steps(zone, row, stop - 1, stop)
             break
@@ -64,18 +64,18 @@ def begin_sequence(zone: AiZone, row: int, index: int, origin: int, slot: int) -
 
 
 @compiled
-def _state_chosen(zone: AiZone, row: int, address: int, origin: int) -> int:
+def _evaluate_goto(zone: AiZone, row: int, address: int, origin: int) -> int:
     thought = zone.scratch.thought
     thought.failed = 0
     state = int(evaluate_or_zero(zone, row, address))
     if not thought.failed:
         return state
-    note_failure(zone, row, origin, GOTO, thought.failed)
+    report_failure(zone, row, origin, GOTO, thought.failed)
     return STAY
 
 
 @compiled
-def aim_sequence(zone: AiZone, row: int, origin: int, slot: int) -> None:
+def set_sequence_context(zone: AiZone, row: int, origin: int, slot: int) -> None:
     """Tasks that a script adds to a sequence done at once go behind those that outrank it."""
     thought = zone.scratch.thought
     thought.origin, thought.slot, thought.eager = origin, max(slot, 0), slot <= 0
@@ -87,12 +87,12 @@ def aim_sequence(zone: AiZone, row: int, origin: int, slot: int) -> None:
 
 
 @kernel
-def do_step(zone: AiZone, row: int, number: int) -> int:
+def run_instant_step(zone: AiZone, row: int, number: int) -> int:
     """Of an action that takes no time. For a group, one member's failure does not count."""
     step, grid, scratch = zone.program.steps[number], zone.grid, zone.scratch
     scratch.thought.step, scratch.thought.failed = number, 0
     if not step.for_each:
-        return _do_once(zone, row, number, NOBODY)
+        return _run_step_for(zone, row, number, NOBODY)
     if SENDS_EVENTS[step.action] and not can_send(zone, row, scratch.thought.origin):
         report_problem(zone, row, Problem.NO_ROOM.value, ProblemSite.STEP.value, number, 0.0)
         return Outcome.NO_ROOM.value
@@ -101,26 +101,28 @@ def do_step(zone: AiZone, row: int, number: int) -> int:
     for index in range(first, first if failure else grid.height.count):
         scratch.thought.it = zone.entities[grid.gathered[index]].handle
         if scratch.thought.it:
-            _do_once(zone, row, number, scratch.thought.it)
+            _run_step_for(zone, row, number, scratch.thought.it)
     scratch.thought.it = it
     scatter(zone, first)
     return failure if failure else Outcome.DONE.value
 
 
 @compiled
-def _do_once(zone: AiZone, row: int, number: int, member: int) -> int:
+def _run_step_for(zone: AiZone, row: int, number: int, member: int) -> int:
     draft = zone.scratch.draft
     draft.action, draft.step, draft.started = zone.program.steps[number].action, number, False
     draft.subject, draft.rule = member, zone.scratch.thought.origin
     outcome = (
-        run_action(zone, row, draft) if bind(zone, row, draft) else zone.scratch.thought.failed
+        run_action(zone, row, draft)
+        if bind_arguments(zone, row, draft)
+        else zone.scratch.thought.failed
     )
     zone.scratch.thought.nearest_for = NONE  # it may have died, or the mob may have moved
     return outcome
 
 
 @kernel
-def bind(zone: AiZone, row: int, task: Task) -> bool:
+def bind_arguments(zone: AiZone, row: int, task: Task) -> bool:
     """Work out a task's arguments. If it returns False, `ThinkContext.failed` says why."""
     step, thought = zone.program.steps[task.step], zone.scratch.thought
     tracing, thought.tracing, thought.failed = thought.tracing, False, 0
@@ -139,9 +141,9 @@ def bind(zone: AiZone, row: int, task: Task) -> bool:
 def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
     thought = zone.scratch.thought
     if not has_room(zone, row, stop - first):
-        _note_overflow(zone, row, first, stop - first)
+        _report_overflow(zone, row, first, stop - first)
         action = zone.program.steps[first].action
-        note_failure(zone, row, thought.origin, action, Outcome.TOO_MANY_TASKS.value)
+        report_failure(zone, row, thought.origin, action, Outcome.TOO_MANY_TASKS.value)
         return
     for number in range(first, stop):
         step = zone.program.steps[number]
@@ -152,7 +154,7 @@ def queue_steps(zone: AiZone, row: int, first: int, stop: int) -> None:
 
 
 @compiled
-def _note_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
+def _report_overflow(zone: AiZone, row: int, step: int, tasks: int) -> None:
     """A rule waits until its own actions fit, but cannot foresee what a script or a plan adds."""
     zone.counters.tasks_dropped += tasks
     report_problem(zone, row, Problem.TOO_MANY_TASKS.value, ProblemSite.STEP.value, step, 0.0)
@@ -172,7 +174,7 @@ def _queue(zone: AiZone, row: int, action: int) -> Task:
 
 
 @kernel
-def follow_order(zone: AiZone, row: int) -> int:
+def run_or_queue_order(zone: AiZone, row: int) -> int:
     """Make `space.order`, whose arguments are set, the next of the sequence that is being begun."""
     order, thought = zone.scratch.order, zone.scratch.thought
     order.started, order.rule, order.step = False, thought.origin, thought.step
@@ -181,7 +183,7 @@ def follow_order(zone: AiZone, row: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.TOO_MANY_TASKS
     if not has_room(zone, row, 1):
-        _note_overflow(zone, row, int(thought.step), 1)
+        _report_overflow(zone, row, int(thought.step), 1)
         return Outcome.TOO_MANY_TASKS
     task = _queue(zone, row, order.action)
     task.step, task.subject, task.choice = thought.step, order.subject, order.choice
@@ -190,7 +192,7 @@ def follow_order(zone: AiZone, row: int) -> int:
 
 
 @kernel
-def note_failure(zone: AiZone, row: int, origin: int, action: int, outcome: int) -> None:
+def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: int) -> None:
     trace(zone.scratch, row, TraceType.FAILED, action, float(outcome))
     for slot in range(zone.agendas[row].task_count):
         task = zone.tasks[slot, row]
@@ -204,18 +206,18 @@ def note_failure(zone: AiZone, row: int, origin: int, action: int, outcome: int)
         record(zone, What.TASK_FAILED, row, outcome, action, float(origin))
     if zone.entities[row].handle and not (is_ordered and is_player(zone, row)):
         if origin >= 0 and not is_player(zone, row):
-            _rest_rule(zone, row, origin)
+            _back_off_rule(zone, row, origin)
         reason = reason_of(outcome)
         raise_event(zone, row, TASK_FAILED, reason, NOBODY, float(reason))
         wake_brain(zone, row)
 
 
 @compiled
-def fail_at_once(zone: AiZone, row: int, rule: int) -> None:
+def fail_rule(zone: AiZone, row: int, rule: int) -> None:
     """A rule fails before its first action, for the reason in `ThinkContext.failed`."""
     sequence = zone.program.sequences[zone.program.rules[rule].first_sequence]
     action = int(zone.program.steps[sequence.first_step].action) if sequence.step_count else GOTO
-    note_failure(zone, row, rule, action, zone.scratch.thought.failed)
+    report_failure(zone, row, rule, action, zone.scratch.thought.failed)
 
 
 @compiled
@@ -225,11 +227,11 @@ def is_stranded(zone: AiZone, row: int, origin: int) -> bool:
 
 
 @compiled
-def _rest_rule(zone: AiZone, row: int, rule: int) -> None:
+def _back_off_rule(zone: AiZone, row: int, rule: int) -> None:
     """Pass over a rule for a moment, or one that fails at once would starve all after it."""
     mind, tick = zone.minds[row], zone.clock.tick
     if mind.rest_until <= tick:
         mind.resting_rules = 0
     period = min(zone.program.states[mind.state].think_ticks, zone.catalog.settings.tick_rate)
-    mind.rest_until = tick + max(period, MIN_REST_TICKS)
+    mind.rest_until = tick + max(period, MIN_BACKOFF_TICKS)
     mind.resting_rules |= 1 << zone.program.rules[rule].position

@@ -20,11 +20,11 @@ from world.events import (
 )
 from world.tasks import ENGINE, ENTRY, add_task, clear_tasks
 
-MAX_SWITCHES = 8  # in one think, and again in one run of the task list
+MAX_TRANSITIONS = 8  # in one think, and again in one run of the task list
 
 
 @compiled
-def is_within(zone: AiZone, state: int, outer: int) -> bool:
+def is_in_state(zone: AiZone, state: int, outer: int) -> bool:
     """Or is that state itself."""
     return outer <= state < zone.program.states[outer].end
 
@@ -37,16 +37,16 @@ def ancestor_at(zone: AiZone, state: int, depth: int) -> int:
 
 
 @compiled
-def root_of(zone: AiZone, row: int) -> int:
+def root_state(zone: AiZone, row: int) -> int:
     return brain_of(zone, row).root
 
 
 @kernel
-def state_meant(zone: AiZone, row: int, choice: int) -> int:
+def resolve_state(zone: AiZone, row: int, choice: int) -> int:
     """By its name; or, given -1 - depth, the state before that level was entered. Else NONE."""
     if zone.minds[row].state == NONE:
         return NONE
-    root = root_of(zone, row)
+    root = root_state(zone, row)
     if choice < 0:
         before = int(zone.came_from[-1 - choice, row])
         return root if before == NONE else before
@@ -57,7 +57,7 @@ def state_meant(zone: AiZone, row: int, choice: int) -> int:
 
 
 @kernel
-def chosen_child(zone: AiZone, row: int, parent: int) -> int:
+def select_child(zone: AiZone, row: int, parent: int) -> int:
     """The first whose condition holds, or NONE."""
     child = parent + 1
     while child < zone.program.states[parent].end:
@@ -78,53 +78,53 @@ def enter_state(zone: AiZone, row: int, state: int, cause: int) -> None:
     """
     states, mind, before = zone.program.states, zone.minds[row], int(zone.minds[row].state)
     kept = states[state].parent  # the innermost state that the mob stays in
-    while kept != NONE and not (before != NONE and is_within(zone, before, kept)):
+    while kept != NONE and not (before != NONE and is_in_state(zone, before, kept)):
         kept = states[kept].parent
     source = id_behind(zone, zone.scratch.thought.source)
     clear_tasks(zone, row)
     leaving = before
     while leaving != kept and leaving != NONE and zone.entities[row].handle:
-        _begin(zone, row, states[leaving].exit)
+        _run_entry_or_exit(zone, row, states[leaving].exit)
         leaving = states[leaving].parent
     if cause == ENGINE:
         add_task(zone, row, 0, GO_HOME, ENGINE)
 
     leaf, first_depth = (
-        _leaf_within(zone, row, state),
+        _descend_to_leaf(zone, row, state),
         0 if kept == NONE else states[kept].depth + 1,
     )
     mind.state, mind.listens, mind.rest_until = leaf, states[leaf].listens, 0
     if cause >= ENTRY:  # a `goto`; a new mob would make any other change by itself
         mark_maybe_dirty(zone, row)
-    _remember_switch(zone, row, before, first_depth, cause, source)
-    _start_afresh(zone, row, 0 if kept == NONE else states[kept].rule_count)
+    _record_transition(zone, row, before, first_depth, cause, source)
+    _reset_for_new_state(zone, row, 0 if kept == NONE else states[kept].rule_count)
     for depth in range(first_depth, states[leaf].depth + 1):
         if zone.entities[row].handle:
-            _begin(zone, row, states[ancestor_at(zone, leaf, depth)].entry)
+            _run_entry_or_exit(zone, row, states[ancestor_at(zone, leaf, depth)].entry)
 
 
 @compiled
-def _begin(zone: AiZone, row: int, sequence: int) -> None:
+def _run_entry_or_exit(zone: AiZone, row: int, sequence: int) -> None:
     if sequence != NONE:
         begin_sequence(zone, row, sequence, ENTRY, zone.agendas[row].task_count)
 
 
 @compiled
-def _leaf_within(zone: AiZone, row: int, state: int) -> int:
+def _descend_to_leaf(zone: AiZone, row: int, state: int) -> int:
     while zone.program.states[state].start != NONE:
-        child = chosen_child(zone, row, state) if zone.program.states[state].selects else NONE
+        child = select_child(zone, row, state) if zone.program.states[state].selects else NONE
         state = zone.program.states[state].start if child == NONE else child
     return state
 
 
 @compiled
-def _remember_switch(
+def _record_transition(
     zone: AiZone, row: int, before: int, first_depth: int, cause: int, source: int
 ) -> None:
     """Entering a state again from within it does not change where the mob came to it from."""
     leaf, memory = zone.minds[row].state, zone.memories[row]
     for depth in range(max(first_depth, 1), zone.program.states[leaf].depth + 1):
-        if before == NONE or not is_within(zone, before, ancestor_at(zone, leaf, depth)):
+        if before == NONE or not is_in_state(zone, before, ancestor_at(zone, leaf, depth)):
             zone.came_from[depth, row] = before
     if before != leaf:
         zone.came_from[0, row] = before
@@ -135,7 +135,7 @@ def _remember_switch(
 
 
 @compiled
-def _start_afresh(zone: AiZone, row: int, kept_rules: int) -> None:
+def _reset_for_new_state(zone: AiZone, row: int, kept_rules: int) -> None:
     mind = zone.minds[row]
     mind.spent_rules &= (1 << kept_rules) - 1 if kept_rules < 64 else -1
     unpark_events(zone, row)

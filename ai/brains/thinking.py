@@ -1,11 +1,11 @@
 """When mobs think, and what one think is made of."""
 
-from ai.brains.chores import cross_thresholds, do_chores
-from ai.brains.firing import EVERY_RULE, Pass, try_rules
-from ai.brains.herding import heed_leash, heed_patience, select_state
-from ai.brains.learning import settle_trials
+from ai.brains.chores import check_health_thresholds, run_upkeep
+from ai.brains.firing import EVERY_RULE, PassResult, try_rules
+from ai.brains.herding import check_leash, check_patience, select_state
+from ai.brains.learning import score_finished_trials
 from ai.brains.postponed import resume_postponed
-from ai.brains.states import MAX_SWITCHES, enter_state, root_of
+from ai.brains.states import MAX_TRANSITIONS, enter_state, root_state
 from ai.perception import update_threats
 from ai.senses.dozing import defer_dormant_think
 from ai.senses.easing import defer_low_detail_think, mark_full_detail_cells
@@ -32,7 +32,7 @@ LEASH_CHECKS_PER_SECOND = 4
 
 
 @kernel
-def think(zone: AiZone) -> None:
+def run_brains(zone: AiZone) -> None:
     tick, is_easing = zone.clock.tick, zone.clock.ease > 0
     if is_easing:
         mark_full_detail_cells(zone)
@@ -48,7 +48,7 @@ def think(zone: AiZone) -> None:
 @kernel
 def think_now(zone: AiZone, row: int) -> None:
     entity, mind, tick = zone.entities[row], zone.minds[row], zone.clock.tick
-    if _is_senseless(zone, row):  # the end of a stun wakes it
+    if _cannot_think(zone, row):  # the end of a stun wakes it
         zone.think_at[row] = NEVER
         return
     zone.counters.thoughts += entity.role == Role.MOB
@@ -58,30 +58,32 @@ def think_now(zone: AiZone, row: int) -> None:
     if mind.threat_count:
         update_threats(zone, row)
     if zone.program.states[mind.state].needs_upkeep:
-        do_chores(zone, row)
+        run_upkeep(zone, row)
     zone.think_at[row] = NEVER
     result, ready_at = _decide(zone, row), NEVER
-    if mind.event_count and not _is_senseless(zone, row):
+    if mind.event_count and not _cannot_think(zone, row):
         ready_at = resume_postponed(zone, row)
     if zone.program.states[mind.state].needs_upkeep and entity.handle:
-        cross_thresholds(zone, row)  # its own actions may have changed its health
+        check_health_thresholds(zone, row)  # its own actions may have changed its health
     is_leashed = mind.engaged_at != 0 and kind_of(zone, row).has_leash
     if is_leashed and entity.handle:
-        heed_leash(zone, row)
+        check_leash(zone, row)
     if mind.threat_count and zone.fighters[row].thwarted_at and entity.handle:
-        heed_patience(zone, row)
-    has_more = result == Pass.MORE or (result != Pass.QUIET and has_waiting_event(zone, row))
+        check_patience(zone, row)
+    has_more = result == PassResult.MORE or (
+        result != PassResult.QUIET and has_waiting_event(zone, row)
+    )
     if not entity.handle:
         zone.think_at[row] = NEVER
     elif has_more or zone.think_at[row] <= tick:
         zone.think_at[row] = tick + 1
     else:
-        schedule_thought(zone, row, is_leashed)
+        schedule_think(zone, row, is_leashed)
         zone.think_at[row] = min(zone.think_at[row], ready_at)
 
 
 @compiled
-def _is_senseless(zone: AiZone, row: int) -> bool:
+def _cannot_think(zone: AiZone, row: int) -> bool:
     """A player's rules are the game's and not its own, so no stun stops them."""
     entity = zone.entities[row]
     return not entity.handle or (entity.stunned and entity.role != Role.PLAYER)
@@ -90,20 +92,20 @@ def _is_senseless(zone: AiZone, row: int) -> bool:
 @inlined
 def _decide(zone: AiZone, row: int) -> int:
     """After a change of state, the new state's rules follow."""
-    for switches in range(MAX_SWITCHES):
+    for switches in range(MAX_TRANSITIONS):
         if zone.program.states[zone.minds[row].state].needs_upkeep and zone.entities[row].handle:
             select_state(zone, row)
-        if _is_senseless(zone, row):
-            return Pass.QUIET.value
+        if _cannot_think(zone, row):
+            return PassResult.QUIET.value
         result = try_rules(zone, row, EVERY_RULE)
-        if result != Pass.SWITCHED:
-            return max(result, Pass.FIRED.value) if switches else result
+        if result != PassResult.SWITCHED:
+            return max(result, PassResult.FIRED.value) if switches else result
     zone.counters.switches_capped += 1
-    return Pass.QUIET.value
+    return PassResult.QUIET.value
 
 
 @compiled
-def schedule_thought(zone: AiZone, row: int, is_leashed: bool) -> None:
+def schedule_think(zone: AiZone, row: int, is_leashed: bool) -> None:
     """Rows take turns through the period, so that a crowd's thinking is spread evenly."""
     period, tick = zone.program.states[zone.minds[row].state].think_ticks, zone.clock.tick
     if is_leashed:
@@ -114,7 +116,7 @@ def schedule_thought(zone: AiZone, row: int, is_leashed: bool) -> None:
 
 
 @kernel
-def awaken(zone: AiZone) -> None:
+def start_new_brains(zone: AiZone) -> None:
     """Start the brains of the newborn. Those whom they summon in turn wait for the next call."""
     clock, count = zone.clock, zone.clock.newborn_count
     for index in range(count):
@@ -130,11 +132,11 @@ def awaken(zone: AiZone) -> None:
 @compiled
 def _start_brain(zone: AiZone, row: int) -> None:
     begin_think(zone.scratch, row)
-    enter_state(zone, row, root_of(zone, row), BIRTH)
+    enter_state(zone, row, root_state(zone, row), BIRTH)
     if not zone.entities[row].handle:
         return
     woken_at = zone.think_at[row]
-    schedule_thought(zone, row, False)
+    schedule_think(zone, row, False)
     # A slow thinker should not stand dumb for its whole first period.
     soon = zone.clock.tick + 1 + row % zone.catalog.settings.tick_rate
     zone.think_at[row] = min(zone.think_at[row], soon, woken_at)
@@ -145,11 +147,11 @@ def _start_brain(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def think_of_death(zone: AiZone, row: int, killer: int) -> None:
+def run_death_rules(zone: AiZone, row: int, killer: int) -> None:
     """Of a mob that has fallen, and is about to be buried."""
     if len(zone.trials) and kind_of(zone, row).brain != NONE:
         begin_think(zone.scratch, row)
-        settle_trials(zone, row)
+        score_finished_trials(zone, row)
     if listens_for(zone, row, DEATH):
         clear_events(zone, row)
         zone.minds[row].rest_until = 0

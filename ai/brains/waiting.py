@@ -12,7 +12,7 @@ from world.tasks import set_aside
 
 
 @kernel
-def waits_out_root(zone: AiZone, row: int, task: Task) -> bool:
+def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
     """Keep the first task, which has found the body immobile, to be tried again in each tick.
 
     But let it fail if a rule asks for just that failure; or if nothing is lost by it, so that later

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.actions.dispatch import ACTIONS
-from ai.brains.judging import Verdict, Way, is_reaction, judge
+from ai.brains.judging import RuleGate, Verdict, check_rule, is_reaction
 from ai.brains.notices import open_events
-from ai.brains.states import ancestor_at, chosen_child
+from ai.brains.states import ancestor_at, select_child
 from ai.explaining.instincts import instincts_of
 from ai.explaining.reports import Explanation, RuleReport, Transition
 from ai.explaining.thoughts import thoughts_of
@@ -256,23 +256,23 @@ class _View:
 @kernel
 def _rehearse(zone: AiZone, row: int) -> None:
     """Judge every rule as a think would, and fire none."""
-    leaf, way = int(zone.minds[row].state), Way.CLEAR.value
+    leaf, gate = int(zone.minds[row].state), RuleGate.OPEN.value
     state = zone.program.states[leaf]
     begin_think(zone.scratch, row)
     for depth in range(state.depth):
         if zone.program.states[ancestor_at(zone, leaf, depth)].selects:
-            chosen_child(zone, row, ancestor_at(zone, leaf, depth))
+            select_child(zone, row, ancestor_at(zone, leaf, depth))
     open_events(zone, row)
     for link in range(state.first_link, state.first_link + state.rule_count):
         index = zone.program.chain[link]
         rule = zone.program.rules[index]
         if not rule.events:  # its values are of interest even if it is not its turn
             check_condition(zone, row, rule.condition)
-        is_decided = judge(zone, row, index, way) <= Verdict.GOES_ON
+        is_decided = check_rule(zone, row, index, gate) <= Verdict.STILL_RUNNING
         if (
             is_decided
             and rule.pick_count == 1
             and not rule.continues
             and not is_reaction(zone, index)
         ):
-            way = Way.SHUT.value
+            gate = RuleGate.CLOSED.value

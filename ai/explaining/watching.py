@@ -27,13 +27,13 @@ EDITED = "since edited"  # as the place of what the files no longer have
 
 _VERDICTS = {
     Verdict.HOLDS: "holds",
-    Verdict.GOES_ON: "holds, and its tasks are running",
+    Verdict.STILL_RUNNING: "holds, and its tasks are running",
     Verdict.FAILS: "does not hold",
     Verdict.NO_EVENT: "its event has not come",
     Verdict.BUSY: "its tasks are still running",
     Verdict.SPENT: "has fired its once",
-    Verdict.COOLING: "is on cooldown",
-    Verdict.RESTING: "is resting, since its tasks have just failed",
+    Verdict.ON_COOLDOWN: "is on cooldown",
+    Verdict.BACKING_OFF: "is resting, since its tasks have just failed",
     Verdict.OUTRANKED: "must wait for entry tasks, or for an earlier rule's",
     Verdict.TOO_LATE: "an earlier rule holds",
     Verdict.ALREADY_THERE: "the mob is in that state already",
@@ -149,7 +149,7 @@ class Watcher(Namer):
             source, verdict = self.listing.rule_sources[number], Verdict(int(value))
             reading.rules[number] = RuleReport(
                 self.place_of(source.keys), source.state, in_words(source.rule),
-                verdict <= Verdict.GOES_ON, _VERDICTS[verdict], values | source.params,
+                verdict <= Verdict.STILL_RUNNING, _VERDICTS[verdict], values | source.params,
                 source.keys,
             )  # fmt: skip
         elif what == TraceType.STATE_TRIED:

@@ -2,7 +2,13 @@
 
 from ai.actions.dispatch import check_action
 from ai.brains.judging import Verdict
-from ai.brains.sequences import aim_sequence, bind, do_step, note_failure, queue_steps
+from ai.brains.sequences import (
+    bind_arguments,
+    queue_steps,
+    report_failure,
+    run_instant_step,
+    set_sequence_context,
+)
 from ai.interpreter import check_condition, evaluate_cooldown
 from ai.program import CommandRow
 from ai.workspace import TraceType, begin_think, trace
@@ -67,13 +73,13 @@ def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int
     index, thought = zone.program.rules[rule].first_sequence, zone.scratch.thought
     sequence, handle = zone.program.sequences[index], zone.entities[row].handle
     trace(zone.scratch, row, TraceType.FIRED, rule, float(index))
-    aim_sequence(zone, row, origin, slot)
+    set_sequence_context(zone, row, origin, slot)
     thought.acted, stop = False, sequence.first_step + sequence.step_count
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]
         if not step.instant or (slot != NONE and not thought.eager):
             return _queue_the_rest(zone, row, number, stop)
-        outcome = do_step(zone, row, number)
+        outcome = run_instant_step(zone, row, number)
         if outcome != Outcome.DONE:
             trace(zone.scratch, row, TraceType.FAILED, step.action, float(outcome))
             return outcome
@@ -98,7 +104,7 @@ def _answer(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
             zone.arguments[index, row] = zone.scratch.arguments[index]
     if outcome != Outcome.DONE:
         thought.tracing = False
-        note_failure(zone, row, rule, zone.program.steps[thought.step].action, outcome)
+        report_failure(zone, row, rule, zone.program.steps[thought.step].action, outcome)
     slot = set_timer(zone, row, command.timer, ticks) if ticks > 0 else NONE
     if slot != NONE:
         zone.timers[slot, row].keep = zone.timers[slot, row].silent = True
@@ -116,7 +122,7 @@ def _queue_the_rest(zone: AiZone, row: int, first: int, stop: int) -> int:
         draft.action, draft.step, draft.started = zone.program.steps[first].action, first, False
         outcome = (
             check_action(zone, row, draft)
-            if bind(zone, row, draft)
+            if bind_arguments(zone, row, draft)
             else zone.scratch.thought.failed
         )
         if outcome != Outcome.RUNNING:

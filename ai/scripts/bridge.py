@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
-from ai.brains.sequences import follow_order
+from ai.brains.sequences import run_or_queue_order
 from ai.explaining.problems import name_of
 from ai.scripts.guard import Guard, ScriptStopped
 from ai.scripts.handles import Call, Event, Mob
@@ -144,7 +144,7 @@ class Bridge:
                 _set_now(zone, row)
             if done < len(call.orders):
                 set_order(zone, call.orders[done])
-                outcome = follow_order(zone, row)
+                outcome = run_or_queue_order(zone, row)
                 if outcome != Outcome.DONE:
                     return outcome
                 zone.scratch.thought.acted = True

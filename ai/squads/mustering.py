@@ -1,6 +1,6 @@
 """Who leads a squad, who has which place, and how fast it marches."""
 
-from ai.brains.states import enter_state, root_of
+from ai.brains.states import enter_state, root_state
 from ai.placing import place_at_home, teleport_near
 from ai.senses.dozing import is_asleep
 from ai.squads.formations import spacing_of
@@ -125,7 +125,7 @@ def disband(zone: AiZone, squad: int) -> None:
 def _restart_brain(zone: AiZone, squad: int) -> None:
     if zone.minds[squad].state != NONE:
         begin_think(zone.scratch, squad)
-        enter_state(zone, squad, root_of(zone, squad), BIRTH)
+        enter_state(zone, squad, root_state(zone, squad), BIRTH)
 
 
 @compiled

@@ -1,6 +1,6 @@
 """The parts of a step that only some zones have. Each costs the others a test or two."""
 
-from ai.brains.thinking import awaken
+from ai.brains.thinking import start_new_brains
 from ai.hazards import scorch
 from ai.life import update_needs_and_age
 from ai.players.targeting import review_targets
@@ -46,7 +46,7 @@ def finish_moves(zone: AiZone) -> None:
     if zone.catalog.settings.gives_way:
         avoid_collisions(zone)
     if zone.list_lengths[SHOTS]:
-        awaken(zone)
+        start_new_brains(zone)
         update_projectiles(zone)
     if len(zone.facings):
         turn_bodies(zone)

@@ -1,8 +1,8 @@
 """Who is in the zone: berths fill, players come and go, and the fallen are buried."""
 
 from ai.actions.talking import end_conversation
-from ai.brains.mourning import killer_listens, think_of_the_fallen
-from ai.brains.thinking import awaken, think_of_death
+from ai.brains.mourning import killer_listens, react_to_deaths
+from ai.brains.thinking import run_death_rules, start_new_brains
 from ai.placing import place_at_home, place_at_random, place_near, restore_spawn_facing
 from ai.players.attending import (
     MAX_ROUNDS,
@@ -76,7 +76,7 @@ def bury(zone: AiZone) -> None:
         events_before = clock.events_held - zone.minds[row].event_count
         if fallen.died:
             zone.deaths[entity.kind] += 1
-            think_of_death(zone, row, fallen.killer)
+            run_death_rules(zone, row, fallen.killer)
             _tell_of_death(zone, fallen)
         if is_player(zone, row):
             continue
@@ -110,7 +110,7 @@ def admit(zone: AiZone, character: int, kind: int, name: int) -> int:
 @kernel
 def welcome(zone: AiZone, row: int, is_crossing: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
-    awaken(zone)
+    start_new_brains(zone)
     if not is_crossing:
         tell_of_player(zone, row, JOINED, ANY, 0.0)
 
@@ -150,7 +150,7 @@ def dismiss_with_summons(zone: AiZone, row: int) -> None:
 
 @compiled
 def _bury_the_mourned(zone: AiZone, count: int) -> None:
-    think_of_the_fallen(zone)
+    react_to_deaths(zone)
     for index in range(count):
         fallen = zone.fallen[index]
         if zone.entities[fallen.row].id == fallen.id and not is_player(zone, fallen.row):
@@ -189,7 +189,7 @@ def _ring(zone: AiZone, row: int) -> None:
     elif is_player(zone, row):
         begin_life(zone, row)
         _put_at_entry(zone, row)
-        awaken(zone)  # so that its rules hear of the regions that it has come into
+        start_new_brains(zone)  # so that its rules hear of the regions that it has come into
         add_tiding(zone, row, REVIVED, ANY, 0.0)
     else:
         fall(zone, row, NOBODY, False)

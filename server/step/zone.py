@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.running import run_tasks
-from ai.brains.thinking import awaken, think
+from ai.brains.thinking import run_brains, start_new_brains
 from ai.doors import sync_doors
 from ai.explaining.problems import ProblemReader
 from ai.explaining.watching import Watcher
@@ -173,13 +173,13 @@ class RunningZone:
         review_dirty_flags(tables)
         spread_influence(tables)
         work_the_land(tables)
-        awaken(tables)
+        start_new_brains(tables)
         lap("timers")
         update_hostility(tables)
         scan_for_enemies(tables)
         hear_and_muster(tables)
         lap("perception")
-        think(tables)
+        run_brains(tables)
         lap("brains")
         process_route_requests(tables)
         start_moves(tables)
@@ -189,7 +189,7 @@ class RunningZone:
         lap("motion")
         bury(tables)
         attend_players(tables)
-        awaken(tables)
+        start_new_brains(tables)
         lap("tidings")
         settle(tables)
         note_trails(tables)
@@ -207,7 +207,7 @@ class RunningZone:
             if entry.role is Role.DIRECTOR and kind not in present:
                 add_director(tables, kind)
         settle(tables)
-        awaken(tables)
+        start_new_brains(tables)
         settle(tables)
 
     def apply(self, given: Input, report: Report) -> None:

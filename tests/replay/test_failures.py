@@ -106,7 +106,7 @@ async def test_a_tick_that_raises_raises_again_in_the_replay(tmp_path, capsys, c
 async def test_a_fault_that_has_been_mended_plays_through(tmp_path, capsys, monkeypatch):
     def spoil(run):
         run.server.hosts[0].add_input(Conjure(0, "pedlar", 2, 10, 15))
-        monkeypatch.setattr(stepping, "think", lambda tables: 1 / 0)
+        monkeypatch.setattr(stepping, "run_brains", lambda tables: 1 / 0)
 
     await failed_run(file := tmp_path / "crash.rec", ZeroDivisionError, spoil)
     monkeypatch.undo()

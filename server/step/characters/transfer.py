@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.brains.thinking import awaken
+from ai.brains.thinking import start_new_brains
 from ai.placing import place_near
 from ai.scripts.values import Values
 from ai.zone import AiZone
@@ -72,7 +72,7 @@ class Characters:
     def restore(self, row: int, character: Character) -> Character:
         """Into a new entity that has its place. Returns what does not fit, to be kept aside."""
         zone = self._zone
-        awaken(zone)
+        start_new_brains(zone)
         handles, left = self._restore_summons(row, character.summons)
         aside = self._restore_body(row, character, handles).together_with(left)
         Minds(self._blueprint, self._values, handles).restore(row, character.mind)

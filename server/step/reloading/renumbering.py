@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.talking import end_conversation
-from ai.brains.thinking import awaken
+from ai.brains.thinking import start_new_brains
 from server.step.blueprint import Blueprint
 from server.step.formats.legend import rename_timers
 from server.step.formats.stored_names import fill
@@ -40,7 +40,7 @@ from world.zone import TABLES
 
 def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
-    awaken(old.tables)
+    start_new_brains(old.tables)
     rouse_all(old.tables)
     drop_plans(old.tables)
     matching = Matching(old.blueprint, blueprint)

@@ -1,8 +1,8 @@
 """What is left to put right in each entity, before and after its tables are renumbered."""
 
 from ai.actions.dispatch import ACHIEVE, ACTION_NUMBERS
-from ai.brains.herding import is_sent_home
-from ai.brains.states import ancestor_at, enter_state, root_of
+from ai.brains.herding import is_returning_home
+from ai.brains.states import ancestor_at, enter_state, root_state
 from ai.placing import teleport_near
 from ai.planning.following import drop_plan
 from ai.senses.dozing import end_dormancy
@@ -126,7 +126,7 @@ def repair_minds(zone: AiZone) -> None:
 @compiled
 def _repair_mind(zone: AiZone, row: int) -> None:
     mind, lost_depth = zone.minds[row], _drop_lost_tasks(zone, row)
-    cause = ENGINE if is_sent_home(zone, row) else RELOAD
+    cause = ENGINE if is_returning_home(zone, row) else RELOAD
     begin_think(zone.scratch, row)
     if kind_of(zone, row).brain == NONE:
         clear_events(zone, row)
@@ -135,10 +135,10 @@ def _repair_mind(zone: AiZone, row: int) -> None:
     unpark_events(zone, row)
     _drop_lost_events(zone, row)
     if mind.state == NONE and zone.entities[row].role == Role.PLAYER:  # its tasks are its own
-        mind.state = root_of(zone, row)
+        mind.state = root_state(zone, row)
         mind.listens = zone.program.states[mind.state].listens
     elif mind.state == NONE:
-        enter_state(zone, row, root_of(zone, row), cause)
+        enter_state(zone, row, root_state(zone, row), cause)
     elif lost_depth != NEVER or zone.program.states[mind.state].start != NONE:
         enter_state(zone, row, ancestor_at(zone, int(mind.state), lost_depth), cause)
     if zone.entities[row].handle:  # soon, but not all in the same tick

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from ai.brains.learning import lesson_cell
+from ai.brains.learning import find_lesson_cell
 from ai.placing import place_near
 from ai.zone import AiZone
 from server.step.characters.holders import Holder
@@ -108,7 +108,7 @@ def _restore_lessons(zone: RunningZone, checkpoint: Opened) -> None:
     fields = ["kind", "name", "against", "choice", "value", "tries"]
     for kind, name, against, choice, value, tries in saved[saved["name"] != 0][fields].tolist():
         zone.values.number_for(checkpoint.glossary.texts.get(against, ""))
-        lesson = tables.lessons[lesson_cell(tables, kind, name, against, choice, True)]
+        lesson = tables.lessons[find_lesson_cell(tables, kind, name, against, choice, True)]
         lesson.value, lesson.tries, lesson.tried_at = value, tries, zone.tick
 
 
