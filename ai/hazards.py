@@ -10,11 +10,11 @@ from world.lists import PLAYERS
 from world.regions import Stretch
 from world.vectors import length, unit
 
-GRAZE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
+EDGE_TOLERANCE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
 
 
 @kernel
-def scorch(zone: AiZone) -> None:
+def apply_hazards(zone: AiZone) -> None:
     period = zone.catalog.settings.spread_ticks
     for place in range(zone.clock.tick % period, zone.list_lengths[PLAYERS], period):
         row = zone.lists[PLAYERS, place]
@@ -24,14 +24,14 @@ def scorch(zone: AiZone) -> None:
 
 
 @kernel
-def harm_along(zone: AiZone, row: int, stretch: Stretch) -> int:
+def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
     """The effect that it is due for that walk, or 0. A leg lies in one terrain."""
     x, y, to_x, to_y = stretch
-    if not zone.catalog.settings.has_harm or length(to_x - x, to_y - y) < GRAZE:
+    if not zone.catalog.settings.has_harm or length(to_x - x, to_y - y) < EDGE_TOLERANCE:
         return 0
     (dx, dy), x, y = unit(to_x - x, to_y - y), (x + to_x) / 2, (y + to_y) / 2
-    effect = _effect_at(zone, row, x - dy * GRAZE, y + dx * GRAZE)
-    if not (effect and _effect_at(zone, row, x + dy * GRAZE, y - dx * GRAZE)):
+    effect = _effect_at(zone, row, x - dy * EDGE_TOLERANCE, y + dx * EDGE_TOLERANCE)
+    if not (effect and _effect_at(zone, row, x + dy * EDGE_TOLERANCE, y - dx * EDGE_TOLERANCE)):
         return 0
     slot = affliction_slot(zone, row, effect)
     if slot == NONE:

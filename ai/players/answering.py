@@ -38,9 +38,9 @@ def run_command(zone: AiZone, row: int, number: int) -> int:
     trace(zone.scratch, row, TraceType.THINK, zone.minds[row].state, 0.0)
     draws, outcome = entity.draws, Outcome.NOT_ALLOWED.value
     for rule in range(command.first_rule, command.first_rule + command.rule_count):
-        does_hold = is_met(zone, row, rule)
+        does_hold = check_rule_condition(zone, row, rule)
         if does_hold or thought.failed:
-            outcome = _answer(zone, row, command, rule) if does_hold else thought.failed
+            outcome = _run_command_rule(zone, row, command, rule) if does_hold else thought.failed
             break
     if outcome != Outcome.DONE:
         entity.draws = draws
@@ -48,7 +48,7 @@ def run_command(zone: AiZone, row: int, number: int) -> int:
 
 
 @compiled
-def drop_commanded_tasks(zone: AiZone, row: int) -> None:
+def drop_command_tasks(zone: AiZone, row: int) -> None:
     """They are never put aside, or a player could carry them far from where their rule held."""
     for slot in range(zone.agendas[row].task_count - 1, -1, -1):
         rule = zone.tasks[slot, row].rule
@@ -57,7 +57,7 @@ def drop_commanded_tasks(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def is_met(zone: AiZone, row: int, rule: int) -> bool:
+def check_rule_condition(zone: AiZone, row: int, rule: int) -> bool:
     does_hold = check_condition(zone, row, zone.program.rules[rule].condition)
     verdict = Verdict.HOLDS.value if does_hold else Verdict.FAILS.value
     trace(zone.scratch, row, TraceType.VERDICT, rule, float(verdict))
@@ -65,7 +65,7 @@ def is_met(zone: AiZone, row: int, rule: int) -> bool:
 
 
 @kernel
-def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int:
+def run_rule_now(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int:
     """Do a rule's actions up to the first that takes time, and put the rest in place of all tasks.
 
     `slot` is as for `begin_sequence`. Leaves `thought.acted` set if anything was done.
@@ -78,7 +78,7 @@ def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int
     for number in range(sequence.first_step, stop):
         step = zone.program.steps[number]
         if not step.instant or (slot != NONE and not thought.eager):
-            return _queue_the_rest(zone, row, number, stop)
+            return _queue_remaining_steps(zone, row, number, stop)
         outcome = run_instant_step(zone, row, number)
         if outcome != Outcome.DONE:
             trace(zone.scratch, row, TraceType.FAILED, step.action, float(outcome))
@@ -90,11 +90,11 @@ def do_at_once(zone: AiZone, row: int, rule: int, origin: int, slot: int) -> int
 
 
 @compiled
-def _answer(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
+def _run_command_rule(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
     thought, ticks = zone.scratch.thought, evaluate_cooldown(zone, row, command.cooldown)
     if thought.failed:
         return thought.failed
-    outcome = do_at_once(zone, row, rule, rule, 0)
+    outcome = run_rule_now(zone, row, rule, rule, 0)
     if not thought.acted and outcome != Outcome.DONE:
         return outcome
     if not thought.eager:  # it has tasks, which are the only ones that these arguments are for
@@ -114,7 +114,7 @@ def _answer(zone: AiZone, row: int, command: CommandRow, rule: int) -> int:
 
 
 @compiled
-def _queue_the_rest(zone: AiZone, row: int, first: int, stop: int) -> int:
+def _queue_remaining_steps(zone: AiZone, row: int, first: int, stop: int) -> int:
     if not zone.entities[row].handle:
         return Outcome.DEAD.value
     if not zone.scratch.thought.acted:  # so it can still be refused

@@ -5,7 +5,7 @@ from ai.actions.talking import end_conversation
 from ai.actions.trading import validate_trade
 from ai.brains.firing import try_rules
 from ai.brains.thinking import think_now
-from ai.players.conversing import goes_on, open_dialogue
+from ai.players.conversing import is_conversation_valid, open_dialogue
 from ai.telling import offer_event
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
@@ -23,19 +23,19 @@ MAX_ROUNDS = 4  # of tidings that lead to tidings, in one step; the rest wait fo
 
 
 @kernel
-def attend_players(zone: AiZone) -> None:
+def update_players(zone: AiZone) -> None:
     for _ in range(MAX_ROUNDS):
-        deliver_tidings(zone)
+        deliver_player_events(zone)
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
         if zone.trades[row].partner:
             validate_trade(zone, row)
-        if not goes_on(zone, row):
+        if not is_conversation_valid(zone, row):
             end_conversation(zone, row)
 
 
 @kernel
-def deliver_tidings(zone: AiZone) -> None:
+def deliver_player_events(zone: AiZone) -> None:
     clock, count = zone.clock, zone.clock.tiding_count
     for index in range(count):
         tiding = zone.tidings[index]
@@ -43,22 +43,22 @@ def deliver_tidings(zone: AiZone) -> None:
         if row != NONE and tiding.event == TALK:
             open_dialogue(zone, row, int(tiding.detail), tiding.which)
         elif row != NONE:
-            tell_of_player(zone, row, tiding.event, tiding.which, tiding.detail)
+            raise_player_event(zone, row, tiding.event, tiding.which, tiding.detail)
     clock.tiding_count -= count
     for index in range(clock.tiding_count):
         zone.tidings[index] = zone.tidings[count + index]
 
 
 @kernel
-def tell_of_player(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
+def raise_player_event(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """Its own rules first."""
     if listens_for(zone, row, event):
-        _tell_own_rules(zone, row, event, which, detail)
-    tell_triggers(zone, event, which, last_handle(zone, row), detail)
+        _run_player_rules(zone, row, event, which, detail)
+    raise_in_triggers(zone, event, which, last_handle(zone, row), detail)
 
 
 @kernel
-def tell_triggers(zone: AiZone, event: int, which: int, source: int, detail: float) -> None:
+def raise_in_triggers(zone: AiZone, event: int, which: int, source: int, detail: float) -> None:
     if anyone_listens_for(zone, event):
         for place in range(zone.list_lengths[DIRECTORS]):
             if offer_event(zone, zone.lists[DIRECTORS, place], event, which, source, detail):
@@ -81,12 +81,12 @@ def credit_kill(zone: AiZone, fallen: Fall) -> None:
             break
     for index in range(first, grid.height.count):
         name = kind_of(zone, fallen.row).name
-        tell_of_player(zone, grid.gathered[index], KILLED, name, float(fallen.handle))
+        raise_player_event(zone, grid.gathered[index], KILLED, name, float(fallen.handle))
     scatter(zone, first)
 
 
 @compiled
-def _tell_own_rules(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
+def _run_player_rules(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     """The dead have only the rules that name the event."""
     mind, handle = zone.minds[row], last_handle(zone, row)
     if zone.entities[row].handle:

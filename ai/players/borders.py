@@ -7,8 +7,8 @@ the path: a rule about that may yet turn the player back.
 
 import math
 
-from ai.hazards import harm_along
-from ai.players.attending import tell_of_player
+from ai.hazards import hazard_effect_along
+from ai.players.attending import raise_player_event
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
@@ -22,7 +22,7 @@ from world.vectors import length
 
 
 @kernel
-def cross_borders(zone: AiZone) -> None:
+def process_border_crossings(zone: AiZone) -> None:
     """As a step begins."""
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
@@ -54,7 +54,7 @@ def find_portals(zone: AiZone) -> int:
 def leave_regions(zone: AiZone, row: int) -> None:
     for index in range(len(zone.catalog.regions) * (zone.ties[row].regions != 0)):
         if zone.ties[row].regions >> index & 1:
-            _cross(zone, row, index)
+            _toggle_region(zone, row, index)
 
 
 @kernel
@@ -65,7 +65,7 @@ def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
         start, end = sweep_point(zone, row, 0), sweep_point(zone, row, 1)
         x, y = (end.x, end.y) if end.is_jump else (start.x, start.y)
         stretch = Stretch(x, y, end.x, end.y)
-        harm = harm_along(zone, row, stretch)
+        harm = hazard_effect_along(zone, row, stretch)
         region, share = _first_border(zone, row, stretch)
         portal, portal_share = first_portal(zone, stretch, start.x, start.y)
         hair = HAIR / max(length(end.x - x, end.y - y), HAIR)
@@ -79,7 +79,7 @@ def sweep_path(zone: AiZone, row: int, may_act: bool) -> None:
         if is_border:
             _advance(zone, row, share)
             here_x, here_y = body.x, body.y
-            _cross(zone, row, region)
+            _toggle_region(zone, row, region)
             if (body.x, body.y) != (here_x, here_y):  # so it never took the rest of the path
                 sweep.count = 1
                 extend_sweep(zone, row, body.x, body.y, True)
@@ -117,7 +117,7 @@ def _advance(zone: AiZone, row: int, share: float) -> None:
 
 
 @compiled
-def _cross(zone: AiZone, row: int, region: int) -> None:
+def _toggle_region(zone: AiZone, row: int, region: int) -> None:
     zone.ties[row].regions ^= 1 << region
     event = ENTERED if zone.ties[row].regions >> region & 1 else LEFT
-    tell_of_player(zone, row, event, zone.catalog.regions[region].name, 0.0)
+    raise_player_event(zone, row, event, zone.catalog.regions[region].name, 0.0)

@@ -2,7 +2,7 @@
 
 from ai.actions.talking import end_conversation
 from ai.interpreter import evaluate
-from ai.players.answering import do_at_once, is_met
+from ai.players.answering import check_rule_condition, run_rule_now
 from ai.program import OPENING_PAGE
 from ai.reach import is_in_talk_range
 from ai.workspace import TraceType, begin_think, trace
@@ -21,13 +21,13 @@ def open_dialogue(zone: AiZone, row: int, speaker: int, name: int) -> None:
     if dialogue != NONE and row_of(zone, speaker) != NONE and zone.entities[row].handle:
         conversation = zone.conversations[0, row]
         conversation.speaker, conversation.player = speaker, zone.entities[row].handle
-        _turn_to(zone, row, _opening(zone, row, dialogue))
+        _go_to_page(zone, row, _find_opening_page(zone, row, dialogue))
 
 
 @kernel
-def choose(zone: AiZone, row: int, turn: int, position: int) -> int:
+def choose_reply(zone: AiZone, row: int, turn: int, position: int) -> int:
     """Pick one of the replies shown at that turn. Returns DONE, or why it was refused."""
-    if not goes_on(zone, row):
+    if not is_conversation_valid(zone, row):
         return Outcome.NO_CONVERSATION
     conversation = zone.conversations[0, row]
     if turn != conversation.turn:
@@ -36,26 +36,26 @@ def choose(zone: AiZone, row: int, turn: int, position: int) -> int:
         return Outcome.NO_CHOICE
     if zone.entities[row].stunned:
         return Outcome.STUNNED
-    page, speaker = zone.program.pages[conversation.page], _give_the_floor(zone, row)
+    page, speaker = zone.program.pages[conversation.page], _begin_speaker_think(zone, row)
     reply = zone.program.replies[page.first_reply + zone.replies[position, row].reply]
-    if not is_met(zone, speaker, reply.rule):
+    if not check_rule_condition(zone, speaker, reply.rule):
         return Outcome.NO_CHOICE
-    outcome, following = do_at_once(zone, speaker, reply.rule, ENTRY, NONE), reply.following
+    outcome, following = run_rule_now(zone, speaker, reply.rule, ENTRY, NONE), reply.following
     if outcome != Outcome.DONE:
         if reply.otherwise == NONE and not zone.scratch.thought.acted:
             return outcome
         if reply.otherwise == NONE:  # the page's own actions are not done again
-            _show(zone, row, conversation.page)
+            _show_page(zone, row, conversation.page)
             return Outcome.DONE
         following = reply.otherwise
-    if following == OPENING_PAGE and goes_on(zone, row):
-        following = _opening(zone, row, page.dialogue)
-    _turn_to(zone, row, following)
+    if following == OPENING_PAGE and is_conversation_valid(zone, row):
+        following = _find_opening_page(zone, row, page.dialogue)
+    _go_to_page(zone, row, following)
     return Outcome.DONE
 
 
 @compiled
-def goes_on(zone: AiZone, row: int) -> bool:
+def is_conversation_valid(zone: AiZone, row: int) -> bool:
     """Whether the player has a conversation, in which both are alive, near and in line."""
     if not len(zone.conversations):
         return False
@@ -65,7 +65,7 @@ def goes_on(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _give_the_floor(zone: AiZone, row: int) -> int:
+def _begin_speaker_think(zone: AiZone, row: int) -> int:
     """To the speaker, with the player as `source`. Returns the speaker's row."""
     speaker = row_of(zone, zone.conversations[0, row].speaker)
     begin_think(zone.scratch, speaker)
@@ -75,27 +75,27 @@ def _give_the_floor(zone: AiZone, row: int) -> int:
 
 
 @compiled
-def _opening(zone: AiZone, row: int, index: int) -> int:
-    speaker, dialogue = _give_the_floor(zone, row), zone.program.dialogues[index]
+def _find_opening_page(zone: AiZone, row: int, index: int) -> int:
+    speaker, dialogue = _begin_speaker_think(zone, row), zone.program.dialogues[index]
     for page in range(dialogue.first_page, dialogue.first_page + dialogue.page_count):
-        if is_met(zone, speaker, zone.program.pages[page].rule):
+        if check_rule_condition(zone, speaker, zone.program.pages[page].rule):
             return page
     return NONE
 
 
 @kernel
-def _turn_to(zone: AiZone, row: int, index: int) -> None:
-    if index < 0 or not goes_on(zone, row):
+def _go_to_page(zone: AiZone, row: int, index: int) -> None:
+    if index < 0 or not is_conversation_valid(zone, row):
         end_conversation(zone, row)
         return
     speaker = row_of(zone, zone.conversations[0, row].speaker)
-    do_at_once(zone, speaker, zone.program.pages[index].rule, ENTRY, NONE)
-    _show(zone, row, index)
+    run_rule_now(zone, speaker, zone.program.pages[index].rule, ENTRY, NONE)
+    _show_page(zone, row, index)
 
 
 @kernel
-def _show(zone: AiZone, row: int, index: int) -> None:
-    if not goes_on(zone, row):
+def _show_page(zone: AiZone, row: int, index: int) -> None:
+    if not is_conversation_valid(zone, row):
         end_conversation(zone, row)
         return
     conversation, page = zone.conversations[0, row], zone.program.pages[index]
@@ -105,7 +105,7 @@ def _show(zone: AiZone, row: int, index: int) -> None:
     conversation.turn += 1
     for place in range(page.reply_count):
         reply = zone.program.replies[page.first_reply + place]
-        if is_met(zone, speaker, reply.rule):
+        if check_rule_condition(zone, speaker, reply.rule):
             shown = zone.replies[conversation.shown_count, row]
             shown.reply, shown.text = place, int(evaluate(zone, speaker, reply.text))
             conversation.shown_count += 1

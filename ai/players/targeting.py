@@ -13,7 +13,7 @@ ATTACK, CAST = ACTION_NUMBERS["attack"], ACTION_NUMBERS["cast"]
 
 
 @kernel
-def review_targets(zone: AiZone) -> None:
+def expire_player_targets(zone: AiZone) -> None:
     for place in range(zone.list_lengths[PLAYERS]):
         row = zone.lists[PLAYERS, place]
         if zone.minds[row].target and not _keeps_target(zone, row):

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_action
 from ai.language.listing import Listing
-from ai.players.answering import drop_commanded_tasks
-from ai.players.conversing import choose
+from ai.players.answering import drop_command_tasks
+from ai.players.conversing import choose_reply
 from ai.scripts.orders import Action, set_order
 from ai.scripts.values import Values
 from ai.workspace import begin_think
@@ -112,7 +112,7 @@ class Dispatcher:
         return self._run_as_action(row, command)
 
     def _choose(self, row: int, command: commands.Choose) -> Refusal | None:
-        return self._refusal(choose(self._zone, row, command.turn, command.choice))
+        return self._refusal(choose_reply(self._zone, row, command.turn, command.choice))
 
     def _edit_ignore_list(
         self, row: int, command: commands.Ignore | commands.Unignore
@@ -154,7 +154,7 @@ def _obey(zone: AiZone, row: int, insertion: int) -> int:
     if insertion == Insertion.REPLACE:
         clear_tasks(zone, row)
     elif insertion == Insertion.FRONT and has_room(zone, row, 1):
-        drop_commanded_tasks(zone, row)
+        drop_command_tasks(zone, row)
     return _add_order(zone, row, zone.agendas[row].task_count if insertion == Insertion.BACK else 0)
 
 

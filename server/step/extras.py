@@ -1,9 +1,9 @@
 """The parts of a step that only some zones have. Each costs the others a test or two."""
 
 from ai.brains.thinking import start_new_brains
-from ai.hazards import scorch
+from ai.hazards import apply_hazards
 from ai.life import update_needs_and_age
-from ai.players.targeting import review_targets
+from ai.players.targeting import expire_player_targets
 from ai.senses.dozing import update_dormancy
 from ai.senses.hearing import listen_for_enemies
 from ai.senses.traces import update_trails
@@ -20,7 +20,7 @@ from world.lists import SHOTS
 @kernel
 def work_the_land(zone: AiZone) -> None:
     if zone.catalog.settings.has_harm:
-        scorch(zone)
+        apply_hazards(zone)
     if len(zone.dozes):
         update_dormancy(zone)
     if len(zone.lives):
@@ -50,7 +50,7 @@ def finish_moves(zone: AiZone) -> None:
         update_projectiles(zone)
     if len(zone.facings):
         turn_bodies(zone)
-    review_targets(zone)
+    expire_player_targets(zone)
 
 
 @kernel

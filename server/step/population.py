@@ -7,11 +7,11 @@ from ai.placing import place_at_home, place_at_random, place_near, restore_spawn
 from ai.players.attending import (
     MAX_ROUNDS,
     credit_kill,
-    deliver_tidings,
-    tell_of_player,
-    tell_triggers,
+    deliver_player_events,
+    raise_in_triggers,
+    raise_player_event,
 )
-from ai.players.borders import cross_borders, leave_regions, sweep_path
+from ai.players.borders import leave_regions, process_border_crossings, sweep_path
 from ai.squads.mustering import init_squad, report_member_death
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
@@ -47,7 +47,7 @@ def run_timers(zone: AiZone) -> None:
     if zone.catalog.settings.has_regen:
         regenerate_variables(zone)
     if len(zone.sweeps):
-        cross_borders(zone)
+        process_border_crossings(zone)
 
 
 @kernel
@@ -112,7 +112,7 @@ def welcome(zone: AiZone, row: int, is_crossing: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
     start_new_brains(zone)
     if not is_crossing:
-        tell_of_player(zone, row, JOINED, ANY, 0.0)
+        raise_player_event(zone, row, JOINED, ANY, 0.0)
 
 
 @kernel
@@ -121,12 +121,12 @@ def see_off(zone: AiZone, row: int, is_crossing: bool) -> None:
     if len(zone.sweeps) and not is_crossing:
         sweep_path(zone, row, True)
     for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
-        deliver_tidings(zone)
+        deliver_player_events(zone)
         bury(zone)
     leave_regions(zone, row)
     if not is_crossing:
-        tell_of_player(zone, row, LEFT_GAME, ANY, 0.0)
-    deliver_tidings(zone)
+        raise_player_event(zone, row, LEFT_GAME, ANY, 0.0)
+    deliver_player_events(zone)
 
 
 @kernel
@@ -172,9 +172,9 @@ def _remove(zone: AiZone, row: int) -> None:
 def _tell_of_death(zone: AiZone, fallen: Fall) -> None:
     name, killer = kind_of(zone, fallen.row).name, float(fallen.killer)
     if is_player(zone, fallen.row):
-        tell_of_player(zone, fallen.row, DIED, name, killer)
+        raise_player_event(zone, fallen.row, DIED, name, killer)
     else:
-        tell_triggers(zone, DIED, name, fallen.handle, killer)
+        raise_in_triggers(zone, DIED, name, fallen.handle, killer)
     credit_kill(zone, fallen)
     if len(zone.ranks):
         report_member_death(zone, fallen.row, fallen.handle, fallen.killer)

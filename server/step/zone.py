@@ -17,7 +17,7 @@ from ai.navigation.doors import own_chart, own_mesh
 from ai.navigation.tolls import new_tolls
 from ai.perception import scan_for_enemies
 from ai.placing import place_near
-from ai.players.attending import attend_players
+from ai.players.attending import update_players
 from ai.players.borders import find_portals
 from ai.routing import process_route_requests
 from ai.scripts.belongings import inventory_of
@@ -188,7 +188,7 @@ class RunningZone:
         finish_moves(tables)
         lap("motion")
         bury(tables)
-        attend_players(tables)
+        update_players(tables)
         start_new_brains(tables)
         lap("tidings")
         settle(tables)
