@@ -8,7 +8,7 @@ zone's list: one without hazards and portals, and then one without portals alone
 import math
 
 from ai.navigation.chart import Chart, Circle
-from ai.navigation.locating import ANY_PART, NOWHERE, Spot, nearest_spot, part_at
+from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, island_at, nearest_point
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.tolls import stretch_ahead
 from ai.navigation.trail import Trail, point_or_goal
@@ -39,22 +39,22 @@ def _is_detour_nav_data(zone: AiZone, index: int) -> bool:
 
 
 @kernel
-def find_detour(zone: AiZone, row: int, start: Spot, end: Spot) -> int:
+def find_detour(zone: AiZone, row: int, start: NavPoint, end: NavPoint) -> int:
     """The plain route is in its own chart's trail. Puts the bends of a detour among its waypoints,
     and returns their count; or NO_ROUTE, if the plain one stands."""
     index, bends = kind_of(zone, row).nav + 1, NO_ROUTE
     while bends == NO_ROUTE and _is_detour_nav_data(zone, index):
         detour = zone.nav_data[index]
         if _needs_detour(zone, row, detour, start, end):
-            work_before = detour.mesh.effort.work
+            work_before = detour.mesh.stats.work
             bends = _splice(zone, row, detour, start, end)
-            nav_data_of(zone, row).mesh.effort.work += detour.mesh.effort.work - work_before
+            nav_data_of(zone, row).mesh.stats.work += detour.mesh.stats.work - work_before
         index += 1
     return bends
 
 
 @compiled
-def _needs_detour(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> bool:
+def _needs_detour(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoint) -> bool:
     """Whether the plain route meets something that is cut out of that chart."""
     trail, route, x, y = nav_data_of(zone, row).trail, zone.routes[row], start.x, start.y
     for leg in range(trail.size.count + 1):
@@ -77,17 +77,17 @@ def _needs_detour(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot)
 
 
 @kernel
-def _splice(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> int:
+def _splice(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoint) -> int:
     """Keep the plain route out of any portal that it starts in, and from any that it must enter."""
     trail, route = nav_data_of(zone, row).trail, zone.routes[row]
     first, x, y = _find_exit_point(detour, trail, start, end)
-    leave = _snap_to_detour(zone, row, detour, x, y, ANY_PART)
-    if first == NONE or leave.triangle == NOWHERE:
+    leave = _snap_to_detour(zone, row, detour, x, y, ANY_ISLAND)
+    if first == NONE or leave.triangle == OFF_MESH:
         return NO_ROUTE
     last, portal, join_x, join_y = _find_join_point(zone, row, detour, first, x, y, leave, end)
     if last == NONE:
         return NO_ROUTE
-    join = _snap_to_detour(zone, row, detour, join_x, join_y, part_at(detour.mesh, leave))
+    join = _snap_to_detour(zone, row, detour, join_x, join_y, island_at(detour.mesh, leave))
     if find_route(detour, zone.tolls, kind_of(zone, row).method, leave, join) == NO_ROUTE:
         return NO_ROUTE
     count = add_waypoints(zone, row, 0, trail, 0, first)
@@ -112,7 +112,7 @@ def _splice(zone: AiZone, row: int, detour: Chart, start: Spot, end: Spot) -> in
 
 @compiled
 def _find_exit_point(
-    detour: Chart, trail: Trail, start: Spot, end: Spot
+    detour: Chart, trail: Trail, start: NavPoint, end: NavPoint
 ) -> tuple[int, float, float]:
     """The first point of the plain route that is in no portal, after its leg; or NONE."""
     x, y = start.x, start.y
@@ -134,13 +134,20 @@ def _find_exit_point(
 
 @compiled
 def _find_join_point(
-    zone: AiZone, row: int, detour: Chart, first: int, x: float, y: float, at: Spot, end: Spot
+    zone: AiZone,
+    row: int,
+    detour: Chart,
+    first: int,
+    x: float,
+    y: float,
+    at: NavPoint,
+    end: NavPoint,
 ) -> tuple[int, int, float, float]:
     """The last point of the plain route that a detour from `at` can join: its end, or else where it
     enters a portal. Returns its leg or NONE, that portal or NONE, and the point."""
-    trail, part = nav_data_of(zone, row).trail, part_at(detour.mesh, at)
+    trail, island = nav_data_of(zone, row).trail, island_at(detour.mesh, at)
     is_outside = _portal_at(detour, end.x, end.y) == NONE
-    if is_outside and _snap_to_detour(zone, row, detour, end.x, end.y, part).triangle != NOWHERE:
+    if is_outside and _snap_to_detour(zone, row, detour, end.x, end.y, island).triangle != OFF_MESH:
         return trail.size.count, NONE, end.x, end.y
     last, entered, join_x, join_y = NONE, NONE, x, y
     for leg in range(first, trail.size.count + 1):
@@ -153,22 +160,24 @@ def _find_join_point(
             )
             if may_enter and furthest < share <= 1:
                 in_x, in_y = x + (to_x - x) * share, y + (to_y - y) * share
-                if _snap_to_detour(zone, row, detour, in_x, in_y, part).triangle != NOWHERE:
+                if _snap_to_detour(zone, row, detour, in_x, in_y, island).triangle != OFF_MESH:
                     last, entered, join_x, join_y, furthest = leg, index, in_x, in_y, share
         x, y = to_x, to_y
     return last, entered, join_x, join_y
 
 
 @kernel
-def _snap_to_detour(zone: AiZone, row: int, detour: Chart, x: float, y: float, part: int) -> Spot:
+def _snap_to_detour(
+    zone: AiZone, row: int, detour: Chart, x: float, y: float, island: int
+) -> NavPoint:
     """The nearest spot on that part of the detour chart, if it is a straight step away."""
-    spot = nearest_spot(detour.mesh, x, y, part)
+    spot = nearest_point(detour.mesh, x, y, island)
     is_near = length(spot.x - x, spot.y - y) <= MAX_JOIN_GAP + 2 * kind_of(zone, row).girth
     if is_near and can_walk_straight(
-        zone, row, nearest_nav_point(zone, row, x, y, ANY_PART), spot.x, spot.y
+        zone, row, nearest_nav_point(zone, row, x, y, ANY_ISLAND), spot.x, spot.y
     ):
         return spot
-    return Spot(NOWHERE, x, y)
+    return NavPoint(OFF_MESH, x, y)
 
 
 @compiled

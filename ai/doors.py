@@ -2,9 +2,9 @@
 
 import math
 
-from ai.navigation.doors import swing_on_chart, swing_on_mesh
-from ai.navigation.locating import ANY_PART, NOWHERE, locate, nearest_on_segment
-from ai.navigation.mesh import SHUT
+from ai.navigation.doors import toggle_door, toggle_mesh_door
+from ai.navigation.locating import ANY_ISLAND, OFF_MESH, locate, nearest_on_segment
+from ai.navigation.mesh import CLOSED
 from ai.telling import offer_event
 from ai.walking import set_destination
 from ai.zone import AiZone, has_line_of_sight, island_of, nav_data_of, nearest_nav_point
@@ -47,9 +47,9 @@ def sync_doors(zone: AiZone) -> None:
     for door in range(len(zone.doors)):
         if zone.doors[door] == zone.scratch.is_shut[door]:
             zone.scratch.is_shut[door], change = not zone.doors[door], -1 if zone.doors[door] else 1
-            swing_on_mesh(zone.sight, door, change)
+            toggle_mesh_door(zone.sight, door, change)
             for nav in range(zone.catalog.settings.nav_count):
-                swing_on_chart(zone.nav_data[nav], door, change)
+                toggle_door(zone.nav_data[nav], door, change)
 
 
 @compiled
@@ -72,8 +72,8 @@ def _may_have_shortcut(zone: AiZone, row: int, door: Door) -> bool:
     if route.stage == Stage.IDLE:
         return False
     if route.shortfall > 1e-3:
-        part = island_of(zone, row)
-        end = nearest_nav_point(zone, row, route.goal_x, route.goal_y, part)
+        island = island_of(zone, row)
+        end = nearest_nav_point(zone, row, route.goal_x, route.goal_y, island)
         if length(end.x - route.goal_x, end.y - route.goal_y) < route.shortfall - 1e-3:
             return True
     left, x, y = length(body.to_x - body.x, body.to_y - body.y), body.to_x, body.to_y
@@ -97,7 +97,7 @@ def _try_close(zone: AiZone, door: int) -> bool:
         x, y = position_at(zone.bodies[row], now(zone, row))
         is_afoot = zone.entities[row].id and zone.entities[row].role != Role.SHOT
         if is_afoot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
-            triangle = nearest_nav_point(zone, row, x, y, ANY_PART).triangle
+            triangle = nearest_nav_point(zone, row, x, y, ANY_ISLAND).triangle
             gather(
                 zone, int(nav_data_of(zone, row).mesh.triangles[triangle].face) << ROW_BITS | row
             )
@@ -118,12 +118,12 @@ def _eject_position(zone: AiZone, gathered: int) -> tuple[float, float]:
     neither through a wall nor through the door itself. x is infinite if there is none."""
     row, face = gathered & ((1 << ROW_BITS) - 1), gathered >> ROW_BITS
     mesh, (x, y) = nav_data_of(zone, row).mesh, position_at(zone.bodies[row], now(zone, row))
-    if mesh.faces[face].part != SHUT:
+    if mesh.faces[face].island != CLOSED:
         return x, y
-    best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == NOWHERE
+    best_x, best_y, is_in_door = math.inf, 0.0, locate(zone.sight, x, y).triangle == OFF_MESH
     for seam in mesh.seams:
         beyond = mesh.faces[mesh.triangles[seam.twin // 3].face]
-        if mesh.triangles[seam.edge // 3].face == face and beyond.part != SHUT:
+        if mesh.triangles[seam.edge // 3].face == face and beyond.island != CLOSED:
             a, b = mesh.edges[seam.edge], mesh.edges[seam.twin]
             dx, dy = nearest_on_segment(a.x - x, a.y - y, b.x - x, b.y - y)
             is_nearer = length(dx, dy) < length(best_x, best_y)

@@ -7,7 +7,7 @@ on how open the ground is, as it would if it were shared out.
 import math
 
 from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, neighbour_of, square_near
-from ai.navigation.locating import ANY_PART, NOWHERE, nearest_spot
+from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
 from ai.navigation.seeping import can_seep
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
@@ -19,10 +19,10 @@ MIN_INFLUENCE = 0.01  # less than this is 0, so that a layer at rest costs nothi
 @kernel
 def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
     """The cell on the same side of any wall; or NO_SQUARE."""
-    spot = nearest_spot(zone.sight, x, y, ANY_PART)
+    spot = nearest_point(zone.sight, x, y, ANY_ISLAND)
     return (
         NO_SQUARE
-        if spot.triangle == NOWHERE
+        if spot.triangle == OFF_MESH
         else square_near(zone.influence_grid, zone.sight, spot)
     )
 

@@ -1,6 +1,6 @@
 """Finding a body somewhere to stand."""
 
-from ai.navigation.locating import ANY_PART, exactly, part_at, spot_by_area
+from ai.navigation.locating import ANY_ISLAND, island_at, sample_point, undo_inset
 from ai.walking import random_point_near
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
@@ -12,21 +12,21 @@ from world.sweeps import is_swept, restart_sweep
 
 
 @kernel
-def place_at_random(zone: AiZone, row: int, on_main_part: bool) -> None:
+def place_at_random(zone: AiZone, row: int, on_main_island: bool) -> None:
     """And make that its home."""
     mesh = nav_data_of(zone, row).mesh
-    area = mesh.area.main_part if on_main_part else mesh.area.whole
-    spot = spot_by_area(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
+    area = mesh.area.main_island if on_main_island else mesh.area.whole
+    spot = sample_point(mesh, area * draw(zone, row), draw(zone, row), draw(zone, row))
     place_at_home(zone, row, spot.x, spot.y)
 
 
 @kernel
 def place_near(zone: AiZone, row: int, x: float, y: float, spread: float) -> None:
     """And make that its home."""
-    mesh, spot = nav_data_of(zone, row).mesh, nearest_nav_point(zone, row, x, y, ANY_PART)
-    x, y = exactly(spot, x, y)
+    mesh, spot = nav_data_of(zone, row).mesh, nearest_nav_point(zone, row, x, y, ANY_ISLAND)
+    x, y = undo_inset(spot, x, y)
     if spread > 0:
-        x, y = random_point_near(zone, row, mesh, part_at(mesh, spot), x, y, spread)
+        x, y = random_point_near(zone, row, mesh, island_at(mesh, spot), x, y, spread)
     place_at_home(zone, row, x, y)
 
 
@@ -40,7 +40,7 @@ def place_at_home(zone: AiZone, row: int, x: float, y: float) -> None:
 
 @compiled
 def teleport_near(zone: AiZone, row: int, x: float, y: float) -> None:
-    near_x, near_y = exactly(nearest_nav_point(zone, row, x, y, ANY_PART), x, y)
+    near_x, near_y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
     place(zone, row, near_x, near_y)
 
 

@@ -1,7 +1,7 @@
 """Whom a body can get at, and when a mob gives up, so that none can be killed from safety."""
 
-from ai.navigation.locating import NOWHERE, locate
-from ai.navigation.rays import free_share
+from ai.navigation.locating import OFF_MESH, locate
+from ai.navigation.rays import raycast
 from ai.zone import AiZone, has_line_of_sight, island_of, nearest_nav_point
 from world.catalog import NONE, Ability, Door
 from world.compiled import compiled, kernel
@@ -54,9 +54,9 @@ def has_line_to_point(zone: AiZone, x: float, y: float, to_x: float, to_y: float
     """To a place. For one in a shut door, the line need only reach that door. No line reaches one
     in an obstacle, so none is asked for."""
     start = locate(zone.sight, x, y)
-    if start.triangle == NOWHERE or locate(zone.sight, to_x, to_y).triangle != NOWHERE:
+    if start.triangle == OFF_MESH or locate(zone.sight, to_x, to_y).triangle != OFF_MESH:
         return has_line_of_sight(zone, x, y, to_x, to_y)
-    share, is_in_door = free_share(zone.sight, start, to_x - x, to_y - y), False
+    share, is_in_door = raycast(zone.sight, start, to_x - x, to_y - y), False
     for index in range(len(zone.doors)):
         door = zone.catalog.doors[index]
         if not zone.doors[index] and _is_in_door(door, to_x, to_y):

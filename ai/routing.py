@@ -7,18 +7,18 @@ short way and mobs that go far have a lane and a budget each, so that none can s
 
 from ai.detours import find_detour, takes_detours
 from ai.navigation.locating import (
-    ANY_PART,
-    NOWHERE,
-    Spot,
-    exactly,
+    ANY_ISLAND,
+    OFF_MESH,
+    NavPoint,
+    island_at,
     locate,
-    nearest_spot,
-    open_part,
-    part_at,
+    nearest_point,
+    open_island,
+    undo_inset,
 )
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.methods.stops import plan_by_doorways
-from ai.navigation.rays import is_clear
+from ai.navigation.rays import is_line_clear
 from ai.navigation.tolls import sum_up
 from ai.walking import add_waypoint, add_waypoints, start_next_leg
 from ai.zone import AiZone, nav_data_of
@@ -69,7 +69,7 @@ def request_route(zone: AiZone, row: int) -> None:
 def _search(zone: AiZone, row: int) -> int:
     """Set the body walking to the reachable point nearest its goal. Returns the work done."""
     nav, route = nav_data_of(zone, row), zone.routes[row]
-    work_before = nav.mesh.effort.work
+    work_before = nav.mesh.stats.work
     x, y = position_at(zone.bodies[row], now(zone, row))
     if _is_straight_route(zone, row, x, y) and not takes_detours(zone, row):
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
@@ -87,7 +87,7 @@ def _search(zone: AiZone, row: int) -> int:
     counters = zone.counters
     counters.routes += 1
     counters.worst_route_wait = max(counters.worst_route_wait, zone.clock.tick - route.asked_at)
-    work = WORK_PER_SEARCH + nav.mesh.effort.work - work_before
+    work = WORK_PER_SEARCH + nav.mesh.stats.work - work_before
     zone.scratch.brain_costs[zone.entities[row].kind].route_work += work
     return work
 
@@ -98,16 +98,16 @@ def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
     route, tolls = zone.routes[row], zone.tolls
     if kind_of(zone, row).method != Method.AUTO or len(tolls.costs) > 1 or len(tolls.weights):
         return False
-    return open_part(nav_data_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != NOWHERE
+    return open_island(nav_data_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != OFF_MESH
 
 
 @compiled
 def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
     """Into its waypoints. It sets the route's end, and any doorway that it stops at."""
     nav, route, method = nav_data_of(zone, row), zone.routes[row], kind_of(zone, row).method
-    start = nearest_spot(nav.mesh, x, y, ANY_PART)
-    goal = nearest_spot(nav.mesh, route.goal_x, route.goal_y, part_at(nav.mesh, start))
-    route.end_x, route.end_y = exactly(goal, route.goal_x, route.goal_y)
+    start = nearest_point(nav.mesh, x, y, ANY_ISLAND)
+    goal = nearest_point(nav.mesh, route.goal_x, route.goal_y, island_at(nav.mesh, start))
+    route.end_x, route.end_y = undo_inset(goal, route.goal_x, route.goal_y)
     if takes_detours(zone, row):  # so its route is found whole, whatever the method
         route.has_via = False
     elif method == Method.TIERED:
@@ -134,15 +134,15 @@ def _load_area_costs(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def _next_tiered_goal(zone: AiZone, row: int, start: Spot, goal: Spot) -> Spot:
+def _next_tiered_goal(zone: AiZone, row: int, start: NavPoint, goal: NavPoint) -> NavPoint:
     """Of a tiered route. It plans afresh only from the last piece's end, where the plan is sure to
     have less left to go; from within a room it might turn back for ever."""
     nav, route = nav_data_of(zone, row), zone.routes[row]
     if not route.has_via or length(route.via_x - start.x, route.via_y - start.y) < 1e-3:
-        is_far = not is_clear(nav.mesh, start, goal) and plan_by_doorways(nav, start, goal)
+        is_far = not is_line_clear(nav.mesh, start, goal) and plan_by_doorways(nav, start, goal)
         route.has_via = is_far and nav.stops.size.count > 0
         if route.has_via:
             route.via_x, route.via_y = nav.stops.points[0].x, nav.stops.points[0].y
     via = locate(nav.mesh, route.via_x, route.via_y)
-    route.has_via &= part_at(nav.mesh, via) == part_at(nav.mesh, start)
+    route.has_via &= island_at(nav.mesh, via) == island_at(nav.mesh, start)
     return via if route.has_via else goal

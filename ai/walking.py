@@ -1,7 +1,7 @@
 """Following a route. An action says where it wants to go; `ai.routing` finds the way."""
 
-from ai.navigation.locating import nearest_spot, part_under
-from ai.navigation.mesh import Mesh
+from ai.navigation.locating import island_under, nearest_point
+from ai.navigation.mesh import NavMesh
 from ai.navigation.tolls import stretch_ahead
 from ai.navigation.trail import Trail
 from ai.zone import AiZone
@@ -98,14 +98,14 @@ def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, d
 
 @kernel
 def random_point_near(
-    zone: Zone, row: int, mesh: Mesh, part: int, x: float, y: float, radius: float
+    zone: Zone, row: int, mesh: NavMesh, part: int, x: float, y: float, radius: float
 ) -> tuple[float, float]:
     """A point within the radius, on that part of the mesh."""
     dx = dy = 0.0
     for _ in range(MAX_POINT_TRIES):
         dx, dy = draw_in_disc(zone, row, radius)
-        if part_under(mesh, x + dx, y + dy) == part:
+        if island_under(mesh, x + dx, y + dy) == part:
             return x + dx, y + dy
     # In a narrow place few draws land on the ground, so take the ground nearest to the last.
-    spot = nearest_spot(mesh, x + dx, y + dy, part)
+    spot = nearest_point(mesh, x + dx, y + dy, part)
     return (spot.x, spot.y) if length(spot.x - x, spot.y - y) <= radius else (x, y)

@@ -2,9 +2,16 @@
 
 from ai.navigation.chart import Chart
 from ai.navigation.lattice import Lattice
-from ai.navigation.locating import ANY_PART, NOWHERE, Spot, nearest_spot, open_part, part_at
-from ai.navigation.mesh import Mesh
-from ai.navigation.rays import in_sight
+from ai.navigation.locating import (
+    ANY_ISLAND,
+    OFF_MESH,
+    NavPoint,
+    island_at,
+    nearest_point,
+    open_island,
+)
+from ai.navigation.mesh import NavMesh
+from ai.navigation.rays import is_visible
 from ai.navigation.tolls import Tolls
 from ai.program import BrainRow, Program
 from ai.search.bout import FightScratch
@@ -18,7 +25,7 @@ class AiZone(Zone):
     program: Program
     scratch: Scratch
     fight: FightScratch
-    sight: Mesh  # the map as drawn
+    sight: NavMesh  # the map as drawn
     nav_data: tuple[Chart, ...]  # the map as each size of body finds it
     tolls: Tolls
     influence_grid: Lattice  # of influence; empty if the world has none
@@ -36,31 +43,31 @@ def nav_data_of(zone: AiZone, row: int) -> Chart:
 
 
 @compiled
-def nav_point_of(zone: AiZone, row: int) -> Spot:
+def nav_point_of(zone: AiZone, row: int) -> NavPoint:
     """Where the body stands on its own chart."""
     body = zone.bodies[row]
-    return nearest_nav_point(zone, row, body.x, body.y, ANY_PART)
+    return nearest_nav_point(zone, row, body.x, body.y, ANY_ISLAND)
 
 
 @compiled
 def island_of(zone: AiZone, row: int) -> int:
     """The part of its chart that the body stands on."""
     mesh, body = nav_data_of(zone, row).mesh, zone.bodies[row]
-    part = open_part(mesh, body.x, body.y, body.x, body.y)
-    return part_at(mesh, nav_point_of(zone, row)) if part == NOWHERE else part
+    part = open_island(mesh, body.x, body.y, body.x, body.y)
+    return island_at(mesh, nav_point_of(zone, row)) if part == OFF_MESH else part
 
 
 @compiled
-def nearest_nav_point(zone: AiZone, row: int, x: float, y: float, part: int) -> Spot:
+def nearest_nav_point(zone: AiZone, row: int, x: float, y: float, part: int) -> NavPoint:
     return _nearest_point(nav_data_of(zone, row).mesh, x, y, part)
 
 
 @kernel
-def _nearest_point(mesh: Mesh, x: float, y: float, part: int) -> Spot:
-    return nearest_spot(mesh, x, y, part)
+def _nearest_point(mesh: NavMesh, x: float, y: float, part: int) -> NavPoint:
+    return nearest_point(mesh, x, y, part)
 
 
 @kernel
 def has_line_of_sight(zone: AiZone, x: float, y: float, other_x: float, other_y: float) -> bool:
     """Whether no wall stands between two points."""
-    return in_sight(zone.sight, x, y, other_x, other_y)
+    return is_visible(zone.sight, x, y, other_x, other_y)

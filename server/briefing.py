@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ai.navigation.growing import grown_door
+from ai.navigation.growing import inflate_door
 from protocol.wire import VERSION, encode
 from server.step.blueprint import Blueprint
 from server.step.charting import walls_of
@@ -103,7 +103,7 @@ def _doors(blueprint: Blueprint) -> dict[str, Any]:
     needs, doors = list(blueprint.nav_data.by_needs)[blueprint.catalog.kinds[PLAYER].nav], {}
     for name, door in blueprint.map.features.doors.items():
         grown = shapely.orient_polygons(
-            grown_door(door.shape, needs.radius, needs.outline), exterior_cw=True
+            inflate_door(door.shape, needs.radius, needs.outline), exterior_cw=True
         )
         rings = [ring for piece in rings_of(grown) for ring in piece]
         walls = [[*a, *b] for ring in rings for a, b in pairwise([*ring, ring[0]])]

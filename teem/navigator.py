@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from ai.navigation.baking.charts import Needs, bake_chart, bake_terrain
 from ai.navigation.batches import BAD_START, Answers, find_routes
 from ai.navigation.chart import Chart
-from ai.navigation.doors import own_chart, swing_on_chart
+from ai.navigation.doors import copy_nav_data, toggle_door
 from ai.navigation.methods.choosing import NO_ROUTE
 from ai.navigation.tolls import cost_between, no_tolls
 from teem.progress import baking_bar
@@ -47,7 +47,7 @@ class Navigator:
         self, nav: Chart, radius: float, world_map: Map | None = None, method: str = "auto"
     ) -> None:
         self.radius, self.method = radius, method
-        self._chart, self._map, self._tolls = own_chart(nav), world_map, no_tolls()
+        self._chart, self._map, self._tolls = copy_nav_data(nav), world_map, no_tolls()
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]
@@ -150,7 +150,7 @@ class Navigator:
             raise ValueError(unknown("door", str(name), self._is_open))
         if self._is_open[name] != is_open:
             self._is_open[name] = is_open
-            swing_on_chart(self._chart, list(self._is_open).index(name), -1 if is_open else 1)
+            toggle_door(self._chart, list(self._is_open).index(name), -1 if is_open else 1)
 
 
 def _as_points(values: ArrayLike, what: str) -> NDArray[np.float64]:

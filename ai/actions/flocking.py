@@ -3,7 +3,7 @@
 import math
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_PART, Spot
+from ai.navigation.locating import ANY_ISLAND, NavPoint
 from ai.steering.driving import (
     begin_steering,
     can_walk_straight,
@@ -71,13 +71,13 @@ def flock(zone: AiZone, row: int, task: Task) -> int:
 
 
 @compiled
-def _is_lost(zone: AiZone, row: int, task: Task, start: Spot, x: float, y: float) -> bool:
+def _is_lost(zone: AiZone, row: int, task: Task, start: NavPoint, x: float, y: float) -> bool:
     """It has long been too far, and is behind a wall. The task has when it was last near."""
     if not task.started or length(x - start.x, y - start.y) <= task.amount:
         task.y = zone.clock.tick
     if zone.clock.tick - task.y <= LOST_SECONDS * zone.catalog.settings.tick_rate:
         return False
-    goal, route = nearest_nav_point(zone, row, x, y, ANY_PART), zone.routes[row]
+    goal, route = nearest_nav_point(zone, row, x, y, ANY_ISLAND), zone.routes[row]
     if route.stage == Stage.ARRIVED and not route.wanted:  # there is no way back, so it flocks on
         task.y = zone.clock.tick
         return False
@@ -155,7 +155,7 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
     within = task.amount + (
         0.0 if other == NONE else kind_of(zone, row).radius + kind_of(zone, other).radius
     )
-    goal = nearest_nav_point(zone, row, x, y, ANY_PART)
+    goal = nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     distance = length(goal.x - start.x, goal.y - start.y)
     if not can_walk_straight(zone, row, start, goal.x, goal.y):
         if route.stage == Stage.ARRIVED and not route.wanted and route.shortfall > within + 1:
@@ -172,7 +172,7 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
     if leads and other != NONE:
         (vx, vy), seconds = velocity_of(zone, other), min(distance / speed, PREDICTION_SECONDS)
         if can_walk_straight(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
-            goal = Spot(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
+            goal = NavPoint(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
             reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
     dx, dy = unit(goal.x - start.x, goal.y - start.y)
     share = min(distance / stopping, 1.0) if slows else 1.0
@@ -194,7 +194,7 @@ def _is_blocked(zone: AiZone, row: int, task: Task, distance: float, stopping: f
 def _steer(
     zone: AiZone,
     row: int,
-    start: Spot,
+    start: NavPoint,
     x: float,
     y: float,
     reach: float,

@@ -4,7 +4,7 @@ import math
 
 from ai.actions.checks import has_creature
 from ai.chasing import is_out_of_view, move_into_range
-from ai.navigation.rays import free_share
+from ai.navigation.rays import raycast
 from ai.placing import restore_spawn_facing, teleport_near
 from ai.reach import can_reach_from, has_line_to_point, is_near_point
 from ai.steering.fields import attractor_force, attractor_score
@@ -183,7 +183,7 @@ def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run:
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0
     for cos, sin in FLEE_TURNS:
         dx, dy = (away_x * cos - away_y * sin) * scale, (away_x * sin + away_y * cos) * scale
-        share = free_share(mesh, start, dx, dy)
+        share = raycast(mesh, start, dx, dy)
         x, y = start.x + dx * share, start.y + dy * share
         if (
             run * share >= min(MIN_FLEE_DISTANCE, run)

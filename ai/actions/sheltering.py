@@ -3,9 +3,9 @@
 import math
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import NOWHERE, Spot, locate, part_at
+from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
 from ai.navigation.methods.choosing import NO_ROUTE, shortest
-from ai.navigation.rays import free_share
+from ai.navigation.rays import raycast
 from ai.navigation.trail import length_of
 from ai.steering.driving import current_nav_point
 from ai.subjects import subject_position, subject_row
@@ -53,8 +53,8 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
         run = min(task.amount, MAX_AMOUNT) * math.copysign(
             1.0, aside if abs(aside) > 0.05 else draw(zone, row) - 0.5
         )
-        near = free_share(mesh, start, -dy * run, dx * run)
-        far = free_share(mesh, start, dy * run, -dx * run)
+        near = raycast(mesh, start, -dy * run, dx * run)
+        far = raycast(mesh, start, dy * run, -dx * run)
         share = near if near > 0.6 or near >= far else -far
         if abs(share) < 0.25:
             return Outcome.CORNERED.value
@@ -93,7 +93,7 @@ def _nearest_cover(
             spot = locate(
                 nav.mesh, start.x + radius * math.cos(angle), start.y + radius * math.sin(angle)
             )
-            if spot.triangle == NOWHERE or part_at(nav.mesh, spot) != part_at(nav.mesh, start):
+            if spot.triangle == OFF_MESH or island_at(nav.mesh, spot) != island_at(nav.mesh, start):
                 continue
             if routes < allowed and _is_hidden(zone, row, spot, x, y):
                 routes += 1
@@ -106,7 +106,7 @@ def _nearest_cover(
 
 
 @compiled
-def _is_hidden(zone: AiZone, row: int, spot: Spot, x: float, y: float) -> bool:
+def _is_hidden(zone: AiZone, row: int, spot: NavPoint, x: float, y: float) -> bool:
     share = 0.9 * kind_of(zone, row).radius / max(length(spot.x - x, spot.y - y), 1e-9)
     dx, dy = (y - spot.y) * share, (spot.x - x) * share
     for side in (0.0, 1.0, -1.0):

@@ -1,8 +1,8 @@
 """Walking by direction, for keyboards and sticks."""
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_PART, exactly
-from ai.navigation.sliding import slide
+from ai.navigation.locating import ANY_ISLAND, undo_inset
+from ai.navigation.sliding import slide_move
 from ai.vocabulary import WordFlag, action
 from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
@@ -55,11 +55,11 @@ def _take_next_leg(zone: AiZone, row: int, task: Task, seconds: float) -> bool:
     for label in range(1, len(zone.catalog.footings)):
         fastest = max(fastest, zone.catalog.footings[label, entity.kind].pace)
     x, y = position_at(zone.bodies[row], now(zone, row))
-    x, y = exactly(nearest_nav_point(zone, row, x, y, ANY_PART), x, y)
+    x, y = undo_inset(nearest_nav_point(zone, row, x, y, ANY_ISLAND), x, y)
     larger = max(abs(task.x), abs(task.y))  # so that no square of a tiny vector is 0
     dx, dy = task.x / larger, task.y / larger
     size = length(dx, dy)
-    to_x, to_y = slide(
+    to_x, to_y = slide_move(
         nav_data_of(zone, row).mesh, x, y, dx / size, dy / size, seconds * entity.speed * fastest
     )
     if to_x == x and to_y == y:

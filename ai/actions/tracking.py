@@ -3,7 +3,7 @@
 import math
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_PART, Spot
+from ai.navigation.locating import ANY_ISLAND, NavPoint
 from ai.reach import can_reach_from
 from ai.senses.smelling import find_freshest_crumb
 from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
@@ -79,7 +79,7 @@ def _trail_point(zone: AiZone, other: int, number: int) -> tuple[float, float]:
 
 
 @compiled
-def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) -> int:
+def _next_point(zone: AiZone, row: int, other: int, start: NavPoint, number: int) -> int:
     """The freshest in smell that it can walk straight to; or else the same, until it is there."""
     spoor, smell = zone.spoors[0, other], nature_of(zone, row).smell
     if number == NONE:
@@ -93,7 +93,7 @@ def _next_point(zone: AiZone, row: int, other: int, start: Spot, number: int) ->
         if length(x - start.x, y - start.y) <= smell and can_walk_straight(zone, row, start, x, y):
             return later
     x, y = _trail_point(zone, other, number)
-    nearest = nearest_nav_point(zone, row, x, y, ANY_PART)
+    nearest = nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     is_off_chart = length(nearest.x - x, nearest.y - y) > 1.5 * kind_of(zone, row).girth + 0.1
     if (
         number >= spoor.crumb_count

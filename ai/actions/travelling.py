@@ -3,7 +3,7 @@
 import math
 
 from ai.actions.moving import can_move
-from ai.navigation.locating import ANY_PART, nearest_on_segment, part_at
+from ai.navigation.locating import ANY_ISLAND, island_at, nearest_on_segment
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
@@ -50,8 +50,8 @@ def travel(zone: AiZone, row: int, task: Task) -> Outcome:
 def _is_cut_off(zone: AiZone, row: int) -> bool:
     """From the point that it made for, as by a shut door. That may be merely too near a wall."""
     route, mesh = zone.routes[row], nav_data_of(zone, row).mesh
-    there = nearest_nav_point(zone, row, route.goal_x, route.goal_y, ANY_PART)
-    return part_at(mesh, there) != island_of(zone, row)
+    there = nearest_nav_point(zone, row, route.goal_x, route.goal_y, ANY_ISLAND)
+    return island_at(mesh, there) != island_of(zone, row)
 
 
 @compiled

@@ -7,7 +7,7 @@ from functools import cache
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.growing import GRID, standing_room
+from ai.navigation.growing import SNAP, walkable_area
 from world.content.findings import Findings
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -53,7 +53,7 @@ def check_ground(
     # Growing a large map takes time, and one point with room to spare settles the matter.
     room = ground.boundary.distance(ground.point_on_surface())
     for radius in sorted(radii):
-        if room < 1.2 * class_of(radius, sizes) + 2 * GRID and not len(pieces(radius)):
+        if room < 1.2 * class_of(radius, sizes) + 2 * SNAP and not len(pieces(radius)):
             findings.add(
                 (*stage.keys, "map"), f"the map has no room for a body of radius {radius:g}"
             )
@@ -102,7 +102,7 @@ def _check_hazards(stage: Stage, kinds: dict[Keys, Entry], findings: Findings) -
 def _pieces(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:
     return [
         each
-        for each in shapely.get_parts(standing_room(ground, max(radius, GRID), outline))
+        for each in shapely.get_parts(walkable_area(ground, max(radius, SNAP), outline))
         if not each.is_empty
     ]
 

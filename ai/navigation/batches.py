@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.navigation.chart import Chart
-from ai.navigation.locating import NOWHERE, locate
+from ai.navigation.locating import OFF_MESH, locate
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.tolls import Tolls
 from ai.navigation.trail import Point
@@ -57,8 +57,8 @@ def _answer(
         query = queries[index]
         start = locate(chart.mesh, query.start_x, query.start_y)
         goal = locate(chart.mesh, query.goal_x, query.goal_y)
-        if start.triangle == NOWHERE or goal.triangle == NOWHERE:
-            query.method = BAD_START if start.triangle == NOWHERE else BAD_GOAL
+        if start.triangle == OFF_MESH or goal.triangle == OFF_MESH:
+            query.method = BAD_START if start.triangle == OFF_MESH else BAD_GOAL
             continue
         query.method = find_route(chart, tolls, method, start, goal)
         query.bend_count = 0 if query.method == NO_ROUTE else trail.size.count

@@ -5,11 +5,11 @@ from ai.navigation.frontier import Frontier, new_frontier
 from ai.navigation.graph import Graph
 from ai.navigation.labels import Labels
 from ai.navigation.lattice import STEPS, Lattice
-from ai.navigation.mesh import Mesh
+from ai.navigation.mesh import NavMesh
 from ai.navigation.network import Network
 from ai.navigation.rooms import Rooms
 from ai.navigation.trail import Point, Trail, new_trail
-from ai.navigation.visibility import Lookout, new_lookout
+from ai.navigation.visibility import VisibilityScratch, new_visibility_scratch
 from world.compiled import Int32, Row, Table, Tables, compiled, new_row, new_table
 
 FROM_START = -1  # as a parent
@@ -52,7 +52,7 @@ class Search(Row):
 
 
 class Chart(Tables):
-    mesh: Mesh
+    mesh: NavMesh
     graph: Graph
     # Each of these is empty unless a method needs it.
     labels: Labels
@@ -65,7 +65,7 @@ class Chart(Tables):
     portals: Table[Circle]
     hazards: Table[bool]  # by the terrain's label; empty if none is
     # The rest is scratch: no search depends on what an earlier one left there.
-    lookout: Lookout
+    visibility: VisibilityScratch
     frontier: Frontier
     nodes: Table[Node]
     places: Table[Point]  # where each portal is crossed
@@ -78,7 +78,7 @@ class Chart(Tables):
 
 
 def new_chart(
-    mesh: Mesh,
+    mesh: NavMesh,
     graph: Graph,
     labels: Labels,
     lattice: Lattice,
@@ -106,7 +106,7 @@ def new_chart(
         waypoints=waypoints,
         portals=new_table(Circle, 0),
         hazards=new_table(bool, 0),
-        lookout=new_lookout(mesh),
+        visibility=new_visibility_scratch(mesh),
         frontier=new_frontier(pushes + 2 * nodes),
         nodes=new_table(Node, nodes),
         places=new_table(Point, len(mesh.edges)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.navigation.mesh import WALL, Mesh
+from ai.navigation.mesh import WALL, NavMesh
 from world.compiled import Int32, Table, Tables, new_table, run_starts, table_from
 
 
@@ -18,7 +18,7 @@ def no_cells() -> ConvexCells:
     )
 
 
-def merge_triangles(mesh: Mesh) -> ConvexCells:
+def merge_triangles(mesh: NavMesh) -> ConvexCells:
     """A side goes, the longest first, if both its ends stay convex. No cell spans two faces."""
     edges, twins = np.arange(len(mesh.edges)), mesh.edges["twin"]
     nexts, points = edges - edges % 3 + (edges + 1) % 3, mesh.edges["x"] + 1j * mesh.edges["y"]

@@ -7,67 +7,67 @@ doors. The graphs keep their links, and searches pass over those that a shut doo
 from dataclasses import replace
 
 from ai.navigation.chart import Chart
-from ai.navigation.hindrances import Hindrances, count_door, is_blocked
-from ai.navigation.mesh import SHUT, WALL, Mesh
+from ai.navigation.hindrances import DoorBlocks, is_blocked, update_blocks
+from ai.navigation.mesh import CLOSED, WALL, NavMesh
 from world.compiled import Int32, compiled, kernel, table_from
 
 
-def own_mesh(mesh: Mesh) -> Mesh:
+def copy_navmesh(mesh: NavMesh) -> NavMesh:
     """A copy of all that a door changes, for one zone or navigator. It shares the rest."""
-    if not len(mesh.hindrances.shut_by):
+    if not len(mesh.door_blocks.closed_count):
         return mesh
-    copies = {name: getattr(mesh, name).copy() for name in ("edges", "faces", "effort")}
-    return replace(mesh, hindrances=_own(mesh.hindrances), **copies)
+    copies = {name: getattr(mesh, name).copy() for name in ("edges", "faces", "stats")}
+    return replace(mesh, door_blocks=_copy_blocks(mesh.door_blocks), **copies)
 
 
-def own_chart(chart: Chart) -> Chart:
-    if not len(chart.mesh.hindrances.shut_by):
+def copy_nav_data(chart: Chart) -> Chart:
+    if not len(chart.mesh.door_blocks.closed_count):
         return chart
     return replace(
         chart,
-        mesh=own_mesh(chart.mesh),
-        graph=replace(chart.graph, hindrances=_own(chart.graph.hindrances)),
-        doorways=replace(chart.doorways, hindrances=_own(chart.doorways.hindrances)),
-        waypoints=replace(chart.waypoints, hindrances=_own(chart.waypoints.hindrances)),
+        mesh=copy_navmesh(chart.mesh),
+        graph=replace(chart.graph, door_blocks=_copy_blocks(chart.graph.door_blocks)),
+        doorways=replace(chart.doorways, door_blocks=_copy_blocks(chart.doorways.door_blocks)),
+        waypoints=replace(chart.waypoints, door_blocks=_copy_blocks(chart.waypoints.door_blocks)),
     )
 
 
-def _own(hindrances: Hindrances) -> Hindrances:
-    return replace(hindrances, shut_by=table_from(Int32, hindrances.shut_by[:]))
+def _copy_blocks(door_blocks: DoorBlocks) -> DoorBlocks:
+    return replace(door_blocks, closed_count=table_from(Int32, door_blocks.closed_count[:]))
 
 
 @kernel
-def swing_on_chart(chart: Chart, door: int, change: int) -> None:
+def toggle_door(chart: Chart, door: int, change: int) -> None:
     """1 shuts a door that is open, and -1 opens one that is shut."""
-    swing_on_mesh(chart.mesh, door, change)
-    count_door(chart.graph.hindrances, door, change)
-    count_door(chart.doorways.hindrances, door, change)
-    count_door(chart.waypoints.hindrances, door, change)
+    toggle_mesh_door(chart.mesh, door, change)
+    update_blocks(chart.graph.door_blocks, door, change)
+    update_blocks(chart.doorways.door_blocks, door, change)
+    update_blocks(chart.waypoints.door_blocks, door, change)
 
 
 @kernel
-def swing_on_mesh(mesh: Mesh, door: int, change: int) -> None:
-    mesh.effort.doors_shut += change
-    count_door(mesh.hindrances, door, change)
+def toggle_mesh_door(mesh: NavMesh, door: int, change: int) -> None:
+    mesh.stats.closed_doors += change
+    update_blocks(mesh.door_blocks, door, change)
     for face in range(len(mesh.faces)):
-        mesh.faces[face].part = SHUT if is_blocked(mesh.hindrances, face) else face
+        mesh.faces[face].island = CLOSED if is_blocked(mesh.door_blocks, face) else face
     for seam in mesh.seams:
         one, other = mesh.triangles[seam.edge // 3].face, mesh.triangles[seam.twin // 3].face
-        is_shut = mesh.faces[one].part == SHUT or mesh.faces[other].part == SHUT
-        mesh.edges[seam.edge].twin = WALL if is_shut else seam.twin
-        if not is_shut:
-            one, other = _root(mesh, one), _root(mesh, other)
-            mesh.faces[max(one, other)].part = min(one, other)
+        is_closed = mesh.faces[one].island == CLOSED or mesh.faces[other].island == CLOSED
+        mesh.edges[seam.edge].twin = WALL if is_closed else seam.twin
+        if not is_closed:
+            one, other = _find_root(mesh, one), _find_root(mesh, other)
+            mesh.faces[max(one, other)].island = min(one, other)
     for face in range(len(mesh.faces)):
-        if mesh.faces[face].part != SHUT:
-            mesh.faces[face].part = _root(mesh, face)
+        if mesh.faces[face].island != CLOSED:
+            mesh.faces[face].island = _find_root(mesh, face)
 
 
 @compiled
-def _root(mesh: Mesh, face: int) -> int:
-    """While parts are being joined, each face's `part` is an earlier face of the same part."""
+def _find_root(mesh: NavMesh, face: int) -> int:
+    """While parts are being joined, each face's `island` is an earlier face of the same part."""
     faces = mesh.faces
-    while faces[face].part != face:
-        faces[face].part = faces[faces[face].part].part
-        face = faces[face].part
+    while faces[face].island != face:
+        faces[face].island = faces[faces[face].island].island
+        face = faces[face].island
     return face

@@ -3,9 +3,9 @@
 import math
 
 from ai.navigation.chart import Chart
-from ai.navigation.locating import NOWHERE, Spot, locate, part_at
+from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
 from ai.navigation.methods.choosing import NO_ROUTE, shortest
-from ai.navigation.rays import free_share
+from ai.navigation.rays import raycast
 from ai.navigation.rooms import NO_ROOM
 from ai.navigation.trail import length_of
 from world.compiled import compiled, kernel
@@ -23,18 +23,18 @@ def beside(chart: Chart, doorway: int, room: int, is_inside: bool) -> tuple[floa
     step, x, y = STEP if (way.second_room == room) == is_inside else -STEP, way.x, way.y
     for steps in range(1, MAX_STEPS + 1):
         dx, dy = way.across_x * step * steps, way.across_y * step * steps
-        share = free_share(mesh, locate(mesh, way.x, way.y), dx, dy)
+        share = raycast(mesh, locate(mesh, way.x, way.y), dx, dy)
         x, y = (
             way.x + dx * (1 if share == 1 else share / 2),
             way.y + dy * (1 if share == 1 else share / 2),
         )
-        if locate(chart.mesh, x, y).triangle != NOWHERE:
+        if locate(chart.mesh, x, y).triangle != OFF_MESH:
             break
     return x, y
 
 
 @kernel
-def best_exit(chart: Chart, room: int, here: Spot, danger: Spot) -> int:
+def best_exit(chart: Chart, room: int, here: NavPoint, danger: NavPoint) -> int:
     """The nearest that the danger would not come in by. One that the danger can reach sooner counts
     only if there is no other."""
     best, nearest, is_safe = NO_DOORWAY, math.inf, False
@@ -57,7 +57,7 @@ def best_exit(chart: Chart, room: int, here: Spot, danger: Spot) -> int:
 
 
 @kernel
-def best_entrance(chart: Chart, room: int, comer: Spot) -> int:
+def best_entrance(chart: Chart, room: int, comer: NavPoint) -> int:
     """If shut doors keep it from them all, the nearest in a straight line."""
     best = doorway = _next_nearest(chart, room, comer, NO_DOORWAY)
     nearest = math.inf
@@ -70,15 +70,15 @@ def best_entrance(chart: Chart, room: int, comer: Spot) -> int:
 
 
 @compiled
-def _next_nearest(chart: Chart, room: int, spot: Spot, last: int) -> int:
+def _next_nearest(chart: Chart, room: int, point: NavPoint, last: int) -> int:
     """The room's doorways in turn, by the straight line. NO_DOORWAY comes before and after them."""
     rooms, best, nearest = chart.rooms, NO_DOORWAY, math.inf
     if room == NO_ROOM:
         return NO_DOORWAY
-    passed = -1.0 if last == NO_DOORWAY else _distance(chart, last, spot)
+    passed = -1.0 if last == NO_DOORWAY else _distance(chart, last, point)
     for index in range(rooms.starts[room], rooms.starts[room + 1]):
         doorway = int(rooms.exits[index])
-        distance = _distance(chart, doorway, spot)
+        distance = _distance(chart, doorway, point)
         is_later = distance > passed or (distance == passed and doorway > last)
         if is_later and (distance < nearest or (distance == nearest and doorway < best)):
             best, nearest = doorway, distance
@@ -86,18 +86,18 @@ def _next_nearest(chart: Chart, room: int, spot: Spot, last: int) -> int:
 
 
 @compiled
-def _distance(chart: Chart, doorway: int, spot: Spot) -> float:
+def _distance(chart: Chart, doorway: int, point: NavPoint) -> float:
     return length(
-        chart.rooms.doorways[doorway].x - spot.x, chart.rooms.doorways[doorway].y - spot.y
+        chart.rooms.doorways[doorway].x - point.x, chart.rooms.doorways[doorway].y - point.y
     )
 
 
 @kernel
-def _walk(chart: Chart, start: Spot, doorway: int, room: int, is_inside: bool) -> float:
+def _walk(chart: Chart, start: NavPoint, doorway: int, room: int, is_inside: bool) -> float:
     """Its length, to the place beside the doorway; infinite if there is no way."""
     x, y = beside(chart, doorway, room, is_inside)
     goal = locate(chart.mesh, x, y)
-    if goal.triangle == NOWHERE or part_at(chart.mesh, goal) != part_at(chart.mesh, start):
+    if goal.triangle == OFF_MESH or island_at(chart.mesh, goal) != island_at(chart.mesh, start):
         return math.inf
     return (
         math.inf

@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.hindrances import Hindrances, hindrances_of
-from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
-from ai.navigation.visibility import Lookout, look_from_corner, new_lookout
+from ai.navigation.hindrances import DoorBlocks, find_door_blocks
+from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
+from ai.navigation.visibility import VisibilityScratch, new_visibility_scratch, visible_from_corner
 from world.compiled import (
     Float32,
     Int32,
@@ -57,7 +57,7 @@ class Graph(Tables):
     corners: Table[Corner]
     link_starts: Table[Int32]  # corner c has links[starts[c]:starts[c + 1]], the shortest first
     links: Table[Link]  # each is there in both directions
-    hindrances: Hindrances  # of the links
+    door_blocks: DoorBlocks  # of the links
 
 
 class Wrap(NamedTuple):
@@ -100,19 +100,19 @@ def is_taut(wrap: Wrap, link: Link) -> bool:
 
 
 def build_graph(
-    mesh: Mesh, doors: Sequence[BaseGeometry], report: Callable[[float], None]
+    mesh: NavMesh, doors: Sequence[BaseGeometry], report: Callable[[float], None]
 ) -> Graph:
     """Bake the graph, and mark its corners on the mesh's edges. The doors have been grown."""
     room = new_table(Corner, int(np.count_nonzero(mesh.edges["twin"] == WALL)) + len(mesh.seams))
     corners = new_table(Corner, _find_door_corners(mesh, room, _find_corners(mesh, room)))
     corners[:] = room[: len(corners)]
 
-    lookout = new_lookout(mesh)
-    batch = new_table(int, LINKS_PER_BATCH + len(lookout.seen))
+    visibility = new_visibility_scratch(mesh)
+    batch = new_table(int, LINKS_PER_BATCH + len(visibility.seen))
     batches, done = [batch[:0]], 0
     while done < len(corners):
         report(done / len(corners))
-        done, count = _link_corners(mesh, lookout, corners, done, batch)
+        done, count = _link_corners(mesh, visibility, corners, done, batch)
         batches.append(batch[:count].copy())
     # Rounding may show a corner to another and not the reverse, which hub labels could not bear.
     ones, others = (
@@ -135,12 +135,12 @@ def build_graph(
         corners=corners,
         link_starts=run_starts(ones, len(corners)),
         links=links,
-        hindrances=hindrances_of(lines, doors),
+        door_blocks=find_door_blocks(lines, doors),
     )
 
 
 @kernel
-def _find_corners(mesh: Mesh, corners: Table[Corner]) -> int:
+def _find_corners(mesh: NavMesh, corners: Table[Corner]) -> int:
     """Each wall starts one fan of triangles round its first vertex. Keep the wide fans."""
     count = 0
     for wall in range(len(mesh.edges)):
@@ -160,7 +160,7 @@ def _find_corners(mesh: Mesh, corners: Table[Corner]) -> int:
 
 
 @kernel
-def _find_door_corners(mesh: Mesh, corners: Table[Corner], count: int) -> int:
+def _find_door_corners(mesh: NavMesh, corners: Table[Corner], count: int) -> int:
     """Add the ends of seams that touch no wall."""
     for seam in mesh.seams:
         edge = mesh.edges[previous_edge(seam.edge)].twin
@@ -176,14 +176,14 @@ def _find_door_corners(mesh: Mesh, corners: Table[Corner], count: int) -> int:
 
 
 @compiled
-def _mark_fan(mesh: Mesh, edge: int, corner: int) -> None:
+def _mark_fan(mesh: NavMesh, edge: int, corner: int) -> None:
     while edge != WALL and mesh.edges[edge].corner != corner:
         mesh.edges[edge].corner = corner
         edge = mesh.edges[previous_edge(edge)].twin
 
 
 @compiled
-def _direction(mesh: Mesh, start: int, end: int) -> tuple[float, float]:
+def _direction(mesh: NavMesh, start: int, end: int) -> tuple[float, float]:
     dx, dy = mesh.edges[end].x - mesh.edges[start].x, mesh.edges[end].y - mesh.edges[start].y
     size = length(dx, dy)
     return dx / size, dy / size
@@ -191,7 +191,11 @@ def _direction(mesh: Mesh, start: int, end: int) -> tuple[float, float]:
 
 @long_kernel
 def _link_corners(
-    mesh: Mesh, lookout: Lookout, corners: Table[Corner], first: int, others: Table[int]
+    mesh: NavMesh,
+    visibility: VisibilityScratch,
+    corners: Table[Corner],
+    first: int,
+    others: Table[int],
 ) -> tuple[int, int]:
     """Link corners from `first` until the batch is full. Returns the next corner and the count."""
     count = 0
@@ -199,11 +203,11 @@ def _link_corners(
         if count > LINKS_PER_BATCH:
             return index, count
         corner = corners[index]
-        for seen in range(look_from_corner(mesh, lookout, corner.first_edge)):
-            other = corners[lookout.seen[seen]]
+        for seen in range(visible_from_corner(mesh, visibility, corner.first_edge)):
+            other = corners[visibility.seen[seen]]
             dx, dy = other.x - corner.x, other.y - corner.y
             if is_tangent(corner, dx, dy) and is_tangent(other, dx, dy):
-                others[count] = lookout.seen[seen]
+                others[count] = visibility.seen[seen]
                 corner.link_count += 1
                 count += 1
     return len(corners), count

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.locating import ANY_PART, NOWHERE, Spot, locate, spot_within
-from ai.navigation.mesh import Mesh
-from ai.navigation.rays import is_clear
+from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, locate, nearest_within
+from ai.navigation.mesh import NavMesh
+from ai.navigation.rays import is_line_clear
 from world.cells import Cells, cells_over, window_round
 from world.compiled import Byte, Row, Table, Tables, compiled, kernel, long_kernel, new_table
 from world.vectors import length
@@ -41,7 +41,7 @@ def no_lattice() -> Lattice:
 
 
 def build_lattice(
-    mesh: Mesh, cells: Cells, doors: Sequence[BaseGeometry], terrain: Mesh
+    mesh: NavMesh, cells: Cells, doors: Sequence[BaseGeometry], terrain: NavMesh
 ) -> Lattice:
     lattice = Lattice(cells=cells, squares=new_table(Square, cells.columns * cells.lines))
     _link_squares(lattice, mesh, terrain)
@@ -76,38 +76,38 @@ def step_length(step: int) -> float:
 
 
 @kernel
-def spot_of_square(lattice: Lattice, mesh: Mesh, square: int) -> Spot:
+def spot_of_square(lattice: Lattice, mesh: NavMesh, square: int) -> NavPoint:
     x, y = centre_of(lattice.cells, square)
-    spot = locate(mesh, x, y)
-    if spot.triangle == NOWHERE:
-        return spot_within(mesh, x, y, SHIFT * lattice.cells.side, ANY_PART)
-    return spot
+    point = locate(mesh, x, y)
+    if point.triangle == OFF_MESH:
+        return nearest_within(mesh, x, y, SHIFT * lattice.cells.side, ANY_ISLAND)
+    return point
 
 
 @compiled
-def can_step(lattice: Lattice, mesh: Mesh, square: int, step: int) -> bool:
+def can_step(lattice: Lattice, mesh: NavMesh, square: int, step: int) -> bool:
     """As the doors stand now."""
     if not lattice.squares[square].steps >> step & 1:
         return False
-    is_sure = not (lattice.squares[square].by_door and mesh.effort.doors_shut)
+    is_sure = not (lattice.squares[square].by_door and mesh.stats.closed_doors)
     return is_sure or _are_in_sight(
         lattice, mesh, square, neighbour_of(lattice.cells, square, step)
     )
 
 
 @kernel
-def square_near(lattice: Lattice, mesh: Mesh, spot: Spot) -> int:
+def square_near(lattice: Lattice, mesh: NavMesh, point: NavPoint) -> int:
     """The nearest in a clear line, within two sides; or NO_SQUARE."""
     best, nearest = NO_SQUARE, math.inf
     for reach in (0.0, 2 * lattice.cells.side):
-        window = window_round(lattice.cells, spot.x, spot.y, reach)
+        window = window_round(lattice.cells, point.x, point.y, reach)
         for line in range(window.top, window.bottom, window.stride):
             for square in range(line + window.first, line + window.stop):
                 if lattice.squares[square].has_ground:
                     other = spot_of_square(lattice, mesh, square)
-                    distance = length(other.x - spot.x, other.y - spot.y)
-                    is_nearer = other.triangle != NOWHERE and distance < nearest
-                    if is_nearer and is_clear(mesh, spot, other):
+                    distance = length(other.x - point.x, other.y - point.y)
+                    is_nearer = other.triangle != OFF_MESH and distance < nearest
+                    if is_nearer and is_line_clear(mesh, point, other):
                         best, nearest = square, distance
         if best != NO_SQUARE:
             break
@@ -115,20 +115,22 @@ def square_near(lattice: Lattice, mesh: Mesh, spot: Spot) -> int:
 
 
 @kernel
-def _are_in_sight(lattice: Lattice, mesh: Mesh, square: int, other: int) -> bool:
+def _are_in_sight(lattice: Lattice, mesh: NavMesh, square: int, other: int) -> bool:
     start, end = spot_of_square(lattice, mesh, square), spot_of_square(lattice, mesh, other)
-    return start.triangle != NOWHERE and end.triangle != NOWHERE and is_clear(mesh, start, end)
+    return (
+        start.triangle != OFF_MESH and end.triangle != OFF_MESH and is_line_clear(mesh, start, end)
+    )
 
 
 @long_kernel
-def _link_squares(lattice: Lattice, mesh: Mesh, terrain: Mesh) -> None:
+def _link_squares(lattice: Lattice, mesh: NavMesh, terrain: NavMesh) -> None:
     """A diagonal step needs all four straight ones round it, so that it cuts no corner."""
     squares, cells = lattice.squares, lattice.cells
     for square in range(len(squares)):
-        spot = spot_of_square(lattice, mesh, square)
-        squares[square].has_ground = spot.triangle != NOWHERE
+        point = spot_of_square(lattice, mesh, square)
+        squares[square].has_ground = point.triangle != OFF_MESH
         if squares[square].has_ground and len(terrain.triangles):
-            triangle = terrain.triangles[locate(terrain, spot.x, spot.y).triangle]
+            triangle = terrain.triangles[locate(terrain, point.x, point.y).triangle]
             squares[square].terrain = terrain.faces[triangle.face].label
         if square % cells.columns:
             _link(lattice, mesh, square, 2)
@@ -144,7 +146,7 @@ def _link_squares(lattice: Lattice, mesh: Mesh, terrain: Mesh) -> None:
 
 
 @compiled
-def _link(lattice: Lattice, mesh: Mesh, square: int, step: int) -> None:
+def _link(lattice: Lattice, mesh: NavMesh, square: int, step: int) -> None:
     squares, other = lattice.squares, neighbour_of(lattice.cells, square, step)
     have_ground = squares[square].has_ground and squares[other].has_ground
     if have_ground and _are_in_sight(lattice, mesh, square, other):

@@ -12,10 +12,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ai.navigation.faces import Faces
-from ai.navigation.hindrances import Hindrances, new_hindrances
-from ai.navigation.rasterising import cells_touched
-from ai.navigation.triangulating import triangles_of
+from ai.navigation.faces import CutFaces
+from ai.navigation.hindrances import DoorBlocks, new_door_blocks
+from ai.navigation.rasterising import rasterise
+from ai.navigation.triangulating import triangulate
 from world.cells import Cells, cells_over
 from world.compiled import (
     Int32,
@@ -30,63 +30,63 @@ from world.compiled import (
 )
 
 WALL = -1  # the twin of an edge with nothing beyond it
-SHUT = -2  # the part of a face that lies in a shut door
+CLOSED = -2  # the part of a face that lies in a shut door
 MIXED = -1  # the face of a cell that a wall or a seam touches, or that has no ground
 CELLS_PER_TRIANGLE = 2
 SLIVER = 2e-6  # snapping bends a slanted wall by less than this, and leaves triangles so thin
 
 
-class Edge(Row):
+class HalfEdge(Row):
     """One side of one triangle, which lies to its left."""
 
     x: float  # where it starts
     y: float
     twin: Int32  # the same side as seen from the next triangle, or WALL
     corner: Int32  # the graph's corner at its start, or -1
-    first_beyond: Int32  # these two and a triangle's `place` are for `pockets`
-    span_beyond: Int32
+    subtree_first: Int32  # these two and a triangle's `dfs_order` are for `pockets`
+    subtree_span: Int32
 
 
 class Triangle(Row):
     face: Int32
-    place: Int32
-    area_so_far: float  # of this triangle and all before it, for picking a random point
+    dfs_order: Int32
+    cumulative_area: float  # of this triangle and all before it, for picking a random point
 
 
-class Face(Row):
-    part: int  # faces are connected if their parts are equal
+class MeshFace(Row):
+    island: int  # faces are connected if their parts are equal
     label: int  # of a mesh of terrain
 
 
-class Seam(Row):
+class SeamEdge(Row):
     """An edge between two faces, with the twin that it has while neither lies in a shut door."""
 
     edge: int
     twin: int
 
 
-class Area(Row):
+class MeshArea(Row):
     whole: float
-    main_part: float  # the largest with every door open, whose triangles come first
+    main_island: float  # the largest with every door open, whose triangles come first
 
 
-class Effort(Row):
+class QueryStats(Row):
     work: int  # triangles and links looked at; only ever read as a difference
-    doors_shut: int
+    closed_doors: int
 
 
-class Mesh(Tables):
-    edges: Table[Edge]
+class NavMesh(Tables):
+    edges: Table[HalfEdge]
     triangles: Table[Triangle]
-    faces: Table[Face]
-    seams: Table[Seam]
-    hindrances: Hindrances  # of the faces
-    area: Area
+    faces: Table[MeshFace]
+    seams: Table[SeamEdge]
+    door_blocks: DoorBlocks  # of the faces
+    area: MeshArea
     cells: Cells
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
     cell_triangles: Table[int]
     cell_faces: Table[Int32]  # the face that covers each cell, or MIXED; most need no triangle
-    effort: Effort
+    stats: QueryStats
 
 
 @compiled
@@ -99,45 +99,49 @@ def previous_edge(edge: int) -> int:
     return edge + 2 if edge % 3 == 0 else edge - 1
 
 
-def build_mesh(cut: Faces, doors: int = 0) -> Mesh:
+def build_navmesh(cut: CutFaces, doors: int = 0) -> NavMesh:
     """`doors` counts the shapes that it was cut along, if those are doors. All are open."""
-    pieces = np.array([triangles_of(each) for each in cut.polygons], dtype=object)
+    pieces = np.array([triangulate(each) for each in cut.polygons], dtype=object)
     shapes, face_of = shapely.get_parts(pieces, return_index=True)
     points = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)[:, :3]
-    edges = new_table(Edge, 3 * len(shapes))
+    edges = new_table(HalfEdge, 3 * len(shapes))
     edges["x"], edges["y"] = points.reshape(-1, 2).T
-    edges["twin"], edges["corner"] = _twins(points), -1
+    edges["twin"], edges["corner"] = _find_twins(points), -1
     triangles = new_table(Triangle, len(shapes))
-    triangles["face"], triangles["area_so_far"] = face_of, np.cumsum(shapely.area(shapes))
-    faces = new_table(Face, len(cut.parts))
-    faces["part"] = cut.parts
-    sums, part_of = triangles["area_so_far"], faces["part"][face_of]
-    area = new_row(Area, whole=sums.max(initial=0), main_part=sums[part_of == 0].max(initial=0))
-    cells = _choose_cells(points.reshape(-1, 2), len(shapes))
-    seams = _seams(edges["twin"], face_of)
+    triangles["face"], triangles["cumulative_area"] = face_of, np.cumsum(shapely.area(shapes))
+    faces = new_table(MeshFace, len(cut.parts))
+    faces["island"] = cut.parts
+    sums, part_of = triangles["cumulative_area"], faces["island"][face_of]
+    area = new_row(
+        MeshArea, whole=sums.max(initial=0), main_island=sums[part_of == 0].max(initial=0)
+    )
+    cells = _choose_grid(points.reshape(-1, 2), len(shapes))
+    seams = _find_seams(edges["twin"], face_of)
     starts, members = _fill_cells(cells, shapes, points)
     is_outline = edges["twin"] == WALL
     is_outline[seams["edge"]] = True
     sides = np.stack([points, np.roll(points, -1, 1)], 2).reshape(-1, 2, 2)[is_outline]
     cell_faces = table_from(Int32, np.append(face_of[members[:]], MIXED)[starts[:-1]])
     cell_faces[:][np.diff(starts[:]) == 0] = MIXED
-    cell_faces[:][cells_touched(cells, sides)[1]] = MIXED
-    return Mesh(
+    cell_faces[:][rasterise(cells, sides)[1]] = MIXED
+    return NavMesh(
         edges=edges,
         triangles=triangles,
         faces=faces,
         seams=seams,
-        hindrances=new_hindrances(cut.covered if doors else cut.covered[:, :0], doors, len(faces)),
+        door_blocks=new_door_blocks(
+            cut.covered if doors else cut.covered[:, :0], doors, len(faces)
+        ),
         area=area,
         cells=cells,
         cell_starts=starts,
         cell_triangles=members,
         cell_faces=cell_faces,
-        effort=new_row(Effort),
+        stats=new_row(QueryStats),
     )
 
 
-def _twins(points: NDArray[np.float64]) -> NDArray[np.intp]:
+def _find_twins(points: NDArray[np.float64]) -> NDArray[np.intp]:
     """Triangles that merely share a point are not neighbours, so no route passes a pinch."""
     vertices, starts = np.unique(points[..., 0] + 1j * points[..., 1], return_inverse=True)
     starts, ends = starts.ravel(), np.roll(starts.reshape(-1, 3), -1, 1).ravel()
@@ -147,14 +151,14 @@ def _twins(points: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.where(sides[found] == reverses, found, WALL)
 
 
-def _seams(twins: NDArray[np.int64], face_of: NDArray[np.intp]) -> Table[Seam]:
+def _find_seams(twins: NDArray[np.int64], face_of: NDArray[np.intp]) -> Table[SeamEdge]:
     found = np.flatnonzero((twins != WALL) & (np.repeat(face_of, 3) != face_of[twins // 3]))
-    seams = new_table(Seam, len(found))
+    seams = new_table(SeamEdge, len(found))
     seams["edge"], seams["twin"] = found, twins[found]
     return seams
 
 
-def _choose_cells(points: NDArray[np.float64], triangle_count: int) -> Cells:
+def _choose_grid(points: NDArray[np.float64], triangle_count: int) -> Cells:
     if not triangle_count:
         return cells_over((0, 0, 0, 0), 1)
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
@@ -169,6 +173,6 @@ def _fill_cells(
     """Slivers are left out: rounding hides which side of their edges a point is on. A point in one
     is found in the triangle beside it."""
     wide = np.flatnonzero(4 * shapely.area(shapes) > SLIVER * shapely.length(shapes))
-    triangles, homes = cells_touched(cells, points[wide])
+    triangles, homes = rasterise(cells, points[wide])
     members = table_from(int, wide[triangles[np.argsort(homes, kind="stable")]])
     return run_starts(homes, int(cells.columns * cells.lines)), members

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.navigation.hindrances import Hindrances, new_hindrances
+from ai.navigation.hindrances import DoorBlocks, new_door_blocks
 from ai.navigation.trail import Point
 from world.compiled import Int32, Row, Table, Tables, new_table
 
@@ -17,7 +17,7 @@ class Network(Tables):
     stops: Table[Point]  # where the body can stand; empty if none was baked
     starts: Table[Int32]  # stop s has passages[starts[s]:starts[s + 1]]
     passages: Table[Passage]
-    hindrances: Hindrances  # of the passages
+    door_blocks: DoorBlocks  # of the passages
 
 
 def no_network() -> Network:
@@ -25,5 +25,5 @@ def no_network() -> Network:
         stops=new_table(Point, 0),
         starts=new_table(Int32, 1),
         passages=new_table(Passage, 0),
-        hindrances=new_hindrances(np.empty((2, 0), np.intp), 0, 0),
+        door_blocks=new_door_blocks(np.empty((2, 0), np.intp), 0, 0),
     )

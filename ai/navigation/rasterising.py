@@ -5,17 +5,17 @@ from numpy.typing import NDArray
 
 from world.cells import Cells
 
-REACH = 1e-9  # of a cell's side, so that rounding never loses a cell that is only touched
+PADDING = 1e-9  # of a cell's side, so that rounding never loses a cell that is only touched
 
 
-def cells_touched(
+def rasterise(
     cells: Cells, points: NDArray[np.float64]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """`points` is [shape, corner, axis], of convex shapes. Gives pairs of a shape and a cell, in
     the order of the shapes. The work follows the pairs, however long and slanted a shape is."""
     x, y = (points[..., 0] - cells.left) / cells.side, (points[..., 1] - cells.top) / cells.side
     shapes, lines = _spans(y.min(axis=1), y.max(axis=1), int(cells.lines))
-    top, bottom = lines - 2 * REACH, lines + 1 + 2 * REACH
+    top, bottom = lines - 2 * PADDING, lines + 1 + 2 * PADDING
     left, right = np.full(len(lines), np.inf), np.full(len(lines), -np.inf)
     for corner in range(points.shape[1]):
         ax, ay, bx, by = (each[shapes, at] for at in (corner - 1, corner) for each in (x, y))
@@ -36,7 +36,7 @@ def _spans(
     """Pairs of an interval's index and a whole number below `count` whose unit it touches."""
     firsts, lasts = (
         np.clip(np.floor(each), 0, count - 1).astype(np.intp)
-        for each in (lows - REACH, highs + REACH)
+        for each in (lows - PADDING, highs + PADDING)
     )
     lengths = lasts - firsts + 1
     owners = np.repeat(np.arange(len(lengths)), lengths)

@@ -1,8 +1,8 @@
 """The rooms that a map falls into, and the doorways between them. `baking.dividing` finds them."""
 
-from ai.navigation.faces import cut
-from ai.navigation.locating import ANY_PART, NOWHERE, nearest_spot
-from ai.navigation.mesh import Mesh, build_mesh
+from ai.navigation.faces import cut_faces
+from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
+from ai.navigation.mesh import NavMesh, build_navmesh
 from world.compiled import Int32, Row, Table, Tables, compiled, new_table
 
 NO_ROOM = -1
@@ -18,7 +18,7 @@ class Doorway(Row):
 
 
 class Rooms(Tables):
-    mesh: Mesh  # finer than the chart's, with every door open; empty if none were baked
+    mesh: NavMesh  # finer than the chart's, with every door open; empty if none were baked
     room_of: Table[Int32]  # by triangle
     doorways: Table[Doorway]
     starts: Table[Int32]  # room r has the doorways listed in exits[starts[r]:starts[r + 1]]
@@ -27,7 +27,7 @@ class Rooms(Tables):
 
 def no_rooms() -> Rooms:
     return Rooms(
-        mesh=build_mesh(cut([])),
+        mesh=build_navmesh(cut_faces([])),
         room_of=new_table(Int32, 0),
         doorways=new_table(Doorway, 0),
         starts=new_table(Int32, 1),
@@ -40,5 +40,5 @@ def room_at(rooms: Rooms, x: float, y: float) -> int:
     """Or the nearest to a point where the body cannot stand."""
     if not len(rooms.room_of):
         return NO_ROOM
-    triangle = nearest_spot(rooms.mesh, x, y, ANY_PART).triangle
-    return NO_ROOM if triangle == NOWHERE else rooms.room_of[triangle]
+    triangle = nearest_point(rooms.mesh, x, y, ANY_ISLAND).triangle
+    return NO_ROOM if triangle == OFF_MESH else rooms.room_of[triangle]

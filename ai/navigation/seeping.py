@@ -13,8 +13,8 @@ from ai.navigation.lattice import (
     neighbour_of,
     spot_of_square,
 )
-from ai.navigation.locating import NOWHERE
-from ai.navigation.mesh import WALL, Mesh, next_edge
+from ai.navigation.locating import OFF_MESH
+from ai.navigation.mesh import WALL, NavMesh, next_edge
 from world.compiled import Table, compiled, kernel, long_kernel
 from world.vectors import cross
 
@@ -22,19 +22,19 @@ MAX_FLOODED = 256  # triangles that one step may be sought through
 
 
 @compiled
-def can_seep(lattice: Lattice, mesh: Mesh, square: int, step: int, flooded: Table[int]) -> bool:
+def can_seep(lattice: Lattice, mesh: NavMesh, square: int, step: int, flooded: Table[int]) -> bool:
     """As the doors stand now. `flooded` is scratch, of MAX_FLOODED."""
     own = lattice.squares[square]
     if not (own.steps | own.bends) >> step & 1:
         return False
-    if not (own.by_door and mesh.effort.doors_shut) or can_step(lattice, mesh, square, step):
+    if not (own.by_door and mesh.stats.closed_doors) or can_step(lattice, mesh, square, step):
         return True
     is_corner = step >= DIAGONALS and not own.bends >> step & 1  # which straight steps go round
     return not is_corner and _are_joined(lattice, mesh, square, step, flooded)
 
 
 @long_kernel
-def link_bends(lattice: Lattice, mesh: Mesh, flooded: Table[int]) -> None:
+def link_bends(lattice: Lattice, mesh: NavMesh, flooded: Table[int]) -> None:
     """Straight steps first, since a diagonal one is made only where two of those will not do."""
     squares, columns = lattice.squares, lattice.cells.columns
     for step in (0, 1, DIAGONALS, DIAGONALS + 1):
@@ -67,11 +67,13 @@ def _is_linked(lattice: Lattice, square: int, step: int) -> bool:
 
 
 @kernel
-def _are_joined(lattice: Lattice, mesh: Mesh, square: int, step: int, flooded: Table[int]) -> bool:
+def _are_joined(
+    lattice: Lattice, mesh: NavMesh, square: int, step: int, flooded: Table[int]
+) -> bool:
     """By a flood from triangle to triangle, over the edges that meet the box round both squares."""
     other, side = neighbour_of(lattice.cells, square, step), lattice.cells.side
     start, end = spot_of_square(lattice, mesh, square), spot_of_square(lattice, mesh, other)
-    if start.triangle == NOWHERE or end.triangle == NOWHERE:
+    if start.triangle == OFF_MESH or end.triangle == OFF_MESH:
         return False
     (x, y), (dx, dy) = centre_of(lattice.cells, square), STEPS[step]
     x, y = x + dx * side / 2, y + dy * side / 2
@@ -88,7 +90,7 @@ def _are_joined(lattice: Lattice, mesh: Mesh, square: int, step: int, flooded: T
 
 
 @compiled
-def _meets_box(mesh: Mesh, edge: int, x: float, y: float, half_x: float, half_y: float) -> bool:
+def _meets_box(mesh: NavMesh, edge: int, x: float, y: float, half_x: float, half_y: float) -> bool:
     """By separating axes: the box's two, and the edge's normal."""
     a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]
     run_x, run_y = (b.x - a.x) / 2, (b.y - a.y) / 2

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import shapely
 
-from ai.navigation.faces import cut
-from ai.navigation.locating import NOWHERE, Spot, locate
-from ai.navigation.mesh import WALL, Mesh, build_mesh
-from ai.navigation.rays import first_way_out, next_way_out, share_at
+from ai.navigation.faces import cut_faces
+from ai.navigation.locating import OFF_MESH, NavPoint, locate
+from ai.navigation.mesh import WALL, NavMesh, build_navmesh
+from ai.navigation.rays import first_exit_edge, hit_fraction, next_exit_edge
 from ai.navigation.trail import Trail, point_or_goal
 from world.cells import Cells, cell_at, cells_over
 from world.compiled import (
@@ -38,7 +38,7 @@ class Fares(Row):
 
 
 class Tolls(Tables):
-    terrain: Mesh  # of the whole map, with each face labelled; empty if it has no terrain
+    terrain: NavMesh  # of the whole map, with each face labelled; empty if it has no terrain
     cells: Cells  # of the layers
     layers: Slots[float]  # [layer of influence, cell]
     # For the body whose route is sought:
@@ -47,17 +47,19 @@ class Tolls(Tables):
     fares: Fares
 
 
-def terrain_mesh(bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]) -> Mesh:
+def terrain_mesh(bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]) -> NavMesh:
     areas = [each.area for each in terrain]
     if not areas:
-        return build_mesh(cut([]))
-    faces = cut([shapely.box(*bounds).buffer(1, join_style="mitre")], areas)
-    mesh = build_mesh(faces)
+        return build_navmesh(cut_faces([]))
+    faces = cut_faces([shapely.box(*bounds).buffer(1, join_style="mitre")], areas)
+    mesh = build_navmesh(faces)
     np.maximum.at(mesh.faces["label"], faces.covered[1], faces.covered[0] + 1)
     return mesh
 
 
-def new_tolls(terrain: Mesh, costs: Sequence[float], cells: Cells, layers: Slots[float]) -> Tolls:
+def new_tolls(
+    terrain: NavMesh, costs: Sequence[float], cells: Cells, layers: Slots[float]
+) -> Tolls:
     """With no layer avoided."""
     tolls = Tolls(
         terrain=terrain,
@@ -71,10 +73,10 @@ def new_tolls(terrain: Mesh, costs: Sequence[float], cells: Cells, layers: Slots
     return tolls
 
 
-def no_tolls(terrain: Mesh | None = None, costs: Sequence[float] = ()) -> Tolls:
+def no_tolls(terrain: NavMesh | None = None, costs: Sequence[float] = ()) -> Tolls:
     """But those of the terrain, if any is given."""
     cells, layers = cells_over((0, 0, 0, 0), 1), new_slots(float, 0, 1)
-    return new_tolls(terrain or build_mesh(cut([])), costs, cells, layers)
+    return new_tolls(terrain or build_navmesh(cut_faces([])), costs, cells, layers)
 
 
 @compiled
@@ -99,28 +101,28 @@ def dread_at(tolls: Tolls, x: float, y: float) -> float:
 
 
 @kernel
-def stretch_ahead(terrain: Mesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
+def stretch_ahead(terrain: NavMesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
     """The terrain in which that walk begins, and the share of the walk that stays in it."""
     nudge = min(NUDGE / max(length(dx, dy), NUDGE), 1.0)
     start = locate(terrain, x + dx * nudge, y + dy * nudge)
-    if start.triangle == NOWHERE:
+    if start.triangle == OFF_MESH:
         return PLAIN, 1.0
-    label, way_out = _label_of(terrain, start.triangle), first_way_out(terrain, start, dx, dy)
+    label, exit_edge = _label_of(terrain, start.triangle), first_exit_edge(terrain, start, dx, dy)
     for _ in range(len(terrain.triangles)):
-        share, way_in = (
-            nudge + share_at(terrain, way_out, start, dx, dy),
-            terrain.edges[way_out].twin,
+        share, entry_edge = (
+            nudge + hit_fraction(terrain, exit_edge, start, dx, dy),
+            terrain.edges[exit_edge].twin,
         )
-        if share >= 1 - nudge or way_in == WALL:
+        if share >= 1 - nudge or entry_edge == WALL:
             break
-        if _label_of(terrain, way_in // 3) != label:
+        if _label_of(terrain, entry_edge // 3) != label:
             return label, share
-        way_out = next_way_out(terrain, way_in, start, dx, dy)
+        exit_edge = next_exit_edge(terrain, entry_edge, start, dx, dy)
     return label, 1.0
 
 
 @compiled
-def _label_of(terrain: Mesh, triangle: int) -> int:
+def _label_of(terrain: NavMesh, triangle: int) -> int:
     return terrain.faces[terrain.triangles[triangle].face].label
 
 
@@ -145,7 +147,7 @@ def cost_between(tolls: Tolls, x: float, y: float, to_x: float, to_y: float) -> 
 
 
 @compiled
-def cost_of(tolls: Tolls, trail: Trail, start: Spot, goal: Spot) -> float:
+def cost_of(tolls: Tolls, trail: Trail, start: NavPoint, goal: NavPoint) -> float:
     total, x, y = 0.0, start.x, start.y
     for index in range(trail.size.count + 1):
         to_x, to_y = point_or_goal(trail, index, goal)

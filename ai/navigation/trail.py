@@ -1,7 +1,7 @@
 """The bends of a route as it is put together, without its two ends."""
 
 from ai.navigation.frontier import Size
-from ai.navigation.locating import Spot
+from ai.navigation.locating import NavPoint
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
 from world.vectors import cross, length
 
@@ -38,14 +38,14 @@ def turn_round(trail: Trail, first: int) -> None:
 
 
 @compiled
-def point_or_goal(trail: Trail, index: int, goal: Spot) -> tuple[float, float]:
+def point_or_goal(trail: Trail, index: int, goal: NavPoint) -> tuple[float, float]:
     if index < trail.size.count:
         return trail.points[index].x, trail.points[index].y
     return goal.x, goal.y
 
 
 @compiled
-def straighten(trail: Trail, first: int, start: Spot, goal: Spot) -> None:
+def straighten(trail: Trail, first: int, start: NavPoint, goal: NavPoint) -> None:
     """Of those from `first` on, which lead from the start to the goal, keep the real bends."""
     kept, before_x, before_y = first, start.x, start.y
     for index in range(first, trail.size.count):
@@ -60,7 +60,7 @@ def straighten(trail: Trail, first: int, start: Spot, goal: Spot) -> None:
 
 
 @compiled
-def length_of(trail: Trail, start: Spot, goal: Spot) -> float:
+def length_of(trail: Trail, start: NavPoint, goal: NavPoint) -> float:
     total, x, y = 0.0, start.x, start.y
     for index in range(trail.size.count + 1):
         to_x, to_y = point_or_goal(trail, index, goal)

@@ -5,17 +5,17 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 
-def triangles_of(polygon: BaseGeometry) -> BaseGeometry:
+def triangulate(polygon: BaseGeometry) -> BaseGeometry:
     """GEOS first joins the holes to the outline, which can fail where many touch at their corners,
     as scattered tiles do. It is then given the polygon in small pieces."""
     try:
         return shapely.constrained_delaunay_triangles(polygon)
     except shapely.errors.GEOSException:
-        triangles = shapely.constrained_delaunay_triangles(_pieces(polygon))
+        triangles = shapely.constrained_delaunay_triangles(_split_small(polygon))
         return shapely.GeometryCollection(list(shapely.get_parts(triangles)))
 
 
-def _pieces(polygon: BaseGeometry) -> list[BaseGeometry]:
+def _split_small(polygon: BaseGeometry) -> list[BaseGeometry]:
     """Cut along each side of the plain Delaunay triangles that crosses no wall."""
     points, ring_of = shapely.get_coordinates(shapely.get_rings(polygon), return_index=True)
     ends = np.stack([points[:-1], points[1:]], axis=1)[ring_of[:-1] == ring_of[1:]]

@@ -7,27 +7,27 @@ behind another is not seen, and a route reaches it by way of the nearer one.
 import math
 from typing import NamedTuple
 
-from ai.navigation.locating import Spot, nearest_on_segment
-from ai.navigation.mesh import WALL, Mesh, next_edge, previous_edge
-from ai.navigation.pockets import ANYWHERE, way_towards
+from ai.navigation.locating import NavPoint, nearest_on_segment
+from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
+from ai.navigation.pockets import ANY_GOAL, twin_towards
 from world.compiled import Row, Table, Tables, compiled, inlined, new_table
 from world.vectors import cross, length
 
 
-class Cone(Row):
+class ViewCone(Row):
     """Sight entering a triangle through an edge, between two vectors from the eye."""
 
-    way_in: int
+    entry_edge: int
     left_x: float
     left_y: float
     right_x: float
     right_y: float
 
 
-class Lookout(Tables):
+class VisibilityScratch(Tables):
     """Scratch for one look."""
 
-    cones: Table[Cone]  # a stack
+    cones: Table[ViewCone]  # a stack
     seen: Table[int]  # the corners found
 
 
@@ -42,18 +42,18 @@ class Ellipse(NamedTuple):
     minor_y: float
 
 
-EVERYWHERE = Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+UNBOUNDED = Ellipse(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
-def new_lookout(mesh: Mesh) -> Lookout:
-    return Lookout(
-        cones=new_table(Cone, len(mesh.triangles) + 3),
+def new_visibility_scratch(mesh: NavMesh) -> VisibilityScratch:
+    return VisibilityScratch(
+        cones=new_table(ViewCone, len(mesh.triangles) + 3),
         seen=new_table(int, len(mesh.edges) + 1),
     )
 
 
 @compiled
-def ellipse_round(start: Spot, goal: Spot, longest: float) -> Ellipse:
+def bounding_ellipse(start: NavPoint, goal: NavPoint, longest: float) -> Ellipse:
     """All the points that a route of at most this length can pass. It may be infinite."""
     dx, dy = goal.x - start.x, goal.y - start.y
     direct = max(length(dx, dy), 1e-12)
@@ -65,96 +65,103 @@ def ellipse_round(start: Spot, goal: Spot, longest: float) -> Ellipse:
 
 
 @compiled
-def look_from_spot(mesh: Mesh, lookout: Lookout, spot: Spot, other: Spot, within: Ellipse) -> int:
+def visible_from_point(
+    mesh: NavMesh, visibility: VisibilityScratch, point: NavPoint, other: NavPoint, within: Ellipse
+) -> int:
     """Put into `lookout.seen` the corners in sight that a route to the other spot might bend round,
     and count them. Some may lie outside `within`."""
-    seen, place = 0, mesh.triangles[other.triangle].place
-    for edge in range(3 * spot.triangle, 3 * spot.triangle + 3):
-        seen = _note(mesh, lookout, edge, seen)
-        seen = _look_through(mesh, lookout, edge, spot.x, spot.y, place, within, seen)
+    seen, dfs_order = 0, mesh.triangles[other.triangle].dfs_order
+    for edge in range(3 * point.triangle, 3 * point.triangle + 3):
+        seen = _add_corner(mesh, visibility, edge, seen)
+        seen = _expand_cone(mesh, visibility, edge, point.x, point.y, dfs_order, within, seen)
     return seen
 
 
 @compiled
-def look_from_corner(mesh: Mesh, lookout: Lookout, first_edge: int) -> int:
+def visible_from_corner(mesh: NavMesh, visibility: VisibilityScratch, first_edge: int) -> int:
     """The same from a corner, given the wall that starts there, or any edge if none does."""
     edge, eye = first_edge, mesh.edges[first_edge]
-    seen = _note(mesh, lookout, next_edge(edge), 0)
+    seen = _add_corner(mesh, visibility, next_edge(edge), 0)
     while edge != WALL:
         last = previous_edge(edge)
-        seen = _note(mesh, lookout, last, seen)
-        seen = _look_through(
-            mesh, lookout, next_edge(edge), eye.x, eye.y, ANYWHERE, EVERYWHERE, seen
+        seen = _add_corner(mesh, visibility, last, seen)
+        seen = _expand_cone(
+            mesh, visibility, next_edge(edge), eye.x, eye.y, ANY_GOAL, UNBOUNDED, seen
         )
         edge = WALL if mesh.edges[last].twin == first_edge else mesh.edges[last].twin
     return seen
 
 
 @inlined
-def _look_through(
-    mesh: Mesh,
-    lookout: Lookout,
-    way_out: int,
+def _expand_cone(
+    mesh: NavMesh,
+    visibility: VisibilityScratch,
+    exit_edge: int,
     x: float,
     y: float,
-    place: int,
+    dfs_order: int,
     within: Ellipse,
     seen: int,
 ) -> int:
     """A vertex in the cone splits it. The right half is followed, and the left waits its turn."""
-    edges, way_in, waiting, work = mesh.edges, way_towards(mesh.edges[way_out], place), 0, 0
-    left_x, left_y = edges[next_edge(way_out)].x - x, edges[next_edge(way_out)].y - y
-    right_x, right_y = edges[way_out].x - x, edges[way_out].y - y
+    edges, entry_edge, waiting, work = (
+        mesh.edges,
+        twin_towards(mesh.edges[exit_edge], dfs_order),
+        0,
+        0,
+    )
+    left_x, left_y = edges[next_edge(exit_edge)].x - x, edges[next_edge(exit_edge)].y - y
+    right_x, right_y = edges[exit_edge].x - x, edges[exit_edge].y - y
     is_bounded = within.major_x != 0 or within.major_y != 0
-    while way_in != WALL or waiting:
-        if way_in == WALL:
+    while entry_edge != WALL or waiting:
+        if entry_edge == WALL:
             waiting -= 1
-            cone = lookout.cones[waiting]
-            way_in, left_x, left_y = cone.way_in, cone.left_x, cone.left_y
+            cone = visibility.cones[waiting]
+            entry_edge, left_x, left_y = cone.entry_edge, cone.left_x, cone.left_y
             right_x, right_y = cone.right_x, cone.right_y
         work += 1
-        if is_bounded and not _touches(mesh, way_in, within):
-            way_in = WALL
+        if is_bounded and not _touches(mesh, entry_edge, within):
+            entry_edge = WALL
             continue
-        apex = previous_edge(way_in)
+        apex = previous_edge(entry_edge)
         on_left, on_right = (
-            way_towards(edges[apex], place),
-            way_towards(edges[next_edge(way_in)], place),
+            twin_towards(edges[apex], dfs_order),
+            twin_towards(edges[next_edge(entry_edge)], dfs_order),
         )
         apex_x, apex_y = edges[apex].x - x, edges[apex].y - y
         if cross(right_x, right_y, apex_x, apex_y) <= 0:
-            way_in = on_left
+            entry_edge = on_left
             continue
         if cross(apex_x, apex_y, left_x, left_y) > 0:
-            seen = _note(mesh, lookout, apex, seen)
-            cone = lookout.cones[waiting]
-            cone.way_in, cone.left_x, cone.left_y = on_left, left_x, left_y
+            seen = _add_corner(mesh, visibility, apex, seen)
+            cone = visibility.cones[waiting]
+            cone.entry_edge, cone.left_x, cone.left_y = on_left, left_x, left_y
             cone.right_x, cone.right_y = left_x, left_y = apex_x, apex_y
-            waiting += (on_left != WALL) & (waiting + 1 < len(lookout.cones))
-        way_in = on_right
-    mesh.effort.work += work
+            waiting += (on_left != WALL) & (waiting + 1 < len(visibility.cones))
+        entry_edge = on_right
+    mesh.stats.work += work
     return seen
 
 
 @compiled
-def _note(mesh: Mesh, lookout: Lookout, edge: int, seen: int) -> int:
+def _add_corner(mesh: NavMesh, visibility: VisibilityScratch, edge: int, seen: int) -> int:
     """With no branch, since which vertices are corners cannot be foreseen."""
-    lookout.seen[seen] = mesh.edges[edge].corner
-    return seen + ((mesh.edges[edge].corner >= 0) & (seen + 1 < len(lookout.seen)))
+    visibility.seen[seen] = mesh.edges[edge].corner
+    return seen + ((mesh.edges[edge].corner >= 0) & (seen + 1 < len(visibility.seen)))
 
 
 @compiled
-def _touches(mesh: Mesh, edge: int, ellipse: Ellipse) -> bool:
-    ax, ay = _to_circle(ellipse, mesh.edges[edge].x, mesh.edges[edge].y)
+def _touches(mesh: NavMesh, edge: int, ellipse: Ellipse) -> bool:
+    ax, ay = _to_unit_circle(ellipse, mesh.edges[edge].x, mesh.edges[edge].y)
     if ax * ax + ay * ay <= 1:
         return True
     end = mesh.edges[next_edge(edge)]
-    bx, by = _to_circle(ellipse, end.x, end.y)
+    bx, by = _to_unit_circle(ellipse, end.x, end.y)
     near_x, near_y = nearest_on_segment(ax, ay, bx, by)
     return near_x * near_x + near_y * near_y <= 1
 
 
 @compiled
-def _to_circle(ellipse: Ellipse, x: float, y: float) -> tuple[float, float]:
+def _to_unit_circle(ellipse: Ellipse, x: float, y: float) -> tuple[float, float]:
     x, y = x - ellipse.x, y - ellipse.y
     return x * ellipse.major_x + y * ellipse.major_y, x * ellipse.minor_x + y * ellipse.minor_y

@@ -3,7 +3,7 @@
 import math
 
 from ai.interpreter import formula_or_zero
-from ai.navigation.rays import free_share
+from ai.navigation.rays import raycast
 from ai.reach import get_ability
 from ai.search.blows import LUCK_COUNT
 from ai.search.bout import REAL_PLY, SAMPLES, Luck
@@ -87,7 +87,7 @@ def _retreat_distance(zone: AiZone, row: int, run: float) -> float:
     for cos, sin in RETREAT_TURNS:
         if room < run:
             dx, dy = rotated(setup.away_x * run, setup.away_y * run, cos, sin)
-            room = max(room, run * free_share(mesh, start, dx, dy))
+            room = max(room, run * raycast(mesh, start, dx, dy))
     return room
 
 

@@ -8,9 +8,9 @@ straight shot costs clients one record.
 import math
 
 from ai.landing import apply_projectile_hit, apply_projectile_splash
-from ai.navigation.locating import NOWHERE, Spot, locate
-from ai.navigation.rays import free_share
-from ai.navigation.sliding import HAIR
+from ai.navigation.locating import OFF_MESH, NavPoint, locate
+from ai.navigation.rays import raycast
+from ai.navigation.sliding import SKIN_WIDTH
 from ai.perception import can_see, scan_period
 from ai.shots.threats import WARNING_SECONDS, can_hit, is_on_course_for, projectile_ability
 from ai.zone import AiZone, has_line_of_sight
@@ -53,17 +53,17 @@ def detonate(zone: AiZone, row: int, touched: int) -> None:
 def _update_projectile(zone: AiZone, row: int) -> None:
     flight, body = zone.flights[0, row], zone.bodies[row]
     start, tick = locate(zone.sight, body.x, body.y), zone.clock.tick
-    if flight.is_spent or start.triangle == NOWHERE:  # or a door has shut on it
+    if flight.is_spent or start.triangle == OFF_MESH:  # or a door has shut on it
         fall(zone, row, NOBODY, False)
         return
     zone.agendas[row].now = tick - 1.0  # it has all of the tick, whatever its tasks have taken
     has_turned = flight.homed_at == tick and _home_in(zone, row)
     stride = zone.entities[row].speed / zone.catalog.settings.tick_rate
     run = min(stride, flight.left)
-    free = run * free_share(zone.sight, start, flight.dx * run, flight.dy * run)
+    free = run * raycast(zone.sight, start, flight.dx * run, flight.dy * run)
     other, share = _find_first_hit(zone, row, stride, free / stride)
     if other != NONE or free < stride:
-        run = share * stride if other != NONE else max(free - HAIR * (free < run), 0.0)
+        run = share * stride if other != NONE else max(free - SKIN_WIDTH * (free < run), 0.0)
         flight.left -= run
         place(zone, row, body.x + flight.dx * run, body.y + flight.dy * run)
         _handle_impact(zone, row, other)
@@ -91,10 +91,10 @@ def _home_in(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _begin_leg(zone: AiZone, row: int, start: Spot) -> None:
+def _begin_leg(zone: AiZone, row: int, start: NavPoint) -> None:
     flight, body = zone.flights[0, row], zone.bodies[row]
     dx, dy = flight.dx * flight.left, flight.dy * flight.left
-    share = free_share(zone.sight, start, dx, dy)
+    share = raycast(zone.sight, start, dx, dy)
     place(zone, row, body.x, body.y)
     start_leg(zone, row, body.x + dx * share, body.y + dy * share)
     set_heading(zone, row, flight.dx, flight.dy)

@@ -7,8 +7,8 @@ that it would have in a column, and fans out again once it is through.
 
 import math
 
-from ai.navigation.locating import ANY_PART, Spot
-from ai.navigation.rays import free_share
+from ai.navigation.locating import ANY_ISLAND, NavPoint
+from ai.navigation.rays import raycast
 from ai.senses.traces import get_crumb, oldest_crumb
 from ai.steering.driving import (
     apply_velocity,
@@ -102,7 +102,7 @@ def _update_slot_position(zone: AiZone, row: int, squad: int, march: float) -> t
     rank.back = min(back, rank.back + most)
     spot, dx, dy = _pose_along_path(zone, squad, rank.back)
     side *= room
-    share = free_share(nav_data_of(zone, squad).mesh, spot, -dy * side, dx * side)
+    share = raycast(nav_data_of(zone, squad).mesh, spot, -dy * side, dx * side)
     rank.x, rank.y = spot.x - dy * side * share * 0.99, spot.y + dx * side * share * 0.99
     return dx, dy
 
@@ -116,13 +116,13 @@ def _side_clearance(zone: AiZone, squad: int, ahead: float, behind: float, side:
         spot, dx, dy = _pose_along_path(
             zone, squad, ahead + (behind - ahead) * sample / (SAMPLES - 1)
         )
-        room = min(room, free_share(mesh, spot, -dy * side, dx * side))
+        room = min(room, raycast(mesh, spot, -dy * side, dx * side))
         x, y = spot.x - dy * side * room * 0.99, spot.y + dx * side * room * 0.99
         if (
             sample
             and room == 1
             and not can_walk_straight(
-                zone, squad, nearest_nav_point(zone, squad, x, y, ANY_PART), last_x, last_y
+                zone, squad, nearest_nav_point(zone, squad, x, y, ANY_ISLAND), last_x, last_y
             )
         ):
             return 0.0
@@ -131,7 +131,7 @@ def _side_clearance(zone: AiZone, squad: int, ahead: float, behind: float, side:
 
 
 @kernel
-def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[Spot, float, float]:
+def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[NavPoint, float, float]:
     """The point that far behind the squad's head, or ahead; and the way that it faces there."""
     spacing, squadron = spacing_of(zone, squad), zone.squadrons[0, squad]
     x, y = _point_along_path(zone, squad, back)
@@ -140,7 +140,7 @@ def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[Spot, float
     dx, dy = unit(front_x - rear_x, front_y - rear_y)
     if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
         dx, dy = squadron.heading_x, squadron.heading_y
-    return nearest_nav_point(zone, squad, x, y, ANY_PART), dx, dy
+    return nearest_nav_point(zone, squad, x, y, ANY_ISLAND), dx, dy
 
 
 @kernel
@@ -169,6 +169,6 @@ def _point_along_path(zone: AiZone, squad: int, back: float) -> tuple[float, flo
         x, y, left = to_x, to_y, left - stretch
         if back > 0 and not get_crumb(zone, squad, newest - index).linked:
             break
-    spot = nearest_nav_point(zone, squad, x, y, ANY_PART)
-    left *= 0.99 * free_share(nav_data_of(zone, squad).mesh, spot, dx * left, dy * left)
+    spot = nearest_nav_point(zone, squad, x, y, ANY_ISLAND)
+    left *= 0.99 * raycast(nav_data_of(zone, squad).mesh, spot, dx * left, dy * left)
     return spot.x + dx * left, spot.y + dy * left

@@ -11,7 +11,7 @@ A detour is a leg from whose end the next waypoint is in the clear, so the route
 
 import math
 
-from ai.navigation.locating import NOWHERE, Spot, locate
+from ai.navigation.locating import OFF_MESH, NavPoint, locate
 from ai.steering.company import MAX_NEIGHBOURS, find_neighbours
 from ai.steering.driving import can_walk_straight, current_nav_point, start_straight_leg
 from ai.subjects import subject_row
@@ -100,7 +100,7 @@ def _is_on_route(zone: AiZone, row: int) -> bool:
 
 
 @compiled
-def _pick_waypoint(zone: AiZone, row: int, start: Spot, first: int) -> int:
+def _pick_waypoint(zone: AiZone, row: int, start: NavPoint, first: int) -> int:
     """The waypoint to make for, or NONE. Or else all would queue for the one point of a corner."""
     waypoint, aim = zone.waypoints[first, row], NONE
     if can_walk_straight(zone, row, start, waypoint.x, waypoint.y):
@@ -169,7 +169,7 @@ def _penalty(
 
 
 @compiled
-def _take_best_velocity(zone: AiZone, row: int, start: Spot, aim: int, to_beat: float) -> None:
+def _take_best_velocity(zone: AiZone, row: int, start: NavPoint, aim: int, to_beat: float) -> None:
     route, body, penalties = zone.routes[row], zone.bodies[row], zone.scratch.penalties
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
     distance, (dx, dy) = length(x - start.x, y - start.y), unit(x - start.x, y - start.y)
@@ -199,9 +199,9 @@ def _take_best_velocity(zone: AiZone, row: int, start: Spot, aim: int, to_beat: 
 
 
 @compiled
-def _is_safe_detour(zone: AiZone, row: int, start: Spot, x: float, y: float, aim: int) -> bool:
+def _is_safe_detour(zone: AiZone, row: int, start: NavPoint, x: float, y: float, aim: int) -> bool:
     end, waypoint = locate(nav_data_of(zone, row).mesh, x, y), zone.waypoints[aim, row]
-    if end.triangle == NOWHERE or not can_walk_straight(zone, row, start, x, y):
+    if end.triangle == OFF_MESH or not can_walk_straight(zone, row, start, x, y):
         return False
     return can_walk_straight(zone, row, end, waypoint.x, waypoint.y)
 

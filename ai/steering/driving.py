@@ -6,9 +6,9 @@ that its wanted velocity would have brought it to, and a new leg begins only whe
 
 import math
 
-from ai.navigation.locating import ANY_PART, Spot, exactly
-from ai.navigation.rays import free_share
-from ai.navigation.sliding import HAIR, slide
+from ai.navigation.locating import ANY_ISLAND, NavPoint, undo_inset
+from ai.navigation.rays import raycast
+from ai.navigation.sliding import SKIN_WIDTH, slide_move
 from ai.walking import apply_terrain_speed
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
@@ -35,16 +35,16 @@ def schedule_steering(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def current_nav_point(zone: AiZone, row: int) -> Spot:
+def current_nav_point(zone: AiZone, row: int) -> NavPoint:
     x, y = position_at(zone.bodies[row], now(zone, row))
-    return nearest_nav_point(zone, row, x, y, ANY_PART)
+    return nearest_nav_point(zone, row, x, y, ANY_ISLAND)
 
 
 @kernel
-def can_walk_straight(zone: AiZone, row: int, start: Spot, x: float, y: float) -> bool:
+def can_walk_straight(zone: AiZone, row: int, start: NavPoint, x: float, y: float) -> bool:
     """In a straight line. Unlike `is_clear`, it is sure of an end that lies on a corner."""
     dx, dy = x - start.x, y - start.y
-    return (1 - free_share(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
+    return (1 - raycast(nav_data_of(zone, row).mesh, start, dx, dy)) * length(dx, dy) < 1e-4
 
 
 @kernel
@@ -73,7 +73,7 @@ def begin_steering(zone: AiZone, row: int) -> float:
 
 
 @kernel
-def apply_velocity(zone: AiZone, row: int, start: Spot, seconds: float, reach: float) -> None:
+def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reach: float) -> None:
     """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
     drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
     full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
@@ -104,17 +104,20 @@ def steering_pace(zone: AiZone, row: int) -> float:
 
 @compiled
 def _start_steered_leg(
-    zone: AiZone, row: int, start: Spot, run: float, pace: float, least: float
+    zone: AiZone, row: int, start: NavPoint, run: float, pace: float, least: float
 ) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
     drive, mesh = zone.drives[0, row], nav_data_of(zone, row).mesh
     (dx, dy), (x, y) = unit(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
-    x, y = exactly(start, x, y)
-    free = run * free_share(mesh, start, dx * run, dy * run)
-    if free == run or free > max(least / 4, 4 * HAIR):
-        to_x, to_y = x + dx * (free - HAIR * (free < run)), y + dy * (free - HAIR * (free < run))
+    x, y = undo_inset(start, x, y)
+    free = run * raycast(mesh, start, dx * run, dy * run)
+    if free == run or free > max(least / 4, 4 * SKIN_WIDTH):
+        to_x, to_y = (
+            x + dx * (free - SKIN_WIDTH * (free < run)),
+            y + dy * (free - SKIN_WIDTH * (free < run)),
+        )
     else:
-        to_x, to_y = slide(mesh, x, y, dx, dy, min(run, max(2 * least, 0.1)))
+        to_x, to_y = slide_move(mesh, x, y, dx, dy, min(run, max(2 * least, 0.1)))
     if to_x == x and to_y == y:
         return False
     drive.pace = pace

@@ -1,8 +1,8 @@
 """What bends a body's course. Each force is a vector, in which a length of 1 is full speed."""
 
 from ai.interpreter import formula_or_zero
-from ai.navigation.locating import Spot
-from ai.navigation.rays import wall_ahead
+from ai.navigation.locating import NavPoint
+from ai.navigation.rays import raycast_wall
 from ai.steering.company import find_neighbours
 from ai.steering.driving import apply_velocity
 from ai.steering.fields import attractor_force
@@ -21,7 +21,7 @@ FEELER_SECONDS = 1.0
 
 @kernel
 def steer_by_forces(
-    zone: AiZone, row: int, start: Spot, seconds: float, reach: float, flocks: bool
+    zone: AiZone, row: int, start: NavPoint, seconds: float, reach: float, flocks: bool
 ) -> None:
     """The caller has put its own wish in `space.forces`. No leg or feeler goes beyond `reach`."""
     drive, forces, speed = zone.drives[0, row], zone.scratch.forces, zone.entities[row].speed
@@ -74,13 +74,13 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
 
 
 @compiled
-def _add_wall_force(zone: AiZone, row: int, start: Spot, reach: float) -> None:
+def _add_wall_force(zone: AiZone, row: int, start: NavPoint, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
     (dx, dy), feeler = unit(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
     feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
     if feeler > 0.01:
-        share, along_x, along_y = wall_ahead(
+        share, along_x, along_y = raycast_wall(
             nav_data_of(zone, row).mesh, start, dx * feeler, dy * feeler
         )
         if share < 1:

@@ -5,7 +5,7 @@ import math
 from ai.influence import influence_cell_at
 from ai.navigation.exits import beside, best_entrance, best_exit
 from ai.navigation.lattice import NO_SQUARE, centre_of, spot_of_square
-from ai.navigation.locating import ANY_PART, part_at
+from ai.navigation.locating import ANY_ISLAND, island_at
 from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.tolls import PLAIN, stretch_ahead
 from ai.subjects import pack_point, subject_position
@@ -111,8 +111,8 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
             is_better = worth > most or (worth == most and distance < nearest)
             if is_better and distance <= within and lattice.squares[cell].has_ground:
                 ground = spot_of_square(lattice, zone.sight, cell)
-                spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_PART)
-                if part_at(mesh, spot) == part and has_line_of_sight(
+                spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_ISLAND)
+                if island_at(mesh, spot) == part and has_line_of_sight(
                     zone, body.x, body.y, ground.x, ground.y
                 ):
                     best, most, nearest = pack_point(spot.x, spot.y), worth, distance
@@ -124,7 +124,7 @@ def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     """Just beyond the nearest doorway of its room, leaving out any that leads to the danger."""
     nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(danger))
     here = nav_point_of(zone, row)
-    threat = here if math.isinf(x) else nearest_nav_point(zone, row, x, y, ANY_PART)
+    threat = here if math.isinf(x) else nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     room = room_at(nav.rooms, here.x, here.y)
     doorway = best_exit(nav, room, here, threat)
     return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, False))
@@ -138,7 +138,7 @@ def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
     if math.isinf(x) or math.isinf(from_x):
         return NOBODY
     room = room_at(nav.rooms, x, y)
-    doorway = best_entrance(nav, room, nearest_nav_point(zone, row, from_x, from_y, ANY_PART))
+    doorway = best_entrance(nav, room, nearest_nav_point(zone, row, from_x, from_y, ANY_ISLAND))
     return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, True))
 
 

@@ -18,9 +18,9 @@ from ai.navigation.baking.charts import (
     bake_terrain,
 )
 from ai.navigation.chart import Chart
-from ai.navigation.growing import GRID
+from ai.navigation.growing import SNAP
 from ai.navigation.lattice import Lattice, no_lattice
-from ai.navigation.mesh import WALL, Mesh
+from ai.navigation.mesh import WALL, NavMesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import ROOM_TERMS
 from world.catalog import NONE, PLAYER
@@ -40,8 +40,8 @@ class Charts:
     """With every door open. A running zone takes its own copy of what doors change."""
 
     digest: str  # of the map
-    sight: Mesh
-    terrain: Mesh
+    sight: NavMesh
+    terrain: NavMesh
     influence_grid: Lattice
     by_needs: dict[Needs, Chart]
     sizes: list[float]  # of those in turn, rising
@@ -76,7 +76,7 @@ def bake_charts(
     )
 
 
-def walls_of(mesh: Mesh) -> NDArray[np.float64]:
+def walls_of(mesh: NavMesh) -> NDArray[np.float64]:
     """Each is `ax, ay, bx, by`, with the ground on its left. Shut doors are among them."""
     edges = np.asarray(mesh.edges)
     starts = np.column_stack([edges["x"], edges["y"]])
@@ -109,7 +109,7 @@ def charts_needed(
             players = [each.stats for each in entries if each.role is Role.PLAYER]
             needs = Needs(
                 # A true point could stand in a pinch, and forget from which side it came.
-                radius=max(size, GRID),
+                radius=max(size, SNAP),
                 outline=routing.outline,
                 methods=frozenset(
                     METHODS[each.stats.routing or routing.method] for each in entries

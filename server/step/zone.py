@@ -13,7 +13,7 @@ from ai.doors import sync_doors
 from ai.explaining.problems import ProblemReader
 from ai.explaining.watching import Watcher
 from ai.influence import spread_influence
-from ai.navigation.doors import own_chart, own_mesh
+from ai.navigation.doors import copy_nav_data, copy_navmesh
 from ai.navigation.tolls import new_tolls
 from ai.perception import scan_for_enemies
 from ai.placing import place_near
@@ -119,8 +119,8 @@ class RunningZone:
                 len(fields["drives"]) > 0,
             ),
             fight=new_fight_scratch(fields, len(blueprint.program.searches) > 0),
-            sight=own_mesh(nav_data.sight),
-            nav_data=tuple(map(own_chart, nav_data.by_needs.values())),
+            sight=copy_navmesh(nav_data.sight),
+            nav_data=tuple(map(copy_nav_data, nav_data.by_needs.values())),
             tolls=new_tolls(nav_data.terrain, costs, catalog.influence_cells, fields["influence"]),
             influence_grid=nav_data.influence_grid,
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import shapely
 from PIL.Image import Image
 
-from ai.navigation.growing import grown_door, standing_room
+from ai.navigation.growing import inflate_door, walkable_area
 from teem.navigator import Navigator, Point, Route
 from teem.routes.canvas import INK, PAPER, Canvas
 from teem.routes.searched import draw_searched
@@ -48,7 +48,7 @@ def _draw_ground(canvas: Canvas, setup: Setup) -> None:
     if setup.radius:
         canvas.fill(setup.map.ground, GROWN)
         canvas.explain(f"grown by {setup.radius:g}", GROWN)
-    parts = standing_room(setup.map.ground, setup.radius, setup.outline)
+    parts = walkable_area(setup.map.ground, setup.radius, setup.outline)
     canvas.fill(shapely.MultiPolygon(parts), GROUND)
 
 
@@ -66,7 +66,7 @@ def _draw_doors(canvas: Canvas, setup: Setup, navigator: Navigator) -> None:
     for name, is_open in navigator.doors.items():
         shape = doors[name].shape
         if setup.radius and not is_open:
-            canvas.fill(grown_door(shape, setup.radius, setup.outline) & whole, (*SHUT[:3], 70))
+            canvas.fill(inflate_door(shape, setup.radius, setup.outline) & whole, (*SHUT[:3], 70))
         canvas.fill(shape & whole, OPEN if is_open else SHUT)
         canvas.explain(*(("open door", OPEN) if is_open else ("shut door", SHUT)))
     for name, door in doors.items() if len(doors) <= MAX_LABELS else ():

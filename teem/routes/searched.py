@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.navigation.chart import Chart
-from ai.navigation.hindrances import Hindrances
+from ai.navigation.hindrances import DoorBlocks
 from ai.navigation.mesh import WALL
 from ai.navigation.network import Network
 from teem.routes.canvas import Canvas, Colour
@@ -35,7 +35,7 @@ def _draw_graph(canvas: Canvas, nav: Chart) -> None:
     graph, corners = nav.graph, _points(nav.graph.corners)
     ones = np.repeat(np.arange(len(corners)), np.diff(graph.link_starts[:]))
     pairs = np.column_stack([ones, graph.links["corner"]])
-    is_drawn = (pairs[:, 0] < pairs[:, 1]) & _are_open(graph.hindrances, len(pairs))
+    is_drawn = (pairs[:, 0] < pairs[:, 1]) & _are_open(graph.door_blocks, len(pairs))
     count = int(is_drawn.sum())
     stride = 1 + count // MAX_LINKS
     ink = canvas.scale * graph.links["length"][is_drawn][::stride].sum()
@@ -91,12 +91,12 @@ def _draw_waypoints(canvas: Canvas, nav: Chart) -> None:
 
 def _links(network: Network) -> NDArray[np.float64]:
     pairs = np.column_stack([network.passages["source"], network.passages["target"]])
-    return _points(network.stops).take(pairs[_are_open(network.hindrances, len(pairs))], axis=0)
+    return _points(network.stops).take(pairs[_are_open(network.door_blocks, len(pairs))], axis=0)
 
 
-def _are_open(hindrances: Hindrances, count: int) -> NDArray[np.bool_]:
+def _are_open(door_blocks: DoorBlocks, count: int) -> NDArray[np.bool_]:
     return np.asarray(
-        hindrances.shut_by[:] == 0 if len(hindrances.shut_by) else [True] * count, bool
+        door_blocks.closed_count[:] == 0 if len(door_blocks.closed_count) else [True] * count, bool
     )
 
 

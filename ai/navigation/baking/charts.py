@@ -14,14 +14,14 @@ from ai.navigation.baking.networks import link_doorways, link_waypoints
 from ai.navigation.baking.sampling import search_over_looks
 from ai.navigation.chart import Chart, Circle, new_chart
 from ai.navigation.convex import ConvexCells, merge_triangles, no_cells
-from ai.navigation.faces import cut
+from ai.navigation.faces import cut_faces
 from ai.navigation.graph import Graph, build_graph
-from ai.navigation.growing import grown_door, grown_portal, standing_room
+from ai.navigation.growing import inflate_door, inflate_portal, walkable_area
 from ai.navigation.labels import Labels, no_labels
 from ai.navigation.lattice import Lattice, build_lattice, no_lattice
-from ai.navigation.mesh import Mesh, build_mesh
+from ai.navigation.mesh import NavMesh, build_navmesh
 from ai.navigation.network import Network, no_network
-from ai.navigation.pockets import mark_pockets
+from ai.navigation.pockets import mark_dead_ends
 from ai.navigation.rooms import Rooms, no_rooms
 from ai.navigation.seeping import MAX_FLOODED, link_bends
 from ai.navigation.tolls import terrain_mesh
@@ -58,28 +58,28 @@ class Needs:
 
 
 class Basis(Tables):
-    mesh: Mesh
+    mesh: NavMesh
     graph: Graph
 
 
-def bake_sight(world_map: Map, report: Report = unreported) -> Mesh:
+def bake_sight(world_map: Map, report: Report = unreported) -> NavMesh:
     """The map as drawn."""
     baker = _Baker(world_map, Needs(0), report)
-    return baker.piece(Mesh, "sight", baker.mesh)
+    return baker.piece(NavMesh, "sight", baker.mesh)
 
 
-def bake_terrain(world_map: Map, report: Report = unreported) -> Mesh:
+def bake_terrain(world_map: Map, report: Report = unreported) -> NavMesh:
     terrain = world_map.features.terrain.values()
     bake = partial(terrain_mesh, world_map.bounds, terrain)
     return (
-        _Baker(world_map, Needs(0), report).piece(Mesh, "terrain", lambda _: bake())
+        _Baker(world_map, Needs(0), report).piece(NavMesh, "terrain", lambda _: bake())
         if terrain
         else bake()
     )
 
 
 def bake_spreading(
-    world_map: Map, sight: Mesh, cells: Cells, report: Report = unreported
+    world_map: Map, sight: NavMesh, cells: Cells, report: Report = unreported
 ) -> Lattice:
     """Along which influence spreads."""
     doors = [each.shape for each in world_map.features.doors.values()]
@@ -175,22 +175,22 @@ class _Baker:
     @cached_property
     def parts(self) -> list[shapely.Polygon]:
         ground = self._map.features.without(self._map.ground, self._needs.hazards)
-        holes = [grown_portal(*each) for each in self._needs.portals]
-        return standing_room(ground, self._needs.radius, self._needs.outline, holes)
+        holes = [inflate_portal(*each) for each in self._needs.portals]
+        return walkable_area(ground, self._needs.radius, self._needs.outline, holes)
 
     @cached_property
     def doors(self) -> list[BaseGeometry]:
         needs, doors = self._needs, self._map.features.doors.values()
-        return [grown_door(each.shape, needs.radius, needs.outline) for each in doors]
+        return [inflate_door(each.shape, needs.radius, needs.outline) for each in doors]
 
-    def mesh(self, report: Callable[[float], None]) -> Mesh:
-        faces = cut(self.parts, self.doors)
+    def mesh(self, report: Callable[[float], None]) -> NavMesh:
+        faces = cut_faces(self.parts, self.doors)
         report(0.6)
-        return build_mesh(faces, len(self.doors))
+        return build_navmesh(faces, len(self.doors))
 
     def basis(self, report: Callable[[float], None]) -> Basis:
         mesh = self.mesh(lambda share: report(0.7 * share))
-        mark_pockets(mesh)
+        mark_dead_ends(mesh)
         graph = build_graph(mesh, self.doors, lambda share: report(0.7 + 0.3 * share))
         return Basis(mesh=mesh, graph=graph)
 
@@ -201,6 +201,6 @@ class _Baker:
         )
         return self.piece(Rooms, "rooms", lambda _: find_rooms(self.parts, radius, doors))
 
-    def lattice(self, mesh: Mesh) -> Lattice:
+    def lattice(self, mesh: NavMesh) -> Lattice:
         cells = cells_at_most(self._map.bounds, self._needs.cell, MAX_SQUARES)
         return build_lattice(mesh, cells, self.doors, bake_terrain(self._map))

@@ -12,8 +12,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from ai.navigation.faces import cut
-from ai.navigation.mesh import WALL, Mesh, build_mesh
+from ai.navigation.faces import cut_faces
+from ai.navigation.mesh import WALL, NavMesh, build_navmesh
 from ai.navigation.rooms import Doorway, Rooms
 from world.compiled import Int32, new_table, run_starts, table_from
 
@@ -48,7 +48,9 @@ def find_rooms(
 ) -> Rooms:
     """Of the ground that a body's centre may stand on. Widths are from wall to wall."""
     piece = max(PIECE, sum(part.length for part in parts) / MAX_PIECES)
-    mesh = build_mesh(cut([shapely.segmentize(shapely.set_precision(p, 0), piece) for p in parts]))
+    mesh = build_navmesh(
+        cut_faces([shapely.segmentize(shapely.set_precision(p, 0), piece) for p in parts])
+    )
     points = (mesh.edges["x"] + 1j * mesh.edges["y"]).reshape(-1, 3)
     sides, twins = (np.roll(points, -1, axis=1) - points).ravel(), mesh.edges["twin"]
     widths = np.where(twins == WALL, 0, np.abs(sides) + 2 * radius)
@@ -113,7 +115,7 @@ def _merge(
 
 
 def _with_passages(
-    mesh: Mesh,
+    mesh: NavMesh,
     rooms: NDArray[np.intp],
     inner: NDArray[np.intp],
     widths: NDArray[np.float64],
@@ -121,7 +123,7 @@ def _with_passages(
     piece: float,
 ) -> NDArray[np.intp]:
     """Or the doorway between two rooms would lie anywhere along the corridor that joins them."""
-    twins, areas = mesh.edges["twin"], np.diff(mesh.triangles["area_so_far"], prepend=0)
+    twins, areas = mesh.edges["twin"], np.diff(mesh.triangles["cumulative_area"], prepend=0)
     beyond = np.full(len(twins), WALL)  # `inner` leaves out the doors
     beyond[inner], beyond[twins[inner]] = twins[inner] // 3, inner // 3
     neighbours, widest = (

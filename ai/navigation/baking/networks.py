@@ -10,9 +10,9 @@ from shapely.geometry.base import BaseGeometry
 
 from ai.navigation.batches import find_routes
 from ai.navigation.chart import Chart
-from ai.navigation.hindrances import hindrances_of
-from ai.navigation.locating import ANY_PART, exactly, nearest_spot
-from ai.navigation.mesh import Mesh
+from ai.navigation.hindrances import find_door_blocks
+from ai.navigation.locating import ANY_ISLAND, nearest_point, undo_inset
+from ai.navigation.mesh import NavMesh
 from ai.navigation.network import Network, Passage, no_network
 from ai.navigation.rooms import Rooms
 from ai.navigation.tolls import no_tolls
@@ -72,11 +72,11 @@ def _network(
         stops=stops,
         starts=run_starts(passages["source"], len(stops)),
         passages=passages,
-        hindrances=hindrances_of(lines[is_kept], doors),
+        door_blocks=find_door_blocks(lines[is_kept], doors),
     )
 
 
 @kernel
-def _put_on_ground(mesh: Mesh, stops: Table[Point]) -> None:
+def _put_on_ground(mesh: NavMesh, stops: Table[Point]) -> None:
     for stop in stops:
-        stop.x, stop.y = exactly(nearest_spot(mesh, stop.x, stop.y, ANY_PART), stop.x, stop.y)
+        stop.x, stop.y = undo_inset(nearest_point(mesh, stop.x, stop.y, ANY_ISLAND), stop.x, stop.y)

@@ -7,7 +7,7 @@ between. Among scattered obstacles on open ground that search is short, while th
 import math
 
 from ai.navigation.chart import Chart
-from ai.navigation.locating import part_at, spot_by_area
+from ai.navigation.locating import island_at, sample_point
 from ai.navigation.methods.astar import Guide, join_ends, search
 from world.compiled import kernel
 
@@ -18,14 +18,14 @@ _STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no 
 @kernel
 def search_over_looks(chart: Chart) -> float:
     """The work of A* over that of its two looks, for routes between points all over the map."""
-    mesh, effort, whole, looks = chart.mesh, chart.mesh.effort, 0, 1
+    mesh, stats, whole, looks = chart.mesh, chart.mesh.stats, 0, 1
     for sample in range(SAMPLES):
-        start = spot_by_area(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
-        goal = spot_by_area(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
-        if part_at(mesh, start) == part_at(mesh, goal):
-            before, chart.trail.size.count = effort.work, 0
+        start = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
+        goal = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
+        if island_at(mesh, start) == island_at(mesh, goal):
+            before, chart.trail.size.count = stats.work, 0
             join_ends(chart, start, goal, math.inf)
-            between = effort.work
+            between = stats.work
             search(chart, start, goal, math.inf, Guide.STRAIGHT_LINE.value)
-            whole, looks = whole + effort.work - between, looks + between - before
+            whole, looks = whole + stats.work - between, looks + between - before
     return whole / looks

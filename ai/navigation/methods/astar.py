@@ -12,10 +12,10 @@ from ai.navigation.chart import FROM_START, Chart, begin_search, is_better, reac
 from ai.navigation.frontier import pop, push
 from ai.navigation.graph import is_tangent, is_taut, wrap_of
 from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import Spot
+from ai.navigation.locating import NavPoint
 from ai.navigation.methods.hubs import distance_by_hubs
 from ai.navigation.trail import add_point, straighten, turn_round
-from ai.navigation.visibility import ellipse_round, look_from_spot
+from ai.navigation.visibility import bounding_ellipse, visible_from_point
 from world.compiled import compiled, kernel
 from world.vectors import length
 
@@ -33,7 +33,7 @@ class Guide(IntEnum):
 
 
 @compiled
-def by_astar(chart: Chart, start: Spot, goal: Spot) -> bool:
+def by_astar(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     direct = length(goal.x - start.x, goal.y - start.y)
     for detour in DETOURS:
         if direct <= SHORT and search(
@@ -44,14 +44,14 @@ def by_astar(chart: Chart, start: Spot, goal: Spot) -> bool:
 
 
 @kernel
-def search(chart: Chart, start: Spot, goal: Spot, longest: float, guide: int) -> bool:
+def search(chart: Chart, start: NavPoint, goal: NavPoint, longest: float, guide: int) -> bool:
     """For the shortest route that is no longer than `longest`."""
     for seen in range(join_ends(chart, start, goal, longest)):
-        corner = chart.graph.corners[chart.lookout.seen[seen]]
+        corner = chart.graph.corners[chart.visibility.seen[seen]]
         dx, dy = corner.x - start.x, corner.y - start.y
         if is_tangent(corner, dx, dy):
             _offer(
-                chart, chart.lookout.seen[seen], FROM_START, length(dx, dy), goal, longest, guide
+                chart, chart.visibility.seen[seen], FROM_START, length(dx, dy), goal, longest, guide
             )
     last = NOT_FOUND
     while chart.frontier.size.count and chart.frontier.heap[0].cost <= longest:
@@ -72,17 +72,19 @@ def search(chart: Chart, start: Spot, goal: Spot, longest: float, guide: int) ->
 
 
 @compiled
-def join_ends(chart: Chart, start: Spot, goal: Spot, longest: float) -> int:
+def join_ends(chart: Chart, start: NavPoint, goal: NavPoint, longest: float) -> int:
     """Begin a search, mark the corners that see the goal, and look from the start."""
     begin_search(chart)
-    within = ellipse_round(start, goal, longest)
-    for seen in range(look_from_spot(chart.mesh, chart.lookout, goal, start, within)):
-        chart.nodes[chart.lookout.seen[seen]].sees_goal = chart.search.number
-    return look_from_spot(chart.mesh, chart.lookout, start, goal, within)
+    within = bounding_ellipse(start, goal, longest)
+    for seen in range(visible_from_point(chart.mesh, chart.visibility, goal, start, within)):
+        chart.nodes[chart.visibility.seen[seen]].sees_goal = chart.search.number
+    return visible_from_point(chart.mesh, chart.visibility, start, goal, within)
 
 
 @compiled
-def _expand(chart: Chart, index: int, start: Spot, goal: Spot, longest: float, guide: int) -> None:
+def _expand(
+    chart: Chart, index: int, start: NavPoint, goal: NavPoint, longest: float, guide: int
+) -> None:
     graph, node = chart.graph, chart.nodes[index]
     corner = graph.corners[index]
     from_x, from_y = place_of(chart, node.parent, start)
@@ -91,14 +93,14 @@ def _expand(chart: Chart, index: int, start: Spot, goal: Spot, longest: float, g
         link = graph.links[position]
         if node.cost + link.length > longest:
             break
-        chart.mesh.effort.work += 1
-        if is_taut(wrap, link) and not is_blocked(graph.hindrances, position):
+        chart.mesh.stats.work += 1
+        if is_taut(wrap, link) and not is_blocked(graph.door_blocks, position):
             _offer(chart, link.corner, index, node.cost + link.length, goal, longest, guide)
 
 
 @compiled
 def _offer(
-    chart: Chart, index: int, parent: int, cost: float, goal: Spot, longest: float, guide: int
+    chart: Chart, index: int, parent: int, cost: float, goal: NavPoint, longest: float, guide: int
 ) -> None:
     if is_better(chart, index, cost):
         corner, estimate = chart.graph.corners[index], cost
@@ -112,7 +114,7 @@ def _offer(
 
 
 @compiled
-def trace_back(chart: Chart, start: Spot, goal: Spot, index: int) -> None:
+def trace_back(chart: Chart, start: NavPoint, goal: NavPoint, index: int) -> None:
     first = chart.trail.size.count
     while index != FROM_START:
         add_point(chart.trail, chart.graph.corners[index].x, chart.graph.corners[index].y)
@@ -122,7 +124,7 @@ def trace_back(chart: Chart, start: Spot, goal: Spot, index: int) -> None:
 
 
 @compiled
-def place_of(chart: Chart, index: int, start: Spot) -> tuple[float, float]:
+def place_of(chart: Chart, index: int, start: NavPoint) -> tuple[float, float]:
     if index == FROM_START:
         return start.x, start.y
     return chart.graph.corners[index].x, chart.graph.corners[index].y

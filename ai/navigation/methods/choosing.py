@@ -4,14 +4,14 @@ route is found whenever there is one."""
 import math
 
 from ai.navigation.chart import Chart
-from ai.navigation.locating import Spot, part_at
+from ai.navigation.locating import NavPoint, island_at
 from ai.navigation.methods.astar import DETOURS, Guide, by_astar, search
 from ai.navigation.methods.grid import by_grid, smooth
 from ai.navigation.methods.hubs import by_hubs, forget_goal, meet_goal
 from ai.navigation.methods.idastar import by_idastar
 from ai.navigation.methods.navmesh import by_navmesh
 from ai.navigation.methods.stops import by_stops, plan_by_doorways, plan_by_waypoints
-from ai.navigation.rays import is_clear
+from ai.navigation.rays import is_line_clear
 from ai.navigation.tolls import Tolls, cost_of
 from ai.navigation.trail import length_of, straighten
 from world.compiled import compiled, kernel
@@ -25,10 +25,10 @@ SAME_COST = 1 + 1e-9
 
 
 @kernel
-def find_route(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot) -> int:
+def find_route(chart: Chart, tolls: Tolls, method: int, start: NavPoint, goal: NavPoint) -> int:
     """Fill `chart.trail`. Returns the method that answered, or NO_ROUTE."""
     chart.trail.size.count = 0
-    if part_at(chart.mesh, start) != part_at(chart.mesh, goal):
+    if island_at(chart.mesh, start) != island_at(chart.mesh, goal):
         return NO_ROUTE
     if method == Method.AUTO and tolls.fares.is_uneven and len(chart.lattice.squares):
         return _cheapest(chart, tolls, start, goal)
@@ -38,10 +38,10 @@ def find_route(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot)
 
 
 @kernel
-def shortest(chart: Chart, start: Spot, goal: Spot) -> int:
+def shortest(chart: Chart, start: NavPoint, goal: NavPoint) -> int:
     """By the quickest exact method that the chart has. The ends are connected."""
     chart.trail.size.count = 0
-    if is_clear(chart.mesh, start, goal):
+    if is_line_clear(chart.mesh, start, goal):
         return Method.ASTAR.value
     if not len(chart.labels.of_corner):
         return Method.ASTAR.value if by_astar(chart, start, goal) else NO_ROUTE
@@ -54,18 +54,18 @@ def shortest(chart: Chart, start: Spot, goal: Spot) -> int:
 
 
 @compiled
-def _by_labels(chart: Chart, start: Spot, goal: Spot) -> bool:
+def _by_labels(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     heads = meet_goal(chart, start, goal)
     is_found = by_hubs(chart, start, goal, heads)
     if not is_found:
-        guide = Guide.HUBS if chart.mesh.effort.doors_shut else Guide.STRAIGHT_LINE
+        guide = Guide.HUBS if chart.mesh.stats.closed_doors else Guide.STRAIGHT_LINE
         is_found = search(chart, start, goal, math.inf, guide.value)
     forget_goal(chart, heads)
     return is_found
 
 
 @compiled
-def _by_method(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot) -> bool:
+def _by_method(chart: Chart, tolls: Tolls, method: int, start: NavPoint, goal: NavPoint) -> bool:
     if method in (Method.GRID.value, Method.OCTILE.value):
         is_found = by_grid(chart, tolls, start, goal, len(chart.lattice.squares))
         if is_found and method == Method.GRID:
@@ -74,7 +74,7 @@ def _by_method(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot)
         return is_found
     if method == Method.WAYPOINTS:
         return plan_by_waypoints(chart, start, goal) and by_stops(chart, start, goal)
-    if is_clear(chart.mesh, start, goal):
+    if is_line_clear(chart.mesh, start, goal):
         return True
     if method == Method.TIERED:
         return plan_by_doorways(chart, start, goal) and by_stops(chart, start, goal)
@@ -90,7 +90,7 @@ def _by_method(chart: Chart, tolls: Tolls, method: int, start: Spot, goal: Spot)
 
 
 @compiled
-def _cheapest(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> int:
+def _cheapest(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> int:
     """The shortest route, unless the grid has a cheaper. It cannot, if all is at the least cost."""
     method = shortest(chart, start, goal)
     cost = cost_of(tolls, chart.trail, start, goal)

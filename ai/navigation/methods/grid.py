@@ -14,8 +14,8 @@ from ai.navigation.lattice import (
     square_near,
     step_length,
 )
-from ai.navigation.locating import NOWHERE, Spot, exactly, locate
-from ai.navigation.rays import is_clear
+from ai.navigation.locating import OFF_MESH, NavPoint, locate, undo_inset
+from ai.navigation.rays import is_line_clear
 from ai.navigation.tolls import Tolls, cost_between, dread_at
 from ai.navigation.trail import add_point, point_or_goal, straighten, turn_round
 from world.compiled import compiled, kernel
@@ -24,7 +24,7 @@ TIE = 1e-11  # of equal estimates, which rounding alone tells apart, the further
 
 
 @kernel
-def by_grid(chart: Chart, tolls: Tolls, start: Spot, goal: Spot, most_squares: int) -> bool:
+def by_grid(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint, most_squares: int) -> bool:
     """The trail gets every square on the way. The search ends when the goal's is expanded, since a
     cheaper way to it may be found until then."""
     lattice, mesh = chart.lattice, chart.mesh
@@ -54,7 +54,7 @@ def _expand(chart: Chart, tolls: Tolls, square: int, last: int) -> None:
         _cost_in(chart, tolls, square),
     )
     across, down = square % columns - last % columns, square // columns - last // columns
-    chart.mesh.effort.work += len(STEPS)
+    chart.mesh.stats.work += len(STEPS)
     for step in range(len(STEPS)):
         other = neighbour_of(lattice.cells, square, step)
         if can_step(lattice, chart.mesh, square, step):
@@ -85,14 +85,14 @@ def _octile(across: int, down: int) -> float:
 def _trace_back(chart: Chart, square: int) -> None:
     while square != FROM_START:
         centre_x, centre_y = centre_of(chart.lattice.cells, square)
-        x, y = exactly(spot_of_square(chart.lattice, chart.mesh, square), centre_x, centre_y)
+        x, y = undo_inset(spot_of_square(chart.lattice, chart.mesh, square), centre_x, centre_y)
         add_point(chart.trail, x, y)
         square = chart.nodes[square].parent
     turn_round(chart.trail, 0)
 
 
 @compiled
-def smooth(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
+def smooth(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> None:
     """One pass leaves a bend just beyond each corner, which the way back can do without."""
     for ends in ((start, goal), (goal, start)):
         _cut_corners(chart, tolls, ends[0], ends[1])
@@ -101,14 +101,14 @@ def smooth(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
 
 
 @kernel
-def _cut_corners(chart: Chart, tolls: Tolls, start: Spot, goal: Spot) -> None:
+def _cut_corners(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> None:
     """Drop each bend whose neighbours see each other, unless the short cut costs more."""
     trail, kept, anchor = chart.trail, 0, start
     for index in range(trail.size.count):
         x, y = trail.points[index].x, trail.points[index].y
         next_x, next_y = point_or_goal(trail, index + 1, goal)
         onward = locate(chart.mesh, next_x, next_y)
-        can_go = anchor.triangle != NOWHERE and is_clear(chart.mesh, anchor, onward)
+        can_go = anchor.triangle != OFF_MESH and is_line_clear(chart.mesh, anchor, onward)
         if can_go and tolls.fares.is_uneven:
             round_about = cost_between(tolls, anchor.x, anchor.y, x, y)
             round_about += cost_between(tolls, x, y, next_x, next_y)

@@ -10,9 +10,9 @@ from ai.navigation.chart import Chart
 from ai.navigation.graph import is_tangent
 from ai.navigation.hindrances import is_blocked
 from ai.navigation.labels import AT_HUB
-from ai.navigation.locating import Spot
+from ai.navigation.locating import NavPoint
 from ai.navigation.trail import add_point, straighten, turn_round
-from ai.navigation.visibility import EVERYWHERE, look_from_spot
+from ai.navigation.visibility import UNBOUNDED, visible_from_point
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
@@ -21,7 +21,7 @@ LEAN_SLACK = 1e-3  # a spare entry costs nothing, and a missing one loses a rout
 
 
 @kernel
-def meet_goal(chart: Chart, start: Spot, goal: Spot) -> int:
+def meet_goal(chart: Chart, start: NavPoint, goal: NavPoint) -> int:
     """Note the goal's distance to each hub. Returns the count of heads, for `forget_goal`."""
     count, entries, meetings = (
         _find_heads(chart, goal, start, 0),
@@ -49,7 +49,7 @@ def forget_goal(chart: Chart, goal_heads: int) -> None:
 
 
 @kernel
-def by_hubs(chart: Chart, start: Spot, goal: Spot, goal_heads: int) -> bool:
+def by_hubs(chart: Chart, start: NavPoint, goal: NavPoint, goal_heads: int) -> bool:
     entries, meetings, trail = chart.labels.entries, chart.meetings, chart.trail
     shortest, winner = math.inf, NO_ENTRY
     for number in range(goal_heads, _find_heads(chart, start, goal, goal_heads)):
@@ -81,24 +81,24 @@ def distance_by_hubs(chart: Chart, corner: int) -> float:
     label, entries, shortest = chart.labels.of_corner[corner], chart.labels.entries, math.inf
     for index in range(label.own, label.stop):
         shortest = min(shortest, entries[index].distance + chart.meetings[entries[index].hub].cost)
-    chart.mesh.effort.work += (label.stop - label.own) >> 3
+    chart.mesh.stats.work += (label.stop - label.own) >> 3
     return shortest
 
 
 @kernel
-def _find_heads(chart: Chart, end: Spot, other: Spot, count: int) -> int:
+def _find_heads(chart: Chart, end: NavPoint, other: NavPoint, count: int) -> int:
     """Add one for each corner that a route from this end can first bend round.
 
     While a door is shut, a route may need a corner's whole label: the entry that bounds it from
     below need not lean the right way.
     """
-    labels, lookout, effort = chart.labels, chart.lookout, chart.mesh.effort
-    for seen in range(look_from_spot(chart.mesh, lookout, end, other, EVERYWHERE)):
-        corner = chart.graph.corners[lookout.seen[seen]]
+    labels, visibility, stats = chart.labels, chart.visibility, chart.mesh.stats
+    for seen in range(visible_from_point(chart.mesh, visibility, end, other, UNBOUNDED)):
+        corner = chart.graph.corners[visibility.seen[seen]]
         dx, dy = corner.x - end.x, corner.y - end.y
         if not is_tangent(corner, dx, dy):
             continue
-        label, head = labels.of_corner[lookout.seen[seen]], chart.heads[count]
+        label, head = labels.of_corner[visibility.seen[seen]], chart.heads[count]
         head.own, head.first, head.stop, head.cost = (
             label.own,
             label.right,
@@ -106,14 +106,14 @@ def _find_heads(chart: Chart, end: Spot, other: Spot, count: int) -> int:
             length(dx, dy),
         )
         count += 1
-        if not effort.doors_shut:
+        if not stats.closed_doors:
             on_left = cross(dx, dy, label.inward_x, label.inward_y) > 0
             first, stop = (label.left, label.stop) if on_left else (label.right, label.left)
             least = (dx * label.inward_x + dy * label.inward_y) / head.cost - LEAN_SLACK
             head.first = head.stop = first
             while head.stop < stop and labels.entries[head.stop].lean >= least:
                 head.stop += 1
-        effort.work += (head.stop - head.first) >> 3
+        stats.work += (head.stop - head.first) >> 3
     return count
 
 
@@ -137,7 +137,7 @@ def _follow(chart: Chart, entry: int) -> bool:
     while entry != AT_HUB:
         hop = chart.labels.hops[entry]
         add_point(chart.trail, chart.graph.corners[hop.corner].x, chart.graph.corners[hop.corner].y)
-        if hop.onward != AT_HUB and is_blocked(chart.graph.hindrances, hop.link):
+        if hop.onward != AT_HUB and is_blocked(chart.graph.door_blocks, hop.link):
             return False
         entry = hop.onward
     return True

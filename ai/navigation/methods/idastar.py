@@ -9,7 +9,7 @@ import math
 from ai.navigation.chart import FROM_START, Chart, reach
 from ai.navigation.graph import is_tangent, is_taut, wrap_of
 from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import Spot
+from ai.navigation.locating import NavPoint
 from ai.navigation.methods.astar import join_ends, place_of, trace_back
 from world.compiled import compiled, kernel
 from world.vectors import length
@@ -19,26 +19,28 @@ FIRST_DETOUR = 0.02  # of the straight line; it doubles each round
 
 
 @kernel
-def by_idastar(chart: Chart, start: Spot, goal: Spot) -> bool:
-    effort, direct = chart.mesh.effort, length(goal.x - start.x, goal.y - start.y)
-    stop_at, detour = effort.work + MAX_WORK, max(FIRST_DETOUR * direct, 0.1)
-    while effort.work < stop_at and math.isfinite(detour):
+def by_idastar(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
+    stats, direct = chart.mesh.stats, length(goal.x - start.x, goal.y - start.y)
+    stop_at, detour = stats.work + MAX_WORK, max(FIRST_DETOUR * direct, 0.1)
+    while stats.work < stop_at and math.isfinite(detour):
         bound = best = direct + detour
         for seen in range(join_ends(chart, start, goal, bound)):
-            index = chart.lookout.seen[seen]
+            index = chart.visibility.seen[seen]
             dx, dy = chart.graph.corners[index].x - start.x, chart.graph.corners[index].y - start.y
             if is_tangent(chart.graph.corners[index], dx, dy) and _enters(
                 chart, index, FROM_START, length(dx, dy), goal, best
             ):
                 best = _descend(chart, index, start, goal, best, stop_at)
         if best < bound:
-            return effort.work < stop_at
+            return stats.work < stop_at
         detour *= 2
     return False
 
 
 @compiled
-def _enters(chart: Chart, index: int, parent: int, cost: float, goal: Spot, bound: float) -> bool:
+def _enters(
+    chart: Chart, index: int, parent: int, cost: float, goal: NavPoint, bound: float
+) -> bool:
     """Not a corner that this round has reached as cheaply before, which also ends every circle."""
     node, corner = chart.nodes[index], chart.graph.corners[index]
     if node.reached == chart.search.number and node.cost <= cost + 1e-9:
@@ -51,12 +53,14 @@ def _enters(chart: Chart, index: int, parent: int, cost: float, goal: Spot, boun
 
 
 @compiled
-def _descend(chart: Chart, index: int, start: Spot, goal: Spot, best: float, stop_at: int) -> float:
+def _descend(
+    chart: Chart, index: int, start: NavPoint, goal: NavPoint, best: float, stop_at: int
+) -> float:
     """Returns the length of the shortest route so far, which is in the trail; or else the bound."""
-    graph, effort = chart.graph, chart.mesh.effort
-    while index != FROM_START and effort.work < stop_at:
+    graph, stats = chart.graph, chart.mesh.stats
+    while index != FROM_START and stats.work < stop_at:
         node, corner, position = chart.nodes[index], graph.corners[index], chart.stack[index]
-        effort.work += 1
+        stats.work += 1
         if node.sees_goal == chart.search.number:
             best, chart.trail.size.count = (
                 node.cost + length(goal.x - corner.x, goal.y - corner.y),
@@ -71,7 +75,7 @@ def _descend(chart: Chart, index: int, start: Spot, goal: Spot, best: float, sto
             link, (from_x, from_y) = graph.links[position], place_of(chart, node.parent, start)
             if (
                 is_taut(wrap_of(corner, corner.x - from_x, corner.y - from_y), link)
-                and not is_blocked(graph.hindrances, position)
+                and not is_blocked(graph.door_blocks, position)
                 and _enters(chart, link.corner, index, node.cost + link.length, goal, best)
             ):
                 index = link.corner

@@ -6,7 +6,7 @@ portal is costed at one point.
 
 from ai.navigation.chart import FROM_START, Chart, begin_search, is_better, reach, settle
 from ai.navigation.frontier import pop, push
-from ai.navigation.locating import Spot
+from ai.navigation.locating import NavPoint
 from ai.navigation.mesh import WALL, next_edge
 from ai.navigation.trail import add_point, straighten
 from world.compiled import compiled, kernel
@@ -14,7 +14,7 @@ from world.vectors import cross, length
 
 
 @kernel
-def by_navmesh(chart: Chart, start: Spot, goal: Spot) -> bool:
+def by_navmesh(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     cell_of = chart.convex.cell_of
     begin_search(chart)
     _offer_portals(chart, cell_of[start.triangle], FROM_START, start.x, start.y, goal)
@@ -32,12 +32,14 @@ def by_navmesh(chart: Chart, start: Spot, goal: Spot) -> bool:
 
 
 @compiled
-def _offer_portals(chart: Chart, cell: int, parent: int, x: float, y: float, goal: Spot) -> None:
+def _offer_portals(
+    chart: Chart, cell: int, parent: int, x: float, y: float, goal: NavPoint
+) -> None:
     so_far = 0.0 if parent == FROM_START else chart.nodes[parent].cost
     for index in range(chart.convex.starts[cell], chart.convex.starts[cell + 1]):
         portal = chart.convex.portals[index]
         twin = chart.mesh.edges[portal].twin
-        chart.mesh.effort.work += 1
+        chart.mesh.stats.work += 1
         if twin in (WALL, parent):
             continue
         at_x, at_y = _crossing(chart, portal, x, y, goal)
@@ -50,7 +52,7 @@ def _offer_portals(chart: Chart, cell: int, parent: int, x: float, y: float, goa
 
 
 @compiled
-def _crossing(chart: Chart, portal: int, x: float, y: float, goal: Spot) -> tuple[float, float]:
+def _crossing(chart: Chart, portal: int, x: float, y: float, goal: NavPoint) -> tuple[float, float]:
     """The point of the portal by which the way from (x, y) to the goal is shortest."""
     a, b = chart.mesh.edges[portal], chart.mesh.edges[next_edge(portal)]
     dx, dy = b.x - a.x, b.y - a.y
@@ -75,7 +77,7 @@ def _stack_up(chart: Chart, portal: int) -> int:
 
 
 @compiled
-def _pull_taut(chart: Chart, index: int, start: Spot, goal: Spot) -> None:
+def _pull_taut(chart: Chart, index: int, start: NavPoint, goal: NavPoint) -> None:
     """The funnel narrows from portal to portal. A side that crosses the other makes a bend."""
     first, x, y = chart.trail.size.count, start.x, start.y
     left_x = left_y = right_x = right_y = 0.0  # from the apex, x and y
@@ -102,7 +104,7 @@ def _pull_taut(chart: Chart, index: int, start: Spot, goal: Spot) -> None:
 
 
 @compiled
-def _end_of(chart: Chart, index: int, is_left: bool, goal: Spot) -> tuple[float, float]:
+def _end_of(chart: Chart, index: int, is_left: bool, goal: NavPoint) -> tuple[float, float]:
     """Of a portal on the stack, as seen by one who crosses it. The goal is a last, narrow one."""
     if index == 0:
         return goal.x, goal.y

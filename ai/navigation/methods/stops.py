@@ -5,10 +5,10 @@ import math
 from ai.navigation.chart import FROM_START, Chart, begin_search, is_better, reach, settle
 from ai.navigation.frontier import pop, push
 from ai.navigation.hindrances import is_blocked
-from ai.navigation.locating import Spot, locate, nearest_on_segment, part_at
+from ai.navigation.locating import NavPoint, island_at, locate, nearest_on_segment
 from ai.navigation.methods.astar import by_astar
 from ai.navigation.network import Network
-from ai.navigation.rays import is_clear
+from ai.navigation.rays import is_line_clear
 from ai.navigation.rooms import NO_ROOM, room_at
 from ai.navigation.trail import add_point, straighten, turn_round
 from world.compiled import compiled, kernel
@@ -19,7 +19,7 @@ AS_NEAR = 1e-6
 
 
 @kernel
-def plan_by_doorways(chart: Chart, start: Spot, goal: Spot) -> bool:
+def plan_by_doorways(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     """Fill `chart.stops`. Within its first and last room, the plan reckons in straight lines."""
     rooms, stops = chart.rooms, chart.stops
     first, last = room_at(rooms, start.x, start.y), room_at(rooms, goal.x, goal.y)
@@ -40,7 +40,7 @@ def plan_by_doorways(chart: Chart, start: Spot, goal: Spot) -> bool:
 
 
 @kernel
-def plan_by_waypoints(chart: Chart, start: Spot, goal: Spot) -> bool:
+def plan_by_waypoints(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     """From the far end of the link nearest the start, to the near end of that nearest the goal.
     Joining at the nearest waypoint would turn a body back each time that it asked afresh."""
     network = chart.waypoints
@@ -62,7 +62,7 @@ def plan_by_waypoints(chart: Chart, start: Spot, goal: Spot) -> bool:
 
 
 @kernel
-def by_stops(chart: Chart, start: Spot, goal: Spot) -> bool:
+def by_stops(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
     """Through those that have been planned."""
     trail, here = chart.trail, start
     for index in range(chart.stops.size.count + 1):
@@ -70,9 +70,9 @@ def by_stops(chart: Chart, start: Spot, goal: Spot) -> bool:
         if not is_last:
             stop = locate(chart.mesh, chart.stops.points[index].x, chart.stops.points[index].y)
         has_room = trail.size.count + len(chart.graph.corners) < len(trail.points)
-        if not has_room or part_at(chart.mesh, stop) != part_at(chart.mesh, start):
+        if not has_room or island_at(chart.mesh, stop) != island_at(chart.mesh, start):
             return False
-        if not (is_clear(chart.mesh, here, stop) or by_astar(chart, here, stop)):
+        if not (is_line_clear(chart.mesh, here, stop) or by_astar(chart, here, stop)):
             return False
         if not is_last:
             add_point(trail, chart.stops.points[index].x, chart.stops.points[index].y)
@@ -82,55 +82,57 @@ def by_stops(chart: Chart, start: Spot, goal: Spot) -> bool:
 
 
 @compiled
-def _distance_to_links(chart: Chart, spot: Spot) -> float:
+def _distance_to_links(chart: Chart, point: NavPoint) -> float:
     nearest = math.inf
     for index in range(len(chart.waypoints.passages)):
-        nearest = min(nearest, _distance_to_link(chart.waypoints, index, spot))
-    chart.mesh.effort.work += len(chart.waypoints.passages)
+        nearest = min(nearest, _distance_to_link(chart.waypoints, index, point))
+    chart.mesh.stats.work += len(chart.waypoints.passages)
     return nearest
 
 
 @compiled
-def _distance_to_link(network: Network, index: int, spot: Spot) -> float:
-    if is_blocked(network.hindrances, index):
+def _distance_to_link(network: Network, index: int, point: NavPoint) -> float:
+    if is_blocked(network.door_blocks, index):
         return math.inf
     a, b = (
         network.stops[network.passages[index].source],
         network.stops[network.passages[index].target],
     )
-    dx, dy = nearest_on_segment(a.x - spot.x, a.y - spot.y, b.x - spot.x, b.y - spot.y)
+    dx, dy = nearest_on_segment(a.x - point.x, a.y - point.y, b.x - point.x, b.y - point.y)
     return length(dx, dy)
 
 
 @compiled
-def _leads_towards(network: Network, index: int, start: Spot, goal: Spot) -> bool:
+def _leads_towards(network: Network, index: int, start: NavPoint, goal: NavPoint) -> bool:
     passage = network.passages[index]
     a, b = network.stops[passage.source], network.stops[passage.target]
     return (b.x - a.x) * (goal.x - start.x) + (b.y - a.y) * (goal.y - start.y) >= 0
 
 
 @compiled
-def _is_connected(chart: Chart, network: Network, index: int, end: Spot) -> bool:
+def _is_connected(chart: Chart, network: Network, index: int, end: NavPoint) -> bool:
     stop = network.stops[index]
-    return part_at(chart.mesh, locate(chart.mesh, stop.x, stop.y)) == part_at(chart.mesh, end)
+    return island_at(chart.mesh, locate(chart.mesh, stop.x, stop.y)) == island_at(chart.mesh, end)
 
 
 @compiled
-def _allow_joining(chart: Chart, network: Network, index: int, start: Spot, goal: Spot) -> None:
+def _allow_joining(
+    chart: Chart, network: Network, index: int, start: NavPoint, goal: NavPoint
+) -> None:
     if _is_connected(chart, network, index, start):
         cost = length(network.stops[index].x - start.x, network.stops[index].y - start.y)
         _offer(chart, network, index, FROM_START, cost, goal)
 
 
 @compiled
-def _allow_leaving(chart: Chart, network: Network, index: int, goal: Spot) -> None:
+def _allow_leaving(chart: Chart, network: Network, index: int, goal: NavPoint) -> None:
     if _is_connected(chart, network, index, goal):
         chart.nodes[index].sees_goal = chart.search.number
 
 
 @compiled
 def _offer(
-    chart: Chart, network: Network, index: int, parent: int, cost: float, goal: Spot
+    chart: Chart, network: Network, index: int, parent: int, cost: float, goal: NavPoint
 ) -> None:
     if is_better(chart, index, cost):
         reach(chart, index, parent, cost)
@@ -139,7 +141,7 @@ def _offer(
 
 
 @kernel
-def _search(chart: Chart, network: Network, goal: Spot) -> bool:
+def _search(chart: Chart, network: Network, goal: NavPoint) -> bool:
     while chart.frontier.size.count:
         index = pop(chart.frontier)
         if chart.nodes[index].sees_goal == chart.search.number:
@@ -151,8 +153,8 @@ def _search(chart: Chart, network: Network, goal: Spot) -> bool:
         if settle(chart, index):
             for position in range(network.starts[index], network.starts[index + 1]):
                 passage = network.passages[position]
-                chart.mesh.effort.work += 1
-                if not is_blocked(network.hindrances, position):
+                chart.mesh.stats.work += 1
+                if not is_blocked(network.door_blocks, position):
                     cost = chart.nodes[index].cost + passage.length
                     _offer(chart, network, passage.target, index, cost, goal)
     return False

@@ -30,8 +30,8 @@ def graph(survey: Survey, sketch: Sketch) -> None:
     links_of = _chart(survey, sketch)[1].graph
     corners = np.column_stack([links_of.corners["x"], links_of.corners["y"]])
     starts = np.repeat(np.arange(len(corners)), np.diff(np.asarray(links_of.link_starts)))
-    ends, shut_by = links_of.links["corner"], np.asarray(links_of.hindrances.shut_by)
-    is_shut = shut_by > 0 if len(shut_by) else np.zeros(len(ends), bool)
+    ends, closed_count = links_of.links["corner"], np.asarray(links_of.door_blocks.closed_count)
+    is_shut = closed_count > 0 if len(closed_count) else np.zeros(len(ends), bool)
     is_inside = survey.holds(*corners.T)
     is_shown = (starts < ends) & (is_inside[starts] | is_inside[ends])
     for chosen, style in ((~is_shut, {}), (is_shut, {"colour": "#ff5252"})):

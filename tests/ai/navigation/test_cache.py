@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from ai.navigation.baking import cache
-from ai.navigation.hindrances import Hindrances, new_hindrances
+from ai.navigation.hindrances import DoorBlocks, new_door_blocks
 from teem import Navigator
 from tests.ai.navigation.oracle import write_map
 
@@ -95,10 +95,10 @@ def test_no_flipped_byte_changes_what_is_loaded(nav_data):
     """The archive's own headers have no checksum."""
 
     def bake():
-        return new_hindrances(np.array([[0, 1, 1], [2, 0, 1]]), 2, 3)
+        return new_door_blocks(np.array([[0, 1, 1], [2, 0, 1]]), 2, 3)
 
     def loaded():
-        return {k: v.tolist() for k, v in cache.cached(Hindrances, "", bake).arrays().items()}
+        return {k: v.tolist() for k, v in cache.cached(DoorBlocks, "", bake).arrays().items()}
 
     right = loaded()
     (file,) = nav_data.iterdir()

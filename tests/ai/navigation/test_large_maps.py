@@ -11,7 +11,7 @@ import shapely
 from ai.navigation.baking import charts, labelling
 from ai.navigation.baking.charts import Needs, bake_chart
 from ai.navigation.baking.ranking import rank_corners
-from ai.navigation.rasterising import cells_touched
+from ai.navigation.rasterising import rasterise
 from server import bake_log
 from teem.progress import baking_bar
 from world.cells import cells_over
@@ -29,7 +29,7 @@ def test_the_cells_that_a_shape_touches_are_those_that_geos_finds(corners, step)
     line, column = np.divmod(np.arange(cells.columns * cells.lines), cells.columns)
     boxes = shapely.STRtree(shapely.box(column, line, column + 1, line + 1))
     right = boxes.query(shapely.convex_hull(shapely.multipoints(points)), predicate="intersects")
-    assert sorted(zip(*cells_touched(cells, points), strict=True)) == sorted(map(tuple, right.T))
+    assert sorted(zip(*rasterise(cells, points), strict=True)) == sorted(map(tuple, right.T))
 
 
 @pytest.mark.parametrize("share", [0.3, 0.6, 0.9])

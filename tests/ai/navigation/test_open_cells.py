@@ -3,7 +3,7 @@ import random
 import pytest
 import shapely
 
-from ai.navigation.locating import NOWHERE, open_part
+from ai.navigation.locating import OFF_MESH, open_island
 from benchmarks.crowd_world import obstacle
 from tests.arena import Arena
 
@@ -18,7 +18,7 @@ def test_a_box_that_the_cells_call_open_lies_wholly_on_the_ground(seed):
     for _ in range(1500):
         x, y = chance.uniform(-30, 1054), chance.uniform(-30, 1054)
         other = x + chance.uniform(-30, 30), y + chance.uniform(-30, 30)
-        if open_part(arena.tables.sight, x, y, *other) != NOWHERE:
+        if open_island(arena.tables.sight, x, y, *other) != OFF_MESH:
             assert walkable.contains_properly(shapely.box(x, y, *other))
             found += 1
     assert found > 300
