@@ -7,11 +7,11 @@ zone's list: one without hazards and portals, and then one without portals alone
 
 import math
 
-from ai.navigation.chart import Chart, Circle
+from ai.navigation.chart import Circle, NavData
 from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, island_at, nearest_point
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
-from ai.navigation.tolls import stretch_ahead
-from ai.navigation.trail import Trail, point_or_goal
+from ai.navigation.tolls import terrain_ahead
+from ai.navigation.trail import PathBuffer, point_or_goal
 from ai.steering.driving import can_walk_straight
 from ai.walking import add_waypoint, add_waypoints
 from ai.zone import AiZone, nav_data_of, nearest_nav_point
@@ -54,11 +54,11 @@ def find_detour(zone: AiZone, row: int, start: NavPoint, end: NavPoint) -> int:
 
 
 @compiled
-def _needs_detour(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoint) -> bool:
+def _needs_detour(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPoint) -> bool:
     """Whether the plain route meets something that is cut out of that chart."""
-    trail, route, x, y = nav_data_of(zone, row).trail, zone.routes[row], start.x, start.y
-    for leg in range(trail.size.count + 1):
-        to_x, to_y = point_or_goal(trail, leg, end)
+    path, route, x, y = nav_data_of(zone, row).path, zone.routes[row], start.x, start.y
+    for leg in range(path.size.count + 1):
+        to_x, to_y = point_or_goal(path, leg, end)
         for portal in detour.portals:
             is_entered = _portal_entry_share(portal, x, y, to_x, to_y) <= 1
             if is_entered and not _portal_contains(portal, route.goal_x, route.goal_y):
@@ -66,8 +66,8 @@ def _needs_detour(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: N
         done = 0.0 if len(detour.hazards) else 1.0
         while done < 1:
             dx, dy, left = to_x - x, to_y - y, 1 - done
-            label, share = stretch_ahead(
-                zone.tolls.terrain, x + dx * done, y + dy * done, dx * left, dy * left
+            label, share = terrain_ahead(
+                zone.area_costs.terrain, x + dx * done, y + dy * done, dx * left, dy * left
             )
             if detour.hazards[label]:
                 return True
@@ -77,10 +77,10 @@ def _needs_detour(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: N
 
 
 @kernel
-def _splice(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoint) -> int:
+def _splice(zone: AiZone, row: int, detour: NavData, start: NavPoint, end: NavPoint) -> int:
     """Keep the plain route out of any portal that it starts in, and from any that it must enter."""
-    trail, route = nav_data_of(zone, row).trail, zone.routes[row]
-    first, x, y = _find_exit_point(detour, trail, start, end)
+    path, route = nav_data_of(zone, row).path, zone.routes[row]
+    first, x, y = _find_exit_point(detour, path, start, end)
     leave = _snap_to_detour(zone, row, detour, x, y, ANY_ISLAND)
     if first == NONE or leave.triangle == OFF_MESH:
         return NO_ROUTE
@@ -88,14 +88,14 @@ def _splice(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoin
     if last == NONE:
         return NO_ROUTE
     join = _snap_to_detour(zone, row, detour, join_x, join_y, island_at(detour.mesh, leave))
-    if find_route(detour, zone.tolls, kind_of(zone, row).method, leave, join) == NO_ROUTE:
+    if find_route(detour, zone.area_costs, kind_of(zone, row).method, leave, join) == NO_ROUTE:
         return NO_ROUTE
-    count = add_waypoints(zone, row, 0, trail, 0, first)
+    count = add_waypoints(zone, row, 0, path, 0, first)
     if length(x - start.x, y - start.y) > EPSILON:
         count = add_waypoint(zone, row, count, x, y)
     if length(leave.x - x, leave.y - y) > EPSILON:
         count = add_waypoint(zone, row, count, leave.x, leave.y)
-    count = add_waypoints(zone, row, count, detour.trail, 0, detour.trail.size.count)
+    count = add_waypoints(zone, row, count, detour.path, 0, detour.path.size.count)
     if portal != NONE:
         circle = detour.portals[portal]
         if _portal_contains(circle, end.x, end.y) and not _portal_contains(
@@ -107,17 +107,17 @@ def _splice(zone: AiZone, row: int, detour: Chart, start: NavPoint, end: NavPoin
         count = add_waypoint(zone, row, count, join.x, join.y)
     if portal != NONE:
         count = add_waypoint(zone, row, count, join_x, join_y)
-    return add_waypoints(zone, row, count, trail, last, trail.size.count)
+    return add_waypoints(zone, row, count, path, last, path.size.count)
 
 
 @compiled
 def _find_exit_point(
-    detour: Chart, trail: Trail, start: NavPoint, end: NavPoint
+    detour: NavData, path: PathBuffer, start: NavPoint, end: NavPoint
 ) -> tuple[int, float, float]:
     """The first point of the plain route that is in no portal, after its leg; or NONE."""
     x, y = start.x, start.y
-    for leg in range(trail.size.count + 1):
-        to_x, to_y = point_or_goal(trail, leg, end)
+    for leg in range(path.size.count + 1):
+        to_x, to_y = point_or_goal(path, leg, end)
         (dx, dy), left = unit(to_x - x, to_y - y), length(to_x - x, to_y - y)
         while left >= 0:
             index = _portal_at(detour, x, y)
@@ -136,7 +136,7 @@ def _find_exit_point(
 def _find_join_point(
     zone: AiZone,
     row: int,
-    detour: Chart,
+    detour: NavData,
     first: int,
     x: float,
     y: float,
@@ -145,13 +145,13 @@ def _find_join_point(
 ) -> tuple[int, int, float, float]:
     """The last point of the plain route that a detour from `at` can join: its end, or else where it
     enters a portal. Returns its leg or NONE, that portal or NONE, and the point."""
-    trail, island = nav_data_of(zone, row).trail, island_at(detour.mesh, at)
+    path, island = nav_data_of(zone, row).path, island_at(detour.mesh, at)
     is_outside = _portal_at(detour, end.x, end.y) == NONE
     if is_outside and _snap_to_detour(zone, row, detour, end.x, end.y, island).triangle != OFF_MESH:
-        return trail.size.count, NONE, end.x, end.y
+        return path.size.count, NONE, end.x, end.y
     last, entered, join_x, join_y = NONE, NONE, x, y
-    for leg in range(first, trail.size.count + 1):
-        (to_x, to_y), furthest = point_or_goal(trail, leg, end), -1.0
+    for leg in range(first, path.size.count + 1):
+        (to_x, to_y), furthest = point_or_goal(path, leg, end), -1.0
         for index in range(len(detour.portals)):
             share = _portal_entry_share(detour.portals[index], x, y, to_x, to_y)
             # If a hazard might be what bars the way round, the next chart will tell.
@@ -168,7 +168,7 @@ def _find_join_point(
 
 @kernel
 def _snap_to_detour(
-    zone: AiZone, row: int, detour: Chart, x: float, y: float, island: int
+    zone: AiZone, row: int, detour: NavData, x: float, y: float, island: int
 ) -> NavPoint:
     """The nearest spot on that part of the detour chart, if it is a straight step away."""
     spot = nearest_point(detour.mesh, x, y, island)
@@ -181,7 +181,7 @@ def _snap_to_detour(
 
 
 @compiled
-def _portal_at(detour: Chart, x: float, y: float) -> int:
+def _portal_at(detour: NavData, x: float, y: float) -> int:
     for index in range(len(detour.portals)):
         if _portal_contains(detour.portals[index], x, y):
             return index

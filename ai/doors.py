@@ -82,11 +82,11 @@ def _may_have_shortcut(zone: AiZone, row: int, door: Door) -> bool:
         left, x, y = left + length(waypoint.x - x, waypoint.y - y), waypoint.x, waypoint.y
     left += DETOUR_FACTOR * length(route.end_x - x, route.end_y - y)
     is_weighed = len(zone.catalog.terrains) > 0 or len(zone.catalog.layers) > 0
-    by_door = length(door.x - body.x, door.y - body.y) + length(
+    near_door = length(door.x - body.x, door.y - body.y) + length(
         route.end_x - door.x, route.end_y - door.y
     )
     size = length(door.right - door.left, door.bottom - door.top)
-    return by_door - 2 * size < left * (DETOUR_FACTOR if is_weighed else 1)
+    return near_door - 2 * size < left * (DETOUR_FACTOR if is_weighed else 1)
 
 
 @compiled

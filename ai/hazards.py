@@ -1,6 +1,6 @@
 """What a hazard does to a player who is in it. No mob that it could harm is ever there."""
 
-from ai.navigation.tolls import stretch_ahead
+from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
 from world.catalog import NONE, find_named
 from world.compiled import compiled, kernel
@@ -43,5 +43,5 @@ def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
 
 @compiled
 def _effect_at(zone: AiZone, row: int, x: float, y: float) -> int:
-    label, _ = stretch_ahead(zone.tolls.terrain, x, y, 1e-6, 0.0)
+    label, _ = terrain_ahead(zone.area_costs.terrain, x, y, 1e-6, 0.0)
     return zone.catalog.footings[label, zone.entities[row].kind].effect

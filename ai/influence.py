@@ -6,9 +6,9 @@ on how open the ground is, as it would if it were shared out.
 
 import math
 
-from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, neighbour_of, square_near
+from ai.navigation.lattice import DIAGONALS, NO_SQUARE, STEPS, nearest_square, neighbour_square
 from ai.navigation.locating import ANY_ISLAND, OFF_MESH, nearest_point
-from ai.navigation.seeping import can_seep
+from ai.navigation.seeping import can_spread
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.values import MAX_AMOUNT
@@ -23,7 +23,7 @@ def influence_cell_at(zone: AiZone, x: float, y: float) -> int:
     return (
         NO_SQUARE
         if spot.triangle == OFF_MESH
-        else square_near(zone.influence_grid, zone.sight, spot)
+        else nearest_square(zone.influence_grid, zone.sight, spot)
     )
 
 
@@ -56,10 +56,10 @@ def _spread_layer(zone: AiZone, layer: int) -> bool:
         after[cell], is_left = max(after[cell], here), True
         for step in range(len(STEPS)):
             passed = here * (diagonally if step >= DIAGONALS else facts.passed)
-            if passed >= MIN_INFLUENCE and can_seep(
+            if passed >= MIN_INFLUENCE and can_spread(
                 lattice, zone.sight, cell, step, zone.scratch.flooded
             ):
-                other = neighbour_of(lattice.cells, cell, step)
+                other = neighbour_square(lattice.cells, cell, step)
                 after[other] = max(after[other], passed)
     for cell in range(len(after)):
         zone.influence[layer, cell], after[cell] = after[cell], 0.0

@@ -19,7 +19,7 @@ from ai.navigation.locating import (
 from ai.navigation.methods.choosing import NO_ROUTE, find_route
 from ai.navigation.methods.stops import plan_by_doorways
 from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import sum_up
+from ai.navigation.tolls import update_cost_summary
 from ai.walking import add_waypoint, add_waypoints, start_next_leg
 from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
@@ -95,8 +95,12 @@ def _search(zone: AiZone, row: int) -> int:
 @compiled
 def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
     """On open ground, most routes are seen to be straight without a look at any triangle."""
-    route, tolls = zone.routes[row], zone.tolls
-    if kind_of(zone, row).method != Method.AUTO or len(tolls.costs) > 1 or len(tolls.weights):
+    route, area_costs = zone.routes[row], zone.area_costs
+    if (
+        kind_of(zone, row).method != Method.AUTO
+        or len(area_costs.costs) > 1
+        or len(area_costs.weights)
+    ):
         return False
     return open_island(nav_data_of(zone, row).mesh, x, y, route.goal_x, route.goal_y) != OFF_MESH
 
@@ -113,24 +117,26 @@ def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
     elif method == Method.TIERED:
         method, goal = Method.ASTAR.value, _next_tiered_goal(zone, row, start, goal)
     _load_area_costs(zone, row)
-    if find_route(nav, zone.tolls, method, start, goal) != NO_ROUTE:
+    if find_route(nav, zone.area_costs, method, start, goal) != NO_ROUTE:
         bends = find_detour(zone, row, start, goal) if takes_detours(zone, row) else NO_ROUTE
         if bends != NO_ROUTE:
             return bends
-        return add_waypoints(zone, row, 0, nav.trail, 0, nav.trail.size.count)
+        return add_waypoints(zone, row, 0, nav.path, 0, nav.path.size.count)
     route.has_via, route.end_x, route.end_y = False, x, y  # it cannot be, within one part
     return 0
 
 
 @compiled
 def _load_area_costs(zone: AiZone, row: int) -> None:
-    tolls, kind = zone.tolls, zone.entities[row].kind
-    if len(tolls.costs) > 1 or len(tolls.weights):
-        for label in range(len(tolls.costs)):
-            tolls.costs[label] = zone.catalog.footings[label, kind].cost
-        for layer in range(len(tolls.weights)):
-            tolls.weights[layer] = zone.catalog.dreads[layer, kind] if zone.stirred[layer] else 0.0
-        sum_up(tolls)
+    area_costs, kind = zone.area_costs, zone.entities[row].kind
+    if len(area_costs.costs) > 1 or len(area_costs.weights):
+        for label in range(len(area_costs.costs)):
+            area_costs.costs[label] = zone.catalog.footings[label, kind].cost
+        for layer in range(len(area_costs.weights)):
+            area_costs.weights[layer] = (
+                zone.catalog.dreads[layer, kind] if zone.stirred[layer] else 0.0
+            )
+        update_cost_summary(area_costs)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 from ai.navigation.locating import island_under, nearest_point
 from ai.navigation.mesh import NavMesh
-from ai.navigation.tolls import stretch_ahead
-from ai.navigation.trail import Trail
+from ai.navigation.tolls import terrain_ahead
+from ai.navigation.trail import PathBuffer
 from ai.zone import AiZone
 from world.catalog import NEVER
 from world.chance import draw_in_disc
@@ -68,9 +68,9 @@ def add_waypoint(zone: Zone, row: int, count: int, x: float, y: float) -> int:
 
 
 @compiled
-def add_waypoints(zone: Zone, row: int, count: int, trail: Trail, first: int, stop: int) -> int:
+def add_waypoints(zone: Zone, row: int, count: int, path: PathBuffer, first: int, stop: int) -> int:
     for index in range(first, stop):
-        count = add_waypoint(zone, row, count, trail.points[index].x, trail.points[index].y)
+        count = add_waypoint(zone, row, count, path.points[index].x, path.points[index].y)
     return count
 
 
@@ -91,7 +91,7 @@ def start_next_leg(zone: AiZone, row: int) -> None:
 @compiled
 def apply_terrain_speed(zone: AiZone, row: int, x: float, y: float, dx: float, dy: float) -> float:
     """For a leg that begins so. Returns the share of it that can be walked at that one pace."""
-    label, share = stretch_ahead(zone.tolls.terrain, x, y, dx, dy)
+    label, share = terrain_ahead(zone.area_costs.terrain, x, y, dx, dy)
     zone.entities[row].pace = zone.catalog.footings[label, zone.entities[row].kind].pace
     return share
 

@@ -1,7 +1,7 @@
 """A zone together with what its mobs think and navigate by. These add no state."""
 
-from ai.navigation.chart import Chart
-from ai.navigation.lattice import Lattice
+from ai.navigation.chart import NavData
+from ai.navigation.lattice import NavGrid
 from ai.navigation.locating import (
     ANY_ISLAND,
     OFF_MESH,
@@ -12,7 +12,7 @@ from ai.navigation.locating import (
 )
 from ai.navigation.mesh import NavMesh
 from ai.navigation.rays import is_visible
-from ai.navigation.tolls import Tolls
+from ai.navigation.tolls import AreaCosts
 from ai.program import BrainRow, Program
 from ai.search.bout import FightScratch
 from ai.workspace import Scratch
@@ -26,9 +26,9 @@ class AiZone(Zone):
     scratch: Scratch
     fight: FightScratch
     sight: NavMesh  # the map as drawn
-    nav_data: tuple[Chart, ...]  # the map as each size of body finds it
-    tolls: Tolls
-    influence_grid: Lattice  # of influence; empty if the world has none
+    nav_data: tuple[NavData, ...]  # the map as each size of body finds it
+    area_costs: AreaCosts
+    influence_grid: NavGrid  # of influence; empty if the world has none
 
 
 @compiled
@@ -38,7 +38,7 @@ def brain_of(zone: AiZone, row: int) -> BrainRow:
 
 
 @compiled
-def nav_data_of(zone: AiZone, row: int) -> Chart:
+def nav_data_of(zone: AiZone, row: int) -> NavData:
     return zone.nav_data[kind_of(zone, row).nav]
 
 

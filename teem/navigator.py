@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ai.navigation.baking.charts import Needs, bake_chart, bake_terrain
-from ai.navigation.batches import BAD_START, Answers, find_routes
-from ai.navigation.chart import Chart
+from ai.navigation.batches import BAD_START, BatchResults, find_routes
+from ai.navigation.chart import NavData
 from ai.navigation.doors import copy_nav_data, toggle_door
 from ai.navigation.methods.choosing import NO_ROUTE
-from ai.navigation.tolls import cost_between, no_tolls
+from ai.navigation.tolls import segment_cost, terrain_costs
 from teem.progress import baking_bar
 from world.faults import unknown
 from world.maps import Map, load_map
@@ -44,14 +44,14 @@ class Navigator:
     """Finds routes for one size of body. Make one with `Navigator.load`."""
 
     def __init__(
-        self, nav: Chart, radius: float, world_map: Map | None = None, method: str = "auto"
+        self, nav: NavData, radius: float, world_map: Map | None = None, method: str = "auto"
     ) -> None:
         self.radius, self.method = radius, method
-        self._chart, self._map, self._tolls = copy_nav_data(nav), world_map, no_tolls()
+        self._chart, self._map, self._tolls = copy_nav_data(nav), world_map, terrain_costs()
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]
-            self._tolls = no_tolls(bake_terrain(world_map), costs)
+            self._tolls = terrain_costs(bake_terrain(world_map), costs)
             self._is_open = dict.fromkeys(world_map.features.doors, True)
             for name, door in world_map.features.doors.items():
                 self._set_door(name, door.is_open)
@@ -116,7 +116,7 @@ class Navigator:
 
     def cost(self, route: Route) -> float:
         """Its length, with each stretch weighed by the cost of its terrain."""
-        return sum(cost_between(self._tolls, *a, *b) for a, b in pairwise(route.points))
+        return sum(segment_cost(self._tolls, *a, *b) for a, b in pairwise(route.points))
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Route | None:
         """None if there is no route. An end inside an obstacle raises `ValueError`."""
@@ -170,7 +170,7 @@ class _Routes(Sequence[Route | None]):
     """Holds the answers as arrays, and makes each `Route` when it is asked for."""
 
     def __init__(
-        self, starts: NDArray[np.float64], goals: NDArray[np.float64], answers: Answers
+        self, starts: NDArray[np.float64], goals: NDArray[np.float64], answers: BatchResults
     ) -> None:
         self._starts, self._goals, self._answers = starts, goals, answers
         self._ends = np.cumsum(answers.bend_counts)

@@ -4,9 +4,9 @@ import math
 
 from ai.actions.moving import can_move
 from ai.navigation.locating import OFF_MESH, NavPoint, island_at, locate
-from ai.navigation.methods.choosing import NO_ROUTE, shortest
+from ai.navigation.methods.choosing import NO_ROUTE, find_shortest_route
 from ai.navigation.rays import raycast
-from ai.navigation.trail import length_of
+from ai.navigation.trail import path_length
 from ai.steering.driving import current_nav_point
 from ai.subjects import subject_position, subject_row
 from ai.vocabulary import WordFlag, action
@@ -98,10 +98,10 @@ def _nearest_cover(
             if routes < allowed and _is_hidden(zone, row, spot, x, y):
                 routes += 1
                 if (
-                    shortest(nav, start, spot) != NO_ROUTE
-                    and length_of(nav.trail, start, spot) < least
+                    find_shortest_route(nav, start, spot) != NO_ROUTE
+                    and path_length(nav.path, start, spot) < least
                 ):
-                    best_x, best_y, least = spot.x, spot.y, length_of(nav.trail, start, spot)
+                    best_x, best_y, least = spot.x, spot.y, path_length(nav.path, start, spot)
     return best_x, best_y
 
 

@@ -12,7 +12,7 @@ class ConvexCells(Tables):
     portals: Table[Int32]
 
 
-def no_cells() -> ConvexCells:
+def empty_convex_cells() -> ConvexCells:
     return ConvexCells(
         cell_of=new_table(Int32, 0), starts=new_table(Int32, 1), portals=new_table(Int32, 0)
     )

@@ -6,7 +6,7 @@ doors. The graphs keep their links, and searches pass over those that a shut doo
 
 from dataclasses import replace
 
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.hindrances import DoorBlocks, is_blocked, update_blocks
 from ai.navigation.mesh import CLOSED, WALL, NavMesh
 from world.compiled import Int32, compiled, kernel, table_from
@@ -20,15 +20,15 @@ def copy_navmesh(mesh: NavMesh) -> NavMesh:
     return replace(mesh, door_blocks=_copy_blocks(mesh.door_blocks), **copies)
 
 
-def copy_nav_data(chart: Chart) -> Chart:
-    if not len(chart.mesh.door_blocks.closed_count):
-        return chart
+def copy_nav_data(nav: NavData) -> NavData:
+    if not len(nav.mesh.door_blocks.closed_count):
+        return nav
     return replace(
-        chart,
-        mesh=copy_navmesh(chart.mesh),
-        graph=replace(chart.graph, door_blocks=_copy_blocks(chart.graph.door_blocks)),
-        doorways=replace(chart.doorways, door_blocks=_copy_blocks(chart.doorways.door_blocks)),
-        waypoints=replace(chart.waypoints, door_blocks=_copy_blocks(chart.waypoints.door_blocks)),
+        nav,
+        mesh=copy_navmesh(nav.mesh),
+        graph=replace(nav.graph, door_blocks=_copy_blocks(nav.graph.door_blocks)),
+        doorways=replace(nav.doorways, door_blocks=_copy_blocks(nav.doorways.door_blocks)),
+        waypoints=replace(nav.waypoints, door_blocks=_copy_blocks(nav.waypoints.door_blocks)),
     )
 
 
@@ -37,12 +37,12 @@ def _copy_blocks(door_blocks: DoorBlocks) -> DoorBlocks:
 
 
 @kernel
-def toggle_door(chart: Chart, door: int, change: int) -> None:
+def toggle_door(nav: NavData, door: int, change: int) -> None:
     """1 shuts a door that is open, and -1 opens one that is shut."""
-    toggle_mesh_door(chart.mesh, door, change)
-    update_blocks(chart.graph.door_blocks, door, change)
-    update_blocks(chart.doorways.door_blocks, door, change)
-    update_blocks(chart.waypoints.door_blocks, door, change)
+    toggle_mesh_door(nav.mesh, door, change)
+    update_blocks(nav.graph.door_blocks, door, change)
+    update_blocks(nav.doorways.door_blocks, door, change)
+    update_blocks(nav.waypoints.door_blocks, door, change)
 
 
 @kernel

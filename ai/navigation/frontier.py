@@ -3,28 +3,28 @@
 from world.compiled import Row, Table, Tables, compiled, new_row, new_table
 
 
-class Candidate(Row):
+class OpenNode(Row):
     cost: float
     node: int
 
 
-class Size(Row):
+class UsedCount(Row):
     count: int
 
 
-class Frontier(Tables):
-    heap: Table[Candidate]
-    size: Size
+class OpenList(Tables):
+    heap: Table[OpenNode]
+    size: UsedCount
 
 
-def new_frontier(most_pushes: int) -> Frontier:
-    return Frontier(heap=new_table(Candidate, most_pushes), size=new_row(Size))
+def new_open_list(most_pushes: int) -> OpenList:
+    return OpenList(heap=new_table(OpenNode, most_pushes), size=new_row(UsedCount))
 
 
 @compiled
-def push(frontier: Frontier, node: int, cost: float) -> None:
-    heap, hole = frontier.heap, frontier.size.count
-    frontier.size.count += 1
+def push(open_list: OpenList, node: int, cost: float) -> None:
+    heap, hole = open_list.heap, open_list.size.count
+    open_list.size.count += 1
     while hole and heap[(hole - 1) >> 1].cost > cost:
         heap[hole] = heap[(hole - 1) >> 1]
         hole = (hole - 1) >> 1
@@ -32,9 +32,9 @@ def push(frontier: Frontier, node: int, cost: float) -> None:
 
 
 @compiled
-def pop(frontier: Frontier) -> int:
-    frontier.size.count -= 1
-    heap, last = frontier.heap, frontier.size.count
+def pop(open_list: OpenList) -> int:
+    open_list.size.count -= 1
+    heap, last = open_list.heap, open_list.size.count
     cheapest, hole, child = heap[0].node, 0, 1
     while child < last:
         if child + 1 < last and heap[child + 1].cost < heap[child].cost:

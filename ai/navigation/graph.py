@@ -25,11 +25,11 @@ from world.compiled import (
 from world.vectors import cross, length
 
 # Radians. Near-ties count as tangent: a spare link costs nothing, and a missing one loses a route.
-SLACK = 1e-6
+ANGLE_TOLERANCE = 1e-6
 LINKS_PER_BATCH = 1 << 18
 
 
-class Corner(Row):
+class GraphCorner(Row):
     """A vertex with at least half a turn of open ground. At a pinch each side is its own vertex.
 
     One of a door's has ground all round it while the door is open. Its walls are 0, so that every
@@ -46,21 +46,21 @@ class Corner(Row):
     link_count: int
 
 
-class Link(Row):
+class GraphLink(Row):
     length: float
     corner: Int32
     way_x: Float32  # its direction, of length 1
     way_y: Float32
 
 
-class Graph(Tables):
-    corners: Table[Corner]
+class VisibilityGraph(Tables):
+    corners: Table[GraphCorner]
     link_starts: Table[Int32]  # corner c has links[starts[c]:starts[c + 1]], the shortest first
-    links: Table[Link]  # each is there in both directions
+    links: Table[GraphLink]  # each is there in both directions
     door_blocks: DoorBlocks  # of the links
 
 
-class Wrap(NamedTuple):
+class TurnSide(NamedTuple):
     """For a route that has come to a corner: the unit vector square to it, towards the obstacle."""
 
     x: float
@@ -68,7 +68,7 @@ class Wrap(NamedTuple):
 
 
 @compiled
-def wall_sides(corner: Corner, dx: float, dy: float) -> tuple[float, float]:
+def wall_sides(corner: GraphCorner, dx: float, dy: float) -> tuple[float, float]:
     """How far each of the corner's walls leans to the left of a line through it."""
     return (
         cross(dx, dy, corner.wall_x, corner.wall_y),
@@ -77,34 +77,40 @@ def wall_sides(corner: Corner, dx: float, dy: float) -> tuple[float, float]:
 
 
 @compiled
-def is_tangent(corner: Corner, dx: float, dy: float) -> bool:
+def is_tangent(corner: GraphCorner, dx: float, dy: float) -> bool:
     """Whether a line through the corner keeps both its walls on one side."""
     one, other = wall_sides(corner, dx, dy)
-    slack = SLACK * (abs(dx) + abs(dy))
+    slack = ANGLE_TOLERANCE * (abs(dx) + abs(dy))
     return (min(one, other) >= -slack) | (max(one, other) <= slack)
 
 
 @compiled
-def wrap_of(corner: Corner, dx: float, dy: float) -> Wrap:
+def turn_side(corner: GraphCorner, dx: float, dy: float) -> TurnSide:
     """It is 0 where the walls give no side, as along a straight wall."""
     one, other = wall_sides(corner, dx, dy)
     size = length(dx, dy)
-    side = 0.0 if abs(one + other) <= SLACK * size else (1.0 if one + other > 0 else -1.0) / size
-    return Wrap(-dy * side, dx * side)
+    side = (
+        0.0
+        if abs(one + other) <= ANGLE_TOLERANCE * size
+        else (1.0 if one + other > 0 else -1.0) / size
+    )
+    return TurnSide(-dy * side, dx * side)
 
 
 @compiled
-def is_taut(wrap: Wrap, link: Link) -> bool:
+def is_taut(wrap: TurnSide, link: GraphLink) -> bool:
     """A shortest route turns only towards the obstacle."""
-    return wrap.x * link.way_x + wrap.y * link.way_y >= -4 * SLACK
+    return wrap.x * link.way_x + wrap.y * link.way_y >= -4 * ANGLE_TOLERANCE
 
 
-def build_graph(
+def build_visibility_graph(
     mesh: NavMesh, doors: Sequence[BaseGeometry], report: Callable[[float], None]
-) -> Graph:
+) -> VisibilityGraph:
     """Bake the graph, and mark its corners on the mesh's edges. The doors have been grown."""
-    room = new_table(Corner, int(np.count_nonzero(mesh.edges["twin"] == WALL)) + len(mesh.seams))
-    corners = new_table(Corner, _find_door_corners(mesh, room, _find_corners(mesh, room)))
+    room = new_table(
+        GraphCorner, int(np.count_nonzero(mesh.edges["twin"] == WALL)) + len(mesh.seams)
+    )
+    corners = new_table(GraphCorner, _find_door_corners(mesh, room, _find_corners(mesh, room)))
     corners[:] = room[: len(corners)]
 
     visibility = new_visibility_scratch(mesh)
@@ -127,11 +133,11 @@ def build_graph(
     lengths = np.sqrt((ways * ways).sum(axis=1))
     order = np.lexsort((lengths, ones))
 
-    links = new_table(Link, len(order))
+    links = new_table(GraphLink, len(order))
     links["corner"], links["length"] = others[order], lengths[order]
     links["way_x"], links["way_y"] = ways[order].T / lengths[order]
     lines = shapely.linestrings(points[np.column_stack([ones, others])[order]]) if doors else []
-    return Graph(
+    return VisibilityGraph(
         corners=corners,
         link_starts=run_starts(ones, len(corners)),
         links=links,
@@ -140,7 +146,7 @@ def build_graph(
 
 
 @kernel
-def _find_corners(mesh: NavMesh, corners: Table[Corner]) -> int:
+def _find_corners(mesh: NavMesh, corners: Table[GraphCorner]) -> int:
     """Each wall starts one fan of triangles round its first vertex. Keep the wide fans."""
     count = 0
     for wall in range(len(mesh.edges)):
@@ -153,14 +159,14 @@ def _find_corners(mesh: NavMesh, corners: Table[Corner]) -> int:
         corner.x, corner.y, corner.first_edge = mesh.edges[wall].x, mesh.edges[wall].y, wall
         corner.wall_x, corner.wall_y = _direction(mesh, wall, next_edge(wall))
         corner.other_wall_x, corner.other_wall_y = _direction(mesh, wall, other_wall)
-        if wall_sides(corner, corner.wall_x, corner.wall_y)[1] <= SLACK:
+        if wall_sides(corner, corner.wall_x, corner.wall_y)[1] <= ANGLE_TOLERANCE:
             _mark_fan(mesh, wall, count)
             count += 1
     return count
 
 
 @kernel
-def _find_door_corners(mesh: NavMesh, corners: Table[Corner], count: int) -> int:
+def _find_door_corners(mesh: NavMesh, corners: Table[GraphCorner], count: int) -> int:
     """Add the ends of seams that touch no wall."""
     for seam in mesh.seams:
         edge = mesh.edges[previous_edge(seam.edge)].twin
@@ -193,7 +199,7 @@ def _direction(mesh: NavMesh, start: int, end: int) -> tuple[float, float]:
 def _link_corners(
     mesh: NavMesh,
     visibility: VisibilityScratch,
-    corners: Table[Corner],
+    corners: Table[GraphCorner],
     first: int,
     others: Table[int],
 ) -> tuple[int, int]:

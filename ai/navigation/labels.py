@@ -11,7 +11,7 @@ from world.compiled import Float32, Int32, Row, Table, Tables, new_table
 AT_HUB = -1
 
 
-class Label(Row):
+class HubLabel(Row):
     own: Int32  # these four are indexes of entries
     right: Int32
     left: Int32
@@ -20,7 +20,7 @@ class Label(Row):
     inward_y: float
 
 
-class Entry(Row):
+class LabelEntry(Row):
     """What a query reads."""
 
     distance: float
@@ -28,7 +28,7 @@ class Entry(Row):
     lean: Float32  # the cosine between the first link and the label's `inward`
 
 
-class Hop(Row):
+class LabelHop(Row):
     """What only the winning entries need."""
 
     corner: Int32  # whose entry this is
@@ -36,13 +36,15 @@ class Hop(Row):
     link: Int32  # between the two
 
 
-class Labels(Tables):
-    of_corner: Table[Label]  # empty if none were baked
-    entries: Table[Entry]
-    hops: Table[Hop]  # one for each entry
+class HubLabels(Tables):
+    by_corner: Table[HubLabel]  # empty if none were baked
+    entries: Table[LabelEntry]
+    hops: Table[LabelHop]  # one for each entry
 
 
-def no_labels() -> Labels:
-    return Labels(
-        of_corner=new_table(Label, 0), entries=new_table(Entry, 0), hops=new_table(Hop, 0)
+def empty_hub_labels() -> HubLabels:
+    return HubLabels(
+        by_corner=new_table(HubLabel, 0),
+        entries=new_table(LabelEntry, 0),
+        hops=new_table(LabelHop, 0),
     )

@@ -18,34 +18,34 @@ from world.compiled import Byte, Row, Table, Tables, compiled, kernel, long_kern
 from world.vectors import length
 
 NO_SQUARE = -1
-SHIFT = 0.45  # of a side: how far from its centre a square may stand
+MAX_OFFSET = 0.45  # of a side: how far from its centre a square may stand
 STEPS = (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)  # by their bits
 DIAGONALS = 4  # the first; step `DIAGONALS + n` lies between n and the straight one after n
 
 
-class Square(Row):
+class GridSquare(Row):
     has_ground: bool
-    by_door: bool  # its steps must be tried afresh while any door is shut
+    near_door: bool  # its steps must be tried afresh while any door is shut
     steps: Byte  # a bit for each that can be made with every door open
-    bends: Byte  # and for each that only influence can make; see `seeping`
+    indirect_steps: Byte  # and for each that only influence can make; see `seeping`
     terrain: Byte
 
 
-class Lattice(Tables):
+class NavGrid(Tables):
     cells: Cells
-    squares: Table[Square]  # empty if none was baked
+    squares: Table[GridSquare]  # empty if none was baked
 
 
-def no_lattice() -> Lattice:
-    return Lattice(cells=cells_over((0, 0, 0, 0), 1), squares=new_table(Square, 0))
+def empty_grid() -> NavGrid:
+    return NavGrid(cells=cells_over((0, 0, 0, 0), 1), squares=new_table(GridSquare, 0))
 
 
-def build_lattice(
+def build_nav_grid(
     mesh: NavMesh, cells: Cells, doors: Sequence[BaseGeometry], terrain: NavMesh
-) -> Lattice:
-    lattice = Lattice(cells=cells, squares=new_table(Square, cells.columns * cells.lines))
-    _link_squares(lattice, mesh, terrain)
-    by_door = lattice.squares["by_door"].reshape(cells.lines, cells.columns)
+) -> NavGrid:
+    grid = NavGrid(cells=cells, squares=new_table(GridSquare, cells.columns * cells.lines))
+    _link_squares(grid, mesh, terrain)
+    near_door = grid.squares["near_door"].reshape(cells.lines, cells.columns)
     for door in doors:
         left, top, right, bottom = (
             door.bounds - np.array([cells.left, cells.top] * 2)
@@ -54,18 +54,18 @@ def build_lattice(
             slice(max(int(low) - 2, 0), max(int(high) + 3, 0))
             for low, high in ((top, bottom), (left, right))
         )
-        by_door[lines, columns] = True
-    return lattice
+        near_door[lines, columns] = True
+    return grid
 
 
 @compiled
-def centre_of(cells: Cells, square: int) -> tuple[float, float]:
+def square_centre(cells: Cells, square: int) -> tuple[float, float]:
     line, column = square // cells.columns, square % cells.columns
     return cells.left + (column + 0.5) * cells.side, cells.top + (line + 0.5) * cells.side
 
 
 @compiled
-def neighbour_of(cells: Cells, square: int, step: int) -> int:
+def neighbour_square(cells: Cells, square: int, step: int) -> int:
     return square + STEPS[step][0] + STEPS[step][1] * cells.columns
 
 
@@ -76,35 +76,33 @@ def step_length(step: int) -> float:
 
 
 @kernel
-def spot_of_square(lattice: Lattice, mesh: NavMesh, square: int) -> NavPoint:
-    x, y = centre_of(lattice.cells, square)
+def square_point(grid: NavGrid, mesh: NavMesh, square: int) -> NavPoint:
+    x, y = square_centre(grid.cells, square)
     point = locate(mesh, x, y)
     if point.triangle == OFF_MESH:
-        return nearest_within(mesh, x, y, SHIFT * lattice.cells.side, ANY_ISLAND)
+        return nearest_within(mesh, x, y, MAX_OFFSET * grid.cells.side, ANY_ISLAND)
     return point
 
 
 @compiled
-def can_step(lattice: Lattice, mesh: NavMesh, square: int, step: int) -> bool:
+def can_step(grid: NavGrid, mesh: NavMesh, square: int, step: int) -> bool:
     """As the doors stand now."""
-    if not lattice.squares[square].steps >> step & 1:
+    if not grid.squares[square].steps >> step & 1:
         return False
-    is_sure = not (lattice.squares[square].by_door and mesh.stats.closed_doors)
-    return is_sure or _are_in_sight(
-        lattice, mesh, square, neighbour_of(lattice.cells, square, step)
-    )
+    is_sure = not (grid.squares[square].near_door and mesh.stats.closed_doors)
+    return is_sure or _is_step_clear(grid, mesh, square, neighbour_square(grid.cells, square, step))
 
 
 @kernel
-def square_near(lattice: Lattice, mesh: NavMesh, point: NavPoint) -> int:
+def nearest_square(grid: NavGrid, mesh: NavMesh, point: NavPoint) -> int:
     """The nearest in a clear line, within two sides; or NO_SQUARE."""
     best, nearest = NO_SQUARE, math.inf
-    for reach in (0.0, 2 * lattice.cells.side):
-        window = window_round(lattice.cells, point.x, point.y, reach)
+    for reach in (0.0, 2 * grid.cells.side):
+        window = window_round(grid.cells, point.x, point.y, reach)
         for line in range(window.top, window.bottom, window.stride):
             for square in range(line + window.first, line + window.stop):
-                if lattice.squares[square].has_ground:
-                    other = spot_of_square(lattice, mesh, square)
+                if grid.squares[square].has_ground:
+                    other = square_point(grid, mesh, square)
                     distance = length(other.x - point.x, other.y - point.y)
                     is_nearer = other.triangle != OFF_MESH and distance < nearest
                     if is_nearer and is_line_clear(mesh, point, other):
@@ -115,40 +113,40 @@ def square_near(lattice: Lattice, mesh: NavMesh, point: NavPoint) -> int:
 
 
 @kernel
-def _are_in_sight(lattice: Lattice, mesh: NavMesh, square: int, other: int) -> bool:
-    start, end = spot_of_square(lattice, mesh, square), spot_of_square(lattice, mesh, other)
+def _is_step_clear(grid: NavGrid, mesh: NavMesh, square: int, other: int) -> bool:
+    start, end = square_point(grid, mesh, square), square_point(grid, mesh, other)
     return (
         start.triangle != OFF_MESH and end.triangle != OFF_MESH and is_line_clear(mesh, start, end)
     )
 
 
 @long_kernel
-def _link_squares(lattice: Lattice, mesh: NavMesh, terrain: NavMesh) -> None:
+def _link_squares(grid: NavGrid, mesh: NavMesh, terrain: NavMesh) -> None:
     """A diagonal step needs all four straight ones round it, so that it cuts no corner."""
-    squares, cells = lattice.squares, lattice.cells
+    squares, cells = grid.squares, grid.cells
     for square in range(len(squares)):
-        point = spot_of_square(lattice, mesh, square)
+        point = square_point(grid, mesh, square)
         squares[square].has_ground = point.triangle != OFF_MESH
         if squares[square].has_ground and len(terrain.triangles):
             triangle = terrain.triangles[locate(terrain, point.x, point.y).triangle]
             squares[square].terrain = terrain.faces[triangle.face].label
         if square % cells.columns:
-            _link(lattice, mesh, square, 2)
+            _link(grid, mesh, square, 2)
         if square >= cells.columns:
-            _link(lattice, mesh, square, 3)
+            _link(grid, mesh, square, 3)
     for square in range(len(squares)):
         for step in range(2):  # each diagonal is linked from its upper end
             straight, back = 0b11 << step, 0b1111 ^ (0b11 << step)
             if squares[square].steps & straight == straight:
-                other = neighbour_of(cells, square, DIAGONALS + step)
+                other = neighbour_square(cells, square, DIAGONALS + step)
                 if squares[other].steps & back == back:
-                    _link(lattice, mesh, square, DIAGONALS + step)
+                    _link(grid, mesh, square, DIAGONALS + step)
 
 
 @compiled
-def _link(lattice: Lattice, mesh: NavMesh, square: int, step: int) -> None:
-    squares, other = lattice.squares, neighbour_of(lattice.cells, square, step)
+def _link(grid: NavGrid, mesh: NavMesh, square: int, step: int) -> None:
+    squares, other = grid.squares, neighbour_square(grid.cells, square, step)
     have_ground = squares[square].has_ground and squares[other].has_ground
-    if have_ground and _are_in_sight(lattice, mesh, square, other):
+    if have_ground and _is_step_clear(grid, mesh, square, other):
         squares[square].steps |= 1 << step
         squares[other].steps |= 1 << (step ^ 2)

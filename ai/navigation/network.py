@@ -3,27 +3,27 @@
 import numpy as np
 
 from ai.navigation.hindrances import DoorBlocks, new_door_blocks
-from ai.navigation.trail import Point
+from ai.navigation.trail import PathPoint
 from world.compiled import Int32, Row, Table, Tables, new_table
 
 
-class Passage(Row):
+class WaypointLink(Row):
     source: Int32
     target: Int32
     length: float  # of the shortest route between them
 
 
-class Network(Tables):
-    stops: Table[Point]  # where the body can stand; empty if none was baked
+class WaypointGraph(Tables):
+    stops: Table[PathPoint]  # where the body can stand; empty if none was baked
     starts: Table[Int32]  # stop s has passages[starts[s]:starts[s + 1]]
-    passages: Table[Passage]
+    links: Table[WaypointLink]
     door_blocks: DoorBlocks  # of the passages
 
 
-def no_network() -> Network:
-    return Network(
-        stops=new_table(Point, 0),
+def empty_waypoint_graph() -> WaypointGraph:
+    return WaypointGraph(
+        stops=new_table(PathPoint, 0),
         starts=new_table(Int32, 1),
-        passages=new_table(Passage, 0),
+        links=new_table(WaypointLink, 0),
         door_blocks=new_door_blocks(np.empty((2, 0), np.intp), 0, 0),
     )

@@ -25,7 +25,7 @@ class Rooms(Tables):
     exits: Table[Int32]
 
 
-def no_rooms() -> Rooms:
+def empty_rooms() -> Rooms:
     return Rooms(
         mesh=build_navmesh(cut_faces([])),
         room_of=new_table(Int32, 0),

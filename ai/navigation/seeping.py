@@ -7,11 +7,11 @@ neighbours are joined if the ground within their own bounds joins them.
 from ai.navigation.lattice import (
     DIAGONALS,
     STEPS,
-    Lattice,
+    NavGrid,
     can_step,
-    centre_of,
-    neighbour_of,
-    spot_of_square,
+    neighbour_square,
+    square_centre,
+    square_point,
 )
 from ai.navigation.locating import OFF_MESH
 from ai.navigation.mesh import WALL, NavMesh, next_edge
@@ -22,75 +22,79 @@ MAX_FLOODED = 256  # triangles that one step may be sought through
 
 
 @compiled
-def can_seep(lattice: Lattice, mesh: NavMesh, square: int, step: int, flooded: Table[int]) -> bool:
+def can_spread(grid: NavGrid, mesh: NavMesh, square: int, step: int, flooded: Table[int]) -> bool:
     """As the doors stand now. `flooded` is scratch, of MAX_FLOODED."""
-    own = lattice.squares[square]
-    if not (own.steps | own.bends) >> step & 1:
+    own = grid.squares[square]
+    if not (own.steps | own.indirect_steps) >> step & 1:
         return False
-    if not (own.by_door and mesh.stats.closed_doors) or can_step(lattice, mesh, square, step):
+    if not (own.near_door and mesh.stats.closed_doors) or can_step(grid, mesh, square, step):
         return True
-    is_corner = step >= DIAGONALS and not own.bends >> step & 1  # which straight steps go round
-    return not is_corner and _are_joined(lattice, mesh, square, step, flooded)
+    is_corner = (
+        step >= DIAGONALS and not own.indirect_steps >> step & 1
+    )  # which straight steps go round
+    return not is_corner and _flood_connects(grid, mesh, square, step, flooded)
 
 
 @long_kernel
-def link_bends(lattice: Lattice, mesh: NavMesh, flooded: Table[int]) -> None:
+def link_indirect(grid: NavGrid, mesh: NavMesh, flooded: Table[int]) -> None:
     """Straight steps first, since a diagonal one is made only where two of those will not do."""
-    squares, columns = lattice.squares, lattice.cells.columns
+    squares, columns = grid.squares, grid.cells.columns
     for step in (0, 1, DIAGONALS, DIAGONALS + 1):
         for square in range(len(squares)):
-            other = neighbour_of(lattice.cells, square, step)
+            other = neighbour_square(grid.cells, square, step)
             if other >= len(squares) or not 0 <= square % columns + STEPS[step][0] < columns:
                 continue
             have_ground = squares[square].has_ground and squares[other].has_ground
-            is_wanted = have_ground and not _has_way(lattice, square, step)
-            if is_wanted and _are_joined(lattice, mesh, square, step, flooded):
-                squares[square].bends |= 1 << step
-                squares[other].bends |= 1 << (step ^ 2)
+            is_wanted = have_ground and not _is_reachable(grid, square, step)
+            if is_wanted and _flood_connects(grid, mesh, square, step, flooded):
+                squares[square].indirect_steps |= 1 << step
+                squares[other].indirect_steps |= 1 << (step ^ 2)
 
 
 @compiled
-def _has_way(lattice: Lattice, square: int, step: int) -> bool:
+def _is_reachable(grid: NavGrid, square: int, step: int) -> bool:
     if step < DIAGONALS:
-        return _is_linked(lattice, square, step)
+        return _is_linked(grid, square, step)
     first = step - DIAGONALS
     for one, then in ((first, first + 1), (first + 1, first)):
-        between = neighbour_of(lattice.cells, square, one)
-        if _is_linked(lattice, square, one) and _is_linked(lattice, between, then):
+        between = neighbour_square(grid.cells, square, one)
+        if _is_linked(grid, square, one) and _is_linked(grid, between, then):
             return True
     return False
 
 
 @compiled
-def _is_linked(lattice: Lattice, square: int, step: int) -> bool:
-    return (lattice.squares[square].steps | lattice.squares[square].bends) >> step & 1 != 0
+def _is_linked(grid: NavGrid, square: int, step: int) -> bool:
+    return (grid.squares[square].steps | grid.squares[square].indirect_steps) >> step & 1 != 0
 
 
 @kernel
-def _are_joined(
-    lattice: Lattice, mesh: NavMesh, square: int, step: int, flooded: Table[int]
+def _flood_connects(
+    grid: NavGrid, mesh: NavMesh, square: int, step: int, flooded: Table[int]
 ) -> bool:
     """By a flood from triangle to triangle, over the edges that meet the box round both squares."""
-    other, side = neighbour_of(lattice.cells, square, step), lattice.cells.side
-    start, end = spot_of_square(lattice, mesh, square), spot_of_square(lattice, mesh, other)
+    other, side = neighbour_square(grid.cells, square, step), grid.cells.side
+    start, end = square_point(grid, mesh, square), square_point(grid, mesh, other)
     if start.triangle == OFF_MESH or end.triangle == OFF_MESH:
         return False
-    (x, y), (dx, dy) = centre_of(lattice.cells, square), STEPS[step]
+    (x, y), (dx, dy) = square_centre(grid.cells, square), STEPS[step]
     x, y = x + dx * side / 2, y + dy * side / 2
     half_x, half_y = (1 + abs(dx)) * side / 2, (1 + abs(dy)) * side / 2
     flooded[0], count, done = start.triangle, 1, 0
     while done < count and flooded[done] != end.triangle:
         for edge in range(3 * flooded[done], 3 * flooded[done] + 3):
             twin = mesh.edges[edge].twin
-            is_open = twin != WALL and _meets_box(mesh, edge, x, y, half_x, half_y)
-            if is_open and count < len(flooded) and not _is_among(flooded, count, twin // 3):
+            is_open = twin != WALL and _intersects_box(mesh, edge, x, y, half_x, half_y)
+            if is_open and count < len(flooded) and not _contains(flooded, count, twin // 3):
                 flooded[count], count = twin // 3, count + 1
         done += 1
     return done < count
 
 
 @compiled
-def _meets_box(mesh: NavMesh, edge: int, x: float, y: float, half_x: float, half_y: float) -> bool:
+def _intersects_box(
+    mesh: NavMesh, edge: int, x: float, y: float, half_x: float, half_y: float
+) -> bool:
     """By separating axes: the box's two, and the edge's normal."""
     a, b = mesh.edges[edge], mesh.edges[next_edge(edge)]
     run_x, run_y = (b.x - a.x) / 2, (b.y - a.y) / 2
@@ -103,7 +107,7 @@ def _meets_box(mesh: NavMesh, edge: int, x: float, y: float, half_x: float, half
 
 
 @compiled
-def _is_among(flooded: Table[int], count: int, triangle: int) -> bool:
+def _contains(flooded: Table[int], count: int, triangle: int) -> bool:
     index = 0
     while index < count and flooded[index] != triangle:
         index += 1

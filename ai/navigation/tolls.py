@@ -10,7 +10,7 @@ from ai.navigation.faces import cut_faces
 from ai.navigation.locating import OFF_MESH, NavPoint, locate
 from ai.navigation.mesh import WALL, NavMesh, build_navmesh
 from ai.navigation.rays import first_exit_edge, hit_fraction, next_exit_edge
-from ai.navigation.trail import Trail, point_or_goal
+from ai.navigation.trail import PathBuffer, point_or_goal
 from world.cells import Cells, cell_at, cells_over
 from world.compiled import (
     Row,
@@ -27,27 +27,29 @@ from world.compiled import (
 from world.maps.features import Terrain
 from world.vectors import length
 
-PLAIN = 0  # the label of ground with no terrain; the map's terrains follow
+NO_TERRAIN = 0  # the label of ground with no terrain; the map's terrains follow
 NUDGE = 1e-5  # a walk that begins on a border is in the terrain that lies this far ahead
 
 
-class Fares(Row):
+class CostSummary(Row):
     cheapest: float  # of `costs`
     avoids: bool  # some weight is above 0
-    is_uneven: bool  # so a shortest route may not be the cheapest
+    is_weighted: bool  # so a shortest route may not be the cheapest
 
 
-class Tolls(Tables):
+class AreaCosts(Tables):
     terrain: NavMesh  # of the whole map, with each face labelled; empty if it has no terrain
     cells: Cells  # of the layers
     layers: Slots[float]  # [layer of influence, cell]
     # For the body whose route is sought:
     costs: Table[float]  # by label
     weights: Table[float]  # by layer
-    fares: Fares
+    summary: CostSummary
 
 
-def terrain_mesh(bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]) -> NavMesh:
+def build_terrain_mesh(
+    bounds: tuple[float, float, float, float], terrain: Iterable[Terrain]
+) -> NavMesh:
     areas = [each.area for each in terrain]
     if not areas:
         return build_navmesh(cut_faces([]))
@@ -57,57 +59,60 @@ def terrain_mesh(bounds: tuple[float, float, float, float], terrain: Iterable[Te
     return mesh
 
 
-def new_tolls(
+def new_area_costs(
     terrain: NavMesh, costs: Sequence[float], cells: Cells, layers: Slots[float]
-) -> Tolls:
+) -> AreaCosts:
     """With no layer avoided."""
-    tolls = Tolls(
+    area_costs = AreaCosts(
         terrain=terrain,
         cells=cells,
         layers=layers,
         costs=table_from(float, [1, *costs]),
         weights=new_table(float, len(layers)),
-        fares=new_row(Fares),
+        summary=new_row(CostSummary),
     )
-    sum_up(tolls)
-    return tolls
+    update_cost_summary(area_costs)
+    return area_costs
 
 
-def no_tolls(terrain: NavMesh | None = None, costs: Sequence[float] = ()) -> Tolls:
+def terrain_costs(terrain: NavMesh | None = None, costs: Sequence[float] = ()) -> AreaCosts:
     """But those of the terrain, if any is given."""
     cells, layers = cells_over((0, 0, 0, 0), 1), new_slots(float, 0, 1)
-    return new_tolls(terrain or build_navmesh(cut_faces([])), costs, cells, layers)
+    return new_area_costs(terrain or build_navmesh(cut_faces([])), costs, cells, layers)
 
 
 @compiled
-def sum_up(tolls: Tolls) -> None:
+def update_cost_summary(area_costs: AreaCosts) -> None:
     """After a change to `costs` or `weights`."""
-    fares = tolls.fares
-    fares.cheapest, fares.avoids, dearest = 1.0, False, 1.0
-    for cost in tolls.costs:
-        fares.cheapest, dearest = min(fares.cheapest, cost), max(dearest, cost)
-    for weight in tolls.weights:
-        fares.avoids |= weight > 0
-    fares.is_uneven = fares.avoids or fares.cheapest < dearest
+    summary = area_costs.summary
+    summary.cheapest, summary.avoids, dearest = 1.0, False, 1.0
+    for cost in area_costs.costs:
+        summary.cheapest, dearest = min(summary.cheapest, cost), max(dearest, cost)
+    for weight in area_costs.weights:
+        summary.avoids |= weight > 0
+    summary.is_weighted = summary.avoids or summary.cheapest < dearest
 
 
 @compiled
-def dread_at(tolls: Tolls, x: float, y: float) -> float:
+def influence_cost(area_costs: AreaCosts, x: float, y: float) -> float:
     """What the influence there adds to the cost of a unit."""
-    total, cell = 0.0, cell_at(tolls.cells, x, y)
-    for layer in range(len(tolls.weights)):
-        total += tolls.weights[layer] * tolls.layers[layer, cell]
+    total, cell = 0.0, cell_at(area_costs.cells, x, y)
+    for layer in range(len(area_costs.weights)):
+        total += area_costs.weights[layer] * area_costs.layers[layer, cell]
     return total
 
 
 @kernel
-def stretch_ahead(terrain: NavMesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
+def terrain_ahead(terrain: NavMesh, x: float, y: float, dx: float, dy: float) -> tuple[int, float]:
     """The terrain in which that walk begins, and the share of the walk that stays in it."""
     nudge = min(NUDGE / max(length(dx, dy), NUDGE), 1.0)
     start = locate(terrain, x + dx * nudge, y + dy * nudge)
     if start.triangle == OFF_MESH:
-        return PLAIN, 1.0
-    label, exit_edge = _label_of(terrain, start.triangle), first_exit_edge(terrain, start, dx, dy)
+        return NO_TERRAIN, 1.0
+    label, exit_edge = (
+        _terrain_label(terrain, start.triangle),
+        first_exit_edge(terrain, start, dx, dy),
+    )
     for _ in range(len(terrain.triangles)):
         share, entry_edge = (
             nudge + hit_fraction(terrain, exit_edge, start, dx, dy),
@@ -115,41 +120,43 @@ def stretch_ahead(terrain: NavMesh, x: float, y: float, dx: float, dy: float) ->
         )
         if share >= 1 - nudge or entry_edge == WALL:
             break
-        if _label_of(terrain, entry_edge // 3) != label:
+        if _terrain_label(terrain, entry_edge // 3) != label:
             return label, share
         exit_edge = next_exit_edge(terrain, entry_edge, start, dx, dy)
     return label, 1.0
 
 
 @compiled
-def _label_of(terrain: NavMesh, triangle: int) -> int:
+def _terrain_label(terrain: NavMesh, triangle: int) -> int:
     return terrain.faces[terrain.triangles[triangle].face].label
 
 
 @kernel
-def cost_between(tolls: Tolls, x: float, y: float, to_x: float, to_y: float) -> float:
+def segment_cost(area_costs: AreaCosts, x: float, y: float, to_x: float, to_y: float) -> float:
     """Exact for terrain. Influence is sampled twice in each cell."""
     dx, dy, done, total = to_x - x, to_y - y, 0.0, 0.0
     while done < 1:
         left = 1 - done
-        label, share = stretch_ahead(
-            tolls.terrain, x + dx * done, y + dy * done, dx * left, dy * left
+        label, share = terrain_ahead(
+            area_costs.terrain, x + dx * done, y + dy * done, dx * left, dy * left
         )
         total, done = (
-            total + tolls.costs[label] * share * left,
+            total + area_costs.costs[label] * share * left,
             1.0 if share == 1 else done + share * left,
         )
-    samples = math.ceil(2 * length(dx, dy) / tolls.cells.side) if tolls.fares.avoids else 0
+    samples = (
+        math.ceil(2 * length(dx, dy) / area_costs.cells.side) if area_costs.summary.avoids else 0
+    )
     for sample in range(samples):
         share = (sample + 0.5) / samples
-        total += dread_at(tolls, x + dx * share, y + dy * share) / samples
+        total += influence_cost(area_costs, x + dx * share, y + dy * share) / samples
     return total * length(dx, dy)
 
 
 @compiled
-def cost_of(tolls: Tolls, trail: Trail, start: NavPoint, goal: NavPoint) -> float:
+def path_cost(area_costs: AreaCosts, path: PathBuffer, start: NavPoint, goal: NavPoint) -> float:
     total, x, y = 0.0, start.x, start.y
-    for index in range(trail.size.count + 1):
-        to_x, to_y = point_or_goal(trail, index, goal)
-        total, x, y = total + cost_between(tolls, x, y, to_x, to_y), to_x, to_y
+    for index in range(path.size.count + 1):
+        to_x, to_y = point_or_goal(path, index, goal)
+        total, x, y = total + segment_cost(area_costs, x, y, to_x, to_y), to_x, to_y
     return total

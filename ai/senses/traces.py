@@ -1,7 +1,7 @@
 """What bodies leave behind them: a trail of scent, which fades; and the corners of a mob's way from
 home, which do not. A squad's own trail is where its formation follows."""
 
-from ai.navigation.tolls import stretch_ahead
+from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
 from world.compiled import compiled, kernel
 from world.entities import nature_of
@@ -83,7 +83,9 @@ def _leave_scent(zone: AiZone, row: int) -> None:
 def _holds_scent(zone: AiZone, row: int) -> bool:
     if not len(zone.catalog.terrains):
         return True
-    label, _ = stretch_ahead(zone.tolls.terrain, zone.bodies[row].x, zone.bodies[row].y, 1e-6, 0.0)
+    label, _ = terrain_ahead(
+        zone.area_costs.terrain, zone.bodies[row].x, zone.bodies[row].y, 1e-6, 0.0
+    )
     return zone.catalog.footings[label, zone.entities[row].kind].holds_scent
 
 

@@ -3,11 +3,11 @@
 import math
 
 from ai.influence import influence_cell_at
-from ai.navigation.exits import beside, best_entrance, best_exit
-from ai.navigation.lattice import NO_SQUARE, centre_of, spot_of_square
+from ai.navigation.exits import best_entrance, best_exit, doorway_point
+from ai.navigation.lattice import NO_SQUARE, square_centre, square_point
 from ai.navigation.locating import ANY_ISLAND, island_at
 from ai.navigation.rooms import NO_ROOM, room_at
-from ai.navigation.tolls import PLAIN, stretch_ahead
+from ai.navigation.tolls import NO_TERRAIN, terrain_ahead
 from ai.subjects import pack_point, subject_position
 from ai.vocabulary import WordFlag, term
 from ai.zone import (
@@ -59,8 +59,10 @@ def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
 def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
     """The ground at that place is of that terrain."""
     x, y = subject_position(zone, row, int(place))
-    label = PLAIN if math.isinf(x) else stretch_ahead(zone.tolls.terrain, x, y, 0.0, 0.0)[0]
-    return label != PLAIN and zone.catalog.terrains[label - 1].name == terrain
+    label = (
+        NO_TERRAIN if math.isinf(x) else terrain_ahead(zone.area_costs.terrain, x, y, 0.0, 0.0)[0]
+    )
+    return label != NO_TERRAIN and zone.catalog.terrains[label - 1].name == terrain
 
 
 @term(Type.NUMBER, layer=Type.LAYER, place=(Type.PLACE, "self"))
@@ -106,11 +108,11 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
     best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
-            worth, (x, y) = sign * zone.influence[layer, cell], centre_of(lattice.cells, cell)
+            worth, (x, y) = sign * zone.influence[layer, cell], square_centre(lattice.cells, cell)
             distance = length(x - body.x, y - body.y)
             is_better = worth > most or (worth == most and distance < nearest)
             if is_better and distance <= within and lattice.squares[cell].has_ground:
-                ground = spot_of_square(lattice, zone.sight, cell)
+                ground = square_point(lattice, zone.sight, cell)
                 spot = nearest_nav_point(zone, row, ground.x, ground.y, ANY_ISLAND)
                 if island_at(mesh, spot) == part and has_line_of_sight(
                     zone, body.x, body.y, ground.x, ground.y
@@ -127,7 +129,7 @@ def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     threat = here if math.isinf(x) else nearest_nav_point(zone, row, x, y, ANY_ISLAND)
     room = room_at(nav.rooms, here.x, here.y)
     doorway = best_exit(nav, room, here, threat)
-    return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, False))
+    return NOBODY if doorway == NONE else pack_point(*doorway_point(nav, doorway, room, False))
 
 
 @term(Type.PLACE, WordFlag.NEEDS_BODY, of=(Type.PLACE, "self"), comer=(Type.PLACE, "self"))
@@ -139,7 +141,7 @@ def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
         return NOBODY
     room = room_at(nav.rooms, x, y)
     doorway = best_entrance(nav, room, nearest_nav_point(zone, row, from_x, from_y, ANY_ISLAND))
-    return NOBODY if doorway == NONE else pack_point(*beside(nav, doorway, room, True))
+    return NOBODY if doorway == NONE else pack_point(*doorway_point(nav, doorway, room, True))
 
 
 @term(Type.TRUTH, WordFlag.NEEDS_BODY, place=Type.PLACE, other=(Type.PLACE, "self"))

@@ -17,9 +17,9 @@ from ai.navigation.baking.charts import (
     bake_spreading,
     bake_terrain,
 )
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.growing import SNAP
-from ai.navigation.lattice import Lattice, no_lattice
+from ai.navigation.lattice import NavGrid, empty_grid
 from ai.navigation.mesh import WALL, NavMesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import ROOM_TERMS
@@ -42,8 +42,8 @@ class Charts:
     digest: str  # of the map
     sight: NavMesh
     terrain: NavMesh
-    influence_grid: Lattice
-    by_needs: dict[Needs, Chart]
+    influence_grid: NavGrid
+    by_needs: dict[Needs, NavData]
     sizes: list[float]  # of those in turn, rising
     of_kinds: list[int]  # which fits each, or NONE
 
@@ -67,7 +67,7 @@ def bake_charts(
         terrain=like.terrain if like else bake_terrain(world_map, report),
         influence_grid=bake_spreading(world_map, sight, cells, report)
         if spec.influence
-        else no_lattice(),
+        else empty_grid(),
         by_needs=by_needs,
         sizes=sizes,
         of_kinds=[

@@ -14,7 +14,7 @@ from ai.explaining.problems import ProblemReader
 from ai.explaining.watching import Watcher
 from ai.influence import spread_influence
 from ai.navigation.doors import copy_nav_data, copy_navmesh
-from ai.navigation.tolls import new_tolls
+from ai.navigation.tolls import new_area_costs
 from ai.perception import scan_for_enemies
 from ai.placing import place_near
 from ai.players.attending import update_players
@@ -121,7 +121,9 @@ class RunningZone:
             fight=new_fight_scratch(fields, len(blueprint.program.searches) > 0),
             sight=copy_navmesh(nav_data.sight),
             nav_data=tuple(map(copy_nav_data, nav_data.by_needs.values())),
-            tolls=new_tolls(nav_data.terrain, costs, catalog.influence_cells, fields["influence"]),
+            area_costs=new_area_costs(
+                nav_data.terrain, costs, catalog.influence_cells, fields["influence"]
+            ),
             influence_grid=nav_data.influence_grid,
         )
         sync_doors(self.tables)

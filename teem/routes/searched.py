@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.hindrances import DoorBlocks
 from ai.navigation.mesh import WALL
-from ai.navigation.network import Network
+from ai.navigation.network import WaypointGraph
 from teem.routes.canvas import Canvas, Colour
 
 BLUE = 30, 100, 200
@@ -20,7 +20,7 @@ INK_PIXELS = 30_000  # links that are longer than this in all are drawn fainter
 LEAST_SQUARE = 8  # pixels
 
 
-def draw_searched(canvas: Canvas, nav: Chart, method: str) -> None:
+def draw_searched(canvas: Canvas, nav: NavData, method: str) -> None:
     drawers = {
         "grid": _draw_grid,
         "octile": _draw_grid,
@@ -31,7 +31,7 @@ def draw_searched(canvas: Canvas, nav: Chart, method: str) -> None:
     drawers.get(method, _draw_graph)(canvas, nav)
 
 
-def _draw_graph(canvas: Canvas, nav: Chart) -> None:
+def _draw_graph(canvas: Canvas, nav: NavData) -> None:
     graph, corners = nav.graph, _points(nav.graph.corners)
     ones = np.repeat(np.arange(len(corners)), np.diff(graph.link_starts[:]))
     pairs = np.column_stack([ones, graph.links["corner"]])
@@ -45,7 +45,7 @@ def _draw_graph(canvas: Canvas, nav: Chart) -> None:
     canvas.explain(f"visibility graph: {len(corners):,} corners, {count:,} links", SOLID)
 
 
-def _draw_cells(canvas: Canvas, nav: Chart) -> None:
+def _draw_cells(canvas: Canvas, nav: NavData) -> None:
     edges, cell_of, portals = nav.mesh.edges, nav.convex.cell_of[:], nav.convex.portals[:]
     points, twins = _points(edges), edges["twin"][portals]
     pairs = np.column_stack([portals, twins])[(twins != WALL) & (portals < twins)]
@@ -53,7 +53,7 @@ def _draw_cells(canvas: Canvas, nav: Chart) -> None:
     canvas.explain(f"{cell_of.max(initial=-1) + 1:,} convex cells", SOLID)
 
 
-def _draw_rooms(canvas: Canvas, nav: Chart) -> None:
+def _draw_rooms(canvas: Canvas, nav: NavData) -> None:
     rooms, room_of = nav.rooms, nav.rooms.room_of[:]
     tints = [_tint(room) for room in range(room_of.max(initial=-1) + 1)]
     canvas.triangles(_points(rooms.mesh.edges), (tints[each] for each in room_of))
@@ -62,12 +62,12 @@ def _draw_rooms(canvas: Canvas, nav: Chart) -> None:
     canvas.explain(f"{len(rooms.doorways):,} doorways, between {len(tints):,} rooms", SOLID)
 
 
-def _draw_grid(canvas: Canvas, nav: Chart) -> None:
+def _draw_grid(canvas: Canvas, nav: NavData) -> None:
     """The straight steps between the squares' centres; of small squares, only some of the rows."""
-    cells, stride = nav.lattice.cells, 1
+    cells, stride = nav.grid.cells, 1
     while stride * cells.side * canvas.scale < LEAST_SQUARE:
         stride *= 2
-    steps = nav.lattice.squares["steps"].reshape(cells.lines, cells.columns)
+    steps = nav.grid.squares["steps"].reshape(cells.lines, cells.columns)
     for axis, can_step in enumerate((steps & 1, steps.T >> 1 & 1)):
         rows, ends = np.nonzero(np.diff(can_step[::stride], prepend=0, append=0))
         points = np.column_stack([ends, rows * stride])[:, :: -1 if axis else 1]
@@ -77,7 +77,7 @@ def _draw_grid(canvas: Canvas, nav: Chart) -> None:
     canvas.explain(f"grid of side {cells.side:g}{shown}", SOLID)
 
 
-def _draw_waypoints(canvas: Canvas, nav: Chart) -> None:
+def _draw_waypoints(canvas: Canvas, nav: NavData) -> None:
     links = _links(nav.waypoints)
     canvas.lines(links, SOLID, 1.5)
     pairs = {(complex(*a), complex(*b)) for a, b in links.tolist()}
@@ -89,8 +89,8 @@ def _draw_waypoints(canvas: Canvas, nav: Chart) -> None:
     canvas.explain(f"{len(nav.waypoints.stops):,} waypoints", SOLID)
 
 
-def _links(network: Network) -> NDArray[np.float64]:
-    pairs = np.column_stack([network.passages["source"], network.passages["target"]])
+def _links(network: WaypointGraph) -> NDArray[np.float64]:
+    pairs = np.column_stack([network.links["source"], network.links["target"]])
     return _points(network.stops).take(pairs[_are_open(network.door_blocks, len(pairs))], axis=0)
 
 

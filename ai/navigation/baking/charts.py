@@ -12,19 +12,19 @@ from ai.navigation.baking.dividing import find_rooms
 from ai.navigation.baking.labelling import bake_labels
 from ai.navigation.baking.networks import link_doorways, link_waypoints
 from ai.navigation.baking.sampling import search_over_looks
-from ai.navigation.chart import Chart, Circle, new_chart
-from ai.navigation.convex import ConvexCells, merge_triangles, no_cells
+from ai.navigation.chart import Circle, NavData, new_nav_data
+from ai.navigation.convex import ConvexCells, empty_convex_cells, merge_triangles
 from ai.navigation.faces import cut_faces
-from ai.navigation.graph import Graph, build_graph
+from ai.navigation.graph import VisibilityGraph, build_visibility_graph
 from ai.navigation.growing import inflate_door, inflate_portal, walkable_area
-from ai.navigation.labels import Labels, no_labels
-from ai.navigation.lattice import Lattice, build_lattice, no_lattice
+from ai.navigation.labels import HubLabels, empty_hub_labels
+from ai.navigation.lattice import NavGrid, build_nav_grid, empty_grid
 from ai.navigation.mesh import NavMesh, build_navmesh
-from ai.navigation.network import Network, no_network
+from ai.navigation.network import WaypointGraph, empty_waypoint_graph
 from ai.navigation.pockets import mark_dead_ends
-from ai.navigation.rooms import Rooms, no_rooms
-from ai.navigation.seeping import MAX_FLOODED, link_bends
-from ai.navigation.tolls import terrain_mesh
+from ai.navigation.rooms import Rooms, empty_rooms
+from ai.navigation.seeping import MAX_FLOODED, link_indirect
+from ai.navigation.tolls import build_terrain_mesh
 from world.cells import Cells, cells_at_most
 from world.compiled import Tables, new_table, table_from
 from world.maps import Map
@@ -59,7 +59,7 @@ class Needs:
 
 class Basis(Tables):
     mesh: NavMesh
-    graph: Graph
+    graph: VisibilityGraph
 
 
 def bake_sight(world_map: Map, report: Report = unreported) -> NavMesh:
@@ -70,7 +70,7 @@ def bake_sight(world_map: Map, report: Report = unreported) -> NavMesh:
 
 def bake_terrain(world_map: Map, report: Report = unreported) -> NavMesh:
     terrain = world_map.features.terrain.values()
-    bake = partial(terrain_mesh, world_map.bounds, terrain)
+    bake = partial(build_terrain_mesh, world_map.bounds, terrain)
     return (
         _Baker(world_map, Needs(0), report).piece(NavMesh, "terrain", lambda _: bake())
         if terrain
@@ -80,71 +80,81 @@ def bake_terrain(world_map: Map, report: Report = unreported) -> NavMesh:
 
 def bake_spreading(
     world_map: Map, sight: NavMesh, cells: Cells, report: Report = unreported
-) -> Lattice:
+) -> NavGrid:
     """Along which influence spreads."""
     doors = [each.shape for each in world_map.features.doors.values()]
 
-    def bake(_: object) -> Lattice:
-        lattice = build_lattice(sight, cells, doors, terrain_mesh(world_map.bounds, ()))
-        link_bends(lattice, sight, new_table(int, MAX_FLOODED))
-        return lattice
+    def bake(_: object) -> NavGrid:
+        grid = build_nav_grid(sight, cells, doors, build_terrain_mesh(world_map.bounds, ()))
+        link_indirect(grid, sight, new_table(int, MAX_FLOODED))
+        return grid
 
     baker = _Baker(world_map, Needs(0), report)
-    return baker.piece(Lattice, f"spreading by {cells.side}", bake)
+    return baker.piece(NavGrid, f"spreading by {cells.side}", bake)
 
 
 def bake_rooms(world_map: Map, needs: Needs) -> Rooms:
     return _Baker(world_map, needs, unreported).rooms()
 
 
-def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> Chart:
+def bake_chart(world_map: Map, needs: Needs, report: Report = unreported) -> NavData:
     """With every door open."""
     baker, methods, features = _Baker(world_map, needs, report), needs.methods, world_map.features
     basis = baker.piece(Basis, "the graph", baker.basis)
     mesh, graph, is_auto = basis.mesh, basis.graph, Method.AUTO in methods
-    labels, lattice, convex, rooms = no_labels(), no_lattice(), no_cells(), no_rooms()
+    labels, grid, convex, rooms = (
+        empty_hub_labels(),
+        empty_grid(),
+        empty_convex_cells(),
+        empty_rooms(),
+    )
     if Method.HUBS in methods:
-        labels = baker.piece(Labels, "distances", partial(bake_labels, graph))
+        labels = baker.piece(HubLabels, "distances", partial(bake_labels, graph))
     elif is_auto and (longest := _longest_useful_labels(basis)):
         labels = baker.piece(
-            Labels, "useful distances", partial(bake_labels, graph, longest=longest)
+            HubLabels, "useful distances", partial(bake_labels, graph, longest=longest)
         )
     if methods & {Method.GRID, Method.OCTILE} or (is_auto and (features.terrain or needs.avoids)):
-        lattice = baker.piece(Lattice, f"a grid of {needs.cell!r}", lambda _: baker.lattice(mesh))
+        grid = baker.piece(NavGrid, f"a grid of {needs.cell!r}", lambda _: baker.grid(mesh))
     if Method.NAVMESH in methods:
         convex = baker.piece(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
     if needs.has_rooms or Method.TIERED in methods:
         rooms = baker.rooms()
-    with_networks = partial(new_chart, mesh, graph, labels, lattice, convex, rooms)
-    doorways = waypoints = no_network()
+    with_networks = partial(new_nav_data, mesh, graph, labels, grid, convex, rooms)
+    doorways = waypoints = empty_waypoint_graph()
     plain = with_networks(doorways, waypoints)
     if Method.TIERED in methods:
         doorways = baker.piece(
-            Network, "doorways", lambda _: link_doorways(plain, rooms, baker.doors)
+            WaypointGraph, "doorways", lambda _: link_doorways(plain, rooms, baker.doors)
         )
     if Method.WAYPOINTS in methods:
         waypoints = link_waypoints(plain, features.lines, baker.doors)
     has_stops = len(doorways.stops) + len(waypoints.stops) > 0
-    chart = with_networks(doorways, waypoints) if has_stops else plain
-    return _as_detour(chart, world_map, needs) if needs.is_detour else chart
+    nav = with_networks(doorways, waypoints) if has_stops else plain
+    return _as_detour(nav, world_map, needs) if needs.is_detour else nav
 
 
-def _as_detour(chart: Chart, world_map: Map, needs: Needs) -> Chart:
+def _as_detour(nav: NavData, world_map: Map, needs: Needs) -> NavData:
     portals = new_table(Circle, len(needs.portals))
     for portal, circle in zip(portals, needs.portals, strict=True):
         portal.x, portal.y, portal.radius = circle
     shunned = [False, *(name in needs.hazards for name in world_map.features.terrain)]
-    return replace(
-        chart, portals=portals, hazards=table_from(bool, shunned if any(shunned) else [])
-    )
+    return replace(nav, portals=portals, hazards=table_from(bool, shunned if any(shunned) else []))
 
 
 def _longest_useful_labels(basis: Basis) -> float:
     """A query reads a label for each corner that its ends see. 0 if A* is as quick as any."""
     if len(basis.graph.corners) < MIN_CORNERS_FOR_HUBS:
         return 0
-    nothing = no_labels(), no_lattice(), no_cells(), no_rooms(), no_network(), no_network()
-    search = search_over_looks(new_chart(basis.mesh, basis.graph, *nothing))
+    nothing = (
+        empty_hub_labels(),
+        empty_grid(),
+        empty_convex_cells(),
+        empty_rooms(),
+        empty_waypoint_graph(),
+        empty_waypoint_graph(),
+    )
+    search = search_over_looks(new_nav_data(basis.mesh, basis.graph, *nothing))
     return LABEL_PER_SEARCH * search if search >= MIN_SEARCH_FOR_HUBS else 0
 
 
@@ -191,7 +201,7 @@ class _Baker:
     def basis(self, report: Callable[[float], None]) -> Basis:
         mesh = self.mesh(lambda share: report(0.7 * share))
         mark_dead_ends(mesh)
-        graph = build_graph(mesh, self.doors, lambda share: report(0.7 + 0.3 * share))
+        graph = build_visibility_graph(mesh, self.doors, lambda share: report(0.7 + 0.3 * share))
         return Basis(mesh=mesh, graph=graph)
 
     def rooms(self) -> Rooms:
@@ -201,6 +211,6 @@ class _Baker:
         )
         return self.piece(Rooms, "rooms", lambda _: find_rooms(self.parts, radius, doors))
 
-    def lattice(self, mesh: NavMesh) -> Lattice:
+    def grid(self, mesh: NavMesh) -> NavGrid:
         cells = cells_at_most(self._map.bounds, self._needs.cell, MAX_SQUARES)
-        return build_lattice(mesh, cells, self.doors, bake_terrain(self._map))
+        return build_nav_grid(mesh, cells, self.doors, bake_terrain(self._map))

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.navigation.baking.ranking import rank_corners
-from ai.navigation.frontier import Frontier, new_frontier, pop, push
-from ai.navigation.graph import Graph
-from ai.navigation.labels import AT_HUB, Entry, Hop, Label, Labels, no_labels
+from ai.navigation.frontier import OpenList, new_open_list, pop, push
+from ai.navigation.graph import VisibilityGraph
+from ai.navigation.labels import AT_HUB, HubLabel, HubLabels, LabelEntry, LabelHop, empty_hub_labels
 from world.compiled import (
     Int32,
     Row,
@@ -60,33 +60,35 @@ class Workshop(Tables):
     order: Table[int]
     shelves: Table[Shelf]
     drafts: Table[Draft]
-    hops: Table[Hop]  # in the order of their making
-    entries: Table[Entry]  # likewise
+    hops: Table[LabelHop]  # in the order of their making
+    entries: Table[LabelEntry]  # likewise
     to_hub: Table[float]  # by rank: the present hub's own label
-    frontier: Frontier
+    open_list: OpenList
     used: Used
 
 
-def bake_labels(graph: Graph, report: Callable[[float], None], longest: float = math.inf) -> Labels:
+def bake_labels(
+    graph: VisibilityGraph, report: Callable[[float], None], longest: float = math.inf
+) -> HubLabels:
     """There are none for a graph that is past the limits, or whose labels would be longer than
     that by a rough ranking. Both are foreseen, as the work grows with the length squared."""
     count = len(graph.corners)
     if not 0 < count <= MAX_CORNERS:
-        return no_labels()
+        return empty_hub_labels()
     if longest < count and rank_corners(graph, lambda _: None, ROUGH_TREES).label_length > longest:
-        return no_labels()
+        return empty_hub_labels()
     order, length = rank_corners(graph, lambda share: report(share / 2))
     if length * count > OVERESTIMATE * MAX_ENTRIES:
-        return no_labels()
+        return empty_hub_labels()
     most = min(MAX_ENTRIES, count * count) + count * HUBS_AT_ONCE
     shop = Workshop(
         order=order,
         shelves=new_table(Shelf, count),
         drafts=new_table(Draft, 4 * most + FIRST_ROOM * count),
-        hops=new_table(Hop, most),
-        entries=new_table(Entry, most),
+        hops=new_table(LabelHop, most),
+        entries=new_table(LabelEntry, most),
         to_hub=new_table(float, count),
-        frontier=new_frontier(len(graph.links) + 1),
+        open_list=new_open_list(len(graph.links) + 1),
         used=new_row(Used),
     )
     shop.to_hub[:] = math.inf
@@ -94,20 +96,20 @@ def bake_labels(graph: Graph, report: Callable[[float], None], longest: float = 
         report(0.5 + math.sqrt(first / count) / 2)  # the first hubs reach furthest
         _add_hubs(graph, shop, first, min(first + HUBS_AT_ONCE, count))
         if shop.used.hops > MAX_ENTRIES:
-            return no_labels()
+            return empty_hub_labels()
     return _sorted(graph, shop.entries[: shop.used.hops], shop.hops[: shop.used.hops])
 
 
 @long_kernel
-def _add_hubs(graph: Graph, shop: Workshop, first: int, stop: int) -> None:
+def _add_hubs(graph: VisibilityGraph, shop: Workshop, first: int, stop: int) -> None:
     for rank in range(first, stop):
         own = shop.shelves[shop.order[rank]]
         for index in range(own.first, own.first + own.count):
             shop.to_hub[shop.drafts[index].hub] = shop.drafts[index].distance
         own.stamp, own.distance, own.onward = rank + 1, 0.0, AT_HUB
-        push(shop.frontier, shop.order[rank], 0.0)
-        while shop.frontier.size.count:
-            distance, corner = shop.frontier.heap[0].cost, pop(shop.frontier)
+        push(shop.open_list, shop.order[rank], 0.0)
+        while shop.open_list.size.count:
+            distance, corner = shop.open_list.heap[0].cost, pop(shop.open_list)
             shelf = shop.shelves[corner]
             if distance == shelf.distance and not (distance and _is_covered(shop, shelf)):
                 _offer_links(graph, shop, corner, _enter(shop, corner, rank))
@@ -145,7 +147,7 @@ def _enter(shop: Workshop, corner: int, rank: int) -> int:
 
 
 @compiled
-def _offer_links(graph: Graph, shop: Workshop, corner: int, hop: int) -> None:
+def _offer_links(graph: VisibilityGraph, shop: Workshop, corner: int, hop: int) -> None:
     here = shop.shelves[corner]
     for position in range(graph.link_starts[corner], graph.link_starts[corner + 1]):
         link = graph.links[position]
@@ -157,10 +159,10 @@ def _offer_links(graph: Graph, shop: Workshop, corner: int, hop: int) -> None:
                 hop,
                 position,
             )
-            push(shop.frontier, link.corner, distance)
+            push(shop.open_list, link.corner, distance)
 
 
-def _sorted(graph: Graph, entries: NDArray[np.void], hops: NDArray[np.void]) -> Labels:
+def _sorted(graph: VisibilityGraph, entries: NDArray[np.void], hops: NDArray[np.void]) -> HubLabels:
     """Into the order that `ai.navigation.labels` describes."""
     corners, inward, is_own = hops["corner"], _inward(graph), hops["onward"] == AT_HUB
     points = graph.corners["x"] + 1j * graph.corners["y"]
@@ -173,20 +175,20 @@ def _sorted(graph: Graph, entries: NDArray[np.void], hops: NDArray[np.void]) -> 
     places[order] = np.arange(len(order))
     hops["onward"] = np.where(is_own, AT_HUB, places[hops["onward"]])
 
-    labels = Labels(
-        of_corner=new_table(Label, len(points)),
-        entries=new_table(Entry, len(order)),
-        hops=new_table(Hop, len(order)),
+    labels = HubLabels(
+        by_corner=new_table(HubLabel, len(points)),
+        entries=new_table(LabelEntry, len(order)),
+        hops=new_table(LabelHop, len(order)),
     )
     labels.entries[:], labels.hops[:] = entries[order], hops[order]
     starts = np.searchsorted(runs[order], np.arange(3 * len(points) + 1))
     for offset, field in enumerate(("own", "right", "left", "stop")):
-        labels.of_corner[field] = starts[offset::3][: len(points)]
-    labels.of_corner["inward_x"], labels.of_corner["inward_y"] = inward.real, inward.imag
+        labels.by_corner[field] = starts[offset::3][: len(points)]
+    labels.by_corner["inward_x"], labels.by_corner["inward_y"] = inward.real, inward.imag
     return labels
 
 
-def _inward(graph: Graph) -> NDArray[np.complex128]:
+def _inward(graph: VisibilityGraph) -> NDArray[np.complex128]:
     """The walls' sum vanishes at a flat corner, and their difference at a sharp one."""
     corners = graph.corners
     wall = corners["wall_x"] + 1j * corners["wall_y"]

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from ai.navigation.batches import find_routes
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.hindrances import find_door_blocks
 from ai.navigation.locating import ANY_ISLAND, nearest_point, undo_inset
 from ai.navigation.mesh import NavMesh
-from ai.navigation.network import Network, Passage, no_network
+from ai.navigation.network import WaypointGraph, WaypointLink, empty_waypoint_graph
 from ai.navigation.rooms import Rooms
-from ai.navigation.tolls import no_tolls
-from ai.navigation.trail import Point
+from ai.navigation.tolls import terrain_costs
+from ai.navigation.trail import PathPoint
 from world.compiled import Table, kernel, new_table, run_starts
 from world.maps.features import Line
 from world.methods import Method
@@ -26,7 +26,7 @@ MAX_LINKS = 24  # from one doorway across one room: to the nearest others
 MAX_STRETCH, MAX_DETOUR = 1.25, 2.0
 
 
-def link_doorways(chart: Chart, rooms: Rooms, doors: Sequence[BaseGeometry]) -> Network:
+def link_doorways(nav: NavData, rooms: Rooms, doors: Sequence[BaseGeometry]) -> WaypointGraph:
     points, pairs = np.column_stack([rooms.doorways["x"], rooms.doorways["y"]]), set()
     for first, stop in pairwise(rooms.starts[:].tolist()):
         exits = rooms.exits[first:stop]
@@ -34,49 +34,51 @@ def link_doorways(chart: Chart, rooms: Rooms, doors: Sequence[BaseGeometry]) -> 
             nearest = np.argsort(np.hypot(*(points[exits] - points[one]).T), kind="stable")
             others = exits[nearest[: MAX_LINKS + 1]].tolist()
             pairs |= {pair for other in others for pair in ((one, other), (other, one))}
-    return _network(chart, points, pairs, doors, np.inf)
+    return _network(nav, points, pairs, doors, np.inf)
 
 
-def link_waypoints(chart: Chart, lines: Sequence[Line], doors: Sequence[BaseGeometry]) -> Network:
+def link_waypoints(
+    nav: NavData, lines: Sequence[Line], doors: Sequence[BaseGeometry]
+) -> WaypointGraph:
     numbers, pairs = dict[tuple[float, float], int](), set()
     for points, one_way in lines:
         steps = list(pairwise(numbers.setdefault(point, len(numbers)) for point in points))
         pairs |= {*steps, *(() if one_way else (step[::-1] for step in steps))}
-    return _network(chart, np.array(list(numbers), float).reshape(-1, 2), pairs, doors, MAX_STRETCH)
+    return _network(nav, np.array(list(numbers), float).reshape(-1, 2), pairs, doors, MAX_STRETCH)
 
 
 def _network(
-    chart: Chart,
+    nav: NavData,
     points: NDArray[np.float64],
     pairs: set[tuple[int, int]],
     doors: Sequence[BaseGeometry],
     stretch: float,
-) -> Network:
-    if not (pairs and len(chart.mesh.triangles)):
-        return no_network()
-    stops = new_table(Point, len(points))
+) -> WaypointGraph:
+    if not (pairs and len(nav.mesh.triangles)):
+        return empty_waypoint_graph()
+    stops = new_table(PathPoint, len(points))
     stops["x"], stops["y"] = points.T
-    _put_on_ground(chart.mesh, stops)
+    _put_on_ground(nav.mesh, stops)
     points, ends = np.column_stack([stops["x"], stops["y"]]), np.array(sorted(pairs))
     starts, goals = points[ends[:, 0]], points[ends[:, 1]]
-    answers = find_routes(chart, no_tolls(), Method.AUTO.value, starts, goals)
+    answers = find_routes(nav, terrain_costs(), Method.AUTO.value, starts, goals)
     bends = np.split(answers.bends, np.cumsum(answers.bend_counts)[:-1])
     lines = np.array(
         [shapely.LineString(np.vstack(each)) for each in zip(starts, bends, goals, strict=True)]
     )
     lengths, direct = shapely.length(lines), np.hypot(*(goals - starts).T)
     is_kept = (answers.methods >= 0) & (direct > 0) & ((lengths - MAX_DETOUR) / stretch <= direct)
-    passages = new_table(Passage, int(is_kept.sum()))
-    (passages["source"], passages["target"]), passages["length"] = ends[is_kept].T, lengths[is_kept]
-    return Network(
+    links = new_table(WaypointLink, int(is_kept.sum()))
+    (links["source"], links["target"]), links["length"] = ends[is_kept].T, lengths[is_kept]
+    return WaypointGraph(
         stops=stops,
-        starts=run_starts(passages["source"], len(stops)),
-        passages=passages,
+        starts=run_starts(links["source"], len(stops)),
+        links=links,
         door_blocks=find_door_blocks(lines[is_kept], doors),
     )
 
 
 @kernel
-def _put_on_ground(mesh: NavMesh, stops: Table[Point]) -> None:
+def _put_on_ground(mesh: NavMesh, stops: Table[PathPoint]) -> None:
     for stop in stops:
         stop.x, stop.y = undo_inset(nearest_point(mesh, stop.x, stop.y, ANY_ISLAND), stop.x, stop.y)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.navigation.frontier import Frontier, new_frontier, pop, push
-from ai.navigation.graph import Graph
+from ai.navigation.frontier import OpenList, new_open_list, pop, push
+from ai.navigation.graph import VisibilityGraph
 from world.compiled import (
     Int32,
     Row,
@@ -55,7 +55,7 @@ class Forest(Tables):
     scores: Table[int]  # by corner: the routes that pass it, and have no hub yet
     visits: Table[Visit]
     order: Table[int]
-    frontier: Frontier
+    open_list: OpenList
 
 
 class Ranking(NamedTuple):
@@ -64,7 +64,7 @@ class Ranking(NamedTuple):
 
 
 def rank_corners(
-    graph: Graph, report: Callable[[float], None], most_trees: int = MAX_TREES
+    graph: VisibilityGraph, report: Callable[[float], None], most_trees: int = MAX_TREES
 ) -> Ranking:
     count, links = len(graph.corners), len(graph.links)
     trees = min(count, most_trees, MAX_TWIGS // count, 1 + MAX_LINKS_TRIED // (links + 1))
@@ -74,7 +74,7 @@ def rank_corners(
         scores=new_table(int, count),
         visits=new_table(Visit, count),
         order=new_table(int, count),
-        frontier=new_frontier(max(links, count) + 1),
+        open_list=new_open_list(max(links, count) + 1),
     )
     for first in range(0, trees, TREES_AT_ONCE):
         report(first / trees)
@@ -87,7 +87,7 @@ def rank_corners(
 
 
 @long_kernel
-def _label_length(graph: Graph, forest: Forest, ranks: Table[int], root: int) -> int:
+def _label_length(graph: VisibilityGraph, forest: Forest, ranks: Table[int], root: int) -> int:
     """A corner is in the root's label if it is the best hub on the route between the two."""
     best, length = forest.scores, 0
     for index in range(_visit_all(graph, forest, root)):
@@ -99,7 +99,7 @@ def _label_length(graph: Graph, forest: Forest, ranks: Table[int], root: int) ->
 
 
 @long_kernel
-def _grow_trees(graph: Graph, forest: Forest, first: int, stop: int) -> None:
+def _grow_trees(graph: VisibilityGraph, forest: Forest, first: int, stop: int) -> None:
     for tree in range(first, stop):
         count = _visit_all(graph, forest, tree * len(graph.corners) // len(forest.twigs))
         for index in range(count - 1, 0, -1):
@@ -110,15 +110,15 @@ def _grow_trees(graph: Graph, forest: Forest, first: int, stop: int) -> None:
 
 
 @compiled
-def _visit_all(graph: Graph, forest: Forest, root: int) -> int:
+def _visit_all(graph: VisibilityGraph, forest: Forest, root: int) -> int:
     """Dijkstra's algorithm. The corners that it reaches go into `order`, the nearest first."""
     visits, count = forest.visits, 0
     for visit in visits:
         visit.distance, visit.extent = math.inf, 0
     visits[root].distance, visits[root].parent = 0.0, ROOT
-    push(forest.frontier, root, 0.0)
-    while forest.frontier.size.count:
-        corner = pop(forest.frontier)
+    push(forest.open_list, root, 0.0)
+    while forest.open_list.size.count:
+        corner = pop(forest.open_list)
         if visits[corner].extent:
             continue
         visits[corner].extent, forest.order[count] = 1, corner
@@ -128,7 +128,7 @@ def _visit_all(graph: Graph, forest: Forest, root: int) -> int:
             distance = visits[corner].distance + link.length
             if distance < visits[link.corner].distance:
                 visits[link.corner].distance, visits[link.corner].parent = distance, corner
-                push(forest.frontier, link.corner, distance)
+                push(forest.open_list, link.corner, distance)
     return count
 
 
@@ -148,7 +148,7 @@ def _plant(forest: Forest, tree: int, corner: int) -> None:
 @long_kernel
 def _take_in_turn(forest: Forest, by_links: Table[int]) -> None:
     """Of equal scores, the corner with more links goes first."""
-    scores, heap, count = forest.scores, forest.frontier, len(forest.scores)
+    scores, heap, count = forest.scores, forest.open_list, len(forest.scores)
     for place in range(count):
         push(heap, place, float(place - scores[by_links[place]] * count))
     rank = 0

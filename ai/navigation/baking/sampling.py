@@ -6,9 +6,9 @@ between. Among scattered obstacles on open ground that search is short, while th
 
 import math
 
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.locating import island_at, sample_point
-from ai.navigation.methods.astar import Guide, join_ends, search
+from ai.navigation.methods.astar import Heuristic, connect_endpoints, search_graph
 from world.compiled import kernel
 
 SAMPLES = 64
@@ -16,16 +16,16 @@ _STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no 
 
 
 @kernel
-def search_over_looks(chart: Chart) -> float:
+def search_over_looks(nav: NavData) -> float:
     """The work of A* over that of its two looks, for routes between points all over the map."""
-    mesh, stats, whole, looks = chart.mesh, chart.mesh.stats, 0, 1
+    mesh, stats, whole, looks = nav.mesh, nav.mesh.stats, 0, 1
     for sample in range(SAMPLES):
         start = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
         goal = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
         if island_at(mesh, start) == island_at(mesh, goal):
-            before, chart.trail.size.count = stats.work, 0
-            join_ends(chart, start, goal, math.inf)
+            before, nav.path.size.count = stats.work, 0
+            connect_endpoints(nav, start, goal, math.inf)
             between = stats.work
-            search(chart, start, goal, math.inf, Guide.STRAIGHT_LINE.value)
+            search_graph(nav, start, goal, math.inf, Heuristic.STRAIGHT_LINE.value)
             whole, looks = whole + stats.work - between, looks + between - before
     return whole / looks

@@ -3,17 +3,17 @@ route is found whenever there is one."""
 
 import math
 
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.locating import NavPoint, island_at
-from ai.navigation.methods.astar import DETOURS, Guide, by_astar, search
-from ai.navigation.methods.grid import by_grid, smooth
-from ai.navigation.methods.hubs import by_hubs, forget_goal, meet_goal
-from ai.navigation.methods.idastar import by_idastar
-from ai.navigation.methods.navmesh import by_navmesh
-from ai.navigation.methods.stops import by_stops, plan_by_doorways, plan_by_waypoints
+from ai.navigation.methods.astar import DETOURS, Heuristic, astar_search, search_graph
+from ai.navigation.methods.grid import grid_search, smooth_path
+from ai.navigation.methods.hubs import clear_goal_costs, hub_search, load_goal_costs
+from ai.navigation.methods.idastar import idastar_search
+from ai.navigation.methods.navmesh import navmesh_search
+from ai.navigation.methods.stops import plan_by_doorways, plan_by_waypoints, refine_route
 from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import Tolls, cost_of
-from ai.navigation.trail import length_of, straighten
+from ai.navigation.tolls import AreaCosts, path_cost
+from ai.navigation.trail import path_length, remove_collinear
 from world.compiled import compiled, kernel
 from world.methods import Method
 from world.vectors import length
@@ -25,82 +25,90 @@ SAME_COST = 1 + 1e-9
 
 
 @kernel
-def find_route(chart: Chart, tolls: Tolls, method: int, start: NavPoint, goal: NavPoint) -> int:
+def find_route(
+    nav: NavData, area_costs: AreaCosts, method: int, start: NavPoint, goal: NavPoint
+) -> int:
     """Fill `chart.trail`. Returns the method that answered, or NO_ROUTE."""
-    chart.trail.size.count = 0
-    if island_at(chart.mesh, start) != island_at(chart.mesh, goal):
+    nav.path.size.count = 0
+    if island_at(nav.mesh, start) != island_at(nav.mesh, goal):
         return NO_ROUTE
-    if method == Method.AUTO and tolls.fares.is_uneven and len(chart.lattice.squares):
-        return _cheapest(chart, tolls, start, goal)
-    if method != Method.AUTO and _by_method(chart, tolls, method, start, goal):
+    if method == Method.AUTO and area_costs.summary.is_weighted and len(nav.grid.squares):
+        return _find_cheapest_route(nav, area_costs, start, goal)
+    if method != Method.AUTO and _run_method(nav, area_costs, method, start, goal):
         return method
-    return shortest(chart, start, goal)
+    return find_shortest_route(nav, start, goal)
 
 
 @kernel
-def shortest(chart: Chart, start: NavPoint, goal: NavPoint) -> int:
+def find_shortest_route(nav: NavData, start: NavPoint, goal: NavPoint) -> int:
     """By the quickest exact method that the chart has. The ends are connected."""
-    chart.trail.size.count = 0
-    if is_line_clear(chart.mesh, start, goal):
+    nav.path.size.count = 0
+    if is_line_clear(nav.mesh, start, goal):
         return Method.ASTAR.value
-    if not len(chart.labels.of_corner):
-        return Method.ASTAR.value if by_astar(chart, start, goal) else NO_ROUTE
+    if not len(nav.labels.by_corner):
+        return Method.ASTAR.value if astar_search(nav, start, goal) else NO_ROUTE
     direct = length(goal.x - start.x, goal.y - start.y)
-    if direct <= NEARBY and search(
-        chart, start, goal, direct + DETOURS[0], Guide.STRAIGHT_LINE.value
+    if direct <= NEARBY and search_graph(
+        nav, start, goal, direct + DETOURS[0], Heuristic.STRAIGHT_LINE.value
     ):
         return Method.ASTAR.value
-    return Method.HUBS.value if _by_labels(chart, start, goal) else NO_ROUTE
+    return Method.HUBS.value if _search_labels(nav, start, goal) else NO_ROUTE
 
 
 @compiled
-def _by_labels(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
-    heads = meet_goal(chart, start, goal)
-    is_found = by_hubs(chart, start, goal, heads)
+def _search_labels(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
+    ranges = load_goal_costs(nav, start, goal)
+    is_found = hub_search(nav, start, goal, ranges)
     if not is_found:
-        guide = Guide.HUBS if chart.mesh.stats.closed_doors else Guide.STRAIGHT_LINE
-        is_found = search(chart, start, goal, math.inf, guide.value)
-    forget_goal(chart, heads)
+        heuristic = Heuristic.HUBS if nav.mesh.stats.closed_doors else Heuristic.STRAIGHT_LINE
+        is_found = search_graph(nav, start, goal, math.inf, heuristic.value)
+    clear_goal_costs(nav, ranges)
     return is_found
 
 
 @compiled
-def _by_method(chart: Chart, tolls: Tolls, method: int, start: NavPoint, goal: NavPoint) -> bool:
+def _run_method(
+    nav: NavData, area_costs: AreaCosts, method: int, start: NavPoint, goal: NavPoint
+) -> bool:
     if method in (Method.GRID.value, Method.OCTILE.value):
-        is_found = by_grid(chart, tolls, start, goal, len(chart.lattice.squares))
+        is_found = grid_search(nav, area_costs, start, goal, len(nav.grid.squares))
         if is_found and method == Method.GRID:
-            smooth(chart, tolls, start, goal)
-        straighten(chart.trail, 0, start, goal)
+            smooth_path(nav, area_costs, start, goal)
+        remove_collinear(nav.path, 0, start, goal)
         return is_found
     if method == Method.WAYPOINTS:
-        return plan_by_waypoints(chart, start, goal) and by_stops(chart, start, goal)
-    if is_line_clear(chart.mesh, start, goal):
+        return plan_by_waypoints(nav, start, goal) and refine_route(nav, start, goal)
+    if is_line_clear(nav.mesh, start, goal):
         return True
     if method == Method.TIERED:
-        return plan_by_doorways(chart, start, goal) and by_stops(chart, start, goal)
+        return plan_by_doorways(nav, start, goal) and refine_route(nav, start, goal)
     if method == Method.HUBS:
-        return len(chart.labels.of_corner) > 0 and _by_labels(chart, start, goal)
+        return len(nav.labels.by_corner) > 0 and _search_labels(nav, start, goal)
     if method == Method.DIJKSTRA:
-        return search(chart, start, goal, math.inf, Guide.NONE.value)
+        return search_graph(nav, start, goal, math.inf, Heuristic.NONE.value)
     if method == Method.IDASTAR:
-        return by_idastar(chart, start, goal)
+        return idastar_search(nav, start, goal)
     return (
-        by_navmesh(chart, start, goal) if method == Method.NAVMESH else by_astar(chart, start, goal)
+        navmesh_search(nav, start, goal)
+        if method == Method.NAVMESH
+        else astar_search(nav, start, goal)
     )
 
 
 @compiled
-def _cheapest(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> int:
+def _find_cheapest_route(
+    nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint
+) -> int:
     """The shortest route, unless the grid has a cheaper. It cannot, if all is at the least cost."""
-    method = shortest(chart, start, goal)
-    cost = cost_of(tolls, chart.trail, start, goal)
-    if method == NO_ROUTE or cost <= SAME_COST * tolls.fares.cheapest * length_of(
-        chart.trail, start, goal
+    method = find_shortest_route(nav, start, goal)
+    cost = path_cost(area_costs, nav.path, start, goal)
+    if method == NO_ROUTE or cost <= SAME_COST * area_costs.summary.cheapest * path_length(
+        nav.path, start, goal
     ):
         return method
-    chart.trail.size.count = 0
-    if by_grid(chart, tolls, start, goal, MAX_SQUARES):
-        smooth(chart, tolls, start, goal)
-        if SAME_COST * cost_of(tolls, chart.trail, start, goal) < cost:
+    nav.path.size.count = 0
+    if grid_search(nav, area_costs, start, goal, MAX_SQUARES):
+        smooth_path(nav, area_costs, start, goal)
+        if SAME_COST * path_cost(area_costs, nav.path, start, goal) < cost:
             return Method.GRID.value
-    return shortest(chart, start, goal)
+    return find_shortest_route(nav, start, goal)

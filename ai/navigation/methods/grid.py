@@ -2,118 +2,135 @@
 
 import math
 
-from ai.navigation.chart import FROM_START, Chart, begin_search, is_better, reach, settle
+from ai.navigation.chart import (
+    NO_PARENT,
+    NavData,
+    begin_search,
+    close_node,
+    is_cheaper,
+    update_node,
+)
 from ai.navigation.frontier import pop, push
 from ai.navigation.lattice import (
     NO_SQUARE,
     STEPS,
     can_step,
-    centre_of,
-    neighbour_of,
-    spot_of_square,
-    square_near,
+    nearest_square,
+    neighbour_square,
+    square_centre,
+    square_point,
     step_length,
 )
 from ai.navigation.locating import OFF_MESH, NavPoint, locate, undo_inset
 from ai.navigation.rays import is_line_clear
-from ai.navigation.tolls import Tolls, cost_between, dread_at
-from ai.navigation.trail import add_point, point_or_goal, straighten, turn_round
+from ai.navigation.tolls import AreaCosts, influence_cost, segment_cost
+from ai.navigation.trail import add_point, point_or_goal, remove_collinear, reverse_path
 from world.compiled import compiled, kernel
 
-TIE = 1e-11  # of equal estimates, which rounding alone tells apart, the further along goes first
+TIE_BREAK = (
+    1e-11  # of equal estimates, which rounding alone tells apart, the further along goes first
+)
 
 
 @kernel
-def by_grid(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint, most_squares: int) -> bool:
+def grid_search(
+    nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint, most_squares: int
+) -> bool:
     """The trail gets every square on the way. The search ends when the goal's is expanded, since a
     cheaper way to it may be found until then."""
-    lattice, mesh = chart.lattice, chart.mesh
-    first, last = square_near(lattice, mesh, start), square_near(lattice, mesh, goal)
+    grid, mesh = nav.grid, nav.mesh
+    first, last = nearest_square(grid, mesh, start), nearest_square(grid, mesh, goal)
     if first == NO_SQUARE or last == NO_SQUARE:
         return False
-    begin_search(chart)
-    reach(chart, first, FROM_START, 0.0)
-    push(chart.frontier, first, 0.0)
-    while chart.frontier.size.count and most_squares:
-        square = pop(chart.frontier)
+    begin_search(nav)
+    update_node(nav, first, NO_PARENT, 0.0)
+    push(nav.open_list, first, 0.0)
+    while nav.open_list.size.count and most_squares:
+        square = pop(nav.open_list)
         if square == last:
-            _trace_back(chart, last)
+            _reconstruct_path(nav, last)
             return True
-        if settle(chart, square):
+        if close_node(nav, square):
             most_squares -= 1
-            _expand(chart, tolls, square, last)
+            _expand(nav, area_costs, square, last)
     return False
 
 
 @compiled
-def _expand(chart: Chart, tolls: Tolls, square: int, last: int) -> None:
+def _expand(nav: NavData, area_costs: AreaCosts, square: int, last: int) -> None:
     """Costs are in sides. A step is half in each of its two squares."""
-    lattice, columns, here = (
-        chart.lattice,
-        chart.lattice.cells.columns,
-        _cost_in(chart, tolls, square),
+    grid, columns, here = (
+        nav.grid,
+        nav.grid.cells.columns,
+        _square_cost(nav, area_costs, square),
     )
     across, down = square % columns - last % columns, square // columns - last // columns
-    chart.mesh.stats.work += len(STEPS)
+    nav.mesh.stats.work += len(STEPS)
     for step in range(len(STEPS)):
-        other = neighbour_of(lattice.cells, square, step)
-        if can_step(lattice, chart.mesh, square, step):
-            mean = (here + _cost_in(chart, tolls, other)) / 2
-            cost = chart.nodes[square].cost + step_length(step) * mean
-            if is_better(chart, other, cost):
-                reach(chart, other, square, cost)
-                left = _octile(abs(across + STEPS[step][0]), abs(down + STEPS[step][1]))
-                push(chart.frontier, other, cost * (1 - TIE) + left * tolls.fares.cheapest)
+        other = neighbour_square(grid.cells, square, step)
+        if can_step(grid, nav.mesh, square, step):
+            mean = (here + _square_cost(nav, area_costs, other)) / 2
+            cost = nav.nodes[square].cost + step_length(step) * mean
+            if is_cheaper(nav, other, cost):
+                update_node(nav, other, square, cost)
+                left = _octile_distance(abs(across + STEPS[step][0]), abs(down + STEPS[step][1]))
+                push(
+                    nav.open_list,
+                    other,
+                    cost * (1 - TIE_BREAK) + left * area_costs.summary.cheapest,
+                )
 
 
 @compiled
-def _cost_in(chart: Chart, tolls: Tolls, square: int) -> float:
-    cost = tolls.costs[chart.lattice.squares[square].terrain]
-    if tolls.fares.avoids:
-        x, y = centre_of(chart.lattice.cells, square)
-        cost += dread_at(tolls, x, y)
+def _square_cost(nav: NavData, area_costs: AreaCosts, square: int) -> float:
+    cost = area_costs.costs[nav.grid.squares[square].terrain]
+    if area_costs.summary.avoids:
+        x, y = square_centre(nav.grid.cells, square)
+        cost += influence_cost(area_costs, x, y)
     return cost
 
 
 @compiled
-def _octile(across: int, down: int) -> float:
+def _octile_distance(across: int, down: int) -> float:
     """The distance with nothing in the way. At the cheapest cost, it is never too high."""
     return max(across, down) + (math.sqrt(2) - 1) * min(across, down)
 
 
 @compiled
-def _trace_back(chart: Chart, square: int) -> None:
-    while square != FROM_START:
-        centre_x, centre_y = centre_of(chart.lattice.cells, square)
-        x, y = undo_inset(spot_of_square(chart.lattice, chart.mesh, square), centre_x, centre_y)
-        add_point(chart.trail, x, y)
-        square = chart.nodes[square].parent
-    turn_round(chart.trail, 0)
+def _reconstruct_path(nav: NavData, square: int) -> None:
+    while square != NO_PARENT:
+        centre_x, centre_y = square_centre(nav.grid.cells, square)
+        x, y = undo_inset(square_point(nav.grid, nav.mesh, square), centre_x, centre_y)
+        add_point(nav.path, x, y)
+        square = nav.nodes[square].parent
+    reverse_path(nav.path, 0)
 
 
 @compiled
-def smooth(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> None:
+def smooth_path(nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint) -> None:
     """One pass leaves a bend just beyond each corner, which the way back can do without."""
     for ends in ((start, goal), (goal, start)):
-        _cut_corners(chart, tolls, ends[0], ends[1])
-        turn_round(chart.trail, 0)
-    straighten(chart.trail, 0, start, goal)
+        _cut_corners(nav, area_costs, ends[0], ends[1])
+        reverse_path(nav.path, 0)
+    remove_collinear(nav.path, 0, start, goal)
 
 
 @kernel
-def _cut_corners(chart: Chart, tolls: Tolls, start: NavPoint, goal: NavPoint) -> None:
+def _cut_corners(nav: NavData, area_costs: AreaCosts, start: NavPoint, goal: NavPoint) -> None:
     """Drop each bend whose neighbours see each other, unless the short cut costs more."""
-    trail, kept, anchor = chart.trail, 0, start
-    for index in range(trail.size.count):
-        x, y = trail.points[index].x, trail.points[index].y
-        next_x, next_y = point_or_goal(trail, index + 1, goal)
-        onward = locate(chart.mesh, next_x, next_y)
-        can_go = anchor.triangle != OFF_MESH and is_line_clear(chart.mesh, anchor, onward)
-        if can_go and tolls.fares.is_uneven:
-            round_about = cost_between(tolls, anchor.x, anchor.y, x, y)
-            round_about += cost_between(tolls, x, y, next_x, next_y)
-            can_go = cost_between(tolls, anchor.x, anchor.y, next_x, next_y) <= round_about + 1e-6
+    path, kept, anchor = nav.path, 0, start
+    for index in range(path.size.count):
+        x, y = path.points[index].x, path.points[index].y
+        next_x, next_y = point_or_goal(path, index + 1, goal)
+        onward = locate(nav.mesh, next_x, next_y)
+        can_go = anchor.triangle != OFF_MESH and is_line_clear(nav.mesh, anchor, onward)
+        if can_go and area_costs.summary.is_weighted:
+            round_about = segment_cost(area_costs, anchor.x, anchor.y, x, y)
+            round_about += segment_cost(area_costs, x, y, next_x, next_y)
+            can_go = (
+                segment_cost(area_costs, anchor.x, anchor.y, next_x, next_y) <= round_about + 1e-6
+            )
         if not can_go:
-            trail.points[kept].x, trail.points[kept].y = x, y
-            kept, anchor = kept + 1, locate(chart.mesh, x, y)
-    trail.size.count = kept
+            path.points[kept].x, path.points[kept].y = x, y
+            kept, anchor = kept + 1, locate(nav.mesh, x, y)
+    path.size.count = kept

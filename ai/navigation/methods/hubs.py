@@ -6,100 +6,100 @@ shut door blocks it; otherwise their distances guide A*, for which they are stil
 
 import math
 
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.graph import is_tangent
 from ai.navigation.hindrances import is_blocked
 from ai.navigation.labels import AT_HUB
 from ai.navigation.locating import NavPoint
-from ai.navigation.trail import add_point, straighten, turn_round
+from ai.navigation.trail import add_point, remove_collinear, reverse_path
 from ai.navigation.visibility import UNBOUNDED, visible_from_point
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
 NO_ENTRY = -1
-LEAN_SLACK = 1e-3  # a spare entry costs nothing, and a missing one loses a route
+LEAN_TOLERANCE = 1e-3  # a spare entry costs nothing, and a missing one loses a route
 
 
 @kernel
-def meet_goal(chart: Chart, start: NavPoint, goal: NavPoint) -> int:
-    """Note the goal's distance to each hub. Returns the count of heads, for `forget_goal`."""
-    count, entries, meetings = (
-        _find_heads(chart, goal, start, 0),
-        chart.labels.entries,
-        chart.meetings,
+def load_goal_costs(nav: NavData, start: NavPoint, goal: NavPoint) -> int:
+    """Note the goal's distance to each hub. Returns the count of heads, for `clear_goal_costs`."""
+    count, entries, hub_costs = (
+        _find_ranges(nav, goal, start, 0),
+        nav.labels.entries,
+        nav.hub_costs,
     )
     for number in range(count):
-        head = chart.heads[number]
-        meeting = meetings[entries[head.own].hub]
-        meeting.cost = min(meeting.cost, head.cost)
-        for index in range(head.first, head.stop):
-            meeting = meetings[entries[index].hub]
-            meeting.cost = min(meeting.cost, head.cost + entries[index].distance)
+        span = nav.ranges[number]
+        hub_cost = hub_costs[entries[span.own].hub]
+        hub_cost.cost = min(hub_cost.cost, span.cost)
+        for index in range(span.first, span.stop):
+            hub_cost = hub_costs[entries[index].hub]
+            hub_cost.cost = min(hub_cost.cost, span.cost + entries[index].distance)
     return count
 
 
 @kernel
-def forget_goal(chart: Chart, goal_heads: int) -> None:
-    entries, meetings = chart.labels.entries, chart.meetings
-    for number in range(goal_heads):
-        head = chart.heads[number]
-        meetings[entries[head.own].hub].cost = math.inf
-        for index in range(head.first, head.stop):
-            meetings[entries[index].hub].cost = math.inf
+def clear_goal_costs(nav: NavData, goal_ranges: int) -> None:
+    entries, hub_costs = nav.labels.entries, nav.hub_costs
+    for number in range(goal_ranges):
+        span = nav.ranges[number]
+        hub_costs[entries[span.own].hub].cost = math.inf
+        for index in range(span.first, span.stop):
+            hub_costs[entries[index].hub].cost = math.inf
 
 
 @kernel
-def by_hubs(chart: Chart, start: NavPoint, goal: NavPoint, goal_heads: int) -> bool:
-    entries, meetings, trail = chart.labels.entries, chart.meetings, chart.trail
+def hub_search(nav: NavData, start: NavPoint, goal: NavPoint, goal_ranges: int) -> bool:
+    entries, hub_costs, path = nav.labels.entries, nav.hub_costs, nav.path
     shortest, winner = math.inf, NO_ENTRY
-    for number in range(goal_heads, _find_heads(chart, start, goal, goal_heads)):
-        head = chart.heads[number]
-        if head.cost + meetings[entries[head.own].hub].cost < shortest:
-            shortest, winner = head.cost + meetings[entries[head.own].hub].cost, head.own
-        left = shortest - head.cost
-        for index in range(head.first, head.stop):
-            if entries[index].distance + meetings[entries[index].hub].cost < left:
-                left, winner = entries[index].distance + meetings[entries[index].hub].cost, index
-                shortest = left + head.cost
+    for number in range(goal_ranges, _find_ranges(nav, start, goal, goal_ranges)):
+        span = nav.ranges[number]
+        if span.cost + hub_costs[entries[span.own].hub].cost < shortest:
+            shortest, winner = span.cost + hub_costs[entries[span.own].hub].cost, span.own
+        left = shortest - span.cost
+        for index in range(span.first, span.stop):
+            if entries[index].distance + hub_costs[entries[index].hub].cost < left:
+                left, winner = entries[index].distance + hub_costs[entries[index].hub].cost, index
+                shortest = left + span.cost
     if winner == NO_ENTRY:
         return False
-    first = trail.size.count
-    is_open = _follow(chart, winner)
-    trail.size.count -= 1  # the hub comes again
-    middle = trail.size.count
-    if not (is_open and _follow(chart, _entry_for(chart, goal_heads, entries[winner].hub))):
-        trail.size.count = first
+    first = path.size.count
+    is_open = _follow_hops(nav, winner)
+    path.size.count -= 1  # the hub comes again
+    middle = path.size.count
+    if not (is_open and _follow_hops(nav, _goal_entry(nav, goal_ranges, entries[winner].hub))):
+        path.size.count = first
         return False
-    turn_round(trail, middle)
-    straighten(trail, first, start, goal)
+    reverse_path(path, middle)
+    remove_collinear(path, first, start, goal)
     return True
 
 
 @compiled
-def distance_by_hubs(chart: Chart, corner: int) -> float:
+def hub_distance(nav: NavData, corner: int) -> float:
     """To the goal that has been met, with every door open."""
-    label, entries, shortest = chart.labels.of_corner[corner], chart.labels.entries, math.inf
+    label, entries, shortest = nav.labels.by_corner[corner], nav.labels.entries, math.inf
     for index in range(label.own, label.stop):
-        shortest = min(shortest, entries[index].distance + chart.meetings[entries[index].hub].cost)
-    chart.mesh.stats.work += (label.stop - label.own) >> 3
+        shortest = min(shortest, entries[index].distance + nav.hub_costs[entries[index].hub].cost)
+    nav.mesh.stats.work += (label.stop - label.own) >> 3
     return shortest
 
 
 @kernel
-def _find_heads(chart: Chart, end: NavPoint, other: NavPoint, count: int) -> int:
+def _find_ranges(nav: NavData, end: NavPoint, other: NavPoint, count: int) -> int:
     """Add one for each corner that a route from this end can first bend round.
 
     While a door is shut, a route may need a corner's whole label: the entry that bounds it from
     below need not lean the right way.
     """
-    labels, visibility, stats = chart.labels, chart.visibility, chart.mesh.stats
-    for seen in range(visible_from_point(chart.mesh, visibility, end, other, UNBOUNDED)):
-        corner = chart.graph.corners[visibility.seen[seen]]
+    labels, visibility, stats = nav.labels, nav.visibility, nav.mesh.stats
+    for seen in range(visible_from_point(nav.mesh, visibility, end, other, UNBOUNDED)):
+        corner = nav.graph.corners[visibility.seen[seen]]
         dx, dy = corner.x - end.x, corner.y - end.y
         if not is_tangent(corner, dx, dy):
             continue
-        label, head = labels.of_corner[visibility.seen[seen]], chart.heads[count]
-        head.own, head.first, head.stop, head.cost = (
+        label, span = labels.by_corner[visibility.seen[seen]], nav.ranges[count]
+        span.own, span.first, span.stop, span.cost = (
             label.own,
             label.right,
             label.stop,
@@ -109,35 +109,35 @@ def _find_heads(chart: Chart, end: NavPoint, other: NavPoint, count: int) -> int
         if not stats.closed_doors:
             on_left = cross(dx, dy, label.inward_x, label.inward_y) > 0
             first, stop = (label.left, label.stop) if on_left else (label.right, label.left)
-            least = (dx * label.inward_x + dy * label.inward_y) / head.cost - LEAN_SLACK
-            head.first = head.stop = first
-            while head.stop < stop and labels.entries[head.stop].lean >= least:
-                head.stop += 1
-        stats.work += (head.stop - head.first) >> 3
+            least = (dx * label.inward_x + dy * label.inward_y) / span.cost - LEAN_TOLERANCE
+            span.first = span.stop = first
+            while span.stop < stop and labels.entries[span.stop].lean >= least:
+                span.stop += 1
+        stats.work += (span.stop - span.first) >> 3
     return count
 
 
 @compiled
-def _entry_for(chart: Chart, goal_heads: int, hub: int) -> int:
+def _goal_entry(nav: NavData, goal_ranges: int, hub: int) -> int:
     """That by which the goal reaches the hub."""
-    entries, cost = chart.labels.entries, chart.meetings[hub].cost
-    for number in range(goal_heads):
-        head = chart.heads[number]
-        if entries[head.own].hub == hub and head.cost == cost:
-            return head.own
-        for index in range(head.first, head.stop):
-            if entries[index].hub == hub and head.cost + entries[index].distance == cost:
+    entries, cost = nav.labels.entries, nav.hub_costs[hub].cost
+    for number in range(goal_ranges):
+        span = nav.ranges[number]
+        if entries[span.own].hub == hub and span.cost == cost:
+            return span.own
+        for index in range(span.first, span.stop):
+            if entries[index].hub == hub and span.cost + entries[index].distance == cost:
                 return index
     return NO_ENTRY
 
 
 @compiled
-def _follow(chart: Chart, entry: int) -> bool:
+def _follow_hops(nav: NavData, entry: int) -> bool:
     """Add the corners from an entry's own to its hub. False if a shut door is in the way."""
     while entry != AT_HUB:
-        hop = chart.labels.hops[entry]
-        add_point(chart.trail, chart.graph.corners[hop.corner].x, chart.graph.corners[hop.corner].y)
-        if hop.onward != AT_HUB and is_blocked(chart.graph.door_blocks, hop.link):
+        hop = nav.labels.hops[entry]
+        add_point(nav.path, nav.graph.corners[hop.corner].x, nav.graph.corners[hop.corner].y)
+        if hop.onward != AT_HUB and is_blocked(nav.graph.door_blocks, hop.link):
             return False
         entry = hop.onward
     return True

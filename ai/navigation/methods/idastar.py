@@ -6,11 +6,11 @@ round. It rises by a share instead, and the last round goes on until it has the 
 
 import math
 
-from ai.navigation.chart import FROM_START, Chart, reach
-from ai.navigation.graph import is_tangent, is_taut, wrap_of
+from ai.navigation.chart import NO_PARENT, NavData, update_node
+from ai.navigation.graph import is_tangent, is_taut, turn_side
 from ai.navigation.hindrances import is_blocked
 from ai.navigation.locating import NavPoint
-from ai.navigation.methods.astar import join_ends, place_of, trace_back
+from ai.navigation.methods.astar import connect_endpoints, node_position, reconstruct_path
 from world.compiled import compiled, kernel
 from world.vectors import length
 
@@ -19,18 +19,18 @@ FIRST_DETOUR = 0.02  # of the straight line; it doubles each round
 
 
 @kernel
-def by_idastar(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
-    stats, direct = chart.mesh.stats, length(goal.x - start.x, goal.y - start.y)
+def idastar_search(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
+    stats, direct = nav.mesh.stats, length(goal.x - start.x, goal.y - start.y)
     stop_at, detour = stats.work + MAX_WORK, max(FIRST_DETOUR * direct, 0.1)
     while stats.work < stop_at and math.isfinite(detour):
         bound = best = direct + detour
-        for seen in range(join_ends(chart, start, goal, bound)):
-            index = chart.visibility.seen[seen]
-            dx, dy = chart.graph.corners[index].x - start.x, chart.graph.corners[index].y - start.y
-            if is_tangent(chart.graph.corners[index], dx, dy) and _enters(
-                chart, index, FROM_START, length(dx, dy), goal, best
+        for seen in range(connect_endpoints(nav, start, goal, bound)):
+            index = nav.visibility.seen[seen]
+            dx, dy = nav.graph.corners[index].x - start.x, nav.graph.corners[index].y - start.y
+            if is_tangent(nav.graph.corners[index], dx, dy) and _try_enter(
+                nav, index, NO_PARENT, length(dx, dy), goal, best
             ):
-                best = _descend(chart, index, start, goal, best, stop_at)
+                best = _descend(nav, index, start, goal, best, stop_at)
         if best < bound:
             return stats.work < stop_at
         detour *= 2
@@ -38,45 +38,45 @@ def by_idastar(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
 
 
 @compiled
-def _enters(
-    chart: Chart, index: int, parent: int, cost: float, goal: NavPoint, bound: float
+def _try_enter(
+    nav: NavData, index: int, parent: int, cost: float, goal: NavPoint, bound: float
 ) -> bool:
     """Not a corner that this round has reached as cheaply before, which also ends every circle."""
-    node, corner = chart.nodes[index], chart.graph.corners[index]
-    if node.reached == chart.search.number and node.cost <= cost + 1e-9:
+    node, corner = nav.nodes[index], nav.graph.corners[index]
+    if node.reached == nav.search.number and node.cost <= cost + 1e-9:
         return False
     if cost + length(goal.x - corner.x, goal.y - corner.y) >= bound:
         return False
-    reach(chart, index, parent, cost)
-    chart.stack[index] = chart.graph.link_starts[index]  # the next link to try
+    update_node(nav, index, parent, cost)
+    nav.stack[index] = nav.graph.link_starts[index]  # the next link to try
     return True
 
 
 @compiled
 def _descend(
-    chart: Chart, index: int, start: NavPoint, goal: NavPoint, best: float, stop_at: int
+    nav: NavData, index: int, start: NavPoint, goal: NavPoint, best: float, stop_at: int
 ) -> float:
     """Returns the length of the shortest route so far, which is in the trail; or else the bound."""
-    graph, stats = chart.graph, chart.mesh.stats
-    while index != FROM_START and stats.work < stop_at:
-        node, corner, position = chart.nodes[index], graph.corners[index], chart.stack[index]
+    graph, stats = nav.graph, nav.mesh.stats
+    while index != NO_PARENT and stats.work < stop_at:
+        node, corner, position = nav.nodes[index], graph.corners[index], nav.stack[index]
         stats.work += 1
-        if node.sees_goal == chart.search.number:
-            best, chart.trail.size.count = (
+        if node.sees_goal == nav.search.number:
+            best, nav.path.size.count = (
                 node.cost + length(goal.x - corner.x, goal.y - corner.y),
                 0,
             )
-            trace_back(chart, start, goal, index)
+            reconstruct_path(nav, start, goal, index)
             index = node.parent
         elif position == graph.link_starts[index + 1]:
             index = node.parent
         else:
-            chart.stack[index] += 1
-            link, (from_x, from_y) = graph.links[position], place_of(chart, node.parent, start)
+            nav.stack[index] += 1
+            link, (from_x, from_y) = graph.links[position], node_position(nav, node.parent, start)
             if (
-                is_taut(wrap_of(corner, corner.x - from_x, corner.y - from_y), link)
+                is_taut(turn_side(corner, corner.x - from_x, corner.y - from_y), link)
                 and not is_blocked(graph.door_blocks, position)
-                and _enters(chart, link.corner, index, node.cost + link.length, goal, best)
+                and _try_enter(nav, link.corner, index, node.cost + link.length, goal, best)
             ):
                 index = link.corner
     return best

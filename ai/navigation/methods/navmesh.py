@@ -4,57 +4,66 @@ The route is the shortest through the cells that A* chose. Those may not be the 
 portal is costed at one point.
 """
 
-from ai.navigation.chart import FROM_START, Chart, begin_search, is_better, reach, settle
+from ai.navigation.chart import (
+    NO_PARENT,
+    NavData,
+    begin_search,
+    close_node,
+    is_cheaper,
+    update_node,
+)
 from ai.navigation.frontier import pop, push
 from ai.navigation.locating import NavPoint
 from ai.navigation.mesh import WALL, next_edge
-from ai.navigation.trail import add_point, straighten
+from ai.navigation.trail import add_point, remove_collinear
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
 
 @kernel
-def by_navmesh(chart: Chart, start: NavPoint, goal: NavPoint) -> bool:
-    cell_of = chart.convex.cell_of
-    begin_search(chart)
-    _offer_portals(chart, cell_of[start.triangle], FROM_START, start.x, start.y, goal)
-    while chart.frontier.size.count:
-        portal = pop(chart.frontier)
-        cell = cell_of[chart.mesh.edges[portal].twin // 3]
+def navmesh_search(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
+    cell_of = nav.convex.cell_of
+    begin_search(nav)
+    _relax_portals(nav, cell_of[start.triangle], NO_PARENT, start.x, start.y, goal)
+    while nav.open_list.size.count:
+        portal = pop(nav.open_list)
+        cell = cell_of[nav.mesh.edges[portal].twin // 3]
         if cell == cell_of[goal.triangle]:
-            _pull_taut(chart, _stack_up(chart, portal), start, goal)
+            _run_funnel(nav, _build_corridor(nav, portal), start, goal)
             return True
-        if settle(chart, portal):
-            _offer_portals(
-                chart, cell, portal, chart.places[portal].x, chart.places[portal].y, goal
+        if close_node(nav, portal):
+            _relax_portals(
+                nav, cell, portal, nav.crossings[portal].x, nav.crossings[portal].y, goal
             )
     return False
 
 
 @compiled
-def _offer_portals(
-    chart: Chart, cell: int, parent: int, x: float, y: float, goal: NavPoint
+def _relax_portals(
+    nav: NavData, cell: int, parent: int, x: float, y: float, goal: NavPoint
 ) -> None:
-    so_far = 0.0 if parent == FROM_START else chart.nodes[parent].cost
-    for index in range(chart.convex.starts[cell], chart.convex.starts[cell + 1]):
-        portal = chart.convex.portals[index]
-        twin = chart.mesh.edges[portal].twin
-        chart.mesh.stats.work += 1
+    so_far = 0.0 if parent == NO_PARENT else nav.nodes[parent].cost
+    for index in range(nav.convex.starts[cell], nav.convex.starts[cell + 1]):
+        portal = nav.convex.portals[index]
+        twin = nav.mesh.edges[portal].twin
+        nav.mesh.stats.work += 1
         if twin in (WALL, parent):
             continue
-        at_x, at_y = _crossing(chart, portal, x, y, goal)
+        at_x, at_y = _crossing_point(nav, portal, x, y, goal)
         cost, left = so_far + length(at_x - x, at_y - y), length(goal.x - at_x, goal.y - at_y)
-        place = chart.places[portal]  # two ways to a portal differ in where they cross it, too
-        if is_better(chart, portal, cost + left - length(goal.x - place.x, goal.y - place.y)):
+        place = nav.crossings[portal]  # two ways to a portal differ in where they cross it, too
+        if is_cheaper(nav, portal, cost + left - length(goal.x - place.x, goal.y - place.y)):
             place.x, place.y = at_x, at_y
-            reach(chart, portal, parent, cost)
-            push(chart.frontier, portal, cost + left)
+            update_node(nav, portal, parent, cost)
+            push(nav.open_list, portal, cost + left)
 
 
 @compiled
-def _crossing(chart: Chart, portal: int, x: float, y: float, goal: NavPoint) -> tuple[float, float]:
+def _crossing_point(
+    nav: NavData, portal: int, x: float, y: float, goal: NavPoint
+) -> tuple[float, float]:
     """The point of the portal by which the way from (x, y) to the goal is shortest."""
-    a, b = chart.mesh.edges[portal], chart.mesh.edges[next_edge(portal)]
+    a, b = nav.mesh.edges[portal], nav.mesh.edges[next_edge(portal)]
     dx, dy = b.x - a.x, b.y - a.y
     here, there = (
         abs(cross(dx, dy, x - a.x, y - a.y)),
@@ -67,24 +76,24 @@ def _crossing(chart: Chart, portal: int, x: float, y: float, goal: NavPoint) -> 
 
 
 @compiled
-def _stack_up(chart: Chart, portal: int) -> int:
+def _build_corridor(nav: NavData, portal: int) -> int:
     """The portals from the last to the first, from `stack[1]` on. Returns their count."""
     count = 0
-    while portal != FROM_START:
+    while portal != NO_PARENT:
         count += 1
-        chart.stack[count], portal = portal, chart.nodes[portal].parent
+        nav.stack[count], portal = portal, nav.nodes[portal].parent
     return count
 
 
 @compiled
-def _pull_taut(chart: Chart, index: int, start: NavPoint, goal: NavPoint) -> None:
+def _run_funnel(nav: NavData, index: int, start: NavPoint, goal: NavPoint) -> None:
     """The funnel narrows from portal to portal. A side that crosses the other makes a bend."""
-    first, x, y = chart.trail.size.count, start.x, start.y
+    first, x, y = nav.path.size.count, start.x, start.y
     left_x = left_y = right_x = right_y = 0.0  # from the apex, x and y
     left_at = right_at = index
     while index >= 0:
-        to_right_x, to_right_y = _end_of(chart, index, False, goal)
-        to_left_x, to_left_y = _end_of(chart, index, True, goal)
+        to_right_x, to_right_y = _portal_end(nav, index, False, goal)
+        to_left_x, to_left_y = _portal_end(nav, index, True, goal)
         bend_at, is_left = -1, False
         if cross(right_x, right_y, to_right_x - x, to_right_y - y) >= 0:
             if cross(left_x, left_y, to_right_x - x, to_right_y - y) > 0:
@@ -95,18 +104,18 @@ def _pull_taut(chart: Chart, index: int, start: NavPoint, goal: NavPoint) -> Non
                 bend_at = right_at
             left_x, left_y, left_at = to_left_x - x, to_left_y - y, index
         if bend_at > 0:
-            x, y = _end_of(chart, bend_at, is_left, goal)
-            add_point(chart.trail, x, y)
+            x, y = _portal_end(nav, bend_at, is_left, goal)
+            add_point(nav.path, x, y)
             left_x = left_y = right_x = right_y = 0.0
             index = bend_at
         index -= 1
-    straighten(chart.trail, first, start, goal)
+    remove_collinear(nav.path, first, start, goal)
 
 
 @compiled
-def _end_of(chart: Chart, index: int, is_left: bool, goal: NavPoint) -> tuple[float, float]:
+def _portal_end(nav: NavData, index: int, is_left: bool, goal: NavPoint) -> tuple[float, float]:
     """Of a portal on the stack, as seen by one who crosses it. The goal is a last, narrow one."""
     if index == 0:
         return goal.x, goal.y
-    edge = chart.mesh.edges[next_edge(chart.stack[index]) if is_left else chart.stack[index]]
+    edge = nav.mesh.edges[next_edge(nav.stack[index]) if is_left else nav.stack[index]]
     return edge.x, edge.y

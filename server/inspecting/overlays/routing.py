@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ai.navigation.baking.charts import Needs, bake_rooms
-from ai.navigation.chart import Chart
+from ai.navigation.chart import NavData
 from ai.navigation.rooms import Rooms
 from server.inspecting.overlays.sketch import Sketch, overlay
 from server.inspecting.survey import Survey
@@ -77,7 +77,7 @@ def influence(survey: Survey, sketch: Sketch) -> None:
     sketch.note = "" if labels else "all layers are 0" if layers else "the world has no layers"
 
 
-def _chart(survey: Survey, sketch: Sketch) -> tuple[Needs, Chart]:
+def _chart(survey: Survey, sketch: Sketch) -> tuple[Needs, NavData]:
     nav_data = survey.zone.blueprint.nav_data
     sketch.note = f"radius {nav_data.sizes[survey.nav]:g}"
     return list(nav_data.by_needs)[survey.nav], survey.zone.tables.nav_data[survey.nav]

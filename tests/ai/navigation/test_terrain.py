@@ -31,15 +31,15 @@ def cost_at(terrain, x, y):
 
 def dijkstra(costs, start):
     """Over the cells in `costs`. A step is half in each of its two, and cuts no corner."""
-    found, frontier = {}, [(0, start)]
-    while frontier:
-        cost, (x, y) = heapq.heappop(frontier)
+    found, open_list = {}, [(0, start)]
+    while open_list:
+        cost, (x, y) = heapq.heappop(open_list)
         if (x, y) not in found:
             found[x, y] = cost
             for dx, dy in product((-1, 0, 1), repeat=2):
                 if {(x + dx, y + dy), (x + dx, y), (x, y + dy)} <= costs.keys():
                     step = math.hypot(dx, dy) * (costs[x, y] + costs[x + dx, y + dy]) / 2
-                    heapq.heappush(frontier, (cost + step, (x + dx, y + dy)))
+                    heapq.heappush(open_list, (cost + step, (x + dx, y + dy)))
     return found
 
 
