@@ -12,7 +12,7 @@ from typing import Self, get_args, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ai.navigation.baking.charts import Needs, bake_chart, bake_terrain
+from ai.navigation.baking.charts import BakeSettings, bake_terrain_mesh, build_nav_data
 from ai.navigation.batches import BAD_START, BatchResults, find_routes
 from ai.navigation.chart import NavData
 from ai.navigation.doors import copy_nav_data, toggle_door
@@ -51,7 +51,7 @@ class Navigator:
         self._is_open: dict[str, bool] = {}
         if world_map:
             costs = [each.cost for each in world_map.features.terrain.values()]
-            self._tolls = terrain_costs(bake_terrain(world_map), costs)
+            self._tolls = terrain_costs(bake_terrain_mesh(world_map), costs)
             self._is_open = dict.fromkeys(world_map.features.doors, True)
             for name, door in world_map.features.doors.items():
                 self._set_door(name, door.is_open)
@@ -99,9 +99,11 @@ class Navigator:
             raise ValueError(unknown("outline", str(outline), get_args(Outline)))
         if METHODS[method] is Method.WAYPOINTS and not found.features.lines:
             raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
-        needs = Needs(radius, outline, frozenset({METHODS[method]}), float(cell), afresh=afresh)
+        needs = BakeSettings(
+            radius, outline, frozenset({METHODS[method]}), float(cell), afresh=afresh
+        )
         with baking_bar() as report:
-            return cls(bake_chart(found, needs, report), radius, found, method)
+            return cls(build_nav_data(found, needs, report), radius, found, method)
 
     @property
     def doors(self) -> Mapping[str, bool]:

@@ -8,12 +8,12 @@ from functools import cache
 from rich.console import Console
 from rich.progress import Progress, TaskID
 
-from ai.navigation.baking.charts import Report
+from ai.navigation.baking.charts import BakeProgress
 from server.bake_log import logging_bakes
 
 
 @contextmanager
-def baking_bar() -> Iterator[Report]:
+def baking_bar() -> Iterator[BakeProgress]:
     """It appears with the first piece that is not in the cache."""
     with ExitStack() as stack:
 

@@ -14,7 +14,7 @@ from ai.actions.dispatch import ACTIONS
 from ai.checks.whole import compile_world
 from ai.language.compiler import Compiler
 from ai.language.listing import Listing
-from ai.navigation.baking.charts import Report, unreported
+from ai.navigation.baking.charts import BakeProgress, no_progress
 from ai.program import Program
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.zone import AiZone
@@ -193,7 +193,7 @@ def check_world(folder: Path, strict: bool = True) -> Compiler:
 def bake_world(
     compiler: Compiler,
     earlier: Iterable[Blueprint] = (),
-    report: Report = unreported,
+    report: BakeProgress = no_progress,
     only: Collection[str] = (),
 ) -> list[Blueprint]:
     """One blueprint for each zone, or for each that is named, in the world's order."""
@@ -206,7 +206,10 @@ def bake_world(
 
 
 def bake_stage(
-    compiler: Compiler, stage: Stage, like: Blueprint | None = None, report: Report = unreported
+    compiler: Compiler,
+    stage: Stage,
+    like: Blueprint | None = None,
+    report: BakeProgress = no_progress,
 ) -> Blueprint:
     """What `like` has baked of the same map is not baked again."""
     world, base, compiler = compiler.world, compiler, compiler.fork()

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from ai.checks.ground import radii_needed
 from ai.language.compiler import Compiler
 from ai.navigation.baking.charts import (
-    Needs,
-    Report,
-    bake_chart,
-    bake_sight,
-    bake_spreading,
-    bake_terrain,
+    BakeProgress,
+    BakeSettings,
+    bake_influence_grid,
+    bake_sight_mesh,
+    bake_terrain_mesh,
+    build_nav_data,
 )
 from ai.navigation.chart import NavData
 from ai.navigation.growing import SNAP
@@ -43,20 +43,20 @@ class Charts:
     sight: NavMesh
     terrain: NavMesh
     influence_grid: NavGrid
-    by_needs: dict[Needs, NavData]
+    by_needs: dict[BakeSettings, NavData]
     sizes: list[float]  # of those in turn, rising
     of_kinds: list[int]  # which fits each, or NONE
 
 
 def bake_charts(
-    compiler: Compiler, stage: Stage, roster: list[Entry], like: Charts | None, report: Report
+    compiler: Compiler, stage: Stage, roster: list[Entry], like: Charts | None, report: BakeProgress
 ) -> Charts:
     """What `like` has baked of the same map is not baked again."""
     spec, world_map = compiler.world.spec, stage.map
     like = like if like and like.digest == world_map.digest else None
-    sight, by_needs, sizes = like.sight if like else bake_sight(world_map, report), {}, []
+    sight, by_needs, sizes = like.sight if like else bake_sight_mesh(world_map, report), {}, []
     for size, needs in charts_needed(compiler, stage, roster):
-        nav = (like and like.by_needs.get(needs)) or bake_chart(world_map, needs, report)
+        nav = (like and like.by_needs.get(needs)) or build_nav_data(world_map, needs, report)
         if len(nav.mesh.triangles) and needs not in by_needs:
             by_needs[needs] = nav
             sizes.append(size)
@@ -64,8 +64,8 @@ def bake_charts(
     return Charts(
         digest=world_map.digest,
         sight=sight,
-        terrain=like.terrain if like else bake_terrain(world_map, report),
-        influence_grid=bake_spreading(world_map, sight, cells, report)
+        terrain=like.terrain if like else bake_terrain_mesh(world_map, report),
+        influence_grid=bake_influence_grid(world_map, sight, cells, report)
         if spec.influence
         else empty_grid(),
         by_needs=by_needs,
@@ -86,7 +86,7 @@ def walls_of(mesh: NavMesh) -> NDArray[np.float64]:
 
 def charts_needed(
     compiler: Compiler, stage: Stage, roster: list[Entry]
-) -> Iterator[tuple[float, Needs]]:
+) -> Iterator[tuple[float, BakeSettings]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
     routing, scripts = stage.routing_in(compiler.world.spec), compiler.lexicon.scripts
     needed, summonable = radii_needed(stage, roster), _summonable_radii(compiler, stage, roster)
@@ -107,7 +107,7 @@ def charts_needed(
             alike[_hazards_to(stage, entry)].append(entry)
         for hazards, entries in alike.items():
             players = [each.stats for each in entries if each.role is Role.PLAYER]
-            needs = Needs(
+            needs = BakeSettings(
                 # A true point could stand in a pinch, and forget from which side it came.
                 radius=max(size, SNAP),
                 outline=routing.outline,
@@ -124,7 +124,9 @@ def charts_needed(
                 yield from ((size, each) for each in _detours(stage, needs, players))
 
 
-def _detours(stage: Stage, own: Needs, players: Sequence[Creature]) -> Iterator[Needs]:
+def _detours(
+    stage: Stage, own: BakeSettings, players: Sequence[Creature]
+) -> Iterator[BakeSettings]:
     """In the order of `ai.detours`. A hazard that a world has made cheaper goes by its cost."""
     features = stage.map.features
     portals = tuple(
@@ -151,7 +153,7 @@ def _hazards_to(stage: Stage, entry: Entry) -> frozenset[str]:
     return frozenset() if is_player else stage.map.features.hazards_to(entry.stats.terrain)
 
 
-def _fitting(stage: Stage, entry: Entry, sizes: list[float], needs: list[Needs]) -> int:
+def _fitting(stage: Stage, entry: Entry, sizes: list[float], needs: list[BakeSettings]) -> int:
     """The smallest that holds it, of those with just its hazards if there is one."""
     holding = [
         n for n, size in enumerate(sizes) if size >= entry.stats.radius and not needs[n].is_detour

@@ -26,7 +26,7 @@ MAX_BYTES = 2_000_000_000  # past this, the files that were used longest ago go
 Baked = TypeVar("Baked", bound=Tables)
 
 
-def cached(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
+def load_or_bake(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Baked:
     """`inputs` has a `repr` that tells it from any others."""
     code = digest_of_sources("ai.navigation.baking.charts"), shapely.geos_version, np.__version__
     key = hashlib.sha256(repr((sort.__name__, inputs, code)).encode()).hexdigest()
@@ -42,7 +42,7 @@ def cached(sort: type[Baked], inputs: object, bake: Callable[[], Baked]) -> Bake
     baked = bake()
     with suppress(OSError):  # with a full or read-only disk, the next start bakes again
         _write(file, key, baked)
-        _make_room(file.parent)
+        _evict_oldest(file.parent)
     return baked
 
 
@@ -54,7 +54,7 @@ def _write(file: Path, key: str, baked: Tables) -> None:
         Path(folder, file.name).replace(file)
 
 
-def _make_room(folder: Path) -> None:
+def _evict_oldest(folder: Path) -> None:
     files = sorted(
         ((each.stat(), each) for each in folder.glob("*.npz")), key=lambda each: -each[0].st_mtime
     )

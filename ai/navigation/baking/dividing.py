@@ -17,14 +17,16 @@ from ai.navigation.mesh import WALL, NavMesh, build_navmesh
 from ai.navigation.rooms import Doorway, Rooms
 from world.compiled import Int32, new_table, run_starts, table_from
 
-NARROW = 0.6  # a doorway is at most this share of the widest place in each of its two rooms
-PIECE = 1.0  # of a wall, in map units; longer, if there would be more than MAX_PIECES
-MAX_PIECES = 30_000
-AS_WIDE = 1.5  # a passage widens by no more than this
-PASSAGE = 3  # one that is so many times as long as it is wide is a room, with a doorway at each end
+DOORWAY_RATIO = 0.6  # a doorway is at most this share of the widest place in each of its two rooms
+SEGMENT_LENGTH = 1.0  # of a wall, in map units; longer, if there would be more than MAX_PIECES
+MAX_SEGMENTS = 30_000
+CORRIDOR_WIDENING = 1.5  # a passage widens by no more than this
+CORRIDOR_RATIO = (
+    3  # one that is so many times as long as it is wide is a room, with a doorway at each end
+)
 
 
-class _Groups:
+class _UnionFind:
     def __init__(self, count: int) -> None:
         self._parents = list(range(count))
 
@@ -47,7 +49,7 @@ def find_rooms(
     parts: Sequence[BaseGeometry], radius: float, doors: Sequence[BaseGeometry]
 ) -> Rooms:
     """Of the ground that a body's centre may stand on. Widths are from wall to wall."""
-    piece = max(PIECE, sum(part.length for part in parts) / MAX_PIECES)
+    piece = max(SEGMENT_LENGTH, sum(part.length for part in parts) / MAX_SEGMENTS)
     mesh = build_navmesh(
         cut_faces([shapely.segmentize(shapely.set_precision(p, 0), piece) for p in parts])
     )
@@ -57,7 +59,7 @@ def find_rooms(
     inner = np.flatnonzero(twins > np.arange(len(twins)))
     free = np.setdiff1d(inner, _edges_in_doors(points.ravel(), sides, inner, doors, piece))
     rooms = _merge(free[np.argsort(-widths[free], kind="stable")], twins, widths)
-    rooms = _with_passages(mesh, rooms, free, widths, radius, piece)
+    rooms = _split_corridors(mesh, rooms, free, widths, radius, piece)
 
     between = inner[rooms[inner // 3] != rooms[twins[inner] // 3]]
     middles, across = points.ravel()[between] + sides[between] / 2, -1j * sides[between]
@@ -104,17 +106,20 @@ def _edges_in_doors(
 def _merge(
     edges: NDArray[np.intp], twins: NDArray[np.intp], widths: NDArray[np.float64]
 ) -> NDArray[np.intp]:
-    groups, widest = _Groups(len(twins) // 3), widths.reshape(-1, 3).max(axis=1, initial=0).tolist()
+    groups, widest = (
+        _UnionFind(len(twins) // 3),
+        widths.reshape(-1, 3).max(axis=1, initial=0).tolist(),
+    )
     for edge, twin, width in np.rec.fromarrays([edges, twins[edges], widths[edges]]).tolist():
         one, other = groups.of(edge // 3), groups.of(twin // 3)
         lesser = min(widest[one], widest[other])
-        if width > min(NARROW * lesser, lesser - PIECE):
+        if width > min(DOORWAY_RATIO * lesser, lesser - SEGMENT_LENGTH):
             groups.join(one, other)
             widest[other] = max(widest[one], widest[other])
     return groups.numbers()
 
 
-def _with_passages(
+def _split_corridors(
     mesh: NavMesh,
     rooms: NDArray[np.intp],
     inner: NDArray[np.intp],
@@ -132,16 +137,18 @@ def _with_passages(
     )
     doorways, rooms = inner[rooms[inner // 3] != rooms[twins[inner] // 3]], rooms.copy()
     for number, edge in enumerate(doorways[np.argsort(widths[doorways], kind="stable")].tolist()):
-        limit = math.hypot(AS_WIDE * widths[edge], piece)
+        limit = math.hypot(CORRIDOR_WIDENING * widths[edge], piece)
         found, pending = set[int](), [edge // 3, int(twins[edge]) // 3]
         while pending:
             each = pending.pop()
             if each >= 0 and each not in found and rooms[each] >= 0 and widest[each] <= limit:
                 found.add(each)
                 pending += neighbours[each]
-        if areas[sorted(found)].sum() >= PASSAGE * widths[edge] * (widths[edge] - 2 * radius):
+        if areas[sorted(found)].sum() >= CORRIDOR_RATIO * widths[edge] * (
+            widths[edge] - 2 * radius
+        ):
             rooms[sorted(found)] = -1 - number
-    groups = _Groups(len(rooms))  # a passage may have cut a room in two
+    groups = _UnionFind(len(rooms))  # a passage may have cut a room in two
     for edge in inner[rooms[inner // 3] == rooms[twins[inner] // 3]].tolist():
         groups.join(edge // 3, int(twins[edge]) // 3)
     return groups.numbers()

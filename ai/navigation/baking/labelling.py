@@ -27,47 +27,47 @@ from world.compiled import (
 
 MAX_CORNERS = 50_000
 MAX_ENTRIES = 6_000_000  # of 28 bytes each
-FIRST_ROOM = 16  # for a corner's drafts; it doubles
-HUBS_AT_ONCE = 32
+INITIAL_CAPACITY = 16  # for a corner's drafts; it doubles
+HUBS_PER_BATCH = 32
 ROUGH_TREES = 16
 OVERESTIMATE = 1.5  # that a sample may make of the labels' length
-AS_SHORT = 1e-9
+TOLERANCE = 1e-9
 
 
-class Draft(Row):
+class DraftEntry(Row):
     distance: float
     hub: Int32
 
 
-class Shelf(Row):
+class DraftLabel(Row):
     """Where one corner's drafts lie, and the present hub's notes on the corner."""
 
     first: int
     count: int
-    room: int
+    capacity: int
     stamp: int  # the hub's rank and 1
     distance: float
     onward: Int32  # the hop of the corner that it was reached from
     link: Int32
 
 
-class Used(Row):
+class LabelUsage(Row):
     drafts: int
     hops: int
 
 
-class Workshop(Tables):
+class LabelScratch(Tables):
     order: Table[int]
-    shelves: Table[Shelf]
-    drafts: Table[Draft]
+    labels: Table[DraftLabel]
+    drafts: Table[DraftEntry]
     hops: Table[LabelHop]  # in the order of their making
     entries: Table[LabelEntry]  # likewise
     to_hub: Table[float]  # by rank: the present hub's own label
     open_list: OpenList
-    used: Used
+    used: LabelUsage
 
 
-def bake_labels(
+def bake_hub_labels(
     graph: VisibilityGraph, report: Callable[[float], None], longest: float = math.inf
 ) -> HubLabels:
     """There are none for a graph that is past the limits, or whose labels would be longer than
@@ -80,89 +80,93 @@ def bake_labels(
     order, length = rank_corners(graph, lambda share: report(share / 2))
     if length * count > OVERESTIMATE * MAX_ENTRIES:
         return empty_hub_labels()
-    most = min(MAX_ENTRIES, count * count) + count * HUBS_AT_ONCE
-    shop = Workshop(
+    most = min(MAX_ENTRIES, count * count) + count * HUBS_PER_BATCH
+    scratch = LabelScratch(
         order=order,
-        shelves=new_table(Shelf, count),
-        drafts=new_table(Draft, 4 * most + FIRST_ROOM * count),
+        labels=new_table(DraftLabel, count),
+        drafts=new_table(DraftEntry, 4 * most + INITIAL_CAPACITY * count),
         hops=new_table(LabelHop, most),
         entries=new_table(LabelEntry, most),
         to_hub=new_table(float, count),
         open_list=new_open_list(len(graph.links) + 1),
-        used=new_row(Used),
+        used=new_row(LabelUsage),
     )
-    shop.to_hub[:] = math.inf
-    for first in range(0, count, HUBS_AT_ONCE):
+    scratch.to_hub[:] = math.inf
+    for first in range(0, count, HUBS_PER_BATCH):
         report(0.5 + math.sqrt(first / count) / 2)  # the first hubs reach furthest
-        _add_hubs(graph, shop, first, min(first + HUBS_AT_ONCE, count))
-        if shop.used.hops > MAX_ENTRIES:
+        _add_hubs(graph, scratch, first, min(first + HUBS_PER_BATCH, count))
+        if scratch.used.hops > MAX_ENTRIES:
             return empty_hub_labels()
-    return _sorted(graph, shop.entries[: shop.used.hops], shop.hops[: shop.used.hops])
+    return _sort_labels(
+        graph, scratch.entries[: scratch.used.hops], scratch.hops[: scratch.used.hops]
+    )
 
 
 @long_kernel
-def _add_hubs(graph: VisibilityGraph, shop: Workshop, first: int, stop: int) -> None:
+def _add_hubs(graph: VisibilityGraph, scratch: LabelScratch, first: int, stop: int) -> None:
     for rank in range(first, stop):
-        own = shop.shelves[shop.order[rank]]
+        own = scratch.labels[scratch.order[rank]]
         for index in range(own.first, own.first + own.count):
-            shop.to_hub[shop.drafts[index].hub] = shop.drafts[index].distance
+            scratch.to_hub[scratch.drafts[index].hub] = scratch.drafts[index].distance
         own.stamp, own.distance, own.onward = rank + 1, 0.0, AT_HUB
-        push(shop.open_list, shop.order[rank], 0.0)
-        while shop.open_list.size.count:
-            distance, corner = shop.open_list.heap[0].cost, pop(shop.open_list)
-            shelf = shop.shelves[corner]
-            if distance == shelf.distance and not (distance and _is_covered(shop, shelf)):
-                _offer_links(graph, shop, corner, _enter(shop, corner, rank))
+        push(scratch.open_list, scratch.order[rank], 0.0)
+        while scratch.open_list.size.count:
+            distance, corner = scratch.open_list.heap[0].cost, pop(scratch.open_list)
+            label = scratch.labels[corner]
+            if distance == label.distance and not (distance and _is_covered(scratch, label)):
+                _relax_links(graph, scratch, corner, _add_entry(scratch, corner, rank))
         for index in range(own.first, own.first + own.count):
-            shop.to_hub[shop.drafts[index].hub] = math.inf
+            scratch.to_hub[scratch.drafts[index].hub] = math.inf
 
 
 @compiled
-def _is_covered(shop: Workshop, shelf: Shelf) -> bool:
-    bound = shelf.distance + AS_SHORT
-    for index in range(shelf.first, shelf.first + shelf.count):
-        if shop.drafts[index].distance + shop.to_hub[shop.drafts[index].hub] <= bound:
+def _is_covered(scratch: LabelScratch, label: DraftLabel) -> bool:
+    bound = label.distance + TOLERANCE
+    for index in range(label.first, label.first + label.count):
+        if scratch.drafts[index].distance + scratch.to_hub[scratch.drafts[index].hub] <= bound:
             return True
     return False
 
 
 @compiled
-def _enter(shop: Workshop, corner: int, rank: int) -> int:
-    shelf, number = shop.shelves[corner], shop.used.hops
-    if shelf.count == shelf.room:
-        for index in range(shelf.count):
-            shop.drafts[shop.used.drafts + index] = shop.drafts[shelf.first + index]
-        shelf.first, shelf.room = shop.used.drafts, max(2 * shelf.room, FIRST_ROOM)
-        shop.used.drafts += shelf.room
+def _add_entry(scratch: LabelScratch, corner: int, rank: int) -> int:
+    label, number = scratch.labels[corner], scratch.used.hops
+    if label.count == label.capacity:
+        for index in range(label.count):
+            scratch.drafts[scratch.used.drafts + index] = scratch.drafts[label.first + index]
+        label.first, label.capacity = scratch.used.drafts, max(2 * label.capacity, INITIAL_CAPACITY)
+        scratch.used.drafts += label.capacity
     draft, hop, entry = (
-        shop.drafts[shelf.first + shelf.count],
-        shop.hops[number],
-        shop.entries[number],
+        scratch.drafts[label.first + label.count],
+        scratch.hops[number],
+        scratch.entries[number],
     )
-    entry.distance, entry.hub = draft.distance, draft.hub = shelf.distance, rank
-    hop.corner, hop.onward, hop.link = corner, shelf.onward, shelf.link
-    shelf.count += 1
-    shop.used.hops += 1
+    entry.distance, entry.hub = draft.distance, draft.hub = label.distance, rank
+    hop.corner, hop.onward, hop.link = corner, label.onward, label.link
+    label.count += 1
+    scratch.used.hops += 1
     return number
 
 
 @compiled
-def _offer_links(graph: VisibilityGraph, shop: Workshop, corner: int, hop: int) -> None:
-    here = shop.shelves[corner]
+def _relax_links(graph: VisibilityGraph, scratch: LabelScratch, corner: int, hop: int) -> None:
+    here = scratch.labels[corner]
     for position in range(graph.link_starts[corner], graph.link_starts[corner + 1]):
         link = graph.links[position]
-        shelf, distance = shop.shelves[link.corner], here.distance + link.length
-        if shelf.stamp != here.stamp or distance < shelf.distance:
-            shelf.stamp, shelf.distance, shelf.onward, shelf.link = (
+        label, distance = scratch.labels[link.corner], here.distance + link.length
+        if label.stamp != here.stamp or distance < label.distance:
+            label.stamp, label.distance, label.onward, label.link = (
                 here.stamp,
                 distance,
                 hop,
                 position,
             )
-            push(shop.open_list, link.corner, distance)
+            push(scratch.open_list, link.corner, distance)
 
 
-def _sorted(graph: VisibilityGraph, entries: NDArray[np.void], hops: NDArray[np.void]) -> HubLabels:
+def _sort_labels(
+    graph: VisibilityGraph, entries: NDArray[np.void], hops: NDArray[np.void]
+) -> HubLabels:
     """Into the order that `ai.navigation.labels` describes."""
     corners, inward, is_own = hops["corner"], _inward(graph), hops["onward"] == AT_HUB
     points = graph.corners["x"] + 1j * graph.corners["y"]

@@ -34,7 +34,7 @@ def link_doorways(nav: NavData, rooms: Rooms, doors: Sequence[BaseGeometry]) -> 
             nearest = np.argsort(np.hypot(*(points[exits] - points[one]).T), kind="stable")
             others = exits[nearest[: MAX_LINKS + 1]].tolist()
             pairs |= {pair for other in others for pair in ((one, other), (other, one))}
-    return _network(nav, points, pairs, doors, np.inf)
+    return _build_graph(nav, points, pairs, doors, np.inf)
 
 
 def link_waypoints(
@@ -44,10 +44,12 @@ def link_waypoints(
     for points, one_way in lines:
         steps = list(pairwise(numbers.setdefault(point, len(numbers)) for point in points))
         pairs |= {*steps, *(() if one_way else (step[::-1] for step in steps))}
-    return _network(nav, np.array(list(numbers), float).reshape(-1, 2), pairs, doors, MAX_STRETCH)
+    return _build_graph(
+        nav, np.array(list(numbers), float).reshape(-1, 2), pairs, doors, MAX_STRETCH
+    )
 
 
-def _network(
+def _build_graph(
     nav: NavData,
     points: NDArray[np.float64],
     pairs: set[tuple[int, int]],
@@ -58,7 +60,7 @@ def _network(
         return empty_waypoint_graph()
     stops = new_table(PathPoint, len(points))
     stops["x"], stops["y"] = points.T
-    _put_on_ground(nav.mesh, stops)
+    _snap_to_mesh(nav.mesh, stops)
     points, ends = np.column_stack([stops["x"], stops["y"]]), np.array(sorted(pairs))
     starts, goals = points[ends[:, 0]], points[ends[:, 1]]
     answers = find_routes(nav, terrain_costs(), Method.AUTO.value, starts, goals)
@@ -79,6 +81,6 @@ def _network(
 
 
 @kernel
-def _put_on_ground(mesh: NavMesh, stops: Table[PathPoint]) -> None:
+def _snap_to_mesh(mesh: NavMesh, stops: Table[PathPoint]) -> None:
     for stop in stops:
         stop.x, stop.y = undo_inset(nearest_point(mesh, stop.x, stop.y, ANY_ISLAND), stop.x, stop.y)

@@ -26,14 +26,14 @@ from world.compiled import (
 )
 
 MAX_TREES = 1024
-MAX_TWIGS = 4_000_000  # over all the trees
+MAX_TREE_NODES = 4_000_000  # over all the trees
 MAX_LINKS_TRIED = 1_000_000_000
-TREES_AT_ONCE = 8
+TREES_PER_BATCH = 8
 SAMPLES = 8  # of corners, for the length of labels
 ROOT = -1
 
 
-class Twig(Row):
+class PathTreeNode(Row):
     """A corner in one tree, at its place in preorder, so that all below it follow it."""
 
     corner: Int32
@@ -42,55 +42,55 @@ class Twig(Row):
     routes: Int32  # of those, how many no hub covers yet
 
 
-class Visit(Row):
+class DijkstraNode(Row):
     distance: float
     parent: int
     extent: int
     next_place: int  # for its next child
 
 
-class Forest(Tables):
-    twigs: Slots[Twig]  # [tree, place]
+class PathForest(Tables):
+    nodes: Slots[PathTreeNode]  # [tree, place]
     places: Slots[Int32]  # [tree, corner]; 0 for the root, and for a corner that it does not reach
     scores: Table[int]  # by corner: the routes that pass it, and have no hub yet
-    visits: Table[Visit]
+    visits: Table[DijkstraNode]
     order: Table[int]
     open_list: OpenList
 
 
-class Ranking(NamedTuple):
+class HubRanking(NamedTuple):
     order: Table[int]  # the corners, the best hub first
     label_length: float  # on average, as a sample of corners has it
 
 
 def rank_corners(
     graph: VisibilityGraph, report: Callable[[float], None], most_trees: int = MAX_TREES
-) -> Ranking:
+) -> HubRanking:
     count, links = len(graph.corners), len(graph.links)
-    trees = min(count, most_trees, MAX_TWIGS // count, 1 + MAX_LINKS_TRIED // (links + 1))
-    forest = Forest(
-        twigs=new_slots(Twig, trees, count),
+    trees = min(count, most_trees, MAX_TREE_NODES // count, 1 + MAX_LINKS_TRIED // (links + 1))
+    forest = PathForest(
+        nodes=new_slots(PathTreeNode, trees, count),
         places=new_slots(Int32, trees, count),
         scores=new_table(int, count),
-        visits=new_table(Visit, count),
+        visits=new_table(DijkstraNode, count),
         order=new_table(int, count),
         open_list=new_open_list(max(links, count) + 1),
     )
-    for first in range(0, trees, TREES_AT_ONCE):
+    for first in range(0, trees, TREES_PER_BATCH):
         report(first / trees)
-        _grow_trees(graph, forest, first, min(first + TREES_AT_ONCE, trees))
+        _build_trees(graph, forest, first, min(first + TREES_PER_BATCH, trees))
     by_links = table_from(int, np.argsort(-np.diff(graph.link_starts[:]), kind="stable"))
-    _take_in_turn(forest, by_links)
+    _pick_hubs(forest, by_links)
     order, ranks = table_from(int, forest.order[:]), table_from(int, np.argsort(forest.order[:]))
     sample = (np.arange(1, SAMPLES + 1) * math.sqrt(2) % 1 * count).astype(int).tolist()
-    return Ranking(order, sum(_label_length(graph, forest, ranks, n) for n in sample) / SAMPLES)
+    return HubRanking(order, sum(_label_length(graph, forest, ranks, n) for n in sample) / SAMPLES)
 
 
 @long_kernel
-def _label_length(graph: VisibilityGraph, forest: Forest, ranks: Table[int], root: int) -> int:
+def _label_length(graph: VisibilityGraph, forest: PathForest, ranks: Table[int], root: int) -> int:
     """A corner is in the root's label if it is the best hub on the route between the two."""
     best, length = forest.scores, 0
-    for index in range(_visit_all(graph, forest, root)):
+    for index in range(_dijkstra(graph, forest, root)):
         corner = forest.order[index]
         parent = forest.visits[corner].parent
         best[corner] = ranks[corner] if parent == ROOT else min(ranks[corner], best[parent])
@@ -99,18 +99,18 @@ def _label_length(graph: VisibilityGraph, forest: Forest, ranks: Table[int], roo
 
 
 @long_kernel
-def _grow_trees(graph: VisibilityGraph, forest: Forest, first: int, stop: int) -> None:
+def _build_trees(graph: VisibilityGraph, forest: PathForest, first: int, stop: int) -> None:
     for tree in range(first, stop):
-        count = _visit_all(graph, forest, tree * len(graph.corners) // len(forest.twigs))
+        count = _dijkstra(graph, forest, tree * len(graph.corners) // len(forest.nodes))
         for index in range(count - 1, 0, -1):
             visit = forest.visits[forest.order[index]]
             forest.visits[visit.parent].extent += visit.extent
         for index in range(count):
-            _plant(forest, tree, forest.order[index])
+            _add_tree_node(forest, tree, forest.order[index])
 
 
 @compiled
-def _visit_all(graph: VisibilityGraph, forest: Forest, root: int) -> int:
+def _dijkstra(graph: VisibilityGraph, forest: PathForest, root: int) -> int:
     """Dijkstra's algorithm. The corners that it reaches go into `order`, the nearest first."""
     visits, count = forest.visits, 0
     for visit in visits:
@@ -133,7 +133,7 @@ def _visit_all(graph: VisibilityGraph, forest: Forest, root: int) -> int:
 
 
 @compiled
-def _plant(forest: Forest, tree: int, corner: int) -> None:
+def _add_tree_node(forest: PathForest, tree: int, corner: int) -> None:
     """A root scores nothing for its own tree, or every root would seem a fine hub."""
     visit, place, parent = forest.visits[corner], 0, ROOT
     if visit.parent != ROOT:
@@ -141,12 +141,12 @@ def _plant(forest: Forest, tree: int, corner: int) -> None:
         forest.visits[visit.parent].next_place += visit.extent
         forest.scores[corner] += visit.extent
     visit.next_place, forest.places[tree, corner] = place + 1, place
-    twig = forest.twigs[tree, place]
-    twig.corner, twig.parent, twig.extent, twig.routes = corner, parent, visit.extent, visit.extent
+    node = forest.nodes[tree, place]
+    node.corner, node.parent, node.extent, node.routes = corner, parent, visit.extent, visit.extent
 
 
 @long_kernel
-def _take_in_turn(forest: Forest, by_links: Table[int]) -> None:
+def _pick_hubs(forest: PathForest, by_links: Table[int]) -> None:
     """Of equal scores, the corner with more links goes first."""
     scores, heap, count = forest.scores, forest.open_list, len(forest.scores)
     for place in range(count):
@@ -158,22 +158,22 @@ def _take_in_turn(forest: Forest, by_links: Table[int]) -> None:
         if cost != place - scores[best] * count:  # a score only falls, so its turn is later
             push(heap, place, float(place - scores[best] * count))
             continue
-        for tree in range(len(forest.twigs)):
-            if forest.places[tree, best] or forest.twigs[tree, 0].corner == best:
-                _strike_out(forest, tree, forest.places[tree, best])
+        for tree in range(len(forest.nodes)):
+            if forest.places[tree, best] or forest.nodes[tree, 0].corner == best:
+                _remove_covered(forest, tree, forest.places[tree, best])
         forest.order[rank] = best
         rank += 1
 
 
 @compiled
-def _strike_out(forest: Forest, tree: int, place: int) -> None:
-    twig = forest.twigs[tree, place]
-    above, covered, stop = twig.parent, twig.routes, place + twig.extent
+def _remove_covered(forest: PathForest, tree: int, place: int) -> None:
+    node = forest.nodes[tree, place]
+    above, covered, stop = node.parent, node.routes, place + node.extent
     while covered and above > 0:
-        forest.twigs[tree, above].routes -= covered
-        forest.scores[forest.twigs[tree, above].corner] -= covered
-        above = forest.twigs[tree, above].parent
+        forest.nodes[tree, above].routes -= covered
+        forest.scores[forest.nodes[tree, above].corner] -= covered
+        above = forest.nodes[tree, above].parent
     while place < stop:
-        twig = forest.twigs[tree, place]
-        forest.scores[twig.corner] -= twig.routes if place else 0
-        place, twig.routes = place + (1 if twig.routes else twig.extent), 0
+        node = forest.nodes[tree, place]
+        forest.scores[node.corner] -= node.routes if place else 0
+        place, node.routes = place + (1 if node.routes else node.extent), 0

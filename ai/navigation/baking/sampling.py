@@ -11,15 +11,15 @@ from ai.navigation.locating import island_at, sample_point
 from ai.navigation.methods.astar import Heuristic, connect_endpoints, search_graph
 from world.compiled import kernel
 
-SAMPLES = 64
+SAMPLE_ROUTES = 64
 _STRIDES = math.sqrt(2), math.sqrt(3)  # their multiples spread evenly, with no random numbers
 
 
 @kernel
-def search_over_looks(nav: NavData) -> float:
+def estimate_hub_speedup(nav: NavData) -> float:
     """The work of A* over that of its two looks, for routes between points all over the map."""
     mesh, stats, whole, looks = nav.mesh, nav.mesh.stats, 0, 1
-    for sample in range(SAMPLES):
+    for sample in range(SAMPLE_ROUTES):
         start = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[0] % 1), 0.3, 0.3)
         goal = sample_point(mesh, mesh.area.whole * (sample * _STRIDES[1] % 1), 0.4, 0.3)
         if island_at(mesh, start) == island_at(mesh, goal):

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ai.navigation.baking.charts import Needs, bake_rooms
+from ai.navigation.baking.charts import BakeSettings, bake_rooms
 from ai.navigation.chart import NavData
 from ai.navigation.rooms import Rooms
 from server.inspecting.overlays.sketch import Sketch, overlay
@@ -15,7 +15,7 @@ from server.step.zone import RunningZone
 
 TINTS = "#ff6b6b", "#4dabf7", "#ffd43b", "#b197fc", "#38d9a9", "#ffa94d", "#f783ac"
 
-_found_rooms = WeakKeyDictionary[RunningZone, dict[Needs, Rooms]]()
+_found_rooms = WeakKeyDictionary[RunningZone, dict[BakeSettings, Rooms]]()
 
 
 @overlay("Grown obstacles", "#ff7ad9", fixed=True)
@@ -77,7 +77,7 @@ def influence(survey: Survey, sketch: Sketch) -> None:
     sketch.note = "" if labels else "all layers are 0" if layers else "the world has no layers"
 
 
-def _chart(survey: Survey, sketch: Sketch) -> tuple[Needs, NavData]:
+def _chart(survey: Survey, sketch: Sketch) -> tuple[BakeSettings, NavData]:
     nav_data = survey.zone.blueprint.nav_data
     sketch.note = f"radius {nav_data.sizes[survey.nav]:g}"
     return list(nav_data.by_needs)[survey.nav], survey.zone.tables.nav_data[survey.nav]

@@ -98,7 +98,7 @@ def test_no_flipped_byte_changes_what_is_loaded(nav_data):
         return new_door_blocks(np.array([[0, 1, 1], [2, 0, 1]]), 2, 3)
 
     def loaded():
-        return {k: v.tolist() for k, v in cache.cached(DoorBlocks, "", bake).arrays().items()}
+        return {k: v.tolist() for k, v in cache.load_or_bake(DoorBlocks, "", bake).arrays().items()}
 
     right = loaded()
     (file,) = nav_data.iterdir()

@@ -9,7 +9,7 @@ import pytest
 import shapely
 
 from ai.navigation.baking import charts, labelling
-from ai.navigation.baking.charts import Needs, bake_chart
+from ai.navigation.baking.charts import BakeSettings, build_nav_data
 from ai.navigation.baking.ranking import rank_corners
 from ai.navigation.rasterising import rasterise
 from server import bake_log
@@ -48,7 +48,7 @@ def field(tmp_path):
 
 
 def baked(world_map, method):
-    return bake_chart(world_map, Needs(0, methods=frozenset({method}), afresh=True))
+    return build_nav_data(world_map, BakeSettings(0, methods=frozenset({method}), afresh=True))
 
 
 def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypatch):
@@ -63,7 +63,7 @@ def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypat
 
 @pytest.mark.parametrize(("longest", "has_labels"), [(10, False), (500, True)])
 def test_auto_has_labels_only_if_they_are_short_enough(field, monkeypatch, longest, has_labels):
-    monkeypatch.setattr(charts, "_longest_useful_labels", lambda basis: longest)
+    monkeypatch.setattr(charts, "_max_useful_label_length", lambda basis: longest)
     assert bool(len(baked(field, Method.AUTO).labels.entries)) == has_labels
 
 
