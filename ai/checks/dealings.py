@@ -3,7 +3,7 @@
 import ast
 
 from ai.language.listing import Listing
-from ai.language.parsing import word_in
+from ai.language.parsing import head_name
 from world.content.findings import Findings
 
 
@@ -25,7 +25,7 @@ def check_exchanges(listing: Listing, findings: Findings) -> None:
 
 def _parts_of(statement: ast.stmt) -> list[ast.Call]:
     call = getattr(statement, "value", None)
-    is_exchange = isinstance(statement, ast.Expr) and word_in(call) == "exchange"
+    is_exchange = isinstance(statement, ast.Expr) and head_name(call) == "exchange"
     return [
         each for each in getattr(call, "args", ()) if is_exchange and isinstance(each, ast.Call)
     ]
@@ -36,11 +36,11 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
     gain = None
     for statement in statements:
         parts = _parts_of(statement)
-        if gain and any(word_in(each) != "create" for each in parts):
+        if gain and any(head_name(each) != "create" for each in parts):
             return (
                 f"`{ast.unparse(gain)}` stands even if the exchange after it fails; put that first"
             )
-        if any(word_in(each) != "create" for each in parts):
+        if any(head_name(each) != "create" for each in parts):
             return None  # what follows has been paid for
         gain = gain or (statement if parts or isinstance(statement, ast.AugAssign) else None)
     return None
@@ -48,7 +48,7 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
 
 def _to_the_speaker(statements: list[ast.stmt], keys: tuple[str | int, ...]) -> str | None:
     for part in (each for statement in statements for each in _parts_of(statement)):
-        key = {"create": "to", "destroy": "giver"}.get(word_in(part) or "")
+        key = {"create": "to", "destroy": "giver"}.get(head_name(part) or "")
         is_named = len(part.args) > 2 or any(each.arg == key for each in part.keywords)
         if keys[0] == "dialogues" and key and not is_named:
             return (

@@ -1,6 +1,6 @@
 """What a brain's `evolve` names, and whether a zone has room for its breeders."""
 
-from ai.language.parsing import BrainError, expression_in, statements_in
+from ai.language.parsing import BrainError, parse_expression, parse_statements
 from world.content.findings import Findings, all_known
 from world.content.loading import World
 from world.content.roster import Entry
@@ -21,7 +21,7 @@ def check_evolution(world: World) -> None:
                 world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
         for problem in all_known("network", evolve.networks, whole.networks, (*keys, "networks")):
             world.findings.add(*problem)
-        for key, read in (("conditions", expression_in), ("actions", statements_in)):
+        for key, read in (("conditions", parse_expression), ("actions", parse_statements)):
             for index, text in enumerate(getattr(evolve, key)):
                 try:
                     read(text)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ai.language.scope import Mention
+from ai.language.scope import Usage
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
@@ -17,17 +17,17 @@ _WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
 _WALKS |= {"flock", "seek", "arrive", "pursue", "evade", "track", "retrace", "dodge", "take_cover"}
 
 
-def check_mob(entry: Entry, mentions: list[Mention], world: World) -> None:
+def check_mob(entry: Entry, usages: list[Usage], world: World) -> None:
     """A brain that answers `task_failed` is taken to mean it."""
-    expects_failure = any(each.word == "on task_failed" for each in mentions)
-    for mention in () if expects_failure else mentions:
-        for problem in _cannot(entry, mention, world):
-            world.findings.warn(mention.keys, problem)
+    expects_failure = any(each.word == "on task_failed" for each in usages)
+    for usage in () if expects_failure else usages:
+        for problem in _cannot(entry, usage, world):
+            world.findings.warn(usage.keys, problem)
 
 
-def check_company(entry: Entry, mentions: list[Mention], world: World) -> None:
+def check_company(entry: Entry, usages: list[Usage], world: World) -> None:
     """Of a projectile or a squad."""
-    words, squad = {each.word for each in mentions}, world.spec.squads.get(entry.name)
+    words, squad = {each.word for each in usages}, world.spec.squads.get(entry.name)
     if entry.role is Role.SHOT and "on touched" in words and not words & {"explode", "strike"}:
         problem = "answers `touched`, so it lands only by explode() or strike(), and has neither"
         world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
@@ -38,45 +38,41 @@ def check_company(entry: Entry, mentions: list[Mention], world: World) -> None:
             world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
 
 
-def _cannot(entry: Entry, mention: Mention, world: World) -> Iterator[str]:
-    stats, word, name = entry.stats, mention.word, mention.name
+def _cannot(entry: Entry, usage: Usage, world: World) -> Iterator[str]:
+    stats, word, name = entry.stats, usage.word, usage.name
     abilities = [
         world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
     ]
     has_enemies = stats.enemies or getattr(stats, "hostile_to", None)
-    if mention.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
+    if usage.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
         yield f"{name!r} is not among the `abilities` of {entry.name!r}"
-    elif (
-        mention.type is Type.ABILITY and word == "attack" and world.spec.abilities[name].is_helpful
-    ):
+    elif usage.type is Type.ABILITY and word == "attack" and world.spec.abilities[name].is_helpful:
         yield f"an attack never uses {name!r}, which is not for enemies; use cast({name})"
-    elif mention.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
+    elif usage.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
         yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
     elif (
-        mention.type is None
+        usage.type is None
         and word in ("attack", "outwit")
         and all(each.is_helpful for each in abilities)
     ):
         yield f"{entry.name!r} has no `abilities` to attack with"
-    elif mention.type is None and word == "on enemy_spotted" and not has_enemies:
+    elif usage.type is None and word == "on enemy_spotted" and not has_enemies:
         yield f"{entry.name!r} has no `enemies` to spot"
-    elif (
-        mention.type is None and word in ("on noise", "hears") and not getattr(stats, "hearing", 0)
-    ):
+    elif usage.type is None and word in ("on noise", "hears") and not getattr(stats, "hearing", 0):
         yield f"{entry.name!r} has no `hearing`"
-    elif mention.type is None and word == "on touched":
+    elif usage.type is None and word == "on touched":
         yield f"only a projectile is `touched`, and {entry.name!r} is a mob"
-    elif mention.type is None and word in _WALKS and not stats.speed:
+    elif usage.type is None and word in _WALKS and not stats.speed:
         yield f"{entry.name!r} has a speed of 0, so it cannot {word}"
 
 
 def check_callings(
-    mentions: list[Mention], in_scenarios: str, scripts: Scripts, findings: Findings
+    usages: list[Usage], in_scenarios: str, scripts: Scripts, findings: Findings
 ) -> None:
     """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
 
-    def lone(of_type: Type, word: str, by_that_word: bool) -> Iterator[tuple[Mention, str]]:
-        named = [each for each in mentions if each.type is of_type]
+    def lone(of_type: Type, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
+        named = [each for each in usages if each.type is of_type]
         partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
         for each in named:
             is_used = (
@@ -85,11 +81,11 @@ def check_callings(
             if (each.word == word) == by_that_word and not is_used:
                 yield each, f"{each.name!r}{suggestion(each.name, partners)}"
 
-    for mention, name in lone(Type.TIMER, "start_timer", False):
+    for usage, name in lone(Type.TIMER, "start_timer", False):
         if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
-            findings.add(mention.keys, f"nothing starts the timer {name}")
-    tested = sorted({each.name for each in mentions if each.word == "test"})
-    for each in () if findings.faults else mentions:
+            findings.add(usage.keys, f"nothing starts the timer {name}")
+    tested = sorted({each.name for each in usages if each.word == "test"})
+    for each in () if findings.faults else usages:
         is_read = each.name in tested or scripts.might_use(each.name) or each.name in in_scenarios
         if each.word == "assert" and each.type is Type.FACT and not is_read:
             findings.warn(
@@ -100,21 +96,21 @@ def check_callings(
         ("sends the signal", lone(Type.SIGNAL, "signal", False)),
         ("tells", lone(Type.NEWS, "tell", False)),
     ):
-        for mention, name in unanswered:
-            findings.warn(mention.keys, f"nothing {lack} {name}")
+        for usage, name in unanswered:
+            findings.warn(usage.keys, f"nothing {lack} {name}")
 
 
-def check_in_stage(stage: Stage, entry: Entry, mentions: list[Mention], findings: Findings) -> None:
+def check_in_stage(stage: Stage, entry: Entry, usages: list[Usage], findings: Findings) -> None:
     """Of a kind that the stage has."""
     places = {Type.REGION: set(stage.regions), Type.DOOR: set(stage.map.features.doors)}
     places[Type.ROUTE] = set(stage.patrols)
-    for each in mentions if stage.keys[0] == "zones" else ():
+    for each in usages if stage.keys[0] == "zones" else ():
         if each.type and each.name not in places.get(each.type, [each.name]):
             findings.warn(
                 each.keys, f"the zone {stage.name!r} has no {each.type.noun} {each.name!r}"
             )
-    words = {each.word for each in mentions}
-    patrols = Counter(each.type for each in mentions if each.word == "patrol")
+    words = {each.word for each in usages}
+    patrols = Counter(each.type for each in usages if each.word == "patrol")
     for (spawn, keys), kind in () if "on task_failed" in words else stage.spawns():
         if kind != entry.keys:
             continue

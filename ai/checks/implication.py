@@ -5,7 +5,7 @@ import operator
 from collections.abc import Iterable
 from typing import Any
 
-from ai.language.parsing import expression_in, word_in
+from ai.language.parsing import head_name, parse_expression
 from ai.scripts.loading import Scripts
 
 _BY_CHANCE = {"random", "chance", "one_of", "anyone", "random_threat"}
@@ -26,7 +26,7 @@ def follows(
     """Each is some conditions that all hold. False where it cannot be told."""
     needed, given = _conjuncts(conclusion), _conjuncts(premise)
     names = {
-        word_in(node) for each in needed for node in ast.walk(each) if isinstance(node, ast.Name)
+        head_name(node) for each in needed for node in ast.walk(each) if isinstance(node, ast.Name)
     }
     if names & {*_BY_CHANCE, *scripts.conditions} or any(
         isinstance(params.get(n or ""), str) for n in names
@@ -36,7 +36,7 @@ def follows(
 
 
 def _conjuncts(texts: Iterable[str | None]) -> list[ast.expr]:
-    pending = [expression_in(text) for text in texts if text]
+    pending = [parse_expression(text) for text in texts if text]
     found = []
     while pending:
         node = pending.pop()

@@ -3,7 +3,7 @@
 import keyword
 from collections.abc import Iterable, Iterator
 
-from ai.language.scope import UNLIKE, Mention
+from ai.language.scope import UNEQUAL_TEXTS, Usage
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
@@ -32,9 +32,9 @@ def check_names(world: World, scripts: Scripts) -> None:
             (findings.add if built_in.is_reserved else findings.warn)(keys, clash)
 
 
-def check_comparisons(mentions: Iterable[Mention], findings: Findings) -> None:
-    for each in mentions:
-        if each.word == UNLIKE:
+def check_comparisons(usages: Iterable[Usage], findings: Findings) -> None:
+    for each in usages:
+        if each.word == UNEQUAL_TEXTS:
             cure = "a variable is written without quotes"
             findings.add(each.keys, f"the texts {each.name} can never be equal; {cure}")
 

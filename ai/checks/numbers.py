@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
-from ai.language.compiler import Compiler
-from ai.language.formulas import formulas_in
+from ai.language.compiler import WorldCompiler
+from ai.language.formulas import list_formulas
 from ai.language.listing import BrainSource
-from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.language.resolution import (
     find_variable,
     is_built_in,
@@ -37,13 +37,13 @@ _NAMES_KIND = {"victim": ("killed",), "source": ("kill",)}  # the events that sa
 Need = tuple[str, str]  # one of `_WHOSE`, or an item; and the number that is asked of it
 
 
-def check_numbers(checker: Compiler) -> None:
+def check_numbers(checker: WorldCompiler) -> None:
     bodies = _bodies_in(checker)
     _check_formulas(checker, bodies)
     _check_actions(checker, bodies)
 
 
-def _check_formulas(checker: Compiler, bodies: list[Entry]) -> None:
+def _check_formulas(checker: WorldCompiler, bodies: list[Entry]) -> None:
     world, findings = checker.world, checker.world.findings
     lacking: defaultdict[tuple[Keys, Need, bool], dict[str, None]] = defaultdict(dict)
     for user in bodies:
@@ -67,12 +67,12 @@ def _check_formulas(checker: Compiler, bodies: list[Entry]) -> None:
             findings.warn(keys, _in_words(need, list(kinds)))
 
 
-def _check_actions(checker: Compiler, bodies: list[Entry]) -> None:
+def _check_actions(checker: WorldCompiler, bodies: list[Entry]) -> None:
     """A rule that nothing can keep from such a kind is a fault, and one with a `when` may be."""
     listing, findings = checker.listing, checker.world.findings
     lacking: defaultdict[tuple[Keys, Need, bool], dict[str, None]] = defaultdict(dict)
     items = checker.world.spec.items
-    for user, brain in ((each, checker.brain_of(each)) for each in bodies):
+    for user, brain in ((each, checker.compile_brain(each)) for each in bodies):
         if brain == NONE:
             continue
         source, scope = listing.brain_sources[brain], checker.formula_scope(user)
@@ -96,7 +96,7 @@ def _check_actions(checker: Compiler, bodies: list[Entry]) -> None:
 
 def _is_sure(source: BrainSource, keys: Keys, guard: str) -> bool:
     """A kind may never come to a state, and a brain that answers `task_failed` may mean it."""
-    expects_failure = any(each.word == "on task_failed" for each in source.mentions)
+    expects_failure = any(each.word == "on task_failed" for each in source.usages)
     return not (guard or expects_failure or "states" in keys)
 
 
@@ -104,7 +104,7 @@ def _needs_of_action(scope: Scope, statement: ast.stmt) -> list[Need]:
     value = getattr(statement, "value", None)
     parts = [value] if value and not isinstance(statement, ast.Expr) else []
     if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
-        is_message = word_in(value) in ("send", "note")  # in which an unknown number is null
+        is_message = head_name(value) in ("send", "note")  # in which an unknown number is null
         parts = [] if is_message else [*value.args, *(each.value for each in value.keywords)]
     with suppress(BrainError):
         return sorted({need for each in parts for need in _needs_in(scope, each, frozenset())})
@@ -120,13 +120,13 @@ def _meant_by(whose: str, user: Entry, rule: Rule | None, bodies: list[Entry]) -
     return [each for each in bodies if each.keys[0] == "mobs" and each.name in kinds]
 
 
-def _bodies_in(checker: Compiler) -> list[Entry]:
+def _bodies_in(checker: WorldCompiler) -> list[Entry]:
     """Without the mobs that are only extended, or that are faulty."""
     world = checker.world
     stages = *world.zones.values(), *world.scenarios.values()
     used = {keys for stage in stages for _, keys in stage.spawns()}
-    mentions = chain(checker.listing.mentions, *(e.mentions for e in checker.listing.brain_sources))
-    used |= {("mobs", each.name) for each in mentions if each.word in ("spawn", "summon")}
+    usages = chain(checker.listing.usages, *(e.usages for e in checker.listing.brain_sources))
+    used |= {("mobs", each.name) for each in usages if each.word in ("spawn", "summon")}
     bases = {("mobs", mob.extends) for mob in world.spec.mobs.values()}
     return [
         entry
@@ -137,12 +137,12 @@ def _bodies_in(checker: Compiler) -> list[Entry]:
     ]
 
 
-def _needs_of(checker: Compiler, user: Entry) -> Iterator[tuple[Keys, Need]]:
-    for keys, text in formulas_in(checker.world.spec, user):
+def _needs_of(checker: WorldCompiler, user: Entry) -> Iterator[tuple[Keys, Need]]:
+    for keys, text in list_formulas(checker.world.spec, user):
         if not checker.world.findings.has_fault_in(keys):
             scope = checker.formula_scope(user)
             with suppress(BrainError):
-                needs = sorted(_needs_in(scope, expression_in(text), frozenset()))
+                needs = sorted(_needs_in(scope, parse_expression(text), frozenset()))
                 yield from ((keys, each) for each in needs)
 
 
@@ -151,7 +151,7 @@ def _needs_in(scope: Scope, node: ast.expr, expanded: frozenset[str]) -> set[Nee
     params, parts = scope.params, list[ast.expr]()
     match node:
         case ast.Name(id=name) if isinstance(params.get(name), str) and name not in expanded:
-            return _needs_in(scope, expression_in(params[name]), expanded | {name})
+            return _needs_in(scope, parse_expression(params[name]), expanded | {name})
         case ast.IfExp(test=test, body=body, orelse=other):
             either = _needs_in(scope, body, expanded), _needs_in(scope, other, expanded)
             return either[0] | either[1] if _is_luck(test) else either[0] & either[1]
@@ -175,10 +175,10 @@ def _is_luck(test: ast.expr) -> bool:
 
 def _need_of(scope: Scope, node: ast.expr) -> Iterator[Need]:
     owner, rest = split_owner(node)
-    name, lexicon = word_in(rest) or "", scope.lexicon
+    name, symbols = head_name(rest) or "", scope.symbols
     whose = next((each for each in _WHOSE if is_built_in(scope, owner, each)), None)
     if name == "base" and isinstance(rest, ast.Call) and len(rest.args) == 1:
-        stat = as_declared(word_in(rest.args[0]) or "", lexicon.variables)
+        stat = match_name(head_name(rest.args[0]) or "", symbols.variables)
         if stat and stat not in BUILT_IN_STATS and (whose or owner is None):
             yield whose or "self", stat
     elif whose and isinstance(rest, ast.Name) and may_shadow(scope, owner, name):
@@ -186,8 +186,8 @@ def _need_of(scope: Scope, node: ast.expr) -> Iterator[Need]:
         if variable and variable[1] is Type.NUMBER:
             yield whose, variable[0]
     elif isinstance(owner, ast.Name) and not is_known(scope, owner.id):
-        item = as_declared(owner.id, lexicon.names[Type.ITEM])
-        if item and (known := as_declared(name, lexicon.properties)):
+        item = match_name(owner.id, symbols.names[Type.ITEM])
+        if item and (known := match_name(name, symbols.properties)):
             yield item, known
 
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 import shapely
 
 from ai.checks.presence import Cast, spoken_by
-from ai.language.compiler import Compiler
-from ai.language.scope import Mention, Spot
+from ai.language.compiler import WorldCompiler
+from ai.language.scope import ConstantPoint, Usage
 from world.content.findings import Findings
 from world.content.loading import World
 from world.content.scenarios import Step
@@ -15,10 +15,10 @@ from world.faults import Keys
 
 TOLERANCE = 1e-6  # as for a spawn's place
 
-Place = tuple[Keys, Spot]
+Place = tuple[Keys, ConstantPoint]
 
 
-def check_places(checker: Compiler, casts: list[Cast]) -> None:
+def check_places(checker: WorldCompiler, casts: list[Cast]) -> None:
     """A brain may serve several zones, so a point is a fault only if it is wrong in them all.
 
     A scenario counts only for a point that no zone has, since its own map may be any size.
@@ -33,8 +33,8 @@ def check_places(checker: Compiler, casts: list[Cast]) -> None:
         for place in _places_in(_mentions_in(checker, cast)):
             if not stage.is_scenario or all(e.is_scenario for e in stages[place].values()):
                 stages[place][stage.keys] = stage
-    mentions = [each for source in listing.brain_sources for each in source.mentions]
-    for place in _places_in(mentions + listing.mentions):
+    usages = [each for source in listing.brain_sources for each in source.usages]
+    for place in _places_in(usages + listing.usages):
         is_used = place in stages  # if not, a script or an operator may put it in any zone
         where = list((stages[place] if is_used else world.zones).values())
         where = [each for each in where if not world.findings.has_gap_in((*each.keys, "map"))]
@@ -49,14 +49,14 @@ def check_places(checker: Compiler, casts: list[Cast]) -> None:
 def _check_settings(cast: Cast, findings: Findings) -> None:
     """Spawns, routes, portals and entries are checked as the world is read."""
     stage, ground = cast.stage, cast.stage.map.ground
-    spawners = {e.entry.keys for e in cast.present if any(m.word == "spawn" for m in e.mentions)}
+    spawners = {e.entry.keys for e in cast.present if any(m.word == "spawn" for m in e.usages)}
     for setting, keys in stage.settings[-1:] if stage.is_scenario else stage.settings:
         for name, trigger in setting.triggers.items():
             at = (*keys, "triggers", name)
             stands = at in spawners and "at=" not in str(trigger.do).replace(" ", "")
-            if trigger.at and (problem := problem_with(Spot(*trigger.at, None), stage)):
+            if trigger.at and (problem := problem_with(ConstantPoint(*trigger.at, None), stage)):
                 findings.add((*at, "at"), problem)
-            elif trigger.at and (problem := problem_with(Spot(*trigger.at, 0), stage)):
+            elif trigger.at and (problem := problem_with(ConstantPoint(*trigger.at, 0), stage)):
                 (findings.add if stands else findings.warn)((*at, "at"), problem)
         for name, region in setting.regions.items():
             shape, at = region.shape(), (*keys, "regions", name)
@@ -94,7 +94,7 @@ def _stages_for(step: Step, own: Stage) -> tuple[list[Stage], list[Stage]]:
     return [own, *own.others_with_actors, *named], list(own.others.values()) if own.portals else []
 
 
-def problem_with(spot: Spot, stage: Stage) -> str | None:
+def problem_with(spot: ConstantPoint, stage: Stage) -> str | None:
     left, top, right, bottom = stage.map.bounds
     point, reach = shapely.Point(spot.x, spot.y), (spot.slack or 0) + TOLERANCE
     is_on_map = left <= spot.x <= right and top <= spot.y <= bottom
@@ -105,12 +105,12 @@ def problem_with(spot: Spot, stage: Stage) -> str | None:
     return f"[{spot.x:g}, {spot.y:g}] is {where}"
 
 
-def _places_in(mentions: list[Mention]) -> list[Place]:
-    return list(dict.fromkeys((each.keys, each.spot) for each in mentions if each.spot))
+def _places_in(usages: list[Usage]) -> list[Place]:
+    return list(dict.fromkeys((each.keys, each.spot) for each in usages if each.spot))
 
 
-def _mentions_in(checker: Compiler, cast: Cast) -> list[Mention]:
+def _mentions_in(checker: WorldCompiler, cast: Cast) -> list[Usage]:
     """Of its brains, their dialogues, and the stops on its routes."""
-    found = [e for each in cast.present for e in (*each.mentions, *spoken_by(checker, each))]
+    found = [e for each in cast.present for e in (*each.usages, *spoken_by(checker, each))]
     routes = {keys for _, keys in cast.stage.patrols.values()}
-    return found + [each for each in checker.listing.mentions if each.keys[:4] in routes]
+    return found + [each for each in checker.listing.usages if each.keys[:4] in routes]

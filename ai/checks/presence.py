@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ai.language.compiler import Compiler
-from ai.language.scope import Mention
+from ai.language.compiler import WorldCompiler
+from ai.language.scope import Usage
 from world.catalog import NONE
 from world.content.roster import Entry
 from world.content.stages import Stage
@@ -17,17 +17,17 @@ class Present(NamedTuple):
     entry: Entry
     brain: int  # in the listing, or NONE
     most: float  # at once; infinite for the players, and for a kind that is summoned or bred
-    mentions: list[Mention]  # of its brain
+    usages: list[Usage]  # of its brain
 
 
 class Cast(NamedTuple):
     stage: Stage
     present: list[Present]
-    steps: list[Mention]  # of a scenario's
+    steps: list[Usage]  # of a scenario's
 
 
 def present_in(
-    checker: Compiler, stage: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
+    checker: WorldCompiler, stage: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
 ) -> list[Present]:
     """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""
     own = checker.world.own_kinds(stage)
@@ -40,11 +40,11 @@ def present_in(
         if (keys := pending.pop()) not in kinds or keys in found:
             continue
         entry = kinds[keys]
-        is_director = entry.role is Role.DIRECTOR
-        brain = directors.get(keys, NONE) if is_director else checker.brain_of(entry)
-        mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
-        found[keys] = Present(entry, brain, 0, mentions)
-        for each in (*mentions, *spoken_by(checker, found[keys])):
+        is_controller = entry.role is Role.DIRECTOR
+        brain = directors.get(keys, NONE) if is_controller else checker.compile_brain(entry)
+        usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
+        found[keys] = Present(entry, brain, 0, usages)
+        for each in (*usages, *spoken_by(checker, found[keys])):
             if each.word == "breed" or (
                 each.word in ("spawn", "summon") and each.type is Type.KIND
             ):
@@ -53,9 +53,9 @@ def present_in(
     return [each._replace(most=most[keys]) for keys, each in found.items()]
 
 
-def spoken_by(checker: Compiler, present: Present) -> list[Mention]:
+def spoken_by(checker: WorldCompiler, present: Present) -> list[Usage]:
     """Those of its dialogues."""
-    names = {each.name for each in present.mentions if each.type is Type.DIALOGUE}
+    names = {each.name for each in present.usages if each.type is Type.DIALOGUE}
     names |= {getattr(present.entry.stats, "dialogue", None) or ""}
-    mentions = checker.listing.mentions if names != {""} else []
-    return [each for each in mentions if each.keys[:1] == ("dialogues",) and each.keys[1] in names]
+    usages = checker.listing.usages if names != {""} else []
+    return [each for each in usages if each.keys[:1] == ("dialogues",) and each.keys[1] in names]

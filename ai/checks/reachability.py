@@ -45,7 +45,7 @@ def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Find
 def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scripts) -> set[str]:
     root = source.brain.root
     states = {state.name: state for state in root.walk()}
-    gotos = [each for each in source.mentions if each.word == "goto" and each.type is Type.STATE]
+    gotos = [each for each in source.usages if each.word == "goto" and each.type is Type.STATE]
     entered, found = set[int](), set[str]()
     pending = [root, *(state for state in root.walk() if scripts.might_use(state.name))]
     while pending:
@@ -99,7 +99,7 @@ def _why(state: StateTree, parent: StateTree) -> str:
 
 
 def _gotos_undone(source: BrainSource, parents: dict[str, StateTree]) -> Iterator[tuple[Keys, str]]:
-    for each in source.mentions:
+    for each in source.usages:
         parent = parents.get(each.name) if each.word == "goto" else None
         if parent and _selects(parent) and each.state != each.name:
             yield each.keys, each.name

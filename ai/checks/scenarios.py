@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.language.parsing import BrainError
-from ai.language.scope import Mention
+from ai.language.scope import Usage
 from ai.language.snippets import compile_commands, compile_expression
 from world.content.roster import Entry
 from world.content.scenarios import Scenario, Step
@@ -14,8 +14,8 @@ from world.values import Type
 
 
 def check_scenario(
-    compiler: Compiler, title: str, stage: Stage, kinds: dict[Keys, Entry]
-) -> list[Mention]:
+    compiler: WorldCompiler, title: str, stage: Stage, kinds: dict[Keys, Entry]
+) -> list[Usage]:
     """Returns what its steps mention."""
     scenario: Scenario = compiler.world.spec.scenarios[title]
     findings, keys = compiler.world.findings, ("scenarios", title)
@@ -42,27 +42,25 @@ def check_scenario(
             compile_expression(compiler, speakers["zone"], actors, scenario.fitness, Type.NUMBER)
     except BrainError as error:
         findings.add((*keys, "fitness"), str(error))
-    found: list[Mention] = []
+    found: list[Usage] = []
     for index, step in enumerate(scenario.steps):
         key = "expect" if step.expect else "do" if step.do else "explain"
         try:
-            mentions = _check_step(compiler, step, speakers, actors)
-            found += (each._replace(keys=(*keys, "steps", index, key)) for each in mentions)
+            usages = _check_step(compiler, step, speakers, actors)
+            found += (each._replace(keys=(*keys, "steps", index, key)) for each in usages)
         except BrainError as error:
             findings.add((*keys, "steps", index, key), str(error))
     return found
 
 
 def _check_step(
-    compiler: Compiler, step: Step, speakers: dict[str, Entry], actors: dict[str, int]
-) -> Iterator[Mention]:
+    compiler: WorldCompiler, step: Step, speakers: dict[str, Entry], actors: dict[str, int]
+) -> Iterator[Usage]:
     for name in (*step.as_, *filter(None, [step.explain])):
         if name not in speakers:
             raise BrainError(unknown("actor", name, actors))
     if step.expect is not None:
         snippet = compile_expression(compiler, speakers["zone"], actors, step.expect, Type.TRUTH)
-        yield from snippet.listing.mentions
+        yield from snippet.listing.usages
     for name in (step.as_ or ["zone"]) if step.do is not None else ():
-        yield from compile_commands(
-            compiler, speakers[name], actors, step.do or ""
-        ).listing.mentions
+        yield from compile_commands(compiler, speakers[name], actors, step.do or "").listing.usages

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ai.checks.implication import follows
 from ai.language.listing import BrainSource, Fields, Listing
-from ai.language.parsing import statements_in
-from ai.language.sequences import action_in
+from ai.language.parsing import parse_statements
+from ai.language.sequences import action_name
 from ai.scripts.loading import Scripts
 from world.catalog import NONE
 from world.content.findings import Findings
@@ -135,4 +135,4 @@ def _check_waiting(
 
 
 def _actions(text: str) -> set[str | None]:
-    return {action_in(each) for each in statements_in(text)}
+    return {action_name(each) for each in parse_statements(text)}

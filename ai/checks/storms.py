@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from ai.checks.presence import Present
 from ai.language.listing import Listing
-from ai.language.parsing import arguments_of, split_owner, word_in
-from ai.language.sequences import action_of
+from ai.language.parsing import bind_arguments, head_name, split_owner
+from ai.language.sequences import step_action
 from ai.program import Op
 from ai.vocabulary import Word
 from world.catalog import NONE
@@ -126,7 +126,7 @@ def _as_relay(listing: Listing, index: int, brain: int) -> Relay | None:
     options = [
         range(int(e["first_step"]), int(e["first_step"] + e["step_count"])) for e in sequences
     ]
-    words = {action_of(listing.steps[step]).name for option in options for step in option}
+    words = {step_action(listing.steps[step]).name for option in options for step in option}
     sendings = min(([*_sendings(listing, option)] for option in options), key=len, default=[])
     if not sendings or rule.once or (rule.cooldown or "0").strip() not in ("0", "0.0"):
         return None
@@ -141,7 +141,7 @@ def _as_relay(listing: Listing, index: int, brain: int) -> Relay | None:
 
 def _sendings(listing: Listing, steps: range) -> Iterator[Sending]:
     for step in steps:
-        word, statement = action_of(listing.steps[step]), listing.step_sources[step].statement
+        word, statement = step_action(listing.steps[step]), listing.step_sources[step].statement
         if word.name in _RAISES and word.name != "signal":
             yield Sending((EVENTS[_RAISES[word.name]].bit, ANY), "group")
         elif word.name == "whisper" and isinstance(statement, ast.Expr):
@@ -158,6 +158,6 @@ def _sendings(listing: Listing, steps: range) -> Iterator[Sending]:
 
 
 def _addressees(call: ast.expr, word: Word) -> str:
-    given = {each.name: node for each, node in arguments_of(call, word)}
-    whom = word_in(split_owner(given["to"])[1]) if given["to"] else "zone"
+    given = {each.name: node for each, node in bind_arguments(call, word)}
+    whom = head_name(split_owner(given["to"])[1]) if given["to"] else "zone"
     return {"zone": "all", "self": "self", "each": "group"}.get(whom or "", "one")

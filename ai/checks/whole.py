@@ -12,10 +12,10 @@ from ai.checks.reachability import check_states
 from ai.checks.scenarios import check_scenario
 from ai.checks.shadowing import check_rules
 from ai.checks.storms import check_storms
-from ai.language.compiler import Compiler
-from ai.language.lexicon import lexicon_of
+from ai.language.compiler import WorldCompiler
+from ai.language.lexicon import build_symbol_table
 from ai.language.listing import Listing
-from ai.language.scope import Mention
+from ai.language.scope import Usage
 from ai.scripts.loading import Scripts, load_scripts
 from world.catalog import NONE
 from world.content.creatures import Mob
@@ -27,10 +27,14 @@ from world.faults import Keys
 from world.roles import Role
 
 
-def compile_world(world: World, strict: bool = True, scripts: Scripts | None = None) -> Compiler:
+def compile_world(
+    world: World, strict: bool = True, scripts: Scripts | None = None
+) -> WorldCompiler:
     """Adds what is wrong to the world's findings. Unless `strict`, all that can run passes, as
     stored content must."""
-    compiler = Compiler(world, lexicon_of(world, scripts or load_scripts(world)), Listing())
+    compiler = WorldCompiler(
+        world, build_symbol_table(world, scripts or load_scripts(world)), Listing()
+    )
     checker = _check_bodies(compiler)
     directors: dict[Keys, int] = {}
     casts = [_check_stage(checker, stage, None, directors) for stage in world.zones.values()]
@@ -46,39 +50,41 @@ def compile_world(world: World, strict: bool = True, scripts: Scripts | None = N
     return compiler
 
 
-def compile_rest(world: World, scripts: Scripts, begun: Listing, title: str) -> Compiler:
+def compile_rest(world: World, scripts: Scripts, begun: Listing, title: str) -> WorldCompiler:
     """The brains that a listing lacks, and that scenario. Findings about the rest may be false."""
-    compiler = Compiler(world, lexicon_of(world, scripts), begun.fork())
+    compiler = WorldCompiler(world, build_symbol_table(world, scripts), begun.fork())
     checker = _check_bodies(compiler)
     for entry in world.own_kinds(world.scenarios[title]):
-        checker.brain_of(entry)
+        checker.compile_brain(entry)
     _check_flow(checker)
     return compiler
 
 
-def _check_bodies(compiler: Compiler) -> Compiler:
+def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
     """Returns a fork with the brains that nobody has too, so that no zone carries those."""
     world = compiler.world
-    brains = {entry.keys: compiler.brain_of(entry) for entry in world.bodies}
+    brains = {entry.keys: compiler.compile_brain(entry) for entry in world.bodies}
     compiler.add_dialogues()
     checker = compiler.fork()
     for entry in _unused_brains(world):
-        checker.brain_of(entry)
+        checker.compile_brain(entry)
     extended = {mob.extends for mob in world.spec.mobs.values()}
     for entry in world.bodies:
         is_plain = entry.role is Role.MOB and entry.name not in extended
         if brains[entry.keys] != NONE and is_plain and _is_whole(world, entry):
-            check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].mentions, world)
+            check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].usages, world)
         elif entry.role >= Role.SHOT:
             brain = brains[entry.keys]
-            mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
-            check_company(entry, mentions, world)
+            usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
+            check_company(entry, usages, world)
     return checker
 
 
-def check_stage_alone(compiler: Compiler, world: World, title: str) -> Compiler:
+def check_stage_alone(compiler: WorldCompiler, world: World, title: str) -> WorldCompiler:
     """For a world that differs from the compiler's by that scenario. Raises `WorldError`."""
-    compiler = Compiler(world, lexicon_of(world, compiler.lexicon.scripts), compiler.listing)
+    compiler = WorldCompiler(
+        world, build_symbol_table(world, compiler.symbols.scripts), compiler.listing
+    )
     checker = compiler.fork()
     for stage in (world.scenarios[title], *world.scenarios[title].others_with_actors):
         _check_stage(checker, stage, title, {})
@@ -109,7 +115,7 @@ def _is_whole(world: World, entry: Entry) -> bool:
 
 
 def _check_stage(
-    checker: Compiler, stage: Stage, title: str | None, directors: dict[Keys, int]
+    checker: WorldCompiler, stage: Stage, title: str | None, directors: dict[Keys, int]
 ) -> Cast:
     """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
     world, own = checker.world, checker.world.own_kinds(stage)
@@ -124,39 +130,39 @@ def _check_stage(
             and len(entry.keys) > 2
         ):
             continue  # the zone's own trigger, which has been checked
-        brain = checker.brain_of(entry)
+        brain = checker.compile_brain(entry)
         if entry.role is Role.DIRECTOR:
             directors[entry.keys] = brain
-        mentions = [] if brain == NONE else checker.listing.brain_sources[brain].mentions
+        usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
         if not world.findings.has_gap_in(stage.settings[-1].keys):
-            check_in_stage(stage, entry, mentions, world.findings)
-    checker.add_errands(stage)
+            check_in_stage(stage, entry, usages, world.findings)
+    checker.add_waypoint_actions(stage)
     if title is None:
         check_caps(stage, present, world.findings)
     if not world.findings.has_gap_in((*stage.keys, "map")):
         check_ground(stage, world.spec, kinds, world.findings)
-    steps: list[Mention] = []
+    steps: list[Usage] = []
     is_its_own = title is not None and stage is world.scenarios[title]
     if title and is_its_own and not world.findings.has_gap_in(("scenarios", title, "actors")):
         steps = check_scenario(checker, title, stage, kinds)
     return Cast(stage, present_in(checker, stage, kinds, directors), steps)
 
 
-def _check_sense(checker: Compiler, casts: list[Cast]) -> None:
+def _check_sense(checker: WorldCompiler, casts: list[Cast]) -> None:
     """What would run, but not as it was meant to."""
     world, listing = checker.world, checker.listing
-    check_names(world, checker.lexicon.scripts)
-    mentions = [each for source in listing.brain_sources for each in source.mentions]
-    mentions += [*listing.mentions, *(each for cast in casts for each in cast.steps)]
-    check_comparisons(mentions, world.findings)
+    check_names(world, checker.symbols.scripts)
+    usages = [each for source in listing.brain_sources for each in source.usages]
+    usages += [*listing.usages, *(each for cast in casts for each in cast.steps)]
+    check_comparisons(usages, world.findings)
     check_numbers(checker)
     check_places(checker, casts)
     for cast in casts:
         check_storms(listing, cast.present, world.findings)
 
 
-def _check_flow(checker: Compiler) -> None:
-    world, listing, scripts = checker.world, checker.listing, checker.lexicon.scripts
+def _check_flow(checker: WorldCompiler) -> None:
+    world, listing, scripts = checker.world, checker.listing, checker.symbols.scripts
     findings, sources = world.findings, listing.brain_sources
     has_gap = {name for name in world.brains if findings.has_gap_in(("brains", name))}
     has_gap |= {
@@ -167,8 +173,8 @@ def _check_flow(checker: Compiler) -> None:
     )
     check_rules(listing, scripts, findings)
     check_exchanges(listing, findings)
-    mentions = [each for source in sources for each in source.mentions] + listing.mentions
+    usages = [each for source in sources for each in source.usages] + listing.usages
     steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
     check_callings(
-        mentions, " ".join(step.do or step.expect or "" for step in steps), scripts, findings
+        usages, " ".join(step.do or step.expect or "" for step in steps), scripts, findings
     )

@@ -76,31 +76,36 @@ class Deliberation:
         }
         if not conclusion.is_a_game:
             index = find_search(zone, row, conclusion.name)
-            keys = () if index == NONE else namer.listing.captions["searches", index].keys
+            keys = () if index == NONE else namer.listing.row_sources["searches", index].keys
         text = f"chose {move_in_words(namer, row, move)} by {search_in_words(namer, row)}"
         return namer.decision(text, keys, options)
 
     def _planned(self, namer: Namer, _: int, goal: int, cost: float) -> Decision:
-        captions = namer.listing.captions
-        steps = ", ".join(captions["operators", index].text for index, _, _ in self.weighed)
-        text = f"planned for {captions['goals', goal].text}: {steps} (cost {_number(namer, cost)})"
-        return namer.decision(text, captions["goals", goal].keys, self._values(namer, "beliefs"))
+        row_sources = namer.listing.row_sources
+        steps = ", ".join(row_sources["operators", index].text for index, _, _ in self.weighed)
+        text = (
+            f"planned for {row_sources['goals', goal].text}: {steps} (cost {_number(namer, cost)})"
+        )
+        return namer.decision(text, row_sources["goals", goal].keys, self._values(namer, "beliefs"))
 
     def _consulted(self, namer: Namer, _: int, output: int, network: float) -> Decision:
         """Each open choice's rating is shown as its share by softmax."""
-        captions, top = namer.listing.captions, max((each[1] for each in self.weighed), default=0)
+        row_sources, top = (
+            namer.listing.row_sources,
+            max((each[1] for each in self.weighed), default=0),
+        )
         powers = {index: math.exp(rating - top) for index, rating, _ in self.weighed}
         ratings = ", ".join(
-            f"{captions['outputs', index].text} {powers[index] / sum(powers.values()):.0%}"
+            f"{row_sources['outputs', index].text} {powers[index] / sum(powers.values()):.0%}"
             for index in sorted(powers, key=lambda index: -powers[index])
         )
-        name = captions["networks", int(network)].text
+        name = row_sources["networks", int(network)].text
         text = f"the network {name} " + (f"rated {ratings}" if output != NONE else "had no choice")
-        keys = captions["networks", int(network)].keys
+        keys = row_sources["networks", int(network)].keys
         return namer.decision(text, keys, self._values(namer, "senses"))
 
     def _values(self, namer: Namer, table: str) -> dict[str, str]:
-        named = ((namer.listing.captions[table, index], value) for index, value in self.sensed)
+        named = ((namer.listing.row_sources[table, index], value) for index, value in self.sensed)
         return {caption.text: namer.shown(value, caption.type) for caption, value in named}
 
 

@@ -42,14 +42,14 @@ def _seconds(watcher: Watcher, ticks: int) -> str:
 
 
 def _moods(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
-    zone, captions = watcher.values.zone, watcher.listing.captions
+    zone, row_sources = watcher.values.zone, watcher.listing.row_sources
     for mood in zone.program.moods[brain.first_mood :][: brain.mood_count]:
         degrees = {
             index: evaluate(zone, row, int(zone.program.fuzzy_rules[index].degree))
             for index in range(mood.first_fuzzy_rule, mood.first_fuzzy_rule + mood.fuzzy_rule_count)
         }
         fuzzy_rules = "; ".join(
-            f"{one_line(captions['fuzzy_rules', index].text)} ({degree:.2f})"
+            f"{one_line(row_sources['fuzzy_rules', index].text)} ({degree:.2f})"
             for index, degree in degrees.items()
         )
         value = watcher.shown(base_named(zone, row, mood.name), Type.NUMBER)
@@ -81,11 +81,11 @@ def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
         return
     zone, text, steps = watcher.values.zone, watcher.values.text, []
     load_beliefs(zone, row)
-    captions = [
-        watcher.listing.captions["beliefs", brain.first_belief + n]
+    row_sources = [
+        watcher.listing.row_sources["beliefs", brain.first_belief + n]
         for n in range(brain.belief_count)
     ]
-    believed = zip(captions, zone.scratch.beliefs, strict=False)
+    believed = zip(row_sources, zone.scratch.beliefs, strict=False)
     yield (
         "beliefs",
         listed({each.text: watcher.shown(value, each.type) for each, value in believed}),
@@ -140,7 +140,7 @@ def _lessons(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
 def _networks(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
     zone = watcher.values.zone
     for index in range(brain.first_network, brain.first_network + brain.network_count):
-        title, reading = f"network {watcher.listing.captions['networks', index].text}", Reading()
+        title, reading = f"network {watcher.listing.row_sources['networks', index].text}", Reading()
         if not zone.program.networks[index].layer_count:
             yield title, "untrained"
             continue

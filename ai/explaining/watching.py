@@ -14,8 +14,8 @@ from ai.explaining.deliberations import CONCLUSIONS, PREMISES, Deliberation
 from ai.explaining.naming import Namer, one_line
 from ai.explaining.places import moved
 from ai.explaining.reports import Decision, RuleReport
-from ai.language.listing import Label, Listing
-from ai.language.parsing import word_in
+from ai.language.listing import Listing, ValueLabel
+from ai.language.parsing import head_name
 from ai.scripts.values import Values
 from ai.workspace import TraceType
 from world.content.behaviour import Rule
@@ -166,13 +166,15 @@ class Watcher(Namer):
             return self._decision(reading, TraceType(what), number, value, values)
         return None
 
-    def labelled(self, labels: dict[int, Label], trace_entries: Iterable[Note]) -> dict[str, str]:
+    def labelled(
+        self, labels: dict[int, ValueLabel], trace_entries: Iterable[Note]
+    ) -> dict[str, str]:
         return {
             ast.unparse(label.node): self.shown(value, label.type)
             for _, what, number, value in trace_entries
             if what == TraceType.VALUE
             and (label := labels.get(number))
-            and word_in(label.node) != "zone"
+            and head_name(label.node) != "zone"
         }
 
     def _decision(

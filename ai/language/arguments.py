@@ -3,7 +3,7 @@
 import ast
 
 from ai.language.emitting import LIVE_WORDS, OperandCompiler
-from ai.language.parsing import BrainError, arguments_of, expression_in
+from ai.language.parsing import BrainError, bind_arguments, parse_expression
 from ai.program import RangeCheck
 from ai.subjects import SELF
 from ai.vocabulary import Parameter, Word
@@ -15,7 +15,7 @@ def push_holder(code: OperandCompiler, owner: ast.expr | None) -> None:
     """Whose variable or fact it is."""
     if owner is not None:
         code.expect(owner, Type.ENTITY)
-    elif code.scope.is_director:
+    elif code.scope.is_controller:
         code.emit.term("zone", 0)
     else:
         code.emit.push(SELF)
@@ -43,7 +43,7 @@ def push_arguments(
 ) -> None:
     scope, outer = code.scope, (code.scope.word, code.scope.limits_text)
     scope.word, scope.limits_text = word.name, False
-    for parameter, given in arguments_of(call, word):
+    for parameter, given in bind_arguments(call, word):
         push_argument(code, parameter, given, has_owner)
         if parameter.type is Type.AMOUNT and given and not isinstance(given, ast.Constant):
             code.emit.check(given, RangeCheck.PASS_THROUGH)
@@ -57,7 +57,7 @@ def push_argument(
     if given is not None:
         code.expect(given, parameter.type)
     elif default in LIVE_WORDS:
-        lacks = not scope.has_place if parameter.type is Type.PLACE else scope.is_director
+        lacks = not scope.has_place if parameter.type is Type.PLACE else scope.is_controller
         if lacks and not has_owner:
             what = "place (`at`)" if parameter.type is Type.PLACE else "body"
             raise BrainError(f"give {scope.word} its `{parameter.name}`: the zone has no {what}")
@@ -67,4 +67,4 @@ def push_argument(
     elif default in ("all", "own") and (parameter.type.is_name or parameter.type is Type.ABILITIES):
         code.emit.push(-1)
     else:
-        code.expect(expression_in(default), parameter.type)
+        code.expect(parse_expression(default), parameter.type)

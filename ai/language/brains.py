@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from ai.language.commands import add_commands, cooldowns_in
+from ai.language.commands import add_commands, count_cooldowns
 from ai.language.expressions import ExpressionCompiler
 from ai.language.faculties import add_fuzzy, add_network, add_search
 from ai.language.listing import BrainSource, Fields, Listing
-from ai.language.operators import add_planning
-from ai.language.parsing import BrainError, statements_in, word_in
+from ai.language.operators import add_goap
+from ai.language.parsing import BrainError, head_name, parse_statements
 from ai.language.rules import add_inference, add_rule
 from ai.language.scope import Scope
-from ai.language.sequences import action_in, add_sequence, has_goto, sequence_steps
+from ai.language.sequences import action_name, add_sequence, has_goto, sequence_steps
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
 from world.catalog import NONE, whole_ticks
@@ -26,14 +26,14 @@ from world.tasks import Insertion
 from world.values import Type, id_of
 from world.zone import MAX_TASKS
 
-MAX_DEPTH = 8  # of states within states
+MAX_STATE_DEPTH = 8  # of states within states
 MAX_TIMERS = 64  # of one brain, with its rules that have a cooldown
 
-_RUNS = {
+_ROW_RANGES = {
     "search": "searches",
     **{each: f"{each}s" for each in ("mood", "learner", "network", "belief", "operator", "goal")},
 }
-_WITH_CHORES = "mood", "learner", "goal"
+_NEEDS_UPKEEP = "mood", "learner", "goal"
 
 
 class BrainCompiler:
@@ -49,18 +49,18 @@ class BrainCompiler:
         listing, scope, brain = self._listing, self._scope, self._brain
         first_rule, first_step = len(listing.rules), len(listing.steps)
         first_pattern, first_inference = len(listing.patterns), len(listing.inferences)
-        firsts = {one: len(getattr(listing, many)) for one, many in _RUNS.items()}
+        firsts = {one: len(getattr(listing, many)) for one, many in _ROW_RANGES.items()}
         self._check_names()
         self._add_state(brain.root, NONE, [], handlers)
-        self._check_passages()
+        self._check_transitions()
         scope.state, scope.depth = ROOT, 0
         for inference in brain.infer:
             add_inference(self._code, inference)
-        thresholds = _thresholds(listing.patterns[first_pattern:])
+        thresholds = _health_thresholds(listing.patterns[first_pattern:])
         first_command = len(listing.commands)
         add_commands(self._code, self._spec.commands if scope.is_player else {})
-        runs = self._add_faculties(firsts)
-        if thresholds or brain.infer or any(runs[f"{each}_count"] for each in _WITH_CHORES):
+        runs = self._add_reasoning(firsts)
+        if thresholds or brain.infer or any(runs[f"{each}_count"] for each in _NEEDS_UPKEEP):
             for state in listing.states[self._root :]:
                 state["needs_upkeep"] = True
         listing.brains.append(
@@ -76,15 +76,15 @@ class BrainCompiler:
         )
         listing.patterns += thresholds
         rules, steps = range(first_rule, len(listing.rules)), range(first_step, len(listing.steps))
-        timers = len({each.name for each in scope.mentions if each.type is Type.TIMER})
+        timers = len({each.name for each in scope.usages if each.type is Type.TIMER})
         timers += sum(listing.rules[index]["cooldown"] != NONE for index in rules)
-        timers += cooldowns_in(self._code, first_command)
+        timers += count_cooldowns(self._code, first_command)
         if timers > MAX_TIMERS:
-            scope.fault(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
-        source = BrainSource(brain, dict(scope.params), rules, steps, scope.mentions, timers)
+            scope.error(brain.keys, f"a brain has at most {MAX_TIMERS} timers and cooldowns")
+        source = BrainSource(brain, dict(scope.params), rules, steps, scope.usages, timers)
         listing.brain_sources.append(source)
 
-    def _add_faculties(self, firsts: dict[str, int]) -> Fields:
+    def _add_reasoning(self, firsts: dict[str, int]) -> Fields:
         """Returns the brain's runs of rows in their tables."""
         code, brain, runs = self._code, self._brain, Fields()
         for name, (fuzzy, keys) in brain.fuzzy.items():
@@ -93,20 +93,20 @@ class BrainCompiler:
             add_search(code, name, search, keys, self._spec.tick_rate)
         for name, (network, keys) in brain.networks.items():
             add_network(code, name, network, keys, self._world.weights.get(keys))
-        add_planning(code, brain, self._world)
-        for one, many in _RUNS.items():
+        add_goap(code, brain, self._world)
+        for one, many in _ROW_RANGES.items():
             runs[f"first_{one}"] = firsts[one]
             runs[f"{one}_count"] = len(getattr(self._listing, many)) - firsts[one]
         for key, most in FACULTIES.items():
             if len(getattr(brain, key)) > most:
-                self._scope.fault(
+                self._scope.error(
                     brain.keys, f"with those that it inherits, `{key}` has over {most}"
                 )
         if runs["learner_count"] > MAX_LEARNERS:
-            self._scope.fault(brain.keys, f"at most {MAX_LEARNERS} of a brain's rules can `learn`")
+            self._scope.error(brain.keys, f"at most {MAX_LEARNERS} of a brain's rules can `learn`")
         return runs
 
-    def _check_passages(self) -> None:
+    def _check_transitions(self) -> None:
         """The actions of the states that one `goto` leaves and enters must fit the task list."""
         entries, exits = {NONE: 0}, {NONE: 0}
         for index, state in enumerate(self._listing.states[self._root :], self._root):
@@ -126,19 +126,19 @@ class BrainCompiler:
         if entries[fullest] + is_slow * max(exits.values()) > MAX_TASKS:
             keys = self._listing.state_sources[max(fullest, self._root)].keys
             what = "a state's `enter` with its parents'" + is_slow * ", and the `exit` before it,"
-            self._scope.fault(keys, f"{what} can have at most {MAX_TASKS} actions")
+            self._scope.error(keys, f"{what} can have at most {MAX_TASKS} actions")
 
     def _check_names(self) -> None:
         states, seen = list(self._brain.root.walk())[1:], set()
         if len(states) > MAX_STATES:
-            self._scope.fault(self._brain.keys, f"a brain has at most {MAX_STATES} states")
+            self._scope.error(self._brain.keys, f"a brain has at most {MAX_STATES} states")
         for state in states:
             if state.name in seen:
-                self._scope.fault(state.keys, f"this brain already has a state {state.name!r}")
+                self._scope.error(state.keys, f"this brain already has a state {state.name!r}")
             seen.add(state.name)
         own = (
             []
-            if self._scope.is_director and len(self._brain.keys) > 2
+            if self._scope.is_controller and len(self._brain.keys) > 2
             else [*self._scope.variables, *self._scope.facts]
         )
         for name in sorted(
@@ -148,7 +148,7 @@ class BrainCompiler:
                 (*self._brain.keys, "vars", name), f"{name!r} hides the built-in word of that name"
             )
         for name in sorted(set(self._scope.params) & set(self._scope.variables)):
-            self._scope.fault(self._brain.keys, f"{name!r} is both a parameter and a variable")
+            self._scope.error(self._brain.keys, f"{name!r} is both a parameter and a variable")
 
     def _add_state(
         self,
@@ -166,14 +166,14 @@ class BrainCompiler:
         when = tree.when or Written[Any](None, ())
         fields["condition"] = self._code.add_text(when.value, when.keys, Type.TRUTH)
         fields["entry"], fields["exit"] = (
-            self._add_passage(tree, "enter"),
-            self._add_passage(tree, "exit"),
+            self._add_state_actions(tree, "enter"),
+            self._add_state_actions(tree, "exit"),
         )
         chain = [*inherited, *self._add_rules(tree, len(inherited), handlers, False)]
         chain += self._add_rules(tree, len(chain), tree.rules, tree.picks_at_random)
-        if len(inherited) <= MAX_RULES < len(chain) or scope.depth == MAX_DEPTH + 1:
-            limits = f"{MAX_RULES} rules with its parents', and lies at most {MAX_DEPTH} deep"
-            scope.fault(tree.keys, f"a state has at most {limits}")
+        if len(inherited) <= MAX_RULES < len(chain) or scope.depth == MAX_STATE_DEPTH + 1:
+            limits = f"{MAX_RULES} rules with its parents', and lies at most {MAX_STATE_DEPTH} deep"
+            scope.error(tree.keys, f"a state has at most {limits}")
         rules, listens = [listing.rules[each] for each in chain], 0
         for rule in rules:
             listens |= int(rule["events"])
@@ -188,31 +188,31 @@ class BrainCompiler:
             "think_ticks": self._think_ticks,
             "selects": selects,
             "needs_upkeep": above.get("needs_upkeep", False) or selects or has_while,
-            "recovers": listens & TASK_FAILED != 0 or any(_moves_on(rule) for rule in rules),
-            "start": self._start_of(tree),
+            "recovers": listens & TASK_FAILED != 0 or any(_queues_tasks(rule) for rule in rules),
+            "start": self._initial_state(tree),
         }
         listing.chain += chain
         for child in tree.children:
             self._add_state(child, index, chain)
         fields["end"] = len(listing.states)
 
-    def _start_of(self, tree: StateTree) -> int:
+    def _initial_state(self, tree: StateTree) -> int:
         names = [child.name for child in tree.children]
         if tree.start and tree.start.value not in names:
-            self._scope.fault(
+            self._scope.error(
                 tree.start.keys, "start: " + unknown("state", tree.start.value, names)
             )
         elif tree.start:
             return self._numbers[tree.start.value]
         return self._numbers[names[0]] if names else NONE
 
-    def _add_passage(self, tree: StateTree, key: str) -> int:
+    def _add_state_actions(self, tree: StateTree, key: str) -> int:
         written: Written[str] | None = getattr(tree, key)
         if written is None:
             return NONE
         sequence = add_sequence(self._code, *written, f"{tree.name} {key} {written.value}")
         if key == "exit" and has_goto(self._listing, sequence):
-            self._scope.fault(
+            self._scope.error(
                 written.keys, "`exit` cannot have a goto: the mob is on its way already"
             )
         return sequence
@@ -223,7 +223,7 @@ class BrainCompiler:
         first, seen = len(self._listing.rules), Counter[tuple[int, object]]()
         for offset, (rule, keys) in enumerate(rules):
             identities = []
-            for sort, key in enumerate(_keys_of(rule)):
+            for sort, key in enumerate(_rule_identities(rule)):
                 seen[sort, key] += 1
                 identities.append(f"{tree.name} {key} {seen[sort, key]}")
             add_rule(self._code, rule, keys, identities[0], *identities[:0:-1]).update(
@@ -233,36 +233,36 @@ class BrainCompiler:
                 only_goto=self._only_goto(rule, tree),
             )
             if rule.weight is not None and not at_random:
-                self._scope.fault((*keys, "weight"), "a rule's `weight` needs `pick: random`")
+                self._scope.error((*keys, "weight"), "a rule's `weight` needs `pick: random`")
         return range(first, len(self._listing.rules))
 
     def _only_goto(self, rule: Rule, tree: StateTree) -> int:
         """The state, if a rule with no event does nothing but go to one within its own."""
         try:
-            (statement,) = statements_in(rule.do or "") if "goto" in (rule.do or "") else ()
+            (statement,) = parse_statements(rule.do or "") if "goto" in (rule.do or "") else ()
         except (BrainError, ValueError):
             return NONE
         arguments = getattr(getattr(statement, "value", None), "args", [])
-        if rule.event or action_in(statement) != "goto" or len(arguments) != 1:
+        if rule.event or action_name(statement) != "goto" or len(arguments) != 1:
             return NONE
-        name = word_in(arguments[0]) or getattr(arguments[0], "value", None)
+        name = head_name(arguments[0]) or getattr(arguments[0], "value", None)
         name = self._scope.params.get(str(name), name)
         is_within = any(state.name == name for state in list(tree.walk())[1:])
         return self._numbers[str(name)] if is_within else NONE
 
 
-def _moves_on(rule: Fields) -> bool:
+def _queues_tasks(rule: Fields) -> bool:
     return not rule["events"] and rule["insertion"] != Insertion.AT_ONCE
 
 
-def _thresholds(patterns: list[Fields]) -> list[Fields]:
+def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
     """Falling ones from the top down, and rising ones from the bottom up."""
     found = {(each["event"], each["which"]) for each in patterns if int(each["event"]) & OF_HEALTH}
     order = sorted(found, key=lambda each: -each[1] if each[0] == HEALTH_BELOW else each[1])
     return [{"event": event, "which": which} for event, which in order]
 
 
-def _keys_of(rule: Rule) -> list[object]:
+def _rule_identities(rule: Rule) -> list[object]:
     """Its whole text; that without its wording; and any name. Each outlasts more edits."""
     keys: list[object] = [id_of(rule.spelling), id_of(rule.without_texts.spelling)]
     return [*keys, f"named {rule.name}"] if rule.name else keys

@@ -17,13 +17,13 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None
         scope.arguments = {word: each.value_type for word, each in command.args.items()}
         scope.choices = {word: each.one_of for word, each in command.args.items()}
         for word in sorted(set(command.args) & set(scope.variables)):
-            scope.fault((*keys, "args", word), f"{word!r} is a variable of the players too")
-        cases = _cases(code, name, command)
+            scope.error((*keys, "args", word), f"{word!r} is a variable of the players too")
+        cases = _command_rules(code, name, command)
         for index, (rule, at) in enumerate(cases):
             identity = f"command {name} {id_of(repr((command.args, rule.when, rule.do)))} {index}"
             add_stateless_rule(code, rule, at, identity)["is_command"] = True
             if index and cases[index - 1].value.when is None:
-                scope.fault(at, "this never gets its turn: the rule before it has no `when`")
+                scope.error(at, "this never gets its turn: the rule before it has no `when`")
         listing.commands.append(
             {
                 "first_rule": first,
@@ -36,18 +36,18 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None
     scope.arguments = {}
 
 
-def cooldowns_in(code: ExpressionCompiler, first: int) -> int:
+def count_cooldowns(code: ExpressionCompiler, first: int) -> int:
     return sum(each["cooldown"] != NONE for each in code.listing.commands[first:])
 
 
-def _cases(code: ExpressionCompiler, name: str, command: Command) -> list[Written[Rule]]:
+def _command_rules(code: ExpressionCompiler, name: str, command: Command) -> list[Written[Rule]]:
     keys: Keys = ("commands", name)
     cases = [(each.when, each.do, (*keys, "rules", n)) for n, each in enumerate(command.rules)]
     if command.do is not None:
         cases.append((command.when, command.do, keys))
-    elif name in code.scope.lexicon.scripts.actions:
+    elif name in code.scope.symbols.scripts.actions:
         call = f"{name}({', '.join(f'{word}={word}' for word in command.args)})"
         cases += [(command.when, call, keys)] if all(when for when, _, _ in cases) else []
     elif command.when or not cases:
-        code.scope.fault(keys, f"this needs `do` or `rules`, or a script's action named {name}")
+        code.scope.error(keys, f"this needs `do` or `rules`, or a script's action named {name}")
     return [Written(Rule.model_construct(when=when, do=do), at) for when, do, at in cases]

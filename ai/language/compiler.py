@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from ai.language.brains import BrainCompiler
 from ai.language.dialogues import add_dialogue
 from ai.language.expressions import ExpressionCompiler
-from ai.language.formulas import add_formulas, formulas_in, has_stance
-from ai.language.lexicon import Lexicon, any_mobs_variables, facts_asserted_in, names_in
+from ai.language.formulas import add_formulas, has_hostility_rules, list_formulas
+from ai.language.lexicon import SymbolTable, all_mob_variables, asserted_facts, brain_symbols
 from ai.language.listing import Listing
 from ai.language.scope import Scope
 from ai.language.sequences import add_sequence
@@ -25,19 +25,21 @@ from world.roles import Role
 
 
 @dataclass(frozen=True)
-class Compiler:
+class WorldCompiler:
     world: World
-    lexicon: Lexicon
+    symbols: SymbolTable
     listing: Listing
 
-    def fork(self) -> "Compiler":
+    def fork(self) -> "WorldCompiler":
         return replace(self, listing=self.listing.fork())
 
-    def brain_of(self, entry: Entry) -> int:
+    def compile_brain(self, entry: Entry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
         spec = self.world.spec
-        handlers = self.lexicon.scripts.rules_for(entry, spec)
-        first = STANCE if has_stance(entry) else next(formulas_in(spec, entry), [None])[0]
+        handlers = self.symbols.scripts.rules_for(entry, spec)
+        first = (
+            STANCE if has_hostility_rules(entry) else next(list_formulas(spec, entry), [None])[0]
+        )
         if first and (entry.keys, first) not in self.listing.formulas:
             self._add_formulas(entry)
         if entry.brain is None and not handlers:
@@ -49,7 +51,7 @@ class Compiler:
             if entry.role is not Role.MOB or self._is_used(entry):
                 self.world.findings.add((*entry.keys, "brain"), message)
             return NONE
-        scope = self.scope_of(entry)
+        scope = self.new_scope(entry)
         scope.params = params
         shape = (
             brain.keys,
@@ -64,11 +66,11 @@ class Compiler:
         return self.listing.compiled[shape]
 
     def add_dialogues(self) -> None:
-        code = self._for_any_mob()
+        code = self._any_mob_compiler()
         for name, pages in self.world.spec.dialogues.items():
             add_dialogue(code, name, pages)
 
-    def add_errands(self, stage: Stage) -> dict[Keys, int]:
+    def add_waypoint_actions(self, stage: Stage) -> dict[Keys, int]:
         """The sequence of each waypoint that has one, by its route's keys and its index."""
         stops = {
             (*keys, index): (stop.errand, (*keys, "points", index, "do"))
@@ -76,42 +78,42 @@ class Compiler:
             for index, stop in enumerate(patrol.points)
             if stop.errand
         }
-        code = self._for_any_mob() if stops else None
+        code = self._any_mob_compiler() if stops else None
         return {
             at: add_sequence(code, *each, f"{at} {each[0]}") for at, each in stops.items() if code
         }
 
-    def _for_any_mob(self) -> ExpressionCompiler:
+    def _any_mob_compiler(self) -> ExpressionCompiler:
         """With the variables of them all."""
-        lexicon, findings = self.lexicon, self.world.findings
-        scope = Scope(lexicon, findings.add, findings.warn, facts=lexicon.facts)
-        scope.mentions = self.listing.mentions
-        scope.variables = any_mobs_variables(self.world)
+        symbols, findings = self.symbols, self.world.findings
+        scope = Scope(symbols, findings.add, findings.warn, facts=symbols.facts)
+        scope.usages = self.listing.usages
+        scope.variables = all_mob_variables(self.world)
         return ExpressionCompiler(self.listing, scope)
 
-    def scope_of(self, entry: Entry) -> Scope:
-        findings, lexicon, is_director = (
+    def new_scope(self, entry: Entry) -> Scope:
+        findings, symbols, is_controller = (
             self.world.findings,
-            self.lexicon,
+            self.symbols,
             entry.role is Role.DIRECTOR,
         )
-        scope = Scope(lexicon, findings.add, findings.warn, is_director=is_director)
-        if is_director:
-            scope.variables, scope.facts = lexicon.zone_variables, lexicon.zone_facts
+        scope = Scope(symbols, findings.add, findings.warn, is_controller=is_controller)
+        if is_controller:
+            scope.variables, scope.facts = symbols.zone_variables, symbols.zone_facts
             scope.has_place = entry.at is not None
             return scope
         scope.is_player, scope.role = entry.role is Role.PLAYER, entry.role
         scope.variables = {name: each.value_type for name, each in entry.variables.items()}
-        asserted = facts_asserted_in(entry.brain) if entry.brain and lexicon.facts else ()
+        asserted = asserted_facts(entry.brain) if entry.brain and symbols.facts else ()
         if entry.brain:
             scope.fuzzy, scope.networks = entry.brain.fuzzy, entry.brain.networks
-            scope.own_names = names_in(entry.brain)
-        scope.facts = {name for owner, name in asserted if not owner} | lexicon.given_facts
+            scope.brain_names = brain_symbols(entry.brain)
+        scope.facts = {name for owner, name in asserted if not owner} | symbols.given_facts
         scope.states = [state.name for state in entry.brain.root.walk()] if entry.brain else []
         return scope
 
     def formula_scope(self, entry: Entry) -> Scope:
-        scope = self.scope_of(entry)
+        scope = self.new_scope(entry)
         params = {
             **(entry.brain.params if entry.brain else {}),
             **getattr(entry.stats, "params", {}),
@@ -122,7 +124,7 @@ class Compiler:
     def _add_formulas(self, entry: Entry) -> None:
         if not self.world.findings.has_gap_in(entry.keys):
             scope = self.formula_scope(entry)
-            scope.mentions = self.listing.mentions
+            scope.usages = self.listing.usages
             add_formulas(ExpressionCompiler(self.listing, scope), self.world.spec, entry)
 
     def _is_used(self, entry: Entry) -> bool:

@@ -5,8 +5,8 @@ import ast
 from ai.actions.dealing import PART_SIZE, VOID
 from ai.language.arguments import push_argument
 from ai.language.expressions import ExpressionCompiler
-from ai.language.forms import MAX_FIELDS, PARTS
-from ai.language.parsing import BrainError, arguments_of, word_in
+from ai.language.forms import EXCHANGE_PARTS, MAX_MESSAGE_FIELDS
+from ai.language.parsing import BrainError, bind_arguments, head_name
 from ai.language.resolution import constant_value, type_of_name
 from ai.program import Op, RangeCheck
 from ai.scripts.routines import message_routine
@@ -18,8 +18,10 @@ from world.values import Type
 def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
     """Leaves them in `Scratch.extras`."""
     parts = call.args if isinstance(call, ast.Call) and not call.keywords else []
-    if not 0 < len(parts) <= MAX_PARTS or any(word_in(each) not in PARTS for each in parts):
-        forms = ", ".join(map(str, PARTS.values()))
+    if not 0 < len(parts) <= MAX_PARTS or any(
+        head_name(each) not in EXCHANGE_PARTS for each in parts
+    ):
+        forms = ", ".join(map(str, EXCHANGE_PARTS.values()))
         raise BrainError(f"exchange takes 1 to {MAX_PARTS} parts, each one of {forms}")
     for part in parts:
         _push_part(code, part)
@@ -29,8 +31,8 @@ def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
 def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
     """Of `send(to, name, field=value, ...)`."""
     fields = {each.arg: each.value for each in call.keywords if each.arg}
-    if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_FIELDS:
-        form = f"send(to, name, field=value, ...), with at most {MAX_FIELDS} fields"
+    if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_MESSAGE_FIELDS:
+        form = f"send(to, name, field=value, ...), with at most {MAX_MESSAGE_FIELDS} fields"
         raise BrainError(f"{ast.unparse(call)} does not fit the form {form}")
     name = str(constant_value(code.scope, call.args[1], Type.CUE))
     code.emit.push(SELF)
@@ -43,8 +45,8 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
 
 
 def _push_part(code: ExpressionCompiler, part: ast.expr) -> None:
-    word = PARTS[word_in(part) or ""]
-    given = {parameter.name: (parameter, node) for parameter, node in arguments_of(part, word)}
+    word = EXCHANGE_PARTS[head_name(part) or ""]
+    given = {parameter.name: (parameter, node) for parameter, node in bind_arguments(part, word)}
     code.scope.word = word.name
     for name in ("item", "count", "giver", "to"):
         if name in given:

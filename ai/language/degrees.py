@@ -4,8 +4,8 @@ import ast
 
 from ai.fuzzy.sets import Hedge, trapezoid_corners
 from ai.language.emitting import OperandCompiler
-from ai.language.listing import Label
-from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.listing import ValueLabel
+from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.program import Op
 from world.faults import unknown
 from world.values import Type
@@ -38,22 +38,22 @@ def compile_fuzzy_test(code: OperandCompiler, node: ast.Compare) -> None:
 
 def _compile_membership(code: OperandCompiler, node: ast.Compare) -> None:
     value, (member,), fuzzies = node.left, node.comparators, code.scope.fuzzy
-    word = word_in(split_owner(value)[1]) or ast.unparse(value)
-    if (name := as_declared(word, fuzzies)) is None:
+    word = head_name(split_owner(value)[1]) or ast.unparse(value)
+    if (name := match_name(word, fuzzies)) is None:
         problem = unknown("fuzzy value", word, fuzzies)
         raise BrainError(f"{problem}; `is` is for a brain's `fuzzy` sets, and == compares")
     fuzzy, hedges = fuzzies[name].value, Hedge.NOT * isinstance(node.ops[0], ast.IsNot)
-    if isinstance(member, ast.Call) and word_in(member) in HEDGES and len(member.args) == 1:
-        hedges, member = hedges | HEDGES[word_in(member) or ""], member.args[0]
+    if isinstance(member, ast.Call) and head_name(member) in HEDGES and len(member.args) == 1:
+        hedges, member = hedges | HEDGES[head_name(member) or ""], member.args[0]
     written = member.value if isinstance(member, ast.Constant) else ast.unparse(member)
-    if (found := as_declared("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
+    if (found := match_name("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
         raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
     if fuzzy.of is not None and not isinstance(value, ast.Name):
         raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
-    code.expect(value if fuzzy.of is None else expression_in(fuzzy.of), Type.NUMBER)
+    code.expect(value if fuzzy.of is None else parse_expression(fuzzy.of), Type.NUMBER)
     for corner in trapezoid_corners(fuzzy.sets[found]):
         code.emit.push(corner)
-    code.listing.labels[code.listing.address] = Label(node, Type.NUMBER)
+    code.listing.labels[code.listing.address] = ValueLabel(node, Type.NUMBER)
     code.emit.op(Op.DEGREE, arity=hedges)
 
 

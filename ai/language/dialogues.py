@@ -20,7 +20,7 @@ def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) ->
         keys = ("dialogues", name, title)
         listing.pages.append(
             {
-                **_line(code, page, keys),
+                **_add_line(code, page, keys),
                 "dialogue": len(listing.dialogues),
                 "first_reply": len(listing.replies),
                 "reply_count": len(page.choices),
@@ -29,7 +29,7 @@ def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) ->
         for index, reply in enumerate(page.choices):
             listing.replies.append(
                 {
-                    **_line(code, reply, (*keys, "choices", index)),
+                    **_add_line(code, reply, (*keys, "choices", index)),
                     "following": numbers.get(reply.goto or "", NONE),
                     "otherwise": numbers.get(reply.otherwise or "", NONE),
                 }
@@ -39,7 +39,7 @@ def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) ->
     )
 
 
-def _line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[str, float]:
+def _add_line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[str, float]:
     rule, text = len(code.listing.rules), NONE
     add_stateless_rule(
         code,
@@ -48,7 +48,7 @@ def _line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[str,
         " ".join(map(str, keys)),
     )
     code.scope.events, code.scope.word = [EVENTS["interact"]], "say"
-    with code.scope.reporting((*keys, "say")):
+    with code.scope.catch_errors((*keys, "say")):
         text = code.add(ast.Constant(" ".join(line.say.strip().splitlines())), Type.TEXT)
     code.scope.events = ()
     return {"rule": rule, "text": text}

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ai.language.expressions import ExpressionCompiler
-from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
+from ai.language.parsing import BrainError, match_name, parse_expression, parse_statements
 from ai.language.resolution import constant_value
 from ai.language.scope import Scope
 from ai.scripts.routines import example_routine
@@ -44,9 +44,9 @@ def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
         scope.networks[name].value,
         str(constant_value(scope, call.args[1], Type.CUE)),
     )
-    if (choice := as_declared(written, network.choices)) is None:
+    if (choice := match_name(written, network.choices)) is None:
         raise BrainError(unknown(f"choice of {name}", written, network.choices))
-    fields = [ast.keyword(sense, expression_in(text)) for sense, text in network.senses.items()]
+    fields = [ast.keyword(sense, parse_expression(text)) for sense, text in network.senses.items()]
     fields.append(ast.keyword(CHOICE, ast.Constant(choice)))
     yield ast.Expr(ast.Call(ast.Name("note"), [ast.Name(name)], fields))
-    yield from statements_in(network.choices[choice].do)
+    yield from parse_statements(network.choices[choice].do)

@@ -7,9 +7,9 @@ from contextlib import contextmanager, nullcontext
 from ai.language.degrees import compile_degree, compile_fuzzy_test, is_fuzzy
 from ai.language.emitting import Emitter
 from ai.language.forms import MAX_OPTIONS
-from ai.language.listing import Label, Listing
+from ai.language.listing import Listing, ValueLabel
 from ai.language.literals import compile_literal
-from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.language.resolution import (
     check_choice,
     expand_parameter,
@@ -65,8 +65,8 @@ class ExpressionCompiler:
         """The address of an expression; NONE if it is left out or faulty."""
         if text is not None:
             self.scope.word = ""
-            with self.scope.reporting(keys):
-                return self.add(expression_in(text), wanted, use)
+            with self.scope.catch_errors(keys):
+                return self.add(parse_expression(text), wanted, use)
         return NONE
 
     def add(self, node: ast.expr, wanted: Type, use: RangeCheck | None = None) -> int:
@@ -95,13 +95,13 @@ class ExpressionCompiler:
 
     def compile(self, node: ast.expr, wanted: Type | None) -> Type:
         """What is wanted decides how a bare name or a quoted one is read."""
-        if isinstance(node, ast.Name) and (name := as_declared(node.id, self.scope.params)):
+        if isinstance(node, ast.Name) and (name := match_name(node.id, self.scope.params)):
             with self._parameter(name, wanted) as meaning:
                 return self.compile(meaning, wanted)
         with self._nested():
             if isinstance(node, ast.IfExp):
                 return self._either(node, wanted)
-            if isinstance(node, ast.Call) and word_in(node) == "one_of":
+            if isinstance(node, ast.Call) and head_name(node) == "one_of":
                 return self._one_of(node, wanted)
             if wanted in (Type.NUMBER, Type.AMOUNT) and is_fuzzy(node):
                 compile_degree(self, node)
@@ -152,11 +152,11 @@ class ExpressionCompiler:
             self._binary(left, op, right)
             return
         if _is_plain_text(left) and _is_plain_text(right):
-            self.scope.mention_comparison(ast.unparse(left), ast.unparse(right))
+            self.scope.record_comparison(ast.unparse(left), ast.unparse(right))
         if self._is_only_a_name(left):  # its type is the other's
             left, right = right, left
         owner, rest = split_owner(left)
-        asks_state = word_in(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
+        asks_state = head_name(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
         if asks_state and not yields_name(self.scope, right, Type.STATE):
             self._in_state(left, right)
             if op is Op.UNEQUAL:
@@ -192,7 +192,7 @@ class ExpressionCompiler:
             if index:
                 jumps.append(self.emit.op(op))
             # At the top, a fault in one operand does not hide those in the next.
-            with self.scope.reporting(self.scope.keys) if self._depth == 1 else nullcontext():
+            with self.scope.catch_errors(self.scope.keys) if self._depth == 1 else nullcontext():
                 self.expect(value, Type.TRUTH)
         for jump in jumps:
             self.emit.patch_jump(jump)
@@ -223,7 +223,7 @@ class ExpressionCompiler:
             self.expect(weight, Type.AMOUNT)
             self.emit.check(weight, RangeCheck.WEIGHT)
         assert wanted
-        self.listing.labels[self.listing.address] = Label(call, wanted)
+        self.listing.labels[self.listing.address] = ValueLabel(call, wanted)
         self.emit.op(Op.PICK, arity=len(options))
         return wanted
 

@@ -6,8 +6,8 @@ from ai.budget import INSTRUCTIONS_PER_UNIT
 from ai.fuzzy.sets import trapezoid_corners
 from ai.language.degrees import is_fuzzy
 from ai.language.expressions import ExpressionCompiler
-from ai.language.listing import Caption, Fields
-from ai.language.parsing import BrainError, expression_in
+from ai.language.listing import Fields, RowSource
+from ai.language.parsing import BrainError, parse_expression
 from ai.language.sequences import add_statements, has_goto, read_statements
 from ai.program import RangeCheck
 from world.catalog import NONE, whole_ticks
@@ -16,8 +16,8 @@ from world.content.weights import Weights
 from world.faults import Keys, unknown
 from world.values import Type
 
-DEEPER = 2  # unless a search says
-MAX_ERRAND = 12  # actions, which must fit the task list beside the rule's own
+DEFAULT_EXTRA_DEPTH = 2  # unless a search says
+MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own
 
 
 def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
@@ -26,27 +26,27 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
     if not fuzzy.rules:
         code.add_text(fuzzy.of, (*keys, "of"), Type.NUMBER, RangeCheck.PASS_THROUGH)
         return
-    if scope.variables.get(name) is not Type.NUMBER or name in scope.lexicon.stats:
-        scope.fault(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
+    if scope.variables.get(name) is not Type.NUMBER or name in scope.symbols.stats:
+        scope.error(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
     points = [point for each in fuzzy.sets.values() for point in each]
     mood: Fields = {"name": listing.text(name), "default": fuzzy.default}
     mood |= {"low": min(points), "high": max(points), "is_crisp": len(points) == len(fuzzy.sets)}
     mood |= {"first_set": len(listing.fuzzy_sets), "set_count": len(fuzzy.sets)}
     mood |= {"first_fuzzy_rule": len(listing.fuzzy_rules), "fuzzy_rule_count": len(fuzzy.rules)}
-    listing.add("moods", mood, Caption(name, keys))
+    listing.add("moods", mood, RowSource(name, keys))
     listing.fuzzy_sets += [
         dict(zip("abcd", trapezoid_corners(e), strict=True)) for e in fuzzy.sets.values()
     ]
     for index, rule in enumerate(fuzzy.rules):
         at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
-        with scope.reporting((*at, "when")):
-            when = expression_in(rule.when)
+        with scope.catch_errors((*at, "when")):
+            when = parse_expression(rule.when)
             code.add(when, Type.NUMBER if is_fuzzy(when) else Type.TRUTH)
         if rule.then in fuzzy.sets:
             reason["outcome"] = list(fuzzy.sets).index(rule.then)
         elif "?" not in (rule.then, *fuzzy.sets):
-            scope.fault((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
-        listing.add("fuzzy_rules", reason, Caption(f"{rule.then} if {rule.when}", at))
+            scope.error((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
+        listing.add("fuzzy_rules", reason, RowSource(f"{rule.then} if {rule.when}", at))
 
 
 def add_search(
@@ -57,9 +57,11 @@ def add_search(
     code.scope.has_it = False
     row: Fields = search.model_dump(include={"depth", "foes", "guesses", "stakes", "budget"})
     row |= {"name": code.listing.text(name), "score": score}
-    row["deeper"] = DEEPER * (search.depth > 1) if search.deeper is None else search.deeper
+    row["deeper"] = (
+        DEFAULT_EXTRA_DEPTH * (search.depth > 1) if search.deeper is None else search.deeper
+    )
     row["round_ticks"] = max(whole_ticks(search.round, tick_rate), 1)
-    code.listing.add("searches", row, Caption(name, keys))
+    code.listing.add("searches", row, RowSource(name, keys))
 
 
 def add_network(
@@ -74,19 +76,19 @@ def add_network(
         at = (*keys, "senses", sense)
         value, of_type = add_value(code, network.senses[sense], at, RangeCheck.PASS_THROUGH)
         if of_type not in (Type.NUMBER, Type.TRUTH):
-            code.scope.fault(at, f"a sense is a number or a condition, and this is {of_type.value}")
+            code.scope.error(at, f"a sense is a number or a condition, and this is {of_type.value}")
         shift, scale = (made.shift[index], made.scale[index]) if made else (0, 1)
         fields = {"value": value, "shift": shift, "scale": scale}
         fields["missing"] = made.missing[index] if made and made.missing else 0
-        listing.add("senses", fields, Caption(sense, at, of_type))
+        listing.add("senses", fields, RowSource(sense, at, of_type))
     for choice in made.choices if made else network.choices:
         output, at = network.choices[choice], (*keys, "choices", choice)
         fields = {
             "name": listing.text(choice),
             "condition": code.add_text(output.when, (*at, "when"), Type.TRUTH),
-            "sequence": add_errand(code, output.do, at, []),
+            "sequence": add_subtask(code, output.do, at, []),
         }
-        listing.add("outputs", fields, Caption(choice, at))
+        listing.add("outputs", fields, RowSource(choice, at))
     first = len(listing.weights)
     for layer in made.layers if made else ():
         listing.layers.append({"first_weight": len(listing.weights), "width": len(layer.biases)})
@@ -96,29 +98,29 @@ def add_network(
     row["work"] = (
         1 + (len(listing.weights) - first) // (8 * INSTRUCTIONS_PER_UNIT) + len(network.senses) // 4
     )
-    listing.add("networks", row, Caption(name, keys))
+    listing.add("networks", row, RowSource(name, keys))
 
 
 def add_value(code: ExpressionCompiler, text: str, keys: Keys, use: RangeCheck) -> tuple[int, Type]:
     """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
-    with code.scope.reporting(keys):
-        of_type = code.number_or_other(expression_in(text))
+    with code.scope.catch_errors(keys):
+        of_type = code.number_or_other(parse_expression(text))
         if of_type is Type.NUMBER:
-            code.emit.check(expression_in(text), use)
+            code.emit.check(parse_expression(text), use)
         code.emit.ret()
         return address, of_type
     return NONE, Type.NUMBER
 
 
-def add_errand(code: ExpressionCompiler, text: str, keys: Keys, first: list[ast.stmt]) -> int:
+def add_subtask(code: ExpressionCompiler, text: str, keys: Keys, first: list[ast.stmt]) -> int:
     """The actions of an operator or of a network's choice, after those."""
     statements = list(first)
-    with code.scope.reporting((*keys, "do")):
+    with code.scope.catch_errors((*keys, "do")):
         statements += read_statements(code.scope, text)
-        if len(statements) > MAX_ERRAND:
-            raise BrainError(f"this can have at most {MAX_ERRAND - len(first)} actions")
+        if len(statements) > MAX_SUBTASK_ACTIONS:
+            raise BrainError(f"this can have at most {MAX_SUBTASK_ACTIONS - len(first)} actions")
     sequence = add_statements(code, statements, (*keys, "do"), f"{keys[2:]} {text}")
     if has_goto(code.listing, sequence):
-        code.scope.fault((*keys, "do"), "this cannot have a goto; set a variable for a rule to see")
+        code.scope.error((*keys, "do"), "this cannot have a goto; set a variable for a rule to see")
     return sequence

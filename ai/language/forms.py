@@ -8,7 +8,7 @@ from world.values import Type
 GROUPS = {group.name.lower(): group for group in Group}
 EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
 MAX_OPTIONS = 16
-MAX_FIELDS = 12  # of a message, which then fits its limit whatever the texts
+MAX_MESSAGE_FIELDS = 12  # of a message, which then fits its limit whatever the texts
 
 _SCAN_PARAMETERS = (
     Parameter("group", Type.TEXT),
@@ -40,7 +40,7 @@ SCANS = dict(
 
 _ITEM, _COUNT = Parameter("item", Type.ITEM), Parameter("count", Type.AMOUNT, "1")
 _GIVER, _TO = Parameter("giver", Type.ENTITY, "self"), Parameter("to", Type.ENTITY, "self")
-PARTS = {
+EXCHANGE_PARTS = {
     name: Word(name, (_ITEM, _COUNT, *holders), help_line, int)
     for name, holders, help_line in (
         ("move", (_GIVER, _TO), "From one holder to another, at any distance."),

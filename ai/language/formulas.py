@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ai.language.expressions import ExpressionCompiler
-from ai.language.parsing import expression_in
+from ai.language.parsing import parse_expression
 from ai.program import Op, RangeCheck
 from world.cataloguing.kinds import STANCE
 from world.cataloguing.lives import life_formulas
@@ -15,7 +15,7 @@ from world.faults import Keys
 from world.values import Type
 
 
-def formulas_in(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
+def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
     for name in (each for each in entry.stats.abilities if each in spec.abilities):
         ability, keys = spec.abilities[name], ("abilities", name)
         written: dict[Keys, float | str] = {
@@ -31,24 +31,24 @@ def formulas_in(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
     )
 
 
-def has_stance(entry: Entry) -> bool:
+def has_hostility_rules(entry: Entry) -> bool:
     return any(getattr(entry.stats, key, None) for key in ("hostile_to", "peaceful_to"))
 
 
 def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> None:
-    scope, listing, fault = code.scope, code.listing, code.scope.fault
-    scope.fault = lambda keys, message: fault(keys, f"for {entry.name!r}: {message}")
-    for keys, text in formulas_in(spec, entry):
+    scope, listing, error = code.scope, code.listing, code.scope.error
+    scope.error = lambda keys, message: error(keys, f"for {entry.name!r}: {message}")
+    for keys, text in list_formulas(spec, entry):
         scope.is_cost = "cost" in keys[2:3]
         scope.has_it = keys[0] == "abilities" and not scope.is_cost
         listing.formulas[entry.keys, keys] = listing.address
-        with scope.reporting(keys):
+        with scope.catch_errors(keys):
             use = (
                 RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
             )  # an unknown cost is not paid
-            code.add(expression_in(text), Type.AMOUNT, use)
-    scope.fault, scope.is_cost, scope.has_it = fault, False, True
-    if has_stance(entry):
+            code.add(parse_expression(text), Type.AMOUNT, use)
+    scope.error, scope.is_cost, scope.has_it = error, False, True
+    if has_hostility_rules(entry):
         listing.formulas[entry.keys, STANCE] = listing.address
         code.emit.op(Op.IT)
         code.emit.term("_hates_faction", 1)
@@ -60,7 +60,7 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> Non
 def _add_clause(code: ExpressionCompiler, entry: Entry, key: str, op: Op) -> None:
     if text := getattr(entry.stats, key):
         jump = code.emit.op(op)
-        with code.scope.reporting((*entry.keys, key)):
-            clause = expression_in(text)
+        with code.scope.catch_errors((*entry.keys, key)):
+            clause = parse_expression(text)
             code.expect(clause if op is Op.OR else ast.UnaryOp(ast.Not(), clause), Type.TRUTH)
         code.emit.patch_jump(jump)

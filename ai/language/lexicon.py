@@ -5,7 +5,13 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ai.language.parsing import BrainError, expression_in, split_owner, statements_in, word_in
+from ai.language.parsing import (
+    BrainError,
+    head_name,
+    parse_expression,
+    parse_statements,
+    split_owner,
+)
 from ai.scripts.loading import Scripts
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
@@ -20,7 +26,7 @@ from world.values import Type
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class SymbolTable:
     names: dict[Type, Collection[str]]  # a timer, a signal, a message or a cue may have any name
     variables: dict[str, set[Type]]  # of anyone
     zone_variables: dict[str, Type]
@@ -35,7 +41,7 @@ class Lexicon:
     scripts: Scripts
 
 
-def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
+def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
     entries, features = world.kinds, [stage.map.features for stage in stages]
     directors = [each for each in entries if each.role is Role.DIRECTOR]
@@ -46,16 +52,17 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
     ):
         for name, variable in declared.items():
             variables.setdefault(name, set()).add(variable.value_type)
-    in_brains = [each for brain in world.brains.values() for each in facts_asserted_in(brain)]
-    for owner, name in _facts_of_the_game(world):
+    in_brains = [each for brain in world.brains.values() for each in asserted_facts(brain)]
+    for owner, name in _facts_outside_brains(world):
         in_brains.append((owner or "another", name))  # any body may speak a dialogue
-    in_zones = [
-        each for entry in directors if entry.brain for each in facts_asserted_in(entry.brain)
-    ]
+    in_zones = [each for entry in directors if entry.brain for each in asserted_facts(entry.brain)]
     for scenario in spec.scenarios.values():
-        in_zones += [each for step in scenario.steps for each in _facts_in(step.do or "")]
-    everywhere, owned = in_brains + in_zones, [names_in(each) for each in world.brains.values()]
-    return Lexicon(
+        in_zones += [each for step in scenario.steps for each in _facts_in_actions(step.do or "")]
+    everywhere, owned = (
+        in_brains + in_zones,
+        [brain_symbols(each) for each in world.brains.values()],
+    )
+    return SymbolTable(
         names={
             Type.ITEM: spec.items,
             Type.ABILITY: spec.abilities,
@@ -89,7 +96,7 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
         variables=variables,
         zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
         stats={name for each in entries for name in each.stats.stats},
-        choices=_choices(entries),
+        choices=_variable_choices(entries),
         properties={n: t for item in spec.items.values() for n, t in item.property_types.items()},
         facts={name for _, name in everywhere},
         zone_facts={name for owner, name in everywhere if owner == "zone"}
@@ -99,11 +106,11 @@ def lexicon_of(world: World, scripts: Scripts) -> Lexicon:
     )
 
 
-def names_in(brain: WholeBrain) -> dict[Type, Collection[str]]:
+def brain_symbols(brain: WholeBrain) -> dict[Type, Collection[str]]:
     return {Type.SEARCH: brain.searches, Type.GOAL: brain.goals, Type.NETWORK: brain.networks}
 
 
-def any_mobs_variables(world: World) -> dict[str, Type]:
+def all_mob_variables(world: World) -> dict[str, Type]:
     return {
         name: variable.value_type
         for entry in world.kinds
@@ -113,7 +120,7 @@ def any_mobs_variables(world: World) -> dict[str, Type]:
     }
 
 
-def _choices(entries: list[Entry]) -> dict[str, list[str]]:
+def _variable_choices(entries: list[Entry]) -> dict[str, list[str]]:
     declared = [each for entry in entries for each in entry.variables.items()]
     free, found = (
         {name for name, variable in declared if not variable.one_of},
@@ -125,30 +132,30 @@ def _choices(entries: list[Entry]) -> dict[str, list[str]]:
     return found
 
 
-def facts_asserted_in(brain: WholeBrain) -> Iterator[tuple[str, str]]:
+def asserted_facts(brain: WholeBrain) -> Iterator[tuple[str, str]]:
     """Each with the word before its dot, or "". To assert a fact anywhere is to declare it."""
     for inference, _ in brain.infer:
         for text in inference.assert_:
             with suppress(BrainError):
-                yield from _fact_in(expression_in(text))
+                yield from _fact_in_node(parse_expression(text))
     for operator, _ in brain.operators.values():
-        for owner, name in _facts_in(operator.do):
+        for owner, name in _facts_in_actions(operator.do):
             yield owner or ("another" if operator.by else ""), name
     for network, _ in brain.networks.values():
         for output in network.choices.values():
-            yield from _facts_in(output.do)
+            yield from _facts_in_actions(output.do)
     for state in brain.root.walk():
         texts = [each.value for each in (state.enter, state.exit) if each]
         for rule, _ in state.rules:
             texts += [rule.do or "", *(choice.do for choice in rule.choose)]
         for text in texts:
-            yield from _facts_in(text)
+            yield from _facts_in_actions(text)
 
 
-def _facts_of_the_game(world: World) -> Iterator[tuple[str, str]]:
+def _facts_outside_brains(world: World) -> Iterator[tuple[str, str]]:
     """In the players' rules, the commands and the dialogues."""
     spec, players = world.spec, world.bodies[0].brain
-    yield from facts_asserted_in(players) if players else ()
+    yield from asserted_facts(players) if players else ()
     pages = [page for dialogue in spec.dialogues.values() for page in dialogue.values()]
     texts = [each.do for page in pages for each in page.choices] + [page.do for page in pages]
     texts += [each.do for command in spec.commands.values() for each in command.rules]
@@ -156,17 +163,17 @@ def _facts_of_the_game(world: World) -> Iterator[tuple[str, str]]:
     texts += [stop.do for s in stages for each, _ in s.patrols.values() for stop in each.points]
     texts += [command.do for command in spec.commands.values()]
     for text in texts:
-        yield from _facts_in(text or "")
+        yield from _facts_in_actions(text or "")
 
 
-def _facts_in(actions: str) -> Iterator[tuple[str, str]]:
+def _facts_in_actions(actions: str) -> Iterator[tuple[str, str]]:
     with suppress(BrainError):
-        for statement in statements_in(actions) if "assert" in actions else ():
+        for statement in parse_statements(actions) if "assert" in actions else ():
             if isinstance(statement, ast.Assert):
-                yield from _fact_in(statement.test)
+                yield from _fact_in_node(statement.test)
 
 
-def _fact_in(node: ast.expr) -> Iterator[tuple[str, str]]:
+def _fact_in_node(node: ast.expr) -> Iterator[tuple[str, str]]:
     owner, fact = split_owner(node)
-    if name := word_in(fact):
-        yield ("" if owner is None else word_in(owner) or "another"), name
+    if name := head_name(fact):
+        yield ("" if owner is None else head_name(owner) or "another"), name

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
 from ai import program
-from ai.language.scope import Mention
+from ai.language.scope import Usage
 from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
 from world.catalog import Fields as Fields
@@ -19,14 +19,14 @@ from world.faults import Keys
 from world.values import Type, id_of
 
 
-class Label(NamedTuple):
+class ValueLabel(NamedTuple):
     """Of an instruction whose value an explanation shows."""
 
     node: ast.expr
     type: Type
 
 
-class Caption(NamedTuple):
+class RowSource(NamedTuple):
     """Of a row of one of a brain's faculties."""
 
     text: str
@@ -62,7 +62,7 @@ class BrainSource(NamedTuple):
     params: dict[str, object]
     rules: range
     steps: range
-    mentions: list[Mention]
+    usages: list[Usage]
     timers: int  # how many can run at once
 
 
@@ -98,15 +98,17 @@ class Listing:
     routines: list[Routine] = field(default_factory=list)
     formulas: dict[tuple[Keys, Keys], int] = field(default_factory=dict)  # see `language.formulas`
     texts: dict[int, str] = field(default_factory=dict)  # by id
-    labels: dict[int, Label] = field(default_factory=dict)  # by address
+    labels: dict[int, ValueLabel] = field(default_factory=dict)  # by address
     checks: dict[int, CheckSource] = field(default_factory=dict)  # likewise
-    captions: dict[tuple[str, int], Caption] = field(default_factory=dict)  # by table and index
+    row_sources: dict[tuple[str, int], RowSource] = field(
+        default_factory=dict
+    )  # by table and index
     step_sources: list[StepSource] = field(default_factory=list)
     rule_sources: list[RuleSource] = field(default_factory=list)
     state_sources: list[StateTree] = field(default_factory=list)
     inference_sources: list[Written[Inference]] = field(default_factory=list)
     brain_sources: list[BrainSource] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)  # of all that stands outside a brain
+    usages: list[Usage] = field(default_factory=list)  # of all that stands outside a brain
     compiled: dict[Hashable, int] = field(default_factory=dict)  # brains, by all that shapes one
     first_address: int = 0  # of `code`
     first_routine: int = 0
@@ -120,7 +122,7 @@ class Listing:
         """Of the next instruction."""
         return self.first_address + len(self.code)
 
-    def asks(self, term: int) -> bool:
+    def uses_term(self, term: int) -> bool:
         """Whether any of its code has that term."""
         return any(
             each["op"] in (Op.TERM, Op.TERM_OF) and each["value"] == term for each in self.code
@@ -130,8 +132,8 @@ class Listing:
         self.texts[id_of(text)] = text
         return id_of(text)
 
-    def add(self, table: str, row: Fields, caption: Caption) -> None:
-        self.captions[table, len(getattr(self, table))] = caption
+    def add(self, table: str, row: Fields, caption: RowSource) -> None:
+        self.row_sources[table, len(getattr(self, table))] = caption
         getattr(self, table).append(row)
 
     def routine(self, routine: Routine) -> int:

@@ -4,7 +4,7 @@ import ast
 import re
 
 from ai.language.emitting import OperandCompiler
-from ai.language.parsing import BrainError, expression_in, word_in
+from ai.language.parsing import BrainError, head_name, parse_expression
 from ai.language.resolution import constant_value, find_region, is_known, resolve_name, yields_name
 from ai.program import Op, RangeCheck
 from ai.scripts.routines import template_routine
@@ -28,7 +28,7 @@ def compile_literal(code: OperandCompiler, node: ast.expr, wanted: Type | None) 
         case ast.Constant(value=str(text)):
             return _push_text(code, text)
         case ast.Name(id=name) if wanted is Type.TEXT and not is_known(code.scope, name):
-            is_item = name in code.scope.lexicon.names[Type.ITEM]
+            is_item = name in code.scope.symbols.names[Type.ITEM]
             hint = "; or, to mean the item, give the argument or variable `type: item`" * is_item
             raise BrainError(f"{name} should be text in quotes{hint}")
         case ast.Constant(value=bool()) | ast.Name(id="true" | "false"):
@@ -63,7 +63,7 @@ def _push_number(code: OperandCompiler, number: float, wanted: Type | None) -> N
 
 def _push_name(code: OperandCompiler, node: ast.expr, wanted: Type) -> None:
     scope = code.scope
-    if scope.word == "goto" and word_in(node) == "previous" and "previous" not in scope.states:
+    if scope.word == "goto" and head_name(node) == "previous" and "previous" not in scope.states:
         code.emit.push(-1 - scope.depth)
     else:
         code.emit.push_text(resolve_name(scope, node, wanted))
@@ -89,7 +89,7 @@ def _push_text(code: OperandCompiler, text: str) -> Type:
         pieces[-1] += text[end : found.start()] + ("" if found[1] else found[0][0])
         end = found.end()
         if found[1]:
-            fields.append(expression_in(found[1]))
+            fields.append(parse_expression(found[1]))
             pieces.append("")
     pieces[-1] += text[end:]
     if len(fields) > MAX_PLACEHOLDERS:

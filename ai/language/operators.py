@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ai.language.expressions import ExpressionCompiler
-from ai.language.faculties import add_errand, add_value
-from ai.language.lexicon import any_mobs_variables
-from ai.language.listing import Caption, Fields
-from ai.language.parsing import BrainError, as_declared, expression_in, statements_in
-from ai.language.sequences import action_of, sequence_steps
+from ai.language.faculties import add_subtask, add_value
+from ai.language.lexicon import all_mob_variables
+from ai.language.listing import Fields, RowSource
+from ai.language.parsing import BrainError, match_name, parse_expression, parse_statements
+from ai.language.sequences import sequence_steps, step_action
 from ai.planning.duties import ANYONE
 from ai.program import RangeCheck
 from world.catalog import NONE
@@ -21,16 +21,16 @@ from world.faults import Keys, unknown
 from world.roles import Role
 from world.values import Type
 
-NEAR_ENOUGH = 1  # to an operator's place
+ARRIVAL_DISTANCE = 1  # to an operator's place
 
 
-def add_planning(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
+def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
     listing, scope, beliefs = code.listing, code.scope, {}
     for name, (text, keys) in brain.beliefs.items():
         value, beliefs[name] = add_value(code, text, keys, RangeCheck.ESTIMATE)
-        listing.add("beliefs", {"value": value}, Caption(name, keys, beliefs[name]))
+        listing.add("beliefs", {"value": value}, RowSource(name, keys, beliefs[name]))
         if name in scope.params:
-            scope.fault(keys, f"{name!r} is both a parameter and a belief")
+            scope.error(keys, f"{name!r} is both a parameter and a belief")
     supposing = ExpressionCompiler(listing, replace(scope, beliefs=beliefs))
     mirrored = {text.strip(): name for name, (text, _) in brain.beliefs.items()}
     for name, (operator, keys) in brain.operators.items():
@@ -38,41 +38,43 @@ def add_planning(code: ExpressionCompiler, brain: WholeBrain, world: World) -> N
             if word in mirrored and word not in beliefs:
                 hint = f"a plan takes it never to change; write the belief {mirrored[word]}"
                 scope.warn((*keys, "when"), f"{word} is no belief, so {hint}")
-        row = _add_theory(supposing, operator, keys) | _add_practice(code, operator, keys, world)
-        listing.add("operators", {**row, "name": listing.text(name)}, Caption(name, keys))
+        row = _add_operator_model(supposing, operator, keys) | _add_operator_actions(
+            code, operator, keys, world
+        )
+        listing.add("operators", {**row, "name": listing.text(name)}, RowSource(name, keys))
     for name, (text, keys) in brain.goals.items():
         condition = supposing.add_text(text, keys, Type.TRUTH)
         listing.add(
-            "goals", {"name": listing.text(name), "condition": condition}, Caption(name, keys)
+            "goals", {"name": listing.text(name), "condition": condition}, RowSource(name, keys)
         )
-        if condition != NONE and not _bits_in(supposing, expression_in(text)):
-            scope.fault(
+        if condition != NONE and not _belief_mask(supposing, parse_expression(text)):
+            scope.error(
                 keys, "this goal names none of the brain's `beliefs`, so no plan can meet it"
             )
 
 
-def _add_theory(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
+def _add_operator_model(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
     condition = code.add_text(operator.when, (*keys, "when"), Type.TRUTH)
     cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT, RangeCheck.WEIGHT)
     with suppress(BrainError):
         for text in (operator.when or "0", operator.cost):
-            reads |= _bits_in(code, expression_in(text))
-    with code.scope.reporting((*keys, "effect")):
-        for statement in statements_in(operator.effect):
-            name, value, addend = _change_in(code, statement)
+            reads |= _belief_mask(code, parse_expression(text))
+    with code.scope.catch_errors((*keys, "effect")):
+        for statement in parse_statements(operator.effect):
+            name, value, addend = _parse_effect(code, statement)
             number = list(code.scope.beliefs).index(name)
             if (sets | adds) >> number & 1:
                 raise BrainError(f"this changes {name} twice")
             address = code.add(value, code.scope.beliefs[name], RangeCheck.ESTIMATE)
             listing.changes.append({"belief": number, "value": address})
-            reads |= _bits_in(code, addend or value)
+            reads |= _belief_mask(code, addend or value)
             sets, adds = (sets, adds | 1 << number) if addend else (sets | 1 << number, adds)
     row: Fields = {"condition": condition, "cost": cost, "reads": reads, "sets": sets, "adds": adds}
     return row | {"first_change": first, "change_count": len(listing.changes) - first}
 
 
-def _change_in(
+def _parse_effect(
     code: ExpressionCompiler, statement: ast.stmt
 ) -> tuple[str, ast.expr, ast.expr | None]:
     """The belief, its new value, and what that adds to it if that is all that it does."""
@@ -85,12 +87,12 @@ def _change_in(
             addend = operand if isinstance(op, ast.Add | ast.Sub) else None
         case _:
             raise BrainError(f"{ast.unparse(statement)} should set a belief, as in `wood += 1`")
-    if (name := as_declared(written, code.scope.beliefs)) is None:
+    if (name := match_name(written, code.scope.beliefs)) is None:
         raise BrainError(unknown("belief", written, code.scope.beliefs))
     return name, value, addend
 
 
-def _bits_in(code: ExpressionCompiler, node: ast.expr) -> int:
+def _belief_mask(code: ExpressionCompiler, node: ast.expr) -> int:
     """Of the beliefs that it names, itself or through a parameter or a fuzzy value."""
     scope, pending, words = code.scope, [node], set[str]()
     meanings = {name: each.value.of for name, each in scope.fuzzy.items()} | dict(scope.params)
@@ -98,29 +100,31 @@ def _bits_in(code: ExpressionCompiler, node: ast.expr) -> int:
         for word in {e.id for e in ast.walk(pending.pop()) if isinstance(e, ast.Name)} - words:
             words.add(word)
             with suppress(BrainError):
-                pending += [expression_in(str(meanings[word]))] if word in meanings else []
-    named = {as_declared(word, scope.beliefs) for word in words}
+                pending += [parse_expression(str(meanings[word]))] if word in meanings else []
+    named = {match_name(word, scope.beliefs) for word in words}
     return sum(1 << number for number, name in enumerate(scope.beliefs) if name in named)
 
 
-def _add_practice(code: ExpressionCompiler, operator: Operator, keys: Keys, world: World) -> Fields:
+def _add_operator_actions(
+    code: ExpressionCompiler, operator: Operator, keys: Keys, world: World
+) -> Fields:
     scope, role, walk = code.scope, NONE, list[ast.stmt]()
     if operator.by:
-        roles = [*scope.lexicon.names[Type.ROLE], "anyone"]
+        roles = [*scope.symbols.names[Type.ROLE], "anyone"]
         if operator.by not in roles:
-            scope.fault((*keys, "by"), unknown("role", operator.by, roles))
+            scope.error((*keys, "by"), unknown("role", operator.by, roles))
         elif scope.role is not Role.SQUAD and any(m.brain == keys[1] for m in world.mobs.values()):
-            scope.fault((*keys, "by"), "`by` is for a squad's brain, and a mob has this one")
+            scope.error((*keys, "by"), "`by` is for a squad's brain, and a mob has this one")
         role = ANYONE if operator.by == "anyone" else code.listing.text(operator.by)
-        members = replace(scope, role=Role.MOB, facts=scope.lexicon.facts, own_names={})
-        members.variables, members.mentions = any_mobs_variables(world), code.listing.mentions
+        members = replace(scope, role=Role.MOB, facts=scope.symbols.facts, brain_names={})
+        members.variables, members.usages = all_mob_variables(world), code.listing.usages
         code = ExpressionCompiler(code.listing, members)
     place = code.add_text(operator.at, (*keys, "at"), Type.PLACE)
     if operator.at and place != NONE:
-        arguments = [expression_in(operator.at), ast.Constant(NEAR_ENOUGH)]
+        arguments = [parse_expression(operator.at), ast.Constant(ARRIVAL_DISTANCE)]
         walk.append(ast.Expr(ast.Call(ast.Name("approach"), arguments, [])))
-    sequence = add_errand(code, operator.do, keys, walk)
-    for word in (action_of(step).name for step in sequence_steps(code.listing, sequence)):
+    sequence = add_subtask(code, operator.do, keys, walk)
+    for word in (step_action(step).name for step in sequence_steps(code.listing, sequence)):
         if word == "stop" or (word == "achieve" and not operator.by):
-            scope.fault((*keys, "do"), f"an operator cannot {word}, which would end its own plan")
+            scope.error((*keys, "do"), f"an operator cannot {word}, which would end its own plan")
     return {"role": role, "place": place, "sequence": sequence}

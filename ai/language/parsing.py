@@ -11,7 +11,7 @@ from functools import lru_cache
 from ai.vocabulary import Parameter, Word
 
 _RESERVED = set(keyword.kwlist) - {"and", "or", "not", "if", "else", "assert", "True", "False"}
-_HEDGED = re.compile(r"\bis (?:not )?(very|somewhat) (\w+)")
+_HEDGE_PATTERN = re.compile(r"\bis (?:not )?(very|somewhat) (\w+)")
 _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _HINTS = {
     "&&": "write `and`",
@@ -31,14 +31,14 @@ class BrainError(Exception):
 
 
 @lru_cache(maxsize=4096)
-def expression_in(text: str) -> ast.expr:
+def parse_expression(text: str) -> ast.expr:
     tree = _parse(text.replace("\n", " ").strip(), "eval")
     assert isinstance(tree, ast.Expression)
     return tree.body
 
 
 @lru_cache(maxsize=4096)
-def statements_in(text: str) -> tuple[ast.stmt, ...]:
+def parse_statements(text: str) -> tuple[ast.stmt, ...]:
     tree = _parse("\n".join(line.strip() for line in text.split("\n")), "exec")
     assert isinstance(tree, ast.Module)
     for each in tree.body:
@@ -60,20 +60,20 @@ def _parse(text: str, mode: str) -> ast.AST:
         problem = getattr(error, "msg", "it is nested too deeply")
         if "unterminated string" in problem:
             hints = ["a quote is not closed (in YAML, ' #' begins a comment: quote the whole line)"]
-        elif reserved := _reserved_in(marks) if not hints else None:
+        elif reserved := _reserved_word_hint(marks) if not hints else None:
             hints = [reserved]
         if problem.startswith(("'function call' is an illegal", "cannot assign to function call")):
             hints = [
                 "only a variable, a stat or a property can be set; a stat's own name sets its base"
             ]
-        if hedged := _HEDGED.search(text):
+        if hedged := _HEDGE_PATTERN.search(text):
             hints = ["write {}({})".format(*hedged.groups())]
         if "never closed" in problem:
             hints = []
         raise BrainError(f"cannot read {text!r}: {hints[0] if hints else problem}") from None
 
 
-def _reserved_in(text: str) -> str | None:
+def _reserved_word_hint(text: str) -> str | None:
     """Quotes make a text, so they are advised only where a word could be the name of a thing."""
     for before, word, after in re.findall(r"(\S?) *\b(\w+)\b(?= *(\S{0,2}))", text):
         if word not in _RESERVED or (word in ("is", "in") and before not in ("(", ".", "=")):
@@ -85,7 +85,7 @@ def _reserved_in(text: str) -> str | None:
     return None
 
 
-def arguments_of(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr | None]]:
+def bind_arguments(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr | None]]:
     """Each parameter with what was given for it, by position or by name; None for its default."""
     names = [parameter.name for parameter in word.parameters]
     positional, keywords = (call.args, call.keywords) if isinstance(call, ast.Call) else ([], [])
@@ -97,7 +97,7 @@ def arguments_of(call: ast.expr, word: Word) -> list[tuple[Parameter, ast.expr |
     return [(parameter, given.get(parameter.name)) for parameter in word.parameters]
 
 
-def word_in(node: ast.expr | None) -> str | None:
+def head_name(node: ast.expr | None) -> str | None:
     """`wander` from `wander(8)`, and `idle` from `idle`."""
     name = node.func if isinstance(node, ast.Call) else node
     return name.id if isinstance(name, ast.Name) else None
@@ -113,7 +113,7 @@ def split_owner(node: ast.expr) -> tuple[ast.expr | None, ast.expr]:
     return None, node
 
 
-def as_declared(name: str, known: Iterable[str]) -> str | None:
+def match_name(name: str, known: Iterable[str]) -> str | None:
     """`ast` normalises the names that it reads, and YAML does not."""
     if name.isascii():
         return name if name in known else None

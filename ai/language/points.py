@@ -6,8 +6,8 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ai.language.parsing import arguments_of, expression_in
-from ai.language.scope import Mention, Scope, Spot
+from ai.language.parsing import bind_arguments, parse_expression
+from ai.language.scope import ConstantPoint, Scope, Usage
 from ai.vocabulary import Word
 
 # The actions that put a body at their place, each with the argument that lets it stop short.
@@ -24,13 +24,13 @@ _OPERATORS: dict[type, Callable[[float, float], float]] = {
 }
 
 
-def mention_point(scope: Scope, call: ast.expr, word: Word) -> None:
+def record_point(scope: Scope, call: ast.expr, word: Word) -> None:
     """If the word has an `x` and a `y`, and both are plain numbers."""
-    given = {parameter.name: node for parameter, node in arguments_of(call, word)}
-    x, y = (_number_in(given.get(name), scope.params) for name in "xy")
+    given = {parameter.name: node for parameter, node in bind_arguments(call, word)}
+    x, y = (_fold_constant(given.get(name), scope.params) for name in "xy")
     if math.isfinite(x + y):
-        spot = Spot(x, y, None)
-        scope.mentions.append(Mention(f"at {scope.word}", None, "", scope.keys, scope.state, spot))
+        point = ConstantPoint(x, y, None)
+        scope.usages.append(Usage(f"at {scope.word}", None, "", scope.keys, scope.state, point))
 
 
 def mark_destination(scope: Scope, call: ast.expr, word: Word, first: int) -> None:
@@ -38,25 +38,25 @@ def mark_destination(scope: Scope, call: ast.expr, word: Word, first: int) -> No
     if word.name not in _DESTINATIONS:
         return
     slack = 0.0
-    for parameter, given in arguments_of(call, word):
+    for parameter, given in bind_arguments(call, word):
         if parameter.name == _DESTINATIONS[word.name]:
-            slack = _number_in(given or expression_in(parameter.default or ""), scope.params)
-    for index, each in enumerate(scope.mentions[first:], first):
-        if each.spot and each.word == f"at {word.name}" and math.isfinite(slack):
-            scope.mentions[index] = each._replace(spot=each.spot._replace(slack=max(slack, 0)))
+            slack = _fold_constant(given or parse_expression(parameter.default or ""), scope.params)
+    for index, each in enumerate(scope.usages[first:], first):
+        if each.point and each.word == f"at {word.name}" and math.isfinite(slack):
+            scope.usages[index] = each._replace(point=each.point._replace(slack=max(slack, 0)))
 
 
-def _number_in(node: ast.expr | None, params: Mapping[str, Any]) -> float:
+def _fold_constant(node: ast.expr | None, params: Mapping[str, Any]) -> float:
     """NaN if it depends on anything but parameters. The expression has been compiled."""
     match node:
         case ast.Constant(value=int(number) | float(number)):
             return float(number)
         case ast.UnaryOp(op=ast.USub(), operand=operand):
-            return -_number_in(operand, params)
+            return -_fold_constant(operand, params)
         case ast.BinOp(left=left, op=op, right=right) if type(op) in _OPERATORS:
-            return _OPERATORS[type(op)](_number_in(left, params), _number_in(right, params))
+            return _OPERATORS[type(op)](_fold_constant(left, params), _fold_constant(right, params))
         case ast.Name(id=name) if name in params:
             value, others = params[name], {k: each for k, each in params.items() if k != name}
-            meaning = expression_in(value) if isinstance(value, str) else ast.Constant(value)
-            return _number_in(meaning, others)
+            meaning = parse_expression(value) if isinstance(value, str) else ast.Constant(value)
+            return _fold_constant(meaning, others)
     return math.nan

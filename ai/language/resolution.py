@@ -6,7 +6,7 @@ A name that the world defines shadows a built-in word, so that adding a word bre
 import ast
 
 from ai.language.forms import EVENT_TERMS, SCANS
-from ai.language.parsing import BrainError, as_declared, expression_in, split_owner, word_in
+from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.language.scope import Scope
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
 from ai.terms.dispatch import TERMS
@@ -18,43 +18,43 @@ from world.values import Type
 
 def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str, Type] | None:
     """Its name as it was declared, and its type."""
-    lexicon = scope.lexicon
+    symbols = scope.symbols
     if owner is None or is_built_in(scope, owner, "zone"):
-        known = scope.variables if owner is None else lexicon.zone_variables
-        declared = as_declared(name, known)
+        known = scope.variables if owner is None else symbols.zone_variables
+        declared = match_name(name, known)
         return (declared, known[declared]) if declared else None
-    declared = as_declared(name, lexicon.variables)
+    declared = match_name(name, symbols.variables)
     if declared is None:
         return None
-    if len(lexicon.variables[declared]) > 1:
+    if len(symbols.variables[declared]) > 1:
         raise BrainError(f"the variable {name!r} has different types in different places")
-    return declared, next(iter(lexicon.variables[declared]))
+    return declared, next(iter(symbols.variables[declared]))
 
 
 def is_fact(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     if owner is None:
         return name in scope.facts
-    lexicon = scope.lexicon
-    return name in (lexicon.zone_facts if is_built_in(scope, owner, "zone") else lexicon.facts)
+    symbols = scope.symbols
+    return name in (symbols.zone_facts if is_built_in(scope, owner, "zone") else symbols.facts)
 
 
 def is_built_in(scope: Scope, node: ast.expr | None, name: str) -> bool:
     hidden = (scope.arguments, scope.params, scope.variables, scope.facts, scope.actors)
-    return word_in(node) == name and not any(name in each for each in (*hidden, scope.beliefs))
+    return head_name(node) == name and not any(name in each for each in (*hidden, scope.beliefs))
 
 
 def type_of_name(scope: Scope, node: ast.expr) -> Type | None:
     """Of a bare word that is nothing but the name of an item, a mob or the like."""
     if not isinstance(node, ast.Name) or is_known(scope, node.id):
         return None
-    names = scope.lexicon.names
+    names = scope.symbols.names
     return next((t for t in names if t is not Type.VARIABLE and node.id in names[t]), None)
 
 
 def yields_name(scope: Scope, node: ast.expr, wanted: Type) -> bool:
     """As `kind`, `target.state` and `worn(hand)` do, and an argument or a variable may."""
     owner, rest = split_owner(node)
-    name = word_in(rest) or ""
+    name = head_name(rest) or ""
     if owner is None and isinstance(rest, ast.Name) and name in scope.arguments:
         return scope.arguments[name] is wanted
     if owner is None and isinstance(rest, ast.Name) and scope.beliefs.get(name) is wanted:
@@ -63,11 +63,11 @@ def yields_name(scope: Scope, node: ast.expr, wanted: Type) -> bool:
         variable = find_variable(scope, owner, name)
         if variable and (variable[1] is wanted or name in TERMS):
             return variable[1] is wanted
-    routine = scope.lexicon.scripts.conditions.get(name)
+    routine = scope.symbols.scripts.conditions.get(name)
     word = routine.word if routine else TERMS.get(name)
     if word is None or word.result is not wanted:
         return False
-    return owner is not None or name not in scope.lexicon.names[wanted]
+    return owner is not None or name not in scope.symbols.names[wanted]
 
 
 def is_item(scope: Scope, node: ast.expr) -> bool:
@@ -79,8 +79,8 @@ def is_item(scope: Scope, node: ast.expr) -> bool:
         return True
     elif isinstance(node, ast.Name) and is_known(scope, node.id):
         return False
-    items = scope.lexicon.names[Type.ITEM]
-    return isinstance(name, str) and as_declared(name, items) is not None
+    items = scope.symbols.names[Type.ITEM]
+    return isinstance(name, str) and match_name(name, items) is not None
 
 
 def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
@@ -100,18 +100,18 @@ def find_region(scope: Scope, node: ast.expr, sort: Type = Type.REGION) -> str |
     ):
         return None
     name = scope.params.get(node.id, name) if isinstance(node, ast.Name) else name
-    return as_declared(name, scope.lexicon.names[sort]) if isinstance(name, str) else None
+    return match_name(name, scope.symbols.names[sort]) if isinstance(name, str) else None
 
 
 def is_known(scope: Scope, name: str) -> bool:
-    return as_declared(name, known_words(scope, None)) is not None
+    return match_name(name, known_words(scope, None)) is not None
 
 
 def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
-    lexicon = scope.lexicon
+    symbols = scope.symbols
     own = [*scope.arguments, *scope.actors, *scope.params, *scope.variables, *scope.facts, "it"]
     own += scope.beliefs
-    anyones = [*lexicon.variables, *sorted(lexicon.facts)]
+    anyones = [*symbols.variables, *sorted(symbols.facts)]
     return [
         *(own if owner is None else anyones),
         *public_words(TERMS),
@@ -122,22 +122,22 @@ def known_words(scope: Scope, owner: ast.expr | None) -> list[str]:
 
 def visible_routines(scope: Scope) -> dict[str, Routine]:
     built_in = {**TEXT_ROUTINES, **(SCENARIO_ROUTINES if scope.in_scenario else {})}
-    return {**built_in, **scope.lexicon.scripts.conditions}
+    return {**built_in, **scope.symbols.scripts.conditions}
 
 
 def check_choice(scope: Scope, limited: ast.expr, text: ast.expr) -> None:
     """A text that is written for a variable or an argument with `one_of`."""
     name = getattr(limited, "attr", getattr(limited, "id", ""))
     is_argument = isinstance(limited, ast.Name) and name in scope.arguments
-    choices = (scope.choices if is_argument else scope.lexicon.choices).get(name)
+    choices = (scope.choices if is_argument else scope.symbols.choices).get(name)
     written = text.value if isinstance(text, ast.Constant) else None
     if choices and isinstance(written, str) and "{" not in written and written not in choices:
         raise BrainError(unknown(name, written, choices))
 
 
 def find_property(scope: Scope, node: ast.expr) -> tuple[str, Type]:
-    properties = scope.lexicon.properties
-    name = as_declared(node.id, properties) if isinstance(node, ast.Name) else None
+    properties = scope.symbols.properties
+    name = match_name(node.id, properties) if isinstance(node, ast.Name) else None
     if name is None:
         raise BrainError(unknown("property", ast.unparse(node), properties))
     return name, properties[name]
@@ -145,7 +145,7 @@ def find_property(scope: Scope, node: ast.expr) -> tuple[str, Type]:
 
 def constant_value(scope: Scope, node: ast.expr, wanted: Type) -> str | float:
     """A name or a number that is known before the world runs."""
-    if isinstance(node, ast.Name) and (parameter := as_declared(node.id, scope.params)):
+    if isinstance(node, ast.Name) and (parameter := match_name(node.id, scope.params)):
         node = expand_parameter(scope, parameter, wanted)
     if wanted.is_name:
         return resolve_name(scope, node, wanted)
@@ -162,7 +162,7 @@ def expand_parameter(scope: Scope, name: str, wanted: Type | None) -> ast.expr:
     is_place = any(
         find_region(scope, ast.Constant(value), each) for each in (Type.REGION, Type.DOOR)
     )
-    return ast.Constant(value) if is_place else expression_in(value)
+    return ast.Constant(value) if is_place else parse_expression(value)
 
 
 def resolve_name(scope: Scope, node: ast.expr, wanted: Type) -> str:
@@ -174,14 +174,14 @@ def resolve_name(scope: Scope, node: ast.expr, wanted: Type) -> str:
     if not isinstance(name, str) or not 0 < len(name) <= MAX_NAME_CHARS or not name.isprintable():
         hint = "quote a name that is not a plain word"
         raise BrainError(f"{ast.unparse(node)} should be {wanted.value}; {hint}")
-    known = scope.own_names.get(wanted, scope.lexicon.names.get(wanted))
+    known = scope.brain_names.get(wanted, scope.symbols.names.get(wanted))
     if wanted is Type.STATE and scope.word != "_in_state":
         known = scope.states
-    declared = name if known is None else as_declared(name, known)
+    declared = name if known is None else match_name(name, known)
     if declared is None:
         is_new = wanted is Type.REASON and scope.word == "refuse"
         hint = "; a reason of the world's own goes under `refusals`" if is_new else ""
         message = unknown(wanted.noun, name, known or ())
         raise BrainError(message if "?" in message else message + hint)
-    scope.mention(wanted, declared)
+    scope.record_usage(wanted, declared)
     return declared

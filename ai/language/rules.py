@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from ai.language.expressions import ExpressionCompiler
 from ai.language.forms import EVENT_TERMS
-from ai.language.listing import Caption, Fields, RuleSource
-from ai.language.parsing import BrainError, expression_in, word_in
+from ai.language.listing import Fields, RowSource, RuleSource
+from ai.language.parsing import BrainError, head_name, parse_expression
 from ai.language.resolution import constant_value
 from ai.language.scans import compile_scan
-from ai.language.sequences import action_of, add_sequence, add_statements, sequence_steps
+from ai.language.sequences import add_sequence, add_statements, sequence_steps, step_action
 from ai.program import RangeCheck
 from ai.vocabulary import WordFlag
 from world.catalog import NONE
@@ -48,7 +48,7 @@ def add_rule(
     sequences = _add_choices(code, rule, keys, identity)
     bits = sum({event.bit for event in events})
     if (rule.while_ or "").lower() == "true":
-        scope.fault((*keys, "while"), "write the condition itself here, in place of `when`")
+        scope.error((*keys, "while"), "write the condition itself here, in place of `when`")
     while_condition = code.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
     fields: Fields = {
         "events": bits,
@@ -87,20 +87,20 @@ def add_stateless_rule(code: ExpressionCompiler, rule: Rule, keys: Keys, identit
 def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None:
     (inference, keys), scope, members = written, code.scope, NONE
     if inference.for_:
-        with scope.reporting((*keys, "for")):
+        with scope.catch_errors((*keys, "for")):
             members = code.listing.address
             compile_scan(code, None, ast.Call(ast.Name("each"), [ast.Name(inference.for_)], []))
             code.emit.ret()
     if not (inference.assert_ or inference.retract):
-        scope.fault(keys, "an inference needs `assert` or `retract`")
+        scope.error(keys, "an inference needs `assert` or `retract`")
     scope.has_it, statements = bool(inference.for_), list[ast.stmt]()
     condition = code.add_text(inference.when, (*keys, "when"), Type.TRUTH)
-    with scope.reporting(keys):
+    with scope.catch_errors(keys):
         retracted = (
-            ast.Call(ast.Name("retract"), [expression_in(t)], []) for t in inference.retract
+            ast.Call(ast.Name("retract"), [parse_expression(t)], []) for t in inference.retract
         )
         statements += [ast.Expr(each) for each in retracted]
-        statements += [ast.Assert(expression_in(text), None) for text in inference.assert_]
+        statements += [ast.Assert(parse_expression(text), None) for text in inference.assert_]
     key = "assert" if inference.assert_ else "retract"
     sequence = add_statements(code, statements, (*keys, key), "inference")
     scope.has_it = False
@@ -114,15 +114,15 @@ def _choose_insertion(
     code: ExpressionCompiler, rule: Rule, keys: Keys, sequences: list[int], events: int
 ) -> Insertion:
     scope = code.scope
-    words = [action_of(step) for each in sequences for step in sequence_steps(code.listing, each)]
+    words = [step_action(step) for each in sequences for step in sequence_steps(code.listing, each)]
     slow = next((word.name for word in words if not word.is_instant), None)
     what = _must_be_instant(rule, keys, events)
     if slow and what:
         hint = "; use exchange(move(...))" if slow == "give" else ""
-        scope.fault(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
+        scope.error(keys, f"{what} cannot {slow}: its actions must take no time{hint}")
     elif scope.is_player and "goto" in (word.name for word in words):
-        scope.fault(keys, "a player has no states to go to")
-    only_speaks = all(WordFlag.SPOKEN in word.traits for word in words) and not scope.is_director
+        scope.error(keys, "a player has no states to go to")
+    only_speaks = all(WordFlag.SPOKEN in word.traits for word in words) and not scope.is_controller
     takes_turn = slow or rule.interrupt or (only_speaks and not rule.continue_ and events != DEATH)
     tasks = rule.tasks or ("replace" if takes_turn else "keep")
     return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
@@ -136,8 +136,10 @@ def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, while_condi
             else code.add_text(rule.when, (*keys, "when"), Type.TRUTH)
         )
     both = [rule.when, rule.while_ or ""]
-    with code.scope.reporting((*keys, "when")):
-        return code.add(ast.BoolOp(ast.And(), [expression_in(text) for text in both]), Type.TRUTH)
+    with code.scope.catch_errors((*keys, "when")):
+        return code.add(
+            ast.BoolOp(ast.And(), [parse_expression(text) for text in both]), Type.TRUTH
+        )
     return NONE
 
 
@@ -160,44 +162,44 @@ def _add_learner(code: ExpressionCompiler, learning: Learning, keys: Keys) -> in
     opponent = code.add_text(learning.opponent, (*keys, "opponent"), Type.ENTITY)
     scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
     per, score = code.add_text(learning.per, (*keys, "per"), Type.TEXT), listing.address
-    with scope.reporting((*keys, "score")):
-        code.expect(expression_in(learning.score), Type.NUMBER)
+    with scope.catch_errors((*keys, "score")):
+        code.expect(parse_expression(learning.score), Type.NUMBER)
     code.emit.ret()
     scope.has_it = False
     row = {"name": listing.text(learning.name), "rule": len(listing.rules), "per": per}
     row |= {"opponent": opponent, "score": score}
     rates = {"rate": learning.rate, "explore": learning.explore}
-    listing.add("learners", {**row, **rates}, Caption(learning.name, keys))
+    listing.add("learners", {**row, **rates}, RowSource(learning.name, keys))
     return len(listing.learners) - 1
 
 
 def _add_patterns(code: ExpressionCompiler, rule: Rule, keys: Keys) -> Iterator[Event]:
     for index, text in enumerate(rule.event):
         found = None
-        with code.scope.reporting((*keys, "event", index)):
-            found, which = _compile_pattern(code, expression_in(text))
+        with code.scope.catch_errors((*keys, "event", index)):
+            found, which = _compile_pattern(code, parse_expression(text))
             code.listing.patterns.append({"event": found.bit, "which": which})
         if found:
             yield found
 
 
 def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, int]:
-    scope, name = code.scope, word_in(node) or ast.unparse(node)
+    scope, name = code.scope, head_name(node) or ast.unparse(node)
     if isinstance(node, ast.Tuple | ast.BoolOp):
         raise BrainError("write several events as a list: [enemy_spotted, attacked]")
     if name not in EVENTS:
         raise BrainError(unknown("event", name, EVENTS))
     event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
-    if scope.hearer not in event.hearers:
+    if scope.listener not in event.hearers:
         whom = " and ".join(event.hearers)
         raise BrainError(
-            f"only {whom} get the event {name}{_INSTEAD.get((name, scope.hearer), '')}"
+            f"only {whom} get the event {name}{_INSTEAD.get((name, scope.listener), '')}"
         )
     has_keywords = isinstance(node, ast.Call) and node.keywords
     if has_keywords or not event.must_ask <= len(given) <= (event.asks is not None):
         raise BrainError(f"{ast.unparse(node)} does not fit the form {event}")
     scope.word = f"on {name}"
-    scope.mention()
+    scope.record_usage()
     if not given or event.asks is None:
         return event, ANY
     value = constant_value(scope, given[0], event.asks)

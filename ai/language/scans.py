@@ -6,7 +6,7 @@ import math
 from ai.language.arguments import push_owner
 from ai.language.emitting import OperandCompiler, allow_for_absence
 from ai.language.forms import GROUPS, SCANS
-from ai.language.parsing import BrainError, arguments_of, word_in
+from ai.language.parsing import BrainError, bind_arguments, head_name
 from ai.language.resolution import find_region, is_known
 from ai.program import Op, RangeCheck
 from world.faults import unknown
@@ -17,9 +17,9 @@ MAX_SCANS_NESTED = 3
 
 def compile_scan(code: OperandCompiler, owner: ast.expr | None, call: ast.expr) -> int:
     """Returns the address of its instruction."""
-    scan, word = SCANS[word_in(call) or ""]
-    (_, group), (_, condition), (_, within) = arguments_of(call, word)
-    if word_in(group) not in GROUPS or not isinstance(group, ast.Name):
+    scan, word = SCANS[head_name(call) or ""]
+    (_, group), (_, condition), (_, within) = bind_arguments(call, word)
+    if head_name(group) not in GROUPS or not isinstance(group, ast.Name):
         raise BrainError(unknown("group", ast.unparse(group or call), GROUPS))
     push_owner(code, owner)
     code.emit.push(GROUPS[group.id])
@@ -63,8 +63,8 @@ def _push_range(code: OperandCompiler, within: ast.expr | None, has_owner: bool)
         code.emit.push(math.inf)
     elif find_region(scope, within):
         code.expect(within, Type.REGION)
-    elif word_in(within) and not is_known(scope, word_in(within) or ""):
-        raise BrainError(unknown("region", ast.unparse(within), scope.lexicon.names[Type.REGION]))
+    elif head_name(within) and not is_known(scope, head_name(within) or ""):
+        raise BrainError(unknown("region", ast.unparse(within), scope.symbols.names[Type.REGION]))
     elif not (scope.has_place or has_owner):
         raise BrainError(
             "`within` a distance needs a place: give the trigger `at`, or name a region"

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ai.language.lexicon import Lexicon
+from ai.language.lexicon import SymbolTable
 from ai.language.parsing import BrainError
 from world.content.inheritance import Written
 from world.content.reasoning import Fuzzy, Network
@@ -14,12 +14,12 @@ from world.faults import Keys
 from world.roles import Role
 from world.values import Type
 
-Report = Callable[[Keys, str], None]
+DiagnosticSink = Callable[[Keys, str], None]
 
-UNLIKE = "unlike texts"  # the word of a `Mention`
+UNEQUAL_TEXTS = "unlike texts"  # the word of a `Usage`
 
 
-class Spot(NamedTuple):
+class ConstantPoint(NamedTuple):
     """A point that is written out."""
 
     x: float
@@ -27,7 +27,7 @@ class Spot(NamedTuple):
     slack: float | None  # how near to it a body has to stand; None if none has to
 
 
-class Mention(NamedTuple):
+class Usage(NamedTuple):
     """A use of an action, a term or an event, with one name among its arguments, or with none."""
 
     word: str
@@ -35,14 +35,14 @@ class Mention(NamedTuple):
     name: str
     keys: Keys
     state: str  # in which it is written
-    spot: Spot | None = None
+    point: ConstantPoint | None = None
 
 
 @dataclass
 class Scope:
-    lexicon: Lexicon
-    fault: Report
-    warn: Report
+    symbols: SymbolTable
+    error: DiagnosticSink
+    warn: DiagnosticSink
     params: Mapping[str, Any] = field(default_factory=dict)
     variables: Mapping[str, Type] = field(default_factory=dict)
     facts: Collection[str] = ()
@@ -50,13 +50,13 @@ class Scope:
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
     fuzzy: Mapping[str, Written[Fuzzy]] = field(default_factory=dict)
     networks: Mapping[str, Written[Network]] = field(default_factory=dict)
-    own_names: Mapping[Type, Collection[str]] = field(default_factory=dict)  # its brain's
-    is_director: bool = False  # its variables and facts are the zone's, and it has no body
+    brain_names: Mapping[Type, Collection[str]] = field(default_factory=dict)  # its brain's
+    is_controller: bool = False  # its variables and facts are the zone's, and it has no body
     is_player: bool = False
     role: Role = Role.MOB
     has_place: bool = True
     in_scenario: bool = False
-    mentions: list[Mention] = field(default_factory=list)
+    usages: list[Usage] = field(default_factory=list)
     # Where the compiler has got to:
     keys: Keys = ()
     state: str = ""
@@ -74,26 +74,26 @@ class Scope:
     limits_text: bool = False  # it is to be said or stored
 
     @property
-    def hearer(self) -> str:
+    def listener(self) -> str:
         """As `world.events` has it."""
-        return "triggers" if self.is_director else "players" if self.is_player else "mobs"
+        return "triggers" if self.is_controller else "players" if self.is_player else "mobs"
 
-    def mention(self, of_type: Type | None = None, name: str = "") -> None:
-        self.mentions.append(Mention(self.word, of_type, name, self.keys, self.state))
+    def record_usage(self, of_type: Type | None = None, name: str = "") -> None:
+        self.usages.append(Usage(self.word, of_type, name, self.keys, self.state))
 
-    def mention_comparison(self, left: str, right: str) -> None:
+    def record_comparison(self, left: str, right: str) -> None:
         """Of two texts that are written out."""
         if left != right:
-            self.mentions.append(Mention(UNLIKE, None, f"{left} and {right}", self.keys, ""))
+            self.usages.append(Usage(UNEQUAL_TEXTS, None, f"{left} and {right}", self.keys, ""))
 
     @contextmanager
-    def reporting(self, keys: Keys) -> Iterator[None]:
+    def catch_errors(self, keys: Keys) -> Iterator[None]:
         """A fault within ends the block, and no more."""
         self.keys, has_it = keys, self.has_it
         try:
             yield
         except BrainError as error:
-            self.fault(keys, str(error))
+            self.error(keys, str(error))
         except RecursionError:
-            self.fault(keys, "this is nested too deeply")
+            self.error(keys, "this is nested too deeply")
         self.has_it, self.limits_text = has_it, False

@@ -10,18 +10,18 @@ from ai.language.dealings import push_exchange, push_message
 from ai.language.emitting import LIVE_WORDS
 from ai.language.examples import expand_teach, push_example
 from ai.language.expressions import EXACT_RANGES, RANGES, ExpressionCompiler
-from ai.language.forms import PARTS
-from ai.language.hints import not_a_variable
+from ai.language.forms import EXCHANGE_PARTS
+from ai.language.hints import unknown_variable_hint
 from ai.language.listing import Fields, Listing, StepSource
 from ai.language.parsing import (
     BrainError,
-    arguments_of,
-    as_declared,
+    bind_arguments,
+    head_name,
+    match_name,
+    parse_statements,
     split_owner,
-    statements_in,
-    word_in,
 )
-from ai.language.points import mark_destination, mention_point
+from ai.language.points import mark_destination, record_point
 from ai.language.resolution import (
     check_choice,
     find_property,
@@ -52,22 +52,22 @@ ALIASES = {"use": "eat"}  # what players call it
 def add_sequence(code: ExpressionCompiler, text: str, keys: Keys, identity: str) -> int:
     scope = code.scope
     statements: list[ast.stmt] = []
-    with scope.reporting(keys):
+    with scope.catch_errors(keys):
         statements = read_statements(scope, text)
     sequence = add_statements(code, statements, keys, identity)
     if not statements or len(sequence_steps(code.listing, sequence)) < len(statements):
         scope.word = "goto"  # so that the state that was meant is not called unreachable
         for state in filter(None, (closest(w, scope.states) for w in re.findall(r"\w+", text))):
-            scope.mention(Type.STATE, state)
+            scope.record_usage(Type.STATE, state)
     return sequence
 
 
 def read_statements(scope: Scope, text: str) -> list[ast.stmt]:
     """A parameter may stand for actions."""
-    found = [each for written in statements_in(text) for each in _expand(scope, written)]
+    found = [each for written in parse_statements(text) for each in _expand(scope, written)]
     if len(found) > MAX_TASKS:
         raise BrainError(f"a sequence has at most {MAX_TASKS} actions")
-    if any(action_in(each) == "goto" for each in found[:-1]):
+    if any(action_name(each) == "goto" for each in found[:-1]):
         raise BrainError("goto must come last: entering a state empties the task list")
     return found
 
@@ -77,14 +77,14 @@ def add_statements(
 ) -> int:
     listing, first, endless = code.listing, len(code.listing.steps), ""
     for offset, statement in enumerate(statements):
-        with code.scope.reporting((*keys, getattr(statement, "lineno", 1) - 1)):
+        with code.scope.catch_errors((*keys, getattr(statement, "lineno", 1) - 1)):
             step = compile_statement(code, statement)
             listing.steps.append({**step, "sequence": len(listing.sequences)})
             source = StepSource(f"{identity} {offset}", statement, code.scope.keys)
             listing.step_sources.append(source)
             if endless:
                 code.scope.warn(keys, f"{endless}() never ends, so nothing after it is done")
-            word = action_of(step)
+            word = step_action(step)
             endless = word.name if WordFlag.ENDLESS in word.traits else ""
     count = len(listing.steps) - first
     listing.sequences.append({"first_step": first, "step_count": count, "weight": NONE, "name": 0})
@@ -120,11 +120,11 @@ def compile_statement(code: ExpressionCompiler, statement: ast.stmt) -> Fields:
 
 
 def _expand(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
-    name = as_declared(action_in(statement) or "", scope.params)
+    name = match_name(action_name(statement) or "", scope.params)
     is_bare = isinstance(getattr(statement, "value", None), ast.Name)
     if name and is_bare and isinstance(scope.params[name], str):
-        yield from statements_in(scope.params[name])
-    elif action_in(statement) == "teach" and _can_teach(scope):
+        yield from parse_statements(scope.params[name])
+    elif action_name(statement) == "teach" and _can_teach(scope):
         yield from expand_teach(scope, statement)
     else:
         yield statement
@@ -132,12 +132,12 @@ def _expand(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
 
 def _can_teach(scope: Scope) -> bool:
     """Elsewhere the word may be a script's action, or one of the world's commands."""
-    return bool(scope.networks) and "teach" not in scope.lexicon.scripts.actions
+    return bool(scope.networks) and "teach" not in scope.symbols.scripts.actions
 
 
 def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
-    scope, name = code.scope, word_in(call) or ast.unparse(call)
-    scripts = scope.lexicon.scripts
+    scope, name = code.scope, head_name(call) or ast.unparse(call)
+    scripts = scope.symbols.scripts
     if routine := scripts.actions.get(name) or scripts.handling.get(name):
         step = _new_step("_script", amount=code.listing.address)
         code.emit.push(SELF)
@@ -148,13 +148,13 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     if name in ("exchange", "send", "note"):
         return _compile_special(code, name, call)
     word = _WRITTEN.get(ALIASES.get(name, name))
-    if word is None and name in PARTS:
+    if word is None and name in EXCHANGE_PARTS:
         raise BrainError(f"{name} is a part of an exchange; write exchange({ast.unparse(call)})")
     if word is None:
         known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note"]
         known += ["teach"] * _can_teach(scope)
         raise BrainError(unknown("action", name, known))
-    if scope.is_director and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
+    if scope.is_controller and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
         hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
         hint = "; say who does it with `as`" if scope.in_scenario else hint
         raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
@@ -167,12 +167,14 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         )
         raise BrainError(f"{whom} cannot {name}{hint}" if whom else f"only a projectile can {name}")
     scope.word = word.name
-    scope.mention()
-    step, first = _new_step(word.name), len(scope.mentions)
-    for parameter, given in sorted(arguments_of(call, word), key=lambda a: a[0].field != "subject"):
+    scope.record_usage()
+    step, first = _new_step(word.name), len(scope.usages)
+    for parameter, given in sorted(
+        bind_arguments(call, word), key=lambda a: a[0].field != "subject"
+    ):
         step[parameter.field] = code.listing.address
         _compile_argument(code, step, word, parameter, given)
-    mention_point(scope, call, word)
+    record_point(scope, call, word)
     mark_destination(scope, call, word, first)
     return step
 
@@ -208,7 +210,7 @@ def _compile_argument(
         if not word.is_instant:
             raise BrainError(f"`each` needs an action that takes no time, and {word.name} does")
         _compile_each(code, step, given)
-    elif live and not scope.is_director:
+    elif live and not scope.is_controller:
         code.emit.push(LIVE_WORDS[live])
     else:
         scope.limits_text = parameter.type is Type.TEXT
@@ -225,7 +227,7 @@ def _compile_argument(
 
 
 def _is_each(node: ast.expr | None) -> bool:
-    return node is not None and word_in(split_owner(node)[1]) == "each"
+    return node is not None and head_name(split_owner(node)[1]) == "each"
 
 
 def _compile_each(code: ExpressionCompiler, step: Fields, node: ast.expr) -> None:
@@ -258,13 +260,15 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
         step["subject"] = code.add(owner, Type.ITEM)
     else:
         variable = find_variable(scope, owner, rest.id) if isinstance(rest, ast.Name) else None
-        has_body = owner is not None or not scope.is_director
+        has_body = owner is not None or not scope.is_controller
         if variable is None and ast.unparse(rest) in BUILT_IN_STATS and has_body:
             variable = ast.unparse(rest), Type.NUMBER
         check_choice(scope, node, value)
         if variable is None or (owner is None and variable[0] in scope.arguments):
             raise BrainError(
-                not_a_variable(scope, ast.unparse(owner) if owner else None, ast.unparse(rest))
+                unknown_variable_hint(
+                    scope, ast.unparse(owner) if owner else None, ast.unparse(rest)
+                )
             )
         (name, of_type), step = variable, _new_step("_set")
         if owner is None and name in scope.fuzzy and scope.fuzzy[name].value.rules:
@@ -292,16 +296,16 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
 def _compile_fact(code: ExpressionCompiler, action: str, node: ast.expr) -> Fields:
     scope = code.scope
     owner, fact = split_owner(node)
-    name, step = word_in(fact), _new_step(action)
+    name, step = head_name(fact), _new_step(action)
     if name is None:
         raise BrainError(f"{ast.unparse(node)} should be a fact, such as alarm or rude(source)")
     if action == "_retract" and not is_fact(scope, owner, name):
-        known = scope.facts if owner is None else scope.lexicon.facts
+        known = scope.facts if owner is None else scope.symbols.facts
         raise BrainError(unknown("fact", name, sorted(known)) + "; nothing asserts it")
     if find_variable(scope, owner, name) and owner is None:
         raise BrainError(f"{name!r} is a variable, so it cannot be a fact too")
     scope.word = action.lstrip("_")
-    scope.mention(Type.FACT, name)
+    scope.record_usage(Type.FACT, name)
     _compile_holder(code, step, owner)
     _set_constant(code, step, "choice", code.listing.text(name))
     step["amount"] = code.listing.address
@@ -310,12 +314,12 @@ def _compile_fact(code: ExpressionCompiler, action: str, node: ast.expr) -> Fiel
     return step
 
 
-def action_of(step: Fields) -> Word:
+def step_action(step: Fields) -> Word:
     return _WORDS[int(step["action"])]
 
 
-def action_in(statement: ast.stmt) -> str | None:
-    return word_in(statement.value) if isinstance(statement, ast.Expr) else None
+def action_name(statement: ast.stmt) -> str | None:
+    return head_name(statement.value) if isinstance(statement, ast.Expr) else None
 
 
 def _new_step(action: str, **addresses: int) -> Fields:

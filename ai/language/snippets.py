@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.language.expressions import ExpressionCompiler
 from ai.language.listing import Fields, Listing
-from ai.language.parsing import BrainError, arguments_of, expression_in
-from ai.language.sequences import ALIASES, action_in, compile_statement, read_statements
+from ai.language.parsing import BrainError, bind_arguments, parse_expression
+from ai.language.sequences import ALIASES, action_name, compile_statement, read_statements
 from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
 from world.catalog import table_of
@@ -26,12 +26,12 @@ from world.faults import Keys
 from world.values import Type
 
 
-class Request(NamedTuple):
+class ClientRequest(NamedTuple):
     """What only a client can ask for: a world's command, or one of `forms.SCENARIO_ACTIONS`."""
 
     name: str
     arguments: dict[str, tuple[int, Type]]  # each one's address
-    is_the_worlds: bool
+    is_world_command: bool
 
 
 _CLIENT_WORDS = {
@@ -45,13 +45,15 @@ _CLIENT_WORDS = {
 class Snippet:
     listing: Listing
     type: Type | None = None  # of an expression, which begins at `listing.first_address`
-    steps: tuple[Fields | Request, ...] = ()  # of commands
+    steps: tuple[Fields | ClientRequest, ...] = ()  # of commands
 
     @property
     def presence(self) -> str | None:
         """`leave_game` or `rejoin`, if it has one."""
-        requests = (each for each in self.steps if isinstance(each, Request))
-        return next((e.name for e in requests if not e.is_the_worlds and e.name != "choose"), None)
+        requests = (each for each in self.steps if isinstance(each, ClientRequest))
+        return next(
+            (e.name for e in requests if not e.is_world_command and e.name != "choose"), None
+        )
 
     @cached_property
     def code(self) -> NDArray[Any]:
@@ -59,47 +61,55 @@ class Snippet:
 
 
 def compile_expression(
-    compiler: Compiler, speaker: Entry, actors: Mapping[str, int], text: str, wanted: Type | None
+    compiler: WorldCompiler,
+    speaker: Entry,
+    actors: Mapping[str, int],
+    text: str,
+    wanted: Type | None,
 ) -> Snippet:
     """Raises `BrainError`."""
-    code = _code_for(compiler, speaker, actors)
+    code = _new_compiler(compiler, speaker, actors)
     if wanted:
-        code.expect(expression_in(text), wanted)
-    found = wanted or code.compile(expression_in(text), None)
+        code.expect(parse_expression(text), wanted)
+    found = wanted or code.compile(parse_expression(text), None)
     code.emit.ret()
-    return _fitted(Snippet(code.listing, found))
+    return _check_size(Snippet(code.listing, found))
 
 
 def compile_commands(
-    compiler: Compiler, speaker: Entry, actors: Mapping[str, int], text: str
+    compiler: WorldCompiler, speaker: Entry, actors: Mapping[str, int], text: str
 ) -> Snippet:
     """Raises `BrainError`."""
-    code, steps = _code_for(compiler, speaker, actors), list[Fields | Request]()
+    code, steps = _new_compiler(compiler, speaker, actors), list[Fields | ClientRequest]()
     for statement in read_statements(code.scope, text):
-        step = _request(compiler, code, statement) or compile_statement(code, statement)
+        step = _compile_request(compiler, code, statement) or compile_statement(code, statement)
         code.scope.has_it, words = False, ast.unparse(statement)
         waits = any(isinstance(each, dict) and not each["instant"] for each in steps)
         if isinstance(step, dict) and step["action"] == ACTION_NUMBERS["_script"]:
             raise BrainError(f"{words}: only a brain or a trigger can do a script's action")
-        is_replaced = code.scope.is_player and _called(statement) in compiler.world.spec.commands
-        is_request = is_replaced or isinstance(step, Request)
-        if waits and (is_request or action_in(statement) == "exchange"):
+        is_replaced = (
+            code.scope.is_player and _client_name(statement) in compiler.world.spec.commands
+        )
+        is_request = is_replaced or isinstance(step, ClientRequest)
+        if waits and (is_request or action_name(statement) == "exchange"):
             raise BrainError(f"{words} cannot wait its turn; give it a step of its own")
         steps.append(step)
     snippet = Snippet(code.listing, steps=tuple(steps))
     if snippet.presence and len(steps) > 1:
         raise BrainError(f"{snippet.presence}() needs a step of its own")
-    return _fitted(snippet)
+    return _check_size(snippet)
 
 
-def _called(statement: ast.stmt) -> str:
+def _client_name(statement: ast.stmt) -> str:
     """By clients."""
-    name = action_in(statement) or ""
+    name = action_name(statement) or ""
     return "use" if name == "eat" else name
 
 
-def _request(compiler: Compiler, code: ExpressionCompiler, statement: ast.stmt) -> Request | None:
-    name, commands = action_in(statement) or "", compiler.world.spec.commands
+def _compile_request(
+    compiler: WorldCompiler, code: ExpressionCompiler, statement: ast.stmt
+) -> ClientRequest | None:
+    name, commands = action_name(statement) or "", compiler.world.spec.commands
     if not isinstance(statement, ast.Expr) or name not in (*commands, *_CLIENT_WORDS):
         return None
     if not code.scope.is_player:
@@ -117,31 +127,37 @@ def _request(compiler: Compiler, code: ExpressionCompiler, statement: ast.stmt) 
             for word, each in commands[name].args.items()
         )
     arguments = {}
-    for parameter, given in arguments_of(statement.value, Word(name, parameters, "", int)):
+    for parameter, given in bind_arguments(statement.value, Word(name, parameters, "", int)):
         if given is not None:
             arguments[parameter.name] = code.listing.address, parameter.type
             code.add(given, parameter.type, RangeCheck.EXACT)
-    return Request(name, arguments, name in commands)
+    return ClientRequest(name, arguments, name in commands)
 
 
-def _code_for(compiler: Compiler, speaker: Entry, actors: Mapping[str, int]) -> ExpressionCompiler:
+def _new_compiler(
+    compiler: WorldCompiler, speaker: Entry, actors: Mapping[str, int]
+) -> ExpressionCompiler:
     scope = replace(
-        compiler.scope_of(speaker), fault=_refuse, warn=_ignore, actors=actors, in_scenario=True
+        compiler.new_scope(speaker),
+        error=_raise_error,
+        warn=_ignore,
+        actors=actors,
+        in_scenario=True,
     )
-    scope.facts = compiler.lexicon.zone_facts if scope.is_director else compiler.lexicon.facts
+    scope.facts = compiler.symbols.zone_facts if scope.is_controller else compiler.symbols.facts
     base = compiler.listing
     listing = Listing(first_address=base.address, first_routine=len(base.routines))
-    scope.mentions = listing.mentions
+    scope.usages = listing.usages
     return ExpressionCompiler(listing, scope)
 
 
-def _fitted(snippet: Snippet) -> Snippet:
+def _check_size(snippet: Snippet) -> Snippet:
     if len(snippet.listing.code) > SPARE_INSTRUCTIONS:
         raise BrainError(f"this needs more than {SPARE_INSTRUCTIONS:,} instructions")
     return snippet
 
 
-def _refuse(_: Keys, message: str) -> NoReturn:
+def _raise_error(_: Keys, message: str) -> NoReturn:
     raise BrainError(message)
 
 

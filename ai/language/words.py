@@ -5,10 +5,10 @@ import ast
 from ai.language.arguments import push_arguments, push_fact_subject, push_holder, push_owner
 from ai.language.emitting import OperandCompiler, unknown_value
 from ai.language.forms import EVENT_TERMS, SCANS
-from ai.language.hints import not_a_word
-from ai.language.listing import Label
-from ai.language.parsing import BrainError, as_declared, split_owner, word_in
-from ai.language.points import mention_point
+from ai.language.hints import unknown_word_hint
+from ai.language.listing import ValueLabel
+from ai.language.parsing import BrainError, head_name, match_name, split_owner
+from ai.language.points import record_point
 from ai.language.resolution import (
     find_property,
     find_variable,
@@ -20,7 +20,7 @@ from ai.language.resolution import (
     visible_routines,
 )
 from ai.language.scans import compile_scan, push_it
-from ai.language.scope import Mention, Scope
+from ai.language.scope import Scope, Usage
 from ai.program import ScanOp
 from ai.scripts.routines import Sort
 from ai.subjects import SELF
@@ -33,12 +33,12 @@ from world.values import Type
 def compile_reference(code: OperandCompiler, node: ast.expr) -> Type:
     """A name or a call, perhaps after a dot."""
     owner, rest = split_owner(node)
-    name = word_in(rest)
+    name = head_name(rest)
     if name is None or name.startswith("_"):
         raise BrainError(f"{ast.unparse(node)} is not part of the brain language")
     if owner is None and isinstance(rest, ast.Name) and _push_entity(code, name):
         return Type.ENTITY
-    belief = as_declared(name, code.scope.beliefs) if isinstance(node, ast.Name) else None
+    belief = match_name(name, code.scope.beliefs) if isinstance(node, ast.Name) else None
     found = _push_belief(code, belief) if belief else _compile_declared(code, owner, name, rest)
     if found is None and name in SCANS:
         if SCANS[name][0] is ScanOp.EACH:
@@ -47,12 +47,12 @@ def compile_reference(code: OperandCompiler, node: ast.expr) -> Type:
     else:
         found = found or _compile_term(code, owner, name, rest)
         address = code.listing.address - 1
-    code.listing.labels[address] = Label(node, found)
+    code.listing.labels[address] = ValueLabel(node, found)
     return found
 
 
 def _push_entity(code: OperandCompiler, name: str) -> bool:
-    if actor := as_declared(name, code.scope.actors):
+    if actor := match_name(name, code.scope.actors):
         code.emit.push(code.scope.actors[actor])
     elif is_built_in(code.scope, ast.Name(name), "it"):
         push_it(code)
@@ -89,7 +89,7 @@ def _compile_declared(
         owner is None or name not in TERMS or is_built_in(scope, owner, "zone")
     )
     if may_hide and is_fact(scope, owner, name):
-        scope.mentions.append(Mention("test", Type.FACT, name, scope.keys, ""))
+        scope.usages.append(Usage("test", Type.FACT, name, scope.keys, ""))
         push_holder(code, owner)
         code.emit.push_text(name)
         push_fact_subject(code, rest)
@@ -110,7 +110,7 @@ def _push_variable(code: OperandCompiler, owner: ast.expr | None, name: str, of_
     """Where a stat is being set it stands for its base, or its modifiers would be set too."""
     push_holder(code, owner)
     code.emit.push_text(name)
-    is_stat = name in code.scope.lexicon.stats or name in BUILT_IN_STATS
+    is_stat = name in code.scope.symbols.stats or name in BUILT_IN_STATS
     if is_stat and of_type is Type.NUMBER and code.scope.assigned == spelling(owner, name):
         code.emit.term("base", 1, of_type)
     else:
@@ -130,28 +130,28 @@ def _compile_term(code: OperandCompiler, owner: ast.expr | None, name: str, rest
     scope = code.scope
     if name not in TERMS:
         whose = ast.unparse(owner) if owner else None
-        raise BrainError(not_a_word(scope, whose, name, known_words(scope, owner)))
+        raise BrainError(unknown_word_hint(scope, whose, name, known_words(scope, owner)))
     word = TERMS[name]
     assert word.result
     if name in EVENT_TERMS:
         _check_event_gives(scope, name)
-    if name == "average" and not (scope.is_director or scope.in_scenario):
+    if name == "average" and not (scope.is_controller or scope.in_scenario):
         raise BrainError("only a trigger or a scenario may ask `average`, which is slow")
     if name == "ready" and scope.is_cost:
         raise BrainError("a cost cannot depend on `ready`, which depends on costs")
-    if name == "ready" and owner is None and not scope.is_director:
+    if name == "ready" and owner is None and not scope.is_controller:
         code.emit.push(SELF)  # only so is its cost worked out
         push_arguments(code, rest, word)
         code.emit.term(name, 1, word.result)
         return word.result
     if owner is not None:
         code.expect(owner, Type.ENTITY)
-    elif WordFlag.NEEDS_BODY in word.traits and scope.is_director:
+    elif WordFlag.NEEDS_BODY in word.traits and scope.is_controller:
         whose = next(iter(scope.actors), "source")
         raise BrainError(f"the zone has no body; say whose {name}, as in `{whose}.{name}`")
     push_arguments(code, rest, word, owner is not None)
     if name == "point":
-        mention_point(scope, rest, word)
+        record_point(scope, rest, word)
     code.emit.term(name, len(word.parameters), None if owner is None else word.result)
     return word.result
 

@@ -15,7 +15,7 @@ def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
     source, place_of = zone.blueprint.listing.brain_sources[brain], zone.watcher.place_of
-    gotos = [each for each in source.mentions if each.word == "goto" and each.name]
+    gotos = [each for each in source.usages if each.word == "goto" and each.name]
     ways = [
         {"from": state.name, "to": end, "cause": cause, "text": text, "place": place_of(keys)}
         for state in source.brain.root.walk()

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai.actions.dispatch import ACTIONS
 from ai.checks.whole import compile_world
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.language.listing import Listing
 from ai.navigation.baking.charts import BakeProgress, no_progress
 from ai.program import Program
@@ -44,8 +44,8 @@ class Blueprint:
     """All about one zone of a world that never changes. Many zones can run from one."""
 
     stage: Stage
-    compiler: Compiler
-    base: Compiler  # the world's, of which that is a fork
+    compiler: WorldCompiler
+    base: WorldCompiler  # the world's, of which that is a fork
     roster: list[Entry]
     program: Program
     catalog: Catalog
@@ -116,7 +116,7 @@ class Blueprint:
     @cached_property
     def constants(self) -> dict[int, str]:
         """Every text and name that the content has, by id."""
-        texts = [name for names in self.compiler.lexicon.names.values() for name in names]
+        texts = [name for names in self.compiler.symbols.names.values() for name in names]
         texts += [
             *ACTIONS,
             *(getattr(entry.stats, "name", None) or entry.name for entry in self.roster),
@@ -171,7 +171,7 @@ class Blueprint:
         content: tuple[object, ...] = (
             spec,
             [entry.keys for entry in self.roster],
-            self.compiler.lexicon.scripts.source,
+            self.compiler.symbols.scripts.source,
             self.listing.weights,
         )
         drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
@@ -181,7 +181,7 @@ class Blueprint:
         return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
 
 
-def check_world(folder: Path, strict: bool = True) -> Compiler:
+def check_world(folder: Path, strict: bool = True) -> WorldCompiler:
     """Read a world and compile its brains, or raise `WorldError` with all its faults."""
     with reading() as contents:
         compiler = compile_world(read_world(folder, BUILT_IN_COMMANDS), strict)
@@ -191,7 +191,7 @@ def check_world(folder: Path, strict: bool = True) -> Compiler:
 
 
 def bake_world(
-    compiler: Compiler,
+    compiler: WorldCompiler,
     earlier: Iterable[Blueprint] = (),
     report: BakeProgress = no_progress,
     only: Collection[str] = (),
@@ -206,7 +206,7 @@ def bake_world(
 
 
 def bake_stage(
-    compiler: Compiler,
+    compiler: WorldCompiler,
     stage: Stage,
     like: Blueprint | None = None,
     report: BakeProgress = no_progress,
@@ -214,13 +214,13 @@ def bake_stage(
     """What `like` has baked of the same map is not baked again."""
     world, base, compiler = compiler.world, compiler, compiler.fork()
     roster = [*world.bodies, *world.own_kinds(stage)]
-    brains = [compiler.brain_of(entry) for entry in roster]
-    errands = compiler.add_errands(stage)
+    brains = [compiler.compile_brain(entry) for entry in roster]
+    errands = compiler.add_waypoint_actions(stage)
     nav_data = bake_charts(compiler, stage, roster, like.nav_data if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
-    counts_heads = compiler.listing.asks(TERM_NUMBERS["population"]) or any(
+    counts_heads = compiler.listing.uses_term(TERM_NUMBERS["population"]) or any(
         getattr(entry.stats, "has_life", False) for entry in roster
     )
     return Blueprint(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.checks.ground import radii_needed
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.navigation.baking.charts import (
     BakeProgress,
     BakeSettings,
@@ -49,7 +49,11 @@ class Charts:
 
 
 def bake_charts(
-    compiler: Compiler, stage: Stage, roster: list[Entry], like: Charts | None, report: BakeProgress
+    compiler: WorldCompiler,
+    stage: Stage,
+    roster: list[Entry],
+    like: Charts | None,
+    report: BakeProgress,
 ) -> Charts:
     """What `like` has baked of the same map is not baked again."""
     spec, world_map = compiler.world.spec, stage.map
@@ -85,10 +89,10 @@ def walls_of(mesh: NavMesh) -> NDArray[np.float64]:
 
 
 def charts_needed(
-    compiler: Compiler, stage: Stage, roster: list[Entry]
+    compiler: WorldCompiler, stage: Stage, roster: list[Entry]
 ) -> Iterator[tuple[float, BakeSettings]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
-    routing, scripts = stage.routing_in(compiler.world.spec), compiler.lexicon.scripts
+    routing, scripts = stage.routing_in(compiler.world.spec), compiler.symbols.scripts
     needed, summonable = radii_needed(stage, roster), _summonable_radii(compiler, stage, roster)
     if routing.sizes:
         fitting = (each for each in needed | summonable if each <= max(routing.sizes))
@@ -97,7 +101,9 @@ def charts_needed(
         sizes = fewest_classes(needed)
         sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
     has_rooms = any(
-        word in stage.words or compiler.listing.asks(TERM_NUMBERS[word]) or scripts.might_use(word)
+        word in stage.words
+        or compiler.listing.uses_term(TERM_NUMBERS[word])
+        or scripts.might_use(word)
         for word in ROOM_TERMS
     )
     walkers = [each for each in roster if each is _walker_for(each, roster)]
@@ -161,12 +167,12 @@ def _fitting(stage: Stage, entry: Entry, sizes: list[float], needs: list[BakeSet
     return min(holding, key=lambda n: needs[n].hazards != _hazards_to(stage, entry), default=NONE)
 
 
-def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> set[float]:
+def _summonable_radii(compiler: WorldCompiler, stage: Stage, roster: list[Entry]) -> set[float]:
     listing = compiler.listing
     named = {
         mention.name
-        for mentions in (listing.mentions, *(each.mentions for each in listing.brain_sources))
-        for mention in mentions
+        for usages in (listing.usages, *(each.usages for each in listing.brain_sources))
+        for mention in usages
         if mention.type is Type.KIND and mention.word in ("summon", "spawn")
     }
     return {
@@ -176,6 +182,6 @@ def _summonable_radii(compiler: Compiler, stage: Stage, roster: list[Entry]) -> 
         and (
             entry.name in named
             or not stage.words.isdisjoint(("summon", "spawn"))
-            or compiler.lexicon.scripts.might_use(entry.name)
+            or compiler.symbols.scripts.might_use(entry.name)
         )
     }

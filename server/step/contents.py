@@ -10,7 +10,7 @@ from pathlib import Path
 import msgpack
 
 from ai.checks.whole import compile_world
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.scripts.declared import as_data, scripts_from
 from ai.scripts.loading import load_scripts
 from server.step.bindings import BUILT_IN_COMMANDS
@@ -20,19 +20,19 @@ from world.files import reading
 FORMAT = 1
 
 
-def pack_content(compiler: Compiler) -> bytes:
+def pack_content(compiler: WorldCompiler) -> bytes:
     sources = compiler.world.sources
     return msgpack.packb(
         {
             "format": FORMAT,
             "folder": os.path.normpath(sources.folder.absolute()),
             "files": sources.contents,
-            "declared": as_data(compiler.lexicon.scripts),
+            "declared": as_data(compiler.symbols.scripts),
         }
     )
 
 
-def unpack_content(content: bytes, scripts: Path | None = None) -> Compiler:
+def unpack_content(content: bytes, scripts: Path | None = None) -> WorldCompiler:
     """Its scripts are those of the same names in that folder. With none, each fails if called."""
     kept = msgpack.unpackb(content)
     if kept["format"] != FORMAT:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character
 from server.step.reloading.renumbering import carry_over
@@ -57,7 +57,7 @@ class Realm:
     def zone_of(self, character: int) -> RunningZone | None:
         return next((zone for zone in self.zones if character in zone.players), None)
 
-    def check_edit(self, edited: Compiler) -> None:
+    def check_edit(self, edited: WorldCompiler) -> None:
         if edited.world.spec.tick_rate != self.spec.tick_rate:
             raise ValueError("a new `tick_rate` needs a restart")
         if list(edited.world.zones) != self.zone_names:

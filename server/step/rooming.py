@@ -1,7 +1,7 @@
 """What a zone's content asks of its tables. One that uses no such word or key pays for none."""
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.terms.dispatch import TERM_NUMBERS
 from world.catalog import Catalog
 from world.content.creatures import Mob
@@ -14,7 +14,7 @@ from world.zone import MAX_FACTS
 SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 
 
-def needs_of(compiler: Compiler, stage: Stage, roster: list[Entry], catalog: Catalog) -> Needs:
+def needs_of(compiler: WorldCompiler, stage: Stage, roster: list[Entry], catalog: Catalog) -> Needs:
     listing, spec = compiler.listing, compiler.world.spec
     actions = {int(step["action"]) for step in listing.steps}
 
@@ -22,11 +22,11 @@ def needs_of(compiler: Compiler, stage: Stage, roster: list[Entry], catalog: Cat
         """A scenario's steps and a script use words that the listing does not have."""
         return any(
             word in stage.words
-            or compiler.lexicon.scripts.might_use(word)
+            or compiler.symbols.scripts.might_use(word)
             or (
                 ACTION_NUMBERS[word] in actions
                 if word in ACTION_NUMBERS
-                else listing.asks(TERM_NUMBERS[word])
+                else listing.uses_term(TERM_NUMBERS[word])
             )
             for word in words.split()
         )
@@ -36,7 +36,7 @@ def needs_of(compiler: Compiler, stage: Stage, roster: list[Entry], catalog: Cat
 
     timers = max(each.timers for each in listing.brain_sources)
     timers += SPARE_TIMERS if spec.scripts or "start_timer" in stage.words else 0
-    timers += len({each.name for each in listing.mentions if each.type is Type.TIMER})
+    timers += len({each.name for each in listing.usages if each.type is Type.TIMER})
     return Needs(
         catalog=catalog,
         uses=uses,
@@ -46,7 +46,7 @@ def needs_of(compiler: Compiler, stage: Stage, roster: list[Entry], catalog: Cat
             if isinstance(each.stats, Mob) and each.keys[0] != "projectiles"
         ],
         timers=timers,
-        facts=MAX_FACTS if compiler.lexicon.facts else 0,
+        facts=MAX_FACTS if compiler.symbols.facts else 0,
         state_depth=max(int(each["depth"]) for each in listing.states) + 1,
         arguments=max((len(each.args) for each in spec.commands.values()), default=0),
         beliefs=most("belief"),
@@ -55,7 +55,7 @@ def needs_of(compiler: Compiler, stage: Stage, roster: list[Entry], catalog: Cat
         has_squads=any(spawn.squad for (spawn, _), _ in stage.spawns()),
         has_shots=bool(spec.projectiles),
         has_far_mobs=stage.zone.far_mobs is not None,
-        has_searches=bool(listing.searches or compiler.lexicon.scripts.games),
+        has_searches=bool(listing.searches or compiler.symbols.scripts.games),
         has_plans=bool(listing.goals),
         has_networks=bool(listing.networks),
     )

@@ -127,7 +127,7 @@ class RunningZone:
             influence_grid=nav_data.influence_grid,
         )
         sync_doors(self.tables)
-        self.values = Values(self.tables, blueprint.compiler.lexicon.names, blueprint.constants)
+        self.values = Values(self.tables, blueprint.compiler.symbols.names, blueprint.constants)
         self.runtime_errors = ProblemReader(
             self.tables.scratch,
             blueprint.listing,
@@ -137,7 +137,7 @@ class RunningZone:
         self.bridge = Bridge(
             self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
         )
-        self._referee = Referee(self.bridge, blueprint.compiler.lexicon.scripts.games)
+        self._referee = Referee(self.bridge, blueprint.compiler.symbols.scripts.games)
         self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
         self.characters = Characters(blueprint, self.values)

@@ -2,18 +2,18 @@
 
 from collections.abc import Set
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.contents import pack_content
 from server.storage.batches import Content
 
 
 class WorldCopies:
     def __init__(self) -> None:
-        self._compiler: Compiler | None = None
+        self._compiler: WorldCompiler | None = None
         self._content = Content("")
         self._zones = set[str]()  # whose stored checkpoints refer to it
 
-    def content_for(self, compiler: Compiler, zones: Set[str]) -> Content:
+    def content_for(self, compiler: WorldCompiler, zones: Set[str]) -> Content:
         """It is slow the first time."""
         if compiler is not self._compiler:
             self._compiler, self._content = compiler, Content.of(pack_content(compiler))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.blueprint import Blueprint, bake_stage
 from server.step.contents import unpack_content
 from server.step.formats.upgrades import NewerFormatError
@@ -124,7 +124,7 @@ class _Opener:
         saved: StoredZone,
         checkpoint: Opened,
         blueprint: Blueprint,
-        old_world: Callable[[bytes], Compiler],
+        old_world: Callable[[bytes], WorldCompiler],
     ) -> None:
         self._saved, self._checkpoint = saved, checkpoint
         self._blueprint, self._old_world = blueprint, old_world

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import typer
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from teem.cli.options import Told
 from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
 from teem.evolving.breeding import UNSEEN, Breeder, Run, resumed
@@ -75,7 +75,7 @@ def evolve_brain(
     return data, [verdict, f"The winner is in {file}, and its progress in {out / 'fitness.png'}."]
 
 
-def _prepared(compiler: Compiler, given: Options) -> tuple[Species, Judge, Options]:
+def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, Judge, Options]:
     spec = compiler.world.spec
     brain = one_of("brain", given.brain, spec.brains, "BRAIN")
     titles = [title for title, each in spec.scenarios.items() if each.fitness]
@@ -93,7 +93,7 @@ def _prepared(compiler: Compiler, given: Options) -> tuple[Species, Judge, Optio
         return species, Judge(compiler, species, fitting[0]), given._replace(scenario=fitting[0])
 
 
-def _has_brain(compiler: Compiler, title: str, brain: str) -> bool:
+def _has_brain(compiler: WorldCompiler, title: str, brain: str) -> bool:
     world, stage = compiler.world, compiler.world.scenarios[title]
     spawned, steps = {kind for _, kind in stage.spawns()}, str(world.spec.scenarios[title])
     present = [each for each in world.bodies if each.keys in spawned or f"({each.name}" in steps]

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 import typer
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.blueprint import bake_stage
 from teem.cli.options import scripts_aside
 from teem.cli.viewing import view
@@ -60,7 +60,9 @@ def test_world(
     return passed == len(results)
 
 
-def _view(compiler: Compiler, results: list[Result], seeds: range, host: str, port: int) -> None:
+def _view(
+    compiler: WorldCompiler, results: list[Result], seeds: range, host: str, port: int
+) -> None:
     if not (chosen := results if len(results) == 1 else [e for e in results if not e.passed]):
         print("None failed, so none is opened. To open one all the same, name it with --only.")
         return

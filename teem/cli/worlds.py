@@ -7,7 +7,7 @@ from pathlib import Path
 
 import typer
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.blueprint import Blueprint, bake_world, check_world
 from teem import engine
 from teem.progress import baking_bar
@@ -31,7 +31,7 @@ def check_files(name: str) -> tuple[str, list[Fault], list[Fault]]:
     return world.spec.name, [], WorldError(*world.findings.warnings).faults
 
 
-def load_compiler(name: str) -> Compiler:
+def load_compiler(name: str) -> WorldCompiler:
     """Faults are reported before any machine code is compiled."""
     with exiting_on_faults():
         compiler = check_world(find_world(name))

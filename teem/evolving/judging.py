@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ai.checks.whole import compile_rest
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.language.listing import Listing
 from server.step.blueprint import Blueprint, bake_stage
 from teem.evolving.genomes import Genome, Species
@@ -33,13 +33,13 @@ def brain_with(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
 
 
 class Judge:
-    def __init__(self, compiler: Compiler, species: Species, title: str) -> None:
+    def __init__(self, compiler: WorldCompiler, species: Species, title: str) -> None:
         self._world, self._species, self._title = compiler.world, species, title
-        self._scripts = compiler.lexicon.scripts
+        self._scripts = compiler.symbols.scripts
         self._others = Listing()  # the brains that owe nothing to the one that evolves
         for entry in compiler.world.bodies:
             if not (entry.brain and species.name in entry.brain.lineage):
-                Compiler(compiler.world, compiler.lexicon, self._others).brain_of(entry)
+                WorldCompiler(compiler.world, compiler.symbols, self._others).compile_brain(entry)
         self.stage = bake_stage(compiler, compiler.world.scenarios[title])
         self._excused = _complaints(self._compile(species.original))  # of what is left unchecked
 
@@ -55,7 +55,7 @@ class Judge:
         scores = [self._play(blueprint, seed) for seed in trial[1]]
         return scores if all(map(math.isfinite, scores)) else None
 
-    def _compile(self, genome: Genome) -> Compiler:
+    def _compile(self, genome: Genome) -> WorldCompiler:
         name = self._species.name
         weights: dict[Keys, Weights] = {
             ("brains", name, "networks", network): Weights.model_validate(each)
@@ -73,6 +73,6 @@ class Judge:
         return math.nan if play.script_faults else fitness
 
 
-def _complaints(compiler: Compiler) -> set[str]:
+def _complaints(compiler: WorldCompiler) -> set[str]:
     findings = compiler.world.findings
     return {each.message for each in (*findings.faults, *findings.warnings)}

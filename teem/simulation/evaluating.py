@@ -11,8 +11,8 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.explaining.explaining import untouched
 from ai.interpreter import evaluate
 from ai.language.listing import Fields
-from ai.language.parsing import expression_in
-from ai.language.snippets import Request, Snippet
+from ai.language.parsing import parse_expression
+from ai.language.snippets import ClientRequest, Snippet
 from ai.scripts.orders import Action
 from protocol.affairs import Dialogue
 from protocol.commands import Choose, Command, WorldCommand
@@ -56,7 +56,7 @@ def values_in(zone: RunningZone, snippet: Snippet, row: int) -> dict[str, str]:
 
 def operands_of(text: str) -> list[str]:
     """What `and` and `or` join, since evaluating the whole stops at the first that settles it."""
-    pending, found = [expression_in(text)], []
+    pending, found = [parse_expression(text)], []
     while pending:
         match node := pending.pop():
             case ast.BoolOp(values=values):
@@ -77,7 +77,7 @@ def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action | 
             thought.failed = 0
             made: list[Action | Command] = (
                 [_command(zone, step, row)]
-                if isinstance(step, Request)
+                if isinstance(step, ClientRequest)
                 else [*_actions(zone, step, row)]
             )
             found += [_refusal(thought.failed)] if thought.failed else made
@@ -95,10 +95,10 @@ def _refusal(outcome: int) -> Action:
     return Action(ACTION_NUMBERS["refuse"], choice=int(outcome))
 
 
-def _command(zone: RunningZone, request: Request, row: int) -> Command:
+def _command(zone: RunningZone, request: ClientRequest, row: int) -> Command:
     """As a client would send it."""
     given: dict[str, Any] = {}
-    declared = zone.blueprint.spec.commands[request.name].args if request.is_the_worlds else {}
+    declared = zone.blueprint.spec.commands[request.name].args if request.is_world_command else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
         is_single = of_type is Type.ITEM and 0 < number < FIRST_ID
@@ -108,7 +108,7 @@ def _command(zone: RunningZone, request: Request, row: int) -> Command:
             given[name] = zone.values.client_id(int(number))
     return (
         WorldCommand(request.name, given)
-        if request.is_the_worlds
+        if request.is_world_command
         else choice_of(zone, row, given["part"])
     )
 

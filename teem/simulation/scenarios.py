@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from server.step.blueprint import Blueprint, bake_stage
 from teem.simulation.play import ZONE, ExpectationError, Play
 from world.content.scenarios import Step
@@ -19,7 +19,9 @@ class Result:
     warnings: list[str] = field(default_factory=list)  # that a server would have logged
 
 
-def play_scenarios(compiler: Compiler, titles: Iterable[str], seeds: range) -> Iterator[Result]:
+def play_scenarios(
+    compiler: WorldCompiler, titles: Iterable[str], seeds: range
+) -> Iterator[Result]:
     baked: dict[str, Blueprint] = {}
     for title in titles:
         stage, result = compiler.world.scenarios[title], Result(title)

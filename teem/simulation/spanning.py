@@ -5,7 +5,7 @@ import copy
 import math
 from collections.abc import Callable
 
-from ai.language.parsing import BrainError, expression_in, statements_in
+from ai.language.parsing import BrainError, parse_expression, parse_statements
 from server.step.zone import RunningZone
 from teem.simulation.cast import Cast
 from world.values import Type
@@ -22,7 +22,7 @@ def zones_named(cast: Cast, node: ast.AST) -> list[RunningZone]:
 
 def actions_by_zone(cast: Cast, text: str, default: RunningZone) -> dict[RunningZone, str]:
     """Each action goes where its first actor is; or, if it names none, where the text's is."""
-    named = [(each, zones_named(cast, each)) for each in statements_in(text)]
+    named = [(each, zones_named(cast, each)) for each in parse_statements(text)]
     default = next((zones[0] for _, zones in named if zones), default)
     found: dict[RunningZone, list[str]] = {}
     for statement, zones in named:
@@ -38,10 +38,10 @@ def for_one_zone(
     cast: Cast, text: str, default: RunningZone, evaluate: Evaluate
 ) -> tuple[RunningZone, str]:
     """The zone of its first actor; and the text, with the values of the parts about other zones."""
-    zones = zones_named(cast, expression_in(text))
+    zones = zones_named(cast, parse_expression(text))
     if len(zones) < 2:
         return zones[0] if zones else default, text
-    filled = _Filling(cast, zones[0], evaluate).visit(copy.deepcopy(expression_in(text)))
+    filled = _Filling(cast, zones[0], evaluate).visit(copy.deepcopy(parse_expression(text)))
     return zones[0], ast.unparse(filled)
 
 

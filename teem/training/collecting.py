@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from ai.language.compiler import Compiler
+from ai.language.compiler import WorldCompiler
 from ai.scripts.routines import Example
 from server.replay.playback import Playback
 from server.step.blueprint import bake_stage
@@ -16,7 +16,7 @@ RUN_SECONDS = 60  # of a recording
 Collected = Iterator[tuple[str, Example]]  # each with its run
 
 
-def from_scenarios(compiler: Compiler, titles: Iterable[str], seeds: range) -> Collected:
+def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range) -> Collected:
     """One whose expectation fails gives what it had by then."""
     stages = [bake_stage(compiler, compiler.world.scenarios[title]) for title in titles]
     for seed in seeds:

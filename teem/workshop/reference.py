@@ -8,7 +8,7 @@ from pydantic.fields import FieldInfo
 
 from ai.actions.dispatch import ACTIONS
 from ai.groups import GROUP_HELP
-from ai.language.forms import OTHER_ACTIONS, OTHER_TERMS, PARTS, SCANS, SCENARIO_ACTIONS
+from ai.language.forms import EXCHANGE_PARTS, OTHER_ACTIONS, OTHER_TERMS, SCANS, SCENARIO_ACTIONS
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import Word, WordFlag, public_words
@@ -143,7 +143,7 @@ def reference_page() -> str:
             [*_words(e for e in actions if e.is_instant), *_pairs(OTHER_ACTIONS)],
         ),
         "### Parts of an exchange\n",
-        _table(("Part", "Meaning"), _words(PARTS.values())),
+        _table(("Part", "Meaning"), _words(EXCHANGE_PARTS.values())),
         "### Actions for players in scenarios\n",
         _table(("Action", "Meaning"), _pairs(SCENARIO_ACTIONS)),
         "### Reasons for failing\n",

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from ai.language.parsing import expression_in
+from ai.language.parsing import parse_expression
 from server.inspecting.overlays.sketch import Sketch, overlay
 from server.inspecting.survey import Survey
 from server.step.charting import walls_of
@@ -124,7 +124,7 @@ def _bounds_in(condition: str) -> list[object]:
     """The numbers and names that it compares `distance(home)` with."""
     return [
         side.value if isinstance(side, ast.Constant) else ast.unparse(side)
-        for node in ast.walk(expression_in(condition))
+        for node in ast.walk(parse_expression(condition))
         if isinstance(node, ast.Compare)
         and "distance(home)" in map(ast.unparse, sides := [node.left, *node.comparators])
         for side in sides

@@ -31,8 +31,8 @@ def triggers(survey: Survey, sketch: Sketch) -> None:
     blueprint, rows = zone.blueprint, zone.listed(DIRECTORS)[1:]
     for row in rows:
         entry, kind = zone.kind_of(row), blueprint.catalog.kinds[zone.tables.entities[row].kind]
-        mentions = blueprint.listing.brain_sources[kind.brain].mentions
-        named = {each.name for each in mentions if each.type is Type.REGION}
+        usages = blueprint.listing.brain_sources[kind.brain].usages
+        named = {each.name for each in usages if each.type is Type.REGION}
         areas = [_area_of(each) for name, each in blueprint.stage.regions.items() if name in named]
         for area in areas:
             sketch.area(area, fill=0.12, dashed=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.language.brains import MAX_DEPTH
+from ai.language.brains import MAX_STATE_DEPTH
 from server.step.blueprint import Blueprint
 from world.catalog import NONE
 
@@ -62,7 +62,7 @@ class Matching:
         new_positions = np.append(self.new.program.rules["position"], NONE)[
             _same_rules(self.old, old_brain, self.new, new_brain)
         ]
-        depths, program = np.full(len(steps.numbers) + 1, MAX_DEPTH), self.old.program
+        depths, program = np.full(len(steps.numbers) + 1, MAX_STATE_DEPTH), self.old.program
         for state in program.states[states.first :][: len(states.numbers)]:
             if state.entry != NONE:
                 entry = program.sequences[state.entry]
