@@ -7,7 +7,7 @@ import argparse
 from dataclasses import replace
 from functools import cache
 
-from ai.checks.whole import check_stage_alone
+from ai.checks.whole import check_added_scenario
 from server.step.blueprint import bake_stage, check_world
 from teem.engine import find_world, ready_kernels
 from teem.simulation.play import Play
@@ -44,7 +44,7 @@ def _wins(kind, seeds, order):
     world = gallery().world
     scenario = Scenario.model_validate({"map": {"size": [20, 20]}, "actors": actors})
     world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
-    blueprint, wins = bake_stage(check_stage_alone(gallery(), world, ""), world.scenarios[""]), 0
+    blueprint, wins = bake_stage(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
     for seed in seeds:
         play = Play(blueprint, seed, watching=False)
         while play.time < SECONDS and play.value("one.alive and other.alive")[0]:

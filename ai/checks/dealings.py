@@ -17,13 +17,13 @@ def check_exchanges(listing: Listing, findings: Findings) -> None:
             statements = [each.statement for each in steps]
             for problem in (
                 _gain_before_payment(statements),
-                _to_the_speaker(statements, source.keys),
+                _defaults_to_speaker(statements, source.keys),
             ):
                 if problem:
                     findings.warn((*source.keys, "do"), problem)
 
 
-def _parts_of(statement: ast.stmt) -> list[ast.Call]:
+def _exchange_parts(statement: ast.stmt) -> list[ast.Call]:
     call = getattr(statement, "value", None)
     is_exchange = isinstance(statement, ast.Expr) and head_name(call) == "exchange"
     return [
@@ -35,7 +35,7 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
     """A player who cannot pay would get it for nothing, as often as it liked."""
     gain = None
     for statement in statements:
-        parts = _parts_of(statement)
+        parts = _exchange_parts(statement)
         if gain and any(head_name(each) != "create" for each in parts):
             return (
                 f"`{ast.unparse(gain)}` stands even if the exchange after it fails; put that first"
@@ -46,8 +46,8 @@ def _gain_before_payment(statements: list[ast.stmt]) -> str | None:
     return None
 
 
-def _to_the_speaker(statements: list[ast.stmt], keys: tuple[str | int, ...]) -> str | None:
-    for part in (each for statement in statements for each in _parts_of(statement)):
+def _defaults_to_speaker(statements: list[ast.stmt], keys: tuple[str | int, ...]) -> str | None:
+    for part in (each for statement in statements for each in _exchange_parts(statement)):
         key = {"create": "to", "destroy": "giver"}.get(head_name(part) or "")
         is_named = len(part.args) > 2 or any(each.arg == key for each in part.keywords)
         if keys[0] == "dialogues" and key and not is_named:

@@ -29,7 +29,7 @@ def check_evolution(world: World) -> None:
                     world.findings.add((*keys, key, index), str(error))
 
 
-def check_caps(stage: Stage, present: list[Entry], findings: Findings) -> None:
+def check_population_caps(stage: Stage, present: list[Entry], findings: Findings) -> None:
     total = sum(getattr(each.stats, "max_population", None) or 0 for each in present)
     if total > stage.zone.max_summons:
         problem = (

@@ -13,19 +13,29 @@ from world.faults import suggestion
 from world.roles import Role
 from world.values import Type
 
-_WALKS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
-_WALKS |= {"flock", "seek", "arrive", "pursue", "evade", "track", "retrace", "dodge", "take_cover"}
+_MOVEMENT_ACTIONS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
+_MOVEMENT_ACTIONS |= {
+    "flock",
+    "seek",
+    "arrive",
+    "pursue",
+    "evade",
+    "track",
+    "retrace",
+    "dodge",
+    "take_cover",
+}
 
 
-def check_mob(entry: Entry, usages: list[Usage], world: World) -> None:
+def check_capabilities(entry: Entry, usages: list[Usage], world: World) -> None:
     """A brain that answers `task_failed` is taken to mean it."""
     expects_failure = any(each.word == "on task_failed" for each in usages)
     for usage in () if expects_failure else usages:
-        for problem in _cannot(entry, usage, world):
+        for problem in _missing_capabilities(entry, usage, world):
             world.findings.warn(usage.keys, problem)
 
 
-def check_company(entry: Entry, usages: list[Usage], world: World) -> None:
+def check_squad_or_projectile(entry: Entry, usages: list[Usage], world: World) -> None:
     """Of a projectile or a squad."""
     words, squad = {each.word for each in usages}, world.spec.squads.get(entry.name)
     if entry.role is Role.SHOT and "on touched" in words and not words & {"explode", "strike"}:
@@ -38,7 +48,7 @@ def check_company(entry: Entry, usages: list[Usage], world: World) -> None:
             world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
 
 
-def _cannot(entry: Entry, usage: Usage, world: World) -> Iterator[str]:
+def _missing_capabilities(entry: Entry, usage: Usage, world: World) -> Iterator[str]:
     stats, word, name = entry.stats, usage.word, usage.name
     abilities = [
         world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
@@ -62,11 +72,11 @@ def _cannot(entry: Entry, usage: Usage, world: World) -> Iterator[str]:
         yield f"{entry.name!r} has no `hearing`"
     elif usage.type is None and word == "on touched":
         yield f"only a projectile is `touched`, and {entry.name!r} is a mob"
-    elif usage.type is None and word in _WALKS and not stats.speed:
+    elif usage.type is None and word in _MOVEMENT_ACTIONS and not stats.speed:
         yield f"{entry.name!r} has a speed of 0, so it cannot {word}"
 
 
-def check_callings(
+def check_unmatched_names(
     usages: list[Usage], in_scenarios: str, scripts: Scripts, findings: Findings
 ) -> None:
     """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
@@ -100,7 +110,7 @@ def check_callings(
             findings.warn(usage.keys, f"nothing {lack} {name}")
 
 
-def check_in_stage(stage: Stage, entry: Entry, usages: list[Usage], findings: Findings) -> None:
+def check_kind_in_zone(stage: Stage, entry: Entry, usages: list[Usage], findings: Findings) -> None:
     """Of a kind that the stage has."""
     places = {Type.REGION: set(stage.regions), Type.DOOR: set(stage.map.features.doors)}
     places[Type.ROUTE] = set(stage.patrols)

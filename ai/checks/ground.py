@@ -17,7 +17,7 @@ from world.roles import Role
 from world.sizes import class_of, fewest_classes
 
 
-def radii_needed(stage: Stage, roster: Iterable[Entry]) -> set[float]:
+def required_radii(stage: Stage, roster: Iterable[Entry]) -> set[float]:
     """Of the players, and of the mobs that the zone spawns."""
     spawned = {kind for _, kind in stage.spawns()}
     return {
@@ -27,10 +27,10 @@ def radii_needed(stage: Stage, roster: Iterable[Entry]) -> set[float]:
     }
 
 
-def check_ground(
+def check_walkability(
     stage: Stage, spec: WorldSpec, kinds: dict[Keys, Entry], findings: Findings
 ) -> None:
-    ground, radii = stage.map.ground, radii_needed(stage, kinds.values())
+    ground, radii = stage.map.ground, required_radii(stage, kinds.values())
     routing = stage.routing_in(spec)
     sizes = routing.sizes or fewest_classes(radii)
     for entry in (each for each in kinds.values() if each.stats.radius in radii):
@@ -48,7 +48,7 @@ def check_ground(
     @cache
     def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
         safe = stage.map.features.without(ground, hazards)
-        return shapely.STRtree(_pieces(safe, class_of(radius, sizes), routing.outline))
+        return shapely.STRtree(_islands(safe, class_of(radius, sizes), routing.outline))
 
     # Growing a large map takes time, and one point with room to spare settles the matter.
     room = ground.boundary.distance(ground.point_on_surface())
@@ -99,7 +99,7 @@ def _check_hazards(stage: Stage, kinds: dict[Keys, Entry], findings: Findings) -
                     findings.warn((*keys, "at"), f"{problem}; or give it `terrain: {{{name}: 1}}`")
 
 
-def _pieces(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:
+def _islands(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeometry]:
     return [
         each
         for each in shapely.get_parts(walkable_area(ground, max(radius, SNAP), outline))

@@ -8,7 +8,7 @@ from typing import Any
 from ai.language.parsing import head_name, parse_expression
 from ai.scripts.loading import Scripts
 
-_BY_CHANCE = {"random", "chance", "one_of", "anyone", "random_threat"}
+_RANDOM_TERMS = {"random", "chance", "one_of", "anyone", "random_threat"}
 _BOUNDS: dict[type, tuple[int, bool]] = {  # the direction, and whether it is strict
     ast.Lt: (1, True),
     ast.LtE: (1, False),
@@ -17,7 +17,7 @@ _BOUNDS: dict[type, tuple[int, bool]] = {  # the direction, and whether it is st
 }
 
 
-def follows(
+def is_implied(
     conclusion: Iterable[str | None],
     premise: Iterable[str | None],
     params: dict[str, Any],
@@ -28,7 +28,7 @@ def follows(
     names = {
         head_name(node) for each in needed for node in ast.walk(each) if isinstance(node, ast.Name)
     }
-    if names & {*_BY_CHANCE, *scripts.conditions} or any(
+    if names & {*_RANDOM_TERMS, *scripts.conditions} or any(
         isinstance(params.get(n or ""), str) for n in names
     ):
         return False

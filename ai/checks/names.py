@@ -13,10 +13,10 @@ from world.faults import Keys
 
 def check_names(world: World, scripts: Scripts) -> None:
     """A variable that something other than a rule can use is only warned of."""
-    findings, used_elsewhere = world.findings, set(_used_by_keys(world))
-    for keys, what in _declared(world):
+    findings, used_elsewhere = world.findings, set(_used_outside_rules(world))
+    for keys, what in _declared_names(world):
         name = str(keys[-1])
-        if (problem := _problem_with(name)) is None:
+        if (problem := _name_problem(name)) is None:
             continue
         message = f"{name!r} {problem}, so rules could not use this {what}; pick another name"
         if what != "property" and name not in used_elsewhere and not _is_quoted_in(scripts, name):
@@ -35,11 +35,11 @@ def check_names(world: World, scripts: Scripts) -> None:
 def check_comparisons(usages: Iterable[Usage], findings: Findings) -> None:
     for each in usages:
         if each.word == UNEQUAL_TEXTS:
-            cure = "a variable is written without quotes"
-            findings.add(each.keys, f"the texts {each.name} can never be equal; {cure}")
+            fix = "a variable is written without quotes"
+            findings.add(each.keys, f"the texts {each.name} can never be equal; {fix}")
 
 
-def _problem_with(name: str) -> str | None:
+def _name_problem(name: str) -> str | None:
     if keyword.iskeyword(name) or name in ("true", "false"):
         return "is a reserved word"
     if name.startswith("_"):
@@ -51,7 +51,7 @@ def _is_quoted_in(scripts: Scripts, name: str) -> bool:
     return scripts.might_use(f'"{name}"') or scripts.might_use(f"'{name}'")
 
 
-def _declared(world: World) -> Iterator[tuple[Keys, str]]:
+def _declared_names(world: World) -> Iterator[tuple[Keys, str]]:
     """The keys of each name that rules write bare."""
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
     owners: dict[Keys, object] = {("player",): spec.player}
@@ -69,7 +69,7 @@ def _declared(world: World) -> Iterator[tuple[Keys, str]]:
                     yield (*keys, key, name), what
 
 
-def _used_by_keys(world: World) -> Iterator[str]:
+def _used_outside_rules(world: World) -> Iterator[str]:
     """By clients, costs, bounds, modifiers, needs and traits."""
     spec = world.spec
     for entry in world.kinds:

@@ -28,30 +28,32 @@ from world.faults import Keys
 from world.roles import Role
 from world.values import Type
 
-MAX_NAMED = 5  # kinds, in one message
+MAX_KINDS_LISTED = 5  # kinds, in one message
 
-_PASS_IT_ON = {"min", "max", "abs", "floor", "random", "one_of"}
-_WHOSE = "it", "self", "victim", "source"
-_NAMES_KIND = {"victim": ("killed",), "source": ("kill",)}  # the events that say whose
+_PROPAGATING_TERMS = {"min", "max", "abs", "floor", "random", "one_of"}
+_OWNERS = "it", "self", "victim", "source"
+_KIND_EVENTS = {"victim": ("killed",), "source": ("kill",)}  # the events that say whose
 
-Need = tuple[str, str]  # one of `_WHOSE`, or an item; and the number that is asked of it
-
-
-def check_numbers(checker: WorldCompiler) -> None:
-    bodies = _bodies_in(checker)
-    _check_formulas(checker, bodies)
-    _check_actions(checker, bodies)
+StatRead = tuple[str, str]  # one of `_OWNERS`, or an item; and the number that is asked of it
 
 
-def _check_formulas(checker: WorldCompiler, bodies: list[Entry]) -> None:
-    world, findings = checker.world, checker.world.findings
-    lacking: defaultdict[tuple[Keys, Need, bool], dict[str, None]] = defaultdict(dict)
+def check_missing_stats(compiler: WorldCompiler) -> None:
+    bodies = _concrete_kinds(compiler)
+    _check_formulas(compiler, bodies)
+    _check_actions(compiler, bodies)
+
+
+def _check_formulas(compiler: WorldCompiler, bodies: list[Entry]) -> None:
+    world, findings = compiler.world, compiler.world.findings
+    lacking: defaultdict[tuple[Keys, StatRead, bool], dict[str, None]] = defaultdict(dict)
     for user in bodies:
-        for keys, need in _needs_of(checker, user):
+        for keys, need in _formula_reads(compiler, user):
             whose, name = need
             if whose == "it":
                 ability = world.spec.abilities[str(keys[1])]
-                asked = _touched(user, ability, [e for e in bodies if name not in e.variables])
+                asked = _possible_targets(
+                    user, ability, [e for e in bodies if name not in e.variables]
+                )
             elif whose == "self":
                 asked = iter([(user, True)] * (name not in user.variables))
             else:
@@ -62,70 +64,72 @@ def _check_formulas(checker: WorldCompiler, bodies: list[Entry]) -> None:
                 lacking[keys, need, is_certain][other.name] = None
     for (keys, need, is_certain), kinds in lacking.items():
         if is_certain:
-            findings.add(keys, _in_words(need, list(kinds)))
+            findings.add(keys, _format_message(need, list(kinds)))
         elif (keys, need, True) not in lacking:
-            findings.warn(keys, _in_words(need, list(kinds)))
+            findings.warn(keys, _format_message(need, list(kinds)))
 
 
-def _check_actions(checker: WorldCompiler, bodies: list[Entry]) -> None:
+def _check_actions(compiler: WorldCompiler, bodies: list[Entry]) -> None:
     """A rule that nothing can keep from such a kind is a fault, and one with a `when` may be."""
-    listing, findings = checker.listing, checker.world.findings
-    lacking: defaultdict[tuple[Keys, Need, bool], dict[str, None]] = defaultdict(dict)
-    items = checker.world.spec.items
-    for user, brain in ((each, checker.compile_brain(each)) for each in bodies):
+    listing, findings = compiler.listing, compiler.world.findings
+    lacking: defaultdict[tuple[Keys, StatRead, bool], dict[str, None]] = defaultdict(dict)
+    items = compiler.world.spec.items
+    for user, brain in ((each, compiler.compile_brain(each)) for each in bodies):
         if brain == NONE:
             continue
-        source, scope = listing.brain_sources[brain], checker.formula_scope(user)
+        source, scope = listing.brain_sources[brain], compiler.formula_scope(user)
         rules = {
             each.keys: each.rule for each in map(listing.rule_sources.__getitem__, source.rules)
         }
         for _, statement, keys in map(listing.step_sources.__getitem__, source.steps):
             rule = next((rules[keys[:n]] for n in range(len(keys)) if keys[:n] in rules), None)
             guard = f"{rule.when or ''} {rule.while_ or ''}".strip() if rule else ""
-            for whose, name in _needs_of_action(scope, statement):
-                meant = _meant_by(whose, user, rule, bodies)
+            for whose, name in _action_reads(scope, statement):
+                meant = _possible_kinds(whose, user, rule, bodies)
                 names = [each.name for each in meant if name not in each.variables]
-                if whose not in _WHOSE and name not in items[whose].properties:
+                if whose not in _OWNERS and name not in items[whose].properties:
                     names = [whose]
                 if names and not re.search(rf"\b{name}\b|kind", guard):
-                    is_certain = _is_sure(source, keys, guard)
+                    is_certain = _is_unconditional(source, keys, guard)
                     lacking[keys, (whose, name), is_certain] |= dict.fromkeys(names)
     for (keys, need, is_certain), kinds in lacking.items():
-        (findings.add if is_certain else findings.warn)(keys, _in_words(need, list(kinds)))
+        (findings.add if is_certain else findings.warn)(keys, _format_message(need, list(kinds)))
 
 
-def _is_sure(source: BrainSource, keys: Keys, guard: str) -> bool:
+def _is_unconditional(source: BrainSource, keys: Keys, guard: str) -> bool:
     """A kind may never come to a state, and a brain that answers `task_failed` may mean it."""
     expects_failure = any(each.word == "on task_failed" for each in source.usages)
     return not (guard or expects_failure or "states" in keys)
 
 
-def _needs_of_action(scope: Scope, statement: ast.stmt) -> list[Need]:
+def _action_reads(scope: Scope, statement: ast.stmt) -> list[StatRead]:
     value = getattr(statement, "value", None)
     parts = [value] if value and not isinstance(statement, ast.Expr) else []
     if isinstance(statement, ast.Expr) and isinstance(value, ast.Call):
         is_message = head_name(value) in ("send", "note")  # in which an unknown number is null
         parts = [] if is_message else [*value.args, *(each.value for each in value.keywords)]
     with suppress(BrainError):
-        return sorted({need for each in parts for need in _needs_in(scope, each, frozenset())})
+        return sorted(
+            {need for each in parts for need in _expression_reads(scope, each, frozenset())}
+        )
     return []
 
 
-def _meant_by(whose: str, user: Entry, rule: Rule | None, bodies: list[Entry]) -> list[Entry]:
+def _possible_kinds(whose: str, user: Entry, rule: Rule | None, bodies: list[Entry]) -> list[Entry]:
     """The kinds that it is sure to stand for: `victim` in a rule for `killed(wolf)` is a wolf."""
-    if whose not in _NAMES_KIND or rule is None:
+    if whose not in _KIND_EVENTS or rule is None:
         return [user] * (whose == "self")
     events = re.findall(r"""(\w+)\(\s*["']?([^"')]+)""", str(rule.event))
-    kinds = [kind for event, kind in events if event in _NAMES_KIND[whose]]
+    kinds = [kind for event, kind in events if event in _KIND_EVENTS[whose]]
     return [each for each in bodies if each.keys[0] == "mobs" and each.name in kinds]
 
 
-def _bodies_in(checker: WorldCompiler) -> list[Entry]:
+def _concrete_kinds(compiler: WorldCompiler) -> list[Entry]:
     """Without the mobs that are only extended, or that are faulty."""
-    world = checker.world
+    world = compiler.world
     stages = *world.zones.values(), *world.scenarios.values()
     used = {keys for stage in stages for _, keys in stage.spawns()}
-    usages = chain(checker.listing.usages, *(e.usages for e in checker.listing.brain_sources))
+    usages = chain(compiler.listing.usages, *(e.usages for e in compiler.listing.brain_sources))
     used |= {("mobs", each.name) for each in usages if each.word in ("spawn", "summon")}
     bases = {("mobs", mob.extends) for mob in world.spec.mobs.values()}
     return [
@@ -137,46 +141,49 @@ def _bodies_in(checker: WorldCompiler) -> list[Entry]:
     ]
 
 
-def _needs_of(checker: WorldCompiler, user: Entry) -> Iterator[tuple[Keys, Need]]:
-    for keys, text in list_formulas(checker.world.spec, user):
-        if not checker.world.findings.has_fault_in(keys):
-            scope = checker.formula_scope(user)
+def _formula_reads(compiler: WorldCompiler, user: Entry) -> Iterator[tuple[Keys, StatRead]]:
+    for keys, text in list_formulas(compiler.world.spec, user):
+        if not compiler.world.findings.has_fault_in(keys):
+            scope = compiler.formula_scope(user)
             with suppress(BrainError):
-                needs = sorted(_needs_in(scope, parse_expression(text), frozenset()))
+                needs = sorted(_expression_reads(scope, parse_expression(text), frozenset()))
                 yield from ((keys, each) for each in needs)
 
 
-def _needs_in(scope: Scope, node: ast.expr, expanded: frozenset[str]) -> set[Need]:
+def _expression_reads(scope: Scope, node: ast.expr, expanded: frozenset[str]) -> set[StatRead]:
     """The numbers without which its value can be unknown. A test of an entity may be a guard."""
     params, parts = scope.params, list[ast.expr]()
     match node:
         case ast.Name(id=name) if isinstance(params.get(name), str) and name not in expanded:
-            return _needs_in(scope, parse_expression(params[name]), expanded | {name})
+            return _expression_reads(scope, parse_expression(params[name]), expanded | {name})
         case ast.IfExp(test=test, body=body, orelse=other):
-            either = _needs_in(scope, body, expanded), _needs_in(scope, other, expanded)
-            return either[0] | either[1] if _is_luck(test) else either[0] & either[1]
+            either = (
+                _expression_reads(scope, body, expanded),
+                _expression_reads(scope, other, expanded),
+            )
+            return either[0] | either[1] if _is_kind_independent(test) else either[0] & either[1]
         case ast.BinOp(left=left, right=right):
             parts = [left, right]
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             parts = [operand]
-        case ast.Call(func=ast.Name(id=name), args=args) if name in _PASS_IT_ON:
+        case ast.Call(func=ast.Name(id=name), args=args) if name in _PROPAGATING_TERMS:
             parts = [] if name in visible_routines(scope) else args
         case _:
-            return set(_need_of(scope, node))
-    return {need for part in parts for need in _needs_in(scope, part, expanded)}
+            return set(_direct_reads(scope, node))
+    return {need for part in parts for need in _expression_reads(scope, part, expanded)}
 
 
-def _is_luck(test: ast.expr) -> bool:
+def _is_kind_independent(test: ast.expr) -> bool:
     """Or anything else that asks only what every body has, and so tells no kind from another."""
     words = {each.id for each in ast.walk(test) if isinstance(each, ast.Name)}
     words |= {each.attr for each in ast.walk(test) if isinstance(each, ast.Attribute)}
     return words <= {"chance", "random", "it", "self", "health", "health_pct", "distance", "time"}
 
 
-def _need_of(scope: Scope, node: ast.expr) -> Iterator[Need]:
+def _direct_reads(scope: Scope, node: ast.expr) -> Iterator[StatRead]:
     owner, rest = split_owner(node)
     name, symbols = head_name(rest) or "", scope.symbols
-    whose = next((each for each in _WHOSE if is_built_in(scope, owner, each)), None)
+    whose = next((each for each in _OWNERS if is_built_in(scope, owner, each)), None)
     if name == "base" and isinstance(rest, ast.Call) and len(rest.args) == 1:
         stat = match_name(head_name(rest.args[0]) or "", symbols.variables)
         if stat and stat not in BUILT_IN_STATS and (whose or owner is None):
@@ -191,11 +198,13 @@ def _need_of(scope: Scope, node: ast.expr) -> Iterator[Need]:
             yield item, known
 
 
-def _touched(user: Entry, ability: Ability, bodies: list[Entry]) -> Iterator[tuple[Entry, bool]]:
+def _possible_targets(
+    user: Entry, ability: Ability, bodies: list[Entry]
+) -> Iterator[tuple[Entry, bool]]:
     """Those on whom it can land, each with whether nothing but chance keeps it from that."""
     own, is_player = user.stats, user.role is Role.PLAYER
     for other in bodies:
-        if _are_apart(user, other):
+        if _never_meet(user, other):
             continue
         theirs, is_itself = other.stats, other is user
         is_kin = own.faction is not None and own.faction == theirs.faction
@@ -209,14 +218,16 @@ def _touched(user: Entry, ability: Ability, bodies: list[Entry]) -> Iterator[tup
                 yield other, at_war or (is_player and other.role is Role.MOB)
 
 
-def _are_apart(one: Entry, other: Entry) -> bool:
+def _never_meet(one: Entry, other: Entry) -> bool:
     """A scenario's actor is a kind of its own, which meets only the actors of that scenario."""
     scenarios = [each.keys[:2] if each.keys[0] == "scenarios" else () for each in (one, other)]
     return scenarios[0] != scenarios[1]
 
 
-def _in_words(need: Need, kinds: list[str]) -> str:
-    named = ", ".join(map(repr, kinds[:MAX_NAMED])) + ", ..." * (len(kinds) > MAX_NAMED)
+def _format_message(need: StatRead, kinds: list[str]) -> str:
+    named = ", ".join(map(repr, kinds[:MAX_KINDS_LISTED])) + ", ..." * (
+        len(kinds) > MAX_KINDS_LISTED
+    )
     asked, verb = "{}.{}".format(*need), "has" if len(kinds) == 1 else "have"
-    cure = f"declare it there, or write ({asked} if {asked} >= 0 else 0)"
-    return f"{named} {verb} no `{need[1]}`, so {asked} is unknown; {cure}"
+    fix = f"declare it there, or write ({asked} if {asked} >= 0 else 0)"
+    return f"{named} {verb} no `{need[1]}`, so {asked} is unknown; {fix}"

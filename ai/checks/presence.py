@@ -13,38 +13,38 @@ from world.roles import Role
 from world.values import Type
 
 
-class Present(NamedTuple):
+class PresentKind(NamedTuple):
     entry: Entry
     brain: int  # in the listing, or NONE
     most: float  # at once; infinite for the players, and for a kind that is summoned or bred
     usages: list[Usage]  # of its brain
 
 
-class Cast(NamedTuple):
+class ZoneContents(NamedTuple):
     stage: Stage
-    present: list[Present]
+    present: list[PresentKind]
     steps: list[Usage]  # of a scenario's
 
 
-def present_in(
-    checker: WorldCompiler, stage: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
-) -> list[Present]:
+def find_present_kinds(
+    compiler: WorldCompiler, stage: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
+) -> list[PresentKind]:
     """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""
-    own = checker.world.own_kinds(stage)
+    own = compiler.world.own_kinds(stage)
     most: dict[Keys, float] = {} if stage.is_scenario else {("player",): math.inf}
     most |= {entry.keys: 1 for entry in own if entry.role is not Role.MOB}
     for (spawn, _), kind in stage.spawns():
         most[kind] = most.get(kind, 0) + spawn.count
-    pending, found = list(most), dict[Keys, Present]()
+    pending, found = list(most), dict[Keys, PresentKind]()
     while pending:
         if (keys := pending.pop()) not in kinds or keys in found:
             continue
         entry = kinds[keys]
         is_controller = entry.role is Role.DIRECTOR
-        brain = directors.get(keys, NONE) if is_controller else checker.compile_brain(entry)
-        usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
-        found[keys] = Present(entry, brain, 0, usages)
-        for each in (*usages, *spoken_by(checker, found[keys])):
+        brain = directors.get(keys, NONE) if is_controller else compiler.compile_brain(entry)
+        usages = [] if brain == NONE else compiler.listing.brain_sources[brain].usages
+        found[keys] = PresentKind(entry, brain, 0, usages)
+        for each in (*usages, *dialogue_usages(compiler, found[keys])):
             if each.word == "breed" or (
                 each.word in ("spawn", "summon") and each.type is Type.KIND
             ):
@@ -53,9 +53,9 @@ def present_in(
     return [each._replace(most=most[keys]) for keys, each in found.items()]
 
 
-def spoken_by(checker: WorldCompiler, present: Present) -> list[Usage]:
+def dialogue_usages(compiler: WorldCompiler, present: PresentKind) -> list[Usage]:
     """Those of its dialogues."""
     names = {each.name for each in present.usages if each.type is Type.DIALOGUE}
     names |= {getattr(present.entry.stats, "dialogue", None) or ""}
-    usages = checker.listing.usages if names != {""} else []
+    usages = compiler.listing.usages if names != {""} else []
     return [each for each in usages if each.keys[:1] == ("dialogues",) and each.keys[1] in names]

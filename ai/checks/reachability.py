@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from ai.checks.implication import follows
+from ai.checks.implication import is_implied
 from ai.language.listing import BrainSource
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
@@ -12,7 +12,9 @@ from world.faults import Keys
 from world.values import Type
 
 
-def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Findings) -> None:
+def check_unreachable_states(
+    brains: Iterable[BrainSource], scripts: Scripts, findings: Findings
+) -> None:
     """A state is faulty only if no brain that has it, by inheritance or otherwise, can reach it."""
     reached: set[Keys] = set()
     unreached: dict[Keys, str] = {}
@@ -23,7 +25,7 @@ def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Find
             continue  # two states share a name, which is a fault of its own
         found = _reachable(source, parents, scripts)
         for state in root.walk():
-            blocker = state is not root and _blocker(
+            blocker = state is not root and _shadowing_sibling(
                 state, parents[state.name], source, scripts, findings
             )
             if blocker and state.keys[:2] == source.brain.keys and state.name in found:
@@ -32,8 +34,8 @@ def check_states(brains: Iterable[BrainSource], scripts: Scripts, findings: Find
             elif state.name in found:
                 reached.add(state.keys)
             elif parents[state.name].name in found and state.keys[:2] == source.brain.keys:
-                unreached[state.keys] = _why(state, parents[state.name])
-        for keys, name in _gotos_undone(source, parents):
+                unreached[state.keys] = _unreachable_message(state, parents[state.name])
+        for keys, name in _overridden_gotos(source, parents):
             findings.warn(
                 keys, f"`when` decides between {name!r} and its siblings, and may undo this"
             )
@@ -53,17 +55,17 @@ def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scri
         if id(state) in entered:
             continue
         entered.add(id(state))
-        pending += _first_children(state)
+        pending += _initial_children(state)
         holder: StateTree | None = state
         while holder:
             found.add(holder.name)
             pending += [states[each.name] for each in gotos if each.state == holder.name]
-            pending += _first_children(holder) if _selects(holder) else []
+            pending += _initial_children(holder) if _selects(holder) else []
             holder = None if holder is root else parents[holder.name]
     return found
 
 
-def _blocker(
+def _shadowing_sibling(
     state: StateTree, parent: StateTree, source: BrainSource, scripts: Scripts, findings: Findings
 ) -> str | None:
     for earlier in takewhile(lambda each: each is not state, parent.children):
@@ -71,7 +73,7 @@ def _blocker(
             is_sound = not any(
                 findings.has_fault_in(each.keys) for each in (earlier.when, state.when)
             )
-            if is_sound and follows(
+            if is_sound and is_implied(
                 [earlier.when.value], [state.when.value], source.params, scripts
             ):
                 return earlier.name
@@ -82,7 +84,7 @@ def _selects(state: StateTree) -> bool:
     return any(child.when for child in state.children)
 
 
-def _first_children(state: StateTree) -> list[StateTree]:
+def _initial_children(state: StateTree) -> list[StateTree]:
     """Those in which a mob that enters the state can find itself."""
     if _selects(state):
         always = [index for index, child in enumerate(state.children) if not child.when]
@@ -91,14 +93,16 @@ def _first_children(state: StateTree) -> list[StateTree]:
     return named or state.children[:1]
 
 
-def _why(state: StateTree, parent: StateTree) -> str:
+def _unreachable_message(state: StateTree, parent: StateTree) -> str:
     if _selects(parent):
-        blocker = _first_children(parent)[-1].name
+        blocker = _initial_children(parent)[-1].name
         return f"state {state.name!r} is unreachable: {blocker!r} before it has no `when`"
     return f"state {state.name!r} is unreachable: nothing does goto({state.name})"
 
 
-def _gotos_undone(source: BrainSource, parents: dict[str, StateTree]) -> Iterator[tuple[Keys, str]]:
+def _overridden_gotos(
+    source: BrainSource, parents: dict[str, StateTree]
+) -> Iterator[tuple[Keys, str]]:
     for each in source.usages:
         parent = parents.get(each.name) if each.word == "goto" else None
         if parent and _selects(parent) and each.state != each.name:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ai.checks.implication import follows
+from ai.checks.implication import is_implied
 from ai.language.listing import BrainSource, Fields, Listing
 from ai.language.parsing import parse_statements
 from ai.language.sequences import action_name
@@ -14,7 +14,7 @@ from world.faults import Keys
 from world.tasks import Insertion
 
 
-def check_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
+def check_shadowed_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
     """A rule is faulty only if it is shadowed in every brain that has it."""
     clear: set[Keys] = set()
     shadowed: dict[Keys, Keys] = {}
@@ -34,7 +34,7 @@ def check_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
                 else:
                     shadowed[keys] = listing.rule_sources[first].keys
                 if first is None and rule not in faulty:
-                    _check_waiting(
+                    _check_starvation(
                         listing, index, rule, [n for n in earlier if n not in faulty], findings
                     )
     for keys, first_keys in shadowed.items():
@@ -64,14 +64,14 @@ def _shadows(
     is_override = a.keys[:2] != b.keys[:2] and b.keys[:2] != source.brain.keys
     if lets_pass or is_override or first["only_goto"] != NONE or first["rank"] == second["rank"]:
         return False
-    if not _takes_its_events(listing, first, second):
+    if not _consumes_events(listing, first, second):
         return False
-    return follows(
+    return is_implied(
         (a.rule.when, a.rule.while_), (b.rule.when, b.rule.while_), source.params, scripts
     )
 
 
-def _takes_its_events(listing: Listing, first: Fields, second: Fields) -> bool:
+def _consumes_events(listing: Listing, first: Fields, second: Fields) -> bool:
     if first["events"]:
         taken = set(_patterns(listing, first))
         return bool(second["events"]) and all(
@@ -89,7 +89,7 @@ def _patterns(listing: Listing, rule: Fields) -> list[tuple[float, float]]:
     return [(each["event"], each["which"]) for each in found]
 
 
-def _check_waiting(
+def _check_starvation(
     listing: Listing, state: int, rule: int, earlier: list[int], findings: Findings
 ) -> None:
     """A rule that holds, but must wait for tasks that last as long as its moment does."""
@@ -106,7 +106,7 @@ def _check_waiting(
         enter
         and not fields["interrupts"]
         and not findings.has_fault_in(enter.keys)
-        and _actions(enter.value) & lasting
+        and _action_names(enter.value) & lasting
     ):
         cause = "the state's entry tasks last until it is too late; give it `interrupt: true`"
         findings.warn(source.keys, f"this rule waits for ever: {cause}")
@@ -126,7 +126,7 @@ def _check_waiting(
             continue
         if (other.when or "").strip() == "idle" and not other.event and not other.while_:
             cause = f"the `idle` rule on line {line} fires as soon as its own tasks end"
-        elif is_for_a_fight and "attack" in _actions(other.do or ""):
+        elif is_for_a_fight and "attack" in _action_names(other.do or ""):
             cause = f"it cannot displace the attack on line {line}"
         else:
             continue
@@ -134,5 +134,5 @@ def _check_waiting(
         return
 
 
-def _actions(text: str) -> set[str | None]:
+def _action_names(text: str) -> set[str | None]:
     return {action_name(each) for each in parse_statements(text)}

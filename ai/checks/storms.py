@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ai.checks.presence import Present
+from ai.checks.presence import PresentKind
 from ai.language.listing import Listing
 from ai.language.parsing import bind_arguments, head_name, split_owner
 from ai.language.sequences import step_action
@@ -24,53 +24,57 @@ from world.events import ANY, EVENTS
 _RAISES = {"signal": "signal", "say": "heard", "shout": "heard", "make_noise": "noise"}
 _RAISES |= {"call_for_help": "called"}
 _HARMLESS = {*_RAISES, "whisper", "tell", "cue", "_send", "mark", "start_timer", "stop_timer"}
-_ENDINGS = {"goto", "despawn", "hurt", "refuse", "_exchange", "_script"}  # possible ones
+_MAY_END_LOOP = {"goto", "despawn", "hurt", "refuse", "_exchange", "_script"}  # possible ones
 _VARYING = {"amount", "source", "text", "chance", "random", "time", "time_left", "one_of"}
 
 Channel = tuple[int, int]  # an event's bit, and which signal
 
 
-class Sending(NamedTuple):
+class Emission(NamedTuple):
     channel: Channel
     to: str  # "self", "one", "group" or "all"
 
 
-class Relay(NamedTuple):
+class RelayRule(NamedTuple):
     """A rule that sends something at once, as often as its event comes."""
 
     rule: int
     brain: int
-    sendings: list[Sending]
+    emissions: list[Emission]
 
 
-def check_storms(listing: Listing, present: list[Present], findings: Findings) -> None:
+def check_signal_storms(listing: Listing, present: list[PresentKind], findings: Findings) -> None:
     """It is only a warning, since the step bounds what a storm can cost; see `ai.sending`."""
-    heads = Counter[int]()
+    populations = Counter[int]()
     for each in (each for each in present if each.brain != NONE):
-        heads[each.brain] += int(min(each.most, 3))  # with any more the answer is the same
-    relays = [(heard, relay) for brain in heads for heard, relay in _relays_of(listing, brain)]
-    for rule in sorted(set(_multipliers(relays, heads))):
+        populations[each.brain] += int(min(each.most, 3))  # with any more the answer is the same
+    relays = [
+        (heard, relay) for brain in populations for heard, relay in _brain_relays(listing, brain)
+    ]
+    for rule in sorted(set(_amplifying_rules(relays, populations))):
         effect = "sets this rule off again, more than once, so they multiply without end"
-        cure = "give it a `cooldown`, `once`, or a `when` that its actions end"
-        findings.warn(listing.rule_sources[rule].keys, f"what this rule sends {effect}; {cure}")
+        fix = "give it a `cooldown`, `once`, or a `when` that its actions end"
+        findings.warn(listing.rule_sources[rule].keys, f"what this rule sends {effect}; {fix}")
 
 
-def _channels_of(listing: Listing, index: int) -> list[Channel]:
+def _rule_channels(listing: Listing, index: int) -> list[Channel]:
     rule = listing.rules[index]
     patterns = listing.patterns[int(rule["first_pattern"]) :][: int(rule["pattern_count"])]
     return [(int(each["event"]), int(each["which"])) for each in patterns]
 
 
-def _multipliers(relays: list[tuple[Channel, Relay]], heads: Counter[int]) -> Iterator[int]:
-    hearers = defaultdict[Channel, list[Relay]](list)
+def _amplifying_rules(
+    relays: list[tuple[Channel, RelayRule]], populations: Counter[int]
+) -> Iterator[int]:
+    listeners = defaultdict[Channel, list[RelayRule]](list)
     for channel, relay in relays:
-        hearers[channel].append(relay)
+        listeners[channel].append(relay)
     edges: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for relay in {relay.rule: relay for _, relay in relays}.values():
-        for channel, to in relay.sendings:
-            for other in hearers[channel]:
+        for channel, to in relay.emissions:
+            for other in listeners[channel]:
                 is_own = other.brain == relay.brain
-                others = heads[other.brain] - is_own
+                others = populations[other.brain] - is_own
                 guess = others if to == "group" else is_own and others > 0
                 edges[relay.rule][other.rule] += {"self": is_own, "all": others}.get(to, guess)
     for component in _strong_components({rule: [*+each] for rule, each in edges.items()}):
@@ -88,12 +92,12 @@ def _strong_components(edges: dict[int, list[int]]) -> Iterator[set[int]]:
     parts = [set(edges)]
     while parts:
         if part := parts.pop():
-            ahead, behind = (_reached(min(part), each, part) for each in (edges, back))
+            ahead, behind = (_reachable(min(part), each, part) for each in (edges, back))
             yield ahead & behind
             parts += ahead - behind, behind - ahead, part - ahead - behind
 
 
-def _reached(start: int, edges: dict[int, list[int]], within: set[int]) -> set[int]:
+def _reachable(start: int, edges: dict[int, list[int]], within: set[int]) -> set[int]:
     found, pending = {start}, [start]
     while pending:
         fresh = within.intersection(edges.get(pending.pop(), ())) - found
@@ -102,14 +106,14 @@ def _reached(start: int, edges: dict[int, list[int]], within: set[int]) -> set[i
     return found
 
 
-def _relays_of(listing: Listing, brain: int) -> Iterator[tuple[Channel, Relay]]:
+def _brain_relays(listing: Listing, brain: int) -> Iterator[tuple[Channel, RelayRule]]:
     """One event fires one rule, unless that has `continue`, so only the first for each counts."""
     answered = set[tuple[str, Channel]]()
     rules = listing.brain_sources[brain].rules
     counted = dict[Channel, str]()  # the state whose rules stand for the brain: it is in only one
     for index in rules:
         rule, source = listing.rules[index], listing.rule_sources[index]
-        channels = _channels_of(listing, index)
+        channels = _rule_channels(listing, index)
         relay = _as_relay(listing, index, brain) if channels else None
         for channel in channels:
             is_free = (source.state, channel) not in answered
@@ -119,7 +123,7 @@ def _relays_of(listing: Listing, brain: int) -> Iterator[tuple[Channel, Relay]]:
                 answered.add((source.state, channel))
 
 
-def _as_relay(listing: Listing, index: int, brain: int) -> Relay | None:
+def _as_relay(listing: Listing, index: int, brain: int) -> RelayRule | None:
     """None if it sends nothing, or has what could be a brake."""
     fields, rule = listing.rules[index], listing.rule_sources[index].rule
     sequences = listing.sequences[int(fields["first_sequence"]) :][: int(fields["sequence_count"])]
@@ -127,37 +131,37 @@ def _as_relay(listing: Listing, index: int, brain: int) -> Relay | None:
         range(int(e["first_step"]), int(e["first_step"] + e["step_count"])) for e in sequences
     ]
     words = {step_action(listing.steps[step]).name for option in options for step in option}
-    sendings = min(([*_sendings(listing, option)] for option in options), key=len, default=[])
-    if not sendings or rule.once or (rule.cooldown or "0").strip() not in ("0", "0.0"):
+    emissions = min(([*_emissions(listing, option)] for option in options), key=len, default=[])
+    if not emissions or rule.once or (rule.cooldown or "0").strip() not in ("0", "0.0"):
         return None
     if not all(listing.steps[step]["instant"] for option in options for step in option):
         return None  # while it runs, the rule does not fire again
     conditions = f"{rule.when or ''} {rule.while_ or ''}".strip()
     is_varying = not _VARYING.isdisjoint(re.findall(r"\w+", conditions))
-    if words & _ENDINGS or (conditions and (is_varying or not words <= _HARMLESS)):
+    if words & _MAY_END_LOOP or (conditions and (is_varying or not words <= _HARMLESS)):
         return None
-    return Relay(index, brain, sendings)
+    return RelayRule(index, brain, emissions)
 
 
-def _sendings(listing: Listing, steps: range) -> Iterator[Sending]:
+def _emissions(listing: Listing, steps: range) -> Iterator[Emission]:
     for step in steps:
         word, statement = step_action(listing.steps[step]), listing.step_sources[step].statement
         if word.name in _RAISES and word.name != "signal":
-            yield Sending((EVENTS[_RAISES[word.name]].bit, ANY), "group")
+            yield Emission((EVENTS[_RAISES[word.name]].bit, ANY), "group")
         elif word.name == "whisper" and isinstance(statement, ast.Expr):
-            yield Sending((EVENTS["heard"].bit, ANY), _addressees(statement.value, word))
+            yield Emission((EVENTS["heard"].bit, ANY), _recipients(statement.value, word))
         elif word.name in ("signal", "tell") and isinstance(statement, ast.Expr):
             name, after = listing.code[int(listing.steps[step]["choice"]) :][:2]
             if after["op"] != Op.RETURN:  # it is one of several
                 continue
             if word.name == "tell":
-                yield Sending((EVENTS["told"].bit, int(name["value"])), "group")
+                yield Emission((EVENTS["told"].bit, int(name["value"])), "group")
             else:
-                to = _addressees(statement.value, word)
-                yield Sending((EVENTS["signal"].bit, int(name["value"])), to)
+                to = _recipients(statement.value, word)
+                yield Emission((EVENTS["signal"].bit, int(name["value"])), to)
 
 
-def _addressees(call: ast.expr, word: Word) -> str:
+def _recipients(call: ast.expr, word: Word) -> str:
     given = {each.name: node for each, node in bind_arguments(call, word)}
     whom = head_name(split_owner(given["to"])[1]) if given["to"] else "zone"
     return {"zone": "all", "self": "self", "each": "group"}.get(whom or "", "one")

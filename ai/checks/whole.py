@@ -1,17 +1,22 @@
 """Compiling and checking all of a world: its brains, zones and scenarios."""
 
 from ai.checks.dealings import check_exchanges
-from ai.checks.evolution import check_caps, check_evolution
-from ai.checks.fitness import check_callings, check_company, check_in_stage, check_mob
-from ai.checks.ground import check_ground
+from ai.checks.evolution import check_evolution, check_population_caps
+from ai.checks.fitness import (
+    check_capabilities,
+    check_kind_in_zone,
+    check_squad_or_projectile,
+    check_unmatched_names,
+)
+from ai.checks.ground import check_walkability
 from ai.checks.names import check_comparisons, check_names
-from ai.checks.numbers import check_numbers
-from ai.checks.places import check_places
-from ai.checks.presence import Cast, present_in
-from ai.checks.reachability import check_states
+from ai.checks.numbers import check_missing_stats
+from ai.checks.places import check_points
+from ai.checks.presence import ZoneContents, find_present_kinds
+from ai.checks.reachability import check_unreachable_states
 from ai.checks.scenarios import check_scenario
-from ai.checks.shadowing import check_rules
-from ai.checks.storms import check_storms
+from ai.checks.shadowing import check_shadowed_rules
+from ai.checks.storms import check_signal_storms
 from ai.language.compiler import WorldCompiler
 from ai.language.lexicon import build_symbol_table
 from ai.language.listing import Listing
@@ -37,26 +42,26 @@ def compile_world(
     )
     checker = _check_bodies(compiler)
     directors: dict[Keys, int] = {}
-    casts = [_check_stage(checker, stage, None, directors) for stage in world.zones.values()]
+    zones = [_check_zone(checker, stage, None, directors) for stage in world.zones.values()]
     for title, stage in world.scenarios.items():
-        casts.append(_check_stage(checker, stage, title, directors))
-        casts += [_check_stage(checker, e, title, directors) for e in stage.others_with_actors]
+        zones.append(_check_zone(checker, stage, title, directors))
+        zones += [_check_zone(checker, e, title, directors) for e in stage.others_with_actors]
         if strict:
             check_own_portals(stage, world.zones, world.findings)
     check_evolution(world)
     if strict:
-        _check_flow(checker)
-        _check_sense(checker, casts)
+        _check_control_flow(checker)
+        _check_semantics(checker, zones)
     return compiler
 
 
-def compile_rest(world: World, scripts: Scripts, begun: Listing, title: str) -> WorldCompiler:
+def compile_remaining(world: World, scripts: Scripts, begun: Listing, title: str) -> WorldCompiler:
     """The brains that a listing lacks, and that scenario. Findings about the rest may be false."""
     compiler = WorldCompiler(world, build_symbol_table(world, scripts), begun.fork())
     checker = _check_bodies(compiler)
     for entry in world.own_kinds(world.scenarios[title]):
         checker.compile_brain(entry)
-    _check_flow(checker)
+    _check_control_flow(checker)
     return compiler
 
 
@@ -71,23 +76,25 @@ def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
     extended = {mob.extends for mob in world.spec.mobs.values()}
     for entry in world.bodies:
         is_plain = entry.role is Role.MOB and entry.name not in extended
-        if brains[entry.keys] != NONE and is_plain and _is_whole(world, entry):
-            check_mob(entry, checker.listing.brain_sources[brains[entry.keys]].usages, world)
+        if brains[entry.keys] != NONE and is_plain and _is_error_free(world, entry):
+            check_capabilities(
+                entry, checker.listing.brain_sources[brains[entry.keys]].usages, world
+            )
         elif entry.role >= Role.SHOT:
             brain = brains[entry.keys]
             usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
-            check_company(entry, usages, world)
+            check_squad_or_projectile(entry, usages, world)
     return checker
 
 
-def check_stage_alone(compiler: WorldCompiler, world: World, title: str) -> WorldCompiler:
+def check_added_scenario(compiler: WorldCompiler, world: World, title: str) -> WorldCompiler:
     """For a world that differs from the compiler's by that scenario. Raises `WorldError`."""
     compiler = WorldCompiler(
         world, build_symbol_table(world, compiler.symbols.scripts), compiler.listing
     )
     checker = compiler.fork()
     for stage in (world.scenarios[title], *world.scenarios[title].others_with_actors):
-        _check_stage(checker, stage, title, {})
+        _check_zone(checker, stage, title, {})
     check_own_portals(world.scenarios[title], world.zones, world.findings)
     world.findings.raise_any()
     return compiler
@@ -105,7 +112,7 @@ def _unused_brains(world: World) -> list[Entry]:
     ]
 
 
-def _is_whole(world: World, entry: Entry) -> bool:
+def _is_error_free(world: World, entry: Entry) -> bool:
     """What is missing from a faulty mob or brain would seem to be further faults."""
     parts = [
         entry.keys,
@@ -114,9 +121,9 @@ def _is_whole(world: World, entry: Entry) -> bool:
     return not any(world.findings.has_fault_in(keys) for keys in parts)
 
 
-def _check_stage(
+def _check_zone(
     checker: WorldCompiler, stage: Stage, title: str | None, directors: dict[Keys, int]
-) -> Cast:
+) -> ZoneContents:
     """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
     world, own = checker.world, checker.world.own_kinds(stage)
     kinds = {entry.keys: entry for entry in (*world.bodies, *own)}
@@ -135,46 +142,46 @@ def _check_stage(
             directors[entry.keys] = brain
         usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
         if not world.findings.has_gap_in(stage.settings[-1].keys):
-            check_in_stage(stage, entry, usages, world.findings)
+            check_kind_in_zone(stage, entry, usages, world.findings)
     checker.add_waypoint_actions(stage)
     if title is None:
-        check_caps(stage, present, world.findings)
+        check_population_caps(stage, present, world.findings)
     if not world.findings.has_gap_in((*stage.keys, "map")):
-        check_ground(stage, world.spec, kinds, world.findings)
+        check_walkability(stage, world.spec, kinds, world.findings)
     steps: list[Usage] = []
     is_its_own = title is not None and stage is world.scenarios[title]
     if title and is_its_own and not world.findings.has_gap_in(("scenarios", title, "actors")):
         steps = check_scenario(checker, title, stage, kinds)
-    return Cast(stage, present_in(checker, stage, kinds, directors), steps)
+    return ZoneContents(stage, find_present_kinds(checker, stage, kinds, directors), steps)
 
 
-def _check_sense(checker: WorldCompiler, casts: list[Cast]) -> None:
+def _check_semantics(checker: WorldCompiler, zones: list[ZoneContents]) -> None:
     """What would run, but not as it was meant to."""
     world, listing = checker.world, checker.listing
     check_names(world, checker.symbols.scripts)
     usages = [each for source in listing.brain_sources for each in source.usages]
-    usages += [*listing.usages, *(each for cast in casts for each in cast.steps)]
+    usages += [*listing.usages, *(each for contents in zones for each in contents.steps)]
     check_comparisons(usages, world.findings)
-    check_numbers(checker)
-    check_places(checker, casts)
-    for cast in casts:
-        check_storms(listing, cast.present, world.findings)
+    check_missing_stats(checker)
+    check_points(checker, zones)
+    for contents in zones:
+        check_signal_storms(listing, contents.present, world.findings)
 
 
-def _check_flow(checker: WorldCompiler) -> None:
+def _check_control_flow(checker: WorldCompiler) -> None:
     world, listing, scripts = checker.world, checker.listing, checker.symbols.scripts
     findings, sources = world.findings, listing.brain_sources
     has_gap = {name for name in world.brains if findings.has_gap_in(("brains", name))}
     has_gap |= {
         name for each in sources if has_gap & set(each.brain.lineage) for name in each.brain.lineage
     }
-    check_states(
+    check_unreachable_states(
         [each for each in sources if not has_gap & set(each.brain.lineage)], scripts, findings
     )
-    check_rules(listing, scripts, findings)
+    check_shadowed_rules(listing, scripts, findings)
     check_exchanges(listing, findings)
     usages = [each for source in sources for each in source.usages] + listing.usages
     steps = [step for scenario in world.spec.scenarios.values() for step in scenario.steps]
-    check_callings(
+    check_unmatched_names(
         usages, " ".join(step.do or step.expect or "" for step in steps), scripts, findings
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.checks.ground import radii_needed
+from ai.checks.ground import required_radii
 from ai.language.compiler import WorldCompiler
 from ai.navigation.baking.charts import (
     BakeProgress,
@@ -93,7 +93,7 @@ def charts_needed(
 ) -> Iterator[tuple[float, BakeSettings]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
     routing, scripts = stage.routing_in(compiler.world.spec), compiler.symbols.scripts
-    needed, summonable = radii_needed(stage, roster), _summonable_radii(compiler, stage, roster)
+    needed, summonable = required_radii(stage, roster), _summonable_radii(compiler, stage, roster)
     if routing.sizes:
         fitting = (each for each in needed | summonable if each <= max(routing.sizes))
         sizes = sorted({class_of(each, routing.sizes) for each in fitting})

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ai.checks.whole import compile_rest
+from ai.checks.whole import compile_remaining
 from ai.language.compiler import WorldCompiler
 from ai.language.listing import Listing
 from server.step.blueprint import Blueprint, bake_stage
@@ -63,7 +63,7 @@ class Judge:
         }
         brain = Brain.model_validate(brain_with(self._species.written, genome))
         world = with_brain(self._world, name, brain, weights)
-        return compile_rest(world, self._scripts, self._others, self._title)
+        return compile_remaining(world, self._scripts, self._others, self._title)
 
     def _play(self, blueprint: Blueprint, seed: int) -> float:
         play = Play(blueprint, seed, watching=False)

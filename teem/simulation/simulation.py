@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
-from ai.checks.whole import check_stage_alone
+from ai.checks.whole import check_added_scenario
 from ai.language.parsing import BrainError
 from ai.scripts.handles import Call
 from ai.terms.dispatch import TERMS
@@ -188,7 +188,7 @@ class Simulation:
             )
             stage = world.scenarios[title]
             stage = replace(stage, words=stage.words | FORESEEN)
-            return bake_stage(check_stage_alone(self._compiler, world, title), stage, like)
+            return bake_stage(check_added_scenario(self._compiler, world, title), stage, like)
         except WorldError as error:
             faults = (each for each in error.faults if not each.message.startswith("warning"))
             raise WorldError(
