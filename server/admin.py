@@ -194,12 +194,12 @@ class Admin:
             handle_in(zones.zones[index], row),
             object(),
         )
-        host.zone.watcher.watch(row, viewer)
+        host.zone.tracer.watch(row, viewer)
         try:
             await asyncio.sleep(seconds)
             explanation = explanation_of(host.zone, handle)
         finally:
-            host.zone.watcher.forget(handle, viewer)
+            host.zone.tracer.forget(handle, viewer)
         return {"text": str(explanation), **explanation.as_dict()}
 
     async def save(self) -> Result:

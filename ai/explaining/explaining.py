@@ -12,10 +12,10 @@ from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import RuleGate, Verdict, check_rule, is_reaction
 from ai.brains.notices import open_events
 from ai.brains.states import ancestor_at, select_child
-from ai.explaining.instincts import instincts_of
+from ai.explaining.instincts import describe_status
 from ai.explaining.reports import Explanation, RuleReport, Transition
-from ai.explaining.thoughts import thoughts_of
-from ai.explaining.watching import Reading, Watcher, in_words
+from ai.explaining.thoughts import describe_reasoning
+from ai.explaining.watching import DecisionTracer, ThinkTrace, format_rule
 from ai.interpreter import check_condition
 from ai.subjects import subject_handle
 from ai.workspace import begin_think
@@ -46,7 +46,7 @@ _EVENT_NAMES = {event.bit: name for name, event in EVENTS.items()}
 
 
 @contextmanager
-def untouched(zone: AiZone, row: int) -> Iterator[None]:
+def no_side_effects(zone: AiZone, row: int) -> Iterator[None]:
     """Undo what merely evaluating leaves in the state: draws, marks on events, and counts."""
     parts = (
         np.asarray(zone.entities)["draws"][: zone.clock.rows_used],
@@ -64,25 +64,25 @@ def untouched(zone: AiZone, row: int) -> Iterator[None]:
             part[...] = copy
 
 
-def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
-    row, name = watcher.values.row(handle), watcher.shown(handle, Type.ENTITY)
-    decisions = list(watcher.decisions.get(handle, ()))
+def explain(tracer: DecisionTracer, roster: list[Entry], handle: int) -> Explanation:
+    row, name = tracer.values.row(handle), tracer.display(handle, Type.ENTITY)
+    decisions = list(tracer.decisions.get(handle, ()))
     if row == NONE:
-        return Explanation(name, 0, watcher.time, "it has died or vanished", decisions=decisions)
-    view = _View(watcher, watcher.values.zone, roster[watcher.values.zone.entities[row].kind], row)
+        return Explanation(name, 0, tracer.time, "it has died or vanished", decisions=decisions)
+    view = _MobView(tracer, tracer.values.zone, roster[tracer.values.zone.entities[row].kind], row)
     zone, mind = view.zone, view.zone.minds[row]
     threats = [zone.threats[slot, row] for slot in range(mind.threat_count)]
     return Explanation(
         name=name,
         id=int(zone.entities[row].id),
-        time=watcher.time,
+        time=tracer.time,
         summary=view.summary(),
         states=view.states(),
         rules=view.rules(),
         tasks=[view.task(zone.tasks[slot, row]) for slot in range(zone.agendas[row].task_count)],
-        target=watcher.shown(mind.target, Type.ENTITY) if mind.target else None,
+        target=tracer.display(mind.target, Type.ENTITY) if mind.target else None,
         threat={
-            watcher.shown(each.handle, Type.ENTITY): round(float(each.amount), 2)
+            tracer.display(each.handle, Type.ENTITY): round(float(each.amount), 2)
             for each in threats
         },
         events=[_EVENT_NAMES[each.event] for each in events_of(zone, row) if each.event],
@@ -94,14 +94,14 @@ def explain(watcher: Watcher, roster: list[Entry], handle: int) -> Explanation:
         facts=view.facts(),
         transitions=view.transitions(),
         decisions=decisions,
-        instincts=instincts_of(watcher, row),
+        instincts=describe_status(tracer, row),
         thoughts=view.thoughts(),
     )
 
 
 @dataclass
-class _View:
-    watcher: Watcher
+class _MobView:
+    tracer: DecisionTracer
     zone: AiZone
     entry: Entry
     row: int
@@ -112,7 +112,7 @@ class _View:
             return "the zone itself" if len(entry.keys) == 2 else "a trigger"
         brain = f", with the brain {entry.brain.name}" if entry.brain else ""
         place = (
-            self.watcher.shown(self.zone.entities[self.row].handle, Type.PLACE)
+            self.tracer.display(self.zone.entities[self.row].handle, Type.PLACE)
             if entity.handle
             else "its death"
         )
@@ -122,31 +122,31 @@ class _View:
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
 
     def states(self) -> list[str]:
-        names = [each.name for each in self._outwards(int(self.zone.minds[self.row].state))][::-1]
+        names = [each.name for each in self._ancestors(int(self.zone.minds[self.row].state))][::-1]
         return names[1:] or names
 
     def rules(self) -> list[RuleReport]:
-        reading = Reading()
+        trace = ThinkTrace()
         if self.zone.minds[self.row].state != NONE and self.zone.entities[self.row].handle:
-            self.watcher.catch_up()
-            with untouched(self.zone, self.row):
-                _rehearse(self.zone, self.row)
-            for note in self.watcher.take_notes():
-                self.watcher.read(reading, note)
-        return [*reading.conditions, *reading.rules.values()]
+            self.tracer.read_trace()
+            with no_side_effects(self.zone, self.row):
+                _dry_run_rules(self.zone, self.row)
+            for note in self.tracer.drain_trace():
+                self.tracer.read(trace, note)
+        return [*trace.conditions, *trace.rules.values()]
 
     def thoughts(self) -> dict[str, str]:
         if not self.zone.entities[self.row].handle:
             return {}
-        self.watcher.catch_up()
-        with untouched(self.zone, self.row):
-            return thoughts_of(self.watcher, self.row)
+        self.tracer.read_trace()
+        with no_side_effects(self.zone, self.row):
+            return describe_reasoning(self.tracer, self.row)
 
     def task(self, task: Task) -> str:
         word = list(ACTIONS.values())[task.action]
         if not task.bound:
-            return ast.unparse(self.watcher.listing.step_sources[task.step].statement)
-        shown = []
+            return ast.unparse(self.tracer.listing.step_sources[task.step].statement)
+        display = []
         for parameter in word.parameters:
             value, of_type = getattr(task, parameter.field), parameter.type
             if of_type in (Type.ENTITY, Type.PLACE):
@@ -158,18 +158,18 @@ class _View:
                 names = [
                     name for n, name in enumerate(self.entry.stats.abilities) if value >> n & 1
                 ]
-                shown += [] if value < 0 else [f"using=[{', '.join(names)}]"]
+                display += [] if value < 0 else [f"using=[{', '.join(names)}]"]
             else:
-                shown.append(
+                display.append(
                     "previous"
                     if of_type is Type.STATE and value < 0
-                    else self.watcher.shown(value, of_type)
+                    else self.tracer.display(value, of_type)
                 )
-        return f"{word.name}({', '.join(shown)})"
+        return f"{word.name}({', '.join(display)})"
 
     def variables(self) -> dict[str, str]:
         return {
-            name: self.watcher.shown(self.zone.variables[slot, self.row], variable.value_type)
+            name: self.tracer.display(self.zone.variables[slot, self.row], variable.value_type)
             for slot, (name, variable) in enumerate(self.entry.variables.items())
         }
 
@@ -178,31 +178,37 @@ class _View:
             self.zone.timers[n, self.row] for n in range(self.zone.memories[self.row].timer_count)
         )
         return {
-            self.watcher.values.text(t.name): self._left(t.due_at) for t in timers if not t.silent
+            self.tracer.values.text(t.name): self._seconds_left(t.due_at)
+            for t in timers
+            if not t.silent
         }
 
     def cooldowns(self) -> dict[str, float]:
         abilities = enumerate(self.entry.stats.abilities)
-        left = {name: self._left(self.zone.ready_at[slot, self.row]) for slot, name in abilities}
+        left = {
+            name: self._seconds_left(self.zone.ready_at[slot, self.row]) for slot, name in abilities
+        }
         return {name: seconds for name, seconds in left.items() if seconds > 0}
 
     def effects(self) -> dict[str, float]:
         count = self.zone.fighters[self.row].effect_count
         borne = (self.zone.afflictions[slot, self.row] for slot in range(count))
-        return {self.watcher.values.text(each.name): self._left(each.ends_at) for each in borne}
+        return {
+            self.tracer.values.text(each.name): self._seconds_left(each.ends_at) for each in borne
+        }
 
     def facts(self) -> list[str]:
         facts = (
             self.zone.facts[n, self.row] for n in range(self.zone.memories[self.row].fact_count)
         )
         return [
-            self.watcher.values.text(fact.name)
-            + (f"({self.watcher.shown(fact.about, Type.ENTITY)})" if fact.about else "")
+            self.tracer.values.text(fact.name)
+            + (f"({self.tracer.display(fact.about, Type.ENTITY)})" if fact.about else "")
             for fact in facts
         ]
 
     def transitions(self) -> list[Transition]:
-        zone, listing, found = self.zone, self.watcher.listing, []
+        zone, listing, found = self.zone, self.tracer.listing, []
         count, kept = int(zone.memories[self.row].switch_count), len(zone.switches)
         for index in range(max(count - kept, 0), count):
             switch = zone.switches[index % kept, self.row]
@@ -211,7 +217,7 @@ class _View:
                 for n in (switch.before, switch.after)
             )
             is_first = switch.before == NONE and (index == 0 or switch.cause == tasks.BIRTH)
-            text, place, about = self._written_cause(switch)
+            text, place, about = self._cause_source(switch)
             whom = f", about {about}" if about else ""
             reason = f"{text}{whom}  [{place}]" if text else _CAUSES[int(switch.cause)]
             time = float(switch.tick / zone.catalog.settings.tick_rate)
@@ -220,41 +226,41 @@ class _View:
             )
         return found
 
-    def _written_cause(self, switch: Switch) -> tuple[str, str, str | None]:
+    def _cause_source(self, switch: Switch) -> tuple[str, str, str | None]:
         """As `Transition`'s text, place and about."""
         if int(switch.cause) not in _CAUSES:
-            source = self.watcher.listing.rule_sources[switch.cause]
-            about = self._named(int(switch.source)) if switch.source else None
-            return in_words(source.rule), self.watcher.place_of(source.keys), about
-        left = self._outwards(int(switch.before)) if switch.cause == tasks.ENTRY else []
+            source = self.tracer.listing.rule_sources[switch.cause]
+            about = self._entity_name(int(switch.source)) if switch.source else None
+            return format_rule(source.rule), self.tracer.location(source.keys), about
+        left = self._ancestors(int(switch.before)) if switch.cause == tasks.ENTRY else []
         # A switch does not record whose `enter` it was, so it is the innermost that leads here.
         # After an edit, there may be none.
-        for ends in ({each.name for each in self._outwards(int(switch.after))}, {"previous"}):
+        for ends in ({each.name for each in self._ancestors(int(switch.after))}, {"previous"}):
             for text, keys in (each.enter for each in left if each.enter):
                 if ends.intersection(_GOTO.findall(text)):
-                    return f"enter {' '.join(text.split())}", self.watcher.place_of(keys), None
+                    return f"enter {' '.join(text.split())}", self.tracer.location(keys), None
         return "", "", None
 
-    def _outwards(self, state: int) -> list[StateTree]:
+    def _ancestors(self, state: int) -> list[StateTree]:
         """That state, and those that it is within."""
-        listing, found = self.watcher.listing, []
+        listing, found = self.tracer.listing, []
         while state != NONE:
             found.append(listing.state_sources[state])
             state = int(listing.states[state]["parent"])
         return found
 
-    def _named(self, entity_id: int) -> str:
+    def _entity_name(self, entity_id: int) -> str:
         rows = np.flatnonzero(self.zone.entities["id"] == entity_id)
         if entity_id % 2 and len(rows):
-            return self.watcher.values.text(self.zone.ties[int(rows[0])].name)
-        return self.watcher.shown(entity_id // 2 if entity_id % 2 == 0 else 1, Type.ENTITY)
+            return self.tracer.values.text(self.zone.ties[int(rows[0])].name)
+        return self.tracer.display(entity_id // 2 if entity_id % 2 == 0 else 1, Type.ENTITY)
 
-    def _left(self, tick: float) -> float:
+    def _seconds_left(self, tick: float) -> float:
         return round(float(tick - self.zone.clock.tick) / self.zone.catalog.settings.tick_rate, 2)
 
 
 @kernel
-def _rehearse(zone: AiZone, row: int) -> None:
+def _dry_run_rules(zone: AiZone, row: int) -> None:
     """Judge every rule as a think would, and fire none."""
     leaf, gate = int(zone.minds[row].state), RuleGate.OPEN.value
     state = zone.program.states[leaf]

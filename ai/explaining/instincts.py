@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ai.explaining.watching import Watcher
+from ai.explaining.watching import DecisionTracer
 from ai.senses.dozing import is_asleep, is_dormant
 from ai.senses.easing import is_low_detail, lod_think_seconds, mark_full_detail_cells
 from ai.steering.driving import steer_period
@@ -16,20 +16,20 @@ from world.roles import Role
 from world.squads import is_in_touch, member_after, squad_of
 from world.values import Type
 
-Lines = Iterator[tuple[str, str]]
+ReportLines = Iterator[tuple[str, str]]
 
 COMPASS = ["east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east"]
-SLIGHT = 0.005  # a force that is not worth naming
+MIN_FORCE = 0.005  # a force that is not worth naming
 
 
-def instincts_of(watcher: Watcher, row: int) -> dict[str, str]:
-    zone = watcher.values.zone
+def describe_status(tracer: DecisionTracer, row: int) -> dict[str, str]:
+    zone = tracer.values.zone
     role = zone.entities[row].role
     if role == Role.SHOT:
-        return dict(_flight(watcher, row))
+        return dict(_projectile(tracer, row))
     if role not in (Role.MOB, Role.SQUAD):
         return {}
-    return dict([*_senses(watcher, row), *_ranks(watcher, row), *_motion(watcher, row)])
+    return dict([*_perception(tracer, row), *_squad(tracer, row), *_movement(tracer, row)])
 
 
 def is_steering(zone: AiZone, row: int) -> bool:
@@ -37,26 +37,26 @@ def is_steering(zone: AiZone, row: int) -> bool:
     return bool(at and zone.clock.tick - at <= steer_period(zone))
 
 
-def forces_on(zone: AiZone, row: int) -> dict[Force, complex]:
+def steering_forces(zone: AiZone, row: int) -> dict[Force, complex]:
     """They are kept only of a mob that is watched."""
     kept = {force: zone.scratch.last_forces[force, row] for force in Force}
     pulls = {force: complex(each.x, each.y) for force, each in kept.items()}
-    return {force: each for force, each in pulls.items() if abs(each) > SLIGHT}
+    return {force: each for force, each in pulls.items() if abs(each) > MIN_FORCE}
 
 
-def members_of(zone: AiZone, squad: int) -> list[int]:
+def list_members(zone: AiZone, squad: int) -> list[int]:
     rows = [squad]
     while (row := member_after(zone, rows[-1])) != NONE:
         rows.append(row)
     return rows[1:]
 
 
-def _senses(watcher: Watcher, row: int) -> Lines:
-    zone = watcher.values.zone
+def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
+    zone = tracer.values.zone
 
     def news(handle: int, x: float, y: float, tick: int) -> str:
         seconds = (zone.clock.tick - tick) / zone.catalog.settings.tick_rate
-        return f"{watcher.shown(handle, Type.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
+        return f"{tracer.display(handle, Type.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
 
     if is_dormant(zone, row):
         yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
@@ -77,13 +77,13 @@ def _senses(watcher: Watcher, row: int) -> Lines:
         yield "last known", "; ".join(news(e.handle, e.x, e.y, e.noticed_at) for e in lost)
 
 
-def _ranks(watcher: Watcher, row: int) -> Lines:
-    zone, text = watcher.values.zone, watcher.values.text
+def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
+    zone, text = tracer.values.zone, tracer.values.text
     if (squad := squad_of(zone, row)) == NONE:
         return
 
     def name(each: int) -> str:
-        return watcher.shown(zone.entities[each].handle, Type.ENTITY)
+        return tracer.display(zone.entities[each].handle, Type.ENTITY)
 
     def standing(each: int) -> str:
         notes = {
@@ -99,10 +99,10 @@ def _ranks(watcher: Watcher, row: int) -> Lines:
     if row == squad:
         own = zone.catalog.natures[zone.entities[row].kind].formation
         yield "formation", text(zone.squadrons[0, row].formation or own)
-        yield "members", ", ".join(name(e) + standing(e) for e in members_of(zone, row)) or "none"
+        yield "members", ", ".join(name(e) + standing(e) for e in list_members(zone, row)) or "none"
         return
     rank = zone.ranks[0, row]
-    victim = watcher.shown(rank.victim, Type.ENTITY) if rank.victim else "its squad's next target"
+    victim = tracer.display(rank.victim, Type.ENTITY) if rank.victim else "its squad's next target"
     orders = {
         Order.KEEP: f"keep place {rank.place}",
         Order.ATTACK: f"attack {victim}",
@@ -113,22 +113,24 @@ def _ranks(watcher: Watcher, row: int) -> Lines:
     yield "order", orders[Order(rank.order)]
 
 
-def _motion(watcher: Watcher, row: int) -> Lines:
-    zone = watcher.values.zone
+def _movement(tracer: DecisionTracer, row: int) -> ReportLines:
+    zone = tracer.values.zone
     if is_steering(zone, row):
         velocity = complex(zone.drives[0, row].vx, zone.drives[0, row].vy)
         yield "steering", f"{abs(velocity):.1f} units a second, {_compass(velocity)}"
-        if forces := forces_on(zone, row):
+        if forces := steering_forces(zone, row):
             named = (f"{f.name.lower()} {abs(v):.2f} {_compass(v)}" for f, v in forces.items())
             yield "forces", ", ".join(named)
     if route := zone.beats[row].route:
-        yield "patrol", f"{watcher.values.text(route)}, waypoint {zone.minds[row].waypoint + 1}"
+        yield "patrol", f"{tracer.values.text(route)}, waypoint {zone.minds[row].waypoint + 1}"
 
 
-def _flight(watcher: Watcher, row: int) -> Lines:
-    flight = watcher.values.zone.flights[0, row]
-    shooter, victim = (watcher.shown(each, Type.ENTITY) for each in (flight.shooter, flight.victim))
-    yield "shot", f"by {shooter} at {victim}, with {watcher.values.text(flight.ability)}"
+def _projectile(tracer: DecisionTracer, row: int) -> ReportLines:
+    flight = tracer.values.zone.flights[0, row]
+    shooter, victim = (
+        tracer.display(each, Type.ENTITY) for each in (flight.shooter, flight.victim)
+    )
+    yield "shot", f"by {shooter} at {victim}, with {tracer.values.text(flight.ability)}"
     yield "flying", f"{_compass(complex(flight.dx, flight.dy))}, {flight.left:.1f} units to go"
 
 

@@ -8,23 +8,23 @@ from world.faults import Keys
 from world.values import Type
 
 
-class Namer:
+class Formatter:
     def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
         self.values, self.listing, self._sources = values, listing, sources
         self.aliases: dict[int, str] = {}  # by handle
 
-    def shown(self, number: float, of_type: Type) -> str:
+    def display(self, number: float, of_type: Type) -> str:
         if of_type is Type.TEXT:
             return repr(self.values.text(number))
         if of_type is not Type.ENTITY:
-            return self.values.shown(number, of_type) or "none"
+            return self.values.display(number, of_type) or "none"
         row = self.values.row(number)
         if int(number) in self.aliases or row < 0:
             return self.aliases.get(int(number), "one who has gone" if number else "nobody")
-        name, entity_id = self.values.shown(number, of_type), self.values.zone.entities[row].id
+        name, entity_id = self.values.display(number, of_type), self.values.zone.entities[row].id
         return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
 
-    def place_of(self, keys: Keys) -> str:
+    def location(self, keys: Keys) -> str:
         fault = self._sources.fault(keys, "")
         is_inside = fault.file.is_relative_to(self._sources.folder)
         file = fault.file.relative_to(self._sources.folder) if is_inside else fault.file.name
@@ -32,7 +32,7 @@ class Namer:
 
     def decision(self, text: str, keys: Keys, values: dict[str, str]) -> Decision:
         """Made now, by what is written at those keys, if there are any."""
-        return Decision(self.time, text, self.place_of(keys) if keys else "", values, keys=keys)
+        return Decision(self.time, text, self.location(keys) if keys else "", values, keys=keys)
 
     @property
     def time(self) -> float:

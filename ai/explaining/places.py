@@ -5,7 +5,7 @@ from typing import Any
 from world.faults import Keys
 
 
-def moved(keys: Keys, old: Any, new: Any) -> Keys | None:
+def remap_keys(keys: Keys, old: Any, new: Any) -> Keys | None:
     """Where what stood at those keys of the old data stands in the new. None if it has gone.
 
     An entry of a mapping goes by its name, and one of a list by all that it says.
@@ -21,7 +21,7 @@ def moved(keys: Keys, old: Any, new: Any) -> Keys | None:
     before, after = _by_name(old), _by_name(new)
     if str(key) not in before:  # it was written in a short form, or not in these files
         return keys if old == new or not isinstance(key, int) else None
-    inner = moved(rest, before[str(key)], after[str(key)]) if str(key) in after else None
+    inner = remap_keys(rest, before[str(key)], after[str(key)]) if str(key) in after else None
     return None if inner is None else (key, *inner)
 
 

@@ -14,7 +14,7 @@ from world.faults import Fault, Keys
 from world.roles import Role
 
 
-class ProblemReader:
+class RuntimeErrorReader:
     def __init__(
         self, scratch: Scratch, listing: Listing, roster: Sequence[Entry], sources: Sources
     ) -> None:
@@ -34,10 +34,10 @@ class ProblemReader:
             keys, node = self._source_of(ProblemSite(note.site), int(note.index), snippet)
             what = "this rule" if node is None else f"`{ast.unparse(node)}`"
         message = MESSAGES[Problem(note.problem)].format(what=what, value=note.value)
-        whom = f"for {name_of(self._roster[note.kind])}"
+        whom = f"for {kind_label(self._roster[note.kind])}"
         words = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} if node else ()
         if "it" in words and note.kind_of_it != NONE:
-            whom += f", where `it` is {name_of(self._roster[note.kind_of_it])}"
+            whom += f", where `it` is {kind_label(self._roster[note.kind_of_it])}"
         message = f"{message} ({whom})"
         return self._fault(keys, message) if keys else Fault(self._folder, None, message)
 
@@ -53,5 +53,5 @@ class ProblemReader:
         return check.keys, check.node
 
 
-def name_of(entry: Entry) -> str:
+def kind_label(entry: Entry) -> str:
     return "the zone" if entry.role is Role.DIRECTOR else entry.name

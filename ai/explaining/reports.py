@@ -17,7 +17,7 @@ class RuleReport:
     keys: Keys = field(default=(), repr=False, compare=False)  # of its place
 
     def __str__(self) -> str:
-        values = f" ({listed(self.values)})" if self.values else ""
+        values = f" ({format_values(self.values)})" if self.values else ""
         return f"{self.place}  {self.text}\n    {self.verdict}{values}"
 
 
@@ -33,7 +33,7 @@ class Decision:
     keys: Keys = field(default=(), repr=False, compare=False)  # of its place
 
     def __str__(self) -> str:
-        because = f", as {listed(self.values)}" if self.values else ""
+        because = f", as {format_values(self.values)}" if self.values else ""
         return f"{self.time:.2f} s  {self.text}{because}" + (
             f"  [{self.place}]" if self.place else ""
         )
@@ -84,8 +84,8 @@ class Explanation:
         return self.states[-1] if self.states else None
 
     def as_dict(self) -> dict[str, Any]:
-        shown = asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "keys"})
-        return {**shown, "state": self.state}
+        display = asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "keys"})
+        return {**display, "state": self.state}
 
     def __str__(self) -> str:
         threat = [
@@ -100,11 +100,11 @@ class Explanation:
             **self.thoughts,
             "events": ", ".join(self.events),
             "events lost to a full queue": str(self.events_lost or ""),
-            "variables": listed(self.variables),
+            "variables": format_values(self.variables),
             "facts": ", ".join(self.facts),
-            "timers": _seconds(self.timers),
-            "cooldowns": _seconds(self.cooldowns),
-            "effects": _seconds(self.effects),
+            "timers": _format_times(self.timers),
+            "cooldowns": _format_times(self.cooldowns),
+            "effects": _format_times(self.effects),
         }
         lines = [f"{self.name} at {self.time:.2f} s: {self.summary}"]
         lines += [f"  {title}: {text}" for title, text in short.items() if text]
@@ -117,9 +117,9 @@ class Explanation:
         return "\n".join(lines)
 
 
-def listed(values: dict[str, str]) -> str:
+def format_values(values: dict[str, str]) -> str:
     return ", ".join(f"{word} = {value}" for word, value in values.items())
 
 
-def _seconds(times: dict[str, float]) -> str:
+def _format_times(times: dict[str, float]) -> str:
     return ", ".join(f"{name} {seconds:g} s" for name, seconds in times.items())

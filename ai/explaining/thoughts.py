@@ -5,11 +5,11 @@ from collections import defaultdict
 import numpy as np
 
 from ai.actions.consulting import choose_output
-from ai.explaining.deliberations import move_in_words, search_in_words, setback_of
-from ai.explaining.instincts import Lines
+from ai.explaining.deliberations import format_move, format_plan_failure, format_search
+from ai.explaining.instincts import ReportLines
 from ai.explaining.naming import one_line
-from ai.explaining.reports import listed
-from ai.explaining.watching import Reading, Watcher
+from ai.explaining.reports import format_values
+from ai.explaining.watching import DecisionTracer, ThinkTrace
 from ai.interpreter import evaluate
 from ai.planning.beliefs import get_operator, load_beliefs
 from ai.planning.duties import find_assignee
@@ -26,23 +26,23 @@ from world.values import Type
 MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
 
 
-def thoughts_of(watcher: Watcher, row: int) -> dict[str, str]:
+def describe_reasoning(tracer: DecisionTracer, row: int) -> dict[str, str]:
     """It evaluates expressions, so the caller must leave the zone `untouched`."""
-    zone = watcher.values.zone
-    lines = [*_life(watcher, row), *_duty(watcher, row)]
+    zone = tracer.values.zone
+    lines = [*_life(tracer, row), *_squad_step(tracer, row)]
     if kind_of(zone, row).brain != NONE:
         zone.scratch.thought.tracing = False
-        for part in (_moods, _search, _plan, _lessons, _networks):
-            lines += part(watcher, row, brain_of(zone, row))
+        for part in (_moods, _search, _plan, _learning, _networks):
+            lines += part(tracer, row, brain_of(zone, row))
     return dict(lines)
 
 
-def _seconds(watcher: Watcher, ticks: int) -> str:
-    return f"{round(ticks / watcher.values.zone.catalog.settings.tick_rate, 2):g} s"
+def _seconds(tracer: DecisionTracer, ticks: int) -> str:
+    return f"{round(ticks / tracer.values.zone.catalog.settings.tick_rate, 2):g} s"
 
 
-def _moods(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
-    zone, row_sources = watcher.values.zone, watcher.listing.row_sources
+def _moods(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
+    zone, row_sources = tracer.values.zone, tracer.listing.row_sources
     for mood in zone.program.moods[brain.first_mood :][: brain.mood_count]:
         degrees = {
             index: evaluate(zone, row, int(zone.program.fuzzy_rules[index].degree))
@@ -52,43 +52,43 @@ def _moods(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
             f"{one_line(row_sources['fuzzy_rules', index].text)} ({degree:.2f})"
             for index, degree in degrees.items()
         )
-        value = watcher.shown(base_named(zone, row, mood.name), Type.NUMBER)
-        yield f"mood {watcher.values.text(mood.name)}", f"{value}, from {fuzzy_rules}"
+        value = tracer.display(base_named(zone, row, mood.name), Type.NUMBER)
+        yield f"mood {tracer.values.text(mood.name)}", f"{value}, from {fuzzy_rules}"
 
 
-def _search(watcher: Watcher, row: int, _: BrainRow) -> Lines:
-    zone = watcher.values.zone
+def _search(tracer: DecisionTracer, row: int, _: BrainRow) -> ReportLines:
+    zone = tracer.values.zone
     for inquiry in zone.inquiries[1:]:
         if inquiry.owner == zone.entities[row].handle and inquiry.used_at >= zone.clock.tick - 1:
             so_far = f"depth {inquiry.depth_done} so far, {inquiry.positions:,} positions"
-            yield "pondering", f"{watcher.values.text(inquiry.game)}: {so_far}"
+            yield "pondering", f"{tracer.values.text(inquiry.game)}: {so_far}"
     if len(zone.conclusions) and (last := zone.conclusions[0, row]).name:
         is_current = last.is_a_game or last.move - Tactic.USE < kind_of(zone, row).ability_count
         move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
-        chose = move_in_words(watcher, row, int(move)) if is_current else "an ability that has gone"
+        chose = format_move(tracer, row, int(move)) if is_current else "an ability that has gone"
         worth, ago = (
-            watcher.shown(last.value, Type.NUMBER),
-            _seconds(watcher, zone.clock.tick - last.tick),
+            tracer.display(last.value, Type.NUMBER),
+            _seconds(tracer, zone.clock.tick - last.tick),
         )
         yield (
             "looked ahead",
-            f"{chose}, worth {worth}, by {search_in_words(watcher, row)}, {ago} ago",
+            f"{chose}, worth {worth}, by {format_search(tracer, row)}, {ago} ago",
         )
 
 
-def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
+def _plan(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
     if not brain.goal_count:
         return
-    zone, text, steps = watcher.values.zone, watcher.values.text, []
+    zone, text, steps = tracer.values.zone, tracer.values.text, []
     load_beliefs(zone, row)
     row_sources = [
-        watcher.listing.row_sources["beliefs", brain.first_belief + n]
+        tracer.listing.row_sources["beliefs", brain.first_belief + n]
         for n in range(brain.belief_count)
     ]
     believed = zip(row_sources, zone.scratch.beliefs, strict=False)
     yield (
         "beliefs",
-        listed({each.text: watcher.shown(value, each.type) for each, value in believed}),
+        format_values({each.text: tracer.display(value, each.type) for each, value in believed}),
     )
     plan = zone.plans[0, row]
     for number in range(plan.step_count):
@@ -98,29 +98,31 @@ def _plan(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
             Progress(step.progress), " (done)"
         )
         if operator.role != NONE and (doer := find_assignee(zone, row, number)) != NONE:
-            stands = f" (now, by {watcher.shown(zone.entities[doer].handle, Type.ENTITY)})"
+            stands = f" (now, by {tracer.display(zone.entities[doer].handle, Type.ENTITY)})"
         steps.append(text(operator.name) + stands)
     if steps:
-        found = f"cost {watcher.shown(plan.cost, Type.NUMBER)}, the least of {plan.states:,} states"
+        found = (
+            f"cost {tracer.display(plan.cost, Type.NUMBER)}, the least of {plan.states:,} states"
+        )
         yield f"plan for {text(plan.goal)}", f"{', '.join(steps)}; {found}"
     if plan.setback and plan.goal:
-        yield "last plan given up", setback_of(watcher, plan.setback, plan.culprit)
+        yield "last plan given up", format_plan_failure(tracer, plan.setback, plan.culprit)
 
 
-def _duty(watcher: Watcher, row: int) -> Lines:
-    zone = watcher.values.zone
+def _squad_step(tracer: DecisionTracer, row: int) -> ReportLines:
+    zone = tracer.values.zone
     squad = squad_of(zone, row) if len(zone.duties) else NONE
     if squad != NONE and find_assignee(zone, squad, int(zone.duties[0, row].step)) == row:
         step = zone.plan_steps[zone.duties[0, row].step, squad]
         name, goal = get_operator(zone, squad, int(step.operator)).name, zone.plans[0, squad].goal
         yield (
             "duty",
-            f"{watcher.values.text(name)}, for the goal {watcher.values.text(goal)}",
+            f"{tracer.values.text(name)}, for the goal {tracer.values.text(goal)}",
         )
 
 
-def _lessons(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
-    zone, text = watcher.values.zone, watcher.values.text
+def _learning(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
+    zone, text = tracer.values.zone, tracer.values.text
     lessons = np.asarray(zone.lessons)
     for name in dict.fromkeys(
         zone.program.learners["name"][brain.first_learner :][: brain.learner_count]
@@ -137,34 +139,36 @@ def _lessons(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
             yield f"{text(name)} against {against}", said
 
 
-def _networks(watcher: Watcher, row: int, brain: BrainRow) -> Lines:
-    zone = watcher.values.zone
+def _networks(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
+    zone = tracer.values.zone
     for index in range(brain.first_network, brain.first_network + brain.network_count):
-        title, reading = f"network {watcher.listing.row_sources['networks', index].text}", Reading()
+        title, trace = f"network {tracer.listing.row_sources['networks', index].text}", ThinkTrace()
         if not zone.program.networks[index].layer_count:
             yield title, "untrained"
             continue
         choose_output(zone, row, index)
-        for note in watcher.take_notes():
-            if decision := watcher.read(reading, note):
+        for note in tracer.drain_trace():
+            if decision := tracer.read(trace, note):
                 ratings = decision.text.removeprefix(f"the {title} ").replace(
                     "rated", "would rate", 1
                 )
-                yield title, f"{ratings}, as {listed(decision.values)}"
+                yield title, f"{ratings}, as {format_values(decision.values)}"
 
 
-def _life(watcher: Watcher, row: int) -> Lines:
-    zone = watcher.values.zone
+def _life(tracer: DecisionTracer, row: int) -> ReportLines:
+    zone = tracer.values.zone
     if not len(zone.lives) or not (life := zone.lives[0, row]).has_begun:
         return
-    span = "" if life.dies_at >= NEVER else f" of {_seconds(watcher, life.dies_at - life.born_at)}"
-    age = _seconds(watcher, zone.clock.tick - life.born_at)
+    span = "" if life.dies_at >= NEVER else f" of {_seconds(tracer, life.dies_at - life.born_at)}"
+    age = _seconds(tracer, zone.clock.tick - life.born_at)
     yield "life", f"generation {life.generation}, aged {age}{span}"
     species = zone.catalog.species[zone.entities[row].kind]
     traits = zone.catalog.traits["name"][species.first_trait :][: species.trait_count].tolist()
     if traits:
-        values = {watcher.values.text(n): base_named(zone, row, n) for n in traits}
+        values = {tracer.values.text(n): base_named(zone, row, n) for n in traits}
         yield (
             "traits",
-            listed({name: watcher.shown(each, Type.NUMBER) for name, each in values.items()}),
+            format_values(
+                {name: tracer.display(each, Type.NUMBER) for name, each in values.items()}
+            ),
         )

@@ -10,9 +10,9 @@ import numpy as np
 
 from ai.actions.dispatch import ACTIONS
 from ai.brains.judging import Verdict
-from ai.explaining.deliberations import CONCLUSIONS, PREMISES, Deliberation
-from ai.explaining.naming import Namer, one_line
-from ai.explaining.places import moved
+from ai.explaining.deliberations import CONCLUSIONS, PREMISES, ReasoningTrace
+from ai.explaining.naming import Formatter, one_line
+from ai.explaining.places import remap_keys
 from ai.explaining.reports import Decision, RuleReport
 from ai.language.listing import Listing, ValueLabel
 from ai.language.parsing import head_name
@@ -40,7 +40,7 @@ _VERDICTS = {
     Verdict.NO_ROOM: "must wait for room on the task list",
 }
 
-_DECISIVE = {
+_DECISION_TYPES = {
     TraceType.FIRED,
     TraceType.ENDED,
     TraceType.SELECTED,
@@ -49,21 +49,21 @@ _DECISIVE = {
     *CONCLUSIONS,
 }
 
-Note = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
+TraceRow = tuple[int, int, int, float]  # the fields of `ai.workspace.Note`
 Placed = TypeVar("Placed", Decision, RuleReport)
 
 
 @dataclass
-class Reading:
+class ThinkTrace:
     """The notes of one think so far."""
 
     values: dict[str, str] = field(default_factory=dict)  # since the last verdict
     rules: dict[int, RuleReport] = field(default_factory=dict)
     conditions: list[RuleReport] = field(default_factory=list)  # of states
-    deliberation: Deliberation = field(default_factory=Deliberation)
+    reasoning: ReasoningTrace = field(default_factory=ReasoningTrace)
 
 
-class Watcher(Namer):
+class DecisionTracer(Formatter):
     def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
         super().__init__(values, listing, sources)
         self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
@@ -85,70 +85,70 @@ class Watcher(Namer):
         self._viewers.get(handle, set()).discard(viewer)
         if self._viewers.get(handle):
             return
-        self.catch_up()  # a reload may have left notes about it
+        self.read_trace()  # a reload may have left notes about it
         self._viewers.pop(handle, None)
         self.decisions.pop(handle, None)
         for row in [row for row, each in self._watched.items() if each == handle]:
             self.values.zone.scratch.watched[row] = False
             del self._watched[row]
 
-    def take_over(self, other: "Watcher") -> None:
+    def inherit(self, other: "DecisionTracer") -> None:
         """Decisions follow their rules to the lines that those now have."""
-        other.catch_up()
+        other.read_trace()
         self.aliases, self._viewers = other.aliases, other._viewers
         old = other._sources
         for handle, decisions in other.decisions.items():
             self.decisions[handle] = kept = deque[Decision](maxlen=MAX_DECISIONS)
             for each in decisions:
-                others = tuple(self._placed_anew(rule, old) for rule in each.passed_over)
-                kept.append(replace(self._placed_anew(each, old), passed_over=others))
+                others = tuple(self._relocate(rule, old) for rule in each.passed_over)
+                kept.append(replace(self._relocate(each, old), passed_over=others))
         for row, handle in other._watched.items():
             if self.values.zone.entities[row].handle == handle:
                 self._watched[row], self.values.zone.scratch.watched[row] = handle, True
                 self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
 
-    def _placed_anew(self, report: Placed, old: Sources) -> Placed:
+    def _relocate(self, report: Placed, old: Sources) -> Placed:
         if not report.keys:
             return report
-        keys = moved(report.keys, old.data, self._sources.data)
-        return replace(report, place=self.place_of(keys) if keys else EDITED, keys=keys or ())
+        keys = remap_keys(report.keys, old.data, self._sources.data)
+        return replace(report, place=self.location(keys) if keys else EDITED, keys=keys or ())
 
-    def catch_up(self) -> None:
+    def read_trace(self) -> None:
         """After each step."""
         if not self._watched:
             return
-        readings: dict[int, Reading] = {}
-        trace_entries = self.take_notes()
-        eventful = {note[0] for note in trace_entries if note[1] in _DECISIVE}
+        traces: dict[int, ThinkTrace] = {}
+        trace_entries = self.drain_trace()
+        eventful = {note[0] for note in trace_entries if note[1] in _DECISION_TYPES}
         for note in (each for each in trace_entries if each[0] in eventful):
             row, what = note[:2]
-            if what == TraceType.THINK or row not in readings:
-                readings[row] = Reading()
-            if decision := self.read(readings[row], note):
+            if what == TraceType.THINK or row not in traces:
+                traces[row] = ThinkTrace()
+            if decision := self.read(traces[row], note):
                 self.decisions[self._watched[row]].append(decision)
         zone = self.values.zone
         for row in [row for row, handle in self._watched.items() if self.values.row(handle) != row]:
             zone.scratch.watched[row] = False
             del self._watched[row]
 
-    def take_notes(self) -> list[Note]:
+    def drain_trace(self) -> list[TraceRow]:
         scratch = self.values.zone.scratch
         count, scratch.trace_count.count = scratch.trace_count.count, 0
-        trace_entries: list[Note] = np.asarray(scratch.trace_entries)[:count].tolist()
+        trace_entries: list[TraceRow] = np.asarray(scratch.trace_entries)[:count].tolist()
         return trace_entries
 
-    def read(self, reading: Reading, note: Note) -> Decision | None:
+    def read(self, trace: ThinkTrace, note: TraceRow) -> Decision | None:
         row, what, number, value = note
         if what in PREMISES or what in CONCLUSIONS:
-            return reading.deliberation.read(self, row, TraceType(what), number, value)
+            return trace.reasoning.read(self, row, TraceType(what), number, value)
         if what == TraceType.VALUE:
-            reading.values |= self.labelled(self.listing.labels, [note])
+            trace.values |= self.labelled_values(self.listing.labels, [note])
             return None
-        values, reading.values = reading.values, {}
+        values, trace.values = trace.values, {}
         if what == TraceType.VERDICT:
             source, verdict = self.listing.rule_sources[number], Verdict(int(value))
-            reading.rules[number] = RuleReport(
-                self.place_of(source.keys), source.state, in_words(source.rule),
+            trace.rules[number] = RuleReport(
+                self.location(source.keys), source.state, format_rule(source.rule),
                 verdict <= Verdict.STILL_RUNNING, _VERDICTS[verdict], values | source.params,
                 source.keys,
             )  # fmt: skip
@@ -158,19 +158,19 @@ class Watcher(Namer):
                 f" when {one_line(state.when.value)}" if state.when else ""
             )
             verdict_text = _VERDICTS[Verdict.HOLDS if value else Verdict.FAILS]
-            place = self.place_of(state.keys)
-            reading.conditions.append(
+            place = self.location(state.keys)
+            trace.conditions.append(
                 RuleReport(place, state.name, text, bool(value), verdict_text, values, state.keys)
             )
         elif what != TraceType.THINK:
-            return self._decision(reading, TraceType(what), number, value, values)
+            return self._decision(trace, TraceType(what), number, value, values)
         return None
 
-    def labelled(
-        self, labels: dict[int, ValueLabel], trace_entries: Iterable[Note]
+    def labelled_values(
+        self, labels: dict[int, ValueLabel], trace_entries: Iterable[TraceRow]
     ) -> dict[str, str]:
         return {
-            ast.unparse(label.node): self.shown(value, label.type)
+            ast.unparse(label.node): self.display(value, label.type)
             for _, what, number, value in trace_entries
             if what == TraceType.VALUE
             and (label := labels.get(number))
@@ -178,7 +178,7 @@ class Watcher(Namer):
         }
 
     def _decision(
-        self, reading: Reading, what: TraceType, number: int, value: float, values: dict[str, str]
+        self, trace: ThinkTrace, what: TraceType, number: int, value: float, values: dict[str, str]
     ) -> Decision:
         listing = self.listing
         if what is TraceType.FAILED:
@@ -187,11 +187,11 @@ class Watcher(Namer):
         if what is TraceType.INFERRED:
             inference, keys = listing.inference_sources[number]
             facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
-            whom = {"it": self.shown(value, Type.ENTITY)} if value else {}
+            whom = {"it": self.display(value, Type.ENTITY)} if value else {}
             return self.decision(f"inferred {', '.join(facts)}", keys, whom)
         if what is TraceType.SELECTED:
-            tried, reading.conditions = reading.conditions, []
-            values = {word: shown for each in tried for word, shown in each.values.items()}
+            tried, trace.conditions = trace.conditions, []
+            values = {word: display for each in tried for word, display in each.values.items()}
             state = listing.state_sources[number]
             return self.decision(f"chose the state {state.name}", state.keys, values)
         source = listing.rule_sources[number]
@@ -201,14 +201,14 @@ class Watcher(Namer):
             )
             return self.decision(text, source.keys, values)
         drawn = int(value) - int(listing.rules[number]["first_sequence"])
-        report = reading.rules.pop(number, None)  # a later rule of this think did not pass it over
-        others = tuple(reading.rules.values())
-        text = in_words(source.rule, drawn if value >= 0 else None)
-        values = (report.values if report else {}) | reading.deliberation.shares(self)
+        report = trace.rules.pop(number, None)  # a later rule of this think did not pass it over
+        others = tuple(trace.rules.values())
+        text = format_rule(source.rule, drawn if value >= 0 else None)
+        values = (report.values if report else {}) | trace.reasoning.shares(self)
         return replace(self.decision(text, source.keys, values), passed_over=others)
 
 
-def in_words(rule: Rule, drawn: int | None = None) -> str:
+def format_rule(rule: Rule, drawn: int | None = None) -> str:
     choices = [each.do for each in rule.choose]
     actions = rule.do or (" | ".join(choices) if drawn is None or not choices else choices[drawn])
     parts = {"on": ", ".join(rule.event), "when": rule.when, "while": rule.while_, "do": actions}

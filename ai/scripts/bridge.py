@@ -8,7 +8,7 @@ from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import run_or_queue_order
-from ai.explaining.problems import name_of
+from ai.explaining.problems import kind_label
 from ai.scripts.guard import Guard, ScriptStopped
 from ai.scripts.handles import Call, Event, Mob
 from ai.scripts.loading import in_a_line, line_of
@@ -83,7 +83,7 @@ class Bridge:
     def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
         call, word = Call(self.values, self.roster), routine.word
         if routine.sort in (Sort.MESSAGE, Sort.TEMPLATE):
-            convert = self.values.shown if routine.sort is Sort.TEMPLATE else self.values.plain
+            convert = self.values.display if routine.sort is Sort.TEMPLATE else self.values.plain
             text = word.run(*(convert(*each) for each in given))
             return math.nan if text is None else self.values.number_for(text)
         if routine.sort is Sort.ACTION and self.values.zone.scratch.thought.failed:
@@ -162,7 +162,7 @@ class Bridge:
         line = stopped.line if stopped else line_of(error, routine.file) or routine.line
         places = ((each.file, each.line) for each in self._faults)
         if len(self._faults) < MAX_FAULTS or (routine.file, line) not in places:
-            whom = name_of(self.roster[zone.entities[row].kind])
+            whom = kind_label(self.roster[zone.entities[row].kind])
             message = f"{stopped or in_a_line(error)} (in {routine.word.name}, for {whom})"
             self._faults.append(Fault(routine.file, line, message))
 

@@ -186,7 +186,7 @@ class Mob:
         return self._handle
 
     def __str__(self) -> str:
-        return self._call.values.shown(self._handle, Type.ENTITY)
+        return self._call.values.display(self._handle, Type.ENTITY)
 
     def __repr__(self) -> str:
         return f"<Mob {self}>"

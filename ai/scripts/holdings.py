@@ -19,7 +19,7 @@ class Item(str):
     _number: int
 
     def __new__(cls, call: Deeds, number: int) -> "Item":
-        self = super().__new__(cls, call.values.shown(number, Type.ITEM))
+        self = super().__new__(cls, call.values.display(number, Type.ITEM))
         self._call, self._number = call, number
         return self
 

@@ -56,7 +56,7 @@ class Values:
         x, y = _place(self.zone, int(number))
         return None if math.isinf(x) else (x, y)
 
-    def shown(self, number: float, of_type: Type) -> str:
+    def display(self, number: float, of_type: Type) -> str:
         """As it would stand in a sentence."""
         if of_type is Type.TRUTH:
             return "true" if number else "false"
@@ -83,7 +83,7 @@ class Values:
         if of_type is Type.ENTITY:
             row = self.row(number)
             return None if row < 0 else int(self.zone.entities[row].id)
-        return self.text(number) if of_type is Type.TEXT else self.shown(number, of_type) or None
+        return self.text(number) if of_type is Type.TEXT else self.display(number, of_type) or None
 
     def name_of(self, item: float) -> int:
         return _name_of(self.zone, int(item))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ai.explaining.watching import in_words
+from ai.explaining.watching import format_rule
 from server.step.zone import RunningZone
 from world.catalog import NONE
 from world.content.inheritance import StateTree
@@ -14,10 +14,10 @@ def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
     """A way's `to` may be "previous". Its `place` is as a transition's."""
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
-    source, place_of = zone.blueprint.listing.brain_sources[brain], zone.watcher.place_of
+    source, location = zone.blueprint.listing.brain_sources[brain], zone.tracer.location
     gotos = [each for each in source.usages if each.word == "goto" and each.name]
     ways = [
-        {"from": state.name, "to": end, "cause": cause, "text": text, "place": place_of(keys)}
+        {"from": state.name, "to": end, "cause": cause, "text": text, "place": location(keys)}
         for state in source.brain.root.walk()
         for keys, cause, text in _parts_of(state)
         for end in dict.fromkeys(
@@ -37,18 +37,20 @@ def _parts_of(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
     for rule, keys in state.rules:
         conditions = filter(None, (rule.when, rule.while_))
         cause = "; ".join(filter(None, [", ".join(rule.event), *conditions]))
-        yield keys, cause or "otherwise", in_words(rule)
+        yield keys, cause or "otherwise", format_rule(rule)
 
 
 def _described(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str, Any]:
-    place_of = zone.watcher.place_of
+    location = zone.tracer.location
     start = state.start.value if state.start else next((c.name for c in state.children), None)
     written = {key: getattr(state, key) for key in ("when", "enter", "exit")}
     return {
         "name": state.name,
-        "place": place_of(state.keys),
+        "place": location(state.keys),
         "isStart": is_start,
         **{key: each.value for key, each in written.items() if each},
-        "rules": [{"text": in_words(rule), "place": place_of(keys)} for rule, keys in state.rules],
+        "rules": [
+            {"text": format_rule(rule), "place": location(keys)} for rule, keys in state.rules
+        ],
         "states": [_described(zone, each, each.name == start) for each in state.children],
     }

@@ -47,7 +47,7 @@ class Looker:
 
     def _let_go(self) -> None:
         if self._picked and self._show.forgets and self._picked[0] < len(self._show.zones):
-            self._show.zones[self._picked[0]].watcher.forget(self._handle, self)
+            self._show.zones[self._picked[0]].tracer.forget(self._handle, self)
 
     async def zone(self, zone: Index) -> Result:
         """What stays the same until its `edition` changes."""
@@ -145,11 +145,11 @@ class Looker:
                 self._let_go()
             self._handle = handle_in(found, row)
             if found.tables.entities[row].handle:
-                found.watcher.watch(row, self)
+                found.tracer.watch(row, self)
         else:
             self._handle = handle_with_key(key) or self._handle
         if self._show.forgets:
-            found.watcher.hold(self._handle, self)
+            found.tracer.hold(self._handle, self)
         return row
 
     def _mind(self, survey: Survey) -> Result:

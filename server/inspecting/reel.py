@@ -149,7 +149,7 @@ class Reel(Show):
         start = self._tape.keyframe_before(self._goal - WATCHED_SECONDS * rate * any(self._watched))
         if self._must_rewind or not start <= self._tick <= self._goal:
             for zone in self.zones:  # or a keyframe of this very tick would take them over
-                zone.watcher.decisions = {}
+                zone.tracer.decisions = {}
             self._tape.seek_keyframe(start)
             self._playing, self._must_rewind = self._tape.play(self._tape.last_tick), False
             self.times.history.clear()
@@ -166,14 +166,14 @@ class Reel(Show):
             zone = self.zones[index]
             row = row_with_key(zone, key)
             handle = handle_with_key(key) if row is None else handle_in(zone, row)
-            if decisions := zone.watcher.decisions.get(handle):
+            if decisions := zone.tracer.decisions.get(handle):
                 found[index, handle] = decisions
         return _Kept(self._tick, found)
 
     def _arrive(self) -> None:
         if self._kept.tick == self._tick:
             for (index, handle), decisions in self._kept.decisions.items():
-                self.zones[index].watcher.decisions[handle] = decisions
+                self.zones[index].tracer.decisions[handle] = decisions
         self._goal, self._kept = None, _Kept(0, {})
         self._arrived.set()
 
@@ -188,7 +188,7 @@ class Reel(Show):
     def _advance(self) -> Played | None:
         for index, key in self._watched:
             if (row := row_with_key(self.zones[index], key)) is not None:
-                self.zones[index].watcher.watch(row)
+                self.zones[index].tracer.watch(row)
         for zone in self.zones:
             zone.lap = self._lap
         self.times.begin_tick()

@@ -152,7 +152,7 @@ class Playback:
             self.zones.append(zone if is_own else carry_over(zone, blueprint)[0])
         if old and old[0].tick == self.tick:  # it goes on, and so does any watching
             for before, zone in zip(old, self.zones, strict=True):
-                zone.watcher.take_over(before.watcher)
+                zone.tracer.inherit(before.tracer)
 
     def _bake(self, content: Record, names: tuple[str, ...]) -> list[Blueprint]:
         """A process may have run only some of its world's zones, in any order."""
@@ -165,4 +165,4 @@ def watch(zone: RunningZone, handle: int) -> None:
     """Once it is there."""
     row = zone.values.row(handle)
     if row >= 0 and zone.tables.entities[row].handle:
-        zone.watcher.watch(row)
+        zone.tracer.watch(row)

@@ -48,7 +48,7 @@ def find_entity(
 
 def actors_in(zone: RunningZone) -> dict[str, int]:
     """The rows of a scenario's mobs that are there, by their names."""
-    rows = {name: zone.values.row(handle) for handle, name in zone.watcher.aliases.items()}
+    rows = {name: zone.values.row(handle) for handle, name in zone.tracer.aliases.items()}
     return {name: row for name, row in rows.items() if row >= 0}
 
 
@@ -74,4 +74,4 @@ def handle_in(zone: RunningZone, row: int) -> int:
 
 
 def explanation_of(zone: RunningZone, handle: int) -> Explanation:
-    return explain(zone.watcher, zone.blueprint.roster, handle)
+    return explain(zone.tracer, zone.blueprint.roster, handle)

@@ -68,7 +68,7 @@ class WorldCommands:
         if argument.type == "entity" and isinstance(value, str):
             return values.client_id(handle_meant(values.zone, self._players, value))
         if argument.type == "item" and isinstance(value, int):
-            return values.shown(item_meant(values.zone, row, value), Type.ITEM)
+            return values.display(item_meant(values.zone, row, value), Type.ITEM)
         return value
 
     def _number_for(self, row: int, name: str, argument: Argument, value: Any) -> float | Refusal:
@@ -85,7 +85,7 @@ class WorldCommands:
             return handle if is_in_view(zone, row, handle) else Outcome.NO_TARGET
         if argument.type == "own_item":
             handle = held_item(zone, row, item_meant(zone, row, value))
-            kind = self._values.shown(handle, argument.value_type)
+            kind = self._values.display(handle, argument.value_type)
             problem = problem_with(argument, kind, self._spec)
             return Outcome.NO_ITEM if handle == GONE else _bad(name, problem) if problem else handle
         return self._values.encode(value, argument.value_type, row)

@@ -10,8 +10,8 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.brains.running import run_tasks
 from ai.brains.thinking import run_brains, start_new_brains
 from ai.doors import sync_doors
-from ai.explaining.problems import ProblemReader
-from ai.explaining.watching import Watcher
+from ai.explaining.problems import RuntimeErrorReader
+from ai.explaining.watching import DecisionTracer
 from ai.influence import spread_influence
 from ai.navigation.doors import copy_nav_data, copy_navmesh
 from ai.navigation.tolls import new_area_costs
@@ -128,7 +128,7 @@ class RunningZone:
         )
         sync_doors(self.tables)
         self.values = Values(self.tables, blueprint.compiler.symbols.names, blueprint.constants)
-        self.runtime_errors = ProblemReader(
+        self.runtime_errors = RuntimeErrorReader(
             self.tables.scratch,
             blueprint.listing,
             blueprint.roster,
@@ -138,7 +138,9 @@ class RunningZone:
             self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
         )
         self._referee = Referee(self.bridge, blueprint.compiler.symbols.scripts.games)
-        self.watcher = Watcher(self.values, blueprint.listing, blueprint.compiler.world.sources)
+        self.tracer = DecisionTracer(
+            self.values, blueprint.listing, blueprint.compiler.world.sources
+        )
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
         self.characters = Characters(blueprint, self.values)
         self._phrases_allowed = MIN_PHRASES
@@ -245,7 +247,7 @@ class RunningZone:
             ids = self.tables.entities["id"][rows]
             report.changes = dict(zip(ids.tolist(), changes[rows].tolist(), strict=True))
             changes[rows] = 0
-        self.watcher.catch_up()
+        self.tracer.read_trace()
         return report
 
     def listed(self, which: int) -> list[int]:

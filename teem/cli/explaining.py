@@ -19,7 +19,7 @@ def explain_mob(world: str, name: str, seconds: float, seed: int) -> Explanation
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="MOB") from None
     zone, handle = zones[index], handle_in(zones[index], row)
-    zone.watcher.watch(row)
+    zone.tracer.watch(row)
     for _ in range(round(seconds * zone.blueprint.spec.tick_rate)):
         zone.step()
     return explanation_of(zone, handle)

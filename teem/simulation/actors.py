@@ -123,7 +123,7 @@ class Actor:
         """Keep its decisions from now on. An actor with a name is watched from the start."""
         row = self._zone.values.row(self._handle)
         if row >= 0:
-            self._zone.watcher.watch(row)
+            self._zone.tracer.watch(row)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -142,7 +142,7 @@ class Actor:
         return hash(self._who if is_player else self._handle)
 
     def __repr__(self) -> str:
-        return f"<Actor {self._zone.watcher.shown(self._handle, Type.ENTITY)}>"
+        return f"<Actor {self._zone.tracer.display(self._handle, Type.ENTITY)}>"
 
     @property
     def _place(self) -> tuple[RunningZone, int]:

@@ -102,7 +102,7 @@ class Cast:
 
     def _watch(self, zone: RunningZone, row: int) -> None:
         if self._watching:
-            zone.watcher.watch(row)
+            zone.tracer.watch(row)
 
     def _add_player(self, zone: RunningZone, name: str, report: Report) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
@@ -112,7 +112,7 @@ class Cast:
     def _add_mob(self, zone: RunningZone, name: str) -> None:
         row = self._find(zone, name)
         handle = GONE if row == NONE else int(zone.tables.entities[row].handle)
-        self._mobs[name], zone.watcher.aliases[handle] = (zone.blueprint.name, handle), name
+        self._mobs[name], zone.tracer.aliases[handle] = (zone.blueprint.name, handle), name
         if row != NONE:
             zone.bridge.records[zone.values.client_id(handle)].zone = zone.blueprint.name
             self._watch(zone, row)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.explaining.explaining import untouched
+from ai.explaining.explaining import no_side_effects
 from ai.interpreter import evaluate
 from ai.language.listing import Fields
 from ai.language.parsing import parse_expression
@@ -35,7 +35,7 @@ def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Ite
     routines, bridge.routines = bridge.routines, [*bridge.routines, *listing.routines]
     thought.tracing, thought.nearest_for, thought.work = tracing, NONE, 0
     try:
-        with untouched(zone.tables, row):
+        with no_side_effects(zone.tables, row):
             yield
             bridge.add_errors(zone.runtime_errors.take(listing))
     finally:
@@ -51,7 +51,7 @@ def values_in(zone: RunningZone, snippet: Snippet, row: int) -> dict[str, str]:
     """Those of the expression's words."""
     with _loaded(zone, snippet, row, True):
         evaluate(zone.tables, row, snippet.listing.first_address)
-    return zone.watcher.labelled(snippet.listing.labels, zone.watcher.take_notes())
+    return zone.tracer.labelled_values(snippet.listing.labels, zone.tracer.drain_trace())
 
 
 def operands_of(text: str) -> list[str]:

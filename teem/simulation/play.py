@@ -220,7 +220,7 @@ class Play:
 
     def explain(self, who: str | int, zone: str | None = None) -> Explanation:
         found, handle = self.locate(who, zone)
-        return explain(found.watcher, found.blueprint.roster, handle)
+        return explain(found.tracer, found.blueprint.roster, handle)
 
     def account(self) -> str:
         """What a designer needs in order to see why a scenario went wrong."""
@@ -342,5 +342,5 @@ class Play:
 def _who(zone: RunningZone, handle: int) -> tuple[str, int]:
     """Its name, and its id or 0."""
     row = zone.values.row(handle)
-    name = zone.watcher.shown(handle, Type.ENTITY)
+    name = zone.tracer.display(handle, Type.ENTITY)
     return name, 0 if row == NONE else int(zone.tables.entities[row].id)

@@ -72,4 +72,4 @@ class _Filling(ast.NodeTransformer):
             return float(number) if math.isfinite(number) else None
         if of_type is Type.TEXT:
             return zone.values.text(number).replace("{", "{{").replace("}", "}}")
-        return (zone.values.shown(number, of_type) or None) if of_type.is_name else None
+        return (zone.values.display(number, of_type) or None) if of_type.is_name else None

@@ -48,7 +48,7 @@ class TapedPlay(Play):
         for played in self.realm.zones:
             keyframe = self._keyframes[played.id, self.keyframe_before(tick)]
             self.zones.append(restore_snapshot(played.blueprint, keyframe))
-            self.zones[-1].watcher.aliases = played.watcher.aliases
+            self.zones[-1].tracer.aliases = played.tracer.aliases
 
     def play(self, until: int) -> Iterator[Played]:
         zones = self.zones

@@ -125,7 +125,7 @@ async def test_decisions_last_until_the_last_inspector_lets_go(tmp_path, is_relo
             await other.look(wolf)
         assert (await glass.look(wolf))["mind"]["decisions"] == before
         await glass.look(None)
-        await eventually(lambda: not server.realm.zones[0].watcher.decisions)
+        await eventually(lambda: not server.realm.zones[0].tracer.decisions)
         assert not server.realm.zones[0].tables.scratch.watched[:].any()
 
 

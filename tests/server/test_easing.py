@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from ai.explaining.instincts import instincts_of
+from ai.explaining.instincts import describe_status
 from server import app
 from server.easing import Governor
 from server.settings import Settings
@@ -46,11 +46,11 @@ def test_an_eased_mob_says_so_and_is_itself_again_as_a_player_comes_near():
     arena = Arena(brain=COUNTER, wolves=[(150, 20)])
     hero = arena.join(10, 20)
     arena.step(Ease(3))
-    assert "every 8 s" in instincts_of(arena.zone.watcher, arena.wolf.row)["eased"]
+    assert "every 8 s" in describe_status(arena.zone.tracer, arena.wolf.row)["eased"]
     arena.run(1)
     hero.put(148, 20)
     assert thinks_in(arena, 1) == [2]
-    assert "eased" not in instincts_of(arena.zone.watcher, arena.wolf.row)
+    assert "eased" not in describe_status(arena.zone.tracer, arena.wolf.row)
 
 
 def test_events_and_those_who_are_always_awake_are_not_put_off():

@@ -48,12 +48,12 @@ def test_a_zone_that_is_saved_restored_and_explained_runs_as_one_that_is_not():
     for number in range(40):
         busy = restore_snapshot(academy(), take_snapshot(busy))
         for handle in living(busy):
-            busy.watcher.watch(busy.values.row(handle))
+            busy.tracer.watch(busy.values.row(handle))
         for _ in range(3 if number < 10 else 9):
             plain.step()
             busy.step()
         for handle in living(busy):
-            titles |= {*explain(busy.watcher, academy().roster, handle).thoughts}
+            titles |= {*explain(busy.tracer, academy().roster, handle).thoughts}
         assert state_hash(plain) == state_hash(busy)
     assert titles >= {"pondering", "looked ahead", "plan for firewood", "duty", "mood fear"}
     assert titles >= {"spells against clay_butt", "network tactics"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai.explaining.instincts import forces_on, is_steering, members_of
+from ai.explaining.instincts import is_steering, list_members, steering_forces
 from ai.workspace import Force
 from server.inspecting.overlays.minds import MAX_MOBS, subjects
 from server.inspecting.overlays.sketch import Sketch, overlay
@@ -27,7 +27,7 @@ def steering(survey: Survey, sketch: Sketch) -> None:
     for row in (each for each in subjects(survey, sketch).tolist() if is_steering(tables, each)):
         at, drive = complex(survey.x[row], survey.y[row]), tables.drives[0, row]
         sketch.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
-        for force, pull in forces_on(tables, row).items() if row == survey.picked else ():
+        for force, pull in steering_forces(tables, row).items() if row == survey.picked else ():
             tip = at + UNITS_OF_A_FORCE * pull
             sketch.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
             if abs(pull) > LEAST_NAMED:
@@ -42,7 +42,7 @@ def squads(survey: Survey, sketch: Sketch) -> None:
     sketch.note = "" if len(rows) else "the zone has none"
     for squad in rows[survey.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
         leader = zone.values.row(tables.squadrons[0, squad].leader)
-        members = members_of(tables, squad)
+        members = list_members(tables, squad)
         if leader == NONE:
             continue
         sketch.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)

@@ -65,7 +65,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     timers = _column(new, "timers")["name"]
     for slot in range(int(new.tables.memories["timer_count"].max())):
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
-    new.watcher.take_over(old.watcher)
+    new.tracer.inherit(old.tracer)
     new.bridge.records, new.bridge.examples = old.bridge.records, old.bridge.examples
     kept, sizes = matching.kinds != NONE, blueprint.catalog.kinds["girth"][matching.kinds]
     resized = bool((old.blueprint.catalog.kinds["girth"] != sizes)[kept].any())
