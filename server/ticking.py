@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from ai.scripts.guard import Suspensions
+from ai.scripts.guard import CircuitBreaker
 from server.bake_log import logging_bakes
 from server.common.signals import Signal
 from server.crossings import Crossings
@@ -51,7 +51,7 @@ class Ticker:
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
         self._parties, self.crossings = parties, Crossings(hosts, parties)
         self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
-        self._loot_log, self._suspensions = LootLog(), Suspensions()
+        self._loot_log, self._suspensions = LootLog(), CircuitBreaker()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.ticked = Signal[[list[Report]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
@@ -156,7 +156,7 @@ class Ticker:
     def reload(self, blueprints: list[Blueprint]) -> list[str]:
         """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
         losses, self.reload_faults = self.realm.reload(blueprints), None
-        self._suspensions = Suspensions()  # the edit may have mended the script
+        self._suspensions = CircuitBreaker()  # the edit may have mended the script
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             zone.bridge.guard.suspensions = self._suspensions
             host.replace_zone(zone)

@@ -86,7 +86,9 @@ def check_unmatched_names(
         partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
         for each in named:
             is_used = (
-                each.name in partners or scripts.might_use(each.name) or each.name in in_scenarios
+                each.name in partners
+                or scripts.may_reference(each.name)
+                or each.name in in_scenarios
             )
             if (each.word == word) == by_that_word and not is_used:
                 yield each, f"{each.name!r}{suggestion(each.name, partners)}"
@@ -96,7 +98,9 @@ def check_unmatched_names(
             findings.add(usage.keys, f"nothing starts the timer {name}")
     tested = sorted({each.name for each in usages if each.word == "test"})
     for each in () if findings.faults else usages:
-        is_read = each.name in tested or scripts.might_use(each.name) or each.name in in_scenarios
+        is_read = (
+            each.name in tested or scripts.may_reference(each.name) or each.name in in_scenarios
+        )
         if each.word == "assert" and each.type is Type.FACT and not is_read:
             findings.warn(
                 each.keys, f"nothing tests the fact {each.name!r}{suggestion(each.name, tested)}"

@@ -48,7 +48,7 @@ def _name_problem(name: str) -> str | None:
 
 
 def _is_quoted_in(scripts: Scripts, name: str) -> bool:
-    return scripts.might_use(f'"{name}"') or scripts.might_use(f"'{name}'")
+    return scripts.may_reference(f'"{name}"') or scripts.may_reference(f"'{name}'")
 
 
 def _declared_names(world: World) -> Iterator[tuple[Keys, str]]:

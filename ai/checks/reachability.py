@@ -49,7 +49,7 @@ def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scri
     states = {state.name: state for state in root.walk()}
     gotos = [each for each in source.usages if each.word == "goto" and each.type is Type.STATE]
     entered, found = set[int](), set[str]()
-    pending = [root, *(state for state in root.walk() if scripts.might_use(state.name))]
+    pending = [root, *(state for state in root.walk() if scripts.may_reference(state.name))]
     while pending:
         state = pending.pop()
         if id(state) in entered:

@@ -2,14 +2,14 @@
 
 from ai.explaining.reports import Decision
 from ai.language.listing import Listing
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from world.content.sources import Sources
 from world.faults import Keys
 from world.values import Type
 
 
 class Formatter:
-    def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
+    def __init__(self, values: ValueCodec, listing: Listing, sources: Sources) -> None:
         self.values, self.listing, self._sources = values, listing, sources
         self.aliases: dict[int, str] = {}  # by handle
 

@@ -16,7 +16,7 @@ from ai.explaining.places import remap_keys
 from ai.explaining.reports import Decision, RuleReport
 from ai.language.listing import Listing, ValueLabel
 from ai.language.parsing import head_name
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from ai.workspace import TraceType
 from world.content.behaviour import Rule
 from world.content.sources import Sources
@@ -64,7 +64,7 @@ class ThinkTrace:
 
 
 class DecisionTracer(Formatter):
-    def __init__(self, values: Values, listing: Listing, sources: Sources) -> None:
+    def __init__(self, values: ValueCodec, listing: Listing, sources: Sources) -> None:
         super().__init__(values, listing, sources)
         self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
         self._watched: dict[int, int] = {}  # handles, by row

@@ -36,7 +36,7 @@ class WorldCompiler:
     def compile_brain(self, entry: Entry) -> int:
         """Its index in the listing, or NONE if that kind needs none."""
         spec = self.world.spec
-        handlers = self.symbols.scripts.rules_for(entry, spec)
+        handlers = self.symbols.scripts.handler_rules(entry, spec)
         first = (
             STANCE if has_hostility_rules(entry) else next(list_formulas(spec, entry), [None])[0]
         )

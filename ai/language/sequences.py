@@ -138,7 +138,7 @@ def _can_teach(scope: Scope) -> bool:
 def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     scope, name = code.scope, head_name(call) or ast.unparse(call)
     scripts = scope.symbols.scripts
-    if routine := scripts.actions.get(name) or scripts.handling.get(name):
+    if routine := scripts.actions.get(name) or scripts.handler_actions.get(name):
         step = _new_step("_script", amount=code.listing.address)
         code.emit.push(SELF)
         push_arguments(code, call, routine.word)

@@ -22,7 +22,7 @@ from ai.language.resolution import (
 from ai.language.scans import compile_scan, push_it
 from ai.language.scope import Scope, Usage
 from ai.program import ScanOp
-from ai.scripts.routines import Sort
+from ai.scripts.routines import RoutineType
 from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
@@ -96,7 +96,7 @@ def _compile_declared(
         code.emit.term("_fact", 2, Type.TRUTH)
         return Type.TRUTH
     if routine := visible_routines(scope).get(name):
-        is_record = routine.sort is Sort.RECORD  # which outlasts whom it is about
+        is_record = routine.sort is RoutineType.RECORD  # which outlasts whom it is about
         push_owner(code, None if is_record else owner)
         if is_record:
             code.expect(owner or ast.Name("zone"), Type.ENTITY)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import Table, kernel, new_table
@@ -16,7 +16,7 @@ from world.singles import INDEX_BITS, newest_of, older_than
 from world.values import MAX_SINGLES_HELD
 
 
-class Held(NamedTuple):
+class HeldItem(NamedTuple):
     """A single item."""
 
     handle: int
@@ -29,36 +29,36 @@ class Held(NamedTuple):
     def id(self) -> int:
         return self.handle >> INDEX_BITS
 
-    def for_clients(self) -> dict[str, Any]:
+    def to_wire(self) -> dict[str, Any]:
         told = {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
         return told | {"bound": True} if self.is_bound else told
 
 
-def inventory_of(values: Values, row: int) -> dict[str, int]:
+def read_inventory(values: ValueCodec, row: int) -> dict[str, int]:
     held = np.asarray(values.zone.stacks)[:, row].tolist()
     return {values.text(name): count for name, count in held if count}
 
 
-def bound_items_of(values: Values, row: int) -> dict[str, int]:
+def read_bound_items(values: ValueCodec, row: int) -> dict[str, int]:
     """How many of each in its inventory are bound, if any is."""
     names = [name for name, count in np.asarray(values.zone.stacks)[:, row].tolist() if count]
     return {values.text(n): count for n in names if (count := _count_bound(values.zone, row, n))}
 
 
-def singles_of(values: Values, items: Mapping[str, Item], row: int) -> list[Held]:
+def read_item_instances(values: ValueCodec, items: Mapping[str, Item], row: int) -> list[HeldItem]:
     """The oldest first."""
     indexes = new_table(int, MAX_SINGLES_HELD)
-    count = _list_singles(values.zone, row, indexes) if len(values.zone.singles) else 0
-    return _singles_in(values, items, indexes[:count][::-1])
+    count = _list_instances(values.zone, row, indexes) if len(values.zone.singles) else 0
+    return _read_instances(values, items, indexes[:count][::-1])
 
 
-def single_in(values: Values, items: Mapping[str, Item], index: int) -> Held:
-    return _singles_in(values, items, np.array([index]))[0]
+def read_item_instance(values: ValueCodec, items: Mapping[str, Item], index: int) -> HeldItem:
+    return _read_instances(values, items, np.array([index]))[0]
 
 
-def _singles_in(
-    values: Values, items: Mapping[str, Item], indexes: NDArray[np.int64]
-) -> list[Held]:
+def _read_instances(
+    values: ValueCodec, items: Mapping[str, Item], indexes: NDArray[np.int64]
+) -> list[HeldItem]:
     rows = np.asarray(values.zone.singles)[indexes].tolist()
     numbers, found = np.asarray(values.zone.properties)[:, indexes].T.tolist(), []
     for index, single, own in zip(indexes.tolist(), rows, numbers, strict=True):
@@ -67,7 +67,7 @@ def _singles_in(
         types = item.property_types.items()
         properties = {n: values.plain(v, t) for (n, t), v in zip(types, own, strict=False)}
         found.append(
-            Held(
+            HeldItem(
                 serial << INDEX_BITS | index,
                 values.text(name),
                 values.text(slot) or None,
@@ -84,7 +84,7 @@ def _count_bound(zone: AiZone, row: int, name: int) -> int:
 
 
 @kernel
-def _list_singles(zone: AiZone, row: int, indexes: Table[int]) -> int:
+def _list_instances(zone: AiZone, row: int, indexes: Table[int]) -> int:
     count, index = 0, newest_of(zone, row)
     while index != NONE and count < len(indexes):
         indexes[count] = index

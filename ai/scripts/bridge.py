@@ -9,13 +9,13 @@ from typing import Any
 from ai.actions.dispatch import ACTION_NUMBERS, run_action
 from ai.brains.sequences import run_or_queue_order
 from ai.explaining.problems import kind_label
-from ai.scripts.guard import Guard, ScriptStopped
-from ai.scripts.handles import Call, Event, Mob
-from ai.scripts.loading import in_a_line, line_of
-from ai.scripts.orders import set_order
-from ai.scripts.routines import Example, Record, Routine, Sort
-from ai.scripts.values import Values
-from ai.scripts.watchdog import Overrun
+from ai.scripts.guard import ScriptGuard, ScriptStopped
+from ai.scripts.handles import Event, Mob, ScriptCall
+from ai.scripts.loading import error_line, format_error
+from ai.scripts.orders import stage_action
+from ai.scripts.routines import ActorLog, Routine, RoutineType, TrainingExample
+from ai.scripts.values import ValueCodec
+from ai.scripts.watchdog import ScriptTimeout
 from ai.zone import AiZone
 from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
@@ -34,10 +34,10 @@ _EVENT_TYPES = {
 }
 
 
-class Bridge:
+class ScriptBridge:
     def __init__(
         self,
-        values: Values,
+        values: ValueCodec,
         roster: list[Entry],
         routines: list[Routine],
         read_errors: Callable[[], list[Fault]],
@@ -45,9 +45,9 @@ class Bridge:
         """`read_errors` takes the run-time errors that kernels have noted since its last call."""
         self.values, self.roster, self.routines = values, roster, routines
         self._read_errors = read_errors
-        self.records: defaultdict[int, Record] = defaultdict(Record)  # by id; 0 has everyone's
-        self.examples: list[Example] | None = None  # kept only for one who asks
-        self.guard = Guard(values.zone)
+        self.records: defaultdict[int, ActorLog] = defaultdict(ActorLog)  # by id; 0 has everyone's
+        self.examples: list[TrainingExample] | None = None  # kept only for one who asks
+        self.guard = ScriptGuard(values.zone)
         self._faults: list[Fault] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
@@ -73,39 +73,45 @@ class Bridge:
             numbers = scratch.stack[scratch.thought.top :][: len(routine.types)].tolist()
             return self._call(routine, row, list(zip(numbers, routine.types, strict=True)))
         except BaseException as error:
-            self.let_escape(error)
+            self.defer_exception(error)
             return 0.0
 
-    def let_escape(self, error: BaseException) -> None:
-        if not isinstance(error, Overrun):  # of a call within another, which is being stopped too
+    def defer_exception(self, error: BaseException) -> None:
+        if not isinstance(
+            error, ScriptTimeout
+        ):  # of a call within another, which is being stopped too
             self._escaped = self._escaped or error
 
     def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
-        call, word = Call(self.values, self.roster), routine.word
-        if routine.sort in (Sort.MESSAGE, Sort.TEMPLATE):
-            convert = self.values.display if routine.sort is Sort.TEMPLATE else self.values.plain
+        call, word = ScriptCall(self.values, self.roster), routine.word
+        if routine.sort in (RoutineType.MESSAGE, RoutineType.TEMPLATE):
+            convert = (
+                self.values.display if routine.sort is RoutineType.TEMPLATE else self.values.plain
+            )
             text = word.run(*(convert(*each) for each in given))
             return math.nan if text is None else self.values.number_for(text)
-        if routine.sort is Sort.ACTION and self.values.zone.scratch.thought.failed:
+        if routine.sort is RoutineType.ACTION and self.values.zone.scratch.thought.failed:
             return 0.0  # for one of its arguments
-        if routine.sort is Sort.EXAMPLE:
+        if routine.sort is RoutineType.EXAMPLE:
             if self.examples is not None:
                 self.examples.append(word.run(*(self.values.plain(*each) for each in given)))
             return Outcome.DONE
         arguments: list[Any] = [call.decode(*each) for each in given]
         if routine.file:
             return self._run_script(routine, call, row, arguments)
-        if routine.sort is Sort.RECORD:
+        if routine.sort is RoutineType.RECORD:
             arguments[0] = self.records[
                 self.values.client_id(int(given[0][0])) if given[0][0] else -1
             ]
         return self.values.encode(word.run(*arguments), word.result or Type.TRUTH, row)
 
-    def _run_script(self, routine: Routine, call: Call, row: int, arguments: list[Any]) -> float:
+    def _run_script(
+        self, routine: Routine, call: ScriptCall, row: int, arguments: list[Any]
+    ) -> float:
         word, handle = routine.word, _last_handle(self.values.zone, row)
-        if routine.sort is not Sort.CONDITION:
+        if routine.sort is not RoutineType.CONDITION:
             call.actor = handle
-        if routine.sort is Sort.HANDLER:
+        if routine.sort is RoutineType.HANDLER:
             arguments = [self._event(call, routine.event)]
         try:
             result = self.guard.run(routine, word.run, Mob(call, handle), *arguments)
@@ -114,36 +120,36 @@ class Bridge:
             result = bool(result) if word.result is Type.TRUTH else result
             answer = call.encode(result, word.result, row) if word.result else 0.0
         except (Exception, SystemExit) as error:
-            call.put_back_draws()
+            call.restore_rolls()
             self.report(routine, row, error)
             return 0.0
         finally:
-            call.is_over = True
+            call.has_returned = True
         outcome = self._commit(call, row)
         return answer if word.result else outcome
 
-    def _event(self, call: Call, name: str) -> Event:
+    def _event(self, call: ScriptCall, name: str) -> Event:
         thought, gives = self.values.zone.scratch.thought, EVENTS[name].gives
         details = {n: call.decode(thought.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
         if "item" in gives:
             details["item"] = call.decode(thought.which, Type.ITEM)
         return Event(name, call.decode(thought.source, Type.ENTITY), **details)
 
-    def _commit(self, call: Call, row: int) -> int:
+    def _commit(self, call: ScriptCall, row: int) -> int:
         """As in any sequence, an action that fails, or that ends the mob, ends the rest.
 
         A call that refuses does nothing else.
         """
-        zone, settings = self.values.zone, deque(call.settings)
+        zone, assignments = self.values.zone, deque(call.assignments)
         handle = zone.entities[row].handle if call.orders else 0
         if refusals := [each for each in call.orders if each.action == ACTION_NUMBERS["refuse"]]:
             return refusals[0].choice
         for done in range(len(call.orders) + 1):
-            while settings and settings[0][0] == done:
-                set_order(zone, settings.popleft()[1])
-                _set_now(zone, row)
+            while assignments and assignments[0][0] == done:
+                stage_action(zone, assignments.popleft()[1])
+                _apply_write(zone, row)
             if done < len(call.orders):
-                set_order(zone, call.orders[done])
+                stage_action(zone, call.orders[done])
                 outcome = run_or_queue_order(zone, row)
                 if outcome != Outcome.DONE:
                     return outcome
@@ -159,16 +165,16 @@ class Bridge:
         if not routine.file:
             return
         stopped = error if isinstance(error, ScriptStopped) else None
-        line = stopped.line if stopped else line_of(error, routine.file) or routine.line
+        line = stopped.line if stopped else error_line(error, routine.file) or routine.line
         places = ((each.file, each.line) for each in self._faults)
         if len(self._faults) < MAX_FAULTS or (routine.file, line) not in places:
             whom = kind_label(self.roster[zone.entities[row].kind])
-            message = f"{stopped or in_a_line(error)} (in {routine.word.name}, for {whom})"
+            message = f"{stopped or format_error(error)} (in {routine.word.name}, for {whom})"
             self._faults.append(Fault(routine.file, line, message))
 
 
 @kernel
-def _set_now(zone: AiZone, row: int) -> None:
+def _apply_write(zone: AiZone, row: int) -> None:
     """A variable does not wait its turn behind the call's tasks."""
     zone.scratch.order.started, zone.scratch.thought.acted = False, True
     run_action(zone, row, zone.scratch.order)

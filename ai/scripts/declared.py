@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ai.scripts.decorators import Mark
-from ai.scripts.loading import Declaration, Scripts, add_declaration, script_files
+from ai.scripts.decorators import ScriptMark
+from ai.scripts.loading import ScriptDeclaration, Scripts, add_declaration, script_files
 from ai.vocabulary import Parameter, Word
 from world.content.loading import World
 from world.files import read_file
 from world.values import Type
 
 
-def as_data(scripts: Scripts) -> list[dict[str, Any]]:
+def dump_declarations(scripts: Scripts) -> list[dict[str, Any]]:
     return [
         {
             "file": str(file.absolute()),
@@ -26,24 +26,28 @@ def as_data(scripts: Scripts) -> list[dict[str, Any]]:
     ]
 
 
-def scripts_from(declared: list[dict[str, Any]], world: World) -> Scripts:
+def load_declarations(declared: list[dict[str, Any]], world: World) -> Scripts:
     scripts = Scripts(source=b"".join(map(read_file, script_files(world))))
     for each in declared:
         parameters = (
             Parameter(name, Type[sort], default) for name, sort, default in each["parameters"]
         )
         word = Word(
-            each["name"], tuple(parameters), "", _absent, each["result"] and Type[each["result"]]
+            each["name"],
+            tuple(parameters),
+            "",
+            _not_loaded,
+            each["result"] and Type[each["result"]],
         )
         sort, event, mobs = each["mark"]
-        mark = Mark(sort, event, tuple(mobs))
+        mark = ScriptMark(sort, event, tuple(mobs))
         add_declaration(
             scripts,
             world,
-            Declaration(Path(each["file"]), each["line"], each["function"], word, mark),
+            ScriptDeclaration(Path(each["file"]), each["line"], each["function"], word, mark),
         )
     return scripts
 
 
-def _absent(*_: object, **__: object) -> NoReturn:
+def _not_loaded(*_: object, **__: object) -> NoReturn:
     raise RuntimeError("the world's scripts were not loaded")

@@ -8,7 +8,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 MARKS = "__teem_marks__"
 
 
-class Mark(NamedTuple):
+class ScriptMark(NamedTuple):
     sort: str
     event: str = ""
     mobs: tuple[str, ...] = ()
@@ -16,17 +16,17 @@ class Mark(NamedTuple):
 
 def condition(function: Function) -> Function:
     """Make `function(mob, ...)` a word for `when`. It may only look."""
-    return _marked(function, Mark("condition"))
+    return _add_mark(function, ScriptMark("condition"))
 
 
 def action(function: Function) -> Function:
     """Make `function(mob, ...)` a word for `do`."""
-    return _marked(function, Mark("action"))
+    return _add_mark(function, ScriptMark("action"))
 
 
 def game(rules: Function) -> Function:
     """Make a class with `turn`, `moves`, `play` and `score` a game for `ponder`."""
-    return _marked(rules, Mark("game"))
+    return _add_mark(rules, ScriptMark("game"))
 
 
 def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Function]:
@@ -34,9 +34,9 @@ def on(event: str, mob: str | Sequence[str] = ()) -> Callable[[Function], Functi
     if not isinstance(event, str):
         raise TypeError('name the event, as in @on("death", mob="wolf")')
     mobs = (mob,) if isinstance(mob, str) else tuple(mob)
-    return lambda function: _marked(function, Mark("handler", event, mobs))
+    return lambda function: _add_mark(function, ScriptMark("handler", event, mobs))
 
 
-def _marked(function: Function, mark: Mark) -> Function:
+def _add_mark(function: Function, mark: ScriptMark) -> Function:
     setattr(function, MARKS, (*vars(function).get(MARKS, ()), mark))
     return function

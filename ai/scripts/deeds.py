@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import Action
-from ai.scripts.values import Values
+from ai.scripts.orders import BoundAction
+from ai.scripts.values import ValueCodec
 from world.catalog import NONE
 from world.content.powers import Item as ItemSpec
 from world.content.roster import Entry
@@ -16,21 +16,23 @@ from world.values import MAX_NUMBER, Type, id_of
 
 
 @dataclass
-class Deeds(ABC):
+class CallBuffer(ABC):
     """They are held here, and count only if the call returns."""
 
-    values: Values
+    values: ValueCodec
     roster: list[Entry]
     actor: int = NOBODY  # the handle of the one mob that may act
-    orders: list[Action] = field(default_factory=list)
+    orders: list[BoundAction] = field(default_factory=list)
     # By an entity's handle, or the negative of a single item's; and by name.
     writes: dict[tuple[int, str], float] = field(default_factory=dict)
-    settings: list[tuple[int, Action]] = field(default_factory=list)  # each after so many orders
-    unpaid: int = 0  # the first of those settings that no exchange has come after
+    assignments: list[tuple[int, BoundAction]] = field(
+        default_factory=list
+    )  # each after so many orders
+    first_unpaid: int = 0  # the first of those settings that no exchange has come after
     draws: dict[int, int] = field(default_factory=dict)  # each row's count, before the call
-    is_over: bool = False
+    has_returned: bool = False
 
-    def put_back_draws(self) -> None:
+    def restore_rolls(self) -> None:
         for row, draws in self.draws.items():
             self.values.zone.entities[row].draws = draws
 
@@ -40,7 +42,7 @@ class Deeds(ABC):
 
     def write(self, action: str, holder: int, name: str, value: Any, of_type: Type) -> None:
         """Of a variable or a property."""
-        if not self.actor or self.is_over:
+        if not self.actor or self.has_returned:
             raise RuntimeError("only an action or a handler can set a variable, during its call")
         number = self.encode(value, of_type, NONE)
         if of_type is Type.PLACE and number > 0:  # it is where that one is now, and stays there
@@ -48,15 +50,15 @@ class Deeds(ABC):
         if of_type is Type.NUMBER and not abs(number) <= MAX_NUMBER:
             raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
         self.writes[holder if action == "_set" else -holder, name] = number
-        setting = Action(ACTION_NUMBERS[action], holder, id_of(name), number)
-        self.settings.append((len(self.orders), setting))
+        assignment = BoundAction(ACTION_NUMBERS[action], holder, id_of(name), number)
+        self.assignments.append((len(self.orders), assignment))
 
-    def hold_settings_back(self) -> None:
+    def defer_assignments(self) -> None:
         """Until the last order has been done, so that nothing is gained if that one fails."""
-        self.settings[self.unpaid :] = [
-            (len(self.orders), each) for _, each in self.settings[self.unpaid :]
+        self.assignments[self.first_unpaid :] = [
+            (len(self.orders), each) for _, each in self.assignments[self.first_unpaid :]
         ]
-        self.unpaid = len(self.settings)
+        self.first_unpaid = len(self.assignments)
 
     @abstractmethod
     def decode(self, number: float, of_type: Type | None) -> Any: ...

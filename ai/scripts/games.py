@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from itertools import count, islice
 from typing import Any
 
-from ai.scripts.bridge import Bridge
+from ai.scripts.bridge import ScriptBridge
 from ai.scripts.routines import Routine
 from ai.search.games import GameQuery
 from world.chance import draw_by_key
@@ -16,10 +16,10 @@ from world.outcomes import Outcome
 from world.thoughts import MAX_MOVES, MAX_PLIES, Turn
 
 
-class Referee:
+class GameAdapter:
     """It keeps nothing from one tick to the next: a search that goes on plays its line again."""
 
-    def __init__(self, bridge: Bridge, games: Mapping[str, Routine]) -> None:
+    def __init__(self, bridge: ScriptBridge, games: Mapping[str, Routine]) -> None:
         self._bridge, self._games, self._zone = bridge, games, bridge.values.zone
         self._positions: list[Any] = [None] * MAX_PLIES
         self._moves: list[list[Any]] = [[] for _ in range(MAX_PLIES)]
@@ -42,7 +42,7 @@ class Referee:
         except (Exception, SystemExit) as error:
             self._bridge.report(self._routine, self._row, error)
         except BaseException as error:
-            self._bridge.let_escape(error)
+            self._bridge.defer_exception(error)
         self._has_failed, self._zone.scratch.thought.failed = True, Outcome.SCRIPT_ERROR
         return self._answer(question, about) if question == GameQuery.TURN else 0
 
@@ -72,7 +72,7 @@ class Referee:
     def _guess(self, _: int, number: int) -> None:
         key, draws = int(self._inquiry.key), count()
         self._positions[0] = self._game.guess(
-            self._known, self._player, lambda: _draw(key, number, next(draws))
+            self._known, self._player, lambda: _roll(key, number, next(draws))
         )
 
     def _turn(self, ply: int, _: int) -> Turn:
@@ -112,14 +112,14 @@ class Referee:
         return self._odds[ply][number]
 
     def _name(self, _: int, number: int) -> float:
-        return self._bridge.values.number_for_new(str(self._moves[0][number]))
+        return self._bridge.values.intern_checked(str(self._moves[0][number]))
 
     def _after(self, _: int, number: int) -> float:
         position = self._game.play(self._known, self._moves[0][number])
         text = position if isinstance(position, str) else ""
-        return self._bridge.values.number_for_new(text)
+        return self._bridge.values.intern_checked(text)
 
 
 @kernel
-def _draw(key: int, guess: int, number: int) -> float:
+def _roll(key: int, guess: int, number: int) -> float:
     return draw_by_key(key, guess, number)

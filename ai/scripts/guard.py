@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from ai.scripts.routines import Routine
-from ai.scripts.watchdog import MIN_SECONDS, Overrun, Watch, call_seconds, now
+from ai.scripts.watchdog import MIN_SECONDS, CallTimer, ScriptTimeout, call_seconds, now
 from ai.zone import AiZone
 from world.compiled import raw
 
 Result = TypeVar("Result")
 
 CALLS_PER_STEP = 2  # times the limit on one call: the limit on all of a function's in one step
-AFTER_A_STOP = 0.25  # of those limits, for the rest of the step: many functions may share one loop
+LIMIT_AFTER_STOP = (
+    0.25  # of those limits, for the rest of the step: many functions may share one loop
+)
 FIRST_SUSPENSION_SECONDS = 10
 MAX_SUSPENSION_SECONDS = 640
 
@@ -41,7 +43,7 @@ class _Suspension(NamedTuple):
     line: int
 
 
-class Suspensions:
+class CircuitBreaker:
     """A circuit breaker: a function that was stopped is not called for a while, and for twice as
     long each time. A server's zones share one."""
 
@@ -65,21 +67,21 @@ class Suspensions:
 
 
 @dataclass
-class _Calls:
+class _CallCounter:
     """Of one function, in one step or between two."""
 
     name: str
-    watch: Watch
+    watch: CallTimer
     stop: StopScript | None
     made: int = 0
 
 
-class Guard:
+class ScriptGuard:
     def __init__(self, zone: AiZone) -> None:
-        self.suspensions = Suspensions()
+        self.suspensions = CircuitBreaker()
         self.stops: list[StopScript] = []  # of the latest step, and not among its inputs
         self._given: dict[str, StopScript] = {}
-        self._calls: dict[str, _Calls] = {}
+        self._calls: dict[str, _CallCounter] = {}
         self._is_in_step = self._is_in_call = self._has_stopped = False
         # All that merely looking can change, apart from draws.
         traces = zone.counters, zone.scratch.thought, zone.scratch.brain_costs
@@ -108,7 +110,7 @@ class Guard:
         self._is_in_call = True
         try:
             return calls.watch.run(function, *arguments)
-        except Overrun:
+        except ScriptTimeout:
             for trace, copy in zip(self._traces, before, strict=True):
                 trace[:] = copy
             raise self._stop(calls, calls.watch.line or routine.line) from None
@@ -116,18 +118,18 @@ class Guard:
             self._is_in_call = False
             calls.made += 1
 
-    def _first_call(self, routine: Routine) -> _Calls:
+    def _first_call(self, routine: Routine) -> _CallCounter:
         assert routine.file
         name, seconds = routine.key, call_seconds()
         if self._has_stopped:
-            seconds = max(AFTER_A_STOP * seconds, MIN_SECONDS)
-        watch = Watch(routine.file, seconds, CALLS_PER_STEP * seconds)
-        calls = self._calls[name] = _Calls(name, watch, self._given.get(name))
+            seconds = max(LIMIT_AFTER_STOP * seconds, MIN_SECONDS)
+        watch = CallTimer(routine.file, seconds, CALLS_PER_STEP * seconds)
+        calls = self._calls[name] = _CallCounter(name, watch, self._given.get(name))
         if not calls.stop and (line := self.suspensions.line_of(name, self._is_in_step)):
             self._fail_from_now(calls, line)
         return calls
 
-    def _stop(self, calls: _Calls, line: int) -> ScriptStopped:
+    def _stop(self, calls: _CallCounter, line: int) -> ScriptStopped:
         self._has_stopped = True
         self._fail_from_now(calls, line)
         watch, seconds = calls.watch, self.suspensions.add(calls.name, self._is_in_step, line)
@@ -136,7 +138,7 @@ class Guard:
             why = f"its calls in one tick ran for over {watch.total_seconds:g} s"
         return ScriptStopped(line, f"stopped here, as {why}; it will fail for {seconds} s")
 
-    def _fail_from_now(self, calls: _Calls, line: int) -> None:
+    def _fail_from_now(self, calls: _CallCounter, line: int) -> None:
         calls.stop = StopScript(calls.name, calls.made, line)
         if self._is_in_step:
             self.stops.append(calls.stop)

@@ -12,11 +12,11 @@ from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS, IS_INSTANT
 from ai.groups import Group, gather_group
 from ai.interpreter import is_ability_ready
 from ai.scripts import parts
-from ai.scripts.belongings import singles_of
-from ai.scripts.deeds import Deeds
-from ai.scripts.holdings import Item, Variables
+from ai.scripts.belongings import read_item_instances
+from ai.scripts.deeds import CallBuffer
+from ai.scripts.holdings import Item, VariableMap
 from ai.scripts.messages import pack_message
-from ai.scripts.orders import Action, order_for
+from ai.scripts.orders import BoundAction, bind_action
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS, call_term
 from ai.vocabulary import Parameter, Word, WordFlag, public_words
@@ -26,7 +26,7 @@ from world.faults import unknown
 from world.roles import Role
 from world.values import Type, id_of
 
-MAX_ORDERS = 64  # actions from one call
+MAX_ACTIONS = 64  # actions from one call
 
 _TERMS, _ACTIONS = public_words(TERMS), public_words(ACTIONS)
 _GROUPS = {group.name.lower(): group for group in Group}
@@ -41,7 +41,7 @@ _DEFAULTS = {
 }
 
 
-class Call(Deeds):
+class ScriptCall(CallBuffer):
     """One call of a script, and the way between its values and the tables' numbers."""
 
     def decode(self, number: float, of_type: Type | None) -> Any:
@@ -61,7 +61,7 @@ class Call(Deeds):
         if of_type is Type.ITEM and isinstance(value, Item | None):
             return 0 if value is None else value._number
         if of_type is Type.TEXT and isinstance(value, str):
-            return self.values.number_for_new(value)
+            return self.values.intern_checked(value)
         return self.values.encode(value, of_type, row)
 
     def arguments(
@@ -90,10 +90,10 @@ class Mob:
     """
 
     __slots__ = ("_call", "_handle")
-    _call: Call
+    _call: ScriptCall
     _handle: int
 
-    def __init__(self, call: Call, handle: int) -> None:
+    def __init__(self, call: ScriptCall, handle: int) -> None:
         object.__setattr__(self, "_call", call)
         object.__setattr__(self, "_handle", handle)
 
@@ -107,9 +107,9 @@ class Mob:
         return 0 if row < 0 else int(self._call.values.zone.entities[row].id)
 
     @property
-    def vars(self) -> Variables:
+    def vars(self) -> VariableMap:
         """Its stats' bases too."""
-        return Variables(self._call, self._row(), self._handle)
+        return VariableMap(self._call, self._row(), self._handle)
 
     @property
     def stats(self) -> Mapping[str, float]:
@@ -130,13 +130,15 @@ class Mob:
     def singles(self) -> list[Item]:
         """Its single items, the oldest first."""
         call, row = self._call, self._row()
-        held = singles_of(call.values, call.items, row) if row >= 0 else []
+        held = read_item_instances(call.values, call.items, row) if row >= 0 else []
         return [Item(call, each.handle) for each in held]
 
-    def exchange(self, *given: parts.Part) -> None:
+    def exchange(self, *given: parts.ScriptPart) -> None:
         """Do all of these, or fail and do none."""
         call, row, extras = self._call, self._row(), list[float]()
-        if not 0 < len(given) <= MAX_PARTS or not all(isinstance(p, parts.Part) for p in given):
+        if not 0 < len(given) <= MAX_PARTS or not all(
+            isinstance(p, parts.ScriptPart) for p in given
+        ):
             raise TypeError(f"exchange takes 1 to {MAX_PARTS} parts: move, create or destroy")
         if not all(IS_INSTANT[order.action] for order in call.orders):
             raise RuntimeError("in one call, exchange cannot follow an action that takes time")
@@ -147,15 +149,18 @@ class Mob:
                     VOID if holder is parts.VOID else call.encode(holder, Type.ENTITY, row)
                 )
         self._order(
-            "exchange", Action(ACTION_NUMBERS["_exchange"], amount=len(extras), extras=(*extras,))
+            "exchange",
+            BoundAction(ACTION_NUMBERS["_exchange"], amount=len(extras), extras=(*extras,)),
         )
-        call.hold_settings_back()
+        call.defer_assignments()
 
     def send(self, to: "Mob | None", name: str, /, **fields: object) -> None:
         """Send one player a message. A field may be anything that JSON can hold, or a `Mob`."""
-        call, text = self._call, pack_message(str(name), fields, _id_of_mob)
+        call, text = self._call, pack_message(str(name), fields, _mob_id)
         whom = int(call.encode(to, Type.ENTITY, self._row()))
-        self._order("send", Action(ACTION_NUMBERS["_send"], whom, call.values.number_for(text)))
+        self._order(
+            "send", BoundAction(ACTION_NUMBERS["_send"], whom, call.values.number_for(text))
+        )
 
     def fact(self, name: str, about: "Mob | None" = None) -> bool:
         """Whether it holds that fact."""
@@ -192,7 +197,7 @@ class Mob:
         return f"<Mob {self}>"
 
     def _row(self) -> int:
-        if self._call.is_over:
+        if self._call.has_returned:
             raise RuntimeError("a Mob lasts for one call; to remember one, put it in mob.vars")
         return self._call.values.row(self._handle)
 
@@ -227,9 +232,9 @@ class Mob:
         ):
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")
         self._check_can_act(word.name)
-        call.orders.append(order_for(word, call.arguments(word, row, given, named)))
+        call.orders.append(bind_action(word, call.arguments(word, row, given, named)))
 
-    def _order(self, name: str, action: Action) -> None:
+    def _order(self, name: str, action: BoundAction) -> None:
         self._check_can_act(name)
         self._call.orders.append(action)
 
@@ -238,11 +243,11 @@ class Mob:
         if call.actor != self._handle:
             whom = "only the mob that the script was called for" if call.actor else "no condition"
             raise RuntimeError(f"{whom} can {name}")
-        if len(call.orders) == MAX_ORDERS:
-            raise RuntimeError(f"one call can do at most {MAX_ORDERS} actions")
+        if len(call.orders) == MAX_ACTIONS:
+            raise RuntimeError(f"one call can do at most {MAX_ACTIONS} actions")
 
 
-def _id_of_mob(value: object) -> object:
+def _mob_id(value: object) -> object:
     if not isinstance(value, Mob):
         raise TypeError(f"a message cannot hold {type(value).__name__} values")
     return value.id or None

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ai.scripts.belongings import single_in
-from ai.scripts.deeds import Deeds
+from ai.scripts.belongings import read_item_instance
+from ai.scripts.deeds import CallBuffer
 from world.catalog import NONE
 from world.faults import unknown
 from world.singles import INDEX_BITS, single_at
@@ -15,10 +15,10 @@ from world.variables import stored
 class Item(str):
     """An item's name, which also stands for one particular item if `id` is not 0."""
 
-    _call: Deeds
+    _call: CallBuffer
     _number: int
 
-    def __new__(cls, call: Deeds, number: int) -> "Item":
+    def __new__(cls, call: CallBuffer, number: int) -> "Item":
         self = super().__new__(cls, call.values.display(number, Type.ITEM))
         self._call, self._number = call, number
         return self
@@ -33,14 +33,14 @@ class Item(str):
         )
 
     @property
-    def properties(self) -> "Properties":
-        return Properties(self._call, self)
+    def properties(self) -> "PropertyMap":
+        return PropertyMap(self._call, self)
 
 
-class Variables(Mapping[str, Any]):
+class VariableMap(Mapping[str, Any]):
     """An entity's declared variables, by name."""
 
-    def __init__(self, call: Deeds, row: int, handle: int) -> None:
+    def __init__(self, call: CallBuffer, row: int, handle: int) -> None:
         self._call, self._row, self._handle = call, row, handle
         self._declared = (
             {} if row < 0 else call.roster[call.values.zone.entities[row].kind].variables
@@ -71,10 +71,10 @@ class Variables(Mapping[str, Any]):
         return self._declared[name].value_type
 
 
-class Properties(Mapping[str, Any]):
+class PropertyMap(Mapping[str, Any]):
     """An item's, by name. Only a single item's can be set."""
 
-    def __init__(self, call: Deeds, item: Item) -> None:
+    def __init__(self, call: CallBuffer, item: Item) -> None:
         self._call, self._item, self._declared = call, item, call.items[item]
 
     def __iter__(self) -> Iterator[str]:
@@ -89,9 +89,9 @@ class Properties(Mapping[str, Any]):
             return self._declared.properties[name]
         if (-number, name) in call.writes:
             return call.decode(float(call.writes[-number, name]), of_type)
-        return single_in(call.values, call.items, single_at(call.values.zone, number)).properties[
-            name
-        ]
+        return read_item_instance(
+            call.values, call.items, single_at(call.values.zone, number)
+        ).properties[name]
 
     def __setitem__(self, name: str, value: Any) -> None:
         if not self._item.id:

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from ai.scripts.decorators import MARKS, Mark
+from ai.scripts.decorators import MARKS, ScriptMark
 from ai.scripts.handles import Mob
 from ai.scripts.holdings import Item
-from ai.scripts.routines import Routine, Sort
-from ai.scripts.watchdog import SCRIPT_MODULE, Overrun, Watch, call_seconds
+from ai.scripts.routines import Routine, RoutineType
+from ai.scripts.watchdog import SCRIPT_MODULE, CallTimer, ScriptTimeout, call_seconds
 from ai.vocabulary import Parameter, Word, declare_word
 from world.content.behaviour import Rule
 from world.content.inheritance import MAX_ANCESTORS, Written
@@ -26,7 +26,7 @@ from world.roles import Role
 from world.values import Type
 
 MAX_PARAMETERS = 8
-LOAD_CALLS = 10  # times the limit on one call: the limit on loading a file, with its imports
+LOAD_TIME_FACTOR = 10  # times the limit on one call: the limit on loading a file, with its imports
 GAME_METHODS = "turn", "moves", "play", "score"
 _TYPES = {
     bool: Type.TRUTH,
@@ -39,33 +39,33 @@ _TYPES = {
 }
 
 
-class Handler(NamedTuple):
+class ScriptHandler(NamedTuple):
     mobs: tuple[str, ...]  # none, for the zone
     rule: Written[Rule]
 
 
-class Declaration(NamedTuple):
+class ScriptDeclaration(NamedTuple):
     file: Path
     line: int
     function: str
     word: Word
-    mark: Mark
+    mark: ScriptMark
 
 
 @dataclass
 class Scripts:
     conditions: dict[str, Routine] = field(default_factory=dict)
     actions: dict[str, Routine] = field(default_factory=dict)
-    handling: dict[str, Routine] = field(default_factory=dict)  # the actions of `handlers`
+    handler_actions: dict[str, Routine] = field(default_factory=dict)  # the actions of `handlers`
     games: dict[str, Routine] = field(default_factory=dict)
-    handlers: list[Handler] = field(default_factory=list)
-    declarations: list[Declaration] = field(default_factory=list)
+    handlers: list[ScriptHandler] = field(default_factory=list)
+    declarations: list[ScriptDeclaration] = field(default_factory=list)
     source: bytes = b""  # all of it
 
-    def might_use(self, name: str) -> bool:
+    def may_reference(self, name: str) -> bool:
         return name.encode() in self.source
 
-    def rules_for(self, entry: Entry, spec: WorldSpec) -> list[Written[Rule]]:
+    def handler_rules(self, entry: Entry, spec: WorldSpec) -> list[Written[Rule]]:
         """A handler is a rule with `continue`, ahead of all the brain's own."""
         if entry.role is Role.DIRECTOR:
             return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
@@ -87,7 +87,7 @@ def load_scripts(world: World, folder: Path | None = None) -> Scripts:
             run = _in_folder(file, world, folder) if folder else file
             for function in _marked_functions(run):
                 for mark in getattr(function, MARKS):
-                    add_declaration(scripts, world, _declared(run, function, mark))
+                    add_declaration(scripts, world, _read_declaration(run, function, mark))
         except WorldError as error:
             findings.faults += error.faults
             failed = True
@@ -100,7 +100,7 @@ def script_files(world: World) -> list[Path]:
     files, faults = [], list[Fault]()
     for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
         try:
-            files.append(_find(world, name, ("scripts", index)))
+            files.append(_find_script(world, name, ("scripts", index)))
         except WorldError as error:
             faults += error.faults
     if faults:
@@ -109,7 +109,7 @@ def script_files(world: World) -> list[Path]:
     return files
 
 
-def line_of(error: BaseException, file: Path) -> int | None:
+def error_line(error: BaseException, file: Path) -> int | None:
     """The last line of that file on the way to the error."""
     if isinstance(error, SyntaxError) and error.filename == str(file):
         return error.lineno
@@ -118,11 +118,11 @@ def line_of(error: BaseException, file: Path) -> int | None:
     return lines[-1] if lines else None
 
 
-def in_a_line(error: BaseException) -> str:
+def format_error(error: BaseException) -> str:
     return " ".join(traceback.format_exception_only(error)[-1].split())[:500]
 
 
-def _find(world: World, name: str, keys: Keys) -> Path:
+def _find_script(world: World, name: str, keys: Keys) -> Path:
     folder, problem = world.sources.folder, None
     file = world.sources.file_of(keys).parent / name.replace("\\", "/")
     if not name.isprintable() or len(name.encode()) > 255 or not is_file(file):
@@ -135,41 +135,41 @@ def _find(world: World, name: str, keys: Keys) -> Path:
 
 
 def _in_folder(file: Path, world: World, folder: Path) -> Path:
-    """`_find` has seen that it lies within the world's own."""
+    """`_find_script` has seen that it lies within the world's own."""
     return folder / file.resolve().relative_to(world.sources.folder.resolve())
 
 
 def _marked_functions(file: Path) -> list[Callable[..., Any]]:
     run = partial(runpy.run_path, str(file), run_name=SCRIPT_MODULE + file.stem)
     try:
-        watch = Watch(file, LOAD_CALLS * call_seconds())
+        watch = CallTimer(file, LOAD_TIME_FACTOR * call_seconds())
         names = watch.run_or_abandon(run)
-    except Overrun:
+    except ScriptTimeout:
         message = f"stopped here, as loading the file took over {watch.seconds:g} s"
         raise WorldError(Fault(file, watch.line, message)) from None
     except (Exception, SystemExit) as error:
-        raise WorldError(Fault(file, line_of(error, file), in_a_line(error))) from None
+        raise WorldError(Fault(file, error_line(error, file), format_error(error))) from None
     found = (each for each in names.values() if inspect.isfunction(each) or inspect.isclass(each))
     return [each for each in dict.fromkeys(found) if MARKS in vars(each)]
 
 
-def _declared(file: Path, function: Any, mark: Mark) -> Declaration:
+def _read_declaration(file: Path, function: Any, mark: ScriptMark) -> ScriptDeclaration:
     parts = filter(inspect.isfunction, (function, *vars(function).values()))
     line = next((inspect.unwrap(each).__code__.co_firstlineno for each in parts), 1)
     try:
-        word = _declaration(function, Sort[mark.sort.upper()])
+        word = _signature(function, RoutineType[mark.sort.upper()])
     except Exception as error:  # an annotation may be any expression
         raise WorldError(Fault(file, line, f"{function.__name__}: {error}")) from None
-    return Declaration(file, line, function.__name__, word, mark)
+    return ScriptDeclaration(file, line, function.__name__, word, mark)
 
 
-def add_declaration(scripts: Scripts, world: World, declaration: Declaration) -> None:
+def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclaration) -> None:
     scripts.declarations.append(declaration)
     file, line, name, word, mark = declaration
-    sort = Sort[mark.sort.upper()]
+    sort = RoutineType[mark.sort.upper()]
     routine = Routine(word, sort, file, line, mark.event.partition("(")[0].strip())
-    if sort is not Sort.HANDLER:
-        words = {Sort.CONDITION: scripts.conditions, Sort.GAME: scripts.games}.get(
+    if sort is not RoutineType.HANDLER:
+        words = {RoutineType.CONDITION: scripts.conditions, RoutineType.GAME: scripts.games}.get(
             sort, scripts.actions
         )
         if first := words.get(word.name):
@@ -177,28 +177,28 @@ def add_declaration(scripts: Scripts, world: World, declaration: Declaration) ->
             raise WorldError(Fault(file, line, message))
         words[word.name] = routine
         return
-    while name in scripts.handling or name in scripts.actions:
+    while name in scripts.handler_actions or name in scripts.actions:
         name += "_"
     keys: Keys = ("scripts", f"handler {name}")
-    world.sources.elsewhere[keys], scripts.handling[name] = (file, line, ""), routine
+    world.sources.elsewhere[keys], scripts.handler_actions[name] = (file, line, ""), routine
     rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
-    scripts.handlers.append(Handler(mark.mobs, Written(rule, keys)))
+    scripts.handlers.append(ScriptHandler(mark.mobs, Written(rule, keys)))
     for mob in mark.mobs:
         if mob not in world.mobs and mob != "player":
             world.findings.add(keys, unknown("mob", str(mob), world.mobs))
 
 
-def _declaration(function: Callable[..., Any], sort: Sort) -> Word:
-    if inspect.isclass(function) != (sort is Sort.GAME):
+def _signature(function: Callable[..., Any], sort: RoutineType) -> Word:
+    if inspect.isclass(function) != (sort is RoutineType.GAME):
         raise TypeError("@game is for a class, and the other marks are for functions")
-    if sort is Sort.GAME:
+    if sort is RoutineType.GAME:
         if missing := [name for name in GAME_METHODS if not hasattr(function, name)]:
             raise TypeError(f"a game needs the methods {', '.join(missing)}")
         return declare_word(function, (), function)
     if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
         raise TypeError("it should be a plain function, with no `async` or `yield`")
     given = list(inspect.signature(function).parameters.values())
-    if sort is Sort.HANDLER:
+    if sort is RoutineType.HANDLER:
         if len(given) != 2:
             raise TypeError("a handler takes (mob, event)")
         return declare_word(function, (), function)
@@ -206,7 +206,9 @@ def _declaration(function: Callable[..., Any], sort: Sort) -> Word:
         raise TypeError(f"it should take the mob, and then at most {MAX_PARAMETERS} arguments")
     hints = get_type_hints(function)
     result = (
-        _type_of(hints.get("return", bool), "what it returns") if sort is Sort.CONDITION else None
+        _annotation_type(hints.get("return", bool), "what it returns")
+        if sort is RoutineType.CONDITION
+        else None
     )
     return declare_word(function, tuple(_parameters(given[1:], hints)), function, result=result)
 
@@ -215,13 +217,13 @@ def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterat
     for each in given:
         if each.kind is not each.POSITIONAL_OR_KEYWORD:
             raise TypeError(f"{each} should be a plain parameter")
-        of_type = _type_of(hints.get(each.name), f"the parameter {each.name}")
+        of_type = _annotation_type(hints.get(each.name), f"the parameter {each.name}")
         none = "nothing" if of_type is Type.ITEM else "nobody"
         default = none if each.default is None else repr(each.default)
         yield Parameter(each.name, of_type, None if each.default is each.empty else default)
 
 
-def _type_of(hint: Any, what: str) -> Type:
+def _annotation_type(hint: Any, what: str) -> Type:
     if type(None) in get_args(hint) and len(get_args(hint)) == 2:
         other = next(each for each in get_args(hint) if each is not type(None))
         hint = other if other in (Mob, Item, tuple[float, float]) else hint

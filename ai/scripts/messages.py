@@ -7,12 +7,12 @@ from typing import Any
 
 MAX_MESSAGE_BYTES = 32_000
 MAX_DEPTH = 8
-MAX_WHOLE = 2**53
+MAX_SAFE_INTEGER = 2**53
 
 
 def pack_message(name: str, fields: Mapping[str, object], other: Callable[[Any], object]) -> str:
     """`other` gives the plain form of whatever is no JSON. Raises `TypeError` or `ValueError`."""
-    text = json.dumps([name, _plain(fields, other, 0)], ensure_ascii=False, separators=(",", ":"))
+    text = json.dumps([name, _to_json(fields, other, 0)], ensure_ascii=False, separators=(",", ":"))
     if len(text.encode()) > MAX_MESSAGE_BYTES:
         raise ValueError(f"a message has at most {MAX_MESSAGE_BYTES:,} bytes")
     return text
@@ -23,20 +23,20 @@ def unpack_message(text: str) -> tuple[str, dict[str, Any]]:
     return name, fields
 
 
-def _plain(value: object, other: Callable[[Any], object], depth: int) -> object:
+def _to_json(value: object, other: Callable[[Any], object], depth: int) -> object:
     if depth > MAX_DEPTH:
         raise ValueError(f"a message nests at most {MAX_DEPTH} deep")
     match value:
         case None | bool() | str():
             return value
         case int():
-            if abs(value) > MAX_WHOLE:  # a client would round it
+            if abs(value) > MAX_SAFE_INTEGER:  # a client would round it
                 raise ValueError("a whole number in a message lies within ±2^53")
             return value
         case float():
             return float(value) if math.isfinite(value) else None
         case list() | tuple():
-            return [_plain(each, other, depth + 1) for each in value]
+            return [_to_json(each, other, depth + 1) for each in value]
         case Mapping():
-            return {str(key): _plain(each, other, depth + 1) for key, each in value.items()}
+            return {str(key): _to_json(each, other, depth + 1) for key, each in value.items()}
     return other(value)

@@ -13,7 +13,7 @@ from world.entities import NOBODY
 from world.values import MAX_AMOUNT, MAX_NUMBER, Type
 
 
-class Action(NamedTuple):
+class BoundAction(NamedTuple):
     """By the fields of a task."""
 
     action: int
@@ -25,18 +25,18 @@ class Action(NamedTuple):
     extras: tuple[float, ...] = ()  # which no task can hold, so such an action is done at once
 
 
-def order_for(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> Action:
+def bind_action(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> BoundAction:
     """Raises `ValueError`."""
     fields: dict[str, Any] = {}
     for parameter, value in arguments:
         if parameter.field in ("subject", "choice"):
             fields[parameter.field] = int(value)
         else:
-            fields[parameter.field] = _in_range(word, parameter, value)
-    return Action(ACTION_NUMBERS[word.name], **fields)
+            fields[parameter.field] = _clamp(word, parameter, value)
+    return BoundAction(ACTION_NUMBERS[word.name], **fields)
 
 
-def _in_range(word: Word, parameter: Parameter, value: float) -> float:
+def _clamp(word: Word, parameter: Parameter, value: float) -> float:
     """As `RangeCheck` has it; but a script that writes `math.inf` means it."""
     is_exact, is_signed = word.needs_exact(parameter), parameter.type is not Type.AMOUNT
     limit = MAX_NUMBER if is_exact and is_signed else MAX_AMOUNT
@@ -46,7 +46,7 @@ def _in_range(word: Word, parameter: Parameter, value: float) -> float:
     return min(max(value, -limit * is_signed), limit)
 
 
-def set_order(zone: AiZone, action: Action) -> None:
+def stage_action(zone: AiZone, action: BoundAction) -> None:
     """Put it in `space.order`. All fields are set, so that nothing of an earlier one remains."""
     _set_fields(zone, *action[:6])
     if action.extras:

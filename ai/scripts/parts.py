@@ -6,23 +6,23 @@ ITSELF: Any = "itself"  # the mob that the script was called for
 VOID: Any = "void"
 
 
-class Part(NamedTuple):
+class ScriptPart(NamedTuple):
     item: str
     number: float
     giver: Any
     to: Any
 
 
-def move(item: str, count: float = 1, giver: Any = ITSELF, to: Any = ITSELF) -> Part:
+def move(item: str, count: float = 1, giver: Any = ITSELF, to: Any = ITSELF) -> ScriptPart:
     """From one holder to another."""
-    return Part(item, count, giver, to)
+    return ScriptPart(item, count, giver, to)
 
 
-def create(item: str, count: float = 1, to: Any = ITSELF) -> Part:
+def create(item: str, count: float = 1, to: Any = ITSELF) -> ScriptPart:
     """Out of nothing."""
-    return Part(item, count, VOID, to)
+    return ScriptPart(item, count, VOID, to)
 
 
-def destroy(item: str, count: float = 1, giver: Any = ITSELF) -> Part:
+def destroy(item: str, count: float = 1, giver: Any = ITSELF) -> ScriptPart:
     """Into nothing."""
-    return Part(item, count, giver, VOID)
+    return ScriptPart(item, count, giver, VOID)

@@ -14,14 +14,14 @@ from ai.vocabulary import Parameter, ParameterSpec, Word, build_parameters, decl
 from world.values import MAX_TEXT_CHARS, Type
 
 
-class Sort(Enum):
+class RoutineType(Enum):
     """What the function is given before its arguments."""
 
     PLAIN = auto()  # nothing
     TEMPLATE = auto()  # nothing, and its arguments come as they would be shown
     MESSAGE = auto()  # nothing, and its arguments come as a client would get them
     EXAMPLE = auto()  # likewise
-    RECORD = auto()  # the `Record` of the entity that it is asked of
+    RECORD = auto()  # the `ActorLog` of the entity that it is asked of
     CONDITION = auto()  # a `Mob`
     ACTION = auto()  # a `Mob` that can act
     HANDLER = auto()  # that, and an `Event`
@@ -31,7 +31,7 @@ class Sort(Enum):
 @dataclass(frozen=True)
 class Routine:
     word: Word
-    sort: Sort
+    sort: RoutineType
     file: Path | None = None  # of a script
     line: int = 0
     event: str = ""  # of a handler
@@ -44,13 +44,13 @@ class Routine:
     @property
     def types(self) -> list[Type]:
         """Of what it takes from the stack."""
-        return [Type.ENTITY] * (self.sort is Sort.RECORD) + [
+        return [Type.ENTITY] * (self.sort is RoutineType.RECORD) + [
             each.type for each in self.word.parameters
         ]
 
 
 @dataclass
-class Record:
+class ActorLog:
     """What one entity has done in a simulation. No running server keeps these."""
 
     said: list[str] = field(default_factory=list)
@@ -62,7 +62,7 @@ class Record:
     zone: str = ""  # that an actor is in
 
 
-class Example(NamedTuple):
+class TrainingExample(NamedTuple):
     """What one `note` or `teach` has recorded."""
 
     name: str
@@ -73,97 +73,99 @@ TEXT_ROUTINES: dict[str, Routine] = {}
 SCENARIO_ROUTINES: dict[str, Routine] = {}
 
 
-def _routine(sort: Sort, result: Type, /, **parameters: ParameterSpec) -> Callable[[Any], None]:
+def _routine(
+    sort: RoutineType, result: Type, /, **parameters: ParameterSpec
+) -> Callable[[Any], None]:
     def add(function: Callable[..., Any]) -> None:
         word = declare_word(function, build_parameters(parameters), function, result=result)
-        (TEXT_ROUTINES if sort is Sort.PLAIN else SCENARIO_ROUTINES)[word.name] = Routine(
+        (TEXT_ROUTINES if sort is RoutineType.PLAIN else SCENARIO_ROUTINES)[word.name] = Routine(
             word, sort
         )
 
     return add
 
 
-@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, part=Type.TEXT)
+@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, part=Type.TEXT)
 def contains(text: str, part: str) -> bool:
     """The part is somewhere in the text. These four ignore letter case."""
     return part.casefold() in text.casefold()
 
 
-@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, word=Type.TEXT)
+@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, word=Type.TEXT)
 def mentions(text: str, word: str) -> bool:
     """It is there as a whole word: `mentions(text, name)`."""
     return bool(re.search(rf"(?<!\w){re.escape(word.casefold())}(?!\w)", text.casefold()))
 
 
-@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, start=Type.TEXT)
+@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, start=Type.TEXT)
 def starts_with(text: str, start: str) -> bool:
     """The text begins so, apart from spaces."""
     return text.casefold().lstrip().startswith(start.casefold())
 
 
-@_routine(Sort.PLAIN, Type.TRUTH, text=Type.TEXT, end=Type.TEXT)
+@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, end=Type.TEXT)
 def ends_with(text: str, end: str) -> bool:
     """The text ends so, apart from spaces."""
     return text.casefold().rstrip().endswith(end.casefold())
 
 
-@_routine(Sort.RECORD, Type.NUMBER, part=(Type.TEXT, '""'))
-def times_said(record: Record, part: str) -> float:
+@_routine(RoutineType.RECORD, Type.NUMBER, part=(Type.TEXT, '""'))
+def times_said(record: ActorLog, part: str) -> float:
     """How many of the things that it has said, shouted or whispered contain that."""
     return sum(part.casefold() in text.casefold() for text in record.said)
 
 
-@_routine(Sort.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
-def said(record: Record, part: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+def said(record: ActorLog, part: str) -> bool:
     """It has said, shouted or whispered something that contains that. With no actor before the
     dot: anyone has."""
     return any(part.casefold() in text.casefold() for text in record.said)
 
 
-@_routine(Sort.RECORD, Type.TEXT)
-def last_said(record: Record) -> str:
+@_routine(RoutineType.RECORD, Type.TEXT)
+def last_said(record: ActorLog) -> str:
     """The last thing that it said."""
     return record.said[-1] if record.said else ""
 
 
-@_routine(Sort.RECORD, Type.TRUTH, name=Type.CUE)
-def cued(record: Record, name: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.CUE)
+def cued(record: ActorLog, name: str) -> bool:
     """It has sent that cue."""
     return name in record.cues
 
 
-@_routine(Sort.RECORD, Type.TRUTH, reason=Type.REASON)
-def refused(record: Record, reason: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, reason=Type.REASON)
+def refused(record: ActorLog, reason: str) -> bool:
     """One of its commands has been refused, or has failed, for that reason."""
     return reason in record.refusals
 
 
-@_routine(Sort.RECORD, Type.TRUTH, name=Type.ZONE)
-def in_zone(record: Record, name: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.ZONE)
+def in_zone(record: ActorLog, name: str) -> bool:
     """The actor is in that zone."""
     return record.zone == name
 
 
-@_routine(Sort.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
-def told(record: Record, part: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+def told(record: ActorLog, part: str) -> bool:
     """The page that the player's conversation is at contains that."""
     return bool(record.page) and part.casefold() in record.page.casefold()
 
 
-@_routine(Sort.RECORD, Type.TRUTH, part=Type.TEXT)
-def can_choose(record: Record, part: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, part=Type.TEXT)
+def can_choose(record: ActorLog, part: str) -> bool:
     """One of the replies on that page does."""
     return any(part.casefold() in text.casefold() for text in record.replies)
 
 
-@_routine(Sort.RECORD, Type.TRUTH, name=Type.CUE)
-def got_message(record: Record, name: str) -> bool:
+@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.CUE)
+def got_message(record: ActorLog, name: str) -> bool:
     """The player has been sent a message of that name."""
     return any(name == each for each, _ in record.messages)
 
 
-@_routine(Sort.RECORD, Type.TEXT, name=Type.CUE, field=Type.CUE)
-def message_field(record: Record, name: str, field: str) -> str:
+@_routine(RoutineType.RECORD, Type.TEXT, name=Type.CUE, field=Type.CUE)
+def message_field(record: ActorLog, name: str, field: str) -> str:
     """Of the last such message, as text: `hero.message_field(quest, slain) == "3"`."""
     value = dict(record.messages).get(name, {}).get(field, "")
     return value if isinstance(value, str) else json.dumps(value)
@@ -179,15 +181,15 @@ def message_routine(name: str, types: dict[str, Type]) -> Routine:
             return None
 
     parameters = tuple(Parameter(*each) for each in types.items())
-    return Routine(Word("send", parameters, "", fill, Type.TEXT), Sort.MESSAGE)
+    return Routine(Word("send", parameters, "", fill, Type.TEXT), RoutineType.MESSAGE)
 
 
 def example_routine(name: str, types: dict[str, Type]) -> Routine:
-    def fill(*values: object) -> Example:
-        return Example(name, dict(zip(types, values, strict=True)))
+    def fill(*values: object) -> TrainingExample:
+        return TrainingExample(name, dict(zip(types, values, strict=True)))
 
     parameters = tuple(Parameter(*each) for each in types.items())
-    return Routine(Word("note", parameters, "", fill), Sort.EXAMPLE)
+    return Routine(Word("note", parameters, "", fill), RoutineType.EXAMPLE)
 
 
 def template_routine(pieces: list[str], types: list[Type], is_limited: bool) -> Routine:
@@ -199,4 +201,4 @@ def template_routine(pieces: list[str], types: list[Type], is_limited: bool) -> 
         return None if is_limited and len(text) > MAX_TEXT_CHARS else text
 
     parameters = tuple(Parameter("value", each) for each in types)
-    return Routine(Word("text", parameters, "", fill, Type.TEXT), Sort.TEMPLATE)
+    return Routine(Word("text", parameters, "", fill, Type.TEXT), RoutineType.TEMPLATE)

@@ -18,23 +18,23 @@ from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, Type, id_of, is_o
 
 
 @dataclass
-class Values:
+class ValueCodec:
     zone: AiZone
     names: Mapping[Type, Collection[str]]  # those that must have been declared
     constants: Mapping[int, str]  # the program's texts and the world's names, by id
-    phrases: dict[int, str] = field(default_factory=dict)  # those that have come up in play
+    runtime_texts: dict[int, str] = field(default_factory=dict)  # those that have come up in play
 
     def text(self, number: float) -> str:
         key = 0 if math.isnan(number) else int(number)
-        return self.constants.get(key) or self.phrases.get(key, "")
+        return self.constants.get(key) or self.runtime_texts.get(key, "")
 
     def number_for(self, text: str) -> int:
         number = id_of(text)
         if number not in self.constants:
-            self.phrases[number] = text
+            self.runtime_texts[number] = text
         return number
 
-    def number_for_new(self, text: str) -> int:
+    def intern_checked(self, text: str) -> int:
         """Of one that a script has made. Raises `ValueError`."""
         if id_of(text) not in self.constants:
             if len(text) > MAX_TEXT_CHARS:

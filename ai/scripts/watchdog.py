@@ -6,8 +6,8 @@ A thread samples which scripts are running. It counts its samples and not the ti
 a process that was suspended or swapped out is not taken for a loop. An overdue script is stopped by
 ever rougher means, since an exception at just any point could leave a lock held:
 
-1. `Overrun` is raised at its own next line, and its `finally` blocks run.
-2. If it catches that, `Overrun` is raised at each of its lines.
+1. `ScriptTimeout` is raised at its own next line, and its `finally` blocks run.
+2. If it catches that, `ScriptTimeout` is raised at each of its lines.
 3. If it stays inside a library, it is raised there too. It is never raised in the engine's code.
 
 Only the main thread can take a signal, which is what ends a sleep, a wait or a regular expression.
@@ -47,7 +47,7 @@ _DEBUGGERS = "bdb", "pydevd", "_pydevd"
 now = time.monotonic
 
 
-class Overrun(BaseException):
+class ScriptTimeout(BaseException):
     """It is no `Exception`, so that few scripts catch it."""
 
 
@@ -63,7 +63,7 @@ def call_seconds() -> float:
     return seconds
 
 
-class Watch:
+class CallTimer:
     """Over some calls into one file. It is spent once it has stopped one."""
 
     def __init__(self, file: Path, seconds: float, total_seconds: float = math.inf) -> None:
@@ -77,10 +77,10 @@ class Watch:
         self._trapped: list[FrameType] = []
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Raises `Overrun` for an overdue call, whatever that did about being stopped."""
+        """Raises `ScriptTimeout` for an overdue call, whatever that did about being stopped."""
         thread, tracer = threading.get_ident(), sys.gettrace()
         outer = _sampler.watches.get(thread)
-        if not _sampler.get_ready(thread) and not tracer:
+        if not _sampler.ensure_started(thread) and not tracer:
             sys.settrace(_trace_nothing)  # no other thread could turn tracing on for this one
         self._entry, self._in_call = sys._getframe(), 0.0
         try:
@@ -96,7 +96,7 @@ class Watch:
             if sys.gettrace() in (_trace_nothing, None) and sys.gettrace() is not tracer:
                 sys.settrace(tracer)
             if self._overdue is not None:
-                raise Overrun
+                raise ScriptTimeout
 
     def run_or_abandon(self, function: Callable[[], Result]) -> Result:
         """As `run`, for one that touches no zone, and so may be left asleep on a thread."""
@@ -105,7 +105,7 @@ class Watch:
         result = in_background(lambda: self.run(function))
         while not wait([result], SAMPLE_SECONDS).done:
             if (self._overdue or 0) > ABANDON_SECONDS:
-                raise Overrun
+                raise ScriptTimeout
         return result.result()
 
     def count(self, seconds: float, top: FrameType | None) -> bool:
@@ -131,14 +131,14 @@ class Watch:
             self.set_traps(top)
             sys.settrace(_trace_nothing)
         if frames[-1] is top:
-            raise Overrun
+            raise ScriptTimeout
 
     def set_traps(self, top: FrameType | None) -> None:
         frames = self._stoppable(top)
         for frame in frames if self._overdue else frames[-1:]:
             self._trap(frame)
 
-    def note_sprung(self, frame: FrameType) -> None:
+    def on_trap_fired(self, frame: FrameType) -> None:
         """Python turns all tracing off when a trace function raises."""
         if self._entry:
             sys.settrace(_trace_nothing)
@@ -152,7 +152,7 @@ class Watch:
         frame.f_trace_opcodes = bool(self._overdue)  # `while True: pass` has no next line
 
     def _stoppable(self, top: FrameType | None) -> list[FrameType]:
-        """The frames in which `Overrun` may be raised by now, the outermost first."""
+        """The frames in which `ScriptTimeout` may be raised by now, the outermost first."""
         frames, is_in_engine = [], False
         for frame in reversed(self._frames(top)):
             is_own = _module_of(frame).startswith(SCRIPT_MODULE)
@@ -174,16 +174,16 @@ class _Trap:
     """A frame's trace function. Python drops it when it raises, which is how that is noticed. So
     it takes no `self`, which the traceback would keep alive."""
 
-    def __init__(self, watch: Watch, frame: FrameType) -> None:
+    def __init__(self, watch: CallTimer, frame: FrameType) -> None:
         self._watch, self._frame = watch, frame
 
     @staticmethod
     def __call__(frame: FrameType, event: str, argument: Any) -> None:
         if event in ("line", "opcode"):
-            raise Overrun
+            raise ScriptTimeout
 
     def __del__(self) -> None:
-        self._watch.note_sprung(self._frame)
+        self._watch.on_trap_fired(self._frame)
 
 
 class _Sampler:
@@ -194,12 +194,12 @@ class _Sampler:
 
     def reset(self) -> None:
         """A fork has neither the thread nor the timer."""
-        self.watches: dict[int, Watch] = {}  # by thread
+        self.watches: dict[int, CallTimer] = {}  # by thread
         self._main = threading.main_thread().ident
         self._is_sampling = self._has_handler = self._is_timing = False
         self._sampled_at = 0.0
 
-    def get_ready(self, thread: int) -> bool:
+    def ensure_started(self, thread: int) -> bool:
         """Returns whether that is the main thread."""
         if not self._is_sampling:
             self._is_sampling = True
@@ -236,7 +236,7 @@ class _Sampler:
         """The timer lapses once it finds no script running."""
         self._is_timing = False
         if watch := self.watches.get(threading.get_ident()):
-            self.get_ready(threading.get_ident())
+            self.ensure_started(threading.get_ident())
             if now() - self._sampled_at > 1.5 * SAMPLE_SECONDS:
                 self._sample()
             watch.interrupt(top)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import Action
-from ai.scripts.values import Values
+from ai.scripts.orders import BoundAction
+from ai.scripts.values import ValueCodec
 from ai.subjects import SELF, TARGET, subject_handle
 from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
@@ -23,7 +23,7 @@ def command_name(action: int) -> str:
     return _NAMES[action]
 
 
-def client_arguments(values: Values, row: int, action: Action) -> dict[str, Any]:
+def client_arguments(values: ValueCodec, row: int, action: BoundAction) -> dict[str, Any]:
     """As they would stand on the wire. Clients have a command for the action."""
     binding = BINDINGS_BY_ACTION[action.action]
     given = {each.name: _wire_value(values, row, action, each) for each in binding.fields}
@@ -34,7 +34,7 @@ def client_arguments(values: Values, row: int, action: Action) -> dict[str, Any]
     return given
 
 
-def is_beyond_clients(values: Values, row: int, action: Action) -> bool:
+def is_beyond_clients(values: ValueCodec, row: int, action: BoundAction) -> bool:
     """It has an argument that no client's command has a field for."""
     binding = BINDINGS_BY_ACTION[action.action]
     if binding.command is Attack and action.choice == 0:
@@ -49,13 +49,13 @@ def is_beyond_clients(values: Values, row: int, action: Action) -> bool:
     return False
 
 
-def _abilities_of(values: Values, row: int) -> list[Ability]:
+def _abilities_of(values: ValueCodec, row: int) -> list[Ability]:
     catalog = values.zone.catalog
     kind = catalog.kinds[values.zone.entities[row].kind]
     return [catalog.abilities[kind.first_ability + slot] for slot in range(kind.ability_count)]
 
 
-def _is_at_oneself(values: Values, row: int, cast: Action) -> bool:
+def _is_at_oneself(values: ValueCodec, row: int, cast: BoundAction) -> bool:
     handle = subject_handle(values.zone, row, cast.subject)
     if cast.subject != TARGET:
         return values.row(handle) == row
@@ -63,7 +63,7 @@ def _is_at_oneself(values: Values, row: int, cast: Action) -> bool:
     return any(each.helpful or (each.around_self and not handle) for each in named)
 
 
-def _wire_value(values: Values, row: int, action: Action, field: BoundField) -> object:
+def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundField) -> object:
     """None leaves an optional field out."""
     value, of_type = getattr(action, field.parameter.field), field.parameter.type
     if of_type in (Type.NUMBER, Type.AMOUNT):

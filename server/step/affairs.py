@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.belongings import bound_items_of, single_in, singles_of
+from ai.scripts.belongings import read_bound_items, read_item_instance, read_item_instances
 from server.step.ignoring import ignored_by
 from server.step.zone import RunningZone
 from world.catalog import NONE
@@ -63,11 +63,13 @@ def doors_of(zone: RunningZone) -> dict[str, bool]:
 
 
 def singles_held(zone: RunningZone, row: int) -> list[dict[str, object]]:
-    return [each.for_clients() for each in singles_of(zone.values, zone.blueprint.spec.items, row)]
+    return [
+        each.to_wire() for each in read_item_instances(zone.values, zone.blueprint.spec.items, row)
+    ]
 
 
 def bound_held(zone: RunningZone, row: int) -> dict[str, int]:
-    return bound_items_of(zone.values, row) if zone.tables.catalog.settings.has_binding else {}
+    return read_bound_items(zone.values, row) if zone.tables.catalog.settings.has_binding else {}
 
 
 def conversation_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
@@ -102,5 +104,7 @@ def _offer_of(zone: RunningZone, row: int) -> dict[str, Any]:
         if (index := single_at(zone.tables, item)) == NONE:
             items[zone.values.text(item)] = count
         else:
-            singles.append(single_in(zone.values, zone.blueprint.spec.items, index).for_clients())
+            singles.append(
+                read_item_instance(zone.values, zone.blueprint.spec.items, index).to_wire()
+            )
     return {"items": items, "singles": singles, "confirmed": bool(trade.confirmed)}

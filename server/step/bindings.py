@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, get_type_hints
 
 from ai.actions.dispatch import ACTION_NUMBERS, ACTIONS
 from ai.reach import find_ability_slot
-from ai.scripts.orders import Action
-from ai.scripts.values import Values
+from ai.scripts.orders import BoundAction
+from ai.scripts.values import ValueCodec
 from ai.subjects import SELF
 from ai.vocabulary import Parameter
 from protocol.commands import REQUESTS, Request
@@ -23,26 +23,26 @@ from world.entities import NOBODY
 from world.values import Type, id_of
 
 Players = Mapping[int, Player]
-Convert = Callable[[Values, Players, int, Any], float]
+Convert = Callable[[ValueCodec, Players, int, Any], float]
 
 
-def _entity(values: Values, players: Players, row: int, target: int | str) -> int:
+def _entity(values: ValueCodec, players: Players, row: int, target: int | str) -> int:
     return handle_meant(values.zone, players, target)
 
 
-def _item(values: Values, players: Players, row: int, item: int | str) -> int:
+def _item(values: ValueCodec, players: Players, row: int, item: int | str) -> int:
     return item_meant(values.zone, row, item)
 
 
-def _name(values: Values, players: Players, row: int, name: str) -> int:
+def _name(values: ValueCodec, players: Players, row: int, name: str) -> int:
     return id_of(name)
 
 
-def _text(values: Values, players: Players, row: int, text: str) -> int:
+def _text(values: ValueCodec, players: Players, row: int, text: str) -> int:
     return values.number_for(text)
 
 
-def _ability_mask(values: Values, players: Players, row: int, abilities: list[str]) -> int:
+def _ability_mask(values: ValueCodec, players: Players, row: int, abilities: list[str]) -> int:
     """A bit for each ability's slot; or 0, if the player lacks one of them."""
     slots = {find_ability_slot(values.zone, row, id_of(name)) for name in abilities}
     return 0 if NONE in slots else sum(1 << slot for slot in slots)
@@ -102,19 +102,21 @@ class CommandBinding:
             for each in word.parameters
             if each.default is not None
         }
-        self.defaults = Action(ACTION_NUMBERS[call.name], **defaults)
+        self.defaults = BoundAction(ACTION_NUMBERS[call.name], **defaults)
         self.has_tasks_field = "tasks" in optional
         self._steps = tuple(  # worked out once, since every command of every tick needs them
-            (name, Action._fields.index(parameter.field), _CONVERSIONS[parameter.type][0])
+            (name, BoundAction._fields.index(parameter.field), _CONVERSIONS[parameter.type][0])
             for name, parameter, _, _ in self.fields
         )
 
-    def to_action(self, values: Values, players: Players, row: int, command: Request) -> Action:
+    def to_action(
+        self, values: ValueCodec, players: Players, row: int, command: Request
+    ) -> BoundAction:
         arguments: list[Any] = [*self.defaults]
         for field, index, convert in self._steps:
             if (value := getattr(command, field)) is not None:
                 arguments[index] = convert(values, players, row, value) if convert else value
-        return tuple.__new__(Action, arguments)  # a third of the cost of `Action(*arguments)`
+        return tuple.__new__(BoundAction, arguments)  # a third of the cost of `Action(*arguments)`
 
     def replaceable_fields(self) -> dict[str, BuiltInField]:
         return {

@@ -103,7 +103,7 @@ def charts_needed(
     has_rooms = any(
         word in stage.words
         or compiler.listing.uses_term(TERM_NUMBERS[word])
-        or scripts.might_use(word)
+        or scripts.may_reference(word)
         for word in ROOM_TERMS
     )
     walkers = [each for each in roster if each is _walker_for(each, roster)]
@@ -182,6 +182,6 @@ def _summonable_radii(compiler: WorldCompiler, stage: Stage, roster: list[Entry]
         and (
             entry.name in named
             or not stage.words.isdisjoint(("summon", "spawn"))
-            or compiler.symbols.scripts.might_use(entry.name)
+            or compiler.symbols.scripts.may_reference(entry.name)
         )
     }

@@ -7,8 +7,8 @@ from ai.actions.dispatch import ACTION_NUMBERS, IS_INSTANT, check_action, run_ac
 from ai.language.listing import Listing
 from ai.players.answering import drop_command_tasks
 from ai.players.conversing import choose_reply
-from ai.scripts.orders import Action, set_order
-from ai.scripts.values import Values
+from ai.scripts.orders import BoundAction, stage_action
+from ai.scripts.values import ValueCodec
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from protocol import commands
@@ -39,7 +39,7 @@ def command_behind(listing: Listing, action: int, origin: float) -> str:
 
 
 class Dispatcher:
-    def __init__(self, spec: WorldSpec, values: Values, players: Mapping[int, Player]) -> None:
+    def __init__(self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, Player]) -> None:
         self._zone, self._values, self._players = values.zone, values, players
         self._world_commands = WorldCommands(spec, values, players)
 
@@ -52,20 +52,20 @@ class Dispatcher:
             return HANDLERS[kind](self, row, command)
         return self._run_as_action(row, command)
 
-    def direct(self, row: int, actions: Sequence[Action | commands.Command]) -> Refusal | None:
+    def direct(self, row: int, actions: Sequence[BoundAction | commands.Command]) -> Refusal | None:
         """As a sequence. Once one has become a task, the rest follow it, unchecked until then.
 
         Up to there, what a player's client has a command for is given as that command.
         """
         has_task, is_player = False, any(each.row == row for each in self._players.values())
         for action in actions:
-            if not isinstance(action, Action):
+            if not isinstance(action, BoundAction):
                 refusal = self.obey(row, action)
             elif is_player and not has_task and self._has_command(row, action):
                 refusal = self._obey_as_sent(row, action, len(actions) > 1)
                 has_task = not IS_INSTANT[action.action]
             else:
-                set_order(self._zone, action)
+                stage_action(self._zone, action)
                 is_instant = IS_INSTANT[action.action]
                 insertion = _AT_ONCE if is_instant else _REPLACE
                 outcome = (
@@ -76,14 +76,14 @@ class Dispatcher:
                 return refusal
         return None
 
-    def _has_command(self, row: int, action: Action) -> bool:
+    def _has_command(self, row: int, action: BoundAction) -> bool:
         binding = BINDINGS_BY_ACTION.get(action.action)
         return binding is not None and (
             binding.command in self._world_commands.replaced
             or not is_beyond_clients(self._values, row, action)
         )
 
-    def _obey_as_sent(self, row: int, action: Action, is_one_of_many: bool) -> Refusal | None:
+    def _obey_as_sent(self, row: int, action: BoundAction, is_one_of_many: bool) -> Refusal | None:
         name, given = command_name(action.action), client_arguments(self._values, row, action)
         if is_one_of_many and BINDINGS_BY_ACTION[action.action].has_tasks_field:
             given["tasks"] = "replace"  # or an older task would come between this and the next
@@ -102,7 +102,7 @@ class Dispatcher:
             insertion = _INSERTIONS[command.tasks]
         else:
             insertion = _AT_ONCE if IS_INSTANT[action.action] else _REPLACE
-        set_order(self._zone, action)
+        stage_action(self._zone, action)
         outcome = _obey(self._zone, row, insertion)
         return self._refusal(outcome) if outcome else None
 

@@ -11,7 +11,7 @@ import msgpack
 
 from ai.checks.whole import compile_world
 from ai.language.compiler import WorldCompiler
-from ai.scripts.declared import as_data, scripts_from
+from ai.scripts.declared import dump_declarations, load_declarations
 from ai.scripts.loading import load_scripts
 from server.step.bindings import BUILT_IN_COMMANDS
 from world.content.loading import read_world
@@ -27,7 +27,7 @@ def pack_content(compiler: WorldCompiler) -> bytes:
             "format": FORMAT,
             "folder": os.path.normpath(sources.folder.absolute()),
             "files": sources.contents,
-            "declared": as_data(compiler.symbols.scripts),
+            "declared": dump_declarations(compiler.symbols.scripts),
         }
     )
 
@@ -39,7 +39,9 @@ def unpack_content(content: bytes, scripts: Path | None = None) -> WorldCompiler
         raise ValueError(f"its content has format {kept['format']}; this Teem reads {FORMAT}")
     with reading(kept["files"]):
         world = read_world(Path(kept["folder"]), BUILT_IN_COMMANDS)
-        loaded = load_scripts(world, scripts) if scripts else scripts_from(kept["declared"], world)
+        loaded = (
+            load_scripts(world, scripts) if scripts else load_declarations(kept["declared"], world)
+        )
     world.sources.contents = kept["files"]
     compiler = compile_world(world, False, loaded)
     world.findings.raise_any()

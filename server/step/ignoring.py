@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from protocol.commands import Ignore, Unignore
 from protocol.hello import folded
 from protocol.wire import MAX_IGNORED
@@ -27,17 +27,17 @@ def names_in(text: str) -> list[str]:
     return text.split(SEPARATOR) if text else []
 
 
-def ignored_by(values: Values, row: int) -> list[str]:
+def ignored_by(values: ValueCodec, row: int) -> list[str]:
     """The oldest first."""
     return names_in(values.text(values.zone.ties["ignored"][row]))
 
 
-def set_ignored(values: Values, row: int, names: Sequence[str]) -> None:
+def set_ignored(values: ValueCodec, row: int, names: Sequence[str]) -> None:
     values.zone.ties["ignored"][row] = values.number_for(SEPARATOR.join(names)) if names else 0
 
 
 def edit_ignored(
-    values: Values, players: Mapping[int, Player], row: int, command: Ignore | Unignore
+    values: ValueCodec, players: Mapping[int, Player], row: int, command: Ignore | Unignore
 ) -> Refusal | None:
     name = _name_meant(players, command.target)
     key, names = folded(name), ignored_by(values, row)
@@ -53,7 +53,7 @@ def edit_ignored(
     return None
 
 
-def latest_inviter(values: Values, row: int) -> int | None:
+def latest_inviter(values: ValueCodec, row: int) -> int | None:
     """The id of the latest that it does not ignore, or 0. None if it ignores nobody."""
     zone, keys = values.zone, {folded(each) for each in ignored_by(values, row)}
     if not keys:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.scripts.guard import StopScript
-from ai.scripts.orders import Action
+from ai.scripts.orders import BoundAction
 from protocol.commands import Command
 from world.catalog import PLAYER
 from world.content.zones import Portal
@@ -139,7 +139,7 @@ class Direction(NamedTuple):
 
     row: int
     sequence: int
-    actions: tuple[Action | Command, ...]
+    actions: tuple[BoundAction | Command, ...]
 
 
 class Conjure(NamedTuple):

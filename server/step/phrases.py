@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from world.fields import Holds
 from world.table_specs import TableSpec
 from world.values import FIRST_ID
@@ -20,7 +20,7 @@ TEXT_FIELDS = {
 }
 
 
-def forget_phrases(values: Values) -> int:
+def forget_phrases(values: ValueCodec) -> int:
     """Returns how many may gather before the next time."""
     in_use = {
         number
@@ -28,9 +28,9 @@ def forget_phrases(values: Values) -> int:
         for cells in _cells_in_use(values.zone, TABLES[name])
         for number in text_ids_in(name, cells)
     }
-    for number in values.phrases.keys() - in_use:
-        del values.phrases[number]
-    return max(MIN_PHRASES, 2 * len(values.phrases))
+    for number in values.runtime_texts.keys() - in_use:
+        del values.runtime_texts[number]
+    return max(MIN_PHRASES, 2 * len(values.runtime_texts))
 
 
 def text_ids_in(table: str, cells: NDArray[Any]) -> set[int]:

@@ -22,7 +22,7 @@ def needs_of(compiler: WorldCompiler, stage: Stage, roster: list[Entry], catalog
         """A scenario's steps and a script use words that the listing does not have."""
         return any(
             word in stage.words
-            or compiler.symbols.scripts.might_use(word)
+            or compiler.symbols.scripts.may_reference(word)
             or (
                 ACTION_NUMBERS[word] in actions
                 if word in ACTION_NUMBERS

@@ -1,7 +1,7 @@
 """A zone's whole state as bytes, and as a hash.
 
 A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `legend`, the zone's
-`id`, its `players` as [character, row, name], its `room`, its `phrases`, and its `tables` by
+`id`, its `players` as [character, row, name], its `room`, its `runtime_texts`, and its `tables` by
 their stored names.
 Each table is as `formats.arrays` packs it, less the rows and slots that were never used, with its
 bytes compressed by zlib. The hash needs no phrase, since the tables hold each one's own hash.
@@ -65,7 +65,7 @@ def freeze(zone: RunningZone) -> Frozen:
         "id": zone.id,
         "players": [(character, *player) for character, player in zone.players.items()],
         "room": pack_room(zone.room),
-        "phrases": list(zone.values.phrases.values()),
+        "phrases": list(zone.values.runtime_texts.values()),
     }
     return Frozen(
         head, pack_tables({name: each.in_use(zone.tables) for name, each in TABLES.items()})
@@ -109,7 +109,7 @@ def restore_snapshot(
 
 
 def empty_like(blueprint: Blueprint, saved: dict[str, Any]) -> RunningZone:
-    """With the `id`, `room` and `phrases` that were saved."""
+    """With the `id`, `room` and `runtime_texts` that were saved."""
     room = read_room(saved["room"], blueprint.room)
     if (
         max(room.players, room.rows, room.singles) > 1 << ROW_BITS

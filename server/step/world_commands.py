@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ai.players.answering import run_command
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from protocol.commands import REQUESTS, Command, WorldCommand
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import Player
@@ -21,7 +21,7 @@ from world.values import Type
 
 
 class WorldCommands:
-    def __init__(self, spec: WorldSpec, values: Values, players: Mapping[int, Player]) -> None:
+    def __init__(self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, Player]) -> None:
         self._spec, self._values, self._players = spec, values, players
         self._numbers = indexes(spec.commands)
         self.replaced = {  # the built-in commands that these take the place of

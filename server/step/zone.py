@@ -20,12 +20,12 @@ from ai.placing import place_near
 from ai.players.attending import update_players
 from ai.players.borders import find_portals
 from ai.routing import process_route_requests
-from ai.scripts.belongings import inventory_of
-from ai.scripts.bridge import Bridge
-from ai.scripts.games import Referee
+from ai.scripts.belongings import read_inventory
+from ai.scripts.bridge import ScriptBridge
+from ai.scripts.games import GameAdapter
 from ai.scripts.guard import StopScript
-from ai.scripts.orders import Action
-from ai.scripts.values import Values
+from ai.scripts.orders import BoundAction
+from ai.scripts.values import ValueCodec
 from ai.search.bout import new_fight_scratch
 from ai.stances import update_hostility
 from ai.subjects import pack_point
@@ -127,17 +127,17 @@ class RunningZone:
             influence_grid=nav_data.influence_grid,
         )
         sync_doors(self.tables)
-        self.values = Values(self.tables, blueprint.compiler.symbols.names, blueprint.constants)
+        self.values = ValueCodec(self.tables, blueprint.compiler.symbols.names, blueprint.constants)
         self.runtime_errors = RuntimeErrorReader(
             self.tables.scratch,
             blueprint.listing,
             blueprint.roster,
             blueprint.compiler.world.sources,
         )
-        self.bridge = Bridge(
+        self.bridge = ScriptBridge(
             self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
         )
-        self._referee = Referee(self.bridge, blueprint.compiler.symbols.scripts.games)
+        self._referee = GameAdapter(self.bridge, blueprint.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(
             self.values, blueprint.listing, blueprint.compiler.world.sources
         )
@@ -262,7 +262,7 @@ class RunningZone:
         return {each for ids in self._ids_on_piles() for each in ids[ids != 0].tolist()}
 
     def inventory(self, row: int) -> dict[str, int]:
-        return inventory_of(self.values, row)
+        return read_inventory(self.values, row)
 
     def kind_of(self, row: int) -> Entry:
         return self.blueprint.roster[self.tables.entities[row].kind]
@@ -322,7 +322,9 @@ class RunningZone:
             outcome = displace(self.tables, int(handle) if is_body else NOBODY, x, y)
         elif not given.is_item:
             name, spread = id_of(given.name), SPREAD * (given.number > 1)
-            spawn = Action(ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread)
+            spawn = BoundAction(
+                ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
+            )
             return self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
         elif given.name in self.blueprint.spec.items:
             outcome = conjure_pile(self.tables, id_of(given.name), given.number, x, y)
@@ -358,7 +360,10 @@ class RunningZone:
 
     def _tidy_up(self) -> None:
         """Not at the end of the last step, whose report may have needed them."""
-        if len(self.values.phrases) > self._phrases_allowed and not self.tables.journal.tally.count:
+        if (
+            len(self.values.runtime_texts) > self._phrases_allowed
+            and not self.tables.journal.tally.count
+        ):
             self._phrases_allowed = forget_phrases(self.values)
 
     def _empty_journal(self) -> NDArray[np.void]:

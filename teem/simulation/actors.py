@@ -7,8 +7,8 @@ from typing import Any
 
 from ai.explaining.reports import Explanation
 from ai.language.parsing import BrainError
-from ai.scripts.handles import Call, Mob
-from ai.scripts.parts import Part
+from ai.scripts.handles import Mob, ScriptCall
+from ai.scripts.parts import ScriptPart
 from protocol.affairs import Dialogue, Single, Trade
 from protocol.commands import Command, WorldCommand
 from server.step.affairs import bound_held, conversation_of, singles_held, trade_of
@@ -131,7 +131,7 @@ class Actor:
         self._play.realm.make_room_for(frozenset([name]))
         mob = self._mob()
         found = getattr(mob, name)
-        mob._call.put_back_draws()
+        mob._call.restore_rolls()
         return self._method(name) if callable(found) else self._outward(found)
 
     def __eq__(self, other: object) -> bool:
@@ -167,7 +167,7 @@ class Actor:
 
     def _mob(self) -> Mob:
         zone = self._zone
-        return Mob(Call(zone.values, zone.blueprint.roster, self._handle), self._handle)
+        return Mob(ScriptCall(zone.values, zone.blueprint.roster, self._handle), self._handle)
 
     def _method(self, name: str) -> Callable[..., Any]:
         def method(*given: Any, **named: Any) -> Any:
@@ -176,7 +176,7 @@ class Actor:
             result = getattr(mob, name)(
                 *map(inward, given), **{k: inward(v) for k, v in named.items()}
             )
-            mob._call.put_back_draws()
+            mob._call.restore_rolls()
             if not mob._call.orders:
                 return self._outward(result)
             order = Order(*self._place, f"{name}({words})", tuple(mob._call.orders))
@@ -188,8 +188,8 @@ class Actor:
         return outward(self._play, self._zone, value)
 
     def _inward(self, owner: Mob, value: Any) -> Any:
-        if isinstance(value, Part):
-            return Part._make(self._inward(owner, each) for each in value)
+        if isinstance(value, ScriptPart):
+            return ScriptPart._make(self._inward(owner, each) for each in value)
         if isinstance(value, Single):
             return next((each for each in owner.singles if each.id == value.id), None)
         if isinstance(value, Actor) and value._zone is not self._zone:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ai.scripts.routines import Record
+from ai.scripts.routines import ActorLog
 from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.naming import GONE
 from server.step.zone import RunningZone
@@ -27,7 +27,7 @@ class Cast:
         self.characters: dict[str, int] = {}  # of the players
         self.away: dict[str, Character] = {}  # what the players who have left have saved
         self._mobs: dict[str, tuple[str, int]] = {}  # each its zone and its handle
-        self._records: dict[int, Record] = {}  # of the players, in every zone
+        self._records: dict[int, ActorLog] = {}  # of the players, in every zone
 
     @property
     def actors(self) -> dict[str, Written[Actor]]:

@@ -13,7 +13,7 @@ from ai.interpreter import evaluate
 from ai.language.listing import Fields
 from ai.language.parsing import parse_expression
 from ai.language.snippets import ClientRequest, Snippet
-from ai.scripts.orders import Action
+from ai.scripts.orders import BoundAction
 from protocol.affairs import Dialogue
 from protocol.commands import Choose, Command, WorldCommand
 from server.step.affairs import conversation_of
@@ -68,14 +68,14 @@ def operands_of(text: str) -> list[str]:
     return found
 
 
-def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[Action | Command, ...]:
+def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[BoundAction | Command, ...]:
     """In place of one whose arguments fail, there is an action that fails likewise."""
-    found: list[Action | Command] = []
+    found: list[BoundAction | Command] = []
     thought = zone.tables.scratch.thought
     with _loaded(zone, snippet, row, False):
         for step in snippet.steps:
             thought.failed = 0
-            made: list[Action | Command] = (
+            made: list[BoundAction | Command] = (
                 [_command(zone, step, row)]
                 if isinstance(step, ClientRequest)
                 else [*_actions(zone, step, row)]
@@ -91,8 +91,8 @@ def choice_of(zone: RunningZone, row: int, choice: int | str) -> Choose:
     return Choose(dialogue.turn, dialogue.index_of(choice) if isinstance(choice, str) else choice)
 
 
-def _refusal(outcome: int) -> Action:
-    return Action(ACTION_NUMBERS["refuse"], choice=int(outcome))
+def _refusal(outcome: int) -> BoundAction:
+    return BoundAction(ACTION_NUMBERS["refuse"], choice=int(outcome))
 
 
 def _command(zone: RunningZone, request: ClientRequest, row: int) -> Command:
@@ -113,7 +113,7 @@ def _command(zone: RunningZone, request: ClientRequest, row: int) -> Command:
     )
 
 
-def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
+def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[BoundAction]:
     tables, grid = zone.tables, zone.tables.grid
 
     def argument(field: str) -> float:
@@ -128,4 +128,4 @@ def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[Action]:
         amount, x, y, choice = map(argument, ARGUMENTS[1:])
         is_exchange = step["action"] == ACTION_NUMBERS["_exchange"]
         extras = tables.scratch.extras[: int(amount) if is_exchange else 0].tolist()
-        yield Action(int(step["action"]), subject, int(choice), amount, x, y, tuple(extras))
+        yield BoundAction(int(step["action"]), subject, int(choice), amount, x, y, tuple(extras))

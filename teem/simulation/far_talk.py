@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ai.actions.dispatch import ACTION_NUMBERS
-from ai.scripts.orders import Action
+from ai.scripts.orders import BoundAction
 from server.step.affairs import invitations_of
 from server.step.inputs import FarWhisper
 from server.step.zone import RunningZone
@@ -22,7 +22,7 @@ class FarTalk:
         self._realm, self._cast, self._parties = realm, cast, realm.parties
         self._invitations = defaultdict[int, dict[int, int]](dict)  # by guest, inviter: last tick
 
-    def work_for(self, zone: RunningZone, character: int, action: Action) -> Work | None:
+    def work_for(self, zone: RunningZone, character: int, action: BoundAction) -> Work | None:
         """To be done within the coming step. None if the action is the zone's to answer."""
         other = self._cast.far_player(action.subject)
         if other and action.action == ACTION_NUMBERS["whisper"]:

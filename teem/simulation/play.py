@@ -8,7 +8,7 @@ from ai.explaining.explaining import explain
 from ai.explaining.reports import Explanation
 from ai.language.snippets import Snippet, compile_commands, compile_expression
 from ai.scripts.messages import unpack_message
-from ai.scripts.orders import Action
+from ai.scripts.orders import BoundAction
 from protocol.commands import Command
 from server.step.affairs import conversation_of
 from server.step.blueprint import Blueprint
@@ -54,7 +54,7 @@ class Order(NamedTuple):
     zone: RunningZone
     handle: int
     words: str
-    actions: tuple[Action | Command, ...]
+    actions: tuple[BoundAction | Command, ...]
 
 
 class Play:
@@ -270,9 +270,13 @@ class Play:
             else:
                 yield name, *self.locate(name, zone), text
 
-    def _far_work(self, zone: RunningZone, row: int, action: Action | Command) -> Work | None:
+    def _far_work(self, zone: RunningZone, row: int, action: BoundAction | Command) -> Work | None:
         character = int(zone.tables.entities[row].id)
-        if len(self.realm.hosts) > 1 and character in zone.players and isinstance(action, Action):
+        if (
+            len(self.realm.hosts) > 1
+            and character in zone.players
+            and isinstance(action, BoundAction)
+        ):
             return self._far_talk.work_for(zone, character, action)
         return None
 

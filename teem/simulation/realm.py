@@ -55,8 +55,14 @@ class Host:
 
     def carry_over(self, blueprint: Blueprint) -> None:
         """A timer that only a command has named goes on too."""
-        phrases, timers = self.zone.values.phrases, TABLES["timers"].ever_used(self.zone.tables)
-        named = {phrases[each] for each in set(timers["name"].ravel().tolist()) & phrases.keys()}
+        runtime_texts, timers = (
+            self.zone.values.runtime_texts,
+            TABLES["timers"].ever_used(self.zone.tables),
+        )
+        named = {
+            runtime_texts[each]
+            for each in set(timers["name"].ravel().tolist()) & runtime_texts.keys()
+        }
         stage = replace(blueprint.stage, words=blueprint.stage.words | named)
         with sparse_tables():
             self.zone, _ = carry_over(

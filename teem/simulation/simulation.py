@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from ai.checks.whole import check_added_scenario
 from ai.language.parsing import BrainError
-from ai.scripts.handles import Call
+from ai.scripts.handles import ScriptCall
 from ai.terms.dispatch import TERMS
 from server.step.blueprint import Blueprint, bake_stage, check_world
 from server.step.realm import hash_of
@@ -140,7 +140,7 @@ class Simulation:
         with _as_value_error():
             where, text = self._play.asked_of(expression, self._known(zone))
             number, of_type = self._play.value_in(where, text)
-        value = Call(where.values, where.blueprint.roster).decode(number, of_type)
+        value = ScriptCall(where.values, where.blueprint.roster).decode(number, of_type)
         return outward(self._play, where, value)
 
     def expect(

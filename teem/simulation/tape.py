@@ -36,7 +36,7 @@ class TapedPlay(Play):
         super().note_step(zone, inputs, report)
         self.last_tick = self.zone.tick
         if inputs:
-            self._inputs[zone.id, zone.tick] = inputs, list(zone.values.phrases.values())
+            self._inputs[zone.id, zone.tick] = inputs, list(zone.values.runtime_texts.values())
         if zone.tick % KEYFRAME_TICKS == 0:
             self._keyframes[zone.id, zone.tick] = take_snapshot(zone)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ai.language.compiler import WorldCompiler
-from ai.scripts.routines import Example
+from ai.scripts.routines import TrainingExample
 from server.replay.playback import Playback
 from server.step.blueprint import bake_stage
 from teem.simulation.play import ExpectationError, Play
@@ -13,7 +13,7 @@ from world.faults import WorldError
 
 RUN_SECONDS = 60  # of a recording
 
-Collected = Iterator[tuple[str, Example]]  # each with its run
+Collected = Iterator[tuple[str, TrainingExample]]  # each with its run
 
 
 def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range) -> Collected:
@@ -21,7 +21,7 @@ def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range)
     stages = [bake_stage(compiler, compiler.world.scenarios[title]) for title in titles]
     for seed in seeds:
         for number, blueprint in enumerate(stages, 1):
-            play, found = Play(blueprint, seed, watching=False), list[Example]()
+            play, found = Play(blueprint, seed, watching=False), list[TrainingExample]()
             for zone in play.realm.zones:
                 zone.bridge.examples = found
             with suppress(ExpectationError):
@@ -32,7 +32,7 @@ def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range)
 
 
 def from_recording(playback: Playback) -> Collected:
-    found, ticks = list[Example](), RUN_SECONDS * playback.header["tick_rate"]
+    found, ticks = list[TrainingExample](), RUN_SECONDS * playback.header["tick_rate"]
     steps = playback.play(playback.last_tick)
     while True:
         for zone in playback.zones:

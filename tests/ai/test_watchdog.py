@@ -132,7 +132,7 @@ def test_time_in_a_debugger_does_not_count():
     [("while True: pass", False), ("while True: pass", True), ("time.sleep(5)", True)],
 )
 def test_a_file_that_never_loads_is_a_fault(tmp_path, monkeypatch, body, is_apart):
-    monkeypatch.setattr(loading, "LOAD_CALLS", 1)
+    monkeypatch.setattr(loading, "LOAD_TIME_FACTOR", 1)
     monkeypatch.setattr(watchdog, "ABANDON_SECONDS", 0.3)
     folder, told = write(tmp_path, script=HEAD + body), r"script.py:3: stopped here, as loading"
     with pytest.raises(WorldError, match=told), ThreadPoolExecutor(1) as pool:

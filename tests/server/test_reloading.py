@@ -170,7 +170,7 @@ def test_old_talk_is_forgotten_but_not_what_a_mob_remembers():
         for number in range(64):
             mob.say(f"chatter {batch} {number}")
         simulation.step()
-    assert len(simulation._play.zone.values.phrases) < 2000
+    assert len(simulation._play.zone.values.runtime_texts) < 2000
     assert (grey.vars["first"], hero.name) == ("remember me", "hero")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.fitting import sort_properties, sort_variables
@@ -20,7 +20,7 @@ from world.variables import store
 
 
 class Belongings:
-    def __init__(self, blueprint: Blueprint, values: Values) -> None:
+    def __init__(self, blueprint: Blueprint, values: ValueCodec) -> None:
         self._blueprint, self._values, self._zone = blueprint, values, values.zone
         self._spec, self._items = blueprint.spec, blueprint.spec.items
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from ai.subjects import LEADER
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
@@ -129,7 +129,9 @@ def _number_or_text(reader: Reader, number: Any) -> Any:
 class Minds:
     """Puts back those of one character and its summons."""
 
-    def __init__(self, blueprint: Blueprint, values: Values, handles: Mapping[Any, int]) -> None:
+    def __init__(
+        self, blueprint: Blueprint, values: ValueCodec, handles: Mapping[Any, int]
+    ) -> None:
         """`handles` are by number."""
         self._blueprint, self._values, self._zone = blueprint, values, values.zone
         self._handles = handles

@@ -9,7 +9,7 @@ import numpy as np
 
 from ai.brains.thinking import start_new_brains
 from ai.placing import place_near
-from ai.scripts.values import Values
+from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.belongings import Belongings
@@ -36,7 +36,7 @@ SPREAD = 2.0  # of summons, round a player who has come to a new place
 
 
 class Characters:
-    def __init__(self, blueprint: Blueprint, values: Values) -> None:
+    def __init__(self, blueprint: Blueprint, values: ValueCodec) -> None:
         self._blueprint, self._values, self._zone = blueprint, values, values.zone
         self._belongings = Belongings(blueprint, values)
         self._conditions = Conditions(blueprint, values.zone)
@@ -102,7 +102,7 @@ class Characters:
             spec.tick_rate,
             dict(enumerate(blueprint.kind_names)),
             names_of_properties(spec, spec.items),
-            ChainMap(blueprint.constants, self._values.phrases),
+            ChainMap(blueprint.constants, self._values.runtime_texts),
             blueprint.legend,
         )
 

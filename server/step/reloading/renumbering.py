@@ -51,7 +51,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     new = RunningZone(blueprint, old.id, 0, _room_for(old, blueprint))
     _copy_tables(old, new)
     new.players.update(old.players)
-    for text in (*old.values.phrases.values(), *old.values.constants.values()):
+    for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
         new.values.number_for(text)
     _renumber_zone(old, new, matching)
     losses += carry_landscape(old, new)

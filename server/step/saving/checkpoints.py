@@ -62,7 +62,7 @@ def take_checkpoint(zone: RunningZone, players: list[int]) -> Callable[[], Check
     }
     copies = (
         zone.parts.copy(selection.rows),
-        zone.values.phrases.copy(),
+        zone.values.runtime_texts.copy(),
         empty,
         berths["due_at"][empty],
     )
@@ -74,7 +74,7 @@ def _finish(
     head: Checkpoint,
     selection: Selection,
     parts: dict[str, Part],
-    phrases: dict[int, str],
+    runtime_texts: dict[int, str],
     empty: Indexes,
     due_at: Indexes,
 ) -> Checkpoint:
@@ -83,7 +83,7 @@ def _finish(
     own_keys = np.zeros(len(entities), np.int64)
     own_keys[is_spawned] = keys[entities["berth"][is_spawned]]
     is_spent = (entities["role"] == Role.DIRECTOR) & (parts["minds"].cells["spent_rules"] != 0)
-    texts = _texts_in(parts, blueprint, phrases)
+    texts = _texts_in(parts, blueprint, runtime_texts)
     singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
     return head | {
         "format": FORMAT,
@@ -110,14 +110,14 @@ def _finish(
 
 
 def _texts_in(
-    parts: dict[str, Part], blueprint: Blueprint, phrases: dict[int, str]
+    parts: dict[str, Part], blueprint: Blueprint, runtime_texts: dict[int, str]
 ) -> dict[int, str]:
     """With the names of all items and slots."""
     ids = {number for name, part in parts.items() for number in text_ids_in(name, part.cells)}
     for table, field in (("stacks", "name"), ("singles", "name"), ("singles", "worn_in")):
         ids.update(np.unique(parts[table].cells[field]).tolist() if table in parts else ())
     constants = blueprint.constants
-    return {each: text for each in ids if (text := constants.get(each) or phrases.get(each))}
+    return {each: text for each in ids if (text := constants.get(each) or runtime_texts.get(each))}
 
 
 def open_checkpoint(stored: Checkpoint) -> Opened:
