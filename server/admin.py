@@ -19,7 +19,7 @@ from websockets.frames import CloseCode
 from protocol.commands import Coordinate, Name, Text
 from protocol.hello import checked_name, folded, is_printable
 from protocol.wire import ProtocolError, decode, encode
-from server.access.doorman import home_of
+from server.access.doorman import subscriber_network
 from server.access.logins import Logins
 from server.access.sanctions import BAN, BY_ADDRESS, MUTE
 from server.access.seat import Seat
@@ -69,7 +69,7 @@ class Admin:
         except TimeoutError:
             connection.end("no_hello", f"send a request within {REQUEST_SECONDS} s")
             return
-        facts = {"event": "admin", "command": name[:20], "address": str(connection.visitor.address)}
+        facts = {"event": "admin", "command": name[:20], "address": str(connection.peer.address)}
         log.info("admin: %r %.300r", name[:20], arguments, extra=facts)
         answer = encode(*await self._answer(name, arguments))
         with suppress(ConnectionClosed, TimeoutError):  # `end` would cut a long one short
@@ -267,13 +267,15 @@ class Admin:
                 return sort, _key_of(name)
             if not (connection := self._playing(name).connection):
                 raise ValueError(f"{name!r} has no connection just now") from None
-            return BY_ADDRESS[sort], str(home_of(connection.visitor.address))
+            return BY_ADDRESS[sort], str(subscriber_network(connection.peer.address))
         if not is_address:
             key = _key_of(name)
             if self._logins.registry.by_name(key) or self._logins.sanctions.against(sort, key):
                 return sort, key
             raise ValueError(f"{name!r} looks like an address; if it is one, add --address")
-        return BY_ADDRESS[sort], str(network if "/" in name else home_of(network.network_address))
+        return BY_ADDRESS[sort], str(
+            network if "/" in name else subscriber_network(network.network_address)
+        )
 
     async def _impose(
         self, sort: str, target: str, minutes: float | None, reason: str | None
@@ -306,7 +308,7 @@ class Admin:
             "name": seat.name,
             "id": character,
             "account": seat.has_account,
-            "address": seat.connection and str(seat.connection.visitor.address),
+            "address": seat.connection and str(seat.connection.peer.address),
             "zone": zone.blueprint.name,
             "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
             "muted": bool(self._logins.sanctions.on_player(MUTE, seat.key, seat.address)),

@@ -8,7 +8,7 @@ from functools import partial
 
 from server import listening
 from server.access.account_commands import AccountCommands
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.access.logins import Logins
 from server.access.registry import SessionRegistry
 from server.admin import Admin
@@ -77,7 +77,7 @@ class Server:
             check_reload=self._check_reload,
         )
         self.reload, self.clock = self.ticker.reload, self.ticker.clock
-        self._doorman = Doorman(settings)
+        self._admission = Admission(settings)
         self.logins = self._new_logins(settings)
         self.keeper.take_on(resumed)
         self.logins.seats.take_on(self.hosts, resumed)
@@ -87,9 +87,9 @@ class Server:
         self._sockets = {
             "/ws": self._gateway.converse,
             "/admin": self._new_admin().converse,
-            session.PATH: session.Inspectors(self.show, self._doorman).converse,
+            session.PATH: session.Inspectors(self.show, self._admission).converse,
         }
-        self._routes = Routes(settings, self._doorman, metrics, self._trouble, self.realm)
+        self._routes = Routes(settings, self._admission, metrics, self._trouble, self.realm)
         self._descriptors = Descriptors(settings.max_connections)
         self._watch_queues()
 
@@ -103,7 +103,7 @@ class Server:
         listener = None
         try:
             listener = await listening.listen(
-                host, port, self._doorman, self._routes.answer, self._converse, self._descriptors
+                host, port, self._admission, self._routes.answer, self._converse, self._descriptors
             )
             await self._begin(listening.port_of(listener))
             await listener.start_serving()
@@ -126,7 +126,7 @@ class Server:
         return Afar()
 
     def _new_logins(self, settings: Settings) -> Logins:
-        return Logins(settings, self.realm, self.registry, self.keeper, self._doorman)
+        return Logins(settings, self.realm, self.registry, self.keeper, self._admission)
 
     def _new_admin(self) -> Admin:
         return Admin(self.ticker, self.logins, self.keeper, self.stopping)
@@ -180,9 +180,9 @@ class Server:
         """Even a late tick leaves the loop a moment, or no socket would ever be read. But one turn
         of the loop accepts one socket, and a login takes several, so they get more."""
         while True:
-            connections = self._doorman.connections
+            connections = self._admission.connections
             await asyncio.sleep(max(self._pacer.due - time.monotonic(), 0.001))
-            is_joining = self._gateway.logging_in or self._doorman.connections > connections
+            is_joining = self._gateway.logging_in or self._admission.connections > connections
             if not is_joining or time.monotonic() >= for_logins_until:
                 return
 
@@ -239,7 +239,7 @@ class Server:
         metrics.watch_total(
             "ticks_skipped", "Ticks given up to catch up", lambda: self._pacer.skipped
         )
-        metrics.watch("connections", "Open sockets", lambda: self._doorman.connections)
+        metrics.watch("connections", "Open sockets", lambda: self._admission.connections)
         metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.ticker.ease)
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.seats.away)
         metrics.watch("storage_healthy", "1 while saves succeed", lambda: keeper.trouble is None)

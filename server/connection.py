@@ -16,8 +16,8 @@ from websockets.typing import Subprotocol
 from protocol.as_json import SUBPROTOCOL, from_json, to_json
 from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_of
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
-from server.access.doorman import Doorman, Visitor
-from server.limits import FRAMES, Allowance
+from server.access.doorman import Admission, Peer
+from server.limits import FRAMES, TokenBucket
 from server.lines import NO_LINE, open_line, set_clear, shut_line
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
@@ -47,11 +47,11 @@ class Connection(ServerConnection):
     speaks_json = False
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
-    visitor: Visitor
+    peer: Peer
 
-    def __init__(self, doorman: Doorman, *given: Any, **named: Any) -> None:
+    def __init__(self, admission: Admission, *given: Any, **named: Any) -> None:
         super().__init__(*given, **named)
-        self._doorman = doorman
+        self._admission = admission
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -60,16 +60,16 @@ class Connection(ServerConnection):
         # Its result is the reason, if it was the server that ended the connection.
         self.ended: asyncio.Future[str | None] = self.loop.create_future()
         self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
-        self._frames = Allowance(FRAMES)
+        self._frames = TokenBucket(FRAMES)
         self._unread = self._partial = self._fragments = b""
         self._is_in_fragments = False
         self._request_bytes = self._late_bytes = 0
         self._on_message: Callable[[bytes], None] | None = None
         self._backlog_since = 0.0
-        self.visitor = self._doorman.arrive(
+        self.peer = self._admission.on_connect(
             (transport.get_extra_info("peername") or ["0.0.0.0"])[0]
         )
-        if self._doorman.is_overrun(self.visitor):
+        if self._admission.is_over_hard_limit(self.peer):
             self.transport.abort()
 
     @property
@@ -80,7 +80,7 @@ class Connection(ServerConnection):
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
-        self._doorman.depart(self.visitor)
+        self._admission.on_disconnect(self.peer)
         self._finish(None)
 
     def data_received(self, data: bytes) -> None:

@@ -53,7 +53,7 @@ class Gateway:
         self.is_closed = False  # after the last tick, when no command could be answered
         self.batch: list[Connection] = []
         self.logging_in = set[asyncio.Task[None]]()
-        self._log_lines = limits.Allowance(limits.LOG_LINES)
+        self._log_lines = limits.TokenBucket(limits.LOG_LINES)
 
     def parse_batch(self) -> None:
         """Take in what clients have sent since the last tick."""
@@ -71,7 +71,7 @@ class Gateway:
         if reason not in (None, "stopping", "moved", "signed_up"):
             self.metrics.dropped.labels(reason).inc()
             if self._log_lines.take():
-                address = str(connection.visitor.address)
+                address = str(connection.peer.address)
                 facts = {"event": "dropped", "reason": reason, "address": address}
                 log.info("dropped a client: %s, from %s", reason, address, extra=facts)
 

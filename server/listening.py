@@ -12,7 +12,7 @@ from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 
 from protocol.wire import MAX_MESSAGE_BYTES
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.connection import CLOSE_SECONDS, Connection, choose_subprotocol
 from server.descriptors import Descriptors
 
@@ -24,7 +24,7 @@ ACCEPT_BACKLOG = 1024
 async def listen(
     host: str,
     port: int,
-    doorman: Doorman,
+    admission: Admission,
     answer: Callable[[Connection, Request], Response | None],
     converse: Callable[[Connection], Awaitable[None]],
     descriptors: Descriptors | None = None,
@@ -40,7 +40,7 @@ async def listen(
     ours: dict[str, Any] = {  # the library's types know only its own class of connection
         "handler": converse,
         "process_request": answer,
-        "create_connection": partial(Accepted, doorman),
+        "create_connection": partial(Accepted, admission),
     }
     return await serve(
         **ours,

@@ -62,7 +62,9 @@ class Metrics:
         self.dropped = self.counter(
             "clients_dropped", "Connections that the server ended", "reason"
         )
-        self.turned_away = self.counter("requests_refused", "Requests refused over HTTP", "reason")
+        self.requests_refused = self.counter(
+            "requests_refused", "Requests refused over HTTP", "reason"
+        )
         self._queues = Gauge(
             "teem_queue_length", "How many wait", ["queue"], registry=self.registry
         )

@@ -23,9 +23,9 @@ def is_replaced(request: Request, declared: Mapping[str, Command]) -> bool:
 
 class Rates:
     def __init__(self) -> None:
-        self._all = limits.Allowance(limits.COMMANDS)
-        self._built_in: dict[RateLimit, limits.Allowance] = {}
-        self._the_worlds: dict[tuple[str, limits.Rate], limits.Allowance] = {}
+        self._all = limits.TokenBucket(limits.COMMANDS)
+        self._built_in: dict[RateLimit, limits.TokenBucket] = {}
+        self._world_commands: dict[tuple[str, limits.Rate], limits.TokenBucket] = {}
 
     def spend_on_any(self) -> None:
         spend(self._all)
@@ -35,16 +35,16 @@ class Rates:
         spec = effective_spec(request)
         if rate := spec.rate:
             if rate not in self._built_in:
-                self._built_in[rate] = limits.Allowance(limits.Rate(rate.per_second, rate.burst))
+                self._built_in[rate] = limits.TokenBucket(limits.Rate(rate.per_second, rate.burst))
             spend(self._built_in[rate])
         name = request.name if isinstance(request, WorldCommand) else spec.action and spec.name
         if name and (command := declared.get(name)):
             key = name, limits.Rate(command.rate, command.burst)  # a reload may change it
-            if key not in self._the_worlds:
-                self._the_worlds[key] = limits.Allowance(key[1])
-            spend(self._the_worlds[key])
+            if key not in self._world_commands:
+                self._world_commands[key] = limits.TokenBucket(key[1])
+            spend(self._world_commands[key])
 
 
-def spend(allowance: limits.Allowance) -> None:
-    if not allowance.take():
+def spend(bucket: limits.TokenBucket) -> None:
+    if not bucket.take():
         raise BadRequest("too_fast", "too many of these in a short time")

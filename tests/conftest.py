@@ -72,11 +72,11 @@ def rig(postgres, tmp_path):
 @pytest.fixture
 def frozen_rate_limits(monkeypatch):
     """No token bucket refills, so what gets through does not depend on how long a test takes."""
-    from server.limits import Allowance
+    from server.limits import TokenBucket
 
     now = time.monotonic()
     clock = SimpleNamespace(monotonic=lambda: now)
-    monkeypatch.setattr(inspect.getmodule(Allowance), "time", clock)
+    monkeypatch.setattr(inspect.getmodule(TokenBucket), "time", clock)
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects

@@ -24,7 +24,7 @@ class AccountCommands:
     def __init__(self, logins: Logins, keeper: Keeper, metrics: Metrics) -> None:
         self._logins, self._keeper, self._metrics = logins, keeper, metrics
         self._accounts, self._seats, self._names = logins.accounts, logins.seats, logins.names
-        self._rates = limits.Throttle(limits.MANAGING)
+        self._rates = limits.RateLimiter(limits.ACCOUNT_COMMANDS)
         self._tasks = set[asyncio.Task[None]]()
 
     def take(self, seat: Seat, sequence: int, request: AccountRequest) -> None:
@@ -116,7 +116,7 @@ class AccountCommands:
             self._check_calm(seat)
             guest = Guest(seat.client.character, self._logins.registry.host_of(seat).name)
             account, code = await self._accounts.add(
-                seat.name, connection.visitor, hashed, subject, guest
+                seat.name, connection.peer, hashed, subject, guest
             )
             if not self._logins.registry.has(
                 seat
@@ -138,7 +138,7 @@ class AccountCommands:
                 raise ProtocolError("has_account", "that login has an account already")
             return "", claims.subject
         check_new_password(password := request.password or "")
-        self._accounts.spend_registration(connection.visitor)
+        self._accounts.spend_registration(connection.peer)
         return await self._accounts.passwords.hashed(password), None
 
     def _check_calm(self, seat: Seat) -> None:

@@ -6,7 +6,7 @@ It knows nothing of who is playing. Every refusal is a `ProtocolError`.
 from protocol.hello import MIN_PASSWORD_CHARS, folded
 from protocol.wire import ProtocolError
 from server import limits
-from server.access.doorman import Doorman, Visitor, home_of
+from server.access.doorman import Admission, Peer, subscriber_network
 from server.access.guesses import GuessLimiter
 from server.access.jwts import Claims, JwtChecker
 from server.access.passwords import Passwords
@@ -25,13 +25,13 @@ from server.storage.store import Guest
 
 
 class Accounts:
-    def __init__(self, settings: Settings, keeper: Keeper, doorman: Doorman) -> None:
-        self._settings, self._keeper, self._doorman = settings, keeper, doorman
+    def __init__(self, settings: Settings, keeper: Keeper, admission: Admission) -> None:
+        self._settings, self._keeper, self._admission = settings, keeper, admission
         self._store, self.passwords = keeper.store, Passwords()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
         self._jwts = JwtChecker(key, audience, issuer) if key else None
-        self._registering = doorman.throttle(limits.REGISTERING)
-        self._guesses = GuessLimiter(doorman)
+        self._registering = admission.new_limiter(limits.REGISTRATIONS)
+        self._guesses = GuessLimiter(admission)
 
     async def named(self, key: str) -> Account | None:
         return await self._keeper.ask(self._store.account, key)
@@ -45,43 +45,43 @@ class Accounts:
         claims = self._jwts.read(jwt)
         return await self._keeper.ask(self._store.account_of_subject, claims.subject), claims
 
-    def spend_registration(self, visitor: Visitor) -> None:
+    def spend_registration(self, peer: Peer) -> None:
         if not self._settings.registration:
             raise ProtocolError("no_account", "there is no such account, and none can be made")
-        if visitor.group and not self._registering[visitor.group].take():
+        if peer.group and not self._registering[peer.group].take():
             what = "too many new accounts have come"
-            raise ProtocolError("too_fast", self._doorman.report_limit(visitor, what))
+            raise ProtocolError("too_fast", self._admission.report_limit(peer, what))
 
     async def add(
         self,
         name: str,
-        visitor: Visitor | None,
+        peer: Peer | None,
         hashed: str = "",
         subject: str | None = None,
         guest: Guest | None = None,
     ) -> tuple[Account, str | None]:
         """Once the name is known to be free. Gives its recovery code, unless a studio has it."""
         code = None if subject else new_recovery_code()
-        home = str(home_of(visitor.address)) if visitor else ""
+        home = str(subscriber_network(peer.address)) if peer else ""
         given = name, folded(name), hashed, home, _digest(code) if code else None, subject, guest
         return await self._keeper.ask(self._store.add_account, *given), code
 
     async def verify(
-        self, account: Account, password: str, visitor: Visitor, device: str | None = None
+        self, account: Account, password: str, peer: Peer, device: str | None = None
     ) -> None:
-        await self._check(account, password, self._guesses.take_for_login(account, visitor, device))
-        if (home := str(home_of(visitor.address))) != account.home:
+        await self._check(account, password, self._guesses.take_for_login(account, peer, device))
+        if (home := str(subscriber_network(peer.address))) != account.home:
             self._keeper.note_home(account.id, home)
 
     async def verify_again(self, account: Account, password: str) -> None:
         """Of one who is playing it."""
         await self._check(account, password, self._guesses.take_for_player(account))
 
-    def verify_code(self, account: Account, code: str, visitor: Visitor) -> None:
+    def verify_code(self, account: Account, code: str, peer: Peer) -> None:
         """A code is too long to guess, so the right one is taken whatever others have tried."""
         if fits(plain_code(code), account.recovery or b""):
             return
-        self._guesses.take_for_code(visitor)
+        self._guesses.take_for_code(peer)
         raise ProtocolError("wrong_code", "that is not the account's recovery code")
 
     async def set_password(self, account: Account, hashed: str) -> tuple[Account, str]:
@@ -102,14 +102,16 @@ class Accounts:
             raise ProtocolError("changed", "the account has just been changed by someone else")
         return after, code
 
-    async def _check(self, account: Account, password: str, taken: list[limits.Allowance]) -> None:
+    async def _check(
+        self, account: Account, password: str, taken: list[limits.TokenBucket]
+    ) -> None:
         is_wrong = False
         try:
             hashed = account.password
             is_wrong = not (hashed and await self.passwords.fits(password, hashed))
         finally:
             for each in () if is_wrong else taken:
-                each.give_back()
+                each.refund()
         if is_wrong:
             raise ProtocolError("wrong_password", "that is not the account's password")
 

@@ -29,11 +29,11 @@ class Authenticator:
         elif hello.mode == "sign_up":
             raise ProtocolError("name_taken", "an account has that name")
         elif hello.recovery_code:
-            self._accounts.verify_code(named, hello.recovery_code, connection.visitor)
+            self._accounts.verify_code(named, hello.recovery_code, connection.peer)
             hashed = await self._accounts.passwords.hashed(hello.password)
             account, code = await self._accounts.set_password(named, hashed)
         else:
-            await self._accounts.verify(named, hello.password, connection.visitor, hello.device)
+            await self._accounts.verify(named, hello.password, connection.peer, hello.device)
             account, code = named, None
         if hello.mode:  # now, since it may yet be refused a seat, or be sent on
             connection.send_now(encode("credentials", credentials_of(account, code)))
@@ -42,16 +42,16 @@ class Authenticator:
     async def _sign_up(
         self, password: str, hello: Hello, connection: Connection
     ) -> tuple[Account, str | None]:
-        accounts, visitor = self._accounts, connection.visitor
+        accounts, peer = self._accounts, connection.peer
         try:
             async with self._names.claiming(hello.name):
-                accounts.spend_registration(visitor)
+                accounts.spend_registration(peer)
                 hashed = await accounts.passwords.hashed(password)
-                return await accounts.add(hello.name, visitor, hashed)
+                return await accounts.add(hello.name, peer, hashed)
         except (ProtocolError, NameTakenError):
             if hello.mode or not (account := await accounts.named(folded(hello.name))):
                 raise
-        await accounts.verify(account, password, visitor)  # another made it meanwhile
+        await accounts.verify(account, password, peer)  # another made it meanwhile
         return account, None
 
     async def _by_jwt(self, jwt: str, hello: Hello, connection: Connection) -> Account:
@@ -71,4 +71,4 @@ class Authenticator:
 
     async def _add_vouched(self, name: str, claims: Claims, connection: Connection) -> Account:
         async with self._names.claiming(name):
-            return (await self._accounts.add(name, connection.visitor, subject=claims.subject))[0]
+            return (await self._accounts.add(name, connection.peer, subject=claims.subject))[0]

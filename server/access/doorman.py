@@ -19,14 +19,14 @@ from server.settings import Network, Settings
 
 Address = IPv4Address | IPv6Address
 
-SPARE = 2  # times a limit: up to that, a connection is told why it is refused
+HARD_LIMIT_FACTOR = 2  # times a limit: up to that, a connection is told why it is refused
 OPERATOR_SECONDS = 60  # for which an address that has shown the token may open many sockets at once
 
 log = logging.getLogger("teem")
 
 
 @dataclass
-class Visitor:
+class Peer:
     address: Address
     group: str | None  # what its limits go by; None if it is exempt
     is_operator: bool = False  # its request had the admin token
@@ -34,96 +34,96 @@ class Visitor:
     may_be_proxy: bool = False  # one that the operator has not named
 
 
-class Doorman:
+class Admission:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.connections = 0
         self._counts = Counter[str | None]()
-        self._operators = Counter[Address]()  # connections that have shown the token
+        self._admin_connections = Counter[Address]()  # connections that have shown the token
         self._operator_left_at: dict[Address, float] = {}  # when the last of those ended
-        self._connecting = self.throttle(limits.CONNECTING)
-        self._guessing = self.throttle(limits.GUESSING)
-        self._warnings = limits.Throttle(limits.WARNINGS)
-        self._log_lines = limits.Allowance(limits.LOG_LINES)
+        self._connecting = self.new_limiter(limits.CONNECTIONS)
+        self._guessing = self.new_limiter(limits.FAILED_LOGINS)
+        self._warnings = limits.RateLimiter(limits.WARNINGS)
+        self._log_lines = limits.TokenBucket(limits.LOG_LINES)
 
-    def throttle(self, rate: limits.Rate) -> limits.Throttle:
+    def new_limiter(self, rate: limits.Rate) -> limits.RateLimiter:
         """For a limit by address. An address that may have more players gets more of everything."""
         factor = self._settings.max_per_address / Settings.max_per_address
-        return limits.Throttle(rate.times(max(factor, 1)))
+        return limits.RateLimiter(rate.times(max(factor, 1)))
 
-    def arrive(self, peer: str) -> Visitor:
+    def on_connect(self, peer_name: str) -> Peer:
         """As the socket is accepted, so that one which never speaks is counted too."""
-        address = read_address(peer)
-        visitor = Visitor(address, None if self._is_proxy(address) else self._group_of(address))
+        address = parse_address(peer_name)
+        peer = Peer(address, None if self._is_proxy(address) else self._limit_group(address))
         self.connections += 1
-        self._counts[visitor.group] += 1
-        return visitor
+        self._counts[peer.group] += 1
+        return peer
 
-    def depart(self, visitor: Visitor) -> None:
+    def on_disconnect(self, peer: Peer) -> None:
         self.connections -= 1
-        self._uncount(visitor)
-        if visitor.is_operator:
-            self._operators -= Counter([visitor.address])
-            self._operator_left_at[visitor.address] = time.monotonic()
+        self._uncount(peer)
+        if peer.is_operator:
+            self._admin_connections -= Counter([peer.address])
+            self._operator_left_at[peer.address] = time.monotonic()
 
-    def is_overrun(self, visitor: Visitor) -> bool:
+    def is_over_hard_limit(self, peer: Peer) -> bool:
         """If not, its request is read, since that may have the token or be a health check."""
         settings = self._settings
-        since = time.monotonic() - self._operator_left_at.get(visitor.address, -math.inf)
-        if visitor.address in self._operators or since < OPERATOR_SECONDS:
+        since = time.monotonic() - self._operator_left_at.get(peer.address, -math.inf)
+        if peer.address in self._admin_connections or since < OPERATOR_SECONDS:
             return False  # a load test opens many at once, which a standby sends on at once
-        if visitor.group and self._counts[visitor.group] > SPARE * settings.max_per_address:
+        if peer.group and self._counts[peer.group] > HARD_LIMIT_FACTOR * settings.max_per_address:
             return True
-        is_flooded = self.connections > SPARE * settings.max_connections
-        return is_flooded and not visitor.address.is_loopback
+        is_flooded = self.connections > HARD_LIMIT_FACTOR * settings.max_connections
+        return is_flooded and not peer.address.is_loopback
 
-    def identify(self, visitor: Visitor, headers: Headers) -> None:
+    def identify(self, peer: Peer, headers: Headers) -> None:
         """Behind trusted proxies, the client is the last in `X-Forwarded-For` that is not one.
         Whatever stands before that is the client's own word."""
         hops = [hop for each in headers.get_all("X-Forwarded-For") for hop in each.split(",")]
-        is_vouched_for = bool(hops) and self._is_proxy(visitor.address)
-        while hops and self._is_proxy(visitor.address):
-            visitor.address = read_address(hops.pop())
-        if visitor.address.is_global:  # with a proxy named, advice to trust this would be a trap
-            visitor.may_be_proxy = bool(hops) and not self._settings.trusted_proxies
+        is_vouched_for = bool(hops) and self._is_proxy(peer.address)
+        while hops and self._is_proxy(peer.address):
+            peer.address = parse_address(hops.pop())
+        if peer.address.is_global:  # with a proxy named, advice to trust this would be a trap
+            peer.may_be_proxy = bool(hops) and not self._settings.trusted_proxies
         else:
-            visitor.may_be_proxy = bool(hops) or not is_vouched_for
-        self._uncount(visitor)
-        visitor.group = self._group_of(visitor.address)
+            peer.may_be_proxy = bool(hops) or not is_vouched_for
+        self._uncount(peer)
+        peer.group = self._limit_group(peer.address)
         scheme, _, word = next(iter(headers.get_all("Authorization")), "").partition(" ")
         if scheme.lower() == "bearer":
-            visitor.is_operator = self.knows_token(visitor, word)
-            visitor.has_wrong_token = not visitor.is_operator
-        if visitor.is_operator:
-            visitor.group = None
-            self._operators[visitor.address] += 1
-        self._counts[visitor.group] += 1
+            peer.is_operator = self.check_admin_token(peer, word)
+            peer.has_wrong_token = not peer.is_operator
+        if peer.is_operator:
+            peer.group = None
+            self._admin_connections[peer.address] += 1
+        self._counts[peer.group] += 1
 
-    def objection_to(self, visitor: Visitor) -> str | None:
+    def refusal_reason(self, peer: Peer) -> str | None:
         """To a connection for play."""
         if self.connections > self._settings.max_connections:
             return "full"
-        if visitor.group and self._counts[visitor.group] > self._settings.max_per_address:
+        if peer.group and self._counts[peer.group] > self._settings.max_per_address:
             return "too_many"
-        return "too_fast" if visitor.group and not self._connecting[visitor.group].take() else None
+        return "too_fast" if peer.group and not self._connecting[peer.group].take() else None
 
-    def knows_token(self, visitor: Visitor, word: str) -> bool:
-        if _is_same(word, self._settings.run_token):
+    def check_admin_token(self, peer: Peer, word: str) -> bool:
+        if _token_matches(word, self._settings.run_token):
             return True
-        guesses = [self._guessing[visitor.group]] if visitor.group else []
-        if limits.take_from_all(guesses) and _is_same(word, self._settings.admin_token):
+        guesses = [self._guessing[peer.group]] if peer.group else []
+        if limits.take_from_all(guesses) and _token_matches(word, self._settings.admin_token):
             for each in guesses:
-                each.give_back()
+                each.refund()
             return True
-        self.warn("bad_token", visitor, f"a wrong admin token came from {visitor.address}")
+        self.warn("bad_token", peer, f"a wrong admin token came from {peer.address}")
         return False
 
-    def report_limit(self, visitor: Visitor, what: str) -> str:
+    def report_limit(self, peer: Peer, what: str) -> str:
         """That its address has met a limit. Logs what to set if many share it, and returns that."""
-        address, advice = visitor.address, []
+        address, advice = peer.address, []
         if self._is_proxy(address):
             advice.append("That is a trusted proxy, so it must send X-Forwarded-For.")
-        elif visitor.may_be_proxy:
+        elif peer.may_be_proxy:
             advice.append(
                 "If that is your proxy or Docker's gateway, have the proxy send X-Forwarded-For, "
                 f"and start the server with --trusted-proxies {address} (TEEM_TRUSTED_PROXIES)."
@@ -134,36 +134,40 @@ class Doorman:
         )
         advice.append(
             "The admin token that came with this is wrong."
-            if visitor.has_wrong_token
+            if peer.has_wrong_token
             else "For `teem load`, set TEEM_ADMIN_TOKEN to the server's token."
         )
         fact, for_operator = f"{what} from the address {address}", " ".join(advice)
-        self.warn("address_limited", visitor, f"{fact}. {for_operator}")
+        self.warn("address_limited", peer, f"{fact}. {for_operator}")
         return f"{fact}; try again in a minute.\nFor the operator: {for_operator}"
 
-    def warn(self, event: str, visitor: Visitor, text: str) -> None:
+    def warn(self, event: str, peer: Peer, text: str) -> None:
         """At most once a minute for each event and address."""
-        if self._warnings[event, visitor.group].take() and self._log_lines.take():
-            log.warning("%s", text, extra={"event": event, "address": str(visitor.address)})
+        if self._warnings[event, peer.group].take() and self._log_lines.take():
+            log.warning("%s", text, extra={"event": event, "address": str(peer.address)})
 
     def _is_proxy(self, address: Address) -> bool:
-        return _is_in(address, self._settings.trusted_proxies)
+        return _in_networks(address, self._settings.trusted_proxies)
 
-    def _group_of(self, address: Address) -> str | None:
-        return None if _is_in(address, self._settings.exempt) else str(home_of(address))
+    def _limit_group(self, address: Address) -> str | None:
+        return (
+            None
+            if _in_networks(address, self._settings.exempt)
+            else str(subscriber_network(address))
+        )
 
-    def _uncount(self, visitor: Visitor) -> None:
-        self._counts[visitor.group] -= 1
-        if not self._counts[visitor.group]:
-            del self._counts[visitor.group]
+    def _uncount(self, peer: Peer) -> None:
+        self._counts[peer.group] -= 1
+        if not self._counts[peer.group]:
+            del self._counts[peer.group]
 
 
-def home_of(address: Address) -> Network:
+def subscriber_network(address: Address) -> Network:
     """One subscriber has a whole /64 of IPv6."""
     return ip_network((address, 32 if address.version == 4 else 64), strict=False)
 
 
-def read_address(text: str) -> Address:
+def parse_address(text: str) -> Address:
     """A proxy may add a port. All that cannot be read count as one address."""
     text = text.strip()
     text = text.partition(":")[0] if text.count(":") == 1 else text.lstrip("[").partition("]")[0]
@@ -174,10 +178,10 @@ def read_address(text: str) -> Address:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def _is_same(word: str, token: str | None) -> bool:
+def _token_matches(word: str, token: str | None) -> bool:
     given = word.strip().encode(errors="replace")
     return token is not None and hmac.compare_digest(given, token.encode())
 
 
-def _is_in(address: Address, networks: tuple[Network, ...]) -> bool:
+def _in_networks(address: Address, networks: tuple[Network, ...]) -> bool:
     return any(address in each for each in networks)

@@ -6,7 +6,7 @@ from ipaddress import ip_network
 
 from protocol.wire import ProtocolError
 from server import limits
-from server.access.doorman import Doorman, Visitor, home_of
+from server.access.doorman import Admission, Peer, subscriber_network
 from server.access.tokens import device_token
 from server.storage.accounts import Account
 
@@ -18,48 +18,48 @@ SITE_PREFIXES = {4: 32, 6: 48}  # one subscriber can have a whole /48 of IPv6
 
 
 class GuessLimiter:
-    def __init__(self, doorman: Doorman) -> None:
-        self._doorman = doorman
-        self._by_address = doorman.throttle(limits.GUESSING)
-        self._by_source = limits.Throttle(limits.GUESSING_AT_ONE)
-        self._by_account = limits.Throttle(limits.GUESSING_FROM_ALL)
-        self._first_by_site = limits.Throttle(limits.FIRST_GUESSES)
-        self._first_by_account = limits.Throttle(limits.FIRST_GUESSES_FROM_ALL)
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
+        self._by_address = admission.new_limiter(limits.FAILED_LOGINS)
+        self._by_source = limits.RateLimiter(limits.FAILED_LOGINS_PER_SOURCE)
+        self._by_account = limits.RateLimiter(limits.FAILED_LOGINS_PER_ACCOUNT)
+        self._first_by_site = limits.RateLimiter(limits.RESERVE_LOGINS_PER_SITE)
+        self._first_by_account = limits.RateLimiter(limits.RESERVE_LOGINS_PER_ACCOUNT)
 
     def take_for_login(
-        self, account: Account, visitor: Visitor, device: str | None
-    ) -> list[limits.Allowance]:
+        self, account: Account, peer: Peer, device: str | None
+    ) -> list[limits.TokenBucket]:
         """Returns what it took, to be given back for a right password. Raises `ProtocolError`."""
-        for allowances in self._ways_in(account, visitor, device):
-            if limits.take_from_all(allowances):
-                return allowances
-        raise self._refusal(visitor)
+        for buckets in self._ways_in(account, peer, device):
+            if limits.take_from_all(buckets):
+                return buckets
+        raise self._refusal(peer)
 
-    def take_for_player(self, account: Account) -> list[limits.Allowance]:
+    def take_for_player(self, account: Account) -> list[limits.TokenBucket]:
         """Likewise, of one who is playing it. A stolen session then uses up no login's tries."""
-        allowance = self._by_source[account.id, "in play"]
-        if not allowance.take():
+        bucket = self._by_source[account.id, "in play"]
+        if not bucket.take():
             raise ProtocolError("too_fast", FOR_THE_ACCOUNT)
-        return [allowance]
+        return [bucket]
 
-    def take_for_code(self, visitor: Visitor) -> None:
-        if visitor.group and not self._by_address[visitor.group].take():
-            raise self._refusal(visitor)
+    def take_for_code(self, peer: Peer) -> None:
+        if peer.group and not self._by_address[peer.group].take():
+            raise self._refusal(peer)
 
     def _ways_in(
-        self, account: Account, visitor: Visitor, device: str | None
-    ) -> Iterator[list[limits.Allowance]]:
+        self, account: Account, peer: Peer, device: str | None
+    ) -> Iterator[list[limits.TokenBucket]]:
         known = device_token(account.password).encode()
         if account.password and hmac.compare_digest((device or "").encode(), known):
             yield [self._by_source[account.id, known]]
-        address, home = visitor.address, str(home_of(visitor.address))
-        own = [self._by_address[visitor.group]] if visitor.group else []
-        own.append(self._by_source[account.id, home, visitor.is_operator])
+        address, home = peer.address, str(subscriber_network(peer.address))
+        own = [self._by_address[peer.group]] if peer.group else []
+        own.append(self._by_source[account.id, home, peer.is_operator])
         yield own if home == account.home else [*own, self._by_account[account.id]]
         site = ip_network((address, SITE_PREFIXES[address.version]), strict=False)
         yield [*own, self._first_by_site[account.id, site], self._first_by_account[account.id]]
 
-    def _refusal(self, visitor: Visitor) -> ProtocolError:
-        if visitor.group and self._by_address[visitor.group].is_spent():
-            return ProtocolError("too_fast", self._doorman.report_limit(visitor, FROM_THE_ADDRESS))
+    def _refusal(self, peer: Peer) -> ProtocolError:
+        if peer.group and self._by_address[peer.group].is_empty():
+            return ProtocolError("too_fast", self._admission.report_limit(peer, FROM_THE_ADDRESS))
         return ProtocolError("too_fast", FOR_THE_ACCOUNT)

@@ -8,7 +8,7 @@ from protocol.wire import ProtocolError
 from server import limits
 from server.access.accounts import Accounts
 from server.access.authentication import Authenticator
-from server.access.doorman import Doorman, Visitor
+from server.access.doorman import Admission, Peer
 from server.access.name_claims import NameClaims
 from server.access.registry import SessionRegistry
 from server.access.sanctions import BAN, Sanctions
@@ -45,16 +45,16 @@ class Logins:
         realm: Realm,
         registry: SessionRegistry,
         keeper: Keeper,
-        doorman: Doorman,
+        admission: Admission,
     ) -> None:
         self._settings, self._realm, self._hosts = settings, realm, registry.hosts
-        self.registry, self._keeper, self._doorman = registry, keeper, doorman
+        self.registry, self._keeper, self._admission = registry, keeper, admission
         self.seats = Seats(registry, keeper, settings)
-        self.accounts = Accounts(settings, keeper, doorman)
+        self.accounts = Accounts(settings, keeper, admission)
         self.names = NameClaims(registry, self.accounts, settings.reserved_names)
         self.sanctions = Sanctions(keeper.store.sanctions())
         self._authenticator = Authenticator(self.accounts, self.names)
-        self._new_guests = doorman.throttle(limits.REGISTERING)
+        self._new_guests = admission.new_limiter(limits.REGISTRATIONS)
         self._stamps = Gathered(self._read_stamps)
 
     async def admit(self, hello: Hello, connection: Connection) -> Seat:
@@ -63,7 +63,7 @@ class Logins:
 
     def put_out_banned(self) -> None:
         for seat in self.registry:
-            if ban := self._ban_on(seat.key, seat.connection.visitor if seat.connection else None):
+            if ban := self._ban_on(seat.key, seat.connection.peer if seat.connection else None):
                 self.seats.vacate(seat, "banned", ban.reason or "you are banned")
 
     async def end_stale_sessions(self) -> None:
@@ -79,7 +79,7 @@ class Logins:
                 self.seats.note_stamp(seat, await self._stamps.get(seat.client.character))
 
     async def _admit(self, key: str, hello: Hello, connection: Connection) -> Seat:
-        self._check_welcome(key, connection.visitor, seat := self.registry.by_name(key))
+        self._check_welcome(key, connection.peer, seat := self.registry.by_name(key))
         if seat and seat.is_resumed_by(hello.resume):
             self.seats.hand_over(seat, stamp_of(hello.resume), hello, connection)
             return seat
@@ -92,23 +92,23 @@ class Logins:
         self._check_open()
         await self._before_guest(key)
         async with self.names.claiming(hello.name):
-            self._check_welcome(key, visitor := connection.visitor, None)
+            self._check_welcome(key, peer := connection.peer, None)
             self._check_open()
             if self.seats.host_for(None).is_full:
                 raise ProtocolError("full", FULL)
-            if visitor.group and not self._new_guests[visitor.group].take():
+            if peer.group and not self._new_guests[peer.group].take():
                 what = "too many new guests have come"
-                raise ProtocolError("too_fast", self._doorman.report_limit(visitor, what))
+                raise ProtocolError("too_fast", self._admission.report_limit(peer, what))
             guest = Identity(await self._new_guest(key, hello.name), hello.name)
             self._check_open()
             return self.seats.open(guest, None, hello, connection)
 
-    def _ban_on(self, key: str, visitor: Visitor | None) -> Sanction | None:
-        return self.sanctions.on_player(BAN, key, visitor.address if visitor else None)
+    def _ban_on(self, key: str, peer: Peer | None) -> Sanction | None:
+        return self.sanctions.on_player(BAN, key, peer.address if peer else None)
 
-    def _check_welcome(self, key: str, visitor: Visitor, seat: Seat | None) -> None:
+    def _check_welcome(self, key: str, peer: Peer, seat: Seat | None) -> None:
         """Again after each wait, since any of these may have changed meanwhile."""
-        if ban := self._ban_on(key, visitor):
+        if ban := self._ban_on(key, peer):
             raise ProtocolError("banned", ban.reason or "you are banned")
         if not seat:
             self._check_vacancy()
@@ -147,7 +147,7 @@ class Logins:
             if account_of(who.character) and await self._stamps.get(who.character) != who.stamp:
                 raise ProtocolError("expired", EXPIRED)
             saved = None if self.registry.by_name(key) else await self._load(who, hello, is_onward)
-            self._check_welcome(key, connection.visitor, seat := self.registry.by_name(key))
+            self._check_welcome(key, connection.peer, seat := self.registry.by_name(key))
             if not seat:
                 self._check_open()
                 return self.seats.open(who, saved, hello, connection, is_onward)

@@ -42,7 +42,7 @@ class Seat:
 
     @property
     def address(self) -> Address | None:
-        return self.connection.visitor.address if self.connection else None
+        return self.connection.peer.address if self.connection else None
 
     def is_resumed_by(self, token: str | None) -> bool:
         return fits(token, self.digest) and self.stamp in (None, stamp_of(token))

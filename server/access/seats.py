@@ -146,7 +146,7 @@ class Seats:
         """Its connection has ended. Its body stays, and can be fought. One that has quit, for that
         reason, stays only while it is in a fight."""
         if seat.connection:
-            seat.group = seat.connection.visitor.group
+            seat.group = seat.connection.peer.group
         if quit_as:
             self._quit[seat] = quit_as
         seat.connection, seat.client.send = None, unheard
@@ -290,5 +290,5 @@ def _new_token(hello: Hello, stamp: str) -> str | None:
 
 
 def _facts(event: str, seat: Seat) -> dict[str, object]:
-    address = seat.connection and str(seat.connection.visitor.address)
+    address = seat.connection and str(seat.connection.peer.address)
     return {"event": event, "player": seat.name, "id": seat.client.character, "address": address}

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from protocol.hello import Hello, folded
 from protocol.wire import Moved, ProtocolError
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.access.logins import EXPIRED, Logins
 from server.access.registry import SessionRegistry
 from server.access.seat import Identity, Seat
@@ -40,11 +40,11 @@ class SharedLogins(Logins):
         realm: Realm,
         registry: SessionRegistry,
         keeper: SharedKeeper,
-        doorman: Doorman,
+        admission: Admission,
         directory: Directory,
         afar: Afar,
     ) -> None:
-        super().__init__(settings, realm, registry, keeper, doorman)
+        super().__init__(settings, realm, registry, keeper, admission)
         self._directory, self._afar = directory, afar
         self.gate = Gate()
 

@@ -94,7 +94,7 @@ class Node(Server):
             self.realm,
             self.registry,
             self.keeper,
-            self._doorman,
+            self._admission,
             self.directory,
             self._neighbours,
         )

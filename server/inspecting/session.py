@@ -16,12 +16,12 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 from protocol.commands import read_sequence
 from protocol.wire import ProtocolError, decode, encode
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.connection import Connection
 from server.inspecting.controls import Controls
 from server.inspecting.looking import Looker
 from server.inspecting.shows import Show
-from server.limits import LOG_LINES, Allowance
+from server.limits import LOG_LINES, TokenBucket
 from world.faults import unknown
 
 PATH = "/inspect/ws"
@@ -37,9 +37,9 @@ _checked = validate_call(config=ConfigDict(allow_inf_nan=False))
 
 
 class Inspectors:
-    def __init__(self, show: Show, doorman: Doorman) -> None:
-        self.show, self._doorman = show, doorman
-        self._log_lines = Allowance(LOG_LINES)
+    def __init__(self, show: Show, admission: Admission) -> None:
+        self.show, self._admission = show, admission
+        self._log_lines = TokenBucket(LOG_LINES)
 
     async def converse(self, connection: Connection) -> None:
         session = _Session(self.show, connection, partial(self._admit, connection))
@@ -51,11 +51,11 @@ class Inspectors:
     def _admit(self, connection: Connection, hello: list[Any]) -> None:
         match hello:
             case ["hello", {"token": str(token)}]:
-                is_known = self._doorman.knows_token(connection.visitor, token)
+                is_known = self._admission.check_admin_token(connection.peer, token)
             case _:
                 is_known = False
         if self._log_lines.take():
-            address = str(connection.visitor.address)
+            address = str(connection.peer.address)
             facts = {"event": "inspector", "address": address, "admitted": is_known}
             told = "came" if is_known else "was refused"
             log.info("an inspector %s, from %s", told, address, extra=facts)

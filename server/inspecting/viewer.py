@@ -8,7 +8,7 @@ from http import HTTPStatus
 from websockets.http11 import Request, Response
 
 from server import listening
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.connection import Connection
 from server.inspecting.reel import Reel
 from server.inspecting.session import PATH, Inspectors
@@ -19,7 +19,7 @@ from server.web.files import page_files, path_of
 @asynccontextmanager
 async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator[int]:
     """Gives the port."""
-    doorman, files = Doorman(Settings(admin_token=token)), page_files()
+    admission, files = Admission(Settings(admin_token=token)), page_files()
     files = files | {"/": files["/inspect"]}
 
     def answer(connection: Connection, request: Request) -> Response | None:
@@ -28,8 +28,8 @@ async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator
         is_socket = path_of(request) == PATH
         return None if is_socket else connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
 
-    converse = Inspectors(reel, doorman).converse
-    listener = await listening.listen(host, port, doorman, answer, converse)
+    converse = Inspectors(reel, admission).converse
+    listener = await listening.listen(host, port, admission, answer, converse)
     running = asyncio.create_task(reel.run())
     try:
         await listener.start_serving()

@@ -42,11 +42,11 @@ class Inboxes:
     def __init__(self) -> None:
         self._inboxes = WeakKeyDictionary[Seat, _Inbox]()
         # These go by names, so that logging in again renews nothing.
-        self._from_contact = limits.Throttle(limits.FROM_A_CONTACT)
-        self._from_stranger = limits.Throttle(limits.FROM_A_STRANGER)
-        self._from_address = limits.Throttle(limits.FROM_AN_ADDRESS)
-        self._from_all = limits.Throttle(limits.FROM_ALL_STRANGERS)
-        self._first_words = limits.Throttle(limits.FIRST_WORDS)
+        self._from_contact = limits.RateLimiter(limits.FROM_A_CONTACT)
+        self._from_stranger = limits.RateLimiter(limits.FROM_A_STRANGER)
+        self._from_address = limits.RateLimiter(limits.FROM_AN_ADDRESS)
+        self._from_all = limits.RateLimiter(limits.FROM_ALL_STRANGERS)
+        self._first_words = limits.RateLimiter(limits.FIRST_CONTACT)
 
     def note_contact(self, seat: Seat, character: int) -> None:
         """It has addressed that one, and so expects an answer."""

@@ -312,7 +312,7 @@ class Talk:
 
 
 def _group_of(seat: Seat) -> str | None:
-    return seat.connection.visitor.group if seat.connection else seat.group
+    return seat.connection.peer.group if seat.connection else seat.group
 
 
 def _raise_heard(host: Host, character: int, text: str) -> None:

@@ -8,7 +8,7 @@ from http import HTTPStatus
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from websockets.http11 import Request, Response
 
-from server.access.doorman import Address, Doorman
+from server.access.doorman import Address, Admission
 from server.connection import Connection
 from server.metrics import Metrics
 from server.settings import Settings
@@ -34,23 +34,23 @@ class Routes:
     def __init__(
         self,
         settings: Settings,
-        doorman: Doorman,
+        admission: Admission,
         metrics: Metrics,
         trouble: Callable[[], str | None],
         realm: Realm,
     ) -> None:
-        self._settings, self._doorman, self._metrics = settings, doorman, metrics
+        self._settings, self._admission, self._metrics = settings, admission, metrics
         self._trouble, self._realm, self._files = trouble, realm, page_files(settings.is_shared)
         self._has_warned = False
 
     def answer(self, connection: Connection, request: Request) -> Response | None:
         """None lets the websocket's handshake go ahead."""
-        self._doorman.identify(connection.visitor, request.headers)
-        if reason := self._objection_to(connection, request):
-            self._metrics.turned_away.labels(reason).inc()
+        self._admission.identify(connection.peer, request.headers)
+        if reason := self._refusal_reason(connection, request):
+            self._metrics.requests_refused.labels(reason).inc()
             status, text = REFUSALS[reason]
             if status is HTTPStatus.TOO_MANY_REQUESTS:
-                text = self._doorman.report_limit(connection.visitor, text)
+                text = self._admission.report_limit(connection.peer, text)
             response = connection.respond(status, f"{text}\n")
             response.headers["Teem-Reason"] = reason
             if status is HTTPStatus.UNAUTHORIZED:
@@ -63,22 +63,22 @@ class Routes:
             response.body = b""
         return response
 
-    def _objection_to(self, connection: Connection, request: Request) -> str | None:
-        path, visitor, headers = path_of(request), connection.visitor, request.headers
+    def _refusal_reason(self, connection: Connection, request: Request) -> str | None:
+        path, peer, headers = path_of(request), connection.peer, request.headers
         if path in OF_PAGES:
             is_forwarded = "X-Forwarded-For" in headers
             if is_forwarded and not self._settings.trusted_proxies and not self._has_warned:
                 self._has_warned = True
-                _warn_of_proxy(visitor.address)
+                _warn_of_proxy(peer.address)
             origins = {each.casefold() for each in headers.get_all("Origin")}
             if self._settings.origins and not origins.issubset(self._settings.origins):
                 text = f"a page of {min(origins)[:200]!r} was refused, as it is not among --origins"
-                self._doorman.warn("bad_origin", visitor, text)
+                self._admission.warn("bad_origin", peer, text)
                 return "bad_origin"
-            return self._doorman.objection_to(visitor)
-        is_lenient = self._settings.is_for_development and visitor.address.is_loopback
+            return self._admission.refusal_reason(peer)
+        is_lenient = self._settings.is_for_development and peer.address.is_loopback
         needs_token = path == "/admin" or (path == "/metrics" and not is_lenient)
-        return "bad_token" if needs_token and not visitor.is_operator else None
+        return "bad_token" if needs_token and not peer.is_operator else None
 
     def _page(self, connection: Connection, request: Request) -> Response:
         match path_of(request):

@@ -4,11 +4,11 @@ import secrets
 import sys
 from urllib.parse import quote
 
-from server.access.doorman import read_address
+from server.access.doorman import parse_address
 
 
 def is_loopback(host: str) -> bool:
-    return host == "localhost" or read_address(host).is_loopback
+    return host == "localhost" or parse_address(host).is_loopback
 
 
 def new_token() -> str:

@@ -29,7 +29,7 @@ from tests.access.helpers import (
 def no_refills(monkeypatch, frozen_rate_limits):
     for name in ("GUESSING", "GUESSING_AT_ONE", "REGISTERING"):
         monkeypatch.setattr(limits, name, limits.Rate(0, 3))
-    monkeypatch.setattr(limits, "GUESSING_FROM_ALL", limits.Rate(0, 6))
+    monkeypatch.setattr(limits, "FAILED_LOGINS_PER_ACCOUNT", limits.Rate(0, 6))
 
 
 async def test_an_account_keeps_its_character_and_only_its_password_opens_it(tmp_path):
@@ -90,7 +90,7 @@ async def test_guesses_from_one_address_run_out_whichever_accounts_they_are_at(n
 async def test_guesses_at_one_account_run_out_but_its_owner_is_not_locked_out(
     no_refills, monkeypatch
 ):
-    monkeypatch.setattr(limits, "FIRST_GUESSES_FROM_ALL", limits.Rate(0, 1))
+    monkeypatch.setattr(limits, "RESERVE_LOGINS_PER_ACCOUNT", limits.Rate(0, 1))
     async with serving(exempt=()) as server:
         await outcome(server, "ada", password=PASSWORD)
         strangers = [outcome(server, "ada", f"127.0.1.{n}", password="x") for n in range(1, 9)]
@@ -207,10 +207,10 @@ async def test_of_a_guest_and_a_registration_at_once_just_one_gets_the_name():
     async with serving() as server:
         for number in range(8):
             name = f"ada{number}"
-            visitor, owner = await asyncio.gather(
+            peer, owner = await asyncio.gather(
                 guest(name, number * 0.01), Raw.join(server, name, password=PASSWORD)
             )
-            assert {visitor.outcome, owner.outcome} == {"welcome", "name_taken"}
+            assert {peer.outcome, owner.outcome} == {"welcome", "name_taken"}
             account = await server.keeper.ask(server.keeper.store.account, name)
             assert bool(account) == bool(owner.welcome)
 

@@ -8,7 +8,7 @@ from websockets.exceptions import InvalidMessage
 
 from protocol.wire import MAX_DEPTH
 from server import app, gateway, limits, listening
-from server.access.doorman import Doorman, home_of, read_address
+from server.access.doorman import Admission, parse_address, subscriber_network
 from server.settings import LOOPBACK, Settings
 from teem import Bot, Refused
 from tests.access.helpers import (
@@ -51,7 +51,7 @@ async def test_connections_in_all_are_limited_but_health_and_admin_still_answer(
         assert (await get(server.port, "/healthz"))[0] == 200
         assert (await admin(server, "who", {}))[0] == "done"
         silent[1].close()
-        await eventually(lambda: server._doorman.connections == 1)
+        await eventually(lambda: server._admission.connections == 1)
         assert await outcome(server, "bo") == ada.outcome == "welcome"
 
 
@@ -60,19 +60,19 @@ async def test_sockets_that_never_speak_count_against_their_address():
         silent = [await plain(server, "127.0.0.2") for _ in range(2)]
         assert await outcome(server, "ada", "127.0.0.2") == "too_many"
         assert await outcome(server, "ada", "127.0.0.3") == "welcome"
-        await eventually(lambda: server._doorman.connections == 2)
+        await eventually(lambda: server._admission.connections == 2)
         silent += [await plain(server, "127.0.0.2") for _ in range(3)]
         await eventually(lambda: silent[-1][0].at_eof() or silent[-1][0].exception())
-        assert server._doorman.connections == 4
+        assert server._admission.connections == 4
         for _, writer in silent:
             writer.close()
-        await eventually(lambda: not server._doorman.connections)
-        assert not server._doorman._counts
+        await eventually(lambda: not server._admission.connections)
+        assert not server._admission._counts
         assert await outcome(server, "bo", "127.0.0.2") == "welcome"
 
 
 async def test_only_exempt_networks_may_connect_as_often_and_as_many_as_they_like(monkeypatch):
-    monkeypatch.setattr(limits, "CONNECTING", limits.Rate(0, 2))
+    monkeypatch.setattr(limits, "CONNECTIONS", limits.Rate(0, 2))
     async with serving(exempt=(ip_network("127.9.0.0/16"),), max_per_address=3) as server:
         visits = [await outcome(server, name, "127.0.0.2") for name in "abc"]
         assert visits == ["welcome", "welcome", "too_fast"]
@@ -107,14 +107,14 @@ async def test_behind_a_proxy_each_client_has_its_own_limit_which_forgery_does_n
 
 
 def test_an_ipv4_client_of_an_ipv6_socket_has_its_own_address():
-    assert read_address("::ffff:203.0.113.7") == ip_address("203.0.113.7")
-    assert home_of(read_address("fe80::1%eth0")) == ip_network("fe80::/64")
+    assert parse_address("::ffff:203.0.113.7") == ip_address("203.0.113.7")
+    assert subscriber_network(parse_address("fe80::1%eth0")) == ip_network("fe80::/64")
 
 
 def test_a_throttle_remembers_a_bounded_number_of_keys(monkeypatch):
-    monkeypatch.setattr(limits, "MAX_THROTTLED", 2)
-    throttle = limits.Throttle(limits.Rate(0, 1))
-    assert [throttle[key].take() for key in "abacab"] == [True, True, False, True, False, True]
+    monkeypatch.setattr(limits, "MAX_LIMITER_KEYS", 2)
+    new_limiter = limits.RateLimiter(limits.Rate(0, 1))
+    assert [new_limiter[key].take() for key in "abacab"] == [True, True, False, True, False, True]
 
 
 async def test_only_the_named_origins_and_clients_with_none_may_connect():
@@ -160,7 +160,7 @@ async def test_a_handshake_that_is_too_large_or_too_slow_is_closed(monkeypatch):
         reader, writer = await plain(server)
         writer.write(b"GET /ws HTTP/1.1\r\n")
         assert await last_bytes(reader) == b""
-        await eventually(lambda: not server._doorman.connections)
+        await eventually(lambda: not server._admission.connections)
 
 
 async def test_a_login_is_limited_in_time_and_in_the_commands_that_wait_for_it(monkeypatch):
@@ -189,7 +189,7 @@ async def test_what_a_dropped_client_goes_on_sending_is_left_unread(monkeypatch)
         bad = await Raw.join(server, "bad")
         bad.socket.transport.pause_reading()
         bad.socket.transport.write(b"\xff" * 20_000_000)
-        await eventually(lambda: not server._doorman.connections)
+        await eventually(lambda: not server._admission.connections)
         bad.drop()
     assert sum(read) < 1_000_000
 
@@ -224,7 +224,7 @@ async def test_a_cookie_may_take_nearly_all_of_a_request():
 
 
 async def test_guesses_at_the_token_run_out(monkeypatch):
-    monkeypatch.setattr(limits, "GUESSING", limits.Rate(0, 2))
+    monkeypatch.setattr(limits, "FAILED_LOGINS", limits.Rate(0, 2))
     async with serving(admin_token=TOKEN, trusted_proxies=PROXY) as server:
 
         async def status(client, word):
@@ -255,17 +255,19 @@ async def test_guesses_at_the_token_run_out(monkeypatch):
         (LOOPBACK, "127.0.0.1", "8.8.8.8, 10.0.0.2", True),
     ],
 )
-def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer, forwarded, is_advised):
-    doorman = Doorman(Settings(trusted_proxies=trusted))
-    visitor = doorman.arrive(peer)
-    doorman.identify(visitor, Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
-    assert ("--trusted-proxies" in doorman.report_limit(visitor, "too many")) == is_advised
+def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer_name, forwarded, is_advised):
+    admission = Admission(Settings(trusted_proxies=trusted))
+    peer = admission.on_connect(peer_name)
+    admission.identify(peer, Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
+    assert ("--trusted-proxies" in admission.report_limit(peer, "too many")) == is_advised
 
 
 def test_a_burst_is_not_cut_off_just_after_its_address_has_shown_the_token():
-    doorman = Doorman(Settings(run_token="token"))
-    sent_on = doorman.arrive("10.0.0.1")
-    doorman.identify(sent_on, Headers({"Authorization": "Bearer token"}))
-    doorman.depart(sent_on)
-    assert not any(doorman.is_overrun(doorman.arrive("10.0.0.1")) for _ in range(100))
-    assert any(doorman.is_overrun(doorman.arrive("10.0.0.2")) for _ in range(100))
+    admission = Admission(Settings(run_token="token"))
+    sent_on = admission.on_connect("10.0.0.1")
+    admission.identify(sent_on, Headers({"Authorization": "Bearer token"}))
+    admission.on_disconnect(sent_on)
+    assert not any(
+        admission.is_over_hard_limit(admission.on_connect("10.0.0.1")) for _ in range(100)
+    )
+    assert any(admission.is_over_hard_limit(admission.on_connect("10.0.0.2")) for _ in range(100))

@@ -65,7 +65,7 @@ async def test_the_documented_configuration_holds_more_than_debians_384_players(
         for number in range(400):
             source = f"127.1.{number // 200}.{number % 200 + 1}", 0
             await held.enter_async_context(connect(url, proxy=None, ssl=context, local_addr=source))
-        assert server._doorman.connections == 400
+        assert server._admission.connections == 400
 
 
 async def test_behind_a_hurried_proxy_nobody_is_trusted_and_the_refusal_says_what_to_set(

@@ -196,7 +196,7 @@ async def test_the_old_sockets_close_does_not_end_the_new_connection():
         link.losing = {"down"}
         new = await Raw.join(server, "ada", resume=old.welcome["resume"])
         link.cut()
-        await eventually(lambda: server._doorman.connections == 1)
+        await eventually(lambda: server._admission.connections == 1)
         assert (await new.ask("stop", 1, {}))[0] == "accepted"
         assert (players(server), server.logins.seats.away) == (["ada"], 0)
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from server.access.doorman import Doorman
+from server.access.doorman import Admission
 from server.inspecting import session
 from server.settings import Settings
 from server.web.files import page_files
@@ -90,11 +90,11 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
 
 @pytest.mark.usefixtures("frozen_rate_limits")
 def test_guesses_at_the_token_are_throttled():
-    doorman = Doorman(Settings(admin_token=TOKEN, exempt=()))
-    visitor = doorman.arrive("127.0.0.1")
-    assert all(doorman.knows_token(visitor, TOKEN) for _ in range(50))
-    assert not any(doorman.knows_token(visitor, str(guess)) for guess in range(50))
-    assert not doorman.knows_token(visitor, TOKEN)
+    admission = Admission(Settings(admin_token=TOKEN, exempt=()))
+    peer = admission.on_connect("127.0.0.1")
+    assert all(admission.check_admin_token(peer, TOKEN) for _ in range(50))
+    assert not any(admission.check_admin_token(peer, str(guess)) for guess in range(50))
+    assert not admission.check_admin_token(peer, TOKEN)
 
 
 async def test_any_arguments_get_an_answer_and_never_a_fault():

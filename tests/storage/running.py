@@ -69,7 +69,7 @@ class Run:
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = character_of(account.id)
             saved = await self.server.keeper.load(character)
-            line = SimpleNamespace(send_now=unheard, line=0, visitor=SimpleNamespace(address="-"))
+            line = SimpleNamespace(send_now=unheard, line=0, peer=SimpleNamespace(address="-"))
             hello, line.end = Hello(name), lambda reason, text: None
             self._seats.open(Identity(character, name), saved, hello, line)
         self.tick()
