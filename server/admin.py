@@ -20,9 +20,9 @@ from protocol.commands import Coordinate, Name, Text
 from protocol.hello import checked_name, folded, is_printable
 from protocol.wire import ProtocolError, decode, encode
 from server.access.doorman import subscriber_network
-from server.access.logins import Logins
+from server.access.logins import LoginService
 from server.access.sanctions import BAN, BY_ADDRESS, MUTE
-from server.access.seat import Seat
+from server.access.seat import Session
 from server.connection import Connection
 from server.step.finding import explanation_of, find_entity, handle_in
 from server.step.inputs import Conjure
@@ -54,12 +54,12 @@ log = logging.getLogger("teem")
 
 class Admin:
     def __init__(
-        self, ticker: Ticker, logins: Logins, keeper: Keeper, stopping: asyncio.Event
+        self, ticker: Ticker, logins: LoginService, keeper: Keeper, stopping: asyncio.Event
     ) -> None:
         self._ticker, self._logins, self._keeper, self._stopping = ticker, logins, keeper, stopping
         self._sequences, self._draining = count(), list[asyncio.Task[None]]()
 
-    async def converse(self, connection: Connection) -> None:
+    async def handle_connection(self, connection: Connection) -> None:
         requests = asyncio.Queue[list[Any]]()
         connection.listen(
             lambda data: requests.put_nowait(decode(data)) if requests.empty() else None
@@ -93,7 +93,7 @@ class Admin:
         return {"players": [self._described(each) for each in self._logins.registry]}
 
     async def kick(self, name: Name, reason: Text | None = None) -> Result:
-        self._logins.seats.vacate(self._playing(name), "kicked", reason or "you have been kicked")
+        self._logins.sessions.close(self._playing(name), "kicked", reason or "you have been kicked")
         return {"kicked": name}
 
     async def ban(
@@ -114,11 +114,11 @@ class Admin:
         return await self._lift(*self._target(MUTE, name, address))
 
     async def sanctions(self) -> Result:
-        return {"sanctions": [each._asdict() for each in self._logins.sanctions.in_force()]}
+        return {"sanctions": [each._asdict() for each in self._logins.sanctions.active()]}
 
     async def add_account(self, name: Name) -> Result:
         """It may have a name of the staff's. It has no password until its code is used."""
-        async with self._logins.names.claiming(checked_name(name), for_staff=True):
+        async with self._logins.names.reserve(checked_name(name), for_staff=True):
             account, code = await self._logins.accounts.add(name, None)
         return {"name": account.name, "recovery_code": code}
 
@@ -253,10 +253,10 @@ class Admin:
             raise ValueError(f"no account has the name {name!r}")
         return account
 
-    def _playing(self, name: str) -> Seat:
-        if not (seat := self._logins.registry.by_name(folded(name))):
+    def _playing(self, name: str) -> Session:
+        if not (session := self._logins.registry.by_name(folded(name))):
             raise ValueError(f"nobody named {name!r} is playing")
-        return seat
+        return session
 
     def _target(self, sort: str, name: str, is_address: bool) -> tuple[str, str]:
         """An address may be given as a network, or by the name of one who plays from it."""
@@ -270,7 +270,7 @@ class Admin:
             return BY_ADDRESS[sort], str(subscriber_network(connection.peer.address))
         if not is_address:
             key = _key_of(name)
-            if self._logins.registry.by_name(key) or self._logins.sanctions.against(sort, key):
+            if self._logins.registry.by_name(key) or self._logins.sanctions.find(sort, key):
                 return sort, key
             raise ValueError(f"{name!r} looks like an address; if it is one, add --address")
         return BY_ADDRESS[sort], str(
@@ -287,31 +287,33 @@ class Admin:
 
     def _enforce(self, sanction: Sanction) -> None:
         self._logins.sanctions.put(sanction)
-        self._logins.put_out_banned()
+        self._logins.kick_banned()
 
     async def _make_known(self, change: SanctionChange) -> Result:
         """Returns what to add to the command's result."""
         return await self._try_saving()
 
     async def _lift(self, sort: str, target: str) -> Result:
-        if not self._logins.sanctions.against(sort, target):
+        if not self._logins.sanctions.find(sort, target):
             raise ValueError(f"{target!r} is not {'muted' if sort.startswith(MUTE) else 'banned'}")
         result = await self._impose(sort, target, -1, None)
         return {"lifted": target} | {k: v for k, v in result.items() if k not in Sanction._fields}
 
-    def _described(self, seat: Seat) -> Result:
-        zone, character = self._logins.registry.host_of(seat).zone, seat.client.character
+    def _described(self, session: Session) -> Result:
+        zone, character = self._logins.registry.get_host(session).zone, session.client.character
         body = (
             zone.tables.bodies[zone.players[character].row] if character in zone.players else None
         )
         return {
-            "name": seat.name,
+            "name": session.name,
             "id": character,
-            "account": seat.has_account,
-            "address": seat.connection and str(seat.connection.peer.address),
+            "account": session.has_account,
+            "address": session.connection and str(session.connection.peer.address),
             "zone": zone.blueprint.name,
             "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
-            "muted": bool(self._logins.sanctions.on_player(MUTE, seat.key, seat.address)),
+            "muted": bool(
+                self._logins.sanctions.find_for_player(MUTE, session.key, session.address)
+            ),
         }
 
 

@@ -9,7 +9,7 @@ from functools import partial
 from server import listening
 from server.access.account_commands import AccountCommands
 from server.access.doorman import Admission
-from server.access.logins import Logins
+from server.access.logins import LoginService
 from server.access.registry import SessionRegistry
 from server.admin import Admin
 from server.connection import Connection
@@ -24,7 +24,7 @@ from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.settings import Settings
 from server.social.parties import Parties
-from server.social.talk import Afar, Talk
+from server.social.talk import ChatService, RemotePlayers
 from server.step.blueprint import Blueprint
 from server.step.realm import Realm
 from server.storage.keeper import SAVE_SECONDS, Keeper
@@ -36,7 +36,9 @@ from server.web.files import path_of
 from server.web.routes import Routes
 
 IDLE_SECONDS = 0.02
-SEATS_SECONDS = 2.0  # between looks for idle guests, and for changes made by other processes
+SESSION_SWEEP_SECONDS = (
+    2.0  # between looks for idle guests, and for changes made by other processes
+)
 LOGIN_SHARE = 0.25  # of a late tick's time, that the loop may have after it while clients log in
 LAST_SAVE_SECONDS = 20  # for which it is tried
 
@@ -63,7 +65,7 @@ class Server:
         self.parties = Parties(self.hosts)
         self.registry = SessionRegistry(self.hosts, self.parties, store.keeps)
         self.keeper = self._new_keeper(store)
-        self.talk = Talk(self.registry, self._new_remote_players(), metrics)
+        self.chat = ChatService(self.registry, self._new_remote_players(), metrics)
         self.ticker = Ticker(
             self.realm,
             self.hosts,
@@ -73,21 +75,21 @@ class Server:
             self.keeper,
             recorder,
             self.stopping,
-            screen=self.talk.screen,
+            filter_message=self.chat.filter_message,
             check_reload=self._check_reload,
         )
         self.reload, self.clock = self.ticker.reload, self.ticker.clock
         self._admission = Admission(settings)
         self.logins = self._new_logins(settings)
         self.keeper.take_on(resumed)
-        self.logins.seats.take_on(self.hosts, resumed)
+        self.logins.sessions.take_on(self.hosts, resumed)
         accounts = AccountCommands(self.logins, self.keeper, metrics)
-        self._gateway = Gateway(self.logins, self.talk, accounts, self.clock, metrics)
+        self._gateway = Gateway(self.logins, self.chat, accounts, self.clock, metrics)
         self.show = Live(self.ticker, metrics.times, settings.is_for_development)
         self._sockets = {
-            "/ws": self._gateway.converse,
-            "/admin": self._new_admin().converse,
-            session.PATH: session.Inspectors(self.show, self._admission).converse,
+            "/ws": self._gateway.handle_connection,
+            "/admin": self._new_admin().handle_connection,
+            session.PATH: session.Inspectors(self.show, self._admission).handle_connection,
         }
         self._routes = Routes(settings, self._admission, metrics, self._trouble, self.realm)
         self._descriptors = Descriptors(settings.max_connections)
@@ -103,7 +105,12 @@ class Server:
         listener = None
         try:
             listener = await listening.listen(
-                host, port, self._admission, self._routes.answer, self._converse, self._descriptors
+                host,
+                port,
+                self._admission,
+                self._routes.answer,
+                self._handle_connection,
+                self._descriptors,
             )
             await self._begin(listening.port_of(listener))
             await listener.start_serving()
@@ -122,11 +129,11 @@ class Server:
     def _new_keeper(self, store: Store) -> Keeper:
         return Keeper(store, self.realm, self._metrics, self.registry.saved_sessions)
 
-    def _new_remote_players(self) -> Afar:
-        return Afar()
+    def _new_remote_players(self) -> RemotePlayers:
+        return RemotePlayers()
 
-    def _new_logins(self, settings: Settings) -> Logins:
-        return Logins(settings, self.realm, self.registry, self.keeper, self._admission)
+    def _new_logins(self, settings: Settings) -> LoginService:
+        return LoginService(settings, self.realm, self.registry, self.keeper, self._admission)
 
     def _new_admin(self) -> Admin:
         return Admin(self.ticker, self.logins, self.keeper, self.stopping)
@@ -141,7 +148,7 @@ class Server:
             self._recorder.begin(self.realm)
 
     def _loops(self) -> list[Coroutine[None, None, None]]:
-        loops = self._tick_forever(), self.keeper.keep_saving(), self._keep_seats_in_order()
+        loops = self._tick_forever(), self.keeper.keep_saving(), self._sweep_sessions()
         return [*loops, self._descriptors.keep_watch()]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
@@ -158,7 +165,7 @@ class Server:
     def _is_idle(self) -> bool:
         return self.ticker.is_idle
 
-    async def _converse(self, connection: Connection) -> None:
+    async def _handle_connection(self, connection: Connection) -> None:
         assert connection.request
         await self._sockets[path_of(connection.request)](connection)
 
@@ -186,18 +193,18 @@ class Server:
             if not is_joining or time.monotonic() >= for_logins_until:
                 return
 
-    async def _keep_seats_in_order(self) -> None:
+    async def _sweep_sessions(self) -> None:
         while True:
-            await asyncio.sleep(SEATS_SECONDS)
+            await asyncio.sleep(SESSION_SWEEP_SECONDS)
             if not self._is_idle():
-                self.logins.seats.put_out_idle_guests(time.monotonic())
+                self.logins.sessions.kick_idle_guests(time.monotonic())
             with suppress(StoreError):  # the keeper reports it
                 await self.logins.end_stale_sessions()
 
     def _tick(self) -> None:
         self._metrics.times.begin_tick()
         self._gateway.parse_batch()
-        self.logins.seats.expire(time.monotonic())
+        self.logins.sessions.expire(time.monotonic())
         self._metrics.times.lap("parsing")
         self.ticker.tick()
         self._metrics.ticks += 1
@@ -212,9 +219,9 @@ class Server:
         """It answers what has been sent, and takes out those who are not stored."""
         self._gateway.parse_batch()
         self._gateway.is_closed = self.registry.is_draining = True
-        for seat in self.registry:
-            if not self.keeper.store.keeps(seat.client.character):
-                self.logins.seats.vacate(seat, "stopping")
+        for session in self.registry:
+            if not self.keeper.store.keeps(session.client.character):
+                self.logins.sessions.close(session, "stopping")
         self._metrics.times.begin_tick()
         self.ticker.tick()
         if self._recorder:
@@ -241,7 +248,7 @@ class Server:
         )
         metrics.watch("connections", "Open sockets", lambda: self._admission.connections)
         metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.ticker.ease)
-        metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.seats.away)
+        metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.sessions.away)
         metrics.watch("storage_healthy", "1 while saves succeed", lambda: keeper.trouble is None)
         metrics.watch(
             "save_age_seconds", "Of the last save", lambda: time.monotonic() - keeper.saved_at

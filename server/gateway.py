@@ -22,19 +22,19 @@ from protocol.hello import Hello, read_hello
 from protocol.wire import ProtocolError, decode, encode
 from server import limits
 from server.access.account_commands import AccountCommands
-from server.access.logins import Logins
+from server.access.logins import LoginService
 from server.access.sanctions import MUTE
-from server.access.seat import Seat
+from server.access.seat import Session
 from server.connection import Connection
 from server.host import Host
 from server.metrics import Metrics
 from server.rates import effective_spec, is_replaced
-from server.social.talk import REQUESTS, Talk
+from server.social.talk import REQUESTS, ChatService
 
 HELLO_SECONDS = 10
 LOGIN_SECONDS = 15  # from the hello
-MAX_EARLY = 100  # commands that wait for a login
-MAX_IN_A_PAUSE = 1000  # likewise, for a tick
+MAX_COMMANDS_BEFORE_LOGIN = 100  # commands that wait for a login
+MAX_COMMANDS_WHILE_PAUSED = 1000  # likewise, for a tick
 
 log = logging.getLogger("teem")
 
@@ -42,13 +42,13 @@ log = logging.getLogger("teem")
 class Gateway:
     def __init__(
         self,
-        logins: Logins,
-        talk: Talk,
+        logins: LoginService,
+        chat: ChatService,
         accounts: AccountCommands,
         clock: Callable[[Host], float],
         metrics: Metrics,
     ) -> None:
-        self.logins, self.talk, self.clock, self.metrics = logins, talk, clock, metrics
+        self.logins, self.chat, self.clock, self.metrics = logins, chat, clock, metrics
         self.accounts = accounts
         self.is_closed = False  # after the last tick, when no command could be answered
         self.batch: list[Connection] = []
@@ -61,13 +61,13 @@ class Gateway:
             connection.parse_unread()
         self.batch.clear()
 
-    async def converse(self, connection: Connection) -> None:
-        session = _Session(self, connection)
-        connection.listen(session.hear)
+    async def handle_connection(self, connection: Connection) -> None:
+        handler = _ClientHandler(self, connection)
+        connection.listen(handler.on_message)
         try:
             reason = await asyncio.shield(connection.ended)
         finally:
-            session.close()
+            handler.close()
         if reason not in (None, "stopping", "moved", "signed_up"):
             self.metrics.dropped.labels(reason).inc()
             if self._log_lines.take():
@@ -76,61 +76,69 @@ class Gateway:
                 log.info("dropped a client: %s, from %s", reason, address, extra=facts)
 
 
-class _Session:
+class _ClientHandler:
     def __init__(self, gateway: Gateway, connection: Connection) -> None:
         self._gateway, self._connection = gateway, connection
-        self._seat: Seat | None = None
+        self._session: Session | None = None
         self._login: asyncio.Task[None] | None = None
-        self._early: list[list[Any]] = []
-        self._in_a_pause = 0
+        self._early_commands: list[list[Any]] = []
+        self._paused_commands = 0
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
 
-    def _host_of(self, seat: Seat) -> Host:
-        return self._gateway.logins.registry.host_of(seat)
+    def _host_of(self, session: Session) -> Host:
+        return self._gateway.logins.registry.get_host(session)
 
-    def hear(self, data: bytes) -> None:
+    def on_message(self, data: bytes) -> None:
         message = decode(data)
-        if self._seat:
-            is_paused = self._seat.connection and not self._host_of(self._seat).pace
-            self._in_a_pause = self._in_a_pause + 1 if is_paused else 0
-            if self._in_a_pause > MAX_IN_A_PAUSE:
-                raise ProtocolError("flooding", f"more than {MAX_IN_A_PAUSE} commands in a pause")
-            self._take_command(self._seat, message)
+        if self._session:
+            is_paused = self._session.connection and not self._host_of(self._session).pace
+            self._paused_commands = self._paused_commands + 1 if is_paused else 0
+            if self._paused_commands > MAX_COMMANDS_WHILE_PAUSED:
+                raise ProtocolError(
+                    "flooding", f"more than {MAX_COMMANDS_WHILE_PAUSED} commands in a pause"
+                )
+            self._handle_command(self._session, message)
         elif not self._login:
             self._login = asyncio.create_task(self._log_in(read_hello(message)))
             self._gateway.logging_in.add(self._login)
             self._login.add_done_callback(self._gateway.logging_in.discard)
             self._deadline.cancel()
-        elif len(self._early) < MAX_EARLY:
+        elif len(self._early_commands) < MAX_COMMANDS_BEFORE_LOGIN:
             read_sequence(message)
-            self._early.append(message)
+            self._early_commands.append(message)
         else:
-            raise ProtocolError("flooding", f"more than {MAX_EARLY} commands before the welcome")
+            raise ProtocolError(
+                "flooding", f"more than {MAX_COMMANDS_BEFORE_LOGIN} commands before the welcome"
+            )
 
     def close(self) -> None:
         """A seat that another connection has taken over is no longer this one's to give up."""
         self._deadline.cancel()
-        seat, connection, seats = self._seat, self._connection, self._gateway.logins.seats
+        session, connection, sessions = (
+            self._session,
+            self._connection,
+            self._gateway.logins.sessions,
+        )
         if self._login:
             self._login.cancel()
-        if seat and seat.connection is connection:
+        if session and session.connection is connection:
             reason = connection.ended.result() if connection.ended.done() else None
             has_dropped = reason in ("stalled", "stopping") or not (
                 reason or connection.said_goodbye
             )
-            if has_dropped and seat.digest:
-                seats.hold(seat)
-            elif reason != "stopping" and seats.is_fighting(seat):
-                seats.hold(seat, quit_as=reason or "left")
+            if has_dropped and session.digest:
+                sessions.hold_for_resume(session)
+            elif reason != "stopping" and sessions.is_in_combat(session):
+                sessions.hold_for_resume(session, quit_as=reason or "left")
             else:
-                seats.vacate(seat, reason or "left")
+                sessions.close(session, reason or "left")
 
     async def _log_in(self, hello: Hello) -> None:
         try:
             async with asyncio.timeout(LOGIN_SECONDS):
-                self._seat = await self._gateway.logins.admit(hello, self._connection)
+                self._session = await self._gateway.logins.admit(hello, self._connection)
         except ProtocolError as error:
             self._connection.end_for(error)
         except TimeoutError:
@@ -139,52 +147,54 @@ class _Session:
             log.exception("the login of %r failed", hello.name, extra={"event": "login_failed"})
             self._connection.end("unavailable", "the server could not load the character")
         else:
-            for message in self._early:
-                self._take_command(self._seat, message)
-        self._early.clear()
+            for message in self._early_commands:
+                self._handle_command(self._session, message)
+        self._early_commands.clear()
 
-    def _take_command(self, seat: Seat, message: list[Any]) -> None:
+    def _handle_command(self, session: Session, message: list[Any]) -> None:
         gateway, sequence = self._gateway, read_sequence(message)
-        if seat.connection is not self._connection or gateway.is_closed:
+        if session.connection is not self._connection or gateway.is_closed:
             return
-        host = self._host_of(seat)
+        host = self._host_of(session)
         try:
             # First, since a refusal would say of one that has taken effect that it has not.
-            if message[0] not in QUERIES and self._is_repeat(seat, sequence):
+            if message[0] not in QUERIES and self._is_duplicate(session, sequence):
                 return
-            seat.rates.spend_on_any()
+            session.rates.spend_on_any()
             if message[0] not in QUERIES:
-                seat.active_at = time.monotonic()
+                session.active_at = time.monotonic()
             if message[0] in ACCOUNT_REQUESTS:
-                gateway.accounts.take(seat, sequence, read_account_request(message[0], message[2]))
+                gateway.accounts.take(
+                    session, sequence, read_account_request(message[0], message[2])
+                )
                 return
             request = read_request(message[0], message[2])
-            seat.rates.spend_on(request, host.zone.blueprint.spec.commands)
+            session.rates.spend_on(request, host.zone.blueprint.spec.commands)
             if effective_spec(request).is_chat and (
-                mute := gateway.logins.sanctions.on_player(MUTE, seat.key, seat.address)
+                mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):
                 raise BadRequest("muted", mute.reason or "you are muted")
         except BadRequest as error:
             gateway.metrics.refusals[error.reason] += 1
-            host.refuse(seat.client, sequence, error.reason, str(error))
+            host.refuse(session.client, sequence, error.reason, str(error))
             return
         # Pings come in runs, and all but the first must be answered without waiting for a tick.
         self._connection.batch = None if isinstance(request, Ping) else gateway.batch
-        self._pass_on(seat, sequence, request)
+        self._dispatch(session, sequence, request)
 
-    def _is_repeat(self, seat: Seat, sequence: int) -> bool:
+    def _is_duplicate(self, session: Session, sequence: int) -> bool:
         """If so, it gets the answer that the first had, or will have."""
-        ledger = seat.client.ledger
+        ledger = session.client.ledger
         if ledger is None or ledger.take(sequence):
             return False
         if answer := ledger.answer_to(sequence):
-            self._host_of(seat).tell(seat.client.character, *answer)
+            self._host_of(session).tell(session.client.character, *answer)
         elif not ledger.is_waiting(sequence):
             raise BadRequest("repeated", "it was taken before, and its answer is no longer known")
         return True
 
-    def _pass_on(self, seat: Seat, sequence: int, request: Request) -> None:
-        host, client = self._host_of(seat), seat.client
+    def _dispatch(self, session: Session, sequence: int, request: Request) -> None:
+        host, client = self._host_of(session), session.client
         if isinstance(request, Ping):
             client.send(encode("pong", sequence, self._gateway.clock(host)))
         elif isinstance(request, Resync):
@@ -196,6 +206,6 @@ class _Session:
         elif not (
             isinstance(request, REQUESTS)
             and not is_replaced(request, host.zone.blueprint.spec.commands)
-            and self._gateway.talk.take(seat, sequence, request)
+            and self._gateway.chat.take(session, sequence, request)
         ):
             host.order(client, sequence, cast(Command, request))

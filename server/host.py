@@ -79,12 +79,12 @@ class Host:
         self,
         zone: RunningZone,
         parties: Parties | None = None,
-        screen: Screen = lambda recipient, event, sender, name: True,
+        filter_message: Screen = lambda recipient, event, sender, name: True,
         lap: Callable[[str], None] = lambda phase: None,
     ) -> None:
-        """With no `parties`, a party ends at the zone's edge. `screen` may hold back what one
+        """With no `parties`, a party ends at the zone's edge. `filter_message` may hold back what one
         player addresses to another, and `lap` is called as each phase of a tick ends."""
-        self._parties, self._screen, self._lap = parties, screen, lap
+        self._parties, self._filter_message, self._lap = parties, filter_message, lap
         self.clients: dict[int, Client] = {}  # by character
         self.last_inputs: list[Input] = []
         self.cooldowns = Cooldowns()
@@ -278,7 +278,7 @@ class Host:
     def _lets_through(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
         is_wanted = client is not None and folded(name) not in client.ignored
-        return is_wanted and self._screen(recipient, event, sender, name)
+        return is_wanted and self._filter_message(recipient, event, sender, name)
 
     def _tell_of_doors(self) -> None:
         """Every client hears of every door, since its routes and slides depend on them."""

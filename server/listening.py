@@ -26,7 +26,7 @@ async def listen(
     port: int,
     admission: Admission,
     answer: Callable[[Connection, Request], Response | None],
-    converse: Callable[[Connection], Awaitable[None]],
+    handle_connection: Callable[[Connection], Awaitable[None]],
     descriptors: Descriptors | None = None,
 ) -> Listener:
     """It has yet to start serving. A request that `answer` gives None for becomes a websocket."""
@@ -38,7 +38,7 @@ async def listen(
                 self.transport.abort()
 
     ours: dict[str, Any] = {  # the library's types know only its own class of connection
-        "handler": converse,
+        "handler": handle_connection,
         "process_request": answer,
         "create_connection": partial(Accepted, admission),
     }

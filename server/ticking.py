@@ -41,12 +41,12 @@ class Ticker:
         recorder: Recorder | None,
         stopping: asyncio.Event,
         *,
-        screen: Screen,
+        filter_message: Screen,
         check_reload: Callable[[Blueprint], Awaitable[None]],
     ) -> None:
         """It keeps `hosts`, which others share, filled with a host for each of the realm's zones.
         `check_reload` may refuse an edit, by `ValueError`."""
-        self._screen, self._check_reload = screen, check_reload
+        self._filter_message, self._check_reload = filter_message, check_reload
         self.realm, self.hosts, self._stopping = realm, hosts, stopping
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
         self._parties, self.crossings = parties, Crossings(hosts, parties)
@@ -218,7 +218,10 @@ class Ticker:
             return bake_world(compiler, running, report, only=[each.name for each in running])
 
     def _add_hosts(self, zones: list[RunningZone]) -> list[Host]:
-        added = [Host(zone, self._parties, self._screen, self._metrics.times.lap) for zone in zones]
+        added = [
+            Host(zone, self._parties, self._filter_message, self._metrics.times.lap)
+            for zone in zones
+        ]
         for host in added:
             host.zone.bridge.guard.suspensions = self._suspensions
             self._loot_log.watch(host.zone)

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from protocol.accounts import AccountRequest, ChangePassword, DeleteAccount, NewRecoveryCode, SignUp
 from protocol.wire import ProtocolError, encode
 from server import limits
-from server.access.accounts import check_new_password, credentials_of
-from server.access.logins import Logins, store_errors_as_refusals
-from server.access.seat import Seat
+from server.access.accounts import check_new_password, client_credentials
+from server.access.logins import LoginService, store_errors_as_refusals
+from server.access.seat import Session
 from server.connection import Connection
 from server.metrics import Metrics
 from server.rates import spend
@@ -21,71 +21,73 @@ log = logging.getLogger("teem")
 
 
 class AccountCommands:
-    def __init__(self, logins: Logins, keeper: Keeper, metrics: Metrics) -> None:
+    def __init__(self, logins: LoginService, keeper: Keeper, metrics: Metrics) -> None:
         self._logins, self._keeper, self._metrics = logins, keeper, metrics
-        self._accounts, self._seats, self._names = logins.accounts, logins.seats, logins.names
+        self._accounts, self._sessions, self._names = logins.accounts, logins.sessions, logins.names
         self._rates = limits.RateLimiter(limits.ACCOUNT_COMMANDS)
         self._tasks = set[asyncio.Task[None]]()
 
-    def take(self, seat: Seat, sequence: int, request: AccountRequest) -> None:
+    def take(self, session: Session, sequence: int, request: AccountRequest) -> None:
         """Raises `BadRequest`."""
-        assert seat.connection
-        spend(self._rates[seat.client.character])
-        task = asyncio.create_task(self._answer(seat, seat.connection, sequence, request))
+        assert session.connection
+        spend(self._rates[session.client.character])
+        task = asyncio.create_task(self._answer(session, session.connection, sequence, request))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     async def _answer(
-        self, seat: Seat, connection: Connection, sequence: int, request: AccountRequest
+        self, session: Session, connection: Connection, sequence: int, request: AccountRequest
     ) -> None:
-        refusal, ledger = None, seat.client.ledger
+        refusal, ledger = None, session.client.ledger
         try:
-            async with seat.talking:  # which keeps it from being handed to another process
+            async with session.chat_lock:  # which keeps it from being handed to another process
                 with store_errors_as_refusals():
-                    await self._obey(seat, connection, request)
+                    await self._execute(session, connection, request)
         except ProtocolError as error:
             refusal = error.reason, str(error)
         if not (
-            self._logins.registry.has(seat) and seat.client.ledger is ledger
+            self._logins.registry.has(session) and session.client.ledger is ledger
         ):  # else it is a new client
             return
         if refusal:
             self._metrics.refusals[refusal[0]] += 1
-            self._logins.registry.host_of(seat).refuse(seat.client, sequence, *refusal)
+            self._logins.registry.get_host(session).refuse(session.client, sequence, *refusal)
         else:
-            self._logins.registry.host_of(seat).accept(seat.client, sequence)
+            self._logins.registry.get_host(session).accept(session.client, sequence)
 
-    async def _obey(self, seat: Seat, connection: Connection, request: AccountRequest) -> None:
+    async def _execute(
+        self, session: Session, connection: Connection, request: AccountRequest
+    ) -> None:
         if isinstance(request, SignUp):
-            await self._sign_up(seat, connection, request)
+            await self._sign_up(session, connection, request)
             return
-        ledger = seat.client.ledger
+        ledger = session.client.ledger
 
         def present() -> Connection | None:
             """The client that asked may have dropped and resumed while it waited."""
-            return seat.connection if seat.client.ledger is ledger else None
+            return session.connection if session.client.ledger is ledger else None
 
-        account = await self._own_account(seat, request)
+        account = await self._own_account(session, request)
         if isinstance(request, ChangePassword):
-            await self._change_password(seat, present, account, request.new_password)
+            await self._change_password(session, present, account, request.new_password)
         elif isinstance(request, NewRecoveryCode):
-            told = credentials_of(*await self._accounts.renew_code(account))
+            told = client_credentials(*await self._accounts.renew_code(account))
             (present() or connection).send_now(encode("credentials", told))
         else:
-            self._check_calm(seat)
-            async with self._names.lock(seat.key):
+            self._check_out_of_combat(session)
+            async with self._names.lock(session.key):
                 await self._accounts.delete(account)
-                self._seats.note_stamp(seat, None)
+                self._sessions.update_stamp(session, None)
 
     async def _own_account(
-        self, seat: Seat, request: ChangePassword | NewRecoveryCode | DeleteAccount
+        self, session: Session, request: ChangePassword | NewRecoveryCode | DeleteAccount
     ) -> Account:
         """Proved again, since someone else may have come to the keyboard."""
-        account = await self._accounts.named(seat.key)
-        if not account or account.character != seat.client.character:
+        account = await self._accounts.named(session.key)
+        if not account or account.character != session.client.character:
             raise ProtocolError("no_account", "you are a guest")
         if isinstance(request, DeleteAccount) and request.jwt:
-            vouched, _ = await self._accounts.vouched_for(request.jwt)
+            vouched, _ = await self._accounts.find_by_jwt(request.jwt)
             if not vouched or vouched.id != account.id:
                 raise ProtocolError("bad_jwt", "that login token is another account's")
         else:
@@ -93,47 +95,51 @@ class AccountCommands:
         return account
 
     async def _change_password(
-        self, seat: Seat, present: Callable[[], Connection | None], account: Account, password: str
+        self,
+        session: Session,
+        present: Callable[[], Connection | None],
+        account: Account,
+        password: str,
     ) -> None:
         check_new_password(password)
         hashed = await self._accounts.passwords.hashed(password)
-        async with self._names.lock(seat.key):
+        async with self._names.lock(session.key):
             account, code = await self._accounts.set_password(account, hashed)
-            told = credentials_of(account, code)
+            told = client_credentials(account, code)
             if connection := present():
-                told["resume"] = self._seats.renew_token(seat, account.stamp)
+                told["resume"] = self._sessions.renew_token(session, account.stamp)
                 connection.send_now(encode("credentials", told))
-            self._seats.note_stamp(seat, account.stamp)
-        facts = {"event": "password_changed", "player": seat.name, "id": account.character}
-        log.info("%r changed its password", seat.name, extra=facts)
+            self._sessions.update_stamp(session, account.stamp)
+        facts = {"event": "password_changed", "player": session.name, "id": account.character}
+        log.info("%r changed its password", session.name, extra=facts)
 
-    async def _sign_up(self, seat: Seat, connection: Connection, request: SignUp) -> None:
-        if seat.has_account:
+    async def _sign_up(self, session: Session, connection: Connection, request: SignUp) -> None:
+        if session.has_account:
             raise ProtocolError("has_account", "you have an account already")
-        self._check_calm(seat)
+        self._check_out_of_combat(session)
         hashed, subject = await self._proof_for(request, connection)
-        async with self._names.claiming(seat.name, own=seat):
-            self._check_calm(seat)
-            guest = Guest(seat.client.character, self._logins.registry.host_of(seat).name)
+        async with self._names.reserve(session.name, own=session):
+            self._check_out_of_combat(session)
+            guest = Guest(session.client.character, self._logins.registry.get_host(session).name)
             account, code = await self._accounts.add(
-                seat.name, connection.peer, hashed, subject, guest
+                session.name, connection.peer, hashed, subject, guest
             )
             if not self._logins.registry.has(
-                seat
+                session
             ):  # it left meanwhile, so there is no character to keep
                 await self._accounts.delete(account)
                 return
-            present = self._seats.sign_up(seat, account.character)
+            present = self._sessions.sign_up(session, account.character)
         await self._keeper.find(account.character)  # which waits for it to have left its zone
         await self._keeper.try_to_save()
         if present:
-            present.send_now(encode("credentials", credentials_of(account, code)))
+            present.send_now(encode("credentials", client_credentials(account, code)))
             present.end("signed_up", "the account is made; log in to it")
 
     async def _proof_for(self, request: SignUp, connection: Connection) -> tuple[str, str | None]:
         """A password's hash, or a studio's subject."""
         if request.jwt:
-            account, claims = await self._accounts.vouched_for(request.jwt)
+            account, claims = await self._accounts.find_by_jwt(request.jwt)
             if account:
                 raise ProtocolError("has_account", "that login has an account already")
             return "", claims.subject
@@ -141,9 +147,9 @@ class AccountCommands:
         self._accounts.spend_registration(connection.peer)
         return await self._accounts.passwords.hashed(password), None
 
-    def _check_calm(self, seat: Seat) -> None:
+    def _check_out_of_combat(self, session: Session) -> None:
         """Both signing up and deleting take the body out of the world."""
-        if not self._logins.registry.has(seat) or self._logins.registry.is_draining:
+        if not self._logins.registry.has(session) or self._logins.registry.is_draining:
             raise ProtocolError("unavailable", "not now: the server is about to stop")
-        if self._seats.is_fighting(seat):
+        if self._sessions.is_in_combat(session):
             raise ProtocolError("in_a_fight", "not while you are in a fight")

@@ -7,16 +7,16 @@ from protocol.hello import MIN_PASSWORD_CHARS, folded
 from protocol.wire import ProtocolError
 from server import limits
 from server.access.doorman import Admission, Peer, subscriber_network
-from server.access.guesses import GuessLimiter
-from server.access.jwts import Claims, JwtChecker
-from server.access.passwords import Passwords
+from server.access.guesses import LoginRateLimiter
+from server.access.jwts import JwtClaims, JwtVerifier
+from server.access.passwords import PasswordHashPool
 from server.access.tokens import (
     device_token,
-    digest_of,
-    fits,
+    matches_digest,
     new_recovery_code,
     new_stamp,
-    plain_code,
+    normalise_code,
+    token_digest,
 )
 from server.settings import Settings
 from server.storage.accounts import Account
@@ -27,11 +27,11 @@ from server.storage.store import Guest
 class Accounts:
     def __init__(self, settings: Settings, keeper: Keeper, admission: Admission) -> None:
         self._settings, self._keeper, self._admission = settings, keeper, admission
-        self._store, self.passwords = keeper.store, Passwords()
+        self._store, self.passwords = keeper.store, PasswordHashPool()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
-        self._jwts = JwtChecker(key, audience, issuer) if key else None
+        self._jwts = JwtVerifier(key, audience, issuer) if key else None
         self._registering = admission.new_limiter(limits.REGISTRATIONS)
-        self._guesses = GuessLimiter(admission)
+        self._login_limiter = LoginRateLimiter(admission)
 
     async def named(self, key: str) -> Account | None:
         return await self._keeper.ask(self._store.account, key)
@@ -39,7 +39,7 @@ class Accounts:
     async def named_like(self, name: str) -> Account | None:
         return await self._keeper.ask(self._store.account_like, name)
 
-    async def vouched_for(self, jwt: str) -> tuple[Account | None, Claims]:
+    async def find_by_jwt(self, jwt: str) -> tuple[Account | None, JwtClaims]:
         if not self._jwts:
             raise ProtocolError("bad_jwt", "this server was started with no --jwt-key")
         claims = self._jwts.read(jwt)
@@ -69,19 +69,21 @@ class Accounts:
     async def verify(
         self, account: Account, password: str, peer: Peer, device: str | None = None
     ) -> None:
-        await self._check(account, password, self._guesses.take_for_login(account, peer, device))
+        await self._check(
+            account, password, self._login_limiter.take_for_login(account, peer, device)
+        )
         if (home := str(subscriber_network(peer.address))) != account.home:
             self._keeper.note_home(account.id, home)
 
     async def verify_again(self, account: Account, password: str) -> None:
         """Of one who is playing it."""
-        await self._check(account, password, self._guesses.take_for_player(account))
+        await self._check(account, password, self._login_limiter.take_for_player(account))
 
     def verify_code(self, account: Account, code: str, peer: Peer) -> None:
         """A code is too long to guess, so the right one is taken whatever others have tried."""
-        if fits(plain_code(code), account.recovery or b""):
+        if matches_digest(normalise_code(code), account.recovery or b""):
             return
-        self._guesses.take_for_code(peer)
+        self._login_limiter.take_for_code(peer)
         raise ProtocolError("wrong_code", "that is not the account's recovery code")
 
     async def set_password(self, account: Account, hashed: str) -> tuple[Account, str]:
@@ -108,7 +110,7 @@ class Accounts:
         is_wrong = False
         try:
             hashed = account.password
-            is_wrong = not (hashed and await self.passwords.fits(password, hashed))
+            is_wrong = not (hashed and await self.passwords.verify(password, hashed))
         finally:
             for each in () if is_wrong else taken:
                 each.refund()
@@ -122,11 +124,11 @@ def check_new_password(password: str) -> None:
         raise ProtocolError("bad_password", text)
 
 
-def credentials_of(account: Account, code: str | None = None) -> dict[str, str]:
+def client_credentials(account: Account, code: str | None = None) -> dict[str, str]:
     """What its client should keep."""
     device = {"device": device_token(account.password)} if account.password else {}
     return device | ({"recovery_code": code} if code else {})
 
 
 def _digest(code: str) -> bytes:
-    return digest_of(plain_code(code))
+    return token_digest(normalise_code(code))

@@ -2,9 +2,9 @@
 
 from protocol.hello import Hello, checked_name, folded
 from protocol.wire import ProtocolError, encode
-from server.access.accounts import Accounts, check_new_password, credentials_of
-from server.access.jwts import Claims
-from server.access.name_claims import NameClaims
+from server.access.accounts import Accounts, check_new_password, client_credentials
+from server.access.jwts import JwtClaims
+from server.access.name_claims import NameReservations
 from server.connection import Connection
 from server.storage.accounts import Account, NameTakenError
 
@@ -12,10 +12,12 @@ NO_ACCOUNT = "no account has that name"
 
 
 class Authenticator:
-    def __init__(self, accounts: Accounts, names: NameClaims) -> None:
+    def __init__(self, accounts: Accounts, names: NameReservations) -> None:
         self._accounts, self._names = accounts, names
 
-    async def prove(self, named: Account | None, hello: Hello, connection: Connection) -> Account:
+    async def authenticate(
+        self, named: Account | None, hello: Hello, connection: Connection
+    ) -> Account:
         """`named` is the account of the hello's name. Raises `ProtocolError`."""
         if hello.jwt:
             return await self._by_jwt(hello.jwt, hello, connection)
@@ -36,7 +38,7 @@ class Authenticator:
             await self._accounts.verify(named, hello.password, connection.peer, hello.device)
             account, code = named, None
         if hello.mode:  # now, since it may yet be refused a seat, or be sent on
-            connection.send_now(encode("credentials", credentials_of(account, code)))
+            connection.send_now(encode("credentials", client_credentials(account, code)))
         return account
 
     async def _sign_up(
@@ -44,7 +46,7 @@ class Authenticator:
     ) -> tuple[Account, str | None]:
         accounts, peer = self._accounts, connection.peer
         try:
-            async with self._names.claiming(hello.name):
+            async with self._names.reserve(hello.name):
                 accounts.spend_registration(peer)
                 hashed = await accounts.passwords.hashed(password)
                 return await accounts.add(hello.name, peer, hashed)
@@ -56,19 +58,19 @@ class Authenticator:
 
     async def _by_jwt(self, jwt: str, hello: Hello, connection: Connection) -> Account:
         """The studio vouches for each new account, so no setting or rate of Teem's applies."""
-        account, claims = await self._accounts.vouched_for(jwt)
+        account, claims = await self._accounts.find_by_jwt(jwt)
         if account:
             return account
         if hello.mode == "log_in" and not claims.name:
             raise ProtocolError("no_account", "choose a name for your character")
         if claims.name and hello.mode != "sign_up":
             try:
-                return await self._add_vouched(checked_name(claims.name), claims, connection)
+                return await self._add_from_jwt(checked_name(claims.name), claims, connection)
             except ProtocolError:
                 if hello.mode == "log_in":  # its client is to ask the player for a name
                     raise
-        return await self._add_vouched(hello.name, claims, connection)
+        return await self._add_from_jwt(hello.name, claims, connection)
 
-    async def _add_vouched(self, name: str, claims: Claims, connection: Connection) -> Account:
-        async with self._names.claiming(name):
+    async def _add_from_jwt(self, name: str, claims: JwtClaims, connection: Connection) -> Account:
+        async with self._names.reserve(name):
             return (await self._accounts.add(name, connection.peer, subject=claims.subject))[0]

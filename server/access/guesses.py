@@ -17,7 +17,7 @@ FOR_THE_ACCOUNT = (
 SITE_PREFIXES = {4: 32, 6: 48}  # one subscriber can have a whole /48 of IPv6
 
 
-class GuessLimiter:
+class LoginRateLimiter:
     def __init__(self, admission: Admission) -> None:
         self._admission = admission
         self._by_address = admission.new_limiter(limits.FAILED_LOGINS)
@@ -30,7 +30,7 @@ class GuessLimiter:
         self, account: Account, peer: Peer, device: str | None
     ) -> list[limits.TokenBucket]:
         """Returns what it took, to be given back for a right password. Raises `ProtocolError`."""
-        for buckets in self._ways_in(account, peer, device):
+        for buckets in self._bucket_sets(account, peer, device):
             if limits.take_from_all(buckets):
                 return buckets
         raise self._refusal(peer)
@@ -46,7 +46,7 @@ class GuessLimiter:
         if peer.group and not self._by_address[peer.group].take():
             raise self._refusal(peer)
 
-    def _ways_in(
+    def _bucket_sets(
         self, account: Account, peer: Peer, device: str | None
     ) -> Iterator[list[limits.TokenBucket]]:
         known = device_token(account.password).encode()

@@ -24,12 +24,12 @@ _ALGORITHMS: dict[type, list[str]] = {
 }
 
 
-class Claims(NamedTuple):
+class JwtClaims(NamedTuple):
     subject: str
     name: str | None
 
 
-class JwtChecker:
+class JwtVerifier:
     def __init__(self, key: bytes, audience: str | None, issuer: str | None) -> None:
         """A public key as PEM, or a shared secret. Raises `ValueError`."""
         self._key, self._audience, self._issuer = _read_key(key), audience, issuer
@@ -38,7 +38,7 @@ class JwtChecker:
             raise ValueError("the key should be RSA, elliptic-curve or Ed25519")
         self._algorithms = found[0]
 
-    def read(self, token: str) -> Claims:
+    def read(self, token: str) -> JwtClaims:
         """Raises `ProtocolError`."""
         try:
             claims = jwt.decode(
@@ -56,7 +56,7 @@ class JwtChecker:
         if not (0 < len(subject) <= MAX_SUBJECT_CHARS and subject.isprintable()):
             rule = f"1 to {MAX_SUBJECT_CHARS} printable characters"
             raise ProtocolError("bad_jwt", f"the login token's `sub` should be {rule}")
-        return Claims(subject, name if isinstance(name, str) else None)
+        return JwtClaims(subject, name if isinstance(name, str) else None)
 
 
 def _read_key(key: bytes) -> Any:

@@ -9,12 +9,12 @@ from server import limits
 from server.access.accounts import Accounts
 from server.access.authentication import Authenticator
 from server.access.doorman import Admission, Peer
-from server.access.name_claims import NameClaims
+from server.access.name_claims import NameReservations
 from server.access.registry import SessionRegistry
-from server.access.sanctions import BAN, Sanctions
-from server.access.seat import Identity, Seat
-from server.access.seats import FULL, Seats
-from server.access.tokens import stamp_of
+from server.access.sanctions import BAN, SanctionList
+from server.access.seat import Identity, Session
+from server.access.seats import ZONE_FULL_TEXT, SessionManager
+from server.access.tokens import token_stamp
 from server.connection import Connection
 from server.settings import Settings
 from server.step.inputs import Character
@@ -38,7 +38,7 @@ def store_errors_as_refusals() -> Iterator[None]:
         raise ProtocolError("unavailable", "the server cannot reach its database") from None
 
 
-class Logins:
+class LoginService:
     def __init__(
         self,
         settings: Settings,
@@ -49,40 +49,48 @@ class Logins:
     ) -> None:
         self._settings, self._realm, self._hosts = settings, realm, registry.hosts
         self.registry, self._keeper, self._admission = registry, keeper, admission
-        self.seats = Seats(registry, keeper, settings)
+        self.sessions = SessionManager(registry, keeper, settings)
         self.accounts = Accounts(settings, keeper, admission)
-        self.names = NameClaims(registry, self.accounts, settings.reserved_names)
-        self.sanctions = Sanctions(keeper.store.sanctions())
+        self.names = NameReservations(registry, self.accounts, settings.reserved_names)
+        self.sanctions = SanctionList(keeper.store.sanctions())
         self._authenticator = Authenticator(self.accounts, self.names)
         self._new_guests = admission.new_limiter(limits.REGISTRATIONS)
         self._stamps = Gathered(self._read_stamps)
 
-    async def admit(self, hello: Hello, connection: Connection) -> Seat:
+    async def admit(self, hello: Hello, connection: Connection) -> Session:
         with store_errors_as_refusals():
             return await self._admit(folded(hello.name), hello, connection)
 
-    def put_out_banned(self) -> None:
-        for seat in self.registry:
-            if ban := self._ban_on(seat.key, seat.connection.peer if seat.connection else None):
-                self.seats.vacate(seat, "banned", ban.reason or "you are banned")
+    def kick_banned(self) -> None:
+        for session in self.registry:
+            if ban := self._ban_on(
+                session.key, session.connection.peer if session.connection else None
+            ):
+                self.sessions.close(session, "banned", ban.reason or "you are banned")
 
     async def end_stale_sessions(self) -> None:
         """Of accounts that have been deleted or given a new password. Raises `StoreError`."""
-        seats = [each for each in self.registry if each.has_account]
-        stamps = await self._read_stamps([each.client.character for each in seats]) if seats else {}
-        for seat in seats:
-            stamp = stamps.get(seat.client.character)
-            if stamp is not None and seat.stamp in (None, stamp):
-                seat.stamp = stamp
+        sessions = [each for each in self.registry if each.has_account]
+        stamps = (
+            await self._read_stamps([each.client.character for each in sessions])
+            if sessions
+            else {}
+        )
+        for session in sessions:
+            stamp = stamps.get(session.client.character)
+            if stamp is not None and session.stamp in (None, stamp):
+                session.stamp = stamp
                 continue
-            async with self.names.lock(seat.key):  # its own client may be making the change
-                self.seats.note_stamp(seat, await self._stamps.get(seat.client.character))
+            async with self.names.lock(session.key):  # its own client may be making the change
+                self.sessions.update_stamp(
+                    session, await self._stamps.get(session.client.character)
+                )
 
-    async def _admit(self, key: str, hello: Hello, connection: Connection) -> Seat:
-        self._check_welcome(key, connection.peer, seat := self.registry.by_name(key))
-        if seat and seat.is_resumed_by(hello.resume):
-            self.seats.hand_over(seat, stamp_of(hello.resume), hello, connection)
-            return seat
+    async def _admit(self, key: str, hello: Hello, connection: Connection) -> Session:
+        self._check_allowed(key, connection.peer, session := self.registry.by_name(key))
+        if session and session.accepts_token(hello.resume):
+            self.sessions.reattach(session, token_stamp(hello.resume), hello, connection)
+            return session
         if hello.password or hello.jwt or hello.resume:
             return await self._enter(
                 await self._identify(key, hello, connection), hello, connection
@@ -91,33 +99,33 @@ class Logins:
             raise ProtocolError("no_guests", "this server needs a password")
         self._check_open()
         await self._before_guest(key)
-        async with self.names.claiming(hello.name):
-            self._check_welcome(key, peer := connection.peer, None)
+        async with self.names.reserve(hello.name):
+            self._check_allowed(key, peer := connection.peer, None)
             self._check_open()
-            if self.seats.host_for(None).is_full:
-                raise ProtocolError("full", FULL)
+            if self.sessions.host_for(None).is_full:
+                raise ProtocolError("full", ZONE_FULL_TEXT)
             if peer.group and not self._new_guests[peer.group].take():
                 what = "too many new guests have come"
                 raise ProtocolError("too_fast", self._admission.report_limit(peer, what))
             guest = Identity(await self._new_guest(key, hello.name), hello.name)
             self._check_open()
-            return self.seats.open(guest, None, hello, connection)
+            return self.sessions.open(guest, None, hello, connection)
 
     def _ban_on(self, key: str, peer: Peer | None) -> Sanction | None:
-        return self.sanctions.on_player(BAN, key, peer.address if peer else None)
+        return self.sanctions.find_for_player(BAN, key, peer.address if peer else None)
 
-    def _check_welcome(self, key: str, peer: Peer, seat: Seat | None) -> None:
+    def _check_allowed(self, key: str, peer: Peer, session: Session | None) -> None:
         """Again after each wait, since any of these may have changed meanwhile."""
         if ban := self._ban_on(key, peer):
             raise ProtocolError("banned", ban.reason or "you are banned")
-        if not seat:
-            self._check_vacancy()
+        if not session:
+            self._check_capacity()
 
-    def _check_vacancy(self) -> None:
+    def _check_capacity(self) -> None:
         """Before it is known which zone a newcomer belongs in."""
         self._check_open()
         if not (self.registry.has_guests or any(each.has_spare_seat for each in self._hosts)):
-            raise ProtocolError("full", FULL)
+            raise ProtocolError("full", ZONE_FULL_TEXT)
 
     def _check_open(self) -> None:
         if self.registry.is_draining:
@@ -132,31 +140,31 @@ class Logins:
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
         """Whom its token, its password or its JWT is for."""
         account = await self.accounts.named(key)
-        is_expected = account and self.registry.earlier_session(account.character, hello.resume)
-        if not (account and is_expected and stamp_of(hello.resume) == account.stamp):
+        is_expected = account and self.registry.find_resumable(account.character, hello.resume)
+        if not (account and is_expected and token_stamp(hello.resume) == account.stamp):
             if not (hello.password or hello.jwt):
                 raise ProtocolError("expired", EXPIRED)
-            account = await self._authenticator.prove(account, hello, connection)
+            account = await self._authenticator.authenticate(account, hello, connection)
         return Identity(account.character, account.name, account.stamp)
 
     async def _enter(
         self, who: Identity, hello: Hello, connection: Connection, is_onward: bool = False
-    ) -> Seat:
+    ) -> Session:
         key = folded(who.name)
         async with self.names.lock(key):  # with no seat, nothing else can change what is saved
             if account_of(who.character) and await self._stamps.get(who.character) != who.stamp:
                 raise ProtocolError("expired", EXPIRED)
             saved = None if self.registry.by_name(key) else await self._load(who, hello, is_onward)
-            self._check_welcome(key, connection.peer, seat := self.registry.by_name(key))
-            if not seat:
+            self._check_allowed(key, connection.peer, session := self.registry.by_name(key))
+            if not session:
                 self._check_open()
-                return self.seats.open(who, saved, hello, connection, is_onward)
-            if seat.client.character != who.character:
+                return self.sessions.open(who, saved, hello, connection, is_onward)
+            if session.client.character != who.character:
                 raise ProtocolError("name_taken", NAME_TAKEN)
-            if seat.is_lost_to(hello, is_onward):
+            if session.is_taken_over(hello, is_onward):
                 raise ProtocolError("taken_over", "another connection has the character now")
-            self.seats.hand_over(seat, who.stamp, hello, connection, is_onward)
-            return seat
+            self.sessions.reattach(session, who.stamp, hello, connection, is_onward)
+            return session
 
     async def _load(self, who: Identity, hello: Hello, is_onward: bool) -> Character | None:
         return await self._keeper.load(who.character)

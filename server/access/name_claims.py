@@ -9,12 +9,12 @@ from protocol.hello import folded
 from protocol.wire import ProtocolError
 from server.access.accounts import Accounts
 from server.access.registry import RESUME_SECONDS, SessionRegistry
-from server.access.seat import Seat
+from server.access.seat import Session
 from server.names import check_new_name, skeleton
 from server.storage.accounts import NAME_TAKEN
 
 
-class NameClaims:
+class NameReservations:
     def __init__(
         self, registry: SessionRegistry, accounts: Accounts, reserved: tuple[str, ...]
     ) -> None:
@@ -26,8 +26,8 @@ class NameClaims:
         return self._locks.setdefault(("key", key), asyncio.Lock())
 
     @asynccontextmanager
-    async def claiming(
-        self, name: str, own: Seat | None = None, for_staff: bool = False
+    async def reserve(
+        self, name: str, own: Session | None = None, for_staff: bool = False
     ) -> AsyncIterator[None]:
         """Raises `ProtocolError`, or else keeps the name free until the block ends."""
         alike = self._locks.setdefault(("skeleton", skeleton(name)), asyncio.Lock())
@@ -37,11 +37,11 @@ class NameClaims:
                 raise ProtocolError(
                     "name_taken", "an account has that name" if is_same else NAME_TAKEN
                 )
-            for seat in (self._registry.by_name(folded(name)), self._registry.guest_like(name)):
-                if seat and seat is not own:
+            for session in (self._registry.by_name(folded(name)), self._registry.guest_like(name)):
+                if session and session is not own:
                     wait = f"; if that was you, it is free within {RESUME_SECONDS:g} s"
                     raise ProtocolError(
-                        "name_taken", NAME_TAKEN + ("" if seat.connection else wait)
+                        "name_taken", NAME_TAKEN + ("" if session.connection else wait)
                     )
             check_new_name(name, None if for_staff else self._reserved)
             yield

@@ -21,25 +21,25 @@ Result = TypeVar("Result")
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
-class Passwords:
+class PasswordHashPool:
     def __init__(self) -> None:
         threads = min(max((os.cpu_count() or 1) - 1, 1), MAX_THREADS)  # the tick keeps a core
         self._pool = ThreadPoolExecutor(threads, "passwords")
         self.waiting = 0
 
     async def hashed(self, password: str) -> str:
-        return await self._in_turn(lambda: _HASHER.hash(_plain(password)))
+        return await self._run_in_pool(lambda: _HASHER.hash(_normalise(password)))
 
-    async def fits(self, password: str, hashed: str) -> bool:
+    async def verify(self, password: str, hashed: str) -> bool:
         try:
-            return await self._in_turn(lambda: _HASHER.verify(hashed, _plain(password)))
+            return await self._run_in_pool(lambda: _HASHER.verify(hashed, _normalise(password)))
         except VerifyMismatchError:
             return False
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    async def _in_turn(self, work: Callable[[], Result]) -> Result:
+    async def _run_in_pool(self, work: Callable[[], Result]) -> Result:
         if self.waiting >= MAX_WAITING:
             raise ProtocolError("busy", "too many are logging in; try again shortly")
         self.waiting += 1
@@ -49,6 +49,6 @@ class Passwords:
             self.waiting -= 1
 
 
-def _plain(password: str) -> str:
+def _normalise(password: str) -> str:
     """Two keyboards may spell one letter differently."""
     return unicodedata.normalize("NFKC", password)

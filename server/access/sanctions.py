@@ -10,7 +10,7 @@ BAN, MUTE = "ban", "mute"
 BY_ADDRESS = {BAN: "ban_address", MUTE: "mute_address"}
 
 
-class Sanctions:
+class SanctionList:
     def __init__(self, stored: list[Sanction]) -> None:
         self._all: dict[tuple[str, str], Sanction] = {}
         self._prefixes = set[int]()  # the lengths of those of its networks
@@ -22,18 +22,18 @@ class Sanctions:
         if sanction.sort in BY_ADDRESS.values():
             self._prefixes.add(ip_network(sanction.target).prefixlen)
 
-    def against(self, sort: str, target: str) -> Sanction | None:
+    def find(self, sort: str, target: str) -> Sanction | None:
         found = self._all.get((sort, target))
         return found if found and (found.until is None or found.until > time.time()) else None
 
-    def on_player(self, sort: str, key: str, address: Address | None) -> Sanction | None:
+    def find_for_player(self, sort: str, key: str, address: Address | None) -> Sanction | None:
         """A ban or a mute, by its name or its address."""
-        found = [self.against(sort, key)]
+        found = [self.find(sort, key)]
         for length in sorted(self._prefixes):
             if address and length <= address.max_prefixlen:
                 network = ip_network((address, length), strict=False)
-                found.append(self.against(BY_ADDRESS[sort], str(network)))
+                found.append(self.find(BY_ADDRESS[sort], str(network)))
         return next(filter(None, found), None)
 
-    def in_force(self) -> list[Sanction]:
-        return [each for each in self._all.values() if self.against(each.sort, each.target)]
+    def active(self) -> list[Sanction]:
+        return [each for each in self._all.values() if self.find(each.sort, each.target)]

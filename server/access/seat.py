@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from protocol.hello import Hello
 from server.access.doorman import Address
-from server.access.tokens import fits, stamp_of
+from server.access.tokens import matches_digest, token_stamp
 from server.connection import Connection
 from server.host import Client
 from server.rates import Rates
@@ -21,18 +21,18 @@ class Identity(NamedTuple):
 
 
 @dataclass(eq=False)
-class Seat:
+class Session:
     client: Client
     name: str
     key: str  # the name, folded
     connection: Connection | None = None
     digest: bytes = b""  # of its token; empty if it cannot be resumed
-    lapsed: bytes = b""  # the digest of a token that its client came with, to no avail
+    stale_digest: bytes = b""  # the digest of a token that its client came with, to no avail
     group: str | None = None  # of the address that it dropped from, while it is away
     stamp: str | None = None  # None for one that was restored, until it is known
     active_at: float = field(default_factory=time.monotonic)  # of its last command
     rates: Rates = field(default_factory=Rates)  # so that coming back renews no allowance
-    talking: asyncio.Lock = field(default_factory=asyncio.Lock)  # to other zones
+    chat_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # to other zones
     # From other zones: each with the time until which it stands, and its inviter's id and name.
     invitations: list[tuple[float, int, str]] = field(default_factory=list)
 
@@ -44,10 +44,12 @@ class Seat:
     def address(self) -> Address | None:
         return self.connection.peer.address if self.connection else None
 
-    def is_resumed_by(self, token: str | None) -> bool:
-        return fits(token, self.digest) and self.stamp in (None, stamp_of(token))
+    def accepts_token(self, token: str | None) -> bool:
+        return matches_digest(token, self.digest) and self.stamp in (None, token_stamp(token))
 
-    def is_lost_to(self, hello: Hello, is_onward: bool) -> bool:
+    def is_taken_over(self, hello: Hello, is_onward: bool) -> bool:
         """One who comes back with an old token must not put out whoever has logged in since."""
-        is_its_own = fits(hello.resume, self.digest) or fits(hello.resume, self.lapsed)
+        is_its_own = matches_digest(hello.resume, self.digest) or matches_digest(
+            hello.resume, self.stale_digest
+        )
         return bool(self.connection and (hello.resume or is_onward)) and not is_its_own

@@ -11,7 +11,7 @@ import secrets
 CODE_LETTERS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
 CODE_GROUPS, GROUP_LETTERS = 4, 5  # 100 bits
 
-_AS_MEANT = str.maketrans("OIL", "011")
+_LOOKALIKES = str.maketrans("OIL", "011")
 
 
 def new_stamp() -> str:
@@ -22,18 +22,18 @@ def new_secret(stamp: str | None = None) -> str:
     return (f"{stamp}." if stamp else "") + secrets.token_urlsafe(24)
 
 
-def stamp_of(secret: str | None) -> str:
+def token_stamp(secret: str | None) -> str:
     """It can be believed once the secret is known to fit a digest."""
     return (secret or "").rpartition(".")[0]
 
 
-def digest_of(secret: str | None) -> bytes:
+def token_digest(secret: str | None) -> bytes:
     """Only this is stored, so that a copy of the database resumes nobody."""
     return hashlib.sha256(secret.encode()).digest() if secret else b""
 
 
-def fits(secret: str | None, digest: bytes) -> bool:
-    return bool(secret) and hmac.compare_digest(digest_of(secret), digest)
+def matches_digest(secret: str | None, digest: bytes) -> bool:
+    return bool(secret) and hmac.compare_digest(token_digest(secret), digest)
 
 
 def new_recovery_code() -> str:
@@ -43,9 +43,9 @@ def new_recovery_code() -> str:
     )
 
 
-def plain_code(typed: str) -> str:
+def normalise_code(typed: str) -> str:
     """Whatever its case, spaces and dashes, and with an O for a 0 or an I or L for a 1."""
-    return "".join(filter(str.isalnum, typed)).upper().translate(_AS_MEANT)
+    return "".join(filter(str.isalnum, typed)).upper().translate(_LOOKALIKES)
 
 
 def device_token(password_hash: str) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 
 from protocol.commands import Name
 from protocol.hello import folded
-from server.access.logins import Logins
-from server.access.sanctions import Sanctions
+from server.access.logins import LoginService
+from server.access.sanctions import SanctionList
 from server.admin import Admin, Result, Seconds
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.heirs import Heirs
@@ -46,7 +46,7 @@ class SharedAdmin(Admin):
     def __init__(
         self,
         ticker: Ticker,
-        logins: Logins,
+        logins: LoginService,
         keeper: SharedKeeper,
         stopping: asyncio.Event,
         heirs: Heirs,
@@ -64,10 +64,10 @@ class SharedAdmin(Admin):
             async with asyncio.timeout(self._peers.lookup_seconds):
                 stored = await self._keeper.ask(self._keeper.store.sanction_changes)
             latest = latest_of([*stored, *self._keeper.backlog.recent_sanction_changes()])
-            known = Sanctions([each.sanction for each in latest.values()])
-            if set(known.in_force()) != set(self._logins.sanctions.in_force()):
+            known = SanctionList([each.sanction for each in latest.values()])
+            if set(known.active()) != set(self._logins.sanctions.active()):
                 self._logins.sanctions = known
-                self._logins.put_out_banned()
+                self._logins.kick_banned()
 
     async def zones(self) -> Result:
         with suppress(StoreError, TimeoutError):

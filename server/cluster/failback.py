@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from server.access.registry import SessionRegistry
-from server.access.seat import Seat
-from server.access.seats import Seats
+from server.access.seat import Session
+from server.access.seats import SessionManager
 from server.cluster.gate import Gate
 from server.cluster.heirs import Heirs, Traveller
 from server.cluster.keeper import SharedKeeper
@@ -74,14 +74,14 @@ class Failback:
         self,
         ticker: Ticker,
         registry: SessionRegistry,
-        seats: Seats,
+        sessions: SessionManager,
         keeper: SharedKeeper,
         peers: Peers,
         heirs: Heirs,
         gate: Gate,
     ) -> None:
         self._registry = registry
-        self._ticker, self._seats, self._keeper = ticker, seats, keeper
+        self._ticker, self._sessions, self._keeper = ticker, sessions, keeper
         self._peers, self._heirs, self._gate = peers, heirs, gate
         self._policy = FailbackPolicy(len(ticker.realm.blueprints))
         self._due: tuple[str, asyncio.Future[list[Traveller]]] | None = None
@@ -103,7 +103,9 @@ class Failback:
         if not self._due or self._due[1].done() or not self._ticker.crossings.is_idle:
             return
         zone, retired = self._due
-        if not any(each.talking.locked() or each.client.answers for each in self._seats_in(zone)):
+        if not any(
+            each.chat_lock.locked() or each.client.answers for each in self._sessions_in(zone)
+        ):
             retired.set_result(self._retire(zone))
 
     async def _hand_back(self, zone: str, heir: Process) -> None:
@@ -123,19 +125,27 @@ class Failback:
         await self._keeper.pass_on(zone, heir.id)
         await self._heirs.follow(zone, heir, retired.result())
 
-    def _seats_in(self, zone: str) -> list[Seat]:
-        return [each for each in self._registry if self._registry.host_of(each).name == zone]
+    def _sessions_in(self, zone: str) -> list[Session]:
+        return [each for each in self._registry if self._registry.get_host(each).name == zone]
 
     def _retire(self, zone: str) -> list[Traveller]:
-        host, seats = next(each for each in self._ticker.hosts if each.name == zone), self._seats
+        host, sessions = (
+            next(each for each in self._ticker.hosts if each.name == zone),
+            self._sessions,
+        )
         self._keeper.retire(host.zone)
-        for session in self._registry.saved_sessions(zone):
-            self._registry.stop_expecting(session.character)
+        for saved_session in self._registry.saved_sessions(zone):
+            self._registry.stop_expecting(saved_session.character)
         travellers = []
-        for seat in self._seats_in(zone):
+        for session in self._sessions_in(zone):
             travellers.append(
-                Traveller(seat.client.character, seat.name, seat.stamp, seats.send_off(seat, zone))
+                Traveller(
+                    session.client.character,
+                    session.name,
+                    session.stamp,
+                    sessions.send_off(session, zone),
+                )
             )
-            self._keeper.forget(seat.client.character)
+            self._keeper.forget(session.client.character)
         self._ticker.give_up(host)
         return travellers

@@ -13,9 +13,9 @@ from prometheus_client import Histogram
 
 from protocol.wire import Moved
 from server.access.registry import SessionRegistry
-from server.access.seat import Seat
-from server.access.seats import Seats
-from server.access.tokens import digest_of, new_secret
+from server.access.seat import Session
+from server.access.seats import SessionManager
+from server.access.tokens import new_secret, token_digest
 from server.cluster.keeper import Departure, SharedKeeper
 from server.connection import Connection
 from server.crossings import turn_back
@@ -37,13 +37,18 @@ class Handoffs:
         self,
         ticker: Ticker,
         registry: SessionRegistry,
-        seats: Seats,
+        sessions: SessionManager,
         keeper: SharedKeeper,
         directory: Directory,
         metrics: Metrics,
     ) -> None:
         self._registry = registry
-        self._ticker, self._seats, self._keeper, self._directory = ticker, seats, keeper, directory
+        self._ticker, self._sessions, self._keeper, self._directory = (
+            ticker,
+            sessions,
+            keeper,
+            directory,
+        )
         self._tasks: dict[int, asyncio.Task[None]] = {}  # by character
         self._crossings = metrics.crossings
         self._refused = metrics.counter("handoffs_refused", "Players kept from a portal", "reason")
@@ -56,9 +61,11 @@ class Handoffs:
         ticker.crossings.remote_portal_entered.connect(self._begin)
 
     def _begin(self, character: int, portal: Portal) -> None:
-        if character not in self._tasks and (seat := self._registry.get(character)):
-            host = self._registry.host_of(seat)  # now, since it may leave before the task starts
-            task = self._tasks[character] = asyncio.create_task(self._cross(seat, host, portal))
+        if character not in self._tasks and (session := self._registry.get(character)):
+            host = self._registry.get_host(
+                session
+            )  # now, since it may leave before the task starts
+            task = self._tasks[character] = asyncio.create_task(self._cross(session, host, portal))
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
     def call_off(self) -> None:
@@ -67,12 +74,12 @@ class Handoffs:
         for each in self._tasks.values():
             each.cancel()
 
-    async def _cross(self, seat: Seat, host: Host, portal: Portal) -> None:
-        began, client = time.monotonic(), seat.client
+    async def _cross(self, session: Session, host: Host, portal: Portal) -> None:
+        began, client = time.monotonic(), session.client
         try:
             async with asyncio.timeout(SETTING_OFF_SECONDS):
                 lease = await self._directory.lease(portal.to)
-                while self._registry.has(seat) and self._is_owed_news(seat):
+                while self._registry.has(session) and self._is_owed_news(session):
                     await self._ticker.next_reports()
         except (StoreError, TimeoutError):
             lease = None
@@ -80,25 +87,27 @@ class Handoffs:
             return
         expected = sum(each.resident.zone == portal.to for each in self._keeper.departures.values())
         if lease and lease.url and lease.room > expected:
-            self._set_off(seat, portal, lease.url, began)
+            self._set_off(session, portal, lease.url, began)
         else:
             reason = "full" if lease and lease.room >= 0 else "unavailable"
             self._refused.labels(reason).inc()
             turn_back(host, client.character, reason, portal)
 
-    def _is_owed_news(self, seat: Seat) -> bool:
+    def _is_owed_news(self, session: Session) -> bool:
         """Its client sends again whatever had no answer, so all that took effect must have one."""
-        client = seat.client
-        return seat.talking.locked() or bool(client.answers or client.events)
+        client = session.client
+        return session.chat_lock.locked() or bool(client.answers or client.events)
 
-    def _set_off(self, seat: Seat, portal: Portal, url: str, began: float) -> None:
-        character, digest, applied, party, rank = self._registry.session_of(seat)
-        resident = Resident(character, seat.key, seat.name, portal.to, party, rank, digest, applied)
-        secret, connection = new_secret(seat.stamp), self._seats.send_off(seat, portal.to)
+    def _set_off(self, session: Session, portal: Portal, url: str, began: float) -> None:
+        character, digest, applied, party, rank = self._registry.to_saved(session)
+        resident = Resident(
+            character, session.key, session.name, portal.to, party, rank, digest, applied
+        )
+        secret, connection = new_secret(session.stamp), self._sessions.send_off(session, portal.to)
         self._keeper.departures[character] = Departure(
             resident,
             portal.arrive,
-            Ticket(digest_of(secret), character, seat.name, is_onward=True),
+            Ticket(token_digest(secret), character, session.name, is_onward=True),
             partial(self._send_on, connection, Moved(portal.to, url, secret), began),
         )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from protocol.wire import Moved
 from server.access.registry import SessionRegistry
-from server.access.tokens import digest_of, new_secret
+from server.access.tokens import new_secret, token_digest
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import Peers
 from server.connection import Connection
@@ -87,12 +87,12 @@ class Heirs:
                     del waiting[zone]
 
     async def _send_all_on(self, host: Host, url: str) -> None:
-        seats = [each for each in self._registry if each.client.character in host.clients]
+        sessions = [each for each in self._registry if each.client.character in host.clients]
         travellers = [
             Traveller(each.client.character, each.name, each.stamp, each.connection)
-            for each in seats
+            for each in sessions
         ]
-        for each in seats:
+        for each in sessions:
             each.connection = None
         await self._send_on(host.name, url, travellers)
 
@@ -102,7 +102,7 @@ class Heirs:
         ) -> None:
             if connection:
                 secret = new_secret(stamp)
-                await self._directory.issue(Ticket(digest_of(secret), character, name, True))
+                await self._directory.issue(Ticket(token_digest(secret), character, name, True))
                 connection.end_for(Moved(zone, url, secret))
 
         await asyncio.gather(*(send_on(*each) for each in travellers))

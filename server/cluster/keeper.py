@@ -151,11 +151,11 @@ class SharedKeeper(Keeper):
         self.hurry()
 
     def _seated(self, character: int) -> Resident | None:
-        if not (seat := self._registry.get(character)):
+        if not (session := self._registry.get(character)):
             return None
         _, name, party, rank = self._registry.parties.here[character]
-        zone = self._registry.host_of(seat).name
-        return Resident(character, seat.key, name, zone, party, rank, seat.digest)
+        zone = self._registry.get_host(session).name
+        return Resident(character, session.key, name, zone, party, rank, session.digest)
 
     def _rooms(self) -> dict[str, int]:
         """Below 0 for a zone that is closing."""

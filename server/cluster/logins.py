@@ -11,27 +11,27 @@ from typing import NoReturn
 from protocol.hello import Hello, folded
 from protocol.wire import Moved, ProtocolError
 from server.access.doorman import Admission
-from server.access.logins import EXPIRED, Logins
+from server.access.logins import EXPIRED, LoginService
 from server.access.registry import SessionRegistry
-from server.access.seat import Identity, Seat
-from server.access.tokens import digest_of, fits, new_secret, stamp_of
+from server.access.seat import Identity, Session
+from server.access.tokens import matches_digest, new_secret, token_digest, token_stamp
 from server.cluster.gate import Gate
 from server.cluster.keeper import Departure, SharedKeeper
 from server.connection import Connection
 from server.settings import Settings
-from server.social.talk import Afar
+from server.social.talk import RemotePlayers
 from server.step.inputs import Character
 from server.step.realm import Realm, account_of
 from server.storage.accounts import NameTakenError
 from server.storage.keeper import LATE_SECONDS
-from server.storage.resuming import Session
+from server.storage.resuming import SavedSession
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.tickets import Ticket
 from server.storage.store import Saved
 
 
-class SharedLogins(Logins):
+class SharedLogins(LoginService):
     _keeper: SharedKeeper
 
     def __init__(
@@ -42,13 +42,13 @@ class SharedLogins(Logins):
         keeper: SharedKeeper,
         admission: Admission,
         directory: Directory,
-        afar: Afar,
+        remote_players: RemotePlayers,
     ) -> None:
         super().__init__(settings, realm, registry, keeper, admission)
-        self._directory, self._afar = directory, afar
+        self._directory, self._remote_players = directory, remote_players
         self.gate = Gate()
 
-    async def admit(self, hello: Hello, connection: Connection) -> Seat:
+    async def admit(self, hello: Hello, connection: Connection) -> Session:
         async with self.gate.passing():
             return await super().admit(hello, connection)
 
@@ -56,22 +56,22 @@ class SharedLogins(Logins):
     def _held(self) -> set[str]:
         return {each.name for each in self._hosts}
 
-    async def _admit(self, key: str, hello: Hello, connection: Connection) -> Seat:
+    async def _admit(self, key: str, hello: Hello, connection: Connection) -> Session:
         if not hello.ticket:
             return await super()._admit(key, hello, connection)
-        ticket = await self._directory.redeem(digest_of(hello.ticket))
+        ticket = await self._directory.redeem(token_digest(hello.ticket))
         if not ticket or folded(ticket.name) != key:
             raise ProtocolError("bad_ticket", "that ticket is used, too old, or another's")
-        who = Identity(ticket.character, ticket.name, stamp_of(hello.ticket))
+        who = Identity(ticket.character, ticket.name, token_stamp(hello.ticket))
         return await self._enter(who, hello, connection, ticket.is_onward)
 
-    def _check_vacancy(self) -> None:
+    def _check_capacity(self) -> None:
         """It may belong in another process's zone."""
 
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
         resident = await self._directory.resident(key) if hello.resume else None
-        if resident and fits(hello.resume, resident.digest):
-            return Identity(resident.character, resident.name, stamp_of(hello.resume))
+        if resident and matches_digest(hello.resume, resident.digest):
+            return Identity(resident.character, resident.name, token_stamp(hello.resume))
         return await super()._identify(key, hello, connection)
 
     async def _read_stamps(self, characters: Collection[int]) -> dict[int, str]:
@@ -90,16 +90,16 @@ class SharedLogins(Logins):
         zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._url_of(zone), new_secret(stamp)
-            await self._directory.issue(Ticket(digest_of(secret), character, name, is_onward))
+            await self._directory.issue(Ticket(token_digest(secret), character, name, is_onward))
             raise Moved(zone, url, secret, renamed)
         if resident and resident.applied is not None:
-            session = Session(
+            saved_session = SavedSession(
                 character, resident.digest, resident.applied, resident.party, resident.rank
             )
-            self.registry.expect(session, zone, is_crossing=True)
+            self.registry.expect(saved_session, zone, is_crossing=True)
         if resident:
-            await self._afar.learn_of(resident.party)
-        is_full = self.seats.host_for(saved.character if saved else None).is_full
+            await self._remote_players.refresh_party(resident.party)
+        is_full = self.sessions.host_for(saved.character if saved else None).is_full
         if saved and is_full and self._realm.zone_names[0] not in self._held:
             await self._divert(who, renamed, saved, is_onward)
         return self._keeper.bring_out(character, saved)
@@ -115,10 +115,10 @@ class SharedLogins(Logins):
         self._check_open()
         resident = Resident(character, folded(name), name, first)
         if expected := self.registry.expected(character):
-            _, digest, applied, party, rank = expected.session
+            _, digest, applied, party, rank = expected.saved_session
             resident = resident._replace(party=party, rank=rank, digest=digest, applied=applied)
         self.registry.stop_expecting(character)
-        ticket = Ticket(digest_of(secret), character, name, is_onward)
+        ticket = Ticket(token_digest(secret), character, name, is_onward)
         moved = Saved(replace(saved.character, zone=first, at=None), saved.aside)
         await keeper.hand_off(Departure(resident, None, ticket, lambda: None, moved))
         raise Moved(first, url, secret, renamed)

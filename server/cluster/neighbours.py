@@ -14,7 +14,7 @@ from server.cluster.bus import Bus
 from server.cluster.keeper import SharedKeeper
 from server.pacing import set_by
 from server.social.parties import Member
-from server.social.talk import MAX_LISTED, UNAVAILABLE, Afar, Online, Talk
+from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
@@ -25,7 +25,7 @@ AGAIN_SECONDS = 0.1  # before another look for one who may be logging in, or cro
 TRIES = 10
 
 
-class Neighbours(Afar):
+class Neighbours(RemotePlayers):
     may_have_players = True
 
     def __init__(
@@ -48,13 +48,13 @@ class Neighbours(Afar):
                 found = await self._directory.resident(who)
         return _member(found) if found else None
 
-    async def learn_of(self, party: int) -> None:
+    async def refresh_party(self, party: int) -> None:
         with suppress(StoreError):
             await self._learning.get(party)
 
-    async def online(self, prefix: str) -> Online:
+    async def online(self, prefix: str) -> WhoList:
         with _refusing():
-            return Online(*await self._directory.online(prefix, MAX_LISTED))
+            return WhoList(*await self._directory.online(prefix, MAX_LISTED))
 
     async def deliver(
         self, characters: Sequence[int], event: Sequence[Any], group: str | None
@@ -126,11 +126,11 @@ class Neighbours(Afar):
 
 
 async def receive_remote_chat(
-    talk: Talk, characters: list[int], event: list[Any], group: str | None
+    chat: ChatService, characters: list[int], event: list[Any], group: str | None
 ) -> list[int] | dict[str, str]:
     """Answer the bus request that another process's `Neighbours.deliver` makes."""
     try:
-        return talk.hear(characters, event, group)
+        return chat.deliver_local(characters, event, group)
     except BadRequest as refusal:
         return {"reason": refusal.reason, "text": str(refusal)}
 

@@ -64,20 +64,20 @@ class Node(Server):
         self._peers = Peers(self.directory, self.bus)
         settings = replace(settings or Settings(), is_shared=True)
         super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
-        keeper, ticker, seats = self.keeper, self.ticker, self.logins.seats
+        keeper, ticker, sessions = self.keeper, self.ticker, self.logins.sessions
         self._claims = Claims(self.realm, keeper, self.directory, self.bus, self._take_on)
         self._handoffs = Handoffs(
-            ticker, self.registry, seats, keeper, self.directory, self._metrics
+            ticker, self.registry, sessions, keeper, self.directory, self._metrics
         )
         self._failback = Failback(
-            ticker, self.registry, seats, keeper, self._peers, self._heirs, self.logins.gate
+            ticker, self.registry, sessions, keeper, self._peers, self._heirs, self.logins.gate
         )
         self.bus.handlers |= {
             "status": self._status,
-            "hear": partial(receive_remote_chat, self.talk),
+            "hear": partial(receive_remote_chat, self.chat),
         }
-        seats.opened.connect(keeper.note_seated)
-        seats.closed.connect(keeper.note_vacated)
+        sessions.opened.connect(keeper.note_seated)
+        sessions.closed.connect(keeper.note_vacated)
         self.parties.membership_changed.connect(keeper.note_party)
         self._watch_sharing()
 
@@ -173,7 +173,7 @@ class Node(Server):
     def _take_on(self, resumed: Resumed) -> None:
         hosts = self.ticker.take_on(resumed.realm.zones)
         self.keeper.take_on(resumed)
-        self.logins.seats.take_on(hosts, resumed)
+        self.logins.sessions.take_on(hosts, resumed)
         self.keeper.hurry()
         resumed.log()
         for host in hosts:

@@ -41,7 +41,7 @@ class Inspectors:
         self.show, self._admission = show, admission
         self._log_lines = TokenBucket(LOG_LINES)
 
-    async def converse(self, connection: Connection) -> None:
+    async def handle_connection(self, connection: Connection) -> None:
         session = _Session(self.show, connection, partial(self._admit, connection))
         try:
             await asyncio.shield(connection.ended)
@@ -82,7 +82,7 @@ class _Session:
         self._deadline = connection.loop.call_later(
             HELLO_SECONDS, connection.end, "no_hello", f"give the token within {HELLO_SECONDS} s"
         )
-        connection.listen(self._hear)
+        connection.listen(self._on_message)
 
     def close(self) -> None:
         self._deadline.cancel()
@@ -91,7 +91,7 @@ class _Session:
         for each in self._tasks:
             each.cancel()
 
-    def _hear(self, data: bytes) -> None:
+    def _on_message(self, data: bytes) -> None:
         message = decode(data)
         if not self._is_admitted:
             self._admit(message)

@@ -28,8 +28,8 @@ async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator
         is_socket = path_of(request) == PATH
         return None if is_socket else connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
 
-    converse = Inspectors(reel, admission).converse
-    listener = await listening.listen(host, port, admission, answer, converse)
+    handle_connection = Inspectors(reel, admission).handle_connection
+    listener = await listening.listen(host, port, admission, answer, handle_connection)
     running = asyncio.create_task(reel.run())
     try:
         await listener.start_serving()

@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from protocol.commands import BadRequest
 from protocol.hello import folded
 from server import limits
-from server.access.seat import Seat
+from server.access.seat import Session
 from world.outcomes import Outcome
 from world.parties import INVITATION_SECONDS
 
@@ -38,68 +38,68 @@ class _Inbox:
     passes: list[tuple[float, str, int]] = field(default_factory=list)
 
 
-class Inboxes:
+class SpamFilter:
     def __init__(self) -> None:
-        self._inboxes = WeakKeyDictionary[Seat, _Inbox]()
+        self._inboxes = WeakKeyDictionary[Session, _Inbox]()
         # These go by names, so that logging in again renews nothing.
         self._from_contact = limits.RateLimiter(limits.FROM_A_CONTACT)
         self._from_stranger = limits.RateLimiter(limits.FROM_A_STRANGER)
         self._from_address = limits.RateLimiter(limits.FROM_AN_ADDRESS)
         self._from_all = limits.RateLimiter(limits.FROM_ALL_STRANGERS)
-        self._first_words = limits.RateLimiter(limits.FIRST_CONTACT)
+        self._first_contact = limits.RateLimiter(limits.FIRST_CONTACT)
 
-    def note_contact(self, seat: Seat, character: int) -> None:
+    def add_contact(self, session: Session, character: int) -> None:
         """It has addressed that one, and so expects an answer."""
-        contacts = self._of(seat).contacts
+        contacts = self._inbox(session).contacts
         contacts.pop(character, None)
         contacts[character] = None
         if len(contacts) > MAX_CONTACTS:
             del contacts[next(iter(contacts))]
 
-    def admit(self, seat: Seat, event: str, sender: Sender, party: Container[int]) -> None:
+    def admit(self, session: Session, event: str, sender: Sender, party: Container[int]) -> None:
         """Count one of those events against the limits, or raise `BadRequest` and count nothing."""
-        inbox, pair = self._of(seat), (seat.key, folded(sender.name))
-        if pair[1] in seat.client.ignored:
-            raise BadRequest("ignored", f"{seat.name} is ignoring you")
+        inbox, pair = self._inbox(session), (session.key, folded(sender.name))
+        if pair[1] in session.client.ignored:
+            raise BadRequest("ignored", f"{session.name} is ignoring you")
         if sender.character in party or sender.character in inbox.contacts:
             has_room = self._from_contact[pair].take()
         else:
             if event == "invited":
                 _check_invitations(inbox, sender, party)
             own = [self._from_stranger[pair]]
-            own += [self._from_address[seat.key, sender.group]] if sender.group else []
-            has_room = limits.take_from_all([*own, self._from_all[seat.key]]) or (
-                limits.take_from_all([*own, self._first_words[pair]])
+            own += [self._from_address[session.key, sender.group]] if sender.group else []
+            has_room = limits.take_from_all([*own, self._from_all[session.key]]) or (
+                limits.take_from_all([*own, self._first_contact[pair]])
             )
             if has_room and event == "invited":
                 until = time.monotonic() + INVITATION_SECONDS
                 inbox.invitations[sender.character] = until, sender.group
         if not has_room:
-            raise BadRequest("too_fast", f"{seat.name} has been sent too many in a short time")
+            raise BadRequest("too_fast", f"{session.name} has been sent too many in a short time")
 
-    def give_pass(self, seat: Seat, event: str, sender: int) -> None:
-        self._passes(seat).append((time.monotonic() + PASS_SECONDS, event, sender))
+    def give_pass(self, session: Session, event: str, sender: int) -> None:
+        self._passes(session).append((time.monotonic() + PASS_SECONDS, event, sender))
 
-    def use_pass(self, seat: Seat, event: str, sender: int) -> bool:
-        passes = self._passes(seat)
+    def use_pass(self, session: Session, event: str, sender: int) -> bool:
+        passes = self._passes(session)
         found = next((each for each in passes if each[1:] == (event, sender)), None)
         if found:
             passes.remove(found)
         return found is not None
 
-    def with_passes(self, seat: Seat, event: str) -> set[int]:
+    def with_passes(self, session: Session, event: str) -> set[int]:
         """The senders."""
-        return {sender for _, name, sender in self._passes(seat) if name == event}
+        return {sender for _, name, sender in self._passes(session) if name == event}
 
-    def _passes(self, seat: Seat) -> list[tuple[float, str, int]]:
-        inbox, now = self._of(seat), time.monotonic()
+    def _passes(self, session: Session) -> list[tuple[float, str, int]]:
+        inbox, now = self._inbox(session), time.monotonic()
         inbox.passes = [each for each in inbox.passes if each[0] > now]
         return inbox.passes
 
-    def _of(self, seat: Seat) -> _Inbox:
-        if seat not in self._inboxes:
-            self._inboxes[seat] = _Inbox()
-        return self._inboxes[seat]
+    def _inbox(self, session: Session) -> _Inbox:
+        if session not in self._inboxes:
+            self._inboxes[session] = _Inbox()
+        return self._inboxes[session]
 
 
 def _check_invitations(inbox: _Inbox, sender: Sender, party: Container[int]) -> None:

@@ -24,7 +24,7 @@ from server.storage.backlog import Backlog
 from server.storage.batches import Batch, Content, Outcome
 from server.storage.characters import Saved, SavedText
 from server.storage.copies import WorldCopies
-from server.storage.resuming import Resumed, Session
+from server.storage.resuming import Resumed, SavedSession
 from server.storage.store import Rewound, Store, StoreError, Superseded
 from server.storage.threads import DatabaseThread
 
@@ -42,7 +42,7 @@ class Keeper:
         store: Store,
         realm: Realm,
         metrics: Metrics,
-        saved_sessions: Callable[[str], list[Session]],
+        saved_sessions: Callable[[str], list[SavedSession]],
     ) -> None:
         """`saved_sessions` gives the sessions to store with a zone's checkpoint."""
         self.store, self._realm, self._metrics = store, realm, metrics

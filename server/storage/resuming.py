@@ -26,7 +26,7 @@ from world.roles import Role
 log = logging.getLogger("teem")
 
 
-class Session(NamedTuple):
+class SavedSession(NamedTuple):
     """What lets a client resume across a restart, and send a command again without harm."""
 
     character: int
@@ -46,7 +46,7 @@ class Saves(NamedTuple):
 class Resumed:
     realm: Realm
     characters: dict[int, Saved] = field(default_factory=dict)  # of those who were playing
-    sessions: dict[str, list[Session]] = field(default_factory=dict)  # by zone
+    saved_sessions: dict[str, list[SavedSession]] = field(default_factory=dict)  # by zone
     gone: frozenset[str] = frozenset()  # zones whose saves no longer count
     notes: list[str] = field(default_factory=list)
     losses: list[str] = field(default_factory=list)
@@ -103,8 +103,8 @@ def resume_from(saves: Saves, blueprints: list[Blueprint], seed: int, afresh: bo
     return Resumed(
         realm=realm,
         characters=saves.playing,
-        sessions={
-            name: [Session(*each) for each in zone.checkpoint["sessions"]]
+        saved_sessions={
+            name: [SavedSession(*each) for each in zone.checkpoint["sessions"]]
             for name, zone in stored.items()
         },
         gone=frozenset(stored if afresh else gone),

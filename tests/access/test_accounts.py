@@ -175,8 +175,8 @@ async def test_an_address_can_make_only_so_many_accounts(no_refills):
 
 
 async def test_hashes_wait_in_a_bounded_queue_while_the_ticks_go_on(monkeypatch):
-    go, plain = threading.Event(), passwords._plain
-    monkeypatch.setattr(passwords, "_plain", lambda text: go.wait(20) and plain(text))
+    go, plain = threading.Event(), passwords._normalise
+    monkeypatch.setattr(passwords, "_normalise", lambda text: go.wait(20) and plain(text))
     monkeypatch.setattr(passwords, "MAX_WAITING", 3)
     async with serving() as server, Bot.connect(server.url, "guest") as guest:
         logins = asyncio.gather(*(outcome(server, name, password=PASSWORD) for name in "abc"))
@@ -227,10 +227,10 @@ async def test_two_logins_at_once_make_one_body():
 
 
 async def test_a_login_just_as_the_character_leaves_copies_nothing(monkeypatch):
-    async def fits(self, password, hashed):  # at once, so that it falls within the same tick
+    async def verify(self, password, hashed):  # at once, so that it falls within the same tick
         return True
 
-    monkeypatch.setattr(passwords.Passwords, "fits", fits)
+    monkeypatch.setattr(passwords.PasswordHashPool, "verify", verify)
     async with serving() as server:
         for left in range(9, 1, -1):
             ada = await Raw.join(server, "ada", password=PASSWORD)

@@ -187,7 +187,7 @@ async def test_a_drain_lets_players_resume_but_none_join_and_ends_with_the_last_
             assert await refusal(server, "bo") == "draining"
             assert (await get(server.port, "/healthz"))[::2] == (503, "draining\n")
             link.cut(stay_down=True)
-            await eventually(lambda: server.logins.seats.away)
+            await eventually(lambda: server.logins.sessions.away)
             assert await refusal(server, "ada") == "draining"
             await ticks(server)
             assert not server.stopping.is_set()

@@ -62,7 +62,7 @@ def world_with_a_crown():
 
 
 async def test_a_guest_who_signs_up_keeps_the_loot_that_lies_waiting_for_it(monkeypatch):
-    monkeypatch.setattr(seats.Seats, "is_fighting", lambda *_: False)
+    monkeypatch.setattr(seats.SessionManager, "is_in_combat", lambda *_: False)
     async with serving(world=world_with_a_crown()) as server, Bot.connect(server.url, "ada") as ada:
         await loot_with_full_hands(ada)
         await ada.sign_up(PASSWORD)
@@ -90,7 +90,7 @@ async def test_a_stranger_cannot_end_a_dropped_guest_by_taking_its_name():
     async with serving() as server:
         ada = await Raw.join(server, "ada", resumable=True)
         ada.drop()
-        await eventually(lambda: server.logins.seats.away)
+        await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada") == "name_taken"
         assert await outcome(server, "ADA", password=PASSWORD) == "name_taken"
         back = await Raw.join(server, "ada", resume=ada.welcome["resume"])
@@ -101,15 +101,15 @@ async def test_a_close_with_no_code_leaves_time_to_resume():
     async with serving() as server:
         ada = await Raw.join(server, "ada", resumable=True)
         ada.socket.transport.write(b"\x88\x80\0\0\0\0")
-        await eventually(lambda: server.logins.seats.away)
+        await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "welcome"
 
 
 async def test_a_guest_whose_character_has_gone_is_told_so():
     async with serving() as server, Link(server) as link, Bot.connect(link.url, "ada") as ada:
         link.cut(stay_down=True)
-        await eventually(lambda: server.logins.seats.away)
-        server.logins.seats.expire(time.monotonic() + seats.RESUME_SECONDS)
+        await eventually(lambda: server.logins.sessions.away)
+        server.logins.sessions.expire(time.monotonic() + seats.RESUME_SECONDS)
         link.is_down = False
         with pytest.raises(Disconnected, match="expired"):
             await ada.until(lambda: False, 20)
@@ -134,9 +134,9 @@ async def test_in_a_full_zone_the_idlest_guest_gives_way_to_an_account_and_in_ti
         ada = await Raw.join(server, "ada", password=PASSWORD)
         assert ada.outcome == "welcome" and (await idle.next("closed"))[1] == "displaced"
         await ticks(server)
-        server.logins.seats.put_out_idle_guests(time.monotonic())
+        server.logins.sessions.kick_idle_guests(time.monotonic())
         assert await outcome(server, "late") == "full"
         for _ in range(2):
-            server.logins.seats.put_out_idle_guests(time.monotonic() + seats.IDLE_SECONDS)
+            server.logins.sessions.kick_idle_guests(time.monotonic() + seats.IDLE_SECONDS)
         await ticks(server)
         assert players(server) == ["ada", "busy"]

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from protocol.wire import ProtocolError
-from server.access.jwts import JwtChecker
+from server.access.jwts import JwtVerifier
 from teem import Bot, Refused
 from tests.access.helpers import PASSWORD, TOKEN, admin, outcome, refusal, serving
 from tests.serving import teem
@@ -37,7 +37,7 @@ def test_a_public_key_is_read_as_any_editor_saves_it(algorithm):
     makers = {"RS256": lambda: rsa.generate_private_key(65537, 2048), "ES256": lambda: CURVE}
     key = makers.get(algorithm, ed25519.Ed25519PrivateKey.generate)()
     saved = b"\xef\xbb\xbf" + public(key).replace(b"\n", b"\r\n")
-    assert JwtChecker(saved, None, None).read(signed(key, algorithm)).subject == "user-1"
+    assert JwtVerifier(saved, None, None).read(signed(key, algorithm)).subject == "user-1"
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_public_key_is_read_as_any_editor_saves_it(algorithm):
     ],
 )
 def test_a_token_that_is_not_the_studios_for_this_game_and_now_is_refused(claims):
-    checker, good = JwtChecker(SECRET, "game", "studio"), {"aud": "game", "iss": "studio"}
+    checker, good = JwtVerifier(SECRET, "game", "studio"), {"aud": "game", "iss": "studio"}
     assert checker.read(signed(**good))
     with pytest.raises(ProtocolError):
         checker.read(signed(**good | claims))
@@ -69,11 +69,11 @@ def test_a_public_key_cannot_be_used_as_a_secret():
     )
     forged = body + b"." + part(hmac.digest(public(CURVE).strip(), body, "sha256"))
     with pytest.raises(ProtocolError):
-        JwtChecker(public(CURVE), None, None).read(forged.decode())
+        JwtVerifier(public(CURVE), None, None).read(forged.decode())
     der = public(CURVE, Encoding.DER)
     for key in (der, base64.b64encode(der), b'{"keys":[]}' * 4, b"ssh-rsa " + b"A" * 40, b"short"):
         with pytest.raises(ValueError):
-            JwtChecker(key, None, None)
+            JwtVerifier(key, None, None)
 
 
 def test_a_key_that_cannot_be_used_stops_the_server_at_once(tmp_path):
@@ -125,7 +125,7 @@ def test_a_certificate_serves_as_its_key():
     name, now = x509.Name.from_rfc4514_string("CN=studio"), datetime.now(UTC)
     draft = x509.CertificateBuilder(name, name, CURVE.public_key(), 1, now, now)
     certificate = draft.sign(CURVE, SHA256()).public_bytes(Encoding.PEM)
-    assert JwtChecker(certificate, None, None).read(signed(CURVE, "ES256")).subject == "user-1"
+    assert JwtVerifier(certificate, None, None).read(signed(CURVE, "ES256")).subject == "user-1"
 
 
 @pytest.mark.parametrize(
@@ -140,4 +140,4 @@ def test_a_certificate_serves_as_its_key():
 )
 def test_a_key_that_is_refused_is_told_the_cause(key, cause):
     with pytest.raises(ValueError, match=cause):
-        JwtChecker(key, None, None)
+        JwtVerifier(key, None, None)

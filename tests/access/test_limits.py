@@ -171,7 +171,7 @@ async def test_a_login_is_limited_in_time_and_in_the_commands_that_wait_for_it(m
         eager = Raw()
         eager.socket = await open_socket(server)
         await eager.send("hello", {"protocol": 1, "name": "bo", "password": PASSWORD})
-        for sequence in range(gateway.MAX_EARLY + 1):
+        for sequence in range(gateway.MAX_COMMANDS_BEFORE_LOGIN + 1):
             await eager.send("stop", sequence, {})
         assert (await eager.next("closed"))[1] == "flooding"
         monkeypatch.setattr(gateway, "LOGIN_SECONDS", 0.05)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from protocol.hello import checked_name, folded
 from protocol.wire import ProtocolError
-from server.access.passwords import Passwords
+from server.access.passwords import PasswordHashPool
 from server.names import check_new_name, skeleton
 from server.storage.store import Store
 from teem import Bot
@@ -88,7 +88,10 @@ async def test_a_name_with_a_joiner_can_be_whispered_to_with_or_without_it():
 
 
 async def test_accounts_from_before_these_rules_still_log_in_and_are_protected(tmp_path):
-    names, hashed = ("alice", "\u0430lice", "admin", "\u2800"), await Passwords().hashed(PASSWORD)
+    names, hashed = (
+        ("alice", "\u0430lice", "admin", "\u2800"),
+        await PasswordHashPool().hashed(PASSWORD),
+    )
     store = Store(str(tmp_path / "db"))
     for name in names:
         store.add_account(name, folded(name), hashed, "")

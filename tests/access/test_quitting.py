@@ -49,7 +49,7 @@ async def test_a_body_stays_until_its_fight_is_over(hello, leave):
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server, **hello)
         await leave(ada)
-        await eventually(lambda: server.logins.seats.away)
+        await eventually(lambda: server.logins.sessions.away)
         await ticks(server)
         assert "ada" in players(server)
         end_the_fight(server)
@@ -72,7 +72,7 @@ async def test_logging_in_again_takes_that_body_over_and_a_stranger_cannot(hello
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server, **hello)
         await leave(ada)
-        await eventually(lambda: server.logins.seats.away)
+        await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada") == "name_taken"
         token = None if "password" in hello else ada.welcome["resume"]
         again = await Raw.join(server, "ada", resume=token, **hello)

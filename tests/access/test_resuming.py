@@ -62,7 +62,7 @@ async def test_a_bot_comes_back_to_all_that_changed_while_it_was_away(password):
             await ada.trade("cy", "melon")
             assert ada.party and ada.trading
             link.cut(stay_down=True)
-            await eventually(lambda: server.logins.seats.away)
+            await eventually(lambda: server.logins.sessions.away)
         await bo.give(ada.id, "melon", 2)
         await bo.until(lambda: bo.inventory == {"melon": 7}, PATIENCE)
         link.is_down = False
@@ -165,10 +165,10 @@ async def test_after_thirty_seconds_a_guest_is_gone_and_an_account_logs_in_afres
         before = time.monotonic()
         link.cut(stay_down=True)
         doubtful = asyncio.create_task(ada.command("bump"))
-        await eventually(lambda: server.logins.seats.away)
-        server.logins.seats.expire(before + 29.9)
-        assert server.logins.seats.away
-        server.logins.seats.expire(time.monotonic() + 30)
+        await eventually(lambda: server.logins.sessions.away)
+        server.logins.sessions.expire(before + 29.9)
+        assert server.logins.sessions.away
+        server.logins.sessions.expire(time.monotonic() + 30)
         await eventually(lambda: not players(server))
         link.is_down = False
         with pytest.raises(Disconnected, match="lost" if password else "expired"):
@@ -198,7 +198,7 @@ async def test_the_old_sockets_close_does_not_end_the_new_connection():
         link.cut()
         await eventually(lambda: server._admission.connections == 1)
         assert (await new.ask("stop", 1, {}))[0] == "accepted"
-        assert (players(server), server.logins.seats.away) == (["ada"], 0)
+        assert (players(server), server.logins.sessions.away) == (["ada"], 0)
 
 
 async def test_a_token_opens_only_its_own_character():

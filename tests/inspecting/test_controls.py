@@ -43,7 +43,7 @@ async def test_a_pause_holds_commands_and_each_step_is_one_tick():
 
 
 async def test_clients_are_told_of_the_pace_and_cannot_flood_a_pause(monkeypatch):
-    monkeypatch.setattr(gateway, "MAX_IN_A_PAUSE", 5)
+    monkeypatch.setattr(gateway, "MAX_COMMANDS_WHILE_PAUSED", 5)
     async with developing() as (server, glass):
         early = await Raw.join(server, "ada")
         await glass.ask("pace", paused=False, speed=0.5)

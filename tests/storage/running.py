@@ -53,7 +53,7 @@ class Run:
             raise
         self.server = Server(self.resumed, self.store, recorder=recorder)
         self.realm, self.save = self.server.realm, self.server.keeper.save
-        self._seats, self._sequences = self.server.logins.seats, count(1)
+        self._sessions, self._sequences = self.server.logins.sessions, count(1)
 
     @property
     def zone(self):
@@ -71,12 +71,12 @@ class Run:
             saved = await self.server.keeper.load(character)
             line = SimpleNamespace(send_now=unheard, line=0, peer=SimpleNamespace(address="-"))
             hello, line.end = Hello(name), lambda reason, text: None
-            self._seats.open(Identity(character, name), saved, hello, line)
+            self._sessions.open(Identity(character, name), saved, hello, line)
         self.tick()
         return self.has(name)
 
     def leave(self, name):
-        self._seats.vacate(self.server.registry.by_name(name))
+        self._sessions.close(self.server.registry.by_name(name))
         self.tick()
 
     def send(self, who, command, /, **arguments):

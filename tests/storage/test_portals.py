@@ -123,7 +123,7 @@ async def test_a_full_zone_keeps_a_player_out_and_an_account_comes_back_to_its_z
 
 def send(run, name, command, **arguments):
     seat = run.server.registry.by_name(name)
-    host = run.server.registry.host_of(seat)
+    host = run.server.registry.get_host(seat)
     host.order(seat.client, next(run._sequences), read_request(command, arguments))
 
 
@@ -132,7 +132,7 @@ def play(run, chance, ticks):
     crossed = 0
     for _ in range(ticks):
         for seat in run.server.registry:
-            zone = run.server.registry.host_of(seat).zone.blueprint.name
+            zone = run.server.registry.get_host(seat).zone.blueprint.name
             x, y = chance.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
             if chance.random() < 0.3:
                 send(run, seat.key, "move_to", x=x, y=y)

@@ -40,7 +40,7 @@ async def test_a_database_opens_mid_fight(name, edits, tmp_path):
     health = check_the_fight(run.realm.zones)
     assert [each.items for each in run.piles("coin").values()] == [{"coin": 3}]
     assert run.zone_variables() == {"tolls": 1, "news": "paid by ann"}
-    assert await run.server.logins.accounts.passwords.fits(
+    assert await run.server.logins.accounts.passwords.verify(
         PASSWORD, run.store.account("bob").password
     )
     await run.join("bob")

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from server.access.passwords import Passwords
+from server.access.passwords import PasswordHashPool
 from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
 from tests.storage.running import Run, write_world
@@ -27,7 +27,7 @@ async def play(folder):
     run = Run(str(folder / "game.db"), blueprints, recorder=recorder)
     recorder.begin(run.realm)
     for name in ("ann", "bob"):
-        run.store.add_account(name, name, await Passwords().hashed(PASSWORD), "192.0.2.1/32")
+        run.store.add_account(name, name, await PasswordHashPool().hashed(PASSWORD), "192.0.2.1/32")
         await run.join(name)
     run.do("ann", "train", words="Dame")
     run.do("ann", "equip", item="sabre")

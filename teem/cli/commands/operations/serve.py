@@ -184,11 +184,11 @@ def _networks(text: str, option: str) -> tuple[Network, ...]:
 
 
 def _jwt_key(file: Path) -> bytes:
-    from server.access.jwts import MAX_KEY_BYTES, JwtChecker
+    from server.access.jwts import MAX_KEY_BYTES, JwtVerifier
 
     try:
         with file.open("rb") as opened:
-            JwtChecker(key := opened.read(MAX_KEY_BYTES + 1), None, None)
+            JwtVerifier(key := opened.read(MAX_KEY_BYTES + 1), None, None)
     except (OSError, ValueError) as error:
         raise typer.BadParameter(str(error), param_hint="--jwt-key") from None
     return key
