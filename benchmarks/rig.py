@@ -45,7 +45,7 @@ def written(world):
 
 @contextmanager
 def served(world, *options):
-    """With the default settings, and a new SQLite database. Its files go in `Server.data`."""
+    """With the default settings, and a new SQLite database. Its files go in `GameServer.data`."""
     subprocess.run([*TEEM, "compile"], check=True)
     with written(world) as folder, tempfile.TemporaryDirectory() as data:
         command = [*TEEM, "serve", folder, "--port", "0", "--seed", "1", "--db", "crowd.db"]

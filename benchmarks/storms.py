@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.rig import print_columns, written
-from server.host import Host
+from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.realm import new_zone
 from world.compiled import load_kernels
@@ -33,7 +33,7 @@ def world(event, answer):
 def measure(event, answer):
     """With one player, who sees the crowd."""
     with written(world(event, answer)) as folder:
-        host = Host(new_zone(bake_world(check_world(folder))[0], 1))
+        host = ZoneHost(new_zone(bake_world(check_world(folder))[0], 1))
     host.join(1, "watcher", lambda frame: None)
     times = []
     for _ in range(TICKS):

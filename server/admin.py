@@ -30,7 +30,7 @@ from server.storage.accounts import Account
 from server.storage.keeper import Keeper
 from server.storage.sanctions import Sanction, SanctionChange
 from server.storage.store import StoreError
-from server.ticking import Ticker
+from server.ticking import TickLoop
 from world.faults import unknown
 from world.outcomes import Outcome
 
@@ -52,11 +52,16 @@ Result = dict[str, Any]
 log = logging.getLogger("teem")
 
 
-class Admin:
+class AdminCommands:
     def __init__(
-        self, ticker: Ticker, logins: LoginService, keeper: Keeper, stopping: asyncio.Event
+        self, tick_loop: TickLoop, logins: LoginService, keeper: Keeper, stopping: asyncio.Event
     ) -> None:
-        self._ticker, self._logins, self._keeper, self._stopping = ticker, logins, keeper, stopping
+        self._tick_loop, self._logins, self._keeper, self._stopping = (
+            tick_loop,
+            logins,
+            keeper,
+            stopping,
+        )
         self._sequences, self._draining = count(), list[asyncio.Task[None]]()
 
     async def handle_connection(self, connection: Connection) -> None:
@@ -90,28 +95,30 @@ class Admin:
             return "failed", str(error)
 
     async def who(self) -> Result:
-        return {"players": [self._described(each) for each in self._logins.registry]}
+        return {"players": [self._describe_session(each) for each in self._logins.registry]}
 
     async def kick(self, name: Name, reason: Text | None = None) -> Result:
-        self._logins.sessions.close(self._playing(name), "kicked", reason or "you have been kicked")
+        self._logins.sessions.close(
+            self._find_session(name), "kicked", reason or "you have been kicked"
+        )
         return {"kicked": name}
 
     async def ban(
         self, name: Name, minutes: Minutes = None, reason: Text | None = None, address: bool = False
     ) -> Result:
         sort, target = self._target(BAN, name, address)
-        return await self._impose(sort, target, minutes, reason)
+        return await self._add_sanction(sort, target, minutes, reason)
 
     async def unban(self, name: Name, address: bool = False) -> Result:
-        return await self._lift(*self._target(BAN, name, address))
+        return await self._remove_sanction(*self._target(BAN, name, address))
 
     async def mute(
         self, name: Name, minutes: Minutes = None, reason: Text | None = None, address: bool = False
     ) -> Result:
-        return await self._impose(*self._target(MUTE, name, address), minutes, reason)
+        return await self._add_sanction(*self._target(MUTE, name, address), minutes, reason)
 
     async def unmute(self, name: Name, address: bool = False) -> Result:
-        return await self._lift(*self._target(MUTE, name, address))
+        return await self._remove_sanction(*self._target(MUTE, name, address))
 
     async def sanctions(self) -> Result:
         return {"sanctions": [each._asdict() for each in self._logins.sanctions.active()]}
@@ -137,14 +144,14 @@ class Admin:
     async def announce(self, text: Text) -> Result:
         """While it is paused no frame is due, so it sends one that has nothing else."""
         event = "said", 0, text, "announce", None
-        for host in self._ticker.hosts:
+        for host in self._tick_loop.hosts:
             frame = encode("delta", host.zone.tick, [], [], [], [event], [])
             for client in list(host.clients.values()):
-                if self._ticker.is_halted and not client.wants_view:
+                if self._tick_loop.is_halted and not client.wants_view:
                     client.send(frame)
                 else:
                     host.tell(client.character, *event)
-        return {"told": sum(len(host.clients) for host in self._ticker.hosts)}
+        return {"told": sum(len(host.clients) for host in self._tick_loop.hosts)}
 
     async def spawn(
         self,
@@ -154,19 +161,19 @@ class Admin:
         count: Annotated[int, Field(ge=1, le=MAX_SPAWNED)] = 1,
         zone: Name | None = None,
     ) -> Result:
-        realm, sequence = self._ticker.realm, next(self._sequences)
+        realm, sequence = self._tick_loop.realm, next(self._sequences)
         if mob not in realm.spec.mobs:
             raise ValueError(unknown("mob", mob, realm.spec.mobs))
-        index = self._index_of(zone or realm.zone_names[0])
+        index = self._zone_index(zone or realm.zone_names[0])
         left, top, right, bottom = realm.zones[index].blueprint.map.bounds
         if not (left <= x <= right and top <= y <= bottom):
             raise ValueError(
                 f"that is off the map, which is from {left:g}, {top:g} to {right:g}, {bottom:g}"
             )
-        if self._ticker.is_halted:
+        if self._tick_loop.is_halted:
             raise ValueError("the zone is paused until the database is back")
-        (host := self._ticker.hosts[index]).add_input(Conjure(sequence, mob, count, x, y))
-        answers = (await self._ticker.next_reports())[index].answers
+        (host := self._tick_loop.hosts[index]).add_input(Conjure(sequence, mob, count, x, y))
+        answers = (await self._tick_loop.next_reports())[index].answers
         if (0, sequence, Outcome.NO_ROOM) in answers:
             raise ValueError(
                 "that is past the zone's `max_summons`, or larger than any of its size classes"
@@ -175,22 +182,22 @@ class Admin:
 
     async def reload(self) -> Result:
         return {
-            "warnings": await self._ticker.reload_from_files(),
-            "tick": self._ticker.realm.tick,
+            "warnings": await self._tick_loop.reload_from_files(),
+            "tick": self._tick_loop.realm.tick,
         }
 
     async def explain(
         self, mob: Name, seconds: Annotated[float, Field(ge=0, le=60)] = 0, zone: Name | None = None
     ) -> Result:
         """Only a mob that is watched leaves a trace of its decisions."""
-        zones = self._ticker.realm
+        zones = self._tick_loop.realm
         if zone is None:
             index, row = find_entity(zones.zones, mob)
         else:
-            index = self._index_of(zone)
+            index = self._zone_index(zone)
             _, row = find_entity([zones.zones[index]], mob)
         host, handle, viewer = (
-            self._ticker.hosts[index],
+            self._tick_loop.hosts[index],
             handle_in(zones.zones[index], row),
             object(),
         )
@@ -203,19 +210,19 @@ class Admin:
         return {"text": str(explanation), **explanation.as_dict()}
 
     async def save(self) -> Result:
-        tick = self._ticker.realm.tick
+        tick = self._tick_loop.realm.tick
         await self._keeper.save_soon(SAVE_SECONDS, every_zone=True)
         return {"saved": tick}
 
     async def zones(self) -> Result:
-        hosts = self._ticker.hosts
+        hosts = self._tick_loop.hosts
         return {"zones": [{"zone": each.name, "players": len(each.clients)} for each in hosts]}
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
         """It stops once nobody is playing or may yet resume, or else after that long. But it
         does not stop while it cannot save."""
         if zone is not None:
-            self._index_of(zone)
+            self._zone_index(zone)
         self._logins.registry.is_draining = True
         await self.announce(
             f"The server stops in {seconds:g} s." if seconds else "The server is stopping."
@@ -226,11 +233,11 @@ class Admin:
         return result
 
     async def _stop_by(self, deadline: float) -> None:
-        if self._ticker.hosts:
-            await self._ticker.next_reports()
+        if self._tick_loop.hosts:
+            await self._tick_loop.next_reports()
         while time.monotonic() < deadline and any(self._logins.registry):
-            await self._ticker.next_reports()
-        while self._ticker.hosts and await self._try_saving():
+            await self._tick_loop.next_reports()
+        while self._tick_loop.hosts and await self._try_saving():
             pass  # each try waits for the keeper's next
         self._stopping.set()
 
@@ -242,18 +249,18 @@ class Admin:
             return {"unsaved": str(error)}
         return {}
 
-    def _index_of(self, zone: str) -> int:
-        names = [each.name for each in self._ticker.hosts]
+    def _zone_index(self, zone: str) -> int:
+        names = [each.name for each in self._tick_loop.hosts]
         if zone not in names:
             raise ValueError(unknown("zone", zone, names))
         return names.index(zone)
 
     async def _account(self, name: str) -> Account:
-        if not (account := await self._logins.accounts.named(_key_of(name))):
+        if not (account := await self._logins.accounts.named(_name_key(name))):
             raise ValueError(f"no account has the name {name!r}")
         return account
 
-    def _playing(self, name: str) -> Session:
+    def _find_session(self, name: str) -> Session:
         if not (session := self._logins.registry.by_name(folded(name))):
             raise ValueError(f"nobody named {name!r} is playing")
         return session
@@ -264,12 +271,12 @@ class Admin:
             network = ip_network(name, strict=False)
         except ValueError:
             if not is_address:
-                return sort, _key_of(name)
-            if not (connection := self._playing(name).connection):
+                return sort, _name_key(name)
+            if not (connection := self._find_session(name).connection):
                 raise ValueError(f"{name!r} has no connection just now") from None
             return BY_ADDRESS[sort], str(subscriber_network(connection.peer.address))
         if not is_address:
-            key = _key_of(name)
+            key = _name_key(name)
             if self._logins.registry.by_name(key) or self._logins.sanctions.find(sort, key):
                 return sort, key
             raise ValueError(f"{name!r} looks like an address; if it is one, add --address")
@@ -277,29 +284,29 @@ class Admin:
             network if "/" in name else subscriber_network(network.network_address)
         )
 
-    async def _impose(
+    async def _add_sanction(
         self, sort: str, target: str, minutes: float | None, reason: str | None
     ) -> Result:
         sanction = Sanction(sort, target, minutes and time.time() + 60 * minutes, reason or "")
         change = self._keeper.backlog.note_sanction(sanction)
         self._enforce(sanction)
-        return sanction._asdict() | await self._make_known(change)
+        return sanction._asdict() | await self._publish_sanction(change)
 
     def _enforce(self, sanction: Sanction) -> None:
         self._logins.sanctions.put(sanction)
         self._logins.kick_banned()
 
-    async def _make_known(self, change: SanctionChange) -> Result:
+    async def _publish_sanction(self, change: SanctionChange) -> Result:
         """Returns what to add to the command's result."""
         return await self._try_saving()
 
-    async def _lift(self, sort: str, target: str) -> Result:
+    async def _remove_sanction(self, sort: str, target: str) -> Result:
         if not self._logins.sanctions.find(sort, target):
             raise ValueError(f"{target!r} is not {'muted' if sort.startswith(MUTE) else 'banned'}")
-        result = await self._impose(sort, target, -1, None)
+        result = await self._add_sanction(sort, target, -1, None)
         return {"lifted": target} | {k: v for k, v in result.items() if k not in Sanction._fields}
 
-    def _described(self, session: Session) -> Result:
+    def _describe_session(self, session: Session) -> Result:
         zone, character = self._logins.registry.get_host(session).zone, session.client.character
         body = (
             zone.tables.bodies[zone.players[character].row] if character in zone.players else None
@@ -317,7 +324,7 @@ class Admin:
         }
 
 
-def _key_of(name: str) -> str:
+def _name_key(name: str) -> str:
     if not (is_printable(name) and folded(name)):
         raise ValueError(f"no player can have the name {name!r}")
     return folded(name)

@@ -11,19 +11,19 @@ from server.access.account_commands import AccountCommands
 from server.access.doorman import Admission
 from server.access.logins import LoginService
 from server.access.registry import SessionRegistry
-from server.admin import Admin
+from server.admin import AdminCommands
 from server.connection import Connection
 from server.descriptors import Descriptors
-from server.easing import Governor
+from server.easing import LoadShedder
 from server.gateway import Gateway
-from server.host import Host
+from server.host import ZoneHost
 from server.inspecting import session
 from server.inspecting.live import Live
 from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
-from server.settings import Settings
-from server.social.parties import Parties
+from server.settings import ServerSettings
+from server.social.parties import PartyManager
 from server.social.talk import ChatService, RemotePlayers
 from server.step.blueprint import Blueprint
 from server.step.realm import Realm
@@ -31,9 +31,9 @@ from server.storage.keeper import SAVE_SECONDS, Keeper
 from server.storage.opening import IN_MEMORY, StoreError
 from server.storage.resuming import Resumed
 from server.storage.store import Store
-from server.ticking import Ticker
-from server.web.files import path_of
-from server.web.routes import Routes
+from server.ticking import TickLoop
+from server.web.files import request_path
+from server.web.routes import HttpRoutes
 
 IDLE_SECONDS = 0.02
 SESSION_SWEEP_SECONDS = (
@@ -43,30 +43,30 @@ LOGIN_SHARE = 0.25  # of a late tick's time, that the loop may have after it whi
 LAST_SAVE_SECONDS = 20  # for which it is tried
 
 
-class Server:
+class GameServer:
     def __init__(
         self,
         start: Realm | Resumed,
         store: Store | None = None,
-        settings: Settings | None = None,
+        settings: ServerSettings | None = None,
         recorder: Recorder | None = None,
     ) -> None:
         """With no store, nothing outlasts it."""
         resumed, settings = (
             start if isinstance(start, Resumed) else Resumed(start),
-            settings or Settings(),
+            settings or ServerSettings(),
         )
         self.realm, self._recorder = resumed.realm, recorder
         self.stopping = asyncio.Event()  # whoever runs the server ends it once this is set
         self._pacer = Pacer(self.realm.spec.tick_rate)
-        self._governor = Governor(self.realm.spec.tick_rate) if settings.eases else None
+        self._load_shedder = LoadShedder(self.realm.spec.tick_rate) if settings.sheds_load else None
         self._metrics = metrics = Metrics(self.realm)
-        store, self.hosts = store or Store(IN_MEMORY), list[Host]()
-        self.parties = Parties(self.hosts)
+        store, self.hosts = store or Store(IN_MEMORY), list[ZoneHost]()
+        self.parties = PartyManager(self.hosts)
         self.registry = SessionRegistry(self.hosts, self.parties, store.keeps)
-        self.keeper = self._new_keeper(store)
+        self.keeper = self._new_autosave(store)
         self.chat = ChatService(self.registry, self._new_remote_players(), metrics)
-        self.ticker = Ticker(
+        self.tick_loop = TickLoop(
             self.realm,
             self.hosts,
             self.parties,
@@ -78,22 +78,26 @@ class Server:
             filter_message=self.chat.filter_message,
             check_reload=self._check_reload,
         )
-        self.reload, self.clock = self.ticker.reload, self.ticker.clock
+        self.reload, self.clock = self.tick_loop.reload, self.tick_loop.clock
         self._admission = Admission(settings)
         self.logins = self._new_logins(settings)
-        self.keeper.take_on(resumed)
-        self.logins.sessions.take_on(self.hosts, resumed)
+        self.keeper.adopt(resumed)
+        self.logins.sessions.adopt(self.hosts, resumed)
         accounts = AccountCommands(self.logins, self.keeper, metrics)
         self._gateway = Gateway(self.logins, self.chat, accounts, self.clock, metrics)
-        self.show = Live(self.ticker, metrics.times, settings.is_for_development)
+        self.inspector_source = Live(self.tick_loop, metrics.times, settings.is_dev_mode)
         self._sockets = {
             "/ws": self._gateway.handle_connection,
             "/admin": self._new_admin().handle_connection,
-            session.PATH: session.Inspectors(self.show, self._admission).handle_connection,
+            session.PATH: session.Inspectors(
+                self.inspector_source, self._admission
+            ).handle_connection,
         }
-        self._routes = Routes(settings, self._admission, metrics, self._trouble, self.realm)
+        self._routes = HttpRoutes(
+            settings, self._admission, metrics, self._health_problem, self.realm
+        )
         self._descriptors = Descriptors(settings.max_connections)
-        self._watch_queues()
+        self._register_metrics()
 
     @asynccontextmanager
     async def running(self, host: str, port: int) -> AsyncIterator[int]:
@@ -126,17 +130,17 @@ class Server:
                 await listening.close(listener)
             await self._close()
 
-    def _new_keeper(self, store: Store) -> Keeper:
+    def _new_autosave(self, store: Store) -> Keeper:
         return Keeper(store, self.realm, self._metrics, self.registry.saved_sessions)
 
     def _new_remote_players(self) -> RemotePlayers:
         return RemotePlayers()
 
-    def _new_logins(self, settings: Settings) -> LoginService:
+    def _new_logins(self, settings: ServerSettings) -> LoginService:
         return LoginService(settings, self.realm, self.registry, self.keeper, self._admission)
 
-    def _new_admin(self) -> Admin:
-        return Admin(self.ticker, self.logins, self.keeper, self.stopping)
+    def _new_admin(self) -> AdminCommands:
+        return AdminCommands(self.tick_loop, self.logins, self.keeper, self.stopping)
 
     async def _check_reload(self, edited: Blueprint) -> None:
         """Refuse an edit by `ValueError`. A lone server takes any that the realm does."""
@@ -163,11 +167,11 @@ class Server:
         await self.keeper.close()
 
     def _is_idle(self) -> bool:
-        return self.ticker.is_idle
+        return self.tick_loop.is_idle
 
     async def _handle_connection(self, connection: Connection) -> None:
         assert connection.request
-        await self._sockets[path_of(connection.request)](connection)
+        await self._sockets[request_path(connection.request)](connection)
 
     async def _tick_forever(self) -> None:
         self._pacer.start(time.monotonic())
@@ -180,10 +184,10 @@ class Server:
             self._tick()
             ended = time.monotonic()
             self._metrics.tick_seconds.observe(ended - began)
-            self._govern(ended - began, self._pacer.finish_tick(ended))
-            await self._rest(ended + LOGIN_SHARE * (ended - began))
+            self._update_load_shedding(ended - began, self._pacer.finish_tick(ended))
+            await self._sleep_until_due(ended + LOGIN_SHARE * (ended - began))
 
-    async def _rest(self, for_logins_until: float) -> None:
+    async def _sleep_until_due(self, for_logins_until: float) -> None:
         """Even a late tick leaves the loop a moment, or no socket would ever be read. But one turn
         of the loop accepts one socket, and a login takes several, so they get more."""
         while True:
@@ -206,14 +210,14 @@ class Server:
         self._gateway.parse_batch()
         self.logins.sessions.expire(time.monotonic())
         self._metrics.times.lap("parsing")
-        self.ticker.tick()
+        self.tick_loop.tick()
         self._metrics.ticks += 1
 
-    def _govern(self, seconds: float, was_late: bool) -> None:
+    def _update_load_shedding(self, seconds: float, was_late: bool) -> None:
         """A world that an inspector hurries is late by choice."""
-        if self._governor:
-            self._governor.note_tick(seconds, was_late and self.ticker.speed == 1)
-            self.ticker.ease = self._governor.level
+        if self._load_shedder:
+            self._load_shedder.on_tick(seconds, was_late and self.tick_loop.speed == 1)
+            self.tick_loop.ease = self._load_shedder.level
 
     def _last_tick(self) -> None:
         """It answers what has been sent, and takes out those who are not stored."""
@@ -223,7 +227,7 @@ class Server:
             if not self.keeper.store.keeps(session.client.character):
                 self.logins.sessions.close(session, "stopping")
         self._metrics.times.begin_tick()
-        self.ticker.tick()
+        self.tick_loop.tick()
         if self._recorder:
             self._recorder.finish(self.realm)
 
@@ -235,21 +239,23 @@ class Server:
                 raise StoreError(f"the last save failed; what was saved is {lost:.0f} s old")
             await asyncio.sleep(SAVE_SECONDS)
 
-    def _trouble(self) -> str | None:
+    def _health_problem(self) -> str | None:
         if self.hosts and not self._metrics.ticks:
             return "not ticking"
-        return "draining" if self.registry.is_draining else self.keeper.trouble
+        return "draining" if self.registry.is_draining else self.keeper.health_problem
 
-    def _watch_queues(self) -> None:
+    def _register_metrics(self) -> None:
         metrics, keeper, logins = self._metrics, self.keeper, self.logins
         metrics.watch_total("tick_overruns", "Ticks that ended late", lambda: self._pacer.overruns)
         metrics.watch_total(
             "ticks_skipped", "Ticks given up to catch up", lambda: self._pacer.skipped
         )
         metrics.watch("connections", "Open sockets", lambda: self._admission.connections)
-        metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.ticker.ease)
+        metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.tick_loop.ease)
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.sessions.away)
-        metrics.watch("storage_healthy", "1 while saves succeed", lambda: keeper.trouble is None)
+        metrics.watch(
+            "storage_healthy", "1 while saves succeed", lambda: keeper.health_problem is None
+        )
         metrics.watch(
             "save_age_seconds", "Of the last save", lambda: time.monotonic() - keeper.saved_at
         )

@@ -12,7 +12,7 @@ log = logging.getLogger("teem")
 
 
 @contextmanager
-def logging_bakes() -> Iterator[Callable[[str, float], None]]:
+def log_bake_progress() -> Iterator[Callable[[str, float], None]]:
     """Gives an `ai.navigation.baking.charts.Report`. A thread writes the lines, since one call
     into the geometry library may outlast several of them."""
     latest, is_over = ("", 0.0), threading.Event()

@@ -10,30 +10,30 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from server.common.signals import Signal
-from server.host import Client, Host
-from server.social.parties import Parties
+from server.host import ZoneClient, ZoneHost
+from server.social.parties import PartyManager
 from server.step.inputs import Character, Report
 from world.content.zones import Portal
 
-_WHY_NOT = {
+_REFUSAL_TEXTS = {
     "full": "{} has no room for another player",
     "unavailable": "{} is down just now; step in again later",
 }
 
 
-class Crossing(NamedTuple):
-    client: Client
+class ZoneTransfer(NamedTuple):
+    client: ZoneClient
     name: str
     origin: int  # a zone's index
     portal: Portal
     wants_cooldowns: bool
 
 
-class Crossings:
-    def __init__(self, hosts: list[Host], parties: Parties) -> None:
+class ZoneTransfers:
+    def __init__(self, hosts: list[ZoneHost], parties: PartyManager) -> None:
         self._hosts, self._parties = hosts, parties
         self._entered: list[tuple[int, int, Portal]] = []  # a zone's index, and a character
-        self._leaving: list[Crossing] = []
+        self._leaving: list[ZoneTransfer] = []
         # A character has entered a portal to a zone that this process does not run.
         self.remote_portal_entered = Signal[[int, Portal]]()
 
@@ -50,14 +50,14 @@ class Crossings:
             if not host.is_settled(character):
                 continue
             if self._named(portal.to).room <= expected[portal.to]:
-                turn_back(host, character, "full", portal)
+                refuse_transfer(host, character, "full", portal)
                 continue
             expected[portal.to] += 1
             client, name = host.clients[character], host.zone.players[character].name
             follows = host.cooldowns.is_following(character)
-            self._leaving.append(Crossing(client, name, index, portal, follows))
-            host.send_off(client)
-            self._parties.note_crossing(character)
+            self._leaving.append(ZoneTransfer(client, name, index, portal, follows))
+            host.transfer_out(client)
+            self._parties.on_transfer(character)
 
     def finish(self, reports: list[Report], bring: Callable[[int, Character], Character]) -> int:
         """After it. `bring` has each on its way, and may add to it. Returns how many crossed."""
@@ -66,15 +66,15 @@ class Crossings:
             has = replace(
                 reports[origin].departed[client.character], at=portal.arrive, zone=portal.to
             )
-            self._named(portal.to).take_in(
+            self._named(portal.to).transfer_in(
                 client, name, bring(client.character, has), reports[origin]
             )
             self._named(portal.to).cooldowns.follow(client.character, wants_cooldowns)
             self._parties.settle(client.character)
-        self._note_portals(reports)
+        self._collect_portals(reports)
         return len(leaving)
 
-    def _note_portals(self, reports: list[Report]) -> None:
+    def _collect_portals(self, reports: list[Report]) -> None:
         for index, report in enumerate(reports):
             for character, portal in report.portals.items():
                 if any(each.name == portal.to for each in self._hosts):
@@ -82,9 +82,9 @@ class Crossings:
                 else:
                     self.remote_portal_entered.emit(character, portal)
 
-    def _named(self, zone: str) -> Host:
+    def _named(self, zone: str) -> ZoneHost:
         return next(each for each in self._hosts if each.name == zone)
 
 
-def turn_back(host: Host, character: int, reason: str, portal: Portal) -> None:
-    host.tell(character, "task_failed", "portal", reason, _WHY_NOT[reason].format(portal.to))
+def refuse_transfer(host: ZoneHost, character: int, reason: str, portal: Portal) -> None:
+    host.tell(character, "task_failed", "portal", reason, _REFUSAL_TEXTS[reason].format(portal.to))

@@ -16,23 +16,23 @@ MAX_CALM_SECONDS = 48  # to which those double, each time that lowering it prove
 log = logging.getLogger("teem")
 
 
-class Governor:
+class LoadShedder:
     def __init__(self, tick_rate: int) -> None:
         self.level = 0
         self._tick_rate, self._ticks, self._late = tick_rate, list[float](), 0
         self._calm, self._calm_needed = 0, CALM_SECONDS
         self._on_trial = 0  # seconds left in which a rise would undo the last fall
 
-    def note_tick(self, seconds: float, was_late: bool) -> None:
+    def on_tick(self, seconds: float, was_late: bool) -> None:
         """A hiccup makes a few ticks late, so it judges by a second's worth, and at least ten."""
         self._ticks.append(seconds)
         self._late += was_late
         if len(self._ticks) >= max(self._tick_rate, 10):
             is_calm = median(self._ticks) * self._tick_rate < CALM_SHARE
-            self._judge(self._late >= LATE_SHARE * len(self._ticks), is_calm)
+            self._adjust_level(self._late >= LATE_SHARE * len(self._ticks), is_calm)
             self._ticks, self._late = [], 0
 
-    def _judge(self, is_overloaded: bool, is_calm: bool) -> None:
+    def _adjust_level(self, is_overloaded: bool, is_calm: bool) -> None:
         self._calm = self._calm + 1 if is_calm and not is_overloaded else 0
         was_on_trial, self._on_trial = self._on_trial > 0, max(self._on_trial - 1, 0)
         if is_overloaded and self.level < MAX_LOD_LEVEL:

@@ -26,7 +26,7 @@ from server.access.logins import LoginService
 from server.access.sanctions import MUTE
 from server.access.seat import Session
 from server.connection import Connection
-from server.host import Host
+from server.host import ZoneHost
 from server.metrics import Metrics
 from server.rates import effective_spec, is_replaced
 from server.social.talk import REQUESTS, ChatService
@@ -45,7 +45,7 @@ class Gateway:
         logins: LoginService,
         chat: ChatService,
         accounts: AccountCommands,
-        clock: Callable[[Host], float],
+        clock: Callable[[ZoneHost], float],
         metrics: Metrics,
     ) -> None:
         self.logins, self.chat, self.clock, self.metrics = logins, chat, clock, metrics
@@ -87,13 +87,13 @@ class _ClientHandler:
             HELLO_SECONDS, connection.end, "no_hello", f"say hello within {HELLO_SECONDS} s"
         )
 
-    def _host_of(self, session: Session) -> Host:
+    def _get_host(self, session: Session) -> ZoneHost:
         return self._gateway.logins.registry.get_host(session)
 
     def on_message(self, data: bytes) -> None:
         message = decode(data)
         if self._session:
-            is_paused = self._session.connection and not self._host_of(self._session).pace
+            is_paused = self._session.connection and not self._get_host(self._session).pace
             self._paused_commands = self._paused_commands + 1 if is_paused else 0
             if self._paused_commands > MAX_COMMANDS_WHILE_PAUSED:
                 raise ProtocolError(
@@ -155,7 +155,7 @@ class _ClientHandler:
         gateway, sequence = self._gateway, read_sequence(message)
         if session.connection is not self._connection or gateway.is_closed:
             return
-        host = self._host_of(session)
+        host = self._get_host(session)
         try:
             # First, since a refusal would say of one that has taken effect that it has not.
             if message[0] not in QUERIES and self._is_duplicate(session, sequence):
@@ -184,17 +184,17 @@ class _ClientHandler:
 
     def _is_duplicate(self, session: Session, sequence: int) -> bool:
         """If so, it gets the answer that the first had, or will have."""
-        ledger = session.client.ledger
-        if ledger is None or ledger.take(sequence):
+        dedup = session.client.dedup
+        if dedup is None or dedup.take(sequence):
             return False
-        if answer := ledger.answer_to(sequence):
-            self._host_of(session).tell(session.client.character, *answer)
-        elif not ledger.is_waiting(sequence):
+        if answer := dedup.answer_to(sequence):
+            self._get_host(session).tell(session.client.character, *answer)
+        elif not dedup.is_waiting(sequence):
             raise BadRequest("repeated", "it was taken before, and its answer is no longer known")
         return True
 
     def _dispatch(self, session: Session, sequence: int, request: Request) -> None:
-        host, client = self._host_of(session), session.client
+        host, client = self._get_host(session), session.client
         if isinstance(request, Ping):
             client.send(encode("pong", sequence, self._gateway.clock(host)))
         elif isinstance(request, Resync):

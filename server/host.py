@@ -14,9 +14,9 @@ from protocol.hello import folded
 from protocol.wire import encode
 from server.briefing import Briefing
 from server.cooldowns import Cooldowns
-from server.ledger import Ledger
+from server.ledger import CommandDedup
 from server.lines import NO_LINE, send_frames
-from server.social.parties import Parties
+from server.social.parties import PartyManager
 from server.step.affairs import (
     bound_held,
     conversation_of,
@@ -38,12 +38,12 @@ from world.outcomes import Outcome
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
 MAX_OWN_BYTES = MAX_NOTE_BYTES // 2  # of a frame's events; the rest is for what its client sees
-MAX_WAITING_TALK = 10_000  # events for one client, past which no more talk is added to them
-EVERYTHING = sum(Changed)
+MAX_QUEUED_CHAT = 10_000  # events for one client, past which no more talk is added to them
+ALL_CHANGES = sum(Changed)
 UNKNOWN = object()  # what a client that comes back was last told
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
-_AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
+_PRIVATE_STATE: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
     (Changed.SINGLES.value, "singles", singles_held),
     (Changed.ITEMS.value, "bound", bound_held),
     (Changed.TALK.value, "dialogue", conversation_of),
@@ -53,12 +53,12 @@ _AFFAIRS: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
 )
 
 
-def unheard(message: bytes) -> None:
+def discard_message(message: bytes) -> None:
     """In place of a connection."""
 
 
 @dataclass
-class Client:
+class ZoneClient:
     character: int
     send: Callable[[bytes], None]  # must not block or raise
     slot: int | None = None  # its view, from the tick at which it joins
@@ -68,33 +68,37 @@ class Client:
     changed: int = 0  # bits of `Changed`
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise
-    affairs: dict[str, object] = field(default_factory=dict)  # as it was last told of them
+    private_state: dict[str, object] = field(default_factory=dict)  # as it was last told of them
     held: deque[tuple[int, Order]] = field(default_factory=deque)  # each until that tick
-    ledger: Ledger | None = None  # if it may send a command twice
+    dedup: CommandDedup | None = None  # if it may send a command twice
     ignored: frozenset[str] = frozenset()  # names, folded
 
 
-class Host:
+class ZoneHost:
     def __init__(
         self,
         zone: RunningZone,
-        parties: Parties | None = None,
+        parties: PartyManager | None = None,
         filter_message: Screen = lambda recipient, event, sender, name: True,
         lap: Callable[[str], None] = lambda phase: None,
     ) -> None:
         """With no `parties`, a party ends at the zone's edge. `filter_message` may hold back what one
         player addresses to another, and `lap` is called as each phase of a tick ends."""
         self._parties, self._filter_message, self._lap = parties, filter_message, lap
-        self.clients: dict[int, Client] = {}  # by character
+        self.clients: dict[int, ZoneClient] = {}  # by character
         self.last_inputs: list[Input] = []
         self.cooldowns = Cooldowns()
         self.pace = 1.0  # a factor on the tick rate
         self._inputs: list[Input] = []
-        self._needing_care: dict[int, Client] = {}  # those with events, or that want a whole view
-        self._holding: dict[int, Client] = {}
-        self._take_on(zone)
+        self._dirty_clients: dict[
+            int, ZoneClient
+        ] = {}  # those with events, or that want a whole view
+        self._holding: dict[int, ZoneClient] = {}
+        self._bind_zone(zone)
         for character in zone.players:  # of a zone that has been resumed
-            self.clients[character] = self._needing_care[character] = Client(character, unheard)
+            self.clients[character] = self._dirty_clients[character] = ZoneClient(
+                character, discard_message
+            )
 
     @property
     def name(self) -> str:
@@ -110,7 +114,7 @@ class Host:
         return self.room <= 0
 
     @property
-    def has_spare_seat(self) -> bool:
+    def has_reserve_slot(self) -> bool:
         return self.room + self.zone.blueprint.spare_seats > 0
 
     def is_settled(self, character: int) -> bool:
@@ -125,49 +129,49 @@ class Host:
         name: str,
         send: Callable[[bytes], None],
         saved: Character | None = None,
-        told: Mapping[str, object] = {},
+        welcome: Mapping[str, object] = {},
         is_crossing: bool = False,
-    ) -> Client:
-        """`told` is added to its welcome."""
-        client = self.clients[character] = Client(character, send)
+    ) -> ZoneClient:
+        """`welcome` is added to its welcome."""
+        client = self.clients[character] = ZoneClient(character, send)
         client.ignored = frozenset(map(folded, saved.ignored if saved else ()))
         self._inputs.append(Join(character, name, saved=saved, is_crossing=is_crossing))
-        self._greet(client, told)
+        self._send_welcome(client, welcome)
         return client
 
-    def send_off(self, client: Client) -> None:
+    def transfer_out(self, client: ZoneClient) -> None:
         """To another zone, in the coming tick. Its commands for that tick still apply here."""
         for _, order in client.held:
             self.refuse(client, order.sequence, Outcome.INTERRUPTED.reason, "you left the zone")
         client.held.clear()
         self.leave(client, saving=True, is_crossing=True)
 
-    def take_in(self, client: Client, name: str, saved: Character, before: Report) -> None:
+    def transfer_in(self, client: ZoneClient, name: str, saved: Character, before: Report) -> None:
         """From the zone whose report that is."""
         character, client.slot, client.wants_view = client.character, None, True
-        self.clients[character] = self._needing_care[character] = client
+        self.clients[character] = self._dirty_clients[character] = client
         self._inputs.append(Join(character, name, saved=saved, is_crossing=True))
-        self._pass_on_answers([each for each in before.answers if each.character == character])
-        self.assume_nothing(client)
+        self._queue_answers([each for each in before.answers if each.character == character])
+        self.resend_private_state(client)
         client.send(encode("reloaded", self.briefing.details(character)))
         client.send(self.briefing.map_message)
 
     def attach(
-        self, client: Client, send: Callable[[bytes], None], told: Mapping[str, object]
+        self, client: ZoneClient, send: Callable[[bytes], None], welcome: Mapping[str, object]
     ) -> None:
         """To another connection, which gets all afresh."""
         client.send, client.wants_view = send, True
-        self.assume_nothing(client)
-        self._greet(client, told)
+        self.resend_private_state(client)
+        self._send_welcome(client, welcome)
 
-    def assume_nothing(self, client: Client) -> None:
+    def resend_private_state(self, client: ZoneClient) -> None:
         """It may remember affairs that are over, so it is told even of those that are empty."""
-        client.affairs = dict.fromkeys((name for _, name, _ in _AFFAIRS), UNKNOWN)
+        client.private_state = dict.fromkeys((name for _, name, _ in _PRIVATE_STATE), UNKNOWN)
         client.changed |= Changed.PARTY
 
-    def leave(self, client: Client, saving: bool = False, is_crossing: bool = False) -> None:
+    def leave(self, client: ZoneClient, saving: bool = False, is_crossing: bool = False) -> None:
         del self.clients[client.character]
-        self._needing_care.pop(client.character, None)
+        self._dirty_clients.pop(client.character, None)
         self._holding.pop(client.character, None)
         self.cooldowns.follow(client.character, False)
         self._inputs.append(Leave(client.character, saving, is_crossing))
@@ -175,7 +179,7 @@ class Host:
             self._views.close(client.slot)
             del self._by_slot[client.slot]
 
-    def order(self, client: Client, sequence: int, command: Command) -> None:
+    def order(self, client: ZoneClient, sequence: int, command: Command) -> None:
         """One that names a later tick is held until then, and so is all that follows it."""
         order, due = Order(client.character, sequence, command), 0
         if isinstance(command, Steer) and command.tick:
@@ -187,7 +191,7 @@ class Host:
         else:
             self._inputs.append(order)
 
-    def drop_orders(self, client: Client) -> None:
+    def drop_commands(self, client: ZoneClient) -> None:
         """Of a connection that has been replaced, whose sequences the new one may use again."""
         client.held.clear()
         client.answers.clear()
@@ -209,35 +213,35 @@ class Host:
     def tell(self, character: int, *event: object) -> None:
         """Add an event to a client's next frame."""
         client = self.clients.get(character)
-        if client and not (len(client.events) >= MAX_WAITING_TALK and event[0] == "said"):
+        if client and not (len(client.events) >= MAX_QUEUED_CHAT and event[0] == "said"):
             client.events.append(event)
-            self._needing_care[character] = client
+            self._dirty_clients[character] = client
 
-    def note_change(self, character: int, changed: int) -> None:
+    def mark_changed(self, character: int, changed: int) -> None:
         """Bits of `Changed`, for a client's next frame."""
         if client := self.clients.get(character):
             client.changed |= changed
-            self._needing_care[character] = client
+            self._dirty_clients[character] = client
 
-    def accept(self, client: Client, sequence: int) -> None:
+    def accept(self, client: ZoneClient, sequence: int) -> None:
         self._answer(client.character, "accepted", sequence)
 
-    def refuse(self, client: Client, sequence: int, reason: str, text: str) -> None:
+    def refuse(self, client: ZoneClient, sequence: int, reason: str, text: str) -> None:
         self._answer(client.character, "refused", sequence, reason, text)
 
-    def resync(self, client: Client, sequence: int) -> None:
+    def resync(self, client: ZoneClient, sequence: int) -> None:
         client.wants_view = True
         self.accept(client, sequence)
 
     def tick(self) -> Report:
-        self._release_orders()
+        self._release_commands()
         self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self._lap
         report = self.zone.step(self.last_inputs)
         if self._parties:
             self._parties.after_step(self.zone, report)
         self._pass_on(report)
-        self._tell_of_doors()
-        self._care_for_clients()
+        self._send_door_changes()
+        self._update_clients()
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
         self._lap("answers")
@@ -251,36 +255,36 @@ class Host:
     def replace_zone(self, zone: RunningZone) -> None:
         """Between two ticks, with the same zone under new content. Each client starts afresh."""
         old_map = self.briefing.map_message
-        self._take_on(zone)
+        self._bind_zone(zone)
         for client in list(self.clients.values()):
             client.slot, client.wants_view = None, True
             client.changed |= Changed.PARTY  # a member may have vanished
-            self._needing_care[client.character] = client
+            self._dirty_clients[client.character] = client
             client.send(encode("reloaded", self.briefing.details(client.character)))
             if self.briefing.map_message != old_map:
                 client.send(self.briefing.map_message)
 
-    def _greet(self, client: Client, told: Mapping[str, object]) -> None:
-        self._needing_care[client.character] = client
-        client.send(encode("welcome", {**self.briefing.details(client.character), **told}))
+    def _send_welcome(self, client: ZoneClient, welcome: Mapping[str, object]) -> None:
+        self._dirty_clients[client.character] = client
+        client.send(encode("welcome", {**self.briefing.details(client.character), **welcome}))
         client.send(self.briefing.map_message)
         if self.pace != 1:
             client.send(encode("pace", self.pace))
 
-    def _take_on(self, zone: RunningZone) -> None:
+    def _bind_zone(self, zone: RunningZone) -> None:
         self.zone, self._views = zone, Views(zone)
         self.briefing = Briefing(zone, self._views.variable_names)
-        self._teller = Teller(zone, self._views, self.tell, self._send, self._lets_through)
-        self._by_slot: dict[int, Client] = {}
+        self._teller = Teller(zone, self._views, self.tell, self._send, self._allows_message)
+        self._by_slot: dict[int, ZoneClient] = {}
         self._lines = np.zeros(zone.room.players, np.int64)  # by slot
         self._doors = doors_of(zone)  # as clients were last told
 
-    def _lets_through(self, recipient: int, event: str, sender: int, name: str) -> bool:
+    def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
         is_wanted = client is not None and folded(name) not in client.ignored
         return is_wanted and self._filter_message(recipient, event, sender, name)
 
-    def _tell_of_doors(self) -> None:
+    def _send_door_changes(self) -> None:
         """Every client hears of every door, since its routes and slides depend on them."""
         if self._doors and (doors := doors_of(self.zone)) != self._doors:
             message = encode(
@@ -291,7 +295,7 @@ class Host:
                 if not client.wants_view:
                     client.send(message)
 
-    def _release_orders(self) -> None:
+    def _release_commands(self) -> None:
         tick = self.zone.tick + 1
         for client in list(self._holding.values()):
             while client.held and client.held[0][0] <= tick:
@@ -303,13 +307,13 @@ class Host:
         """The tick and the position are added once the step has been made."""
         if client := self.clients.get(character):
             client.answers.append(answer)
-            self._needing_care[character] = client
+            self._dirty_clients[character] = client
 
     def _send(self, character: int, *message: object) -> None:
         if client := self.clients.get(character):
             client.send(encode(*message))
 
-    def _pass_on_answers(self, answers: list[Answer]) -> None:
+    def _queue_answers(self, answers: list[Answer]) -> None:
         for character, sequence, refusal in answers:
             if refusal is None:
                 self._answer(character, "accepted", sequence)
@@ -317,40 +321,40 @@ class Host:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
 
     def _pass_on(self, report: Report) -> None:
-        self._pass_on_answers(report.answers)
+        self._queue_answers(report.answers)
         self._teller.pass_on(report.happenings)
         for character, changed in report.changes.items():
-            self.note_change(character, changed)
+            self.mark_changed(character, changed)
 
-    def _care_for_clients(self) -> None:
+    def _update_clients(self) -> None:
         tick, bodies = self.zone.tick, self.zone.tables.bodies
         x_of, y_of = bodies["x"].item, bodies["y"].item
-        clients, self._needing_care = self._needing_care, {}
+        clients, self._dirty_clients = self._dirty_clients, {}
         for client in clients.values():
             row, name = self.zone.players[client.character]
             if client.slot is None:
                 client.slot = self._views.open(row, name)
                 self._by_slot[client.slot] = client
             if client.wants_view or client.changed:
-                self._bring_up_to_date(client, client.slot, row)
-            self._tell_own(client, client.slot, (tick, x_of(row), y_of(row)))
+                self._send_changes(client, client.slot, row)
+            self._flush_events(client, client.slot, (tick, x_of(row), y_of(row)))
             client.wants_view, client.changed = False, 0
             if client.answers or client.events:
-                self._needing_care[client.character] = client
+                self._dirty_clients[client.character] = client
 
-    def _tell_own(self, client: Client, slot: int, stamp: tuple[object, ...]) -> None:
+    def _flush_events(self, client: ZoneClient, slot: int, stamp: tuple[object, ...]) -> None:
         """Its answers, then its events. Those that a frame has no room for wait for the next."""
         room, answers, events = MAX_OWN_BYTES, client.answers, client.events
         while answers and room > 0:
             answer = *answers.popleft(), *stamp
             room -= self._views.tell(slot, *answer)
-            if client.ledger:
-                client.ledger.answer(answer)
+            if client.dedup:
+                client.dedup.answer(answer)
         while events and room > 0:
             room -= self._views.tell(slot, *events.popleft())
 
-    def _bring_up_to_date(self, client: Client, slot: int, row: int) -> None:
-        zone, changed = self.zone, EVERYTHING if client.wants_view else client.changed
+    def _send_changes(self, client: ZoneClient, slot: int, row: int) -> None:
+        zone, changed = self.zone, ALL_CHANGES if client.wants_view else client.changed
         if client.wants_view:
             self._views.refresh(slot, client.is_short)
             self._lines[slot] = client.line
@@ -368,18 +372,18 @@ class Host:
         if changed & Changed.IGNORED:
             client.ignored = frozenset(map(folded, ignored_of(zone, row)))
             self._views.ignore(slot, client.ignored)
-        self._tell_affairs(client, row, changed)
+        self._send_private_state(client, row, changed)
 
-    def _tell_affairs(self, client: Client, row: int, changed: int) -> None:
-        for bit, name, read in _AFFAIRS:
+    def _send_private_state(self, client: ZoneClient, row: int, changed: int) -> None:
+        for bit, name, read in _PRIVATE_STATE:
             if changed & bit:
-                affair, before = read(self.zone, row), client.affairs.get(name)
-                if (affair or None) != before or (affair and client.wants_view):
-                    client.affairs[name] = affair or None
-                    client.send(encode(name, affair))
+                state, before = read(self.zone, row), client.private_state.get(name)
+                if (state or None) != before or (state and client.wants_view):
+                    client.private_state[name] = state or None
+                    client.send(encode(name, state))
 
 
-def host_with(hosts: list[Host], character: int) -> Host:
+def find_host(hosts: list[ZoneHost], character: int) -> ZoneHost:
     for host in hosts:
         if character in host.clients:
             return host

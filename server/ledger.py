@@ -5,7 +5,7 @@ from typing import Any
 MAX_REMEMBERED = 256
 
 
-class Ledger:
+class CommandDedup:
     def __init__(self, applied: int = -1) -> None:
         self.applied = applied  # the highest sequence that has had its answer
         self._forgotten = applied  # at or below this, all count as taken

@@ -9,7 +9,7 @@ QUIET_SECONDS = 10
 log = logging.getLogger("teem")
 
 
-class LootLog:
+class LostItemLog:
     def __init__(self) -> None:
         self._reported: dict[str, int] = {}  # by zone
         self._quiet_until = 0.0
@@ -17,7 +17,7 @@ class LootLog:
     def watch(self, zone: RunningZone) -> None:
         self._reported[zone.blueprint.name] = int(zone.tables.counters.items_not_made)
 
-    def note_tick(self, zone: RunningZone, now: float) -> None:
+    def on_tick(self, zone: RunningZone, now: float) -> None:
         name = zone.blueprint.name
         lost = int(zone.tables.counters.items_not_made) - self._reported[name]
         if lost > 0 and now >= self._quiet_until:

@@ -7,9 +7,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from ai.senses.dozing import count_sleepers
-from server.pauses import Collections
+from server.pauses import GcPauses
 from server.step.realm import Realm
-from server.timing import TickTimes, work_by_brain
+from server.timing import TickProfiler, work_by_brain
 
 TICK_MS = 1, 2, 3, 5, 7.5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 75, 100, 150, 250, 1000
 TICK_BUCKETS = tuple(each / 1000 for each in TICK_MS)
@@ -43,7 +43,7 @@ class Metrics:
         self._totals: list[tuple[str, str, Callable[[], float]]] = []
         self.registry = CollectorRegistry()
         self.ticks = 0
-        self.times = TickTimes()
+        self.times = TickProfiler()
         self.refusals = defaultdict[str, int](int)  # by reason
         self.tick_seconds = Histogram(
             "teem_tick_seconds",
@@ -54,8 +54,8 @@ class Metrics:
         self.save_seconds = Histogram(
             "teem_save_seconds", "From a checkpoint to its commit", registry=self.registry
         )
-        self.collections = Collections(TICK_BUCKETS)
-        self.crossings = Counter(
+        self.collections = GcPauses(TICK_BUCKETS)
+        self.transfers = Counter(
             "teem_crossings", "Players who have gone through a portal", registry=self.registry
         )
         self.saves = self.counter("saves", "Transactions tried", "outcome")

@@ -45,7 +45,7 @@ class Pacer:
         return min(max(1 - (self.due - now) / self.period, 0.0), 1.0)
 
 
-async def set_by(event: asyncio.Event, deadline: float) -> None:
+async def wait_until(event: asyncio.Event, deadline: float) -> None:
     """Wait for it, but not past that time on the monotonic clock."""
     with suppress(TimeoutError):
         async with asyncio.timeout(deadline - time.monotonic()):

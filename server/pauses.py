@@ -10,7 +10,7 @@ from itertools import accumulate
 from prometheus_client.core import HistogramMetricFamily
 
 
-class Collections:
+class GcPauses:
     """Not a `Histogram`, whose lock the thread that a collection interrupts might hold."""
 
     def __init__(self, edges: Sequence[float]) -> None:

@@ -13,7 +13,7 @@ Place = tuple[Path, int | None, bool]  # a warning does not silence an error on 
 log = logging.getLogger("teem")
 
 
-class ScriptLog:
+class ScriptErrorLog:
     def __init__(self) -> None:
         self._quiet_until: dict[Place, float] = {}
         self._unreported: Counter[Place] = Counter()

@@ -9,7 +9,7 @@ LOOPBACK = ip_network("127.0.0.0/8"), ip_network("::1")
 
 
 @dataclass(frozen=True)
-class Settings:
+class ServerSettings:
     guests: bool = True
     registration: bool = True
     reserved_names: tuple[str, ...] = ()  # besides those of `server.names`
@@ -21,9 +21,9 @@ class Settings:
     exempt: tuple[Network, ...] = ()  # from every limit that goes by address
     trusted_proxies: tuple[Network, ...] = ()
     origins: tuple[str, ...] = ()  # of the pages that may connect; with none, any may
-    is_for_development: bool = False  # an inspector may then pause it, and spawn and move things
+    is_dev_mode: bool = False  # an inspector may then pause it, and spawn and move things
     is_shared: bool = False  # its page must then be free to connect to other processes
     admin_token: str | None = field(default=None, repr=False)  # that the operator chose
     # Works as that does. It is made for one run, and too long to guess, so it is never throttled.
     run_token: str | None = field(default=None, repr=False)
-    eases: bool = True  # under overload; see `server.easing`
+    sheds_load: bool = True  # under overload; see `server.easing`

@@ -8,16 +8,16 @@ from functools import partial
 from typing import Any
 
 from ai.scripts.guard import CircuitBreaker
-from server.bake_log import logging_bakes
+from server.bake_log import log_bake_progress
 from server.common.signals import Signal
-from server.crossings import Crossings
-from server.host import Host
-from server.loot_log import LootLog
+from server.crossings import ZoneTransfers
+from server.host import ZoneHost
+from server.loot_log import LostItemLog
 from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
-from server.script_log import ScriptLog
-from server.social.parties import Parties
+from server.script_log import ScriptErrorLog
+from server.social.parties import PartyManager
 from server.step.blueprint import Blueprint, bake_world, check_world
 from server.step.inputs import Ease, Input, Report
 from server.step.realm import Realm
@@ -29,12 +29,12 @@ from world.background import in_background
 log = logging.getLogger("teem")
 
 
-class Ticker:
+class TickLoop:
     def __init__(
         self,
         realm: Realm,
-        hosts: list[Host],
-        parties: Parties,
+        hosts: list[ZoneHost],
+        parties: PartyManager,
         pacer: Pacer,
         metrics: Metrics,
         keeper: Keeper,
@@ -49,18 +49,18 @@ class Ticker:
         self._filter_message, self._check_reload = filter_message, check_reload
         self.realm, self.hosts, self._stopping = realm, hosts, stopping
         self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
-        self._parties, self.crossings = parties, Crossings(hosts, parties)
-        self._script_log, self._reloading = ScriptLog(), asyncio.Lock()
-        self._loot_log, self._suspensions = LootLog(), CircuitBreaker()
+        self._parties, self.transfers = parties, ZoneTransfers(hosts, parties)
+        self._script_log, self._reloading = ScriptErrorLog(), asyncio.Lock()
+        self._lost_item_log, self._suspensions = LostItemLog(), CircuitBreaker()
         self._waiting: list[asyncio.Future[list[Report]]] = []
         self.ticked = Signal[[list[Report]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
         self.ease = 0  # a level of `server.easing`
-        self.reload_faults: str | None = None  # of the last edit, until a good one
+        self.reload_errors: str | None = None  # of the last edit, until a good one
         self.is_halted = False  # not by an inspector, so not even one tick may be run
         self._add_hosts(realm.zones)
 
-    def take_on(self, zones: list[RunningZone]) -> list[Host]:
+    def adopt(self, zones: list[RunningZone]) -> list[ZoneHost]:
         """More zones, between two ticks. A recording has one set of zones, so a new one begins."""
         if self._recorder and self.realm.zones:
             self._recorder.finish(self.realm)
@@ -69,7 +69,7 @@ class Ticker:
             self._recorder.begin(self.realm)
         return self._add_hosts(zones)
 
-    def give_up(self, host: Host) -> None:
+    def remove_zone(self, host: ZoneHost) -> None:
         """Likewise, one zone fewer. Its clients have gone, and no crossing is under way."""
         if self._recorder:
             self._recorder.finish(self.realm)
@@ -78,7 +78,7 @@ class Ticker:
         if self._recorder and self.realm.zones:
             self._recorder.begin(self.realm)
 
-    def clock(self, host: Host | None = None) -> float:
+    def clock(self, host: ZoneHost | None = None) -> float:
         """A zone's tick, by default the first's, with how far the next has come."""
         is_still = self.is_paused or self.is_halted
         share = 0.0 if is_still else self._pacer.share_of_tick(time.monotonic())
@@ -110,11 +110,11 @@ class Ticker:
             log.error("tick %d has failed: %r", ticks[0] + 1, error, extra=facts)
             if self._recorder:
                 pairs = zip(self.hosts, ticks, strict=True)
-                begun = [_inputs_of(host) for host, tick in pairs if host.zone.tick != tick]
-                self._recorder.note_failure(begun, error)
+                begun = [_recorded_inputs(host) for host, tick in pairs if host.zone.tick != tick]
+                self._recorder.on_failure(begun, error)
             raise
         if self._recorder:
-            self._recorder.note_tick(self.realm, list(map(_inputs_of, self.hosts)))
+            self._recorder.on_tick(self.realm, list(map(_recorded_inputs, self.hosts)))
             self._metrics.times.lap("recording")
         self._metrics.times.end_tick(self.realm.tick)
         self.ticked.emit(reports)
@@ -123,22 +123,22 @@ class Ticker:
                 future.set_result(reports)
 
     def _step_zones(self) -> list[Report]:
-        self._parties.put_out_extras()
-        self.crossings.begin()
-        self._parties.tell_zones()
-        self._offer_asides()
+        self._parties.enforce_size_limit()
+        self.transfers.begin()
+        self._parties.sync_zones()
+        self._queue_restores()
         for host in self.hosts:  # a zone may have been saved, or taken over, at any level
             if host.zone.tables.clock.ease != self.ease:
                 host.add_input(Ease(self.ease))
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())
-            self._loot_log.note_tick(host.zone, time.monotonic())
-            self._keeper.note_tick(host.zone, host.last_inputs, report)
+            self._lost_item_log.on_tick(host.zone, time.monotonic())
+            self._keeper.on_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
-        if crossed := self.crossings.finish(reports, self._keeper.note_crossing):
-            self._metrics.crossings.inc(crossed)
+        if crossed := self.transfers.finish(reports, self._keeper.on_transfer):
+            self._metrics.transfers.inc(crossed)
         self._metrics.times.lap("saving")
         return reports
 
@@ -147,7 +147,7 @@ class Ticker:
         self._waiting.append(asyncio.get_running_loop().create_future())
         return self._waiting[-1]
 
-    def _offer_asides(self) -> None:
+    def _queue_restores(self) -> None:
         for each in self._keeper.restores():
             for host in self.hosts:
                 if each.character in host.zone.players and host.is_settled(each.character):
@@ -155,14 +155,14 @@ class Ticker:
 
     def reload(self, blueprints: list[Blueprint]) -> list[str]:
         """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
-        losses, self.reload_faults = self.realm.reload(blueprints), None
+        losses, self.reload_errors = self.realm.reload(blueprints), None
         self._suspensions = CircuitBreaker()  # the edit may have mended the script
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             zone.bridge.guard.suspensions = self._suspensions
             host.replace_zone(zone)
-        self._keeper.note_reload()
+        self._keeper.on_reload()
         if self._recorder and self.hosts:
-            self._recorder.note_reload(self.realm)
+            self._recorder.on_reload(self.realm)
         return losses
 
     async def reload_from_files(self) -> list[str]:
@@ -174,7 +174,7 @@ class Ticker:
                 self._refuse_if_stopping()  # the last tick may have been run, and saved
                 losses = self.reload(edited)
             except ValueError as error:  # as a `WorldError` is
-                self.reload_faults = str(error)
+                self.reload_errors = str(error)
                 log.error(
                     "not reloaded; the old content stays:\n%s",
                     error,
@@ -209,7 +209,7 @@ class Ticker:
     def _read(self, running: list[Blueprint]) -> list[Blueprint]:
         compiler = check_world(running[0].compiler.world.sources.folder)
         self.realm.check_edit(compiler)
-        with logging_bakes() as log_progress:
+        with log_bake_progress() as log_progress:
 
             def report(what: str, share: float) -> None:
                 self._refuse_if_stopping()
@@ -217,19 +217,19 @@ class Ticker:
 
             return bake_world(compiler, running, report, only=[each.name for each in running])
 
-    def _add_hosts(self, zones: list[RunningZone]) -> list[Host]:
+    def _add_hosts(self, zones: list[RunningZone]) -> list[ZoneHost]:
         added = [
-            Host(zone, self._parties, self._filter_message, self._metrics.times.lap)
+            ZoneHost(zone, self._parties, self._filter_message, self._metrics.times.lap)
             for zone in zones
         ]
         for host in added:
             host.zone.bridge.guard.suspensions = self._suspensions
-            self._loot_log.watch(host.zone)
+            self._lost_item_log.watch(host.zone)
         self.hosts += added
         self.set_pace(self.is_paused, self.speed)
         return added
 
 
-def _inputs_of(host: Host) -> list[Input]:
+def _recorded_inputs(host: ZoneHost) -> list[Input]:
     """With which its zone's last step would go the same way again."""
     return [*host.zone.bridge.guard.stops, *host.last_inputs]

@@ -9,7 +9,7 @@ from server.step.zone import RunningZone
 TICKS_KEPT = 400
 
 
-class TickTimes:
+class TickProfiler:
     def __init__(self) -> None:
         self.totals = defaultdict[str, float](float)  # seconds, by phase
         self.history = deque[tuple[int, dict[str, float]]](maxlen=TICKS_KEPT)  # ticks, likewise

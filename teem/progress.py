@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import Progress, TaskID
 
 from ai.navigation.baking.charts import BakeProgress
-from server.bake_log import logging_bakes
+from server.bake_log import log_bake_progress
 
 
 @contextmanager
@@ -27,4 +27,4 @@ def baking_bar() -> Iterator[BakeProgress]:
             progress.update(task, description=f"Baking {what}", completed=share, refresh=not share)
 
         is_terminal = sys.stderr and sys.stderr.isatty()
-        yield report if is_terminal else stack.enter_context(logging_bakes())
+        yield report if is_terminal else stack.enter_context(log_bake_progress())

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import count
 
 from protocol.commands import REQUESTS, read_request
-from server.host import Host
+from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import carry_over
 from server.step.zone import RunningZone
@@ -43,7 +43,7 @@ class Game:
 
     def __init__(self, seed, blueprint=None):
         self.chance, self.characters = random.Random(seed), count(1, 2)
-        self.host, self.clients = Host(RunningZone(blueprint or melee(), 1, seed)), []
+        self.host, self.clients = ZoneHost(RunningZone(blueprint or melee(), 1, seed)), []
         self.checker, self.tally = Checker(self.host, self.clients), Counter()
         self.stale_ids, self.casters = [0, 2**31], set()
         self.given = []  # for each sequence number, what to count its answer as

@@ -9,8 +9,8 @@ import urllib.request
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 
-from server.app import Server
-from server.settings import LOOPBACK, Settings
+from server.app import GameServer
+from server.settings import LOOPBACK, ServerSettings
 from server.step.realm import Realm
 from teem.tokens import find_local_server
 from tests.arena import bake, world_data
@@ -23,8 +23,8 @@ RUN_TOKEN = "of a server in this process"
 @asynccontextmanager
 async def serving(blueprints=None, settings=None, **world):
     """Its clients are exempt from the limits by address."""
-    settings = replace(settings or Settings(), exempt=LOOPBACK, run_token=RUN_TOKEN)
-    server = Server(Realm(blueprints or bake(world_data(**world)), 1), settings=settings)
+    settings = replace(settings or ServerSettings(), exempt=LOOPBACK, run_token=RUN_TOKEN)
+    server = GameServer(Realm(blueprints or bake(world_data(**world)), 1), settings=settings)
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
         server.page = f"http://127.0.0.1:{port}/"

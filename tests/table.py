@@ -1,4 +1,4 @@
-"""Clients without sockets round a `Host`, in a world of a few lines of YAML."""
+"""Clients without sockets round a `ZoneHost`, in a world of a few lines of YAML."""
 
 import tempfile
 from itertools import count
@@ -7,7 +7,7 @@ import msgpack
 
 from protocol.commands import read_request
 from protocol.replica import Replica
-from server.host import Host
+from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.population import settle
 from server.step.reloading.renumbering import carry_over
@@ -23,7 +23,7 @@ def baked(more="", brain="", script=None):
 
 class Table:
     def __init__(self, more="", brain="", script=None, blueprint=None, parties=None):
-        self.host = Host(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1), parties)
+        self.host = ZoneHost(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1), parties)
         self._characters = count(1, 2)
 
     @property

@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.async_api import async_playwright
 
-from server.app import Server
+from server.app import GameServer
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Conjure
 from server.step.realm import Realm
@@ -102,11 +102,11 @@ async def take_desktop(browser, server, port, bots):
 async def let_wolves_in(server):
     for sequence, place in enumerate(WOLVES):
         server.hosts[0].add_input(Conjure(sequence, "wolf", 1, *place))
-    await server.ticker.next_reports()
+    await server.tick_loop.next_reports()
 
 
 async def main():
-    server = Server(Realm(bake_world(check_world(MEADOW)), 1))
+    server = GameServer(Realm(bake_world(check_world(MEADOW)), 1))
     async with AsyncExitStack() as stack:
         port = await stack.enter_async_context(server.running("127.0.0.1", 0))
         playwright = await stack.enter_async_context(async_playwright())

@@ -38,7 +38,7 @@ class AccountCommands:
     async def _answer(
         self, session: Session, connection: Connection, sequence: int, request: AccountRequest
     ) -> None:
-        refusal, ledger = None, session.client.ledger
+        refusal, dedup = None, session.client.dedup
         try:
             async with session.chat_lock:  # which keeps it from being handed to another process
                 with store_errors_as_refusals():
@@ -46,7 +46,7 @@ class AccountCommands:
         except ProtocolError as error:
             refusal = error.reason, str(error)
         if not (
-            self._logins.registry.has(session) and session.client.ledger is ledger
+            self._logins.registry.has(session) and session.client.dedup is dedup
         ):  # else it is a new client
             return
         if refusal:
@@ -61,11 +61,11 @@ class AccountCommands:
         if isinstance(request, SignUp):
             await self._sign_up(session, connection, request)
             return
-        ledger = session.client.ledger
+        dedup = session.client.dedup
 
         def present() -> Connection | None:
             """The client that asked may have dropped and resumed while it waited."""
-            return session.connection if session.client.ledger is ledger else None
+            return session.connection if session.client.dedup is dedup else None
 
         account = await self._own_account(session, request)
         if isinstance(request, ChangePassword):

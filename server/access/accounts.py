@@ -18,14 +18,14 @@ from server.access.tokens import (
     normalise_code,
     token_digest,
 )
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.storage.accounts import Account
 from server.storage.keeper import Keeper
 from server.storage.store import Guest
 
 
 class Accounts:
-    def __init__(self, settings: Settings, keeper: Keeper, admission: Admission) -> None:
+    def __init__(self, settings: ServerSettings, keeper: Keeper, admission: Admission) -> None:
         self._settings, self._keeper, self._admission = settings, keeper, admission
         self._store, self.passwords = keeper.store, PasswordHashPool()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer

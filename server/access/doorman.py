@@ -15,7 +15,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from websockets.datastructures import Headers
 
 from server import limits
-from server.settings import Network, Settings
+from server.settings import Network, ServerSettings
 
 Address = IPv4Address | IPv6Address
 
@@ -35,7 +35,7 @@ class Peer:
 
 
 class Admission:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._settings = settings
         self.connections = 0
         self._counts = Counter[str | None]()
@@ -48,7 +48,7 @@ class Admission:
 
     def new_limiter(self, rate: limits.Rate) -> limits.RateLimiter:
         """For a limit by address. An address that may have more players gets more of everything."""
-        factor = self._settings.max_per_address / Settings.max_per_address
+        factor = self._settings.max_per_address / ServerSettings.max_per_address
         return limits.RateLimiter(rate.times(max(factor, 1)))
 
     def on_connect(self, peer_name: str) -> Peer:

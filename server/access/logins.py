@@ -16,7 +16,7 @@ from server.access.seat import Identity, Session
 from server.access.seats import ZONE_FULL_TEXT, SessionManager
 from server.access.tokens import token_stamp
 from server.connection import Connection
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.step.inputs import Character
 from server.step.realm import Realm, account_of
 from server.storage.accounts import NAME_TAKEN, NameTakenError
@@ -41,7 +41,7 @@ def store_errors_as_refusals() -> Iterator[None]:
 class LoginService:
     def __init__(
         self,
-        settings: Settings,
+        settings: ServerSettings,
         realm: Realm,
         registry: SessionRegistry,
         keeper: Keeper,
@@ -124,7 +124,7 @@ class LoginService:
     def _check_capacity(self) -> None:
         """Before it is known which zone a newcomer belongs in."""
         self._check_open()
-        if not (self.registry.has_guests or any(each.has_spare_seat for each in self._hosts)):
+        if not (self.registry.has_guests or any(each.has_reserve_slot for each in self._hosts)):
             raise ProtocolError("full", ZONE_FULL_TEXT)
 
     def _check_open(self) -> None:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from server.access.seat import Session
 from server.access.tokens import matches_digest
-from server.host import Host, host_with
+from server.host import ZoneHost, find_host
 from server.names import skeleton
-from server.social.parties import Parties
+from server.social.parties import PartyManager
 from server.storage.resuming import SavedSession
 
 RESUME_SECONDS = 30.0
@@ -29,7 +29,7 @@ class ExpectedSession(NamedTuple):
 
 class SessionRegistry:
     def __init__(
-        self, hosts: list[Host], parties: Parties, is_stored: Callable[[int], bool]
+        self, hosts: list[ZoneHost], parties: PartyManager, is_stored: Callable[[int], bool]
     ) -> None:
         """`is_stored` says whether the database keeps a character."""
         self.hosts, self.parties, self._is_stored = hosts, parties, is_stored
@@ -49,7 +49,7 @@ class SessionRegistry:
             del self._guests[skeleton(session.name)]
         del self._by_key[session.key], self._by_character[session.client.character]
 
-    def guests_in(self, host: Host) -> Iterator[Session]:
+    def guests_in(self, host: ZoneHost) -> Iterator[Session]:
         return (each for each in self._guests.values() if each.client.character in host.clients)
 
     def __iter__(self) -> Iterator[Session]:
@@ -71,8 +71,8 @@ class SessionRegistry:
     def has(self, session: Session) -> bool:
         return self._by_key.get(session.key) is session
 
-    def get_host(self, session: Session) -> Host:
-        return host_with(self.hosts, session.client.character)
+    def get_host(self, session: Session) -> ZoneHost:
+        return find_host(self.hosts, session.client.character)
 
     def expect(self, saved_session: SavedSession, zone: str, is_crossing: bool = False) -> None:
         until = time.monotonic() + RESUME_SECONDS
@@ -96,11 +96,9 @@ class SessionRegistry:
         )
 
     def to_saved(self, session: Session) -> SavedSession:
-        character, ledger = session.client.character, session.client.ledger
+        character, dedup = session.client.character, session.client.dedup
         _, _, party, rank = self.parties.here[character]
-        return SavedSession(
-            character, session.digest, ledger.applied if ledger else -1, party, rank
-        )
+        return SavedSession(character, session.digest, dedup.applied if dedup else -1, party, rank)
 
     def saved_sessions(self, zone: str) -> list[SavedSession]:
         """Of those who are stored, with those who may still come."""

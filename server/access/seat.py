@@ -9,7 +9,7 @@ from protocol.hello import Hello
 from server.access.doorman import Address
 from server.access.tokens import matches_digest, token_stamp
 from server.connection import Connection
-from server.host import Client
+from server.host import ZoneClient
 from server.rates import Rates
 from server.step.realm import account_of
 
@@ -22,7 +22,7 @@ class Identity(NamedTuple):
 
 @dataclass(eq=False)
 class Session:
-    client: Client
+    client: ZoneClient
     name: str
     key: str  # the name, folded
     connection: Connection | None = None

@@ -12,9 +12,9 @@ from server.access.seat import Identity, Session
 from server.access.tokens import matches_digest, new_secret, token_digest, token_stamp
 from server.common.signals import Signal
 from server.connection import Connection
-from server.host import Client, Host, unheard
-from server.ledger import Ledger
-from server.settings import Settings
+from server.host import ZoneClient, ZoneHost, discard_message
+from server.ledger import CommandDedup
+from server.settings import ServerSettings
 from server.step.inputs import Character, Reassign
 from server.step.realm import account_of
 from server.storage.keeper import Keeper
@@ -29,7 +29,7 @@ log = logging.getLogger("teem")
 
 
 class SessionManager:
-    def __init__(self, registry: SessionRegistry, keeper: Keeper, settings: Settings) -> None:
+    def __init__(self, registry: SessionRegistry, keeper: Keeper, settings: ServerSettings) -> None:
         self._registry, self._keeper, self._settings = registry, keeper, settings
         self._hosts, self._parties = registry.hosts, registry.parties
         self._away_from: dict[str, list[Session]] = {}  # by group, the earliest first
@@ -42,25 +42,25 @@ class SessionManager:
     def away(self) -> int:
         return len(self._away)
 
-    def host_for(self, saved: Character | None) -> Host:
+    def host_for(self, saved: Character | None) -> ZoneHost:
         """Of the zone that it left; or else of the world's first."""
         zone = self._hosts[0].zone.blueprint.zone_or_first(saved.zone if saved else None)
         return next(each for each in self._hosts if each.name == zone)
 
-    def host_with_room(self, saved: Character | None) -> Host | None:
+    def host_with_room(self, saved: Character | None) -> ZoneHost | None:
         """For a login. A saved character whose zone is full may have a spare seat in the first."""
         own = self.host_for(saved)
         if not own.is_full:
             return own
         first = self._first_host()
-        return first if saved is not None and first and first.has_spare_seat else None
+        return first if saved is not None and first and first.has_reserve_slot else None
 
     def is_in_combat(self, session: Session) -> bool:
         zone = self._registry.get_host(session).zone
         player = zone.players.get(session.client.character)
         return player is not None and is_in_a_fight(zone.tables, player.row)
 
-    def take_on(self, hosts: list[Host], resumed: Resumed) -> None:
+    def adopt(self, hosts: list[ZoneHost], resumed: Resumed) -> None:
         """Those who were playing when these zones last stopped, or were killed."""
         for zone, saved_sessions in resumed.saved_sessions.items():
             for saved_session in saved_sessions:
@@ -104,9 +104,9 @@ class SessionManager:
         welcome = self._welcome_fields(character, name, hello, token, expected is not None)
         client = host.join(character, name, connection.send_now, saved, welcome, is_crossing)
         _apply_client_options(host, client, hello, connection)
-        client.ledger = Ledger(earlier.applied) if token else None
+        client.dedup = CommandDedup(earlier.applied) if token else None
         if hello.resume or expected:
-            host.assume_nothing(client)
+            host.resend_private_state(client)
         if host is not own:
             text = f"{own.name} has no room for another player, so you are in {host.name}"
             host.tell(character, "task_failed", "login", "full", text)
@@ -141,9 +141,12 @@ class SessionManager:
         is_resumed &= not hello.resume or token_stamp(hello.resume) == stamp
         token, session.stamp = hello.resume if is_resumed else _new_token(hello, stamp), stamp
         if not is_resumed:
-            session.client.ledger, session.digest = Ledger() if token else None, token_digest(token)
+            session.client.dedup, session.digest = (
+                CommandDedup() if token else None,
+                token_digest(token),
+            )
             session.stale_digest = token_digest(hello.resume)
-            host.drop_orders(session.client)
+            host.drop_commands(session.client)
             self.opened.emit(character, True)
         session.connection, connection.map_bytes = connection, self._largest_map()
         self._clear_away(session)
@@ -162,7 +165,7 @@ class SessionManager:
             session.group = session.connection.peer.group
         if quit_as:
             self._quit[session] = quit_as
-        session.connection, session.client.send = None, unheard
+        session.connection, session.client.send = None, discard_message
         self._away[session] = time.monotonic() + RESUME_SECONDS
         if session.group:
             (others := self._away_from.setdefault(session.group, [])).append(session)
@@ -184,11 +187,11 @@ class SessionManager:
         if connection and text:
             connection.end(reason, text)
 
-    def send_off(self, session: Session, zone: str) -> Connection | None:
+    def transfer_out(self, session: Session, zone: str) -> Connection | None:
         """To another process. No command that is still unanswered will take effect here."""
         facts = _log_fields("departed", session) | {"zone": zone}
         log.info("%r departed for %s", session.name, zone, extra=facts)
-        self._registry.get_host(session).drop_orders(session.client)
+        self._registry.get_host(session).drop_commands(session.client)
         self._keeper.expect_departure(session.client.character)
         return self._remove(session, is_saved=True, is_crossing=True)
 
@@ -203,7 +206,7 @@ class SessionManager:
         self._registry.expect(
             self._registry.to_saved(session)._replace(character=character), host.name
         )
-        host.drop_orders(session.client)
+        host.drop_commands(session.client)
         self._keeper.expect_departure(guest, saved_as=character)
         connection = self._remove(session, is_saved=True)
         for each in self._hosts:
@@ -244,7 +247,7 @@ class SessionManager:
         for session in dict.fromkeys(islice(chain(late, calm), MAX_EXPIRING)):
             self.close(session, self._quit.get(session, "lost"))
 
-    def _first_host(self) -> Host | None:
+    def _first_host(self) -> ZoneHost | None:
         """Of the world's first zone, if this process runs that."""
         first = self._hosts[0].zone.blueprint.zone_or_first(None)
         return next((each for each in self._hosts if each.name == first), None)
@@ -261,7 +264,7 @@ class SessionManager:
             if not self._away_from[group]:
                 del self._away_from[group]
 
-    def _evict_guest(self) -> Host | None:
+    def _evict_guest(self) -> ZoneHost | None:
         """From the first zone, which it returns if there was one."""
         first = self._first_host()
         if not (first and (guest := self._idlest_guest(first))):
@@ -269,7 +272,7 @@ class SessionManager:
         self.close(guest, "displaced", "the zone is full, and accounts come before guests")
         return first
 
-    def _idlest_guest(self, host: Host) -> Session | None:
+    def _idlest_guest(self, host: ZoneHost) -> Session | None:
         return min(self._registry.guests_in(host), key=lambda each: each.active_at, default=None)
 
     def _remove(
@@ -283,11 +286,11 @@ class SessionManager:
         connection, session.connection = session.connection, None
         return connection
 
-    def _restore_session(self, host: Host, character: int) -> Session:
+    def _restore_session(self, host: ZoneHost, character: int) -> Session:
         expected, name = self._registry.stop_expecting(character), host.zone.players[character].name
         earlier = expected.saved_session if expected else SavedSession(character, b"", -1)
         session = Session(host.clients[character], name, folded(name), digest=earlier.digest)
-        session.client.ledger = Ledger(earlier.applied) if earlier.digest else None
+        session.client.dedup = CommandDedup(earlier.applied) if earlier.digest else None
         self._registry.add(session)
         self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)
         self.opened.emit(character, False)
@@ -304,7 +307,9 @@ class SessionManager:
         return welcome | ({"resumed": is_resumed} if token or is_resumed else {})
 
 
-def _apply_client_options(host: Host, client: Client, hello: Hello, connection: Connection) -> None:
+def _apply_client_options(
+    host: ZoneHost, client: ZoneClient, hello: Hello, connection: Connection
+) -> None:
     host.cooldowns.follow(client.character, hello.cooldowns)
     client.is_short, client.line = hello.short, connection.line
 

@@ -12,7 +12,7 @@ from protocol.commands import Name
 from protocol.hello import folded
 from server.access.logins import LoginService
 from server.access.sanctions import SanctionList
-from server.admin import Admin, Result, Seconds
+from server.admin import AdminCommands, Result, Seconds
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.heirs import Heirs
 from server.cluster.keeper import SharedKeeper
@@ -20,7 +20,7 @@ from server.cluster.peers import Peers, Status
 from server.storage.opening import StoreError
 from server.storage.sanctions import Sanction, SanctionChange, latest_of
 from server.storage.sharing.directory import Directory, Process
-from server.ticking import Ticker
+from server.ticking import TickLoop
 from world.faults import unknown
 
 ANSWER_SECONDS = {"reload": 590, "explain": 70}
@@ -42,10 +42,10 @@ _EVERYWHERE: dict[str, Callable[[list[Result]], Result]] = {
 }
 
 
-class SharedAdmin(Admin):
+class SharedAdmin(AdminCommands):
     def __init__(
         self,
-        ticker: Ticker,
+        tick_loop: TickLoop,
         logins: LoginService,
         keeper: SharedKeeper,
         stopping: asyncio.Event,
@@ -54,7 +54,7 @@ class SharedAdmin(Admin):
         peers: Peers,
         bus: Bus,
     ) -> None:
-        super().__init__(ticker, logins, keeper, stopping)
+        super().__init__(tick_loop, logins, keeper, stopping)
         self._heirs, self._directory, self._peers, self._bus = heirs, directory, peers, bus
         bus.handlers |= {"admin": self._answer_here, "sanction": self._hear_of}
 
@@ -76,7 +76,7 @@ class SharedAdmin(Admin):
         return await self._zones_as_told()
 
     async def _zones_as_stored(self) -> Result:
-        names, processes = self._ticker.realm.zone_names, await self._peers.refresh()
+        names, processes = self._tick_loop.realm.zone_names, await self._peers.refresh()
         leases, rows = await self._directory.leases(names), []
         players = await self._directory.census()
         for name in names:
@@ -96,7 +96,7 @@ class SharedAdmin(Admin):
 
     async def _zones_as_told(self) -> Result:
         statuses, rows = await self._peers.statuses(), []
-        for name in self._ticker.realm.zone_names:
+        for name in self._tick_loop.realm.zone_names:
             holder, status = _holder_of(name, statuses) or (None, None)
             epoch, players = status.zones[name] if status else (None, 0)
             rows.append(
@@ -150,7 +150,7 @@ class SharedAdmin(Admin):
             await self.read_sanctions()
         return await super()._answer(name, arguments)
 
-    async def _make_known(self, change: SanctionChange) -> Result:
+    async def _publish_sanction(self, change: SanctionChange) -> Result:
         """One that is not reached reads it from the database, once that has it."""
         processes = [each for each in await self._peers.all() if each.id != self._directory.process]
         told = (self._bus.ask(each.id, "sanction", *change) for each in processes)
@@ -167,7 +167,7 @@ class SharedAdmin(Admin):
             self._enforce(change.sanction)
 
     def _zone_meant(self, name: str, given: dict[str, Any]) -> str | None:
-        zone, names = given.get("zone"), self._ticker.realm.zone_names
+        zone, names = given.get("zone"), self._tick_loop.realm.zone_names
         if isinstance(zone, str) and zone not in names:
             raise ValueError(unknown("zone", zone, names))
         return zone if isinstance(zone, str) else names[0] if name == "spawn" else None
@@ -202,7 +202,7 @@ class SharedAdmin(Admin):
     async def _anywhere(self, statuses: Statuses, name: str, arguments: list[Any]) -> Answer:
         """In the first zone where it succeeds."""
         answer: Answer = "failed", "no zone can be reached"
-        holders = (_holder_of(each, statuses) for each in self._ticker.realm.zone_names)
+        holders = (_holder_of(each, statuses) for each in self._tick_loop.realm.zone_names)
         for holder in dict.fromkeys(each[0].id for each in holders if each):
             answer = await self._ask(holder, name, arguments) or answer
             if answer[0] == "done":

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from server.cluster.bus import Bus
 from server.cluster.keeper import SharedKeeper
-from server.pacing import set_by
+from server.pacing import wait_until
 from server.step.realm import Realm
 from server.storage.opening import StoreError
 from server.storage.resuming import Resumed, Saves, read_saves, resume_from
@@ -29,10 +29,10 @@ class Claims:
         keeper: SharedKeeper,
         directory: Directory,
         bus: Bus,
-        take_on: Callable[[Resumed], None],
+        adopt: Callable[[Resumed], None],
     ) -> None:
         self._realm, self._keeper, self._directory = realm, keeper, directory
-        self._bus, self._take_on = bus, take_on
+        self._bus, self._take_on = bus, adopt
         self._look_now, self._grace_until = asyncio.Event(), 0.0
         self._lost = asyncio.Queue[str]()
         bus.handlers |= {"claim": self._hurry, "superseded": self._note_loss}
@@ -44,7 +44,7 @@ class Claims:
 
     async def keep_claiming(self) -> None:
         while True:
-            await set_by(self._look_now, time.monotonic() + LOOK_SECONDS)
+            await wait_until(self._look_now, time.monotonic() + LOOK_SECONDS)
             self._look_now.clear()
             if self.wanted:
                 await self.claim()

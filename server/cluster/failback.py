@@ -22,7 +22,7 @@ from server.cluster.peers import Peers
 from server.storage.keeper import SAVE_SECONDS
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Process
-from server.ticking import Ticker
+from server.ticking import TickLoop
 
 LOOK_SECONDS = 0.5
 SETTLE_SECONDS = 3.0  # for which a process must have been there
@@ -72,7 +72,7 @@ class FailbackPolicy:
 class Failback:
     def __init__(
         self,
-        ticker: Ticker,
+        tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
         keeper: SharedKeeper,
@@ -81,16 +81,16 @@ class Failback:
         gate: Gate,
     ) -> None:
         self._registry = registry
-        self._ticker, self._sessions, self._keeper = ticker, sessions, keeper
+        self._tick_loop, self._sessions, self._keeper = tick_loop, sessions, keeper
         self._peers, self._heirs, self._gate = peers, heirs, gate
-        self._policy = FailbackPolicy(len(ticker.realm.blueprints))
+        self._policy = FailbackPolicy(len(tick_loop.realm.blueprints))
         self._due: tuple[str, asyncio.Future[list[Traveller]]] | None = None
 
     async def keep_handing_back(self, is_open: Callable[[], bool]) -> None:
         """Raises only `Superseded`."""
         while True:
             await asyncio.sleep(LOOK_SECONDS)
-            held = [each.name for each in self._ticker.hosts]
+            held = [each.name for each in self._tick_loop.hosts]
             for zone, heir in self._policy.heirs_due(held, self._peers.listed).items():
                 status = await self._peers.status_of(heir)
                 if status and status.is_open and is_open():
@@ -98,9 +98,9 @@ class Failback:
                         async with self._gate.closed(LOGIN_SECONDS):
                             await self._hand_back(zone, heir)
 
-    def note_tick(self) -> None:
+    def on_tick(self) -> None:
         """Just after one, every command that a zone has taken has had its effect and its answer."""
-        if not self._due or self._due[1].done() or not self._ticker.crossings.is_idle:
+        if not self._due or self._due[1].done() or not self._tick_loop.transfers.is_idle:
             return
         zone, retired = self._due
         if not any(
@@ -130,7 +130,7 @@ class Failback:
 
     def _retire(self, zone: str) -> list[Traveller]:
         host, sessions = (
-            next(each for each in self._ticker.hosts if each.name == zone),
+            next(each for each in self._tick_loop.hosts if each.name == zone),
             self._sessions,
         )
         self._keeper.retire(host.zone)
@@ -143,9 +143,9 @@ class Failback:
                     session.client.character,
                     session.name,
                     session.stamp,
-                    sessions.send_off(session, zone),
+                    sessions.transfer_out(session, zone),
                 )
             )
             self._keeper.forget(session.client.character)
-        self._ticker.give_up(host)
+        self._tick_loop.remove_zone(host)
         return travellers

@@ -18,14 +18,14 @@ from server.access.seats import SessionManager
 from server.access.tokens import new_secret, token_digest
 from server.cluster.keeper import Departure, SharedKeeper
 from server.connection import Connection
-from server.crossings import turn_back
-from server.host import Host
+from server.crossings import refuse_transfer
+from server.host import ZoneHost
 from server.metrics import Metrics
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
 from server.storage.sharing.residents import Resident
 from server.storage.sharing.tickets import Ticket
-from server.ticking import Ticker
+from server.ticking import TickLoop
 from world.content.zones import Portal
 
 SETTING_OFF_SECONDS = 4  # for the lookup, and for the player's talk to be answered
@@ -35,7 +35,7 @@ BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)
 class Handoffs:
     def __init__(
         self,
-        ticker: Ticker,
+        tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
         keeper: SharedKeeper,
@@ -43,14 +43,14 @@ class Handoffs:
         metrics: Metrics,
     ) -> None:
         self._registry = registry
-        self._ticker, self._sessions, self._keeper, self._directory = (
-            ticker,
+        self._tick_loop, self._sessions, self._keeper, self._directory = (
+            tick_loop,
             sessions,
             keeper,
             directory,
         )
         self._tasks: dict[int, asyncio.Task[None]] = {}  # by character
-        self._crossings = metrics.crossings
+        self._transfers = metrics.transfers
         self._refused = metrics.counter("handoffs_refused", "Players kept from a portal", "reason")
         self._seconds = Histogram(
             "teem_handoff_seconds",
@@ -58,7 +58,7 @@ class Handoffs:
             buckets=BUCKETS,
             registry=metrics.registry,
         )
-        ticker.crossings.remote_portal_entered.connect(self._begin)
+        tick_loop.transfers.remote_portal_entered.connect(self._begin)
 
     def _begin(self, character: int, portal: Portal) -> None:
         if character not in self._tasks and (session := self._registry.get(character)):
@@ -70,17 +70,17 @@ class Handoffs:
 
     def call_off(self) -> None:
         """Cancel those that have not yet set off, and begin no more."""
-        self._ticker.crossings.remote_portal_entered.disconnect(self._begin)
+        self._tick_loop.transfers.remote_portal_entered.disconnect(self._begin)
         for each in self._tasks.values():
             each.cancel()
 
-    async def _cross(self, session: Session, host: Host, portal: Portal) -> None:
+    async def _cross(self, session: Session, host: ZoneHost, portal: Portal) -> None:
         began, client = time.monotonic(), session.client
         try:
             async with asyncio.timeout(SETTING_OFF_SECONDS):
                 lease = await self._directory.lease(portal.to)
                 while self._registry.has(session) and self._is_owed_news(session):
-                    await self._ticker.next_reports()
+                    await self._tick_loop.next_reports()
         except (StoreError, TimeoutError):
             lease = None
         if host.clients.get(client.character) is not client:
@@ -91,7 +91,7 @@ class Handoffs:
         else:
             reason = "full" if lease and lease.room >= 0 else "unavailable"
             self._refused.labels(reason).inc()
-            turn_back(host, client.character, reason, portal)
+            refuse_transfer(host, client.character, reason, portal)
 
     def _is_owed_news(self, session: Session) -> bool:
         """Its client sends again whatever had no answer, so all that took effect must have one."""
@@ -103,7 +103,10 @@ class Handoffs:
         resident = Resident(
             character, session.key, session.name, portal.to, party, rank, digest, applied
         )
-        secret, connection = new_secret(session.stamp), self._sessions.send_off(session, portal.to)
+        secret, connection = (
+            new_secret(session.stamp),
+            self._sessions.transfer_out(session, portal.to),
+        )
         self._keeper.departures[character] = Departure(
             resident,
             portal.arrive,
@@ -112,7 +115,7 @@ class Handoffs:
         )
 
     def _send_on(self, connection: Connection | None, moved: Moved, began: float) -> None:
-        self._crossings.inc()
+        self._transfers.inc()
         self._seconds.observe(time.monotonic() - began)
         if connection:
             connection.end_for(moved)

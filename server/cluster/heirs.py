@@ -12,7 +12,7 @@ from server.access.tokens import new_secret, token_digest
 from server.cluster.bus import Bus, UnreachableError
 from server.cluster.peers import Peers
 from server.connection import Connection
-from server.host import Host
+from server.host import ZoneHost
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory, Process
 from server.storage.sharing.tickets import Ticket
@@ -74,7 +74,7 @@ class Heirs:
         for connection in filter(None, (each.connection for each in travellers)):
             connection.end("stopping", "the zone is moving to another process; come back")
 
-    async def _wait_for_heirs(self, waiting: dict[str, Host]) -> None:
+    async def _wait_for_heirs(self, waiting: dict[str, ZoneHost]) -> None:
         for heir in {each.id for heirs in (await self.by_zone()).values() for each in heirs}:
             self._bus.nudge(heir, "claim")
         while waiting:
@@ -86,7 +86,7 @@ class Heirs:
                 elif not heirs[zone]:
                     del waiting[zone]
 
-    async def _send_all_on(self, host: Host, url: str) -> None:
+    async def _send_all_on(self, host: ZoneHost, url: str) -> None:
         sessions = [each for each in self._registry if each.client.character in host.clients]
         travellers = [
             Traveller(each.client.character, each.name, each.stamp, each.connection)

@@ -107,9 +107,9 @@ class SharedKeeper(Keeper):
         if is_new:
             self.hurry()
 
-    def note_crossing(self, character: int, has: Character) -> Character:
+    def on_transfer(self, character: int, has: Character) -> Character:
         self._changed.add(character)
-        return super().note_crossing(character, has)
+        return super().on_transfer(character, has)
 
     def note_vacated(self, character: int) -> None:
         self.left.add(character)

@@ -18,7 +18,7 @@ from server.access.tokens import matches_digest, new_secret, token_digest, token
 from server.cluster.gate import Gate
 from server.cluster.keeper import Departure, SharedKeeper
 from server.connection import Connection
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.social.talk import RemotePlayers
 from server.step.inputs import Character
 from server.step.realm import Realm, account_of
@@ -36,7 +36,7 @@ class SharedLogins(LoginService):
 
     def __init__(
         self,
-        settings: Settings,
+        settings: ServerSettings,
         realm: Realm,
         registry: SessionRegistry,
         keeper: SharedKeeper,

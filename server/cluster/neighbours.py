@@ -12,8 +12,8 @@ from protocol.hello import folded
 from server.access.registry import SessionRegistry
 from server.cluster.bus import Bus
 from server.cluster.keeper import SharedKeeper
-from server.pacing import set_by
-from server.social.parties import Member
+from server.pacing import wait_until
+from server.social.parties import PartyMember
 from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import Directory
@@ -38,7 +38,7 @@ class Neighbours(RemotePlayers):
         bus.handlers["parties"] = self._read_rosters
         keeper.parties_saved.connect(self._note_parties)
 
-    async def find(self, target: int | str) -> Member | None:
+    async def find(self, target: int | str) -> PartyMember | None:
         who = folded(target) if isinstance(target, str) else target
         if isinstance(who, str) and not who.isprintable():  # PostgreSQL would refuse a NUL
             return None
@@ -89,7 +89,7 @@ class Neighbours(RemotePlayers):
     async def keep_rosters(self) -> None:
         due = time.monotonic()
         while True:
-            await set_by(self._has_news, due)
+            await wait_until(self._has_news, due)
             self._has_news.clear()
             changed, self._changed = self._changed, set()
             with suppress(StoreError):
@@ -97,7 +97,7 @@ class Neighbours(RemotePlayers):
                     self._bus.nudge(holder, "parties", sorted(parties))
             if time.monotonic() >= due:
                 due = time.monotonic() + ROSTER_SECONDS
-                await self._read_rosters(self._parties.borne_here())
+                await self._read_rosters(self._parties.local_parties())
 
     def _note_parties(self, parties: set[int]) -> None:
         self._changed |= parties
@@ -115,7 +115,10 @@ class Neighbours(RemotePlayers):
         found = await self._directory.members(parties, [each.name for each in self._hosts])
         everyone = {each.character: each for each, _ in found}
         everyone |= {c: each.resident for c, each in (leaving | self._keeper.departures).items()}
-        rosters, holders = defaultdict[int, list[Member]](list), defaultdict[int, set[int]](set)
+        rosters, holders = (
+            defaultdict[int, list[PartyMember]](list),
+            defaultdict[int, set[int]](set),
+        )
         for resident in everyone.values():
             rosters[resident.party].append(_member(resident))
         for resident, holder in found:
@@ -135,8 +138,8 @@ async def receive_remote_chat(
         return {"reason": refusal.reason, "text": str(refusal)}
 
 
-def _member(resident: Resident) -> Member:
-    return Member(resident.character, resident.name, resident.party, resident.rank)
+def _member(resident: Resident) -> PartyMember:
+    return PartyMember(resident.character, resident.name, resident.party, resident.rank)
 
 
 @contextmanager

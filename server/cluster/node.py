@@ -9,7 +9,7 @@ from functools import partial
 
 from prometheus_client import Counter, Gauge
 
-from server.app import Server
+from server.app import GameServer
 from server.cluster.admin import SharedAdmin
 from server.cluster.bus import Bus
 from server.cluster.claims import Claims
@@ -22,7 +22,7 @@ from server.cluster.neighbours import Neighbours, receive_remote_chat
 from server.cluster.peers import Peers, Status
 from server.cluster.terms import objection, terms_of
 from server.replay.recorder import Recorder
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.step.blueprint import Blueprint
 from server.step.realm import Realm
 from server.storage.resuming import Resumed, check_world_is_its_own
@@ -44,7 +44,7 @@ class Sharing:
     afresh: bool = False  # for the zones that it gets as it starts
 
 
-class Node(Server):
+class Node(GameServer):
     keeper: SharedKeeper
     logins: SharedLogins
 
@@ -53,7 +53,7 @@ class Node(Server):
         blueprints: list[Blueprint],
         seed: int,
         sharing: Sharing,
-        settings: Settings | None = None,
+        settings: ServerSettings | None = None,
         recorder: Recorder | None = None,
     ) -> None:
         self._sharing, self._store, self.url = sharing, SharedStore(sharing.database), ""
@@ -62,15 +62,15 @@ class Node(Server):
         self.directory = Directory(sharing.database, self._store.process)
         self.bus = Bus(sharing.bus, self._store.process)
         self._peers = Peers(self.directory, self.bus)
-        settings = replace(settings or Settings(), is_shared=True)
+        settings = replace(settings or ServerSettings(), is_shared=True)
         super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
-        keeper, ticker, sessions = self.keeper, self.ticker, self.logins.sessions
+        keeper, tick_loop, sessions = self.keeper, self.tick_loop, self.logins.sessions
         self._claims = Claims(self.realm, keeper, self.directory, self.bus, self._take_on)
         self._handoffs = Handoffs(
-            ticker, self.registry, sessions, keeper, self.directory, self._metrics
+            tick_loop, self.registry, sessions, keeper, self.directory, self._metrics
         )
         self._failback = Failback(
-            ticker, self.registry, sessions, keeper, self._peers, self._heirs, self.logins.gate
+            tick_loop, self.registry, sessions, keeper, self._peers, self._heirs, self.logins.gate
         )
         self.bus.handlers |= {
             "status": self._status,
@@ -81,14 +81,14 @@ class Node(Server):
         self.parties.membership_changed.connect(keeper.note_party)
         self._watch_sharing()
 
-    def _new_keeper(self, store: Store) -> SharedKeeper:
+    def _new_autosave(self, store: Store) -> SharedKeeper:
         return SharedKeeper(self._store, self.realm, self._metrics, self.registry, self.directory)
 
     def _new_remote_players(self) -> Neighbours:
         self._neighbours = Neighbours(self.registry, self.keeper, self.directory, self.bus)
         return self._neighbours
 
-    def _new_logins(self, settings: Settings) -> SharedLogins:
+    def _new_logins(self, settings: ServerSettings) -> SharedLogins:
         return SharedLogins(
             settings,
             self.realm,
@@ -103,7 +103,7 @@ class Node(Server):
         sharing = self.directory, self._peers, self.bus
         self._heirs = Heirs(self.registry, *sharing)
         self._admin = SharedAdmin(
-            self.ticker, self.logins, self.keeper, self.stopping, self._heirs, *sharing
+            self.tick_loop, self.logins, self.keeper, self.stopping, self._heirs, *sharing
         )
         return self._admin
 
@@ -147,8 +147,8 @@ class Node(Server):
 
     def _is_idle(self) -> bool:
         is_late = bool(self.hosts) and time.monotonic() > self.keeper.saved_at + PAUSE_SECONDS
-        if is_late != self.ticker.is_halted:
-            self.ticker.halt(is_late)
+        if is_late != self.tick_loop.is_halted:
+            self.tick_loop.halt(is_late)
             if is_late:
                 log.warning("paused until its leases are renewed", extra={"event": "paused"})
             else:
@@ -157,23 +157,23 @@ class Node(Server):
 
     def _tick(self) -> None:
         super()._tick()
-        self._failback.note_tick()
+        self._failback.on_tick()
 
     def _is_open(self) -> bool:
-        return not (self.registry.is_draining or self.stopping.is_set() or self.ticker.is_halted)
+        return not (self.registry.is_draining or self.stopping.is_set() or self.tick_loop.is_halted)
 
     async def _status(self, player: str) -> Status:
         claims = self._store.claims
         zones = {each.name: [claims[each.name].epoch, len(each.clients)] for each in self.hosts}
         return Status(zones, self._is_open(), self.registry.by_name(player) is not None)
 
-    def _trouble(self) -> str | None:
-        return "paused" if self.ticker.is_halted else super()._trouble()
+    def _health_problem(self) -> str | None:
+        return "paused" if self.tick_loop.is_halted else super()._health_problem()
 
     def _take_on(self, resumed: Resumed) -> None:
-        hosts = self.ticker.take_on(resumed.realm.zones)
-        self.keeper.take_on(resumed)
-        self.logins.sessions.take_on(hosts, resumed)
+        hosts = self.tick_loop.adopt(resumed.realm.zones)
+        self.keeper.adopt(resumed)
+        self.logins.sessions.adopt(hosts, resumed)
         self.keeper.hurry()
         resumed.log()
         for host in hosts:
@@ -202,7 +202,9 @@ class Node(Server):
             try:
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
                     await self._enrol(self.realm.blueprints[0], is_new=False)
-                if not self.keeper.trouble:  # or the row of one who has just come may seem expired
+                if (
+                    not self.keeper.health_problem
+                ):  # or the row of one who has just come may seem expired
                     await self.keeper.ask(self._store.sweep, [each.name for each in self.hosts])
             except IncompatibleError:
                 raise
@@ -212,7 +214,9 @@ class Node(Server):
 
     def _watch_sharing(self) -> None:
         metrics, registry = self._metrics, self._metrics.registry
-        metrics.watch("paused", "1 while it cannot renew its leases", lambda: self.ticker.is_halted)
+        metrics.watch(
+            "paused", "1 while it cannot renew its leases", lambda: self.tick_loop.is_halted
+        )
         metrics.watch("bus_connected", "1 while NATS answers", lambda: self.bus.is_connected)
         metrics.watch_queue("handoffs", lambda: len(self.keeper.departures))
         self._claimed = Counter("teem_claims", "Zones that it has taken", registry=registry)

@@ -11,7 +11,7 @@ from server.inspecting.shows import Show
 from server.replay.playback import READING, WATCHED_SECONDS, Played
 from server.step.finding import handle_in, handle_with_key, row_with_key
 from server.step.zone import RunningZone
-from server.timing import TickTimes
+from server.timing import TickProfiler
 
 SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
 MAX_WATCHED = 8
@@ -60,7 +60,7 @@ class Reel(Show):
     ) -> None:
         """It opens paused at that tick, with that key picked in that zone, once `run` begins."""
         super().__init__()
-        self._tape, self.times = tape, TickTimes()
+        self._tape, self.times = tape, TickProfiler()
         self._about: dict[str, Any] = {
             "title": title,
             "notes": notes,
@@ -179,7 +179,7 @@ class Reel(Show):
 
     def _play_a_tick(self) -> None:
         if not self._is_paused and (played := self._advance()):
-            self.note_tick(played.reports)
+            self.on_tick(played.reports)
         self._is_paused |= self._tick == self._tape.last_tick
 
     def _lap(self, phase: str) -> None:

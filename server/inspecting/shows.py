@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from server.inspecting.breaks import Breaks
 from server.step.inputs import Input, Report
 from server.step.zone import RunningZone
-from server.timing import TickTimes
+from server.timing import TickProfiler
 
 NEWS_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
 
@@ -21,7 +21,7 @@ class Show(ABC):
     can_pace = True
     can_meddle = False
     forgets = True  # a mob's decisions, once no inspector has it picked
-    times: TickTimes
+    times: TickProfiler
 
     def __init__(self) -> None:
         self.breaks = Breaks()
@@ -55,7 +55,7 @@ class Show(ABC):
     async def give(self, zone: int, given: Input) -> Report:
         raise ValueError("a recording cannot be changed")
 
-    def note_tick(self, reports: list[Report]) -> None:
+    def on_tick(self, reports: list[Report]) -> None:
         if self.audience:
             self.news.append((self.zones[0].tick, [each.happenings for each in reports]))
         if self.breaks.check(self.zones):

@@ -12,20 +12,20 @@ from server.access.doorman import Admission
 from server.connection import Connection
 from server.inspecting.reel import Reel
 from server.inspecting.session import PATH, Inspectors
-from server.settings import Settings
-from server.web.files import page_files, path_of
+from server.settings import ServerSettings
+from server.web.files import page_files, request_path
 
 
 @asynccontextmanager
 async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator[int]:
     """Gives the port."""
-    admission, files = Admission(Settings(admin_token=token)), page_files()
+    admission, files = Admission(ServerSettings(admin_token=token)), page_files()
     files = files | {"/": files["/inspect"]}
 
     def answer(connection: Connection, request: Request) -> Response | None:
-        if file := files.get(path_of(request)):
+        if file := files.get(request_path(request)):
             return file.response_to(request)
-        is_socket = path_of(request) == PATH
+        is_socket = request_path(request) == PATH
         return None if is_socket else connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
 
     handle_connection = Inspectors(reel, admission).handle_connection

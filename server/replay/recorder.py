@@ -98,7 +98,7 @@ class Recorder:
         self._add_content(realm)
         self._later(self._check_room)
 
-    def note_tick(self, realm: Realm, inputs: list[list[Input]]) -> None:
+    def on_tick(self, realm: Realm, inputs: list[list[Input]]) -> None:
         if self.has_failed:
             return
         self._ticks.append(inputs)
@@ -116,11 +116,11 @@ class Recorder:
         elif is_due:
             self._add_keyframe(realm)
 
-    def note_reload(self, realm: Realm) -> None:
+    def on_reload(self, realm: Realm) -> None:
         self._add_ticks()
         self._add_content(realm)
 
-    def note_failure(self, inputs: list[list[Input]], error: Exception) -> None:
+    def on_failure(self, inputs: list[list[Input]], error: Exception) -> None:
         """Of the tick after the last that was noted. The state is half changed, so none is kept."""
         self._add_ticks()
         told = summary_of(error), "".join(traceback.format_exception(error))

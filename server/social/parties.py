@@ -22,14 +22,14 @@ from world.outcomes import Outcome
 from world.parties import MAX_MEMBERS
 
 
-class Member(NamedTuple):
+class PartyMember(NamedTuple):
     character: int
     name: str
     party: int
     rank: int  # the least leads
 
 
-class Host(Protocol):
+class PartyHost(Protocol):
     """As `server.host.Host`, or a simulation's."""
 
     zone: RunningZone
@@ -41,57 +41,59 @@ class Host(Protocol):
 
     def tell(self, character: int, *event: object) -> None: ...
 
-    def note_change(self, character: int, changed: int) -> None: ...
+    def mark_changed(self, character: int, changed: int) -> None: ...
 
 
 def _random_number() -> int:
     return 1 + secrets.randbits(62)
 
 
-class Parties:
+class PartyManager:
     def __init__(
-        self, hosts: Sequence[Host], new_number: Callable[[], int] = _random_number
+        self, hosts: Sequence[PartyHost], new_number: Callable[[], int] = _random_number
     ) -> None:
         self._hosts, self._new_number = hosts, new_number
-        self.here: dict[int, Member] = {}  # by character: all this process's players
+        self.here: dict[int, PartyMember] = {}  # by character: all this process's players
         self._by_party: dict[int, set[int]] = {}
-        self._far: dict[int, list[Member]] = {}  # by party: as other processes last knew it
+        self._remote: dict[int, list[PartyMember]] = {}  # by party: as other processes last knew it
         self._unchecked = set[int]()  # the parties that may have grown past the limit
         self._unranked = set[int]()  # those of which the zones may have old news
         # A character has left the game or changed its party. Emitted for each party concerned.
         self.membership_changed = Signal[[int, int]]()
 
-    def borne_here(self) -> list[int]:
+    def local_parties(self) -> list[int]:
         """And forget the rest."""
-        self._far = {party: each for party, each in self._far.items() if party in self._by_party}
+        self._remote = {
+            party: each for party, each in self._remote.items() if party in self._by_party
+        }
         return list(self._by_party)
 
-    def roster(self, party: int) -> list[Member]:
+    def roster(self, party: int) -> list[PartyMember]:
         """The leader first."""
         near = [self.here[each] for each in self._by_party.get(party, ())]
-        far = [each for each in self._far.get(party, ()) if each.character not in self.here]
+        far = [each for each in self._remote.get(party, ()) if each.character not in self.here]
         return sorted(near + far, key=lambda each: (each.rank, each.character))
 
-    def roster_of(self, character: int) -> list[Member]:
+    def get_roster(self, character: int) -> list[PartyMember]:
         return self.roster(self.here[character].party)
 
     def is_full(self, party: int) -> bool:
-        return len(self.roster(party)) + len(self._mobs_of(party)) >= MAX_MEMBERS
+        return len(self.roster(party)) + len(self._party_mobs(party)) >= MAX_MEMBERS
 
-    def put_out_extras(self) -> None:
+    def enforce_size_limit(self) -> None:
         """Between two ticks. Mobs go first, since other processes cannot count them."""
         unchecked, self._unchecked = self._unchecked, set()
         for party in unchecked:
             roster, full = self.roster(party), Outcome.PARTY_FULL
-            for host, mob in self._mobs_of(party)[max(MAX_MEMBERS - len(roster), 0) :]:
+            for host, mob in self._party_mobs(party)[max(MAX_MEMBERS - len(roster), 0) :]:
                 host.add_input(Band(mob, 0))
             for character in (each.character for each in roster[MAX_MEMBERS:]):
                 if character in self.here:
                     self.move(character)
-                    host = self._host_of(character)
+                    host = self._get_host(character)
                     host.tell(character, "task_failed", "accept", full.reason, full.text)
 
-    def tell_zones(self) -> None:
+    def sync_zones(self) -> None:
         """Just before a tick, once all who come or go in it are known."""
         unranked, self._unranked = self._unranked, set()
         for party in sorted(unranked):
@@ -101,14 +103,14 @@ class Parties:
                 if near and (near != roster or _may_be_out_of_date(host.zone, near)):
                     host.add_input(Roster(near, near != roster, near[0] != roster[0]))
 
-    def note_crossing(self, character: int) -> None:
+    def on_transfer(self, character: int) -> None:
         """It is about to leave its zone for another of this process."""
         self._unranked.add(self.here[character].party)
 
     def add(self, character: int, name: str, party: int = 0, rank: int = 0) -> None:
         """One that has just been given to its host. With no party, it has one to itself."""
-        self._put(Member(character, name, party or self._new_number(), rank))
-        self.put_out_extras()  # first, or its zone's tables might have no place for it
+        self._put(PartyMember(character, name, party or self._new_number(), rank))
+        self.enforce_size_limit()  # first, or its zone's tables might have no place for it
         self.settle(character)
 
     def add_restored(self, zone: RunningZone, character: int, party: int, rank: int) -> None:
@@ -118,34 +120,34 @@ class Parties:
         if not party:
             party = next((self.here[each].party for each in ids if each in self.here), 0)
             rank = ids.index(character) if ids else 0
-        self._put(Member(character, name, party or self._new_number(), rank))
+        self._put(PartyMember(character, name, party or self._new_number(), rank))
 
     def remove(self, character: int, is_crossing: bool = False) -> None:
         """One that crosses to another process is still a member."""
         member = self._take(character)
         if is_crossing:
-            self._far.setdefault(member.party, []).append(member)
+            self._remote.setdefault(member.party, []).append(member)
         else:
             self.membership_changed.emit(character, member.party)
 
     def settle(self, character: int) -> None:
         """Beside any mates in the zone that it is about to enter."""
         self._unranked.add(self.here[character].party)
-        if mate := self._mate_near(character):
-            self._host_of(character).add_input(Band(character, mate))
+        if mate := self._member_in_zone(character):
+            self._get_host(character).add_input(Band(character, mate))
 
     def move(self, character: int, party: int = 0) -> None:
         """To that party, as its newest member; or out of any."""
         self._renumber(character, party)
-        self._host_of(character).add_input(Band(character, self._mate_near(character)))
+        self._get_host(character).add_input(Band(character, self._member_in_zone(character)))
 
-    def learn(self, rosters: Mapping[int, list[Member]], asked: Iterable[int]) -> None:
+    def learn(self, rosters: Mapping[int, list[PartyMember]], asked: Iterable[int]) -> None:
         """Of the parties that were asked about, those that are left out have nobody elsewhere."""
         for party in asked:
-            if rosters.get(party) != self._far.get(party):
-                self._far.pop(party, None)
-                self._far |= {party: rosters[party]} if party in rosters else {}
-                self._tell_members(party)
+            if rosters.get(party) != self._remote.get(party):
+                self._remote.pop(party, None)
+                self._remote |= {party: rosters[party]} if party in rosters else {}
+                self._notify_members(party)
 
     def after_step(self, zone: RunningZone, report: Report) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
@@ -166,15 +168,15 @@ class Parties:
     def list_members(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
         """Mobs keep their places in the zone's own list, so one of them may lead."""
         character = int(zone.tables.entities[row].id)
-        told = [(each.character, each.name) for each in self.roster_of(character)[:MAX_MEMBERS]]
+        told = [(each.character, each.name) for each in self.get_roster(character)[:MAX_MEMBERS]]
         for place, member in enumerate(party_of(zone, row)):
             if member[0] not in zone.players and len(told) < MAX_MEMBERS:
                 told.insert(place, member)
         return told if len(told) > 1 and character in dict(told) else []
 
-    def _mobs_of(self, party: int) -> list[tuple[Host, int]]:
+    def _party_mobs(self, party: int) -> list[tuple[PartyHost, int]]:
         """Those in this process's zones, by id; in each zone the newest last."""
-        members, mobs = self._by_party.get(party, ()), list[tuple[Host, int]]()
+        members, mobs = self._by_party.get(party, ()), list[tuple[PartyHost, int]]()
         for host in self._hosts:
             zone = host.zone
             players = [zone.players[each].row for each in members if each in zone.players]
@@ -189,39 +191,39 @@ class Parties:
         self.membership_changed.emit(character, before.party)
         self.membership_changed.emit(character, self.here[character].party)
 
-    def _host_of(self, character: int) -> Host:
+    def _get_host(self, character: int) -> PartyHost:
         return next(each for each in self._hosts if character in each.clients)
 
-    def _mate_near(self, character: int) -> int:
-        near = self._host_of(character).clients
-        mates = (each.character for each in self.roster_of(character))
+    def _member_in_zone(self, character: int) -> int:
+        near = self._get_host(character).clients
+        mates = (each.character for each in self.get_roster(character))
         return next((each for each in mates if each != character and each in near), 0)
 
-    def _put(self, member: Member) -> None:
+    def _put(self, member: PartyMember) -> None:
         self.here[member.character] = member
         self._unranked.add(member.party)
         self._by_party.setdefault(member.party, set()).add(member.character)
         if len(self.roster(member.party)) > 1:
-            self._tell_members(member.party)
+            self._notify_members(member.party)
 
-    def _take(self, character: int) -> Member:
+    def _take(self, character: int) -> PartyMember:
         party = self.here[character].party
         if len(self.roster(party)) > 1:
-            self._tell_members(party)
+            self._notify_members(party)
         self._by_party[party].remove(character)
-        far = [each for each in self._far.pop(party, ()) if each.character != character]
+        far = [each for each in self._remote.pop(party, ()) if each.character != character]
         if not self._by_party[party]:
             del self._by_party[party]
         elif far:
-            self._far[party] = far
+            self._remote[party] = far
         return self.here.pop(character)
 
-    def _tell_members(self, party: int) -> None:
+    def _notify_members(self, party: int) -> None:
         self._unchecked.add(party)
         self._unranked.add(party)
         for character in self._by_party.get(party, ()):
             for host in self._hosts:
-                host.note_change(character, Changed.PARTY)
+                host.mark_changed(character, Changed.PARTY)
 
 
 def _may_be_out_of_date(zone: RunningZone, members: list[int]) -> bool:

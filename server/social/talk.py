@@ -13,10 +13,10 @@ from protocol.hello import folded
 from protocol.wire import encode
 from server.access.registry import SessionRegistry
 from server.access.seat import Session
-from server.host import Host
+from server.host import ZoneHost
 from server.metrics import Metrics
 from server.social.inboxes import Sender, SpamFilter
-from server.social.parties import Member
+from server.social.parties import PartyMember
 from server.step.affairs import invitations_of, partner_id
 from server.step.inputs import FarWhisper
 from world.events import HEARD
@@ -56,7 +56,7 @@ class RemotePlayers:
 
     may_have_players = False
 
-    async def find(self, target: int | str) -> Member | None:
+    async def find(self, target: int | str) -> PartyMember | None:
         return None
 
     async def refresh_party(self, party: int) -> None:
@@ -134,7 +134,7 @@ class ChatService:
         return [each.client.character for each in sessions]
 
     def _plan_work(self, session: Session, request: commands.Request) -> Work | None:
-        roster = self._parties.roster_of(session.client.character)
+        roster = self._parties.get_roster(session.client.character)
         match request:
             case commands.Whisper(target, text) if self._is_in_other_zone(session, target):
                 return partial(self._whisper, session, target, text)
@@ -177,7 +177,7 @@ class ChatService:
         self._spam_filter.give_pass(other, event, character)
 
     def _admit(self, session: Session, event: str, sender: Sender) -> None:
-        party = [each.character for each in self._parties.roster_of(session.client.character)]
+        party = [each.character for each in self._parties.get_roster(session.client.character)]
         self._spam_filter.admit(session, event, sender, party)
 
     def _is_invitation_table_full(self, target: int | str) -> bool:
@@ -244,7 +244,7 @@ class ChatService:
     async def _party_say(self, session: Session, text: str) -> None:
         """Those in this process hear it even if the others cannot be reached."""
         character, zone = session.client.character, self._registry.get_host(session).zone
-        members = [each.character for each in self._parties.roster_of(character)]
+        members = [each.character for each in self._parties.get_roster(character)]
         is_with_mobs = character in zone.players and zone.party(zone.players[character].row)
         if len(members) == 1 and not is_with_mobs:
             raise _refusal(Outcome.NO_PARTY)
@@ -266,7 +266,7 @@ class ChatService:
         """The command, for a step that does not know that id."""
         return kind((await self._find(character)).name)
 
-    async def _find(self, target: int | str) -> Member:
+    async def _find(self, target: int | str) -> PartyMember:
         session = self._target_session(target)
         found = (
             self._parties.here[session.client.character]
@@ -277,7 +277,9 @@ class ChatService:
             raise BadRequest(Outcome.NO_TARGET.reason, "no such player is online")
         return found
 
-    async def _deliver_one(self, session: Session, member: Member, event: Sequence[Any]) -> None:
+    async def _deliver_one(
+        self, session: Session, member: PartyMember, event: Sequence[Any]
+    ) -> None:
         self._spam_filter.add_contact(session, member.character)
         if not await self._deliver(session, [member.character], event):
             raise BadRequest(Outcome.NO_TARGET.reason, f"{member.name} is not online")
@@ -306,7 +308,7 @@ class ChatService:
             isinstance(target, str) or target % 2 == 1
         )
 
-    def _spans_zones(self, session: Session, roster: list[Member]) -> bool:
+    def _spans_zones(self, session: Session, roster: list[PartyMember]) -> bool:
         return any(
             each.character not in self._registry.get_host(session).clients for each in roster
         )
@@ -341,7 +343,7 @@ def _limit_group(session: Session) -> str | None:
     return session.connection.peer.group if session.connection else session.group
 
 
-def _queue_heard_event(host: Host, character: int, text: str) -> None:
+def _queue_heard_event(host: ZoneHost, character: int, text: str) -> None:
     if host.zone.tables.catalog.settings.heard_events & HEARD:
         host.add_input(FarWhisper(character, text))
 

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import count
 
 from server.metrics import Metrics
-from server.pacing import set_by
+from server.pacing import wait_until
 from server.step.inputs import Character, Input, Join, Leave, Report, Restore
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
@@ -64,7 +64,7 @@ class Keeper:
         self._hurry = asyncio.Event()
         self.ask = self._thread.ask  # one of the store's queries
 
-    def take_on(self, resumed: Resumed) -> None:
+    def adopt(self, resumed: Resumed) -> None:
         """Once its zones are in the realm."""
         self.backlog.note_gone(resumed.gone)
         self._copies.forget()
@@ -74,10 +74,10 @@ class Keeper:
             if self._realm.zone_of(character):
                 self._asides[character] = saved.aside
         self._realm.set_aside = resumed.realm.set_aside
-        self.note_reload()
+        self.on_reload()
 
     @property
-    def trouble(self) -> str | None:
+    def health_problem(self) -> str | None:
         late = time.monotonic() - self.saved_at
         return self._failure or (f"no save for {late:.0f} s" if late > LATE_SECONDS else None)
 
@@ -119,7 +119,7 @@ class Keeper:
     def note_home(self, account: int, home: str) -> None:
         self.backlog.homes[account] = home
 
-    def note_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
+    def on_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
         if zone.players or report.departed:
             self._visited.add(zone.blueprint.name)
         for each in inputs:
@@ -136,7 +136,7 @@ class Keeper:
             elif isinstance(each, Leave) and not each.is_crossing:  # a guest takes all with it
                 self._asides.pop(each.character, None)
 
-    def note_crossing(self, character: int, has: Character) -> Character:
+    def on_transfer(self, character: int, has: Character) -> Character:
         """Returns it with all that was set aside, for the next zone.
 
         Until the next tick it is in neither zone's checkpoint, so its row must have it.
@@ -147,7 +147,7 @@ class Keeper:
             self.unsaved[character] = saved
         return self._with_aside(character, saved) or has
 
-    def note_reload(self) -> None:
+    def on_reload(self) -> None:
         for character, taken in self._realm.set_aside:
             self._set_aside(character, taken)
         self._realm.set_aside.clear()
@@ -174,7 +174,7 @@ class Keeper:
             self._hurry.clear()
             rest = HURRIED_SECONDS if await self.try_to_save() else SAVE_SECONDS
             await asyncio.sleep(began + rest - time.monotonic())
-            await set_by(self._hurry, began + SAVE_SECONDS)
+            await wait_until(self._hurry, began + SAVE_SECONDS)
 
     async def try_to_save(self, is_last: bool = False) -> bool:
         try:

@@ -26,7 +26,7 @@ POLICY = (
 SHARED_POLICY = POLICY.replace("connect-src 'self'", "connect-src 'self' ws: wss:")
 
 
-class File(NamedTuple):
+class StaticFile(NamedTuple):
     body: bytes
     type: str
     policy: str = POLICY
@@ -57,15 +57,17 @@ class Redirect(NamedTuple):
         return Response(HTTPStatus.FOUND, HTTPStatus.FOUND.phrase, headers)
 
 
-def path_of(request: Request) -> str:
+def request_path(request: Request) -> str:
     return request.path.partition("?")[0]
 
 
 @cache
-def page_files(is_shared: bool = False) -> dict[str, File | Redirect]:
+def page_files(is_shared: bool = False) -> dict[str, StaticFile | Redirect]:
     """By the path of their address."""
     files = {
-        f"/page/{file.relative_to(FOLDER).as_posix()}": File(file.read_bytes(), TYPES[file.suffix])
+        f"/page/{file.relative_to(FOLDER).as_posix()}": StaticFile(
+            file.read_bytes(), TYPES[file.suffix]
+        )
         for file in FOLDER.rglob("*")
         if file.suffix in TYPES
     }

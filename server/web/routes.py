@@ -11,11 +11,11 @@ from websockets.http11 import Request, Response
 from server.access.doorman import Address, Admission
 from server.connection import Connection
 from server.metrics import Metrics
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.step.realm import Realm
-from server.web.files import File, page_files, path_of
+from server.web.files import StaticFile, page_files, request_path
 
-OF_PAGES = "/ws", "/inspect/ws"  # websockets that begin with no token
+PUBLIC_SOCKETS = "/ws", "/inspect/ws"  # websockets that begin with no token
 REFUSALS = {
     "full": (HTTPStatus.SERVICE_UNAVAILABLE, "the server has as many connections as it takes"),
     "too_many": (HTTPStatus.TOO_MANY_REQUESTS, "too many connections are open"),
@@ -30,17 +30,21 @@ REFUSALS = {
 log = logging.getLogger("teem")
 
 
-class Routes:
+class HttpRoutes:
     def __init__(
         self,
-        settings: Settings,
+        settings: ServerSettings,
         admission: Admission,
         metrics: Metrics,
-        trouble: Callable[[], str | None],
+        health_problem: Callable[[], str | None],
         realm: Realm,
     ) -> None:
         self._settings, self._admission, self._metrics = settings, admission, metrics
-        self._trouble, self._realm, self._files = trouble, realm, page_files(settings.is_shared)
+        self._health_problem, self._realm, self._files = (
+            health_problem,
+            realm,
+            page_files(settings.is_shared),
+        )
         self._has_warned = False
 
     def answer(self, connection: Connection, request: Request) -> Response | None:
@@ -55,7 +59,7 @@ class Routes:
             response.headers["Teem-Reason"] = reason
             if status is HTTPStatus.UNAUTHORIZED:
                 response.headers["WWW-Authenticate"] = "Bearer"
-        elif path_of(request) in (*OF_PAGES, "/admin"):
+        elif request_path(request) in (*PUBLIC_SOCKETS, "/admin"):
             return None
         else:
             response = self._page(connection, request)
@@ -64,8 +68,8 @@ class Routes:
         return response
 
     def _refusal_reason(self, connection: Connection, request: Request) -> str | None:
-        path, peer, headers = path_of(request), connection.peer, request.headers
-        if path in OF_PAGES:
+        path, peer, headers = request_path(request), connection.peer, request.headers
+        if path in PUBLIC_SOCKETS:
             is_forwarded = "X-Forwarded-For" in headers
             if is_forwarded and not self._settings.trusted_proxies and not self._has_warned:
                 self._has_warned = True
@@ -76,12 +80,12 @@ class Routes:
                 self._admission.warn("bad_origin", peer, text)
                 return "bad_origin"
             return self._admission.refusal_reason(peer)
-        is_lenient = self._settings.is_for_development and peer.address.is_loopback
+        is_lenient = self._settings.is_dev_mode and peer.address.is_loopback
         needs_token = path == "/admin" or (path == "/metrics" and not is_lenient)
         return "bad_token" if needs_token and not peer.is_operator else None
 
     def _page(self, connection: Connection, request: Request) -> Response:
-        match path_of(request):
+        match request_path(request):
             case path if path in self._files:
                 return self._files[path].response_to(request)
             case "/about":
@@ -90,9 +94,11 @@ class Routes:
                     "guests": self._settings.guests,
                     "registration": self._settings.registration,
                 }
-                return File(json.dumps(about).encode(), "application/json").response_to(request)
-            case "/healthz" if trouble := self._trouble():
-                return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{trouble}\n")
+                return StaticFile(json.dumps(about).encode(), "application/json").response_to(
+                    request
+                )
+            case "/healthz" if health_problem := self._health_problem():
+                return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, f"{health_problem}\n")
             case "/healthz" | "/livez":
                 return connection.respond(HTTPStatus.OK, "ok\n")
             case "/metrics":

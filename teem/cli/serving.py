@@ -13,11 +13,11 @@ from pathlib import Path
 
 import uvloop
 
-from server.app import Server
+from server.app import GameServer
 from server.cluster.node import Node, Sharing
 from server.replay.recorder import Recorder
 from server.replay.records import RecordingError
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.storage.resuming import resume
 from server.storage.sharing.directory import IncompatibleError
 from server.storage.store import Store, StoreError, Superseded
@@ -56,7 +56,7 @@ class Run:
 
 
 @stopping_promptly()
-def serve_world(run: Run, settings: Settings) -> None:
+def serve_world(run: Run, settings: ServerSettings) -> None:
     allow_many_connections(2 * settings.max_connections)
     token = new_token()
     settings = replace(settings, run_token=token)
@@ -86,16 +86,16 @@ def serve_world(run: Run, settings: Settings) -> None:
     sys.exit(1)
 
 
-def _make_server(run: Run, settings: Settings, db: str) -> Server:
+def _make_server(run: Run, settings: ServerSettings, db: str) -> GameServer:
     blueprints = load_world(run.world, run.zones)
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
         resumed, sharing = None, Sharing(db, run.bus, partial(_public_url, run), run.fresh)
-        server: Server = Node(blueprints, seed, sharing, settings, _recorder_for(run))
+        server: GameServer = Node(blueprints, seed, sharing, settings, _recorder_for(run))
     else:
         store = Store(db)
         recorder, resumed = _recorder_for(run), resume(store, blueprints, seed, run.fresh)
-        server = Server(resumed, store, settings, recorder)
+        server = GameServer(resumed, store, settings, recorder)
     name, mobs = server.realm.spec.name, server.realm.total("mobs")
     facts = {"event": "started", "world": name, "mobs": mobs, "seed": seed, "database": shown(db)}
     counted = "shared" if run.bus else f"{mobs} mobs"
@@ -124,7 +124,7 @@ def _public_url(run: Run, port: int) -> str:
     return url if "?" in url else url.rstrip("/").removesuffix("/ws") + "/ws"
 
 
-async def _run_until_stopped(server: Server, run: Run, token: str, has_token: bool) -> None:
+async def _run_until_stopped(server: GameServer, run: Run, token: str, has_token: bool) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, server.stopping.set)
     report_hangs()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from watchfiles import DefaultFilter, awatch
 
-from server.app import Server
+from server.app import GameServer
 from world.maps.loading import SUFFIXES as MAP_SUFFIXES
 
 SUFFIXES = {*MAP_SUFFIXES, ".py", ".tsx", ".tsj", ".tx", ".tj"}  # the last four are Tiled's too
@@ -16,7 +16,7 @@ READY_MS = 200
 log = logging.getLogger("teem")
 
 
-async def reload_on_edits(server: Server) -> None:
+async def reload_on_edits(server: GameServer) -> None:
     """Until the server is to stop."""
     sources, is_ready = server.realm.blueprints[0].compiler.world.sources, False
     files = set(map(Path, sources.contents))
@@ -34,4 +34,4 @@ async def reload_on_edits(server: Server) -> None:
             is_ready = True
         if any(Path(name).suffix.lower() in SUFFIXES or Path(name) in files for _, name in batch):
             with suppress(ValueError):  # it has been logged
-                await server.ticker.reload_from_files()
+                await server.tick_loop.reload_from_files()

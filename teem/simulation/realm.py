@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple, Protocol
 
-from server.social.parties import Parties
+from server.social.parties import PartyManager
 from server.step.blueprint import Blueprint
 from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.realm import zone_seed
@@ -76,7 +76,7 @@ class Host:
         self._inputs.append(given)
         self.zone.apply(given, self.report)
 
-    def finish(self, parties: Parties | None = None) -> None:
+    def finish(self, parties: PartyManager | None = None) -> None:
         report = self.zone.finish_step(self.report)
         if parties:
             parties.after_step(self.zone, report)
@@ -88,7 +88,7 @@ class Host:
         row = self.zone.players[character].row
         self._listener.note_failure(self.zone, row, command, Objection(reason, text))
 
-    def note_change(self, character: int, changed: int) -> None:
+    def mark_changed(self, character: int, changed: int) -> None:
         pass
 
 
@@ -103,7 +103,7 @@ class Realm:
         """The listener is not told of the start of the first zone."""
         self._seed, self._listener, self._words = seed, listener, blueprint.stage.words
         self.hosts = [self._new_host(blueprint, 1)]
-        self.parties = Parties(self.hosts, count(1).__next__)  # once there are two zones
+        self.parties = PartyManager(self.hosts, count(1).__next__)  # once there are two zones
         self._asides: dict[int, Character] = {}
 
     @property
@@ -153,8 +153,8 @@ class Realm:
             for each in crossings:
                 self.parties.settle(each.join.character)
             meanwhile()
-            self.parties.put_out_extras()
-            self.parties.tell_zones()
+            self.parties.enforce_size_limit()
+            self.parties.sync_zones()
         for host in self.hosts:
             host.finish(self.parties if len(self.hosts) > 1 else None)
             self._asides |= host.report.set_aside

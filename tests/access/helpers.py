@@ -12,8 +12,8 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from protocol.wire import encode
-from server.app import Server
-from server.settings import LOOPBACK, Settings
+from server.app import GameServer
+from server.settings import LOOPBACK, ServerSettings
 from server.storage.resuming import resume
 from server.storage.store import Store
 from teem import Bot, Refused
@@ -40,7 +40,9 @@ def blueprints():
 async def serving(db=":memory:", world=None, recorder=None, **settings):
     """Its clients are exempt from the limits by address, unless `exempt` is given."""
     store, settings = Store(str(db)), {"exempt": LOOPBACK, "run_token": RUN_TOKEN} | settings
-    server = Server(resume(store, world or blueprints(), 1), store, Settings(**settings), recorder)
+    server = GameServer(
+        resume(store, world or blueprints(), 1), store, ServerSettings(**settings), recorder
+    )
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
         yield server
@@ -59,7 +61,7 @@ async def eventually(condition):
 
 async def ticks(server, count=3):
     for _ in range(count):
-        await server.ticker.next_reports()
+        await server.tick_loop.next_reports()
 
 
 async def refusal(server, name, password=None):

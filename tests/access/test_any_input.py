@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from protocol.commands import REQUESTS, BadRequest, Command, read_request, read_sequence
 from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode, encode
-from server.host import Host
+from server.host import ZoneHost
 from server.replay.inputs import as_data
 from server.step.zone import RunningZone
 from tests.arena import bake, world_data
@@ -89,7 +89,7 @@ def blueprint():
 
 class Table:
     def __init__(self):
-        self.host, self._sequences = Host(RunningZone(blueprint(), 1, 1)), count()
+        self.host, self._sequences = ZoneHost(RunningZone(blueprint(), 1, 1)), count()
         self.ada = self.host.join(1, "ada", msgpack.unpackb)  # which must be able to read it all
         self.host.join(5, "bo", msgpack.unpackb)
 

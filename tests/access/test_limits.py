@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidMessage
 from protocol.wire import MAX_DEPTH
 from server import app, gateway, limits, listening
 from server.access.doorman import Admission, parse_address, subscriber_network
-from server.settings import LOOPBACK, Settings
+from server.settings import LOOPBACK, ServerSettings
 from teem import Bot, Refused
 from tests.access.helpers import (
     PASSWORD,
@@ -214,7 +214,7 @@ async def test_metrics_and_admin_need_the_token_even_on_loopback(path, token):
 
 
 async def test_a_server_for_development_shows_its_metrics_on_loopback():
-    async with serving(is_for_development=True) as server:
+    async with serving(is_dev_mode=True) as server:
         assert (await get(server.port, "/metrics"))[0] == 200
 
 
@@ -256,14 +256,14 @@ async def test_guesses_at_the_token_run_out(monkeypatch):
     ],
 )
 def test_the_operator_is_never_advised_to_trust_a_player(trusted, peer_name, forwarded, is_advised):
-    admission = Admission(Settings(trusted_proxies=trusted))
+    admission = Admission(ServerSettings(trusted_proxies=trusted))
     peer = admission.on_connect(peer_name)
     admission.identify(peer, Headers({"X-Forwarded-For": forwarded} if forwarded else {}))
     assert ("--trusted-proxies" in admission.report_limit(peer, "too many")) == is_advised
 
 
 def test_a_burst_is_not_cut_off_just_after_its_address_has_shown_the_token():
-    admission = Admission(Settings(run_token="token"))
+    admission = Admission(ServerSettings(run_token="token"))
     sent_on = admission.on_connect("10.0.0.1")
     admission.identify(sent_on, Headers({"Authorization": "Bearer token"}))
     admission.on_disconnect(sent_on)

@@ -6,7 +6,7 @@ import pytest
 
 from server import limits
 from server.access import seats
-from server.ledger import MAX_REMEMBERED, Ledger
+from server.ledger import MAX_REMEMBERED, CommandDedup
 from teem import Bot, Disconnected, Refused
 from tests.access.helpers import (
     BUMP,
@@ -150,12 +150,12 @@ async def test_a_repeat_gets_the_first_answer_even_past_the_rate(monkeypatch):
 
 
 def test_a_ledger_is_bounded_and_what_it_has_forgotten_still_counts_as_taken():
-    ledger = Ledger()
+    dedup = CommandDedup()
     for sequence in range(MAX_REMEMBERED + 1):
-        assert ledger.take(sequence)
-        ledger.answer(("accepted", sequence))
-    assert (ledger.take(0), ledger.answer_to(0)) == (False, None)
-    assert (ledger.take(1), ledger.answer_to(1)) == (False, ("accepted", 1))
+        assert dedup.take(sequence)
+        dedup.answer(("accepted", sequence))
+    assert (dedup.take(0), dedup.answer_to(0)) == (False, None)
+    assert (dedup.take(1), dedup.answer_to(1)) == (False, ("accepted", 1))
 
 
 @pytest.mark.parametrize("password", [None, PASSWORD])

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ai.problems import MESSAGES, Problem, ProblemSite, report_problem
-from server.script_log import QUIET_SECONDS, ScriptLog
+from server.script_log import QUIET_SECONDS, ScriptErrorLog
 from server.step.blueprint import check_world
 from teem import Simulation
 from teem.simulation.scenarios import play_scenarios
@@ -185,7 +185,7 @@ def test_explaining_a_mob_notes_no_problem():
 
 def test_the_log_has_each_line_once_in_a_while(caplog):
     error, warning = (Fault(Path("world.yaml"), 3, each) for each in ("bad", "warning: odd"))
-    log = ScriptLog()
+    log = ScriptErrorLog()
     with caplog.at_level(logging.WARNING, "teem"):
         for now in (0, 1, 2, QUIET_SECONDS):
             log.add([warning, error][now > 0 :], now)

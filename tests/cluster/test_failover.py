@@ -60,7 +60,7 @@ async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_suc
 
     async with yard.running("127.0.0.1", 0):
         yard.keeper.store.commit_with = fail
-        await eventually(lambda: yard.keeper.trouble)
+        await eventually(lambda: yard.keeper.health_problem)
         assert await yard.keeper.find(3) is None
         rig.rows(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
@@ -71,7 +71,7 @@ async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_suc
         with pytest.raises(StoreError, match="not yet"):
             await yard.keeper.find(3)
         del yard.keeper.store.commit_with
-        await eventually(lambda: not yard.keeper.trouble)
+        await eventually(lambda: not yard.keeper.health_problem)
         assert await yard.keeper.find(3) is None
 
 

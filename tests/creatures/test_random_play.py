@@ -10,7 +10,7 @@ import shapely
 
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
-from server.host import Host
+from server.host import ZoneHost
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.step.zone import RunningZone
@@ -52,7 +52,7 @@ def wilds(edition=0):
 
 class Wilds:
     def __init__(self, seed):
-        self.chance, self.host = random.Random(seed), Host(RunningZone(wilds(), 1, seed))
+        self.chance, self.host = random.Random(seed), ZoneHost(RunningZone(wilds(), 1, seed))
         self.clients = [Client(self.host, 1 + 2 * n, f"hero{n}") for n in range(3)]
         self.tally = Counter()
 

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from server.loot_log import LootLog
+from server.loot_log import LostItemLog
 from tests.sandbox import merged, parsed, simulate
 from tests.table import Table
 from world.lists import DROPS
@@ -335,14 +335,14 @@ def test_past_the_reserve_a_reward_fails_whole_and_is_logged(caplog):
     player: {rules: [{event: killed, do: "exchange(create(crown, 129))"}]}
     zones: {field: {max_players: 1, max_singles: 0, spawns: [{mob: rat, at: [11, 10], count: 4}]}}
     """
-    table, log = Table(world(more)), LootLog()
+    table, log = Table(world(more)), LostItemLog()
     ada = table.join("ada", 10, 10)
     log.watch(table.zone)
     for _ in range(4):
         ada.do("attack", target=ada.mob("rat").id, using=["sword"])
         for _ in range(100):
             table.host.tick()
-    log.note_tick(table.zone, 0)
+    log.on_tick(table.zone, 0)
     assert table.zone.tables.clock.singles_held == 2 * 129  # of 128 + 258
     assert [(each.levelno, each.count) for each in caplog.records] == [(logging.ERROR, 2 * 129)]
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from server.access.doorman import Admission
 from server.inspecting import session
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.web.files import page_files
 from teem.cli.links import print_links
 from tests.access.helpers import TOKEN, Raw, eventually, serving
@@ -48,15 +48,15 @@ async def all_heard(port, *messages):
 )
 @pytest.mark.parametrize("token", [TOKEN, None])
 async def test_without_the_token_nothing_is_told_or_done(first, token):
-    async with serving(admin_token=token, is_for_development=True) as server:
+    async with serving(admin_token=token, is_dev_mode=True) as server:
         assert [each[:2] for each in await all_heard(server.port, first)] == [
             ["closed", "bad_token"]
         ]
-        assert not server.ticker.is_paused
+        assert not server.tick_loop.is_paused
 
 
 async def test_a_player_cannot_give_an_inspectors_requests():
-    async with serving(admin_token=TOKEN, is_for_development=True) as server:
+    async with serving(admin_token=TOKEN, is_dev_mode=True) as server:
         player = await Raw.join(server, "ada", token=TOKEN)
         for sequence, name in enumerate([*CONTROLS, "look"]):
             answer = await player.ask(name, sequence, CONTROLS.get(name, {}))
@@ -83,14 +83,14 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
             last = await others.enter_async_context(inspecting(server.port))
         assert (await all_heard(server.port, ["hello", {"token": TOKEN}]))[0][1] == "full"
         await last.socket.close()
-        await eventually(lambda: server.show.audience < session.MAX_INSPECTORS)
+        await eventually(lambda: server.inspector_source.audience < session.MAX_INSPECTORS)
         async with inspecting(server.port) as glass:
             assert (await glass.look())["mobs"] == 1
 
 
 @pytest.mark.usefixtures("frozen_rate_limits")
 def test_guesses_at_the_token_are_throttled():
-    admission = Admission(Settings(admin_token=TOKEN, exempt=()))
+    admission = Admission(ServerSettings(admin_token=TOKEN, exempt=()))
     peer = admission.on_connect("127.0.0.1")
     assert all(admission.check_admin_token(peer, TOKEN) for _ in range(50))
     assert not any(admission.check_admin_token(peer, str(guess)) for guess in range(50))
@@ -118,7 +118,7 @@ async def test_any_arguments_get_an_answer_and_never_a_fault():
 
     gather()
     async with (
-        serving(admin_token=TOKEN, is_for_development=True) as server,
+        serving(admin_token=TOKEN, is_dev_mode=True) as server,
         inspecting(server.port) as glass,
     ):
         failures = []

@@ -18,7 +18,7 @@ from tests.replay.recording import opened, played
 
 @asynccontextmanager
 async def developing(recorder=None, **world):
-    settings = {"admin_token": TOKEN, "is_for_development": True, "recorder": recorder}
+    settings = {"admin_token": TOKEN, "is_dev_mode": True, "recorder": recorder}
     async with (
         serving(world=bake(world_data(**world)), **settings) as server,
         inspecting(server.port) as glass,
@@ -34,7 +34,7 @@ async def test_a_pause_holds_commands_and_each_step_is_one_tick():
         assert (await glass.look())["tick"] == tick and not said.done()
         await glass.ask("step", ticks=3)
         await asyncio.wait_for(said, PATIENCE)
-        assert server.ticker.is_idle and (await glass.look())["tick"] == tick + 3
+        assert server.tick_loop.is_idle and (await glass.look())["tick"] == tick + 3
         with pytest.raises(Failed, match="only a recording"):
             await glass.ask("step", ticks=-1)
         await glass.ask("pace", paused=False)

@@ -35,12 +35,12 @@ async def paused(folder, text=WORLD):
 
     async def edit(old, new):
         file.write_text(file.read_text().replace(old, new))
-        await server.ticker.reload_from_files()
+        await server.tick_loop.reload_from_files()
 
     (file := folder / "world.yaml").write_text(text)
     world = bake_world(check_world(folder))
-    async with serving(world=world, admin_token=TOKEN, is_for_development=True) as server:
-        server.ticker.set_pace(True, 1)
+    async with serving(world=world, admin_token=TOKEN, is_dev_mode=True) as server:
+        server.tick_loop.set_pace(True, 1)
         yield server, edit
 
 
@@ -162,8 +162,8 @@ async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
 async def test_a_break_for_one_mob_ignores_its_twin_in_another_zone():
     data = world_data(brain={"states": {"roam": {"enter": "wait(1); goto(rest)"}, "rest": {}}})
     data["zones"]["cave"] = data["zones"]["field"]
-    async with serving(world=bake(data), admin_token=TOKEN, is_for_development=True) as server:
-        server.ticker.set_pace(True, 1)
+    async with serving(world=bake(data), admin_token=TOKEN, is_dev_mode=True) as server:
+        server.tick_loop.set_pace(True, 1)
         async with inspecting(server.port) as glass:
             wolf = await glass.find("wolf", zone=1)
             assert wolf == await glass.find("wolf", zone=0)

@@ -49,7 +49,7 @@ async def test_a_picked_wolf_shows_its_state_its_rules_and_their_values():
 @pytest.mark.parametrize("world", ["meadow", "gallery"])
 async def test_looking_at_everything_changes_no_state(world):
     async with (
-        serving(world=shipped(world), admin_token=TOKEN, is_for_development=True) as server,
+        serving(world=shipped(world), admin_token=TOKEN, is_dev_mode=True) as server,
         inspecting(server.port) as glass,
     ):
         await glass.ask("pace", paused=True, speed=16)
@@ -117,10 +117,10 @@ async def test_the_faults_of_a_bad_edit_are_shown_until_a_good_one(tmp_path):
     async with serving(world=world, admin_token=TOKEN) as server, inspecting(server.port) as glass:
         write_world(tmp_path, world_data(brain={"enter": "atack(target)"}))
         with pytest.raises(ValueError, match="atack"):
-            await server.ticker.reload_from_files()
+            await server.tick_loop.reload_from_files()
         assert "unknown action 'atack'" in (await glass.look())["failure"]
         write_world(tmp_path, world_data())
-        await server.ticker.reload_from_files()
+        await server.tick_loop.reload_from_files()
         assert (await glass.look())["failure"] is None
 
 

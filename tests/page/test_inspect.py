@@ -71,7 +71,7 @@ def meadow_with_no_prey(folder):
 
 async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
     world = meadow_with_no_prey(tmp_path)
-    settings = {"world": world, "admin_token": TOKEN, "is_for_development": True}
+    settings = {"world": world, "admin_token": TOKEN, "is_dev_mode": True}
     async with serving(**settings) as server, Bot.connect(server.url, "ada") as ada:
         page = await visit(link_to(server))
         await page.get_by_role("button", name="Leash").click()
@@ -79,7 +79,7 @@ async def test_a_wolf_is_clicked_and_explains_its_fight(visit, tmp_path):
         await expect(page.get_by_role("button", name="Run")).to_be_visible()
         await page.get_by_role("button", name="Leash").press("Space")  # as if it were tabbed to
         await expect(page.get_by_role("button", name="Leash", pressed=False)).to_be_focused()
-        assert server.ticker.is_paused
+        assert server.tick_loop.is_paused
         assert "token" not in page.url
         await page.mouse.click(*await place_of(page, "wolf"))
         await expect(page.locator("#side h2")).to_contain_text("wolf#")
@@ -119,12 +119,12 @@ async def test_overlays_of_every_shape_change_the_picture(visit):
             "triggers": {"alarm": {"event": "entered(den)", "do": "say('Who goes?')"}},
         },
     )
-    settings = {"world": bake(world), "admin_token": TOKEN, "is_for_development": True}
+    settings = {"world": bake(world), "admin_token": TOKEN, "is_dev_mode": True}
     async with serving(**settings) as server:
         tables = server.realm.zones[0].tables
         async with Bot.connect(server.url, "ada"):
             await eventually(lambda: tables.minds["target"].any())
-            server.ticker.set_pace(True, 1)
+            server.tick_loop.set_pace(True, 1)
             page = await visit(link_to(server))
             for name in ("Route", "Target"):
                 await page.get_by_role("button", name=name).click()
@@ -148,7 +148,7 @@ async def settled(page, script):
 async def test_a_designer_spawns_drags_breaks_and_steps(visit):
     world = bake(world_data(wolves=[], zone={"entry": [100, 20]}))
     async with (
-        serving(world=world, admin_token=TOKEN, is_for_development=True) as server,
+        serving(world=world, admin_token=TOKEN, is_dev_mode=True) as server,
         Bot.connect(server.url, "ada") as ada,
     ):
         page = await visit(link_to(server))
@@ -169,7 +169,7 @@ async def test_a_designer_spawns_drags_breaks_and_steps(visit):
         await page.get_by_label("Speed").select_option("4")
         await page.get_by_role("button", name="Run").click()
         await ada.until(lambda: ada.me.health < 200, PATIENCE)
-        assert server.ticker.speed == 4
+        assert server.tick_loop.speed == 4
 
 
 async def test_it_follows_edits_and_outlasts_another_inspector(visit, tmp_path):

@@ -4,7 +4,7 @@ from functools import cache
 
 from playwright.async_api import expect
 
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, admin
@@ -94,7 +94,7 @@ async def test_one_click_enters_the_meadow_and_the_replica_stays_true(visit):
 
 
 async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visit):
-    async with serving(market(), Settings(admin_token=TOKEN)) as server:
+    async with serving(market(), ServerSettings(admin_token=TOKEN)) as server:
         first = await enter(visit, server.page, "ada", "open sesame")
         assert "open sesame" not in await first.evaluate(
             "JSON.stringify([sessionStorage, localStorage])"
@@ -115,7 +115,7 @@ async def test_an_account_needs_its_password_and_is_told_when_it_is_put_out(visi
 
 
 async def test_a_fight_shows_costs_cooldowns_refusals_loot_and_death(visit):
-    async with serving(market(), Settings(admin_token=TOKEN)) as server:
+    async with serving(market(), ServerSettings(admin_token=TOKEN)) as server:
         page = await enter(visit, f"{server.page}#token={TOKEN}")
         await chat(page, "/WISH luck 1")
         await expect(page.locator("#refusal")).to_contain_text("/wish needs a target.")

@@ -88,11 +88,11 @@ async def test_keys_slide_along_a_wall_through_mud_and_past_a_door_as_predicted(
 async def test_a_pause_freezes_the_page_and_a_reload_of_the_world_is_followed(visit):
     async with serving(yard()) as server:
         page = await enter(visit, server.page)
-        server.ticker.set_pace(True, 1)
+        server.tick_loop.set_pace(True, 1)
         await expect(page.locator("#status")).to_contain_text("paused")
         await page.evaluate("sent = []; game.on({ sent: (name) => sent.push(name) })")
         await page.keyboard.down("a")
-        await server.ticker.next_reports()
+        await server.tick_loop.next_reports()
         await until(page, f"game.shownTick === {server.realm.zones[0].tick}")
         assert await page.evaluate("sent") == []
         late = await visit(server.page)
@@ -100,7 +100,7 @@ async def test_a_pause_freezes_the_page_and_a_reload_of_the_world_is_followed(vi
         await expect(late.locator("#status")).to_contain_text("Waiting")
         await expect(late.locator("#stage")).to_be_hidden()
         await late.close()
-        server.ticker.set_pace(False, 1)
+        server.tick_loop.set_pace(False, 1)
         await until(page, f"{HERE}[0] < 9")
         await page.keyboard.up("a")
 

@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from server.app import Server
+from server.app import GameServer
 from server.replay.recorder import Recorder
 from server.replay.records import MAGIC, RecordingError, Sort, read_recording
-from server.settings import Settings
+from server.settings import ServerSettings
 from server.step.realm import Realm
 from teem import Bot
 from teem.cli.replaying import replay_file
@@ -136,8 +136,8 @@ def test_a_file_that_is_no_recording_is_not_overwritten(tmp_path, name):
 
 
 async def test_no_password_token_or_address_is_recorded(tmp_path):
-    file, settings = tmp_path / "a.rec", Settings(admin_token="the operator's own")
-    server = Server(Realm(world(), 1), None, settings, Recorder(file, 10**8))
+    file, settings = tmp_path / "a.rec", ServerSettings(admin_token="the operator's own")
+    server = GameServer(Realm(world(), 1), None, settings, Recorder(file, 10**8))
     async with (
         server.running("127.0.0.1", 0) as port,
         Bot.connect(f"ws://127.0.0.1:{port}/ws", "ann", "open sesame") as ann,

@@ -4,7 +4,7 @@ import math
 import random
 
 from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, Trade
-from server.host import Host
+from server.host import ZoneHost
 from server.step.inputs import Conjure
 from tests.arena import Arena
 from tests.server.watching import Watcher, watched
@@ -17,7 +17,7 @@ def seen_by(watcher):
 
 
 def test_a_view_of_a_dense_crowd_is_bounded_and_always_holds_its_owner():
-    host = Host(Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000}).zone)
+    host = ZoneHost(Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000}).zone)
     watchers = [Watcher(host) for _ in range(120)]  # their first frames overflow one buffer
     host.tick()
     for watcher in watchers:
@@ -105,7 +105,7 @@ def test_one_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_no
 def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_no_birth():
     chance = random.Random(1)
     arena = Arena(brain={}, wolves=[], player={"view": 6}, zone={"entry": "anywhere"})
-    host = Host(arena.zone)
+    host = ZoneHost(arena.zone)
     watchers = [Watcher(host, is_short=bool(number % 2)) for number in range(200)]
     host.tick()
     slack, late = 3 * 2 * 5 / 20, 0  # three ticks' walk, by both

@@ -7,8 +7,8 @@ import pytest
 
 from ai.explaining.instincts import describe_status
 from server import app
-from server.easing import Governor
-from server.settings import Settings
+from server.easing import LoadShedder
+from server.settings import ServerSettings
 from server.step.inputs import Ease
 from teem import Bot
 from tests.access.helpers import Raw
@@ -74,26 +74,26 @@ def levels(governor, seconds, cost):
     seen = []
     for _ in range(seconds):
         for _ in range(20):
-            governor.note_tick(cost(governor.level) / 1000, cost(governor.level) > 50)
+            governor.on_tick(cost(governor.level) / 1000, cost(governor.level) > 50)
         seen.append(governor.level)
     return seen
 
 
 def test_the_level_rises_until_the_ticks_fit_and_falls_when_the_load_does():
-    governor = Governor(20)
+    governor = LoadShedder(20)
     assert levels(governor, 6, lambda level: 105 - 30 * level) == [1, 2, 2, 2, 2, 2]
     assert levels(governor, 7, lambda level: 10) == [2, 2, 1, 1, 1, 0, 0]
 
 
 def test_a_hiccup_changes_nothing():
-    governor = Governor(20)
+    governor = LoadShedder(20)
     for tick in range(200):
-        governor.note_tick(2 if tick % 20 == 0 else 0.01, tick % 20 < 4)
+        governor.on_tick(2 if tick % 20 == 0 else 0.01, tick % 20 < 4)
     assert governor.level == 0
 
 
 def test_it_tries_a_level_that_is_too_low_less_and_less_often():
-    seen = levels(Governor(20), 200, lambda level: 20 if level else 100)
+    seen = levels(LoadShedder(20), 200, lambda level: 20 if level else 100)
     tries = [second for second, level in enumerate(seen) if not level]
     assert tries == [3, 10, 23, 48, 97, 146, 195]
 
@@ -102,7 +102,7 @@ async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
     run = Recorded(tmp_path / "eased.rec")
     await run.join("ann")
     for level in (1, 3, 0):
-        run.server.ticker.ease = level
+        run.server.tick_loop.ease = level
         run.tick(40)
     eased = int(run.zone.tables.counters.thoughts_eased)
     await run.finish()
@@ -114,10 +114,10 @@ async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
 async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_ease():
     async with (
         serving(brain=COUNTER) as server,
-        serving(settings=Settings(eases=False)) as stubborn,
+        serving(settings=ServerSettings(sheds_load=False)) as stubborn,
         Bot.connect(server.url, "ada") as bot,
     ):
-        server.ticker.ticked.connect(lambda reports: time.sleep(0.06))
+        server.tick_loop.ticked.connect(lambda reports: time.sleep(0.06))
         await bot.until(lambda: server.realm.total("thoughts_eased"), 60)
         for each, is_easing in (server, True), (stubborn, False):
             level = await asyncio.to_thread(metric, each.port, "teem_ease_level")
@@ -127,8 +127,8 @@ async def test_an_overloaded_server_says_so_in_its_metrics_unless_it_may_not_eas
 async def test_a_server_whose_every_tick_is_late_lets_in_many_clients_between_two(monkeypatch):
     monkeypatch.setattr(app, "LOGIN_SHARE", 100)  # so that a slow machine has time enough too
     async with serving() as server:
-        tick = server.ticker.tick
-        monkeypatch.setattr(server.ticker, "tick", lambda: (tick(), time.sleep(0.06)))
+        tick = server.tick_loop.tick
+        monkeypatch.setattr(server.tick_loop, "tick", lambda: (tick(), time.sleep(0.06)))
         clients = await asyncio.gather(*(Raw.join(server, f"p{n}") for n in range(100)))
         ticks = server.realm.tick
         monkeypatch.undo()

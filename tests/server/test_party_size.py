@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.social.parties import Member, Parties
+from server.social.parties import PartyManager, PartyMember
 from server.step.affairs import party_of
 from tests.table import Table
 from world.parties import MAX_MEMBERS
@@ -19,7 +19,7 @@ class Band:
     """One process's share of a party."""
 
     def __init__(self, count):
-        self.parties = Parties(hosts := [])
+        self.parties = PartyManager(hosts := [])
         self.table = Table(WORLD, parties=self.parties)
         hosts.append(self.table.host)
         self.seats = [self.log_in(rank) for rank in range(count)]
@@ -32,14 +32,14 @@ class Band:
 
     def run(self):
         for _ in range(3):
-            self.parties.put_out_extras()
+            self.parties.enforce_size_limit()
             self.table.host.tick()
 
     def in_the_zone(self):
         return [each for each, _ in party_of(self.table.zone, self.seats[0].row)]
 
     def learn_of_far_members(self, ranks):
-        far = [Member(1001 + 2 * rank, f"far{rank}", PARTY, rank) for rank in ranks]
+        far = [PartyMember(1001 + 2 * rank, f"far{rank}", PARTY, rank) for rank in ranks]
         self.parties.learn({PARTY: far}, [PARTY])
         self.run()
 

@@ -13,7 +13,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from protocol.commands import read_request
-from server.host import Host
+from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import carry_over
 from tests.arena import Arena, bake, world_data, write_world
@@ -242,7 +242,7 @@ def test_summons_go_with_a_summoner_that_a_reload_removes():
 
 @pytest.mark.parametrize("manner", ["shout", "whisper"])
 def test_parting_words_keep_their_speakers_name_when_a_newcomer_takes_the_row(manner):
-    host, frames = Host(Arena(wolves=[]).zone), []
+    host, frames = ZoneHost(Arena(wolves=[]).zone), []
     host.join(1, "ada", frames.append)
     bob = host.join(3, "bob", lambda _: None)
     host.tick()

@@ -8,7 +8,7 @@ import msgpack
 import pytest
 
 from protocol.replica import Replica
-from server.host import Host
+from server.host import ZoneHost
 from server.views.fields import NAMED_FIELDS, replicated
 from server.web.files import FOLDER
 from tests.arena import Arena
@@ -52,7 +52,7 @@ def play(monkeypatch):
     def play(fields, is_short=False):
         """Ada's welcome and frames, over two seconds in which a wolf is hurt and Bob looks on."""
         monkeypatch.setattr("server.views.views.NAMED_FIELDS", fields)
-        host, received = Host(Arena(**WORLD).zone), []
+        host, received = ZoneHost(Arena(**WORLD).zone), []
         host.join(1, "ada", received.append, told={"short": is_short}).is_short = is_short
         host.join(3, "bob", lambda _: None)
         for _ in range(40):

@@ -51,7 +51,7 @@ async def test_a_server_in_a_storm_of_signals_ticks_on_and_names_the_rule(caplog
     with caplog.at_level(logging.WARNING, "teem"):
         async with serving(bake_world(compiler)) as server:
             while server.realm.tick < 30:
-                await server.ticker.next_reports()
+                await server.tick_loop.next_reports()
     lines = [each for each in caplog.messages if "world.yaml:7: " in each]
     assert 1 <= len(lines) <= 6 and "`signal(go)` failed with `no_room`" in lines[0]
 

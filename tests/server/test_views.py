@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from protocol.commands import Attack, MoveTo, Say
-from server.host import Host
+from server.host import ZoneHost
 from server.step.zone import RunningZone
 from server.views.packing import pack_int
 from tests.arena import Arena
@@ -30,7 +30,7 @@ def truth(zone):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_each_replica_equals_the_servers_view_at_every_tick(seed):
-    chance, host = random.Random(seed), Host(RunningZone(busy_blueprint(), 1, seed))
+    chance, host = random.Random(seed), ZoneHost(RunningZone(busy_blueprint(), 1, seed))
     views, checksums = {}, 0  # by watcher: the ids that it should have
     for _ in range(800):
         if views and chance.random() < 0.03:
@@ -128,7 +128,7 @@ def test_combat_and_chat_reach_only_those_who_see_them():
 
 def test_short_records_say_the_same_in_fewer_bytes():
     brain = {"rules": [{"when": "idle", "do": "hurt(1); wander(3)"}]}
-    host = Host(Arena(brain=brain, wolves=[(190, 30)], spawn={"count": 40}).zone)
+    host = ZoneHost(Arena(brain=brain, wolves=[(190, 30)], spawn={"count": 40}).zone)
     long, short = Watcher(host), Watcher(host, is_short=True)
     for _ in range(100):
         host.tick()

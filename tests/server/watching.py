@@ -5,7 +5,7 @@ from itertools import count
 import msgpack
 
 from protocol.replica import Replica
-from server.host import Host
+from server.host import ZoneHost
 from tests.arena import Actor, Arena
 
 
@@ -44,7 +44,7 @@ class Watcher:
 
 def watched(*places, **world):
     arena = Arena(**world)
-    host = Host(arena.zone)
+    host = ZoneHost(arena.zone)
     watchers = [Watcher(host, f"p{number}") for number in range(len(places))]
     host.tick()
     for watcher, place in zip(watchers, places, strict=True):

@@ -11,8 +11,8 @@ import numpy as np
 from protocol.commands import read_request
 from protocol.hello import Hello
 from server.access.seat import Identity
-from server.app import Server
-from server.host import unheard
+from server.app import GameServer
+from server.host import discard_message
 from server.step.blueprint import bake_world, check_world
 from server.step.realm import character_of
 from server.storage.resuming import resume
@@ -51,7 +51,7 @@ class Run:
         except BaseException:
             self.store.close()
             raise
-        self.server = Server(self.resumed, self.store, recorder=recorder)
+        self.server = GameServer(self.resumed, self.store, recorder=recorder)
         self.realm, self.save = self.server.realm, self.server.keeper.save
         self._sessions, self._sequences = self.server.logins.sessions, count(1)
 
@@ -61,7 +61,7 @@ class Run:
 
     def tick(self, ticks=1):
         for _ in range(ticks):
-            self.server.ticker.tick()
+            self.server.tick_loop.tick()
 
     async def join(self, name):
         """Unless it is there already. Returns what it has."""
@@ -69,7 +69,9 @@ class Run:
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = character_of(account.id)
             saved = await self.server.keeper.load(character)
-            line = SimpleNamespace(send_now=unheard, line=0, peer=SimpleNamespace(address="-"))
+            line = SimpleNamespace(
+                send_now=discard_message, line=0, peer=SimpleNamespace(address="-")
+            )
             hello, line.end = Hello(name), lambda reason, text: None
             self._sessions.open(Identity(character, name), saved, hello, line)
         self.tick()

@@ -43,7 +43,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
     await run.join("cy")
     assert run.id("cy") not in lost and not lost & run.zone.players.keys()
     await run.save()
-    assert not (run.server.keeper.unsaved or run.server.keeper.trouble)
+    assert not (run.server.keeper.unsaved or run.server.keeper.health_problem)
     await run.crash()
     run = Run(pair.db)
     assert run.resumed.losses == [] and run.store.sanctions() == [ban]

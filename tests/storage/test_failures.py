@@ -13,7 +13,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import NullPool, create_engine
 
-from server.app import Server
+from server.app import GameServer
 from server.storage import schema
 from server.storage.batches import Batch
 from server.storage.resuming import resume
@@ -127,7 +127,7 @@ def free_disk(store):
 async def test_play_goes_on_and_nothing_is_lost_while_saves_fail(db, start, request, caplog):
     """PostgreSQL is stopped, and SQLite's disk is full."""
     store = Store(db)
-    server = Server(resume(store, world(), 1), store)
+    server = GameServer(resume(store, world(), 1), store)
     postgres = "://" in db and request.getfixturevalue("postgres")
     with pytest.raises(ExceptionGroup) as crash:
         async with server.running("127.0.0.1", 0) as port:
@@ -261,7 +261,7 @@ async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):
         await run.save()
     (tmp_path / "aside.db").rename(file)
     await run.save()
-    assert run.server.keeper.trouble is None
+    assert run.server.keeper.health_problem is None
     await run.crash()
 
 

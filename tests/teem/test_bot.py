@@ -164,7 +164,7 @@ async def test_a_synced_clock_agrees_with_the_servers():
         bot._tick_zero += 1000
         await bot.stop()
         trip = await bot.sync_clock()
-        before, clock, after = server.ticker.clock(), bot.clock, server.ticker.clock()
+        before, clock, after = server.tick_loop.clock(), bot.clock, server.tick_loop.clock()
         slack = 1 + trip * bot.tick_rate
         assert before - slack <= clock <= after + slack
 

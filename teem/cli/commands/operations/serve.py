@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from server.settings import LOOPBACK, Network, Settings
+from server.settings import LOOPBACK, Network, ServerSettings
 from teem.cli.options import (
     World,
     env_option,
@@ -70,10 +70,10 @@ def serve(
     jwt_issuer: Annotated[str, env_option("jwt_issuer", "The `iss` that they must have.")] = "",
     max_connections: Annotated[
         int, env_option("max_connections", "In all.", min=1, max=100_000)
-    ] = Settings.max_connections,
+    ] = ServerSettings.max_connections,
     max_per_address: Annotated[
         int, env_option("max_per_address", "Connections from one address.", min=1, max=100_000)
-    ] = Settings.max_per_address,
+    ] = ServerSettings.max_per_address,
     exempt: Annotated[
         str | None,
         env_option("exempt", "Networks with no limits by address. With --dev, loopback."),
@@ -96,7 +96,7 @@ def serve(
         raise typer.BadParameter("should be printable ASCII", param_hint="--admin-token")
     if math.isnan(record_mb):
         raise typer.BadParameter("should be a number", param_hint="--record-mb")
-    settings = Settings(
+    settings = ServerSettings(
         guests=guests,
         registration=registration,
         reserved_names=tuple(filter(None, map(str.strip, reserved_names.split(",")))),
@@ -108,9 +108,9 @@ def serve(
         exempt=LOOPBACK if dev and exempt is None else _networks(exempt or "", "--exempt"),
         trusted_proxies=_networks(trusted_proxies, "--trusted-proxies"),
         origins=_origins(origins),
-        is_for_development=dev,
+        is_dev_mode=dev,
         admin_token=admin_token.strip() or None,
-        eases=ease,
+        sheds_load=ease,
     )
     zones, buses = [name for each in zone or () for name in _listed(each)], _listed(bus)
     if zones or buses or public_url:
