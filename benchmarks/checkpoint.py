@@ -23,8 +23,8 @@ from server.step.inputs import Character, Join, Order
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _lay_down
 from server.step.zone import RunningZone
-from server.storage.batches import Batch
-from server.storage.deltas import DeltaEncoder
+from server.storage.batches import SaveBatch
+from server.storage.deltas import CheckpointEncoder
 from server.storage.store import Store
 from teem.engine import ready_kernels
 from tests.storage.postgres import find_programs, private_postgres
@@ -56,7 +56,7 @@ def play(zone, chance, ticks):
 
 def measure(zone, rows, advance, postgres):
     """Ten ticks pass before each, as on a server, so the caches are as cold."""
-    chance, encoder, samples = random.Random(0), DeltaEncoder(), []
+    chance, encoder, samples = random.Random(0), CheckpointEncoder(), []
     sessions = [(row, chance.randbytes(32), 0, chance.getrandbits(62), 0) for row in rows]
     with closing(Store(postgres.new_database())) as store:
         for _ in range(1 + SAMPLES):
@@ -67,7 +67,7 @@ def measure(zone, rows, advance, postgres):
             base, delta = encoder.encode(checkpoint := finish() | {"sessions": sessions})
             times = 1000 * (copied - began), 1000 * (time.thread_time() - copied)
             before = log_bytes(postgres)
-            store.commit(Batch({}, {}, {"plain": checkpoint}, {}, None))
+            store.commit(SaveBatch({}, {}, {"plain": checkpoint}, {}, None))
             sizes = len(base or b"") + len(delta), 2 * (log_bytes(postgres) - before)
             samples.append((*times, *(each / 1000 for each in sizes)))
     in_the_tick, *others = zip(*samples[1:], strict=True)  # the first of all is a base

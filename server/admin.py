@@ -27,7 +27,7 @@ from server.connection import Connection
 from server.step.finding import explanation_of, find_entity, handle_in
 from server.step.inputs import Conjure
 from server.storage.accounts import Account
-from server.storage.keeper import Keeper
+from server.storage.keeper import Autosave
 from server.storage.sanctions import Sanction, SanctionChange
 from server.storage.store import StoreError
 from server.ticking import TickLoop
@@ -54,12 +54,12 @@ log = logging.getLogger("teem")
 
 class AdminCommands:
     def __init__(
-        self, tick_loop: TickLoop, logins: LoginService, keeper: Keeper, stopping: asyncio.Event
+        self, tick_loop: TickLoop, logins: LoginService, autosave: Autosave, stopping: asyncio.Event
     ) -> None:
-        self._tick_loop, self._logins, self._keeper, self._stopping = (
+        self._tick_loop, self._logins, self._autosave, self._stopping = (
             tick_loop,
             logins,
-            keeper,
+            autosave,
             stopping,
         )
         self._sequences, self._draining = count(), list[asyncio.Task[None]]()
@@ -211,7 +211,7 @@ class AdminCommands:
 
     async def save(self) -> Result:
         tick = self._tick_loop.realm.tick
-        await self._keeper.save_soon(SAVE_SECONDS, every_zone=True)
+        await self._autosave.save_soon(SAVE_SECONDS, every_zone=True)
         return {"saved": tick}
 
     async def zones(self) -> Result:
@@ -244,7 +244,7 @@ class AdminCommands:
     async def _try_saving(self) -> Result:
         """Returns what to add to a command's result: nothing, if all is saved."""
         try:
-            await self._keeper.save_soon(PROBE_SECONDS)
+            await self._autosave.save_soon(PROBE_SECONDS)
         except StoreError as error:
             return {"unsaved": str(error)}
         return {}
@@ -288,7 +288,7 @@ class AdminCommands:
         self, sort: str, target: str, minutes: float | None, reason: str | None
     ) -> Result:
         sanction = Sanction(sort, target, minutes and time.time() + 60 * minutes, reason or "")
-        change = self._keeper.backlog.note_sanction(sanction)
+        change = self._autosave.backlog.add_sanction(sanction)
         self._enforce(sanction)
         return sanction._asdict() | await self._publish_sanction(change)
 

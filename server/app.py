@@ -27,9 +27,9 @@ from server.social.parties import PartyManager
 from server.social.talk import ChatService, RemotePlayers
 from server.step.blueprint import Blueprint
 from server.step.realm import Realm
-from server.storage.keeper import SAVE_SECONDS, Keeper
+from server.storage.keeper import SAVE_SECONDS, Autosave
 from server.storage.opening import IN_MEMORY, StoreError
-from server.storage.resuming import Resumed
+from server.storage.resuming import RestoredRealm
 from server.storage.store import Store
 from server.ticking import TickLoop
 from server.web.files import request_path
@@ -46,14 +46,14 @@ LAST_SAVE_SECONDS = 20  # for which it is tried
 class GameServer:
     def __init__(
         self,
-        start: Realm | Resumed,
+        start: Realm | RestoredRealm,
         store: Store | None = None,
         settings: ServerSettings | None = None,
         recorder: Recorder | None = None,
     ) -> None:
         """With no store, nothing outlasts it."""
         resumed, settings = (
-            start if isinstance(start, Resumed) else Resumed(start),
+            start if isinstance(start, RestoredRealm) else RestoredRealm(start),
             settings or ServerSettings(),
         )
         self.realm, self._recorder = resumed.realm, recorder
@@ -63,8 +63,8 @@ class GameServer:
         self._metrics = metrics = Metrics(self.realm)
         store, self.hosts = store or Store(IN_MEMORY), list[ZoneHost]()
         self.parties = PartyManager(self.hosts)
-        self.registry = SessionRegistry(self.hosts, self.parties, store.keeps)
-        self.keeper = self._new_autosave(store)
+        self.registry = SessionRegistry(self.hosts, self.parties, store.is_persistent)
+        self.autosave = self._new_autosave(store)
         self.chat = ChatService(self.registry, self._new_remote_players(), metrics)
         self.tick_loop = TickLoop(
             self.realm,
@@ -72,7 +72,7 @@ class GameServer:
             self.parties,
             self._pacer,
             metrics,
-            self.keeper,
+            self.autosave,
             recorder,
             self.stopping,
             filter_message=self.chat.filter_message,
@@ -81,9 +81,9 @@ class GameServer:
         self.reload, self.clock = self.tick_loop.reload, self.tick_loop.clock
         self._admission = Admission(settings)
         self.logins = self._new_logins(settings)
-        self.keeper.adopt(resumed)
+        self.autosave.adopt(resumed)
         self.logins.sessions.adopt(self.hosts, resumed)
-        accounts = AccountCommands(self.logins, self.keeper, metrics)
+        accounts = AccountCommands(self.logins, self.autosave, metrics)
         self._gateway = Gateway(self.logins, self.chat, accounts, self.clock, metrics)
         self.inspector_source = Live(self.tick_loop, metrics.times, settings.is_dev_mode)
         self._sockets = {
@@ -130,29 +130,29 @@ class GameServer:
                 await listening.close(listener)
             await self._close()
 
-    def _new_autosave(self, store: Store) -> Keeper:
-        return Keeper(store, self.realm, self._metrics, self.registry.saved_sessions)
+    def _new_autosave(self, store: Store) -> Autosave:
+        return Autosave(store, self.realm, self._metrics, self.registry.saved_sessions)
 
     def _new_remote_players(self) -> RemotePlayers:
         return RemotePlayers()
 
     def _new_logins(self, settings: ServerSettings) -> LoginService:
-        return LoginService(settings, self.realm, self.registry, self.keeper, self._admission)
+        return LoginService(settings, self.realm, self.registry, self.autosave, self._admission)
 
     def _new_admin(self) -> AdminCommands:
-        return AdminCommands(self.tick_loop, self.logins, self.keeper, self.stopping)
+        return AdminCommands(self.tick_loop, self.logins, self.autosave, self.stopping)
 
     async def _check_reload(self, edited: Blueprint) -> None:
         """Refuse an edit by `ValueError`. A lone server takes any that the realm does."""
 
     async def _begin(self, port: int) -> None:
-        await self.keeper.save(every_zone=True)
+        await self.autosave.save(every_zone=True)
         await self.logins.end_stale_sessions()
         if self._recorder:
             self._recorder.begin(self.realm)
 
     def _loops(self) -> list[Coroutine[None, None, None]]:
-        loops = self._tick_forever(), self.keeper.keep_saving(), self._sweep_sessions()
+        loops = self._tick_forever(), self.autosave.run(), self._sweep_sessions()
         return [*loops, self._descriptors.keep_watch()]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
@@ -164,7 +164,7 @@ class GameServer:
         if self._recorder:
             self._recorder.close()
         self.logins.accounts.passwords.close()
-        await self.keeper.close()
+        await self.autosave.close()
 
     def _is_idle(self) -> bool:
         return self.tick_loop.is_idle
@@ -224,7 +224,7 @@ class GameServer:
         self._gateway.parse_batch()
         self._gateway.is_closed = self.registry.is_draining = True
         for session in self.registry:
-            if not self.keeper.store.keeps(session.client.character):
+            if not self.autosave.store.is_persistent(session.client.character):
                 self.logins.sessions.close(session, "stopping")
         self._metrics.times.begin_tick()
         self.tick_loop.tick()
@@ -233,19 +233,19 @@ class GameServer:
 
     async def _last_save(self) -> None:
         until = time.monotonic() + LAST_SAVE_SECONDS
-        while not await self.keeper.try_to_save(is_last=True):
+        while not await self.autosave.try_save(is_last=True):
             if time.monotonic() > until:
-                lost = time.monotonic() - self.keeper.saved_at
+                lost = time.monotonic() - self.autosave.saved_at
                 raise StoreError(f"the last save failed; what was saved is {lost:.0f} s old")
             await asyncio.sleep(SAVE_SECONDS)
 
     def _health_problem(self) -> str | None:
         if self.hosts and not self._metrics.ticks:
             return "not ticking"
-        return "draining" if self.registry.is_draining else self.keeper.health_problem
+        return "draining" if self.registry.is_draining else self.autosave.health_problem
 
     def _register_metrics(self) -> None:
-        metrics, keeper, logins = self._metrics, self.keeper, self.logins
+        metrics, autosave, logins = self._metrics, self.autosave, self.logins
         metrics.watch_total("tick_overruns", "Ticks that ended late", lambda: self._pacer.overruns)
         metrics.watch_total(
             "ticks_skipped", "Ticks given up to catch up", lambda: self._pacer.skipped
@@ -254,17 +254,17 @@ class GameServer:
         metrics.watch("ease_level", "Above 0 while it is overloaded", lambda: self.tick_loop.ease)
         metrics.watch("players_away", "Dropped, and may yet resume", lambda: logins.sessions.away)
         metrics.watch(
-            "storage_healthy", "1 while saves succeed", lambda: keeper.health_problem is None
+            "storage_healthy", "1 while saves succeed", lambda: autosave.health_problem is None
         )
         metrics.watch(
-            "save_age_seconds", "Of the last save", lambda: time.monotonic() - keeper.saved_at
+            "save_age_seconds", "Of the last save", lambda: time.monotonic() - autosave.saved_at
         )
         metrics.watch_queue("commands", lambda: sum(len(each.last_inputs) for each in self.hosts))
         metrics.watch_queue(
             "routes", lambda: sum(z.tables.lanes["count"].sum() for z in self.realm.zones)
         )
         metrics.watch_queue("passwords", lambda: logins.accounts.passwords.waiting)
-        metrics.watch_queue("unsaved_characters", lambda: len(keeper.unsaved))
+        metrics.watch_queue("unsaved_characters", lambda: len(autosave.unsaved))
         if recorder := self._recorder:
             metrics.watch(
                 "recording", "1 until the recording fails", lambda: not recorder.has_failed

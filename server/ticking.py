@@ -22,7 +22,7 @@ from server.step.blueprint import Blueprint, bake_world, check_world
 from server.step.inputs import Ease, Input, Report
 from server.step.realm import Realm
 from server.step.zone import RunningZone
-from server.storage.keeper import Keeper
+from server.storage.keeper import Autosave
 from server.telling import Screen
 from world.background import in_background
 
@@ -37,7 +37,7 @@ class TickLoop:
         parties: PartyManager,
         pacer: Pacer,
         metrics: Metrics,
-        keeper: Keeper,
+        autosave: Autosave,
         recorder: Recorder | None,
         stopping: asyncio.Event,
         *,
@@ -48,7 +48,12 @@ class TickLoop:
         `check_reload` may refuse an edit, by `ValueError`."""
         self._filter_message, self._check_reload = filter_message, check_reload
         self.realm, self.hosts, self._stopping = realm, hosts, stopping
-        self._pacer, self._metrics, self._keeper, self._recorder = pacer, metrics, keeper, recorder
+        self._pacer, self._metrics, self._autosave, self._recorder = (
+            pacer,
+            metrics,
+            autosave,
+            recorder,
+        )
         self._parties, self.transfers = parties, ZoneTransfers(hosts, parties)
         self._script_log, self._reloading = ScriptErrorLog(), asyncio.Lock()
         self._lost_item_log, self._suspensions = LostItemLog(), CircuitBreaker()
@@ -134,10 +139,10 @@ class TickLoop:
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())
             self._lost_item_log.on_tick(host.zone, time.monotonic())
-            self._keeper.on_tick(host.zone, host.last_inputs, report)
+            self._autosave.on_tick(host.zone, host.last_inputs, report)
             for refusal in (each.refusal for each in report.answers if each.refusal):
                 self._metrics.refusals[refusal.reason] += 1
-        if crossed := self.transfers.finish(reports, self._keeper.on_transfer):
+        if crossed := self.transfers.finish(reports, self._autosave.on_transfer):
             self._metrics.transfers.inc(crossed)
         self._metrics.times.lap("saving")
         return reports
@@ -148,7 +153,7 @@ class TickLoop:
         return self._waiting[-1]
 
     def _queue_restores(self) -> None:
-        for each in self._keeper.restores():
+        for each in self._autosave.restores():
             for host in self.hosts:
                 if each.character in host.zone.players and host.is_settled(each.character):
                     host.add_input(each)
@@ -160,7 +165,7 @@ class TickLoop:
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             zone.bridge.guard.suspensions = self._suspensions
             host.replace_zone(zone)
-        self._keeper.on_reload()
+        self._autosave.on_reload()
         if self._recorder and self.hosts:
             self._recorder.on_reload(self.realm)
         return losses

@@ -14,15 +14,15 @@ from server.connection import Connection
 from server.metrics import Metrics
 from server.rates import spend
 from server.storage.accounts import Account
-from server.storage.keeper import Keeper
-from server.storage.store import Guest
+from server.storage.keeper import Autosave
+from server.storage.store import GuestUpgrade
 
 log = logging.getLogger("teem")
 
 
 class AccountCommands:
-    def __init__(self, logins: LoginService, keeper: Keeper, metrics: Metrics) -> None:
-        self._logins, self._keeper, self._metrics = logins, keeper, metrics
+    def __init__(self, logins: LoginService, autosave: Autosave, metrics: Metrics) -> None:
+        self._logins, self._autosave, self._metrics = logins, autosave, metrics
         self._accounts, self._sessions, self._names = logins.accounts, logins.sessions, logins.names
         self._rates = limits.RateLimiter(limits.ACCOUNT_COMMANDS)
         self._tasks = set[asyncio.Task[None]]()
@@ -120,7 +120,9 @@ class AccountCommands:
         hashed, subject = await self._proof_for(request, connection)
         async with self._names.reserve(session.name, own=session):
             self._check_out_of_combat(session)
-            guest = Guest(session.client.character, self._logins.registry.get_host(session).name)
+            guest = GuestUpgrade(
+                session.client.character, self._logins.registry.get_host(session).name
+            )
             account, code = await self._accounts.add(
                 session.name, connection.peer, hashed, subject, guest
             )
@@ -130,8 +132,8 @@ class AccountCommands:
                 await self._accounts.delete(account)
                 return
             present = self._sessions.sign_up(session, account.character)
-        await self._keeper.find(account.character)  # which waits for it to have left its zone
-        await self._keeper.try_to_save()
+        await self._autosave.find(account.character)  # which waits for it to have left its zone
+        await self._autosave.try_save()
         if present:
             present.send_now(encode("credentials", client_credentials(account, code)))
             present.end("signed_up", "the account is made; log in to it")

@@ -20,30 +20,30 @@ from server.access.tokens import (
 )
 from server.settings import ServerSettings
 from server.storage.accounts import Account
-from server.storage.keeper import Keeper
-from server.storage.store import Guest
+from server.storage.keeper import Autosave
+from server.storage.store import GuestUpgrade
 
 
 class Accounts:
-    def __init__(self, settings: ServerSettings, keeper: Keeper, admission: Admission) -> None:
-        self._settings, self._keeper, self._admission = settings, keeper, admission
-        self._store, self.passwords = keeper.store, PasswordHashPool()
+    def __init__(self, settings: ServerSettings, autosave: Autosave, admission: Admission) -> None:
+        self._settings, self._autosave, self._admission = settings, autosave, admission
+        self._store, self.passwords = autosave.store, PasswordHashPool()
         key, audience, issuer = settings.jwt_key, settings.jwt_audience, settings.jwt_issuer
         self._jwts = JwtVerifier(key, audience, issuer) if key else None
         self._registering = admission.new_limiter(limits.REGISTRATIONS)
         self._login_limiter = LoginRateLimiter(admission)
 
     async def named(self, key: str) -> Account | None:
-        return await self._keeper.ask(self._store.account, key)
+        return await self._autosave.ask(self._store.account, key)
 
     async def named_like(self, name: str) -> Account | None:
-        return await self._keeper.ask(self._store.account_like, name)
+        return await self._autosave.ask(self._store.account_like, name)
 
     async def find_by_jwt(self, jwt: str) -> tuple[Account | None, JwtClaims]:
         if not self._jwts:
             raise ProtocolError("bad_jwt", "this server was started with no --jwt-key")
         claims = self._jwts.read(jwt)
-        return await self._keeper.ask(self._store.account_of_subject, claims.subject), claims
+        return await self._autosave.ask(self._store.account_by_subject, claims.subject), claims
 
     def spend_registration(self, peer: Peer) -> None:
         if not self._settings.registration:
@@ -58,13 +58,13 @@ class Accounts:
         peer: Peer | None,
         hashed: str = "",
         subject: str | None = None,
-        guest: Guest | None = None,
+        guest: GuestUpgrade | None = None,
     ) -> tuple[Account, str | None]:
         """Once the name is known to be free. Gives its recovery code, unless a studio has it."""
         code = None if subject else new_recovery_code()
         home = str(subscriber_network(peer.address)) if peer else ""
         given = name, folded(name), hashed, home, _digest(code) if code else None, subject, guest
-        return await self._keeper.ask(self._store.add_account, *given), code
+        return await self._autosave.ask(self._store.add_account, *given), code
 
     async def verify(
         self, account: Account, password: str, peer: Peer, device: str | None = None
@@ -73,7 +73,7 @@ class Accounts:
             account, password, self._login_limiter.take_for_login(account, peer, device)
         )
         if (home := str(subscriber_network(peer.address))) != account.home:
-            self._keeper.note_home(account.id, home)
+            self._autosave.set_home(account.id, home)
 
     async def verify_again(self, account: Account, password: str) -> None:
         """Of one who is playing it."""
@@ -94,13 +94,13 @@ class Accounts:
         return await self._change(account, account)
 
     async def delete(self, account: Account) -> None:
-        await self._keeper.ask(self._store.delete_account, account.id)
-        self._keeper.drop_unsaved(account.character)
+        await self._autosave.ask(self._store.delete_account, account.id)
+        self._autosave.drop_unsaved(account.character)
 
     async def _change(self, before: Account, after: Account) -> tuple[Account, str]:
         code = new_recovery_code()
         after = after._replace(recovery=_digest(code))
-        if not await self._keeper.ask(self._store.change_account, before, after):
+        if not await self._autosave.ask(self._store.change_account, before, after):
             raise ProtocolError("changed", "the account has just been changed by someone else")
         return after, code
 

@@ -20,9 +20,9 @@ from server.settings import ServerSettings
 from server.step.inputs import Character
 from server.step.realm import Realm, account_of
 from server.storage.accounts import NAME_TAKEN, NameTakenError
-from server.storage.keeper import Keeper
+from server.storage.keeper import Autosave
 from server.storage.store import Sanction, StoreError
-from server.storage.threads import Gathered
+from server.storage.threads import BatchedQuery
 
 EXPIRED = "the character can no longer be resumed"
 
@@ -44,18 +44,18 @@ class LoginService:
         settings: ServerSettings,
         realm: Realm,
         registry: SessionRegistry,
-        keeper: Keeper,
+        autosave: Autosave,
         admission: Admission,
     ) -> None:
         self._settings, self._realm, self._hosts = settings, realm, registry.hosts
-        self.registry, self._keeper, self._admission = registry, keeper, admission
-        self.sessions = SessionManager(registry, keeper, settings)
-        self.accounts = Accounts(settings, keeper, admission)
+        self.registry, self._autosave, self._admission = registry, autosave, admission
+        self.sessions = SessionManager(registry, autosave, settings)
+        self.accounts = Accounts(settings, autosave, admission)
         self.names = NameReservations(registry, self.accounts, settings.reserved_names)
-        self.sanctions = SanctionList(keeper.store.sanctions())
+        self.sanctions = SanctionList(autosave.store.sanctions())
         self._authenticator = Authenticator(self.accounts, self.names)
         self._new_guests = admission.new_limiter(limits.REGISTRATIONS)
-        self._stamps = Gathered(self._read_stamps)
+        self._stamps = BatchedQuery(self._read_stamps)
 
     async def admit(self, hello: Hello, connection: Connection) -> Session:
         with store_errors_as_refusals():
@@ -167,7 +167,7 @@ class LoginService:
             return session
 
     async def _load(self, who: Identity, hello: Hello, is_onward: bool) -> Character | None:
-        return await self._keeper.load(who.character)
+        return await self._autosave.load(who.character)
 
     async def _read_stamps(self, characters: Collection[int]) -> dict[int, str]:
-        return await self._keeper.ask(self._keeper.store.stamps, characters)
+        return await self._autosave.ask(self._autosave.store.stamps, characters)

@@ -17,8 +17,8 @@ from server.ledger import CommandDedup
 from server.settings import ServerSettings
 from server.step.inputs import Character, Reassign
 from server.step.realm import account_of
-from server.storage.keeper import Keeper
-from server.storage.resuming import Resumed, SavedSession
+from server.storage.keeper import Autosave
+from server.storage.resuming import RestoredRealm, SavedSession
 from world.combat import is_in_a_fight
 
 ZONE_FULL_TEXT = "the zone has no room for another player"
@@ -29,8 +29,10 @@ log = logging.getLogger("teem")
 
 
 class SessionManager:
-    def __init__(self, registry: SessionRegistry, keeper: Keeper, settings: ServerSettings) -> None:
-        self._registry, self._keeper, self._settings = registry, keeper, settings
+    def __init__(
+        self, registry: SessionRegistry, autosave: Autosave, settings: ServerSettings
+    ) -> None:
+        self._registry, self._autosave, self._settings = registry, autosave, settings
         self._hosts, self._parties = registry.hosts, registry.parties
         self._away_from: dict[str, list[Session]] = {}  # by group, the earliest first
         self._away: dict[Session, float] = {}  # each until that time, the soonest first
@@ -60,11 +62,11 @@ class SessionManager:
         player = zone.players.get(session.client.character)
         return player is not None and is_in_a_fight(zone.tables, player.row)
 
-    def adopt(self, hosts: list[ZoneHost], resumed: Resumed) -> None:
+    def adopt(self, hosts: list[ZoneHost], resumed: RestoredRealm) -> None:
         """Those who were playing when these zones last stopped, or were killed."""
         for zone, saved_sessions in resumed.saved_sessions.items():
             for saved_session in saved_sessions:
-                if self._keeper.store.keeps(saved_session.character):
+                if self._autosave.store.is_persistent(saved_session.character):
                     self._registry.expect(
                         saved_session, hosts[0].zone.blueprint.zone_or_first(zone)
                     )
@@ -181,7 +183,7 @@ class SessionManager:
             extra=_log_fields("left", session) | {"reason": reason},
         )
         if is_saved := session.has_account and reason != "deleted":
-            self._keeper.expect_departure(session.client.character)
+            self._autosave.expect_departure(session.client.character)
         connection = self._remove(session, is_saved)
         self.closed.emit(session.client.character)
         if connection and text:
@@ -192,7 +194,7 @@ class SessionManager:
         facts = _log_fields("departed", session) | {"zone": zone}
         log.info("%r departed for %s", session.name, zone, extra=facts)
         self._registry.get_host(session).drop_commands(session.client)
-        self._keeper.expect_departure(session.client.character)
+        self._autosave.expect_departure(session.client.character)
         return self._remove(session, is_saved=True, is_crossing=True)
 
     def sign_up(self, session: Session, character: int) -> Connection | None:
@@ -207,7 +209,7 @@ class SessionManager:
             self._registry.to_saved(session)._replace(character=character), host.name
         )
         host.drop_commands(session.client)
-        self._keeper.expect_departure(guest, saved_as=character)
+        self._autosave.expect_departure(guest, saved_as=character)
         connection = self._remove(session, is_saved=True)
         for each in self._hosts:
             each.add_input(Reassign(guest, character))

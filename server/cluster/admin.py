@@ -18,8 +18,8 @@ from server.cluster.heirs import Heirs
 from server.cluster.keeper import SharedKeeper
 from server.cluster.peers import Peers, Status
 from server.storage.opening import StoreError
-from server.storage.sanctions import Sanction, SanctionChange, latest_of
-from server.storage.sharing.directory import Directory, Process
+from server.storage.sanctions import Sanction, SanctionChange, latest_changes
+from server.storage.sharing.directory import ClusterDirectory, NodeInfo
 from server.ticking import TickLoop
 from world.faults import unknown
 
@@ -28,7 +28,7 @@ USUAL_SECONDS = 30
 SANCTIONS = "ban", "unban", "mute", "unmute"
 
 Answer = tuple[str, Any]
-Statuses = list[tuple[Process, Status | None]]
+Statuses = list[tuple[NodeInfo, Status | None]]
 
 # Each goes to every process, and this makes one result of theirs.
 _EVERYWHERE: dict[str, Callable[[list[Result]], Result]] = {
@@ -47,14 +47,14 @@ class SharedAdmin(AdminCommands):
         self,
         tick_loop: TickLoop,
         logins: LoginService,
-        keeper: SharedKeeper,
+        autosave: SharedKeeper,
         stopping: asyncio.Event,
         heirs: Heirs,
-        directory: Directory,
+        directory: ClusterDirectory,
         peers: Peers,
         bus: Bus,
     ) -> None:
-        super().__init__(tick_loop, logins, keeper, stopping)
+        super().__init__(tick_loop, logins, autosave, stopping)
         self._heirs, self._directory, self._peers, self._bus = heirs, directory, peers, bus
         bus.handlers |= {"admin": self._answer_here, "sanction": self._hear_of}
 
@@ -62,8 +62,8 @@ class SharedAdmin(AdminCommands):
         """Another process may have changed them, and been unable to say so."""
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(self._peers.lookup_seconds):
-                stored = await self._keeper.ask(self._keeper.store.sanction_changes)
-            latest = latest_of([*stored, *self._keeper.backlog.recent_sanction_changes()])
+                stored = await self._autosave.ask(self._autosave.store.sanction_changes)
+            latest = latest_changes([*stored, *self._autosave.backlog.recent_sanction_changes()])
             known = SanctionList([each.sanction for each in latest.values()])
             if set(known.active()) != set(self._logins.sanctions.active()):
                 self._logins.sanctions = known
@@ -161,7 +161,7 @@ class SharedAdmin(AdminCommands):
 
     async def _hear_of(self, fields: list[Any], made_at: float) -> None:
         """This process stores it too, in case the one that made it never can."""
-        if self._keeper.backlog.note_sanction_change(
+        if self._autosave.backlog.add_sanction_change(
             change := SanctionChange(Sanction(*fields), made_at)
         ):
             self._enforce(change.sanction)
@@ -216,7 +216,7 @@ class SharedAdmin(AdminCommands):
         unreached = [holder[0]] if holder else [p for p, s in statuses if not s and zone in p.zones]
         raise ValueError(self._not_reached(f"runs {zone}", unreached))
 
-    def _not_reached(self, what: str, processes: list[Process]) -> str:
+    def _not_reached(self, what: str, processes: list[NodeInfo]) -> str:
         if not processes:
             return f"no process {what}"
         cause = "" if self._bus.is_connected else ", as NATS is away"
@@ -236,7 +236,7 @@ class SharedAdmin(AdminCommands):
         return outcome, result
 
 
-def _holder_of(zone: str, statuses: Statuses) -> tuple[Process, Status] | None:
+def _holder_of(zone: str, statuses: Statuses) -> tuple[NodeInfo, Status] | None:
     """One that has lost it may not know yet."""
     running = [(each, status) for each, status in statuses if status and zone in status.zones]
     return max(running, key=lambda pair: pair[1].zones[zone][0], default=None)

@@ -55,14 +55,14 @@ class Bus:
             with suppress(NatsError, OSError):
                 await self._client.connect(
                     self._urls,
-                    error_cb=self._note_failure,
-                    reconnected_cb=self._note_success,
+                    error_cb=self._on_failure,
+                    reconnected_cb=self._on_success,
                     max_reconnect_attempts=-1,
                     reconnect_time_wait=RETRY_SECONDS,
                     ping_interval=PING_SECONDS,
                 )
                 await self._client.subscribe(f"teem.{self._process}", cb=self._take)
-                await self._note_success()
+                await self._on_success()
                 while not self._client.is_closed:  # noqa: ASYNC110
                     await asyncio.sleep(RETRY_SECONDS)
             await self.close()
@@ -131,13 +131,13 @@ class Bus:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 
-    async def _note_failure(self, error: Exception) -> None:
+    async def _on_failure(self, error: Exception) -> None:
         if not self._has_complained:
             told = "cannot reach NATS, so talk stays within this process until it is back: %s"
             log.warning(told, str(error) or type(error).__name__, extra={"event": "bus_lost"})
         self._has_complained = True
 
-    async def _note_success(self) -> None:
+    async def _on_success(self) -> None:
         self._has_complained = False
         self.connected.emit()
         log.info("connected to NATS", extra={"event": "bus_connected"})

@@ -11,8 +11,8 @@ from server.cluster.keeper import SharedKeeper
 from server.pacing import wait_until
 from server.step.realm import Realm
 from server.storage.opening import StoreError
-from server.storage.resuming import Resumed, Saves, read_saves, resume_from
-from server.storage.sharing.directory import Directory
+from server.storage.resuming import RestoredRealm, StoredSaves, read_saves, restore_from_saves
+from server.storage.sharing.directory import ClusterDirectory
 from server.storage.sharing.leases import Lease, superseded
 
 LOOK_SECONDS = 0.25
@@ -26,12 +26,12 @@ class Claims:
     def __init__(
         self,
         realm: Realm,
-        keeper: SharedKeeper,
-        directory: Directory,
+        autosave: SharedKeeper,
+        directory: ClusterDirectory,
         bus: Bus,
-        adopt: Callable[[Resumed], None],
+        adopt: Callable[[RestoredRealm], None],
     ) -> None:
-        self._realm, self._keeper, self._directory = realm, keeper, directory
+        self._realm, self._autosave, self._directory = realm, autosave, directory
         self._bus, self._take_on = bus, adopt
         self._look_now, self._grace_until = asyncio.Event(), 0.0
         self._lost = asyncio.Queue[str]()
@@ -39,7 +39,7 @@ class Claims:
 
     @property
     def wanted(self) -> list[str]:
-        held = {each.blueprint.name for each in self._realm.zones} | self._keeper.retired.keys()
+        held = {each.blueprint.name for each in self._realm.zones} | self._autosave.retired.keys()
         return [each.name for each in self._realm.blueprints if each.name not in held]
 
     async def keep_claiming(self) -> None:
@@ -50,7 +50,7 @@ class Claims:
                 await self.claim()
 
     async def wait_for_loss(self) -> None:
-        """One that is cut off from the database learns of it only so. Raises `Superseded`."""
+        """One that is cut off from the database learns of it only so. Raises `SupersededError`."""
         raise superseded(await self._lost.get())
 
     async def claim(self, afresh: bool = False) -> None:
@@ -66,16 +66,18 @@ class Claims:
             self._grace_until = time.monotonic() + GRACE_SECONDS
             return
         blueprints = [each for each in self._realm.blueprints if each.name in zones]
-        self._take_on(resume_from(saves, blueprints, self._realm.seed, afresh))
+        self._take_on(restore_from_saves(saves, blueprints, self._realm.seed, afresh))
 
     async def _claim_free(self, wanted: list[str], leases: dict[str, Lease]) -> list[str]:
         free = [zone for zone in wanted if self._is_free(leases.get(zone))]
         lapsed = {z: leases[z].holder for z in free if z in leases and not leases[z].is_released}
         for holder in set(lapsed.values()) - {self._directory.process}:
             await self._directory.cut_off(holder)
-        zones = await self._keeper.ask(self._keeper.store.claim, free) if free else []
+        zones = await self._autosave.ask(self._autosave.store.claim, free) if free else []
         for zone in lapsed.keys() & zones:
-            self._bus.nudge(lapsed[zone], "superseded", zone, self._keeper.store.claims[zone].epoch)
+            self._bus.nudge(
+                lapsed[zone], "superseded", zone, self._autosave.store.claims[zone].epoch
+            )
         return zones
 
     def _is_free(self, lease: Lease | None) -> bool:
@@ -84,12 +86,12 @@ class Claims:
             return True
         return lease.seconds_left < 0 and time.monotonic() > self._grace_until
 
-    async def _read(self, zones: list[str]) -> Saves:
+    async def _read(self, zones: list[str]) -> StoredSaves:
         """Whoever holds the first zone sees to those that have gone from the world."""
-        names, store = self._realm.zone_names, self._keeper.store
+        names, store = self._realm.zone_names, self._autosave.store
         try:
-            gone = [] if names[0] in zones else await self._keeper.ask(store.zone_names)
-            return await self._keeper.ask(read_saves, store, {*names, *gone} - set(zones))
+            gone = [] if names[0] in zones else await self._autosave.ask(store.zone_names)
+            return await self._autosave.ask(read_saves, store, {*names, *gone} - set(zones))
         except StoreError as error:
             log.error("cannot load %s: %s", ", ".join(zones), error, extra={"event": "load_failed"})
             raise
@@ -98,6 +100,6 @@ class Claims:
         self._look_now.set()
 
     async def _note_loss(self, zone: str, epoch: int) -> None:
-        own = self._keeper.store.claims.get(zone)
+        own = self._autosave.store.claims.get(zone)
         if own and zone not in self.wanted and epoch > own.epoch:
             self._lost.put_nowait(zone)

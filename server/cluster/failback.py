@@ -21,7 +21,7 @@ from server.cluster.keeper import SharedKeeper
 from server.cluster.peers import Peers
 from server.storage.keeper import SAVE_SECONDS
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Process
+from server.storage.sharing.directory import NodeInfo
 from server.ticking import TickLoop
 
 LOOK_SECONDS = 0.5
@@ -47,7 +47,7 @@ class FailbackPolicy:
         self._waits: dict[str, _Wait] = {}  # by zone, as is the next
         self._last: dict[str, tuple[float, float]] = {}  # when it went back, and the next wait
 
-    def heirs_due(self, held: list[str], processes: list[Process]) -> dict[str, Process]:
+    def heirs_due(self, held: list[str], processes: list[NodeInfo]) -> dict[str, NodeInfo]:
         """By zone. If one of these comes to nothing, its wait begins again."""
         now, due, waits = time.monotonic(), {}, {}
         for zone in held:
@@ -75,19 +75,19 @@ class Failback:
         tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
-        keeper: SharedKeeper,
+        autosave: SharedKeeper,
         peers: Peers,
         heirs: Heirs,
         gate: Gate,
     ) -> None:
         self._registry = registry
-        self._tick_loop, self._sessions, self._keeper = tick_loop, sessions, keeper
+        self._tick_loop, self._sessions, self._autosave = tick_loop, sessions, autosave
         self._peers, self._heirs, self._gate = peers, heirs, gate
         self._policy = FailbackPolicy(len(tick_loop.realm.blueprints))
         self._due: tuple[str, asyncio.Future[list[Traveller]]] | None = None
 
     async def keep_handing_back(self, is_open: Callable[[], bool]) -> None:
-        """Raises only `Superseded`."""
+        """Raises only `SupersededError`."""
         while True:
             await asyncio.sleep(LOOK_SECONDS)
             held = [each.name for each in self._tick_loop.hosts]
@@ -108,9 +108,9 @@ class Failback:
         ):
             retired.set_result(self._retire(zone))
 
-    async def _hand_back(self, zone: str, heir: Process) -> None:
+    async def _hand_back(self, zone: str, heir: NodeInfo) -> None:
         try:
-            await self._keeper.save_soon(LOGIN_SECONDS)
+            await self._autosave.save_soon(LOGIN_SECONDS)
         except StoreError:
             return
         self._due = zone, (retired := asyncio.get_running_loop().create_future())
@@ -120,9 +120,9 @@ class Failback:
         facts = {"event": "handing_back", "zone": zone, "url": heir.url}
         log.info("handing zone %r back to %s", zone, heir.url, extra=facts)
         self._policy.note_handback(zone)
-        while not await self._keeper.try_to_save():  # noqa: ASYNC110
+        while not await self._autosave.try_save():  # noqa: ASYNC110
             await asyncio.sleep(SAVE_SECONDS)
-        await self._keeper.pass_on(zone, heir.id)
+        await self._autosave.pass_on(zone, heir.id)
         await self._heirs.follow(zone, heir, retired.result())
 
     def _sessions_in(self, zone: str) -> list[Session]:
@@ -133,7 +133,7 @@ class Failback:
             next(each for each in self._tick_loop.hosts if each.name == zone),
             self._sessions,
         )
-        self._keeper.retire(host.zone)
+        self._autosave.retire(host.zone)
         for saved_session in self._registry.saved_sessions(zone):
             self._registry.stop_expecting(saved_session.character)
         travellers = []
@@ -146,6 +146,6 @@ class Failback:
                     sessions.transfer_out(session, zone),
                 )
             )
-            self._keeper.forget(session.client.character)
+            self._autosave.forget(session.client.character)
         self._tick_loop.remove_zone(host)
         return travellers

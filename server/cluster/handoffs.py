@@ -22,9 +22,9 @@ from server.crossings import refuse_transfer
 from server.host import ZoneHost
 from server.metrics import Metrics
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory
-from server.storage.sharing.residents import Resident
-from server.storage.sharing.tickets import Ticket
+from server.storage.sharing.directory import ClusterDirectory
+from server.storage.sharing.residents import Presence
+from server.storage.sharing.tickets import TransferTicket
 from server.ticking import TickLoop
 from world.content.zones import Portal
 
@@ -38,15 +38,15 @@ class Handoffs:
         tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
-        keeper: SharedKeeper,
-        directory: Directory,
+        autosave: SharedKeeper,
+        directory: ClusterDirectory,
         metrics: Metrics,
     ) -> None:
         self._registry = registry
-        self._tick_loop, self._sessions, self._keeper, self._directory = (
+        self._tick_loop, self._sessions, self._autosave, self._directory = (
             tick_loop,
             sessions,
-            keeper,
+            autosave,
             directory,
         )
         self._tasks: dict[int, asyncio.Task[None]] = {}  # by character
@@ -85,7 +85,9 @@ class Handoffs:
             lease = None
         if host.clients.get(client.character) is not client:
             return
-        expected = sum(each.resident.zone == portal.to for each in self._keeper.departures.values())
+        expected = sum(
+            each.resident.zone == portal.to for each in self._autosave.departures.values()
+        )
         if lease and lease.url and lease.room > expected:
             self._set_off(session, portal, lease.url, began)
         else:
@@ -100,17 +102,17 @@ class Handoffs:
 
     def _set_off(self, session: Session, portal: Portal, url: str, began: float) -> None:
         character, digest, applied, party, rank = self._registry.to_saved(session)
-        resident = Resident(
+        resident = Presence(
             character, session.key, session.name, portal.to, party, rank, digest, applied
         )
         secret, connection = (
             new_secret(session.stamp),
             self._sessions.transfer_out(session, portal.to),
         )
-        self._keeper.departures[character] = Departure(
+        self._autosave.departures[character] = Departure(
             resident,
             portal.arrive,
-            Ticket(token_digest(secret), character, session.name, is_onward=True),
+            TransferTicket(token_digest(secret), character, session.name, is_onward=True),
             partial(self._send_on, connection, Moved(portal.to, url, secret), began),
         )
 

@@ -14,8 +14,8 @@ from server.cluster.peers import Peers
 from server.connection import Connection
 from server.host import ZoneHost
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory, Process
-from server.storage.sharing.tickets import Ticket
+from server.storage.sharing.directory import ClusterDirectory, NodeInfo
+from server.storage.sharing.tickets import TransferTicket
 
 HEIR_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
 LOOK_SECONDS = 0.02
@@ -32,16 +32,16 @@ class Traveller(NamedTuple):
 
 class Heirs:
     def __init__(
-        self, registry: SessionRegistry, directory: Directory, peers: Peers, bus: Bus
+        self, registry: SessionRegistry, directory: ClusterDirectory, peers: Peers, bus: Bus
     ) -> None:
         self._hosts, self._registry, self._directory = registry.hosts, registry, directory
         self._peers, self._bus = peers, bus
 
-    async def by_zone(self) -> dict[str, list[Process]]:
+    async def by_zone(self) -> dict[str, list[NodeInfo]]:
         others = [p for p in await self._peers.all() if p.id != self._directory.process]
         return {h.name: [p for p in others if h.name in p.zones] for h in self._hosts}
 
-    async def any_answers(self, heirs: list[Process]) -> bool:
+    async def any_answers(self, heirs: list[NodeInfo]) -> bool:
         """One that is frozen is still listed. Without NATS there is no telling."""
         for each in heirs:
             with suppress(UnreachableError):
@@ -60,7 +60,7 @@ class Heirs:
             facts = {"event": "not_handed_over", "zone": zone}
             log.warning("no standby has taken zone %r, so it is down", zone, extra=facts)
 
-    async def follow(self, zone: str, heir: Process, travellers: list[Traveller]) -> None:
+    async def follow(self, zone: str, heir: NodeInfo, travellers: list[Traveller]) -> None:
         """Its clients go to whichever process next runs a zone that has been passed on."""
         self._bus.nudge(heir.id, "claim")
         with suppress(TimeoutError):
@@ -102,7 +102,9 @@ class Heirs:
         ) -> None:
             if connection:
                 secret = new_secret(stamp)
-                await self._directory.issue(Ticket(token_digest(secret), character, name, True))
+                await self._directory.issue(
+                    TransferTicket(token_digest(secret), character, name, True)
+                )
                 connection.end_for(Moved(zone, url, secret))
 
         await asyncio.gather(*(send_on(*each) for each in travellers))

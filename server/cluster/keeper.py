@@ -20,29 +20,29 @@ from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
-from server.storage.batches import Batch, Outcome
-from server.storage.characters import Saved, SavedText
-from server.storage.journal import Journal
-from server.storage.keeper import LATE_SECONDS, Keeper
+from server.storage.batches import SaveBatch, SaveResult
+from server.storage.characters import CharacterRow, SavedCharacter
+from server.storage.journal import SaveJournal
+from server.storage.keeper import LATE_SECONDS, Autosave
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory
+from server.storage.sharing.directory import ClusterDirectory
 from server.storage.sharing.leases import outdated
-from server.storage.sharing.residents import Resident
-from server.storage.sharing.store import Handoff, Roll, SharedStore
-from server.storage.sharing.tickets import Ticket
+from server.storage.sharing.residents import Presence
+from server.storage.sharing.store import ClusterBatch, Handoff, SharedStore
+from server.storage.sharing.tickets import TransferTicket
 
 
 @dataclass
 class Departure:
-    resident: Resident  # as it will be in its next zone
+    resident: Presence  # as it will be in its next zone
     at: tuple[float, float] | None
-    ticket: Ticket
+    ticket: TransferTicket
     on_commit: Callable[[], None]
-    saved: Saved | None = None  # from the tick in which it leaves
+    saved: SavedCharacter | None = None  # from the tick in which it leaves
     serial: int = 0
 
 
-class SharedKeeper(Keeper):
+class SharedKeeper(Autosave):
     store: SharedStore
 
     def __init__(
@@ -51,7 +51,7 @@ class SharedKeeper(Keeper):
         realm: Realm,
         metrics: Metrics,
         registry: SessionRegistry,
-        directory: Directory,
+        directory: ClusterDirectory,
     ) -> None:
         super().__init__(store, realm, metrics, registry.saved_sessions)
         self._registry, self._directory = registry, directory
@@ -61,19 +61,19 @@ class SharedKeeper(Keeper):
         self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # those whose rows as residents have yet to be written
         self._parties = set[int]()  # likewise
-        self._retired_rows: dict[int, Resident] = {}  # unwritten, of a retired zone's players
-        self._arrived = Journal[int, None]()  # those who were read from their rows
+        self._retired_rows: dict[int, Presence] = {}  # unwritten, of a retired zone's players
+        self._arrived = SaveJournal[int, None]()  # those who were read from their rows
         self._renewed: dict[str, int] = {}  # by zone: the serial that its lease should have
         self._handed_at = 0  # the serial of the last save by which anything went to another process
         self._has_all_seated = False  # a save is to, once nobody is between a seat and a handoff
 
-    def bring_out(self, character: int, saved: Saved | None) -> Character | None:
+    def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
         self._note_arrival(character)
-        return super().bring_out(character, saved)
+        return super().check_out(character, saved)
 
     def retire(self, zone: RunningZone) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
-        self.retired[zone.blueprint.name] = self._checkpoint_of(zone)(), freeze(zone)
+        self.retired[zone.blueprint.name] = self._take_checkpoint(zone)(), freeze(zone)
         rows = filter(None, map(self._seated, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
@@ -92,13 +92,13 @@ class SharedKeeper(Keeper):
     async def _pass_on(self, zone: str, heir: int) -> None:
         async with self._saving:
             with suppress(StoreError):
-                await self._thread.urgently(lambda: self.store.pass_on(zone, heir))
+                await self._thread.run_urgent(lambda: self.store.pass_on(zone, heir))
             self._retired_rows = {}
             del self.retired[zone], self._renewed[zone], self.store.claims[zone]
             for character in self.backlog.refused:  # those of that zone are in its row
                 if (saved := self.unsaved.get(character)) and saved.character.zone == zone:
                     del self.unsaved[character]
-            self._handed_at, self.backlog.written = self.backlog.committed, Journal()
+            self._handed_at, self.backlog.written = self.backlog.committed, SaveJournal()
 
     def note_seated(self, character: int, is_new: bool) -> None:
         """Other processes know nothing of a new one until it is saved."""
@@ -130,7 +130,7 @@ class SharedKeeper(Keeper):
         self.hurry()
         await self._leaving[character].wait()
 
-    async def _look_up(self, character: int) -> SavedText | None:
+    async def _look_up(self, character: int) -> CharacterRow | None:
         """Not behind a save: whatever that has is in `unsaved` until it has been committed.
 
         But a new connection may be to a database that has gone back, and only a save can tell.
@@ -141,21 +141,21 @@ class SharedKeeper(Keeper):
         await self.save_soon(LATE_SECONDS)
         return await self._directory.character(character)
 
-    def _note_departure(self, character: int, saved: Saved) -> None:
+    def _on_departure(self, character: int, saved: SavedCharacter) -> None:
         if not (departure := self.departures.get(character)):
-            super()._note_departure(character, saved)
+            super()._on_departure(character, saved)
             return
         has = replace(saved.character, zone=departure.resident.zone, at=departure.at)
-        departure.saved = Saved(has, saved.aside)
+        departure.saved = SavedCharacter(has, saved.aside)
         self.unsaved.pop(character, None)
         self.hurry()
 
-    def _seated(self, character: int) -> Resident | None:
+    def _seated(self, character: int) -> Presence | None:
         if not (session := self._registry.get(character)):
             return None
         _, name, party, rank = self._registry.parties.here[character]
         zone = self._registry.get_host(session).name
-        return Resident(character, session.key, name, zone, party, rank, session.digest)
+        return Presence(character, session.key, name, zone, party, rank, session.digest)
 
     def _rooms(self) -> dict[str, int]:
         """Below 0 for a zone that is closing."""
@@ -175,17 +175,17 @@ class SharedKeeper(Keeper):
         for name, (checkpoint, whole) in self.retired.items():
             checkpoints[name], frozen[name] = checkpoint.copy, whole
 
-    def _catch_up_from(self, serial: int) -> None:
+    def _rewind_to(self, serial: int) -> None:
         if serial < max(self._handed_at, self.backlog.written.forgotten, self._arrived.forgotten):
             raise outdated()
         self.backlog.written.drop(key for key, each in self.departures.items() if each.saved)
-        super()._catch_up_from(serial)
+        super()._rewind_to(serial)
         self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
         if not self.retired:  # whose players have no seats, and have not left
             self.left |= self._arrived.since(serial).keys() - everyone - self.departures.keys()
             self._has_all_seated = True
 
-    async def _write(self, batch: Callable[[], Batch]) -> Outcome:
+    async def _write(self, batch: Callable[[], SaveBatch]) -> SaveResult:
         handoffs = []
         for each in self.departures.values():
             if each.saved:
@@ -193,7 +193,7 @@ class SharedKeeper(Keeper):
                 handoffs.append(Handoff(each.saved, each.resident, each.ticket, each.serial))
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
         changed.update(self._online_characters() if self._has_all_seated else ())
-        roll = Roll(
+        roll = ClusterBatch(
             self._rooms() | dict.fromkeys(self.retired, -1),
             [
                 row
@@ -208,7 +208,7 @@ class SharedKeeper(Keeper):
             self._has_all_seated and len(handoffs) == len(self.departures),
         )
         try:
-            outcome = await self._thread.urgently(lambda: self.store.commit_with(batch(), roll))
+            outcome = await self._thread.run_urgent(lambda: self.store.commit_with(batch(), roll))
         except BaseException:
             self._changed |= changed
             self._parties |= parties

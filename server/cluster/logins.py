@@ -25,26 +25,26 @@ from server.step.realm import Realm, account_of
 from server.storage.accounts import NameTakenError
 from server.storage.keeper import LATE_SECONDS
 from server.storage.resuming import SavedSession
-from server.storage.sharing.directory import Directory
-from server.storage.sharing.residents import Resident
-from server.storage.sharing.tickets import Ticket
-from server.storage.store import Saved
+from server.storage.sharing.directory import ClusterDirectory
+from server.storage.sharing.residents import Presence
+from server.storage.sharing.tickets import TransferTicket
+from server.storage.store import SavedCharacter
 
 
 class SharedLogins(LoginService):
-    _keeper: SharedKeeper
+    _autosave: SharedKeeper
 
     def __init__(
         self,
         settings: ServerSettings,
         realm: Realm,
         registry: SessionRegistry,
-        keeper: SharedKeeper,
+        autosave: SharedKeeper,
         admission: Admission,
-        directory: Directory,
+        directory: ClusterDirectory,
         remote_players: RemotePlayers,
     ) -> None:
-        super().__init__(settings, realm, registry, keeper, admission)
+        super().__init__(settings, realm, registry, autosave, admission)
         self._directory, self._remote_players = directory, remote_players
         self.gate = Gate()
 
@@ -82,15 +82,17 @@ class SharedLogins(LoginService):
         renamed = name if folded(name) != folded(hello.name) else None
         # Both first: a zone that is claimed meanwhile has a newer save than the one that is read,
         # and the row of a guest that has left has what it may since have given away.
-        held, has_left = self._held, character in self._keeper.left
-        saved = await self._keeper.find(character)
+        held, has_left = self._held, character in self._autosave.left
+        saved = await self._autosave.find(character)
         resident = None if has_left else await self._directory.resident(character)
         if not (resident or account_of(character)):
             raise ProtocolError("expired", EXPIRED)
         zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._url_of(zone), new_secret(stamp)
-            await self._directory.issue(Ticket(token_digest(secret), character, name, is_onward))
+            await self._directory.issue(
+                TransferTicket(token_digest(secret), character, name, is_onward)
+            )
             raise Moved(zone, url, secret, renamed)
         if resident and resident.applied is not None:
             saved_session = SavedSession(
@@ -102,25 +104,25 @@ class SharedLogins(LoginService):
         is_full = self.sessions.host_for(saved.character if saved else None).is_full
         if saved and is_full and self._realm.zone_names[0] not in self._held:
             await self._divert(who, renamed, saved, is_onward)
-        return self._keeper.bring_out(character, saved)
+        return self._autosave.check_out(character, saved)
 
     async def _divert(
-        self, who: Identity, renamed: str | None, saved: Saved, is_onward: bool
+        self, who: Identity, renamed: str | None, saved: SavedCharacter, is_onward: bool
     ) -> NoReturn:
         """From a zone that is full to the first, which another process holds. The character is
         this process's until a save hands it off, as if it had come in and gone through a portal."""
-        first, keeper = self._realm.zone_names[0], self._keeper
+        first, autosave = self._realm.zone_names[0], self._autosave
         character, name, stamp = who
         url, secret = await self._url_of(first), new_secret(stamp)
         self._check_open()
-        resident = Resident(character, folded(name), name, first)
+        resident = Presence(character, folded(name), name, first)
         if expected := self.registry.expected(character):
             _, digest, applied, party, rank = expected.saved_session
             resident = resident._replace(party=party, rank=rank, digest=digest, applied=applied)
         self.registry.stop_expecting(character)
-        ticket = Ticket(token_digest(secret), character, name, is_onward)
-        moved = Saved(replace(saved.character, zone=first, at=None), saved.aside)
-        await keeper.hand_off(Departure(resident, None, ticket, lambda: None, moved))
+        ticket = TransferTicket(token_digest(secret), character, name, is_onward)
+        moved = SavedCharacter(replace(saved.character, zone=first, at=None), saved.aside)
+        await autosave.hand_off(Departure(resident, None, ticket, lambda: None, moved))
         raise Moved(first, url, secret, renamed)
 
     async def _before_guest(self, key: str) -> None:
@@ -128,8 +130,8 @@ class SharedLogins(LoginService):
         first, resident = self._realm.zone_names[0], await self._directory.resident(key)
         if resident and resident.zone not in self._held:
             await self._send_on(resident.zone)
-        if resident and resident.character in self._keeper.left:
-            await self._keeper.save_soon(LATE_SECONDS)  # which hanging up cannot cancel
+        if resident and resident.character in self._autosave.left:
+            await self._autosave.save_soon(LATE_SECONDS)  # which hanging up cannot cancel
         elif resident:
             raise NameTakenError
         if first not in self._held:
@@ -137,7 +139,7 @@ class SharedLogins(LoginService):
 
     async def _new_guest(self, key: str, name: str) -> int:
         first = self._realm.zone_names[0]
-        return await self._keeper.ask(self._keeper.store.add_guest, key, name, first)
+        return await self._autosave.ask(self._autosave.store.add_guest, key, name, first)
 
     async def _send_on(self, zone: str) -> NoReturn:
         raise Moved(zone, await self._url_of(zone), None)

@@ -16,9 +16,9 @@ from server.pacing import wait_until
 from server.social.parties import PartyMember
 from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory
-from server.storage.sharing.residents import Resident
-from server.storage.threads import Gathered
+from server.storage.sharing.directory import ClusterDirectory
+from server.storage.sharing.residents import Presence
+from server.storage.threads import BatchedQuery
 
 ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
 AGAIN_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
@@ -29,14 +29,18 @@ class Neighbours(RemotePlayers):
     may_have_players = True
 
     def __init__(
-        self, registry: SessionRegistry, keeper: SharedKeeper, directory: Directory, bus: Bus
+        self,
+        registry: SessionRegistry,
+        autosave: SharedKeeper,
+        directory: ClusterDirectory,
+        bus: Bus,
     ) -> None:
-        self._hosts, self._parties, self._keeper = registry.hosts, registry.parties, keeper
+        self._hosts, self._parties, self._autosave = registry.hosts, registry.parties, autosave
         self._directory, self._bus = directory, bus
         self._changed, self._has_news = set[int](), asyncio.Event()
-        self._learning = Gathered(self._learn)
+        self._learning = BatchedQuery(self._learn)
         bus.handlers["parties"] = self._read_rosters
-        keeper.parties_saved.connect(self._note_parties)
+        autosave.parties_saved.connect(self._note_parties)
 
     async def find(self, target: int | str) -> PartyMember | None:
         who = folded(target) if isinstance(target, str) else target
@@ -111,10 +115,10 @@ class Neighbours(RemotePlayers):
         """Returns which of them each other process has members of."""
         if not parties:
             return {}
-        leaving = dict(self._keeper.departures)  # whose rows may not yet say so
+        leaving = dict(self._autosave.departures)  # whose rows may not yet say so
         found = await self._directory.members(parties, [each.name for each in self._hosts])
         everyone = {each.character: each for each, _ in found}
-        everyone |= {c: each.resident for c, each in (leaving | self._keeper.departures).items()}
+        everyone |= {c: each.resident for c, each in (leaving | self._autosave.departures).items()}
         rosters, holders = (
             defaultdict[int, list[PartyMember]](list),
             defaultdict[int, set[int]](set),
@@ -138,7 +142,7 @@ async def receive_remote_chat(
         return {"reason": refusal.reason, "text": str(refusal)}
 
 
-def _member(resident: Resident) -> PartyMember:
+def _member(resident: Presence) -> PartyMember:
     return PartyMember(resident.character, resident.name, resident.party, resident.rank)
 
 

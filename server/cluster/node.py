@@ -25,8 +25,8 @@ from server.replay.recorder import Recorder
 from server.settings import ServerSettings
 from server.step.blueprint import Blueprint
 from server.step.realm import Realm
-from server.storage.resuming import Resumed, check_world_is_its_own
-from server.storage.sharing.directory import Directory, IncompatibleError, Process
+from server.storage.resuming import RestoredRealm, check_same_world
+from server.storage.sharing.directory import ClusterDirectory, IncompatibleError, NodeInfo
 from server.storage.sharing.store import SharedStore
 from server.storage.store import Store, StoreError
 
@@ -45,7 +45,7 @@ class Sharing:
 
 
 class Node(GameServer):
-    keeper: SharedKeeper
+    autosave: SharedKeeper
     logins: SharedLogins
 
     def __init__(
@@ -58,34 +58,34 @@ class Node(GameServer):
     ) -> None:
         self._sharing, self._store, self.url = sharing, SharedStore(sharing.database), ""
         if not sharing.afresh:
-            check_world_is_its_own(self._store.zones(), blueprints[0])
-        self.directory = Directory(sharing.database, self._store.process)
+            check_same_world(self._store.zones(), blueprints[0])
+        self.directory = ClusterDirectory(sharing.database, self._store.process)
         self.bus = Bus(sharing.bus, self._store.process)
         self._peers = Peers(self.directory, self.bus)
         settings = replace(settings or ServerSettings(), is_shared=True)
         super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
-        keeper, tick_loop, sessions = self.keeper, self.tick_loop, self.logins.sessions
-        self._claims = Claims(self.realm, keeper, self.directory, self.bus, self._take_on)
+        autosave, tick_loop, sessions = self.autosave, self.tick_loop, self.logins.sessions
+        self._claims = Claims(self.realm, autosave, self.directory, self.bus, self._take_on)
         self._handoffs = Handoffs(
-            tick_loop, self.registry, sessions, keeper, self.directory, self._metrics
+            tick_loop, self.registry, sessions, autosave, self.directory, self._metrics
         )
         self._failback = Failback(
-            tick_loop, self.registry, sessions, keeper, self._peers, self._heirs, self.logins.gate
+            tick_loop, self.registry, sessions, autosave, self._peers, self._heirs, self.logins.gate
         )
         self.bus.handlers |= {
             "status": self._status,
             "hear": partial(receive_remote_chat, self.chat),
         }
-        sessions.opened.connect(keeper.note_seated)
-        sessions.closed.connect(keeper.note_vacated)
-        self.parties.membership_changed.connect(keeper.note_party)
+        sessions.opened.connect(autosave.note_seated)
+        sessions.closed.connect(autosave.note_vacated)
+        self.parties.membership_changed.connect(autosave.note_party)
         self._watch_sharing()
 
     def _new_autosave(self, store: Store) -> SharedKeeper:
         return SharedKeeper(self._store, self.realm, self._metrics, self.registry, self.directory)
 
     def _new_remote_players(self) -> Neighbours:
-        self._neighbours = Neighbours(self.registry, self.keeper, self.directory, self.bus)
+        self._neighbours = Neighbours(self.registry, self.autosave, self.directory, self.bus)
         return self._neighbours
 
     def _new_logins(self, settings: ServerSettings) -> SharedLogins:
@@ -93,7 +93,7 @@ class Node(GameServer):
             settings,
             self.realm,
             self.registry,
-            self.keeper,
+            self.autosave,
             self._admission,
             self.directory,
             self._neighbours,
@@ -103,7 +103,7 @@ class Node(GameServer):
         sharing = self.directory, self._peers, self.bus
         self._heirs = Heirs(self.registry, *sharing)
         self._admin = SharedAdmin(
-            self.tick_loop, self.logins, self.keeper, self.stopping, self._heirs, *sharing
+            self.tick_loop, self.logins, self.autosave, self.stopping, self._heirs, *sharing
         )
         return self._admin
 
@@ -114,7 +114,7 @@ class Node(GameServer):
             told = "another process has the public URL %s too, so clients may not be sent on"
             log.warning(told, self.url, extra={"event": "same_url", "url": self.url})
         await self._claims.claim(self._sharing.afresh)
-        await self.keeper.save()
+        await self.autosave.save()
         if wanted := self._claims.wanted:
             facts = {"event": "standing_by", "zones": wanted}
             log.info("standing by for %s", ", ".join(wanted), extra=facts)
@@ -135,7 +135,7 @@ class Node(GameServer):
         if self.hosts:
             self._handoffs.call_off()
             self._last_tick()
-        if self.hosts or self.keeper.retired:
+        if self.hosts or self.autosave.retired:
             await self._last_save()
         await self._heirs.hand_over()
         stop_listening()
@@ -146,7 +146,7 @@ class Node(GameServer):
         await self.directory.close()
 
     def _is_idle(self) -> bool:
-        is_late = bool(self.hosts) and time.monotonic() > self.keeper.saved_at + PAUSE_SECONDS
+        is_late = bool(self.hosts) and time.monotonic() > self.autosave.saved_at + PAUSE_SECONDS
         if is_late != self.tick_loop.is_halted:
             self.tick_loop.halt(is_late)
             if is_late:
@@ -170,11 +170,11 @@ class Node(GameServer):
     def _health_problem(self) -> str | None:
         return "paused" if self.tick_loop.is_halted else super()._health_problem()
 
-    def _take_on(self, resumed: Resumed) -> None:
+    def _take_on(self, resumed: RestoredRealm) -> None:
         hosts = self.tick_loop.adopt(resumed.realm.zones)
-        self.keeper.adopt(resumed)
+        self.autosave.adopt(resumed)
         self.logins.sessions.adopt(hosts, resumed)
-        self.keeper.hurry()
+        self.autosave.hurry()
         resumed.log()
         for host in hosts:
             epoch = self._store.claims[host.name].epoch
@@ -184,7 +184,7 @@ class Node(GameServer):
 
     async def _enrol(self, blueprint: Blueprint, is_new: bool = True) -> None:
         terms, zones = terms_of(blueprint), [each.name for each in self.realm.blueprints]
-        own = Process(self._store.process, self.url, zones)
+        own = NodeInfo(self._store.process, self.url, zones)
         await self.directory.enrol(own, terms, partial(objection, terms, is_new))
 
     async def _check_reload(self, edited: Blueprint) -> None:
@@ -192,7 +192,7 @@ class Node(GameServer):
             await self._enrol(edited)
         except StoreError as error:
             raise ValueError(str(error)) from None
-        if self.keeper.retired:  # its save must go with the content that it ran
+        if self.autosave.retired:  # its save must go with the content that it ran
             raise ValueError("a zone is being handed back just now; try again")
 
     async def _keep_in_order(self) -> None:
@@ -203,9 +203,9 @@ class Node(GameServer):
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
                     await self._enrol(self.realm.blueprints[0], is_new=False)
                 if (
-                    not self.keeper.health_problem
+                    not self.autosave.health_problem
                 ):  # or the row of one who has just come may seem expired
-                    await self.keeper.ask(self._store.sweep, [each.name for each in self.hosts])
+                    await self.autosave.ask(self._store.sweep, [each.name for each in self.hosts])
             except IncompatibleError:
                 raise
             except StoreError:  # the keeper reports it
@@ -218,7 +218,7 @@ class Node(GameServer):
             "paused", "1 while it cannot renew its leases", lambda: self.tick_loop.is_halted
         )
         metrics.watch("bus_connected", "1 while NATS answers", lambda: self.bus.is_connected)
-        metrics.watch_queue("handoffs", lambda: len(self.keeper.departures))
+        metrics.watch_queue("handoffs", lambda: len(self.autosave.departures))
         self._claimed = Counter("teem_claims", "Zones that it has taken", registry=registry)
         held = Gauge("teem_zone_held", "1, or 0 as a standby", ["zone"], registry=registry)
         for name in (each.name for each in self.realm.blueprints):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from server.cluster.bus import Bus, UnreachableError
 from server.storage.opening import StoreError
-from server.storage.sharing.directory import Directory, Process
+from server.storage.sharing.directory import ClusterDirectory, NodeInfo
 
 LOOKUP_SECONDS = 1.0  # after which the database counts as away; a frozen one never answers
 STALE_SECONDS = 3.0  # with no listing, after which it is not even tried; a round makes one
@@ -25,10 +25,10 @@ class Status(NamedTuple):
 
 
 class Peers:
-    def __init__(self, directory: Directory, bus: Bus) -> None:
+    def __init__(self, directory: ClusterDirectory, bus: Bus) -> None:
         self._directory, self._bus = directory, bus
-        self.listed: list[Process] = []  # at the last listing, itself included
-        self._seen: dict[int, tuple[Process, float]] = {}  # by id, each with when it last was
+        self.listed: list[NodeInfo] = []  # at the last listing, itself included
+        self._seen: dict[int, tuple[NodeInfo, float]] = {}  # by id, each with when it last was
         self._listed_at = time.monotonic()
         bus.handlers["meet"] = self._meet
         bus.connected.connect(self._introduce)
@@ -38,7 +38,7 @@ class Peers:
         """For which a query is worth waiting."""
         return LOOKUP_SECONDS if time.monotonic() < self._listed_at + STALE_SECONDS else 0
 
-    async def refresh(self) -> list[Process]:
+    async def refresh(self) -> list[NodeInfo]:
         """Raises `StoreError`."""
         self.listed, now = await self._directory.processes(), time.monotonic()
         recent = {
@@ -48,20 +48,20 @@ class Peers:
         self._listed_at = now
         return self.listed
 
-    async def all(self) -> list[Process]:
+    async def all(self) -> list[NodeInfo]:
         """Itself included."""
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(self.lookup_seconds):
                 return await self.refresh()
         return sorted((each for each, _ in self._seen.values()), key=lambda each: each.url)
 
-    async def status_of(self, process: Process, player: str = "") -> Status | None:
+    async def status_of(self, process: NodeInfo, player: str = "") -> Status | None:
         """None if it cannot be reached. A player goes by its folded name."""
         with suppress(UnreachableError):
             return Status(*await self._bus.ask(process.id, "status", player))
         return None
 
-    async def statuses(self, player: str = "") -> list[tuple[Process, Status | None]]:
+    async def statuses(self, player: str = "") -> list[tuple[NodeInfo, Status | None]]:
         processes = await self.all()
         found = await asyncio.gather(*(self.status_of(each, player) for each in processes))
         return list(zip(processes, found, strict=True))
@@ -73,4 +73,4 @@ class Peers:
                 self._bus.nudge(other, "meet", *own[0])
 
     async def _meet(self, number: int, url: str, zones: list[str]) -> None:
-        self._seen[number] = Process(number, url, zones), time.monotonic()
+        self._seen[number] = NodeInfo(number, url, zones), time.monotonic()

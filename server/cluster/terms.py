@@ -9,13 +9,13 @@ from server.step.blueprint import Blueprint
 from server.step.formats import upgrades
 from server.step.saving import checkpoints
 from server.storage.characters import CHARACTER_FORMAT
-from server.storage.sharing.directory import Process, Terms
+from server.storage.sharing.directory import Compatibility, NodeInfo
 from world.catalog import PLAYER
 
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
 
 
-def terms_of(blueprint: Blueprint) -> Terms:
+def terms_of(blueprint: Blueprint) -> Compatibility:
     spec, variables = blueprint.spec, blueprint.roster[PLAYER].variables
     return {
         "same": {
@@ -40,7 +40,7 @@ def terms_of(blueprint: Blueprint) -> Terms:
     }
 
 
-def objection(own: Terms, is_new: bool, other: Process, its: Terms) -> str | None:
+def objection(own: Compatibility, is_new: bool, other: NodeInfo, its: Compatibility) -> str | None:
     """One that was running before the other may lack what that has added."""
     against = f"this process cannot work with the one at {other.url}"
     for what, ours in own["same"].items():

@@ -7,9 +7,9 @@ import logging
 import time
 from collections.abc import Collection
 
-from server.storage.batches import Batch, Outcome
-from server.storage.characters import Saved, SavedText, whose
-from server.storage.journal import Journal
+from server.storage.batches import SaveBatch, SaveResult
+from server.storage.characters import CharacterRow, SavedCharacter, describe_owner
+from server.storage.journal import SaveJournal
 from server.storage.sanctions import Key, Sanction, SanctionChange
 
 RETRY_SECONDS = 30.0  # between two tries of a character that the database refuses
@@ -17,27 +17,27 @@ RETRY_SECONDS = 30.0  # between two tries of a character that the database refus
 log = logging.getLogger("teem")
 
 
-class Backlog:
+class SaveBacklog:
     def __init__(self) -> None:
         self.serial = self.committed = 0  # of the last save that was tried, and that succeeded
-        self.unsaved: dict[int, Saved] = {}  # by character
-        self.written = Journal[int, SavedText]()  # likewise
+        self.unsaved: dict[int, SavedCharacter] = {}  # by character
+        self.written = SaveJournal[int, CharacterRow]()  # likewise
         self.refused = frozenset[int]()  # characters, which stay among the unsaved
         self.homes: dict[int, str] = {}  # by account
-        self._gone = Journal[str, None]()  # by zone
-        self._sanctions = Journal[Key, SanctionChange]()
+        self._gone = SaveJournal[str, None]()  # by zone
+        self._sanctions = SaveJournal[Key, SanctionChange]()
         self._retry_at = 0.0
 
-    def note_gone(self, zones: Collection[str]) -> None:
+    def mark_zones_removed(self, zones: Collection[str]) -> None:
         self._gone.add(self.serial + 1, dict.fromkeys(zones))
 
-    def note_sanction(self, sanction: Sanction) -> SanctionChange:
+    def add_sanction(self, sanction: Sanction) -> SanctionChange:
         last = self._sanctions.get((sanction.sort, sanction.target))
         change = SanctionChange(sanction, max(time.time(), last.made_at + 1e-3 if last else 0))
-        self.note_sanction_change(change)
+        self.add_sanction_change(change)
         return change
 
-    def note_sanction_change(self, change: SanctionChange) -> bool:
+    def add_sanction_change(self, change: SanctionChange) -> bool:
         """False if it knows of a later one."""
         if (last := self._sanctions.get(change.key)) and last.made_at >= change.made_at:
             return False
@@ -48,9 +48,9 @@ class Backlog:
         """Those that the database may not have."""
         return [each.value for each in self._sanctions.since(0).values()]
 
-    def next_batch(self, is_last: bool, tries_all: bool) -> Batch:
+    def next_batch(self, is_last: bool, tries_all: bool) -> SaveBatch:
         self.serial, previous = self.serial + 1, self.committed
-        return Batch(
+        return SaveBatch(
             characters=dict(self.unsaved),
             homes=dict(self.homes),
             checkpoints={},
@@ -64,7 +64,7 @@ class Backlog:
             refused=frozenset() if tries_all or time.monotonic() > self._retry_at else self.refused,
         )
 
-    def note_commit(self, batch: Batch, outcome: Outcome) -> None:
+    def on_commit(self, batch: SaveBatch, outcome: SaveResult) -> None:
         self.committed, self.refused = batch.serial, frozenset(outcome.refused)
         for character, saved in batch.characters.items():
             if self.unsaved.get(character) is saved and character not in self.refused:
@@ -80,7 +80,9 @@ class Backlog:
             log.error("the database refuses %s", fault, extra={"event": "row_refused"})
         for character in outcome.deleted & batch.characters.keys():
             told = "%s was deleted, or lost in a failover, so its character is not saved"
-            log.warning(told, whose(character), extra={"event": "account_gone", "id": character})
+            log.warning(
+                told, describe_owner(character), extra={"event": "account_gone", "id": character}
+            )
 
     def rewind(self, serial: int) -> None:
         """The database has no later save than that one."""

@@ -13,32 +13,32 @@ from sqlalchemy import Connection, bindparam, delete, exists, or_, update
 from server.step.realm import account_of
 from server.step.saving.checkpoints import Checkpoint
 from server.storage import schema
-from server.storage.characters import Saved, SavedText, whose, without_accounts
-from server.storage.deltas import Encoded
+from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
+from server.storage.deltas import EncodedCheckpoint
 from server.storage.refusals import write_each
 from server.storage.sanctions import SanctionChange, put_changes
-from server.storage.statements import put
+from server.storage.statements import upsert
 
 
-class Content(NamedTuple):
+class ContentCopy(NamedTuple):
     """A copy of the world's files."""
 
     digest: str
     files: bytes | None = None  # compressed by zlib; None if it is stored already
 
     @classmethod
-    def of(cls, packed: bytes) -> "Content":
+    def of(cls, packed: bytes) -> "ContentCopy":
         return cls(hashlib.sha256(packed).hexdigest(), zlib.compress(packed))
 
 
-class Batch(NamedTuple):
+class SaveBatch(NamedTuple):
     """All that is committed together."""
 
-    characters: Mapping[int, Saved]  # by character
+    characters: Mapping[int, SavedCharacter]  # by character
     homes: Mapping[int, str]
     checkpoints: Mapping[str, Checkpoint]  # by zone
     snapshots: Mapping[str, bytes]  # each of its checkpoint's tick
-    content: Content | None  # that those were taken of
+    content: ContentCopy | None  # that those were taken of
     is_last: bool = False  # no tick follows, so the snapshots are all there is to know
     gone: frozenset[str] = frozenset()  # zones to forget, before the rest is written
     serial: int = 0  # each try has a higher one
@@ -47,28 +47,30 @@ class Batch(NamedTuple):
     refused: frozenset[int] = frozenset()  # characters whose rows are not worth trying again yet
 
 
-class Outcome(NamedTuple):
+class SaveResult(NamedTuple):
     """Of a batch that has been committed."""
 
-    written: dict[int, SavedText]  # by character, as are the next two
-    refused: dict[int, SavedText]  # these are kept in a zone's row instead
+    written: dict[int, CharacterRow]  # by character, as are the next two
+    refused: dict[int, CharacterRow]  # these are kept in a zone's row instead
     deleted: set[int]  # those whose accounts are gone
     faults: list[str]  # each row that was refused, and why
 
 
-def put_characters(connection: Connection, batch: Batch) -> Outcome:
+def put_characters(connection: Connection, batch: SaveBatch) -> SaveResult:
     """With the batch's other small rows. Guests count as written, and are left to the caller."""
-    texts = {key: SavedText.of(key, each) for key, each in batch.characters.items()}
+    texts = {key: CharacterRow.of(key, each) for key, each in batch.characters.items()}
     rows = {
         character: {"account": account, "saved": each.saved, "aside": each.aside}
         for character, each in texts.items()
         if (account := account_of(character)) and character not in batch.refused
     }
-    why = write_each(connection, rows, partial(put, connection, schema.characters))
+    why = write_each(connection, rows, partial(upsert, connection, schema.characters))
     deleted = without_accounts(connection, why.keys())
     refused = {c: texts[c] for c in texts.keys() & (why.keys() | batch.refused) - deleted}
     written = {c: each for c, each in texts.items() if c not in refused and c not in deleted}
-    faults = [f"the character of {whose(each)}: {why[each]}" for each in why.keys() - deleted]
+    faults = [
+        f"the character of {describe_owner(each)}: {why[each]}" for each in why.keys() - deleted
+    ]
     homes = {each: {"account": each, "network": home} for each, home in batch.homes.items()}
     moved = update(schema.accounts).where(schema.accounts.c.id == bindparam("account"))
     move = partial(connection.execute, moved.values(home=bindparam("network")))
@@ -77,14 +79,14 @@ def put_characters(connection: Connection, batch: Batch) -> Outcome:
     changes = dict(sorted((each.key, each) for each in batch.sanctions))  # so none can deadlock
     for key, reason in write_each(connection, changes, partial(put_changes, connection)).items():
         faults.append(f"the {key[0]} of {key[1]!r}: {reason}")
-    return Outcome(written, refused, deleted, faults)
+    return SaveResult(written, refused, deleted, faults)
 
 
 def put_zones(
     connection: Connection,
-    batch: Batch,
-    checkpoints: Mapping[str, Encoded],
-    refused: Mapping[int, SavedText],
+    batch: SaveBatch,
+    checkpoints: Mapping[str, EncodedCheckpoint],
+    refused: Mapping[int, CharacterRow],
 ) -> None:
     """A refused character goes with its own zone, or else with the first."""
     parked = defaultdict[str, list[Any]](list)
@@ -97,7 +99,7 @@ def put_zones(
     for column in named if batch.gone else ():
         connection.execute(delete(column.table).where(column.in_(batch.gone)))
     if batch.content and batch.content.files:
-        put(connection, schema.contents, [batch.content._asdict()])
+        upsert(connection, schema.contents, [batch.content._asdict()])
     bases = [{"zone": name, "state": each.base} for name, each in checkpoints.items() if each.base]
     rows = [
         {
@@ -109,13 +111,13 @@ def put_zones(
         }
         for name, each in checkpoints.items()
     ]
-    put(connection, schema.bases, bases)
-    put(connection, schema.zones, rows)
+    upsert(connection, schema.bases, bases)
+    upsert(connection, schema.zones, rows)
     if batch.snapshots or batch.gone or (batch.content and batch.content.files):
         _replace_snapshots(connection, batch)
 
 
-def _replace_snapshots(connection: Connection, batch: Batch) -> None:
+def _replace_snapshots(connection: Connection, batch: SaveBatch) -> None:
     """A checkpoint outdates its zone's snapshot. Copies that nothing needs any more go too."""
     snapshots, contents = schema.snapshots, schema.contents
     connection.execute(delete(snapshots).where(snapshots.c.zone.in_(batch.checkpoints)))
@@ -123,7 +125,7 @@ def _replace_snapshots(connection: Connection, batch: Batch) -> None:
         {"zone": name, "content": batch.content and batch.content.digest, "state": each}
         for name, each in batch.snapshots.items()
     ]
-    put(connection, snapshots, rows)
+    upsert(connection, snapshots, rows)
     is_needed = or_(
         *(exists().where(each.c.content == contents.c.digest) for each in (schema.zones, snapshots))
     )

@@ -15,12 +15,12 @@ from server.storage.statements import inline
 CHARACTER_FORMAT = 3  # each has added fields, whose defaults are right for the earlier ones
 
 
-class Saved(NamedTuple):
+class SavedCharacter(NamedTuple):
     character: Character
     aside: Character
 
 
-class SavedText(NamedTuple):
+class CharacterRow(NamedTuple):
     """It is read apart from its query, so that one that is damaged fails nobody else's login."""
 
     whose: str
@@ -28,23 +28,23 @@ class SavedText(NamedTuple):
     aside: str
 
     @classmethod
-    def of(cls, character: int, saved: Saved) -> "SavedText":
-        return cls(whose(character), _as_json(saved.character), _as_json(saved.aside))
+    def of(cls, character: int, saved: SavedCharacter) -> "CharacterRow":
+        return cls(describe_owner(character), _as_json(saved.character), _as_json(saved.aside))
 
-    def read(self) -> Saved:
+    def read(self) -> SavedCharacter:
         try:
-            return Saved(_from_json(self.saved), _from_json(self.aside))
+            return SavedCharacter(_from_json(self.saved), _from_json(self.aside))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise StoreError(f"the character of {self.whose} is damaged: {error}") from None
 
 
-def whose(character: int) -> str:
+def describe_owner(character: int) -> str:
     return f"account {account}" if (account := account_of(character)) else f"guest {character}"
 
 
 def accounts_characters(
     connection: Connection, wanted: Collection[int]
-) -> dict[int, SavedText | None]:
+) -> dict[int, CharacterRow | None]:
     columns = schema.characters.c
     accounts = {account: each for each in wanted if (account := account_of(each))}
     query = select(columns.account, columns.saved, columns.aside)
@@ -52,7 +52,7 @@ def accounts_characters(
         connection.execute(query.where(columns.account.in_(inline(accounts)))) if accounts else ()
     )
     return dict.fromkeys(accounts.values()) | {
-        accounts[account]: SavedText(whose(accounts[account]), saved, aside)
+        accounts[account]: CharacterRow(describe_owner(accounts[account]), saved, aside)
         for account, saved, aside in rows
     }
 

@@ -4,23 +4,23 @@ from collections.abc import Set
 
 from ai.language.compiler import WorldCompiler
 from server.step.contents import pack_content
-from server.storage.batches import Content
+from server.storage.batches import ContentCopy
 
 
-class WorldCopies:
+class ContentCopies:
     def __init__(self) -> None:
         self._compiler: WorldCompiler | None = None
-        self._content = Content("")
+        self._content = ContentCopy("")
         self._zones = set[str]()  # whose stored checkpoints refer to it
 
-    def content_for(self, compiler: WorldCompiler, zones: Set[str]) -> Content:
+    def content_for(self, compiler: WorldCompiler, zones: Set[str]) -> ContentCopy:
         """It is slow the first time."""
         if compiler is not self._compiler:
-            self._compiler, self._content = compiler, Content.of(pack_content(compiler))
+            self._compiler, self._content = compiler, ContentCopy.of(pack_content(compiler))
             self._zones = set()
         return self._content._replace(files=None) if zones <= self._zones else self._content
 
-    def note_stored(self, zones: Set[str]) -> None:
+    def mark_stored(self, zones: Set[str]) -> None:
         self._zones |= zones
 
     def forget(self) -> None:

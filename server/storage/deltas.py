@@ -33,7 +33,7 @@ from server.step.formats.parts import Indexes
 from server.step.saving.checkpoints import Checkpoint
 
 
-class Encoded(NamedTuple):
+class EncodedCheckpoint(NamedTuple):
     base: bytes | None  # None if it is the one that is stored
     delta: bytes
 
@@ -53,7 +53,7 @@ class _Split(NamedTuple):
         return cls(rows, tables, {name: pack(each) for name, each in rest.items()})
 
 
-class DeltaEncoder:
+class CheckpointEncoder:
     """For one zone. Throw it away if what it has returned may not have been stored."""
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class DeltaEncoder:
         self._checksum = 0
         self._written_bytes = self._saves = 0  # since the base, and with it
 
-    def encode(self, checkpoint: Checkpoint) -> Encoded:
+    def encode(self, checkpoint: Checkpoint) -> EncodedCheckpoint:
         """Deltas grow. Once one is larger than the mean save since the base, with that counted in,
         the mean can only rise, so a new base is due."""
         new, base = _Split.of(checkpoint), None
@@ -76,7 +76,7 @@ class DeltaEncoder:
         self._written_bytes, self._saves = self._written_bytes + len(delta), self._saves + 1
         if len(delta) * self._saves > self._written_bytes:
             self._base = None
-        return Encoded(base, delta)
+        return EncodedCheckpoint(base, delta)
 
     def _changes(self, old: _Split, new: _Split) -> list[Any]:
         """The rows that have come or gone; then tables, and other values. None is for one gone."""

@@ -22,7 +22,7 @@ class _Entry(NamedTuple, Generic[Value]):
     value: Value
 
 
-class Journal(Generic[Key, Value]):
+class SaveJournal(Generic[Key, Value]):
     """Only the latest value of each key."""
 
     def __init__(self) -> None:

@@ -20,23 +20,23 @@ from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import RunningZone
-from server.storage.backlog import Backlog
-from server.storage.batches import Batch, Content, Outcome
-from server.storage.characters import Saved, SavedText
-from server.storage.copies import WorldCopies
-from server.storage.resuming import Resumed, SavedSession
-from server.storage.store import Rewound, Store, StoreError, Superseded
+from server.storage.backlog import SaveBacklog
+from server.storage.batches import ContentCopy, SaveBatch, SaveResult
+from server.storage.characters import CharacterRow, SavedCharacter
+from server.storage.copies import ContentCopies
+from server.storage.resuming import RestoredRealm, SavedSession
+from server.storage.store import RewoundError, Store, StoreError, SupersededError
 from server.storage.threads import DatabaseThread
 
 SAVE_SECONDS = 0.5
-HURRIED_SECONDS = 0.025  # at least, from the start of one save to the next
+MIN_SAVE_SECONDS = 0.025  # at least, from the start of one save to the next
 LATE_SECONDS = 5.0  # with no save, after which the server is not healthy
 REMINDER_SECONDS = 30.0
 
 log = logging.getLogger("teem")
 
 
-class Keeper:
+class Autosave:
     def __init__(
         self,
         store: Store,
@@ -48,7 +48,7 @@ class Keeper:
         self.store, self._realm, self._metrics = store, realm, metrics
         self._saved_sessions = saved_sessions
         self.saved_at = time.monotonic()
-        self.backlog = Backlog()
+        self.backlog = SaveBacklog()
         self.unsaved = self.backlog.unsaved
         self._asides: dict[int, Character] = {}  # of those in play
         self._leaving: dict[int, asyncio.Event] = {}
@@ -59,14 +59,14 @@ class Keeper:
         self._visited = set[str]()  # the zones that have had players since they were last saved
         self._turns = count()
         self._has_new_content = False
-        self._copies = WorldCopies()
+        self._copies = ContentCopies()
         self._thread, self._saving = DatabaseThread("database"), asyncio.Lock()
         self._hurry = asyncio.Event()
         self.ask = self._thread.ask  # one of the store's queries
 
-    def adopt(self, resumed: Resumed) -> None:
+    def adopt(self, resumed: RestoredRealm) -> None:
         """Once its zones are in the realm."""
-        self.backlog.note_gone(resumed.gone)
+        self.backlog.mark_zones_removed(resumed.gone)
         self._copies.forget()
         self._visited |= {zone.blueprint.name for zone in resumed.realm.zones}
         self.unsaved |= resumed.characters
@@ -83,18 +83,18 @@ class Keeper:
 
     async def load(self, character: int) -> Character | None:
         """Of one who has no seat, with all that was set aside. None if it has never been saved."""
-        return self.bring_out(character, await self.find(character))
+        return self.check_out(character, await self.find(character))
 
-    async def find(self, character: int) -> Saved | None:
+    async def find(self, character: int) -> SavedCharacter | None:
         if leaving := self._leaving.get(character):
             await leaving.wait()
         return self.unsaved.get(character) or await self._stored(character)
 
-    def bring_out(self, character: int, saved: Saved | None) -> Character | None:
+    def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
         """For one of its own zones."""
         return self._with_aside(character, saved)
 
-    def _with_aside(self, character: int, saved: Saved | None) -> Character | None:
+    def _with_aside(self, character: int, saved: SavedCharacter | None) -> Character | None:
         if not (saved and saved.aside):
             self._asides.pop(character, None)
             return saved.character if saved else None
@@ -116,7 +116,7 @@ class Keeper:
         """Its account has been deleted."""
         self.unsaved.pop(character, None)
 
-    def note_home(self, account: int, home: str) -> None:
+    def set_home(self, account: int, home: str) -> None:
         self.backlog.homes[account] = home
 
     def on_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
@@ -124,15 +124,15 @@ class Keeper:
             self._visited.add(zone.blueprint.name)
         for each in inputs:
             if isinstance(each, Join) and each.saved:
-                self._note_offer(each.character, report, is_quiet=each.is_crossing)
+                self._on_restore(each.character, report, is_quiet=each.is_crossing)
             elif isinstance(each, Restore):
-                self._note_offer(each.character, report, is_quiet=True)
+                self._on_restore(each.character, report, is_quiet=True)
             elif isinstance(each, Leave) and (
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
             ):
                 has = replace(report.departed[each.character], zone=zone.blueprint.name)
                 aside = self._asides.pop(each.character, Character())
-                self._note_departure(saved_as, Saved(has, aside))
+                self._on_departure(saved_as, SavedCharacter(has, aside))
             elif isinstance(each, Leave) and not each.is_crossing:  # a guest takes all with it
                 self._asides.pop(each.character, None)
 
@@ -141,8 +141,8 @@ class Keeper:
 
         Until the next tick it is in neither zone's checkpoint, so its row must have it.
         """
-        saved = Saved(has, self._asides.get(character, Character()))
-        if self.store.keeps(character):
+        saved = SavedCharacter(has, self._asides.get(character, Character()))
+        if self.store.is_persistent(character):
             self._visited.add(str(has.zone))
             self.unsaved[character] = saved
         return self._with_aside(character, saved) or has
@@ -157,7 +157,7 @@ class Keeper:
         self._hurry.set()
 
     async def save_soon(self, seconds: float, every_zone: bool = False) -> None:
-        """While `keep_saving` runs. Unlike `save`, it gives up on a database that has frozen."""
+        """While `run` runs. Unlike `save`, it gives up on a database that has frozen."""
         self._visited |= {each.blueprint.name for each in self._realm.zones if every_zone}
         self._waiting.append(saved := asyncio.get_running_loop().create_future())
         self.hurry()
@@ -167,19 +167,19 @@ class Keeper:
         if error := saved.result():
             raise StoreError(str(error))
 
-    async def keep_saving(self) -> None:
-        """Raises only `Superseded`."""
+    async def run(self) -> None:
+        """Raises only `SupersededError`."""
         while True:
             began = time.monotonic()
             self._hurry.clear()
-            rest = HURRIED_SECONDS if await self.try_to_save() else SAVE_SECONDS
+            rest = MIN_SAVE_SECONDS if await self.try_save() else SAVE_SECONDS
             await asyncio.sleep(began + rest - time.monotonic())
             await wait_until(self._hurry, began + SAVE_SECONDS)
 
-    async def try_to_save(self, is_last: bool = False) -> bool:
+    async def try_save(self, is_last: bool = False) -> bool:
         try:
             await self.save(is_last=is_last)
-        except Superseded:
+        except SupersededError:
             raise
         except StoreError:
             return False
@@ -194,12 +194,12 @@ class Keeper:
             try:
                 try:
                     await self._save(every_zone, is_last)
-                except Rewound as rewound:
-                    self._catch_up_from(rewound.serial)
+                except RewoundError as rewound:
+                    self._rewind_to(rewound.serial)
                     await self._save(True, is_last)
                 failure = None
             except StoreError as error:
-                self._note_failure(failure := error)
+                self._on_failure(failure := error)
                 raise
             finally:
                 for each in waiting:
@@ -217,46 +217,46 @@ class Keeper:
         )  # any zone's row may have those
         chosen = [z for z in zones if has_all or z in turn or z.blueprint.name in visited]
         batch = self.backlog.next_batch(is_last, tries_all=is_last or every_zone)
-        checkpoints = {zone.blueprint.name: self._checkpoint_of(zone) for zone in chosen}
+        checkpoints = {zone.blueprint.name: self._take_checkpoint(zone) for zone in chosen}
         frozen = {zone.blueprint.name: freeze(zone) for zone in zones if is_last}
         self._add_retired(checkpoints, frozen)
         compiler = self._realm.blueprints[0].compiler
         content = partial(self._copies.content_for, compiler, checkpoints.keys())
         self._metrics.times.add("saving", time.monotonic() - began)
         try:
-            outcome = await self._write(partial(_finished, batch, checkpoints, frozen, content))
+            outcome = await self._write(partial(_finish_batch, batch, checkpoints, frozen, content))
         except StoreError:
             self._visited |= visited
             self._copies.forget()  # its being missing may be why
             raise
-        self._copies.note_stored(checkpoints.keys())
-        self.backlog.note_commit(batch, outcome)
-        self._note_success(began)
+        self._copies.mark_stored(checkpoints.keys())
+        self.backlog.on_commit(batch, outcome)
+        self._on_success(began)
 
     def _add_retired(
         self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, Frozen]
     ) -> None:
         """Zones that it no longer runs, and has yet to give up. A lone server has none."""
 
-    async def _write(self, batch: Callable[[], Batch]) -> Outcome:
+    async def _write(self, batch: Callable[[], SaveBatch]) -> SaveResult:
         """Nothing has happened since the checkpoints were taken. Finishing the batch is slow."""
-        return await self._thread.urgently(lambda: self.store.commit(batch()))
+        return await self._thread.run_urgent(lambda: self.store.commit(batch()))
 
-    def _catch_up_from(self, serial: int) -> None:
+    def _rewind_to(self, serial: int) -> None:
         self.backlog.rewind(serial)
 
-    def _note_offer(self, character: int, report: Report, is_quiet: bool) -> None:
+    def _on_restore(self, character: int, report: Report, is_quiet: bool) -> None:
         """A zone has had all that it had aside. `is_quiet` logs only what is new among the rest."""
         offered = self._asides.pop(character, Character())
         if offered or character in report.set_aside:
             left = report.set_aside.get(character, Character())
             self._set_aside(character, left, offered.names() if is_quiet else set())
 
-    def _note_departure(self, character: int, saved: Saved) -> None:
+    def _on_departure(self, character: int, saved: SavedCharacter) -> None:
         self.unsaved[character] = saved
         self._leaving.pop(character).set()
 
-    async def _stored(self, character: int) -> Saved | None:
+    async def _stored(self, character: int) -> SavedCharacter | None:
         try:
             text = await self._look_up(character)
             if self.backlog.written.get(character) not in (
@@ -270,11 +270,15 @@ class Keeper:
             log.error("cannot load a character: %s", error, extra={"event": "load_failed"})
             raise
 
-    async def _look_up(self, character: int) -> SavedText | None:
+    async def _look_up(self, character: int) -> CharacterRow | None:
         return (await self.ask(self.store.characters, [character])).get(character)
 
-    def _checkpoint_of(self, zone: RunningZone) -> Callable[[], Checkpoint]:
-        rows = [each.row for character, each in zone.players.items() if self.store.keeps(character)]
+    def _take_checkpoint(self, zone: RunningZone) -> Callable[[], Checkpoint]:
+        rows = [
+            each.row
+            for character, each in zone.players.items()
+            if self.store.is_persistent(character)
+        ]
         finish = take_checkpoint(zone, rows)
         sessions = self._saved_sessions(zone.blueprint.name)
         return lambda: finish() | {"sessions": sessions}
@@ -285,11 +289,11 @@ class Keeper:
             self._asides.get(character, Character())
         )
         zone = self._realm.zone_of(character)
-        if zone and self.store.keeps(character):
+        if zone and self.store.is_persistent(character):
             has = replace(
                 zone.characters.take(zone.players[character].row), zone=zone.blueprint.name
             )
-            self.unsaved[character] = Saved(has, aside)
+            self.unsaved[character] = SavedCharacter(has, aside)
         if names := sorted(more.names() - unsaid):
             facts = {"event": "set_aside", "id": character, "items": names}
             owner = repr(zone.players[character].name) if zone else f"character {character}"
@@ -300,7 +304,7 @@ class Keeper:
                 extra=facts,
             )
 
-    def _note_failure(self, error: StoreError) -> None:
+    def _on_failure(self, error: StoreError) -> None:
         self._metrics.saves.labels("failed").inc()
         if self._failure is None or time.monotonic() > self._reminded_at + REMINDER_SECONDS:
             self._reminded_at = time.monotonic()
@@ -309,7 +313,7 @@ class Keeper:
             )
         self._failure = "cannot save"
 
-    def _note_success(self, began: float) -> None:
+    def _on_success(self, began: float) -> None:
         if self._failure:
             log.info("saving again", extra={"event": "save_recovered"})
         self._metrics.saves.labels("done").inc()
@@ -317,12 +321,12 @@ class Keeper:
         self._failure, self.saved_at = None, began
 
 
-def _finished(
-    batch: Batch,
+def _finish_batch(
+    batch: SaveBatch,
     checkpoints: dict[str, Callable[[], Checkpoint]],
     frozen: dict[str, Frozen],
-    content: Callable[[], Content],
-) -> Batch:
+    content: Callable[[], ContentCopy],
+) -> SaveBatch:
     return batch._replace(
         checkpoints={name: finish() for name, finish in checkpoints.items()},
         snapshots={name: each.snapshot() for name, each in frozen.items()},

@@ -27,7 +27,7 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError, DisconnectionError
 
 from server.storage.schema import VERSION_TABLE, metadata
-from server.storage.urls import parameters_of
+from server.storage.urls import parse_url
 
 IN_MEMORY = ":memory:"
 WAIT_SECONDS = 5  # for a connection, a lock or an answer from the network
@@ -48,7 +48,7 @@ class StoreError(Exception):
 
 
 @contextmanager
-def failing_plainly() -> Iterator[None]:
+def as_store_errors() -> Iterator[None]:
     """SQLAlchemy's own text would have the statement and its values, such as a password's hash."""
     try:
         yield
@@ -60,7 +60,7 @@ def open_engine(where: str, held: ExitStack) -> Engine:
     """With one connection. `held` gets all that must be let go of at the end."""
     engine = _postgres(where) if "://" in where else _sqlite(where, held)
     held.callback(engine.dispose)
-    with failing_plainly():
+    with as_store_errors():
         with engine.begin() as connection:
             _migrate(connection)
         if engine.dialect.name == "sqlite":  # only now, since it changes the file
@@ -72,7 +72,7 @@ def open_shared_engine(where: str, held: ExitStack, name: str) -> Engine:
     """Likewise, beside other processes that do the same. PostgreSQL lists it under that name."""
     engine = _postgres(where, name)
     held.callback(engine.dispose)
-    with failing_plainly(), engine.begin() as connection:
+    with as_store_errors(), engine.begin() as connection:
         connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
         connection.execute(select(func.pg_advisory_xact_lock(ADVISORY_LOCK + 1)))
@@ -123,7 +123,7 @@ def _sqlite(where: str, held: ExitStack) -> Engine:
 
 
 def _postgres(where: str, shared_as: str | None = None) -> Engine:
-    if (given := parameters_of(where)) is None:
+    if (given := parse_url(where)) is None:
         raise StoreError("give a file's path, or a URL like postgresql://user:password@host/name")
     defaults = {
         "connect_timeout": WAIT_SECONDS,

@@ -18,7 +18,7 @@ from server.step.saving.recovery import recover, restore_wounds
 from server.step.saving.salvage import salvage
 from server.step.snapshots import fingerprint_in, restore_snapshot
 from server.step.zone import RunningZone
-from server.storage.characters import Saved
+from server.storage.characters import SavedCharacter
 from server.storage.store import Store, StoreError
 from server.storage.zones import StoredZone
 from world.roles import Role
@@ -36,16 +36,18 @@ class SavedSession(NamedTuple):
     rank: int = 0
 
 
-class Saves(NamedTuple):
+class StoredSaves(NamedTuple):
     zones: dict[str, StoredZone]
     checkpoints: dict[str, Opened]
-    playing: dict[int, Saved]  # by character: those in their checkpoints, or kept beside them
+    playing: dict[
+        int, SavedCharacter
+    ]  # by character: those in their checkpoints, or kept beside them
 
 
 @dataclass
-class Resumed:
+class RestoredRealm:
     realm: Realm
-    characters: dict[int, Saved] = field(default_factory=dict)  # of those who were playing
+    characters: dict[int, SavedCharacter] = field(default_factory=dict)  # of those who were playing
     saved_sessions: dict[str, list[SavedSession]] = field(default_factory=dict)  # by zone
     gone: frozenset[str] = frozenset()  # zones whose saves no longer count
     notes: list[str] = field(default_factory=list)
@@ -58,15 +60,17 @@ class Resumed:
             log.warning("%s", loss, extra={"event": "not_carried_over"})
 
 
-def resume(store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = False) -> Resumed:
+def restore_realm(
+    store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = False
+) -> RestoredRealm:
     """It only reads. With `afresh`, only the characters are kept."""
     saves = read_saves(store)
     if not afresh:
-        check_world_is_its_own(saves.zones, blueprints[0])
-    return resume_from(saves, blueprints, seed, afresh)
+        check_same_world(saves.zones, blueprints[0])
+    return restore_from_saves(saves, blueprints, seed, afresh)
 
 
-def read_saves(store: Store, leaving_out: Collection[str] = ()) -> Saves:
+def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
     stored = store.zones(leaving_out)
     try:
         checkpoints = {name: open_checkpoint(each.checkpoint) for name, each in stored.items()}
@@ -81,17 +85,21 @@ def read_saves(store: Store, leaving_out: Collection[str] = ()) -> Saves:
     kept = {key: text.read() for key, text in refused.items()}
     for character, row in store.characters(playing).items():
         before = refused.get(character, row)
-        kept[character] = Saved(playing[character], before.read().aside if before else Character())
-    return Saves(stored, checkpoints, kept)
+        kept[character] = SavedCharacter(
+            playing[character], before.read().aside if before else Character()
+        )
+    return StoredSaves(stored, checkpoints, kept)
 
 
-def resume_from(saves: Saves, blueprints: list[Blueprint], seed: int, afresh: bool) -> Resumed:
+def restore_from_saves(
+    saves: StoredSaves, blueprints: list[Blueprint], seed: int, afresh: bool
+) -> RestoredRealm:
     stored, zones, old_world = saves.zones, dict[str, RunningZone](), cache(unpack_content)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
     for blueprint in blueprints:
         if afresh or not (saved := stored.get(blueprint.name)):
             continue
-        opener = _Opener(saved, saves.checkpoints[blueprint.name], blueprint, old_world)
+        opener = _ZoneRestorer(saved, saves.checkpoints[blueprint.name], blueprint, old_world)
         zone, taken, lost = opener.zone(seed)
         notes.append(f"zone {blueprint.name!r} {opener.note}")
         aside += taken.items()
@@ -100,7 +108,7 @@ def resume_from(saves: Saves, blueprints: list[Blueprint], seed: int, afresh: bo
     realm, gone = Realm(blueprints, seed, zones), stored.keys() - {each.name for each in blueprints}
     realm.set_aside += aside
     losses += [f"the zone {name!r} went, since the world no longer has it" for name in sorted(gone)]
-    return Resumed(
+    return RestoredRealm(
         realm=realm,
         characters=saves.playing,
         saved_sessions={
@@ -113,10 +121,10 @@ def resume_from(saves: Saves, blueprints: list[Blueprint], seed: int, afresh: bo
     )
 
 
-Carried = tuple[RunningZone, dict[int, Character], list[str]]
+_RestoredZone = tuple[RunningZone, dict[int, Character], list[str]]
 
 
-class _Opener:
+class _ZoneRestorer:
     """One zone, from the best of what is stored of it."""
 
     def __init__(
@@ -131,7 +139,7 @@ class _Opener:
         self._troubles: list[str] = []
         self.note = "starts from its last checkpoint"
 
-    def zone(self, seed: int) -> Carried:
+    def zone(self, seed: int) -> _RestoredZone:
         """With what the present content takes from its players, and all that it loses in words."""
         is_first_format = self._checkpoint.head["fingerprint"] is None
         has_use = self._saved.snapshot and (self._saved.is_whole or is_first_format)
@@ -144,7 +152,7 @@ class _Opener:
         zone, _, lost = carried or (new_zone(self._blueprint, seed), {}, [])
         return zone, {}, self._troubles + lost + salvage(zone, self._checkpoint)
 
-    def _attempt(self, what: str, make: Callable[[], Carried]) -> Carried | None:
+    def _attempt(self, what: str, make: Callable[[], _RestoredZone]) -> _RestoredZone | None:
         try:
             return make()
         except NewerFormatError as error:
@@ -155,7 +163,7 @@ class _Opener:
             )
             return None
 
-    def _from_snapshot(self) -> Carried:
+    def _from_snapshot(self) -> _RestoredZone:
         snapshot = self._saved.snapshot or b""
         before = self._blueprint_with(fingerprint_in(snapshot), self._saved.snapshot_content)
         old = restore_snapshot(before, snapshot, is_same_content=True)
@@ -163,7 +171,7 @@ class _Opener:
             (old, {}, []) if before is self._blueprint else carry_with_players(old, self._blueprint)
         )
 
-    def _recovered(self) -> Carried:
+    def _recovered(self) -> _RestoredZone:
         before = self._blueprint_with(self._checkpoint.head["fingerprint"], self._saved.content)
         carried = carry_with_players(recover(before, self._checkpoint), self._blueprint)
         restore_wounds(carried[0], before, self._checkpoint)
@@ -176,7 +184,7 @@ class _Opener:
         return bake_stage(compiler, compiler.world.zones[self._blueprint.name], self._blueprint)
 
 
-def check_world_is_its_own(stored: dict[str, StoredZone], blueprint: Blueprint) -> None:
+def check_same_world(stored: dict[str, StoredZone], blueprint: Blueprint) -> None:
     """A world may be renamed, or lose zones; but both at once is likelier to be a wrong `--db`."""
     name = blueprint.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}

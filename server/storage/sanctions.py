@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, select
 
 from server.storage.schema import sanctions
-from server.storage.statements import put
+from server.storage.statements import upsert
 
 LIFTED_SECONDS = 7 * 24 * 3600  # for which the row of a lifted one outranks late, earlier changes
 
@@ -34,7 +34,7 @@ class SanctionChange(NamedTuple):
         return self.sanction.sort, self.sanction.target
 
 
-def latest_of(changes: Iterable[SanctionChange]) -> dict[Key, SanctionChange]:
+def latest_changes(changes: Iterable[SanctionChange]) -> dict[Key, SanctionChange]:
     return {each.key: each for each in sorted(changes, key=lambda each: each.made_at)}
 
 
@@ -46,5 +46,5 @@ def read_changes(connection: Connection) -> list[SanctionChange]:
 def put_changes(connection: Connection, changes: list[SanctionChange]) -> None:
     """And forget those that ran out long ago."""
     rows = [each.sanction._asdict() | {"made_at": each.made_at} for each in changes]
-    put(connection, sanctions, rows, unless_greater="made_at")
+    upsert(connection, sanctions, rows, unless_greater="made_at")
     connection.execute(delete(sanctions).where(sanctions.c.until < time.time() - LIFTED_SECONDS))

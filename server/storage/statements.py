@@ -7,7 +7,7 @@ from sqlalchemy import BigInteger, BindParameter, Connection, Table, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
 
 
-def put(
+def upsert(
     connection: Connection, table: Table, rows: list[dict[str, Any]], unless_greater: str = ""
 ) -> None:
     """Insert them. A row that has the same key takes the given columns, and keeps its others;

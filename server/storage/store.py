@@ -13,38 +13,38 @@ from server.step.inputs import Character
 from server.step.realm import account_of
 from server.storage import accounts, schema
 from server.storage.accounts import Account
-from server.storage.batches import Batch, Outcome, put_characters, put_zones
-from server.storage.characters import Saved, SavedText, accounts_characters
-from server.storage.deltas import DeltaEncoder, Encoded
+from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
+from server.storage.characters import CharacterRow, SavedCharacter, accounts_characters
+from server.storage.deltas import CheckpointEncoder, EncodedCheckpoint
 from server.storage.ids import new_id
-from server.storage.opening import StoreError, failing_plainly, open_engine
+from server.storage.opening import StoreError, as_store_errors, open_engine
 from server.storage.sanctions import Sanction, SanctionChange, read_changes
-from server.storage.statements import put
-from server.storage.urls import shown
+from server.storage.statements import upsert
+from server.storage.urls import redact_url
 from server.storage.zones import StoredZone, read_zones
 
 __all__ = [
-    "Rewound",
+    "RewoundError",
     "Sanction",
-    "Saved",
+    "SavedCharacter",
     "Store",
     "StoreError",
-    "Superseded",
+    "SupersededError",
 ]
 
 
-class Superseded(StoreError):
+class SupersededError(StoreError):
     """Another server has used the database since this one began, so this one must not write."""
 
 
-class Guest(NamedTuple):
+class GuestUpgrade(NamedTuple):
     """One that is becoming an account."""
 
     character: int
     zone: str
 
 
-class Rewound(StoreError):
+class RewoundError(StoreError):
     """The database has lost saves that it had committed. Nothing has been written."""
 
     def __init__(self, serial: int) -> None:
@@ -55,15 +55,15 @@ class Rewound(StoreError):
 class Store:
     def __init__(self, where: str) -> None:
         """A file's path, a PostgreSQL URL, or `:memory:`."""
-        self.where = shown(where)
-        self._encoders = defaultdict[str, DeltaEncoder](DeltaEncoder)  # by zone
+        self.where = redact_url(where)
+        self._encoders = defaultdict[str, CheckpointEncoder](CheckpointEncoder)  # by zone
         with ExitStack() as held:
             self._engine = self._open(where, held)
             with self._transaction() as connection:
                 accounts.refresh_skeletons(connection)
             self.close = held.pop_all().close
 
-    def keeps(self, character: int) -> bool:
+    def is_persistent(self, character: int) -> bool:
         """It does not block."""
         return account_of(character) is not None
 
@@ -74,7 +74,7 @@ class Store:
         """One of that name, or of a name that could be taken for it."""
         return self._account(accounts.named_like(name))
 
-    def account_of_subject(self, subject: str) -> Account | None:
+    def account_by_subject(self, subject: str) -> Account | None:
         return self._account(schema.accounts.c.subject == subject)
 
     def add_account(
@@ -85,7 +85,7 @@ class Store:
         home: str,
         recovery: bytes | None = None,
         subject: str | None = None,
-        guest: Guest | None = None,
+        guest: GuestUpgrade | None = None,
     ) -> Account:
         """A guest's gets an empty character in its zone, so that no other process makes one."""
         account = Account(0, name, password, home, recovery, "", subject)
@@ -96,10 +96,10 @@ class Store:
             account = account._replace(id=new_id(connection))
             connection.execute(schema.accounts.insert(), values | {"id": account.id})
             if guest:
-                empty = Saved(Character(zone=guest.zone), Character())
-                _, saved, aside = SavedText.of(account.character, empty)
+                empty = SavedCharacter(Character(zone=guest.zone), Character())
+                _, saved, aside = CharacterRow.of(account.character, empty)
                 row = {"account": account.id, "saved": saved, "aside": aside}
-                put(connection, schema.characters, [row])
+                upsert(connection, schema.characters, [row])
         return account
 
     def change_account(self, before: Account, after: Account) -> bool:
@@ -114,7 +114,7 @@ class Store:
         with self._transaction() as connection:
             return accounts.stamps(connection, characters)
 
-    def characters(self, wanted: Collection[int]) -> dict[int, SavedText | None]:
+    def characters(self, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
         """Of those that it keeps. None stands for one that has never been saved."""
         with self._transaction() as connection:
             return accounts_characters(connection, wanted)
@@ -123,12 +123,12 @@ class Store:
         with self._transaction() as connection:
             return read_zones(connection, leaving_out)
 
-    def commit(self, batch: Batch) -> Outcome:
-        """Raises `Rewound` if the database lacks the batch before."""
+    def commit(self, batch: SaveBatch) -> SaveResult:
+        """Raises `RewoundError` if the database lacks the batch before."""
         with self._encoding(batch) as checkpoints, self._transaction() as connection:
             last = self._check_tenure(connection)
             if last < batch.previous:
-                raise Rewound(last)
+                raise RewoundError(last)
             connection.execute(update(schema.tenure).values(epoch=self._epoch, serial=batch.serial))
             outcome = put_characters(connection, batch)
             put_zones(connection, batch, checkpoints, outcome.refused)
@@ -146,7 +146,7 @@ class Store:
     def _open(self, where: str, held: ExitStack) -> Engine:
         """It shuts out whatever had the database before, alone or shared."""
         engine, leases = open_engine(where, held), schema.leases
-        with failing_plainly(), engine.begin() as connection:
+        with as_store_errors(), engine.begin() as connection:
             self._epoch = raise_tenure(connection)
             connection.execute(update(leases).values(epoch=leases.c.epoch + 1, until=0))
             for table in (schema.processes, schema.residents, schema.tickets):
@@ -157,16 +157,16 @@ class Store:
         with self._transaction() as connection:
             return accounts.find(connection, condition)
 
-    def _reserve(self, connection: Connection, name: str, guest: Guest | None) -> None:
+    def _reserve(self, connection: Connection, name: str, guest: GuestUpgrade | None) -> None:
         """A name, for a new account. A lone server knows its own guests."""
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
-        with failing_plainly(), self._engine.begin() as connection:
+        with as_store_errors(), self._engine.begin() as connection:
             yield connection
 
     @contextmanager
-    def _encoding(self, batch: Batch) -> Iterator[dict[str, Encoded]]:
+    def _encoding(self, batch: SaveBatch) -> Iterator[dict[str, EncodedCheckpoint]]:
         """This is most of a commit's work, so it is done before the transaction. If that fails,
         there is no telling which bases are stored."""
         try:
@@ -190,7 +190,7 @@ class Store:
         """Returns the serial of its last save. A lower epoch means that the database went back."""
         epoch, serial = connection.execute(select(schema.tenure).with_for_update()).one()
         if epoch > self._epoch:
-            raise Superseded("another server has used the database since this one started")
+            raise SupersededError("another server has used the database since this one started")
         return int(serial) if epoch == self._epoch else 0
 
 

@@ -24,17 +24,17 @@ class DatabaseThread:
         **named: Parameters.kwargs,
     ) -> Result:
         async with self._asking:
-            return await self.urgently(partial(query, *given, **named))
+            return await self.run_urgent(partial(query, *given, **named))
 
-    async def urgently(self, work: Callable[[], Result]) -> Result:
+    async def run_urgent(self, work: Callable[[], Result]) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._pool, work)
 
     async def end_with(self, work: Callable[[], object]) -> None:
-        await self.urgently(work)
+        await self.run_urgent(work)
         self._pool.shutdown()
 
 
-class Gathered(Generic[Key, Result]):
+class BatchedQuery(Generic[Key, Result]):
     """A query for one key. Those that are asked while it is busy go together in the next, so a
     zone's thousand players who come back at once cost a few queries, and not thousands."""
 

@@ -18,7 +18,7 @@ _URL = re.compile(
 )
 
 
-def parameters_of(url: str) -> dict[str, str] | None:
+def parse_url(url: str) -> dict[str, str] | None:
     """None if it cannot be read. libpq's reason is not passed on, since it quotes the URL."""
     if not (parts := _URL.fullmatch(url)):
         return None
@@ -32,11 +32,11 @@ def parameters_of(url: str) -> dict[str, str] | None:
     return login | {name: str(value) for name, value in found.items()}
 
 
-def shown(where: str) -> str:
+def redact_url(where: str) -> str:
     """A file's path, or a URL without its password and its options."""
     if "://" not in where:
         return where
-    if (given := parameters_of(where)) is None:
+    if (given := parse_url(where)) is None:
         return "the database's URL"
     names = given.get("host", "").split(",")
     hosts = [f"[{each}]" if ":" in each else quote(each, safe="") for each in names]

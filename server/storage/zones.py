@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from server.step.saving.checkpoints import Checkpoint
 from server.storage import schema
-from server.storage.characters import SavedText
+from server.storage.characters import CharacterRow
 from server.storage.deltas import decode
 from server.storage.opening import StoreError
 
@@ -21,7 +21,7 @@ class StoredZone(NamedTuple):
     content: bytes | None  # that its checkpoint was taken of, compressed by zlib
     snapshot: bytes | None
     snapshot_content: bytes | None  # likewise
-    refused: dict[int, SavedText]  # by character: each is newer than its own row
+    refused: dict[int, CharacterRow]  # by character: each is newer than its own row
 
 
 def read_zones(connection: Connection, leaving_out: Collection[str] = ()) -> dict[str, StoredZone]:
@@ -54,5 +54,5 @@ def _unpacked(base: bytes | None, checkpoint: bytes) -> Checkpoint:
     return decode(base, checkpoint) if base else dict(msgpack.unpackb(zlib.decompress(checkpoint)))
 
 
-def read_refused(packed: bytes | None) -> dict[int, SavedText]:
-    return {key: SavedText(*each) for key, each in msgpack.unpackb(packed)} if packed else {}
+def read_refused(packed: bytes | None) -> dict[int, CharacterRow]:
+    return {key: CharacterRow(*each) for key, each in msgpack.unpackb(packed)} if packed else {}

@@ -18,10 +18,10 @@ from server.cluster.node import Node, Sharing
 from server.replay.recorder import Recorder
 from server.replay.records import RecordingError
 from server.settings import ServerSettings
-from server.storage.resuming import resume
+from server.storage.resuming import restore_realm
 from server.storage.sharing.directory import IncompatibleError
-from server.storage.store import Store, StoreError, Superseded
-from server.storage.urls import shown
+from server.storage.store import Store, StoreError, SupersededError
+from server.storage.urls import redact_url
 from teem.cli.databases import default_database
 from teem.cli.links import address_of, is_loopback, new_token, page_link, print_links
 from teem.cli.process import allow_many_connections, report_hangs, stopping_promptly
@@ -67,12 +67,12 @@ def serve_world(run: Run, settings: ServerSettings) -> None:
         gc.freeze()  # the compiler's objects would make each full collection outlast a tick
         gc.set_threshold(*GC_THRESHOLDS)
         uvloop.run(_run_until_stopped(server, run, token, bool(settings.admin_token)))
-    except* (IncompatibleError, Superseded) as errors:
+    except* (IncompatibleError, SupersededError) as errors:
         log.error("%s", errors.exceptions[0], extra={"event": "failed"})
     except* StoreError as errors:
         log.error(
             "cannot use the database %s: %s",
-            shown(db),
+            redact_url(db),
             errors.exceptions[0],
             extra={"event": "failed"},
         )
@@ -94,12 +94,18 @@ def _make_server(run: Run, settings: ServerSettings, db: str) -> GameServer:
         server: GameServer = Node(blueprints, seed, sharing, settings, _recorder_for(run))
     else:
         store = Store(db)
-        recorder, resumed = _recorder_for(run), resume(store, blueprints, seed, run.fresh)
+        recorder, resumed = _recorder_for(run), restore_realm(store, blueprints, seed, run.fresh)
         server = GameServer(resumed, store, settings, recorder)
     name, mobs = server.realm.spec.name, server.realm.total("mobs")
-    facts = {"event": "started", "world": name, "mobs": mobs, "seed": seed, "database": shown(db)}
+    facts = {
+        "event": "started",
+        "world": name,
+        "mobs": mobs,
+        "seed": seed,
+        "database": redact_url(db),
+    }
     counted = "shared" if run.bus else f"{mobs} mobs"
-    log.info("world %r: %s, seed %d, database %s", name, counted, seed, shown(db), extra=facts)
+    log.info("world %r: %s, seed %d, database %s", name, counted, seed, redact_url(db), extra=facts)
     if resumed:
         resumed.log()
     if 0 < len(settings.admin_token or "") < GOOD_TOKEN_CHARS:

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from protocol.wire import encode
 from server.app import GameServer
 from server.settings import LOOPBACK, ServerSettings
-from server.storage.resuming import resume
+from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from teem import Bot, Refused
 from tests.arena import bake, world_data
@@ -41,7 +41,7 @@ async def serving(db=":memory:", world=None, recorder=None, **settings):
     """Its clients are exempt from the limits by address, unless `exempt` is given."""
     store, settings = Store(str(db)), {"exempt": LOOPBACK, "run_token": RUN_TOKEN} | settings
     server = GameServer(
-        resume(store, world or blueprints(), 1), store, ServerSettings(**settings), recorder
+        restore_realm(store, world or blueprints(), 1), store, ServerSettings(**settings), recorder
     )
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"

@@ -40,7 +40,7 @@ async def test_an_account_keeps_its_character_and_only_its_password_opens_it(tmp
         assert await refusal(server, "Ada", "cafe") == "wrong_password"
         async with Bot.connect(server.url, "ADA", "cafe\u0301") as again:
             assert (again.id, again.me.name, again.inventory) == (ada.id, "Ada", {"melon": 5})
-        assert server.keeper.store.account("ada").password.startswith("$argon2id$")
+        assert server.autosave.store.account("ada").password.startswith("$argon2id$")
     stored = b"".join(each.read_bytes() for each in tmp_path.iterdir())
     assert "café".encode() not in stored and again.welcome["resume"].encode() not in stored
 
@@ -51,7 +51,7 @@ async def test_a_guest_is_not_stored(tmp_path):
         assert not guest.welcome["account"]
         await guest.ask("drop", 1, {"item": "melon"})
     async with serving(tmp_path / "db") as server:
-        assert (players(server), server.keeper.store.account("ada")) == ([], None)
+        assert (players(server), server.autosave.store.account("ada")) == ([], None)
         assert await outcome(server, "ada", resume=guest.welcome["resume"]) == "expired"
         async with Bot.connect(server.url, "ada") as ada:
             assert ada.inventory == {"melon": 9}
@@ -211,7 +211,7 @@ async def test_of_a_guest_and_a_registration_at_once_just_one_gets_the_name():
                 guest(name, number * 0.01), Raw.join(server, name, password=PASSWORD)
             )
             assert {peer.outcome, owner.outcome} == {"welcome", "name_taken"}
-            account = await server.keeper.ask(server.keeper.store.account, name)
+            account = await server.autosave.ask(server.autosave.store.account, name)
             assert bool(account) == bool(owner.welcome)
 
 

@@ -134,7 +134,7 @@ async def test_spawn_explain_save_and_reload(tmp_path):
         for who in (max(ada.entities), "ADA"):
             assert (await done(server, "explain", who, "--json"))["text"]
         await done(server, "save")
-        assert (await server.keeper.ask(server.keeper.store.zones))["field"].checkpoint["tick"]
+        assert (await server.autosave.ask(server.autosave.store.zones))["field"].checkpoint["tick"]
         write_world(tmp_path, WORLD | {"nmae": "Edited"})
         assert "nmae" in await failure(server, "reload")
         write_world(tmp_path, WORLD | {"name": "Edited"})

@@ -80,7 +80,7 @@ async def test_a_deleted_account_is_gone_for_good_and_its_name_is_free(tmp_path)
             await ada.delete_account(PASSWORD)
             assert not ada.connected
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "expired"
-        await server.keeper.save()
+        await server.autosave.save()
     async with serving(tmp_path / "db") as server:
         assert players(server) == []
         async with Bot.connect(server.url, "ada", NEW) as other:

@@ -100,7 +100,7 @@ async def test_a_bot_comes_back_after_a_restart_and_each_command_takes_effect_on
                 await eventually(lambda: b"accepted" in link.lost)
                 link.losing, link.is_down = {"up"}, True
                 unheard = asyncio.create_task(ada.command("bump"))
-                await server.keeper.save()
+                await server.autosave.save()
                 if crashes:
                     link.cut(stay_down=True)
                     raise Crash

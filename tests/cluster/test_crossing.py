@@ -159,7 +159,7 @@ async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committe
     cave = await rig.start("cave")
     sharing = Sharing(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
     yard = Node(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
-    store, failures, may_succeed = yard.keeper.store, [], False
+    store, failures, may_succeed = yard.autosave.store, [], False
     commit = store.commit_with
 
     def lose_the_answer(batch, roll):
@@ -184,7 +184,7 @@ async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committe
                 lambda: rig.rows("SELECT 1 FROM characters WHERE saved ~ 'coin\": 30'")
             )
         may_succeed = True
-        await eventually(lambda: not yard.keeper.departures)
+        await eventually(lambda: not yard.autosave.departures)
         if not was_committed:
             await first.until(lambda: first.zone == "cave", 10)
         found = audit(rig.db)

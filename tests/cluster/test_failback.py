@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from benchmarks.kills import piles_seen_by
 from server.cluster import failback
-from server.storage.sharing.directory import Process
+from server.storage.sharing.directory import NodeInfo
 from teem import Bot
 from tests.cluster.rig import admin, cross
 from tests.serving import teem
@@ -49,7 +49,7 @@ async def test_a_standby_that_started_first_hands_each_zone_back_with_no_play_lo
 def test_a_zone_never_moves_between_equals_and_ever_more_seldom_to_one_that_keeps_failing(
     monkeypatch,
 ):
-    clock, own = SimpleNamespace(now=1e6), Process(1, "", ["yard", "cave"])
+    clock, own = SimpleNamespace(now=1e6), NodeInfo(1, "", ["yard", "cave"])
     monkeypatch.setattr(failback, "time", SimpleNamespace(monotonic=lambda: clock.now))
     policy = failback.FailbackPolicy(len(own.zones))
 
@@ -59,11 +59,11 @@ def test_a_zone_never_moves_between_equals_and_ever_more_seldom_to_one_that_keep
             clock.now += 1
         return clock.now - began
 
-    assert seconds_until_due(Process(2, "", ["yard", "attic"]), Process(3, "", ["cave"])) == 1000
+    assert seconds_until_due(NodeInfo(2, "", ["yard", "attic"]), NodeInfo(3, "", ["cave"])) == 1000
     waits = []
     for number in range(10, 20):
-        waits.append(seconds_until_due(Process(number, "", ["yard"])))
+        waits.append(seconds_until_due(NodeInfo(number, "", ["yard"])))
         policy.note_handback("yard")
     assert waits == [3, 6, 12, 24, 48, 96, 192, 384, 600, 600]
     clock.now += failback.STABLE_SECONDS
-    assert seconds_until_due(Process(20, "", ["yard"])) == 3
+    assert seconds_until_due(NodeInfo(20, "", ["yard"])) == 3

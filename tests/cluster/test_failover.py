@@ -9,12 +9,12 @@ from server.cluster.node import Node, Sharing
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Character
 from server.step.realm import character_of
-from server.storage.batches import Batch
-from server.storage.characters import Saved
-from server.storage.sharing.residents import Resident
-from server.storage.sharing.store import Handoff, Roll, SharedStore
-from server.storage.sharing.tickets import Ticket
-from server.storage.store import Rewound, StoreError, Superseded
+from server.storage.batches import SaveBatch
+from server.storage.characters import SavedCharacter
+from server.storage.sharing.residents import Presence
+from server.storage.sharing.store import ClusterBatch, Handoff, SharedStore
+from server.storage.sharing.tickets import TransferTicket
+from server.storage.store import RewoundError, StoreError, SupersededError
 from teem import Bot
 from tests.cluster.audit import audit
 from tests.cluster.rig import ZONES, cross, eventually
@@ -59,9 +59,9 @@ async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_suc
         raise StoreError("not yet")
 
     async with yard.running("127.0.0.1", 0):
-        yard.keeper.store.commit_with = fail
-        await eventually(lambda: yard.keeper.health_problem)
-        assert await yard.keeper.find(3) is None
+        yard.autosave.store.commit_with = fail
+        await eventually(lambda: yard.autosave.health_problem)
+        assert await yard.autosave.find(3) is None
         rig.rows(
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
             " WHERE application_name ~ '^teem'"
@@ -69,15 +69,15 @@ async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_suc
         with suppress(StoreError):  # on its old connection
             await yard.directory.processes()
         with pytest.raises(StoreError, match="not yet"):
-            await yard.keeper.find(3)
-        del yard.keeper.store.commit_with
-        await eventually(lambda: not yard.keeper.health_problem)
-        assert await yard.keeper.find(3) is None
+            await yard.autosave.find(3)
+        del yard.autosave.store.commit_with
+        await eventually(lambda: not yard.autosave.health_problem)
+        assert await yard.autosave.find(3) is None
 
 
 def save(store, zone, serial=1, previous=0, handoffs=()):
-    batch = Batch({}, {}, {zone: {}}, {}, None, serial=serial)
-    return store.commit_with(batch, Roll({zone: 9}, [], [], handoffs, previous))
+    batch = SaveBatch({}, {}, {zone: {}}, {}, None, serial=serial)
+    return store.commit_with(batch, ClusterBatch({zone: 9}, [], [], handoffs, previous))
 
 
 def test_a_lost_claim_is_made_again_unless_another_has_its_epoch_and_no_guest_is_numbered_twice(
@@ -97,9 +97,9 @@ def test_a_lost_claim_is_made_again_unless_another_has_its_epoch_and_no_guest_is
             with suppress(StoreError):  # on its old connection
                 each.zones()
         assert new.claim(["cave"]) and new.claims["cave"].epoch == old.claims["cave"].epoch
-        with pytest.raises(Superseded):
+        with pytest.raises(SupersededError):
             save(old, "cave")
-        with pytest.raises(Rewound):
+        with pytest.raises(RewoundError):
             save(old, "yard", serial=2, previous=1)
         save(old, "yard", serial=3)
         assert new.claim(["yard"]) == [] and old.add_guest("cy", "cy", "yard") > lost
@@ -110,10 +110,13 @@ def test_a_character_whose_row_is_refused_is_not_handed_off_even_by_a_repeated_s
         store.claim(["yard"])
         ann, bob = (store.add_account(name, name, "-", "-") for name in ("ann", "bob"))
         refuse_row_of(rig.db, bob.id)
-        saved = Saved(Character(items={"coin": 3}, zone="cave"), Character())
+        saved = SavedCharacter(Character(items={"coin": 3}, zone="cave"), Character())
         handoffs = [
             Handoff(
-                saved, Resident(key, name, name, "cave"), Ticket(name.encode(), key, name, True), 1
+                saved,
+                Presence(key, name, name, "cave"),
+                TransferTicket(name.encode(), key, name, True),
+                1,
             )
             for key, name in ((character_of(each.id), each.name) for each in (ann, bob))
         ]

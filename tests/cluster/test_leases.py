@@ -7,10 +7,10 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from server.storage.batches import Batch
+from server.storage.batches import SaveBatch
 from server.storage.sharing.leases import LEASE_SECONDS
-from server.storage.sharing.store import Roll, SharedStore
-from server.storage.store import Superseded
+from server.storage.sharing.store import ClusterBatch, SharedStore
+from server.storage.store import SupersededError
 from teem import Bot, Hit
 from tests.cluster.audit import audit
 from tests.cluster.rig import admin, cross, eventually
@@ -65,15 +65,20 @@ def test_no_write_gets_past_an_epoch_that_is_no_longer_its_own(postgres):
     db = postgres.new_database()
     with closing(SharedStore(db)) as old, closing(SharedStore(db)) as new:
         assert (old.claim(["yard"]), new.claim(["yard"])) == (["yard"], [])
-        old.commit_with(Batch({}, {}, {}, {}, None, is_last=True), Roll({"yard": 9}, [], [], []))
+        old.commit_with(
+            SaveBatch({}, {}, {}, {}, None, is_last=True), ClusterBatch({"yard": 9}, [], [], [])
+        )
         assert new.claim(["yard"]) == ["yard"]
-        late = Batch({}, {}, {"yard": {"late": True}}, {}, None), Roll({"yard": 9}, [], [], [])
+        late = (
+            SaveBatch({}, {}, {"yard": {"late": True}}, {}, None),
+            ClusterBatch({"yard": 9}, [], [], []),
+        )
         for write in (
             lambda: old.commit_with(*late),
             lambda: old.add_guest("bob", "bob", "yard"),
             lambda: old.sweep(["yard"]),
         ):
-            with pytest.raises(Superseded):
+            with pytest.raises(SupersededError):
                 write()
         assert new.zones() == {}
 

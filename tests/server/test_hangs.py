@@ -12,7 +12,7 @@ import pytest
 from server import descriptors
 from server.descriptors import RESERVE
 from server.step.blueprint import bake_world, check_world
-from server.storage.resuming import resume
+from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from teem import Bot
 from tests.access.helpers import eventually
@@ -77,7 +77,7 @@ async def test_sigterm_during_a_reload_saves_and_ends(tmp_path, monkeypatch):
     assert "the server is stopping" in told
     blueprints = bake_world(check_world(write(folder, script="pass")))
     with closing(Store(str(db))) as store:
-        assert f"stopped at tick {resume(store, blueprints, 1, False).realm.tick}\n" in told
+        assert f"stopped at tick {restore_realm(store, blueprints, 1, False).realm.tick}\n" in told
 
 
 def test_sigterm_during_the_start_ends_it(tmp_path, monkeypatch):

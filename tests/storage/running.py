@@ -15,7 +15,7 @@ from server.app import GameServer
 from server.host import discard_message
 from server.step.blueprint import bake_world, check_world
 from server.step.realm import character_of
-from server.storage.resuming import resume
+from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from tests.support.paths import WORLDS
 from world.lists import DIRECTORS
@@ -47,12 +47,12 @@ class Run:
     def __init__(self, db, blueprints=None, afresh=False, recorder=None):
         self.store, self._is_over = Store(db), False
         try:
-            self.resumed = resume(self.store, blueprints or world(), 1, afresh)
+            self.resumed = restore_realm(self.store, blueprints or world(), 1, afresh)
         except BaseException:
             self.store.close()
             raise
         self.server = GameServer(self.resumed, self.store, recorder=recorder)
-        self.realm, self.save = self.server.realm, self.server.keeper.save
+        self.realm, self.save = self.server.realm, self.server.autosave.save
         self._sessions, self._sequences = self.server.logins.sessions, count(1)
 
     @property
@@ -68,7 +68,7 @@ class Run:
         if not self.server.registry.by_name(name):
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
             character = character_of(account.id)
-            saved = await self.server.keeper.load(character)
+            saved = await self.server.autosave.load(character)
             line = SimpleNamespace(
                 send_now=discard_message, line=0, peer=SimpleNamespace(address="-")
             )
@@ -127,7 +127,7 @@ class Run:
     async def crash(self):
         if not self._is_over:
             self._is_over = True
-            await self.server.keeper.close()
+            await self.server.autosave.close()
 
     def _rows(self, role):
         entities = np.asarray(self.zone.tables.entities)

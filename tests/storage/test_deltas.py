@@ -10,7 +10,7 @@ from server.step.inputs import Character, Join
 from server.step.realm import new_zone
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _lay_down
-from server.storage.deltas import DeltaEncoder, decode
+from server.storage.deltas import CheckpointEncoder, decode
 from tests.melee import Game
 from tests.storage.running import world
 
@@ -29,7 +29,7 @@ class Saves:
     """Each is read back, and must be the checkpoint that was taken."""
 
     def __init__(self):
-        self.encoder, self.base, self.bases = DeltaEncoder(), None, 0
+        self.encoder, self.base, self.bases = CheckpointEncoder(), None, 0
 
     def size_of(self, checkpoint):
         base, self.delta = self.encoder.encode(checkpoint)

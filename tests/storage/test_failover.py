@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.storage.store import Sanction, Store, StoreError, Superseded
+from server.storage.store import Sanction, Store, StoreError, SupersededError
 from tests.storage.postgres import replicated
 from tests.storage.running import Run, world
 
@@ -31,7 +31,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
     run.do("ann", "give", target=run.id("bob"), item="coin", count=3)
     for name in ("bob", "gone"):
         run.leave(name)
-    run.server.keeper.backlog.note_sanction(ban := Sanction("ban", "eve", None, ""))
+    run.server.autosave.backlog.add_sanction(ban := Sanction("ban", "eve", None, ""))
     await run.save(every_zone=True)
     pair.fail_over()
 
@@ -43,7 +43,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
     await run.join("cy")
     assert run.id("cy") not in lost and not lost & run.zone.players.keys()
     await run.save()
-    assert not (run.server.keeper.unsaved or run.server.keeper.health_problem)
+    assert not (run.server.autosave.unsaved or run.server.autosave.health_problem)
     await run.crash()
     run = Run(pair.db)
     assert run.resumed.losses == [] and run.store.sanctions() == [ban]
@@ -69,11 +69,11 @@ async def test_a_server_leaves_a_read_only_node_and_keeps_a_database_that_lacks_
         first.set("default_transaction_read_only", "off")
     second.stop()
     second.start()
-    assert not await run.server.keeper.try_to_save()
+    assert not await run.server.autosave.try_save()
     later = Run(second.url("world"))
     assert len(later.piles("coin")) == 1
     await later.crash()
-    with pytest.raises(Superseded):
+    with pytest.raises(SupersededError):
         await run.save()
     await run.crash()
     Store(first.url("world")).close()  # its lock there has gone with its connection

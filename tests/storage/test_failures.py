@@ -15,10 +15,10 @@ from sqlalchemy import NullPool, create_engine
 
 from server.app import GameServer
 from server.storage import schema
-from server.storage.batches import Batch
-from server.storage.resuming import resume
+from server.storage.batches import SaveBatch
+from server.storage.resuming import restore_realm
 from server.storage.sanctions import SanctionChange
-from server.storage.store import Sanction, Store, StoreError, Superseded
+from server.storage.store import Sanction, Store, StoreError, SupersededError
 from teem import Bot, Refused
 from teem.cli.databases import default_database
 from tests.serving import TEEM, fetch
@@ -64,8 +64,8 @@ async def test_a_refused_row_holds_up_no_other_and_is_kept_through_a_crash(db, s
     for name in names:
         run.leave(name)
     undo = refuse_row_of(db, run.store.account("bob").id)
-    run.server.keeper.backlog.note_sanction(Sanction("mute", "eve", None, "half a pair: \ud800"))
-    run.server.keeper.backlog.note_sanction(kept := Sanction("ban", "eve", None, ""))
+    run.server.autosave.backlog.add_sanction(Sanction("mute", "eve", None, "half a pair: \ud800"))
+    run.server.autosave.backlog.add_sanction(kept := Sanction("ban", "eve", None, ""))
     for _ in range(2):
         await run.save()
     assert len(re.findall("refuses the character of.*no_bob", caplog.text)) == 1
@@ -88,12 +88,12 @@ async def test_the_character_of_a_deleted_account_is_never_brought_back(db, star
     run.leave("bob")
     execute(db, "DELETE FROM accounts WHERE key <> 'ann'")
     await run.save()
-    assert not run.server.keeper.unsaved and "was deleted, or lost" in caplog.text
+    assert not run.server.autosave.unsaved and "was deleted, or lost" in caplog.text
     run = await start()  # whose checkpoint has Cy
     await run.server.logins.end_stale_sessions()
     run.tick()
     await run.save()
-    assert list(run.zone.players) == [run.id("ann")] and not run.server.keeper.unsaved
+    assert list(run.zone.players) == [run.id("ann")] and not run.server.autosave.unsaved
     await run.join("cy")
     assert run.id("cy") != cy
 
@@ -102,7 +102,7 @@ async def test_the_copy_of_the_world_is_sent_again_if_it_is_missing(db, start):
     run = await start()
     await run.join("ann")
     execute(db, "UPDATE zones SET content = NULL", "DELETE FROM contents")
-    await run.server.keeper.try_to_save()
+    await run.server.autosave.try_save()
     await run.save(every_zone=True)
     run = await start(world(("sight: 6", "sight: 7")))
     assert run.resumed.losses == []
@@ -127,11 +127,11 @@ def free_disk(store):
 async def test_play_goes_on_and_nothing_is_lost_while_saves_fail(db, start, request, caplog):
     """PostgreSQL is stopped, and SQLite's disk is full."""
     store = Store(db)
-    server = GameServer(resume(store, world(), 1), store)
+    server = GameServer(restore_realm(store, world(), 1), store)
     postgres = "://" in db and request.getfixturevalue("postgres")
     with pytest.raises(ExceptionGroup) as crash:
         async with server.running("127.0.0.1", 0) as port:
-            url, ask = f"ws://127.0.0.1:{port}/ws", server.keeper.ask
+            url, ask = f"ws://127.0.0.1:{port}/ws", server.autosave.ask
             async with Bot.connect(url, "bob", "bob's password") as bob:
                 async with Bot.connect(url, "ann", "ann's password") as ann:
                     await (asyncio.to_thread(postgres.stop) if postgres else ask(fill_disk, store))
@@ -158,7 +158,7 @@ async def test_a_second_server_is_refused_and_the_first_goes_on(db, start):
     run = await start()
     with pytest.raises(StoreError, match="another server is using it"):
         Store(db)
-    assert await run.server.keeper.try_to_save()
+    assert await run.server.autosave.try_save()
 
 
 async def test_a_superseded_server_writes_nothing(db, start, request):
@@ -168,14 +168,14 @@ async def test_a_superseded_server_writes_nothing(db, start, request):
     if "://" in db:  # each loses its lock
         request.getfixturevalue("postgres").stop()
         request.getfixturevalue("postgres").start()
-        assert not await run.server.keeper.try_to_save()
+        assert not await run.server.autosave.try_save()
         Store(db).close()
     else:
         execute(db, "UPDATE tenure SET epoch = epoch + 1")
     run.do("ann", "dig")
-    with pytest.raises(Superseded):
-        await run.server.keeper.try_to_save()
-    with pytest.raises(Superseded):
+    with pytest.raises(SupersededError):
+        await run.server.autosave.try_save()
+    with pytest.raises(SupersededError):
         run.store.add_account("bob", "bob", "-", "-")
     run = await start()
     assert (await run.join("ann")).items == {"coin": 10} and not run.store.account("bob")
@@ -215,7 +215,7 @@ def test_the_latest_change_of_a_sanction_stands_in_whatever_order_they_are_store
     )
     with closing(Store(db)) as store:
         for each in changes:
-            store.commit(Batch({}, {}, {}, {}, None, sanctions=[SanctionChange(*each)]))
+            store.commit(SaveBatch({}, {}, {}, {}, None, sanctions=[SanctionChange(*each)]))
     with closing(Store(db)) as store:
         assert store.sanctions() == [kept]
 
@@ -261,7 +261,7 @@ async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):
         await run.save()
     (tmp_path / "aside.db").rename(file)
     await run.save()
-    assert run.server.keeper.health_problem is None
+    assert run.server.autosave.health_problem is None
     await run.crash()
 
 

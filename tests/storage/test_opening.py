@@ -8,7 +8,7 @@ from sqlalchemy import Engine, event
 
 from server.step.realm import character_of
 from server.storage.store import Store, StoreError
-from server.storage.urls import parameters_of, shown
+from server.storage.urls import parse_url, redact_url
 from tests.storage.running import Run
 
 PLAIN = "LOCALE 'C' TEMPLATE template0"
@@ -25,7 +25,7 @@ PLAIN = "LOCALE 'C' TEMPLATE template0"
     ],
 )
 def test_a_url_is_read_as_libpq_reads_it_and_shown_without_its_password(url, password, told):
-    assert (parameters_of(url).get("password"), shown(url)) == (password, told)
+    assert (parse_url(url).get("password"), redact_url(url)) == (password, told)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_a_url_is_read_as_libpq_reads_it_and_shown_without_its_password(url, pas
 def test_a_url_that_cannot_be_read_is_not_quoted(url):
     with pytest.raises(StoreError, match="a URL like") as refusal:
         Store(url)
-    assert "hush" not in shown(url) + str(refusal.value)
+    assert "hush" not in redact_url(url) + str(refusal.value)
 
 
 async def test_a_sql_ascii_database_keeps_any_name(postgres):

@@ -12,15 +12,15 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 from sqlalchemy import Connection, delete, event, func, select
 
 from server.storage import accounts, schema
-from server.storage.characters import SavedText
-from server.storage.opening import StoreError, failing_plainly, open_shared_engine
+from server.storage.characters import CharacterRow
+from server.storage.opening import StoreError, as_store_errors, open_shared_engine
 from server.storage.sharing import leases, residents, tickets
 from server.storage.sharing.leases import Lease
-from server.storage.sharing.residents import Resident, among
-from server.storage.sharing.tickets import Ticket
-from server.storage.statements import put
+from server.storage.sharing.residents import Presence, among
+from server.storage.sharing.tickets import TransferTicket
+from server.storage.statements import upsert
 from server.storage.store import raise_tenure
-from server.storage.threads import DatabaseThread, Gathered
+from server.storage.threads import BatchedQuery, DatabaseThread
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -32,17 +32,17 @@ class IncompatibleError(StoreError):
     """With a process that is running."""
 
 
-class Process(NamedTuple):
+class NodeInfo(NamedTuple):
     id: int
     url: str
     zones: list[str]
 
 
-Terms = dict[str, Any]  # see `server.cluster.terms`
-Objection = Callable[[Process, Terms], str | None]
+Compatibility = dict[str, Any]  # see `server.cluster.terms`
+CompatibilityCheck = Callable[[NodeInfo, Compatibility], str | None]
 
 
-class Directory:
+class ClusterDirectory:
     def __init__(self, where: str, process: int) -> None:
         self.process, self._held = process, ExitStack()
         self._engine = open_shared_engine(where, self._held, f"{leases.NAME_PREFIX}{process}")
@@ -50,20 +50,24 @@ class Directory:
         event.listen(self._engine, "connect", self._note_connection)
         self._unwrapped = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         self._thread = DatabaseThread("directory")
-        self._leases = Gathered(self.leases)
-        self._named = Gathered[str, Resident](partial(self._residents_by, "key"))
-        self._numbered = Gathered[int, Resident](partial(self._residents_by, "character"))
-        self._characters = Gathered[int, SavedText | None](
+        self._leases = BatchedQuery(self.leases)
+        self._named = BatchedQuery[str, Presence](partial(self._residents_by, "key"))
+        self._numbered = BatchedQuery[int, Presence](partial(self._residents_by, "character"))
+        self._characters = BatchedQuery[int, CharacterRow | None](
             lambda keys: self._ask(residents.characters, keys)
         )
-        self._issuing = Gathered(self._issue)
-        self._redeeming = Gathered[bytes, Ticket](lambda keys: self._ask(tickets.redeem, keys))
+        self._issuing = BatchedQuery(self._issue)
+        self._redeeming = BatchedQuery[bytes, TransferTicket](
+            lambda keys: self._ask(tickets.redeem, keys)
+        )
 
-    async def enrol(self, own: Process, terms: Terms, objection_to: Objection) -> None:
+    async def enrol(
+        self, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
+    ) -> None:
         """Or change its terms. Raises `IncompatibleError`."""
 
         def work() -> None:
-            with failing_plainly(), self._engine.begin() as connection:
+            with as_store_errors(), self._engine.begin() as connection:
                 _enrol(connection, own, terms, objection_to)
 
         await self._thread.ask(work)
@@ -72,7 +76,7 @@ class Directory:
         gone = delete(schema.processes).where(schema.processes.c.id == self.process)
         await self._ask(lambda connection: connection.execute(gone).rowcount)
 
-    async def processes(self) -> list[Process]:
+    async def processes(self) -> list[NodeInfo]:
         """Those that are connected."""
         return await self._ask(_processes)
 
@@ -85,25 +89,25 @@ class Directory:
         return found if found and found.is_up else None
 
     async def cut_off(self, process: int) -> None:
-        await self._ask(leases.cut_off, process)
+        await self._ask(leases.terminate_holder, process)
 
-    async def resident(self, who: int | str) -> Resident | None:
+    async def resident(self, who: int | str) -> Presence | None:
         """By its character, or its folded name."""
         return await (self._named.get(who) if isinstance(who, str) else self._numbered.get(who))
 
-    async def character(self, character: int) -> SavedText | None:
+    async def character(self, character: int) -> CharacterRow | None:
         return await self._characters.get(character)
 
     async def stamps(self, characters: Collection[int]) -> dict[int, str]:
         return await self._ask(accounts.stamps, characters)
 
-    async def residents(self, characters: Collection[int]) -> list[tuple[Resident, int | None]]:
+    async def residents(self, characters: Collection[int]) -> list[tuple[Presence, int | None]]:
         """Each with the process that holds its zone, if any does."""
         return await self._ask(_with_holders, among(_RESIDENT.character, characters))
 
     async def members(
         self, parties: Collection[int], own: Collection[str]
-    ) -> list[tuple[Resident, int | None]]:
+    ) -> list[tuple[Presence, int | None]]:
         """Likewise, but for those who have seats in its own zones."""
         is_own = _RESIDENT.zone.in_(own) & _RESIDENT.until.is_(None)
         return await self._ask(_with_holders, among(_RESIDENT.party, parties) & ~is_own)
@@ -127,10 +131,10 @@ class Directory:
         rows = await self._ask(lambda c: c.execute(query.group_by(_RESIDENT.zone)).all())
         return {row[0]: row[1] for row in rows}
 
-    async def issue(self, ticket: Ticket) -> None:
+    async def issue(self, ticket: TransferTicket) -> None:
         await self._issuing.get(ticket)
 
-    async def redeem(self, digest: bytes) -> Ticket | None:
+    async def redeem(self, digest: bytes) -> TransferTicket | None:
         """Of two who show it at once, the first has it."""
         return (await self._redeeming.among_others(digest)).pop(digest, None)
 
@@ -140,11 +144,11 @@ class Directory:
     def _note_connection(self, *_: object) -> None:
         self.reconnected_at = time.monotonic()
 
-    async def _residents_by(self, column: str, wanted: Collection[Any]) -> dict[Any, Resident]:
+    async def _residents_by(self, column: str, wanted: Collection[Any]) -> dict[Any, Presence]:
         found = await self._ask(residents.find, among(_RESIDENT[column], wanted))
         return {getattr(each, column): each for each in found}
 
-    async def _issue(self, issued: set[Ticket]) -> dict[Ticket, None]:
+    async def _issue(self, issued: set[TransferTicket]) -> dict[TransferTicket, None]:
         await self._ask(tickets.issue, issued)
         return {}
 
@@ -157,33 +161,35 @@ class Directory:
         """Each of its statements stands alone, which spares two round trips."""
 
         def work() -> Result:
-            with failing_plainly(), self._unwrapped.connect() as connection:
+            with as_store_errors(), self._unwrapped.connect() as connection:
                 return query(connection, *given, **named)
 
         return await self._thread.ask(work)
 
 
-def _enrol(connection: Connection, own: Process, terms: Terms, objection_to: Objection) -> None:
+def _enrol(
+    connection: Connection, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
+) -> None:
     raise_tenure(connection)  # it shuts out any lone server, and makes newcomers take turns
     connection.execute(delete(schema.processes).where(~leases.IS_CONNECTED))
     for *other, theirs in connection.execute(select(schema.processes).order_by("url")).all():
-        if other[0] != own.id and (reason := objection_to(Process(*other), theirs)):
+        if other[0] != own.id and (reason := objection_to(NodeInfo(*other), theirs)):
             raise IncompatibleError(reason)
-    put(connection, schema.processes, [own._asdict() | {"terms": terms}])
+    upsert(connection, schema.processes, [own._asdict() | {"terms": terms}])
 
 
-def _processes(connection: Connection) -> list[Process]:
-    query = select(*(schema.processes.c[name] for name in Process._fields)).order_by("url")
-    return [Process(*row) for row in connection.execute(query.where(leases.IS_CONNECTED))]
+def _processes(connection: Connection) -> list[NodeInfo]:
+    query = select(*(schema.processes.c[name] for name in NodeInfo._fields)).order_by("url")
+    return [NodeInfo(*row) for row in connection.execute(query.where(leases.IS_CONNECTED))]
 
 
-def _with_holders(connection: Connection, condition: Any) -> list[tuple[Resident, int | None]]:
+def _with_holders(connection: Connection, condition: Any) -> list[tuple[Presence, int | None]]:
     is_held = (schema.leases.c.zone == _RESIDENT.zone) & (schema.leases.c.until > leases.NOW)
     query = (
-        select(*(_RESIDENT[name] for name in Resident._fields), schema.leases.c.holder)
+        select(*(_RESIDENT[name] for name in Presence._fields), schema.leases.c.holder)
         .select_from(schema.residents)
         .outerjoin(schema.leases, is_held)
         .where(residents.IS_PRESENT, condition)
         .order_by(_RESIDENT.character)
     )
-    return [(Resident(*row[:-1]), row[-1]) for row in connection.execute(query)]
+    return [(Presence(*row[:-1]), row[-1]) for row in connection.execute(query)]

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Double, bindparam, cast, column, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from server.storage.schema import leases, processes
-from server.storage.store import Superseded
+from server.storage.store import SupersededError
 
 LEASE_SECONDS = 5.0
 FIRST_LEASE_SECONDS = 8.0  # in which a claimed zone must be loaded and saved
@@ -19,7 +19,7 @@ BACKENDS = table("pg_stat_activity", *map(column, ("pid", "application_name", "u
 NAME_PREFIX = "teem "  # and a process's id, as PostgreSQL lists its connections
 
 
-class Claim(NamedTuple):
+class LeaseClaim(NamedTuple):
     epoch: int
     before: tuple[int, int, int] | None  # the epoch, holder and serial that it took over from
 
@@ -58,14 +58,14 @@ def read(connection: Connection, zones: Collection[str]) -> dict[str, Lease]:
     return {row.zone: Lease._make(row) for row in connection.execute(query)}
 
 
-def cut_off(connection: Connection, process: int) -> None:
+def terminate_holder(connection: Connection, process: int) -> None:
     """One that froze within a save would hold its lease's row for ever."""
     its_own = BACKENDS.c.application_name == f"{NAME_PREFIX}{process}"
     ended = select(func.pg_terminate_backend(BACKENDS.c.pid))
     connection.execute(ended.where(its_own, BACKENDS.c.usename == func.current_user()))
 
 
-def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[str, Claim]:
+def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[str, LeaseClaim]:
     """Those that have run out, or have been passed to it."""
     before, own = _lock(connection, zones), _new_lease(process)
     added = insert(leases).values([{"zone": each, "epoch": 1, **own} for each in sorted(zones)])
@@ -75,10 +75,10 @@ def claim(connection: Connection, process: int, zones: Collection[str]) -> dict[
         where=(leases.c.until < NOW) | (leases.c.holder == process),
     )
     rows = connection.execute(taken.returning(leases.c.zone, leases.c.epoch))
-    return {row.zone: Claim(row.epoch, before.get(row.zone)) for row in rows}
+    return {row.zone: LeaseClaim(row.epoch, before.get(row.zone)) for row in rows}
 
 
-def check(connection: Connection, process: int, claims: Mapping[str, Claim]) -> int:
+def check(connection: Connection, process: int, claims: Mapping[str, LeaseClaim]) -> int:
     """They then stay its own until the transaction ends. Returns the last serial committed.
 
     A claim that a failover has lost is made again, if the zone is just as that found it. Another
@@ -98,7 +98,7 @@ def _claim_again(connection: Connection, process: int, zone: str) -> int | None:
     return next((each.epoch for each in claim(connection, process, [zone]).values()), None)
 
 
-def pass_on(connection: Connection, zone: str, heir: int) -> None:
+def transfer(connection: Connection, zone: str, heir: int) -> None:
     """Once it has been checked. Until it runs out, only that process can claim it."""
     passed = _new_lease(heir) | {"until": NOW + LEASE_SECONDS}
     connection.execute(update(leases).where(leases.c.zone == zone).values(passed))
@@ -126,12 +126,12 @@ def renew(connection: Connection, rooms: Mapping[str, int], serial: int, is_last
     )
 
 
-def superseded(zone: str) -> Superseded:
-    return Superseded(f"another process has taken over the zone {zone!r}")
+def superseded(zone: str) -> SupersededError:
+    return SupersededError(f"another process has taken over the zone {zone!r}")
 
 
-def outdated() -> Superseded:
-    return Superseded(
+def outdated() -> SupersededError:
+    return SupersededError(
         "the database has lost saves in which characters passed between processes, as in a "
         "failover; this one stops, so that its zones go on from what the database has"
     )

@@ -24,7 +24,7 @@ from protocol.hello import folded
 from server.names import skeleton
 from server.storage import accounts
 from server.storage.accounts import NameTakenError
-from server.storage.characters import SavedText, accounts_characters, whose
+from server.storage.characters import CharacterRow, accounts_characters, describe_owner
 from server.storage.opening import ADVISORY_LOCK
 from server.storage.schema import residents
 from server.storage.sharing.leases import NOW
@@ -34,7 +34,7 @@ EXPECTED_SECONDS = 30.0
 IS_PRESENT = residents.c.until.is_(None) | (residents.c.until > NOW)
 
 
-class Resident(NamedTuple):
+class Presence(NamedTuple):
     character: int
     key: str
     name: str
@@ -45,16 +45,16 @@ class Resident(NamedTuple):
     applied: int | None = None  # only while it is on its way from another zone
 
 
-def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Resident]:
-    query = select(*(residents.c[name] for name in Resident._fields))
-    return [Resident(*row) for row in connection.execute(query.where(IS_PRESENT, *conditions))]
+def find(connection: Connection, *conditions: ColumnElement[bool]) -> list[Presence]:
+    query = select(*(residents.c[name] for name in Presence._fields))
+    return [Presence(*row) for row in connection.execute(query.where(IS_PRESENT, *conditions))]
 
 
-def put(connection: Connection, rows: Sequence[Resident], is_seated: bool) -> None:
+def put(connection: Connection, rows: Sequence[Presence], is_seated: bool) -> None:
     if rows:
         added = insert(residents).values(until=None if is_seated else NOW + EXPECTED_SECONDS)
         changed = {
-            name: added.excluded[name] for name in (*Resident._fields[1:], "until", "skeleton")
+            name: added.excluded[name] for name in (*Presence._fields[1:], "until", "skeleton")
         }
         connection.execute(
             added.on_conflict_do_update(index_elements=[residents.c.character], set_=changed),
@@ -62,7 +62,7 @@ def put(connection: Connection, rows: Sequence[Resident], is_seated: bool) -> No
         )
 
 
-def unseat(connection: Connection, zones: Collection[str]) -> None:
+def mark_disconnected(connection: Connection, zones: Collection[str]) -> None:
     """All of theirs, as the zones change hands."""
     seated = update(residents).where(residents.c.zone.in_(zones), residents.c.until.is_(None))
     connection.execute(seated.values(until=NOW + EXPECTED_SECONDS))
@@ -85,18 +85,20 @@ def reserve(connection: Connection, name: str, own: int = 0) -> None:
         raise NameTakenError
 
 
-def characters(connection: Connection, wanted: Collection[int]) -> dict[int, SavedText | None]:
+def characters(connection: Connection, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
     """As `Store.characters`, with the guests who have rows."""
     found = accounts_characters(connection, wanted)
     if guests := set(wanted) - found.keys():
         query = select(residents.c.character, residents.c.saved, residents.c.aside)
         rows = connection.execute(query.where(among(residents.c.character, guests), IS_PRESENT))
         for character, saved, aside in rows:
-            found[character] = SavedText(whose(character), saved, aside) if saved else None
+            found[character] = (
+                CharacterRow(describe_owner(character), saved, aside) if saved else None
+            )
     return found
 
 
-def save_guests(connection: Connection, saved: Mapping[int, SavedText]) -> None:
+def save_guests(connection: Connection, saved: Mapping[int, CharacterRow]) -> None:
     if saved:
         connection.execute(
             update(residents).where(residents.c.character == bindparam("guest")),
@@ -104,7 +106,7 @@ def save_guests(connection: Connection, saved: Mapping[int, SavedText]) -> None:
         )
 
 
-def zones_named_for(connection: Connection, wanted: Collection[int]) -> dict[int, str | None]:
+def owning_zones(connection: Connection, wanted: Collection[int]) -> dict[int, str | None]:
     """Whose each character is, as the database has it. None stands for the world's first zone."""
     texts = accounts_characters(connection, wanted)
     found = {key: text.read().character.zone if text else None for key, text in texts.items()}

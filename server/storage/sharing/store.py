@@ -11,34 +11,34 @@ from sqlalchemy import Connection, Engine, select
 
 from server.step.realm import account_of, guest_numbered
 from server.storage import schema
-from server.storage.batches import Batch, Outcome, put_characters, put_zones
-from server.storage.characters import Saved, SavedText, whose, without_accounts
+from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
+from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
 from server.storage.ids import new_id
 from server.storage.opening import StoreError, open_shared_engine
 from server.storage.refusals import write_each
 from server.storage.sharing import leases, residents, tickets
-from server.storage.sharing.leases import Claim
-from server.storage.sharing.residents import Resident
-from server.storage.sharing.tickets import Ticket
-from server.storage.store import Guest, Rewound, Store
+from server.storage.sharing.leases import LeaseClaim
+from server.storage.sharing.residents import Presence
+from server.storage.sharing.tickets import TransferTicket
+from server.storage.store import GuestUpgrade, RewoundError, Store
 from server.storage.zones import read_refused
 
 
 class Handoff(NamedTuple):
-    saved: Saved  # whose `zone` is its new owner
-    resident: Resident
-    ticket: Ticket
+    saved: SavedCharacter  # whose `zone` is its new owner
+    resident: Presence
+    ticket: TransferTicket
     serial: int  # of the first save that had it; so has each one since
 
 
-class Roll(NamedTuple):
-    """What goes with a `Batch`, in its transaction."""
+class ClusterBatch(NamedTuple):
+    """What goes with a `SaveBatch`, in its transaction."""
 
     rooms: Mapping[str, int]  # by zone: all that it runs
-    seated: Sequence[Resident]  # those whose rows have changed
+    seated: Sequence[Presence]  # those whose rows have changed
     left: Collection[int]
     handoffs: Sequence[Handoff]
-    previous: int = 0  # as `Batch.previous`, of the saves that have had any of those zones
+    previous: int = 0  # as `SaveBatch.previous`, of the saves that have had any of those zones
     arrived: Mapping[int, int] = {}  # read from their rows; each with the serial of the next save
     world: Sequence[str] = ()  # the names of all its zones
     has_all_seated: bool = False  # so any other row with a seat is out of date
@@ -48,17 +48,17 @@ class SharedStore(Store):
     def __init__(self, where: str) -> None:
         """A PostgreSQL URL."""
         self.process = 1 + secrets.randbits(52)
-        self.claims: dict[str, Claim] = {}  # by zone
+        self.claims: dict[str, LeaseClaim] = {}  # by zone
         super().__init__(where)
 
-    def keeps(self, character: int) -> bool:
+    def is_persistent(self, character: int) -> bool:
         return True
 
     def claim(self, zones: Collection[str]) -> list[str]:
         """Returns those that it has got."""
         with self._transaction() as connection:
             claims = leases.claim(connection, self.process, zones)
-            residents.unseat(connection, claims)
+            residents.mark_disconnected(connection, claims)
         self.claims |= claims
         for zone in claims:  # another has saved it since any earlier turn of this one's
             self._encoders.pop(zone, None)
@@ -69,9 +69,9 @@ class SharedStore(Store):
         self._encoders.pop(zone, None)
         with self._transaction() as connection:
             self._check(connection, [zone])
-            leases.pass_on(connection, zone, heir)
+            leases.transfer(connection, zone, heir)
 
-    def characters(self, wanted: Collection[int]) -> dict[int, SavedText | None]:
+    def characters(self, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
         with self._transaction() as connection:
             return residents.characters(connection, wanted)
 
@@ -84,22 +84,22 @@ class SharedStore(Store):
         with self._transaction() as connection:
             residents.reserve(connection, name)
             self._check(connection, [zone])
-            guest = Resident(guest_numbered(new_id(connection)), key, name, zone)
+            guest = Presence(guest_numbered(new_id(connection)), key, name, zone)
             residents.put(connection, [guest], is_seated=False)
         return guest.character
 
-    def commit_with(self, batch: Batch, roll: Roll) -> Outcome:
+    def commit_with(self, batch: SaveBatch, roll: ClusterBatch) -> SaveResult:
         """It is safe to repeat, under a higher serial, when it is not known to have failed: by then
         a character that was handed off may be another process's, so it is not written twice."""
         with self._encoding(batch) as checkpoints, self._transaction() as connection:
             last = self._check(connection, roll.rooms)
             if last < roll.previous:
-                raise Rewound(last)
+                raise RewoundError(last)
             _check_arrivals(connection, roll, last)
-            handoffs = _still_to_make(connection, roll, last)
+            handoffs = _pending_handoffs(connection, roll, last)
             saved = {**batch.characters} | {each: h.saved for each, h in handoffs.items()}
             outcome = put_characters(connection, batch._replace(characters=saved))
-            _put_residents(connection, roll, handoffs, outcome)
+            _put_presences(connection, roll, handoffs, outcome)
             put_zones(connection, batch, checkpoints, outcome.refused)
             if batch.gone:
                 residents.remove(connection, batch.gone - roll.rooms.keys())
@@ -123,7 +123,7 @@ class SharedStore(Store):
     def _open(self, where: str, held: ExitStack) -> Engine:
         return open_shared_engine(where, held, f"{leases.NAME_PREFIX}{self.process}")
 
-    def _reserve(self, connection: Connection, name: str, guest: Guest | None) -> None:
+    def _reserve(self, connection: Connection, name: str, guest: GuestUpgrade | None) -> None:
         residents.reserve(connection, name, guest.character if guest else 0)
 
     def _writing(self) -> AbstractContextManager[Connection]:
@@ -131,19 +131,19 @@ class SharedStore(Store):
         return self._transaction()
 
 
-def _check_arrivals(connection: Connection, roll: Roll, last: int) -> None:
+def _check_arrivals(connection: Connection, roll: ClusterBatch, last: int) -> None:
     """If the handoff that brought a character has been lost, another zone's save has it too."""
     arrived = [character for character, serial in roll.arrived.items() if serial > last]
     strangers = [
         character
-        for character, zone in residents.zones_named_for(connection, arrived).items()
+        for character, zone in residents.owning_zones(connection, arrived).items()
         if (zone if zone in roll.world else roll.world[0]) not in roll.rooms
     ]
     if set(strangers) - without_accounts(connection, strangers):
         raise leases.outdated()
 
 
-def _still_to_make(connection: Connection, roll: Roll, last: int) -> dict[int, Handoff]:
+def _pending_handoffs(connection: Connection, roll: ClusterBatch, last: int) -> dict[int, Handoff]:
     """By character. One that an unanswered save had was made, unless its row was refused."""
     refused = set[int]()
     if any(each.serial <= last for each in roll.handoffs):
@@ -156,8 +156,8 @@ def _still_to_make(connection: Connection, roll: Roll, last: int) -> dict[int, H
     }
 
 
-def _put_residents(
-    connection: Connection, roll: Roll, handoffs: Mapping[int, Handoff], outcome: Outcome
+def _put_presences(
+    connection: Connection, roll: ClusterBatch, handoffs: Mapping[int, Handoff], outcome: SaveResult
 ) -> None:
     """It adds to the outcome. A guest's row is its character, so that too may be refused."""
     columns, seated = schema.residents.c, {each.character: each for each in roll.seated}
@@ -173,9 +173,13 @@ def _put_residents(
     outcome.refused.update({each: outcome.written.pop(each) for each in unsaved if each in guests})
     issued = {key: each.ticket for key, each in leaving.items() if key not in outcome.refused}
     why |= unsaved | write_each(connection, issued, partial(tickets.issue, connection))
-    outcome.faults.extend(f"the visit of {whose(key)}: {each}" for key, each in why.items())
+    outcome.faults.extend(
+        f"the visit of {describe_owner(key)}: {each}" for key, each in why.items()
+    )
     for character in handoffs.keys() & outcome.refused.keys():
-        outcome.refused[character] = _take_back(connection, handoffs[character], min(roll.rooms))
+        outcome.refused[character] = _revert_handoffs(
+            connection, handoffs[character], min(roll.rooms)
+        )
     if roll.left:
         residents.remove(connection, roll.rooms, residents.among(columns.character, roll.left))
     if roll.has_all_seated:
@@ -183,10 +187,10 @@ def _put_residents(
         residents.remove(connection, roll.rooms, columns.until.is_(None), others)
 
 
-def _take_back(connection: Connection, handoff: Handoff, zone: str) -> SavedText:
+def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> CharacterRow:
     """One whose character is refused stays this process's, at the entry of that zone. Its client
     comes back when its ticket fails."""
     (has, aside), character = handoff.saved, handoff.resident.character
     row = {character: handoff.resident._replace(zone=zone)}
     write_each(connection, row, partial(residents.put, connection, is_seated=False))
-    return SavedText.of(character, Saved(replace(has, zone=zone, at=None), aside))
+    return CharacterRow.of(character, SavedCharacter(replace(has, zone=zone, at=None), aside))

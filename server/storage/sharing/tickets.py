@@ -11,23 +11,23 @@ from server.storage.sharing.leases import NOW
 TICKET_SECONDS = 10.0
 
 
-class Ticket(NamedTuple):
+class TransferTicket(NamedTuple):
     digest: bytes
     character: int
     name: str
     is_onward: bool  # its bearer is in play, and goes on with its commands where it left off
 
 
-def issue(connection: Connection, issued: Collection[Ticket]) -> None:
+def issue(connection: Connection, issued: Collection[TransferTicket]) -> None:
     if issued:
         added = insert(tickets).values(until=NOW + TICKET_SECONDS)
         connection.execute(added, [each._asdict() for each in issued])
 
 
-def redeem(connection: Connection, digests: Collection[bytes]) -> dict[bytes, Ticket]:
+def redeem(connection: Connection, digests: Collection[bytes]) -> dict[bytes, TransferTicket]:
     used = delete(tickets).where(tickets.c.digest.in_(digests), tickets.c.until > NOW)
-    rows = connection.execute(used.returning(*(tickets.c[name] for name in Ticket._fields)))
-    return {row.digest: Ticket._make(row) for row in rows}
+    rows = connection.execute(used.returning(*(tickets.c[name] for name in TransferTicket._fields)))
+    return {row.digest: TransferTicket._make(row) for row in rows}
 
 
 def sweep(connection: Connection) -> None:
