@@ -14,9 +14,9 @@ from server.access.logins import LoginService
 from server.access.sanctions import SanctionList
 from server.admin import AdminCommands, Result, Seconds
 from server.cluster.bus import Bus, UnreachableError
-from server.cluster.heirs import Heirs
-from server.cluster.keeper import SharedKeeper
-from server.cluster.peers import Peers, Status
+from server.cluster.heirs import Standbys
+from server.cluster.keeper import ClusterAutosave
+from server.cluster.peers import NodeStatus, PeerNodes
 from server.storage.opening import StoreError
 from server.storage.sanctions import Sanction, SanctionChange, latest_changes
 from server.storage.sharing.directory import ClusterDirectory, NodeInfo
@@ -27,11 +27,11 @@ ANSWER_SECONDS = {"reload": 590, "explain": 70}
 USUAL_SECONDS = 30
 SANCTIONS = "ban", "unban", "mute", "unmute"
 
-Answer = tuple[str, Any]
-Statuses = list[tuple[NodeInfo, Status | None]]
+AdminReply = tuple[str, Any]
+Statuses = list[tuple[NodeInfo, NodeStatus | None]]
 
 # Each goes to every process, and this makes one result of theirs.
-_EVERYWHERE: dict[str, Callable[[list[Result]], Result]] = {
+_BROADCAST_MERGERS: dict[str, Callable[[list[Result]], Result]] = {
     "who": lambda results: {"players": [each for r in results for each in r["players"]]},
     "announce": lambda results: {"told": sum(each["told"] for each in results)},
     "save": lambda results: {"saved": max(each["saved"] for each in results)},
@@ -42,21 +42,21 @@ _EVERYWHERE: dict[str, Callable[[list[Result]], Result]] = {
 }
 
 
-class SharedAdmin(AdminCommands):
+class ClusterAdminCommands(AdminCommands):
     def __init__(
         self,
         tick_loop: TickLoop,
         logins: LoginService,
-        autosave: SharedKeeper,
+        autosave: ClusterAutosave,
         stopping: asyncio.Event,
-        heirs: Heirs,
+        standbys: Standbys,
         directory: ClusterDirectory,
-        peers: Peers,
+        peers: PeerNodes,
         bus: Bus,
     ) -> None:
         super().__init__(tick_loop, logins, autosave, stopping)
-        self._heirs, self._directory, self._peers, self._bus = heirs, directory, peers, bus
-        bus.handlers |= {"admin": self._answer_here, "sanction": self._hear_of}
+        self._standbys, self._directory, self._peers, self._bus = standbys, directory, peers, bus
+        bus.handlers |= {"admin": self._answer_here, "sanction": self._on_sanction}
 
     async def read_sanctions(self) -> None:
         """Another process may have changed them, and been unable to say so."""
@@ -72,10 +72,10 @@ class SharedAdmin(AdminCommands):
     async def zones(self) -> Result:
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(self._peers.lookup_seconds):
-                return await self._zones_as_stored()
-        return await self._zones_as_told()
+                return await self._zones_from_database()
+        return await self._zones_from_peers()
 
-    async def _zones_as_stored(self) -> Result:
+    async def _zones_from_database(self) -> Result:
         names, processes = self._tick_loop.realm.zone_names, await self._peers.refresh()
         leases, rows = await self._directory.leases(names), []
         players = await self._directory.census()
@@ -94,10 +94,10 @@ class SharedAdmin(AdminCommands):
             )
         return {"zones": rows}
 
-    async def _zones_as_told(self) -> Result:
+    async def _zones_from_peers(self) -> Result:
         statuses, rows = await self._peers.statuses(), []
         for name in self._tick_loop.realm.zone_names:
-            holder, status = _holder_of(name, statuses) or (None, None)
+            holder, status = _find_holder(name, statuses) or (None, None)
             epoch, players = status.zones[name] if status else (None, 0)
             rows.append(
                 {
@@ -115,37 +115,39 @@ class SharedAdmin(AdminCommands):
 
     async def drain(self, seconds: Seconds = 0, zone: Name | None = None) -> Result:
         """With a standby for each of its zones, nobody need wait or be told."""
-        heirs = await self._heirs.by_zone()
-        if zone and (bereft := [name for name in heirs if name != zone and not heirs[name]]):
+        standbys = await self._standbys.by_zone()
+        if zone and (
+            uncovered := [name for name in standbys if name != zone and not standbys[name]]
+        ):
             raise ValueError(
-                f"the process that runs {zone} also runs {', '.join(bereft)}, which would be down. "
+                f"the process that runs {zone} also runs {', '.join(uncovered)}, which would be down. "
                 "Start a standby; or give `drain` to that process, with no --zone"
             )
-        if not all(heirs.values()):
+        if not all(standbys.values()):
             return await super().drain(seconds, zone)
-        for name, standbys in heirs.items():
-            if not await self._heirs.any_answers(standbys):
-                raise ValueError(f"no standby for {name} answers; see to {standbys[0].url}")
-        zones, unsaved = list(heirs), await self._try_saving() if heirs else {}
+        for name, candidates in standbys.items():
+            if not await self._standbys.any_answers(candidates):
+                raise ValueError(f"no standby for {name} answers; see to {candidates[0].url}")
+        zones, unsaved = list(standbys), await self._try_saving() if standbys else {}
         self._draining.append(asyncio.create_task(self._stop_by(0)))
         players = len([*self._logins.registry])
         return {"players": players, "seconds": 0, "handed_over": zones} | unsaved
 
-    async def _answer(self, name: str, arguments: list[Any]) -> Answer:
+    async def _answer(self, name: str, arguments: list[Any]) -> AdminReply:
         given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], dict) else {}
         try:
-            if name in _EVERYWHERE:
-                return await self._everywhere(name, arguments)
-            if zone := self._zone_meant(name, given):
-                return await self._in_zone(zone, name, arguments)
+            if name in _BROADCAST_MERGERS:
+                return await self._broadcast(name, arguments)
+            if zone := self._target_zone(name, given):
+                return await self._route_to_zone(zone, name, arguments)
             player = given.get("mob" if name == "explain" else "name")
             if isinstance(player, str):
-                return await self._about(folded(player), name, arguments)
+                return await self._route_by_player(folded(player), name, arguments)
             return await self._answer_here(name, arguments)
         except ValueError as error:
             return "failed", str(error)
 
-    async def _answer_here(self, name: str, arguments: list[Any]) -> Answer:
+    async def _answer_here(self, name: str, arguments: list[Any]) -> AdminReply:
         if name in (*SANCTIONS, "sanctions"):
             await self.read_sanctions()
         return await super()._answer(name, arguments)
@@ -159,20 +161,20 @@ class SharedAdmin(AdminCommands):
         unsaved = await self._try_saving()
         return unsaved and unsaved | {"unreached": unreached}
 
-    async def _hear_of(self, fields: list[Any], made_at: float) -> None:
+    async def _on_sanction(self, fields: list[Any], made_at: float) -> None:
         """This process stores it too, in case the one that made it never can."""
         if self._autosave.backlog.add_sanction_change(
             change := SanctionChange(Sanction(*fields), made_at)
         ):
             self._enforce(change.sanction)
 
-    def _zone_meant(self, name: str, given: dict[str, Any]) -> str | None:
+    def _target_zone(self, name: str, given: dict[str, Any]) -> str | None:
         zone, names = given.get("zone"), self._tick_loop.realm.zone_names
         if isinstance(zone, str) and zone not in names:
             raise ValueError(unknown("zone", zone, names))
         return zone if isinstance(zone, str) else names[0] if name == "spawn" else None
 
-    async def _everywhere(self, name: str, arguments: list[Any]) -> Answer:
+    async def _broadcast(self, name: str, arguments: list[Any]) -> AdminReply:
         """The result lists the processes that were not reached."""
         processes = await self._peers.all()
         asked = (self._ask(each.id, name, arguments) for each in processes)
@@ -185,32 +187,34 @@ class SharedAdmin(AdminCommands):
         if not (results := [answer[1] for _, answer in answers if answer]):
             return "failed", "no process can be reached"
         unreached = [process.url for process, answer in answers if not answer]
-        return "done", _EVERYWHERE[name](results) | {"unreached": unreached}
+        return "done", _BROADCAST_MERGERS[name](results) | {"unreached": unreached}
 
-    async def _about(self, player: str, name: str, arguments: list[Any]) -> Answer:
+    async def _route_by_player(self, player: str, name: str, arguments: list[Any]) -> AdminReply:
         """Only a player's own process knows its address. What is to be explained may be a mob."""
         statuses = await self._peers.statuses(player)
         own = next((each for each, status in statuses if status and status.has_player), None)
         if own and (answer := await self._ask(own.id, name, arguments)):
             return answer
         if name == "explain":
-            return await self._anywhere(statuses, name, arguments)
+            return await self._route_to_any(statuses, name, arguments)
         if name == "kick" and (unreached := [p for p, told in statuses if not told or p == own]):
             raise ValueError(self._not_reached(f"may have {player!r}", unreached))
         return await self._answer_here(name, arguments)
 
-    async def _anywhere(self, statuses: Statuses, name: str, arguments: list[Any]) -> Answer:
+    async def _route_to_any(
+        self, statuses: Statuses, name: str, arguments: list[Any]
+    ) -> AdminReply:
         """In the first zone where it succeeds."""
-        answer: Answer = "failed", "no zone can be reached"
-        holders = (_holder_of(each, statuses) for each in self._tick_loop.realm.zone_names)
+        answer: AdminReply = "failed", "no zone can be reached"
+        holders = (_find_holder(each, statuses) for each in self._tick_loop.realm.zone_names)
         for holder in dict.fromkeys(each[0].id for each in holders if each):
             answer = await self._ask(holder, name, arguments) or answer
             if answer[0] == "done":
                 break
         return answer
 
-    async def _in_zone(self, zone: str, name: str, arguments: list[Any]) -> Answer:
-        holder = _holder_of(zone, statuses := await self._peers.statuses())
+    async def _route_to_zone(self, zone: str, name: str, arguments: list[Any]) -> AdminReply:
+        holder = _find_holder(zone, statuses := await self._peers.statuses())
         if holder and (answer := await self._ask(holder[0].id, name, arguments)):
             return answer
         unreached = [holder[0]] if holder else [p for p, s in statuses if not s and zone in p.zones]
@@ -223,7 +227,7 @@ class SharedAdmin(AdminCommands):
         urls = ", ".join(each.url for each in processes)
         return f"the process that {what} cannot be reached{cause}: {urls}"
 
-    async def _ask(self, process: int, name: str, arguments: list[Any]) -> Answer | None:
+    async def _ask(self, process: int, name: str, arguments: list[Any]) -> AdminReply | None:
         """A ping goes first, so that one that is frozen is not waited for."""
         try:
             await self._bus.ask(process, "ping")
@@ -236,7 +240,7 @@ class SharedAdmin(AdminCommands):
         return outcome, result
 
 
-def _holder_of(zone: str, statuses: Statuses) -> tuple[NodeInfo, Status] | None:
+def _find_holder(zone: str, statuses: Statuses) -> tuple[NodeInfo, NodeStatus] | None:
     """One that has lost it may not know yet."""
     running = [(each, status) for each, status in statuses if status and zone in status.zones]
     return max(running, key=lambda pair: pair[1].zones[zone][0], default=None)

@@ -37,7 +37,7 @@ class UnreachableError(Exception):
 class Bus:
     def __init__(self, urls: list[str], process: int) -> None:
         self._urls, self._process = urls, process
-        self._client, self._has_complained = Client(), False
+        self._client, self._has_warned = Client(), False
         self._tasks = set[asyncio.Task[None]]()
         self.handlers: dict[str, Callable[..., Awaitable[object]]] = {"ping": _pong}
         self.connected = Signal[[]]()
@@ -81,7 +81,7 @@ class Bus:
             pieces.append(piece)
         return msgpack.unpackb(b"".join(pieces))
 
-    def nudge(self, process: int, name: str, *arguments: object) -> None:
+    def notify(self, process: int, name: str, *arguments: object) -> None:
         """About something that it would find out for itself, a little later."""
 
         async def ask() -> None:
@@ -132,13 +132,13 @@ class Bus:
         task.add_done_callback(self._tasks.discard)
 
     async def _on_failure(self, error: Exception) -> None:
-        if not self._has_complained:
+        if not self._has_warned:
             told = "cannot reach NATS, so talk stays within this process until it is back: %s"
             log.warning(told, str(error) or type(error).__name__, extra={"event": "bus_lost"})
-        self._has_complained = True
+        self._has_warned = True
 
     async def _on_success(self) -> None:
-        self._has_complained = False
+        self._has_warned = False
         self.connected.emit()
         log.info("connected to NATS", extra={"event": "bus_connected"})
 

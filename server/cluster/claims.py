@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from server.cluster.bus import Bus
-from server.cluster.keeper import SharedKeeper
+from server.cluster.keeper import ClusterAutosave
 from server.pacing import wait_until
 from server.step.realm import Realm
 from server.storage.opening import StoreError
@@ -15,36 +15,36 @@ from server.storage.resuming import RestoredRealm, StoredSaves, read_saves, rest
 from server.storage.sharing.directory import ClusterDirectory
 from server.storage.sharing.leases import Lease, superseded
 
-LOOK_SECONDS = 0.25
+POLL_SECONDS = 0.25
 SLOW_SECONDS = 1.5  # an answer that takes longer means that the database has been away
 GRACE_SECONDS = 3.0  # after that, for a paused holder to renew what has run out meanwhile
 
 log = logging.getLogger("teem")
 
 
-class Claims:
+class Failover:
     def __init__(
         self,
         realm: Realm,
-        autosave: SharedKeeper,
+        autosave: ClusterAutosave,
         directory: ClusterDirectory,
         bus: Bus,
         adopt: Callable[[RestoredRealm], None],
     ) -> None:
         self._realm, self._autosave, self._directory = realm, autosave, directory
-        self._bus, self._take_on = bus, adopt
+        self._bus, self._adopt = bus, adopt
         self._look_now, self._grace_until = asyncio.Event(), 0.0
         self._lost = asyncio.Queue[str]()
-        bus.handlers |= {"claim": self._hurry, "superseded": self._note_loss}
+        bus.handlers |= {"claim": self._hurry, "superseded": self._on_superseded}
 
     @property
     def wanted(self) -> list[str]:
         held = {each.blueprint.name for each in self._realm.zones} | self._autosave.retired.keys()
         return [each.name for each in self._realm.blueprints if each.name not in held]
 
-    async def keep_claiming(self) -> None:
+    async def run(self) -> None:
         while True:
-            await wait_until(self._look_now, time.monotonic() + LOOK_SECONDS)
+            await wait_until(self._look_now, time.monotonic() + POLL_SECONDS)
             self._look_now.clear()
             if self.wanted:
                 await self.claim()
@@ -66,16 +66,16 @@ class Claims:
             self._grace_until = time.monotonic() + GRACE_SECONDS
             return
         blueprints = [each for each in self._realm.blueprints if each.name in zones]
-        self._take_on(restore_from_saves(saves, blueprints, self._realm.seed, afresh))
+        self._adopt(restore_from_saves(saves, blueprints, self._realm.seed, afresh))
 
     async def _claim_free(self, wanted: list[str], leases: dict[str, Lease]) -> list[str]:
         free = [zone for zone in wanted if self._is_free(leases.get(zone))]
         lapsed = {z: leases[z].holder for z in free if z in leases and not leases[z].is_released}
         for holder in set(lapsed.values()) - {self._directory.process}:
-            await self._directory.cut_off(holder)
+            await self._directory.terminate_holder(holder)
         zones = await self._autosave.ask(self._autosave.store.claim, free) if free else []
         for zone in lapsed.keys() & zones:
-            self._bus.nudge(
+            self._bus.notify(
                 lapsed[zone], "superseded", zone, self._autosave.store.claims[zone].epoch
             )
         return zones
@@ -99,7 +99,7 @@ class Claims:
     async def _hurry(self) -> None:
         self._look_now.set()
 
-    async def _note_loss(self, zone: str, epoch: int) -> None:
+    async def _on_superseded(self, zone: str, epoch: int) -> None:
         own = self._autosave.store.claims.get(zone)
         if own and zone not in self.wanted and epoch > own.epoch:
             self._lost.put_nowait(zone)

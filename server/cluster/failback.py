@@ -15,16 +15,16 @@ from typing import NamedTuple
 from server.access.registry import SessionRegistry
 from server.access.seat import Session
 from server.access.seats import SessionManager
-from server.cluster.gate import Gate
-from server.cluster.heirs import Heirs, Traveller
-from server.cluster.keeper import SharedKeeper
-from server.cluster.peers import Peers
+from server.cluster.gate import LoginGate
+from server.cluster.heirs import MovingClient, Standbys
+from server.cluster.keeper import ClusterAutosave
+from server.cluster.peers import PeerNodes
 from server.storage.keeper import SAVE_SECONDS
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import NodeInfo
 from server.ticking import TickLoop
 
-LOOK_SECONDS = 0.5
+POLL_SECONDS = 0.5
 SETTLE_SECONDS = 3.0  # for which a process must have been there
 MAX_SETTLE_SECONDS = 600.0  # it doubles each time, so one that keeps failing is seldom given it
 STABLE_SECONDS = 1800.0  # after a handback, from which the doubling starts afresh
@@ -47,7 +47,7 @@ class FailbackPolicy:
         self._waits: dict[str, _Wait] = {}  # by zone, as is the next
         self._last: dict[str, tuple[float, float]] = {}  # when it went back, and the next wait
 
-    def heirs_due(self, held: list[str], processes: list[NodeInfo]) -> dict[str, NodeInfo]:
+    def handbacks_due(self, held: list[str], processes: list[NodeInfo]) -> dict[str, NodeInfo]:
         """By zone. If one of these comes to nothing, its wait begins again."""
         now, due, waits = time.monotonic(), {}, {}
         for zone in held:
@@ -61,7 +61,7 @@ class FailbackPolicy:
         self._waits = {zone: each for zone, each in waits.items() if zone not in due}
         return due
 
-    def note_handback(self, zone: str) -> None:
+    def record_handback(self, zone: str) -> None:
         self._last[zone] = time.monotonic(), min(2 * self._settle_seconds(zone), MAX_SETTLE_SECONDS)
 
     def _settle_seconds(self, zone: str) -> float:
@@ -75,28 +75,28 @@ class Failback:
         tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
-        autosave: SharedKeeper,
-        peers: Peers,
-        heirs: Heirs,
-        gate: Gate,
+        autosave: ClusterAutosave,
+        peers: PeerNodes,
+        standbys: Standbys,
+        gate: LoginGate,
     ) -> None:
         self._registry = registry
         self._tick_loop, self._sessions, self._autosave = tick_loop, sessions, autosave
-        self._peers, self._heirs, self._gate = peers, heirs, gate
+        self._peers, self._standbys, self._gate = peers, standbys, gate
         self._policy = FailbackPolicy(len(tick_loop.realm.blueprints))
-        self._due: tuple[str, asyncio.Future[list[Traveller]]] | None = None
+        self._due: tuple[str, asyncio.Future[list[MovingClient]]] | None = None
 
-    async def keep_handing_back(self, is_open: Callable[[], bool]) -> None:
+    async def run(self, is_open: Callable[[], bool]) -> None:
         """Raises only `SupersededError`."""
         while True:
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             held = [each.name for each in self._tick_loop.hosts]
-            for zone, heir in self._policy.heirs_due(held, self._peers.listed).items():
-                status = await self._peers.status_of(heir)
+            for zone, standby in self._policy.handbacks_due(held, self._peers.listed).items():
+                status = await self._peers.status_of(standby)
                 if status and status.is_open and is_open():
                     with suppress(TimeoutError):
                         async with self._gate.closed(LOGIN_SECONDS):
-                            await self._hand_back(zone, heir)
+                            await self._hand_back(zone, standby)
 
     def on_tick(self) -> None:
         """Just after one, every command that a zone has taken has had its effect and its answer."""
@@ -108,7 +108,7 @@ class Failback:
         ):
             retired.set_result(self._retire(zone))
 
-    async def _hand_back(self, zone: str, heir: NodeInfo) -> None:
+    async def _hand_back(self, zone: str, standby: NodeInfo) -> None:
         try:
             await self._autosave.save_soon(LOGIN_SECONDS)
         except StoreError:
@@ -117,18 +117,18 @@ class Failback:
         await asyncio.wait([retired], timeout=LOGIN_SECONDS)  # no tick comes while it is paused
         if retired.cancel():
             return
-        facts = {"event": "handing_back", "zone": zone, "url": heir.url}
-        log.info("handing zone %r back to %s", zone, heir.url, extra=facts)
-        self._policy.note_handback(zone)
+        facts = {"event": "handing_back", "zone": zone, "url": standby.url}
+        log.info("handing zone %r back to %s", zone, standby.url, extra=facts)
+        self._policy.record_handback(zone)
         while not await self._autosave.try_save():  # noqa: ASYNC110
             await asyncio.sleep(SAVE_SECONDS)
-        await self._autosave.pass_on(zone, heir.id)
-        await self._heirs.follow(zone, heir, retired.result())
+        await self._autosave.transfer_lease(zone, standby.id)
+        await self._standbys.follow(zone, standby, retired.result())
 
     def _sessions_in(self, zone: str) -> list[Session]:
         return [each for each in self._registry if self._registry.get_host(each).name == zone]
 
-    def _retire(self, zone: str) -> list[Traveller]:
+    def _retire(self, zone: str) -> list[MovingClient]:
         host, sessions = (
             next(each for each in self._tick_loop.hosts if each.name == zone),
             self._sessions,
@@ -136,10 +136,10 @@ class Failback:
         self._autosave.retire(host.zone)
         for saved_session in self._registry.saved_sessions(zone):
             self._registry.stop_expecting(saved_session.character)
-        travellers = []
+        clients = []
         for session in self._sessions_in(zone):
-            travellers.append(
-                Traveller(
+            clients.append(
+                MovingClient(
                     session.client.character,
                     session.name,
                     session.stamp,
@@ -148,4 +148,4 @@ class Failback:
             )
             self._autosave.forget(session.client.character)
         self._tick_loop.remove_zone(host)
-        return travellers
+        return clients

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 
-class Gate:
+class LoginGate:
     """A readers-writer lock, for many logins and one writer."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from server.access.registry import SessionRegistry
 from server.access.seat import Session
 from server.access.seats import SessionManager
 from server.access.tokens import new_secret, token_digest
-from server.cluster.keeper import Departure, SharedKeeper
+from server.cluster.keeper import ClusterAutosave, PendingHandoff
 from server.connection import Connection
 from server.crossings import refuse_transfer
 from server.host import ZoneHost
@@ -28,7 +28,7 @@ from server.storage.sharing.tickets import TransferTicket
 from server.ticking import TickLoop
 from world.content.zones import Portal
 
-SETTING_OFF_SECONDS = 4  # for the lookup, and for the player's talk to be answered
+PREPARE_SECONDS = 4  # for the lookup, and for the player's talk to be answered
 BUCKETS = (0.025, 0.05, 0.075, 0.1, 0.15, 0.25, 0.5, 1, 2.5, 5)
 
 
@@ -38,7 +38,7 @@ class Handoffs:
         tick_loop: TickLoop,
         registry: SessionRegistry,
         sessions: SessionManager,
-        autosave: SharedKeeper,
+        autosave: ClusterAutosave,
         directory: ClusterDirectory,
         metrics: Metrics,
     ) -> None:
@@ -65,58 +65,60 @@ class Handoffs:
             host = self._registry.get_host(
                 session
             )  # now, since it may leave before the task starts
-            task = self._tasks[character] = asyncio.create_task(self._cross(session, host, portal))
+            task = self._tasks[character] = asyncio.create_task(
+                self._transfer(session, host, portal)
+            )
             task.add_done_callback(lambda _: self._tasks.pop(character))
 
-    def call_off(self) -> None:
+    def cancel_all(self) -> None:
         """Cancel those that have not yet set off, and begin no more."""
         self._tick_loop.transfers.remote_portal_entered.disconnect(self._begin)
         for each in self._tasks.values():
             each.cancel()
 
-    async def _cross(self, session: Session, host: ZoneHost, portal: Portal) -> None:
+    async def _transfer(self, session: Session, host: ZoneHost, portal: Portal) -> None:
         began, client = time.monotonic(), session.client
         try:
-            async with asyncio.timeout(SETTING_OFF_SECONDS):
+            async with asyncio.timeout(PREPARE_SECONDS):
                 lease = await self._directory.lease(portal.to)
-                while self._registry.has(session) and self._is_owed_news(session):
+                while self._registry.has(session) and self._has_unsent_replies(session):
                     await self._tick_loop.next_reports()
         except (StoreError, TimeoutError):
             lease = None
         if host.clients.get(client.character) is not client:
             return
         expected = sum(
-            each.resident.zone == portal.to for each in self._autosave.departures.values()
+            each.presence.zone == portal.to for each in self._autosave.departures.values()
         )
         if lease and lease.url and lease.room > expected:
-            self._set_off(session, portal, lease.url, began)
+            self._depart(session, portal, lease.url, began)
         else:
             reason = "full" if lease and lease.room >= 0 else "unavailable"
             self._refused.labels(reason).inc()
             refuse_transfer(host, client.character, reason, portal)
 
-    def _is_owed_news(self, session: Session) -> bool:
+    def _has_unsent_replies(self, session: Session) -> bool:
         """Its client sends again whatever had no answer, so all that took effect must have one."""
         client = session.client
         return session.chat_lock.locked() or bool(client.answers or client.events)
 
-    def _set_off(self, session: Session, portal: Portal, url: str, began: float) -> None:
+    def _depart(self, session: Session, portal: Portal, url: str, began: float) -> None:
         character, digest, applied, party, rank = self._registry.to_saved(session)
-        resident = Presence(
+        presence = Presence(
             character, session.key, session.name, portal.to, party, rank, digest, applied
         )
         secret, connection = (
             new_secret(session.stamp),
             self._sessions.transfer_out(session, portal.to),
         )
-        self._autosave.departures[character] = Departure(
-            resident,
+        self._autosave.departures[character] = PendingHandoff(
+            presence,
             portal.arrive,
             TransferTicket(token_digest(secret), character, session.name, is_onward=True),
-            partial(self._send_on, connection, Moved(portal.to, url, secret), began),
+            partial(self._redirect, connection, Moved(portal.to, url, secret), began),
         )
 
-    def _send_on(self, connection: Connection | None, moved: Moved, began: float) -> None:
+    def _redirect(self, connection: Connection | None, moved: Moved, began: float) -> None:
         self._transfers.inc()
         self._seconds.observe(time.monotonic() - began)
         if connection:

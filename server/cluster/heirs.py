@@ -10,29 +10,29 @@ from protocol.wire import Moved
 from server.access.registry import SessionRegistry
 from server.access.tokens import new_secret, token_digest
 from server.cluster.bus import Bus, UnreachableError
-from server.cluster.peers import Peers
+from server.cluster.peers import PeerNodes
 from server.connection import Connection
 from server.host import ZoneHost
 from server.storage.opening import StoreError
 from server.storage.sharing.directory import ClusterDirectory, NodeInfo
 from server.storage.sharing.tickets import TransferTicket
 
-HEIR_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
-LOOK_SECONDS = 0.02
+TAKEOVER_SECONDS = 8.0  # that a stopping process waits for a standby to have its zones
+POLL_SECONDS = 0.02
 
 log = logging.getLogger("teem")
 
 
-class Traveller(NamedTuple):
+class MovingClient(NamedTuple):
     character: int
     name: str
     stamp: str | None
     connection: Connection | None
 
 
-class Heirs:
+class Standbys:
     def __init__(
-        self, registry: SessionRegistry, directory: ClusterDirectory, peers: Peers, bus: Bus
+        self, registry: SessionRegistry, directory: ClusterDirectory, peers: PeerNodes, bus: Bus
     ) -> None:
         self._hosts, self._registry, self._directory = registry.hosts, registry, directory
         self._peers, self._bus = peers, bus
@@ -41,9 +41,9 @@ class Heirs:
         others = [p for p in await self._peers.all() if p.id != self._directory.process]
         return {h.name: [p for p in others if h.name in p.zones] for h in self._hosts}
 
-    async def any_answers(self, heirs: list[NodeInfo]) -> bool:
+    async def any_answers(self, standbys: list[NodeInfo]) -> bool:
         """One that is frozen is still listed. Without NATS there is no telling."""
-        for each in heirs:
+        for each in standbys:
             with suppress(UnreachableError):
                 await self._bus.ask(each.id, "ping")
                 return True
@@ -53,51 +53,53 @@ class Heirs:
         """After the last save. Each zone's clients are sent on as soon as a standby runs it."""
         waiting = {each.name: each for each in self._hosts}
         with suppress(StoreError, TimeoutError):
-            async with asyncio.timeout(HEIR_SECONDS):
+            async with asyncio.timeout(TAKEOVER_SECONDS):
                 await self._directory.withdraw()
-                await self._wait_for_heirs(waiting)
+                await self._wait_for_standbys(waiting)
         for zone in waiting:
             facts = {"event": "not_handed_over", "zone": zone}
             log.warning("no standby has taken zone %r, so it is down", zone, extra=facts)
 
-    async def follow(self, zone: str, heir: NodeInfo, travellers: list[Traveller]) -> None:
+    async def follow(self, zone: str, standby: NodeInfo, clients: list[MovingClient]) -> None:
         """Its clients go to whichever process next runs a zone that has been passed on."""
-        self._bus.nudge(heir.id, "claim")
+        self._bus.notify(standby.id, "claim")
         with suppress(TimeoutError):
-            async with asyncio.timeout(HEIR_SECONDS):
+            async with asyncio.timeout(TAKEOVER_SECONDS):
                 while True:
-                    await asyncio.sleep(LOOK_SECONDS)
+                    await asyncio.sleep(POLL_SECONDS)
                     with suppress(StoreError):
                         if (lease := await self._directory.lease(zone)) and lease.url:
-                            await self._send_on(zone, lease.url, travellers)
+                            await self._redirect(zone, lease.url, clients)
                             return
-        for connection in filter(None, (each.connection for each in travellers)):
+        for connection in filter(None, (each.connection for each in clients)):
             connection.end("stopping", "the zone is moving to another process; come back")
 
-    async def _wait_for_heirs(self, waiting: dict[str, ZoneHost]) -> None:
-        for heir in {each.id for heirs in (await self.by_zone()).values() for each in heirs}:
-            self._bus.nudge(heir, "claim")
+    async def _wait_for_standbys(self, waiting: dict[str, ZoneHost]) -> None:
+        for standby in {
+            each.id for standbys in (await self.by_zone()).values() for each in standbys
+        }:
+            self._bus.notify(standby, "claim")
         while waiting:
-            await asyncio.sleep(LOOK_SECONDS)
-            heirs = await self.by_zone()
+            await asyncio.sleep(POLL_SECONDS)
+            standbys = await self.by_zone()
             for zone, lease in (await self._directory.leases(waiting)).items():
                 if lease.is_up and lease.url:
-                    await self._send_all_on(waiting.pop(zone), lease.url)
-                elif not heirs[zone]:
+                    await self._redirect_all(waiting.pop(zone), lease.url)
+                elif not standbys[zone]:
                     del waiting[zone]
 
-    async def _send_all_on(self, host: ZoneHost, url: str) -> None:
+    async def _redirect_all(self, host: ZoneHost, url: str) -> None:
         sessions = [each for each in self._registry if each.client.character in host.clients]
-        travellers = [
-            Traveller(each.client.character, each.name, each.stamp, each.connection)
+        clients = [
+            MovingClient(each.client.character, each.name, each.stamp, each.connection)
             for each in sessions
         ]
         for each in sessions:
             each.connection = None
-        await self._send_on(host.name, url, travellers)
+        await self._redirect(host.name, url, clients)
 
-    async def _send_on(self, zone: str, url: str, travellers: list[Traveller]) -> None:
-        async def send_on(
+    async def _redirect(self, zone: str, url: str, clients: list[MovingClient]) -> None:
+        async def redirect(
             character: int, name: str, stamp: str | None, connection: Connection | None
         ) -> None:
             if connection:
@@ -107,6 +109,6 @@ class Heirs:
                 )
                 connection.end_for(Moved(zone, url, secret))
 
-        await asyncio.gather(*(send_on(*each) for each in travellers))
+        await asyncio.gather(*(redirect(*each) for each in clients))
         facts = {"event": "handed_over", "zone": zone, "url": url}
         log.info("handed zone %r over to %s", zone, url, extra=facts)

@@ -33,8 +33,8 @@ from server.storage.sharing.tickets import TransferTicket
 
 
 @dataclass
-class Departure:
-    resident: Presence  # as it will be in its next zone
+class PendingHandoff:
+    presence: Presence  # as it will be in its next zone
     at: tuple[float, float] | None
     ticket: TransferTicket
     on_commit: Callable[[], None]
@@ -42,7 +42,7 @@ class Departure:
     serial: int = 0
 
 
-class SharedKeeper(Autosave):
+class ClusterAutosave(Autosave):
     store: SharedStore
 
     def __init__(
@@ -55,7 +55,7 @@ class SharedKeeper(Autosave):
     ) -> None:
         super().__init__(store, realm, metrics, registry.saved_sessions)
         self._registry, self._directory = registry, directory
-        self.departures: dict[int, Departure] = {}  # by character, until each is committed
+        self.departures: dict[int, PendingHandoff] = {}  # by character, until each is committed
         self.left = set[int]()  # those whose rows as residents have yet to be deleted
         self.retired: dict[str, tuple[Checkpoint, Frozen]] = {}  # by zone, until it is passed on
         self.parties_saved = Signal[[set[int]]]()
@@ -65,16 +65,16 @@ class SharedKeeper(Autosave):
         self._arrived = SaveJournal[int, None]()  # those who were read from their rows
         self._renewed: dict[str, int] = {}  # by zone: the serial that its lease should have
         self._handed_at = 0  # the serial of the last save by which anything went to another process
-        self._has_all_seated = False  # a save is to, once nobody is between a seat and a handoff
+        self._has_all_present = False  # a save is to, once nobody is between a seat and a handoff
 
     def check_out(self, character: int, saved: SavedCharacter | None) -> Character | None:
-        self._note_arrival(character)
+        self._record_arrival(character)
         return super().check_out(character, saved)
 
     def retire(self, zone: RunningZone) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
         self.retired[zone.blueprint.name] = self._take_checkpoint(zone)(), freeze(zone)
-        rows = filter(None, map(self._seated, self._changed))
+        rows = filter(None, map(self._presence, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
     def forget(self, character: int) -> None:
@@ -82,17 +82,17 @@ class SharedKeeper(Autosave):
         self._asides.pop(character, None)
         self._leaving.pop(character).set()
 
-    async def pass_on(self, zone: str, heir: int) -> None:
+    async def transfer_lease(self, zone: str, standby: int) -> None:
         """A retired one, once it has been saved. If this fails, it is free to be claimed again.
 
         A stop does not cut it short, or the last save would still count on that zone's lease.
         """
-        await asyncio.shield(self._pass_on(zone, heir))
+        await asyncio.shield(self._transfer_lease(zone, standby))
 
-    async def _pass_on(self, zone: str, heir: int) -> None:
+    async def _transfer_lease(self, zone: str, standby: int) -> None:
         async with self._saving:
             with suppress(StoreError):
-                await self._thread.run_urgent(lambda: self.store.pass_on(zone, heir))
+                await self._thread.run_urgent(lambda: self.store.transfer_lease(zone, standby))
             self._retired_rows = {}
             del self.retired[zone], self._renewed[zone], self.store.claims[zone]
             for character in self.backlog.refused:  # those of that zone are in its row
@@ -100,7 +100,7 @@ class SharedKeeper(Autosave):
                     del self.unsaved[character]
             self._handed_at, self.backlog.written = self.backlog.committed, SaveJournal()
 
-    def note_seated(self, character: int, is_new: bool) -> None:
+    def on_session_opened(self, character: int, is_new: bool) -> None:
         """Other processes know nothing of a new one until it is saved."""
         self.left.discard(character)
         self._changed.add(character)
@@ -111,19 +111,19 @@ class SharedKeeper(Autosave):
         self._changed.add(character)
         return super().on_transfer(character, has)
 
-    def note_vacated(self, character: int) -> None:
+    def on_session_closed(self, character: int) -> None:
         self.left.add(character)
         self.hurry()
 
-    def note_party(self, character: int, party: int) -> None:
+    def on_party_changed(self, character: int, party: int) -> None:
         self._changed.add(character)
         self._parties.add(party)
         self.hurry()
 
-    async def hand_off(self, departure: Departure) -> None:
+    async def hand_off(self, departure: PendingHandoff) -> None:
         """Of one who has no seat. Returns once that is committed."""
-        character = departure.resident.character
-        self._note_arrival(character)
+        character = departure.presence.character
+        self._record_arrival(character)
         self.departures[character] = departure
         self.unsaved.pop(character, None)
         self.expect_departure(character)
@@ -145,12 +145,12 @@ class SharedKeeper(Autosave):
         if not (departure := self.departures.get(character)):
             super()._on_departure(character, saved)
             return
-        has = replace(saved.character, zone=departure.resident.zone, at=departure.at)
+        has = replace(saved.character, zone=departure.presence.zone, at=departure.at)
         departure.saved = SavedCharacter(has, saved.aside)
         self.unsaved.pop(character, None)
         self.hurry()
 
-    def _seated(self, character: int) -> Presence | None:
+    def _presence(self, character: int) -> Presence | None:
         if not (session := self._registry.get(character)):
             return None
         _, name, party, rank = self._registry.parties.here[character]
@@ -165,7 +165,7 @@ class SharedKeeper(Autosave):
     def _online_characters(self) -> set[int]:
         return {each.client.character for each in self._registry}
 
-    def _note_arrival(self, character: int) -> None:
+    def _record_arrival(self, character: int) -> None:
         if character not in self.unsaved:
             self._arrived.add(self.backlog.serial + 1, {character: None})
 
@@ -183,29 +183,29 @@ class SharedKeeper(Autosave):
         self._renewed, everyone = dict.fromkeys(self._renewed, serial), self._online_characters()
         if not self.retired:  # whose players have no seats, and have not left
             self.left |= self._arrived.since(serial).keys() - everyone - self.departures.keys()
-            self._has_all_seated = True
+            self._has_all_present = True
 
     async def _write(self, batch: Callable[[], SaveBatch]) -> SaveResult:
         handoffs = []
         for each in self.departures.values():
             if each.saved:
                 each.serial = each.serial or self.backlog.serial
-                handoffs.append(Handoff(each.saved, each.resident, each.ticket, each.serial))
+                handoffs.append(Handoff(each.saved, each.presence, each.ticket, each.serial))
         changed, parties, self._changed, self._parties = self._changed, self._parties, set(), set()
-        changed.update(self._online_characters() if self._has_all_seated else ())
+        changed.update(self._online_characters() if self._has_all_present else ())
         roll = ClusterBatch(
             self._rooms() | dict.fromkeys(self.retired, -1),
             [
                 row
                 for each in changed
-                if (row := self._seated(each) or self._retired_rows.get(each))
+                if (row := self._presence(each) or self._retired_rows.get(each))
             ],
             set(self.left),
             handoffs,
             max(self._renewed.values(), default=0),
             {key: each.serial for key, each in self._arrived.since(self.backlog.committed).items()},
             self._realm.zone_names,
-            self._has_all_seated and len(handoffs) == len(self.departures),
+            self._has_all_present and len(handoffs) == len(self.departures),
         )
         try:
             outcome = await self._thread.run_urgent(lambda: self.store.commit_with(batch(), roll))
@@ -216,8 +216,8 @@ class SharedKeeper(Autosave):
         self.left.difference_update(roll.left)
         self._arrived.trim(self.backlog.serial)
         self._renewed = dict.fromkeys(roll.rooms, self.backlog.serial)
-        self._has_all_seated &= not roll.has_all_seated
-        for character in (each.resident.character for each in handoffs):
+        self._has_all_present &= not roll.has_all_present
+        for character in (each.presence.character for each in handoffs):
             if character in outcome.refused:
                 self.unsaved[character] = outcome.refused[character].read()
             self._handed_at = self.backlog.serial

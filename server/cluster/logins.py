@@ -15,8 +15,8 @@ from server.access.logins import EXPIRED, LoginService
 from server.access.registry import SessionRegistry
 from server.access.seat import Identity, Session
 from server.access.tokens import matches_digest, new_secret, token_digest, token_stamp
-from server.cluster.gate import Gate
-from server.cluster.keeper import Departure, SharedKeeper
+from server.cluster.gate import LoginGate
+from server.cluster.keeper import ClusterAutosave, PendingHandoff
 from server.connection import Connection
 from server.settings import ServerSettings
 from server.social.talk import RemotePlayers
@@ -31,22 +31,22 @@ from server.storage.sharing.tickets import TransferTicket
 from server.storage.store import SavedCharacter
 
 
-class SharedLogins(LoginService):
-    _autosave: SharedKeeper
+class ClusterLoginService(LoginService):
+    _autosave: ClusterAutosave
 
     def __init__(
         self,
         settings: ServerSettings,
         realm: Realm,
         registry: SessionRegistry,
-        autosave: SharedKeeper,
+        autosave: ClusterAutosave,
         admission: Admission,
         directory: ClusterDirectory,
         remote_players: RemotePlayers,
     ) -> None:
         super().__init__(settings, realm, registry, autosave, admission)
         self._directory, self._remote_players = directory, remote_players
-        self.gate = Gate()
+        self.gate = LoginGate()
 
     async def admit(self, hello: Hello, connection: Connection) -> Session:
         async with self.gate.passing():
@@ -69,9 +69,9 @@ class SharedLogins(LoginService):
         """It may belong in another process's zone."""
 
     async def _identify(self, key: str, hello: Hello, connection: Connection) -> Identity:
-        resident = await self._directory.resident(key) if hello.resume else None
-        if resident and matches_digest(hello.resume, resident.digest):
-            return Identity(resident.character, resident.name, token_stamp(hello.resume))
+        presence = await self._directory.presence(key) if hello.resume else None
+        if presence and matches_digest(hello.resume, presence.digest):
+            return Identity(presence.character, presence.name, token_stamp(hello.resume))
         return await super()._identify(key, hello, connection)
 
     async def _read_stamps(self, characters: Collection[int]) -> dict[int, str]:
@@ -84,23 +84,23 @@ class SharedLogins(LoginService):
         # and the row of a guest that has left has what it may since have given away.
         held, has_left = self._held, character in self._autosave.left
         saved = await self._autosave.find(character)
-        resident = None if has_left else await self._directory.resident(character)
-        if not (resident or account_of(character)):
+        presence = None if has_left else await self._directory.presence(character)
+        if not (presence or account_of(character)):
             raise ProtocolError("expired", EXPIRED)
         zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:
-            url, secret = await self._url_of(zone), new_secret(stamp)
+            url, secret = await self._zone_url(zone), new_secret(stamp)
             await self._directory.issue(
                 TransferTicket(token_digest(secret), character, name, is_onward)
             )
             raise Moved(zone, url, secret, renamed)
-        if resident and resident.applied is not None:
+        if presence and presence.applied is not None:
             saved_session = SavedSession(
-                character, resident.digest, resident.applied, resident.party, resident.rank
+                character, presence.digest, presence.applied, presence.party, presence.rank
             )
             self.registry.expect(saved_session, zone, is_crossing=True)
-        if resident:
-            await self._remote_players.refresh_party(resident.party)
+        if presence:
+            await self._remote_players.refresh_party(presence.party)
         is_full = self.sessions.host_for(saved.character if saved else None).is_full
         if saved and is_full and self._realm.zone_names[0] not in self._held:
             await self._divert(who, renamed, saved, is_onward)
@@ -113,38 +113,38 @@ class SharedLogins(LoginService):
         this process's until a save hands it off, as if it had come in and gone through a portal."""
         first, autosave = self._realm.zone_names[0], self._autosave
         character, name, stamp = who
-        url, secret = await self._url_of(first), new_secret(stamp)
+        url, secret = await self._zone_url(first), new_secret(stamp)
         self._check_open()
-        resident = Presence(character, folded(name), name, first)
+        presence = Presence(character, folded(name), name, first)
         if expected := self.registry.expected(character):
             _, digest, applied, party, rank = expected.saved_session
-            resident = resident._replace(party=party, rank=rank, digest=digest, applied=applied)
+            presence = presence._replace(party=party, rank=rank, digest=digest, applied=applied)
         self.registry.stop_expecting(character)
         ticket = TransferTicket(token_digest(secret), character, name, is_onward)
         moved = SavedCharacter(replace(saved.character, zone=first, at=None), saved.aside)
-        await autosave.hand_off(Departure(resident, None, ticket, lambda: None, moved))
+        await autosave.hand_off(PendingHandoff(presence, None, ticket, lambda: None, moved))
         raise Moved(first, url, secret, renamed)
 
     async def _before_guest(self, key: str) -> None:
         """The row of one who has just left is deleted first, so that its name is free at once."""
-        first, resident = self._realm.zone_names[0], await self._directory.resident(key)
-        if resident and resident.zone not in self._held:
-            await self._send_on(resident.zone)
-        if resident and resident.character in self._autosave.left:
+        first, presence = self._realm.zone_names[0], await self._directory.presence(key)
+        if presence and presence.zone not in self._held:
+            await self._redirect(presence.zone)
+        if presence and presence.character in self._autosave.left:
             await self._autosave.save_soon(LATE_SECONDS)  # which hanging up cannot cancel
-        elif resident:
+        elif presence:
             raise NameTakenError
         if first not in self._held:
-            await self._send_on(first)
+            await self._redirect(first)
 
     async def _new_guest(self, key: str, name: str) -> int:
         first = self._realm.zone_names[0]
         return await self._autosave.ask(self._autosave.store.add_guest, key, name, first)
 
-    async def _send_on(self, zone: str) -> NoReturn:
-        raise Moved(zone, await self._url_of(zone), None)
+    async def _redirect(self, zone: str) -> NoReturn:
+        raise Moved(zone, await self._zone_url(zone), None)
 
-    async def _url_of(self, zone: str) -> str:
+    async def _zone_url(self, zone: str) -> str:
         if not ((lease := await self._directory.lease(zone)) and lease.url):
             raise ProtocolError("unavailable", f"the zone {zone} is down just now")
         return lease.url

@@ -11,7 +11,7 @@ from protocol.commands import BadRequest
 from protocol.hello import folded
 from server.access.registry import SessionRegistry
 from server.cluster.bus import Bus
-from server.cluster.keeper import SharedKeeper
+from server.cluster.keeper import ClusterAutosave
 from server.pacing import wait_until
 from server.social.parties import PartyMember
 from server.social.talk import MAX_LISTED, UNAVAILABLE, ChatService, RemotePlayers, WhoList
@@ -21,17 +21,17 @@ from server.storage.sharing.residents import Presence
 from server.storage.threads import BatchedQuery
 
 ROSTER_SECONDS = 2.0  # between readings of all its parties, in case a nudge was lost
-AGAIN_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
+RETRY_SECONDS = 0.1  # before another look for one who may be logging in, or crossing
 TRIES = 10
 
 
-class Neighbours(RemotePlayers):
+class ClusterPlayers(RemotePlayers):
     may_have_players = True
 
     def __init__(
         self,
         registry: SessionRegistry,
-        autosave: SharedKeeper,
+        autosave: ClusterAutosave,
         directory: ClusterDirectory,
         bus: Bus,
     ) -> None:
@@ -40,16 +40,16 @@ class Neighbours(RemotePlayers):
         self._changed, self._has_news = set[int](), asyncio.Event()
         self._learning = BatchedQuery(self._learn)
         bus.handlers["parties"] = self._read_rosters
-        autosave.parties_saved.connect(self._note_parties)
+        autosave.parties_saved.connect(self._on_parties_saved)
 
     async def find(self, target: int | str) -> PartyMember | None:
         who = folded(target) if isinstance(target, str) else target
         if isinstance(who, str) and not who.isprintable():  # PostgreSQL would refuse a NUL
             return None
-        with _refusing():
-            if not (found := await self._directory.resident(who)):
-                await asyncio.sleep(AGAIN_SECONDS)
-                found = await self._directory.resident(who)
+        with _store_errors_as_unavailable():
+            if not (found := await self._directory.presence(who)):
+                await asyncio.sleep(RETRY_SECONDS)
+                found = await self._directory.presence(who)
         return _member(found) if found else None
 
     async def refresh_party(self, party: int) -> None:
@@ -57,7 +57,7 @@ class Neighbours(RemotePlayers):
             await self._learning.get(party)
 
     async def online(self, prefix: str) -> WhoList:
-        with _refusing():
+        with _store_errors_as_unavailable():
             return WhoList(*await self._directory.online(prefix, MAX_LISTED))
 
     async def deliver(
@@ -65,13 +65,13 @@ class Neighbours(RemotePlayers):
     ) -> list[int]:
         told, waiting, has_failed = list[int](), list(characters), False
         for attempt in range(TRIES):
-            await asyncio.sleep(AGAIN_SECONDS if attempt else 0)
-            with _refusing():
+            await asyncio.sleep(RETRY_SECONDS if attempt else 0)
+            with _store_errors_as_unavailable():
                 found = await self._directory.residents(waiting)
             by_holder = defaultdict[int, list[int]](list)
-            for resident, holder in found:
-                if holder and (attempt < 2 or resident.applied is not None):
-                    by_holder[holder].append(resident.character)
+            for presence, holder in found:
+                if holder and (attempt < 2 or presence.applied is not None):
+                    by_holder[holder].append(presence.character)
             asked = (
                 self._bus.ask(key, "hear", each, event, group) for key, each in by_holder.items()
             )
@@ -90,7 +90,7 @@ class Neighbours(RemotePlayers):
             raise BadRequest(*UNAVAILABLE)
         return told
 
-    async def keep_rosters(self) -> None:
+    async def sync_rosters(self) -> None:
         due = time.monotonic()
         while True:
             await wait_until(self._has_news, due)
@@ -98,12 +98,12 @@ class Neighbours(RemotePlayers):
             changed, self._changed = self._changed, set()
             with suppress(StoreError):
                 for holder, parties in (await self._learn(changed)).items():
-                    self._bus.nudge(holder, "parties", sorted(parties))
+                    self._bus.notify(holder, "parties", sorted(parties))
             if time.monotonic() >= due:
                 due = time.monotonic() + ROSTER_SECONDS
                 await self._read_rosters(self._parties.local_parties())
 
-    def _note_parties(self, parties: set[int]) -> None:
+    def _on_parties_saved(self, parties: set[int]) -> None:
         self._changed |= parties
         self._has_news.set()
 
@@ -118,16 +118,16 @@ class Neighbours(RemotePlayers):
         leaving = dict(self._autosave.departures)  # whose rows may not yet say so
         found = await self._directory.members(parties, [each.name for each in self._hosts])
         everyone = {each.character: each for each, _ in found}
-        everyone |= {c: each.resident for c, each in (leaving | self._autosave.departures).items()}
+        everyone |= {c: each.presence for c, each in (leaving | self._autosave.departures).items()}
         rosters, holders = (
             defaultdict[int, list[PartyMember]](list),
             defaultdict[int, set[int]](set),
         )
-        for resident in everyone.values():
-            rosters[resident.party].append(_member(resident))
-        for resident, holder in found:
+        for presence in everyone.values():
+            rosters[presence.party].append(_member(presence))
+        for presence, holder in found:
             if holder and holder != self._directory.process:
-                holders[holder].add(resident.party)
+                holders[holder].add(presence.party)
         self._parties.learn(dict(rosters), parties)
         return holders
 
@@ -135,19 +135,19 @@ class Neighbours(RemotePlayers):
 async def receive_remote_chat(
     chat: ChatService, characters: list[int], event: list[Any], group: str | None
 ) -> list[int] | dict[str, str]:
-    """Answer the bus request that another process's `Neighbours.deliver` makes."""
+    """Answer the bus request that another process's `ClusterPlayers.deliver` makes."""
     try:
         return chat.deliver_local(characters, event, group)
     except BadRequest as refusal:
         return {"reason": refusal.reason, "text": str(refusal)}
 
 
-def _member(resident: Presence) -> PartyMember:
-    return PartyMember(resident.character, resident.name, resident.party, resident.rank)
+def _member(presence: Presence) -> PartyMember:
+    return PartyMember(presence.character, presence.name, presence.party, presence.rank)
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _store_errors_as_unavailable() -> Iterator[None]:
     try:
         yield
     except StoreError:

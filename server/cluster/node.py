@@ -10,17 +10,17 @@ from functools import partial
 from prometheus_client import Counter, Gauge
 
 from server.app import GameServer
-from server.cluster.admin import SharedAdmin
+from server.cluster.admin import ClusterAdminCommands
 from server.cluster.bus import Bus
-from server.cluster.claims import Claims
+from server.cluster.claims import Failover
 from server.cluster.failback import Failback
 from server.cluster.handoffs import Handoffs
-from server.cluster.heirs import Heirs
-from server.cluster.keeper import SharedKeeper
-from server.cluster.logins import SharedLogins
-from server.cluster.neighbours import Neighbours, receive_remote_chat
-from server.cluster.peers import Peers, Status
-from server.cluster.terms import objection, terms_of
+from server.cluster.heirs import Standbys
+from server.cluster.keeper import ClusterAutosave
+from server.cluster.logins import ClusterLoginService
+from server.cluster.neighbours import ClusterPlayers, receive_remote_chat
+from server.cluster.peers import NodeStatus, PeerNodes
+from server.cluster.terms import describe_compatibility, find_incompatibility
 from server.replay.recorder import Recorder
 from server.settings import ServerSettings
 from server.step.blueprint import Blueprint
@@ -31,91 +31,101 @@ from server.storage.sharing.store import SharedStore
 from server.storage.store import Store, StoreError
 
 PAUSE_SECONDS = 3.0  # with no renewal; well within a lease, so that two never run one zone
-ROUND_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired
+HOUSEKEEPING_SECONDS = 2.0  # between readings of the sanctions, and sweeps of what has expired
 
 log = logging.getLogger("teem")
 
 
 @dataclass(frozen=True)
-class Sharing:
+class ClusterConfig:
     database: str
     bus: list[str]
     url_at: Callable[[int], str]  # at which clients reach it, given the port that it listens on
     afresh: bool = False  # for the zones that it gets as it starts
 
 
-class Node(GameServer):
-    autosave: SharedKeeper
-    logins: SharedLogins
+class ClusterNode(GameServer):
+    autosave: ClusterAutosave
+    logins: ClusterLoginService
 
     def __init__(
         self,
         blueprints: list[Blueprint],
         seed: int,
-        sharing: Sharing,
+        config: ClusterConfig,
         settings: ServerSettings | None = None,
         recorder: Recorder | None = None,
     ) -> None:
-        self._sharing, self._store, self.url = sharing, SharedStore(sharing.database), ""
-        if not sharing.afresh:
+        self._config, self._store, self.url = config, SharedStore(config.database), ""
+        if not config.afresh:
             check_same_world(self._store.zones(), blueprints[0])
-        self.directory = ClusterDirectory(sharing.database, self._store.process)
-        self.bus = Bus(sharing.bus, self._store.process)
-        self._peers = Peers(self.directory, self.bus)
+        self.directory = ClusterDirectory(config.database, self._store.process)
+        self.bus = Bus(config.bus, self._store.process)
+        self._peers = PeerNodes(self.directory, self.bus)
         settings = replace(settings or ServerSettings(), is_shared=True)
         super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
         autosave, tick_loop, sessions = self.autosave, self.tick_loop, self.logins.sessions
-        self._claims = Claims(self.realm, autosave, self.directory, self.bus, self._take_on)
+        self._failover = Failover(self.realm, autosave, self.directory, self.bus, self._adopt)
         self._handoffs = Handoffs(
             tick_loop, self.registry, sessions, autosave, self.directory, self._metrics
         )
         self._failback = Failback(
-            tick_loop, self.registry, sessions, autosave, self._peers, self._heirs, self.logins.gate
+            tick_loop,
+            self.registry,
+            sessions,
+            autosave,
+            self._peers,
+            self._standbys,
+            self.logins.gate,
         )
         self.bus.handlers |= {
             "status": self._status,
             "hear": partial(receive_remote_chat, self.chat),
         }
-        sessions.opened.connect(autosave.note_seated)
-        sessions.closed.connect(autosave.note_vacated)
-        self.parties.membership_changed.connect(autosave.note_party)
-        self._watch_sharing()
+        sessions.opened.connect(autosave.on_session_opened)
+        sessions.closed.connect(autosave.on_session_closed)
+        self.parties.membership_changed.connect(autosave.on_party_changed)
+        self._register_cluster_metrics()
 
-    def _new_autosave(self, store: Store) -> SharedKeeper:
-        return SharedKeeper(self._store, self.realm, self._metrics, self.registry, self.directory)
+    def _new_autosave(self, store: Store) -> ClusterAutosave:
+        return ClusterAutosave(
+            self._store, self.realm, self._metrics, self.registry, self.directory
+        )
 
-    def _new_remote_players(self) -> Neighbours:
-        self._neighbours = Neighbours(self.registry, self.autosave, self.directory, self.bus)
-        return self._neighbours
+    def _new_remote_players(self) -> ClusterPlayers:
+        self._remote_players = ClusterPlayers(
+            self.registry, self.autosave, self.directory, self.bus
+        )
+        return self._remote_players
 
-    def _new_logins(self, settings: ServerSettings) -> SharedLogins:
-        return SharedLogins(
+    def _new_logins(self, settings: ServerSettings) -> ClusterLoginService:
+        return ClusterLoginService(
             settings,
             self.realm,
             self.registry,
             self.autosave,
             self._admission,
             self.directory,
-            self._neighbours,
+            self._remote_players,
         )
 
-    def _new_admin(self) -> SharedAdmin:
-        sharing = self.directory, self._peers, self.bus
-        self._heirs = Heirs(self.registry, *sharing)
-        self._admin = SharedAdmin(
-            self.tick_loop, self.logins, self.autosave, self.stopping, self._heirs, *sharing
+    def _new_admin(self) -> ClusterAdminCommands:
+        config = self.directory, self._peers, self.bus
+        self._standbys = Standbys(self.registry, *config)
+        self._admin = ClusterAdminCommands(
+            self.tick_loop, self.logins, self.autosave, self.stopping, self._standbys, *config
         )
         return self._admin
 
     async def _begin(self, port: int) -> None:
-        self.url = self._sharing.url_at(port)
-        await self._enrol(self.realm.blueprints[0])
+        self.url = self._config.url_at(port)
+        await self._register(self.realm.blueprints[0])
         if [each.url for each in await self._peers.refresh()].count(self.url) > 1:
             told = "another process has the public URL %s too, so clients may not be sent on"
             log.warning(told, self.url, extra={"event": "same_url", "url": self.url})
-        await self._claims.claim(self._sharing.afresh)
+        await self._failover.claim(self._config.afresh)
         await self.autosave.save()
-        if wanted := self._claims.wanted:
+        if wanted := self._failover.wanted:
             facts = {"event": "standing_by", "zones": wanted}
             log.info("standing by for %s", ", ".join(wanted), extra=facts)
 
@@ -123,21 +133,21 @@ class Node(GameServer):
         return [
             *super()._loops(),
             self.bus.keep_connected(),
-            self._claims.keep_claiming(),
-            self._claims.wait_for_loss(),
-            self._neighbours.keep_rosters(),
-            self._failback.keep_handing_back(self._is_open),
-            self._keep_in_order(),
+            self._failover.run(),
+            self._failover.wait_for_loss(),
+            self._remote_players.sync_rosters(),
+            self._failback.run(self._is_open),
+            self._run_housekeeping(),
         ]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
         """Clients stay connected until it is known where they should go."""
         if self.hosts:
-            self._handoffs.call_off()
+            self._handoffs.cancel_all()
             self._last_tick()
         if self.hosts or self.autosave.retired:
             await self._last_save()
-        await self._heirs.hand_over()
+        await self._standbys.hand_over()
         stop_listening()
 
     async def _close(self) -> None:
@@ -162,15 +172,15 @@ class Node(GameServer):
     def _is_open(self) -> bool:
         return not (self.registry.is_draining or self.stopping.is_set() or self.tick_loop.is_halted)
 
-    async def _status(self, player: str) -> Status:
+    async def _status(self, player: str) -> NodeStatus:
         claims = self._store.claims
         zones = {each.name: [claims[each.name].epoch, len(each.clients)] for each in self.hosts}
-        return Status(zones, self._is_open(), self.registry.by_name(player) is not None)
+        return NodeStatus(zones, self._is_open(), self.registry.by_name(player) is not None)
 
     def _health_problem(self) -> str | None:
         return "paused" if self.tick_loop.is_halted else super()._health_problem()
 
-    def _take_on(self, resumed: RestoredRealm) -> None:
+    def _adopt(self, resumed: RestoredRealm) -> None:
         hosts = self.tick_loop.adopt(resumed.realm.zones)
         self.autosave.adopt(resumed)
         self.logins.sessions.adopt(hosts, resumed)
@@ -182,26 +192,29 @@ class Node(GameServer):
             log.info("holding zone %r, in epoch %d", host.name, epoch, extra=facts)
             self._claimed.inc()
 
-    async def _enrol(self, blueprint: Blueprint, is_new: bool = True) -> None:
-        terms, zones = terms_of(blueprint), [each.name for each in self.realm.blueprints]
+    async def _register(self, blueprint: Blueprint, is_new: bool = True) -> None:
+        terms, zones = (
+            describe_compatibility(blueprint),
+            [each.name for each in self.realm.blueprints],
+        )
         own = NodeInfo(self._store.process, self.url, zones)
-        await self.directory.enrol(own, terms, partial(objection, terms, is_new))
+        await self.directory.register(own, terms, partial(find_incompatibility, terms, is_new))
 
     async def _check_reload(self, edited: Blueprint) -> None:
         try:
-            await self._enrol(edited)
+            await self._register(edited)
         except StoreError as error:
             raise ValueError(str(error)) from None
         if self.autosave.retired:  # its save must go with the content that it ran
             raise ValueError("a zone is being handed back just now; try again")
 
-    async def _keep_in_order(self) -> None:
+    async def _run_housekeeping(self) -> None:
         """A newcomer strikes off any process that is not connected just then."""
         while True:
-            await asyncio.sleep(ROUND_SECONDS)
+            await asyncio.sleep(HOUSEKEEPING_SECONDS)
             try:
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
-                    await self._enrol(self.realm.blueprints[0], is_new=False)
+                    await self._register(self.realm.blueprints[0], is_new=False)
                 if (
                     not self.autosave.health_problem
                 ):  # or the row of one who has just come may seem expired
@@ -212,7 +225,7 @@ class Node(GameServer):
                 continue
             await self._admin.read_sanctions()
 
-    def _watch_sharing(self) -> None:
+    def _register_cluster_metrics(self) -> None:
         metrics, registry = self._metrics, self._metrics.registry
         metrics.watch(
             "paused", "1 while it cannot renew its leases", lambda: self.tick_loop.is_halted
@@ -225,4 +238,4 @@ class Node(GameServer):
             held.labels(name).set_function(partial(self._holds, name))
 
     def _holds(self, zone: str) -> bool:
-        return zone not in self._claims.wanted
+        return zone not in self._failover.wanted

@@ -16,7 +16,7 @@ REMEMBERED_SECONDS = (
 )
 
 
-class Status(NamedTuple):
+class NodeStatus(NamedTuple):
     """What a process says of itself."""
 
     zones: dict[str, list[int]]  # those that it runs, each with its epoch and its players
@@ -24,7 +24,7 @@ class Status(NamedTuple):
     has_player: bool  # the one that was asked about
 
 
-class Peers:
+class PeerNodes:
     def __init__(self, directory: ClusterDirectory, bus: Bus) -> None:
         self._directory, self._bus = directory, bus
         self.listed: list[NodeInfo] = []  # at the last listing, itself included
@@ -55,13 +55,13 @@ class Peers:
                 return await self.refresh()
         return sorted((each for each, _ in self._seen.values()), key=lambda each: each.url)
 
-    async def status_of(self, process: NodeInfo, player: str = "") -> Status | None:
+    async def status_of(self, process: NodeInfo, player: str = "") -> NodeStatus | None:
         """None if it cannot be reached. A player goes by its folded name."""
         with suppress(UnreachableError):
-            return Status(*await self._bus.ask(process.id, "status", player))
+            return NodeStatus(*await self._bus.ask(process.id, "status", player))
         return None
 
-    async def statuses(self, player: str = "") -> list[tuple[NodeInfo, Status | None]]:
+    async def statuses(self, player: str = "") -> list[tuple[NodeInfo, NodeStatus | None]]:
         processes = await self.all()
         found = await asyncio.gather(*(self.status_of(each, player) for each in processes))
         return list(zip(processes, found, strict=True))
@@ -70,7 +70,7 @@ class Peers:
         """The database may go away before the others next read it."""
         if own := self._seen.get(self._directory.process):
             for other in self._seen.keys() - {own[0].id}:
-                self._bus.nudge(other, "meet", *own[0])
+                self._bus.notify(other, "meet", *own[0])
 
     async def _meet(self, number: int, url: str, zones: list[str]) -> None:
         self._seen[number] = NodeInfo(number, url, zones), time.monotonic()

@@ -15,7 +15,7 @@ from world.catalog import PLAYER
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
 
 
-def terms_of(blueprint: Blueprint) -> Compatibility:
+def describe_compatibility(blueprint: Blueprint) -> Compatibility:
     spec, variables = blueprint.spec, blueprint.roster[PLAYER].variables
     return {
         "same": {
@@ -40,7 +40,9 @@ def terms_of(blueprint: Blueprint) -> Compatibility:
     }
 
 
-def objection(own: Compatibility, is_new: bool, other: NodeInfo, its: Compatibility) -> str | None:
+def find_incompatibility(
+    own: Compatibility, is_new: bool, other: NodeInfo, its: Compatibility
+) -> str | None:
     """One that was running before the other may lack what that has added."""
     against = f"this process cannot work with the one at {other.url}"
     for what, ours in own["same"].items():

@@ -14,7 +14,7 @@ from pathlib import Path
 import uvloop
 
 from server.app import GameServer
-from server.cluster.node import Node, Sharing
+from server.cluster.node import ClusterConfig, ClusterNode
 from server.replay.recorder import Recorder
 from server.replay.records import RecordingError
 from server.settings import ServerSettings
@@ -90,8 +90,8 @@ def _make_server(run: Run, settings: ServerSettings, db: str) -> GameServer:
     blueprints = load_world(run.world, run.zones)
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
-        resumed, sharing = None, Sharing(db, run.bus, partial(_public_url, run), run.fresh)
-        server: GameServer = Node(blueprints, seed, sharing, settings, _recorder_for(run))
+        resumed, sharing = None, ClusterConfig(db, run.bus, partial(_public_url, run), run.fresh)
+        server: GameServer = ClusterNode(blueprints, seed, sharing, settings, _recorder_for(run))
     else:
         store = Store(db)
         recorder, resumed = _recorder_for(run), restore_realm(store, blueprints, seed, run.fresh)

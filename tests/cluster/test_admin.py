@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from server.admin import AdminCommands
-from server.cluster.node import Node, Sharing
+from server.cluster.node import ClusterConfig, ClusterNode
 from server.settings import ServerSettings
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
@@ -87,11 +87,11 @@ async def test_who_lists_more_players_than_fit_in_a_message_of_nats(rig, monkeyp
         return {"players": [player] * 60_000}
 
     monkeypatch.setattr(AdminCommands, "who", who)
-    sharing = Sharing(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
+    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
     async with AsyncExitStack() as stack:
         for zone in ("yard", "cave"):
             blueprints = bake_world(check_world(rig.world), only=[zone])
-            node = Node(blueprints, 1, sharing, ServerSettings(admin_token=TOKEN))
+            node = ClusterNode(blueprints, 1, sharing, ServerSettings(admin_token=TOKEN))
             await stack.enter_async_context(node.running("127.0.0.1", 0))
             await eventually(lambda node=node: node.bus.is_connected)
         result, done = await admin(node, "who")

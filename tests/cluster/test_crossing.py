@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.asyncio.client import connect
 
-from server.cluster.node import Node, Sharing
+from server.cluster.node import ClusterConfig, ClusterNode
 from server.step.blueprint import bake_world, check_world
 from server.storage.store import StoreError
 from teem import Bot, Refused, TaskFailed
@@ -157,8 +157,8 @@ async def test_a_login_whose_zone_has_filled_comes_in_at_the_first_though_that_i
 async def test_a_handoff_whose_outcome_is_unknown_is_made_once(rig, was_committed):
     """If it was committed, the character plays on elsewhere while its old process retries."""
     cave = await rig.start("cave")
-    sharing = Sharing(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
-    yard = Node(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
+    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
+    yard = ClusterNode(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
     store, failures, may_succeed = yard.autosave.store, [], False
     commit = store.commit_with
 

@@ -55,7 +55,7 @@ def test_a_zone_never_moves_between_equals_and_ever_more_seldom_to_one_that_keep
 
     def seconds_until_due(*others):
         began, listed = clock.now, [*others, own]
-        while not policy.heirs_due(["yard"], listed) and clock.now < began + 1000:
+        while not policy.handbacks_due(["yard"], listed) and clock.now < began + 1000:
             clock.now += 1
         return clock.now - began
 
@@ -63,7 +63,7 @@ def test_a_zone_never_moves_between_equals_and_ever_more_seldom_to_one_that_keep
     waits = []
     for number in range(10, 20):
         waits.append(seconds_until_due(NodeInfo(number, "", ["yard"])))
-        policy.note_handback("yard")
+        policy.record_handback("yard")
     assert waits == [3, 6, 12, 24, 48, 96, 192, 384, 600, 600]
     clock.now += failback.STABLE_SECONDS
     assert seconds_until_due(NodeInfo(20, "", ["yard"])) == 3

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from server.cluster.node import Node, Sharing
+from server.cluster.node import ClusterConfig, ClusterNode
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Character
 from server.step.realm import character_of
@@ -52,8 +52,8 @@ async def test_a_process_writes_its_lost_saves_again_unless_a_handoff_was_among_
 
 async def test_no_character_is_loaded_over_a_new_connection_until_a_save_has_succeeded(rig):
     """A process that is about to stop would give a guest a new token, which nothing would store."""
-    sharing = Sharing(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
-    yard = Node(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
+    sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
+    yard = ClusterNode(bake_world(check_world(rig.world), only=["yard"]), 1, sharing)
 
     def fail(batch, roll):
         raise StoreError("not yet")

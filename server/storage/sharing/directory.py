@@ -61,14 +61,14 @@ class ClusterDirectory:
             lambda keys: self._ask(tickets.redeem, keys)
         )
 
-    async def enrol(
+    async def register(
         self, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
     ) -> None:
         """Or change its terms. Raises `IncompatibleError`."""
 
         def work() -> None:
             with as_store_errors(), self._engine.begin() as connection:
-                _enrol(connection, own, terms, objection_to)
+                _register(connection, own, terms, objection_to)
 
         await self._thread.ask(work)
 
@@ -88,10 +88,10 @@ class ClusterDirectory:
         found = await self._leases.get(zone)
         return found if found and found.is_up else None
 
-    async def cut_off(self, process: int) -> None:
+    async def terminate_holder(self, process: int) -> None:
         await self._ask(leases.terminate_holder, process)
 
-    async def resident(self, who: int | str) -> Presence | None:
+    async def presence(self, who: int | str) -> Presence | None:
         """By its character, or its folded name."""
         return await (self._named.get(who) if isinstance(who, str) else self._numbered.get(who))
 
@@ -167,7 +167,7 @@ class ClusterDirectory:
         return await self._thread.ask(work)
 
 
-def _enrol(
+def _register(
     connection: Connection, own: NodeInfo, terms: Compatibility, objection_to: CompatibilityCheck
 ) -> None:
     raise_tenure(connection)  # it shuts out any lone server, and makes newcomers take turns

@@ -98,9 +98,9 @@ def _claim_again(connection: Connection, process: int, zone: str) -> int | None:
     return next((each.epoch for each in claim(connection, process, [zone]).values()), None)
 
 
-def transfer(connection: Connection, zone: str, heir: int) -> None:
+def transfer(connection: Connection, zone: str, standby: int) -> None:
     """Once it has been checked. Until it runs out, only that process can claim it."""
-    passed = _new_lease(heir) | {"until": NOW + LEASE_SECONDS}
+    passed = _new_lease(standby) | {"until": NOW + LEASE_SECONDS}
     connection.execute(update(leases).where(leases.c.zone == zone).values(passed))
 
 

@@ -64,8 +64,8 @@ def put(connection: Connection, rows: Sequence[Presence], is_seated: bool) -> No
 
 def mark_disconnected(connection: Connection, zones: Collection[str]) -> None:
     """All of theirs, as the zones change hands."""
-    seated = update(residents).where(residents.c.zone.in_(zones), residents.c.until.is_(None))
-    connection.execute(seated.values(until=NOW + EXPECTED_SECONDS))
+    present = update(residents).where(residents.c.zone.in_(zones), residents.c.until.is_(None))
+    connection.execute(present.values(until=NOW + EXPECTED_SECONDS))
 
 
 def remove(connection: Connection, zones: Collection[str], *conditions: Any) -> None:

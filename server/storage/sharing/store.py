@@ -26,7 +26,7 @@ from server.storage.zones import read_refused
 
 class Handoff(NamedTuple):
     saved: SavedCharacter  # whose `zone` is its new owner
-    resident: Presence
+    presence: Presence
     ticket: TransferTicket
     serial: int  # of the first save that had it; so has each one since
 
@@ -35,13 +35,13 @@ class ClusterBatch(NamedTuple):
     """What goes with a `SaveBatch`, in its transaction."""
 
     rooms: Mapping[str, int]  # by zone: all that it runs
-    seated: Sequence[Presence]  # those whose rows have changed
+    present: Sequence[Presence]  # those whose rows have changed
     left: Collection[int]
     handoffs: Sequence[Handoff]
     previous: int = 0  # as `SaveBatch.previous`, of the saves that have had any of those zones
     arrived: Mapping[int, int] = {}  # read from their rows; each with the serial of the next save
     world: Sequence[str] = ()  # the names of all its zones
-    has_all_seated: bool = False  # so any other row with a seat is out of date
+    has_all_present: bool = False  # so any other row with a seat is out of date
 
 
 class SharedStore(Store):
@@ -64,12 +64,12 @@ class SharedStore(Store):
             self._encoders.pop(zone, None)
         return list(claims)
 
-    def pass_on(self, zone: str, heir: int) -> None:
+    def transfer_lease(self, zone: str, standby: int) -> None:
         """After its last save."""
         self._encoders.pop(zone, None)
         with self._transaction() as connection:
             self._check(connection, [zone])
-            leases.transfer(connection, zone, heir)
+            leases.transfer(connection, zone, standby)
 
     def characters(self, wanted: Collection[int]) -> dict[int, CharacterRow | None]:
         with self._transaction() as connection:
@@ -150,9 +150,9 @@ def _pending_handoffs(connection: Connection, roll: ClusterBatch, last: int) -> 
         query = select(schema.zones.c.refused).where(schema.zones.c.name.in_(roll.rooms))
         refused = {key for each in connection.scalars(query) for key in read_refused(each)}
     return {
-        each.resident.character: each
+        each.presence.character: each
         for each in roll.handoffs
-        if each.serial > last or each.resident.character in refused
+        if each.serial > last or each.presence.character in refused
     }
 
 
@@ -160,15 +160,15 @@ def _put_presences(
     connection: Connection, roll: ClusterBatch, handoffs: Mapping[int, Handoff], outcome: SaveResult
 ) -> None:
     """It adds to the outcome. A guest's row is its character, so that too may be refused."""
-    columns, seated = schema.residents.c, {each.character: each for each in roll.seated}
+    columns, present = schema.residents.c, {each.character: each for each in roll.present}
     leaving = {key: each for key, each in handoffs.items() if key not in outcome.refused}
     guests = {key: each for key, each in outcome.written.items() if not account_of(key)}
 
     def put_unseated(keys: list[int]) -> None:
-        residents.put(connection, [leaving[c].resident for c in keys if c in leaving], False)
+        residents.put(connection, [leaving[c].presence for c in keys if c in leaving], False)
         residents.save_guests(connection, {each: guests[each] for each in keys if each in guests})
 
-    why = write_each(connection, seated, partial(residents.put, connection, is_seated=True))
+    why = write_each(connection, present, partial(residents.put, connection, is_seated=True))
     unsaved = write_each(connection, {each: each for each in (*leaving, *guests)}, put_unseated)
     outcome.refused.update({each: outcome.written.pop(each) for each in unsaved if each in guests})
     issued = {key: each.ticket for key, each in leaving.items() if key not in outcome.refused}
@@ -182,15 +182,15 @@ def _put_presences(
         )
     if roll.left:
         residents.remove(connection, roll.rooms, residents.among(columns.character, roll.left))
-    if roll.has_all_seated:
-        others = ~residents.among(columns.character, seated)
+    if roll.has_all_present:
+        others = ~residents.among(columns.character, present)
         residents.remove(connection, roll.rooms, columns.until.is_(None), others)
 
 
 def _revert_handoffs(connection: Connection, handoff: Handoff, zone: str) -> CharacterRow:
     """One whose character is refused stays this process's, at the entry of that zone. Its client
     comes back when its ticket fails."""
-    (has, aside), character = handoff.saved, handoff.resident.character
-    row = {character: handoff.resident._replace(zone=zone)}
+    (has, aside), character = handoff.saved, handoff.presence.character
+    row = {character: handoff.presence._replace(zone=zone)}
     write_each(connection, row, partial(residents.put, connection, is_seated=False))
     return CharacterRow.of(character, SavedCharacter(replace(has, zone=zone, at=None), aside))
