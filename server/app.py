@@ -18,7 +18,7 @@ from server.easing import LoadShedder
 from server.gateway import Gateway
 from server.host import ZoneHost
 from server.inspecting import session
-from server.inspecting.live import Live
+from server.inspecting.live import LiveSource
 from server.metrics import Metrics
 from server.pacing import Pacer
 from server.replay.recorder import Recorder
@@ -85,11 +85,11 @@ class GameServer:
         self.logins.sessions.adopt(self.hosts, resumed)
         accounts = AccountCommands(self.logins, self.autosave, metrics)
         self._gateway = Gateway(self.logins, self.chat, accounts, self.clock, metrics)
-        self.inspector_source = Live(self.tick_loop, metrics.times, settings.is_dev_mode)
+        self.inspector_source = LiveSource(self.tick_loop, metrics.times, settings.is_dev_mode)
         self._sockets = {
             "/ws": self._gateway.handle_connection,
             "/admin": self._new_admin().handle_connection,
-            session.PATH: session.Inspectors(
+            session.PATH: session.InspectorEndpoint(
                 self.inspector_source, self._admission
             ).handle_connection,
         }

@@ -8,10 +8,10 @@ from server.step.finding import key_of
 from server.step.zone import RunningZone
 from world.catalog import NONE
 
-MAX_BREAKS = 16
+MAX_BREAKPOINTS = 16
 
 
-class Break(NamedTuple):
+class Breakpoint(NamedTuple):
     """By names, so that it outlasts a reload."""
 
     mob: str
@@ -20,7 +20,7 @@ class Break(NamedTuple):
     zone: int | None = None  # the index of that entity's, since keys repeat between zones
 
 
-class Hit(NamedTuple):
+class BreakpointHit(NamedTuple):
     zone: int
     key: int
     tick: int
@@ -28,21 +28,21 @@ class Hit(NamedTuple):
     state: str
 
 
-class Breaks:
+class Breakpoints:
     def __init__(self) -> None:
-        self.all: list[Break] = []
-        self.hit: Hit | None = None  # in the last tick
+        self.all: list[Breakpoint] = []
+        self.hit: BreakpointHit | None = None  # in the last tick
 
-    def put(self, wanted: Break, is_on: bool) -> None:
+    def put(self, wanted: Breakpoint, is_on: bool) -> None:
         others = [each for each in self.all if each != wanted]
-        if is_on and len(others) == MAX_BREAKS:
-            raise ValueError(f"there are at most {MAX_BREAKS} breaks")
+        if is_on and len(others) == MAX_BREAKPOINTS:
+            raise ValueError(f"there are at most {MAX_BREAKPOINTS} breaks")
         self.all = others + [wanted] * is_on
 
     def check(self, zones: list[RunningZone]) -> bool:
         """After each tick."""
         hits = (
-            Hit(index, key, zone.tick, each.mob, each.state)
+            BreakpointHit(index, key, zone.tick, each.mob, each.state)
             for each in self.all
             for index, zone in enumerate(zones)
             if each.zone in (None, index)
@@ -53,7 +53,7 @@ class Breaks:
         return self.hit is not None
 
 
-def _entrants(zone: RunningZone, wanted: Break) -> list[int]:
+def _entrants(zone: RunningZone, wanted: Breakpoint) -> list[int]:
     """From the ring of switches, which also has a state that was left again in the same tick."""
     blueprint, tables = zone.blueprint, zone.tables
     kinds = [kind for kind, entry in enumerate(blueprint.roster) if entry.name == wanted.mob]

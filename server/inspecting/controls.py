@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 
 from protocol.commands import Coordinate, Name
-from server.inspecting.breaks import Break
-from server.inspecting.looking import Index, Key, zone_in
-from server.inspecting.shows import Show
+from server.inspecting.breaks import Breakpoint
+from server.inspecting.looking import Index, Key, get_zone
+from server.inspecting.shows import InspectorSource
 from server.step.inputs import Conjure, Displace
 from world.faults import unknown
 from world.outcomes import Outcome
@@ -21,10 +21,10 @@ Ticks = Annotated[int, Field(ge=-1000, le=1000)]
 _sequences = count(-1, -1)  # those of `teem admin` count upwards
 
 
-class Controls:
-    def __init__(self, show: Show) -> None:
+class InspectorControls:
+    def __init__(self, source: InspectorSource) -> None:
         self.requests = self.pace, self.step, self.seek, self.set_break, self.spawn, self.move
-        self._show = show
+        self._source = source
 
     async def pace(self, paused: bool, speed: Speed | None = None) -> None:
         self._paced().pace(paused, speed)
@@ -38,27 +38,27 @@ class Controls:
     async def set_break(
         self, mob: Name, state: Name, on: bool, only: Key | None = None, zone: Index | None = None
     ) -> None:
-        self._paced().breaks.put(Break(mob, state, only, zone), on)
+        self._paced().breakpoints.put(Breakpoint(mob, state, only, zone), on)
 
     async def spawn(
         self, zone: Index, name: Name, x: Coordinate, y: Coordinate, is_item: bool = False
     ) -> None:
-        spec = zone_in(self._paced(), zone).blueprint.spec
+        spec = get_zone(self._paced(), zone).blueprint.spec
         if name not in (known := spec.items if is_item else spec.mobs):
             raise ValueError(unknown("item" if is_item else "mob", name, known))
-        await self._give(zone, Conjure(next(_sequences), name, 1, x, y, is_item))
+        await self._apply_input(zone, Conjure(next(_sequences), name, 1, x, y, is_item))
 
     async def move(self, zone: Index, key: Key, x: Coordinate, y: Coordinate) -> None:
-        zone_in(self._paced(), zone)
-        await self._give(zone, Displace(next(_sequences), key, x, y))
+        get_zone(self._paced(), zone)
+        await self._apply_input(zone, Displace(next(_sequences), key, x, y))
 
-    def _paced(self) -> Show:
-        if not self._show.can_pace:
+    def _paced(self) -> InspectorSource:
+        if not self._source.can_pace:
             raise ValueError(NEEDS_DEVELOPMENT)
-        return self._show
+        return self._source
 
-    async def _give(self, zone: int, given: Conjure | Displace) -> None:
-        answers = (await self._show.give(zone, given)).answers
+    async def _apply_input(self, zone: int, given: Conjure | Displace) -> None:
+        answers = (await self._source.apply_input(zone, given)).answers
         refusal = next(each.refusal for each in answers if each[:2] == (0, given.sequence))
         if refusal is Outcome.NO_ROOM:
             raise ValueError("the zone has no room for another, or no size class that fits it")

@@ -10,7 +10,7 @@ from world.content.inheritance import StateTree
 from world.faults import Keys
 
 
-def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
+def state_diagram(zone: RunningZone, kind: int) -> dict[str, Any] | None:
     """A way's `to` may be "previous". Its `place` is as a transition's."""
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
@@ -19,17 +19,17 @@ def diagram_of(zone: RunningZone, kind: int) -> dict[str, Any] | None:
     ways = [
         {"from": state.name, "to": end, "cause": cause, "text": text, "place": location(keys)}
         for state in source.brain.root.walk()
-        for keys, cause, text in _parts_of(state)
+        for keys, cause, text in _transition_sources(state)
         for end in dict.fromkeys(
             [each.name for each in gotos if each.keys[: len(keys)] == keys]
             + ["previous"] * ("goto(previous)" in text)
         )
     ]
-    root = _described(zone, source.brain.root, True)
+    root = _describe(zone, source.brain.root, True)
     return {"name": source.brain.name, "root": root, "ways": ways}
 
 
-def _parts_of(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
+def _transition_sources(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
     """That can have a goto: where each stands, what sets it off, and its whole text."""
     if state.enter:
         first = state.enter.value.partition("goto(")[0].strip("; \n") or "entering"
@@ -40,7 +40,7 @@ def _parts_of(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
         yield keys, cause or "otherwise", format_rule(rule)
 
 
-def _described(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str, Any]:
+def _describe(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str, Any]:
     location = zone.tracer.location
     start = state.start.value if state.start else next((c.name for c in state.children), None)
     written = {key: getattr(state, key) for key in ("when", "enter", "exit")}
@@ -52,5 +52,5 @@ def _described(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str,
         "rules": [
             {"text": format_rule(rule), "place": location(keys)} for rule, keys in state.rules
         ],
-        "states": [_described(zone, each, each.name == start) for each in state.children],
+        "states": [_describe(zone, each, each.name == start) for each in state.children],
     }

@@ -2,20 +2,20 @@
 
 from typing import Any
 
-from server.inspecting.shows import Show
+from server.inspecting.shows import InspectorSource
 from server.step.inputs import Input, Report
 from server.step.zone import RunningZone
 from server.ticking import TickLoop
 from server.timing import TickProfiler
 
-MAX_FAULT_CHARS = 4000  # they go with every frame
+MAX_ERROR_CHARS = 4000  # they go with every frame
 
 
-class Live(Show):
+class LiveSource(InspectorSource):
     def __init__(self, tick_loop: TickLoop, times: TickProfiler, is_dev_mode: bool) -> None:
         super().__init__()
         self._tick_loop, self.times = tick_loop, times
-        self.can_pace = self.can_meddle = is_dev_mode
+        self.can_pace = self.allows_gm_commands = is_dev_mode
         tick_loop.ticked.connect(self.on_tick)
 
     @property
@@ -24,7 +24,7 @@ class Live(Show):
 
     def status(self) -> dict[str, Any]:
         faults = self._tick_loop.reload_errors
-        failure = faults and f"Not reloaded; the old content stays:\n{faults[:MAX_FAULT_CHARS]}"
+        failure = faults and f"Not reloaded; the old content stays:\n{faults[:MAX_ERROR_CHARS]}"
         return {
             "paused": self._tick_loop.is_paused,
             "speed": self._tick_loop.speed,
@@ -40,10 +40,10 @@ class Live(Show):
         self.pace(True)
         for _ in range(ticks):
             await self._tick_loop.next_reports()
-            if self.breaks.hit:
+            if self.breakpoints.hit:
                 return
 
-    async def give(self, zone: int, given: Input) -> Report:
+    async def apply_input(self, zone: int, given: Input) -> Report:
         """It applies at the next tick, as a player's command does, and is recorded like one."""
         self._tick_loop.hosts[zone].add_input(given)
         return (await self._tick_loop.next_reports())[zone]

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from server.briefing import kind_told, map_told
-from server.inspecting.diagrams import diagram_of
-from server.inspecting.overlays import OVERLAYS, Overlay, Sketch
-from server.inspecting.shows import Show
-from server.inspecting.survey import Box, Survey
+from server.inspecting.diagrams import state_diagram
+from server.inspecting.overlays import OVERLAYS, DebugDraw, Overlay
+from server.inspecting.shows import InspectorSource
+from server.inspecting.survey import Box, Viewport
 from server.step.affairs import doors_of
 from server.step.finding import (
     explanation_of,
@@ -30,34 +30,34 @@ Edge = Annotated[float, Field(ge=-1e9, le=1e9)]
 Result = dict[str, Any]
 
 
-class Looker:
-    def __init__(self, show: Show) -> None:
+class InspectorQueries:
+    def __init__(self, source: InspectorSource) -> None:
         self.requests = self.zone, self.look, self.diagram, self.find, self.costs
         self.rests_until = 0.0
-        self._show = show
+        self._source = source
         self._picked: tuple[int, int] | None = None  # a zone's index, and a key
         self._handle = 0  # of the one picked; it outlasts its death
         self._name: str | None = None  # so does this
-        self._news_until = 0  # a tick
+        self._events_until = 0  # a tick
         self._drawn: dict[str, object] = {}  # for each fixed overlay, what it was last drawn from
 
     def close(self) -> None:
-        self._let_go()
+        self._unwatch()
         self._picked, self._handle, self._name = None, 0, None
 
-    def _let_go(self) -> None:
-        if self._picked and self._show.forgets and self._picked[0] < len(self._show.zones):
-            self._show.zones[self._picked[0]].tracer.forget(self._handle, self)
+    def _unwatch(self) -> None:
+        if self._picked and self._source.forgets and self._picked[0] < len(self._source.zones):
+            self._source.zones[self._picked[0]].tracer.forget(self._handle, self)
 
     async def zone(self, zone: Index) -> Result:
         """What stays the same until its `edition` changes."""
-        found, self._drawn = zone_in(self._show, zone), {}
+        found, self._drawn = get_zone(self._source, zone), {}
         blueprint = found.blueprint
         actors = {keys: name for name, (_, keys) in blueprint.stage.actors.items()}
         return {
-            "edition": _edition_of(found),
+            "edition": _content_edition(found),
             "world": blueprint.spec.name,
-            "zones": [each.blueprint.name for each in self._show.zones],
+            "zones": [each.blueprint.name for each in self._source.zones],
             "tickRate": blueprint.spec.tick_rate,
             "map": map_told(blueprint),
             "kinds": [
@@ -83,38 +83,38 @@ class Looker:
         overlays: str = "",
     ) -> Result:
         """`overlays` are names between spaces. A fixed one that is as it was is left out."""
-        show, found = self._show, zone_in(self._show, zone)
-        survey = Survey(found, box, self._pick(zone, picked))
-        since, self._news_until = self._news_until, found.tick
+        source, found = self._source, get_zone(self._source, zone)
+        viewport = Viewport(found, box, self._pick(zone, picked))
+        since, self._events_until = self._events_until, found.tick
         wanted = _overlays_named(overlays)
         frame = {
-            "edition": _edition_of(found),
+            "edition": _content_edition(found),
             "tick": found.tick,
             "mobs": int(found.tables.counters.mobs),
             "players": len(found.players),
-            **show.status(),
-            **survey.bodies(),
-            "census": survey.census() if picked is None else [],
+            **source.status(),
+            **viewport.bodies(),
+            "census": viewport.census() if picked is None else [],
             "doors": doors_of(found),
-            "news": survey.news(each[zone] for tick, each in show.news if since < tick),
-            "mind": self._mind(survey) if self._handle else None,
-            "breaks": [each._asdict() for each in show.breaks.all],
-            "hit": show.breaks.hit and show.breaks.hit._asdict(),
+            "news": viewport.events(each[zone] for tick, each in source.events if since < tick),
+            "mind": self._brain_state(viewport) if self._handle else None,
+            "breaks": [each._asdict() for each in source.breakpoints.all],
+            "hit": source.breakpoints.hit and source.breakpoints.hit._asdict(),
         }
         sketches = {
-            name: _drawn(each, survey) for name, each in wanted.items() if not each.is_fixed
+            name: _drawn(each, viewport) for name, each in wanted.items() if not each.is_fixed
         }
-        return frame | {"sketches": sketches | await self._fixed(wanted, survey, box)}
+        return frame | {"sketches": sketches | await self._fixed(wanted, viewport, box)}
 
     async def diagram(self, zone: Index, kind: Index) -> Result | None:
-        found = zone_in(self._show, zone)
+        found = get_zone(self._source, zone)
         if kind >= len(found.blueprint.roster):
             raise ValueError("the zone has no such kind")
-        return diagram_of(found, kind)
+        return state_diagram(found, kind)
 
     async def find(self, zone: Index, who: str, after: Key | None = None) -> Result:
         """In that zone first. Of a kind, the next after the one with that key."""
-        zones = [zone_in(self._show, zone), *self._show.zones]
+        zones = [get_zone(self._source, zone), *self._source.zones]
         start = None if after is None else row_with_key(zones[0], after)
         index, row = find_entity(zones, who.strip(), start)
         return {"zone": index - 1 if index else zone, "key": key_of(zones[index], row)}
@@ -123,14 +123,14 @@ class Looker:
         """Microseconds in each phase of the ticks after that one, and each brain's totals."""
         ticks = [
             (tick, {phase: round(1e6 * seconds) for phase, seconds in phases.items()})
-            for tick, phases in self._show.times.history
+            for tick, phases in self._source.times.history
             if tick > since
         ]
         work = {
-            field: work_by_brain(self._show.zones, field)
+            field: work_by_brain(self._source.zones, field)
             for field in ("thoughts", "instructions", "route_work")
         }
-        return {"tick": self._show.zones[0].tick, "ticks": ticks, **work}
+        return {"tick": self._source.zones[0].tick, "ticks": ticks, **work}
 
     def _pick(self, zone: int, key: int | None) -> int | None:
         """Returns its row, if it is there."""
@@ -138,50 +138,50 @@ class Looker:
             self.close()
         if key is None:
             return None
-        self._picked, found = (zone, key), self._show.zones[zone]
-        self._show.watch(zone, key)
+        self._picked, found = (zone, key), self._source.zones[zone]
+        self._source.watch(zone, key)
         if (row := row_with_key(found, key)) is not None:
             if self._handle != handle_in(found, row):  # as when a player has revived
-                self._let_go()
+                self._unwatch()
             self._handle = handle_in(found, row)
             if found.tables.entities[row].handle:
                 found.tracer.watch(row, self)
         else:
             self._handle = handle_with_key(key) or self._handle
-        if self._show.forgets:
+        if self._source.forgets:
             found.tracer.hold(self._handle, self)
         return row
 
-    def _mind(self, survey: Survey) -> Result:
-        mind = explanation_of(survey.zone, self._handle).as_dict()
-        if (row := survey.picked) is None:
+    def _brain_state(self, viewport: Viewport) -> Result:
+        mind = explanation_of(viewport.zone, self._handle).as_dict()
+        if (row := viewport.picked) is None:
             absent = {"kind": None, "summary": "it is not in the zone at this moment"}
             return mind | absent | {"name": self._name or mind["name"]}
-        entity, self._name = survey.entities[row], mind["name"]
+        entity, self._name = viewport.entities[row], mind["name"]
         return mind | {
             "kind": int(entity["kind"]),
-            "at": (float(survey.x[row]), float(survey.y[row])) if entity["id"] else None,
+            "at": (float(viewport.x[row]), float(viewport.y[row])) if entity["id"] else None,
             "health": (float(entity["health"]), float(entity["max_health"])),
-            "items": survey.zone.inventory(row),
+            "items": viewport.zone.inventory(row),
         }
 
-    async def _fixed(self, wanted: dict[str, Overlay], survey: Survey, box: Box) -> Result:
-        zone, sketches = survey.zone, {}
-        grounds = _edition_of(zone), doors_of(zone), box, survey.nav
+    async def _fixed(self, wanted: dict[str, Overlay], viewport: Viewport, box: Box) -> Result:
+        zone, sketches = viewport.zone, {}
+        grounds = _content_edition(zone), doors_of(zone), box, viewport.nav
         drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
         for name, each in wanted.items():
             if each.is_fixed and drawn.get(name) != grounds:
-                sketches[name] = await asyncio.to_thread(_drawn, each, survey)
+                sketches[name] = await asyncio.to_thread(_drawn, each, viewport)
         return sketches
 
 
-def zone_in(show: Show, index: int) -> RunningZone:
-    if index >= len(show.zones):
+def get_zone(source: InspectorSource, index: int) -> RunningZone:
+    if index >= len(source.zones):
         raise ValueError("there is no such zone")
-    return show.zones[index]
+    return source.zones[index]
 
 
-def _edition_of(zone: RunningZone) -> str:
+def _content_edition(zone: RunningZone) -> str:
     """Of all the world's files, since a fingerprint leaves out looks and the lines of rules."""
     return f"{zone.id} {zone.blueprint.compiler.world.sources.digest}"
 
@@ -192,6 +192,6 @@ def _overlays_named(names: str) -> dict[str, Overlay]:
     return {name: OVERLAYS[name] for name in names.split()}
 
 
-def _drawn(overlay: Overlay, survey: Survey) -> Result:
-    overlay.draw(survey, sketch := Sketch(survey))
-    return {"shapes": sketch.shapes, "note": sketch.note}
+def _drawn(overlay: Overlay, viewport: Viewport) -> Result:
+    overlay.draw(viewport, debug_draw := DebugDraw(viewport))
+    return {"shapes": debug_draw.shapes, "note": debug_draw.note}

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ai.explaining.reports import Decision
-from server.inspecting.shows import Show
-from server.replay.playback import READING, WATCHED_SECONDS, Played
+from server.inspecting.shows import InspectorSource
+from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
 from server.step.finding import handle_in, handle_with_key, row_with_key
 from server.step.zone import RunningZone
 from server.timing import TickProfiler
@@ -17,7 +17,7 @@ SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
 MAX_WATCHED = 8
 
 
-class Tape(Protocol):
+class SeekableRecording(Protocol):
     """As `server.replay.playback.Playback`."""
 
     zones: list[RunningZone]
@@ -28,10 +28,10 @@ class Tape(Protocol):
 
     def seek_keyframe(self, tick: int) -> None: ...
 
-    def play(self, until: int) -> Iterator[Played]: ...
+    def play(self, until: int) -> Iterator[PlayedTick]: ...
 
 
-class Mark(NamedTuple):
+class TimelineMark(NamedTuple):
     """On the timeline."""
 
     tick: int
@@ -45,22 +45,22 @@ class _Kept(NamedTuple):
     decisions: dict[tuple[int, int], deque[Decision]]  # by zone and handle
 
 
-class Reel(Show):
+class ReplaySource(InspectorSource):
     forgets = False
 
     def __init__(
         self,
-        tape: Tape,
+        recording: SeekableRecording,
         title: str,
         tick: int,
         notes: Sequence[str],
-        marks: Sequence[Mark] = (),
+        marks: Sequence[TimelineMark] = (),
         picked: int | None = None,
         zone: int = 0,
     ) -> None:
         """It opens paused at that tick, with that key picked in that zone, once `run` begins."""
         super().__init__()
-        self._tape, self.times = tape, TickProfiler()
+        self._recording, self.times = recording, TickProfiler()
         self._about: dict[str, Any] = {
             "title": title,
             "notes": notes,
@@ -71,18 +71,18 @@ class Reel(Show):
         self._is_paused, self._speed = True, 1.0
         self._goal: int | None = self._within(tick)  # while it winds
         self._must_rewind = True
-        self._playing: Iterator[Played] = iter(())
+        self._playing: Iterator[PlayedTick] = iter(())
         self._watched: list[tuple[int, int]] = []
         self._kept = _Kept(0, {})
-        self._stirred, self._arrived = asyncio.Event(), asyncio.Event()
+        self._wake_up, self._arrived = asyncio.Event(), asyncio.Event()
         self._failure: str | None = None
 
     @property
     def zones(self) -> list[RunningZone]:
-        return self._tape.zones
+        return self._recording.zones
 
     def about(self) -> dict[str, Any]:
-        span = self._tape.first_tick, self._tape.last_tick
+        span = self._recording.first_tick, self._recording.last_tick
         return super().about() | self._about | {"span": span}
 
     def status(self) -> dict[str, Any]:
@@ -90,17 +90,17 @@ class Reel(Show):
         return pace | {"winding": self._goal, "failure": self._failure}
 
     def pace(self, is_paused: bool, speed: float | None = None) -> None:
-        if self._is_paused and not is_paused and self._tick == self._tape.last_tick:
-            self._wind(self._tape.first_tick)
+        if self._is_paused and not is_paused and self._tick == self._recording.last_tick:
+            self._seek(self._recording.first_tick)
         self._is_paused, self._speed = is_paused, speed or self._speed
-        self._stirred.set()
+        self._wake_up.set()
 
     async def step(self, ticks: int) -> None:
         self.pace(True)
         await self.seek((self._tick if self._goal is None else self._goal) + ticks)
 
     async def seek(self, tick: int) -> None:
-        self._wind(tick)
+        self._seek(tick)
         await self._arrived.wait()
 
     def watch(self, zone: int, key: int) -> None:
@@ -110,21 +110,21 @@ class Reel(Show):
             if self._goal is None:
                 self._kept = self._decisions_of(others)
             self._must_rewind = True
-            self._wind(self._tick if self._goal is None else self._goal)
+            self._seek(self._tick if self._goal is None else self._goal)
         self._watched = [*others, (zone, key)][-MAX_WATCHED:]
 
     async def run(self) -> None:
         due = time.monotonic()
         while True:
-            self._stirred.clear()
+            self._wake_up.clear()
             try:
-                self._wind_for_a_slice() if self._goal is not None else self._play_a_tick()
+                self._seek_slice() if self._goal is not None else self._play_tick()
             except (ArithmeticError, LookupError, TypeError, ValueError) as error:
                 self._failure = f"The recording is damaged after tick {self._tick}: {error!r:.200}"
                 self._is_paused = self._must_rewind = True
                 self._arrive()
             if self._goal is None and self._is_paused:
-                await self._stirred.wait()
+                await self._wake_up.wait()
             period = 1 / (self.zones[0].blueprint.spec.tick_rate * self._speed)
             due = max(due + period, time.monotonic()) if self._goal is None else time.monotonic()
             await asyncio.sleep(max(due - time.monotonic(), 0.001))
@@ -134,28 +134,33 @@ class Reel(Show):
         return self.zones[0].tick
 
     def _within(self, tick: int) -> int:
-        return min(max(tick, self._tape.first_tick), self._tape.last_tick)
+        return min(max(tick, self._recording.first_tick), self._recording.last_tick)
 
-    def _wind(self, tick: int) -> None:
+    def _seek(self, tick: int) -> None:
         if self._within(tick) != self._tick:
-            self.breaks.hit = None
+            self.breakpoints.hit = None
         self._goal, self._failure = self._within(tick), None
         self._arrived.clear()
-        self._stirred.set()
+        self._wake_up.set()
 
-    def _wind_for_a_slice(self) -> None:
+    def _seek_slice(self) -> None:
         assert self._goal is not None
         rate, until = self.zones[0].blueprint.spec.tick_rate, time.monotonic() + SLICE_SECONDS
-        start = self._tape.keyframe_before(self._goal - WATCHED_SECONDS * rate * any(self._watched))
+        start = self._recording.keyframe_before(
+            self._goal - WATCHED_SECONDS * rate * any(self._watched)
+        )
         if self._must_rewind or not start <= self._tick <= self._goal:
             for zone in self.zones:  # or a keyframe of this very tick would take them over
                 zone.tracer.decisions = {}
-            self._tape.seek_keyframe(start)
-            self._playing, self._must_rewind = self._tape.play(self._tape.last_tick), False
+            self._recording.seek_keyframe(start)
+            self._playing, self._must_rewind = (
+                self._recording.play(self._recording.last_tick),
+                False,
+            )
             self.times.history.clear()
-            self.news.clear()
+            self.events.clear()
         while self._tick < self._goal and (played := self._advance()):
-            self.news.append((self._tick, [each.happenings for each in played.reports]))
+            self.events.append((self._tick, [each.happenings for each in played.reports]))
             if time.monotonic() > until:
                 return
         self._arrive()
@@ -177,15 +182,15 @@ class Reel(Show):
         self._goal, self._kept = None, _Kept(0, {})
         self._arrived.set()
 
-    def _play_a_tick(self) -> None:
+    def _play_tick(self) -> None:
         if not self._is_paused and (played := self._advance()):
             self.on_tick(played.reports)
-        self._is_paused |= self._tick == self._tape.last_tick
+        self._is_paused |= self._tick == self._recording.last_tick
 
     def _lap(self, phase: str) -> None:
         self.times.begin_tick() if phase == READING else self.times.lap(phase)
 
-    def _advance(self) -> Played | None:
+    def _advance(self) -> PlayedTick | None:
         for index, key in self._watched:
             if (row := row_with_key(self.zones[index], key)) is not None:
                 self.zones[index].tracer.watch(row)

@@ -18,9 +18,9 @@ from protocol.commands import read_sequence
 from protocol.wire import ProtocolError, decode, encode
 from server.access.doorman import Admission
 from server.connection import Connection
-from server.inspecting.controls import Controls
-from server.inspecting.looking import Looker
-from server.inspecting.shows import Show
+from server.inspecting.controls import InspectorControls
+from server.inspecting.looking import InspectorQueries
+from server.inspecting.shows import InspectorSource
 from server.limits import LOG_LINES, TokenBucket
 from world.faults import unknown
 
@@ -29,20 +29,22 @@ HELLO_SECONDS = 5
 MAX_INSPECTORS = 8
 MAX_UNANSWERED = 16
 MAX_ANSWER_BYTES = 16_000_000  # a large map, with its overlays
-REST = 4  # after an answer, this many times as long as it took; so one takes a fifth of the core
+REST_FACTOR = (
+    4  # after an answer, this many times as long as it took; so one takes a fifth of the core
+)
 
 log = logging.getLogger("teem")
 
 _checked = validate_call(config=ConfigDict(allow_inf_nan=False))
 
 
-class Inspectors:
-    def __init__(self, show: Show, admission: Admission) -> None:
-        self.show, self._admission = show, admission
+class InspectorEndpoint:
+    def __init__(self, source: InspectorSource, admission: Admission) -> None:
+        self.source, self._admission = source, admission
         self._log_lines = TokenBucket(LOG_LINES)
 
     async def handle_connection(self, connection: Connection) -> None:
-        session = _Session(self.show, connection, partial(self._admit, connection))
+        session = _InspectorClient(self.source, connection, partial(self._admit, connection))
         try:
             await asyncio.shield(connection.ended)
         finally:
@@ -61,21 +63,21 @@ class Inspectors:
             log.info("an inspector %s, from %s", told, address, extra=facts)
         if not is_known:
             raise ProtocolError("bad_token", "this needs the operator's token")
-        if not self.show.zones:
+        if not self.source.zones:
             raise ProtocolError("standby", "this process is a standby, and runs no zone yet")
-        if self.show.audience >= MAX_INSPECTORS:
+        if self.source.client_count >= MAX_INSPECTORS:
             raise ProtocolError("full", f"at most {MAX_INSPECTORS} inspectors can be open")
 
 
-class _Session:
+class _InspectorClient:
     def __init__(
-        self, show: Show, connection: Connection, admit: Callable[[list[Any]], None]
+        self, source: InspectorSource, connection: Connection, admit: Callable[[list[Any]], None]
     ) -> None:
-        self._show, self._connection, self._admit = show, connection, admit
-        self._looker = looker = Looker(show)
-        controls = Controls(show)
+        self._source, self._connection, self._admit = source, connection, admit
+        self._queries = queries = InspectorQueries(source)
+        controls = InspectorControls(source)
         self._requests: dict[str, Callable[..., Awaitable[object]]] = {
-            each.__name__: each for each in (*looker.requests, *controls.requests)
+            each.__name__: each for each in (*queries.requests, *controls.requests)
         }
         self._is_admitted = False
         self._tasks = set[asyncio.Task[None]]()
@@ -86,8 +88,8 @@ class _Session:
 
     def close(self) -> None:
         self._deadline.cancel()
-        self._show.audience -= self._is_admitted
-        self._looker.close()
+        self._source.client_count -= self._is_admitted
+        self._queries.close()
         for each in self._tasks:
             each.cancel()
 
@@ -97,9 +99,9 @@ class _Session:
             self._admit(message)
             self._deadline.cancel()
             self._is_admitted, self._connection.map_bytes = True, MAX_ANSWER_BYTES
-            self._show.audience += 1
+            self._source.client_count += 1
             self._requests = {name: _checked(each) for name, each in self._requests.items()}
-            self._connection.send_now(encode("welcome", self._show.about()))
+            self._connection.send_now(encode("welcome", self._source.about()))
         elif len(self._tasks) >= MAX_UNANSWERED:
             raise ProtocolError("flooding", f"more than {MAX_UNANSWERED} requests are unanswered")
         else:
@@ -108,8 +110,8 @@ class _Session:
             task.add_done_callback(self._tasks.discard)
 
     async def _answer(self, sequence: int, name: str, arguments: Any) -> None:
-        looker = self._looker
-        await asyncio.sleep(looker.rests_until - time.monotonic() if name == "look" else 0)
+        queries = self._queries
+        await asyncio.sleep(queries.rests_until - time.monotonic() if name == "look" else 0)
         began = time.thread_time()
         try:
             if name not in self._requests:
@@ -125,4 +127,6 @@ class _Session:
             answer = "failed", sequence, f"the server failed: {error!r}"
         self._connection.send_now(encode(*answer))
         if name == "look":
-            looker.rests_until = time.monotonic() + min(REST * (time.thread_time() - began), 0.5)
+            queries.rests_until = time.monotonic() + min(
+                REST_FACTOR * (time.thread_time() - began), 0.5
+            )

@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.inspecting.breaks import Breaks
+from server.inspecting.breaks import Breakpoints
 from server.step.inputs import Input, Report
 from server.step.zone import RunningZone
 from server.timing import TickProfiler
 
-NEWS_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
+EVENT_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
 
 
-class Show(ABC):
+class InspectorSource(ABC):
     """All its inspectors share its pace and its breaks. A method refuses by `ValueError`."""
 
     can_pace = True
-    can_meddle = False
+    allows_gm_commands = False
     forgets = True  # a mob's decisions, once no inspector has it picked
     times: TickProfiler
 
     def __init__(self) -> None:
-        self.breaks = Breaks()
-        self.audience = 0
-        self.news = deque[tuple[int, list[NDArray[np.void]]]](maxlen=NEWS_TICKS)  # by zone
+        self.breakpoints = Breakpoints()
+        self.client_count = 0
+        self.events = deque[tuple[int, list[NDArray[np.void]]]](maxlen=EVENT_TICKS)  # by zone
 
     @property
     @abstractmethod
@@ -44,7 +44,7 @@ class Show(ABC):
         """And then stay paused."""
 
     def about(self) -> dict[str, Any]:
-        return {"canPace": self.can_pace, "canMeddle": self.can_meddle}
+        return {"canPace": self.can_pace, "canMeddle": self.allows_gm_commands}
 
     def watch(self, zone: int, key: int) -> None:  # noqa: B027
         """Told when an inspector has picked an entity."""
@@ -52,11 +52,11 @@ class Show(ABC):
     async def seek(self, tick: int) -> None:
         raise ValueError("only a recording can go to another tick")
 
-    async def give(self, zone: int, given: Input) -> Report:
+    async def apply_input(self, zone: int, given: Input) -> Report:
         raise ValueError("a recording cannot be changed")
 
     def on_tick(self, reports: list[Report]) -> None:
-        if self.audience:
-            self.news.append((self.zones[0].tick, [each.happenings for each in reports]))
-        if self.breaks.check(self.zones):
+        if self.client_count:
+            self.events.append((self.zones[0].tick, [each.happenings for each in reports]))
+        if self.breakpoints.check(self.zones):
             self.pace(True)

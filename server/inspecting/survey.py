@@ -17,14 +17,14 @@ from world.roles import Role
 
 MAX_BODIES = 1500  # beyond that, mobs are shown as a density
 MAX_CELLS_A_SIDE = 144
-MAX_NEWS = 100
+MAX_EVENTS = 100
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_NEWS = {What.HIT: "hit", What.HEALED: "healed", What.SAID: "said", What.SHOUTED: "said"}
+_SHOWN_EVENTS = {What.HIT: "hit", What.HEALED: "healed", What.SAID: "said", What.SHOUTED: "said"}
 
 
-class Survey:
+class Viewport:
     def __init__(self, zone: RunningZone, box: Box, picked: int | None) -> None:
         self.zone, self.box, self.picked = zone, box, picked  # a row
         used = zone.tables.clock.rows_used
@@ -76,16 +76,22 @@ class Survey:
         counts: list[int] = np.bincount(self.entities["kind"][self.entities["id"] != 0]).tolist()
         return counts
 
-    def news(self, ticks: Iterable[NDArray[np.void]]) -> list[tuple[object, ...]]:
+    def events(self, ticks: Iterable[NDArray[np.void]]) -> list[tuple[object, ...]]:
         """The latest blows and words of those in the box, from the happenings of some ticks."""
         if len(self.rows) > MAX_BODIES or not (listed := list(ticks)):
             return []
         found = np.concatenate(listed)
-        found = found[np.isin(found["what"], list(_NEWS))]
-        found = found[np.isin(found["subject"], self.entities["id"][self.rows])][-MAX_NEWS:]
+        found = found[np.isin(found["what"], list(_SHOWN_EVENTS))]
+        found = found[np.isin(found["subject"], self.entities["id"][self.rows])][-MAX_EVENTS:]
         text = self.zone.values.text
         return [
-            (_NEWS[What(each.what)], each.subject, each.other, text(each.choice), each.amount)
+            (
+                _SHOWN_EVENTS[What(each.what)],
+                each.subject,
+                each.other,
+                text(each.choice),
+                each.amount,
+            )
             for each in map(Happened._make, found.tolist())
         ]
 

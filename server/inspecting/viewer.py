@@ -10,14 +10,16 @@ from websockets.http11 import Request, Response
 from server import listening
 from server.access.doorman import Admission
 from server.connection import Connection
-from server.inspecting.reel import Reel
-from server.inspecting.session import PATH, Inspectors
+from server.inspecting.reel import ReplaySource
+from server.inspecting.session import PATH, InspectorEndpoint
 from server.settings import ServerSettings
 from server.web.files import page_files, request_path
 
 
 @asynccontextmanager
-async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator[int]:
+async def serve_replay(
+    replay: ReplaySource, token: str, host: str, port: int
+) -> AsyncIterator[int]:
     """Gives the port."""
     admission, files = Admission(ServerSettings(admin_token=token)), page_files()
     files = files | {"/": files["/inspect"]}
@@ -28,9 +30,9 @@ async def viewing(reel: Reel, token: str, host: str, port: int) -> AsyncIterator
         is_socket = request_path(request) == PATH
         return None if is_socket else connection.respond(HTTPStatus.NOT_FOUND, "not found\n")
 
-    handle_connection = Inspectors(reel, admission).handle_connection
+    handle_connection = InspectorEndpoint(replay, admission).handle_connection
     listener = await listening.listen(host, port, admission, answer, handle_connection)
-    running = asyncio.create_task(reel.run())
+    running = asyncio.create_task(replay.run())
     try:
         await listener.start_serving()
         yield listening.port_of(listener)

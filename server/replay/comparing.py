@@ -25,7 +25,7 @@ Pair = tuple[RunningZone, RunningZone]  # as recorded, and as edited
 
 
 @dataclass
-class Difference:
+class Divergence:
     tick: int
     zone: str
     what: str
@@ -34,12 +34,12 @@ class Difference:
 
 
 @dataclass
-class Comparison:
-    decision: Difference | None = None
-    earlier: Difference | None = None  # in something that is no decision, such as a blow's damage
+class ReplayComparison:
+    decision: Divergence | None = None
+    earlier: Divergence | None = None  # in something that is no decision, such as a blow's damage
 
 
-def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> Comparison:
+def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> ReplayComparison:
     """From the keyframe at or before that tick."""
     found: dict[bool, tuple[int, int, int, str]] = {}  # by whether it is a decision
     for pairs, reports in _in_step(playback, edited, first_tick):
@@ -57,7 +57,7 @@ def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> Com
     if True in found and False in found and found[False][0] == found[True][0]:
         del found[False]
     told = {key: _explained(playback, edited, first_tick, *each) for key, each in found.items()}
-    return Comparison(told.get(True), told.get(False))
+    return ReplayComparison(told.get(True), told.get(False))
 
 
 def _explained(
@@ -68,11 +68,11 @@ def _explained(
     index: int,
     handle: int,
     what: str,
-) -> Difference:
+) -> Divergence:
     for pairs, _ in _in_step(playback, edited, first, (index, handle)):
         if playback.tick == tick:
             recorded, changed = (explanation_of(zone, handle) for zone in pairs[index])
-            return Difference(tick, pairs[index][0].blueprint.name, what, recorded, changed)
+            return Divergence(tick, pairs[index][0].blueprint.name, what, recorded, changed)
     raise RecordingError("did not play the same way twice")
 
 

@@ -33,7 +33,7 @@ _TAGS: dict[type, str] = {
 }
 
 
-def as_data(given: Input) -> list[Any]:
+def encode_input(given: Input) -> list[Any]:
     match given:
         case Order(character, sequence, command):
             return ["order", character, sequence, command.spec.name, vars(command)]
@@ -49,7 +49,7 @@ def as_data(given: Input) -> list[Any]:
     raise TypeError(f"no server gives a step {given!r}")
 
 
-def from_data(data: list[Any]) -> Input:
+def decode_input(data: list[Any]) -> Input:
     match data:
         case ["order", int(character), int(sequence), str(name), arguments]:
             command = read_request(name, arguments)

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from ai.explaining.reports import Explanation
-from server.replay.inputs import from_data
+from server.replay.inputs import decode_input
 from server.replay.recorder import engine_id
-from server.replay.records import FORMAT, Record, Recording, RecordingError, Sort
+from server.replay.records import FORMAT, RecordEntry, Recording, RecordingError, RecordType
 from server.step.blueprint import Blueprint, bake_world
 from server.step.contents import unpack_content
 from server.step.finding import explanation_of, find_entity, handle_in
@@ -23,7 +23,7 @@ WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
 
 
 @dataclass
-class Played:
+class PlayedTick:
     """One tick; or with no inputs, a reload."""
 
     inputs: list[list[Input]] = field(default_factory=list)  # by zone
@@ -31,7 +31,7 @@ class Played:
 
 
 @dataclass
-class Failure:
+class FailedTick:
     """The tick that raised in the server, which comes after the recording's last whole one."""
 
     tick: int
@@ -79,40 +79,40 @@ class Playback:
         for _ in self.play(tick):
             pass
 
-    def play(self, until: int, catching_up: bool = True) -> Iterator[Played]:
+    def play(self, until: int, catching_up: bool = True) -> Iterator[PlayedTick]:
         """Once it has ended, only a seek lets it go on. After a hash that differs, it catches
         up by taking the state of the next keyframe."""
         while self._next < len(self.recording.records):
             record = self.recording.records[self._next]
             self._next += 1
-            if record.sort == Sort.TICKS:
+            if record.sort == RecordType.TICKS:
                 ticks, state_hash = self.recording.read(record)
                 for each in ticks[: max(until - self.tick, 0)]:
-                    inputs = [list(map(from_data, zone)) for zone in each]
+                    inputs = [list(map(decode_input, zone)) for zone in each]
                     self.zones[0].lap(READING)
-                    yield Played(
+                    yield PlayedTick(
                         inputs, [z.step(i) for z, i in zip(self.zones, inputs, strict=True)]
                     )
                 if self.tick != record.tick:
                     return
                 self._matches(state_hash)
-            elif record.sort == Sort.CONTENT:
+            elif record.sort == RecordType.CONTENT:
                 edited = self._blueprints(record, tuple(z.blueprint.name for z in self.zones))
                 pairs = zip(self.zones, edited, strict=True)
                 self.zones = [carry_over(*pair)[0] for pair in pairs]
-                yield Played()
-            elif record.sort == Sort.KEYFRAME:
+                yield PlayedTick()
+            elif record.sort == RecordType.KEYFRAME:
                 is_same = self._matches(self.recording.read(record)[0])
                 if catching_up and not is_same:
                     self._restore(self._next - 1)
 
     @cached_property
-    def failure(self) -> Failure | None:
-        if (last := self.recording.records[-1]).sort != Sort.FAILURE:
+    def failure(self) -> FailedTick | None:
+        if (last := self.recording.records[-1]).sort != RecordType.FAILURE:
             return None
         inputs, error, traceback = self.recording.read(last)
-        inputs = [list(map(from_data, zone)) for zone in inputs]
-        return Failure(last.tick + 1, inputs, str(error), str(traceback))
+        inputs = [list(map(decode_input, zone)) for zone in inputs]
+        return FailedTick(last.tick + 1, inputs, str(error), str(traceback))
 
     def play_failure(self) -> None:
         """From the last whole tick. It raises what the server did, if that was within a step."""
@@ -133,7 +133,9 @@ class Playback:
 
     def _index_of_keyframe(self, tick: int) -> int:
         records = self.recording.records
-        keyframes = [index for index, each in enumerate(records) if each.sort == Sort.KEYFRAME]
+        keyframes = [
+            index for index, each in enumerate(records) if each.sort == RecordType.KEYFRAME
+        ]
         return max((each for each in keyframes if records[each].tick <= tick), default=keyframes[0])
 
     def _matches(self, state_hash: str | None) -> bool:
@@ -144,7 +146,9 @@ class Playback:
 
     def _restore(self, index: int) -> None:
         records, old = self.recording.records, self.zones
-        content = next(each for each in reversed(records[:index]) if each.sort == Sort.CONTENT)
+        content = next(
+            each for each in reversed(records[:index]) if each.sort == RecordType.CONTENT
+        )
         snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
         for blueprint in self._blueprints(content, tuple(snapshots)):
             zone = restore_snapshot(blueprint, snapshots[blueprint.name], is_same_content=True)
@@ -154,7 +158,7 @@ class Playback:
             for before, zone in zip(old, self.zones, strict=True):
                 zone.tracer.inherit(before.tracer)
 
-    def _bake(self, content: Record, names: tuple[str, ...]) -> list[Blueprint]:
+    def _bake(self, content: RecordEntry, names: tuple[str, ...]) -> list[Blueprint]:
         """A process may have run only some of its world's zones, in any order."""
         compiler = unpack_content(self.recording.read(content), self._scripts)
         baked = bake_world(compiler, [each.blueprint for each in self.zones], only=names)

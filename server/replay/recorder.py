@@ -17,8 +17,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from server.replay.inputs import as_data
-from server.replay.records import FORMAT, MAGIC, Framer, RecordingError, Sort
+from server.replay.inputs import encode_input
+from server.replay.records import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
 from server.step.contents import pack_content
 from server.step.inputs import Input
 from server.step.realm import Realm, hash_of
@@ -46,15 +46,15 @@ def engine_id() -> str:
     return hashlib.sha256(repr((parts, platform.system())).encode()).hexdigest()[:16]
 
 
-def summary_of(error: Exception) -> str:
+def summarise(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
 def _as_data(inputs: list[list[Input]]) -> list[list[Any]]:
-    return [list(map(as_data, zone)) for zone in inputs]
+    return [list(map(encode_input, zone)) for zone in inputs]
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """Where the ticks share its core, it packs a keyframe in the time between them."""
     if sys.platform == "linux":  # elsewhere a thread has no priority of its own
         os.nice(NICENESS)
@@ -72,7 +72,7 @@ class Recorder:
                     raise RecordingError(f"{each} is there already, and is not a recording")
         self.has_failed = False
         self._thread, self._jobs = (
-            ThreadPoolExecutor(1, "recorder", _give_way),
+            ThreadPoolExecutor(1, "recorder", _lower_priority),
             list[Future[None]](),
         )
         self._ticks: list[list[list[Input]]] = []
@@ -81,7 +81,7 @@ class Recorder:
         self._files_begun = 0
         # The thread's own:
         self._stream: BinaryIO | None = None
-        self._framer = Framer()
+        self._framer = RecordFramer()
         self._written = self._files_opened = 0
 
     @property
@@ -94,7 +94,7 @@ class Recorder:
         header |= {"world": realm.spec.name, "tick_rate": realm.spec.tick_rate}
         self._files_begun, self._tick = self._files_begun + 1, realm.zones[0].tick
         self._later(self._open)
-        self._later(partial(self._write, Sort.HEADER, realm.zones[0].tick, header))
+        self._later(partial(self._write, RecordType.HEADER, realm.zones[0].tick, header))
         self._add_content(realm)
         self._later(self._check_room)
 
@@ -123,8 +123,8 @@ class Recorder:
     def on_failure(self, inputs: list[list[Input]], error: Exception) -> None:
         """Of the tick after the last that was noted. The state is half changed, so none is kept."""
         self._add_ticks()
-        told = summary_of(error), "".join(traceback.format_exception(error))
-        self._later(lambda: self._write(Sort.FAILURE, self._tick, [_as_data(inputs), *told]))
+        told = summarise(error), "".join(traceback.format_exception(error))
+        self._later(lambda: self._write(RecordType.FAILURE, self._tick, [_as_data(inputs), *told]))
 
     def finish(self, realm: Realm) -> None:
         self._add_ticks()
@@ -139,7 +139,7 @@ class Recorder:
 
     def _add_content(self, realm: Realm) -> None:
         content = pack_content(realm.zones[0].blueprint.compiler)
-        self._later(partial(self._write, Sort.CONTENT, realm.zones[0].tick, content))
+        self._later(partial(self._write, RecordType.CONTENT, realm.zones[0].tick, content))
         self._add_keyframe(realm)
 
     def _add_keyframe(self, realm: Realm) -> None:
@@ -185,7 +185,7 @@ class Recorder:
             self._file.replace(self._older)
         self._file.touch(0o600)  # it has the players' whispers
         self._stream, self._written = self._file.open("wb", buffering=0), 0
-        self._framer = Framer()
+        self._framer = RecordFramer()
         self._append(MAGIC)
 
     def _check_room(self) -> None:
@@ -197,13 +197,13 @@ class Recorder:
 
     def _write_keyframe(self, tick: int, frozen: dict[str, Frozen]) -> None:
         snapshots = {name: each.snapshot() for name, each in frozen.items()}
-        self._write(Sort.KEYFRAME, tick, [hash_of(frozen.values()), snapshots])
+        self._write(RecordType.KEYFRAME, tick, [hash_of(frozen.values()), snapshots])
 
     def _write_ticks(self, tick: int, ticks: list[list[list[Input]]], frozen: list[Frozen]) -> None:
         inputs = list(map(_as_data, ticks))
-        self._write(Sort.TICKS, tick, [inputs, hash_of(frozen) if frozen else None])
+        self._write(RecordType.TICKS, tick, [inputs, hash_of(frozen) if frozen else None])
 
-    def _write(self, sort: Sort, tick: int, value: object) -> None:
+    def _write(self, sort: RecordType, tick: int, value: object) -> None:
         self._append(self._framer.framed(sort, tick, value))
 
     def _append(self, data: bytes) -> None:

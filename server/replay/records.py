@@ -39,7 +39,7 @@ MAX_RECORD_BYTES = 1 << 29  # packed or unpacked
 _FRAME = struct.Struct("!BQII16s")
 
 
-class Sort(IntEnum):
+class RecordType(IntEnum):
     HEADER = 0
     CONTENT = 1
     KEYFRAME = 2
@@ -51,7 +51,7 @@ class RecordingError(ValueError):
     """Its text is for whoever opened the file."""
 
 
-class Record(NamedTuple):
+class RecordEntry(NamedTuple):
     sort: int  # one that this version does not know is passed over
     tick: int
     offset: int
@@ -61,11 +61,11 @@ class Record(NamedTuple):
 @dataclass(frozen=True)
 class Recording:
     stream: BinaryIO  # kept open, so that it may be renamed meanwhile
-    records: list[Record]
+    records: list[RecordEntry]
     is_cut: bool
     is_own: bool
 
-    def read(self, record: Record) -> Any:
+    def read(self, record: RecordEntry) -> Any:
         self.stream.seek(record.offset)
         unpacker = zlib.decompressobj()
         data = unpacker.decompress(self.stream.read(record.length), MAX_RECORD_BYTES)
@@ -74,7 +74,7 @@ class Recording:
         return msgpack.unpackb(data)
 
 
-class Framer:
+class RecordFramer:
     """For the records of one file, in their order."""
 
     def __init__(self) -> None:
@@ -91,13 +91,17 @@ def read_recording(stream: BinaryIO) -> Recording:
         raise RecordingError("is not a Teem recording")
     found = list(_records_in(stream))
     records = [record for record, _ in found]
-    if [each.sort for each in records[:3]] != [Sort.HEADER, Sort.CONTENT, Sort.KEYFRAME]:
+    if [each.sort for each in records[:3]] != [
+        RecordType.HEADER,
+        RecordType.CONTENT,
+        RecordType.KEYFRAME,
+    ]:
         raise RecordingError("is cut off before its first keyframe, so there is nothing to play")
     is_cut = records[-1].offset + records[-1].length < stream.seek(0, os.SEEK_END)
     return Recording(stream, records, is_cut, all(is_sealed for _, is_sealed in found))
 
 
-def _records_in(stream: BinaryIO) -> Iterator[tuple[Record, bool]]:
+def _records_in(stream: BinaryIO) -> Iterator[tuple[RecordEntry, bool]]:
     before = b""
     while len(head := stream.read(_FRAME.size)) == _FRAME.size:
         sort, tick, length, crc, seal = _FRAME.unpack(head)
@@ -105,7 +109,7 @@ def _records_in(stream: BinaryIO) -> Iterator[tuple[Record, bool]]:
         if len(data) != length or _crc(sort, tick, data) != crc:
             return
         is_sealed, before = secrets.compare_digest(seal, _seal(before, sort, tick, data)), seal
-        yield Record(sort, tick, offset, length), is_sealed
+        yield RecordEntry(sort, tick, offset, length), is_sealed
 
 
 def _crc(sort: int, tick: int, data: bytes) -> int:

@@ -16,8 +16,8 @@ from teem.cli.options import Told, scripts_aside
 from world.faults import WorldError
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
-    from server.replay.comparing import Difference
-    from server.replay.playback import Failure, Playback
+    from server.replay.comparing import Divergence
+    from server.replay.playback import FailedTick, Playback
 
 _MALFORMED = (
     ArithmeticError,
@@ -51,10 +51,10 @@ def replay_file(
 def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port: int) -> None:
     with opened(file) as recording:
         playback, folder = playback_of(recording, scripts)
-        from server.inspecting.reel import Reel
+        from server.inspecting.reel import ReplaySource
         from teem.cli.viewing import view
 
-        view(Reel(playback, file.name, tick or 0, _notes(playback, folder)), host, port)
+        view(ReplaySource(playback, file.name, tick or 0, _notes(playback, folder)), host, port)
 
 
 @contextmanager
@@ -137,14 +137,14 @@ def _played(playback: "Playback", tick: int | None) -> Told:
     return data, lines
 
 
-def _failed(playback: "Playback", failure: "Failure") -> Told:
-    from server.replay.recorder import summary_of
+def _failed(playback: "Playback", failure: "FailedTick") -> Told:
+    from server.replay.recorder import summarise
 
     data = {"tick": failure.tick, "recorded": failure.error, "raised": None}
     try:
         playback.play_failure()
     except Exception as error:
-        data |= {"raised": summary_of(error), "traceback": traceback.format_exc()}
+        data |= {"raised": summarise(error), "traceback": traceback.format_exc()}
         how = "as it did in the server" if data["raised"] == failure.error else "another error"
         heading = f"tick {failure.tick} raises {how}:"
     else:
@@ -191,11 +191,11 @@ def _compared(playback: "Playback", world: str, tick: int | None) -> Told:
     return {name: each and _as_data(each) for name, each in vars(found).items()}, lines
 
 
-def _as_data(found: "Difference") -> dict[str, Any]:
+def _as_data(found: "Divergence") -> dict[str, Any]:
     return vars(found) | {"recorded": found.recorded.as_dict(), "edited": found.edited.as_dict()}
 
 
-def _headline(found: "Difference") -> str:
+def _headline(found: "Divergence") -> str:
     where = f"tick {found.tick} ({found.recorded.time:.2f} s), in {found.zone!r}"
     return f"is at {where}: {found.recorded.name} differs in {found.what}."
 

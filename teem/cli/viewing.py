@@ -6,12 +6,12 @@ import sys
 
 import uvloop
 
-from server.inspecting.reel import Reel
-from server.inspecting.viewer import viewing
+from server.inspecting.reel import ReplaySource
+from server.inspecting.viewer import serve_replay
 from teem.cli.links import new_token, page_link, print_links
 
 
-def view(reel: Reel, host: str, port: int) -> None:
+def view(reel: ReplaySource, host: str, port: int) -> None:
     """Until it is interrupted."""
     try:
         uvloop.run(_view(reel, host, port))
@@ -19,10 +19,10 @@ def view(reel: Reel, host: str, port: int) -> None:
         sys.exit(f"cannot listen on {host}:{port}: {error.strerror}")
 
 
-async def _view(reel: Reel, host: str, port: int) -> None:
+async def _view(reel: ReplaySource, host: str, port: int) -> None:
     stopping, token = asyncio.Event(), new_token()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    async with viewing(reel, token, host, port) as port:
+    async with serve_replay(reel, token, host, port) as port:
         print_links(f"Inspect at {page_link(host, port, 'inspect', token)}", "Ctrl-C ends it.")
         await stopping.wait()

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from server.inspecting.reel import Mark, Reel
-from server.replay.playback import Played
+from server.inspecting.reel import ReplaySource, TimelineMark
+from server.replay.playback import PlayedTick
 from server.step.blueprint import Blueprint
 from server.step.inputs import Input, Report
 from server.step.naming import GONE
@@ -50,11 +50,11 @@ class TapedPlay(Play):
             self.zones.append(restore_snapshot(played.blueprint, keyframe))
             self.zones[-1].tracer.aliases = played.tracer.aliases
 
-    def play(self, until: int) -> Iterator[Played]:
+    def play(self, until: int) -> Iterator[PlayedTick]:
         zones = self.zones
         while zones[0].tick < until:
             inputs = [self._next_inputs(zone) for zone in zones]
-            yield Played(inputs, [z.step(each) for z, each in zip(zones, inputs, strict=True)])
+            yield PlayedTick(inputs, [z.step(each) for z, each in zip(zones, inputs, strict=True)])
 
     def _next_inputs(self, zone: RunningZone) -> list[Input]:
         inputs, texts = self._inputs.get((zone.id, zone.tick + 1), ((), ()))
@@ -63,16 +63,16 @@ class TapedPlay(Play):
         return list(inputs)
 
 
-def reel_of(blueprint: Blueprint, title: str, seed: int) -> Reel:
+def reel_of(blueprint: Blueprint, title: str, seed: int) -> ReplaySource:
     """It opens where the scenario failed, on the first actor in that step; else at its start."""
-    play, marks, notes = TapedPlay(blueprint, seed), list[Mark](), []
+    play, marks, notes = TapedPlay(blueprint, seed), list[TimelineMark](), []
     try:
-        play_steps(play, title, [], lambda text: marks.append(Mark(play.last_tick, text)))
+        play_steps(play, title, [], lambda text: marks.append(TimelineMark(play.last_tick, text)))
     except ExpectationError as error:
         notes.append(str(error).removesuffix(play.account().rstrip()).rstrip())
     found = _first_actor_in(marks[-1].text, play) if notes else None
     tick, (zone, picked) = play.last_tick if notes else 0, found or (0, None)
-    return Reel(play, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
+    return ReplaySource(play, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
 
 
 def _first_actor_in(step: str, play: Play) -> tuple[int, int] | None:

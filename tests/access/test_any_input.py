@@ -15,7 +15,7 @@ from protocol.commands import REQUESTS, BadRequest, Command, read_request, read_
 from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode, encode
 from server.host import ZoneHost
-from server.replay.inputs import as_data
+from server.replay.inputs import encode_input
 from server.step.zone import RunningZone
 from tests.arena import bake, world_data
 from world.content.commands import Argument
@@ -101,7 +101,9 @@ class Table:
         self.host.order(self.ada, sequence, request)
         while not (answers := self.host.tick().answers):
             pass
-        assert msgpack.packb([as_data(each) for each in self.host.last_inputs])  # to be recorded
+        assert msgpack.packb(
+            [encode_input(each) for each in self.host.last_inputs]
+        )  # to be recorded
         assert [each.sequence for each in answers] == [sequence]
         return "refused" if answers[0].refusal else "accepted"
 

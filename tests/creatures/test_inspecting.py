@@ -1,7 +1,7 @@
 """What the inspector draws and says of them, and what a bot sees of a shot."""
 
-from server.inspecting.overlays import OVERLAYS, Sketch
-from server.inspecting.survey import Survey
+from server.inspecting.overlays import OVERLAYS, DebugDraw
+from server.inspecting.survey import Viewport
 from server.step.finding import explanation_of, handle_in
 from server.step.snapshots import state_hash
 from teem import Bot
@@ -21,17 +21,17 @@ def test_each_is_drawn_and_explained_and_asking_changes_nothing():
     zone.tables.scratch.watched[:] = True
     for _ in range(12):
         game.play(25)
-        before, everyone = state_hash(zone), Survey(zone, EVERYWHERE, None)
+        before, everyone = state_hash(zone), Viewport(zone, EVERYWHERE, None)
         assert Role.SQUAD not in everyone.entities["role"][everyone.rows]
         rows = everyone.entities["handle"].nonzero()[0].tolist()
         for row in rows:
             said |= explanation_of(zone, handle_in(zone, row)).instincts.keys()
         for survey in (
             everyone,
-            *(Survey(zone, EVERYWHERE, n) for n in game.chance.sample(rows, 4)),
+            *(Viewport(zone, EVERYWHERE, n) for n in game.chance.sample(rows, 4)),
         ):
             for name in DRAWN:
-                OVERLAYS[name].draw(survey, sketch := Sketch(survey))
+                OVERLAYS[name].draw(survey, sketch := DebugDraw(survey))
                 drawn |= {name for shape in sketch.shapes if shape.get("numbers")}
         assert state_hash(zone) == before
     assert (drawn, said) == (DRAWN, SAID)

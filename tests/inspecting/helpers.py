@@ -8,7 +8,7 @@ from itertools import count
 
 from websockets.asyncio.client import connect
 
-from server.inspecting.viewer import viewing
+from server.inspecting.viewer import serve_replay
 from server.step.blueprint import bake_world, check_world
 from tests.access.helpers import PATIENCE, TOKEN
 from tests.support.paths import ROOT
@@ -63,7 +63,7 @@ async def inspecting(port):
 
 @asynccontextmanager
 async def inspecting_reel(reel):
-    async with viewing(reel, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as glass:
+    async with serve_replay(reel, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as glass:
         await glass.look_until(lambda frame: frame["winding"] is None)
         yield glass
 

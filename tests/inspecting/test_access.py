@@ -83,7 +83,7 @@ async def test_a_silent_one_is_closed_and_there_is_a_most(monkeypatch):
             last = await others.enter_async_context(inspecting(server.port))
         assert (await all_heard(server.port, ["hello", {"token": TOKEN}]))[0][1] == "full"
         await last.socket.close()
-        await eventually(lambda: server.inspector_source.audience < session.MAX_INSPECTORS)
+        await eventually(lambda: server.inspector_source.client_count < session.MAX_INSPECTORS)
         async with inspecting(server.port) as glass:
             assert (await glass.look())["mobs"] == 1
 

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from server.inspecting.reel import Reel
+from server.inspecting.reel import ReplaySource
 from server.step.blueprint import bake_world, check_world
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import bake, world_data
@@ -143,7 +143,7 @@ async def test_one_who_picks_a_mob_after_its_death_keeps_its_decisions_too(tmp_p
 
 async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
     await record_a_visit(tmp_path / "visit.rec")
-    reel = Reel(opened((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
+    reel = ReplaySource(opened((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
 
     async def decisions():
         frame = await glass.look_until(lambda frame: frame["winding"] is None, wolf)

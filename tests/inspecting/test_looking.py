@@ -6,9 +6,9 @@ import pytest
 import shapely
 
 from server.inspecting import survey
-from server.inspecting.diagrams import diagram_of
-from server.inspecting.overlays import OVERLAYS, Sketch
-from server.inspecting.survey import Survey
+from server.inspecting.diagrams import state_diagram
+from server.inspecting.overlays import OVERLAYS, DebugDraw
+from server.inspecting.survey import Viewport
 from server.step.blueprint import bake_world, check_world
 from server.step.realm import Realm
 from teem import Bot
@@ -20,8 +20,8 @@ WALL = [14, 5, 1, 10]
 
 
 def sketched(arena, name, row=None, box=EVERYWHERE):
-    seen = Survey(arena.zone, box, row)
-    OVERLAYS[name].draw(seen, sketch := Sketch(seen))
+    seen = Viewport(arena.zone, box, row)
+    OVERLAYS[name].draw(seen, sketch := DebugDraw(seen))
     return sketch
 
 
@@ -140,7 +140,7 @@ async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
 def test_a_diagram_has_each_way_between_states_with_its_cause():
     zone = Realm(shipped("gallery"), 1).zones[0]
     kind = [each.name for each in zone.blueprint.roster].index("red_ghost")
-    diagram = diagram_of(zone, kind)
+    diagram = state_diagram(zone, kind)
     assert [(each["from"], each["to"], each["cause"]) for each in diagram["ways"]] == [
         ("main", "frightened", "signal(pill)"),
         ("haunting", "hunting", "exists(prey)"),

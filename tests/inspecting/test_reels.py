@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.inspecting.reel import Reel
+from server.inspecting.reel import ReplaySource
 from server.step.blueprint import bake_stage, check_world
 from server.step.snapshots import state_hash
 from teem.simulation.tape import KEYFRAME_TICKS, reel_of
@@ -32,7 +32,7 @@ async def visit(tmp_path):
 
 async def test_it_winds_either_way_to_the_recorded_state(visit):
     data, hashes = visit
-    async with inspecting_reel(Reel(playback := opened(data), "visit", 300, [])) as glass:
+    async with inspecting_reel(ReplaySource(playback := opened(data), "visit", 300, [])) as glass:
         assert glass.about["span"] == [0, 700] and playback.state_hash() == hashes[300]
         wolf = await glass.find("wolf")
         for tick, picked in zip((690, 10, 610, 611, 120, 660), (None, wolf) * 3, strict=True):
@@ -46,7 +46,7 @@ async def test_it_winds_either_way_to_the_recorded_state(visit):
 
 
 async def test_a_mob_picked_at_a_past_moment_has_the_decisions_that_led_there(visit):
-    async with inspecting_reel(Reel(opened(visit[0]), "visit", 200, [])) as glass:
+    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 200, [])) as glass:
         wolf = await glass.find("wolf")
         mind = (await glass.look_until(lambda frame: frame["winding"] is None, wolf))["mind"]
     expected = opened(visit[0]).explain("wolf", 200)
@@ -55,7 +55,7 @@ async def test_a_mob_picked_at_a_past_moment_has_the_decisions_that_led_there(vi
 
 
 async def test_a_player_keeps_its_name_before_it_has_joined(visit):
-    async with inspecting_reel(Reel(opened(visit[0]), "visit", 200, [])) as glass:
+    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 200, [])) as glass:
         bob = await glass.find("bob")
         await glass.look(bob)
         await glass.ask("seek", tick=0)
@@ -64,7 +64,7 @@ async def test_a_player_keeps_its_name_before_it_has_joined(visit):
 
 
 async def test_it_plays_to_a_break_and_then_to_its_end(visit):
-    async with inspecting_reel(Reel(opened(visit[0]), "visit", 100, [])) as glass:
+    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 100, [])) as glass:
         await glass.ask("set_break", mob="wolf", state="fight", on=True)
         await glass.ask("pace", paused=False, speed=16)
         hit = (await glass.look_until(lambda frame: frame["paused"]))["hit"]
@@ -79,7 +79,7 @@ async def test_it_plays_to_a_break_and_then_to_its_end(visit):
 async def test_a_record_that_makes_no_sense_stops_it_with_a_message(visit):
     records = records_of(visit[0])
     records[5][2][0][0][0] = [["nonsense"]]
-    async with inspecting_reel(Reel(opened(file_of(records)), "visit", 100, [])) as glass:
+    async with inspecting_reel(ReplaySource(opened(file_of(records)), "visit", 100, [])) as glass:
         assert "damaged after tick 40" in (await glass.look())["failure"]
         await glass.ask("seek", tick=650)
         frame = await glass.look()
@@ -108,7 +108,7 @@ def test_each_shipped_scenario_ends_in_the_same_state_when_it_is_wound_through(w
     compiler, like = check_world(ROOT / "maps" / world), {}
     for title, stage in compiler.world.scenarios.items():
         like[stage.name] = bake_stage(compiler, stage, like.get(stage.name))
-        tape = reel_of(like[stage.name], title, 0)._tape
+        tape = reel_of(like[stage.name], title, 0)._recording
         tape.seek_keyframe(0)
         for _ in tape.play(tape.last_tick):
             pass

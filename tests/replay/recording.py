@@ -4,7 +4,7 @@ import io
 
 from server.replay.playback import Playback
 from server.replay.recorder import Recorder
-from server.replay.records import MAGIC, Framer, read_recording
+from server.replay.records import MAGIC, RecordFramer, read_recording
 from server.step.inputs import Conjure
 from tests.storage.running import WORLD, Run, world
 
@@ -71,5 +71,5 @@ def records_of(data):
 
 
 def file_of(records):
-    framer = Framer()
+    framer = RecordFramer()
     return MAGIC + b"".join(framer.framed(*each) for each in records)

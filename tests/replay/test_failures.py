@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from server.replay.records import Sort
+from server.replay.records import RecordType
 from server.step import zone as stepping
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Conjure, Leave
@@ -68,7 +68,7 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     await run.finish()
     assert "script.py:" in caplog.text and "stopped here" in caplog.text
     records = records_of(file.read_bytes())
-    ticks = [tick for sort, _, value in records if sort == Sort.TICKS for tick in value[0]]
+    ticks = [tick for sort, _, value in records if sort == RecordType.TICKS for tick in value[0]]
     stopped = {given[1] for (inputs,) in ticks for given in inputs}
     assert stopped == {"script.py:tally", "script.py:keen", "script.py:Nim"}
     playback = played(opened(file.read_bytes(), folder))

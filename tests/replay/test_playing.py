@@ -9,7 +9,7 @@ import pytest
 
 from server.app import GameServer
 from server.replay.recorder import Recorder
-from server.replay.records import MAGIC, RecordingError, Sort, read_recording
+from server.replay.records import MAGIC, RecordingError, RecordType, read_recording
 from server.settings import ServerSettings
 from server.step.realm import Realm
 from teem import Bot
@@ -80,7 +80,7 @@ def test_a_cut_or_damaged_file_keeps_just_the_records_before_that(visit):
 
 def test_a_cut_file_plays_up_to_the_cut_and_says_so(visit, tmp_path, capsys):
     whole = read_recording(io.BytesIO(visit.data)).records
-    reload = max(index for index, each in enumerate(whole) if each.sort == Sort.CONTENT)
+    reload = max(index for index, each in enumerate(whole) if each.sort == RecordType.CONTENT)
     for index in (4, reload + 1, len(whole) - 1):
         (file := tmp_path / "cut.rec").write_bytes(visit.data[: whole[index].offset + 5])
         is_well, told = replay(capsys, file)
@@ -224,7 +224,7 @@ def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, caps
     """It is as if that engine had moved a player for a reason of its own."""
     records = records_of(plain_visit.data)
     records[0][2]["engine"] = "another"
-    for ticks, _ in (value for sort, _, value in records if sort == Sort.TICKS):
+    for ticks, _ in (value for sort, _, value in records if sort == RecordType.TICKS):
         for inputs in ticks:
             inputs[0] = [each for each in inputs[0] if "attack" not in each]
     (file := tmp_path / "other.rec").write_bytes(file_of(records))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from server.replay.comparing import Comparison, compare
+from server.replay.comparing import ReplayComparison, compare
 from server.replay.recorder import Recorder
 from server.step.realm import Realm
 from tests.melee import MELEE, Game, melee
@@ -28,4 +28,4 @@ def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_pat
     recorder.close()
     playback = played(opened((tmp_path / "a.rec").read_bytes(), MELEE))
     assert playback.mismatches == [] and playback.state_hash() == realm.state_hash()
-    assert compare(playback, [melee()], 0) == Comparison()
+    assert compare(playback, [melee()], 0) == ReplayComparison()

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 import pytest
 
-from server.replay.inputs import as_data, from_data
+from server.replay.inputs import decode_input, encode_input
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import FarWhisper, Roster
 from teem import Bot
@@ -82,4 +82,4 @@ async def test_a_whisper_from_another_zone_is_heard_by_rules(bots):
 
 @pytest.mark.parametrize("given", [Roster([3, 1], True, False), FarWhisper(3, "psst")])
 def test_news_from_other_zones_is_recorded(given):
-    assert from_data(as_data(given)) == given
+    assert decode_input(encode_input(given)) == given

@@ -12,6 +12,6 @@ An overlay is one function with `@overlay`. The page lists and draws it with no 
 
 # Each declares its own, and the page lists them in this order.
 from server.inspecting.overlays import minds, senses, motion, routing, stage  # noqa: F401, I001
-from server.inspecting.overlays.sketch import OVERLAYS, Overlay, Sketch
+from server.inspecting.overlays.sketch import OVERLAYS, Overlay, DebugDraw
 
-__all__ = ["OVERLAYS", "Overlay", "Sketch"]
+__all__ = ["OVERLAYS", "DebugDraw", "Overlay"]

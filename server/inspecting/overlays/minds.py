@@ -10,8 +10,8 @@ import shapely
 from numpy.typing import NDArray
 
 from ai.language.parsing import parse_expression
-from server.inspecting.overlays.sketch import Sketch, overlay
-from server.inspecting.survey import Survey
+from server.inspecting.overlays.sketch import DebugDraw, overlay
+from server.inspecting.survey import Viewport
 from server.step.charting import walls_of
 from world.catalog import NONE
 from world.content.creatures import Mob
@@ -25,10 +25,10 @@ MAX_WALLS = 400  # within a mob's sight; with more, it is drawn as a plain circl
 
 
 @overlay("Route", "#ffe066")
-def route(survey: Survey, sketch: Sketch) -> None:
+def route(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The rest of the walk, and where it is meant to end."""
-    tables, lines, goals = survey.zone.tables, [], []
-    rows = subjects(survey, sketch)
+    tables, lines, goals = viewport.zone.tables, [], []
+    rows = subjects(viewport, debug_draw)
     rows = rows[tables.routes["stage"][rows] == Stage.WALKING]
     columns = ["next_waypoint", "waypoint_count", "goal_x", "goal_y"]
     routes, waypoints = np.asarray(tables.routes)[columns][rows], np.asarray(tables.waypoints)
@@ -37,76 +37,82 @@ def route(survey: Survey, sketch: Sketch) -> None:
         points = [leg[:2], leg[2:], *waypoints[first:count, row].tolist()]
         lines += [(*a, *b) for a, b in pairwise(points)]
         goals.append((*goal, 0))
-    sketch.lines(lines, width=2)
-    sketch.circles(goals)
+    debug_draw.lines(lines, width=2)
+    debug_draw.circles(goals)
 
 
 @overlay("Target", "#ff6b6b")
-def target(survey: Survey, sketch: Sketch) -> None:
+def target(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """A line to whom it is after."""
-    rows, row_of = subjects(survey, sketch), survey.zone.values.row
-    handles = survey.zone.tables.minds["target"][rows].tolist()
+    rows, row_of = subjects(viewport, debug_draw), viewport.zone.values.row
+    handles = viewport.zone.tables.minds["target"][rows].tolist()
     pairs = [(row, row_of(handle)) for row, handle in zip(rows, handles, strict=True) if handle]
-    x, y = survey.x, survey.y
-    sketch.lines([(x[a], y[a], x[b], y[b]) for a, b in pairs if b != NONE], width=2, dashed=True)
+    x, y = viewport.x, viewport.y
+    debug_draw.lines(
+        [(x[a], y[a], x[b], y[b]) for a, b in pairs if b != NONE], width=2, dashed=True
+    )
 
 
 @overlay("Sight", "#f4f9ff")
-def sight(survey: Survey, sketch: Sketch) -> None:
+def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Its field of view. For the picked mob, walls and shut doors cut it off."""
-    rows = subjects(survey, sketch)
-    rows = rows[survey.entities["role"][rows] == Role.MOB]
-    reaches = survey.zone.tables.catalog.kinds["sight"][survey.entities["kind"][rows]]
-    circles = np.column_stack([survey.x[rows], survey.y[rows], reaches])[reaches > 0]
-    cones = [_cone_of(survey, row) for row in rows[reaches > 0].tolist()]
-    is_one = survey.picked is not None and len(circles)
-    if is_one and (seen := _seen_from(walls_of(survey.zone.tables.sight), *circles[0])):
-        sketch.area(area_of(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7)
+    rows = subjects(viewport, debug_draw)
+    rows = rows[viewport.entities["role"][rows] == Role.MOB]
+    reaches = viewport.zone.tables.catalog.kinds["sight"][viewport.entities["kind"][rows]]
+    circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])[reaches > 0]
+    cones = [_view_cone(viewport, row) for row in rows[reaches > 0].tolist()]
+    is_one = viewport.picked is not None and len(circles)
+    if is_one and (seen := _visibility_polygon(walls_of(viewport.zone.tables.sight), *circles[0])):
+        debug_draw.area(
+            area_of(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7
+        )
         return
-    sketch.circles(circles[[not each for each in cones]], fill=0.04, alpha=0.45)
+    debug_draw.circles(circles[[not each for each in cones]], fill=0.04, alpha=0.45)
     for cone in filter(None, cones):
-        sketch.area(cone, fill=0.08, alpha=0.45)
+        debug_draw.area(cone, fill=0.08, alpha=0.45)
 
 
 @overlay("Leash", "#ff9f43")
-def leash(survey: Survey, sketch: Sketch) -> None:
+def leash(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Its home, and how far it may go: by its `leash`, or by a rule on `distance(home)`."""
-    rows, homes, rings = subjects(survey, sketch), [], []
-    entities = survey.entities[["kind", "home_x", "home_y"]][rows].tolist()
-    limits = {kind: set(_limits_of(survey, kind)) for kind, _, _ in set(entities)}
+    rows, homes, rings = subjects(viewport, debug_draw), [], []
+    entities = viewport.entities[["kind", "home_x", "home_y"]][rows].tolist()
+    limits = {kind: set(_leash_limits(viewport, kind)) for kind, _, _ in set(entities)}
     for row, (kind, x, y) in zip(rows.tolist(), entities, strict=True):
-        if limits[kind] or survey.picked is not None:
-            homes.append((survey.x[row], survey.y[row], x, y))
+        if limits[kind] or viewport.picked is not None:
+            homes.append((viewport.x[row], viewport.y[row], x, y))
             rings += [(x, y, radius) for radius in (0, *limits[kind])]
-    sketch.lines(homes, dashed=True, alpha=0.6)
-    sketch.circles(rings, dashed=True, width=2 if survey.picked is not None else 1)
+    debug_draw.lines(homes, dashed=True, alpha=0.6)
+    debug_draw.circles(rings, dashed=True, width=2 if viewport.picked is not None else 1)
 
 
-def subjects(survey: Survey, sketch: Sketch) -> NDArray[np.intp]:
+def subjects(viewport: Viewport, debug_draw: DebugDraw) -> NDArray[np.intp]:
     """The rows of the one picked, or else of all in view; but never a pile or a trigger."""
-    rows: NDArray[np.intp] = survey.rows if survey.picked is None else np.array([survey.picked])
-    entities = survey.entities[["role", "handle"]][rows]
+    rows: NDArray[np.intp] = (
+        viewport.rows if viewport.picked is None else np.array([viewport.picked])
+    )
+    entities = viewport.entities[["role", "handle"]][rows]
     has_mind = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.SHOT)
     rows = rows[np.flatnonzero(has_mind & (entities["handle"] != 0))]
     if len(rows) > MAX_MOBS:
-        sketch.note = "zoom in, or pick a mob"
+        debug_draw.note = "zoom in, or pick a mob"
         return np.empty(0, np.intp)
     return rows
 
 
-def _cone_of(survey: Survey, row: int) -> shapely.Polygon | None:
+def _view_cone(viewport: Viewport, row: int) -> shapely.Polygon | None:
     """None for one that sees all round."""
-    stats = survey.zone.kind_of(row).stats
+    stats = viewport.zone.kind_of(row).stats
     if not isinstance(stats, Mob) or stats.fov == 360:
         return None
-    facing = survey.zone.tables.facings[0, row]
+    facing = viewport.zone.tables.facings[0, row]
     angles = np.arctan2(facing.y, facing.x) + np.radians(stats.fov) * np.linspace(-0.5, 0.5, 25)
     rim = stats.sight * np.column_stack([np.cos(angles), np.sin(angles)])
-    return shapely.Polygon(np.add([*rim, (0, 0)], (survey.x[row], survey.y[row])).round(2))
+    return shapely.Polygon(np.add([*rim, (0, 0)], (viewport.x[row], viewport.y[row])).round(2))
 
 
-def _limits_of(survey: Survey, kind: int) -> Iterator[float]:
-    blueprint = survey.zone.blueprint
+def _leash_limits(viewport: Viewport, kind: int) -> Iterator[float]:
+    blueprint = viewport.zone.blueprint
     if own := getattr(blueprint.roster[kind].stats, "leash", None):
         yield own
     if (brain := int(blueprint.catalog.kinds[kind].brain)) != NONE:
@@ -131,7 +137,7 @@ def _bounds_in(condition: str) -> list[object]:
     ]
 
 
-def _seen_from(
+def _visibility_polygon(
     walls: NDArray[np.float64], x: float, y: float, reach: float
 ) -> shapely.Polygon | None:
     """Rays go all round, and just past each end of a wall."""

@@ -5,8 +5,8 @@ import numpy as np
 from ai.explaining.instincts import is_steering, list_members, steering_forces
 from ai.workspace import Force
 from server.inspecting.overlays.minds import MAX_MOBS, subjects
-from server.inspecting.overlays.sketch import Sketch, overlay
-from server.inspecting.survey import Survey
+from server.inspecting.overlays.sketch import DebugDraw, overlay
+from server.inspecting.survey import Viewport
 from world.catalog import NONE
 from world.instincts import Order
 from world.lists import SHOTS
@@ -21,36 +21,40 @@ TINTS = dict(
 
 
 @overlay("Steering", "#66d9e8")
-def steering(survey: Survey, sketch: Sketch) -> None:
+def steering(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The velocity that it steers for; and for the picked mob, each force, by name."""
-    tables = survey.zone.tables
-    for row in (each for each in subjects(survey, sketch).tolist() if is_steering(tables, each)):
-        at, drive = complex(survey.x[row], survey.y[row]), tables.drives[0, row]
-        sketch.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
-        for force, pull in steering_forces(tables, row).items() if row == survey.picked else ():
+    tables = viewport.zone.tables
+    for row in (
+        each for each in subjects(viewport, debug_draw).tolist() if is_steering(tables, each)
+    ):
+        at, drive = complex(viewport.x[row], viewport.y[row]), tables.drives[0, row]
+        debug_draw.lines(_arrow(at, VELOCITY_SECONDS * complex(drive.vx, drive.vy)), width=1.5)
+        for force, pull in steering_forces(tables, row).items() if row == viewport.picked else ():
             tip = at + UNITS_OF_A_FORCE * pull
-            sketch.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
+            debug_draw.lines(_arrow(at, tip - at), colour=TINTS[force], width=2.5)
             if abs(pull) > LEAST_NAMED:
-                sketch.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
+                debug_draw.labels([(tip.real, tip.imag, force.name.lower())], colour=TINTS[force])
 
 
 @overlay("Squads", "#ffd8a8")
-def squads(survey: Survey, sketch: Sketch) -> None:
+def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Each member's place and role, and a line from its leader."""
-    zone, tables, x, y = survey.zone, survey.zone.tables, survey.x, survey.y
-    rows = np.flatnonzero(survey.entities["role"] == Role.SQUAD)
-    sketch.note = "" if len(rows) else "the zone has none"
-    for squad in rows[survey.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
+    zone, tables, x, y = viewport.zone, viewport.zone.tables, viewport.x, viewport.y
+    rows = np.flatnonzero(viewport.entities["role"] == Role.SQUAD)
+    debug_draw.note = "" if len(rows) else "the zone has none"
+    for squad in rows[viewport.holds(x[rows], y[rows])][:MAX_MOBS].tolist():
         leader = zone.values.row(tables.squadrons[0, squad].leader)
         members = list_members(tables, squad)
         if leader == NONE:
             continue
-        sketch.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)
+        debug_draw.lines([(x[leader], y[leader], x[row], y[row]) for row in members], alpha=0.35)
         ranks = [tables.ranks[0, row] for row in members]
         placed = [each for each in ranks if each.order == Order.STAND or each.kept_at > 0]
-        sketch.circles([(each.x, each.y, 0.5) for each in placed if not each.engaged], dashed=True)
+        debug_draw.circles(
+            [(each.x, each.y, 0.5) for each in placed if not each.engaged], dashed=True
+        )
         roles = [tables.catalog.posts[tables.entities[row].berth].role for row in members]
-        sketch.labels(
+        debug_draw.labels(
             (x[row], y[row] - 1.8, "leader" if row == leader else zone.values.text(role))
             for row, role in zip(members, roles, strict=True)
             if role or row == leader
@@ -58,13 +62,13 @@ def squads(survey: Survey, sketch: Sketch) -> None:
 
 
 @overlay("Shots", "#ffc078")
-def shots(survey: Survey, sketch: Sketch) -> None:
+def shots(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Each projectile's path, from where it was shot to the wall or the end of its range."""
-    tables, rows = survey.zone.tables, survey.zone.listed(SHOTS)
+    tables, rows = viewport.zone.tables, viewport.zone.listed(SHOTS)
     homes = np.asarray(tables.entities)[["home_x", "home_y"]][rows].tolist()
     legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
-    sketch.lines([(*home, *leg[:2]) for home, leg in zip(homes, legs, strict=True)], alpha=0.4)
-    sketch.lines(legs, dashed=True, width=2)
+    debug_draw.lines([(*home, *leg[:2]) for home, leg in zip(homes, legs, strict=True)], alpha=0.4)
+    debug_draw.lines(legs, dashed=True, width=2)
 
 
 def _arrow(at: complex, span: complex) -> list[tuple[float, ...]]:

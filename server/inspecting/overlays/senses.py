@@ -4,8 +4,8 @@ import numpy as np
 
 from ai.senses.traces import get_crumb, oldest_crumb, scent_strength
 from server.inspecting.overlays.minds import subjects
-from server.inspecting.overlays.sketch import Sketch, overlay
-from server.inspecting.survey import Survey
+from server.inspecting.overlays.sketch import DebugDraw, overlay
+from server.inspecting.survey import Viewport
 from world.roles import Role
 
 SHADES = 4  # of a trail, by its strength
@@ -13,47 +13,49 @@ MAX_TRAILS = 50
 
 
 @overlay("Hearing", "#a5d8ff")
-def hearing(survey: Survey, sketch: Sketch) -> None:
+def hearing(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How far it hears; and a cross where it last knew of each foe that it does not see."""
-    tables, rows, crosses = survey.zone.tables, subjects(survey, sketch), []
-    reaches = tables.catalog.natures["hearing"][survey.entities["kind"][rows]]
-    circles = np.column_stack([survey.x[rows], survey.y[rows], reaches])
-    sketch.circles(circles[reaches > 0], dashed=True, alpha=0.7)
+    tables, rows, crosses = viewport.zone.tables, subjects(viewport, debug_draw), []
+    reaches = tables.catalog.natures["hearing"][viewport.entities["kind"][rows]]
+    circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])
+    debug_draw.circles(circles[reaches > 0], dashed=True, alpha=0.7)
     for row in rows.tolist():
         threats = np.asarray(tables.threats)[: tables.minds[row].threat_count, row]
         for x, y in threats[["x", "y"]][~threats["seen"]].tolist():
             crosses += [(x - 0.4, y - side, x + 0.4, y + side) for side in (0.4, -0.4)]
-            sketch.lines([(survey.x[row], survey.y[row], x, y)], dashed=True, alpha=0.4)
-    sketch.lines(crosses, width=3)
+            debug_draw.lines([(viewport.x[row], viewport.y[row], x, y)], dashed=True, alpha=0.4)
+    debug_draw.lines(crosses, width=3)
 
 
 @overlay("Scent", "#e599f7")
-def scent(survey: Survey, sketch: Sketch) -> None:
+def scent(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The trails of those in view, fading; and in white the steps that a mob would retrace."""
-    tables = survey.zone.tables
+    tables = viewport.zone.tables
     if not len(tables.spoors):
-        sketch.note = "no brain tracks or retraces"
+        debug_draw.note = "no brain tracks or retraces"
         return
-    lasts = tables.catalog.natures["scent_ticks"][survey.entities["kind"]]
-    makers = np.flatnonzero((lasts > 0) & (survey.entities["handle"] != 0))
-    left, top, right, bottom = survey.box
-    away = np.hypot(survey.x[makers] - (left + right) / 2, survey.y[makers] - (top + bottom) / 2)
+    lasts = tables.catalog.natures["scent_ticks"][viewport.entities["kind"]]
+    makers = np.flatnonzero((lasts > 0) & (viewport.entities["handle"] != 0))
+    left, top, right, bottom = viewport.box
+    away = np.hypot(
+        viewport.x[makers] - (left + right) / 2, viewport.y[makers] - (top + bottom) / 2
+    )
     for row in makers[np.argsort(away)][: MAX_TRAILS * bool(len(tables.crumbs))].tolist():
-        _draw_trail(survey, sketch, row)
-    for row in subjects(survey, sketch).tolist() if len(tables.footsteps) else ():
+        _draw_trail(viewport, debug_draw, row)
+    for row in subjects(viewport, debug_draw).tolist() if len(tables.footsteps) else ():
         entity, count = tables.entities[row], tables.spoors[0, row].step_count
         if entity.role == Role.MOB and count:
             steps = np.asarray(tables.footsteps)[["x", "y"]][:count, row].tolist()
-            way = [(entity.home_x, entity.home_y), *steps, (survey.x[row], survey.y[row])]
-            sketch.path(way, colour="#ffffff", dashed=True, alpha=0.7)
+            way = [(entity.home_x, entity.home_y), *steps, (viewport.x[row], viewport.y[row])]
+            debug_draw.path(way, colour="#ffffff", dashed=True, alpha=0.7)
 
 
-def _draw_trail(survey: Survey, sketch: Sketch, row: int) -> None:
-    tables = survey.zone.tables
+def _draw_trail(viewport: Viewport, debug_draw: DebugDraw, row: int) -> None:
+    tables = viewport.zone.tables
     shades: list[list[tuple[float, ...]]] = [[] for _ in range(SHADES + 1)]
     for number in range(oldest_crumb(tables, row) + 1, tables.spoors[0, row].crumb_count):
         before, crumb = get_crumb(tables, row, number - 1), get_crumb(tables, row, number)
         shade = int(np.ceil(SHADES * scent_strength(tables, row, number))) * bool(crumb.linked)
         shades[shade].append((before.x, before.y, crumb.x, crumb.y))
     for shade in range(1, SHADES + 1):
-        sketch.lines(shades[shade], width=1 + shade, alpha=shade / SHADES)
+        debug_draw.lines(shades[shade], width=1 + shade, alpha=shade / SHADES)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
-from server.inspecting.survey import Survey
+from server.inspecting.survey import Viewport
 from world.cells import Cells
 from world.rings import rings_of
 
@@ -17,15 +17,15 @@ MAX_LABELS = 300
 MAX_HEAT_CELLS = 128  # a side
 
 
-class Sketch:
+class DebugDraw:
     """Shapes outside the survey's box are left out. A `style` may have a CSS `colour` in place
     of the overlay's, a `width` in pixels, `dashed`, and opacities: `alpha`, and one to `fill` with.
     """
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, viewport: Viewport) -> None:
         self.shapes: list[dict[str, Any]] = []
         self.note = ""  # shown beside the overlay's name
-        self._survey = survey
+        self._viewport = viewport
 
     def lines(self, ends: ArrayLike, **style: object) -> None:
         """Each is `ax, ay, bx, by`."""
@@ -51,7 +51,7 @@ class Sketch:
         self.shapes.append({"shape": "area", "polygons": rings_of(area), **style})
 
     def labels(self, labels: Iterable[tuple[float, float, str]], **style: object) -> None:
-        left, top, right, bottom = self._survey.box
+        left, top, right, bottom = self._viewport.box
         shown = [
             (float(x), float(y), text)
             for x, y, text in labels
@@ -62,7 +62,7 @@ class Sketch:
     def heat(self, cells: Cells, values: NDArray[Any], **style: object) -> None:
         """A number for each cell. The greatest is drawn strongest."""
         grid, side = values.reshape(cells.lines, cells.columns), float(cells.side)
-        corners = (np.reshape(self._survey.box, (2, 2)) - (cells.left, cells.top)) // side
+        corners = (np.reshape(self._viewport.box, (2, 2)) - (cells.left, cells.top)) // side
         (left, top), (right, bottom) = np.clip(corners, 0, grid.shape[::-1]).astype(int).tolist()
         if (grid := grid[top : bottom + 1, left : right + 1]).size:
             step = -(-max(grid.shape) // MAX_HEAT_CELLS)
@@ -78,7 +78,7 @@ class Sketch:
             self.shapes.append({"shape": "heat", **place, **heat, **style})
 
     def _meet(self, lows: NDArray[Any], highs: NDArray[Any]) -> NDArray[np.intp]:
-        box = self._survey.box
+        box = self._viewport.box
         return np.flatnonzero((highs >= box[:2]).all(1) & (lows <= box[2:]).all(1))
 
     def _add(self, shape: str, rows: NDArray[Any], style: dict[str, object]) -> None:
@@ -89,7 +89,7 @@ class Sketch:
             self.shapes.append({"shape": shape, "numbers": hundredths, **style})
 
 
-Draw = Callable[[Survey, Sketch], None]
+Draw = Callable[[Viewport, DebugDraw], None]
 
 
 class Overlay(NamedTuple):

@@ -3,31 +3,31 @@
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from server.inspecting.overlays.sketch import Sketch, overlay
-from server.inspecting.survey import Survey
+from server.inspecting.overlays.sketch import DebugDraw, overlay
+from server.inspecting.survey import Viewport
 from world.lists import DIRECTORS
 from world.maps import Shape
 from world.values import Type
 
 
 @overlay("Regions", "#69db7c", fixed=True)
-def regions(survey: Survey, sketch: Sketch) -> None:
+def regions(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """The named regions, and the ways that `travel` takes between them."""
-    stage = survey.zone.blueprint.stage
+    stage = viewport.zone.blueprint.stage
     areas = {name: _area_of(each) for name, each in stage.regions.items()}
     for area in areas.values():
-        sketch.area(area, fill=0.15)
+        debug_draw.area(area, fill=0.15)
     middles = {name: area.point_on_surface().coords[0] for name, area in areas.items()}
     for way, _ in stage.ways:
-        sketch.path([middles[way.from_], *way.via, middles[way.to]], dashed=True)
-    sketch.labels((x, y, name) for name, (x, y, *_) in middles.items())
-    sketch.note = "" if areas else "the zone has none"
+        debug_draw.path([middles[way.from_], *way.via, middles[way.to]], dashed=True)
+    debug_draw.labels((x, y, name) for name, (x, y, *_) in middles.items())
+    debug_draw.note = "" if areas else "the zone has none"
 
 
 @overlay("Triggers", "#da9bff")
-def triggers(survey: Survey, sketch: Sketch) -> None:
+def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Where each stands, and the regions that it names."""
-    zone, labels = survey.zone, dict[tuple[float, ...], list[str]]()
+    zone, labels = viewport.zone, dict[tuple[float, ...], list[str]]()
     blueprint, rows = zone.blueprint, zone.listed(DIRECTORS)[1:]
     for row in rows:
         entry, kind = zone.kind_of(row), blueprint.catalog.kinds[zone.tables.entities[row].kind]
@@ -35,48 +35,50 @@ def triggers(survey: Survey, sketch: Sketch) -> None:
         named = {each.name for each in usages if each.type is Type.REGION}
         areas = [_area_of(each) for name, each in blueprint.stage.regions.items() if name in named]
         for area in areas:
-            sketch.area(area, fill=0.12, dashed=True)
+            debug_draw.area(area, fill=0.12, dashed=True)
         places = [entry.at] if entry.at else [each.point_on_surface().coords[0] for each in areas]
         text = entry.name + " (spent)" * bool(zone.tables.minds[row].spent_rules)
         for place in places:
             labels.setdefault(place, []).append(text)
-    sketch.circles([(x, y, 0) for x, y in labels], width=3)
-    sketch.labels((x, y, ", ".join(names)) for (x, y), names in labels.items())
-    sketch.note = "" if labels else "none has a place" if rows else "the zone has none"
+    debug_draw.circles([(x, y, 0) for x, y in labels], width=3)
+    debug_draw.labels((x, y, ", ".join(names)) for (x, y), names in labels.items())
+    debug_draw.note = "" if labels else "none has a place" if rows else "the zone has none"
 
 
 @overlay("Spawns", "#74c0fc", fixed=True)
-def spawns(survey: Survey, sketch: Sketch) -> None:
+def spawns(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Where mobs and items appear, and the routes that `patrol` walks."""
-    stage = survey.zone.blueprint.stage
+    stage = viewport.zone.blueprint.stage
     placed = [
         (*each.at, each) for setting, _ in stage.settings for each in setting.spawns if each.at
     ]
-    sketch.circles([(x, y, each.spread) for x, y, each in placed], fill=0.08)
+    debug_draw.circles([(x, y, each.spread) for x, y, each in placed], fill=0.08)
     for name, (points, _) in stage.routes.items():
         if (order := stage.patrols[name].value.order) != "random":
-            sketch.path([*points, *points[: order == "loop"]], dashed=True, width=1.5)
-        sketch.circles([(*each, 0) for each in points])
-    sketch.labels(
+            debug_draw.path([*points, *points[: order == "loop"]], dashed=True, width=1.5)
+        debug_draw.circles([(*each, 0) for each in points])
+    debug_draw.labels(
         (x, y, f"{each.count} {each.mob or each.item or each.squad}") for x, y, each in placed
     )
-    sketch.labels((*points[len(points) // 2], name) for name, (points, _) in stage.routes.items())
+    debug_draw.labels(
+        (*points[len(points) // 2], name) for name, (points, _) in stage.routes.items()
+    )
 
 
 @overlay("Attractors", "#8ce99a", fixed=True)
-def attractors(survey: Survey, sketch: Sketch) -> None:
+def attractors(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Attractors in green, repulsors in red, and the outlines of hazards."""
-    blueprint = survey.zone.blueprint
+    blueprint = viewport.zone.blueprint
     for each, sign, keys in blueprint.stage.attractors:
         style = {} if sign > 0 else {"colour": "#ff8787"}
-        sketch.circles(
+        debug_draw.circles(
             [(*each.at, each.radius * share / 3) for share in range(4)], fill=0.07, **style
         )
-        sketch.labels([(*each.at, f"{keys[-1]} {sign * each.strength:+g}")], **style)
+        debug_draw.labels([(*each.at, f"{keys[-1]} {sign * each.strength:+g}")], **style)
     for terrain in blueprint.map.features.terrain.values():
         if terrain.hazard:
-            sketch.area(terrain.area, colour="#ff8787", dashed=True, width=2)
-    sketch.note = "" if sketch.shapes else "the zone has none"
+            debug_draw.area(terrain.area, colour="#ff8787", dashed=True, width=2)
+    debug_draw.note = "" if debug_draw.shapes else "the zone has none"
 
 
 def _area_of(region: Shape) -> BaseGeometry:
