@@ -28,10 +28,10 @@ from world.rings import rings_of
 from world.roles import Role
 
 
-class Briefing:
+class ZoneInfo:
     def __init__(self, zone: RunningZone, variables: list[str]) -> None:
         self._blueprint, spec = zone.blueprint, zone.blueprint.spec
-        self.map_message = encode("map", map_told(zone.blueprint))
+        self.map_message = encode("map", describe_map(zone.blueprint))
         self._details = {
             "world": spec.name,
             "zone": {"id": zone.id, "name": zone.blueprint.name},
@@ -40,17 +40,18 @@ class Briefing:
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
             "kinds": [
-                kind_told(entry, spec)
+                describe_kind(entry, spec)
                 for entry in zone.blueprint.compiler.world.bodies
                 if entry.role is not Role.SQUAD
             ],
             "variables": variables,
-            "gauges": _gauges(zone.blueprint.roster[PLAYER]),
+            "gauges": _describe_gauges(zone.blueprint.roster[PLAYER]),
             "slots": spec.slots,
             "abilities": {
-                name: _ability(spec.abilities[name], name) for name in spec.player.abilities
+                name: _describe_ability(spec.abilities[name], name)
+                for name in spec.player.abilities
             },
-            "commands": {name: _command(each) for name, each in spec.commands.items()},
+            "commands": {name: _describe_command(each) for name, each in spec.commands.items()},
         }
 
     def details(self, character: int) -> dict[str, object]:
@@ -65,17 +66,22 @@ class Briefing:
         return bytes(walls_of(nav.mesh).astype("<f8"))
 
 
-def map_told(blueprint: Blueprint) -> dict[str, Any]:
-    told: dict[str, Any] = {
+def describe_map(blueprint: Blueprint) -> dict[str, Any]:
+    info: dict[str, Any] = {
         "bounds": blueprint.map.bounds,
         "ground": rings_of(blueprint.map.ground),
     }
     if portals := [each.model_dump(exclude={"arrive"}) for each, _ in blueprint.stage.portals]:
-        told["portals"] = portals
-    return told | _doors(blueprint) | _terrain(blueprint) | _scenery(blueprint.map)
+        info["portals"] = portals
+    return (
+        info
+        | _describe_doors(blueprint)
+        | _describe_terrain(blueprint)
+        | _describe_scenery(blueprint.map)
+    )
 
 
-def _scenery(zone_map: Map) -> dict[str, Any]:
+def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     scenery = zone_map.scenery
 
     def solid(look: Look | None) -> Whole:
@@ -94,11 +100,11 @@ def _scenery(zone_map: Map) -> dict[str, Any]:
         {"look": whole_look(look, SURFACES, "dirt"), "area": rings_of(area)}
         for look, area in surfaces_of(scenery)
     ]
-    told = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
-    return {key: value for key, value in told.items() if value}
+    info = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
+    return {key: value for key, value in info.items() if value}
 
 
-def _doors(blueprint: Blueprint) -> dict[str, Any]:
+def _describe_doors(blueprint: Blueprint) -> dict[str, Any]:
     """`walls` are what each adds to a player's while it is shut."""
     needs, doors = list(blueprint.nav_data.by_needs)[blueprint.catalog.kinds[PLAYER].nav], {}
     for name, door in blueprint.map.features.doors.items():
@@ -115,7 +121,7 @@ def _doors(blueprint: Blueprint) -> dict[str, Any]:
     return {"doors": doors} if doors else {}
 
 
-def _terrain(blueprint: Blueprint) -> dict[str, Any]:
+def _describe_terrain(blueprint: Blueprint) -> dict[str, Any]:
     """With the factor on a player's speed."""
     paces = np.asarray(blueprint.catalog.footings)["pace"][1:, PLAYER].tolist()
     looks = blueprint.map.scenery.terrain
@@ -124,7 +130,7 @@ def _terrain(blueprint: Blueprint) -> dict[str, Any]:
             "name": name,
             "speed": pace,
             "area": rings_of(each.area),
-            "look": whole_look(looks.get(name), SURFACES, _usual_surface(each), name),
+            "look": whole_look(looks.get(name), SURFACES, _default_surface(each), name),
         }
         | ({"hazard": True} if each.hazard else {})
         for (name, each), pace in zip(blueprint.map.features.terrain.items(), paces, strict=True)
@@ -132,32 +138,32 @@ def _terrain(blueprint: Blueprint) -> dict[str, Any]:
     return {"terrain": terrain} if terrain else {}
 
 
-def _usual_surface(terrain: Terrain) -> str:
+def _default_surface(terrain: Terrain) -> str:
     return "lava" if terrain.hazard else "swamp" if terrain.cost > 1 else "road"
 
 
-def kind_told(entry: Entry, spec: WorldSpec) -> dict[str, object]:
+def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
     """A key with nothing to say is left out."""
-    stats, told = entry.stats, dict[str, object]()
+    stats, info = entry.stats, dict[str, object]()
     if entry.role is Role.PILE:
         item = spec.items[entry.name]
-        told = {"name": "item", "item": entry.name, "label": entry.name}
-        told |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
-        told["bound"] = item.bound
-        told["look"] = whole_look(
+        info = {"name": "item", "item": entry.name, "label": entry.name}
+        info |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
+        info["bound"] = item.bound
+        info["look"] = whole_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
     elif entry.role is Role.SQUAD:
-        told = {"look": whole_look(None, ICONS, "shield")}
+        info = {"look": whole_look(None, ICONS, "shield")}
     elif entry.role is Role.SHOT:
         abilities = [name for name, each in spec.abilities.items() if each.projectile == entry.name]
-        told = {"projectile": True, "abilities": abilities}
-        told["look"] = whole_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
+        info = {"projectile": True, "abilities": abilities}
+        info["look"] = whole_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
     else:
-        told = {"label": getattr(stats, "name", None), "faction": stats.faction}
-        told |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
-        told["look"] = _body_look(entry, spec)
-    return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in told.items() if v}
+        info = {"label": getattr(stats, "name", None), "faction": stats.faction}
+        info |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
+        info["look"] = _body_look(entry, spec)
+    return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
 
 
 def _body_look(entry: Entry, spec: WorldSpec) -> Whole:
@@ -171,7 +177,7 @@ def _body_look(entry: Entry, spec: WorldSpec) -> Whole:
     return whole_look(stats.look, shapes, "person" if is_human else "critter", *names)
 
 
-def _gauges(player: Entry) -> dict[str, object]:
+def _describe_gauges(player: Entry) -> dict[str, object]:
     """For each variable that a player sees and that has a `max`: that number, or its name."""
     seen = {name: each for name, each in player.variables.items() if each.seen_by != "nobody"}
     return {
@@ -181,15 +187,15 @@ def _gauges(player: Entry) -> dict[str, object]:
     }
 
 
-def _ability(ability: Ability, name: str) -> dict[str, object]:
+def _describe_ability(ability: Ability, name: str) -> dict[str, object]:
     """A cost that is an expression is nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
-    told = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
-    told["look"] = whole_look(ability.look, ICONS, "heart" if ability.is_helpful else "star", name)
-    return told | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
+    info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
+    info["look"] = whole_look(ability.look, ICONS, "heart" if ability.is_helpful else "star", name)
+    return info | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 
-def _command(command: Command) -> dict[str, object]:
+def _describe_command(command: Command) -> dict[str, object]:
     arguments = {
         name: {"type": each.type, **each.model_dump(exclude_defaults=True)}
         for name, each in command.args.items()

@@ -54,7 +54,7 @@ class ZoneTransfers:
                 continue
             expected[portal.to] += 1
             client, name = host.clients[character], host.zone.players[character].name
-            follows = host.cooldowns.is_following(character)
+            follows = host.cooldowns.is_subscribed(character)
             self._leaving.append(ZoneTransfer(client, name, index, portal, follows))
             host.transfer_out(client)
             self._parties.on_transfer(character)
@@ -69,7 +69,7 @@ class ZoneTransfers:
             self._named(portal.to).transfer_in(
                 client, name, bring(client.character, has), reports[origin]
             )
-            self._named(portal.to).cooldowns.follow(client.character, wants_cooldowns)
+            self._named(portal.to).cooldowns.set_subscribed(client.character, wants_cooldowns)
             self._parties.settle(client.character)
         self._collect_portals(reports)
         return len(leaving)

@@ -200,9 +200,9 @@ class _ClientHandler:
         elif isinstance(request, Resync):
             host.resync(client, sequence)
         elif isinstance(request, Walls):
-            size = len(host.briefing.map_message) + len(host.briefing.walls)
+            size = len(host.zone_info.map_message) + len(host.zone_info.walls)
             self._connection.map_bytes = max(self._connection.map_bytes, size)
-            client.send(encode("walls", sequence, host.briefing.walls))
+            client.send(encode("walls", sequence, host.zone_info.walls))
         elif not (
             isinstance(request, REQUESTS)
             and not is_replaced(request, host.zone.blueprint.spec.commands)

@@ -12,8 +12,8 @@ import numpy as np
 from protocol.commands import Command, Steer
 from protocol.hello import folded
 from protocol.wire import encode
-from server.briefing import Briefing
-from server.cooldowns import Cooldowns
+from server.briefing import ZoneInfo
+from server.cooldowns import CooldownTracker
 from server.ledger import CommandDedup
 from server.lines import NO_LINE, send_frames
 from server.social.parties import PartyManager
@@ -30,14 +30,14 @@ from server.step.affairs import (
 )
 from server.step.inputs import Answer, Character, Input, Join, Leave, Order, Report
 from server.step.zone import RunningZone
-from server.telling import Screen, Teller
-from server.views.tables import MAX_NOTE_BYTES
-from server.views.views import Views
+from server.telling import EventRouter, MessageFilter
+from server.views.tables import MAX_EVENT_BYTES
+from server.views.views import Replicator
 from world.journal import Changed
 from world.outcomes import Outcome
 
 MAX_SECONDS_AHEAD = 1  # that a command can ask to be held for
-MAX_OWN_BYTES = MAX_NOTE_BYTES // 2  # of a frame's events; the rest is for what its client sees
+MAX_OWN_BYTES = MAX_EVENT_BYTES // 2  # of a frame's events; the rest is for what its client sees
 MAX_QUEUED_CHAT = 10_000  # events for one client, past which no more talk is added to them
 ALL_CHANGES = sum(Changed)
 UNKNOWN = object()  # what a client that comes back was last told
@@ -79,7 +79,7 @@ class ZoneHost:
         self,
         zone: RunningZone,
         parties: PartyManager | None = None,
-        filter_message: Screen = lambda recipient, event, sender, name: True,
+        filter_message: MessageFilter = lambda recipient, event, sender, name: True,
         lap: Callable[[str], None] = lambda phase: None,
     ) -> None:
         """With no `parties`, a party ends at the zone's edge. `filter_message` may hold back what one
@@ -87,7 +87,7 @@ class ZoneHost:
         self._parties, self._filter_message, self._lap = parties, filter_message, lap
         self.clients: dict[int, ZoneClient] = {}  # by character
         self.last_inputs: list[Input] = []
-        self.cooldowns = Cooldowns()
+        self.cooldowns = CooldownTracker()
         self.pace = 1.0  # a factor on the tick rate
         self._inputs: list[Input] = []
         self._dirty_clients: dict[
@@ -153,8 +153,8 @@ class ZoneHost:
         self._inputs.append(Join(character, name, saved=saved, is_crossing=True))
         self._queue_answers([each for each in before.answers if each.character == character])
         self.resend_private_state(client)
-        client.send(encode("reloaded", self.briefing.details(character)))
-        client.send(self.briefing.map_message)
+        client.send(encode("reloaded", self.zone_info.details(character)))
+        client.send(self.zone_info.map_message)
 
     def attach(
         self, client: ZoneClient, send: Callable[[bytes], None], welcome: Mapping[str, object]
@@ -173,10 +173,10 @@ class ZoneHost:
         del self.clients[client.character]
         self._dirty_clients.pop(client.character, None)
         self._holding.pop(client.character, None)
-        self.cooldowns.follow(client.character, False)
+        self.cooldowns.set_subscribed(client.character, False)
         self._inputs.append(Leave(client.character, saving, is_crossing))
         if client.slot is not None:
-            self._views.close(client.slot)
+            self._replicator.close(client.slot)
             del self._by_slot[client.slot]
 
     def order(self, client: ZoneClient, sequence: int, command: Command) -> None:
@@ -245,7 +245,7 @@ class ZoneHost:
         for character, cooldowns in self.cooldowns.changes(self.zone):
             self._send(character, "cooldowns", cooldowns)
         self._lap("answers")
-        for slots, out, starts, ends in self._views.frames():
+        for slots, out, starts, ends in self._replicator.frames():
             self._lap("views")
             for index in send_frames(self._lines[slots], out, starts, ends):
                 self._by_slot[slots[index]].send(out[starts[index] : ends[index]].tobytes())
@@ -254,27 +254,29 @@ class ZoneHost:
 
     def replace_zone(self, zone: RunningZone) -> None:
         """Between two ticks, with the same zone under new content. Each client starts afresh."""
-        old_map = self.briefing.map_message
+        old_map = self.zone_info.map_message
         self._bind_zone(zone)
         for client in list(self.clients.values()):
             client.slot, client.wants_view = None, True
             client.changed |= Changed.PARTY  # a member may have vanished
             self._dirty_clients[client.character] = client
-            client.send(encode("reloaded", self.briefing.details(client.character)))
-            if self.briefing.map_message != old_map:
-                client.send(self.briefing.map_message)
+            client.send(encode("reloaded", self.zone_info.details(client.character)))
+            if self.zone_info.map_message != old_map:
+                client.send(self.zone_info.map_message)
 
     def _send_welcome(self, client: ZoneClient, welcome: Mapping[str, object]) -> None:
         self._dirty_clients[client.character] = client
-        client.send(encode("welcome", {**self.briefing.details(client.character), **welcome}))
-        client.send(self.briefing.map_message)
+        client.send(encode("welcome", {**self.zone_info.details(client.character), **welcome}))
+        client.send(self.zone_info.map_message)
         if self.pace != 1:
             client.send(encode("pace", self.pace))
 
     def _bind_zone(self, zone: RunningZone) -> None:
-        self.zone, self._views = zone, Views(zone)
-        self.briefing = Briefing(zone, self._views.variable_names)
-        self._teller = Teller(zone, self._views, self.tell, self._send, self._allows_message)
+        self.zone, self._replicator = zone, Replicator(zone)
+        self.zone_info = ZoneInfo(zone, self._replicator.variable_names)
+        self._event_router = EventRouter(
+            zone, self._replicator, self.tell, self._send, self._allows_message
+        )
         self._by_slot: dict[int, ZoneClient] = {}
         self._lines = np.zeros(zone.room.players, np.int64)  # by slot
         self._doors = doors_of(zone)  # as clients were last told
@@ -322,7 +324,7 @@ class ZoneHost:
 
     def _pass_on(self, report: Report) -> None:
         self._queue_answers(report.answers)
-        self._teller.pass_on(report.happenings)
+        self._event_router.route(report.happenings)
         for character, changed in report.changes.items():
             self.mark_changed(character, changed)
 
@@ -333,7 +335,7 @@ class ZoneHost:
         for client in clients.values():
             row, name = self.zone.players[client.character]
             if client.slot is None:
-                client.slot = self._views.open(row, name)
+                client.slot = self._replicator.open(row, name)
                 self._by_slot[client.slot] = client
             if client.wants_view or client.changed:
                 self._send_changes(client, client.slot, row)
@@ -347,31 +349,31 @@ class ZoneHost:
         room, answers, events = MAX_OWN_BYTES, client.answers, client.events
         while answers and room > 0:
             answer = *answers.popleft(), *stamp
-            room -= self._views.tell(slot, *answer)
+            room -= self._replicator.tell(slot, *answer)
             if client.dedup:
                 client.dedup.answer(answer)
         while events and room > 0:
-            room -= self._views.tell(slot, *events.popleft())
+            room -= self._replicator.tell(slot, *events.popleft())
 
     def _send_changes(self, client: ZoneClient, slot: int, row: int) -> None:
         zone, changed = self.zone, ALL_CHANGES if client.wants_view else client.changed
         if client.wants_view:
-            self._views.refresh(slot, client.is_short)
+            self._replicator.refresh(slot, client.is_short)
             self._lines[slot] = client.line
-            self.cooldowns.tell_again(client.character)
+            self.cooldowns.resend(client.character)
             for effect in effects_of(zone, row):
-                self._views.tell(slot, "affected", client.character, *effect)
+                self._replicator.tell(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:
-            self._views.tell(slot, "inventory", zone.inventory(row))
+            self._replicator.tell(slot, "inventory", zone.inventory(row))
         list_members = self._parties.list_members if self._parties else party_of
         party = list_members(zone, row) if changed & Changed.PARTY else None
         if party or client.changed & Changed.PARTY:
-            self._views.tell(slot, "party", party)
+            self._replicator.tell(slot, "party", party)
         if changed & Changed.IGNORED:
             client.ignored = frozenset(map(folded, ignored_of(zone, row)))
-            self._views.ignore(slot, client.ignored)
+            self._replicator.ignore(slot, client.ignored)
         self._send_private_state(client, row, changed)
 
     def _send_private_state(self, client: ZoneClient, row: int, changed: int) -> None:

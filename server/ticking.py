@@ -23,7 +23,7 @@ from server.step.inputs import Ease, Input, Report
 from server.step.realm import Realm
 from server.step.zone import RunningZone
 from server.storage.keeper import Autosave
-from server.telling import Screen
+from server.telling import MessageFilter
 from world.background import in_background
 
 log = logging.getLogger("teem")
@@ -41,7 +41,7 @@ class TickLoop:
         recorder: Recorder | None,
         stopping: asyncio.Event,
         *,
-        filter_message: Screen,
+        filter_message: MessageFilter,
         check_reload: Callable[[Blueprint], Awaitable[None]],
     ) -> None:
         """It keeps `hosts`, which others share, filled with a host for each of the realm's zones.

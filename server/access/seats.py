@@ -255,7 +255,7 @@ class SessionManager:
         return next((each for each in self._hosts if each.name == first), None)
 
     def _largest_map(self) -> int:
-        return max(len(each.briefing.map_message) for each in self._hosts)
+        return max(len(each.zone_info.map_message) for each in self._hosts)
 
     def _clear_away(self, session: Session) -> None:
         self._away.pop(session, None)
@@ -312,7 +312,7 @@ class SessionManager:
 def _apply_client_options(
     host: ZoneHost, client: ZoneClient, hello: Hello, connection: Connection
 ) -> None:
-    host.cooldowns.follow(client.character, hello.cooldowns)
+    host.cooldowns.set_subscribed(client.character, hello.cooldowns)
     client.is_short, client.line = hello.short, connection.line
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from server.briefing import kind_told, map_told
+from server.briefing import describe_kind, describe_map
 from server.inspecting.diagrams import state_diagram
 from server.inspecting.overlays import OVERLAYS, DebugDraw, Overlay
 from server.inspecting.shows import InspectorSource
@@ -59,9 +59,9 @@ class InspectorQueries:
             "world": blueprint.spec.name,
             "zones": [each.blueprint.name for each in self._source.zones],
             "tickRate": blueprint.spec.tick_rate,
-            "map": map_told(blueprint),
+            "map": describe_map(blueprint),
             "kinds": [
-                kind_told(each, blueprint.spec)
+                describe_kind(each, blueprint.spec)
                 | {"role": each.role.label, "actor": actors.get(each.keys)}
                 for each in blueprint.roster
             ],

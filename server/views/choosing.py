@@ -10,13 +10,13 @@ import math
 from ai.zone import AiZone
 from server.views.tables import (
     IS_PLAYER,
-    MAX_ARRIVALS,
-    RANKS,
+    MAX_SPAWN_POINTS,
+    PRIORITIES,
     REPLACED,
     STAYS,
     WANTED,
-    Arrival,
-    Links,
+    InterestLinks,
+    SpawnPoint,
     ViewTables,
 )
 from world.catalog import NONE
@@ -27,70 +27,68 @@ from world.lists import PLAYERS
 from world.roles import Role
 from world.zone import VIEW_HYSTERESIS
 
-ITSELF, COMPANY, ASSAILANT, BYSTANDER = 0, 1, 2, 4  # the first rank of each
+SELF, RELATED, ATTACKER, BYSTANDER = 0, 1, 2, 4  # the first rank of each
 
 
 @compiled
-def note_links(zone: AiZone, views: ViewTables) -> None:
+def update_interest_links(zone: AiZone, views: ViewTables) -> None:
     """Once a tick, before any view is chosen."""
     count = zone.list_lengths[PLAYERS]
     for place in range(count if count > views.limits[1] else 0):
         row = zone.lists[PLAYERS, place]
         links = views.links[row]
-        links.leader, links.target = zone.ties[row].leader, _row_in(zone.minds[row].target)
+        links.leader, links.target = zone.ties[row].leader, _handle_row(zone.minds[row].target)
         links.subject = (
-            _row_in(zone.tasks[0, row].subject) if zone.agendas[row].task_count else NONE
+            _handle_row(zone.tasks[0, row].subject) if zone.agendas[row].task_count else NONE
         )
 
 
 @compiled
-def is_due_for_choosing(zone: AiZone, views: ViewTables, slot: int) -> bool:
+def is_interest_due(zone: AiZone, views: ViewTables, slot: int) -> bool:
     """Viewers take turns, but what comes into being near one, such as a shot, cannot wait. A player
     who joins a crowd can: otherwise each would have the whole crowd choose again."""
     viewer, draft = views.viewers[slot], views.draft
     return (
-        _is_its_turn(zone, views, slot)
-        or _is_any_near(zone, viewer.row, views.arrivals, draft.arrivals)
+        _is_viewers_turn(zone, views, slot)
+        or _is_any_near(zone, viewer.row, views.spawns, draft.spawns)
         or (not viewer.is_crowded and _is_any_near(zone, viewer.row, views.joins, draft.joins))
     )
 
 
 @compiled
-def choose_view(zone: AiZone, views: ViewTables, slot: int) -> None:
+def update_interest(zone: AiZone, views: ViewTables, slot: int) -> None:
     """Mark those who are known and wanted, and list the newcomers as entering."""
     viewer, marks = views.viewers[slot], views.marks
     for index in range(viewer.places):
         row = views.known[slot, index]
         marks[row] |= not marks[row] & REPLACED
-    barred = IS_PLAYER * (viewer.is_crowded and not _is_its_turn(zone, views, slot))
-    near, players = _mark_the_near(zone, views, viewer.row, barred)
+    barred = IS_PLAYER * (viewer.is_crowded and not _is_viewers_turn(zone, views, slot))
+    near, players = _mark_in_range(zone, views, viewer.row, barred)
     viewer.is_crowded = players > views.limits[1] or barred != 0
     if players > views.limits[1]:
-        _thin_out(zone, views, slot, IS_PLAYER, views.limits[1])
+        _cull_to_limit(zone, views, slot, IS_PLAYER, views.limits[1])
     if near - players > views.limits[0]:
-        _thin_out(zone, views, slot, 0, views.limits[0])
+        _cull_to_limit(zone, views, slot, 0, views.limits[0])
 
 
 @compiled
-def _is_its_turn(zone: AiZone, views: ViewTables, slot: int) -> bool:
+def _is_viewers_turn(zone: AiZone, views: ViewTables, slot: int) -> bool:
     draft = views.draft
-    is_due = draft.is_for_all or (zone.clock.tick + slot) % draft.period == 0
-    return is_due or views.viewers[slot].fresh
+    is_due = draft.is_everyone_due or (zone.clock.tick + slot) % draft.period == 0
+    return is_due or views.viewers[slot].needs_full_view
 
 
 @compiled
-def _is_any_near(zone: AiZone, viewer: int, arrivals: Table[Arrival], count: int) -> bool:
-    for index in range(min(count, MAX_ARRIVALS)):
-        arrival, body = arrivals[index], zone.bodies[viewer]
-        if (arrival.x - body.x) ** 2 + (arrival.y - body.y) ** 2 <= kind_of(
-            zone, viewer
-        ).sight ** 2:
+def _is_any_near(zone: AiZone, viewer: int, spawns: Table[SpawnPoint], count: int) -> bool:
+    for index in range(min(count, MAX_SPAWN_POINTS)):
+        spawn, body = spawns[index], zone.bodies[viewer]
+        if (spawn.x - body.x) ** 2 + (spawn.y - body.y) ** 2 <= kind_of(zone, viewer).sight ** 2:
             return True
-    return count > MAX_ARRIVALS
+    return count > MAX_SPAWN_POINTS
 
 
 @compiled
-def _mark_the_near(zone: AiZone, views: ViewTables, viewer: int, barred: int) -> tuple[int, int]:
+def _mark_in_range(zone: AiZone, views: ViewTables, viewer: int, barred: int) -> tuple[int, int]:
     """Returns how many they are, and how many of them are players. With IS_PLAYER as `barred`, no
     player is a newcomer.
 
@@ -123,66 +121,73 @@ def _mark_the_near(zone: AiZone, views: ViewTables, viewer: int, barred: int) ->
 
 
 @compiled
-def _thin_out(zone: AiZone, views: ViewTables, slot: int, sort: int, most: int) -> None:
+def _cull_to_limit(zone: AiZone, views: ViewTables, slot: int, sort: int, most: int) -> None:
     """Those whose marks have that `sort`, as their bit for a player."""
     viewer, marks = views.viewers[slot], views.marks
-    ranks = RANKS if sort == IS_PLAYER else 2 * RANKS
-    for rank in range(ranks):
-        views.ranked[rank] = 0
-    _rank_all(zone, views, slot, sort)
-    for rank in range(ranks):  # each count becomes that rank's places
-        views.ranked[rank] = min(views.ranked[rank], most)
-        most -= views.ranked[rank]
+    priorities = PRIORITIES if sort == IS_PLAYER else 2 * PRIORITIES
+    for priority in range(priorities):
+        views.priority_counts[priority] = 0
+    _prioritise_all(zone, views, slot, sort)
+    for priority in range(priorities):  # each count becomes that rank's places
+        views.priority_counts[priority] = min(views.priority_counts[priority], most)
+        most -= views.priority_counts[priority]
 
     for index in range(viewer.places):
         if marks[views.known[slot, index]] & (STAYS | IS_PLAYER) == STAYS | sort:
-            _keeps_its_place(views, views.known[slot, index])
+            _claim_place(views, views.known[slot, index])
     kept, entering, squares = 0, views.entering, views.squares
     for index in range(views.draft.entering):
         row = entering[kept] = entering[index]
         squares[kept] = squares[index]
-        kept += marks[row] & IS_PLAYER != sort or _keeps_its_place(views, row)
+        kept += marks[row] & IS_PLAYER != sort or _claim_place(views, row)
     views.draft.entering = kept
 
 
 @compiled
-def _rank_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> None:
+def _prioritise_all(zone: AiZone, views: ViewTables, slot: int, sort: int) -> None:
     """Nearly all of a crowd of players are bystanders, which their links are enough to tell."""
     viewer, marks, links = views.viewers[slot].row, views.marks, views.links
-    entering, squares, ranks, ranked = views.entering, views.squares, views.ranks, views.ranked
+    entering, squares, priorities, priority_counts = (
+        views.entering,
+        views.squares,
+        views.priorities,
+        views.priority_counts,
+    )
     own, body, sight = links[viewer], zone.bodies[viewer], kind_of(zone, viewer).sight
     leader = own.leader if own.leader != NONE else len(marks)  # which is nobody's
-    speaker = _row_in(zone.conversations[0, viewer].speaker) if len(zone.conversations) else NONE
-    others = own.subject, own.target, speaker, _row_in(zone.trades[viewer].partner)
+    speaker = (
+        _handle_row(zone.conversations[0, viewer].speaker) if len(zone.conversations) else NONE
+    )
+    others = own.subject, own.target, speaker, _handle_row(zone.trades[viewer].partner)
     for index in range(views.viewers[slot].places):
         row = views.known[slot, index]
         if marks[row] & (STAYS | IS_PLAYER) == STAYS | sort:
             square = (body.x - zone.bodies[row].x) ** 2 + (body.y - zone.bodies[row].y) ** 2
-            rank = _bystanders_rank(square / 4, sight)
-            if not sort or _may_matter(links[row], row, viewer, leader, others):
-                rank = _rank(zone, viewer, row, rank)
-            ranks[row] = rank
-            ranked[rank] += 1
+            priority = _distance_priority(square / 4, sight)
+            if not sort or _may_be_linked(links[row], row, viewer, leader, others):
+                priority = _priority(zone, viewer, row, priority)
+            priorities[row] = priority
+            priority_counts[priority] += 1
     for index in range(views.draft.entering):
         row = entering[index]
         if marks[row] & IS_PLAYER == sort:
-            rank = _bystanders_rank(squares[index], sight) + 1
-            if not sort or _may_matter(links[row], row, viewer, leader, others):
-                rank = _rank(zone, viewer, row, rank)
-            ranks[row] = rank
-            ranked[rank] += 1
+            priority = _distance_priority(squares[index], sight) + 1
+            if not sort or _may_be_linked(links[row], row, viewer, leader, others):
+                priority = _priority(zone, viewer, row, priority)
+            priorities[row] = priority
+            priority_counts[priority] += 1
 
 
 @inlined
-def _bystanders_rank(square: float, sight: float) -> int:
+def _distance_priority(square: float, sight: float) -> int:
     """It is even. A newcomer has the next."""
     share = min(math.sqrt(square) / sight, 1.0) if square else 0.0
-    return BYSTANDER + 2 * int(share * ((RANKS - BYSTANDER) // 2 - 1))
+    return BYSTANDER + 2 * int(share * ((PRIORITIES - BYSTANDER) // 2 - 1))
 
 
 @inlined
-def _may_matter(
-    links: Links, row: int, viewer: int, leader: int, others: tuple[int, int, int, int]
+def _may_be_linked(
+    links: InterestLinks, row: int, viewer: int, leader: int, others: tuple[int, int, int, int]
 ) -> bool:
     is_viewers = (row == others[0]) | (row == others[1]) | (row == others[2]) | (row == others[3])
     is_after = (links.subject == viewer) | (links.target == viewer)
@@ -190,38 +195,38 @@ def _may_matter(
 
 
 @compiled
-def _row_in(handle: int) -> int:
+def _handle_row(handle: int) -> int:
     """Even if it is stale."""
     return handle & ((1 << ROW_BITS) - 1) if handle > 0 else NONE
 
 
 @inlined
-def _keeps_its_place(views: ViewTables, row: int) -> bool:
-    if not views.ranked[views.ranks[row]]:
+def _claim_place(views: ViewTables, row: int) -> bool:
+    if not views.priority_counts[views.priorities[row]]:
         views.marks[row] &= ~WANTED
         return False
-    views.ranked[views.ranks[row]] -= 1
+    views.priority_counts[views.priorities[row]] -= 1
     return True
 
 
 @compiled
-def _rank(zone: AiZone, viewer: int, row: int, as_bystander: int) -> int:
-    rank = as_bystander
+def _priority(zone: AiZone, viewer: int, row: int, as_bystander: int) -> int:
+    priority = as_bystander
     if row == viewer:
-        rank = ITSELF
-    elif _is_company(zone, viewer, row):
-        rank = COMPANY
-    elif _is_after(zone, row, viewer):
-        rank = ASSAILANT + as_bystander % 2
+        priority = SELF
+    elif _is_related(zone, viewer, row):
+        priority = RELATED
+    elif _is_targeting(zone, row, viewer):
+        priority = ATTACKER + as_bystander % 2
     if zone.entities[row].role != Role.PILE:
-        return rank
-    return RANKS + (
-        min(rank, ASSAILANT) if zone.ties[row].owner == zone.entities[viewer].id else rank
+        return priority
+    return PRIORITIES + (
+        min(priority, ATTACKER) if zone.ties[row].owner == zone.entities[viewer].id else priority
     )
 
 
 @compiled
-def _is_company(zone: AiZone, viewer: int, row: int) -> bool:
+def _is_related(zone: AiZone, viewer: int, row: int) -> bool:
     """Of its party, its summon, or one whom it attacks, follows, trades or talks with."""
     own, ties, handle = zone.ties[viewer], zone.ties[row], zone.entities[row].handle
     if zone.entities[viewer].bonded:
@@ -230,11 +235,11 @@ def _is_company(zone: AiZone, viewer: int, row: int) -> bool:
             return True
     is_speaker = len(zone.conversations) > 0 and zone.conversations[0, viewer].speaker == handle
     is_partner = is_speaker or zone.trades[viewer].partner == handle
-    return (is_partner and handle != 0) or _is_after(zone, viewer, row)
+    return (is_partner and handle != 0) or _is_targeting(zone, viewer, row)
 
 
 @compiled
-def _is_after(zone: AiZone, row: int, other: int) -> bool:
+def _is_targeting(zone: AiZone, row: int, other: int) -> bool:
     """A mob has a target; what a player is about is in its first task."""
     handle = zone.entities[other].handle
     is_busy = zone.agendas[row].task_count > 0 and zone.tasks[0, row].subject == handle

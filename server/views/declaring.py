@@ -5,27 +5,27 @@ from typing import NamedTuple
 
 from protocol.wire import FIELD_PREFIX
 from server.views.fields import ReplicatedField
-from server.views.tables import Form, Run, Visible
+from server.views.tables import KindVariables, VisibleVariable, WireType
 from world.catalog import Fields, indexes, table_of
 from world.compiled import Table
 from world.content.roster import Entry
 from world.values import MAX_TEXT_CHARS, Type
 
-_FORMS = {
-    Type.NUMBER: Form.NUMBER,
-    Type.TRUTH: Form.TRUTH,
-    Type.ENTITY: Form.ID,
-    Type.PLACE: Form.PLACE,
+_WIRE_TYPES = {
+    Type.NUMBER: WireType.NUMBER,
+    Type.TRUTH: WireType.TRUTH,
+    Type.ENTITY: WireType.ID,
+    Type.PLACE: WireType.PLACE,
 }
 MAX_VISIBLE = 64  # of one kind, since each has a bit in a word
 _VALUE_BYTES = 32  # more than a variable's number and any value but a text can take
 
 
-class Declared(NamedTuple):
+class VariableLayout(NamedTuple):
     names: list[str]  # by their numbers on the wire
-    runs: Table[Run]  # by kind
-    visibles: Table[Visible]
-    most_bytes: int  # that one entity's can take
+    kind_variables: Table[KindVariables]  # by kind
+    visibles: Table[VisibleVariable]
+    max_bytes: int  # that one entity's can take
 
 
 class _VisibleSpec(NamedTuple):
@@ -36,34 +36,39 @@ class _VisibleSpec(NamedTuple):
     is_field: bool
 
 
-def declare_variables(roster: list[Entry], fields: Sequence[ReplicatedField]) -> Declared:
+def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]) -> VariableLayout:
     seen = [_list_visible(entry, fields) for entry in roster]
     numbers = indexes(dict.fromkeys(each.name for own in seen for each in own))
-    runs, visibles, most_bytes = list[Fields](), list[Fields](), 0
+    kind_variables, visibles, max_bytes = list[Fields](), list[Fields](), 0
     for own in seen:
         public = sum(1 << place for place, each in enumerate(own) if each.seen_by == "everyone")
-        runs.append(
+        kind_variables.append(
             {
                 "first": len(visibles),
                 "count": len(own),
-                "everyones": _signed(public),
-                "owners": _signed((1 << len(own)) - 1),
+                "public_bits": _to_signed(public),
+                "owner_bits": _to_signed((1 << len(own)) - 1),
             }
         )
-        forms = [_FORMS.get(each.value_type, Form.TEXT) for each in own]
+        wire_types = [_WIRE_TYPES.get(each.value_type, WireType.TEXT) for each in own]
         visibles += [
             {
                 "number": numbers[each.name],
                 "slot": each.slot,
-                "form": form,
+                "wire_type": wire_type,
                 "is_item": each.value_type is Type.ITEM,
                 "is_field": each.is_field,
             }
-            for each, form in zip(own, forms, strict=True)
+            for each, wire_type in zip(own, wire_types, strict=True)
         ]
-        size = _VALUE_BYTES * len(own) + 4 * MAX_TEXT_CHARS * forms.count(Form.TEXT)
-        most_bytes = max(most_bytes, size + _VALUE_BYTES * bool(own))
-    return Declared(list(numbers), table_of(Run, runs), table_of(Visible, visibles), most_bytes)
+        size = _VALUE_BYTES * len(own) + 4 * MAX_TEXT_CHARS * wire_types.count(WireType.TEXT)
+        max_bytes = max(max_bytes, size + _VALUE_BYTES * bool(own))
+    return VariableLayout(
+        list(numbers),
+        table_of(KindVariables, kind_variables),
+        table_of(VisibleVariable, visibles),
+        max_bytes,
+    )
 
 
 def _list_visible(entry: Entry, fields: Sequence[ReplicatedField]) -> list[_VisibleSpec]:
@@ -85,5 +90,5 @@ def _list_visible(entry: Entry, fields: Sequence[ReplicatedField]) -> list[_Visi
     return visible
 
 
-def _signed(bits: int) -> int:
+def _to_signed(bits: int) -> int:
     return bits - (bits >> 63 << 64)

@@ -19,7 +19,7 @@ def pack_int(out: Table[Byte], at: int, value: int) -> int:
     size = 1
     while size < 8 and bits >> (8 * size):
         tag, size = tag + 1, size * 2
-    return _tagged(out, at, tag, value, size)
+    return _pack_tagged(out, at, tag, value, size)
 
 
 @compiled
@@ -27,7 +27,7 @@ def pack_number(out: Table[Byte], at: int, value: float) -> int:
     """As an integer if it is whole. It is within ±2^53."""
     if value == int(value):
         return pack_int(out, at, int(value))
-    return _tagged(out, at, 0xCB, int(np.float64(value).view(np.int64)), 8)
+    return _pack_tagged(out, at, 0xCB, int(np.float64(value).view(np.int64)), 8)
 
 
 @compiled
@@ -36,11 +36,11 @@ def pack_array(out: Table[Byte], at: int, count: int) -> int:
     if count < 16:
         out[at] = 0x90 | count
         return at + 1
-    return _tagged(out, at, 0xDC, count, 2)
+    return _pack_tagged(out, at, 0xDC, count, 2)
 
 
 @compiled
-def pack_packed(out: Table[Byte], at: int, source: Table[Byte], start: int, end: int) -> int:
+def copy_packed(out: Table[Byte], at: int, source: Table[Byte], start: int, end: int) -> int:
     for index in range(start, end):
         out[at] = source[index]
         at += 1
@@ -56,7 +56,7 @@ def pack_constant(out: Table[Byte], at: int, packed: tuple[int, ...]) -> int:
 
 
 @compiled
-def _tagged(out: Table[Byte], at: int, tag: int, value: int, size: int) -> int:
+def _pack_tagged(out: Table[Byte], at: int, tag: int, value: int, size: int) -> int:
     out[at] = tag
     for index in range(size):
         out[at + size - index] = (value >> (8 * index)) & 0xFF

@@ -13,19 +13,19 @@ from protocol.wire import (
     RECORD_FIELDS,
     TIME_SCALE,
 )
-from server.views.choosing import note_links
+from server.views.choosing import update_interest_links
 from server.views.fields import make_record_reader, to_fixed_point
-from server.views.packing import pack_array, pack_constant, pack_int, pack_number, pack_packed
+from server.views.packing import copy_packed, pack_array, pack_constant, pack_int, pack_number
 from server.views.tables import (
+    DIRTY,
     EVERYONE,
-    HAS_NEWS,
     IS_PLAYER,
-    MAX_ARRIVALS,
-    NO_NOTE,
+    MAX_SPAWN_POINTS,
+    NO_FRAME_EVENT,
     REPLACED,
     SEEN,
-    Face,
-    Note,
+    EntitySnapshot,
+    FrameEvent,
     ViewTables,
 )
 from world.compiled import Byte, Table, compiled, inlined, kernel, prefetch
@@ -44,120 +44,126 @@ _read_fields = make_record_reader()
 
 
 @kernel
-def show(zone: AiZone, views: ViewTables, notes: Table[Note]) -> None:
+def encode_deltas(zone: AiZone, views: ViewTables, events: Table[FrameEvent]) -> None:
     at, has_variables = 0, len(views.visibles) > 0
-    views.draft.arrivals = views.draft.joins = 0
+    views.draft.spawns = views.draft.joins = 0
     for row in range(zone.clock.rows_used):
         if row + AHEAD < zone.clock.rows_used:
             prefetch(zone.entities[row + AHEAD])
             prefetch(zone.bodies[row + AHEAD])
-            prefetch(views.faces[row + AHEAD])
-        entity, face = zone.entities[row], views.faces[row]
+            prefetch(views.snapshots[row + AHEAD])
+        entity, snapshot = zone.entities[row], views.snapshots[row]
         mark = max(views.marks[row] // SEEN - 1, 0) * SEEN + IS_PLAYER * (
             entity.role == Role.PLAYER
         )
-        is_same = face.id == entity.id and _leg_of(zone.bodies[row]) == _leg_in(face)
-        is_same = is_same and not _changed_fields(face, _read_fields(zone, row))
-        if not is_same or (has_variables and views.holders[row].changed):
-            mark |= HAS_NEWS | REPLACED * (face.id != entity.id)
-            at = _make_news(zone, views, row, at)
+        is_same = snapshot.id == entity.id and _body_leg(zone.bodies[row]) == _snapshot_leg(
+            snapshot
+        )
+        is_same = is_same and not _changed_fields(snapshot, _read_fields(zone, row))
+        if not is_same or (has_variables and views.variable_states[row].changed):
+            mark |= DIRTY | REPLACED * (snapshot.id != entity.id)
+            at = _encode_delta(zone, views, row, at)
         views.marks[row] = mark
-    _link_notes(views, notes)
-    note_links(zone, views)
+    _link_events(views, events)
+    update_interest_links(zone, views)
 
 
 @compiled
-def _make_news(zone: AiZone, views: ViewTables, row: int, at: int) -> int:
-    entity, body, face, news = (
+def _encode_delta(zone: AiZone, views: ViewTables, row: int, at: int) -> int:
+    entity, body, snapshot, delta = (
         zone.entities[row],
         zone.bodies[row],
-        views.faces[row],
-        views.news[row],
+        views.snapshots[row],
+        views.delta[row],
     )
-    out, draft, leg, fields = views.encoded, views.draft, _leg_of(body), _read_fields(zone, row)
-    news.former_id, news.first_note, face.id = face.id, NO_NOTE, entity.id
-    if entity.id and entity.id != news.former_id and entity.role == Role.PLAYER:
-        arrival = views.joins[min(draft.joins, MAX_ARRIVALS - 1)]
-        arrival.x, arrival.y, draft.joins = body.x, body.y, draft.joins + 1
-    elif entity.id and entity.id != news.former_id:
-        arrival = views.arrivals[min(draft.arrivals, MAX_ARRIVALS - 1)]
-        arrival.x, arrival.y, draft.arrivals = body.x, body.y, draft.arrivals + 1
+    out, draft, leg, fields = views.encoded, views.draft, _body_leg(body), _read_fields(zone, row)
+    delta.previous_id, delta.first_event, snapshot.id = snapshot.id, NO_FRAME_EVENT, entity.id
+    if entity.id and entity.id != delta.previous_id and entity.role == Role.PLAYER:
+        spawn = views.joins[min(draft.joins, MAX_SPAWN_POINTS - 1)]
+        spawn.x, spawn.y, draft.joins = body.x, body.y, draft.joins + 1
+    elif entity.id and entity.id != delta.previous_id:
+        spawn = views.spawns[min(draft.spawns, MAX_SPAWN_POINTS - 1)]
+        spawn.x, spawn.y, draft.spawns = body.x, body.y, draft.spawns + 1
 
-    news.move_at = news.short_move_at = at
-    if leg != _leg_in(face):
+    delta.move_at = delta.short_move_at = at
+    if leg != _snapshot_leg(snapshot):
         at = pack_int(out, pack_int(out, at, leg[0]), leg[1])
-        if leg[0] == face.to_x and leg[1] == face.to_y:
-            news.short_move_at = at
-        face.from_x, face.from_y, face.to_x, face.to_y, face.start = leg
-        at = _pack_way(out, at, face, zone.clock.tick)
+        if leg[0] == snapshot.to_x and leg[1] == snapshot.to_y:
+            delta.short_move_at = at
+        snapshot.from_x, snapshot.from_y, snapshot.to_x, snapshot.to_y, snapshot.start = leg
+        at = _pack_leg_tail(out, at, snapshot, zone.clock.tick)
 
-    news.change_at = news.short_change_end = at
-    changed = _changed_fields(face, fields)
+    delta.change_at = delta.short_change_end = at
+    changed = _changed_fields(snapshot, fields)
     if changed:
         for index in range(len(fields)):
-            face.fields[index] = fields[index]
-        after_first, at = pack_int(out, at, fields[0]), pack_fields(out, at, face)
-        news.short_change_end = after_first if changed == 1 else at
-    news.end, views.terms[row] = at, _checksum_term(face)
+            snapshot.fields[index] = fields[index]
+        after_first, at = pack_int(out, at, fields[0]), pack_fields(out, at, snapshot)
+        delta.short_change_end = after_first if changed == 1 else at
+    delta.end, views.checksum_terms[row] = at, _checksum_term(snapshot)
     return at
 
 
 @kernel
-def note_hits(
+def encode_hits(
     hits: Table[Happening],
     causes: Table[Byte],
     starts: Table[int],
-    notes: Table[Note],
+    events: Table[FrameEvent],
     packed: Table[Byte],
     at: int,
 ) -> None:
     """A hit's `choice` is an index into `starts`, of its cause as msgpack."""
     for index in range(len(hits)):
-        hit, note = hits[index], notes[index]
-        note.owner, note.subject, note.start = hit.row, hit.subject, at
+        hit, event = hits[index], events[index]
+        event.owner, event.subject, event.start = hit.row, hit.subject, at
         at = pack_int(packed, pack_constant(packed, pack_array(packed, at, 5), HIT), hit.subject)
         at = pack_int(packed, at, hit.other)
-        at = pack_packed(packed, at, causes, starts[hit.choice], starts[hit.choice + 1])
-        at = note.end = pack_number(packed, at, hit.amount)
+        at = copy_packed(packed, at, causes, starts[hit.choice], starts[hit.choice + 1])
+        at = event.end = pack_number(packed, at, hit.amount)
 
 
 @compiled
-def pack_leg(out: Table[Byte], at: int, face: Face, tick: int) -> int:
-    return _pack_way(out, pack_int(out, pack_int(out, at, face.from_x), face.from_y), face, tick)
+def pack_leg(out: Table[Byte], at: int, snapshot: EntitySnapshot, tick: int) -> int:
+    return _pack_leg_tail(
+        out, pack_int(out, pack_int(out, at, snapshot.from_x), snapshot.from_y), snapshot, tick
+    )
 
 
 @compiled
-def _pack_way(out: Table[Byte], at: int, face: Face, tick: int) -> int:
-    at = pack_int(out, pack_int(out, at, face.to_x - face.from_x), face.to_y - face.from_y)
-    return pack_int(out, at, tick * TIME_SCALE - face.start)
+def _pack_leg_tail(out: Table[Byte], at: int, snapshot: EntitySnapshot, tick: int) -> int:
+    at = pack_int(
+        out, pack_int(out, at, snapshot.to_x - snapshot.from_x), snapshot.to_y - snapshot.from_y
+    )
+    return pack_int(out, at, tick * TIME_SCALE - snapshot.start)
 
 
 @compiled
-def pack_fields(out: Table[Byte], at: int, face: Face) -> int:
-    for index in range(len(face.fields)):
-        at = pack_int(out, at, face.fields[index])
+def pack_fields(out: Table[Byte], at: int, snapshot: EntitySnapshot) -> int:
+    for index in range(len(snapshot.fields)):
+        at = pack_int(out, at, snapshot.fields[index])
     return at
 
 
 @inlined
-def _changed_fields(face: Face, fields: tuple[int, ...]) -> int:
+def _changed_fields(snapshot: EntitySnapshot, fields: tuple[int, ...]) -> int:
     """A bit for each record field that differs from what clients have."""
     changed = 0
     for index in range(len(fields)):
-        changed |= int(fields[index] != face.fields[index]) << index
+        changed |= int(fields[index] != snapshot.fields[index]) << index
     return changed
 
 
 @compiled
-def _checksum_term(face: Face) -> int:
+def _checksum_term(snapshot: EntitySnapshot) -> int:
     """The server's side of `protocol.replica.Replica.checksum`.
 
     Each field has its own power of the multiplier, so that no division waits for another.
     """
-    leg, count = _leg_in(face), len(face.fields)
-    value = face.id % CHECKSUM_MODULUS * _POWERS[0]
+    leg, count = _snapshot_leg(snapshot), len(snapshot.fields)
+    value = snapshot.id % CHECKSUM_MODULUS * _POWERS[0]
     for index in range(count):
-        value += face.fields[index] % CHECKSUM_MODULUS * _POWERS[1 + index]
+        value += snapshot.fields[index] % CHECKSUM_MODULUS * _POWERS[1 + index]
     for index in range(len(leg)):
         value += leg[index] % CHECKSUM_MODULUS * _POWERS[1 + count + index]
     value %= CHECKSUM_MODULUS
@@ -165,12 +171,12 @@ def _checksum_term(face: Face) -> int:
 
 
 @compiled
-def _leg_in(face: Face) -> tuple[int, int, int, int, int]:
-    return face.from_x, face.from_y, face.to_x, face.to_y, face.start
+def _snapshot_leg(snapshot: EntitySnapshot) -> tuple[int, int, int, int, int]:
+    return snapshot.from_x, snapshot.from_y, snapshot.to_x, snapshot.to_y, snapshot.start
 
 
 @compiled
-def _leg_of(body: Body) -> tuple[int, int, int, int, int]:
+def _body_leg(body: Body) -> tuple[int, int, int, int, int]:
     return (
         to_fixed_point(body.from_x, POSITION_SCALE),
         to_fixed_point(body.from_y, POSITION_SCALE),
@@ -181,24 +187,24 @@ def _leg_of(body: Body) -> tuple[int, int, int, int, int]:
 
 
 @compiled
-def _link_notes(views: ViewTables, notes: Table[Note]) -> None:
+def _link_events(views: ViewTables, events: Table[FrameEvent]) -> None:
     """Backwards, so that each owner's list runs in the order in which things happened."""
     for slot in range(len(views.viewers)):
-        views.viewers[slot].first_note = NO_NOTE
+        views.viewers[slot].first_event = NO_FRAME_EVENT
     draft = views.draft
-    draft.first_proclamation = NO_NOTE
-    for index in range(len(notes) - 1, -1, -1):
-        note = notes[index]
-        if note.owner == EVERYONE:
-            note.following, draft.first_proclamation = draft.first_proclamation, index
+    draft.first_area_event = NO_FRAME_EVENT
+    for index in range(len(events) - 1, -1, -1):
+        event = events[index]
+        if event.owner == EVERYONE:
+            event.next_event, draft.first_area_event = draft.first_area_event, index
             continue
-        if not note.subject:
-            viewer = views.viewers[note.owner]
-            note.following, viewer.first_note = viewer.first_note, index
+        if not event.subject:
+            viewer = views.viewers[event.owner]
+            event.next_event, viewer.first_event = viewer.first_event, index
             continue
-        news = views.news[note.owner]
-        if not views.marks[note.owner] & HAS_NEWS:
-            views.marks[note.owner] |= HAS_NEWS
-            news.former_id, news.first_note = views.faces[note.owner].id, NO_NOTE
-            news.move_at = news.change_at = news.end = 0
-        note.following, news.first_note = news.first_note, index
+        delta = views.delta[event.owner]
+        if not views.marks[event.owner] & DIRTY:
+            views.marks[event.owner] |= DIRTY
+            delta.previous_id, delta.first_event = views.snapshots[event.owner].id, NO_FRAME_EVENT
+            delta.move_at = delta.change_at = delta.end = 0
+        event.next_event, delta.first_event = delta.first_event, index

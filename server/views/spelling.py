@@ -14,24 +14,24 @@ from world.values import FIRST_ID
 MIN_BYTES = 64 * 1024
 
 
-class Speller:
+class TextCache:
     def __init__(self, tables: ViewTables, text: Callable[[float], str]) -> None:
         self.texts = new_table(Byte, MIN_BYTES)
         self._values, self._text = np.asarray(tables.values).reshape(-1), text
-        self._unspelt = tables.unspelt
+        self._unencoded = tables.unencoded
         self._spans: dict[float, tuple[int, int, int]] = {}  # start, end and digest, by id
         self._used, self._allowed = 0, MIN_BYTES
 
-    def spell(self, count: int) -> None:
-        """The first so many of `unspelt`. Now and then, all afresh, so as to drop the unused."""
+    def encode(self, count: int) -> None:
+        """The first so many of `unencoded`. Now and then, all afresh, so as to drop the unused."""
         if count and self._used > self._allowed:
             self._spans, self._used = {}, 0
-            self._spell(np.flatnonzero(self._values["number"] >= FIRST_ID))
+            self._encode(np.flatnonzero(self._values["number"] >= FIRST_ID))
             self._allowed = max(2 * self._used, MIN_BYTES)
         elif count:
-            self._spell(self._unspelt[:count])
+            self._encode(self._unencoded[:count])
 
-    def _spell(self, places: NDArray[np.int64]) -> None:
+    def _encode(self, places: NDArray[np.int64]) -> None:
         numbers, which = np.unique(self._values["number"][places], return_inverse=True)
         spans = np.array([self._span(each) for each in numbers.tolist()])[which]
         for field, column in zip(("start", "end", "digest"), spans.T, strict=True):

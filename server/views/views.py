@@ -9,23 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.step.zone import RunningZone
-from server.views.declaring import declare_variables
+from server.views.declaring import build_variable_layout
 from server.views.fields import NAMED_FIELDS
 from server.views.framing import write_frames
-from server.views.showing import HIT_BYTES, note_hits, show
-from server.views.spelling import Speller
-from server.views.tables import EVERYONE, NO_NOTE, SEEN, Note, new_view_tables
-from server.views.variables import note_variables
+from server.views.showing import HIT_BYTES, encode_deltas, encode_hits
+from server.views.spelling import TextCache
+from server.views.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_view_tables
+from server.views.variables import detect_variable_changes
 from world.compiled import Byte, Table, new_table, table_from
 from world.journal import What
 from world.values import id_of
 from world.zone import Happening
 
-VIEWERS_A_TICK = 64  # whose views are chosen afresh; more than that take turns,
-CHOOSINGS_PER_SECOND = 5  # but have at least so many
+VIEWERS_PER_TICK = 64  # whose views are chosen afresh; more than that take turns,
+INTEREST_UPDATES_PER_SECOND = 5  # but have at least so many
 
 
-class Frames(NamedTuple):
+class FrameBatch(NamedTuple):
     """Each slot's is `out[start:end]`, until the next of these is asked for."""
 
     slots: NDArray[np.int64]
@@ -34,11 +34,11 @@ class Frames(NamedTuple):
     ends: NDArray[np.int64]
 
 
-class Views:
+class Replicator:
     def __init__(self, zone: RunningZone) -> None:
         self._zone, max_viewers = zone.tables, zone.room.players
         self._fields = tuple(NAMED_FIELDS)
-        self.variable_names, runs, visibles, most_bytes = declare_variables(
+        self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(
             zone.blueprint.roster, self._fields
         )
         limits = zone.blueprint.spec.view_limits
@@ -46,25 +46,25 @@ class Views:
             len(zone.tables.entities),
             max_viewers,
             (limits.others, limits.players),
-            runs,
+            kind_variables,
             visibles,
-            most_bytes,
+            max_bytes,
             len(self._fields),
         )
-        self._speller = Speller(self._tables, zone.values.text)
+        self._text_cache = TextCache(self._tables, zone.values.text)
         self._viewers = np.asarray(self._tables.viewers)
         self._free_slots = list(reversed(range(max_viewers)))
-        self._notes: list[tuple[float, ...]] = []
+        self._events: list[tuple[float, ...]] = []
         self._hits, self._causes = new_table(Happening, 0)[:], list[bytes]()
         self._packed, self._pack = bytearray(), msgpack.Packer().pack
-        rounds = zone.blueprint.spec.tick_rate // CHOOSINGS_PER_SECOND
+        rounds = zone.blueprint.spec.tick_rate // INTEREST_UPDATES_PER_SECOND
         self._longest_period = min(max(rounds, 1), 0xFF // SEEN)
 
     def open(self, row: int, name: str) -> int:
         """Every player needs a view, which also holds its name. Returns the viewer's slot."""
         slot, packed_name = self._free_slots.pop(), msgpack.packb(name)
         viewer = self._tables.viewers[slot]
-        viewer.open, viewer.fresh, viewer.row, viewer.name_length = (
+        viewer.open, viewer.needs_full_view, viewer.row, viewer.name_length = (
             True,
             True,
             row,
@@ -81,7 +81,7 @@ class Views:
     def refresh(self, slot: int, is_short: bool) -> None:
         """Its next frame is a whole view."""
         viewer = self._tables.viewers[slot]
-        viewer.fresh, viewer.is_short = True, is_short
+        viewer.needs_full_view, viewer.is_short = True, is_short
 
     def ignore(self, slot: int, speakers: Collection[str]) -> None:
         """In place of those that it has ignored so far."""
@@ -92,66 +92,75 @@ class Views:
     def tell(self, slot: int, *event: object) -> int:
         """Add an event to one viewer's next frame. Returns its size in bytes."""
         start = len(self._packed)
-        self._note(slot, 0, event)
+        self._add_event(slot, 0, event)
         return len(self._packed) - start
 
-    def announce(self, row: int, entity_id: int, *event: object, speaker: str = "") -> None:
+    def broadcast(self, row: int, entity_id: int, *event: object, speaker: str = "") -> None:
         """Add an event to the next frame of each viewer who has this entity in view."""
-        self._note(row, entity_id, event, speaker)
+        self._add_event(row, entity_id, event, speaker)
 
-    def proclaim(self, x: float, y: float, reach: float, *event: object, speaker: str = "") -> None:
+    def broadcast_in_range(
+        self, x: float, y: float, reach: float, *event: object, speaker: str = ""
+    ) -> None:
         """Add an event to the next frame of each viewer who is that near the point."""
-        self._note(EVERYONE, 0, event, speaker, (x, y, reach))
+        self._add_event(EVERYONE, 0, event, speaker, (x, y, reach))
 
-    def witnessed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
+    def filter_observed(self, happenings: NDArray[np.void]) -> NDArray[np.void]:
         """Without those for a subject's viewers, if it had none at the last tick and is not new."""
         rows, tables = happenings["row"], self._tables
-        is_new = tables.faces["id"][rows] != happenings["subject"]
+        is_new = tables.snapshots["id"][rows] != happenings["subject"]
         seen = is_new | (np.asarray(tables.marks)[rows] >= SEEN)
         is_for_others = (happenings["what"] > What.SAID) | (happenings["subject"] == 0)
         return happenings[np.flatnonzero(seen | is_for_others)]
 
-    def announce_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:
-        """As `announce` would, and far sooner. Once a tick; they go after all other events."""
+    def broadcast_hits(self, hits: NDArray[np.void], text: Callable[[float], str]) -> None:
+        """As `broadcast` would, and far sooner. Once a tick; they go after all other events."""
         causes, hits["choice"] = np.unique(hits["choice"], return_inverse=True)
         self._hits, self._causes = hits, [self._pack(text(each)) for each in causes.tolist()]
 
-    def frames(self) -> Iterator[Frames]:
+    def frames(self) -> Iterator[FrameBatch]:
         """Those of the open viewers. Take them all, once after each step."""
-        notes, packed = self._take_notes()
+        events, packed = self._take_events()
         viewers = len(self._viewers) - len(self._free_slots)
-        draft, period = self._tables.draft, min(viewers // VIEWERS_A_TICK + 1, self._longest_period)
-        draft.is_for_all, draft.period = period != draft.period, period
+        draft, period = (
+            self._tables.draft,
+            min(viewers // VIEWERS_PER_TICK + 1, self._longest_period),
+        )
+        draft.is_everyone_due, draft.period = period != draft.period, period
         for slot, field in enumerate(self._fields):
             field.sample(self._zone, self._tables.samples, slot)
         if self.variable_names:
-            self._speller.spell(note_variables(self._zone, self._tables))
-        show(self._zone, self._tables, notes)
+            self._text_cache.encode(detect_variable_changes(self._zone, self._tables))
+        encode_deltas(self._zone, self._tables, events)
         first = 0
         while first < len(self._viewers):
-            stop = write_frames(self._zone, self._tables, notes, packed, self._speller.texts, first)
+            stop = write_frames(
+                self._zone, self._tables, events, packed, self._text_cache.texts, first
+            )
             slots = first + np.flatnonzero(self._viewers["open"][first:stop])
             # Those who have an answer, or other news of their own, go first.
-            slots = slots[np.argsort(self._viewers["first_note"][slots] == NO_NOTE, kind="stable")]
+            slots = slots[
+                np.argsort(self._viewers["first_event"][slots] == NO_FRAME_EVENT, kind="stable")
+            ]
             starts, ends = self._viewers["frame_start"][slots], self._viewers["frame_end"][slots]
-            yield Frames(slots, self._tables.out, starts, ends)
+            yield FrameBatch(slots, self._tables.out, starts, ends)
             first = stop
 
-    def _take_notes(self) -> tuple[Table[Note], Table[Byte]]:
-        count, at, hits = len(self._notes), len(self._packed), self._hits
-        notes = new_table(Note, count + len(hits))
+    def _take_events(self) -> tuple[Table[FrameEvent], Table[Byte]]:
+        count, at, hits = len(self._events), len(self._packed), self._hits
+        events = new_table(FrameEvent, count + len(hits))
         packed = new_table(
             Byte, at + len(hits) * (HIT_BYTES + max(map(len, self._causes), default=0))
         )
-        np.asarray(notes)[:count], packed[:at] = self._notes, self._packed
+        np.asarray(events)[:count], packed[:at] = self._events, self._packed
         if len(hits):
             causes = table_from(Byte, bytearray().join(self._causes))
             starts = table_from(int, [0, *accumulate(map(len, self._causes))])
-            note_hits(hits, causes, starts, notes[count:], packed, at)  # type: ignore[arg-type]
-        self._notes, self._packed, self._hits = [], bytearray(), hits[:0]
-        return notes, packed
+            encode_hits(hits, causes, starts, events[count:], packed, at)  # type: ignore[arg-type]
+        self._events, self._packed, self._hits = [], bytearray(), hits[:0]
+        return events, packed
 
-    def _note(
+    def _add_event(
         self,
         owner: int,
         subject: int,
@@ -162,4 +171,4 @@ class Views:
         start = len(self._packed)
         self._packed += self._pack(event)
         key = id_of(speaker) if speaker else 0
-        self._notes.append((owner, subject, *area, key, start, len(self._packed), NO_NOTE))
+        self._events.append((owner, subject, *area, key, start, len(self._packed), NO_FRAME_EVENT))

@@ -130,7 +130,7 @@ def test_a_refusal_has_the_tick_and_the_position_too():
 def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
     """Commands and answers are each two ticks on their way. Walks start on corners too."""
     table, chance = Table(blueprint=meadow()), random.Random(seed)
-    walls, ground = table.host.briefing.walls, table.zone.blueprint.map.ground
+    walls, ground = table.host.zone_info.walls, table.zone.blueprint.map.ground
     corners = shapely.get_coordinates(ground).tolist()
     ada, errors, clearances = table.join("ada", 20, 20), [], []
     for _ in range(12):
@@ -163,7 +163,7 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
 
 
 def test_a_prediction_recovers_from_a_late_command_and_from_a_teleport():
-    prediction = Prediction(Walls(Table().host.briefing.walls), 20, 0.5)
+    prediction = Prediction(Walls(Table().host.zone_info.walls), 20, 0.5)
     prediction.speed = 5
     prediction.seen(0, (10, 10))
     command = prediction.send(2, 1, 0)

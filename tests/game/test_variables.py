@@ -45,8 +45,8 @@ def test_each_client_has_what_it_may_see_and_gets_only_changes():
     bo.records.clear()
     ada.command("boast", words="Héros")
     table.run(2)
-    told = {"title": "Héros", "brave": True, "foe": ada.id, "camp": [1.5, -2], "lunch": "melon"}
-    assert bo.replica.entities[ada.id].vars == told
+    update = {"title": "Héros", "brave": True, "foe": ada.id, "camp": [1.5, -2], "lunch": "melon"}
+    assert bo.replica.entities[ada.id].vars == update
     assert bo.replica.zone_vars == {"rain": 0.25}
     assert sorted(record[0] for record in bo.records) == [0, ada.id]
     assert bo.checksums >= 2
@@ -107,7 +107,7 @@ def test_texts_stay_right_while_old_ones_are_dropped(monkeypatch):
             table.host.resync(ada.client, 0)
             table.run(0.05)
         assert (ada.vars["title"], ada.vars["motto"]) == (f"{number} " * 20, "owners-motto")
-    assert len(table.host._views._speller.texts) < 2000
+    assert len(table.host._replicator._text_cache.texts) < 2000
 
 
 def test_a_world_with_no_visible_variable_sends_no_list_of_them():

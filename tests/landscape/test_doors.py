@@ -168,7 +168,7 @@ def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
 def test_a_prediction_slides_along_a_shut_door_and_passes_an_open_one(seed):
     table, chance = Table(WORLD), random.Random(seed)
     ada, errors, ends = table.join("ada", 5, 5), [], set()
-    walls = Walls(table.host.briefing.walls, ada.affairs["map"])
+    walls = Walls(table.host.zone_info.walls, ada.affairs["map"])
     for round in range(20):
         ada.command("pull" if round % 2 else "push", which="gate")
         ada.put(chance.uniform(18.5, 19.5), chance.uniform(7, 13))

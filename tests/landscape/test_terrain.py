@@ -88,7 +88,7 @@ def test_a_client_follows_a_walk_across_borders():
 def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
     table = Table(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
     ada, chance, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
-    walls = Walls(table.host.briefing.walls, ada.affairs["map"])
+    walls = Walls(table.host.zone_info.walls, ada.affairs["map"])
     for _ in range(40):
         ada.put(
             chance.choice([chance.uniform(11, 16.5), chance.uniform(19.5, 27)]),

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from server.briefing import map_told
+from server.briefing import describe_map
 from server.web.files import POLICY
 from tests.arena import bake, world_data
 from tests.serving import serving
@@ -49,7 +49,7 @@ async def page(visit):
 
 def told(**keys):
     zone = {"map": {"size": [20, 20], **keys}, "entry": [1, 1]}
-    return map_told(bake(world_data(wolves=(), zone=zone))[0])
+    return describe_map(bake(world_data(wolves=(), zone=zone))[0])
 
 
 async def drawn(page, maps, points=(), doors=None):

@@ -119,7 +119,7 @@ async def test_a_map_larger_than_the_socket_buffers_arrives_whole():
     circles = [{"circle": [2 + 2 * x, 2 + 2 * y, 0.3]} for x in range(40) for y in range(12)]
     zone = {"map": {"size": [200, 40], "obstacles": circles}, "routing": {"method": "astar"}}
     async with serving(wolves=[], zone=zone) as server, Bot.connect(server.url, "ada") as bot:
-        assert len(server.hosts[0].briefing.map_message) > 2 * connection.KERNEL_BUFFER_BYTES
+        assert len(server.hosts[0].zone_info.map_message) > 2 * connection.KERNEL_BUFFER_BYTES
         assert len(bot.map["ground"][0]) == 1 + len(circles)
 
 

@@ -177,8 +177,8 @@ def test_talk_that_nobody_sees_is_not_encoded_but_a_newborn_mobs_is():
         "spawn": {"respawn": 1},
     }
     arena, host, ada = watched((11, 10), **world)
-    announce, speakers = host._views.announce, set()
-    host._views.announce = lambda row, *a, **k: speakers.add(row) or announce(row, *a, **k)
+    broadcast, speakers = host._replicator.broadcast, set()
+    host._replicator.broadcast = lambda row, *a, **k: speakers.add(row) or broadcast(row, *a, **k)
     host.tick()
     near = arena.wolf
     speakers.clear()

@@ -5,7 +5,7 @@ import re
 import pytest
 import shapely
 
-from server.briefing import Briefing, map_told
+from server.briefing import ZoneInfo, describe_map
 from server.step.blueprint import bake_world, check_world
 from server.step.zone import RunningZone
 from teem import Simulation
@@ -37,7 +37,7 @@ def baked(folder, more):
 
 
 def welcome(folder, more):
-    return Briefing(RunningZone(baked(folder, more), 1, 1), []).details(1)
+    return ZoneInfo(RunningZone(baked(folder, more), 1, 1), []).details(1)
 
 
 def kinds(folder, more):
@@ -47,7 +47,7 @@ def kinds(folder, more):
 def told_of(folder, written):
     """The `map` message of a map file."""
     (folder / "map.yaml").write_text(written)
-    return map_told(baked(folder, ZONE.format("map.yaml")))
+    return describe_map(baked(folder, ZONE.format("map.yaml")))
 
 
 def areas(patches):
@@ -123,7 +123,7 @@ def test_looks_beside_a_file_are_scaled_and_paint_only_what_blocks(tmp_path):
     (tmp_path / "grid.map").write_text("type octile\nheight 2\nwidth 5\nmap\n..@.@\n..@..\n")
     beside = """{file: grid.map, scale: 2, size: null, look: {ground: sand, obstacles: wall},
         scenery: [{rect: [0, 0, 4, 1], look: water}, {rect: [0, 0, 1, 1], look: carpet}]}"""
-    told = map_told(baked(tmp_path, ZONE.format(beside)))
+    told = describe_map(baked(tmp_path, ZONE.format(beside)))
     solids = areas(told["obstacles"])
     assert (solids["water"].bounds, solids["wall"].area) == ((4, 0, 6, 2), 8)
     assert areas(told["scenery"])["carpet"].bounds == (0, 0, 2, 2)
@@ -202,7 +202,7 @@ def test_looks_change_no_digest_fingerprint_or_state(tmp_path):
         simulation.run(5)
         found.append((blueprint.map.digest, blueprint.fingerprint, simulation.state_hash))
     assert found[0] == found[1]
-    assert map_told(blueprint)["look"]["ground"]["shape"] == "snow"
+    assert describe_map(blueprint)["look"]["ground"]["shape"] == "snow"
 
 
 MOB = "mobs:\n  wolf:\n    "
