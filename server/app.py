@@ -13,7 +13,7 @@ from server.access.logins import LoginService
 from server.access.registry import SessionRegistry
 from server.admin import AdminCommands
 from server.connection import Connection
-from server.descriptors import Descriptors
+from server.descriptors import FileLimitGuard
 from server.easing import LoadShedder
 from server.gateway import Gateway
 from server.host import ZoneHost
@@ -96,7 +96,7 @@ class GameServer:
         self._routes = HttpRoutes(
             settings, self._admission, metrics, self._health_problem, self.realm
         )
-        self._descriptors = Descriptors(settings.max_connections)
+        self._descriptors = FileLimitGuard(settings.max_connections)
         self._register_metrics()
 
     @asynccontextmanager
@@ -116,12 +116,12 @@ class GameServer:
                 self._handle_connection,
                 self._descriptors,
             )
-            await self._begin(listening.port_of(listener))
+            await self._begin(listening.bound_port(listener))
             await listener.start_serving()
             with self._metrics.collections.timed():
                 async with asyncio.TaskGroup() as tasks:
                     loops = [tasks.create_task(each) for each in self._loops()]
-                    yield listening.port_of(listener)
+                    yield listening.bound_port(listener)
                     for each in loops:
                         each.cancel()
             await self._end(partial(listening.stop_listening, listener))
@@ -153,7 +153,7 @@ class GameServer:
 
     def _loops(self) -> list[Coroutine[None, None, None]]:
         loops = self._tick_forever(), self.autosave.run(), self._sweep_sessions()
-        return [*loops, self._descriptors.keep_watch()]
+        return [*loops, self._descriptors.monitor()]
 
     async def _end(self, stop_listening: Callable[[], None]) -> None:
         self._last_tick()

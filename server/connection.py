@@ -18,7 +18,7 @@ from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_of
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
 from server.access.doorman import Admission, Peer
 from server.limits import FRAMES, TokenBucket
-from server.lines import NO_LINE, open_line, set_clear, shut_line
+from server.lines import NO_WRITER, close_writer, open_writer, set_writable
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # left alone, the kernel hides megabytes of a stall
 MAX_BACKLOG_BYTES = 1024 * 1024  # unsent, beyond the map
@@ -43,8 +43,8 @@ class Connection(ServerConnection):
     """Messages are handed over as they are parsed, which spares waking a task for each."""
 
     map_bytes = 0
-    line = NO_LINE  # see `server.lines`
-    speaks_json = False
+    writer = NO_WRITER  # see `server.lines`
+    uses_json = False
     batch: "list[Connection] | None" = None  # where to wait for parsing; None parses at once
 
     peer: Peer
@@ -59,8 +59,10 @@ class Connection(ServerConnection):
         raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, KERNEL_BUFFER_BYTES)
         # Its result is the reason, if it was the server that ended the connection.
         self.ended: asyncio.Future[str | None] = self.loop.create_future()
-        self._is_over = self._is_deaf = False  # what was parsed along with a close is still heard
-        self._frames = TokenBucket(FRAMES)
+        self._is_finished = self._ignores_input = (
+            False  # what was parsed along with a close is still heard
+        )
+        self._frame_bucket = TokenBucket(FRAMES)
         self._unread = self._partial = self._fragments = b""
         self._is_in_fragments = False
         self._request_bytes = self._late_bytes = 0
@@ -73,7 +75,7 @@ class Connection(ServerConnection):
             self.transport.abort()
 
     @property
-    def said_goodbye(self) -> bool:
+    def closed_normally(self) -> bool:
         """A browser's bare `close()` gives no code, and may be any script's or library's doing."""
         close = self.protocol.close_rcvd
         return close is not None and close.code in (CloseCode.NORMAL_CLOSURE, CloseCode.GOING_AWAY)
@@ -88,7 +90,7 @@ class Connection(ServerConnection):
 
         Parsed alone, on cold caches, it costs several times as much.
         """
-        if self._is_over:
+        if self._is_finished:
             self._late_bytes += len(data)
             if self._late_bytes > MAX_LATE_BYTES:
                 self.transport.pause_reading()
@@ -110,7 +112,7 @@ class Connection(ServerConnection):
             self._parse_request()
             return
         data, self._unread, at = self._partial + self._unread, b"", 0
-        while at + 2 <= len(data) and not self._is_over:
+        while at + 2 <= len(data) and not self._is_finished:
             start, end = payload_of(data, at)
             if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
                 end = start  # the library refuses it by its header
@@ -118,10 +120,10 @@ class Connection(ServerConnection):
                 break
             if data[at] != BINARY or end == start or self._is_in_fragments:
                 super().data_received(data[at:end])
-            elif self._takes_frame():
-                self._hand_over(apply_mask(data[start:end], data[start - MASK_BYTES : start]))
+            elif self._admit_frame():
+                self._deliver(apply_mask(data[start:end], data[start - MASK_BYTES : start]))
             at = end
-        self._partial = b"" if self._is_over else data[at:]
+        self._partial = b"" if self._is_finished else data[at:]
 
     def _parse_request(self) -> None:
         """Line by line, so that whatever follows the request waits until that has been answered."""
@@ -135,32 +137,32 @@ class Connection(ServerConnection):
     def send_data(self) -> None:
         """The library calls this after whatever may have closed the connection."""
         super().send_data()
-        self._note_backlog()
+        self._update_writable()
         if self.protocol.state in (State.CLOSING, State.CLOSED):
             sent = self.protocol.close_sent
             ours = sent is not None and not self.protocol.close_rcvd_then_sent
             self._finish(_LIBRARY_REASONS.get(sent.code, "malformed") if sent and ours else None)
 
     def process_event(self, event: Event) -> None:
-        if not self._takes_frame():
+        if not self._admit_frame():
             return
         if not isinstance(event, Frame) or event.opcode not in DATA_OPCODES:
             super().process_event(event)
-        elif event.opcode is Opcode.TEXT and not self.speaks_json:
+        elif event.opcode is Opcode.TEXT and not self.uses_json:
             self.end("malformed", f"send binary messages of msgpack, or ask for {SUBPROTOCOL}")
         else:
-            self._take_fragment(event)
+            self._add_fragment(event)
 
     def listen(self, on_message: Callable[[bytes], None]) -> None:
         """It gets every message, those that came before too, and may raise `ProtocolError`."""
-        self._on_message, self.speaks_json = on_message, self.subprotocol == SUBPROTOCOL
-        if not (self.speaks_json or self._is_over):
-            self.line = open_line(self.transport.get_extra_info("socket").fileno(), self._queue)
+        self._on_message, self.uses_json = on_message, self.subprotocol == SUBPROTOCOL
+        if not (self.uses_json or self._is_finished):
+            self.writer = open_writer(self.transport.get_extra_info("socket").fileno(), self._queue)
         self.parse_unread()
 
     def send_now(self, message: bytes) -> None:
         """Never waits and never raises. A client that does not keep up is dropped."""
-        if self._is_over:
+        if self._is_finished:
             return
         if not (backlog := self.transport.get_write_buffer_size()):
             self._backlog_since = 0.0
@@ -170,11 +172,11 @@ class Connection(ServerConnection):
             return
         # The library's `send` is a coroutine, and would wait for the backlog to drain.
         opcode, data = (
-            (Opcode.TEXT, to_json(message)) if self.speaks_json else (Opcode.BINARY, message)
+            (Opcode.TEXT, to_json(message)) if self.uses_json else (Opcode.BINARY, message)
         )
         self._queue(Frame(opcode, data).serialize(mask=False))
 
-    def end_for(self, error: ProtocolError) -> None:
+    def end_with_error(self, error: ProtocolError) -> None:
         self.end(error.reason, str(error), details=error.details)
 
     def end(
@@ -185,63 +187,63 @@ class Connection(ServerConnection):
         details: Sequence[object] = (),
     ) -> None:
         """Say why, and close."""
-        self._is_deaf = True
+        self._ignores_input = True
         is_open = self.protocol.state is State.OPEN
         if is_open:
             self.send_now(encode("closed", reason, text, *details))
-        if not self._is_over:
+        if not self._is_finished:
             self._finish(reason)
             if is_open:
                 self.protocol.fail(code, reason)
                 self.send_data()
 
-    def _take_fragment(self, frame: Frame) -> None:
+    def _add_fragment(self, frame: Frame) -> None:
         """The library has checked the fragments' order and their total size."""
         self._fragments += frame.data
         self._is_in_fragments = not frame.fin
         if frame.fin:
             message, self._fragments = self._fragments, b""
-            self._hand_over(message)
+            self._deliver(message)
 
-    def _takes_frame(self) -> bool:
-        if not (self._is_deaf or self._frames.take()):
+    def _admit_frame(self) -> bool:
+        if not (self._ignores_input or self._frame_bucket.take()):
             self.end("flooding", f"more than {FRAMES.per_second:g} messages a second")
-        return not self._is_deaf
+        return not self._ignores_input
 
-    def _hand_over(self, message: bytes) -> None:
+    def _deliver(self, message: bytes) -> None:
         assert self._on_message
         try:
-            self._on_message(from_json(message) if self.speaks_json else message)
+            self._on_message(from_json(message) if self.uses_json else message)
         except ProtocolError as error:
-            self.end_for(error)
+            self.end_with_error(error)
 
     def _queue(self, data: bytes) -> None:
         self.transport.write(data)
-        self._note_backlog()
+        self._update_writable()
 
-    def _note_backlog(self) -> None:
+    def _update_writable(self) -> None:
         """Nothing may overtake what is queued."""
-        if self.line and not self._is_over:
+        if self.writer and not self._is_finished:
             is_clear = not self.transport.get_write_buffer_size()
-            set_clear(self.line, is_clear)
+            set_writable(self.writer, is_clear)
             if is_clear:
                 self._backlog_since = 0.0
 
     def _finish(self, reason: str | None) -> None:
-        if not self._is_over:
-            self._is_over = True
-            shut_line(self.line)
+        if not self._is_finished:
+            self._is_finished = True
+            close_writer(self.writer)
             self.ended.set_result(reason)
             self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 
     def _has_stalled(self, backlog: int) -> bool:
         self._backlog_since = self._backlog_since or time.monotonic()
         return (
-            backlog > MAX_BACKLOG_BYTES + self.map_bytes * (JSON_GROWTH if self.speaks_json else 1)
+            backlog > MAX_BACKLOG_BYTES + self.map_bytes * (JSON_GROWTH if self.uses_json else 1)
             or time.monotonic() - self._backlog_since > MAX_BACKLOG_SECONDS
         )
 
 
-def choose_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
+def select_subprotocol(_: ServerConnection, offered: Sequence[Subprotocol]) -> Subprotocol | None:
     """The library's own choice would refuse a client that offers none."""
     return next((each for each in offered if each == SUBPROTOCOL), None)

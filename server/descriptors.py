@@ -25,19 +25,19 @@ def file_limit() -> float:
     return math.inf if soft == resource.RLIM_INFINITY else soft
 
 
-class Descriptors:
+class FileLimitGuard:
     def __init__(self, connections: int) -> None:
         """For a server that may have so many sockets open."""
         self._wanted = 1 << (connections + 2 * RESERVE).bit_length()
-        self._connections, self._turned_away = connections, 0
+        self._connections, self._rejected = connections, 0
 
     def admits(self, descriptor: int) -> bool:
         """Of a socket that has just been accepted. It was given the lowest number that was free."""
         has_room = descriptor < file_limit() - RESERVE
-        self._turned_away += not has_room
+        self._rejected += not has_room
         return has_room
 
-    async def keep_watch(self) -> None:
+    async def monitor(self) -> None:
         if file_limit() < self._connections + 2 * RESERVE:
             self._log(logging.WARNING, "few_files", "too few open files for --max-connections")
         reported_at = None
@@ -54,7 +54,7 @@ class Descriptors:
                 reported_at = None
 
     def _shortage(self) -> str | None:
-        turned_away, self._turned_away = self._turned_away, 0
+        rejected, self._rejected = self._rejected, 0
         try:
             os.close(os.open(os.devnull, os.O_RDONLY))
         except OSError as error:
@@ -62,7 +62,7 @@ class Descriptors:
                 return "the whole system has none, so raise the sysctl fs.file-max as well"
             if error.errno == errno.EMFILE:
                 return "every new connection is dropped"
-        return f"{turned_away} connections were turned away" if turned_away else None
+        return f"{rejected} connections were turned away" if rejected else None
 
     def _log(self, level: int, event: str, what: str) -> None:
         limit = file_limit()

@@ -126,7 +126,7 @@ class _ClientHandler:
         if session and session.connection is connection:
             reason = connection.ended.result() if connection.ended.done() else None
             has_dropped = reason in ("stalled", "stopping") or not (
-                reason or connection.said_goodbye
+                reason or connection.closed_normally
             )
             if has_dropped and session.digest:
                 sessions.hold_for_resume(session)
@@ -140,7 +140,7 @@ class _ClientHandler:
             async with asyncio.timeout(LOGIN_SECONDS):
                 self._session = await self._gateway.logins.admit(hello, self._connection)
         except ProtocolError as error:
-            self._connection.end_for(error)
+            self._connection.end_with_error(error)
         except TimeoutError:
             self._connection.end("busy", f"the login took more than {LOGIN_SECONDS} s")
         except Exception:

@@ -15,7 +15,7 @@ from protocol.wire import encode
 from server.briefing import ZoneInfo
 from server.cooldowns import CooldownTracker
 from server.ledger import CommandDedup
-from server.lines import NO_LINE, send_frames
+from server.lines import NO_WRITER, send_frames
 from server.social.parties import PartyManager
 from server.step.affairs import (
     bound_held,
@@ -64,7 +64,7 @@ class ZoneClient:
     slot: int | None = None  # its view, from the tick at which it joins
     wants_view: bool = True
     is_short: bool = False  # it takes short records; this and its line hold from its next view on
-    line: int = NO_LINE  # a quicker way than `send`, for its frames; see `server.lines`
+    writer: int = NO_WRITER  # a quicker way than `send`, for its frames; see `server.lines`
     changed: int = 0  # bits of `Changed`
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise
@@ -247,7 +247,7 @@ class ZoneHost:
         self._lap("answers")
         for slots, out, starts, ends in self._replicator.frames():
             self._lap("views")
-            for index in send_frames(self._lines[slots], out, starts, ends):
+            for index in send_frames(self._writers[slots], out, starts, ends):
                 self._by_slot[slots[index]].send(out[starts[index] : ends[index]].tobytes())
             self._lap("writes")
         return report
@@ -278,7 +278,7 @@ class ZoneHost:
             zone, self._replicator, self.tell, self._send, self._allows_message
         )
         self._by_slot: dict[int, ZoneClient] = {}
-        self._lines = np.zeros(zone.room.players, np.int64)  # by slot
+        self._writers = np.zeros(zone.room.players, np.int64)  # by slot
         self._doors = doors_of(zone)  # as clients were last told
 
     def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
@@ -359,7 +359,7 @@ class ZoneHost:
         zone, changed = self.zone, ALL_CHANGES if client.wants_view else client.changed
         if client.wants_view:
             self._replicator.refresh(slot, client.is_short)
-            self._lines[slot] = client.line
+            self._writers[slot] = client.writer
             self.cooldowns.resend(client.character)
             for effect in effects_of(zone, row):
                 self._replicator.tell(slot, "affected", client.character, *effect)

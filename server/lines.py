@@ -19,45 +19,45 @@ from numpy.typing import NDArray
 from protocol.frames import MAX_HEADER_BYTES, MAX_PAYLOAD_BYTES, prepend_header
 from world.compiled import Byte, Table, inlined, kernel, new_table
 
-NO_LINE = 0
+NO_WRITER = 0
 HEADROOM = MAX_HEADER_BYTES  # bytes that must be free before a frame, for its websocket header
-DESCRIPTORS = 1 << 18  # a socket with a higher one has no line
+MAX_DESCRIPTORS = 1 << 18  # a socket with a higher one has no line
 
 _write: Any = numba.types.ExternalFunction("write", numba.intp(numba.intc, numba.intp, numba.intp))
 _prepend_header = inlined(prepend_header)
 _serials = count(1)
-_clear = new_table(int, DESCRIPTORS)  # by descriptor: its line, while that may be written to
+_writable = new_table(int, MAX_DESCRIPTORS)  # by descriptor: its line, while that may be written to
 _queues: dict[int, Callable[[bytes], None]] = {}  # by line
 
 
-def open_line(descriptor: int, queue: Callable[[bytes], None]) -> int:
+def open_writer(descriptor: int, queue: Callable[[bytes], None]) -> int:
     """`queue` is given the rest of a frame that was written in part. It begins blocked."""
-    if descriptor >= DESCRIPTORS:
-        return NO_LINE
-    line = next(_serials) * DESCRIPTORS + descriptor
-    _queues[line] = queue
-    return line
+    if descriptor >= MAX_DESCRIPTORS:
+        return NO_WRITER
+    writer = next(_serials) * MAX_DESCRIPTORS + descriptor
+    _queues[writer] = queue
+    return writer
 
 
-def set_clear(line: int, is_clear: bool) -> None:
-    if line in _queues:
-        _clear[line % DESCRIPTORS] = line * is_clear
+def set_writable(writer: int, is_clear: bool) -> None:
+    if writer in _queues:
+        _writable[writer % MAX_DESCRIPTORS] = writer * is_clear
 
 
-def shut_line(line: int) -> None:
+def close_writer(writer: int) -> None:
     """Before its socket is closed."""
-    set_clear(line, False)
-    _queues.pop(line, None)
+    set_writable(writer, False)
+    _queues.pop(writer, None)
 
 
 def send_frames(
-    lines: NDArray[np.int64], out: Table[Byte], starts: NDArray[np.int64], ends: NDArray[np.int64]
+    writers: NDArray[np.int64], out: Table[Byte], starts: NDArray[np.int64], ends: NDArray[np.int64]
 ) -> list[int]:
     """Each `out[start:end]` to its line. Returns the indexes of those that were left untouched."""
     reached, address = np.empty_like(ends), np.asarray(out).ctypes.data
-    _send(_clear, lines, out, address, starts, ends, reached)  # type: ignore[arg-type]
+    _send(_writable, writers, out, address, starts, ends, reached)  # type: ignore[arg-type]
     for index in np.flatnonzero((reached >= 0) & (reached < ends)).tolist():
-        _queues[lines[index]](out[reached[index] : ends[index]].tobytes())
+        _queues[writers[index]](out[reached[index] : ends[index]].tobytes())
     untouched: list[int] = np.flatnonzero(reached < 0).tolist()
     return untouched
 
@@ -65,19 +65,23 @@ def send_frames(
 @kernel
 def _send(
     clear: Table[int],
-    lines: Table[int],
+    writers: Table[int],
     out: Table[Byte],
     address: int,
     starts: Table[int],
     ends: Table[int],
     reached: Table[int],
 ) -> None:
-    for index in range(len(lines)):
-        line, at, size = lines[index], starts[index], ends[index] - starts[index]
+    for index in range(len(writers)):
+        writer, at, size = writers[index], starts[index], ends[index] - starts[index]
         reached[index] = -1
-        if line == NO_LINE or clear[line % DESCRIPTORS] != line or size > MAX_PAYLOAD_BYTES:
+        if (
+            writer == NO_WRITER
+            or clear[writer % MAX_DESCRIPTORS] != writer
+            or size > MAX_PAYLOAD_BYTES
+        ):
             continue
         at = _prepend_header(out, at, size)
-        written = _write(line % DESCRIPTORS, address + at, ends[index] - at)
+        written = _write(writer % MAX_DESCRIPTORS, address + at, ends[index] - at)
         if written > 0:
             reached[index] = at + written

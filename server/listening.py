@@ -13,8 +13,8 @@ from websockets.http11 import Request, Response
 
 from protocol.wire import MAX_MESSAGE_BYTES
 from server.access.doorman import Admission
-from server.connection import CLOSE_SECONDS, Connection, choose_subprotocol
-from server.descriptors import Descriptors
+from server.connection import CLOSE_SECONDS, Connection, select_subprotocol
+from server.descriptors import FileLimitGuard
 
 HANDSHAKE_SECONDS = 5
 KEEPALIVE_SECONDS = 15  # between pings, and again for the answer
@@ -27,7 +27,7 @@ async def listen(
     admission: Admission,
     answer: Callable[[Connection, Request], Response | None],
     handle_connection: Callable[[Connection], Awaitable[None]],
-    descriptors: Descriptors | None = None,
+    descriptors: FileLimitGuard | None = None,
 ) -> Listener:
     """It has yet to start serving. A request that `answer` gives None for becomes a websocket."""
 
@@ -46,7 +46,7 @@ async def listen(
         **ours,
         host=host,
         port=port,
-        select_subprotocol=choose_subprotocol,
+        select_subprotocol=select_subprotocol,
         compression=None,  # it makes a send ten times as dear
         max_size=MAX_MESSAGE_BYTES,
         open_timeout=HANDSHAKE_SECONDS,
@@ -59,7 +59,7 @@ async def listen(
     )
 
 
-def port_of(listener: Listener) -> int:
+def bound_port(listener: Listener) -> int:
     return int(next(iter(listener.sockets)).getsockname()[1])
 
 

@@ -313,7 +313,7 @@ def _apply_client_options(
     host: ZoneHost, client: ZoneClient, hello: Hello, connection: Connection
 ) -> None:
     host.cooldowns.set_subscribed(client.character, hello.cooldowns)
-    client.is_short, client.line = hello.short, connection.line
+    client.is_short, client.writer = hello.short, connection.writer
 
 
 def _new_token(hello: Hello, stamp: str) -> str | None:

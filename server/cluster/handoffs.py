@@ -122,4 +122,4 @@ class Handoffs:
         self._transfers.inc()
         self._seconds.observe(time.monotonic() - began)
         if connection:
-            connection.end_for(moved)
+            connection.end_with_error(moved)

@@ -107,7 +107,7 @@ class Standbys:
                 await self._directory.issue(
                     TransferTicket(token_digest(secret), character, name, True)
                 )
-                connection.end_for(Moved(zone, url, secret))
+                connection.end_with_error(Moved(zone, url, secret))
 
         await asyncio.gather(*(redirect(*each) for each in clients))
         facts = {"event": "handed_over", "zone": zone, "url": url}

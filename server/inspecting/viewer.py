@@ -35,7 +35,7 @@ async def serve_replay(
     running = asyncio.create_task(replay.run())
     try:
         await listener.start_serving()
-        yield listening.port_of(listener)
+        yield listening.bound_port(listener)
     finally:
         running.cancel()
         await listening.close(listener)

@@ -116,7 +116,7 @@ async def test_a_shortage_that_no_connection_caused_is_logged_too(monkeypatch, c
             await asyncio.sleep(0)
 
     with caplog.at_level("INFO", "teem"):
-        watching = asyncio.create_task(descriptors.Descriptors(1000).keep_watch())
+        watching = asyncio.create_task(descriptors.FileLimitGuard(1000).monitor())
         resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
         try:
             await logged("out_of_files")

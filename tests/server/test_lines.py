@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from websockets.asyncio.client import connect
 from websockets.frames import Frame, Opcode
 
-from server.lines import HEADROOM, NO_LINE, open_line, send_frames, set_clear, shut_line
+from server.lines import HEADROOM, NO_WRITER, close_writer, open_writer, send_frames, set_writable
 from tests.serving import serving
 
 
-def send(line, frame):
+def send(writer, frame):
     """Returns whether the line took it."""
     out = np.frombuffer(bytearray(HEADROOM) + frame, np.uint8)
-    return not send_frames(np.array([line]), out, np.array([HEADROOM]), np.array([len(out)]))
+    return not send_frames(np.array([writer]), out, np.array([HEADROOM]), np.array([len(out)]))
 
 
 def on_the_wire(frame):
@@ -32,10 +32,10 @@ def test_what_is_written_and_what_is_queued_make_one_websocket_frame(size):
     with ours, theirs:
         ours.setblocking(False)
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
-        line = open_line(ours.fileno(), queued.append)
-        set_clear(line, True)
-        assert send(line, frame)
-        shut_line(line)
+        writer = open_writer(ours.fileno(), queued.append)
+        set_writable(writer, True)
+        assert send(writer, frame)
+        close_writer(writer)
         assert theirs.recv(100_000) + b"".join(queued) == on_the_wire(frame)
     assert queued or size < 65_535
 
@@ -43,16 +43,16 @@ def test_what_is_written_and_what_is_queued_make_one_websocket_frame(size):
 def test_a_line_that_is_blocked_or_shut_reaches_nobody_though_its_descriptor_is_reused():
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        old = open_line(ours.fileno(), pytest.fail)
+        old = open_writer(ours.fileno(), pytest.fail)
         assert not send(old, b"blocked")
-        set_clear(old, True)
-        shut_line(old)
-        new = open_line(ours.fileno(), pytest.fail)
-        set_clear(new, True)
-        set_clear(old, True)
-        assert not (send(old, b"shut") or send(NO_LINE, b"none") or send(new, bytes(65_536)))
+        set_writable(old, True)
+        close_writer(old)
+        new = open_writer(ours.fileno(), pytest.fail)
+        set_writable(new, True)
+        set_writable(old, True)
+        assert not (send(old, b"shut") or send(NO_WRITER, b"none") or send(new, bytes(65_536)))
         assert send(new, b"mine")
-        shut_line(new)
+        close_writer(new)
         assert theirs.recv(100) == on_the_wire(b"mine")
 
 
