@@ -26,8 +26,8 @@ class Single:
     bound: bool = False  # it cannot pass to another player
 
     @classmethod
-    def read(cls, told: dict[str, Any]) -> Self:
-        return cls(told["id"], told["item"], told["slot"], told["properties"], "bound" in told)
+    def read(cls, data: dict[str, Any]) -> Self:
+        return cls(data["id"], data["item"], data["slot"], data["properties"], "bound" in data)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,8 @@ class Dialogue:
     choices: list[str]
 
     @classmethod
-    def read(cls, told: dict[str, Any]) -> Self:
-        return cls(told["turn"], told["speaker"], told["text"], told["choices"])
+    def read(cls, data: dict[str, Any]) -> Self:
+        return cls(data["turn"], data["speaker"], data["text"], data["choices"])
 
     def index_of(self, part: str) -> int:
         """Of the first choice that contains it, whatever the letter case; else past the last."""
@@ -56,8 +56,8 @@ class Offer:
     confirmed: bool
 
     @classmethod
-    def read(cls, told: dict[str, Any]) -> Self:
-        return cls(told["items"], [*map(Single.read, told["singles"])], told["confirmed"])
+    def read(cls, data: dict[str, Any]) -> Self:
+        return cls(data["items"], [*map(Single.read, data["singles"])], data["confirmed"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +68,9 @@ class Trade:
     theirs: Offer | None  # until the partner has taken it up
 
     @classmethod
-    def read(cls, told: dict[str, Any]) -> Self:
-        theirs = told["theirs"] and Offer.read(told["theirs"])
-        return cls(told["partner"], told["revision"], Offer.read(told["mine"]), theirs)
+    def read(cls, data: dict[str, Any]) -> Self:
+        theirs = data["theirs"] and Offer.read(data["theirs"])
+        return cls(data["partner"], data["revision"], Offer.read(data["mine"]), theirs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,5 +86,5 @@ class Online:
     players: list[Present]  # the first 100, by name
 
     @classmethod
-    def read(cls, told: dict[str, Any]) -> Self:
-        return cls(told["total"], [Present(*each[:3]) for each in told["players"]])
+    def read(cls, data: dict[str, Any]) -> Self:
+        return cls(data["total"], [Present(*each[:3]) for each in data["players"]])

@@ -17,7 +17,7 @@ LARGE_BYTES = 16_384  # such a message is a map or its walls, which every client
 
 
 def to_json(message: bytes) -> bytes:
-    return (_remembered if len(message) > LARGE_BYTES else _translated)(message)
+    return (_translate_cached if len(message) > LARGE_BYTES else _translate)(message)
 
 
 def from_json(text: bytes) -> bytes:
@@ -30,13 +30,15 @@ def from_json(text: bytes) -> bytes:
         raise ProtocolError("malformed", "the message is not JSON within the limits") from None
 
 
-def _translated(message: bytes) -> bytes:
+def _translate(message: bytes) -> bytes:
     value = msgpack.unpackb(message)
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_doubles).encode()
+    return json.dumps(
+        value, ensure_ascii=False, separators=(",", ":"), default=_unpack_doubles
+    ).encode()
 
 
-def _doubles(walls: bytes) -> tuple[float, ...]:
+def _unpack_doubles(walls: bytes) -> tuple[float, ...]:
     return struct.unpack(f"<{len(walls) // 8}d", walls)
 
 
-_remembered = lru_cache(4)(_translated)
+_translate_cached = lru_cache(4)(_translate)

@@ -109,10 +109,10 @@ class Message:
     fields: dict[str, Any]
 
 
-_OfAFight = Hit | Healed | Died | Casting | Interrupted | Affected
-Event = _OfAFight | Said | Cue | Invited | TaskFailed | TradeOffered | Traded | Message
+_CombatEvent = Hit | Healed | Died | Casting | Interrupted | Affected
+ClientEvent = _CombatEvent | Said | Cue | Invited | TaskFailed | TradeOffered | Traded | Message
 
-EVENTS: dict[str, type[Event]] = {
+EVENTS: dict[str, type[ClientEvent]] = {
     "hit": Hit,
     "healed": Healed,
     "died": Died,

@@ -28,12 +28,12 @@ def prepend_header(out: WritableBytes, at: int, size: int) -> int:
     return at - 2
 
 
-def size_on_the_wire(message: bytes) -> int:
+def frame_size(message: bytes) -> int:
     """Of one from the server, of up to 64 kB."""
     return len(message) + (2 if len(message) < 126 else 4)
 
 
-def payload_of(data: bytes, at: int) -> tuple[int, int]:
+def payload_span(data: bytes, at: int) -> tuple[int, int]:
     """Where it starts and ends, for the frame that begins there and has at least two bytes.
 
     If the frame is not whole yet, the end is past that of the data, and no later than the true one.

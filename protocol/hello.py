@@ -39,7 +39,7 @@ class Hello:
 
 
 @lru_cache(MAX_FOLDED)  # a command that names a player folds the name of each in the zone
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     """Two names that are the same in this form are one player's.
 
     Case is folded on decomposed letters, or a Greek iota beneath could take its letter's accent.
@@ -54,15 +54,15 @@ def read_hello(message: list[Any]) -> Hello:
         case ["hello", {"protocol": int(version)}] if version != VERSION:
             raise ProtocolError("wrong_protocol", f"this server speaks protocol {VERSION}")
         case ["hello", {"protocol": int(), "name": str(name), **rest}]:
-            return _with_options(checked_name(name), rest)
+            return _read_options(check_name(name), rest)
     raise ProtocolError("malformed", 'the first message is ["hello", {"protocol": 1, "name": ...}]')
 
 
-def _with_options(name: str, given: dict[Any, Any]) -> Hello:
-    password = _text(given, "password", MAX_PASSWORD_CHARS, "bad_password")
-    jwt = _text(given, "jwt", MAX_JWT_CHARS, "bad_jwt")
+def _read_options(name: str, given: dict[Any, Any]) -> Hello:
+    password = _read_text(given, "password", MAX_PASSWORD_CHARS, "bad_password")
+    jwt = _read_text(given, "jwt", MAX_JWT_CHARS, "bad_jwt")
     resume, ticket, code, device, mode = (
-        _text(given, key, MAX_TOKEN_CHARS, "malformed")
+        _read_text(given, key, MAX_TOKEN_CHARS, "malformed")
         for key in ("resume", "ticket", "recovery_code", "device", "mode")
     )
     if mode not in (None, *MODES):
@@ -85,17 +85,17 @@ def is_printable(name: str) -> bool:
     )
 
 
-def checked_name(name: str) -> str:
+def check_name(name: str) -> str:
     """Any name that an account may ever have been given passes. `server.names` checks new ones."""
     if len(name) > MAX_NAME_CHARS or not (
-        is_printable(name) and name == name.strip() and folded(name)
+        is_printable(name) and name == name.strip() and fold_name(name)
     ):
         rule = f"1 to {MAX_NAME_CHARS} printable characters, with no space at either end"
         raise ProtocolError("bad_name", f"a name is {rule}")
     return name
 
 
-def _text(given: dict[Any, Any], key: str, most: int, reason: str) -> str | None:
+def _read_text(given: dict[Any, Any], key: str, most: int, reason: str) -> str | None:
     value = given.get(key)
     if value is not None and not (isinstance(value, str) and 0 < len(value) <= most):
         raise ProtocolError(reason, f"`{key}` is text of 1 to {most} characters, or is left out")

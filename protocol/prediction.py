@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from protocol.sliding import ROUNDING, Walls
+from protocol.sliding import ROUNDING, WallCollider
 
 Point = tuple[float, float]
 
 
 @dataclass(eq=False)
-class Steering:
+class SteerInput:
     """One command. It takes effect at the start of its tick, which is the time `tick - 1`."""
 
     tick: int
@@ -17,50 +17,52 @@ class Steering:
 
 
 class Prediction:
-    def __init__(self, walls: Walls, tick_rate: int, steer_seconds: float) -> None:
+    def __init__(self, walls: WallCollider, tick_rate: int, steer_seconds: float) -> None:
         self.speed = 0.0  # in units a second; the caller keeps it current
-        self._walls, self._rate, self._lasts = walls, tick_rate, steer_seconds * tick_rate
-        self._known_at, self._known = -1, 0j
-        self._commands: list[Steering] = []
+        self._walls, self._rate, self._steer_ticks = walls, tick_rate, steer_seconds * tick_rate
+        self._confirmed_tick, self._confirmed = -1, 0j
+        self._commands: list[SteerInput] = []
 
     def position_at(self, time: float) -> Point:
-        point = self._known
+        point = self._confirmed
         ends = [*(each.tick - 1 for each in self._commands[1:]), time]
         for command, end in zip(self._commands, ends, strict=False):
-            ticks = min(end, time, command.tick - 1 + self._lasts) - max(
-                command.tick - 1, self._known_at
+            ticks = min(end, time, command.tick - 1 + self._steer_ticks) - max(
+                command.tick - 1, self._confirmed_tick
             )
             if ticks > 0 and command.direction:
                 point = self._walls.walk(point, command.direction, ticks * self.speed / self._rate)
         return point.real, point.imag
 
-    def send(self, tick: int, dx: float, dy: float) -> Steering:
+    def send(self, tick: int, dx: float, dy: float) -> SteerInput:
         """Its tick is raised to that of the command before, since they apply in order."""
         vector, earlier = complex(dx, dy), self._commands[-1].tick if self._commands else 0
-        command = Steering(max(tick, earlier), vector / abs(vector) if vector else 0j)
+        command = SteerInput(max(tick, earlier), vector / abs(vector) if vector else 0j)
         self._commands.append(command)
         for each in self._commands:
             if each.tick == command.tick:
                 each.expected = self.position_at(command.tick)
         return command
 
-    def answered(self, command: Steering, tick: int, position: Point, was_accepted: bool) -> None:
+    def reconcile(
+        self, command: SteerInput, tick: int, position: Point, was_accepted: bool
+    ) -> None:
         """The position is exact, and the tick is later than asked for if the command came late."""
         if command in self._commands:
             for each in self._commands[self._commands.index(command) :]:
                 each.tick = tick if each is command else max(each.tick, tick)
             if not was_accepted:
                 self._commands.remove(command)
-        self._know(tick, complex(*position))
+        self._confirm(tick, complex(*position))
 
-    def seen(self, tick: int, position: Point) -> None:
+    def observe(self, tick: int, position: Point) -> None:
         """From a frame. It counts only if something else has moved the body, as it is rounded."""
         is_off = abs(complex(*position) - complex(*self.position_at(tick))) > 2 * ROUNDING
-        if tick > self._known_at and (is_off or self._known_at < 0):
-            self._know(tick, self._walls.nudged(complex(*position)))
+        if tick > self._confirmed_tick and (is_off or self._confirmed_tick < 0):
+            self._confirm(tick, self._walls.push_out(complex(*position)))
 
-    def _know(self, tick: int, point: complex) -> None:
-        if tick >= self._known_at:
-            self._known_at, self._known = tick, point
-        while len(self._commands) > 1 and self._commands[1].tick <= self._known_at:
+    def _confirm(self, tick: int, point: complex) -> None:
+        if tick >= self._confirmed_tick:
+            self._confirmed_tick, self._confirmed = tick, point
+        while len(self._commands) > 1 and self._commands[1].tick <= self._confirmed_tick:
             del self._commands[0]

@@ -93,7 +93,9 @@ class Entity:
         return f"<{self.kind} {self.id} {self.name!r} at {where}, {self.health}/{self.max_health}>"
 
 
-_Parted = tuple[dict[int, Entity], dict[int, Entity], dict[int, Entity]]  # all, and the two parts
+_Partition = tuple[
+    dict[int, Entity], dict[int, Entity], dict[int, Entity]
+]  # all, and the two parts
 
 
 class Replica:
@@ -105,20 +107,20 @@ class Replica:
         self.zone_vars: dict[str, Any] = {}
         self.is_short: bool = welcome.get("short", False)  # set it afresh at each welcome
         self._by_place: dict[int, Entity] = {}
-        self._parted: _Parted = {}, {}, {}
-        self.learn_kinds(welcome)
+        self._partition: _Partition = {}, {}, {}
+        self.load_kinds(welcome)
 
-    def parted(self) -> tuple[dict[int, Entity], dict[int, Entity]]:
+    def partition(self) -> tuple[dict[int, Entity], dict[int, Entity]]:
         """The entities that are no projectiles, and those that are."""
-        if not self._flying:
+        if not self._projectile_kinds:
             return self.entities, {}
-        if self._parted[0] is not self.entities:
-            self._parted = self.entities, {}, {}
+        if self._partition[0] is not self.entities:
+            self._partition = self.entities, {}, {}
             for key, entity in self.entities.items():
-                self._parted[2 if entity.kind in self._flying else 1][key] = entity
-        return self._parted[1:]
+                self._partition[2 if entity.kind in self._projectile_kinds else 1][key] = entity
+        return self._partition[1:]
 
-    def learn_kinds(self, welcome: dict[str, Any]) -> None:
+    def load_kinds(self, welcome: dict[str, Any]) -> None:
         self._kinds = [
             (
                 kind["name"],
@@ -129,7 +131,7 @@ class Replica:
             )
             for kind in welcome["kinds"]
         ]
-        self._flying = {kind["name"] for kind in welcome["kinds"] if "projectile" in kind}
+        self._projectile_kinds = {kind["name"] for kind in welcome["kinds"] if "projectile" in kind}
         self._variables: list[str] = welcome.get("variables", [])
         self._numbers = {name: number for number, name in enumerate(self._variables)}
 
@@ -167,7 +169,7 @@ class Replica:
         for holder, prefix, variables in holders:
             for name, value in variables.items():
                 mixed = holder
-                for part in (self._numbers[prefix + name], *_parts_of(value)):
+                for part in (self._numbers[prefix + name], *_checksum_parts(value)):
                     mixed = mixed * CHECKSUM_MULTIPLIER + part
                 total += (mixed % CHECKSUM_MODULUS) ** 2
         return total % CHECKSUM_MODULUS
@@ -211,7 +213,7 @@ class Replica:
         entity._leg = x, y, x + dx, y + dy, self.tick * TIME_SCALE - age
 
 
-def _parts_of(value: Any) -> list[int]:
+def _checksum_parts(value: Any) -> list[int]:
     if isinstance(value, str):
         return [text_digest(value)]
     numbers = value if isinstance(value, list) else [] if value is None else [value]

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from protocol.terrain import Terrain
+from protocol.terrain import TerrainSpeeds
 
-HAIR = 1e-3
-LEEWAY = 1e-4
-LEAST_GLANCE = 0.2
+SKIN_WIDTH = 1e-3
+TOLERANCE = 1e-4
+MIN_SLIDE_COSINE = 0.2
 ROUNDING = 0.01  # a position from a frame can be this far inside a wall
 CELL = 8.0
 
@@ -19,12 +19,12 @@ CELL = 8.0
 Wall = tuple[complex, complex]  # its start and its end
 
 
-class Walls:
-    def __init__(self, packed: bytes, told: Mapping[str, Any] | None = None) -> None:
+class WallCollider:
+    def __init__(self, packed: bytes, data: Mapping[str, Any] | None = None) -> None:
         """With the map's message, it knows of doors and terrain too."""
         self.doors: Mapping[str, bool] = {}  # whether each is open; the caller keeps it current
-        self._terrain = Terrain((told or {}).get("terrain", ()))
-        of_doors = {name: door["walls"] for name, door in (told or {}).get("doors", {}).items()}
+        self._terrain = TerrainSpeeds((data or {}).get("terrain", ()))
+        of_doors = {name: door["walls"] for name, door in (data or {}).get("doors", {}).items()}
         walls = [
             (door, (complex(a, b), complex(c, d)))
             for door, each in ((None, packed), *of_doors.items())
@@ -34,7 +34,7 @@ class Walls:
         self._side = max(CELL, span / 256)
         self._cells: defaultdict[tuple[int, int], list[tuple[str | None, Wall]]] = defaultdict(list)
         for door, wall in walls:
-            for cell in self._cells_round(*wall, 0):
+            for cell in self._cells_around(*wall, 0):
                 self._cells[cell].append((door, wall))
 
     def walk(self, point: complex, direction: complex, distance: float) -> complex:
@@ -50,7 +50,7 @@ class Walls:
             distance -= run / pace
         return point
 
-    def nudged(self, point: complex) -> complex:
+    def push_out(self, point: complex) -> complex:
         """Out of a wall that rounding has put it into."""
         for start, end in self._near(point, point, ROUNDING):
             along = (end - start) / abs(end - start)
@@ -62,39 +62,39 @@ class Walls:
     def _slide(self, point: complex, direction: complex, most: float) -> complex:
         heading, run = direction, most
         for _ in range(3):
-            wall, distance = self._first_wall(point, heading, run + 2 * HAIR)
-            if wall is None or distance > 2 * HAIR:
-                return point + heading * min(run, distance - HAIR)
+            wall, distance = self._first_wall(point, heading, run + 2 * SKIN_WIDTH)
+            if wall is None or distance > 2 * SKIN_WIDTH:
+                return point + heading * min(run, distance - SKIN_WIDTH)
             start, end = wall if ((wall[1] - wall[0]) / direction).real >= 0 else wall[::-1]
             heading = (end - start) / abs(end - start)
-            if (heading / direction).real < LEAST_GLANCE:
+            if (heading / direction).real < MIN_SLIDE_COSINE:
                 break
-            run = min(most, max(((end - point) / heading).real, 0) + HAIR)
+            run = min(most, max(((end - point) / heading).real, 0) + SKIN_WIDTH)
         return point
 
     def _first_wall(
         self, point: complex, heading: complex, reach: float
     ) -> tuple[Wall | None, float]:
         first, nearest, best = None, reach, reach
-        for start, end in self._near(point, point + heading * reach, HAIR):
+        for start, end in self._near(point, point + heading * reach, SKIN_WIDTH):
             along = (end - start) / abs(end - start)
             seen, going = (point - start) / along, heading / along
-            if going.imag >= -1e-12 or seen.imag < -LEEWAY:
+            if going.imag >= -1e-12 or seen.imag < -TOLERANCE:
                 continue
             distance = max(seen.imag, 0) / -going.imag
             score = distance - 1e-7 * going.imag - 1e-8 * going.real
             place = seen.real + going.real * distance
-            if -LEEWAY <= place <= abs(end - start) + LEEWAY and score < best:
+            if -TOLERANCE <= place <= abs(end - start) + TOLERANCE and score < best:
                 first, nearest, best = (start, end), distance, score
         return first, nearest
 
     def _near(self, one: complex, other: complex, margin: float) -> Iterator[Wall]:
-        for cell in self._cells_round(one, other, margin):
+        for cell in self._cells_around(one, other, margin):
             for door, wall in self._cells.get(cell, ()):
                 if door is None or not self.doors.get(door):
                     yield wall
 
-    def _cells_round(
+    def _cells_around(
         self, one: complex, other: complex, margin: float
     ) -> Iterator[tuple[int, int]]:
         columns, lines = (

@@ -12,18 +12,18 @@ BAND = 8.0  # borders are filed by the bands of y that they touch
 Border = tuple[int, complex, complex]  # its terrain's place in the list, its start and its end
 
 
-class Terrain:
-    def __init__(self, told: Iterable[Mapping[str, Any]] = ()) -> None:
+class TerrainSpeeds:
+    def __init__(self, data: Iterable[Mapping[str, Any]] = ()) -> None:
         """From the `terrain` of the map's message."""
-        self._paces: list[float] = []
+        self._factors: list[float] = []
         self._bands: defaultdict[int, list[Border]] = defaultdict(list)
-        for number, each in enumerate(told):
-            self._paces.append(each["speed"])
+        for number, each in enumerate(data):
+            self._factors.append(each["speed"])
             for ring in (ring for piece in each["area"] for ring in piece):
                 for start, end in pairwise(complex(*point) for point in (*ring, ring[0])):
                     for band in _bands_between(start, end):
                         self._bands[band].append((number, start, end))
-        self.fastest = max([1.0, *self._paces])
+        self.fastest = max([1.0, *self._factors])
 
     def stretch(self, start: complex, end: complex) -> tuple[float, float]:
         """The factor on the speed as that walk begins, and how far it is to the next border."""
@@ -31,18 +31,18 @@ class Terrain:
         heading, reach = (end - start) / whole, whole
         for _, one, other in self._near(start, end):
             one, other = (one - start) / heading, (other - start) / heading
-            if (one.imag > 0) != (other.imag > 0) and (at := _crossing(one, other)) > NUDGE:
+            if (one.imag > 0) != (other.imag > 0) and (at := _axis_intercept(one, other)) > NUDGE:
                 reach = min(reach, at)
-        return self._pace_at(start + heading * min(NUDGE, whole)), reach
+        return self._factor_at(start + heading * min(NUDGE, whole)), reach
 
-    def _pace_at(self, point: complex) -> float:
+    def _factor_at(self, point: complex) -> float:
         """It is in a terrain if a ray to the right crosses an odd number of its borders."""
         inside: set[int] = set()
         for number, one, other in self._near(point, point):
             one, other = one - point, other - point
-            if (one.imag > 0) != (other.imag > 0) and _crossing(one, other) > 0:
+            if (one.imag > 0) != (other.imag > 0) and _axis_intercept(one, other) > 0:
                 inside ^= {number}
-        return self._paces[max(inside)] if inside else 1.0
+        return self._factors[max(inside)] if inside else 1.0
 
     def _near(self, one: complex, other: complex) -> Iterator[Border]:
         for band in _bands_between(one, other):
@@ -54,6 +54,6 @@ def _bands_between(one: complex, other: complex) -> range:
     return range(math.floor(low / BAND), math.floor(high / BAND) + 1)
 
 
-def _crossing(one: complex, other: complex) -> float:
+def _axis_intercept(one: complex, other: complex) -> float:
     """Where the segment meets the real axis."""
     return one.real - one.imag * (other.real - one.real) / (other.imag - one.imag)

@@ -17,7 +17,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 
 from protocol.commands import Coordinate, Name, Text
-from protocol.hello import checked_name, folded, is_printable
+from protocol.hello import check_name, fold_name, is_printable
 from protocol.wire import ProtocolError, decode, encode
 from server.access.doorman import subscriber_network
 from server.access.logins import LoginService
@@ -125,7 +125,7 @@ class AdminCommands:
 
     async def add_account(self, name: Name) -> Result:
         """It may have a name of the staff's. It has no password until its code is used."""
-        async with self._logins.names.reserve(checked_name(name), for_staff=True):
+        async with self._logins.names.reserve(check_name(name), for_staff=True):
             account, code = await self._logins.accounts.add(name, None)
         return {"name": account.name, "recovery_code": code}
 
@@ -261,7 +261,7 @@ class AdminCommands:
         return account
 
     def _find_session(self, name: str) -> Session:
-        if not (session := self._logins.registry.by_name(folded(name))):
+        if not (session := self._logins.registry.by_name(fold_name(name))):
             raise ValueError(f"nobody named {name!r} is playing")
         return session
 
@@ -325,6 +325,6 @@ class AdminCommands:
 
 
 def _name_key(name: str) -> str:
-    if not (is_printable(name) and folded(name)):
+    if not (is_printable(name) and fold_name(name)):
         raise ValueError(f"no player can have the name {name!r}")
-    return folded(name)
+    return fold_name(name)

@@ -14,7 +14,7 @@ from websockets.speedups import apply_mask
 from websockets.typing import Subprotocol
 
 from protocol.as_json import SUBPROTOCOL, from_json, to_json
-from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_of
+from protocol.frames import BINARY, MASK_BYTES, MASKED, payload_span
 from protocol.wire import MAX_MESSAGE_BYTES, ProtocolError, encode
 from server.access.doorman import Admission, Peer
 from server.limits import FRAMES, TokenBucket
@@ -113,7 +113,7 @@ class Connection(ServerConnection):
             return
         data, self._unread, at = self._partial + self._unread, b"", 0
         while at + 2 <= len(data) and not self._is_finished:
-            start, end = payload_of(data, at)
+            start, end = payload_span(data, at)
             if not data[at + 1] & MASKED or end - start > MAX_MESSAGE_BYTES:
                 end = start  # the library refuses it by its header
             if end > len(data):

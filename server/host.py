@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from protocol.commands import Command, Steer
-from protocol.hello import folded
+from protocol.hello import fold_name
 from protocol.wire import encode
 from server.briefing import ZoneInfo
 from server.cooldowns import CooldownTracker
@@ -134,7 +134,7 @@ class ZoneHost:
     ) -> ZoneClient:
         """`welcome` is added to its welcome."""
         client = self.clients[character] = ZoneClient(character, send)
-        client.ignored = frozenset(map(folded, saved.ignored if saved else ()))
+        client.ignored = frozenset(map(fold_name, saved.ignored if saved else ()))
         self._inputs.append(Join(character, name, saved=saved, is_crossing=is_crossing))
         self._send_welcome(client, welcome)
         return client
@@ -283,7 +283,7 @@ class ZoneHost:
 
     def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
-        is_wanted = client is not None and folded(name) not in client.ignored
+        is_wanted = client is not None and fold_name(name) not in client.ignored
         return is_wanted and self._filter_message(recipient, event, sender, name)
 
     def _send_door_changes(self) -> None:
@@ -372,7 +372,7 @@ class ZoneHost:
         if party or client.changed & Changed.PARTY:
             self._replicator.tell(slot, "party", party)
         if changed & Changed.IGNORED:
-            client.ignored = frozenset(map(folded, ignored_of(zone, row)))
+            client.ignored = frozenset(map(fold_name, ignored_of(zone, row)))
             self._replicator.ignore(slot, client.ignored)
         self._send_private_state(client, row, changed)
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import icu
 
-from protocol.hello import JOINERS, MAX_FOLDED, folded
+from protocol.hello import JOINERS, MAX_FOLDED, fold_name
 from protocol.wire import ProtocolError
 
 SKELETON_VERSION: str = icu.ICU_VERSION  # a name's skeleton may change with Unicode's tables
@@ -73,7 +73,7 @@ def _is_reserved(name: str, reserved: Iterable[str]) -> bool:
     titles = _spellings(*STAFF_TITLES)
     whole = titles | _spellings(*STAFF_NAMES, *reserved)
     # Before and after the skeleton, since that reads the 1 of "Adm1n" and of "GM1" as a letter.
-    for each in (folded(name), skeleton(name)):
+    for each in (fold_name(name), skeleton(name)):
         form = each.replace("i", "l").replace(" ", "-")  # as the skeleton of an I is
         words = _NOT_LETTERS.split(form)
         # Two words count as one, as in "Game Master Bob", but initials do not.
@@ -85,5 +85,5 @@ def _is_reserved(name: str, reserved: Iterable[str]) -> bool:
 
 def _spellings(*names: str) -> set[str]:
     cases = [case for each in names for case in (each, each.lower(), each.upper(), each.title())]
-    forms = {form(each) for each in cases for form in (folded, skeleton)}
+    forms = {form(each) for each in cases for form in (fold_name, skeleton)}
     return {each.replace(" ", "").replace("i", "l") for each in forms}

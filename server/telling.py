@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.scripts.messages import unpack_message
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.step.commands import command_behind
 from server.step.inputs import Happened
 from server.step.zone import RunningZone
@@ -99,7 +99,7 @@ class EventRouter:
             if not name or self._filter(outbound.other, "said", subject, name):
                 self._tell(outbound.other, *event)
         elif subject and what != What.SHOUTED:
-            self._replicator.broadcast(outbound.row, subject, *event, speaker=folded(name))
+            self._replicator.broadcast(outbound.row, subject, *event, speaker=fold_name(name))
         else:
             reach = (
                 blueprint.spec.shout_range if what == What.SHOUTED else blueprint.spec.player.view
@@ -109,7 +109,7 @@ class EventRouter:
             )
             reach = reach if has_place else math.inf
             self._replicator.broadcast_in_range(
-                outbound.x, outbound.y, reach, *event, speaker=folded(name)
+                outbound.x, outbound.y, reach, *event, speaker=fold_name(name)
             )
 
 

@@ -15,11 +15,11 @@ from websockets.exceptions import ConnectionClosed
 from websockets.protocol import State
 
 from protocol.affairs import Answer, Dialogue, Single, Trade
-from protocol.events import EVENTS, Event, Message
-from protocol.frames import size_on_the_wire
+from protocol.events import EVENTS, ClientEvent, Message
+from protocol.frames import frame_size
 from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from protocol.wire import encode
 from teem.account import AccountCommands
 from teem.connecting import JOIN_SECONDS, Login, encode_command, why_closed
@@ -56,7 +56,7 @@ class Bot(AccountCommands):
         self.welcome = welcome  # as the server last gave it
         self.party: dict[int, str] = {}  # its members' names by id, the leader's first
         self.ignored: list[str] = []  # players' names
-        self.events: deque[Event] = deque(maxlen=MAX_EVENTS)  # oldest first
+        self.events: deque[ClientEvent] = deque(maxlen=MAX_EVENTS)  # oldest first
         self.checksums = 0  # verified so far
         self.desyncs = 0
         self.bytes_received = 0
@@ -127,12 +127,12 @@ class Bot(AccountCommands):
     @property
     def entities(self) -> Mapping[int, Entity]:
         """The players, mobs and piles in view by id, this bot included."""
-        return self._replica.parted()[0]
+        return self._replica.partition()[0]
 
     @property
     def projectiles(self) -> Mapping[int, Entity]:
         """Those in flight in view, by id."""
-        return self._replica.parted()[1]
+        return self._replica.partition()[1]
 
     @property
     def me(self) -> Entity:
@@ -174,7 +174,7 @@ class Bot(AccountCommands):
 
     async def pilot(self, margin: float = 0.05) -> Pilot:
         """For steering with prediction. Commands are timed to arrive `margin` seconds early."""
-        walls, trip = Walls(await self._ask("walls"), self.map), await self.sync_clock()
+        walls, trip = WallCollider(await self._ask("walls"), self.map), await self.sync_clock()
         walls.doors = self.doors
         prediction = Prediction(walls, self.tick_rate, self.welcome["steer_seconds"])
         return Pilot(self, prediction, trip / 2 + margin)
@@ -304,7 +304,7 @@ class Bot(AccountCommands):
 
     def _take(self, data: bytes) -> bool:
         """Returns False if the replica has drifted from the server's view."""
-        self.bytes_received += size_on_the_wire(data)
+        self.bytes_received += frame_size(data)
         message, in_step = msgpack.unpackb(data), True
         match message[0]:
             case "delta" | "view":
@@ -338,7 +338,7 @@ class Bot(AccountCommands):
             case "reloaded":
                 self._needs_clock |= news["zone"]["id"] != self.zone_id
                 self.welcome, self._arriving = self.welcome | news, news["zone"]
-                self._replica.learn_kinds(news)
+                self._replica.load_kinds(news)
                 self.doors.clear()
             case "credentials":
                 self._login.keep(news)

@@ -53,12 +53,12 @@ class Pilot:
                 refusal.tick or self._bot.tick,
                 refusal.position or self._bot.me.position,
             )
-            self._prediction.answered(command, tick, position, False)
+            self._prediction.reconcile(command, tick, position, False)
             raise
         self.error = math.dist(command.expected, answer.position)
-        self._prediction.answered(command, answer, answer.position, True)
+        self._prediction.reconcile(command, answer, answer.position, True)
         return answer
 
     def _catch_up(self) -> None:
         self._prediction.speed = self._bot.speed
-        self._prediction.seen(self._bot.tick, self._bot.me.position)
+        self._prediction.observe(self._bot.tick, self._bot.me.position)

@@ -65,7 +65,7 @@ class Seat:
         if name == "welcome":
             self.replica = Replica(rest[0])
         elif name == "reloaded":
-            self.replica.learn_kinds(rest[0])
+            self.replica.load_kinds(rest[0])
         elif name in ("view", "delta"):
             self.records += message[7] if len(message) > 7 else []
             for event in self.replica.apply(message):

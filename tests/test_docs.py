@@ -10,7 +10,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from protocol.replica import Replica
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from server.step.blueprint import bake_world, check_world
 from teem import Simulation
 from teem.workshop.descriptions import all_models
@@ -134,7 +134,7 @@ def test_the_protocol_page_names_every_refusal_and_has_the_right_checksum():
 
 
 def test_the_protocol_page_has_the_right_walk():
-    end = Walls(struct.pack("<4d", 5, 0, 5, 10)).walk(2 + 1j, 0.6 + 0.8j, 8)
+    end = WallCollider(struct.pack("<4d", 5, 0, 5, 10)).walk(2 + 1j, 0.6 + 0.8j, 8)
     assert f"ends at ({end.real:.4f}, {end.imag:.4f})" in page("docs/reference/protocol.md")
 
 

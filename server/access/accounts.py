@@ -3,7 +3,7 @@
 It knows nothing of who is playing. Every refusal is a `ProtocolError`.
 """
 
-from protocol.hello import MIN_PASSWORD_CHARS, folded
+from protocol.hello import MIN_PASSWORD_CHARS, fold_name
 from protocol.wire import ProtocolError
 from server import limits
 from server.access.doorman import Admission, Peer, subscriber_network
@@ -63,7 +63,7 @@ class Accounts:
         """Once the name is known to be free. Gives its recovery code, unless a studio has it."""
         code = None if subject else new_recovery_code()
         home = str(subscriber_network(peer.address)) if peer else ""
-        given = name, folded(name), hashed, home, _digest(code) if code else None, subject, guest
+        given = name, fold_name(name), hashed, home, _digest(code) if code else None, subject, guest
         return await self._autosave.ask(self._store.add_account, *given), code
 
     async def verify(

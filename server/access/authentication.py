@@ -1,6 +1,6 @@
 """From the password, recovery code or JWT of a hello to an account, which it may have to make."""
 
-from protocol.hello import Hello, checked_name, folded
+from protocol.hello import Hello, check_name, fold_name
 from protocol.wire import ProtocolError, encode
 from server.access.accounts import Accounts, check_new_password, client_credentials
 from server.access.jwts import JwtClaims
@@ -51,7 +51,7 @@ class Authenticator:
                 hashed = await accounts.passwords.hashed(password)
                 return await accounts.add(hello.name, peer, hashed)
         except (ProtocolError, NameTakenError):
-            if hello.mode or not (account := await accounts.named(folded(hello.name))):
+            if hello.mode or not (account := await accounts.named(fold_name(hello.name))):
                 raise
         await accounts.verify(account, password, peer)  # another made it meanwhile
         return account, None
@@ -65,7 +65,7 @@ class Authenticator:
             raise ProtocolError("no_account", "choose a name for your character")
         if claims.name and hello.mode != "sign_up":
             try:
-                return await self._add_from_jwt(checked_name(claims.name), claims, connection)
+                return await self._add_from_jwt(check_name(claims.name), claims, connection)
             except ProtocolError:
                 if hello.mode == "log_in":  # its client is to ask the player for a name
                     raise

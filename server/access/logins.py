@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from protocol.hello import Hello, folded
+from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
 from server import limits
 from server.access.accounts import Accounts
@@ -59,7 +59,7 @@ class LoginService:
 
     async def admit(self, hello: Hello, connection: Connection) -> Session:
         with store_errors_as_refusals():
-            return await self._admit(folded(hello.name), hello, connection)
+            return await self._admit(fold_name(hello.name), hello, connection)
 
     def kick_banned(self) -> None:
         for session in self.registry:
@@ -150,7 +150,7 @@ class LoginService:
     async def _enter(
         self, who: Identity, hello: Hello, connection: Connection, is_onward: bool = False
     ) -> Session:
-        key = folded(who.name)
+        key = fold_name(who.name)
         async with self.names.lock(key):  # with no seat, nothing else can change what is saved
             if account_of(who.character) and await self._stamps.get(who.character) != who.stamp:
                 raise ProtocolError("expired", EXPIRED)

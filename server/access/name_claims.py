@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
-from protocol.hello import folded
+from protocol.hello import fold_name
 from protocol.wire import ProtocolError
 from server.access.accounts import Accounts
 from server.access.registry import RESUME_SECONDS, SessionRegistry
@@ -31,13 +31,16 @@ class NameReservations:
     ) -> AsyncIterator[None]:
         """Raises `ProtocolError`, or else keeps the name free until the block ends."""
         alike = self._locks.setdefault(("skeleton", skeleton(name)), asyncio.Lock())
-        async with self.lock(folded(name)), alike:
+        async with self.lock(fold_name(name)), alike:
             if account := await self._accounts.named_like(name):
-                is_same = folded(account.name) == folded(name)
+                is_same = fold_name(account.name) == fold_name(name)
                 raise ProtocolError(
                     "name_taken", "an account has that name" if is_same else NAME_TAKEN
                 )
-            for session in (self._registry.by_name(folded(name)), self._registry.guest_like(name)):
+            for session in (
+                self._registry.by_name(fold_name(name)),
+                self._registry.guest_like(name),
+            ):
                 if session and session is not own:
                     wait = f"; if that was you, it is free within {RESUME_SECONDS:g} s"
                     raise ProtocolError(

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from itertools import chain, islice, takewhile
 
-from protocol.hello import Hello, folded
+from protocol.hello import Hello, fold_name
 from protocol.wire import ProtocolError
 from server.access.registry import RESUME_SECONDS, SessionRegistry
 from server.access.seat import Identity, Session
@@ -113,7 +113,12 @@ class SessionManager:
             text = f"{own.name} has no room for another player, so you are in {host.name}"
             host.tell(character, "task_failed", "login", "full", text)
         session = Session(
-            client, name, folded(name), connection, token_digest(token), token_digest(hello.resume)
+            client,
+            name,
+            fold_name(name),
+            connection,
+            token_digest(token),
+            token_digest(hello.resume),
         )
         session.stamp = stamp
         self._registry.add(session)
@@ -291,7 +296,7 @@ class SessionManager:
     def _restore_session(self, host: ZoneHost, character: int) -> Session:
         expected, name = self._registry.stop_expecting(character), host.zone.players[character].name
         earlier = expected.saved_session if expected else SavedSession(character, b"", -1)
-        session = Session(host.clients[character], name, folded(name), digest=earlier.digest)
+        session = Session(host.clients[character], name, fold_name(name), digest=earlier.digest)
         session.client.dedup = CommandDedup(earlier.applied) if earlier.digest else None
         self._registry.add(session)
         self._parties.add_restored(host.zone, character, earlier.party, earlier.rank)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from protocol.commands import Name
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.access.logins import LoginService
 from server.access.sanctions import SanctionList
 from server.admin import AdminCommands, Result, Seconds
@@ -142,7 +142,7 @@ class ClusterAdminCommands(AdminCommands):
                 return await self._route_to_zone(zone, name, arguments)
             player = given.get("mob" if name == "explain" else "name")
             if isinstance(player, str):
-                return await self._route_by_player(folded(player), name, arguments)
+                return await self._route_by_player(fold_name(player), name, arguments)
             return await self._answer_here(name, arguments)
         except ValueError as error:
             return "failed", str(error)

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import NoReturn
 
-from protocol.hello import Hello, folded
+from protocol.hello import Hello, fold_name
 from protocol.wire import Moved, ProtocolError
 from server.access.doorman import Admission
 from server.access.logins import EXPIRED, LoginService
@@ -60,7 +60,7 @@ class ClusterLoginService(LoginService):
         if not hello.ticket:
             return await super()._admit(key, hello, connection)
         ticket = await self._directory.redeem(token_digest(hello.ticket))
-        if not ticket or folded(ticket.name) != key:
+        if not ticket or fold_name(ticket.name) != key:
             raise ProtocolError("bad_ticket", "that ticket is used, too old, or another's")
         who = Identity(ticket.character, ticket.name, token_stamp(hello.ticket))
         return await self._enter(who, hello, connection, ticket.is_onward)
@@ -79,7 +79,7 @@ class ClusterLoginService(LoginService):
 
     async def _load(self, who: Identity, hello: Hello, is_onward: bool) -> Character | None:
         character, name, stamp = who
-        renamed = name if folded(name) != folded(hello.name) else None
+        renamed = name if fold_name(name) != fold_name(hello.name) else None
         # Both first: a zone that is claimed meanwhile has a newer save than the one that is read,
         # and the row of a guest that has left has what it may since have given away.
         held, has_left = self._held, character in self._autosave.left
@@ -115,7 +115,7 @@ class ClusterLoginService(LoginService):
         character, name, stamp = who
         url, secret = await self._zone_url(first), new_secret(stamp)
         self._check_open()
-        presence = Presence(character, folded(name), name, first)
+        presence = Presence(character, fold_name(name), name, first)
         if expected := self.registry.expected(character):
             _, digest, applied, party, rank = expected.saved_session
             presence = presence._replace(party=party, rank=rank, digest=digest, applied=applied)

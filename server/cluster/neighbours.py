@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from protocol.commands import BadRequest
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.access.registry import SessionRegistry
 from server.cluster.bus import Bus
 from server.cluster.keeper import ClusterAutosave
@@ -43,7 +43,7 @@ class ClusterPlayers(RemotePlayers):
         autosave.parties_saved.connect(self._on_parties_saved)
 
     async def find(self, target: int | str) -> PartyMember | None:
-        who = folded(target) if isinstance(target, str) else target
+        who = fold_name(target) if isinstance(target, str) else target
         if isinstance(who, str) and not who.isprintable():  # PostgreSQL would refuse a NUL
             return None
         with _store_errors_as_unavailable():

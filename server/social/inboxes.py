@@ -12,7 +12,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from protocol.commands import BadRequest
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server import limits
 from server.access.seat import Session
 from world.outcomes import Outcome
@@ -58,7 +58,7 @@ class SpamFilter:
 
     def admit(self, session: Session, event: str, sender: Sender, party: Container[int]) -> None:
         """Count one of those events against the limits, or raise `BadRequest` and count nothing."""
-        inbox, pair = self._inbox(session), (session.key, folded(sender.name))
+        inbox, pair = self._inbox(session), (session.key, fold_name(sender.name))
         if pair[1] in session.client.ignored:
             raise BadRequest("ignored", f"{session.name} is ignoring you")
         if sender.character in party or sender.character in inbox.contacts:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from protocol import commands
 from protocol.commands import BadRequest
-from protocol.hello import folded
+from protocol.hello import fold_name
 from protocol.wire import encode
 from server.access.registry import SessionRegistry
 from server.access.seat import Session
@@ -120,7 +120,7 @@ class ChatService:
         for session in sessions:
             if event[0] == "invited" or event[3] == "whisper":
                 self._admit(session, event[0], sender)
-            elif folded(sender.name) in session.client.ignored:
+            elif fold_name(sender.name) in session.client.ignored:
                 continue
             self._registry.get_host(session).tell(session.client.character, *event)
             if event[0] == "said" and event[3] == "whisper":
@@ -151,7 +151,7 @@ class ChatService:
             case commands.PartySay(text):
                 return partial(self._party_say, session, text)
             case commands.Who(prefix):
-                return partial(self._who, folded(prefix))
+                return partial(self._who, fold_name(prefix))
             case commands.Ignore(int(who)) | commands.Unignore(int(who)) if self._is_in_other_zone(
                 session, who
             ):
@@ -295,7 +295,7 @@ class ChatService:
     def _target_session(self, target: int | str) -> Session | None:
         is_name = isinstance(target, str)
         return (
-            self._registry.by_name(folded(str(target)))
+            self._registry.by_name(fold_name(str(target)))
             if is_name
             else self._registry.get(int(target))
         )
@@ -318,12 +318,12 @@ class ChatService:
         now, zone = time.monotonic(), self._registry.get_host(session).zone
         near = invitations_of(zone, session.client.character)
         far = [(until - now, who, name) for until, who, name in session.invitations if until > now]
-        wanted = folded(target) if isinstance(target, str) else target
+        wanted = fold_name(target) if isinstance(target, str) else target
         meant = [
             each
             for each in near + far
-            if wanted in (each[1], folded(each[2]))
-            or (wanted is None and folded(each[2]) not in session.client.ignored)
+            if wanted in (each[1], fold_name(each[2]))
+            or (wanted is None and fold_name(each[2]) not in session.client.ignored)
         ]
         if not meant:
             return None

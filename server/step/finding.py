@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.explaining.explaining import explain
 from ai.explaining.reports import Explanation
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.step.zone import RunningZone
 from world.entities import last_handle
 from world.faults import suggestion
@@ -31,7 +31,9 @@ def find_entity(
         is_meant = np.isin(entities["kind"][rows], kinds)
         if number and int(number[1]):
             is_meant |= entities["id"][rows].astype(object) == int(number[1])
-        named = [each.row for each in zone.players.values() if folded(each.name) == folded(who)]
+        named = [
+            each.row for each in zone.players.values() if fold_name(each.name) == fold_name(who)
+        ]
         named += [row for name, row in actors_in(zone).items() if name == who]
         if found := [*rows[is_meant].tolist(), *named]:
             return index, next(

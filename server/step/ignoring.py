@@ -10,7 +10,7 @@ import numpy as np
 
 from ai.scripts.values import ValueCodec
 from protocol.commands import Ignore, Unignore
-from protocol.hello import folded
+from protocol.hello import fold_name
 from protocol.wire import MAX_IGNORED
 from server.step.inputs import Player
 from world.journal import Changed
@@ -40,10 +40,10 @@ def edit_ignored(
     values: ValueCodec, players: Mapping[int, Player], row: int, command: Ignore | Unignore
 ) -> Refusal | None:
     name = _name_meant(players, command.target)
-    key, names = folded(name), ignored_by(values, row)
-    if not key or key == folded(values.text(values.zone.ties[row].name)):
+    key, names = fold_name(name), ignored_by(values, row)
+    if not key or key == fold_name(values.text(values.zone.ties[row].name)):
         return _NOBODY
-    others = [each for each in names if folded(each) != key]
+    others = [each for each in names if fold_name(each) != key]
     if isinstance(command, Unignore) and others == names:
         return _NOT_IGNORED
     if isinstance(command, Ignore) and len(others) >= MAX_IGNORED:
@@ -55,7 +55,7 @@ def edit_ignored(
 
 def latest_inviter(values: ValueCodec, row: int) -> int | None:
     """The id of the latest that it does not ignore, or 0. None if it ignores nobody."""
-    zone, keys = values.zone, {folded(each) for each in ignored_by(values, row)}
+    zone, keys = values.zone, {fold_name(each) for each in ignored_by(values, row)}
     if not keys:
         return None
     standing = [
@@ -63,7 +63,7 @@ def latest_inviter(values: ValueCodec, row: int) -> int | None:
         for other, inviter, until in np.asarray(zone.invitations)[:, row].tolist()
         if until > zone.clock.tick
         and zone.entities[other].id == inviter
-        and not (inviter % 2 and folded(values.text(zone.ties[other].name)) in keys)
+        and not (inviter % 2 and fold_name(values.text(zone.ties[other].name)) in keys)
     ]
     return int(max(standing, default=(0, 0))[1])
 
@@ -72,5 +72,5 @@ def _name_meant(players: Mapping[int, Player], target: int | str) -> str:
     """As its player spells it, if that one is here."""
     if isinstance(target, int):
         return players[target].name if target in players else ""
-    key = folded(target)
-    return next((each.name for each in players.values() if folded(each.name) == key), target)
+    key = fold_name(target)
+    return next((each.name for each in players.values() if fold_name(each.name) == key), target)

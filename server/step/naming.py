@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ai.chasing import is_out_of_view
 from ai.zone import AiZone
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.step.inputs import Player
 from world.catalog import NONE
 from world.compiled import kernel
@@ -19,8 +19,8 @@ GONE = 1  # a handle that nothing has, and that is not NOBODY
 def handle_meant(zone: AiZone, players: Mapping[int, Player], target: int | str) -> int:
     """Of an entity by its id, or of a player by name."""
     if isinstance(target, str):
-        wanted = folded(target)
-        target = next((c for c, each in players.items() if folded(each.name) == wanted), 0)
+        wanted = fold_name(target)
+        target = next((c for c, each in players.items() if fold_name(each.name) == wanted), 0)
     player = players.get(target)
     return _handle_of(zone, target, player.row if player else NONE)
 

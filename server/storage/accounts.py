@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, or_, select, update
 
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.names import SKELETON_VERSION, skeleton
 from server.step.realm import account_of, character_of
 from server.storage.opening import StoreError
@@ -43,7 +43,7 @@ def find(connection: Connection, condition: ColumnElement[bool]) -> Account | No
 
 
 def named_like(name: str) -> ColumnElement[bool]:
-    return or_(accounts.c.key == folded(name), accounts.c.skeleton == skeleton(name))
+    return or_(accounts.c.key == fold_name(name), accounts.c.skeleton == skeleton(name))
 
 
 def change(connection: Connection, before: Account, after: Account) -> bool:

@@ -13,7 +13,7 @@ from websockets.asyncio.client import ClientConnection
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from protocol.frames import BINARY, payload_of, size_on_the_wire
+from protocol.frames import BINARY, frame_size, payload_span
 from protocol.replica import Entity, Replica
 from protocol.wire import POSITION_SCALE, SHORT_MOVE
 from teem.bot import Bot
@@ -38,8 +38,8 @@ class Sketch(Replica):
         # By place. A thousand bots' objects would not stay in the cache, as these nearly do.
         self._xs, self._ys = array("i"), array("i")
 
-    def learn_kinds(self, welcome: dict[str, Any]) -> None:
-        super().learn_kinds(welcome)
+    def load_kinds(self, welcome: dict[str, Any]) -> None:
+        super().load_kinds(welcome)
         self._is_mob = [
             kind["name"] != "player" and not {"item", "projectile"} & {*kind}
             for kind in welcome["kinds"]
@@ -101,7 +101,7 @@ class DirectConnection(ClientConnection):
             return
         data, at = self._partial + data, 0
         while len(data) >= at + 2:
-            start, end = payload_of(data, at)
+            start, end = payload_span(data, at)
             if end > len(data):
                 break
             if self.deliver and data[at] == BINARY:  # the server never sends fragments
@@ -155,13 +155,13 @@ class LightBot(Bot):
 
     def _take(self, data: bytes) -> bool:
         if data.startswith(MAP, 1):  # it needs none, and a copy for each bot slows the collector
-            self.bytes_received += size_on_the_wire(data)
+            self.bytes_received += frame_size(data)
             return True
         if self._watchers or not data.startswith(DELTA, 1):
             self._catch_up()
             return super()._take(data)
         self._put_by.append(data)
-        self.bytes_received += size_on_the_wire(data)
+        self.bytes_received += frame_size(data)
         self.frames += 1
         if len(self._put_by) >= MAX_PUT_BY or (
             self._answers and (ACCEPTED in data or REFUSED in data)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protocol.hello import folded
+from protocol.hello import fold_name
 from protocol.wire import encode
 from server import limits
 from server.access import passwords
@@ -70,11 +70,11 @@ async def test_a_guest_cannot_have_an_accounts_name_in_any_form():
 @given(st.text(st.characters(max_codepoint=0x2200), max_size=6) | st.just("\u1fb3\u0301\u1fb7"))
 def test_a_name_folds_alike_in_every_unicode_form(name):
     forms = [unicodedata.normalize(form, name) for form in ("NFC", "NFD", "NFKC", "NFKD")]
-    assert {folded(each) for each in (*forms, folded(name))} == {folded(name)}
+    assert {fold_name(each) for each in (*forms, fold_name(name))} == {fold_name(name)}
 
 
 def test_greek_with_an_iota_beneath_folds_as_its_capital_does():
-    assert folded("\u1fb7") == folded("\u1fb7".title()) == folded("\u1fb7".upper())
+    assert fold_name("\u1fb7") == fold_name("\u1fb7".title()) == fold_name("\u1fb7".upper())
 
 
 async def test_guesses_from_one_address_run_out_whichever_accounts_they_are_at(no_refills):

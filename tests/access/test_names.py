@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protocol.hello import checked_name, folded
+from protocol.hello import check_name, fold_name
 from protocol.wire import ProtocolError
 from server.access.passwords import PasswordHashPool
 from server.names import check_new_name, skeleton
@@ -39,7 +39,7 @@ DISGUISED = (
 
 def is_allowed(name):
     try:
-        check_new_name(checked_name(name), ["The King"])
+        check_new_name(check_name(name), ["The King"])
     except ProtocolError as error:
         assert error.reason == "bad_name"
         return False
@@ -84,7 +84,7 @@ async def test_a_name_with_a_joiner_can_be_whispered_to_with_or_without_it():
     async with serving() as server, Bot.connect(server.url, PERSIAN) as ali:
         assert ali.me.name == PERSIAN
         async with Bot.connect(server.url, "bo") as bo:
-            assert await bo.whisper(PERSIAN, "hi") and await bo.whisper(folded(PERSIAN), "hi")
+            assert await bo.whisper(PERSIAN, "hi") and await bo.whisper(fold_name(PERSIAN), "hi")
 
 
 async def test_accounts_from_before_these_rules_still_log_in_and_are_protected(tmp_path):
@@ -94,7 +94,7 @@ async def test_accounts_from_before_these_rules_still_log_in_and_are_protected(t
     )
     store = Store(str(tmp_path / "db"))
     for name in names:
-        store.add_account(name, folded(name), hashed, "")
+        store.add_account(name, fold_name(name), hashed, "")
     store.close()
     with closing(sqlite3.connect(tmp_path / "db")) as database, database:
         database.execute("UPDATE accounts SET skeleton = NULL, skeleton_version = NULL")

@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from protocol.prediction import Prediction
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.serving import serving
@@ -138,9 +138,9 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
         ada.put(min(max(x, 1), 159) + 0.01, min(max(y, 1), 109))
         ada.do("move_to", x=x, y=y)
         table.run(1)
-        prediction, waiting = Prediction(Walls(walls), 20, 0.5), []
+        prediction, waiting = Prediction(WallCollider(walls), 20, 0.5), []
         prediction.speed = 5
-        prediction.seen(table.zone.tick, ada.at)
+        prediction.observe(table.zone.tick, ada.at)
         for step in range(40):
             if step % 5 == 0:
                 angle = chance.choice([chance.uniform(0, 8), chance.randrange(8)]) * math.tau / 8
@@ -155,7 +155,7 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
                 command, sequence = waiting.pop(0)
                 _, _, tick, *position = ada.answer(sequence)
                 errors.append(math.dist(command.expected, position))
-                prediction.answered(command, tick, position, True)
+                prediction.reconcile(command, tick, position, True)
         table.run(1)
     assert max(errors) < 0.01
     assert min(clearances) > 0.3999
@@ -163,13 +163,13 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
 
 
 def test_a_prediction_recovers_from_a_late_command_and_from_a_teleport():
-    prediction = Prediction(Walls(Table().host.zone_info.walls), 20, 0.5)
+    prediction = Prediction(WallCollider(Table().host.zone_info.walls), 20, 0.5)
     prediction.speed = 5
-    prediction.seen(0, (10, 10))
+    prediction.observe(0, (10, 10))
     command = prediction.send(2, 1, 0)
-    prediction.answered(command, 4, (10.25, 10), True)
+    prediction.reconcile(command, 4, (10.25, 10), True)
     assert prediction.position_at(100) == pytest.approx((12.5, 10))
-    prediction.seen(50, (0.395, 30))  # which rounding has put inside the wall
+    prediction.observe(50, (0.395, 30))  # which rounding has put inside the wall
     prediction.send(51, -1, 0)
     assert prediction.position_at(100) == pytest.approx((0.4, 30), abs=1e-4)
 

@@ -26,7 +26,7 @@ class Client:
         if message[0] == "welcome":
             self.replica = Replica(message[1])
         elif message[0] == "reloaded":
-            self.replica.learn_kinds(message[1])
+            self.replica.load_kinds(message[1])
         elif message[0] in ("singles", "dialogue", "trade"):
             setattr(self, message[0], message[1])
         elif message[0] not in ("map", "message", "doors", "speed", "ignored"):

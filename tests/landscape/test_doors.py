@@ -4,7 +4,7 @@ import random
 import pytest
 
 from protocol.prediction import Prediction
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from teem import Bot, WorldError
 from tests.sandbox import simulate
 from tests.serving import serving
@@ -168,13 +168,13 @@ def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
 def test_a_prediction_slides_along_a_shut_door_and_passes_an_open_one(seed):
     table, chance = Table(WORLD), random.Random(seed)
     ada, errors, ends = table.join("ada", 5, 5), [], set()
-    walls = Walls(table.host.zone_info.walls, ada.affairs["map"])
+    walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for round in range(20):
         ada.command("pull" if round % 2 else "push", which="gate")
         ada.put(chance.uniform(18.5, 19.5), chance.uniform(7, 13))
         walls.doors, prediction = ada.affairs["doors"], Prediction(walls, 20, 0.5)
         prediction.speed, angle = 5, chance.uniform(-1.2, 1.2)
-        prediction.seen(table.zone.tick, ada.at)
+        prediction.observe(table.zone.tick, ada.at)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))
         ada.do("steer", dx=math.cos(angle), dy=math.sin(angle))
         table.run(0.6)

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from protocol.prediction import Prediction
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from teem import Bot, WorldError
 from tests.sandbox import simulate
 from tests.serving import serving
@@ -88,7 +88,7 @@ def test_a_client_follows_a_walk_across_borders():
 def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
     table = Table(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
     ada, chance, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
-    walls = Walls(table.host.zone_info.walls, ada.affairs["map"])
+    walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for _ in range(40):
         ada.put(
             chance.choice([chance.uniform(11, 16.5), chance.uniform(19.5, 27)]),
@@ -96,7 +96,7 @@ def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
         )
         prediction, angle, start = Prediction(walls, 20, 0.5), chance.uniform(0, math.tau), ada.at
         prediction.speed = ada.affairs["speed"]
-        prediction.seen(table.zone.tick, start)
+        prediction.observe(table.zone.tick, start)
         prediction.send(table.zone.tick + 1, math.cos(angle), math.sin(angle))
         ada.do("steer", dx=math.cos(angle), dy=math.sin(angle))
         for _ in range(12):

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 from playwright.async_api import expect
 
-from protocol.sliding import Walls
+from protocol.sliding import WallCollider
 from teem import Bot
 from tests.arena import bake, world_data
 from tests.page.browsing import button, chat, drawn_at, enter, log_in, playing, screen_point, until
@@ -129,7 +129,7 @@ async def test_the_arithmetic_agrees_with_the_protocol_page_and_with_python(visi
         told = await page.evaluate("game.map")
         for door in told["doors"].values():
             door["walls"] = struct.pack(f"<{len(door['walls'])}d", *door["walls"])
-        walls, draw = Walls(server.hosts[0].zone_info.walls, told), random.Random(1).uniform
+        walls, draw = WallCollider(server.hosts[0].zone_info.walls, told), random.Random(1).uniform
         walks = [
             (complex(draw(1, 11), draw(1, 20)), cmath.rect(1, draw(0, 7)), draw(0, 20))
             for _ in range(500)

@@ -20,7 +20,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
-from protocol.hello import folded
+from protocol.hello import fold_name
 from server.names import skeleton
 from server.storage import accounts
 from server.storage.accounts import NameTakenError
@@ -75,7 +75,7 @@ def remove(connection: Connection, zones: Collection[str], *conditions: Any) -> 
 def reserve(connection: Connection, name: str, own: int = 0) -> None:
     """Until the transaction ends, no other process can make an account or a guest of that name, or
     of one that looks like it. The character `own` may have it."""
-    key, look = folded(name), skeleton(name)
+    key, look = fold_name(name), skeleton(name)
     for offset, text in enumerate((key, look)):
         lock = func.pg_advisory_xact_lock(ADVISORY_LOCK + offset, func.hashtext(text))
         connection.execute(select(lock))
