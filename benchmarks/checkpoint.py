@@ -26,7 +26,7 @@ from server.step.zone import RunningZone
 from server.storage.batches import SaveBatch
 from server.storage.deltas import CheckpointEncoder
 from server.storage.store import Store
-from teem.engine import ready_kernels
+from teem.engine import prepare_kernels
 from tests.storage.postgres import find_programs, private_postgres
 from world.dirty import DIRTY
 from world.roles import Role
@@ -120,5 +120,5 @@ def main(mobs):
 
 
 if __name__ == "__main__":
-    ready_kernels()
+    prepare_kernels()
     main(int(sys.argv[1]) if sys.argv[1:] else 50_000)

@@ -58,8 +58,8 @@ class Timed(Bot):
         super().__init__(*given)
         self.gaps, self._last = [], (time.monotonic(), self.welcome)
 
-    def _take(self, data):
-        frames, is_in_step = self.frames, super()._take(data)
+    def _handle_message(self, data):
+        frames, is_in_step = self.frames, super()._handle_message(data)
         if self.frames > frames:
             if self.welcome is not self._last[1]:
                 self.gaps.append(time.monotonic() - self._last[0])

@@ -9,7 +9,7 @@ from functools import cache
 
 from ai.checks.whole import check_added_scenario
 from server.step.blueprint import bake_stage, check_world
-from teem.engine import find_world, ready_kernels
+from teem.engine import find_world, prepare_kernels
 from teem.simulation.play import Play
 from world.content.findings import Findings
 from world.content.loading import with_scenario
@@ -26,7 +26,7 @@ KINDS = {
 
 @cache
 def gallery():
-    ready_kernels()
+    prepare_kernels()
     return check_world(find_world("gallery"))
 
 

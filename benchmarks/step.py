@@ -9,7 +9,7 @@ from benchmarks.rig import TEEM, print_columns, written
 from server.step.blueprint import bake_world, check_world
 from server.step.zone import RunningZone
 from server.timing import TickProfiler
-from teem.engine import ready_kernels
+from teem.engine import prepare_kernels
 
 TICKS = 800
 
@@ -28,6 +28,6 @@ def measure(mobs):
 
 
 if __name__ == "__main__":
-    ready_kernels()
+    prepare_kernels()
     sizes = sys.argv[1:] or ("10000", "25000", "50000", "100000")
     print_columns({f"{mobs} mobs": measure(int(mobs)) for mobs in sizes})

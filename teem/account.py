@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from teem.commands import Commands
-from teem.connecting import JOIN_SECONDS, Login
+from teem.connecting import JOIN_SECONDS, ClientLogin
 from teem.errors import Disconnected, Refused
 
 
 class AccountCommands(Commands):
     id: int
     welcome: dict[str, Any]
-    _login: Login
+    _login: ClientLogin
 
     @abstractmethod
     async def until(self, condition: Callable[[], Any], timeout: float | None = None) -> Any: ...

@@ -22,7 +22,7 @@ from protocol.replica import Entity, Replica
 from protocol.sliding import WallCollider
 from protocol.wire import encode
 from teem.account import AccountCommands
-from teem.connecting import JOIN_SECONDS, Login, encode_command, why_closed
+from teem.connecting import JOIN_SECONDS, ClientLogin, close_reason, encode_command
 from teem.errors import Disconnected, Refused
 from teem.pilot import Pilot
 
@@ -70,11 +70,11 @@ class Bot(AccountCommands):
         self._unanswered: dict[int, bytes] = {}  # by sequence, to be sent again
         self._token: str | None = welcome.get("resume")
         self._needs_clock, self._is_leaving = True, False
-        self._arriving: dict[str, Any] | None = None  # the zone that its next frame is of
+        self._next_zone: dict[str, Any] | None = None  # the zone that its next frame is of
         self._watchers: dict[asyncio.Future[Any], Callable[[], object]] = {}
         self._ended: Disconnected | None = None
-        self._last_word: Disconnected | None = None  # the server's, on the present connection
-        self._onward: dict[str, Any] | None = None  # where that has sent it
+        self._close_reason: Disconnected | None = None  # the server's, on the present connection
+        self._redirect: dict[str, Any] | None = None  # where that has sent it
         self._pace = 1.0
         self._speed: float | None = None  # on plain ground, where there is terrain
         self._tick_zero = 0.0  # on the monotonic clock
@@ -101,12 +101,12 @@ class Bot(AccountCommands):
         """
         if (mode or recovery_code) and not (password or jwt):
             raise ValueError("`mode` and `recovery_code` need a `password`")
-        login = Login(url, cls._connection_type, name, password, reconnect, admin_token)
+        login = ClientLogin(url, cls._connection_type, name, password, reconnect, admin_token)
         login.mode = "recover" if recovery_code else mode
         login.recovery_code, login.jwt = recovery_code, jwt
         bot = cls(*await login.join())
         bot._login = login
-        reader = asyncio.create_task(bot._stay(login))
+        reader = asyncio.create_task(bot._run(login))
         try:
             await bot.until(lambda: bot.id in bot.entities, JOIN_SECONDS)
             yield bot
@@ -233,29 +233,29 @@ class Bot(AccountCommands):
         finally:
             del self._answers[sequence], self._unanswered[sequence]
 
-    async def _stay(self, login: Login) -> None:
+    async def _run(self, login: ClientLogin) -> None:
         ended = Disconnected("lost")
         try:
             while True:
-                ended = await self._read_while_it_speaks(login)
+                ended = await self._read_until_silent(login)
                 if self._is_leaving:
                     break
-                is_sent_on = self._onward or ended.reason == "signed_up"
-                joined = is_sent_on and await login.follow(self._token, self._onward)
+                is_redirected = self._redirect or ended.reason == "signed_up"
+                joined = is_redirected and await login.follow_redirect(self._token, self._redirect)
                 if not joined:
-                    if not (self._token and login.patience > 0):
+                    if not (self._token and login.reconnect_seconds > 0):
                         break
-                    joined = await login.come_back(self._token, ended)
+                    joined = await login.reconnect(self._token, ended)
                     self.reconnections += 1
-                await self._go_on(*joined)
+                await self._adopt_connection(*joined)
         except Disconnected as error:
             ended = error
         finally:
             self._ended = ended
             for future in (*self._answers.values(), *self._watchers):
-                _settle(future, Disconnected(ended.reason, ended.text))
+                _resolve(future, Disconnected(ended.reason, ended.text))
 
-    async def _read_while_it_speaks(self, login: Login) -> Disconnected:
+    async def _read_until_silent(self, login: ClientLogin) -> Disconnected:
         """A process that is frozen keeps its sockets, but a standby takes its zones."""
 
         async def watch() -> None:
@@ -266,7 +266,7 @@ class Bot(AccountCommands):
                 await asyncio.sleep(0.05)  # if it was this loop that stood still, it reads first
             self._connection.transport.abort()
 
-        if not (login.is_shared and login.patience > 0):
+        if not (login.is_shared and login.reconnect_seconds > 0):
             return await self._read()
         watching = asyncio.create_task(watch())
         try:
@@ -276,24 +276,26 @@ class Bot(AccountCommands):
 
     async def _read(self) -> Disconnected:
         """Until the connection ends."""
-        self._last_word = self._onward = None
+        self._close_reason = self._redirect = None
         try:
             while True:
-                if not self._take(await self._connection.recv(decode=False)):
+                if not self._handle_message(await self._connection.recv(decode=False)):
                     self.desyncs += 1
                     await self._connection.send(encode("resync", next(self._sequences), {}))
         except ConnectionClosed as closed:
-            return self._last_word or why_closed(closed)
+            return self._close_reason or close_reason(closed)
 
-    async def _go_on(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
+    async def _adopt_connection(
+        self, connection: ClientConnection, welcome: dict[str, Any]
+    ) -> None:
         """What has had no answer is sent again, in order, if the server can tell a repeat."""
-        self._take_news("reloaded", welcome)
+        self._handle_update("reloaded", welcome)
         self.welcome = welcome
         self._token, self._needs_clock, self._pace, sent = welcome.get("resume"), True, 1, 0
         self.tick_rate = self._replica.tick_rate = welcome["tick_rate"]
         self._replica.is_short = welcome.get("short", False)
         for future in () if welcome.get("resumed") else self._answers.values():
-            _settle(future, Disconnected("lost", "it is not known whether this took effect"))
+            _resolve(future, Disconnected("lost", "it is not known whether this took effect"))
         while due := [
             each for each, answer in self._answers.items() if each > sent and not answer.done()
         ]:
@@ -302,7 +304,7 @@ class Bot(AccountCommands):
                 await connection.send(self._unanswered[sent])
         self._connection = connection
 
-    def _take(self, data: bytes) -> bool:
+    def _handle_message(self, data: bytes) -> bool:
         """Returns False if the replica has drifted from the server's view."""
         self.bytes_received += frame_size(data)
         message, in_step = msgpack.unpackb(data), True
@@ -310,61 +312,61 @@ class Bot(AccountCommands):
             case "delta" | "view":
                 self.frames += 1
                 for event in self._replica.apply(message):
-                    in_step &= self._take_event(event)
-                if self._arriving:  # only now, so that `zone` and `entities` change together
-                    self.crossings += self._arriving["name"] != self.zone
-                    self.zone, self.zone_id = self._arriving["name"], self._arriving["id"]
-                    self._arriving, self.id = None, self.welcome["id"]
+                    in_step &= self._handle_event(event)
+                if self._next_zone:  # only now, so that `zone` and `entities` change together
+                    self.crossings += self._next_zone["name"] != self.zone
+                    self.zone, self.zone_id = self._next_zone["name"], self._next_zone["id"]
+                    self._next_zone, self.id = None, self.welcome["id"]
                 if self._needs_clock:
                     self._tick_zero, self._needs_clock = (
                         time.monotonic() - self.tick / self.tick_rate,
                         False,
                     )
                 for future, condition in self._watchers.items():
-                    _watch(future, condition)
+                    _check_condition(future, condition)
             case "pong" | "walls" | "who":
-                _settle(self._answers.get(message[1]), message[2])
+                _resolve(self._answers.get(message[1]), message[2])
             case "message":
                 self.events.append(Message(*message[1:4]))
             case "closed":
-                self._last_word = Disconnected(message[1], message[2])
-                self._onward = message[3] if message[1] == "moved" else None
+                self._close_reason = Disconnected(message[1], message[2])
+                self._redirect = message[3] if message[1] == "moved" else None
             case name if len(message) > 1:
-                self._take_news(name, message[1])
+                self._handle_update(name, message[1])
         return in_step
 
-    def _take_news(self, name: str, news: Any) -> None:
+    def _handle_update(self, name: str, update: Any) -> None:
         match name:
             case "reloaded":
-                self._needs_clock |= news["zone"]["id"] != self.zone_id
-                self.welcome, self._arriving = self.welcome | news, news["zone"]
-                self._replica.load_kinds(news)
+                self._needs_clock |= update["zone"]["id"] != self.zone_id
+                self.welcome, self._next_zone = self.welcome | update, update["zone"]
+                self._replica.load_kinds(update)
                 self.doors.clear()
             case "credentials":
-                self._login.keep(news)
-                self._token = news.get("resume", self._token)
+                self._login.store_credentials(update)
+                self._token = update.get("resume", self._token)
             case "doors":
-                self.doors.update(news)
+                self.doors.update(update)
             case "pace":
-                self._pace = news
+                self._pace = update
             case "speed":
-                self._speed = news
+                self._speed = update
             case "singles":
-                self.singles = {each["id"]: Single.read(each) for each in news}
+                self.singles = {each["id"]: Single.read(each) for each in update}
             case "map" | "bound" | "ignored":
-                setattr(self, name, news)
+                setattr(self, name, update)
             case "dialogue":
-                self.dialogue = news and Dialogue.read(news)
+                self.dialogue = update and Dialogue.read(update)
             case "trade":
-                self.trading = news and Trade.read(news)
+                self.trading = update and Trade.read(update)
 
-    def _take_event(self, event: list[Any]) -> bool:
+    def _handle_event(self, event: list[Any]) -> bool:
         match name := event[0]:
             case "accepted":
-                _settle(self._answers.get(event[1]), Answer(*event[2:5]))
+                _resolve(self._answers.get(event[1]), Answer(*event[2:5]))
             case "refused":
                 refusal = Refused(event[2], event[3], event[4], (event[5], event[6]))
-                _settle(self._answers.get(event[1]), refusal)
+                _resolve(self._answers.get(event[1]), refusal)
             case "inventory":
                 self.inventory = event[1]
             case "party":
@@ -378,7 +380,7 @@ class Bot(AccountCommands):
         return True
 
 
-def _settle(future: asyncio.Future[Any] | None, result: object) -> None:
+def _resolve(future: asyncio.Future[Any] | None, result: object) -> None:
     if future is None or future.done():
         return
     if isinstance(result, Exception):
@@ -387,7 +389,7 @@ def _settle(future: asyncio.Future[Any] | None, result: object) -> None:
         future.set_result(result)
 
 
-def _watch(future: asyncio.Future[Any], condition: Callable[[], object]) -> None:
+def _check_condition(future: asyncio.Future[Any], condition: Callable[[], object]) -> None:
     try:
         if not future.done() and (value := condition()):
             future.set_result(value)

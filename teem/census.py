@@ -30,7 +30,7 @@ class Census:
         return [name for name in self.generations if not self.populations[name][-1]]
 
 
-def counted_in(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
+def counted_kinds(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
     """Of the kinds that it spawns: the mobs that have a life, and the items that regrow."""
     spawns = {kind: spawn for (spawn, _), kind in blueprint.stage.spawns()}
     present = [each for each in blueprint.roster if each.keys in spawns]
@@ -41,7 +41,7 @@ def counted_in(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
 
 
 def take_census(blueprint: Blueprint, seconds: float, seed: int) -> Census:
-    zone, (mobs, items) = RunningZone(blueprint, 1, zone_seed(seed, 1)), counted_in(blueprint)
+    zone, (mobs, items) = RunningZone(blueprint, 1, zone_seed(seed, 1)), counted_kinds(blueprint)
     tables, rate = zone.tables, blueprint.spec.tick_rate
     census = Census(seed, [], {}, {}, {})
     for tick in np.unique(np.linspace(0, seconds * rate, SAMPLES + 1).round()).tolist():

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 
 from protocol.wire import MAX_MEMBERS, MAX_MESSAGE_BYTES, NESTING, VERSION, encode, is_too_nested
 from teem.errors import Disconnected, Refused
-from teem.tokens import as_operator
+from teem.tokens import admin_connect_options
 
 MAX_SERVER_MESSAGE_BYTES = 64 * 1024 * 1024
 JOIN_SECONDS = 20
@@ -24,8 +24,8 @@ FIRST_PAUSE, LONGEST_PAUSE = 0.1, 1.0  # seconds between tries to come back
 GUEST_SECONDS = 3
 HOP_SECONDS = 3  # to reach a process of a shared world, which may be frozen
 MAX_HOPS = 5
-PASSING_ENDS = "signed_up", "lost", "closed", "stalled", "moved", "bad_ticket"
-PASSING_REFUSALS = "stopping", "draining", "busy", "unavailable", "full", "too_many", "too_fast"
+TRANSIENT_CLOSES = "signed_up", "lost", "closed", "stalled", "moved", "bad_ticket"
+TRANSIENT_REFUSALS = "stopping", "draining", "busy", "unavailable", "full", "too_many", "too_fast"
 
 
 async def open_connection(
@@ -36,7 +36,7 @@ async def open_connection(
 ) -> ClientConnection:
     try:
         return await connect(
-            **as_operator(url, admin_token),
+            **admin_connect_options(url, admin_token),
             create_connection=kind,
             compression=None,
             proxy=None,
@@ -65,7 +65,7 @@ async def open_connection(
 Joined = tuple[ClientConnection, dict[str, Any]]  # and its welcome
 
 
-async def greet(
+async def send_hello(
     connection: ClientConnection,
     hello: dict[str, object],
     on_credentials: Callable[[dict[str, str]], None],
@@ -81,16 +81,16 @@ async def greet(
                     return list(answer)
                 on_credentials(answer[1])
     except ConnectionClosed as closed:
-        raise Refused(why_closed(closed).reason, why_closed(closed).text) from None
+        raise Refused(close_reason(closed).reason, close_reason(closed).text) from None
 
 
 @dataclass
-class Login:
+class ClientLogin:
     url: str
     kind: type[ClientConnection]
     name: str
     password: str | None = field(repr=False)
-    patience: float  # seconds for which to try to come back
+    reconnect_seconds: float  # seconds for which to try to come back
     admin_token: str | None = field(default=None, repr=False)
     mode: str | None = None
     recovery_code: str | None = field(default=None, repr=False)  # to use; then the latest given
@@ -98,18 +98,22 @@ class Login:
     device: str | None = field(default=None, repr=False)
     is_shared: bool = False  # the world has other processes, and guests outlast any one
 
-    async def join(self, token: str | None = None, onward: dict[str, Any] | None = None) -> Joined:
+    async def join(
+        self, token: str | None = None, redirect: dict[str, Any] | None = None
+    ) -> Joined:
         """At its first address, or one that it is sent on to. Only the first gets a password."""
         for _ in range(MAX_HOPS):
-            url = urljoin(self.url, onward["url"]) if onward else self.url
-            seconds = HOP_SECONDS if onward or self.is_shared else JOIN_SECONDS
+            url = urljoin(self.url, redirect["url"]) if redirect else self.url
+            seconds = HOP_SECONDS if redirect or self.is_shared else JOIN_SECONDS
             connection = await open_connection(url, self.kind, seconds, self.admin_token)
-            proof = {"ticket": onward["ticket"]} if onward else self._proof()
-            is_resumable = self.patience > 0 or bool(self.password or self.jwt)
+            proof = {"ticket": redirect["ticket"]} if redirect else self._credentials()
+            is_resumable = self.reconnect_seconds > 0 or bool(self.password or self.jwt)
             hello = {"name": self.name, "resume": token, "resumable": is_resumable, **proof}
             answer = None
             try:
-                answer = await greet(connection, {**hello, "short": True}, self.keep)
+                answer = await send_hello(
+                    connection, {**hello, "short": True}, self.store_credentials
+                )
             finally:
                 if not answer or answer[0] != "welcome":
                     connection.transport.abort()
@@ -119,32 +123,34 @@ class Login:
                 return connection, dict(answer[1])
             if answer[1] != "moved":
                 raise Refused(answer[1], answer[2])
-            onward = answer[3]
+            redirect = answer[3]
             self.name = answer[3].get("name", self.name)
         raise Refused("unavailable", f"it was sent on {MAX_HOPS} times; check each --public-url")
 
-    def keep(self, credentials: dict[str, str]) -> None:
+    def store_credentials(self, credentials: dict[str, str]) -> None:
         self.mode, self.device = "log_in", credentials.get("device")
         self.recovery_code = credentials.get("recovery_code", self.recovery_code)
 
-    async def follow(self, token: str | None, onward: dict[str, Any] | None) -> Joined | None:
+    async def follow_redirect(
+        self, token: str | None, redirect: dict[str, Any] | None
+    ) -> Joined | None:
         """None if it should go back to its first address. Raises `Disconnected`."""
-        return await self._try(token, Disconnected("lost"), time.monotonic(), onward)
+        return await self._try_join(token, Disconnected("lost"), time.monotonic(), redirect)
 
-    async def come_back(self, token: str, why: Disconnected) -> Joined:
+    async def reconnect(self, token: str, why: Disconnected) -> Joined:
         """Raises `Disconnected` if it cannot, or should not."""
-        if why.reason not in (*PASSING_ENDS, *(["stopping"] if self._is_stored else [])):
+        if why.reason not in (*TRANSIENT_CLOSES, *(["stopping"] if self._is_stored else [])):
             raise why
         began, pause = time.monotonic(), FIRST_PAUSE
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.patience):
-                while not (joined := await self._try(token, why, began)):
+            async with asyncio.timeout(self.reconnect_seconds):
+                while not (joined := await self._try_join(token, why, began)):
                     await asyncio.sleep(pause * random.uniform(0.5, 1))  # so a crowd spreads out
                     pause = min(2 * pause, LONGEST_PAUSE)
                 return joined
         raise why
 
-    def _proof(self) -> dict[str, str | None]:
+    def _credentials(self) -> dict[str, str | None]:
         if not (self.password or self.jwt):
             return {}
         code = self.recovery_code if self.mode == "recover" else None
@@ -155,17 +161,17 @@ class Login:
     def _is_stored(self) -> bool:
         return bool(self.password or self.jwt) or self.is_shared
 
-    async def _try(
+    async def _try_join(
         self,
         token: str | None,
         why: Disconnected,
         began: float,
-        onward: dict[str, Any] | None = None,
+        redirect: dict[str, Any] | None = None,
     ) -> Joined | None:
         try:
-            return await self.join(token, onward)
+            return await self.join(token, redirect)
         except Refused as refusal:
-            if refusal.reason not in (*PASSING_REFUSALS, *PASSING_ENDS):
+            if refusal.reason not in (*TRANSIENT_REFUSALS, *TRANSIENT_CLOSES):
                 raise Disconnected(refusal.reason, refusal.text) from None
         except ConnectionRefusedError:  # the server has gone, and a guest's character with it
             if not self._is_stored and time.monotonic() > began + GUEST_SECONDS:
@@ -183,7 +189,7 @@ def _is_malformed(value: object) -> bool:
     return len(value) > MAX_MEMBERS or has_odd_key or any(map(_is_malformed, members))
 
 
-def why_closed(closed: ConnectionClosed) -> Disconnected:
+def close_reason(closed: ConnectionClosed) -> Disconnected:
     if closed.rcvd and closed.rcvd.code == 1009:
         return Disconnected("oversized", closed.rcvd.reason)
     return Disconnected("closed" if closed.rcvd else "lost", str(closed))

@@ -28,6 +28,6 @@ def find_world(name: str | os.PathLike[str]) -> Path:
     )
 
 
-def ready_kernels() -> None:
+def prepare_kernels() -> None:
     notice = "Compiling the engine. This takes a minute or two, and is needed only once."
     load_kernels(lambda: print(notice, file=sys.stderr, flush=True))

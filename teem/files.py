@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def write_whole(file: Path, data: bytes) -> None:
+def write_atomically(file: Path, data: bytes) -> None:
     """An interruption leaves the old file or the new one, and never part of either."""
     file = file.resolve()
     file.parent.mkdir(parents=True, exist_ok=True)

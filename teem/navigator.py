@@ -18,7 +18,7 @@ from ai.navigation.chart import NavData
 from ai.navigation.doors import copy_nav_data, toggle_door
 from ai.navigation.methods.choosing import NO_ROUTE
 from ai.navigation.tolls import segment_cost, terrain_costs
-from teem.progress import baking_bar
+from teem.progress import bake_progress_bar
 from world.faults import unknown
 from world.maps import Map, load_map
 from world.methods import METHODS, Method, Outline
@@ -102,7 +102,7 @@ class Navigator:
         needs = BakeSettings(
             radius, outline, frozenset({METHODS[method]}), float(cell), afresh=afresh
         )
-        with baking_bar() as report:
+        with bake_progress_bar() as report:
             return cls(build_nav_data(found, needs, report), radius, found, method)
 
     @property

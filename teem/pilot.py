@@ -10,7 +10,7 @@ from protocol.replica import Entity
 from teem.errors import Refused
 
 
-class Steered(Protocol):
+class Steerable(Protocol):
     """What a pilot needs of a `Bot`."""
 
     tick_rate: int
@@ -29,7 +29,7 @@ class Steered(Protocol):
 class Pilot:
     """Steers a bot, and knows where it will be before the server says so. See `Bot.pilot`."""
 
-    def __init__(self, bot: Steered, prediction: Prediction, lead_seconds: float) -> None:
+    def __init__(self, bot: Steerable, prediction: Prediction, lead_seconds: float) -> None:
         self.error = 0.0  # how far the last answer was from what had been predicted for it
         self._bot, self._prediction = bot, prediction
         self._lead = lead_seconds * bot.tick_rate

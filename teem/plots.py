@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from teem.files import write_whole
+from teem.files import write_atomically
 
 MARKED = 20  # a line of no more points than this shows each
 
@@ -20,7 +20,7 @@ class Panel(NamedTuple):
 
 
 def plot(file: Path, title: str, x_title: str, x: Sequence[float], panels: Sequence[Panel]) -> None:
-    write_whole(file, draw(title, x_title, x, panels))
+    write_atomically(file, draw(title, x_title, x, panels))
 
 
 def draw(

@@ -13,7 +13,7 @@ from server.bake_log import log_bake_progress
 
 
 @contextmanager
-def baking_bar() -> Iterator[BakeProgress]:
+def bake_progress_bar() -> Iterator[BakeProgress]:
     """It appears with the first piece that is not in the cache."""
     with ExitStack() as stack:
 

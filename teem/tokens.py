@@ -30,12 +30,12 @@ def runtime_folder() -> Path:
 
 
 @contextmanager
-def published(token: str, host: str, port: int) -> Iterator[None]:
+def publish_token(token: str, host: str, port: int) -> Iterator[None]:
     """Raises `OSError` if the folder cannot be written."""
     found = socket.getaddrinfo(host or None, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
     runtime_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as held:
-        for file in {_file_for(str(each[4][0]), port) for each in found}:
+        for file in {_token_file(str(each[4][0]), port) for each in found}:
             handle, name = tempfile.mkstemp(dir=file.parent)
             held.callback(os.close, handle)
             fcntl.flock(handle, fcntl.LOCK_EX)
@@ -56,12 +56,12 @@ def find_local_server(url: str) -> LocalServer | None:
     for address in addresses if parts.scheme in ("ws", "http") else ():
         name, wildcard = (f"[{address}]", "::") if address.version == 6 else (address, "0.0.0.0")
         for bound in (address, wildcard) if str(address) in LOCALHOST else (address,):
-            if token := _read_if_live(_file_for(str(bound), port)):
+            if token := _read_if_live(_token_file(str(bound), port)):
                 return LocalServer(parts._replace(netloc=f"{name}:{port}").geturl(), token)
     return None
 
 
-def as_operator(url: str, token: str | None) -> dict[str, Any]:
+def admin_connect_options(url: str, token: str | None) -> dict[str, Any]:
     """Arguments for websockets' `connect`. With no token, they have that of any local server."""
     if not token and (local := find_local_server(url)):
         url, token = local
@@ -78,5 +78,5 @@ def _read_if_live(file: Path) -> str | None:
     return None
 
 
-def _file_for(address: str, port: int) -> Path:
+def _token_file(address: str, port: int) -> Path:
     return runtime_folder() / f"{address}-{port}.token"

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 from protocol.wire import MAX_MESSAGE_BYTES, encode
 from teem.cli.admin_tokens import AdminToken, token_for
 from teem.cli.options import AsJson
-from teem.tokens import as_operator, find_local_server
+from teem.tokens import admin_connect_options, find_local_server
 
 ANSWER_SECONDS = 600  # a reload may have a map to bake
 
@@ -238,7 +238,7 @@ def _ask(url: str, token: str, request: bytes) -> tuple[str, Any]:
         path = parts.path.rstrip("/").removesuffix("/ws") + "/admin"
         where = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=path).geturl()
         with connect(
-            **as_operator(where, token_for(url, token)),
+            **admin_connect_options(where, token_for(url, token)),
             max_size=None,  # `who` lists every player of a shared world
             proxy=None,
         ) as connection:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from teem.cli.options import Told
 from teem.cli.replaying import opened, playback_of
-from teem.files import write_whole
+from teem.files import write_atomically
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
     from teem.training.collecting import Collected
@@ -59,6 +59,6 @@ def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> Told:
     from teem.training.examples import as_csv
 
     data, count = as_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)
-    write_whole(out, data)
+    write_atomically(out, data)
     more = " One file holds no more." * (count < len(rows))
     return {"examples": count, "file": str(out)}, [f"{count:,} examples are in {out}.{more}"]

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from server.step.blueprint import bake_stage
-from teem.census import Census, counted_in, plot_censuses, take_census
+from teem.census import Census, counted_kinds, plot_censuses, take_census
 from teem.cli.options import Told
 from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
-from teem.workers import workers
+from teem.workers import worker_pool
 
 
 def census_of(
@@ -21,10 +21,10 @@ def census_of(
     name = one_of("zone", zone or next(iter(stages)), stages, "--zone")
     with exiting_on_faults():
         blueprint = bake_stage(compiler, stages[name])
-    if not counted_in(blueprint)[0]:
+    if not counted_kinds(blueprint)[0]:
         sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
     censuses = list[Census]()
-    with workers(partial(take_census, blueprint, seconds), jobs) as taking:
+    with worker_pool(partial(take_census, blueprint, seconds), jobs) as taking:
         for census in taking(seeds):
             censuses.append(census)
             print(f"{len(censuses)} of {len(seeds)} seeds", file=sys.stderr, flush=True)

@@ -17,7 +17,7 @@ from teem.evolving.genomes import Species
 from teem.evolving.judging import Judge
 from teem.evolving.writing import write_winner
 from teem.plots import Panel, plot
-from teem.workers import workers
+from teem.workers import worker_pool
 
 
 class Options(NamedTuple):
@@ -43,7 +43,7 @@ def evolve_brain(
     compiler = load_compiler(world)
     species, judge, options = _prepared(compiler, given)
     key = hashlib.sha256(f"{compiler.world.sources.digest} {options}".encode()).hexdigest()
-    with exiting_on_faults(), workers(judge, jobs) as judging:
+    with exiting_on_faults(), worker_pool(judge, jobs) as judging:
         run = Run(key) if afresh else resumed(out / "run.json", key)
         if run.history:
             print(f"Resuming after generation {len(run.history)}", file=sys.stderr)

@@ -16,7 +16,7 @@ from websockets.exceptions import InvalidURI
 from websockets.uri import parse_uri
 
 from teem.cli.process import allow_many_connections
-from teem.files import write_whole
+from teem.files import write_atomically
 from teem.load.apart import GeneratorError, SwarmApart
 from teem.load.behaviours import load_behaviour
 from teem.load.ramp import Ramp
@@ -128,7 +128,7 @@ def _write_report(url: str, file: Path, result: Figures, moments: list[Figures])
 
     address = parse_uri(url)  # without any password in it
     try:
-        write_whole(file, as_page(f"{address.host}:{address.port}", result, moments).encode())
+        write_atomically(file, as_page(f"{address.host}:{address.port}", result, moments).encode())
     except OSError as error:
         print(f"cannot write {file}: {error.strerror}", file=sys.stderr)
         result["report"] = None

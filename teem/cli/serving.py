@@ -27,7 +27,7 @@ from teem.cli.links import address_of, is_loopback, new_token, page_link, print_
 from teem.cli.process import allow_many_connections, report_hangs, stopping_promptly
 from teem.cli.watching import reload_on_edits
 from teem.cli.worlds import find_world, load_world
-from teem.tokens import published
+from teem.tokens import publish_token
 
 GOOD_TOKEN_CHARS = 16
 # Play makes no cycles, and keeps fewer objects than this, so only logins bring on a collection.
@@ -151,7 +151,7 @@ async def _run_until_stopped(server: GameServer, run: Run, token: str, has_token
 
 def _publish(held: ExitStack, token: str, host: str, port: int) -> None:
     try:
-        held.enter_context(published(token, host, port))
+        held.enter_context(publish_token(token, host, port))
     except OSError as error:
         told = "tools on this machine will need TEEM_ADMIN_TOKEN; set TEEM_RUNTIME_DIR: %s"
         log.warning(told, error, extra={"event": "token_not_published"})

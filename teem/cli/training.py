@@ -6,7 +6,7 @@ from pathlib import Path
 from server.step.blueprint import check_world
 from teem.cli.options import Told
 from teem.cli.worlds import exiting_on_faults, find_world, one_of
-from teem.files import write_whole
+from teem.files import write_atomically
 from teem.training.examples import read_examples
 from teem.training.networks import train
 from teem.training.thresholds import fit, with_parameter
@@ -34,7 +34,7 @@ def train_network(
         except ImportError:
             sys.exit("training needs scikit-learn: install Teem with its `train` extra")
     out = out or weights_file(network, ("brains", brain, "networks", own), world.findings)
-    write_whole(out, done.weights.as_text().encode())
+    write_atomically(out, done.weights.as_text().encode())
     lines = [
         f"Trained on {done.trained_on:,} examples. It agrees with {done.agreement:.1%} of "
         f"{done.held_out:,} held out; the commonest choice would with {done.commonest:.1%}.",
@@ -63,6 +63,6 @@ def fit_threshold(
             known = {f"{b}.{p}": (b, p) for b, e in world.spec.brains.items() for p in e.params}
             brain, name = known[one_of("parameter", target[1], known, "--set")]
             changed = with_parameter(world.sources, brain, name, found.threshold)
-            write_whole(world.sources.file_of(("brains", brain)), changed)
+            write_atomically(world.sources.file_of(("brains", brain)), changed)
             lines.append(f"Set at {world.sources.place_of(('brains', brain, 'params', name))}.")
     return found._asdict(), lines

@@ -10,7 +10,7 @@ import typer
 from ai.language.compiler import WorldCompiler
 from server.step.blueprint import Blueprint, bake_world, check_world
 from teem import engine
-from teem.progress import baking_bar
+from teem.progress import bake_progress_bar
 from world.faults import Fault, WorldError, unknown
 
 
@@ -46,7 +46,7 @@ def load_world(name: str, zones: Collection[str] = ()) -> list[Blueprint]:
     compiler = load_compiler(name)
     for zone in zones:
         one_of("zone", zone, compiler.world.zones, "--zone")
-    with exiting_on_faults(), baking_bar() as report:
+    with exiting_on_faults(), bake_progress_bar() as report:
         return bake_world(compiler, report=report, only=zones)
 
 
@@ -58,7 +58,7 @@ def one_of(what: str, name: str, known: Collection[str], option: str) -> str:
 
 def ready_kernels() -> None:
     try:
-        engine.ready_kernels()
+        engine.prepare_kernels()
     except OSError as error:
         sys.exit(f"cannot keep compiled code: {error}. Set TEEM_CACHE_DIR to a writable folder.")
 

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter, ValidationError
 from teem.evolving.genomes import Genome, Species
 from teem.evolving.judging import Scores, Trial
 from teem.evolving.rewiring import FIRST_STATE, remove_state, rules_in, states_in
-from teem.files import write_whole
+from teem.files import write_atomically
 from world.faults import Fault, WorldError
 
 FORMAT = 1
@@ -40,7 +40,7 @@ class Run:
     format: int = FORMAT
 
     def save(self, file: Path) -> None:
-        write_whole(file, json.dumps(asdict(self)).encode())
+        write_atomically(file, json.dumps(asdict(self)).encode())
 
 
 def resumed(file: Path, key: str) -> Run:

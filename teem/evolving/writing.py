@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 
 from teem.evolving.genomes import Genome, Species
 from teem.evolving.judging import brain_with
-from teem.files import write_whole
+from teem.files import write_atomically
 from world.content.loading import World
 from world.content.weights import Weights, weights_file
 
@@ -28,7 +28,9 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
         file = weights_file(declared, keys, world.findings)
         if network in genome["weights"]:
             file = folder / f"weights-{number}.json"
-            write_whole(file, Weights.model_validate(genome["weights"][network]).as_text().encode())
+            write_atomically(
+                file, Weights.model_validate(genome["weights"][network]).as_text().encode()
+            )
         if network in genome["weights"] or genome["behaviour"] is not None:
             written = species.written["networks"][network]
             brain["networks"][network] = written | {"weights": os.path.relpath(file, folder)}
@@ -36,7 +38,9 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
     yaml.indent(sequence=4, offset=2)
     yaml.width = 200
     yaml.dump({"brains": {f"{name}_evolved": _plain(brain)}}, text)
-    write_whole(folder / BRAIN_FILE, f"# {' '.join(remark.split())}\n{text.getvalue()}".encode())
+    write_atomically(
+        folder / BRAIN_FILE, f"# {' '.join(remark.split())}\n{text.getvalue()}".encode()
+    )
     return folder / BRAIN_FILE
 
 

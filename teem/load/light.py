@@ -147,19 +147,19 @@ class LightBot(Bot):
 
     async def _read(self) -> Disconnected:
         # What the library has queued already is read before any more data can arrive.
-        self._connection.deliver = self._take
+        self._connection.deliver = self._handle_message
         try:
             return await super()._read()
         finally:
             self._catch_up()
 
-    def _take(self, data: bytes) -> bool:
+    def _handle_message(self, data: bytes) -> bool:
         if data.startswith(MAP, 1):  # it needs none, and a copy for each bot slows the collector
             self.bytes_received += frame_size(data)
             return True
         if self._watchers or not data.startswith(DELTA, 1):
             self._catch_up()
-            return super()._take(data)
+            return super()._handle_message(data)
         self._put_by.append(data)
         self.bytes_received += frame_size(data)
         self.frames += 1
@@ -172,5 +172,5 @@ class LightBot(Bot):
     def _catch_up(self) -> None:
         for data in self._put_by:
             for answer in self._replica.apply(msgpack.unpackb(data, use_list=False)):
-                self._take_event(answer)
+                self._handle_event(answer)
         self._put_by.clear()

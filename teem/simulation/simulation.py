@@ -14,7 +14,7 @@ from ai.terms.dispatch import TERMS
 from server.step.blueprint import Blueprint, bake_stage, check_world
 from server.step.realm import hash_of
 from server.step.snapshots import freeze, state_hash
-from teem.engine import find_world, ready_kernels
+from teem.engine import find_world, prepare_kernels
 from teem.simulation.actors import Actor, outward
 from teem.simulation.play import ZONE, Play, Refusal
 from teem.simulation.scenarios import play_steps
@@ -43,7 +43,7 @@ class Simulation:
 
     def __init__(self, world: World, seed: int = 0, **setting: Any) -> None:
         self._compiler, self._setting = check_world(find_world(world)), setting
-        ready_kernels()
+        prepare_kernels()
         self._play = Play(self._bake(setting, None), seed)
 
     @staticmethod
@@ -58,7 +58,7 @@ class Simulation:
         self._compiler = compiler = check_world(find_world(world))
         if title not in compiler.world.scenarios:
             raise ValueError(unknown("scenario", title, compiler.world.scenarios))
-        ready_kernels()
+        prepare_kernels()
         self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
         blueprint = bake_stage(compiler, compiler.world.scenarios[title])
         play_steps(play := Play(blueprint, seed), title, [])

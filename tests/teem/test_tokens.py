@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from teem.tokens import find_local_server, published, runtime_folder
+from teem.tokens import find_local_server, publish_token, runtime_folder
 from tests.serving import free_port, serving_process, teem
 
 
@@ -26,7 +26,7 @@ from tests.serving import free_port, serving_process, teem
     ],
 )
 def test_a_token_goes_only_to_the_address_that_its_server_listens_on(host, asked, found):
-    with published("secret", host, 81):
+    with publish_token("secret", host, 81):
         assert find_local_server(asked) == (found and (found, "secret"))
     assert find_local_server(asked) is None
 

@@ -13,7 +13,7 @@ from ai.navigation.baking.charts import BakeSettings, build_nav_data
 from ai.navigation.baking.ranking import rank_corners
 from ai.navigation.rasterising import rasterise
 from server import bake_log
-from teem.progress import baking_bar
+from teem.progress import bake_progress_bar
 from world.cells import cells_over
 from world.maps import Map
 from world.maps.areas import straightened
@@ -69,7 +69,7 @@ def test_auto_has_labels_only_if_they_are_short_enough(field, monkeypatch, longe
 
 def test_away_from_a_terminal_a_long_bake_is_logged(monkeypatch, caplog):
     monkeypatch.setattr(bake_log, "FIRST_SECONDS", 0.01)
-    with caplog.at_level(logging.INFO, "teem"), baking_bar() as report:
+    with caplog.at_level(logging.INFO, "teem"), bake_progress_bar() as report:
         report("the graph for radius 0.5", 0.42)
         while not caplog.messages:
             threading.Event().wait(0.01)
