@@ -17,11 +17,11 @@ from websockets.uri import parse_uri
 
 from teem.cli.process import allow_many_connections
 from teem.files import write_atomically
-from teem.load.apart import GeneratorError, SwarmApart
+from teem.load.apart import GeneratorError, SwarmProcess
 from teem.load.behaviours import load_behaviour
 from teem.load.ramp import Ramp
-from teem.load.run import LoadRun, Show
-from teem.load.swarm import Troupe
+from teem.load.run import LoadRun, ShowProgress
+from teem.load.swarm import SwarmConfig
 from teem.load.tally import Figures
 
 LOG_EVERY = 5  # updates, where standard error is not a terminal
@@ -49,16 +49,16 @@ def load_server(load: Load) -> Figures:
     _check(load)
     allow_many_connections()
     with redirect_stdout(sys.stderr):  # a user's behaviour may print
-        troupe = _troupe_for(load)
-        apart = [SwarmApart(troupe) for _ in range(load.processes - 1)]
+        config = _troupe_for(load)
+        subprocesses = [SwarmProcess(config) for _ in range(load.processes - 1)]
         try:
-            result, moments = uvloop.run(_run(load, troupe, apart))
+            result, samples = uvloop.run(_run(load, config, subprocesses))
         except GeneratorError as error:
             sys.exit(str(error))
     for warning in result["warnings"]:
         print(f"warning: {warning}", file=sys.stderr)
     if load.report and result["players"]:  # or a mistyped address would cost the last report
-        _write_report(load.url, load.report, result, moments)
+        _write_report(load.url, load.report, result, samples)
     return result
 
 
@@ -81,30 +81,30 @@ def _check(load: Load) -> None:
         raise typer.BadParameter("should end in .html", param_hint="--report")
 
 
-def _troupe_for(load: Load) -> Troupe:
+def _troupe_for(load: Load) -> SwarmConfig:
     try:
         behaviour = load_behaviour(load.bot) if load.bot else None
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--bot") from None
     full_every = max(min(load.players // FULL_REPLICAS, RAMP_FULL_EVERY if load.ramp else 500), 1)
     prefix = f"load-{secrets.token_hex(3)}"
-    return Troupe(
+    return SwarmConfig(
         load.url, prefix, full_every, load.steer, load.reconnect, behaviour, load.admin_token
     )
 
 
 async def _run(
-    load: Load, troupe: Troupe, apart: list[SwarmApart]
+    load: Load, config: SwarmConfig, subprocesses: list[SwarmProcess]
 ) -> tuple[Figures, list[Figures]]:
     with _progress(is_logged=not load.ramp) as show:
-        run = LoadRun(troupe, apart, show)
+        run = LoadRun(config, subprocesses, show)
         if load.ramp:
             return await load.ramp.climb(run, lambda line: print(line, file=sys.stderr)), []
-        return await run.steadily(load.players, load.seconds), run.moments
+        return await run.run_steady(load.players, load.seconds), run.samples
 
 
 @contextmanager
-def _progress(is_logged: bool) -> Iterator[Show]:
+def _progress(is_logged: bool) -> Iterator[ShowProgress]:
     console, updates = Console(stderr=True), 0
     columns = BarColumn(20), TextColumn("{task.description}", markup=False)
     with Progress(
@@ -122,13 +122,15 @@ def _progress(is_logged: bool) -> Iterator[Show]:
         yield show
 
 
-def _write_report(url: str, file: Path, result: Figures, moments: list[Figures]) -> None:
+def _write_report(url: str, file: Path, result: Figures, samples: list[Figures]) -> None:
     """If it cannot be written, the figures are still printed."""
-    from teem.load.report import as_page  # matplotlib takes a second to load
+    from teem.load.report import render_report  # matplotlib takes a second to load
 
     address = parse_uri(url)  # without any password in it
     try:
-        write_atomically(file, as_page(f"{address.host}:{address.port}", result, moments).encode())
+        write_atomically(
+            file, render_report(f"{address.host}:{address.port}", result, samples).encode()
+        )
     except OSError as error:
         print(f"cannot write {file}: {error.strerror}", file=sys.stderr)
         result["report"] = None

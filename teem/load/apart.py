@@ -8,32 +8,34 @@ from typing import Any
 
 import uvloop
 
-from teem.load.swarm import Swarm, Troupe
-from teem.load.tally import Tally
+from teem.load.swarm import Swarm, SwarmConfig
+from teem.load.tally import LoadStats
 
 
 class GeneratorError(Exception):
     pass
 
 
-class SwarmApart:
-    def __init__(self, troupe: Troupe) -> None:
+class SwarmProcess:
+    def __init__(self, config: SwarmConfig) -> None:
         """Before any event loop runs, since it forks: so it has the user's behaviour as loaded."""
         context = multiprocessing.get_context("fork")
         self._pipe, theirs = context.Pipe()
-        context.Process(target=_begin, args=(troupe, theirs, self._pipe), daemon=True).start()
+        context.Process(
+            target=_process_main, args=(config, theirs, self._pipe), daemon=True
+        ).start()
         theirs.close()
 
     async def add(self, numbers: range) -> None:
         await self._call("add", numbers)
 
-    async def count(self) -> Tally:
-        tally: Tally = await self._call("count")
-        return tally
+    async def count(self) -> LoadStats:
+        stats: LoadStats = await self._call("count")
+        return stats
 
-    async def end(self) -> Tally:
-        tally: Tally = await self._call("end")
-        return tally
+    async def end(self) -> LoadStats:
+        stats: LoadStats = await self._call("end")
+        return stats
 
     async def _call(self, *call: object) -> Any:
         try:
@@ -43,14 +45,14 @@ class SwarmApart:
             raise GeneratorError("one of the load generator's processes has died") from None
 
 
-def _begin(troupe: Troupe, pipe: Connection, parents_end: Connection) -> None:
+def _process_main(config: SwarmConfig, pipe: Connection, parents_end: Connection) -> None:
     os.setsid()  # the parent answers its group's signals for all
     parents_end.close()
-    uvloop.run(_answer(troupe, pipe))
+    uvloop.run(_serve_calls(config, pipe))
 
 
-async def _answer(troupe: Troupe, pipe: Connection) -> None:
-    swarm, name = Swarm(troupe), ""
+async def _serve_calls(config: SwarmConfig, pipe: Connection) -> None:
+    swarm, name = Swarm(config), ""
     try:
         while name != "end":
             name, *arguments = await asyncio.to_thread(pipe.recv)

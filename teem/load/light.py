@@ -20,10 +20,10 @@ from teem.bot import Bot
 from teem.errors import Disconnected
 
 DELTA, MAP, ACCEPTED, REFUSED = map(msgpack.packb, ("delta", "map", "accepted", "refused"))
-MAX_PUT_BY = 100  # frames
+MAX_DEFERRED = 100  # frames
 
 
-class Sketch(Replica):
+class LightReplica(Replica):
     """Keeps the bot's own entity in full, and of each mob only where its leg ends.
 
     It reads only short records, which a bot always asks for.
@@ -56,7 +56,7 @@ class Sketch(Replica):
                 followed.remove(places.pop(entity_id))
         for record in enters:
             if self._is_mob[record[1]] or record[0] == self._own_id:
-                self._let_in(name, record)
+                self._add_entity(name, record)
         for record in moves:
             if record[0] not in followed:  # in a crowd, nearly all are other players'
                 continue
@@ -75,7 +75,7 @@ class Sketch(Replica):
         xs, ys = self._xs, self._ys
         return (mob for mob, at in self._places.items() if hypot(xs[at] - x, ys[at] - y) <= reach)
 
-    def _let_in(self, name: str, record: list[Any]) -> None:
+    def _add_entity(self, name: str, record: list[Any]) -> None:
         place = record[11]
         self._followed.add(place)
         for ends, end in (self._xs, record[6] + record[8]), (self._ys, record[7] + record[9]):
@@ -129,13 +129,13 @@ class LightBot(Bot):
     All the bots' frames come in one burst, and whoever waits for an answer would wait behind that.
     """
 
-    _replica_type, _connection_type = Sketch, DirectConnection
-    _replica: Sketch
+    _replica_type, _connection_type = LightReplica, DirectConnection
+    _replica: LightReplica
     _connection: DirectConnection
 
     def __init__(self, connection: ClientConnection, welcome: dict[str, Any]) -> None:
         super().__init__(connection, welcome)
-        self._put_by: list[bytes] = []
+        self._deferred: list[bytes] = []
 
     @property
     def me(self) -> Entity:
@@ -160,17 +160,17 @@ class LightBot(Bot):
         if self._watchers or not data.startswith(DELTA, 1):
             self._catch_up()
             return super()._handle_message(data)
-        self._put_by.append(data)
+        self._deferred.append(data)
         self.bytes_received += frame_size(data)
         self.frames += 1
-        if len(self._put_by) >= MAX_PUT_BY or (
+        if len(self._deferred) >= MAX_DEFERRED or (
             self._answers and (ACCEPTED in data or REFUSED in data)
         ):
             self._catch_up()
         return True
 
     def _catch_up(self) -> None:
-        for data in self._put_by:
+        for data in self._deferred:
             for answer in self._replica.apply(msgpack.unpackb(data, use_list=False)):
                 self._handle_event(answer)
-        self._put_by.clear()
+        self._deferred.clear()

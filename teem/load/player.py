@@ -14,30 +14,30 @@ REACH = 16  # of a walk, and of the search for a mob
 ATTACK_SHARE = 0.5
 
 
-class Steerer:
+class SteeringPlayer:
     """Holds a direction as on a stick, and picks another about once a second."""
 
     per_second = STEERS_PER_SECOND
 
-    def __init__(self, bot: Bot, chance: random.Random) -> None:
-        self._bot, self._chance, self._angle = bot, chance, chance.uniform(0, math.tau)
+    def __init__(self, bot: Bot, rng: random.Random) -> None:
+        self._bot, self._rng, self._angle = bot, rng, rng.uniform(0, math.tau)
 
     async def act(self) -> None:
-        if self._chance.random() < TURN_SHARE:
-            self._angle = self._chance.uniform(0, math.tau)
+        if self._rng.random() < TURN_SHARE:
+            self._angle = self._rng.uniform(0, math.tau)
         await self._bot.steer(math.cos(self._angle), math.sin(self._angle))
 
 
-class Player:
+class FightingPlayer:
     per_second = COMMANDS_PER_SECOND
 
-    def __init__(self, bot: Bot, chance: random.Random, friends: set[int]) -> None:
-        self._bot, self._chance = bot, chance
+    def __init__(self, bot: Bot, rng: random.Random, friends: set[int]) -> None:
+        self._bot, self._rng = bot, rng
         self._friends = friends  # mobs that cannot be attacked; all players share what they learn
 
     async def act(self) -> None:
         """Attack a mob within reach, or walk to a point within reach."""
-        if self._chance.random() < ATTACK_SHARE and (mob := self._foe_near()):
+        if self._rng.random() < ATTACK_SHARE and (mob := self._nearby_enemy()):
             try:
                 await self._bot.attack(mob)
             except Refused as refusal:
@@ -47,12 +47,12 @@ class Player:
             return
         x, y = self._bot.me.position
         distance, angle = (
-            REACH * math.sqrt(self._chance.random()),
-            self._chance.uniform(0, math.tau),
+            REACH * math.sqrt(self._rng.random()),
+            self._rng.uniform(0, math.tau),
         )
         await self._bot.move_to(x + distance * math.cos(angle), y + distance * math.sin(angle))
 
-    def _foe_near(self) -> int | None:
+    def _nearby_enemy(self) -> int | None:
         bot = self._bot
         if isinstance(bot, LightBot):
             near = bot.mobs_near(REACH)

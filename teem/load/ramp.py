@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from teem.load.run import LoadRun
-from teem.load.tally import Figures, in_a_line, warnings_of
+from teem.load.tally import Figures, find_warnings, format_summary
 
 SHARE_OF_TICK_RATE = 0.95
 SETTLING_SHARE = 0.2  # of a step's time, which is waited before it, once its players are in
@@ -23,12 +23,12 @@ class Ramp:
         incidents are of the whole run."""
         steps: list[Figures] = []
         for players in (*range(self.step, self.most, self.step), self.most):
-            step = await self._take_step(run, players)
+            step = await self._run_step(run, players)
             if run.is_over and steps:
                 break
             step["broke"] = "it was interrupted" if run.is_over else step["broke"]
             steps.append(step)
-            tell(f"{in_a_line(step)}: {step['broke'] or 'held'}")
+            tell(f"{format_summary(step)}: {step['broke'] or 'held'}")
             if step["broke"]:
                 break
         incidents = await run.end()
@@ -42,19 +42,19 @@ class Ramp:
                 "capacity": held[-1]["players"] if held else 0,
                 "stopped": f"at {steps[-1]['players']} players, {broke}" if broke else end,
                 "bounds": {"max_latency_ms": self.max_latency_ms, "min_tick_hz": self._min_hz(run)},
-                "warnings": warnings_of(steps[-1]),
+                "warnings": find_warnings(steps[-1]),
                 "steps": steps,
             }
         )
 
-    async def _take_step(self, run: LoadRun, players: int) -> Figures:
+    async def _run_step(self, run: LoadRun, players: int) -> Figures:
         """One that is too slow is measured again, so that a single hiccup does not end the ramp."""
-        before = run.tally
+        before = run.stats
         await run.grow_to(players)
         for _ in range(2):
             await run.wait(SETTLING_SHARE * self.seconds)
-            step = await run.measure(self.seconds) | (run.tally - before).incidents()
-            step["broke"] = self._broken(step, self._min_hz(run))
+            step = await run.measure(self.seconds) | (run.stats - before).incidents()
+            step["broke"] = self._broken_bound(step, self._min_hz(run))
             if not step["broke"] or step["errors"] or run.is_over:
                 break
         return step
@@ -62,10 +62,10 @@ class Ramp:
     def _min_hz(self, run: LoadRun) -> float:
         if self.min_tick_hz is not None:
             return self.min_tick_hz
-        totals = run.tally.totals
+        totals = run.stats.totals
         return round(SHARE_OF_TICK_RATE * totals["tick_rates"] / max(totals["joined"], 1), 2)
 
-    def _broken(self, step: Figures, min_hz: float) -> str | None:
+    def _broken_bound(self, step: Figures, min_hz: float) -> str | None:
         if step["errors"]:
             kinds = (f"{kind} ({count})" for kind, count in step["error_kinds"].items())
             return f"there were errors: {', '.join(kinds)}"

@@ -26,14 +26,14 @@ th, td { padding: .3em .7em; text-align: right; border-bottom: 1px solid #ccc }
 """
 
 
-def as_page(server: str, result: Figures, moments: Sequence[Figures]) -> str:
-    """`moments` are plotted unless it was a ramp."""
+def render_report(server: str, result: Figures, samples: Sequence[Figures]) -> str:
+    """`samples` are plotted unless it was a ramp."""
     if steps := result.get("steps"):
         verdict = f"It held {result['capacity']} players. The ramp ended: {result['stopped']}."
         picture = _plots(steps, "players", "Players", result["bounds"])
     else:
         verdict = f"{result['players']} players, for {result['seconds']} s."
-        picture = _plots(moments or [result | {"at": 0}], "at", "Seconds", {})
+        picture = _plots(samples or [result | {"at": 0}], "at", "Seconds", {})
     warnings = (f'<p class="warning">Warning: {escape(each)}.</p>' for each in result["warnings"])
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">

@@ -8,23 +8,25 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from teem.load.apart import SwarmApart
-from teem.load.swarm import Swarm, Troupe
-from teem.load.tally import Figures, Tally, in_a_line, warnings_of
+from teem.load.apart import SwarmProcess
+from teem.load.swarm import Swarm, SwarmConfig
+from teem.load.tally import Figures, LoadStats, find_warnings, format_summary
 
-LOOK_SECONDS = 0.1  # between looks at how many have joined
-MAX_MOMENTS = 600  # of a steady run that are kept, for its plots
+POLL_SECONDS = 0.1  # between looks at how many have joined
+MAX_SAMPLES = 600  # of a steady run that are kept, for its plots
 
-Show = Callable[[float, str], None]  # the share done and a line, once a second
+ShowProgress = Callable[[float, str], None]  # the share done and a line, once a second
 
 
 class LoadRun:
-    def __init__(self, troupe: Troupe, apart: Sequence[SwarmApart], show: Show) -> None:
+    def __init__(
+        self, config: SwarmConfig, subprocesses: Sequence[SwarmProcess], show: ShowProgress
+    ) -> None:
         """Its players are in this process, and shared with any others. A signal ends it early."""
-        self._swarms: list[Swarm | SwarmApart] = [Swarm(troupe), *apart]
+        self._swarms: list[Swarm | SwarmProcess] = [Swarm(config), *subprocesses]
         self._show, self._over, self._asked = show, asyncio.Event(), 0
-        self.tally = Tally()  # at the last count
-        self.moments: list[Figures] = []  # spans of the last measuring, each with its end as `at`
+        self.stats = LoadStats()  # at the last count
+        self.samples: list[Figures] = []  # spans of the last measuring, each with its end as `at`
         self._loop, self._was_signalled = asyncio.get_running_loop(), False
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, self._interrupt)
@@ -33,10 +35,10 @@ class LoadRun:
     def is_over(self) -> bool:
         return self._over.is_set()
 
-    async def steadily(self, players: int, seconds: float) -> Figures:
+    async def run_steady(self, players: int, seconds: float) -> Figures:
         join_seconds = await self.grow_to(players)
         figures = await self.measure(seconds)
-        added = {"join_seconds": join_seconds, "warnings": warnings_of(figures)}
+        added = {"join_seconds": join_seconds, "warnings": find_warnings(figures)}
         return figures | await self.end() | added
 
     async def grow_to(self, players: int) -> float:
@@ -45,36 +47,36 @@ class LoadRun:
         for index, swarm in enumerate(self._swarms):
             await swarm.add(range(self._asked + index, players, len(self._swarms)))
         self._asked = players
-        while (await self._count()).totals["tried"] < players and await self.wait(LOOK_SECONDS):
+        while (await self._count()).totals["tried"] < players and await self.wait(POLL_SECONDS):
             if time.monotonic() > shown + 1:
                 shown = time.monotonic()
-                self._show(0, f"joining: {self.tally.totals['joined']} of {players}")
+                self._show(0, f"joining: {self.stats.totals['joined']} of {players}")
         return round(time.monotonic() - began, 1)
 
     async def measure(self, seconds: float) -> Figures:
         first = marked = await self._count()
         began = marked_at = time.monotonic()
-        players, self.moments = first.totals["joined"], []
+        players, self.samples = first.totals["joined"], []
         while True:
-            playing = players - self.tally.totals["gone"]
+            playing = players - self.stats.totals["gone"]
             goes_on = playing and await self.wait(min(began + seconds - time.monotonic(), 1))
-            tally, now = await self._count(), time.monotonic()
-            figures = (tally - first).figures(players, now - began)
-            if now - marked_at > max(seconds / MAX_MOMENTS, 0.5):
-                moment = (tally - marked).figures(players, now - marked_at)
-                self.moments.append(moment | {"at": now - began})
-                marked, marked_at = tally, now
+            stats, now = await self._count(), time.monotonic()
+            figures = (stats - first).figures(players, now - began)
+            if now - marked_at > max(seconds / MAX_SAMPLES, 0.5):
+                sample = (stats - marked).figures(players, now - marked_at)
+                self.samples.append(sample | {"at": now - began})
+                marked, marked_at = stats, now
             if not goes_on or now > began + seconds - 0.01:
                 return figures
-            present = {"players": players - tally.totals["gone"], "errors": tally.errors.total()}
+            present = {"players": players - stats.totals["gone"], "errors": stats.errors.total()}
             self._show(
-                (now - began) / seconds, f"{now - began:.0f} s: {in_a_line(figures | present)}"
+                (now - began) / seconds, f"{now - began:.0f} s: {format_summary(figures | present)}"
             )
 
     async def end(self) -> Figures:
         """Returns the incidents of the whole run, with its joining and its leaving."""
         ended = await asyncio.gather(*(each.end() for each in self._swarms))
-        return sum(ended, Tally()).incidents()
+        return sum(ended, LoadStats()).incidents()
 
     async def wait(self, seconds: float) -> bool:
         """False if the run has been ended."""
@@ -92,6 +94,8 @@ class LoadRun:
         os.write(2, b"\nending; Ctrl-C again quits at once\n")
         self._loop.call_soon_threadsafe(self._over.set)
 
-    async def _count(self) -> Tally:
-        self.tally = sum(await asyncio.gather(*(each.count() for each in self._swarms)), Tally())
-        return self.tally
+    async def _count(self) -> LoadStats:
+        self.stats = sum(
+            await asyncio.gather(*(each.count() for each in self._swarms)), LoadStats()
+        )
+        return self.stats

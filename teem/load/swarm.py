@@ -16,19 +16,19 @@ from teem.bot import RECONNECT_SECONDS, Bot
 from teem.errors import Disconnected, Refused
 from teem.load.behaviours import Behaviour
 from teem.load.light import LightBot
-from teem.load.player import Player, Steerer
-from teem.load.tally import Tally
+from teem.load.player import FightingPlayer, SteeringPlayer
+from teem.load.tally import LoadStats
 
 JOINING_AT_ONCE = 500  # a join takes many turns of the loop, and a crowd makes each turn long
 ANSWER_SECONDS = 10
 PROBE_SECONDS = 0.02
 YOUNG_OBJECTS = 50_000  # between collections; a full one would show in the latency
-AGAIN_SECONDS = 0.5  # at least, from one call of a user's behaviour to the next
+REPEAT_SECONDS = 0.5  # at least, from one call of a user's behaviour to the next
 _SUMMED = "frames", "bytes_received", "checksums", "desyncs", "crossings", "reconnections"
 
 
 @dataclass(frozen=True)
-class Troupe:
+class SwarmConfig:
     """Who the players are."""
 
     url: str
@@ -40,8 +40,8 @@ class Troupe:
     admin_token: str | None = field(default=None, repr=False)
 
 
-class _Timed(Bot):
-    tally: Tally
+class _TimedBot(Bot):
+    stats: LoadStats
 
     async def _ask(self, name: str, /, **arguments: object) -> Any:
         sent = time.monotonic()
@@ -49,36 +49,36 @@ class _Timed(Bot):
             async with asyncio.timeout(ANSWER_SECONDS):
                 answer = await super()._ask(name, **arguments)
         except (Refused, TimeoutError) as error:
-            self.tally.add_latency(time.monotonic() - sent)
+            self.stats.add_latency(time.monotonic() - sent)
             if isinstance(error, Refused):
-                self.tally.refusals[error.reason] += 1
+                self.stats.refusals[error.reason] += 1
             else:
-                self.tally.errors[f"no answer in {ANSWER_SECONDS} s"] += 1
+                self.stats.errors[f"no answer in {ANSWER_SECONDS} s"] += 1
             raise
         if name != "ping":  # which waits for no tick
-            self.tally.add_latency(time.monotonic() - sent)
+            self.stats.add_latency(time.monotonic() - sent)
         return answer
 
 
-class _TimedLight(_Timed, LightBot):
+class _TimedLightBot(_TimedBot, LightBot):
     pass
 
 
 class Swarm:
-    def __init__(self, troupe: Troupe) -> None:
+    def __init__(self, config: SwarmConfig) -> None:
         gc.set_threshold(YOUNG_OBJECTS)
-        self._troupe, self._tally = troupe, Tally()
+        self._config, self._stats = config, LoadStats()
         self._friends: set[int] = set()
         self._bots: list[Bot] = []
         self._tasks = [asyncio.create_task(self._probe())]
         self._at_once = 1
-        self._door, self._over = asyncio.Semaphore(self._at_once), asyncio.Event()
+        self._join_slots, self._over = asyncio.Semaphore(self._at_once), asyncio.Event()
 
     async def add(self, numbers: range) -> None:
         """They join in their own time."""
-        self._tasks += [asyncio.create_task(self._be_player(each)) for each in numbers]
+        self._tasks += [asyncio.create_task(self._run_player(each)) for each in numbers]
 
-    async def count(self) -> Tally:
+    async def count(self) -> LoadStats:
         """Since it began. `tried` is of those who have joined or failed to."""
         bots = self._bots
         totals = Counter({name: sum(getattr(bot, name) for bot in bots) for name in _SUMMED})
@@ -88,9 +88,9 @@ class Swarm:
             tick_rates=sum(bot.tick_rate for bot in bots),
         )
         cpu = Counter({os.getpid(): round(1000 * time.process_time())})
-        return self._tally + Tally(totals=totals, cpu=cpu)
+        return self._stats + LoadStats(totals=totals, cpu=cpu)
 
-    async def end(self) -> Tally:
+    async def end(self) -> LoadStats:
         self._over.set()
         await asyncio.gather(*self._tasks)
         return await self.count()
@@ -100,24 +100,24 @@ class Swarm:
         while not self._over.is_set():
             due = time.monotonic() + PROBE_SECONDS
             await asyncio.sleep(PROBE_SECONDS)
-            self._tally.add_lag(max(time.monotonic() - due, 0))
+            self._stats.add_lag(max(time.monotonic() - due, 0))
 
-    async def _be_player(self, number: int) -> None:
-        troupe, errors, joined = self._troupe, self._tally.errors, False
-        kind = _Timed if troupe.behaviour or number % troupe.full_every == 0 else _TimedLight
-        name, patience = f"{troupe.prefix}-{number}", RECONNECT_SECONDS * troupe.reconnect
-        await self._door.acquire()
+    async def _run_player(self, number: int) -> None:
+        config, errors, joined = self._config, self._stats.errors, False
+        kind = _TimedBot if config.behaviour or number % config.full_every == 0 else _TimedLightBot
+        name, patience = f"{config.prefix}-{number}", RECONNECT_SECONDS * config.reconnect
+        await self._join_slots.acquire()
         try:
             if self._over.is_set():
                 return
             async with kind.connect(
-                troupe.url, name, reconnect=patience, admin_token=troupe.admin_token
+                config.url, name, reconnect=patience, admin_token=config.admin_token
             ) as bot:
-                bot.tally, joined = self._tally, True
+                bot.stats, joined = self._stats, True
                 self._bots.append(bot)
-                self._let_next_in()
-                if troupe.behaviour:
-                    await self._behave(bot, troupe.behaviour)
+                self._admit_next()
+                if config.behaviour:
+                    await self._behave(bot, config.behaviour)
                 else:
                     await self._play(bot, random.Random(number))
                 if not bot.connected:
@@ -132,21 +132,25 @@ class Swarm:
             errors[f"cannot connect: {error.strerror or str(error) or sort}"] += 1
         finally:
             if not joined:
-                self._let_next_in()
+                self._admit_next()
 
-    def _let_next_in(self) -> None:
+    def _admit_next(self) -> None:
         """More join at once as more get in. A server that has not been shown its token would
         cut off a burst as a flood, without saying why."""
-        self._tally.totals["tried"] += 1
-        self._door.release()
+        self._stats.totals["tried"] += 1
+        self._join_slots.release()
         if self._at_once < min(len(self._bots) // 2, JOINING_AT_ONCE):
             self._at_once += 1
-            self._door.release()
+            self._join_slots.release()
 
-    async def _play(self, bot: Bot, chance: random.Random) -> None:
+    async def _play(self, bot: Bot, rng: random.Random) -> None:
         """Commands go out on schedule even while answers are late: a slow server gets no rest."""
-        player = Steerer(bot, chance) if self._troupe.steer else Player(bot, chance, self._friends)
-        due = time.monotonic() + chance.random() / player.per_second
+        player = (
+            SteeringPlayer(bot, rng)
+            if self._config.steer
+            else FightingPlayer(bot, rng, self._friends)
+        )
+        due = time.monotonic() + rng.random() / player.per_second
         async with asyncio.TaskGroup() as commands:
             while True:
                 await asyncio.sleep(due - time.monotonic())
@@ -164,19 +168,19 @@ class Swarm:
 
     async def _repeat(self, bot: Bot, behaviour: Behaviour) -> None:
         while bot.connected:
-            again = time.monotonic() + AGAIN_SECONDS
+            again = time.monotonic() + REPEAT_SECONDS
             try:
                 await behaviour(bot)
             except (Refused, Disconnected):
                 pass
             except (Exception, SystemExit) as error:  # it is the user's, who needs to see it once
                 kind = f"the behaviour raised {type(error).__name__}"
-                if not self._tally.errors[kind]:
+                if not self._stats.errors[kind]:
                     traceback.print_exception(error)
-                self._tally.errors[kind] += 1
+                self._stats.errors[kind] += 1
             await asyncio.sleep(again - time.monotonic())
 
 
-async def _act(player: Player | Steerer) -> None:
+async def _act(player: FightingPlayer | SteeringPlayer) -> None:
     with suppress(Refused, TimeoutError, Disconnected):  # each has been counted, or will be
         await player.act()

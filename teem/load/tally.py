@@ -11,7 +11,7 @@ Figures = dict[str, Any]
 
 
 @dataclass
-class Tally:
+class LoadStats:
     latencies: Counter[int] = field(default_factory=Counter)  # by tenths of a millisecond
     lags: Counter[int] = field(default_factory=Counter)  # of the generator's timers, likewise
     refusals: Counter[str] = field(default_factory=Counter)
@@ -19,11 +19,11 @@ class Tally:
     totals: Counter[str] = field(default_factory=Counter)  # see `Swarm.count`
     cpu: Counter[int] = field(default_factory=Counter)  # milliseconds, by process
 
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(**{name: each + vars(other)[name] for name, each in vars(self).items()})
+    def __add__(self, other: "LoadStats") -> "LoadStats":
+        return LoadStats(**{name: each + vars(other)[name] for name, each in vars(self).items()})
 
-    def __sub__(self, other: "Tally") -> "Tally":
-        return Tally(**{name: each - vars(other)[name] for name, each in vars(self).items()})
+    def __sub__(self, other: "LoadStats") -> "LoadStats":
+        return LoadStats(**{name: each - vars(other)[name] for name, each in vars(self).items()})
 
     def add_latency(self, seconds: float) -> None:
         self.latencies[round(seconds * 10_000)] += 1
@@ -62,7 +62,7 @@ class Tally:
         }
 
 
-def warnings_of(figures: Figures) -> list[str]:
+def find_warnings(figures: Figures) -> list[str]:
     """Reasons to doubt them, such as that the generator and not the server held them down."""
     players, share, lag = (
         figures[n] or 0 for n in ("players", "generator_cpu", "generator_lag_p99_ms")
@@ -81,7 +81,7 @@ def warnings_of(figures: Figures) -> list[str]:
     ]
 
 
-def in_a_line(figures: Figures) -> str:
+def format_summary(figures: Figures) -> str:
     latency = figures["latency_p99_ms"]
     return (
         f"{figures['players']} players, {figures['tick_hz']:.1f} Hz, "

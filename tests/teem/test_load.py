@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from protocol.commands import Steer
-from teem.load.tally import Tally, warnings_of
+from teem.load.tally import LoadStats, find_warnings
 from tests.arena import world_data, write_world
 from tests.serving import afresh, serving, serving_process, teem
 from tests.support.paths import GLADE, ROOT
@@ -77,7 +77,7 @@ def test_load_fails_and_ends_when_the_server_dies():
 
 
 def test_percentiles_are_by_nearest_rank():
-    tally = Tally()
+    tally = LoadStats()
     assert tally.latency_ms(99) is None
     for milliseconds in range(200, 0, -1):
         tally.add_latency(milliseconds / 1000)
@@ -136,8 +136,8 @@ def test_a_generator_that_fills_its_core_says_so(server, tmp_path):
     (warning,) = report["warnings"]
     assert "the load generator" in warning and warning in result.stderr
     calm = {"players": 1, "generator_cpu": 0.5, "generator_lag_p99_ms": 2}
-    assert warnings_of(calm | {"commands": 1}) == []
-    assert "no command was answered" in warnings_of(calm | {"commands": 0})[0]
+    assert find_warnings(calm | {"commands": 1}) == []
+    assert "no command was answered" in find_warnings(calm | {"commands": 0})[0]
 
 
 def test_a_ramp_whose_server_dies_fails(tmp_path):
