@@ -28,9 +28,9 @@ import shapely
 from numpy.typing import ArrayLike
 
 from teem import Navigator, Route
-from teem.routes.comparing import AS_LONG, as_table, compare
+from teem.routes.comparing import LENGTH_TOLERANCE, compare, format_table
 from teem.routes.queries import Queries, read_queries
-from teem.routes.setup import Setup
+from teem.routes.setup import NavigatorConfig
 from world.compiled import load_kernels
 from world.maps import load_map
 
@@ -86,13 +86,13 @@ def beside_astar(file: Path) -> bool:
         + f"{bake:8.2f}{size / 1e6:7.1f}{load:8.2f}{error:13.0e}",
         flush=True,
     )
-    return error < AS_LONG
+    return error < LENGTH_TOLERANCE
 
 
 def every_method(file: Path, queries: Queries) -> None:
-    setup = Setup(load_map(file))
+    setup = NavigatorConfig(load_map(file))
     result = compare(setup, setup.methods, queries)
-    print(f"\n{file.stem}, {result.queries} queries\n{as_table(result.methods)}", flush=True)
+    print(f"\n{file.stem}, {result.queries} queries\n{format_table(result.methods)}", flush=True)
 
 
 def octile_matches(file: Path) -> bool:
@@ -124,7 +124,9 @@ def beside_peer(file: Path, python: str) -> None:
     command = [python, "-I", str(Path(__file__).with_name("routes_peer.py"))]
     peer = json.loads(subprocess.check_output(command, input=json.dumps(task), text=True))
     theirs = 1e6 * peer["seconds"] / len(queries.starts)
-    right = int((np.abs(np.array(peer["lengths"], float) - queries.optimal) < AS_LONG).sum())
+    right = int(
+        (np.abs(np.array(peer["lengths"], float) - queries.optimal) < LENGTH_TOLERANCE).sum()
+    )
     print(f"\n{file.stem} beside extremitypathfinder {peer['version']}")
     print(
         f"{'the peer':20}{theirs:10.1f} µs a query; {right} of {len(queries.starts)} lengths match"

@@ -56,9 +56,9 @@ def _rows_of(collected: "Collected", name: str) -> list[tuple[str, dict[str, Any
 
 
 def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> Told:
-    from teem.training.examples import as_csv
+    from teem.training.examples import format_csv
 
-    data, count = as_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)
+    data, count = format_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)
     write_atomically(out, data)
     more = " One file holds no more." * (count < len(rows))
     return {"examples": count, "file": str(out)}, [f"{count:,} examples are in {out}.{more}"]

@@ -12,9 +12,9 @@ import typer
 from ai.language.compiler import WorldCompiler
 from teem.cli.options import Told
 from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
-from teem.evolving.breeding import UNSEEN, Breeder, Run, resumed
+from teem.evolving.breeding import FIRST_UNSEEN_SEED, Breeder, EvolutionRun, load_run
 from teem.evolving.genomes import Species
-from teem.evolving.judging import Judge
+from teem.evolving.judging import FitnessEvaluator
 from teem.evolving.writing import write_winner
 from teem.plots import Panel, plot
 from teem.workers import worker_pool
@@ -44,13 +44,13 @@ def evolve_brain(
     species, judge, options = _prepared(compiler, given)
     key = hashlib.sha256(f"{compiler.world.sources.digest} {options}".encode()).hexdigest()
     with exiting_on_faults(), worker_pool(judge, jobs) as judging:
-        run = Run(key) if afresh else resumed(out / "run.json", key)
+        run = EvolutionRun(key) if afresh else load_run(out / "run.json", key)
         if run.history:
             print(f"Resuming after generation {len(run.history)}", file=sys.stderr)
         breeder = Breeder(species, judging, options.population, options.seeds, options.seed)
         while len(run.history) < generations:
             _advance(breeder, run, out, generations)
-        winner, seeds = breeder.winner(run), range(UNSEEN, UNSEEN + unseen)
+        winner, seeds = breeder.winner(run), range(FIRST_UNSEEN_SEED, FIRST_UNSEEN_SEED + unseen)
         before, after = judging([(species.original, seeds), (winner, seeds)])
     if before is None or after is None:
         sys.exit("on one of the unseen seeds, the `fitness` was unknown or a script raised")
@@ -75,7 +75,7 @@ def evolve_brain(
     return data, [verdict, f"The winner is in {file}, and its progress in {out / 'fitness.png'}."]
 
 
-def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, Judge, Options]:
+def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, FitnessEvaluator, Options]:
     spec = compiler.world.spec
     brain = one_of("brain", given.brain, spec.brains, "BRAIN")
     titles = [title for title, each in spec.scenarios.items() if each.fitness]
@@ -90,7 +90,11 @@ def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, Judge, 
         none = "no scenario" + f" with {given.scenario!r} in its title" * bool(given.scenario)
         sys.exit(some if fitting else f"{none} has a `fitness` and a mob with the brain {brain!r}")
     with exiting_on_faults():
-        return species, Judge(compiler, species, fitting[0]), given._replace(scenario=fitting[0])
+        return (
+            species,
+            FitnessEvaluator(compiler, species, fitting[0]),
+            given._replace(scenario=fitting[0]),
+        )
 
 
 def _has_brain(compiler: WorldCompiler, title: str, brain: str) -> bool:
@@ -100,7 +104,7 @@ def _has_brain(compiler: WorldCompiler, title: str, brain: str) -> bool:
     return any(e.brain and brain in e.brain.lineage for e in (*present, *world.own_kinds(stage)))
 
 
-def _advance(breeder: Breeder, run: Run, out: Path, generations: int) -> None:
+def _advance(breeder: Breeder, run: EvolutionRun, out: Path, generations: int) -> None:
     try:
         breeder.advance(run)
     except ValueError as where:
@@ -113,7 +117,7 @@ def _advance(breeder: Breeder, run: Run, out: Path, generations: int) -> None:
     print(f"generation {len(run.history):3}/{generations}  {figures}", file=sys.stderr, flush=True)
 
 
-def _plot(out: Path, brain: str, run: Run) -> None:
+def _plot(out: Path, brain: str, run: EvolutionRun) -> None:
     lines = {name: [[each[name] for each in run.history]] for name in run.history[0]}
     numbers = range(1, len(run.history) + 1)
     plot(out / "fitness.png", f"Evolving {brain}", "generation", numbers, [Panel("fitness", lines)])

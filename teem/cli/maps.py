@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 
 from teem.navigator import MAX_RADIUS
-from teem.routes.setup import Setup
+from teem.routes.setup import NavigatorConfig
 from world.content.loading import MAIN_FILE, read_world
 from world.content.routing import Routing
 from world.faults import Fault, WorldError, unknown
@@ -29,7 +29,7 @@ def open_map(
     routing: dict[str, object],
     doors: dict[str, bool],
     methods: Sequence[str],
-) -> tuple[Setup, str]:
+) -> tuple[NavigatorConfig, str]:
     """And the map's usual method. `reading` has keys of `MapSpec`, and `routing` of `Routing`."""
     if not 0 <= radius <= MAX_RADIUS:
         raise typer.BadParameter(f"should be from 0 to {MAX_RADIUS}", param_hint="--radius")
@@ -53,7 +53,7 @@ def open_map(
             raise typer.BadParameter(problem, param_hint="--open" if is_open else "--shut")
     if "waypoints" in (methods or [chosen.method]) and not found.features.lines:
         raise typer.BadParameter("this map has no `waypoints`", param_hint="--method")
-    return Setup(found, radius, chosen.outline, chosen.cell, doors), chosen.method
+    return NavigatorConfig(found, radius, chosen.outline, chosen.cell, doors), chosen.method
 
 
 @contextmanager

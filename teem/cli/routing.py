@@ -7,17 +7,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from teem.navigator import Point
-from teem.routes.comparing import Comparison, as_table, compare
+from teem.routes.comparing import MethodComparison, compare, format_table
 from teem.routes.picture import draw_picture
 from teem.routes.queries import read_queries
-from teem.routes.setup import Setup
+from teem.routes.setup import NavigatorConfig
 from world.compiled import load_kernels
 
 MAX_LINES_NAMED = 5
 
 
 def show_route(
-    setup: Setup, method: str, ends: Sequence[Point], picture: Path | None, as_json: bool
+    setup: NavigatorConfig, method: str, ends: Sequence[Point], picture: Path | None, as_json: bool
 ) -> bool:
     _ready_kernels()
     navigator, route, problem = setup.navigator(method), None, "the two ends are not connected"
@@ -55,7 +55,7 @@ def show_route(
 
 
 def show_comparison(
-    setup: Setup, methods: Sequence[str], file: Path, cell: float | None, as_json: bool
+    setup: NavigatorConfig, methods: Sequence[str], file: Path, cell: float | None, as_json: bool
 ) -> bool:
     queries = read_queries(file, cell)
     _ready_kernels()
@@ -64,11 +64,11 @@ def show_comparison(
         print(json.dumps({"radius": setup.radius, **asdict(result)}))
     else:
         print(_summary(result, setup.radius))
-        print(f"\n{as_table(result.methods)}\n" if result.queries else "", end="")
+        print(f"\n{format_table(result.methods)}\n" if result.queries else "", end="")
     return result.queries > 0
 
 
-def _summary(result: Comparison, radius: float) -> str:
+def _summary(result: MethodComparison, radius: float) -> str:
     between = " between the centres of cells" if result.are_cells else ""
     noun = "query" if result.queries == 1 else "queries"
     lines = [f"{result.queries:,} {noun}{between}, for radius {radius:g}"]

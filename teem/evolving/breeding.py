@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from teem.evolving.genomes import Genome, Species
 from teem.evolving.judging import Scores, Trial
-from teem.evolving.rewiring import FIRST_STATE, remove_state, rules_in, states_in
+from teem.evolving.rewiring import FIRST_STATE, list_rules, list_states, remove_state
 from teem.files import write_atomically
 from world.faults import Fault, WorldError
 
@@ -26,13 +26,13 @@ TOURNAMENT = 3
 ATTEMPTS = 6  # to fill a generation with brains that pass the checker
 FINALISTS = 4
 FINAL_ROUNDS = 4  # generations' worth of seeds, on which they are judged
-UNSEEN = 1_000_000_000  # the first seed that no training uses
+FIRST_UNSEEN_SEED = 1_000_000_000  # the first seed that no training uses
 
-Judging = Callable[[Iterable[Trial]], Iterator[Scores]]
+EvaluateTrials = Callable[[Iterable[Trial]], Iterator[Scores]]
 
 
 @dataclass
-class Run:
+class EvolutionRun:
     key: str  # of the world's files and the options
     population: list[Genome] = field(default_factory=list)  # the last judged, the best first
     history: list[dict[str, float]] = field(default_factory=list)  # best, mean and original
@@ -43,12 +43,12 @@ class Run:
         write_atomically(file, json.dumps(asdict(self)).encode())
 
 
-def resumed(file: Path, key: str) -> Run:
+def load_run(file: Path, key: str) -> EvolutionRun:
     """Raises `WorldError`."""
     if not file.exists():
-        return Run(key)
+        return EvolutionRun(key)
     try:
-        run = TypeAdapter(Run).validate_json(file.read_bytes())
+        run = TypeAdapter(EvolutionRun).validate_json(file.read_bytes())
         problem = "is of a run with other files or options" if run.key != key else ""
         problem = f"has format {run.format}, and not {FORMAT}" if run.format != FORMAT else problem
     except ValidationError:
@@ -61,41 +61,43 @@ def resumed(file: Path, key: str) -> Run:
 @dataclass
 class Breeder:
     species: Species
-    judging: Judging
+    evaluate: EvaluateTrials
     size: int
     seeds: int  # for each generation
     seed: int
 
-    def advance(self, run: Run) -> None:
+    def advance(self, run: EvolutionRun) -> None:
         """By one generation."""
         number, original = len(run.history), self.species.original
         random = Random(f"{self.seed} {number}")
         seeds = range(number * self.seeds, (number + 1) * self.seeds)
-        judged: list[tuple[float, Genome]] = []
-        (baseline,) = self.judging([(original, seeds)])
+        scored: list[tuple[float, Genome]] = []
+        (baseline,) = self.evaluate([(original, seeds)])
         for attempt in range(ATTEMPTS):
             batch = [] if attempt else (run.population or [original])[:ELITE]
-            batch += [self._bred(run, random) for _ in range(self.size - len(judged) - len(batch))]
-            passed = self._ranked(batch, seeds)
-            judged, run.rejected = judged + passed, run.rejected + len(batch) - len(passed)
-        if baseline is None or not judged:
+            batch += [self._breed(run, random) for _ in range(self.size - len(scored) - len(batch))]
+            passed = self._score_all(batch, seeds)
+            scored, run.rejected = scored + passed, run.rejected + len(batch) - len(passed)
+        if baseline is None or not scored:
             raise ValueError(f"on one of the seeds from {seeds[0]} to {seeds[-1]}")
-        judged.sort(key=_rank)
-        run.population = [genome for _, genome in judged]
-        mean = fmean(score for score, _ in judged)
-        run.history.append({"best": judged[0][0], "mean": mean, "original": fmean(baseline)})
+        scored.sort(key=_rank)
+        run.population = [genome for _, genome in scored]
+        mean = fmean(score for score, _ in scored)
+        run.history.append({"best": scored[0][0], "mean": mean, "original": fmean(baseline)})
 
-    def winner(self, run: Run) -> Genome:
+    def winner(self, run: EvolutionRun) -> Genome:
         """Of the best few and the original, on further seeds; without the rules that do no good."""
         first = len(run.history) * self.seeds
         seeds = range(first, first + FINAL_ROUNDS * self.seeds)
-        finalists = self._ranked([self.species.original, *run.population[:FINALISTS]], seeds)
+        finalists = self._score_all([self.species.original, *run.population[:FINALISTS]], seeds)
         score, best = min(finalists, key=_rank, default=(0.0, run.population[0]))
-        while leaner := [each for each in self._ranked(_pruned(best), seeds) if each[0] >= score]:
+        while leaner := [
+            each for each in self._score_all(_pruned_variants(best), seeds) if each[0] >= score
+        ]:
             score, best = min(leaner, key=_rank)
         return best
 
-    def _bred(self, run: Run, random: Random) -> Genome:
+    def _breed(self, run: EvolutionRun, random: Random) -> Genome:
         if not run.population:
             return self.species.founder(random)
         mother, father = (
@@ -104,30 +106,30 @@ class Breeder:
         )
         return self.species.child(mother, father, random)
 
-    def _ranked(self, genomes: list[Genome], seeds: range) -> list[tuple[float, Genome]]:
+    def _score_all(self, genomes: list[Genome], seeds: range) -> list[tuple[float, Genome]]:
         """Those that pass."""
-        scores = self.judging((each, seeds) for each in genomes)
+        scores = self.evaluate((each, seeds) for each in genomes)
         return [(fmean(s), genome) for s, genome in zip(scores, genomes, strict=True) if s]
 
 
-def _rank(judged: tuple[float, Genome]) -> tuple[float, int]:
+def _rank(scored: tuple[float, Genome]) -> tuple[float, int]:
     """Of equals, the shorter."""
-    return -judged[0], len(json.dumps(judged[1]["behaviour"]))
+    return -scored[0], len(json.dumps(scored[1]["behaviour"]))
 
 
-def _pruned(genome: Genome) -> list[Genome]:
+def _pruned_variants(genome: Genome) -> list[Genome]:
     """Each lacks one rule, or one state."""
     found, whole = list[Genome](), genome["behaviour"] or {}
-    for number in range(len(rules_in(whole))):
+    for number in range(len(list_rules(whole))):
         found.append(copy.deepcopy(genome))
-        rules, index = rules_in(found[-1]["behaviour"] or {})[number]
+        rules, index = list_rules(found[-1]["behaviour"] or {})[number]
         del rules[index]
     if list(whole.get("states", {})) == [FIRST_STATE]:
         rules = [*whole.get("rules", []), *whole["states"][FIRST_STATE].get("rules", [])]
         found.append({**genome, "behaviour": {"rules": rules}})
-    for parent, state in states_in(whole):
+    for parent, state in list_states(whole):
         for name in list(state.get("states", {}))[1:]:
             found.append(copy.deepcopy(genome))
             behaviour = found[-1]["behaviour"] or {}
-            remove_state(behaviour, dict(states_in(behaviour))[parent]["states"], name)
+            remove_state(behaviour, dict(list_states(behaviour))[parent]["states"], name)
     return found

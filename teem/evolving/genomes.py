@@ -8,7 +8,7 @@ from typing import Any
 
 from typing_extensions import TypedDict  # before Python 3.12, pydantic takes no other
 
-from teem.evolving.rewiring import Rewiring, cross_rules
+from teem.evolving.rewiring import RuleMutator, cross_rules
 from world.content.living import Gene
 from world.content.loading import World
 from world.content.reasoning import Network
@@ -17,7 +17,7 @@ from world.content.weights import FORMAT, Layer, Weights
 SPREAD = 0.15  # of a parameter's mutation, as a share of its range
 WEIGHT_SPREAD = 0.4
 WEIGHT_RATE = 0.15  # the share of weights that a mutation moves
-REWIRING_RATE = 0.6
+RULE_MUTATION_RATE = 0.6
 
 
 class Genome(TypedDict):
@@ -46,7 +46,7 @@ class Species:
             behaviour=behaviour if with_rules else None,
         )
         self._evolving = list(made)
-        self._rewiring = Rewiring(behaviour, brain.evolve)
+        self._rule_mutator = RuleMutator(behaviour, brain.evolve)
 
     @property
     def can_change(self) -> bool:
@@ -56,7 +56,7 @@ class Species:
         """The original, with its parameters drawn afresh, and mutated."""
         genome = copy.deepcopy(self.original)
         for name, gene in self._genes.items():
-            genome["params"][name] = _drawn(gene, random)
+            genome["params"][name] = _random_value(gene, random)
         self._mutate(genome, random)
         return genome
 
@@ -74,30 +74,32 @@ class Species:
     def _mutate(self, genome: Genome, random: Random) -> None:
         for name, gene in self._genes.items():
             if random.random() < max(1 / len(self._genes), 0.25):
-                genome["params"][name] = _moved(gene, genome["params"][name], random)
+                genome["params"][name] = _mutated_value(gene, genome["params"][name], random)
         for name in self._evolving:
             if name not in genome["weights"]:
-                genome["weights"][name] = _fresh_weights(self.networks[name].value, random)
+                genome["weights"][name] = _random_weights(self.networks[name].value, random)
             for layer in genome["weights"][name]["layers"]:
                 for numbers in (*layer["weights"], layer["biases"]):
-                    numbers[:] = [_nudged(each, random) for each in numbers]
-        while genome["behaviour"] is not None and random.random() < REWIRING_RATE:
-            self._rewiring.mutate(genome["behaviour"], random)
+                    numbers[:] = [_mutated_weights(each, random) for each in numbers]
+        while genome["behaviour"] is not None and random.random() < RULE_MUTATION_RATE:
+            self._rule_mutator.mutate(genome["behaviour"], random)
 
 
-def _drawn(gene: Gene, random: Random) -> Any:
+def _random_value(gene: Gene, random: Random) -> Any:
     if gene.min is None or gene.max is None:
         return random.choice(gene.one_of)
-    return _tidied(gene, random.uniform(gene.min, gene.max))
+    return _rounded_value(gene, random.uniform(gene.min, gene.max))
 
 
-def _moved(gene: Gene, value: Any, random: Random) -> Any:
+def _mutated_value(gene: Gene, value: Any, random: Random) -> Any:
     if gene.min is None or gene.max is None:
         return random.choice(gene.one_of)
-    return _tidied(gene, random.gauss(value, max(SPREAD * (gene.max - gene.min), 0.7 * gene.whole)))
+    return _rounded_value(
+        gene, random.gauss(value, max(SPREAD * (gene.max - gene.min), 0.7 * gene.whole))
+    )
 
 
-def _tidied(gene: Gene, value: float) -> float:
+def _rounded_value(gene: Gene, value: float) -> float:
     """To about a thousandth of its range, so that a person can read it."""
     assert gene.min is not None and gene.max is not None
     digits = 0 if gene.whole else 2 - math.floor(math.log10(gene.max - gene.min))
@@ -105,13 +107,13 @@ def _tidied(gene: Gene, value: float) -> float:
     return int(value) if value == int(value) else value
 
 
-def _nudged(weight: float, random: Random) -> float:
+def _mutated_weights(weight: float, random: Random) -> float:
     return (
         round(random.gauss(weight, WEIGHT_SPREAD), 5) if random.random() < WEIGHT_RATE else weight
     )
 
 
-def _fresh_weights(network: Network, random: Random) -> dict[str, Any]:
+def _random_weights(network: Network, random: Random) -> dict[str, Any]:
     widths = [len(network.senses), *network.hidden, len(network.choices)]
     layers = [
         Layer(

@@ -23,7 +23,7 @@ Trial = tuple[Genome, range]  # with its seeds
 Scores = list[float] | None  # by seed
 
 
-def brain_with(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
+def apply_genome(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
     """As a file would have it."""
     brain = dict(written)
     if genome["behaviour"] is not None:
@@ -32,7 +32,7 @@ def brain_with(written: dict[str, Any], genome: Genome) -> dict[str, Any]:
     return brain | {"params": {**written.get("params", {}), **genome["params"]}}
 
 
-class Judge:
+class FitnessEvaluator:
     def __init__(self, compiler: WorldCompiler, species: Species, title: str) -> None:
         self._world, self._species, self._title = compiler.world, species, title
         self._scripts = compiler.symbols.scripts
@@ -41,13 +41,15 @@ class Judge:
             if not (entry.brain and species.name in entry.brain.lineage):
                 WorldCompiler(compiler.world, compiler.symbols, self._others).compile_brain(entry)
         self.stage = bake_stage(compiler, compiler.world.scenarios[title])
-        self._excused = _complaints(self._compile(species.original))  # of what is left unchecked
+        self._known_diagnostics = _diagnostics(
+            self._compile(species.original)
+        )  # of what is left unchecked
 
     def __call__(self, trial: Trial) -> Scores:
         """None if the checker faults it or warns of it, a script raises, or a score is unknown."""
         try:
             compiler = self._compile(trial[0])
-            if _complaints(compiler) - self._excused:
+            if _diagnostics(compiler) - self._known_diagnostics:
                 return None
             blueprint = bake_stage(compiler, self.stage.stage, self.stage)
         except (ValidationError, WorldError):
@@ -61,7 +63,7 @@ class Judge:
             ("brains", name, "networks", network): Weights.model_validate(each)
             for network, each in genome["weights"].items()
         }
-        brain = Brain.model_validate(brain_with(self._species.written, genome))
+        brain = Brain.model_validate(apply_genome(self._species.written, genome))
         world = with_brain(self._world, name, brain, weights)
         return compile_remaining(world, self._scripts, self._others, self._title)
 
@@ -73,6 +75,6 @@ class Judge:
         return math.nan if play.script_faults else fitness
 
 
-def _complaints(compiler: WorldCompiler) -> set[str]:
+def _diagnostics(compiler: WorldCompiler) -> set[str]:
     findings = compiler.world.findings
     return {each.message for each in (*findings.faults, *findings.warnings)}

@@ -19,33 +19,33 @@ FIRST_STATE = "usual"  # of a brain that had none
 MAX_CONDITION_CHARS = 100  # of one that is made of two
 
 
-def states_in(state: State, name: str = "") -> Iterator[tuple[str, State]]:
+def list_states(state: State, name: str = "") -> Iterator[tuple[str, State]]:
     yield name, state
     for inner, each in state.get("states", {}).items():
-        yield from states_in(each, inner)
+        yield from list_states(each, inner)
 
 
-def rules_in(brain: State) -> list[tuple[list[Rule], int]]:
+def list_rules(brain: State) -> list[tuple[list[Rule], int]]:
     """Each as its list and its place there."""
-    lists = [state.get("rules", []) for _, state in states_in(brain)]
+    lists = [state.get("rules", []) for _, state in list_states(brain)]
     return [(rules, index) for rules in lists for index in range(len(rules))]
 
 
 def cross_rules(own: State, other: State, random: Random) -> None:
     """In one state that both have: its own first rules, and then the other's last."""
-    theirs = dict(states_in(other))
-    name, state = random.choice([each for each in states_in(own) if each[0] in theirs])
+    theirs = dict(list_states(other))
+    name, state = random.choice([each for each in list_states(own) if each[0] in theirs])
     rules, others = state.get("rules", []), theirs[name].get("rules", [])
     head = rules[: random.randint(0, len(rules))]
     tail = others[random.randint(0, min(len(head), len(others))) :]
     state["rules"] = head + [each for each in tail if each not in head]
 
 
-class Rewiring:
+class RuleMutator:
     """Its parts are the original's conditions and actions, and those under `evolve`."""
 
     def __init__(self, original: State, spare: Evolution) -> None:
-        rules = [each[index] for each, index in rules_in(original)]
+        rules = [each[index] for each, index in list_rules(original)]
         conditions = [each.get(key) for each in rules for key in ("when", "while")]
         self._conditions = list(dict.fromkeys(filter(None, [*conditions, *spare.conditions])))
         actions = [each.get("do") for each in rules]
@@ -53,36 +53,36 @@ class Rewiring:
 
     def mutate(self, brain: State, random: Random) -> None:
         changes = (
-            [self._move, self._remove, self._tune, self._remove_state] if rules_in(brain) else []
+            [self._move, self._remove, self._tune, self._remove_state] if list_rules(brain) else []
         )
         if self._conditions and self._actions:
             changes += [self._add, self._add, self._add_state]
-            changes += [self._recondition, self._redo] if rules_in(brain) else []
+            changes += [self._replace_condition, self._replace_action] if list_rules(brain) else []
         if changes:
             random.choice(changes)(brain, random)
 
     def _add(self, brain: State, random: Random) -> None:
         rule = {"when": self._condition(random), "do": random.choice(self._actions)}
-        _insert(random.choice(list(states_in(brain)))[1], rule, random)
+        _insert(random.choice(list(list_states(brain)))[1], rule, random)
 
     def _remove(self, brain: State, random: Random) -> None:
-        rules, index = random.choice(rules_in(brain))
+        rules, index = random.choice(list_rules(brain))
         del rules[index]
 
     def _move(self, brain: State, random: Random) -> None:
-        rules, index = random.choice(rules_in(brain))
-        _insert(random.choice(list(states_in(brain)))[1], rules.pop(index), random)
+        rules, index = random.choice(list_rules(brain))
+        _insert(random.choice(list(list_states(brain)))[1], rules.pop(index), random)
 
-    def _recondition(self, brain: State, random: Random) -> None:
-        rules, index = random.choice(rules_in(brain))
+    def _replace_condition(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(list_rules(brain))
         key, new = "while" if "while" in rules[index] else "when", self._condition(random)
         old = rules[index].get(key) or new
         both = f"{_bracketed(old)} {random.choice(('and', 'or'))} {_bracketed(new)}"
         joins = new not in old and len(both) <= MAX_CONDITION_CHARS and random.random() < 0.5
         rules[index][key] = both if joins else new
 
-    def _redo(self, brain: State, random: Random) -> None:
-        rules, index = random.choice(rules_in(brain))
+    def _replace_action(self, brain: State, random: Random) -> None:
+        rules, index = random.choice(list_rules(brain))
         if "do" in rules[index]:
             rules[index]["do"] = random.choice(self._actions)
 
@@ -90,7 +90,7 @@ class Rewiring:
         """One of the numbers that stand in its rules."""
         found = [
             (rules[index], key, match)
-            for rules, index in rules_in(brain)
+            for rules, index in list_rules(brain)
             for key in ("when", "while", "do")
             for match in _NUMBER.finditer(rules[index].get(key) or "")
             if not match[1]
@@ -104,7 +104,7 @@ class Rewiring:
         """One that the mob is in while a condition holds."""
         if not brain.get("states"):
             brain["states"] = {FIRST_STATE: {"rules": brain.pop("rules", [])}}
-        names = dict(states_in(brain))
+        names = dict(list_states(brain))
         name = next(each for n in count(2) if (each := f"mode_{n}") not in names)
         origin, condition = random.choice(list(brain["states"])), self._condition(random)
         brain["states"][origin].setdefault("rules", []).insert(
@@ -114,7 +114,7 @@ class Rewiring:
         brain["states"][name] = {"rules": [back, {"do": random.choice(self._actions)}]}
 
     def _remove_state(self, brain: State, random: Random) -> None:
-        parents = [each for _, each in states_in(brain) if len(each.get("states", {})) > 1]
+        parents = [each for _, each in list_states(brain) if len(each.get("states", {})) > 1]
         if parents:
             states = random.choice(parents)["states"]
             remove_state(brain, states, random.choice(list(states)[1:]))
@@ -126,7 +126,7 @@ class Rewiring:
 def remove_state(brain: State, siblings: dict[str, State], name: str) -> None:
     """And the rules that lead to it."""
     del siblings[name]
-    for rules, index in reversed(rules_in(brain)):
+    for rules, index in reversed(list_rules(brain)):
         if f"goto({name})" in (rules[index].get("do") or ""):
             del rules[index]
 

@@ -8,7 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from teem.evolving.genomes import Genome, Species
-from teem.evolving.judging import brain_with
+from teem.evolving.judging import apply_genome
 from teem.files import write_atomically
 from world.content.loading import World
 from world.content.weights import Weights, weights_file
@@ -23,7 +23,7 @@ def write_winner(folder: Path, world: World, species: Species, genome: Genome, r
     if genome["behaviour"] is None:
         brain: dict[str, Any] = {"extends": name, "params": genome["params"], "networks": {}}
     else:
-        brain = brain_with(species.written, genome) | {"evolve": {}, "networks": {}}
+        brain = apply_genome(species.written, genome) | {"evolve": {}, "networks": {}}
     for number, (network, (declared, keys)) in enumerate(species.networks.items(), 1):
         file = weights_file(declared, keys, world.findings)
         if network in genome["weights"]:

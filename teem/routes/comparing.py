@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from teem.navigator import Route
 from teem.routes.queries import Queries
-from teem.routes.setup import Setup
+from teem.routes.setup import NavigatorConfig
 
-AS_LONG = 0.001  # map units
+LENGTH_TOLERANCE = 0.001  # map units
 ENOUGH_SECONDS, MAX_RUNS = 0.2, 5  # a quick batch is timed again, and its best time counts
 
 
 @dataclass(frozen=True)
-class Score:
+class MethodScore:
     method: str
     bake_seconds: float
     microseconds: float  # a query
@@ -27,40 +27,40 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class MethodComparison:
     queries: int
     are_cells: bool
     off_ground: list[int]  # the lines that were left out
     no_route: int
     optimal_given: int
     optimal_differs: list[int]  # lines
-    methods: list[Score]
+    methods: list[MethodScore]
 
 
-def compare(setup: Setup, methods: Sequence[str], queries: Queries) -> Comparison:
+def compare(setup: NavigatorConfig, methods: Sequence[str], queries: Queries) -> MethodComparison:
     """The shortest routes are found afresh, since a file's hold for only one radius."""
     exact = setup.navigator("astar")
     kept = exact._can_stand(queries.starts) & exact._can_stand(queries.goals)
     starts, goals, optimal = queries.starts[kept], queries.goals[kept], queries.optimal[kept]
     shortest = _lengths(exact.paths(starts, goals))
-    return Comparison(
+    return MethodComparison(
         queries=len(starts),
         are_cells=queries.are_cells,
         off_ground=queries.lines[~kept].tolist(),
         no_route=int(np.isinf(shortest).sum()),
         optimal_given=int(np.isfinite(optimal).sum()),
-        optimal_differs=queries.lines[kept][np.abs(shortest - optimal) > AS_LONG].tolist(),
+        optimal_differs=queries.lines[kept][np.abs(shortest - optimal) > LENGTH_TOLERANCE].tolist(),
         methods=[_score(setup, each, starts, goals, shortest) for each in methods if kept.any()],
     )
 
 
 def _score(
-    setup: Setup,
+    setup: NavigatorConfig,
     method: str,
     starts: NDArray[np.float64],
     goals: NDArray[np.float64],
     shortest: NDArray[np.float64],
-) -> Score:
+) -> MethodScore:
     began = time.process_time()
     navigator = setup.navigator(method, afresh=True)
     bake_seconds, runs = time.process_time() - began, list[float]()
@@ -72,7 +72,7 @@ def _score(
     found, counts = [each for each in routes if each], np.isfinite(shortest) & (shortest > 0)
     excess = np.maximum(_lengths(routes)[counts] / shortest[counts] - 1, 0)
     has_costs = found and setup.map.features.terrain
-    return Score(
+    return MethodScore(
         method=method,
         bake_seconds=round(bake_seconds, 3),
         microseconds=round(1e6 * min(runs) / len(starts), 2),
@@ -87,7 +87,7 @@ def _lengths(routes: Sequence[Route | None]) -> NDArray[np.float64]:
     return np.array([each.length if each else np.inf for each in routes])
 
 
-def as_table(scores: Sequence[Score]) -> str:
+def format_table(scores: Sequence[MethodScore]) -> str:
     lines = ["method       bake s  µs a query  answered  mean excess  worst excess"]
     lines[0] += "   mean cost" * any(each.mean_cost is not None for each in scores)
     for each in scores:

@@ -8,24 +8,30 @@ from PIL.Image import Image
 from ai.navigation.growing import inflate_door, walkable_area
 from teem.navigator import Navigator, Point, Route
 from teem.routes.canvas import INK, PAPER, Canvas
-from teem.routes.searched import draw_searched
-from teem.routes.setup import Setup
+from teem.routes.searched import draw_search_space
+from teem.routes.setup import NavigatorConfig
 
 OBSTACLE, GROWN, GROUND = (72, 74, 82, 255), (196, 190, 180, 255), (250, 249, 244, 255)
 OPEN, SHUT = (0, 170, 160, 130), (140, 60, 170, 255)
 ROUTE, START = (225, 40, 30, 255), (20, 150, 50, 255)
 CHEAP = (240, 200, 60, 110), (250, 150, 60, 110), (240, 150, 190, 110)
-DEAR = (90, 150, 60, 110), (70, 170, 220, 110), (150, 100, 50, 110), (130, 110, 200, 110)
+COSTLY = (90, 150, 60, 110), (70, 170, 220, 110), (150, 100, 50, 110), (130, 110, 200, 110)
 MAX_LABELS = 40  # more doors than this go unnamed
 
 
 def draw_picture(
-    setup: Setup, navigator: Navigator, ends: Sequence[Point], route: Route | None, caption: str
+    setup: NavigatorConfig,
+    navigator: Navigator,
+    ends: Sequence[Point],
+    route: Route | None,
+    caption: str,
 ) -> Image:
     canvas = Canvas(setup.map.bounds)
     _draw_ground(canvas, setup)
     is_auto = navigator.method == "auto"
-    draw_searched(canvas, navigator._chart, route.method if route and is_auto else navigator.method)
+    draw_search_space(
+        canvas, navigator._chart, route.method if route and is_auto else navigator.method
+    )
     _draw_terrain(canvas, setup)
     _draw_doors(canvas, setup, navigator)
     if route:
@@ -42,7 +48,7 @@ def draw_picture(
     return canvas.finished(caption)
 
 
-def _draw_ground(canvas: Canvas, setup: Setup) -> None:
+def _draw_ground(canvas: Canvas, setup: NavigatorConfig) -> None:
     canvas.fill(shapely.box(*setup.map.bounds), OBSTACLE)
     canvas.explain("obstacle", OBSTACLE)
     if setup.radius:
@@ -52,16 +58,16 @@ def _draw_ground(canvas: Canvas, setup: Setup) -> None:
     canvas.fill(shapely.MultiPolygon(parts), GROUND)
 
 
-def _draw_terrain(canvas: Canvas, setup: Setup) -> None:
+def _draw_terrain(canvas: Canvas, setup: NavigatorConfig) -> None:
     uncovered = setup.map.ground
     for index, (name, terrain) in enumerate(reversed(setup.map.features.terrain.items())):
-        colours = CHEAP if terrain.cost < 1 else DEAR
+        colours = CHEAP if terrain.cost < 1 else COSTLY
         canvas.fill(uncovered & terrain.area, colours[index % len(colours)])
         canvas.explain(f"{name}, cost {terrain.cost:g}", colours[index % len(colours)])
         uncovered -= terrain.area
 
 
-def _draw_doors(canvas: Canvas, setup: Setup, navigator: Navigator) -> None:
+def _draw_doors(canvas: Canvas, setup: NavigatorConfig, navigator: Navigator) -> None:
     doors, whole = setup.map.features.doors, shapely.box(*setup.map.bounds)
     for name, is_open in navigator.doors.items():
         shape = doors[name].shape

@@ -20,7 +20,7 @@ INK_PIXELS = 30_000  # links that are longer than this in all are drawn fainter
 LEAST_SQUARE = 8  # pixels
 
 
-def draw_searched(canvas: Canvas, nav: NavData, method: str) -> None:
+def draw_search_space(canvas: Canvas, nav: NavData, method: str) -> None:
     drawers = {
         "grid": _draw_grid,
         "octile": _draw_grid,

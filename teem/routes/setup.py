@@ -8,7 +8,7 @@ from world.methods import METHODS
 
 
 @dataclass(frozen=True)
-class Setup:
+class NavigatorConfig:
     map: Map
     radius: float = 0
     outline: str = "octagon"

@@ -29,7 +29,7 @@ Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Examples:
+class ExampleFile:
     file: Path
     columns: dict[str, list[str]]
     lines: list[int]
@@ -62,9 +62,9 @@ class Examples:
         return np.arange(len(self.lines)) >= len(self.lines) * (HELD_OUT - 1) / HELD_OUT
 
 
-def read_examples(file: Path) -> Examples:
+def read_examples(file: Path) -> ExampleFile:
     """Raises `WorldError`."""
-    (_, header), *rows = _rows_in(file) or [(1, [])]
+    (_, header), *rows = _read_rows(file) or [(1, [])]
     while header and not header[-1]:
         header.pop()
     header = [name.casefold() for name in header]
@@ -86,10 +86,10 @@ def read_examples(file: Path) -> Examples:
     if others := set(columns.pop("format", [])) - {str(FORMAT), f"{FORMAT}.0", ""}:
         problem = f"has format {min(others)!r:.20}; this Teem reads examples of format {FORMAT}"
         raise WorldError(Fault(file, None, problem))
-    return Examples(file, columns, [line for line, _ in rows])
+    return ExampleFile(file, columns, [line for line, _ in rows])
 
 
-def _rows_in(file: Path) -> list[tuple[int, list[str]]]:
+def _read_rows(file: Path) -> list[tuple[int, list[str]]]:
     try:
         text = read_file(file).decode("utf-8-sig")
         mark = max(",;\t", key=text.lstrip().partition("\n")[0].count)
@@ -104,7 +104,9 @@ def _rows_in(file: Path) -> list[tuple[int, list[str]]]:
     return [each for each in rows if any(each[1])]
 
 
-def as_csv(columns: Sequence[str], rows: Iterable[tuple[str, dict[str, Any]]]) -> tuple[bytes, int]:
+def format_csv(
+    columns: Sequence[str], rows: Iterable[tuple[str, dict[str, Any]]]
+) -> tuple[bytes, int]:
     """Of as many, each a run and its fields, as one file can have; and how many that is."""
     data, count = bytearray(_line(["format", "run", *columns])), 0
     for run, fields in rows:

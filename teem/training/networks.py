@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from teem.training.examples import Examples, Numbers
+from teem.training.examples import ExampleFile, Numbers
 from world.content.reasoning import CHOICE, Network
 from world.content.weights import FORMAT, Layer, Weights
 from world.faults import unknown
@@ -16,7 +16,7 @@ DIGITS = 5  # of a weight, after the point
 NEVER_CHOSEN = -1e6  # the bias of a choice that no example has
 
 
-class Training(NamedTuple):
+class TrainingResult(NamedTuple):
     weights: Weights
     trained_on: int
     held_out: int
@@ -25,7 +25,7 @@ class Training(NamedTuple):
     unseen: list[str]  # choices
 
 
-def train(network: Network, examples: Examples, passes: int, seed: int) -> Training:
+def train(network: Network, examples: ExampleFile, passes: int, seed: int) -> TrainingResult:
     """Raises `WorldError`; or `ImportError`, without scikit-learn."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.neural_network import MLPClassifier
@@ -59,7 +59,7 @@ def train(network: Network, examples: Examples, passes: int, seed: int) -> Train
         missing=missing,
         layers=_layers_of(model, seen, len(network.choices)),
     )
-    return Training(
+    return TrainingResult(
         weights,
         int((~is_held).sum()),
         int(is_held.sum()),
@@ -85,7 +85,7 @@ def _beyond(known: Numbers) -> float:
     return min(round(float(most + (spread / 2 or 1)), DIGITS), MAX_AMOUNT)
 
 
-def _choices_in(network: Network, examples: Examples) -> NDArray[np.int64]:
+def _choices_in(network: Network, examples: ExampleFile) -> NDArray[np.int64]:
     numbers, written = {name: n for n, name in enumerate(network.choices)}, examples.texts(CHOICE)
     for index, name in enumerate(written):
         if name not in numbers:

@@ -6,13 +6,13 @@ import numpy as np
 from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 
-from teem.training.examples import MIN_EXAMPLES, Examples, Numbers
+from teem.training.examples import MIN_EXAMPLES, ExampleFile, Numbers
 from world.content.sources import Sources
 from world.faults import WorldError, unknown
 from world.files import read_file
 
 
-class Fit(NamedTuple):
+class ThresholdFit(NamedTuple):
     method: str
     threshold: float
     side: str  # of it, on which the outcome holds or is above its level: "below" or "above"
@@ -21,7 +21,7 @@ class Fit(NamedTuple):
     accuracy: float  # the share of those whose outcome is on the side that it says
 
 
-def fit(examples: Examples, sense: str, outcome: str, level: float | None) -> Fit:
+def fit(examples: ExampleFile, sense: str, outcome: str, level: float | None) -> ThresholdFit:
     """By regression if there is a level, and else by classification. Raises `WorldError`."""
     name, is_text, wanted = outcome.partition("=")
     x, is_held = examples.numbers(sense), examples.held_out()
@@ -47,7 +47,7 @@ def fit(examples: Examples, sense: str, outcome: str, level: float | None) -> Fi
         if not x.min() <= threshold <= x.max():
             raise examples.fault(f"the line does not reach {level:g} for any {sense} that it has")
     is_right = ((x > threshold) == rises) == (y > (level or 0))
-    return Fit(
+    return ThresholdFit(
         "classification" if level is None else "regression",
         float(f"{threshold:.6g}"),
         "above" if rises else "below",

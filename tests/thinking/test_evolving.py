@@ -8,7 +8,7 @@ from PIL import Image
 from server.step.blueprint import check_world
 from teem import Simulation
 from teem.evolving.genomes import Species
-from teem.evolving.judging import Judge
+from teem.evolving.judging import FitnessEvaluator
 from tests.forking import Forked
 from tests.serving import teem
 from tests.thinking.helpers import faults
@@ -82,7 +82,7 @@ def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one_on_any_number_of
 def test_rewiring_reaches_rules_and_states_and_the_checker_turns_some_down(world):
     compiler, random = check_world(world), Random(0)
     species = Species(compiler.world, "archer", True)
-    judge, genomes = Judge(compiler, species, "shooting"), [species.founder(random)]
+    judge, genomes = FitnessEvaluator(compiler, species, "shooting"), [species.founder(random)]
     for _ in range(60):
         genomes.append(species.child(random.choice(genomes), random.choice(genomes), random))
     passed = [each["behaviour"] for each in genomes if judge((each, range(0))) is not None]

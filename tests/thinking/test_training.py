@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from teem import Simulation, WorldError
-from teem.training.examples import as_csv, read_examples
+from teem.training.examples import format_csv, read_examples
 from teem.training.networks import ratings
 from tests.sandbox import alone, write
 from tests.serving import teem
@@ -83,7 +83,9 @@ def examples_file(folder):
         {"health": h, "won": h + chance.gauss(0, 5) > 40, "gain": 2 * h - 130 + chance.gauss(0, 9)}
         for h in healths
     ]
-    (folder / "fights.csv").write_bytes(as_csv(list(rows[0]), (("1", each) for each in rows))[0])
+    (folder / "fights.csv").write_bytes(
+        format_csv(list(rows[0]), (("1", each) for each in rows))[0]
+    )
     return folder / "fights.csv"
 
 
@@ -145,7 +147,7 @@ def test_a_note_has_a_fuzzy_conditions_degree_and_a_command_may_be_called_teach(
 
 
 def test_a_players_words_are_no_formula():
-    assert as_csv(["said"], [("1", {"said": "=1+1"})])[0].endswith(b"1,1,'=1+1\n")
+    assert format_csv(["said"], [("1", {"said": "=1+1"})])[0].endswith(b"1,1,'=1+1\n")
 
 
 def test_a_sense_with_no_value_is_not_taken_for_0(tmp_path):
@@ -160,7 +162,7 @@ def test_a_sense_with_no_value_is_not_taken_for_0(tmp_path):
     gaps = [0, 1, 2, 8, 11, None] * 30
     rows = [{"gap": gap, "choice": "fight" if gap in (0, 1, 2) else "rest"} for gap in gaps]
     world, file = write(tmp_path, brain), tmp_path / "guard.csv"
-    file.write_bytes(as_csv(["gap", "choice"], (("1", each) for each in rows))[0])
+    file.write_bytes(format_csv(["gap", "choice"], (("1", each) for each in rows))[0])
     assert told("train", world, "guard", file)["agreement"] == 1
     simulation = Simulation(world)
     wolf = simulation.add_mob("grey", "wolf", (5, 5))
