@@ -13,7 +13,7 @@ from websockets.exceptions import InvalidStatus, InvalidURI, WebSocketException
 from websockets.sync.client import connect
 
 from protocol.wire import MAX_MESSAGE_BYTES, encode
-from teem.cli.admin_tokens import AdminToken, token_for
+from teem.cli.admin_tokens import AdminToken, find_admin_token
 from teem.cli.options import AsJson
 from teem.tokens import admin_connect_options, find_local_server
 
@@ -115,13 +115,13 @@ def sanctions(context: typer.Context, as_json: AsJson = False) -> None:
 @app.command()
 def add_account(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
     """Make an account, even with a name of the staff's, and print its recovery code."""
-    _run(context, _code_in_words)
+    _run(context, _format_recovery_code)
 
 
 @app.command()
 def reset_password(context: typer.Context, name: Player, as_json: AsJson = False) -> None:
     """End an account's password and its sessions, and print a new recovery code."""
-    _run(context, _code_in_words)
+    _run(context, _format_recovery_code)
 
 
 @app.command()
@@ -190,11 +190,11 @@ def drain(
 ) -> None:
     """Let no new player in, tell the rest, and then save and stop; or hand over to a standby."""
 
-    def in_words(result: Result) -> str:
+    def format_text(result: Result) -> str:
         zones = ", ".join(result.get("handed_over", ()))
         return f"draining {result['players']} players" + (zones and f"; a standby takes {zones}")
 
-    _run(context, in_words)
+    _run(context, format_text)
 
 
 @app.command()
@@ -212,7 +212,7 @@ def token(context: typer.Context) -> None:
     print(local.token)
 
 
-def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
+def _run(context: typer.Context, format_text: Callable[[Result], str]) -> None:
     """The command's name and its parameters are the request."""
     (url, token, as_json), arguments = context.obj, dict(context.params)
     as_json |= arguments.pop("as_json")
@@ -222,23 +222,23 @@ def _run(context: typer.Context, in_words: Callable[[Result], str]) -> None:
         raise typer.BadParameter(f"it cannot be sent: {error}") from None
     if len(request) > MAX_MESSAGE_BYTES:
         raise typer.BadParameter(f"a command has at most {MAX_MESSAGE_BYTES} bytes")
-    outcome, result = _ask(url, token, request)
+    outcome, result = _request(url, token, request)
     if outcome != "done":
         sys.exit(result)
-    print(json.dumps(result) if as_json else in_words(result))
+    print(json.dumps(result) if as_json else format_text(result))
     if why := result.get("unsaved"):
         print(f"the server cannot save just now, and will keep trying: {why}", file=sys.stderr)
     if unreached := result.get("unreached"):
         sys.exit(f"not reached, so left out: {', '.join(unreached)}")
 
 
-def _ask(url: str, token: str, request: bytes) -> tuple[str, Any]:
+def _request(url: str, token: str, request: bytes) -> tuple[str, Any]:
     try:
         parts = urlsplit(url)
         path = parts.path.rstrip("/").removesuffix("/ws") + "/admin"
         where = parts._replace(scheme=parts.scheme.replace("http", "ws"), path=path).geturl()
         with connect(
-            **admin_connect_options(where, token_for(url, token)),
+            **admin_connect_options(where, find_admin_token(url, token)),
             max_size=None,  # `who` lists every player of a shared world
             proxy=None,
         ) as connection:
@@ -259,7 +259,7 @@ def _ask(url: str, token: str, request: bytes) -> tuple[str, Any]:
     return outcome, result
 
 
-def _code_in_words(result: Result) -> str:
+def _format_recovery_code(result: Result) -> str:
     return f"{result['name']} can set a password with the recovery code {result['recovery_code']}"
 
 

@@ -23,7 +23,7 @@ AdminToken = Annotated[
 ]
 
 
-def token_for(url: str, given: str) -> str | None:
+def find_admin_token(url: str, given: str) -> str | None:
     """None leaves each connection to look for the file of a local server."""
     if not (given.isascii() and given.strip().isprintable()):
         raise typer.BadParameter("should be printable ASCII", param_hint="--token")

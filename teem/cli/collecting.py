@@ -4,17 +4,17 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from teem.cli.options import Told
-from teem.cli.replaying import opened, playback_of
+from teem.cli.options import CommandOutput
+from teem.cli.replaying import make_playback, open_recording
 from teem.files import write_atomically
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
     from teem.training.collecting import Collected
 
 
-def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path) -> Told:
-    with opened(file) as recording:
-        playback, _ = playback_of(recording, scripts)
+def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path) -> CommandOutput:
+    with open_recording(file) as recording:
+        playback, _ = make_playback(recording, scripts)
         from teem.training.collecting import from_recording
 
         if playback.zones[0].blueprint.spec.scripts and not scripts:
@@ -27,15 +27,15 @@ def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path
     return _write(rows, out)
 
 
-def collect_from_world(world: str, only: str, seeds: range, name: str, out: Path) -> Told:
-    from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
+def collect_from_world(world: str, only: str, seeds: range, name: str, out: Path) -> CommandOutput:
+    from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
     from teem.training.collecting import from_scenarios
 
     compiler = load_compiler(world)
     titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
     if only and not titles:
-        one_of("scenario", only, compiler.world.scenarios, "--only")
-    with exiting_on_faults():
+        require_known("scenario", only, compiler.world.scenarios, "--only")
+    with exit_on_world_errors():
         return _write(_rows_of(from_scenarios(compiler, titles, seeds), name), out)
 
 
@@ -55,7 +55,7 @@ def _rows_of(collected: "Collected", name: str) -> list[tuple[str, dict[str, Any
     return rows
 
 
-def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> Told:
+def _write(rows: list[tuple[str, dict[str, Any]]], out: Path) -> CommandOutput:
     from teem.training.examples import format_csv
 
     data, count = format_csv(list(dict.fromkeys(key for _, fields in rows for key in fields)), rows)

@@ -8,18 +8,18 @@ from typing import Any
 
 from server.step.blueprint import bake_stage
 from teem.census import Census, counted_kinds, plot_censuses, take_census
-from teem.cli.options import Told
-from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
+from teem.cli.options import CommandOutput
+from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
 from teem.workers import worker_pool
 
 
-def census_of(
+def run_census(
     world: str, zone: str | None, seconds: float, seeds: range, file: Path | None, jobs: int | None
-) -> Told:
+) -> CommandOutput:
     compiler = load_compiler(world)
     stages = compiler.world.zones
-    name = one_of("zone", zone or next(iter(stages)), stages, "--zone")
-    with exiting_on_faults():
+    name = require_known("zone", zone or next(iter(stages)), stages, "--zone")
+    with exit_on_world_errors():
         blueprint = bake_stage(compiler, stages[name])
     if not counted_kinds(blueprint)[0]:
         sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
@@ -33,7 +33,7 @@ def census_of(
     survived = sum(not each.extinct for each in censuses)
     data = {"seconds": seconds, "survived": survived, "seeds": [*map(_as_data, censuses)]}
     total = f"On {survived} of {len(seeds)} seeds, every kind is alive after {seconds:g} s."
-    return data, [*(line for each in censuses for line in _in_words(each)), total]
+    return data, [*(line for each in censuses for line in _format_text(each)), total]
 
 
 def _as_data(census: Census) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def _known(number: float) -> float | None:
     return None if math.isnan(number) else number
 
 
-def _in_words(census: Census) -> list[str]:
+def _format_text(census: Census) -> list[str]:
     counts = (f"{n} {v[-1]} ({min(v)} to {max(v)})" for n, v in census.populations.items())
     traits = [f"{n} {v[0]:.3g} -> {v[-1]:.3g}" for n, v in census.traits.items() if _known(v[-1])]
     return [f"seed {census.seed}: {', '.join(counts)}", *[f"  {', '.join(traits)}"] * bool(traits)]

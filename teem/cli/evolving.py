@@ -10,8 +10,8 @@ from typing import NamedTuple
 import typer
 
 from ai.language.compiler import WorldCompiler
-from teem.cli.options import Told
-from teem.cli.worlds import exiting_on_faults, load_compiler, one_of
+from teem.cli.options import CommandOutput
+from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
 from teem.evolving.breeding import FIRST_UNSEEN_SEED, Breeder, EvolutionRun, load_run
 from teem.evolving.genomes import Species
 from teem.evolving.judging import FitnessEvaluator
@@ -20,7 +20,7 @@ from teem.plots import Panel, plot
 from teem.workers import worker_pool
 
 
-class Options(NamedTuple):
+class EvolveOptions(NamedTuple):
     """Those that a run cannot resume without."""
 
     brain: str
@@ -33,17 +33,17 @@ class Options(NamedTuple):
 
 def evolve_brain(
     world: str,
-    given: Options,
+    given: EvolveOptions,
     generations: int,
     unseen: int,
     out: Path,
     afresh: bool,
     jobs: int | None,
-) -> Told:
+) -> CommandOutput:
     compiler = load_compiler(world)
-    species, judge, options = _prepared(compiler, given)
+    species, judge, options = _prepare(compiler, given)
     key = hashlib.sha256(f"{compiler.world.sources.digest} {options}".encode()).hexdigest()
-    with exiting_on_faults(), worker_pool(judge, jobs) as judging:
+    with exit_on_world_errors(), worker_pool(judge, jobs) as judging:
         run = EvolutionRun(key) if afresh else load_run(out / "run.json", key)
         if run.history:
             print(f"Resuming after generation {len(run.history)}", file=sys.stderr)
@@ -75,9 +75,11 @@ def evolve_brain(
     return data, [verdict, f"The winner is in {file}, and its progress in {out / 'fitness.png'}."]
 
 
-def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, FitnessEvaluator, Options]:
+def _prepare(
+    compiler: WorldCompiler, given: EvolveOptions
+) -> tuple[Species, FitnessEvaluator, EvolveOptions]:
     spec = compiler.world.spec
-    brain = one_of("brain", given.brain, spec.brains, "BRAIN")
+    brain = require_known("brain", given.brain, spec.brains, "BRAIN")
     titles = [title for title, each in spec.scenarios.items() if each.fitness]
     species = Species(compiler.world, brain, given.rules)
     if not species.can_change:
@@ -89,7 +91,7 @@ def _prepared(compiler: WorldCompiler, given: Options) -> tuple[Species, Fitness
         some = f"name one of these with --scenario: {'; '.join(fitting)}"
         none = "no scenario" + f" with {given.scenario!r} in its title" * bool(given.scenario)
         sys.exit(some if fitting else f"{none} has a `fitness` and a mob with the brain {brain!r}")
-    with exiting_on_faults():
+    with exit_on_world_errors():
         return (
             species,
             FitnessEvaluator(compiler, species, fitting[0]),

@@ -15,7 +15,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(18)
 
 
-def address_of(scheme: str, host: str, port: int) -> str:
+def format_address(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
@@ -28,6 +28,6 @@ def print_links(*lines: str) -> None:
 def page_link(host: str, port: int, page: str = "", token: str | None = None) -> str:
     """The token is in the fragment, which a browser sends to no server."""
     here = "localhost" if host in ("0.0.0.0", "::", "") else host
-    return f"{address_of('http', here, port)}/{page}" + (
+    return f"{format_address('http', here, port)}/{page}" + (
         f"#token={quote(token, '')}" if token else ""
     )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.admin_tokens import AdminToken, token_for
+from teem.cli.admin_tokens import AdminToken, find_admin_token
 from teem.cli.options import AsJson, env_option, print_figures
 
 MAX_PLAYERS = 10_000
@@ -66,7 +66,7 @@ def load(
     as_json: AsJson = False,
 ) -> None:
     """Load a server with simulated players, and report how it served them."""
-    from teem.cli.loading import Load, load_server
+    from teem.cli.loading import LoadOptions, run_load_test
     from teem.load.ramp import Ramp
 
     if ramp:
@@ -78,8 +78,8 @@ def load(
         raise typer.BadParameter("--step, --max-latency-ms and --min-tick-hz need --ramp")
     else:
         players, seconds, plan = players or 100, seconds or 30, None
-    result = load_server(
-        Load(
+    result = run_load_test(
+        LoadOptions(
             url,
             players,
             seconds,
@@ -89,7 +89,7 @@ def load(
             processes,
             plan,
             report,
-            token_for(url, token),
+            find_admin_token(url, token),
         )
     )
     print_figures(result, as_json, unlisted=("steps", "warnings"))  # each was told as it came

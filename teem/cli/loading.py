@@ -15,7 +15,7 @@ from rich.progress import BarColumn, Progress, TextColumn
 from websockets.exceptions import InvalidURI
 from websockets.uri import parse_uri
 
-from teem.cli.process import allow_many_connections
+from teem.cli.process import raise_file_limit
 from teem.files import write_atomically
 from teem.load.apart import GeneratorError, SwarmProcess
 from teem.load.behaviours import load_behaviour
@@ -30,7 +30,7 @@ RAMP_FULL_EVERY = 50
 
 
 @dataclass(frozen=True)
-class Load:
+class LoadOptions:
     """The options of `teem load`."""
 
     url: str
@@ -45,11 +45,11 @@ class Load:
     admin_token: str | None
 
 
-def load_server(load: Load) -> Figures:
+def run_load_test(load: LoadOptions) -> Figures:
     _check(load)
-    allow_many_connections()
+    raise_file_limit()
     with redirect_stdout(sys.stderr):  # a user's behaviour may print
-        config = _troupe_for(load)
+        config = _swarm_config(load)
         subprocesses = [SwarmProcess(config) for _ in range(load.processes - 1)]
         try:
             result, samples = uvloop.run(_run(load, config, subprocesses))
@@ -62,7 +62,7 @@ def load_server(load: Load) -> Figures:
     return result
 
 
-def _check(load: Load) -> None:
+def _check(load: LoadOptions) -> None:
     try:
         parse_uri(load.url)
     except (InvalidURI, ValueError):
@@ -81,7 +81,7 @@ def _check(load: Load) -> None:
         raise typer.BadParameter("should end in .html", param_hint="--report")
 
 
-def _troupe_for(load: Load) -> SwarmConfig:
+def _swarm_config(load: LoadOptions) -> SwarmConfig:
     try:
         behaviour = load_behaviour(load.bot) if load.bot else None
     except ValueError as error:
@@ -94,7 +94,7 @@ def _troupe_for(load: Load) -> SwarmConfig:
 
 
 async def _run(
-    load: Load, config: SwarmConfig, subprocesses: list[SwarmProcess]
+    load: LoadOptions, config: SwarmConfig, subprocesses: list[SwarmProcess]
 ) -> tuple[Figures, list[Figures]]:
     with _progress(is_logged=not load.ramp) as show:
         run = LoadRun(config, subprocesses, show)

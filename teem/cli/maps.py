@@ -57,7 +57,7 @@ def open_map(
 
 
 @contextmanager
-def reporting_faults(as_json: bool) -> Iterator[None]:
+def exit_on_map_errors(as_json: bool) -> Iterator[None]:
     try:
         yield
     except WorldError as error:

@@ -9,13 +9,15 @@ from typing import Annotated, Any
 
 import typer
 
-World = Annotated[
+WorldArgument = Annotated[
     str, typer.Argument(envvar="TEEM_WORLD", help="A world's folder, or a shipped world's name.")
 ]
 AsJson = Annotated[
     bool, typer.Option("--json", envvar="TEEM_JSON", help="Print one JSON object and nothing else.")
 ]
-Serve = Annotated[bool, typer.Option("--serve", help="Open it in the inspector, in a browser.")]
+ServeOption = Annotated[
+    bool, typer.Option("--serve", help="Open it in the inspector, in a browser.")
+]
 ViewerHost = Annotated[str, typer.Option("--host", help="For --serve.")]
 ViewerPort = Annotated[
     int, typer.Option("--port", min=0, max=65535, help="For --serve. 0 takes any free port.")
@@ -31,7 +33,7 @@ Jobs = Annotated[
     int | None,
     typer.Option(min=1, max=256, help="Processes to use. By default, one for each core."),
 ]
-Told = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
+CommandOutput = tuple[dict[str, Any], list[str]]  # what a command has to say, as data and as lines
 
 
 def env_option(name: str, help: str, *flags: str, **more: Any) -> Any:
@@ -39,7 +41,7 @@ def env_option(name: str, help: str, *flags: str, **more: Any) -> Any:
     return typer.Option(*flags, envvar=f"TEEM_{name.upper()}", help=help, **more)
 
 
-def scripts_aside() -> AbstractContextManager[object]:
+def redirect_script_output() -> AbstractContextManager[object]:
     """What a world's scripts print goes to standard error, so that `--json` has the output."""
     return redirect_stdout(sys.stderr)
 
@@ -52,9 +54,9 @@ def print_figures(figures: dict[str, Any], as_json: bool, unlisted: Collection[s
     print(json.dumps(figures) if as_json else "\n".join(lines))
 
 
-def print_output(work: Callable[[], Told], as_json: bool) -> None:
+def print_output(work: Callable[[], CommandOutput], as_json: bool) -> None:
     try:
-        with scripts_aside():
+        with redirect_script_output():
             data, lines = work()
     except OSError as error:
         sys.exit(f"{error.filename}: cannot be written: {error.strerror}")

@@ -57,10 +57,10 @@ def path(
         raise typer.BadParameter(f"{both[0]!r} is given to both --open and --shut")
     ends = [] if queries else [_point(start, "--from"), _point(goal, "--to")]
 
-    from teem.cli.maps import open_map, reporting_faults
+    from teem.cli.maps import exit_on_map_errors, open_map
     from teem.cli.routing import show_comparison, show_route
 
-    with reporting_faults(as_json):
+    with exit_on_map_errors(as_json):
         setup, usual = open_map(
             name,
             zone,

@@ -15,26 +15,26 @@ from typing import NoReturn
 
 from world.background import has_background_work, in_background
 
-MOST_FILES = 24_576
+MAX_FILES = 24_576
 STDERR = 2
 HANG_SECONDS = 15
 HEARTBEAT_SECONDS = 1
-LAST_WORDS_SECONDS = 2
+FINAL_LOG_SECONDS = 2
 
 log = logging.getLogger("teem")
 
 
-def allow_many_connections(sockets: int = 0) -> None:
+def raise_file_limit(sockets: int = 0) -> None:
     """Many systems start a process with 256 or 1,024 files, though they allow far more."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    most = max(MOST_FILES, sockets + 1024)
+    most = max(MAX_FILES, sockets + 1024)
     wanted = most if hard == resource.RLIM_INFINITY else min(hard, most)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 @contextmanager
-def stopping_promptly() -> Iterator[None]:
+def prompt_shutdown() -> Iterator[None]:
     """Around a server's whole life. Until its loop takes SIGTERM over it has nothing to save, and
     ends at once. That takes a handler, without which a container's first process ignores it.
 
@@ -68,7 +68,7 @@ def _stop_while_starting(*_: object) -> NoReturn:
         helper.terminate()
     # The handler may have interrupted the log, and its lock. So it is another thread that logs.
     ending = in_background(_log_early_stop)
-    wait([ending], LAST_WORDS_SECONDS)
+    wait([ending], FINAL_LOG_SECONDS)
     os._exit(0)
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from protocol.commands import BadRequest
 from server.replay.records import Recording, RecordingError, read_recording
-from teem.cli.options import Told, scripts_aside
+from teem.cli.options import CommandOutput, redirect_script_output
 from world.faults import WorldError
 
 if TYPE_CHECKING:  # the engine loads only once it is known whether it needs bounds checks
@@ -39,7 +39,7 @@ def replay_file(
     as_json: bool,
 ) -> bool:
     """Returns False if a hash differs that should not, or a tick raises."""
-    with opened(file) as recording, scripts_aside():
+    with open_recording(file) as recording, redirect_script_output():
         data, lines = _replay(recording, tick, mob, world, scripts)
     for note in data["notes"]:
         print(note, file=sys.stderr)
@@ -49,16 +49,18 @@ def replay_file(
 
 
 def view_file(file: Path, tick: int | None, scripts: str | None, host: str, port: int) -> None:
-    with opened(file) as recording:
-        playback, folder = playback_of(recording, scripts)
+    with open_recording(file) as recording:
+        playback, folder = make_playback(recording, scripts)
         from server.inspecting.reel import ReplaySource
-        from teem.cli.viewing import view
+        from teem.cli.viewing import serve_viewer
 
-        view(ReplaySource(playback, file.name, tick or 0, _notes(playback, folder)), host, port)
+        serve_viewer(
+            ReplaySource(playback, file.name, tick or 0, _notes(playback, folder)), host, port
+        )
 
 
 @contextmanager
-def opened(file: Path) -> Iterator[Recording]:
+def open_recording(file: Path) -> Iterator[Recording]:
     """Whatever is wrong with it ends the command, with a message."""
     try:
         with file.open("rb") as stream:
@@ -73,22 +75,22 @@ def opened(file: Path) -> Iterator[Recording]:
         sys.exit(f"{file}: is damaged: {error!r:.200}")
 
 
-def playback_of(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
+def make_playback(recording: Recording, scripts: str | None) -> tuple["Playback", Path | None]:
     """With the folder of its scripts."""
     if not recording.is_own:
         os.environ["NUMBA_BOUNDSCHECK"] = "1"
     from server.replay.playback import Playback
-    from teem.cli.worlds import find_world, ready_kernels
+    from teem.cli.worlds import find_world, prepare_kernels
 
     folder = find_world(scripts) if scripts else None
-    ready_kernels()
+    prepare_kernels()
     return Playback(recording, folder), folder
 
 
 def _replay(
     recording: Recording, tick: int | None, mob: str | None, world: str | None, scripts: str | None
-) -> Told:
-    playback, folder = playback_of(recording, scripts or world)
+) -> CommandOutput:
+    playback, folder = make_playback(recording, scripts or world)
     if world:
         data, lines = _compared(playback, world, tick)
     elif mob:
@@ -109,7 +111,7 @@ def _replay(
     return facts | data, lines
 
 
-def _played(playback: "Playback", tick: int | None) -> Told:
+def _played(playback: "Playback", tick: int | None) -> CommandOutput:
     if tick is None:
         for _ in playback.play(playback.last_tick):
             pass
@@ -137,7 +139,7 @@ def _played(playback: "Playback", tick: int | None) -> Told:
     return data, lines
 
 
-def _failed(playback: "Playback", failure: "FailedTick") -> Told:
+def _failed(playback: "Playback", failure: "FailedTick") -> CommandOutput:
     from server.replay.recorder import summarise
 
     data = {"tick": failure.tick, "recorded": failure.error, "raised": None}
@@ -161,7 +163,7 @@ def _printable(line: str) -> str:
     return "".join(each if each.isprintable() else "?" for each in line)
 
 
-def _explained(playback: "Playback", mob: str, tick: int) -> Told:
+def _explained(playback: "Playback", mob: str, tick: int) -> CommandOutput:
     playback.seek(tick)
     from server.step.finding import find_entity
 
@@ -173,7 +175,7 @@ def _explained(playback: "Playback", mob: str, tick: int) -> Told:
     return {"tick": tick, "explanation": explanation.as_dict()}, [str(explanation)]
 
 
-def _compared(playback: "Playback", world: str, tick: int | None) -> Told:
+def _compared(playback: "Playback", world: str, tick: int | None) -> CommandOutput:
     from server.replay.comparing import compare
     from teem.cli.worlds import load_world
 

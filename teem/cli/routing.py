@@ -19,7 +19,7 @@ MAX_LINES_NAMED = 5
 def show_route(
     setup: NavigatorConfig, method: str, ends: Sequence[Point], picture: Path | None, as_json: bool
 ) -> bool:
-    _ready_kernels()
+    _prepare_kernels()
     navigator, route, problem = setup.navigator(method), None, "the two ends are not connected"
     try:
         route = navigator.path(*ends)
@@ -58,7 +58,7 @@ def show_comparison(
     setup: NavigatorConfig, methods: Sequence[str], file: Path, cell: float | None, as_json: bool
 ) -> bool:
     queries = read_queries(file, cell)
-    _ready_kernels()
+    _prepare_kernels()
     result = compare(setup, list(dict.fromkeys(methods)), queries)
     if as_json:
         print(json.dumps({"radius": setup.radius, **asdict(result)}))
@@ -92,7 +92,7 @@ def _as_text(value: object) -> str:
     return value if isinstance(value, str) else f"{value:z.4f}".rstrip("0").rstrip(".")
 
 
-def _ready_kernels() -> None:
+def _prepare_kernels() -> None:
     """Those that have been imported, so that no figure includes the compiler's time."""
     try:
         load_kernels(lambda: print("Compiling. This is needed only once.", file=sys.stderr))

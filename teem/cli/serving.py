@@ -23,8 +23,8 @@ from server.storage.sharing.directory import IncompatibleError
 from server.storage.store import Store, StoreError, SupersededError
 from server.storage.urls import redact_url
 from teem.cli.databases import default_database
-from teem.cli.links import address_of, is_loopback, new_token, page_link, print_links
-from teem.cli.process import allow_many_connections, report_hangs, stopping_promptly
+from teem.cli.links import format_address, is_loopback, new_token, page_link, print_links
+from teem.cli.process import prompt_shutdown, raise_file_limit, report_hangs
 from teem.cli.watching import reload_on_edits
 from teem.cli.worlds import find_world, load_world
 from teem.tokens import publish_token
@@ -37,7 +37,7 @@ log = logging.getLogger("teem")
 
 
 @dataclass(frozen=True)
-class Run:
+class ServeOptions:
     """The options of `teem serve` that are not about who may connect."""
 
     world: str
@@ -55,9 +55,9 @@ class Run:
     public_url: str
 
 
-@stopping_promptly()
-def serve_world(run: Run, settings: ServerSettings) -> None:
-    allow_many_connections(2 * settings.max_connections)
+@prompt_shutdown()
+def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
+    raise_file_limit(2 * settings.max_connections)
     token = new_token()
     settings = replace(settings, run_token=token)
     db = run.db or str(default_database(find_world(run.world)))
@@ -86,7 +86,7 @@ def serve_world(run: Run, settings: ServerSettings) -> None:
     sys.exit(1)
 
 
-def _make_server(run: Run, settings: ServerSettings, db: str) -> GameServer:
+def _make_server(run: ServeOptions, settings: ServerSettings, db: str) -> GameServer:
     blueprints = load_world(run.world, run.zones)
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
@@ -117,25 +117,27 @@ def _make_server(run: Run, settings: ServerSettings, db: str) -> GameServer:
     return server
 
 
-def _recorder_for(run: Run) -> Recorder | None:
+def _recorder_for(run: ServeOptions) -> Recorder | None:
     try:
         return Recorder(run.record, int(run.record_mb * 1e6)) if run.record else None
     except (OSError, RecordingError) as error:
         sys.exit(f"cannot record to {run.record}: {getattr(error, 'strerror', error)}")
 
 
-def _public_url(run: Run, port: int) -> str:
+def _public_url(run: ServeOptions, port: int) -> str:
     """Like `--url` for `teem admin`, it may leave out the /ws."""
-    url = run.public_url or address_of("ws", run.host, port)
+    url = run.public_url or format_address("ws", run.host, port)
     return url if "?" in url else url.rstrip("/").removesuffix("/ws") + "/ws"
 
 
-async def _run_until_stopped(server: GameServer, run: Run, token: str, has_token: bool) -> None:
+async def _run_until_stopped(
+    server: GameServer, run: ServeOptions, token: str, has_token: bool
+) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, server.stopping.set)
     report_hangs()
     async with server.running(run.host, run.port) as port:
-        url, page = f"{address_of('ws', run.host, port)}/ws", partial(page_link, run.host, port)
+        url, page = f"{format_address('ws', run.host, port)}/ws", partial(page_link, run.host, port)
         with ExitStack() as held:
             _publish(held, token, run.host, port)
             log.info("listening on %s", url, extra={"event": "listening", "url": url})

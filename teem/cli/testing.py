@@ -9,9 +9,9 @@ import typer
 
 from ai.language.compiler import WorldCompiler
 from server.step.blueprint import bake_stage
-from teem.cli.options import scripts_aside
-from teem.cli.viewing import view
-from teem.cli.worlds import exiting_on_faults, load_compiler
+from teem.cli.options import redirect_script_output
+from teem.cli.viewing import serve_viewer
+from teem.cli.worlds import exit_on_world_errors, load_compiler
 from teem.simulation.scenarios import Result, play_scenarios
 from teem.simulation.tape import reel_of
 from world.faults import unknown
@@ -23,7 +23,7 @@ def test_world(
     """Returns whether all passed. Given an address, it then opens the first that failed there, or
     the only one."""
     try:
-        with scripts_aside():
+        with redirect_script_output():
             compiler = load_compiler(world)
     except SystemExit as refusal:
         if as_json:
@@ -35,11 +35,11 @@ def test_world(
             unknown("scenario", only, compiler.world.scenarios), param_hint="--only"
         )
     results = []
-    with exiting_on_faults(), scripts_aside() if as_json else nullcontext():
+    with exit_on_world_errors(), redirect_script_output() if as_json else nullcontext():
         for result in play_scenarios(compiler, titles, seeds):
             results.append(result)
             if not as_json:
-                print(_in_words(result, seeds), flush=True)
+                print(_format_text(result, seeds), flush=True)
     passed = sum(each.passed for each in results)
     totals = {"passed": passed, "failed": len(results) - passed}
     if as_json:
@@ -68,10 +68,12 @@ def _view(
         return
     title, seed = chosen[0].title, [*chosen[0].failed_seeds, seeds[0]][0]
     print(f"Opening {title!r}")
-    view(reel_of(bake_stage(compiler, compiler.world.scenarios[title]), title, seed), host, port)
+    serve_viewer(
+        reel_of(bake_stage(compiler, compiler.world.scenarios[title]), title, seed), host, port
+    )
 
 
-def _in_words(result: Result, seeds: range) -> str:
+def _format_text(result: Result, seeds: range) -> str:
     heading = f"ok    {result.title}"
     if not result.passed:
         share = (

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from server.step.blueprint import check_world
-from teem.cli.options import Told
-from teem.cli.worlds import exiting_on_faults, find_world, one_of
+from teem.cli.options import CommandOutput
+from teem.cli.worlds import exit_on_world_errors, find_world, require_known
 from teem.files import write_atomically
 from teem.training.examples import read_examples
 from teem.training.networks import train
@@ -15,8 +15,8 @@ from world.content.weights import weights_file
 
 def train_network(
     name: str, wanted: str, file: Path, out: Path | None, passes: int, seed: int
-) -> Told:
-    with exiting_on_faults():
+) -> CommandOutput:
+    with exit_on_world_errors():
         world = check_world(find_world(name)).world
         owners = {
             f"{b}.{n}": (b, n) for b, each in world.spec.brains.items() for n in each.networks
@@ -24,7 +24,7 @@ def train_network(
         fitting = [full for full, (_, network) in owners.items() if wanted in (full, network)]
         if len(fitting) > 1:
             sys.exit(f"several brains have {wanted!r}; name one of {', '.join(fitting)}")
-        one_of(
+        require_known(
             "network", wanted, [wanted] if fitting else [n for _, n in owners.values()], "NETWORK"
         )
         brain, own = owners[fitting[0]]
@@ -49,9 +49,9 @@ def train_network(
 
 def fit_threshold(
     file: Path, sense: str, outcome: str, level: float | None, target: tuple[str, str] | None
-) -> Told:
+) -> CommandOutput:
     """The target is a world, and BRAIN.PARAMETER in it."""
-    with exiting_on_faults():
+    with exit_on_world_errors():
         found = fit(read_examples(file), sense, outcome, level)
         holds = f"{outcome} holds" if level is None else f"{outcome} is above {level:g}"
         lines = [
@@ -61,7 +61,7 @@ def fit_threshold(
         if target:
             world = check_world(find_world(target[0])).world
             known = {f"{b}.{p}": (b, p) for b, e in world.spec.brains.items() for p in e.params}
-            brain, name = known[one_of("parameter", target[1], known, "--set")]
+            brain, name = known[require_known("parameter", target[1], known, "--set")]
             changed = with_parameter(world.sources, brain, name, found.threshold)
             write_atomically(world.sources.file_of(("brains", brain)), changed)
             lines.append(f"Set at {world.sources.place_of(('brains', brain, 'params', name))}.")

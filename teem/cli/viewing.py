@@ -11,7 +11,7 @@ from server.inspecting.viewer import serve_replay
 from teem.cli.links import new_token, page_link, print_links
 
 
-def view(reel: ReplaySource, host: str, port: int) -> None:
+def serve_viewer(reel: ReplaySource, host: str, port: int) -> None:
     """Until it is interrupted."""
     try:
         uvloop.run(_view(reel, host, port))

@@ -33,11 +33,11 @@ def check_files(name: str) -> tuple[str, list[Fault], list[Fault]]:
 
 def load_compiler(name: str) -> WorldCompiler:
     """Faults are reported before any machine code is compiled."""
-    with exiting_on_faults():
+    with exit_on_world_errors():
         compiler = check_world(find_world(name))
     for warning in WorldError(*compiler.world.findings.warnings).faults:
         print(warning, file=sys.stderr)
-    ready_kernels()
+    prepare_kernels()
     return compiler
 
 
@@ -45,18 +45,18 @@ def load_world(name: str, zones: Collection[str] = ()) -> list[Blueprint]:
     """By default, all its zones."""
     compiler = load_compiler(name)
     for zone in zones:
-        one_of("zone", zone, compiler.world.zones, "--zone")
-    with exiting_on_faults(), bake_progress_bar() as report:
+        require_known("zone", zone, compiler.world.zones, "--zone")
+    with exit_on_world_errors(), bake_progress_bar() as report:
         return bake_world(compiler, report=report, only=zones)
 
 
-def one_of(what: str, name: str, known: Collection[str], option: str) -> str:
+def require_known(what: str, name: str, known: Collection[str], option: str) -> str:
     if name not in known:
         raise typer.BadParameter(unknown(what, name, known), param_hint=option)
     return name
 
 
-def ready_kernels() -> None:
+def prepare_kernels() -> None:
     try:
         engine.prepare_kernels()
     except OSError as error:
@@ -64,7 +64,7 @@ def ready_kernels() -> None:
 
 
 @contextmanager
-def exiting_on_faults() -> Iterator[None]:
+def exit_on_world_errors() -> Iterator[None]:
     try:
         yield
     except WorldError as error:

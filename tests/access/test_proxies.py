@@ -11,7 +11,7 @@ from websockets.asyncio.client import connect
 from protocol.wire import encode
 from server import gateway
 from teem import Bot, Refused
-from teem.cli.process import allow_many_connections
+from teem.cli.process import raise_file_limit
 from tests.access.helpers import PASSWORD, TOKEN, admin, get, serving
 from tests.access.nginx import HURRIED, documented, nginx
 from tests.serving import teem
@@ -55,7 +55,7 @@ async def test_the_documented_configuration_holds_more_than_debians_384_players(
     tmp_path, tls, monkeypatch
 ):
     monkeypatch.setattr(gateway, "HELLO_SECONDS", 120)
-    allow_many_connections()
+    raise_file_limit()
     async with (
         serving(trusted_proxies=(ip_network("127.0.0.1"),), exempt=()) as server,
         nginx(tmp_path, server.port, documented()) as port,

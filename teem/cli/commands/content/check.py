@@ -7,17 +7,17 @@ import typer
 
 from teem.cli.options import (
     AsJson,
-    World,
-    scripts_aside,
+    WorldArgument,
+    redirect_script_output,
 )
 from world.faults import Fault, WorldError
 
 
-def check(world: World, as_json: AsJson = False) -> None:
+def check(world: WorldArgument, as_json: AsJson = False) -> None:
     """Load a world as `serve` would, and report all its faults."""
     from teem.cli.worlds import check_files
 
-    with scripts_aside():
+    with redirect_script_output():
         name, faults, warnings = check_files(world)
     if as_json:
         print(

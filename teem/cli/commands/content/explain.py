@@ -8,13 +8,13 @@ import typer
 from teem.cli.options import (
     AsJson,
     Seed,
-    World,
-    scripts_aside,
+    WorldArgument,
+    redirect_script_output,
 )
 
 
 def explain(
-    world: World,
+    world: WorldArgument,
     mob: Annotated[str, typer.Argument(help="A kind of mob, a trigger, or `zone`.")],
     seconds: Annotated[
         float, typer.Option(envvar="TEEM_SECONDS", min=0, max=86_400, help="How long to run first.")
@@ -25,6 +25,6 @@ def explain(
     """Run a world without players, and say why the first mob of a kind does what it does."""
     from teem.cli.explaining import explain_mob
 
-    with scripts_aside():
+    with redirect_script_output():
         explanation = explain_mob(world, mob, seconds, seed)
     print(json.dumps(explanation.as_dict()) if as_json else explanation)

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, World, print_figures, scripts_aside
+from teem.cli.options import AsJson, WorldArgument, print_figures, redirect_script_output
 
 
 def simulate(
-    world: World,
+    world: WorldArgument,
     ticks: Annotated[int, typer.Option(envvar="TEEM_TICKS", min=0, help="How many ticks to run.")],
     seed: Annotated[
         int, typer.Option(envvar="TEEM_SEED", help="The same seed gives the same hash.")
@@ -18,6 +18,6 @@ def simulate(
     """Run a world without players, at full speed."""
     from teem.cli.simulating import simulate_world
 
-    with scripts_aside():
+    with redirect_script_output():
         result = simulate_world(world, ticks, seed)
     print_figures(result, as_json)

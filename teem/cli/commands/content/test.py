@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Seed, Serve, ViewerHost, ViewerPort, World
+from teem.cli.options import AsJson, Seed, ServeOption, ViewerHost, ViewerPort, WorldArgument
 
 
 def test(
-    world: World,
+    world: WorldArgument,
     seed: Seed = 0,
     seeds: Annotated[
         int,
@@ -21,7 +21,7 @@ def test(
         typer.Option("--only", "-k", envvar="TEEM_ONLY", help="Those whose title contains this."),
     ] = "",
     as_json: AsJson = False,
-    serve: Serve = False,
+    serve: ServeOption = False,
     host: ViewerHost = "127.0.0.1",
     port: ViewerPort = 0,
 ) -> None:

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Jobs, LearningSeed, World, print_output
+from teem.cli.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
 
 
 def census(
-    world: World,
+    world: WorldArgument,
     seconds: Annotated[float, typer.Option(min=1, max=604_800, help="Of simulated time.")] = 3600,
     seeds: Annotated[int, typer.Option(min=1, max=1000, help="How many runs.")] = 1,
     seed: LearningSeed = 0,
@@ -20,12 +20,12 @@ def census(
     as_json: AsJson = False,
 ) -> None:
     """Run a zone without players, and follow its populations and their traits."""
-    from teem.cli.counting import census_of
+    from teem.cli.counting import run_census
 
     if math.isnan(seconds):
         raise typer.BadParameter("should be a number", param_hint="--seconds")
     if plot and plot.suffix.lower() != ".png":
         raise typer.BadParameter("should end in .png", param_hint="--plot")
     print_output(
-        lambda: census_of(world, zone, seconds, range(seed, seed + seeds), plot, jobs), as_json
+        lambda: run_census(world, zone, seconds, range(seed, seed + seeds), plot, jobs), as_json
     )

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Jobs, LearningSeed, World, print_output
+from teem.cli.options import AsJson, Jobs, LearningSeed, WorldArgument, print_output
 
 
 def evolve(
-    world: World,
+    world: WorldArgument,
     brain: Annotated[str, typer.Argument(help="The brain to start from.")],
     scenario: Annotated[str, typer.Option(help="Part of the title of one with a `fitness`.")] = "",
     rules: Annotated[
@@ -28,9 +28,9 @@ def evolve(
     as_json: AsJson = False,
 ) -> None:
     """Breed a better brain for a scenario's `fitness`."""
-    from teem.cli.evolving import Options, evolve_brain
+    from teem.cli.evolving import EvolveOptions, evolve_brain
 
-    options = Options(brain, scenario, rules, population, seeds, seed)
+    options = EvolveOptions(brain, scenario, rules, population, seeds, seed)
     print_output(
         lambda: evolve_brain(world, options, generations, unseen, out, afresh, jobs), as_json
     )

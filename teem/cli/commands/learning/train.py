@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, ExamplesArgument, LearningSeed, World, print_output
+from teem.cli.options import AsJson, ExamplesArgument, LearningSeed, WorldArgument, print_output
 
 
 def train(
-    world: World,
+    world: WorldArgument,
     network: Annotated[str, typer.Argument(help="Its name, or BRAIN.NAME.")],
     examples: ExamplesArgument,
     out: Annotated[Path | None, typer.Option(help="In place of the network's `weights`.")] = None,

@@ -6,6 +6,6 @@ def compile_kernels() -> None:
     import server.app  # noqa: F401 (its kernels register as they are imported)
     import teem.navigator
     import teem.simulation  # noqa: F401
-    from teem.cli.worlds import ready_kernels
+    from teem.cli.worlds import prepare_kernels
 
-    ready_kernels()
+    prepare_kernels()

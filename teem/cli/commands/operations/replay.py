@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from teem.cli.options import AsJson, Serve, ViewerHost, ViewerPort
+from teem.cli.options import AsJson, ServeOption, ViewerHost, ViewerPort
 
 
 def replay(
@@ -23,7 +23,7 @@ def replay(
         str | None, typer.Option(help="The world whose scripts to run. None is run otherwise.")
     ] = None,
     as_json: AsJson = False,
-    serve: Serve = False,
+    serve: ServeOption = False,
     host: ViewerHost = "127.0.0.1",
     port: ViewerPort = 0,
 ) -> None:

@@ -10,13 +10,13 @@ import typer
 
 from server.settings import LOOPBACK, Network, ServerSettings
 from teem.cli.options import (
-    World,
+    WorldArgument,
     env_option,
 )
 
 
 def serve(
-    world: World = "meadow",
+    world: WorldArgument = "meadow",
     host: Annotated[str, env_option("host", "The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, env_option("port", "0 takes any free port.", min=0, max=65535)] = 8765,
     seed: Annotated[
@@ -116,10 +116,10 @@ def serve(
     if zones or buses or public_url:
         _check_sharing(db, buses, public_url, host)
     from teem.cli.logs import start_logging
-    from teem.cli.serving import Run, serve_world
+    from teem.cli.serving import ServeOptions, serve_world
 
     is_json = log_format == "json"
-    run = Run(
+    run = ServeOptions(
         world,
         host,
         port,
