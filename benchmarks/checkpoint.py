@@ -22,7 +22,7 @@ from server.step.characters.holders import Holder
 from server.step.inputs import Character, Join, Order
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _lay_down
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.storage.batches import SaveBatch
 from server.storage.deltas import CheckpointEncoder
 from server.storage.store import Store
@@ -82,7 +82,7 @@ def log_bytes(postgres):
 
 def peopled(content):
     with written(content) as folder:
-        zone = RunningZone(bake_world(check_world(folder))[0], 1, 0)
+        zone = ZoneInstance(bake_world(check_world(folder))[0], 1, 0)
     zone.step([Join(2 * number + 1, f"p{number}") for number in range(PLAYERS)])
     return zone, [each.row for each in zone.players.values()]
 

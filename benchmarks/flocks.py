@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from server.step.blueprint import bake_world, check_world
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.compiled import load_kernels
 
 AREA_OF_A_MOB, AREA_OF_A_ROCK = 16, 1600
@@ -38,7 +38,7 @@ def zone_of(mobs, brain, keys):
     }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "world.yaml").write_text(json.dumps(world, indent=1))
-        return RunningZone(bake_world(check_world(Path(folder)))[0], 1, seed=1)
+        return ZoneInstance(bake_world(check_world(Path(folder)))[0], 1, seed=1)
 
 
 def measure(zone, mobs):

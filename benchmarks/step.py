@@ -7,7 +7,7 @@ import sys
 from benchmarks.crowd_world import world
 from benchmarks.rig import TEEM, print_columns, written
 from server.step.blueprint import bake_world, check_world
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 from teem.engine import prepare_kernels
 
@@ -18,7 +18,7 @@ def measure(mobs):
     with written(world(mobs)) as folder:
         command = [*TEEM, "simulate", folder, "--ticks", str(TICKS), "--json"]
         whole = json.loads(subprocess.check_output(command))["ms_per_tick"]
-        zone, times = RunningZone(bake_world(check_world(folder))[0], 1, seed=0), TickProfiler()
+        zone, times = ZoneInstance(bake_world(check_world(folder))[0], 1, seed=0), TickProfiler()
     zone.lap = times.lap
     times.begin_tick()
     for _ in range(TICKS):

@@ -11,7 +11,7 @@ from ai.navigation.growing import inflate_door
 from protocol.wire import VERSION, encode
 from server.step.blueprint import Blueprint
 from server.step.charting import walls_of
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import PLAYER
 from world.content.commands import Command
 from world.content.creatures import Mob
@@ -29,7 +29,7 @@ from world.roles import Role
 
 
 class ZoneInfo:
-    def __init__(self, zone: RunningZone, variables: list[str]) -> None:
+    def __init__(self, zone: ZoneInstance, variables: list[str]) -> None:
         self._blueprint, spec = zone.blueprint, zone.blueprint.spec
         self.map_message = encode("map", describe_map(zone.blueprint))
         self._details = {

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 
 
 class CooldownTracker:
@@ -26,7 +26,7 @@ class CooldownTracker:
     def resend(self, character: int) -> None:
         self.set_subscribed(character, self.is_subscribed(character))
 
-    def changes(self, zone: RunningZone) -> Iterator[tuple[int, dict[str, object]]]:
+    def changes(self, zone: ZoneInstance) -> Iterator[tuple[int, dict[str, object]]]:
         """After a step: each character whose have changed, with what it is to be told."""
         if not self._sent:
             return

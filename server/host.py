@@ -29,7 +29,7 @@ from server.step.affairs import (
     trade_of,
 )
 from server.step.inputs import Answer, Character, Input, Join, Leave, Order, Report
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.telling import EventRouter, MessageFilter
 from server.views.tables import MAX_EVENT_BYTES
 from server.views.views import Replicator
@@ -43,7 +43,7 @@ ALL_CHANGES = sum(Changed)
 UNKNOWN = object()  # what a client that comes back was last told
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
-_PRIVATE_STATE: tuple[tuple[int, str, Callable[[RunningZone, int], object]], ...] = (
+_PRIVATE_STATE: tuple[tuple[int, str, Callable[[ZoneInstance, int], object]], ...] = (
     (Changed.SINGLES.value, "singles", singles_held),
     (Changed.ITEMS.value, "bound", bound_held),
     (Changed.TALK.value, "dialogue", conversation_of),
@@ -77,7 +77,7 @@ class ZoneClient:
 class ZoneHost:
     def __init__(
         self,
-        zone: RunningZone,
+        zone: ZoneInstance,
         parties: PartyManager | None = None,
         filter_message: MessageFilter = lambda recipient, event, sender, name: True,
         lap: Callable[[str], None] = lambda phase: None,
@@ -252,7 +252,7 @@ class ZoneHost:
             self._lap("writes")
         return report
 
-    def replace_zone(self, zone: RunningZone) -> None:
+    def replace_zone(self, zone: ZoneInstance) -> None:
         """Between two ticks, with the same zone under new content. Each client starts afresh."""
         old_map = self.zone_info.map_message
         self._bind_zone(zone)
@@ -271,7 +271,7 @@ class ZoneHost:
         if self.pace != 1:
             client.send(encode("pace", self.pace))
 
-    def _bind_zone(self, zone: RunningZone) -> None:
+    def _bind_zone(self, zone: ZoneInstance) -> None:
         self.zone, self._replicator = zone, Replicator(zone)
         self.zone_info = ZoneInfo(zone, self._replicator.variable_names)
         self._event_router = EventRouter(

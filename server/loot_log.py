@@ -2,7 +2,7 @@
 
 import logging
 
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 
 QUIET_SECONDS = 10
 
@@ -14,10 +14,10 @@ class LostItemLog:
         self._reported: dict[str, int] = {}  # by zone
         self._quiet_until = 0.0
 
-    def watch(self, zone: RunningZone) -> None:
+    def watch(self, zone: ZoneInstance) -> None:
         self._reported[zone.blueprint.name] = int(zone.tables.counters.items_not_made)
 
-    def on_tick(self, zone: RunningZone, now: float) -> None:
+    def on_tick(self, zone: ZoneInstance, now: float) -> None:
         name = zone.blueprint.name
         lost = int(zone.tables.counters.items_not_made) - self._reported[name]
         if lost > 0 and now >= self._quiet_until:

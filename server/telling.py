@@ -10,7 +10,7 @@ from ai.scripts.messages import unpack_message
 from protocol.hello import fold_name
 from server.step.commands import command_behind
 from server.step.inputs import Happened
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.views.views import Replicator
 from world.journal import What
 
@@ -23,7 +23,7 @@ MessageFilter = Callable[
 class EventRouter:
     def __init__(
         self,
-        zone: RunningZone,
+        zone: ZoneInstance,
         views: Replicator,
         tell: SendToClient,
         send: SendToClient,

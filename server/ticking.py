@@ -21,7 +21,7 @@ from server.social.parties import PartyManager
 from server.step.blueprint import Blueprint, bake_world, check_world
 from server.step.inputs import Ease, Input, Report
 from server.step.realm import Realm
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.storage.keeper import Autosave
 from server.telling import MessageFilter
 from world.background import in_background
@@ -65,7 +65,7 @@ class TickLoop:
         self.is_halted = False  # not by an inspector, so not even one tick may be run
         self._add_hosts(realm.zones)
 
-    def adopt(self, zones: list[RunningZone]) -> list[ZoneHost]:
+    def adopt(self, zones: list[ZoneInstance]) -> list[ZoneHost]:
         """More zones, between two ticks. A recording has one set of zones, so a new one begins."""
         if self._recorder and self.realm.zones:
             self._recorder.finish(self.realm)
@@ -222,7 +222,7 @@ class TickLoop:
 
             return bake_world(compiler, running, report, only=[each.name for each in running])
 
-    def _add_hosts(self, zones: list[RunningZone]) -> list[ZoneHost]:
+    def _add_hosts(self, zones: list[ZoneInstance]) -> list[ZoneHost]:
         added = [
             ZoneHost(zone, self._parties, self._filter_message, self._metrics.times.lap)
             for zone in zones

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 
 TICKS_KEPT = 400
 
@@ -33,7 +33,7 @@ class TickProfiler:
         self._phases = {}
 
 
-def work_by_brain(zones: Iterable[RunningZone], field: str) -> dict[str, int]:
+def work_by_brain(zones: Iterable[ZoneInstance], field: str) -> dict[str, int]:
     """One of `ai.workspace.Effort`, since each zone was made or last reloaded."""
     totals = defaultdict[str, int](int)
     for zone in zones:

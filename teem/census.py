@@ -7,7 +7,7 @@ import numpy as np
 
 from server.step.blueprint import Blueprint
 from server.step.realm import zone_seed
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.plots import Panel, plot
 from world.census import base_named
 from world.content.creatures import Mob
@@ -41,7 +41,7 @@ def counted_kinds(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
 
 
 def take_census(blueprint: Blueprint, seconds: float, seed: int) -> Census:
-    zone, (mobs, items) = RunningZone(blueprint, 1, zone_seed(seed, 1)), counted_kinds(blueprint)
+    zone, (mobs, items) = ZoneInstance(blueprint, 1, zone_seed(seed, 1)), counted_kinds(blueprint)
     tables, rate = zone.tables, blueprint.spec.tick_rate
     census = Census(seed, [], {}, {}, {})
     for tick in np.unique(np.linspace(0, seconds * rate, SAMPLES + 1).round()).tolist():

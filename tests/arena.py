@@ -10,8 +10,8 @@ from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Happened, Join, Leave, Order
-from server.step.population import settle
-from server.step.zone import RunningZone
+from server.step.population import update_positions
+from server.step.zone import ZoneInstance
 from world.journal import What
 from world.legs import place
 
@@ -93,7 +93,7 @@ def happenings(report):
 
 class Arena:
     def __init__(self, blueprint=None, seed=1, **world):
-        self.zone = RunningZone(blueprint or bake(world_data(**world))[0], 1, seed)
+        self.zone = ZoneInstance(blueprint or bake(world_data(**world))[0], 1, seed)
         self.tables = self.zone.tables
         self.counters = self.tables.counters
         self.rate = self.zone.blueprint.spec.tick_rate
@@ -169,7 +169,7 @@ class Actor:
 
     def put(self, x, y):
         place(self._tables, self.row, float(x), float(y))
-        settle(self._tables)
+        update_positions(self._tables)
 
     def distance(self, other):
         return math.dist(self.at, other.at if isinstance(other, Actor) else other)

@@ -9,7 +9,7 @@ from protocol.commands import REQUESTS, read_request
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import carry_over
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from tests.arena import happenings
 from tests.invariants.checker import PEACE_SECONDS, Checker
 from tests.invariants.views import Client
@@ -43,7 +43,7 @@ class Game:
 
     def __init__(self, seed, blueprint=None):
         self.chance, self.characters = random.Random(seed), count(1, 2)
-        self.host, self.clients = ZoneHost(RunningZone(blueprint or melee(), 1, seed)), []
+        self.host, self.clients = ZoneHost(ZoneInstance(blueprint or melee(), 1, seed)), []
         self.checker, self.tally = Checker(self.host, self.clients), Counter()
         self.stale_ids, self.casters = [0, 2**31], set()
         self.given = []  # for each sequence number, what to count its answer as

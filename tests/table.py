@@ -9,9 +9,9 @@ from protocol.commands import read_request
 from protocol.replica import Replica
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
-from server.step.population import settle
+from server.step.population import update_positions
 from server.step.reloading.renumbering import carry_over
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from tests.sandbox import write
 from world.legs import place
 
@@ -23,7 +23,9 @@ def baked(more="", brain="", script=None):
 
 class Table:
     def __init__(self, more="", brain="", script=None, blueprint=None, parties=None):
-        self.host = ZoneHost(RunningZone(blueprint or baked(more, brain, script)[0], 1, 1), parties)
+        self.host = ZoneHost(
+            ZoneInstance(blueprint or baked(more, brain, script)[0], 1, 1), parties
+        )
         self._characters = count(1, 2)
 
     @property
@@ -112,7 +114,7 @@ class Seat:
 
     def put(self, x, y):
         place(self.table.zone.tables, self.row, float(x), float(y))
-        settle(self.table.zone.tables)
+        update_positions(self.table.zone.tables)
 
     def leave(self):
         self.table.host.leave(self.client)

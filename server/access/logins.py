@@ -18,7 +18,7 @@ from server.access.tokens import token_stamp
 from server.connection import Connection
 from server.settings import ServerSettings
 from server.step.inputs import Character
-from server.step.realm import Realm, account_of
+from server.step.realm import Realm, character_account_id
 from server.storage.accounts import NAME_TAKEN, NameTakenError
 from server.storage.keeper import Autosave
 from server.storage.store import Sanction, StoreError
@@ -152,7 +152,10 @@ class LoginService:
     ) -> Session:
         key = fold_name(who.name)
         async with self.names.lock(key):  # with no seat, nothing else can change what is saved
-            if account_of(who.character) and await self._stamps.get(who.character) != who.stamp:
+            if (
+                character_account_id(who.character)
+                and await self._stamps.get(who.character) != who.stamp
+            ):
                 raise ProtocolError("expired", EXPIRED)
             saved = None if self.registry.by_name(key) else await self._load(who, hello, is_onward)
             self._check_allowed(key, connection.peer, session := self.registry.by_name(key))

@@ -11,7 +11,7 @@ from server.access.tokens import matches_digest, token_stamp
 from server.connection import Connection
 from server.host import ZoneClient
 from server.rates import Rates
-from server.step.realm import account_of
+from server.step.realm import character_account_id
 
 
 class Identity(NamedTuple):
@@ -38,7 +38,7 @@ class Session:
 
     @property
     def has_account(self) -> bool:
-        return account_of(self.client.character) is not None
+        return character_account_id(self.client.character) is not None
 
     @property
     def address(self) -> Address | None:

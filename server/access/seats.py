@@ -16,7 +16,7 @@ from server.host import ZoneClient, ZoneHost, discard_message
 from server.ledger import CommandDedup
 from server.settings import ServerSettings
 from server.step.inputs import Character, Reassign
-from server.step.realm import account_of
+from server.step.realm import character_account_id
 from server.storage.keeper import Autosave
 from server.storage.resuming import RestoredRealm, SavedSession
 from world.combat import is_in_a_fight
@@ -87,7 +87,7 @@ class SessionManager:
         """A character that is in no zone. `is_onward` vouches for a client as its token would."""
         character, name, stamp = who
         own, host = self.host_for(saved), self.host_with_room(saved)
-        if not host and account_of(character):
+        if not host and character_account_id(character):
             host = self._evict_guest()
         if not host:
             raise ProtocolError("full", ZONE_FULL_TEXT)
@@ -307,7 +307,10 @@ class SessionManager:
     def _welcome_fields(
         self, character: int, name: str, hello: Hello, token: str | None, is_resumed: bool
     ) -> dict[str, object]:
-        welcome: dict[str, object] = {"name": name, "account": account_of(character) is not None}
+        welcome: dict[str, object] = {
+            "name": name,
+            "account": character_account_id(character) is not None,
+        }
         welcome |= {"shared": True} if self._settings.is_shared else {}
         welcome |= {"short": True} if hello.short else {}
         welcome |= {"resume": token} if token else {}

@@ -19,7 +19,7 @@ from server.step.inputs import Character
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint
 from server.step.snapshots import Frozen, freeze
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.storage.batches import SaveBatch, SaveResult
 from server.storage.characters import CharacterRow, SavedCharacter
 from server.storage.journal import SaveJournal
@@ -71,7 +71,7 @@ class ClusterAutosave(Autosave):
         self._record_arrival(character)
         return super().check_out(character, saved)
 
-    def retire(self, zone: RunningZone) -> None:
+    def retire(self, zone: ZoneInstance) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
         self.retired[zone.blueprint.name] = self._take_checkpoint(zone)(), freeze(zone)
         rows = filter(None, map(self._presence, self._changed))

@@ -21,7 +21,7 @@ from server.connection import Connection
 from server.settings import ServerSettings
 from server.social.talk import RemotePlayers
 from server.step.inputs import Character
-from server.step.realm import Realm, account_of
+from server.step.realm import Realm, character_account_id
 from server.storage.accounts import NameTakenError
 from server.storage.keeper import LATE_SECONDS
 from server.storage.resuming import SavedSession
@@ -85,7 +85,7 @@ class ClusterLoginService(LoginService):
         held, has_left = self._held, character in self._autosave.left
         saved = await self._autosave.find(character)
         presence = None if has_left else await self._directory.presence(character)
-        if not (presence or account_of(character)):
+        if not (presence or character_account_id(character)):
             raise ProtocolError("expired", EXPIRED)
         zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:

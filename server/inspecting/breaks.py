@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from server.step.finding import key_of
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 
 MAX_BREAKPOINTS = 16
@@ -39,7 +39,7 @@ class Breakpoints:
             raise ValueError(f"there are at most {MAX_BREAKPOINTS} breaks")
         self.all = others + [wanted] * is_on
 
-    def check(self, zones: list[RunningZone]) -> bool:
+    def check(self, zones: list[ZoneInstance]) -> bool:
         """After each tick."""
         hits = (
             BreakpointHit(index, key, zone.tick, each.mob, each.state)
@@ -53,7 +53,7 @@ class Breakpoints:
         return self.hit is not None
 
 
-def _entrants(zone: RunningZone, wanted: Breakpoint) -> list[int]:
+def _entrants(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
     """From the ring of switches, which also has a state that was left again in the same tick."""
     blueprint, tables = zone.blueprint, zone.tables
     kinds = [kind for kind, entry in enumerate(blueprint.roster) if entry.name == wanted.mob]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from ai.explaining.watching import format_rule
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.content.inheritance import StateTree
 from world.faults import Keys
 
 
-def state_diagram(zone: RunningZone, kind: int) -> dict[str, Any] | None:
+def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
     """A way's `to` may be "previous". Its `place` is as a transition's."""
     if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
         return None
@@ -40,7 +40,7 @@ def _transition_sources(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
         yield keys, cause or "otherwise", format_rule(rule)
 
 
-def _describe(zone: RunningZone, state: StateTree, is_start: bool) -> dict[str, Any]:
+def _describe(zone: ZoneInstance, state: StateTree, is_start: bool) -> dict[str, Any]:
     location = zone.tracer.location
     start = state.start.value if state.start else next((c.name for c in state.children), None)
     written = {key: getattr(state, key) for key in ("when", "enter", "exit")}

@@ -4,7 +4,7 @@ from typing import Any
 
 from server.inspecting.shows import InspectorSource
 from server.step.inputs import Input, Report
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.ticking import TickLoop
 from server.timing import TickProfiler
 
@@ -19,7 +19,7 @@ class LiveSource(InspectorSource):
         tick_loop.ticked.connect(self.on_tick)
 
     @property
-    def zones(self) -> list[RunningZone]:
+    def zones(self) -> list[ZoneInstance]:
         return self._tick_loop.realm.zones
 
     def status(self) -> dict[str, Any]:

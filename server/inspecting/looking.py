@@ -19,7 +19,7 @@ from server.step.finding import (
     key_of,
     row_with_key,
 )
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.timing import work_by_brain
 from world.faults import unknown
 from world.lists import DIRECTORS
@@ -67,7 +67,7 @@ class InspectorQueries:
             ],
             "states": [each.name for each in blueprint.listing.state_sources],
             "directors": [
-                (key_of(found, row), found.kind_of(row).name) for row in found.listed(DIRECTORS)
+                (key_of(found, row), found.kind_of(row).name) for row in found.list_rows(DIRECTORS)
             ],
             "overlays": [
                 {"name": name, "title": each.title, "colour": each.colour, "help": each.help}
@@ -175,13 +175,13 @@ class InspectorQueries:
         return sketches
 
 
-def get_zone(source: InspectorSource, index: int) -> RunningZone:
+def get_zone(source: InspectorSource, index: int) -> ZoneInstance:
     if index >= len(source.zones):
         raise ValueError("there is no such zone")
     return source.zones[index]
 
 
-def _content_edition(zone: RunningZone) -> str:
+def _content_edition(zone: ZoneInstance) -> str:
     """Of all the world's files, since a fingerprint leaves out looks and the lines of rules."""
     return f"{zone.id} {zone.blueprint.compiler.world.sources.digest}"
 

@@ -10,7 +10,7 @@ from ai.explaining.reports import Decision
 from server.inspecting.shows import InspectorSource
 from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
 from server.step.finding import handle_in, handle_with_key, row_with_key
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 
 SLICE_SECONDS = 0.02  # of winding, between two turns of the loop
@@ -20,7 +20,7 @@ MAX_WATCHED = 8
 class SeekableRecording(Protocol):
     """As `server.replay.playback.Playback`."""
 
-    zones: list[RunningZone]
+    zones: list[ZoneInstance]
     first_tick: int
     last_tick: int
 
@@ -78,7 +78,7 @@ class ReplaySource(InspectorSource):
         self._failure: str | None = None
 
     @property
-    def zones(self) -> list[RunningZone]:
+    def zones(self) -> list[ZoneInstance]:
         return self._recording.zones
 
     def about(self) -> dict[str, Any]:

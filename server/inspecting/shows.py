@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from server.inspecting.breaks import Breakpoints
 from server.step.inputs import Input, Report
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 
 EVENT_TICKS = 40  # kept for an inspector that looks less often than the zone ticks
@@ -30,7 +30,7 @@ class InspectorSource(ABC):
 
     @property
     @abstractmethod
-    def zones(self) -> list[RunningZone]: ...
+    def zones(self) -> list[ZoneInstance]: ...
 
     @abstractmethod
     def status(self) -> dict[str, Any]:

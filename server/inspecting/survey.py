@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from server.step.finding import actors_in, key_of
 from server.step.inputs import Happened
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE, PLAYER
 from world.journal import What
 from world.roles import Role
@@ -25,7 +25,7 @@ _SHOWN_EVENTS = {What.HIT: "hit", What.HEALED: "healed", What.SAID: "said", What
 
 
 class Viewport:
-    def __init__(self, zone: RunningZone, box: Box, picked: int | None) -> None:
+    def __init__(self, zone: ZoneInstance, box: Box, picked: int | None) -> None:
         self.zone, self.box, self.picked = zone, box, picked  # a row
         used = zone.tables.clock.rows_used
         self.entities = np.asarray(zone.tables.entities)[:used]
@@ -78,9 +78,9 @@ class Viewport:
 
     def events(self, ticks: Iterable[NDArray[np.void]]) -> list[tuple[object, ...]]:
         """The latest blows and words of those in the box, from the happenings of some ticks."""
-        if len(self.rows) > MAX_BODIES or not (listed := list(ticks)):
+        if len(self.rows) > MAX_BODIES or not (list_rows := list(ticks)):
             return []
-        found = np.concatenate(listed)
+        found = np.concatenate(list_rows)
         found = found[np.isin(found["what"], list(_SHOWN_EVENTS))]
         found = found[np.isin(found["subject"], self.entities["id"][self.rows])][-MAX_EVENTS:]
         text = self.zone.values.text

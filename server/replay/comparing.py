@@ -15,13 +15,13 @@ from server.step.finding import explanation_of, handle_in
 from server.step.inputs import Report
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, take_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NEVER
 from world.journal import What
 from world.records import ARGUMENTS
 from world.values import id_of
 
-Pair = tuple[RunningZone, RunningZone]  # as recorded, and as edited
+Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited
 
 
 @dataclass
@@ -100,14 +100,14 @@ def _in_step(
         )
 
 
-def _watch_in(realms: tuple[list[RunningZone], ...], watched: tuple[int, int] | None) -> None:
+def _watch_in(realms: tuple[list[ZoneInstance], ...], watched: tuple[int, int] | None) -> None:
     """`watched` is a zone's index and a handle."""
     if watched:
         for zones in realms:
             watch(zones[watched[0]], watched[1])
 
 
-def _edited(zone: RunningZone, blueprint: Blueprint) -> RunningZone:
+def _edited(zone: ZoneInstance, blueprint: Blueprint) -> ZoneInstance:
     """A reload has every mob think soon, which would itself change what they do. That is undone."""
     twin = carry_over(restore_snapshot(zone.blueprint, take_snapshot(zone)), blueprint)[0]
     used = int(zone.tables.clock.rows_used)
@@ -120,7 +120,7 @@ def _edited(zone: RunningZone, blueprint: Blueprint) -> RunningZone:
     return twin
 
 
-def _columns(zone: RunningZone, used: int) -> dict[str, NDArray[Any]]:
+def _columns(zone: ZoneInstance, used: int) -> dict[str, NDArray[Any]]:
     tables = zone.tables
     return {
         "handle": tables.entities["handle"][:used],

@@ -13,10 +13,10 @@ from server.step.blueprint import Blueprint, bake_world
 from server.step.contents import unpack_content
 from server.step.finding import explanation_of, find_entity, handle_in
 from server.step.inputs import Input, Report
-from server.step.realm import hash_of
+from server.step.realm import hash_zones
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import fingerprint_in, freeze, restore_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 
 READING = "reading"  # the phase before each tick: decoding its inputs, and checking a hash
 WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
@@ -50,7 +50,7 @@ class Playback:
             )
         self.is_same_engine = self.header["engine"] == engine_id()
         self.first_tick, self.last_tick = recording.records[0].tick, recording.records[-1].tick
-        self.zones: list[RunningZone] = []
+        self.zones: list[ZoneInstance] = []
         self.hashes_checked, self.mismatches = 0, list[int]()  # the ticks of those that differ
         self._blueprints = cache(self._bake)
         self._next = 0  # record
@@ -61,7 +61,7 @@ class Playback:
         return self.zones[0].tick
 
     def state_hash(self) -> str:
-        return hash_of(map(freeze, self.zones))
+        return hash_zones(map(freeze, self.zones))
 
     def keyframe_before(self, tick: int) -> int:
         """The tick of the last at or before that tick, or else of the first."""
@@ -165,7 +165,7 @@ class Playback:
         return sorted(baked, key=lambda each: names.index(each.name))
 
 
-def watch(zone: RunningZone, handle: int) -> None:
+def watch(zone: ZoneInstance, handle: int) -> None:
     """Once it is there."""
     row = zone.values.row(handle)
     if row >= 0 and zone.tables.entities[row].handle:

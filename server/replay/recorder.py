@@ -21,9 +21,9 @@ from server.replay.inputs import encode_input
 from server.replay.records import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
 from server.step.contents import pack_content
 from server.step.inputs import Input
-from server.step.realm import Realm, hash_of
+from server.step.realm import Realm, hash_zones
 from server.step.snapshots import Frozen, freeze
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.compiled.kernels import digest_of_sources
 
 KEYFRAME_SECONDS = 30
@@ -150,7 +150,7 @@ class Recorder:
         self._keyframe_at, self._state_bytes = tick, sum(each.size for each in frozen.values())
         self._later(partial(self._write_keyframe, tick, frozen))
 
-    def _add_ticks(self, hashed: Sequence[RunningZone] = ()) -> None:
+    def _add_ticks(self, hashed: Sequence[ZoneInstance] = ()) -> None:
         ticks, self._ticks = self._ticks, []
         if ticks:
             self._later(partial(self._write_ticks, self._tick, ticks, list(map(freeze, hashed))))
@@ -197,11 +197,11 @@ class Recorder:
 
     def _write_keyframe(self, tick: int, frozen: dict[str, Frozen]) -> None:
         snapshots = {name: each.snapshot() for name, each in frozen.items()}
-        self._write(RecordType.KEYFRAME, tick, [hash_of(frozen.values()), snapshots])
+        self._write(RecordType.KEYFRAME, tick, [hash_zones(frozen.values()), snapshots])
 
     def _write_ticks(self, tick: int, ticks: list[list[list[Input]]], frozen: list[Frozen]) -> None:
         inputs = list(map(_as_data, ticks))
-        self._write(RecordType.TICKS, tick, [inputs, hash_of(frozen) if frozen else None])
+        self._write(RecordType.TICKS, tick, [inputs, hash_zones(frozen) if frozen else None])
 
     def _write(self, sort: RecordType, tick: int, value: object) -> None:
         self._append(self._framer.framed(sort, tick, value))

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 from server.common.signals import Signal
 from server.step.affairs import party_of
 from server.step.inputs import Band, Input, Report, Roster
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.journal import Changed
 from world.outcomes import Outcome
@@ -32,7 +32,7 @@ class PartyMember(NamedTuple):
 class PartyHost(Protocol):
     """As `server.host.Host`, or a simulation's."""
 
-    zone: RunningZone
+    zone: ZoneInstance
 
     @property
     def clients(self) -> Container[int]: ...
@@ -113,7 +113,7 @@ class PartyManager:
         self.enforce_size_limit()  # first, or its zone's tables might have no place for it
         self.settle(character)
 
-    def add_restored(self, zone: RunningZone, character: int, party: int, rank: int) -> None:
+    def add_restored(self, zone: ZoneInstance, character: int, party: int, rank: int) -> None:
         """One that a snapshot had, with its mates. With no party, it has theirs."""
         row, name = zone.players[character]
         ids = [each for each, _ in party_of(zone, row)]
@@ -149,7 +149,7 @@ class PartyManager:
                 self._remote |= {party: rosters[party]} if party in rosters else {}
                 self._notify_members(party)
 
-    def after_step(self, zone: RunningZone, report: Report) -> None:
+    def after_step(self, zone: ZoneInstance, report: Report) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
         changed_here = (c for c, changed in report.changes.items() if changed & Changed.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}
@@ -165,7 +165,7 @@ class PartyManager:
             party = next((self.here[each].party for each in settled if each in self.here), 0)
             self._renumber(character, party)
 
-    def list_members(self, zone: RunningZone, row: int) -> list[tuple[int, str]]:
+    def list_members(self, zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
         """Mobs keep their places in the zone's own list, so one of them may lead."""
         character = int(zone.tables.entities[row].id)
         told = [(each.character, each.name) for each in self.get_roster(character)[:MAX_MEMBERS]]
@@ -226,7 +226,7 @@ class PartyManager:
                 host.mark_changed(character, Changed.PARTY)
 
 
-def _may_be_out_of_date(zone: RunningZone, members: list[int]) -> bool:
+def _may_be_out_of_date(zone: ZoneInstance, members: list[int]) -> bool:
     """Of a party that is all in that zone, or about to be."""
     present = [zone.players[each].row for each in members if each in zone.players]
     has_newcomer = len(members) > max(len(present), 1)

@@ -6,19 +6,19 @@ import numpy as np
 
 from ai.scripts.belongings import read_bound_items, read_item_instance, read_item_instances
 from server.step.ignoring import ignored_by
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.singles import single_at
 from world.trades import partner_of
 from world.values import Type
 
 
-def party_of(zone: RunningZone, row: int) -> list[tuple[int, str]]:
+def party_of(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
     tables, text = zone.tables, zone.values.text
     return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
 
 
-def invitations_of(zone: RunningZone, character: int) -> list[tuple[float, int, str]]:
+def invitations_of(zone: ZoneInstance, character: int) -> list[tuple[float, int, str]]:
     """Each with the seconds that it has left, and its inviter's id and name."""
     if character not in zone.players:
         return []
@@ -32,18 +32,18 @@ def invitations_of(zone: RunningZone, character: int) -> list[tuple[float, int, 
     ]
 
 
-def ignored_of(zone: RunningZone, row: int) -> list[str]:
+def ignored_of(zone: ZoneInstance, row: int) -> list[str]:
     return ignored_by(zone.values, row)
 
 
-def partner_id(zone: RunningZone, character: int) -> int:
+def partner_id(zone: ZoneInstance, character: int) -> int:
     """Of whom it has offered a trade, or 0."""
     player = zone.players.get(character)
     partner = int(zone.tables.trades["partner"][player.row]) if player else 0
     return zone.values.client_id(partner) if partner else 0
 
 
-def effects_of(zone: RunningZone, row: int) -> list[tuple[str, float]]:
+def effects_of(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
     """Each with the seconds that it has left."""
     tables, rate = zone.tables, zone.blueprint.spec.tick_rate
     effects = np.asarray(tables.afflictions)[: tables.fighters[row].effect_count, row]
@@ -53,26 +53,26 @@ def effects_of(zone: RunningZone, row: int) -> list[tuple[str, float]]:
     ]
 
 
-def speed_of(zone: RunningZone, row: int) -> float | None:
+def speed_of(zone: ZoneInstance, row: int) -> float | None:
     """Only terrain makes it differ from what frames tell."""
     return float(zone.tables.entities[row].speed) if len(zone.tables.catalog.terrains) else None
 
 
-def doors_of(zone: RunningZone) -> dict[str, bool]:
+def doors_of(zone: ZoneInstance) -> dict[str, bool]:
     return dict(zip(zone.blueprint.map.features.doors, zone.tables.doors[:].tolist(), strict=True))
 
 
-def singles_held(zone: RunningZone, row: int) -> list[dict[str, object]]:
+def singles_held(zone: ZoneInstance, row: int) -> list[dict[str, object]]:
     return [
         each.to_wire() for each in read_item_instances(zone.values, zone.blueprint.spec.items, row)
     ]
 
 
-def bound_held(zone: RunningZone, row: int) -> dict[str, int]:
+def bound_held(zone: ZoneInstance, row: int) -> dict[str, int]:
     return read_bound_items(zone.values, row) if zone.tables.catalog.settings.has_binding else {}
 
 
-def conversation_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
+def conversation_of(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     tables, values = zone.tables, zone.values
     if not len(tables.conversations) or not tables.conversations[0, row].speaker:
         return None
@@ -86,7 +86,7 @@ def conversation_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
     }
 
 
-def trade_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
+def trade_of(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     if not zone.tables.trades["partner"][row]:
         return None
     trade, other = zone.tables.trades[row], partner_of(zone.tables, row)
@@ -98,7 +98,7 @@ def trade_of(zone: RunningZone, row: int) -> dict[str, Any] | None:
     }
 
 
-def _offer_of(zone: RunningZone, row: int) -> dict[str, Any]:
+def _offer_of(zone: ZoneInstance, row: int) -> dict[str, Any]:
     trade, items, singles = zone.tables.trades[row], {}, []
     for item, count in np.asarray(zone.tables.offers)[: trade.offer_count, row].tolist():
         if (index := single_at(zone.tables, item)) == NONE:

@@ -18,7 +18,7 @@ from world.lists import SHOTS
 
 
 @kernel
-def work_the_land(zone: AiZone) -> None:
+def update_hazards_dormancy_and_needs(zone: AiZone) -> None:
     if zone.catalog.settings.has_harm:
         apply_hazards(zone)
     if len(zone.dozes):
@@ -28,20 +28,20 @@ def work_the_land(zone: AiZone) -> None:
 
 
 @kernel
-def hear_and_muster(zone: AiZone) -> None:
+def update_hearing_and_squads(zone: AiZone) -> None:
     if zone.catalog.settings.has_hearing:
         listen_for_enemies(zone)
     update_squads(zone)
 
 
 @kernel
-def start_moves(zone: AiZone) -> None:
+def begin_movement(zone: AiZone) -> None:
     if len(zone.drives):
         cache_headings(zone)
 
 
 @kernel
-def finish_moves(zone: AiZone) -> None:
+def finish_movement(zone: AiZone) -> None:
     """A new projectile's brain starts before it flies, since it may meet something at once."""
     if zone.catalog.settings.gives_way:
         avoid_collisions(zone)
@@ -54,6 +54,6 @@ def finish_moves(zone: AiZone) -> None:
 
 
 @kernel
-def note_trails(zone: AiZone) -> None:
+def record_trails(zone: AiZone) -> None:
     if len(zone.spoors):
         update_trails(zone)

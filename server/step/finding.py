@@ -8,7 +8,7 @@ import numpy as np
 from ai.explaining.explaining import explain
 from ai.explaining.reports import Explanation
 from protocol.hello import fold_name
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.entities import last_handle
 from world.faults import suggestion
 from world.roles import Role
@@ -17,7 +17,7 @@ MAX_SHOWN_CHARS = 40
 
 
 def find_entity(
-    zones: Sequence[RunningZone], who: str, after: int | None = None
+    zones: Sequence[ZoneInstance], who: str, after: int | None = None
 ) -> tuple[int, int]:
     """Its zone's index and its row; of a kind, the first, or the next after that row. Raises
     `ValueError`. An id may be written as it is shown: `wolf#12`."""
@@ -48,18 +48,18 @@ def find_entity(
     raise ValueError(f"no mob or player called {shown!r} is here at this moment{hint}")
 
 
-def actors_in(zone: RunningZone) -> dict[str, int]:
+def actors_in(zone: ZoneInstance) -> dict[str, int]:
     """The rows of a scenario's mobs that are there, by their names."""
     rows = {name: zone.values.row(handle) for handle, name in zone.tracer.aliases.items()}
     return {name: row for name, row in rows.items() if row >= 0}
 
 
-def key_of(zone: RunningZone, row: int) -> int:
+def key_of(zone: ZoneInstance, row: int) -> int:
     """Its id, which a player keeps through death. A director has none, and its key is negative."""
     return int(zone.tables.entities[row].id) or -handle_in(zone, row)
 
 
-def row_with_key(zone: RunningZone, key: int) -> int | None:
+def row_with_key(zone: ZoneInstance, key: int) -> int | None:
     if player := zone.players.get(key):
         return player.row
     row = zone.values.row(handle_with_key(key))
@@ -71,9 +71,9 @@ def handle_with_key(key: int) -> int:
     return -key if key < 0 else 0 if key % 2 else key // 2
 
 
-def handle_in(zone: RunningZone, row: int) -> int:
+def handle_in(zone: ZoneInstance, row: int) -> int:
     return int(last_handle(zone.tables, row))
 
 
-def explanation_of(zone: RunningZone, handle: int) -> Explanation:
+def explanation_of(zone: ZoneInstance, handle: int) -> Explanation:
     return explain(zone.tracer, zone.blueprint.roster, handle)

@@ -12,7 +12,7 @@ from world.table_specs import TableSpec
 from world.values import FIRST_ID
 from world.zone import TABLES, Zone
 
-MIN_PHRASES = 4096  # before it is worth sweeping every row
+MIN_TEXTS = 4096  # before it is worth sweeping every row
 TEXT_FIELDS = {
     name: fields
     for name, spec in TABLES.items()
@@ -20,7 +20,7 @@ TEXT_FIELDS = {
 }
 
 
-def forget_phrases(values: ValueCodec) -> int:
+def collect_unused_texts(values: ValueCodec) -> int:
     """Returns how many may gather before the next time."""
     in_use = {
         number
@@ -30,7 +30,7 @@ def forget_phrases(values: ValueCodec) -> int:
     }
     for number in values.runtime_texts.keys() - in_use:
         del values.runtime_texts[number]
-    return max(MIN_PHRASES, 2 * len(values.runtime_texts))
+    return max(MIN_TEXTS, 2 * len(values.runtime_texts))
 
 
 def text_ids_in(table: str, cells: NDArray[Any]) -> set[int]:

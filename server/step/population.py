@@ -38,11 +38,11 @@ from world.trades import end_trade
 @kernel
 def run_timers(zone: AiZone) -> None:
     zone.clock.broadcast_work = zone.clock.relay_work = zone.clock.repeat_answers = 0
-    fill_berths(zone)
+    respawn_due(zone)
     due = zone.clock.tick + MOMENT
     for row in range(zone.clock.rows_used):
         if zone.alarm_at[row] <= due:
-            _ring(zone, row)
+            _fire_timers(zone, row)
     regenerate(zone)
     if zone.catalog.settings.has_regen:
         regenerate_variables(zone)
@@ -51,22 +51,22 @@ def run_timers(zone: AiZone) -> None:
 
 
 @kernel
-def fill_berths(zone: AiZone) -> None:
+def respawn_due(zone: AiZone) -> None:
     for berth in range(len(zone.berths)):
         if zone.berths[berth].due_at <= zone.clock.tick:
-            _spawn(zone, berth)
+            _spawn_in_slot(zone, berth)
 
 
 @kernel
-def add_director(zone: AiZone, kind: int) -> None:
+def spawn_controller(zone: AiZone, kind: int) -> None:
     row = take_row(zone, kind, NONE)
     place_at_home(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
 
 
 @kernel
-def bury(zone: AiZone) -> None:
+def remove_dead(zone: AiZone) -> None:
     """Those whom a death kills in turn are buried a tick later, so no chain holds up the step."""
-    clock, count, is_mourned = zone.clock, zone.clock.fallen_count, False
+    clock, count, has_listeners = zone.clock, zone.clock.fallen_count, False
     for index in range(count):
         fallen = zone.fallen[index]
         row, entity = fallen.row, zone.entities[fallen.row]
@@ -77,38 +77,38 @@ def bury(zone: AiZone) -> None:
         if fallen.died:
             zone.deaths[entity.kind] += 1
             run_death_rules(zone, row, fallen.killer)
-            _tell_of_death(zone, fallen)
+            _raise_death_events(zone, fallen)
         if is_player(zone, row):
             continue
-        has_told = clock.events_held - zone.minds[row].event_count > events_before
-        if has_told or killer_listens(zone, fallen):
-            is_mourned = True
+        has_raised_events = clock.events_held - zone.minds[row].event_count > events_before
+        if has_raised_events or killer_listens(zone, fallen):
+            has_listeners = True
         else:
-            _remove(zone, row)
-    if is_mourned:
-        _bury_the_mourned(zone, count)
+            _remove_body(zone, row)
+    if has_listeners:
+        _remove_after_death_events(zone, count)
     clock.fallen_count -= count
     for index in range(clock.fallen_count):
         zone.fallen[index] = zone.fallen[count + index]
 
 
 @kernel
-def settle(zone: AiZone) -> None:
+def update_positions(zone: AiZone) -> None:
     """Bring positions, and their index, to the end of the step. Doing it twice is harmless."""
     index_neighbours(zone)
 
 
 @kernel
-def admit(zone: AiZone, character: int, kind: int, name: int) -> int:
+def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
     """Returns the player's row. The caller has checked that there is room."""
     row = take_row(zone, kind, NONE)
     zone.entities[row].id, zone.ties[row].name = character, name
-    _put_at_entry(zone, row)
+    place_at_entry(zone, row)
     return row
 
 
 @kernel
-def welcome(zone: AiZone, row: int, is_crossing: bool) -> None:
+def raise_join_events(zone: AiZone, row: int, is_crossing: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
     start_new_brains(zone)
     if not is_crossing:
@@ -116,13 +116,13 @@ def welcome(zone: AiZone, row: int, is_crossing: bool) -> None:
 
 
 @kernel
-def see_off(zone: AiZone, row: int, is_crossing: bool) -> None:
+def raise_leave_events(zone: AiZone, row: int, is_crossing: bool) -> None:
     """The rules have all their say, before anything of the player's is saved."""
     if len(zone.sweeps) and not is_crossing:
         sweep_path(zone, row, True)
     for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
         deliver_player_events(zone)
-        bury(zone)
+        remove_dead(zone)
     leave_regions(zone, row)
     if not is_crossing:
         raise_player_event(zone, row, LEFT_GAME, ANY, 0.0)
@@ -130,7 +130,7 @@ def see_off(zone: AiZone, row: int, is_crossing: bool) -> None:
 
 
 @kernel
-def dismiss(zone: AiZone, row: int) -> None:
+def despawn(zone: AiZone, row: int) -> None:
     end_trade(zone, row)
     end_conversation(zone, row)
     dismiss_summons(zone, row)
@@ -138,27 +138,27 @@ def dismiss(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def dismiss_with_summons(zone: AiZone, row: int) -> None:
+def remove_player(zone: AiZone, row: int) -> None:
     """They are gone at once, so that a player who comes straight back finds room for them."""
     player = zone.entities[row].id
     for place in range(zone.list_lengths[SUMMONS] - 1 if zone.entities[row].bonded else -1, -1, -1):
         summon = zone.lists[SUMMONS, place]
         if zone.ties[summon].owner == player and zone.entities[summon].handle:
-            dismiss(zone, summon)
-    dismiss(zone, row)
+            despawn(zone, summon)
+    despawn(zone, row)
 
 
 @compiled
-def _bury_the_mourned(zone: AiZone, count: int) -> None:
+def _remove_after_death_events(zone: AiZone, count: int) -> None:
     react_to_deaths(zone)
     for index in range(count):
         fallen = zone.fallen[index]
         if zone.entities[fallen.row].id == fallen.id and not is_player(zone, fallen.row):
-            _remove(zone, fallen.row)
+            _remove_body(zone, fallen.row)
 
 
 @compiled
-def _remove(zone: AiZone, row: int) -> None:
+def _remove_body(zone: AiZone, row: int) -> None:
     if (
         zone.entities[row].role == Role.MOB
         and zone.entities[row].berth == NONE
@@ -169,7 +169,7 @@ def _remove(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _tell_of_death(zone: AiZone, fallen: Fall) -> None:
+def _raise_death_events(zone: AiZone, fallen: Fall) -> None:
     name, killer = kind_of(zone, fallen.row).name, float(fallen.killer)
     if is_player(zone, fallen.row):
         raise_player_event(zone, fallen.row, DIED, name, killer)
@@ -181,14 +181,14 @@ def _tell_of_death(zone: AiZone, fallen: Fall) -> None:
 
 
 @compiled
-def _ring(zone: AiZone, row: int) -> None:
+def _fire_timers(zone: AiZone, row: int) -> None:
     zone.alarm_at[row] = zone.ties[row].due_at
     if zone.ties[row].due_at > zone.clock.tick:
         ring_timers(zone, row)
         pulse_effects(zone, row)
     elif is_player(zone, row):
         begin_life(zone, row)
-        _put_at_entry(zone, row)
+        place_at_entry(zone, row)
         start_new_brains(zone)  # so that its rules hear of the regions that it has come into
         add_tiding(zone, row, REVIVED, ANY, 0.0)
     else:
@@ -196,7 +196,7 @@ def _ring(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _put_at_entry(zone: AiZone, row: int) -> None:
+def place_at_entry(zone: AiZone, row: int) -> None:
     settings = zone.catalog.settings
     if settings.entry_anywhere:  # on the largest part only, so that nobody starts walled in
         place_at_random(zone, row, True)
@@ -205,7 +205,7 @@ def _put_at_entry(zone: AiZone, row: int) -> None:
 
 
 @compiled
-def _spawn(zone: AiZone, berth: int) -> None:
+def _spawn_in_slot(zone: AiZone, berth: int) -> None:
     zone.berths[berth].due_at = NEVER
     spawn = zone.catalog.spawns[zone.berths[berth].spawn]
     kind = zone.catalog.kinds[spawn.kind]

@@ -11,7 +11,7 @@ from server.step.blueprint import Blueprint
 from server.step.inputs import Character
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import Frozen, freeze
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.content.models import WorldSpec
 
 GUEST_STRIDE = 4  # from one guest's id to the next
@@ -22,7 +22,7 @@ class Realm:
         self,
         blueprints: list[Blueprint],
         seed: int,
-        resumed: Mapping[str, RunningZone] = {},
+        resumed: Mapping[str, ZoneInstance] = {},
         is_standby: bool = False,
     ) -> None:
         """A standby starts with none of its zones running."""
@@ -33,7 +33,10 @@ class Realm:
         self.set_aside: list[tuple[int, Character]] = []  # what reloads took from characters
         # A pile outlasts a restart, and must not pass to a stranger with its owner's id.
         known = (each for zone in self.zones for each in zone.players_with_piles())
-        last = max((each for each in known if not account_of(each)), default=guest_numbered(0))
+        last = max(
+            (each for each in known if not character_account_id(each)),
+            default=guest_character_id(0),
+        )
         self._guests = count(last + GUEST_STRIDE, GUEST_STRIDE)
 
     @property
@@ -54,7 +57,7 @@ class Realm:
         """For a guest."""
         return next(self._guests)
 
-    def zone_of(self, character: int) -> RunningZone | None:
+    def zone_of(self, character: int) -> ZoneInstance | None:
         return next((zone for zone in self.zones if character in zone.players), None)
 
     def check_edit(self, edited: WorldCompiler) -> None:
@@ -67,7 +70,9 @@ class Realm:
         """Returns what could not be carried over. On `ValueError`, nothing has changed."""
         self.check_edit(blueprints[0].compiler)
         edited = {each.name: each for each in blueprints}
-        carried = [carry_with_players(zone, edited[zone.blueprint.name]) for zone in self.zones]
+        carried = [
+            migrate_zone_and_players(zone, edited[zone.blueprint.name]) for zone in self.zones
+        ]
         self.zones, self.blueprints = [zone for zone, _, _ in carried], blueprints
         self.set_aside += [each for _, taken, _ in carried for each in taken.items()]
         return [loss for _, _, losses in carried for loss in losses]
@@ -77,30 +82,30 @@ class Realm:
         return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
 
     def state_hash(self) -> str:
-        return hash_of(map(freeze, self.zones))
+        return hash_zones(map(freeze, self.zones))
 
 
-def hash_of(zones: Iterable[Frozen]) -> str:
+def hash_zones(zones: Iterable[Frozen]) -> str:
     return hashlib.sha256("".join(each.state_hash() for each in zones).encode()).hexdigest()
 
 
-def character_of(account: int) -> int:
+def account_character_id(account: int) -> int:
     """Ids are odd, since the even ones are mobs'. Guests have every other one of those."""
     return 4 * account - 1
 
 
-def guest_numbered(number: int) -> int:
+def guest_character_id(number: int) -> int:
     """From 1."""
     return GUEST_STRIDE * (number - 1) + 1
 
 
-def account_of(character: int) -> int | None:
+def character_account_id(character: int) -> int | None:
     return (character + 1) // 4 if character % 4 == 3 else None
 
 
-def carry_with_players(
-    old: RunningZone, edited: Blueprint
-) -> tuple[RunningZone, dict[int, Character], list[str]]:
+def migrate_zone_and_players(
+    old: ZoneInstance, edited: Blueprint
+) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
     """As `carry_over`, with what that has taken from each player."""
     players = {} if edited is old.blueprint else old.players
     taken = {key: old.characters.at_stake(edited, each.row) for key, each in players.items()}
@@ -114,8 +119,8 @@ def carry_with_players(
     return zone, {character: each for character, each in taken.items() if each}, losses
 
 
-def new_zone(blueprint: Blueprint, seed: int) -> RunningZone:
-    return RunningZone(blueprint, blueprint.number, zone_seed(seed, blueprint.number))
+def new_zone(blueprint: Blueprint, seed: int) -> ZoneInstance:
+    return ZoneInstance(blueprint, blueprint.number, zone_seed(seed, blueprint.number))
 
 
 def zone_seed(seed: int, zone_id: int) -> int:

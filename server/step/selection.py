@@ -18,30 +18,30 @@ from world.zone import AHEAD
 MAX_ALWAYS_SAVED = 400  # spawned mobs in a zone
 
 
-class Selection(NamedTuple):
+class CheckpointSelection(NamedTuple):
     rows: NDArray[np.int64]  # of those who are saved whole, in order
     wounded: NDArray[np.int32]  # the berths of those who differ from new mobs only in health
     healths: NDArray[np.float64]
 
 
-def select(zone: AiZone, players: list[int]) -> Selection:
+def select_rows(zone: AiZone, players: list[int]) -> CheckpointSelection:
     """`players` are the rows of those who are stored."""
-    is_stored: Any = _are_rare(zone)
+    is_stored: Any = _rare_kind_mask(zone)
     is_stored[np.array(players, np.int64)] = True
     rows: Any = np.flatnonzero((np.asarray(zone.dirty)[: zone.clock.rows_used] != 0) | is_stored)
     wounded: Any = np.empty(len(rows), np.int32)
     healths: Any = np.empty(len(rows))
-    whole, hurt = _sort_out(zone, rows, is_stored, wounded, healths)
+    whole, hurt = _partition_rows(zone, rows, is_stored, wounded, healths)
     saved: Any = rows[:whole]
     is_foe: Any = np.zeros(len(is_stored), bool)
-    if _mark_foes(zone, saved, is_foe):
+    if _mark_enemies(zone, saved, is_foe):
         is_stored[saved] = True
-        _mark_fellow_fighters(zone, is_foe, is_stored)
+        _mark_combatants(zone, is_foe, is_stored)
         saved = np.flatnonzero(is_stored)
-    return Selection(saved, wounded[:hurt], healths[:hurt])
+    return CheckpointSelection(saved, wounded[:hurt], healths[:hurt])
 
 
-def _are_rare(zone: AiZone) -> NDArray[np.bool_]:
+def _rare_kind_mask(zone: AiZone) -> NDArray[np.bool_]:
     """By row. A rule may rest on where a boss or an escort stands, though it does nothing itself.
     So the kinds with the fewest spawns are always saved; in all but a large zone, that is all."""
     spawns, used = np.asarray(zone.catalog.spawns), zone.clock.rows_used
@@ -57,7 +57,7 @@ def _are_rare(zone: AiZone) -> NDArray[np.bool_]:
 
 
 @kernel
-def _mark_foes(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
+def _mark_enemies(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
     """Of the saved mobs. Returns whether there are any."""
     has_any = False
     for index in range(len(saved)):
@@ -70,7 +70,7 @@ def _mark_foes(zone: AiZone, saved: Table[int], is_foe: Table[bool]) -> bool:
 
 
 @kernel
-def _mark_fellow_fighters(zone: AiZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
+def _mark_combatants(zone: AiZone, is_foe: Table[bool], is_saved: Table[bool]) -> None:
     """A fight that one mob is saved in must go on for all, and not reset for some."""
     for row in range(len(is_foe)):
         if zone.minds[row].threat_count and zone.entities[row].role == Role.MOB:
@@ -81,20 +81,20 @@ def _mark_fellow_fighters(zone: AiZone, is_foe: Table[bool], is_saved: Table[boo
 
 
 @kernel
-def review_dirty_flags(zone: AiZone) -> None:
+def clear_stale_dirty_flags(zone: AiZone) -> None:
     """Once a second for each, so that a checkpoint need not look at all who have ever fought."""
     rate = zone.catalog.settings.tick_rate
     for row in range(zone.clock.tick % rate, zone.clock.rows_used, rate):
         if zone.dirty[row] & (MAYBE_DIRTY | DIRTY) == MAYBE_DIRTY:
             entity = zone.entities[row]
             may_change = entity.evading or kind_of(zone, row).variable_count > 0
-            if not may_change and not _differs_from_new(zone, row):
+            if not may_change and not _differs_from_spawn(zone, row):
                 is_wounded = entity.health < entity.max_health and not _is_fighting(zone, row)
                 zone.dirty[row] = WOUNDED if is_wounded else 0
 
 
 @kernel
-def _sort_out(
+def _partition_rows(
     zone: AiZone,
     rows: Table[int],
     is_stored: Table[bool],
@@ -126,11 +126,11 @@ def _is_needed(zone: AiZone, row: int) -> bool:
     """A guest is, if it would be missed: after a crash it then leaves as any player does."""
     if is_player(zone, row):
         return anyone_listens_for(zone, LEFT | LEFT_GAME) or zone.entities[row].bonded
-    return zone.dirty[row] & DIRTY != 0 or _differs_from_new(zone, row)
+    return zone.dirty[row] & DIRTY != 0 or _differs_from_spawn(zone, row)
 
 
 @compiled
-def _differs_from_new(zone: AiZone, row: int) -> bool:
+def _differs_from_spawn(zone: AiZone, row: int) -> bool:
     """In more than its health. What a fight in progress has done to its state does not count."""
     for slot in range(kind_of(zone, row).variable_count):
         if stored(zone, row, slot) != variable_in(zone, row, slot).default:

@@ -23,8 +23,8 @@ from server.step.formats.legend import rename_timers, translate
 from server.step.formats.stored_names import fill, pack_room, pack_tables, read_room, read_tables
 from server.step.formats.upgrades import FORMAT, check_format, upgraded
 from server.step.inputs import Player
-from server.step.population import settle
-from server.step.zone import RunningZone
+from server.step.population import update_positions
+from server.step.zone import ZoneInstance
 from world.entities import ROW_BITS
 from world.table_specs import MAX_SLOTS
 from world.zone import TABLES
@@ -57,7 +57,7 @@ class Frozen:
         return msgpack.packb({**self.head, "tables": tables})
 
 
-def freeze(zone: RunningZone) -> Frozen:
+def freeze(zone: ZoneInstance) -> Frozen:
     head = {
         "format": FORMAT,
         "fingerprint": zone.blueprint.fingerprint,
@@ -72,11 +72,11 @@ def freeze(zone: RunningZone) -> Frozen:
     )
 
 
-def state_hash(zone: RunningZone) -> str:
+def state_hash(zone: ZoneInstance) -> str:
     return freeze(zone).state_hash()
 
 
-def take_snapshot(zone: RunningZone) -> bytes:
+def take_snapshot(zone: ZoneInstance) -> bytes:
     return freeze(zone).snapshot()
 
 
@@ -86,7 +86,7 @@ def fingerprint_in(snapshot: bytes) -> str:
 
 def restore_snapshot(
     blueprint: Blueprint, snapshot: bytes, is_same_content: bool = False
-) -> RunningZone:
+) -> ZoneInstance:
     """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote, or
     else have bounds checks on.
 
@@ -104,11 +104,11 @@ def restore_snapshot(
     rename_timers(zone.tables, blueprint.renamed_timers)
     zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
     sync_doors(zone.tables)
-    settle(zone.tables)
+    update_positions(zone.tables)
     return zone
 
 
-def empty_like(blueprint: Blueprint, saved: dict[str, Any]) -> RunningZone:
+def empty_like(blueprint: Blueprint, saved: dict[str, Any]) -> ZoneInstance:
     """With the `id`, `room` and `runtime_texts` that were saved."""
     room = read_room(saved["room"], blueprint.room)
     if (
@@ -116,7 +116,7 @@ def empty_like(blueprint: Blueprint, saved: dict[str, Any]) -> RunningZone:
         or max(room.slots.values()) > MAX_SLOTS
     ):
         raise ValueError("the snapshot is of a zone larger than any can be")
-    zone = RunningZone(blueprint, saved["id"], 0, room)
+    zone = ZoneInstance(blueprint, saved["id"], 0, room)
     for phrase in saved["phrases"]:
         zone.values.number_for(phrase)
     return zone
@@ -128,7 +128,7 @@ def _read(snapshot: bytes) -> dict[str, Any]:
     return saved
 
 
-def _unpacked(saved: Packed, zone: RunningZone) -> NDArray[Any]:
+def _unpacked(saved: Packed, zone: ZoneInstance) -> NDArray[Any]:
     form, shape, data = saved
     size = dtype_from(form).itemsize * math.prod(shape)
     if not 0 <= size <= MAX_GROWTH * max(each.of(zone.tables).nbytes for each in TABLES.values()):

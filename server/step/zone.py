@@ -36,11 +36,11 @@ from server.step.blueprint import Blueprint
 from server.step.characters.transfer import Characters
 from server.step.commands import Dispatcher
 from server.step.extras import (
-    finish_moves,
-    hear_and_muster,
-    note_trails,
-    start_moves,
-    work_the_land,
+    begin_movement,
+    finish_movement,
+    record_trails,
+    update_hazards_dormancy_and_needs,
+    update_hearing_and_squads,
 )
 from server.step.formats.parts import PartCopier
 from server.step.inputs import (
@@ -63,19 +63,19 @@ from server.step.inputs import (
     Roster,
 )
 from server.step.meddling import conjure_pile, displace
-from server.step.phrases import MIN_PHRASES, forget_phrases
+from server.step.phrases import MIN_TEXTS, collect_unused_texts
 from server.step.population import (
-    add_director,
-    admit,
-    bury,
-    dismiss_with_summons,
-    fill_berths,
+    add_player,
+    raise_join_events,
+    raise_leave_events,
+    remove_dead,
+    remove_player,
+    respawn_due,
     run_timers,
-    see_off,
-    settle,
-    welcome,
+    spawn_controller,
+    update_positions,
 )
-from server.step.selection import review_dirty_flags
+from server.step.selection import clear_stale_dirty_flags
 from world.allocation import empty_zone
 from world.catalog import NONE
 from world.compiled import raw
@@ -89,10 +89,10 @@ from world.roles import Role
 from world.table_specs import Room
 from world.values import id_of
 
-SPREAD = 2  # of the mobs that an operator spawns
+GM_SPAWN_SPREAD = 2  # of the mobs that an operator spawns
 
 
-class RunningZone:
+class ZoneInstance:
     """Its state is its own tables, `players` and its phrases; see `server.step.snapshots`.
 
     Given a `room`, it starts empty, for the caller to fill.
@@ -143,7 +143,7 @@ class RunningZone:
         )
         self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
         self.characters = Characters(blueprint, self.values)
-        self._phrases_allowed = MIN_PHRASES
+        self._text_limit = MIN_TEXTS
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
         if room is None:
             self.populate()
@@ -165,7 +165,7 @@ class RunningZone:
         report = Report()
         self.bridge.guard.begin_step()
         self.tables.clock.tick += 1
-        self._tidy_up()
+        self._collect_texts()
         for each in inputs:
             self.apply(each, report)
         return report
@@ -174,29 +174,29 @@ class RunningZone:
         tables, lap = self.tables, self.lap
         lap("commands")
         run_timers(tables)
-        review_dirty_flags(tables)
+        clear_stale_dirty_flags(tables)
         spread_influence(tables)
-        work_the_land(tables)
+        update_hazards_dormancy_and_needs(tables)
         start_new_brains(tables)
         lap("timers")
         update_hostility(tables)
         scan_for_enemies(tables)
-        hear_and_muster(tables)
+        update_hearing_and_squads(tables)
         lap("perception")
         run_brains(tables)
         lap("brains")
         process_route_requests(tables)
-        start_moves(tables)
+        begin_movement(tables)
         run_tasks(tables)
         lap("tasks")
-        finish_moves(tables)
+        finish_movement(tables)
         lap("motion")
-        bury(tables)
+        remove_dead(tables)
         update_players(tables)
         start_new_brains(tables)
         lap("tidings")
-        settle(tables)
-        note_trails(tables)
+        update_positions(tables)
+        record_trails(tables)
         if len(tables.sweeps) and find_portals(tables):
             report.portals = self._portals_entered()
         lap("positions")
@@ -205,14 +205,14 @@ class RunningZone:
     def populate(self) -> None:
         """Fill the berths that are due, and add the directors that the zone lacks."""
         tables = self.tables
-        fill_berths(tables)
-        present = {tables.entities[row].kind for row in self.listed(DIRECTORS)}
+        respawn_due(tables)
+        present = {tables.entities[row].kind for row in self.list_rows(DIRECTORS)}
         for kind, entry in enumerate(self.blueprint.roster):
             if entry.role is Role.DIRECTOR and kind not in present:
-                add_director(tables, kind)
-        settle(tables)
+                spawn_controller(tables, kind)
+        update_positions(tables)
         start_new_brains(tables)
-        settle(tables)
+        update_positions(tables)
 
     def apply(self, given: Input, report: Report) -> None:
         match given:
@@ -223,22 +223,22 @@ class RunningZone:
             case Direction(row, sequence, actions):
                 report.answers.append(Answer(row, sequence, self._dispatcher.direct(row, actions)))
             case Conjure() | Displace():
-                report.answers.append(Answer(0, given.sequence, self._meddle(given)))
+                report.answers.append(Answer(0, given.sequence, self._run_gm_command(given)))
             case Join() | Restore():
-                if aside := self._bring_in(given):
+                if aside := self._join_or_restore(given):
                     report.set_aside[given.character] = aside
             case Band() | Roster() | FarWhisper():
-                self._learn_from_afar(given)
+                self._apply_remote_input(given)
             case Ease() | StopScript():
-                self._heed_clock(given)
+                self._apply_timing_input(given)
             case Leave() | Reassign():
-                self._let_go(given, report)
+                self._remove_or_reassign(given, report)
 
     def close(self, report: Report) -> Report:
         """Hand over what has happened since the last report."""
         self.bridge.guard.end_step()
         report.happenings, report.script_faults = (
-            self._empty_journal(),
+            self._drain_outbox(),
             self.bridge.collect_faults(),
         )
         changes = self.tables.journal.changes[: self.tables.clock.rows_used]
@@ -250,7 +250,7 @@ class RunningZone:
         self.tracer.read_trace()
         return report
 
-    def listed(self, which: int) -> list[int]:
+    def list_rows(self, which: int) -> list[int]:
         """The rows on one of `world.lists`."""
         rows: list[int] = np.asarray(self.tables.lists)[
             which, : self.tables.list_lengths[which]
@@ -274,32 +274,32 @@ class RunningZone:
             rows.append(member)
         return rows if rows[0] >= 0 else []
 
-    def _let_go(self, given: Leave | Reassign, report: Report) -> None:
+    def _remove_or_reassign(self, given: Leave | Reassign, report: Report) -> None:
         if isinstance(given, Reassign):
             for ids in self._ids_on_piles():
                 ids[ids == given.guest] = given.character
             return
         row = self.players.pop(given.character).row
-        see_off(self.tables, row, given.is_crossing)
+        raise_leave_events(self.tables, row, given.is_crossing)
         if given.saving:
             report.departed[given.character] = self.characters.take(row)
-        dismiss_with_summons(self.tables, row)
+        remove_player(self.tables, row)
 
     def _ids_on_piles(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         ties = np.asarray(self.tables.ties)[: self.tables.clock.rows_used]
         return ties["owner"], ties["dropper"]
 
-    def _heed_clock(self, given: Ease | StopScript) -> None:
+    def _apply_timing_input(self, given: Ease | StopScript) -> None:
         """What the server has decided by the time that things took."""
         if isinstance(given, Ease):
             self.tables.clock.ease = given.level
         else:
             self.bridge.guard.obey(given)
 
-    def _learn_from_afar(self, given: Band | Roster | FarWhisper) -> None:
+    def _apply_remote_input(self, given: Band | Roster | FarWhisper) -> None:
         match given:
             case Band(member, mate):
-                self._band(member, mate)
+                self._set_party(member, mate)
             case Roster(characters, has_far_mates, has_far_leader):
                 for rank, each in enumerate(characters):
                     row = self.players[each].row
@@ -308,12 +308,12 @@ class RunningZone:
                 row = self.players[character].row
                 receive_remote_whisper(self.tables, row, self.values.number_for(text))
 
-    def _band(self, member: int, mate: int) -> None:
+    def _set_party(self, member: int, mate: int) -> None:
         row = self.players[member].row if member % 2 else row_of(self.tables, member // 2)
         if row != NONE:
             band_with(self.tables, row, self.players[mate].row if mate in self.players else NONE)
 
-    def _meddle(self, given: Conjure | Displace) -> Refusal | None:
+    def _run_gm_command(self, given: Conjure | Displace) -> Refusal | None:
         x, y = float(given.x), float(given.y)
         if isinstance(given, Displace):
             player = self.players.get(given.id)
@@ -321,52 +321,52 @@ class RunningZone:
             is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
             outcome = displace(self.tables, int(handle) if is_body else NOBODY, x, y)
         elif not given.is_item:
-            name, spread = id_of(given.name), SPREAD * (given.number > 1)
+            name, spread = id_of(given.name), GM_SPAWN_SPREAD * (given.number > 1)
             spawn = BoundAction(
                 ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
             )
-            return self._dispatcher.direct(self.listed(DIRECTORS)[0], [spawn])
+            return self._dispatcher.direct(self.list_rows(DIRECTORS)[0], [spawn])
         elif given.name in self.blueprint.spec.items:
             outcome = conjure_pile(self.tables, id_of(given.name), given.number, x, y)
         else:
             outcome = Outcome.NO_ITEM
         return None if outcome == Outcome.DONE else Outcome(outcome)
 
-    def _bring_in(self, given: Join | Restore) -> Character | None:
+    def _join_or_restore(self, given: Join | Restore) -> Character | None:
         """Returns what does not fit."""
         if isinstance(given, Join):
-            return self._admit(given)
+            return self._add_player(given)
         return self.characters.give_back(self.players[given.character].row, given.aside)
 
-    def _admit(self, join: Join) -> Character | None:
+    def _add_player(self, join: Join) -> Character | None:
         tables = self.tables
         if join.character in self.players or len(self.players) >= self.room.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
-        row = admit(tables, join.character, join.kind, self.values.number_for(join.name))
+        row = add_player(tables, join.character, join.kind, self.values.number_for(join.name))
         self.players[join.character] = Player(row, join.name)
         if at := join.at or (join.saved and join.saved.at):
             place_near(tables, row, at[0], at[1], 0.0)
         aside = None if join.saved is None else self.characters.restore(row, join.saved)
-        welcome(tables, row, join.is_crossing)
+        raise_join_events(tables, row, join.is_crossing)
         return aside
 
     def _portals_entered(self) -> dict[int, Portal]:
-        rows, portals = np.array(self.listed(PLAYERS)), self.blueprint.stage.portals
+        rows, portals = np.array(self.list_rows(PLAYERS)), self.blueprint.stage.portals
         entered = np.asarray(self.tables.sweeps)["portal"][0]
         return {
             int(self.tables.entities[row].id): portals[entered[row]].value
             for row in rows[entered[rows] != NONE].tolist()
         }
 
-    def _tidy_up(self) -> None:
+    def _collect_texts(self) -> None:
         """Not at the end of the last step, whose report may have needed them."""
         if (
-            len(self.values.runtime_texts) > self._phrases_allowed
+            len(self.values.runtime_texts) > self._text_limit
             and not self.tables.journal.tally.count
         ):
-            self._phrases_allowed = forget_phrases(self.values)
+            self._text_limit = collect_unused_texts(self.values)
 
-    def _empty_journal(self) -> NDArray[np.void]:
+    def _drain_outbox(self) -> NDArray[np.void]:
         journal = self.tables.journal
         count, journal.tally.count = journal.tally.count, 0
         happenings = np.asarray(journal.happenings)[:count]

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, or_, select
 
 from protocol.hello import fold_name
 from server.names import SKELETON_VERSION, skeleton
-from server.step.realm import account_of, character_of
+from server.step.realm import account_character_id, character_account_id
 from server.storage.opening import StoreError
 from server.storage.schema import accounts, characters
 from server.storage.statements import inline
@@ -33,7 +33,7 @@ class Account(NamedTuple):
 
     @property
     def character(self) -> int:
-        return character_of(self.id)
+        return account_character_id(self.id)
 
 
 def find(connection: Connection, condition: ColumnElement[bool]) -> Account | None:
@@ -62,9 +62,9 @@ def stamps(connection: Connection, wanted: Collection[int]) -> dict[int, str]:
     """By character, of those whose accounts exist."""
     query = select(accounts.c.id, accounts.c.stamp)
     rows = connection.execute(
-        query.where(accounts.c.id.in_(inline(filter(None, map(account_of, wanted)))))
+        query.where(accounts.c.id.in_(inline(filter(None, map(character_account_id, wanted)))))
     )
-    return {character_of(account): stamp for account, stamp in rows}
+    return {account_character_id(account): stamp for account, stamp in rows}
 
 
 def refresh_skeletons(connection: Connection) -> None:

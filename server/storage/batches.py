@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 from sqlalchemy import Connection, bindparam, delete, exists, or_, update
 
-from server.step.realm import account_of
+from server.step.realm import character_account_id
 from server.step.saving.checkpoints import Checkpoint
 from server.storage import schema
 from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
@@ -62,7 +62,7 @@ def put_characters(connection: Connection, batch: SaveBatch) -> SaveResult:
     rows = {
         character: {"account": account, "saved": each.saved, "aside": each.aside}
         for character, each in texts.items()
-        if (account := account_of(character)) and character not in batch.refused
+        if (account := character_account_id(character)) and character not in batch.refused
     }
     why = write_each(connection, rows, partial(upsert, connection, schema.characters))
     deleted = without_accounts(connection, why.keys())

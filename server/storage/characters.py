@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from server.step.inputs import Character
-from server.step.realm import account_of
+from server.step.realm import character_account_id
 from server.storage import schema
 from server.storage.opening import StoreError
 from server.storage.statements import inline
@@ -39,14 +39,18 @@ class CharacterRow(NamedTuple):
 
 
 def describe_owner(character: int) -> str:
-    return f"account {account}" if (account := account_of(character)) else f"guest {character}"
+    return (
+        f"account {account}"
+        if (account := character_account_id(character))
+        else f"guest {character}"
+    )
 
 
 def accounts_characters(
     connection: Connection, wanted: Collection[int]
 ) -> dict[int, CharacterRow | None]:
     columns = schema.characters.c
-    accounts = {account: each for each in wanted if (account := account_of(each))}
+    accounts = {account: each for each in wanted if (account := character_account_id(each))}
     query = select(columns.account, columns.saved, columns.aside)
     rows = (
         connection.execute(query.where(columns.account.in_(inline(accounts)))) if accounts else ()
@@ -58,7 +62,7 @@ def accounts_characters(
 
 
 def without_accounts(connection: Connection, characters: Collection[int]) -> set[int]:
-    wanted = {account: each for each in characters if (account := account_of(each))}
+    wanted = {account: each for each in characters if (account := character_account_id(each))}
     query = select(schema.accounts.c.id).where(schema.accounts.c.id.in_(inline(wanted)))
     return {
         wanted[each] for each in wanted.keys() - set(connection.scalars(query) if wanted else ())

@@ -19,7 +19,7 @@ from server.step.inputs import Character, Input, Join, Leave, Report, Restore
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.storage.backlog import SaveBacklog
 from server.storage.batches import ContentCopy, SaveBatch, SaveResult
 from server.storage.characters import CharacterRow, SavedCharacter
@@ -119,7 +119,7 @@ class Autosave:
     def set_home(self, account: int, home: str) -> None:
         self.backlog.homes[account] = home
 
-    def on_tick(self, zone: RunningZone, inputs: list[Input], report: Report) -> None:
+    def on_tick(self, zone: ZoneInstance, inputs: list[Input], report: Report) -> None:
         if zone.players or report.departed:
             self._visited.add(zone.blueprint.name)
         for each in inputs:
@@ -273,7 +273,7 @@ class Autosave:
     async def _look_up(self, character: int) -> CharacterRow | None:
         return (await self.ask(self.store.characters, [character])).get(character)
 
-    def _take_checkpoint(self, zone: RunningZone) -> Callable[[], Checkpoint]:
+    def _take_checkpoint(self, zone: ZoneInstance) -> Callable[[], Checkpoint]:
         rows = [
             each.row
             for character, each in zone.players.items()

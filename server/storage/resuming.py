@@ -12,12 +12,12 @@ from server.step.blueprint import Blueprint, bake_stage
 from server.step.contents import unpack_content
 from server.step.formats.upgrades import NewerFormatError
 from server.step.inputs import Character
-from server.step.realm import Realm, carry_with_players, new_zone
+from server.step.realm import Realm, migrate_zone_and_players, new_zone
 from server.step.saving.checkpoints import Opened, open_checkpoint
 from server.step.saving.recovery import recover, restore_wounds
 from server.step.saving.salvage import salvage
 from server.step.snapshots import fingerprint_in, restore_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.storage.characters import SavedCharacter
 from server.storage.store import Store, StoreError
 from server.storage.zones import StoredZone
@@ -94,7 +94,7 @@ def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
 def restore_from_saves(
     saves: StoredSaves, blueprints: list[Blueprint], seed: int, afresh: bool
 ) -> RestoredRealm:
-    stored, zones, old_world = saves.zones, dict[str, RunningZone](), cache(unpack_content)
+    stored, zones, old_world = saves.zones, dict[str, ZoneInstance](), cache(unpack_content)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
     for blueprint in blueprints:
         if afresh or not (saved := stored.get(blueprint.name)):
@@ -121,7 +121,7 @@ def restore_from_saves(
     )
 
 
-_RestoredZone = tuple[RunningZone, dict[int, Character], list[str]]
+_RestoredZone = tuple[ZoneInstance, dict[int, Character], list[str]]
 
 
 class _ZoneRestorer:
@@ -168,12 +168,14 @@ class _ZoneRestorer:
         before = self._blueprint_with(fingerprint_in(snapshot), self._saved.snapshot_content)
         old = restore_snapshot(before, snapshot, is_same_content=True)
         return (
-            (old, {}, []) if before is self._blueprint else carry_with_players(old, self._blueprint)
+            (old, {}, [])
+            if before is self._blueprint
+            else migrate_zone_and_players(old, self._blueprint)
         )
 
     def _recovered(self) -> _RestoredZone:
         before = self._blueprint_with(self._checkpoint.head["fingerprint"], self._saved.content)
-        carried = carry_with_players(recover(before, self._checkpoint), self._blueprint)
+        carried = migrate_zone_and_players(recover(before, self._checkpoint), self._blueprint)
         restore_wounds(carried[0], before, self._checkpoint)
         return carried
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Engine, delete, select, update
 
 from server.names import SKELETON_VERSION, skeleton
 from server.step.inputs import Character
-from server.step.realm import account_of
+from server.step.realm import character_account_id
 from server.storage import accounts, schema
 from server.storage.accounts import Account
 from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
@@ -65,7 +65,7 @@ class Store:
 
     def is_persistent(self, character: int) -> bool:
         """It does not block."""
-        return account_of(character) is not None
+        return character_account_id(character) is not None
 
     def account(self, key: str) -> Account | None:
         return self._account(schema.accounts.c.key == key)

@@ -8,7 +8,7 @@ import msgpack
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.views.declaring import build_variable_layout
 from server.views.fields import NAMED_FIELDS
 from server.views.framing import write_frames
@@ -35,7 +35,7 @@ class FrameBatch(NamedTuple):
 
 
 class Replicator:
-    def __init__(self, zone: RunningZone) -> None:
+    def __init__(self, zone: ZoneInstance) -> None:
         self._zone, max_viewers = zone.tables, zone.room.players
         self._fields = tuple(NAMED_FIELDS)
         self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(

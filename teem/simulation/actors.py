@@ -13,7 +13,7 @@ from protocol.affairs import Dialogue, Single, Trade
 from protocol.commands import Command, WorldCommand
 from server.step.affairs import bound_held, conversation_of, singles_held, trade_of
 from server.step.naming import GONE
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.evaluating import choice_of
 from teem.simulation.play import Order, Play
 from world.values import Type
@@ -145,18 +145,18 @@ class Actor:
         return f"<Actor {self._zone.tracer.display(self._handle, Type.ENTITY)}>"
 
     @property
-    def _place(self) -> tuple[RunningZone, int]:
+    def _place(self) -> tuple[ZoneInstance, int]:
         return self._play.locate(self._who, self._home)
 
     @property
-    def _zone(self) -> RunningZone:
+    def _zone(self) -> ZoneInstance:
         return self._place[0]
 
     @property
     def _handle(self) -> int:
         return self._place[1]
 
-    def _affair(self, read: Callable[[RunningZone, int], Any]) -> Any:
+    def _affair(self, read: Callable[[ZoneInstance, int], Any]) -> Any:
         row = self._zone.values.row(self._handle)
         return None if row < 0 else read(self._zone, row)
 
@@ -198,7 +198,7 @@ class Actor:
         return value._mob() if isinstance(value, Actor) else value
 
 
-def outward(play: Play, zone: RunningZone, value: Any) -> Any:
+def outward(play: Play, zone: ZoneInstance, value: Any) -> Any:
     """With an `Actor` in place of each `Mob`."""
     if isinstance(value, list):
         return [outward(play, zone, each) for each in value]

@@ -9,7 +9,7 @@ import numpy as np
 from ai.scripts.routines import ActorLog
 from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.naming import GONE
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.realm import Realm
 from world.catalog import NONE, indexes
 from world.content.inheritance import Written
@@ -33,14 +33,14 @@ class Cast:
     def actors(self) -> dict[str, Written[Actor]]:
         return self._realm.hosts[0].zone.blueprint.stage.cast
 
-    def zone_of(self, name: str) -> RunningZone | None:
+    def zone_of(self, name: str) -> ZoneInstance | None:
         """None for a player who has left the game, or for what is no actor."""
         if name in self._mobs:
             return self._realm.host(self._mobs[name][0]).zone
         host = self._realm.host_of(self.characters.get(name, 0))
         return host.zone if host else None
 
-    def handles_in(self, zone: RunningZone) -> dict[str, int]:
+    def handles_in(self, zone: ZoneInstance) -> dict[str, int]:
         """A player's changes when it revives. An actor who is elsewhere seems to have gone."""
         found, here = {}, zone.blueprint.name
         for far, name in enumerate(self.actors, FIRST_FAR):
@@ -57,14 +57,14 @@ class Cast:
         name = dict(enumerate(self.actors, FIRST_FAR)).get(handle)
         return self.characters.get(name) if name else None
 
-    def place_in(self, zone: RunningZone) -> Report:
+    def place_in(self, zone: ZoneInstance) -> Report:
         """Those who start in that zone, and have yet to."""
         report, first = Report(), self._realm.hosts[0].name
         for name, (actor, _) in self.actors.items():
             is_new = name not in self._mobs and name not in self.characters
             if is_new and (actor.zone or first) == zone.blueprint.name:
                 self._add_player(zone, name, report) if actor.player else self._add_mob(zone, name)
-        for row in zone.listed(DIRECTORS):
+        for row in zone.list_rows(DIRECTORS):
             self._watch(zone, row)
         zone.populate()
         return zone.close(report)
@@ -94,22 +94,22 @@ class Cast:
             given.setdefault(host.name, []).append(join)
         self._realm.step(given)
 
-    def note_arrival(self, zone: RunningZone, character: int) -> None:
+    def note_arrival(self, zone: ZoneInstance, character: int) -> None:
         record = self._records.setdefault(character, zone.bridge.records[character])
         zone.bridge.records[character], record.zone = record, zone.blueprint.name
         if (player := zone.players.get(character)) and zone.kind_of(player.row).brain:
             self._watch(zone, player.row)
 
-    def _watch(self, zone: RunningZone, row: int) -> None:
+    def _watch(self, zone: ZoneInstance, row: int) -> None:
         if self._watching:
             zone.tracer.watch(row)
 
-    def _add_player(self, zone: RunningZone, name: str, report: Report) -> None:
+    def _add_player(self, zone: ZoneInstance, name: str, report: Report) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
         zone.apply(self._joining(zone, name), report)
         self.note_arrival(zone, self.characters[name])
 
-    def _add_mob(self, zone: RunningZone, name: str) -> None:
+    def _add_mob(self, zone: ZoneInstance, name: str) -> None:
         row = self._find(zone, name)
         handle = GONE if row == NONE else int(zone.tables.entities[row].handle)
         self._mobs[name], zone.tracer.aliases[handle] = (zone.blueprint.name, handle), name
@@ -117,12 +117,12 @@ class Cast:
             zone.bridge.records[zone.values.client_id(handle)].zone = zone.blueprint.name
             self._watch(zone, row)
 
-    def _joining(self, zone: RunningZone, name: str) -> Join:
+    def _joining(self, zone: ZoneInstance, name: str) -> Join:
         actor, keys = self.actors[name]
         kind = [entry.keys for entry in zone.blueprint.roster].index(keys)
         return Join(self.characters[name], name, kind, actor.at)
 
-    def _find(self, zone: RunningZone, name: str) -> int:
+    def _find(self, zone: ZoneInstance, name: str) -> int:
         (actor, keys), entities, bodies = (
             self.actors[name],
             zone.tables.entities,

@@ -17,7 +17,7 @@ from ai.scripts.orders import BoundAction
 from protocol.affairs import Dialogue
 from protocol.commands import Choose, Command, WorldCommand
 from server.step.affairs import conversation_of
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import raw
 from world.records import ARGUMENTS
@@ -26,7 +26,7 @@ from world.values import FIRST_ID, Type
 
 
 @contextmanager
-def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
+def _loaded(zone: ZoneInstance, snippet: Snippet, row: int, tracing: bool) -> Iterator[None]:
     listing, bridge, thought = snippet.listing, zone.bridge, zone.tables.scratch.thought
     room = np.asarray(zone.tables.program.code)[listing.first_address : listing.address]
     raw(room)[:] = raw(snippet.code)
@@ -42,12 +42,12 @@ def _loaded(zone: RunningZone, snippet: Snippet, row: int, tracing: bool) -> Ite
         bridge.routines, thought.tracing = routines, False
 
 
-def value_in(zone: RunningZone, snippet: Snippet, row: int) -> float:
+def value_in(zone: ZoneInstance, snippet: Snippet, row: int) -> float:
     with _loaded(zone, snippet, row, False):
         return evaluate(zone.tables, row, snippet.listing.first_address)
 
 
-def values_in(zone: RunningZone, snippet: Snippet, row: int) -> dict[str, str]:
+def values_in(zone: ZoneInstance, snippet: Snippet, row: int) -> dict[str, str]:
     """Those of the expression's words."""
     with _loaded(zone, snippet, row, True):
         evaluate(zone.tables, row, snippet.listing.first_address)
@@ -68,7 +68,7 @@ def operands_of(text: str) -> list[str]:
     return found
 
 
-def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[BoundAction | Command, ...]:
+def actions_in(zone: ZoneInstance, snippet: Snippet, row: int) -> tuple[BoundAction | Command, ...]:
     """In place of one whose arguments fail, there is an action that fails likewise."""
     found: list[BoundAction | Command] = []
     thought = zone.tables.scratch.thought
@@ -84,7 +84,7 @@ def actions_in(zone: RunningZone, snippet: Snippet, row: int) -> tuple[BoundActi
     return tuple(found)
 
 
-def choice_of(zone: RunningZone, row: int, choice: int | str) -> Choose:
+def choice_of(zone: ZoneInstance, row: int, choice: int | str) -> Choose:
     """As `Bot.choose`."""
     told = conversation_of(zone, row)
     dialogue = Dialogue.read(told) if told else Dialogue(0, 0, "", [])
@@ -95,7 +95,7 @@ def _refusal(outcome: int) -> BoundAction:
     return BoundAction(ACTION_NUMBERS["refuse"], choice=int(outcome))
 
 
-def _command(zone: RunningZone, request: ClientRequest, row: int) -> Command:
+def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
     """As a client would send it."""
     given: dict[str, Any] = {}
     declared = zone.blueprint.spec.commands[request.name].args if request.is_world_command else {}
@@ -113,7 +113,7 @@ def _command(zone: RunningZone, request: ClientRequest, row: int) -> Command:
     )
 
 
-def _actions(zone: RunningZone, step: Fields, row: int) -> Iterator[BoundAction]:
+def _actions(zone: ZoneInstance, step: Fields, row: int) -> Iterator[BoundAction]:
     tables, grid = zone.tables, zone.tables.grid
 
     def argument(field: str) -> float:

@@ -8,7 +8,7 @@ from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import BoundAction
 from server.step.affairs import invitations_of
 from server.step.inputs import FarWhisper
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
 from teem.simulation.realm import Realm
 from world.outcomes import Outcome
@@ -22,7 +22,7 @@ class FarTalk:
         self._realm, self._cast, self._parties = realm, cast, realm.parties
         self._invitations = defaultdict[int, dict[int, int]](dict)  # by guest, inviter: last tick
 
-    def work_for(self, zone: RunningZone, character: int, action: BoundAction) -> Work | None:
+    def work_for(self, zone: ZoneInstance, character: int, action: BoundAction) -> Work | None:
         """To be done within the coming step. None if the action is the zone's to answer."""
         other = self._cast.far_player(action.subject)
         if other and action.action == ACTION_NUMBERS["whisper"]:
@@ -36,7 +36,7 @@ class FarTalk:
                 return partial(self._accept, character, inviter)
         return None
 
-    def _far_inviter(self, zone: RunningZone, character: int, wanted: int) -> int | None:
+    def _far_inviter(self, zone: ZoneInstance, character: int, wanted: int) -> int | None:
         """The one that is wanted, or with 0 the latest; unless the zone has its invitation."""
         rate = zone.blueprint.spec.tick_rate
         near = [(seconds, who) for seconds, who, _ in invitations_of(zone, character)]
@@ -44,7 +44,7 @@ class FarTalk:
         meant = [each for each in near + far if each[0] > 0 and wanted in (0, each[1])]
         return max(meant)[1] if meant and max(meant) in far else None
 
-    def _whisper(self, zone: RunningZone, character: int, other: int, text: str) -> Outcome | None:
+    def _whisper(self, zone: ZoneInstance, character: int, other: int, text: str) -> Outcome | None:
         if not (host := self._realm.host_of(other)):
             return Outcome.NO_TARGET
         host.add_input(FarWhisper(other, text))

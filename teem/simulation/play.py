@@ -14,7 +14,7 @@ from server.step.affairs import conversation_of
 from server.step.blueprint import Blueprint
 from server.step.commands import command_behind
 from server.step.inputs import Direction, Input, Join, Report
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
 from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
 from teem.simulation.far_talk import FarTalk, Work
@@ -51,7 +51,7 @@ class Refusal(NamedTuple):
 
 
 class Order(NamedTuple):
-    zone: RunningZone
+    zone: ZoneInstance
     handle: int
     words: str
     actions: tuple[BoundAction | Command, ...]
@@ -74,12 +74,12 @@ class Play:
             self.realm.host(stage.name)
 
     @property
-    def zone(self) -> RunningZone:
+    def zone(self) -> ZoneInstance:
         """The scenario's own."""
         return self.realm.hosts[0].zone
 
     @zone.setter
-    def zone(self, zone: RunningZone) -> None:
+    def zone(self, zone: ZoneInstance) -> None:
         self.realm.hosts[0].zone = zone
 
     @property
@@ -91,13 +91,13 @@ class Play:
         """In the scenario's own zone."""
         return self.cast.handles_in(self.zone)
 
-    def locate(self, who: str | int, zone: str | None = None) -> tuple[RunningZone, int]:
+    def locate(self, who: str | int, zone: str | None = None) -> tuple[ZoneInstance, int]:
         """The zone and handle of an actor; or else of a handle, or `ZONE`, in that zone."""
         if isinstance(who, str) and who in self.cast.actors:
             found = self.cast.zone_of(who) or self.zone
             return found, self.cast.handles_in(found)[who]
         found = self.realm.host(zone).zone if zone else self.zone
-        director = found.tables.entities[found.listed(DIRECTORS)[0]]
+        director = found.tables.entities[found.list_rows(DIRECTORS)[0]]
         return found, who if isinstance(who, int) else int(director.handle)
 
     def go_on_with(self, blueprint: Blueprint) -> None:
@@ -172,17 +172,17 @@ class Play:
     ) -> tuple[float, Type]:
         return self.value_in(*self.asked_of(text, zone), wanted)
 
-    def asked_of(self, text: str, zone: str | None = None) -> tuple[RunningZone, str]:
+    def asked_of(self, text: str, zone: str | None = None) -> tuple[ZoneInstance, str]:
         """The zone that an expression is for, and the expression as that zone can work it out."""
         if zone or len(self.realm.hosts) == 1:
             return self.realm.host(zone).zone if zone else self.zone, text
         return for_one_zone(self.cast, text, self.zone, self.value_in)
 
     def value_in(
-        self, zone: RunningZone, text: str, wanted: Type | None = None
+        self, zone: ZoneInstance, text: str, wanted: Type | None = None
     ) -> tuple[float, Type]:
         snippet = self._snippet(zone, text, wanted)
-        number = value_in(zone, snippet, zone.listed(DIRECTORS)[0])
+        number = value_in(zone, snippet, zone.list_rows(DIRECTORS)[0])
         self._keep_faults(zone.bridge.collect_faults())
         return number, snippet.type or Type.TRUTH
 
@@ -230,37 +230,37 @@ class Play:
         ]
         parts = [*parts, *map(str, self.warnings)][:MAX_SHOWN]
         if self.refusals:
-            listed = textwrap.indent("\n".join(map(str, self.refusals[-MAX_SHOWN:])), "  ")
-            parts.append(f"refused commands:\n{listed}")
+            list_rows = textwrap.indent("\n".join(map(str, self.refusals[-MAX_SHOWN:])), "  ")
+            parts.append(f"refused commands:\n{list_rows}")
         for name in list(self.cast.actors)[:MAX_SHOWN]:
             parts.append(self._heading(self.locate(name)[0]) + str(self.explain(name)))
         for zone in self.realm.zones:
-            for row in zone.listed(DIRECTORS):
+            for row in zone.list_rows(DIRECTORS):
                 found = self.explain(int(zone.tables.entities[row].handle), zone.blueprint.name)
                 if found.decisions or found.facts or found.variables:
                     parts.append(self._heading(zone) + str(found))
         return "\n".join(parts)
 
-    def note_start(self, zone: RunningZone) -> None:
+    def note_start(self, zone: ZoneInstance) -> None:
         self._take_note(zone, self.cast.place_in(zone))
 
-    def note_step(self, zone: RunningZone, inputs: Sequence[Input], report: Report) -> None:
+    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None:
         for each in inputs:
             if isinstance(each, Join):
                 self.cast.note_arrival(zone, each.character)
         self._take_note(zone, report)
 
     def note_failure(
-        self, zone: RunningZone, row: int, command: str, why: outcomes.Refusal
+        self, zone: ZoneInstance, row: int, command: str, why: outcomes.Refusal
     ) -> None:
         self._refuse(zone, _who(zone, last_handle(zone.tables, row)), f"{command} failed", why)
 
-    def _heading(self, zone: RunningZone) -> str:
+    def _heading(self, zone: ZoneInstance) -> str:
         return f"in {zone.blueprint.name}: " if len(self.realm.hosts) > 1 else ""
 
     def _speakers(
         self, names: Sequence[str | int], text: str, zone: str | None
-    ) -> Iterator[tuple[str | int, RunningZone, int, str]]:
+    ) -> Iterator[tuple[str | int, ZoneInstance, int, str]]:
         """Each with its zone, its handle, and its part of the text."""
         for name in names:
             is_open = name == ZONE and not zone and ZONE not in self.cast.actors
@@ -270,7 +270,7 @@ class Play:
             else:
                 yield name, *self.locate(name, zone), text
 
-    def _far_work(self, zone: RunningZone, row: int, action: BoundAction | Command) -> Work | None:
+    def _far_work(self, zone: ZoneInstance, row: int, action: BoundAction | Command) -> Work | None:
         character = int(zone.tables.entities[row].id)
         if (
             len(self.realm.hosts) > 1
@@ -287,11 +287,11 @@ class Play:
                 (home, operand) if zone else for_one_zone(self.cast, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, Type.TRUTH)
-            values = values_in(where, snippet, where.listed(DIRECTORS)[0])
+            values = values_in(where, snippet, where.list_rows(DIRECTORS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
-    def _snippet(self, zone: RunningZone, text: str, wanted: Type | None) -> Snippet:
+    def _snippet(self, zone: ZoneInstance, text: str, wanted: Type | None) -> Snippet:
         handles, blueprint = self.cast.handles_in(zone), zone.blueprint
         key = blueprint.name, text, wanted, *handles.values()
         if len(self._snippets) > MAX_SNIPPETS:
@@ -309,12 +309,12 @@ class Play:
             else:
                 self.script_faults.append(fault)
 
-    def _take_note(self, zone: RunningZone, report: Report) -> None:
+    def _take_note(self, zone: ZoneInstance, report: Report) -> None:
         self._keep_faults(report.script_faults)
         if len(report.happenings) or report.changes or report.departed:
             self._keep_records(zone, report)
 
-    def _keep_records(self, zone: RunningZone, report: Report) -> None:
+    def _keep_records(self, zone: ZoneInstance, report: Report) -> None:
         records, text = zone.bridge.records, zone.values.text
         for what, row, subject, other, choice, amount, *_ in report.happenings[
             report.happenings["what"] >= What.SAID
@@ -336,14 +336,14 @@ class Play:
             records[character].replies = told["choices"] if told else []
 
     def _refuse(
-        self, zone: RunningZone, who: tuple[str, int], command: str, outcome: outcomes.Refusal
+        self, zone: ZoneInstance, who: tuple[str, int], command: str, outcome: outcomes.Refusal
     ) -> None:
         self.refusals.append(Refusal(self.time, who[0], command, outcome.reason, outcome.text))
         for each in {0, who[1]}:
             zone.bridge.records[each].refusals.append(outcome.reason)
 
 
-def _who(zone: RunningZone, handle: int) -> tuple[str, int]:
+def _who(zone: ZoneInstance, handle: int) -> tuple[str, int]:
     """Its name, and its id or 0."""
     row = zone.values.row(handle)
     name = zone.tracer.display(handle, Type.ENTITY)

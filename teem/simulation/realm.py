@@ -18,7 +18,7 @@ from server.step.blueprint import Blueprint
 from server.step.inputs import Character, Input, Join, Leave, Report
 from server.step.realm import zone_seed
 from server.step.reloading.renumbering import carry_over
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import sparse_tables
 from world.content.zones import Portal
@@ -27,17 +27,17 @@ from world.zone import TABLES
 
 
 class Listener(Protocol):
-    def note_start(self, zone: RunningZone) -> None: ...
+    def note_start(self, zone: ZoneInstance) -> None: ...
 
-    def note_step(self, zone: RunningZone, inputs: Sequence[Input], report: Report) -> None: ...
+    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None: ...
 
-    def note_failure(self, zone: RunningZone, row: int, command: str, why: Refusal) -> None: ...
+    def note_failure(self, zone: ZoneInstance, row: int, command: str, why: Refusal) -> None: ...
 
 
 class Host:
     """A `server.social.parties.Host`. It takes more inputs only between `begin` and `finish`."""
 
-    def __init__(self, zone: RunningZone, listener: Listener) -> None:
+    def __init__(self, zone: ZoneInstance, listener: Listener) -> None:
         self.zone, self._listener = zone, listener
         self.report, self._inputs = Report(), list[Input]()
 
@@ -107,7 +107,7 @@ class Realm:
         self._asides: dict[int, Character] = {}
 
     @property
-    def zones(self) -> list[RunningZone]:
+    def zones(self) -> list[ZoneInstance]:
         """Those that have started."""
         return [each.zone for each in self.hosts]
 
@@ -161,7 +161,7 @@ class Realm:
 
     def _new_host(self, blueprint: Blueprint, number: int) -> Host:
         with sparse_tables():
-            zone = RunningZone(blueprint, number, zone_seed(self._seed, number))
+            zone = ZoneInstance(blueprint, number, zone_seed(self._seed, number))
         return Host(zone, self._listener)
 
     def _start(self, name: str) -> Host:
@@ -205,7 +205,7 @@ class Realm:
 
 
 def _joining(
-    origin: RunningZone, destination: RunningZone, character: int, portal: Portal
+    origin: ZoneInstance, destination: ZoneInstance, character: int, portal: Portal
 ) -> Join | None:
     """None for an actor that is too large for that map."""
     row, name = origin.players[character]

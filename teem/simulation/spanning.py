@@ -6,25 +6,25 @@ import math
 from collections.abc import Callable
 
 from ai.language.parsing import BrainError, parse_expression, parse_statements
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
 from world.values import Type
 
-Evaluate = Callable[[RunningZone, str], tuple[float, Type]]
+Evaluate = Callable[[ZoneInstance, str], tuple[float, Type]]
 
 
-def zones_named(cast: Cast, node: ast.AST) -> list[RunningZone]:
+def zones_named(cast: Cast, node: ast.AST) -> list[ZoneInstance]:
     """Those of its actors, in the order in which they are written."""
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
     names.sort(key=lambda each: (each.lineno, each.col_offset))
     return list(dict.fromkeys(filter(None, (cast.zone_of(each.id) for each in names))))
 
 
-def actions_by_zone(cast: Cast, text: str, default: RunningZone) -> dict[RunningZone, str]:
+def actions_by_zone(cast: Cast, text: str, default: ZoneInstance) -> dict[ZoneInstance, str]:
     """Each action goes where its first actor is; or, if it names none, where the text's is."""
     named = [(each, zones_named(cast, each)) for each in parse_statements(text)]
     default = next((zones[0] for _, zones in named if zones), default)
-    found: dict[RunningZone, list[str]] = {}
+    found: dict[ZoneInstance, list[str]] = {}
     for statement, zones in named:
         found.setdefault(zones[0] if zones else default, []).append(ast.unparse(statement))
     return (
@@ -35,8 +35,8 @@ def actions_by_zone(cast: Cast, text: str, default: RunningZone) -> dict[Running
 
 
 def for_one_zone(
-    cast: Cast, text: str, default: RunningZone, evaluate: Evaluate
-) -> tuple[RunningZone, str]:
+    cast: Cast, text: str, default: ZoneInstance, evaluate: Evaluate
+) -> tuple[ZoneInstance, str]:
     """The zone of its first actor; and the text, with the values of the parts about other zones."""
     zones = zones_named(cast, parse_expression(text))
     if len(zones) < 2:
@@ -46,7 +46,7 @@ def for_one_zone(
 
 
 class _Filling(ast.NodeTransformer):
-    def __init__(self, cast: Cast, home: RunningZone, evaluate: Evaluate) -> None:
+    def __init__(self, cast: Cast, home: ZoneInstance, evaluate: Evaluate) -> None:
         self._cast, self._home, self._evaluate = cast, home, evaluate
 
     def visit(self, node: ast.AST) -> ast.AST:
@@ -60,7 +60,7 @@ class _Filling(ast.NodeTransformer):
             return node
         return self.generic_visit(node)
 
-    def _value(self, zone: RunningZone, text: str) -> bool | float | str | None:
+    def _value(self, zone: ZoneInstance, text: str) -> bool | float | str | None:
         """None if it would mean nothing in another zone."""
         try:
             number, of_type = self._evaluate(zone, text)

@@ -9,7 +9,7 @@ from server.step.blueprint import Blueprint
 from server.step.inputs import Input, Report
 from server.step.naming import GONE
 from server.step.snapshots import restore_snapshot, take_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.simulation.play import ExpectationError, Play
 from teem.simulation.scenarios import play_steps
 
@@ -24,15 +24,15 @@ class TapedPlay(Play):
     def __init__(self, blueprint: Blueprint, seed: int) -> None:
         self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone's id and tick
         self._inputs: dict[tuple[int, int], tuple[Sequence[Input], list[str]]] = {}  # and texts
-        self.zones: list[RunningZone] = []
+        self.zones: list[ZoneInstance] = []
         super().__init__(blueprint, seed)
 
-    def note_start(self, zone: RunningZone) -> None:
+    def note_start(self, zone: ZoneInstance) -> None:
         super().note_start(zone)
         self.zones.append(zone)
         self._keyframes[zone.id, 0] = take_snapshot(zone)
 
-    def note_step(self, zone: RunningZone, inputs: Sequence[Input], report: Report) -> None:
+    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None:
         super().note_step(zone, inputs, report)
         self.last_tick = self.zone.tick
         if inputs:
@@ -56,7 +56,7 @@ class TapedPlay(Play):
             inputs = [self._next_inputs(zone) for zone in zones]
             yield PlayedTick(inputs, [z.step(each) for z, each in zip(zones, inputs, strict=True)])
 
-    def _next_inputs(self, zone: RunningZone) -> list[Input]:
+    def _next_inputs(self, zone: ZoneInstance) -> list[Input]:
         inputs, texts = self._inputs.get((zone.id, zone.tick + 1), ((), ()))
         for text in texts:
             zone.values.number_for(text)

@@ -16,7 +16,7 @@ from protocol.hello import read_hello
 from protocol.wire import ProtocolError, decode, encode
 from server.host import ZoneHost
 from server.replay.inputs import encode_input
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from tests.arena import bake, world_data
 from world.content.commands import Argument
 
@@ -89,7 +89,7 @@ def blueprint():
 
 class Table:
     def __init__(self):
-        self.host, self._sequences = ZoneHost(RunningZone(blueprint(), 1, 1)), count()
+        self.host, self._sequences = ZoneHost(ZoneInstance(blueprint(), 1, 1)), count()
         self.ada = self.host.join(1, "ada", msgpack.unpackb)  # which must be able to read it all
         self.host.join(5, "bo", msgpack.unpackb)
 

@@ -8,7 +8,7 @@ import pytest
 from server.cluster.node import ClusterConfig, ClusterNode
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Character
-from server.step.realm import character_of
+from server.step.realm import account_character_id
 from server.storage.batches import SaveBatch
 from server.storage.characters import SavedCharacter
 from server.storage.sharing.residents import Presence
@@ -118,7 +118,7 @@ def test_a_character_whose_row_is_refused_is_not_handed_off_even_by_a_repeated_s
                 TransferTicket(name.encode(), key, name, True),
                 1,
             )
-            for key, name in ((character_of(each.id), each.name) for each in (ann, bob))
+            for key, name in ((account_character_id(each.id), each.name) for each in (ann, bob))
         ]
         for serial in (1, 2):
             save(store, "yard", serial, handoffs=handoffs)

@@ -13,7 +13,7 @@ from protocol.commands import read_request
 from server.host import ZoneHost
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from tests.arena import bake
 from tests.invariants.views import Client
 from tests.sandbox import parsed
@@ -52,7 +52,7 @@ def wilds(edition=0):
 
 class Wilds:
     def __init__(self, seed):
-        self.chance, self.host = random.Random(seed), ZoneHost(RunningZone(wilds(), 1, seed))
+        self.chance, self.host = random.Random(seed), ZoneHost(ZoneInstance(wilds(), 1, seed))
         self.clients = [Client(self.host, 1 + 2 * n, f"hero{n}") for n in range(3)]
         self.tally = Counter()
 

@@ -122,7 +122,7 @@ def test_a_shop_can_neither_resell_nor_launder_them_but_pays_freely_for_an_earne
     assert (ada.inventory["coin"], free(ada)) == (14, {})
     ada.command("earn", what="relic"), ada.command("sell", what="relic")
     assert free(ada) == {"coin": 4}
-    assert table.zone.inventory(table.zone.listed(3)[0]) == {}
+    assert table.zone.inventory(table.zone.list_rows(3)[0]) == {}
 
 
 def test_they_cannot_be_opened_spent_on_a_friend_or_worked_into_an_item_that_trades():
@@ -160,7 +160,7 @@ def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
     table, ada, _ = pair()
     ada.do("drop", item="coin", count=3), ada.command("earn", what="coin")
     zone, _ = salvaged(table.zone)
-    (pile,) = zone.listed(DROPS)
+    (pile,) = zone.list_rows(DROPS)
     assert (zone.tables.ties[pile].owner, zone.characters.take(pile).marked) == (
         ada.id,
         {"coin": 3},

@@ -181,5 +181,5 @@ def test_every_table_that_is_declared_as_carried_is_read(game):
     reader.tables = Noting(reader.tables)
     (player,) = zone.players.values()
     queue_event(zone.tables, player.row, TIMER, 1, 0, 0.0)
-    read_holder(reader, player.row, np.array(zone.listed(SUMMONS)))
+    read_holder(reader, player.row, np.array(zone.list_rows(SUMMONS)))
     assert read == set(CARRIED)

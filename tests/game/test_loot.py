@@ -179,7 +179,7 @@ def test_loot_joins_its_owners_piles_so_that_there_are_always_enough(step, most,
         ada.put(1 + number % 30 * step, 1 + number // 30 * step)
         assert ada.command("slay") is None
         table.run(0.15)
-    counts = [table.zone.inventory(each)["crown"] for each in table.zone.listed(DROPS)]
+    counts = [table.zone.inventory(each)["crown"] for each in table.zone.list_rows(DROPS)]
     assert (sum(counts), len(counts)) == (300, piles)
 
 
@@ -355,5 +355,5 @@ def test_what_a_pet_has_come_by_is_left_for_its_player(end):
     hound.do(end)
     simulation.step(3)
     zone = simulation._play.zone
-    left = [(zone.inventory(row), zone.tables.ties[row].owner) for row in zone.listed(DROPS)]
+    left = [(zone.inventory(row), zone.tables.ties[row].owner) for row in zone.list_rows(DROPS)]
     assert sorted(left, key=str) == [({"crown": 1}, hero.id), ({"tail": 5}, hero.id)]

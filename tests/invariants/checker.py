@@ -280,14 +280,14 @@ class Checker:
         self._require("bodies", is_counted, "the count of mobs is wrong")
         berths = now.entities["berth"].tolist()
         for role, which in zip(Role, (PLAYERS, SUMMONS, DROPS, DIRECTORS), strict=False):
-            listed = zone.listed(which)
-            is_whole = sorted(listed) == [row for row in by_role[role] if berths[row] == NONE]
-            is_ordered = now.ties["place"][listed].tolist() == list(range(len(listed)))
-            self._require("bodies", is_whole and is_ordered, f"the {role.name} list is {listed}")
+            list_rows = zone.list_rows(which)
+            is_whole = sorted(list_rows) == [row for row in by_role[role] if berths[row] == NONE]
+            is_ordered = now.ties["place"][list_rows].tolist() == list(range(len(list_rows)))
+            self._require("bodies", is_whole and is_ordered, f"the {role.name} list is {list_rows}")
         most_piles = settings.max_drops + zone.tables.catalog.settings.loot_piles
         for which, most in (SUMMONS, settings.max_summons), (DROPS, most_piles):
-            self._require("bodies", len(zone.listed(which)) <= most, f"list {which} is too long")
-        directors = [now.entries[row].keys for row in zone.listed(DIRECTORS)]
+            self._require("bodies", len(zone.list_rows(which)) <= most, f"list {which} is too long")
+        directors = [now.entries[row].keys for row in zone.list_rows(DIRECTORS)]
         wanted = [entry.keys for entry in now.roster if entry.role is Role.DIRECTOR]
         is_staffed = Counter(directors) == Counter(wanted) and directors[0] == wanted[0]
         self._require("bodies", is_staffed, f"the directors are {directors}")

@@ -10,7 +10,7 @@ from server.step.formats.stored_names import spec_for
 from server.step.inputs import Join, Leave, Order
 from server.step.realm import Realm
 from server.step.snapshots import freeze, restore_snapshot, state_hash, take_snapshot
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from tests.arena import Arena, bake, happenings, world_data
 from tests.random_play import busy_blueprint, random_command
 from world.journal import What
@@ -33,7 +33,7 @@ def play(zone, seed, ticks):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
-    original = RunningZone(busy_blueprint(), 1, seed)
+    original = ZoneInstance(busy_blueprint(), 1, seed)
     copy = restore_snapshot(busy_blueprint(), take_snapshot(original))
     deaths = 0
     for inputs, report in play(original, seed, 400):
@@ -47,7 +47,7 @@ def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash(seed):
 
 
 def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
-    original = RunningZone(busy_blueprint(), 1, 5)
+    original = ZoneInstance(busy_blueprint(), 1, 5)
     game = play(original, 5, 400)
     for _ in range(200):
         next(game)
@@ -58,7 +58,7 @@ def test_a_snapshot_goes_on_alike_under_a_blueprint_baked_afresh():
 
 
 def test_the_hash_notices_any_table():
-    zone = RunningZone(busy_blueprint(), 1, 1)
+    zone = ZoneInstance(busy_blueprint(), 1, 1)
     hashes, in_use = (
         {state_hash(zone)},
         {spec_for(n).name: t for n, t in freeze(zone).tables.items()},
@@ -97,7 +97,7 @@ def test_a_zones_id_and_fate_owe_nothing_to_its_name_nor_a_characters_id_to_its_
 
 @pytest.mark.parametrize("seed", range(3))
 def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_its_speed(seed):
-    zone = RunningZone(busy_blueprint(), 1, seed)
+    zone = ZoneInstance(busy_blueprint(), 1, seed)
     tables, ground = zone.tables, zone.blueprint.map.ground
     radii = zone.blueprint.catalog.kinds["radius"]
     before, blows = None, 0

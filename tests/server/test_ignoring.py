@@ -4,7 +4,7 @@ import pytest
 
 from protocol.commands import BadRequest, read_request
 from protocol.wire import MAX_IGNORED
-from server.step.phrases import forget_phrases
+from server.step.phrases import collect_unused_texts
 from tests.storage.crashing import checkpoint_of, crashed
 from tests.table import Table
 from world.roles import Role
@@ -62,7 +62,7 @@ def test_the_latest_invitation_is_never_an_ignored_players():
 def test_the_list_outlasts_a_crash_and_a_reload_but_not_its_player():
     table, ada, troll, _ = company()
     ada.do("ignore", target=troll.id), ada.do("ignore", target="Not here")
-    forget_phrases(table.zone.values)
+    collect_unused_texts(table.zone.values)
     saved = {each.id: each.has.ignored for each in checkpoint_of(table.zone).holders(Role.PLAYER)}
     assert (saved[ada.id], saved[troll.id]) == (["Troll", "Not here"], [])
     table.host.replace_zone(crashed(table.zone))

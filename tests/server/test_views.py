@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from protocol.commands import Attack, MoveTo, Say
 from server.host import ZoneHost
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from server.views.packing import pack_int
 from tests.arena import Arena
 from tests.random_play import busy_blueprint, random_command
@@ -30,7 +30,7 @@ def truth(zone):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_each_replica_equals_the_servers_view_at_every_tick(seed):
-    chance, host = random.Random(seed), ZoneHost(RunningZone(busy_blueprint(), 1, seed))
+    chance, host = random.Random(seed), ZoneHost(ZoneInstance(busy_blueprint(), 1, seed))
     views, checksums = {}, 0  # by watcher: the ids that it should have
     for _ in range(800):
         if views and chance.random() < 0.03:

@@ -14,7 +14,7 @@ from server.access.seat import Identity
 from server.app import GameServer
 from server.host import discard_message
 from server.step.blueprint import bake_world, check_world
-from server.step.realm import character_of
+from server.step.realm import account_character_id
 from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from tests.support.paths import WORLDS
@@ -67,7 +67,7 @@ class Run:
         """Unless it is there already. Returns what it has."""
         if not self.server.registry.by_name(name):
             account = self.store.account(name) or self.store.add_account(name, name, "-", "-")
-            character = character_of(account.id)
+            character = account_character_id(account.id)
             saved = await self.server.autosave.load(character)
             line = SimpleNamespace(
                 send_now=discard_message, line=0, peer=SimpleNamespace(address="-")
@@ -109,7 +109,7 @@ class Run:
         return self.zone.inventory(self.row(name))
 
     def zone_variables(self):
-        return self.zone.characters.take(self.zone.listed(DIRECTORS)[0]).variables
+        return self.zone.characters.take(self.zone.list_rows(DIRECTORS)[0]).variables
 
     def piles(self, item):
         """By id, what each has."""

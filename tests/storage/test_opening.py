@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import Engine, event
 
-from server.step.realm import character_of
+from server.step.realm import account_character_id
 from server.storage.store import Store, StoreError
 from server.storage.urls import parse_url, redact_url
 from tests.storage.running import Run
@@ -76,7 +76,7 @@ async def test_sqlite_is_asked_for_nothing_that_3_27_lacks_and_an_older_is_refus
         run = Run(str(tmp_path / "game.db"))
         await run.join("ann")
         run.leave("ann")
-        run.store.characters([character_of(each) for each in range(1, 2000)])
+        run.store.characters([account_character_id(each) for each in range(1, 2000)])
         await run.stop()
     finally:
         event.remove(Engine, "before_cursor_execute", note)

@@ -9,7 +9,7 @@ import pytest
 from server.step import selection
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Character, Join
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem.engine import find_world
 from tests.melee import Game
 from tests.storage.crashing import checkpoint_of, crashed, salvaged
@@ -94,7 +94,7 @@ def test_random_play_goes_on_through_crashes_with_every_invariant_kept(seed, mon
 
 @pytest.mark.parametrize("name", ["meadow", "gallery", "valley"])
 def test_the_shipped_worlds_go_on_through_crashes(name):
-    zone, tally = RunningZone(bake_world(check_world(find_world(name)))[0], 1, 3), Counter()
+    zone, tally = ZoneInstance(bake_world(check_world(find_world(name)))[0], 1, 3), Counter()
     zone.step([Join(3, "ann")])
     for ticks in (1, 37, 150, 150):
         for _ in range(ticks):

@@ -7,7 +7,7 @@ import shapely
 
 from server.briefing import ZoneInfo, describe_map
 from server.step.blueprint import bake_world, check_world
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from teem import Simulation
 from tests.sandbox import parsed, write
 from tests.support.paths import ROOT
@@ -37,7 +37,7 @@ def baked(folder, more):
 
 
 def welcome(folder, more):
-    return ZoneInfo(RunningZone(baked(folder, more), 1, 1), []).details(1)
+    return ZoneInfo(ZoneInstance(baked(folder, more), 1, 1), []).details(1)
 
 
 def kinds(folder, more):

@@ -64,7 +64,7 @@ def squads(viewport: Viewport, debug_draw: DebugDraw) -> None:
 @overlay("Shots", "#ffc078")
 def shots(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Each projectile's path, from where it was shot to the wall or the end of its range."""
-    tables, rows = viewport.zone.tables, viewport.zone.listed(SHOTS)
+    tables, rows = viewport.zone.tables, viewport.zone.list_rows(SHOTS)
     homes = np.asarray(tables.entities)[["home_x", "home_y"]][rows].tolist()
     legs = np.asarray(tables.bodies)[["x", "y", "to_x", "to_y"]][rows].tolist()
     debug_draw.lines([(*home, *leg[:2]) for home, leg in zip(homes, legs, strict=True)], alpha=0.4)

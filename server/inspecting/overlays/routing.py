@@ -11,11 +11,11 @@ from ai.navigation.rooms import Rooms
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from server.step.charting import walls_of
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 
 TINTS = "#ff6b6b", "#4dabf7", "#ffd43b", "#b197fc", "#38d9a9", "#ffa94d", "#f783ac"
 
-_found_rooms = WeakKeyDictionary[RunningZone, dict[BakeSettings, Rooms]]()
+_found_rooms = WeakKeyDictionary[ZoneInstance, dict[BakeSettings, Rooms]]()
 
 
 @overlay("Grown obstacles", "#ff7ad9", fixed=True)

@@ -28,7 +28,7 @@ def regions(viewport: Viewport, debug_draw: DebugDraw) -> None:
 def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Where each stands, and the regions that it names."""
     zone, labels = viewport.zone, dict[tuple[float, ...], list[str]]()
-    blueprint, rows = zone.blueprint, zone.listed(DIRECTORS)[1:]
+    blueprint, rows = zone.blueprint, zone.list_rows(DIRECTORS)[1:]
     for row in rows:
         entry, kind = zone.kind_of(row), blueprint.catalog.kinds[zone.tables.entities[row].kind]
         usages = blueprint.listing.brain_sources[kind.brain].usages

@@ -5,7 +5,7 @@ import numpy as np
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.reloading.matching import match
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.binding import count_marked
 from world.catalog import NONE
 from world.compiled import kernel
@@ -19,7 +19,7 @@ from world.values import MAX_SINGLES_HELD, id_of, number_for
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
 
 
-def take_out_changed(old: RunningZone, blueprint: Blueprint) -> Holdings:
+def take_out_changed(old: ZoneInstance, blueprint: Blueprint) -> Holdings:
     """All of each item that has gone from the world, or has become single, or has ceased to be."""
     stacks, after, taken = np.asarray(old.tables.stacks), blueprint.spec.items, []
     for name, item in old.blueprint.spec.items.items():
@@ -30,7 +30,7 @@ def take_out_changed(old: RunningZone, blueprint: Blueprint) -> Holdings:
     return taken
 
 
-def put_back(new: RunningZone, taken: Holdings) -> list[str]:
+def put_back(new: ZoneInstance, taken: Holdings) -> list[str]:
     """Returns what could not be, in words."""
     lost, items = dict[str, int](), new.blueprint.spec.items
     tidings = int(new.tables.clock.tiding_count)
@@ -54,7 +54,7 @@ def put_back(new: RunningZone, taken: Holdings) -> list[str]:
     ]
 
 
-def renumber_singles(old: RunningZone, new: RunningZone) -> None:
+def renumber_singles(old: ZoneInstance, new: ZoneInstance) -> None:
     """Their properties go by name and type. One whose slot has changed comes off."""
     singles, before = np.asarray(new.tables.singles), old.blueprint.spec.items
     for name, item in new.blueprint.spec.items.items():

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ai.doors import sync_doors
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import indexes
 
 
-def carry_landscape(old: RunningZone, new: RunningZone) -> list[str]:
+def carry_landscape(old: ZoneInstance, new: ZoneInstance) -> list[str]:
     """Both go by name. A door whose `open` has been edited takes the new value."""
     before = old.blueprint.map.features.doors
     was_open = dict(zip(before, old.tables.doors[:].tolist(), strict=True))

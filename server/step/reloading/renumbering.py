@@ -10,7 +10,7 @@ from ai.brains.thinking import start_new_brains
 from server.step.blueprint import Blueprint
 from server.step.formats.legend import rename_timers
 from server.step.formats.stored_names import fill
-from server.step.population import settle
+from server.step.population import update_positions
 from server.step.reloading.items import put_back, renumber_singles, take_out_changed
 from server.step.reloading.landscape import carry_landscape
 from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
@@ -25,7 +25,7 @@ from server.step.reloading.repairing import (
 )
 from server.step.reloading.rescaling import rescale_ticks
 from server.step.reloading.variables import carry_variables
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.allocation import transients_in
 from world.catalog import NEVER, NONE
 from world.compiled import Table
@@ -38,7 +38,7 @@ from world.values import id_of
 from world.zone import TABLES
 
 
-def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, list[str]]:
+def carry_over(old: ZoneInstance, blueprint: Blueprint) -> tuple[ZoneInstance, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
     start_new_brains(old.tables)
     rouse_all(old.tables)
@@ -48,7 +48,7 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     taken = take_out_changed(old, blueprint)
     if blueprint.spec.tick_rate != old.blueprint.spec.tick_rate:
         rescale_ticks(old.tables, blueprint.spec.tick_rate / old.blueprint.spec.tick_rate)
-    new = RunningZone(blueprint, old.id, 0, _room_for(old, blueprint))
+    new = ZoneInstance(blueprint, old.id, 0, _room_for(old, blueprint))
     _copy_tables(old, new)
     new.players.update(old.players)
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
@@ -70,24 +70,24 @@ def carry_over(old: RunningZone, blueprint: Blueprint) -> tuple[RunningZone, lis
     kept, sizes = matching.kinds != NONE, blueprint.catalog.kinds["girth"][matching.kinds]
     resized = bool((old.blueprint.catalog.kinds["girth"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)
-    settle(new.tables)
+    update_positions(new.tables)
     repair_minds(new.tables)
     new.populate()
     return new, losses
 
 
-def _column(zone: RunningZone, name: str) -> NDArray[Any]:
+def _column(zone: ZoneInstance, name: str) -> NDArray[Any]:
     return np.asarray(getattr(zone.tables, name))
 
 
-def _rows_by_kind(zone: RunningZone) -> list[tuple[int, Numbers]]:
+def _rows_by_kind(zone: ZoneInstance) -> list[tuple[int, Numbers]]:
     entities = _column(zone, "entities")
     rows = np.flatnonzero((entities["id"] != 0) | (entities["handle"] != 0))
     kinds = entities["kind"][rows]
     return [(kind, rows[kinds == kind]) for kind in np.unique(kinds).tolist()]
 
 
-def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
+def _remove_unmatched(old: ZoneInstance, matching: Matching) -> list[str]:
     """And stop the tasks that lean on what is about to change, while it is still there."""
     tables, new, losses = old.tables, matching.new, []
     berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["nav"] != NONE
@@ -115,7 +115,7 @@ def _remove_unmatched(old: RunningZone, matching: Matching) -> list[str]:
     return losses
 
 
-def _end_dealings(old: RunningZone, new: Blueprint) -> None:
+def _end_dealings(old: ZoneInstance, new: Blueprint) -> None:
     if repr(old.blueprint.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
         for player in old.players.values():
             end_conversation(old.tables, player.row)
@@ -129,7 +129,7 @@ def _acts_alike(old: Entry, new: Entry) -> bool:
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 
 
-def _room_for(old: RunningZone, blueprint: Blueprint) -> Room:
+def _room_for(old: ZoneInstance, blueprint: Blueprint) -> Room:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
     slots = {name: max(each, old.room.slots[name]) for name, each in blueprint.room.slots.items()}
     players = max(blueprint.room.players, old.room.players)
@@ -138,14 +138,14 @@ def _room_for(old: RunningZone, blueprint: Blueprint) -> Room:
     return Room(players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles))
 
 
-def _copy_tables(old: RunningZone, new: RunningZone) -> None:
+def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
     for spec in TABLES.values():
         if spec.reload is Reload.COPIED:
             fill(spec.of(new.tables), spec.in_use(old.tables))
     new.tables.routes["queued"] = new.tables.routes["lanes"] = 0
 
 
-def _renumber_zone(old: RunningZone, new: RunningZone, matching: Matching) -> None:
+def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: Matching) -> None:
     before, after = old.blueprint, new.blueprint
     _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
     _move(
@@ -179,7 +179,7 @@ def _moved_bits(bits: Numbers, old: Numbers, new: Numbers) -> Numbers:
 
 
 def _renumber_kind(
-    old: RunningZone, new: RunningZone, matching: Matching, kind: int, rows: Numbers
+    old: ZoneInstance, new: ZoneInstance, matching: Matching, kind: int, rows: Numbers
 ) -> None:
     new_kind = int(matching.kinds[kind])
     before, after = old.blueprint.roster[kind], new.blueprint.roster[new_kind]
@@ -200,7 +200,9 @@ def _renumber_kind(
         forget_choices(new.tables, cast("Table[int]", rows))
 
 
-def _renumber_minds(old: RunningZone, new: RunningZone, brains: BrainMatch, rows: Numbers) -> None:
+def _renumber_minds(
+    old: ZoneInstance, new: ZoneInstance, brains: BrainMatch, rows: Numbers
+) -> None:
     minds = _column(new, "minds")
     for state in np.unique(minds["state"][rows][minds["spent_rules"][rows] != 0]).tolist():
         there, fields = rows[minds["state"][rows] == state], old.blueprint.program.states[state]

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.step.reloading.matching import Numbers
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.content.variables import Variable
 from world.roles import Role
 from world.values import FIRST_ID, Type, id_of
 
 
 def carry_variables(
-    old: RunningZone, new: RunningZone, kind: int, new_kind: int, rows: Numbers
+    old: ZoneInstance, new: ZoneInstance, kind: int, new_kind: int, rows: Numbers
 ) -> list[str]:
     """By name. A variable may have become a stat, or a stat a variable. A stat keeps what it has
     gained, on top of its new default.
@@ -40,7 +40,7 @@ def carry_variables(
     ]
 
 
-def _fits(values: NDArray[Any], variable: Variable, zone: RunningZone) -> NDArray[np.bool_]:
+def _fits(values: NDArray[Any], variable: Variable, zone: ZoneInstance) -> NDArray[np.bool_]:
     if variable.one_of:
         return np.isin(values, [*map(id_of, variable.one_of)])
     if variable.value_type is Type.ITEM:
@@ -48,7 +48,7 @@ def _fits(values: NDArray[Any], variable: Variable, zone: RunningZone) -> NDArra
     return np.ones(len(values), bool)
 
 
-def _cells(zone: RunningZone, kind: int, name: str) -> NDArray[Any]:
+def _cells(zone: ZoneInstance, kind: int, name: str) -> NDArray[Any]:
     """By row."""
     entry = zone.blueprint.roster[kind]
     table = zone.tables.bases if name in entry.stats.stats else zone.tables.variables
@@ -56,6 +56,6 @@ def _cells(zone: RunningZone, kind: int, name: str) -> NDArray[Any]:
     return cells
 
 
-def _default(zone: RunningZone, kind: int, name: str) -> Any:
+def _default(zone: ZoneInstance, kind: int, name: str) -> Any:
     catalog, slot = zone.blueprint.catalog, list(zone.blueprint.roster[kind].variables).index(name)
     return catalog.variables[catalog.kinds[kind].first_variable + slot].default

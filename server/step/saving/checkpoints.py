@@ -22,8 +22,8 @@ from server.step.formats.parts import Indexes, Part, pack_parts, whole_table
 from server.step.formats.stored_names import pack_room, read_tables
 from server.step.phrases import text_ids_in
 from server.step.saving.first_checkpoints import from_format_1
-from server.step.selection import Selection, select
-from server.step.zone import RunningZone
+from server.step.selection import CheckpointSelection, select_rows
+from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE
 from world.roles import Role
 
@@ -46,13 +46,13 @@ class Opened(NamedTuple):
         return (read_holder(reader, row, self.rows) for row in rows.tolist())
 
 
-def take_checkpoint(zone: RunningZone, players: list[int]) -> Callable[[], Checkpoint]:
+def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Checkpoint]:
     """`players` are the rows of those who are stored.
 
     Only this need hold up the ticks: it copies, and what it returns does the rest, in any thread.
     """
     tables = zone.tables
-    selection, berths = select(tables, players), np.asarray(tables.berths)
+    selection, berths = select_rows(tables, players), np.asarray(tables.berths)
     empty = np.flatnonzero(berths["is_empty"].copy())
     head = {
         "tick": zone.tick,
@@ -72,7 +72,7 @@ def take_checkpoint(zone: RunningZone, players: list[int]) -> Callable[[], Check
 def _finish(
     blueprint: Blueprint,
     head: Checkpoint,
-    selection: Selection,
+    selection: CheckpointSelection,
     parts: dict[str, Part],
     runtime_texts: dict[int, str],
     empty: Indexes,

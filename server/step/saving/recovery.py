@@ -15,10 +15,10 @@ from server.step.formats.arrays import unpack_array
 from server.step.formats.legend import translate
 from server.step.formats.stored_names import fill
 from server.step.inputs import Player
-from server.step.population import settle
+from server.step.population import update_positions
 from server.step.saving.checkpoints import Opened
 from server.step.snapshots import empty_like
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE
 from world.dirty import MAYBE_DIRTY
 from world.lists import PLAYERS
@@ -27,7 +27,7 @@ from world.roles import Role
 from world.zone import TABLES, Zone
 
 
-def recover(blueprint: Blueprint, checkpoint: Opened) -> RunningZone:
+def recover(blueprint: Blueprint, checkpoint: Opened) -> ZoneInstance:
     """The zone must be carried over before it steps, even to the same content. Then its wounded
     mobs are there, for `restore_wounds`."""
     head, rows = checkpoint.head, checkpoint.rows
@@ -40,15 +40,15 @@ def recover(blueprint: Blueprint, checkpoint: Opened) -> RunningZone:
     _free_other_places(tables)
     _recount(zone, rows)
     _schedule_spawns(zone, checkpoint)
-    for row in zone.listed(PLAYERS):
+    for row in zone.list_rows(PLAYERS):
         name = zone.values.text(tables.ties[row].name)
         zone.players[int(tables.entities[row].id)] = Player(row, name)
     sync_doors(tables)
-    settle(tables)
+    update_positions(tables)
     return zone
 
 
-def restore_wounds(zone: RunningZone, before: Blueprint, checkpoint: Opened) -> None:
+def restore_wounds(zone: ZoneInstance, before: Blueprint, checkpoint: Opened) -> None:
     """Of the mobs that have been spawned afresh. Each keeps its share of its health."""
     berths = unpack_array(checkpoint.head["wounded"]).cumsum()
     spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[berths]
@@ -76,8 +76,8 @@ def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
     zone.minds["state"][free] = NONE
     for column in (zone.think_at, zone.act_at, zone.alarm_at):
         np.asarray(column)[free] = NEVER
-    listed = rows[entities["berth"][rows] == NONE]
-    for row in listed[np.argsort(ties["place"][listed], kind="stable")].tolist():
+    list_rows = rows[entities["berth"][rows] == NONE]
+    for row in list_rows[np.argsort(ties["place"][list_rows], kind="stable")].tolist():
         relist(zone, row)
 
 
@@ -105,7 +105,7 @@ def _chain(links: NDArray[Any], is_free: NDArray[np.bool_]) -> int:
     return int(free[0]) + 1 if len(free) else 0
 
 
-def _recount(zone: RunningZone, rows: NDArray[np.int64]) -> None:
+def _recount(zone: ZoneInstance, rows: NDArray[np.int64]) -> None:
     tables = zone.tables
     tables.counters.mobs = int((tables.entities["role"][rows] == Role.MOB).sum())
     stacks = np.asarray(tables.stacks)[:, rows]
@@ -113,7 +113,7 @@ def _recount(zone: RunningZone, rows: NDArray[np.int64]) -> None:
         ledger.gone = ledger.made - stacks["count"][stacks["name"] == item.name].sum()
 
 
-def _schedule_spawns(zone: RunningZone, checkpoint: Opened) -> None:
+def _schedule_spawns(zone: ZoneInstance, checkpoint: Opened) -> None:
     berths, rate = np.asarray(zone.tables.berths), checkpoint.glossary.tick_rate
     empty, waits = (unpack_array(checkpoint.head[name]) for name in ("empty_berths", "waits"))
     keys = zone.blueprint.berth_keys

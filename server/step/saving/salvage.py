@@ -13,9 +13,9 @@ from ai.zone import AiZone
 from server.step.characters.holders import Holder
 from server.step.formats.arrays import unpack_array
 from server.step.inputs import Character
-from server.step.population import dismiss
+from server.step.population import despawn
 from server.step.saving.checkpoints import Checkpoint, Opened
-from server.step.zone import RunningZone
+from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE, whole_ticks
 from world.compiled import kernel
 from world.dirty import DIRTY
@@ -26,7 +26,7 @@ from world.roles import Role
 from world.values import id_of
 
 
-def salvage(zone: RunningZone, checkpoint: Opened) -> list[str]:
+def salvage(zone: ZoneInstance, checkpoint: Opened) -> list[str]:
     """The zone is fresh, or from an older snapshot. It is left with no player, since they come back
     from their own saves. Returns what could not be put back, in words."""
     tables, head, lost = zone.tables, checkpoint.head, Counter[str]()
@@ -41,7 +41,7 @@ def salvage(zone: RunningZone, checkpoint: Opened) -> list[str]:
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.DIRECTOR):
         if not checkpoint.tables["ties"][holder.row]["place"]:  # the zone itself
-            lost += _restore_holdings(zone, zone.listed(DIRECTORS)[0], holder.has)
+            lost += _restore_holdings(zone, zone.list_rows(DIRECTORS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
         lost += _counts(holder.has) if row is None else _restore_holdings(zone, row, holder.has)
@@ -49,7 +49,7 @@ def salvage(zone: RunningZone, checkpoint: Opened) -> list[str]:
         if not key_of[holder.row] and _counts(holder.has):
             lost += _counts(_lay_down(zone, holder, checkpoint.tables["ties"][holder.row]))
     zone.populate()
-    for row in zone.listed(DIRECTORS)[1:]:
+    for row in zone.list_rows(DIRECTORS)[1:]:
         tables.minds[row].spent_rules |= zone.kind_of(row).name in head["spent"]
     return [
         f"{count} of {name!r} went, with the item or the mob that had it"
@@ -57,7 +57,7 @@ def salvage(zone: RunningZone, checkpoint: Opened) -> list[str]:
     ]
 
 
-def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
+def _clear_out(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does.
 
     Mobs that have a life stay as they are. If none of a kind is left, its spawns begin it afresh.
@@ -71,7 +71,7 @@ def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
         np.asarray(tables.dirty) & DIRTY != 0
     )
     for row in np.flatnonzero((entities["id"] != 0) & must_go).tolist():
-        dismiss(tables, row)
+        despawn(tables, row)
     zone.players.clear()
     due_at, wait_for = (
         tables.berths["due_at"],
@@ -91,7 +91,7 @@ def _clear_out(zone: RunningZone, checkpoint: Checkpoint) -> None:
     zone.populate()
 
 
-def _restore_holdings(zone: RunningZone, row: int, has: Character) -> Counter[str]:
+def _restore_holdings(zone: ZoneInstance, row: int, has: Character) -> Counter[str]:
     """Returns the items that do not fit."""
     zone.tables.dirty[row] |= DIRTY
     held = Character(
@@ -100,7 +100,7 @@ def _restore_holdings(zone: RunningZone, row: int, has: Character) -> Counter[st
     return _counts(zone.characters.restore(row, held))
 
 
-def _restore_lessons(zone: RunningZone, checkpoint: Opened) -> None:
+def _restore_lessons(zone: ZoneInstance, checkpoint: Opened) -> None:
     """Into a zone that has any rule that learns."""
     tables, saved = zone.tables, checkpoint.tables.get("lessons")
     if saved is None or not len(tables.lessons):
@@ -112,7 +112,7 @@ def _restore_lessons(zone: RunningZone, checkpoint: Opened) -> None:
         lesson.value, lesson.tries, lesson.tried_at = value, tries, zone.tick
 
 
-def _renumber_singles(zone: RunningZone) -> None:
+def _renumber_singles(zone: ZoneInstance) -> None:
     """A spawn's own may have the id of one that it made before, which a player has by now."""
     clock, serials = zone.tables.clock, zone.tables.singles["serial"]
     held = np.flatnonzero(serials[: clock.singles_used])
@@ -120,7 +120,7 @@ def _renumber_singles(zone: RunningZone) -> None:
     clock.singles_made += len(held)
 
 
-def _lay_down(zone: RunningZone, pile: Holder, ties: np.void) -> Character:
+def _lay_down(zone: ZoneInstance, pile: Holder, ties: np.void) -> Character:
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.blueprint.spec
@@ -134,7 +134,7 @@ def _lay_down(zone: RunningZone, pile: Holder, ties: np.void) -> Character:
     left = zone.characters.restore(row, pile.has)
     tables.entities[row].health = tables.entities[row].max_health = count - _counts(left)[name]
     if not tables.entities[row].health:
-        dismiss(tables, row)
+        despawn(tables, row)
     return left
 
 

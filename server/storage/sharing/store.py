@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, select
 
-from server.step.realm import account_of, guest_numbered
+from server.step.realm import character_account_id, guest_character_id
 from server.storage import schema
 from server.storage.batches import SaveBatch, SaveResult, put_characters, put_zones
 from server.storage.characters import CharacterRow, SavedCharacter, describe_owner, without_accounts
@@ -84,7 +84,7 @@ class SharedStore(Store):
         with self._transaction() as connection:
             residents.reserve(connection, name)
             self._check(connection, [zone])
-            guest = Presence(guest_numbered(new_id(connection)), key, name, zone)
+            guest = Presence(guest_character_id(new_id(connection)), key, name, zone)
             residents.put(connection, [guest], is_seated=False)
         return guest.character
 
@@ -162,7 +162,7 @@ def _put_presences(
     """It adds to the outcome. A guest's row is its character, so that too may be refused."""
     columns, present = schema.residents.c, {each.character: each for each in roll.present}
     leaving = {key: each for key, each in handoffs.items() if key not in outcome.refused}
-    guests = {key: each for key, each in outcome.written.items() if not account_of(key)}
+    guests = {key: each for key, each in outcome.written.items() if not character_account_id(key)}
 
     def put_unseated(keys: list[int]) -> None:
         residents.put(connection, [leaving[c].presence for c in keys if c in leaving], False)
