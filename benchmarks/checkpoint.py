@@ -19,7 +19,7 @@ from benchmarks.rig import print_columns, written
 from protocol.commands import read_request
 from server.step.blueprint import bake_world, check_world
 from server.step.characters.holders import Holder
-from server.step.inputs import Character, Join, Order
+from server.step.inputs import Character, Join, PlayerCommand
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _lay_down
 from server.step.zone import ZoneInstance
@@ -50,7 +50,7 @@ def play(zone, chance, ticks):
             )
             if chance.random() < 0.5 and len(near := mobs[abs(xs - x) + abs(ys - y) < 20]):
                 request = "attack", {"target": int(entities["id"][chance.choice(near)])}
-            orders.append(Order(character, 0, read_request(*request)))
+            orders.append(PlayerCommand(character, 0, read_request(*request)))
         zone.step(orders)
 
 

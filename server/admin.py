@@ -25,7 +25,7 @@ from server.access.sanctions import BAN, BY_ADDRESS, MUTE
 from server.access.seat import Session
 from server.connection import Connection
 from server.step.finding import explanation_of, find_entity, handle_in
-from server.step.inputs import Conjure
+from server.step.inputs import GmSpawn
 from server.storage.accounts import Account
 from server.storage.keeper import Autosave
 from server.storage.sanctions import Sanction, SanctionChange
@@ -172,7 +172,7 @@ class AdminCommands:
             )
         if self._tick_loop.is_halted:
             raise ValueError("the zone is paused until the database is back")
-        (host := self._tick_loop.hosts[index]).add_input(Conjure(sequence, mob, count, x, y))
+        (host := self._tick_loop.hosts[index]).add_input(GmSpawn(sequence, mob, count, x, y))
         answers = (await self._tick_loop.next_reports())[index].answers
         if (0, sequence, Outcome.NO_ROOM) in answers:
             raise ValueError(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from server.common.signals import Signal
 from server.host import ZoneClient, ZoneHost
 from server.social.parties import PartyManager
-from server.step.inputs import Character, Report
+from server.step.inputs import Character, StepReport
 from world.content.zones import Portal
 
 _REFUSAL_TEXTS = {
@@ -59,7 +59,9 @@ class ZoneTransfers:
             host.transfer_out(client)
             self._parties.on_transfer(character)
 
-    def finish(self, reports: list[Report], bring: Callable[[int, Character], Character]) -> int:
+    def finish(
+        self, reports: list[StepReport], bring: Callable[[int, Character], Character]
+    ) -> int:
         """After it. `bring` has each on its way, and may add to it. Returns how many crossed."""
         leaving, self._leaving = self._leaving, []
         for client, name, origin, portal, wants_cooldowns in leaving:
@@ -74,7 +76,7 @@ class ZoneTransfers:
         self._collect_portals(reports)
         return len(leaving)
 
-    def _collect_portals(self, reports: list[Report]) -> None:
+    def _collect_portals(self, reports: list[StepReport]) -> None:
         for index, report in enumerate(reports):
             for character, portal in report.portals.items():
                 if any(each.name == portal.to for each in self._hosts):

@@ -28,7 +28,15 @@ from server.step.affairs import (
     speed_of,
     trade_of,
 )
-from server.step.inputs import Answer, Character, Input, Join, Leave, Order, Report
+from server.step.inputs import (
+    Character,
+    CommandResult,
+    Join,
+    Leave,
+    PlayerCommand,
+    StepInput,
+    StepReport,
+)
 from server.step.zone import ZoneInstance
 from server.telling import EventRouter, MessageFilter
 from server.views.tables import MAX_EVENT_BYTES
@@ -69,7 +77,7 @@ class ZoneClient:
     answers: deque[tuple[object, ...]] = field(default_factory=deque)  # for its next frame
     events: deque[tuple[object, ...]] = field(default_factory=deque)  # likewise
     private_state: dict[str, object] = field(default_factory=dict)  # as it was last told of them
-    held: deque[tuple[int, Order]] = field(default_factory=deque)  # each until that tick
+    held: deque[tuple[int, PlayerCommand]] = field(default_factory=deque)  # each until that tick
     dedup: CommandDedup | None = None  # if it may send a command twice
     ignored: frozenset[str] = frozenset()  # names, folded
 
@@ -86,10 +94,10 @@ class ZoneHost:
         player addresses to another, and `lap` is called as each phase of a tick ends."""
         self._parties, self._filter_message, self._lap = parties, filter_message, lap
         self.clients: dict[int, ZoneClient] = {}  # by character
-        self.last_inputs: list[Input] = []
+        self.last_inputs: list[StepInput] = []
         self.cooldowns = CooldownTracker()
         self.pace = 1.0  # a factor on the tick rate
-        self._inputs: list[Input] = []
+        self._inputs: list[StepInput] = []
         self._dirty_clients: dict[
             int, ZoneClient
         ] = {}  # those with events, or that want a whole view
@@ -130,12 +138,12 @@ class ZoneHost:
         send: Callable[[bytes], None],
         saved: Character | None = None,
         welcome: Mapping[str, object] = {},
-        is_crossing: bool = False,
+        is_transfer: bool = False,
     ) -> ZoneClient:
         """`welcome` is added to its welcome."""
         client = self.clients[character] = ZoneClient(character, send)
         client.ignored = frozenset(map(fold_name, saved.ignored if saved else ()))
-        self._inputs.append(Join(character, name, saved=saved, is_crossing=is_crossing))
+        self._inputs.append(Join(character, name, saved=saved, is_transfer=is_transfer))
         self._send_welcome(client, welcome)
         return client
 
@@ -144,13 +152,15 @@ class ZoneHost:
         for _, order in client.held:
             self.refuse(client, order.sequence, Outcome.INTERRUPTED.reason, "you left the zone")
         client.held.clear()
-        self.leave(client, saving=True, is_crossing=True)
+        self.leave(client, saving=True, is_transfer=True)
 
-    def transfer_in(self, client: ZoneClient, name: str, saved: Character, before: Report) -> None:
+    def transfer_in(
+        self, client: ZoneClient, name: str, saved: Character, before: StepReport
+    ) -> None:
         """From the zone whose report that is."""
         character, client.slot, client.wants_view = client.character, None, True
         self.clients[character] = self._dirty_clients[character] = client
-        self._inputs.append(Join(character, name, saved=saved, is_crossing=True))
+        self._inputs.append(Join(character, name, saved=saved, is_transfer=True))
         self._queue_answers([each for each in before.answers if each.character == character])
         self.resend_private_state(client)
         client.send(encode("reloaded", self.zone_info.details(character)))
@@ -169,19 +179,19 @@ class ZoneHost:
         client.private_state = dict.fromkeys((name for _, name, _ in _PRIVATE_STATE), UNKNOWN)
         client.changed |= Changed.PARTY
 
-    def leave(self, client: ZoneClient, saving: bool = False, is_crossing: bool = False) -> None:
+    def leave(self, client: ZoneClient, saving: bool = False, is_transfer: bool = False) -> None:
         del self.clients[client.character]
         self._dirty_clients.pop(client.character, None)
         self._holding.pop(client.character, None)
         self.cooldowns.set_subscribed(client.character, False)
-        self._inputs.append(Leave(client.character, saving, is_crossing))
+        self._inputs.append(Leave(client.character, saving, is_transfer))
         if client.slot is not None:
             self._replicator.close(client.slot)
             del self._by_slot[client.slot]
 
     def order(self, client: ZoneClient, sequence: int, command: Command) -> None:
         """One that names a later tick is held until then, and so is all that follows it."""
-        order, due = Order(client.character, sequence, command), 0
+        order, due = PlayerCommand(client.character, sequence, command), 0
         if isinstance(command, Steer) and command.tick:
             ahead = MAX_SECONDS_AHEAD * self.zone.blueprint.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
@@ -198,7 +208,7 @@ class ZoneHost:
         self._inputs = [
             each
             for each in self._inputs
-            if not (isinstance(each, Order) and each.character == client.character)
+            if not (isinstance(each, PlayerCommand) and each.character == client.character)
         ]
 
     def set_pace(self, pace: float) -> None:
@@ -207,7 +217,7 @@ class ZoneHost:
             for client in list(self.clients.values()):
                 client.send(encode("pace", pace))
 
-    def add_input(self, given: Input) -> None:
+    def add_input(self, given: StepInput) -> None:
         self._inputs.append(given)
 
     def tell(self, character: int, *event: object) -> None:
@@ -233,7 +243,7 @@ class ZoneHost:
         client.wants_view = True
         self.accept(client, sequence)
 
-    def tick(self) -> Report:
+    def tick(self) -> StepReport:
         self._release_commands()
         self.last_inputs, self._inputs, self.zone.lap = self._inputs, [], self._lap
         report = self.zone.step(self.last_inputs)
@@ -315,14 +325,14 @@ class ZoneHost:
         if client := self.clients.get(character):
             client.send(encode(*message))
 
-    def _queue_answers(self, answers: list[Answer]) -> None:
+    def _queue_answers(self, answers: list[CommandResult]) -> None:
         for character, sequence, refusal in answers:
             if refusal is None:
                 self._answer(character, "accepted", sequence)
             else:
                 self._answer(character, "refused", sequence, refusal.reason, refusal.text)
 
-    def _pass_on(self, report: Report) -> None:
+    def _pass_on(self, report: StepReport) -> None:
         self._queue_answers(report.answers)
         self._event_router.route(report.happenings)
         for character, changed in report.changes.items():

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ai.scripts.messages import unpack_message
 from protocol.hello import fold_name
 from server.step.commands import command_behind
-from server.step.inputs import Happened
+from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from server.views.views import Replicator
 from world.journal import What
@@ -46,10 +46,10 @@ class EventRouter:
             is_hit &= ~np.isin(seen["row"], seen["row"][~is_hit])
             hits, seen = seen[np.flatnonzero(is_hit)], seen[np.flatnonzero(~is_hit)]
             self._replicator.broadcast_hits(hits, self._text)
-        for outbound in map(Happened._make, seen.tolist()):
+        for outbound in map(ReportedEvent._make, seen.tolist()):
             self._route(outbound)
 
-    def _route(self, outbound: Happened) -> None:
+    def _route(self, outbound: ReportedEvent) -> None:
         if outbound.what < What.SAID:
             self._replicator.broadcast(
                 outbound.row, outbound.subject, *self._combat_event(outbound)
@@ -71,7 +71,7 @@ class EventRouter:
             if not _is_player_id(outbound.other) or self._filter(outbound.subject, name, *sender):
                 self._tell(outbound.subject, name, *sender)
 
-    def _combat_event(self, outbound: Happened) -> tuple[object, ...]:
+    def _combat_event(self, outbound: ReportedEvent) -> tuple[object, ...]:
         what, _, subject, other, choice, amount = outbound[:6]
         if what in (What.HIT, What.HEALED):
             number = int(amount) if amount.is_integer() else amount
@@ -84,7 +84,7 @@ class EventRouter:
             return "interrupted", subject, self._text(choice)
         return "affected", subject, self._text(choice), amount / self._rate
 
-    def _route_speech(self, outbound: Happened) -> None:
+    def _route_speech(self, outbound: ReportedEvent) -> None:
         blueprint, what, subject = self._zone.blueprint, outbound.what, outbound.subject
         event: tuple[object, ...] = (
             "cue" if what == What.CUE else "said",

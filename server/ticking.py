@@ -19,7 +19,7 @@ from server.replay.recorder import Recorder
 from server.script_log import ScriptErrorLog
 from server.social.parties import PartyManager
 from server.step.blueprint import Blueprint, bake_world, check_world
-from server.step.inputs import Ease, Input, Report
+from server.step.inputs import LoadShedding, StepInput, StepReport
 from server.step.realm import Realm
 from server.step.zone import ZoneInstance
 from server.storage.keeper import Autosave
@@ -57,8 +57,8 @@ class TickLoop:
         self._parties, self.transfers = parties, ZoneTransfers(hosts, parties)
         self._script_log, self._reloading = ScriptErrorLog(), asyncio.Lock()
         self._lost_item_log, self._suspensions = LostItemLog(), CircuitBreaker()
-        self._waiting: list[asyncio.Future[list[Report]]] = []
-        self.ticked = Signal[[list[Report]]]()  # with a report for each zone
+        self._waiting: list[asyncio.Future[list[StepReport]]] = []
+        self.ticked = Signal[[list[StepReport]]]()  # with a report for each zone
         self.is_paused, self.speed = False, 1.0
         self.ease = 0  # a level of `server.easing`
         self.reload_errors: str | None = None  # of the last edit, until a good one
@@ -127,14 +127,14 @@ class TickLoop:
             if not (future := self._waiting.pop()).done():
                 future.set_result(reports)
 
-    def _step_zones(self) -> list[Report]:
+    def _step_zones(self) -> list[StepReport]:
         self._parties.enforce_size_limit()
         self.transfers.begin()
         self._parties.sync_zones()
         self._queue_restores()
         for host in self.hosts:  # a zone may have been saved, or taken over, at any level
             if host.zone.tables.clock.ease != self.ease:
-                host.add_input(Ease(self.ease))
+                host.add_input(LoadShedding(self.ease))
         reports = [host.tick() for host in self.hosts]
         for host, report in zip(self.hosts, reports, strict=True):
             self._script_log.add(report.script_faults, time.monotonic())
@@ -147,7 +147,7 @@ class TickLoop:
         self._metrics.times.lap("saving")
         return reports
 
-    def next_reports(self) -> asyncio.Future[list[Report]]:
+    def next_reports(self) -> asyncio.Future[list[StepReport]]:
         """One for each zone."""
         self._waiting.append(asyncio.get_running_loop().create_future())
         return self._waiting[-1]
@@ -235,6 +235,6 @@ class TickLoop:
         return added
 
 
-def _recorded_inputs(host: ZoneHost) -> list[Input]:
+def _recorded_inputs(host: ZoneHost) -> list[StepInput]:
     """With which its zone's last step would go the same way again."""
     return [*host.zone.bridge.guard.stops, *host.last_inputs]

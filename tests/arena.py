@@ -9,7 +9,7 @@ from pathlib import Path
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Happened, Join, Leave, Order
+from server.step.inputs import Join, Leave, PlayerCommand, ReportedEvent
 from server.step.population import update_positions
 from server.step.zone import ZoneInstance
 from world.journal import What
@@ -88,7 +88,7 @@ def bake(data):
 
 
 def happenings(report):
-    return [Happened(*each) for each in report.happenings.tolist()]
+    return [ReportedEvent(*each) for each in report.happenings.tolist()]
 
 
 class Arena:
@@ -162,7 +162,7 @@ class Actor:
         return answer.refusal and answer.refusal.reason
 
     def order(self, command, **arguments):
-        return Order(self.id, 0, read_request(command, arguments))
+        return PlayerCommand(self.id, 0, read_request(command, arguments))
 
     def leave(self):
         self.arena.step(Leave(self.id))

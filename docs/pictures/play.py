@@ -15,7 +15,7 @@ from playwright.async_api import async_playwright
 
 from server.app import GameServer
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Conjure
+from server.step.inputs import GmSpawn
 from server.step.realm import Realm
 from teem import Bot
 
@@ -101,7 +101,7 @@ async def take_desktop(browser, server, port, bots):
 
 async def let_wolves_in(server):
     for sequence, place in enumerate(WOLVES):
-        server.hosts[0].add_input(Conjure(sequence, "wolf", 1, *place))
+        server.hosts[0].add_input(GmSpawn(sequence, "wolf", 1, *place))
     await server.tick_loop.next_reports()
 
 

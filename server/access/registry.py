@@ -24,7 +24,7 @@ class ExpectedSession(NamedTuple):
     saved_session: SavedSession
     zone: str
     until: float
-    is_crossing: bool = False
+    is_transfer: bool = False
 
 
 class SessionRegistry:
@@ -74,10 +74,10 @@ class SessionRegistry:
     def get_host(self, session: Session) -> ZoneHost:
         return find_host(self.hosts, session.client.character)
 
-    def expect(self, saved_session: SavedSession, zone: str, is_crossing: bool = False) -> None:
+    def expect(self, saved_session: SavedSession, zone: str, is_transfer: bool = False) -> None:
         until = time.monotonic() + RESUME_SECONDS
         self._expected[saved_session.character] = ExpectedSession(
-            saved_session, zone, until, is_crossing
+            saved_session, zone, until, is_transfer
         )
 
     def expected(self, character: int) -> ExpectedSession | None:

@@ -15,7 +15,7 @@ from server.connection import Connection
 from server.host import ZoneClient, ZoneHost, discard_message
 from server.ledger import CommandDedup
 from server.settings import ServerSettings
-from server.step.inputs import Character, Reassign
+from server.step.inputs import Character, ReassignGuest
 from server.step.realm import character_account_id
 from server.storage.keeper import Autosave
 from server.storage.resuming import RestoredRealm, SavedSession
@@ -99,12 +99,12 @@ class SessionManager:
             expected = None
         token = hello.resume if expected else _new_token(hello, stamp)
         earlier = expected.saved_session if expected else SavedSession(character, b"", -1)
-        is_crossing = bool(expected and expected.is_crossing)
+        is_transfer = bool(expected and expected.is_transfer)
         if saved and saved.zone not in (None, host.name):  # which has gone, or is full
             saved = replace(saved, at=None)
         connection.map_bytes = self._largest_map()
         welcome = self._welcome_fields(character, name, hello, token, expected is not None)
-        client = host.join(character, name, connection.send_now, saved, welcome, is_crossing)
+        client = host.join(character, name, connection.send_now, saved, welcome, is_transfer)
         _apply_client_options(host, client, hello, connection)
         client.dedup = CommandDedup(earlier.applied) if token else None
         if hello.resume or expected:
@@ -123,7 +123,7 @@ class SessionManager:
         session.stamp = stamp
         self._registry.add(session)
         self._parties.add(character, name, earlier.party, earlier.rank)
-        event = "arrived" if is_crossing else "joined"
+        event = "arrived" if is_transfer else "joined"
         log.info("%r %s", name, event, extra=_log_fields(event, session))
         self.opened.emit(character, expected is None)
         return session
@@ -200,7 +200,7 @@ class SessionManager:
         log.info("%r departed for %s", session.name, zone, extra=facts)
         self._registry.get_host(session).drop_commands(session.client)
         self._autosave.expect_departure(session.client.character)
-        return self._remove(session, is_saved=True, is_crossing=True)
+        return self._remove(session, is_saved=True, is_transfer=True)
 
     def sign_up(self, session: Session, character: int) -> Connection | None:
         """A guest leaves, to be saved as that character and come back with its token."""
@@ -217,7 +217,7 @@ class SessionManager:
         self._autosave.expect_departure(guest, saved_as=character)
         connection = self._remove(session, is_saved=True)
         for each in self._hosts:
-            each.add_input(Reassign(guest, character))
+            each.add_input(ReassignGuest(guest, character))
         self.closed.emit(guest)
         return connection
 
@@ -283,13 +283,13 @@ class SessionManager:
         return min(self._registry.guests_in(host), key=lambda each: each.active_at, default=None)
 
     def _remove(
-        self, session: Session, is_saved: bool, is_crossing: bool = False
+        self, session: Session, is_saved: bool, is_transfer: bool = False
     ) -> Connection | None:
         character = session.client.character
         self._registry.remove(session)
         self._clear_away(session)
-        self._registry.get_host(session).leave(session.client, is_saved, is_crossing)
-        self._parties.remove(character, is_crossing)
+        self._registry.get_host(session).leave(session.client, is_saved, is_transfer)
+        self._parties.remove(character, is_transfer)
         connection, session.connection = session.connection, None
         return connection
 

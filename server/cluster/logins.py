@@ -98,7 +98,7 @@ class ClusterLoginService(LoginService):
             saved_session = SavedSession(
                 character, presence.digest, presence.applied, presence.party, presence.rank
             )
-            self.registry.expect(saved_session, zone, is_crossing=True)
+            self.registry.expect(saved_session, zone, is_transfer=True)
         if presence:
             await self._remote_players.refresh_party(presence.party)
         is_full = self.sessions.host_for(saved.character if saved else None).is_full

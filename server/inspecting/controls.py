@@ -9,7 +9,7 @@ from protocol.commands import Coordinate, Name
 from server.inspecting.breaks import Breakpoint
 from server.inspecting.looking import Index, Key, get_zone
 from server.inspecting.shows import InspectorSource
-from server.step.inputs import Conjure, Displace
+from server.step.inputs import GmSpawn, GmTeleport
 from world.faults import unknown
 from world.outcomes import Outcome
 
@@ -46,18 +46,18 @@ class InspectorControls:
         spec = get_zone(self._paced(), zone).blueprint.spec
         if name not in (known := spec.items if is_item else spec.mobs):
             raise ValueError(unknown("item" if is_item else "mob", name, known))
-        await self._apply_input(zone, Conjure(next(_sequences), name, 1, x, y, is_item))
+        await self._apply_input(zone, GmSpawn(next(_sequences), name, 1, x, y, is_item))
 
     async def move(self, zone: Index, key: Key, x: Coordinate, y: Coordinate) -> None:
         get_zone(self._paced(), zone)
-        await self._apply_input(zone, Displace(next(_sequences), key, x, y))
+        await self._apply_input(zone, GmTeleport(next(_sequences), key, x, y))
 
     def _paced(self) -> InspectorSource:
         if not self._source.can_pace:
             raise ValueError(NEEDS_DEVELOPMENT)
         return self._source
 
-    async def _apply_input(self, zone: int, given: Conjure | Displace) -> None:
+    async def _apply_input(self, zone: int, given: GmSpawn | GmTeleport) -> None:
         answers = (await self._source.apply_input(zone, given)).answers
         refusal = next(each.refusal for each in answers if each[:2] == (0, given.sequence))
         if refusal is Outcome.NO_ROOM:

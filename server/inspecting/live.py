@@ -3,7 +3,7 @@
 from typing import Any
 
 from server.inspecting.shows import InspectorSource
-from server.step.inputs import Input, Report
+from server.step.inputs import StepInput, StepReport
 from server.step.zone import ZoneInstance
 from server.ticking import TickLoop
 from server.timing import TickProfiler
@@ -43,7 +43,7 @@ class LiveSource(InspectorSource):
             if self.breakpoints.hit:
                 return
 
-    async def apply_input(self, zone: int, given: Input) -> Report:
+    async def apply_input(self, zone: int, given: StepInput) -> StepReport:
         """It applies at the next tick, as a player's command does, and is recorded like one."""
         self._tick_loop.hosts[zone].add_input(given)
         return (await self._tick_loop.next_reports())[zone]

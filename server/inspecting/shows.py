@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.inspecting.breaks import Breakpoints
-from server.step.inputs import Input, Report
+from server.step.inputs import StepInput, StepReport
 from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 
@@ -52,10 +52,10 @@ class InspectorSource(ABC):
     async def seek(self, tick: int) -> None:
         raise ValueError("only a recording can go to another tick")
 
-    async def apply_input(self, zone: int, given: Input) -> Report:
+    async def apply_input(self, zone: int, given: StepInput) -> StepReport:
         raise ValueError("a recording cannot be changed")
 
-    def on_tick(self, reports: list[Report]) -> None:
+    def on_tick(self, reports: list[StepReport]) -> None:
         if self.client_count:
             self.events.append((self.zones[0].tick, [each.happenings for each in reports]))
         if self.breakpoints.check(self.zones):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.step.finding import actors_in, key_of
-from server.step.inputs import Happened
+from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from world.catalog import NONE, PLAYER
 from world.journal import What
@@ -92,7 +92,7 @@ class Viewport:
                 text(each.choice),
                 each.amount,
             )
-            for each in map(Happened._make, found.tolist())
+            for each in map(ReportedEvent._make, found.tolist())
         ]
 
     def _density(self, rows: NDArray[np.intp]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from server.replay.playback import Playback, watch
 from server.replay.records import RecordingError
 from server.step.blueprint import Blueprint
 from server.step.finding import explanation_of, handle_in
-from server.step.inputs import Report
+from server.step.inputs import StepReport
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
@@ -78,7 +78,7 @@ def _explained(
 
 def _in_step(
     playback: Playback, edited: list[Blueprint], first: int, watched: tuple[int, int] | None = None
-) -> Iterator[tuple[list[Pair], list[tuple[Report, Report]]]]:
+) -> Iterator[tuple[list[Pair], list[tuple[StepReport, StepReport]]]]:
     playback.seek_keyframe(first)
     before = [zone.blueprint for zone in playback.zones]
     if before[0].zone_names != edited[0].zone_names:
@@ -130,7 +130,7 @@ def _columns(zone: ZoneInstance, used: int) -> dict[str, NDArray[Any]]:
 
 
 def _differences(
-    pair: Pair, reports: tuple[Report, Report]
+    pair: Pair, reports: tuple[StepReport, StepReport]
 ) -> Iterator[tuple[bool, str, NDArray[Any]]]:
     """Whether it is a decision, what differs, and in which rows."""
     used = min(int(zone.tables.clock.rows_used) for zone in pair)
@@ -174,7 +174,7 @@ _OUTCOMES = (
 )
 
 
-def _said(report: Report) -> set[tuple[int, ...]]:
+def _said(report: StepReport) -> set[tuple[int, ...]]:
     news = report.happenings
     return set(
         news[(news["what"] >= What.SAID) & (news["what"] <= What.CUE)][

@@ -12,7 +12,7 @@ from server.replay.records import FORMAT, RecordEntry, Recording, RecordingError
 from server.step.blueprint import Blueprint, bake_world
 from server.step.contents import unpack_content
 from server.step.finding import explanation_of, find_entity, handle_in
-from server.step.inputs import Input, Report
+from server.step.inputs import StepInput, StepReport
 from server.step.realm import hash_zones
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import fingerprint_in, freeze, restore_snapshot
@@ -26,8 +26,8 @@ WATCHED_SECONDS = 10  # at least, before the tick at which a mob is explained
 class PlayedTick:
     """One tick; or with no inputs, a reload."""
 
-    inputs: list[list[Input]] = field(default_factory=list)  # by zone
-    reports: list[Report] = field(default_factory=list)
+    inputs: list[list[StepInput]] = field(default_factory=list)  # by zone
+    reports: list[StepReport] = field(default_factory=list)
 
 
 @dataclass
@@ -35,7 +35,7 @@ class FailedTick:
     """The tick that raised in the server, which comes after the recording's last whole one."""
 
     tick: int
-    inputs: list[list[Input]]  # of the zones that began it
+    inputs: list[list[StepInput]]  # of the zones that began it
     error: str
     traceback: str
 

@@ -20,7 +20,7 @@ from typing import Any, BinaryIO
 from server.replay.inputs import encode_input
 from server.replay.records import FORMAT, MAGIC, RecordFramer, RecordingError, RecordType
 from server.step.contents import pack_content
-from server.step.inputs import Input
+from server.step.inputs import StepInput
 from server.step.realm import Realm, hash_zones
 from server.step.snapshots import Frozen, freeze
 from server.step.zone import ZoneInstance
@@ -50,7 +50,7 @@ def summarise(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _as_data(inputs: list[list[Input]]) -> list[list[Any]]:
+def _as_data(inputs: list[list[StepInput]]) -> list[list[Any]]:
     return [list(map(encode_input, zone)) for zone in inputs]
 
 
@@ -75,7 +75,7 @@ class Recorder:
             ThreadPoolExecutor(1, "recorder", _lower_priority),
             list[Future[None]](),
         )
-        self._ticks: list[list[list[Input]]] = []
+        self._ticks: list[list[list[StepInput]]] = []
         self._tick = 0  # the last that was whole
         self._keyframe_at = self._state_bytes = 0
         self._files_begun = 0
@@ -98,7 +98,7 @@ class Recorder:
         self._add_content(realm)
         self._later(self._check_room)
 
-    def on_tick(self, realm: Realm, inputs: list[list[Input]]) -> None:
+    def on_tick(self, realm: Realm, inputs: list[list[StepInput]]) -> None:
         if self.has_failed:
             return
         self._ticks.append(inputs)
@@ -120,7 +120,7 @@ class Recorder:
         self._add_ticks()
         self._add_content(realm)
 
-    def on_failure(self, inputs: list[list[Input]], error: Exception) -> None:
+    def on_failure(self, inputs: list[list[StepInput]], error: Exception) -> None:
         """Of the tick after the last that was noted. The state is half changed, so none is kept."""
         self._add_ticks()
         told = summarise(error), "".join(traceback.format_exception(error))
@@ -199,7 +199,9 @@ class Recorder:
         snapshots = {name: each.snapshot() for name, each in frozen.items()}
         self._write(RecordType.KEYFRAME, tick, [hash_zones(frozen.values()), snapshots])
 
-    def _write_ticks(self, tick: int, ticks: list[list[list[Input]]], frozen: list[Frozen]) -> None:
+    def _write_ticks(
+        self, tick: int, ticks: list[list[list[StepInput]]], frozen: list[Frozen]
+    ) -> None:
         inputs = list(map(_as_data, ticks))
         self._write(RecordType.TICKS, tick, [inputs, hash_zones(frozen) if frozen else None])
 

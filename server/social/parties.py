@@ -14,7 +14,7 @@ from typing import NamedTuple, Protocol
 
 from server.common.signals import Signal
 from server.step.affairs import party_of
-from server.step.inputs import Band, Input, Report, Roster
+from server.step.inputs import PartyChange, PartyRoster, StepInput, StepReport
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.journal import Changed
@@ -37,7 +37,7 @@ class PartyHost(Protocol):
     @property
     def clients(self) -> Container[int]: ...
 
-    def add_input(self, given: Input) -> None: ...
+    def add_input(self, given: StepInput) -> None: ...
 
     def tell(self, character: int, *event: object) -> None: ...
 
@@ -86,7 +86,7 @@ class PartyManager:
         for party in unchecked:
             roster, full = self.roster(party), Outcome.PARTY_FULL
             for host, mob in self._party_mobs(party)[max(MAX_MEMBERS - len(roster), 0) :]:
-                host.add_input(Band(mob, 0))
+                host.add_input(PartyChange(mob, 0))
             for character in (each.character for each in roster[MAX_MEMBERS:]):
                 if character in self.here:
                     self.move(character)
@@ -101,7 +101,7 @@ class PartyManager:
             for host in self._hosts:
                 near = [each for each in roster if each in host.clients]
                 if near and (near != roster or _may_be_out_of_date(host.zone, near)):
-                    host.add_input(Roster(near, near != roster, near[0] != roster[0]))
+                    host.add_input(PartyRoster(near, near != roster, near[0] != roster[0]))
 
     def on_transfer(self, character: int) -> None:
         """It is about to leave its zone for another of this process."""
@@ -122,10 +122,10 @@ class PartyManager:
             rank = ids.index(character) if ids else 0
         self._put(PartyMember(character, name, party or self._new_number(), rank))
 
-    def remove(self, character: int, is_crossing: bool = False) -> None:
+    def remove(self, character: int, is_transfer: bool = False) -> None:
         """One that crosses to another process is still a member."""
         member = self._take(character)
-        if is_crossing:
+        if is_transfer:
             self._remote.setdefault(member.party, []).append(member)
         else:
             self.membership_changed.emit(character, member.party)
@@ -134,12 +134,12 @@ class PartyManager:
         """Beside any mates in the zone that it is about to enter."""
         self._unranked.add(self.here[character].party)
         if mate := self._member_in_zone(character):
-            self._get_host(character).add_input(Band(character, mate))
+            self._get_host(character).add_input(PartyChange(character, mate))
 
     def move(self, character: int, party: int = 0) -> None:
         """To that party, as its newest member; or out of any."""
         self._renumber(character, party)
-        self._get_host(character).add_input(Band(character, self._member_in_zone(character)))
+        self._get_host(character).add_input(PartyChange(character, self._member_in_zone(character)))
 
     def learn(self, rosters: Mapping[int, list[PartyMember]], asked: Iterable[int]) -> None:
         """Of the parties that were asked about, those that are left out have nobody elsewhere."""
@@ -149,7 +149,7 @@ class PartyManager:
                 self._remote |= {party: rosters[party]} if party in rosters else {}
                 self._notify_members(party)
 
-    def after_step(self, zone: ZoneInstance, report: Report) -> None:
+    def after_step(self, zone: ZoneInstance, report: StepReport) -> None:
         """Whoever has accepted or left now belongs with those that the step has put it with."""
         changed_here = (c for c, changed in report.changes.items() if changed & Changed.PARTY)
         self._unchecked |= {self.here[each].party for each in changed_here if each in self.here}

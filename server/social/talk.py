@@ -18,7 +18,7 @@ from server.metrics import Metrics
 from server.social.inboxes import Sender, SpamFilter
 from server.social.parties import PartyMember
 from server.step.affairs import invitations_of, partner_id
-from server.step.inputs import FarWhisper
+from server.step.inputs import RemoteWhisper
 from world.events import HEARD
 from world.outcomes import EXPLANATIONS, Outcome
 from world.parties import INVITATION_SECONDS
@@ -345,7 +345,7 @@ def _limit_group(session: Session) -> str | None:
 
 def _queue_heard_event(host: ZoneHost, character: int, text: str) -> None:
     if host.zone.tables.catalog.settings.heard_events & HEARD:
-        host.add_input(FarWhisper(character, text))
+        host.add_input(RemoteWhisper(character, text))
 
 
 def _refusal(outcome: Outcome) -> BadRequest:

@@ -15,14 +15,14 @@ from ai.subjects import SELF
 from ai.vocabulary import Parameter
 from protocol.commands import REQUESTS, Request
 from protocol.declarations import ActionCall
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from server.step.naming import handle_meant, item_meant
 from world.catalog import NONE
 from world.content.overriding import BuiltInCommand, BuiltInField
 from world.entities import NOBODY
 from world.values import Type, id_of
 
-Players = Mapping[int, Player]
+Players = Mapping[int, ZonePlayer]
 Convert = Callable[[ValueCodec, Players, int, Any], float]
 
 

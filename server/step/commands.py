@@ -15,7 +15,7 @@ from protocol import commands
 from server.step.actor_commands import client_arguments, command_name, is_beyond_clients
 from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION
 from server.step.ignoring import edit_ignored, latest_inviter
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from server.step.world_commands import WorldCommands
 from world.compiled import kernel
 from world.content.models import WorldSpec
@@ -39,7 +39,9 @@ def command_behind(listing: Listing, action: int, origin: float) -> str:
 
 
 class Dispatcher:
-    def __init__(self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, Player]) -> None:
+    def __init__(
+        self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
+    ) -> None:
         self._zone, self._values, self._players = values.zone, values, players
         self._world_commands = WorldCommands(spec, values, players)
 

@@ -12,7 +12,7 @@ from ai.scripts.values import ValueCodec
 from protocol.commands import Ignore, Unignore
 from protocol.hello import fold_name
 from protocol.wire import MAX_IGNORED
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from world.journal import Changed
 from world.outcomes import Objection, Outcome, Refusal
 
@@ -37,7 +37,7 @@ def set_ignored(values: ValueCodec, row: int, names: Sequence[str]) -> None:
 
 
 def edit_ignored(
-    values: ValueCodec, players: Mapping[int, Player], row: int, command: Ignore | Unignore
+    values: ValueCodec, players: Mapping[int, ZonePlayer], row: int, command: Ignore | Unignore
 ) -> Refusal | None:
     name = _name_meant(players, command.target)
     key, names = fold_name(name), ignored_by(values, row)
@@ -68,7 +68,7 @@ def latest_inviter(values: ValueCodec, row: int) -> int | None:
     return int(max(standing, default=(0, 0))[1])
 
 
-def _name_meant(players: Mapping[int, Player], target: int | str) -> str:
+def _name_meant(players: Mapping[int, ZonePlayer], target: int | str) -> str:
     """As its player spells it, if that one is here."""
     if isinstance(target, int):
         return players[target].name if target in players else ""

@@ -51,7 +51,7 @@ class Character:
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
-    def together_with(self, aside: "Character") -> "Character":
+    def merged_with(self, aside: "Character") -> "Character":
         """Where both have a variable, its own value's name gets a `~`, so that none is lost."""
         variables = dict(aside.variables)
         for name, value in self.variables.items():
@@ -66,9 +66,9 @@ class Character:
             summons=self.summons + aside.summons,
         )
 
-    def offered(self, aside: "Character") -> "Character":
+    def with_set_aside(self, aside: "Character") -> "Character":
         """With all that was set aside, for a zone to use what fits."""
-        whole = self.together_with(aside)
+        whole = self.merged_with(aside)
         return replace(whole, variables=self.variables, aside_variables=aside.variables)
 
     def names(self) -> set[str]:
@@ -83,37 +83,37 @@ class Join(NamedTuple):
     kind: int = PLAYER
     at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
     saved: Character | None = None
-    is_crossing: bool = False  # from another zone, so it is not joining the game
+    is_transfer: bool = False  # from another zone, so it is not joining the game
 
 
 class Leave(NamedTuple):
     character: int
     saving: bool = False  # whether the report should have its `Character`
-    is_crossing: bool = False
+    is_transfer: bool = False
 
 
-class Reassign(NamedTuple):
+class ReassignGuest(NamedTuple):
     """A guest has signed up. The piles that were its own are its account's character's now."""
 
     guest: int
     character: int
 
 
-class Restore(NamedTuple):
+class RestoreSetAside(NamedTuple):
     """What was set aside for a player who is here, in case the content has a place for it now."""
 
     character: int
     aside: Character
 
 
-class Band(NamedTuple):
+class PartyChange(NamedTuple):
     """A party that spans zones has changed. Each zone's tables have only its own members."""
 
     character: int  # or the id of a mob
     mate: int  # a player whose party it is now in, or 0
 
 
-class Roster(NamedTuple):
+class PartyRoster(NamedTuple):
     """What a zone cannot tell by itself of a party that spans zones, or has just done so."""
 
     characters: Sequence[int]  # those in this zone, the senior first
@@ -121,20 +121,20 @@ class Roster(NamedTuple):
     has_far_leader: bool
 
 
-class FarWhisper(NamedTuple):
+class RemoteWhisper(NamedTuple):
     """To that character, from another zone. Its client has been told already."""
 
     character: int
     text: str
 
 
-class Order(NamedTuple):
+class PlayerCommand(NamedTuple):
     character: int
     sequence: int
     command: Command
 
 
-class Direction(NamedTuple):
+class ScenarioCommand(NamedTuple):
     """Actions for any entity, from a simulation. Its answer has the row as its character."""
 
     row: int
@@ -142,7 +142,7 @@ class Direction(NamedTuple):
     actions: tuple[BoundAction | Command, ...]
 
 
-class Conjure(NamedTuple):
+class GmSpawn(NamedTuple):
     """Mobs or items that an operator asks for. Its answer has 0 as its character."""
 
     sequence: int
@@ -153,7 +153,7 @@ class Conjure(NamedTuple):
     is_item: bool = False
 
 
-class Displace(NamedTuple):
+class GmTeleport(NamedTuple):
     """Likewise, to put the entity with that id elsewhere."""
 
     sequence: int
@@ -162,41 +162,41 @@ class Displace(NamedTuple):
     y: float
 
 
-class Ease(NamedTuple):
+class LoadShedding(NamedTuple):
     """The server is overloaded, or less so. See `ai.senses.easing`."""
 
     level: int
 
 
-Input = (
+StepInput = (
     Join
     | Leave
-    | Reassign
-    | Restore
-    | Band
-    | Roster
-    | FarWhisper
-    | Order
-    | Direction
-    | Conjure
-    | Displace
-    | Ease
+    | ReassignGuest
+    | RestoreSetAside
+    | PartyChange
+    | PartyRoster
+    | RemoteWhisper
+    | PlayerCommand
+    | ScenarioCommand
+    | GmSpawn
+    | GmTeleport
+    | LoadShedding
     | StopScript
 )
 
 
-class Player(NamedTuple):
+class ZonePlayer(NamedTuple):
     row: int
     name: str
 
 
-class Answer(NamedTuple):
+class CommandResult(NamedTuple):
     character: int
     sequence: int
     refusal: Refusal | None
 
 
-class Happened(NamedTuple):
+class ReportedEvent(NamedTuple):
     """A `world.zone.Happening`, for those few that Python looks at."""
 
     what: int
@@ -211,8 +211,8 @@ class Happened(NamedTuple):
 
 
 @dataclass
-class Report:
-    answers: list[Answer] = field(default_factory=list)
+class StepReport:
+    answers: list[CommandResult] = field(default_factory=list)
     script_faults: list[Fault] = field(default_factory=list)
     departed: dict[int, Character] = field(default_factory=dict)
     set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ai.chasing import is_out_of_view
 from ai.zone import AiZone
 from protocol.hello import fold_name
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import last_handle, row_of
@@ -16,7 +16,7 @@ from world.values import id_of
 GONE = 1  # a handle that nothing has, and that is not NOBODY
 
 
-def handle_meant(zone: AiZone, players: Mapping[int, Player], target: int | str) -> int:
+def handle_meant(zone: AiZone, players: Mapping[int, ZonePlayer], target: int | str) -> int:
     """Of an entity by its id, or of a player by name."""
     if isinstance(target, str):
         wanted = fold_name(target)

@@ -108,23 +108,23 @@ def add_player(zone: AiZone, character: int, kind: int, name: int) -> int:
 
 
 @kernel
-def raise_join_events(zone: AiZone, row: int, is_crossing: bool) -> None:
+def raise_join_events(zone: AiZone, row: int, is_transfer: bool) -> None:
     """Once the player has its place and all that it brings, and before its first command."""
     start_new_brains(zone)
-    if not is_crossing:
+    if not is_transfer:
         raise_player_event(zone, row, JOINED, ANY, 0.0)
 
 
 @kernel
-def raise_leave_events(zone: AiZone, row: int, is_crossing: bool) -> None:
+def raise_leave_events(zone: AiZone, row: int, is_transfer: bool) -> None:
     """The rules have all their say, before anything of the player's is saved."""
-    if len(zone.sweeps) and not is_crossing:
+    if len(zone.sweeps) and not is_transfer:
         sweep_path(zone, row, True)
     for _ in range(MAX_ROUNDS):  # it may have killed, or died, since the last burial
         deliver_player_events(zone)
         remove_dead(zone)
     leave_regions(zone, row)
-    if not is_crossing:
+    if not is_transfer:
         raise_player_event(zone, row, LEFT_GAME, ANY, 0.0)
     deliver_player_events(zone)
 

@@ -22,7 +22,7 @@ from server.step.formats.arrays import Packed, dtype_from, unpack_array
 from server.step.formats.legend import rename_timers, translate
 from server.step.formats.stored_names import fill, pack_room, pack_tables, read_room, read_tables
 from server.step.formats.upgrades import FORMAT, check_format, upgraded
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from server.step.population import update_positions
 from server.step.zone import ZoneInstance
 from world.entities import ROW_BITS
@@ -102,7 +102,9 @@ def restore_snapshot(
         fill(TABLES[name].of(zone.tables), table)
     translate(zone.tables, saved["legend"], blueprint.legend)
     rename_timers(zone.tables, blueprint.renamed_timers)
-    zone.players.update({character: Player(row, name) for character, row, name in saved["players"]})
+    zone.players.update(
+        {character: ZonePlayer(row, name) for character, row, name in saved["players"]}
+    )
     sync_doors(zone.tables)
     update_positions(zone.tables)
     return zone

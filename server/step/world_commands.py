@@ -8,7 +8,7 @@ from ai.players.answering import run_command
 from ai.scripts.values import ValueCodec
 from protocol.commands import REQUESTS, Command, WorldCommand
 from server.step.bindings import BUILT_IN_COMMANDS
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from server.step.naming import GONE, handle_meant, held_item, is_in_view, item_meant
 from world.catalog import indexes
 from world.content.arguments import problem_with
@@ -21,7 +21,9 @@ from world.values import Type
 
 
 class WorldCommands:
-    def __init__(self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, Player]) -> None:
+    def __init__(
+        self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
+    ) -> None:
         self._spec, self._values, self._players = spec, values, players
         self._numbers = indexes(spec.commands)
         self.replaced = {  # the built-in commands that these take the place of

@@ -44,23 +44,23 @@ from server.step.extras import (
 )
 from server.step.formats.parts import PartCopier
 from server.step.inputs import (
-    Answer,
-    Band,
     Character,
-    Conjure,
-    Direction,
-    Displace,
-    Ease,
-    FarWhisper,
-    Input,
+    CommandResult,
+    GmSpawn,
+    GmTeleport,
     Join,
     Leave,
-    Order,
-    Player,
-    Reassign,
-    Report,
-    Restore,
-    Roster,
+    LoadShedding,
+    PartyChange,
+    PartyRoster,
+    PlayerCommand,
+    ReassignGuest,
+    RemoteWhisper,
+    RestoreSetAside,
+    ScenarioCommand,
+    StepInput,
+    StepReport,
+    ZonePlayer,
 )
 from server.step.meddling import conjure_pile, displace
 from server.step.phrases import MIN_TEXTS, collect_unused_texts
@@ -103,7 +103,7 @@ class ZoneInstance:
     ) -> None:
         self.blueprint, self.room = blueprint, room or blueprint.room
         self.id = zone_id  # of this run of it: one blueprint can run many times over
-        self.players: dict[int, Player] = {}  # by character
+        self.players: dict[int, ZonePlayer] = {}  # by character
         fields = empty_zone(blueprint.catalog, blueprint.map.bounds, self.room, seed)
         nav_data, catalog = blueprint.nav_data, blueprint.catalog
         costs = [each.cost for each in blueprint.map.features.terrain.values()]
@@ -156,13 +156,13 @@ class ZoneInstance:
     def parts(self) -> PartCopier:
         return PartCopier(self.tables)
 
-    def step(self, inputs: Iterable[Input] = ()) -> Report:
+    def step(self, inputs: Iterable[StepInput] = ()) -> StepReport:
         """Advance one tick."""
         return self.finish_step(self.begin_step(inputs))
 
-    def begin_step(self, inputs: Iterable[Input]) -> Report:
+    def begin_step(self, inputs: Iterable[StepInput]) -> StepReport:
         """More can then be given to `apply`, as if they had been the last of these."""
-        report = Report()
+        report = StepReport()
         self.bridge.guard.begin_step()
         self.tables.clock.tick += 1
         self._collect_texts()
@@ -170,7 +170,7 @@ class ZoneInstance:
             self.apply(each, report)
         return report
 
-    def finish_step(self, report: Report) -> Report:
+    def finish_step(self, report: StepReport) -> StepReport:
         tables, lap = self.tables, self.lap
         lap("commands")
         run_timers(tables)
@@ -214,27 +214,29 @@ class ZoneInstance:
         start_new_brains(tables)
         update_positions(tables)
 
-    def apply(self, given: Input, report: Report) -> None:
+    def apply(self, given: StepInput, report: StepReport) -> None:
         match given:
-            case Order():  # a pattern with fields would cost as much as the command
+            case PlayerCommand():  # a pattern with fields would cost as much as the command
                 character, sequence, command = given
                 refusal = self._dispatcher.obey(self.players[character].row, command)
-                report.answers.append(Answer(character, sequence, refusal))
-            case Direction(row, sequence, actions):
-                report.answers.append(Answer(row, sequence, self._dispatcher.direct(row, actions)))
-            case Conjure() | Displace():
-                report.answers.append(Answer(0, given.sequence, self._run_gm_command(given)))
-            case Join() | Restore():
+                report.answers.append(CommandResult(character, sequence, refusal))
+            case ScenarioCommand(row, sequence, actions):
+                report.answers.append(
+                    CommandResult(row, sequence, self._dispatcher.direct(row, actions))
+                )
+            case GmSpawn() | GmTeleport():
+                report.answers.append(CommandResult(0, given.sequence, self._run_gm_command(given)))
+            case Join() | RestoreSetAside():
                 if aside := self._join_or_restore(given):
                     report.set_aside[given.character] = aside
-            case Band() | Roster() | FarWhisper():
+            case PartyChange() | PartyRoster() | RemoteWhisper():
                 self._apply_remote_input(given)
-            case Ease() | StopScript():
+            case LoadShedding() | StopScript():
                 self._apply_timing_input(given)
-            case Leave() | Reassign():
+            case Leave() | ReassignGuest():
                 self._remove_or_reassign(given, report)
 
-    def close(self, report: Report) -> Report:
+    def close(self, report: StepReport) -> StepReport:
         """Hand over what has happened since the last report."""
         self.bridge.guard.end_step()
         report.happenings, report.script_faults = (
@@ -274,13 +276,13 @@ class ZoneInstance:
             rows.append(member)
         return rows if rows[0] >= 0 else []
 
-    def _remove_or_reassign(self, given: Leave | Reassign, report: Report) -> None:
-        if isinstance(given, Reassign):
+    def _remove_or_reassign(self, given: Leave | ReassignGuest, report: StepReport) -> None:
+        if isinstance(given, ReassignGuest):
             for ids in self._ids_on_piles():
                 ids[ids == given.guest] = given.character
             return
         row = self.players.pop(given.character).row
-        raise_leave_events(self.tables, row, given.is_crossing)
+        raise_leave_events(self.tables, row, given.is_transfer)
         if given.saving:
             report.departed[given.character] = self.characters.take(row)
         remove_player(self.tables, row)
@@ -289,22 +291,22 @@ class ZoneInstance:
         ties = np.asarray(self.tables.ties)[: self.tables.clock.rows_used]
         return ties["owner"], ties["dropper"]
 
-    def _apply_timing_input(self, given: Ease | StopScript) -> None:
+    def _apply_timing_input(self, given: LoadShedding | StopScript) -> None:
         """What the server has decided by the time that things took."""
-        if isinstance(given, Ease):
+        if isinstance(given, LoadShedding):
             self.tables.clock.ease = given.level
         else:
             self.bridge.guard.obey(given)
 
-    def _apply_remote_input(self, given: Band | Roster | FarWhisper) -> None:
+    def _apply_remote_input(self, given: PartyChange | PartyRoster | RemoteWhisper) -> None:
         match given:
-            case Band(member, mate):
+            case PartyChange(member, mate):
                 self._set_party(member, mate)
-            case Roster(characters, has_far_mates, has_far_leader):
+            case PartyRoster(characters, has_far_mates, has_far_leader):
                 for rank, each in enumerate(characters):
                     row = self.players[each].row
                     rank_in_party(self.tables, row, rank == 0, has_far_mates, has_far_leader)
-            case FarWhisper(character, text) if character in self.players:
+            case RemoteWhisper(character, text) if character in self.players:
                 row = self.players[character].row
                 receive_remote_whisper(self.tables, row, self.values.number_for(text))
 
@@ -313,9 +315,9 @@ class ZoneInstance:
         if row != NONE:
             band_with(self.tables, row, self.players[mate].row if mate in self.players else NONE)
 
-    def _run_gm_command(self, given: Conjure | Displace) -> Refusal | None:
+    def _run_gm_command(self, given: GmSpawn | GmTeleport) -> Refusal | None:
         x, y = float(given.x), float(given.y)
-        if isinstance(given, Displace):
+        if isinstance(given, GmTeleport):
             player = self.players.get(given.id)
             handle = self.tables.entities[player.row].handle if player else given.id // 2
             is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
@@ -332,7 +334,7 @@ class ZoneInstance:
             outcome = Outcome.NO_ITEM
         return None if outcome == Outcome.DONE else Outcome(outcome)
 
-    def _join_or_restore(self, given: Join | Restore) -> Character | None:
+    def _join_or_restore(self, given: Join | RestoreSetAside) -> Character | None:
         """Returns what does not fit."""
         if isinstance(given, Join):
             return self._add_player(given)
@@ -343,11 +345,11 @@ class ZoneInstance:
         if join.character in self.players or len(self.players) >= self.room.players:
             raise ValueError(f"character {join.character} is here already, or the zone is full")
         row = add_player(tables, join.character, join.kind, self.values.number_for(join.name))
-        self.players[join.character] = Player(row, join.name)
+        self.players[join.character] = ZonePlayer(row, join.name)
         if at := join.at or (join.saved and join.saved.at):
             place_near(tables, row, at[0], at[1], 0.0)
         aside = None if join.saved is None else self.characters.restore(row, join.saved)
-        raise_join_events(tables, row, join.is_crossing)
+        raise_join_events(tables, row, join.is_transfer)
         return aside
 
     def _portals_entered(self) -> dict[int, Portal]:

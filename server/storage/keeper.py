@@ -15,7 +15,7 @@ from itertools import count
 
 from server.metrics import Metrics
 from server.pacing import wait_until
-from server.step.inputs import Character, Input, Join, Leave, Report, Restore
+from server.step.inputs import Character, Join, Leave, RestoreSetAside, StepInput, StepReport
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
 from server.step.snapshots import Frozen, freeze
@@ -99,12 +99,14 @@ class Autosave:
             self._asides.pop(character, None)
             return saved.character if saved else None
         self._asides[character] = saved.aside
-        return saved.character.offered(saved.aside)
+        return saved.character.with_set_aside(saved.aside)
 
-    def restores(self) -> list[Restore]:
+    def restores(self) -> list[RestoreSetAside]:
         """For the tick after the content has changed. They hold only if given to that tick."""
         is_due, self._has_new_content = self._has_new_content, False
-        return [Restore(*each) for each in self._asides.items() if each[1]] if is_due else []
+        return (
+            [RestoreSetAside(*each) for each in self._asides.items() if each[1]] if is_due else []
+        )
 
     def expect_departure(self, character: int, saved_as: int | None = None) -> None:
         """A guest that signs up is saved as its account's character."""
@@ -119,13 +121,13 @@ class Autosave:
     def set_home(self, account: int, home: str) -> None:
         self.backlog.homes[account] = home
 
-    def on_tick(self, zone: ZoneInstance, inputs: list[Input], report: Report) -> None:
+    def on_tick(self, zone: ZoneInstance, inputs: list[StepInput], report: StepReport) -> None:
         if zone.players or report.departed:
             self._visited.add(zone.blueprint.name)
         for each in inputs:
             if isinstance(each, Join) and each.saved:
-                self._on_restore(each.character, report, is_quiet=each.is_crossing)
-            elif isinstance(each, Restore):
+                self._on_restore(each.character, report, is_quiet=each.is_transfer)
+            elif isinstance(each, RestoreSetAside):
                 self._on_restore(each.character, report, is_quiet=True)
             elif isinstance(each, Leave) and (
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
@@ -133,7 +135,7 @@ class Autosave:
                 has = replace(report.departed[each.character], zone=zone.blueprint.name)
                 aside = self._asides.pop(each.character, Character())
                 self._on_departure(saved_as, SavedCharacter(has, aside))
-            elif isinstance(each, Leave) and not each.is_crossing:  # a guest takes all with it
+            elif isinstance(each, Leave) and not each.is_transfer:  # a guest takes all with it
                 self._asides.pop(each.character, None)
 
     def on_transfer(self, character: int, has: Character) -> Character:
@@ -245,12 +247,12 @@ class Autosave:
     def _rewind_to(self, serial: int) -> None:
         self.backlog.rewind(serial)
 
-    def _on_restore(self, character: int, report: Report, is_quiet: bool) -> None:
+    def _on_restore(self, character: int, report: StepReport, is_quiet: bool) -> None:
         """A zone has had all that it had aside. `is_quiet` logs only what is new among the rest."""
-        offered = self._asides.pop(character, Character())
-        if offered or character in report.set_aside:
+        with_set_aside = self._asides.pop(character, Character())
+        if with_set_aside or character in report.set_aside:
             left = report.set_aside.get(character, Character())
-            self._set_aside(character, left, offered.names() if is_quiet else set())
+            self._set_aside(character, left, with_set_aside.names() if is_quiet else set())
 
     def _on_departure(self, character: int, saved: SavedCharacter) -> None:
         self.unsaved[character] = saved
@@ -285,9 +287,7 @@ class Autosave:
 
     def _set_aside(self, character: int, more: Character, unsaid: Set[str] = frozenset()) -> None:
         """Its row is rewritten with the next checkpoint, so nothing is in both or in neither."""
-        aside = self._asides[character] = more.together_with(
-            self._asides.get(character, Character())
-        )
+        aside = self._asides[character] = more.merged_with(self._asides.get(character, Character()))
         zone = self._realm.zone_of(character)
         if zone and self.store.is_persistent(character):
             has = replace(

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ai.scripts.routines import ActorLog
-from server.step.inputs import Character, Input, Join, Leave, Report
+from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.naming import GONE
 from server.step.zone import ZoneInstance
 from teem.simulation.realm import Realm
@@ -57,9 +57,9 @@ class Cast:
         name = dict(enumerate(self.actors, FIRST_FAR)).get(handle)
         return self.characters.get(name) if name else None
 
-    def place_in(self, zone: ZoneInstance) -> Report:
+    def place_in(self, zone: ZoneInstance) -> StepReport:
         """Those who start in that zone, and have yet to."""
-        report, first = Report(), self._realm.hosts[0].name
+        report, first = StepReport(), self._realm.hosts[0].name
         for name, (actor, _) in self.actors.items():
             is_new = name not in self._mobs and name not in self.characters
             if is_new and (actor.zone or first) == zone.blueprint.name:
@@ -72,7 +72,7 @@ class Cast:
     def leave(self, names: Sequence[str]) -> None:
         """In one tick."""
         hosts = {n: host for n in names if (host := self._realm.host_of(self.characters[n]))}
-        given: dict[str, list[Input]] = {host.name: [] for host in self._realm.hosts}
+        given: dict[str, list[StepInput]] = {host.name: [] for host in self._realm.hosts}
         for name, host in hosts.items():
             given[host.name].append(Leave(self.characters[name], True))
         self._realm.step(given)
@@ -82,7 +82,7 @@ class Cast:
 
     def come_back(self, names: Sequence[str]) -> None:
         """Each to the zone that it left; or, as on a server, to the first if that one is full."""
-        given: dict[str, list[Input]] = {}
+        given: dict[str, list[StepInput]] = {}
         for name in names:
             has = self.away.pop(name)
             host = self._realm.host(str(has.zone))
@@ -104,7 +104,7 @@ class Cast:
         if self._watching:
             zone.tracer.watch(row)
 
-    def _add_player(self, zone: ZoneInstance, name: str, report: Report) -> None:
+    def _add_player(self, zone: ZoneInstance, name: str, report: StepReport) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
         zone.apply(self._joining(zone, name), report)
         self.note_arrival(zone, self.characters[name])

@@ -7,7 +7,7 @@ from functools import partial
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import BoundAction
 from server.step.affairs import invitations_of
-from server.step.inputs import FarWhisper
+from server.step.inputs import RemoteWhisper
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
 from teem.simulation.realm import Realm
@@ -47,7 +47,7 @@ class FarTalk:
     def _whisper(self, zone: ZoneInstance, character: int, other: int, text: str) -> Outcome | None:
         if not (host := self._realm.host_of(other)):
             return Outcome.NO_TARGET
-        host.add_input(FarWhisper(other, text))
+        host.add_input(RemoteWhisper(other, text))
         for each in (0, character):
             zone.bridge.records[each].said.append(text)
         return None

@@ -13,7 +13,7 @@ from protocol.commands import Command
 from server.step.affairs import conversation_of
 from server.step.blueprint import Blueprint
 from server.step.commands import command_behind
-from server.step.inputs import Direction, Input, Join, Report
+from server.step.inputs import Join, ScenarioCommand, StepInput, StepReport
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
 from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
@@ -108,7 +108,7 @@ class Play:
         for zone in self.realm.zones:
             self._take_note(zone, self.cast.place_in(zone))
 
-    def step(self, inputs: Sequence[Input] = ()) -> Report:
+    def step(self, inputs: Sequence[StepInput] = ()) -> StepReport:
         """The inputs and the report are of the scenario's own zone."""
         self.realm.step({self.zone.blueprint.name: inputs})
         return self.realm.hosts[0].report
@@ -149,7 +149,7 @@ class Play:
             self.cast.come_back([name for name in names if name in self.cast.away])
 
     def direct(self, orders: Sequence[Order]) -> list[str | None]:
-        given: dict[str, list[Input]] = {host.name: [] for host in self.realm.hosts}
+        given: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
         far, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
         answers: dict[int, outcomes.Refusal | None] = {}
         for number, (zone, handle, _, actions) in enumerate(orders):
@@ -157,7 +157,7 @@ class Play:
                 works = [self._far_work(zone, row, each) for each in actions]
                 far += [(number, each) for each in works if each]
                 near = tuple(each for each, work in zip(actions, works, strict=True) if not work)
-                given[zone.blueprint.name].append(Direction(row, number, near))
+                given[zone.blueprint.name].append(ScenarioCommand(row, number, near))
         self.realm.step(given, lambda: answers.update((n, answers.get(n) or w()) for n, w in far))
         for answer in (each for host in self.realm.hosts for each in host.report.answers):
             answers[answer.sequence] = answers.get(answer.sequence) or answer.refusal
@@ -244,7 +244,9 @@ class Play:
     def note_start(self, zone: ZoneInstance) -> None:
         self._take_note(zone, self.cast.place_in(zone))
 
-    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None:
+    def note_step(
+        self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
+    ) -> None:
         for each in inputs:
             if isinstance(each, Join):
                 self.cast.note_arrival(zone, each.character)
@@ -309,12 +311,12 @@ class Play:
             else:
                 self.script_faults.append(fault)
 
-    def _take_note(self, zone: ZoneInstance, report: Report) -> None:
+    def _take_note(self, zone: ZoneInstance, report: StepReport) -> None:
         self._keep_faults(report.script_faults)
         if len(report.happenings) or report.changes or report.departed:
             self._keep_records(zone, report)
 
-    def _keep_records(self, zone: ZoneInstance, report: Report) -> None:
+    def _keep_records(self, zone: ZoneInstance, report: StepReport) -> None:
         records, text = zone.bridge.records, zone.values.text
         for what, row, subject, other, choice, amount, *_ in report.happenings[
             report.happenings["what"] >= What.SAID

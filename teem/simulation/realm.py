@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 
 from server.social.parties import PartyManager
 from server.step.blueprint import Blueprint
-from server.step.inputs import Character, Input, Join, Leave, Report
+from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.realm import zone_seed
 from server.step.reloading.renumbering import carry_over
 from server.step.zone import ZoneInstance
@@ -29,7 +29,9 @@ from world.zone import TABLES
 class Listener(Protocol):
     def note_start(self, zone: ZoneInstance) -> None: ...
 
-    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None: ...
+    def note_step(
+        self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
+    ) -> None: ...
 
     def note_failure(self, zone: ZoneInstance, row: int, command: str, why: Refusal) -> None: ...
 
@@ -39,7 +41,7 @@ class Host:
 
     def __init__(self, zone: ZoneInstance, listener: Listener) -> None:
         self.zone, self._listener = zone, listener
-        self.report, self._inputs = Report(), list[Input]()
+        self.report, self._inputs = StepReport(), list[StepInput]()
 
     @property
     def name(self) -> str:
@@ -69,10 +71,10 @@ class Host:
                 self.zone, replace(blueprint, stage=stage) if named else blueprint
             )
 
-    def begin(self, inputs: Sequence[Input]) -> None:
+    def begin(self, inputs: Sequence[StepInput]) -> None:
         self.report, self._inputs = self.zone.begin_step(inputs), list(inputs)
 
-    def add_input(self, given: Input) -> None:
+    def add_input(self, given: StepInput) -> None:
         self._inputs.append(given)
         self.zone.apply(given, self.report)
 
@@ -135,10 +137,10 @@ class Realm:
 
     def bringing(self, character: int, has: Character) -> Character:
         """With what earlier zones had no place for."""
-        return has.offered(self._asides.pop(character)) if character in self._asides else has
+        return has.with_set_aside(self._asides.pop(character)) if character in self._asides else has
 
     def step(
-        self, given: Mapping[str, Sequence[Input]], meanwhile: Callable[[], None] = lambda: None
+        self, given: Mapping[str, Sequence[StepInput]], meanwhile: Callable[[], None] = lambda: None
     ) -> None:
         """Takes inputs by zone. After those, `meanwhile` may give more to hosts and parties."""
         crossings = self._crossings(given)
@@ -186,7 +188,7 @@ class Realm:
             if character not in self.parties.here:
                 self.parties.add_restored(zone, character, 0, 0)
 
-    def _crossings(self, given: Mapping[str, Sequence[Input]]) -> list[Crossing]:
+    def _crossings(self, given: Mapping[str, Sequence[StepInput]]) -> list[Crossing]:
         """Of those who stepped into a portal in the last tick."""
         found, expected = [], Counter[str]()
         for origin in list(self.hosts):
@@ -211,4 +213,4 @@ def _joining(
     row, name = origin.players[character]
     kind = [each.keys for each in destination.blueprint.roster].index(origin.kind_of(row).keys)
     fits = destination.blueprint.catalog.kinds["nav"][kind] != NONE
-    return Join(character, name, kind, portal.arrive, is_crossing=True) if fits else None
+    return Join(character, name, kind, portal.arrive, is_transfer=True) if fits else None

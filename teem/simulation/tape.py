@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from server.inspecting.reel import ReplaySource, TimelineMark
 from server.replay.playback import PlayedTick
 from server.step.blueprint import Blueprint
-from server.step.inputs import Input, Report
+from server.step.inputs import StepInput, StepReport
 from server.step.naming import GONE
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
@@ -23,7 +23,7 @@ class TapedPlay(Play):
 
     def __init__(self, blueprint: Blueprint, seed: int) -> None:
         self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone's id and tick
-        self._inputs: dict[tuple[int, int], tuple[Sequence[Input], list[str]]] = {}  # and texts
+        self._inputs: dict[tuple[int, int], tuple[Sequence[StepInput], list[str]]] = {}  # and texts
         self.zones: list[ZoneInstance] = []
         super().__init__(blueprint, seed)
 
@@ -32,7 +32,9 @@ class TapedPlay(Play):
         self.zones.append(zone)
         self._keyframes[zone.id, 0] = take_snapshot(zone)
 
-    def note_step(self, zone: ZoneInstance, inputs: Sequence[Input], report: Report) -> None:
+    def note_step(
+        self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
+    ) -> None:
         super().note_step(zone, inputs, report)
         self.last_tick = self.zone.tick
         if inputs:
@@ -56,7 +58,7 @@ class TapedPlay(Play):
             inputs = [self._next_inputs(zone) for zone in zones]
             yield PlayedTick(inputs, [z.step(each) for z, each in zip(zones, inputs, strict=True)])
 
-    def _next_inputs(self, zone: ZoneInstance) -> list[Input]:
+    def _next_inputs(self, zone: ZoneInstance) -> list[StepInput]:
         inputs, texts = self._inputs.get((zone.id, zone.tick + 1), ((), ()))
         for text in texts:
             zone.values.number_for(text)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from server.step.inputs import Character, Join, Restore
+from server.step.inputs import Character, Join, RestoreSetAside
 from tests.sandbox import merged, parsed, simulate
 from tests.storage.crashing import crashed, salvaged
 from tests.table import Table
@@ -176,7 +176,7 @@ def test_marks_are_set_aside_with_an_item_that_the_world_lacks():
     saved = Character(items={"opal": 5}, marked={"opal": 2})
     aside = table.zone.step([Join(99, "cy", saved=saved)]).set_aside[99]
     table.reload(world("items: {opal: {}}"))
-    table.zone.step([Restore(99, aside)])
+    table.zone.step([RestoreSetAside(99, aside)])
     has = table.zone.characters.take(table.zone.players[99].row)
     assert (has.items, has.marked) == (saved.items, saved.marked)
 

@@ -152,9 +152,9 @@ def test_any_character_of_random_play_comes_back_as_it_left():
             report = game.host.tick()
         zone = game.host.zone
         for character, (_, name) in list(zone.players.items()):
-            zone.apply(Leave(character, saving=True, is_crossing=True), report)
+            zone.apply(Leave(character, saving=True, is_transfer=True), report)
             left = as_stored(report.departed[character])
-            zone.apply(Join(character, name, saved=left, is_crossing=True), report)
+            zone.apply(Join(character, name, saved=left, is_transfer=True), report)
             back = as_stored(zone.characters.take(zone.players[character].row))
             for key in ("favourite", "heirloom"):  # one that is another's is known only by its name
                 item = left.variables[key]

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from server.step.inputs import Conjure
+from server.step.inputs import GmSpawn
 from tests.storage.crashing import checkpoint_of, crashed
 from tests.table import Table
 from world.lists import DROPS
@@ -123,7 +123,7 @@ def test_in_a_full_zone_the_oldest_pile_of_whoever_has_the_most_makes_way():
     drop(bob, 4), drop(ada, 1, "pelt"), drop(ada, 4), drop(cy, 3)
     assert (drop(ada, 1), drop(di, 1), piles(table)) == (["too_many_piles"], [None], {"melon": 12})
     assert drop(bob, 1) == ["no_room"]
-    table.host.add_input(Conjure(1, "pelt", 1, 9, 9, True))
+    table.host.add_input(GmSpawn(1, "pelt", 1, 9, 9, True))
     table.run(0.05)
     assert piles(table) == {"melon": 11, "pelt": 1}
 

@@ -3,7 +3,7 @@
 import pytest
 
 from protocol.commands import WorldCommand
-from server.step.inputs import Leave, Order
+from server.step.inputs import Leave, PlayerCommand
 from teem import Bot, Refused, Traded, TradeOffered
 from tests.sandbox import alone, duel, simulate
 from tests.serving import serving
@@ -93,7 +93,9 @@ zones: {field: {spawns: [{mob: dummy, at: [12, 10]}]}}
     )
     table = Table(more)
     ada = table.join("ada", 10, 10)
-    report = table.zone.step([Order(ada.id, 1, WorldCommand("slay")), Leave(ada.id, saving=True)])
+    report = table.zone.step(
+        [PlayerCommand(ada.id, 1, WorldCommand("slay")), Leave(ada.id, saving=True)]
+    )
     assert report.departed[ada.id].variables == {"slain": 1, "pelts": 1}
 
 

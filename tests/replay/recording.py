@@ -5,7 +5,7 @@ import io
 from server.replay.playback import Playback
 from server.replay.recorder import Recorder
 from server.replay.records import MAGIC, RecordFramer, read_recording
-from server.step.inputs import Conjure
+from server.step.inputs import GmSpawn
 from tests.storage.running import WORLD, Run, world
 
 RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
@@ -42,7 +42,7 @@ async def record_a_visit(file, with_reload=True):
     run.do("bob", "drop", item="sabre")
     run.leave("ann")
     await run.join("ann")
-    run.server.hosts[0].add_input(Conjure(0, "pedlar", 2, 10, 15))
+    run.server.hosts[0].add_input(GmSpawn(0, "pedlar", 2, 10, 15))
     run.tick(100 - run.zone.tick)
     run.do("ann", "attack", target=run.id("wolf"))
     run.tick(650 - run.zone.tick)

@@ -7,7 +7,7 @@ import pytest
 from server.replay.records import RecordType
 from server.step import zone as stepping
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import Conjure, Leave
+from server.step.inputs import GmSpawn, Leave
 from teem.cli.replaying import replay_file
 from tests.replay.recording import Recorded, opened, played, records_of
 from tests.sandbox import write
@@ -105,7 +105,7 @@ async def test_a_tick_that_raises_raises_again_in_the_replay(tmp_path, capsys, c
 
 async def test_a_fault_that_has_been_mended_plays_through(tmp_path, capsys, monkeypatch):
     def spoil(run):
-        run.server.hosts[0].add_input(Conjure(0, "pedlar", 2, 10, 15))
+        run.server.hosts[0].add_input(GmSpawn(0, "pedlar", 2, 10, 15))
         monkeypatch.setattr(stepping, "run_brains", lambda tables: 1 / 0)
 
     await failed_run(file := tmp_path / "crash.rec", ZeroDivisionError, spoil)
@@ -113,4 +113,4 @@ async def test_a_fault_that_has_been_mended_plays_through(tmp_path, capsys, monk
     is_well, told = replayed(capsys, file)
     assert is_well and told["failure"]["raised"] is None
     assert "ZeroDivisionError" in told["failure"]["traceback"]
-    assert [type(each) for each in opened(file.read_bytes()).failure.inputs[0]] == [Conjure]
+    assert [type(each) for each in opened(file.read_bytes()).failure.inputs[0]] == [GmSpawn]

@@ -5,7 +5,7 @@ import random
 
 from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, Trade
 from server.host import ZoneHost
-from server.step.inputs import Conjure
+from server.step.inputs import GmSpawn
 from tests.arena import Arena
 from tests.server.watching import Watcher, watched
 
@@ -92,7 +92,7 @@ def test_one_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_no
     for _ in range(4):
         host.tick()
     newcomer, seen = Watcher(host), []
-    host.add_input(Conjure(1, "wolf", 1, 100, 20))
+    host.add_input(GmSpawn(1, "wolf", 1, 100, 20))
     for watcher in crowd:  # so that each would rather see it
         host.order(watcher.client, 1, Follow(target=newcomer.id))
     for _ in range(4):
@@ -114,7 +114,7 @@ def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_n
             goal = MoveTo(x=chance.uniform(0, 200), y=chance.uniform(0, 40))
             host.order(watcher.client, tick, goal)
         if tick % 3 == 0:
-            host.add_input(Conjure(tick, "wolf", 1, chance.uniform(0, 200), 20))
+            host.add_input(GmSpawn(tick, "wolf", 1, chance.uniform(0, 200), 20))
         host.tick()
         entities, bodies = arena.tables.entities, arena.tables.bodies
         columns = (each.tolist() for each in (entities["id"], bodies["x"], bodies["y"]))

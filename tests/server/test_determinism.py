@@ -7,7 +7,7 @@ import pytest
 import shapely
 
 from server.step.formats.stored_names import spec_for
-from server.step.inputs import Join, Leave, Order
+from server.step.inputs import Join, Leave, PlayerCommand
 from server.step.realm import Realm
 from server.step.snapshots import freeze, restore_snapshot, state_hash, take_snapshot
 from server.step.zone import ZoneInstance
@@ -22,7 +22,9 @@ def play(zone, seed, ticks):
     for _ in range(ticks):
         ids = [int(each) for each in zone.tables.entities["id"] if each]
         inputs = [
-            Order(c, 0, random_command(chance, ids)) for c in zone.players if chance.random() < 0.08
+            PlayerCommand(c, 0, random_command(chance, ids))
+            for c in zone.players
+            if chance.random() < 0.08
         ]
         if zone.players and chance.random() < 0.02:
             inputs.append(Leave(chance.choice(list(zone.players))))

@@ -9,7 +9,7 @@ from ai.explaining.instincts import describe_status
 from server import app
 from server.easing import LoadShedder
 from server.settings import ServerSettings
-from server.step.inputs import Ease
+from server.step.inputs import LoadShedding
 from teem import Bot
 from tests.access.helpers import Raw
 from tests.arena import Arena
@@ -33,11 +33,11 @@ def thinks_in(arena, seconds):
 def test_each_level_slows_mobs_that_are_nearer_and_slows_them_more(level, thinks):
     arena = Arena(brain=COUNTER, wolves=[(15, 20), (28, 20), (45, 20), (150, 20)])
     arena.join(10, 20)
-    arena.step(Ease(level))
+    arena.step(LoadShedding(level))
     arena.run(1)
     assert thinks_in(arena, 8) == thinks
     assert bool(arena.counters.thoughts_eased) == bool(level)
-    arena.step(Ease(0))
+    arena.step(LoadShedding(0))
     arena.run(0.5)
     assert thinks_in(arena, 2) == [4] * 4
 
@@ -45,7 +45,7 @@ def test_each_level_slows_mobs_that_are_nearer_and_slows_them_more(level, thinks
 def test_an_eased_mob_says_so_and_is_itself_again_as_a_player_comes_near():
     arena = Arena(brain=COUNTER, wolves=[(150, 20)])
     hero = arena.join(10, 20)
-    arena.step(Ease(3))
+    arena.step(LoadShedding(3))
     assert "every 8 s" in describe_status(arena.zone.tracer, arena.wolf.row)["eased"]
     arena.run(1)
     hero.put(148, 20)
@@ -64,7 +64,7 @@ def test_events_and_those_who_are_always_awake_are_not_put_off():
         ({"brain": COUNTER, "wolf": {"always_awake": True}}, 16),
     ):
         arena = Arena(**world)
-        arena.step(Ease(3))
+        arena.step(LoadShedding(3))
         arena.run(1)
         assert thinks_in(arena, 8) == [count]
 

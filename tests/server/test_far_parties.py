@@ -6,7 +6,7 @@ import pytest
 
 from server.replay.inputs import decode_input, encode_input
 from server.step.blueprint import bake_world, check_world
-from server.step.inputs import FarWhisper, Roster
+from server.step.inputs import PartyRoster, RemoteWhisper
 from teem import Bot
 from tests.cluster import rig
 from tests.cluster.rig import cross
@@ -80,6 +80,6 @@ async def test_a_whisper_from_another_zone_is_heard_by_rules(bots):
     await bob.until(lambda: bob.vars["note"] == "psst false", 5)
 
 
-@pytest.mark.parametrize("given", [Roster([3, 1], True, False), FarWhisper(3, "psst")])
+@pytest.mark.parametrize("given", [PartyRoster([3, 1], True, False), RemoteWhisper(3, "psst")])
 def test_news_from_other_zones_is_recorded(given):
     assert decode_input(encode_input(given)) == given

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from protocol.commands import read_request
-from server.step.inputs import Order
+from server.step.inputs import PlayerCommand
 from tests.storage.running import world
 
 
@@ -69,7 +69,7 @@ async def test_a_fight_goes_on_after_a_clean_stop_as_if_there_had_been_none(star
     assert health < 300 and first.has("ann").health < 200
 
     second = await start()
-    flee = Order(first.id("ann"), 9, read_request("move_to", {"x": 1, "y": 1}))
+    flee = PlayerCommand(first.id("ann"), 9, read_request("move_to", {"x": 1, "y": 1}))
     for tick in range(60):
         assert second.realm.state_hash() == first.realm.state_hash()
         for run in (first, second):

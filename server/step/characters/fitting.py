@@ -98,4 +98,4 @@ def sort_properties(
 
 
 def _both(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
-    return Character(later).together_with(Character(earlier)).variables
+    return Character(later).merged_with(Character(earlier)).variables

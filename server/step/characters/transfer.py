@@ -74,7 +74,7 @@ class Characters:
         zone = self._zone
         start_new_brains(zone)
         handles, left = self._restore_summons(row, character.summons)
-        aside = self._restore_body(row, character, handles).together_with(left)
+        aside = self._restore_body(row, character, handles).merged_with(left)
         Minds(self._blueprint, self._values, handles).restore(row, character.mind)
         set_ignored(self._values, row, character.ignored)
         if character.revives_in is not None:
@@ -87,9 +87,9 @@ class Characters:
         zone = self._zone
         end_trade(zone, row)  # its single items are made anew
         _, left = self._restore_summons(row, aside.summons)
-        unused = self._belongings.restore(row, self.take(row).offered(aside))
+        unused = self._belongings.restore(row, self.take(row).with_set_aside(aside))
         refresh_stats(zone, row)
-        return unused.together_with(left)
+        return unused.merged_with(left)
 
     @cached_property
     def _tables(self) -> dict[str, Any]:
@@ -114,7 +114,7 @@ class Characters:
         aside, minds = Character(summons=left), Minds(self._blueprint, self._values, handles)
         for each, has in members:
             unheld = self._restore_body(each, has, handles)
-            aside = aside.together_with(Character(items=unheld.items, singles=unheld.singles))
+            aside = aside.merged_with(Character(items=unheld.items, singles=unheld.singles))
             minds.restore(each, has.mind)
         return handles, aside
 

@@ -14,7 +14,7 @@ from server.step.blueprint import Blueprint
 from server.step.formats.arrays import unpack_array
 from server.step.formats.legend import translate
 from server.step.formats.stored_names import fill
-from server.step.inputs import Player
+from server.step.inputs import ZonePlayer
 from server.step.population import update_positions
 from server.step.saving.checkpoints import Opened
 from server.step.snapshots import empty_like
@@ -42,7 +42,7 @@ def recover(blueprint: Blueprint, checkpoint: Opened) -> ZoneInstance:
     _schedule_spawns(zone, checkpoint)
     for row in zone.list_rows(PLAYERS):
         name = zone.values.text(tables.ties[row].name)
-        zone.players[int(tables.entities[row].id)] = Player(row, name)
+        zone.players[int(tables.entities[row].id)] = ZonePlayer(row, name)
     sync_doors(tables)
     update_positions(tables)
     return zone
