@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter
 
-from protocol.commands import checked
+from protocol.commands import validate_arguments
 from protocol.hello import MAX_JWT_CHARS, MAX_PASSWORD_CHARS
 
 Password = Annotated[str, Field(strict=True, min_length=1, max_length=MAX_PASSWORD_CHARS)]
@@ -50,4 +50,4 @@ ACCOUNT_REQUESTS: dict[str, TypeAdapter[AccountRequest]] = {
 
 
 def read_account_request(name: str, arguments: object) -> AccountRequest:
-    return checked(ACCOUNT_REQUESTS[name].validate_python, arguments)
+    return validate_arguments(ACCOUNT_REQUESTS[name].validate_python, arguments)

@@ -274,7 +274,7 @@ class Unequip(Command):
     ActionCall("trade", partner="target", item="item", count="count"),
     rate=RateLimit(5, 20),
 )
-class Trade(Command):
+class OfferTrade(Command):
     """Begin or join a trade, and set how many of the item you offer. 0 withdraws the item."""
 
     target: Id | Name
@@ -340,10 +340,10 @@ def read_sequence(message: list[Any]) -> int:
 def read_request(name: str, arguments: object) -> Request:
     if name not in REQUESTS:
         raise BadRequest("unknown_command", f"the commands are {', '.join(REQUESTS)}")
-    return checked(REQUESTS[name].spec.validate, arguments)
+    return validate_arguments(REQUESTS[name].spec.validate, arguments)
 
 
-def checked(check: Callable[[object], Checked], arguments: object) -> Checked:
+def validate_arguments(check: Callable[[object], Checked], arguments: object) -> Checked:
     try:
         return check(arguments)
     except ValidationError as error:

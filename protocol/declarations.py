@@ -32,7 +32,7 @@ class ActionCall:
 
 
 @dataclass(frozen=True)
-class CommandSpec:
+class CommandDeclaration:
     name: str
     help: str
     validate: Callable[[object], "Request"]
@@ -51,7 +51,7 @@ class Request:
     """
 
     __pydantic_config__ = ConfigDict(extra="forbid", allow_inf_nan=False)
-    spec: ClassVar[CommandSpec]
+    spec: ClassVar[CommandDeclaration]
 
 
 class Command(Request):
@@ -93,7 +93,7 @@ def command(
             raise TypeError(f"the command {name!r} needs a docstring, for the reference")
         help_line = " ".join(inspect.cleandoc(cls.__doc__).split())
         validate = TypeAdapter(dataclass(frozen=True)(cls)).validate_python
-        cls.spec = CommandSpec(
+        cls.spec = CommandDeclaration(
             name, help_line, validate, action, rate, needs_body, is_chat, is_query, is_reserved
         )
         REQUESTS[name] = cls

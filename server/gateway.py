@@ -160,7 +160,7 @@ class _ClientHandler:
             # First, since a refusal would say of one that has taken effect that it has not.
             if message[0] not in QUERIES and self._is_duplicate(session, sequence):
                 return
-            session.rates.spend_on_any()
+            session.rates.charge_any()
             if message[0] not in QUERIES:
                 session.active_at = time.monotonic()
             if message[0] in ACCOUNT_REQUESTS:
@@ -169,7 +169,7 @@ class _ClientHandler:
                 )
                 return
             request = read_request(message[0], message[2])
-            session.rates.spend_on(request, host.zone.blueprint.spec.commands)
+            session.rates.charge(request, host.zone.blueprint.spec.commands)
             if effective_spec(request).is_chat and (
                 mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from protocol.commands import REQUESTS, BadRequest, Request, WorldCommand
-from protocol.declarations import CommandSpec, RateLimit
+from protocol.declarations import CommandDeclaration, RateLimit
 from server import limits
 from world.content.commands import Command
 
 
-def effective_spec(request: Request) -> CommandSpec:
+def effective_spec(request: Request) -> CommandDeclaration:
     """A world's command that replaces a built-in one counts as that."""
     if isinstance(request, WorldCommand):
         built_in = REQUESTS.get(request.name)
@@ -21,30 +21,30 @@ def is_replaced(request: Request, declared: Mapping[str, Command]) -> bool:
     return request.spec.action is not None and request.spec.name in declared
 
 
-class Rates:
+class CommandRateLimiter:
     def __init__(self) -> None:
         self._all = limits.TokenBucket(limits.COMMANDS)
         self._built_in: dict[RateLimit, limits.TokenBucket] = {}
         self._world_commands: dict[tuple[str, limits.Rate], limits.TokenBucket] = {}
 
-    def spend_on_any(self) -> None:
-        spend(self._all)
+    def charge_any(self) -> None:
+        take_token(self._all)
 
-    def spend_on(self, request: Request, declared: Mapping[str, Command]) -> None:
+    def charge(self, request: Request, declared: Mapping[str, Command]) -> None:
         """A command that the world has replaced is under both limits, in either of its forms."""
         spec = effective_spec(request)
         if rate := spec.rate:
             if rate not in self._built_in:
                 self._built_in[rate] = limits.TokenBucket(limits.Rate(rate.per_second, rate.burst))
-            spend(self._built_in[rate])
+            take_token(self._built_in[rate])
         name = request.name if isinstance(request, WorldCommand) else spec.action and spec.name
         if name and (command := declared.get(name)):
             key = name, limits.Rate(command.rate, command.burst)  # a reload may change it
             if key not in self._world_commands:
                 self._world_commands[key] = limits.TokenBucket(key[1])
-            spend(self._world_commands[key])
+            take_token(self._world_commands[key])
 
 
-def spend(bucket: limits.TokenBucket) -> None:
+def take_token(bucket: limits.TokenBucket) -> None:
     if not bucket.take():
         raise BadRequest("too_fast", "too many of these in a short time")

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ai.scripts.messages import unpack_message
 from protocol.hello import fold_name
-from server.step.commands import command_behind
+from server.step.commands import task_command_name
 from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from server.views.views import Replicator
@@ -57,7 +57,9 @@ class EventRouter:
         elif outbound.what <= What.CUE:
             self._route_speech(outbound)
         elif outbound.what == What.TASK_FAILED:
-            command = command_behind(self._zone.blueprint.listing, outbound.choice, outbound.amount)
+            command = task_command_name(
+                self._zone.blueprint.listing, outbound.choice, outbound.amount
+            )
             refusal = self._zone.values.refusal(outbound.other)
             self._tell(outbound.subject, "task_failed", command, refusal.reason, refusal.text)
         elif outbound.what == What.MESSAGE:

@@ -4,12 +4,12 @@ from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from teem.commands import Commands
+from teem.commands import BotCommands
 from teem.connecting import JOIN_SECONDS, ClientLogin
 from teem.errors import Disconnected, Refused
 
 
-class AccountCommands(Commands):
+class BotAccountCommands(BotCommands):
     id: int
     welcome: dict[str, Any]
     _login: ClientLogin

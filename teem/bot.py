@@ -21,7 +21,7 @@ from protocol.prediction import Prediction
 from protocol.replica import Entity, Replica
 from protocol.sliding import WallCollider
 from protocol.wire import encode
-from teem.account import AccountCommands
+from teem.account import BotAccountCommands
 from teem.connecting import JOIN_SECONDS, ClientLogin, close_reason, encode_command
 from teem.errors import Disconnected, Refused
 from teem.pilot import Pilot
@@ -36,7 +36,7 @@ Value = TypeVar("Value")
 _EVENT_SIZES = {name: len(fields(event)) for name, event in EVENTS.items()}
 
 
-class Bot(AccountCommands):
+class Bot(BotAccountCommands):
     """A player. Make one with `Bot.connect`. A command returns the tick at which it applied."""
 
     _replica_type = Replica

@@ -21,11 +21,11 @@ Addressee = Target | str  # or a player's name
 Item = str | int | Single  # a name; or one single item, or its id
 
 
-def _id(target: object) -> object:
+def _to_id(target: object) -> object:
     return target.id if isinstance(target, Entity | Single) else target
 
 
-class Commands(ABC):
+class BotCommands(ABC):
     dialogue: Dialogue | None
     trading: Trade | None
 
@@ -38,7 +38,7 @@ class Commands(ABC):
 
     async def command(self, name: str, /, **arguments: object) -> Answer:
         """One of the world's own, as `bot.commands` lists them."""
-        given = {key: _id(value) for key, value in arguments.items()}
+        given = {key: _to_id(value) for key, value in arguments.items()}
         return await self._order("command", name=name, arguments=given)
 
     async def steer(self, dx: float, dy: float, *, tick: int | None = None) -> Answer:
@@ -52,7 +52,7 @@ class Commands(ABC):
 
     async def follow(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
         """Keep near an entity, until it dies or leaves the view."""
-        return await self._order("follow", target=_id(target), tasks=tasks)
+        return await self._order("follow", target=_to_id(target), tasks=tasks)
 
     async def attack(
         self, target: Target, *, tasks: Insertion = "replace", using: Sequence[str] | None = None
@@ -60,33 +60,33 @@ class Commands(ABC):
         """Close in and fight until the target dies or leaves the view."""
         names = [using] if isinstance(using, str) else using
         choice = {} if names is None else {"using": list(names)}
-        return await self._order("attack", target=_id(target), tasks=tasks, **choice)
+        return await self._order("attack", target=_to_id(target), tasks=tasks, **choice)
 
     async def cast(
         self, ability: str, target: Target | None = None, *, tasks: Insertion = "front"
     ) -> Answer:
         """Use one ability once, on the target or on oneself, then go on as before."""
-        return await self._order("cast", ability=ability, target=_id(target), tasks=tasks)
+        return await self._order("cast", ability=ability, target=_to_id(target), tasks=tasks)
 
     async def use(self, item: Item, *, tasks: Insertion = "front") -> Answer:
         """Eat an item, then go on as before."""
-        return await self._order("use", item=_id(item), tasks=tasks)
+        return await self._order("use", item=_to_id(item), tasks=tasks)
 
     async def give(
         self, target: Target, item: Item, count: int = 1, *, tasks: Insertion = "front"
     ) -> Answer:
         """Walk up to an entity, and hand them over."""
         return await self._order(
-            "give", target=_id(target), item=_id(item), count=count, tasks=tasks
+            "give", target=_to_id(target), item=_to_id(item), count=count, tasks=tasks
         )
 
     async def drop(self, item: Item, count: int = 1) -> Answer:
         """Leave them in a pile on the ground."""
-        return await self._order("drop", item=_id(item), count=count)
+        return await self._order("drop", item=_to_id(item), count=count)
 
     async def pick_up(self, pile: Target, *, tasks: Insertion = "replace") -> Answer:
         """Walk to a pile, and take all of it."""
-        return await self._order("pick_up", target=_id(pile), tasks=tasks)
+        return await self._order("pick_up", target=_to_id(pile), tasks=tasks)
 
     async def wait(self, seconds: float, *, tasks: Insertion = "replace") -> Answer:
         """Add standing still to the task list. This does not sleep."""
@@ -103,7 +103,7 @@ class Commands(ABC):
         return await self._order("shout", text=text)
 
     async def whisper(self, target: Addressee, text: str) -> Answer:
-        return await self._order("whisper", target=_id(target), text=text)
+        return await self._order("whisper", target=_to_id(target), text=text)
 
     async def party_say(self, text: str) -> Answer:
         """To the players of its party, in whatever zone."""
@@ -115,17 +115,17 @@ class Commands(ABC):
 
     async def ignore(self, player: Addressee) -> Answer:
         """Get no more talk, invitations or trade offers from that name. See `ignored`."""
-        return await self._order("ignore", target=_id(player))
+        return await self._order("ignore", target=_to_id(player))
 
     async def unignore(self, player: Addressee) -> Answer:
-        return await self._order("unignore", target=_id(player))
+        return await self._order("unignore", target=_to_id(player))
 
     async def invite(self, target: Addressee) -> Answer:
-        return await self._order("invite", target=_id(target))
+        return await self._order("invite", target=_to_id(target))
 
     async def accept(self, inviter: Addressee | None = None) -> Answer:
         """Join the party of that inviter, or of the latest."""
-        return await self._order("accept", target=_id(inviter))
+        return await self._order("accept", target=_to_id(inviter))
 
     async def leave(self) -> Answer:
         """Leave the party. To leave the game, end the `connect` block."""
@@ -133,14 +133,14 @@ class Commands(ABC):
 
     async def equip(self, item: Item) -> Answer:
         """Put it on, in place of whatever is in its slot."""
-        return await self._order("equip", item=_id(item))
+        return await self._order("equip", item=_to_id(item))
 
     async def unequip(self, item: Item) -> Answer:
-        return await self._order("unequip", item=_id(item))
+        return await self._order("unequip", item=_to_id(item))
 
     async def interact(self, target: Target, *, tasks: Insertion = "replace") -> Answer:
         """Walk up to an entity, and address it. If it has a dialogue, `dialogue` is then set."""
-        return await self._order("interact", target=_id(target), tasks=tasks)
+        return await self._order("interact", target=_to_id(target), tasks=tasks)
 
     async def choose(self, choice: int | str) -> Answer:
         """Pick one of `dialogue.choices`: by its index, or the first that contains that text."""
@@ -155,7 +155,7 @@ class Commands(ABC):
 
     async def trade(self, partner: Addressee, item: Item | None = None, count: int = 1) -> Answer:
         """Begin or take up a trade, and set how many of an item the bot offers."""
-        return await self._order("trade", target=_id(partner), item=_id(item), count=count)
+        return await self._order("trade", target=_to_id(partner), item=_to_id(item), count=count)
 
     async def confirm_trade(self, seen: Trade | None = None) -> Answer:
         """Agree to the offers as they were in that `trading`, or as they are in the latest."""
@@ -174,7 +174,7 @@ class Commands(ABC):
             return method or object.__getattribute__(self, name)  # which raises the usual error
 
 
-def _declared_method(bot: Commands, name: str) -> Callable[..., Awaitable[Answer]] | None:
+def _declared_method(bot: BotCommands, name: str) -> Callable[..., Awaitable[Answer]] | None:
     """For a command that has no method above. Its parameters are the command's fields."""
     from protocol.commands import REQUESTS, Command  # only now, since pydantic is slow to load
 
@@ -185,7 +185,7 @@ def _declared_method(bot: Commands, name: str) -> Callable[..., Awaitable[Answer
 
     async def method(*given: object, **named: object) -> Answer:
         arguments = signature.bind(*given, **named).arguments
-        return await bot._order(name, **{key: _id(value) for key, value in arguments.items()})
+        return await bot._order(name, **{key: _to_id(value) for key, value in arguments.items()})
 
     method.__name__, method.__doc__ = name, request.spec.help
     return method

@@ -12,7 +12,7 @@ from server.access.logins import LoginService, store_errors_as_refusals
 from server.access.seat import Session
 from server.connection import Connection
 from server.metrics import Metrics
-from server.rates import spend
+from server.rates import take_token
 from server.storage.accounts import Account
 from server.storage.keeper import Autosave
 from server.storage.store import GuestUpgrade
@@ -30,7 +30,7 @@ class AccountCommands:
     def take(self, session: Session, sequence: int, request: AccountRequest) -> None:
         """Raises `BadRequest`."""
         assert session.connection
-        spend(self._rates[session.client.character])
+        take_token(self._rates[session.client.character])
         task = asyncio.create_task(self._answer(session, session.connection, sequence, request))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)

@@ -10,7 +10,7 @@ from server.access.doorman import Address
 from server.access.tokens import matches_digest, token_stamp
 from server.connection import Connection
 from server.host import ZoneClient
-from server.rates import Rates
+from server.rates import CommandRateLimiter
 from server.step.realm import character_account_id
 
 
@@ -31,7 +31,9 @@ class Session:
     group: str | None = None  # of the address that it dropped from, while it is away
     stamp: str | None = None  # None for one that was restored, until it is known
     active_at: float = field(default_factory=time.monotonic)  # of its last command
-    rates: Rates = field(default_factory=Rates)  # so that coming back renews no allowance
+    rates: CommandRateLimiter = field(
+        default_factory=CommandRateLimiter
+    )  # so that coming back renews no allowance
     chat_lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # to other zones
     # From other zones: each with the time until which it stands, and its inviter's id and name.
     invitations: list[tuple[float, int, str]] = field(default_factory=list)

@@ -34,11 +34,15 @@ REQUESTS = (
     commands.LeaveParty,
     commands.PartySay,
     commands.Who,
-    commands.Trade,
+    commands.OfferTrade,
     commands.Ignore,
     commands.Unignore,
 )
-_EVENTS = {commands.Whisper: "said", commands.Invite: "invited", commands.Trade: "trade_offered"}
+_EVENTS = {
+    commands.Whisper: "said",
+    commands.Invite: "invited",
+    commands.OfferTrade: "trade_offered",
+}
 
 Work = Callable[[], Awaitable[object]]
 
@@ -160,14 +164,14 @@ class ChatService:
 
     def _admit_in_zone(self, session: Session, request: commands.Request) -> None:
         """What its zone's step is about to address to another of its players."""
-        if not isinstance(request, commands.Whisper | commands.Invite | commands.Trade):
+        if not isinstance(request, commands.Whisper | commands.Invite | commands.OfferTrade):
             return
         other, host = self._target_session(request.target), self._registry.get_host(session)
         if not other or other is session or other.client.character not in host.clients:
             return
         character, event = session.client.character, _EVENTS[type(request)]
         self._spam_filter.add_contact(session, other.client.character)
-        if isinstance(request, commands.Trade) and (
+        if isinstance(request, commands.OfferTrade) and (
             character in self._spam_filter.with_passes(other, event)
             or partner_id(host.zone, character) == other.client.character
             or partner_id(host.zone, other.client.character) == character

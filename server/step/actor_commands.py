@@ -27,14 +27,14 @@ def client_arguments(values: ValueCodec, row: int, action: BoundAction) -> dict[
     """As they would stand on the wire. Clients have a command for the action."""
     binding = BINDINGS_BY_ACTION[action.action]
     given = {each.name: _wire_value(values, row, action, each) for each in binding.fields}
-    if binding.command is Cast and _is_at_oneself(values, row, action):
+    if binding.command is Cast and _is_self_cast(values, row, action):
         given["target"] = None
     if binding.command is ConfirmTrade and not action.amount:
         given["revision"] = max(int(values.zone.trades[row].revision), 1)
     return given
 
 
-def is_beyond_clients(values: ValueCodec, row: int, action: BoundAction) -> bool:
+def needs_server_only_argument(values: ValueCodec, row: int, action: BoundAction) -> bool:
     """It has an argument that no client's command has a field for."""
     binding = BINDINGS_BY_ACTION[action.action]
     if binding.command is Attack and action.choice == 0:
@@ -49,17 +49,17 @@ def is_beyond_clients(values: ValueCodec, row: int, action: BoundAction) -> bool
     return False
 
 
-def _abilities_of(values: ValueCodec, row: int) -> list[Ability]:
+def _abilities(values: ValueCodec, row: int) -> list[Ability]:
     catalog = values.zone.catalog
     kind = catalog.kinds[values.zone.entities[row].kind]
     return [catalog.abilities[kind.first_ability + slot] for slot in range(kind.ability_count)]
 
 
-def _is_at_oneself(values: ValueCodec, row: int, cast: BoundAction) -> bool:
+def _is_self_cast(values: ValueCodec, row: int, cast: BoundAction) -> bool:
     handle = subject_handle(values.zone, row, cast.subject)
     if cast.subject != TARGET:
         return values.row(handle) == row
-    named = (each for each in _abilities_of(values, row) if each.name == cast.choice)
+    named = (each for each in _abilities(values, row) if each.name == cast.choice)
     return any(each.helpful or (each.around_self and not handle) for each in named)
 
 
@@ -73,7 +73,7 @@ def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundF
     if of_type is Type.ENTITY:
         return values.client_id(int(subject_handle(values.zone, row, value)))
     if of_type is Type.ABILITIES:
-        slots = enumerate(_abilities_of(values, row))
+        slots = enumerate(_abilities(values, row))
         return (
             [values.text(each.name) for n, each in slots if value >> n & 1] if value > 0 else None
         )

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ai.scripts.belongings import read_bound_items, read_item_instance, read_item_instances
-from server.step.ignoring import ignored_by
+from server.step.ignoring import get_ignored
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.singles import single_at
@@ -33,7 +33,7 @@ def invitations_of(zone: ZoneInstance, character: int) -> list[tuple[float, int,
 
 
 def ignored_of(zone: ZoneInstance, row: int) -> list[str]:
-    return ignored_by(zone.values, row)
+    return get_ignored(zone.values, row)
 
 
 def partner_id(zone: ZoneInstance, character: int) -> int:

@@ -16,7 +16,7 @@ from ai.vocabulary import Parameter
 from protocol.commands import REQUESTS, Request
 from protocol.declarations import ActionCall
 from server.step.inputs import ZonePlayer
-from server.step.naming import handle_meant, item_meant
+from server.step.naming import resolve_entity, resolve_item
 from world.catalog import NONE
 from world.content.overriding import BuiltInCommand, BuiltInField
 from world.entities import NOBODY
@@ -27,11 +27,11 @@ Convert = Callable[[ValueCodec, Players, int, Any], float]
 
 
 def _entity(values: ValueCodec, players: Players, row: int, target: int | str) -> int:
-    return handle_meant(values.zone, players, target)
+    return resolve_entity(values.zone, players, target)
 
 
 def _item(values: ValueCodec, players: Players, row: int, item: int | str) -> int:
-    return item_meant(values.zone, row, item)
+    return resolve_item(values.zone, row, item)
 
 
 def _name(values: ValueCodec, players: Players, row: int, name: str) -> int:

@@ -12,9 +12,9 @@ from ai.scripts.values import ValueCodec
 from ai.workspace import begin_think
 from ai.zone import AiZone
 from protocol import commands
-from server.step.actor_commands import client_arguments, command_name, is_beyond_clients
+from server.step.actor_commands import client_arguments, command_name, needs_server_only_argument
 from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION
-from server.step.ignoring import edit_ignored, latest_inviter
+from server.step.ignoring import edit_ignore_list, latest_inviter
 from server.step.inputs import ZonePlayer
 from server.step.world_commands import WorldCommands
 from world.compiled import kernel
@@ -31,14 +31,14 @@ _NEEDS_NO_BODY = tuple(  # by action: the dead and the stunned can do it
 )
 
 
-def command_behind(listing: Listing, action: int, origin: float) -> str:
+def task_command_name(listing: Listing, action: int, origin: float) -> str:
     """The name under which a client asked for a task."""
     if origin >= 0:
         return str(listing.rule_sources[int(origin)].keys[1])
     return command_name(action)
 
 
-class Dispatcher:
+class CommandDispatcher:
     def __init__(
         self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
     ) -> None:
@@ -49,12 +49,14 @@ class Dispatcher:
         """Returns the refusal, if there is one. A refused command changes nothing."""
         kind = type(command)
         if kind in self._world_commands.replaced:
-            return self._world_commands.obey_in_place_of(row, command)
+            return self._world_commands.execute_replacement(row, command)
         if kind in HANDLERS:
             return HANDLERS[kind](self, row, command)
         return self._run_as_action(row, command)
 
-    def direct(self, row: int, actions: Sequence[BoundAction | commands.Command]) -> Refusal | None:
+    def execute_sequence(
+        self, row: int, actions: Sequence[BoundAction | commands.Command]
+    ) -> Refusal | None:
         """As a sequence. Once one has become a task, the rest follow it, unchecked until then.
 
         Up to there, what a player's client has a command for is given as that command.
@@ -64,14 +66,16 @@ class Dispatcher:
             if not isinstance(action, BoundAction):
                 refusal = self.obey(row, action)
             elif is_player and not has_task and self._has_command(row, action):
-                refusal = self._obey_as_sent(row, action, len(actions) > 1)
+                refusal = self._execute_as_client(row, action, len(actions) > 1)
                 has_task = not IS_INSTANT[action.action]
             else:
                 stage_action(self._zone, action)
                 is_instant = IS_INSTANT[action.action]
                 insertion = _AT_ONCE if is_instant else _REPLACE
                 outcome = (
-                    _append(self._zone, row) if has_task else _obey(self._zone, row, insertion)
+                    _append_order(self._zone, row)
+                    if has_task
+                    else _execute_order(self._zone, row, insertion)
                 )
                 refusal, has_task = self._refusal(outcome), has_task or not is_instant
             if refusal:
@@ -82,10 +86,12 @@ class Dispatcher:
         binding = BINDINGS_BY_ACTION.get(action.action)
         return binding is not None and (
             binding.command in self._world_commands.replaced
-            or not is_beyond_clients(self._values, row, action)
+            or not needs_server_only_argument(self._values, row, action)
         )
 
-    def _obey_as_sent(self, row: int, action: BoundAction, is_one_of_many: bool) -> Refusal | None:
+    def _execute_as_client(
+        self, row: int, action: BoundAction, is_one_of_many: bool
+    ) -> Refusal | None:
         name, given = command_name(action.action), client_arguments(self._values, row, action)
         if is_one_of_many and BINDINGS_BY_ACTION[action.action].has_tasks_field:
             given["tasks"] = "replace"  # or an older task would come between this and the next
@@ -105,7 +111,7 @@ class Dispatcher:
         else:
             insertion = _AT_ONCE if IS_INSTANT[action.action] else _REPLACE
         stage_action(self._zone, action)
-        outcome = _obey(self._zone, row, insertion)
+        outcome = _execute_order(self._zone, row, insertion)
         return self._refusal(outcome) if outcome else None
 
     def _accept(self, row: int, command: commands.Accept) -> Refusal | None:
@@ -119,24 +125,24 @@ class Dispatcher:
     def _edit_ignore_list(
         self, row: int, command: commands.Ignore | commands.Unignore
     ) -> Refusal | None:
-        return edit_ignored(self._values, self._players, row, command)
+        return edit_ignore_list(self._values, self._players, row, command)
 
     def _run_world_command(self, row: int, command: commands.WorldCommand) -> Refusal | None:
         return self._world_commands.obey(row, command)
 
 
 # The commands that need more than their declared action, or that have none.
-HANDLERS: dict[type[commands.Command], Callable[[Dispatcher, int, Any], Refusal | None]] = {
-    commands.Accept: Dispatcher._accept,
-    commands.Choose: Dispatcher._choose,
-    commands.Ignore: Dispatcher._edit_ignore_list,
-    commands.Unignore: Dispatcher._edit_ignore_list,
-    commands.WorldCommand: Dispatcher._run_world_command,
+HANDLERS: dict[type[commands.Command], Callable[[CommandDispatcher, int, Any], Refusal | None]] = {
+    commands.Accept: CommandDispatcher._accept,
+    commands.Choose: CommandDispatcher._choose,
+    commands.Ignore: CommandDispatcher._edit_ignore_list,
+    commands.Unignore: CommandDispatcher._edit_ignore_list,
+    commands.WorldCommand: CommandDispatcher._run_world_command,
 }
 
 
 @kernel
-def _obey(zone: AiZone, row: int, insertion: int) -> int:
+def _execute_order(zone: AiZone, row: int, insertion: int) -> int:
     """Do `space.order`. It is checked before anything on the task list makes way for it."""
     order, entity = zone.scratch.order, zone.entities[row]
     if not (entity.handle or _NEEDS_NO_BODY[order.action]):
@@ -161,7 +167,7 @@ def _obey(zone: AiZone, row: int, insertion: int) -> int:
 
 
 @kernel
-def _append(zone: AiZone, row: int) -> int:
+def _append_order(zone: AiZone, row: int) -> int:
     return _add_order(zone, row, zone.agendas[row].task_count)
 
 

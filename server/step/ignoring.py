@@ -23,24 +23,24 @@ _NOT_IGNORED = Objection("not_ignored", "you do not ignore that name")
 _NOBODY = Objection(Outcome.NO_TARGET.reason, "no such other player is online")
 
 
-def names_in(text: str) -> list[str]:
+def split_names(text: str) -> list[str]:
     return text.split(SEPARATOR) if text else []
 
 
-def ignored_by(values: ValueCodec, row: int) -> list[str]:
+def get_ignored(values: ValueCodec, row: int) -> list[str]:
     """The oldest first."""
-    return names_in(values.text(values.zone.ties["ignored"][row]))
+    return split_names(values.text(values.zone.ties["ignored"][row]))
 
 
 def set_ignored(values: ValueCodec, row: int, names: Sequence[str]) -> None:
     values.zone.ties["ignored"][row] = values.number_for(SEPARATOR.join(names)) if names else 0
 
 
-def edit_ignored(
+def edit_ignore_list(
     values: ValueCodec, players: Mapping[int, ZonePlayer], row: int, command: Ignore | Unignore
 ) -> Refusal | None:
-    name = _name_meant(players, command.target)
-    key, names = fold_name(name), ignored_by(values, row)
+    name = _resolve_name(players, command.target)
+    key, names = fold_name(name), get_ignored(values, row)
     if not key or key == fold_name(values.text(values.zone.ties[row].name)):
         return _NOBODY
     others = [each for each in names if fold_name(each) != key]
@@ -55,7 +55,7 @@ def edit_ignored(
 
 def latest_inviter(values: ValueCodec, row: int) -> int | None:
     """The id of the latest that it does not ignore, or 0. None if it ignores nobody."""
-    zone, keys = values.zone, {fold_name(each) for each in ignored_by(values, row)}
+    zone, keys = values.zone, {fold_name(each) for each in get_ignored(values, row)}
     if not keys:
         return None
     standing = [
@@ -68,7 +68,7 @@ def latest_inviter(values: ValueCodec, row: int) -> int | None:
     return int(max(standing, default=(0, 0))[1])
 
 
-def _name_meant(players: Mapping[int, ZonePlayer], target: int | str) -> str:
+def _resolve_name(players: Mapping[int, ZonePlayer], target: int | str) -> str:
     """As its player spells it, if that one is here."""
     if isinstance(target, int):
         return players[target].name if target in players else ""

@@ -15,7 +15,7 @@ from world.tasks import set_aside
 
 
 @kernel
-def displace(zone: AiZone, handle: int, x: float, y: float) -> int:
+def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
     """As `teleport`, but of a pile too. Its home stays where it was."""
     row = row_of(zone, handle)
     if row == NONE or zone.entities[row].role >= Role.SHOT:
@@ -27,7 +27,7 @@ def displace(zone: AiZone, handle: int, x: float, y: float) -> int:
 
 
 @kernel
-def conjure_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int:
+def gm_spawn_pile(zone: AiZone, name: int, count: int, x: float, y: float) -> int:
     """As if someone had dropped it."""
     item = item_named(zone, name)
     is_full = check_drop(zone, WORLD) != Outcome.RUNNING

@@ -13,21 +13,21 @@ from world.items import count_of, particular
 from world.singles import handle_of_single, newest_of, older_than
 from world.values import id_of
 
-GONE = 1  # a handle that nothing has, and that is not NOBODY
+INVALID_HANDLE = 1  # a handle that nothing has, and that is not NOBODY
 
 
-def handle_meant(zone: AiZone, players: Mapping[int, ZonePlayer], target: int | str) -> int:
+def resolve_entity(zone: AiZone, players: Mapping[int, ZonePlayer], target: int | str) -> int:
     """Of an entity by its id, or of a player by name."""
     if isinstance(target, str):
         wanted = fold_name(target)
         target = next((c for c, each in players.items() if fold_name(each.name) == wanted), 0)
     player = players.get(target)
-    return _handle_of(zone, target, player.row if player else NONE)
+    return _find_handle(zone, target, player.row if player else NONE)
 
 
-def item_meant(zone: AiZone, row: int, item: int | str) -> int:
+def resolve_item(zone: AiZone, row: int, item: int | str) -> int:
     """By its name, or by the id of one of that body's single items."""
-    return id_of(item) if isinstance(item, str) else _own_single(zone, row, item)
+    return id_of(item) if isinstance(item, str) else _find_own_instance(zone, row, item)
 
 
 @kernel
@@ -40,19 +40,19 @@ def is_in_view(zone: AiZone, row: int, handle: int) -> bool:
 @kernel
 def held_item(zone: AiZone, row: int, item: int) -> int:
     """GONE unless the body holds it. A single's name becomes the very one that it stands for."""
-    return particular(zone, row, item) if count_of(zone, row, item) else GONE
+    return particular(zone, row, item) if count_of(zone, row, item) else INVALID_HANDLE
 
 
 @kernel
-def _handle_of(zone: AiZone, entity_id: int, player_row: int) -> int:
+def _find_handle(zone: AiZone, entity_id: int, player_row: int) -> int:
     row = row_of(zone, entity_id // 2) if player_row == NONE else player_row
     is_there = row != NONE and zone.entities[row].id == entity_id
-    return last_handle(zone, row) if is_there else GONE
+    return last_handle(zone, row) if is_there else INVALID_HANDLE
 
 
 @kernel
-def _own_single(zone: AiZone, row: int, serial: int) -> int:
+def _find_own_instance(zone: AiZone, row: int, serial: int) -> int:
     index = newest_of(zone, row)
     while index != NONE and zone.singles[index].serial != serial:
         index = older_than(zone, index)
-    return GONE if index == NONE else handle_of_single(zone, index)
+    return INVALID_HANDLE if index == NONE else handle_of_single(zone, index)

@@ -9,7 +9,7 @@ from ai.scripts.values import ValueCodec
 from protocol.commands import REQUESTS, Command, WorldCommand
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import ZonePlayer
-from server.step.naming import GONE, handle_meant, held_item, is_in_view, item_meant
+from server.step.naming import INVALID_HANDLE, held_item, is_in_view, resolve_entity, resolve_item
 from world.catalog import indexes
 from world.content.arguments import problem_with
 from world.content.commands import Argument
@@ -32,18 +32,20 @@ class WorldCommands:
             if name in BUILT_IN_COMMANDS and (fields := BUILT_IN_COMMANDS[name].fields) is not None
         }
 
-    def obey_in_place_of(self, row: int, built_in: Command) -> Refusal | None:
+    def execute_replacement(self, row: int, built_in: Command) -> Refusal | None:
         """What the world's command could not be told is refused, unless it takes nothing at all."""
         name, words = built_in.spec.name, self.replaced[type(built_in)]
         declared, given = self._spec.commands[name].args, dict[str, Any]()
         if words is None:
-            return _bad(name, f"is this world's own command, which takes {', '.join(declared)}")
+            return _bad_argument(
+                name, f"is this world's own command, which takes {', '.join(declared)}"
+            )
         for field, value in vars(built_in).items() if declared else ():
             is_plain = field == "tick" or (field, value) == ("tasks", "replace")
             if field in words:
-                given[words[field]] = self._converted(row, declared[words[field]], value)
+                given[words[field]] = self._convert_field(row, declared[words[field]], value)
             elif not is_plain and value != getattr(type(built_in), field, None):
-                return _bad(field, f"is not taken by this world's own {name}")
+                return _bad_argument(field, f"is not taken by this world's own {name}")
         if name == "cast" and "target" in words and given[words["target"]] is None:
             given[words["target"]] = int(self._values.zone.entities[row].id)
         return self.obey(row, WorldCommand(name, given))
@@ -54,44 +56,54 @@ class WorldCommands:
         declared, zone = self._spec.commands[given.name].args, self._values.zone
         if strange := [name for name in given.arguments if name not in declared]:
             known = ", ".join(declared) or "none"
-            return _bad(reprlib.repr(strange[0]), f"is no argument of this; it has {known}")
+            return _bad_argument(
+                reprlib.repr(strange[0]), f"is no argument of this; it has {known}"
+            )
         zone.scratch.arguments[:] = 0  # or an earlier command's would reach the state
         for index, (name, argument) in enumerate(declared.items()):
-            number = self._number_for(row, name, argument, given.arguments.get(name))
+            number = self._encode_argument(row, name, argument, given.arguments.get(name))
             if isinstance(number, Outcome | Objection):
                 return number
             zone.scratch.arguments[index] = number
         outcome = run_command(zone, row, self._numbers[given.name])
         return None if outcome == Outcome.DONE else self._values.refusal(outcome)
 
-    def _converted(self, row: int, argument: Argument, value: object) -> object:
+    def _convert_field(self, row: int, argument: Argument, value: object) -> object:
         """A built-in command also takes a player by its name, and any item by a single's id."""
         values = self._values
         if argument.type == "entity" and isinstance(value, str):
-            return values.client_id(handle_meant(values.zone, self._players, value))
+            return values.client_id(resolve_entity(values.zone, self._players, value))
         if argument.type == "item" and isinstance(value, int):
-            return values.display(item_meant(values.zone, row, value), Type.ITEM)
+            return values.display(resolve_item(values.zone, row, value), Type.ITEM)
         return value
 
-    def _number_for(self, row: int, name: str, argument: Argument, value: Any) -> float | Refusal:
+    def _encode_argument(
+        self, row: int, name: str, argument: Argument, value: Any
+    ) -> float | Refusal:
         zone = self._values.zone
         if value is None and argument.default is None:
-            return _bad(name, "is missing")
+            return _bad_argument(name, "is missing")
         if value is None and argument.type in ("entity", "place"):
             return NOBODY
         value = argument.default if value is None else value
         if problem := problem_with(argument, value, self._spec, self._values.names[Type.DOOR]):
-            return _bad(name, problem)
+            return _bad_argument(name, problem)
         if argument.type == "entity":
-            handle = handle_meant(zone, self._players, value)
+            handle = resolve_entity(zone, self._players, value)
             return handle if is_in_view(zone, row, handle) else Outcome.NO_TARGET
         if argument.type == "own_item":
-            handle = held_item(zone, row, item_meant(zone, row, value))
+            handle = held_item(zone, row, resolve_item(zone, row, value))
             kind = self._values.display(handle, argument.value_type)
             problem = problem_with(argument, kind, self._spec)
-            return Outcome.NO_ITEM if handle == GONE else _bad(name, problem) if problem else handle
+            return (
+                Outcome.NO_ITEM
+                if handle == INVALID_HANDLE
+                else _bad_argument(name, problem)
+                if problem
+                else handle
+            )
         return self._values.encode(value, argument.value_type, row)
 
 
-def _bad(name: str, problem: str) -> Objection:
+def _bad_argument(name: str, problem: str) -> Objection:
     return Objection("bad_arguments", f"{name} {problem}")

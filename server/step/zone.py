@@ -34,7 +34,7 @@ from ai.workspace import new_scratch
 from ai.zone import AiZone
 from server.step.blueprint import Blueprint
 from server.step.characters.transfer import Characters
-from server.step.commands import Dispatcher
+from server.step.commands import CommandDispatcher
 from server.step.extras import (
     begin_movement,
     finish_movement,
@@ -62,7 +62,7 @@ from server.step.inputs import (
     StepReport,
     ZonePlayer,
 )
-from server.step.meddling import conjure_pile, displace
+from server.step.meddling import gm_spawn_pile, gm_teleport
 from server.step.phrases import MIN_TEXTS, collect_unused_texts
 from server.step.population import (
     add_player,
@@ -141,7 +141,7 @@ class ZoneInstance:
         self.tracer = DecisionTracer(
             self.values, blueprint.listing, blueprint.compiler.world.sources
         )
-        self._dispatcher = Dispatcher(blueprint.spec, self.values, self.players)
+        self._dispatcher = CommandDispatcher(blueprint.spec, self.values, self.players)
         self.characters = Characters(blueprint, self.values)
         self._text_limit = MIN_TEXTS
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
@@ -222,7 +222,7 @@ class ZoneInstance:
                 report.answers.append(CommandResult(character, sequence, refusal))
             case ScenarioCommand(row, sequence, actions):
                 report.answers.append(
-                    CommandResult(row, sequence, self._dispatcher.direct(row, actions))
+                    CommandResult(row, sequence, self._dispatcher.execute_sequence(row, actions))
                 )
             case GmSpawn() | GmTeleport():
                 report.answers.append(CommandResult(0, given.sequence, self._run_gm_command(given)))
@@ -321,15 +321,15 @@ class ZoneInstance:
             player = self.players.get(given.id)
             handle = self.tables.entities[player.row].handle if player else given.id // 2
             is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
-            outcome = displace(self.tables, int(handle) if is_body else NOBODY, x, y)
+            outcome = gm_teleport(self.tables, int(handle) if is_body else NOBODY, x, y)
         elif not given.is_item:
             name, spread = id_of(given.name), GM_SPAWN_SPREAD * (given.number > 1)
             spawn = BoundAction(
                 ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
             )
-            return self._dispatcher.direct(self.list_rows(DIRECTORS)[0], [spawn])
+            return self._dispatcher.execute_sequence(self.list_rows(DIRECTORS)[0], [spawn])
         elif given.name in self.blueprint.spec.items:
-            outcome = conjure_pile(self.tables, id_of(given.name), given.number, x, y)
+            outcome = gm_spawn_pile(self.tables, id_of(given.name), given.number, x, y)
         else:
             outcome = Outcome.NO_ITEM
         return None if outcome == Outcome.DONE else Outcome(outcome)

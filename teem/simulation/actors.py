@@ -12,7 +12,7 @@ from ai.scripts.parts import ScriptPart
 from protocol.affairs import Dialogue, Single, Trade
 from protocol.commands import Command, WorldCommand
 from server.step.affairs import bound_held, conversation_of, singles_held, trade_of
-from server.step.naming import GONE
+from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.evaluating import choice_of
 from teem.simulation.play import Order, Play
@@ -163,7 +163,7 @@ class Actor:
     def _request(self, words: str, command: Command) -> str | None:
         if self.id and not self.is_player:
             raise ValueError(f"only a player can give the command {words}")
-        return self._play.direct([Order(*self._place, words, (command,))])[0]
+        return self._play.execute_sequence([Order(*self._place, words, (command,))])[0]
 
     def _mob(self) -> Mob:
         zone = self._zone
@@ -180,7 +180,7 @@ class Actor:
             if not mob._call.orders:
                 return self._outward(result)
             order = Order(*self._place, f"{name}({words})", tuple(mob._call.orders))
-            return self._play.direct([order])[0]
+            return self._play.execute_sequence([order])[0]
 
         return method
 
@@ -194,7 +194,7 @@ class Actor:
             return next((each for each in owner.singles if each.id == value.id), None)
         if isinstance(value, Actor) and value._zone is not self._zone:
             handles = self._play.cast.handles_in(self._zone)
-            return Mob(owner._call, handles.get(str(value._who), GONE))
+            return Mob(owner._call, handles.get(str(value._who), INVALID_HANDLE))
         return value._mob() if isinstance(value, Actor) else value
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.scripts.routines import ActorLog
 from server.step.inputs import Character, Join, Leave, StepInput, StepReport
-from server.step.naming import GONE
+from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.realm import Realm
 from world.catalog import NONE, indexes
@@ -18,7 +18,9 @@ from world.entities import last_handle
 from world.lists import DIRECTORS
 from world.values import id_of
 
-FIRST_FAR = GONE + 1  # of the handles, which nothing has, of actors who are in other zones
+FIRST_FAR = (
+    INVALID_HANDLE + 1
+)  # of the handles, which nothing has, of actors who are in other zones
 
 
 class Cast:
@@ -49,7 +51,7 @@ class Cast:
             elif player := zone.players.get(self.characters.get(name, 0)):
                 found[name] = last_handle(zone.tables, player.row)
             elif name in self.characters:
-                found[name] = GONE if name in self.away else far
+                found[name] = INVALID_HANDLE if name in self.away else far
         return found
 
     def far_player(self, handle: int) -> int | None:
@@ -111,7 +113,7 @@ class Cast:
 
     def _add_mob(self, zone: ZoneInstance, name: str) -> None:
         row = self._find(zone, name)
-        handle = GONE if row == NONE else int(zone.tables.entities[row].handle)
+        handle = INVALID_HANDLE if row == NONE else int(zone.tables.entities[row].handle)
         self._mobs[name], zone.tracer.aliases[handle] = (zone.blueprint.name, handle), name
         if row != NONE:
             zone.bridge.records[zone.values.client_id(handle)].zone = zone.blueprint.name

@@ -12,7 +12,7 @@ from ai.scripts.orders import BoundAction
 from protocol.commands import Command
 from server.step.affairs import conversation_of
 from server.step.blueprint import Blueprint
-from server.step.commands import command_behind
+from server.step.commands import task_command_name
 from server.step.inputs import Join, ScenarioCommand, StepInput, StepReport
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
@@ -136,7 +136,7 @@ class Play:
                 return [None] * len(names)
             actions = () if row == NONE else actions_in(where, snippet, row)
             orders.append(Order(where, handle, words, actions))
-        return self.direct(orders)
+        return self.execute_sequence(orders)
 
     def come_and_go(self, names: Sequence[str], come_back: bool) -> None:
         """Those of these players who are here leave, in one tick. To come back takes another."""
@@ -148,7 +148,7 @@ class Play:
         if come_back:
             self.cast.come_back([name for name in names if name in self.cast.away])
 
-    def direct(self, orders: Sequence[Order]) -> list[str | None]:
+    def execute_sequence(self, orders: Sequence[Order]) -> list[str | None]:
         given: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
         far, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
         answers: dict[int, outcomes.Refusal | None] = {}
@@ -325,7 +325,7 @@ class Play:
                 for record in (records[each] for each in {0, subject}):
                     (record.cues if what == What.CUE else record.said).append(text(choice))
             elif what == What.TASK_FAILED:
-                command = command_behind(zone.blueprint.listing, choice, amount)
+                command = task_command_name(zone.blueprint.listing, choice, amount)
                 self.note_failure(zone, row, command, zone.values.refusal(other))
             elif what == What.MESSAGE:
                 for record in (records[each] for each in {0, subject}):

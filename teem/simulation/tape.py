@@ -7,7 +7,7 @@ from server.inspecting.reel import ReplaySource, TimelineMark
 from server.replay.playback import PlayedTick
 from server.step.blueprint import Blueprint
 from server.step.inputs import StepInput, StepReport
-from server.step.naming import GONE
+from server.step.naming import INVALID_HANDLE
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
 from teem.simulation.play import ExpectationError, Play
@@ -81,6 +81,6 @@ def _first_actor_in(step: str, play: Play) -> tuple[int, int] | None:
     """Its zone's index, and its key."""
     for name in (word for word in re.findall(r"\w+", step) if word in play.cast.actors):
         zone, handle = play.locate(name)
-        if handle != GONE:
+        if handle != INVALID_HANDLE:
             return play.realm.zones.index(zone), zone.values.client_id(handle)
     return None

@@ -14,11 +14,11 @@ from protocol.affairs import Dialogue
 from protocol.commands import REQUESTS, BadRequest, Command, Count, Id, WorldCommand, read_request
 from protocol.declarations import ActionCall, RateLimit, command
 from server import limits
-from server.rates import Rates
+from server.rates import CommandRateLimiter
 from server.step.bindings import BINDINGS, BINDINGS_BY_ACTION, CommandBinding
 from server.step.commands import HANDLERS
 from teem import Bot
-from teem.commands import Commands
+from teem.commands import BotCommands
 from teem.workshop.reference import reference_page
 from tests.table import Table
 
@@ -26,7 +26,7 @@ STEP_COMMANDS = [name for name, each in REQUESTS.items() if issubclass(each, Com
 SAMPLES = {"item": "melon", "ability": "sword", "text": "Hi", "name": "wave"}  # otherwise 1
 
 
-class SendingBot(Commands):
+class SendingBot(BotCommands):
     """Its commands return what a server would read."""
 
     dialogue = Dialogue(1, 2, "Well?", ["Yes", "No"])
@@ -72,11 +72,11 @@ def test_a_commands_name_is_the_scenario_word_for_its_action(binding):
 @pytest.mark.parametrize("name", REQUESTS)
 def test_each_command_is_refused_after_its_declared_burst(name, monkeypatch):
     monkeypatch.setattr(limits.time, "monotonic", lambda: 0.0)
-    rates, request, taken = Rates(), read_request(name, required_arguments(name)), 0
+    rates, request, taken = CommandRateLimiter(), read_request(name, required_arguments(name)), 0
     with pytest.raises(BadRequest, match="too many"):
         for taken in range(limits.COMMANDS.burst + 1):  # noqa: B007
-            rates.spend_on_any()
-            rates.spend_on(request, {})
+            rates.charge_any()
+            rates.charge(request, {})
     assert taken == (request.spec.rate or limits.COMMANDS).burst
 
 
@@ -89,18 +89,18 @@ async def test_a_bots_method_sends_its_command_with_the_declared_defaults(name):
 
 def test_no_other_attribute_of_a_bot_hides_a_command():
     for name in STEP_COMMANDS:
-        assert getattr(Bot, name, None) is getattr(Commands, name, None)
+        assert getattr(Bot, name, None) is getattr(BotCommands, name, None)
 
 
 async def test_a_new_declaration_is_enough_for_a_bot_a_rate_limit_and_the_reference(greet):
-    bot, rates = SendingBot(), Rates()
+    bot, rates = SendingBot(), CommandRateLimiter()
     assert await bot.greet(7, item="sword") == greet(7, "sword")
     with pytest.raises(BadRequest, match="target"):
         await bot.greet(-1)
-    rates.spend_on(greet(7), {})
-    rates.spend_on(greet(7), {})
+    rates.charge(greet(7), {})
+    rates.charge(greet(7), {})
     with pytest.raises(BadRequest, match="too many"):
-        rates.spend_on(greet(7), {})
+        rates.charge(greet(7), {})
     assert '| `greet(target, item="melon")` | `give` | 0, 2 | Hand over' in reference_page()
 
 

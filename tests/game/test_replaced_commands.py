@@ -3,7 +3,7 @@
 import pytest
 
 from protocol.commands import BadRequest, Say, WorldCommand, read_request
-from server.rates import Rates, effective_spec, is_replaced
+from server.rates import CommandRateLimiter, effective_spec, is_replaced
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
@@ -99,11 +99,11 @@ def test_a_world_with_no_dialogues_may_have_its_own_choose():
 
 
 def test_both_forms_share_their_limits():
-    declared, rates = {"say": Command(do="stop()", rate=0.001, burst=2)}, Rates()
-    rates.spend_on(Say("a"), declared)
-    rates.spend_on(WorldCommand("say"), declared)
+    declared, rates = {"say": Command(do="stop()", rate=0.001, burst=2)}, CommandRateLimiter()
+    rates.charge(Say("a"), declared)
+    rates.charge(WorldCommand("say"), declared)
     with pytest.raises(BadRequest):
-        rates.spend_on(Say("a"), declared)
+        rates.charge(Say("a"), declared)
     assert effective_spec(WorldCommand("say")).is_chat and is_replaced(Say("a"), declared)
     assert not is_replaced(read_request("leave", {}), declared)
 

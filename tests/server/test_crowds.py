@@ -3,7 +3,7 @@
 import math
 import random
 
-from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, Trade
+from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, OfferTrade
 from server.host import ZoneHost
 from server.step.inputs import GmSpawn
 from tests.arena import Arena
@@ -78,7 +78,7 @@ def test_the_players_whom_it_has_to_do_with_go_before_a_nearer_crowd():
     )
     assert not {idol.id, fan.id, partner.id} & seen_by(ada)
     host.order(ada.client, 1, Follow(target=idol.id))
-    host.order(ada.client, 2, Trade(target=partner.id))
+    host.order(ada.client, 2, OfferTrade(target=partner.id))
     host.order(fan.client, 1, Follow(target=ada.id))
     host.tick()
     assert seen_by(ada) == {ada.id, idol.id, fan.id, partner.id}

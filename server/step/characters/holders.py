@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from server.step.characters.minds import read_mind
 from server.step.characters.reader import Reader
-from server.step.ignoring import names_in
+from server.step.ignoring import split_names
 from server.step.inputs import Character
 from world.catalog import NEVER
 from world.combat import CALM_SECONDS
@@ -89,7 +89,7 @@ def _read_one(reader: Reader, row: int, numbers: Numbers) -> Character:
         eats_in=max(reader.seconds_to(fighter["can_eat_at"]), 0.0),
         calms_in=max(reader.seconds_to(entity["fought_at"]) + CALM_SECONDS, 0.0),
         revives_in=None if entity["handle"] else reader.seconds_to(ties["due_at"]),
-        ignored=names_in(reader.text(ties["ignored"])),
+        ignored=split_names(reader.text(ties["ignored"])),
         life=_life(reader, row),
         mind=read_mind(reader, row, numbers),
     )
