@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from ai.checks.whole import check_added_scenario
-from server.step.blueprint import bake_stage, check_world
+from server.step.blueprint import bake_zone, check_world
 from teem.engine import find_world, prepare_kernels
 from teem.simulation.play import Play
 from world.content.findings import Findings
@@ -44,9 +44,9 @@ def _wins(kind, seeds, order):
     world = gallery().world
     scenario = Scenario.model_validate({"map": {"size": [20, 20]}, "actors": actors})
     world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
-    blueprint, wins = bake_stage(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
+    template, wins = bake_zone(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
     for seed in seeds:
-        play = Play(blueprint, seed, watching=False)
+        play = Play(template, seed, watching=False)
         while play.time < SECONDS and play.value("one.alive and other.alive")[0]:
             play.run(0.5)
         wins += int(play.value("one.alive and not other.alive")[0])

@@ -24,7 +24,7 @@ from server.access.logins import LoginService
 from server.access.sanctions import BAN, BY_ADDRESS, MUTE
 from server.access.seat import Session
 from server.connection import Connection
-from server.step.finding import explanation_of, find_entity, handle_in
+from server.step.finding import explain_entity, find_entity, handle_at_row
 from server.step.inputs import GmSpawn
 from server.storage.accounts import Account
 from server.storage.keeper import Autosave
@@ -165,7 +165,7 @@ class AdminCommands:
         if mob not in realm.spec.mobs:
             raise ValueError(unknown("mob", mob, realm.spec.mobs))
         index = self._zone_index(zone or realm.zone_names[0])
-        left, top, right, bottom = realm.zones[index].blueprint.map.bounds
+        left, top, right, bottom = realm.zones[index].template.map.bounds
         if not (left <= x <= right and top <= y <= bottom):
             raise ValueError(
                 f"that is off the map, which is from {left:g}, {top:g} to {right:g}, {bottom:g}"
@@ -198,13 +198,13 @@ class AdminCommands:
             _, row = find_entity([zones.zones[index]], mob)
         host, handle, viewer = (
             self._tick_loop.hosts[index],
-            handle_in(zones.zones[index], row),
+            handle_at_row(zones.zones[index], row),
             object(),
         )
         host.zone.tracer.watch(row, viewer)
         try:
             await asyncio.sleep(seconds)
-            explanation = explanation_of(host.zone, handle)
+            explanation = explain_entity(host.zone, handle)
         finally:
             host.zone.tracer.forget(handle, viewer)
         return {"text": str(explanation), **explanation.as_dict()}
@@ -316,7 +316,7 @@ class AdminCommands:
             "id": character,
             "account": session.has_account,
             "address": session.connection and str(session.connection.peer.address),
-            "zone": zone.blueprint.name,
+            "zone": zone.template.name,
             "at": None if body is None else [round(float(body.x), 2), round(float(body.y), 2)],
             "muted": bool(
                 self._logins.sanctions.find_for_player(MUTE, session.key, session.address)

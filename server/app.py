@@ -25,7 +25,7 @@ from server.replay.recorder import Recorder
 from server.settings import ServerSettings
 from server.social.parties import PartyManager
 from server.social.talk import ChatService, RemotePlayers
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.realm import Realm
 from server.storage.keeper import SAVE_SECONDS, Autosave
 from server.storage.opening import IN_MEMORY, StoreError
@@ -142,7 +142,7 @@ class GameServer:
     def _new_admin(self) -> AdminCommands:
         return AdminCommands(self.tick_loop, self.logins, self.autosave, self.stopping)
 
-    async def _check_reload(self, edited: Blueprint) -> None:
+    async def _check_reload(self, edited: ZoneTemplate) -> None:
         """Refuse an edit by `ValueError`. A lone server takes any that the realm does."""
 
     async def _begin(self, port: int) -> None:

@@ -9,8 +9,8 @@ import shapely
 
 from ai.navigation.growing import inflate_door
 from protocol.wire import VERSION, encode
-from server.step.blueprint import Blueprint
-from server.step.charting import walls_of
+from server.step.blueprint import ZoneTemplate
+from server.step.charting import mesh_walls
 from server.step.zone import ZoneInstance
 from world.catalog import PLAYER
 from world.content.commands import Command
@@ -30,22 +30,22 @@ from world.roles import Role
 
 class ZoneInfo:
     def __init__(self, zone: ZoneInstance, variables: list[str]) -> None:
-        self._blueprint, spec = zone.blueprint, zone.blueprint.spec
-        self.map_message = encode("map", describe_map(zone.blueprint))
+        self._template, spec = zone.template, zone.template.spec
+        self.map_message = encode("map", describe_map(zone.template))
         self._details = {
             "world": spec.name,
-            "zone": {"id": zone.id, "name": zone.blueprint.name},
+            "zone": {"id": zone.id, "name": zone.template.name},
             "tick_rate": spec.tick_rate,
             "view": spec.player.view,
             "steer_seconds": spec.steer_seconds,
             "talk_range": spec.talk_range,
             "kinds": [
                 describe_kind(entry, spec)
-                for entry in zone.blueprint.compiler.world.bodies
+                for entry in zone.template.compiler.world.bodies
                 if entry.role is not Role.SQUAD
             ],
             "variables": variables,
-            "gauges": _describe_gauges(zone.blueprint.roster[PLAYER]),
+            "gauges": _describe_gauges(zone.template.roster[PLAYER]),
             "slots": spec.slots,
             "abilities": {
                 name: _describe_ability(spec.abilities[name], name)
@@ -60,24 +60,24 @@ class ZoneInfo:
     @cached_property
     def walls(self) -> bytes:
         """Of where a player's centre may be with every door open, the ground on their left."""
-        nav = list(self._blueprint.nav_data.by_needs.values())[
-            self._blueprint.catalog.kinds[PLAYER].nav
+        nav = list(self._template.nav_data.by_needs.values())[
+            self._template.catalog.kinds[PLAYER].nav
         ]
-        return bytes(walls_of(nav.mesh).astype("<f8"))
+        return bytes(mesh_walls(nav.mesh).astype("<f8"))
 
 
-def describe_map(blueprint: Blueprint) -> dict[str, Any]:
+def describe_map(template: ZoneTemplate) -> dict[str, Any]:
     info: dict[str, Any] = {
-        "bounds": blueprint.map.bounds,
-        "ground": rings_of(blueprint.map.ground),
+        "bounds": template.map.bounds,
+        "ground": rings_of(template.map.ground),
     }
-    if portals := [each.model_dump(exclude={"arrive"}) for each, _ in blueprint.stage.portals]:
+    if portals := [each.model_dump(exclude={"arrive"}) for each, _ in template.zone_def.portals]:
         info["portals"] = portals
     return (
         info
-        | _describe_doors(blueprint)
-        | _describe_terrain(blueprint)
-        | _describe_scenery(blueprint.map)
+        | _describe_doors(template)
+        | _describe_terrain(template)
+        | _describe_scenery(template.map)
     )
 
 
@@ -104,10 +104,10 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     return {key: value for key, value in info.items() if value}
 
 
-def _describe_doors(blueprint: Blueprint) -> dict[str, Any]:
+def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
     """`walls` are what each adds to a player's while it is shut."""
-    needs, doors = list(blueprint.nav_data.by_needs)[blueprint.catalog.kinds[PLAYER].nav], {}
-    for name, door in blueprint.map.features.doors.items():
+    needs, doors = list(template.nav_data.by_needs)[template.catalog.kinds[PLAYER].nav], {}
+    for name, door in template.map.features.doors.items():
         grown = shapely.orient_polygons(
             inflate_door(door.shape, needs.radius, needs.outline), exterior_cw=True
         )
@@ -116,15 +116,15 @@ def _describe_doors(blueprint: Blueprint) -> dict[str, Any]:
         doors[name] = {
             "area": rings_of(door.shape),
             "walls": bytes(np.array(walls, "<f8")),
-            "look": whole_look(blueprint.map.scenery.doors.get(name), DOORS, "door", name),
+            "look": whole_look(template.map.scenery.doors.get(name), DOORS, "door", name),
         }
     return {"doors": doors} if doors else {}
 
 
-def _describe_terrain(blueprint: Blueprint) -> dict[str, Any]:
+def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
     """With the factor on a player's speed."""
-    paces = np.asarray(blueprint.catalog.footings)["pace"][1:, PLAYER].tolist()
-    looks = blueprint.map.scenery.terrain
+    paces = np.asarray(template.catalog.footings)["pace"][1:, PLAYER].tolist()
+    looks = template.map.scenery.terrain
     terrain = [
         {
             "name": name,
@@ -133,7 +133,7 @@ def _describe_terrain(blueprint: Blueprint) -> dict[str, Any]:
             "look": whole_look(looks.get(name), SURFACES, _default_surface(each), name),
         }
         | ({"hazard": True} if each.hazard else {})
-        for (name, each), pace in zip(blueprint.map.features.terrain.items(), paces, strict=True)
+        for (name, each), pace in zip(template.map.features.terrain.items(), paces, strict=True)
     ]
     return {"terrain": terrain} if terrain else {}
 

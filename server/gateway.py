@@ -169,7 +169,7 @@ class _ClientHandler:
                 )
                 return
             request = read_request(message[0], message[2])
-            session.rates.charge(request, host.zone.blueprint.spec.commands)
+            session.rates.charge(request, host.zone.template.spec.commands)
             if effective_spec(request).is_chat and (
                 mute := gateway.logins.sanctions.find_for_player(MUTE, session.key, session.address)
             ):
@@ -205,7 +205,7 @@ class _ClientHandler:
             client.send(encode("walls", sequence, host.zone_info.walls))
         elif not (
             isinstance(request, REQUESTS)
-            and not is_replaced(request, host.zone.blueprint.spec.commands)
+            and not is_replaced(request, host.zone.template.spec.commands)
             and self._gateway.chat.take(session, sequence, request)
         ):
             host.order(client, sequence, cast(Command, request))

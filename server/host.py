@@ -18,15 +18,15 @@ from server.ledger import CommandDedup
 from server.lines import NO_WRITER, send_frames
 from server.social.parties import PartyManager
 from server.step.affairs import (
-    bound_held,
-    conversation_of,
-    doors_of,
-    effects_of,
-    ignored_of,
-    party_of,
-    singles_held,
-    speed_of,
-    trade_of,
+    get_bound_items,
+    get_conversation,
+    get_doors,
+    get_effects,
+    get_ignore_list,
+    get_item_instances,
+    get_party,
+    get_speed,
+    get_trade,
 )
 from server.step.inputs import (
     Character,
@@ -52,12 +52,12 @@ UNKNOWN = object()  # what a client that comes back was last told
 
 # These can be too large for a frame's events, so each is a message of its own, just before it.
 _PRIVATE_STATE: tuple[tuple[int, str, Callable[[ZoneInstance, int], object]], ...] = (
-    (Changed.SINGLES.value, "singles", singles_held),
-    (Changed.ITEMS.value, "bound", bound_held),
-    (Changed.TALK.value, "dialogue", conversation_of),
-    (Changed.TRADE.value, "trade", trade_of),
-    (Changed.SPEED.value, "speed", speed_of),
-    (Changed.IGNORED.value, "ignored", ignored_of),
+    (Changed.SINGLES.value, "singles", get_item_instances),
+    (Changed.ITEMS.value, "bound", get_bound_items),
+    (Changed.TALK.value, "dialogue", get_conversation),
+    (Changed.TRADE.value, "trade", get_trade),
+    (Changed.SPEED.value, "speed", get_speed),
+    (Changed.IGNORED.value, "ignored", get_ignore_list),
 )
 
 
@@ -110,12 +110,12 @@ class ZoneHost:
 
     @property
     def name(self) -> str:
-        return self.zone.blueprint.name
+        return self.zone.template.name
 
     @property
     def room(self) -> int:
         """For how many more players."""
-        return self.zone.blueprint.max_players - len(self.clients)
+        return self.zone.template.max_players - len(self.clients)
 
     @property
     def is_full(self) -> bool:
@@ -123,7 +123,7 @@ class ZoneHost:
 
     @property
     def has_reserve_slot(self) -> bool:
-        return self.room + self.zone.blueprint.spare_seats > 0
+        return self.room + self.zone.template.spare_player_slots > 0
 
     def is_settled(self, character: int) -> bool:
         """It is here, and is not about to leave, or to leave and join again."""
@@ -193,7 +193,7 @@ class ZoneHost:
         """One that names a later tick is held until then, and so is all that follows it."""
         order, due = PlayerCommand(client.character, sequence, command), 0
         if isinstance(command, Steer) and command.tick:
-            ahead = MAX_SECONDS_AHEAD * self.zone.blueprint.spec.tick_rate
+            ahead = MAX_SECONDS_AHEAD * self.zone.template.spec.tick_rate
             due = min(command.tick, self.zone.tick + 1 + ahead)
         if due or client.held:
             client.held.append((due, order))
@@ -289,7 +289,7 @@ class ZoneHost:
         )
         self._by_slot: dict[int, ZoneClient] = {}
         self._writers = np.zeros(zone.room.players, np.int64)  # by slot
-        self._doors = doors_of(zone)  # as clients were last told
+        self._doors = get_doors(zone)  # as clients were last told
 
     def _allows_message(self, recipient: int, event: str, sender: int, name: str) -> bool:
         client = self.clients.get(recipient)
@@ -298,7 +298,7 @@ class ZoneHost:
 
     def _send_door_changes(self) -> None:
         """Every client hears of every door, since its routes and slides depend on them."""
-        if self._doors and (doors := doors_of(self.zone)) != self._doors:
+        if self._doors and (doors := get_doors(self.zone)) != self._doors:
             message = encode(
                 "doors", dict(each for each in doors.items() if each not in self._doors.items())
             )
@@ -371,18 +371,18 @@ class ZoneHost:
             self._replicator.refresh(slot, client.is_short)
             self._writers[slot] = client.writer
             self.cooldowns.resend(client.character)
-            for effect in effects_of(zone, row):
+            for effect in get_effects(zone, row):
                 self._replicator.tell(slot, "affected", client.character, *effect)
         if client.wants_view and self._doors:
             client.send(encode("doors", self._doors))
         if changed & Changed.ITEMS:
             self._replicator.tell(slot, "inventory", zone.inventory(row))
-        list_members = self._parties.list_members if self._parties else party_of
+        list_members = self._parties.list_members if self._parties else get_party
         party = list_members(zone, row) if changed & Changed.PARTY else None
         if party or client.changed & Changed.PARTY:
             self._replicator.tell(slot, "party", party)
         if changed & Changed.IGNORED:
-            client.ignored = frozenset(map(fold_name, ignored_of(zone, row)))
+            client.ignored = frozenset(map(fold_name, get_ignore_list(zone, row)))
             self._replicator.ignore(slot, client.ignored)
         self._send_private_state(client, row, changed)
 

@@ -15,10 +15,10 @@ class LostItemLog:
         self._quiet_until = 0.0
 
     def watch(self, zone: ZoneInstance) -> None:
-        self._reported[zone.blueprint.name] = int(zone.tables.counters.items_not_made)
+        self._reported[zone.template.name] = int(zone.tables.counters.items_not_made)
 
     def on_tick(self, zone: ZoneInstance, now: float) -> None:
-        name = zone.blueprint.name
+        name = zone.template.name
         lost = int(zone.tables.counters.items_not_made) - self._reported[name]
         if lost > 0 and now >= self._quiet_until:
             log.error(

@@ -33,7 +33,7 @@ class EventRouter:
         `screen` says whether what one player addresses to another gets through."""
         self._filter = screen
         self._zone, self._replicator, self._tell, self._send = zone, views, tell, send
-        self._text, self._rate = zone.values.text, zone.blueprint.spec.tick_rate
+        self._text, self._rate = zone.values.text, zone.template.spec.tick_rate
 
     def route(self, happenings: NDArray[np.void]) -> None:
         """Nearly all are hits on one to whom nothing else befell, whose order needs no care."""
@@ -58,7 +58,7 @@ class EventRouter:
             self._route_speech(outbound)
         elif outbound.what == What.TASK_FAILED:
             command = task_command_name(
-                self._zone.blueprint.listing, outbound.choice, outbound.amount
+                self._zone.template.listing, outbound.choice, outbound.amount
             )
             refusal = self._zone.values.refusal(outbound.other)
             self._tell(outbound.subject, "task_failed", command, refusal.reason, refusal.text)
@@ -87,7 +87,7 @@ class EventRouter:
         return "affected", subject, self._text(choice), amount / self._rate
 
     def _route_speech(self, outbound: ReportedEvent) -> None:
-        blueprint, what, subject = self._zone.blueprint, outbound.what, outbound.subject
+        template, what, subject = self._zone.template, outbound.what, outbound.subject
         event: tuple[object, ...] = (
             "cue" if what == What.CUE else "said",
             subject,
@@ -103,12 +103,8 @@ class EventRouter:
         elif subject and what != What.SHOUTED:
             self._replicator.broadcast(outbound.row, subject, *event, speaker=fold_name(name))
         else:
-            reach = (
-                blueprint.spec.shout_range if what == What.SHOUTED else blueprint.spec.player.view
-            )
-            has_place = (
-                subject or blueprint.roster[self._zone.tables.entities[outbound.row].kind].at
-            )
+            reach = template.spec.shout_range if what == What.SHOUTED else template.spec.player.view
+            has_place = subject or template.roster[self._zone.tables.entities[outbound.row].kind].at
             reach = reach if has_place else math.inf
             self._replicator.broadcast_in_range(
                 outbound.x, outbound.y, reach, *event, speaker=fold_name(name)

@@ -18,7 +18,7 @@ from server.pacing import Pacer
 from server.replay.recorder import Recorder
 from server.script_log import ScriptErrorLog
 from server.social.parties import PartyManager
-from server.step.blueprint import Blueprint, bake_world, check_world
+from server.step.blueprint import ZoneTemplate, bake_world, check_world
 from server.step.inputs import LoadShedding, StepInput, StepReport
 from server.step.realm import Realm
 from server.step.zone import ZoneInstance
@@ -42,7 +42,7 @@ class TickLoop:
         stopping: asyncio.Event,
         *,
         filter_message: MessageFilter,
-        check_reload: Callable[[Blueprint], Awaitable[None]],
+        check_reload: Callable[[ZoneTemplate], Awaitable[None]],
     ) -> None:
         """It keeps `hosts`, which others share, filled with a host for each of the realm's zones.
         `check_reload` may refuse an edit, by `ValueError`."""
@@ -158,9 +158,9 @@ class TickLoop:
                 if each.character in host.zone.players and host.is_settled(each.character):
                     host.add_input(each)
 
-    def reload(self, blueprints: list[Blueprint]) -> list[str]:
+    def reload(self, templates: list[ZoneTemplate]) -> list[str]:
         """As `Realm.reload`. A tick never yields, so any call from the loop is between two."""
-        losses, self.reload_errors = self.realm.reload(blueprints), None
+        losses, self.reload_errors = self.realm.reload(templates), None
         self._suspensions = CircuitBreaker()  # the edit may have mended the script
         for host, zone in zip(self.hosts, self.realm.zones, strict=True):
             zone.bridge.guard.suspensions = self._suspensions
@@ -193,9 +193,9 @@ class TickLoop:
         log.info("reloaded at tick %d", tick, extra={"event": "reloaded", "tick": tick})
         return lines
 
-    async def _read_unless_stopped(self) -> list[Blueprint]:
+    async def _read_unless_stopped(self) -> list[ZoneTemplate]:
         self._refuse_if_stopping()
-        reading = asyncio.wrap_future(in_background(partial(self._read, self.realm.blueprints)))
+        reading = asyncio.wrap_future(in_background(partial(self._read, self.realm.templates)))
         stopped = asyncio.create_task(self._stopping.wait())
         try:
             either: list[asyncio.Future[Any]] = [reading, stopped]
@@ -211,7 +211,7 @@ class TickLoop:
         if self._stopping.is_set():
             raise ValueError("the server is stopping")
 
-    def _read(self, running: list[Blueprint]) -> list[Blueprint]:
+    def _read(self, running: list[ZoneTemplate]) -> list[ZoneTemplate]:
         compiler = check_world(running[0].compiler.world.sources.folder)
         self.realm.check_edit(compiler)
         with log_bake_progress() as log_progress:

@@ -38,7 +38,7 @@ def work_by_brain(zones: Iterable[ZoneInstance], field: str) -> dict[str, int]:
     totals = defaultdict[str, int](int)
     for zone in zones:
         brain_costs = zone.tables.scratch.brain_costs[field].tolist()
-        for entry, effort in zip(zone.blueprint.roster, brain_costs, strict=True):
+        for entry, effort in zip(zone.template.roster, brain_costs, strict=True):
             if effort or entry.brain:
                 totals[entry.brain.name if entry.brain else entry.name] += effort
     return totals

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.realm import zone_seed
 from server.step.zone import ZoneInstance
 from teem.plots import Panel, plot
@@ -30,19 +30,19 @@ class Census:
         return [name for name in self.generations if not self.populations[name][-1]]
 
 
-def counted_kinds(blueprint: Blueprint) -> tuple[dict[str, Mob], list[str]]:
+def counted_kinds(template: ZoneTemplate) -> tuple[dict[str, Mob], list[str]]:
     """Of the kinds that it spawns: the mobs that have a life, and the items that regrow."""
-    spawns = {kind: spawn for (spawn, _), kind in blueprint.stage.spawns()}
-    present = [each for each in blueprint.roster if each.keys in spawns]
+    spawns = {kind: spawn for (spawn, _), kind in template.zone_def.spawns()}
+    present = [each for each in template.roster if each.keys in spawns]
     return (
         {e.name: e.stats for e in present if isinstance(e.stats, Mob) and e.stats.has_life},
         [e.name for e in present if e.role is Role.PILE and spawns[e.keys].respawn is not None],
     )
 
 
-def take_census(blueprint: Blueprint, seconds: float, seed: int) -> Census:
-    zone, (mobs, items) = ZoneInstance(blueprint, 1, zone_seed(seed, 1)), counted_kinds(blueprint)
-    tables, rate = zone.tables, blueprint.spec.tick_rate
+def take_census(template: ZoneTemplate, seconds: float, seed: int) -> Census:
+    zone, (mobs, items) = ZoneInstance(template, 1, zone_seed(seed, 1)), counted_kinds(template)
+    tables, rate = zone.tables, template.spec.tick_rate
     census = Census(seed, [], {}, {}, {})
     for tick in np.unique(np.linspace(0, seconds * rate, SAMPLES + 1).round()).tolist():
         while zone.tick < tick:

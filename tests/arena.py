@@ -92,16 +92,16 @@ def happenings(report):
 
 
 class Arena:
-    def __init__(self, blueprint=None, seed=1, **world):
-        self.zone = ZoneInstance(blueprint or bake(world_data(**world))[0], 1, seed)
+    def __init__(self, template=None, seed=1, **world):
+        self.zone = ZoneInstance(template or bake(world_data(**world))[0], 1, seed)
         self.tables = self.zone.tables
         self.counters = self.tables.counters
-        self.rate = self.zone.blueprint.spec.tick_rate
+        self.rate = self.zone.template.spec.tick_rate
         self.journal = []  # (tick, happening)
         self._characters = count(1, 2)
 
     def mobs(self, kind="wolf"):
-        number = 1 + list(self.zone.blueprint.spec.mobs).index(kind)
+        number = 1 + list(self.zone.template.spec.mobs).index(kind)
         rows = enumerate(self.tables.entities[: self.tables.clock.rows_used])
         return [Actor(self, row) for row, entity in rows if entity.id and entity.kind == number]
 
@@ -192,7 +192,7 @@ class Actor:
 
     @property
     def state(self):
-        return self.arena.zone.blueprint.listing.state_sources[
+        return self.arena.zone.template.listing.state_sources[
             self._tables.minds[self.row].state
         ].name
 

@@ -41,9 +41,9 @@ def melee():
 class Game:
     """Players who come, go and give any command, mostly about what their replicas show them."""
 
-    def __init__(self, seed, blueprint=None):
+    def __init__(self, seed, template=None):
         self.chance, self.characters = random.Random(seed), count(1, 2)
-        self.host, self.clients = ZoneHost(ZoneInstance(blueprint or melee(), 1, seed)), []
+        self.host, self.clients = ZoneHost(ZoneInstance(template or melee(), 1, seed)), []
         self.checker, self.tally = Checker(self.host, self.clients), Counter()
         self.stale_ids, self.casters = [0, 2**31], set()
         self.given = []  # for each sequence number, what to count its answer as
@@ -59,8 +59,8 @@ class Game:
         for _ in range((PEACE_SECONDS + 1) * RATE):
             self.tick()
 
-    def reload(self, blueprint):
-        zone, losses = carry_over(self.host.zone, blueprint)
+    def reload(self, template):
+        zone, losses = carry_over(self.host.zone, template)
         self.host.replace_zone(zone)
         self.checker.reloaded()
         self.tally["losses"] += len(losses)
@@ -230,7 +230,7 @@ class Game:
             elif what == What.DIED:
                 tally["died", self.checker.before.entries[each.row].name] += 1
         self.casters = {now.ids[row] for row in now.mobs if now.agendas["casting"][row]}
-        sources = self.host.zone.blueprint.listing.state_sources
+        sources = self.host.zone.template.listing.state_sources
         for row in now.mobs:
             if (state := now.minds["state"][row]) >= 0:
                 tally["state", sources[state].name] += 1

@@ -21,10 +21,10 @@ RUN_TOKEN = "of a server in this process"
 
 
 @asynccontextmanager
-async def serving(blueprints=None, settings=None, **world):
+async def serving(templates=None, settings=None, **world):
     """Its clients are exempt from the limits by address."""
     settings = replace(settings or ServerSettings(), exempt=LOOPBACK, run_token=RUN_TOKEN)
-    server = GameServer(Realm(blueprints or bake(world_data(**world)), 1), settings=settings)
+    server = GameServer(Realm(templates or bake(world_data(**world)), 1), settings=settings)
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"
         server.page = f"http://127.0.0.1:{port}/"

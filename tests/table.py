@@ -22,10 +22,8 @@ def baked(more="", brain="", script=None):
 
 
 class Table:
-    def __init__(self, more="", brain="", script=None, blueprint=None, parties=None):
-        self.host = ZoneHost(
-            ZoneInstance(blueprint or baked(more, brain, script)[0], 1, 1), parties
-        )
+    def __init__(self, more="", brain="", script=None, template=None, parties=None):
+        self.host = ZoneHost(ZoneInstance(template or baked(more, brain, script)[0], 1, 1), parties)
         self._characters = count(1, 2)
 
     @property

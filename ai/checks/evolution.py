@@ -29,10 +29,10 @@ def check_evolution(world: World) -> None:
                     world.findings.add((*keys, key, index), str(error))
 
 
-def check_population_caps(stage: Stage, present: list[Entry], findings: Findings) -> None:
+def check_population_caps(zone_def: Stage, present: list[Entry], findings: Findings) -> None:
     total = sum(getattr(each.stats, "max_population", None) or 0 for each in present)
-    if total > stage.zone.max_summons:
+    if total > zone_def.zone.max_summons:
         problem = (
             f"its mobs' `max_population` comes to {total:,}, so one kind could crowd out another"
         )
-        findings.warn(stage.keys, f"{problem}; raise `max_summons`, which limits the young")
+        findings.warn(zone_def.keys, f"{problem}; raise `max_summons`, which limits the young")

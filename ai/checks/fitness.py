@@ -114,18 +114,20 @@ def check_unmatched_names(
             findings.warn(usage.keys, f"nothing {lack} {name}")
 
 
-def check_kind_in_zone(stage: Stage, entry: Entry, usages: list[Usage], findings: Findings) -> None:
+def check_kind_in_zone(
+    zone_def: Stage, entry: Entry, usages: list[Usage], findings: Findings
+) -> None:
     """Of a kind that the stage has."""
-    places = {Type.REGION: set(stage.regions), Type.DOOR: set(stage.map.features.doors)}
-    places[Type.ROUTE] = set(stage.patrols)
-    for each in usages if stage.keys[0] == "zones" else ():
+    places = {Type.REGION: set(zone_def.regions), Type.DOOR: set(zone_def.map.features.doors)}
+    places[Type.ROUTE] = set(zone_def.patrols)
+    for each in usages if zone_def.keys[0] == "zones" else ():
         if each.type and each.name not in places.get(each.type, [each.name]):
             findings.warn(
-                each.keys, f"the zone {stage.name!r} has no {each.type.noun} {each.name!r}"
+                each.keys, f"the zone {zone_def.name!r} has no {each.type.noun} {each.name!r}"
             )
     words = {each.word for each in usages}
     patrols = Counter(each.type for each in usages if each.word == "patrol")
-    for (spawn, keys), kind in () if "on task_failed" in words else stage.spawns():
+    for (spawn, keys), kind in () if "on task_failed" in words else zone_def.spawns():
         if kind != entry.keys:
             continue
         is_member = spawn.squad is not None and entry.role is Role.MOB

@@ -17,9 +17,9 @@ from world.roles import Role
 from world.sizes import class_of, fewest_classes
 
 
-def required_radii(stage: Stage, roster: Iterable[Entry]) -> set[float]:
+def required_radii(zone_def: Stage, roster: Iterable[Entry]) -> set[float]:
     """Of the players, and of the mobs that the zone spawns."""
-    spawned = {kind for _, kind in stage.spawns()}
+    spawned = {kind for _, kind in zone_def.spawns()}
     return {
         entry.stats.radius
         for entry in roster
@@ -28,10 +28,10 @@ def required_radii(stage: Stage, roster: Iterable[Entry]) -> set[float]:
 
 
 def check_walkability(
-    stage: Stage, spec: WorldSpec, kinds: dict[Keys, Entry], findings: Findings
+    zone_def: Stage, spec: WorldSpec, kinds: dict[Keys, Entry], findings: Findings
 ) -> None:
-    ground, radii = stage.map.ground, required_radii(stage, kinds.values())
-    routing = stage.routing_in(spec)
+    ground, radii = zone_def.map.ground, required_radii(zone_def, kinds.values())
+    routing = zone_def.routing_in(spec)
     sizes = routing.sizes or fewest_classes(radii)
     for entry in (each for each in kinds.values() if each.stats.radius in radii):
         if entry.role in (Role.PLAYER, Role.MOB) and entry.stats.radius > max(sizes):
@@ -41,13 +41,13 @@ def check_walkability(
                 f"the radius of {entry.name!r}, {entry.stats.radius:g}, {problem}",
             )
             return
-    if not stage.is_scenario:
-        _check_bodies(stage, spec, sizes, kinds, findings)
-        _check_hazards(stage, kinds, findings)
+    if not zone_def.is_scenario:
+        _check_bodies(zone_def, spec, sizes, kinds, findings)
+        _check_hazards(zone_def, kinds, findings)
 
     @cache
     def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
-        safe = stage.map.features.without(ground, hazards)
+        safe = zone_def.map.features.without(ground, hazards)
         return shapely.STRtree(_islands(safe, class_of(radius, sizes), routing.outline))
 
     # Growing a large map takes time, and one point with room to spare settles the matter.
@@ -55,23 +55,27 @@ def check_walkability(
     for radius in sorted(radii):
         if room < 1.2 * class_of(radius, sizes) + 2 * SNAP and not len(pieces(radius)):
             findings.add(
-                (*stage.keys, "map"), f"the map has no room for a body of radius {radius:g}"
+                (*zone_def.keys, "map"), f"the map has no room for a body of radius {radius:g}"
             )
             return
-    _check_routes(stage, kinds, sizes, pieces, findings)
+    _check_routes(zone_def, kinds, sizes, pieces, findings)
 
 
 def _check_bodies(
-    stage: Stage, spec: WorldSpec, sizes: list[float], kinds: dict[Keys, Entry], findings: Findings
+    zone_def: Stage,
+    spec: WorldSpec,
+    sizes: list[float],
+    kinds: dict[Keys, Entry],
+    findings: Findings,
 ) -> None:
-    present = {kind for _, kind in stage.spawns()} | {("player",)}
+    present = {kind for _, kind in zone_def.spawns()} | {("player",)}
     for entry in (
         each for each in kinds.values() if each.keys in present and each.role is not Role.PILE
     ):
-        stats, method = entry.stats, entry.stats.routing or stage.routing_in(spec).method
-        if method == "waypoints" and not stage.map.features.lines:
+        stats, method = entry.stats, entry.stats.routing or zone_def.routing_in(spec).method
+        if method == "waypoints" and not zone_def.map.features.lines:
             findings.warn(
-                (*stage.keys, "map"),
+                (*zone_def.keys, "map"),
                 f"{entry.name!r} is routed by `waypoints`, but this map has none",
             )
         if stats.avoids and method not in ("auto", "grid", "octile"):
@@ -89,9 +93,9 @@ def _check_bodies(
             findings.warn((*entry.keys, "radius"), f"{entry.name!r} {problem}; add one to `sizes`")
 
 
-def _check_hazards(stage: Stage, kinds: dict[Keys, Entry], findings: Findings) -> None:
-    features = stage.map.features
-    for (spawn, keys), kind in stage.spawns():
+def _check_hazards(zone_def: Stage, kinds: dict[Keys, Entry], findings: Findings) -> None:
+    features = zone_def.map.features
+    for (spawn, keys), kind in zone_def.spawns():
         if spawn.mob and spawn.at and not spawn.spread and kind in kinds:
             for name in sorted(features.hazards_to(kinds[kind].stats.terrain)):
                 if features.terrain[name].area.contains(shapely.Point(spawn.at)):
@@ -108,25 +112,25 @@ def _islands(ground: BaseGeometry, radius: float, outline: str) -> list[BaseGeom
 
 
 def _check_routes(
-    stage: Stage,
+    zone_def: Stage,
     kinds: dict[Keys, Entry],
     sizes: list[float],
     pieces: Callable[[float, frozenset[str]], shapely.STRtree],
     findings: Findings,
 ) -> None:
     """Every waypoint must be on the same piece of ground as the spawn, for that size of body."""
-    routes = stage.routes
-    walked = [(each, kind, name) for each, kind in stage.spawns() for name in each.value.route]
+    routes = zone_def.routes
+    walked = [(each, kind, name) for each, kind in zone_def.spawns() for name in each.value.route]
     for (spawn, keys), kind, name in walked:
         if name not in routes or kind not in kinds or kinds[kind].role is Role.PILE:
             continue
         (points, route_keys), radius = routes[name], kinds[kind].stats.radius
-        hazards = stage.map.features.hazards_to(kinds[kind].stats.terrain)
+        hazards = zone_def.map.features.hazards_to(kinds[kind].stats.terrain)
         places = shapely.points([spawn.at or points[0], *points])
         if not len(pieces(radius, hazards)):
             continue
         start, *rest = pieces(radius, hazards).nearest(places).tolist()
-        on_map = shapely.dwithin(stage.map.ground, places[1:], 1e-6)  # if not, that is its fault
+        on_map = shapely.dwithin(zone_def.map.ground, places[1:], 1e-6)  # if not, that is its fault
         # One that is too near a wall stands for the nearest point at which the body fits.
         is_far = (
             shapely.distance(pieces(radius, hazards).geometries[start], places[1:])

@@ -57,8 +57,8 @@ def _declared_names(world: World) -> Iterator[tuple[Keys, str]]:
     owners: dict[Keys, object] = {("player",): spec.player}
     for section in ("mobs", "brains", "items", "projectiles", "squads"):
         owners |= {(section, name): each for name, each in getattr(spec, section).items()}
-    owners |= {keys: each for stage in stages for each, keys in stage.settings}
-    owners |= {keys: each for stage in stages for each, keys in stage.actors.values()}
+    owners |= {keys: each for zone_def in stages for each, keys in zone_def.settings}
+    owners |= {keys: each for zone_def in stages for each, keys in zone_def.actors.values()}
     words = {"vars": "variable", "stats": "stat", "needs": "need", "properties": "property"}
     words |= {"beliefs": "belief", "fuzzy": "fuzzy value", "actors": "actor"}
     for keys, owner in owners.items():

@@ -128,7 +128,7 @@ def _concrete_kinds(compiler: WorldCompiler) -> list[Entry]:
     """Without the mobs that are only extended, or that are faulty."""
     world = compiler.world
     stages = *world.zones.values(), *world.scenarios.values()
-    used = {keys for stage in stages for _, keys in stage.spawns()}
+    used = {keys for zone_def in stages for _, keys in zone_def.spawns()}
     usages = chain(compiler.listing.usages, *(e.usages for e in compiler.listing.brain_sources))
     used |= {("mobs", each.name) for each in usages if each.word in ("spawn", "summon")}
     bases = {("mobs", mob.extends) for mob in world.spec.mobs.values()}

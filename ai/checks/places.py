@@ -26,13 +26,13 @@ def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
     world, listing = compiler.world, compiler.listing
     stages: defaultdict[PointUse, dict[Keys, Stage]] = defaultdict(dict)
     for contents in zones:
-        stage = contents.stage
-        if not world.findings.has_gap_in((*stage.keys, "map")):
+        zone_def = contents.zone_def
+        if not world.findings.has_gap_in((*zone_def.keys, "map")):
             _check_settings(contents, world.findings)
             _check_steps(contents, world)
         for place in _point_uses(_zone_usages(compiler, contents)):
-            if not stage.is_scenario or all(e.is_scenario for e in stages[place].values()):
-                stages[place][stage.keys] = stage
+            if not zone_def.is_scenario or all(e.is_scenario for e in stages[place].values()):
+                stages[place][zone_def.keys] = zone_def
     usages = [each for source in listing.brain_sources for each in source.usages]
     for place in _point_uses(usages + listing.usages):
         is_used = place in stages  # if not, a script or an operator may put it in any zone
@@ -48,21 +48,23 @@ def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
 
 def _check_settings(contents: ZoneContents, findings: Findings) -> None:
     """Spawns, routes, portals and entries are checked as the world is read."""
-    stage, ground = contents.stage, contents.stage.map.ground
+    zone_def, ground = contents.zone_def, contents.zone_def.map.ground
     spawners = {e.entry.keys for e in contents.present if any(m.word == "spawn" for m in e.usages)}
-    for setting, keys in stage.settings[-1:] if stage.is_scenario else stage.settings:
+    for setting, keys in zone_def.settings[-1:] if zone_def.is_scenario else zone_def.settings:
         for name, trigger in setting.triggers.items():
             at = (*keys, "triggers", name)
             stands = at in spawners and "at=" not in str(trigger.do).replace(" ", "")
-            if trigger.at and (problem := point_problem(ConstantPoint(*trigger.at, None), stage)):
+            if trigger.at and (
+                problem := point_problem(ConstantPoint(*trigger.at, None), zone_def)
+            ):
                 findings.add((*at, "at"), problem)
-            elif trigger.at and (problem := point_problem(ConstantPoint(*trigger.at, 0), stage)):
+            elif trigger.at and (problem := point_problem(ConstantPoint(*trigger.at, 0), zone_def)):
                 (findings.add if stands else findings.warn)((*at, "at"), problem)
         for name, region in setting.regions.items():
             shape, at = region.shape(), (*keys, "regions", name)
             if not findings.has_gap_in(at) and not shape.intersects(ground):
                 is_lost = keys[0] != "drawn" and not shape.intersects(
-                    shapely.box(*stage.map.bounds)
+                    shapely.box(*zone_def.map.bounds)
                 )
                 problem = f"all of the region {name!r} is inside obstacles or off the map"
                 (findings.add if is_lost else findings.warn)(at, problem)
@@ -78,11 +80,13 @@ def _check_steps(contents: ZoneContents, world: World) -> None:
         if not each.point:
             continue
         step = world.spec.scenarios[str(each.keys[1])].steps[int(each.keys[3])]
-        likely, possible = _candidate_zones(step, contents.stage)
-        problems = [point_problem(each.point, stage) for stage in likely]
+        likely, possible = _candidate_zones(step, contents.zone_def)
+        problems = [point_problem(each.point, zone_def) for zone_def in likely]
         if all(problems):
             is_placed = each.word in ("at teleport", "at spawn", "at summon")
-            is_sure = is_placed and all(point_problem(each.point, stage) for stage in possible)
+            is_sure = is_placed and all(
+                point_problem(each.point, zone_def) for zone_def in possible
+            )
             (world.findings.add if is_sure else world.findings.warn)(each.keys, str(problems[0]))
 
 
@@ -94,13 +98,15 @@ def _candidate_zones(step: Step, own: Stage) -> tuple[list[Stage], list[Stage]]:
     return [own, *own.others_with_actors, *named], list(own.others.values()) if own.portals else []
 
 
-def point_problem(point: ConstantPoint, stage: Stage) -> str | None:
-    left, top, right, bottom = stage.map.bounds
+def point_problem(point: ConstantPoint, zone_def: Stage) -> str | None:
+    left, top, right, bottom = zone_def.map.bounds
     shape, reach = shapely.Point(point.x, point.y), (point.slack or 0) + TOLERANCE
     is_on_map = left <= point.x <= right and top <= point.y <= bottom
-    if (is_on_map and point.slack is None) or shapely.dwithin(stage.map.ground, shape, reach):
+    if (is_on_map and point.slack is None) or shapely.dwithin(zone_def.map.ground, shape, reach):
         return None
-    whose = f"the zone {stage.name!r}" if stage.keys[0] == "zones" else f"{stage.keys[1]!r}"
+    whose = (
+        f"the zone {zone_def.name!r}" if zone_def.keys[0] == "zones" else f"{zone_def.keys[1]!r}"
+    )
     where = f"inside an obstacle in {whose}" if is_on_map else f"off the map of {whose}"
     return f"[{point.x:g}, {point.y:g}] is {where}"
 
@@ -114,5 +120,5 @@ def _zone_usages(compiler: WorldCompiler, contents: ZoneContents) -> list[Usage]
     found = [
         e for each in contents.present for e in (*each.usages, *dialogue_usages(compiler, each))
     ]
-    routes = {keys for _, keys in contents.stage.patrols.values()}
+    routes = {keys for _, keys in contents.zone_def.patrols.values()}
     return found + [each for each in compiler.listing.usages if each.keys[:4] in routes]

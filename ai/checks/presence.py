@@ -21,19 +21,19 @@ class PresentKind(NamedTuple):
 
 
 class ZoneContents(NamedTuple):
-    stage: Stage
+    zone_def: Stage
     present: list[PresentKind]
     steps: list[Usage]  # of a scenario's
 
 
 def find_present_kinds(
-    compiler: WorldCompiler, stage: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
+    compiler: WorldCompiler, zone_def: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
 ) -> list[PresentKind]:
     """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""
-    own = compiler.world.own_kinds(stage)
-    most: dict[Keys, float] = {} if stage.is_scenario else {("player",): math.inf}
+    own = compiler.world.own_kinds(zone_def)
+    most: dict[Keys, float] = {} if zone_def.is_scenario else {("player",): math.inf}
     most |= {entry.keys: 1 for entry in own if entry.role is not Role.MOB}
-    for (spawn, _), kind in stage.spawns():
+    for (spawn, _), kind in zone_def.spawns():
         most[kind] = most.get(kind, 0) + spawn.count
     pending, found = list(most), dict[Keys, PresentKind]()
     while pending:

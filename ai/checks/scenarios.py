@@ -14,20 +14,20 @@ from world.values import Type
 
 
 def check_scenario(
-    compiler: WorldCompiler, title: str, stage: Stage, kinds: dict[Keys, Entry]
+    compiler: WorldCompiler, title: str, zone_def: Stage, kinds: dict[Keys, Entry]
 ) -> list[Usage]:
     """Returns what its steps mention."""
     scenario: Scenario = compiler.world.spec.scenarios[title]
     findings, keys = compiler.world.findings, ("scenarios", title)
-    speakers = {"zone": kinds[stage.keys]}
+    speakers = {"zone": kinds[zone_def.keys]}
     kinds = kinds | {
         each.keys: each
-        for other in stage.others_with_actors
+        for other in zone_def.others_with_actors
         for each in compiler.world.own_kinds(other)
     }
-    for name, (actor, at) in stage.cast.items():
+    for name, (actor, at) in zone_def.cast.items():
         speakers[name] = kinds.get(("mobs", actor.find) if actor.find else at, kinds["player",])
-        spawns = stage.others.get(actor.zone or "", stage).spawns()
+        spawns = zone_def.others.get(actor.zone or "", zone_def).spawns()
         spawned = [kind[1] for _, kind in spawns if kind[0] == "mobs"]
         if actor.find in compiler.world.mobs and actor.find not in spawned:
             findings.add((*at, "find"), f"the zone has no spawn of {actor.find!r} to find")
@@ -36,7 +36,7 @@ def check_scenario(
     has_use = scenario.fitness or any(step.expect for step in scenario.steps)
     if not has_use and not findings.has_gap_in(keys):
         findings.warn(keys, "this scenario expects nothing, so it cannot fail")
-    actors = dict.fromkeys(stage.cast, 1)
+    actors = dict.fromkeys(zone_def.cast, 1)
     try:
         if scenario.fitness:
             compile_expression(compiler, speakers["zone"], actors, scenario.fitness, Type.NUMBER)

@@ -42,12 +42,12 @@ def compile_world(
     )
     checker = _check_bodies(compiler)
     directors: dict[Keys, int] = {}
-    zones = [_check_zone(checker, stage, None, directors) for stage in world.zones.values()]
-    for title, stage in world.scenarios.items():
-        zones.append(_check_zone(checker, stage, title, directors))
-        zones += [_check_zone(checker, e, title, directors) for e in stage.others_with_actors]
+    zones = [_check_zone(checker, zone_def, None, directors) for zone_def in world.zones.values()]
+    for title, zone_def in world.scenarios.items():
+        zones.append(_check_zone(checker, zone_def, title, directors))
+        zones += [_check_zone(checker, e, title, directors) for e in zone_def.others_with_actors]
         if strict:
-            check_own_portals(stage, world.zones, world.findings)
+            check_own_portals(zone_def, world.zones, world.findings)
     check_evolution(world)
     if strict:
         _check_control_flow(checker)
@@ -93,8 +93,8 @@ def check_added_scenario(compiler: WorldCompiler, world: World, title: str) -> W
         world, build_symbol_table(world, compiler.symbols.scripts), compiler.listing
     )
     checker = compiler.fork()
-    for stage in (world.scenarios[title], *world.scenarios[title].others_with_actors):
-        _check_zone(checker, stage, title, {})
+    for zone_def in (world.scenarios[title], *world.scenarios[title].others_with_actors):
+        _check_zone(checker, zone_def, title, {})
     check_own_portals(world.scenarios[title], world.zones, world.findings)
     world.findings.raise_any()
     return compiler
@@ -122,12 +122,12 @@ def _is_error_free(world: World, entry: Entry) -> bool:
 
 
 def _check_zone(
-    checker: WorldCompiler, stage: Stage, title: str | None, directors: dict[Keys, int]
+    checker: WorldCompiler, zone_def: Stage, title: str | None, directors: dict[Keys, int]
 ) -> ZoneContents:
     """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
-    world, own = checker.world, checker.world.own_kinds(stage)
+    world, own = checker.world, checker.world.own_kinds(zone_def)
     kinds = {entry.keys: entry for entry in (*world.bodies, *own)}
-    named = {kind for _, kind in stage.spawns()} | {entry.keys for entry in own}
+    named = {kind for _, kind in zone_def.spawns()} | {entry.keys for entry in own}
     present = [kinds[keys] for keys in kinds if keys in named]
     for entry in present:
         if (
@@ -141,18 +141,18 @@ def _check_zone(
         if entry.role is Role.DIRECTOR:
             directors[entry.keys] = brain
         usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
-        if not world.findings.has_gap_in(stage.settings[-1].keys):
-            check_kind_in_zone(stage, entry, usages, world.findings)
-    checker.add_waypoint_actions(stage)
+        if not world.findings.has_gap_in(zone_def.settings[-1].keys):
+            check_kind_in_zone(zone_def, entry, usages, world.findings)
+    checker.add_waypoint_actions(zone_def)
     if title is None:
-        check_population_caps(stage, present, world.findings)
-    if not world.findings.has_gap_in((*stage.keys, "map")):
-        check_walkability(stage, world.spec, kinds, world.findings)
+        check_population_caps(zone_def, present, world.findings)
+    if not world.findings.has_gap_in((*zone_def.keys, "map")):
+        check_walkability(zone_def, world.spec, kinds, world.findings)
     steps: list[Usage] = []
-    is_its_own = title is not None and stage is world.scenarios[title]
+    is_its_own = title is not None and zone_def is world.scenarios[title]
     if title and is_its_own and not world.findings.has_gap_in(("scenarios", title, "actors")):
-        steps = check_scenario(checker, title, stage, kinds)
-    return ZoneContents(stage, find_present_kinds(checker, stage, kinds, directors), steps)
+        steps = check_scenario(checker, title, zone_def, kinds)
+    return ZoneContents(zone_def, find_present_kinds(checker, zone_def, kinds, directors), steps)
 
 
 def _check_semantics(checker: WorldCompiler, zones: list[ZoneContents]) -> None:

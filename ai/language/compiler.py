@@ -70,11 +70,11 @@ class WorldCompiler:
         for name, pages in self.world.spec.dialogues.items():
             add_dialogue(code, name, pages)
 
-    def add_waypoint_actions(self, stage: Stage) -> dict[Keys, int]:
+    def add_waypoint_actions(self, zone_def: Stage) -> dict[Keys, int]:
         """The sequence of each waypoint that has one, by its route's keys and its index."""
         stops = {
             (*keys, index): (stop.errand, (*keys, "points", index, "do"))
-            for patrol, keys in stage.patrols.values()
+            for patrol, keys in zone_def.patrols.values()
             for index, stop in enumerate(patrol.points)
             if stop.errand
         }

@@ -43,7 +43,7 @@ class SymbolTable:
 
 def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
-    entries, features = world.kinds, [stage.map.features for stage in stages]
+    entries, features = world.kinds, [zone_def.map.features for zone_def in stages]
     directors = [each for each in entries if each.role is Role.DIRECTOR]
     variables: dict[str, set[Type]] = {}
     for declared in (
@@ -71,7 +71,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             Type.STATE: dict.fromkeys(
                 state.name for brain in world.brains.values() for state in brain.root.walk()
             ),
-            Type.REGION: dict.fromkeys(name for stage in stages for name in stage.regions),
+            Type.REGION: dict.fromkeys(name for zone_def in stages for name in zone_def.regions),
             Type.DOOR: dict.fromkeys(name for each in features for name in each.doors),
             Type.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
             Type.LAYER: spec.influence,
@@ -80,7 +80,7 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
             | spec.refusals,
             Type.DIALOGUE: spec.dialogues,
             Type.SLOT: spec.slots,
-            Type.ROUTE: dict.fromkeys(name for stage in stages for name in stage.patrols),
+            Type.ROUTE: dict.fromkeys(name for zone_def in stages for name in zone_def.patrols),
             Type.ROLE: dict.fromkeys(
                 m.role for each in spec.squads.values() for m in each.members if m.role
             ),

@@ -46,7 +46,7 @@ class SessionManager:
 
     def host_for(self, saved: Character | None) -> ZoneHost:
         """Of the zone that it left; or else of the world's first."""
-        zone = self._hosts[0].zone.blueprint.zone_or_first(saved.zone if saved else None)
+        zone = self._hosts[0].zone.template.zone_or_first(saved.zone if saved else None)
         return next(each for each in self._hosts if each.name == zone)
 
     def host_with_room(self, saved: Character | None) -> ZoneHost | None:
@@ -67,9 +67,7 @@ class SessionManager:
         for zone, saved_sessions in resumed.saved_sessions.items():
             for saved_session in saved_sessions:
                 if self._autosave.store.is_persistent(saved_session.character):
-                    self._registry.expect(
-                        saved_session, hosts[0].zone.blueprint.zone_or_first(zone)
-                    )
+                    self._registry.expect(saved_session, hosts[0].zone.template.zone_or_first(zone))
         for host in hosts:
             for character in host.zone.players:
                 session = self._restore_session(host, character)
@@ -256,7 +254,7 @@ class SessionManager:
 
     def _first_host(self) -> ZoneHost | None:
         """Of the world's first zone, if this process runs that."""
-        first = self._hosts[0].zone.blueprint.zone_or_first(None)
+        first = self._hosts[0].zone.template.zone_or_first(None)
         return next((each for each in self._hosts if each.name == first), None)
 
     def _largest_map(self) -> int:

@@ -39,8 +39,8 @@ class Failover:
 
     @property
     def wanted(self) -> list[str]:
-        held = {each.blueprint.name for each in self._realm.zones} | self._autosave.retired.keys()
-        return [each.name for each in self._realm.blueprints if each.name not in held]
+        held = {each.template.name for each in self._realm.zones} | self._autosave.retired.keys()
+        return [each.name for each in self._realm.templates if each.name not in held]
 
     async def run(self) -> None:
         while True:
@@ -65,8 +65,8 @@ class Failover:
         if saves is None:
             self._grace_until = time.monotonic() + GRACE_SECONDS
             return
-        blueprints = [each for each in self._realm.blueprints if each.name in zones]
-        self._adopt(restore_from_saves(saves, blueprints, self._realm.seed, afresh))
+        templates = [each for each in self._realm.templates if each.name in zones]
+        self._adopt(restore_from_saves(saves, templates, self._realm.seed, afresh))
 
     async def _claim_free(self, wanted: list[str], leases: dict[str, Lease]) -> list[str]:
         free = [zone for zone in wanted if self._is_free(leases.get(zone))]

@@ -83,7 +83,7 @@ class Failback:
         self._registry = registry
         self._tick_loop, self._sessions, self._autosave = tick_loop, sessions, autosave
         self._peers, self._standbys, self._gate = peers, standbys, gate
-        self._policy = FailbackPolicy(len(tick_loop.realm.blueprints))
+        self._policy = FailbackPolicy(len(tick_loop.realm.templates))
         self._due: tuple[str, asyncio.Future[list[MovingClient]]] | None = None
 
     async def run(self, is_open: Callable[[], bool]) -> None:

@@ -73,7 +73,7 @@ class ClusterAutosave(Autosave):
 
     def retire(self, zone: ZoneInstance) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
-        self.retired[zone.blueprint.name] = self._take_checkpoint(zone)(), freeze(zone)
+        self.retired[zone.template.name] = self._take_checkpoint(zone)(), freeze(zone)
         rows = filter(None, map(self._presence, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 

@@ -87,7 +87,7 @@ class ClusterLoginService(LoginService):
         presence = None if has_left else await self._directory.presence(character)
         if not (presence or character_account_id(character)):
             raise ProtocolError("expired", EXPIRED)
-        zone = self._realm.blueprints[0].zone_or_first(saved.character.zone if saved else None)
+        zone = self._realm.templates[0].zone_or_first(saved.character.zone if saved else None)
         if zone not in held:
             url, secret = await self._zone_url(zone), new_secret(stamp)
             await self._directory.issue(

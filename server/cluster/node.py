@@ -23,7 +23,7 @@ from server.cluster.peers import NodeStatus, PeerNodes
 from server.cluster.terms import describe_compatibility, find_incompatibility
 from server.replay.recorder import Recorder
 from server.settings import ServerSettings
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.realm import Realm
 from server.storage.resuming import RestoredRealm, check_same_world
 from server.storage.sharing.directory import ClusterDirectory, IncompatibleError, NodeInfo
@@ -50,7 +50,7 @@ class ClusterNode(GameServer):
 
     def __init__(
         self,
-        blueprints: list[Blueprint],
+        templates: list[ZoneTemplate],
         seed: int,
         config: ClusterConfig,
         settings: ServerSettings | None = None,
@@ -58,12 +58,12 @@ class ClusterNode(GameServer):
     ) -> None:
         self._config, self._store, self.url = config, SharedStore(config.database), ""
         if not config.afresh:
-            check_same_world(self._store.zones(), blueprints[0])
+            check_same_world(self._store.zones(), templates[0])
         self.directory = ClusterDirectory(config.database, self._store.process)
         self.bus = Bus(config.bus, self._store.process)
         self._peers = PeerNodes(self.directory, self.bus)
         settings = replace(settings or ServerSettings(), is_shared=True)
-        super().__init__(Realm(blueprints, seed, is_standby=True), self._store, settings, recorder)
+        super().__init__(Realm(templates, seed, is_standby=True), self._store, settings, recorder)
         autosave, tick_loop, sessions = self.autosave, self.tick_loop, self.logins.sessions
         self._failover = Failover(self.realm, autosave, self.directory, self.bus, self._adopt)
         self._handoffs = Handoffs(
@@ -119,7 +119,7 @@ class ClusterNode(GameServer):
 
     async def _begin(self, port: int) -> None:
         self.url = self._config.url_at(port)
-        await self._register(self.realm.blueprints[0])
+        await self._register(self.realm.templates[0])
         if [each.url for each in await self._peers.refresh()].count(self.url) > 1:
             told = "another process has the public URL %s too, so clients may not be sent on"
             log.warning(told, self.url, extra={"event": "same_url", "url": self.url})
@@ -192,15 +192,15 @@ class ClusterNode(GameServer):
             log.info("holding zone %r, in epoch %d", host.name, epoch, extra=facts)
             self._claimed.inc()
 
-    async def _register(self, blueprint: Blueprint, is_new: bool = True) -> None:
+    async def _register(self, template: ZoneTemplate, is_new: bool = True) -> None:
         terms, zones = (
-            describe_compatibility(blueprint),
-            [each.name for each in self.realm.blueprints],
+            describe_compatibility(template),
+            [each.name for each in self.realm.templates],
         )
         own = NodeInfo(self._store.process, self.url, zones)
         await self.directory.register(own, terms, partial(find_incompatibility, terms, is_new))
 
-    async def _check_reload(self, edited: Blueprint) -> None:
+    async def _check_reload(self, edited: ZoneTemplate) -> None:
         try:
             await self._register(edited)
         except StoreError as error:
@@ -214,7 +214,7 @@ class ClusterNode(GameServer):
             await asyncio.sleep(HOUSEKEEPING_SECONDS)
             try:
                 if self._store.process not in [each.id for each in await self._peers.refresh()]:
-                    await self._register(self.realm.blueprints[0], is_new=False)
+                    await self._register(self.realm.templates[0], is_new=False)
                 if (
                     not self.autosave.health_problem
                 ):  # or the row of one who has just come may seem expired
@@ -234,7 +234,7 @@ class ClusterNode(GameServer):
         metrics.watch_queue("handoffs", lambda: len(self.autosave.departures))
         self._claimed = Counter("teem_claims", "Zones that it has taken", registry=registry)
         held = Gauge("teem_zone_held", "1, or 0 as a standby", ["zone"], registry=registry)
-        for name in (each.name for each in self.realm.blueprints):
+        for name in (each.name for each in self.realm.templates):
             held.labels(name).set_function(partial(self._holds, name))
 
     def _holds(self, zone: str) -> bool:

@@ -5,7 +5,7 @@ may add to what a character can carry, since an older process keeps aside what i
 """
 
 from protocol.wire import VERSION
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.formats import upgrades
 from server.step.saving import checkpoints
 from server.storage.characters import CHARACTER_FORMAT
@@ -15,8 +15,8 @@ from world.catalog import PLAYER
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
 
 
-def describe_compatibility(blueprint: Blueprint) -> Compatibility:
-    spec, variables = blueprint.spec, blueprint.roster[PLAYER].variables
+def describe_compatibility(template: ZoneTemplate) -> Compatibility:
+    spec, variables = template.spec, template.roster[PLAYER].variables
     return {
         "same": {
             "protocol between processes": CLUSTER_PROTOCOL,
@@ -24,7 +24,7 @@ def describe_compatibility(blueprint: Blueprint) -> Compatibility:
             "formats of saves": [CHARACTER_FORMAT, checkpoints.FORMAT, upgrades.FORMAT],
             "world": spec.name,
             "`tick_rate`": spec.tick_rate,
-            "zones": blueprint.zone_names,
+            "zones": template.zone_names,
         },
         "carried": {
             **{

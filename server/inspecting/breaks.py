@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from server.step.finding import key_of
+from server.step.finding import entity_key
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 
@@ -55,21 +55,21 @@ class Breakpoints:
 
 def _entrants(zone: ZoneInstance, wanted: Breakpoint) -> list[int]:
     """From the ring of switches, which also has a state that was left again in the same tick."""
-    blueprint, tables = zone.blueprint, zone.tables
-    kinds = [kind for kind, entry in enumerate(blueprint.roster) if entry.name == wanted.mob]
+    template, tables = zone.template, zone.tables
+    kinds = [kind for kind, entry in enumerate(template.roster) if entry.name == wanted.mob]
     rows = np.flatnonzero(np.isin(tables.entities["kind"][: tables.clock.rows_used], kinds))
     slots, columns = np.nonzero(np.asarray(tables.switches)["tick"][:, rows] == zone.tick)
 
     def path_to(state: int) -> list[str]:
         if state == NONE:
             return []
-        parent = int(blueprint.listing.states[state]["parent"])
-        return [blueprint.listing.state_sources[state].name, *path_to(parent)]
+        parent = int(template.listing.states[state]["parent"])
+        return [template.listing.state_sources[state].name, *path_to(parent)]
 
     found = []
     for slot, row in zip(slots.tolist(), rows[columns].tolist(), strict=True):
         switch = tables.switches[slot, row]
         before, after = path_to(switch.before), path_to(switch.after)
         if wanted.state in after[:1] or wanted.state in set(after) - set(before):
-            found.append(key_of(zone, row))
+            found.append(entity_key(zone, row))
     return found

@@ -43,7 +43,7 @@ class InspectorControls:
     async def spawn(
         self, zone: Index, name: Name, x: Coordinate, y: Coordinate, is_item: bool = False
     ) -> None:
-        spec = get_zone(self._paced(), zone).blueprint.spec
+        spec = get_zone(self._paced(), zone).template.spec
         if name not in (known := spec.items if is_item else spec.mobs):
             raise ValueError(unknown("item" if is_item else "mob", name, known))
         await self._apply_input(zone, GmSpawn(next(_sequences), name, 1, x, y, is_item))

@@ -12,9 +12,9 @@ from world.faults import Keys
 
 def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
     """A way's `to` may be "previous". Its `place` is as a transition's."""
-    if (brain := int(zone.blueprint.catalog.kinds[kind].brain)) == NONE:
+    if (brain := int(zone.template.catalog.kinds[kind].brain)) == NONE:
         return None
-    source, location = zone.blueprint.listing.brain_sources[brain], zone.tracer.location
+    source, location = zone.template.listing.brain_sources[brain], zone.tracer.location
     gotos = [each for each in source.usages if each.word == "goto" and each.name]
     ways = [
         {"from": state.name, "to": end, "cause": cause, "text": text, "place": location(keys)}

@@ -10,14 +10,14 @@ from server.inspecting.diagrams import state_diagram
 from server.inspecting.overlays import OVERLAYS, DebugDraw, Overlay
 from server.inspecting.shows import InspectorSource
 from server.inspecting.survey import Box, Viewport
-from server.step.affairs import doors_of
+from server.step.affairs import get_doors
 from server.step.finding import (
-    explanation_of,
+    entity_key,
+    explain_entity,
     find_entity,
-    handle_in,
-    handle_with_key,
-    key_of,
-    row_with_key,
+    handle_at_row,
+    handle_for_key,
+    row_for_key,
 )
 from server.step.zone import ZoneInstance
 from server.timing import work_by_brain
@@ -52,22 +52,23 @@ class InspectorQueries:
     async def zone(self, zone: Index) -> Result:
         """What stays the same until its `edition` changes."""
         found, self._drawn = get_zone(self._source, zone), {}
-        blueprint = found.blueprint
-        actors = {keys: name for name, (_, keys) in blueprint.stage.actors.items()}
+        template = found.template
+        actors = {keys: name for name, (_, keys) in template.zone_def.actors.items()}
         return {
             "edition": _content_edition(found),
-            "world": blueprint.spec.name,
-            "zones": [each.blueprint.name for each in self._source.zones],
-            "tickRate": blueprint.spec.tick_rate,
-            "map": describe_map(blueprint),
+            "world": template.spec.name,
+            "zones": [each.template.name for each in self._source.zones],
+            "tickRate": template.spec.tick_rate,
+            "map": describe_map(template),
             "kinds": [
-                describe_kind(each, blueprint.spec)
+                describe_kind(each, template.spec)
                 | {"role": each.role.label, "actor": actors.get(each.keys)}
-                for each in blueprint.roster
+                for each in template.roster
             ],
-            "states": [each.name for each in blueprint.listing.state_sources],
+            "states": [each.name for each in template.listing.state_sources],
             "directors": [
-                (key_of(found, row), found.kind_of(row).name) for row in found.list_rows(DIRECTORS)
+                (entity_key(found, row), found.kind_of(row).name)
+                for row in found.list_rows(DIRECTORS)
             ],
             "overlays": [
                 {"name": name, "title": each.title, "colour": each.colour, "help": each.help}
@@ -95,7 +96,7 @@ class InspectorQueries:
             **source.status(),
             **viewport.bodies(),
             "census": viewport.census() if picked is None else [],
-            "doors": doors_of(found),
+            "doors": get_doors(found),
             "news": viewport.events(each[zone] for tick, each in source.events if since < tick),
             "mind": self._brain_state(viewport) if self._handle else None,
             "breaks": [each._asdict() for each in source.breakpoints.all],
@@ -108,16 +109,16 @@ class InspectorQueries:
 
     async def diagram(self, zone: Index, kind: Index) -> Result | None:
         found = get_zone(self._source, zone)
-        if kind >= len(found.blueprint.roster):
+        if kind >= len(found.template.roster):
             raise ValueError("the zone has no such kind")
         return state_diagram(found, kind)
 
     async def find(self, zone: Index, who: str, after: Key | None = None) -> Result:
         """In that zone first. Of a kind, the next after the one with that key."""
         zones = [get_zone(self._source, zone), *self._source.zones]
-        start = None if after is None else row_with_key(zones[0], after)
+        start = None if after is None else row_for_key(zones[0], after)
         index, row = find_entity(zones, who.strip(), start)
-        return {"zone": index - 1 if index else zone, "key": key_of(zones[index], row)}
+        return {"zone": index - 1 if index else zone, "key": entity_key(zones[index], row)}
 
     async def costs(self, since: int) -> Result:
         """Microseconds in each phase of the ticks after that one, and each brain's totals."""
@@ -140,20 +141,20 @@ class InspectorQueries:
             return None
         self._picked, found = (zone, key), self._source.zones[zone]
         self._source.watch(zone, key)
-        if (row := row_with_key(found, key)) is not None:
-            if self._handle != handle_in(found, row):  # as when a player has revived
+        if (row := row_for_key(found, key)) is not None:
+            if self._handle != handle_at_row(found, row):  # as when a player has revived
                 self._unwatch()
-            self._handle = handle_in(found, row)
+            self._handle = handle_at_row(found, row)
             if found.tables.entities[row].handle:
                 found.tracer.watch(row, self)
         else:
-            self._handle = handle_with_key(key) or self._handle
+            self._handle = handle_for_key(key) or self._handle
         if self._source.forgets:
             found.tracer.hold(self._handle, self)
         return row
 
     def _brain_state(self, viewport: Viewport) -> Result:
-        mind = explanation_of(viewport.zone, self._handle).as_dict()
+        mind = explain_entity(viewport.zone, self._handle).as_dict()
         if (row := viewport.picked) is None:
             absent = {"kind": None, "summary": "it is not in the zone at this moment"}
             return mind | absent | {"name": self._name or mind["name"]}
@@ -167,7 +168,7 @@ class InspectorQueries:
 
     async def _fixed(self, wanted: dict[str, Overlay], viewport: Viewport, box: Box) -> Result:
         zone, sketches = viewport.zone, {}
-        grounds = _content_edition(zone), doors_of(zone), box, viewport.nav
+        grounds = _content_edition(zone), get_doors(zone), box, viewport.nav
         drawn, self._drawn = self._drawn, dict.fromkeys(wanted, grounds)
         for name, each in wanted.items():
             if each.is_fixed and drawn.get(name) != grounds:
@@ -183,7 +184,7 @@ def get_zone(source: InspectorSource, index: int) -> ZoneInstance:
 
 def _content_edition(zone: ZoneInstance) -> str:
     """Of all the world's files, since a fingerprint leaves out looks and the lines of rules."""
-    return f"{zone.id} {zone.blueprint.compiler.world.sources.digest}"
+    return f"{zone.id} {zone.template.compiler.world.sources.digest}"
 
 
 def _overlays_named(names: str) -> dict[str, Overlay]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 from ai.explaining.reports import Decision
 from server.inspecting.shows import InspectorSource
 from server.replay.playback import READING, WATCHED_SECONDS, PlayedTick
-from server.step.finding import handle_in, handle_with_key, row_with_key
+from server.step.finding import handle_at_row, handle_for_key, row_for_key
 from server.step.zone import ZoneInstance
 from server.timing import TickProfiler
 
@@ -125,7 +125,7 @@ class ReplaySource(InspectorSource):
                 self._arrive()
             if self._goal is None and self._is_paused:
                 await self._wake_up.wait()
-            period = 1 / (self.zones[0].blueprint.spec.tick_rate * self._speed)
+            period = 1 / (self.zones[0].template.spec.tick_rate * self._speed)
             due = max(due + period, time.monotonic()) if self._goal is None else time.monotonic()
             await asyncio.sleep(max(due - time.monotonic(), 0.001))
 
@@ -145,7 +145,7 @@ class ReplaySource(InspectorSource):
 
     def _seek_slice(self) -> None:
         assert self._goal is not None
-        rate, until = self.zones[0].blueprint.spec.tick_rate, time.monotonic() + SLICE_SECONDS
+        rate, until = self.zones[0].template.spec.tick_rate, time.monotonic() + SLICE_SECONDS
         start = self._recording.keyframe_before(
             self._goal - WATCHED_SECONDS * rate * any(self._watched)
         )
@@ -169,8 +169,8 @@ class ReplaySource(InspectorSource):
         found = {}
         for index, key in watched:
             zone = self.zones[index]
-            row = row_with_key(zone, key)
-            handle = handle_with_key(key) if row is None else handle_in(zone, row)
+            row = row_for_key(zone, key)
+            handle = handle_for_key(key) if row is None else handle_at_row(zone, row)
             if decisions := zone.tracer.decisions.get(handle):
                 found[index, handle] = decisions
         return _Kept(self._tick, found)
@@ -192,7 +192,7 @@ class ReplaySource(InspectorSource):
 
     def _advance(self) -> PlayedTick | None:
         for index, key in self._watched:
-            if (row := row_with_key(self.zones[index], key)) is not None:
+            if (row := row_for_key(self.zones[index], key)) is not None:
                 self.zones[index].tracer.watch(row)
         for zone in self.zones:
             zone.lap = self._lap

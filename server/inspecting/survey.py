@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.finding import actors_in, key_of
+from server.step.finding import actor_rows, entity_key
 from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
 from world.catalog import NONE, PLAYER
@@ -64,7 +64,7 @@ class Viewport:
         }
         players = entities["id"][entities["role"] == Role.PLAYER].tolist()
         names = [(each, self.zone.players[each].name) for each in players]
-        names += [(key_of(self.zone, row), name) for name, row in actors_in(self.zone).items()]
+        names += [(entity_key(self.zone, row), name) for name, row in actor_rows(self.zone).items()]
         return {
             "bodies": {name: each.astype(np.int64).tolist() for name, each in columns.items()},
             "names": names,

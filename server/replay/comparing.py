@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ai.explaining.reports import Explanation
 from server.replay.playback import Playback, watch
 from server.replay.records import RecordingError
-from server.step.blueprint import Blueprint
-from server.step.finding import explanation_of, handle_in
+from server.step.blueprint import ZoneTemplate
+from server.step.finding import explain_entity, handle_at_row
 from server.step.inputs import StepReport
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, take_snapshot
@@ -39,7 +39,7 @@ class ReplayComparison:
     earlier: Divergence | None = None  # in something that is no decision, such as a blow's damage
 
 
-def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> ReplayComparison:
+def compare(playback: Playback, edited: list[ZoneTemplate], first_tick: int) -> ReplayComparison:
     """From the keyframe at or before that tick."""
     found: dict[bool, tuple[int, int, int, str]] = {}  # by whether it is a decision
     for pairs, reports in _in_step(playback, edited, first_tick):
@@ -49,7 +49,7 @@ def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> Rep
                     found[is_decision] = (
                         playback.tick,
                         index,
-                        handle_in(pair[0], int(rows[0])),
+                        handle_at_row(pair[0], int(rows[0])),
                         what,
                     )
         if True in found:
@@ -62,7 +62,7 @@ def compare(playback: Playback, edited: list[Blueprint], first_tick: int) -> Rep
 
 def _explained(
     playback: Playback,
-    edited: list[Blueprint],
+    edited: list[ZoneTemplate],
     first: int,
     tick: int,
     index: int,
@@ -71,16 +71,19 @@ def _explained(
 ) -> Divergence:
     for pairs, _ in _in_step(playback, edited, first, (index, handle)):
         if playback.tick == tick:
-            recorded, changed = (explanation_of(zone, handle) for zone in pairs[index])
-            return Divergence(tick, pairs[index][0].blueprint.name, what, recorded, changed)
+            recorded, changed = (explain_entity(zone, handle) for zone in pairs[index])
+            return Divergence(tick, pairs[index][0].template.name, what, recorded, changed)
     raise RecordingError("did not play the same way twice")
 
 
 def _in_step(
-    playback: Playback, edited: list[Blueprint], first: int, watched: tuple[int, int] | None = None
+    playback: Playback,
+    edited: list[ZoneTemplate],
+    first: int,
+    watched: tuple[int, int] | None = None,
 ) -> Iterator[tuple[list[Pair], list[tuple[StepReport, StepReport]]]]:
     playback.seek_keyframe(first)
-    before = [zone.blueprint for zone in playback.zones]
+    before = [zone.template for zone in playback.zones]
     if before[0].zone_names != edited[0].zone_names:
         raise RecordingError("has other zones than the edited world")
     edited = [edited[each.number - 1] for each in before]
@@ -90,7 +93,7 @@ def _in_step(
     _watch_in((playback.zones, twins), watched)
     for played in playback.play(playback.last_tick, catching_up=False):  # the twins could not
         if not played.inputs:  # a reload unsettles both alike
-            twins = [carry_over(zone, zone.blueprint)[0] for zone in twins]
+            twins = [carry_over(zone, zone.template)[0] for zone in twins]
             continue
         reports = [zone.step(each) for zone, each in zip(twins, played.inputs, strict=True)]
         _watch_in((playback.zones, twins), watched)
@@ -107,9 +110,9 @@ def _watch_in(realms: tuple[list[ZoneInstance], ...], watched: tuple[int, int] |
             watch(zones[watched[0]], watched[1])
 
 
-def _edited(zone: ZoneInstance, blueprint: Blueprint) -> ZoneInstance:
+def _edited(zone: ZoneInstance, template: ZoneTemplate) -> ZoneInstance:
     """A reload has every mob think soon, which would itself change what they do. That is undone."""
-    twin = carry_over(restore_snapshot(zone.blueprint, take_snapshot(zone)), blueprint)[0]
+    twin = carry_over(restore_snapshot(zone.template, take_snapshot(zone)), template)[0]
     used = int(zone.tables.clock.rows_used)
     old, new = (_columns(each, used) for each in (zone, twin))
     is_same = (
@@ -142,7 +145,7 @@ def _differences(
         one["entities"]["handle"] != 0
     )
     states = [
-        _state_names(z.blueprint)[t["minds"]["state"]]
+        _state_names(z.template)[t["minds"]["state"]]
         for z, t in zip(pair, (one, other), strict=True)
     ]
     yield True, "its state", np.flatnonzero(are_both & (states[0] != states[1]))
@@ -157,7 +160,7 @@ def _differences(
         "what it says",
         np.array(sorted(row for row, *_ in _said(reports[0]) ^ _said(reports[1]))),
     )
-    is_alike = _same_variables(*(zone.blueprint for zone in pair))[one["entities"]["kind"]]
+    is_alike = _same_variables(*(zone.template for zone in pair))[one["entities"]["kind"]]
     slots = min(len(one["variables"]), len(other["variables"]))
     differs = (one["variables"][:slots] != other["variables"][:slots]).any(axis=0)
     yield True, "its variables", np.flatnonzero(are_both & is_alike & differs)
@@ -183,12 +186,12 @@ def _said(report: StepReport) -> set[tuple[int, ...]]:
     )
 
 
-def _state_names(blueprint: Blueprint) -> NDArray[np.int64]:
+def _state_names(template: ZoneTemplate) -> NDArray[np.int64]:
     """With one more at the end, for no state."""
-    return np.array([*(id_of(each.name) for each in blueprint.listing.state_sources), 0], np.int64)
+    return np.array([*(id_of(each.name) for each in template.listing.state_sources), 0], np.int64)
 
 
-def _same_variables(old: Blueprint, new: Blueprint) -> NDArray[np.bool_]:
+def _same_variables(old: ZoneTemplate, new: ZoneTemplate) -> NDArray[np.bool_]:
     """By the old kind. Where they differ, their slots cannot be compared."""
     declared = {each.keys: list(each.variables) for each in new.roster}
     return np.array([declared.get(each.keys) == list(each.variables) for each in old.roster])

@@ -9,9 +9,9 @@ from ai.explaining.reports import Explanation
 from server.replay.inputs import decode_input
 from server.replay.recorder import engine_id
 from server.replay.records import FORMAT, RecordEntry, Recording, RecordingError, RecordType
-from server.step.blueprint import Blueprint, bake_world
+from server.step.blueprint import ZoneTemplate, bake_world
 from server.step.contents import unpack_content
-from server.step.finding import explanation_of, find_entity, handle_in
+from server.step.finding import explain_entity, find_entity, handle_at_row
 from server.step.inputs import StepInput, StepReport
 from server.step.realm import hash_zones
 from server.step.reloading.renumbering import carry_over
@@ -52,7 +52,7 @@ class Playback:
         self.first_tick, self.last_tick = recording.records[0].tick, recording.records[-1].tick
         self.zones: list[ZoneInstance] = []
         self.hashes_checked, self.mismatches = 0, list[int]()  # the ticks of those that differ
-        self._blueprints = cache(self._bake)
+        self._templates = cache(self._bake)
         self._next = 0  # record
         self.seek_keyframe(self.first_tick)
 
@@ -97,7 +97,7 @@ class Playback:
                     return
                 self._matches(state_hash)
             elif record.sort == RecordType.CONTENT:
-                edited = self._blueprints(record, tuple(z.blueprint.name for z in self.zones))
+                edited = self._templates(record, tuple(z.template.name for z in self.zones))
                 pairs = zip(self.zones, edited, strict=True)
                 self.zones = [carry_over(*pair)[0] for pair in pairs]
                 yield PlayedTick()
@@ -124,12 +124,12 @@ class Playback:
         """It is played twice, since a mob's decisions are noted only while it is watched."""
         self.seek(tick)
         index, row = find_entity(self.zones, who)
-        handle = handle_in(self.zones[index], row)
+        handle = handle_at_row(self.zones[index], row)
         self.seek_keyframe(tick - WATCHED_SECONDS * self.header["tick_rate"])
         watch(self.zones[index], handle)
         for _ in self.play(tick):
             watch(self.zones[index], handle)
-        return explanation_of(self.zones[index], handle)
+        return explain_entity(self.zones[index], handle)
 
     def _index_of_keyframe(self, tick: int) -> int:
         records = self.recording.records
@@ -150,18 +150,18 @@ class Playback:
             each for each in reversed(records[:index]) if each.sort == RecordType.CONTENT
         )
         snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
-        for blueprint in self._blueprints(content, tuple(snapshots)):
-            zone = restore_snapshot(blueprint, snapshots[blueprint.name], is_same_content=True)
-            is_own = fingerprint_in(snapshots[blueprint.name]) == blueprint.fingerprint
-            self.zones.append(zone if is_own else carry_over(zone, blueprint)[0])
+        for template in self._templates(content, tuple(snapshots)):
+            zone = restore_snapshot(template, snapshots[template.name], is_same_content=True)
+            is_own = fingerprint_in(snapshots[template.name]) == template.fingerprint
+            self.zones.append(zone if is_own else carry_over(zone, template)[0])
         if old and old[0].tick == self.tick:  # it goes on, and so does any watching
             for before, zone in zip(old, self.zones, strict=True):
                 zone.tracer.inherit(before.tracer)
 
-    def _bake(self, content: RecordEntry, names: tuple[str, ...]) -> list[Blueprint]:
+    def _bake(self, content: RecordEntry, names: tuple[str, ...]) -> list[ZoneTemplate]:
         """A process may have run only some of its world's zones, in any order."""
         compiler = unpack_content(self.recording.read(content), self._scripts)
-        baked = bake_world(compiler, [each.blueprint for each in self.zones], only=names)
+        baked = bake_world(compiler, [each.template for each in self.zones], only=names)
         return sorted(baked, key=lambda each: names.index(each.name))
 
 

@@ -138,13 +138,13 @@ class Recorder:
             self._stream.close()
 
     def _add_content(self, realm: Realm) -> None:
-        content = pack_content(realm.zones[0].blueprint.compiler)
+        content = pack_content(realm.zones[0].template.compiler)
         self._later(partial(self._write, RecordType.CONTENT, realm.zones[0].tick, content))
         self._add_keyframe(realm)
 
     def _add_keyframe(self, realm: Realm) -> None:
         frozen, tick = (
-            {zone.blueprint.name: freeze(zone) for zone in realm.zones},
+            {zone.template.name: freeze(zone) for zone in realm.zones},
             realm.zones[0].tick,
         )
         self._keyframe_at, self._state_bytes = tick, sum(each.size for each in frozen.values())

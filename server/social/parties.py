@@ -13,7 +13,7 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from server.common.signals import Signal
-from server.step.affairs import party_of
+from server.step.affairs import get_party
 from server.step.inputs import PartyChange, PartyRoster, StepInput, StepReport
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
@@ -116,7 +116,7 @@ class PartyManager:
     def add_restored(self, zone: ZoneInstance, character: int, party: int, rank: int) -> None:
         """One that a snapshot had, with its mates. With no party, it has theirs."""
         row, name = zone.players[character]
-        ids = [each for each, _ in party_of(zone, row)]
+        ids = [each for each, _ in get_party(zone, row)]
         if not party:
             party = next((self.here[each].party for each in ids if each in self.here), 0)
             rank = ids.index(character) if ids else 0
@@ -160,7 +160,7 @@ class PartyManager:
         ]
         while moved:
             character = moved.pop()
-            mates = (each for each, _ in party_of(zone, zone.players[character].row))
+            mates = (each for each, _ in get_party(zone, zone.players[character].row))
             settled = (each for each in mates if each != character and each not in moved)
             party = next((self.here[each].party for each in settled if each in self.here), 0)
             self._renumber(character, party)
@@ -169,7 +169,7 @@ class PartyManager:
         """Mobs keep their places in the zone's own list, so one of them may lead."""
         character = int(zone.tables.entities[row].id)
         told = [(each.character, each.name) for each in self.get_roster(character)[:MAX_MEMBERS]]
-        for place, member in enumerate(party_of(zone, row)):
+        for place, member in enumerate(get_party(zone, row)):
             if member[0] not in zone.players and len(told) < MAX_MEMBERS:
                 told.insert(place, member)
         return told if len(told) > 1 and character in dict(told) else []
@@ -181,7 +181,7 @@ class PartyManager:
             zone = host.zone
             players = [zone.players[each].row for each in members if each in zone.players]
             for leader in sorted({int(zone.tables.ties[row].leader) for row in players} - {NONE}):
-                mobs += [(host, each) for each, _ in party_of(zone, leader) if each % 2 == 0]
+                mobs += [(host, each) for each, _ in get_party(zone, leader) if each % 2 == 0]
         return mobs
 
     def _renumber(self, character: int, party: int) -> None:

@@ -17,7 +17,7 @@ from server.host import ZoneHost
 from server.metrics import Metrics
 from server.social.inboxes import Sender, SpamFilter
 from server.social.parties import PartyMember
-from server.step.affairs import invitations_of, partner_id
+from server.step.affairs import get_invitations, get_trade_partner_id
 from server.step.inputs import RemoteWhisper
 from world.events import HEARD
 from world.outcomes import EXPLANATIONS, Outcome
@@ -173,8 +173,8 @@ class ChatService:
         self._spam_filter.add_contact(session, other.client.character)
         if isinstance(request, commands.OfferTrade) and (
             character in self._spam_filter.with_passes(other, event)
-            or partner_id(host.zone, character) == other.client.character
-            or partner_id(host.zone, other.client.character) == character
+            or get_trade_partner_id(host.zone, character) == other.client.character
+            or get_trade_partner_id(host.zone, other.client.character) == character
         ):
             return  # it changes its offer, or takes up the other's
         self._admit(other, event, Sender(character, session.name, _limit_group(session)))
@@ -188,7 +188,7 @@ class ChatService:
         """Its zone has no slot left for an invitation, so the next is kept as one from afar is."""
         if not (session := self._target_session(target)):
             return False
-        waiting = invitations_of(self._registry.get_host(session).zone, session.client.character)
+        waiting = get_invitations(self._registry.get_host(session).zone, session.client.character)
         inviters = {each[1] for each in waiting} | self._spam_filter.with_passes(session, "invited")
         return len(inviters) >= MAX_INVITATIONS
 
@@ -320,7 +320,7 @@ class ChatService:
     def _remote_inviter(self, session: Session, target: int | str | None) -> int | None:
         """The one that is meant, unless its invitation is one that the step has."""
         now, zone = time.monotonic(), self._registry.get_host(session).zone
-        near = invitations_of(zone, session.client.character)
+        near = get_invitations(zone, session.client.character)
         far = [(until - now, who, name) for until, who, name in session.invitations if until > now]
         wanted = fold_name(target) if isinstance(target, str) else target
         meant = [

@@ -13,16 +13,16 @@ from world.trades import partner_of
 from world.values import Type
 
 
-def party_of(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
+def get_party(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
     tables, text = zone.tables, zone.values.text
     return [(int(tables.entities[n].id), text(tables.ties[n].name)) for n in zone.party(row)]
 
 
-def invitations_of(zone: ZoneInstance, character: int) -> list[tuple[float, int, str]]:
+def get_invitations(zone: ZoneInstance, character: int) -> list[tuple[float, int, str]]:
     """Each with the seconds that it has left, and its inviter's id and name."""
     if character not in zone.players:
         return []
-    tables, rate = zone.tables, zone.blueprint.spec.tick_rate
+    tables, rate = zone.tables, zone.template.spec.tick_rate
     return [
         ((until - zone.tick) / rate, inviter, zone.values.text(tables.ties[row].name))
         for row, inviter, until in np.asarray(tables.invitations)[
@@ -32,20 +32,20 @@ def invitations_of(zone: ZoneInstance, character: int) -> list[tuple[float, int,
     ]
 
 
-def ignored_of(zone: ZoneInstance, row: int) -> list[str]:
+def get_ignore_list(zone: ZoneInstance, row: int) -> list[str]:
     return get_ignored(zone.values, row)
 
 
-def partner_id(zone: ZoneInstance, character: int) -> int:
+def get_trade_partner_id(zone: ZoneInstance, character: int) -> int:
     """Of whom it has offered a trade, or 0."""
     player = zone.players.get(character)
     partner = int(zone.tables.trades["partner"][player.row]) if player else 0
     return zone.values.client_id(partner) if partner else 0
 
 
-def effects_of(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
+def get_effects(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
     """Each with the seconds that it has left."""
-    tables, rate = zone.tables, zone.blueprint.spec.tick_rate
+    tables, rate = zone.tables, zone.template.spec.tick_rate
     effects = np.asarray(tables.afflictions)[: tables.fighters[row].effect_count, row]
     return [
         (zone.values.text(name), (ends_at - zone.tick) / rate)
@@ -53,26 +53,26 @@ def effects_of(zone: ZoneInstance, row: int) -> list[tuple[str, float]]:
     ]
 
 
-def speed_of(zone: ZoneInstance, row: int) -> float | None:
+def get_speed(zone: ZoneInstance, row: int) -> float | None:
     """Only terrain makes it differ from what frames tell."""
     return float(zone.tables.entities[row].speed) if len(zone.tables.catalog.terrains) else None
 
 
-def doors_of(zone: ZoneInstance) -> dict[str, bool]:
-    return dict(zip(zone.blueprint.map.features.doors, zone.tables.doors[:].tolist(), strict=True))
+def get_doors(zone: ZoneInstance) -> dict[str, bool]:
+    return dict(zip(zone.template.map.features.doors, zone.tables.doors[:].tolist(), strict=True))
 
 
-def singles_held(zone: ZoneInstance, row: int) -> list[dict[str, object]]:
+def get_item_instances(zone: ZoneInstance, row: int) -> list[dict[str, object]]:
     return [
-        each.to_wire() for each in read_item_instances(zone.values, zone.blueprint.spec.items, row)
+        each.to_wire() for each in read_item_instances(zone.values, zone.template.spec.items, row)
     ]
 
 
-def bound_held(zone: ZoneInstance, row: int) -> dict[str, int]:
+def get_bound_items(zone: ZoneInstance, row: int) -> dict[str, int]:
     return read_bound_items(zone.values, row) if zone.tables.catalog.settings.has_binding else {}
 
 
-def conversation_of(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
+def get_conversation(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     tables, values = zone.tables, zone.values
     if not len(tables.conversations) or not tables.conversations[0, row].speaker:
         return None
@@ -86,25 +86,25 @@ def conversation_of(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     }
 
 
-def trade_of(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
+def get_trade(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
     if not zone.tables.trades["partner"][row]:
         return None
     trade, other = zone.tables.trades[row], partner_of(zone.tables, row)
     return {
         "partner": zone.values.plain(trade.partner, Type.ENTITY),
         "revision": int(trade.revision),
-        "mine": _offer_of(zone, row),
-        "theirs": None if other == NONE else _offer_of(zone, other),
+        "mine": _get_offer(zone, row),
+        "theirs": None if other == NONE else _get_offer(zone, other),
     }
 
 
-def _offer_of(zone: ZoneInstance, row: int) -> dict[str, Any]:
+def _get_offer(zone: ZoneInstance, row: int) -> dict[str, Any]:
     trade, items, singles = zone.tables.trades[row], {}, []
     for item, count in np.asarray(zone.tables.offers)[: trade.offer_count, row].tolist():
         if (index := single_at(zone.tables, item)) == NONE:
             items[zone.values.text(item)] = count
         else:
             singles.append(
-                read_item_instance(zone.values, zone.blueprint.spec.items, index).to_wire()
+                read_item_instance(zone.values, zone.template.spec.items, index).to_wire()
             )
     return {"items": items, "singles": singles, "confirmed": bool(trade.confirmed)}

@@ -19,11 +19,11 @@ from ai.program import Program
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.zone import AiZone
 from server.step.bindings import BUILT_IN_COMMANDS
-from server.step.charting import Charts, bake_charts, charts_needed
+from server.step.charting import ZoneNavData, bake_nav_data, nav_data_needed
 from server.step.formats.arrays import Packed, pack_array
 from server.step.formats.glossary import KindNames, names_of_kind
 from server.step.formats.legend import Legend, legend_of
-from server.step.rooming import needs_of
+from server.step.rooming import required_tables
 from world.allocation import slots_for
 from world.catalog import Catalog
 from world.cataloguing.building import Fits, Minds, build_catalog
@@ -36,25 +36,25 @@ from world.maps import Map
 from world.table_specs import Room
 from world.values import id_of
 
-MIN_SPARE_SEATS = 32
+MIN_SPARE_PLAYER_SLOTS = 32
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class ZoneTemplate:
     """All about one zone of a world that never changes. Many zones can run from one."""
 
-    stage: Stage
+    zone_def: Stage
     compiler: WorldCompiler
     base: WorldCompiler  # the world's, of which that is a fork
     roster: list[Entry]
     program: Program
     catalog: Catalog
-    nav_data: Charts
-    others: dict[str, "Blueprint"] = field(default_factory=dict)  # see `other`
+    nav_data: ZoneNavData
+    others: dict[str, "ZoneTemplate"] = field(default_factory=dict)  # see `other`
 
     @property
     def name(self) -> str:
-        return self.stage.name
+        return self.zone_def.name
 
     @property
     def spec(self) -> WorldSpec:
@@ -77,7 +77,7 @@ class Blueprint:
 
     @property
     def map(self) -> Map:
-        return self.stage.map
+        return self.zone_def.map
 
     @property
     def listing(self) -> Listing:
@@ -85,32 +85,34 @@ class Blueprint:
 
     @property
     def max_players(self) -> int:
-        return self.stage.zone.max_players
+        return self.zone_def.zone.max_players
 
     @property
-    def spare_seats(self) -> int:
+    def spare_player_slots(self) -> int:
         """Beyond `max_players`, for saved characters whose own zones are full."""
         is_first = self.name == self.zone_names[0]
-        return max(MIN_SPARE_SEATS, self.max_players // 4) if is_first else 0
+        return max(MIN_SPARE_PLAYER_SLOTS, self.max_players // 4) if is_first else 0
 
     @cached_property
     def room(self) -> Room:
-        needs = needs_of(self.compiler, self.stage, self.roster, self.catalog)
-        actors = sum(actor.player for actor, _ in self.stage.actors.values())
-        return Room(max(self.max_players + self.spare_seats, actors), slots_for(needs))
+        needs = required_tables(self.compiler, self.zone_def, self.roster, self.catalog)
+        actors = sum(actor.player for actor, _ in self.zone_def.actors.values())
+        return Room(max(self.max_players + self.spare_player_slots, actors), slots_for(needs))
 
-    def with_room_for(self, words: frozenset[str]) -> "Blueprint":
+    def with_capacity_for(self, words: frozenset[str]) -> "ZoneTemplate":
         """Itself, if it has all the tables and charts that steps with those words would need."""
-        if words <= self.stage.words:
+        if words <= self.zone_def.words:
             return self
-        wider = replace(self, stage=replace(self.stage, words=self.stage.words | words))
-        needs = [(b.room, [*charts_needed(b.compiler, b.stage, b.roster)]) for b in (self, wider)]
-        return self if needs[0] == needs[1] else bake_stage(self.base, wider.stage, self)
+        wider = replace(self, zone_def=replace(self.zone_def, words=self.zone_def.words | words))
+        needs = [
+            (b.room, [*nav_data_needed(b.compiler, b.zone_def, b.roster)]) for b in (self, wider)
+        ]
+        return self if needs[0] == needs[1] else bake_zone(self.base, wider.zone_def, self)
 
-    def other(self, name: str, like: "Blueprint | None" = None) -> "Blueprint":
+    def other(self, name: str, like: "ZoneTemplate | None" = None) -> "ZoneTemplate":
         """Of a scenario: one of the other zones, which is baked when it is first asked for."""
         if name not in self.others:
-            self.others[name] = bake_stage(self.base, self.stage.others[name], like)
+            self.others[name] = bake_zone(self.base, self.zone_def.others[name], like)
         return self.others[name]
 
     @cached_property
@@ -131,7 +133,7 @@ class Blueprint:
     def timer_names(self) -> set[int]:
         """The ids that a timer or a cooldown can have in this content, and others besides."""
         rules = (each.memory_keys[0] for each in self.listing.rule_sources)
-        return {*self.constants, *map(id_of, (*rules, *self.stage.words))}
+        return {*self.constants, *map(id_of, (*rules, *self.zone_def.words))}
 
     @cached_property
     def renamed_timers(self) -> dict[int, int]:
@@ -141,10 +143,10 @@ class Blueprint:
         return {old: new for old, new in found.items() if old not in self.timer_names}
 
     @cached_property
-    def berth_keys(self) -> NDArray[np.int64]:
+    def spawn_slot_keys(self) -> NDArray[np.int64]:
         """Numbers that outlast edits. A spawn with another mob, place or route is a new one."""
-        seen, routes, keys = Counter[str](), self.stage.routes, [np.empty(0, np.int64)]
-        for (spawn, _), kind in self.stage.spawns():
+        seen, routes, keys = Counter[str](), self.zone_def.routes, [np.empty(0, np.int64)]
+        for (spawn, _), kind in self.zone_def.spawns():
             route = [point for name in spawn.route for point in routes[name].value]
             spelt = repr((kind, spawn.at, float(spawn.spread), route))
             seen[spelt] += 1
@@ -152,12 +154,12 @@ class Blueprint:
         return np.concatenate(keys)
 
     @cached_property
-    def legend(self) -> Legend:
+    def index_map(self) -> Legend:
         return legend_of(self.roster, self.listing)
 
     @cached_property
-    def packed_legend(self) -> dict[str, Packed]:
-        return {sort: pack_array(np.array(ids, np.int64)) for sort, ids in self.legend.items()}
+    def packed_index_map(self) -> dict[str, Packed]:
+        return {sort: pack_array(np.array(ids, np.int64)) for sort, ids in self.index_map.items()}
 
     @cached_property
     def kind_names(self) -> list[KindNames]:
@@ -174,10 +176,10 @@ class Blueprint:
             self.compiler.symbols.scripts.source,
             self.listing.weights,
         )
-        drawn = [repr(each) for each in self.stage.settings if each.keys[0] == "drawn"]
+        drawn = [repr(each) for each in self.zone_def.settings if each.keys[0] == "drawn"]
         terrain = [(name, *each[1:]) for name, each in self.map.features.terrain.items()]
         content += (terrain, list(self.map.features.doors))
-        engine = self.legend, AiZone.layout()
+        engine = self.index_map, AiZone.layout()
         return hashlib.sha256(repr((content, drawn, engine, self.map.digest)).encode()).hexdigest()
 
 
@@ -192,46 +194,46 @@ def check_world(folder: Path, strict: bool = True) -> WorldCompiler:
 
 def bake_world(
     compiler: WorldCompiler,
-    earlier: Iterable[Blueprint] = (),
+    earlier: Iterable[ZoneTemplate] = (),
     report: BakeProgress = no_progress,
     only: Collection[str] = (),
-) -> list[Blueprint]:
+) -> list[ZoneTemplate]:
     """One blueprint for each zone, or for each that is named, in the world's order."""
     alike = {each.name: each for each in earlier}
     return [
-        bake_stage(compiler, stage, alike.get(name), report)
-        for name, stage in compiler.world.zones.items()
+        bake_zone(compiler, zone_def, alike.get(name), report)
+        for name, zone_def in compiler.world.zones.items()
         if name in only or not only
     ]
 
 
-def bake_stage(
+def bake_zone(
     compiler: WorldCompiler,
-    stage: Stage,
-    like: Blueprint | None = None,
+    zone_def: Stage,
+    like: ZoneTemplate | None = None,
     report: BakeProgress = no_progress,
-) -> Blueprint:
+) -> ZoneTemplate:
     """What `like` has baked of the same map is not baked again."""
     world, base, compiler = compiler.world, compiler, compiler.fork()
-    roster = [*world.bodies, *world.own_kinds(stage)]
+    roster = [*world.bodies, *world.own_kinds(zone_def)]
     brains = [compiler.compile_brain(entry) for entry in roster]
-    errands = compiler.add_waypoint_actions(stage)
-    nav_data = bake_charts(compiler, stage, roster, like.nav_data if like else None, report)
+    errands = compiler.add_waypoint_actions(zone_def)
+    nav_data = bake_nav_data(compiler, zone_def, roster, like.nav_data if like else None, report)
     heard = 0
     for rule in compiler.listing.rules:
         heard |= int(rule["events"])
     counts_heads = compiler.listing.uses_term(TERM_NUMBERS["population"]) or any(
         getattr(entry.stats, "has_life", False) for entry in roster
     )
-    return Blueprint(
-        stage=stage,
+    return ZoneTemplate(
+        zone_def=zone_def,
         compiler=compiler,
         base=base,
         roster=roster,
         program=compiler.listing.tables(),
         catalog=build_catalog(
             world.spec,
-            stage,
+            zone_def,
             roster,
             Minds(brains, heard, compiler.listing.formulas, errands, counts_heads),
             Fits(nav_data.sizes, nav_data.of_kinds),

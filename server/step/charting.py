@@ -36,7 +36,7 @@ from world.values import Type
 
 
 @dataclass(frozen=True)
-class Charts:
+class ZoneNavData:
     """With every door open. A running zone takes its own copy of what doors change."""
 
     digest: str  # of the map
@@ -48,24 +48,24 @@ class Charts:
     of_kinds: list[int]  # which fits each, or NONE
 
 
-def bake_charts(
+def bake_nav_data(
     compiler: WorldCompiler,
-    stage: Stage,
+    zone_def: Stage,
     roster: list[Entry],
-    like: Charts | None,
+    like: ZoneNavData | None,
     report: BakeProgress,
-) -> Charts:
+) -> ZoneNavData:
     """What `like` has baked of the same map is not baked again."""
-    spec, world_map = compiler.world.spec, stage.map
+    spec, world_map = compiler.world.spec, zone_def.map
     like = like if like and like.digest == world_map.digest else None
     sight, by_needs, sizes = like.sight if like else bake_sight_mesh(world_map, report), {}, []
-    for size, needs in charts_needed(compiler, stage, roster):
+    for size, needs in nav_data_needed(compiler, zone_def, roster):
         nav = (like and like.by_needs.get(needs)) or build_nav_data(world_map, needs, report)
         if len(nav.mesh.triangles) and needs not in by_needs:
             by_needs[needs] = nav
             sizes.append(size)
-    cells = influence_cells(spec, stage)
-    return Charts(
+    cells = influence_cells(spec, zone_def)
+    return ZoneNavData(
         digest=world_map.digest,
         sight=sight,
         terrain=like.terrain if like else bake_terrain_mesh(world_map, report),
@@ -75,12 +75,12 @@ def bake_charts(
         by_needs=by_needs,
         sizes=sizes,
         of_kinds=[
-            _fitting(stage, _walker_for(each, roster), sizes, list(by_needs)) for each in roster
+            _best_fit(zone_def, _nav_kind(each, roster), sizes, list(by_needs)) for each in roster
         ],
     )
 
 
-def walls_of(mesh: NavMesh) -> NDArray[np.float64]:
+def mesh_walls(mesh: NavMesh) -> NDArray[np.float64]:
     """Each is `ax, ay, bx, by`, with the ground on its left. Shut doors are among them."""
     edges = np.asarray(mesh.edges)
     starts = np.column_stack([edges["x"], edges["y"]])
@@ -88,12 +88,15 @@ def walls_of(mesh: NavMesh) -> NDArray[np.float64]:
     return np.hstack([starts, ends])[np.flatnonzero(edges["twin"] == WALL)]
 
 
-def charts_needed(
-    compiler: WorldCompiler, stage: Stage, roster: list[Entry]
+def nav_data_needed(
+    compiler: WorldCompiler, zone_def: Stage, roster: list[Entry]
 ) -> Iterator[tuple[float, BakeSettings]]:
     """For the bodies that the zone starts with, and those that might be summoned into it."""
-    routing, scripts = stage.routing_in(compiler.world.spec), compiler.symbols.scripts
-    needed, summonable = required_radii(stage, roster), _summonable_radii(compiler, stage, roster)
+    routing, scripts = zone_def.routing_in(compiler.world.spec), compiler.symbols.scripts
+    needed, summonable = (
+        required_radii(zone_def, roster),
+        _summonable_radii(compiler, zone_def, roster),
+    )
     if routing.sizes:
         fitting = (each for each in needed | summonable if each <= max(routing.sizes))
         sizes = sorted({class_of(each, routing.sizes) for each in fitting})
@@ -101,16 +104,16 @@ def charts_needed(
         sizes = fewest_classes(needed)
         sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
     has_rooms = any(
-        word in stage.words
+        word in zone_def.words
         or compiler.listing.uses_term(TERM_NUMBERS[word])
         or scripts.may_reference(word)
         for word in ROOM_TERMS
     )
-    walkers = [each for each in roster if each is _walker_for(each, roster)]
+    walkers = [each for each in roster if each is _nav_kind(each, roster)]
     for size, smaller in zip(sizes, [-1.0, *sizes], strict=False):
         alike = defaultdict[frozenset[str], list[Entry]](list)
         for entry in (each for each in walkers if smaller < each.stats.radius <= size):
-            alike[_hazards_to(stage, entry)].append(entry)
+            alike[_harmful_terrains(zone_def, entry)].append(entry)
         for hazards, entries in alike.items():
             players = [each.stats for each in entries if each.role is Role.PLAYER]
             needs = BakeSettings(
@@ -127,16 +130,18 @@ def charts_needed(
             )
             yield size, needs
             if players:
-                yield from ((size, each) for each in _detours(stage, needs, players))
+                yield from ((size, each) for each in _detour_needs(zone_def, needs, players))
 
 
-def _detours(
-    stage: Stage, own: BakeSettings, players: Sequence[Creature]
+def _detour_needs(
+    zone_def: Stage, own: BakeSettings, players: Sequence[Creature]
 ) -> Iterator[BakeSettings]:
     """In the order of `ai.detours`. A hazard that a world has made cheaper goes by its cost."""
-    features = stage.map.features
+    features = zone_def.map.features
     portals = tuple(
-        (float(x), float(y), float(each.radius)) for each, _ in stage.portals for x, y in [each.at]
+        (float(x), float(y), float(each.radius))
+        for each, _ in zone_def.portals
+        for x, y in [each.at]
     )
     named = {name for each in players for name in each.terrain}
     hazards = frozenset(
@@ -149,25 +154,27 @@ def _detours(
         yield needs
 
 
-def _walker_for(entry: Entry, roster: list[Entry]) -> Entry:
+def _nav_kind(entry: Entry, roster: list[Entry]) -> Entry:
     """Piles lie where players can go."""
     return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER]
 
 
-def _hazards_to(stage: Stage, entry: Entry) -> frozenset[str]:
+def _harmful_terrains(zone_def: Stage, entry: Entry) -> frozenset[str]:
     is_player = entry.role is Role.PLAYER
-    return frozenset() if is_player else stage.map.features.hazards_to(entry.stats.terrain)
+    return frozenset() if is_player else zone_def.map.features.hazards_to(entry.stats.terrain)
 
 
-def _fitting(stage: Stage, entry: Entry, sizes: list[float], needs: list[BakeSettings]) -> int:
+def _best_fit(zone_def: Stage, entry: Entry, sizes: list[float], needs: list[BakeSettings]) -> int:
     """The smallest that holds it, of those with just its hazards if there is one."""
     holding = [
         n for n, size in enumerate(sizes) if size >= entry.stats.radius and not needs[n].is_detour
     ]
-    return min(holding, key=lambda n: needs[n].hazards != _hazards_to(stage, entry), default=NONE)
+    return min(
+        holding, key=lambda n: needs[n].hazards != _harmful_terrains(zone_def, entry), default=NONE
+    )
 
 
-def _summonable_radii(compiler: WorldCompiler, stage: Stage, roster: list[Entry]) -> set[float]:
+def _summonable_radii(compiler: WorldCompiler, zone_def: Stage, roster: list[Entry]) -> set[float]:
     listing = compiler.listing
     named = {
         mention.name
@@ -181,7 +188,7 @@ def _summonable_radii(compiler: WorldCompiler, stage: Stage, roster: list[Entry]
         if entry.role is Role.MOB
         and (
             entry.name in named
-            or not stage.words.isdisjoint(("summon", "spawn"))
+            or not zone_def.words.isdisjoint(("summon", "spawn"))
             or compiler.symbols.scripts.may_reference(entry.name)
         )
     }

@@ -23,7 +23,7 @@ def find_entity(
     `ValueError`. An id may be written as it is shown: `wolf#12`."""
     number, known = re.fullmatch(r"(?:.+#)?([0-9]{1,19})", who), list[str]()
     for index, zone in enumerate(zones):
-        entities, roster = np.asarray(zone.tables.entities), zone.blueprint.roster
+        entities, roster = np.asarray(zone.tables.entities), zone.template.roster
         rows = np.flatnonzero(
             ((entities["handle"] != 0) | (entities["id"] != 0)) & (entities["role"] != Role.PILE)
         )
@@ -34,13 +34,13 @@ def find_entity(
         named = [
             each.row for each in zone.players.values() if fold_name(each.name) == fold_name(who)
         ]
-        named += [row for name, row in actors_in(zone).items() if name == who]
+        named += [row for name, row in actor_rows(zone).items() if name == who]
         if found := [*rows[is_meant].tolist(), *named]:
             return index, next(
                 (row for row in found if after is not None and row > after), found[0]
             )
         known += [roster[kind].name for kind in np.unique(entities["kind"][rows])]
-        known += [*actors_in(zone), *(each.name for each in zone.players.values())]
+        known += [*actor_rows(zone), *(each.name for each in zone.players.values())]
     if number:
         raise ValueError(f"nothing has the id {number[1]} at this moment")
     shown = who if len(who) <= MAX_SHOWN_CHARS else f"{who[:MAX_SHOWN_CHARS]}…"
@@ -48,32 +48,32 @@ def find_entity(
     raise ValueError(f"no mob or player called {shown!r} is here at this moment{hint}")
 
 
-def actors_in(zone: ZoneInstance) -> dict[str, int]:
+def actor_rows(zone: ZoneInstance) -> dict[str, int]:
     """The rows of a scenario's mobs that are there, by their names."""
     rows = {name: zone.values.row(handle) for handle, name in zone.tracer.aliases.items()}
     return {name: row for name, row in rows.items() if row >= 0}
 
 
-def key_of(zone: ZoneInstance, row: int) -> int:
+def entity_key(zone: ZoneInstance, row: int) -> int:
     """Its id, which a player keeps through death. A director has none, and its key is negative."""
-    return int(zone.tables.entities[row].id) or -handle_in(zone, row)
+    return int(zone.tables.entities[row].id) or -handle_at_row(zone, row)
 
 
-def row_with_key(zone: ZoneInstance, key: int) -> int | None:
+def row_for_key(zone: ZoneInstance, key: int) -> int | None:
     if player := zone.players.get(key):
         return player.row
-    row = zone.values.row(handle_with_key(key))
-    return row if row >= 0 and key_of(zone, row) == key else None
+    row = zone.values.row(handle_for_key(key))
+    return row if row >= 0 and entity_key(zone, row) == key else None
 
 
-def handle_with_key(key: int) -> int:
+def handle_for_key(key: int) -> int:
     """Whether or not it is there. 0 for a player, whose handle changes as it revives."""
     return -key if key < 0 else 0 if key % 2 else key // 2
 
 
-def handle_in(zone: ZoneInstance, row: int) -> int:
+def handle_at_row(zone: ZoneInstance, row: int) -> int:
     return int(last_handle(zone.tables, row))
 
 
-def explanation_of(zone: ZoneInstance, handle: int) -> Explanation:
-    return explain(zone.tracer, zone.blueprint.roster, handle)
+def explain_entity(zone: ZoneInstance, handle: int) -> Explanation:
+    return explain(zone.tracer, zone.template.roster, handle)

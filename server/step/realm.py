@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from ai.language.compiler import WorldCompiler
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import Frozen, freeze
@@ -20,15 +20,15 @@ GUEST_STRIDE = 4  # from one guest's id to the next
 class Realm:
     def __init__(
         self,
-        blueprints: list[Blueprint],
+        templates: list[ZoneTemplate],
         seed: int,
         resumed: Mapping[str, ZoneInstance] = {},
         is_standby: bool = False,
     ) -> None:
         """A standby starts with none of its zones running."""
-        self.blueprints, self.seed = blueprints, seed
+        self.templates, self.seed = templates, seed
         self.zones = [
-            resumed.get(each.name) or new_zone(each, seed) for each in blueprints if not is_standby
+            resumed.get(each.name) or new_zone(each, seed) for each in templates if not is_standby
         ]
         self.set_aside: list[tuple[int, Character]] = []  # what reloads took from characters
         # A pile outlasts a restart, and must not pass to a stranger with its owner's id.
@@ -41,12 +41,12 @@ class Realm:
 
     @property
     def spec(self) -> WorldSpec:
-        return self.blueprints[0].spec
+        return self.templates[0].spec
 
     @property
     def zone_names(self) -> list[str]:
         """All the world's, whichever process runs them."""
-        return self.blueprints[0].zone_names
+        return self.templates[0].zone_names
 
     @property
     def tick(self) -> int:
@@ -66,14 +66,14 @@ class Realm:
         if list(edited.world.zones) != self.zone_names:
             raise ValueError("adding, removing, renaming or reordering zones needs a restart")
 
-    def reload(self, blueprints: list[Blueprint]) -> list[str]:
+    def reload(self, templates: list[ZoneTemplate]) -> list[str]:
         """Returns what could not be carried over. On `ValueError`, nothing has changed."""
-        self.check_edit(blueprints[0].compiler)
-        edited = {each.name: each for each in blueprints}
+        self.check_edit(templates[0].compiler)
+        edited = {each.name: each for each in templates}
         carried = [
-            migrate_zone_and_players(zone, edited[zone.blueprint.name]) for zone in self.zones
+            migrate_zone_and_players(zone, edited[zone.template.name]) for zone in self.zones
         ]
-        self.zones, self.blueprints = [zone for zone, _, _ in carried], blueprints
+        self.zones, self.templates = [zone for zone, _, _ in carried], templates
         self.set_aside += [each for _, taken, _ in carried for each in taken.items()]
         return [loss for _, _, losses in carried for loss in losses]
 
@@ -104,10 +104,10 @@ def character_account_id(character: int) -> int | None:
 
 
 def migrate_zone_and_players(
-    old: ZoneInstance, edited: Blueprint
+    old: ZoneInstance, edited: ZoneTemplate
 ) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
     """As `carry_over`, with what that has taken from each player."""
-    players = {} if edited is old.blueprint else old.players
+    players = {} if edited is old.template else old.players
     taken = {key: old.characters.at_stake(edited, each.row) for key, each in players.items()}
     zone, losses = carry_over(old, edited)
     for character, had in taken.items():
@@ -119,8 +119,8 @@ def migrate_zone_and_players(
     return zone, {character: each for character, each in taken.items() if each}, losses
 
 
-def new_zone(blueprint: Blueprint, seed: int) -> ZoneInstance:
-    return ZoneInstance(blueprint, blueprint.number, zone_seed(seed, blueprint.number))
+def new_zone(template: ZoneTemplate, seed: int) -> ZoneInstance:
+    return ZoneInstance(template, template.number, zone_seed(seed, template.number))
 
 
 def zone_seed(seed: int, zone_id: int) -> int:

@@ -14,14 +14,16 @@ from world.zone import MAX_FACTS
 SPARE_TIMERS = 4  # for those that only a script or a scenario starts
 
 
-def needs_of(compiler: WorldCompiler, stage: Stage, roster: list[Entry], catalog: Catalog) -> Needs:
+def required_tables(
+    compiler: WorldCompiler, zone_def: Stage, roster: list[Entry], catalog: Catalog
+) -> Needs:
     listing, spec = compiler.listing, compiler.world.spec
     actions = {int(step["action"]) for step in listing.steps}
 
     def uses(words: str) -> bool:
         """A scenario's steps and a script use words that the listing does not have."""
         return any(
-            word in stage.words
+            word in zone_def.words
             or compiler.symbols.scripts.may_reference(word)
             or (
                 ACTION_NUMBERS[word] in actions
@@ -35,7 +37,7 @@ def needs_of(compiler: WorldCompiler, stage: Stage, roster: list[Entry], catalog
         return max((int(each[f"{of_a_brain}_count"]) for each in listing.brains), default=0)
 
     timers = max(each.timers for each in listing.brain_sources)
-    timers += SPARE_TIMERS if spec.scripts or "start_timer" in stage.words else 0
+    timers += SPARE_TIMERS if spec.scripts or "start_timer" in zone_def.words else 0
     timers += len({each.name for each in listing.usages if each.type is Type.TIMER})
     return Needs(
         catalog=catalog,
@@ -52,9 +54,9 @@ def needs_of(compiler: WorldCompiler, stage: Stage, roster: list[Entry], catalog
         beliefs=most("belief"),
         learners=most("learner"),
         has_dialogues=bool(spec.dialogues),
-        has_squads=any(spawn.squad for (spawn, _), _ in stage.spawns()),
+        has_squads=any(spawn.squad for (spawn, _), _ in zone_def.spawns()),
         has_shots=bool(spec.projectiles),
-        has_far_mobs=stage.zone.far_mobs is not None,
+        has_far_mobs=zone_def.zone.far_mobs is not None,
         has_searches=bool(listing.searches or compiler.symbols.scripts.games),
         has_plans=bool(listing.goals),
         has_networks=bool(listing.networks),

@@ -1,6 +1,6 @@
 """A zone's whole state as bytes, and as a hash.
 
-A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `legend`, the zone's
+A snapshot is one msgpack map: `format`, the blueprint's `fingerprint` and `index_map`, the zone's
 `id`, its `players` as [character, row, name], its `room`, its `runtime_texts`, and its `tables` by
 their stored names.
 Each table is as `formats.arrays` packs it, less the rows and slots that were never used, with its
@@ -17,7 +17,7 @@ import msgpack
 from numpy.typing import NDArray
 
 from ai.doors import sync_doors
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.formats.arrays import Packed, dtype_from, unpack_array
 from server.step.formats.legend import rename_timers, translate
 from server.step.formats.stored_names import fill, pack_room, pack_tables, read_room, read_tables
@@ -60,8 +60,8 @@ class Frozen:
 def freeze(zone: ZoneInstance) -> Frozen:
     head = {
         "format": FORMAT,
-        "fingerprint": zone.blueprint.fingerprint,
-        "legend": zone.blueprint.legend,
+        "fingerprint": zone.template.fingerprint,
+        "legend": zone.template.index_map,
         "id": zone.id,
         "players": [(character, *player) for character, player in zone.players.items()],
         "room": pack_room(zone.room),
@@ -85,7 +85,7 @@ def fingerprint_in(snapshot: bytes) -> str:
 
 
 def restore_snapshot(
-    blueprint: Blueprint, snapshot: bytes, is_same_content: bool = False
+    template: ZoneTemplate, snapshot: bytes, is_same_content: bool = False
 ) -> ZoneInstance:
     """Compiled code trusts the indexes in its tables, so restore only what Teem itself wrote, or
     else have bounds checks on.
@@ -94,14 +94,14 @@ def restore_snapshot(
     be another version's. If so, the zone must be carried over before it steps.
     """
     saved = _read(snapshot)
-    if saved["fingerprint"] != blueprint.fingerprint and not is_same_content:
+    if saved["fingerprint"] != template.fingerprint and not is_same_content:
         raise ValueError("the snapshot was taken of other content")
-    zone = empty_like(blueprint, saved)
+    zone = empty_like(template, saved)
     stored = {name: _unpacked(each, zone) for name, each in saved["tables"].items()}
     for name, table in read_tables(upgraded(stored, saved["format"])).items():
         fill(TABLES[name].of(zone.tables), table)
-    translate(zone.tables, saved["legend"], blueprint.legend)
-    rename_timers(zone.tables, blueprint.renamed_timers)
+    translate(zone.tables, saved["legend"], template.index_map)
+    rename_timers(zone.tables, template.renamed_timers)
     zone.players.update(
         {character: ZonePlayer(row, name) for character, row, name in saved["players"]}
     )
@@ -110,15 +110,15 @@ def restore_snapshot(
     return zone
 
 
-def empty_like(blueprint: Blueprint, saved: dict[str, Any]) -> ZoneInstance:
+def empty_like(template: ZoneTemplate, saved: dict[str, Any]) -> ZoneInstance:
     """With the `id`, `room` and `runtime_texts` that were saved."""
-    room = read_room(saved["room"], blueprint.room)
+    room = read_room(saved["room"], template.room)
     if (
         max(room.players, room.rows, room.singles) > 1 << ROW_BITS
         or max(room.slots.values()) > MAX_SLOTS
     ):
         raise ValueError("the snapshot is of a zone larger than any can be")
-    zone = ZoneInstance(blueprint, saved["id"], 0, room)
+    zone = ZoneInstance(template, saved["id"], 0, room)
     for phrase in saved["phrases"]:
         zone.values.number_for(phrase)
     return zone

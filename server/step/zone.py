@@ -32,7 +32,7 @@ from ai.subjects import pack_point
 from ai.telling import receive_remote_whisper
 from ai.workspace import new_scratch
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.characters.transfer import Characters
 from server.step.commands import CommandDispatcher
 from server.step.extras import (
@@ -99,17 +99,17 @@ class ZoneInstance:
     """
 
     def __init__(
-        self, blueprint: Blueprint, zone_id: int, seed: int, room: Room | None = None
+        self, template: ZoneTemplate, zone_id: int, seed: int, room: Room | None = None
     ) -> None:
-        self.blueprint, self.room = blueprint, room or blueprint.room
+        self.template, self.room = template, room or template.room
         self.id = zone_id  # of this run of it: one blueprint can run many times over
         self.players: dict[int, ZonePlayer] = {}  # by character
-        fields = empty_zone(blueprint.catalog, blueprint.map.bounds, self.room, seed)
-        nav_data, catalog = blueprint.nav_data, blueprint.catalog
-        costs = [each.cost for each in blueprint.map.features.terrain.values()]
+        fields = empty_zone(template.catalog, template.map.bounds, self.room, seed)
+        nav_data, catalog = template.nav_data, template.catalog
+        costs = [each.cost for each in template.map.features.terrain.values()]
         self.tables = AiZone(
             **fields,
-            program=blueprint.program,
+            program=template.program,
             scratch=new_scratch(
                 len(fields["entities"]),
                 len(catalog.doors),
@@ -118,7 +118,7 @@ class ZoneInstance:
                 len(fields["grid"].marks),
                 len(fields["drives"]) > 0,
             ),
-            fight=new_fight_scratch(fields, len(blueprint.program.searches) > 0),
+            fight=new_fight_scratch(fields, len(template.program.searches) > 0),
             sight=copy_navmesh(nav_data.sight),
             nav_data=tuple(map(copy_nav_data, nav_data.by_needs.values())),
             area_costs=new_area_costs(
@@ -127,22 +127,17 @@ class ZoneInstance:
             influence_grid=nav_data.influence_grid,
         )
         sync_doors(self.tables)
-        self.values = ValueCodec(self.tables, blueprint.compiler.symbols.names, blueprint.constants)
+        self.values = ValueCodec(self.tables, template.compiler.symbols.names, template.constants)
         self.runtime_errors = RuntimeErrorReader(
-            self.tables.scratch,
-            blueprint.listing,
-            blueprint.roster,
-            blueprint.compiler.world.sources,
+            self.tables.scratch, template.listing, template.roster, template.compiler.world.sources
         )
         self.bridge = ScriptBridge(
-            self.values, blueprint.roster, blueprint.listing.routines, self.runtime_errors.take
+            self.values, template.roster, template.listing.routines, self.runtime_errors.take
         )
-        self._referee = GameAdapter(self.bridge, blueprint.compiler.symbols.scripts.games)
-        self.tracer = DecisionTracer(
-            self.values, blueprint.listing, blueprint.compiler.world.sources
-        )
-        self._dispatcher = CommandDispatcher(blueprint.spec, self.values, self.players)
-        self.characters = Characters(blueprint, self.values)
+        self._referee = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
+        self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
+        self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
+        self.characters = Characters(template, self.values)
         self._text_limit = MIN_TEXTS
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
         if room is None:
@@ -207,7 +202,7 @@ class ZoneInstance:
         tables = self.tables
         respawn_due(tables)
         present = {tables.entities[row].kind for row in self.list_rows(DIRECTORS)}
-        for kind, entry in enumerate(self.blueprint.roster):
+        for kind, entry in enumerate(self.template.roster):
             if entry.role is Role.DIRECTOR and kind not in present:
                 spawn_controller(tables, kind)
         update_positions(tables)
@@ -267,7 +262,7 @@ class ZoneInstance:
         return read_inventory(self.values, row)
 
     def kind_of(self, row: int) -> Entry:
-        return self.blueprint.roster[self.tables.entities[row].kind]
+        return self.template.roster[self.tables.entities[row].kind]
 
     def party(self, row: int) -> list[int]:
         """The rows of its members, the leader's first; none outside a party."""
@@ -328,7 +323,7 @@ class ZoneInstance:
                 ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
             )
             return self._dispatcher.execute_sequence(self.list_rows(DIRECTORS)[0], [spawn])
-        elif given.name in self.blueprint.spec.items:
+        elif given.name in self.template.spec.items:
             outcome = gm_spawn_pile(self.tables, id_of(given.name), given.number, x, y)
         else:
             outcome = Outcome.NO_ITEM
@@ -353,7 +348,7 @@ class ZoneInstance:
         return aside
 
     def _portals_entered(self) -> dict[int, Portal]:
-        rows, portals = np.array(self.list_rows(PLAYERS)), self.blueprint.stage.portals
+        rows, portals = np.array(self.list_rows(PLAYERS)), self.template.zone_def.portals
         entered = np.asarray(self.tables.sweeps)["portal"][0]
         return {
             int(self.tables.entities[row].id): portals[entered[row]].value

@@ -68,7 +68,7 @@ class Autosave:
         """Once its zones are in the realm."""
         self.backlog.mark_zones_removed(resumed.gone)
         self._copies.forget()
-        self._visited |= {zone.blueprint.name for zone in resumed.realm.zones}
+        self._visited |= {zone.template.name for zone in resumed.realm.zones}
         self.unsaved |= resumed.characters
         for character, saved in resumed.characters.items():
             if self._realm.zone_of(character):
@@ -123,7 +123,7 @@ class Autosave:
 
     def on_tick(self, zone: ZoneInstance, inputs: list[StepInput], report: StepReport) -> None:
         if zone.players or report.departed:
-            self._visited.add(zone.blueprint.name)
+            self._visited.add(zone.template.name)
         for each in inputs:
             if isinstance(each, Join) and each.saved:
                 self._on_restore(each.character, report, is_quiet=each.is_transfer)
@@ -132,7 +132,7 @@ class Autosave:
             elif isinstance(each, Leave) and (
                 (saved_as := self._signing_up.pop(each.character, each.character)) in self._leaving
             ):
-                has = replace(report.departed[each.character], zone=zone.blueprint.name)
+                has = replace(report.departed[each.character], zone=zone.template.name)
                 aside = self._asides.pop(each.character, Character())
                 self._on_departure(saved_as, SavedCharacter(has, aside))
             elif isinstance(each, Leave) and not each.is_transfer:  # a guest takes all with it
@@ -160,7 +160,7 @@ class Autosave:
 
     async def save_soon(self, seconds: float, every_zone: bool = False) -> None:
         """While `run` runs. Unlike `save`, it gives up on a database that has frozen."""
-        self._visited |= {each.blueprint.name for each in self._realm.zones if every_zone}
+        self._visited |= {each.template.name for each in self._realm.zones if every_zone}
         self._waiting.append(saved := asyncio.get_running_loop().create_future())
         self.hurry()
         await asyncio.wait([saved], timeout=seconds)
@@ -212,17 +212,17 @@ class Autosave:
 
     async def _save(self, every_zone: bool, is_last: bool) -> None:
         began, zones = time.monotonic(), self._realm.zones
-        visited, self._visited = self._visited, {z.blueprint.name for z in zones if z.players}
+        visited, self._visited = self._visited, {z.template.name for z in zones if z.players}
         turn = {zones[0], zones[next(self._turns) % len(zones)]} if zones else ()
         has_all = (
             is_last or every_zone or bool(self.backlog.refused)
         )  # any zone's row may have those
-        chosen = [z for z in zones if has_all or z in turn or z.blueprint.name in visited]
+        chosen = [z for z in zones if has_all or z in turn or z.template.name in visited]
         batch = self.backlog.next_batch(is_last, tries_all=is_last or every_zone)
-        checkpoints = {zone.blueprint.name: self._take_checkpoint(zone) for zone in chosen}
-        frozen = {zone.blueprint.name: freeze(zone) for zone in zones if is_last}
+        checkpoints = {zone.template.name: self._take_checkpoint(zone) for zone in chosen}
+        frozen = {zone.template.name: freeze(zone) for zone in zones if is_last}
         self._add_retired(checkpoints, frozen)
-        compiler = self._realm.blueprints[0].compiler
+        compiler = self._realm.templates[0].compiler
         content = partial(self._copies.content_for, compiler, checkpoints.keys())
         self._metrics.times.add("saving", time.monotonic() - began)
         try:
@@ -282,7 +282,7 @@ class Autosave:
             if self.store.is_persistent(character)
         ]
         finish = take_checkpoint(zone, rows)
-        sessions = self._saved_sessions(zone.blueprint.name)
+        sessions = self._saved_sessions(zone.template.name)
         return lambda: finish() | {"sessions": sessions}
 
     def _set_aside(self, character: int, more: Character, unsaid: Set[str] = frozenset()) -> None:
@@ -291,7 +291,7 @@ class Autosave:
         zone = self._realm.zone_of(character)
         if zone and self.store.is_persistent(character):
             has = replace(
-                zone.characters.take(zone.players[character].row), zone=zone.blueprint.name
+                zone.characters.take(zone.players[character].row), zone=zone.template.name
             )
             self.unsaved[character] = SavedCharacter(has, aside)
         if names := sorted(more.names() - unsaid):

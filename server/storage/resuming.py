@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ai.language.compiler import WorldCompiler
-from server.step.blueprint import Blueprint, bake_stage
+from server.step.blueprint import ZoneTemplate, bake_zone
 from server.step.contents import unpack_content
 from server.step.formats.upgrades import NewerFormatError
 from server.step.inputs import Character
@@ -61,13 +61,13 @@ class RestoredRealm:
 
 
 def restore_realm(
-    store: Store, blueprints: list[Blueprint], seed: int, afresh: bool = False
+    store: Store, templates: list[ZoneTemplate], seed: int, afresh: bool = False
 ) -> RestoredRealm:
     """It only reads. With `afresh`, only the characters are kept."""
     saves = read_saves(store)
     if not afresh:
-        check_same_world(saves.zones, blueprints[0])
-    return restore_from_saves(saves, blueprints, seed, afresh)
+        check_same_world(saves.zones, templates[0])
+    return restore_from_saves(saves, templates, seed, afresh)
 
 
 def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
@@ -92,20 +92,20 @@ def read_saves(store: Store, leaving_out: Collection[str] = ()) -> StoredSaves:
 
 
 def restore_from_saves(
-    saves: StoredSaves, blueprints: list[Blueprint], seed: int, afresh: bool
+    saves: StoredSaves, templates: list[ZoneTemplate], seed: int, afresh: bool
 ) -> RestoredRealm:
     stored, zones, old_world = saves.zones, dict[str, ZoneInstance](), cache(unpack_content)
     notes, losses, aside = list[str](), list[str](), list[tuple[int, Character]]()
-    for blueprint in blueprints:
-        if afresh or not (saved := stored.get(blueprint.name)):
+    for template in templates:
+        if afresh or not (saved := stored.get(template.name)):
             continue
-        opener = _ZoneRestorer(saved, saves.checkpoints[blueprint.name], blueprint, old_world)
+        opener = _ZoneRestorer(saved, saves.checkpoints[template.name], template, old_world)
         zone, taken, lost = opener.zone(seed)
-        notes.append(f"zone {blueprint.name!r} {opener.note}")
+        notes.append(f"zone {template.name!r} {opener.note}")
         aside += taken.items()
-        zones[blueprint.name], zone.id = zone, blueprint.number
-        losses += [f"zone {blueprint.name!r}: {each}" for each in lost]
-    realm, gone = Realm(blueprints, seed, zones), stored.keys() - {each.name for each in blueprints}
+        zones[template.name], zone.id = zone, template.number
+        losses += [f"zone {template.name!r}: {each}" for each in lost]
+    realm, gone = Realm(templates, seed, zones), stored.keys() - {each.name for each in templates}
     realm.set_aside += aside
     losses += [f"the zone {name!r} went, since the world no longer has it" for name in sorted(gone)]
     return RestoredRealm(
@@ -131,11 +131,11 @@ class _ZoneRestorer:
         self,
         saved: StoredZone,
         checkpoint: Opened,
-        blueprint: Blueprint,
+        template: ZoneTemplate,
         old_world: Callable[[bytes], WorldCompiler],
     ) -> None:
         self._saved, self._checkpoint = saved, checkpoint
-        self._blueprint, self._old_world = blueprint, old_world
+        self._template, self._old_world = template, old_world
         self._troubles: list[str] = []
         self.note = "starts from its last checkpoint"
 
@@ -149,7 +149,7 @@ class _ZoneRestorer:
             return carried
         if not is_first_format and (carried := self._attempt("checkpoint", self._recovered)):
             return carried[0], carried[1], self._troubles + carried[2]
-        zone, _, lost = carried or (new_zone(self._blueprint, seed), {}, [])
+        zone, _, lost = carried or (new_zone(self._template, seed), {}, [])
         return zone, {}, self._troubles + lost + salvage(zone, self._checkpoint)
 
     def _attempt(self, what: str, make: Callable[[], _RestoredZone]) -> _RestoredZone | None:
@@ -169,28 +169,28 @@ class _ZoneRestorer:
         old = restore_snapshot(before, snapshot, is_same_content=True)
         return (
             (old, {}, [])
-            if before is self._blueprint
-            else migrate_zone_and_players(old, self._blueprint)
+            if before is self._template
+            else migrate_zone_and_players(old, self._template)
         )
 
     def _recovered(self) -> _RestoredZone:
         before = self._blueprint_with(self._checkpoint.head["fingerprint"], self._saved.content)
-        carried = migrate_zone_and_players(recover(before, self._checkpoint), self._blueprint)
+        carried = migrate_zone_and_players(recover(before, self._checkpoint), self._template)
         restore_wounds(carried[0], before, self._checkpoint)
         return carried
 
-    def _blueprint_with(self, fingerprint: str, content: bytes | None) -> Blueprint:
-        if fingerprint == self._blueprint.fingerprint:
-            return self._blueprint
+    def _blueprint_with(self, fingerprint: str, content: bytes | None) -> ZoneTemplate:
+        if fingerprint == self._template.fingerprint:
+            return self._template
         compiler = self._old_world(zlib.decompress(content or b""))
-        return bake_stage(compiler, compiler.world.zones[self._blueprint.name], self._blueprint)
+        return bake_zone(compiler, compiler.world.zones[self._template.name], self._template)
 
 
-def check_same_world(stored: dict[str, StoredZone], blueprint: Blueprint) -> None:
+def check_same_world(stored: dict[str, StoredZone], template: ZoneTemplate) -> None:
     """A world may be renamed, or lose zones; but both at once is likelier to be a wrong `--db`."""
-    name = blueprint.spec.name
+    name = template.spec.name
     others = {each.checkpoint.get("world", name) for each in stored.values()} - {name}
-    if others and stored.keys() - set(blueprint.zone_names):
+    if others and stored.keys() - set(template.zone_names):
         raise StoreError(
             f"it is of the world {min(others)!r}, not {name!r}. Name another with --db; or, with "
             "--fresh, keep its characters and forget its zones"

@@ -39,9 +39,9 @@ class Replicator:
         self._zone, max_viewers = zone.tables, zone.room.players
         self._fields = tuple(NAMED_FIELDS)
         self.variable_names, kind_variables, visibles, max_bytes = build_variable_layout(
-            zone.blueprint.roster, self._fields
+            zone.template.roster, self._fields
         )
-        limits = zone.blueprint.spec.view_limits
+        limits = zone.template.spec.view_limits
         self._tables = new_view_tables(
             len(zone.tables.entities),
             max_viewers,
@@ -57,7 +57,7 @@ class Replicator:
         self._events: list[tuple[float, ...]] = []
         self._hits, self._causes = new_table(Happening, 0)[:], list[bytes]()
         self._packed, self._pack = bytearray(), msgpack.Packer().pack
-        rounds = zone.blueprint.spec.tick_rate // INTEREST_UPDATES_PER_SECOND
+        rounds = zone.template.spec.tick_rate // INTEREST_UPDATES_PER_SECOND
         self._longest_period = min(max(rounds, 1), 0xFF // SEEN)
 
     def open(self, row: int, name: str) -> int:

@@ -17,7 +17,7 @@ def collect_from_recording(file: Path, scripts: str | None, name: str, out: Path
         playback, _ = make_playback(recording, scripts)
         from teem.training.collecting import from_recording
 
-        if playback.zones[0].blueprint.spec.scripts and not scripts:
+        if playback.zones[0].template.spec.scripts and not scripts:
             sys.exit(f"{file}: its world has scripts; give --scripts WORLD, which will run them")
         rows = _rows_of(from_recording(playback), name)
     if playback.mismatches and playback.is_same_engine:

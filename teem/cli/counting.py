@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from server.step.blueprint import bake_stage
+from server.step.blueprint import bake_zone
 from teem.census import Census, counted_kinds, plot_censuses, take_census
 from teem.cli.options import CommandOutput
 from teem.cli.worlds import exit_on_world_errors, load_compiler, require_known
@@ -20,11 +20,11 @@ def run_census(
     stages = compiler.world.zones
     name = require_known("zone", zone or next(iter(stages)), stages, "--zone")
     with exit_on_world_errors():
-        blueprint = bake_stage(compiler, stages[name])
-    if not counted_kinds(blueprint)[0]:
+        template = bake_zone(compiler, stages[name])
+    if not counted_kinds(template)[0]:
         sys.exit(f"{name!r} spawns no mob with `needs`, `traits`, `lifespan` or `max_population`")
     censuses = list[Census]()
-    with worker_pool(partial(take_census, blueprint, seconds), jobs) as taking:
+    with worker_pool(partial(take_census, template, seconds), jobs) as taking:
         for census in taking(seeds):
             censuses.append(census)
             print(f"{len(censuses)} of {len(seeds)} seeds", file=sys.stderr, flush=True)

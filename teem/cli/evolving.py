@@ -100,10 +100,10 @@ def _prepare(
 
 
 def _has_brain(compiler: WorldCompiler, title: str, brain: str) -> bool:
-    world, stage = compiler.world, compiler.world.scenarios[title]
-    spawned, steps = {kind for _, kind in stage.spawns()}, str(world.spec.scenarios[title])
+    world, zone_def = compiler.world, compiler.world.scenarios[title]
+    spawned, steps = {kind for _, kind in zone_def.spawns()}, str(world.spec.scenarios[title])
     present = [each for each in world.bodies if each.keys in spawned or f"({each.name}" in steps]
-    return any(e.brain and brain in e.brain.lineage for e in (*present, *world.own_kinds(stage)))
+    return any(e.brain and brain in e.brain.lineage for e in (*present, *world.own_kinds(zone_def)))
 
 
 def _advance(breeder: Breeder, run: EvolutionRun, out: Path, generations: int) -> None:

@@ -5,7 +5,7 @@ import math
 import typer
 
 from ai.explaining.reports import Explanation
-from server.step.finding import explanation_of, find_entity, handle_in
+from server.step.finding import explain_entity, find_entity, handle_at_row
 from server.step.realm import Realm
 from teem.cli.worlds import load_world
 
@@ -18,8 +18,8 @@ def explain_mob(world: str, name: str, seconds: float, seed: int) -> Explanation
         index, row = find_entity(zones, name)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="MOB") from None
-    zone, handle = zones[index], handle_in(zones[index], row)
+    zone, handle = zones[index], handle_at_row(zones[index], row)
     zone.tracer.watch(row)
-    for _ in range(round(seconds * zone.blueprint.spec.tick_rate)):
+    for _ in range(round(seconds * zone.template.spec.tick_rate)):
         zone.step()
-    return explanation_of(zone, handle)
+    return explain_entity(zone, handle)

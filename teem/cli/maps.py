@@ -98,5 +98,5 @@ def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[M
     world.findings.raise_any()
     if zone is not None and zone not in world.zones:
         raise typer.BadParameter(unknown("zone", zone, world.zones), param_hint="--zone")
-    stage = world.zones[zone or next(iter(world.zones))]
-    return stage.map, stage.routing_in(world.spec)
+    zone_def = world.zones[zone or next(iter(world.zones))]
+    return zone_def.map, zone_def.routing_in(world.spec)

@@ -213,7 +213,7 @@ def _notes(playback: "Playback", scripts: Path | None) -> list[str]:
         notes.append(
             f"It was made by {made_by}, so hashes may differ. It goes on from each keyframe."
         )
-    if playback.zones[0].blueprint.spec.scripts and not scripts:
+    if playback.zones[0].template.spec.scripts and not scripts:
         notes.append(
             "Its world has scripts, which were not run, so hashes may differ. "
             "To run them, name the world's folder with --scripts."

@@ -87,14 +87,14 @@ def serve_world(run: ServeOptions, settings: ServerSettings) -> None:
 
 
 def _make_server(run: ServeOptions, settings: ServerSettings, db: str) -> GameServer:
-    blueprints = load_world(run.world, run.zones)
+    templates = load_world(run.world, run.zones)
     seed = secrets.randbelow(2**32) if run.seed is None else run.seed
     if run.bus:
         resumed, sharing = None, ClusterConfig(db, run.bus, partial(_public_url, run), run.fresh)
-        server: GameServer = ClusterNode(blueprints, seed, sharing, settings, _recorder_for(run))
+        server: GameServer = ClusterNode(templates, seed, sharing, settings, _recorder_for(run))
     else:
         store = Store(db)
-        recorder, resumed = _recorder_for(run), restore_realm(store, blueprints, seed, run.fresh)
+        recorder, resumed = _recorder_for(run), restore_realm(store, templates, seed, run.fresh)
         server = GameServer(resumed, store, settings, recorder)
     name, mobs = server.realm.spec.name, server.realm.total("mobs")
     facts = {

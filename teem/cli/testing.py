@@ -8,7 +8,7 @@ from dataclasses import asdict
 import typer
 
 from ai.language.compiler import WorldCompiler
-from server.step.blueprint import bake_stage
+from server.step.blueprint import bake_zone
 from teem.cli.options import redirect_script_output
 from teem.cli.viewing import serve_viewer
 from teem.cli.worlds import exit_on_world_errors, load_compiler
@@ -69,7 +69,7 @@ def _view(
     title, seed = chosen[0].title, [*chosen[0].failed_seeds, seeds[0]][0]
     print(f"Opening {title!r}")
     serve_viewer(
-        reel_of(bake_stage(compiler, compiler.world.scenarios[title]), title, seed), host, port
+        reel_of(bake_zone(compiler, compiler.world.scenarios[title]), title, seed), host, port
     )
 
 

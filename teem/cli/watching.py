@@ -18,7 +18,7 @@ log = logging.getLogger("teem")
 
 async def reload_on_edits(server: GameServer) -> None:
     """Until the server is to stop."""
-    sources, is_ready = server.realm.blueprints[0].compiler.world.sources, False
+    sources, is_ready = server.realm.templates[0].compiler.world.sources, False
     files = set(map(Path, sources.contents))
     changes = awatch(
         *{sources.folder, *(file.parent for file in files)},

@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 
 from ai.language.compiler import WorldCompiler
-from server.step.blueprint import Blueprint, bake_world, check_world
+from server.step.blueprint import ZoneTemplate, bake_world, check_world
 from teem import engine
 from teem.progress import bake_progress_bar
 from world.faults import Fault, WorldError, unknown
@@ -41,7 +41,7 @@ def load_compiler(name: str) -> WorldCompiler:
     return compiler
 
 
-def load_world(name: str, zones: Collection[str] = ()) -> list[Blueprint]:
+def load_world(name: str, zones: Collection[str] = ()) -> list[ZoneTemplate]:
     """By default, all its zones."""
     compiler = load_compiler(name)
     for zone in zones:

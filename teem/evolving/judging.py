@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from ai.checks.whole import compile_remaining
 from ai.language.compiler import WorldCompiler
 from ai.language.listing import Listing
-from server.step.blueprint import Blueprint, bake_stage
+from server.step.blueprint import ZoneTemplate, bake_zone
 from teem.evolving.genomes import Genome, Species
 from teem.simulation.play import ExpectationError, Play
 from teem.simulation.scenarios import play_steps
@@ -40,7 +40,7 @@ class FitnessEvaluator:
         for entry in compiler.world.bodies:
             if not (entry.brain and species.name in entry.brain.lineage):
                 WorldCompiler(compiler.world, compiler.symbols, self._others).compile_brain(entry)
-        self.stage = bake_stage(compiler, compiler.world.scenarios[title])
+        self.zone_def = bake_zone(compiler, compiler.world.scenarios[title])
         self._known_diagnostics = _diagnostics(
             self._compile(species.original)
         )  # of what is left unchecked
@@ -51,10 +51,10 @@ class FitnessEvaluator:
             compiler = self._compile(trial[0])
             if _diagnostics(compiler) - self._known_diagnostics:
                 return None
-            blueprint = bake_stage(compiler, self.stage.stage, self.stage)
+            template = bake_zone(compiler, self.zone_def.zone_def, self.zone_def)
         except (ValidationError, WorldError):
             return None
-        scores = [self._play(blueprint, seed) for seed in trial[1]]
+        scores = [self._play(template, seed) for seed in trial[1]]
         return scores if all(map(math.isfinite, scores)) else None
 
     def _compile(self, genome: Genome) -> WorldCompiler:
@@ -67,11 +67,11 @@ class FitnessEvaluator:
         world = with_brain(self._world, name, brain, weights)
         return compile_remaining(world, self._scripts, self._others, self._title)
 
-    def _play(self, blueprint: Blueprint, seed: int) -> float:
-        play = Play(blueprint, seed, watching=False)
+    def _play(self, template: ZoneTemplate, seed: int) -> float:
+        play = Play(template, seed, watching=False)
         with suppress(ExpectationError):
             play_steps(play, self._title, [])
-        fitness, _ = play.value(blueprint.spec.scenarios[self._title].fitness or "", Type.NUMBER)
+        fitness, _ = play.value(template.spec.scenarios[self._title].fitness or "", Type.NUMBER)
         return math.nan if play.script_faults else fitness
 
 

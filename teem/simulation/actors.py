@@ -11,7 +11,7 @@ from ai.scripts.handles import Mob, ScriptCall
 from ai.scripts.parts import ScriptPart
 from protocol.affairs import Dialogue, Single, Trade
 from protocol.commands import Command, WorldCommand
-from server.step.affairs import bound_held, conversation_of, singles_held, trade_of
+from server.step.affairs import get_bound_items, get_conversation, get_item_instances, get_trade
 from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.evaluating import choice_of
@@ -49,7 +49,7 @@ class Actor:
     @property
     def zone_name(self) -> str | None:
         """Of the zone that it is in. None once it has gone."""
-        return self._zone.blueprint.name if self._zone.values.row(self._handle) >= 0 else None
+        return self._zone.template.name if self._zone.values.row(self._handle) >= 0 else None
 
     @property
     def vars(self) -> Mapping[str, Any]:
@@ -66,19 +66,19 @@ class Actor:
     @property
     def bound(self) -> dict[str, int]:
         """These four are as a bot's."""
-        return dict(self._affair(bound_held) or {})
+        return dict(self._affair(get_bound_items) or {})
 
     @property
     def singles(self) -> dict[int, Single]:
-        return {each["id"]: Single.read(each) for each in self._affair(singles_held) or ()}
+        return {each["id"]: Single.read(each) for each in self._affair(get_item_instances) or ()}
 
     @property
     def dialogue(self) -> Dialogue | None:
-        return Dialogue.read(told) if (told := self._affair(conversation_of)) else None
+        return Dialogue.read(told) if (told := self._affair(get_conversation)) else None
 
     @property
     def trading(self) -> Trade | None:
-        return Trade.read(told) if (told := self._affair(trade_of)) else None
+        return Trade.read(told) if (told := self._affair(get_trade)) else None
 
     @property
     def messages(self) -> list[tuple[str, dict[str, Any]]]:
@@ -167,7 +167,7 @@ class Actor:
 
     def _mob(self) -> Mob:
         zone = self._zone
-        return Mob(ScriptCall(zone.values, zone.blueprint.roster, self._handle), self._handle)
+        return Mob(ScriptCall(zone.values, zone.template.roster, self._handle), self._handle)
 
     def _method(self, name: str) -> Callable[..., Any]:
         def method(*given: Any, **named: Any) -> Any:
@@ -205,4 +205,4 @@ def outward(play: Play, zone: ZoneInstance, value: Any) -> Any:
     if not isinstance(value, Mob):
         return value
     names = {handle: name for name, handle in reversed(play.cast.handles_in(zone).items())}
-    return Actor(play, names.get(value._handle, value._handle), zone.blueprint.name)
+    return Actor(play, names.get(value._handle, value._handle), zone.template.name)

@@ -33,7 +33,7 @@ class Cast:
 
     @property
     def actors(self) -> dict[str, Written[Actor]]:
-        return self._realm.hosts[0].zone.blueprint.stage.cast
+        return self._realm.hosts[0].zone.template.zone_def.cast
 
     def zone_of(self, name: str) -> ZoneInstance | None:
         """None for a player who has left the game, or for what is no actor."""
@@ -44,7 +44,7 @@ class Cast:
 
     def handles_in(self, zone: ZoneInstance) -> dict[str, int]:
         """A player's changes when it revives. An actor who is elsewhere seems to have gone."""
-        found, here = {}, zone.blueprint.name
+        found, here = {}, zone.template.name
         for far, name in enumerate(self.actors, FIRST_FAR):
             if name in self._mobs:
                 found[name] = self._mobs[name][1] if self._mobs[name][0] == here else far
@@ -64,7 +64,7 @@ class Cast:
         report, first = StepReport(), self._realm.hosts[0].name
         for name, (actor, _) in self.actors.items():
             is_new = name not in self._mobs and name not in self.characters
-            if is_new and (actor.zone or first) == zone.blueprint.name:
+            if is_new and (actor.zone or first) == zone.template.name:
                 self._add_player(zone, name, report) if actor.player else self._add_mob(zone, name)
         for row in zone.list_rows(DIRECTORS):
             self._watch(zone, row)
@@ -88,7 +88,7 @@ class Cast:
         for name in names:
             has = self.away.pop(name)
             host = self._realm.host(str(has.zone))
-            first = host.zone.blueprint.zone_names[0]
+            first = host.zone.template.zone_names[0]
             if host.room <= len(given.get(host.name, ())) and host.name != first:
                 host, has = self._realm.host(first), replace(has, at=None)
             has = self._realm.bringing(self.characters[name], has)
@@ -98,7 +98,7 @@ class Cast:
 
     def note_arrival(self, zone: ZoneInstance, character: int) -> None:
         record = self._records.setdefault(character, zone.bridge.records[character])
-        zone.bridge.records[character], record.zone = record, zone.blueprint.name
+        zone.bridge.records[character], record.zone = record, zone.template.name
         if (player := zone.players.get(character)) and zone.kind_of(player.row).brain:
             self._watch(zone, player.row)
 
@@ -114,14 +114,14 @@ class Cast:
     def _add_mob(self, zone: ZoneInstance, name: str) -> None:
         row = self._find(zone, name)
         handle = INVALID_HANDLE if row == NONE else int(zone.tables.entities[row].handle)
-        self._mobs[name], zone.tracer.aliases[handle] = (zone.blueprint.name, handle), name
+        self._mobs[name], zone.tracer.aliases[handle] = (zone.template.name, handle), name
         if row != NONE:
-            zone.bridge.records[zone.values.client_id(handle)].zone = zone.blueprint.name
+            zone.bridge.records[zone.values.client_id(handle)].zone = zone.template.name
             self._watch(zone, row)
 
     def _joining(self, zone: ZoneInstance, name: str) -> Join:
         actor, keys = self.actors[name]
-        kind = [entry.keys for entry in zone.blueprint.roster].index(keys)
+        kind = [entry.keys for entry in zone.template.roster].index(keys)
         return Join(self.characters[name], name, kind, actor.at)
 
     def _find(self, zone: ZoneInstance, name: str) -> int:
@@ -131,12 +131,12 @@ class Cast:
             zone.tables.bodies,
         )
         if actor.find:
-            fits = zone.blueprint.catalog.kinds["name"][entities["kind"]] == id_of(actor.find)
+            fits = zone.template.catalog.kinds["name"][entities["kind"]] == id_of(actor.find)
         else:
-            fits = entities["kind"] == indexes(each.keys for each in zone.blueprint.roster).get(
+            fits = entities["kind"] == indexes(each.keys for each in zone.template.roster).get(
                 keys, NONE
             )
-        taken = [handle for where, handle in self._mobs.values() if where == zone.blueprint.name]
+        taken = [handle for where, handle in self._mobs.values() if where == zone.template.name]
         rows = np.flatnonzero(fits & ~np.isin(entities["handle"], [0, *taken]))
         at = actor.at
         return int(

@@ -16,7 +16,7 @@ from ai.language.snippets import ClientRequest, Snippet
 from ai.scripts.orders import BoundAction
 from protocol.affairs import Dialogue
 from protocol.commands import Choose, Command, WorldCommand
-from server.step.affairs import conversation_of
+from server.step.affairs import get_conversation
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import raw
@@ -86,7 +86,7 @@ def actions_in(zone: ZoneInstance, snippet: Snippet, row: int) -> tuple[BoundAct
 
 def choice_of(zone: ZoneInstance, row: int, choice: int | str) -> Choose:
     """As `Bot.choose`."""
-    told = conversation_of(zone, row)
+    told = get_conversation(zone, row)
     dialogue = Dialogue.read(told) if told else Dialogue(0, 0, "", [])
     return Choose(dialogue.turn, dialogue.index_of(choice) if isinstance(choice, str) else choice)
 
@@ -98,7 +98,7 @@ def _refusal(outcome: int) -> BoundAction:
 def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
     """As a client would send it."""
     given: dict[str, Any] = {}
-    declared = zone.blueprint.spec.commands[request.name].args if request.is_world_command else {}
+    declared = zone.template.spec.commands[request.name].args if request.is_world_command else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
         is_single = of_type is Type.ITEM and 0 < number < FIRST_ID

@@ -6,7 +6,7 @@ from functools import partial
 
 from ai.actions.dispatch import ACTION_NUMBERS
 from ai.scripts.orders import BoundAction
-from server.step.affairs import invitations_of
+from server.step.affairs import get_invitations
 from server.step.inputs import RemoteWhisper
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import Cast
@@ -28,7 +28,7 @@ class FarTalk:
         if other and action.action == ACTION_NUMBERS["whisper"]:
             return partial(self._whisper, zone, character, other, zone.values.text(action.choice))
         if other and action.action == ACTION_NUMBERS["invite"]:
-            until = zone.tick + 1 + INVITATION_SECONDS * zone.blueprint.spec.tick_rate
+            until = zone.tick + 1 + INVITATION_SECONDS * zone.template.spec.tick_rate
             return partial(self._invite, character, other, until)
         if action.action == ACTION_NUMBERS["accept"]:
             wanted = other or zone.values.client_id(action.subject)
@@ -38,8 +38,8 @@ class FarTalk:
 
     def _far_inviter(self, zone: ZoneInstance, character: int, wanted: int) -> int | None:
         """The one that is wanted, or with 0 the latest; unless the zone has its invitation."""
-        rate = zone.blueprint.spec.tick_rate
-        near = [(seconds, who) for seconds, who, _ in invitations_of(zone, character)]
+        rate = zone.template.spec.tick_rate
+        near = [(seconds, who) for seconds, who, _ in get_invitations(zone, character)]
         far = [((end - zone.tick) / rate, who) for who, end in self._invitations[character].items()]
         meant = [each for each in near + far if each[0] > 0 and wanted in (0, each[1])]
         return max(meant)[1] if meant and max(meant) in far else None

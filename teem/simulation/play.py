@@ -10,8 +10,8 @@ from ai.language.snippets import Snippet, compile_commands, compile_expression
 from ai.scripts.messages import unpack_message
 from ai.scripts.orders import BoundAction
 from protocol.commands import Command
-from server.step.affairs import conversation_of
-from server.step.blueprint import Blueprint
+from server.step.affairs import get_conversation
+from server.step.blueprint import ZoneTemplate
 from server.step.commands import task_command_name
 from server.step.inputs import Join, ScenarioCommand, StepInput, StepReport
 from server.step.zone import ZoneInstance
@@ -60,18 +60,18 @@ class Order(NamedTuple):
 class Play:
     """Where a method takes the name of a zone, None is for it to choose."""
 
-    def __init__(self, blueprint: Blueprint, seed: int, watching: bool = True) -> None:
+    def __init__(self, template: ZoneTemplate, seed: int, watching: bool = True) -> None:
         """Unless `watching`, explanations have no decisions, and it runs faster."""
-        self.realm = Realm(blueprint, seed, self)
+        self.realm = Realm(template, seed, self)
         self.cast = Cast(self.realm, watching)
         self.refusals: list[Refusal] = []
         self.script_faults: list[Fault] = []  # and the errors of rules
         self.warnings: dict[Fault, None] = {}
         self._far_talk = FarTalk(self.realm, self.cast)
-        self._snippets: dict[object, tuple[Blueprint, Snippet]] = {}
+        self._snippets: dict[object, tuple[ZoneTemplate, Snippet]] = {}
         self.note_start(self.zone)
-        for stage in blueprint.stage.others_with_actors:
-            self.realm.host(stage.name)
+        for zone_def in template.zone_def.others_with_actors:
+            self.realm.host(zone_def.name)
 
     @property
     def zone(self) -> ZoneInstance:
@@ -84,7 +84,7 @@ class Play:
 
     @property
     def time(self) -> float:
-        return self.zone.tick / self.zone.blueprint.spec.tick_rate
+        return self.zone.tick / self.zone.template.spec.tick_rate
 
     @property
     def handles(self) -> dict[str, int]:
@@ -100,21 +100,23 @@ class Play:
         director = found.tables.entities[found.list_rows(DIRECTORS)[0]]
         return found, who if isinstance(who, int) else int(director.handle)
 
-    def go_on_with(self, blueprint: Blueprint) -> None:
+    def go_on_with(self, template: ZoneTemplate) -> None:
         """The same stage, with further actors."""
-        for stage in blueprint.stage.others_with_actors:  # first, as they have not been there yet
-            self.realm.host(stage.name)
-        self.realm.go_on_with(blueprint)
+        for (
+            zone_def
+        ) in template.zone_def.others_with_actors:  # first, as they have not been there yet
+            self.realm.host(zone_def.name)
+        self.realm.go_on_with(template)
         for zone in self.realm.zones:
             self._take_note(zone, self.cast.place_in(zone))
 
     def step(self, inputs: Sequence[StepInput] = ()) -> StepReport:
         """The inputs and the report are of the scenario's own zone."""
-        self.realm.step({self.zone.blueprint.name: inputs})
+        self.realm.step({self.zone.template.name: inputs})
         return self.realm.hosts[0].report
 
     def run(self, seconds: float) -> None:
-        for _ in range(whole_ticks(seconds, self.zone.blueprint.spec.tick_rate)):
+        for _ in range(whole_ticks(seconds, self.zone.template.spec.tick_rate)):
             self.step()
 
     def command(
@@ -124,13 +126,13 @@ class Play:
         orders = []
         self.realm.make_room_for(words_in(text))
         for name, where, handle, words in self._speakers(names, text, zone):
-            row, blueprint = where.values.row(handle), where.blueprint
+            row, template = where.values.row(handle), where.template
             if row == NONE and name not in self.cast.away:
                 orders.append(Order(where, handle, words, ()))
                 continue
-            speaker = blueprint.roster[PLAYER] if row == NONE else where.kind_of(row)
+            speaker = template.roster[PLAYER] if row == NONE else where.kind_of(row)
             handles = self.cast.handles_in(where)
-            snippet = compile_commands(blueprint.compiler, speaker, handles, words)
+            snippet = compile_commands(template.compiler, speaker, handles, words)
             if snippet.presence:
                 self.come_and_go([str(each) for each in names], snippet.presence == "rejoin")
                 return [None] * len(names)
@@ -157,7 +159,7 @@ class Play:
                 works = [self._far_work(zone, row, each) for each in actions]
                 far += [(number, each) for each in works if each]
                 near = tuple(each for each, work in zip(actions, works, strict=True) if not work)
-                given[zone.blueprint.name].append(ScenarioCommand(row, number, near))
+                given[zone.template.name].append(ScenarioCommand(row, number, near))
         self.realm.step(given, lambda: answers.update((n, answers.get(n) or w()) for n, w in far))
         for answer in (each for host in self.realm.hosts for each in host.report.answers):
             answers[answer.sequence] = answers.get(answer.sequence) or answer.refusal
@@ -194,7 +196,7 @@ class Play:
         zone: str | None = None,
     ) -> float:
         """Returns the seconds that passed."""
-        began, rate = self.time, self.zone.blueprint.spec.tick_rate
+        began, rate = self.time, self.zone.template.spec.tick_rate
         ticks = whole_ticks(within or throughout or 0, rate)
         for tick in range(ticks + 1):
             if tick:
@@ -220,7 +222,7 @@ class Play:
 
     def explain(self, who: str | int, zone: str | None = None) -> Explanation:
         found, handle = self.locate(who, zone)
-        return explain(found.tracer, found.blueprint.roster, handle)
+        return explain(found.tracer, found.template.roster, handle)
 
     def account(self) -> str:
         """What a designer needs in order to see why a scenario went wrong."""
@@ -236,7 +238,7 @@ class Play:
             parts.append(self._heading(self.locate(name)[0]) + str(self.explain(name)))
         for zone in self.realm.zones:
             for row in zone.list_rows(DIRECTORS):
-                found = self.explain(int(zone.tables.entities[row].handle), zone.blueprint.name)
+                found = self.explain(int(zone.tables.entities[row].handle), zone.template.name)
                 if found.decisions or found.facts or found.variables:
                     parts.append(self._heading(zone) + str(found))
         return "\n".join(parts)
@@ -258,7 +260,7 @@ class Play:
         self._refuse(zone, _who(zone, last_handle(zone.tables, row)), f"{command} failed", why)
 
     def _heading(self, zone: ZoneInstance) -> str:
-        return f"in {zone.blueprint.name}: " if len(self.realm.hosts) > 1 else ""
+        return f"in {zone.template.name}: " if len(self.realm.hosts) > 1 else ""
 
     def _speakers(
         self, names: Sequence[str | int], text: str, zone: str | None
@@ -268,7 +270,7 @@ class Play:
             is_open = name == ZONE and not zone and ZONE not in self.cast.actors
             if is_open and len(self.realm.hosts) > 1:
                 for where, words in actions_by_zone(self.cast, text, self.zone).items():
-                    yield name, *self.locate(name, where.blueprint.name), words
+                    yield name, *self.locate(name, where.template.name), words
             else:
                 yield name, *self.locate(name, zone), text
 
@@ -294,14 +296,14 @@ class Play:
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
     def _snippet(self, zone: ZoneInstance, text: str, wanted: Type | None) -> Snippet:
-        handles, blueprint = self.cast.handles_in(zone), zone.blueprint
-        key = blueprint.name, text, wanted, *handles.values()
+        handles, template = self.cast.handles_in(zone), zone.template
+        key = template.name, text, wanted, *handles.values()
         if len(self._snippets) > MAX_SNIPPETS:
             self._snippets.clear()
-        if key not in self._snippets or self._snippets[key][0] is not blueprint:
-            keeper = blueprint.roster[blueprint.catalog.settings.first_director]
-            snippet = compile_expression(blueprint.compiler, keeper, handles, text, wanted)
-            self._snippets[key] = blueprint, snippet
+        if key not in self._snippets or self._snippets[key][0] is not template:
+            keeper = template.roster[template.catalog.settings.first_director]
+            snippet = compile_expression(template.compiler, keeper, handles, text, wanted)
+            self._snippets[key] = template, snippet
         return self._snippets[key][1]
 
     def _keep_faults(self, faults: list[Fault]) -> None:
@@ -325,7 +327,7 @@ class Play:
                 for record in (records[each] for each in {0, subject}):
                     (record.cues if what == What.CUE else record.said).append(text(choice))
             elif what == What.TASK_FAILED:
-                command = task_command_name(zone.blueprint.listing, choice, amount)
+                command = task_command_name(zone.template.listing, choice, amount)
                 self.note_failure(zone, row, command, zone.values.refusal(other))
             elif what == What.MESSAGE:
                 for record in (records[each] for each in {0, subject}):
@@ -333,7 +335,7 @@ class Play:
         talking = (each for each, changed in report.changes.items() if changed & Changed.TALK)
         for character in (*talking, *report.departed):
             host = self.realm.host_of(character)
-            told = host and conversation_of(host.zone, host.zone.players[character].row)
+            told = host and get_conversation(host.zone, host.zone.players[character].row)
             records[character].page = told["text"] if told else ""
             records[character].replies = told["choices"] if told else []
 

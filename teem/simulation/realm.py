@@ -14,7 +14,7 @@ from itertools import count
 from typing import NamedTuple, Protocol
 
 from server.social.parties import PartyManager
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.realm import zone_seed
 from server.step.reloading.renumbering import carry_over
@@ -45,7 +45,7 @@ class Host:
 
     @property
     def name(self) -> str:
-        return self.zone.blueprint.name
+        return self.zone.template.name
 
     @property
     def clients(self) -> Container[int]:
@@ -53,9 +53,9 @@ class Host:
 
     @property
     def room(self) -> int:
-        return self.zone.blueprint.max_players - len(self.zone.players)
+        return self.zone.template.max_players - len(self.zone.players)
 
-    def carry_over(self, blueprint: Blueprint) -> None:
+    def carry_over(self, template: ZoneTemplate) -> None:
         """A timer that only a command has named goes on too."""
         runtime_texts, timers = (
             self.zone.values.runtime_texts,
@@ -65,10 +65,10 @@ class Host:
             runtime_texts[each]
             for each in set(timers["name"].ravel().tolist()) & runtime_texts.keys()
         }
-        stage = replace(blueprint.stage, words=blueprint.stage.words | named)
+        zone_def = replace(template.zone_def, words=template.zone_def.words | named)
         with sparse_tables():
             self.zone, _ = carry_over(
-                self.zone, replace(blueprint, stage=stage) if named else blueprint
+                self.zone, replace(template, zone_def=zone_def) if named else template
             )
 
     def begin(self, inputs: Sequence[StepInput]) -> None:
@@ -101,10 +101,10 @@ class Crossing(NamedTuple):
 
 
 class Realm:
-    def __init__(self, blueprint: Blueprint, seed: int, listener: Listener) -> None:
+    def __init__(self, template: ZoneTemplate, seed: int, listener: Listener) -> None:
         """The listener is not told of the start of the first zone."""
-        self._seed, self._listener, self._words = seed, listener, blueprint.stage.words
-        self.hosts = [self._new_host(blueprint, 1)]
+        self._seed, self._listener, self._words = seed, listener, template.zone_def.words
+        self.hosts = [self._new_host(template, 1)]
         self.parties = PartyManager(self.hosts, count(1).__next__)  # once there are two zones
         self._asides: dict[int, Character] = {}
 
@@ -119,12 +119,12 @@ class Realm:
     def host_of(self, character: int) -> Host | None:
         return next((each for each in self.hosts if character in each.clients), None)
 
-    def go_on_with(self, blueprint: Blueprint) -> None:
+    def go_on_with(self, template: ZoneTemplate) -> None:
         """The same stages, with further actors."""
         for host in self.hosts:
-            old = host.zone.blueprint
-            new = blueprint if host is self.hosts[0] else blueprint.other(host.name, old)
-            host.carry_over(new.with_room_for(self._words))
+            old = host.zone.template
+            new = template if host is self.hosts[0] else template.other(host.name, old)
+            host.carry_over(new.with_capacity_for(self._words))
 
     def make_room_for(self, words: frozenset[str]) -> None:
         """For steps that the stages did not foresee."""
@@ -132,7 +132,9 @@ class Realm:
             return
         self._words |= words
         for host in self.hosts:
-            if (wider := host.zone.blueprint.with_room_for(self._words)) is not host.zone.blueprint:
+            if (
+                wider := host.zone.template.with_capacity_for(self._words)
+            ) is not host.zone.template:
                 host.carry_over(wider)
 
     def bringing(self, character: int, has: Character) -> Character:
@@ -161,15 +163,15 @@ class Realm:
             host.finish(self.parties if len(self.hosts) > 1 else None)
             self._asides |= host.report.set_aside
 
-    def _new_host(self, blueprint: Blueprint, number: int) -> Host:
+    def _new_host(self, template: ZoneTemplate, number: int) -> Host:
         with sparse_tables():
-            zone = ZoneInstance(blueprint, number, zone_seed(self._seed, number))
+            zone = ZoneInstance(template, number, zone_seed(self._seed, number))
         return Host(zone, self._listener)
 
     def _start(self, name: str) -> Host:
         first = self.hosts[0]
-        blueprint = first.zone.blueprint.other(name).with_room_for(self._words)
-        host = self._new_host(blueprint, 1 + blueprint.number)
+        template = first.zone.template.other(name).with_capacity_for(self._words)
+        host = self._new_host(template, 1 + template.number)
         host.zone.bridge.examples = first.zone.bridge.examples
         self.hosts.append(host)
         self._listener.note_start(host.zone)
@@ -211,6 +213,6 @@ def _joining(
 ) -> Join | None:
     """None for an actor that is too large for that map."""
     row, name = origin.players[character]
-    kind = [each.keys for each in destination.blueprint.roster].index(origin.kind_of(row).keys)
-    fits = destination.blueprint.catalog.kinds["nav"][kind] != NONE
+    kind = [each.keys for each in destination.template.roster].index(origin.kind_of(row).keys)
+    fits = destination.template.catalog.kinds["nav"][kind] != NONE
     return Join(character, name, kind, portal.arrive, is_transfer=True) if fits else None

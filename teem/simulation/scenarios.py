@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ai.language.compiler import WorldCompiler
-from server.step.blueprint import Blueprint, bake_stage
+from server.step.blueprint import ZoneTemplate, bake_zone
 from teem.simulation.play import ZONE, ExpectationError, Play
 from world.content.scenarios import Step
 
@@ -22,12 +22,12 @@ class Result:
 def play_scenarios(
     compiler: WorldCompiler, titles: Iterable[str], seeds: range
 ) -> Iterator[Result]:
-    baked: dict[str, Blueprint] = {}
+    baked: dict[str, ZoneTemplate] = {}
     for title in titles:
-        stage, result = compiler.world.scenarios[title], Result(title)
-        blueprint = baked[stage.name] = bake_stage(compiler, stage, baked.get(stage.name))
+        zone_def, result = compiler.world.scenarios[title], Result(title)
+        template = baked[zone_def.name] = bake_zone(compiler, zone_def, baked.get(zone_def.name))
         for seed in seeds:
-            play = Play(blueprint, seed)
+            play = Play(template, seed)
             try:
                 play_steps(play, title, result.explanations if seed == seeds[0] else [])
                 result.warnings = list(dict.fromkeys([*result.warnings, *map(str, play.warnings)]))
@@ -42,7 +42,7 @@ def play_steps(
 ) -> None:
     """An error in a script or a rule fails the scenario, once its step is over. `begin` is
     told of each step, in words."""
-    world = play.zone.blueprint.compiler.world
+    world = play.zone.template.compiler.world
     for index, step in enumerate(world.spec.scenarios[title].steps):
         if begin:
             keys = step.model_dump(by_alias=True, exclude_defaults=True)

@@ -11,7 +11,7 @@ from ai.checks.whole import check_added_scenario
 from ai.language.parsing import BrainError
 from ai.scripts.handles import ScriptCall
 from ai.terms.dispatch import TERMS
-from server.step.blueprint import Blueprint, bake_stage, check_world
+from server.step.blueprint import ZoneTemplate, bake_zone, check_world
 from server.step.realm import hash_zones
 from server.step.snapshots import freeze, state_hash
 from teem.engine import find_world, prepare_kernels
@@ -60,8 +60,8 @@ class Simulation:
             raise ValueError(unknown("scenario", title, compiler.world.scenarios))
         prepare_kernels()
         self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
-        blueprint = bake_stage(compiler, compiler.world.scenarios[title])
-        play_steps(play := Play(blueprint, seed), title, [])
+        template = bake_zone(compiler, compiler.world.scenarios[title])
+        play_steps(play := Play(template, seed), title, [])
         self._played = play, title, seed
         return self
 
@@ -69,7 +69,7 @@ class Simulation:
     def _play(self) -> Play:
         """A scenario is judged on a server's tables. Going on from it may need more of its past."""
         play, title, seed = self._played
-        if (wider := play.zone.blueprint.with_room_for(FORESEEN)) is not play.zone.blueprint:
+        if (wider := play.zone.template.with_capacity_for(FORESEEN)) is not play.zone.template:
             play_steps(play := Play(wider, seed), title, [])
         play.realm.make_room_for(FORESEEN)
         return play
@@ -140,7 +140,7 @@ class Simulation:
         with _as_value_error():
             where, text = self._play.asked_of(expression, self._known(zone))
             number, of_type = self._play.value_in(where, text)
-        value = ScriptCall(where.values, where.blueprint.roster).decode(number, of_type)
+        value = ScriptCall(where.values, where.template.roster).decode(number, of_type)
         return outward(self._play, where, value)
 
     def expect(
@@ -171,14 +171,14 @@ class Simulation:
         if name in actors:
             raise ValueError(f"there is already an actor {name!r}")
         setting = {**self._setting, "actors": {**actors, name: actor}}
-        self._play.go_on_with(self._bake(setting, self._play.zone.blueprint))
+        self._play.go_on_with(self._bake(setting, self._play.zone.template))
         self._setting = setting
         return Actor(self._play, name)
 
-    def _bake(self, setting: dict[str, Any], like: Blueprint | None) -> Blueprint:
+    def _bake(self, setting: dict[str, Any], like: ZoneTemplate | None) -> ZoneTemplate:
         """Its faults stand on no line of any file."""
         world = self._compiler.world
-        title = str(like.stage.settings[-1].keys[1]) if like else TITLE
+        title = str(like.zone_def.settings[-1].keys[1]) if like else TITLE
         try:
             scenario = validate(
                 Scenario, setting, lambda _, text: Fault(world.sources.folder, None, text)
@@ -186,9 +186,9 @@ class Simulation:
             world = with_scenario(
                 replace(world, findings=Findings(world.sources, [], [])), title, scenario
             )
-            stage = world.scenarios[title]
-            stage = replace(stage, words=stage.words | FORESEEN)
-            return bake_stage(check_added_scenario(self._compiler, world, title), stage, like)
+            zone_def = world.scenarios[title]
+            zone_def = replace(zone_def, words=zone_def.words | FORESEEN)
+            return bake_zone(check_added_scenario(self._compiler, world, title), zone_def, like)
         except WorldError as error:
             faults = (each for each in error.faults if not each.message.startswith("warning"))
             raise WorldError(

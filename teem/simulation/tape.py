@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from server.inspecting.reel import ReplaySource, TimelineMark
 from server.replay.playback import PlayedTick
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.inputs import StepInput, StepReport
 from server.step.naming import INVALID_HANDLE
 from server.step.snapshots import restore_snapshot, take_snapshot
@@ -21,11 +21,11 @@ class TapedPlay(Play):
 
     first_tick = last_tick = 0
 
-    def __init__(self, blueprint: Blueprint, seed: int) -> None:
+    def __init__(self, template: ZoneTemplate, seed: int) -> None:
         self._keyframes: dict[tuple[int, int], bytes] = {}  # by zone's id and tick
         self._inputs: dict[tuple[int, int], tuple[Sequence[StepInput], list[str]]] = {}  # and texts
         self.zones: list[ZoneInstance] = []
-        super().__init__(blueprint, seed)
+        super().__init__(template, seed)
 
     def note_start(self, zone: ZoneInstance) -> None:
         super().note_start(zone)
@@ -49,7 +49,7 @@ class TapedPlay(Play):
         self.zones = []
         for played in self.realm.zones:
             keyframe = self._keyframes[played.id, self.keyframe_before(tick)]
-            self.zones.append(restore_snapshot(played.blueprint, keyframe))
+            self.zones.append(restore_snapshot(played.template, keyframe))
             self.zones[-1].tracer.aliases = played.tracer.aliases
 
     def play(self, until: int) -> Iterator[PlayedTick]:
@@ -65,9 +65,9 @@ class TapedPlay(Play):
         return list(inputs)
 
 
-def reel_of(blueprint: Blueprint, title: str, seed: int) -> ReplaySource:
+def reel_of(template: ZoneTemplate, title: str, seed: int) -> ReplaySource:
     """It opens where the scenario failed, on the first actor in that step; else at its start."""
-    play, marks, notes = TapedPlay(blueprint, seed), list[TimelineMark](), []
+    play, marks, notes = TapedPlay(template, seed), list[TimelineMark](), []
     try:
         play_steps(play, title, [], lambda text: marks.append(TimelineMark(play.last_tick, text)))
     except ExpectationError as error:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from ai.language.compiler import WorldCompiler
 from ai.scripts.routines import TrainingExample
 from server.replay.playback import Playback
-from server.step.blueprint import bake_stage
+from server.step.blueprint import bake_zone
 from teem.simulation.play import ExpectationError, Play
 from teem.simulation.scenarios import play_steps
 from world.faults import WorldError
@@ -18,14 +18,14 @@ Collected = Iterator[tuple[str, TrainingExample]]  # each with its run
 
 def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range) -> Collected:
     """One whose expectation fails gives what it had by then."""
-    stages = [bake_stage(compiler, compiler.world.scenarios[title]) for title in titles]
+    stages = [bake_zone(compiler, compiler.world.scenarios[title]) for title in titles]
     for seed in seeds:
-        for number, blueprint in enumerate(stages, 1):
-            play, found = Play(blueprint, seed, watching=False), list[TrainingExample]()
+        for number, template in enumerate(stages, 1):
+            play, found = Play(template, seed, watching=False), list[TrainingExample]()
             for zone in play.realm.zones:
                 zone.bridge.examples = found
             with suppress(ExpectationError):
-                play_steps(play, str(blueprint.stage.settings[-1].keys[1]), [])
+                play_steps(play, str(template.zone_def.settings[-1].keys[1]), [])
             if play.script_faults:
                 raise WorldError(play.script_faults[0])
             yield from ((f"{number}/{seed}", each) for each in found)

@@ -32,7 +32,7 @@ BUMP = {"name": "bump"}
 
 
 @cache
-def blueprints():
+def templates():
     return bake(WORLD)
 
 
@@ -41,7 +41,7 @@ async def serving(db=":memory:", world=None, recorder=None, **settings):
     """Its clients are exempt from the limits by address, unless `exempt` is given."""
     store, settings = Store(str(db)), {"exempt": LOOPBACK, "run_token": RUN_TOKEN} | settings
     server = GameServer(
-        restore_realm(store, world or blueprints(), 1), store, ServerSettings(**settings), recorder
+        restore_realm(store, world or templates(), 1), store, ServerSettings(**settings), recorder
     )
     async with server.running("127.0.0.1", 0) as port:
         server.port, server.url = port, f"ws://127.0.0.1:{port}/ws"

@@ -80,7 +80,7 @@ def test_what_msgpack_cannot_read_is_malformed(value):
 
 
 @cache
-def blueprint():
+def template():
     commands = {each: {"args": {"it": each}, "do": "send(self, echo, it=it)"} for each in TYPES}
     commands["place"]["do"] += "; approach(it)"
     del commands["door"]  # the map has none
@@ -89,7 +89,7 @@ def blueprint():
 
 class Table:
     def __init__(self):
-        self.host, self._sequences = ZoneHost(ZoneInstance(blueprint(), 1, 1)), count()
+        self.host, self._sequences = ZoneHost(ZoneInstance(template(), 1, 1)), count()
         self.ada = self.host.join(1, "ada", msgpack.unpackb)  # which must be able to read it all
         self.host.join(5, "bo", msgpack.unpackb)
 

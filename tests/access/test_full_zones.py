@@ -30,7 +30,7 @@ async def test_it_comes_in_at_the_first_zones_entry_and_is_told_why():
 
 
 async def test_a_full_first_zone_has_spare_seats_only_for_those_who_come_back(monkeypatch):
-    monkeypatch.setattr(blueprint, "MIN_SPARE_SEATS", 1)
+    monkeypatch.setattr(blueprint, "MIN_SPARE_PLAYER_SLOTS", 1)
     world = bake(world_data(wolves=(), zone={"max_players": 1}))
     async with serving(world=world) as server, AsyncExitStack() as stack:
         for name in ("ann", "bob"):

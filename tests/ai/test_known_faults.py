@@ -296,9 +296,9 @@ def test_a_gift_has_one_owner_whenever_either_party_dies_or_leaves(who, fate):
     world = {"wolves": [], "player": {"respawn": 0.2}, "items": {"bane": {"effect": "doom"}}}
     world["effects"] = {"doom": {"duration": 1, "every": 0.05, "damage": 1000}}
     world["player"]["items"] = {"melon": 2, "bane": 1}
-    blueprint, outcomes = bake(world_data(**world))[0], set()
+    template, outcomes = bake(world_data(**world))[0], set()
     for delay in range(16):
-        arena = Arena(blueprint)
+        arena = Arena(template)
         giver, taker = arena.join(10, 10), arena.join(15, 10)
         victim = giver if who == "giver" else taker
         giver.do("give", target=taker.id, item="melon")

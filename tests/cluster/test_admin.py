@@ -90,8 +90,8 @@ async def test_who_lists_more_players_than_fit_in_a_message_of_nats(rig, monkeyp
     sharing = ClusterConfig(rig.db, [rig.nats.url], "ws://127.0.0.1:{}/ws".format)
     async with AsyncExitStack() as stack:
         for zone in ("yard", "cave"):
-            blueprints = bake_world(check_world(rig.world), only=[zone])
-            node = ClusterNode(blueprints, 1, sharing, ServerSettings(admin_token=TOKEN))
+            templates = bake_world(check_world(rig.world), only=[zone])
+            node = ClusterNode(templates, 1, sharing, ServerSettings(admin_token=TOKEN))
             await stack.enter_async_context(node.running("127.0.0.1", 0))
             await eventually(lambda node=node: node.bus.is_connected)
         result, done = await admin(node, "who")

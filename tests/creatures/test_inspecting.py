@@ -2,7 +2,7 @@
 
 from server.inspecting.overlays import OVERLAYS, DebugDraw
 from server.inspecting.survey import Viewport
-from server.step.finding import explanation_of, handle_in
+from server.step.finding import explain_entity, handle_at_row
 from server.step.snapshots import state_hash
 from teem import Bot
 from tests.access.helpers import serving
@@ -25,7 +25,7 @@ def test_each_is_drawn_and_explained_and_asking_changes_nothing():
         assert Role.SQUAD not in everyone.entities["role"][everyone.rows]
         rows = everyone.entities["handle"].nonzero()[0].tolist()
         for row in rows:
-            said |= explanation_of(zone, handle_in(zone, row)).instincts.keys()
+            said |= explain_entity(zone, handle_at_row(zone, row)).instincts.keys()
         for survey in (
             everyone,
             *(Viewport(zone, EVERYWHERE, n) for n in game.chance.sample(rows, 4)),

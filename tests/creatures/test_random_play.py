@@ -91,7 +91,7 @@ class Wilds:
         assert (is_free | (strides <= most)).all(), f"too fast at {zone.tick}"
         ends = np.stack([old_at[rows], at[rows]], axis=1)
         steps = shapely.linestrings(ends.real, ends.imag)
-        ground, lava = zone.blueprint.map.ground, zone.blueprint.map.features.terrain.get("lava")
+        ground, lava = zone.template.map.ground, zone.template.map.features.terrain.get("lava")
         assert (is_free | shapely.covers(ground.buffer(HAIR), steps)).all(), (
             f"a wall at {zone.tick}"
         )

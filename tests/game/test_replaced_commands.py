@@ -60,7 +60,7 @@ def test_nothing_gets_round_it_in_a_simulation():
 
 def test_a_client_of_low_level_cannot_equip():
     folder = CASES / "equip-override"
-    table = Table(blueprint=bake_world(check_world(folder))[0])
+    table = Table(template=bake_world(check_world(folder))[0])
     assert table.join("Ada", 5, 5).do("equip", item="sword") == "not_allowed"
 
 

@@ -129,8 +129,8 @@ def test_a_refusal_has_the_tick_and_the_position_too():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
     """Commands and answers are each two ticks on their way. Walks start on corners too."""
-    table, chance = Table(blueprint=meadow()), random.Random(seed)
-    walls, ground = table.host.zone_info.walls, table.zone.blueprint.map.ground
+    table, chance = Table(template=meadow()), random.Random(seed)
+    walls, ground = table.host.zone_info.walls, table.zone.template.map.ground
     corners = shapely.get_coordinates(ground).tolist()
     ada, errors, clearances = table.join("ada", 20, 20), [], []
     for _ in range(12):
@@ -206,7 +206,7 @@ async def delayed(port, seconds):
 async def test_a_bot_predicts_its_steering_along_walls_over_a_slow_link():
     """A busy machine can make a command late, which also spoils the prediction of those that are
     in flight behind it. Their errors are not counted."""
-    blueprints, errors, places = bake_world(check_world(ROOT / "maps" / "meadow")), [], []
+    templates, errors, places = bake_world(check_world(ROOT / "maps" / "meadow")), [], []
     on_time, in_flight = [], 8
 
     async def send(dx, dy, *, tick):
@@ -220,7 +220,7 @@ async def test_a_bot_predicts_its_steering_along_walls_over_a_slow_link():
             errors.append(pilot.error)
 
     async with (
-        serving(blueprints) as server,
+        serving(templates) as server,
         delayed(server.port, 0.1) as port,
         Bot.connect(f"ws://127.0.0.1:{port}/ws", "ada") as bot,
     ):

@@ -3,7 +3,7 @@ import struct
 import msgpack
 import pytest
 
-from server.step.affairs import singles_held
+from server.step.affairs import get_item_instances
 from server.step.inputs import Join, Leave
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.views import spelling
@@ -132,7 +132,7 @@ def test_variables_are_in_the_state_hash_and_in_snapshots():
     for table, words in zip(tables, "ab", strict=True):
         table.join("ada", 10, 10).command("boast", words=words)
     assert state_hash(tables[0].zone) != state_hash(tables[1].zone)
-    restored = restore_snapshot(tables[0].zone.blueprint, take_snapshot(tables[0].zone))
+    restored = restore_snapshot(tables[0].zone.template, take_snapshot(tables[0].zone))
     assert state_hash(restored) == state_hash(tables[0].zone)
     assert restored.values.text(restored.tables.variables[3, restored.players[1].row]) == "a"
 
@@ -224,7 +224,7 @@ def test_a_saved_single_whose_id_is_taken_gets_another():
     ada, bo = there.join("ada", 10, 10), here.join("bo", 10, 10)
     saved = there.zone.step([Leave(ada.id, saving=True)]).departed[ada.id]
     here.zone.step([Join(99, "ada", saved=saved)])
-    ids = [each["id"] for each in singles_held(here.zone, here.zone.players[99].row)]
+    ids = [each["id"] for each in get_item_instances(here.zone, here.zone.players[99].row)]
     assert saved.singles[0]["id"] == bo.affairs["singles"][0]["id"] != ids[0]
 
 

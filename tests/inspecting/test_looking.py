@@ -139,7 +139,7 @@ async def test_the_costs_have_each_ticks_phases_and_each_brains_work():
 
 def test_a_diagram_has_each_way_between_states_with_its_cause():
     zone = Realm(shipped("gallery"), 1).zones[0]
-    kind = [each.name for each in zone.blueprint.roster].index("red_ghost")
+    kind = [each.name for each in zone.template.roster].index("red_ghost")
     diagram = state_diagram(zone, kind)
     assert [(each["from"], each["to"], each["cause"]) for each in diagram["ways"]] == [
         ("main", "frightened", "signal(pill)"),

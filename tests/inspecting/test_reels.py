@@ -3,7 +3,7 @@
 import pytest
 
 from server.inspecting.reel import ReplaySource
-from server.step.blueprint import bake_stage, check_world
+from server.step.blueprint import bake_zone, check_world
 from server.step.snapshots import state_hash
 from teem.simulation.tape import KEYFRAME_TICKS, reel_of
 from tests.arena import world_data, write_world
@@ -88,7 +88,7 @@ async def test_a_record_that_makes_no_sense_stops_it_with_a_message(visit):
 
 async def test_a_failed_scenario_opens_where_it_failed_and_winds_back(tmp_path):
     compiler = check_world(write_world(tmp_path, world_data(scenarios={"chase": SCENARIO})), False)
-    reel = reel_of(bake_stage(compiler, compiler.world.scenarios["chase"]), "chase", 0)
+    reel = reel_of(bake_zone(compiler, compiler.world.scenarios["chase"]), "chase", 0)
     async with inspecting_reel(reel) as glass:
         about, grey = glass.about, await glass.find("grey")
         assert "expected grey.state == retreat within 9 s" in about["notes"][0]
@@ -106,9 +106,9 @@ async def test_a_failed_scenario_opens_where_it_failed_and_winds_back(tmp_path):
 @pytest.mark.parametrize("world", ["meadow", "gallery"])
 def test_each_shipped_scenario_ends_in_the_same_state_when_it_is_wound_through(world):
     compiler, like = check_world(ROOT / "maps" / world), {}
-    for title, stage in compiler.world.scenarios.items():
-        like[stage.name] = bake_stage(compiler, stage, like.get(stage.name))
-        tape = reel_of(like[stage.name], title, 0)._recording
+    for title, zone_def in compiler.world.scenarios.items():
+        like[zone_def.name] = bake_zone(compiler, zone_def, like.get(zone_def.name))
+        tape = reel_of(like[zone_def.name], title, 0)._recording
         tape.seek_keyframe(0)
         for _ in tape.play(tape.last_tick):
             pass

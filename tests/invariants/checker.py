@@ -60,8 +60,8 @@ class Checker:
         self._take_on()
 
     def _take_on(self):
-        self._content = Content(self.host.zone.blueprint)
-        self.ground = self.host.zone.blueprint.map.ground
+        self._content = Content(self.host.zone.template)
+        self.ground = self.host.zone.template.map.ground
         self._loose_ground = self.ground.buffer(HAIR)
         shapely.prepare(self._loose_ground)
         self.before = self.now = Moment(self.host.zone, self._content)
@@ -266,7 +266,7 @@ class Checker:
 
     def _check_bodies(self):
         now, zone = self.now, self.host.zone
-        clock, settings = zone.tables.clock, zone.blueprint.stage.zone
+        clock, settings = zone.tables.clock, zone.template.zone_def.zone
         taken = [row for row, id in enumerate(now.ids) if id or now.handles[row]]
         free = np.asarray(zone.tables.free_rows)[: clock.free_count].tolist()
         is_parted = sorted(taken + free) == list(range(clock.rows_used))
@@ -296,7 +296,7 @@ class Checker:
 
     def _check_berths(self, rows):
         now, zone = self.now, self.host.zone
-        spawns = [spawn for spawn in zone.blueprint.stage.zone.spawns for _ in range(spawn.count)]
+        spawns = [spawn for spawn in zone.template.zone_def.zone.spawns for _ in range(spawn.count)]
         holders = {int(now.entities["berth"][row]): row for row in rows}
         self._require("bodies", len(holders) == len(rows), "a spawn has two bodies")
         for berth, due_at in enumerate(zone.tables.berths["due_at"].tolist()):

@@ -42,8 +42,8 @@ class Moment:
     """A copy of a zone between two ticks."""
 
     def __init__(self, zone, content):
-        self.tick, self.spec, self.text = zone.tick, zone.blueprint.spec, zone.values.text
-        self.roster, self.singles_held = zone.blueprint.roster, int(zone.tables.clock.singles_held)
+        self.tick, self.spec, self.text = zone.tick, zone.template.spec, zone.values.text
+        self.roster, self.singles_held = zone.template.roster, int(zone.tables.clock.singles_held)
         self.singles_made = int(zone.tables.clock.singles_made)
         for name in _COPIED:
             setattr(self, name, np.array(getattr(zone.tables, name)))
@@ -157,12 +157,12 @@ class Moment:
 class Content:
     """What is slow to ask of a blueprint at every tick."""
 
-    def __init__(self, blueprint):
-        self.variables = [entry.variables for entry in blueprint.roster]
+    def __init__(self, template):
+        self.variables = [entry.variables for entry in template.roster]
         self.visible = [
             [(n, v.value_type, v.seen_by) for n, v in each.items() if v.seen_by != "nobody"]
             for each in self.variables
         ]
         self.property_types = {
-            name: list(item.property_types.items()) for name, item in blueprint.spec.items.items()
+            name: list(item.property_types.items()) for name, item in template.spec.items.items()
         }

@@ -141,8 +141,8 @@ def test_clients_get_every_door_as_they_join_and_then_each_change():
 
 
 def test_two_zones_of_one_blueprint_have_their_own_doors():
-    blueprint = baked(WORLD)[0]
-    ada, bob = (Table(blueprint=blueprint).join("ada", 18, 10) for _ in range(2))
+    template = baked(WORLD)[0]
+    ada, bob = (Table(template=template).join("ada", 18, 10) for _ in range(2))
     ada.command("pull", which="gate")
     for each in (ada, bob):
         each.do("move_to", x=23, y=10)

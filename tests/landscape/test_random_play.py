@@ -99,7 +99,7 @@ def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
     chance = random.Random(seed)
     data = world(chance)
     table = Table(str(data), BRAIN)
-    seats, zone_map = [table.join(name, 7, 7) for name in ("ada", "bob")], table.zone.blueprint.map
+    seats, zone_map = [table.join(name, 7, 7) for name in ("ada", "bob")], table.zone.template.map
     doors, tables, walked = zone_map.features.doors, table.zone.tables, 0.0
     for _ in range(500):
         before, ids = np.asarray(tables.bodies).copy(), tables.entities["id"].copy()
@@ -130,12 +130,12 @@ def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
 def test_a_snapshot_has_the_doors_and_the_influence(seed):
     chance = random.Random(seed)
     table = Table(str(world(chance)), BRAIN)
-    seat, blueprint = table.join("ada", 7, 7), table.zone.blueprint
+    seat, template = table.join("ada", 7, 7), table.zone.template
     for _ in range(8):
         for _ in range(40):
-            stir(chance, seat, list(blueprint.map.features.doors))
+            stir(chance, seat, list(template.map.features.doors))
             table.run(0.05)
-        twin = restore_snapshot(blueprint, take_snapshot(table.zone))
+        twin = restore_snapshot(template, take_snapshot(table.zone))
         for _ in range(20):
             twin.step()
             table.run(0.05)

@@ -12,17 +12,17 @@ MEADOW = ROOT / "maps" / "meadow"
 
 
 @pytest.fixture(scope="module")
-def blueprint():
+def template():
     return bake_world(check_world(MEADOW))[0]
 
 
 @pytest.fixture
-def meadow(blueprint):
-    return Arena(blueprint)
+def meadow(template):
+    return Arena(template)
 
 
-def test_a_player_can_walk_to_every_spawn(blueprint):
-    zone = blueprint.spec.zones["meadow"]
+def test_a_player_can_walk_to_every_spawn(template):
+    zone = template.spec.zones["meadow"]
     places = [spawn.at for spawn in zone.spawns if spawn.at]
     routes = Navigator.load(MEADOW / "meadow.yaml", 0.4).paths([zone.entry] * len(places), places)
     assert all(routes)

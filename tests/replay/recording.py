@@ -14,9 +14,9 @@ RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
 class Recorded(Run):
     """It keeps its own note of the state hash after some of the ticks."""
 
-    def __init__(self, file, max_bytes=10**8, blueprints=None):
+    def __init__(self, file, max_bytes=10**8, templates=None):
         self.recorder, self.hashes = Recorder(file, max_bytes), {}
-        super().__init__(":memory:", blueprints, recorder=self.recorder)
+        super().__init__(":memory:", templates, recorder=self.recorder)
         self.recorder.begin(self.realm)
 
     def tick(self, ticks=1):

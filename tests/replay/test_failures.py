@@ -56,7 +56,7 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     """They would not loop there, so only the recording can tell."""
     monkeypatch.setenv("TEEM_SCRIPT_SECONDS", "0.2")
     folder = write(tmp_path, BRAIN, SPAWNS, SCRIPT)
-    run = Recorded(file := tmp_path / "stuck.rec", blueprints=bake_world(check_world(folder)))
+    run = Recorded(file := tmp_path / "stuck.rec", templates=bake_world(check_world(folder)))
     run.tick(25)
     monkeypatch.setenv("STUCK", "1")
     run.tick(45)

@@ -52,8 +52,8 @@ def restored(zone, saved, tables):
     packed = {name: [*each[:2], zlib.compress(each[2])] for name, each in packed.items()}
     snapshot = msgpack.packb(saved | {"fingerprint": "another", "tables": packed})
     with pytest.raises(ValueError, match="other content"):
-        restore_snapshot(zone.blueprint, snapshot)
-    return restore_snapshot(zone.blueprint, snapshot, is_same_content=True)
+        restore_snapshot(zone.template, snapshot)
+    return restore_snapshot(zone.template, snapshot, is_same_content=True)
 
 
 def differing(one, other):
@@ -102,7 +102,7 @@ def test_tasks_whose_actions_this_engine_lacks_are_dropped_and_the_zone_plays_on
     for sort in ("actions", "states", "rules", "steps", "events"):
         saved["legend"][sort] = list(range(len(saved["legend"][sort])))
     assert zone.tables.agendas["task_count"].any()
-    other = carry_over(restored(zone, saved, tables), zone.blueprint)[0]
+    other = carry_over(restored(zone, saved, tables), zone.template)[0]
     before = other.tables.bodies["x"].copy()
     for _ in range(60):
         other.step()

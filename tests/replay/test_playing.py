@@ -156,7 +156,7 @@ async def test_scripts_run_only_from_a_named_folder(tmp_path, capsys):
     def marking(name):
         return "@action", f"open({str(tmp_path / name)!r}, 'w').close()\n@action"
 
-    run = Recorded(file := tmp_path / "a.rec", blueprints=world(marking("recorded")))
+    run = Recorded(file := tmp_path / "a.rec", templates=world(marking("recorded")))
     await run.join("ann")
     run.do("ann", "attack", target=run.id("wolf"))
     run.tick(120)

@@ -100,8 +100,8 @@ def test_a_zones_id_and_fate_owe_nothing_to_its_name_nor_a_characters_id_to_its_
 @pytest.mark.parametrize("seed", range(3))
 def test_under_random_play_nothing_walks_or_strikes_through_a_wall_or_outruns_its_speed(seed):
     zone = ZoneInstance(busy_blueprint(), 1, seed)
-    tables, ground = zone.tables, zone.blueprint.map.ground
-    radii = zone.blueprint.catalog.kinds["radius"]
+    tables, ground = zone.tables, zone.template.map.ground
+    radii = zone.template.catalog.kinds["radius"]
     before, blows = None, 0
     for _, report in play(zone, seed, 1000):
         entities = np.asarray(tables.entities).copy()

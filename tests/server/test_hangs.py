@@ -75,9 +75,9 @@ async def test_sigterm_during_a_reload_saves_and_ends(tmp_path, monkeypatch):
             assert await asyncio.to_thread(server.wait, 30) == 0
         told = read_until(server, "stopped at tick")
     assert "the server is stopping" in told
-    blueprints = bake_world(check_world(write(folder, script="pass")))
+    templates = bake_world(check_world(write(folder, script="pass")))
     with closing(Store(str(db))) as store:
-        assert f"stopped at tick {restore_realm(store, blueprints, 1, False).realm.tick}\n" in told
+        assert f"stopped at tick {restore_realm(store, templates, 1, False).realm.tick}\n" in told
 
 
 def test_sigterm_during_the_start_ends_it(tmp_path, monkeypatch):

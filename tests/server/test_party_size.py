@@ -3,7 +3,7 @@
 import pytest
 
 from server.social.parties import PartyManager, PartyMember
-from server.step.affairs import party_of
+from server.step.affairs import get_party
 from tests.table import Table
 from world.parties import MAX_MEMBERS
 
@@ -36,7 +36,7 @@ class Band:
             self.table.host.tick()
 
     def in_the_zone(self):
-        return [each for each, _ in party_of(self.table.zone, self.seats[0].row)]
+        return [each for each, _ in get_party(self.table.zone, self.seats[0].row)]
 
     def learn_of_far_members(self, ranks):
         far = [PartyMember(1001 + 2 * rank, f"far{rank}", PARTY, rank) for rank in ranks]

@@ -12,7 +12,7 @@ def reload(simulation, folder, brain="", more="", script=None):
     """As the server does, but keeping the simulation's actors."""
     simulation._compiler = check_world(write(folder, brain, more, script))
     simulation._play.go_on_with(
-        simulation._bake(simulation._setting, simulation._play.zone.blueprint)
+        simulation._bake(simulation._setting, simulation._play.zone.template)
     )
 
 
@@ -146,7 +146,7 @@ def test_spawns_come_and_go_and_what_is_lost_is_said(tmp_path):
         "8 of 'gem' went, since the world no longer has it",
     ]
     assert (realm.total("mobs"), zone.tables.entities["id"][3:5].tolist()) == (900, wolves)
-    copy = restore_snapshot(zone.blueprint, take_snapshot(zone))
+    copy = restore_snapshot(zone.template, take_snapshot(zone))
     zone.step()
     copy.step()
     assert state_hash(copy) == state_hash(zone)

@@ -17,7 +17,7 @@ from tests.server.watching import Watcher, watched
 
 def truth(zone):
     """Read straight from the zone's tables, with no part of the views."""
-    kinds = ["player", *zone.blueprint.spec.mobs]
+    kinds = ["player", *zone.template.spec.mobs]
     names = {character: player.name for character, player in zone.players.items()}
     entities, bodies = zone.tables.entities, zone.tables.bodies
     columns = entities["id"], entities["kind"], entities["health"], bodies["x"], bodies["y"]

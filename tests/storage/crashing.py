@@ -16,13 +16,13 @@ def checkpoint_of(zone, guests=()):
 
 def crashed(zone, guests=()):
     checkpoint = checkpoint_of(zone, guests)
-    recovered, losses = carry_over(recover(zone.blueprint, checkpoint), zone.blueprint)
-    restore_wounds(recovered, zone.blueprint, checkpoint)
+    recovered, losses = carry_over(recover(zone.template, checkpoint), zone.template)
+    restore_wounds(recovered, zone.template, checkpoint)
     assert losses == []
     return recovered
 
 
 def salvaged(zone):
     """As when the stored copy of the world is damaged. Returns the losses too."""
-    fresh = new_zone(zone.blueprint, 5)
+    fresh = new_zone(zone.template, 5)
     return fresh, salvage(fresh, checkpoint_of(zone))

@@ -44,10 +44,10 @@ def world(*edits):
 
 
 class Run:
-    def __init__(self, db, blueprints=None, afresh=False, recorder=None):
+    def __init__(self, db, templates=None, afresh=False, recorder=None):
         self.store, self._is_over = Store(db), False
         try:
-            self.resumed = restore_realm(self.store, blueprints or world(), 1, afresh)
+            self.resumed = restore_realm(self.store, templates or world(), 1, afresh)
         except BaseException:
             self.store.close()
             raise

@@ -19,12 +19,12 @@ SHUFFLED = (
 )
 
 
-async def edit(start, run, how, blueprints):
+async def edit(start, run, how, templates):
     if how == "reload":
-        run.server.reload(blueprints)
+        run.server.reload(templates)
         return run
     await (run.stop() if how == "stop" else run.save())
-    return await start(blueprints)
+    return await start(templates)
 
 
 def treasure(has):
@@ -82,10 +82,10 @@ async def test_crashes_while_items_are_aside_neither_copy_nor_lose_them(start, i
     run.do("ann", "dig")
     await run.save()
     run.server.reload(world(*POORER))
-    for blueprints in (world(*POORER), world(*POORER), world(), world(*POORER), world()):
+    for templates in (world(*POORER), world(*POORER), world(), world(*POORER), world()):
         if is_saved:
             await run.save()
-        run = await start(blueprints)
+        run = await start(templates)
         has = await run.join("ann")
     assert treasure(has) == (100, [900], 7)
 

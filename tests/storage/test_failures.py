@@ -251,7 +251,7 @@ async def test_another_worlds_database_is_refused_unless_it_starts_afresh(db, st
     other = world(("name: Keep", "name: Moor"), ("  yard:", "  heath:"), ("  cellar:", "  bog:"))
     with pytest.raises(StoreError, match="of the world 'Keep', not 'Moor'"):
         Run(db, other)
-    assert (await start(other, afresh=True)).zone.blueprint.name == "heath"
+    assert (await start(other, afresh=True)).zone.template.name == "heath"
 
 
 async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):

@@ -15,15 +15,15 @@ CASE = CASES / "patch-day"
 WAYS = ["leave", "reload", "stop", "crash"]
 
 
-async def patch(start, run, how, blueprints):
+async def patch(start, run, how, templates):
     """Ann is in the patched world afterwards."""
     if how == "reload":
-        run.server.reload(blueprints)
+        run.server.reload(templates)
     else:
         if how == "leave":
             run.leave("ann")
         await (run.stop() if how == "stop" else run.save())
-        run = await start(blueprints)
+        run = await start(templates)
     await run.join("ann")
     return run
 
@@ -119,8 +119,8 @@ async def test_a_recording_replays_the_return_of_what_was_aside(start, tmp_path)
     recorder.begin(run.realm)
     await run.join("ann")
     run.do("ann", "dig")
-    for blueprints in (world(*POORER), world()):
-        run.server.reload(blueprints)
+    for templates in (world(*POORER), world()):
+        run.server.reload(templates)
         run.tick(3)
     assert run.items("ann")["gem"] == 100
     recorder.finish(run.realm)
@@ -163,15 +163,15 @@ async def test_a_gift_is_not_given_again_for_a_mended_typo_or_if_it_has_a_name(
 
 async def test_a_gift_that_was_stored_under_its_rules_whole_text_is_not_given_again(start):
     """As the first release stored it."""
-    blueprints = with_gift("""do: 'title = "Hi"; luck += 1'""")
-    run = await start(blueprints)
-    ((old, new),) = blueprints[0].renamed_timers.items()
+    templates = with_gift("""do: 'title = "Hi"; luck += 1'""")
+    run = await start(templates)
+    ((old, new),) = templates[0].renamed_timers.items()
     await run.join("ann")
     names = np.asarray(run.realm.zones[0].tables.timers)["name"]
     assert (names == new).sum() == 1
     names[names == new] = old
     await run.stop()
-    run = await start(blueprints)
+    run = await start(templates)
     assert new in np.asarray(run.realm.zones[0].tables.timers)["name"]
     await run.join("ann")
     assert (await log_in_again(run)).variables["luck"] == 1

@@ -132,7 +132,7 @@ def play(run, chance, ticks):
     crossed = 0
     for _ in range(ticks):
         for seat in run.server.registry:
-            zone = run.server.registry.get_host(seat).zone.blueprint.name
+            zone = run.server.registry.get_host(seat).zone.template.name
             x, y = chance.choice([(10, 5), (5, 5)] if zone == "yard" else [(3, 3), (6, 3)])
             if chance.random() < 0.3:
                 send(run, seat.key, "move_to", x=x, y=y)
@@ -157,20 +157,20 @@ async def all_join(run):
 
 
 async def test_through_crashes_and_stops_each_character_is_in_one_zone_with_every_item(start):
-    chance, blueprints, crossed, seen = (
+    chance, templates, crossed, seen = (
         random.Random(1),
         world("max_players: 2", "max_players: 9"),
         0,
         set(),
     )
     for _ in range(25):
-        run = await start(blueprints)
+        run = await start(templates)
         await all_join(run)
         held = Counter()
         for zone in run.realm.zones:
             for row in np.flatnonzero(zone.tables.entities["handle"]).tolist():
                 held += zone.inventory(row)
-            seen |= {zone.blueprint.name} if zone.players else set()
+            seen |= {zone.template.name} if zone.players else set()
         players = sorted(each.name for zone in run.realm.zones for each in zone.players.values())
         assert (players, held) == (["ann", "bob", "cy"], {"coin": 15, "ring": 3})
         for _ in range(3):

@@ -22,9 +22,9 @@ PASSWORD = "open sesame"
 
 async def play(folder):
     """The files name the world's folder, so that is a temporary one."""
-    blueprints = bake_world(check_world(write_world(folder / "world")))
+    templates = bake_world(check_world(write_world(folder / "world")))
     recorder = Recorder(folder / "game.rec", 10**7)
-    run = Run(str(folder / "game.db"), blueprints, recorder=recorder)
+    run = Run(str(folder / "game.db"), templates, recorder=recorder)
     recorder.begin(run.realm)
     for name in ("ann", "bob"):
         run.store.add_account(name, name, await PasswordHashPool().hashed(PASSWORD), "192.0.2.1/32")

@@ -27,14 +27,14 @@ async def test_on_den312d_a_wolf_notices_chases_round_corners_bites_and_goes_hom
         "entry": [24.5, 13.5],
         "spawns": spawns,
     }
-    blueprints = bake({**world, "zones": {"dungeon": dungeon}})
-    ground = blueprints[0].map.ground
+    templates = bake({**world, "zones": {"dungeon": dungeon}})
+    ground = templates[0].map.ground
     assert not ground.covers(shapely.LineString([home, hideout]))
 
-    async with serving(blueprints) as server, Bot.connect(server.url, name="ada") as bot:
+    async with serving(templates) as server, Bot.connect(server.url, name="ada") as bot:
         (wolf,) = wolves(bot)
         mind = server.realm.zones[0].tables.minds[0]
-        states = [state.name for state in blueprints[0].listing.state_sources]
+        states = [state.name for state in templates[0].listing.state_sources]
         trail = []
 
         def following(condition):
@@ -69,7 +69,7 @@ async def test_a_bot_joins_with_the_map_a_full_view_and_its_things():
             ("wolf", (190, 30), 80, 80)
         ]
         ((outline, hole),) = bot.map["ground"]
-        assert shapely.Polygon(outline, [hole]).equals(server.realm.zones[0].blueprint.map.ground)
+        assert shapely.Polygon(outline, [hole]).equals(server.realm.zones[0].template.map.ground)
 
 
 async def test_ticks_advance_in_a_quiet_world_and_a_command_names_the_tick_it_applied():

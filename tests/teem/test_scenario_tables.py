@@ -3,7 +3,7 @@
 import pytest
 
 from server.step import blueprint as blueprints
-from server.step.blueprint import bake_stage, bake_world, check_world
+from server.step.blueprint import bake_world, bake_zone, check_world
 from teem import ExpectationError, Simulation
 from tests.sandbox import alone, write
 
@@ -30,14 +30,14 @@ scenarios:
 """
 
 
-def shapes(blueprint):
-    return blueprint.room, list(blueprint.nav_data.by_needs)
+def shapes(template):
+    return template.room, list(template.nav_data.by_needs)
 
 
 def test_a_scenario_has_the_tables_and_charts_of_its_served_zone(tmp_path):
     compiler = check_world(write(tmp_path, more=SCENARIOS))
     (served,) = bake_world(compiler)
-    plain, wordy = (bake_stage(compiler, compiler.world.scenarios[n]) for n in ("plain", "wordy"))
+    plain, wordy = (bake_zone(compiler, compiler.world.scenarios[n]) for n in ("plain", "wordy"))
     assert shapes(plain) == shapes(served)
     grown = {name for name, slots in wordy.room.slots.items() if slots != served.room.slots[name]}
     assert grown == {"drives", "timers"}
@@ -51,8 +51,8 @@ def test_a_table_that_a_server_would_lack_fails_the_scenario(tmp_path, monkeypat
 
     write(tmp_path, TURNING, SCENARIOS)
     Simulation.play(tmp_path, "plain")
-    needs_of = blueprints.needs_of
-    monkeypatch.setattr(blueprints, "needs_of", forgetful)
+    needs_of = blueprints.required_tables
+    monkeypatch.setattr(blueprints, "required_tables", forgetful)
     with pytest.raises(ExpectationError):
         Simulation.play(tmp_path, "plain")
 

@@ -18,11 +18,11 @@ async def test_a_bot_crosses_the_mana_worlds_town_and_kills_a_maggot_that_is_dra
         mobs={"Maggot": WOLF | {"health": 30, "sight": 3}},
     )
     town = {"map": str(shared / "tiled/manaworld/maps/001-1.tmx"), "entry": PALACE}
-    blueprints = bake(world | {"zones": {"town": town}})
-    ground = blueprints[0].map.ground
+    templates = bake(world | {"zones": {"town": town}})
+    ground = templates[0].map.ground
     assert not ground.covers(shapely.LineString([PALACE, MARKET]))
 
-    async with serving(blueprints) as server, Bot.connect(server.url, name="ada") as bot:
+    async with serving(templates) as server, Bot.connect(server.url, name="ada") as bot:
         (maggot,) = (each for each in bot.entities.values() if each.kind == "Maggot")
         trail = []
 

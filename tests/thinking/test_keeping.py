@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.checks.whole import check_added_scenario
 from ai.explaining.explaining import explain
-from server.step.blueprint import bake_stage, check_world
+from server.step.blueprint import bake_zone, check_world
 from server.step.reloading.renumbering import carry_over
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem.engine import find_world
@@ -27,7 +27,7 @@ def academy():
     compiler = check_world(find_world("gallery"))
     scenario = Scenario.model_validate({"zone": "academy", "actors": ACTORS})
     world = with_scenario(compiler.world, "all", scenario)
-    return bake_stage(check_added_scenario(compiler, world, "all"), world.scenarios["all"])
+    return bake_zone(check_added_scenario(compiler, world, "all"), world.scenarios["all"])
 
 
 def begun():

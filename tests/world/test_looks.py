@@ -198,11 +198,11 @@ def test_looks_change_no_digest_fingerprint_or_state(tmp_path):
     )
     found = []
     for name, more in (("plain", plain), ("dressed", dressed)):
-        blueprint, simulation = baked(tmp_path / name, more), Simulation(tmp_path / name)
+        template, simulation = baked(tmp_path / name, more), Simulation(tmp_path / name)
         simulation.run(5)
-        found.append((blueprint.map.digest, blueprint.fingerprint, simulation.state_hash))
+        found.append((template.map.digest, template.fingerprint, simulation.state_hash))
     assert found[0] == found[1]
-    assert describe_map(blueprint)["look"]["ground"]["shape"] == "snow"
+    assert describe_map(template)["look"]["ground"]["shape"] == "snow"
 
 
 MOB = "mobs:\n  wolf:\n    "

@@ -39,36 +39,36 @@ class Fits(NamedTuple):
 
 
 def build_catalog(
-    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, fits: Fits
+    spec: WorldSpec, zone_def: Stage, roster: list[Entry], minds: Minds, fits: Fits
 ) -> Catalog:
     kind_at = indexes(entry.keys for entry in roster)
     return Catalog(
-        settings=_settings(spec, stage, roster, minds, len(fits.radii)),
+        settings=_settings(spec, zone_def, roster, minds, len(fits.radii)),
         **kind_tables(
-            spec, roster, minds.brains, minds.formulas, *fits, stage.routing_in(spec).method
+            spec, roster, minds.brains, minds.formulas, *fits, zone_def.routing_in(spec).method
         ),
-        **going_tables(spec, stage, roster),
+        **going_tables(spec, zone_def, roster),
         **power_tables(spec, roster, minds.formulas),
-        **nature_tables(spec, stage, roster, minds.formulas),
+        **nature_tables(spec, zone_def, roster, minds.formulas),
         **life_tables(roster, minds.formulas),
-        **spawn_tables(stage, kind_at, minds.errands, spec.tick_rate),
-        regions=table_of(Region, region_rows(stage.regions)),
-        corners=point_table([shape.corners for shape in stage.regions.values()]),
+        **spawn_tables(zone_def, kind_at, minds.errands, spec.tick_rate),
+        regions=table_of(Region, region_rows(zone_def.regions)),
+        corners=point_table([shape.corners for shape in zone_def.regions.values()]),
         portals=table_of(
             Portal,
             (
                 {"x": each.at[0], "y": each.at[1], "radius": each.radius}
-                for each, _ in stage.portals
+                for each, _ in zone_def.portals
             ),
         ),
     )
 
 
 def _settings(
-    spec: WorldSpec, stage: Stage, roster: list[Entry], minds: Minds, nav_data: int
+    spec: WorldSpec, zone_def: Stage, roster: list[Entry], minds: Minds, nav_data: int
 ) -> Settings:
-    entry_x, entry_y = stage.entry or (0, 0)
-    roles, far = [entry.role for entry in roster], stage.zone.far_mobs
+    entry_x, entry_y = zone_def.entry or (0, 0)
+    roles, far = [entry.role for entry in roster], zone_def.zone.far_mobs
     bodies = [entry.stats for entry in roster if entry.role <= Role.MOB]
     binds_items = any(getattr(each, "bind_items", False) for each in bodies)
     return new_row(
@@ -85,15 +85,15 @@ def _settings(
         counts_heads=minds.counts_heads,
         nav_count=nav_data,
         spread_ticks=spread_ticks(spec.tick_rate),
-        entry_anywhere=stage.entry is None,
+        entry_anywhere=zone_def.entry is None,
         entry_x=entry_x,
         entry_y=entry_y,
-        max_summons=stage.zone.max_summons,
-        max_drops=stage.zone.max_drops,
-        max_drops_per_player=stage.zone.max_drops_per_player,
-        max_singles=stage.zone.max_singles * any(each.is_single for each in spec.items.values()),
-        loot_piles=loot_piles(spec, stage),
-        spare_singles=spare_singles(spec, stage, roster),
+        max_summons=zone_def.zone.max_summons,
+        max_drops=zone_def.zone.max_drops,
+        max_drops_per_player=zone_def.zone.max_drops_per_player,
+        max_singles=zone_def.zone.max_singles * any(each.is_single for each in spec.items.values()),
+        loot_piles=loot_piles(spec, zone_def),
+        spare_singles=spare_singles(spec, zone_def, roster),
         has_stances=any((entry.keys, STANCE) in minds.formulas for entry in roster),
         has_regen=any(each.regen for entry in roster for each in entry.variables.values()),
         binds_items=binds_items,
@@ -103,12 +103,14 @@ def _settings(
         heard_events=minds.heard_events,
         furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
         widest_step=max(each.radius + HASTE * each.speed / spec.tick_rate for each in bodies),
-        max_shots=stage.zone.max_projectiles if spec.projectiles else 0,
+        max_shots=zone_def.zone.max_projectiles if spec.projectiles else 0,
         far_beyond=far.beyond if far else 0,
         far_think_ticks=whole_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every
         else NEVER,
         has_hearing=any(getattr(each, "hearing", 0) for each in bodies),
         gives_way=any(getattr(each, "gives_way", False) for each in bodies),
-        has_harm=any(isinstance(each.hazard, str) for each in stage.map.features.terrain.values()),
+        has_harm=any(
+            isinstance(each.hazard, str) for each in zone_def.map.features.terrain.values()
+        ),
     )

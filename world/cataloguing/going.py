@@ -31,15 +31,15 @@ def spread_ticks(tick_rate: int) -> int:
     return max(tick_rate // SPREADS_A_SECOND, 1)
 
 
-def influence_cells(spec: WorldSpec, stage: Stage) -> Cells:
+def influence_cells(spec: WorldSpec, zone_def: Stage) -> Cells:
     return cells_at_most(
-        stage.map.bounds, stage.routing_in(spec).influence_cell, MAX_INFLUENCE_CELLS
+        zone_def.map.bounds, zone_def.routing_in(spec).influence_cell, MAX_INFLUENCE_CELLS
     )
 
 
-def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str, Any]:
+def going_tables(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    features, cells = stage.map.features, influence_cells(spec, stage)
+    features, cells = zone_def.map.features, influence_cells(spec, zone_def)
     seconds = spread_ticks(spec.tick_rate) / spec.tick_rate
     footings = new_slots(Footing, 1 + len(features.terrain), len(roster))
     dreads = new_slots(float, len(spec.influence), len(roster))
@@ -59,7 +59,7 @@ def going_tables(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> dict[str
         ),
         "influence_cells": cells,
         "dreads": dreads,
-        **_way_tables(stage),
+        **_way_tables(zone_def),
     }
 
 
@@ -86,8 +86,8 @@ def _layer(name: str, layer: Layer, side: float, seconds: float) -> Fields:
     }
 
 
-def _way_tables(stage: Stage) -> dict[str, Any]:
-    ways, points = dict(_ways(stage)), list[Fields]()
+def _way_tables(zone_def: Stage) -> dict[str, Any]:
+    ways, points = dict(_ways(zone_def)), list[Fields]()
     firsts = {}
     for (start, end), line in ways.items():
         firsts[start, end] = len(points)
@@ -95,13 +95,13 @@ def _way_tables(stage: Stage) -> dict[str, Any]:
     lengths = {ends: sum(map(math.dist, line, line[1:])) for ends, line in ways.items()}
     return {
         "way_points": table_of(WayPoint, points),
-        "next_ways": _next_ways(len(stage.regions) if ways else 0, firsts, lengths),
+        "next_ways": _next_ways(len(zone_def.regions) if ways else 0, firsts, lengths),
     }
 
 
-def _ways(stage: Stage) -> Iterator[tuple[tuple[int, int], Line]]:
+def _ways(zone_def: Stage) -> Iterator[tuple[tuple[int, int], Line]]:
     """From the middle of one region to that of another. A later one replaces an earlier."""
-    regions, ways = stage.regions, [each.value for each in stage.ways]
+    regions, ways = zone_def.regions, [each.value for each in zone_def.ways]
     numbers = indexes(regions)
     turned = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
     for start, via, end in (*turned, *((each.from_, each.via, each.to) for each in ways)):

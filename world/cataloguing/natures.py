@@ -21,10 +21,10 @@ _NO_MOB = Mob()
 
 
 def nature_tables(
-    spec: WorldSpec, stage: Stage, roster: list[Entry], formulas: Formulas
+    spec: WorldSpec, zone_def: Stage, roster: list[Entry], formulas: Formulas
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    attractors = stage.attractors
+    attractors = zone_def.attractors
     pulls = new_slots(float, len(attractors), len(roster))
     for index, (each, sign, _) in enumerate(attractors):
         feels = [not each.for_ or bool({e.name, e.stats.faction} & {*each.for_}) for e in roster]
@@ -36,7 +36,7 @@ def nature_tables(
         "natures": table_of(Nature, (_nature(spec, each, formulas) for each in roster)),
         "attractors": table_of(Attractor, places),
         "pulls": pulls,
-        **_post_tables(stage),
+        **_post_tables(zone_def),
     }
 
 
@@ -72,15 +72,15 @@ def _nature(spec: WorldSpec, entry: Entry, formulas: Formulas) -> Fields:
     return fields
 
 
-def _post_tables(stage: Stage) -> dict[str, Any]:
+def _post_tables(zone_def: Stage) -> dict[str, Any]:
     """A squad's spawn is followed by one for each of its entries in `members`."""
-    spawns = stage.spawns()
+    spawns = zone_def.spawns()
     firsts = np.cumsum([0, *(spawn.count for (spawn, _), _ in spawns)]).tolist()
     squads = [index for index, (_, kind) in enumerate(spawns) if kind[0] == "squads"]
     posts, berths = new_table(Post, firsts[-1] if squads else 0), []
     posts["squad"] = posts["following"] = NONE
     for index in squads:
-        members = stage.squads[str(spawns[index][1][1])].members
+        members = zone_def.squads[str(spawns[index][1][1])].members
         for number, own in enumerate(range(firsts[index], firsts[index + 1])):
             chain = [own]
             for first, member in zip(firsts[index + 1 :], members, strict=False):

@@ -28,10 +28,10 @@ from world.values import id_of
 
 
 def spawn_tables(
-    stage: Stage, kind_at: dict[Keys, int], errands: Mapping[Keys, int], rate: int
+    zone_def: Stage, kind_at: dict[Keys, int], errands: Mapping[Keys, int], rate: int
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
-    written, routes = [(spawn, kind) for (spawn, _), kind in stage.spawns()], stage.patrols
+    written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols
     spawns = table_of(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
     mark_runs(spawns, "route", [len(each.route) for each, _ in written])
     patrols = table_of(

@@ -11,26 +11,26 @@ LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`
 
 
-def loot_piles(spec: WorldSpec, stage: Stage) -> int:
+def loot_piles(spec: WorldSpec, zone_def: Stage) -> int:
     """Where no bag can fill, they are only for killers who have left."""
     can_fill_a_bag = len(spec.items) > MAX_STACKS or _has_singles(spec)
     if can_fill_a_bag:
-        return LOOT_PILES + LOOT_PILES_PER_PLAYER * stage.zone.max_players
+        return LOOT_PILES + LOOT_PILES_PER_PLAYER * zone_def.zone.max_players
     return LOOT_PILES if spec.items else 0
 
 
-def spare_singles(spec: WorldSpec, stage: Stage, roster: list[Entry]) -> int:
+def spare_singles(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> int:
     """A full bag for each player, what the mobs appear with, and one for each pile of loot."""
     if not _has_singles(spec):
         return 0
     gear = {each.keys: _singles_of(spec, each) for each in roster if each.role is Role.MOB}
     wanted = (
-        MAX_SINGLES_HELD * stage.zone.max_players
-        + sum(spawn.count * gear.get(kind, 0) for (spawn, _), kind in stage.spawns())
-        + stage.zone.max_summons * max(gear.values(), default=0)
-        + loot_piles(spec, stage)
+        MAX_SINGLES_HELD * zone_def.zone.max_players
+        + sum(spawn.count * gear.get(kind, 0) for (spawn, _), kind in zone_def.spawns())
+        + zone_def.zone.max_summons * max(gear.values(), default=0)
+        + loot_piles(spec, zone_def)
     )
-    return min(wanted, (1 << INDEX_BITS) - stage.zone.max_singles)
+    return min(wanted, (1 << INDEX_BITS) - zone_def.zone.max_singles)
 
 
 def _has_singles(spec: WorldSpec) -> bool:

@@ -12,12 +12,12 @@ from world.faults import Keys
 
 def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) -> None:
     stages = list(stages)
-    terrains = dict.fromkeys(name for stage in stages for name in stage.map.features.terrain)
+    terrains = dict.fromkeys(name for zone_def in stages for name in zone_def.map.features.terrain)
     creatures: dict[Keys, Creature] = {("player",): spec.player}
     creatures |= {("mobs", name): mob for name, mob in spec.mobs.items()}
-    creatures |= {keys: actor for stage in stages for actor, keys in stage.actors.values()}
-    problems = [problem for stage in stages for problem in _check_stage(stage, spec)]
-    maps_are_whole = not any(findings.has_gap_in((*stage.keys, "map")) for stage in stages)
+    creatures |= {keys: actor for zone_def in stages for actor, keys in zone_def.actors.values()}
+    problems = [problem for zone_def in stages for problem in _check_stage(zone_def, spec)]
+    maps_are_whole = not any(findings.has_gap_in((*zone_def.keys, "map")) for zone_def in stages)
     for keys, each in creatures.items():
         problems += all_known("layer of influence", each.avoids, spec.influence, (*keys, "avoids"))
         if maps_are_whole:
@@ -26,8 +26,8 @@ def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) ->
         findings.add(keys, message)
 
 
-def _check_stage(stage: Stage, spec: WorldSpec) -> Problems:
-    regions, ways = stage.regions, stage.ways
+def _check_stage(zone_def: Stage, spec: WorldSpec) -> Problems:
+    regions, ways = zone_def.regions, zone_def.ways
     for way, keys in ways:
         yield from all_known("region", [way.from_], regions, (*keys, "from"))
         yield from all_known("region", [way.to], regions, (*keys, "to"))
@@ -35,6 +35,6 @@ def _check_stage(stage: Stage, spec: WorldSpec) -> Problems:
             yield keys, "a way leads from one region to another; for a round, use `routes`"
     if len(ways) > MAX_WAYS:
         yield ways[MAX_WAYS].keys, f"a zone has at most {MAX_WAYS:,} ways, not {len(ways):,}"
-    for setting, keys in stage.settings:
-        for name in setting.regions.keys() & stage.map.features.doors.keys():
+    for setting, keys in zone_def.settings:
+        for name in setting.regions.keys() & zone_def.map.features.doors.keys():
             yield (*keys, "regions", name), f"{name!r} is the name of a door too"

@@ -50,12 +50,12 @@ class World:
     def kinds(self) -> list[Entry]:
         """Of every zone and scenario."""
         stages = *self.zones.values(), *_and_others(self.scenarios.values())
-        return [*self.bodies, *(each for stage in stages for each in self.own_kinds(stage))]
+        return [*self.bodies, *(each for zone_def in stages for each in self.own_kinds(zone_def))]
 
-    def own_kinds(self, stage: Stage) -> list[Entry]:
+    def own_kinds(self, zone_def: Stage) -> list[Entry]:
         """Those that a stage has beyond `bodies`. The first is the zone itself."""
-        actors = actor_kinds(stage, self.spec, self.mobs, self.brains)
-        return [*directors_of(stage.settings), *actors]
+        actors = actor_kinds(zone_def, self.spec, self.mobs, self.brains)
+        return [*directors_of(zone_def.settings), *actors]
 
 
 def read_world(
@@ -77,8 +77,8 @@ def read_world(
     scenarios = {title: _scenario(title, spec, zones, findings) for title in spec.scenarios}
     check_names(spec, mobs, brains, findings)
     stages = *zones.values(), *_and_others(scenarios.values())
-    for stage in stages:
-        check_stage(stage, spec, mobs, brains, findings)
+    for zone_def in stages:
+        check_stage(zone_def, spec, mobs, brains, findings)
     check_going(spec, stages, findings)
     check_portals(zones, findings)
     bodies, weights = bodies_of(spec, mobs, brains), _weights(spec, findings)
@@ -91,13 +91,13 @@ def read_world(
 def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     """With one more, whose faults are added to its findings."""
     spec = world.spec.model_copy(update={"scenarios": {**world.spec.scenarios, title: scenario}})
-    stage = _scenario(title, spec, world.zones, world.findings)
-    added = _and_others([stage])
+    zone_def = _scenario(title, spec, world.zones, world.findings)
+    added = _and_others([zone_def])
     for each in added:
         check_stage(each, spec, world.mobs, world.brains, world.findings)
         check_kinds(spec, world.own_kinds(each), world.findings)
     check_going(spec, (*world.zones.values(), *world.scenarios.values(), *added), world.findings)
-    return replace(world, spec=spec, scenarios={**world.scenarios, title: stage})
+    return replace(world, spec=spec, scenarios={**world.scenarios, title: zone_def})
 
 
 def with_brain(world: World, name: str, brain: Brain, weights: dict[Keys, Weights]) -> World:
@@ -134,12 +134,12 @@ def _stage_for(scenario: Scenario, keys: Keys, zone: Stage, findings: Findings) 
     return replace(zone, zone=limits, settings=[*zone.settings, setting], words=words)
 
 
-def _with_actors(stage: Stage, zones: dict[str, Stage]) -> Stage:
+def _with_actors(zone_def: Stage, zones: dict[str, Stage]) -> Stage:
     """A player may come to any zone, so each has its kind."""
-    cast, blank = stage.cast, Written(Setting(), stage.settings[-1].keys)
+    cast, blank = zone_def.cast, Written(Setting(), zone_def.settings[-1].keys)
 
     def actors_in(zone: str) -> dict[str, Written[Actor]]:
-        starts = {name: (actor.zone or stage.name) == zone for name, (actor, _) in cast.items()}
+        starts = {name: (actor.zone or zone_def.name) == zone for name, (actor, _) in cast.items()}
         return {
             name: Written(actor if starts[name] else actor.model_copy(update={"at": None}), keys)
             for name, (actor, keys) in cast.items()
@@ -148,16 +148,16 @@ def _with_actors(stage: Stage, zones: dict[str, Stage]) -> Stage:
 
     others = {
         name: replace(
-            zone, settings=[*zone.settings, blank], actors=actors_in(name), words=stage.words
+            zone, settings=[*zone.settings, blank], actors=actors_in(name), words=zone_def.words
         )
         for name, zone in zones.items()
-        if name != stage.name
+        if name != zone_def.name
     }
-    return replace(stage, actors=actors_in(stage.name), others=others)
+    return replace(zone_def, actors=actors_in(zone_def.name), others=others)
 
 
 def _and_others(scenarios: Iterable[Stage]) -> list[Stage]:
-    return [each for stage in scenarios for each in (stage, *stage.others_with_actors)]
+    return [each for zone_def in scenarios for each in (zone_def, *zone_def.others_with_actors)]
 
 
 def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:

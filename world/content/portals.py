@@ -10,10 +10,10 @@ from world.files import is_kept
 
 
 def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
-    for stage in zones.values():
-        portals = [each for each in stage.portals if not findings.has_gap_in(each.keys)]
+    for zone_def in zones.values():
+        portals = [each for each in zone_def.portals if not findings.has_gap_in(each.keys)]
         for portal, keys in portals:
-            for problem in _check(portal, keys, stage, zones, findings):
+            for problem in _check(portal, keys, zone_def, zones, findings):
                 findings.add(*problem)
         if len(portals) > MAX_PORTALS:
             message = f"a zone has at most {MAX_PORTALS} portals, not {len(portals)}"
@@ -28,17 +28,17 @@ def check_own_portals(scenario: Stage, zones: dict[str, Stage], findings: Findin
 
 
 def _check(
-    portal: Portal, keys: Keys, stage: Stage, zones: dict[str, Stage], findings: Findings
+    portal: Portal, keys: Keys, zone_def: Stage, zones: dict[str, Stage], findings: Findings
 ) -> Problems:
     def is_off(zone: Stage, point: tuple[float, float], reach: float) -> bool:
         is_near = shapely.dwithin(zone.map.ground, shapely.Point(point), reach)
         return not (is_near or is_kept() or findings.has_gap_in((*zone.keys, "map")))
 
-    if is_off(stage, portal.at, portal.radius - 1e-6):
+    if is_off(zone_def, portal.at, portal.radius - 1e-6):
         yield (*keys, "at"), "all of this portal is inside an obstacle or off the map"
     if portal.to not in zones:
         yield (*keys, "to"), unknown("zone", portal.to, zones)
-    elif portal.to == stage.name:
+    elif portal.to == zone_def.name:
         yield (*keys, "to"), "a portal leads to another zone; within one, use teleport in a trigger"
     elif portal.arrive and is_off(zones[portal.to], portal.arrive, 1e-6):
         place = f"[{portal.arrive[0]:g}, {portal.arrive[1]:g}]"

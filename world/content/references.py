@@ -40,37 +40,37 @@ def check_names(
 
 
 def check_stage(
-    stage: Stage,
+    zone_def: Stage,
     spec: WorldSpec,
     mobs: dict[str, Mob],
     brains: dict[str, WholeBrain],
     findings: Findings,
 ) -> None:
-    problems = [*_check_spawns(stage, spec), *_check_settings(stage, findings)]
-    actors = [each.value for each in stage.actors.values()]
+    problems = [*_check_spawns(zone_def, spec), *_check_settings(zone_def, findings)]
+    actors = [each.value for each in zone_def.actors.values()]
     factions = factions_of([spec.player, *mobs.values(), *actors])
-    for actor, keys in stage.actors.values():
+    for actor, keys in zone_def.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
         problems += all_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
         if actor.mob in mobs:
             problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
-    for each, _, keys in stage.attractors:
+    for each, _, keys in zone_def.attractors:
         problems += all_known(
             "mob or faction", each.for_, [*mobs, *spec.squads, *factions], (*keys, "for")
         )
-    if len(stage.attractors) > MAX_ATTRACTORS:
-        limit = f"{MAX_ATTRACTORS} attractors and repulsors, not {len(stage.attractors)}"
-        problems.append((stage.attractors[-1][2], f"a zone has at most {limit}"))
-    for name, terrain in stage.map.features.terrain.items():
+    if len(zone_def.attractors) > MAX_ATTRACTORS:
+        limit = f"{MAX_ATTRACTORS} attractors and repulsors, not {len(zone_def.attractors)}"
+        problems.append((zone_def.attractors[-1][2], f"a zone has at most {limit}"))
+    for name, terrain in zone_def.map.features.terrain.items():
         effects = [terrain.hazard] if isinstance(terrain.hazard, str) else []
         problems += all_known(
-            "effect", effects, spec.effects, (*stage.keys, "map", "terrain", name, "hazard")
+            "effect", effects, spec.effects, (*zone_def.keys, "map", "terrain", name, "hazard")
         )
     if actors and len(factions) > MAX_FACTIONS:
         limit = f"{MAX_FACTIONS} factions, and these actors make {len(factions)}"
-        problems.append((stage.settings[-1].keys, f"a world has at most {limit}"))
-    if not findings.has_gap_in((*stage.keys, "map")):
-        problems += _check_places(stage)
+        problems.append((zone_def.settings[-1].keys, f"a world has at most {limit}"))
+    if not findings.has_gap_in((*zone_def.keys, "map")):
+        problems += _check_places(zone_def)
     for keys, message in problems:
         findings.add(keys, message)
 
@@ -107,25 +107,25 @@ def _check_counts(
                 yield keys, f"a world has at most {MAX_MOBS:,} mobs, and this count makes {total:,}"
 
 
-def _check_settings(stage: Stage, findings: Findings) -> Problems:
+def _check_settings(zone_def: Stage, findings: Findings) -> Problems:
     """A scenario may replace what its zone has, but two scenes must not clash by accident."""
     for key in ("routes", "regions", "triggers", "vars"):
         first_at: dict[str, Keys] = {}
-        for setting, keys in () if stage.is_scenario else stage.settings:
+        for setting, keys in () if zone_def.is_scenario else zone_def.settings:
             for name in getattr(setting, key):
                 if (first := first_at.setdefault(name, (*keys, key, name))) != (*keys, key, name):
                     place = findings.sources.place_of(first)
                     yield (*keys, key, name), f"{name!r} is already defined at {place}"
-    triggers = sum(len(setting.triggers) for setting, _ in stage.settings)
-    variables = {name for setting, _ in stage.settings for name in setting.vars}
+    triggers = sum(len(setting.triggers) for setting, _ in zone_def.settings)
+    variables = {name for setting, _ in zone_def.settings for name in setting.vars}
     if (
-        len(stage.regions) > MAX_REGIONS
+        len(zone_def.regions) > MAX_REGIONS
         or triggers > MAX_TRIGGERS
         or len(variables) > MAX_VARIABLES
     ):
         limits = f"{MAX_REGIONS} regions, {MAX_TRIGGERS} triggers and {MAX_VARIABLES} variables"
-        found = f"{len(stage.regions)}, {triggers} and {len(variables)}"
-        yield stage.settings[-1].keys, f"a zone has at most {limits}; this one has {found}"
+        found = f"{len(zone_def.regions)}, {triggers} and {len(variables)}"
+        yield zone_def.settings[-1].keys, f"a zone has at most {limits}; this one has {found}"
 
 
 def _check_powers(spec: WorldSpec) -> Problems:
@@ -151,26 +151,26 @@ def _check_powers(spec: WorldSpec) -> Problems:
             yield from all_known("damage type", each.armour, types, (section, name, "armour"))
 
 
-def _check_spawns(stage: Stage, spec: WorldSpec) -> Problems:
-    routes = stage.routes
-    for (spawn, keys), _ in stage.spawns():
+def _check_spawns(zone_def: Stage, spec: WorldSpec) -> Problems:
+    routes = zone_def.routes
+    for (spawn, keys), _ in zone_def.spawns():
         yield from all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
         yield from all_known("item", [spawn.item], spec.items, (*keys, "item"))
         yield from all_known("squad", [spawn.squad], spec.squads, (*keys, "squad"))
         yield from all_known("route", spawn.route, routes, (*keys, "route"))
 
 
-def _check_places(stage: Stage) -> Problems:
-    places = {(*keys, "entry"): setting.entry for setting, keys in stage.settings}
-    places |= {(*keys, "at"): spawn.at for (spawn, keys), _ in stage.spawns()}
-    places |= {(*keys, "at"): actor.at for actor, keys in stage.actors.values() if actor.player}
-    for points, keys in stage.routes.values():
+def _check_places(zone_def: Stage) -> Problems:
+    places = {(*keys, "entry"): setting.entry for setting, keys in zone_def.settings}
+    places |= {(*keys, "at"): spawn.at for (spawn, keys), _ in zone_def.spawns()}
+    places |= {(*keys, "at"): actor.at for actor, keys in zone_def.actors.values() if actor.player}
+    for points, keys in zone_def.routes.values():
         places |= {(*keys, index): point for index, point in enumerate(points)}
-    for way, keys in stage.ways:
+    for way, keys in zone_def.ways:
         places |= {(*keys, "via", index): point for index, point in enumerate(way.via)}
-    shapely.prepare(stage.map.ground)
+    shapely.prepare(zone_def.map.ground)
     for keys, place in () if is_kept() else places.items():  # its map may be read better now
-        if place and not shapely.dwithin(stage.map.ground, shapely.Point(place), 1e-6):
+        if place and not shapely.dwithin(zone_def.map.ground, shapely.Point(place), 1e-6):
             yield keys, f"[{place[0]:g}, {place[1]:g}] is inside an obstacle or off the map"
 
 

@@ -52,7 +52,7 @@ class Stage:
     def others_with_actors(self) -> list["Stage"]:
         """Those of `others` in which an actor starts."""
         named = {actor.zone for actor, _ in self.cast.values()}
-        return [stage for name, stage in self.others.items() if name in named]
+        return [zone_def for name, zone_def in self.others.items() if name in named]
 
     @property
     def entry(self) -> tuple[float, float] | None:
@@ -134,11 +134,11 @@ class Stage:
 
 
 def actor_kinds(
-    stage: Stage, spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
+    zone_def: Stage, spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrain]
 ) -> list[Entry]:
     """An actor is a kind of its own, since it may have any stats, but keeps its kind's name."""
     kinds = []
-    for actor, keys in stage.actors.values():
+    for actor, keys in zone_def.actors.values():
         if actor.player:
             kinds.append(player_kind(keys, overlay(spec.player, actor), spec))
         elif actor.mob in mobs:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ai.language.parsing import parse_expression
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
-from server.step.charting import walls_of
+from server.step.charting import mesh_walls
 from world.catalog import NONE
 from world.content.creatures import Mob
 from world.legs import Stage
@@ -62,7 +62,9 @@ def sight(viewport: Viewport, debug_draw: DebugDraw) -> None:
     circles = np.column_stack([viewport.x[rows], viewport.y[rows], reaches])[reaches > 0]
     cones = [_view_cone(viewport, row) for row in rows[reaches > 0].tolist()]
     is_one = viewport.picked is not None and len(circles)
-    if is_one and (seen := _visibility_polygon(walls_of(viewport.zone.tables.sight), *circles[0])):
+    if is_one and (
+        seen := _visibility_polygon(mesh_walls(viewport.zone.tables.sight), *circles[0])
+    ):
         debug_draw.area(
             area_of(seen.buffer(0) & cones[0]) if cones[0] else seen, fill=0.16, alpha=0.7
         )
@@ -112,11 +114,11 @@ def _view_cone(viewport: Viewport, row: int) -> shapely.Polygon | None:
 
 
 def _leash_limits(viewport: Viewport, kind: int) -> Iterator[float]:
-    blueprint = viewport.zone.blueprint
-    if own := getattr(blueprint.roster[kind].stats, "leash", None):
+    template = viewport.zone.template
+    if own := getattr(template.roster[kind].stats, "leash", None):
         yield own
-    if (brain := int(blueprint.catalog.kinds[kind].brain)) != NONE:
-        source = blueprint.listing.brain_sources[brain]
+    if (brain := int(template.catalog.kinds[kind].brain)) != NONE:
+        source = template.listing.brain_sources[brain]
         states = list(source.brain.root.walk())
         texts = [state.when.value for state in states if state.when]
         texts += [text for s in states for r, _ in s.rules for text in (r.when, r.while_) if text]

@@ -10,7 +10,7 @@ from ai.navigation.chart import NavData
 from ai.navigation.rooms import Rooms
 from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
-from server.step.charting import walls_of
+from server.step.charting import mesh_walls
 from server.step.zone import ZoneInstance
 
 TINTS = "#ff6b6b", "#4dabf7", "#ffd43b", "#b197fc", "#38d9a9", "#ffa94d", "#f783ac"
@@ -21,7 +21,7 @@ _found_rooms = WeakKeyDictionary[ZoneInstance, dict[BakeSettings, Rooms]]()
 @overlay("Grown obstacles", "#ff7ad9", fixed=True)
 def grown(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """How near to the walls the body's centre can come."""
-    debug_draw.lines(walls_of(_chart(viewport, debug_draw)[1].mesh), width=1.5)
+    debug_draw.lines(mesh_walls(_chart(viewport, debug_draw)[1].mesh), width=1.5)
 
 
 @overlay("Visibility graph", "#7ee7ff", fixed=True)
@@ -50,7 +50,7 @@ def rooms(viewport: Viewport, debug_draw: DebugDraw) -> None:
     if not len(found.room_of):  # no brain asks for them
         known = _found_rooms.setdefault(viewport.zone, {})
         if needs not in known:
-            known[needs] = bake_rooms(viewport.zone.blueprint.map, needs)
+            known[needs] = bake_rooms(viewport.zone.template.map, needs)
         found = known[needs]
     triangles = np.column_stack([found.mesh.edges["x"], found.mesh.edges["y"]]).reshape(-1, 3, 2)
     for number, tint in enumerate(TINTS):
@@ -64,7 +64,7 @@ def rooms(viewport: Viewport, debug_draw: DebugDraw) -> None:
 @overlay("Influence", "#ff6b6b")
 def influence(viewport: Viewport, debug_draw: DebugDraw) -> None:
     """Each layer in a colour of its own, strongest where it is greatest."""
-    tables, layers = viewport.zone.tables, viewport.zone.blueprint.spec.influence
+    tables, layers = viewport.zone.tables, viewport.zone.template.spec.influence
     cells, labels = tables.catalog.influence_cells, []
     for layer, (name, tint) in enumerate(zip(layers, cycle(TINTS))):
         if tables.stirred[layer]:
@@ -78,6 +78,6 @@ def influence(viewport: Viewport, debug_draw: DebugDraw) -> None:
 
 
 def _chart(viewport: Viewport, debug_draw: DebugDraw) -> tuple[BakeSettings, NavData]:
-    nav_data = viewport.zone.blueprint.nav_data
+    nav_data = viewport.zone.template.nav_data
     debug_draw.note = f"radius {nav_data.sizes[viewport.nav]:g}"
     return list(nav_data.by_needs)[viewport.nav], viewport.zone.tables.nav_data[viewport.nav]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.characters.fitting import sort_properties, sort_variables
 from server.step.inputs import Character
 from world.catalog import NONE
@@ -20,9 +20,9 @@ from world.variables import store
 
 
 class Belongings:
-    def __init__(self, blueprint: Blueprint, values: ValueCodec) -> None:
-        self._blueprint, self._values, self._zone = blueprint, values, values.zone
-        self._spec, self._items = blueprint.spec, blueprint.spec.items
+    def __init__(self, template: ZoneTemplate, values: ValueCodec) -> None:
+        self._template, self._values, self._zone = template, values, values.zone
+        self._spec, self._items = template.spec, template.spec.items
 
     def restore(self, row: int, has: Character) -> Character:
         """In place of what its kind starts with. Returns what does not fit. The caller then
@@ -36,7 +36,7 @@ class Belongings:
         )  # fmt: skip
         items, marked = (dict(Counter(each) - given) for each in (has.items, has.marked))
         zone.clock.tiding_count = tidings  # it has not got these anew
-        entry = self._blueprint.roster[zone.entities[row].kind]
+        entry = self._template.roster[zone.entities[row].kind]
         declared = entry.variables
         used, misfits = sort_variables(has, declared, entry.stats.stats, self._spec)
         for slot, (name, variable) in enumerate(declared.items()):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
 from world.catalog import NEVER, NONE, whole_ticks
 from world.combat import CALM_SECONDS
@@ -13,8 +13,8 @@ from world.memory import set_timer
 
 
 class Conditions:
-    def __init__(self, blueprint: Blueprint, zone: AiZone) -> None:
-        self._blueprint, self._zone, self._rate = blueprint, zone, blueprint.spec.tick_rate
+    def __init__(self, template: ZoneTemplate, zone: AiZone) -> None:
+        self._template, self._zone, self._rate = template, zone, template.spec.tick_rate
         self._durations = dict(zone.catalog.effects[:][["name", "duration_ticks"]].tolist())
 
     def tick_in(self, seconds: float | None) -> int:
@@ -29,7 +29,7 @@ class Conditions:
             self._restore_effect(row, effect, handles.get(effect["source"], NOBODY))
         for timer in has.timers:
             self._restore_timer(row, timer)
-        abilities = self._blueprint.roster[zone.entities[row].kind].stats.abilities
+        abilities = self._template.roster[zone.entities[row].kind].stats.abilities
         for slot, name in enumerate(abilities):
             if name in has.cooldowns:
                 zone.ready_at[slot, row] = self.tick_in(has.cooldowns[name])
@@ -57,8 +57,8 @@ class Conditions:
             zone.alarm_at[row] = tick
 
     def _restore_timer(self, row: int, saved: dict[str, Any]) -> None:
-        name = self._blueprint.renamed_timers.get(saved["name"], saved["name"])
-        if name in self._blueprint.timer_names:
+        name = self._template.renamed_timers.get(saved["name"], saved["name"])
+        if name in self._template.timer_names:
             slot = set_timer(self._zone, row, name, saved["left"] * self._rate)
             if slot != NONE:
                 timer = self._zone.timers[slot, row]

@@ -13,7 +13,7 @@ import numpy as np
 from ai.scripts.values import ValueCodec
 from ai.subjects import LEADER
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.characters.reader import Reader
 from server.step.formats.glossary import BrainSpan
 from world.catalog import NONE
@@ -83,7 +83,7 @@ def _read_events(reader: Reader, row: int, numbers: Mapping[int, int]) -> list[d
 def _read_event(reader: Reader, event: np.void) -> dict[str, Any]:
     bit = int(event["event"])
     return {
-        "event": reader.glossary.legend["events"][bit.bit_length() - 1] if bit else None,
+        "event": reader.glossary.index_map["events"][bit.bit_length() - 1] if bit else None,
         "which": int(event["which"]),
         "detail": 0 if bit & _OF_TWO else _number_or_text(reader, event["detail"]),
     }
@@ -110,7 +110,7 @@ def _read_task(reader: Reader, task: np.void, numbers: Mapping[int, int], span: 
     is_of_an_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
     arguments = {key: _number_or_text(reader, task[key]) for key in ARGUMENTS}
     return {
-        "action": reader.glossary.legend["actions"][task["action"]],
+        "action": reader.glossary.index_map["actions"][task["action"]],
         "rule": rule if rule == ENTRY else rule - span.rule,
         "step": int(task["step"]) - span.step,
         "elapsed": reader.seconds(task["elapsed"] + running),
@@ -130,15 +130,15 @@ class Minds:
     """Puts back those of one character and its summons."""
 
     def __init__(
-        self, blueprint: Blueprint, values: ValueCodec, handles: Mapping[Any, int]
+        self, template: ZoneTemplate, values: ValueCodec, handles: Mapping[Any, int]
     ) -> None:
         """`handles` are by number."""
-        self._blueprint, self._values, self._zone = blueprint, values, values.zone
+        self._template, self._values, self._zone = template, values, values.zone
         self._handles = handles
 
     def restore(self, row: int, saved: Mind) -> None:
         zone, kind = self._zone, int(self._zone.entities[row].kind)
-        entity, names = zone.entities[row], self._blueprint.kind_names[kind]
+        entity, names = zone.entities[row], self._template.kind_names[kind]
         zone.memories[row].health_seen = saved.get(
             "health_seen", 100 * entity.health / entity.max_health
         )
@@ -173,10 +173,10 @@ class Minds:
         """Its arguments are worked out again, unless a script gave them."""
         zone, actions, step = (
             self._zone,
-            self._blueprint.legend["actions"],
+            self._template.index_map["actions"],
             span.step + saved["step"],
         )
-        brain = self._blueprint.listing.brain_sources[
+        brain = self._template.listing.brain_sources[
             zone.catalog.kinds[zone.entities[row].kind].brain
         ]
         if saved["action"] not in actions or step not in brain.steps:
@@ -184,7 +184,7 @@ class Minds:
         rule = ENTRY if saved["rule"] == ENTRY else span.rule + saved["rule"]
         task = zone.tasks[_append_task(zone, row, actions.index(saved["action"]), rule), row]
         task.step, task.bound = step, task.action != zone.program.steps[step].action
-        task.elapsed = saved["elapsed"] * self._blueprint.spec.tick_rate
+        task.elapsed = saved["elapsed"] * self._template.spec.tick_rate
         task.source, task.which = self._handle(saved["source"]), saved["which"]
         is_of_two = rule >= 0 and zone.program.rules[rule].events & _OF_TWO
         task.detail = 0 if is_of_two else self._number(saved["detail"])
@@ -206,7 +206,7 @@ class Minds:
                 notice.rule, notice.step = np.add(saved["postponed"], (span.rule, span.step))
 
     def _bit(self, saved: Mind) -> int:
-        events = self._blueprint.legend["events"]
+        events = self._template.index_map["events"]
         return 1 << events.index(saved["event"]) if saved["event"] in events else 0
 
     def _handle(self, number: int | None) -> int:

@@ -11,7 +11,7 @@ from ai.brains.thinking import start_new_brains
 from ai.placing import place_near
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.characters.belongings import Belongings
 from server.step.characters.conditions import Conditions
 from server.step.characters.fitting import sort_properties, sort_variables
@@ -36,10 +36,10 @@ SPREAD = 2.0  # of summons, round a player who has come to a new place
 
 
 class Characters:
-    def __init__(self, blueprint: Blueprint, values: ValueCodec) -> None:
-        self._blueprint, self._values, self._zone = blueprint, values, values.zone
-        self._belongings = Belongings(blueprint, values)
-        self._conditions = Conditions(blueprint, values.zone)
+    def __init__(self, template: ZoneTemplate, values: ValueCodec) -> None:
+        self._template, self._values, self._zone = template, values, values.zone
+        self._belongings = Belongings(template, values)
+        self._conditions = Conditions(template, values.zone)
 
     def take(self, row: int) -> Character:
         """A copy. The entity stays."""
@@ -49,10 +49,10 @@ class Characters:
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
         return read_holder(reader, row, summons).has
 
-    def at_stake(self, edited: Blueprint, row: int) -> Character:
+    def at_stake(self, edited: ZoneTemplate, row: int) -> Character:
         """Of a player: all its stacks, and whatever else the edited content has no place for."""
         has, spec, player = self.take(row), edited.spec, edited.roster[PLAYER]
-        declared = self._blueprint.roster[PLAYER].variables
+        declared = self._template.roster[PLAYER].variables
         changed = {
             name: each for name, each in has.variables.items() if each != declared[name].default
         }
@@ -75,7 +75,7 @@ class Characters:
         start_new_brains(zone)
         handles, left = self._restore_summons(row, character.summons)
         aside = self._restore_body(row, character, handles).merged_with(left)
-        Minds(self._blueprint, self._values, handles).restore(row, character.mind)
+        Minds(self._template, self._values, handles).restore(row, character.mind)
         set_ignored(self._values, row, character.ignored)
         if character.revives_in is not None:
             longest = zone.clock.tick + zone.catalog.kinds[zone.entities[row].kind].revival_ticks
@@ -97,13 +97,13 @@ class Characters:
 
     @cached_property
     def _glossary(self) -> Glossary:
-        blueprint, spec = self._blueprint, self._blueprint.spec
+        template, spec = self._template, self._template.spec
         return Glossary(
             spec.tick_rate,
-            dict(enumerate(blueprint.kind_names)),
+            dict(enumerate(template.kind_names)),
             names_of_properties(spec, spec.items),
-            ChainMap(blueprint.constants, self._values.runtime_texts),
-            blueprint.legend,
+            ChainMap(template.constants, self._values.runtime_texts),
+            template.index_map,
         )
 
     def _restore_summons(
@@ -111,7 +111,7 @@ class Characters:
     ) -> tuple[dict[int, int], Character]:
         """Returns all handles by number; and who does not fit, with what the rest cannot hold."""
         members, handles, left = self._summon(row, summons)
-        aside, minds = Character(summons=left), Minds(self._blueprint, self._values, handles)
+        aside, minds = Character(summons=left), Minds(self._template, self._values, handles)
         for each, has in members:
             unheld = self._restore_body(each, has, handles)
             aside = aside.merged_with(Character(items=unheld.items, singles=unheld.singles))
@@ -127,7 +127,7 @@ class Characters:
             {0: int(last_handle(zone, row))},
             (zone.bodies[row].x, zone.bodies[row].y),
         )
-        kinds = _mobs_in(self._blueprint) if summons else {}
+        kinds = _mobs_in(self._template) if summons else {}
         for summon in summons:
             is_full = zone.list_lengths[SUMMONS] >= zone.catalog.settings.max_summons
             if is_full or summon["mob"] not in kinds:
@@ -155,12 +155,12 @@ class Characters:
         return aside
 
 
-def _mobs_in(blueprint: Blueprint) -> dict[str, int]:
+def _mobs_in(template: ZoneTemplate) -> dict[str, int]:
     """The kinds that can stand on its map, by name."""
-    nav_data = blueprint.catalog.kinds["nav"]
+    nav_data = template.catalog.kinds["nav"]
     return {
         entry.name: kind
-        for kind, entry in enumerate(blueprint.roster)
+        for kind, entry in enumerate(template.roster)
         if entry.role is Role.MOB and entry.keys[0] == "mobs" and nav_data[kind] != NONE
     }
 

@@ -33,7 +33,7 @@ class Glossary(NamedTuple):
     kinds: Mapping[int, KindNames]
     properties: Mapping[str, list[list[str]]]  # by item: each [name, type]
     texts: Mapping[int, str]
-    legend: Legend
+    index_map: Legend
 
 
 def names_of_kind(entry: Entry, listing: Listing, brain: int) -> KindNames:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ai.zone import AiZone
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.reloading.matching import match
 from server.step.zone import ZoneInstance
 from world.binding import count_marked
@@ -19,10 +19,10 @@ from world.values import MAX_SINGLES_HELD, id_of, number_for
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
 
 
-def take_out_changed(old: ZoneInstance, blueprint: Blueprint) -> Holdings:
+def take_out_changed(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
     """All of each item that has gone from the world, or has become single, or has ceased to be."""
-    stacks, after, taken = np.asarray(old.tables.stacks), blueprint.spec.items, []
-    for name, item in old.blueprint.spec.items.items():
+    stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
+    for name, item in old.template.spec.items.items():
         if name not in after or after[name].is_single != item.is_single:
             is_held = (stacks["name"] == id_of(name)) & (stacks["count"] > 0)
             rows = np.sort(np.nonzero(is_held)[1]).tolist()
@@ -32,7 +32,7 @@ def take_out_changed(old: ZoneInstance, blueprint: Blueprint) -> Holdings:
 
 def put_back(new: ZoneInstance, taken: Holdings) -> list[str]:
     """Returns what could not be, in words."""
-    lost, items = dict[str, int](), new.blueprint.spec.items
+    lost, items = dict[str, int](), new.template.spec.items
     tidings = int(new.tables.clock.tiding_count)
     for name, row, count, marked in taken:
         left = (
@@ -56,8 +56,8 @@ def put_back(new: ZoneInstance, taken: Holdings) -> list[str]:
 
 def renumber_singles(old: ZoneInstance, new: ZoneInstance) -> None:
     """Their properties go by name and type. One whose slot has changed comes off."""
-    singles, before = np.asarray(new.tables.singles), old.blueprint.spec.items
-    for name, item in new.blueprint.spec.items.items():
+    singles, before = np.asarray(new.tables.singles), old.template.spec.items
+    for name, item in new.template.spec.items.items():
         if not (item.is_single and name in before):
             continue
         indexes = np.flatnonzero(singles["name"] == id_of(name))

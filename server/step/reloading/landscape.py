@@ -9,16 +9,16 @@ from world.catalog import indexes
 
 def carry_landscape(old: ZoneInstance, new: ZoneInstance) -> list[str]:
     """Both go by name. A door whose `open` has been edited takes the new value."""
-    before = old.blueprint.map.features.doors
+    before = old.template.map.features.doors
     was_open = dict(zip(before, old.tables.doors[:].tolist(), strict=True))
-    for index, (name, door) in enumerate(new.blueprint.map.features.doors.items()):
+    for index, (name, door) in enumerate(new.template.map.features.doors.items()):
         if name in before and before[name].is_open == door.is_open:
             new.tables.doors[index] = was_open[name]
     sync_doors(new.tables)
 
-    layers, losses = indexes(new.blueprint.spec.influence), []
+    layers, losses = indexes(new.template.spec.influence), []
     same_cells = old.tables.catalog.influence_cells == new.tables.catalog.influence_cells
-    for index, name in enumerate(old.blueprint.spec.influence):
+    for index, name in enumerate(old.template.spec.influence):
         if name in layers and same_cells:
             np.asarray(new.tables.influence)[layers[name]] = np.asarray(old.tables.influence)[index]
             new.tables.stirred[layers[name]] = old.tables.stirred[index]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.language.brains import MAX_STATE_DEPTH
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from world.catalog import NONE
 
 Numbers = NDArray[np.int64]
@@ -42,10 +42,10 @@ class BrainMatch(NamedTuple):
 
 
 class Matching:
-    def __init__(self, old: Blueprint, new: Blueprint) -> None:
+    def __init__(self, old: ZoneTemplate, new: ZoneTemplate) -> None:
         self.old, self.new = old, new
         self.kinds = match((each.keys for each in old.roster), (each.keys for each in new.roster))
-        self.berths = match(old.berth_keys.tolist(), new.berth_keys.tolist())
+        self.berths = match(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
         self.same_map = _going_in(old) == _going_in(new)
         self.brain = cache(self._match_brains)
 
@@ -70,7 +70,7 @@ class Matching:
         return BrainMatch(states, rules, steps, positions, new_positions, depths)
 
 
-def _same_rules(old: Blueprint, old_brain: int, new: Blueprint, new_brain: int) -> Numbers:
+def _same_rules(old: ZoneTemplate, old_brain: int, new: ZoneTemplate, new_brain: int) -> Numbers:
     """For each old rule, the new one that should remember its `once`, though it may be edited."""
     before = old.listing.brain_sources[old_brain].rules if old_brain != NONE else ()
     after = new.listing.brain_sources[new_brain].rules if new_brain != NONE else ()
@@ -79,21 +79,23 @@ def _same_rules(old: Blueprint, old_brain: int, new: Blueprint, new_brain: int) 
     return np.array([next((places[k] for k in e if k in places), NONE) for e in keys], np.int64)
 
 
-def _going_in(blueprint: Blueprint) -> object:
+def _going_in(template: ZoneTemplate) -> object:
     """All that a route under way relies on, apart from the body's own stats."""
-    catalog, routing = blueprint.catalog, blueprint.stage.routing_in(blueprint.spec)
+    catalog, routing = template.catalog, template.zone_def.routing_in(template.spec)
     ways = np.asarray(catalog.way_points).tolist(), np.asarray(catalog.next_ways).tolist()
-    doors = [(name, each.is_open) for name, each in blueprint.map.features.doors.items()]
-    paces = [(each.speed, each.hazard) for each in blueprint.map.features.terrain.values()]
-    portals = [(each.at, each.radius) for each, _ in blueprint.stage.portals]
-    return blueprint.map.digest, routing, ways, doors, paces, portals, blueprint.spec.tick_rate
+    doors = [(name, each.is_open) for name, each in template.map.features.doors.items()]
+    paces = [(each.speed, each.hazard) for each in template.map.features.terrain.values()]
+    portals = [(each.at, each.radius) for each, _ in template.zone_def.portals]
+    return template.map.digest, routing, ways, doors, paces, portals, template.spec.tick_rate
 
 
-def _parts(blueprint: Blueprint, brain: int) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
+def _parts(
+    template: ZoneTemplate, brain: int
+) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
     """Where a brain's states, rules and steps begin, and what tells each from the others."""
     if brain == NONE:
         return (0, 0, 0), ((), (), ())
-    listing = blueprint.listing
+    listing = template.listing
     source, root = listing.brain_sources[brain], int(listing.brains[brain]["root"])
     states = [(state is source.brain.root, state.name) for state in source.brain.root.walk()]
     rules = [listing.rule_sources[index].identity for index in source.rules]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ai.actions.talking import end_conversation
 from ai.brains.thinking import start_new_brains
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.formats.legend import rename_timers
 from server.step.formats.stored_names import fill
 from server.step.population import update_positions
@@ -38,17 +38,17 @@ from world.values import id_of
 from world.zone import TABLES
 
 
-def carry_over(old: ZoneInstance, blueprint: Blueprint) -> tuple[ZoneInstance, list[str]]:
+def carry_over(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
     start_new_brains(old.tables)
     rouse_all(old.tables)
     drop_plans(old.tables)
-    matching = Matching(old.blueprint, blueprint)
+    matching = Matching(old.template, template)
     losses = _remove_unmatched(old, matching)
-    taken = take_out_changed(old, blueprint)
-    if blueprint.spec.tick_rate != old.blueprint.spec.tick_rate:
-        rescale_ticks(old.tables, blueprint.spec.tick_rate / old.blueprint.spec.tick_rate)
-    new = ZoneInstance(blueprint, old.id, 0, _room_for(old, blueprint))
+    taken = take_out_changed(old, template)
+    if template.spec.tick_rate != old.template.spec.tick_rate:
+        rescale_ticks(old.tables, template.spec.tick_rate / old.template.spec.tick_rate)
+    new = ZoneInstance(template, old.id, 0, _room_for(old, template))
     _copy_tables(old, new)
     new.players.update(old.players)
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
@@ -60,15 +60,15 @@ def carry_over(old: ZoneInstance, blueprint: Blueprint) -> tuple[ZoneInstance, l
         losses += carry_variables(old, new, kind, int(matching.kinds[kind]), rows)
     renumber_singles(old, new)
     losses += put_back(new, taken)
-    rename_timers(new.tables, blueprint.renamed_timers)
-    known = list(blueprint.timer_names)
+    rename_timers(new.tables, template.renamed_timers)
+    known = list(template.timer_names)
     timers = _column(new, "timers")["name"]
     for slot in range(int(new.tables.memories["timer_count"].max())):
         timers[slot, (timers[slot] != 0) & ~np.isin(timers[slot], known)] = 0
     new.tracer.inherit(old.tracer)
     new.bridge.records, new.bridge.examples = old.bridge.records, old.bridge.examples
-    kept, sizes = matching.kinds != NONE, blueprint.catalog.kinds["girth"][matching.kinds]
-    resized = bool((old.blueprint.catalog.kinds["girth"] != sizes)[kept].any())
+    kept, sizes = matching.kinds != NONE, template.catalog.kinds["girth"][matching.kinds]
+    resized = bool((old.template.catalog.kinds["girth"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)
     update_positions(new.tables)
     repair_minds(new.tables)
@@ -93,7 +93,7 @@ def _remove_unmatched(old: ZoneInstance, matching: Matching) -> list[str]:
     berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["nav"] != NONE
     fallen = tables.fallen["row"][: tables.clock.fallen_count]
     for kind, rows in _rows_by_kind(old):
-        entry, new_kind = old.blueprint.roster[kind], matching.kinds[kind]
+        entry, new_kind = old.template.roster[kind], matching.kinds[kind]
         is_lost = berths[tables.entities["berth"][rows]] == NONE
         is_lost |= new_kind == NONE or not has_chart[new_kind]
         for row in rows[is_lost].tolist():
@@ -108,18 +108,18 @@ def _remove_unmatched(old: ZoneInstance, matching: Matching) -> list[str]:
         ):
             for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
                 pause(tables, row)
-    for name in (each for each in old.blueprint.spec.effects if each not in new.spec.effects):
+    for name in (each for each in old.template.spec.effects if each not in new.spec.effects):
         if count := shed(tables, id_of(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
     _end_dealings(old, new)
     return losses
 
 
-def _end_dealings(old: ZoneInstance, new: Blueprint) -> None:
-    if repr(old.blueprint.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
+def _end_dealings(old: ZoneInstance, new: ZoneTemplate) -> None:
+    if repr(old.template.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
         for player in old.players.values():
             end_conversation(old.tables, player.row)
-    if repr(old.blueprint.spec.items) != repr(new.spec.items):  # they may not be what was agreed to
+    if repr(old.template.spec.items) != repr(new.spec.items):  # they may not be what was agreed to
         for player in old.players.values():
             end_trade(old.tables, player.row)
 
@@ -129,12 +129,12 @@ def _acts_alike(old: Entry, new: Entry) -> bool:
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 
 
-def _room_for(old: ZoneInstance, blueprint: Blueprint) -> Room:
+def _room_for(old: ZoneInstance, template: ZoneTemplate) -> Room:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
-    slots = {name: max(each, old.room.slots[name]) for name, each in blueprint.room.slots.items()}
-    players = max(blueprint.room.players, old.room.players)
-    others = players + transients_in(blueprint.catalog)
-    rows = blueprint.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
+    slots = {name: max(each, old.room.slots[name]) for name, each in template.room.slots.items()}
+    players = max(template.room.players, old.room.players)
+    others = players + transients_in(template.catalog)
+    rows = template.catalog.spawns["count"].sum() + others + old.tables.list_lengths[1:].sum()
     return Room(players, slots, max(int(rows), len(old.tables.entities)), len(old.tables.singles))
 
 
@@ -146,7 +146,7 @@ def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
 
 
 def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: Matching) -> None:
-    before, after = old.blueprint, new.blueprint
+    before, after = old.template, new.template
     _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
     _move(
         _column(old, "ledgers"), _column(new, "ledgers"), match(before.spec.items, after.spec.items)
@@ -161,7 +161,10 @@ def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: Matching) -> 
     is_new = ~np.isin(np.arange(len(due_at)), matching.berths)
     sooner = is_empty & ~is_new  # a shorter `respawn` applies to those who are dead already
     due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
-    bits, regions = new.tables.ties["regions"], match(before.stage.regions, after.stage.regions)
+    bits, regions = (
+        new.tables.ties["regions"],
+        match(before.zone_def.regions, after.zone_def.regions),
+    )
     bits[:] = _moved_bits(bits, np.arange(len(regions)), regions)
     entities["kind"][(entities["id"] == 0) & (entities["handle"] == 0)] = 0
 
@@ -182,8 +185,8 @@ def _renumber_kind(
     old: ZoneInstance, new: ZoneInstance, matching: Matching, kind: int, rows: Numbers
 ) -> None:
     new_kind = int(matching.kinds[kind])
-    before, after = old.blueprint.roster[kind], new.blueprint.roster[new_kind]
-    facts, entities = new.blueprint.catalog.kinds[new_kind], _column(new, "entities")
+    before, after = old.template.roster[kind], new.template.roster[new_kind]
+    facts, entities = new.template.catalog.kinds[new_kind], _column(new, "entities")
     entities["kind"][rows] = new_kind
     if before.stats.health != after.stats.health:  # a wounded one keeps its share
         entities["health"][rows] *= after.stats.health / before.stats.health
@@ -194,7 +197,7 @@ def _renumber_kind(
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
         )
-    brains = matching.brain(int(old.blueprint.catalog.kinds[kind].brain), int(facts.brain))
+    brains = matching.brain(int(old.template.catalog.kinds[kind].brain), int(facts.brain))
     _renumber_minds(old, new, brains, rows)
     if before.stats.abilities != after.stats.abilities:
         forget_choices(new.tables, cast("Table[int]", rows))
@@ -205,9 +208,9 @@ def _renumber_minds(
 ) -> None:
     minds = _column(new, "minds")
     for state in np.unique(minds["state"][rows][minds["spent_rules"][rows] != 0]).tolist():
-        there, fields = rows[minds["state"][rows] == state], old.blueprint.program.states[state]
+        there, fields = rows[minds["state"][rows] == state], old.template.program.states[state]
         chain = (
-            old.blueprint.program.chain[fields.first_link :][: fields.rule_count]
+            old.template.program.chain[fields.first_link :][: fields.rule_count]
             - brains.rules.first
         )
         spent = minds["spent_rules"][there]

@@ -20,7 +20,7 @@ def carry_variables(
 
     Returns what went back to its default, in words. A player's is set aside instead.
     """
-    before, after = old.blueprint.roster[kind], new.blueprint.roster[new_kind]
+    before, after = old.template.roster[kind], new.template.roster[new_kind]
     earlier, declared = before.variables, after.variables
     values = {name: _cells(old, kind, name)[rows] for name in earlier}
     is_lost = {name: each != _default(old, kind, name) for name, each in values.items()}
@@ -44,18 +44,18 @@ def _fits(values: NDArray[Any], variable: Variable, zone: ZoneInstance) -> NDArr
     if variable.one_of:
         return np.isin(values, [*map(id_of, variable.one_of)])
     if variable.value_type is Type.ITEM:
-        return (values < FIRST_ID) | np.isin(values, [*map(id_of, zone.blueprint.spec.items)])
+        return (values < FIRST_ID) | np.isin(values, [*map(id_of, zone.template.spec.items)])
     return np.ones(len(values), bool)
 
 
 def _cells(zone: ZoneInstance, kind: int, name: str) -> NDArray[Any]:
     """By row."""
-    entry = zone.blueprint.roster[kind]
+    entry = zone.template.roster[kind]
     table = zone.tables.bases if name in entry.stats.stats else zone.tables.variables
     cells: NDArray[Any] = np.asarray(table)[list(entry.variables).index(name)]
     return cells
 
 
 def _default(zone: ZoneInstance, kind: int, name: str) -> Any:
-    catalog, slot = zone.blueprint.catalog, list(zone.blueprint.roster[kind].variables).index(name)
+    catalog, slot = zone.template.catalog, list(zone.template.roster[kind].variables).index(name)
     return catalog.variables[catalog.kinds[kind].first_variable + slot].default

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.characters.holders import Holder, read_holder
 from server.step.characters.reader import Reader
 from server.step.formats import upgrades
@@ -66,11 +66,11 @@ def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Chec
         empty,
         berths["due_at"][empty],
     )
-    return partial(_finish, zone.blueprint, head, selection, *copies)
+    return partial(_finish, zone.template, head, selection, *copies)
 
 
 def _finish(
-    blueprint: Blueprint,
+    template: ZoneTemplate,
     head: Checkpoint,
     selection: CheckpointSelection,
     parts: dict[str, Part],
@@ -78,18 +78,18 @@ def _finish(
     empty: Indexes,
     due_at: Indexes,
 ) -> Checkpoint:
-    spec, entities = blueprint.spec, parts["entities"].cells
-    keys, is_spawned = blueprint.berth_keys, entities["berth"] != NONE
+    spec, entities = template.spec, parts["entities"].cells
+    keys, is_spawned = template.spawn_slot_keys, entities["berth"] != NONE
     own_keys = np.zeros(len(entities), np.int64)
     own_keys[is_spawned] = keys[entities["berth"][is_spawned]]
     is_spent = (entities["role"] == Role.DIRECTOR) & (parts["minds"].cells["spent_rules"] != 0)
-    texts = _texts_in(parts, blueprint, runtime_texts)
+    texts = _texts_in(parts, template, runtime_texts)
     singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
     return head | {
         "format": FORMAT,
         "room": pack_room(head["room"]),
         "world": spec.name,
-        "fingerprint": blueprint.fingerprint,
+        "fingerprint": template.fingerprint,
         "tables_format": upgrades.FORMAT,
         "tables": pack_parts(parts),
         "rows": pack_array(selection.rows),
@@ -100,23 +100,23 @@ def _finish(
         "berths": pack_array(own_keys),
         "empty_berths": pack_array(keys[empty]),
         "due_at": pack_array(due_at),  # not as waits, which would all differ at each save
-        "spent": [blueprint.roster[kind].name for kind in entities["kind"][is_spent].tolist()],
+        "spent": [template.roster[kind].name for kind in entities["kind"][is_spent].tolist()],
         "tick_rate": spec.tick_rate,
-        "kinds": [[k, *blueprint.kind_names[k]] for k in sorted({*entities["kind"].tolist()})],
+        "kinds": [[k, *template.kind_names[k]] for k in sorted({*entities["kind"].tolist()})],
         "properties": names_of_properties(spec, [texts[each] for each in singles if each]),
         "texts": list(texts.items()),
-        "legend": blueprint.packed_legend,
+        "legend": template.packed_index_map,
     }
 
 
 def _texts_in(
-    parts: dict[str, Part], blueprint: Blueprint, runtime_texts: dict[int, str]
+    parts: dict[str, Part], template: ZoneTemplate, runtime_texts: dict[int, str]
 ) -> dict[int, str]:
     """With the names of all items and slots."""
     ids = {number for name, part in parts.items() for number in text_ids_in(name, part.cells)}
     for table, field in (("stacks", "name"), ("singles", "name"), ("singles", "worn_in")):
         ids.update(np.unique(parts[table].cells[field]).tolist() if table in parts else ())
-    constants = blueprint.constants
+    constants = template.constants
     return {each: text for each in ids if (text := constants.get(each) or runtime_texts.get(each))}
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.doors import sync_doors
-from server.step.blueprint import Blueprint
+from server.step.blueprint import ZoneTemplate
 from server.step.formats.arrays import unpack_array
 from server.step.formats.legend import translate
 from server.step.formats.stored_names import fill
@@ -27,15 +27,15 @@ from world.roles import Role
 from world.zone import TABLES, Zone
 
 
-def recover(blueprint: Blueprint, checkpoint: Opened) -> ZoneInstance:
+def recover(template: ZoneTemplate, checkpoint: Opened) -> ZoneInstance:
     """The zone must be carried over before it steps, even to the same content. Then its wounded
     mobs are there, for `restore_wounds`."""
     head, rows = checkpoint.head, checkpoint.rows
-    zone = empty_like(blueprint, head | {"phrases": checkpoint.glossary.texts.values()})
+    zone = empty_like(template, head | {"phrases": checkpoint.glossary.texts.values()})
     tables = zone.tables
     for name, table in checkpoint.tables.items():
         fill(TABLES[name].of(tables), table)
-    translate(tables, checkpoint.glossary.legend, blueprint.legend)
+    translate(tables, checkpoint.glossary.index_map, template.index_map)
     _free_other_rows(tables, rows)
     _free_other_places(tables)
     _recount(zone, rows)
@@ -48,7 +48,7 @@ def recover(blueprint: Blueprint, checkpoint: Opened) -> ZoneInstance:
     return zone
 
 
-def restore_wounds(zone: ZoneInstance, before: Blueprint, checkpoint: Opened) -> None:
+def restore_wounds(zone: ZoneInstance, before: ZoneTemplate, checkpoint: Opened) -> None:
     """Of the mobs that have been spawned afresh. Each keeps its share of its health."""
     berths = unpack_array(checkpoint.head["wounded"]).cumsum()
     spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[berths]
@@ -56,7 +56,7 @@ def restore_wounds(zone: ZoneInstance, before: Blueprint, checkpoint: Opened) ->
     healths = unpack_array(checkpoint.head["healths"])
     tables, entities = zone.tables, np.asarray(zone.tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
-    keys = before.berth_keys[berths], zone.blueprint.berth_keys[entities["berth"][rows]]
+    keys = before.spawn_slot_keys[berths], zone.template.spawn_slot_keys[entities["berth"][rows]]
     _, saved, found = np.intersect1d(*keys, return_indices=True)
     rows, new_mosts = rows[found], tables.catalog.kinds["health"][entities["kind"][rows[found]]]
     scaled = healths[saved] * (new_mosts / mosts[saved])
@@ -116,7 +116,7 @@ def _recount(zone: ZoneInstance, rows: NDArray[np.int64]) -> None:
 def _schedule_spawns(zone: ZoneInstance, checkpoint: Opened) -> None:
     berths, rate = np.asarray(zone.tables.berths), checkpoint.glossary.tick_rate
     empty, waits = (unpack_array(checkpoint.head[name]) for name in ("empty_berths", "waits"))
-    keys = zone.blueprint.berth_keys
+    keys = zone.template.spawn_slot_keys
     order = np.argsort(keys)
     due_at = np.minimum(zone.tick + np.rint(waits * rate), NEVER).astype(np.int64)
     berths["due_at"][order[np.searchsorted(keys, empty, sorter=order)]] = due_at

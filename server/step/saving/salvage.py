@@ -36,7 +36,7 @@ def salvage(zone: ZoneInstance, checkpoint: Opened) -> list[str]:
     _restore_lessons(zone, checkpoint)
     entities = np.asarray(tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
-    keys = zone.blueprint.berth_keys[entities["berth"][rows]]
+    keys = zone.template.spawn_slot_keys[entities["berth"][rows]]
     row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.DIRECTOR):
@@ -62,8 +62,8 @@ def _clear_out(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
 
     Mobs that have a life stay as they are. If none of a kind is left, its spawns begin it afresh.
     """
-    tables, rate = zone.tables, zone.blueprint.spec.tick_rate
-    entities, keys = np.asarray(tables.entities), zone.blueprint.berth_keys
+    tables, rate = zone.tables, zone.template.spec.tick_rate
+    entities, keys = np.asarray(tables.entities), zone.template.spawn_slot_keys
     empty, waits = (unpack_array(checkpoint[name]) for name in ("empty_berths", "waits"))
     is_empty = np.append(np.isin(keys, empty), True)  # NONE is the last
     has_life = tables.catalog.species["is_alive"]
@@ -123,7 +123,7 @@ def _renumber_singles(zone: ZoneInstance) -> None:
 def _lay_down(zone: ZoneInstance, pile: Holder, ties: np.void) -> Character:
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
-    tables, spec = zone.tables, zone.blueprint.spec
+    tables, spec = zone.tables, zone.template.spec
     if name not in spec.items or tables.list_lengths[DROPS] >= tables.catalog.settings.max_drops:
         return pile.has
     ticks = whole_ticks(pile.seconds_left, spec.tick_rate)

@@ -13,7 +13,7 @@ def test_a_box_that_the_cells_call_open_lies_wholly_on_the_ground(seed):
     chance = random.Random(seed)
     ground = {"size": [1024, 1024], "obstacles": [obstacle(chance) for _ in range(100)]}
     arena = Arena(wolves=[], zone={"map": ground, "entry": "anywhere"})
-    walkable, found = arena.zone.blueprint.map.ground, 0
+    walkable, found = arena.zone.template.map.ground, 0
     shapely.prepare(walkable)
     for _ in range(1500):
         x, y = chance.uniform(-30, 1054), chance.uniform(-30, 1054)
