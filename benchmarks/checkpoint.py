@@ -18,7 +18,7 @@ from benchmarks.crowd_world import SIZE, world
 from benchmarks.rig import print_columns, written
 from protocol.commands import read_request
 from server.step.blueprint import bake_world, check_world
-from server.step.characters.holders import Holder
+from server.step.characters.holders import CapturedEntity
 from server.step.inputs import Character, Join, PlayerCommand
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _lay_down
@@ -109,7 +109,7 @@ def idle(postgres):
     found = {"idle accounts": measure(zone, rows, advance, postgres)}
     for _ in range(PILES):
         at = chance.uniform(0, SIZE), chance.uniform(0, SIZE)
-        pile = Holder(0, 0, 3600, Character(items={"coin": 1}, at=at))
+        pile = CapturedEntity(0, 0, 3600, Character(items={"coin": 1}, at=at))
         assert not _lay_down(zone, pile, {"owner": 0, "dropper": 0}).items
     return found | {"50,000 piles": measure(zone, rows, advance, postgres)}
 

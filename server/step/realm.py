@@ -108,7 +108,7 @@ def migrate_zone_and_players(
 ) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
     """As `carry_over`, with what that has taken from each player."""
     players = {} if edited is old.template else old.players
-    taken = {key: old.characters.at_stake(edited, each.row) for key, each in players.items()}
+    taken = {key: old.characters.lost_in_reload(edited, each.row) for key, each in players.items()}
     zone, losses = carry_over(old, edited)
     for character, had in taken.items():
         missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))

@@ -33,7 +33,7 @@ from ai.telling import receive_remote_whisper
 from ai.workspace import new_scratch
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
-from server.step.characters.transfer import Characters
+from server.step.characters.transfer import CharacterTransfer
 from server.step.commands import CommandDispatcher
 from server.step.extras import (
     begin_movement,
@@ -137,7 +137,7 @@ class ZoneInstance:
         self._referee = GameAdapter(self.bridge, template.compiler.symbols.scripts.games)
         self.tracer = DecisionTracer(self.values, template.listing, template.compiler.world.sources)
         self._dispatcher = CommandDispatcher(template.spec, self.values, self.players)
-        self.characters = Characters(template, self.values)
+        self.characters = CharacterTransfer(template, self.values)
         self._text_limit = MIN_TEXTS
         self.lap: Callable[[str], None] = lambda phase: None  # told as each phase of a step ends
         if room is None:

@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from server.step.characters.holders import read_holder
-from server.step.characters.reader import CARRIED, Reader
+from server.step.characters.holders import capture_entity
+from server.step.characters.reader import CARRIED, TableReader
 from server.step.inputs import Character, Join, Leave
 from tests.melee import Game
 from tests.sandbox import simulate
@@ -177,9 +177,9 @@ def test_every_table_that_is_declared_as_carried_is_read(game):
     hero.do("call()")
     simulation.zone.do("exchange(create(ring, to=hero))")
     zone, read = simulation._play.zone, set()
-    reader = Reader(zone.characters._tables, zone.characters._glossary, zone.tick)
+    reader = TableReader(zone.characters._tables, zone.characters._glossary, zone.tick)
     reader.tables = Noting(reader.tables)
     (player,) = zone.players.values()
     queue_event(zone.tables, player.row, TIMER, 1, 0, 0.0)
-    read_holder(reader, player.row, np.array(zone.list_rows(SUMMONS)))
+    capture_entity(reader, player.row, np.array(zone.list_rows(SUMMONS)))
     assert read == set(CARRIED)

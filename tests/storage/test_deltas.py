@@ -5,7 +5,7 @@ import random
 import msgpack
 import pytest
 
-from server.step.characters.holders import Holder
+from server.step.characters.holders import CapturedEntity
 from server.step.inputs import Character, Join
 from server.step.realm import new_zone
 from server.step.saving.checkpoints import take_checkpoint
@@ -44,7 +44,7 @@ def test_piles_and_players_that_do_not_change_cost_next_to_nothing():
     zone.step([Join(4 * each + 3, f"p{each}") for each in range(100)])
     for number in range(2000):
         has = Character(items={"coin": 1}, at=(chance.uniform(1, 9), chance.uniform(1, 9)))
-        pile = Holder(0, 0, 3600 if number % 200 else 3, has)
+        pile = CapturedEntity(0, 0, 3600 if number % 200 else 3, has)
         assert not _lay_down(zone, pile, {"owner": 0, "dropper": 0}).items
     sizes = []
     for _ in range(10):  # in which a few piles go from among the rest

@@ -9,7 +9,7 @@ import numpy as np
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
-from server.step.characters.fitting import sort_properties, sort_variables
+from server.step.characters.fitting import partition_properties, partition_variables
 from server.step.inputs import Character
 from world.catalog import NONE
 from world.compiled import kernel
@@ -19,7 +19,7 @@ from world.values import MAX_SINGLES_HELD, Type, id_of
 from world.variables import store
 
 
-class Belongings:
+class InventoryRestorer:
     def __init__(self, template: ZoneTemplate, values: ValueCodec) -> None:
         self._template, self._values, self._zone = template, values, values.zone
         self._spec, self._items = template.spec, template.spec.items
@@ -29,7 +29,7 @@ class Belongings:
         refreshes its stats."""
         zone, tidings = self._zone, int(self._zone.clock.tiding_count)
         destroy_belongings(zone, row)
-        handles, aside = self._restore_singles(row, has)
+        handles, aside = self._restore_instances(row, has)
         given = Counter(
             {name: _give(zone, row, id_of(name), count, has.marked.get(name, 0))
              for name, count in has.items.items() if name in self._items}
@@ -38,7 +38,7 @@ class Belongings:
         zone.clock.tiding_count = tidings  # it has not got these anew
         entry = self._template.roster[zone.entities[row].kind]
         declared = entry.variables
-        used, misfits = sort_variables(has, declared, entry.stats.stats, self._spec)
+        used, misfits = partition_variables(has, declared, entry.stats.stats, self._spec)
         for slot, (name, variable) in enumerate(declared.items()):
             if name in used:
                 store(zone, row, slot, self._number_for(used[name], variable.value_type, handles))
@@ -51,7 +51,7 @@ class Belongings:
             return handles.get(value[1]) or id_of(value[0])
         return self._values.encode(value, of_type, NONE)
 
-    def _restore_singles(self, row: int, has: Character) -> tuple[dict[int, int], Character]:
+    def _restore_instances(self, row: int, has: Character) -> tuple[dict[int, int], Character]:
         """Each keeps its id, unless another here has that. Returns their handles by saved id, and
         what does not fit."""
         zone, ids, handles = self._zone, [each["id"] for each in has.singles], {}
@@ -64,7 +64,7 @@ class Belongings:
             if item is None or not _give(zone, row, id_of(single["item"]), 1, marked):
                 left.append(single)
                 continue
-            used, unused = sort_properties(single, misfits, self._spec)
+            used, unused = partition_properties(single, misfits, self._spec)
             prefix = f"{single['item']}#{single['id']}."
             misfits = {k: v for k, v in misfits.items() if not k.startswith(prefix)} | unused
             if item.is_single:
@@ -72,7 +72,7 @@ class Belongings:
                 made = zone.singles[index]
                 made.serial = made.serial if single["id"] in taken else single["id"]
                 slot = id_of(item.slot) if item.slot and item.slot == single["slot"] else 0
-                made.worn_in = 0 if not slot or _wears(zone, row, slot) else slot
+                made.worn_in = 0 if not slot or _is_equipped(zone, row, slot) else slot
                 for place, (name, of_type) in enumerate(item.property_types.items()):
                     if name in used:
                         zone.properties[place, index] = self._number_for(used[name], of_type, {})
@@ -93,5 +93,5 @@ def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
 
 
 @kernel
-def _wears(zone: AiZone, row: int, slot: int) -> bool:
+def _is_equipped(zone: AiZone, row: int, slot: int) -> bool:
     return worn_in(zone, row, slot) != NONE

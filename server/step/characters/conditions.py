@@ -12,7 +12,7 @@ from world.entities import NOBODY
 from world.memory import set_timer
 
 
-class Conditions:
+class TimedStateRestorer:
     def __init__(self, template: ZoneTemplate, zone: AiZone) -> None:
         self._template, self._zone, self._rate = template, zone, template.spec.tick_rate
         self._durations = dict(zone.catalog.effects[:][["name", "duration_ticks"]].tolist())

@@ -14,7 +14,7 @@ from world.content.variables import Variable
 from world.values import Type
 
 
-def fits(value: Any, of_type: Type, items: Collection[str]) -> bool:
+def fits_type(value: Any, of_type: Type, items: Collection[str]) -> bool:
     match value:
         case None:
             return of_type in (Type.ITEM, Type.PLACE)
@@ -32,10 +32,10 @@ def fits(value: Any, of_type: Type, items: Collection[str]) -> bool:
 def fits_variable(value: Any, variable: Variable | None, items: Collection[str]) -> bool:
     if variable is None or (variable.one_of and value not in variable.one_of):
         return False
-    return fits(value, variable.value_type, items)
+    return fits_type(value, variable.value_type, items)
 
 
-def sort_variables(
+def partition_variables(
     has: Character, declared: Mapping[str, Variable], stats: Collection[str], spec: WorldSpec
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Into those to use and those to set aside.
@@ -60,13 +60,13 @@ def sort_variables(
         if name not in used or value not in (None, variable.default):
             used[name] = value
     saved = {name: each for name, each in used.items() if declared[name].saved}
-    aside = _both(aside, misfits)
+    aside = _merge(aside, misfits)
     for name in saved.keys() - set(stats):
-        saved[name] = _within_max(name, saved[name], declared[name], aside)
+        saved[name] = _clamp_to_max(name, saved[name], declared[name], aside)
     return saved, aside
 
 
-def _within_max(name: str, value: Any, variable: Variable, aside: dict[str, Any]) -> Any:
+def _clamp_to_max(name: str, value: Any, variable: Variable, aside: dict[str, Any]) -> Any:
     """Moves the excess into `aside`, and takes back what a lower `max` left there. A gauge that
     refills by itself loses nothing by being cut."""
     if variable.value_type is not Type.NUMBER or variable.regen or isinstance(variable.max, str):
@@ -81,7 +81,7 @@ def _within_max(name: str, value: Any, variable: Variable, aside: dict[str, Any]
     return min(value, most)
 
 
-def sort_properties(
+def partition_properties(
     single: dict[str, Any], set_aside: Mapping[str, Any], spec: WorldSpec
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """Likewise, of an item that the world has."""
@@ -90,12 +90,12 @@ def sort_properties(
     earlier = [(k.removeprefix(prefix), v) for k, v in set_aside.items() if k.startswith(prefix)]
     for key, value in (*earlier, *single["properties"].items()):
         name = key.rstrip("~")
-        if name not in types or not fits(value, types[name], spec.items):
-            aside = _both(aside, {prefix + name: value})
+        if name not in types or not fits_type(value, types[name], spec.items):
+            aside = _merge(aside, {prefix + name: value})
         elif name not in used or value != item.properties[name]:
             used[name] = value
     return used, aside
 
 
-def _both(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+def _merge(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
     return Character(later).merged_with(Character(earlier)).variables

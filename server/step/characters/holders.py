@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.characters.minds import read_mind
-from server.step.characters.reader import Reader
+from server.step.characters.minds import capture_brain_state
+from server.step.characters.reader import TableReader
 from server.step.ignoring import split_names
 from server.step.inputs import Character
 from world.catalog import NEVER
@@ -20,20 +20,20 @@ GAINS = {"speed": "gained_speed", "max_health": "gained_health", "power": "gaine
 Numbers = dict[int, int]  # of those who travel together, by handle
 
 
-class Holder(NamedTuple):
+class CapturedEntity(NamedTuple):
     row: int
     id: int  # of a player, its character
     seconds_left: float  # of a pile
     has: Character
 
 
-def read_holder(reader: Reader, row: int, others: NDArray[Any]) -> Holder:
+def capture_entity(reader: TableReader, row: int, others: NDArray[Any]) -> CapturedEntity:
     """`others` are rows among which are all the zone's summons. Only a player's go with it."""
     entity, ties = reader.tables["entities"][row], reader.tables["ties"]
     has_summons = entity["role"] == Role.PLAYER and entity["bonded"]
     rows = _with_summons(reader, row, others) if has_summons else [row]
     numbers = {reader.handle_of(each): number for number, each in enumerate(rows)}
-    has = _read_one(reader, row, numbers)
+    has = _capture_one(reader, row, numbers)
     summons = [
         {
             "mob": reader.kind_of(each).name,
@@ -41,15 +41,15 @@ def read_holder(reader: Reader, row: int, others: NDArray[Any]) -> Holder:
             "summoner": numbers.get(int(ties[each]["summoner"]), 0),
             "left": _seconds_until(reader, ties[each]["due_at"]),
             "owner_at": has.at,
-            "has": vars(_read_one(reader, each, numbers)),
+            "has": vars(_capture_one(reader, each, numbers)),
         }
         for number, each in enumerate(rows[1:], 1)
     ]
     left = reader.seconds_to(ties[row]["due_at"])
-    return Holder(row, int(entity["id"]), left, replace(has, summons=summons))
+    return CapturedEntity(row, int(entity["id"]), left, replace(has, summons=summons))
 
 
-def _with_summons(reader: Reader, row: int, others: NDArray[Any]) -> list[int]:
+def _with_summons(reader: TableReader, row: int, others: NDArray[Any]) -> list[int]:
     """And theirs, each after its summoner, unless it has outlived that."""
     entities, ties = reader.tables["entities"], reader.tables["ties"]
     own = others[ties["owner"][others] == entities[row]["id"]]
@@ -61,8 +61,8 @@ def _with_summons(reader: Reader, row: int, others: NDArray[Any]) -> list[int]:
     return [row, *rows]
 
 
-def _read_one(reader: Reader, row: int, numbers: Numbers) -> Character:
-    tables, kind, singles = reader.tables, reader.kind_of(row), _singles(reader, row)
+def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
+    tables, kind, singles = reader.tables, reader.kind_of(row), _item_instances(reader, row)
     entity, body, fighter, ties = (
         tables[n][row] for n in ("entities", "bodies", "fighters", "ties")
     )
@@ -91,11 +91,11 @@ def _read_one(reader: Reader, row: int, numbers: Numbers) -> Character:
         revives_in=None if entity["handle"] else reader.seconds_to(ties["due_at"]),
         ignored=split_names(reader.text(ties["ignored"])),
         life=_life(reader, row),
-        mind=read_mind(reader, row, numbers),
+        mind=capture_brain_state(reader, row, numbers),
     )
 
 
-def _singles(reader: Reader, row: int) -> list[dict[str, Any]]:
+def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
     """The oldest first."""
     found, link = [], int(reader.tables["ties"][row]["newest_single"])
     while link:
@@ -113,7 +113,7 @@ def _singles(reader: Reader, row: int) -> list[dict[str, Any]]:
     return found[::-1]
 
 
-def _timer(reader: Reader, timer: np.void) -> dict[str, Any]:
+def _timer(reader: TableReader, timer: np.void) -> dict[str, Any]:
     return {
         "name": int(timer["name"]),
         "left": reader.seconds_to(timer["due_at"]),
@@ -123,7 +123,7 @@ def _timer(reader: Reader, timer: np.void) -> dict[str, Any]:
     }
 
 
-def _effect(reader: Reader, effect: np.void, numbers: Numbers) -> dict[str, Any]:
+def _effect(reader: TableReader, effect: np.void, numbers: Numbers) -> dict[str, Any]:
     return {
         "name": int(effect["name"]),
         "left": reader.seconds_to(effect["ends_at"]),
@@ -133,7 +133,7 @@ def _effect(reader: Reader, effect: np.void, numbers: Numbers) -> dict[str, Any]
     }
 
 
-def _life(reader: Reader, row: int) -> dict[str, Any]:
+def _life(reader: TableReader, row: int) -> dict[str, Any]:
     lives = reader.tables["lives"][:, row]
     if not (len(lives) and lives[0]["has_begun"]):
         return {}
@@ -144,5 +144,5 @@ def _life(reader: Reader, row: int) -> dict[str, Any]:
     }
 
 
-def _seconds_until(reader: Reader, tick: int) -> float | None:
+def _seconds_until(reader: TableReader, tick: int) -> float | None:
     return None if tick >= NEVER else reader.seconds_to(tick)

@@ -14,7 +14,7 @@ from ai.scripts.values import ValueCodec
 from ai.subjects import LEADER
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
-from server.step.characters.reader import Reader
+from server.step.characters.reader import TableReader
 from server.step.formats.glossary import BrainSpan
 from world.catalog import NONE
 from world.compiled import kernel
@@ -30,10 +30,12 @@ from world.values import FIRST_ID, Type
 # The events whose detail is a second entity.
 _OF_TWO = sum(each.bit for each in EVENTS.values() if {"attacker", "victim"} & {*each.gives})
 
-Mind = dict[str, Any]
+SavedBrainState = dict[str, Any]
 
 
-def read_mind(reader: Reader, row: int, numbers: Mapping[int, int]) -> Mind:
+def capture_brain_state(
+    reader: TableReader, row: int, numbers: Mapping[int, int]
+) -> SavedBrainState:
     """`numbers` are by handle. What is empty is left out."""
     tables, kind = reader.tables, reader.kind_of(row)
     entities = {
@@ -63,7 +65,7 @@ def read_mind(reader: Reader, row: int, numbers: Mapping[int, int]) -> Mind:
     return {key: value for key, value in mind.items() if value}
 
 
-def _read_events(reader: Reader, row: int, numbers: Mapping[int, int]) -> list[dict[str, Any]]:
+def _read_events(reader: TableReader, row: int, numbers: Mapping[int, int]) -> list[dict[str, Any]]:
     found, link = [], int(reader.tables["minds"][row]["first_event"])
     while link:
         notice, span = reader.tables["events"][link - 1], BrainSpan(*reader.kind_of(row).brain)
@@ -80,7 +82,7 @@ def _read_events(reader: Reader, row: int, numbers: Mapping[int, int]) -> list[d
     return found
 
 
-def _read_event(reader: Reader, event: np.void) -> dict[str, Any]:
+def _read_event(reader: TableReader, event: np.void) -> dict[str, Any]:
     bit = int(event["event"])
     return {
         "event": reader.glossary.index_map["events"][bit.bit_length() - 1] if bit else None,
@@ -89,7 +91,9 @@ def _read_event(reader: Reader, event: np.void) -> dict[str, Any]:
     }
 
 
-def _read_brain(reader: Reader, row: int, numbers: Mapping[int, int], span: BrainSpan) -> Mind:
+def _read_brain(
+    reader: TableReader, row: int, numbers: Mapping[int, int], span: BrainSpan
+) -> SavedBrainState:
     mind, before = reader.tables["minds"][row], reader.tables["came_from"][:, row].tolist()
     return {
         "digest": span.digest,
@@ -104,7 +108,9 @@ def _read_brain(reader: Reader, row: int, numbers: Mapping[int, int], span: Brai
     }
 
 
-def _read_task(reader: Reader, task: np.void, numbers: Mapping[int, int], span: BrainSpan) -> Mind:
+def _read_task(
+    reader: TableReader, task: np.void, numbers: Mapping[int, int], span: BrainSpan
+) -> SavedBrainState:
     subject, rule = int(task["subject"]), int(task["rule"])
     running = reader.tick - task["since"] if task["started"] else 0
     is_of_an_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
@@ -122,11 +128,11 @@ def _read_task(reader: Reader, task: np.void, numbers: Mapping[int, int], span: 
     }
 
 
-def _number_or_text(reader: Reader, number: Any) -> Any:
+def _number_or_text(reader: TableReader, number: Any) -> Any:
     return (FIRST_ID <= number < 2 * FIRST_ID and reader.text(number)) or number.item()
 
 
-class Minds:
+class BrainStateRestorer:
     """Puts back those of one character and its summons."""
 
     def __init__(
@@ -136,7 +142,7 @@ class Minds:
         self._template, self._values, self._zone = template, values, values.zone
         self._handles = handles
 
-    def restore(self, row: int, saved: Mind) -> None:
+    def restore(self, row: int, saved: SavedBrainState) -> None:
         zone, kind = self._zone, int(self._zone.entities[row].kind)
         entity, names = zone.entities[row], self._template.kind_names[kind]
         zone.memories[row].health_seen = saved.get(
@@ -150,7 +156,9 @@ class Minds:
                 add_fact(zone, row, name, self._handle(about))
         for each in saved.get("tidings", ()):
             if bit := self._bit(each):
-                _add_tiding(zone, row, bit, each["which"], float(self._number(each["detail"])))
+                _add_player_event(
+                    zone, row, bit, each["which"], float(self._number(each["detail"]))
+                )
         span, brain = BrainSpan(*names.brain) if names.brain else None, saved.get("brain")
         if span and brain and brain["digest"] == span.digest:
             self._restore_brain(row, brain, span)
@@ -158,7 +166,7 @@ class Minds:
             for each in saved.get("events", ()):
                 self._restore_event(row, each, span)
 
-    def _restore_brain(self, row: int, saved: Mind, span: BrainSpan) -> None:
+    def _restore_brain(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
         zone, mind = self._zone, self._zone.minds[row]
         mind.state, mind.spent_rules = span.state + saved["state"], saved["spent_rules"]
         mind.listens, mind.rest_until = zone.program.states[mind.state].listens, 0
@@ -169,7 +177,7 @@ class Minds:
             self._restore_task(row, each, span)
         _wake(zone, row)
 
-    def _restore_task(self, row: int, saved: Mind, span: BrainSpan) -> None:
+    def _restore_task(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
         """Its arguments are worked out again, unless a script gave them."""
         zone, actions, step = (
             self._zone,
@@ -192,7 +200,7 @@ class Minds:
             setattr(task, key, self._number(value))
         task.subject = self._handle(saved["about"]) or task.subject
 
-    def _restore_event(self, row: int, saved: Mind, span: BrainSpan) -> None:
+    def _restore_event(self, row: int, saved: SavedBrainState, span: BrainSpan) -> None:
         zone, bit = self._zone, self._bit(saved)
         if not (bit or "postponed" in saved):
             return
@@ -205,7 +213,7 @@ class Minds:
                 notice.standing, notice.is_late = Standing.POSTPONED, True
                 notice.rule, notice.step = np.add(saved["postponed"], (span.rule, span.step))
 
-    def _bit(self, saved: Mind) -> int:
+    def _bit(self, saved: SavedBrainState) -> int:
         events = self._template.index_map["events"]
         return 1 << events.index(saved["event"]) if saved["event"] in events else 0
 
@@ -224,7 +232,7 @@ def _append_task(zone: AiZone, row: int, action: int, rule: int) -> int:
 
 
 @kernel
-def _add_tiding(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
+def _add_player_event(zone: AiZone, row: int, event: int, which: int, detail: float) -> None:
     add_tiding(zone, row, event, which, detail)
 
 

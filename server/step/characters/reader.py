@@ -18,7 +18,7 @@ from world.zone import TABLES
 CARRIED = [name for name, spec in TABLES.items() if spec.saved is Saved.CARRIED]
 
 
-class Reader:
+class TableReader:
     """Of a zone's tables or a checkpoint's."""
 
     def __init__(self, tables: Mapping[str, NDArray[Any]], glossary: Glossary, tick: int) -> None:
@@ -63,13 +63,13 @@ class Reader:
             return list(unpack_point(int(number))) if number <= -FIRST_ID else None
         text = self.text(number)
         if of_type is Type.ITEM and 0 < number < FIRST_ID:
-            text = text or self._name_of_single(int(number))
+            text = text or self._instance_name(int(number))
             return [text, int(number) >> INDEX_BITS] if text else None
         if of_type is Type.ITEM:
             return [text, 0] if text else None
         return text if of_type is Type.TEXT else text or None
 
-    def _name_of_single(self, handle: int) -> str:
+    def _instance_name(self, handle: int) -> str:
         """It may be another's by now, or have been destroyed."""
         index, singles = handle & ((1 << INDEX_BITS) - 1), self.tables["singles"]
         is_there = index < len(singles) and singles[index]["serial"] == handle >> INDEX_BITS

@@ -12,12 +12,12 @@ from ai.placing import place_near
 from ai.scripts.values import ValueCodec
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
-from server.step.characters.belongings import Belongings
-from server.step.characters.conditions import Conditions
-from server.step.characters.fitting import sort_properties, sort_variables
-from server.step.characters.holders import GAINS, read_holder
-from server.step.characters.minds import Minds
-from server.step.characters.reader import CARRIED, Reader
+from server.step.characters.belongings import InventoryRestorer
+from server.step.characters.conditions import TimedStateRestorer
+from server.step.characters.fitting import partition_properties, partition_variables
+from server.step.characters.holders import GAINS, capture_entity
+from server.step.characters.minds import BrainStateRestorer
+from server.step.characters.reader import CARRIED, TableReader
 from server.step.formats.glossary import Glossary, names_of_properties
 from server.step.ignoring import set_ignored
 from server.step.inputs import Character
@@ -35,38 +35,42 @@ from world.zone import TABLES
 SPREAD = 2.0  # of summons, round a player who has come to a new place
 
 
-class Characters:
+class CharacterTransfer:
     def __init__(self, template: ZoneTemplate, values: ValueCodec) -> None:
         self._template, self._values, self._zone = template, values, values.zone
-        self._belongings = Belongings(template, values)
-        self._conditions = Conditions(template, values.zone)
+        self._inventory = InventoryRestorer(template, values)
+        self._timed_state = TimedStateRestorer(template, values.zone)
 
     def take(self, row: int) -> Character:
         """A copy. The entity stays."""
         zone, tables = self._zone, self._tables
         tidings = {"tidings": tables["tidings"][: zone.clock.tiding_count]}
-        reader = Reader(tables | tidings, self._glossary, int(zone.clock.tick))
+        reader = TableReader(tables | tidings, self._glossary, int(zone.clock.tick))
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
-        return read_holder(reader, row, summons).has
+        return capture_entity(reader, row, summons).has
 
-    def at_stake(self, edited: ZoneTemplate, row: int) -> Character:
+    def lost_in_reload(self, edited: ZoneTemplate, row: int) -> Character:
         """Of a player: all its stacks, and whatever else the edited content has no place for."""
         has, spec, player = self.take(row), edited.spec, edited.roster[PLAYER]
         declared = self._template.roster[PLAYER].variables
         changed = {
             name: each for name, each in has.variables.items() if each != declared[name].default
         }
-        _, variables = sort_variables(Character(changed), player.variables, (), spec)
+        _, variables = partition_variables(Character(changed), player.variables, (), spec)
         for single in has.singles:
             variables |= (
-                sort_properties(single, {}, spec)[1] if single["item"] in spec.items else {}
+                partition_properties(single, {}, spec)[1] if single["item"] in spec.items else {}
             )
         return Character(
             variables=variables,
             items=has.items,
             marked=has.marked,
             singles=[each for each in has.singles if each["item"] not in spec.items],
-            summons=[_adopted(each) for each in has.summons if each["mob"] not in _mobs_in(edited)],
+            summons=[
+                _as_own_summon(each)
+                for each in has.summons
+                if each["mob"] not in _summonable_kinds(edited)
+            ],
         )
 
     def restore(self, row: int, character: Character) -> Character:
@@ -75,11 +79,11 @@ class Characters:
         start_new_brains(zone)
         handles, left = self._restore_summons(row, character.summons)
         aside = self._restore_body(row, character, handles).merged_with(left)
-        Minds(self._template, self._values, handles).restore(row, character.mind)
+        BrainStateRestorer(self._template, self._values, handles).restore(row, character.mind)
         set_ignored(self._values, row, character.ignored)
         if character.revives_in is not None:
             longest = zone.clock.tick + zone.catalog.kinds[zone.entities[row].kind].revival_ticks
-            lie_dead(zone, row, min(self._conditions.tick_in(character.revives_in), longest))
+            lie_dead(zone, row, min(self._timed_state.tick_in(character.revives_in), longest))
         return aside
 
     def give_back(self, row: int, aside: Character) -> Character:
@@ -87,7 +91,7 @@ class Characters:
         zone = self._zone
         end_trade(zone, row)  # its single items are made anew
         _, left = self._restore_summons(row, aside.summons)
-        unused = self._belongings.restore(row, self.take(row).with_set_aside(aside))
+        unused = self._inventory.restore(row, self.take(row).with_set_aside(aside))
         refresh_stats(zone, row)
         return unused.merged_with(left)
 
@@ -111,7 +115,10 @@ class Characters:
     ) -> tuple[dict[int, int], Character]:
         """Returns all handles by number; and who does not fit, with what the rest cannot hold."""
         members, handles, left = self._summon(row, summons)
-        aside, minds = Character(summons=left), Minds(self._template, self._values, handles)
+        aside, minds = (
+            Character(summons=left),
+            BrainStateRestorer(self._template, self._values, handles),
+        )
         for each, has in members:
             unheld = self._restore_body(each, has, handles)
             aside = aside.merged_with(Character(items=unheld.items, singles=unheld.singles))
@@ -127,14 +134,14 @@ class Characters:
             {0: int(last_handle(zone, row))},
             (zone.bodies[row].x, zone.bodies[row].y),
         )
-        kinds = _mobs_in(self._template) if summons else {}
+        kinds = _summonable_kinds(self._template) if summons else {}
         for summon in summons:
             is_full = zone.list_lengths[SUMMONS] >= zone.catalog.settings.max_summons
             if is_full or summon["mob"] not in kinds:
-                left.append(_adopted(summon))
+                left.append(_as_own_summon(summon))
                 continue
             has, summoner = Character(**summon["has"]), handles.get(summon["summoner"], handles[0])
-            until = self._conditions.tick_in(summon["left"])
+            until = self._timed_state.tick_in(summon["left"])
             made = _new_summon(zone, kinds[summon["mob"]], summoner, until)
             if has.at and summon["owner_at"] and math.dist(here, summon["owner_at"]) < 1e-6:
                 place_near(zone, made, *has.at, 0.0)
@@ -146,8 +153,8 @@ class Characters:
 
     def _restore_body(self, row: int, has: Character, handles: dict[int, int]) -> Character:
         zone, entity = self._zone, self._zone.entities[row]
-        aside = self._belongings.restore(row, has)
-        self._conditions.restore(row, has, handles)
+        aside = self._inventory.restore(row, has)
+        self._timed_state.restore(row, has, handles)
         for stat, field in GAINS.items():
             zone.fighters[field][row] = has.gains.get(stat, 0)
         refresh_stats(zone, row)
@@ -155,7 +162,7 @@ class Characters:
         return aside
 
 
-def _mobs_in(template: ZoneTemplate) -> dict[str, int]:
+def _summonable_kinds(template: ZoneTemplate) -> dict[str, int]:
     """The kinds that can stand on its map, by name."""
     nav_data = template.catalog.kinds["nav"]
     return {
@@ -165,7 +172,7 @@ def _mobs_in(template: ZoneTemplate) -> dict[str, int]:
     }
 
 
-def _adopted(summon: dict[str, Any]) -> dict[str, Any]:
+def _as_own_summon(summon: dict[str, Any]) -> dict[str, Any]:
     """One that is set aside will come back as the player's own, beside it."""
     return summon | {"summoner": 0, "owner_at": None}
 

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from server.step.blueprint import ZoneTemplate
-from server.step.characters.holders import Holder, read_holder
-from server.step.characters.reader import Reader
+from server.step.characters.holders import CapturedEntity, capture_entity
+from server.step.characters.reader import TableReader
 from server.step.formats import upgrades
 from server.step.formats.arrays import pack_array, unpack_array
 from server.step.formats.glossary import Glossary, KindNames, names_of_properties
@@ -40,10 +40,10 @@ class Opened(NamedTuple):
     rows: Indexes  # of those who were
     glossary: Glossary
 
-    def holders(self, role: Role) -> Iterator[Holder]:
-        reader = Reader(self.tables, self.glossary, self.head["tick"])
+    def holders(self, role: Role) -> Iterator[CapturedEntity]:
+        reader = TableReader(self.tables, self.glossary, self.head["tick"])
         rows = self.rows[self.tables["entities"]["role"][self.rows] == role]
-        return (read_holder(reader, row, self.rows) for row in rows.tolist())
+        return (capture_entity(reader, row, self.rows) for row in rows.tolist())
 
 
 def take_checkpoint(zone: ZoneInstance, players: list[int]) -> Callable[[], Checkpoint]:

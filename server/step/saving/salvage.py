@@ -10,7 +10,7 @@ import numpy as np
 from ai.brains.learning import find_lesson_cell
 from ai.placing import place_near
 from ai.zone import AiZone
-from server.step.characters.holders import Holder
+from server.step.characters.holders import CapturedEntity
 from server.step.formats.arrays import unpack_array
 from server.step.inputs import Character
 from server.step.population import despawn
@@ -120,7 +120,7 @@ def _renumber_singles(zone: ZoneInstance) -> None:
     clock.singles_made += len(held)
 
 
-def _lay_down(zone: ZoneInstance, pile: Holder, ties: np.void) -> Character:
+def _lay_down(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Character:
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.template.spec
