@@ -21,7 +21,7 @@ from server.step.blueprint import bake_world, check_world
 from server.step.characters.holders import CapturedEntity
 from server.step.inputs import Character, Join, PlayerCommand
 from server.step.saving.checkpoints import take_checkpoint
-from server.step.saving.salvage import _lay_down
+from server.step.saving.salvage import _restore_pile
 from server.step.zone import ZoneInstance
 from server.storage.batches import SaveBatch
 from server.storage.deltas import CheckpointEncoder
@@ -110,7 +110,7 @@ def idle(postgres):
     for _ in range(PILES):
         at = chance.uniform(0, SIZE), chance.uniform(0, SIZE)
         pile = CapturedEntity(0, 0, 3600, Character(items={"coin": 1}, at=at))
-        assert not _lay_down(zone, pile, {"owner": 0, "dropper": 0}).items
+        assert not _restore_pile(zone, pile, {"owner": 0, "dropper": 0}).items
     return found | {"50,000 piles": measure(zone, rows, advance, postgres)}
 
 

@@ -18,7 +18,7 @@ from server.metrics import Metrics
 from server.step.inputs import Character
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint
-from server.step.snapshots import Frozen, freeze
+from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
 from server.storage.batches import SaveBatch, SaveResult
 from server.storage.characters import CharacterRow, SavedCharacter
@@ -57,7 +57,7 @@ class ClusterAutosave(Autosave):
         self._registry, self._directory = registry, directory
         self.departures: dict[int, PendingHandoff] = {}  # by character, until each is committed
         self.left = set[int]()  # those whose rows as residents have yet to be deleted
-        self.retired: dict[str, tuple[Checkpoint, Frozen]] = {}  # by zone, until it is passed on
+        self.retired: dict[str, tuple[Checkpoint, StateCopy]] = {}  # by zone, until it is passed on
         self.parties_saved = Signal[[set[int]]]()
         self._changed = set[int]()  # those whose rows as residents have yet to be written
         self._parties = set[int]()  # likewise
@@ -73,7 +73,7 @@ class ClusterAutosave(Autosave):
 
     def retire(self, zone: ZoneInstance) -> None:
         """One that has had its last tick here. Each save has it whole, until it is passed on."""
-        self.retired[zone.template.name] = self._take_checkpoint(zone)(), freeze(zone)
+        self.retired[zone.template.name] = self._take_checkpoint(zone)(), copy_state(zone)
         rows = filter(None, map(self._presence, self._changed))
         self._retired_rows = {row.character: row for row in rows if row.zone in self.retired}
 
@@ -170,7 +170,7 @@ class ClusterAutosave(Autosave):
             self._arrived.add(self.backlog.serial + 1, {character: None})
 
     def _add_retired(
-        self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, Frozen]
+        self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, StateCopy]
     ) -> None:
         for name, (checkpoint, whole) in self.retired.items():
             checkpoints[name], frozen[name] = checkpoint.copy, whole

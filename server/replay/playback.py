@@ -15,7 +15,7 @@ from server.step.finding import explain_entity, find_entity, handle_at_row
 from server.step.inputs import StepInput, StepReport
 from server.step.realm import hash_zones
 from server.step.reloading.renumbering import carry_over
-from server.step.snapshots import fingerprint_in, freeze, restore_snapshot
+from server.step.snapshots import copy_state, restore_snapshot, snapshot_fingerprint
 from server.step.zone import ZoneInstance
 
 READING = "reading"  # the phase before each tick: decoding its inputs, and checking a hash
@@ -61,7 +61,7 @@ class Playback:
         return self.zones[0].tick
 
     def state_hash(self) -> str:
-        return hash_zones(map(freeze, self.zones))
+        return hash_zones(map(copy_state, self.zones))
 
     def keyframe_before(self, tick: int) -> int:
         """The tick of the last at or before that tick, or else of the first."""
@@ -152,7 +152,7 @@ class Playback:
         snapshots, self.zones, self._next = self.recording.read(records[index])[1], [], index + 1
         for template in self._templates(content, tuple(snapshots)):
             zone = restore_snapshot(template, snapshots[template.name], is_same_content=True)
-            is_own = fingerprint_in(snapshots[template.name]) == template.fingerprint
+            is_own = snapshot_fingerprint(snapshots[template.name]) == template.fingerprint
             self.zones.append(zone if is_own else carry_over(zone, template)[0])
         if old and old[0].tick == self.tick:  # it goes on, and so does any watching
             for before, zone in zip(old, self.zones, strict=True):

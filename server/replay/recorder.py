@@ -22,7 +22,7 @@ from server.replay.records import FORMAT, MAGIC, RecordFramer, RecordingError, R
 from server.step.contents import pack_content
 from server.step.inputs import StepInput
 from server.step.realm import Realm, hash_zones
-from server.step.snapshots import Frozen, freeze
+from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
 from world.compiled.kernels import digest_of_sources
 
@@ -144,7 +144,7 @@ class Recorder:
 
     def _add_keyframe(self, realm: Realm) -> None:
         frozen, tick = (
-            {zone.template.name: freeze(zone) for zone in realm.zones},
+            {zone.template.name: copy_state(zone) for zone in realm.zones},
             realm.zones[0].tick,
         )
         self._keyframe_at, self._state_bytes = tick, sum(each.size for each in frozen.values())
@@ -153,7 +153,9 @@ class Recorder:
     def _add_ticks(self, hashed: Sequence[ZoneInstance] = ()) -> None:
         ticks, self._ticks = self._ticks, []
         if ticks:
-            self._later(partial(self._write_ticks, self._tick, ticks, list(map(freeze, hashed))))
+            self._later(
+                partial(self._write_ticks, self._tick, ticks, list(map(copy_state, hashed)))
+            )
 
     def _later(self, job: Callable[[], None]) -> None:
         self._jobs = [each for each in self._jobs if not each.done()]
@@ -195,12 +197,12 @@ class Recorder:
             )
         self._files_opened += 1
 
-    def _write_keyframe(self, tick: int, frozen: dict[str, Frozen]) -> None:
+    def _write_keyframe(self, tick: int, frozen: dict[str, StateCopy]) -> None:
         snapshots = {name: each.snapshot() for name, each in frozen.items()}
         self._write(RecordType.KEYFRAME, tick, [hash_zones(frozen.values()), snapshots])
 
     def _write_ticks(
-        self, tick: int, ticks: list[list[list[StepInput]]], frozen: list[Frozen]
+        self, tick: int, ticks: list[list[list[StepInput]]], frozen: list[StateCopy]
     ) -> None:
         inputs = list(map(_as_data, ticks))
         self._write(RecordType.TICKS, tick, [inputs, hash_zones(frozen) if frozen else None])

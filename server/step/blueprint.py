@@ -20,9 +20,9 @@ from ai.terms.dispatch import TERM_NUMBERS
 from ai.zone import AiZone
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.charting import ZoneNavData, bake_nav_data, nav_data_needed
-from server.step.formats.arrays import Packed, pack_array
-from server.step.formats.glossary import KindNames, names_of_kind
-from server.step.formats.legend import Legend, legend_of
+from server.step.formats.arrays import PackedArray, pack_array
+from server.step.formats.glossary import KindNames, kind_names_for
+from server.step.formats.legend import IndexMap, build_index_map
 from server.step.rooming import required_tables
 from world.allocation import slots_for
 from world.catalog import Catalog
@@ -154,17 +154,19 @@ class ZoneTemplate:
         return np.concatenate(keys)
 
     @cached_property
-    def index_map(self) -> Legend:
-        return legend_of(self.roster, self.listing)
+    def index_map(self) -> IndexMap:
+        return build_index_map(self.roster, self.listing)
 
     @cached_property
-    def packed_index_map(self) -> dict[str, Packed]:
+    def packed_index_map(self) -> dict[str, PackedArray]:
         return {sort: pack_array(np.array(ids, np.int64)) for sort, ids in self.index_map.items()}
 
     @cached_property
     def kind_names(self) -> list[KindNames]:
         brains = self.catalog.kinds["brain"].tolist()
-        return [names_of_kind(e, self.listing, b) for e, b in zip(self.roster, brains, strict=True)]
+        return [
+            kind_names_for(e, self.listing, b) for e, b in zip(self.roster, brains, strict=True)
+        ]
 
     @cached_property
     def fingerprint(self) -> str:

@@ -10,7 +10,7 @@ from ai.language.compiler import WorldCompiler
 from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
 from server.step.reloading.renumbering import carry_over
-from server.step.snapshots import Frozen, freeze
+from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
 from world.content.models import WorldSpec
 
@@ -82,10 +82,10 @@ class Realm:
         return sum(int(getattr(zone.tables.counters, counter)) for zone in self.zones)
 
     def state_hash(self) -> str:
-        return hash_zones(map(freeze, self.zones))
+        return hash_zones(map(copy_state, self.zones))
 
 
-def hash_zones(zones: Iterable[Frozen]) -> str:
+def hash_zones(zones: Iterable[StateCopy]) -> str:
     return hashlib.sha256("".join(each.state_hash() for each in zones).encode()).hexdigest()
 
 

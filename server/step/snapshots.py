@@ -18,10 +18,16 @@ from numpy.typing import NDArray
 
 from ai.doors import sync_doors
 from server.step.blueprint import ZoneTemplate
-from server.step.formats.arrays import Packed, dtype_from, unpack_array
-from server.step.formats.legend import rename_timers, translate
-from server.step.formats.stored_names import fill, pack_room, pack_tables, read_room, read_tables
-from server.step.formats.upgrades import FORMAT, check_format, upgraded
+from server.step.formats.arrays import PackedArray, unpack_array, unpack_dtype
+from server.step.formats.legend import remap_indexes, rename_timers
+from server.step.formats.stored_names import (
+    fill_table,
+    pack_capacity,
+    pack_tables,
+    read_capacity,
+    read_tables,
+)
+from server.step.formats.upgrades import FORMAT, check_format, upgrade_tables
 from server.step.inputs import ZonePlayer
 from server.step.population import update_positions
 from server.step.zone import ZoneInstance
@@ -33,11 +39,11 @@ MAX_GROWTH = 4  # how many times larger a table may have been in the engine that
 
 
 @dataclass(frozen=True)
-class Frozen:
+class StateCopy:
     """A copy of the state. Only making it need hold up the ticks: the rest can run beside them."""
 
     head: dict[str, Any]
-    tables: dict[str, Packed]
+    tables: dict[str, PackedArray]
 
     @property
     def size(self) -> int:
@@ -57,30 +63,30 @@ class Frozen:
         return msgpack.packb({**self.head, "tables": tables})
 
 
-def freeze(zone: ZoneInstance) -> Frozen:
+def copy_state(zone: ZoneInstance) -> StateCopy:
     head = {
         "format": FORMAT,
         "fingerprint": zone.template.fingerprint,
         "legend": zone.template.index_map,
         "id": zone.id,
         "players": [(character, *player) for character, player in zone.players.items()],
-        "room": pack_room(zone.room),
+        "room": pack_capacity(zone.room),
         "phrases": list(zone.values.runtime_texts.values()),
     }
-    return Frozen(
+    return StateCopy(
         head, pack_tables({name: each.in_use(zone.tables) for name, each in TABLES.items()})
     )
 
 
 def state_hash(zone: ZoneInstance) -> str:
-    return freeze(zone).state_hash()
+    return copy_state(zone).state_hash()
 
 
 def take_snapshot(zone: ZoneInstance) -> bytes:
-    return freeze(zone).snapshot()
+    return copy_state(zone).snapshot()
 
 
-def fingerprint_in(snapshot: bytes) -> str:
+def snapshot_fingerprint(snapshot: bytes) -> str:
     return str(_read(snapshot)["fingerprint"])
 
 
@@ -97,10 +103,10 @@ def restore_snapshot(
     if saved["fingerprint"] != template.fingerprint and not is_same_content:
         raise ValueError("the snapshot was taken of other content")
     zone = empty_like(template, saved)
-    stored = {name: _unpacked(each, zone) for name, each in saved["tables"].items()}
-    for name, table in read_tables(upgraded(stored, saved["format"])).items():
-        fill(TABLES[name].of(zone.tables), table)
-    translate(zone.tables, saved["legend"], template.index_map)
+    stored = {name: _unpack_tables(each, zone) for name, each in saved["tables"].items()}
+    for name, table in read_tables(upgrade_tables(stored, saved["format"])).items():
+        fill_table(TABLES[name].of(zone.tables), table)
+    remap_indexes(zone.tables, saved["legend"], template.index_map)
     rename_timers(zone.tables, template.renamed_timers)
     zone.players.update(
         {character: ZonePlayer(row, name) for character, row, name in saved["players"]}
@@ -112,7 +118,7 @@ def restore_snapshot(
 
 def empty_like(template: ZoneTemplate, saved: dict[str, Any]) -> ZoneInstance:
     """With the `id`, `room` and `runtime_texts` that were saved."""
-    room = read_room(saved["room"], template.room)
+    room = read_capacity(saved["room"], template.room)
     if (
         max(room.players, room.rows, room.singles) > 1 << ROW_BITS
         or max(room.slots.values()) > MAX_SLOTS
@@ -130,9 +136,9 @@ def _read(snapshot: bytes) -> dict[str, Any]:
     return saved
 
 
-def _unpacked(saved: Packed, zone: ZoneInstance) -> NDArray[Any]:
+def _unpack_tables(saved: PackedArray, zone: ZoneInstance) -> NDArray[Any]:
     form, shape, data = saved
-    size = dtype_from(form).itemsize * math.prod(shape)
+    size = unpack_dtype(form).itemsize * math.prod(shape)
     if not 0 <= size <= MAX_GROWTH * max(each.of(zone.tables).nbytes for each in TABLES.values()):
         raise ValueError("a table of the snapshot is larger than its zone's")
     unpacker = zlib.decompressobj()

@@ -42,7 +42,7 @@ from server.step.extras import (
     update_hazards_dormancy_and_needs,
     update_hearing_and_squads,
 )
-from server.step.formats.parts import PartCopier
+from server.step.formats.parts import SliceCopier
 from server.step.inputs import (
     Character,
     CommandResult,
@@ -148,8 +148,8 @@ class ZoneInstance:
         return int(self.tables.clock.tick)
 
     @cached_property
-    def parts(self) -> PartCopier:
-        return PartCopier(self.tables)
+    def parts(self) -> SliceCopier:
+        return SliceCopier(self.tables)
 
     def step(self, inputs: Iterable[StepInput] = ()) -> StepReport:
         """Advance one tick."""

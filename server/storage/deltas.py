@@ -21,13 +21,13 @@ from zstandard import (
 from server.step.formats.arrays import pack_array, unpack_array
 from server.step.formats.differences import (
     NO_KEYS,
-    Keyed,
-    Layout,
-    Match,
-    cells_in,
-    flip,
-    keyed,
-    packed_from,
+    KeyedSlice,
+    KeyMatch,
+    SliceLayout,
+    from_keyed,
+    read_cells,
+    symmetric_difference,
+    to_keyed,
 )
 from server.step.formats.parts import Indexes
 from server.step.saving.checkpoints import Checkpoint
@@ -42,14 +42,14 @@ class _Split(NamedTuple):
     """A checkpoint."""
 
     rows: Indexes
-    tables: dict[str, Keyed]
+    tables: dict[str, KeyedSlice]
     values: dict[str, bytes]  # the rest, each as msgpack
 
     @classmethod
     def of(cls, checkpoint: Checkpoint) -> "_Split":
         rest, pack = dict(checkpoint), msgpack.Packer().pack
         rows = unpack_array(rest.pop("rows")) if "rows" in rest else NO_KEYS
-        tables = {name: keyed(each, rows) for name, each in rest.pop("tables", {}).items()}
+        tables = {name: to_keyed(each, rows) for name, each in rest.pop("tables", {}).items()}
         return cls(rows, tables, {name: pack(each) for name, each in rest.items()})
 
 
@@ -80,7 +80,7 @@ class CheckpointEncoder:
 
     def _changes(self, old: _Split, new: _Split) -> list[Any]:
         """The rows that have come or gone; then tables, and other values. None is for one gone."""
-        by_row = Match(old.rows, new.rows)
+        by_row = KeyMatch(old.rows, new.rows)
         tables: dict[str, Any] = dict.fromkeys(old.tables.keys() - new.tables.keys())
         for name, table in new.tables.items() if new is not old else ():
             before = old.tables.get(name)
@@ -119,30 +119,36 @@ def decode(base: bytes, delta: bytes) -> Checkpoint:
     if checksum != zlib.crc32(base):
         raise ValueError("its delta is not from its base")
     old = _Split.of(msgpack.unpackb(decompress(base)))
-    rows = flip(old.rows, _unpack_keys(flipped))
-    tables, values, by_row = dict(old.tables), dict(old.values), Match(old.rows, rows)
+    rows = symmetric_difference(old.rows, _unpack_keys(flipped))
+    tables, values, by_row = dict(old.tables), dict(old.values), KeyMatch(old.rows, rows)
     for name, change in changed_tables.items():
         before = tables.pop(name, None)
         if change:
-            layout = Layout(*change[0])
+            layout = SliceLayout(*change[0])
             layout = layout._replace(form=layout.form or (before and before.layout.form))
             earlier = before.keys if before else NO_KEYS
-            keys = rows if layout.places is None else flip(earlier, _unpack_keys(change[1]))
-            cells = cells_in(decompress(change[2]), layout, keys)
+            keys = (
+                rows
+                if layout.places is None
+                else symmetric_difference(earlier, _unpack_keys(change[1]))
+            )
+            cells = read_cells(decompress(change[2]), layout, keys)
             cells = _match_for(before, layout, keys, by_row).xor(before, cells)
-            tables[name] = Keyed(layout, keys, cells)
+            tables[name] = KeyedSlice(layout, keys, cells)
     for name, change in changed_values.items():
         dictionary = ZstdCompressionDict(values.pop(name, b""), DICT_TYPE_RAWCONTENT)
         if change:
             values[name] = ZstdDecompressor(dictionary).decompress(change)
     return {name: msgpack.unpackb(each) for name, each in values.items()} | {
         "rows": pack_array(rows),
-        "tables": {name: packed_from(each) for name, each in tables.items()},
+        "tables": {name: from_keyed(each) for name, each in tables.items()},
     }
 
 
-def _match_for(before: Keyed | None, layout: Layout, keys: Indexes, by_row: Match) -> Match:
-    return by_row if layout.places is None else Match(before.keys if before else NO_KEYS, keys)
+def _match_for(
+    before: KeyedSlice | None, layout: SliceLayout, keys: Indexes, by_row: KeyMatch
+) -> KeyMatch:
+    return by_row if layout.places is None else KeyMatch(before.keys if before else NO_KEYS, keys)
 
 
 def _pack_keys(keys: Indexes) -> bytes:

@@ -18,7 +18,7 @@ from server.pacing import wait_until
 from server.step.inputs import Character, Join, Leave, RestoreSetAside, StepInput, StepReport
 from server.step.realm import Realm
 from server.step.saving.checkpoints import Checkpoint, take_checkpoint
-from server.step.snapshots import Frozen, freeze
+from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
 from server.storage.backlog import SaveBacklog
 from server.storage.batches import ContentCopy, SaveBatch, SaveResult
@@ -220,7 +220,7 @@ class Autosave:
         chosen = [z for z in zones if has_all or z in turn or z.template.name in visited]
         batch = self.backlog.next_batch(is_last, tries_all=is_last or every_zone)
         checkpoints = {zone.template.name: self._take_checkpoint(zone) for zone in chosen}
-        frozen = {zone.template.name: freeze(zone) for zone in zones if is_last}
+        frozen = {zone.template.name: copy_state(zone) for zone in zones if is_last}
         self._add_retired(checkpoints, frozen)
         compiler = self._realm.templates[0].compiler
         content = partial(self._copies.content_for, compiler, checkpoints.keys())
@@ -236,7 +236,7 @@ class Autosave:
         self._on_success(began)
 
     def _add_retired(
-        self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, Frozen]
+        self, checkpoints: dict[str, Callable[[], Checkpoint]], frozen: dict[str, StateCopy]
     ) -> None:
         """Zones that it no longer runs, and has yet to give up. A lone server has none."""
 
@@ -324,7 +324,7 @@ class Autosave:
 def _finish_batch(
     batch: SaveBatch,
     checkpoints: dict[str, Callable[[], Checkpoint]],
-    frozen: dict[str, Frozen],
+    frozen: dict[str, StateCopy],
     content: Callable[[], ContentCopy],
 ) -> SaveBatch:
     return batch._replace(

@@ -13,10 +13,10 @@ from server.step.contents import unpack_content
 from server.step.formats.upgrades import NewerFormatError
 from server.step.inputs import Character
 from server.step.realm import Realm, migrate_zone_and_players, new_zone
-from server.step.saving.checkpoints import Opened, open_checkpoint
-from server.step.saving.recovery import recover, restore_wounds
-from server.step.saving.salvage import salvage
-from server.step.snapshots import fingerprint_in, restore_snapshot
+from server.step.saving.checkpoints import OpenedCheckpoint, open_checkpoint
+from server.step.saving.recovery import recover_zone, restore_mob_health
+from server.step.saving.salvage import salvage_checkpoint
+from server.step.snapshots import restore_snapshot, snapshot_fingerprint
 from server.step.zone import ZoneInstance
 from server.storage.characters import SavedCharacter
 from server.storage.store import Store, StoreError
@@ -38,7 +38,7 @@ class SavedSession(NamedTuple):
 
 class StoredSaves(NamedTuple):
     zones: dict[str, StoredZone]
-    checkpoints: dict[str, Opened]
+    checkpoints: dict[str, OpenedCheckpoint]
     playing: dict[
         int, SavedCharacter
     ]  # by character: those in their checkpoints, or kept beside them
@@ -130,7 +130,7 @@ class _ZoneRestorer:
     def __init__(
         self,
         saved: StoredZone,
-        checkpoint: Opened,
+        checkpoint: OpenedCheckpoint,
         template: ZoneTemplate,
         old_world: Callable[[bytes], WorldCompiler],
     ) -> None:
@@ -150,7 +150,7 @@ class _ZoneRestorer:
         if not is_first_format and (carried := self._attempt("checkpoint", self._recovered)):
             return carried[0], carried[1], self._troubles + carried[2]
         zone, _, lost = carried or (new_zone(self._template, seed), {}, [])
-        return zone, {}, self._troubles + lost + salvage(zone, self._checkpoint)
+        return zone, {}, self._troubles + lost + salvage_checkpoint(zone, self._checkpoint)
 
     def _attempt(self, what: str, make: Callable[[], _RestoredZone]) -> _RestoredZone | None:
         try:
@@ -165,7 +165,7 @@ class _ZoneRestorer:
 
     def _from_snapshot(self) -> _RestoredZone:
         snapshot = self._saved.snapshot or b""
-        before = self._blueprint_with(fingerprint_in(snapshot), self._saved.snapshot_content)
+        before = self._blueprint_with(snapshot_fingerprint(snapshot), self._saved.snapshot_content)
         old = restore_snapshot(before, snapshot, is_same_content=True)
         return (
             (old, {}, [])
@@ -175,8 +175,8 @@ class _ZoneRestorer:
 
     def _recovered(self) -> _RestoredZone:
         before = self._blueprint_with(self._checkpoint.head["fingerprint"], self._saved.content)
-        carried = migrate_zone_and_players(recover(before, self._checkpoint), self._template)
-        restore_wounds(carried[0], before, self._checkpoint)
+        carried = migrate_zone_and_players(recover_zone(before, self._checkpoint), self._template)
+        restore_mob_health(carried[0], before, self._checkpoint)
         return carried
 
     def _blueprint_with(self, fingerprint: str, content: bytes | None) -> ZoneTemplate:

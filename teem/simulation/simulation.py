@@ -13,7 +13,7 @@ from ai.scripts.handles import ScriptCall
 from ai.terms.dispatch import TERMS
 from server.step.blueprint import ZoneTemplate, bake_zone, check_world
 from server.step.realm import hash_zones
-from server.step.snapshots import freeze, state_hash
+from server.step.snapshots import copy_state, state_hash
 from teem.engine import find_world, prepare_kernels
 from teem.simulation.actors import Actor, outward
 from teem.simulation.play import ZONE, Play, Refusal
@@ -115,7 +115,7 @@ class Simulation:
     @property
     def state_hash(self) -> str:
         zones = self._play.realm.zones
-        return hash_zones(map(freeze, zones)) if len(zones) > 1 else state_hash(zones[0])
+        return hash_zones(map(copy_state, zones)) if len(zones) > 1 else state_hash(zones[0])
 
     def add_mob(self, name: str, mob: str, at: Point, **stats: Any) -> Actor:
         """A new mob of that kind. Any stat can be set."""

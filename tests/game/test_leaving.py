@@ -177,7 +177,7 @@ def test_every_table_that_is_declared_as_carried_is_read(game):
     hero.do("call()")
     simulation.zone.do("exchange(create(ring, to=hero))")
     zone, read = simulation._play.zone, set()
-    reader = TableReader(zone.characters._tables, zone.characters._glossary, zone.tick)
+    reader = TableReader(zone.characters._tables, zone.characters._name_table, zone.tick)
     reader.tables = Noting(reader.tables)
     (player,) = zone.players.values()
     queue_event(zone.tables, player.row, TIMER, 1, 0, 0.0)

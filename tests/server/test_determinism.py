@@ -9,7 +9,7 @@ import shapely
 from server.step.formats.stored_names import spec_for
 from server.step.inputs import Join, Leave, PlayerCommand
 from server.step.realm import Realm
-from server.step.snapshots import freeze, restore_snapshot, state_hash, take_snapshot
+from server.step.snapshots import copy_state, restore_snapshot, state_hash, take_snapshot
 from server.step.zone import ZoneInstance
 from tests.arena import Arena, bake, happenings, world_data
 from tests.random_play import busy_blueprint, random_command
@@ -63,7 +63,7 @@ def test_the_hash_notices_any_table():
     zone = ZoneInstance(busy_blueprint(), 1, 1)
     hashes, in_use = (
         {state_hash(zone)},
-        {spec_for(n).name: t for n, t in freeze(zone).tables.items()},
+        {spec_for(n).name: t for n, t in copy_state(zone).tables.items()},
     )
     assert in_use.keys() == zone.tables.own_bytes().keys()
     tables = [memory for name, memory in zone.tables.own_bytes().items() if in_use[name][2]]

@@ -5,8 +5,8 @@ import msgpack
 from server.step.realm import new_zone
 from server.step.reloading.renumbering import carry_over
 from server.step.saving.checkpoints import open_checkpoint, take_checkpoint
-from server.step.saving.recovery import recover, restore_wounds
-from server.step.saving.salvage import salvage
+from server.step.saving.recovery import recover_zone, restore_mob_health
+from server.step.saving.salvage import salvage_checkpoint
 
 
 def checkpoint_of(zone, guests=()):
@@ -16,8 +16,8 @@ def checkpoint_of(zone, guests=()):
 
 def crashed(zone, guests=()):
     checkpoint = checkpoint_of(zone, guests)
-    recovered, losses = carry_over(recover(zone.template, checkpoint), zone.template)
-    restore_wounds(recovered, zone.template, checkpoint)
+    recovered, losses = carry_over(recover_zone(zone.template, checkpoint), zone.template)
+    restore_mob_health(recovered, zone.template, checkpoint)
     assert losses == []
     return recovered
 
@@ -25,4 +25,4 @@ def crashed(zone, guests=()):
 def salvaged(zone):
     """As when the stored copy of the world is damaged. Returns the losses too."""
     fresh = new_zone(zone.template, 5)
-    return fresh, salvage(fresh, checkpoint_of(zone))
+    return fresh, salvage_checkpoint(fresh, checkpoint_of(zone))

@@ -9,7 +9,7 @@ from server.step.characters.holders import CapturedEntity
 from server.step.inputs import Character, Join
 from server.step.realm import new_zone
 from server.step.saving.checkpoints import take_checkpoint
-from server.step.saving.salvage import _lay_down
+from server.step.saving.salvage import _restore_pile
 from server.storage.deltas import CheckpointEncoder, decode
 from tests.melee import Game
 from tests.storage.running import world
@@ -45,7 +45,7 @@ def test_piles_and_players_that_do_not_change_cost_next_to_nothing():
     for number in range(2000):
         has = Character(items={"coin": 1}, at=(chance.uniform(1, 9), chance.uniform(1, 9)))
         pile = CapturedEntity(0, 0, 3600 if number % 200 else 3, has)
-        assert not _lay_down(zone, pile, {"owner": 0, "dropper": 0}).items
+        assert not _restore_pile(zone, pile, {"owner": 0, "dropper": 0}).items
     sizes = []
     for _ in range(10):  # in which a few piles go from among the rest
         for _ in range(10):

@@ -103,7 +103,7 @@ def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
         name, slot = reader.text(single["name"]), reader.text(single["worn_in"]) or None
         properties = {
             key: reader.plain(float(reader.tables["properties"][index, link - 1]), Type[sort])
-            for index, (key, sort) in enumerate(reader.glossary.properties[name])
+            for index, (key, sort) in enumerate(reader.name_table.properties[name])
         }
         found.append(
             {"id": int(single["serial"]), "item": name, "slot": slot, "properties": properties}

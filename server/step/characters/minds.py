@@ -85,7 +85,7 @@ def _read_events(reader: TableReader, row: int, numbers: Mapping[int, int]) -> l
 def _read_event(reader: TableReader, event: np.void) -> dict[str, Any]:
     bit = int(event["event"])
     return {
-        "event": reader.glossary.index_map["events"][bit.bit_length() - 1] if bit else None,
+        "event": reader.name_table.index_map["events"][bit.bit_length() - 1] if bit else None,
         "which": int(event["which"]),
         "detail": 0 if bit & _OF_TWO else _number_or_text(reader, event["detail"]),
     }
@@ -116,7 +116,7 @@ def _read_task(
     is_of_an_entity = 0 < subject < FIRST_ID or -FIRST_ID < subject < LEADER
     arguments = {key: _number_or_text(reader, task[key]) for key in ARGUMENTS}
     return {
-        "action": reader.glossary.index_map["actions"][task["action"]],
+        "action": reader.name_table.index_map["actions"][task["action"]],
         "rule": rule if rule == ENTRY else rule - span.rule,
         "step": int(task["step"]) - span.step,
         "elapsed": reader.seconds(task["elapsed"] + running),

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.subjects import unpack_point
-from server.step.formats.glossary import Glossary, KindNames
+from server.step.formats.glossary import KindNames, NameTable
 from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
 from world.singles import INDEX_BITS
@@ -21,17 +21,19 @@ CARRIED = [name for name, spec in TABLES.items() if spec.saved is Saved.CARRIED]
 class TableReader:
     """Of a zone's tables or a checkpoint's."""
 
-    def __init__(self, tables: Mapping[str, NDArray[Any]], glossary: Glossary, tick: int) -> None:
+    def __init__(
+        self, tables: Mapping[str, NDArray[Any]], name_table: NameTable, tick: int
+    ) -> None:
         rows = len(tables["entities"])
         self.tables = {n: tables[n] if n in tables else _blank(n, rows) for n in CARRIED}
-        self.glossary, self.tick = glossary, tick
+        self.name_table, self.tick = name_table, tick
 
     @property
     def player_events(self) -> NDArray[Any]:
         return self.tables["tidings"]
 
     def kind_of(self, row: int) -> KindNames:
-        return self.glossary.kinds[int(self.tables["entities"][row]["kind"])]
+        return self.name_table.kinds[int(self.tables["entities"][row]["kind"])]
 
     def handle_of(self, row: int) -> int:
         """Also of one who lies dead."""
@@ -45,13 +47,13 @@ class TableReader:
         return self.tables[table][: self.tables[counter][row][field], row]
 
     def seconds(self, ticks: float) -> float:
-        return float(ticks / self.glossary.tick_rate)
+        return float(ticks / self.name_table.tick_rate)
 
     def seconds_to(self, tick: float) -> float:
         return self.seconds(tick - self.tick)
 
     def text(self, number: float) -> str:
-        return self.glossary.texts.get(int(number), "")
+        return self.name_table.texts.get(int(number), "")
 
     def plain(self, number: float, of_type: Type) -> Any:
         """An item is its name with its id, which is 0 unless it is a single one."""

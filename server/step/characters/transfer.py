@@ -18,7 +18,7 @@ from server.step.characters.fitting import partition_properties, partition_varia
 from server.step.characters.holders import GAINS, capture_entity
 from server.step.characters.minds import BrainStateRestorer
 from server.step.characters.reader import CARRIED, TableReader
-from server.step.formats.glossary import Glossary, names_of_properties
+from server.step.formats.glossary import NameTable, property_names
 from server.step.ignoring import set_ignored
 from server.step.inputs import Character
 from world.catalog import NONE, PLAYER
@@ -45,7 +45,7 @@ class CharacterTransfer:
         """A copy. The entity stays."""
         zone, tables = self._zone, self._tables
         tidings = {"tidings": tables["tidings"][: zone.clock.tiding_count]}
-        reader = TableReader(tables | tidings, self._glossary, int(zone.clock.tick))
+        reader = TableReader(tables | tidings, self._name_table, int(zone.clock.tick))
         summons = np.asarray(zone.lists)[SUMMONS, : zone.list_lengths[SUMMONS]]
         return capture_entity(reader, row, summons).has
 
@@ -100,12 +100,12 @@ class CharacterTransfer:
         return {name: TABLES[name].of(self._zone) for name in CARRIED}
 
     @cached_property
-    def _glossary(self) -> Glossary:
+    def _name_table(self) -> NameTable:
         template, spec = self._template, self._template.spec
-        return Glossary(
+        return NameTable(
             spec.tick_rate,
             dict(enumerate(template.kind_names)),
-            names_of_properties(spec, spec.items),
+            property_names(spec, spec.items),
             ChainMap(template.constants, self._values.runtime_texts),
             template.index_map,
         )

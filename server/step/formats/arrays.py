@@ -8,26 +8,26 @@ from numpy.typing import NDArray
 
 from world.compiled import raw
 
-Packed = list[Any]
+PackedArray = list[Any]
 
 
-def pack_array(array: NDArray[Any]) -> Packed:
+def pack_array(array: NDArray[Any]) -> PackedArray:
     copy = raw(array).copy().reshape(-1).view(np.uint8)  # numpy has huge pages, and `bytes` has not
-    return [form_of(array.dtype), list(array.shape), copy.data]
+    return [pack_dtype(array.dtype), list(array.shape), copy.data]
 
 
 @cache
-def form_of(dtype: np.dtype[Any]) -> Any:
+def pack_dtype(dtype: np.dtype[Any]) -> Any:
     fields = [[name, each[0].str, each[1]] for name, each in dict(dtype.fields or {}).items()]
     return [dtype.itemsize, fields] if fields else dtype.str
 
 
-def unpack_array(packed: Packed) -> NDArray[Any]:
+def unpack_array(packed: PackedArray) -> NDArray[Any]:
     form, shape, data = packed
-    return np.frombuffer(data, dtype_from(form)).reshape(shape)
+    return np.frombuffer(data, unpack_dtype(form)).reshape(shape)
 
 
-def dtype_from(form: Any) -> np.dtype[Any]:
+def unpack_dtype(form: Any) -> np.dtype[Any]:
     if isinstance(form, str):
         return _number(form)
     names, types, offsets = zip(*form[1], strict=True)

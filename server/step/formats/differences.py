@@ -20,7 +20,7 @@ NO_KEYS: Indexes = np.zeros(0, np.int64)
 Bytes = NDArray[np.uint8]
 
 
-class Layout(NamedTuple):
+class SliceLayout(NamedTuple):
     """All of a packed part but its keys and its bytes."""
 
     form: Any
@@ -29,23 +29,23 @@ class Layout(NamedTuple):
     places: int | None  # how many arrays of them it has
 
 
-class Keyed(NamedTuple):
-    layout: Layout
+class KeyedSlice(NamedTuple):
+    layout: SliceLayout
     keys: Indexes  # in order
     cells: Bytes  # [slot, key, byte]
 
 
-class Match:
+class KeyMatch:
     """Of earlier keys with later ones. All the tables that go by row share one."""
 
     def __init__(self, old: Indexes, new: Indexes) -> None:
         self.is_same = np.array_equal(old, new)
-        self.flipped = NO_KEYS if self.is_same else flip(old, new)
+        self.flipped = NO_KEYS if self.is_same else symmetric_difference(old, new)
         if len(old) and not self.is_same:
             self._sources = np.minimum(np.searchsorted(old, new), len(old) - 1)
             self._added = np.flatnonzero(old[self._sources] != new)
 
-    def xor(self, old: Keyed | None, cells: Bytes) -> Bytes:
+    def xor(self, old: KeyedSlice | None, cells: Bytes) -> Bytes:
         """Cells of another size have nothing in common with the earlier ones."""
         if old is None or old.cells.shape[::2] != cells.shape[::2]:
             return cells
@@ -57,31 +57,33 @@ class Match:
         return aligned
 
 
-def flip(keys: Indexes, others: Indexes) -> Indexes:
+def symmetric_difference(keys: Indexes, others: Indexes) -> Indexes:
     """Those that are in just one of the two."""
     return np.setxor1d(keys, others, assume_unique=True)
 
 
-def keyed(packed: list[Any], rows: Indexes) -> Keyed:
+def to_keyed(packed: list[Any], rows: Indexes) -> KeyedSlice:
     """It copies no cells."""
     (form, shape, data), table_shape, places = packed
-    layout = Layout(form, list(shape), list(table_shape), None if places is None else len(places))
+    layout = SliceLayout(
+        form, list(shape), list(table_shape), None if places is None else len(places)
+    )
     if places is None:
         keys = rows
     elif len(places) == 2:
         keys = unpack_array(places[0]) << SLOT_SHIFT | unpack_array(places[1])
     else:
         keys = unpack_array(places[0]) if places else np.zeros(1, np.int64)
-    return Keyed(layout, keys, cells_in(data, layout, keys))
+    return KeyedSlice(layout, keys, read_cells(data, layout, keys))
 
 
-def cells_in(data: bytes, layout: Layout, keys: Indexes) -> Bytes:
+def read_cells(data: bytes, layout: SliceLayout, keys: Indexes) -> Bytes:
     """A whole table is one cell."""
     slots = 1 if layout.places == 0 else math.prod(layout.shape[:-1])
     return np.frombuffer(data, np.uint8).reshape(slots, len(keys), -1)
 
 
-def packed_from(part: Keyed) -> list[Any]:
+def from_keyed(part: KeyedSlice) -> list[Any]:
     (form, shape, table_shape, count), keys = part.layout, part.keys
     places = np.divmod(keys, 1 << SLOT_SHIFT) if count == 2 else [keys] * (count or 0)
     cells = [form, shape, part.cells.tobytes()]

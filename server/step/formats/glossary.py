@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from ai.language.listing import Listing
-from server.step.formats.legend import Legend
+from server.step.formats.legend import IndexMap
 from world.catalog import NONE
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -28,15 +28,15 @@ class KindNames(NamedTuple):
     brain: list[int]  # a `BrainSpan`, if it has a brain
 
 
-class Glossary(NamedTuple):
+class NameTable(NamedTuple):
     tick_rate: int
     kinds: Mapping[int, KindNames]
     properties: Mapping[str, list[list[str]]]  # by item: each [name, type]
     texts: Mapping[int, str]
-    index_map: Legend
+    index_map: IndexMap
 
 
-def names_of_kind(entry: Entry, listing: Listing, brain: int) -> KindNames:
+def kind_names_for(entry: Entry, listing: Listing, brain: int) -> KindNames:
     stats = entry.stats.stats
     variables = [
         [slot, name, each.value_type.name, "bases" if name in stats else "variables"]
@@ -45,17 +45,17 @@ def names_of_kind(entry: Entry, listing: Listing, brain: int) -> KindNames:
     ]
     defaults = {name: float(each.default or 0) for name, each in stats.items()}
     abilities = list(entry.stats.abilities)
-    return KindNames(entry.name, variables, abilities, defaults, _span_of(listing, brain))
+    return KindNames(entry.name, variables, abilities, defaults, _brain_span(listing, brain))
 
 
-def names_of_properties(spec: WorldSpec, items: Collection[str]) -> dict[str, list[list[str]]]:
+def property_names(spec: WorldSpec, items: Collection[str]) -> dict[str, list[list[str]]]:
     return {
         name: [[key, each.name] for key, each in spec.items[name].property_types.items()]
         for name in items
     }
 
 
-def _span_of(listing: Listing, brain: int) -> list[int]:
+def _brain_span(listing: Listing, brain: int) -> list[int]:
     if brain == NONE:
         return []
     source = listing.brain_sources[brain]

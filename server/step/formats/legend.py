@@ -20,10 +20,10 @@ from world.fields import GONE, Holds, IndexOf
 from world.values import id_of
 from world.zone import TABLES
 
-Legend = dict[str, list[int]]
+IndexMap = dict[str, list[int]]
 
 
-def legend_of(roster: list[Entry], listing: Listing) -> Legend:
+def build_index_map(roster: list[Entry], listing: Listing) -> IndexMap:
     return {
         "kinds": _ids(repr(each.keys) for each in roster),
         "actions": _ids(ACTIONS),
@@ -34,7 +34,7 @@ def legend_of(roster: list[Entry], listing: Listing) -> Legend:
     }
 
 
-def translate(zone: AiZone, old: Legend, new: Legend) -> None:
+def remap_indexes(zone: AiZone, old: IndexMap, new: IndexMap) -> None:
     """A task that no longer has a meaning is left marked, for a reload to take out."""
     if old == new:
         return
@@ -51,7 +51,7 @@ def translate(zone: AiZone, old: Legend, new: Legend) -> None:
                     column < 0, column, np.where(found == NONE, mark.gone, found)
                 )
             elif mark is Holds.EVENT and old["events"] != new["events"]:
-                _translate_bits(column, _numbers(old["events"], new["events"])[:-1].tolist())
+                _remap_bits(column, _numbers(old["events"], new["events"])[:-1].tolist())
     zone.minds["spent_rules"][zone.minds["state"] == NONE] = 0  # they were that state's
     kinds, deaths = _numbers(old["kinds"], new["kinds"])[:-1], np.asarray(zone.deaths)
     counts = dict(zip(kinds.tolist(), deaths.tolist(), strict=False))
@@ -64,7 +64,7 @@ def rename_timers(zone: AiZone, renamed: dict[int, int]) -> None:
         names[names == old] = renamed[old]
 
 
-def _translate_bits(bits: Any, numbers: list[int]) -> None:
+def _remap_bits(bits: Any, numbers: list[int]) -> None:
     before = bits.copy()
     for index, number in enumerate(numbers):
         bits[before == 1 << index] = 1 << (62 if number == NONE else number)  # no rule has 62

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.formats.arrays import form_of, unpack_array
+from server.step.formats.arrays import pack_dtype, unpack_array
 from world.compiled import raw
 from world.table_specs import MAX_SLOTS, Saved, TableSpec
 from world.zone import TABLES, Zone
@@ -17,7 +17,7 @@ _SLOTS = np.arange(MAX_SLOTS)[:, None]
 Indexes = NDArray[np.int64]
 
 
-class Part(NamedTuple):
+class TableSlice(NamedTuple):
     """A copy of `table[..., *places]`."""
 
     raw_cells: NDArray[np.void]
@@ -30,7 +30,7 @@ class Part(NamedTuple):
         return self.raw_cells.view(self.dtype)
 
 
-class _Source(NamedTuple):
+class _SliceSource(NamedTuple):
     spec: TableSpec
     cells: NDArray[np.void]  # the table, with no fields
     dtype: np.dtype[Any]
@@ -38,18 +38,18 @@ class _Source(NamedTuple):
     used: str | None  # the clock's field that says how much of it ever has been
 
 
-class PartCopier:
+class SliceCopier:
     """It keeps views of one zone's tables, since to make them costs more than a small copy."""
 
     def __init__(self, zone: Zone) -> None:
         self._clock = np.asarray(zone.clock)
         self._sources = [
-            _Source(spec, raw(table), table.dtype, spec.column(zone), spec.used_field)
+            _SliceSource(spec, raw(table), table.dtype, spec.column(zone), spec.used_field)
             for spec in _LASTING
             if (table := spec.of(zone)).size
         ]
 
-    def copy(self, rows: Indexes) -> dict[str, Part]:
+    def copy(self, rows: Indexes) -> dict[str, TableSlice]:
         """By table. One that has nothing for them is left out."""
         clock = dict(zip(self._clock.dtype.names or (), self._clock.item(), strict=True))
         is_saved = np.zeros(clock["rows_used"] + 1, bool)  # NONE is the last
@@ -74,15 +74,15 @@ class PartCopier:
                 )
                 cells, places = table.take(kept, -1), (kept,)
             if cells.size:
-                parts[spec.name] = Part(cells, dtype, shape, places)
+                parts[spec.name] = TableSlice(cells, dtype, shape, places)
         return parts
 
 
-def pack_parts(parts: dict[str, Part]) -> dict[str, list[Any]]:
+def pack_slices(parts: dict[str, TableSlice]) -> dict[str, list[Any]]:
     """By stored names."""
     return {
         TABLES[name].stored_as: [
-            [form_of(TABLES[name].stored_dtype), cells.shape, _bytes_of(cells)],
+            [pack_dtype(TABLES[name].stored_dtype), cells.shape, _to_bytes(cells)],
             shape,
             places and [[each.dtype.str, each.shape, each.tobytes()] for each in places],
         ]
@@ -90,7 +90,7 @@ def pack_parts(parts: dict[str, Part]) -> dict[str, list[Any]]:
     }
 
 
-def _bytes_of(cells: NDArray[np.void]) -> memoryview:
+def _to_bytes(cells: NDArray[np.void]) -> memoryview:
     """They are a copy already."""
     return np.ascontiguousarray(cells).reshape(-1).view(np.uint8).data
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from server.step.formats.arrays import Packed, pack_array
+from server.step.formats.arrays import PackedArray, pack_array
 from server.step.formats.upgrades import NewerFormatError
 from world.compiled import raw
 from world.compiled.rows import dtype_of
@@ -19,7 +19,7 @@ from world.zone import TABLES
 _BY_STORED_NAME = {spec.stored_as: spec for spec in TABLES.values()}
 
 
-def pack_tables(tables: dict[str, NDArray[Any]]) -> dict[str, Packed]:
+def pack_tables(tables: dict[str, NDArray[Any]]) -> dict[str, PackedArray]:
     """Copies of any parts of a zone's tables."""
     return {
         TABLES[name].stored_as: pack_array(table.view(TABLES[name].stored_dtype))
@@ -30,7 +30,8 @@ def pack_tables(tables: dict[str, NDArray[Any]]) -> dict[str, Packed]:
 def read_tables(stored: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     """With today's names and layouts."""
     return {
-        spec_for(name).name: _converted(table, spec_for(name)) for name, table in stored.items()
+        spec_for(name).name: _convert_layout(table, spec_for(name))
+        for name, table in stored.items()
     }
 
 
@@ -40,11 +41,11 @@ def spec_for(stored_name: str) -> TableSpec:
     return _BY_STORED_NAME[stored_name]
 
 
-def pack_room(room: Room) -> Room:
+def pack_capacity(room: Room) -> Room:
     return room._replace(slots={TABLES[name].stored_as: each for name, each in room.slots.items()})
 
 
-def read_room(stored: list[Any], least: Room) -> Room:
+def read_capacity(stored: list[Any], least: Room) -> Room:
     room = Room(*stored)
     slots = {
         name: max(each, room.slots.get(TABLES[name].stored_as, 0))
@@ -53,13 +54,13 @@ def read_room(stored: list[Any], least: Room) -> Room:
     return room._replace(slots=slots)
 
 
-def fill(table: NDArray[Any], source: NDArray[Any]) -> None:
+def fill_table(table: NDArray[Any], source: NDArray[Any]) -> None:
     """The start of a table, from one of the same layout."""
     shared: Any = (*(slice(min(pair)) for pair in zip(source.shape, table.shape, strict=True)), ...)
     raw(table)[shared] = raw(source)[shared]
 
 
-def _converted(source: NDArray[Any], spec: TableSpec) -> NDArray[Any]:
+def _convert_layout(source: NDArray[Any], spec: TableSpec) -> NDArray[Any]:
     table, names = source, spec.stored_dtype.names
     if unknown := set(source.dtype.names or ()) - set(names or ()):
         raise NewerFormatError(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.recfunctions import append_fields
 from numpy.typing import NDArray
 
-Stored = dict[str, NDArray[Any]]
+StoredTables = dict[str, NDArray[Any]]
 
 FORMAT = 6
 
@@ -28,19 +28,19 @@ def check_format(version: int) -> None:
         )
 
 
-def upgraded(tables: Stored, version: int) -> Stored:
+def upgrade_tables(tables: StoredTables, version: int) -> StoredTables:
     check_format(version)
     for each in range(version, FORMAT):
         tables = _UPGRADES[each](tables)
     return tables
 
 
-def _from_5(tables: Stored) -> Stored:
+def _from_5(tables: StoredTables) -> StoredTables:
     tables = _add_dirty_flags(tables)
     return _add_vacancies(_pool_events(tables)) if "events" in tables else tables
 
 
-def _add_dirty_flags(tables: Stored) -> Stored:
+def _add_dirty_flags(tables: StoredTables) -> StoredTables:
     """In place of `has_dealt`. Any entity at all may differ from a new one."""
     entities, ties = tables["entities"], tables["ties"]
     is_taken = (entities["id"] != 0) | (entities["handle"] != 0)
@@ -49,7 +49,7 @@ def _add_dirty_flags(tables: Stored) -> Stored:
     return tables | {"dirty": dirty.astype(np.uint8), "ties": ties[kept]}
 
 
-def _add_vacancies(tables: Stored) -> Stored:
+def _add_vacancies(tables: StoredTables) -> StoredTables:
     entities, berths = tables["entities"], tables["berths"]
     is_empty = ~np.isin(np.arange(len(berths)), entities["berth"][entities["id"] != 0])
     top = np.array(entities["generation"].max(initial=0), np.int64)
@@ -59,7 +59,7 @@ def _add_vacancies(tables: Stored) -> Stored:
     }
 
 
-def _pool_events(tables: Stored) -> Stored:
+def _pool_events(tables: StoredTables) -> StoredTables:
     """Each entity had eight slots for its events, and now has a chain in one pool."""
     slots, minds = tables["events"], tables["minds"]
     counts = minds["event_count"].astype(np.int64)
@@ -86,4 +86,4 @@ def _with(table: NDArray[Any], **columns: NDArray[Any]) -> NDArray[Any]:
     return grown.reshape(table.shape)
 
 
-_UPGRADES: dict[int, Callable[[Stored], Stored]] = {5: _from_5}
+_UPGRADES: dict[int, Callable[[StoredTables], StoredTables]] = {5: _from_5}

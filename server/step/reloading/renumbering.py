@@ -9,7 +9,7 @@ from ai.actions.talking import end_conversation
 from ai.brains.thinking import start_new_brains
 from server.step.blueprint import ZoneTemplate
 from server.step.formats.legend import rename_timers
-from server.step.formats.stored_names import fill
+from server.step.formats.stored_names import fill_table
 from server.step.population import update_positions
 from server.step.reloading.items import put_back, renumber_singles, take_out_changed
 from server.step.reloading.landscape import carry_landscape
@@ -141,7 +141,7 @@ def _room_for(old: ZoneInstance, template: ZoneTemplate) -> Room:
 def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
     for spec in TABLES.values():
         if spec.reload is Reload.COPIED:
-            fill(spec.of(new.tables), spec.in_use(old.tables))
+            fill_table(spec.of(new.tables), spec.in_use(old.tables))
     new.tables.routes["queued"] = new.tables.routes["lanes"] = 0
 
 

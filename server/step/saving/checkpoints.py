@@ -17,11 +17,11 @@ from server.step.characters.holders import CapturedEntity, capture_entity
 from server.step.characters.reader import TableReader
 from server.step.formats import upgrades
 from server.step.formats.arrays import pack_array, unpack_array
-from server.step.formats.glossary import Glossary, KindNames, names_of_properties
-from server.step.formats.parts import Indexes, Part, pack_parts, whole_table
-from server.step.formats.stored_names import pack_room, read_tables
+from server.step.formats.glossary import KindNames, NameTable, property_names
+from server.step.formats.parts import Indexes, TableSlice, pack_slices, whole_table
+from server.step.formats.stored_names import pack_capacity, read_tables
 from server.step.phrases import text_ids_in
-from server.step.saving.first_checkpoints import from_format_1
+from server.step.saving.first_checkpoints import upgrade_format_1
 from server.step.selection import CheckpointSelection, select_rows
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE
@@ -32,16 +32,16 @@ FORMAT = 2
 Checkpoint = dict[str, Any]  # of nothing but what msgpack can write
 
 
-class Opened(NamedTuple):
+class OpenedCheckpoint(NamedTuple):
     """A checkpoint as today's engine has it."""
 
     head: Checkpoint
     tables: dict[str, NDArray[Any]]  # with zeros for whoever was not saved
     rows: Indexes  # of those who were
-    glossary: Glossary
+    name_table: NameTable
 
     def holders(self, role: Role) -> Iterator[CapturedEntity]:
-        reader = TableReader(self.tables, self.glossary, self.head["tick"])
+        reader = TableReader(self.tables, self.name_table, self.head["tick"])
         rows = self.rows[self.tables["entities"]["role"][self.rows] == role]
         return (capture_entity(reader, row, self.rows) for row in rows.tolist())
 
@@ -73,7 +73,7 @@ def _finish(
     template: ZoneTemplate,
     head: Checkpoint,
     selection: CheckpointSelection,
-    parts: dict[str, Part],
+    parts: dict[str, TableSlice],
     runtime_texts: dict[int, str],
     empty: Indexes,
     due_at: Indexes,
@@ -87,11 +87,11 @@ def _finish(
     singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
     return head | {
         "format": FORMAT,
-        "room": pack_room(head["room"]),
+        "room": pack_capacity(head["room"]),
         "world": spec.name,
         "fingerprint": template.fingerprint,
         "tables_format": upgrades.FORMAT,
-        "tables": pack_parts(parts),
+        "tables": pack_slices(parts),
         "rows": pack_array(selection.rows),
         "wounded": pack_array(
             np.diff(selection.wounded, prepend=np.int32(0))
@@ -103,14 +103,14 @@ def _finish(
         "spent": [template.roster[kind].name for kind in entities["kind"][is_spent].tolist()],
         "tick_rate": spec.tick_rate,
         "kinds": [[k, *template.kind_names[k]] for k in sorted({*entities["kind"].tolist()})],
-        "properties": names_of_properties(spec, [texts[each] for each in singles if each]),
+        "properties": property_names(spec, [texts[each] for each in singles if each]),
         "texts": list(texts.items()),
         "legend": template.packed_index_map,
     }
 
 
 def _texts_in(
-    parts: dict[str, Part], template: ZoneTemplate, runtime_texts: dict[int, str]
+    parts: dict[str, TableSlice], template: ZoneTemplate, runtime_texts: dict[int, str]
 ) -> dict[int, str]:
     """With the names of all items and slots."""
     ids = {number for name, part in parts.items() for number in text_ids_in(name, part.cells)}
@@ -120,8 +120,8 @@ def _texts_in(
     return {each: text for each in ids if (text := constants.get(each) or runtime_texts.get(each))}
 
 
-def open_checkpoint(stored: Checkpoint) -> Opened:
-    head = from_format_1(stored) if stored["format"] == 1 else stored
+def open_checkpoint(stored: Checkpoint) -> OpenedCheckpoint:
+    head = upgrade_format_1(stored) if stored["format"] == 1 else stored
     if head["format"] != FORMAT:
         raise upgrades.NewerFormatError(
             f"a checkpoint has format {head['format']}; this Teem reads 1 to {FORMAT}"
@@ -132,13 +132,13 @@ def open_checkpoint(stored: Checkpoint) -> Opened:
         head = head | {"waits": pack_array(waits / head["tick_rate"])}
     rows = unpack_array(head["rows"])
     tables = {name: whole_table(part, rows) for name, part in head["tables"].items()}
-    glossary = Glossary(
+    name_table = NameTable(
         head["tick_rate"],
         {kind: KindNames(*names) for kind, *names in head["kinds"]},
         head["properties"],
         dict(head["texts"]),
         {sort: unpack_array(ids).tolist() for sort, ids in head["legend"].items()},
     )
-    return Opened(
-        head, read_tables(upgrades.upgraded(tables, head["tables_format"])), rows, glossary
+    return OpenedCheckpoint(
+        head, read_tables(upgrades.upgrade_tables(tables, head["tables_format"])), rows, name_table
     )

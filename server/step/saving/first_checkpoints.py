@@ -15,7 +15,7 @@ _BY_ROW = (
 )
 
 
-def from_format_1(old: dict[str, Any]) -> dict[str, Any]:
+def upgrade_format_1(old: dict[str, Any]) -> dict[str, Any]:
     tables = {name: unpack_array(each).copy() for name, each in old["tables"].items()}
     rows, singles = tables["rows"], tables["singles"]
     _chain(singles, tables["ties"], rows)

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from ai.doors import sync_doors
 from server.step.blueprint import ZoneTemplate
 from server.step.formats.arrays import unpack_array
-from server.step.formats.legend import translate
-from server.step.formats.stored_names import fill
+from server.step.formats.legend import remap_indexes
+from server.step.formats.stored_names import fill_table
 from server.step.inputs import ZonePlayer
 from server.step.population import update_positions
-from server.step.saving.checkpoints import Opened
+from server.step.saving.checkpoints import OpenedCheckpoint
 from server.step.snapshots import empty_like
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE
@@ -27,17 +27,17 @@ from world.roles import Role
 from world.zone import TABLES, Zone
 
 
-def recover(template: ZoneTemplate, checkpoint: Opened) -> ZoneInstance:
+def recover_zone(template: ZoneTemplate, checkpoint: OpenedCheckpoint) -> ZoneInstance:
     """The zone must be carried over before it steps, even to the same content. Then its wounded
-    mobs are there, for `restore_wounds`."""
+    mobs are there, for `restore_mob_health`."""
     head, rows = checkpoint.head, checkpoint.rows
-    zone = empty_like(template, head | {"phrases": checkpoint.glossary.texts.values()})
+    zone = empty_like(template, head | {"phrases": checkpoint.name_table.texts.values()})
     tables = zone.tables
     for name, table in checkpoint.tables.items():
-        fill(TABLES[name].of(tables), table)
-    translate(tables, checkpoint.glossary.index_map, template.index_map)
+        fill_table(TABLES[name].of(tables), table)
+    remap_indexes(tables, checkpoint.name_table.index_map, template.index_map)
     _free_other_rows(tables, rows)
-    _free_other_places(tables)
+    _free_other_pool_slots(tables)
     _recount(zone, rows)
     _schedule_spawns(zone, checkpoint)
     for row in zone.list_rows(PLAYERS):
@@ -48,7 +48,9 @@ def recover(template: ZoneTemplate, checkpoint: Opened) -> ZoneInstance:
     return zone
 
 
-def restore_wounds(zone: ZoneInstance, before: ZoneTemplate, checkpoint: Opened) -> None:
+def restore_mob_health(
+    zone: ZoneInstance, before: ZoneTemplate, checkpoint: OpenedCheckpoint
+) -> None:
     """Of the mobs that have been spawned afresh. Each keeps its share of its health."""
     berths = unpack_array(checkpoint.head["wounded"]).cumsum()
     spawns = np.repeat(np.asarray(before.catalog.spawns), before.catalog.spawns["count"])[berths]
@@ -81,7 +83,7 @@ def _free_other_rows(zone: Zone, rows: NDArray[np.int64]) -> None:
         relist(zone, row)
 
 
-def _free_other_places(zone: Zone) -> None:
+def _free_other_pool_slots(zone: Zone) -> None:
     """In the pools of single items, of events and of paths."""
     clock, singles, events = zone.clock, *(TABLES[n].ever_used(zone) for n in ("singles", "events"))
     is_held = singles["serial"] != 0
@@ -113,8 +115,8 @@ def _recount(zone: ZoneInstance, rows: NDArray[np.int64]) -> None:
         ledger.gone = ledger.made - stacks["count"][stacks["name"] == item.name].sum()
 
 
-def _schedule_spawns(zone: ZoneInstance, checkpoint: Opened) -> None:
-    berths, rate = np.asarray(zone.tables.berths), checkpoint.glossary.tick_rate
+def _schedule_spawns(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
+    berths, rate = np.asarray(zone.tables.berths), checkpoint.name_table.tick_rate
     empty, waits = (unpack_array(checkpoint.head[name]) for name in ("empty_berths", "waits"))
     keys = zone.template.spawn_slot_keys
     order = np.argsort(keys)

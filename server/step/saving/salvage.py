@@ -14,7 +14,7 @@ from server.step.characters.holders import CapturedEntity
 from server.step.formats.arrays import unpack_array
 from server.step.inputs import Character
 from server.step.population import despawn
-from server.step.saving.checkpoints import Checkpoint, Opened
+from server.step.saving.checkpoints import Checkpoint, OpenedCheckpoint
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER, NONE, whole_ticks
 from world.compiled import kernel
@@ -26,14 +26,14 @@ from world.roles import Role
 from world.values import id_of
 
 
-def salvage(zone: ZoneInstance, checkpoint: Opened) -> list[str]:
+def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list[str]:
     """The zone is fresh, or from an older snapshot. It is left with no player, since they come back
     from their own saves. Returns what could not be put back, in words."""
     tables, head, lost = zone.tables, checkpoint.head, Counter[str]()
     tables.clock.singles_made = max(tables.clock.singles_made, head["singles_made"])
-    _clear_out(zone, head)
-    _renumber_singles(zone)
-    _restore_lessons(zone, checkpoint)
+    _remove_duplicates(zone, head)
+    _renumber_instances(zone)
+    _restore_learning(zone, checkpoint)
     entities = np.asarray(tables.entities)
     rows = np.flatnonzero((entities["handle"] != 0) & (entities["berth"] != NONE))
     keys = zone.template.spawn_slot_keys[entities["berth"][rows]]
@@ -41,13 +41,13 @@ def salvage(zone: ZoneInstance, checkpoint: Opened) -> list[str]:
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
     for holder in checkpoint.holders(Role.DIRECTOR):
         if not checkpoint.tables["ties"][holder.row]["place"]:  # the zone itself
-            lost += _restore_holdings(zone, zone.list_rows(DIRECTORS)[0], holder.has)
+            lost += _restore_inventory(zone, zone.list_rows(DIRECTORS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
         row = row_in.get(key_of[holder.row])
-        lost += _counts(holder.has) if row is None else _restore_holdings(zone, row, holder.has)
+        lost += _counts(holder.has) if row is None else _restore_inventory(zone, row, holder.has)
     for holder in checkpoint.holders(Role.PILE):
         if not key_of[holder.row] and _counts(holder.has):
-            lost += _counts(_lay_down(zone, holder, checkpoint.tables["ties"][holder.row]))
+            lost += _counts(_restore_pile(zone, holder, checkpoint.tables["ties"][holder.row]))
     zone.populate()
     for row in zone.list_rows(DIRECTORS)[1:]:
         tables.minds[row].spent_rules |= zone.kind_of(row).name in head["spent"]
@@ -57,7 +57,7 @@ def salvage(zone: ZoneInstance, checkpoint: Opened) -> list[str]:
     ]
 
 
-def _clear_out(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
+def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     """Of all that may hold what the checkpoint has elsewhere. Then fill the berths as it does.
 
     Mobs that have a life stay as they are. If none of a kind is left, its spawns begin it afresh.
@@ -91,7 +91,7 @@ def _clear_out(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
     zone.populate()
 
 
-def _restore_holdings(zone: ZoneInstance, row: int, has: Character) -> Counter[str]:
+def _restore_inventory(zone: ZoneInstance, row: int, has: Character) -> Counter[str]:
     """Returns the items that do not fit."""
     zone.tables.dirty[row] |= DIRTY
     held = Character(
@@ -100,19 +100,19 @@ def _restore_holdings(zone: ZoneInstance, row: int, has: Character) -> Counter[s
     return _counts(zone.characters.restore(row, held))
 
 
-def _restore_lessons(zone: ZoneInstance, checkpoint: Opened) -> None:
+def _restore_learning(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> None:
     """Into a zone that has any rule that learns."""
     tables, saved = zone.tables, checkpoint.tables.get("lessons")
     if saved is None or not len(tables.lessons):
         return
     fields = ["kind", "name", "against", "choice", "value", "tries"]
     for kind, name, against, choice, value, tries in saved[saved["name"] != 0][fields].tolist():
-        zone.values.number_for(checkpoint.glossary.texts.get(against, ""))
+        zone.values.number_for(checkpoint.name_table.texts.get(against, ""))
         lesson = tables.lessons[find_lesson_cell(tables, kind, name, against, choice, True)]
         lesson.value, lesson.tries, lesson.tried_at = value, tries, zone.tick
 
 
-def _renumber_singles(zone: ZoneInstance) -> None:
+def _renumber_instances(zone: ZoneInstance) -> None:
     """A spawn's own may have the id of one that it made before, which a player has by now."""
     clock, serials = zone.tables.clock, zone.tables.singles["serial"]
     held = np.flatnonzero(serials[: clock.singles_used])
@@ -120,7 +120,7 @@ def _renumber_singles(zone: ZoneInstance) -> None:
     clock.singles_made += len(held)
 
 
-def _lay_down(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Character:
+def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Character:
     """Returns what does not fit."""
     ((name, count),) = _counts(pile.has).items()
     tables, spec = zone.tables, zone.template.spec
