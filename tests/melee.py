@@ -8,7 +8,7 @@ from itertools import count
 from protocol.commands import REQUESTS, read_request
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from tests.arena import happenings
 from tests.invariants.checker import PEACE_SECONDS, Checker
@@ -60,7 +60,7 @@ class Game:
             self.tick()
 
     def reload(self, template):
-        zone, losses = carry_over(self.host.zone, template)
+        zone, losses = migrate_zone(self.host.zone, template)
         self.host.replace_zone(zone)
         self.checker.reloaded()
         self.tally["losses"] += len(losses)

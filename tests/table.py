@@ -10,7 +10,7 @@ from protocol.replica import Replica
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.population import update_positions
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from tests.sandbox import write
 from world.legs import place
@@ -46,7 +46,7 @@ class Table:
             assert self.host.tick().script_faults == []
 
     def reload(self, more="", brain=""):
-        zone, losses = carry_over(self.zone, baked(more, brain)[0])
+        zone, losses = migrate_zone(self.zone, baked(more, brain)[0])
         self.host.replace_zone(zone)
         self.host.tick()
         return losses

@@ -13,7 +13,7 @@ from server.replay.records import RecordingError
 from server.step.blueprint import ZoneTemplate
 from server.step.finding import explain_entity, handle_at_row
 from server.step.inputs import StepReport
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
 from world.catalog import NEVER
@@ -93,7 +93,7 @@ def _in_step(
     _watch_in((playback.zones, twins), watched)
     for played in playback.play(playback.last_tick, catching_up=False):  # the twins could not
         if not played.inputs:  # a reload unsettles both alike
-            twins = [carry_over(zone, zone.template)[0] for zone in twins]
+            twins = [migrate_zone(zone, zone.template)[0] for zone in twins]
             continue
         reports = [zone.step(each) for zone, each in zip(twins, played.inputs, strict=True)]
         _watch_in((playback.zones, twins), watched)
@@ -112,7 +112,7 @@ def _watch_in(realms: tuple[list[ZoneInstance], ...], watched: tuple[int, int] |
 
 def _edited(zone: ZoneInstance, template: ZoneTemplate) -> ZoneInstance:
     """A reload has every mob think soon, which would itself change what they do. That is undone."""
-    twin = carry_over(restore_snapshot(zone.template, take_snapshot(zone)), template)[0]
+    twin = migrate_zone(restore_snapshot(zone.template, take_snapshot(zone)), template)[0]
     used = int(zone.tables.clock.rows_used)
     old, new = (_columns(each, used) for each in (zone, twin))
     is_same = (

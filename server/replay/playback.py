@@ -14,7 +14,7 @@ from server.step.contents import unpack_content
 from server.step.finding import explain_entity, find_entity, handle_at_row
 from server.step.inputs import StepInput, StepReport
 from server.step.realm import hash_zones
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import copy_state, restore_snapshot, snapshot_fingerprint
 from server.step.zone import ZoneInstance
 
@@ -99,7 +99,7 @@ class Playback:
             elif record.sort == RecordType.CONTENT:
                 edited = self._templates(record, tuple(z.template.name for z in self.zones))
                 pairs = zip(self.zones, edited, strict=True)
-                self.zones = [carry_over(*pair)[0] for pair in pairs]
+                self.zones = [migrate_zone(*pair)[0] for pair in pairs]
                 yield PlayedTick()
             elif record.sort == RecordType.KEYFRAME:
                 is_same = self._matches(self.recording.read(record)[0])
@@ -153,7 +153,7 @@ class Playback:
         for template in self._templates(content, tuple(snapshots)):
             zone = restore_snapshot(template, snapshots[template.name], is_same_content=True)
             is_own = snapshot_fingerprint(snapshots[template.name]) == template.fingerprint
-            self.zones.append(zone if is_own else carry_over(zone, template)[0])
+            self.zones.append(zone if is_own else migrate_zone(zone, template)[0])
         if old and old[0].tick == self.tick:  # it goes on, and so does any watching
             for before, zone in zip(old, self.zones, strict=True):
                 zone.tracer.inherit(before.tracer)

@@ -9,7 +9,7 @@ from itertools import count
 from ai.language.compiler import WorldCompiler
 from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
 from world.content.models import WorldSpec
@@ -106,10 +106,10 @@ def character_account_id(character: int) -> int | None:
 def migrate_zone_and_players(
     old: ZoneInstance, edited: ZoneTemplate
 ) -> tuple[ZoneInstance, dict[int, Character], list[str]]:
-    """As `carry_over`, with what that has taken from each player."""
+    """As `migrate_zone`, with what that has taken from each player."""
     players = {} if edited is old.template else old.players
     taken = {key: old.characters.lost_in_reload(edited, each.row) for key, each in players.items()}
-    zone, losses = carry_over(old, edited)
+    zone, losses = migrate_zone(old, edited)
     for character, had in taken.items():
         missing = Counter(had.items) - Counter(zone.inventory(zone.players[character].row))
         kept = Counter(had.items) - missing  # the marked ones first

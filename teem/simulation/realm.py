@@ -17,7 +17,7 @@ from server.social.parties import PartyManager
 from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.realm import zone_seed
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import sparse_tables
@@ -67,7 +67,7 @@ class Host:
         }
         zone_def = replace(template.zone_def, words=template.zone_def.words | named)
         with sparse_tables():
-            self.zone, _ = carry_over(
+            self.zone, _ = migrate_zone(
                 self.zone, replace(template, zone_def=zone_def) if named else template
             )
 

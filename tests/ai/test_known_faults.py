@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from server.step.inputs import Leave
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from teem import Simulation
 from tests.arena import Actor, Arena, bake, happenings, world_data, write_world
 from world.journal import What
@@ -255,7 +255,7 @@ def test_a_timer_with_20_of_its_60_seconds_left_at_a_reload_fires_once_20_second
     arena = Arena(brain=brain)
     arena.run(40)
     edited = {**brain, "rules": [{"when": "health < 5", "do": "wander(3)"}, ring]}
-    zone, _ = carry_over(arena.zone, bake(world_data(brain=edited, wolf={"health": 90}))[0])
+    zone, _ = migrate_zone(arena.zone, bake(world_data(brain=edited, wolf={"health": 90}))[0])
     rings = [
         zone.tick / arena.rate
         for _ in range(70 * arena.rate)

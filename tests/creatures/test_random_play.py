@@ -11,7 +11,7 @@ import shapely
 from ai.actions.dispatch import ACTIONS
 from protocol.commands import read_request
 from server.host import ZoneHost
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.step.zone import ZoneInstance
 from tests.arena import bake
@@ -142,5 +142,5 @@ def test_they_hold_through_live_reloads():
     for _ in range(40):
         game.play(game.chance.choice([0, 1, 10, 60, 120]))
         edition = wilds(game.chance.choice([0, 0, 0, 1, 1, 2, 3, 3, 4]))
-        game.host.replace_zone(carry_over(game.host.zone, edition)[0])
+        game.host.replace_zone(migrate_zone(game.host.zone, edition)[0])
     assert game.tally["home_in"] and game.tally["obey"]

@@ -10,7 +10,7 @@ from numpy.lib.recfunctions import repack_fields
 from server.step.formats.arrays import pack_array, unpack_array
 from server.step.formats.stored_names import spec_for
 from server.step.formats.upgrades import NewerFormatError
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, take_snapshot
 from tests.melee import Game
 
@@ -102,7 +102,7 @@ def test_tasks_whose_actions_this_engine_lacks_are_dropped_and_the_zone_plays_on
     for sort in ("actions", "states", "rules", "steps", "events"):
         saved["legend"][sort] = list(range(len(saved["legend"][sort])))
     assert zone.tables.agendas["task_count"].any()
-    other = carry_over(restored(zone, saved, tables), zone.template)[0]
+    other = migrate_zone(restored(zone, saved, tables), zone.template)[0]
     before = other.tables.bodies["x"].copy()
     for _ in range(60):
         other.step()

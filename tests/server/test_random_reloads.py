@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from protocol.commands import read_request
 from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from tests.arena import Arena, bake, world_data, write_world
 from tests.melee import MELEE, Game, melee
 
@@ -227,7 +227,7 @@ def test_a_reload_copes_with_a_player_in_the_row_of_a_mob_that_had_spent_a_rule(
     arena.until(lambda: not arena.mobs(), within=2)
     hero = arena.join(5, 5)
     assert hero.row == row
-    zone, losses = carry_over(arena.zone, bake(world_data(**world))[0])
+    zone, losses = migrate_zone(arena.zone, bake(world_data(**world))[0])
     assert (list(zone.players), losses) == ([hero.id], [])
 
 
@@ -235,7 +235,7 @@ def test_summons_go_with_a_summoner_that_a_reload_removes():
     world = {"brain": {"enter": "summon(imp, 2)"}, "mobs": {"imp": {}}}
     arena = Arena(**world)
     assert len(arena.mobs("imp")) == 2
-    zone, _ = carry_over(arena.zone, bake(world_data(wolves=[], **world))[0])
+    zone, _ = migrate_zone(arena.zone, bake(world_data(wolves=[], **world))[0])
     zone.step()
     assert zone.tables.counters.mobs == 0
 

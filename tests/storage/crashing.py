@@ -3,7 +3,7 @@
 import msgpack
 
 from server.step.realm import new_zone
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.saving.checkpoints import open_checkpoint, take_checkpoint
 from server.step.saving.recovery import recover_zone, restore_mob_health
 from server.step.saving.salvage import salvage_checkpoint
@@ -16,7 +16,7 @@ def checkpoint_of(zone, guests=()):
 
 def crashed(zone, guests=()):
     checkpoint = checkpoint_of(zone, guests)
-    recovered, losses = carry_over(recover_zone(zone.template, checkpoint), zone.template)
+    recovered, losses = migrate_zone(recover_zone(zone.template, checkpoint), zone.template)
     restore_mob_health(recovered, zone.template, checkpoint)
     assert losses == []
     return recovered

@@ -7,7 +7,7 @@ import numpy as np
 from ai.checks.whole import check_added_scenario
 from ai.explaining.explaining import explain
 from server.step.blueprint import bake_zone, check_world
-from server.step.reloading.renumbering import carry_over
+from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem.engine import find_world
 from teem.simulation.play import Play
@@ -62,7 +62,7 @@ def test_a_zone_that_is_saved_restored_and_explained_runs_as_one_that_is_not():
 def test_through_reloads_all_go_on_to_their_ends():
     play = begun()
     for _ in range(6):
-        play.zone, losses = carry_over(play.zone, academy())
+        play.zone, losses = migrate_zone(play.zone, academy())
         assert losses == []
         play.run(1.3)
     play.expect('said("I take 5") and said("Let there be light")', 15, None)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
-from server.step.reloading.matching import match
+from server.step.reloading.matching import match_indexes
 from server.step.zone import ZoneInstance
 from world.binding import count_marked
 from world.catalog import NONE
@@ -19,24 +19,24 @@ from world.values import MAX_SINGLES_HELD, id_of, number_for
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
 
 
-def take_out_changed(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
+def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
     """All of each item that has gone from the world, or has become single, or has ceased to be."""
     stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
     for name, item in old.template.spec.items.items():
         if name not in after or after[name].is_single != item.is_single:
             is_held = (stacks["name"] == id_of(name)) & (stacks["count"] > 0)
             rows = np.sort(np.nonzero(is_held)[1]).tolist()
-            taken += [(name, row, *_take_out(old.tables, row, id_of(name))) for row in rows]
+            taken += [(name, row, *_remove_items(old.tables, row, id_of(name))) for row in rows]
     return taken
 
 
-def put_back(new: ZoneInstance, taken: Holdings) -> list[str]:
+def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
     """Returns what could not be, in words."""
     lost, items = dict[str, int](), new.template.spec.items
     tidings = int(new.tables.clock.tiding_count)
     for name, row, count, marked in taken:
         left = (
-            _put_back(new.tables, row, id_of(name), count, marked, items[name].is_single)
+            _restore_items(new.tables, row, id_of(name), count, marked, items[name].is_single)
             if name in items
             else count
         )
@@ -54,14 +54,14 @@ def put_back(new: ZoneInstance, taken: Holdings) -> list[str]:
     ]
 
 
-def renumber_singles(old: ZoneInstance, new: ZoneInstance) -> None:
+def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
     """Their properties go by name and type. One whose slot has changed comes off."""
     singles, before = np.asarray(new.tables.singles), old.template.spec.items
     for name, item in new.template.spec.items.items():
         if not (item.is_single and name in before):
             continue
         indexes = np.flatnonzero(singles["name"] == id_of(name))
-        sources = match(item.property_types.items(), before[name].property_types.items())
+        sources = match_indexes(item.property_types.items(), before[name].property_types.items())
         for slot, (source, default) in enumerate(
             zip(sources, item.properties.values(), strict=True)
         ):
@@ -75,14 +75,16 @@ def renumber_singles(old: ZoneInstance, new: ZoneInstance) -> None:
 
 
 @kernel
-def _take_out(zone: AiZone, row: int, name: int) -> tuple[int, int]:
+def _remove_items(zone: AiZone, row: int, name: int) -> tuple[int, int]:
     count, marked = count_of(zone, row, name), count_marked(zone, row, name)
     destroy_items(zone, row, name, count)
     return count, marked
 
 
 @kernel
-def _put_back(zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool) -> int:
+def _restore_items(
+    zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool
+) -> int:
     """Returns how many did not fit."""
     room = min(MAX_SINGLES_HELD - count_singles(zone, row), spare_singles(zone))
     fitting = min(count, room) if are_single else count

@@ -7,7 +7,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import indexes
 
 
-def carry_landscape(old: ZoneInstance, new: ZoneInstance) -> list[str]:
+def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
     """Both go by name. A door whose `open` has been edited takes the new value."""
     before = old.template.map.features.doors
     was_open = dict(zip(before, old.tables.doors[:].tolist(), strict=True))

@@ -14,7 +14,7 @@ from world.catalog import NONE
 Numbers = NDArray[np.int64]
 
 
-def match(old: Iterable[Hashable], new: Iterable[Hashable], first: int = 0) -> Numbers:
+def match_indexes(old: Iterable[Hashable], new: Iterable[Hashable], first: int = 0) -> Numbers:
     """For each old one, the index of the equal new one, counted from `first`; or NONE."""
     places = {key: first + index for index, key in enumerate(new)}
     return np.array([places.get(key, NONE) for key in old], np.int64)
@@ -41,21 +41,23 @@ class BrainMatch(NamedTuple):
     entry_depths: Numbers  # for each old step, and one more: that of the state that it enters
 
 
-class Matching:
+class ContentMatch:
     def __init__(self, old: ZoneTemplate, new: ZoneTemplate) -> None:
         self.old, self.new = old, new
-        self.kinds = match((each.keys for each in old.roster), (each.keys for each in new.roster))
-        self.berths = match(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
-        self.same_map = _going_in(old) == _going_in(new)
+        self.kinds = match_indexes(
+            (each.keys for each in old.roster), (each.keys for each in new.roster)
+        )
+        self.berths = match_indexes(old.spawn_slot_keys.tolist(), new.spawn_slot_keys.tolist())
+        self.same_map = _routing_inputs(old) == _routing_inputs(new)
         self.brain = cache(self._match_brains)
 
     def _match_brains(self, old_brain: int, new_brain: int) -> BrainMatch:
         (old_first, old_keys), (new_first, new_keys) = (
-            _parts(self.old, old_brain),
-            _parts(self.new, new_brain),
+            _brain_parts(self.old, old_brain),
+            _brain_parts(self.new, new_brain),
         )
         states, rules, steps = (
-            Renumbering(old_first[n], match(old_keys[n], new_keys[n], new_first[n]))
+            Renumbering(old_first[n], match_indexes(old_keys[n], new_keys[n], new_first[n]))
             for n in range(3)
         )
         positions = self.old.program.rules["position"][rules.first :][: len(rules.numbers)]
@@ -79,7 +81,7 @@ def _same_rules(old: ZoneTemplate, old_brain: int, new: ZoneTemplate, new_brain:
     return np.array([next((places[k] for k in e if k in places), NONE) for e in keys], np.int64)
 
 
-def _going_in(template: ZoneTemplate) -> object:
+def _routing_inputs(template: ZoneTemplate) -> object:
     """All that a route under way relies on, apart from the body's own stats."""
     catalog, routing = template.catalog, template.zone_def.routing_in(template.spec)
     ways = np.asarray(catalog.way_points).tolist(), np.asarray(catalog.next_ways).tolist()
@@ -89,7 +91,7 @@ def _going_in(template: ZoneTemplate) -> object:
     return template.map.digest, routing, ways, doors, paces, portals, template.spec.tick_rate
 
 
-def _parts(
+def _brain_parts(
     template: ZoneTemplate, brain: int
 ) -> tuple[Sequence[int], Sequence[Sequence[Hashable]]]:
     """Where a brain's states, rules and steps begin, and what tells each from the others."""

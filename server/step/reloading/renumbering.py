@@ -11,20 +11,24 @@ from server.step.blueprint import ZoneTemplate
 from server.step.formats.legend import rename_timers
 from server.step.formats.stored_names import fill_table
 from server.step.population import update_positions
-from server.step.reloading.items import put_back, renumber_singles, take_out_changed
-from server.step.reloading.landscape import carry_landscape
-from server.step.reloading.matching import BrainMatch, Matching, Numbers, match
+from server.step.reloading.items import (
+    remove_changed_items,
+    renumber_item_instances,
+    restore_changed_items,
+)
+from server.step.reloading.landscape import migrate_map_state
+from server.step.reloading.matching import BrainMatch, ContentMatch, Numbers, match_indexes
 from server.step.reloading.repairing import (
     drop_plans,
-    forget_choices,
-    pause,
+    remove_effect_from_all,
     repair_bodies,
-    repair_minds,
-    rouse_all,
-    shed,
+    repair_brains,
+    reset_ability_choices,
+    restart_first_task,
+    wake_all,
 )
 from server.step.reloading.rescaling import rescale_ticks
-from server.step.reloading.variables import carry_variables
+from server.step.reloading.variables import migrate_variables
 from server.step.zone import ZoneInstance
 from world.allocation import transients_in
 from world.catalog import NEVER, NONE
@@ -38,28 +42,28 @@ from world.values import id_of
 from world.zone import TABLES
 
 
-def carry_over(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance, list[str]]:
+def migrate_zone(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance, list[str]]:
     """The old zone is spent. Also returns what could not be carried over, in words."""
     start_new_brains(old.tables)
-    rouse_all(old.tables)
+    wake_all(old.tables)
     drop_plans(old.tables)
-    matching = Matching(old.template, template)
+    matching = ContentMatch(old.template, template)
     losses = _remove_unmatched(old, matching)
-    taken = take_out_changed(old, template)
+    taken = remove_changed_items(old, template)
     if template.spec.tick_rate != old.template.spec.tick_rate:
         rescale_ticks(old.tables, template.spec.tick_rate / old.template.spec.tick_rate)
-    new = ZoneInstance(template, old.id, 0, _room_for(old, template))
+    new = ZoneInstance(template, old.id, 0, _capacity_for(old, template))
     _copy_tables(old, new)
     new.players.update(old.players)
     for text in (*old.values.runtime_texts.values(), *old.values.constants.values()):
         new.values.number_for(text)
     _renumber_zone(old, new, matching)
-    losses += carry_landscape(old, new)
+    losses += migrate_map_state(old, new)
     for kind, rows in _rows_by_kind(old):
         _renumber_kind(old, new, matching, kind, rows)
-        losses += carry_variables(old, new, kind, int(matching.kinds[kind]), rows)
-    renumber_singles(old, new)
-    losses += put_back(new, taken)
+        losses += migrate_variables(old, new, kind, int(matching.kinds[kind]), rows)
+    renumber_item_instances(old, new)
+    losses += restore_changed_items(new, taken)
     rename_timers(new.tables, template.renamed_timers)
     known = list(template.timer_names)
     timers = _column(new, "timers")["name"]
@@ -71,7 +75,7 @@ def carry_over(old: ZoneInstance, template: ZoneTemplate) -> tuple[ZoneInstance,
     resized = bool((old.template.catalog.kinds["girth"] != sizes)[kept].any())
     repair_bodies(new.tables, resized or not matching.same_map)
     update_positions(new.tables)
-    repair_minds(new.tables)
+    repair_brains(new.tables)
     new.populate()
     return new, losses
 
@@ -87,7 +91,7 @@ def _rows_by_kind(zone: ZoneInstance) -> list[tuple[int, Numbers]]:
     return [(kind, rows[kinds == kind]) for kind in np.unique(kinds).tolist()]
 
 
-def _remove_unmatched(old: ZoneInstance, matching: Matching) -> list[str]:
+def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
     """And stop the tasks that lean on what is about to change, while it is still there."""
     tables, new, losses = old.tables, matching.new, []
     berths, has_chart = np.append(matching.berths, 0), new.catalog.kinds["nav"] != NONE
@@ -104,18 +108,18 @@ def _remove_unmatched(old: ZoneInstance, matching: Matching) -> list[str]:
                 f"{is_lost.sum()} of {entry.name!r} vanished, with their kind or their spawn"
             )
         if new_kind != NONE and not (
-            matching.same_map and _acts_alike(entry, new.roster[new_kind])
+            matching.same_map and _behaves_the_same(entry, new.roster[new_kind])
         ):
             for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
-                pause(tables, row)
+                restart_first_task(tables, row)
     for name in (each for each in old.template.spec.effects if each not in new.spec.effects):
-        if count := shed(tables, id_of(name)):
+        if count := remove_effect_from_all(tables, id_of(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
-    _end_dealings(old, new)
+    _end_trades_and_dialogues(old, new)
     return losses
 
 
-def _end_dealings(old: ZoneInstance, new: ZoneTemplate) -> None:
+def _end_trades_and_dialogues(old: ZoneInstance, new: ZoneTemplate) -> None:
     if repr(old.template.spec.dialogues) != repr(new.spec.dialogues):  # their order counts
         for player in old.players.values():
             end_conversation(old.tables, player.row)
@@ -124,12 +128,12 @@ def _end_dealings(old: ZoneInstance, new: ZoneTemplate) -> None:
             end_trade(old.tables, player.row)
 
 
-def _acts_alike(old: Entry, new: Entry) -> bool:
+def _behaves_the_same(old: Entry, new: Entry) -> bool:
     keys = "abilities", "radius", "speed", "routing", "terrain"
     return all(getattr(old.stats, key) == getattr(new.stats, key) for key in keys)
 
 
-def _room_for(old: ZoneInstance, template: ZoneTemplate) -> Room:
+def _capacity_for(old: ZoneInstance, template: ZoneTemplate) -> Room:
     """Handles have rows in them, so every entity keeps its row, and no list gets shorter."""
     slots = {name: max(each, old.room.slots[name]) for name, each in template.room.slots.items()}
     players = max(template.room.players, old.room.players)
@@ -145,11 +149,13 @@ def _copy_tables(old: ZoneInstance, new: ZoneInstance) -> None:
     new.tables.routes["queued"] = new.tables.routes["lanes"] = 0
 
 
-def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: Matching) -> None:
+def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: ContentMatch) -> None:
     before, after = old.template, new.template
     _move(_column(old, "deaths"), _column(new, "deaths"), matching.kinds)
     _move(
-        _column(old, "ledgers"), _column(new, "ledgers"), match(before.spec.items, after.spec.items)
+        _column(old, "ledgers"),
+        _column(new, "ledgers"),
+        match_indexes(before.spec.items, after.spec.items),
     )
     _move(old.tables.berths["due_at"], new.tables.berths["due_at"], matching.berths)
     entities, due_at = _column(new, "entities"), new.tables.berths["due_at"]
@@ -163,7 +169,7 @@ def _renumber_zone(old: ZoneInstance, new: ZoneInstance, matching: Matching) -> 
     due_at[sooner] = np.minimum(due_at, np.minimum(new.tick + delays, NEVER))[sooner]
     bits, regions = (
         new.tables.ties["regions"],
-        match(before.zone_def.regions, after.zone_def.regions),
+        match_indexes(before.zone_def.regions, after.zone_def.regions),
     )
     bits[:] = _moved_bits(bits, np.arange(len(regions)), regions)
     entities["kind"][(entities["id"] == 0) & (entities["handle"] == 0)] = 0
@@ -182,7 +188,7 @@ def _moved_bits(bits: Numbers, old: Numbers, new: Numbers) -> Numbers:
 
 
 def _renumber_kind(
-    old: ZoneInstance, new: ZoneInstance, matching: Matching, kind: int, rows: Numbers
+    old: ZoneInstance, new: ZoneInstance, matching: ContentMatch, kind: int, rows: Numbers
 ) -> None:
     new_kind = int(matching.kinds[kind])
     before, after = old.template.roster[kind], new.template.roster[new_kind]
@@ -193,17 +199,17 @@ def _renumber_kind(
         entities["max_health"][rows] = after.stats.health
     if after.keys[0] == "mobs":
         new.tables.ties["name"][rows] = facts.label
-    for slot, source in enumerate(match(after.stats.abilities, before.stats.abilities)):
+    for slot, source in enumerate(match_indexes(after.stats.abilities, before.stats.abilities)):
         _column(new, "ready_at")[slot, rows] = (
             0 if source == NONE else _column(old, "ready_at")[source, rows]
         )
     brains = matching.brain(int(old.template.catalog.kinds[kind].brain), int(facts.brain))
-    _renumber_minds(old, new, brains, rows)
+    _renumber_brains(old, new, brains, rows)
     if before.stats.abilities != after.stats.abilities:
-        forget_choices(new.tables, cast("Table[int]", rows))
+        reset_ability_choices(new.tables, cast("Table[int]", rows))
 
 
-def _renumber_minds(
+def _renumber_brains(
     old: ZoneInstance, new: ZoneInstance, brains: BrainMatch, rows: Numbers
 ) -> None:
     minds = _column(new, "minds")

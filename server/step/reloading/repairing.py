@@ -34,14 +34,14 @@ ATTACK = ACTION_NUMBERS["attack"]
 
 
 @kernel
-def pause(zone: AiZone, row: int) -> None:
+def restart_first_task(zone: AiZone, row: int) -> None:
     """Its first task is checked and started afresh."""
     set_aside(zone, row)
     zone.act_at[row] = 0.0
 
 
 @kernel
-def rouse_all(zone: AiZone) -> None:
+def wake_all(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used * len(zone.dozes)):
         end_dormancy(zone, row)
 
@@ -58,7 +58,7 @@ def drop_plans(zone: AiZone) -> None:
 
 
 @kernel
-def shed(zone: AiZone, effect: int) -> int:
+def remove_effect_from_all(zone: AiZone, effect: int) -> int:
     """Take it from everyone. Returns how many bore it."""
     total = 0
     for row in range(zone.clock.rows_used):
@@ -69,7 +69,7 @@ def shed(zone: AiZone, effect: int) -> int:
 
 
 @kernel
-def forget_choices(zone: AiZone, rows: Table[int]) -> None:
+def reset_ability_choices(zone: AiZone, rows: Table[int]) -> None:
     """An attack's choice of abilities goes by their slots, which have changed."""
     for row in rows:
         for slot in range(zone.agendas[row].task_count):
@@ -87,7 +87,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
         if entity.role == Role.SHOT:
             place(zone, row, body.x, body.y)
         elif ground_changed and entity.id:
-            pause(zone, row)
+            restart_first_task(zone, row)
             x, y = body.x, body.y
             teleport_near(zone, row, entity.home_x, entity.home_y)
             entity.home_x, entity.home_y = body.x, body.y
@@ -117,14 +117,14 @@ def _limit_lifetime(zone: AiZone, row: int) -> None:
 
 
 @kernel
-def repair_minds(zone: AiZone) -> None:
+def repair_brains(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used):
         if zone.entities[row].handle:
-            _repair_mind(zone, row)
+            _repair_brain(zone, row)
 
 
 @compiled
-def _repair_mind(zone: AiZone, row: int) -> None:
+def _repair_brain(zone: AiZone, row: int) -> None:
     mind, lost_depth = zone.minds[row], _drop_lost_tasks(zone, row)
     cause = ENGINE if is_returning_home(zone, row) else RELOAD
     begin_think(zone.scratch, row)

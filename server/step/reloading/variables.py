@@ -12,7 +12,7 @@ from world.roles import Role
 from world.values import FIRST_ID, Type, id_of
 
 
-def carry_variables(
+def migrate_variables(
     old: ZoneInstance, new: ZoneInstance, kind: int, new_kind: int, rows: Numbers
 ) -> list[str]:
     """By name. A variable may have become a stat, or a stat a variable. A stat keeps what it has
