@@ -10,7 +10,7 @@ from functools import cache
 from ai.checks.whole import check_added_scenario
 from server.step.blueprint import bake_zone, check_world
 from teem.engine import find_world, prepare_kernels
-from teem.simulation.play import Play
+from teem.simulation.play import ScenarioRunner
 from world.content.findings import Findings
 from world.content.loading import with_scenario
 from world.content.scenarios import Scenario
@@ -46,7 +46,7 @@ def _wins(kind, seeds, order):
     world = with_scenario(replace(world, findings=Findings(world.sources, [], [])), "", scenario)
     template, wins = bake_zone(check_added_scenario(gallery(), world, ""), world.scenarios[""]), 0
     for seed in seeds:
-        play = Play(template, seed, watching=False)
+        play = ScenarioRunner(template, seed, watching=False)
         while play.time < SECONDS and play.value("one.alive and other.alive")[0]:
             play.run(0.5)
         wins += int(play.value("one.alive and not other.alive")[0])

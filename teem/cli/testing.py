@@ -12,8 +12,8 @@ from server.step.blueprint import bake_zone
 from teem.cli.options import redirect_script_output
 from teem.cli.viewing import serve_viewer
 from teem.cli.worlds import exit_on_world_errors, load_compiler
-from teem.simulation.scenarios import Result, play_scenarios
-from teem.simulation.tape import reel_of
+from teem.simulation.scenarios import ScenarioResult, play_scenarios
+from teem.simulation.tape import record_scenario
 from world.faults import unknown
 
 
@@ -61,7 +61,7 @@ def test_world(
 
 
 def _view(
-    compiler: WorldCompiler, results: list[Result], seeds: range, host: str, port: int
+    compiler: WorldCompiler, results: list[ScenarioResult], seeds: range, host: str, port: int
 ) -> None:
     if not (chosen := results if len(results) == 1 else [e for e in results if not e.passed]):
         print("None failed, so none is opened. To open one all the same, name it with --only.")
@@ -69,11 +69,13 @@ def _view(
     title, seed = chosen[0].title, [*chosen[0].failed_seeds, seeds[0]][0]
     print(f"Opening {title!r}")
     serve_viewer(
-        reel_of(bake_zone(compiler, compiler.world.scenarios[title]), title, seed), host, port
+        record_scenario(bake_zone(compiler, compiler.world.scenarios[title]), title, seed),
+        host,
+        port,
     )
 
 
-def _format_text(result: Result, seeds: range) -> str:
+def _format_text(result: ScenarioResult, seeds: range) -> str:
     heading = f"ok    {result.title}"
     if not result.passed:
         share = (

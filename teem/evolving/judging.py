@@ -11,7 +11,7 @@ from ai.language.compiler import WorldCompiler
 from ai.language.listing import Listing
 from server.step.blueprint import ZoneTemplate, bake_zone
 from teem.evolving.genomes import Genome, Species
-from teem.simulation.play import ExpectationError, Play
+from teem.simulation.play import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 from world.content.behaviour import Brain
 from world.content.loading import with_brain
@@ -68,7 +68,7 @@ class FitnessEvaluator:
         return compile_remaining(world, self._scripts, self._others, self._title)
 
     def _play(self, template: ZoneTemplate, seed: int) -> float:
-        play = Play(template, seed, watching=False)
+        play = ScenarioRunner(template, seed, watching=False)
         with suppress(ExpectationError):
             play_steps(play, self._title, [])
         fitness, _ = play.value(template.spec.scenarios[self._title].fitness or "", Type.NUMBER)

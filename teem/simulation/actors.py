@@ -14,12 +14,12 @@ from protocol.commands import Command, WorldCommand
 from server.step.affairs import get_bound_items, get_conversation, get_item_instances, get_trade
 from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
-from teem.simulation.evaluating import choice_of
-from teem.simulation.play import Order, Play
+from teem.simulation.evaluating import choose_command
+from teem.simulation.play import ActorCommand, ScenarioRunner
 from world.values import Type
 
 
-class Lines(list[str]):
+class SpokenLines(list[str]):
     """They can also be asked as in a scenario: `actor.said("Halt")`."""
 
     def __call__(self, part: str = "") -> bool:
@@ -32,8 +32,8 @@ class Actor:
     An action is given as a command: it takes one tick, and returns its reason for refusal or None.
     """
 
-    def __init__(self, play: Play, who: str | int, zone: str | None = None) -> None:
-        """As `Play.locate`."""
+    def __init__(self, play: ScenarioRunner, who: str | int, zone: str | None = None) -> None:
+        """As `ScenarioRunner.locate`."""
         self._play, self._who, self._home = play, who, zone
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -55,7 +55,7 @@ class Actor:
     def vars(self) -> Mapping[str, Any]:
         """As they are now. To set one, write `actor.do("hunger = 5")`."""
         return MappingProxyType(
-            {name: self._outward(value) for name, value in self._mob().vars.items()}
+            {name: self._to_public(value) for name, value in self._mob().vars.items()}
         )
 
     @property
@@ -66,19 +66,21 @@ class Actor:
     @property
     def bound(self) -> dict[str, int]:
         """These four are as a bot's."""
-        return dict(self._affair(get_bound_items) or {})
+        return dict(self._private_state(get_bound_items) or {})
 
     @property
     def singles(self) -> dict[int, Single]:
-        return {each["id"]: Single.read(each) for each in self._affair(get_item_instances) or ()}
+        return {
+            each["id"]: Single.read(each) for each in self._private_state(get_item_instances) or ()
+        }
 
     @property
     def dialogue(self) -> Dialogue | None:
-        return Dialogue.read(told) if (told := self._affair(get_conversation)) else None
+        return Dialogue.read(told) if (told := self._private_state(get_conversation)) else None
 
     @property
     def trading(self) -> Trade | None:
-        return Trade.read(told) if (told := self._affair(get_trade)) else None
+        return Trade.read(told) if (told := self._private_state(get_trade)) else None
 
     @property
     def messages(self) -> list[tuple[str, dict[str, Any]]]:
@@ -87,10 +89,10 @@ class Actor:
         return list(zone.bridge.records[zone.values.client_id(self._handle)].messages)
 
     @property
-    def said(self) -> Lines:
+    def said(self) -> SpokenLines:
         """All that it has said, shouted or whispered."""
         handle = self._handle
-        return Lines(self._zone.bridge.records[self._zone.values.client_id(handle)].said)
+        return SpokenLines(self._zone.bridge.records[self._zone.values.client_id(handle)].said)
 
     def do(self, actions: str) -> str | None:
         """Give it commands in the brain language. Takes one tick."""
@@ -107,7 +109,7 @@ class Actor:
     def choose(self, choice: int | str) -> str | None:
         """Likewise."""
         row = max(self._zone.values.row(self._handle), 0)
-        return self._request(f"choose({choice!r})", choice_of(self._zone, row, choice))
+        return self._request(f"choose({choice!r})", choose_command(self._zone, row, choice))
 
     def leave_game(self) -> None:
         """For a player with a name, as in a scenario."""
@@ -128,11 +130,11 @@ class Actor:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        self._play.realm.make_room_for(frozenset([name]))
+        self._play.realm.ensure_capacity_for(frozenset([name]))
         mob = self._mob()
         found = getattr(mob, name)
         mob._call.restore_rolls()
-        return self._method(name) if callable(found) else self._outward(found)
+        return self._method(name) if callable(found) else self._to_public(found)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Actor) and other._place == self._place
@@ -156,14 +158,14 @@ class Actor:
     def _handle(self) -> int:
         return self._place[1]
 
-    def _affair(self, read: Callable[[ZoneInstance, int], Any]) -> Any:
+    def _private_state(self, read: Callable[[ZoneInstance, int], Any]) -> Any:
         row = self._zone.values.row(self._handle)
         return None if row < 0 else read(self._zone, row)
 
     def _request(self, words: str, command: Command) -> str | None:
         if self.id and not self.is_player:
             raise ValueError(f"only a player can give the command {words}")
-        return self._play.execute_sequence([Order(*self._place, words, (command,))])[0]
+        return self._play.execute_sequence([ActorCommand(*self._place, words, (command,))])[0]
 
     def _mob(self) -> Mob:
         zone = self._zone
@@ -172,24 +174,24 @@ class Actor:
     def _method(self, name: str) -> Callable[..., Any]:
         def method(*given: Any, **named: Any) -> Any:
             mob, words = self._mob(), ", ".join(map(repr, given))
-            inward = partial(self._inward, mob)
+            to_engine = partial(self._to_engine, mob)
             result = getattr(mob, name)(
-                *map(inward, given), **{k: inward(v) for k, v in named.items()}
+                *map(to_engine, given), **{k: to_engine(v) for k, v in named.items()}
             )
             mob._call.restore_rolls()
             if not mob._call.orders:
-                return self._outward(result)
-            order = Order(*self._place, f"{name}({words})", tuple(mob._call.orders))
+                return self._to_public(result)
+            order = ActorCommand(*self._place, f"{name}({words})", tuple(mob._call.orders))
             return self._play.execute_sequence([order])[0]
 
         return method
 
-    def _outward(self, value: Any) -> Any:
-        return outward(self._play, self._zone, value)
+    def _to_public(self, value: Any) -> Any:
+        return to_public(self._play, self._zone, value)
 
-    def _inward(self, owner: Mob, value: Any) -> Any:
+    def _to_engine(self, owner: Mob, value: Any) -> Any:
         if isinstance(value, ScriptPart):
-            return ScriptPart._make(self._inward(owner, each) for each in value)
+            return ScriptPart._make(self._to_engine(owner, each) for each in value)
         if isinstance(value, Single):
             return next((each for each in owner.singles if each.id == value.id), None)
         if isinstance(value, Actor) and value._zone is not self._zone:
@@ -198,10 +200,10 @@ class Actor:
         return value._mob() if isinstance(value, Actor) else value
 
 
-def outward(play: Play, zone: ZoneInstance, value: Any) -> Any:
+def to_public(play: ScenarioRunner, zone: ZoneInstance, value: Any) -> Any:
     """With an `Actor` in place of each `Mob`."""
     if isinstance(value, list):
-        return [outward(play, zone, each) for each in value]
+        return [to_public(play, zone, each) for each in value]
     if not isinstance(value, Mob):
         return value
     names = {handle: name for name, handle in reversed(play.cast.handles_in(zone).items())}

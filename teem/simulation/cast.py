@@ -10,7 +10,7 @@ from ai.scripts.routines import ActorLog
 from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
-from teem.simulation.realm import Realm
+from teem.simulation.realm import SimulatedRealm
 from world.catalog import NONE, indexes
 from world.content.inheritance import Written
 from world.content.scenarios import Actor
@@ -18,13 +18,13 @@ from world.entities import last_handle
 from world.lists import DIRECTORS
 from world.values import id_of
 
-FIRST_FAR = (
+FIRST_REMOTE_HANDLE = (
     INVALID_HANDLE + 1
 )  # of the handles, which nothing has, of actors who are in other zones
 
 
-class Cast:
-    def __init__(self, realm: Realm, watching: bool) -> None:
+class ActorRegistry:
+    def __init__(self, realm: SimulatedRealm, watching: bool) -> None:
         self._realm, self._watching = realm, watching
         self.characters: dict[str, int] = {}  # of the players
         self.away: dict[str, Character] = {}  # what the players who have left have saved
@@ -45,7 +45,7 @@ class Cast:
     def handles_in(self, zone: ZoneInstance) -> dict[str, int]:
         """A player's changes when it revives. An actor who is elsewhere seems to have gone."""
         found, here = {}, zone.template.name
-        for far, name in enumerate(self.actors, FIRST_FAR):
+        for far, name in enumerate(self.actors, FIRST_REMOTE_HANDLE):
             if name in self._mobs:
                 found[name] = self._mobs[name][1] if self._mobs[name][0] == here else far
             elif player := zone.players.get(self.characters.get(name, 0)):
@@ -54,12 +54,12 @@ class Cast:
                 found[name] = INVALID_HANDLE if name in self.away else far
         return found
 
-    def far_player(self, handle: int) -> int | None:
+    def remote_player(self, handle: int) -> int | None:
         """The character of one who is elsewhere."""
-        name = dict(enumerate(self.actors, FIRST_FAR)).get(handle)
+        name = dict(enumerate(self.actors, FIRST_REMOTE_HANDLE)).get(handle)
         return self.characters.get(name) if name else None
 
-    def place_in(self, zone: ZoneInstance) -> StepReport:
+    def spawn_actors(self, zone: ZoneInstance) -> StepReport:
         """Those who start in that zone, and have yet to."""
         report, first = StepReport(), self._realm.hosts[0].name
         for name, (actor, _) in self.actors.items():
@@ -91,12 +91,12 @@ class Cast:
             first = host.zone.template.zone_names[0]
             if host.room <= len(given.get(host.name, ())) and host.name != first:
                 host, has = self._realm.host(first), replace(has, at=None)
-            has = self._realm.bringing(self.characters[name], has)
-            join = self._joining(host.zone, name)._replace(at=None, saved=has)
+            has = self._realm.with_set_aside(self.characters[name], has)
+            join = self._join_input(host.zone, name)._replace(at=None, saved=has)
             given.setdefault(host.name, []).append(join)
         self._realm.step(given)
 
-    def note_arrival(self, zone: ZoneInstance, character: int) -> None:
+    def on_arrival(self, zone: ZoneInstance, character: int) -> None:
         record = self._records.setdefault(character, zone.bridge.records[character])
         zone.bridge.records[character], record.zone = record, zone.template.name
         if (player := zone.players.get(character)) and zone.kind_of(player.row).brain:
@@ -108,8 +108,8 @@ class Cast:
 
     def _add_player(self, zone: ZoneInstance, name: str, report: StepReport) -> None:
         self.characters[name] = 1 + 2 * len(self.characters)
-        zone.apply(self._joining(zone, name), report)
-        self.note_arrival(zone, self.characters[name])
+        zone.apply(self._join_input(zone, name), report)
+        self.on_arrival(zone, self.characters[name])
 
     def _add_mob(self, zone: ZoneInstance, name: str) -> None:
         row = self._find(zone, name)
@@ -119,7 +119,7 @@ class Cast:
             zone.bridge.records[zone.values.client_id(handle)].zone = zone.template.name
             self._watch(zone, row)
 
-    def _joining(self, zone: ZoneInstance, name: str) -> Join:
+    def _join_input(self, zone: ZoneInstance, name: str) -> Join:
         actor, keys = self.actors[name]
         kind = [entry.keys for entry in zone.template.roster].index(keys)
         return Join(self.characters[name], name, kind, actor.at)

@@ -42,19 +42,19 @@ def _loaded(zone: ZoneInstance, snippet: Snippet, row: int, tracing: bool) -> It
         bridge.routines, thought.tracing = routines, False
 
 
-def value_in(zone: ZoneInstance, snippet: Snippet, row: int) -> float:
+def evaluate_snippet(zone: ZoneInstance, snippet: Snippet, row: int) -> float:
     with _loaded(zone, snippet, row, False):
         return evaluate(zone.tables, row, snippet.listing.first_address)
 
 
-def values_in(zone: ZoneInstance, snippet: Snippet, row: int) -> dict[str, str]:
+def trace_snippet(zone: ZoneInstance, snippet: Snippet, row: int) -> dict[str, str]:
     """Those of the expression's words."""
     with _loaded(zone, snippet, row, True):
         evaluate(zone.tables, row, snippet.listing.first_address)
     return zone.tracer.labelled_values(snippet.listing.labels, zone.tracer.drain_trace())
 
 
-def operands_of(text: str) -> list[str]:
+def boolean_operands(text: str) -> list[str]:
     """What `and` and `or` join, since evaluating the whole stops at the first that settles it."""
     pending, found = [parse_expression(text)], []
     while pending:
@@ -68,7 +68,9 @@ def operands_of(text: str) -> list[str]:
     return found
 
 
-def actions_in(zone: ZoneInstance, snippet: Snippet, row: int) -> tuple[BoundAction | Command, ...]:
+def evaluate_actions(
+    zone: ZoneInstance, snippet: Snippet, row: int
+) -> tuple[BoundAction | Command, ...]:
     """In place of one whose arguments fail, there is an action that fails likewise."""
     found: list[BoundAction | Command] = []
     thought = zone.tables.scratch.thought
@@ -84,7 +86,7 @@ def actions_in(zone: ZoneInstance, snippet: Snippet, row: int) -> tuple[BoundAct
     return tuple(found)
 
 
-def choice_of(zone: ZoneInstance, row: int, choice: int | str) -> Choose:
+def choose_command(zone: ZoneInstance, row: int, choice: int | str) -> Choose:
     """As `Bot.choose`."""
     told = get_conversation(zone, row)
     dialogue = Dialogue.read(told) if told else Dialogue(0, 0, "", [])
@@ -109,7 +111,7 @@ def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
     return (
         WorldCommand(request.name, given)
         if request.is_world_command
-        else choice_of(zone, row, given["part"])
+        else choose_command(zone, row, given["part"])
     )
 
 

@@ -9,22 +9,22 @@ from ai.scripts.orders import BoundAction
 from server.step.affairs import get_invitations
 from server.step.inputs import RemoteWhisper
 from server.step.zone import ZoneInstance
-from teem.simulation.cast import Cast
-from teem.simulation.realm import Realm
+from teem.simulation.cast import ActorRegistry
+from teem.simulation.realm import SimulatedRealm
 from world.outcomes import Outcome
 from world.parties import INVITATION_SECONDS
 
 Work = Callable[[], Outcome | None]  # it gives the refusal
 
 
-class FarTalk:
-    def __init__(self, realm: Realm, cast: Cast) -> None:
+class CrossZoneChat:
+    def __init__(self, realm: SimulatedRealm, cast: ActorRegistry) -> None:
         self._realm, self._cast, self._parties = realm, cast, realm.parties
         self._invitations = defaultdict[int, dict[int, int]](dict)  # by guest, inviter: last tick
 
     def work_for(self, zone: ZoneInstance, character: int, action: BoundAction) -> Work | None:
         """To be done within the coming step. None if the action is the zone's to answer."""
-        other = self._cast.far_player(action.subject)
+        other = self._cast.remote_player(action.subject)
         if other and action.action == ACTION_NUMBERS["whisper"]:
             return partial(self._whisper, zone, character, other, zone.values.text(action.choice))
         if other and action.action == ACTION_NUMBERS["invite"]:
@@ -32,11 +32,11 @@ class FarTalk:
             return partial(self._invite, character, other, until)
         if action.action == ACTION_NUMBERS["accept"]:
             wanted = other or zone.values.client_id(action.subject)
-            if inviter := self._far_inviter(zone, character, wanted):
+            if inviter := self._remote_inviter(zone, character, wanted):
                 return partial(self._accept, character, inviter)
         return None
 
-    def _far_inviter(self, zone: ZoneInstance, character: int, wanted: int) -> int | None:
+    def _remote_inviter(self, zone: ZoneInstance, character: int, wanted: int) -> int | None:
         """The one that is wanted, or with 0 the latest; unless the zone has its invitation."""
         rate = zone.template.spec.tick_rate
         near = [(seconds, who) for seconds, who, _ in get_invitations(zone, character)]
@@ -53,19 +53,19 @@ class FarTalk:
         return None
 
     def _invite(self, character: int, guest: int, until: int) -> Outcome | None:
-        if not (refusal := self._why_not(guest, character)):
+        if not (refusal := self._invite_refusal(guest, character)):
             self._invitations[guest][character] = until
         return refusal
 
     def _accept(self, character: int, inviter: int) -> Outcome | None:
         if inviter not in self._parties.here:
             return Outcome.NOT_INVITED
-        if not (refusal := self._why_not(character, inviter)):
+        if not (refusal := self._invite_refusal(character, inviter)):
             del self._invitations[character][inviter]
             self._parties.move(character, self._parties.here[inviter].party)
         return refusal
 
-    def _why_not(self, guest: int, inviter: int) -> Outcome | None:
+    def _invite_refusal(self, guest: int, inviter: int) -> Outcome | None:
         party = self._parties.here[inviter].party
         if self._parties.here[guest].party == party:
             return Outcome.IN_PARTY

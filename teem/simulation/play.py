@@ -15,11 +15,16 @@ from server.step.blueprint import ZoneTemplate
 from server.step.commands import task_command_name
 from server.step.inputs import Join, ScenarioCommand, StepInput, StepReport
 from server.step.zone import ZoneInstance
-from teem.simulation.cast import Cast
-from teem.simulation.evaluating import actions_in, operands_of, value_in, values_in
-from teem.simulation.far_talk import FarTalk, Work
-from teem.simulation.realm import Realm
-from teem.simulation.spanning import actions_by_zone, for_one_zone
+from teem.simulation.cast import ActorRegistry
+from teem.simulation.evaluating import (
+    boolean_operands,
+    evaluate_actions,
+    evaluate_snippet,
+    trace_snippet,
+)
+from teem.simulation.far_talk import CrossZoneChat, Work
+from teem.simulation.realm import SimulatedRealm
+from teem.simulation.spanning import actions_by_zone, localize
 from world import outcomes
 from world.catalog import NONE, PLAYER, whole_ticks
 from world.content.stages import words_in
@@ -39,7 +44,7 @@ class ExpectationError(AssertionError):
     """An expectation has failed. Its text has the values, the refusals and the explanations."""
 
 
-class Refusal(NamedTuple):
+class RefusedCommand(NamedTuple):
     time: float
     actor: str
     command: str
@@ -50,26 +55,26 @@ class Refusal(NamedTuple):
         return f"{self.time:.2f} s  {self.actor}: {self.command}: {self.reason} ({self.text})"
 
 
-class Order(NamedTuple):
+class ActorCommand(NamedTuple):
     zone: ZoneInstance
     handle: int
     words: str
     actions: tuple[BoundAction | Command, ...]
 
 
-class Play:
+class ScenarioRunner:
     """Where a method takes the name of a zone, None is for it to choose."""
 
     def __init__(self, template: ZoneTemplate, seed: int, watching: bool = True) -> None:
         """Unless `watching`, explanations have no decisions, and it runs faster."""
-        self.realm = Realm(template, seed, self)
-        self.cast = Cast(self.realm, watching)
-        self.refusals: list[Refusal] = []
+        self.realm = SimulatedRealm(template, seed, self)
+        self.cast = ActorRegistry(self.realm, watching)
+        self.refusals: list[RefusedCommand] = []
         self.script_faults: list[Fault] = []  # and the errors of rules
         self.warnings: dict[Fault, None] = {}
-        self._far_talk = FarTalk(self.realm, self.cast)
+        self._cross_zone_chat = CrossZoneChat(self.realm, self.cast)
         self._snippets: dict[object, tuple[ZoneTemplate, Snippet]] = {}
-        self.note_start(self.zone)
+        self.on_zone_start(self.zone)
         for zone_def in template.zone_def.others_with_actors:
             self.realm.host(zone_def.name)
 
@@ -100,15 +105,15 @@ class Play:
         director = found.tables.entities[found.list_rows(DIRECTORS)[0]]
         return found, who if isinstance(who, int) else int(director.handle)
 
-    def go_on_with(self, template: ZoneTemplate) -> None:
+    def continue_with(self, template: ZoneTemplate) -> None:
         """The same stage, with further actors."""
         for (
             zone_def
         ) in template.zone_def.others_with_actors:  # first, as they have not been there yet
             self.realm.host(zone_def.name)
-        self.realm.go_on_with(template)
+        self.realm.continue_with(template)
         for zone in self.realm.zones:
-            self._take_note(zone, self.cast.place_in(zone))
+            self._process_report(zone, self.cast.spawn_actors(zone))
 
     def step(self, inputs: Sequence[StepInput] = ()) -> StepReport:
         """The inputs and the report are of the scenario's own zone."""
@@ -124,23 +129,23 @@ class Play:
     ) -> list[str | None]:
         """For actors by name, or others by handle. Takes one tick. Gives each order's refusal."""
         orders = []
-        self.realm.make_room_for(words_in(text))
+        self.realm.ensure_capacity_for(words_in(text))
         for name, where, handle, words in self._speakers(names, text, zone):
             row, template = where.values.row(handle), where.template
             if row == NONE and name not in self.cast.away:
-                orders.append(Order(where, handle, words, ()))
+                orders.append(ActorCommand(where, handle, words, ()))
                 continue
             speaker = template.roster[PLAYER] if row == NONE else where.kind_of(row)
             handles = self.cast.handles_in(where)
             snippet = compile_commands(template.compiler, speaker, handles, words)
             if snippet.presence:
-                self.come_and_go([str(each) for each in names], snippet.presence == "rejoin")
+                self.leave_and_rejoin([str(each) for each in names], snippet.presence == "rejoin")
                 return [None] * len(names)
-            actions = () if row == NONE else actions_in(where, snippet, row)
-            orders.append(Order(where, handle, words, actions))
+            actions = () if row == NONE else evaluate_actions(where, snippet, row)
+            orders.append(ActorCommand(where, handle, words, actions))
         return self.execute_sequence(orders)
 
-    def come_and_go(self, names: Sequence[str], come_back: bool) -> None:
+    def leave_and_rejoin(self, names: Sequence[str], come_back: bool) -> None:
         """Those of these players who are here leave, in one tick. To come back takes another."""
         here = [
             name for name in names if name in self.cast.characters and name not in self.cast.away
@@ -150,13 +155,13 @@ class Play:
         if come_back:
             self.cast.come_back([name for name in names if name in self.cast.away])
 
-    def execute_sequence(self, orders: Sequence[Order]) -> list[str | None]:
+    def execute_sequence(self, orders: Sequence[ActorCommand]) -> list[str | None]:
         given: dict[str, list[StepInput]] = {host.name: [] for host in self.realm.hosts}
         far, whom = list[tuple[int, Work]](), [_who(each.zone, each.handle) for each in orders]
         answers: dict[int, outcomes.Refusal | None] = {}
         for number, (zone, handle, _, actions) in enumerate(orders):
             if (row := zone.values.row(handle)) != NONE:
-                works = [self._far_work(zone, row, each) for each in actions]
+                works = [self._cross_zone_work(zone, row, each) for each in actions]
                 far += [(number, each) for each in works if each]
                 near = tuple(each for each, work in zip(actions, works, strict=True) if not work)
                 given[zone.template.name].append(ScenarioCommand(row, number, near))
@@ -172,20 +177,20 @@ class Play:
     def value(
         self, text: str, wanted: Type | None = None, zone: str | None = None
     ) -> tuple[float, Type]:
-        return self.value_in(*self.asked_of(text, zone), wanted)
+        return self.value_in(*self.localize_expression(text, zone), wanted)
 
-    def asked_of(self, text: str, zone: str | None = None) -> tuple[ZoneInstance, str]:
+    def localize_expression(self, text: str, zone: str | None = None) -> tuple[ZoneInstance, str]:
         """The zone that an expression is for, and the expression as that zone can work it out."""
         if zone or len(self.realm.hosts) == 1:
             return self.realm.host(zone).zone if zone else self.zone, text
-        return for_one_zone(self.cast, text, self.zone, self.value_in)
+        return localize(self.cast, text, self.zone, self.value_in)
 
     def value_in(
         self, zone: ZoneInstance, text: str, wanted: Type | None = None
     ) -> tuple[float, Type]:
         snippet = self._snippet(zone, text, wanted)
-        number = value_in(zone, snippet, zone.list_rows(DIRECTORS)[0])
-        self._keep_faults(zone.bridge.collect_faults())
+        number = evaluate_snippet(zone, snippet, zone.list_rows(DIRECTORS)[0])
+        self._record_errors(zone.bridge.collect_faults())
         return number, snippet.type or Type.TRUTH
 
     def expect(
@@ -243,18 +248,16 @@ class Play:
                     parts.append(self._heading(zone) + str(found))
         return "\n".join(parts)
 
-    def note_start(self, zone: ZoneInstance) -> None:
-        self._take_note(zone, self.cast.place_in(zone))
+    def on_zone_start(self, zone: ZoneInstance) -> None:
+        self._process_report(zone, self.cast.spawn_actors(zone))
 
-    def note_step(
-        self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
-    ) -> None:
+    def on_step(self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport) -> None:
         for each in inputs:
             if isinstance(each, Join):
-                self.cast.note_arrival(zone, each.character)
-        self._take_note(zone, report)
+                self.cast.on_arrival(zone, each.character)
+        self._process_report(zone, report)
 
-    def note_failure(
+    def on_task_failure(
         self, zone: ZoneInstance, row: int, command: str, why: outcomes.Refusal
     ) -> None:
         self._refuse(zone, _who(zone, last_handle(zone.tables, row)), f"{command} failed", why)
@@ -274,24 +277,26 @@ class Play:
             else:
                 yield name, *self.locate(name, zone), text
 
-    def _far_work(self, zone: ZoneInstance, row: int, action: BoundAction | Command) -> Work | None:
+    def _cross_zone_work(
+        self, zone: ZoneInstance, row: int, action: BoundAction | Command
+    ) -> Work | None:
         character = int(zone.tables.entities[row].id)
         if (
             len(self.realm.hosts) > 1
             and character in zone.players
             and isinstance(action, BoundAction)
         ):
-            return self._far_talk.work_for(zone, character, action)
+            return self._cross_zone_chat.work_for(zone, character, action)
         return None
 
     def _values_of(self, condition: str, zone: str | None) -> Iterator[str]:
-        home = self.asked_of(condition, zone)[0]
-        for operand in operands_of(condition):
+        home = self.localize_expression(condition, zone)[0]
+        for operand in boolean_operands(condition):
             where, text = (
-                (home, operand) if zone else for_one_zone(self.cast, operand, home, self.value_in)
+                (home, operand) if zone else localize(self.cast, operand, home, self.value_in)
             )
             snippet = self._snippet(where, text, Type.TRUTH)
-            values = values_in(where, snippet, where.list_rows(DIRECTORS)[0])
+            values = trace_snippet(where, snippet, where.list_rows(DIRECTORS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
@@ -306,19 +311,19 @@ class Play:
             self._snippets[key] = template, snippet
         return self._snippets[key][1]
 
-    def _keep_faults(self, faults: list[Fault]) -> None:
+    def _record_errors(self, faults: list[Fault]) -> None:
         for fault in faults:
             if fault.is_warning:
                 self.warnings[fault] = None
             else:
                 self.script_faults.append(fault)
 
-    def _take_note(self, zone: ZoneInstance, report: StepReport) -> None:
-        self._keep_faults(report.script_faults)
+    def _process_report(self, zone: ZoneInstance, report: StepReport) -> None:
+        self._record_errors(report.script_faults)
         if len(report.happenings) or report.changes or report.departed:
-            self._keep_records(zone, report)
+            self._record_events(zone, report)
 
-    def _keep_records(self, zone: ZoneInstance, report: StepReport) -> None:
+    def _record_events(self, zone: ZoneInstance, report: StepReport) -> None:
         records, text = zone.bridge.records, zone.values.text
         for what, row, subject, other, choice, amount, *_ in report.happenings[
             report.happenings["what"] >= What.SAID
@@ -328,7 +333,7 @@ class Play:
                     (record.cues if what == What.CUE else record.said).append(text(choice))
             elif what == What.TASK_FAILED:
                 command = task_command_name(zone.template.listing, choice, amount)
-                self.note_failure(zone, row, command, zone.values.refusal(other))
+                self.on_task_failure(zone, row, command, zone.values.refusal(other))
             elif what == What.MESSAGE:
                 for record in (records[each] for each in {0, subject}):
                     record.messages.append(unpack_message(text(choice)))
@@ -342,7 +347,9 @@ class Play:
     def _refuse(
         self, zone: ZoneInstance, who: tuple[str, int], command: str, outcome: outcomes.Refusal
     ) -> None:
-        self.refusals.append(Refusal(self.time, who[0], command, outcome.reason, outcome.text))
+        self.refusals.append(
+            RefusedCommand(self.time, who[0], command, outcome.reason, outcome.text)
+        )
         for each in {0, who[1]}:
             zone.bridge.records[each].refusals.append(outcome.reason)
 

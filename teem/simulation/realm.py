@@ -26,20 +26,20 @@ from world.outcomes import ZONE_FULL, Objection, Refusal
 from world.zone import TABLES
 
 
-class Listener(Protocol):
-    def note_start(self, zone: ZoneInstance) -> None: ...
+class RealmListener(Protocol):
+    def on_zone_start(self, zone: ZoneInstance) -> None: ...
 
-    def note_step(
+    def on_step(
         self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
     ) -> None: ...
 
-    def note_failure(self, zone: ZoneInstance, row: int, command: str, why: Refusal) -> None: ...
+    def on_task_failure(self, zone: ZoneInstance, row: int, command: str, why: Refusal) -> None: ...
 
 
-class Host:
+class SimulatedHost:
     """A `server.social.parties.Host`. It takes more inputs only between `begin` and `finish`."""
 
-    def __init__(self, zone: ZoneInstance, listener: Listener) -> None:
+    def __init__(self, zone: ZoneInstance, listener: RealmListener) -> None:
         self.zone, self._listener = zone, listener
         self.report, self._inputs = StepReport(), list[StepInput]()
 
@@ -82,51 +82,51 @@ class Host:
         report = self.zone.finish_step(self.report)
         if parties:
             parties.after_step(self.zone, report)
-        self._listener.note_step(self.zone, self._inputs, self.report)
+        self._listener.on_step(self.zone, self._inputs, self.report)
 
     def tell(self, character: int, *event: object) -> None:
         """Of a task that has failed."""
         _, command, reason, text = map(str, event)
         row = self.zone.players[character].row
-        self._listener.note_failure(self.zone, row, command, Objection(reason, text))
+        self._listener.on_task_failure(self.zone, row, command, Objection(reason, text))
 
     def mark_changed(self, character: int, changed: int) -> None:
         pass
 
 
-class Crossing(NamedTuple):
-    origin: Host
-    destination: Host
+class SimulatedTransfer(NamedTuple):
+    origin: SimulatedHost
+    destination: SimulatedHost
     join: Join  # as yet without what it brings
 
 
-class Realm:
-    def __init__(self, template: ZoneTemplate, seed: int, listener: Listener) -> None:
+class SimulatedRealm:
+    def __init__(self, template: ZoneTemplate, seed: int, listener: RealmListener) -> None:
         """The listener is not told of the start of the first zone."""
         self._seed, self._listener, self._words = seed, listener, template.zone_def.words
         self.hosts = [self._new_host(template, 1)]
         self.parties = PartyManager(self.hosts, count(1).__next__)  # once there are two zones
-        self._asides: dict[int, Character] = {}
+        self._set_aside: dict[int, Character] = {}
 
     @property
     def zones(self) -> list[ZoneInstance]:
         """Those that have started."""
         return [each.zone for each in self.hosts]
 
-    def host(self, name: str) -> Host:
+    def host(self, name: str) -> SimulatedHost:
         return next((each for each in self.hosts if each.name == name), None) or self._start(name)
 
-    def host_of(self, character: int) -> Host | None:
+    def host_of(self, character: int) -> SimulatedHost | None:
         return next((each for each in self.hosts if character in each.clients), None)
 
-    def go_on_with(self, template: ZoneTemplate) -> None:
+    def continue_with(self, template: ZoneTemplate) -> None:
         """The same stages, with further actors."""
         for host in self.hosts:
             old = host.zone.template
             new = template if host is self.hosts[0] else template.other(host.name, old)
             host.carry_over(new.with_capacity_for(self._words))
 
-    def make_room_for(self, words: frozenset[str]) -> None:
+    def ensure_capacity_for(self, words: frozenset[str]) -> None:
         """For steps that the stages did not foresee."""
         if words <= self._words:
             return
@@ -137,23 +137,29 @@ class Realm:
             ) is not host.zone.template:
                 host.carry_over(wider)
 
-    def bringing(self, character: int, has: Character) -> Character:
+    def with_set_aside(self, character: int, has: Character) -> Character:
         """With what earlier zones had no place for."""
-        return has.with_set_aside(self._asides.pop(character)) if character in self._asides else has
+        return (
+            has.with_set_aside(self._set_aside.pop(character))
+            if character in self._set_aside
+            else has
+        )
 
     def step(
         self, given: Mapping[str, Sequence[StepInput]], meanwhile: Callable[[], None] = lambda: None
     ) -> None:
         """Takes inputs by zone. After those, `meanwhile` may give more to hosts and parties."""
-        crossings = self._crossings(given)
+        crossings = self._transfers(given)
         for host in self.hosts:
             leaving = (each.join.character for each in crossings if each.origin is host)
             host.begin([*given.get(host.name, ()), *(Leave(each, True, True) for each in leaving)])
         for origin, destination, join in crossings:
             has = replace(origin.report.departed[join.character], at=join.at, zone=destination.name)
-            destination.add_input(join._replace(at=None, saved=self.bringing(join.character, has)))
+            destination.add_input(
+                join._replace(at=None, saved=self.with_set_aside(join.character, has))
+            )
         if len(self.hosts) > 1:
-            self._call_the_roll()
+            self._sync_party_presence()
             for each in crossings:
                 self.parties.settle(each.join.character)
             meanwhile()
@@ -161,27 +167,27 @@ class Realm:
             self.parties.sync_zones()
         for host in self.hosts:
             host.finish(self.parties if len(self.hosts) > 1 else None)
-            self._asides |= host.report.set_aside
+            self._set_aside |= host.report.set_aside
 
-    def _new_host(self, template: ZoneTemplate, number: int) -> Host:
+    def _new_host(self, template: ZoneTemplate, number: int) -> SimulatedHost:
         with sparse_tables():
             zone = ZoneInstance(template, number, zone_seed(self._seed, number))
-        return Host(zone, self._listener)
+        return SimulatedHost(zone, self._listener)
 
-    def _start(self, name: str) -> Host:
+    def _start(self, name: str) -> SimulatedHost:
         first = self.hosts[0]
         template = first.zone.template.other(name).with_capacity_for(self._words)
         host = self._new_host(template, 1 + template.number)
         host.zone.bridge.examples = first.zone.bridge.examples
         self.hosts.append(host)
-        self._listener.note_start(host.zone)
+        self._listener.on_zone_start(host.zone)
         while host.zone.tick < first.zone.tick:
             host.begin(())
             host.finish()
-        self._call_the_roll()
+        self._sync_party_presence()
         return host
 
-    def _call_the_roll(self) -> None:
+    def _sync_party_presence(self) -> None:
         """Tell the parties who has come into the game, or left it."""
         present = {each: host.zone for host in self.hosts for each in host.zone.players}
         for character in sorted(self.parties.here.keys() - present.keys()):
@@ -190,7 +196,7 @@ class Realm:
             if character not in self.parties.here:
                 self.parties.add_restored(zone, character, 0, 0)
 
-    def _crossings(self, given: Mapping[str, Sequence[StepInput]]) -> list[Crossing]:
+    def _transfers(self, given: Mapping[str, Sequence[StepInput]]) -> list[SimulatedTransfer]:
         """Of those who stepped into a portal in the last tick."""
         found, expected = [], Counter[str]()
         for origin in list(self.hosts):
@@ -199,16 +205,16 @@ class Realm:
                 if any(each.character == character for each in leaves):
                     continue
                 destination = self.host(portal.to)
-                join = _joining(origin.zone, destination.zone, character, portal)
+                join = _join_input(origin.zone, destination.zone, character, portal)
                 if join is None or destination.room <= expected[portal.to]:
                     origin.tell(character, "task_failed", "portal", *ZONE_FULL)
                     continue
                 expected.update({portal.to: 1, origin.name: -1})
-                found.append(Crossing(origin, destination, join))
+                found.append(SimulatedTransfer(origin, destination, join))
         return found
 
 
-def _joining(
+def _join_input(
     origin: ZoneInstance, destination: ZoneInstance, character: int, portal: Portal
 ) -> Join | None:
     """None for an actor that is too large for that map."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from ai.language.compiler import WorldCompiler
 from server.step.blueprint import ZoneTemplate, bake_zone
-from teem.simulation.play import ZONE, ExpectationError, Play
+from teem.simulation.play import ZONE, ExpectationError, ScenarioRunner
 from world.content.scenarios import Step
 
 
 @dataclass
-class Result:
+class ScenarioResult:
     title: str
     passed: bool = True
     failed_seeds: list[int] = field(default_factory=list)
@@ -21,13 +21,13 @@ class Result:
 
 def play_scenarios(
     compiler: WorldCompiler, titles: Iterable[str], seeds: range
-) -> Iterator[Result]:
+) -> Iterator[ScenarioResult]:
     baked: dict[str, ZoneTemplate] = {}
     for title in titles:
-        zone_def, result = compiler.world.scenarios[title], Result(title)
+        zone_def, result = compiler.world.scenarios[title], ScenarioResult(title)
         template = baked[zone_def.name] = bake_zone(compiler, zone_def, baked.get(zone_def.name))
         for seed in seeds:
-            play = Play(template, seed)
+            play = ScenarioRunner(template, seed)
             try:
                 play_steps(play, title, result.explanations if seed == seeds[0] else [])
                 result.warnings = list(dict.fromkeys([*result.warnings, *map(str, play.warnings)]))
@@ -38,7 +38,10 @@ def play_scenarios(
 
 
 def play_steps(
-    play: Play, title: str, explanations: list[str], begin: Callable[[str], None] | None = None
+    play: ScenarioRunner,
+    title: str,
+    explanations: list[str],
+    begin: Callable[[str], None] | None = None,
 ) -> None:
     """An error in a script or a rule fails the scenario, once its step is over. `begin` is
     told of each step, in words."""
@@ -58,7 +61,7 @@ def play_steps(
             raise ExpectationError(f"{place}: {error}") from None
 
 
-def _play_step(play: Play, step: Step, explanations: list[str]) -> None:
+def _play_step(play: ScenarioRunner, step: Step, explanations: list[str]) -> None:
     if step.expect is not None:
         play.expect(step.expect, step.within, step.throughout, step.zone)
     elif step.do is not None:

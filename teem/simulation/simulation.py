@@ -15,8 +15,8 @@ from server.step.blueprint import ZoneTemplate, bake_zone, check_world
 from server.step.realm import hash_zones
 from server.step.snapshots import copy_state, state_hash
 from teem.engine import find_world, prepare_kernels
-from teem.simulation.actors import Actor, outward
-from teem.simulation.play import ZONE, Play, Refusal
+from teem.simulation.actors import Actor, to_public
+from teem.simulation.play import ZONE, RefusedCommand, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 from world.content.findings import Findings
 from world.content.loading import with_scenario
@@ -29,7 +29,7 @@ Point = tuple[float, float]
 
 TITLE = "Simulation"
 # Tables for the other words are added as they are used. These read what has been kept all along.
-FORESEEN = frozenset([*TERMS, "retrace"])
+PRELOADED_WORDS = frozenset([*TERMS, "retrace"])
 
 
 class Simulation:
@@ -39,12 +39,12 @@ class Simulation:
     default it begins in the world's first zone. A faulty world or setting raises `WorldError`.
     """
 
-    _played: tuple[Play, str, int]
+    _played: tuple[ScenarioRunner, str, int]
 
     def __init__(self, world: World, seed: int = 0, **setting: Any) -> None:
         self._compiler, self._setting = check_world(find_world(world)), setting
         prepare_kernels()
-        self._play = Play(self._bake(setting, None), seed)
+        self._play = ScenarioRunner(self._bake(setting, None), seed)
 
     @staticmethod
     def scenarios(world: World) -> list[str]:
@@ -61,17 +61,19 @@ class Simulation:
         prepare_kernels()
         self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
         template = bake_zone(compiler, compiler.world.scenarios[title])
-        play_steps(play := Play(template, seed), title, [])
+        play_steps(play := ScenarioRunner(template, seed), title, [])
         self._played = play, title, seed
         return self
 
     @cached_property
-    def _play(self) -> Play:
+    def _play(self) -> ScenarioRunner:
         """A scenario is judged on a server's tables. Going on from it may need more of its past."""
         play, title, seed = self._played
-        if (wider := play.zone.template.with_capacity_for(FORESEEN)) is not play.zone.template:
-            play_steps(play := Play(wider, seed), title, [])
-        play.realm.make_room_for(FORESEEN)
+        if (
+            wider := play.zone.template.with_capacity_for(PRELOADED_WORDS)
+        ) is not play.zone.template:
+            play_steps(play := ScenarioRunner(wider, seed), title, [])
+        play.realm.ensure_capacity_for(PRELOADED_WORDS)
         return play
 
     @property
@@ -98,7 +100,7 @@ class Simulation:
         return {name: Actor(self._play, name) for name in self._play.cast.actors}
 
     @property
-    def refusals(self) -> list[Refusal]:
+    def refusals(self) -> list[RefusedCommand]:
         """Commands that were refused or failed, with `time`, `actor`, `command` and `reason`."""
         return list(self._play.refusals)
 
@@ -138,10 +140,10 @@ class Simulation:
     def value(self, expression: str, *, zone: str | None = None) -> Any:
         """Of an expression in the brain language, over the actors."""
         with _as_value_error():
-            where, text = self._play.asked_of(expression, self._known(zone))
+            where, text = self._play.localize_expression(expression, self._known(zone))
             number, of_type = self._play.value_in(where, text)
         value = ScriptCall(where.values, where.template.roster).decode(number, of_type)
-        return outward(self._play, where, value)
+        return to_public(self._play, where, value)
 
     def expect(
         self,
@@ -171,7 +173,7 @@ class Simulation:
         if name in actors:
             raise ValueError(f"there is already an actor {name!r}")
         setting = {**self._setting, "actors": {**actors, name: actor}}
-        self._play.go_on_with(self._bake(setting, self._play.zone.template))
+        self._play.continue_with(self._bake(setting, self._play.zone.template))
         self._setting = setting
         return Actor(self._play, name)
 
@@ -187,7 +189,7 @@ class Simulation:
                 replace(world, findings=Findings(world.sources, [], [])), title, scenario
             )
             zone_def = world.scenarios[title]
-            zone_def = replace(zone_def, words=zone_def.words | FORESEEN)
+            zone_def = replace(zone_def, words=zone_def.words | PRELOADED_WORDS)
             return bake_zone(check_added_scenario(self._compiler, world, title), zone_def, like)
         except WorldError as error:
             faults = (each for each in error.faults if not each.message.startswith("warning"))

@@ -7,20 +7,22 @@ from collections.abc import Callable
 
 from ai.language.parsing import BrainError, parse_expression, parse_statements
 from server.step.zone import ZoneInstance
-from teem.simulation.cast import Cast
+from teem.simulation.cast import ActorRegistry
 from world.values import Type
 
 Evaluate = Callable[[ZoneInstance, str], tuple[float, Type]]
 
 
-def zones_named(cast: Cast, node: ast.AST) -> list[ZoneInstance]:
+def zones_named(cast: ActorRegistry, node: ast.AST) -> list[ZoneInstance]:
     """Those of its actors, in the order in which they are written."""
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
     names.sort(key=lambda each: (each.lineno, each.col_offset))
     return list(dict.fromkeys(filter(None, (cast.zone_of(each.id) for each in names))))
 
 
-def actions_by_zone(cast: Cast, text: str, default: ZoneInstance) -> dict[ZoneInstance, str]:
+def actions_by_zone(
+    cast: ActorRegistry, text: str, default: ZoneInstance
+) -> dict[ZoneInstance, str]:
     """Each action goes where its first actor is; or, if it names none, where the text's is."""
     named = [(each, zones_named(cast, each)) for each in parse_statements(text)]
     default = next((zones[0] for _, zones in named if zones), default)
@@ -34,19 +36,21 @@ def actions_by_zone(cast: Cast, text: str, default: ZoneInstance) -> dict[ZoneIn
     )
 
 
-def for_one_zone(
-    cast: Cast, text: str, default: ZoneInstance, evaluate: Evaluate
+def localize(
+    cast: ActorRegistry, text: str, default: ZoneInstance, evaluate: Evaluate
 ) -> tuple[ZoneInstance, str]:
     """The zone of its first actor; and the text, with the values of the parts about other zones."""
     zones = zones_named(cast, parse_expression(text))
     if len(zones) < 2:
         return zones[0] if zones else default, text
-    filled = _Filling(cast, zones[0], evaluate).visit(copy.deepcopy(parse_expression(text)))
+    filled = _RemoteValueInliner(cast, zones[0], evaluate).visit(
+        copy.deepcopy(parse_expression(text))
+    )
     return zones[0], ast.unparse(filled)
 
 
-class _Filling(ast.NodeTransformer):
-    def __init__(self, cast: Cast, home: ZoneInstance, evaluate: Evaluate) -> None:
+class _RemoteValueInliner(ast.NodeTransformer):
+    def __init__(self, cast: ActorRegistry, home: ZoneInstance, evaluate: Evaluate) -> None:
         self._cast, self._home, self._evaluate = cast, home, evaluate
 
     def visit(self, node: ast.AST) -> ast.AST:

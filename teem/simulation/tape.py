@@ -10,13 +10,13 @@ from server.step.inputs import StepInput, StepReport
 from server.step.naming import INVALID_HANDLE
 from server.step.snapshots import restore_snapshot, take_snapshot
 from server.step.zone import ZoneInstance
-from teem.simulation.play import ExpectationError, Play
+from teem.simulation.play import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 
 KEYFRAME_TICKS = 600
 
 
-class TapedPlay(Play):
+class RecordedScenario(ScenarioRunner):
     """With the methods of a `server.inspecting.reel.Tape`, for once it has ended."""
 
     first_tick = last_tick = 0
@@ -27,15 +27,13 @@ class TapedPlay(Play):
         self.zones: list[ZoneInstance] = []
         super().__init__(template, seed)
 
-    def note_start(self, zone: ZoneInstance) -> None:
-        super().note_start(zone)
+    def on_zone_start(self, zone: ZoneInstance) -> None:
+        super().on_zone_start(zone)
         self.zones.append(zone)
         self._keyframes[zone.id, 0] = take_snapshot(zone)
 
-    def note_step(
-        self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport
-    ) -> None:
-        super().note_step(zone, inputs, report)
+    def on_step(self, zone: ZoneInstance, inputs: Sequence[StepInput], report: StepReport) -> None:
+        super().on_step(zone, inputs, report)
         self.last_tick = self.zone.tick
         if inputs:
             self._inputs[zone.id, zone.tick] = inputs, list(zone.values.runtime_texts.values())
@@ -65,9 +63,9 @@ class TapedPlay(Play):
         return list(inputs)
 
 
-def reel_of(template: ZoneTemplate, title: str, seed: int) -> ReplaySource:
+def record_scenario(template: ZoneTemplate, title: str, seed: int) -> ReplaySource:
     """It opens where the scenario failed, on the first actor in that step; else at its start."""
-    play, marks, notes = TapedPlay(template, seed), list[TimelineMark](), []
+    play, marks, notes = RecordedScenario(template, seed), list[TimelineMark](), []
     try:
         play_steps(play, title, [], lambda text: marks.append(TimelineMark(play.last_tick, text)))
     except ExpectationError as error:
@@ -77,7 +75,7 @@ def reel_of(template: ZoneTemplate, title: str, seed: int) -> ReplaySource:
     return ReplaySource(play, f"{title} (seed {seed})", tick, notes, marks, picked, zone)
 
 
-def _first_actor_in(step: str, play: Play) -> tuple[int, int] | None:
+def _first_actor_in(step: str, play: ScenarioRunner) -> tuple[int, int] | None:
     """Its zone's index, and its key."""
     for name in (word for word in re.findall(r"\w+", step) if word in play.cast.actors):
         zone, handle = play.locate(name)

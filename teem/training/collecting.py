@@ -7,7 +7,7 @@ from ai.language.compiler import WorldCompiler
 from ai.scripts.routines import TrainingExample
 from server.replay.playback import Playback
 from server.step.blueprint import bake_zone
-from teem.simulation.play import ExpectationError, Play
+from teem.simulation.play import ExpectationError, ScenarioRunner
 from teem.simulation.scenarios import play_steps
 from world.faults import WorldError
 
@@ -21,7 +21,7 @@ def from_scenarios(compiler: WorldCompiler, titles: Iterable[str], seeds: range)
     stages = [bake_zone(compiler, compiler.world.scenarios[title]) for title in titles]
     for seed in seeds:
         for number, template in enumerate(stages, 1):
-            play, found = Play(template, seed, watching=False), list[TrainingExample]()
+            play, found = ScenarioRunner(template, seed, watching=False), list[TrainingExample]()
             for zone in play.realm.zones:
                 zone.bridge.examples = found
             with suppress(ExpectationError):

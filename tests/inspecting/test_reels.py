@@ -5,7 +5,7 @@ import pytest
 from server.inspecting.reel import ReplaySource
 from server.step.blueprint import bake_zone, check_world
 from server.step.snapshots import state_hash
-from teem.simulation.tape import KEYFRAME_TICKS, reel_of
+from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
 from tests.arena import world_data, write_world
 from tests.inspecting.helpers import Failed, inspecting_reel, places
 from tests.replay.recording import file_of, opened, record_a_visit, records_of
@@ -88,7 +88,7 @@ async def test_a_record_that_makes_no_sense_stops_it_with_a_message(visit):
 
 async def test_a_failed_scenario_opens_where_it_failed_and_winds_back(tmp_path):
     compiler = check_world(write_world(tmp_path, world_data(scenarios={"chase": SCENARIO})), False)
-    reel = reel_of(bake_zone(compiler, compiler.world.scenarios["chase"]), "chase", 0)
+    reel = record_scenario(bake_zone(compiler, compiler.world.scenarios["chase"]), "chase", 0)
     async with inspecting_reel(reel) as glass:
         about, grey = glass.about, await glass.find("grey")
         assert "expected grey.state == retreat within 9 s" in about["notes"][0]
@@ -108,7 +108,7 @@ def test_each_shipped_scenario_ends_in_the_same_state_when_it_is_wound_through(w
     compiler, like = check_world(ROOT / "maps" / world), {}
     for title, zone_def in compiler.world.scenarios.items():
         like[zone_def.name] = bake_zone(compiler, zone_def, like.get(zone_def.name))
-        tape = reel_of(like[zone_def.name], title, 0)._recording
+        tape = record_scenario(like[zone_def.name], title, 0)._recording
         tape.seek_keyframe(0)
         for _ in tape.play(tape.last_tick):
             pass

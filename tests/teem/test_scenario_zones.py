@@ -5,7 +5,7 @@ import pytest
 from server.step.blueprint import bake_zone, check_world
 from server.step.snapshots import state_hash
 from teem import ExpectationError, Simulation, WorldError
-from teem.simulation.tape import KEYFRAME_TICKS, reel_of
+from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
 from tests.inspecting.helpers import inspecting_reel
 from tests.sandbox import simulate, write
 from tests.test_docs import examples
@@ -203,7 +203,7 @@ def test_the_checker_knows_the_zones(setting, fault):
 @pytest.mark.parametrize("title", ["there and back", "lost"])
 def test_every_zone_ends_in_the_same_state_when_it_is_wound_through(tmp_path, title):
     compiler = check_world(write(tmp_path, more=WORLD))
-    tape = reel_of(bake_zone(compiler, compiler.world.scenarios[title]), title, 0)._tape
+    tape = record_scenario(bake_zone(compiler, compiler.world.scenarios[title]), title, 0)._tape
     for start in (0, KEYFRAME_TICKS):
         tape.seek_keyframe(start)
         assert len(list(tape.play(tape.last_tick))) == tape.last_tick - start
@@ -212,7 +212,7 @@ def test_every_zone_ends_in_the_same_state_when_it_is_wound_through(tmp_path, ti
 
 async def test_the_inspector_opens_in_the_zone_of_the_actor_that_failed(tmp_path):
     compiler = check_world(write(tmp_path, more=WORLD))
-    reel = reel_of(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
+    reel = record_scenario(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
     async with inspecting_reel(reel) as glass:
         assert (glass.about["pickedZone"], glass.about["picked"]) == (1, 1)
         await glass.look_until(lambda frame: frame["winding"] is None)

@@ -10,7 +10,7 @@ from server.step.blueprint import bake_zone, check_world
 from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem.engine import find_world
-from teem.simulation.play import Play
+from teem.simulation.play import ScenarioRunner
 from world.content.loading import with_scenario
 from world.content.scenarios import Scenario
 
@@ -31,7 +31,7 @@ def academy():
 
 
 def begun():
-    play = Play(academy(), 3, watching=False)
+    play = ScenarioRunner(academy(), 3, watching=False)
     play.run(1)
     for words in ("play", "1"):
         play.command(["guest"], f'say("{words}")')
