@@ -25,10 +25,10 @@ from pathlib import Path
 
 import psycopg
 
-from benchmarks.kills import deal, piles_seen_by
+from benchmarks.kills import piles_seen_by, try_item_transfer
 from teem import Bot, Disconnected, Refused
 from tests.cluster.audit import audit
-from tests.cluster.rig import ZONES, Rig, admin, cross, eventually, portal_to
+from tests.cluster.rig import ZONES, LocalCluster, admin, cross, eventually, portal_to
 from tests.storage.postgres import find_programs, private_postgres
 
 ACCOUNTS, GUESTS = 8, 4
@@ -44,7 +44,7 @@ PATIENCE_SECONDS = 120
 
 
 @dataclass
-class Outcome:
+class ChaosReport:
     crossings: int = 0
     audits: int = 0
     faults: Counter = field(default_factory=Counter)
@@ -62,7 +62,11 @@ async def travel(bot, bots, chance, done):
             for _ in range(chance.randint(2, 10)):
                 others = [each for each in bots if each is not bot and each.id in bot.entities]
                 with suppress(Refused):
-                    await (deal(bot, others, chance, done) if others else bot.move_to(4, 4))
+                    await (
+                        try_item_transfer(bot, others, chance, done)
+                        if others
+                        else bot.move_to(4, 4)
+                    )
                 await asyncio.sleep(chance.uniform(0, 0.2))
             with suppress(Refused):
                 await bot.whisper(chance.choice(bots).id, "Still there?")
@@ -91,7 +95,7 @@ async def fail_over(pair, behind, down):
     await asyncio.to_thread(pair.rebuild_replica)
 
 
-async def inflict(rig, target, fault, chance, down):
+async def inject_fault(rig, target, fault, chance, down):
     seconds = chance.uniform(*down)
     if "failover" in fault:
         await fail_over(rig.pair, chance.uniform(*BEHIND_SECONDS) * ("lossy" in fault), seconds)
@@ -157,7 +161,7 @@ async def run(rig, crossings, seed, faults=FAULTS, down=DOWN_SECONDS):
 
 
 async def play(rig, crossings, seed, faults, down):
-    chance, outcome, due = random.Random(seed), Outcome(), []
+    chance, outcome, due = random.Random(seed), ChaosReport(), []
     nodes = [*await rig.start_each(*ZONES), await rig.start(*ZONES)]
     async with AsyncExitStack() as stack, asyncio.TaskGroup() as tasks:
         bots = []
@@ -178,7 +182,7 @@ async def play(rig, crossings, seed, faults, down):
             await asyncio.sleep(chance.uniform(*CALM_SECONDS))
             due = due or chance.sample(faults, len(faults))
             target, fault = due.pop()
-            await inflict(rig, target, fault, chance, down)
+            await inject_fault(rig, target, fault, chance, down)
             outcome.faults[f"{fault} {target}"] += 1
             outcome.crossings = sum(each.crossings for each in bots)
         for each in travelling:
@@ -206,7 +210,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         private_postgres(find_programs(), is_durable=True) as postgres,
-        Rig(postgres, Path(folder)) as rig,
+        LocalCluster(postgres, Path(folder)) as rig,
     ):
         outcome = asyncio.run(run(rig, given.crossings, given.seed))
     print(f"{outcome.crossings} crossings; commands accepted: {dict(outcome.commands)}")

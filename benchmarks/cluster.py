@@ -25,8 +25,8 @@ import psutil
 
 from teem import Bot, Refused
 from teem.engine import find_world
-from tests.cluster.rig import Rig, admin, eventually
-from tests.serving import afresh, metric
+from tests.cluster.rig import LocalCluster, admin, eventually
+from tests.serving import metric, spawn_teem
 from tests.storage.postgres import find_programs, private_postgres
 
 SIDE = 600
@@ -144,7 +144,7 @@ async def run(rig, players, seconds):
     standby, _ = await rig.start_each("east", "west")
     await rates("nobody playing", rig, holders, seconds / 2)
     options = "--players", players, "--seconds", 86_400, "--reconnect", "--json"
-    with afresh(["load", west.url, *options]) as load:
+    with spawn_teem(["load", west.url, *options]) as load:
         try:
             await eventually(lambda: len(east.events("joined")) == players, 300)
             await rates(f"{players} players in one zone", rig, holders, seconds)
@@ -191,7 +191,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         private_postgres(find_programs(), is_durable=True) as postgres,
-        Rig(postgres, Path(folder)) as rig,
+        LocalCluster(postgres, Path(folder)) as rig,
     ):
         asyncio.run(run(rig, given.players, given.seconds))
 

@@ -30,7 +30,7 @@ def gallery():
     return check_world(find_world("gallery"))
 
 
-def wins_of(kind, seeds):
+def count_wins(kind, seeds):
     """All have the same body. It stands first in half of the duels, since the first acts first."""
     return _wins(kind, seeds[::2], 1) + _wins(kind, seeds[1::2], -1)
 
@@ -58,4 +58,4 @@ if __name__ == "__main__":
     parser.add_argument("--duels", type=int, default=200)
     duels = parser.parse_args().duels
     for name, how in KINDS.items():
-        print(f"{name:9} wins {wins_of(name, range(duels)):4} of {duels}: it {how}")
+        print(f"{name:9} wins {count_wins(name, range(duels)):4} of {duels}: it {how}")

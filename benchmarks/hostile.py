@@ -26,7 +26,7 @@ import psutil
 from websockets.frames import Frame, Opcode
 
 from benchmarks.rig import metrics_of
-from benchmarks.rude import Client, RudePlayer
+from benchmarks.rude import Client, Griefer
 from protocol.wire import encode
 from teem import Bot, Invited, Refused, Said, TradeOffered
 
@@ -127,7 +127,7 @@ class Visit(asyncio.Protocol):
         self.transport.abort()
 
 
-MANNERS = (
+BEHAVIOURS = (
     *(Visit.flooding, Visit.stalled, Visit.half_open, Visit.garbage, Visit.huge, Visit.deep),
     *(Visit.not_numbers, Visit.others_ids, Visit.out_of_reach, Visit.guessing),
     Visit.coming_and_going,
@@ -135,7 +135,7 @@ MANNERS = (
 
 
 async def misbehave(port: int, number: int, visits: Counter[str]) -> None:
-    manner, chance = MANNERS[number % len(MANNERS)], random.Random(number)
+    manner, chance = BEHAVIOURS[number % len(BEHAVIOURS)], random.Random(number)
     while True:
         await asyncio.sleep(chance.uniform(0, 2 * PAUSE_SECONDS))
         visit = Visit(f"bad{number}", chance)
@@ -235,7 +235,7 @@ async def harm_to(bot: Bot, url: str) -> dict[str, Any]:
 async def measure(pid: int, port: int, clients: int, seconds: float) -> dict[str, Any]:
     url = f"ws://127.0.0.1:{port}/ws"
     async with Bot.connect(url, OWNER, PASSWORD, reconnect=0) as bot:
-        rude = RudePlayer(url, OWNER)
+        rude = Griefer(url, OWNER)
         pestering = asyncio.create_task(rude.play())
         command = ["-m", "benchmarks.hostile", "--clients", str(clients), "--crowd", str(port)]
         crowd = await asyncio.create_subprocess_exec(

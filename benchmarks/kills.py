@@ -77,7 +77,7 @@ def piles_seen_by(bot):
     return [each for each in bot.entities.values() if each.item]
 
 
-async def deal(bot, others, chance, done):
+async def try_item_transfer(bot, others, chance, done):
     """One attempt to pass something on."""
     other, piles = chance.choice(others), piles_seen_by(bot)
     stacks = [(name, chance.randint(1, count)) for name, count in bot.inventory.items()]
@@ -103,7 +103,7 @@ async def play(bot, others, chance, counted, done):
     with suppress(Disconnected):
         while True:
             with suppress(Refused):
-                await deal(bot, others, chance, done)
+                await try_item_transfer(bot, others, chance, done)
             with suppress(Refused):  # for its rate
                 await bot.command("count_to", many=len(counted) + 1)
                 counted.append(time.monotonic())
@@ -117,7 +117,7 @@ async def come_and_go(url, name, others, chance, done):
             async with log_in(url, name) as bot:
                 for _ in range(chance.randint(1, 6)):
                     with suppress(Refused):
-                        await deal(bot, others, chance, done)
+                        await try_item_transfer(bot, others, chance, done)
             done["leave"] += 1
 
 

@@ -51,7 +51,7 @@ class Client:
                     self.inventory = event[1] if event[0] == "inventory" else self.inventory
 
 
-class RudePlayer:
+class Griefer:
     def __init__(self, url, victim):
         self._url, self._victim, self._chance = url, victim, random.Random(0)
         self._own, self._guests, self.tries = None, [], Counter()

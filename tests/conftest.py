@@ -61,11 +61,11 @@ def db(request, tmp_path):
 @pytest.fixture
 def rig(postgres, tmp_path):
     """For the processes of a shared world."""
-    from tests.cluster.rig import NATS_SERVER, Rig
+    from tests.cluster.rig import NATS_SERVER, LocalCluster
 
     if not NATS_SERVER:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nats-server is absent")
-    with Rig(postgres, tmp_path) as rig:
+    with LocalCluster(postgres, tmp_path) as rig:
         yield rig
 
 

@@ -18,7 +18,7 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(["tests.warm"])
 
 
-class Forked:
+class ForkedProcess:
     """As much of `subprocess.Popen` as the tests use. Both outputs are pipes of text."""
 
     def __init__(self, arguments, cwd=".", env=None):
@@ -62,7 +62,7 @@ class Forked:
 
 
 def run_forked(arguments, **options):
-    with ThreadPoolExecutor(1) as reader, Forked(arguments, **options) as process:
+    with ThreadPoolExecutor(1) as reader, ForkedProcess(arguments, **options) as process:
         errors = reader.submit(process.stderr.read)
         outputs = process.stdout.read(), errors.result()
         return subprocess.CompletedProcess(process.args, process.wait(), *outputs)

@@ -11,7 +11,7 @@ from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import migrate_zone
 from server.step.zone import ZoneInstance
 from tests.arena import happenings
-from tests.invariants.checker import PEACE_SECONDS, Checker
+from tests.invariants.checker import PEACE_SECONDS, InvariantChecker
 from tests.invariants.views import Client
 from tests.support.paths import WORLDS
 from world.journal import What
@@ -38,13 +38,13 @@ def melee():
     return bake_world(check_world(MELEE))[0]
 
 
-class Game:
+class MeleeGame:
     """Players who come, go and give any command, mostly about what their replicas show them."""
 
     def __init__(self, seed, template=None):
         self.chance, self.characters = random.Random(seed), count(1, 2)
         self.host, self.clients = ZoneHost(ZoneInstance(template or melee(), 1, seed)), []
-        self.checker, self.tally = Checker(self.host, self.clients), Counter()
+        self.checker, self.tally = InvariantChecker(self.host, self.clients), Counter()
         self.stale_ids, self.casters = [0, 2**31], set()
         self.given = []  # for each sequence number, what to count its answer as
 

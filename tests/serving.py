@@ -14,7 +14,7 @@ from server.settings import LOOPBACK, ServerSettings
 from server.step.realm import Realm
 from teem.tokens import find_local_server
 from tests.arena import bake, world_data
-from tests.forking import Forked, run_forked
+from tests.forking import ForkedProcess, run_forked
 
 TEEM = [sys.executable, "-m", "teem"]
 RUN_TOKEN = "of a server in this process"
@@ -56,14 +56,14 @@ def free_port():
     raise OSError("no port is free")
 
 
-def afresh(arguments, **options):
-    """The command in a new interpreter, where `Forked` will not do."""
+def spawn_teem(arguments, **options):
+    """The command in a new interpreter, where `ForkedProcess` will not do."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*TEEM, *map(str, arguments)], text=True, **pipes, **options)
 
 
 @contextmanager
-def serving_process(*arguments, start=Forked, **options):
+def serving_process(*arguments, start=ForkedProcess, **options):
     with start(["serve", "--port", 0, "--db", ":memory:", *arguments], **options) as process:
         try:
             told = ""

@@ -21,7 +21,7 @@ def baked(more="", brain="", script=None):
         return bake_world(check_world(write(folder, brain, more, script)))
 
 
-class Table:
+class OfflineZone:
     def __init__(self, more="", brain="", script=None, template=None, parties=None):
         self.host = ZoneHost(ZoneInstance(template or baked(more, brain, script)[0], 1, 1), parties)
         self._characters = count(1, 2)
@@ -32,7 +32,7 @@ class Table:
 
     def seat(self, name):
         """It joins at the next tick."""
-        return Seat(self, next(self._characters), name)
+        return OfflineClient(self, next(self._characters), name)
 
     def join(self, name, x, y):
         seat = self.seat(name)
@@ -52,7 +52,7 @@ class Table:
         return losses
 
 
-class Seat:
+class OfflineClient:
     def __init__(self, table, character, name):
         self.table, self.id, self.bytes = table, character, b""
         self.events, self.affairs, self.records, self.checksums = [], {}, [], 0

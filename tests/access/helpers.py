@@ -20,7 +20,7 @@ from teem import Bot, Refused
 from tests.arena import bake, world_data
 from tests.serving import RUN_TOKEN
 
-PATIENCE = 20  # seconds, after which a test has hung
+TIMEOUT_SECONDS = 20  # seconds, after which a test has hung
 TOKEN = "the-operators-own-token"
 PASSWORD = "correct horse"
 WORLD = world_data(
@@ -53,7 +53,7 @@ def players(server):
 
 
 async def eventually(condition):
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         while not (value := condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
     return value
@@ -71,7 +71,7 @@ async def refusal(server, name, password=None):
     return refused.value.reason
 
 
-class Raw:
+class RawClient:
     """`outcome` is "welcome", or the reason for which it was turned away."""
 
     socket = welcome = credentials = None
@@ -96,13 +96,13 @@ class Raw:
         await self.socket.send(encode(*message))
 
     async def next(self, *names):
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while (message := msgpack.unpackb(await self.socket.recv()))[0] not in names:
                 pass
         return message
 
     async def event(self, *names):
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while True:
                 for event in (await self.next("view", "delta"))[5]:
                     if event[0] in names:
@@ -134,7 +134,7 @@ async def open_socket(server, source="127.0.0.1", headers=None, path="/ws"):
 
 async def outcome(server, name, *given, **hello):
     """Of a visit that ends at once."""
-    client = await Raw.join(server, name, *given, **hello)
+    client = await RawClient.join(server, name, *given, **hello)
     await client.close()
     return client.outcome
 
@@ -144,7 +144,7 @@ async def admin(server, *request):
     async with await open_socket(server, headers=headers, path="/admin") as socket:
         with suppress(ConnectionClosed):
             await socket.send(encode(*request))
-        return msgpack.unpackb(await asyncio.wait_for(socket.recv(), PATIENCE))
+        return msgpack.unpackb(await asyncio.wait_for(socket.recv(), TIMEOUT_SECONDS))
 
 
 async def get(port, path, source="127.0.0.1", headers=None, **options):
@@ -155,12 +155,12 @@ async def get(port, path, source="127.0.0.1", headers=None, **options):
     headers = {"Host": f"127.0.0.1:{port}", "Connection": "close", **(headers or {})}
     lines = [f"GET {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items())]
     writer.write("\r\n".join([*lines, "", ""]).encode())
-    answer = BytesIO(await asyncio.wait_for(reader.read(), PATIENCE))
+    answer = BytesIO(await asyncio.wait_for(reader.read(), TIMEOUT_SECONDS))
     writer.close()
     return int(answer.readline().split()[1]), parse_headers(answer), answer.read().decode()
 
 
-class Link:
+class LossyProxy:
     """A TCP proxy to `server`. It loses what goes in a direction that is in `losing`."""
 
     def __init__(self, server):

@@ -14,7 +14,7 @@ from server.access import passwords
 from teem import Bot
 from tests.access.helpers import (
     PASSWORD,
-    Raw,
+    RawClient,
     eventually,
     open_socket,
     outcome,
@@ -47,7 +47,7 @@ async def test_an_account_keeps_its_character_and_only_its_password_opens_it(tmp
 
 async def test_a_guest_is_not_stored(tmp_path):
     async with serving(tmp_path / "db") as server:
-        guest = await Raw.join(server, "ada", resumable=True)
+        guest = await RawClient.join(server, "ada", resumable=True)
         assert not guest.welcome["account"]
         await guest.ask("drop", 1, {"item": "melon"})
     async with serving(tmp_path / "db") as server:
@@ -134,7 +134,7 @@ async def test_nor_can_many_addresses_and_the_owner_is_not_told_to_set_anything(
 
 async def test_neither_a_stolen_session_nor_a_stolen_device_token_locks_the_owner_out(no_refills):
     async with serving(exempt=()) as server:
-        thief = await Raw.join(server, "ada", mode="sign_up", password=PASSWORD)
+        thief = await RawClient.join(server, "ada", mode="sign_up", password=PASSWORD)
         device = thief.credentials["device"]
         for sequence in range(1, 5):
             await thief.ask("new_recovery_code", sequence, {"password": "x"})
@@ -145,7 +145,7 @@ async def test_neither_a_stolen_session_nor_a_stolen_device_token_locks_the_owne
 
 async def test_a_device_that_has_logged_in_is_not_locked_out_from_a_shared_address(no_refills):
     async with serving(exempt=()) as server:
-        owner = await Raw.join(server, "ada", mode="sign_up", password=PASSWORD)
+        owner = await RawClient.join(server, "ada", mode="sign_up", password=PASSWORD)
         await owner.close()
         for _ in range(4):
             await outcome(server, "ada", password="x", device="made up")
@@ -191,7 +191,8 @@ async def test_hashes_wait_in_a_bounded_queue_while_the_ticks_go_on(monkeypatch)
 async def test_two_registrations_of_one_name_make_one_account(second, loser):
     async with serving() as server:
         both = await asyncio.gather(
-            Raw.join(server, "ada", password=PASSWORD), Raw.join(server, "ADA", password=second)
+            RawClient.join(server, "ada", password=PASSWORD),
+            RawClient.join(server, "ADA", password=second),
         )
         await ticks(server)
         assert sorted(each.outcome for each in both) == ["welcome", loser]
@@ -202,13 +203,13 @@ async def test_two_registrations_of_one_name_make_one_account(second, loser):
 async def test_of_a_guest_and_a_registration_at_once_just_one_gets_the_name():
     async def guest(name, delay):
         await asyncio.sleep(delay)
-        return await Raw.join(server, name)
+        return await RawClient.join(server, name)
 
     async with serving() as server:
         for number in range(8):
             name = f"ada{number}"
             peer, owner = await asyncio.gather(
-                guest(name, number * 0.01), Raw.join(server, name, password=PASSWORD)
+                guest(name, number * 0.01), RawClient.join(server, name, password=PASSWORD)
             )
             assert {peer.outcome, owner.outcome} == {"welcome", "name_taken"}
             account = await server.autosave.ask(server.autosave.store.account, name)
@@ -219,7 +220,9 @@ async def test_two_logins_at_once_make_one_body():
     async with serving() as server:
         await outcome(server, "ada", password=PASSWORD)
         await eventually(lambda: not players(server))
-        both = await asyncio.gather(*(Raw.join(server, "ada", password=PASSWORD) for _ in "ab"))
+        both = await asyncio.gather(
+            *(RawClient.join(server, "ada", password=PASSWORD) for _ in "ab")
+        )
         await eventually(lambda: any(each.socket.close_reason == "taken_over" for each in both))
         (winner,) = (each for each in both if not each.socket.close_reason)
         assert (await winner.event("inventory"))[1] == {"melon": 9}
@@ -233,7 +236,7 @@ async def test_a_login_just_as_the_character_leaves_copies_nothing(monkeypatch):
     monkeypatch.setattr(passwords.PasswordHashPool, "verify", verify)
     async with serving() as server:
         for left in range(9, 1, -1):
-            ada = await Raw.join(server, "ada", password=PASSWORD)
+            ada = await RawClient.join(server, "ada", password=PASSWORD)
             assert (await ada.event("inventory"))[1] == {"melon": left}
             assert players(server) == ["ada"]
             await ada.send("drop", 1, {"item": "melon"})

@@ -14,11 +14,11 @@ from teem import Bot, Refused, Said
 from teem.cli.admin import app
 from tests.access.helpers import (
     PASSWORD,
-    PATIENCE,
+    TIMEOUT_SECONDS,
     TOKEN,
     WORLD,
-    Link,
-    Raw,
+    LossyProxy,
+    RawClient,
     admin,
     eventually,
     get,
@@ -28,7 +28,7 @@ from tests.access.helpers import (
     ticks,
 )
 from tests.arena import write_world
-from tests.serving import afresh, serving_process
+from tests.serving import serving_process, spawn_teem
 from tests.support.paths import ROOT
 
 OPERATING = (ROOT / "docs/how-to/run-a-server.md").read_text()
@@ -59,11 +59,11 @@ async def test_who_kick_and_announce():
             assert (row["name"], row["id"], row["at"]) == ("Ada", ada.id, [198, 38])
             assert re.search(r"Ada +\d+ +yes +127.0.0.1", await done(server, "who"))
             assert await done(server, "announce", "<b>Hello") == "told 1 players\n"
-            await ada.until(lambda: ada.events, PATIENCE)
+            await ada.until(lambda: ada.events, TIMEOUT_SECONDS)
             assert ada.events[0] == Said(ada.events[0].tick, 0, "<b>Hello", "announce")
             await done(server, "kick", "ADA", "--reason", "Take a break")
             with pytest.raises(ConnectionError, match="kicked: Take a break"):
-                await ada.until(lambda: False, PATIENCE)
+                await ada.until(lambda: False, TIMEOUT_SECONDS)
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "expired"
         assert await outcome(server, "ada", password=PASSWORD) == "welcome"
 
@@ -71,8 +71,8 @@ async def test_who_kick_and_announce():
 async def test_bans_and_mutes_outlast_a_restart_until_they_are_lifted(tmp_path):
     async with serving(tmp_path / "db", admin_token=TOKEN) as server:
         bad = [
-            await Raw.join(server, "mal", password=PASSWORD),
-            await Raw.join(server, "eve", "127.0.0.2"),
+            await RawClient.join(server, "mal", password=PASSWORD),
+            await RawClient.join(server, "eve", "127.0.0.2"),
         ]
         assert await done(server, "ban", "MAL") == "banned mal for good\n"
         await done(server, "ban", "eve", "--address", "--minutes", 5)
@@ -104,9 +104,12 @@ async def test_bans_and_mutes_outlast_a_restart_until_they_are_lifted(tmp_path):
 
 async def test_an_address_can_be_muted_whatever_names_it_takes():
     async with serving(admin_token=TOKEN) as server:
-        first = await Raw.join(server, "mal", "127.0.0.2")
+        first = await RawClient.join(server, "mal", "127.0.0.2")
         assert await done(server, "mute", "mal", "--address") == "muted 127.0.0.2/32 for good\n"
-        second, other = await Raw.join(server, "mel", "127.0.0.2"), await Raw.join(server, "ada")
+        second, other = (
+            await RawClient.join(server, "mel", "127.0.0.2"),
+            await RawClient.join(server, "ada"),
+        )
         answers = [await each.ask("say", 1, {"text": "hi"}) for each in (first, second, other)]
         assert [each[2] == "muted" for each in answers] == [True, True, False]
         await done(server, "unmute", "127.0.0.2", "--address")
@@ -128,7 +131,7 @@ async def test_spawn_explain_save_and_reload(tmp_path):
         Bot.connect(server.url, "ada") as ada,
     ):
         await done(server, "spawn", "wolf", 180, 30, "--count", 3)
-        await ada.until(lambda: len(ada.entities) == 4, PATIENCE)
+        await ada.until(lambda: len(ada.entities) == 4, TIMEOUT_SECONDS)
         assert "off the map" in await failure(server, "spawn", "wolf", -1e6, -5)
         assert "roam" in await done(server, "explain", "wolf", "--seconds", 0.05)
         for who in (max(ada.entities), "ADA"):
@@ -139,7 +142,7 @@ async def test_spawn_explain_save_and_reload(tmp_path):
         assert "nmae" in await failure(server, "reload")
         write_world(tmp_path, WORLD | {"name": "Edited"})
         assert "reloaded at tick" in await done(server, "reload")
-        await ada.until(lambda: ada.welcome["world"] == "Edited", PATIENCE)
+        await ada.until(lambda: ada.welcome["world"] == "Edited", TIMEOUT_SECONDS)
 
 
 async def test_bad_arguments_are_explained_and_change_nothing():
@@ -181,7 +184,7 @@ async def test_bad_arguments_are_explained_and_change_nothing():
 
 
 async def test_a_drain_lets_players_resume_but_none_join_and_ends_with_the_last_one():
-    async with serving(admin_token=TOKEN) as server, Link(server) as link:
+    async with serving(admin_token=TOKEN) as server, LossyProxy(server) as link:
         async with Bot.connect(link.url, "ada") as ada:
             await done(server, "drain", "--seconds", 600)
             assert await refusal(server, "bo") == "draining"
@@ -193,7 +196,7 @@ async def test_a_drain_lets_players_resume_but_none_join_and_ends_with_the_last_
             assert not server.stopping.is_set()
             link.is_down = False
             assert await ada.stop()
-        await asyncio.wait_for(server.stopping.wait(), PATIENCE)
+        await asyncio.wait_for(server.stopping.wait(), TIMEOUT_SECONDS)
 
 
 async def test_each_metric_that_the_docs_list_exists(tmp_path):
@@ -220,9 +223,9 @@ async def test_each_metric_that_the_docs_list_exists(tmp_path):
 async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_0(tmp_path):
     world, name = write_world(tmp_path, WORLD), '"}%s{0}\\n'
     with serving_process(world, "--log-format", "json", "--admin-token", TOKEN) as server:
-        first = await Raw.join(server, name, password=PASSWORD)
-        await Raw.join(server, name, resume=first.welcome["resume"])
-        last = await Raw.join(server, name, password=PASSWORD)
+        first = await RawClient.join(server, name, password=PASSWORD)
+        await RawClient.join(server, name, resume=first.welcome["resume"])
+        last = await RawClient.join(server, name, password=PASSWORD)
         assert await outcome(server, name, password="not the password") == "wrong_password"
         assert await outcome(server, "guest") == "welcome"
         await failure(server, "who", token="not the token")
@@ -230,7 +233,7 @@ async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_
         await done(server, "drain")
         assert (await last.event("said"))[2] == "The server is stopping."
         assert (await last.next("closed"))[1] == "stopping"
-        assert await asyncio.to_thread(server.wait, PATIENCE) == 0
+        assert await asyncio.to_thread(server.wait, TIMEOUT_SECONDS) == 0
         text = server.told + server.stderr.read()
     for secret in (TOKEN, PASSWORD, "not the", first.welcome["resume"], last.welcome["resume"]):
         assert secret not in text
@@ -248,11 +251,11 @@ async def test_a_real_server_logs_json_with_no_secrets_and_a_drain_ends_it_with_
 
 async def test_a_log_that_nobody_reads_does_not_stall_the_server(tmp_path):
     world = write_world(tmp_path, WORLD)
-    with serving_process(world, "--admin-token", TOKEN, start=afresh) as server:
+    with serving_process(world, "--admin-token", TOKEN, start=spawn_teem) as server:
         for _ in range(100):  # each is logged in over 1 kB, and a pipe holds 64
             assert (await admin(server, "none", "\U0001f600" * 400))[0] == "failed"
         async with Bot.connect(server.url, "ada") as ada:
             assert await ada.stop()
         server.send_signal(signal.SIGTERM)
-        assert await asyncio.to_thread(server.wait, PATIENCE) == 0
+        assert await asyncio.to_thread(server.wait, TIMEOUT_SECONDS) == 0
         assert "stopped" not in server.stderr.read()

@@ -8,8 +8,8 @@ from teem import Bot, Disconnected, Refused
 from tests.access.helpers import (
     PASSWORD,
     TOKEN,
-    Link,
-    Raw,
+    LossyProxy,
+    RawClient,
     admin,
     eventually,
     outcome,
@@ -23,7 +23,7 @@ NEW = "battery staple"
 
 
 async def test_a_new_password_ends_the_old_one_its_tokens_and_its_code():
-    async with serving() as server, Link(server) as link:
+    async with serving() as server, LossyProxy(server) as link:
         async with Bot.connect(link.url, "ada", PASSWORD, mode="sign_up") as ada:
             token, code = ada.welcome["resume"], ada.recovery_code
             for given, reason in (
@@ -44,7 +44,7 @@ async def test_a_new_password_ends_the_old_one_its_tokens_and_its_code():
 
 async def test_a_recovery_code_takes_an_account_back_once_however_it_is_typed(tmp_path):
     async with serving(tmp_path / "db") as server:
-        thief = await Raw.join(server, "ada", mode="sign_up", password=PASSWORD)
+        thief = await RawClient.join(server, "ada", mode="sign_up", password=PASSWORD)
         await thief.ask("drop", 1, {"item": "melon"})
         code = thief.credentials["recovery_code"]
         typed = f" {code.lower().replace('-', ' ').replace('0', 'o').replace('1', 'l')}\n"
@@ -55,7 +55,7 @@ async def test_a_recovery_code_takes_an_account_back_once_however_it_is_typed(tm
             renewed = await ada.new_recovery_code(NEW)
         again = {"mode": "recover", "password": PASSWORD}
         assert await outcome(server, "ada", recovery_code=code, **again) == "wrong_code"
-        both = [Raw.join(server, "ada", recovery_code=renewed, **again) for _ in range(2)]
+        both = [RawClient.join(server, "ada", recovery_code=renewed, **again) for _ in range(2)]
         assert [each.outcome for each in await asyncio.gather(*both)].count("welcome") == 1
     stored = b"".join(each.read_bytes() for each in tmp_path.iterdir())
     assert renewed.encode() not in stored and renewed.replace("-", "").encode() not in stored
@@ -63,7 +63,7 @@ async def test_a_recovery_code_takes_an_account_back_once_however_it_is_typed(tm
 
 async def test_a_token_in_a_checkpoint_is_no_good_after_a_change_that_was_stored_later(tmp_path):
     async with serving(tmp_path / "db") as server:
-        ada = await Raw.join(server, "ada", password=PASSWORD)
+        ada = await RawClient.join(server, "ada", password=PASSWORD)
         await ada.ask("stop", 1, {})
         accounts = server.logins.accounts
         await accounts.set_password(await accounts.named("ada"), "")
@@ -114,7 +114,7 @@ async def test_an_operator_resets_a_password_and_deletes_an_account():
 async def test_a_bot_that_comes_back_does_not_make_its_deleted_account_again():
     async with (
         serving(admin_token=TOKEN) as server,
-        Link(server) as link,
+        LossyProxy(server) as link,
         Bot.connect(link.url, "ada", PASSWORD) as ada,
     ):
         link.cut(stay_down=True)
@@ -136,7 +136,7 @@ async def test_only_an_operator_gives_an_account_a_name_of_the_staffs():
 async def test_new_credentials_reach_a_client_that_resumed_while_they_were_made(monkeypatch):
     async with (
         serving() as server,
-        Link(server) as link,
+        LossyProxy(server) as link,
         Bot.connect(link.url, "ada", PASSWORD, mode="sign_up") as ada,
     ):
         passwords, old_code = server.logins.accounts.passwords, ada.recovery_code

@@ -6,8 +6,8 @@ from server.access import seats
 from teem import Bot, Disconnected, Refused
 from tests.access.helpers import (
     PASSWORD,
-    Link,
-    Raw,
+    LossyProxy,
+    RawClient,
     eventually,
     outcome,
     players,
@@ -88,25 +88,25 @@ async def test_a_guest_cannot_sign_up_where_nobody_can():
 
 async def test_a_stranger_cannot_end_a_dropped_guest_by_taking_its_name():
     async with serving() as server:
-        ada = await Raw.join(server, "ada", resumable=True)
+        ada = await RawClient.join(server, "ada", resumable=True)
         ada.drop()
         await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada") == "name_taken"
         assert await outcome(server, "ADA", password=PASSWORD) == "name_taken"
-        back = await Raw.join(server, "ada", resume=ada.welcome["resume"])
+        back = await RawClient.join(server, "ada", resume=ada.welcome["resume"])
         assert back.welcome["resumed"] and back.welcome["id"] == ada.welcome["id"]
 
 
 async def test_a_close_with_no_code_leaves_time_to_resume():
     async with serving() as server:
-        ada = await Raw.join(server, "ada", resumable=True)
+        ada = await RawClient.join(server, "ada", resumable=True)
         ada.socket.transport.write(b"\x88\x80\0\0\0\0")
         await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada", resume=ada.welcome["resume"]) == "welcome"
 
 
 async def test_a_guest_whose_character_has_gone_is_told_so():
-    async with serving() as server, Link(server) as link, Bot.connect(link.url, "ada") as ada:
+    async with serving() as server, LossyProxy(server) as link, Bot.connect(link.url, "ada") as ada:
         link.cut(stay_down=True)
         await eventually(lambda: server.logins.sessions.away)
         server.logins.sessions.expire(time.monotonic() + seats.RESUME_SECONDS)
@@ -127,11 +127,11 @@ async def test_an_address_gets_only_so_many_new_guests(max_per_address, allowed)
 
 async def test_in_a_full_zone_the_idlest_guest_gives_way_to_an_account_and_in_time_to_anyone():
     async with serving(world=bake(world_data(wolves=(), zone={"max_players": 3}))) as server:
-        busy, idle, calm = [await Raw.join(server, name) for name in ("busy", "idle", "calm")]
+        busy, idle, calm = [await RawClient.join(server, name) for name in ("busy", "idle", "calm")]
         await busy.ask("stop", 1, {})
         await idle.send("ping", 1, {})
         assert await outcome(server, "late") == "full"
-        ada = await Raw.join(server, "ada", password=PASSWORD)
+        ada = await RawClient.join(server, "ada", password=PASSWORD)
         assert ada.outcome == "welcome" and (await idle.next("closed"))[1] == "displaced"
         await ticks(server)
         server.logins.sessions.kick_idle_guests(time.monotonic())

@@ -10,7 +10,7 @@ import pytest
 
 from protocol.commands import CHAT
 from teem import Bot, Invited, Refused, Said, TradeOffered
-from tests.access.helpers import Raw, serving, ticks
+from tests.access.helpers import RawClient, serving, ticks
 from tests.arena import bake, world_data
 
 RUDE, FRIENDLY = "127.0.0.2", "127.0.0.3"
@@ -57,15 +57,15 @@ async def received(bot):
 
 async def test_one_sender_leaves_room_at_its_address_and_one_address_leaves_room_for_others():
     async with victim() as (server, ada):
-        first, *rest = [await Raw.join(server, f"rude {n}", RUDE) for n in range(4)]
+        first, *rest = [await RawClient.join(server, f"rude {n}", RUDE) for n in range(4)]
         assert await whisper(first, 11) == [None] * 10 + ["too_fast"]
         await first.close()
         await ada.until(lambda: first.welcome["id"] not in ada.entities, 10)
-        assert await whisper(await Raw.join(server, "rude 0", RUDE)) == ["too_fast"]
+        assert await whisper(await RawClient.join(server, "rude 0", RUDE)) == ["too_fast"]
         assert await whisper(rest[0], 6) == [None] * 5 + ["too_fast"]
         for command in ("invite", "trade"):
             assert await ask(rest[1], command, target=ada.id) == "too_fast"
-        friend = await Raw.join(server, "friend", FRIENDLY)
+        friend = await RawClient.join(server, "friend", FRIENDLY)
         assert [*await whisper(friend), await ask(friend, "invite", target="ada")] == [None] * 2
         assert await received(ada) == {Said: 16, Invited: 1}
         await ada.whisper("rude 3", "Is that you, at the next desk?")
@@ -75,9 +75,11 @@ async def test_one_sender_leaves_room_at_its_address_and_one_address_leaves_room
 async def test_many_addresses_are_limited_together_yet_a_newcomer_is_heard():
     async with victim() as (server, ada):
         for number in range(7):
-            await whisper(await Raw.join(server, f"rude {number}", f"127.0.1.{number + 1}"), 10)
+            await whisper(
+                await RawClient.join(server, f"rude {number}", f"127.0.1.{number + 1}"), 10
+            )
         assert await received(ada) == {Said: 50 + 3 + 3}
-        friend = await Raw.join(server, "friend", FRIENDLY)
+        friend = await RawClient.join(server, "friend", FRIENDLY)
         assert await ask(friend, "invite", target="ada") is None
         await ada.accept()
         assert await whisper(friend, 10) == [None] * 10
@@ -85,10 +87,12 @@ async def test_many_addresses_are_limited_together_yet_a_newcomer_is_heard():
 
 async def test_no_address_and_no_crowd_can_take_a_friends_invitation_slot():
     async with victim() as (server, ada):
-        rude = [await Raw.join(server, f"rude {n}", f"127.0.1.{n // 3 + 1}") for n in range(9)]
+        rude = [
+            await RawClient.join(server, f"rude {n}", f"127.0.1.{n // 3 + 1}") for n in range(9)
+        ]
         answers = [await ask(each, "invite", target="ada") for each in rude]
         assert answers == [None, None, "too_many_invitations"] * 3
-        friend = await Raw.join(server, "friend", FRIENDLY)
+        friend = await RawClient.join(server, "friend", FRIENDLY)
         assert await ask(friend, "invite", target="ada") is None
         assert await ask(rude[0], "invite", target="ada") is None
         await ada.ignore("rude 0")
@@ -100,7 +104,9 @@ async def test_no_address_and_no_crowd_can_take_a_friends_invitation_slot():
 
 async def test_offers_count_but_not_their_changes_and_a_worlds_command_is_no_way_round():
     async with victim() as (server, ada):
-        rude, trader = [await Raw.join(server, *each) for each in (("r", RUDE), ("t", FRIENDLY))]
+        rude, trader = [
+            await RawClient.join(server, *each) for each in (("r", RUDE), ("t", FRIENDLY))
+        ]
         for number in range(15):
             assert await ask(trader, "trade", target=ada.id, item="melon", count=number) is None
         for _ in range(6):  # in one tick, so that the step still has the last offer

@@ -13,9 +13,9 @@ from server.settings import LOOPBACK, ServerSettings
 from teem import Bot, Refused
 from tests.access.helpers import (
     PASSWORD,
-    PATIENCE,
+    TIMEOUT_SECONDS,
     TOKEN,
-    Raw,
+    RawClient,
     admin,
     eventually,
     get,
@@ -39,13 +39,13 @@ async def plain(server, source="127.0.0.1"):
 
 async def last_bytes(reader):
     with suppress(ConnectionError):
-        return await asyncio.wait_for(reader.read(), PATIENCE)
+        return await asyncio.wait_for(reader.read(), TIMEOUT_SECONDS)
     return b""
 
 
 async def test_connections_in_all_are_limited_but_health_and_admin_still_answer():
     async with serving(max_connections=2, admin_token=TOKEN) as server:
-        ada, silent = await Raw.join(server, "ada"), await plain(server, "127.0.0.2")
+        ada, silent = await RawClient.join(server, "ada"), await plain(server, "127.0.0.2")
         assert await refusal(server, "bo") == "full"
         assert (await get(server.port, "/ws"))[0] == 503
         assert (await get(server.port, "/healthz"))[0] == 200
@@ -76,7 +76,7 @@ async def test_only_exempt_networks_may_connect_as_often_and_as_many_as_they_lik
     async with serving(exempt=(ip_network("127.9.0.0/16"),), max_per_address=3) as server:
         visits = [await outcome(server, name, "127.0.0.2") for name in "abc"]
         assert visits == ["welcome", "welcome", "too_fast"]
-        crowd = [await Raw.join(server, name, "127.9.0.1") for name in "defghijk"]
+        crowd = [await RawClient.join(server, name, "127.9.0.1") for name in "defghijk"]
         assert {each.outcome for each in crowd} == {"welcome"}
 
 
@@ -92,7 +92,7 @@ async def test_only_exempt_networks_may_connect_as_often_and_as_many_as_they_lik
 )
 async def test_only_a_trusted_proxy_is_believed_and_only_for_what_it_added(source, hops, client):
     async with serving(trusted_proxies=PROXY, admin_token=TOKEN) as server:
-        await Raw.join(server, "ada", source, forwarded(hops))
+        await RawClient.join(server, "ada", source, forwarded(hops))
         assert (await admin(server, "who", {}))[1]["players"][0]["address"] == client
 
 
@@ -100,7 +100,7 @@ async def test_behind_a_proxy_each_client_has_its_own_limit_which_forgery_does_n
     async with serving(trusted_proxies=PROXY, max_per_address=1) as server:
         hops = "2001:db8::1", "203.0.113.7", "203.0.113.8", "127.0.0.1, 203.0.113.7", "2001:db8::2"
         crowd = [
-            await Raw.join(server, f"p{number}", headers=forwarded(each))
+            await RawClient.join(server, f"p{number}", headers=forwarded(each))
             for number, each in enumerate(hops)
         ]
         assert [each.outcome for each in crowd] == ["welcome"] * 3 + ["too_many"] * 2
@@ -143,7 +143,7 @@ async def test_nesting_is_limited_and_a_bot_refuses_just_what_would_close_it(mos
             await bo.command("bump", deep=most)
         with pytest.raises(Refused, match="at most"):
             await bo.command("bump", deep=too_much)
-        ada = await Raw.join(server, "ada")
+        ada = await RawClient.join(server, "ada")
         await ada.send("command", 1, {"name": "bump", "arguments": {"deep": too_much}})
         assert (await ada.next("closed"))[1] == "malformed"
         assert await bo.stop()
@@ -168,7 +168,7 @@ async def test_a_login_is_limited_in_time_and_in_the_commands_that_wait_for_it(m
         monkeypatch.setattr(
             server.logins.accounts.passwords, "hashed", lambda _: asyncio.Event().wait()
         )
-        eager = Raw()
+        eager = RawClient()
         eager.socket = await open_socket(server)
         await eager.send("hello", {"protocol": 1, "name": "bo", "password": PASSWORD})
         for sequence in range(gateway.MAX_COMMANDS_BEFORE_LOGIN + 1):
@@ -186,7 +186,7 @@ async def test_what_a_dropped_client_goes_on_sending_is_left_unread(monkeypatch)
         lambda self, data: read.append(len(data)) or receive(self, data),
     )
     async with serving() as server:
-        bad = await Raw.join(server, "bad")
+        bad = await RawClient.join(server, "bad")
         bad.socket.transport.pause_reading()
         bad.socket.transport.write(b"\xff" * 20_000_000)
         await eventually(lambda: not server._admission.connections)

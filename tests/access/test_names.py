@@ -12,7 +12,7 @@ from server.access.passwords import PasswordHashPool
 from server.names import check_new_name, skeleton
 from server.storage.store import Store
 from teem import Bot
-from tests.access.helpers import PASSWORD, Raw, outcome, serving
+from tests.access.helpers import PASSWORD, RawClient, outcome, serving
 
 PERSIAN, SINHALA = "\u0639\u0644\u06cc\u200c\u0631\u0636\u0627", "\u0dc1\u0dca\u200d\u0dbb\u0dd3"
 JAPANESE = "山田\u3000太郎"
@@ -76,7 +76,7 @@ async def test_no_newcomer_can_look_like_an_account_or_a_guest(password):
 
 async def test_of_two_that_look_alike_and_come_at_once_just_one_gets_in():
     async with serving() as server:
-        both = (Raw.join(server, each, password=PASSWORD) for each in ("Alice", "AIice"))
+        both = (RawClient.join(server, each, password=PASSWORD) for each in ("Alice", "AIice"))
         assert sorted(e.outcome for e in await asyncio.gather(*both)) == ["name_taken", "welcome"]
 
 
@@ -99,6 +99,6 @@ async def test_accounts_from_before_these_rules_still_log_in_and_are_protected(t
     with closing(sqlite3.connect(tmp_path / "db")) as database, database:
         database.execute("UPDATE accounts SET skeleton = NULL, skeleton_version = NULL")
     async with serving(tmp_path / "db") as server:
-        everyone = [await Raw.join(server, each, password=PASSWORD) for each in names]
+        everyone = [await RawClient.join(server, each, password=PASSWORD) for each in names]
         assert tuple(each.welcome["name"] for each in everyone) == names
         assert await outcome(server, "a1ice") == "name_taken"

@@ -5,9 +5,9 @@ from functools import cache
 import pytest
 
 from server.access import seats
-from tests.access.helpers import PASSWORD, Raw, eventually, outcome, players, serving, ticks
+from tests.access.helpers import PASSWORD, RawClient, eventually, outcome, players, serving, ticks
 from tests.arena import bake, world_data
-from tests.table import Table
+from tests.table import OfflineZone
 from world.combat import CALM_SECONDS, is_in_a_fight
 
 
@@ -21,8 +21,8 @@ def world():
 async def fighter(server, name="ada", source="127.0.0.1", **hello):
     """It has just been struck."""
     client, rival = (
-        await Raw.join(server, name, source, **hello),
-        await Raw.join(server, f"x{name}"),
+        await RawClient.join(server, name, source, **hello),
+        await RawClient.join(server, f"x{name}"),
     )
     await ticks(server)
     blow = {"name": "brawl", "arguments": {"whom": client.welcome["id"]}}
@@ -44,7 +44,7 @@ async def drop(client):
 
 
 @pytest.mark.parametrize("hello", [{}, {"password": PASSWORD}])
-@pytest.mark.parametrize("leave", [Raw.close, say_nonsense])
+@pytest.mark.parametrize("leave", [RawClient.close, say_nonsense])
 async def test_a_body_stays_until_its_fight_is_over(hello, leave):
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server, **hello)
@@ -67,7 +67,7 @@ async def test_it_goes_at_the_bound_though_the_fight_goes_on(monkeypatch):
 
 
 @pytest.mark.parametrize("hello", [{"resumable": True}, {"password": PASSWORD}])
-@pytest.mark.parametrize("leave", [Raw.close, drop])
+@pytest.mark.parametrize("leave", [RawClient.close, drop])
 async def test_logging_in_again_takes_that_body_over_and_a_stranger_cannot(hello, leave):
     async with serving(world=world()) as server:
         ada, _rival = await fighter(server, **hello)
@@ -75,7 +75,7 @@ async def test_logging_in_again_takes_that_body_over_and_a_stranger_cannot(hello
         await eventually(lambda: server.logins.sessions.away)
         assert await outcome(server, "ada") == "name_taken"
         token = None if "password" in hello else ada.welcome["resume"]
-        again = await Raw.join(server, "ada", resume=token, **hello)
+        again = await RawClient.join(server, "ada", resume=token, **hello)
         own = next(each for each in (await again.next("view"))[2] if each[2] == "ada")
         assert (own[0], own[3]) == (ada.welcome["id"], 199)
         end_the_fight(server)
@@ -88,7 +88,7 @@ async def test_others_who_drop_from_its_address_do_not_push_it_out():
         ada, _rival = await fighter(server, source="127.0.0.2")
         await ada.close()
         for name in ("bo", "cy"):
-            (await Raw.join(server, name, "127.0.0.2", resumable=True)).drop()
+            (await RawClient.join(server, name, "127.0.0.2", resumable=True)).drop()
             await eventually(lambda name=name: not server.registry.by_name(name).connection)
         await ticks(server)
         assert players(server) == ["ada", "cy", "xada"]
@@ -100,7 +100,7 @@ def test_a_fight_goes_on_while_a_mob_that_was_struck_is_after_the_player():
     abilities: {sword: {range: 9}}
     zones: {field: {spawns: [{mob: wolf, at: [18, 10]}]}}
     """
-    table = Table(more, "rules: [{event: [enemy_spotted, attacked], do: attack(target)}]")
+    table = OfflineZone(more, "rules: [{event: [enemy_spotted, attacked], do: attack(target)}]")
     ada = table.join("ada", 10, 10)
     table.run(1)
     assert not is_in_a_fight(table.zone.tables, ada.row)  # it has only been seen
@@ -117,7 +117,7 @@ def test_a_summons_fight_is_its_players():
     zones: {field: {spawns: [{mob: dummy, at: [12, 10]}]}}
     mobs: {wolf: {faction: pets, enemies: [wolves]}, dummy: {health: 16}}
     """
-    table = Table(more, "rules: [{event: enemy_spotted, do: attack(target)}]")
+    table = OfflineZone(more, "rules: [{event: enemy_spotted, do: attack(target)}]")
     ada = table.join("ada", 10, 10)
     ada.command("whistle")
     table.run(3)

@@ -11,11 +11,11 @@ from teem import Bot, Disconnected, Refused
 from tests.access.helpers import (
     BUMP,
     PASSWORD,
-    PATIENCE,
+    TIMEOUT_SECONDS,
     TOKEN,
     WORLD,
-    Link,
-    Raw,
+    LossyProxy,
+    RawClient,
     admin,
     eventually,
     outcome,
@@ -35,7 +35,7 @@ class Crash(Exception):
 async def linked(password=None, **settings):
     async with (
         serving(**settings) as server,
-        Link(server) as link,
+        LossyProxy(server) as link,
         Bot.connect(link.url, "ada", password) as bot,
     ):
         yield server, link, bot
@@ -43,13 +43,13 @@ async def linked(password=None, **settings):
 
 async def in_step(bot):
     seen = bot.checksums
-    await bot.until(lambda: bot.checksums > seen, PATIENCE)
+    await bot.until(lambda: bot.checksums > seen, TIMEOUT_SECONDS)
     return bot.desyncs == 0
 
 
 async def end_of(bot):
     with pytest.raises(Disconnected) as ended:
-        await bot.until(lambda: False, PATIENCE)
+        await bot.until(lambda: False, TIMEOUT_SECONDS)
     return ended.value.reason
 
 
@@ -64,9 +64,9 @@ async def test_a_bot_comes_back_to_all_that_changed_while_it_was_away(password):
             link.cut(stay_down=True)
             await eventually(lambda: server.logins.sessions.away)
         await bo.give(ada.id, "melon", 2)
-        await bo.until(lambda: bo.inventory == {"melon": 7}, PATIENCE)
+        await bo.until(lambda: bo.inventory == {"melon": 7}, TIMEOUT_SECONDS)
         link.is_down = False
-        await ada.until(lambda: ada.reconnections, PATIENCE)
+        await ada.until(lambda: ada.reconnections, TIMEOUT_SECONDS)
         assert (ada.inventory, ada.party, ada.trading) == ({"melon": 11}, {}, None)
         assert set(ada.entities) == {ada.id, bo.id}
         assert ada.welcome["resumed"] and await in_step(ada)
@@ -92,7 +92,7 @@ async def test_a_bot_comes_back_after_a_restart_and_each_command_takes_effect_on
     async with AsyncExitStack() as stack:
         try:
             async with serving(tmp_path / "db") as server:
-                link = await stack.enter_async_context(Link(server))
+                link = await stack.enter_async_context(LossyProxy(server))
                 ada = await stack.enter_async_context(Bot.connect(link.url, "ada", PASSWORD))
                 await ada.drop("melon", 2)
                 link.losing = {"down"}
@@ -121,7 +121,7 @@ async def test_a_bot_comes_back_after_its_server_is_killed(tmp_path):
     (tmp_path / "world").mkdir()
     arguments = write_world(tmp_path / "world", WORLD), "--db", tmp_path / "db"
     with serving_process(*arguments, "--admin-token", TOKEN) as first:
-        async with Link(first) as link, Bot.connect(link.url, "ada", PASSWORD) as ada:
+        async with LossyProxy(first) as link, Bot.connect(link.url, "ada", PASSWORD) as ada:
             await ada.command("bump")
             await admin(first, "save")
             first.kill()
@@ -138,7 +138,7 @@ async def test_a_bot_comes_back_after_its_server_is_killed(tmp_path):
 async def test_a_repeat_gets_the_first_answer_even_past_the_rate(monkeypatch):
     monkeypatch.setattr(limits, "COMMANDS", limits.Rate(0, 2))
     async with serving() as server:
-        ada = await Raw.join(server, "ada", resumable=True)
+        ada = await RawClient.join(server, "ada", resumable=True)
         sent = [("command", 1, BUMP), ("fly", 2, {}), ("command", 3, BUMP)]
         first = [await ada.ask(*each) for each in sent]
         assert [first[0][0], first[1][2], first[2][2]] == [
@@ -183,7 +183,7 @@ async def test_after_thirty_seconds_a_guest_is_gone_and_an_account_logs_in_afres
 async def test_the_ticks_take_out_a_body_whose_time_is_up(monkeypatch):
     monkeypatch.setattr(seats, "RESUME_SECONDS", 0.1)
     async with serving() as server:
-        ada = await Raw.join(server, "ada", resumable=True)
+        ada = await RawClient.join(server, "ada", resumable=True)
         await ada.next("view")
         ada.drop()
         await eventually(lambda: not players(server))
@@ -191,10 +191,10 @@ async def test_the_ticks_take_out_a_body_whose_time_is_up(monkeypatch):
 
 
 async def test_the_old_sockets_close_does_not_end_the_new_connection():
-    async with serving() as server, Link(server) as link:
-        old = await Raw.join(link, "ada", resumable=True)
+    async with serving() as server, LossyProxy(server) as link:
+        old = await RawClient.join(link, "ada", resumable=True)
         link.losing = {"down"}
-        new = await Raw.join(server, "ada", resume=old.welcome["resume"])
+        new = await RawClient.join(server, "ada", resume=old.welcome["resume"])
         link.cut()
         await eventually(lambda: server._admission.connections == 1)
         assert (await new.ask("stop", 1, {}))[0] == "accepted"
@@ -203,14 +203,14 @@ async def test_the_old_sockets_close_does_not_end_the_new_connection():
 
 async def test_a_token_opens_only_its_own_character():
     async with serving() as server:
-        ada, bo = [await Raw.join(server, name, password=PASSWORD) for name in ("ada", "bo")]
+        ada, bo = [await RawClient.join(server, name, password=PASSWORD) for name in ("ada", "bo")]
         assert await outcome(server, "bo", resume=ada.welcome["resume"]) == "expired"
         assert (await bo.ask("stop", 1, {}))[0] == "accepted"
 
 
 async def test_a_second_login_takes_over_with_one_arrival_and_complete_state():
     async with linked(PASSWORD) as (server, _, first):
-        watcher = await Raw.join(server, "bo")
+        watcher = await RawClient.join(server, "bo")
         await first.command("bump")
         await first.drop("melon")
         async with Bot.connect(server.url, "ada", PASSWORD) as second:
@@ -237,7 +237,7 @@ async def test_a_bot_that_never_heard_of_the_takeover_does_not_fight_back():
 
 async def test_one_of_two_clients_disconnects_and_the_others_stream_is_unbroken():
     async with serving() as server:
-        ada, bo = [await Raw.join(server, name) for name in ("ada", "bo")]
+        ada, bo = [await RawClient.join(server, name) for name in ("ada", "bo")]
         frames = [await ada.next("view")]
         await bo.next("view")
         bo.drop()
@@ -250,13 +250,13 @@ async def test_one_of_two_clients_disconnects_and_the_others_stream_is_unbroken(
 
 async def test_a_client_that_does_not_ask_to_resume_may_repeat_a_sequence_and_leaves_at_once():
     async with serving() as server:
-        ada = await Raw.join(server, "ada")
+        ada = await RawClient.join(server, "ada")
         assert "resume" not in ada.welcome
         first, second = [await ada.ask("command", 1, BUMP) for _ in "ab"]
         assert first[0] == second[0] == "accepted" and first[2] < second[2]
         ada.drop()
         await eventually(lambda: not players(server))
-        async with Link(server) as link, Bot.connect(link.url, "bo", reconnect=0) as bo:
+        async with LossyProxy(server) as link, Bot.connect(link.url, "bo", reconnect=0) as bo:
             link.cut()
             assert await end_of(bo) == "lost"
             await eventually(lambda: not players(server))
@@ -265,7 +265,7 @@ async def test_a_client_that_does_not_ask_to_resume_may_repeat_a_sequence_and_le
 async def test_an_address_cannot_fill_the_zone_with_bodies_that_it_has_dropped():
     async with serving(exempt=(), max_per_address=2) as server:
         for name, source in zip("zabcd", ["127.0.0.3"] + ["127.0.0.2"] * 4, strict=True):
-            (await Raw.join(server, name, source, resumable=True)).drop()
+            (await RawClient.join(server, name, source, resumable=True)).drop()
             await eventually(lambda: not any(seat.connection for seat in server.registry))
         await ticks(server)
         assert players(server) == ["c", "d", "z"]
@@ -273,5 +273,7 @@ async def test_an_address_cannot_fill_the_zone_with_bodies_that_it_has_dropped()
 
 async def test_a_client_that_missed_the_welcome_to_a_fresh_login_may_try_its_old_token_again():
     async with serving() as server:
-        tries = [await Raw.join(server, "ada", password=PASSWORD, resume="old") for _ in "abc"]
+        tries = [
+            await RawClient.join(server, "ada", password=PASSWORD, resume="old") for _ in "abc"
+        ]
         assert [each.welcome["resumed"] for each in tries] == [False] * 3

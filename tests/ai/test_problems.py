@@ -11,7 +11,7 @@ from server.step.blueprint import check_world
 from teem import Simulation
 from teem.simulation.scenarios import play_scenarios
 from tests.sandbox import alone, duel, simulate
-from tests.table import Table
+from tests.table import OfflineZone
 from world.faults import Fault
 
 MANA = "mobs: {dummy: {vars: {mana: 5}}, wolf: {vars: {after: 0, failed: 0}}}\n"
@@ -216,7 +216,7 @@ def test_a_text_that_is_too_long_once_filled_in_refuses_its_command(command):
 
 
 def test_a_clients_text_arrives_whole_or_is_refused():
-    ada = Table(TEXTS).join("Ada", 5, 5)
+    ada = OfflineZone(TEXTS).join("Ada", 5, 5)
     for line in ("x" * 500, "soft\xadhyphen, thin\u2009space, \U0001fae9"):
         assert ada.command("keep", line=line) is None and ada.vars["motto"] == line
     assert ada.command("keep", line="x" * 500 + "\u2009") == "bad_arguments"

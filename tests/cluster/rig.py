@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 import psycopg
 
-from tests.forking import Forked
+from tests.forking import ForkedProcess
 from tests.serving import free_port, teem
 from tests.storage.postgres import replicated
 
@@ -103,7 +103,7 @@ class Node:
     def start(self):
         self.earlier_log, self.log = self.earlier_log + self.log, []
         options = "--port", self.port, "--log-format", "json"
-        self.process = Forked(["serve", *self._arguments, *options], env=self._env)
+        self.process = ForkedProcess(["serve", *self._arguments, *options], env=self._env)
         self._reader = threading.Thread(target=self._read, args=(self.process, self.log))
         self._reader.start()
 
@@ -137,7 +137,7 @@ class Node:
         self.process.wait()
 
 
-class Rig:
+class LocalCluster:
     def __init__(self, postgres, folder):
         self._postgres, self.nats, self.nodes, self.pair = postgres, Nats(), [], None
         self.db, self._folder = postgres.new_database(), folder

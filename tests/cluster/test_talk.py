@@ -7,7 +7,7 @@ import pytest
 
 from server.step.blueprint import bake_world, check_world
 from teem import Bot, Invited, Refused, Said, TaskFailed
-from tests.access.helpers import Raw
+from tests.access.helpers import RawClient
 from tests.cluster.rig import WORLD, ZONES, admin, cross, eventually, portal_to
 from tests.serving import metric, serving
 
@@ -136,7 +136,7 @@ async def test_an_address_has_the_same_share_of_a_player_in_another_process(rig)
         await cross(bob, "cave")
         answers = []
         for number, source in enumerate([*["127.0.0.2"] * 3, "127.0.0.3"]):
-            guest = await Raw.join(yard, f"guest {number}", source)
+            guest = await RawClient.join(yard, f"guest {number}", source)
             answers.append(await guest.ask("invite", 1, {"target": "bob"}))
             await guest.close()
         assert [each[0] for each in answers] == ["accepted", "accepted", "refused", "accepted"]

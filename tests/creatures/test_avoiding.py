@@ -3,7 +3,15 @@
 import numpy as np
 import pytest
 
-from tests.creatures.watching import clearance, film, gaps, on_map, places, reversals, with_wolf
+from tests.creatures.watching import (
+    clearance,
+    gaps,
+    on_map,
+    places,
+    reversals,
+    track_positions,
+    with_wolf,
+)
 
 POLITE = with_wolf(gives_way=True, speed=4)
 FIGHTER = "rules: [{when: exists(nearest_enemy), do: attack(nearest_enemy)}]"
@@ -14,7 +22,7 @@ def crossing(starts, goals, seconds, **setting):
         f"m{n}": {"mob": "wolf", "at": [a.real, a.imag], "vars": {"gx": b.real, "gy": b.imag}}
         for n, (a, b) in enumerate(zip(map(complex, starts), map(complex, goals), strict=True))
     }, **setting)  # fmt: skip
-    frames = film(simulation, seconds)
+    frames = track_positions(simulation, seconds)
     assert np.abs(frames[-1] - goals).max() < 0.1
     return frames
 
@@ -49,7 +57,7 @@ def test_200_mobs_clear_a_doorway_with_no_jam_and_no_jitter(seed):
     walls = [(49, 0, 2, 18.5), (49, 21.5, 2, 18.5)]
     spawns = [{"mob": "wolf", "at": [28, 20], "count": 200, "spread": 18}]
     brain = "enter: move_to(random(70, 95), random(3, 37))"
-    frames = film(on_map(brain, POLITE, walls, spawns=spawns, seed=seed), 40)
+    frames = track_positions(on_map(brain, POLITE, walls, spawns=spawns, seed=seed), 40)
     through = (frames.real > 51).sum(axis=1)
     began, cleared = np.argmax(through > 0), np.argmax(through == 200)
     in_the_throng = [gaps(each)[np.abs(each - 50 - 20j) < 6] for each in frames[began:cleared:10]]
@@ -63,14 +71,14 @@ def test_200_mobs_clear_a_doorway_with_no_jam_and_no_jitter(seed):
 def test_two_crowds_that_meet_in_a_doorway_both_get_through():
     walls = [(49, 0, 2, 18.5), (49, 21.5, 2, 18.5)]
     spawns = [{"mob": "wolf", "at": [x, 20], "count": 30, "spread": 7} for x in (35, 65)]
-    frames = film(on_map("enter: move_to(100 - x, y)", POLITE, walls, spawns=spawns), 18)
+    frames = track_positions(on_map("enter: move_to(100 - x, y)", POLITE, walls, spawns=spawns), 18)
     assert (frames[-1, :30].real > 56).all() and (frames[-1, 30:].real < 44).all()
     assert reversals(frames).mean() < 0.5
 
 
 def test_many_bound_for_one_point_stop_round_it():
     spawns = [{"mob": "wolf", "at": [20, 20], "count": 30, "spread": 10}]
-    frames = film(on_map("enter: move_to(60, 20)", POLITE, spawns=spawns), 25)
+    frames = track_positions(on_map("enter: move_to(60, 20)", POLITE, spawns=spawns), 25)
     assert (frames[-1] == frames[-20]).all() and np.abs(frames[-1] - 60 - 20j).max() < 8
     assert np.median(gaps(frames[-1])) > 0.75
 
@@ -81,7 +89,7 @@ def test_attackers_spread_round_their_victim_with_no_setting(count):
     simulation = on_map(FIGHTER, actors=actors)
     hero = simulation.add_player("hero", at=(50, 20), health=10_000)
     simulation.run(5)
-    health, frames = hero.health, film(simulation, 3)
+    health, frames = hero.health, track_positions(simulation, 3)
     assert (frames == frames[0]).all() and gaps(frames[0]).min() >= 0.72
     assert hero.health == health - 3 * 8 * count
 

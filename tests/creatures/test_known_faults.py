@@ -7,7 +7,7 @@ import pytest
 
 from tests.creatures.test_projectiles import archery
 from tests.creatures.test_squads import FIGHT, SHAPES, cubs, pack
-from tests.creatures.watching import clearance, film, on_map, places, with_wolf
+from tests.creatures.watching import clearance, on_map, places, track_positions, with_wolf
 
 DOOR = (20, 8, 1, 4)
 SHUT_OFF = {"obstacles": [(20, 0, 1, 8), (20, 12, 1, 28)], "doors": {"gate": {"rect": DOOR}}}
@@ -37,7 +37,7 @@ def test_a_mob_that_flees_beside_a_closed_door_has_no_leg_across_it(action, dang
     simulation = on_map(brain, **SHUT_OFF)
     grey = simulation.add_mob("grey", "wolf", at=(19.5, 10))
     simulation.add_player("hero", at=danger).follow(grey)
-    frames = film(simulation, 5)
+    frames = track_positions(simulation, 5)
     assert frames.real.max() < 20 and clearance(frames, DOOR) >= 0.4 - 1e-6
     assert action == "take_cover" or np.abs(np.diff(frames[:, 0])).sum() > 5
 

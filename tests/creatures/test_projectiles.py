@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.shots.aiming import time_to_intercept
-from tests.creatures.watching import film, on_map, places
+from tests.creatures.watching import on_map, places, track_positions
 from tests.sandbox import merged, parsed, simulate
 from world.roles import Role
 
@@ -233,7 +233,7 @@ def test_a_dodge_is_at_right_angles_to_the_shot(degrees):
     grey = simulation.add_mob("grey", "wolf", at=(50, 20))
     at = 50 + 20j + 15 * way
     simulation.add_player("hero", at=(at.real, at.imag)).do("cast(shoot, grey)")
-    step = (film(simulation, 2)[-1, 0] - 50 - 20j) / way
+    step = (track_positions(simulation, 2)[-1, 0] - 50 - 20j) / way
     assert grey.health == 100 and (step.real, abs(step.imag)) == pytest.approx((0, 2), abs=0.01)
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from tests.creatures.watching import film, on_map, tables_of, with_wolf
+from tests.creatures.watching import on_map, tables_of, track_positions, with_wolf
 
 ALERT = "rules: [{event: enemy_spotted, do: say('seen')}, {event: noise, do: say('heard')}]"
 FIGHTER = "rules: [{when: exists(target), do: attack(target)}]"
@@ -124,7 +124,7 @@ def test_a_tracker_follows_a_trail_round_walls_with_no_route_search():
     simulation, grey = trail()
     routes = tables_of(simulation).counters.routes
     grey.do("track(hero)")
-    frames = film(simulation, 18)[:, 0]
+    frames = track_positions(simulation, 18)[:, 0]
     assert simulation.value("grey.distance(hero)") < 2 and not simulation.refusals
     assert tables_of(simulation).counters.routes == routes
     assert all(np.abs(frames - complex(*corner)).min() < 4.5 for corner in WAY)
@@ -155,7 +155,7 @@ def test_a_mob_retraces_its_own_steps_though_there_is_a_shorter_way():
     grey.do("; ".join(f"move_to({x}, {y})" for x, y in corners))
     simulation.run(14)
     grey.do("retrace()")
-    frames = film(simulation, 15)[:, 0]
+    frames = track_positions(simulation, 15)[:, 0]
     passed = [np.abs(frames - complex(*each)) for each in corners[::-1]]
     assert max(each.min() for each in passed) < 0.4 and grey.position == (10, 10)
     assert (np.diff([each.argmin() for each in passed]) > 0).all()

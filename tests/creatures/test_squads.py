@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.creatures.watching import clearance, film, gaps, on_map, places, reversals
+from tests.creatures.watching import clearance, gaps, on_map, places, reversals, track_positions
 from tests.sandbox import merged, parsed, simulate
 
 PACK = """
@@ -40,7 +40,7 @@ SHAPES = {
 def test_a_formation_holds_on_the_march_and_at_rest(formation, way):
     goal = 50 + 50j + 45 * way
     brain = f"enter: form({formation}); move_to({goal.real}, {goal.imag})"
-    frames = film(pack(brain, at=(50, 50), size=(100, 100)), 16)
+    frames = track_positions(pack(brain, at=(50, 50), size=(100, 100)), 16)
     for frame, slack in [(frames[160], 0.7), (frames[-1], 0.4)]:
         assert np.abs((frame - frame[0]) / way - SHAPES[formation]).max() < slack
     assert abs(frames[-1, 0] - goal) < 0.4 and (frames[-1] == frames[-10]).all()
@@ -50,7 +50,9 @@ def test_a_formation_holds_on_the_march_and_at_rest(formation, way):
 @pytest.mark.parametrize("formation", ["line", "wedge", "ring"])
 def test_a_formation_narrows_at_a_gap_and_opens_again(formation):
     walls = [(45, 0, 6, 19), (45, 21, 6, 19)]
-    frames = film(pack(f"enter: form({formation}); move_to(90, 20)", obstacles=walls), 24)
+    frames = track_positions(
+        pack(f"enter: form({formation}); move_to(90, 20)", obstacles=walls), 24
+    )
     assert min(clearance(frames, wall) for wall in walls) >= 0.4 - 1e-6
     in_the_gap = [gaps(each).min() for each in frames if (np.abs(each.real - 48) < 3).any()]
     assert np.mean(np.array(in_the_gap) < 0.8) < 0.15
@@ -60,7 +62,7 @@ def test_a_formation_narrows_at_a_gap_and_opens_again(formation):
 def test_a_squad_patrols_round_corners_and_keeps_together():
     routes = {"beat": [[15, 8], [80, 8], [80, 32], [15, 32]]}
     setting = {"routes": routes, "obstacles": [(20, 12, 55, 16)], "spawn": {"route": "beat"}}
-    frames = film(pack("rules: [{do: patrol()}]", at=(15, 8), **setting), 50)
+    frames = track_positions(pack("rules: [{do: patrol()}]", at=(15, 8), **setting), 50)
     assert np.abs(frames - frames[:, :1]).max() < 10
     assert all(np.abs(frames[:, 0] - complex(*each)).min() < 1.5 for each in routes["beat"])
 
@@ -81,7 +83,7 @@ def test_the_wings_flank_while_the_van_goes_straight_in():
     simulation = pack(brain)
     simulation.run(2)
     simulation.add_player("hero", at=(26, 20), health=10_000)
-    ends = film(simulation, 6)[-1] - 26 - 20j
+    ends = track_positions(simulation, 6)[-1] - 26 - 20j
     assert (np.abs(ends) < 2).all() and (ends[:3].real < -0.8).all()
     assert (ends[3:].real > 0).all() and ends[3].imag * ends[4].imag < -0.5
 
@@ -251,4 +253,4 @@ def test_a_squad_keeps_an_order_for_every_role():
     simulation.run(0.5)
     cubs(simulation, 2)[1].do("hurt(1000, self)")
     simulation.run(15)
-    assert np.abs(film(simulation, 0.1)[-1] - (25 + 30j)).min() < 2.5
+    assert np.abs(track_positions(simulation, 0.1)[-1] - (25 + 30j)).min() < 2.5

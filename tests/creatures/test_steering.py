@@ -5,7 +5,15 @@ import math
 import numpy as np
 import pytest
 
-from tests.creatures.watching import bodies_of, clearance, film, gaps, on_map, places, with_wolf
+from tests.creatures.watching import (
+    bodies_of,
+    clearance,
+    gaps,
+    on_map,
+    places,
+    track_positions,
+    with_wolf,
+)
 
 FREE = "rules: [{do: flock(nobody)}]"
 LAVA = (40, 10, 20, 20)
@@ -25,7 +33,7 @@ def penned(**options):
 
 def alignment(simulation):
     """The mean cosine between the headings of two who are near: 0 if random, 1 if all agree."""
-    before, after = film(simulation, 0.25)[[0, -1]]
+    before, after = track_positions(simulation, 0.25)[[0, -1]]
     headings = (after - before) / np.maximum(np.abs(after - before), 1e-9)
     apart = np.abs(after[:, None] - after)
     return (headings[:, None] * headings.conj()).real[(apart > 0) & (apart < 8)].mean()
@@ -64,7 +72,7 @@ def test_a_weight_can_be_an_expression():
 
 
 def test_a_flock_keeps_near_its_home():
-    frames = film(flock(brain="rules: [{do: 'flock(home, 15)'}]"), 40)
+    frames = track_positions(flock(brain="rules: [{do: 'flock(home, 15)'}]"), 40)
     assert np.abs(frames - (100 + 100j)).max() < 40
     assert np.abs(np.diff(frames[-100:], axis=0)).mean() > 0.25
 
@@ -78,7 +86,7 @@ def test_a_flock_that_is_cut_off_from_its_place_finds_the_way_round():
 
 def test_a_flock_goes_round_obstacles_and_keeps_moving():
     rocks = [(x, y, 4, 4) for x in range(10, 100, 18) for y in (6, 28)]
-    frames = film(flock(40, size=(100, 40), at=(50, 20), obstacles=rocks), 40)
+    frames = track_positions(flock(40, size=(100, 40), at=(50, 20), obstacles=rocks), 40)
     assert min(clearance(frames, rock) for rock in rocks) >= 0.4 - 1e-6
     assert np.abs(np.diff(frames[-200:], axis=0)).mean(axis=0).min() > 0.2
 
@@ -99,7 +107,7 @@ def test_seek_keeps_its_speed_and_arrive_slows_to_a_stop():
     def last_strides(action):
         simulation = on_map(f"enter: {action}(point(40, 10)); say('there')")
         simulation.add_mob("grey", "wolf", at=(10, 10))
-        frames = film(simulation, 12)[:, 0]
+        frames = track_positions(simulation, 12)[:, 0]
         assert simulation.actors["grey"].said == ["there"] and abs(frames[-1] - 40 - 10j) < 0.6
         strides = np.abs(np.diff(frames))
         assert strides[0] < 0.25  # it has to gather speed
@@ -141,7 +149,7 @@ def test_evade_gets_away_or_says_that_it_is_cornered():
 def test_an_attractor_draws_and_a_repulsor_drives_off(action):
     def share_near(**setting):
         brain = f"rules: [{{when: idle, do: '{action}'}}]"
-        frames = film(flock(20, brain=brain, **setting), 60)
+        frames = track_positions(flock(20, brain=brain, **setting), 60)
         return (np.abs(frames - (112 + 100j)) < 10).mean()
 
     spot = {"spring": {"at": [112, 100], "radius": 22, "strength": 2}}
@@ -158,14 +166,14 @@ def test_no_mob_enters_a_hazard(action):
     lure = {"lure": {"at": [50, 20], "radius": 40, "strength": 3}}
     spawns = [{"mob": "wolf", "at": [36, 20], "count": 12, "spread": 3}]
     brain = f"rules: [{{when: idle, do: '{action.replace('hero', 'point(30, 20)')}'}}]"
-    frames = film(on_map(brain, terrain=MOLTEN, spawns=spawns, attractors=lure), 15)
+    frames = track_positions(on_map(brain, terrain=MOLTEN, spawns=spawns, attractors=lure), 15)
     assert 0.39 < clearance(frames, LAVA) < 2
 
 
 def test_a_mob_whose_own_terrain_names_a_hazard_walks_over_it():
     simulation = on_map("enter: move_to(80, 20)", terrain=MOLTEN)
     simulation.add_mob("imp", "wolf", at=(30, 20), terrain={"lava": 1})
-    assert np.ptp(film(simulation, 9).imag) == 0
+    assert np.ptp(track_positions(simulation, 9).imag) == 0
     assert simulation.actors["imp"].x == 80
 
 

@@ -34,7 +34,7 @@ def places(simulation, role=Role.MOB):
     return bodies["x"] + 1j * bodies["y"]
 
 
-def film(simulation, seconds):
+def track_positions(simulation, seconds):
     """Each mob's place, by tick."""
     frames = [places(simulation)]
     for _ in range(round(20 * seconds)):

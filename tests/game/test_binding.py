@@ -7,7 +7,7 @@ import pytest
 from server.step.inputs import Character, Join, RestoreSetAside
 from tests.sandbox import merged, parsed, simulate
 from tests.storage.crashing import crashed, salvaged
-from tests.table import Table
+from tests.table import OfflineZone
 from world.lists import DROPS
 
 WORLD = """
@@ -53,7 +53,7 @@ def world(more=""):
 
 
 def pair(more=""):
-    table = Table(world(more))
+    table = OfflineZone(world(more))
     return table, table.join("ada", 5, 5), table.join("bob", 6, 5)
 
 
@@ -172,7 +172,7 @@ def test_marks_outlast_a_crash_a_salvage_and_an_item_that_changes_its_sort():
 
 
 def test_marks_are_set_aside_with_an_item_that_the_world_lacks():
-    table = Table(world())
+    table = OfflineZone(world())
     saved = Character(items={"opal": 5}, marked={"opal": 2})
     aside = table.zone.step([Join(99, "cy", saved=saved)]).set_aside[99]
     table.reload(world("items: {opal: {}}"))
@@ -182,7 +182,7 @@ def test_marks_are_set_aside_with_an_item_that_the_world_lacks():
 
 
 def test_a_world_that_binds_nothing_has_no_table_and_sends_no_message():
-    table = Table()
+    table = OfflineZone()
     assert "bound" not in table.join("ada", 5, 5).affairs
     assert len(table.zone.tables.marked_counts) == 0
 

@@ -4,7 +4,7 @@ from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from teem import Bot, Message, Refused
 from tests.sandbox import duel, simulate
 from tests.serving import serving
-from tests.table import Table, baked
+from tests.table import OfflineZone, baked
 
 ECHO = """
 items: {ring: {single: true}}
@@ -30,7 +30,7 @@ commands:
 
 @pytest.fixture(scope="module")
 def ada():
-    return Table(ECHO).join("ada", 10, 10)
+    return OfflineZone(ECHO).join("ada", 10, 10)
 
 
 def test_arguments_reach_the_rule_and_a_message_reaches_the_one_player(ada):
@@ -109,13 +109,13 @@ commands:
 
 
 def test_the_first_rule_that_holds_answers_and_a_refusal_has_the_worlds_text():
-    ada = Table(COOK).join("ada", 10, 10)
+    ada = OfflineZone(COOK).join("ada", 10, 10)
     assert (ada.command("cook", count=6), ada.events[-1][3]) == ("greedy", "That is too many.")
     assert ada.command("cook", count=0) == "not_allowed"
 
 
 def test_a_command_that_takes_time_keeps_its_arguments_while_others_come():
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     ada.command("cook", count=2)
     assert [ada.command("cook", count=7), ada.command("grab", count=9)] == ["greedy", "no_item"]
@@ -128,7 +128,7 @@ def test_a_command_that_takes_time_keeps_its_arguments_while_others_come():
     [("grab", {"count": 3}, "no_item"), ("snack", {}, "no_item"), ("gamble", {}, "not_allowed")],
 )
 def test_a_refused_command_changes_no_state(name, arguments, reason):
-    tables = Table(COOK), Table(COOK)
+    tables = OfflineZone(COOK), OfflineZone(COOK)
     seats = [table.join("ada", 10, 10) for table in tables]
     for seat in seats:
         seat.do("move_to", x=50, y=10)
@@ -138,7 +138,7 @@ def test_a_refused_command_changes_no_state(name, arguments, reason):
 
 
 def test_a_later_failure_is_told_under_the_commands_name_and_ends_the_rest():
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     assert ada.command("half") is None
     ada.command("cook", count=3)
@@ -152,7 +152,7 @@ def test_a_later_failure_is_told_under_the_commands_name_and_ends_the_rest():
 
 @pytest.mark.parametrize("mishap", ["dies", "walks off", "steps aside", "drops one"])
 def test_a_cook_who_is_cut_short_loses_nothing(mishap):
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     ada.command("cook", count=2)
     table.run(0.5)
@@ -167,7 +167,7 @@ def test_a_cook_who_is_cut_short_loses_nothing(mishap):
 
 
 def test_a_cooldown_starts_only_when_a_command_is_accepted():
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     assert [ada.command("grab", count=n) for n in (9, 1, 1)] == ["no_item", None, "cooldown"]
     table.run(2)
@@ -176,7 +176,7 @@ def test_a_cooldown_starts_only_when_a_command_is_accepted():
 
 @pytest.mark.parametrize(("cause", "reason"), [("perish", "dead"), ("faint", "stunned")])
 def test_the_dead_and_the_stunned_can_give_only_commands_that_allow_it(cause, reason):
-    ada = Table(COOK).join("ada", 10, 10)
+    ada = OfflineZone(COOK).join("ada", 10, 10)
     ada.command(cause)
     assert (ada.command("cook", count=1), ada.command("pray"), ada.vars["cooked"]) == (
         reason,
@@ -225,7 +225,7 @@ def test_no_message_is_lost_however_many_come_in_a_tick():
     def flood(player):
         player.send(player, "bulk", words="x" * 30_000)
     """
-    ada = Table("commands: {flood: {}}", script=script).join("ada", 10, 10)
+    ada = OfflineZone("commands: {flood: {}}", script=script).join("ada", 10, 10)
     for _ in range(9):
         ada.send("command", name="flood")
     ada.command("flood")
@@ -233,7 +233,7 @@ def test_no_message_is_lost_however_many_come_in_a_tick():
 
 
 def test_commands_replay_from_a_snapshot_to_the_same_state():
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada, inputs = table.join("ada", 10, 10), []
     ada.command("cook", count=2)
     copy, step = restore_snapshot(table.zone.template, take_snapshot(table.zone)), table.zone.step
@@ -248,7 +248,7 @@ def test_commands_replay_from_a_snapshot_to_the_same_state():
 
 
 def test_a_reload_keeps_a_commands_tasks_unless_it_was_edited():
-    table = Table(COOK)
+    table = OfflineZone(COOK)
     ada = table.join("ada", 10, 10)
     ada.command("cook", count=1)
     table.reload(COOK.replace("commands:", "commands:\n  wave: {do: cue(wave)}"))

@@ -20,7 +20,7 @@ from server.step.commands import HANDLERS
 from teem import Bot
 from teem.commands import BotCommands
 from teem.workshop.reference import reference_page
-from tests.table import Table
+from tests.table import OfflineZone
 
 STEP_COMMANDS = [name for name, each in REQUESTS.items() if issubclass(each, Command)]
 SAMPLES = {"item": "melon", "ability": "sword", "text": "Hi", "name": "wave"}  # otherwise 1
@@ -106,7 +106,7 @@ async def test_a_new_declaration_is_enough_for_a_bot_a_rate_limit_and_the_refere
 
 def test_a_new_declaration_is_enough_for_the_step(greet, monkeypatch):
     monkeypatch.setitem(BINDINGS, greet, CommandBinding(greet, greet.spec.action))
-    table = Table()
+    table = OfflineZone()
     ada, bob = table.join("Ada", 5, 5), table.join("Bob", 6, 5)
     assert ada.do("greet", target=bob.id) is None
     assert (ada.inventory, bob.inventory) == ({"melon": 1}, {"melon": 3})

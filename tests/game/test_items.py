@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from teem import create, destroy, move
 from tests.sandbox import duel, simulate
-from tests.table import Table
+from tests.table import OfflineZone
 
 GEAR = """
 slots: [hand, body]
@@ -239,7 +239,7 @@ commands:
 @pytest.fixture
 def pair():
     """Ada offers her sabre, and has agreed to take two melons for it."""
-    table = Table(TRADERS)
+    table = OfflineZone(TRADERS)
     ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
     ada.do("trade", target="BO", item=ada.affairs["singles"][0]["id"])
     assert bo.heard("trade_offered") == [[ada.id, "ada"]]
@@ -316,14 +316,14 @@ def test_a_third_player_cannot_disturb_a_trade(pair):
 
 
 def test_an_offer_has_room_for_eight_things():
-    table = Table(GEAR.replace("  vars:", "  items: {ring: 9}\n  vars:"))
+    table = OfflineZone(GEAR.replace("  vars:", "  items: {ring: 9}\n  vars:"))
     ada, _ = table.join("ada", 10, 10), table.join("bo", 12, 10)
     refusals = [ada.do("trade", target="bo", item=each["id"]) for each in ada.affairs["singles"]]
     assert refusals == [None] * 8 + ["offer_full"]
 
 
 def test_items_carry_over_a_reload_by_name():
-    table = Table(TRADERS)
+    table = OfflineZone(TRADERS)
     ada = table.join("ada", 10, 10)
     ada.command("blunt")
     edited = TRADERS.replace("{edge: 4, price: 9}", "{rust: true, edge: 4}")

@@ -8,7 +8,7 @@ import pytest
 from server.step.characters.holders import capture_entity
 from server.step.characters.reader import CARRIED, TableReader
 from server.step.inputs import Character, Join, Leave
-from tests.melee import Game
+from tests.melee import MeleeGame
 from tests.sandbox import simulate
 from world.events import TIMER, queue_event
 from world.lists import SUMMONS
@@ -145,7 +145,7 @@ def rounded(value):
 
 
 def test_any_character_of_random_play_comes_back_as_it_left():
-    game, seen = Game(4), set()
+    game, seen = MeleeGame(4), set()
     for _ in range(15):
         for _ in range(25):  # with no checker, which follows summons by ids that change here
             game.stir()

@@ -6,7 +6,7 @@ import pytest
 
 from server.loot_log import LostItemLog
 from tests.sandbox import merged, parsed, simulate
-from tests.table import Table
+from tests.table import OfflineZone
 from world.lists import DROPS
 
 WORLD = """
@@ -106,7 +106,7 @@ def test_if_the_killer_has_left_the_chief_foe_earns():
 
 
 def test_loot_waits_for_a_killer_who_has_left_if_nobody_else_fought():
-    table = Table(world("zones: {field: {spawns: [{mob: rat, at: [20, 10]}]}}"))
+    table = OfflineZone(world("zones: {field: {spawns: [{mob: rat, at: [20, 10]}]}}"))
     ada, bo = table.join("ada", 10, 10), table.join("bo", 10, 12)
     ada.do("cast", ability="shoot", target=ada.mob("rat").id)
     table.run(0.2)
@@ -172,7 +172,7 @@ def test_loot_joins_its_owners_piles_so_that_there_are_always_enough(step, most,
     commands: {slay: {do: "spawn(king); wait(0.1); hurt(50, on=nearest(mobs))"}}
     zones: {field: {max_players: 1, max_drops: 0, max_drops_per_player: MOST}}
     """
-    table = Table(world(more.replace("MOST", str(most))))
+    table = OfflineZone(world(more.replace("MOST", str(most))))
     ada = table.join("ada", 1, 1)
     ada.command("fill")
     for number in range(300):
@@ -288,7 +288,7 @@ def test_a_dialogue_does_not_sell_to_a_full_bag():
       stall: {shop: {say: Hi, choices: [{say: Buy, do: "exchange(create(crown, to=source))"}]}}
     zones: {field: {spawns: [{mob: rat, at: [11, 10]}]}}
     """
-    table = Table(world(more))
+    table = OfflineZone(world(more))
     ada = table.join("ada", 10, 10)
     ada.command("fill")
     ada.do("interact", target=ada.mob("rat").id)
@@ -318,7 +318,7 @@ def test_one_of_a_pile_is_eaten_on_pickup_and_the_rest_stay():
 
 @pytest.mark.parametrize("is_short", [False, True])
 def test_clients_are_told_whose_a_pile_is(is_short):
-    table = Table(world("zones: {field: {spawns: [{mob: king, at: [11, 10]}]}}"))
+    table = OfflineZone(world("zones: {field: {spawns: [{mob: king, at: [11, 10]}]}}"))
     ada, bo = table.join("ada", 10, 10), table.join("bo", 10, 12)
     bo.client.is_short = bo.client.wants_view = bo.replica.is_short = is_short
     ada.command("fill")
@@ -335,7 +335,7 @@ def test_past_the_reserve_a_reward_fails_whole_and_is_logged(caplog):
     player: {rules: [{event: killed, do: "exchange(create(crown, 129))"}]}
     zones: {field: {max_players: 1, max_singles: 0, spawns: [{mob: rat, at: [11, 10], count: 4}]}}
     """
-    table, log = Table(world(more)), LostItemLog()
+    table, log = OfflineZone(world(more)), LostItemLog()
     ada = table.join("ada", 10, 10)
     log.watch(table.zone)
     for _ in range(4):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from server.step.inputs import GmSpawn
-from tests.storage.crashing import checkpoint_of, crashed
-from tests.table import Table
+from tests.storage.crashing import crashed, saved_checkpoint
+from tests.table import OfflineZone
 from world.lists import DROPS
 
 WORLD = """
@@ -43,7 +43,7 @@ def test_a_pile_lasts_for_its_items_time_or_the_worlds_and_a_spawns_for_ever():
     items: {pelt: {lasts: 4}}
     zones: {field: {spawns: [{item: melon, at: [9, 9]}]}}
     """
-    table = Table(more)
+    table = OfflineZone(more)
     ada = table.join("ada", 5, 5)
     assert drop(ada, 1) + drop(ada, 1, "pelt") == [None, None]
     seen = []
@@ -55,12 +55,12 @@ def test_a_pile_lasts_for_its_items_time_or_the_worlds_and_a_spawns_for_ever():
 
 def test_a_piles_time_goes_on_through_a_crash_and_a_reload_and_its_record_never_changes():
     def stored():
-        checkpoint, (row,) = checkpoint_of(table.zone), table.zone.list_rows(DROPS)
+        checkpoint, (row,) = saved_checkpoint(table.zone), table.zone.list_rows(DROPS)
         rows = len(checkpoint.tables["entities"])
         by_row = {n: t for n, t in checkpoint.tables.items() if t.ndim and t.shape[-1] == rows}
         return {name: np.asarray(each[..., row]).tolist() for name, each in by_row.items()}
 
-    table = Table("pile_lifetime: 6")
+    table = OfflineZone("pile_lifetime: 6")
     drop(table.join("ada", 5, 5), 1)
     first = stored()
     table.run(2)
@@ -75,7 +75,7 @@ def test_a_piles_time_goes_on_through_a_crash_and_a_reload_and_its_record_never_
 
 
 def test_a_shorter_lifetime_applies_to_the_piles_that_lie_there():
-    table = Table()
+    table = OfflineZone()
     drop(table.join("ada", 5, 5), 1)
     table.reload("pile_lifetime: 1")
     table.run(1.1)
@@ -83,7 +83,7 @@ def test_a_shorter_lifetime_applies_to_the_piles_that_lie_there():
 
 
 def test_a_players_limit_outlasts_a_relog_and_a_crash_and_a_pickup_frees_a_place():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada = table.join("ada", 5, 5)
     assert drop(ada, 6) == [None] * 5 + ["too_many_piles"]
     relog(table, ada)
@@ -96,7 +96,7 @@ def test_a_players_limit_outlasts_a_relog_and_a_crash_and_a_pickup_frees_a_place
 
 
 def test_a_summons_piles_count_as_its_players():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada = table.join("ada", 5, 5)
     ada.command("pet")
     table.run(5)
@@ -105,7 +105,7 @@ def test_a_summons_piles_count_as_its_players():
 
 @pytest.mark.parametrize("each", [1, 5])
 def test_a_stream_of_guests_neither_stops_a_player_dropping_nor_costs_it_a_pile(each):
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada = table.join("ada", 5, 5)
     assert drop(ada, 2, "pelt") == [None] * 2
     for number in range(30):
@@ -118,7 +118,7 @@ def test_a_stream_of_guests_neither_stops_a_player_dropping_nor_costs_it_a_pile(
 
 
 def test_in_a_full_zone_the_oldest_pile_of_whoever_has_the_most_makes_way():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada, bob, cy, di = (table.join(name, 5, 5) for name in ("ada", "bob", "cy", "di"))
     drop(bob, 4), drop(ada, 1, "pelt"), drop(ada, 4), drop(cy, 3)
     assert (drop(ada, 1), drop(di, 1), piles(table)) == (["too_many_piles"], [None], {"melon": 12})
@@ -134,7 +134,7 @@ def test_piles_never_push_a_mob_out_of_a_view():
     player: {items: {melon: 9}}
     zones: {field: {max_drops: 9, spawns: [{mob: dummy, at: [35, 5], count: 4}]}}
     """
-    table = Table(more)
+    table = OfflineZone(more)
     ada = table.join("ada", 5, 5)
     drop(ada, 9)
     kinds = Counter(each.kind for each in ada.replica.entities.values())

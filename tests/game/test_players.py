@@ -7,7 +7,7 @@ from server.step.inputs import Leave, PlayerCommand
 from teem import Bot, Refused, Traded, TradeOffered
 from tests.sandbox import alone, duel, simulate
 from tests.serving import serving
-from tests.table import Seat, Table, baked
+from tests.table import OfflineClient, OfflineZone, baked
 
 EVERY_EVENT = """
 player:
@@ -91,7 +91,7 @@ commands: {slay: {do: "hurt(999, nearest(mobs))"}}
 zones: {field: {spawns: [{mob: dummy, at: [12, 10]}]}}
 """
     )
-    table = Table(more)
+    table = OfflineZone(more)
     ada = table.join("ada", 10, 10)
     report = table.zone.step(
         [PlayerCommand(ada.id, 1, WorldCommand("slay")), Leave(ada.id, saving=True)]
@@ -111,8 +111,8 @@ def test_a_rule_that_feeds_itself_holds_up_no_tick():
 
 
 def test_a_command_in_the_tick_of_joining_comes_after_joined_and_is_kept():
-    table = Table("player: {rules: [{event: joined, do: 'exchange(create(pelt))'}]}")
-    ada = Seat(table, 99, "ada")
+    table = OfflineZone("player: {rules: [{event: joined, do: 'exchange(create(pelt))'}]}")
+    ada = OfflineClient(table, 99, "ada")
     ada.send("drop", item="pelt")
     ada.send("move_to", x=90, y=39)
     table.run(3)
@@ -121,7 +121,7 @@ def test_a_command_in_the_tick_of_joining_comes_after_joined_and_is_kept():
 
 def test_every_customer_of_a_crowd_is_served_by_a_slow_brain():
     brain = "rules: [{event: interact, do: 'wait(0.2); exchange(create(pelt, to=source))'}]"
-    table = Table("zones: {field: {spawns: [{mob: wolf, at: [10, 10]}]}}", brain)
+    table = OfflineZone("zones: {field: {spawns: [{mob: wolf, at: [10, 10]}]}}", brain)
     seats = [table.join(f"p{n}", 12, 10) for n in range(20)]
     for seat in seats:
         seat.send("interact", target=seat.mob("wolf").id)
@@ -152,7 +152,7 @@ dialogues:
 
 @pytest.fixture
 def shop():
-    table = Table(SHOP)
+    table = OfflineZone(SHOP)
     ada, bo = table.join("ada", 12, 10), table.join("bo", 8, 10)
     for seat in (ada, bo):
         seat.send("interact", target=seat.mob("dummy").id)
@@ -201,7 +201,7 @@ def test_a_choice_that_fails_half_way_does_not_do_its_page_again():
 
 
 def test_a_dialogue_opens_at_once_however_busy_the_brain_is():
-    table = Table(
+    table = OfflineZone(
         SHOP.replace("dialogue: stall", "dialogue: stall, brain: wolf"),
         "rules: [{event: interact, do: wait(5)}]",
     )

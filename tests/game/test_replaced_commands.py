@@ -8,7 +8,7 @@ from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.blueprint import bake_world, check_world
 from tests.sandbox import duel, write
 from tests.support.paths import CASES
-from tests.table import Table
+from tests.table import OfflineZone
 from world.content.commands import Command
 from world.faults import WorldError
 
@@ -41,7 +41,7 @@ def forbidding(name, with_arguments):
 @pytest.mark.parametrize("name", REPLACEABLE)
 def test_the_worlds_rule_answers_a_client_and_a_scenario(name, with_arguments):
     more = forbidding(name, with_arguments)
-    ada = Table(more).join("Ada", 5, 5)
+    ada = OfflineZone(more).join("Ada", 5, 5)
     values = VALUES | {"target": ada.id}
     given = {key: values.get(key, 1.0) for key, e in REPLACEABLE[name].items() if not e.is_optional}
     assert ada.do(name, **given) == "banned"
@@ -60,7 +60,7 @@ def test_nothing_gets_round_it_in_a_simulation():
 
 def test_a_client_of_low_level_cannot_equip():
     folder = CASES / "equip-override"
-    table = Table(template=bake_world(check_world(folder))[0])
+    table = OfflineZone(template=bake_world(check_world(folder))[0])
     assert table.join("Ada", 5, 5).do("equip", item="sword") == "not_allowed"
 
 
@@ -70,7 +70,7 @@ def test_the_arguments_reach_the_rule_and_none_is_dropped():
       drop: {args: {what: item}, do: drop(what)}
       whisper: {args: {whom: entity, line: text}, do: 'whisper(whom, "Psst: {line}")'}
     """
-    table = Table(more)
+    table = OfflineZone(more)
     ada, bob = table.join("Ada", 5, 5), table.join("Bob", 6, 5)
     assert ada.do("drop", item="melon", count=2) == "bad_arguments"
     assert ada.do("drop", item="melon") is None and ada.inventory == {"melon": 1}
@@ -82,7 +82,7 @@ def test_one_that_cannot_take_the_built_in_form_refuses_it(tmp_path):
     more = "commands: {leave: {args: {guild: text}, do: say(guild)}}"
     (warning,) = check_world(write(tmp_path, more=more)).world.findings.warnings
     assert "replaces the clients' built-in 'leave'" in warning.message
-    ada = Table(more).join("Ada", 5, 5)
+    ada = OfflineZone(more).join("Ada", 5, 5)
     assert ada.do("leave") == "bad_arguments" and ada.command("leave", guild="Cooks") is None
 
 

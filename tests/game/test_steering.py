@@ -13,7 +13,7 @@ from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.serving import serving
 from tests.support.paths import ROOT
-from tests.table import Table, baked
+from tests.table import OfflineZone, baked
 
 WALL = "zones: {field: {map: {obstacles: [{rect: [20, 5, 2, 20]}, {circle: [60, 20, 5]}]}}}"
 MUD = """
@@ -37,7 +37,7 @@ def hold(table, seat, dx, dy, seconds):
 
 @pytest.mark.parametrize("scale", [1e-320, 1e-3, 1, 200_000])
 def test_a_body_moves_at_its_speed_whatever_the_vectors_length(scale):
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 10, 10)
     hold(table, ada, 3 * scale, 4 * scale, 1)
     assert ada.at == pytest.approx((13, 14))
@@ -45,7 +45,7 @@ def test_a_body_moves_at_its_speed_whatever_the_vectors_length(scale):
 
 
 def test_steering_lapses_unless_it_is_renewed_and_zero_stops_it():
-    table = Table("steer_seconds: 0.33")
+    table = OfflineZone("steer_seconds: 0.33")
     ada = table.join("ada", 10, 10)
     ada.do("steer", dx=1, dy=0)
     table.run(2)
@@ -58,7 +58,7 @@ def test_steering_lapses_unless_it_is_renewed_and_zero_stops_it():
 
 
 def test_a_body_slides_along_a_wall_and_round_its_end_but_stops_head_on():
-    table = Table(WALL)
+    table = OfflineZone(WALL)
     ada = table.join("ada", 18, 20)
     hold(table, ada, 1, 0.1, 2)
     assert ada.at == pytest.approx((19.6, 20.16), abs=0.01)
@@ -69,14 +69,14 @@ def test_a_body_slides_along_a_wall_and_round_its_end_but_stops_head_on():
 
 
 def test_a_body_comes_to_rest_in_a_corner():
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 3, 2)
     hold(table, ada, -1, -1, 2)
     assert ada.at == pytest.approx((0.4, 0.4), abs=0.005)
 
 
 def test_no_rate_or_mix_of_commands_makes_a_body_faster():
-    table, chance = Table(WALL), random.Random(1)
+    table, chance = OfflineZone(WALL), random.Random(1)
     ada = table.join("ada", 18, 20)
     steps = []
     for _ in range(300):
@@ -91,7 +91,7 @@ def test_no_rate_or_mix_of_commands_makes_a_body_faster():
 
 
 def test_a_slowed_body_steers_slowly_and_a_stunned_one_is_refused():
-    table = Table(MUD)
+    table = OfflineZone(MUD)
     ada = table.join("ada", 10, 10)
     ada.do("steer", dx=1, dy=0)
     ada.command("suffer", what="mud")
@@ -106,7 +106,7 @@ def test_a_slowed_body_steers_slowly_and_a_stunned_one_is_refused():
 
 
 def test_a_command_waits_for_its_tick_and_later_ones_wait_behind_it():
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 10, 10)
     now = table.zone.tick
     sent = [
@@ -120,7 +120,7 @@ def test_a_command_waits_for_its_tick_and_later_ones_wait_behind_it():
 
 
 def test_a_refusal_has_the_tick_and_the_position_too():
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 10, 12)
     ada.do("use", item="pelt")
     assert ada.events[-1][4:] == [table.zone.tick, 10, 12]
@@ -129,7 +129,7 @@ def test_a_refusal_has_the_tick_and_the_position_too():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
     """Commands and answers are each two ticks on their way. Walks start on corners too."""
-    table, chance = Table(template=meadow()), random.Random(seed)
+    table, chance = OfflineZone(template=meadow()), random.Random(seed)
     walls, ground = table.host.zone_info.walls, table.zone.template.map.ground
     corners = shapely.get_coordinates(ground).tolist()
     ada, errors, clearances = table.join("ada", 20, 20), [], []
@@ -163,7 +163,7 @@ def test_a_prediction_matches_each_answer_and_no_body_enters_a_wall(seed):
 
 
 def test_a_prediction_recovers_from_a_late_command_and_from_a_teleport():
-    prediction = Prediction(WallCollider(Table().host.zone_info.walls), 20, 0.5)
+    prediction = Prediction(WallCollider(OfflineZone().host.zone_info.walls), 20, 0.5)
     prediction.speed = 5
     prediction.observe(0, (10, 10))
     command = prediction.send(2, 1, 0)

@@ -8,7 +8,7 @@ from server.step.inputs import Join, Leave
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from server.views import spelling
 from tests.sandbox import alone, duel, simulate
-from tests.table import Table
+from tests.table import OfflineZone
 
 SEEN = """
 player:
@@ -37,7 +37,7 @@ commands:
 
 
 def test_each_client_has_what_it_may_see_and_gets_only_changes():
-    table = Table(SEEN)
+    table = OfflineZone(SEEN)
     ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
     public = {"title": "Novice", "brave": False, "foe": None, "camp": None, "lunch": None}
     assert bo.replica.entities[ada.id].vars == public
@@ -53,7 +53,7 @@ def test_each_client_has_what_it_may_see_and_gets_only_changes():
 
 
 def test_an_owner_only_variable_never_reaches_another_clients_bytes():
-    table = Table(SEEN)
+    table = OfflineZone(SEEN)
     ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
     ada.command("earn", n=777888.999, words="adas-secret")
     ada.command("pet")
@@ -81,7 +81,7 @@ def test_an_owner_only_variable_never_reaches_another_clients_bytes():
 
 def test_a_checksum_tells_nothing_of_anothers_secret():
     def bytes_to_bo(n):
-        table = Table(SEEN)
+        table = OfflineZone(SEEN)
         ada, bo = table.join("ada", 10, 10), table.join("bo", 12, 10)
         ada.command("earn", n=n, words=str(n))
         table.run(2)
@@ -91,7 +91,7 @@ def test_a_checksum_tells_nothing_of_anothers_secret():
 
 
 def test_a_replica_that_has_a_variable_wrong_fails_its_checksum():
-    table = Table(SEEN)
+    table = OfflineZone(SEEN)
     table.join("ada", 10, 10).vars["purse"] += 0.002
     with pytest.raises(AssertionError):
         table.run(1)
@@ -99,7 +99,7 @@ def test_a_replica_that_has_a_variable_wrong_fails_its_checksum():
 
 def test_texts_stay_right_while_old_ones_are_dropped(monkeypatch):
     monkeypatch.setattr(spelling, "MIN_BYTES", 64)
-    table = Table(SEEN)
+    table = OfflineZone(SEEN)
     ada = table.join("ada", 10, 10)
     for number in range(60):
         ada.command("boast", words=f"{number} " * 20)
@@ -111,7 +111,7 @@ def test_texts_stay_right_while_old_ones_are_dropped(monkeypatch):
 
 
 def test_a_world_with_no_visible_variable_sends_no_list_of_them():
-    table = Table("player: {vars: {hidden: 1}}")
+    table = OfflineZone("player: {vars: {hidden: 1}}")
     ada = table.join("ada", 10, 10)
     ada.bytes = b""
     table.run(0.05)
@@ -120,7 +120,7 @@ def test_a_world_with_no_visible_variable_sends_no_list_of_them():
 
 def test_a_body_can_have_all_its_variables_seen_by_its_owner():
     declared = ", ".join(f"v{n}: {{default: {n}, seen_by: owner}}" for n in range(64))
-    table = Table(f"player: {{vars: {{{declared}}}}}\ncommands: {{go: {{do: v63 = -1}}}}")
+    table = OfflineZone(f"player: {{vars: {{{declared}}}}}\ncommands: {{go: {{do: v63 = -1}}}}")
     ada = table.join("ada", 10, 10)
     ada.command("go")
     table.run(1)
@@ -128,7 +128,7 @@ def test_a_body_can_have_all_its_variables_seen_by_its_owner():
 
 
 def test_variables_are_in_the_state_hash_and_in_snapshots():
-    tables = Table(SEEN), Table(SEEN)
+    tables = OfflineZone(SEEN), OfflineZone(SEEN)
     for table, words in zip(tables, "ab", strict=True):
         table.join("ada", 10, 10).command("boast", words=words)
     assert state_hash(tables[0].zone) != state_hash(tables[1].zone)
@@ -220,7 +220,7 @@ def test_a_player_comes_back_with_what_is_saved_and_no_more():
 
 def test_a_saved_single_whose_id_is_taken_gets_another():
     more = KEPT.replace("  stats:", "  wears: sabre\n  stats:")
-    there, here = Table(more), Table(more)
+    there, here = OfflineZone(more), OfflineZone(more)
     ada, bo = there.join("ada", 10, 10), here.join("bo", 10, 10)
     saved = there.zone.step([Leave(ada.id, saving=True)]).departed[ada.id]
     here.zone.step([Join(99, "ada", saved=saved)])

@@ -10,32 +10,32 @@ from websockets.asyncio.client import connect
 
 from server.inspecting.viewer import serve_replay
 from server.step.blueprint import bake_world, check_world
-from tests.access.helpers import PATIENCE, TOKEN
+from tests.access.helpers import TIMEOUT_SECONDS, TOKEN
 from tests.support.paths import ROOT
 
 EVERYWHERE = [-1e6, -1e6, 1e6, 1e6]
 
 
-class Failed(Exception):
+class RequestFailed(Exception):
     pass
 
 
-class Glass:
+class InspectorClient:
     def __init__(self, socket, about):
         self.socket, self.about, self._sequences = socket, about, count()
 
     async def ask(self, request, /, **arguments):
         await self.socket.send(json.dumps([request, next(self._sequences), arguments]))
-        outcome, _, result = json.loads(await asyncio.wait_for(self.socket.recv(), PATIENCE))
+        outcome, _, result = json.loads(await asyncio.wait_for(self.socket.recv(), TIMEOUT_SECONDS))
         if outcome != "done":
-            raise Failed(result)
+            raise RequestFailed(result)
         return result
 
     async def look(self, picked=None, overlays="", box=EVERYWHERE, zone=0):
         return await self.ask("look", zone=zone, box=box, picked=picked, overlays=overlays)
 
     async def look_until(self, condition, *given, **named):
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             while not condition(frame := await self.look(*given, **named)):  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
         return frame
@@ -58,11 +58,11 @@ async def inspecting(port):
         await socket.send(json.dumps(["hello", {"token": TOKEN}]))
         name, about = json.loads(await socket.recv())
         assert name == "welcome"
-        yield Glass(socket, about)
+        yield InspectorClient(socket, about)
 
 
 @asynccontextmanager
-async def inspecting_reel(reel):
+async def inspecting_replay(reel):
     async with serve_replay(reel, TOKEN, "127.0.0.1", 0) as port, inspecting(port) as glass:
         await glass.look_until(lambda frame: frame["winding"] is None)
         yield glass

@@ -16,8 +16,8 @@ from server.inspecting import session
 from server.settings import ServerSettings
 from server.web.files import page_files
 from teem.cli.links import print_links
-from tests.access.helpers import TOKEN, Raw, eventually, serving
-from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, socket_to
+from tests.access.helpers import TOKEN, RawClient, eventually, serving
+from tests.inspecting.helpers import EVERYWHERE, RequestFailed, inspecting, socket_to
 from tests.serving import fetch, serving_process, teem
 from tests.support.paths import GLADE
 
@@ -57,7 +57,7 @@ async def test_without_the_token_nothing_is_told_or_done(first, token):
 
 async def test_a_player_cannot_give_an_inspectors_requests():
     async with serving(admin_token=TOKEN, is_dev_mode=True) as server:
-        player = await Raw.join(server, "ada", token=TOKEN)
+        player = await RawClient.join(server, "ada", token=TOKEN)
         for sequence, name in enumerate([*CONTROLS, "look"]):
             answer = await player.ask(name, sequence, CONTROLS.get(name, {}))
             assert answer[2] == "unknown_command"
@@ -68,7 +68,7 @@ async def test_without_dev_it_can_look_and_no_more():
     async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
         assert glass.about == {"canPace": False, "canMeddle": False}
         for name, arguments in CONTROLS.items():
-            with pytest.raises(Failed, match="--dev"):
+            with pytest.raises(RequestFailed, match="--dev"):
                 await glass.ask(name, **arguments)
         frame = await glass.look()
         assert (frame["mobs"], frame["paused"], frame["breaks"]) == (1, False, [])
@@ -125,7 +125,7 @@ async def test_any_arguments_get_an_answer_and_never_a_fault():
         for name, arguments in requests[::3]:
             try:
                 await glass.ask(name, **arguments)
-            except Failed as failure:
+            except RequestFailed as failure:
                 failures.append(str(failure))
     assert failures and not [each for each in failures if "the server failed" in each]
 

@@ -10,10 +10,10 @@ from websockets.frames import Opcode
 from server import gateway, listening
 from server.replay.recorder import Recorder
 from teem import Bot
-from tests.access.helpers import PATIENCE, TOKEN, Raw, admin, eventually, serving
+from tests.access.helpers import TIMEOUT_SECONDS, TOKEN, RawClient, admin, eventually, serving
 from tests.arena import HUNTER, bake, world_data
-from tests.inspecting.helpers import Failed, inspecting, places
-from tests.replay.recording import opened, played
+from tests.inspecting.helpers import RequestFailed, inspecting, places
+from tests.replay.recording import open_recording, play_to_end
 
 
 @asynccontextmanager
@@ -33,21 +33,21 @@ async def test_a_pause_holds_commands_and_each_step_is_one_tick():
         await ada.sync_clock()  # several round trips, by which the server has read the command
         assert (await glass.look())["tick"] == tick and not said.done()
         await glass.ask("step", ticks=3)
-        await asyncio.wait_for(said, PATIENCE)
+        await asyncio.wait_for(said, TIMEOUT_SECONDS)
         assert server.tick_loop.is_idle and (await glass.look())["tick"] == tick + 3
-        with pytest.raises(Failed, match="only a recording"):
+        with pytest.raises(RequestFailed, match="only a recording"):
             await glass.ask("step", ticks=-1)
         await glass.ask("pace", paused=False)
-        await ada.until(lambda: ada.tick > tick + 10, PATIENCE)
+        await ada.until(lambda: ada.tick > tick + 10, TIMEOUT_SECONDS)
         assert ada.desyncs == 0
 
 
 async def test_clients_are_told_of_the_pace_and_cannot_flood_a_pause(monkeypatch):
     monkeypatch.setattr(gateway, "MAX_COMMANDS_WHILE_PAUSED", 5)
     async with developing() as (server, glass):
-        early = await Raw.join(server, "ada")
+        early = await RawClient.join(server, "ada")
         await glass.ask("pace", paused=False, speed=0.5)
-        late = await Raw.join(server, "bo")
+        late = await RawClient.join(server, "bo")
         assert await early.next("pace") == await late.next("pace") == ["pace", 0.5]
         assert server._pacer.period == pytest.approx(2 / 20)
         await glass.ask("pace", paused=True)
@@ -61,7 +61,7 @@ async def test_clients_are_told_of_the_pace_and_cannot_flood_a_pause(monkeypatch
 async def test_a_pause_may_outlast_the_keepalive(monkeypatch):
     monkeypatch.setattr(listening, "KEEPALIVE_SECONDS", 0.5)
     async with developing() as (server, glass):
-        ada = await Raw.join(server, "ada")
+        ada = await RawClient.join(server, "ada")
         await ada.ask("stop", 1, {})
         await glass.ask("pace", paused=True)
         received = Mock(wraps=ada.socket.process_event)
@@ -78,7 +78,7 @@ async def test_a_paused_server_can_still_be_drained():
     async with developing() as (server, glass):
         await glass.ask("pace", paused=True)
         await admin(server, "drain")
-        await asyncio.wait_for(server.stopping.wait(), PATIENCE)
+        await asyncio.wait_for(server.stopping.wait(), TIMEOUT_SECONDS)
         assert server.registry.is_draining
 
 
@@ -91,7 +91,7 @@ async def test_a_break_pauses_at_the_tick_of_the_entry_even_if_the_mob_only_pass
     }
     async with developing(brain={"states": states}, zone={"entry": [15, 10]}) as (server, glass):
         await glass.ask("set_break", mob="wolf", state=state, on=True)
-        wolf, ada = await glass.find("wolf"), await Raw.join(server, "ada")
+        wolf, ada = await glass.find("wolf"), await RawClient.join(server, "ada")
         frame = await glass.look_until(lambda frame: frame["paused"], wolf)
         await ada.close()
     assert frame["hit"] == {
@@ -110,7 +110,7 @@ async def test_a_break_for_one_mob_ignores_the_others():
         near, far = sorted(places(frame := await glass.look()), key=places(frame).get)
         await glass.ask("set_break", mob="wolf", state="fight", on=True, only=far)
         async with Bot.connect(server.url, "ada") as ada:
-            await ada.until(lambda: ada.me.health < 200, PATIENCE)
+            await ada.until(lambda: ada.me.health < 200, TIMEOUT_SECONDS)
             await glass.ask("move", zone=0, key=ada.me.id, x=105, y=10)
             assert (await glass.look_until(lambda frame: frame["paused"]))["hit"]["key"] == far
 
@@ -131,9 +131,9 @@ async def test_spawning_and_moving_work_in_a_pause_and_are_replayed(tmp_path):
             found[40, 20]: (41, 21),
         }
         for key in (first + 1, first + 2**22, 0, -first // 2):
-            with pytest.raises(Failed, match="has gone"):
+            with pytest.raises(RequestFailed, match="has gone"):
                 await glass.ask("move", zone=0, key=key, x=1, y=1)
-        with pytest.raises(Failed, match="did you mean 'wolf'"):
+        with pytest.raises(RequestFailed, match="did you mean 'wolf'"):
             await glass.ask("spawn", zone=0, name="wolv", x=1, y=1)
-    playback = played(opened(file.read_bytes(), None))
+    playback = play_to_end(open_recording(file.read_bytes(), None))
     assert playback.mismatches == [] and playback.state_hash() == server.realm.state_hash()

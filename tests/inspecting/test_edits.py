@@ -8,8 +8,8 @@ from server.inspecting.reel import ReplaySource
 from server.step.blueprint import bake_world, check_world
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import bake, world_data
-from tests.inspecting.helpers import inspecting, inspecting_reel
-from tests.replay.recording import opened, record_a_visit
+from tests.inspecting.helpers import inspecting, inspecting_replay
+from tests.replay.recording import open_recording, record_session
 
 WORLD = """\
 mobs: {wolf: {brain: wolf}}
@@ -142,14 +142,14 @@ async def test_one_who_picks_a_mob_after_its_death_keeps_its_decisions_too(tmp_p
 
 
 async def test_in_a_recording_anothers_pick_takes_no_decisions_away(tmp_path):
-    await record_a_visit(tmp_path / "visit.rec")
-    reel = ReplaySource(opened((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
+    await record_session(tmp_path / "visit.rec")
+    reel = ReplaySource(open_recording((tmp_path / "visit.rec").read_bytes()), "visit", 50, [])
 
     async def decisions():
         frame = await glass.look_until(lambda frame: frame["winding"] is None, wolf)
         return frame["mind"]["decisions"]
 
-    async with inspecting_reel(reel) as glass:
+    async with inspecting_replay(reel) as glass:
         wolf = await glass.find("wolf")
         await decisions()
         for _ in range(6):

@@ -14,7 +14,7 @@ from server.step.realm import Realm
 from teem import Bot
 from tests.access.helpers import TOKEN, serving
 from tests.arena import Arena, bake, world_data, write_world
-from tests.inspecting.helpers import EVERYWHERE, Failed, inspecting, places, rows, shipped
+from tests.inspecting.helpers import EVERYWHERE, RequestFailed, inspecting, places, rows, shipped
 
 WALL = [14, 5, 1, 10]
 
@@ -107,7 +107,7 @@ async def test_a_failed_find_says_what_is_not_there():
     }
     async with serving(admin_token=TOKEN) as server, inspecting(server.port) as glass:
         for who, complaint in complaints.items():
-            with pytest.raises(Failed) as failure:
+            with pytest.raises(RequestFailed) as failure:
                 await glass.find(who)
             assert str(failure.value) == complaint
 

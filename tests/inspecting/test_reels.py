@@ -7,8 +7,8 @@ from server.step.blueprint import bake_zone, check_world
 from server.step.snapshots import state_hash
 from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
 from tests.arena import world_data, write_world
-from tests.inspecting.helpers import Failed, inspecting_reel, places
-from tests.replay.recording import file_of, opened, record_a_visit, records_of
+from tests.inspecting.helpers import RequestFailed, inspecting_replay, places
+from tests.replay.recording import encode_records, open_recording, read_records, record_session
 from tests.support.paths import ROOT
 
 STEPS = [
@@ -26,13 +26,15 @@ SCENARIO = {
 
 @pytest.fixture
 async def visit(tmp_path):
-    hashes = await record_a_visit(tmp_path / "visit.rec")
+    hashes = await record_session(tmp_path / "visit.rec")
     return (tmp_path / "visit.rec").read_bytes(), hashes
 
 
 async def test_it_winds_either_way_to_the_recorded_state(visit):
     data, hashes = visit
-    async with inspecting_reel(ReplaySource(playback := opened(data), "visit", 300, [])) as glass:
+    async with inspecting_replay(
+        ReplaySource(playback := open_recording(data), "visit", 300, [])
+    ) as glass:
         assert glass.about["span"] == [0, 700] and playback.state_hash() == hashes[300]
         wolf = await glass.find("wolf")
         for tick, picked in zip((690, 10, 610, 611, 120, 660), (None, wolf) * 3, strict=True):
@@ -41,21 +43,21 @@ async def test_it_winds_either_way_to_the_recorded_state(visit):
             assert (frame["tick"], playback.state_hash()) == (tick, hashes[tick])
         await glass.ask("step", ticks=-9)
         assert playback.tick == 651
-        with pytest.raises(Failed, match="cannot be changed"):
+        with pytest.raises(RequestFailed, match="cannot be changed"):
             await glass.ask("move", zone=0, key=wolf, x=1, y=1)
 
 
 async def test_a_mob_picked_at_a_past_moment_has_the_decisions_that_led_there(visit):
-    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 200, [])) as glass:
+    async with inspecting_replay(ReplaySource(open_recording(visit[0]), "visit", 200, [])) as glass:
         wolf = await glass.find("wolf")
         mind = (await glass.look_until(lambda frame: frame["winding"] is None, wolf))["mind"]
-    expected = opened(visit[0]).explain("wolf", 200)
+    expected = open_recording(visit[0]).explain("wolf", 200)
     assert [each["text"] for each in mind["decisions"]] == [e.text for e in expected.decisions]
     assert mind["state"] == "fight" and len(mind["decisions"]) > 2
 
 
 async def test_a_player_keeps_its_name_before_it_has_joined(visit):
-    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 200, [])) as glass:
+    async with inspecting_replay(ReplaySource(open_recording(visit[0]), "visit", 200, [])) as glass:
         bob = await glass.find("bob")
         await glass.look(bob)
         await glass.ask("seek", tick=0)
@@ -64,11 +66,11 @@ async def test_a_player_keeps_its_name_before_it_has_joined(visit):
 
 
 async def test_it_plays_to_a_break_and_then_to_its_end(visit):
-    async with inspecting_reel(ReplaySource(opened(visit[0]), "visit", 100, [])) as glass:
+    async with inspecting_replay(ReplaySource(open_recording(visit[0]), "visit", 100, [])) as glass:
         await glass.ask("set_break", mob="wolf", state="fight", on=True)
         await glass.ask("pace", paused=False, speed=16)
         hit = (await glass.look_until(lambda frame: frame["paused"]))["hit"]
-        entry = opened(visit[0]).explain("wolf", 200).transitions[-1]
+        entry = open_recording(visit[0]).explain("wolf", 200).transitions[-1]
         assert (entry.after, entry.time) == ("fight", hit["tick"] / 20)
         await glass.ask("set_break", mob="wolf", state="fight", on=False)
         await glass.ask("seek", tick=640)
@@ -77,9 +79,11 @@ async def test_it_plays_to_a_break_and_then_to_its_end(visit):
 
 
 async def test_a_record_that_makes_no_sense_stops_it_with_a_message(visit):
-    records = records_of(visit[0])
+    records = read_records(visit[0])
     records[5][2][0][0][0] = [["nonsense"]]
-    async with inspecting_reel(ReplaySource(opened(file_of(records)), "visit", 100, [])) as glass:
+    async with inspecting_replay(
+        ReplaySource(open_recording(encode_records(records)), "visit", 100, [])
+    ) as glass:
         assert "damaged after tick 40" in (await glass.look())["failure"]
         await glass.ask("seek", tick=650)
         frame = await glass.look()
@@ -89,7 +93,7 @@ async def test_a_record_that_makes_no_sense_stops_it_with_a_message(visit):
 async def test_a_failed_scenario_opens_where_it_failed_and_winds_back(tmp_path):
     compiler = check_world(write_world(tmp_path, world_data(scenarios={"chase": SCENARIO})), False)
     reel = record_scenario(bake_zone(compiler, compiler.world.scenarios["chase"]), "chase", 0)
-    async with inspecting_reel(reel) as glass:
+    async with inspecting_replay(reel) as glass:
         about, grey = glass.about, await glass.find("grey")
         assert "expected grey.state == retreat within 9 s" in about["notes"][0]
         kinds = (await glass.ask("zone", zone=0))["kinds"]

@@ -11,8 +11,8 @@ import shapely
 from ai.actions.dispatch import ACTION_NUMBERS
 from tests.arena import happenings
 from tests.invariants import items, variables
-from tests.invariants.dealings import check_dealings
-from tests.invariants.moments import HAIR, Content, Moment
+from tests.invariants.dealings import check_interactions
+from tests.invariants.moments import HAIR, Content, StateCopy
 from tests.invariants.views import check_views
 from world.catalog import NEVER, NONE
 from world.events import MAX_SENT_EVENTS
@@ -37,7 +37,7 @@ class Beat:
     clogged_at: int = 0  # when its bearer's queue of events was last full
 
 
-class Checker:
+class InvariantChecker:
     """Call `check` after each tick of the host, and `reloaded` after it replaces its zone."""
 
     def __init__(self, host, clients):
@@ -64,7 +64,7 @@ class Checker:
         self.ground = self.host.zone.template.map.ground
         self._loose_ground = self.ground.buffer(HAIR)
         shapely.prepare(self._loose_ground)
-        self.before = self.now = Moment(self.host.zone, self._content)
+        self.before = self.now = StateCopy(self.host.zone, self._content)
         self.rate = self.now.spec.tick_rate
         self._check_bodies()
         items.check_ledgers(self.now)
@@ -72,7 +72,7 @@ class Checker:
         self._check_footing()
 
     def check(self, report):
-        self.before, self.now = self.now, Moment(self.host.zone, self._content)
+        self.before, self.now = self.now, StateCopy(self.host.zone, self._content)
         self.happened = happenings(report)
         self.cues = [
             (self.now.text(each.choice), each.subject)
@@ -98,7 +98,7 @@ class Checker:
         items.check_causes(before, now, self.happened, self.messages, self.passers, unseen, checked)
         self.passers = 0
         variables.check_variables(now, checked)
-        check_dealings(before, now, checked)
+        check_interactions(before, now, checked)
         self._check_timers()
         check_views(now, self.clients, checked)
 

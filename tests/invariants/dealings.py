@@ -42,7 +42,7 @@ def _offer_of(now, row):
     }
 
 
-def check_dealings(before, now, checked):
+def check_interactions(before, now, checked):
     for row in now.players:
         if conversation_of(now, row):
             _check_company(now, row, now.conversations["speaker"][0, row], "talks")

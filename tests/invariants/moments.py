@@ -26,7 +26,7 @@ class Violation(AssertionError):
         self.invariant = invariant
 
 
-class Single(NamedTuple):
+class ItemCopy(NamedTuple):
     id: int
     item: str
     slot: str | None
@@ -38,7 +38,7 @@ class Single(NamedTuple):
         return {"id": self.id, "item": self.item, "slot": self.slot, "properties": self.properties}
 
 
-class Moment:
+class StateCopy:
     """A copy of a zone between two ticks."""
 
     def __init__(self, zone, content):
@@ -150,7 +150,7 @@ class Moment:
                     )
                 }
                 slot = self.text(slot) if slot else None
-                singles[index] = Single(serial, item, slot, properties, holder, older)
+                singles[index] = ItemCopy(serial, item, slot, properties, holder, older)
         return singles
 
 

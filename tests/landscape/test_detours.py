@@ -6,7 +6,7 @@ import random
 import pytest
 import shapely
 
-from tests.table import Table
+from tests.table import OfflineZone
 
 
 def world(portals, ground=None, **more):
@@ -48,28 +48,28 @@ CAVE = (30, 20, 3)
 
 @pytest.mark.parametrize("method", ["auto", "astar", "tiered", "navmesh", "grid"])
 def test_a_click_across_a_portal_goes_round_it(method):
-    seat = Table(world([CAVE], routing={"method": method})).join("ann", 1, 1)
+    seat = OfflineZone(world([CAVE], routing={"method": method})).join("ann", 1, 1)
     line = walk(seat, (10, 20), (50, 20))
     assert seat.at == (50, 20) and not enters(line, CAVE) and line.length < 42
 
 
 def test_a_click_in_a_portal_goes_into_that_one_and_round_another():
     other = (45, 20, 2)
-    seat = Table(world([CAVE, other])).join("ann", 1, 1)
+    seat = OfflineZone(world([CAVE, other])).join("ann", 1, 1)
     line = walk(seat, (10, 20), (45, 20))
     assert seat.at == (45, 20) and not enters(line, CAVE)
 
 
 def test_one_who_starts_in_a_portal_walks_out_and_round_the_next():
     first = (10, 20, 2)
-    seat = Table(world([first, CAVE])).join("ann", 1, 1)
+    seat = OfflineZone(world([first, CAVE])).join("ann", 1, 1)
     line = walk(seat, (10, 20), (50, 20))
     assert seat.at == (50, 20) and not enters(line, CAVE)
 
 
 def test_a_portal_that_fills_the_only_passage_is_walked_into():
     ground = {"obstacles": [{"rect": [29, 0, 2, 19]}, {"rect": [29, 21, 2, 19]}]}
-    seat = Table(world([CAVE], ground)).join("ann", 1, 1)
+    seat = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
     assert enters(walk(seat, (10, 20), (50, 20)), CAVE)
 
 
@@ -78,20 +78,20 @@ def test_a_detour_minds_a_shut_door():
         "obstacles": [{"rect": [29, 4, 2, 15]}, {"rect": [29, 21, 2, 17]}],
         "doors": {"gate": {"rect": [29, 0, 2, 4]}},
     }
-    seat = Table(world([CAVE], ground)).join("ann", 1, 1)
+    seat = OfflineZone(world([CAVE], ground)).join("ann", 1, 1)
     line = walk(seat, (10, 10), (50, 10))
     assert seat.at == (50, 10) and line.bounds[3] > 38 and not enters(line, CAVE)
 
 
 def test_a_walk_to_another_body_goes_round():
-    table = Table(world([CAVE]))
+    table = OfflineZone(world([CAVE]))
     ann, bob = table.join("ann", 20, 20), table.join("bob", 38, 20)
     assert ann.do("give", target=bob.id, item="melon") is None
     assert not enters(follow(ann), CAVE) and math.dist(ann.at, bob.at) < 4
 
 
 def test_a_portal_that_an_edit_puts_in_the_way_is_gone_round():
-    table = Table(world([]))
+    table = OfflineZone(world([]))
     seat = table.join("ann", 5, 20)
     seat.do("move_to", x=55, y=20)
     table.reload(world([CAVE]))
@@ -101,7 +101,7 @@ def test_a_portal_that_an_edit_puts_in_the_way_is_gone_round():
 @pytest.mark.parametrize("method", ["auto", "astar"])
 def test_a_route_goes_round_a_hazard_by_any_method(method):
     ground = {"terrain": {"lava": {"hazard": True, "areas": [{"rect": [28, 5, 4, 30]}]}}}
-    seat = Table(world([], ground, routing={"method": method})).join("ann", 1, 1)
+    seat = OfflineZone(world([], ground, routing={"method": method})).join("ann", 1, 1)
     line = walk(seat, (10, 20), (50, 20))
     assert seat.at == (50, 20) and not line.intersects(shapely.box(28.01, 5.01, 31.99, 34.99))
     walk(seat, (10, 20), (30, 20))
@@ -116,7 +116,7 @@ def test_random_clicks_arrive_and_enter_only_the_portals_at_their_ends(seed):
     portals = [(x, y, chance.uniform(0.5, 4)) for x, y in cells[:10]]
     walls = [shapely.box(x - 3, y - 3, x + 3, y + 3) for x, y in cells[10:]]
     ground = {"obstacles": [{"rect": [x - 3, y - 3, 6, 6]} for x, y in cells[10:]]}
-    seat = Table(world(portals, ground)).join("ann", 1, 1)
+    seat = OfflineZone(world(portals, ground)).join("ann", 1, 1)
     spots = (shapely.Point(chance.uniform(1, 59), chance.uniform(1, 39)) for _ in range(60))
     spots = [each for each in spots if min(each.distance(walls)) > 1]
     for start, goal in zip(spots[::2], spots[1::2], strict=False):

@@ -8,7 +8,7 @@ from protocol.sliding import WallCollider
 from teem import Bot, WorldError
 from tests.sandbox import simulate
 from tests.serving import serving
-from tests.table import Table, baked
+from tests.table import OfflineZone, baked
 
 # A wall down the middle, with a door in it and a gap far to the south.
 MAP = {
@@ -130,7 +130,7 @@ def test_a_script_works_doors_and_takes_one_as_a_place():
 
 
 def test_clients_get_every_door_as_they_join_and_then_each_change():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada = table.join("ada", 5, 5)
     assert ada.affairs["map"]["doors"]["gate"]["area"][0][0][0] in ([21, 8], [20, 8])
     assert ada.affairs.pop("doors") == {"gate": False}
@@ -142,7 +142,7 @@ def test_clients_get_every_door_as_they_join_and_then_each_change():
 
 def test_two_zones_of_one_blueprint_have_their_own_doors():
     template = baked(WORLD)[0]
-    ada, bob = (Table(template=template).join("ada", 18, 10) for _ in range(2))
+    ada, bob = (OfflineZone(template=template).join("ada", 18, 10) for _ in range(2))
     ada.command("pull", which="gate")
     for each in (ada, bob):
         each.do("move_to", x=23, y=10)
@@ -151,7 +151,7 @@ def test_two_zones_of_one_blueprint_have_their_own_doors():
 
 
 def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     ada = table.join("ada", 18, 10)
     ada.command("pull", which="gate")
     table.reload(WORLD.replace("'doors': {", "'doors': {'hatch': {'rect': [2, 30, 2, 2]}, "))
@@ -166,7 +166,7 @@ def test_a_reload_keeps_a_door_as_it_stands_unless_its_start_was_edited():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_prediction_slides_along_a_shut_door_and_passes_an_open_one(seed):
-    table, chance = Table(WORLD), random.Random(seed)
+    table, chance = OfflineZone(WORLD), random.Random(seed)
     ada, errors, ends = table.join("ada", 5, 5), [], set()
     walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for round in range(20):
@@ -229,7 +229,7 @@ def test_a_shut_door_is_approached_from_ones_own_side(x):
 
 
 def test_a_door_that_opens_far_away_sends_nobody_for_a_new_route():
-    table = Table(WORLD.replace("[40, 40]", "[400, 40]") + "influence: {fear: {}}")
+    table = OfflineZone(WORLD.replace("[40, 40]", "[400, 40]") + "influence: {fear: {}}")
     ada = table.join("ada", 300, 5)
     ada.do("move_to", x=330, y=30)
     routes = int(table.zone.tables.counters.routes)

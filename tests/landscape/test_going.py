@@ -7,7 +7,7 @@ import pytest
 
 from teem import WorldError
 from tests.sandbox import simulate
-from tests.table import Table, baked
+from tests.table import OfflineZone, baked
 from world.methods import METHODS
 
 GAP = {"size": [30, 20], "obstacles": [{"rect": [0, 8, 14, 1]}, {"rect": [15, 8, 15, 1]}]}
@@ -85,7 +85,7 @@ def test_every_method_brings_a_mob_through_twenty_rooms_without_a_pause(method):
 
 def test_a_tiered_route_is_sought_a_piece_at_a_time():
     def first_piece(method):
-        table = Table(
+        table = OfflineZone(
             str(
                 {"player": {"routing": method}, "zones": {"field": {"map": ROOMS, "entry": [5, 5]}}}
             )

@@ -2,7 +2,7 @@ import pytest
 
 from teem import WorldError
 from tests.sandbox import simulate
-from tests.table import Table
+from tests.table import OfflineZone
 
 LAYERS = "influence: {fear: {spread: 4, half_life: 0}, scent: {spread: 0, half_life: 2}}"
 WALLED = {
@@ -74,7 +74,7 @@ def test_only_a_mob_that_avoids_a_layer_goes_round():
 def test_a_reload_keeps_a_layer_by_name_and_says_when_one_goes():
     sniff = "sniff: {do: 'send(self, level, fear=influence(fear))'}"
     commands = f"\ncommands: {{taint: {{do: 'mark(fear, 8)'}}, {sniff}}}"
-    table = Table(LAYERS + commands)
+    table = OfflineZone(LAYERS + commands)
     ada = table.join("ada", 11, 11)
     ada.command("taint")
     assert table.reload("influence: {new: {}, fear: {half_life: 0}}" + commands) == []

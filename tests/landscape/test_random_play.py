@@ -8,7 +8,7 @@ import pytest
 import shapely
 
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
-from tests.table import Table
+from tests.table import OfflineZone
 from world.methods import METHODS
 
 BRAIN = """
@@ -98,7 +98,7 @@ def stir(chance, seat, doors):
 def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
     chance = random.Random(seed)
     data = world(chance)
-    table = Table(str(data), BRAIN)
+    table = OfflineZone(str(data), BRAIN)
     seats, zone_map = [table.join(name, 7, 7) for name in ("ada", "bob")], table.zone.template.map
     doors, tables, walked = zone_map.features.doors, table.zone.tables, 0.0
     for _ in range(500):
@@ -129,7 +129,7 @@ def test_no_body_is_ever_in_a_shut_door_or_bound_through_one(seed):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_snapshot_has_the_doors_and_the_influence(seed):
     chance = random.Random(seed)
-    table = Table(str(world(chance)), BRAIN)
+    table = OfflineZone(str(world(chance)), BRAIN)
     seat, template = table.join("ada", 7, 7), table.zone.template
     for _ in range(8):
         for _ in range(40):

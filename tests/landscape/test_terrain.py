@@ -8,7 +8,7 @@ from protocol.sliding import WallCollider
 from teem import Bot, WorldError
 from tests.sandbox import simulate
 from tests.serving import serving
-from tests.table import Table, baked
+from tests.table import OfflineZone, baked
 
 BANDS = {
     "swamp": {"cost": 4, "areas": [{"rect": [10, 0, 10, 40]}]},
@@ -72,7 +72,7 @@ def test_an_effect_and_the_terrain_both_count():
 
 
 def test_a_client_follows_a_walk_across_borders():
-    table = Table(world(PATCHES))
+    table = OfflineZone(world(PATCHES))
     ada = table.join("ada", 8, 8)
     ada.do("move_to", x=21, y=23)
     errors, speeds = [], set()
@@ -86,7 +86,7 @@ def test_a_client_follows_a_walk_across_borders():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_prediction_keeps_up_across_borders_and_along_walls(seed):
-    table = Table(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
+    table = OfflineZone(world(PATCHES, obstacles=[{"rect": [17, 14, 2, 8]}]))
     ada, chance, errors, walks = table.join("ada", 5, 5), random.Random(seed), [], set()
     walls = WallCollider(table.host.zone_info.walls, ada.affairs["map"])
     for _ in range(40):

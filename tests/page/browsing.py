@@ -5,17 +5,17 @@ import json
 
 from playwright.async_api import expect
 
-PATIENCE = 30
+TIMEOUT_SECONDS = 30
 # With no graphics card, drawing 60 times a second takes the processor from all else.
 FEWER_FRAMES = "requestAnimationFrame = (draw) => setTimeout(draw, 80); null"
 
-expect.set_options(timeout=1000 * PATIENCE)
+expect.set_options(timeout=1000 * TIMEOUT_SECONDS)
 
 
 async def until(page, script):
     """Gives the script's value, once that is true. Playwright's own wait needs `eval`, which the
     page's policy forbids."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(TIMEOUT_SECONDS):
         while not (value := await page.evaluate(script)):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     return value

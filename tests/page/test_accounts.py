@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from teem import Bot
-from tests.access.helpers import PASSWORD, Raw, outcome, serving
+from tests.access.helpers import PASSWORD, RawClient, outcome, serving
 from tests.access.test_jwts import SECRET, signed
 from tests.page.browsing import (
     button,
@@ -111,7 +111,8 @@ async def test_a_refused_connection_says_why(visit):
     async with serving(exempt=(), max_per_address=20) as server:
         page = await visit(address_of(server))
         others = [
-            await Raw.join(server, f"p{n}", password=n % 2 * PASSWORD or None) for n in range(20)
+            await RawClient.join(server, f"p{n}", password=n % 2 * PASSWORD or None)
+            for n in range(20)
         ]
         await log_in(page, "ada")
         await expect(page.locator("#join-failure")).to_have_text(

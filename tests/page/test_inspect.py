@@ -13,11 +13,11 @@ from server.step.blueprint import bake_world, check_world
 from teem import Bot
 from tests.access.helpers import TOKEN, eventually, serving
 from tests.arena import bake, world_data, write_world
-from tests.forking import Forked
+from tests.forking import ForkedProcess
 from tests.inspecting.test_edits import paused
 from tests.inspecting.test_reels import SCENARIO
-from tests.page.browsing import PATIENCE, until
-from tests.replay.recording import record_a_visit
+from tests.page.browsing import TIMEOUT_SECONDS, until
+from tests.replay.recording import record_session
 from tests.storage.running import WORLD
 from tests.support.paths import ROOT
 
@@ -58,7 +58,7 @@ async def find(page, who):
 @contextmanager
 def command(*arguments):
     """Gives the link that it prints."""
-    with Forked(arguments) as run:
+    with ForkedProcess(arguments) as run:
         yield next(found[0] for line in run.stdout if (found := re.search(r"http\S+", line)))
 
 
@@ -168,7 +168,7 @@ async def test_a_designer_spawns_drags_breaks_and_steps(visit):
         await expect(page.locator("#clock")).to_contain_text(f"tick {tick + 1} ")
         await page.get_by_label("Speed").select_option("4")
         await page.get_by_role("button", name="Run").click()
-        await ada.until(lambda: ada.me.health < 200, PATIENCE)
+        await ada.until(lambda: ada.me.health < 200, TIMEOUT_SECONDS)
         assert server.tick_loop.speed == 4
 
 
@@ -234,7 +234,7 @@ async def test_a_crowd_is_a_density_until_it_is_zoomed_into(visit):
 
 
 async def test_a_replay_is_scrubbed_to_before_and_after_a_fight_began(visit, tmp_path):
-    await record_a_visit(tmp_path / "visit.rec")
+    await record_session(tmp_path / "visit.rec")
     with command("replay", tmp_path / "visit.rec", "--serve", "--scripts", WORLD) as link:
         page, live = await visit(link), ".diagram .live > .name"
         await find(page, "wolf")

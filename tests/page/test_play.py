@@ -10,7 +10,7 @@ from teem import Bot
 from tests.access.helpers import TOKEN, admin
 from tests.arena import bake, world_data
 from tests.page.browsing import (
-    PATIENCE,
+    TIMEOUT_SECONDS,
     body_point,
     button,
     chat,
@@ -187,7 +187,7 @@ async def test_a_player_and_a_bot_talk_band_together_and_trade(visit):
         await bot.whisper("ada", "Psst")
         await expect(log).to_contain_text("bo bo whispers: Psst")
         await chat(page, '/w "bo bo" What is it?')
-        await bot.until(lambda: "What is it?" in str(bot.events), timeout=PATIENCE)
+        await bot.until(lambda: "What is it?" in str(bot.events), timeout=TIMEOUT_SECONDS)
 
         await bot.invite("ada")
         await button(page, "Accept").click()
@@ -196,18 +196,18 @@ async def test_a_player_and_a_bot_talk_band_together_and_trade(visit):
         await expect(page.locator("#trade")).to_contain_text("Waiting for bo bo")
         await bot.trade(ada, "coin", 3)
         await page.locator("#trade .tile", has_text="Melon").click()
-        await bot.until(lambda: bot.trading.theirs.items == {"melon": 1}, timeout=PATIENCE)
+        await bot.until(lambda: bot.trading.theirs.items == {"melon": 1}, timeout=TIMEOUT_SECONDS)
         await bot.confirm_trade()
         await expect(page.locator("#trade")).to_contain_text("You get · agreed")
         await button(page, "Agree").click()
-        await bot.until(lambda: bot.inventory == {"melon": 3, "coin": 2}, timeout=PATIENCE)
+        await bot.until(lambda: bot.inventory == {"melon": 3, "coin": 2}, timeout=TIMEOUT_SECONDS)
         await expect(log).to_contain_text("The trade is made.")
 
         await button(page, "Give").click()
         await page.locator("#drawer .tile", has_text="Coin").click()
         await page.get_by_label("How many").fill("8")
         await button(page, "Give to bo bo").click()
-        await bot.until(lambda: bot.inventory["coin"] == 10, timeout=PATIENCE)
+        await bot.until(lambda: bot.inventory["coin"] == 10, timeout=TIMEOUT_SECONDS)
         await button(page, "Leave party").click()
         await expect(page.locator("#party")).to_be_hidden()
 

@@ -2,14 +2,14 @@
 
 from playwright.async_api import expect
 
-from tests.access.helpers import Link, eventually, players, serving
+from tests.access.helpers import LossyProxy, eventually, players, serving
 from tests.page.browsing import button, chat, enter, playing, until
 
 BUMPS = "game.me.vars.get('bumps')"
 
 
 async def test_a_guest_keeps_its_character_and_commands_through_cuts_and_a_reload(visit):
-    async with serving() as server, Link(server) as link:
+    async with serving() as server, LossyProxy(server) as link:
         page = await enter(visit, f"http://127.0.0.1:{link.port}/")
         character = await page.evaluate("game.me.id")
         await page.evaluate(
@@ -40,7 +40,7 @@ async def test_a_guest_keeps_its_character_and_commands_through_cuts_and_a_reloa
 
 
 async def test_after_a_restart_an_account_goes_on_and_a_guest_is_told_it_has_gone(visit, tmp_path):
-    async with Link(None) as link:
+    async with LossyProxy(None) as link:
         address = f"http://127.0.0.1:{link.port}/"
         async with serving(tmp_path / "db") as link.server:
             pages = [

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.replay.recording import record_a_visit
+from tests.replay.recording import record_session
 
 
 def _recorded(folders, with_reload):
     file = folders.mktemp("recordings") / "visit.rec"
-    hashes = asyncio.run(record_a_visit(file, with_reload))
+    hashes = asyncio.run(record_session(file, with_reload))
     return SimpleNamespace(file=file, data=file.read_bytes(), hashes=hashes)
 
 

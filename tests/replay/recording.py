@@ -6,12 +6,12 @@ from server.replay.playback import Playback
 from server.replay.recorder import Recorder
 from server.replay.records import MAGIC, RecordFramer, read_recording
 from server.step.inputs import GmSpawn
-from tests.storage.running import WORLD, Run, world
+from tests.storage.running import WORLD, ManualServer, world
 
 RELOAD = "damage: 2, cooldown: 0.5", "damage: 1, cooldown: 0.5"
 
 
-class Recorded(Run):
+class RecordingServer(ManualServer):
     """It keeps its own note of the state hash after some of the ticks."""
 
     def __init__(self, file, max_bytes=10**8, templates=None):
@@ -31,9 +31,9 @@ class Recorded(Run):
         await self.crash()
 
 
-async def record_a_visit(file, with_reload=True):
+async def record_session(file, with_reload=True):
     """Of 700 ticks, so that it has a keyframe at 30 s. The fight begins after tick 100."""
-    run = Recorded(file)
+    run = RecordingServer(file)
     for name in ("ann", "bob"):
         await run.join(name)
     run.do("ann", "train", words="Dame")
@@ -55,21 +55,21 @@ async def record_a_visit(file, with_reload=True):
     return run.hashes
 
 
-def opened(data, scripts=WORLD):
+def open_recording(data, scripts=WORLD):
     return Playback(read_recording(io.BytesIO(data)), scripts)
 
 
-def played(playback):
+def play_to_end(playback):
     for _ in playback.play(playback.last_tick):
         pass
     return playback
 
 
-def records_of(data):
+def read_records(data):
     recording = read_recording(io.BytesIO(data))
     return [[each.sort, each.tick, recording.read(each)] for each in recording.records]
 
 
-def file_of(records):
+def encode_records(records):
     framer = RecordFramer()
     return MAGIC + b"".join(framer.framed(*each) for each in records)

@@ -9,7 +9,7 @@ from server.step import zone as stepping
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import GmSpawn, Leave
 from teem.cli.replaying import replay_file
-from tests.replay.recording import Recorded, opened, played, records_of
+from tests.replay.recording import RecordingServer, open_recording, play_to_end, read_records
 from tests.sandbox import write
 from tests.storage.running import WORLD
 
@@ -56,7 +56,7 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     """They would not loop there, so only the recording can tell."""
     monkeypatch.setenv("TEEM_SCRIPT_SECONDS", "0.2")
     folder = write(tmp_path, BRAIN, SPAWNS, SCRIPT)
-    run = Recorded(file := tmp_path / "stuck.rec", templates=bake_world(check_world(folder)))
+    run = RecordingServer(file := tmp_path / "stuck.rec", templates=bake_world(check_world(folder)))
     run.tick(25)
     monkeypatch.setenv("STUCK", "1")
     run.tick(45)
@@ -67,17 +67,17 @@ async def test_scripts_that_were_stopped_fail_in_the_replay_at_the_same_calls(
     assert run.realm.total("script_errors") == errors > 0
     await run.finish()
     assert "script.py:" in caplog.text and "stopped here" in caplog.text
-    records = records_of(file.read_bytes())
+    records = read_records(file.read_bytes())
     ticks = [tick for sort, _, value in records if sort == RecordType.TICKS for tick in value[0]]
     stopped = {given[1] for (inputs,) in ticks for given in inputs}
     assert stopped == {"script.py:tally", "script.py:keen", "script.py:Nim"}
-    playback = played(opened(file.read_bytes(), folder))
+    playback = play_to_end(open_recording(file.read_bytes(), folder))
     assert playback.mismatches == [] and playback.hashes_checked >= 5
     assert playback.state_hash() == run.hashes[100]
 
 
 async def failed_run(file, error, spoil):
-    run = Recorded(file)
+    run = RecordingServer(file)
     await run.join("ann")
     run.tick(26)
     spoil(run)
@@ -113,4 +113,4 @@ async def test_a_fault_that_has_been_mended_plays_through(tmp_path, capsys, monk
     is_well, told = replayed(capsys, file)
     assert is_well and told["failure"]["raised"] is None
     assert "ZeroDivisionError" in told["failure"]["traceback"]
-    assert [type(each) for each in opened(file.read_bytes()).failure.inputs[0]] == [GmSpawn]
+    assert [type(each) for each in open_recording(file.read_bytes()).failure.inputs[0]] == [GmSpawn]

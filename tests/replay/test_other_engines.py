@@ -12,7 +12,7 @@ from server.step.formats.stored_names import spec_for
 from server.step.formats.upgrades import NewerFormatError
 from server.step.reloading.renumbering import migrate_zone
 from server.step.snapshots import restore_snapshot, take_snapshot
-from tests.melee import Game
+from tests.melee import MeleeGame
 
 INDEXES = {
     "kinds": [("entities", "kind")],
@@ -30,7 +30,7 @@ INDEXES = {
 
 @pytest.fixture(scope="module")
 def zone():
-    game = Game(3)
+    game = MeleeGame(3)
     game.play(150)
     assert np.asarray(game.host.zone.tables.deaths).any()
     return game.host.zone

@@ -14,7 +14,13 @@ from server.settings import ServerSettings
 from server.step.realm import Realm
 from teem import Bot
 from teem.cli.replaying import replay_file
-from tests.replay.recording import Recorded, file_of, opened, played, records_of
+from tests.replay.recording import (
+    RecordingServer,
+    encode_records,
+    open_recording,
+    play_to_end,
+    read_records,
+)
 from tests.storage.running import WORLD, world, write_world
 
 FRAME_BYTES = 33
@@ -26,7 +32,7 @@ def replay(capsys, file, tick=None, mob=None, edited=None, scripts=WORLD):
 
 
 def test_every_hash_is_reproduced_across_joins_leaves_spawns_and_a_reload(visit):
-    playback = opened(visit.data)
+    playback = open_recording(visit.data)
     noted = (playback.tick for _ in playback.play(700) if playback.tick in visit.hashes)
     assert {tick: playback.state_hash() for tick in noted} == visit.hashes
     assert playback.mismatches == [] and playback.hashes_checked >= 35
@@ -34,7 +40,7 @@ def test_every_hash_is_reproduced_across_joins_leaves_spawns_and_a_reload(visit)
 
 
 def test_it_seeks_forwards_and_back(visit):
-    playback = opened(visit.data)
+    playback = open_recording(visit.data)
     for tick in (700, 1, 600, 651, 650, 641, 20, 21, 601):
         playback.seek(tick)
         assert (playback.tick, playback.state_hash()) == (tick, visit.hashes[tick])
@@ -51,10 +57,10 @@ def test_it_explains_a_mob_at_a_tick(visit, capsys):
 
 
 def test_an_altered_command_shows_in_the_hashes(visit, tmp_path, capsys):
-    records = records_of(visit.data)
+    records = read_records(visit.data)
     orders = [given for tick in records[3][2][0] for given in tick[0] if given[0] == "order"]
     next(each for each in orders if each[3] == "give")[4]["count"] = 4
-    (file := tmp_path / "altered.rec").write_bytes(file_of(records))
+    (file := tmp_path / "altered.rec").write_bytes(encode_records(records))
     is_well, told = replay(capsys, file)
     assert not is_well and told["mismatches"][0] == 20
     assert told["state_hash"] == visit.hashes[700]  # by way of the keyframe
@@ -91,9 +97,9 @@ def test_a_cut_file_plays_up_to_the_cut_and_says_so(visit, tmp_path, capsys):
 @pytest.mark.parametrize("index", range(4))
 @pytest.mark.parametrize("value", [None, [[[1]], {}], b"\x93"])
 def test_a_record_of_nonsense_gets_a_plain_error(visit, tmp_path, capsys, index, value):
-    records = records_of(visit.data)
+    records = read_records(visit.data)
     records[index][2] = value
-    (file := tmp_path / "odd.rec").write_bytes(file_of(records))
+    (file := tmp_path / "odd.rec").write_bytes(encode_records(records))
     with pytest.raises(SystemExit, match="is damaged"):
         replay(capsys, file)
 
@@ -101,7 +107,7 @@ def test_a_record_of_nonsense_gets_a_plain_error(visit, tmp_path, capsys, index,
 async def test_two_files_stay_within_the_bound_and_each_plays_alone(visit, tmp_path):
     opening = read_recording(io.BytesIO(visit.data)).records[3].offset
     run, files = (
-        Recorded(tmp_path / "a.rec", 6 * opening),
+        RecordingServer(tmp_path / "a.rec", 6 * opening),
         [tmp_path / "a.rec.1", tmp_path / "a.rec"],
     )
     await run.join("ann")
@@ -113,14 +119,14 @@ async def test_two_files_stay_within_the_bound_and_each_plays_alone(visit, tmp_p
         run.recorder._thread.submit(int).result()  # as if the ticks took their time
         assert sum(each.stat().st_size for each in tmp_path.iterdir()) <= 6 * opening
     await run.finish()
-    older, newer = (played(opened(each.read_bytes())) for each in files)
+    older, newer = (play_to_end(open_recording(each.read_bytes())) for each in files)
     assert 0 < older.first_tick < older.last_tick == newer.first_tick <= newer.last_tick == 401
     for each in (older, newer):
         assert each.mismatches == [] and each.state_hash() == run.hashes[each.last_tick]
 
 
 async def test_play_goes_on_when_the_bound_is_too_small(tmp_path, caplog):
-    run = Recorded(tmp_path / "a.rec", 1000)
+    run = RecordingServer(tmp_path / "a.rec", 1000)
     run.tick(40)
     await run.finish()
     assert run.recorder.has_failed and "needs at least" in caplog.text
@@ -143,12 +149,12 @@ async def test_no_password_token_or_address_is_recorded(tmp_path):
         Bot.connect(f"ws://127.0.0.1:{port}/ws", "ann", "open sesame") as ann,
     ):
         await ann.say("good morning")
-    records = records_of(file.read_bytes())
+    records = read_records(file.read_bytes())
     text = repr(records)
     assert "good morning" in text and "'ann'" in text
     for secret in ("open sesame", "argon2", ann.welcome["resume"], "operator's own", "127.0.0.1"):
         assert secret not in text
-    playback = played(opened(file.read_bytes()))
+    playback = play_to_end(open_recording(file.read_bytes()))
     assert playback.mismatches == [] and playback.state_hash() == server.realm.state_hash()
 
 
@@ -156,7 +162,7 @@ async def test_scripts_run_only_from_a_named_folder(tmp_path, capsys):
     def marking(name):
         return "@action", f"open({str(tmp_path / name)!r}, 'w').close()\n@action"
 
-    run = Recorded(file := tmp_path / "a.rec", templates=world(marking("recorded")))
+    run = RecordingServer(file := tmp_path / "a.rec", templates=world(marking("recorded")))
     await run.join("ann")
     run.do("ann", "attack", target=run.id("wolf"))
     run.tick(120)
@@ -198,7 +204,7 @@ def test_an_unedited_world_changes_no_decision(plain_visit, capsys):
 
 
 def test_the_first_decision_that_an_edit_changes_is_found(plain_visit, tmp_path, capsys):
-    playback = opened(plain_visit.data)
+    playback = open_recording(plain_visit.data)
     wolf = next(r for r in range(9) if playback.zones[0].kind_of(r).name == "wolf")
     hurt_at = next(
         playback.tick
@@ -222,12 +228,12 @@ def test_an_edit_to_a_blow_is_named_though_no_decision_changes_at_once(
 
 def test_another_engines_recording_opens_and_says_so(plain_visit, tmp_path, capsys):
     """It is as if that engine had moved a player for a reason of its own."""
-    records = records_of(plain_visit.data)
+    records = read_records(plain_visit.data)
     records[0][2]["engine"] = "another"
     for ticks, _ in (value for sort, _, value in records if sort == RecordType.TICKS):
         for inputs in ticks:
             inputs[0] = [each for each in inputs[0] if "attack" not in each]
-    (file := tmp_path / "other.rec").write_bytes(file_of(records))
+    (file := tmp_path / "other.rec").write_bytes(encode_records(records))
     is_well, told = replay(capsys, file)
     assert is_well and told["mismatches"] and "hashes may differ" in told["notes"][0]
     assert told["state_hash"] == plain_visit.hashes[700]

@@ -5,13 +5,13 @@ import pytest
 from server.replay.comparing import ReplayComparison, compare
 from server.replay.recorder import Recorder
 from server.step.realm import Realm
-from tests.melee import MELEE, Game, melee
-from tests.replay.recording import opened, played
+from tests.melee import MELEE, MeleeGame, melee
+from tests.replay.recording import open_recording, play_to_end
 
 
 @pytest.mark.parametrize("seed", [1])
 def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_path):
-    game, recorder = Game(seed), Recorder(tmp_path / "a.rec", 10**8)
+    game, recorder = MeleeGame(seed), Recorder(tmp_path / "a.rec", 10**8)
     game.play(60)  # so that the first keyframe is of a busy moment
     realm = Realm([melee()], seed, {melee().name: game.host.zone})
     recorder.begin(realm)
@@ -26,6 +26,6 @@ def test_random_play_replays_and_an_unedited_world_changes_nothing(seed, tmp_pat
     game.play(120)
     recorder.finish(realm)
     recorder.close()
-    playback = played(opened((tmp_path / "a.rec").read_bytes(), MELEE))
+    playback = play_to_end(open_recording((tmp_path / "a.rec").read_bytes(), MELEE))
     assert playback.mismatches == [] and playback.state_hash() == realm.state_hash()
     assert compare(playback, [melee()], 0) == ReplayComparison()

@@ -7,7 +7,7 @@ from protocol.commands import Accept, Attack, Follow, Invite, MoveTo, OfferTrade
 from server.host import ZoneHost
 from server.step.inputs import GmSpawn
 from tests.arena import Arena
-from tests.server.watching import Watcher, watched
+from tests.server.watching import ViewClient, watched
 
 FEW = {"players": 3, "others": 2}
 
@@ -18,7 +18,7 @@ def seen_by(watcher):
 
 def test_a_view_of_a_dense_crowd_is_bounded_and_always_holds_its_owner():
     host = ZoneHost(Arena(brain={}, wolves=[(190, 30)], spawn={"count": 3000}).zone)
-    watchers = [Watcher(host) for _ in range(120)]  # their first frames overflow one buffer
+    watchers = [ViewClient(host) for _ in range(120)]  # their first frames overflow one buffer
     host.tick()
     for watcher in watchers:
         kinds = [each.kind for each in watcher.replica.entities.values()]
@@ -91,7 +91,7 @@ def test_one_who_joins_a_crowd_waits_for_each_viewers_turn_but_a_new_mob_does_no
     arena, host, *crowd = watched(*places, brain={}, wolves=[], zone=zone)
     for _ in range(4):
         host.tick()
-    newcomer, seen = Watcher(host), []
+    newcomer, seen = ViewClient(host), []
     host.add_input(GmSpawn(1, "wolf", 1, 100, 20))
     for watcher in crowd:  # so that each would rather see it
         host.order(watcher.client, 1, Follow(target=newcomer.id))
@@ -106,7 +106,7 @@ def test_many_viewers_take_turns_but_lag_by_under_a_fifth_of_a_second_and_miss_n
     chance = random.Random(1)
     arena = Arena(brain={}, wolves=[], player={"view": 6}, zone={"entry": "anywhere"})
     host = ZoneHost(arena.zone)
-    watchers = [Watcher(host, is_short=bool(number % 2)) for number in range(200)]
+    watchers = [ViewClient(host, is_short=bool(number % 2)) for number in range(200)]
     host.tick()
     slack, late = 3 * 2 * 5 / 20, 0  # three ticks' walk, by both
     for tick in range(40):

@@ -11,9 +11,9 @@ from server.easing import LoadShedder
 from server.settings import ServerSettings
 from server.step.inputs import LoadShedding
 from teem import Bot
-from tests.access.helpers import Raw
+from tests.access.helpers import RawClient
 from tests.arena import Arena
-from tests.replay.recording import Recorded, opened, played
+from tests.replay.recording import RecordingServer, open_recording, play_to_end
 from tests.serving import metric, serving
 
 COUNTER = {"think_every": 0.5, "vars": {"count": 0}, "rules": [{"do": "count += 1"}]}
@@ -99,14 +99,14 @@ def test_it_tries_a_level_that_is_too_low_less_and_less_often():
 
 
 async def test_a_recording_has_the_levels_and_replays_exactly(tmp_path):
-    run = Recorded(tmp_path / "eased.rec")
+    run = RecordingServer(tmp_path / "eased.rec")
     await run.join("ann")
     for level in (1, 3, 0):
         run.server.tick_loop.ease = level
         run.tick(40)
     eased = int(run.zone.tables.counters.thoughts_eased)
     await run.finish()
-    playback = played(opened((tmp_path / "eased.rec").read_bytes()))
+    playback = play_to_end(open_recording((tmp_path / "eased.rec").read_bytes()))
     assert playback.mismatches == [] and playback.hashes_checked > 5
     assert playback.zones[0].tables.counters.thoughts_eased == eased > 0
 
@@ -129,7 +129,7 @@ async def test_a_server_whose_every_tick_is_late_lets_in_many_clients_between_tw
     async with serving() as server:
         tick = server.tick_loop.tick
         monkeypatch.setattr(server.tick_loop, "tick", lambda: (tick(), time.sleep(0.06)))
-        clients = await asyncio.gather(*(Raw.join(server, f"p{n}") for n in range(100)))
+        clients = await asyncio.gather(*(RawClient.join(server, f"p{n}") for n in range(100)))
         ticks = server.realm.tick
         monkeypatch.undo()
         assert {each.outcome for each in clients} == {"welcome"} and ticks < 30

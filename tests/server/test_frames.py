@@ -1,10 +1,10 @@
 """What is sent to one client alone is never left out of its frames."""
 
-from tests.table import Table
+from tests.table import OfflineZone
 
 
 def test_events_that_a_frame_has_no_room_for_come_in_the_next_after_any_answers():
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 10, 10)
     lines = [f"{number:500}" for number in range(1000)]
     for line in lines:
@@ -16,7 +16,7 @@ def test_events_that_a_frame_has_no_room_for_come_in_the_next_after_any_answers(
 
 
 def test_each_of_a_flood_of_commands_is_answered():
-    table = Table()
+    table = OfflineZone()
     ada = table.join("ada", 10, 10)
     for sequence in range(1000):
         table.host.refuse(ada.client, sequence, "not_allowed", "No. " * 100)

@@ -16,7 +16,7 @@ from server.storage.resuming import restore_realm
 from server.storage.store import Store
 from teem import Bot
 from tests.access.helpers import eventually
-from tests.forking import Forked
+from tests.forking import ForkedProcess
 from tests.sandbox import write
 from tests.serving import metric, serving_process, teem
 
@@ -82,7 +82,9 @@ async def test_sigterm_during_a_reload_saves_and_ends(tmp_path, monkeypatch):
 
 def test_sigterm_during_the_start_ends_it(tmp_path, monkeypatch):
     monkeypatch.setenv("TEEM_SCRIPT_SECONDS", "999")
-    with Forked(["serve", write(tmp_path, script=SLOW), "--port", 0, "--db", ":memory:"]) as server:
+    with ForkedProcess(
+        ["serve", write(tmp_path, script=SLOW), "--port", 0, "--db", ":memory:"]
+    ) as server:
         read_until(server, "busy")
         server.terminate()
         assert server.wait(30) == 0

@@ -5,8 +5,8 @@ import pytest
 from protocol.commands import BadRequest, read_request
 from protocol.wire import MAX_IGNORED
 from server.step.phrases import collect_unused_texts
-from tests.storage.crashing import checkpoint_of, crashed
-from tests.table import Table
+from tests.storage.crashing import crashed, saved_checkpoint
+from tests.table import OfflineZone
 from world.roles import Role
 
 WORLD = """
@@ -20,7 +20,7 @@ zones: {field: {spawns: [{mob: troll, at: [9, 5]}]}}
 
 
 def company():
-    table = Table(WORLD)
+    table = OfflineZone(WORLD)
     return table, *(table.join(name, 5, 5) for name in ("Ada", "Troll", "Cy"))
 
 
@@ -63,7 +63,9 @@ def test_the_list_outlasts_a_crash_and_a_reload_but_not_its_player():
     table, ada, troll, _ = company()
     ada.do("ignore", target=troll.id), ada.do("ignore", target="Not here")
     collect_unused_texts(table.zone.values)
-    saved = {each.id: each.has.ignored for each in checkpoint_of(table.zone).holders(Role.PLAYER)}
+    saved = {
+        each.id: each.has.ignored for each in saved_checkpoint(table.zone).holders(Role.PLAYER)
+    }
     assert (saved[ada.id], saved[troll.id]) == (["Troll", "Not here"], [])
     table.host.replace_zone(crashed(table.zone))
     table.reload(WORLD + "earshot: 5")

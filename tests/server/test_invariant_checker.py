@@ -4,10 +4,10 @@ import pytest
 
 from protocol.commands import read_request
 from tests.arena import Actor, Arena
-from tests.invariants.dealings import check_dealings
+from tests.invariants.dealings import check_interactions
 from tests.invariants.moments import Violation
 from tests.invariants.views import Client
-from tests.melee import RATE, Game, melee
+from tests.melee import RATE, MeleeGame, melee
 from world.catalog import NEVER
 from world.journal import What
 from world.lists import PLAYERS
@@ -268,7 +268,7 @@ def talk_from_afar(game, tables):
     open_a_conversation(game)
     now = game.checker.now
     now.points[now.rows[1]] = 2, 2
-    check_dealings(now, now, game.checker.checked)  # a tick would end the conversation
+    check_interactions(now, now, game.checker.checked)  # a tick would end the conversation
 
 
 def misinform_a_client_of_a_variable(game, tables):
@@ -376,7 +376,7 @@ FAULTS = {
     ("invariant", "spoil"), [(name, each) for name in FAULTS for each in FAULTS[name]]
 )
 def test_the_checker_notices_a_state_spoilt_by_hand(invariant, spoil):
-    game = Game(0)
+    game = MeleeGame(0)
     game.clients.append(Client(game.host, 1, "ada"))
     for _ in range(RATE + 5):
         game.tick()

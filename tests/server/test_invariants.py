@@ -4,7 +4,7 @@ from collections import Counter
 
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.arena import happenings
-from tests.melee import COMMANDS, Game, melee
+from tests.melee import COMMANDS, MeleeGame, melee
 
 NEVER_REFUSED = "stop", "say", "shout", "end_talk", "cancel_trade"
 WORLD_COMMANDS = "forge", "scrap", "filch", "hone", "pose", "camp", "conjure", "flaunt", "engrave"
@@ -36,7 +36,7 @@ def test_the_invariants_hold_under_random_play_that_uses_every_feature():
     for seed in range(8):
         if seed >= 2 and all(tally[feature] for feature in FEATURES):
             break  # the rarest need a few more games to come up
-        game = Game(seed)
+        game = MeleeGame(seed)
         game.play(1200)
         if seed < 2:
             game.wind_down()
@@ -46,7 +46,7 @@ def test_the_invariants_hold_under_random_play_that_uses_every_feature():
 
 
 def play_beside_a_chain_of_snapshots(seed, ticks):
-    game = Game(seed)
+    game = MeleeGame(seed)
     original = game.host.zone
     twin, step = restore_snapshot(melee(), take_snapshot(original)), original.step
     inputs = []

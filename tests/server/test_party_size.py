@@ -4,7 +4,7 @@ import pytest
 
 from server.social.parties import PartyManager, PartyMember
 from server.step.affairs import get_party
-from tests.table import Table
+from tests.table import OfflineZone
 from world.parties import MAX_MEMBERS
 
 PARTY = 7
@@ -20,7 +20,7 @@ class Band:
 
     def __init__(self, count):
         self.parties = PartyManager(hosts := [])
-        self.table = Table(WORLD, parties=self.parties)
+        self.table = OfflineZone(WORLD, parties=self.parties)
         hosts.append(self.table.host)
         self.seats = [self.log_in(rank) for rank in range(count)]
 

@@ -17,7 +17,7 @@ from server.host import ZoneHost
 from server.step.blueprint import bake_world, check_world
 from server.step.reloading.renumbering import migrate_zone
 from tests.arena import Arena, bake, world_data, write_world
-from tests.melee import MELEE, Game, melee
+from tests.melee import MELEE, MeleeGame, melee
 
 # Edited worlds. Going from one to another adds whatever only the first had removed.
 
@@ -204,7 +204,7 @@ def edited(seed):
 
 
 def play_through_reloads(seed, editions, reloads):
-    game = Game(seed)
+    game = MeleeGame(seed)
     for _ in range(reloads):
         game.play(game.chance.choice([0, 1, 10, 40, 80]))
         game.stir()  # commands may be waiting as the world changes

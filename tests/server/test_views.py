@@ -12,7 +12,7 @@ from server.step.zone import ZoneInstance
 from server.views.packing import pack_int
 from tests.arena import Arena
 from tests.random_play import busy_blueprint, random_command
-from tests.server.watching import Watcher, watched
+from tests.server.watching import ViewClient, watched
 
 
 def truth(zone):
@@ -39,7 +39,7 @@ def test_each_replica_equals_the_servers_view_at_every_tick(seed):
             checksums += leaver.checksums
             del views[leaver]
         if not host.is_full and chance.random() < 0.5:
-            views[Watcher(host, "é" * chance.randint(1, 32), chance.random() < 0.5)] = set()
+            views[ViewClient(host, "é" * chance.randint(1, 32), chance.random() < 0.5)] = set()
         for watcher in views:
             if chance.random() < 0.1:
                 host.order(
@@ -83,7 +83,7 @@ def test_a_row_reused_within_a_tick_is_one_leave_and_another_enter():
     _, host, ada, bob = watched((190, 30), (191, 30), wolves=[])
     host.order(bob.client, 1, Say(text="bye"))
     host.leave(bob.client)
-    eve = Watcher(host, "eve")
+    eve = ViewClient(host, "eve")
     host.tick()
     assert host.zone.players[eve.id].row == bob.actor.row
     assert ([each[0] for each in ada.frames[-1][2]], ada.frames[-1][6]) == ([eve.id], [bob.id])
@@ -92,7 +92,7 @@ def test_a_row_reused_within_a_tick_is_one_leave_and_another_enter():
 
 def test_a_client_that_leaves_before_its_first_tick_leaves_nothing_behind():
     _, host, ada = watched((190, 30), wolves=[])
-    host.leave(Watcher(host, "eve").client)
+    host.leave(ViewClient(host, "eve").client)
     host.tick()
     assert list(ada.replica.entities) == list(host.zone.players) == [ada.id]
 
@@ -129,7 +129,7 @@ def test_combat_and_chat_reach_only_those_who_see_them():
 def test_short_records_say_the_same_in_fewer_bytes():
     brain = {"rules": [{"when": "idle", "do": "hurt(1); wander(3)"}]}
     host = ZoneHost(Arena(brain=brain, wolves=[(190, 30)], spawn={"count": 40}).zone)
-    long, short = Watcher(host), Watcher(host, is_short=True)
+    long, short = ViewClient(host), ViewClient(host, is_short=True)
     for _ in range(100):
         host.tick()
     assert repr(long.replica.entities) == repr(short.replica.entities)

@@ -9,7 +9,7 @@ from server.host import ZoneHost
 from tests.arena import Actor, Arena
 
 
-class Watcher:
+class ViewClient:
     characters = count(1, 2)
 
     def __init__(self, host, name="ada", is_short=False):
@@ -45,7 +45,7 @@ class Watcher:
 def watched(*places, **world):
     arena = Arena(**world)
     host = ZoneHost(arena.zone)
-    watchers = [Watcher(host, f"p{number}") for number in range(len(places))]
+    watchers = [ViewClient(host, f"p{number}") for number in range(len(places))]
     host.tick()
     for watcher, place in zip(watchers, places, strict=True):
         watcher.actor = Actor(arena, arena.zone.players[watcher.id].row)

@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from server.storage import resuming
-from tests.storage.running import Run
+from tests.storage.running import ManualServer
 
 old_world = cache(resuming.unpack_content)  # reading the same few again is most of a restart
 
@@ -17,7 +17,7 @@ async def start(db, monkeypatch):
     async def start(*arguments, **options):
         if runs:
             await runs[-1].crash()
-        runs.append(Run(db, *arguments, **options))
+        runs.append(ManualServer(db, *arguments, **options))
         await runs[-1].save(every_zone=True)
         return runs[-1]
 

@@ -9,13 +9,13 @@ from server.step.saving.recovery import recover_zone, restore_mob_health
 from server.step.saving.salvage import salvage_checkpoint
 
 
-def checkpoint_of(zone, guests=()):
+def saved_checkpoint(zone, guests=()):
     rows = [each.row for character, each in zone.players.items() if character not in guests]
     return open_checkpoint(msgpack.unpackb(msgpack.packb(take_checkpoint(zone, rows)())))
 
 
 def crashed(zone, guests=()):
-    checkpoint = checkpoint_of(zone, guests)
+    checkpoint = saved_checkpoint(zone, guests)
     recovered, losses = migrate_zone(recover_zone(zone.template, checkpoint), zone.template)
     restore_mob_health(recovered, zone.template, checkpoint)
     assert losses == []
@@ -25,4 +25,4 @@ def crashed(zone, guests=()):
 def salvaged(zone):
     """As when the stored copy of the world is damaged. Returns the losses too."""
     fresh = new_zone(zone.template, 5)
-    return fresh, salvage_checkpoint(fresh, checkpoint_of(zone))
+    return fresh, salvage_checkpoint(fresh, saved_checkpoint(zone))

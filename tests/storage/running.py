@@ -43,7 +43,7 @@ def world(*edits):
         return bake_world(check_world(write_world(Path(folder), *edits)))
 
 
-class Run:
+class ManualServer:
     def __init__(self, db, templates=None, afresh=False, recorder=None):
         self.store, self._is_over = Store(db), False
         try:

@@ -6,7 +6,7 @@ from server.step import selection
 from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Join, Leave
 from tests.sandbox import duel, simulate
-from tests.storage.crashing import checkpoint_of, crashed
+from tests.storage.crashing import crashed, saved_checkpoint
 from tests.support.paths import CASES
 from world.roles import Role
 
@@ -31,7 +31,7 @@ def spawned(brain="", more=""):
 
 
 def saved_mobs(simulation):
-    return len(list(checkpoint_of(simulation._play.zone).holders(Role.MOB)))
+    return len(list(saved_checkpoint(simulation._play.zone).holders(Role.MOB)))
 
 
 async def test_a_gate_that_a_death_opened_is_still_open(start):

@@ -11,7 +11,7 @@ from server.step.realm import new_zone
 from server.step.saving.checkpoints import take_checkpoint
 from server.step.saving.salvage import _restore_pile
 from server.storage.deltas import CheckpointEncoder, decode
-from tests.melee import Game
+from tests.melee import MeleeGame
 from tests.storage.running import world
 
 
@@ -56,7 +56,7 @@ def test_piles_and_players_that_do_not_change_cost_next_to_nothing():
 
 
 def test_every_checkpoint_of_random_play_is_read_back_as_it_was_taken():
-    game, saves = Game(1), Saves()
+    game, saves = MeleeGame(1), Saves()
     for _ in range(40):
         game.play(game.chance.randint(1, 5))
         rows = [each.row for each in game.host.zone.players.values()]

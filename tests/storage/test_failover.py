@@ -4,7 +4,7 @@ import pytest
 
 from server.storage.store import Sanction, Store, StoreError, SupersededError
 from tests.storage.postgres import replicated
-from tests.storage.running import Run, world
+from tests.storage.running import ManualServer, world
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
     pair, caplog
 ):
     edited = world(("sight: 6", "sight: 7"))
-    run = Run(pair.db)
+    run = ManualServer(pair.db)
     for name in ("ann", "bob"):
         await run.join(name)
     run.leave("bob")
@@ -45,7 +45,7 @@ async def test_what_a_failover_lost_is_written_again_and_a_lost_account_is_nobod
     await run.save()
     assert not (run.server.autosave.unsaved or run.server.autosave.health_problem)
     await run.crash()
-    run = Run(pair.db)
+    run = ManualServer(pair.db)
     assert run.resumed.losses == [] and run.store.sanctions() == [ban]
     assert [run.items(name)["coin"] for name in ("ann", "bob", "cy")] == [7, 13, 10]
     await run.crash()
@@ -55,7 +55,7 @@ async def test_a_server_leaves_a_read_only_node_and_keeps_a_database_that_lacks_
     first, second = pair.primary, pair.replica
     Store(pair.db).close()
     pair.stop_replicating()
-    run = Run(second.url("world", first))
+    run = ManualServer(second.url("world", first))
     await run.join("ann")
     run.do("ann", "drop", item="coin", count=4)
     await run.save()
@@ -70,7 +70,7 @@ async def test_a_server_leaves_a_read_only_node_and_keeps_a_database_that_lacks_
     second.stop()
     second.start()
     assert not await run.server.autosave.try_save()
-    later = Run(second.url("world"))
+    later = ManualServer(second.url("world"))
     assert len(later.piles("coin")) == 1
     await later.crash()
     with pytest.raises(SupersededError):

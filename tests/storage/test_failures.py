@@ -22,7 +22,7 @@ from server.storage.store import Sanction, Store, StoreError, SupersededError
 from teem import Bot, Refused
 from teem.cli.databases import default_database
 from tests.serving import TEEM, fetch
-from tests.storage.running import Run, world
+from tests.storage.running import ManualServer, world
 from tests.support.paths import ROOT
 
 
@@ -250,12 +250,12 @@ async def test_another_worlds_database_is_refused_unless_it_starts_afresh(db, st
     await (await start()).stop()
     other = world(("name: Keep", "name: Moor"), ("  yard:", "  heath:"), ("  cellar:", "  bog:"))
     with pytest.raises(StoreError, match="of the world 'Keep', not 'Moor'"):
-        Run(db, other)
+        ManualServer(db, other)
     assert (await start(other, afresh=True)).zone.template.name == "heath"
 
 
 async def test_saves_fail_aloud_while_the_file_is_not_in_its_place(tmp_path):
-    run = Run(str(file := tmp_path / "game.db"))
+    run = ManualServer(str(file := tmp_path / "game.db"))
     file.rename(tmp_path / "aside.db")
     with pytest.raises(StoreError, match="deleted, moved or replaced"):
         await run.save()
@@ -299,7 +299,7 @@ async def test_backup_and_restore_by_the_commands_in_the_docs(db, request, tmp_p
     def shell(commands):
         subprocess.run(["sh", "-ec", f"{setting}\n{commands}"], cwd=tmp_path, check=True)
 
-    run = Run(db)
+    run = ManualServer(db)
     await run.join("ann")
     run.do("ann", "drop", item="coin", count=4)
     await run.save()
@@ -309,7 +309,7 @@ async def test_backup_and_restore_by_the_commands_in_the_docs(db, request, tmp_p
     run.do("ann", "dig")
     await run.stop()
     shell(restore)
-    run = Run(db)
+    run = ManualServer(db)
     assert (await run.join("ann")).items == {"coin": 6} and len(run.piles("coin")) == 1
     assert run.store.account("bob") is None
     assert (await run.join("cy")).items == {"coin": 10}

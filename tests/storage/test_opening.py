@@ -9,7 +9,7 @@ from sqlalchemy import Engine, event
 from server.step.realm import account_character_id
 from server.storage.store import Store, StoreError
 from server.storage.urls import parse_url, redact_url
-from tests.storage.running import Run
+from tests.storage.running import ManualServer
 
 PLAIN = "LOCALE 'C' TEMPLATE template0"
 
@@ -39,11 +39,11 @@ def test_a_url_that_cannot_be_read_is_not_quoted(url):
 
 async def test_a_sql_ascii_database_keeps_any_name(postgres):
     db = postgres.new_database(f"ENCODING 'SQL_ASCII' {PLAIN}")
-    run = Run(db)
+    run = ManualServer(db)
     await run.join("é狼")
     run.do("é狼", "dig")
     await run.stop()
-    run = Run(db)
+    run = ManualServer(db)
     assert run.store.account("é狼").name == "é狼" and (await run.join("é狼")).items["gem"] == 100
     await run.crash()
 
@@ -73,7 +73,7 @@ async def test_sqlite_is_asked_for_nothing_that_3_27_lacks_and_an_older_is_refus
     monkeypatch.setattr(sqlite3.dbapi2, "sqlite_version_info", (3, 27, 0))  # for SQLAlchemy
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        run = Run(str(tmp_path / "game.db"))
+        run = ManualServer(str(tmp_path / "game.db"))
         await run.join("ann")
         run.leave("ann")
         run.store.characters([account_character_id(each) for each in range(1, 2000)])

@@ -6,7 +6,7 @@ import pytest
 from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
 from server.step.finding import find_entity
-from tests.replay.recording import opened
+from tests.replay.recording import open_recording
 from tests.storage.running import world
 from tests.storage.test_edits import POORER
 from tests.support.paths import CASES
@@ -125,7 +125,7 @@ async def test_a_recording_replays_the_return_of_what_was_aside(start, tmp_path)
     assert run.items("ann")["gem"] == 100
     recorder.finish(run.realm)
     recorder.close()
-    playback = opened((tmp_path / "r.rec").read_bytes())
+    playback = open_recording((tmp_path / "r.rec").read_bytes())
     playback.seek(playback.last_tick)
     index, row = find_entity(playback.zones, "ann")
     assert playback.zones[index].inventory(row)["gem"] == 100

@@ -11,8 +11,8 @@ from server.step.blueprint import bake_world, check_world
 from server.step.inputs import Character, Join
 from server.step.zone import ZoneInstance
 from teem.engine import find_world
-from tests.melee import Game
-from tests.storage.crashing import checkpoint_of, crashed, salvaged
+from tests.melee import MeleeGame
+from tests.storage.crashing import crashed, salvaged, saved_checkpoint
 from world.catalog import NEVER, NONE
 from world.entities import row_of
 from world.events import OF_A_FIGHT, ROUTINE, events_of
@@ -81,7 +81,7 @@ def check_alike(before, after):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_random_play_goes_on_through_crashes_with_every_invariant_kept(seed, monkeypatch):
     monkeypatch.setattr(selection, "MAX_ALWAYS_SAVED", 400 * (seed % 2))
-    game, tally = Game(seed), Counter()
+    game, tally = MeleeGame(seed), Counter()
     for _ in range(12):
         game.play(game.chance.randint(1, 50))
         before = game.host.zone
@@ -105,11 +105,11 @@ def test_the_shipped_worlds_go_on_through_crashes(name):
 
 
 def test_a_character_reads_the_same_from_a_checkpoint_as_from_its_zone():
-    game = Game(3)
+    game = MeleeGame(3)
     for _ in range(6):
         game.play(40)
         zone = game.host.zone
-        stored = {each.id: each.has for each in checkpoint_of(zone).holders(Role.PLAYER)}
+        stored = {each.id: each.has for each in saved_checkpoint(zone).holders(Role.PLAYER)}
         assert stored == {key: zone.characters.take(each.row) for key, each in zone.players.items()}
     assert any(replace(each, at=None) != Character() for each in stored.values())
 
@@ -122,7 +122,7 @@ def held_by_spawns_and_piles(zone):
 
 
 def test_with_no_copy_of_the_world_the_items_of_spawns_and_piles_are_salvaged():
-    game = Game(1)
+    game = MeleeGame(1)
     for _ in range(8):
         game.play(30)
         zone, _ = salvaged(game.host.zone)

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 from server.step.finding import find_entity
-from tests.replay.recording import opened
-from tests.storage.running import Run, world
+from tests.replay.recording import open_recording
+from tests.storage.running import ManualServer, world
 from tests.stored.write import PASSWORD
 from tests.support.paths import STORED
 
@@ -35,7 +35,7 @@ def check_the_fight(zones):
 @pytest.mark.parametrize("edits", [(), (("sight: 6", "sight: 7"),)])
 @pytest.mark.parametrize("name", NAMES)
 async def test_a_database_opens_mid_fight(name, edits, tmp_path):
-    run = Run(str(shutil.copy(STORED / f"{name}.db", tmp_path)), world(*edits))
+    run = ManualServer(str(shutil.copy(STORED / f"{name}.db", tmp_path)), world(*edits))
     assert run.resumed.losses == []
     health = check_the_fight(run.realm.zones)
     assert [each.items for each in run.piles("coin").values()] == [{"coin": 3}]
@@ -52,7 +52,7 @@ async def test_a_database_opens_mid_fight(name, edits, tmp_path):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_recording_plays_and_seeks(name):
-    playback = opened((STORED / f"{name}.rec").read_bytes())
+    playback = open_recording((STORED / f"{name}.rec").read_bytes())
     assert (playback.header["world"], playback.first_tick, playback.last_tick) == ("Keep", 0, 135)
     playback.seek(12)
     assert holdings(playback.zones, "bob").items == {"coin": 5}
@@ -64,7 +64,7 @@ def test_a_recording_plays_and_seeks(name):
 @pytest.mark.parametrize("edits", [(), (("sight: 6", "sight: 7"),)])
 async def test_a_database_that_was_left_by_a_crash_opens_with_all_that_it_has(edits, tmp_path):
     """It has a snapshot, and a later checkpoint of format 1."""
-    run = Run(str(shutil.copy(STORED / "v2-crash.db", tmp_path)), world(*edits))
+    run = ManualServer(str(shutil.copy(STORED / "v2-crash.db", tmp_path)), world(*edits))
     assert run.resumed.losses == []
     assert run.zone_variables() == {"tolls": 1, "news": "paid by ann"}
     assert [each.items for each in run.piles("coin").values()] == [{"coin": 3}]
@@ -86,7 +86,7 @@ async def test_events_that_waited_in_a_snapshot_of_format_5_are_all_answered(tmp
             f"max_singles: 200\n    triggers:\n      {bell}\n",
         ),
     )
-    run = Run(str(shutil.copy(STORED / "v2-busy.db", tmp_path)), world(*edits))
+    run = ManualServer(str(shutil.copy(STORED / "v2-busy.db", tmp_path)), world(*edits))
     before = run.zone_variables()["tolls"]
     run.tick(30 * 20)
     assert run.resumed.losses == [] and run.zone_variables()["tolls"] == before + 300

@@ -14,7 +14,7 @@ from pathlib import Path
 from server.access.passwords import PasswordHashPool
 from server.replay.recorder import Recorder
 from server.step.blueprint import bake_world, check_world
-from tests.storage.running import Run, write_world
+from tests.storage.running import ManualServer, write_world
 from tests.support.paths import STORED
 
 PASSWORD = "open sesame"
@@ -24,7 +24,7 @@ async def play(folder):
     """The files name the world's folder, so that is a temporary one."""
     templates = bake_world(check_world(write_world(folder / "world")))
     recorder = Recorder(folder / "game.rec", 10**7)
-    run = Run(str(folder / "game.db"), templates, recorder=recorder)
+    run = ManualServer(str(folder / "game.db"), templates, recorder=recorder)
     recorder.begin(run.realm)
     for name in ("ann", "bob"):
         run.store.add_account(name, name, await PasswordHashPool().hashed(PASSWORD), "192.0.2.1/32")

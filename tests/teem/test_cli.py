@@ -10,15 +10,15 @@ import pytest
 
 from teem import Bot, Disconnected
 from tests.arena import world_data, write_world
-from tests.serving import afresh, fetch, metric, serving_process, teem
+from tests.serving import fetch, metric, serving_process, spawn_teem, teem
 from tests.support.paths import GLADE, ROOT
 
 
 def test_two_processes_given_one_seed_reach_one_hash_and_two_seeds_do_not():
     arguments = "simulate", "meadow", "--ticks", 2000, "--json"
     with (  # forks would all hash their strings alike
-        afresh([*arguments, "--seed", 1], env=os.environ | {"PYTHONHASHSEED": "1"}) as one,
-        afresh(arguments, env=os.environ | {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}) as same,
+        spawn_teem([*arguments, "--seed", 1], env=os.environ | {"PYTHONHASHSEED": "1"}) as one,
+        spawn_teem(arguments, env=os.environ | {"PYTHONHASHSEED": "2", "TEEM_SEED": "1"}) as same,
     ):
         runs = [json.loads(each.communicate()[0]) for each in (one, same)]
     runs.append(json.loads(teem(*arguments, "--seed", 2).stdout))
@@ -65,7 +65,7 @@ def test_a_port_in_use_is_said_plainly():
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 async def test_a_signal_stops_the_server_cleanly_and_tells_its_clients(number):
     with (
-        serving_process(GLADE, start=afresh) as server,
+        serving_process(GLADE, start=spawn_teem) as server,
         socket.create_connection(("127.0.0.1", server.port)),
     ):
         async with Bot.connect(server.url, "ada") as bot:

@@ -9,7 +9,7 @@ import pytest
 from protocol.commands import Steer
 from teem.load.tally import LoadStats, find_warnings
 from tests.arena import world_data, write_world
-from tests.serving import afresh, serving, serving_process, teem
+from tests.serving import serving, serving_process, spawn_teem, teem
 from tests.support.paths import GLADE, ROOT
 
 LENIENT = "--max-latency-ms", 10_000, "--min-tick-hz", 0
@@ -69,7 +69,7 @@ def test_load_fails_when_players_are_turned_away(tmp_path):
 def test_load_fails_and_ends_when_the_server_dies():
     with serving_process(GLADE) as server:
         arguments = "load", server.url, "--players", 3, "--seconds", 600, "--json"
-        with afresh(arguments) as load:
+        with spawn_teem(arguments) as load:
             assert "3 players" in next(line for line in load.stderr if "Hz" in line)
             server.kill()
             report = json.loads(load.communicate(timeout=30)[0])
@@ -143,7 +143,7 @@ def test_a_generator_that_fills_its_core_says_so(server, tmp_path):
 def test_a_ramp_whose_server_dies_fails(tmp_path):
     with serving_process(GLADE) as server:
         options = "--ramp", "--step", 2, "--seconds", 0.5, "--report", tmp_path / "load.html"
-        with afresh(["load", server.url, *options, *LENIENT, "--json"]) as ramp:
+        with spawn_teem(["load", server.url, *options, *LENIENT, "--json"]) as ramp:
             assert any("held" in line for line in ramp.stderr)
             server.kill()
             report = json.loads(ramp.communicate(timeout=30)[0])
@@ -157,7 +157,7 @@ def test_a_second_interrupt_ends_a_behaviour_that_never_waits(server, tmp_path):
     file.write_text(
         "async def play(bot):\n    print('spinning', flush=True)\n    while True: pass\n"
     )
-    with afresh(["load", server.url, "--players", 1, "--bot", file]) as stuck:
+    with spawn_teem(["load", server.url, "--players", 1, "--bot", file]) as stuck:
         for word in ("spinning", "again"):
             assert any(word in line for line in stuck.stderr)
             stuck.send_signal(signal.SIGINT)

@@ -6,7 +6,7 @@ from server.step.blueprint import bake_zone, check_world
 from server.step.snapshots import state_hash
 from teem import ExpectationError, Simulation, WorldError
 from teem.simulation.tape import KEYFRAME_TICKS, record_scenario
-from tests.inspecting.helpers import inspecting_reel
+from tests.inspecting.helpers import inspecting_replay
 from tests.sandbox import simulate, write
 from tests.test_docs import examples
 
@@ -213,7 +213,7 @@ def test_every_zone_ends_in_the_same_state_when_it_is_wound_through(tmp_path, ti
 async def test_the_inspector_opens_in_the_zone_of_the_actor_that_failed(tmp_path):
     compiler = check_world(write(tmp_path, more=WORLD))
     reel = record_scenario(bake_zone(compiler, compiler.world.scenarios["lost"]), "lost", 0)
-    async with inspecting_reel(reel) as glass:
+    async with inspecting_replay(reel) as glass:
         assert (glass.about["pickedZone"], glass.about["picked"]) == (1, 1)
         await glass.look_until(lambda frame: frame["winding"] is None)
         assert (await glass.ask("zone", zone=1))["zones"] == ["field", "cave"]

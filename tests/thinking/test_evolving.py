@@ -9,7 +9,7 @@ from server.step.blueprint import check_world
 from teem import Simulation
 from teem.evolving.genomes import Species
 from teem.evolving.judging import FitnessEvaluator
-from tests.forking import Forked
+from tests.forking import ForkedProcess
 from tests.serving import teem
 from tests.thinking.helpers import faults
 
@@ -66,7 +66,9 @@ def test_the_winner_is_a_brain_that_beats_the_original_on_unseen_seeds(world):
 
 def test_an_interrupted_run_resumes_and_ends_as_an_unbroken_one_on_any_number_of_cores(world):
     options = "--rules", "--generations", 4
-    with Forked(["evolve", world, "archer", "--out", world / "broken", *SMALL, *options]) as run:
+    with ForkedProcess(
+        ["evolve", world, "archer", "--out", world / "broken", *SMALL, *options]
+    ) as run:
         next(line for line in run.stderr if line.startswith("generation"))
         run.send_signal(signal.SIGINT)
         assert run.wait() == 130

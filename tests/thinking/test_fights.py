@@ -4,7 +4,7 @@ import pytest
 
 from ai.search.seating import begin_fight_model, end_fight_model
 from ai.search.tree import begin_search, continue_search
-from benchmarks.duels import wins_of
+from benchmarks.duels import count_wins
 from tests.sandbox import duel, simulate
 from tests.thinking.helpers import decisions, faults, tables
 from world.zone import EMPTIED, TABLES
@@ -169,7 +169,7 @@ def test_a_crowd_shares_the_budget_and_none_is_starved():
 
 
 def test_searching_wins_clearly_more_duels_than_the_greedy_rules():
-    wins = {kind: wins_of(kind, range(20)) for kind in ("duellist", "hothead", "brawler")}
+    wins = {kind: count_wins(kind, range(20)) for kind in ("duellist", "hothead", "brawler")}
     assert wins["duellist"] >= 18 and wins["hothead"] < 5 < wins["brawler"] <= 14
 
 
