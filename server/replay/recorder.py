@@ -24,7 +24,7 @@ from server.step.inputs import StepInput
 from server.step.realm import Realm, hash_zones
 from server.step.snapshots import StateCopy, copy_state
 from server.step.zone import ZoneInstance
-from world.compiled.kernels import digest_of_sources
+from world.compiled.kernels import source_digest
 
 KEYFRAME_SECONDS = 30
 MAX_HASHED_BYTES = 8_000_000  # a larger state is hashed only at keyframes, and not each second
@@ -38,7 +38,7 @@ log = logging.getLogger("teem")
 def engine_id() -> str:
     """Equal for two engines that are sure to reach the same hashes."""
     parts = (
-        digest_of_sources("server.step.realm"),
+        source_digest("server.step.realm"),
         version("numba"),
         version("shapely"),
         platform.machine(),

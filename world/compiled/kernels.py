@@ -15,8 +15,8 @@ from numba.extending import register_jitable
 
 from world.cache import cache_root
 from world.compiled.caching import CacheFile, KernelCache
-from world.compiled.linking import Link
-from world.compiled.sharing import share_out
+from world.compiled.linking import KernelLink
+from world.compiled.sharing import run_in_processes
 from world.compiled.tables import numba_type
 
 Parameters = ParamSpec("Parameters")
@@ -48,7 +48,7 @@ class Kernel(Generic[Parameters, Result]):
     def __init__(self, function: Callable[Parameters, Result], nogil: bool = False) -> None:
         self._function, self._nogil = function, nogil
         _kernels.append(self)
-        self._link = Link(f"{function.__module__}.{function.__name__}")
+        self._link = KernelLink(f"{function.__module__}.{function.__name__}")
 
     def __call__(self, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
         return self.machine_code(*args, **kwargs)
@@ -59,7 +59,7 @@ class Kernel(Generic[Parameters, Result]):
         module = self._function.__module__
         flags = [vars(config)[name] for name in ("BOUNDSCHECK", "CPU_NAME")]
         key = hashlib.sha256(f"{numba.__version__} {sys.version} {flags}".encode())
-        key.update(digest_of_sources(module) + digest_of_sources(__name__))
+        key.update(source_digest(module) + source_digest(__name__))
         name = f"{module}.{self._function.__name__}-{key.hexdigest()[:16]}"
         return cache_root() / "kernels" / name
 
@@ -69,7 +69,7 @@ class Kernel(Generic[Parameters, Result]):
         module = self._function.__module__
         for each in _kernels:
             other = each._function.__module__
-            if other == module or not _sources_behind(module).isdisjoint(_files_of(other)):
+            if other == module or not _source_files(module).isdisjoint(_module_files(other)):
                 each.build()
         return self._built
 
@@ -123,15 +123,15 @@ def load_kernels(before_compiling: Callable[[], None]) -> None:
     missing = [each for each in _kernels if not CacheFile(each.cache_folder).read()]
     if missing:
         before_compiling()
-        share_out([each.build for each in missing])
+        run_in_processes([each.build for each in missing])
     for each in _kernels:
         each.build()
 
 
 @cache
-def digest_of_sources(module: str) -> bytes:
+def source_digest(module: str) -> bytes:
     """It changes with any edit to the module, or to what it imports from Teem."""
-    return hashlib.sha256(b"".join(map(_digest_of, sorted(_sources_behind(module))))).digest()
+    return hashlib.sha256(b"".join(map(_file_digest, sorted(_source_files(module))))).digest()
 
 
 def _result_type(hint: Any) -> Any:
@@ -141,10 +141,10 @@ def _result_type(hint: Any) -> Any:
 
 
 @cache
-def _sources_behind(module: str) -> set[Path]:
+def _source_files(module: str) -> set[Path]:
     """The module's file, and those of all that it imports from Teem, however indirectly."""
     found: set[Path] = set()
-    pending = list(_files_of(module))
+    pending = list(_module_files(module))
     while pending:
         source = pending.pop()
         if source not in found:
@@ -154,12 +154,12 @@ def _sources_behind(module: str) -> set[Path]:
 
 
 @cache
-def _digest_of(source: Path) -> bytes:
+def _file_digest(source: Path) -> bytes:
     return hashlib.sha256(source.read_bytes()).digest()
 
 
 @cache
-def _files_of(module: str) -> list[Path]:
+def _module_files(module: str) -> list[Path]:
     stem = _SOURCE_ROOT.joinpath(*module.split("."))
     ours = module.partition(".")[0] in ("protocol", "world", "ai", "server")
     return [f for f in (stem.with_suffix(".py"), stem / "__init__.py") if ours and f.is_file()]
@@ -170,4 +170,4 @@ def _imported_by(source: Path) -> list[Path]:
     modules = []
     for module, names in _IMPORT.findall(source.read_bytes()):
         modules += [module, *(module + b"." + name for name in re.findall(rb"\w+", names))]
-    return [file for module in modules for file in _files_of(module.decode())]
+    return [file for module in modules for file in _module_files(module.decode())]

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 PythonFunction = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_int64, ctypes.c_int64)
 
 
-class Link:
+class KernelLink:
     """A named word that holds a kernel's address. Cached code knows the name, not the address."""
 
     def __init__(self, name: str) -> None:

@@ -11,34 +11,35 @@ from typing import Any
 MAX_PROCESSES = 4  # each needs some 400 MB, and compiles the small shared functions again
 
 
-def share_out(jobs: Sequence[Callable[[], None]]) -> None:
+def run_in_processes(jobs: Sequence[Callable[[], None]]) -> None:
     """Neighbouring jobs share much, so each process works through a stretch of its own first."""
     context, count = multiprocessing.get_context("fork"), min(os.cpu_count() or 1, MAX_PROCESSES)
     taken = context.RawArray("b", len(jobs))  # no lock: at worst a job is done twice
     firsts = [len(jobs) * number // count for number in range(1, min(count, len(jobs)))]
     helpers = [
-        context.Process(target=_help, args=(jobs, taken, first), daemon=True) for first in firsts
+        context.Process(target=_run_worker, args=(jobs, taken, first), daemon=True)
+        for first in firsts
     ]
     thresholds = gc.get_threshold()
     gc.set_threshold(200_000)  # the compiler makes many objects, and keeps most
     try:
         for helper in helpers:
             helper.start()
-        _work(jobs, taken, 0)
+        _run_jobs(jobs, taken, 0)
         for helper in helpers:
             helper.join()
     finally:
         gc.set_threshold(*thresholds)
 
 
-def _help(jobs: Sequence[Callable[[], None]], taken: Any, first: int) -> None:
+def _run_worker(jobs: Sequence[Callable[[], None]], taken: Any, first: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     with suppress(Exception):  # the first process will meet the same error, and report it
-        _work(jobs, taken, first)
+        _run_jobs(jobs, taken, first)
 
 
-def _work(jobs: Sequence[Callable[[], None]], taken: Any, first: int) -> None:
+def _run_jobs(jobs: Sequence[Callable[[], None]], taken: Any, first: int) -> None:
     for index in (*range(first, len(jobs)), *reversed(range(first))):
         if not taken[index]:
             taken[index] = 1
