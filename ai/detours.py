@@ -18,7 +18,7 @@ from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
-from world.vectors import length, time_to_touch, unit
+from world.vectors import length, normalized, time_to_touch
 
 EPSILON = 1e-6
 MAX_JOIN_GAP = (
@@ -118,7 +118,7 @@ def _find_exit_point(
     x, y = start.x, start.y
     for leg in range(path.size.count + 1):
         to_x, to_y = point_or_goal(path, leg, end)
-        (dx, dy), left = unit(to_x - x, to_y - y), length(to_x - x, to_y - y)
+        (dx, dy), left = normalized(to_x - x, to_y - y), length(to_x - x, to_y - y)
         while left >= 0:
             index = _portal_at(detour, x, y)
             if index == NONE:

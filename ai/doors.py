@@ -95,7 +95,7 @@ def _try_close(zone: AiZone, door: int) -> bool:
     grid, first, can_shut = zone.grid, zone.grid.height.count, True
     for row in range(zone.clock.rows_used):
         x, y = position_at(zone.bodies[row], now(zone, row))
-        is_afoot = zone.entities[row].id and zone.entities[row].role != Role.SHOT
+        is_afoot = zone.entities[row].id and zone.entities[row].role != Role.PROJECTILE
         if is_afoot and _route_passes_door(zone, row, zone.catalog.doors[door], x, y):
             triangle = nearest_nav_point(zone, row, x, y, ANY_ISLAND).triangle
             gather(

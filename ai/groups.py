@@ -7,7 +7,7 @@ from ai.perception import can_see
 from ai.problems import Problem, ProblemSite, report_problem
 from ai.program import ScanOp
 from ai.zone import AiZone
-from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_named
+from world.catalog import NONE, PILE_MARK, PLAYER_MARK, find_by_name
 from world.chance import draw
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, distance_between, is_creature, kind_of, last_handle, row_of
@@ -59,7 +59,7 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     """As `world.neighbours.gather_near`. `within` is a distance, or the name of a region."""
     grid, first = zone.grid, zone.grid.height.count
     region = (
-        find_named(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE
+        find_by_name(zone.catalog.regions, int(within)) if FIRST_ID <= within < math.inf else NONE
     )
     if region == NONE and FIRST_ID <= within < math.inf:
         return first
@@ -72,7 +72,7 @@ def gather_group(zone: AiZone, row: int, group: int, within: float) -> int:
     stop, grid.height.count = grid.height.count, first
     thought.work += stop - first + 1 if first else 0
     zone.counters.groups_capped += first > 0 and thought.work > MAX_NESTED_WORK
-    needs_sight = group < Group.THREATS and zone.entities[row].role != Role.DIRECTOR
+    needs_sight = group < Group.THREATS and zone.entities[row].role != Role.CONTROLLER
     for index in range(first, stop):
         other = grid.gathered[index]
         body = zone.bodies[other]
@@ -98,13 +98,13 @@ def _gather_candidates(zone: AiZone, row: int, group: int, within: float, region
         _gather_party(zone, row)
     elif group == Group.MEMBERS:
         _gather_members(zone, row)
-    elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.DIRECTOR):
+    elif group == Group.SUMMONS or (group == Group.PLAYERS and kind.role == Role.CONTROLLER):
         which = SUMMONS if group == Group.SUMMONS else PLAYERS
         for place in range(zone.list_lengths[which]):
             gather(zone, zone.lists[which, place])
     elif group != Group.ENEMIES or kind.enemies or kind.stance != NONE:
         x, y, reach = zone.bodies[row].x, zone.bodies[row].y, min(within, kind.sight)
-        if region != NONE and kind.role == Role.DIRECTOR:
+        if region != NONE and kind.role == Role.CONTROLLER:
             box = zone.catalog.regions[region]
             x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
             reach = length(box.right - box.left, box.bottom - box.top) / 2 + 1e-6

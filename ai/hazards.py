@@ -2,13 +2,13 @@
 
 from ai.navigation.tolls import terrain_ahead
 from ai.zone import AiZone
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.effects import afflict, affliction_slot
 from world.entities import NOBODY
 from world.lists import PLAYERS
 from world.regions import Stretch
-from world.vectors import length, unit
+from world.vectors import length, normalized
 
 EDGE_TOLERANCE = 1e-4  # units; a walk no deeper in a hazard than this is along its edge
 
@@ -29,14 +29,14 @@ def hazard_effect_along(zone: AiZone, row: int, stretch: Stretch) -> int:
     x, y, to_x, to_y = stretch
     if not zone.catalog.settings.has_harm or length(to_x - x, to_y - y) < EDGE_TOLERANCE:
         return 0
-    (dx, dy), x, y = unit(to_x - x, to_y - y), (x + to_x) / 2, (y + to_y) / 2
+    (dx, dy), x, y = normalized(to_x - x, to_y - y), (x + to_x) / 2, (y + to_y) / 2
     effect = _effect_at(zone, row, x - dy * EDGE_TOLERANCE, y + dx * EDGE_TOLERANCE)
     if not (effect and _effect_at(zone, row, x + dy * EDGE_TOLERANCE, y - dx * EDGE_TOLERANCE)):
         return 0
     slot = affliction_slot(zone, row, effect)
     if slot == NONE:
         return effect
-    duration = zone.catalog.effects[find_named(zone.catalog.effects, effect)].duration_ticks
+    duration = zone.catalog.effects[find_by_name(zone.catalog.effects, effect)].duration_ticks
     since = zone.clock.tick + duration - zone.afflictions[slot, row].ends_at
     return effect if since > zone.catalog.settings.spread_ticks else 0
 

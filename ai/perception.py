@@ -8,7 +8,7 @@ from ai.reach import can_reach
 from ai.senses.dozing import is_asleep
 from ai.zone import AiZone, has_line_of_sight
 from world.catalog import NONE
-from world.cells import window_round
+from world.cells import window_around
 from world.compiled import compiled, kernel
 from world.entities import distance_between, gap_between, kind_of, row_of
 from world.events import ANY, ENEMY_LOST, ENEMY_SPOTTED, listens_for, raise_event
@@ -117,7 +117,7 @@ def find_nearest_enemy(zone: AiZone, row: int, unspotted_only: bool) -> int:
     nearest, reach = NONE, kind.sight
     if kind.stance != NONE:
         return _nearest_listed_enemy(zone, row, unspotted_only)
-    window = window_round(grid.cells, body.x, body.y, reach)
+    window = window_around(grid.cells, body.x, body.y, reach)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
             if not grid.marks[cell] & kind.enemies:

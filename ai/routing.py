@@ -25,7 +25,7 @@ from ai.zone import AiZone, nav_data_of
 from world.compiled import compiled, kernel
 from world.entities import is_player, kind_of
 from world.legs import Stage, now, position_at
-from world.methods import Method
+from world.methods import RoutingMethod
 from world.vectors import length
 
 WORK_PER_SEARCH = 16  # for finding its two ends
@@ -75,7 +75,7 @@ def _search(zone: AiZone, row: int) -> int:
         bends, route.end_x, route.end_y = 0, route.goal_x, route.goal_y
     else:
         bends = _find_waypoints(zone, row, x, y)
-    is_piece = route.has_via and kind_of(zone, row).method == Method.TIERED
+    is_piece = route.has_via and kind_of(zone, row).method == RoutingMethod.TIERED
     last_x, last_y = (route.via_x, route.via_y) if is_piece else (route.end_x, route.end_y)
 
     route.shortfall = length(route.goal_x - route.end_x, route.goal_y - route.end_y)
@@ -97,7 +97,7 @@ def _is_straight_route(zone: AiZone, row: int, x: float, y: float) -> bool:
     """On open ground, most routes are seen to be straight without a look at any triangle."""
     route, area_costs = zone.routes[row], zone.area_costs
     if (
-        kind_of(zone, row).method != Method.AUTO
+        kind_of(zone, row).method != RoutingMethod.AUTO
         or len(area_costs.costs) > 1
         or len(area_costs.weights)
     ):
@@ -114,8 +114,8 @@ def _find_waypoints(zone: AiZone, row: int, x: float, y: float) -> int:
     route.end_x, route.end_y = undo_inset(goal, route.goal_x, route.goal_y)
     if takes_detours(zone, row):  # so its route is found whole, whatever the method
         route.has_via = False
-    elif method == Method.TIERED:
-        method, goal = Method.ASTAR.value, _next_tiered_goal(zone, row, start, goal)
+    elif method == RoutingMethod.TIERED:
+        method, goal = RoutingMethod.ASTAR.value, _next_tiered_goal(zone, row, start, goal)
     _load_area_costs(zone, row)
     if find_route(nav, zone.area_costs, method, start, goal) != NO_ROUTE:
         bends = find_detour(zone, row, start, goal) if takes_detours(zone, row) else NO_ROUTE

@@ -130,4 +130,4 @@ def receive_remote_whisper(zone: AiZone, row: int, text: int) -> None:
 
 @compiled
 def _has_position(zone: AiZone, row: int) -> bool:
-    return zone.entities[row].role != Role.DIRECTOR or kind_of(zone, row).placed
+    return zone.entities[row].role != Role.CONTROLLER or kind_of(zone, row).placed

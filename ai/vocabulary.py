@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from world.compiled import compiled
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 
 class WordFlag(Flag):
@@ -33,7 +33,7 @@ class WordFlag(Flag):
 
 class Parameter(NamedTuple):
     name: str
-    type: Type
+    type: ValueType
     default: str | None = None  # in the brain language
     field: str = ""  # of the `Task` in which an action finds it
 
@@ -44,7 +44,7 @@ class Word:
     parameters: tuple[Parameter, ...]
     help: str
     run: Callable[..., Any]
-    result: Type | None = None  # of a term
+    result: ValueType | None = None  # of a term
     check: Callable[..., Any] | None = None  # of an action
     traits: WordFlag = WordFlag.NONE
 
@@ -70,13 +70,13 @@ class Word:
     def allows_role(self, role: Role) -> bool:
         """Of an action. The zone's own limits are the compiler's to know."""
         if WordFlag.PROJECTILE_ONLY in self.traits:
-            return role is Role.SHOT
+            return role is Role.PROJECTILE
         if role is Role.SQUAD and WordFlag.SQUADS_TOO in self.traits:
             return True
-        return role < Role.SHOT or WordFlag.NEEDS_BODY not in self.traits
+        return role < Role.PROJECTILE or WordFlag.NEEDS_BODY not in self.traits
 
 
-ParameterSpec = Type | tuple[Type, str]  # with a default
+ParameterSpec = ValueType | tuple[ValueType, str]  # with a default
 WordDecorator = Callable[[Callable[..., Any]], Word]
 
 
@@ -98,7 +98,7 @@ def action(
 
 
 def term(
-    result: Type, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterSpec
+    result: ValueType, traits: WordFlag = WordFlag.NONE, /, **parameters: ParameterSpec
 ) -> WordDecorator:
     """Declare `(zone, row, first, second) -> float`, a value for conditions and arguments.
 
@@ -140,11 +140,11 @@ def declare_word(
 def _assign_task_fields(parameters: tuple[Parameter, ...]) -> Iterator[Parameter]:
     free = ["subject", "choice", "amount", "x", "y"]
     for parameter in parameters:
-        if parameter.type in (Type.NUMBER, Type.AMOUNT, Type.TRUTH):
+        if parameter.type in (ValueType.NUMBER, ValueType.AMOUNT, ValueType.TRUTH):
             axis = parameter.name.removeprefix("d")
             fitting = [axis] if axis in ("x", "y") else ["amount", "x", "y"]
         else:
-            is_body = parameter.type in (Type.ENTITY, Type.PLACE)
+            is_body = parameter.type in (ValueType.ENTITY, ValueType.PLACE)
             fitting = ["subject"] if is_body else ["choice", "subject"]
         field = next((each for each in fitting if each in free), None)
         if field is None:

@@ -12,7 +12,7 @@ from protocol.wire import VERSION, encode
 from server.step.blueprint import ZoneTemplate
 from server.step.charting import mesh_walls
 from server.step.zone import ZoneInstance
-from world.catalog import PLAYER
+from world.catalog import PLAYER_KIND
 from world.content.commands import Command
 from world.content.creatures import Mob
 from world.content.models import WorldSpec
@@ -24,7 +24,7 @@ from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
 from world.maps import Map
 from world.maps.features import Terrain
 from world.maps.scenery import solids_of, surfaces_of
-from world.rings import rings_of
+from world.rings import polygon_rings
 from world.roles import Role
 
 
@@ -45,7 +45,7 @@ class ZoneInfo:
                 if entry.role is not Role.SQUAD
             ],
             "variables": variables,
-            "gauges": _describe_gauges(zone.template.roster[PLAYER]),
+            "gauges": _describe_gauges(zone.template.roster[PLAYER_KIND]),
             "slots": spec.slots,
             "abilities": {
                 name: _describe_ability(spec.abilities[name], name)
@@ -61,7 +61,7 @@ class ZoneInfo:
     def walls(self) -> bytes:
         """Of where a player's centre may be with every door open, the ground on their left."""
         nav = list(self._template.nav_data.by_needs.values())[
-            self._template.catalog.kinds[PLAYER].nav
+            self._template.catalog.kinds[PLAYER_KIND].nav
         ]
         return bytes(mesh_walls(nav.mesh).astype("<f8"))
 
@@ -69,7 +69,7 @@ class ZoneInfo:
 def describe_map(template: ZoneTemplate) -> dict[str, Any]:
     info: dict[str, Any] = {
         "bounds": template.map.bounds,
-        "ground": rings_of(template.map.ground),
+        "ground": polygon_rings(template.map.ground),
     }
     if portals := [each.model_dump(exclude={"arrive"}) for each, _ in template.zone_def.portals]:
         info["portals"] = portals
@@ -93,11 +93,11 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     if not (scenery.ground or scenery.obstacles or scenery.solids):
         looks["circles"] = whole_look(None, SOLIDS, "tree")
     obstacles = [
-        {"look": solid(look), "area": rings_of(area)}
+        {"look": solid(look), "area": polygon_rings(area)}
         for look, area in solids_of(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
     ]
     surfaces = [
-        {"look": whole_look(look, SURFACES, "dirt"), "area": rings_of(area)}
+        {"look": whole_look(look, SURFACES, "dirt"), "area": polygon_rings(area)}
         for look, area in surfaces_of(scenery)
     ]
     info = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
@@ -106,15 +106,15 @@ def _describe_scenery(zone_map: Map) -> dict[str, Any]:
 
 def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
     """`walls` are what each adds to a player's while it is shut."""
-    needs, doors = list(template.nav_data.by_needs)[template.catalog.kinds[PLAYER].nav], {}
+    needs, doors = list(template.nav_data.by_needs)[template.catalog.kinds[PLAYER_KIND].nav], {}
     for name, door in template.map.features.doors.items():
         grown = shapely.orient_polygons(
             inflate_door(door.shape, needs.radius, needs.outline), exterior_cw=True
         )
-        rings = [ring for piece in rings_of(grown) for ring in piece]
+        rings = [ring for piece in polygon_rings(grown) for ring in piece]
         walls = [[*a, *b] for ring in rings for a, b in pairwise([*ring, ring[0]])]
         doors[name] = {
-            "area": rings_of(door.shape),
+            "area": polygon_rings(door.shape),
             "walls": bytes(np.array(walls, "<f8")),
             "look": whole_look(template.map.scenery.doors.get(name), DOORS, "door", name),
         }
@@ -123,13 +123,13 @@ def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
 
 def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
     """With the factor on a player's speed."""
-    paces = np.asarray(template.catalog.footings)["pace"][1:, PLAYER].tolist()
+    paces = np.asarray(template.catalog.footings)["pace"][1:, PLAYER_KIND].tolist()
     looks = template.map.scenery.terrain
     terrain = [
         {
             "name": name,
             "speed": pace,
-            "area": rings_of(each.area),
+            "area": polygon_rings(each.area),
             "look": whole_look(looks.get(name), SURFACES, _default_surface(each), name),
         }
         | ({"hazard": True} if each.hazard else {})
@@ -155,7 +155,7 @@ def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
         )
     elif entry.role is Role.SQUAD:
         info = {"look": whole_look(None, ICONS, "shield")}
-    elif entry.role is Role.SHOT:
+    elif entry.role is Role.PROJECTILE:
         abilities = [name for name, each in spec.abilities.items() if each.projectile == entry.name]
         info = {"projectile": True, "abilities": abilities}
         info["look"] = whole_look(stats.look, FIGURES | ICONS, "arrow", entry.name)

@@ -24,7 +24,7 @@ from server.step.realm import Realm
 from server.step.zone import ZoneInstance
 from server.storage.keeper import Autosave
 from server.telling import MessageFilter
-from world.background import in_background
+from world.background import run_in_background
 
 log = logging.getLogger("teem")
 
@@ -195,7 +195,7 @@ class TickLoop:
 
     async def _read_unless_stopped(self) -> list[ZoneTemplate]:
         self._refuse_if_stopping()
-        reading = asyncio.wrap_future(in_background(partial(self._read, self.realm.templates)))
+        reading = asyncio.wrap_future(run_in_background(partial(self._read, self.realm.templates)))
         stopped = asyncio.create_task(self._stopping.wait())
         try:
             either: list[asyncio.Future[Any]] = [reading, stopped]

@@ -12,7 +12,7 @@ from teem.plots import Panel, plot
 from world.census import base_named
 from world.content.creatures import Mob
 from world.roles import Role
-from world.values import id_of
+from world.values import string_id
 
 SAMPLES = 360  # at most, after the first
 
@@ -50,10 +50,10 @@ def take_census(template: ZoneTemplate, seconds: float, seed: int) -> Census:
         census.seconds.append(tick / rate)
         names = tables.catalog.kinds["name"][tables.entities["kind"]]
         for name in (*items, *mobs):
-            rows = np.flatnonzero((names == id_of(name)) & (tables.entities["handle"] != 0))
+            rows = np.flatnonzero((names == string_id(name)) & (tables.entities["handle"] != 0))
             census.populations.setdefault(name, []).append(len(rows))
             for trait in mobs[name].traits if name in mobs else ():
-                values = [base_named(tables, row, id_of(trait)) for row in rows.tolist()]
+                values = [base_named(tables, row, string_id(trait)) for row in rows.tolist()]
                 mean = float(np.mean(values)) if values else np.nan
                 census.traits.setdefault(f"{name} {trait}", []).append(mean)
             if name in mobs:

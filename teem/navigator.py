@@ -21,13 +21,13 @@ from ai.navigation.tolls import segment_cost, terrain_costs
 from teem.progress import bake_progress_bar
 from world.faults import unknown
 from world.maps import Map, load_map
-from world.methods import METHODS, Method, Outline
-from world.sizes import class_of, swept_radius
+from world.methods import ROUTING_METHODS, BodyOutline, RoutingMethod
+from world.sizes import size_class_for, swept_radius
 
 Point = tuple[float, float]
 MAX_RADIUS = 1000
 MIN_CELL, MAX_CELL = 0.01, 1000
-_NAMES = {method.value: name for name, method in METHODS.items()}
+_NAMES = {method.value: name for name, method in ROUTING_METHODS.items()}
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Navigator:
         found = load_map(Path(file), scale=scale, simplify=simplify, blocking=names)
         for each in found.warnings:
             warnings.warn(str(each).replace("warning: ", ""), stacklevel=2)
-        return cls._on(found, class_of(radius, sizes), method, outline, cell)
+        return cls._on(found, size_class_for(radius, sizes), method, outline, cell)
 
     @classmethod
     def _on(
@@ -93,14 +93,14 @@ class Navigator:
             raise ValueError(f"radius should be from 0 to {MAX_RADIUS}, not {radius}")
         if not MIN_CELL <= cell <= MAX_CELL:
             raise ValueError(f"cell should be from {MIN_CELL} to {MAX_CELL}, not {cell}")
-        if method not in METHODS:
-            raise ValueError(unknown("method", str(method), METHODS))
-        if outline not in get_args(Outline):
-            raise ValueError(unknown("outline", str(outline), get_args(Outline)))
-        if METHODS[method] is Method.WAYPOINTS and not found.features.lines:
+        if method not in ROUTING_METHODS:
+            raise ValueError(unknown("method", str(method), ROUTING_METHODS))
+        if outline not in get_args(BodyOutline):
+            raise ValueError(unknown("outline", str(outline), get_args(BodyOutline)))
+        if ROUTING_METHODS[method] is RoutingMethod.WAYPOINTS and not found.features.lines:
             raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
         needs = BakeSettings(
-            radius, outline, frozenset({METHODS[method]}), float(cell), afresh=afresh
+            radius, outline, frozenset({ROUTING_METHODS[method]}), float(cell), afresh=afresh
         )
         with bake_progress_bar() as report:
             return cls(build_nav_data(found, needs, report), radius, found, method)
@@ -129,7 +129,9 @@ class Navigator:
         starts, goals = _as_points(starts, "start"), _as_points(goals, "goal")
         if len(starts) != len(goals):
             raise ValueError(f"there are {len(starts)} starts but {len(goals)} goals")
-        answers = find_routes(self._chart, self._tolls, METHODS[self.method].value, starts, goals)
+        answers = find_routes(
+            self._chart, self._tolls, ROUTING_METHODS[self.method].value, starts, goals
+        )
         for index in np.flatnonzero(answers.methods < NO_ROUTE)[:1]:
             end, points = (
                 ("start", starts) if answers.methods[index] == BAD_START else ("goal", goals)
@@ -144,7 +146,7 @@ class Navigator:
         return _Routes(starts, goals, answers)
 
     def _can_stand(self, points: NDArray[np.float64]) -> NDArray[np.bool_]:
-        answers = find_routes(self._chart, self._tolls, Method.ASTAR.value, points, points)
+        answers = find_routes(self._chart, self._tolls, RoutingMethod.ASTAR.value, points, points)
         return np.not_equal(answers.methods, BAD_START)
 
     def _set_door(self, name: str, is_open: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from world.catalog import NEVER, Catalog
-from world.cells import cell_count, cells_over
+from world.cells import cell_count, make_cell_grid
 from world.compiled import Byte, Int32, new_row, new_slots, new_table
 from world.table_specs import Needs, Room, Size, TableSpec
 from world.thoughts import LONG_STATES, QUICK_STATES
@@ -76,7 +76,7 @@ def _allocate(spec: TableSpec, size: Size) -> Any:
 
 def _empty_grid(bounds: tuple[float, float, float, float], members: int, catalog: Catalog) -> Grid:
     left, top, right, bottom = bounds
-    cells = cells_over(
+    cells = make_cell_grid(
         bounds, max(MIN_CELL_SIZE, max(right - left, bottom - top) / MAX_CELLS_A_SIDE)
     )
     return Grid(

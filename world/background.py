@@ -10,7 +10,7 @@ Result = TypeVar("Result")
 _NAME = "background"
 
 
-def in_background(work: Callable[[], Result]) -> Future[Result]:
+def run_in_background(work: Callable[[], Result]) -> Future[Result]:
     """An executor's threads, as behind `asyncio.to_thread`, are all joined at the exit."""
     future = Future[Result]()
     future.set_running_or_notify_cancel()

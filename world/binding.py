@@ -7,7 +7,7 @@ see `world.exchange`. A single item has its own, and a stack has a count of mark
 Only a player, or a pile that is kept for one, ever holds a marked item. So a mark names no owner.
 """
 
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import is_player
 from world.singles import name_of, newest_of, older_than, single_at
@@ -19,7 +19,7 @@ ATE_MARKED = -1.0  # as the detail of a `used` event
 
 @compiled
 def is_bound_by_kind(zone: Zone, row: int, item: int) -> bool:
-    index = find_named(zone.catalog.items, name_of(zone, item))
+    index = find_by_name(zone.catalog.items, name_of(zone, item))
     return index != NONE and zone.catalog.items[index].bound and is_player(zone, row)
 
 

@@ -9,12 +9,12 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from world.cells import Cells
+from world.cells import CellGrid
 from world.compiled import Int32, Row, Slots, Table, Tables, compiled, new_table
 
 NONE = -1  # for any index
 NEVER = 1 << 62  # for any tick
-PLAYER = 0  # the players' kind; the rest follow as `world.content.roster` lists them
+PLAYER_KIND = 0  # the players' kind; the rest follow as `world.content.roster` lists them
 # Beside the factions' bits, in `Kind.marks`:
 PLAYER_MARK = 1 << 62
 PILE_MARK = -(1 << 63)
@@ -426,14 +426,14 @@ class Catalog(Tables):
     terrains: Table[Named]
     footings: Slots[Footing]  # [0 for plain ground and then the terrains, kind]
     layers: Table[Layer]
-    influence_cells: Cells
+    influence_cells: CellGrid
     dreads: Slots[float]  # [layer, kind]
     way_points: Table[WayPoint]
     next_ways: Slots[Int32]  # [from region, to region]: the first point of the next way, or NONE
 
 
 @compiled
-def find_named(table: Table[Any], name: int) -> int:
+def find_by_name(table: Table[Any], name: int) -> int:
     """The index of the first row of that name, or NONE."""
     for index in range(len(table)):
         if table[index].name == name:
@@ -441,16 +441,18 @@ def find_named(table: Table[Any], name: int) -> int:
     return NONE
 
 
-def whole_ticks(seconds: float, tick_rate: int) -> int:
+def seconds_to_ticks(seconds: float, tick_rate: int) -> int:
     """Rounded up, but not on account of a float's last digit: 0.15 s at 20 Hz is 3 ticks."""
     return math.ceil(seconds * tick_rate - 1e-9)
 
 
-def indexes(names: Iterable[Cell]) -> dict[Cell, int]:
+def index_by_name(names: Iterable[Cell]) -> dict[Cell, int]:
     return {name: index for index, name in enumerate(names)}
 
 
-def table_of(cell: type[Cell], rows: Iterable[Mapping[str, float]], spare: int = 0) -> Table[Cell]:
+def build_table(
+    cell: type[Cell], rows: Iterable[Mapping[str, float]], spare: int = 0
+) -> Table[Cell]:
     """With `spare` empty rows after them."""
     rows = list(rows)
     table = new_table(cell, len(rows) + spare)
@@ -459,7 +461,7 @@ def table_of(cell: type[Cell], rows: Iterable[Mapping[str, float]], spare: int =
     return table
 
 
-def mark_runs(table: Table[Any], name: str, counts: list[int], start: int = 0) -> None:
+def set_ranges(table: Table[Any], name: str, counts: list[int], start: int = 0) -> None:
     """Give each row `first_NAME` and `NAME_count`, for its run of rows in another table."""
     table[f"first_{name}"] = [*accumulate(counts, initial=start)][:-1]
     table[f"{name}_count"] = counts

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from world.compiled import Row, compiled, new_row
 
 
-class Cells(Row):
+class CellGrid(Row):
     left: float
     top: float
     side: float
@@ -13,7 +13,7 @@ class Cells(Row):
     lines: int
 
 
-class Window(NamedTuple):
+class CellWindow(NamedTuple):
     """Cells `line + first` up to `line + stop`, for each line in range(top, bottom, stride)."""
 
     top: int
@@ -23,40 +23,42 @@ class Window(NamedTuple):
     stop: int
 
 
-def cells_over(bounds: tuple[float, float, float, float], side: float) -> Cells:
+def make_cell_grid(bounds: tuple[float, float, float, float], side: float) -> CellGrid:
     left, top, right, bottom = bounds
     columns, lines = int((right - left) / side) + 1, int((bottom - top) / side) + 1
-    return new_row(Cells, left=left, top=top, side=side, columns=columns, lines=lines)
+    return new_row(CellGrid, left=left, top=top, side=side, columns=columns, lines=lines)
 
 
-def cell_count(cells: Cells) -> int:
+def cell_count(cells: CellGrid) -> int:
     return int(cells.columns) * int(cells.lines)
 
 
-def cells_at_most(bounds: tuple[float, float, float, float], side: float, most: int) -> Cells:
+def make_capped_cell_grid(
+    bounds: tuple[float, float, float, float], side: float, most: int
+) -> CellGrid:
     """The side doubles until there are no more than that."""
-    cells = cells_over(bounds, side)
-    return cells if cell_count(cells) <= most else cells_at_most(bounds, 2 * side, most)
+    cells = make_cell_grid(bounds, side)
+    return cells if cell_count(cells) <= most else make_capped_cell_grid(bounds, 2 * side, most)
 
 
 @compiled
-def cell_at(cells: Cells, x: float, y: float) -> int:
+def cell_at(cells: CellGrid, x: float, y: float) -> int:
     return _line_at(cells, y) + _column_at(cells, x)
 
 
 @compiled
-def window_round(cells: Cells, x: float, y: float, radius: float) -> Window:
+def window_around(cells: CellGrid, x: float, y: float, radius: float) -> CellWindow:
     return _window(cells, x - radius, y - radius, x + radius, y + radius)
 
 
 @compiled
-def window_over(cells: Cells, x: float, y: float, other_x: float, other_y: float) -> Window:
+def window_over(cells: CellGrid, x: float, y: float, other_x: float, other_y: float) -> CellWindow:
     return _window(cells, min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y))
 
 
 @compiled
-def _window(cells: Cells, left: float, top: float, right: float, bottom: float) -> Window:
-    return Window(
+def _window(cells: CellGrid, left: float, top: float, right: float, bottom: float) -> CellWindow:
+    return CellWindow(
         _line_at(cells, top),
         _line_at(cells, bottom) + cells.columns,
         cells.columns,
@@ -66,10 +68,10 @@ def _window(cells: Cells, left: float, top: float, right: float, bottom: float) 
 
 
 @compiled
-def _column_at(cells: Cells, x: float) -> int:
+def _column_at(cells: CellGrid, x: float) -> int:
     return int(min(max((x - cells.left) / cells.side, 0.0), cells.columns - 1.0))
 
 
 @compiled
-def _line_at(cells: Cells, y: float) -> int:
+def _line_at(cells: CellGrid, y: float) -> int:
     return int(min(max((y - cells.top) / cells.side, 0.0), cells.lines - 1.0)) * cells.columns

@@ -1,6 +1,6 @@
 """The effects that a body bears. Their pulses are in `world.combat`."""
 
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.dirty import mark_maybe_dirty
 from world.entities import is_creature
@@ -21,7 +21,7 @@ def affliction_slot(zone: Zone, row: int, name: int) -> int:
 @kernel
 def afflict(zone: Zone, row: int, name: int, source: int) -> None:
     """Renewing an effect keeps the beat of its pulses. A body has room for every effect."""
-    index, tick = find_named(zone.catalog.effects, name), zone.clock.tick
+    index, tick = find_by_name(zone.catalog.effects, name), zone.clock.tick
     if index == NONE or not is_creature(zone, row) or zone.entities[row].evading:
         return
     effect, slot = zone.catalog.effects[index], affliction_slot(zone, row, name)

@@ -12,7 +12,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
 from world.records import Notice
-from world.values import Type
+from world.values import ValueType
 from world.zone import Zone
 
 
@@ -21,7 +21,7 @@ class Event(NamedTuple):
     bit: int
     help: str
     gives: tuple[str, ...]  # the terms that have a meaning in a rule that names it
-    asks: Type | None  # what a rule may put in brackets, to take only some
+    asks: ValueType | None  # what a rule may put in brackets, to take only some
     must_ask: bool
     hearers: tuple[str, ...]  # of "mobs", "players" and "triggers"
 
@@ -35,9 +35,11 @@ EVENTS: dict[str, Event] = {}
 
 
 def _event(
-    name: str, help: str, gives: str = "source", asks: Type | None = None, where: str = "mobs"
+    name: str, help: str, gives: str = "source", asks: ValueType | None = None, where: str = "mobs"
 ) -> int:
-    must_ask = asks in (Type.TIMER, Type.SIGNAL, Type.NEWS) or name.startswith("health")
+    must_ask = asks in (ValueType.TIMER, ValueType.SIGNAL, ValueType.NEWS) or name.startswith(
+        "health"
+    )
     bit = 1 << len(EVENTS)
     assert len(EVENTS) < 63, "a mind keeps their bits in one word"
     EVENTS[name] = Event(
@@ -59,13 +61,13 @@ ALLY_HURT = _event(
     "ally_hurt", "`attacker` struck `source`, an ally in sight.", "source attacker"
 )  # fmt: skip
 HEALTH_BELOW = _event(
-    "health_below", "Its health fell below that percentage.", "", Type.NUMBER, _BODIES
+    "health_below", "Its health fell below that percentage.", "", ValueType.NUMBER, _BODIES
 )
 HEALTH_ABOVE = _event(
-    "health_above", "Its health rose to that percentage.", "", Type.NUMBER, _BODIES
+    "health_above", "Its health rose to that percentage.", "", ValueType.NUMBER, _BODIES
 )
-INTERRUPTED = _event("interrupted", "`source` interrupted its cast.", asks=Type.ABILITY)
-KILL = _event("kill", "It killed `source`.", asks=Type.KIND)
+INTERRUPTED = _event("interrupted", "`source` interrupted its cast.", asks=ValueType.ABILITY)
+KILL = _event("kill", "It killed `source`.", asks=ValueType.KIND)
 DEATH = _event("death", "`source` killed it. The rule's actions must all take no time.")
 SPAWN = _event(
     "spawn", "It has just appeared; or, for a trigger, the zone has.", "", where="mobs triggers"
@@ -73,55 +75,69 @@ SPAWN = _event(
 GOT_HOME = _event("got_home", "`go_home()` has arrived.", "")
 WAYPOINT = _event(
     "waypoint", "`patrol()` reached waypoint number `amount`, counted from 1.",
-    "amount", Type.NUMBER,
+    "amount", ValueType.NUMBER,
 )  # fmt: skip
 TASK_FAILED = _event(
     "task_failed", "One of its rules' actions failed. `text` is the reason.",
-    "source text", Type.REASON, _ANYONE,
+    "source text", ValueType.REASON, _ANYONE,
 )  # fmt: skip
-TIMER = _event("timer", "One of its timers ran out.", "", Type.TIMER, _ANYONE)
+TIMER = _event("timer", "One of its timers ran out.", "", ValueType.TIMER, _ANYONE)
 SIGNAL = _event(
-    "signal", "`source` sent that signal, with `amount`.", "source amount", Type.SIGNAL, _ANYONE
+    "signal",
+    "`source` sent that signal, with `amount`.",
+    "source amount",
+    ValueType.SIGNAL,
+    _ANYONE,
 )
 HEARD = _event("heard", "`source` said, shouted or whispered `text`.", "source text", where=_ANYONE)
 INVITED = _event("invited", "`source` invited it to a party.")
 RECEIVED = _event(
-    "received", "`source` gave it `amount` of `item`.", "source amount item", Type.ITEM
+    "received", "`source` gave it `amount` of `item`.", "source amount item", ValueType.ITEM
 )
 INTERACT = _event("interact", "`source` has come up to it, and used `interact`.", where=_BODIES)
 TAKEN = _event(
-    "taken", "`source` picked up `amount` of `item`.", "source amount item", Type.ITEM, "triggers"
+    "taken",
+    "`source` picked up `amount` of `item`.",
+    "source amount item",
+    ValueType.ITEM,
+    "triggers",
 )
 DIED = _event(
     "died", "`attacker` killed `source`. A player's rules hear only of its own death.",
-    "source attacker", Type.KIND, _OF_PLAYERS,
+    "source attacker", ValueType.KIND, _OF_PLAYERS,
 )  # fmt: skip
 ENTERED = _event(
-    "entered", "A player, `source`, came into a region.", "source", Type.REGION, _OF_PLAYERS
+    "entered", "A player, `source`, came into a region.", "source", ValueType.REGION, _OF_PLAYERS
 )
 LEFT = _event(
-    "left", "A player, `source`, left a region or died in it.", "source", Type.REGION, _OF_PLAYERS
+    "left",
+    "A player, `source`, left a region or died in it.",
+    "source",
+    ValueType.REGION,
+    _OF_PLAYERS,
 )
 JOINED = _event("joined", "A player, `source`, came into the game.", where=_OF_PLAYERS)
 LEFT_GAME = _event("left_game", "A player, `source`, is leaving the game.", where=_OF_PLAYERS)
 REVIVED = _event("revived", "A player, `source`, came back to life.", where=_OF_PLAYERS)
 KILLED = _event(
     "killed", "A player, `source`, has credit for the death of `victim`.",
-    "source victim", Type.KIND, _OF_PLAYERS,
+    "source victim", ValueType.KIND, _OF_PLAYERS,
 )  # fmt: skip
 GOT_ITEM = _event(
     "got_item", "A player, `source`, came by `amount` of `item`, in any way.",
-    "source amount item", Type.ITEM, _OF_PLAYERS,
+    "source amount item", ValueType.ITEM, _OF_PLAYERS,
 )  # fmt: skip
-USED = _event("used", "A player, `source`, ate `item`.", "source item", Type.ITEM, _OF_PLAYERS)
+USED = _event("used", "A player, `source`, ate `item`.", "source item", ValueType.ITEM, _OF_PLAYERS)
 EQUIPPED = _event(
-    "equipped", "A player, `source`, put on `item`.", "source item", Type.ITEM, _OF_PLAYERS
+    "equipped", "A player, `source`, put on `item`.", "source item", ValueType.ITEM, _OF_PLAYERS
 )
 DOOR_OPENED = _event(
     "door_opened", "`source` opened a door. A body hears one within the world's `earshot`.",
-    "source", Type.DOOR, _ANYONE,
+    "source", ValueType.DOOR, _ANYONE,
 )  # fmt: skip
-DOOR_CLOSED = _event("door_closed", "Likewise, `source` shut one.", "source", Type.DOOR, _ANYONE)
+DOOR_CLOSED = _event(
+    "door_closed", "Likewise, `source` shut one.", "source", ValueType.DOOR, _ANYONE
+)
 NOISE = _event(
     "noise", "It heard `source`: an enemy that it cannot see, or one that used `make_noise`."
 )
@@ -131,7 +147,7 @@ TOUCHED = _event(
 )
 TOLD = _event(
     "told", "One of its squad used `tell`. `source` is whom that is about, or else the teller.",
-    asks=Type.NEWS,
+    asks=ValueType.NEWS,
 )  # fmt: skip
 MEMBER_DIED = _event("member_died", "`attacker` killed `source`, of its squad.", "source attacker")
 NEW_LEADER = _event("new_leader", "`source` has taken the lead of its squad.")

@@ -11,7 +11,7 @@ no other player may gain by it.
 """
 
 from world.binding import is_bound_by_kind, marked_among
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import Row, Table, compiled, kernel
 from world.entities import is_player
 from world.items import NOWHERE, count_of, item_named, put_in, take_out
@@ -19,7 +19,7 @@ from world.loot import award, piles_for
 from world.outcomes import Outcome
 from world.piles import room_for_kept_piles
 from world.singles import count_singles, name_of, room_for_singles, spare_singles
-from world.values import FIRST_ID, MAX_NUMBER, MAX_SINGLES_HELD
+from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
 MAX_PARTS = 16
@@ -44,7 +44,7 @@ def exchange(zone: Zone, parts: Table[Part], count: int, is_reward: bool, payer:
     was done."""
     for index in range(count):
         parts[index].name = name_of(zone, parts[index].what)
-        if find_named(zone.catalog.items, parts[index].name) == NONE:
+        if find_by_name(zone.catalog.items, parts[index].name) == NONE:
             return Outcome.NO_ITEM
     for index in range(count):
         if not _is_held(zone, parts, count, parts[index]):
@@ -196,7 +196,7 @@ def _has_room(zone: Zone, parts: Table[Part], count: int, part: Part) -> bool:
     gained, lost = _singles_moved(zone, parts, count, row)
     return (
         kinds <= len(zone.stacks)
-        and count_singles(zone, row) + gained - lost <= MAX_SINGLES_HELD
+        and count_singles(zone, row) + gained - lost <= MAX_INSTANCES_HELD
         and count_of(zone, row, part.name) + _gain(parts, count, row, part.name) <= MAX_NUMBER
     )
 

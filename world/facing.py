@@ -4,7 +4,7 @@ no heading is special. Since y grows downwards, a positive cross product is to t
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.legs import MOMENT
-from world.vectors import cross, length, turned_towards, unit
+from world.vectors import cross, length, normalized, turned_towards
 from world.zone import Zone
 
 ON_TARGET = 0.9848  # the cosine of 10 degrees
@@ -22,7 +22,7 @@ def heading_of(zone: Zone, row: int) -> tuple[float, float]:
 def bearing_of(zone: Zone, row: int, x: float, y: float) -> tuple[float, float]:
     """The cosine and the sine of the angle from its heading to a point. Its own place is ahead."""
     body, (heading_x, heading_y) = zone.bodies[row], heading_of(zone, row)
-    dx, dy = unit(x - body.x, y - body.y)
+    dx, dy = normalized(x - body.x, y - body.y)
     if not (dx or dy):
         return 1.0, 0.0
     return heading_x * dx + heading_y * dy, cross(heading_x, heading_y, dx, dy)
@@ -33,7 +33,7 @@ def look_along(zone: Zone, row: int, dx: float, dy: float) -> None:
     """Begin to turn that way, even while walking another."""
     if len(zone.facings) and length(dx, dy) > 1e-9:
         facing = zone.facings[0, row]
-        facing.want_x, facing.want_y = unit(dx, dy)
+        facing.want_x, facing.want_y = normalized(dx, dy)
         facing.held_at = zone.clock.tick
 
 
@@ -77,7 +77,9 @@ def turn_bodies(zone: Zone) -> None:
             body.from_y,
         )
         if has_walked and facing.held_at != tick:
-            facing.want_x, facing.want_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+            facing.want_x, facing.want_y = normalized(
+                body.to_x - body.from_x, body.to_y - body.from_y
+            )
         if facing.x != facing.want_x or facing.y != facing.want_y:
             nature, (x, y) = nature_of(zone, row), heading_of(zone, row)
             facing.x, facing.y = turned_towards(

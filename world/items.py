@@ -6,7 +6,7 @@ the zone's ledgers, so that a checker can hold that none is copied or lost.
 """
 
 from world.binding import add_marks, count_marked, is_bound_by_kind, marked_among
-from world.catalog import NONE, Item, find_named
+from world.catalog import NONE, Item, find_by_name
 from world.compiled import compiled, kernel
 from world.dirty import mark_dirty
 from world.entities import kind_of
@@ -29,7 +29,7 @@ from world.singles import (
 )
 from world.stats import refresh_stats
 from world.tidings import add_tiding
-from world.values import FIRST_ID, MAX_NUMBER, MAX_SINGLES_HELD
+from world.values import FIRST_ID, MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
 NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
@@ -38,7 +38,7 @@ NOWHERE = NONE  # in place of a holder's row: the items are made, or destroyed
 @compiled
 def item_named(zone: Zone, item: int) -> Item:
     """Of an item that exists."""
-    return zone.catalog.items[find_named(zone.catalog.items, name_of(zone, item))]
+    return zone.catalog.items[find_by_name(zone.catalog.items, name_of(zone, item))]
 
 
 @kernel
@@ -70,7 +70,7 @@ def room_in_bag(zone: Zone, row: int, item: int) -> int:
     if slot == NONE:
         return 0
     if item_named(zone, item).single:
-        return MAX_SINGLES_HELD - count_singles(zone, row)
+        return MAX_INSTANCES_HELD - count_singles(zone, row)
     return int(MAX_NUMBER) - zone.stacks[slot, row].count
 
 
@@ -116,7 +116,7 @@ def take_out(zone: Zone, giver: int, item: int, count: int, marked: int) -> int:
             unchain_single(zone, index)
         zone.singles[index].older, chain = chain, index + 1
     if giver == NOWHERE:
-        zone.ledgers[find_named(zone.catalog.items, name)].made += count
+        zone.ledgers[find_by_name(zone.catalog.items, name)].made += count
     elif count:
         _add(zone, giver, name, -count, -marked)
     if was_worn:
@@ -137,7 +137,7 @@ def put_in(zone: Zone, taker: int, name: int, count: int, chain: int, marked: in
         else:
             chain_single(zone, taker, index)
     if taker == NOWHERE:
-        zone.ledgers[find_named(zone.catalog.items, name)].gone += count
+        zone.ledgers[find_by_name(zone.catalog.items, name)].gone += count
     elif count:
         _add(zone, taker, name, count, marked)
         if zone.entities[taker].id:

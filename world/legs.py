@@ -88,7 +88,7 @@ def halt(zone: Zone, row: int) -> None:
     """Stop, and give up the route. A projectile flies on."""
     route, body = zone.routes[row], zone.bodies[row]
     route.stage, route.wanted, route.has_via = Stage.IDLE, False, False
-    if now(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.SHOT:
+    if now(zone, row) < body.end - MOMENT and zone.entities[row].role != Role.PROJECTILE:
         x, y = position_at(body, now(zone, row))
         place(zone, row, x, y)
 

@@ -52,7 +52,7 @@ def take_row(zone: Zone, kind: int, berth: int) -> int:
     zone.memories[row].timer_count = 0
     give_belongings(zone, row)
     begin_life(zone, row)
-    if entity.role != Role.PLAYER and entity.role != Role.DIRECTOR:
+    if entity.role != Role.PLAYER and entity.role != Role.CONTROLLER:
         entity.id = 2 * entity.handle
     return row
 
@@ -168,7 +168,7 @@ def _list_of(zone: Zone, row: int) -> int:
     role = zone.entities[row].role
     if role == Role.PLAYER:
         return PLAYERS
-    if role == Role.SHOT:
+    if role == Role.PROJECTILE:
         return SHOTS
     return SUMMONS if role == Role.MOB else DROPS if role == Role.PILE else DIRECTORS
 

@@ -20,7 +20,7 @@ from world.piles import (
     room_for_kept_piles,
 )
 from world.singles import newest_named, newest_of, spare_singles
-from world.values import MAX_NUMBER, MAX_SINGLES_HELD
+from world.values import MAX_INSTANCES_HELD, MAX_NUMBER
 from world.zone import Zone
 
 MERGE_DISTANCE = 2.0  # within it, loot joins its owner's pile of the same item
@@ -171,7 +171,7 @@ def _is_pile_of(zone: Zone, pile: int, owner: int, name: int) -> bool:
 
 @compiled
 def _most_in_a_pile(zone: Zone, name: int) -> int:
-    return MAX_SINGLES_HELD if item_named(zone, name).single else int(MAX_NUMBER)
+    return MAX_INSTANCES_HELD if item_named(zone, name).single else int(MAX_NUMBER)
 
 
 @compiled

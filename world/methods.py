@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Literal
 
-MethodName = Literal[
+RoutingMethodName = Literal[
     "auto",
     "hubs",
     "astar",
@@ -15,10 +15,10 @@ MethodName = Literal[
     "octile",
     "waypoints",
 ]
-Outline = Literal["octagon", "hexagon"]
+BodyOutline = Literal["octagon", "hexagon"]
 
 
-class Method(IntEnum):
+class RoutingMethod(IntEnum):
     AUTO = 0
     HUBS = auto()
     ASTAR = auto()
@@ -31,4 +31,4 @@ class Method(IntEnum):
     WAYPOINTS = auto()
 
 
-METHODS = {each.name.lower(): each for each in Method}
+ROUTING_METHODS = {each.name.lower(): each for each in RoutingMethod}

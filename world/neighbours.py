@@ -4,7 +4,7 @@ During the next step a member may have died or left, so look at its entity befor
 """
 
 from world.catalog import NONE
-from world.cells import cell_at, window_round
+from world.cells import cell_at, window_around
 from world.compiled import compiled, kernel, prefetch
 from world.legs import position_at
 from world.roles import Role
@@ -80,7 +80,7 @@ def gather_near(zone: Zone, x: float, y: float, radius: float, marks: int) -> in
     with `scatter` when it has done. So one gathering may be made within another.
     """
     grid, first = zone.grid, zone.grid.height.count
-    window = window_round(grid.cells, x, y, radius)
+    window = window_around(grid.cells, x, y, radius)
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
             if marks != ALL and not grid.marks[cell] & marks:

@@ -4,7 +4,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from world.compiled import compiled
-from world.values import FIRST_ID, id_of
+from world.values import FIRST_ID, string_id
 
 
 class Outcome(IntEnum):
@@ -70,16 +70,16 @@ class Outcome(IntEnum):
         return EXPLANATIONS[Outcome.UNREACHABLE if self is Outcome.GAVE_UP else self]
 
 
-class Objection(NamedTuple):
+class CustomRefusal(NamedTuple):
     """A refusal that is no `Outcome`: one of the world's own, or of a command's arguments."""
 
     reason: str
     text: str
 
 
-Refusal = Outcome | Objection
+Refusal = Outcome | CustomRefusal
 
-ZONE_FULL = Objection("full", "that zone has no room for another player")  # of a portal
+ZONE_FULL = CustomRefusal("full", "that zone has no room for another player")  # of a portal
 
 
 EXPLANATIONS = {
@@ -130,10 +130,10 @@ EXPLANATIONS = {
     Outcome.ITEM_BOUND: "that is bound, and cannot pass to another",
 }
 
-_REASON_IDS = tuple(id_of(outcome.reason) for outcome in Outcome)
+_REASON_IDS = tuple(string_id(outcome.reason) for outcome in Outcome)
 
 
 @compiled
-def reason_of(outcome: int) -> int:
+def reason_id(outcome: int) -> int:
     """The id of its name."""
     return outcome if outcome >= FIRST_ID else _REASON_IDS[outcome]

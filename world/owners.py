@@ -61,7 +61,7 @@ def _root_of(zone: Zone, row: int) -> int:
     """The last of its summoners and shooters that is still here; or itself. NONE gives NONE."""
     root = NONE
     while row != NONE:
-        is_shot = zone.entities[row].role == Role.SHOT
+        is_shot = zone.entities[row].role == Role.PROJECTILE
         maker = zone.flights[0, row].shooter if is_shot else zone.ties[row].summoner
         root, row = row, remains_of(zone, maker)
     return root

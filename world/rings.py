@@ -4,7 +4,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 
-def rings_of(area: BaseGeometry) -> list[list[list[list[float]]]]:
+def polygon_rings(area: BaseGeometry) -> list[list[list[list[float]]]]:
     """Each piece as rings of [x, y]: its outline first, then its holes."""
     return [
         [shapely.get_coordinates(ring)[:-1].tolist() for ring in shapely.get_rings(polygon)]

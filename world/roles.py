@@ -7,8 +7,8 @@ class Role(IntEnum):
     PLAYER = 0
     MOB = 1
     PILE = 2  # of items, on the ground
-    DIRECTOR = 3  # a zone or one of its triggers: a brain with no body
-    SHOT = 4  # a projectile in flight
+    CONTROLLER = 3  # a zone or one of its triggers: a brain with no body
+    PROJECTILE = 4  # a projectile in flight
     SQUAD = 5  # a brain for several mobs, with a place but nothing to see or strike
 
     @property

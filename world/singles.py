@@ -4,7 +4,7 @@ A holder's singles form a chain, the newest first. A *link* is an index plus 1, 
 *handle* is an index with the item's serial number, so a stale one finds nothing.
 """
 
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled
 from world.values import FIRST_ID
 from world.zone import Zone
@@ -99,7 +99,7 @@ def spare_singles(zone: Zone) -> int:
 @compiled
 def new_single(zone: Zone, name: int) -> int:
     """With its defaults, and no holder yet. The caller has checked that there is room."""
-    clock, item = zone.clock, zone.catalog.items[find_named(zone.catalog.items, name)]
+    clock, item = zone.clock, zone.catalog.items[find_by_name(zone.catalog.items, name)]
     if clock.first_free_single:
         index = clock.first_free_single - 1
         clock.first_free_single = zone.singles[index].older
@@ -146,7 +146,7 @@ def unchain_single(zone: Zone, index: int) -> None:
 @compiled
 def property_slot(zone: Zone, item: int, name: int) -> int:
     """Among the properties of that item's kind, or NONE."""
-    kind = find_named(zone.catalog.items, name_of(zone, item))
+    kind = find_by_name(zone.catalog.items, name_of(zone, item))
     for slot in range(0 if kind == NONE else zone.catalog.items[kind].property_count):
         if zone.catalog.properties[zone.catalog.items[kind].first_property + slot].name == name:
             return slot

@@ -11,14 +11,14 @@ def swept_radius(shape: Iterable[Sequence[float]]) -> float:
     return max((math.hypot(*point) for point in shape), default=0.0)
 
 
-def class_of(radius: float, sizes: Sequence[float]) -> float:
+def size_class_for(radius: float, sizes: Sequence[float]) -> float:
     """The least of the sizes that holds it; with none given, the radius itself."""
     if len(sizes) and radius > max(sizes):
         raise ValueError(f"a radius of {radius:g} is above the largest of `sizes`, {max(sizes):g}")
     return min((size for size in sizes if size >= radius), default=radius)
 
 
-def fewest_classes(radii: Iterable[float]) -> list[float]:
+def choose_size_classes(radii: Iterable[float]) -> list[float]:
     """Each has its own, up to MAX_SIZES. Past that, whichever would grow least joins the next."""
     classes = [(each, each) for each in sorted(set(radii))]  # the least and the greatest in each
     while len(classes) > MAX_SIZES:

@@ -3,7 +3,7 @@
 They are worked out whenever a base, an effect or the equipment changes, so reading one is free.
 """
 
-from world.catalog import NONE, Effect, find_named
+from world.catalog import NONE, Effect, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.events import wake_brain
@@ -11,18 +11,18 @@ from world.legs import MIN_SPEED, Stage, change_speed
 from world.roles import Role
 from world.singles import newest_of, older_than
 from world.tasks import set_aside
-from world.values import MAX_AMOUNT, MAX_NUMBER, id_of
+from world.values import MAX_AMOUNT, MAX_NUMBER, string_id
 from world.variables import keep_within_bounds, number_or_slot, store, variable_in
 from world.zone import Zone
 
 MAX_SPEED = 1000.0
-SPEED, MAX_HEALTH, POWER = id_of("speed"), id_of("max_health"), id_of("power")
+SPEED, MAX_HEALTH, POWER = string_id("speed"), string_id("max_health"), string_id("power")
 
 
 @compiled
 def effect_in(zone: Zone, row: int, slot: int) -> Effect:
     effects = zone.catalog.effects
-    return effects[find_named(effects, zone.afflictions[slot, row].name)]
+    return effects[find_by_name(effects, zone.afflictions[slot, row].name)]
 
 
 @kernel
@@ -125,12 +125,12 @@ def share_let_through(zone: Zone, row: int, damage_type: int) -> float:
     catalog = zone.catalog
     share = 1 - catalog.armour[damage_type, zone.entities[row].kind]
     for slot in range(zone.fighters[row].effect_count):
-        index = find_named(catalog.effects, zone.afflictions[slot, row].name)
+        index = find_by_name(catalog.effects, zone.afflictions[slot, row].name)
         share *= 1 - catalog.effect_armour[damage_type, index]
     single = newest_of(zone, row)
     while single != NONE:
         if zone.singles[single].worn_in:
-            index = find_named(catalog.items, zone.singles[single].name)
+            index = find_by_name(catalog.items, zone.singles[single].name)
             share *= 1 - catalog.item_armour[damage_type, index]
         single = older_than(zone, single)
     return share
@@ -155,7 +155,7 @@ def modified(zone: Zone, row: int, stat: int, base: float) -> float:
         total, factor = total + added, finite(factor * times)
     while single != NONE:
         if zone.singles[single].worn_in:
-            item = zone.catalog.items[find_named(zone.catalog.items, zone.singles[single].name)]
+            item = zone.catalog.items[find_by_name(zone.catalog.items, zone.singles[single].name)]
             added, times = _sum(zone, item.first_modifier, item.modifier_count, stat, single)
             total, factor = total + added, finite(factor * times)
         single = older_than(zone, single)

@@ -15,13 +15,13 @@ MAX_NUMBER = 1e15  # that a variable holds
 MAX_AMOUNT = 1_000_000_000  # in a file, or as an action's argument
 MAX_TEXT_CHARS = 500
 MAX_STACKS = 64  # different items that one body holds
-MAX_SINGLES_HELD = 128
+MAX_INSTANCES_HELD = 128
 MAX_ARGUMENTS = 8  # of a world's command
 MAX_COSTS = 4  # of an ability
 MAX_REPLIES = 16  # on a page of a dialogue
 
 
-class Type(Enum):
+class ValueType(Enum):
     NUMBER = "a number"
     AMOUNT = "a number, 0 or more"
     TRUTH = "true or false"
@@ -63,14 +63,14 @@ class Type(Enum):
 
     @property
     def noun(self) -> str:
-        return "mob" if self is Type.KIND else self.name.lower()
+        return "mob" if self is ValueType.KIND else self.name.lower()
 
 
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-_NAMES = frozenset(list(Type)[list(Type).index(Type.ITEM) :])
+_NAMES = frozenset(list(ValueType)[list(ValueType).index(ValueType.ITEM) :])
 
 
-def can_be_said(character: str) -> bool:
+def is_chat_character(character: str) -> bool:
     """Beyond what is printable: no-break spaces, and the joiners of emoji and of some scripts."""
     return character.isprintable() or character in "\xa0\u202f\u3000\u200c\u200d"
 
@@ -85,11 +85,11 @@ def is_one_line(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def id_of(text: str) -> int:
+def string_id(text: str) -> int:
     digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=7).digest()
     return FIRST_ID + int.from_bytes(digest) % FIRST_ID
 
 
-def number_for(value: float | str) -> float:
+def encode_value(value: float | str) -> float:
     """Of a number, a truth, a text or a name."""
-    return id_of(value) if isinstance(value, str) else float(value)
+    return string_id(value) if isinstance(value, str) else float(value)

@@ -17,14 +17,14 @@ def cross(ax: float, ay: float, bx: float, by: float) -> float:
 
 
 @compiled
-def unit(dx: float, dy: float) -> tuple[float, float]:
+def normalized(dx: float, dy: float) -> tuple[float, float]:
     """Of length 1; or 0, 0 for one too short to have a direction."""
     size = length(dx, dy)
     return (dx / size, dy / size) if size > 1e-9 else (0.0, 0.0)
 
 
 @compiled
-def capped(dx: float, dy: float, most: float) -> tuple[float, float]:
+def clamp_length(dx: float, dy: float, most: float) -> tuple[float, float]:
     size = length(dx, dy)
     return (dx * most / size, dy * most / size) if size > most else (dx, dy)
 
@@ -42,7 +42,7 @@ def turned_towards(
     if cos == -1 or x * goal_x + y * goal_y >= cos:
         return goal_x, goal_y
     x, y = rotated(x, y, cos, sin if cross(x, y, goal_x, goal_y) >= 0 else -sin)
-    return unit(x, y)
+    return normalized(x, y)
 
 
 @compiled

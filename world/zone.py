@@ -8,7 +8,7 @@ declared here once, with its size and what saves, resets and reloads it; see `wo
 from collections import Counter
 
 from world.catalog import Catalog, Stack, Waypoint
-from world.cells import Cells, cell_count
+from world.cells import CellGrid, cell_count
 from world.compiled import Byte, Int32, Row, Slots, Table, Tables
 from world.fields import FloatTicks, StateIndex, Ticks, Value
 from world.instincts import (
@@ -133,7 +133,7 @@ class Tally(Row):
 class Grid(Tables):
     """Who was where when the last step ended. See `world.neighbours`."""
 
-    cells: Cells
+    cells: CellGrid
     starts: Table[Int32]  # cell c holds members[starts[c]:starts[c + 1]]
     marks: Table[int]  # of those in each cell
     members: Table[Neighbour]

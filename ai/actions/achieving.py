@@ -30,7 +30,7 @@ from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import Errand
 from world.thoughts import Setback, Want
-from world.values import Type
+from world.values import ValueType
 
 QUICK_SLOT, LONG_SLOT = 0, 1  # desks
 QUICK_WORK = 2000
@@ -52,7 +52,7 @@ def find_goal(zone: AiZone, row: int, name: int) -> int:
     return find_by_name(zone.program.goals, brain.first_goal, brain.goal_count, name)
 
 
-@action(WordFlag.NONE, goal=Type.GOAL)
+@action(WordFlag.NONE, goal=ValueType.GOAL)
 def achieve(zone: AiZone, row: int, task: Task) -> int:
     """Find the cheapest [plan](../topics/decision-making.md#goap-planning) for a goal, and do its
     steps. Plan anew if one fails, or the rest would no longer work."""

@@ -13,20 +13,20 @@ from world.events import OF_A_FIGHT, drop_events
 from world.outcomes import Outcome
 from world.records import Task
 from world.threat import add_threat, choose_target, clear_threat, drop_threat, threat_slot
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
-HURT, HEAL = id_of("hurt"), id_of("heal")  # what clients are told in place of an ability
-ON_SELF = Type.ENTITY, "self"
+HURT, HEAL = string_id("hurt"), string_id("heal")  # what clients are told in place of an ability
+ON_SELF = ValueType.ENTITY, "self"
 
 
-@action(WordFlag.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+@action(WordFlag.INSTANT, has_creature, effect=ValueType.EFFECT, on=ON_SELF)
 def apply(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an effect on an entity."""
     afflict(zone, subject_row(zone, row, task.subject), task.choice, last_handle(zone, row))
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, has_creature, effect=Type.EFFECT, on=ON_SELF)
+@action(WordFlag.INSTANT, has_creature, effect=ValueType.EFFECT, on=ON_SELF)
 def cure(zone: AiZone, row: int, task: Task) -> Outcome:
     """End an effect, if the entity bears it."""
     other = subject_row(zone, row, task.subject)
@@ -36,7 +36,7 @@ def cure(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+@action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
     """Deal that damage, whatever the armour or the side."""
     wound(
@@ -45,7 +45,7 @@ def hurt(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, has_creature, amount=Type.AMOUNT, on=ON_SELF)
+@action(WordFlag.INSTANT, has_creature, amount=ValueType.AMOUNT, on=ON_SELF)
 def heal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Give that much health."""
     mend(zone, subject_row(zone, row, task.subject), last_handle(zone, row), HEAL, task.amount, 1.0)
@@ -55,8 +55,8 @@ def heal(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY,
     has_creature,
-    foe=Type.ENTITY,
-    amount=(Type.NUMBER, "0"),
+    foe=ValueType.ENTITY,
+    amount=(ValueType.NUMBER, "0"),
 )
 def hate(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity on the threat table, and add that amount, which may be negative."""
@@ -66,7 +66,7 @@ def hate(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY, foe=Type.ENTITY)
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def forgive(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take an entity off the threat table."""
     other = subject_row(zone, row, task.subject)

@@ -22,7 +22,7 @@ from world.parties import (
     slot_for_invitation,
 )
 from world.records import Task
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
@@ -36,7 +36,7 @@ def can_invite(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.PARTY_FULL if party_size(zone, row) >= MAX_MEMBERS else Outcome.RUNNING
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_invite, guest=Type.ENTITY)
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_invite, guest=ValueType.ENTITY)
 def invite(zone: AiZone, row: int, task: Task) -> Outcome:
     """Invite one to the mob's party, which it leads if it has none yet. It stands for 60 s."""
     guest = get_addressee(zone, row, task)
@@ -64,7 +64,7 @@ def can_accept(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.PARTY_FULL if party_size(zone, host) >= MAX_MEMBERS else Outcome.RUNNING
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_accept, inviter=(Type.ENTITY, "nobody"))
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_accept, inviter=(ValueType.ENTITY, "nobody"))
 def accept(zone: AiZone, row: int, task: Task) -> Outcome:
     """Join the party of that inviter, or of the latest, and leave any other."""
     invitation = zone.invitations[_resolve_invitation(zone, row, task), row]

@@ -16,7 +16,7 @@ from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
 from world.stats import set_base, set_variable
-from world.values import Type
+from world.values import ValueType
 from world.variables import variable_slot
 
 BIRTH_SPREAD = 2.0  # of the young, round their parent
@@ -35,8 +35,8 @@ def can_breed(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     WordFlag.INSTANT | WordFlag.NEEDS_BODY,
     can_breed,
-    mate=(Type.ENTITY, "self"),
-    count=(Type.AMOUNT, "1"),
+    mate=(ValueType.ENTITY, "self"),
+    count=(ValueType.AMOUNT, "1"),
 )
 def breed(zone: AiZone, row: int, task: Task) -> Outcome:
     """Have young of its own kind beside it, as many as there is room for. They take each of its

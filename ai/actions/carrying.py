@@ -21,7 +21,7 @@ from world.roles import Role
 from world.singles import name_of
 from world.tasks import has_lasted
 from world.tidings import has_room_for_tidings
-from world.values import Type
+from world.values import ValueType
 
 GIVE_RANGE = 2.0  # between the bodies' edges
 PICKUP_RANGE = 0.25
@@ -36,7 +36,7 @@ def can_eat(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.COOLDOWN if zone.clock.tick < zone.fighters[row].can_eat_at else Outcome.RUNNING
 
 
-@action(WordFlag.NEEDS_BODY, can_eat, item=Type.ITEM)
+@action(WordFlag.NEEDS_BODY, can_eat, item=ValueType.ITEM)
 def eat(zone: AiZone, row: int, task: Task) -> Outcome:
     """Spend the item's duration, then use one up for its health and its effect."""
     if count_of(zone, row, task.choice) == 0:  # it was dropped meanwhile
@@ -69,7 +69,13 @@ def can_give(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if is_heard and has_room_for_tidings(zone) else Outcome.NO_ROOM
 
 
-@action(WordFlag.NEEDS_BODY, can_give, to=Type.ENTITY, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+@action(
+    WordFlag.NEEDS_BODY,
+    can_give,
+    to=ValueType.ENTITY,
+    item=ValueType.ITEM,
+    count=(ValueType.AMOUNT, "1"),
+)
 def give(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within 2 of an entity, and hand them over."""
     taker, outcome = subject_row(zone, row, task.subject), can_give(zone, row, task).value
@@ -89,7 +95,12 @@ def can_drop(zone: AiZone, row: int, task: Task) -> int:
     return check_drop(zone, dropper_behind(zone, row))
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_drop, item=Type.ITEM, count=(Type.AMOUNT, "1"))
+@action(
+    WordFlag.INSTANT | WordFlag.NEEDS_BODY,
+    can_drop,
+    item=ValueType.ITEM,
+    count=(ValueType.AMOUNT, "1"),
+)
 def drop(zone: AiZone, row: int, task: Task) -> Outcome:
     """Leave them in a pile where the mob stands. One with bound items is kept for its player."""
     count, dropper = int(task.amount), dropper_behind(zone, row)
@@ -120,7 +131,7 @@ def can_pick_up(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if _count_to_take(zone, row, pile) > 0 else Outcome.HANDS_FULL
 
 
-@action(WordFlag.NEEDS_BODY, can_pick_up, pile=Type.ENTITY)
+@action(WordFlag.NEEDS_BODY, can_pick_up, pile=ValueType.ENTITY)
 def pick_up(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a pile, such as `nearest_item(bone)`, and take all of it. Of its own loot it takes
     what fits, and of an item that is eaten on pickup, one."""

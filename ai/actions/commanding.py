@@ -17,10 +17,10 @@ from world.records import Task
 from world.sides import is_enemy
 from world.squads import member_after, squad_in_touch, squad_of, voice_of
 from world.threat import pass_on_threat, threat_slot
-from world.values import Type
+from world.values import ValueType
 
 _ORDER = WordFlag.INSTANT | WordFlag.SQUADS_TOO
-_ROLE = Type.ROLE, "all"
+_ROLE = ValueType.ROLE, "all"
 
 
 @compiled
@@ -28,7 +28,7 @@ def can_command(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.NO_SQUAD if squad_in_touch(zone, row) == NONE else Outcome.RUNNING
 
 
-@action(_ORDER, can_command, formation=Type.FORMATION, spacing=(Type.AMOUNT, "0"))
+@action(_ORDER, can_command, formation=ValueType.FORMATION, spacing=(ValueType.AMOUNT, "0"))
 def form(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order all into a `line`, `column`, `wedge` or `ring`; with that spacing, if above 0."""
     squadron = zone.squadrons[0, squad_of(zone, row)]
@@ -44,7 +44,7 @@ def regroup(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_ORDER, can_command, victim=(Type.ENTITY, "target"), role=_ROLE)
+@action(_ORDER, can_command, victim=(ValueType.ENTITY, "target"), role=_ROLE)
 def focus(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to attack that one. With the squad's `target`, it is whoever that is at any time,
     and they keep their places while it is nobody."""
@@ -52,14 +52,14 @@ def focus(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_ORDER, can_command, victim=(Type.ENTITY, "target"), role=_ROLE)
+@action(_ORDER, can_command, victim=(ValueType.ENTITY, "target"), role=_ROLE)
 def flank(zone: AiZone, row: int, task: Task) -> Outcome:
     """As `focus`, but each first goes round to one side, and comes at it from there."""
     _order(zone, row, Order.FLANK.value, task.subject, task.choice)
     return Outcome.DONE
 
 
-@action(_ORDER, can_command, place=Type.PLACE, role=_ROLE)
+@action(_ORDER, can_command, place=ValueType.PLACE, role=_ROLE)
 def station(zone: AiZone, row: int, task: Task) -> Outcome:
     """Order them to stand round a place or an entity."""
     if math.isinf(subject_position(zone, row, task.subject)[0]):
@@ -82,7 +82,12 @@ def has_squad(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.NO_SQUAD if squad_of(zone, row) == NONE else Outcome.RUNNING
 
 
-@action(_ORDER | WordFlag.SENDS_EVENTS, has_squad, name=Type.NEWS, about=(Type.ENTITY, "nobody"))
+@action(
+    _ORDER | WordFlag.SENDS_EVENTS,
+    has_squad,
+    name=ValueType.NEWS,
+    about=(ValueType.ENTITY, "nobody"),
+)
 def tell(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `told` in those of its squad who are within range of it, and in the squad itself if its
     leader is. If it is about a foe, they learn of that one just what the teller knows."""

@@ -14,10 +14,10 @@ from world.entities import kind_of
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import Errand
-from world.values import Type
+from world.values import ValueType
 
 
-@action(WordFlag.NONE, network=Type.NETWORK)
+@action(WordFlag.NONE, network=ValueType.NETWORK)
 def consult(zone: AiZone, row: int, task: Task) -> Outcome:
     """Do the choice that a [network](../topics/learning.md#neural-networks) rates highest, of those
     open."""

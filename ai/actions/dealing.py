@@ -31,14 +31,14 @@ from world.stats import finite, refresh_stats
 from world.tasks import ENTRY
 from world.tidings import has_room_for_tidings
 from world.trades import offer_slot, partner_of, revise_trade
-from world.values import MAX_NUMBER, Type
+from world.values import MAX_NUMBER, ValueType
 
 PART_SIZE = 4  # in `Scratch.extras`: the item, the count, the giver and the taker
 VOID = math.inf  # there, in place of a giver or a taker. Nobody is no such thing, and fails.
 _ABSENT = -2
 
 
-@action(WordFlag.INSTANT, size=Type.NUMBER)
+@action(WordFlag.INSTANT, size=ValueType.NUMBER)
 def _exchange(zone: AiZone, row: int, task: Task) -> int:
     extras, parts, count = zone.scratch.extras, zone.scratch.parts, int(task.amount) // PART_SIZE
     is_reward = _is_reward(zone, row, task)
@@ -125,7 +125,7 @@ def _resolve_holder(zone: AiZone, row: int, subject: float) -> int:
     handle = subject_handle(zone, row, int(subject))
     holder = row if handle == last_handle(zone, row) else row_of(zone, handle)
     role = Role.PILE.value if holder == NONE else zone.entities[holder].role
-    return _ABSENT if role == Role.PILE or role >= Role.SHOT else holder
+    return _ABSENT if role == Role.PILE or role >= Role.PROJECTILE else holder
 
 
 @compiled
@@ -137,7 +137,7 @@ def can_equip(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if item_named(zone, task.choice).slot else Outcome.NOT_WEARABLE
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=Type.ITEM)
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put it on, in place of whatever is in its slot."""
     wear(zone, row, single_meant(zone, row, task.choice), True)
@@ -145,7 +145,7 @@ def equip(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=Type.ITEM)
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_equip, item=ValueType.ITEM)
 def unequip(zone: AiZone, row: int, task: Task) -> Outcome:
     """Take it off, if it is on: `unequip(worn(hand))`."""
     index = worn_in(zone, row, item_named(zone, task.choice).slot)
@@ -165,7 +165,11 @@ def _resend_offer(zone: AiZone, row: int) -> None:
 
 
 @action(
-    WordFlag.INSTANT, item=Type.ENTITY, name=Type.VARIABLE, value=Type.NUMBER, is_number=Type.TRUTH
+    WordFlag.INSTANT,
+    item=ValueType.ENTITY,
+    name=ValueType.VARIABLE,
+    value=ValueType.NUMBER,
+    is_number=ValueType.TRUTH,
 )
 def _set_property(zone: AiZone, row: int, task: Task) -> Outcome:
     index, slot = single_at(zone, task.subject), property_slot(zone, task.subject, task.choice)

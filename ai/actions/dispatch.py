@@ -33,7 +33,7 @@ from ai.sending import ACTION_WORK, can_send, charge_as_relay, is_relay
 from ai.subjects import subject_row
 from ai.vocabulary import WordFlag, collect_words
 from ai.zone import AiZone
-from world.catalog import indexes
+from world.catalog import index_by_name
 from world.compiled import compiled, kernel, switch
 from world.dirty import mark_dirty
 from world.lists import DIRECTORS
@@ -53,7 +53,7 @@ ACTIONS = collect_words(
     *(commanding, flocking, obeying, patrolling, sheltering, shooting, tracking, turning),
     *(achieving, breeding, consulting, foreseeing),
 )
-ACTION_NUMBERS = indexes(ACTIONS)
+ACTION_NUMBERS = index_by_name(ACTIONS)
 IS_INSTANT = tuple(word.is_instant for word in ACTIONS.values())
 IS_TRANSIENT = tuple(word.is_transient for word in ACTIONS.values())
 SENDS_EVENTS = tuple(WordFlag.SENDS_EVENTS in word.traits for word in ACTIONS.values())

@@ -39,7 +39,7 @@ from world.records import Task
 from world.sides import are_allies, are_friends
 from world.stats import is_rooted
 from world.threat import add_threat, choose_target, threat_slot
-from world.values import Type
+from world.values import ValueType
 
 RANGE_MARGIN = (
     0.5  # a chaser stops this far inside its range, so that it does not stop at every step
@@ -56,7 +56,9 @@ def can_attack(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if kind_of(zone, row).weapons & task.choice else Outcome.NO_ABILITY
 
 
-@action(WordFlag.NEEDS_BODY, can_attack, victim=Type.ENTITY, using=(Type.ABILITIES, "all"))
+@action(
+    WordFlag.NEEDS_BODY, can_attack, victim=ValueType.ENTITY, using=(ValueType.ABILITIES, "all")
+)
 def attack(zone: AiZone, row: int, task: Task) -> int:
     """Close to the range of the first ability, and use any that is ready, until the victim dies."""
     if zone.agendas[row].casting and continue_cast(zone, row) == Outcome.RUNNING:
@@ -97,7 +99,7 @@ def can_cast(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if affordable_abilities(zone, row, 1 << slot) else Outcome.CANNOT_PAY
 
 
-@action(WordFlag.NEEDS_BODY, can_cast, ability=Type.ABILITY, on=(Type.ENTITY, "target"))
+@action(WordFlag.NEEDS_BODY, can_cast, ability=ValueType.ABILITY, on=(ValueType.ENTITY, "target"))
 def cast(zone: AiZone, row: int, task: Task) -> int:
     """Close in and use one ability once. A helpful one is for the mob itself, by default. For
     one that is `around: self`, it stands and turns to face that entity."""
@@ -266,7 +268,7 @@ def _route_ends_in_range(zone: AiZone, row: int, other: int, reach: float) -> bo
     | WordFlag.SPOKEN
     | WordFlag.NEEDS_BODY
     | WordFlag.SENDS_EVENTS,
-    radius=Type.AMOUNT,
+    radius=ValueType.AMOUNT,
 )
 def call_for_help(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `called` in allies within the radius, and put its target on their threat tables."""

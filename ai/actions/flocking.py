@@ -25,8 +25,8 @@ from world.legs import Stage, velocity_of
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import has_lasted
-from world.values import Type
-from world.vectors import length, unit
+from world.values import ValueType
+from world.vectors import length, normalized
 
 TETHER = 5.0  # beyond `within`, at which the pull back is at its strongest
 PREDICTION_SECONDS = 2.0
@@ -43,9 +43,9 @@ def can_be_steered(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     WordFlag.NEEDS_BODY,
     can_be_steered,
-    near=(Type.PLACE, "home"),
-    within=(Type.AMOUNT, "20"),
-    seconds=(Type.AMOUNT, "0"),
+    near=(ValueType.PLACE, "home"),
+    within=(ValueType.AMOUNT, "20"),
+    seconds=(ValueType.AMOUNT, "0"),
 )
 def flock(zone: AiZone, row: int, task: Task) -> int:
     """Go with the allies round it, at full speed, and turn back when that far from a place. With
@@ -63,7 +63,7 @@ def flock(zone: AiZone, row: int, task: Task) -> int:
         return Outcome.RUNNING.value
     if math.isfinite(x):
         pull = 1.5 * min(max(length(x - start.x, y - start.y) - task.amount, 0.0) / TETHER, 1.0)
-        dx, dy = unit(x - start.x, y - start.y)
+        dx, dy = normalized(x - start.x, y - start.y)
         pull_x, pull_y = dx * pull, dy * pull
     outcome = _steer(zone, row, start, pull_x, pull_y, math.inf, NONE, True)
     zone.act_at[row] = min(zone.act_at[row], until)
@@ -84,21 +84,28 @@ def _is_lost(zone: AiZone, row: int, task: Task, start: NavPoint, x: float, y: f
     return not can_walk_straight(zone, row, start, goal.x, goal.y)
 
 
-@action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.5"))
+@action(
+    WordFlag.NEEDS_BODY, can_be_steered, place=ValueType.PLACE, within=(ValueType.AMOUNT, "0.5")
+)
 def seek(zone: AiZone, row: int, task: Task) -> int:
     """Steer at full speed for a place or an entity, until that near. While a wall is in the way, it
     takes a route."""
     return _steer_towards(zone, row, task, False, False)
 
 
-@action(WordFlag.NEEDS_BODY, can_be_steered, place=Type.PLACE, within=(Type.AMOUNT, "0.3"))
+@action(
+    WordFlag.NEEDS_BODY, can_be_steered, place=ValueType.PLACE, within=(ValueType.AMOUNT, "0.3")
+)
 def arrive(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but slow to a stop there, or as near as others leave room for."""
     return _steer_towards(zone, row, task, True, False)
 
 
 @action(
-    WordFlag.NEEDS_BODY, can_be_steered, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "0.5")
+    WordFlag.NEEDS_BODY,
+    can_be_steered,
+    entity=(ValueType.ENTITY, "target"),
+    within=(ValueType.AMOUNT, "0.5"),
 )
 def pursue(zone: AiZone, row: int, task: Task) -> int:
     """As `seek`, but for where that one will be."""
@@ -106,7 +113,10 @@ def pursue(zone: AiZone, row: int, task: Task) -> int:
 
 
 @action(
-    WordFlag.NEEDS_BODY, can_be_steered, danger=(Type.PLACE, "target"), distance=(Type.AMOUNT, "15")
+    WordFlag.NEEDS_BODY,
+    can_be_steered,
+    danger=(ValueType.PLACE, "target"),
+    distance=(ValueType.AMOUNT, "15"),
 )
 def evade(zone: AiZone, row: int, task: Task) -> int:
     """Steer away from where a danger will be, until that far from it."""
@@ -124,7 +134,7 @@ def evade(zone: AiZone, row: int, task: Task) -> int:
             distance / (zone.entities[row].speed + 2 * length(vx, vy)), PREDICTION_SECONDS
         )
         x, y = x + vx * seconds, y + vy * seconds
-    dx, dy = unit(start.x - x, start.y - y)
+    dx, dy = normalized(start.x - x, start.y - y)
     return _steer(zone, row, start, dx if dx or dy else 1.0, dy, math.inf, NONE, False)
 
 
@@ -132,7 +142,7 @@ def evade(zone: AiZone, row: int, task: Task) -> int:
 def _is_cornered(zone: AiZone, row: int, task: Task, away_x: float, away_y: float) -> bool:
     """The task has how far it has lately fallen short of a poor pace in that direction."""
     vx, vy = velocity_of(zone, row)
-    dx, dy = unit(away_x, away_y)
+    dx, dy = normalized(away_x, away_y)
     speed = zone.entities[row].speed
     ticks = min(zone.clock.tick - zone.drives[0, row].steered_at, steer_period(zone))
     poor = STUCK_SPEED_SHARE * speed * min(zone.entities[row].pace / steering_pace(zone, row), 1.0)
@@ -174,7 +184,7 @@ def _steer_towards(zone: AiZone, row: int, task: Task, slows: bool, leads: bool)
         if can_walk_straight(zone, row, start, goal.x + vx * seconds, goal.y + vy * seconds):
             goal = NavPoint(goal.triangle, goal.x + vx * seconds, goal.y + vy * seconds)
             reach = max(length(goal.x - start.x, goal.y - start.y), 0.5)
-    dx, dy = unit(goal.x - start.x, goal.y - start.y)
+    dx, dy = normalized(goal.x - start.x, goal.y - start.y)
     share = min(distance / stopping, 1.0) if slows else 1.0
     outcome = _steer(zone, row, start, dx * share, dy * share, reach, other, False)
     if distance < within + speed * steer_period(zone) / zone.catalog.settings.tick_rate:

@@ -39,7 +39,7 @@ from world.outcomes import Outcome
 from world.records import Task
 from world.thoughts import Want
 from world.threat import choose_target
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
@@ -60,7 +60,9 @@ def can_outwit(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.FRIENDLY if is_friend_now(zone, row, victim) else Outcome.RUNNING
 
 
-@action(WordFlag.NEEDS_BODY, can_outwit, search=Type.SEARCH, victim=(Type.ENTITY, "target"))
+@action(
+    WordFlag.NEEDS_BODY, can_outwit, search=ValueType.SEARCH, victim=(ValueType.ENTITY, "target")
+)
 def outwit(zone: AiZone, row: int, task: Task) -> int:
     """Fight until the victim dies. Each round, [look
     ahead](../topics/decision-making.md#minimax-in-a-fight) and take the best of its abilities,
@@ -143,10 +145,10 @@ def can_ponder(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     WordFlag.NONE,
     can_ponder,
-    game=Type.GAME,
-    position=Type.TEXT,
-    depth=(Type.AMOUNT, "8"),
-    positions=(Type.AMOUNT, "20000"),
+    game=ValueType.GAME,
+    position=ValueType.TEXT,
+    depth=(ValueType.AMOUNT, "8"),
+    positions=(ValueType.AMOUNT, "20000"),
 )
 def ponder(zone: AiZone, row: int, task: Task) -> int:
     """Search a [script's game](../topics/decision-making.md#minimax-for-any-game) for `best_move`,

@@ -8,28 +8,28 @@ from ai.navigation.lattice import NO_SQUARE
 from ai.subjects import subject_position
 from ai.vocabulary import WordFlag, action
 from ai.zone import AiZone
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled
 from world.outcomes import Outcome
 from world.records import Task
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
 def _set_door(zone: AiZone, row: int, task: Task, is_open: bool) -> Outcome:
-    door = find_named(zone.catalog.doors, task.choice)
+    door = find_by_name(zone.catalog.doors, task.choice)
     if door == NONE:
         return Outcome.NO_TARGET
     return Outcome.DONE if set_door(zone, door, is_open, row) else Outcome.NOT_ALLOWED
 
 
-@action(WordFlag.INSTANT, door=Type.DOOR)
+@action(WordFlag.INSTANT, door=ValueType.DOOR)
 def open_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open it, from any distance. Those under way take it if it is a better way."""
     return _set_door(zone, row, task, True)
 
 
-@action(WordFlag.INSTANT, door=Type.DOOR)
+@action(WordFlag.INSTANT, door=ValueType.DOOR)
 def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
     """Shut it, from any distance. One who stands in it is put out on the nearer side. If there is
     no room for that, it fails as `not_allowed`."""
@@ -38,14 +38,14 @@ def close_door(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(
     WordFlag.INSTANT | WordFlag.TRANSIENT,
-    layer=Type.LAYER,
-    amount=(Type.AMOUNT, "1"),
-    at=(Type.PLACE, "self"),
+    layer=ValueType.LAYER,
+    amount=(ValueType.AMOUNT, "1"),
+    at=(ValueType.PLACE, "self"),
 )
 def mark(zone: AiZone, row: int, task: Task) -> Outcome:
     """Add to a layer of influence at a place. It spreads from there, and fades."""
     layer, (x, y) = (
-        find_named(zone.catalog.layers, task.choice),
+        find_by_name(zone.catalog.layers, task.choice),
         subject_position(zone, row, task.subject),
     )
     if math.isinf(x) or layer == NONE:

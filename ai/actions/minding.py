@@ -17,14 +17,22 @@ from world.roles import Role
 from world.singles import single_at
 from world.stats import finite, is_built_in, set_base, set_variable
 from world.tasks import ENGINE, has_lasted, remove_task
-from world.values import Type
+from world.values import ValueType
 from world.variables import variable_slot
 
-_ASSIGNMENT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.VARIABLE, "value": Type.NUMBER}
-_FACT: dict[str, Type] = {"of": Type.ENTITY, "name": Type.FACT, "about": Type.NUMBER}
+_ASSIGNMENT: dict[str, ValueType] = {
+    "of": ValueType.ENTITY,
+    "name": ValueType.VARIABLE,
+    "value": ValueType.NUMBER,
+}
+_FACT: dict[str, ValueType] = {
+    "of": ValueType.ENTITY,
+    "name": ValueType.FACT,
+    "about": ValueType.NUMBER,
+}
 
 
-@action(WordFlag.NONE, seconds=Type.AMOUNT)
+@action(WordFlag.NONE, seconds=ValueType.AMOUNT)
 def wait(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand still. If it is pushed aside, it resumes with the time that was left."""
     done = has_lasted(zone, row, task, task.amount * zone.catalog.settings.tick_rate)
@@ -46,7 +54,7 @@ def stop(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.NONE, state=Type.STATE)
+@action(WordFlag.NONE, state=ValueType.STATE)
 def goto(zone: AiZone, row: int, task: Task) -> Outcome:
     """Enter a state of this brain, or `previous`. It comes last in its sequence."""
     return Outcome.SWITCHED
@@ -54,10 +62,10 @@ def goto(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(
     WordFlag.INSTANT,
-    name=Type.TIMER,
-    seconds=Type.AMOUNT,
-    repeat=(Type.TRUTH, "false"),
-    keep=(Type.TRUTH, "false"),
+    name=ValueType.TIMER,
+    seconds=ValueType.AMOUNT,
+    repeat=(ValueType.TRUTH, "false"),
+    keep=(ValueType.TRUTH, "false"),
 )
 def start_timer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Start a timer afresh. It runs on through changes of state, and with `keep` through
@@ -70,14 +78,14 @@ def start_timer(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, name=Type.TIMER)
+@action(WordFlag.INSTANT, name=ValueType.TIMER)
 def stop_timer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stop a timer, if it is running."""
     cancel_timer(zone, row, task.choice)
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, kind=Type.KIND)
+@action(WordFlag.INSTANT, kind=ValueType.KIND)
 def forget_kills(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put the zone's count of `kills` of that kind back to 0."""
     for index in range(len(zone.deaths)):
@@ -103,7 +111,7 @@ def has_variable(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.UNKNOWN_NUMBER if is_unknown else Outcome.RUNNING
 
 
-@action(WordFlag.INSTANT, has_variable, **_ASSIGNMENT, is_number=Type.TRUTH)
+@action(WordFlag.INSTANT, has_variable, **_ASSIGNMENT, is_number=ValueType.TRUTH)
 def _set(zone: AiZone, row: int, task: Task) -> Outcome:
     holder, value = _resolve_holder(zone, row, task), finite(task.amount) if task.x else task.amount
     slot = variable_slot(zone, holder, task.choice)
@@ -151,7 +159,7 @@ def _wake_if_alive(zone: AiZone, row: int) -> None:
         wake_brain(zone, row)
 
 
-@action(WordFlag.INSTANT, outcome=Type.NUMBER)
+@action(WordFlag.INSTANT, outcome=ValueType.NUMBER)
 def _script(zone: AiZone, row: int, task: Task) -> int:
     """Working out the argument has run the script."""
     return int(task.amount)

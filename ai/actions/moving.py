@@ -23,8 +23,8 @@ from world.lives import reset
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import has_lasted, set_aside
-from world.values import Type
-from world.vectors import capped, length, unit
+from world.values import ValueType
+from world.vectors import clamp_length, length, normalized
 
 # Straight away first, then further and further to each side.
 FLEE_TURNS = tuple(
@@ -45,7 +45,7 @@ def can_move(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if zone.entities[row].speed > 0 else Outcome.IMMOBILE
 
 
-@action(_BODY_OR_SQUAD, can_move, x=Type.NUMBER, y=Type.NUMBER)
+@action(_BODY_OR_SQUAD, can_move, x=ValueType.NUMBER, y=ValueType.NUMBER)
 def move_to(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the point, or to the nearest that can be reached."""
     if not task.started:
@@ -53,7 +53,7 @@ def move_to(zone: AiZone, row: int, task: Task) -> int:
     return follow_route(zone, row)
 
 
-@action(_BODY_OR_SQUAD, can_move, radius=Type.AMOUNT, around=(Type.PLACE, "home"))
+@action(_BODY_OR_SQUAD, can_move, radius=ValueType.AMOUNT, around=(ValueType.PLACE, "home"))
 def wander(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a random point within the radius of a place."""
     if not task.started:
@@ -89,9 +89,9 @@ def can_approach(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     _BODY_OR_SQUAD,
     can_approach,
-    place=Type.PLACE,
-    within=(Type.AMOUNT, "0"),
-    seconds=(Type.AMOUNT, "0"),
+    place=ValueType.PLACE,
+    within=(ValueType.AMOUNT, "0"),
+    seconds=(ValueType.AMOUNT, "0"),
 )
 def approach(zone: AiZone, row: int, task: Task) -> int:
     """Walk to a place, or after an entity, until that near with no wall between; or for at most
@@ -126,7 +126,7 @@ def can_follow(zone: AiZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task)
 
 
-@action(_BODY_OR_SQUAD, can_follow, entity=Type.ENTITY, gap=(Type.AMOUNT, "2"))
+@action(_BODY_OR_SQUAD, can_follow, entity=ValueType.ENTITY, gap=(ValueType.AMOUNT, "2"))
 def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     """Keep within that gap of an entity's edge, until it goes. Home moves with the mob."""
     other, entity = subject_row(zone, row, task.subject), zone.entities[row]
@@ -146,7 +146,9 @@ def follow(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING
 
 
-@action(WordFlag.INSTANT, has_creature, entity=Type.ENTITY, x=Type.NUMBER, y=Type.NUMBER)
+@action(
+    WordFlag.INSTANT, has_creature, entity=ValueType.ENTITY, x=ValueType.NUMBER, y=ValueType.NUMBER
+)
 def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     """Put an entity at a point, or at the nearest where it fits. Its tasks go on from there."""
     other = subject_row(zone, row, task.subject)
@@ -156,7 +158,7 @@ def teleport(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_BODY_OR_SQUAD, can_move, danger=Type.PLACE, distance=(Type.AMOUNT, "10"))
+@action(_BODY_OR_SQUAD, can_move, danger=ValueType.PLACE, distance=(ValueType.AMOUNT, "10"))
 def flee(zone: AiZone, row: int, task: Task) -> int:
     """Run up to that far in the straight line that ends furthest from the danger."""
     if not task.started:
@@ -176,9 +178,9 @@ def start_fleeing(zone: AiZone, row: int, danger_x: float, danger_y: float, run:
     if length(away_x, away_y) < 1e-6:
         away_x, away_y = draw_in_disc(zone, row, 1.0)
     if len(zone.catalog.attractors):  # they bend its flight, but never back towards the danger
-        away_x, away_y = unit(away_x, away_y)
+        away_x, away_y = normalized(away_x, away_y)
         pull_x, pull_y = attractor_force(zone, row, body.x, body.y)
-        pull_x, pull_y = capped(pull_x, pull_y, 0.95)
+        pull_x, pull_y = clamp_length(pull_x, pull_y, 0.95)
         away_x, away_y = away_x + pull_x, away_y + pull_y
     scale, furthest = run / max(length(away_x, away_y), 1e-9), -1.0
     for cos, sin in FLEE_TURNS:

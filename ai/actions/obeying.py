@@ -26,7 +26,7 @@ from world.sides import are_friends
 from world.squads import is_in_touch, leader_of, member_after, squad_of
 from world.stats import is_rooted
 from world.threat import choose_target, threat_slot
-from world.vectors import cross, length, unit
+from world.vectors import cross, length, normalized
 
 FLANK_SECONDS = 6  # after which it attacks from wherever it has got to
 FLANK_WIDTH = 3.0  # beyond its reach
@@ -102,7 +102,7 @@ def _move_to_flank(zone: AiZone, row: int, squad: int, victim: int) -> bool:
     victim_body = zone.bodies[victim]
     head = zone.bodies[squad]
     if rank.kept_at >= 0:  # it has only now left its place, so its `x`, `y` become the way in
-        dx, dy = unit(victim_body.x - head.x, victim_body.y - head.y)
+        dx, dy = normalized(victim_body.x - head.x, victim_body.y - head.y)
         side = _flank_side(zone, row, squad, dx, dy)
         rank.kept_at, rank.x, rank.y = -1, 0.45 * dx - 0.9 * side * dy, 0.45 * dy + 0.9 * side * dx
     weapons = kind_of(zone, row).weapons

@@ -6,7 +6,7 @@ from ai.actions.moving import can_move
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone
-from world.catalog import NONE, Patrol, Turn, find_named
+from world.catalog import NONE, Patrol, Turn, find_by_name
 from world.chance import draw
 from world.compiled import compiled
 from world.entities import NOBODY
@@ -14,14 +14,14 @@ from world.events import WAYPOINT, raise_event
 from world.legs import now, position_at
 from world.outcomes import Outcome
 from world.records import Task
-from world.values import Type
+from world.values import ValueType
 from world.vectors import length
 
 
 @action(
     WordFlag.NEEDS_BODY | WordFlag.ENDLESS | WordFlag.SQUADS_TOO,
     can_move,
-    route=(Type.ROUTE, "own"),
+    route=(ValueType.ROUTE, "own"),
 )
 def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk a route, on and on: by default its spawn's. It takes up another at the nearest waypoint,
@@ -29,7 +29,7 @@ def patrol(zone: AiZone, row: int, task: Task) -> Outcome:
     entity, mind, outcome = zone.entities[row], zone.minds[row], Outcome.RUNNING
     if not task.started:
         _join_patrol(zone, row, task.choice)
-    index = find_named(zone.catalog.patrols, zone.beats[row].route)
+    index = find_by_name(zone.catalog.patrols, zone.beats[row].route)
     if index == NONE:
         return Outcome.NO_PATROL
     route = zone.catalog.patrols[index]
@@ -59,7 +59,7 @@ def _join_patrol(zone: AiZone, row: int, name: int) -> None:
             zone.catalog.spawn_routes[spawn.first_route + drawn].name if spawn.route_count else 0
         )
     before, beat.route = beat.route or beat.own, name if name > 0 else beat.own
-    index, least = find_named(zone.catalog.patrols, beat.route), math.inf
+    index, least = find_by_name(zone.catalog.patrols, beat.route), math.inf
     if beat.route == before or index == NONE:
         return
     route, beat.backwards = zone.catalog.patrols[index], False

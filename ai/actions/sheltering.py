@@ -19,8 +19,8 @@ from world.entities import kind_of
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
-from world.values import MAX_AMOUNT, Type
-from world.vectors import cross, length, unit
+from world.values import MAX_AMOUNT, ValueType
+from world.vectors import cross, length, normalized
 
 RINGS, SPOKES = 12, 24  # of the points that are tried for cover
 MAX_ROUTES = 8  # of those, to which the way is measured
@@ -35,7 +35,12 @@ def can_dodge(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if is_over else can_move(zone, row, task)
 
 
-@action(WordFlag.NEEDS_BODY, can_dodge, shot=(Type.ENTITY, "incoming"), distance=(Type.AMOUNT, "2"))
+@action(
+    WordFlag.NEEDS_BODY,
+    can_dodge,
+    shot=(ValueType.ENTITY, "incoming"),
+    distance=(ValueType.AMOUNT, "2"),
+)
 def dodge(zone: AiZone, row: int, task: Task) -> int:
     """Step aside at right angles to a projectile's path, or to the line from any other entity: to
     the side that it is nearer to, if there is room. With nothing to dodge, it is done."""
@@ -46,8 +51,8 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
         if other in (NONE, row):
             return Outcome.DONE.value
         off_x, off_y = start.x - zone.bodies[other].x, start.y - zone.bodies[other].y
-        dx, dy = unit(off_x, off_y) if off_x or off_y else (1.0, 0.0)
-        if zone.entities[other].role == Role.SHOT:
+        dx, dy = normalized(off_x, off_y) if off_x or off_y else (1.0, 0.0)
+        if zone.entities[other].role == Role.PROJECTILE:
             dx, dy = zone.flights[0, other].dx, zone.flights[0, other].dy
         aside = cross(dx, dy, off_x, off_y)
         run = min(task.amount, MAX_AMOUNT) * math.copysign(
@@ -62,7 +67,12 @@ def dodge(zone: AiZone, row: int, task: Task) -> int:
     return follow_route(zone, row)
 
 
-@action(WordFlag.NEEDS_BODY, can_move, danger=(Type.PLACE, "target"), within=(Type.AMOUNT, "12"))
+@action(
+    WordFlag.NEEDS_BODY,
+    can_move,
+    danger=(ValueType.PLACE, "target"),
+    within=(ValueType.AMOUNT, "12"),
+)
 def take_cover(zone: AiZone, row: int, task: Task) -> int:
     """Walk to the nearest place within that distance, up to 100, at which a wall hides all of its
     body from the danger."""

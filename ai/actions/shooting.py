@@ -12,12 +12,12 @@ from world.legs import now
 from world.outcomes import Outcome
 from world.records import Task
 from world.tasks import has_lasted
-from world.values import Type
+from world.values import ValueType
 
 STRIKE_RANGE = 1.0  # of a strike, since the one touched has had a tick in which to move
 
 
-@action(WordFlag.PROJECTILE_ONLY, seconds=(Type.AMOUNT, "0"))
+@action(WordFlag.PROJECTILE_ONLY, seconds=(ValueType.AMOUNT, "0"))
 def fly(zone: AiZone, row: int, task: Task) -> Outcome:
     """Fly straight on, for `seconds` if above 0."""
     zone.act_at[row] = NEVER
@@ -27,7 +27,7 @@ def fly(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE if is_over else Outcome.RUNNING
 
 
-@action(WordFlag.PROJECTILE_ONLY, entity=(Type.ENTITY, "target"))
+@action(WordFlag.PROJECTILE_ONLY, entity=(ValueType.ENTITY, "target"))
 def home_in(zone: AiZone, row: int, task: Task) -> Outcome:
     """Turn towards an entity as fast as its `turn_rate` allows, until that one has gone."""
     other, flight = subject_row(zone, row, task.subject), zone.flights[0, row]
@@ -48,7 +48,7 @@ def explode(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY, entity=Type.ENTITY)
+@action(WordFlag.INSTANT | WordFlag.PROJECTILE_ONLY, entity=ValueType.ENTITY)
 def strike(zone: AiZone, row: int, task: Task) -> Outcome:
     """Land its ability on one whom it is touching, and fly on."""
     other, index = subject_row(zone, row, task.subject), projectile_ability(zone, row)

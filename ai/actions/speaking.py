@@ -15,12 +15,12 @@ from world.lists import DIRECTORS
 from world.outcomes import Outcome
 from world.records import Task
 from world.squads import voice_of
-from world.values import Type
+from world.values import ValueType
 
 _SPEECH = WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SPOKEN | WordFlag.SENDS_EVENTS
 
 
-@action(_SPEECH, text=Type.TEXT)
+@action(_SPEECH, text=ValueType.TEXT)
 def say(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to the players who have the mob in view, and to mobs within `earshot`."""
     row = voice_of(zone, row)
@@ -32,7 +32,7 @@ def say(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_SPEECH, text=Type.TEXT)
+@action(_SPEECH, text=ValueType.TEXT)
 def shout(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to all within `shout_range`."""
     row = voice_of(zone, row)
@@ -44,7 +44,7 @@ def shout(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(_SPEECH, can_address, to=Type.ENTITY, text=Type.TEXT)
+@action(_SPEECH, can_address, to=ValueType.ENTITY, text=ValueType.TEXT)
 def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
     """Speak to one, at any distance."""
     other = get_addressee(zone, row, task)
@@ -57,10 +57,10 @@ def whisper(zone: AiZone, row: int, task: Task) -> Outcome:
 
 @action(
     WordFlag.INSTANT | WordFlag.SENDS_EVENTS,
-    name=Type.SIGNAL,
-    to=(Type.ENTITY, "zone"),
-    amount=(Type.NUMBER, "0"),
-    within=(Type.AMOUNT, "0"),
+    name=ValueType.SIGNAL,
+    to=(ValueType.ENTITY, "zone"),
+    amount=(ValueType.NUMBER, "0"),
+    within=(ValueType.AMOUNT, "0"),
 )
 def signal(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `signal` in one entity; or in all the zone's other mobs and triggers, at any distance
@@ -77,14 +77,14 @@ def signal(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT | WordFlag.TRANSIENT, name=Type.CUE)
+@action(WordFlag.INSTANT | WordFlag.TRANSIENT, name=ValueType.CUE)
 def cue(zone: AiZone, row: int, task: Task) -> Outcome:
     """Send a name to the clients that would hear `say`, for a sound or an animation."""
     record(zone, What.CUE, voice_of(zone, row), 0, task.choice, 0.0)
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, to=Type.ENTITY, message=Type.TEXT)
+@action(WordFlag.INSTANT, to=ValueType.ENTITY, message=ValueType.TEXT)
 def _send(zone: AiZone, row: int, task: Task) -> Outcome:
     """To a mob, or to one who has gone, it is lost; what follows it is still done."""
     other = get_addressee(zone, row, task)
@@ -95,7 +95,7 @@ def _send(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.DONE
 
 
-@action(WordFlag.INSTANT, reason=Type.REASON)
+@action(WordFlag.INSTANT, reason=ValueType.REASON)
 def refuse(zone: AiZone, row: int, task: Task) -> int:
     """Fail, for one of the world's `refusals` or a built-in reason."""
     return task.choice

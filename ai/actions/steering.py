@@ -10,7 +10,7 @@ from world.compiled import compiled
 from world.legs import MOMENT, halt, leg_speed, now, position_at, start_leg
 from world.outcomes import Outcome
 from world.records import Task
-from world.values import Type
+from world.values import ValueType
 from world.vectors import length
 
 MAX_LEGS = 64  # in one tick
@@ -24,7 +24,7 @@ def can_steer(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.STUNNED if zone.entities[row].stunned else can_move(zone, row, task)
 
 
-@action(WordFlag.NEEDS_BODY, can_steer, dx=Type.NUMBER, dy=Type.NUMBER)
+@action(WordFlag.NEEDS_BODY, can_steer, dx=ValueType.NUMBER, dy=ValueType.NUMBER)
 def steer(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk that way at full speed for the world's `steer_seconds`, sliding along walls."""
     body, tick, settings = zone.bodies[row], zone.clock.tick, zone.catalog.settings

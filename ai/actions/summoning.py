@@ -16,14 +16,14 @@ from world.owners import owner_behind
 from world.records import Task
 from world.roles import Role
 from world.threat import add_threat
-from world.values import Type
+from world.values import ValueType
 
-_PARAMETERS: dict[str, Type | tuple[Type, str]] = {
-    "mob": Type.KIND,
-    "count": (Type.AMOUNT, "1"),
-    "at": (Type.PLACE, "self"),
-    "spread": (Type.AMOUNT, "2"),
-    "seconds": (Type.AMOUNT, "0"),
+_PARAMETERS: dict[str, ValueType | tuple[ValueType, str]] = {
+    "mob": ValueType.KIND,
+    "count": (ValueType.AMOUNT, "1"),
+    "at": (ValueType.PLACE, "self"),
+    "spread": (ValueType.AMOUNT, "2"),
+    "seconds": (ValueType.AMOUNT, "0"),
 }
 
 
@@ -73,12 +73,12 @@ def _find_mob_kind(zone: AiZone, name: int) -> int:
     return NONE
 
 
-@action(WordFlag.INSTANT, entity=(Type.ENTITY, "self"))
+@action(WordFlag.INSTANT, entity=(ValueType.ENTITY, "self"))
 def despawn(zone: AiZone, row: int, task: Task) -> Outcome:
     """Make a mob, a pile or a projectile vanish, with no death or loot. Its spawn's `respawn`
     applies."""
     other = subject_row(zone, row, task.subject)
     role = Role.PLAYER.value if other == NONE else zone.entities[other].role
-    if role == Role.MOB or role == Role.PILE or role == Role.SHOT:
+    if role == Role.MOB or role == Role.PILE or role == Role.PROJECTILE:
         fall(zone, other, NOBODY, False)
     return Outcome.DONE

@@ -20,7 +20,7 @@ from world.journal import Changed, note_change
 from world.outcomes import Outcome
 from world.records import Task
 from world.tidings import TALK, add_tiding, has_room_for_tidings
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
@@ -30,7 +30,7 @@ def can_interact(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if is_there else Outcome.NO_TARGET
 
 
-@action(WordFlag.NEEDS_BODY, can_interact, entity=Type.ENTITY)
+@action(WordFlag.NEEDS_BODY, can_interact, entity=ValueType.ENTITY)
 def interact(zone: AiZone, row: int, task: Task) -> int:
     """Walk to within the world's `talk_range` of one, open its dialogue, and raise `interact` in
     it."""
@@ -59,7 +59,10 @@ def can_talk(zone: AiZone, row: int, task: Task) -> Outcome:
 
 
 @action(
-    WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_talk, player=Type.ENTITY, dialogue=Type.DIALOGUE
+    WordFlag.INSTANT | WordFlag.NEEDS_BODY,
+    can_talk,
+    player=ValueType.ENTITY,
+    dialogue=ValueType.DIALOGUE,
 )
 def talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """Open a dialogue with a player who is near, in place of any other that it has."""
@@ -77,7 +80,7 @@ def end_conversation(zone: AiZone, row: int) -> None:
         note_change(zone, row, Changed.TALK)
 
 
-@action(WordFlag.INSTANT, player=(Type.ENTITY, "self"))
+@action(WordFlag.INSTANT, player=(ValueType.ENTITY, "self"))
 def end_talk(zone: AiZone, row: int, task: Task) -> Outcome:
     """End that player's conversation, if it has one."""
     other = remains_of(zone, subject_handle(zone, row, task.subject))

@@ -25,8 +25,8 @@ from world.legs import now
 from world.outcomes import Outcome
 from world.records import Task
 from world.threat import notice_at, threat_slot
-from world.values import Type
-from world.vectors import length, unit
+from world.values import ValueType
+from world.vectors import length, normalized
 
 GIVE_UP_SECONDS = 1.5  # longer than the walk to a point of the trail should take
 
@@ -38,7 +38,12 @@ def can_track(zone: AiZone, row: int, task: Task) -> Outcome:
     return can_move(zone, row, task) if len(zone.crumbs) and len(zone.drives) else Outcome.NO_SCENT
 
 
-@action(WordFlag.NEEDS_BODY, can_track, entity=(Type.ENTITY, "target"), within=(Type.AMOUNT, "1"))
+@action(
+    WordFlag.NEEDS_BODY,
+    can_track,
+    entity=(ValueType.ENTITY, "target"),
+    within=(ValueType.AMOUNT, "1"),
+)
 def track(zone: AiZone, row: int, task: Task) -> Outcome:
     """Follow that one's scent, with no route search, until that near it. It fails with `no_scent`
     where the trail has faded, breaks off, or leads where the mob cannot go."""
@@ -63,7 +68,7 @@ def track(zone: AiZone, row: int, task: Task) -> Outcome:
     slot = threat_slot(zone, row, zone.entities[other].handle)
     if slot != NONE:
         notice_at(zone, row, slot, x, y)
-    seconds, (dx, dy) = begin_steering(zone, row), unit(x - start.x, y - start.y)
+    seconds, (dx, dy) = begin_steering(zone, row), normalized(x - start.x, y - start.y)
     drive.vx, drive.vy = dx * speed, dy * speed
     apply_velocity(zone, row, start, seconds, distance)
     schedule_steering(zone, row)

@@ -19,7 +19,7 @@ from world.trades import (
     revise_trade,
     set_offered,
 )
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
@@ -50,9 +50,9 @@ def can_trade(zone: AiZone, row: int, task: Task) -> Outcome:
 @action(
     WordFlag.INSTANT | WordFlag.NEEDS_BODY,
     can_trade,
-    partner=Type.ENTITY,
-    item=(Type.ITEM, "nothing"),
-    count=(Type.AMOUNT, "1"),
+    partner=ValueType.ENTITY,
+    item=(ValueType.ITEM, "nothing"),
+    count=(ValueType.AMOUNT, "1"),
 )
 def trade(zone: AiZone, row: int, task: Task) -> Outcome:
     """For a player: begin or take up a trade, and set how many of an item it offers."""
@@ -78,7 +78,7 @@ def can_confirm(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.CHANGED if task.amount and task.amount != own.revision else Outcome.RUNNING
 
 
-@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_confirm, revision=(Type.AMOUNT, "0"))
+@action(WordFlag.INSTANT | WordFlag.NEEDS_BODY, can_confirm, revision=(ValueType.AMOUNT, "0"))
 def confirm_trade(zone: AiZone, row: int, task: Task) -> int:
     """Agree to both offers, as of that revision or as they stand. Once both have, they swap."""
     other, parts, count = partner_of(zone, row), zone.scratch.parts, 0

@@ -7,20 +7,20 @@ from ai.navigation.locating import ANY_ISLAND, island_at, nearest_on_segment
 from ai.vocabulary import WordFlag, action
 from ai.walking import follow_route, set_destination
 from ai.zone import AiZone, island_of, nav_data_of, nearest_nav_point
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled
 from world.legs import now, position_at
 from world.outcomes import Outcome
 from world.records import Task
 from world.regions import is_inside
-from world.values import Type
+from world.values import ValueType
 from world.vectors import length
 
 
-@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_move, region=Type.REGION)
+@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_move, region=ValueType.REGION)
 def travel(zone: AiZone, row: int, task: Task) -> Outcome:
     """Walk to a region's middle by the zone's `ways`, or straight there if none leads to it."""
-    goal = find_named(zone.catalog.regions, task.choice)
+    goal = find_by_name(zone.catalog.regions, task.choice)
     if goal == NONE:
         return Outcome.NO_TARGET
     point = int(task.amount)  # of `way_points`, that it is walking to; NONE for the last stretch

@@ -15,8 +15,8 @@ from world.neighbours import ALL, gather_near, scatter
 from world.outcomes import Outcome
 from world.records import Task
 from world.roles import Role
-from world.values import Type
-from world.vectors import rotated, unit
+from world.values import ValueType
+from world.vectors import normalized, rotated
 
 
 @compiled
@@ -25,14 +25,14 @@ def can_turn(zone: AiZone, row: int, task: Task) -> Outcome:
     return Outcome.RUNNING if can else Outcome.NOT_ALLOWED
 
 
-@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_turn, place=Type.PLACE)
+@action(WordFlag.NEEDS_BODY | WordFlag.SQUADS_TOO, can_turn, place=ValueType.PLACE)
 def face(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand, and turn the short way until it faces a place or an entity. A squad wheels its
     formation that way."""
     x, y = subject_position(zone, row, task.subject)
     if math.isinf(x):
         return Outcome.NO_TARGET
-    dx, dy = unit(x - zone.bodies[row].x, y - zone.bodies[row].y)
+    dx, dy = normalized(x - zone.bodies[row].x, y - zone.bodies[row].y)
     if (dx or dy) and zone.entities[row].role == Role.SQUAD:
         zone.squadrons[0, row].heading_x, zone.squadrons[0, row].heading_y = dx, dy
         zone.spoors[0, row].broken = True  # so that places no longer lie along the way it came
@@ -40,7 +40,7 @@ def face(zone: AiZone, row: int, task: Task) -> Outcome:
     return _turn_to(zone, row, dx, dy) if dx or dy else Outcome.DONE
 
 
-@action(WordFlag.NEEDS_BODY, can_turn, degrees=Type.NUMBER)
+@action(WordFlag.NEEDS_BODY, can_turn, degrees=ValueType.NUMBER)
 def turn(zone: AiZone, row: int, task: Task) -> Outcome:
     """Stand, and turn that far to its right, or if below 0 to its left; by the short way."""
     if not (task.x or task.y):  # its new heading
@@ -65,8 +65,8 @@ def _turn_to(zone: AiZone, row: int, dx: float, dy: float) -> Outcome:
 
 @action(
     WordFlag.INSTANT | WordFlag.TRANSIENT | WordFlag.SENDS_EVENTS,
-    radius=Type.AMOUNT,
-    at=(Type.PLACE, "self"),
+    radius=ValueType.AMOUNT,
+    at=(ValueType.PLACE, "self"),
 )
 def make_noise(zone: AiZone, row: int, task: Task) -> Outcome:
     """Raise `noise` in each other mob with any `hearing` that is within the radius of a place. That

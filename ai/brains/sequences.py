@@ -28,7 +28,7 @@ from world.events import TASK_FAILED, raise_event, wake_brain
 from world.exchange import NO_PAYER
 from world.journal import What, record
 from world.neighbours import scatter
-from world.outcomes import Outcome, reason_of
+from world.outcomes import Outcome, reason_id
 from world.records import Task
 from world.tasks import COMMAND, ENTRY, Errand, add_task, has_room
 
@@ -207,7 +207,7 @@ def report_failure(zone: AiZone, row: int, origin: int, action: int, outcome: in
     if zone.entities[row].handle and not (is_ordered and is_player(zone, row)):
         if origin >= 0 and not is_player(zone, row):
             _back_off_rule(zone, row, origin)
-        reason = reason_of(outcome)
+        reason = reason_id(outcome)
         raise_event(zone, row, TASK_FAILED, reason, NOBODY, float(reason))
         wake_brain(zone, row)
 

@@ -5,7 +5,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.events import ANY, TASK_FAILED, listens_for
-from world.outcomes import Outcome, reason_of
+from world.outcomes import Outcome, reason_id
 from world.records import Task
 from world.stats import is_rooted
 from world.tasks import set_aside
@@ -25,7 +25,7 @@ def wait_if_rooted(zone: AiZone, row: int, task: Task) -> bool:
         state = zone.program.states[zone.minds[row].state]
         for link in range(state.first_link, state.first_link + state.rule_count):
             rule = zone.program.rules[zone.program.chain[link]]
-            if rule_listens_for(zone, rule, TASK_FAILED, reason_of(Outcome.IMMOBILE.value)):
+            if rule_listens_for(zone, rule, TASK_FAILED, reason_id(Outcome.IMMOBILE.value)):
                 fails = not rule_listens_for(zone, rule, TASK_FAILED, ANY)
                 break
     if not fails:

@@ -11,7 +11,7 @@ from world.content.roster import Entry
 from world.content.stages import Stage
 from world.faults import suggestion
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 _MOVEMENT_ACTIONS = {"move_to", "wander", "approach", "follow", "flee", "patrol", "travel"}
 _MOVEMENT_ACTIONS |= {
@@ -38,7 +38,11 @@ def check_capabilities(entry: Entry, usages: list[Usage], world: World) -> None:
 def check_squad_or_projectile(entry: Entry, usages: list[Usage], world: World) -> None:
     """Of a projectile or a squad."""
     words, squad = {each.word for each in usages}, world.spec.squads.get(entry.name)
-    if entry.role is Role.SHOT and "on touched" in words and not words & {"explode", "strike"}:
+    if (
+        entry.role is Role.PROJECTILE
+        and "on touched" in words
+        and not words & {"explode", "strike"}
+    ):
         problem = "answers `touched`, so it lands only by explode() or strike(), and has neither"
         world.findings.warn(entry.keys, f"{entry.name!r} {problem}")
     elif entry.role is Role.SQUAD and squad:
@@ -54,11 +58,19 @@ def _missing_capabilities(entry: Entry, usage: Usage, world: World) -> Iterator[
         world.spec.abilities[each] for each in stats.abilities if each in world.spec.abilities
     ]
     has_enemies = stats.enemies or getattr(stats, "hostile_to", None)
-    if usage.type is Type.ABILITY and word in ("attack", "cast") and name not in stats.abilities:
+    if (
+        usage.type is ValueType.ABILITY
+        and word in ("attack", "cast")
+        and name not in stats.abilities
+    ):
         yield f"{name!r} is not among the `abilities` of {entry.name!r}"
-    elif usage.type is Type.ABILITY and word == "attack" and world.spec.abilities[name].is_helpful:
+    elif (
+        usage.type is ValueType.ABILITY
+        and word == "attack"
+        and world.spec.abilities[name].is_helpful
+    ):
         yield f"an attack never uses {name!r}, which is not for enemies; use cast({name})"
-    elif usage.type is Type.ITEM and word == "eat" and not world.spec.items[name].is_edible:
+    elif usage.type is ValueType.ITEM and word == "eat" and not world.spec.items[name].is_edible:
         yield f"{name!r} has neither `heals` nor `effect`, so it cannot be eaten"
     elif (
         usage.type is None
@@ -81,7 +93,7 @@ def check_unmatched_names(
 ) -> None:
     """Timers and signals are declared by use, so a misspelt one shows as a use with no partner."""
 
-    def lone(of_type: Type, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
+    def lone(of_type: ValueType, word: str, by_that_word: bool) -> Iterator[tuple[Usage, str]]:
         named = [each for each in usages if each.type is of_type]
         partners = sorted({each.name for each in named if (each.word == word) != by_that_word})
         for each in named:
@@ -93,7 +105,7 @@ def check_unmatched_names(
             if (each.word == word) == by_that_word and not is_used:
                 yield each, f"{each.name!r}{suggestion(each.name, partners)}"
 
-    for usage, name in lone(Type.TIMER, "start_timer", False):
+    for usage, name in lone(ValueType.TIMER, "start_timer", False):
         if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
             findings.add(usage.keys, f"nothing starts the timer {name}")
     tested = sorted({each.name for each in usages if each.word == "test"})
@@ -101,14 +113,14 @@ def check_unmatched_names(
         is_read = (
             each.name in tested or scripts.may_reference(each.name) or each.name in in_scenarios
         )
-        if each.word == "assert" and each.type is Type.FACT and not is_read:
+        if each.word == "assert" and each.type is ValueType.FACT and not is_read:
             findings.warn(
                 each.keys, f"nothing tests the fact {each.name!r}{suggestion(each.name, tested)}"
             )
     for lack, unanswered in (
-        ("listens for the signal", lone(Type.SIGNAL, "signal", True)),
-        ("sends the signal", lone(Type.SIGNAL, "signal", False)),
-        ("tells", lone(Type.NEWS, "tell", False)),
+        ("listens for the signal", lone(ValueType.SIGNAL, "signal", True)),
+        ("sends the signal", lone(ValueType.SIGNAL, "signal", False)),
+        ("tells", lone(ValueType.NEWS, "tell", False)),
     ):
         for usage, name in unanswered:
             findings.warn(usage.keys, f"nothing {lack} {name}")
@@ -118,8 +130,11 @@ def check_kind_in_zone(
     zone_def: Stage, entry: Entry, usages: list[Usage], findings: Findings
 ) -> None:
     """Of a kind that the stage has."""
-    places = {Type.REGION: set(zone_def.regions), Type.DOOR: set(zone_def.map.features.doors)}
-    places[Type.ROUTE] = set(zone_def.patrols)
+    places = {
+        ValueType.REGION: set(zone_def.regions),
+        ValueType.DOOR: set(zone_def.map.features.doors),
+    }
+    places[ValueType.ROUTE] = set(zone_def.patrols)
     for each in usages if zone_def.keys[0] == "zones" else ():
         if each.type and each.name not in places.get(each.type, [each.name]):
             findings.warn(
@@ -131,7 +146,7 @@ def check_kind_in_zone(
         if kind != entry.keys:
             continue
         is_member = spawn.squad is not None and entry.role is Role.MOB
-        if patrols[None] > patrols[Type.ROUTE] and not spawn.route and not is_member:
+        if patrols[None] > patrols[ValueType.ROUTE] and not spawn.route and not is_member:
             findings.warn(keys, f"{entry.name!r} patrols, but has no `route` here")
         if "obey" in words and not is_member:
             findings.warn(keys, f"{entry.name!r} obeys, but is in no squad here")

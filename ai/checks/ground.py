@@ -14,7 +14,7 @@ from world.content.roster import Entry
 from world.content.stages import Stage
 from world.faults import Keys
 from world.roles import Role
-from world.sizes import class_of, fewest_classes
+from world.sizes import choose_size_classes, size_class_for
 
 
 def required_radii(zone_def: Stage, roster: Iterable[Entry]) -> set[float]:
@@ -32,7 +32,7 @@ def check_walkability(
 ) -> None:
     ground, radii = zone_def.map.ground, required_radii(zone_def, kinds.values())
     routing = zone_def.routing_in(spec)
-    sizes = routing.sizes or fewest_classes(radii)
+    sizes = routing.sizes or choose_size_classes(radii)
     for entry in (each for each in kinds.values() if each.stats.radius in radii):
         if entry.role in (Role.PLAYER, Role.MOB) and entry.stats.radius > max(sizes):
             problem = f"is above the largest of `sizes`, {max(sizes):g}"
@@ -48,12 +48,12 @@ def check_walkability(
     @cache
     def pieces(radius: float, hazards: frozenset[str] = frozenset()) -> shapely.STRtree:
         safe = zone_def.map.features.without(ground, hazards)
-        return shapely.STRtree(_islands(safe, class_of(radius, sizes), routing.outline))
+        return shapely.STRtree(_islands(safe, size_class_for(radius, sizes), routing.outline))
 
     # Growing a large map takes time, and one point with room to spare settles the matter.
     room = ground.boundary.distance(ground.point_on_surface())
     for radius in sorted(radii):
-        if room < 1.2 * class_of(radius, sizes) + 2 * SNAP and not len(pieces(radius)):
+        if room < 1.2 * size_class_for(radius, sizes) + 2 * SNAP and not len(pieces(radius)):
             findings.add(
                 (*zone_def.keys, "map"), f"the map has no room for a body of radius {radius:g}"
             )
@@ -82,7 +82,7 @@ def _check_bodies(
             findings.warn(
                 (*entry.keys, "avoids"), f"`avoids` does nothing with the method {method!r}"
             )
-        size, other = class_of(stats.radius, sizes), spec.player.radius
+        size, other = size_class_for(stats.radius, sizes), spec.player.radius
         ranges = [spec.abilities[name].range for name in stats.abilities if name in spec.abilities]
         if (
             size > stats.radius
@@ -134,7 +134,7 @@ def _check_routes(
         # One that is too near a wall stands for the nearest point at which the body fits.
         is_far = (
             shapely.distance(pieces(radius, hazards).geometries[start], places[1:])
-            > 2 * class_of(radius, sizes) + 1e-3
+            > 2 * size_class_for(radius, sizes) + 1e-3
         )
         bad = [n for n, piece in enumerate(rest) if on_map[n] and (piece != start or is_far[n])]
         if bad:

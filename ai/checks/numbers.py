@@ -26,7 +26,7 @@ from world.content.roster import Entry
 from world.content.variables import BUILT_IN_STATS
 from world.faults import Keys
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 MAX_KINDS_LISTED = 5  # kinds, in one message
 
@@ -190,10 +190,10 @@ def _direct_reads(scope: Scope, node: ast.expr) -> Iterator[StatRead]:
             yield whose or "self", stat
     elif whose and isinstance(rest, ast.Name) and may_shadow(scope, owner, name):
         variable = find_variable(scope, owner, name)
-        if variable and variable[1] is Type.NUMBER:
+        if variable and variable[1] is ValueType.NUMBER:
             yield whose, variable[0]
     elif isinstance(owner, ast.Name) and not is_known(scope, owner.id):
-        item = match_name(owner.id, symbols.names[Type.ITEM])
+        item = match_name(owner.id, symbols.names[ValueType.ITEM])
         if item and (known := match_name(name, symbols.properties)):
             yield item, known
 

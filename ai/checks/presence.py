@@ -10,7 +10,7 @@ from world.content.roster import Entry
 from world.content.stages import Stage
 from world.faults import Keys
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 
 class PresentKind(NamedTuple):
@@ -40,13 +40,13 @@ def find_present_kinds(
         if (keys := pending.pop()) not in kinds or keys in found:
             continue
         entry = kinds[keys]
-        is_controller = entry.role is Role.DIRECTOR
+        is_controller = entry.role is Role.CONTROLLER
         brain = directors.get(keys, NONE) if is_controller else compiler.compile_brain(entry)
         usages = [] if brain == NONE else compiler.listing.brain_sources[brain].usages
         found[keys] = PresentKind(entry, brain, 0, usages)
         for each in (*usages, *dialogue_usages(compiler, found[keys])):
             if each.word == "breed" or (
-                each.word in ("spawn", "summon") and each.type is Type.KIND
+                each.word in ("spawn", "summon") and each.type is ValueType.KIND
             ):
                 pending.append(keys if each.word == "breed" else ("mobs", each.name))
                 most[pending[-1]] = math.inf
@@ -55,7 +55,7 @@ def find_present_kinds(
 
 def dialogue_usages(compiler: WorldCompiler, present: PresentKind) -> list[Usage]:
     """Those of its dialogues."""
-    names = {each.name for each in present.usages if each.type is Type.DIALOGUE}
+    names = {each.name for each in present.usages if each.type is ValueType.DIALOGUE}
     names |= {getattr(present.entry.stats, "dialogue", None) or ""}
     usages = compiler.listing.usages if names != {""} else []
     return [each for each in usages if each.keys[:1] == ("dialogues",) and each.keys[1] in names]

@@ -9,7 +9,7 @@ from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.inheritance import StateTree
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 
 def check_unreachable_states(
@@ -47,7 +47,7 @@ def check_unreachable_states(
 def _reachable(source: BrainSource, parents: dict[str, StateTree], scripts: Scripts) -> set[str]:
     root = source.brain.root
     states = {state.name: state for state in root.walk()}
-    gotos = [each for each in source.usages if each.word == "goto" and each.type is Type.STATE]
+    gotos = [each for each in source.usages if each.word == "goto" and each.type is ValueType.STATE]
     entered, found = set[int](), set[str]()
     pending = [root, *(state for state in root.walk() if scripts.may_reference(state.name))]
     while pending:

@@ -10,7 +10,7 @@ from world.content.roster import Entry
 from world.content.scenarios import Scenario, Step
 from world.content.stages import Stage
 from world.faults import Keys, unknown
-from world.values import Type
+from world.values import ValueType
 
 
 def check_scenario(
@@ -39,7 +39,9 @@ def check_scenario(
     actors = dict.fromkeys(zone_def.cast, 1)
     try:
         if scenario.fitness:
-            compile_expression(compiler, speakers["zone"], actors, scenario.fitness, Type.NUMBER)
+            compile_expression(
+                compiler, speakers["zone"], actors, scenario.fitness, ValueType.NUMBER
+            )
     except BrainError as error:
         findings.add((*keys, "fitness"), str(error))
     found: list[Usage] = []
@@ -60,7 +62,9 @@ def _check_step(
         if name not in speakers:
             raise BrainError(unknown("actor", name, actors))
     if step.expect is not None:
-        snippet = compile_expression(compiler, speakers["zone"], actors, step.expect, Type.TRUTH)
+        snippet = compile_expression(
+            compiler, speakers["zone"], actors, step.expect, ValueType.TRUTH
+        )
         yield from snippet.listing.usages
     for name in (step.as_ or ["zone"]) if step.do is not None else ():
         yield from compile_commands(compiler, speakers[name], actors, step.do or "").listing.usages

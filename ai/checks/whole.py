@@ -80,7 +80,7 @@ def _check_bodies(compiler: WorldCompiler) -> WorldCompiler:
             check_capabilities(
                 entry, checker.listing.brain_sources[brains[entry.keys]].usages, world
             )
-        elif entry.role >= Role.SHOT:
+        elif entry.role >= Role.PROJECTILE:
             brain = brains[entry.keys]
             usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
             check_squad_or_projectile(entry, usages, world)
@@ -132,13 +132,13 @@ def _check_zone(
     for entry in present:
         if (
             title
-            and entry.role is Role.DIRECTOR
+            and entry.role is Role.CONTROLLER
             and entry.keys[0] != "scenarios"
             and len(entry.keys) > 2
         ):
             continue  # the zone's own trigger, which has been checked
         brain = checker.compile_brain(entry)
-        if entry.role is Role.DIRECTOR:
+        if entry.role is Role.CONTROLLER:
             directors[entry.keys] = brain
         usages = [] if brain == NONE else checker.listing.brain_sources[brain].usages
         if not world.findings.has_gap_in(zone_def.settings[-1].keys):

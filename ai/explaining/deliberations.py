@@ -12,7 +12,7 @@ from ai.workspace import TraceType
 from world.catalog import NONE
 from world.faults import Keys
 from world.thoughts import Setback
-from world.values import Type
+from world.values import ValueType
 
 PREMISES = {TraceType.SCORED, TraceType.BOUNDED, TraceType.INPUT}
 CONCLUSIONS = {
@@ -117,17 +117,17 @@ def format_move(formatter: Formatter, row: int, move: int) -> str:
     """A game's is a text; a fight's has its victim's handle above its `Tactic`."""
     zone = formatter.values.zone
     if zone.conclusions[0, row].is_a_game:
-        return formatter.display(move, Type.TEXT)
+        return formatter.display(move, ValueType.TEXT)
     victim, deed = divmod(move, MAX_TACTICS)
     if deed in (Tactic.RETREAT, Tactic.HOLD):
         return Tactic(deed).name.lower()
     if deed == Tactic.ATTACK:
-        return f"attack({formatter.display(victim, Type.ENTITY)})"
+        return f"attack({formatter.display(victim, ValueType.ENTITY)})"
     ability = get_ability(zone, row, deed - Tactic.USE)
     whom = (
         ""
         if ability.helpful or ability.only_self
-        else f"({formatter.display(victim, Type.ENTITY)})"
+        else f"({formatter.display(victim, ValueType.ENTITY)})"
     )
     return formatter.values.text(ability.name) + whom
 
@@ -155,4 +155,4 @@ def _learning_decision(formatter: Formatter, cell: int, outcome: float) -> Decis
 
 
 def _format_number(formatter: Formatter, value: float) -> str:
-    return formatter.display(value, Type.NUMBER)
+    return formatter.display(value, ValueType.NUMBER)

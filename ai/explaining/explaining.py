@@ -29,7 +29,7 @@ from world.events import EVENTS, events_of
 from world.fields import EDITED
 from world.records import Switch, Task
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 _CAUSES = {
     tasks.BIRTH: "it appeared",
@@ -65,7 +65,7 @@ def no_side_effects(zone: AiZone, row: int) -> Iterator[None]:
 
 
 def explain(tracer: DecisionTracer, roster: list[Entry], handle: int) -> Explanation:
-    row, name = tracer.values.row(handle), tracer.display(handle, Type.ENTITY)
+    row, name = tracer.values.row(handle), tracer.display(handle, ValueType.ENTITY)
     decisions = list(tracer.decisions.get(handle, ()))
     if row == NONE:
         return Explanation(name, 0, tracer.time, "it has died or vanished", decisions=decisions)
@@ -80,9 +80,9 @@ def explain(tracer: DecisionTracer, roster: list[Entry], handle: int) -> Explana
         states=view.states(),
         rules=view.rules(),
         tasks=[view.task(zone.tasks[slot, row]) for slot in range(zone.agendas[row].task_count)],
-        target=tracer.display(mind.target, Type.ENTITY) if mind.target else None,
+        target=tracer.display(mind.target, ValueType.ENTITY) if mind.target else None,
         threat={
-            tracer.display(each.handle, Type.ENTITY): round(float(each.amount), 2)
+            tracer.display(each.handle, ValueType.ENTITY): round(float(each.amount), 2)
             for each in threats
         },
         events=[_EVENT_NAMES[each.event] for each in events_of(zone, row) if each.event],
@@ -108,15 +108,15 @@ class _MobView:
 
     def summary(self) -> str:
         entity, entry = self.zone.entities[self.row], self.entry
-        if entry.role is Role.DIRECTOR:
+        if entry.role is Role.CONTROLLER:
             return "the zone itself" if len(entry.keys) == 2 else "a trigger"
         brain = f", with the brain {entry.brain.name}" if entry.brain else ""
         place = (
-            self.tracer.display(self.zone.entities[self.row].handle, Type.PLACE)
+            self.tracer.display(self.zone.entities[self.row].handle, ValueType.PLACE)
             if entity.handle
             else "its death"
         )
-        if entry.role in (Role.SQUAD, Role.SHOT):
+        if entry.role in (Role.SQUAD, Role.PROJECTILE):
             sort = "squad" if entry.role is Role.SQUAD else "projectile"
             return f"the {sort} {entry.name}{brain}, at {place}"
         return f"{entry.name}{brain}, health {entity.health:.6g}/{entity.max_health:g}, at {place}"
@@ -149,12 +149,12 @@ class _MobView:
         display = []
         for parameter in word.parameters:
             value, of_type = getattr(task, parameter.field), parameter.type
-            if of_type in (Type.ENTITY, Type.PLACE):
+            if of_type in (ValueType.ENTITY, ValueType.PLACE):
                 value = subject_handle(self.zone, self.row, value)
-                of_type = Type.ENTITY if value >= 0 else of_type
+                of_type = ValueType.ENTITY if value >= 0 else of_type
             if parameter.default in ("all", "own") and of_type.is_name and value <= 0:
                 continue
-            if of_type is Type.ABILITIES:
+            if of_type is ValueType.ABILITIES:
                 names = [
                     name for n, name in enumerate(self.entry.stats.abilities) if value >> n & 1
                 ]
@@ -162,7 +162,7 @@ class _MobView:
             else:
                 display.append(
                     "previous"
-                    if of_type is Type.STATE and value < 0
+                    if of_type is ValueType.STATE and value < 0
                     else self.tracer.display(value, of_type)
                 )
         return f"{word.name}({', '.join(display)})"
@@ -203,7 +203,7 @@ class _MobView:
         )
         return [
             self.tracer.values.text(fact.name)
-            + (f"({self.tracer.display(fact.about, Type.ENTITY)})" if fact.about else "")
+            + (f"({self.tracer.display(fact.about, ValueType.ENTITY)})" if fact.about else "")
             for fact in facts
         ]
 
@@ -253,7 +253,7 @@ class _MobView:
         rows = np.flatnonzero(self.zone.entities["id"] == entity_id)
         if entity_id % 2 and len(rows):
             return self.tracer.values.text(self.zone.ties[int(rows[0])].name)
-        return self.tracer.display(entity_id // 2 if entity_id % 2 == 0 else 1, Type.ENTITY)
+        return self.tracer.display(entity_id // 2 if entity_id % 2 == 0 else 1, ValueType.ENTITY)
 
     def _seconds_left(self, tick: float) -> float:
         return round(float(tick - self.zone.clock.tick) / self.zone.catalog.settings.tick_rate, 2)

@@ -14,7 +14,7 @@ from world.facing import heading_of
 from world.instincts import Order
 from world.roles import Role
 from world.squads import is_in_touch, member_after, squad_of
-from world.values import Type
+from world.values import ValueType
 
 ReportLines = Iterator[tuple[str, str]]
 
@@ -25,7 +25,7 @@ MIN_FORCE = 0.005  # a force that is not worth naming
 def describe_status(tracer: DecisionTracer, row: int) -> dict[str, str]:
     zone = tracer.values.zone
     role = zone.entities[row].role
-    if role == Role.SHOT:
+    if role == Role.PROJECTILE:
         return dict(_projectile(tracer, row))
     if role not in (Role.MOB, Role.SQUAD):
         return {}
@@ -56,7 +56,9 @@ def _perception(tracer: DecisionTracer, row: int) -> ReportLines:
 
     def news(handle: int, x: float, y: float, tick: int) -> str:
         seconds = (zone.clock.tick - tick) / zone.catalog.settings.tick_rate
-        return f"{tracer.display(handle, Type.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
+        return (
+            f"{tracer.display(handle, ValueType.ENTITY)} at ({x:.1f}, {y:.1f}), {seconds:g} s ago"
+        )
 
     if is_dormant(zone, row):
         yield "far from players", "it sleeps" if is_asleep(zone, row) else "it thinks less often"
@@ -83,7 +85,7 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
         return
 
     def name(each: int) -> str:
-        return tracer.display(zone.entities[each].handle, Type.ENTITY)
+        return tracer.display(zone.entities[each].handle, ValueType.ENTITY)
 
     def standing(each: int) -> str:
         notes = {
@@ -102,7 +104,9 @@ def _squad(tracer: DecisionTracer, row: int) -> ReportLines:
         yield "members", ", ".join(name(e) + standing(e) for e in list_members(zone, row)) or "none"
         return
     rank = zone.ranks[0, row]
-    victim = tracer.display(rank.victim, Type.ENTITY) if rank.victim else "its squad's next target"
+    victim = (
+        tracer.display(rank.victim, ValueType.ENTITY) if rank.victim else "its squad's next target"
+    )
     orders = {
         Order.KEEP: f"keep place {rank.place}",
         Order.ATTACK: f"attack {victim}",
@@ -128,7 +132,7 @@ def _movement(tracer: DecisionTracer, row: int) -> ReportLines:
 def _projectile(tracer: DecisionTracer, row: int) -> ReportLines:
     flight = tracer.values.zone.flights[0, row]
     shooter, victim = (
-        tracer.display(each, Type.ENTITY) for each in (flight.shooter, flight.victim)
+        tracer.display(each, ValueType.ENTITY) for each in (flight.shooter, flight.victim)
     )
     yield "shot", f"by {shooter} at {victim}, with {tracer.values.text(flight.ability)}"
     yield "flying", f"{_compass(complex(flight.dx, flight.dy))}, {flight.left:.1f} units to go"

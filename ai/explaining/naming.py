@@ -5,7 +5,7 @@ from ai.language.listing import Listing
 from ai.scripts.values import ValueCodec
 from world.content.sources import Sources
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 
 class Formatter:
@@ -13,10 +13,10 @@ class Formatter:
         self.values, self.listing, self._sources = values, listing, sources
         self.aliases: dict[int, str] = {}  # by handle
 
-    def display(self, number: float, of_type: Type) -> str:
-        if of_type is Type.TEXT:
+    def display(self, number: float, of_type: ValueType) -> str:
+        if of_type is ValueType.TEXT:
             return repr(self.values.text(number))
-        if of_type is not Type.ENTITY:
+        if of_type is not ValueType.ENTITY:
             return self.values.display(number, of_type) or "none"
         row = self.values.row(number)
         if int(number) in self.aliases or row < 0:

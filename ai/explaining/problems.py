@@ -54,4 +54,4 @@ class RuntimeErrorReader:
 
 
 def kind_label(entry: Entry) -> str:
-    return "the zone" if entry.role is Role.DIRECTOR else entry.name
+    return "the zone" if entry.role is Role.CONTROLLER else entry.name

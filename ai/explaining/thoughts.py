@@ -21,7 +21,7 @@ from world.census import base_named
 from world.entities import kind_of
 from world.squads import squad_of
 from world.thoughts import Progress
-from world.values import Type
+from world.values import ValueType
 
 MAX_OPPONENTS = 8  # of one lesson that are shown, the latest first
 
@@ -52,7 +52,7 @@ def _moods(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
             f"{one_line(row_sources['fuzzy_rules', index].text)} ({degree:.2f})"
             for index, degree in degrees.items()
         )
-        value = tracer.display(base_named(zone, row, mood.name), Type.NUMBER)
+        value = tracer.display(base_named(zone, row, mood.name), ValueType.NUMBER)
         yield f"mood {tracer.values.text(mood.name)}", f"{value}, from {fuzzy_rules}"
 
 
@@ -67,7 +67,7 @@ def _search(tracer: DecisionTracer, row: int, _: BrainRow) -> ReportLines:
         move = last.move + MAX_TACTICS * last.victim * (not last.is_a_game)
         chose = format_move(tracer, row, int(move)) if is_current else "an ability that has gone"
         worth, ago = (
-            tracer.display(last.value, Type.NUMBER),
+            tracer.display(last.value, ValueType.NUMBER),
             _seconds(tracer, zone.clock.tick - last.tick),
         )
         yield (
@@ -98,12 +98,10 @@ def _plan(tracer: DecisionTracer, row: int, brain: BrainRow) -> ReportLines:
             Progress(step.progress), " (done)"
         )
         if operator.role != NONE and (doer := find_assignee(zone, row, number)) != NONE:
-            stands = f" (now, by {tracer.display(zone.entities[doer].handle, Type.ENTITY)})"
+            stands = f" (now, by {tracer.display(zone.entities[doer].handle, ValueType.ENTITY)})"
         steps.append(text(operator.name) + stands)
     if steps:
-        found = (
-            f"cost {tracer.display(plan.cost, Type.NUMBER)}, the least of {plan.states:,} states"
-        )
+        found = f"cost {tracer.display(plan.cost, ValueType.NUMBER)}, the least of {plan.states:,} states"
         yield f"plan for {text(plan.goal)}", f"{', '.join(steps)}; {found}"
     if plan.setback and plan.goal:
         yield "last plan given up", format_plan_failure(tracer, plan.setback, plan.culprit)
@@ -169,6 +167,6 @@ def _life(tracer: DecisionTracer, row: int) -> ReportLines:
         yield (
             "traits",
             format_values(
-                {name: tracer.display(each, Type.NUMBER) for name, each in values.items()}
+                {name: tracer.display(each, ValueType.NUMBER) for name, each in values.items()}
             ),
         )

@@ -20,7 +20,7 @@ from ai.scripts.values import ValueCodec
 from ai.workspace import TraceType
 from world.content.behaviour import Rule
 from world.content.sources import Sources
-from world.values import Type
+from world.values import ValueType
 
 MAX_DECISIONS = 20  # kept for each watched mob
 EDITED = "since edited"  # as the place of what the files no longer have
@@ -187,7 +187,7 @@ class DecisionTracer(Formatter):
         if what is TraceType.INFERRED:
             inference, keys = listing.inference_sources[number]
             facts = [*inference.assert_, *(f"not {each}" for each in inference.retract)]
-            whom = {"it": self.display(value, Type.ENTITY)} if value else {}
+            whom = {"it": self.display(value, ValueType.ENTITY)} if value else {}
             return self.decision(f"inferred {', '.join(facts)}", keys, whom)
         if what is TraceType.SELECTED:
             tried, trace.conditions = trace.conditions, []

@@ -8,13 +8,13 @@ from ai.program import RangeCheck
 from ai.subjects import SELF
 from ai.vocabulary import Parameter, Word
 from world.entities import NOBODY
-from world.values import Type
+from world.values import ValueType
 
 
 def push_holder(code: OperandCompiler, owner: ast.expr | None) -> None:
     """Whose variable or fact it is."""
     if owner is not None:
-        code.expect(owner, Type.ENTITY)
+        code.expect(owner, ValueType.ENTITY)
     elif code.scope.is_controller:
         code.emit.term("zone", 0)
     else:
@@ -25,7 +25,7 @@ def push_owner(code: OperandCompiler, owner: ast.expr | None) -> None:
     if owner is None:
         code.emit.push(SELF)
     else:
-        code.expect(owner, Type.ENTITY)
+        code.expect(owner, ValueType.ENTITY)
 
 
 def push_fact_subject(code: OperandCompiler, fact: ast.expr) -> None:
@@ -33,7 +33,7 @@ def push_fact_subject(code: OperandCompiler, fact: ast.expr) -> None:
     if not isinstance(fact, ast.Call) or not (fact.args or fact.keywords):
         code.emit.push(NOBODY)
     elif len(fact.args) == 1 and not fact.keywords:
-        code.expect(fact.args[0], Type.ENTITY)
+        code.expect(fact.args[0], ValueType.ENTITY)
     else:
         raise BrainError(f"{ast.unparse(fact)}: a fact is about one entity, or none")
 
@@ -45,7 +45,7 @@ def push_arguments(
     scope.word, scope.limits_text = word.name, False
     for parameter, given in bind_arguments(call, word):
         push_argument(code, parameter, given, has_owner)
-        if parameter.type is Type.AMOUNT and given and not isinstance(given, ast.Constant):
+        if parameter.type is ValueType.AMOUNT and given and not isinstance(given, ast.Constant):
             code.emit.check(given, RangeCheck.PASS_THROUGH)
     scope.word, scope.limits_text = outer
 
@@ -57,14 +57,16 @@ def push_argument(
     if given is not None:
         code.expect(given, parameter.type)
     elif default in LIVE_WORDS:
-        lacks = not scope.has_place if parameter.type is Type.PLACE else scope.is_controller
+        lacks = not scope.has_place if parameter.type is ValueType.PLACE else scope.is_controller
         if lacks and not has_owner:
-            what = "place (`at`)" if parameter.type is Type.PLACE else "body"
+            what = "place (`at`)" if parameter.type is ValueType.PLACE else "body"
             raise BrainError(f"give {scope.word} its `{parameter.name}`: the zone has no {what}")
         code.emit.push(LIVE_WORDS[default])
     elif default in ("home", "zone", "nobody", "nothing", "incoming"):
         code.emit.term(default, 0)
-    elif default in ("all", "own") and (parameter.type.is_name or parameter.type is Type.ABILITIES):
+    elif default in ("all", "own") and (
+        parameter.type.is_name or parameter.type is ValueType.ABILITIES
+    ):
         code.emit.push(-1)
     else:
         code.expect(parse_expression(default), parameter.type)

@@ -15,7 +15,7 @@ from ai.language.scope import Scope
 from ai.language.sequences import action_name, add_sequence, has_goto, sequence_steps
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
-from world.catalog import NONE, whole_ticks
+from world.catalog import NONE, seconds_to_ticks
 from world.content.behaviour import MAX_RULES, MAX_STATES, Rule
 from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
 from world.content.loading import World
@@ -23,7 +23,7 @@ from world.content.reasoning import FACULTIES, MAX_LEARNERS
 from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
 from world.faults import unknown
 from world.tasks import Insertion
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 from world.zone import MAX_TASKS
 
 MAX_STATE_DEPTH = 8  # of states within states
@@ -41,7 +41,7 @@ class BrainCompiler:
         self._listing, self._scope, self._brain = listing, scope, brain
         self._world, self._spec = world, world.spec
         self._code = ExpressionCompiler(listing, scope)
-        self._think_ticks = max(whole_ticks(brain.think_every, world.spec.tick_rate), 1)
+        self._think_ticks = max(seconds_to_ticks(brain.think_every, world.spec.tick_rate), 1)
         self._root = len(listing.states)
         self._numbers = {state.name: self._root + n for n, state in enumerate(brain.root.walk())}
 
@@ -76,7 +76,7 @@ class BrainCompiler:
         )
         listing.patterns += thresholds
         rules, steps = range(first_rule, len(listing.rules)), range(first_step, len(listing.steps))
-        timers = len({each.name for each in scope.usages if each.type is Type.TIMER})
+        timers = len({each.name for each in scope.usages if each.type is ValueType.TIMER})
         timers += sum(listing.rules[index]["cooldown"] != NONE for index in rules)
         timers += count_cooldowns(self._code, first_command)
         if timers > MAX_TIMERS:
@@ -164,7 +164,7 @@ class BrainCompiler:
         listing.state_sources.append(tree)
         scope.state, scope.depth = tree.name, int(fields["depth"])
         when = tree.when or Written[Any](None, ())
-        fields["condition"] = self._code.add_text(when.value, when.keys, Type.TRUTH)
+        fields["condition"] = self._code.add_text(when.value, when.keys, ValueType.TRUTH)
         fields["entry"], fields["exit"] = (
             self._add_state_actions(tree, "enter"),
             self._add_state_actions(tree, "exit"),
@@ -264,5 +264,5 @@ def _health_thresholds(patterns: list[Fields]) -> list[Fields]:
 
 def _rule_identities(rule: Rule) -> list[object]:
     """Its whole text; that without its wording; and any name. Each outlasts more edits."""
-    keys: list[object] = [id_of(rule.spelling), id_of(rule.without_texts.spelling)]
+    keys: list[object] = [string_id(rule.spelling), string_id(rule.without_texts.spelling)]
     return [*keys, f"named {rule.name}"] if rule.name else keys

@@ -7,7 +7,7 @@ from world.content.behaviour import Rule
 from world.content.commands import Command
 from world.content.inheritance import Written
 from world.faults import Keys
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
 
 def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None:
@@ -20,7 +20,9 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None
             scope.error((*keys, "args", word), f"{word!r} is a variable of the players too")
         cases = _command_rules(code, name, command)
         for index, (rule, at) in enumerate(cases):
-            identity = f"command {name} {id_of(repr((command.args, rule.when, rule.do)))} {index}"
+            identity = (
+                f"command {name} {string_id(repr((command.args, rule.when, rule.do)))} {index}"
+            )
             add_stateless_rule(code, rule, at, identity)["is_command"] = True
             if index and cases[index - 1].value.when is None:
                 scope.error(at, "this never gets its turn: the rule before it has no `when`")
@@ -28,7 +30,7 @@ def add_commands(code: ExpressionCompiler, commands: dict[str, Command]) -> None
             {
                 "first_rule": first,
                 "rule_count": len(cases),
-                "cooldown": code.add_text(command.cooldown, (*keys, "cooldown"), Type.AMOUNT),
+                "cooldown": code.add_text(command.cooldown, (*keys, "cooldown"), ValueType.AMOUNT),
                 "timer": listing.text(f"command {name}"),
                 "while_dead": command.while_dead,
             }

@@ -60,7 +60,7 @@ class WorldCompiler:
             repr(scope.variables),
             repr(handlers),
         )
-        if entry.role is Role.DIRECTOR or shape not in self.listing.compiled:
+        if entry.role is Role.CONTROLLER or shape not in self.listing.compiled:
             self.listing.compiled[shape] = len(self.listing.brains)
             BrainCompiler(self.listing, scope, brain, self.world).add(handlers)
         return self.listing.compiled[shape]
@@ -95,7 +95,7 @@ class WorldCompiler:
         findings, symbols, is_controller = (
             self.world.findings,
             self.symbols,
-            entry.role is Role.DIRECTOR,
+            entry.role is Role.CONTROLLER,
         )
         scope = Scope(symbols, findings.add, findings.warn, is_controller=is_controller)
         if is_controller:

@@ -12,7 +12,7 @@ from ai.program import Op, RangeCheck
 from ai.scripts.routines import message_routine
 from ai.subjects import SELF
 from world.exchange import MAX_PARTS
-from world.values import Type
+from world.values import ValueType
 
 
 def push_exchange(code: ExpressionCompiler, call: ast.expr) -> None:
@@ -34,7 +34,7 @@ def push_message(code: ExpressionCompiler, call: ast.Call) -> None:
     if len(call.args) != 2 or len(fields) != len(call.keywords) or len(fields) > MAX_MESSAGE_FIELDS:
         form = f"send(to, name, field=value, ...), with at most {MAX_MESSAGE_FIELDS} fields"
         raise BrainError(f"{ast.unparse(call)} does not fit the form {form}")
-    name = str(constant_value(code.scope, call.args[1], Type.CUE))
+    name = str(constant_value(code.scope, call.args[1], ValueType.CUE))
     code.emit.push(SELF)
     types = {
         field: code.compile(value, type_of_name(code.scope, value))

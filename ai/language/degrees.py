@@ -8,7 +8,7 @@ from ai.language.listing import ValueLabel
 from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.program import Op
 from world.faults import unknown
-from world.values import Type
+from world.values import ValueType
 
 HEDGES = {"very": Hedge.VERY, "somewhat": Hedge.SOMEWHAT}
 ENOUGH = 0.5  # for one to hold, where true or false is wanted
@@ -21,11 +21,11 @@ def compile_degree(code: OperandCompiler, node: ast.expr) -> None:
             _compile_membership(code, node)
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             code.emit.push(1)
-            code.expect(operand, Type.NUMBER)
+            code.expect(operand, ValueType.NUMBER)
             code.emit.op(Op.SUBTRACT)
         case ast.BoolOp(op=op, values=values):
             for index, value in enumerate(values):
-                code.expect(value, Type.NUMBER if is_fuzzy(value) else Type.TRUTH)
+                code.expect(value, ValueType.NUMBER if is_fuzzy(value) else ValueType.TRUTH)
                 if index:
                     code.emit.term("min" if isinstance(op, ast.And) else "max", 2)
 
@@ -50,10 +50,10 @@ def _compile_membership(code: OperandCompiler, node: ast.Compare) -> None:
         raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
     if fuzzy.of is not None and not isinstance(value, ast.Name):
         raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
-    code.expect(value if fuzzy.of is None else parse_expression(fuzzy.of), Type.NUMBER)
+    code.expect(value if fuzzy.of is None else parse_expression(fuzzy.of), ValueType.NUMBER)
     for corner in trapezoid_corners(fuzzy.sets[found]):
         code.emit.push(corner)
-    code.listing.labels[code.listing.address] = ValueLabel(node, Type.NUMBER)
+    code.listing.labels[code.listing.address] = ValueLabel(node, ValueType.NUMBER)
     code.emit.op(Op.DEGREE, arity=hedges)
 
 

@@ -10,7 +10,7 @@ from world.content.behaviour import Rule
 from world.content.dialogues import START, Page, Reply
 from world.events import EVENTS
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 
 def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) -> None:
@@ -49,6 +49,6 @@ def _add_line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[
     )
     code.scope.events, code.scope.word = [EVENTS["interact"]], "say"
     with code.scope.catch_errors((*keys, "say")):
-        text = code.add(ast.Constant(" ".join(line.say.strip().splitlines())), Type.TEXT)
+        text = code.add(ast.Constant(" ".join(line.say.strip().splitlines())), ValueType.TEXT)
     code.scope.events = ()
     return {"rule": rule, "text": text}

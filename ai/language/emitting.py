@@ -12,7 +12,7 @@ from ai.scripts.routines import Routine
 from ai.subjects import LEADER, SELF, TARGET
 from ai.terms.dispatch import TERM_NUMBERS, TERMS
 from ai.vocabulary import WordFlag
-from world.values import MAX_AMOUNT, MAX_NUMBER, Type
+from world.values import MAX_AMOUNT, MAX_NUMBER, ValueType
 
 MAX_INSTRUCTIONS = 1_000_000
 
@@ -51,7 +51,7 @@ class Emitter:
         """Make an earlier instruction jump to the next one that is emitted."""
         jump["value"] = self._listing.address
 
-    def term(self, name: str, arity: int, of_type: Type | None = None) -> None:
+    def term(self, name: str, arity: int, of_type: ValueType | None = None) -> None:
         """With a type, the term is asked of the entity beneath its arguments on the stack."""
         op = Op.TERM if of_type is None else Op.TERM_OF
         instruction = self.op(op, TERM_NUMBERS[name], arity)
@@ -69,7 +69,7 @@ class Emitter:
         if routine.file and self._scope.is_cost:
             raise BrainError(f"a cost cannot call a script, as {word.name} does")
         instruction = self.op(Op.CALL, number, len(routine.types))
-        allow_for_absence(instruction, word.result or Type.TRUTH, False)
+        allow_for_absence(instruction, word.result or ValueType.TRUTH, False)
 
 
 class OperandCompiler(Protocol):
@@ -82,17 +82,17 @@ class OperandCompiler(Protocol):
     scope: Scope
     emit: Emitter
 
-    def compile(self, node: ast.expr, wanted: Type | None) -> Type:
+    def compile(self, node: ast.expr, wanted: ValueType | None) -> ValueType:
         """Emit code that leaves a value, and return its type."""
 
-    def expect(self, node: ast.expr, wanted: Type) -> None:
+    def expect(self, node: ast.expr, wanted: ValueType) -> None:
         """Emit code that leaves a value of that type."""
 
 
-def unknown_value(of_type: Type) -> float:
-    return math.nan if of_type is Type.NUMBER else 0
+def unknown_value(of_type: ValueType) -> float:
+    return math.nan if of_type is ValueType.NUMBER else 0
 
 
-def allow_for_absence(instruction: Fields, of_type: Type, is_mortal: bool) -> None:
+def allow_for_absence(instruction: Fields, of_type: ValueType, is_mortal: bool) -> None:
     instruction["if_nobody"] = unknown_value(of_type)
     instruction["if_dead"] = 0 if is_mortal else unknown_value(of_type)

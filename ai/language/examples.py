@@ -11,7 +11,7 @@ from ai.scripts.routines import example_routine
 from ai.subjects import SELF
 from world.content.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
 from world.faults import unknown
-from world.values import Type
+from world.values import ValueType
 
 NOTE = "note(name, field=value, ...)"
 MAX_COLUMNS = MAX_SENSES + 1
@@ -24,10 +24,10 @@ def push_example(code: ExpressionCompiler, call: ast.expr) -> None:
     if len({*names} - {"", *OWN_COLUMNS}) != len(names) or len(names) > MAX_COLUMNS:
         taken = " or ".join(OWN_COLUMNS)
         raise BrainError(f"a note has up to {MAX_COLUMNS} different fields, none called {taken}")
-    name = str(constant_value(code.scope, call.args[0], Type.CUE))
+    name = str(constant_value(code.scope, call.args[0], ValueType.CUE))
     code.emit.push(SELF)
     types = {each.arg or "": code.number_or_other(each.value) for each in call.keywords}
-    if {Type.PLACE, Type.ENTITY} & {*types.values()}:
+    if {ValueType.PLACE, ValueType.ENTITY} & {*types.values()}:
         raise BrainError("a note's fields are numbers, conditions, texts or names")
     code.emit.call(example_routine(name, types))
 
@@ -37,12 +37,12 @@ def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
     call = getattr(statement, "value", None)
     if not isinstance(call, ast.Call) or len(call.args) != 2 or call.keywords:
         raise BrainError(f"{ast.unparse(statement)} does not fit the form teach(network, choice)")
-    name = str(constant_value(scope, call.args[0], Type.NETWORK))
+    name = str(constant_value(scope, call.args[0], ValueType.NETWORK))
     if name not in scope.networks:
         raise BrainError("only a brain that has the network can teach it")
     network, written = (
         scope.networks[name].value,
-        str(constant_value(scope, call.args[1], Type.CUE)),
+        str(constant_value(scope, call.args[1], ValueType.CUE)),
     )
     if (choice := match_name(written, network.choices)) is None:
         raise BrainError(unknown(f"choice of {name}", written, network.choices))

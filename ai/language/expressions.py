@@ -22,13 +22,13 @@ from ai.language.words import compile_reference
 from ai.program import Op, RangeCheck
 from world.catalog import NONE
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 MAX_NESTING = 32
 MAX_PARTS = 2000
 
-RANGES = {Type.NUMBER: RangeCheck.ARGUMENT, Type.AMOUNT: RangeCheck.AMOUNT}
-EXACT_RANGES = {Type.NUMBER: RangeCheck.EXACT, Type.AMOUNT: RangeCheck.COUNT}
+RANGES = {ValueType.NUMBER: RangeCheck.ARGUMENT, ValueType.AMOUNT: RangeCheck.AMOUNT}
+EXACT_RANGES = {ValueType.NUMBER: RangeCheck.EXACT, ValueType.AMOUNT: RangeCheck.COUNT}
 
 _ARITHMETIC: dict[type, Op] = {
     ast.Add: Op.ADD,
@@ -60,7 +60,7 @@ class ExpressionCompiler:
         self._parts = 0  # of the outermost expression, so far
 
     def add_text(
-        self, text: str | None, keys: Keys, wanted: Type, use: RangeCheck | None = None
+        self, text: str | None, keys: Keys, wanted: ValueType, use: RangeCheck | None = None
     ) -> int:
         """The address of an expression; NONE if it is left out or faulty."""
         if text is not None:
@@ -69,7 +69,7 @@ class ExpressionCompiler:
                 return self.add(parse_expression(text), wanted, use)
         return NONE
 
-    def add(self, node: ast.expr, wanted: Type, use: RangeCheck | None = None) -> int:
+    def add(self, node: ast.expr, wanted: ValueType, use: RangeCheck | None = None) -> int:
         """Compile an expression, and return its address. A number is checked: by default, as an
         action's argument is."""
         address = self.listing.address
@@ -79,21 +79,25 @@ class ExpressionCompiler:
         self.emit.ret()
         return address
 
-    def expect(self, node: ast.expr, wanted: Type) -> None:
+    def expect(self, node: ast.expr, wanted: ValueType) -> None:
         found = self.compile(node, wanted)
-        wanted = Type.NUMBER if wanted is Type.AMOUNT else wanted
-        if wanted is Type.TEXT and found.is_name:  # a name is a text too
-            if found is Type.ITEM:
+        wanted = ValueType.NUMBER if wanted is ValueType.AMOUNT else wanted
+        if wanted is ValueType.TEXT and found.is_name:  # a name is a text too
+            if found is ValueType.ITEM:
                 self.emit.term("_name_of", 1)
-        elif (found, wanted) == (Type.DOOR, Type.PLACE):
+        elif (found, wanted) == (ValueType.DOOR, ValueType.PLACE):
             self.emit.term("_door_place", 1)
-        elif found is not wanted and (found, wanted) != (Type.ENTITY, Type.PLACE):
+        elif found is not wanted and (found, wanted) != (ValueType.ENTITY, ValueType.PLACE):
             text = ast.unparse(node)
-            hint = f"; try exists({text})" if (found, wanted) == (Type.ENTITY, Type.TRUTH) else ""
+            hint = (
+                f"; try exists({text})"
+                if (found, wanted) == (ValueType.ENTITY, ValueType.TRUTH)
+                else ""
+            )
             found_words = found.value.partition(",")[0]
             raise BrainError(f"{text} is {found_words}, but should be {wanted.value}{hint}")
 
-    def compile(self, node: ast.expr, wanted: Type | None) -> Type:
+    def compile(self, node: ast.expr, wanted: ValueType | None) -> ValueType:
         """What is wanted decides how a bare name or a quoted one is read."""
         if isinstance(node, ast.Name) and (name := match_name(node.id, self.scope.params)):
             with self._parameter(name, wanted) as meaning:
@@ -103,16 +107,16 @@ class ExpressionCompiler:
                 return self._either(node, wanted)
             if isinstance(node, ast.Call) and head_name(node) == "one_of":
                 return self._one_of(node, wanted)
-            if wanted in (Type.NUMBER, Type.AMOUNT) and is_fuzzy(node):
+            if wanted in (ValueType.NUMBER, ValueType.AMOUNT) and is_fuzzy(node):
                 compile_degree(self, node)
-                return Type.NUMBER
+                return ValueType.NUMBER
             return compile_literal(self, node, wanted) or self._operation(node)
 
-    def number_or_other(self, node: ast.expr) -> Type:
+    def number_or_other(self, node: ast.expr) -> ValueType:
         """Of whatever type it has; but a fuzzy condition gives its degree."""
-        return self.compile(node, Type.NUMBER if is_fuzzy(node) else None)
+        return self.compile(node, ValueType.NUMBER if is_fuzzy(node) else None)
 
-    def _operation(self, node: ast.expr) -> Type:
+    def _operation(self, node: ast.expr) -> ValueType:
         match node:
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return self._binary(ast.Constant(0), Op.SUBTRACT, operand)
@@ -121,7 +125,7 @@ class ExpressionCompiler:
             case ast.Name() | ast.Call() | ast.Attribute():
                 return compile_reference(self, node)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                self.expect(operand, Type.TRUTH)
+                self.expect(operand, ValueType.TRUTH)
                 self.emit.op(Op.NOT)
             case ast.BoolOp(op=op, values=values):
                 self._chain(Op.AND if isinstance(op, ast.And) else Op.OR, values)
@@ -139,13 +143,13 @@ class ExpressionCompiler:
                     else ""
                 )
                 raise BrainError(f"{ast.unparse(node)} is not part of the brain language{hint}")
-        return Type.TRUTH
+        return ValueType.TRUTH
 
-    def _binary(self, left: ast.expr, op: Op, right: ast.expr) -> Type:
-        self.expect(left, Type.NUMBER)
-        self.expect(right, Type.NUMBER)
+    def _binary(self, left: ast.expr, op: Op, right: ast.expr) -> ValueType:
+        self.expect(left, ValueType.NUMBER)
+        self.expect(right, ValueType.NUMBER)
         self.emit.op(op)
-        return Type.NUMBER
+        return ValueType.NUMBER
 
     def _compare(self, left: ast.expr, op: Op, right: ast.expr) -> None:
         if op not in (Op.EQUAL, Op.UNEQUAL):
@@ -157,7 +161,7 @@ class ExpressionCompiler:
             left, right = right, left
         owner, rest = split_owner(left)
         asks_state = head_name(rest) == "state" if owner else is_built_in(self.scope, rest, "state")
-        if asks_state and not yields_name(self.scope, right, Type.STATE):
+        if asks_state and not yields_name(self.scope, right, ValueType.STATE):
             self._in_state(left, right)
             if op is Op.UNEQUAL:
                 self.emit.op(Op.NOT)
@@ -165,7 +169,7 @@ class ExpressionCompiler:
         check_choice(self.scope, left, right)
         found = self.compile(left, None)
         self.expect(right, found)
-        if found is Type.ITEM:
+        if found is ValueType.ITEM:
             self.emit.term("_same_item", 2)
             self.emit.push(True)
         self.emit.op(op)
@@ -180,11 +184,11 @@ class ExpressionCompiler:
         compile_reference(self, state)  # only so that an explanation can show it
         self.emit.op(Op.JUMP_UNLESS, self.listing.address + 1)
         if owner is not None:
-            self.expect(owner, Type.ENTITY)
+            self.expect(owner, ValueType.ENTITY)
         self.scope.word = "state" if owner is None else "_in_state"
-        self.expect(name, Type.STATE)
+        self.expect(name, ValueType.STATE)
         self.scope.word = outer
-        self.emit.term("_in_state", 1, None if owner is None else Type.TRUTH)
+        self.emit.term("_in_state", 1, None if owner is None else ValueType.TRUTH)
 
     def _chain(self, op: Op, values: list[ast.expr]) -> None:
         jumps = []
@@ -193,18 +197,18 @@ class ExpressionCompiler:
                 jumps.append(self.emit.op(op))
             # At the top, a fault in one operand does not hide those in the next.
             with self.scope.catch_errors(self.scope.keys) if self._depth == 1 else nullcontext():
-                self.expect(value, Type.TRUTH)
+                self.expect(value, ValueType.TRUTH)
         for jump in jumps:
             self.emit.patch_jump(jump)
 
-    def _option(self, node: ast.expr, wanted: Type | None) -> Type:
+    def _option(self, node: ast.expr, wanted: ValueType | None) -> ValueType:
         if wanted is None:
             return self.compile(node, None)
         self.expect(node, wanted)
-        return Type.NUMBER if wanted is Type.AMOUNT else wanted
+        return ValueType.NUMBER if wanted is ValueType.AMOUNT else wanted
 
-    def _either(self, node: ast.IfExp, wanted: Type | None) -> Type:
-        self.expect(node.test, Type.TRUTH)
+    def _either(self, node: ast.IfExp, wanted: ValueType | None) -> ValueType:
+        self.expect(node.test, ValueType.TRUTH)
         to_other = self.emit.op(Op.JUMP_UNLESS)
         found = self._option(node.body, wanted)
         to_end = self.emit.op(Op.JUMP)
@@ -213,14 +217,14 @@ class ExpressionCompiler:
         self.emit.patch_jump(to_end)
         return found
 
-    def _one_of(self, call: ast.Call, wanted: Type | None) -> Type:
+    def _one_of(self, call: ast.Call, wanted: ValueType | None) -> ValueType:
         options: list[tuple[ast.expr, ast.expr]] = [(each, ast.Constant(1)) for each in call.args]
         options += [(ast.Name(each.arg or "**"), each.value) for each in call.keywords]
         if not 0 < len(options) <= MAX_OPTIONS:
             raise BrainError(f"one_of takes 1 to {MAX_OPTIONS} values")
         for value, weight in options:
             wanted = self._option(value, wanted)
-            self.expect(weight, Type.AMOUNT)
+            self.expect(weight, ValueType.AMOUNT)
             self.emit.check(weight, RangeCheck.WEIGHT)
         assert wanted
         self.listing.labels[self.listing.address] = ValueLabel(call, wanted)
@@ -241,7 +245,7 @@ class ExpressionCompiler:
             self._depth -= 1
 
     @contextmanager
-    def _parameter(self, name: str, wanted: Type | None) -> Iterator[ast.expr]:
+    def _parameter(self, name: str, wanted: ValueType | None) -> Iterator[ast.expr]:
         """Its own name means nothing within it, so that `home: home` is the built-in word."""
         params = self.scope.params
         try:

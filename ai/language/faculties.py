@@ -10,11 +10,11 @@ from ai.language.listing import Fields, RowSource
 from ai.language.parsing import BrainError, parse_expression
 from ai.language.sequences import add_statements, has_goto, read_statements
 from ai.program import RangeCheck
-from world.catalog import NONE, whole_ticks
+from world.catalog import NONE, seconds_to_ticks
 from world.content.reasoning import Fuzzy, Network, Search
 from world.content.weights import Weights
 from world.faults import Keys, unknown
-from world.values import Type
+from world.values import ValueType
 
 DEFAULT_EXTRA_DEPTH = 2  # unless a search says
 MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own
@@ -24,9 +24,9 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
     """One with no rules is only checked: its code stands wherever it is used."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
-        code.add_text(fuzzy.of, (*keys, "of"), Type.NUMBER, RangeCheck.PASS_THROUGH)
+        code.add_text(fuzzy.of, (*keys, "of"), ValueType.NUMBER, RangeCheck.PASS_THROUGH)
         return
-    if scope.variables.get(name) is not Type.NUMBER or name in scope.symbols.stats:
+    if scope.variables.get(name) is not ValueType.NUMBER or name in scope.symbols.stats:
         scope.error(keys, f"the mood {name!r} is a variable, so it is no stat and holds a number")
     points = [point for each in fuzzy.sets.values() for point in each]
     mood: Fields = {"name": listing.text(name), "default": fuzzy.default}
@@ -41,7 +41,7 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
         at, reason = (*keys, "rules", index), {"degree": listing.address, "outcome": 0.0}
         with scope.catch_errors((*at, "when")):
             when = parse_expression(rule.when)
-            code.add(when, Type.NUMBER if is_fuzzy(when) else Type.TRUTH)
+            code.add(when, ValueType.NUMBER if is_fuzzy(when) else ValueType.TRUTH)
         if rule.then in fuzzy.sets:
             reason["outcome"] = list(fuzzy.sets).index(rule.then)
         elif "?" not in (rule.then, *fuzzy.sets):
@@ -53,14 +53,14 @@ def add_search(
     code: ExpressionCompiler, name: str, search: Search, keys: Keys, tick_rate: int
 ) -> None:
     code.scope.has_it = True
-    score = code.add_text(search.score, (*keys, "score"), Type.NUMBER, RangeCheck.ESTIMATE)
+    score = code.add_text(search.score, (*keys, "score"), ValueType.NUMBER, RangeCheck.ESTIMATE)
     code.scope.has_it = False
     row: Fields = search.model_dump(include={"depth", "foes", "guesses", "stakes", "budget"})
     row |= {"name": code.listing.text(name), "score": score}
     row["deeper"] = (
         DEFAULT_EXTRA_DEPTH * (search.depth > 1) if search.deeper is None else search.deeper
     )
-    row["round_ticks"] = max(whole_ticks(search.round, tick_rate), 1)
+    row["round_ticks"] = max(seconds_to_ticks(search.round, tick_rate), 1)
     code.listing.add("searches", row, RowSource(name, keys))
 
 
@@ -75,7 +75,7 @@ def add_network(
     for index, sense in enumerate(made.senses if made else network.senses):
         at = (*keys, "senses", sense)
         value, of_type = add_value(code, network.senses[sense], at, RangeCheck.PASS_THROUGH)
-        if of_type not in (Type.NUMBER, Type.TRUTH):
+        if of_type not in (ValueType.NUMBER, ValueType.TRUTH):
             code.scope.error(at, f"a sense is a number or a condition, and this is {of_type.value}")
         shift, scale = (made.shift[index], made.scale[index]) if made else (0, 1)
         fields = {"value": value, "shift": shift, "scale": scale}
@@ -85,7 +85,7 @@ def add_network(
         output, at = network.choices[choice], (*keys, "choices", choice)
         fields = {
             "name": listing.text(choice),
-            "condition": code.add_text(output.when, (*at, "when"), Type.TRUTH),
+            "condition": code.add_text(output.when, (*at, "when"), ValueType.TRUTH),
             "sequence": add_subtask(code, output.do, at, []),
         }
         listing.add("outputs", fields, RowSource(choice, at))
@@ -101,16 +101,18 @@ def add_network(
     listing.add("networks", row, RowSource(name, keys))
 
 
-def add_value(code: ExpressionCompiler, text: str, keys: Keys, use: RangeCheck) -> tuple[int, Type]:
+def add_value(
+    code: ExpressionCompiler, text: str, keys: Keys, use: RangeCheck
+) -> tuple[int, ValueType]:
     """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
     with code.scope.catch_errors(keys):
         of_type = code.number_or_other(parse_expression(text))
-        if of_type is Type.NUMBER:
+        if of_type is ValueType.NUMBER:
             code.emit.check(parse_expression(text), use)
         code.emit.ret()
         return address, of_type
-    return NONE, Type.NUMBER
+    return NONE, ValueType.NUMBER
 
 
 def add_subtask(code: ExpressionCompiler, text: str, keys: Keys, first: list[ast.stmt]) -> int:

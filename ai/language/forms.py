@@ -3,7 +3,7 @@
 from ai.groups import Group
 from ai.program import ScanOp
 from ai.vocabulary import Parameter, Word
-from world.values import Type
+from world.values import ValueType
 
 GROUPS = {group.name.lower(): group for group in Group}
 EVENT_TERMS = "source", "amount", "text", "attacker", "victim", "item"
@@ -11,35 +11,40 @@ MAX_OPTIONS = 16
 MAX_MESSAGE_FIELDS = 12  # of a message, which then fits its limit whatever the texts
 
 _SCAN_PARAMETERS = (
-    Parameter("group", Type.TEXT),
-    Parameter("filter", Type.TRUTH, "true"),
-    Parameter("within", Type.AMOUNT, "sight"),
+    Parameter("group", ValueType.TEXT),
+    Parameter("filter", ValueType.TRUTH, "true"),
+    Parameter("within", ValueType.AMOUNT, "sight"),
 )
 
 
-def _scan(name: str, scan: ScanOp, result: Type, help_line: str) -> tuple[str, tuple[ScanOp, Word]]:
+def _scan(
+    name: str, scan: ScanOp, result: ValueType, help_line: str
+) -> tuple[str, tuple[ScanOp, Word]]:
     return name, (scan, Word(name, _SCAN_PARAMETERS, help_line, int, result))
 
 
 SCANS = dict(
     [
-        _scan("any", ScanOp.ANY, Type.TRUTH, "Some member passes the filter."),
-        _scan("count", ScanOp.COUNT, Type.NUMBER, "How many do."),
-        _scan("nearest", ScanOp.NEAREST, Type.ENTITY, "The nearest that does."),
-        _scan("furthest", ScanOp.FURTHEST, Type.ENTITY, "The furthest that does."),
-        _scan("weakest", ScanOp.WEAKEST, Type.ENTITY, "The one with the least `health_pct`."),
-        _scan("anyone", ScanOp.RANDOM, Type.ENTITY, "One of them at random."),
+        _scan("any", ScanOp.ANY, ValueType.TRUTH, "Some member passes the filter."),
+        _scan("count", ScanOp.COUNT, ValueType.NUMBER, "How many do."),
+        _scan("nearest", ScanOp.NEAREST, ValueType.ENTITY, "The nearest that does."),
+        _scan("furthest", ScanOp.FURTHEST, ValueType.ENTITY, "The furthest that does."),
+        _scan("weakest", ScanOp.WEAKEST, ValueType.ENTITY, "The one with the least `health_pct`."),
+        _scan("anyone", ScanOp.RANDOM, ValueType.ENTITY, "One of them at random."),
         _scan(
             "each",
             ScanOp.EACH,
-            Type.ENTITY,
+            ValueType.ENTITY,
             "In place of the entity of an action that takes no time: do it for each of them.",
         ),
     ]
 )
 
-_ITEM, _COUNT = Parameter("item", Type.ITEM), Parameter("count", Type.AMOUNT, "1")
-_GIVER, _TO = Parameter("giver", Type.ENTITY, "self"), Parameter("to", Type.ENTITY, "self")
+_ITEM, _COUNT = Parameter("item", ValueType.ITEM), Parameter("count", ValueType.AMOUNT, "1")
+_GIVER, _TO = (
+    Parameter("giver", ValueType.ENTITY, "self"),
+    Parameter("to", ValueType.ENTITY, "self"),
+)
 EXCHANGE_PARTS = {
     name: Word(name, (_ITEM, _COUNT, *holders), help_line, int)
     for name, holders, help_line in (

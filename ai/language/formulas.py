@@ -12,7 +12,7 @@ from world.cataloguing.natures import own_formulas
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 
 def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
@@ -46,7 +46,7 @@ def add_formulas(code: ExpressionCompiler, spec: WorldSpec, entry: Entry) -> Non
             use = (
                 RangeCheck.PASS_THROUGH if scope.is_cost else RangeCheck.AMOUNT
             )  # an unknown cost is not paid
-            code.add(parse_expression(text), Type.AMOUNT, use)
+            code.add(parse_expression(text), ValueType.AMOUNT, use)
     scope.error, scope.is_cost, scope.has_it = error, False, True
     if has_hostility_rules(entry):
         listing.formulas[entry.keys, STANCE] = listing.address
@@ -62,5 +62,5 @@ def _add_clause(code: ExpressionCompiler, entry: Entry, key: str, op: Op) -> Non
         jump = code.emit.op(op)
         with code.scope.catch_errors((*entry.keys, key)):
             clause = parse_expression(text)
-            code.expect(clause if op is Op.OR else ast.UnaryOp(ast.Not(), clause), Type.TRUTH)
+            code.expect(clause if op is Op.OR else ast.UnaryOp(ast.Not(), clause), ValueType.TRUTH)
         code.emit.patch_jump(jump)

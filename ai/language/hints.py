@@ -5,7 +5,7 @@ from ai.language.scope import Scope
 from ai.terms.dispatch import TERMS
 from world.events import EVENTS
 from world.faults import unknown
-from world.values import Type
+from world.values import ValueType
 
 
 def unknown_word_hint(scope: Scope, owner: str | None, name: str, known: list[str]) -> str:
@@ -16,9 +16,11 @@ def unknown_word_hint(scope: Scope, owner: str | None, name: str, known: list[st
         return f"{name} is a property of items; write it after one, as in worn(hand).{name}"
     if name in GROUPS:
         return f"{name} is a group; use it as in any({name}) or count({name})"
-    if name in symbols.names[Type.ITEM] and name not in symbols.variables:
+    if name in symbols.names[ValueType.ITEM] and name not in symbols.variables:
         return f"{name} is an item; for how many, write {dot}held({name})"
-    message = unknown("word", name, known + ([] if owner else list(symbols.names[Type.REGION])))
+    message = unknown(
+        "word", name, known + ([] if owner else list(symbols.names[ValueType.REGION]))
+    )
     declare = "" if "?" in message else "; a variable is declared under `vars`"
     return _other_owner_hint(scope, owner, name) or message + declare
 

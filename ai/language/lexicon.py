@@ -22,19 +22,21 @@ from world.content.roster import Entry
 from world.content.variables import BUILT_IN_STATS
 from world.outcomes import EXPLANATIONS, ZONE_FULL
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 
 @dataclass(frozen=True)
 class SymbolTable:
-    names: dict[Type, Collection[str]]  # a timer, a signal, a message or a cue may have any name
-    variables: dict[str, set[Type]]  # of anyone
-    zone_variables: dict[str, Type]
+    names: dict[
+        ValueType, Collection[str]
+    ]  # a timer, a signal, a message or a cue may have any name
+    variables: dict[str, set[ValueType]]  # of anyone
+    zone_variables: dict[str, ValueType]
     stats: set[str]  # those of the variables that are
     choices: dict[
         str, list[str]
     ]  # the texts that a variable is limited to, wherever it is declared
-    properties: dict[str, Type]  # of any item
+    properties: dict[str, ValueType]  # of any item
     facts: set[str]  # that anyone holds
     zone_facts: set[str]
     given_facts: set[str]  # that one mob asserts in another
@@ -44,8 +46,8 @@ class SymbolTable:
 def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
     entries, features = world.kinds, [zone_def.map.features for zone_def in stages]
-    directors = [each for each in entries if each.role is Role.DIRECTOR]
-    variables: dict[str, set[Type]] = {}
+    directors = [each for each in entries if each.role is Role.CONTROLLER]
+    variables: dict[str, set[ValueType]] = {}
     for declared in (
         *(each.variables for each in entries),
         *(b.vars for b in world.brains.values()),
@@ -64,34 +66,38 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     )
     return SymbolTable(
         names={
-            Type.ITEM: spec.items,
-            Type.ABILITY: spec.abilities,
-            Type.EFFECT: spec.effects,
-            Type.KIND: dict.fromkeys(each.name for each in world.bodies),
-            Type.STATE: dict.fromkeys(
+            ValueType.ITEM: spec.items,
+            ValueType.ABILITY: spec.abilities,
+            ValueType.EFFECT: spec.effects,
+            ValueType.KIND: dict.fromkeys(each.name for each in world.bodies),
+            ValueType.STATE: dict.fromkeys(
                 state.name for brain in world.brains.values() for state in brain.root.walk()
             ),
-            Type.REGION: dict.fromkeys(name for zone_def in stages for name in zone_def.regions),
-            Type.DOOR: dict.fromkeys(name for each in features for name in each.doors),
-            Type.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
-            Type.LAYER: spec.influence,
-            Type.REASON: {each.reason: each.text for each in EXPLANATIONS}
+            ValueType.REGION: dict.fromkeys(
+                name for zone_def in stages for name in zone_def.regions
+            ),
+            ValueType.DOOR: dict.fromkeys(name for each in features for name in each.doors),
+            ValueType.TERRAIN: dict.fromkeys(name for each in features for name in each.terrain),
+            ValueType.LAYER: spec.influence,
+            ValueType.REASON: {each.reason: each.text for each in EXPLANATIONS}
             | dict([ZONE_FULL])
             | spec.refusals,
-            Type.DIALOGUE: spec.dialogues,
-            Type.SLOT: spec.slots,
-            Type.ROUTE: dict.fromkeys(name for zone_def in stages for name in zone_def.patrols),
-            Type.ROLE: dict.fromkeys(
+            ValueType.DIALOGUE: spec.dialogues,
+            ValueType.SLOT: spec.slots,
+            ValueType.ROUTE: dict.fromkeys(
+                name for zone_def in stages for name in zone_def.patrols
+            ),
+            ValueType.ROLE: dict.fromkeys(
                 m.role for each in spec.squads.values() for m in each.members if m.role
             ),
-            Type.FORMATION: FORMATIONS,
+            ValueType.FORMATION: FORMATIONS,
             **{
                 sort: dict.fromkeys(name for each in owned for name in each[sort])
-                for sort in (Type.SEARCH, Type.GOAL, Type.NETWORK)
+                for sort in (ValueType.SEARCH, ValueType.GOAL, ValueType.NETWORK)
             },
-            Type.GAME: scripts.games,
-            Type.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
-            Type.ZONE: world.zones,
+            ValueType.GAME: scripts.games,
+            ValueType.VARIABLE: dict.fromkeys([*variables, *BUILT_IN_STATS]),
+            ValueType.ZONE: world.zones,
         },
         variables=variables,
         zone_variables={n: v.value_type for each in directors for n, v in each.variables.items()},
@@ -106,11 +112,15 @@ def build_symbol_table(world: World, scripts: Scripts) -> SymbolTable:
     )
 
 
-def brain_symbols(brain: WholeBrain) -> dict[Type, Collection[str]]:
-    return {Type.SEARCH: brain.searches, Type.GOAL: brain.goals, Type.NETWORK: brain.networks}
+def brain_symbols(brain: WholeBrain) -> dict[ValueType, Collection[str]]:
+    return {
+        ValueType.SEARCH: brain.searches,
+        ValueType.GOAL: brain.goals,
+        ValueType.NETWORK: brain.networks,
+    }
 
 
-def all_mob_variables(world: World) -> dict[str, Type]:
+def all_mob_variables(world: World) -> dict[str, ValueType]:
     return {
         name: variable.value_type
         for entry in world.kinds

@@ -11,19 +11,19 @@ from ai.language.scope import Usage
 from ai.program import SPARE_INSTRUCTIONS, Op
 from ai.scripts.routines import Routine
 from world.catalog import Fields as Fields
-from world.catalog import table_of
+from world.catalog import build_table
 from world.compiled import table_from
 from world.content.behaviour import Inference, Rule
 from world.content.inheritance import StateTree, WholeBrain, Written
 from world.faults import Keys
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
 
 class ValueLabel(NamedTuple):
     """Of an instruction whose value an explanation shows."""
 
     node: ast.expr
-    type: Type
+    type: ValueType
 
 
 class RowSource(NamedTuple):
@@ -31,7 +31,7 @@ class RowSource(NamedTuple):
 
     text: str
     keys: Keys
-    type: Type = Type.NUMBER
+    type: ValueType = ValueType.NUMBER
 
 
 class CheckSource(NamedTuple):
@@ -129,8 +129,8 @@ class Listing:
         )
 
     def text(self, text: str) -> int:
-        self.texts[id_of(text)] = text
-        return id_of(text)
+        self.texts[string_id(text)] = text
+        return string_id(text)
 
     def add(self, table: str, row: Fields, caption: RowSource) -> None:
         self.row_sources[table, len(getattr(self, table))] = caption
@@ -142,31 +142,31 @@ class Listing:
 
     def tables(self) -> program.Program:
         return program.Program(
-            brains=table_of(program.BrainRow, self.brains),
-            states=table_of(program.StateRow, self.states),
+            brains=build_table(program.BrainRow, self.brains),
+            states=build_table(program.StateRow, self.states),
             chain=table_from(int, self.chain),
-            rules=table_of(program.RuleRow, self.rules),
-            patterns=table_of(program.EventPatternRow, self.patterns),
-            inferences=table_of(program.InferenceRow, self.inferences),
-            commands=table_of(program.CommandRow, self.commands),
-            dialogues=table_of(program.DialogueRow, self.dialogues),
-            pages=table_of(program.PageRow, self.pages),
-            replies=table_of(program.ReplyRow, self.replies),
-            sequences=table_of(program.SequenceRow, self.sequences),
-            steps=table_of(program.StepRow, self.steps),
-            code=table_of(program.Instruction, self.code, SPARE_INSTRUCTIONS),
-            moods=table_of(program.MoodRow, self.moods),
-            fuzzy_sets=table_of(program.FuzzySetRow, self.fuzzy_sets),
-            fuzzy_rules=table_of(program.FuzzyRuleRow, self.fuzzy_rules),
-            learners=table_of(program.LearnerRow, self.learners),
-            searches=table_of(program.SearchRow, self.searches),
-            networks=table_of(program.NetworkRow, self.networks),
-            senses=table_of(program.NetworkInputRow, self.senses),
-            outputs=table_of(program.NetworkOutputRow, self.outputs),
-            layers=table_of(program.NetworkLayerRow, self.layers),
-            beliefs=table_of(program.BeliefRow, self.beliefs),
-            operators=table_of(program.OperatorRow, self.operators),
-            changes=table_of(program.BeliefChangeRow, self.changes),
-            goals=table_of(program.GoalRow, self.goals),
+            rules=build_table(program.RuleRow, self.rules),
+            patterns=build_table(program.EventPatternRow, self.patterns),
+            inferences=build_table(program.InferenceRow, self.inferences),
+            commands=build_table(program.CommandRow, self.commands),
+            dialogues=build_table(program.DialogueRow, self.dialogues),
+            pages=build_table(program.PageRow, self.pages),
+            replies=build_table(program.ReplyRow, self.replies),
+            sequences=build_table(program.SequenceRow, self.sequences),
+            steps=build_table(program.StepRow, self.steps),
+            code=build_table(program.Instruction, self.code, SPARE_INSTRUCTIONS),
+            moods=build_table(program.MoodRow, self.moods),
+            fuzzy_sets=build_table(program.FuzzySetRow, self.fuzzy_sets),
+            fuzzy_rules=build_table(program.FuzzyRuleRow, self.fuzzy_rules),
+            learners=build_table(program.LearnerRow, self.learners),
+            searches=build_table(program.SearchRow, self.searches),
+            networks=build_table(program.NetworkRow, self.networks),
+            senses=build_table(program.NetworkInputRow, self.senses),
+            outputs=build_table(program.NetworkOutputRow, self.outputs),
+            layers=build_table(program.NetworkLayerRow, self.layers),
+            beliefs=build_table(program.BeliefRow, self.beliefs),
+            operators=build_table(program.OperatorRow, self.operators),
+            changes=build_table(program.BeliefChangeRow, self.changes),
+            goals=build_table(program.GoalRow, self.goals),
             weights=table_from(float, self.weights),
         )

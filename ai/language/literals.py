@@ -9,42 +9,44 @@ from ai.language.resolution import constant_value, find_region, is_known, resolv
 from ai.program import Op, RangeCheck
 from ai.scripts.routines import template_routine
 from ai.subjects import SELF
-from world.values import MAX_TEXT_CHARS, Type, can_be_said
+from world.values import MAX_TEXT_CHARS, ValueType, is_chat_character
 
 MAX_PLACEHOLDERS = 8
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
 
-def compile_literal(code: OperandCompiler, node: ast.expr, wanted: Type | None) -> Type | None:
-    if wanted is Type.ABILITIES:
+def compile_literal(
+    code: OperandCompiler, node: ast.expr, wanted: ValueType | None
+) -> ValueType | None:
+    if wanted is ValueType.ABILITIES:
         return _push_abilities(code, node)
     if wanted and wanted.is_name and not yields_name(code.scope, node, wanted):
         _push_name(code, node, wanted)
         return wanted
-    if wanted is Type.PLACE and _push_named_place(code, node):
-        return Type.PLACE
+    if wanted is ValueType.PLACE and _push_named_place(code, node):
+        return ValueType.PLACE
     match node:
         case ast.Constant(value=str(text)):
             return _push_text(code, text)
-        case ast.Name(id=name) if wanted is Type.TEXT and not is_known(code.scope, name):
-            is_item = name in code.scope.symbols.names[Type.ITEM]
+        case ast.Name(id=name) if wanted is ValueType.TEXT and not is_known(code.scope, name):
+            is_item = name in code.scope.symbols.names[ValueType.ITEM]
             hint = "; or, to mean the item, give the argument or variable `type: item`" * is_item
             raise BrainError(f"{name} should be text in quotes{hint}")
         case ast.Constant(value=bool()) | ast.Name(id="true" | "false"):
             code.emit.push(ast.unparse(node).lower() == "true")
-            return Type.TRUTH
+            return ValueType.TRUTH
         case ast.Constant(value=int(number) | float(number)) if number <= 1e18:
             _push_number(code, number, wanted)
-            return Type.NUMBER
+            return ValueType.NUMBER
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(n) | float(n))) if n <= 1e18:
             _push_number(code, -n, wanted)
-            return Type.NUMBER
+            return ValueType.NUMBER
     return None
 
 
 def _push_named_place(code: OperandCompiler, node: ast.expr) -> bool:
-    for sort, middle in ((Type.REGION, "_centre"), (Type.DOOR, "_door_place")):
+    for sort, middle in ((ValueType.REGION, "_centre"), (ValueType.DOOR, "_door_place")):
         if find_region(code.scope, node, sort):
             code.expect(node, sort)
             code.emit.term(middle, 1)
@@ -52,16 +54,16 @@ def _push_named_place(code: OperandCompiler, node: ast.expr) -> bool:
     return False
 
 
-def _push_number(code: OperandCompiler, number: float, wanted: Type | None) -> None:
+def _push_number(code: OperandCompiler, number: float, wanted: ValueType | None) -> None:
     scope = code.scope
-    if wanted is Type.AMOUNT and number < 0:
+    if wanted is ValueType.AMOUNT and number < 0:
         scope.warn(scope.keys, f"{number:g} counts as 0 in {scope.word or 'this place'}")
-    elif scope.word == "chance" and wanted is Type.AMOUNT and number > 1:
+    elif scope.word == "chance" and wanted is ValueType.AMOUNT and number > 1:
         scope.warn(scope.keys, f"chance is from 0 to 1; for {number:g}%, write {number / 100:g}")
     code.emit.push(number)
 
 
-def _push_name(code: OperandCompiler, node: ast.expr, wanted: Type) -> None:
+def _push_name(code: OperandCompiler, node: ast.expr, wanted: ValueType) -> None:
     scope = code.scope
     if scope.word == "goto" and head_name(node) == "previous" and "previous" not in scope.states:
         code.emit.push(-1 - scope.depth)
@@ -69,19 +71,21 @@ def _push_name(code: OperandCompiler, node: ast.expr, wanted: Type) -> None:
         code.emit.push_text(resolve_name(scope, node, wanted))
 
 
-def _push_abilities(code: OperandCompiler, node: ast.expr) -> Type:
+def _push_abilities(code: OperandCompiler, node: ast.expr) -> ValueType:
     """The bits of their slots, which differ from one kind of mob to the next."""
     listed = node.elts if isinstance(node, ast.List | ast.Tuple) else [node]
     code.emit.push(0)
-    for name in dict.fromkeys(constant_value(code.scope, each, Type.ABILITY) for each in listed):
+    for name in dict.fromkeys(
+        constant_value(code.scope, each, ValueType.ABILITY) for each in listed
+    ):
         code.emit.push_text(str(name))
         code.emit.term("_ability_bit", 1)
         code.emit.op(Op.ADD)
-    return Type.ABILITIES
+    return ValueType.ABILITIES
 
 
-def _push_text(code: OperandCompiler, text: str) -> Type:
-    if not all(map(can_be_said, text)) or len(text) > MAX_TEXT_CHARS:
+def _push_text(code: OperandCompiler, text: str) -> ValueType:
+    if not all(map(is_chat_character, text)) or len(text) > MAX_TEXT_CHARS:
         raise BrainError(f"text has at most {MAX_TEXT_CHARS} characters, all printable")
     pieces, fields = [""], []
     end = 0
@@ -101,4 +105,4 @@ def _push_text(code: OperandCompiler, text: str) -> Type:
         code.emit.call(template_routine(pieces, types, is_limited))
         if is_limited:
             code.emit.check(ast.Constant(text), RangeCheck.TEXT)
-    return Type.TEXT
+    return ValueType.TEXT

@@ -19,7 +19,7 @@ from world.content.loading import World
 from world.content.reasoning import Operator
 from world.faults import Keys, unknown
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 ARRIVAL_DISTANCE = 1  # to an operator's place
 
@@ -43,7 +43,7 @@ def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
         )
         listing.add("operators", {**row, "name": listing.text(name)}, RowSource(name, keys))
     for name, (text, keys) in brain.goals.items():
-        condition = supposing.add_text(text, keys, Type.TRUTH)
+        condition = supposing.add_text(text, keys, ValueType.TRUTH)
         listing.add(
             "goals", {"name": listing.text(name), "condition": condition}, RowSource(name, keys)
         )
@@ -55,8 +55,8 @@ def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
 
 def _add_operator_model(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
-    condition = code.add_text(operator.when, (*keys, "when"), Type.TRUTH)
-    cost = code.add_text(operator.cost, (*keys, "cost"), Type.AMOUNT, RangeCheck.WEIGHT)
+    condition = code.add_text(operator.when, (*keys, "when"), ValueType.TRUTH)
+    cost = code.add_text(operator.cost, (*keys, "cost"), ValueType.AMOUNT, RangeCheck.WEIGHT)
     with suppress(BrainError):
         for text in (operator.when or "0", operator.cost):
             reads |= _belief_mask(code, parse_expression(text))
@@ -110,7 +110,7 @@ def _add_operator_actions(
 ) -> Fields:
     scope, role, walk = code.scope, NONE, list[ast.stmt]()
     if operator.by:
-        roles = [*scope.symbols.names[Type.ROLE], "anyone"]
+        roles = [*scope.symbols.names[ValueType.ROLE], "anyone"]
         if operator.by not in roles:
             scope.error((*keys, "by"), unknown("role", operator.by, roles))
         elif scope.role is not Role.SQUAD and any(m.brain == keys[1] for m in world.mobs.values()):
@@ -119,7 +119,7 @@ def _add_operator_actions(
         members = replace(scope, role=Role.MOB, facts=scope.symbols.facts, brain_names={})
         members.variables, members.usages = all_mob_variables(world), code.listing.usages
         code = ExpressionCompiler(code.listing, members)
-    place = code.add_text(operator.at, (*keys, "at"), Type.PLACE)
+    place = code.add_text(operator.at, (*keys, "at"), ValueType.PLACE)
     if operator.at and place != NONE:
         arguments = [parse_expression(operator.at), ast.Constant(ARRIVAL_DISTANCE)]
         walk.append(ast.Expr(ast.Call(ast.Name("approach"), arguments, [])))

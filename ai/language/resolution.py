@@ -13,10 +13,10 @@ from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag, public_words
 from world.faults import unknown
 from world.schema import MAX_NAME_CHARS
-from world.values import Type
+from world.values import ValueType
 
 
-def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str, Type] | None:
+def find_variable(scope: Scope, owner: ast.expr | None, name: str) -> tuple[str, ValueType] | None:
     """Its name as it was declared, and its type."""
     symbols = scope.symbols
     if owner is None or is_built_in(scope, owner, "zone"):
@@ -43,15 +43,15 @@ def is_built_in(scope: Scope, node: ast.expr | None, name: str) -> bool:
     return head_name(node) == name and not any(name in each for each in (*hidden, scope.beliefs))
 
 
-def type_of_name(scope: Scope, node: ast.expr) -> Type | None:
+def type_of_name(scope: Scope, node: ast.expr) -> ValueType | None:
     """Of a bare word that is nothing but the name of an item, a mob or the like."""
     if not isinstance(node, ast.Name) or is_known(scope, node.id):
         return None
     names = scope.symbols.names
-    return next((t for t in names if t is not Type.VARIABLE and node.id in names[t]), None)
+    return next((t for t in names if t is not ValueType.VARIABLE and node.id in names[t]), None)
 
 
-def yields_name(scope: Scope, node: ast.expr, wanted: Type) -> bool:
+def yields_name(scope: Scope, node: ast.expr, wanted: ValueType) -> bool:
     """As `kind`, `target.state` and `worn(hand)` do, and an argument or a variable may."""
     owner, rest = split_owner(node)
     name = head_name(rest) or ""
@@ -59,7 +59,7 @@ def yields_name(scope: Scope, node: ast.expr, wanted: Type) -> bool:
         return scope.arguments[name] is wanted
     if owner is None and isinstance(rest, ast.Name) and scope.beliefs.get(name) is wanted:
         return True
-    if wanted is Type.ITEM and isinstance(rest, ast.Name) and may_shadow(scope, owner, name):
+    if wanted is ValueType.ITEM and isinstance(rest, ast.Name) and may_shadow(scope, owner, name):
         variable = find_variable(scope, owner, name)
         if variable and (variable[1] is wanted or name in TERMS):
             return variable[1] is wanted
@@ -75,11 +75,11 @@ def is_item(scope: Scope, node: ast.expr) -> bool:
     name, params = getattr(node, "id", getattr(node, "value", None)), scope.params
     if isinstance(node, ast.Name) and node.id in params:
         name = params[node.id]
-    elif yields_name(scope, node, Type.ITEM):
+    elif yields_name(scope, node, ValueType.ITEM):
         return True
     elif isinstance(node, ast.Name) and is_known(scope, node.id):
         return False
-    items = scope.symbols.names[Type.ITEM]
+    items = scope.symbols.names[ValueType.ITEM]
     return isinstance(name, str) and match_name(name, items) is not None
 
 
@@ -92,7 +92,7 @@ def may_shadow(scope: Scope, owner: ast.expr | None, name: str) -> bool:
     return name in EVENT_TERMS or any(p.default is None for p in TERMS[name].parameters)
 
 
-def find_region(scope: Scope, node: ast.expr, sort: Type = Type.REGION) -> str | None:
+def find_region(scope: Scope, node: ast.expr, sort: ValueType = ValueType.REGION) -> str | None:
     """Or a door, which is the other sort of name that stands for a place."""
     name = node.id if isinstance(node, ast.Name) else getattr(node, "value", None)
     if isinstance(node, ast.Name) and (
@@ -135,7 +135,7 @@ def check_choice(scope: Scope, limited: ast.expr, text: ast.expr) -> None:
         raise BrainError(unknown(name, written, choices))
 
 
-def find_property(scope: Scope, node: ast.expr) -> tuple[str, Type]:
+def find_property(scope: Scope, node: ast.expr) -> tuple[str, ValueType]:
     properties = scope.symbols.properties
     name = match_name(node.id, properties) if isinstance(node, ast.Name) else None
     if name is None:
@@ -143,7 +143,7 @@ def find_property(scope: Scope, node: ast.expr) -> tuple[str, Type]:
     return name, properties[name]
 
 
-def constant_value(scope: Scope, node: ast.expr, wanted: Type) -> str | float:
+def constant_value(scope: Scope, node: ast.expr, wanted: ValueType) -> str | float:
     """A name or a number that is known before the world runs."""
     if isinstance(node, ast.Name) and (parameter := match_name(node.id, scope.params)):
         node = expand_parameter(scope, parameter, wanted)
@@ -154,18 +154,18 @@ def constant_value(scope: Scope, node: ast.expr, wanted: Type) -> str | float:
     raise BrainError(f"{ast.unparse(node)} should be a plain number, or a parameter")
 
 
-def expand_parameter(scope: Scope, name: str, wanted: Type | None) -> ast.expr:
+def expand_parameter(scope: Scope, name: str, wanted: ValueType | None) -> ast.expr:
     """A parameter's text is an expression, except where text or a name is wanted."""
     value = scope.params[name]
-    if not isinstance(value, str) or wanted is Type.TEXT or (wanted and wanted.is_name):
+    if not isinstance(value, str) or wanted is ValueType.TEXT or (wanted and wanted.is_name):
         return ast.Constant(value)
     is_place = any(
-        find_region(scope, ast.Constant(value), each) for each in (Type.REGION, Type.DOOR)
+        find_region(scope, ast.Constant(value), each) for each in (ValueType.REGION, ValueType.DOOR)
     )
     return ast.Constant(value) if is_place else parse_expression(value)
 
 
-def resolve_name(scope: Scope, node: ast.expr, wanted: Type) -> str:
+def resolve_name(scope: Scope, node: ast.expr, wanted: ValueType) -> str:
     """It may be quoted, and must be if it is not one word."""
     name = node.id if isinstance(node, ast.Name) else getattr(node, "value", 0)
     if isinstance(node, ast.Name) and name in scope.arguments:
@@ -175,11 +175,11 @@ def resolve_name(scope: Scope, node: ast.expr, wanted: Type) -> str:
         hint = "quote a name that is not a plain word"
         raise BrainError(f"{ast.unparse(node)} should be {wanted.value}; {hint}")
     known = scope.brain_names.get(wanted, scope.symbols.names.get(wanted))
-    if wanted is Type.STATE and scope.word != "_in_state":
+    if wanted is ValueType.STATE and scope.word != "_in_state":
         known = scope.states
     declared = name if known is None else match_name(name, known)
     if declared is None:
-        is_new = wanted is Type.REASON and scope.word == "refuse"
+        is_new = wanted is ValueType.REASON and scope.word == "refuse"
         hint = "; a reason of the world's own goes under `refusals`" if is_new else ""
         message = unknown(wanted.noun, name, known or ())
         raise BrainError(message if "?" in message else message + hint)

@@ -20,7 +20,7 @@ from world.content.reasoning import Learning
 from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
 from world.faults import Keys, unknown
 from world.tasks import Insertion
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
 # Stands for an event whose name is faulty, so that the use of its values is no second fault.
 _MISSPELT = EVENTS["attacked"]._replace(gives=EVENT_TERMS)
@@ -49,16 +49,18 @@ def add_rule(
     bits = sum({event.bit for event in events})
     if (rule.while_ or "").lower() == "true":
         scope.error((*keys, "while"), "write the condition itself here, in place of `when`")
-    while_condition = code.add_text(rule.while_, (*keys, "while"), Type.TRUTH)
+    while_condition = code.add_text(rule.while_, (*keys, "while"), ValueType.TRUTH)
     fields: Fields = {
         "events": bits,
         "first_pattern": first_pattern,
         "pattern_count": len(listing.patterns) - first_pattern,
         "condition": _add_condition(code, rule, keys, while_condition),
         "while_condition": while_condition,
-        "cooldown": code.add_text(rule.cooldown, (*keys, "cooldown"), Type.AMOUNT),
-        "weight": code.add_text(rule.weight, (*keys, "weight"), Type.AMOUNT, RangeCheck.WEIGHT),
-        "timer": id_of(memory_keys[0]),
+        "cooldown": code.add_text(rule.cooldown, (*keys, "cooldown"), ValueType.AMOUNT),
+        "weight": code.add_text(
+            rule.weight, (*keys, "weight"), ValueType.AMOUNT, RangeCheck.WEIGHT
+        ),
+        "timer": string_id(memory_keys[0]),
         "first_sequence": first_sequence,
         "sequence_count": len(sequences),
         "insertion": _choose_insertion(code, rule, keys, sequences, bits),
@@ -94,7 +96,7 @@ def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None
     if not (inference.assert_ or inference.retract):
         scope.error(keys, "an inference needs `assert` or `retract`")
     scope.has_it, statements = bool(inference.for_), list[ast.stmt]()
-    condition = code.add_text(inference.when, (*keys, "when"), Type.TRUTH)
+    condition = code.add_text(inference.when, (*keys, "when"), ValueType.TRUTH)
     with scope.catch_errors(keys):
         retracted = (
             ast.Call(ast.Name("retract"), [parse_expression(t)], []) for t in inference.retract
@@ -133,12 +135,12 @@ def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, while_condi
         return (
             while_condition
             if rule.when is None
-            else code.add_text(rule.when, (*keys, "when"), Type.TRUTH)
+            else code.add_text(rule.when, (*keys, "when"), ValueType.TRUTH)
         )
     both = [rule.when, rule.while_ or ""]
     with code.scope.catch_errors((*keys, "when")):
         return code.add(
-            ast.BoolOp(ast.And(), [parse_expression(text) for text in both]), Type.TRUTH
+            ast.BoolOp(ast.And(), [parse_expression(text) for text in both]), ValueType.TRUTH
         )
     return NONE
 
@@ -150,7 +152,7 @@ def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str
     for index, choice in enumerate(rule.choose):
         at = (*keys, "choose", index)
         sequences.append(add_sequence(code, choice.do, (*at, "do"), f"{identity} {index}"))
-        weight = code.add_text(choice.weight, (*at, "weight"), Type.AMOUNT, RangeCheck.WEIGHT)
+        weight = code.add_text(choice.weight, (*at, "weight"), ValueType.AMOUNT, RangeCheck.WEIGHT)
         code.listing.sequences[-1]["weight"] = weight
         if rule.learn:
             code.listing.sequences[-1]["name"] = code.listing.text(choice.do)
@@ -159,11 +161,11 @@ def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str
 
 def _add_learner(code: ExpressionCompiler, learning: Learning, keys: Keys) -> int:
     listing, scope, keys = code.listing, code.scope, (*keys, "learn")
-    opponent = code.add_text(learning.opponent, (*keys, "opponent"), Type.ENTITY)
+    opponent = code.add_text(learning.opponent, (*keys, "opponent"), ValueType.ENTITY)
     scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
-    per, score = code.add_text(learning.per, (*keys, "per"), Type.TEXT), listing.address
+    per, score = code.add_text(learning.per, (*keys, "per"), ValueType.TEXT), listing.address
     with scope.catch_errors((*keys, "score")):
-        code.expect(parse_expression(learning.score), Type.NUMBER)
+        code.expect(parse_expression(learning.score), ValueType.NUMBER)
     code.emit.ret()
     scope.has_it = False
     row = {"name": listing.text(learning.name), "rule": len(listing.rules), "per": per}

@@ -10,7 +10,7 @@ from ai.language.parsing import BrainError, bind_arguments, head_name
 from ai.language.resolution import find_region, is_known
 from ai.program import Op, RangeCheck
 from world.faults import unknown
-from world.values import Type
+from world.values import ValueType
 
 MAX_SCANS_NESTED = 3
 
@@ -25,7 +25,7 @@ def compile_scan(code: OperandCompiler, owner: ast.expr | None, call: ast.expr) 
     code.emit.push(GROUPS[group.id])
     _push_range(code, within, owner is not None)
     address, instruction = code.listing.address, code.emit.op(Op.SCAN, arity=scan)
-    allow_for_absence(instruction, Type.TRUTH, False)
+    allow_for_absence(instruction, ValueType.TRUTH, False)
     if condition is not None:
         _compile_filter(code, condition)
     code.emit.patch_jump(instruction)
@@ -47,7 +47,7 @@ def _compile_filter(code: OperandCompiler, condition: ast.expr) -> None:
     scope.has_it = True
     scope.filter_depth += 1
     try:
-        code.expect(condition, Type.TRUTH)
+        code.expect(condition, ValueType.TRUTH)
     finally:
         scope.has_it = had_it
         scope.filter_depth -= 1
@@ -62,13 +62,15 @@ def _push_range(code: OperandCompiler, within: ast.expr | None, has_owner: bool)
     if within is None:
         code.emit.push(math.inf)
     elif find_region(scope, within):
-        code.expect(within, Type.REGION)
+        code.expect(within, ValueType.REGION)
     elif head_name(within) and not is_known(scope, head_name(within) or ""):
-        raise BrainError(unknown("region", ast.unparse(within), scope.symbols.names[Type.REGION]))
+        raise BrainError(
+            unknown("region", ast.unparse(within), scope.symbols.names[ValueType.REGION])
+        )
     elif not (scope.has_place or has_owner):
         raise BrainError(
             "`within` a distance needs a place: give the trigger `at`, or name a region"
         )
     else:
-        code.expect(within, Type.AMOUNT)
+        code.expect(within, ValueType.AMOUNT)
         code.emit.check(within, RangeCheck.WEIGHT)

@@ -12,7 +12,7 @@ from world.content.reasoning import Fuzzy, Network
 from world.events import Event
 from world.faults import Keys
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 DiagnosticSink = Callable[[Keys, str], None]
 
@@ -31,7 +31,7 @@ class Usage(NamedTuple):
     """A use of an action, a term or an event, with one name among its arguments, or with none."""
 
     word: str
-    type: Type | None
+    type: ValueType | None
     name: str
     keys: Keys
     state: str  # in which it is written
@@ -44,13 +44,13 @@ class Scope:
     error: DiagnosticSink
     warn: DiagnosticSink
     params: Mapping[str, Any] = field(default_factory=dict)
-    variables: Mapping[str, Type] = field(default_factory=dict)
+    variables: Mapping[str, ValueType] = field(default_factory=dict)
     facts: Collection[str] = ()
     states: Collection[str] = ()
     actors: Mapping[str, int] = field(default_factory=dict)  # their handles
     fuzzy: Mapping[str, Written[Fuzzy]] = field(default_factory=dict)
     networks: Mapping[str, Written[Network]] = field(default_factory=dict)
-    brain_names: Mapping[Type, Collection[str]] = field(default_factory=dict)  # its brain's
+    brain_names: Mapping[ValueType, Collection[str]] = field(default_factory=dict)  # its brain's
     is_controller: bool = False  # its variables and facts are the zone's, and it has no body
     is_player: bool = False
     role: Role = Role.MOB
@@ -66,9 +66,13 @@ class Scope:
     has_it: bool = False
     uses_of_it: int = 0  # so far; a filter must add to them
     filter_depth: int = 0
-    arguments: Mapping[str, Type] = field(default_factory=dict)  # of a world's command, in order
+    arguments: Mapping[str, ValueType] = field(
+        default_factory=dict
+    )  # of a world's command, in order
     choices: Mapping[str, list[str]] = field(default_factory=dict)  # the `one_of` of each of those
-    beliefs: Mapping[str, Type] = field(default_factory=dict)  # in order, in an operator or a goal
+    beliefs: Mapping[str, ValueType] = field(
+        default_factory=dict
+    )  # in order, in an operator or a goal
     assigned: str = ""  # what stands before the `=`
     is_cost: bool = False
     limits_text: bool = False  # it is to be said or stored
@@ -78,7 +82,7 @@ class Scope:
         """As `world.events` has it."""
         return "triggers" if self.is_controller else "players" if self.is_player else "mobs"
 
-    def record_usage(self, of_type: Type | None = None, name: str = "") -> None:
+    def record_usage(self, of_type: ValueType | None = None, name: str = "") -> None:
         self.usages.append(Usage(self.word, of_type, name, self.keys, self.state))
 
     def record_comparison(self, left: str, right: str) -> None:

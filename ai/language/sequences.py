@@ -42,7 +42,7 @@ from world.content.variables import BUILT_IN_STATS
 from world.faults import Keys, closest, unknown
 from world.records import ARGUMENTS
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 from world.zone import MAX_TASKS
 
 _WORDS, _WRITTEN = list(ACTIONS.values()), public_words(ACTIONS)
@@ -58,7 +58,7 @@ def add_sequence(code: ExpressionCompiler, text: str, keys: Keys, identity: str)
     if not statements or len(sequence_steps(code.listing, sequence)) < len(statements):
         scope.word = "goto"  # so that the state that was meant is not called unreachable
         for state in filter(None, (closest(w, scope.states) for w in re.findall(r"\w+", text))):
-            scope.record_usage(Type.STATE, state)
+            scope.record_usage(ValueType.STATE, state)
     return sequence
 
 
@@ -159,7 +159,7 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
         hint = "; say who does it with `as`" if scope.in_scenario else hint
         raise BrainError(f"the zone has no body or states, so it cannot {name}{hint}")
     if not word.allows_role(scope.role):
-        whom = {Role.SHOT: "a projectile", Role.SQUAD: "a squad"}.get(scope.role)
+        whom = {Role.PROJECTILE: "a projectile", Role.SQUAD: "a squad"}.get(scope.role)
         hint = (
             "; order its members with focus or flank"
             if name == "attack" and scope.role is Role.SQUAD
@@ -213,7 +213,7 @@ def _compile_argument(
     elif live and not scope.is_controller:
         code.emit.push(LIVE_WORDS[live])
     else:
-        scope.limits_text = parameter.type is Type.TEXT
+        scope.limits_text = parameter.type is ValueType.TEXT
         push_argument(code, parameter, given, False)
         scope.limits_text = False
     if given is not None and parameter.type in RANGES:
@@ -254,15 +254,15 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
     scope = code.scope
     owner, rest = split_owner(node)
     if owner is not None and is_item(scope, owner):
-        if not yields_name(scope, owner, Type.ITEM):
+        if not yields_name(scope, owner, ValueType.ITEM):
             raise BrainError("only a single item's property can be set, as in worn(hand).edge")
         (name, of_type), step = find_property(scope, rest), _new_step("_set_property")
-        step["subject"] = code.add(owner, Type.ITEM)
+        step["subject"] = code.add(owner, ValueType.ITEM)
     else:
         variable = find_variable(scope, owner, rest.id) if isinstance(rest, ast.Name) else None
         has_body = owner is not None or not scope.is_controller
         if variable is None and ast.unparse(rest) in BUILT_IN_STATS and has_body:
-            variable = ast.unparse(rest), Type.NUMBER
+            variable = ast.unparse(rest), ValueType.NUMBER
         check_choice(scope, node, value)
         if variable is None or (owner is None and variable[0] in scope.arguments):
             raise BrainError(
@@ -275,19 +275,19 @@ def _compile_assignment(code: ExpressionCompiler, node: ast.expr, value: ast.exp
             raise BrainError(f"{name} is a mood, so its own rules set it at each think")
         _compile_holder(code, step, owner)
     _set_constant(code, step, "choice", code.listing.text(name))
-    _set_constant(code, step, "x", of_type is Type.NUMBER)
+    _set_constant(code, step, "x", of_type is ValueType.NUMBER)
     if _is_each(owner) and isinstance(value, ast.BinOp) and value.left is node:
         value = ast.BinOp(ast.Attribute(ast.Name("it"), name), value.op, value.right)
     step["amount"] = code.listing.address
     scope.assigned = spelling(ast.Name("it") if _is_each(owner) else owner, name)
-    scope.limits_text = of_type is Type.TEXT
+    scope.limits_text = of_type is ValueType.TEXT
     try:
         code.expect(value, of_type)
     finally:
         scope.assigned, scope.limits_text = "", False
-    if of_type is Type.NUMBER:
+    if of_type is ValueType.NUMBER:
         code.emit.check(value, RangeCheck.PASS_THROUGH)
-    if of_type is Type.PLACE:  # it is where that one was, and not where it will be
+    if of_type is ValueType.PLACE:  # it is where that one was, and not where it will be
         code.emit.term("_pin", 1)
     code.emit.ret()
     return step
@@ -305,7 +305,7 @@ def _compile_fact(code: ExpressionCompiler, action: str, node: ast.expr) -> Fiel
     if find_variable(scope, owner, name) and owner is None:
         raise BrainError(f"{name!r} is a variable, so it cannot be a fact too")
     scope.word = action.lstrip("_")
-    scope.record_usage(Type.FACT, name)
+    scope.record_usage(ValueType.FACT, name)
     _compile_holder(code, step, owner)
     _set_constant(code, step, "choice", code.listing.text(name))
     step["amount"] = code.listing.address

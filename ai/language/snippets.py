@@ -20,22 +20,22 @@ from ai.language.parsing import BrainError, bind_arguments, parse_expression
 from ai.language.sequences import ALIASES, action_name, compile_statement, read_statements
 from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
-from world.catalog import table_of
+from world.catalog import build_table
 from world.content.roster import Entry
 from world.faults import Keys
-from world.values import Type
+from world.values import ValueType
 
 
 class ClientRequest(NamedTuple):
     """What only a client can ask for: a world's command, or one of `forms.SCENARIO_ACTIONS`."""
 
     name: str
-    arguments: dict[str, tuple[int, Type]]  # each one's address
+    arguments: dict[str, tuple[int, ValueType]]  # each one's address
     is_world_command: bool
 
 
 _CLIENT_WORDS = {
-    "choose": (Parameter("part", Type.TEXT),),
+    "choose": (Parameter("part", ValueType.TEXT),),
     "leave_game": (),
     "rejoin": (),
 }
@@ -44,7 +44,7 @@ _CLIENT_WORDS = {
 @dataclass(frozen=True)
 class Snippet:
     listing: Listing
-    type: Type | None = None  # of an expression, which begins at `listing.first_address`
+    type: ValueType | None = None  # of an expression, which begins at `listing.first_address`
     steps: tuple[Fields | ClientRequest, ...] = ()  # of commands
 
     @property
@@ -57,7 +57,7 @@ class Snippet:
 
     @cached_property
     def code(self) -> NDArray[Any]:
-        return np.asarray(table_of(Instruction, self.listing.code))
+        return np.asarray(build_table(Instruction, self.listing.code))
 
 
 def compile_expression(
@@ -65,7 +65,7 @@ def compile_expression(
     speaker: Entry,
     actors: Mapping[str, int],
     text: str,
-    wanted: Type | None,
+    wanted: ValueType | None,
 ) -> Snippet:
     """Raises `BrainError`."""
     code = _new_compiler(compiler, speaker, actors)

@@ -27,23 +27,23 @@ from ai.subjects import SELF
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag
 from world.content.variables import BUILT_IN_STATS
-from world.values import Type
+from world.values import ValueType
 
 
-def compile_reference(code: OperandCompiler, node: ast.expr) -> Type:
+def compile_reference(code: OperandCompiler, node: ast.expr) -> ValueType:
     """A name or a call, perhaps after a dot."""
     owner, rest = split_owner(node)
     name = head_name(rest)
     if name is None or name.startswith("_"):
         raise BrainError(f"{ast.unparse(node)} is not part of the brain language")
     if owner is None and isinstance(rest, ast.Name) and _push_entity(code, name):
-        return Type.ENTITY
+        return ValueType.ENTITY
     belief = match_name(name, code.scope.beliefs) if isinstance(node, ast.Name) else None
     found = _push_belief(code, belief) if belief else _compile_declared(code, owner, name, rest)
     if found is None and name in SCANS:
         if SCANS[name][0] is ScanOp.EACH:
             raise BrainError("`each` stands only for the entity of an action that takes no time")
-        found, address = SCANS[name][1].result or Type.TRUTH, compile_scan(code, owner, rest)
+        found, address = SCANS[name][1].result or ValueType.TRUTH, compile_scan(code, owner, rest)
     else:
         found = found or _compile_term(code, owner, name, rest)
         address = code.listing.address - 1
@@ -61,7 +61,7 @@ def _push_entity(code: OperandCompiler, name: str) -> bool:
     return True
 
 
-def _push_belief(code: OperandCompiler, name: str) -> Type:
+def _push_belief(code: OperandCompiler, name: str) -> ValueType:
     code.emit.push(list(code.scope.beliefs).index(name))
     code.emit.term("_belief", 1)
     return code.scope.beliefs[name]
@@ -69,7 +69,7 @@ def _push_belief(code: OperandCompiler, name: str) -> Type:
 
 def _compile_declared(
     code: OperandCompiler, owner: ast.expr | None, name: str, rest: ast.expr
-) -> Type | None:
+) -> ValueType | None:
     scope = code.scope
     if owner is not None and is_item(scope, owner):
         return _push_property(code, owner, rest)
@@ -79,8 +79,8 @@ def _compile_declared(
         return scope.arguments[name]
     is_assigned = scope.assigned == spelling(owner, name)
     if is_assigned and name in BUILT_IN_STATS and not find_variable(scope, owner, name):
-        _push_variable(code, owner, name, Type.NUMBER)
-        return Type.NUMBER
+        _push_variable(code, owner, name, ValueType.NUMBER)
+        return ValueType.NUMBER
     may_hide = may_shadow(scope, owner, name) or is_assigned
     if may_hide and isinstance(rest, ast.Name) and (variable := find_variable(scope, owner, name)):
         _push_variable(code, owner, *variable)
@@ -89,44 +89,48 @@ def _compile_declared(
         owner is None or name not in TERMS or is_built_in(scope, owner, "zone")
     )
     if may_hide and is_fact(scope, owner, name):
-        scope.usages.append(Usage("test", Type.FACT, name, scope.keys, ""))
+        scope.usages.append(Usage("test", ValueType.FACT, name, scope.keys, ""))
         push_holder(code, owner)
         code.emit.push_text(name)
         push_fact_subject(code, rest)
-        code.emit.term("_fact", 2, Type.TRUTH)
-        return Type.TRUTH
+        code.emit.term("_fact", 2, ValueType.TRUTH)
+        return ValueType.TRUTH
     if routine := visible_routines(scope).get(name):
         is_record = routine.sort is RoutineType.RECORD  # which outlasts whom it is about
         push_owner(code, None if is_record else owner)
         if is_record:
-            code.expect(owner or ast.Name("zone"), Type.ENTITY)
+            code.expect(owner or ast.Name("zone"), ValueType.ENTITY)
         push_arguments(code, rest, routine.word, owner is not None)
         code.emit.call(routine)
-        return routine.word.result or Type.TRUTH
+        return routine.word.result or ValueType.TRUTH
     return None
 
 
-def _push_variable(code: OperandCompiler, owner: ast.expr | None, name: str, of_type: Type) -> None:
+def _push_variable(
+    code: OperandCompiler, owner: ast.expr | None, name: str, of_type: ValueType
+) -> None:
     """Where a stat is being set it stands for its base, or its modifiers would be set too."""
     push_holder(code, owner)
     code.emit.push_text(name)
     is_stat = name in code.scope.symbols.stats or name in BUILT_IN_STATS
-    if is_stat and of_type is Type.NUMBER and code.scope.assigned == spelling(owner, name):
+    if is_stat and of_type is ValueType.NUMBER and code.scope.assigned == spelling(owner, name):
         code.emit.term("base", 1, of_type)
     else:
         code.emit.push(unknown_value(of_type))
         code.emit.term("_variable", 2, of_type)
 
 
-def _push_property(code: OperandCompiler, item: ast.expr, rest: ast.expr) -> Type:
+def _push_property(code: OperandCompiler, item: ast.expr, rest: ast.expr) -> ValueType:
     name, of_type = find_property(code.scope, rest)
-    code.expect(item, Type.ITEM)
+    code.expect(item, ValueType.ITEM)
     code.emit.push_text(name)
-    code.emit.term("_number_property" if of_type is Type.NUMBER else "_other_property", 2)
+    code.emit.term("_number_property" if of_type is ValueType.NUMBER else "_other_property", 2)
     return of_type
 
 
-def _compile_term(code: OperandCompiler, owner: ast.expr | None, name: str, rest: ast.expr) -> Type:
+def _compile_term(
+    code: OperandCompiler, owner: ast.expr | None, name: str, rest: ast.expr
+) -> ValueType:
     scope = code.scope
     if name not in TERMS:
         whose = ast.unparse(owner) if owner else None
@@ -145,7 +149,7 @@ def _compile_term(code: OperandCompiler, owner: ast.expr | None, name: str, rest
         code.emit.term(name, 1, word.result)
         return word.result
     if owner is not None:
-        code.expect(owner, Type.ENTITY)
+        code.expect(owner, ValueType.ENTITY)
     elif WordFlag.NEEDS_BODY in word.traits and scope.is_controller:
         whose = next(iter(scope.actors), "source")
         raise BrainError(f"the zone has no body; say whose {name}, as in `{whose}.{name}`")

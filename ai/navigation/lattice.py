@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from ai.navigation.locating import ANY_ISLAND, OFF_MESH, NavPoint, locate, nearest_within
 from ai.navigation.mesh import NavMesh
 from ai.navigation.rays import is_line_clear
-from world.cells import Cells, cells_over, window_round
+from world.cells import CellGrid, make_cell_grid, window_around
 from world.compiled import Byte, Row, Table, Tables, compiled, kernel, long_kernel, new_table
 from world.vectors import length
 
@@ -32,16 +32,16 @@ class GridSquare(Row):
 
 
 class NavGrid(Tables):
-    cells: Cells
+    cells: CellGrid
     squares: Table[GridSquare]  # empty if none was baked
 
 
 def empty_grid() -> NavGrid:
-    return NavGrid(cells=cells_over((0, 0, 0, 0), 1), squares=new_table(GridSquare, 0))
+    return NavGrid(cells=make_cell_grid((0, 0, 0, 0), 1), squares=new_table(GridSquare, 0))
 
 
 def build_nav_grid(
-    mesh: NavMesh, cells: Cells, doors: Sequence[BaseGeometry], terrain: NavMesh
+    mesh: NavMesh, cells: CellGrid, doors: Sequence[BaseGeometry], terrain: NavMesh
 ) -> NavGrid:
     grid = NavGrid(cells=cells, squares=new_table(GridSquare, cells.columns * cells.lines))
     _link_squares(grid, mesh, terrain)
@@ -59,13 +59,13 @@ def build_nav_grid(
 
 
 @compiled
-def square_centre(cells: Cells, square: int) -> tuple[float, float]:
+def square_centre(cells: CellGrid, square: int) -> tuple[float, float]:
     line, column = square // cells.columns, square % cells.columns
     return cells.left + (column + 0.5) * cells.side, cells.top + (line + 0.5) * cells.side
 
 
 @compiled
-def neighbour_square(cells: Cells, square: int, step: int) -> int:
+def neighbour_square(cells: CellGrid, square: int, step: int) -> int:
     return square + STEPS[step][0] + STEPS[step][1] * cells.columns
 
 
@@ -98,7 +98,7 @@ def nearest_square(grid: NavGrid, mesh: NavMesh, point: NavPoint) -> int:
     """The nearest in a clear line, within two sides; or NO_SQUARE."""
     best, nearest = NO_SQUARE, math.inf
     for reach in (0.0, 2 * grid.cells.side):
-        window = window_round(grid.cells, point.x, point.y, reach)
+        window = window_around(grid.cells, point.x, point.y, reach)
         for line in range(window.top, window.bottom, window.stride):
             for square in range(line + window.first, line + window.stop):
                 if grid.squares[square].has_ground:

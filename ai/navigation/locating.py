@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ai.navigation.mesh import CLOSED, MIXED, NavMesh, next_edge
-from world.cells import cell_at, window_over, window_round
+from world.cells import cell_at, window_around, window_over
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
@@ -156,7 +156,7 @@ def _nearest_edge(
 ) -> tuple[int, float, float]:
     """The nearest triangle's edge within reach, and the nearest point on it."""
     best, best_x, best_y, best_square = OFF_MESH, x, y, reach * reach
-    window, starts = window_round(mesh.cells, x, y, reach), mesh.cell_starts
+    window, starts = window_around(mesh.cells, x, y, reach), mesh.cell_starts
     for line in range(window.top, window.bottom, window.stride):
         for index in range(starts[line + window.first], starts[line + window.stop]):
             triangle = mesh.cell_triangles[index]

@@ -16,7 +16,7 @@ from ai.navigation.faces import CutFaces
 from ai.navigation.hindrances import DoorBlocks, new_door_blocks
 from ai.navigation.rasterising import rasterise
 from ai.navigation.triangulating import triangulate
-from world.cells import Cells, cells_over
+from world.cells import CellGrid, make_cell_grid
 from world.compiled import (
     Int32,
     Row,
@@ -82,7 +82,7 @@ class NavMesh(Tables):
     seams: Table[SeamEdge]
     door_blocks: DoorBlocks  # of the faces
     area: MeshArea
-    cells: Cells
+    cells: CellGrid
     cell_starts: Table[Int32]  # cell c's triangles are cell_triangles[starts[c]:starts[c + 1]]
     cell_triangles: Table[int]
     cell_faces: Table[Int32]  # the face that covers each cell, or MIXED; most need no triangle
@@ -158,17 +158,17 @@ def _find_seams(twins: NDArray[np.int64], face_of: NDArray[np.intp]) -> Table[Se
     return seams
 
 
-def _choose_grid(points: NDArray[np.float64], triangle_count: int) -> Cells:
+def _choose_grid(points: NDArray[np.float64], triangle_count: int) -> CellGrid:
     if not triangle_count:
-        return cells_over((0, 0, 0, 0), 1)
+        return make_cell_grid((0, 0, 0, 0), 1)
     (left, top), (right, bottom) = points.min(axis=0), points.max(axis=0)
     width, height, count = right - left, bottom - top, CELLS_PER_TRIANGLE * triangle_count
     side = max(math.sqrt(width * height / count), width / count, height / count)
-    return cells_over((left, top, right, bottom), side)
+    return make_cell_grid((left, top, right, bottom), side)
 
 
 def _fill_cells(
-    cells: Cells, shapes: NDArray[Any], points: NDArray[np.float64]
+    cells: CellGrid, shapes: NDArray[Any], points: NDArray[np.float64]
 ) -> tuple[Table[Int32], Table[int]]:
     """Slivers are left out: rounding hides which side of their edges a point is on. A point in one
     is found in the triangle beside it."""

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from world.cells import Cells
+from world.cells import CellGrid
 
 PADDING = 1e-9  # of a cell's side, so that rounding never loses a cell that is only touched
 
 
 def rasterise(
-    cells: Cells, points: NDArray[np.float64]
+    cells: CellGrid, points: NDArray[np.float64]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """`points` is [shape, corner, axis], of convex shapes. Gives pairs of a shape and a cell, in
     the order of the shapes. The work follows the pairs, however long and slanted a shape is."""

@@ -3,7 +3,7 @@
 from ai.navigation.locating import OFF_MESH, NavPoint, locate, open_island
 from ai.navigation.mesh import WALL, NavMesh, next_edge, previous_edge
 from world.compiled import compiled
-from world.vectors import cross, unit
+from world.vectors import cross, normalized
 
 NO_WALL = -1
 
@@ -91,5 +91,5 @@ def raycast_wall(
     if wall == NO_WALL:
         return 1.0, 0.0, 0.0
     a, b = mesh.edges[wall], mesh.edges[next_edge(wall)]
-    along_x, along_y = unit(b.x - a.x, b.y - a.y)
+    along_x, along_y = normalized(b.x - a.x, b.y - a.y)
     return hit_fraction(mesh, wall, start, dx, dy), along_x, along_y

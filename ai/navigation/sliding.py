@@ -6,7 +6,7 @@ stands on a corner, where every test would be a tie.
 """
 
 from ai.navigation.mesh import WALL, NavMesh, next_edge
-from world.cells import window_round
+from world.cells import window_around
 from world.compiled import compiled, kernel
 from world.vectors import cross, length
 
@@ -44,7 +44,7 @@ def _first_wall(
 ) -> tuple[int, float]:
     """That the ray meets from the ground's side, and how far off; or NO_WALL and the reach."""
     first, nearest, best = NO_WALL, reach, reach
-    window = window_round(
+    window = window_around(
         mesh.cells, x + dx * reach / 2, y + dy * reach / 2, reach / 2 + SKIN_WIDTH
     )
     for line in range(window.top, window.bottom, window.stride):

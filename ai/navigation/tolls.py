@@ -11,7 +11,7 @@ from ai.navigation.locating import OFF_MESH, NavPoint, locate
 from ai.navigation.mesh import WALL, NavMesh, build_navmesh
 from ai.navigation.rays import first_exit_edge, hit_fraction, next_exit_edge
 from ai.navigation.trail import PathBuffer, point_or_goal
-from world.cells import Cells, cell_at, cells_over
+from world.cells import CellGrid, cell_at, make_cell_grid
 from world.compiled import (
     Row,
     Slots,
@@ -39,7 +39,7 @@ class CostSummary(Row):
 
 class AreaCosts(Tables):
     terrain: NavMesh  # of the whole map, with each face labelled; empty if it has no terrain
-    cells: Cells  # of the layers
+    cells: CellGrid  # of the layers
     layers: Slots[float]  # [layer of influence, cell]
     # For the body whose route is sought:
     costs: Table[float]  # by label
@@ -60,7 +60,7 @@ def build_terrain_mesh(
 
 
 def new_area_costs(
-    terrain: NavMesh, costs: Sequence[float], cells: Cells, layers: Slots[float]
+    terrain: NavMesh, costs: Sequence[float], cells: CellGrid, layers: Slots[float]
 ) -> AreaCosts:
     """With no layer avoided."""
     area_costs = AreaCosts(
@@ -77,7 +77,7 @@ def new_area_costs(
 
 def terrain_costs(terrain: NavMesh | None = None, costs: Sequence[float] = ()) -> AreaCosts:
     """But those of the terrain, if any is given."""
-    cells, layers = cells_over((0, 0, 0, 0), 1), new_slots(float, 0, 1)
+    cells, layers = make_cell_grid((0, 0, 0, 0), 1), new_slots(float, 0, 1)
     return new_area_costs(terrain or build_navmesh(cut_faces([])), costs, cells, layers)
 
 

@@ -7,7 +7,7 @@ from ai.program import OPENING_PAGE
 from ai.reach import is_in_talk_range
 from ai.workspace import TraceType, begin_think, trace
 from ai.zone import AiZone
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import row_of
 from world.journal import Changed, note_change
@@ -17,7 +17,7 @@ from world.tasks import ENTRY
 
 @kernel
 def open_dialogue(zone: AiZone, row: int, speaker: int, name: int) -> None:
-    dialogue = find_named(zone.program.dialogues, name)
+    dialogue = find_by_name(zone.program.dialogues, name)
     if dialogue != NONE and row_of(zone, speaker) != NONE and zone.entities[row].handle:
         conversation = zone.conversations[0, row]
         conversation.speaker, conversation.player = speaker, zone.entities[row].handle

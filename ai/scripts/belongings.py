@@ -13,7 +13,7 @@ from world.compiled import Table, kernel, new_table
 from world.content.powers import Item
 from world.items import count_bound
 from world.singles import INDEX_BITS, newest_of, older_than
-from world.values import MAX_SINGLES_HELD
+from world.values import MAX_INSTANCES_HELD
 
 
 class HeldItem(NamedTuple):
@@ -47,7 +47,7 @@ def read_bound_items(values: ValueCodec, row: int) -> dict[str, int]:
 
 def read_item_instances(values: ValueCodec, items: Mapping[str, Item], row: int) -> list[HeldItem]:
     """The oldest first."""
-    indexes = new_table(int, MAX_SINGLES_HELD)
+    indexes = new_table(int, MAX_INSTANCES_HELD)
     count = _list_instances(values.zone, row, indexes) if len(values.zone.singles) else 0
     return _read_instances(values, items, indexes[:count][::-1])
 

@@ -23,14 +23,14 @@ from world.entities import last_handle
 from world.events import EVENTS
 from world.faults import Fault
 from world.outcomes import Outcome
-from world.values import Type
+from world.values import ValueType
 
 MAX_FAULTS = 100  # kept from one step; past that, only the first of each line
 _EVENT_TYPES = {
-    "amount": Type.NUMBER,
-    "text": Type.TEXT,
-    "attacker": Type.ENTITY,
-    "victim": Type.ENTITY,
+    "amount": ValueType.NUMBER,
+    "text": ValueType.TEXT,
+    "attacker": ValueType.ENTITY,
+    "victim": ValueType.ENTITY,
 }
 
 
@@ -82,7 +82,7 @@ class ScriptBridge:
         ):  # of a call within another, which is being stopped too
             self._escaped = self._escaped or error
 
-    def _call(self, routine: Routine, row: int, given: list[tuple[float, Type]]) -> float:
+    def _call(self, routine: Routine, row: int, given: list[tuple[float, ValueType]]) -> float:
         call, word = ScriptCall(self.values, self.roster), routine.word
         if routine.sort in (RoutineType.MESSAGE, RoutineType.TEMPLATE):
             convert = (
@@ -103,7 +103,7 @@ class ScriptBridge:
             arguments[0] = self.records[
                 self.values.client_id(int(given[0][0])) if given[0][0] else -1
             ]
-        return self.values.encode(word.run(*arguments), word.result or Type.TRUTH, row)
+        return self.values.encode(word.run(*arguments), word.result or ValueType.TRUTH, row)
 
     def _run_script(
         self, routine: Routine, call: ScriptCall, row: int, arguments: list[Any]
@@ -115,9 +115,9 @@ class ScriptBridge:
             arguments = [self._event(call, routine.event)]
         try:
             result = self.guard.run(routine, word.run, Mob(call, handle), *arguments)
-            if result is None and word.result is Type.TRUTH:
+            if result is None and word.result is ValueType.TRUTH:
                 raise TypeError("it returned nothing, and should return True or False")
-            result = bool(result) if word.result is Type.TRUTH else result
+            result = bool(result) if word.result is ValueType.TRUTH else result
             answer = call.encode(result, word.result, row) if word.result else 0.0
         except (Exception, SystemExit) as error:
             call.restore_rolls()
@@ -132,8 +132,8 @@ class ScriptBridge:
         thought, gives = self.values.zone.scratch.thought, EVENTS[name].gives
         details = {n: call.decode(thought.detail, t) for n, t in _EVENT_TYPES.items() if n in gives}
         if "item" in gives:
-            details["item"] = call.decode(thought.which, Type.ITEM)
-        return Event(name, call.decode(thought.source, Type.ENTITY), **details)
+            details["item"] = call.decode(thought.which, ValueType.ITEM)
+        return Event(name, call.decode(thought.source, ValueType.ENTITY), **details)
 
     def _commit(self, call: ScriptCall, row: int) -> int:
         """As in any sequence, an action that fails, or that ends the mob, ends the rest.

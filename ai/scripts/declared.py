@@ -8,7 +8,7 @@ from ai.scripts.loading import ScriptDeclaration, Scripts, add_declaration, scri
 from ai.vocabulary import Parameter, Word
 from world.content.loading import World
 from world.files import read_file
-from world.values import Type
+from world.values import ValueType
 
 
 def dump_declarations(scripts: Scripts) -> list[dict[str, Any]]:
@@ -30,14 +30,14 @@ def load_declarations(declared: list[dict[str, Any]], world: World) -> Scripts:
     scripts = Scripts(source=b"".join(map(read_file, script_files(world))))
     for each in declared:
         parameters = (
-            Parameter(name, Type[sort], default) for name, sort, default in each["parameters"]
+            Parameter(name, ValueType[sort], default) for name, sort, default in each["parameters"]
         )
         word = Word(
             each["name"],
             tuple(parameters),
             "",
             _not_loaded,
-            each["result"] and Type[each["result"]],
+            each["result"] and ValueType[each["result"]],
         )
         sort, event, mobs = each["mark"]
         mark = ScriptMark(sort, event, tuple(mobs))

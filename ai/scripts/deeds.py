@@ -12,7 +12,7 @@ from world.catalog import NONE
 from world.content.powers import Item as ItemSpec
 from world.content.roster import Entry
 from world.entities import NOBODY
-from world.values import MAX_NUMBER, Type, id_of
+from world.values import MAX_NUMBER, ValueType, string_id
 
 
 @dataclass
@@ -38,19 +38,21 @@ class CallBuffer(ABC):
 
     @property
     def items(self) -> Mapping[str, ItemSpec]:
-        return cast("Mapping[str, ItemSpec]", self.values.names[Type.ITEM])
+        return cast("Mapping[str, ItemSpec]", self.values.names[ValueType.ITEM])
 
-    def write(self, action: str, holder: int, name: str, value: Any, of_type: Type) -> None:
+    def write(self, action: str, holder: int, name: str, value: Any, of_type: ValueType) -> None:
         """Of a variable or a property."""
         if not self.actor or self.has_returned:
             raise RuntimeError("only an action or a handler can set a variable, during its call")
         number = self.encode(value, of_type, NONE)
-        if of_type is Type.PLACE and number > 0:  # it is where that one is now, and stays there
+        if (
+            of_type is ValueType.PLACE and number > 0
+        ):  # it is where that one is now, and stays there
             number = self.encode(self.values.place(number), of_type, NONE)
-        if of_type is Type.NUMBER and not abs(number) <= MAX_NUMBER:
+        if of_type is ValueType.NUMBER and not abs(number) <= MAX_NUMBER:
             raise ValueError(f"a variable holds a number within ±{MAX_NUMBER:g}, not {value!r}")
         self.writes[holder if action == "_set" else -holder, name] = number
-        assignment = BoundAction(ACTION_NUMBERS[action], holder, id_of(name), number)
+        assignment = BoundAction(ACTION_NUMBERS[action], holder, string_id(name), number)
         self.assignments.append((len(self.orders), assignment))
 
     def defer_assignments(self) -> None:
@@ -61,7 +63,7 @@ class CallBuffer(ABC):
         self.first_unpaid = len(self.assignments)
 
     @abstractmethod
-    def decode(self, number: float, of_type: Type | None) -> Any: ...
+    def decode(self, number: float, of_type: ValueType | None) -> Any: ...
 
     @abstractmethod
-    def encode(self, value: object, of_type: Type, row: int) -> float: ...
+    def encode(self, value: object, of_type: ValueType, row: int) -> float: ...

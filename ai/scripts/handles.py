@@ -24,7 +24,7 @@ from world.entities import NOBODY
 from world.exchange import MAX_PARTS
 from world.faults import unknown
 from world.roles import Role
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
 MAX_ACTIONS = 64  # actions from one call
 
@@ -44,23 +44,23 @@ _DEFAULTS = {
 class ScriptCall(CallBuffer):
     """One call of a script, and the way between its values and the tables' numbers."""
 
-    def decode(self, number: float, of_type: Type | None) -> Any:
-        if of_type is Type.ENTITY:
+    def decode(self, number: float, of_type: ValueType | None) -> Any:
+        if of_type is ValueType.ENTITY:
             return Mob(self, int(number)) if number else None
-        if of_type is Type.ITEM:
+        if of_type is ValueType.ITEM:
             return Item(self, int(number)) if self.values.name_of(number) else None
-        if of_type is Type.PLACE:
+        if of_type is ValueType.PLACE:
             return self.values.place(number)
-        if of_type in (Type.NUMBER, Type.AMOUNT):
+        if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
             return int(number) if number.is_integer() else number
-        return bool(number) if of_type is Type.TRUTH else self.values.text(number)
+        return bool(number) if of_type is ValueType.TRUTH else self.values.text(number)
 
-    def encode(self, value: object, of_type: Type, row: int) -> float:
-        if of_type in (Type.ENTITY, Type.PLACE) and isinstance(value, Mob | None):
+    def encode(self, value: object, of_type: ValueType, row: int) -> float:
+        if of_type in (ValueType.ENTITY, ValueType.PLACE) and isinstance(value, Mob | None):
             return NOBODY if value is None else value._handle
-        if of_type is Type.ITEM and isinstance(value, Item | None):
+        if of_type is ValueType.ITEM and isinstance(value, Item | None):
             return 0 if value is None else value._number
-        if of_type is Type.TEXT and isinstance(value, str):
+        if of_type is ValueType.TEXT and isinstance(value, str):
             return self.values.intern_checked(value)
         return self.values.encode(value, of_type, row)
 
@@ -120,7 +120,7 @@ class Mob:
         zone, entry = call.values.zone, call.roster[call.values.zone.entities[row].kind]
         return MappingProxyType(
             {
-                name: call.decode(float(zone.variables[slot, row]), Type.NUMBER)
+                name: call.decode(float(zone.variables[slot, row]), ValueType.NUMBER)
                 for slot, name in enumerate(entry.variables)
                 if name in entry.stats.stats
             }
@@ -143,10 +143,13 @@ class Mob:
         if not all(IS_INSTANT[order.action] for order in call.orders):
             raise RuntimeError("in one call, exchange cannot follow an action that takes time")
         for item, count, *holders in given:
-            extras += call.encode(item, Type.ITEM, row), call.encode(count, Type.NUMBER, row)
+            extras += (
+                call.encode(item, ValueType.ITEM, row),
+                call.encode(count, ValueType.NUMBER, row),
+            )
             for holder in (self if each is parts.ITSELF else each for each in holders):
                 extras.append(
-                    VOID if holder is parts.VOID else call.encode(holder, Type.ENTITY, row)
+                    VOID if holder is parts.VOID else call.encode(holder, ValueType.ENTITY, row)
                 )
         self._order(
             "exchange",
@@ -157,7 +160,7 @@ class Mob:
     def send(self, to: "Mob | None", name: str, /, **fields: object) -> None:
         """Send one player a message. A field may be anything that JSON can hold, or a `Mob`."""
         call, text = self._call, pack_message(str(name), fields, _mob_id)
-        whom = int(call.encode(to, Type.ENTITY, self._row()))
+        whom = int(call.encode(to, ValueType.ENTITY, self._row()))
         self._order(
             "send", BoundAction(ACTION_NUMBERS["_send"], whom, call.values.number_for(text))
         )
@@ -166,7 +169,7 @@ class Mob:
         """Whether it holds that fact."""
         row, whom = self._row(), NOBODY if about is None else about._handle
         return row >= 0 and bool(
-            call_term(self._call.values.zone, row, TERM_NUMBERS["_fact"], id_of(name), whom)
+            call_term(self._call.values.zone, row, TERM_NUMBERS["_fact"], string_id(name), whom)
         )
 
     def __getattr__(self, name: str) -> Any:
@@ -191,7 +194,7 @@ class Mob:
         return self._handle
 
     def __str__(self) -> str:
-        return self._call.values.display(self._handle, Type.ENTITY)
+        return self._call.values.display(self._handle, ValueType.ENTITY)
 
     def __repr__(self) -> str:
         return f"<Mob {self}>"
@@ -204,7 +207,9 @@ class Mob:
     def _ask(self, word: Word, /, *given: Any, **named: Any) -> Any:
         call, row = self._call, self._row()
         if row < 0:
-            is_unknown = word.result is Type.NUMBER and WordFlag.ZERO_IF_DEAD not in word.traits
+            is_unknown = (
+                word.result is ValueType.NUMBER and WordFlag.ZERO_IF_DEAD not in word.traits
+            )
             return call.decode(math.nan if is_unknown else 0.0, word.result)
         zone = call.values.zone
         if row not in call.draws:
@@ -228,7 +233,7 @@ class Mob:
         call, row = self._call, self._row()
         if (
             WordFlag.NEEDS_BODY in word.traits
-            and call.values.zone.entities[row].role == Role.DIRECTOR
+            and call.values.zone.entities[row].role == Role.CONTROLLER
         ):
             raise RuntimeError(f"the zone has no body, so it cannot {word.name}")
         self._check_can_act(word.name)

@@ -8,7 +8,7 @@ from ai.scripts.deeds import CallBuffer
 from world.catalog import NONE
 from world.faults import unknown
 from world.singles import INDEX_BITS, single_at
-from world.values import Type
+from world.values import ValueType
 from world.variables import stored
 
 
@@ -19,7 +19,7 @@ class Item(str):
     _number: int
 
     def __new__(cls, call: CallBuffer, number: int) -> "Item":
-        self = super().__new__(cls, call.values.display(number, Type.ITEM))
+        self = super().__new__(cls, call.values.display(number, ValueType.ITEM))
         self._call, self._number = call, number
         return self
 
@@ -63,7 +63,7 @@ class VariableMap(Mapping[str, Any]):
             raise ValueError(unknown(name, str(value), choices))
         self._call.write("_set", self._handle, name, value, of_type)
 
-    def _type_of(self, name: str) -> Type:
+    def _type_of(self, name: str) -> ValueType:
         if name not in self._declared:
             raise KeyError(
                 unknown("variable", str(name), self._declared) + " (declare it in `vars`)"
@@ -98,7 +98,7 @@ class PropertyMap(Mapping[str, Any]):
             raise RuntimeError("only a single item's property can be set")
         self._call.write("_set_property", self._item._number, name, value, self._type_of(name))
 
-    def _type_of(self, name: str) -> Type:
+    def _type_of(self, name: str) -> ValueType:
         if name not in self._declared.properties:
             raise KeyError(unknown("property", str(name), self._declared.properties))
         return self._declared.property_types[name]

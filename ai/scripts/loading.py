@@ -23,19 +23,19 @@ from world.content.roster import Entry
 from world.faults import Fault, Keys, WorldError, unknown
 from world.files import is_file, read_file
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 MAX_PARAMETERS = 8
 LOAD_TIME_FACTOR = 10  # times the limit on one call: the limit on loading a file, with its imports
 GAME_METHODS = "turn", "moves", "play", "score"
 _TYPES = {
-    bool: Type.TRUTH,
-    int: Type.NUMBER,
-    float: Type.NUMBER,
-    str: Type.TEXT,
-    Mob: Type.ENTITY,
-    Item: Type.ITEM,
-    tuple[float, float]: Type.PLACE,
+    bool: ValueType.TRUTH,
+    int: ValueType.NUMBER,
+    float: ValueType.NUMBER,
+    str: ValueType.TEXT,
+    Mob: ValueType.ENTITY,
+    Item: ValueType.ITEM,
+    tuple[float, float]: ValueType.PLACE,
 }
 
 
@@ -67,7 +67,7 @@ class Scripts:
 
     def handler_rules(self, entry: Entry, spec: WorldSpec) -> list[Written[Rule]]:
         """A handler is a rule with `continue`, ahead of all the brain's own."""
-        if entry.role is Role.DIRECTOR:
+        if entry.role is Role.CONTROLLER:
             return [each.rule for each in self.handlers if not each.mobs and len(entry.keys) == 2]
         line = [entry.name] if entry.role is not Role.PILE and self.handlers else []
         while line and line[-1] in spec.mobs and len(line) <= MAX_ANCESTORS:
@@ -218,12 +218,12 @@ def _parameters(given: list[inspect.Parameter], hints: dict[str, Any]) -> Iterat
         if each.kind is not each.POSITIONAL_OR_KEYWORD:
             raise TypeError(f"{each} should be a plain parameter")
         of_type = _annotation_type(hints.get(each.name), f"the parameter {each.name}")
-        none = "nothing" if of_type is Type.ITEM else "nobody"
+        none = "nothing" if of_type is ValueType.ITEM else "nobody"
         default = none if each.default is None else repr(each.default)
         yield Parameter(each.name, of_type, None if each.default is each.empty else default)
 
 
-def _annotation_type(hint: Any, what: str) -> Type:
+def _annotation_type(hint: Any, what: str) -> ValueType:
     if type(None) in get_args(hint) and len(get_args(hint)) == 2:
         other = next(each for each in get_args(hint) if each is not type(None))
         hint = other if other in (Mob, Item, tuple[float, float]) else hint

@@ -10,7 +10,7 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.compiled import kernel
 from world.entities import NOBODY
-from world.values import MAX_AMOUNT, MAX_NUMBER, Type
+from world.values import MAX_AMOUNT, MAX_NUMBER, ValueType
 
 
 class BoundAction(NamedTuple):
@@ -38,7 +38,7 @@ def bind_action(word: Word, arguments: Iterable[tuple[Parameter, float]]) -> Bou
 
 def _clamp(word: Word, parameter: Parameter, value: float) -> float:
     """As `RangeCheck` has it; but a script that writes `math.inf` means it."""
-    is_exact, is_signed = word.needs_exact(parameter), parameter.type is not Type.AMOUNT
+    is_exact, is_signed = word.needs_exact(parameter), parameter.type is not ValueType.AMOUNT
     limit = MAX_NUMBER if is_exact and is_signed else MAX_AMOUNT
     if math.isnan(value) or (is_exact and abs(value) > limit):
         wanted = f"a number within ±{limit:,.0f}"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ai.scripts.messages import pack_message
 from ai.vocabulary import Parameter, ParameterSpec, Word, build_parameters, declare_word
-from world.values import MAX_TEXT_CHARS, Type
+from world.values import MAX_TEXT_CHARS, ValueType
 
 
 class RoutineType(Enum):
@@ -42,9 +42,9 @@ class Routine:
         return f"{self.file and self.file.name}:{self.word.name}"
 
     @property
-    def types(self) -> list[Type]:
+    def types(self) -> list[ValueType]:
         """Of what it takes from the stack."""
-        return [Type.ENTITY] * (self.sort is RoutineType.RECORD) + [
+        return [ValueType.ENTITY] * (self.sort is RoutineType.RECORD) + [
             each.type for each in self.word.parameters
         ]
 
@@ -74,7 +74,7 @@ SCENARIO_ROUTINES: dict[str, Routine] = {}
 
 
 def _routine(
-    sort: RoutineType, result: Type, /, **parameters: ParameterSpec
+    sort: RoutineType, result: ValueType, /, **parameters: ParameterSpec
 ) -> Callable[[Any], None]:
     def add(function: Callable[..., Any]) -> None:
         word = declare_word(function, build_parameters(parameters), function, result=result)
@@ -85,93 +85,93 @@ def _routine(
     return add
 
 
-@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, part=Type.TEXT)
+@_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, part=ValueType.TEXT)
 def contains(text: str, part: str) -> bool:
     """The part is somewhere in the text. These four ignore letter case."""
     return part.casefold() in text.casefold()
 
 
-@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, word=Type.TEXT)
+@_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, word=ValueType.TEXT)
 def mentions(text: str, word: str) -> bool:
     """It is there as a whole word: `mentions(text, name)`."""
     return bool(re.search(rf"(?<!\w){re.escape(word.casefold())}(?!\w)", text.casefold()))
 
 
-@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, start=Type.TEXT)
+@_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, start=ValueType.TEXT)
 def starts_with(text: str, start: str) -> bool:
     """The text begins so, apart from spaces."""
     return text.casefold().lstrip().startswith(start.casefold())
 
 
-@_routine(RoutineType.PLAIN, Type.TRUTH, text=Type.TEXT, end=Type.TEXT)
+@_routine(RoutineType.PLAIN, ValueType.TRUTH, text=ValueType.TEXT, end=ValueType.TEXT)
 def ends_with(text: str, end: str) -> bool:
     """The text ends so, apart from spaces."""
     return text.casefold().rstrip().endswith(end.casefold())
 
 
-@_routine(RoutineType.RECORD, Type.NUMBER, part=(Type.TEXT, '""'))
+@_routine(RoutineType.RECORD, ValueType.NUMBER, part=(ValueType.TEXT, '""'))
 def times_said(record: ActorLog, part: str) -> float:
     """How many of the things that it has said, shouted or whispered contain that."""
     return sum(part.casefold() in text.casefold() for text in record.said)
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+@_routine(RoutineType.RECORD, ValueType.TRUTH, part=(ValueType.TEXT, '""'))
 def said(record: ActorLog, part: str) -> bool:
     """It has said, shouted or whispered something that contains that. With no actor before the
     dot: anyone has."""
     return any(part.casefold() in text.casefold() for text in record.said)
 
 
-@_routine(RoutineType.RECORD, Type.TEXT)
+@_routine(RoutineType.RECORD, ValueType.TEXT)
 def last_said(record: ActorLog) -> str:
     """The last thing that it said."""
     return record.said[-1] if record.said else ""
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.CUE)
+@_routine(RoutineType.RECORD, ValueType.TRUTH, name=ValueType.CUE)
 def cued(record: ActorLog, name: str) -> bool:
     """It has sent that cue."""
     return name in record.cues
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, reason=Type.REASON)
+@_routine(RoutineType.RECORD, ValueType.TRUTH, reason=ValueType.REASON)
 def refused(record: ActorLog, reason: str) -> bool:
     """One of its commands has been refused, or has failed, for that reason."""
     return reason in record.refusals
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.ZONE)
+@_routine(RoutineType.RECORD, ValueType.TRUTH, name=ValueType.ZONE)
 def in_zone(record: ActorLog, name: str) -> bool:
     """The actor is in that zone."""
     return record.zone == name
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, part=(Type.TEXT, '""'))
+@_routine(RoutineType.RECORD, ValueType.TRUTH, part=(ValueType.TEXT, '""'))
 def told(record: ActorLog, part: str) -> bool:
     """The page that the player's conversation is at contains that."""
     return bool(record.page) and part.casefold() in record.page.casefold()
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, part=Type.TEXT)
+@_routine(RoutineType.RECORD, ValueType.TRUTH, part=ValueType.TEXT)
 def can_choose(record: ActorLog, part: str) -> bool:
     """One of the replies on that page does."""
     return any(part.casefold() in text.casefold() for text in record.replies)
 
 
-@_routine(RoutineType.RECORD, Type.TRUTH, name=Type.CUE)
+@_routine(RoutineType.RECORD, ValueType.TRUTH, name=ValueType.CUE)
 def got_message(record: ActorLog, name: str) -> bool:
     """The player has been sent a message of that name."""
     return any(name == each for each, _ in record.messages)
 
 
-@_routine(RoutineType.RECORD, Type.TEXT, name=Type.CUE, field=Type.CUE)
+@_routine(RoutineType.RECORD, ValueType.TEXT, name=ValueType.CUE, field=ValueType.CUE)
 def message_field(record: ActorLog, name: str, field: str) -> str:
     """Of the last such message, as text: `hero.message_field(quest, slain) == "3"`."""
     value = dict(record.messages).get(name, {}).get(field, "")
     return value if isinstance(value, str) else json.dumps(value)
 
 
-def message_routine(name: str, types: dict[str, Type]) -> Routine:
+def message_routine(name: str, types: dict[str, ValueType]) -> Routine:
     """It gives None if the message is too long."""
 
     def fill(*values: object) -> str | None:
@@ -181,10 +181,10 @@ def message_routine(name: str, types: dict[str, Type]) -> Routine:
             return None
 
     parameters = tuple(Parameter(*each) for each in types.items())
-    return Routine(Word("send", parameters, "", fill, Type.TEXT), RoutineType.MESSAGE)
+    return Routine(Word("send", parameters, "", fill, ValueType.TEXT), RoutineType.MESSAGE)
 
 
-def example_routine(name: str, types: dict[str, Type]) -> Routine:
+def example_routine(name: str, types: dict[str, ValueType]) -> Routine:
     def fill(*values: object) -> TrainingExample:
         return TrainingExample(name, dict(zip(types, values, strict=True)))
 
@@ -192,7 +192,7 @@ def example_routine(name: str, types: dict[str, Type]) -> Routine:
     return Routine(Word("note", parameters, "", fill), RoutineType.EXAMPLE)
 
 
-def template_routine(pieces: list[str], types: list[Type], is_limited: bool) -> Routine:
+def template_routine(pieces: list[str], types: list[ValueType], is_limited: bool) -> Routine:
     """For a text with values in braces. There is one more piece than there are values. It gives
     None if the text is too long."""
 
@@ -201,4 +201,4 @@ def template_routine(pieces: list[str], types: list[Type], is_limited: bool) -> 
         return None if is_limited and len(text) > MAX_TEXT_CHARS else text
 
     parameters = tuple(Parameter("value", each) for each in types)
-    return Routine(Word("text", parameters, "", fill, Type.TEXT), RoutineType.TEMPLATE)
+    return Routine(Word("text", parameters, "", fill, ValueType.TEXT), RoutineType.TEMPLATE)

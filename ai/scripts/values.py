@@ -12,15 +12,15 @@ from world.catalog import Door, Region
 from world.compiled import kernel
 from world.entities import remains_of
 from world.faults import unknown
-from world.outcomes import Objection, Outcome, Refusal
+from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.singles import name_of
-from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, Type, id_of, is_one_line
+from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, ValueType, is_one_line, string_id
 
 
 @dataclass
 class ValueCodec:
     zone: AiZone
-    names: Mapping[Type, Collection[str]]  # those that must have been declared
+    names: Mapping[ValueType, Collection[str]]  # those that must have been declared
     constants: Mapping[int, str]  # the program's texts and the world's names, by id
     runtime_texts: dict[int, str] = field(default_factory=dict)  # those that have come up in play
 
@@ -29,14 +29,14 @@ class ValueCodec:
         return self.constants.get(key) or self.runtime_texts.get(key, "")
 
     def number_for(self, text: str) -> int:
-        number = id_of(text)
+        number = string_id(text)
         if number not in self.constants:
             self.runtime_texts[number] = text
         return number
 
     def intern_checked(self, text: str) -> int:
         """Of one that a script has made. Raises `ValueError`."""
-        if id_of(text) not in self.constants:
+        if string_id(text) not in self.constants:
             if len(text) > MAX_TEXT_CHARS:
                 raise ValueError(f"a text has at most {MAX_TEXT_CHARS} characters, not {len(text)}")
             if not is_one_line(text):
@@ -56,34 +56,38 @@ class ValueCodec:
         x, y = _place(self.zone, int(number))
         return None if math.isinf(x) else (x, y)
 
-    def display(self, number: float, of_type: Type) -> str:
+    def display(self, number: float, of_type: ValueType) -> str:
         """As it would stand in a sentence."""
-        if of_type is Type.TRUTH:
+        if of_type is ValueType.TRUTH:
             return "true" if number else "false"
-        if of_type in (Type.NUMBER, Type.AMOUNT):
+        if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
             return "unknown" if math.isnan(number) else f"{round(number, 2) + 0:.15g}"
-        if of_type is Type.PLACE:
+        if of_type is ValueType.PLACE:
             place = self.place(number)
             return "({:.2f}, {:.2f})".format(*place).replace(".00", "") if place else "nowhere"
-        if of_type is Type.ENTITY:
+        if of_type is ValueType.ENTITY:
             row = self.row(number)
             gone = "someone" if number else "nobody"
             return gone if row < 0 else self.text(self.zone.ties[row].name)
-        return self.text(self.name_of(number) if of_type is Type.ITEM else number)
+        return self.text(self.name_of(number) if of_type is ValueType.ITEM else number)
 
-    def plain(self, number: float, of_type: Type) -> bool | float | str | list[float] | None:
+    def plain(self, number: float, of_type: ValueType) -> bool | float | str | list[float] | None:
         """As a client gets it. What is unknown, nobody or nothing is None."""
-        if of_type is Type.TRUTH:
+        if of_type is ValueType.TRUTH:
             return bool(number)
-        if of_type in (Type.NUMBER, Type.AMOUNT):
+        if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
             is_whole = abs(number) <= MAX_NUMBER and number == int(number)
             return int(number) if is_whole else float(number) if math.isfinite(number) else None
-        if of_type is Type.PLACE:
+        if of_type is ValueType.PLACE:
             return list(self.place(number) or ()) or None
-        if of_type is Type.ENTITY:
+        if of_type is ValueType.ENTITY:
             row = self.row(number)
             return None if row < 0 else int(self.zone.entities[row].id)
-        return self.text(number) if of_type is Type.TEXT else self.display(number, of_type) or None
+        return (
+            self.text(number)
+            if of_type is ValueType.TEXT
+            else self.display(number, of_type) or None
+        )
 
     def name_of(self, item: float) -> int:
         return _name_of(self.zone, int(item))
@@ -92,37 +96,37 @@ class ValueCodec:
         """Of a failure."""
         if outcome < FIRST_ID:
             return Outcome(outcome)
-        reasons = cast("Mapping[str, str]", self.names[Type.REASON])
-        return Objection(self.text(outcome), reasons.get(self.text(outcome), ""))
+        reasons = cast("Mapping[str, str]", self.names[ValueType.REASON])
+        return CustomRefusal(self.text(outcome), reasons.get(self.text(outcome), ""))
 
-    def encode(self, value: object, of_type: Type, row: int) -> float:
+    def encode(self, value: object, of_type: ValueType, row: int) -> float:
         """Of any value but an entity. Raises `TypeError` or `ValueError`."""
         match value:
-            case bool() if of_type is Type.TRUTH:
+            case bool() if of_type is ValueType.TRUTH:
                 return value
-            case int() | float() if of_type in (Type.NUMBER, Type.AMOUNT):
+            case int() | float() if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
                 return float(value)
-            case str() if of_type is Type.TEXT:
+            case str() if of_type is ValueType.TEXT:
                 return self.number_for(value)
             case str() if of_type.is_name:
                 return self.number_for(self._declared(value, of_type))
-            case str() if of_type is Type.PLACE:
-                sort = Type.DOOR if value in self.names[Type.DOOR] else Type.REGION
-                name, catalog = id_of(self._declared(value, sort)), self.zone.catalog
+            case str() if of_type is ValueType.PLACE:
+                sort = ValueType.DOOR if value in self.names[ValueType.DOOR] else ValueType.REGION
+                name, catalog = string_id(self._declared(value, sort)), self.zone.catalog
                 places: list[Door | Region] = [*catalog.regions, *catalog.doors]
                 found = [each for each in places if each.name == name]
                 return pack_point(found[0].x, found[0].y) if found else 0
-            case [int() | float() as x, int() | float() as y] if of_type is Type.PLACE:
+            case [int() | float() as x, int() | float() as y] if of_type is ValueType.PLACE:
                 return pack_point(x, y)
-            case str() | list() | tuple() if of_type is Type.ABILITIES:
+            case str() | list() | tuple() if of_type is ValueType.ABILITIES:
                 names = [value] if isinstance(value, str) else value
-                ids = (id_of(self._declared(name, Type.ABILITY)) for name in names)
+                ids = (string_id(self._declared(name, ValueType.ABILITY)) for name in names)
                 return sum(
                     {1 << slot for n in ids if (slot := find_ability_slot(self.zone, row, n)) >= 0}
                 )
         raise TypeError(f"{value!r} should be {of_type.value.replace(' in quotes', '')}")
 
-    def _declared(self, name: str, of_type: Type) -> str:
+    def _declared(self, name: str, of_type: ValueType) -> str:
         known = self.names.get(of_type)
         if known is not None and name not in known:
             raise ValueError(unknown(of_type.noun, name, known))

@@ -27,7 +27,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, TypeVar
 
-from world.background import in_background
+from world.background import run_in_background
 
 Result = TypeVar("Result")
 
@@ -102,7 +102,7 @@ class CallTimer:
         """As `run`, for one that touches no zone, and so may be left asleep on a thread."""
         if threading.current_thread() is threading.main_thread():
             return self.run(function)
-        result = in_background(lambda: self.run(function))
+        result = run_in_background(lambda: self.run(function))
         while not wait([result], SAMPLE_SECONDS).done:
             if (self._overdue or 0) > ABANDON_SECONDS:
                 raise ScriptTimeout

@@ -5,7 +5,7 @@ from ai.interpreter import formula_or_zero
 from ai.reach import get_ability
 from ai.search.bout import Luck
 from ai.zone import AiZone
-from world.catalog import NEVER, NONE, Ability, find_named
+from world.catalog import NEVER, NONE, Ability, find_by_name
 from world.compiled import compiled, kernel
 from world.effects import affliction_slot
 from world.entities import distance_between
@@ -102,7 +102,7 @@ def _pay_costs(zone: AiZone, row: int, ability: Ability) -> None:
 @compiled
 def _simulate_effect(zone: AiZone, row: int, name: int) -> None:
     effect, fighter = (
-        zone.catalog.effects[find_named(zone.catalog.effects, name)],
+        zone.catalog.effects[find_by_name(zone.catalog.effects, name)],
         zone.fighters[row],
     )
     slot = affliction_slot(zone, row, name)

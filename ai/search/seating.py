@@ -12,7 +12,7 @@ from ai.zone import AiZone, nav_data_of, nav_point_of
 from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import gap_between, is_creature, kind_of, row_of
-from world.vectors import rotated, unit
+from world.vectors import normalized, rotated
 
 TAIL = SAMPLES // 5
 RETREAT_TURNS = tuple(
@@ -60,7 +60,7 @@ def _add_combatant(zone: AiZone, row: int) -> None:
     combatant, who = fight.combatants[fight.setup.count], fight.setup.count
     combatant.row, combatant.draws, combatant.victim = row, zone.entities[row].draws, int(not who)
     body, own = zone.bodies[row], fight.combatants[0].row
-    dx, dy = unit(body.x - zone.bodies[own].x, body.y - zone.bodies[own].y)
+    dx, dy = normalized(body.x - zone.bodies[own].x, body.y - zone.bodies[own].y)
     combatant.dx, combatant.dy = dx if dx or dy else 1.0, dy
     combatant.gap = gap_between(zone, own, row)
     fight.setup.count += 1

@@ -6,7 +6,7 @@ slept. One that fights, goes home, bears an effect or is due to vanish does not 
 
 from ai.zone import AiZone
 from world.catalog import NEVER, NONE
-from world.cells import cell_at, window_round
+from world.cells import cell_at, window_around
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.events import wake_brain
@@ -45,7 +45,7 @@ def mark_cells_near_players(zone: AiZone, reach: float) -> None:
         is_near[cell] = False
     for place in range(zone.list_lengths[PLAYERS]):
         body = zone.bodies[zone.lists[PLAYERS, place]]
-        window = window_round(zone.grid.cells, body.x, body.y, reach)
+        window = window_around(zone.grid.cells, body.x, body.y, reach)
         for line in range(window.top, window.bottom, window.stride):
             for cell in range(line + window.first, line + window.stop):
                 is_near[cell] = True

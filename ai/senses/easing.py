@@ -6,7 +6,7 @@ makes the pause longer. No mob misses an event, and none is eased in a fight.
 
 from ai.senses.dozing import CHECKS_PER_SECOND, mark_cells_near_players
 from ai.zone import AiZone
-from world.catalog import PLAYER
+from world.catalog import PLAYER_KIND
 from world.cells import cell_at
 from world.compiled import compiled
 from world.entities import nature_of
@@ -19,7 +19,7 @@ MAX_LOD_LEVEL = 3
 @compiled
 def lod_distance(zone: AiZone) -> float:
     """A player's view at the first level, and half as far at each one after."""
-    return float(zone.catalog.kinds[PLAYER].sight / (1 << (zone.clock.ease - 1)))
+    return float(zone.catalog.kinds[PLAYER_KIND].sight / (1 << (zone.clock.ease - 1)))
 
 
 @compiled

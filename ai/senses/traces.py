@@ -7,7 +7,7 @@ from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.instincts import Crumb
 from world.roles import Role
-from world.vectors import cross, length, unit
+from world.vectors import cross, length, normalized
 
 CRUMB_GAP = 1.0  # at least
 STRAIGHT_TRAIL_SHARE = 0.7  # the share of the ring that a straight trail fills
@@ -103,8 +103,8 @@ def _has_turned(zone: AiZone, row: int, x: float, y: float, gap: float, sine: fl
     body = zone.bodies[row]
     if body.start < zone.clock.tick - 1 or length(body.from_x - x, body.from_y - y) < gap:
         return False
-    came_x, came_y = unit(body.from_x - x, body.from_y - y)
-    goes_x, goes_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+    came_x, came_y = normalized(body.from_x - x, body.from_y - y)
+    goes_x, goes_y = normalized(body.to_x - body.from_x, body.to_y - body.from_y)
     return (
         abs(cross(came_x, came_y, goes_x, goes_y)) > sine or came_x * goes_x + came_y * goes_y < 0
     )

@@ -24,7 +24,7 @@ from world.lists import SHOTS
 from world.lives import fall
 from world.neighbours import ALL, gather_near, scatter
 from world.roles import Role
-from world.vectors import length, time_to_touch, turned_towards, unit
+from world.vectors import length, normalized, time_to_touch, turned_towards
 
 TICK_EPSILON = 1e-6  # of a tick
 HOMING_TOLERANCE = 0.9995  # the cosine within which one that homes in keeps its leg
@@ -81,7 +81,7 @@ def _home_in(zone: AiZone, row: int) -> bool:
     quarry = row_of(zone, flight.quarry)
     if quarry == NONE:
         return False
-    x, y = unit(zone.bodies[quarry].x - body.x, zone.bodies[quarry].y - body.y)
+    x, y = normalized(zone.bodies[quarry].x - body.x, zone.bodies[quarry].y - body.y)
     if not (x or y) or x * flight.dx + y * flight.dy > HOMING_TOLERANCE:
         return False
     flight.dx, flight.dy = turned_towards(

@@ -14,7 +14,7 @@ from world.legs import place
 from world.lists import SHOTS
 from world.lives import take_row
 from world.owners import owner_behind
-from world.vectors import length, rotated, unit
+from world.vectors import length, normalized, rotated
 
 
 @compiled
@@ -32,7 +32,7 @@ def launch_projectile(zone: AiZone, row: int, ability: Ability, victim: int) -> 
     x, y, it = fighter.cast_x, fighter.cast_y, NOBODY
     if victim != NONE:
         (x, y), it = aim_point(zone, row, ability, victim), zone.entities[victim].handle
-    dx, dy = unit(x - body.x, y - body.y)
+    dx, dy = normalized(x - body.x, y - body.y)
     dx, dy = (dx, dy) if dx or dy else heading_of(zone, row)
     if ability.spread:
         angle = ability.spread * (2 * draw(zone, row) - 1)

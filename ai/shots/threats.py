@@ -1,7 +1,7 @@
 """Whom a projectile can touch, and whom it is on course for."""
 
 from ai.zone import AiZone
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.compiled import compiled, kernel
 from world.entities import is_creature, kind_of, remains_of
 from world.legs import velocity_of
@@ -15,7 +15,7 @@ NEAR_MISS = 0.3
 @compiled
 def projectile_ability(zone: AiZone, projectile: int) -> int:
     """Its index in the catalog; NONE if the world no longer has it."""
-    return find_named(zone.catalog.abilities, zone.flights[0, projectile].ability)
+    return find_by_name(zone.catalog.abilities, zone.flights[0, projectile].ability)
 
 
 @kernel

@@ -24,10 +24,10 @@ from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.facing import look_along
 from world.legs import Stage, halt, velocity_of
-from world.values import id_of
-from world.vectors import capped, length, unit
+from world.values import string_id
+from world.vectors import clamp_length, length, normalized
 
-LINE, COLUMN, WEDGE = id_of("line"), id_of("column"), id_of("wedge")
+LINE, COLUMN, WEDGE = string_id("line"), string_id("column"), string_id("wedge")
 SAMPLES = 5  # of the room beside the way
 LOOK_AHEAD = 2.0  # in spacings
 CATCH_UP_RATE = 1.5  # it would close the gap to its place this many times a second
@@ -64,7 +64,7 @@ def keep_formation(zone: AiZone, row: int, squad: int) -> None:
         vx, vy = dx * march + off_x * CATCH_UP_RATE, dy * march + off_y * CATCH_UP_RATE
         backwards = min(vx * dx + vy * dy, 0.0) * (distance < 3 * spacing_of(zone, squad))
         vx, vy = vx - dx * backwards, vy - dy * backwards  # it waits for its place to come by
-        drive.vx, drive.vy = capped(vx, vy, zone.entities[row].speed)
+        drive.vx, drive.vy = clamp_length(vx, vy, zone.entities[row].speed)
         apply_velocity(zone, row, start, seconds, math.inf)
     schedule_steering(zone, row)
 
@@ -137,7 +137,7 @@ def _pose_along_path(zone: AiZone, squad: int, back: float) -> tuple[NavPoint, f
     x, y = _point_along_path(zone, squad, back)
     front_x, front_y = _point_along_path(zone, squad, back - spacing)
     rear_x, rear_y = _point_along_path(zone, squad, back + spacing)
-    dx, dy = unit(front_x - rear_x, front_y - rear_y)
+    dx, dy = normalized(front_x - rear_x, front_y - rear_y)
     if length(front_x - rear_x, front_y - rear_y) < spacing / 2:
         dx, dy = squadron.heading_x, squadron.heading_y
     return nearest_nav_point(zone, squad, x, y, ANY_ISLAND), dx, dy
@@ -165,7 +165,7 @@ def _point_along_path(zone: AiZone, squad: int, back: float) -> tuple[float, flo
         stretch = length(to_x - x, to_y - y)
         if stretch >= left and stretch > 0:
             return x + (to_x - x) * left / stretch, y + (to_y - y) * left / stretch
-        dx, dy = unit(to_x - x, to_y - y) if stretch > 0.1 else (dx, dy)
+        dx, dy = normalized(to_x - x, to_y - y) if stretch > 0.1 else (dx, dy)
         x, y, left = to_x, to_y, left - stretch
         if back > 0 and not get_crumb(zone, squad, newest - index).linked:
             break

@@ -21,7 +21,7 @@ from world.squads import is_in_touch, leader_of, member_after, occupant_of, squa
 from world.stats import is_disabled
 from world.tasks import BIRTH, set_aside
 from world.threat import clear_threat
-from world.vectors import length, unit
+from world.vectors import length, normalized
 
 LAG_SPACINGS = 1.5  # in spacings from its place
 LOST_SPACINGS = 4.0
@@ -157,7 +157,7 @@ def set_march_speed(zone: AiZone, squad: int) -> None:
     spacing = spacing_of(zone, squad)
     vx, vy = velocity_of(zone, squad)
     if vx or vy:
-        squadron.heading_x, squadron.heading_y = unit(vx, vy)
+        squadron.heading_x, squadron.heading_y = normalized(vx, vy)
     share, row = 0.0 if leader == NONE else 1.0, member_after(zone, squad)
     while row != NONE:
         rank, body = zone.ranks[0, row], zone.bodies[row]

@@ -21,7 +21,7 @@ from world.catalog import NONE
 from world.compiled import compiled, kernel
 from world.entities import kind_of, nature_of
 from world.legs import Stage, now, place, velocity_of
-from world.vectors import length, rotated, time_to_touch, unit
+from world.vectors import length, normalized, rotated, time_to_touch
 
 CHECKS_PER_SECOND = 10
 HORIZON_SECONDS = 1.2  # seconds, beyond which a meeting costs nothing
@@ -71,7 +71,7 @@ def _choose_velocity(zone: AiZone, row: int, seconds: float) -> None:
         place(zone, row, start.x, start.y)
         route.stage, route.end_x, route.end_y = Stage.ARRIVED, start.x, start.y
         return
-    (dx, dy), (vx, vy) = unit(x - start.x, y - start.y), velocity_of(zone, row)
+    (dx, dy), (vx, vy) = normalized(x - start.x, y - start.y), velocity_of(zone, row)
     speed, is_fresh = zone.entities[row].speed, body.start >= now(zone, row)
     if _penalty(zone, row, count, dx * speed, dy * speed, dx, dy) < 0.01:
         drive.stuck = 0.0
@@ -172,7 +172,7 @@ def _penalty(
 def _take_best_velocity(zone: AiZone, row: int, start: NavPoint, aim: int, to_beat: float) -> None:
     route, body, penalties = zone.routes[row], zone.bodies[row], zone.scratch.penalties
     x, y = zone.waypoints[aim, row].x, zone.waypoints[aim, row].y
-    distance, (dx, dy) = length(x - start.x, y - start.y), unit(x - start.x, y - start.y)
+    distance, (dx, dy) = length(x - start.x, y - start.y), normalized(x - start.x, y - start.y)
     for attempt in range(MAX_TRIES + 1):
         best = len(SAMPLE_VELOCITIES) - 1  # standing, which no wall can prevent
         for index in range(len(SAMPLE_VELOCITIES) * (attempt < MAX_TRIES)):

@@ -2,11 +2,11 @@
 
 from ai.zone import AiZone
 from world.catalog import NONE
-from world.cells import window_round
+from world.cells import window_around
 from world.compiled import compiled, kernel
 from world.entities import is_creature
 from world.legs import velocity_of
-from world.vectors import unit
+from world.vectors import normalized
 
 MAX_NEIGHBOURS = 12
 MAX_PER_CELL = 256  # of a fuller one, only a sample is looked at
@@ -18,14 +18,14 @@ def cache_headings(zone: AiZone) -> None:
     for row in range(zone.clock.rows_used):
         glimpse, (vx, vy) = zone.scratch.headings[row], velocity_of(zone, row)
         glimpse.kind = zone.entities[row].kind if is_creature(zone, row) else NONE
-        glimpse.dx, glimpse.dy = unit(vx, vy)
+        glimpse.dx, glimpse.dy = normalized(vx, vy)
 
 
 @kernel
 def find_neighbours(zone: AiZone, row: int, radius: float, most: int) -> int:
     """Fill `space.nearest` with the living, the nearest first. Returns how many."""
     grid, body, nearest = zone.grid, zone.bodies[row], zone.scratch.nearest
-    window, count, limit = window_round(grid.cells, body.x, body.y, radius), 0, radius * radius
+    window, count, limit = window_around(grid.cells, body.x, body.y, radius), 0, radius * radius
     for line in range(window.top, window.bottom, window.stride):
         for cell in range(line + window.first, line + window.stop):
             first, stop = grid.starts[cell], grid.starts[cell + 1]

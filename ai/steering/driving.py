@@ -14,7 +14,7 @@ from ai.zone import AiZone, nav_data_of, nearest_nav_point
 from world.compiled import compiled, kernel
 from world.entities import nature_of
 from world.legs import MOMENT, Stage, halt, now, position_at, start_leg, velocity_of
-from world.vectors import length, unit
+from world.vectors import length, normalized
 
 STEERS_PER_SECOND = 5
 LEG_SECONDS = 3.0  # the longest
@@ -77,7 +77,7 @@ def apply_velocity(zone: AiZone, row: int, start: NavPoint, seconds: float, reac
     """After its `vx` and `vy` have been set. A new leg is no longer than `reach`."""
     drive, body, rate = zone.drives[0, row], zone.bodies[row], zone.catalog.settings.tick_rate
     full, speed = zone.entities[row].speed, length(drive.vx, drive.vy)
-    leg_x, leg_y = unit(body.to_x - body.from_x, body.to_y - body.from_y)
+    leg_x, leg_y = normalized(body.to_x - body.from_x, body.to_y - body.from_y)
     is_walking = body.end > zone.clock.tick + MOMENT
     leg_speed = full * steering_pace(zone, row) if is_walking else 0.0
     drive.drift_x += (drive.vx - leg_x * leg_speed) * seconds
@@ -108,7 +108,7 @@ def _start_steered_leg(
 ) -> bool:
     """If a wall is nearer than `least`, it slides along that."""
     drive, mesh = zone.drives[0, row], nav_data_of(zone, row).mesh
-    (dx, dy), (x, y) = unit(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
+    (dx, dy), (x, y) = normalized(drive.vx, drive.vy), position_at(zone.bodies[row], now(zone, row))
     x, y = undo_inset(start, x, y)
     free = run * raycast(mesh, start, dx * run, dy * run)
     if free == run or free > max(least / 4, 4 * SKIN_WIDTH):

@@ -12,7 +12,7 @@ from world.chance import draw_in_disc
 from world.compiled import compiled, kernel
 from world.entities import NOBODY, kind_of, nature_of
 from world.sides import are_allies
-from world.vectors import capped, length, turned_towards, unit
+from world.vectors import clamp_length, length, normalized, turned_towards
 
 FLOCK_NEIGHBOURS = 7  # as starlings do: Ballerini and others, PNAS 105 (2008)
 REPULSION = 2.0  # between two that touch
@@ -31,12 +31,12 @@ def steer_by_forces(
     _add_wall_force(zone, row, start, reach)
     pull_x, pull_y = attractor_force(zone, row, start.x, start.y)
     _set_force(zone, Force.ATTRACTORS.value, pull_x, pull_y, 1.0)
-    x, y = unit(drive.vx, drive.vy) if flocks else (0.0, 0.0)
+    x, y = normalized(drive.vx, drive.vy) if flocks else (0.0, 0.0)
     for index in range(len(forces)):
         x, y = x + forces[index].x, y + forces[index].y
         if zone.scratch.watched[row]:
             zone.scratch.last_forces[index, row] = forces[index]
-    x, y = unit(x, y) if flocks else capped(x, y, 1.0)
+    x, y = normalized(x, y) if flocks else clamp_length(x, y, 1.0)
     _accelerate(zone, row, x * speed, y * speed, seconds)
     apply_velocity(zone, row, start, seconds, reach)
 
@@ -55,19 +55,23 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
         other = zone.scratch.headings[near.row]
         gap = length(near.dx, near.dy) - radius - zone.catalog.kinds[other.kind].radius
         if gap < nature.spacing and near.row != zone.scratch.thought.steer_target:
-            dx, dy = unit(near.dx, near.dy) if near.square > 1e-12 else draw_in_disc(zone, row, 1.0)
+            dx, dy = (
+                normalized(near.dx, near.dy)
+                if near.square > 1e-12
+                else draw_in_disc(zone, row, 1.0)
+            )
             push = REPULSION * (1 - max(gap, 0.0) / nature.spacing) ** 2
             apart_x, apart_y = apart_x - dx * push, apart_y - dy * push
         if flocks and ((trusts_its_kind and other.kind == own) or are_allies(zone, row, near.row)):
             along_x, along_y, allies = along_x + other.dx, along_y + other.dy, allies + 1
             middle_x, middle_y = middle_x + near.dx, middle_y + near.dy
-    apart_x, apart_y = capped(apart_x, apart_y, REPULSION)
+    apart_x, apart_y = clamp_length(apart_x, apart_y, REPULSION)
     share = 1 / max(allies, 1.0)
     _set_force(zone, Force.SEPARATION.value, apart_x, apart_y, separation)
     _set_force(zone, Force.ALIGNMENT.value, along_x, along_y, alignment * share)
     # One that is near enough is left in peace, or else it would be for ever jostling.
     astray = max(length(middle_x, middle_y) * share - radius - nature.spacing / 2, 0.0)
-    middle_x, middle_y = unit(middle_x, middle_y)
+    middle_x, middle_y = normalized(middle_x, middle_y)
     _set_force(
         zone, Force.COHESION.value, middle_x, middle_y, 3 * cohesion * astray / nature.neighbours
     )
@@ -77,7 +81,7 @@ def _add_flocking_forces(zone: AiZone, row: int, flocks: bool) -> None:
 def _add_wall_force(zone: AiZone, row: int, start: NavPoint, reach: float) -> None:
     """It is pushed off the wall, and along it to the side that it already leans to."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
-    (dx, dy), feeler = unit(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
+    (dx, dy), feeler = normalized(drive.vx, drive.vy), length(drive.vx, drive.vy) * FEELER_SECONDS
     feeler, weight, x, y = min(feeler, reach), 0.0, 0.0, 0.0
     if feeler > 0.01:
         share, along_x, along_y = raycast_wall(
@@ -100,11 +104,11 @@ def _set_force(zone: AiZone, force: int, x: float, y: float, weight: float) -> N
 def _accelerate(zone: AiZone, row: int, vx: float, vy: float, seconds: float) -> None:
     """Within its agility, and no faster round than its `turn_rate`."""
     drive, nature = zone.drives[0, row], nature_of(zone, row)
-    dx, dy = capped(
+    dx, dy = clamp_length(
         vx - drive.vx, vy - drive.vy, nature.agility * zone.entities[row].speed * seconds
     )
     vx, vy = drive.vx + dx, drive.vy + dy
-    (x, y), (goal_x, goal_y) = unit(drive.vx, drive.vy), unit(vx, vy)
+    (x, y), (goal_x, goal_y) = normalized(drive.vx, drive.vy), normalized(vx, vy)
     if nature.turn_cos != -1 and (x or y) and (goal_x or goal_y):
         for _ in range(round(seconds * zone.catalog.settings.tick_rate)):
             x, y = turned_towards(x, y, goal_x, goal_y, nature.turn_cos, nature.turn_sin)

@@ -9,7 +9,7 @@ from world.compiled import compiled, kernel
 from world.entities import kind_of
 from world.legs import Stage, now
 from world.neighbours import ALL, gather_near, scatter
-from world.vectors import length, rotated, unit
+from world.vectors import length, normalized, rotated
 
 RANGE_MARGIN = 0.15  # of its range, so that rounding does not put it out
 WIDEST_TURN = math.radians(100)  # a longer way round takes two steps, to miss the victim
@@ -24,7 +24,7 @@ def move_to_free_spot(zone: AiZone, row: int, victim: int, reach: float) -> None
         return
     body, victim_body, radius = zone.bodies[row], zone.bodies[victim], kind_of(zone, row).radius
     ring = radius + kind_of(zone, victim).radius + max(reach - RANGE_MARGIN, reach / 2)
-    dx, dy = unit(body.x - victim_body.x, body.y - victim_body.y)
+    dx, dy = normalized(body.x - victim_body.x, body.y - victim_body.y)
     dx, dy = (dx * ring, dy * ring) if dx or dy else (ring, 0.0)
     step, start = 1.05 * max(radius, 0.1) / ring, current_nav_point(zone, row)
     first = gather_near(

@@ -15,10 +15,10 @@ from world.parties import has_party
 from world.roles import Role
 from world.sides import is_of_hated_faction
 from world.trades import partner_of
-from world.values import Type
+from world.values import ValueType
 
 
-@term(Type.TRUTH, entity=Type.PLACE)
+@term(ValueType.TRUTH, entity=ValueType.PLACE)
 def exists(zone: AiZone, row: int, entity: float, _: float) -> float:
     """There is such an entity, and it is alive; or there is such a place."""
     if entity < LEADER:
@@ -26,93 +26,93 @@ def exists(zone: AiZone, row: int, entity: float, _: float) -> float:
     return subject_row(zone, row, int(entity)) != NONE
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def alive(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is alive: `target.alive` is `exists(target)`."""
     return zone.entities[row].handle != 0
 
 
-@term(Type.KIND, WordFlag.NEEDS_BODY)
+@term(ValueType.KIND, WordFlag.NEEDS_BODY)
 def kind(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its name in `mobs`, or `player`, or a pile's item: `it.kind == wolf`."""
     return kind_of(zone, row).name
 
 
-@term(Type.TEXT, WordFlag.NEEDS_BODY)
+@term(ValueType.TEXT, WordFlag.NEEDS_BODY)
 def name(zone: AiZone, row: int, _: float, __: float) -> float:
     """What players see it as."""
     return zone.ties[row].name
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def is_player(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player."""
     return zone.entities[row].role == Role.PLAYER
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
 def health(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its health; 0 once it has died."""
     return zone.entities[row].health
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY)
 def max_health(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its full health."""
     return zone.entities[row].max_health
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.ZERO_IF_DEAD)
 def health_pct(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its health, from 0 to 100."""
     return 100 * zone.entities[row].health / zone.entities[row].max_health
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY)
 def speed(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its speed, with its effects and equipment."""
     return zone.entities[row].speed
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def moving(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is walking."""
     body = zone.bodies[row]
     return abs(body.x - body.to_x) + abs(body.y - body.to_y) > MOMENT
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, effect=Type.EFFECT)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, effect=ValueType.EFFECT)
 def has_effect(zone: AiZone, row: int, effect: float, _: float) -> float:
     """It bears that effect."""
     return affliction_slot(zone, row, int(effect)) != NONE
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def stunned(zone: AiZone, row: int, _: float, __: float) -> float:
     """It bears an effect that stuns."""
     return zone.entities[row].stunned
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def casting(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is in the middle of an ability's `cast_time`."""
     return zone.agendas[row].casting
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
 def ready(zone: AiZone, row: int, ability: float, _: float) -> float:
     """It has that ability, its cooldown is over, and it can pay the cost."""
     slot = find_ability_slot(zone, row, int(ability))
     return slot != NONE and zone.ready_at[slot, row] <= zone.clock.tick
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY, ability=Type.ABILITY)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY, ability=ValueType.ABILITY)
 def _ability_bit(zone: AiZone, row: int, ability: float, _: float) -> float:
     slot = find_ability_slot(zone, row, int(ability))
     return 0 if slot == NONE else 1 << slot
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
     """A mob has a foe on its threat table; a player has dealt or taken a blow within 5 s."""
     if zone.entities[row].role == Role.PLAYER:
@@ -120,24 +120,24 @@ def in_combat(zone: AiZone, row: int, _: float, __: float) -> float:
     return zone.minds[row].threat_count > 0
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_party(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is in a party, whose other members may be in other zones."""
     return has_party(zone, row)
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_dialogue(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player who has a conversation."""
     return len(zone.conversations) > 0 and zone.conversations[0, row].speaker != 0
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY)
 def in_trade(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is a player whose trade another has taken up."""
     return partner_of(zone, row) != NONE
 
 
-@term(Type.TRUTH, other=Type.ENTITY)
+@term(ValueType.TRUTH, other=ValueType.ENTITY)
 def _hates_faction(zone: AiZone, row: int, other: float, _: float) -> float:
     return is_of_hated_faction(zone, row, subject_row(zone, row, int(other)))

@@ -14,13 +14,13 @@ from ai.terms import (
 )
 from ai.vocabulary import collect_words
 from ai.zone import AiZone
-from world.catalog import indexes
+from world.catalog import index_by_name
 from world.compiled import kernel, switch
 
 TERMS = collect_words(
     bodies, items, landscape, lives, minds, numbers, places, senses, squads, targets
 )
-TERM_NUMBERS = indexes(TERMS)
+TERM_NUMBERS = index_by_name(TERMS)
 
 _call = switch([word.run for word in TERMS.values()], float)
 

@@ -9,57 +9,57 @@ from world.compiled import compiled
 from world.items import count_bound, count_of, item_named
 from world.loot import newest_gained
 from world.singles import handle_of_single, name_of, property_slot, single_at, worn_in
-from world.values import FIRST_ID, Type
+from world.values import FIRST_ID, ValueType
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, item=Type.ITEM)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def has(zone: AiZone, row: int, item: float, _: float) -> float:
     """It holds at least one."""
     return count_of(zone, row, int(item)) > 0
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY, item=Type.ITEM)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def held(zone: AiZone, row: int, item: float, _: float) -> float:
     """How many it holds, worn or not."""
     return count_of(zone, row, int(item))
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, item=Type.ITEM)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, item=ValueType.ITEM)
 def held_bound(zone: AiZone, row: int, item: float, _: float) -> float:
     """How many of those are [bound](../topics/gameplay.md#bound-items)."""
     return count_bound(zone, row, int(item))
 
 
-@term(Type.ITEM, WordFlag.NEEDS_BODY, slot=Type.SLOT)
+@term(ValueType.ITEM, WordFlag.NEEDS_BODY, slot=ValueType.SLOT)
 def worn(zone: AiZone, row: int, slot: float, _: float) -> float:
     """What it has on in that slot: `worn(hand) == sabre`, `worn(hand).edge`."""
     return handle_of_single(zone, worn_in(zone, row, int(slot)))
 
 
-@term(Type.ITEM, WordFlag.NEEDS_BODY, item=Type.ITEM)
+@term(ValueType.ITEM, WordFlag.NEEDS_BODY, item=ValueType.ITEM)
 def newest(zone: AiZone, row: int, item: float, _: float) -> float:
     """Of its single items of that name, the one that it got last."""
     return handle_of_single(zone, newest_gained(zone, row, name_of(zone, int(item))))
 
 
-@term(Type.ITEM)
+@term(ValueType.ITEM)
 def nothing(zone: AiZone, row: int, _: float, __: float) -> float:
     """No item."""
     return 0
 
 
-@term(Type.ITEM)
+@term(ValueType.ITEM)
 def item_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's item, for an event that gives one."""
     return zone.scratch.thought.which
 
 
-@term(Type.ITEM, item=Type.ITEM)
+@term(ValueType.ITEM, item=ValueType.ITEM)
 def _name_of(zone: AiZone, row: int, item: float, _: float) -> float:
     return name_of(zone, int(item))
 
 
-@term(Type.TRUTH, item=Type.ITEM, other=Type.ITEM)
+@term(ValueType.TRUTH, item=ValueType.ITEM, other=ValueType.ITEM)
 def _same_item(zone: AiZone, row: int, item: float, other: float) -> float:
     """A single item equals its name, but no other single."""
     are_singles = 0 < item < FIRST_ID and 0 < other < FIRST_ID
@@ -76,11 +76,11 @@ def _property(zone: AiZone, item: int, name: int, otherwise: float) -> float:
     return zone.properties[slot, index]
 
 
-@term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
+@term(ValueType.NUMBER, item=ValueType.ITEM, name=ValueType.VARIABLE)
 def _number_property(zone: AiZone, row: int, item: float, name: float) -> float:
     return _property(zone, int(item), int(name), math.nan)
 
 
-@term(Type.NUMBER, item=Type.ITEM, name=Type.VARIABLE)
+@term(ValueType.NUMBER, item=ValueType.ITEM, name=ValueType.VARIABLE)
 def _other_property(zone: AiZone, row: int, item: float, name: float) -> float:
     return _property(zone, int(item), int(name), 0.0)

@@ -18,11 +18,11 @@ from ai.zone import (
     nav_point_of,
     nearest_nav_point,
 )
-from world.catalog import NONE, find_named
-from world.cells import window_round
+from world.catalog import NONE, find_by_name
+from world.cells import window_around
 from world.compiled import kernel
 from world.entities import NOBODY
-from world.values import Type
+from world.values import ValueType
 from world.vectors import length
 
 DOOR_BIAS = 1 / 32  # of a shut door's middle towards the asker, whose side is then the nearer
@@ -33,17 +33,17 @@ ROOM_TERMS = (
 )  # a zone has rooms only if it uses one of these
 
 
-@term(Type.TRUTH, door=Type.DOOR)
+@term(ValueType.TRUTH, door=ValueType.DOOR)
 def is_open(zone: AiZone, row: int, door: float, _: float) -> float:
     """The zone has that door, and it is open."""
-    index = find_named(zone.catalog.doors, int(door))
+    index = find_by_name(zone.catalog.doors, int(door))
     return index != NONE and zone.doors[index]
 
 
-@term(Type.PLACE, door=Type.DOOR)
+@term(ValueType.PLACE, door=ValueType.DOOR)
 def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
     doors = zone.catalog.doors
-    index = find_named(doors, int(door))
+    index = find_by_name(doors, int(door))
     if index == NONE:
         return NOBODY
     dx, dy = zone.bodies[row].x - doors[index].x, zone.bodies[row].y - doors[index].y
@@ -55,7 +55,7 @@ def _door_place(zone: AiZone, row: int, door: float, _: float) -> float:
     return pack_point(doors[index].x + dx * share, doors[index].y + dy * share)
 
 
-@term(Type.TRUTH, terrain=Type.TERRAIN, place=(Type.PLACE, "self"))
+@term(ValueType.TRUTH, terrain=ValueType.TERRAIN, place=(ValueType.PLACE, "self"))
 def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
     """The ground at that place is of that terrain."""
     x, y = subject_position(zone, row, int(place))
@@ -65,11 +65,11 @@ def on_terrain(zone: AiZone, row: int, terrain: float, place: float) -> float:
     return label != NO_TERRAIN and zone.catalog.terrains[label - 1].name == terrain
 
 
-@term(Type.NUMBER, layer=Type.LAYER, place=(Type.PLACE, "self"))
+@term(ValueType.NUMBER, layer=ValueType.LAYER, place=(ValueType.PLACE, "self"))
 def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
     """How much of that layer there is at a place."""
     index, (x, y) = (
-        find_named(zone.catalog.layers, int(layer)),
+        find_by_name(zone.catalog.layers, int(layer)),
         subject_position(zone, row, int(place)),
     )
     if math.isinf(x) or index == NONE:
@@ -78,13 +78,13 @@ def influence(zone: AiZone, row: int, layer: float, place: float) -> float:
     return 0.0 if cell == NO_SQUARE else zone.influence[index, cell]
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
+@term(ValueType.PLACE, WordFlag.NEEDS_BODY, layer=ValueType.LAYER, within=ValueType.AMOUNT)
 def lowest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the least of a layer; of equals, the nearest."""
     return _best_influence_point(zone, row, int(layer), within, -1.0)
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY, layer=Type.LAYER, within=Type.AMOUNT)
+@term(ValueType.PLACE, WordFlag.NEEDS_BODY, layer=ValueType.LAYER, within=ValueType.AMOUNT)
 def highest(zone: AiZone, row: int, layer: float, within: float) -> float:
     """The place in sight, that near, with the most of a layer; nowhere if none has any."""
     return _best_influence_point(zone, row, int(layer), within, 1.0)
@@ -95,7 +95,7 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
     lattice, body, layer = (
         zone.influence_grid,
         zone.bodies[row],
-        find_named(zone.catalog.layers, name),
+        find_by_name(zone.catalog.layers, name),
     )
     if layer == NONE or not within >= 0:
         return NOBODY
@@ -103,7 +103,7 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
     mesh, within = nav_data_of(zone, row).mesh, min(within, across)
     part, window = (
         island_of(zone, row),
-        window_round(lattice.cells, body.x, body.y, within),
+        window_around(lattice.cells, body.x, body.y, within),
     )
     best, most, nearest = NOBODY, 0.0 if sign > 0 else -math.inf, 0.0
     for line in range(window.top, window.bottom, window.stride):
@@ -121,7 +121,7 @@ def _best_influence_point(zone: AiZone, row: int, name: int, within: float, sign
     return best
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY, danger=(Type.PLACE, "self"))
+@term(ValueType.PLACE, WordFlag.NEEDS_BODY, danger=(ValueType.PLACE, "self"))
 def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     """Just beyond the nearest doorway of its room, leaving out any that leads to the danger."""
     nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(danger))
@@ -132,7 +132,12 @@ def nearest_exit(zone: AiZone, row: int, danger: float, _: float) -> float:
     return NOBODY if doorway == NONE else pack_point(*doorway_point(nav, doorway, room, False))
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY, of=(Type.PLACE, "self"), comer=(Type.PLACE, "self"))
+@term(
+    ValueType.PLACE,
+    WordFlag.NEEDS_BODY,
+    of=(ValueType.PLACE, "self"),
+    comer=(ValueType.PLACE, "self"),
+)
 def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
     """Just inside a doorway of the room at `of`: the one that `comer` would reach first."""
     nav, (x, y) = nav_data_of(zone, row), subject_position(zone, row, int(of))
@@ -144,7 +149,7 @@ def entrance(zone: AiZone, row: int, of: float, comer: float) -> float:
     return NOBODY if doorway == NONE else pack_point(*doorway_point(nav, doorway, room, True))
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, place=Type.PLACE, other=(Type.PLACE, "self"))
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, place=ValueType.PLACE, other=(ValueType.PLACE, "self"))
 def same_room(zone: AiZone, row: int, place: float, other: float) -> float:
     """No doorway lies between the two."""
     rooms, (x, y) = nav_data_of(zone, row).rooms, subject_position(zone, row, int(place))

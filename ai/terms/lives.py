@@ -5,12 +5,12 @@ import math
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
 from world.census import base_named, head_count, is_living
-from world.values import Type
+from world.values import ValueType
 
 _SHADOWABLE_BODY = WordFlag.SHADOWABLE | WordFlag.NEEDS_BODY
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY)
 def age(zone: AiZone, row: int, _: float, __: float) -> float:
     """In seconds, of a mob with `needs`, `traits`, `lifespan` or `max_population`; else 0."""
     if not (len(zone.lives) and zone.lives[0, row].has_begun):
@@ -18,19 +18,19 @@ def age(zone: AiZone, row: int, _: float, __: float) -> float:
     return (zone.clock.tick - zone.lives[0, row].born_at) / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY)
 def generation(zone: AiZone, row: int, _: float, __: float) -> float:
     """One more than its parent's; 0 if it was not bred."""
     return zone.lives[0, row].generation if len(zone.lives) else 0
 
 
-@term(Type.NUMBER, WordFlag.SHADOWABLE, mob=Type.KIND)
+@term(ValueType.NUMBER, WordFlag.SHADOWABLE, mob=ValueType.KIND)
 def population(zone: AiZone, row: int, mob: float, _: float) -> float:
     """How many of that kind, or piles of that item, the zone had when this tick began."""
     return head_count(zone, int(mob))
 
 
-@term(Type.NUMBER, WordFlag.SHADOWABLE, mob=Type.KIND, stat=Type.VARIABLE)
+@term(ValueType.NUMBER, WordFlag.SHADOWABLE, mob=ValueType.KIND, stat=ValueType.VARIABLE)
 def average(zone: AiZone, row: int, mob: float, stat: float) -> float:
     """The mean of that `base` over the living of that kind. It looks at every entity, so only a
     trigger or a scenario may ask."""

@@ -9,26 +9,26 @@ from world.catalog import NONE
 from world.census import base_named
 from world.compiled import compiled
 from world.memory import fact_slot, timer_slot
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 from world.variables import variable_slot
 
-NO_TEXT = id_of("")
+NO_TEXT = string_id("")
 
 
-@term(Type.TRUTH)
+@term(ValueType.TRUTH)
 def idle(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its task list is empty."""
     return zone.agendas[row].task_count == 0
 
 
-@term(Type.STATE)
+@term(ValueType.STATE)
 def state(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its innermost state. `state == fight` also holds in the states inside `fight`."""
     index = zone.minds[row].state
     return 0 if index == NONE else zone.program.states[index].name
 
 
-@term(Type.TRUTH, state=Type.STATE)
+@term(ValueType.TRUTH, state=ValueType.STATE)
 def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
     index = int(zone.minds[row].state)
     while index != NONE and zone.program.states[index].name != state:
@@ -36,7 +36,7 @@ def _in_state(zone: AiZone, row: int, state: float, _: float) -> float:
     return index != NONE
 
 
-@term(Type.NUMBER)
+@term(ValueType.NUMBER)
 def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
     """Seconds since it last changed state."""
     count = zone.memories[row].switch_count
@@ -44,7 +44,7 @@ def state_time(zone: AiZone, row: int, _: float, __: float) -> float:
     return (zone.clock.tick - since) / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER, timer=Type.TIMER)
+@term(ValueType.NUMBER, timer=ValueType.TIMER)
 def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
     """Seconds until that timer runs out; 0 if it is not running."""
     slot = timer_slot(zone, row, int(timer))
@@ -52,42 +52,42 @@ def time_left(zone: AiZone, row: int, timer: float, _: float) -> float:
     return max(ticks, 0.0) / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER)
+@term(ValueType.NUMBER)
 def amount(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's number, for an event that gives one."""
     return zone.scratch.thought.detail
 
 
-@term(Type.TEXT)
+@term(ValueType.TEXT)
 def text(zone: AiZone, row: int, _: float, __: float) -> float:
     """The event's text, for an event that gives one."""
     return zone.scratch.thought.detail
 
 
-@term(Type.NUMBER, name=Type.VARIABLE, otherwise=Type.NUMBER)
+@term(ValueType.NUMBER, name=ValueType.VARIABLE, otherwise=ValueType.NUMBER)
 def _variable(zone: AiZone, row: int, name: float, otherwise: float) -> float:
     slot = variable_slot(zone, row, int(name))
     return otherwise if slot == NONE else zone.variables[slot, row]
 
 
-@term(Type.NUMBER, stat=Type.VARIABLE)
+@term(ValueType.NUMBER, stat=ValueType.VARIABLE)
 def base(zone: AiZone, row: int, stat: float, _: float) -> float:
     """One of its `stats`, or `speed`, `max_health` or `power`, without equipment and effects."""
     return base_named(zone, row, int(stat))
 
 
-@term(Type.NUMBER, place=Type.NUMBER)
+@term(ValueType.NUMBER, place=ValueType.NUMBER)
 def _argument(zone: AiZone, row: int, place: float, _: float) -> float:
     is_fresh = zone.scratch.thought.is_command_fresh
     return zone.scratch.arguments[int(place)] if is_fresh else zone.arguments[int(place), row]
 
 
-@term(Type.TRUTH, name=Type.FACT, about=Type.ENTITY)
+@term(ValueType.TRUTH, name=ValueType.FACT, about=ValueType.ENTITY)
 def _fact(zone: AiZone, row: int, name: float, about: float) -> float:
     return fact_slot(zone, row, int(name), subject_handle(zone, row, int(about))) != NONE
 
 
-@term(Type.NUMBER, place=Type.NUMBER)
+@term(ValueType.NUMBER, place=ValueType.NUMBER)
 def _belief(zone: AiZone, row: int, place: float, _: float) -> float:
     return zone.scratch.beliefs[int(place)]
 
@@ -98,19 +98,19 @@ def _has_game_result(zone: AiZone, row: int) -> bool:
     return has_one and zone.conclusions[0, row].is_a_game
 
 
-@term(Type.TEXT, WordFlag.SHADOWABLE)
+@term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_move(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder` chose, as text."""
     return zone.conclusions[0, row].move if _has_game_result(zone, row) else NO_TEXT
 
 
-@term(Type.TEXT, WordFlag.SHADOWABLE)
+@term(ValueType.TEXT, WordFlag.SHADOWABLE)
 def best_position(zone: AiZone, row: int, _: float, __: float) -> float:
     """The position after that move, if the game gives it as text."""
     return zone.conclusions[0, row].after if _has_game_result(zone, row) else NO_TEXT
 
 
-@term(Type.NUMBER, WordFlag.SHADOWABLE)
+@term(ValueType.NUMBER, WordFlag.SHADOWABLE)
 def best_score(zone: AiZone, row: int, _: float, __: float) -> float:
     """What its last `ponder`, or round of `outwit`, expects to come of its move."""
     has_one = len(zone.conclusions) and zone.conclusions[0, row].name

@@ -5,52 +5,52 @@ import numpy as np
 from ai.vocabulary import term
 from ai.zone import AiZone
 from world.chance import draw
-from world.values import Type
+from world.values import ValueType
 
 
-@term(Type.NUMBER, low=Type.NUMBER, high=Type.NUMBER)
+@term(ValueType.NUMBER, low=ValueType.NUMBER, high=ValueType.NUMBER)
 def random(zone: AiZone, row: int, low: float, high: float) -> float:
     """A seeded random number between the two, not rounded."""
     return low + (high - low) * draw(zone, row)
 
 
-@term(Type.TRUTH, share=Type.AMOUNT)
+@term(ValueType.TRUTH, share=ValueType.AMOUNT)
 def chance(zone: AiZone, row: int, share: float, _: float) -> float:
     """True that share of the times it is asked, from 0 to 1."""
     return draw(zone, row) < share
 
 
-@term(Type.NUMBER, a=Type.NUMBER, b=Type.NUMBER)
+@term(ValueType.NUMBER, a=ValueType.NUMBER, b=ValueType.NUMBER)
 def min_(zone: AiZone, row: int, a: float, b: float) -> float:
     """The lesser."""
     return float(np.minimum(a, b))
 
 
-@term(Type.NUMBER, a=Type.NUMBER, b=Type.NUMBER)
+@term(ValueType.NUMBER, a=ValueType.NUMBER, b=ValueType.NUMBER)
 def max_(zone: AiZone, row: int, a: float, b: float) -> float:
     """The greater."""
     return float(np.maximum(a, b))
 
 
-@term(Type.NUMBER, number=Type.NUMBER)
+@term(ValueType.NUMBER, number=ValueType.NUMBER)
 def abs_(zone: AiZone, row: int, number: float, _: float) -> float:
     """Without its sign."""
     return abs(number)
 
 
-@term(Type.NUMBER, number=Type.NUMBER)
+@term(ValueType.NUMBER, number=ValueType.NUMBER)
 def floor(zone: AiZone, row: int, number: float, _: float) -> float:
     """Rounded down."""
     return float(np.floor(number))
 
 
-@term(Type.NUMBER)
+@term(ValueType.NUMBER)
 def time(zone: AiZone, row: int, _: float, __: float) -> float:
     """Seconds since the zone began."""
     return zone.clock.tick / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER, kind=Type.KIND)
+@term(ValueType.NUMBER, kind=ValueType.KIND)
 def kills(zone: AiZone, row: int, kind: float, _: float) -> float:
     """How many of that kind have died in the zone, since it began or since `forget_kills`."""
     total = 0

@@ -7,39 +7,39 @@ from ai.reach import is_near_point
 from ai.subjects import pack_point, subject_position, subject_row
 from ai.vocabulary import WordFlag, term
 from ai.zone import AiZone
-from world.catalog import NONE, find_named
+from world.catalog import NONE, find_by_name
 from world.entities import NOBODY, last_handle
 from world.regions import is_inside
-from world.values import Type
+from world.values import ValueType
 from world.vectors import length
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY)
+@term(ValueType.PLACE, WordFlag.NEEDS_BODY)
 def home(zone: AiZone, row: int, _: float, __: float) -> float:
     """Where it appeared, or where it last left its patrol or stopped following."""
     return -last_handle(zone, row)
 
 
-@term(Type.PLACE, x=Type.NUMBER, y=Type.NUMBER)
+@term(ValueType.PLACE, x=ValueType.NUMBER, y=ValueType.NUMBER)
 def point(zone: AiZone, row: int, x: float, y: float) -> float:
     """That point of the map."""
     return pack_point(x, y)
 
 
-@term(Type.PLACE, place=Type.PLACE)
+@term(ValueType.PLACE, place=ValueType.PLACE)
 def _pin(zone: AiZone, row: int, place: float, _: float) -> float:
     at_x, at_y = subject_position(zone, row, int(place))
     return pack_point(at_x, at_y)
 
 
-@term(Type.PLACE, region=Type.REGION)
+@term(ValueType.PLACE, region=ValueType.REGION)
 def _centre(zone: AiZone, row: int, region: float, _: float) -> float:
     regions = zone.catalog.regions
-    index = find_named(regions, int(region))
+    index = find_by_name(regions, int(region))
     return NOBODY if index == NONE else pack_point(regions[index].x, regions[index].y)
 
 
-@term(Type.PLACE, WordFlag.NEEDS_BODY, distance=Type.NUMBER)
+@term(ValueType.PLACE, WordFlag.NEEDS_BODY, distance=ValueType.NUMBER)
 def ahead(zone: AiZone, row: int, distance: float, _: float) -> float:
     """The point that far along the way it is walking; where it is, if it stands still."""
     body = zone.bodies[row]
@@ -48,19 +48,19 @@ def ahead(zone: AiZone, row: int, distance: float, _: float) -> float:
     return pack_point(body.x + dx * share, body.y + dy * share)
 
 
-@term(Type.NUMBER)
+@term(ValueType.NUMBER)
 def x(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its position, rightwards."""
     return zone.bodies[row].x
 
 
-@term(Type.NUMBER)
+@term(ValueType.NUMBER)
 def y(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its position, downwards."""
     return zone.bodies[row].y
 
 
-@term(Type.NUMBER, place=Type.PLACE, other=(Type.PLACE, "self"))
+@term(ValueType.NUMBER, place=ValueType.PLACE, other=(ValueType.PLACE, "self"))
 def distance(zone: AiZone, row: int, place: float, other: float) -> float:
     """In a straight line, between centres. Infinite if either does not exist."""
     from_x, from_y = subject_position(zone, row, int(place))
@@ -68,21 +68,26 @@ def distance(zone: AiZone, row: int, place: float, other: float) -> float:
     return math.inf if math.isinf(from_x) else length(from_x - to_x, from_y - to_y)
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE, place=Type.PLACE, within=Type.AMOUNT)
+@term(
+    ValueType.TRUTH,
+    WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE,
+    place=ValueType.PLACE,
+    within=ValueType.AMOUNT,
+)
 def in_reach(zone: AiZone, row: int, place: float, within: float) -> float:
     """An entity, a door or another place is within that `distance`, with no wall between."""
     at_x, at_y = subject_position(zone, row, int(place))
     return math.isfinite(at_x) and is_near_point(zone, row, at_x, at_y, within)
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, region=Type.REGION)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, region=ValueType.REGION)
 def inside(zone: AiZone, row: int, region: float, _: float) -> float:
     """Its centre is in that region of the zone."""
-    index, body = find_named(zone.catalog.regions, int(region)), zone.bodies[row]
+    index, body = find_by_name(zone.catalog.regions, int(region)), zone.bodies[row]
     return index != NONE and is_inside(zone, zone.catalog.regions[index], body.x, body.y)
 
 
-@term(Type.TRUTH, WordFlag.NEEDS_BODY, entity=Type.ENTITY)
+@term(ValueType.TRUTH, WordFlag.NEEDS_BODY, entity=ValueType.ENTITY)
 def sees(zone: AiZone, row: int, entity: float, _: float) -> float:
     """That one is within its `sight` and its field of view, with no wall between."""
     other = subject_row(zone, row, int(entity))

@@ -15,13 +15,13 @@ from world.entities import NOBODY, is_creature, row_of
 from world.facing import ON_TARGET, bearing_of
 from world.roles import Role
 from world.threat import threat_slot, ticks_lost
-from world.values import Type
+from world.values import ValueType
 
-_DEFAULT_TARGET = Type.ENTITY, "target"
+_DEFAULT_TARGET = ValueType.ENTITY, "target"
 _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY, place=Type.PLACE)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
     """Degrees between the way that it faces and a place, from 0 to 180.
     `target.angle_to(self) > 120` holds behind the target's back."""
@@ -30,7 +30,7 @@ def angle_to(zone: AiZone, row: int, place: float, _: float) -> float:
     return math.nan if math.isinf(x) else math.degrees(math.atan2(abs(sin), cos))
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY, place=Type.PLACE)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
     """1 if the place is to its right, -1 to its left, and 0 straight ahead or behind."""
     x, y = subject_position(zone, row, int(place))
@@ -38,14 +38,14 @@ def side_of(zone: AiZone, row: int, place: float, _: float) -> float:
     return math.nan if math.isinf(x) else 0.0 if abs(sin) < 1e-6 else math.copysign(1.0, sin)
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY, place=Type.PLACE)
+@term(ValueType.TRUTH, _SHADOWABLE_BODY, place=ValueType.PLACE)
 def faces(zone: AiZone, row: int, place: float, _: float) -> float:
     """The place is within 10 degrees of straight ahead."""
     x, y = subject_position(zone, row, int(place))
     return math.isfinite(x) and bearing_of(zone, row, x, y)[0] >= ON_TARGET
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
+@term(ValueType.TRUTH, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
     """That one made the last noise that it heard, within the last second."""
     if not len(zone.senses):
@@ -55,7 +55,7 @@ def hears(zone: AiZone, row: int, entity: float, _: float) -> float:
     return handle != NOBODY and senses.noise_from == handle and is_recent
 
 
-@term(Type.PLACE, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
+@term(ValueType.PLACE, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
     """Where it last saw, heard, felt, smelt or was told of a foe, or heard the maker of the last
     noise. Nowhere, of anyone else."""
@@ -68,7 +68,7 @@ def last_known(zone: AiZone, row: int, entity: float, _: float) -> float:
     return NOBODY
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
     """Seconds since it last had news of a foe, in any of those ways, less any that it spent stunned
     or rooted. Infinite, of anyone else."""
@@ -78,7 +78,7 @@ def lost_for(zone: AiZone, row: int, entity: float, _: float) -> float:
     return ticks_lost(zone, row, slot) / zone.catalog.settings.tick_rate
 
 
-@term(Type.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
+@term(ValueType.NUMBER, _SHADOWABLE_BODY, entity=_DEFAULT_TARGET)
 def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
     """How fresh that one's trail is within its `smell`, from 1 down to 0 for none."""
     other = subject_row(zone, row, int(entity))
@@ -86,7 +86,7 @@ def scent_of(zone: AiZone, row: int, entity: float, _: float) -> float:
     return 0.0 if number == NONE else scent_strength(zone, other, number)
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY, danger=(Type.PLACE, "target"))
+@term(ValueType.TRUTH, _SHADOWABLE_BODY, danger=(ValueType.PLACE, "target"))
 def in_cover(zone: AiZone, row: int, danger: float, _: float) -> float:
     """A wall stands between it and that one, at any distance."""
     x, y = subject_position(zone, row, int(danger))
@@ -95,7 +95,7 @@ def in_cover(zone: AiZone, row: int, danger: float, _: float) -> float:
     )
 
 
-@term(Type.ENTITY, _SHADOWABLE_BODY)
+@term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
     """The projectile that it has seen coming, while that is still on course to hit it."""
     projectile = row_of(zone, zone.senses[0, row].warned_of) if len(zone.senses) else NONE
@@ -106,13 +106,13 @@ def incoming(zone: AiZone, row: int, _: float, __: float) -> float:
     )
 
 
-@term(Type.ENTITY, _SHADOWABLE_BODY)
+@term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def shooter(zone: AiZone, row: int, _: float, __: float) -> float:
     """Of a projectile: who shot it."""
-    return zone.flights[0, row].shooter if zone.entities[row].role == Role.SHOT else NOBODY
+    return zone.flights[0, row].shooter if zone.entities[row].role == Role.PROJECTILE else NOBODY
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY, ability=Type.ABILITY, entity=_DEFAULT_TARGET)
+@term(ValueType.TRUTH, _SHADOWABLE_BODY, ability=ValueType.ABILITY, entity=_DEFAULT_TARGET)
 def can_intercept(zone: AiZone, row: int, ability: float, entity: float) -> float:
     """That ability's projectile could catch that one within its range, if it kept its course."""
     slot, other = find_ability_slot(zone, row, int(ability)), subject_row(zone, row, int(entity))

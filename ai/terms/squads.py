@@ -5,25 +5,25 @@ from ai.zone import AiZone
 from world.catalog import NONE
 from world.entities import NOBODY
 from world.squads import leader_of, squad_in_touch, squad_of
-from world.values import Type
+from world.values import ValueType
 
 _SHADOWABLE_BODY = WordFlag.NEEDS_BODY | WordFlag.SHADOWABLE
 
 
-@term(Type.ENTITY, _SHADOWABLE_BODY)
+@term(ValueType.ENTITY, _SHADOWABLE_BODY)
 def squad(zone: AiZone, row: int, _: float, __: float) -> float:
     """Its squad, for its blackboard: `squad.alarm`. Nobody while it is out of touch."""
     own = squad_in_touch(zone, row)
     return NOBODY if own == NONE else zone.entities[own].handle
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY, role=Type.ROLE)
+@term(ValueType.TRUTH, _SHADOWABLE_BODY, role=ValueType.ROLE)
 def has_role(zone: AiZone, row: int, role: float, _: float) -> float:
     """In its squad."""
     return squad_of(zone, row) != NONE and zone.catalog.posts[zone.entities[row].berth].role == role
 
 
-@term(Type.TRUTH, _SHADOWABLE_BODY)
+@term(ValueType.TRUTH, _SHADOWABLE_BODY)
 def leads(zone: AiZone, row: int, _: float, __: float) -> float:
     """It is its squad's leader."""
     return squad_of(zone, row) != NONE and leader_of(zone, squad_of(zone, row)) == row

@@ -15,7 +15,7 @@ from world.items import count_of
 from world.lists import DIRECTORS
 from world.neighbours import gather
 from world.threat import threat_slot
-from world.values import Type
+from world.values import ValueType
 
 
 @compiled
@@ -23,32 +23,32 @@ def _select_from_group(zone: AiZone, row: int, group: Group, scan: ScanOp) -> fl
     return reduce_group(zone, row, gather_group(zone, row, group.value, math.inf), scan.value)
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def self_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The mob itself."""
     return last_handle(zone, row)
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def nobody(zone: AiZone, row: int, _: float, __: float) -> float:
     """No entity."""
     return NOBODY
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def zone_(zone: AiZone, row: int, _: float, __: float) -> float:
     """The zone itself, for its variables and facts: `zone.wave`. It sees everything."""
     return zone.entities[zone.lists[DIRECTORS, 0]].handle
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def target(zone: AiZone, row: int, _: float, __: float) -> float:
     """The first on its threat table; or whom a player is attacking, or has cast at within 5 s. A
     running task follows it when it changes."""
     return zone.minds[row].target
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """The greatest threat after `target`."""
     second, greatest = NOBODY, -1.0
@@ -60,20 +60,20 @@ def second_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     return second
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def random_threat(zone: AiZone, row: int, _: float, __: float) -> float:
     """Anyone on its threat table, drawn afresh each time."""
     return _select_from_group(zone, row, Group.THREATS, ScanOp.RANDOM)
 
 
-@term(Type.NUMBER, WordFlag.NEEDS_BODY, foe=Type.ENTITY)
+@term(ValueType.NUMBER, WordFlag.NEEDS_BODY, foe=ValueType.ENTITY)
 def threat(zone: AiZone, row: int, enemy: float, _: float) -> float:
     """That one's entry on its threat table, or 0."""
     slot = threat_slot(zone, row, int(enemy))
     return 0.0 if slot == NONE else zone.threats[slot, row].amount
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest living enemy in sight."""
     thought = zone.scratch.thought
@@ -84,25 +84,25 @@ def nearest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     return thought.nearest_enemy
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_enemy(zone: AiZone, row: int, _: float, __: float) -> float:
     """The enemy in sight with the least `health_pct`."""
     return _select_from_group(zone, row, Group.ENEMIES, ScanOp.WEAKEST)
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def nearest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The nearest ally in sight."""
     return _select_from_group(zone, row, Group.ALLIES, ScanOp.NEAREST)
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def weakest_ally(zone: AiZone, row: int, _: float, __: float) -> float:
     """The ally in sight with the least `health_pct`; never the mob itself."""
     return _select_from_group(zone, row, Group.ALLIES, ScanOp.WEAKEST)
 
 
-@term(Type.ENTITY, item=Type.ITEM)
+@term(ValueType.ENTITY, item=ValueType.ITEM)
 def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     """The nearest pile of that item in sight."""
     grid, first = zone.grid, gather_group(zone, row, Group.ITEMS.value, math.inf)
@@ -113,32 +113,32 @@ def nearest_item(zone: AiZone, row: int, item: float, _: float) -> float:
     return reduce_group(zone, row, first, ScanOp.NEAREST.value)
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def leader(zone: AiZone, row: int, _: float, __: float) -> float:
     """The leader of its party or squad, if that is another in this zone. A running task follows it
     when it changes."""
     return subject_handle(zone, row, LEADER)
 
 
-@term(Type.ENTITY, WordFlag.NEEDS_BODY)
+@term(ValueType.ENTITY, WordFlag.NEEDS_BODY)
 def summoner(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who summoned it."""
     return zone.ties[row].summoner
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def source(zone: AiZone, row: int, _: float, __: float) -> float:
     """Whom the rule's event is about."""
     return zone.scratch.thought.source
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def attacker(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who struck `source`, for an event that gives it."""
     return zone.scratch.thought.detail
 
 
-@term(Type.ENTITY)
+@term(ValueType.ENTITY)
 def victim(zone: AiZone, row: int, _: float, __: float) -> float:
     """Who was killed, for an event that gives it. After a wait, a mob has gone."""
     return zone.scratch.thought.detail

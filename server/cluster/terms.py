@@ -10,13 +10,13 @@ from server.step.formats import upgrades
 from server.step.saving import checkpoints
 from server.storage.characters import CHARACTER_FORMAT
 from server.storage.sharing.directory import Compatibility, NodeInfo
-from world.catalog import PLAYER
+from world.catalog import PLAYER_KIND
 
 CLUSTER_PROTOCOL = 2  # of the bus's messages, and of how the shared tables are used
 
 
 def describe_compatibility(template: ZoneTemplate) -> Compatibility:
-    spec, variables = template.spec, template.roster[PLAYER].variables
+    spec, variables = template.spec, template.roster[PLAYER_KIND].variables
     return {
         "same": {
             "protocol between processes": CLUSTER_PROTOCOL,

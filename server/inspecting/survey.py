@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from server.step.finding import actor_rows, entity_key
 from server.step.inputs import ReportedEvent
 from server.step.zone import ZoneInstance
-from world.catalog import NONE, PLAYER
+from world.catalog import NONE, PLAYER_KIND
 from world.journal import What
 from world.roles import Role
 
@@ -31,8 +31,10 @@ class Viewport:
         self.entities = np.asarray(zone.tables.entities)[:used]
         self.x, self.y = (zone.tables.bodies[axis][:used].copy() for axis in "xy")
         nav_data = zone.tables.catalog.kinds["nav"]
-        own = nav_data[PLAYER if picked is None else self.entities["kind"][picked]]
-        self.nav = int(own if own != NONE else nav_data[PLAYER])  # of the body picked, or a player
+        own = nav_data[PLAYER_KIND if picked is None else self.entities["kind"][picked]]
+        self.nav = int(
+            own if own != NONE else nav_data[PLAYER_KIND]
+        )  # of the body picked, or a player
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:

@@ -19,7 +19,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import NEVER
 from world.journal import What
 from world.records import ARGUMENTS
-from world.values import id_of
+from world.values import string_id
 
 Pair = tuple[ZoneInstance, ZoneInstance]  # as recorded, and as edited
 
@@ -188,7 +188,9 @@ def _said(report: StepReport) -> set[tuple[int, ...]]:
 
 def _state_names(template: ZoneTemplate) -> NDArray[np.int64]:
     """With one more at the end, for no state."""
-    return np.array([*(id_of(each.name) for each in template.listing.state_sources), 0], np.int64)
+    return np.array(
+        [*(string_id(each.name) for each in template.listing.state_sources), 0], np.int64
+    )
 
 
 def _same_variables(old: ZoneTemplate, new: ZoneTemplate) -> NDArray[np.bool_]:

@@ -10,7 +10,7 @@ from protocol.commands import Attack, Cast, ConfirmTrade
 from server.step.bindings import BINDINGS_BY_ACTION, BoundField
 from world.catalog import NONE, Ability
 from world.singles import INDEX_BITS
-from world.values import FIRST_ID, Type
+from world.values import FIRST_ID, ValueType
 
 _NAMES = tuple(
     BINDINGS_BY_ACTION[number].command.spec.name if number in BINDINGS_BY_ACTION else name
@@ -41,7 +41,7 @@ def needs_server_only_argument(values: ValueCodec, row: int, action: BoundAction
         return True  # with none of the player's abilities
     for parameter in binding.unbound:
         value, default = (getattr(each, parameter.field) for each in (action, binding.defaults))
-        if parameter.type is Type.ENTITY and default == SELF:
+        if parameter.type is ValueType.ENTITY and default == SELF:
             if values.row(subject_handle(values.zone, row, value)) not in (row, NONE):
                 return True
         elif value != default:
@@ -66,17 +66,17 @@ def _is_self_cast(values: ValueCodec, row: int, cast: BoundAction) -> bool:
 def _wire_value(values: ValueCodec, row: int, action: BoundAction, field: BoundField) -> object:
     """None leaves an optional field out."""
     value, of_type = getattr(action, field.parameter.field), field.parameter.type
-    if of_type in (Type.NUMBER, Type.AMOUNT):
+    if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
         return int(value) if field.is_integer else float(value)
     if not value and field.parameter.default in ("nobody", "nothing") and field.is_optional:
         return None
-    if of_type is Type.ENTITY:
+    if of_type is ValueType.ENTITY:
         return values.client_id(int(subject_handle(values.zone, row, value)))
-    if of_type is Type.ABILITIES:
+    if of_type is ValueType.ABILITIES:
         slots = enumerate(_abilities(values, row))
         return (
             [values.text(each.name) for n, each in slots if value >> n & 1] if value > 0 else None
         )
-    if of_type is Type.ITEM and 0 < value < FIRST_ID:
+    if of_type is ValueType.ITEM and 0 < value < FIRST_ID:
         return value >> INDEX_BITS
     return values.text(value)

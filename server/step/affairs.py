@@ -10,7 +10,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.singles import single_at
 from world.trades import partner_of
-from world.values import Type
+from world.values import ValueType
 
 
 def get_party(zone: ZoneInstance, row: int) -> list[tuple[int, str]]:
@@ -91,7 +91,7 @@ def get_trade(zone: ZoneInstance, row: int) -> dict[str, Any] | None:
         return None
     trade, other = zone.tables.trades[row], partner_of(zone.tables, row)
     return {
-        "partner": zone.values.plain(trade.partner, Type.ENTITY),
+        "partner": zone.values.plain(trade.partner, ValueType.ENTITY),
         "revision": int(trade.revision),
         "mine": _get_offer(zone, row),
         "theirs": None if other == NONE else _get_offer(zone, other),

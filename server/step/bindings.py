@@ -20,7 +20,7 @@ from server.step.naming import resolve_entity, resolve_item
 from world.catalog import NONE
 from world.content.overriding import BuiltInCommand, BuiltInField
 from world.entities import NOBODY
-from world.values import Type, id_of
+from world.values import ValueType, string_id
 
 Players = Mapping[int, ZonePlayer]
 Convert = Callable[[ValueCodec, Players, int, Any], float]
@@ -35,7 +35,7 @@ def _item(values: ValueCodec, players: Players, row: int, item: int | str) -> in
 
 
 def _name(values: ValueCodec, players: Players, row: int, name: str) -> int:
-    return id_of(name)
+    return string_id(name)
 
 
 def _text(values: ValueCodec, players: Players, row: int, text: str) -> int:
@@ -44,20 +44,20 @@ def _text(values: ValueCodec, players: Players, row: int, text: str) -> int:
 
 def _ability_mask(values: ValueCodec, players: Players, row: int, abilities: list[str]) -> int:
     """A bit for each ability's slot; or 0, if the player lacks one of them."""
-    slots = {find_ability_slot(values.zone, row, id_of(name)) for name in abilities}
+    slots = {find_ability_slot(values.zone, row, string_id(name)) for name in abilities}
     return 0 if NONE in slots else sum(1 << slot for slot in slots)
 
 
 # For each type of parameter: how to convert a field, and the types of argument with which a
 # world's replacement for the command can take that field.
-_CONVERSIONS: dict[Type, tuple[Convert | None, tuple[str, ...]]] = {
-    Type.NUMBER: (None, ("number", "whole")),
-    Type.AMOUNT: (None, ("number", "whole")),
-    Type.ENTITY: (_entity, ("entity",)),
-    Type.ITEM: (_item, ("own_item", "item")),
-    Type.ABILITY: (_name, ("ability",)),
-    Type.ABILITIES: (_ability_mask, ()),
-    Type.TEXT: (_text, ("text",)),
+_CONVERSIONS: dict[ValueType, tuple[Convert | None, tuple[str, ...]]] = {
+    ValueType.NUMBER: (None, ("number", "whole")),
+    ValueType.AMOUNT: (None, ("number", "whole")),
+    ValueType.ENTITY: (_entity, ("entity",)),
+    ValueType.ITEM: (_item, ("own_item", "item")),
+    ValueType.ABILITY: (_name, ("ability",)),
+    ValueType.ABILITIES: (_ability_mask, ()),
+    ValueType.TEXT: (_text, ("text",)),
 }
 # The defaults of parameters that are not numbers. A client that names no target means itself.
 _DEFAULTS = {"self": SELF, "target": SELF, "nobody": NOBODY, "nothing": 0, "all": -1}

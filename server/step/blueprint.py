@@ -34,7 +34,7 @@ from world.content.stages import Stage
 from world.files import reading
 from world.maps import Map
 from world.table_specs import Room
-from world.values import id_of
+from world.values import string_id
 
 MIN_SPARE_PLAYER_SLOTS = 32
 
@@ -127,19 +127,19 @@ class ZoneTemplate:
             texts += [str(each.default) for each in entry.variables.values()]
         for item in self.spec.items.values():
             texts += [each for each in item.properties.values() if isinstance(each, str)]
-        return {id_of(text): text for text in texts} | self.listing.texts
+        return {string_id(text): text for text in texts} | self.listing.texts
 
     @cached_property
     def timer_names(self) -> set[int]:
         """The ids that a timer or a cooldown can have in this content, and others besides."""
         rules = (each.memory_keys[0] for each in self.listing.rule_sources)
-        return {*self.constants, *map(id_of, (*rules, *self.zone_def.words))}
+        return {*self.constants, *map(string_id, (*rules, *self.zone_def.words))}
 
     @cached_property
     def renamed_timers(self) -> dict[int, int]:
         """The present ids of rules' cooldowns, by those that a save may have them under."""
         rules = (e.memory_keys for e in self.listing.rule_sources if e.rule.cooldown is not None)
-        found = {id_of(old): id_of(keys[0]) for keys in rules for old in keys[1:]}
+        found = {string_id(old): string_id(keys[0]) for keys in rules for old in keys[1:]}
         return {old: new for old, new in found.items() if old not in self.timer_names}
 
     @cached_property
@@ -150,7 +150,7 @@ class ZoneTemplate:
             route = [point for name in spawn.route for point in routes[name].value]
             spelt = repr((kind, spawn.at, float(spawn.spread), route))
             seen[spelt] += 1
-            keys.append(id_of(f"{seen[spelt]} {spelt}") + np.arange(spawn.count))
+            keys.append(string_id(f"{seen[spelt]} {spelt}") + np.arange(spawn.count))
         return np.concatenate(keys)
 
     @cached_property

@@ -23,16 +23,16 @@ from ai.navigation.lattice import NavGrid, empty_grid
 from ai.navigation.mesh import WALL, NavMesh
 from ai.terms.dispatch import TERM_NUMBERS
 from ai.terms.landscape import ROOM_TERMS
-from world.catalog import NONE, PLAYER
+from world.catalog import NONE, PLAYER_KIND
 from world.cataloguing.going import influence_cells
 from world.content.creatures import Creature
 from world.content.roster import Entry
 from world.content.stages import Stage
 from world.maps.written import HAZARD_COST
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 from world.roles import Role
-from world.sizes import MAX_SIZES, class_of, fewest_classes
-from world.values import Type
+from world.sizes import MAX_SIZES, choose_size_classes, size_class_for
+from world.values import ValueType
 
 
 @dataclass(frozen=True)
@@ -99,9 +99,9 @@ def nav_data_needed(
     )
     if routing.sizes:
         fitting = (each for each in needed | summonable if each <= max(routing.sizes))
-        sizes = sorted({class_of(each, routing.sizes) for each in fitting})
+        sizes = sorted({size_class_for(each, routing.sizes) for each in fitting})
     else:  # past the limit, a summon goes by the chart of the next larger body
-        sizes = fewest_classes(needed)
+        sizes = choose_size_classes(needed)
         sizes = sorted(sizes + sorted(summonable - needed, reverse=True)[: MAX_SIZES - len(sizes)])
     has_rooms = any(
         word in zone_def.words
@@ -121,7 +121,7 @@ def nav_data_needed(
                 radius=max(size, SNAP),
                 outline=routing.outline,
                 methods=frozenset(
-                    METHODS[each.stats.routing or routing.method] for each in entries
+                    ROUTING_METHODS[each.stats.routing or routing.method] for each in entries
                 ),
                 cell=routing.cell,
                 has_rooms=has_rooms,
@@ -156,7 +156,7 @@ def _detour_needs(
 
 def _nav_kind(entry: Entry, roster: list[Entry]) -> Entry:
     """Piles lie where players can go."""
-    return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER]
+    return entry if entry.role in (Role.PLAYER, Role.MOB, Role.SQUAD) else roster[PLAYER_KIND]
 
 
 def _harmful_terrains(zone_def: Stage, entry: Entry) -> frozenset[str]:
@@ -180,7 +180,7 @@ def _summonable_radii(compiler: WorldCompiler, zone_def: Stage, roster: list[Ent
         mention.name
         for usages in (listing.usages, *(each.usages for each in listing.brain_sources))
         for mention in usages
-        if mention.type is Type.KIND and mention.word in ("summon", "spawn")
+        if mention.type is ValueType.KIND and mention.word in ("summon", "spawn")
     }
     return {
         entry.stats.radius

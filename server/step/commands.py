@@ -20,7 +20,7 @@ from server.step.world_commands import WorldCommands
 from world.compiled import kernel
 from world.content.models import WorldSpec
 from world.events import wake_brain
-from world.outcomes import Objection, Outcome, Refusal
+from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.tasks import COMMAND, Insertion, add_task, clear_tasks, has_room
 
 _INSERTIONS = {each.name.lower(): each.value for each in Insertion}
@@ -98,7 +98,7 @@ class CommandDispatcher:
         try:
             return self.obey(row, cast("commands.Command", commands.read_request(name, given)))
         except commands.BadRequest as error:
-            return Objection(error.reason, str(error))
+            return CustomRefusal(error.reason, str(error))
 
     def _refusal(self, outcome: int) -> Refusal | None:
         return None if outcome <= Outcome.DONE else self._values.refusal(outcome)

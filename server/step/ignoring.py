@@ -14,13 +14,13 @@ from protocol.hello import fold_name
 from protocol.wire import MAX_IGNORED
 from server.step.inputs import ZonePlayer
 from world.journal import Changed
-from world.outcomes import Objection, Outcome, Refusal
+from world.outcomes import CustomRefusal, Outcome, Refusal
 
 SEPARATOR = "\n"  # which no name has
 
-_FULL = Objection("ignore_list_full", f"you ignore {MAX_IGNORED} names already; unignore one")
-_NOT_IGNORED = Objection("not_ignored", "you do not ignore that name")
-_NOBODY = Objection(Outcome.NO_TARGET.reason, "no such other player is online")
+_FULL = CustomRefusal("ignore_list_full", f"you ignore {MAX_IGNORED} names already; unignore one")
+_NOT_IGNORED = CustomRefusal("not_ignored", "you do not ignore that name")
+_NOBODY = CustomRefusal(Outcome.NO_TARGET.reason, "no such other player is online")
 
 
 def split_names(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ai.scripts.guard import StopScript
 from ai.scripts.orders import BoundAction
 from protocol.commands import Command
-from world.catalog import PLAYER
+from world.catalog import PLAYER_KIND
 from world.content.zones import Portal
 from world.faults import Fault
 from world.outcomes import Refusal
@@ -80,7 +80,7 @@ class Character:
 class Join(NamedTuple):
     character: int  # an odd number; see `world.entities`
     name: str
-    kind: int = PLAYER
+    kind: int = PLAYER_KIND
     at: tuple[float, float] | None = None  # in place of the saved place, or the zone's entry
     saved: Character | None = None
     is_transfer: bool = False  # from another zone, so it is not joining the game

@@ -18,7 +18,7 @@ from world.tasks import set_aside
 def gm_teleport(zone: AiZone, handle: int, x: float, y: float) -> int:
     """As `teleport`, but of a pile too. Its home stays where it was."""
     row = row_of(zone, handle)
-    if row == NONE or zone.entities[row].role >= Role.SHOT:
+    if row == NONE or zone.entities[row].role >= Role.PROJECTILE:
         return Outcome.NO_TARGET
     set_aside(zone, row)
     teleport_near(zone, row, x, y)

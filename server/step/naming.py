@@ -11,7 +11,7 @@ from world.compiled import kernel
 from world.entities import last_handle, row_of
 from world.items import count_of, particular
 from world.singles import handle_of_single, newest_of, older_than
-from world.values import id_of
+from world.values import string_id
 
 INVALID_HANDLE = 1  # a handle that nothing has, and that is not NOBODY
 
@@ -27,7 +27,7 @@ def resolve_entity(zone: AiZone, players: Mapping[int, ZonePlayer], target: int 
 
 def resolve_item(zone: AiZone, row: int, item: int | str) -> int:
     """By its name, or by the id of one of that body's single items."""
-    return id_of(item) if isinstance(item, str) else _find_own_instance(zone, row, item)
+    return string_id(item) if isinstance(item, str) else _find_own_instance(zone, row, item)
 
 
 @kernel

@@ -8,7 +8,7 @@ from world.content.creatures import Mob
 from world.content.roster import Entry
 from world.content.stages import Stage
 from world.table_specs import Needs
-from world.values import Type
+from world.values import ValueType
 from world.zone import MAX_FACTS
 
 SPARE_TIMERS = 4  # for those that only a script or a scenario starts
@@ -38,7 +38,7 @@ def required_tables(
 
     timers = max(each.timers for each in listing.brain_sources)
     timers += SPARE_TIMERS if spec.scripts or "start_timer" in zone_def.words else 0
-    timers += len({each.name for each in listing.usages if each.type is Type.TIMER})
+    timers += len({each.name for each in listing.usages if each.type is ValueType.TIMER})
     return Needs(
         catalog=catalog,
         uses=uses,

@@ -10,14 +10,14 @@ from protocol.commands import REQUESTS, Command, WorldCommand
 from server.step.bindings import BUILT_IN_COMMANDS
 from server.step.inputs import ZonePlayer
 from server.step.naming import INVALID_HANDLE, held_item, is_in_view, resolve_entity, resolve_item
-from world.catalog import indexes
+from world.catalog import index_by_name
 from world.content.arguments import problem_with
 from world.content.commands import Argument
 from world.content.models import WorldSpec
 from world.content.overriding import arguments_for
 from world.entities import NOBODY
-from world.outcomes import Objection, Outcome, Refusal
-from world.values import Type
+from world.outcomes import CustomRefusal, Outcome, Refusal
+from world.values import ValueType
 
 
 class WorldCommands:
@@ -25,7 +25,7 @@ class WorldCommands:
         self, spec: WorldSpec, values: ValueCodec, players: Mapping[int, ZonePlayer]
     ) -> None:
         self._spec, self._values, self._players = spec, values, players
-        self._numbers = indexes(spec.commands)
+        self._numbers = index_by_name(spec.commands)
         self.replaced = {  # the built-in commands that these take the place of
             REQUESTS[name]: arguments_for(fields, each)
             for name, each in spec.commands.items()
@@ -52,7 +52,7 @@ class WorldCommands:
 
     def obey(self, row: int, given: WorldCommand) -> Refusal | None:
         if given.name not in self._numbers:
-            return Objection("unknown_command", "the world has no such command")
+            return CustomRefusal("unknown_command", "the world has no such command")
         declared, zone = self._spec.commands[given.name].args, self._values.zone
         if strange := [name for name in given.arguments if name not in declared]:
             known = ", ".join(declared) or "none"
@@ -62,7 +62,7 @@ class WorldCommands:
         zone.scratch.arguments[:] = 0  # or an earlier command's would reach the state
         for index, (name, argument) in enumerate(declared.items()):
             number = self._encode_argument(row, name, argument, given.arguments.get(name))
-            if isinstance(number, Outcome | Objection):
+            if isinstance(number, Outcome | CustomRefusal):
                 return number
             zone.scratch.arguments[index] = number
         outcome = run_command(zone, row, self._numbers[given.name])
@@ -74,7 +74,7 @@ class WorldCommands:
         if argument.type == "entity" and isinstance(value, str):
             return values.client_id(resolve_entity(values.zone, self._players, value))
         if argument.type == "item" and isinstance(value, int):
-            return values.display(resolve_item(values.zone, row, value), Type.ITEM)
+            return values.display(resolve_item(values.zone, row, value), ValueType.ITEM)
         return value
 
     def _encode_argument(
@@ -86,7 +86,7 @@ class WorldCommands:
         if value is None and argument.type in ("entity", "place"):
             return NOBODY
         value = argument.default if value is None else value
-        if problem := problem_with(argument, value, self._spec, self._values.names[Type.DOOR]):
+        if problem := problem_with(argument, value, self._spec, self._values.names[ValueType.DOOR]):
             return _bad_argument(name, problem)
         if argument.type == "entity":
             handle = resolve_entity(zone, self._players, value)
@@ -105,5 +105,5 @@ class WorldCommands:
         return self._values.encode(value, argument.value_type, row)
 
 
-def _bad_argument(name: str, problem: str) -> Objection:
-    return Objection("bad_arguments", f"{name} {problem}")
+def _bad_argument(name: str, problem: str) -> CustomRefusal:
+    return CustomRefusal("bad_arguments", f"{name} {problem}")

@@ -87,7 +87,7 @@ from world.outcomes import Outcome, Refusal
 from world.parties import band_with, rank_in_party
 from world.roles import Role
 from world.table_specs import Room
-from world.values import id_of
+from world.values import string_id
 
 GM_SPAWN_SPREAD = 2  # of the mobs that an operator spawns
 
@@ -203,7 +203,7 @@ class ZoneInstance:
         respawn_due(tables)
         present = {tables.entities[row].kind for row in self.list_rows(DIRECTORS)}
         for kind, entry in enumerate(self.template.roster):
-            if entry.role is Role.DIRECTOR and kind not in present:
+            if entry.role is Role.CONTROLLER and kind not in present:
                 spawn_controller(tables, kind)
         update_positions(tables)
         start_new_brains(tables)
@@ -318,13 +318,13 @@ class ZoneInstance:
             is_body = player or (given.id > 0 and self.values.client_id(handle) == given.id)
             outcome = gm_teleport(self.tables, int(handle) if is_body else NOBODY, x, y)
         elif not given.is_item:
-            name, spread = id_of(given.name), GM_SPAWN_SPREAD * (given.number > 1)
+            name, spread = string_id(given.name), GM_SPAWN_SPREAD * (given.number > 1)
             spawn = BoundAction(
                 ACTION_NUMBERS["spawn"], pack_point(x, y), name, given.number, spread
             )
             return self._dispatcher.execute_sequence(self.list_rows(DIRECTORS)[0], [spawn])
         elif given.name in self.template.spec.items:
-            outcome = gm_spawn_pile(self.tables, id_of(given.name), given.number, x, y)
+            outcome = gm_spawn_pile(self.tables, string_id(given.name), given.number, x, y)
         else:
             outcome = Outcome.NO_ITEM
         return None if outcome == Outcome.DONE else Outcome(outcome)

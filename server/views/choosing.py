@@ -20,7 +20,7 @@ from server.views.tables import (
     ViewTables,
 )
 from world.catalog import NONE
-from world.cells import window_round
+from world.cells import window_around
 from world.compiled import Table, compiled, inlined, prefetch
 from world.entities import ROW_BITS, kind_of
 from world.lists import PLAYERS
@@ -97,7 +97,7 @@ def _mark_in_range(zone: AiZone, views: ViewTables, viewer: int, barred: int) ->
     grid, marks, entering, squares = zone.grid, views.marks, views.entering, views.squares
     x, y, reach = zone.bodies[viewer].x, zone.bodies[viewer].y, kind_of(zone, viewer).sight
     inner, outer = reach**2, (reach * VIEW_HYSTERESIS) ** 2
-    window, near, players, newcomers = window_round(grid.cells, x, y, math.sqrt(outer)), 0, 0, 0
+    window, near, players, newcomers = window_around(grid.cells, x, y, math.sqrt(outer)), 0, 0, 0
     for line in range(window.top, window.bottom, window.stride):
         below = min(line + window.stride, window.bottom - window.stride)
         for index in range(grid.starts[below + window.first], grid.starts[below + window.stop], 2):

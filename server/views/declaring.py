@@ -6,16 +6,16 @@ from typing import NamedTuple
 from protocol.wire import FIELD_PREFIX
 from server.views.fields import ReplicatedField
 from server.views.tables import KindVariables, VisibleVariable, WireType
-from world.catalog import Fields, indexes, table_of
+from world.catalog import Fields, build_table, index_by_name
 from world.compiled import Table
 from world.content.roster import Entry
-from world.values import MAX_TEXT_CHARS, Type
+from world.values import MAX_TEXT_CHARS, ValueType
 
 _WIRE_TYPES = {
-    Type.NUMBER: WireType.NUMBER,
-    Type.TRUTH: WireType.TRUTH,
-    Type.ENTITY: WireType.ID,
-    Type.PLACE: WireType.PLACE,
+    ValueType.NUMBER: WireType.NUMBER,
+    ValueType.TRUTH: WireType.TRUTH,
+    ValueType.ENTITY: WireType.ID,
+    ValueType.PLACE: WireType.PLACE,
 }
 MAX_VISIBLE = 64  # of one kind, since each has a bit in a word
 _VALUE_BYTES = 32  # more than a variable's number and any value but a text can take
@@ -31,14 +31,14 @@ class VariableLayout(NamedTuple):
 class _VisibleSpec(NamedTuple):
     name: str  # on the wire
     slot: int
-    value_type: Type
+    value_type: ValueType
     seen_by: str
     is_field: bool
 
 
 def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]) -> VariableLayout:
     seen = [_list_visible(entry, fields) for entry in roster]
-    numbers = indexes(dict.fromkeys(each.name for own in seen for each in own))
+    numbers = index_by_name(dict.fromkeys(each.name for own in seen for each in own))
     kind_variables, visibles, max_bytes = list[Fields](), list[Fields](), 0
     for own in seen:
         public = sum(1 << place for place, each in enumerate(own) if each.seen_by == "everyone")
@@ -56,7 +56,7 @@ def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]
                 "number": numbers[each.name],
                 "slot": each.slot,
                 "wire_type": wire_type,
-                "is_item": each.value_type is Type.ITEM,
+                "is_item": each.value_type is ValueType.ITEM,
                 "is_field": each.is_field,
             }
             for each, wire_type in zip(own, wire_types, strict=True)
@@ -65,8 +65,8 @@ def build_variable_layout(roster: list[Entry], fields: Sequence[ReplicatedField]
         max_bytes = max(max_bytes, size + _VALUE_BYTES * bool(own))
     return VariableLayout(
         list(numbers),
-        table_of(KindVariables, kind_variables),
-        table_of(VisibleVariable, visibles),
+        build_table(KindVariables, kind_variables),
+        build_table(VisibleVariable, visibles),
         max_bytes,
     )
 

@@ -23,7 +23,7 @@ from protocol.wire import RECORD_FIELDS, SPEED_SCALE
 from world.compiled import Slots, compiled, inlined, kernel
 from world.legs import leg_speed
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 FieldReader = Callable[[AiZone, int], float]
 FieldSampler = Callable[[AiZone, Slots[float], int], None]
@@ -35,7 +35,7 @@ class ReplicatedField(NamedTuple):
     """A field that travels as a variable."""
 
     name: str
-    value_type: Type
+    value_type: ValueType
     seen_by: str
     roles: Collection[Role]
     sample: FieldSampler  # copies every entity's value into one slot of a table
@@ -46,7 +46,7 @@ _record_readers: dict[str, Callable[[AiZone, int], int]] = {}
 
 
 def replicated(
-    value_type: Type = Type.NUMBER,
+    value_type: ValueType = ValueType.NUMBER,
     *,
     seen_by: Literal["owner", "everyone"] = "everyone",
     roles: Collection[Role] = (Role.PLAYER, Role.MOB),

@@ -18,7 +18,7 @@ from server.views.tables import EVERYONE, NO_FRAME_EVENT, SEEN, FrameEvent, new_
 from server.views.variables import detect_variable_changes
 from world.compiled import Byte, Table, new_table, table_from
 from world.journal import What
-from world.values import id_of
+from world.values import string_id
 from world.zone import Happening
 
 VIEWERS_PER_TICK = 64  # whose views are chosen afresh; more than that take turns,
@@ -87,7 +87,7 @@ class Replicator:
         """In place of those that it has ignored so far."""
         self._viewers["ignored_count"][slot] = len(speakers)
         for place, speaker in enumerate(speakers):
-            self._tables.ignored[slot, place] = id_of(speaker)
+            self._tables.ignored[slot, place] = string_id(speaker)
 
     def tell(self, slot: int, *event: object) -> int:
         """Add an event to one viewer's next frame. Returns its size in bytes."""
@@ -170,5 +170,5 @@ class Replicator:
     ) -> None:
         start = len(self._packed)
         self._packed += self._pack(event)
-        key = id_of(speaker) if speaker else 0
+        key = string_id(speaker) if speaker else 0
         self._events.append((owner, subject, *area, key, start, len(self._packed), NO_FRAME_EVENT))

@@ -15,9 +15,9 @@ from world.content.routing import Routing
 from world.faults import Fault, WorldError, unknown
 from world.maps import Map, MapSpec, load_map
 from world.maps.loading import SUFFIXES
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 from world.schema import Model
-from world.sizes import class_of
+from world.sizes import size_class_for
 from world.validation import validate
 
 
@@ -34,8 +34,10 @@ def open_map(
     if not 0 <= radius <= MAX_RADIUS:
         raise typer.BadParameter(f"should be from 0 to {MAX_RADIUS}", param_hint="--radius")
     for method in methods:
-        if method not in METHODS:
-            raise typer.BadParameter(unknown("method", method, METHODS), param_hint="--method")
+        if method not in ROUTING_METHODS:
+            raise typer.BadParameter(
+                unknown("method", method, ROUTING_METHODS), param_hint="--method"
+            )
     _check_options(MapSpec, {"file": "any", **reading})
     _check_options(Routing, routing)
 
@@ -44,7 +46,7 @@ def open_map(
         print(warning, file=sys.stderr)
     chosen = usual.model_copy(update=routing)
     try:
-        radius = class_of(radius, chosen.sizes)
+        radius = size_class_for(radius, chosen.sizes)
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--radius") from None
     for door, is_open in doors.items():

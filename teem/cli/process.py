@@ -13,7 +13,7 @@ from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from typing import NoReturn
 
-from world.background import has_background_work, in_background
+from world.background import has_background_work, run_in_background
 
 MAX_FILES = 24_576
 STDERR = 2
@@ -67,7 +67,7 @@ def _stop_while_starting(*_: object) -> NoReturn:
     for helper in multiprocessing.active_children():  # of the compiler
         helper.terminate()
     # The handler may have interrupted the log, and its lock. So it is another thread that logs.
-    ending = in_background(_log_early_stop)
+    ending = run_in_background(_log_early_stop)
     wait([ending], FINAL_LOG_SECONDS)
     os._exit(0)
 

@@ -17,7 +17,7 @@ from world.content.behaviour import Brain
 from world.content.loading import with_brain
 from world.content.weights import Weights
 from world.faults import Keys, WorldError
-from world.values import Type
+from world.values import ValueType
 
 Trial = tuple[Genome, range]  # with its seeds
 Scores = list[float] | None  # by seed
@@ -71,7 +71,9 @@ class FitnessEvaluator:
         play = ScenarioRunner(template, seed, watching=False)
         with suppress(ExpectationError):
             play_steps(play, self._title, [])
-        fitness, _ = play.value(template.spec.scenarios[self._title].fitness or "", Type.NUMBER)
+        fitness, _ = play.value(
+            template.spec.scenarios[self._title].fitness or "", ValueType.NUMBER
+        )
         return math.nan if play.script_faults else fitness
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from teem.navigator import Navigator
 from world.maps import Map
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class NavigatorConfig:
     @property
     def methods(self) -> list[str]:
         """Those that apply to the map."""
-        return [each for each in METHODS if each != "waypoints" or self.map.features.lines]
+        return [each for each in ROUTING_METHODS if each != "waypoints" or self.map.features.lines]
 
     def navigator(self, method: str, afresh: bool = False) -> Navigator:
         """`afresh` bakes it whatever the cache holds."""

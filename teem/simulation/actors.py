@@ -16,7 +16,7 @@ from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.evaluating import choose_command
 from teem.simulation.play import ActorCommand, ScenarioRunner
-from world.values import Type
+from world.values import ValueType
 
 
 class SpokenLines(list[str]):
@@ -144,7 +144,7 @@ class Actor:
         return hash(self._who if is_player else self._handle)
 
     def __repr__(self) -> str:
-        return f"<Actor {self._zone.tracer.display(self._handle, Type.ENTITY)}>"
+        return f"<Actor {self._zone.tracer.display(self._handle, ValueType.ENTITY)}>"
 
     @property
     def _place(self) -> tuple[ZoneInstance, int]:

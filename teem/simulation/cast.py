@@ -11,12 +11,12 @@ from server.step.inputs import Character, Join, Leave, StepInput, StepReport
 from server.step.naming import INVALID_HANDLE
 from server.step.zone import ZoneInstance
 from teem.simulation.realm import SimulatedRealm
-from world.catalog import NONE, indexes
+from world.catalog import NONE, index_by_name
 from world.content.inheritance import Written
 from world.content.scenarios import Actor
 from world.entities import last_handle
 from world.lists import DIRECTORS
-from world.values import id_of
+from world.values import string_id
 
 FIRST_REMOTE_HANDLE = (
     INVALID_HANDLE + 1
@@ -131,11 +131,11 @@ class ActorRegistry:
             zone.tables.bodies,
         )
         if actor.find:
-            fits = zone.template.catalog.kinds["name"][entities["kind"]] == id_of(actor.find)
+            fits = zone.template.catalog.kinds["name"][entities["kind"]] == string_id(actor.find)
         else:
-            fits = entities["kind"] == indexes(each.keys for each in zone.template.roster).get(
-                keys, NONE
-            )
+            fits = entities["kind"] == index_by_name(
+                each.keys for each in zone.template.roster
+            ).get(keys, NONE)
         taken = [handle for where, handle in self._mobs.values() if where == zone.template.name]
         rows = np.flatnonzero(fits & ~np.isin(entities["handle"], [0, *taken]))
         at = actor.at

@@ -22,7 +22,7 @@ from world.catalog import NONE
 from world.compiled import raw
 from world.records import ARGUMENTS
 from world.singles import INDEX_BITS
-from world.values import FIRST_ID, Type
+from world.values import FIRST_ID, ValueType
 
 
 @contextmanager
@@ -103,10 +103,10 @@ def _command(zone: ZoneInstance, request: ClientRequest, row: int) -> Command:
     declared = zone.template.spec.commands[request.name].args if request.is_world_command else {}
     for name, (address, of_type) in request.arguments.items():
         number = evaluate(zone.tables, row, address)
-        is_single = of_type is Type.ITEM and 0 < number < FIRST_ID
+        is_single = of_type is ValueType.ITEM and 0 < number < FIRST_ID
         is_single = is_single and declared[name].type == "own_item"
         given[name] = int(number) >> INDEX_BITS if is_single else zone.values.plain(number, of_type)
-        if of_type is Type.ENTITY and number:
+        if of_type is ValueType.ENTITY and number:
             given[name] = zone.values.client_id(int(number))
     return (
         WorldCommand(request.name, given)

@@ -26,14 +26,14 @@ from teem.simulation.far_talk import CrossZoneChat, Work
 from teem.simulation.realm import SimulatedRealm
 from teem.simulation.spanning import actions_by_zone, localize
 from world import outcomes
-from world.catalog import NONE, PLAYER, whole_ticks
+from world.catalog import NONE, PLAYER_KIND, seconds_to_ticks
 from world.content.stages import words_in
 from world.entities import last_handle
 from world.faults import Fault
 from world.journal import Changed, What
 from world.lists import DIRECTORS
 from world.outcomes import Outcome
-from world.values import Type
+from world.values import ValueType
 
 MAX_SHOWN = 8  # of the actors in a failure's report, and of its refusals
 MAX_SNIPPETS = 1000  # kept compiled
@@ -121,7 +121,7 @@ class ScenarioRunner:
         return self.realm.hosts[0].report
 
     def run(self, seconds: float) -> None:
-        for _ in range(whole_ticks(seconds, self.zone.template.spec.tick_rate)):
+        for _ in range(seconds_to_ticks(seconds, self.zone.template.spec.tick_rate)):
             self.step()
 
     def command(
@@ -135,7 +135,7 @@ class ScenarioRunner:
             if row == NONE and name not in self.cast.away:
                 orders.append(ActorCommand(where, handle, words, ()))
                 continue
-            speaker = template.roster[PLAYER] if row == NONE else where.kind_of(row)
+            speaker = template.roster[PLAYER_KIND] if row == NONE else where.kind_of(row)
             handles = self.cast.handles_in(where)
             snippet = compile_commands(template.compiler, speaker, handles, words)
             if snippet.presence:
@@ -175,8 +175,8 @@ class ScenarioRunner:
         return [outcome.reason if outcome else None for outcome in reasons]
 
     def value(
-        self, text: str, wanted: Type | None = None, zone: str | None = None
-    ) -> tuple[float, Type]:
+        self, text: str, wanted: ValueType | None = None, zone: str | None = None
+    ) -> tuple[float, ValueType]:
         return self.value_in(*self.localize_expression(text, zone), wanted)
 
     def localize_expression(self, text: str, zone: str | None = None) -> tuple[ZoneInstance, str]:
@@ -186,12 +186,12 @@ class ScenarioRunner:
         return localize(self.cast, text, self.zone, self.value_in)
 
     def value_in(
-        self, zone: ZoneInstance, text: str, wanted: Type | None = None
-    ) -> tuple[float, Type]:
+        self, zone: ZoneInstance, text: str, wanted: ValueType | None = None
+    ) -> tuple[float, ValueType]:
         snippet = self._snippet(zone, text, wanted)
         number = evaluate_snippet(zone, snippet, zone.list_rows(DIRECTORS)[0])
         self._record_errors(zone.bridge.collect_faults())
-        return number, snippet.type or Type.TRUTH
+        return number, snippet.type or ValueType.TRUTH
 
     def expect(
         self,
@@ -202,12 +202,14 @@ class ScenarioRunner:
     ) -> float:
         """Returns the seconds that passed."""
         began, rate = self.time, self.zone.template.spec.tick_rate
-        ticks = whole_ticks(within or throughout or 0, rate)
+        ticks = seconds_to_ticks(within or throughout or 0, rate)
         for tick in range(ticks + 1):
             if tick:
                 self.step()
             holds = (
-                condition() if callable(condition) else self.value(condition, Type.TRUTH, zone)[0]
+                condition()
+                if callable(condition)
+                else self.value(condition, ValueType.TRUTH, zone)[0]
             )
             if holds and (throughout is None or tick == ticks):
                 return round(self.time - began, 9)
@@ -295,12 +297,12 @@ class ScenarioRunner:
             where, text = (
                 (home, operand) if zone else localize(self.cast, operand, home, self.value_in)
             )
-            snippet = self._snippet(where, text, Type.TRUTH)
+            snippet = self._snippet(where, text, ValueType.TRUTH)
             values = trace_snippet(where, snippet, where.list_rows(DIRECTORS)[0])
             yield from (f"  {word} = {value}" for word, value in values.items() if word != value)
             yield from [f"  {operand} is asked as {text}"] * (text != operand)
 
-    def _snippet(self, zone: ZoneInstance, text: str, wanted: Type | None) -> Snippet:
+    def _snippet(self, zone: ZoneInstance, text: str, wanted: ValueType | None) -> Snippet:
         handles, template = self.cast.handles_in(zone), zone.template
         key = template.name, text, wanted, *handles.values()
         if len(self._snippets) > MAX_SNIPPETS:
@@ -357,5 +359,5 @@ class ScenarioRunner:
 def _who(zone: ZoneInstance, handle: int) -> tuple[str, int]:
     """Its name, and its id or 0."""
     row = zone.values.row(handle)
-    name = zone.tracer.display(handle, Type.ENTITY)
+    name = zone.tracer.display(handle, ValueType.ENTITY)
     return name, 0 if row == NONE else int(zone.tables.entities[row].id)

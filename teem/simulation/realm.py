@@ -22,7 +22,7 @@ from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.compiled import sparse_tables
 from world.content.zones import Portal
-from world.outcomes import ZONE_FULL, Objection, Refusal
+from world.outcomes import ZONE_FULL, CustomRefusal, Refusal
 from world.zone import TABLES
 
 
@@ -88,7 +88,7 @@ class SimulatedHost:
         """Of a task that has failed."""
         _, command, reason, text = map(str, event)
         row = self.zone.players[character].row
-        self._listener.on_task_failure(self.zone, row, command, Objection(reason, text))
+        self._listener.on_task_failure(self.zone, row, command, CustomRefusal(reason, text))
 
     def mark_changed(self, character: int, changed: int) -> None:
         pass

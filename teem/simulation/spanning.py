@@ -8,9 +8,9 @@ from collections.abc import Callable
 from ai.language.parsing import BrainError, parse_expression, parse_statements
 from server.step.zone import ZoneInstance
 from teem.simulation.cast import ActorRegistry
-from world.values import Type
+from world.values import ValueType
 
-Evaluate = Callable[[ZoneInstance, str], tuple[float, Type]]
+Evaluate = Callable[[ZoneInstance, str], tuple[float, ValueType]]
 
 
 def zones_named(cast: ActorRegistry, node: ast.AST) -> list[ZoneInstance]:
@@ -70,10 +70,10 @@ class _RemoteValueInliner(ast.NodeTransformer):
             number, of_type = self._evaluate(zone, text)
         except BrainError:  # it is part of a filter
             return None
-        if of_type is Type.TRUTH:
+        if of_type is ValueType.TRUTH:
             return bool(number)
-        if of_type in (Type.NUMBER, Type.AMOUNT):
+        if of_type in (ValueType.NUMBER, ValueType.AMOUNT):
             return float(number) if math.isfinite(number) else None
-        if of_type is Type.TEXT:
+        if of_type is ValueType.TEXT:
             return zone.values.text(number).replace("{", "{{").replace("}", "}}")
         return (zone.values.display(number, of_type) or None) if of_type.is_name else None

@@ -4,7 +4,7 @@ import pytest
 
 from tests.sandbox import alone, duel, simulate
 from world.events import MAX_SENT_EVENTS, SIGNAL, queue_event
-from world.values import id_of
+from world.values import string_id
 
 SPELL = """
 abilities: {zap: {heals: 1, cooldown: 5, cost: {mana: 2}}}
@@ -183,7 +183,7 @@ def test_a_gift_is_refused_while_its_taker_has_no_room_to_hear_of_it():
             simulation._play.zone.tables,
             simulation._play.zone.values.row(grey._handle),
             SIGNAL,
-            id_of("go"),
+            string_id("go"),
             0,
             float(amount),
         )

@@ -37,11 +37,11 @@ def test_a_projectile_takes_its_time_and_can_be_walked_away_from():
     simulation, grey, hero = pair()
     grey.do("cast(shoot, hero)")
     assert simulation.expect("hero.health == 190", within=2) == pytest.approx(0.95, abs=0.06)
-    assert not len(places(simulation, Role.SHOT))
+    assert not len(places(simulation, Role.PROJECTILE))
     grey.do("cast(shoot, hero)")
     hero.move_to(30, 22)
     simulation.expect("hero.health == 190", throughout=3)
-    assert not len(places(simulation, Role.SHOT))
+    assert not len(places(simulation, Role.PROJECTILE))
 
 
 def test_it_strikes_the_first_enemy_in_its_way_and_passes_allies():
@@ -62,10 +62,10 @@ def test_at_any_speed_it_meets_a_small_body_and_is_stopped_by_a_thin_door(speed)
     grey.do("cast(shoot, gnat)")
     simulation.expect("gnat.health == 190", within=10)
     grey.do("cast(shoot, gnat)")
-    assert len(places(simulation, Role.SHOT)) == 1
+    assert len(places(simulation, Role.PROJECTILE)) == 1
     simulation.zone.do("close_door(screen)")
     simulation.run(10)
-    assert gnat.health == 190 and not len(places(simulation, Role.SHOT))
+    assert gnat.health == 190 and not len(places(simulation, Role.PROJECTILE))
 
 
 def test_no_shot_of_a_wide_spread_is_ever_beyond_a_thin_wall():
@@ -128,7 +128,7 @@ def test_exact_aim_says_when_there_is_no_intercept_and_holds_its_fire():
     grey.do("cast(shoot, hero)")
     simulation.expect("grey.refused(no_intercept)", within=0.1)
     grey.do("attack(hero)")
-    simulation.expect(lambda: not len(places(simulation, Role.SHOT)), throughout=2)
+    simulation.expect(lambda: not len(places(simulation, Role.PROJECTILE)), throughout=2)
 
 
 def test_the_estimate_with_acceleration_does_better_against_one_who_circles():
@@ -210,7 +210,7 @@ def test_past_the_zone_s_limit_shooters_hold_their_fire():
     simulation.add_player("hero", at=(30, 20))
     simulation.add_mob("grey", "wolf", at=(10, 20)).do("attack(hero)")
     simulation.run(1)
-    assert len(places(simulation, Role.SHOT)) == 3
+    assert len(places(simulation, Role.PROJECTILE)) == 3
 
 
 def test_a_cast_that_ends_with_no_room_for_its_shot_waits_for_some():

@@ -83,7 +83,7 @@ class Wilds:
     def _check(self, before, after):
         zone, (old, old_at), (new, at) = self.host.zone, before, after
         is_same = (old["handle"] == new["handle"]) & (new["handle"] != 0)
-        rows = np.flatnonzero(is_same & np.isin(new["role"], [Role.MOB, Role.SHOT]))
+        rows = np.flatnonzero(is_same & np.isin(new["role"], [Role.MOB, Role.PROJECTILE]))
         is_mob, strides = new["role"][rows] == Role.MOB, np.abs(at - old_at)[rows]
         is_by_gate = np.abs(at[rows] - 34 - 18.5j) < 3  # which puts bodies out as it shuts
         is_free = is_by_gate | old["evading"][rows]  # which may teleport
@@ -120,7 +120,7 @@ def test_nothing_passes_a_wall_or_enters_lava_and_every_fight_ends():
     tables = game.host.zone.tables
     is_there = tables.entities["handle"] != 0
     assert not tables.minds["threat_count"][is_there].any()
-    assert not (tables.entities["role"][is_there] == Role.SHOT).any()
+    assert not (tables.entities["role"][is_there] == Role.PROJECTILE).any()
 
 
 def test_going_on_from_a_snapshot_of_any_tick_changes_no_later_hash():

@@ -15,7 +15,7 @@ from tests.creatures.test_squads import cubs, pack
 from tests.creatures.watching import places
 from tests.sandbox import duel, simulate, write
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 ODD = """
 projectiles: {orb: {speed: 0.1, radius: 0.3, brain: orb}}
@@ -26,20 +26,20 @@ brains: {orb: {enter: zone.shot = self, rules: [{event: touched, do: cue(through
 zones: {field: {vars: {shot: {type: entity}}}}
 """
 VALUES = {
-    Type.NUMBER: "3",
-    Type.AMOUNT: "3",
-    Type.TEXT: "'hi'",
-    Type.ITEM: "melon",
-    Type.EFFECT: "slow",
-    Type.ABILITY: "bite",
-    Type.KIND: "dummy",
+    ValueType.NUMBER: "3",
+    ValueType.AMOUNT: "3",
+    ValueType.TEXT: "'hi'",
+    ValueType.ITEM: "melon",
+    ValueType.EFFECT: "slow",
+    ValueType.ABILITY: "bite",
+    ValueType.KIND: "dummy",
 }
 
 
 def calls(words, subject):
     """Of each word that can be written with those values."""
     for word in public_words(words).values():
-        values = VALUES | {Type.ENTITY: subject, Type.PLACE: subject}
+        values = VALUES | {ValueType.ENTITY: subject, ValueType.PLACE: subject}
         given = list(itertools.takewhile(lambda each, v=values: each.type in v, word.parameters))
         is_whole = all(each.default for each in word.parameters[len(given) :])
         if is_whole and word.name not in EVENT_TERMS:
@@ -67,7 +67,7 @@ def test_no_word_harms_or_moves_a_projectile_or_a_squad(subject):
             assert simulation.value(f"exists({subject})"), call
             done += 1
     assert done > 30 and simulation.value(f"{subject}.health == {subject}.max_health")
-    assert abs(places(simulation, Role.SHOT)[0] - 20 - 30j) < 1
+    assert abs(places(simulation, Role.PROJECTILE)[0] - 20 - 30j) < 1
     assert abs(places(simulation, Role.SQUAD)[0] - head) < 3
 
 

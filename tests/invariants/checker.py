@@ -288,7 +288,7 @@ class InvariantChecker:
         for which, most in (SUMMONS, settings.max_summons), (DROPS, most_piles):
             self._require("bodies", len(zone.list_rows(which)) <= most, f"list {which} is too long")
         directors = [now.entries[row].keys for row in zone.list_rows(DIRECTORS)]
-        wanted = [entry.keys for entry in now.roster if entry.role is Role.DIRECTOR]
+        wanted = [entry.keys for entry in now.roster if entry.role is Role.CONTROLLER]
         is_staffed = Counter(directors) == Counter(wanted) and directors[0] == wanted[0]
         self._require("bodies", is_staffed, f"the directors are {directors}")
         self._check_berths([row for row in taken if berths[row] != NONE])

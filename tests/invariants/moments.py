@@ -9,7 +9,7 @@ import numpy as np
 from world.entities import ROW_BITS
 from world.roles import Role
 from world.singles import INDEX_BITS
-from world.values import FIRST_ID, Type
+from world.values import FIRST_ID, ValueType
 
 HAIR = 1e-6
 
@@ -110,17 +110,17 @@ class StateCopy:
 
     def plain(self, number, of_type):
         """As a client should have it."""
-        if of_type is Type.NUMBER:
+        if of_type is ValueType.NUMBER:
             return number
-        if of_type is Type.TRUTH:
+        if of_type is ValueType.TRUTH:
             return bool(number)
-        if of_type is Type.TEXT:
+        if of_type is ValueType.TEXT:
             return self.text(number)
         if not number:
             return None
-        if of_type is Type.ENTITY:
+        if of_type is ValueType.ENTITY:
             return self.id_behind(number)
-        if of_type is Type.PLACE:
+        if of_type is ValueType.PLACE:
             return list(self._place(number) or ()) or None
         if number >= FIRST_ID:
             return self.text(number)

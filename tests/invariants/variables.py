@@ -3,7 +3,7 @@
 import math
 
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 
 def check_variables(now, checked):
@@ -74,7 +74,7 @@ def check_variables_carried_over(before, now):
         old, new = _stored(before, row), _stored(now, row)
         for key in old.keys() & new.keys():
             name, of_type = key
-            is_free = not now.declared[row][name].bounds and of_type is not Type.ITEM
+            is_free = not now.declared[row][name].bounds and of_type is not ValueType.ITEM
             if is_free and old[key] != new[key]:
                 now.fail("variables", f"a reload took {name} from {old[key]} to {new[key]}")
 

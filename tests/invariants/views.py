@@ -92,7 +92,7 @@ def _check_variables(now, client, shown, checked):
     keeper = next(
         row
         for row in now.living.values()
-        if now.roles[row] == Role.DIRECTOR and now.entries[row].name == "zone"
+        if now.roles[row] == Role.CONTROLLER and now.entries[row].name == "zone"
     )
     beliefs = [(now.rows[id], entity.vars) for id, entity in replica.entities.items()]
     for row, believed in [(keeper, replica.zone_vars), *beliefs]:

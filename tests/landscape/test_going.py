@@ -8,7 +8,7 @@ import pytest
 from teem import WorldError
 from tests.sandbox import simulate
 from tests.table import OfflineZone, baked
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 
 GAP = {"size": [30, 20], "obstacles": [{"rect": [0, 8, 14, 1]}, {"rect": [15, 8, 15, 1]}]}
 # Twenty rooms in a row, each 9 by 20, whose doorways are at the top and the bottom in turn.
@@ -69,7 +69,7 @@ def test_a_hexagon_makes_fewer_corners():
     assert (corners("octagon"), corners("hexagon")) == (3 + 8, 3 + 6)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", ROUTING_METHODS)
 def test_every_method_brings_a_mob_through_twenty_rooms_without_a_pause(method):
     actors = {"w": {"mob": "dummy", "at": [5, 10], "speed": 40, "routing": method}}
     simulation = simulate(map=ROOMS, actors=actors)

@@ -9,7 +9,7 @@ import shapely
 
 from server.step.snapshots import restore_snapshot, state_hash, take_snapshot
 from tests.table import OfflineZone
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 
 BRAIN = """
 rules:
@@ -54,7 +54,7 @@ def world(chance):
             "radius": chance.choice([0, 0.3, 0.7]),
             "avoids": {"fear": 1},
         }
-        for name in METHODS
+        for name in ROUTING_METHODS
     }
     line = [[7, 7], [22, 7], [38, 7], [38, 22], [22, 22], [7, 22], [7, 7]]
     field = {

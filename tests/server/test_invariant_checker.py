@@ -11,7 +11,7 @@ from tests.melee import RATE, MeleeGame, melee
 from world.catalog import NEVER
 from world.journal import What
 from world.lists import PLAYERS
-from world.values import id_of
+from world.values import string_id
 
 
 def actors(game, name):
@@ -195,20 +195,20 @@ def drop_a_single_from_its_chain(game, tables):
 
 def leave_a_single_with_no_holder(game, tables):
     single = tables.singles[tables.clock.singles_used]
-    single.serial, single.name = 9999, id_of("boots")
+    single.serial, single.name = 9999, string_id("boots")
     tables.clock.singles_used += 1
     tables.clock.singles_held += 1
 
 
 def wear_a_single_in_the_wrong_slot(game, tables):
-    tables.singles[adas(game, "boots")].worn_in = id_of("neck")
+    tables.singles[adas(game, "boots")].worn_in = string_id("neck")
 
 
 def wear_two_in_one_slot(game, tables):
     order(game, game.clients[0], "command", name="forge", arguments={"recipe": "sabre"})
     for _ in range(RATE // 2):
         game.tick()
-    tables.singles[adas(game, "sabre")].worn_in = id_of("hand")
+    tables.singles[adas(game, "sabre")].worn_in = string_id("hand")
 
 
 def use_an_id_again(game, tables):
@@ -234,7 +234,7 @@ def miscount_a_stat(game, tables):
 
 
 def leave_a_stat_stale(game, tables):
-    tables.singles[adas(game, "boots")].worn_in = id_of("feet")
+    tables.singles[adas(game, "boots")].worn_in = string_id("feet")
 
 
 def miscount_power(game, tables):
@@ -251,7 +251,7 @@ def overdraw_a_variable(game, tables):
 
 def offer_what_is_not_held_as_a_stack(game, tables):
     row, _ = open_a_trade(game)
-    tables.offers[0, row].name = id_of("token")
+    tables.offers[0, row].name = string_id("token")
 
 
 def change_an_offer_unannounced(game, tables):

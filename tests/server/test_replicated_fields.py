@@ -13,7 +13,7 @@ from server.views.fields import NAMED_FIELDS, replicated
 from server.web.files import FOLDER
 from tests.arena import Arena
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 WORLD = {"brain": {"enter": "wait(1); hurt(4)"}, "wolves": [(190, 30)], "wolf": {"health": 15}}
 
@@ -34,7 +34,7 @@ def new_fields():
     """Nested functions are cached by their code, so an edit here compiles them again."""
     count = len(NAMED_FIELDS)
 
-    @replicated(Type.TRUTH, roles=[Role.MOB])
+    @replicated(ValueType.TRUTH, roles=[Role.MOB])
     def is_wounded(zone, row):
         return zone.entities[row].health < zone.entities[row].max_health
 

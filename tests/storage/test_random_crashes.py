@@ -17,7 +17,7 @@ from world.catalog import NEVER, NONE
 from world.entities import row_of
 from world.events import OF_A_FIGHT, ROUTINE, events_of
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 
 def living(zone):
@@ -41,7 +41,7 @@ def lasting(zone, row, is_fighting):
         "entities": [
             who.get(row_of(tables, int(tables.variables[slot, row])))
             for slot, each in enumerate(variables)
-            if each.value_type is Type.ENTITY
+            if each.value_type is ValueType.ENTITY
         ],
         "items": (zone.inventory(row), [each | {"id": 0} for each in has.singles]),
         "gains": has.gains,

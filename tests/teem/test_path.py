@@ -11,7 +11,7 @@ from teem.cli.app import app
 from teem.routes import picture, queries
 from tests.ai.navigation.oracle import write_map
 from tests.serving import teem
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 
 KEEP = {
     "size": [20, 20],
@@ -90,7 +90,10 @@ def test_the_picture_has_the_grown_obstacles_the_graph_and_the_route(keep, metho
         (["--shut", "gate"], "not connected"),
         (["--to", "10,5"], "goal (10, 5) is off the map or inside an obstacle"),
         (["--to", "1e300,5"], "is off the map"),
-        *((["--radius", 50, "--method", each], "too near one") for each in list(METHODS)[4:]),
+        *(
+            (["--radius", 50, "--method", each], "too near one")
+            for each in list(ROUTING_METHODS)[4:]
+        ),
     ],
 )
 def test_no_route_exits_with_1_and_still_draws(keep, options, problem):
@@ -179,7 +182,7 @@ def test_queries_compare_the_methods(keep, tmp_path, text):
     result = answer(keep, "--queries", "q.txt")
     assert (result["queries"], result["optimal_given"], result["optimal_differs"]) == (2, 1, [])
     scores = {each["method"]: each for each in result["methods"]}
-    assert list(scores) == list(METHODS)
+    assert list(scores) == list(ROUTING_METHODS)
     assert (scores["astar"]["answered"], scores["astar"]["worst_excess"]) == (2, 0)
     assert scores["waypoints"]["worst_excess"] == pytest.approx(40 / ROUND - 1, abs=1e-5)
 

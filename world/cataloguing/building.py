@@ -3,7 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from world.catalog import NEVER, Catalog, Portal, Region, Settings, indexes, table_of, whole_ticks
+from world.catalog import (
+    NEVER,
+    Catalog,
+    Portal,
+    Region,
+    Settings,
+    build_table,
+    index_by_name,
+    seconds_to_ticks,
+)
 from world.cataloguing.going import going_tables, spread_ticks
 from world.cataloguing.kinds import STANCE, kind_tables
 from world.cataloguing.lives import life_tables
@@ -41,7 +50,7 @@ class Fits(NamedTuple):
 def build_catalog(
     spec: WorldSpec, zone_def: Stage, roster: list[Entry], minds: Minds, fits: Fits
 ) -> Catalog:
-    kind_at = indexes(entry.keys for entry in roster)
+    kind_at = index_by_name(entry.keys for entry in roster)
     return Catalog(
         settings=_settings(spec, zone_def, roster, minds, len(fits.radii)),
         **kind_tables(
@@ -52,9 +61,9 @@ def build_catalog(
         **nature_tables(spec, zone_def, roster, minds.formulas),
         **life_tables(roster, minds.formulas),
         **spawn_tables(zone_def, kind_at, minds.errands, spec.tick_rate),
-        regions=table_of(Region, region_rows(zone_def.regions)),
+        regions=build_table(Region, region_rows(zone_def.regions)),
         corners=point_table([shape.corners for shape in zone_def.regions.values()]),
-        portals=table_of(
+        portals=build_table(
             Portal,
             (
                 {"x": each.at[0], "y": each.at[1], "radius": each.radius}
@@ -98,14 +107,14 @@ def _settings(
         has_regen=any(each.regen for entry in roster for each in entry.variables.values()),
         binds_items=binds_items,
         has_binding=binds_items or any(each.bound for each in spec.items.values()),
-        first_director=roles.index(Role.DIRECTOR),
-        director_count=roles.count(Role.DIRECTOR),
+        first_director=roles.index(Role.CONTROLLER),
+        director_count=roles.count(Role.CONTROLLER),
         heard_events=minds.heard_events,
         furthest_sight=max(getattr(each, "sight", 0) for each in bodies),
         widest_step=max(each.radius + HASTE * each.speed / spec.tick_rate for each in bodies),
         max_shots=zone_def.zone.max_projectiles if spec.projectiles else 0,
         far_beyond=far.beyond if far else 0,
-        far_think_ticks=whole_ticks(far.think_every, spec.tick_rate)
+        far_think_ticks=seconds_to_ticks(far.think_every, spec.tick_rate)
         if far and far.think_every
         else NEVER,
         has_hearing=any(getattr(each, "hearing", 0) for each in bodies),

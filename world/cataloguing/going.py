@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import NONE, Fields, Footing, Named, WayPoint, indexes, table_of
+from world.catalog import NONE, Fields, Footing, Named, WayPoint, build_table, index_by_name
 from world.catalog import Door as DoorDef
 from world.catalog import Layer as InfluenceLayerDef
 from world.cataloguing.places import middle_of
-from world.cells import Cells, cells_at_most
+from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Int32, Slots, new_slots
 from world.content.models import WorldSpec
 from world.content.roster import Entry
@@ -19,7 +19,7 @@ from world.content.routing import Layer
 from world.content.stages import Stage
 from world.maps.features import Door, Terrain
 from world.roles import Role
-from world.values import id_of
+from world.values import string_id
 
 MAX_INFLUENCE_CELLS = 1 << 18
 SPREADS_A_SECOND = 4
@@ -31,8 +31,8 @@ def spread_ticks(tick_rate: int) -> int:
     return max(tick_rate // SPREADS_A_SECOND, 1)
 
 
-def influence_cells(spec: WorldSpec, zone_def: Stage) -> Cells:
-    return cells_at_most(
+def influence_cells(spec: WorldSpec, zone_def: Stage) -> CellGrid:
+    return make_capped_cell_grid(
         zone_def.map.bounds, zone_def.routing_in(spec).influence_cell, MAX_INFLUENCE_CELLS
     )
 
@@ -50,10 +50,10 @@ def going_tables(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> dict[
         for layer, name in enumerate(spec.influence):
             dreads[layer, kind] = entry.stats.avoids.get(name, 0)
     return {
-        "doors": table_of(DoorDef, (_door(*each) for each in features.doors.items())),
-        "terrains": table_of(Named, ({"name": id_of(name)} for name in features.terrain)),
+        "doors": build_table(DoorDef, (_door(*each) for each in features.doors.items())),
+        "terrains": build_table(Named, ({"name": string_id(name)} for name in features.terrain)),
         "footings": footings,
-        "layers": table_of(
+        "layers": build_table(
             InfluenceLayerDef,
             (_layer(*each, cells.side, seconds) for each in spec.influence.items()),
         ),
@@ -68,19 +68,19 @@ def _footing(entry: Entry, name: str, usual: Terrain) -> tuple[float, float, int
     if own := entry.stats.terrain.get(name):
         return own.cost, own.pace, 0, usual.holds_scent
     cost = 1 if usual.hazard and entry.role is not Role.PLAYER else usual.cost
-    effect = id_of(usual.hazard) if isinstance(usual.hazard, str) else 0
+    effect = string_id(usual.hazard) if isinstance(usual.hazard, str) else 0
     return cost, usual.speed, effect, usual.holds_scent
 
 
 def _door(name: str, door: Door) -> Fields:
     x, y = middle_of(door.shape)
     bounds = zip(("left", "top", "right", "bottom"), door.shape.bounds, strict=True)
-    return {"name": id_of(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}
+    return {"name": string_id(name), "x": x, "y": y, "starts_open": door.is_open, **dict(bounds)}
 
 
 def _layer(name: str, layer: Layer, side: float, seconds: float) -> Fields:
     return {
-        "name": id_of(name),
+        "name": string_id(name),
         "kept": 0.5 ** (seconds / layer.half_life) if layer.half_life else 1,
         "passed": 0.5 ** (side / layer.spread) if layer.spread else 0,
     }
@@ -94,7 +94,7 @@ def _way_tables(zone_def: Stage) -> dict[str, Any]:
         points += [{"x": x, "y": y, "start": start, "end": end} for x, y in line]
     lengths = {ends: sum(map(math.dist, line, line[1:])) for ends, line in ways.items()}
     return {
-        "way_points": table_of(WayPoint, points),
+        "way_points": build_table(WayPoint, points),
         "next_ways": _next_ways(len(zone_def.regions) if ways else 0, firsts, lengths),
     }
 
@@ -102,7 +102,7 @@ def _way_tables(zone_def: Stage) -> dict[str, Any]:
 def _ways(zone_def: Stage) -> Iterator[tuple[tuple[int, int], Line]]:
     """From the middle of one region to that of another. A later one replaces an earlier."""
     regions, ways = zone_def.regions, [each.value for each in zone_def.ways]
-    numbers = indexes(regions)
+    numbers = index_by_name(regions)
     turned = [(each.to, each.via[::-1], each.from_) for each in ways if each.both_ways]
     for start, via, end in (*turned, *((each.from_, each.via, each.to) for each in ways)):
         first, last = (middle_of(regions[name].shape()) for name in (start, end))

@@ -13,10 +13,10 @@ from world.catalog import (
     Drop,
     Fields,
     Kind,
-    indexes,
-    mark_runs,
-    table_of,
-    whole_ticks,
+    build_table,
+    index_by_name,
+    seconds_to_ticks,
+    set_ranges,
 )
 from world.catalog import Variable as VariableDef
 from world.cataloguing.powers import Formulas
@@ -25,9 +25,9 @@ from world.content.models import WorldSpec
 from world.content.references import factions_of
 from world.content.roster import Entry
 from world.content.variables import Variable
-from world.methods import METHODS
+from world.methods import ROUTING_METHODS
 from world.roles import Role
-from world.values import Type, id_of, number_for
+from world.values import ValueType, encode_value, string_id
 
 STANCE = ("stance",)  # among a kind's formulas
 
@@ -42,13 +42,13 @@ def kind_tables(
     method: str,
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    factions = indexes(factions_of(entry.stats for entry in roster))
-    kinds = table_of(Kind, (_kind(entry, spec, factions) for entry in roster))
+    factions = index_by_name(factions_of(entry.stats for entry in roster))
+    kinds = build_table(Kind, (_kind(entry, spec, factions) for entry in roster))
     kinds["brain"], kinds["nav"] = brains, nav_data
     kinds["girth"] = [[*radii, 0][nav] for nav in nav_data]
-    kinds["method"] = [METHODS[entry.stats.routing or method] for entry in roster]
+    kinds["method"] = [ROUTING_METHODS[entry.stats.routing or method] for entry in roster]
     kinds["stance"] = [formulas.get((entry.keys, STANCE), NONE) for entry in roster]
-    mark_runs(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
+    set_ranges(kinds, "ability", [len(entry.stats.abilities) for entry in roster])
     tables: dict[str, Any] = {"kinds": kinds}
     for field, name, cell, rows_of in (
         ("belongings", "item", Belonging, _belongings),
@@ -56,8 +56,8 @@ def kind_tables(
         ("variables", "variable", VariableDef, _variables),
     ):
         runs = [list(rows_of(entry)) for entry in roster]
-        mark_runs(kinds, name, [*map(len, runs)])
-        tables[field] = table_of(cell, (row for run in runs for row in run))
+        set_ranges(kinds, name, [*map(len, runs)])
+        tables[field] = build_table(cell, (row for run in runs for row in run))
     return tables
 
 
@@ -68,29 +68,29 @@ def _kind(entry: Entry, spec: WorldSpec, factions: dict[str, int]) -> Fields:
     sight = stats.view if isinstance(stats, Player) else stats.sight
     abilities = [spec.abilities[name] for name in stats.abilities]
     return {
-        "name": id_of(entry.name),
-        "label": id_of(mob.name or entry.name),
+        "name": string_id(entry.name),
+        "label": string_id(mob.name or entry.name),
         "role": entry.role,
         "health": stats.health,
         "regen": stats.regen,
         "speed": stats.speed,
         "radius": stats.radius,
-        "sight": math.inf if entry.role is Role.DIRECTOR else sight,
+        "sight": math.inf if entry.role is Role.CONTROLLER else sight,
         "faction": faction,
         "enemies": sum(1 << factions[name] for name in set(stats.enemies) if name in factions),
         "marks": faction | {Role.PLAYER: PLAYER_MARK, Role.PILE: PILE_MARK}.get(entry.role, 0),
-        "memory_ticks": whole_ticks(mob.memory, rate),
-        "patience_ticks": whole_ticks(stats.patience, rate),
-        "revival_ticks": whole_ticks(stats.respawn, rate) if isinstance(stats, Player) else 0,
+        "memory_ticks": seconds_to_ticks(mob.memory, rate),
+        "patience_ticks": seconds_to_ticks(stats.patience, rate),
+        "revival_ticks": seconds_to_ticks(stats.respawn, rate) if isinstance(stats, Player) else 0,
         "binds_items": isinstance(stats, Player) and stats.bind_items,
         "has_leash": bool(mob.leash or mob.leash_time),
         "leash": mob.leash or math.inf,
-        "leash_ticks": whole_ticks(mob.leash_time, rate) if mob.leash_time else NEVER,
+        "leash_ticks": seconds_to_ticks(mob.leash_time, rate) if mob.leash_time else NEVER,
         "weapons": sum(1 << slot for slot, each in enumerate(abilities) if not each.is_helpful),
         "stat_count": len(stats.stats),
         "has_bounds": any(each.bounds for each in entry.variables.values()),
         "has_costs": any(each.cost for each in abilities),
-        "dialogue": id_of(mob.dialogue) if mob.dialogue else 0,
+        "dialogue": string_id(mob.dialogue) if mob.dialogue else 0,
         "placed": entry.at is not None,
         "x": entry.at[0] if entry.at else 0,
         "y": entry.at[1] if entry.at else 0,
@@ -102,20 +102,20 @@ _NO_MOB = Mob.model_construct()
 
 def _belongings(entry: Entry) -> Iterator[Fields]:
     for name, count in entry.stats.items.items():
-        yield {"name": id_of(name), "count": count, "worn": False}
+        yield {"name": string_id(name), "count": count, "worn": False}
     for name in entry.stats.wears:
-        yield {"name": id_of(name), "count": 1, "worn": True}
+        yield {"name": string_id(name), "count": 1, "worn": True}
 
 
 def _drops(entry: Entry) -> Iterator[Fields]:
     for name, chance in getattr(entry.stats, "loot", {}).items():
-        yield {"name": id_of(name), "chance": chance}
+        yield {"name": string_id(name), "chance": chance}
 
 
 def _variables(entry: Entry) -> Iterator[Fields]:
     variables = entry.variables
     for name, variable in variables.items():
-        fields = {"name": id_of(name), "default": _default(variable), "keep": variable.keep}
+        fields = {"name": string_id(name), "default": _default(variable), "keep": variable.keep}
         for field, bound, unset in (
             ("least", variable.min, -math.inf),
             ("most", variable.max, math.inf),
@@ -129,7 +129,7 @@ def _variables(entry: Entry) -> Iterator[Fields]:
 
 
 def _default(variable: Variable) -> float:
-    if variable.value_type is Type.TEXT:
-        return id_of(str(variable.default or ""))
-    is_nobody = variable.value_type in (Type.ENTITY, Type.PLACE)
-    return 0 if variable.default is None or is_nobody else number_for(variable.default)
+    if variable.value_type is ValueType.TEXT:
+        return string_id(str(variable.default or ""))
+    is_nobody = variable.value_type in (ValueType.ENTITY, ValueType.PLACE)
+    return 0 if variable.default is None or is_nobody else encode_value(variable.default)

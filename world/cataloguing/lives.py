@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, mark_runs, table_of
+from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, build_table, set_ranges
 from world.cataloguing.powers import Formulas
 from world.content.creatures import Mob
 from world.content.roster import Entry
 from world.faults import Keys
-from world.values import id_of
+from world.values import string_id
 
 STARVING_SECONDS = 10  # from full health to death, unless a need gives its own `damage`
 
@@ -17,15 +17,15 @@ _NO_MOB = Mob()
 
 def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    species = table_of(Species, (_species(each, formulas) for each in roster))
+    species = build_table(Species, (_species(each, formulas) for each in roster))
     needs = [list(_needs(each, formulas)) for each in roster]
     traits = [list(_traits(each)) for each in roster]
-    mark_runs(species, "need", [*map(len, needs)])
-    mark_runs(species, "trait", [*map(len, traits)])
+    set_ranges(species, "need", [*map(len, needs)])
+    set_ranges(species, "trait", [*map(len, traits)])
     return {
         "species": species,
-        "needs": table_of(Need, (row for run in needs for row in run)),
-        "traits": table_of(Trait, (row for run in traits for row in run)),
+        "needs": build_table(Need, (row for run in needs for row in run)),
+        "traits": build_table(Trait, (row for run in traits for row in run)),
     }
 
 
@@ -54,7 +54,7 @@ def _needs(entry: Entry, formulas: Formulas) -> Iterator[Fields]:
     mob = _mob(entry)
     for name, need in mob.needs.items():
         yield {
-            "name": id_of(name),
+            "name": string_id(name),
             "rate": 0 if isinstance(need.rate, str) else need.rate,
             "formula": formulas.get((entry.keys, (*entry.keys, "needs", name, "rate")), NONE),
             "limit": need.limit,
@@ -65,4 +65,4 @@ def _needs(entry: Entry, formulas: Formulas) -> Iterator[Fields]:
 def _traits(entry: Entry) -> Iterator[Fields]:
     for name, trait in _mob(entry).traits.items():
         spread = trait.mutation * (trait.max - trait.min)
-        yield {"name": id_of(name), "least": trait.min, "most": trait.max, "spread": spread}
+        yield {"name": string_id(name), "least": trait.min, "most": trait.max, "spread": spread}

@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from world.catalog import NONE, Attractor, Fields, Muster, Nature, Post, table_of, whole_ticks
+from world.catalog import (
+    NONE,
+    Attractor,
+    Fields,
+    Muster,
+    Nature,
+    Post,
+    build_table,
+    seconds_to_ticks,
+)
 from world.cataloguing.powers import Formulas
 from world.compiled import new_slots, new_table
 from world.content.creatures import Mob
@@ -15,7 +24,7 @@ from world.content.moving import WEIGHTS
 from world.content.roster import Entry
 from world.content.stages import Stage
 from world.faults import Keys
-from world.values import id_of
+from world.values import string_id
 
 _NO_MOB = Mob()
 
@@ -33,8 +42,8 @@ def nature_tables(
         {"x": each.at[0], "y": each.at[1], "radius": each.radius} for each, _, _ in attractors
     )
     return {
-        "natures": table_of(Nature, (_nature(spec, each, formulas) for each in roster)),
-        "attractors": table_of(Attractor, places),
+        "natures": build_table(Nature, (_nature(spec, each, formulas) for each in roster)),
+        "attractors": build_table(Attractor, places),
         "pulls": pulls,
         **_post_tables(zone_def),
     }
@@ -58,13 +67,13 @@ def _nature(spec: WorldSpec, entry: Entry, formulas: Formulas) -> Fields:
         "turn_sin": math.sin(turn),
         "hearing": mob.hearing,
         "smell": mob.smell,
-        "scent_ticks": whole_ticks(entry.stats.scent, rate),
+        "scent_ticks": seconds_to_ticks(entry.stats.scent, rate),
         "gives_way": mob.gives_way,
         "always_awake": mob.always_awake,
         **mob.steering.model_dump(include={"neighbours", "agility", "tolerance"}),
         "spacing": squad.spacing if squad else mob.steering.spacing,
         "range": squad.range if squad else (shot and shot.range) or 0,
-        "formation": id_of(squad.formation) if squad else 0,
+        "formation": string_id(squad.formation) if squad else 0,
     }
     for keys, value in own_formulas(entry):
         fields[str(keys[-1])] = 0 if isinstance(value, str) else value
@@ -85,8 +94,8 @@ def _post_tables(zone_def: Stage) -> dict[str, Any]:
             chain = [own]
             for first, member in zip(firsts[index + 1 :], members, strict=False):
                 run = range(first + number * member.count, first + (number + 1) * member.count)
-                posts["role"][run] = id_of(member.role) if member.role else 0
+                posts["role"][run] = string_id(member.role) if member.role else 0
                 chain += run
             posts["squad"][chain], posts["following"][chain[:-1]] = own, chain[1:]
             berths.append({"berth": own})
-    return {"posts": posts, "musters": table_of(Muster, berths)}
+    return {"posts": posts, "musters": build_table(Muster, berths)}

@@ -14,9 +14,9 @@ from world.catalog import (
     Stop,
     Turn,
     Waypoint,
-    mark_runs,
-    table_of,
-    whole_ticks,
+    build_table,
+    seconds_to_ticks,
+    set_ranges,
 )
 from world.catalog import Spawn as SpawnDef
 from world.compiled import Table
@@ -24,7 +24,7 @@ from world.content.stages import Stage
 from world.content.zones import Spawn
 from world.faults import Keys
 from world.maps import Shape
-from world.values import id_of
+from world.values import string_id
 
 
 def spawn_tables(
@@ -32,24 +32,27 @@ def spawn_tables(
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
     written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols
-    spawns = table_of(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
-    mark_runs(spawns, "route", [len(each.route) for each, _ in written])
-    patrols = table_of(
+    spawns = build_table(SpawnDef, (_spawn(each, kind_at[kind], rate) for each, kind in written))
+    set_ranges(spawns, "route", [len(each.route) for each, _ in written])
+    patrols = build_table(
         Patrol,
-        ({"name": id_of(name), "order": Turn[e.order.upper()]} for name, (e, _) in routes.items()),
+        (
+            {"name": string_id(name), "order": Turn[e.order.upper()]}
+            for name, (e, _) in routes.items()
+        ),
     )
-    mark_runs(patrols, "stop", [len(each.points) for each, _ in routes.values()])
+    set_ranges(patrols, "stop", [len(each.points) for each, _ in routes.values()])
     stops = (
         {"x": stop.at[0], "y": stop.at[1], "errand": errands.get((*keys, index), NONE)}
         for patrol, keys in routes.values()
         for index, stop in enumerate(patrol.points)
     )
-    names = ({"name": id_of(name)} for each, _ in written for name in each.route)
+    names = ({"name": string_id(name)} for each, _ in written for name in each.route)
     return {
         "spawns": spawns,
-        "spawn_routes": table_of(Named, names),
+        "spawn_routes": build_table(Named, names),
         "patrols": patrols,
-        "stops": table_of(Stop, stops),
+        "stops": build_table(Stop, stops),
     }
 
 
@@ -62,7 +65,7 @@ def _spawn(spawn: Spawn, kind: int, rate: int) -> Fields:
         "x": x,
         "y": y,
         "spread": spawn.spread,
-        "respawn_ticks": NEVER if spawn.respawn is None else whole_ticks(spawn.respawn, rate),
+        "respawn_ticks": NEVER if spawn.respawn is None else seconds_to_ticks(spawn.respawn, rate),
         "faces": spawn.facing is not None,
         "facing_x": facing_x,
         "facing_y": facing_y,
@@ -76,7 +79,7 @@ def region_rows(regions: dict[str, Shape]) -> Iterator[Fields]:
         x, y, radius = region.circle or (*middle_of(outline), 0)
         yield {
             **dict(zip(("left", "top", "right", "bottom"), outline.bounds, strict=True)),
-            "name": id_of(name),
+            "name": string_id(name),
             "x": x,
             "y": y,
             "radius": radius,
@@ -92,4 +95,4 @@ def middle_of(area: BaseGeometry) -> tuple[float, float]:
 
 
 def point_table(lines: list[list[tuple[float, float]]]) -> Table[Waypoint]:
-    return table_of(Waypoint, ({"x": x, "y": y} for line in lines for x, y in line))
+    return build_table(Waypoint, ({"x": x, "y": y} for line in lines for x, y in line))

@@ -14,10 +14,10 @@ from world.catalog import (
     Fields,
     Modifier,
     Property,
-    indexes,
-    mark_runs,
-    table_of,
-    whole_ticks,
+    build_table,
+    index_by_name,
+    seconds_to_ticks,
+    set_ranges,
 )
 from world.catalog import Effect as EffectDef
 from world.catalog import Item as ItemDef
@@ -26,7 +26,7 @@ from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES, Effect, Item
 from world.content.roster import Entry
 from world.faults import Keys
-from world.values import id_of, number_for
+from world.values import encode_value, string_id
 
 # The address of each expression, by the kind's keys and then the expression's own.
 Formulas = Mapping[tuple[Keys, Keys], int]
@@ -34,16 +34,16 @@ Formulas = Mapping[tuple[Keys, Keys], int]
 
 def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
     """Those fields of a `Catalog`."""
-    rate, types = spec.tick_rate, indexes(spec.damage_types())
-    kind_at = indexes(entry.keys for entry in roster)
+    rate, types = spec.tick_rate, index_by_name(spec.damage_types())
+    kind_at = index_by_name(entry.keys for entry in roster)
     used = [(entry, name) for entry in roster for name in entry.stats.abilities]
-    abilities = table_of(Ability, (_ability(spec, *each, types, formulas) for each in used))
+    abilities = build_table(Ability, (_ability(spec, *each, types, formulas) for each in used))
     abilities["projectile"] = [
         kind_at.get(("projectiles", spec.abilities[name].projectile or ""), NONE)
         for _, name in used
     ]
-    effects = table_of(EffectDef, (_effect(*e, types, rate) for e in spec.effects.items()))
-    items = table_of(
+    effects = build_table(EffectDef, (_effect(*e, types, rate) for e in spec.effects.items()))
+    items = build_table(
         ItemDef, (_item(n, item, kind_at["items", n], spec) for n, item in spec.items.items())
     )
     of_effects, of_items = (
@@ -51,20 +51,20 @@ def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> di
         for section in (spec.effects, spec.items)
     )
     properties = [item.properties for item in spec.items.values()]
-    mark_runs(abilities, "cost", [len(spec.abilities[name].cost) for _, name in used])
-    mark_runs(effects, "modifier", [*map(len, of_effects)])
-    mark_runs(items, "modifier", [*map(len, of_items)], sum(map(len, of_effects)))
-    mark_runs(items, "property", [*map(len, properties)])
+    set_ranges(abilities, "cost", [len(spec.abilities[name].cost) for _, name in used])
+    set_ranges(effects, "modifier", [*map(len, of_effects)])
+    set_ranges(items, "modifier", [*map(len, of_items)], sum(map(len, of_effects)))
+    set_ranges(items, "property", [*map(len, properties)])
     return {
         "abilities": abilities,
         "effects": effects,
         "items": items,
-        "costs": table_of(Cost, (c for each in used for c in _costs(spec, *each, formulas))),
-        "modifiers": table_of(Modifier, (m for each in of_effects + of_items for m in each)),
-        "properties": table_of(
+        "costs": build_table(Cost, (c for each in used for c in _costs(spec, *each, formulas))),
+        "modifiers": build_table(Modifier, (m for each in of_effects + of_items for m in each)),
+        "properties": build_table(
             Property,
             (
-                {"name": id_of(n), "default": number_for(v)}
+                {"name": string_id(n), "default": encode_value(v)}
                 for p in properties
                 for n, v in p.items()
             ),
@@ -82,23 +82,23 @@ def _ability(
     around_self = ability.around == "self"
     has_range = not around_self or "range" in ability.model_fields_set
     return {
-        "name": id_of(name),
+        "name": string_id(name),
         "range": ability.range if has_range else max(ability.area - radius, 0),
         "damage": _plain(ability.damage),
         "damage_formula": formulas.get((entry.keys, ("abilities", name, "damage")), NONE),
         "damage_type": types[ability.type],
         "heals": _plain(ability.heals),
         "heals_formula": formulas.get((entry.keys, ("abilities", name, "heals")), NONE),
-        "effect": id_of(ability.effect) if ability.effect else 0,
+        "effect": string_id(ability.effect) if ability.effect else 0,
         "helpful": ability.is_helpful,
         "only_self": ability.on == "self",
         "around_self": around_self,
         "area": ability.area,
-        "cooldown_ticks": whole_ticks(ability.cooldown, rate),
-        "cast_ticks": whole_ticks(ability.cast_time, rate),
+        "cooldown_ticks": seconds_to_ticks(ability.cooldown, rate),
+        "cast_ticks": seconds_to_ticks(ability.cast_time, rate),
         "interruptible": ability.interruptible,
         "interrupts": ability.interrupts,
-        "taunt_ticks": whole_ticks(ability.taunt, rate),
+        "taunt_ticks": seconds_to_ticks(ability.taunt, rate),
         "threat": ability.threat,
         "aim": Aim[ability.aim.upper()],
         "acceleration": ability.acceleration,
@@ -108,8 +108,8 @@ def _ability(
 
 def _effect(name: str, effect: Effect, types: dict[str, int], rate: int) -> Fields:
     return {
-        "name": id_of(name),
-        "duration_ticks": max(whole_ticks(effect.duration, rate), 1),
+        "name": string_id(name),
+        "duration_ticks": max(seconds_to_ticks(effect.duration, rate), 1),
         "period": max(effect.every * rate, 1) if effect.damage or effect.heals else math.inf,
         "damage": effect.damage,
         "damage_type": types[effect.type],
@@ -121,18 +121,18 @@ def _effect(name: str, effect: Effect, types: dict[str, int], rate: int) -> Fiel
 def _item(name: str, item: Item, pile: int, spec: WorldSpec) -> Fields:
     rate = spec.tick_rate
     return {
-        "name": id_of(name),
+        "name": string_id(name),
         "pile": pile,
         "edible": item.is_edible,
         "eaten_on_pickup": item.on_pickup == "eat",
         "heals": item.heals or 0,
-        "effect": id_of(item.effect) if item.effect else 0,
+        "effect": string_id(item.effect) if item.effect else 0,
         "duration_ticks": item.duration * rate,
-        "cooldown_ticks": whole_ticks(item.cooldown, rate),
-        "lasts_ticks": whole_ticks(item.lasts or spec.pile_lifetime, rate),
+        "cooldown_ticks": seconds_to_ticks(item.cooldown, rate),
+        "lasts_ticks": seconds_to_ticks(item.lasts or spec.pile_lifetime, rate),
         "single": item.is_single,
         "bound": item.bound,
-        "slot": id_of(item.slot) if item.slot else 0,
+        "slot": string_id(item.slot) if item.slot else 0,
     }
 
 
@@ -148,7 +148,7 @@ def _armour(wearers: list[dict[str, float]], types: dict[str, int]) -> Slots[flo
 def _costs(spec: WorldSpec, entry: Entry, ability: str, formulas: Formulas) -> Iterator[Fields]:
     for name, amount in spec.abilities[ability].cost.items():
         formula = formulas.get((entry.keys, ("abilities", ability, "cost", name)), NONE)
-        yield {"name": id_of(name), "amount": _plain(amount), "formula": formula}
+        yield {"name": string_id(name), "amount": _plain(amount), "formula": formula}
 
 
 def _modifiers(source: Effect | Item) -> Iterator[Fields]:
@@ -159,7 +159,7 @@ def _modifiers(source: Effect | Item) -> Iterator[Fields]:
         for stat, amount in pairs:
             own = list(getattr(source, "properties", ()))
             yield {
-                "stat": id_of(stat),
+                "stat": string_id(stat),
                 "multiplies": multiplies,
                 "amount": _plain(amount),
                 "property": own.index(amount) if isinstance(amount, str) else NONE,

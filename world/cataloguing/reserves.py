@@ -5,7 +5,7 @@ from world.content.roster import Entry
 from world.content.stages import Stage
 from world.roles import Role
 from world.singles import INDEX_BITS
-from world.values import MAX_SINGLES_HELD, MAX_STACKS
+from world.values import MAX_INSTANCES_HELD, MAX_STACKS
 
 LOOT_PILES = 256
 LOOT_PILES_PER_PLAYER = 2  # more, for each of `max_players`
@@ -25,7 +25,7 @@ def spare_singles(spec: WorldSpec, zone_def: Stage, roster: list[Entry]) -> int:
         return 0
     gear = {each.keys: _singles_of(spec, each) for each in roster if each.role is Role.MOB}
     wanted = (
-        MAX_SINGLES_HELD * zone_def.zone.max_players
+        MAX_INSTANCES_HELD * zone_def.zone.max_players
         + sum(spawn.count * gear.get(kind, 0) for (spawn, _), kind in zone_def.spawns())
         + zone_def.zone.max_summons * max(gear.values(), default=0)
         + loot_piles(spec, zone_def)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from world.content.commands import Argument
 from world.content.models import WorldSpec
 from world.schema import MAX_COORDINATE
-from world.values import FIRST_ID, can_be_said, is_one_line
+from world.values import FIRST_ID, is_chat_character, is_one_line
 
 _SHOULD_BE = {
     "truth": "true or false",
@@ -65,7 +65,7 @@ def _fits(argument: Argument, value: object, names: Collection[str] | None) -> b
         case str() if argument.one_of and value not in argument.one_of:
             return False
         case str() if argument.type == "text":
-            is_enough = argument.least <= sum(map(can_be_said, value))
+            is_enough = argument.least <= sum(map(is_chat_character, value))
             return is_enough and len(value) <= argument.most and is_one_line(value)
         case str():
             return names is not None and value in names

@@ -6,13 +6,13 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.variables import Scalar
 from world.schema import Actions, Expression, Model, Name, Number, Source, Whole
-from world.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, Type
+from world.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
 
 MAX_COMMANDS = 256
 MAX_CASES = 64
 MAX_RATE = 50  # as of all a client's commands together
 
-_TYPES = {"whole": Type.NUMBER, "own_item": Type.ITEM, "mob": Type.KIND}
+_TYPES = {"whole": ValueType.NUMBER, "own_item": ValueType.ITEM, "mob": ValueType.KIND}
 
 Bound = Annotated[Number, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
@@ -47,7 +47,7 @@ class Argument(Model):
 
     @model_validator(mode="after")
     def _fits_its_type(self) -> Self:
-        is_worded = self.value_type is Type.TEXT or self.value_type.is_name
+        is_worded = self.value_type is ValueType.TEXT or self.value_type.is_name
         if self.one_of and not is_worded:
             raise ValueError(f"`one_of` is for a text or a name, not for the type {self.type}")
         if self.model_fields_set & {"min", "max"} and self.type not in ("number", "whole", "text"):
@@ -57,8 +57,8 @@ class Argument(Model):
         return self
 
     @property
-    def value_type(self) -> Type:
-        return _TYPES.get(self.type) or Type[self.type.upper()]
+    def value_type(self) -> ValueType:
+        return _TYPES.get(self.type) or ValueType[self.type.upper()]
 
     @property
     def least(self) -> float:

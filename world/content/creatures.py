@@ -13,7 +13,7 @@ from world.content.variables import Parameters, Stats, Variables
 from world.looks.models import BodyLook, Cosmetic
 from world.maps.features import MAX_TERRAINS
 from world.maps.shapes import Going
-from world.methods import MethodName
+from world.methods import RoutingMethodName
 from world.schema import (
     Amount,
     Count,
@@ -56,7 +56,7 @@ class Creature(Model):
     """Its body keeps this far from walls, or as far as its size class does."""
     shape: Annotated[list[Point], Field(min_length=3, max_length=256)] | None = None
     """In place of `radius`: a polygon round `[0, 0]`. It counts as the circle that it sweeps."""
-    routing: MethodName | None = None
+    routing: RoutingMethodName | None = None
     """How its routes are found, in place of the zone's method."""
     terrain: Annotated[dict[Name, Going], Field(max_length=MAX_TERRAINS)] = {}
     """Its own costs and speeds, in place of the map's, as `{swamp: 1}`."""

@@ -17,7 +17,7 @@ from world.content.variables import BUILT_IN_STATS, MAX_PUBLIC_VARIABLES, MAX_VA
 from world.faults import Keys, unknown
 from world.outcomes import EXPLANATIONS, Outcome
 from world.roles import Role
-from world.values import MAX_SINGLES_HELD, MAX_STACKS, Type
+from world.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
 
 
 def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) -> None:
@@ -56,7 +56,7 @@ def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> 
 
 def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
     variables, stats = entry.variables, entry.stats.stats
-    if len(variables) > MAX_VARIABLES and entry.role is not Role.DIRECTOR:
+    if len(variables) > MAX_VARIABLES and entry.role is not Role.CONTROLLER:
         limit = f"{MAX_VARIABLES} variables and stats, with its brain's"
         yield entry.keys, f"a body has at most {limit}; this one has {len(variables)}"
     public = sum(each.seen_by == "everyone" for each in variables.values())
@@ -71,16 +71,18 @@ def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
     for name, variable in variables.items():
         keys = (*entry.keys, "stats" if name in stats else "vars", name)
         yield from _check_bounds(name, variables, keys)
-        if variable.seen_by == "owner" and entry.role is Role.DIRECTOR:
+        if variable.seen_by == "owner" and entry.role is Role.CONTROLLER:
             yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
-        if variable.value_type is Type.ITEM and variable.default is not None:
+        if variable.value_type is ValueType.ITEM and variable.default is not None:
             yield from all_known("item", [str(variable.default)], spec.items, keys)
 
 
 def _check_life(entry: Entry) -> Problems:
     if not isinstance(entry.stats, Mob):
         return
-    numbers = [name for name, each in entry.variables.items() if each.value_type is Type.NUMBER]
+    numbers = [
+        name for name, each in entry.variables.items() if each.value_type is ValueType.NUMBER
+    ]
     for name in entry.stats.needs:
         if name in (*entry.stats.stats, *BUILT_IN_STATS) or name not in numbers:
             yield (*entry.keys, "needs", name), f"{name!r} is a stat or no number, so it is no need"
@@ -94,7 +96,7 @@ def _check_bounds(name: str, variables: dict[str, Variable], keys: Keys) -> Prob
     for key, bound in variables[name].bounds.items():
         if not isinstance(bound, str):
             continue
-        numbers = [n for n, each in variables.items() if each.value_type is Type.NUMBER]
+        numbers = [n for n, each in variables.items() if each.value_type is ValueType.NUMBER]
         if bound not in numbers or bound == name:
             others = [each for each in numbers if each != name]
             yield (*keys, key), f"{key}: {unknown('variable or stat', bound, others)}"
@@ -106,8 +108,8 @@ def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
     stats, worn_in = entry.stats, dict[str, str]()
     held = [*stats.items.items(), *((name, 1) for name in stats.wears)]
     singles = sum(n for name, n in held if name in spec.items and spec.items[name].is_single)
-    if singles > MAX_SINGLES_HELD:
-        limit = f"{MAX_SINGLES_HELD} single items, not {singles}"
+    if singles > MAX_INSTANCES_HELD:
+        limit = f"{MAX_INSTANCES_HELD} single items, not {singles}"
         yield (*entry.keys, "items"), f"a body holds at most {limit}"
     if stats.wears and len(dict(held)) > MAX_STACKS:
         limit = f"{MAX_STACKS} different items, not {len(dict(held))}"
@@ -125,7 +127,7 @@ def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
             if variable is None and name not in spec.items:
                 problem = unknown("variable or item", name, [*entry.variables, *spec.items])
                 yield keys, f"for {entry.name!r}: {problem}"
-            elif variable and (name in stats.stats or variable.value_type is not Type.NUMBER):
+            elif variable and (name in stats.stats or variable.value_type is not ValueType.NUMBER):
                 yield keys, f"for {entry.name!r}: only a number under `vars` can be spent"
 
 
@@ -147,7 +149,7 @@ def _check_modifiers(
 
 
 def _check_properties(spec: WorldSpec) -> Problems:
-    first: dict[str, tuple[str, Type]] = {}
+    first: dict[str, tuple[str, ValueType]] = {}
     for item, fields in spec.items.items():
         for name, of_type in fields.property_types.items():
             other, its_type = first.setdefault(name, (item, of_type))

@@ -9,7 +9,7 @@ from world.content.variables import NumberOrName, Scalar
 from world.error_messages import describe_value
 from world.looks.models import Cosmetic, IconLook
 from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
-from world.values import MAX_AMOUNT, MAX_COSTS, Type
+from world.values import MAX_AMOUNT, MAX_COSTS, ValueType
 
 PHYSICAL = "physical"
 ALL_TYPES = "all"
@@ -184,9 +184,11 @@ class Item(Modifying):
         return self
 
     @cached_property
-    def property_types(self) -> dict[str, Type]:
-        types = {bool: Type.TRUTH, str: Type.TEXT}
-        return {name: types.get(type(each), Type.NUMBER) for name, each in self.properties.items()}
+    def property_types(self) -> dict[str, ValueType]:
+        types = {bool: ValueType.TRUTH, str: ValueType.TEXT}
+        return {
+            name: types.get(type(each), ValueType.NUMBER) for name, each in self.properties.items()
+        }
 
     @property
     def is_single(self) -> bool:

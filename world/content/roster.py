@@ -69,7 +69,7 @@ def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrai
         *(minded("mobs", name, Role.MOB, mob) for name, mob in mobs.items()),
         *(Entry(("items", name), name, Role.PILE, pile) for name in spec.items),
         *(
-            minded("projectiles", n, Role.SHOT, each.stats())
+            minded("projectiles", n, Role.PROJECTILE, each.stats())
             for n, each in spec.projectiles.items()
         ),
         *(minded("squads", n, Role.SQUAD, each.stats(mobs)) for n, each in spec.squads.items()),
@@ -98,7 +98,7 @@ def directors_of(settings: list[Written[Setting]]) -> Iterator[Entry]:
     for setting, at in settings:
         brain.vars |= setting.vars
         brain.infer += [Written(each, (*at, "infer", n)) for n, each in enumerate(setting.infer)]
-    yield Entry(keys, "zone", Role.DIRECTOR, Mob(speed=0), brain)
+    yield Entry(keys, "zone", Role.CONTROLLER, Mob(speed=0), brain)
     for setting, at in settings:
         for name, trigger in setting.triggers.items():
             yield _trigger(name, trigger, (*at, "triggers", name))
@@ -107,7 +107,7 @@ def directors_of(settings: list[Written[Setting]]) -> Iterator[Entry]:
 def _trigger(name: str, trigger: Trigger, keys: Keys) -> Entry:
     root = StateTree(ROOT, keys, rules=[Written(_as_rule(trigger, name=name), keys)])
     brain = WholeBrain(name, keys, root, trigger.every)
-    return Entry(keys, name, Role.DIRECTOR, Mob(speed=0), brain, trigger.at)
+    return Entry(keys, name, Role.CONTROLLER, Mob(speed=0), brain, trigger.at)
 
 
 def _as_rule(reaction: Reaction, **changes: Any) -> Rule:

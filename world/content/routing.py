@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from world.methods import MethodName, Outline
+from world.methods import BodyOutline, RoutingMethodName
 from world.schema import Model, Name, Number, Point, Reach, Seconds
 from world.sizes import MAX_SIZES
 
@@ -17,11 +17,11 @@ Side = Annotated[Number, Field(ge=0.01, le=1000)]
 
 
 class Routing(Model):
-    method: MethodName = "auto"
+    method: RoutingMethodName = "auto"
     """How routes are found, for every body that names no method of its own."""
     sizes: Annotated[list[Radius], Field(max_length=MAX_SIZES)] = []
     """The radii of the size classes. A body is routed as the least that holds it."""
-    outline: Outline = "octagon"
+    outline: BodyOutline = "octagon"
     """What encloses a body. A hexagon makes fewer corners, and keeps further from some walls."""
     cell: Side = 1
     """The side of a square, for the methods `grid` and `octile` and for the cheapest routes."""

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 
 from world.error_messages import describe_value
 from world.schema import Model, Name
-from world.values import MAX_NUMBER, Type
+from world.values import MAX_NUMBER, ValueType
 
 MAX_VARIABLES = 64  # of one kind of body, with its brain's and its stats
 MAX_PUBLIC_VARIABLES = 16  # of those, seen by everyone
@@ -82,17 +82,19 @@ class Variable(Model):
             raise ValueError(f"write true or false; if {self.default!r} is text, give `type: text`")
         if self.default is not None and self.type not in (None, self._type_of_default()):
             raise ValueError(f"the default {self.default!r} does not fit the type {self.type}")
-        if self.one_of and (self.value_type is not Type.TEXT or self.default not in self.one_of):
+        if self.one_of and (
+            self.value_type is not ValueType.TEXT or self.default not in self.one_of
+        ):
             raise ValueError("`one_of` is for a text, and lists its default too")
-        if self.bounds and self.value_type is not Type.NUMBER:
+        if self.bounds and self.value_type is not ValueType.NUMBER:
             raise ValueError(f"only a number has {next(iter(self.bounds))}")
         if isinstance(self.min, float) and isinstance(self.max, float) and self.min > self.max:
             raise ValueError(f"min is above max: {self.min:g} and {self.max:g}; swap them")
         return self
 
     @property
-    def value_type(self) -> Type:
-        return Type[(self.type or self._type_of_default()).upper()]
+    def value_type(self) -> ValueType:
+        return ValueType[(self.type or self._type_of_default()).upper()]
 
     @property
     def bounds(self) -> dict[str, float | str]:
@@ -112,7 +114,7 @@ class Stat(Variable):
 
     @model_validator(mode="after")
     def _a_plain_number(self) -> Self:
-        if self.value_type is not Type.NUMBER:
+        if self.value_type is not ValueType.NUMBER:
             raise ValueError("a stat is a number; declare anything else under `vars`")
         if self.regen:
             raise ValueError("a stat has no regen; what is spent and regained goes under `vars`")

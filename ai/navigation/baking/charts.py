@@ -25,10 +25,10 @@ from ai.navigation.pockets import mark_dead_ends
 from ai.navigation.rooms import Rooms, empty_rooms
 from ai.navigation.seeping import MAX_FLOODED, link_indirect
 from ai.navigation.tolls import build_terrain_mesh
-from world.cells import Cells, cells_at_most
+from world.cells import CellGrid, make_capped_cell_grid
 from world.compiled import Tables, new_table, table_from
 from world.maps import Map
-from world.methods import Method
+from world.methods import RoutingMethod
 
 MAX_SQUARES = 1 << 21  # of the lattice
 MIN_CORNERS_FOR_HUBS = 100  # for `auto`; with fewer, A* is as quick
@@ -47,7 +47,7 @@ def no_progress(what: str, share: float) -> None:
 class BakeSettings:
     radius: float
     outline: str = "octagon"
-    methods: frozenset[Method] = frozenset({Method.AUTO})
+    methods: frozenset[RoutingMethod] = frozenset({RoutingMethod.AUTO})
     cell: float = 1  # the side of the lattice's squares
     has_rooms: bool = False
     avoids: bool = False  # some body weighs influence
@@ -79,7 +79,7 @@ def bake_terrain_mesh(world_map: Map, report: BakeProgress = no_progress) -> Nav
 
 
 def bake_influence_grid(
-    world_map: Map, sight: NavMesh, cells: Cells, report: BakeProgress = no_progress
+    world_map: Map, sight: NavMesh, cells: CellGrid, report: BakeProgress = no_progress
 ) -> NavGrid:
     """Along which influence spreads."""
     doors = [each.shape for each in world_map.features.doors.values()]
@@ -107,37 +107,37 @@ def build_nav_data(
         world_map.features,
     )
     basis = baker.get_or_bake(BaseNavData, "the graph", baker.basis)
-    mesh, graph, is_auto = basis.mesh, basis.graph, Method.AUTO in methods
+    mesh, graph, is_auto = basis.mesh, basis.graph, RoutingMethod.AUTO in methods
     labels, grid, convex, rooms = (
         empty_hub_labels(),
         empty_grid(),
         empty_convex_cells(),
         empty_rooms(),
     )
-    if Method.HUBS in methods:
+    if RoutingMethod.HUBS in methods:
         labels = baker.get_or_bake(HubLabels, "distances", partial(bake_hub_labels, graph))
     elif is_auto and (longest := _max_useful_label_length(basis)):
         labels = baker.get_or_bake(
             HubLabels, "useful distances", partial(bake_hub_labels, graph, longest=longest)
         )
-    if methods & {Method.GRID, Method.OCTILE} or (
+    if methods & {RoutingMethod.GRID, RoutingMethod.OCTILE} or (
         is_auto and (features.terrain or settings.avoids)
     ):
         grid = baker.get_or_bake(
             NavGrid, f"a grid of {settings.cell!r}", lambda _: baker.grid(mesh)
         )
-    if Method.NAVMESH in methods:
+    if RoutingMethod.NAVMESH in methods:
         convex = baker.get_or_bake(ConvexCells, "convex cells", lambda _: merge_triangles(mesh))
-    if settings.has_rooms or Method.TIERED in methods:
+    if settings.has_rooms or RoutingMethod.TIERED in methods:
         rooms = baker.rooms()
     with_networks = partial(new_nav_data, mesh, graph, labels, grid, convex, rooms)
     doorways = waypoints = empty_waypoint_graph()
     plain = with_networks(doorways, waypoints)
-    if Method.TIERED in methods:
+    if RoutingMethod.TIERED in methods:
         doorways = baker.get_or_bake(
             WaypointGraph, "doorways", lambda _: link_doorways(plain, rooms, baker.doors)
         )
-    if Method.WAYPOINTS in methods:
+    if RoutingMethod.WAYPOINTS in methods:
         waypoints = link_waypoints(plain, features.lines, baker.doors)
     has_stops = len(doorways.stops) + len(waypoints.stops) > 0
     nav = with_networks(doorways, waypoints) if has_stops else plain
@@ -226,5 +226,5 @@ class _Baker:
         return self.get_or_bake(Rooms, "rooms", lambda _: find_rooms(self.parts, radius, doors))
 
     def grid(self, mesh: NavMesh) -> NavGrid:
-        cells = cells_at_most(self._map.bounds, self._settings.cell, MAX_SQUARES)
+        cells = make_capped_cell_grid(self._map.bounds, self._settings.cell, MAX_SQUARES)
         return build_nav_grid(mesh, cells, self.doors, bake_terrain_mesh(self._map))

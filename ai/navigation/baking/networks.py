@@ -19,7 +19,7 @@ from ai.navigation.tolls import terrain_costs
 from ai.navigation.trail import PathPoint
 from world.compiled import Table, kernel, new_table, run_starts
 from world.maps.features import Line
-from world.methods import Method
+from world.methods import RoutingMethod
 
 MAX_LINKS = 24  # from one doorway across one room: to the nearest others
 # A line of waypoints may graze a corner. Where the way round is longer than this, it is no link.
@@ -63,7 +63,7 @@ def _build_graph(
     _snap_to_mesh(nav.mesh, stops)
     points, ends = np.column_stack([stops["x"], stops["y"]]), np.array(sorted(pairs))
     starts, goals = points[ends[:, 0]], points[ends[:, 1]]
-    answers = find_routes(nav, terrain_costs(), Method.AUTO.value, starts, goals)
+    answers = find_routes(nav, terrain_costs(), RoutingMethod.AUTO.value, starts, goals)
     bends = np.split(answers.bends, np.cumsum(answers.bend_counts)[:-1])
     lines = np.array(
         [shapely.LineString(np.vstack(each)) for each in zip(starts, bends, goals, strict=True)]

@@ -15,7 +15,7 @@ from ai.navigation.rays import is_line_clear
 from ai.navigation.tolls import AreaCosts, path_cost
 from ai.navigation.trail import path_length, remove_collinear
 from world.compiled import compiled, kernel
-from world.methods import Method
+from world.methods import RoutingMethod
 from world.vectors import length
 
 NO_ROUTE = -1
@@ -32,9 +32,9 @@ def find_route(
     nav.path.size.count = 0
     if island_at(nav.mesh, start) != island_at(nav.mesh, goal):
         return NO_ROUTE
-    if method == Method.AUTO and area_costs.summary.is_weighted and len(nav.grid.squares):
+    if method == RoutingMethod.AUTO and area_costs.summary.is_weighted and len(nav.grid.squares):
         return _find_cheapest_route(nav, area_costs, start, goal)
-    if method != Method.AUTO and _run_method(nav, area_costs, method, start, goal):
+    if method != RoutingMethod.AUTO and _run_method(nav, area_costs, method, start, goal):
         return method
     return find_shortest_route(nav, start, goal)
 
@@ -44,15 +44,15 @@ def find_shortest_route(nav: NavData, start: NavPoint, goal: NavPoint) -> int:
     """By the quickest exact method that the chart has. The ends are connected."""
     nav.path.size.count = 0
     if is_line_clear(nav.mesh, start, goal):
-        return Method.ASTAR.value
+        return RoutingMethod.ASTAR.value
     if not len(nav.labels.by_corner):
-        return Method.ASTAR.value if astar_search(nav, start, goal) else NO_ROUTE
+        return RoutingMethod.ASTAR.value if astar_search(nav, start, goal) else NO_ROUTE
     direct = length(goal.x - start.x, goal.y - start.y)
     if direct <= NEARBY and search_graph(
         nav, start, goal, direct + DETOURS[0], Heuristic.STRAIGHT_LINE.value
     ):
-        return Method.ASTAR.value
-    return Method.HUBS.value if _search_labels(nav, start, goal) else NO_ROUTE
+        return RoutingMethod.ASTAR.value
+    return RoutingMethod.HUBS.value if _search_labels(nav, start, goal) else NO_ROUTE
 
 
 @compiled
@@ -70,27 +70,27 @@ def _search_labels(nav: NavData, start: NavPoint, goal: NavPoint) -> bool:
 def _run_method(
     nav: NavData, area_costs: AreaCosts, method: int, start: NavPoint, goal: NavPoint
 ) -> bool:
-    if method in (Method.GRID.value, Method.OCTILE.value):
+    if method in (RoutingMethod.GRID.value, RoutingMethod.OCTILE.value):
         is_found = grid_search(nav, area_costs, start, goal, len(nav.grid.squares))
-        if is_found and method == Method.GRID:
+        if is_found and method == RoutingMethod.GRID:
             smooth_path(nav, area_costs, start, goal)
         remove_collinear(nav.path, 0, start, goal)
         return is_found
-    if method == Method.WAYPOINTS:
+    if method == RoutingMethod.WAYPOINTS:
         return plan_by_waypoints(nav, start, goal) and refine_route(nav, start, goal)
     if is_line_clear(nav.mesh, start, goal):
         return True
-    if method == Method.TIERED:
+    if method == RoutingMethod.TIERED:
         return plan_by_doorways(nav, start, goal) and refine_route(nav, start, goal)
-    if method == Method.HUBS:
+    if method == RoutingMethod.HUBS:
         return len(nav.labels.by_corner) > 0 and _search_labels(nav, start, goal)
-    if method == Method.DIJKSTRA:
+    if method == RoutingMethod.DIJKSTRA:
         return search_graph(nav, start, goal, math.inf, Heuristic.NONE.value)
-    if method == Method.IDASTAR:
+    if method == RoutingMethod.IDASTAR:
         return idastar_search(nav, start, goal)
     return (
         navmesh_search(nav, start, goal)
-        if method == Method.NAVMESH
+        if method == RoutingMethod.NAVMESH
         else astar_search(nav, start, goal)
     )
 
@@ -110,5 +110,5 @@ def _find_cheapest_route(
     if grid_search(nav, area_costs, start, goal, MAX_SQUARES):
         smooth_path(nav, area_costs, start, goal)
         if SAME_COST * path_cost(area_costs, nav.path, start, goal) < cost:
-            return Method.GRID.value
+            return RoutingMethod.GRID.value
     return find_shortest_route(nav, start, goal)

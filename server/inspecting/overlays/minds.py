@@ -94,7 +94,7 @@ def subjects(viewport: Viewport, debug_draw: DebugDraw) -> NDArray[np.intp]:
         viewport.rows if viewport.picked is None else np.array([viewport.picked])
     )
     entities = viewport.entities[["role", "handle"]][rows]
-    has_mind = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.SHOT)
+    has_mind = (entities["role"] <= Role.MOB) | (entities["role"] >= Role.PROJECTILE)
     rows = rows[np.flatnonzero(has_mind & (entities["handle"] != 0))]
     if len(rows) > MAX_MOBS:
         debug_draw.note = "zoom in, or pick a mob"

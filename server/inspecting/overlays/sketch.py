@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from shapely.geometry.base import BaseGeometry
 
 from server.inspecting.survey import Viewport
-from world.cells import Cells
-from world.rings import rings_of
+from world.cells import CellGrid
+from world.rings import polygon_rings
 
 MAX_SHAPES = 20_000  # lines or circles in one call
 MAX_LABELS = 300
@@ -48,7 +48,7 @@ class DebugDraw:
         self._add("triangles", found[self._meet(found.min(1), found.max(1))], style)
 
     def area(self, area: BaseGeometry, **style: object) -> None:
-        self.shapes.append({"shape": "area", "polygons": rings_of(area), **style})
+        self.shapes.append({"shape": "area", "polygons": polygon_rings(area), **style})
 
     def labels(self, labels: Iterable[tuple[float, float, str]], **style: object) -> None:
         left, top, right, bottom = self._viewport.box
@@ -59,7 +59,7 @@ class DebugDraw:
         ]
         self.shapes.append({"shape": "labels", "labels": shown[:MAX_LABELS], **style})
 
-    def heat(self, cells: Cells, values: NDArray[Any], **style: object) -> None:
+    def heat(self, cells: CellGrid, values: NDArray[Any], **style: object) -> None:
         """A number for each cell. The greatest is drawn strongest."""
         grid, side = values.reshape(cells.lines, cells.columns), float(cells.side)
         corners = (np.reshape(self._viewport.box, (2, 2)) - (cells.left, cells.top)) // side

@@ -7,7 +7,7 @@ from server.inspecting.overlays.sketch import DebugDraw, overlay
 from server.inspecting.survey import Viewport
 from world.lists import DIRECTORS
 from world.maps import Shape
-from world.values import Type
+from world.values import ValueType
 
 
 @overlay("Regions", "#69db7c", fixed=True)
@@ -32,7 +32,7 @@ def triggers(viewport: Viewport, debug_draw: DebugDraw) -> None:
     for row in rows:
         entry, kind = zone.kind_of(row), template.catalog.kinds[zone.tables.entities[row].kind]
         usages = template.listing.brain_sources[kind.brain].usages
-        named = {each.name for each in usages if each.type is Type.REGION}
+        named = {each.name for each in usages if each.type is ValueType.REGION}
         areas = [
             _area_of(each) for name, each in template.zone_def.regions.items() if name in named
         ]

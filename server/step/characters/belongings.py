@@ -15,7 +15,7 @@ from world.catalog import NONE
 from world.compiled import kernel
 from world.items import can_hold, destroy_belongings, item_named, make_items
 from world.singles import INDEX_BITS, count_singles, newest_of, spare_singles, worn_in
-from world.values import MAX_SINGLES_HELD, Type, id_of
+from world.values import MAX_INSTANCES_HELD, ValueType, string_id
 from world.variables import store
 
 
@@ -31,7 +31,7 @@ class InventoryRestorer:
         destroy_belongings(zone, row)
         handles, aside = self._restore_instances(row, has)
         given = Counter(
-            {name: _give(zone, row, id_of(name), count, has.marked.get(name, 0))
+            {name: _give(zone, row, string_id(name), count, has.marked.get(name, 0))
              for name, count in has.items.items() if name in self._items}
         )  # fmt: skip
         items, marked = (dict(Counter(each) - given) for each in (has.items, has.marked))
@@ -44,11 +44,11 @@ class InventoryRestorer:
                 store(zone, row, slot, self._number_for(used[name], variable.value_type, handles))
         return replace(aside, variables=aside.variables | misfits, items=items, marked=marked)
 
-    def _number_for(self, value: Any, of_type: Type, handles: dict[int, int]) -> float:
+    def _number_for(self, value: Any, of_type: ValueType, handles: dict[int, int]) -> float:
         if value is None:
             return 0
-        if of_type is Type.ITEM:
-            return handles.get(value[1]) or id_of(value[0])
+        if of_type is ValueType.ITEM:
+            return handles.get(value[1]) or string_id(value[0])
         return self._values.encode(value, of_type, NONE)
 
     def _restore_instances(self, row: int, has: Character) -> tuple[dict[int, int], Character]:
@@ -61,7 +61,7 @@ class InventoryRestorer:
         for single in has.singles:
             item = self._items.get(single["item"])
             marked = int(single.get("marked", False))
-            if item is None or not _give(zone, row, id_of(single["item"]), 1, marked):
+            if item is None or not _give(zone, row, string_id(single["item"]), 1, marked):
                 left.append(single)
                 continue
             used, unused = partition_properties(single, misfits, self._spec)
@@ -71,7 +71,7 @@ class InventoryRestorer:
                 index = int(newest_of(zone, row))
                 made = zone.singles[index]
                 made.serial = made.serial if single["id"] in taken else single["id"]
-                slot = id_of(item.slot) if item.slot and item.slot == single["slot"] else 0
+                slot = string_id(item.slot) if item.slot and item.slot == single["slot"] else 0
                 made.worn_in = 0 if not slot or _is_equipped(zone, row, slot) else slot
                 for place, (name, of_type) in enumerate(item.property_types.items()):
                     if name in used:
@@ -85,7 +85,7 @@ class InventoryRestorer:
 def _give(zone: AiZone, row: int, name: int, count: int, marked: int) -> int:
     """Returns how many fitted."""
     if item_named(zone, name).single:
-        count = min(count, MAX_SINGLES_HELD - count_singles(zone, row), spare_singles(zone))
+        count = min(count, MAX_INSTANCES_HELD - count_singles(zone, row), spare_singles(zone))
     if count < 1 or not can_hold(zone, row, name, count):
         return 0
     make_items(zone, row, name, count, marked)

@@ -6,7 +6,7 @@ from typing import Any
 from ai.zone import AiZone
 from server.step.blueprint import ZoneTemplate
 from server.step.inputs import Character
-from world.catalog import NEVER, NONE, whole_ticks
+from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.combat import CALM_SECONDS
 from world.entities import NOBODY
 from world.memory import set_timer
@@ -20,7 +20,7 @@ class TimedStateRestorer:
     def tick_in(self, seconds: float | None) -> int:
         if seconds is None:
             return NEVER
-        return min(int(self._zone.clock.tick) + whole_ticks(seconds, self._rate), NEVER)
+        return min(int(self._zone.clock.tick) + seconds_to_ticks(seconds, self._rate), NEVER)
 
     def restore(self, row: int, has: Character, handles: Mapping[Any, int]) -> None:
         """`handles` are by number. The caller then refreshes its stats."""

@@ -11,22 +11,22 @@ from typing import Any
 from server.step.inputs import Character
 from world.content.models import WorldSpec
 from world.content.variables import Variable
-from world.values import Type
+from world.values import ValueType
 
 
-def fits_type(value: Any, of_type: Type, items: Collection[str]) -> bool:
+def fits_type(value: Any, of_type: ValueType, items: Collection[str]) -> bool:
     match value:
         case None:
-            return of_type in (Type.ITEM, Type.PLACE)
+            return of_type in (ValueType.ITEM, ValueType.PLACE)
         case bool():
-            return of_type is Type.TRUTH
+            return of_type is ValueType.TRUTH
         case int() | float():
-            return of_type is Type.NUMBER
+            return of_type is ValueType.NUMBER
         case str():
-            return of_type is Type.TEXT
+            return of_type is ValueType.TEXT
         case [str(name), _]:
-            return of_type is Type.ITEM and name in items
-    return of_type is Type.PLACE
+            return of_type is ValueType.ITEM and name in items
+    return of_type is ValueType.PLACE
 
 
 def fits_variable(value: Any, variable: Variable | None, items: Collection[str]) -> bool:
@@ -69,7 +69,11 @@ def partition_variables(
 def _clamp_to_max(name: str, value: Any, variable: Variable, aside: dict[str, Any]) -> Any:
     """Moves the excess into `aside`, and takes back what a lower `max` left there. A gauge that
     refills by itself loses nothing by being cut."""
-    if variable.value_type is not Type.NUMBER or variable.regen or isinstance(variable.max, str):
+    if (
+        variable.value_type is not ValueType.NUMBER
+        or variable.regen
+        or isinstance(variable.max, str)
+    ):
         return value
     most = math.inf if variable.max is None else variable.max
     for key in sorted(each for each in aside if each.startswith(f"{name}>")):

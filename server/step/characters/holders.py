@@ -13,7 +13,7 @@ from server.step.inputs import Character
 from world.catalog import NEVER
 from world.combat import CALM_SECONDS
 from world.roles import Role
-from world.values import Type
+from world.values import ValueType
 
 GAINS = {"speed": "gained_speed", "max_health": "gained_health", "power": "gained_power"}
 
@@ -72,9 +72,9 @@ def _capture_one(reader: TableReader, row: int, numbers: Numbers) -> Character:
     waits = zip(kind.abilities, tables["ready_at"][:, row].tolist(), strict=False)
     return Character(
         variables={
-            name: reader.plain(float(tables[table][slot, row]), Type[sort])
+            name: reader.plain(float(tables[table][slot, row]), ValueType[sort])
             for slot, name, sort, table in kind.variables
-            if sort != Type.ENTITY.name
+            if sort != ValueType.ENTITY.name
         },
         items={name: held[name] for name in held if all(name != s["item"] for s in singles)},
         marked={reader.text(name): marked for (name, _), marked in marks if marked},
@@ -102,7 +102,7 @@ def _item_instances(reader: TableReader, row: int) -> list[dict[str, Any]]:
         single = reader.tables["singles"][link - 1]
         name, slot = reader.text(single["name"]), reader.text(single["worn_in"]) or None
         properties = {
-            key: reader.plain(float(reader.tables["properties"][index, link - 1]), Type[sort])
+            key: reader.plain(float(reader.tables["properties"][index, link - 1]), ValueType[sort])
             for index, (key, sort) in enumerate(reader.name_table.properties[name])
         }
         found.append(

@@ -25,7 +25,7 @@ from world.records import ARGUMENTS
 from world.roles import Role
 from world.tasks import ENTRY, add_task
 from world.tidings import TALK, add_tiding
-from world.values import FIRST_ID, Type
+from world.values import FIRST_ID, ValueType
 
 # The events whose detail is a second entity.
 _OF_TWO = sum(each.bit for each in EVENTS.values() if {"attacker", "victim"} & {*each.gives})
@@ -41,7 +41,7 @@ def capture_brain_state(
     entities = {
         name: int(tables[table][slot, row])
         for slot, name, sort, table in kind.variables
-        if sort == Type.ENTITY.name
+        if sort == ValueType.ENTITY.name
     }
     tidings = reader.player_events
     mind = {
@@ -149,7 +149,7 @@ class BrainStateRestorer:
             "health_seen", 100 * entity.health / entity.max_health
         )
         for slot, name, sort, _ in names.variables:
-            if sort == Type.ENTITY.name and name in saved.get("entities", ()):
+            if sort == ValueType.ENTITY.name and name in saved.get("entities", ()):
                 zone.variables[slot, row] = self._handle(saved["entities"][name])
         for name, about in saved.get("facts", ()):
             if about is None or about in self._handles:

@@ -12,7 +12,7 @@ from world.compiled.rows import dtype_of
 from world.entities import ROW_BITS
 from world.singles import INDEX_BITS
 from world.table_specs import Saved
-from world.values import FIRST_ID, MAX_NUMBER, Type
+from world.values import FIRST_ID, MAX_NUMBER, ValueType
 from world.zone import TABLES
 
 CARRIED = [name for name, spec in TABLES.items() if spec.saved is Saved.CARRIED]
@@ -55,21 +55,21 @@ class TableReader:
     def text(self, number: float) -> str:
         return self.name_table.texts.get(int(number), "")
 
-    def plain(self, number: float, of_type: Type) -> Any:
+    def plain(self, number: float, of_type: ValueType) -> Any:
         """An item is its name with its id, which is 0 unless it is a single one."""
-        if of_type is Type.TRUTH:
+        if of_type is ValueType.TRUTH:
             return bool(number)
-        if of_type is Type.NUMBER:
+        if of_type is ValueType.NUMBER:
             return int(number) if abs(number) <= MAX_NUMBER and number == int(number) else number
-        if of_type is Type.PLACE:
+        if of_type is ValueType.PLACE:
             return list(unpack_point(int(number))) if number <= -FIRST_ID else None
         text = self.text(number)
-        if of_type is Type.ITEM and 0 < number < FIRST_ID:
+        if of_type is ValueType.ITEM and 0 < number < FIRST_ID:
             text = text or self._instance_name(int(number))
             return [text, int(number) >> INDEX_BITS] if text else None
-        if of_type is Type.ITEM:
+        if of_type is ValueType.ITEM:
             return [text, 0] if text else None
-        return text if of_type is Type.TEXT else text or None
+        return text if of_type is ValueType.TEXT else text or None
 
     def _instance_name(self, handle: int) -> str:
         """It may be another's by now, or have been destroyed."""

@@ -21,7 +21,7 @@ from server.step.characters.reader import CARRIED, TableReader
 from server.step.formats.glossary import NameTable, property_names
 from server.step.ignoring import set_ignored
 from server.step.inputs import Character
-from world.catalog import NONE, PLAYER
+from world.catalog import NONE, PLAYER_KIND
 from world.compiled import kernel
 from world.entities import last_handle, remains_of
 from world.lists import SUMMONS
@@ -51,8 +51,8 @@ class CharacterTransfer:
 
     def lost_in_reload(self, edited: ZoneTemplate, row: int) -> Character:
         """Of a player: all its stacks, and whatever else the edited content has no place for."""
-        has, spec, player = self.take(row), edited.spec, edited.roster[PLAYER]
-        declared = self._template.roster[PLAYER].variables
+        has, spec, player = self.take(row), edited.spec, edited.roster[PLAYER_KIND]
+        declared = self._template.roster[PLAYER_KIND].variables
         changed = {
             name: each for name, each in has.variables.items() if each != declared[name].default
         }

@@ -8,7 +8,7 @@ from server.step.formats.legend import IndexMap
 from world.catalog import NONE
 from world.content.models import WorldSpec
 from world.content.roster import Entry
-from world.values import id_of
+from world.values import string_id
 
 
 class BrainSpan(NamedTuple):
@@ -65,4 +65,4 @@ def _brain_span(listing: Listing, brain: int) -> list[int]:
         [listing.step_sources[each].identity for each in source.steps],
     )
     root = int(listing.brains[brain]["root"])
-    return [id_of(repr(parts)), root, source.rules.start, source.steps.start]
+    return [string_id(repr(parts)), root, source.rules.start, source.steps.start]

@@ -17,7 +17,7 @@ from world.catalog import NONE
 from world.content.roster import Entry
 from world.events import EVENTS
 from world.fields import GONE, Holds, IndexOf
-from world.values import id_of
+from world.values import string_id
 from world.zone import TABLES
 
 IndexMap = dict[str, list[int]]
@@ -81,5 +81,5 @@ def _ids(names: Iterable[str]) -> list[int]:
     seen, ids = Counter[str](), []
     for name in names:
         seen[name] += 1
-        ids.append(id_of(f"{seen[name]} {name}"))
+        ids.append(string_id(f"{seen[name]} {name}"))
     return ids

@@ -14,7 +14,7 @@ from world.items import count_of, destroy_items, make_items
 from world.lives import fall
 from world.roles import Role
 from world.singles import count_singles, spare_singles
-from world.values import MAX_SINGLES_HELD, id_of, number_for
+from world.values import MAX_INSTANCES_HELD, encode_value, string_id
 
 Holdings = list[tuple[str, int, int, int]]  # an item, a row, a count, and how many are marked
 
@@ -24,9 +24,9 @@ def remove_changed_items(old: ZoneInstance, template: ZoneTemplate) -> Holdings:
     stacks, after, taken = np.asarray(old.tables.stacks), template.spec.items, []
     for name, item in old.template.spec.items.items():
         if name not in after or after[name].is_single != item.is_single:
-            is_held = (stacks["name"] == id_of(name)) & (stacks["count"] > 0)
+            is_held = (stacks["name"] == string_id(name)) & (stacks["count"] > 0)
             rows = np.sort(np.nonzero(is_held)[1]).tolist()
-            taken += [(name, row, *_remove_items(old.tables, row, id_of(name))) for row in rows]
+            taken += [(name, row, *_remove_items(old.tables, row, string_id(name))) for row in rows]
     return taken
 
 
@@ -36,7 +36,7 @@ def restore_changed_items(new: ZoneInstance, taken: Holdings) -> list[str]:
     tidings = int(new.tables.clock.tiding_count)
     for name, row, count, marked in taken:
         left = (
-            _restore_items(new.tables, row, id_of(name), count, marked, items[name].is_single)
+            _restore_items(new.tables, row, string_id(name), count, marked, items[name].is_single)
             if name in items
             else count
         )
@@ -60,13 +60,13 @@ def renumber_item_instances(old: ZoneInstance, new: ZoneInstance) -> None:
     for name, item in new.template.spec.items.items():
         if not (item.is_single and name in before):
             continue
-        indexes = np.flatnonzero(singles["name"] == id_of(name))
+        indexes = np.flatnonzero(singles["name"] == string_id(name))
         sources = match_indexes(item.property_types.items(), before[name].property_types.items())
         for slot, (source, default) in enumerate(
             zip(sources, item.properties.values(), strict=True)
         ):
             np.asarray(new.tables.properties)[slot, indexes] = (
-                number_for(default)
+                encode_value(default)
                 if source == NONE
                 else np.asarray(old.tables.properties)[source, indexes]
             )
@@ -86,7 +86,7 @@ def _restore_items(
     zone: AiZone, row: int, name: int, count: int, marked: int, are_single: bool
 ) -> int:
     """Returns how many did not fit."""
-    room = min(MAX_SINGLES_HELD - count_singles(zone, row), spare_singles(zone))
+    room = min(MAX_INSTANCES_HELD - count_singles(zone, row), spare_singles(zone))
     fitting = min(count, room) if are_single else count
     make_items(zone, row, name, fitting, marked)
     if zone.entities[row].role == Role.PILE:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ai.doors import sync_doors
 from server.step.zone import ZoneInstance
-from world.catalog import indexes
+from world.catalog import index_by_name
 
 
 def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
@@ -16,7 +16,7 @@ def migrate_map_state(old: ZoneInstance, new: ZoneInstance) -> list[str]:
             new.tables.doors[index] = was_open[name]
     sync_doors(new.tables)
 
-    layers, losses = indexes(new.template.spec.influence), []
+    layers, losses = index_by_name(new.template.spec.influence), []
     same_cells = old.tables.catalog.influence_cells == new.tables.catalog.influence_cells
     for index, name in enumerate(old.template.spec.influence):
         if name in layers and same_cells:

@@ -38,7 +38,7 @@ from world.fields import EDITED, GONE
 from world.lives import dismiss_summons, release_row
 from world.table_specs import Reload, Room
 from world.trades import end_trade
-from world.values import id_of
+from world.values import string_id
 from world.zone import TABLES
 
 
@@ -113,7 +113,7 @@ def _remove_unmatched(old: ZoneInstance, matching: ContentMatch) -> list[str]:
             for row in np.setdiff1d(rows[~is_lost], fallen).tolist():
                 restart_first_task(tables, row)
     for name in (each for each in old.template.spec.effects if each not in new.spec.effects):
-        if count := remove_effect_from_all(tables, id_of(name)):
+        if count := remove_effect_from_all(tables, string_id(name)):
             losses.append(f"{count} of {name!r} went, since the world no longer has it")
     _end_trades_and_dialogues(old, new)
     return losses

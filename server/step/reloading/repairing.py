@@ -84,7 +84,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
     """No brain may run before this has been done for all, and the zone has settled."""
     for row in range(zone.clock.rows_used):
         entity, body, mind = zone.entities[row], zone.bodies[row], zone.minds[row]
-        if entity.role == Role.SHOT:
+        if entity.role == Role.PROJECTILE:
             place(zone, row, body.x, body.y)
         elif ground_changed and entity.id:
             restart_first_task(zone, row)
@@ -103,7 +103,7 @@ def repair_bodies(zone: AiZone, ground_changed: bool) -> None:
         if entity.handle:
             if zone.routes[row].wanted:
                 zone.act_at[row] = 0.0
-            if entity.role == Role.DIRECTOR:
+            if entity.role == Role.CONTROLLER:
                 place(zone, row, kind_of(zone, row).x, kind_of(zone, row).y)
             _limit_lifetime(zone, row)
 

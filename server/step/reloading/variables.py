@@ -9,7 +9,7 @@ from server.step.reloading.matching import Numbers
 from server.step.zone import ZoneInstance
 from world.content.variables import Variable
 from world.roles import Role
-from world.values import FIRST_ID, Type, id_of
+from world.values import FIRST_ID, ValueType, string_id
 
 
 def migrate_variables(
@@ -42,9 +42,9 @@ def migrate_variables(
 
 def _fits(values: NDArray[Any], variable: Variable, zone: ZoneInstance) -> NDArray[np.bool_]:
     if variable.one_of:
-        return np.isin(values, [*map(id_of, variable.one_of)])
-    if variable.value_type is Type.ITEM:
-        return (values < FIRST_ID) | np.isin(values, [*map(id_of, zone.template.spec.items)])
+        return np.isin(values, [*map(string_id, variable.one_of)])
+    if variable.value_type is ValueType.ITEM:
+        return (values < FIRST_ID) | np.isin(values, [*map(string_id, zone.template.spec.items)])
     return np.ones(len(values), bool)
 
 

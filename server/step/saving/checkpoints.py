@@ -82,7 +82,7 @@ def _finish(
     keys, is_spawned = template.spawn_slot_keys, entities["berth"] != NONE
     own_keys = np.zeros(len(entities), np.int64)
     own_keys[is_spawned] = keys[entities["berth"][is_spawned]]
-    is_spent = (entities["role"] == Role.DIRECTOR) & (parts["minds"].cells["spent_rules"] != 0)
+    is_spent = (entities["role"] == Role.CONTROLLER) & (parts["minds"].cells["spent_rules"] != 0)
     texts = _texts_in(parts, template, runtime_texts)
     singles = np.unique(parts["singles"].cells["name"]).tolist() if "singles" in parts else []
     return head | {

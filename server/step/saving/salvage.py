@@ -16,14 +16,14 @@ from server.step.inputs import Character
 from server.step.population import despawn
 from server.step.saving.checkpoints import Checkpoint, OpenedCheckpoint
 from server.step.zone import ZoneInstance
-from world.catalog import NEVER, NONE, whole_ticks
+from world.catalog import NEVER, NONE, seconds_to_ticks
 from world.compiled import kernel
 from world.dirty import DIRTY
 from world.items import item_named
 from world.lists import DIRECTORS, DROPS
 from world.lives import expire_at, take_row
 from world.roles import Role
-from world.values import id_of
+from world.values import string_id
 
 
 def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list[str]:
@@ -39,7 +39,7 @@ def salvage_checkpoint(zone: ZoneInstance, checkpoint: OpenedCheckpoint) -> list
     keys = zone.template.spawn_slot_keys[entities["berth"][rows]]
     row_in = dict(zip(keys.tolist(), rows.tolist(), strict=True))
     key_of = dict(zip(checkpoint.rows.tolist(), unpack_array(head["berths"]).tolist(), strict=True))
-    for holder in checkpoint.holders(Role.DIRECTOR):
+    for holder in checkpoint.holders(Role.CONTROLLER):
         if not checkpoint.tables["ties"][holder.row]["place"]:  # the zone itself
             lost += _restore_inventory(zone, zone.list_rows(DIRECTORS)[0], holder.has)
     for holder in checkpoint.holders(Role.MOB):
@@ -86,7 +86,7 @@ def _remove_duplicates(zone: ZoneInstance, checkpoint: Checkpoint) -> None:
         spawn = tables.catalog.spawns[tables.berths[berth].spawn]
         seconds = 0 if is_extinct[spawn.kind] else wait_for.get(int(keys[berth]), 0)
         delay = int(spawn.respawn_ticks)
-        ticks = delay if seconds == np.inf else whole_ticks(seconds, rate)
+        ticks = delay if seconds == np.inf else seconds_to_ticks(seconds, rate)
         due_at[berth] = min(zone.tick + ticks, NEVER)
     zone.populate()
 
@@ -126,9 +126,9 @@ def _restore_pile(zone: ZoneInstance, pile: CapturedEntity, ties: np.void) -> Ch
     tables, spec = zone.tables, zone.template.spec
     if name not in spec.items or tables.list_lengths[DROPS] >= tables.catalog.settings.max_drops:
         return pile.has
-    ticks = whole_ticks(pile.seconds_left, spec.tick_rate)
+    ticks = seconds_to_ticks(pile.seconds_left, spec.tick_rate)
     x, y = pile.has.at or (0, 0)
-    row = _new_pile(tables, id_of(name), x, y, min(zone.tick + ticks, NEVER))
+    row = _new_pile(tables, string_id(name), x, y, min(zone.tick + ticks, NEVER))
     tables.ties[row].owner, tables.ties[row].dropper = ties["owner"], ties["dropper"]
     tables.ties[row].dropper_row = 0
     left = zone.characters.restore(row, pile.has)

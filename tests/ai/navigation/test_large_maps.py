@@ -14,10 +14,10 @@ from ai.navigation.baking.ranking import rank_corners
 from ai.navigation.rasterising import rasterise
 from server import bake_log
 from teem.progress import bake_progress_bar
-from world.cells import cells_over
+from world.cells import make_cell_grid
 from world.maps import Map
 from world.maps.areas import straightened
-from world.methods import Method
+from world.methods import RoutingMethod
 
 
 @pytest.mark.parametrize("corners", [2, 3])
@@ -25,7 +25,7 @@ from world.methods import Method
 def test_the_cells_that_a_shape_touches_are_those_that_geos_finds(corners, step):
     """With the larger step, many sides lie along the borders of cells."""
     points = np.round(np.random.default_rng(0).uniform(0, 12, (300, corners, 2)) / step) * step
-    cells = cells_over((0, 0, 12, 12), 1)
+    cells = make_cell_grid((0, 0, 12, 12), 1)
     line, column = np.divmod(np.arange(cells.columns * cells.lines), cells.columns)
     boxes = shapely.STRtree(shapely.box(column, line, column + 1, line + 1))
     right = boxes.query(shapely.convex_hull(shapely.multipoints(points)), predicate="intersects")
@@ -52,19 +52,19 @@ def baked(world_map, method):
 
 
 def test_labels_that_would_not_fit_are_foreseen_and_never_begun(field, monkeypatch):
-    nav = baked(field, Method.HUBS)
+    nav = baked(field, RoutingMethod.HUBS)
     entries, foreseen = len(nav.labels.entries), rank_corners(nav.graph, lambda _: None)
     assert foreseen.label_length == pytest.approx(entries / len(nav.graph.corners), rel=0.4)
     assert sorted(foreseen.order[:]) == list(range(len(nav.graph.corners)))
     monkeypatch.setattr(labelling, "MAX_ENTRIES", entries // 3)
     monkeypatch.delattr(labelling, "_add_hubs")
-    assert not len(baked(field, Method.HUBS).labels.entries)
+    assert not len(baked(field, RoutingMethod.HUBS).labels.entries)
 
 
 @pytest.mark.parametrize(("longest", "has_labels"), [(10, False), (500, True)])
 def test_auto_has_labels_only_if_they_are_short_enough(field, monkeypatch, longest, has_labels):
     monkeypatch.setattr(charts, "_max_useful_label_length", lambda basis: longest)
-    assert bool(len(baked(field, Method.AUTO).labels.entries)) == has_labels
+    assert bool(len(baked(field, RoutingMethod.AUTO).labels.entries)) == has_labels
 
 
 def test_away_from_a_terminal_a_long_bake_is_logged(monkeypatch, caplog):
