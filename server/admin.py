@@ -31,7 +31,7 @@ from server.storage.keeper import Autosave
 from server.storage.sanctions import Sanction, SanctionChange
 from server.storage.store import StoreError
 from server.ticking import TickLoop
-from world.faults import unknown
+from world.faults import unknown_name
 from world.outcomes import Outcome
 
 REQUEST_SECONDS = 10
@@ -83,7 +83,7 @@ class AdminCommands:
 
     async def _answer(self, name: str, arguments: list[Any]) -> tuple[str, object]:
         if name not in COMMANDS:
-            return "failed", unknown("command", name[:20], COMMANDS)
+            return "failed", unknown_name("command", name[:20], COMMANDS)
         checked = validate_call(config=ConfigDict(allow_inf_nan=False))
         command: Callable[..., Awaitable[Result]] = checked(getattr(self, name))
         try:
@@ -163,7 +163,7 @@ class AdminCommands:
     ) -> Result:
         realm, sequence = self._tick_loop.realm, next(self._sequences)
         if mob not in realm.spec.mobs:
-            raise ValueError(unknown("mob", mob, realm.spec.mobs))
+            raise ValueError(unknown_name("mob", mob, realm.spec.mobs))
         index = self._zone_index(zone or realm.zone_names[0])
         left, top, right, bottom = realm.zones[index].template.map.bounds
         if not (left <= x <= right and top <= y <= bottom):
@@ -252,7 +252,7 @@ class AdminCommands:
     def _zone_index(self, zone: str) -> int:
         names = [each.name for each in self._tick_loop.hosts]
         if zone not in names:
-            raise ValueError(unknown("zone", zone, names))
+            raise ValueError(unknown_name("zone", zone, names))
         return names.index(zone)
 
     async def _account(self, name: str) -> Account:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from pathlib import Path
 
-from world.faults import Fault
+from world.faults import Diagnostic
 
 QUIET_SECONDS = 10  # after a line has been reported
 
@@ -18,7 +18,7 @@ class ScriptErrorLog:
         self._quiet_until: dict[Place, float] = {}
         self._unreported: Counter[Place] = Counter()
 
-    def add(self, faults: list[Fault], now: float) -> None:
+    def add(self, faults: list[Diagnostic], now: float) -> None:
         for fault in faults:
             place = fault.file, fault.line, fault.is_warning
             if now < self._quiet_until.get(place, now):

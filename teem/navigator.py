@@ -19,7 +19,7 @@ from ai.navigation.doors import copy_nav_data, toggle_door
 from ai.navigation.methods.choosing import NO_ROUTE
 from ai.navigation.tolls import segment_cost, terrain_costs
 from teem.progress import bake_progress_bar
-from world.faults import unknown
+from world.faults import unknown_name
 from world.maps import Map, load_map
 from world.methods import ROUTING_METHODS, BodyOutline, RoutingMethod
 from world.sizes import size_class_for, swept_radius
@@ -94,9 +94,9 @@ class Navigator:
         if not MIN_CELL <= cell <= MAX_CELL:
             raise ValueError(f"cell should be from {MIN_CELL} to {MAX_CELL}, not {cell}")
         if method not in ROUTING_METHODS:
-            raise ValueError(unknown("method", str(method), ROUTING_METHODS))
+            raise ValueError(unknown_name("method", str(method), ROUTING_METHODS))
         if outline not in get_args(BodyOutline):
-            raise ValueError(unknown("outline", str(outline), get_args(BodyOutline)))
+            raise ValueError(unknown_name("outline", str(outline), get_args(BodyOutline)))
         if ROUTING_METHODS[method] is RoutingMethod.WAYPOINTS and not found.features.lines:
             raise ValueError(f"{found.file}: the method 'waypoints' needs a map with `waypoints`")
         needs = BakeSettings(
@@ -151,7 +151,7 @@ class Navigator:
 
     def _set_door(self, name: str, is_open: bool) -> None:
         if name not in self._is_open:
-            raise ValueError(unknown("door", str(name), self._is_open))
+            raise ValueError(unknown_name("door", str(name), self._is_open))
         if self._is_open[name] != is_open:
             self._is_open[name] = is_open
             toggle_door(self._chart, list(self._is_open).index(name), -1 if is_open else 1)

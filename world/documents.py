@@ -9,7 +9,7 @@ from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
 
-from world.faults import Fault, Keys, WorldError
+from world.faults import Diagnostic, KeyPath, WorldError
 from world.files import read_file
 
 MAX_DEPTH = 32
@@ -21,10 +21,10 @@ _BARE_COLOUR = re.compile(r"[ \t]*:[ \t]+(#(?:[0-9a-fA-F]{3}){1,2})(?=[ \t]*(?:[
 _QUOTE_IT = 'YAML takes {0} for a comment; put it in quotes, as "{0}"'
 
 
-class Document:
+class YamlDocument:
     def __init__(self, file: Path) -> None:
         self.file = file
-        self.duplicates: list[Fault] = []  # keys given twice; the data has one of the values
+        self.duplicates: list[Diagnostic] = []  # keys given twice; the data has one of the values
         self._members: dict[int, dict[str, Any]] = {}  # of the mappings that have been asked about
         data = read_file(file)
         yaml = YAML(typ="safe", pure=True)  # the C parser scans as YAML 1.1 does
@@ -40,11 +40,11 @@ class Document:
         except ReaderError as error:
             problem = str(error).splitlines()[0]
             line = 1 + data.count(b"\n", 0, error.position) if error.encoding != "unicode" else None
-            raise WorldError(Fault(file, line, f"is not YAML in UTF-8: {problem}")) from None
+            raise WorldError(Diagnostic(file, line, f"is not YAML in UTF-8: {problem}")) from None
         except Exception as error:  # ruamel.yaml lets many kinds out, as for the date 2026-13-45
-            raise WorldError(Fault(file, None, f"is not YAML 1.2: {error!r}")) from None
+            raise WorldError(Diagnostic(file, None, f"is not YAML 1.2: {error!r}")) from None
 
-    def fault(self, keys: Keys, message: str) -> Fault:
+    def fault(self, keys: KeyPath, message: str) -> Diagnostic:
         """A fault at the line of the deepest of these keys that the file has."""
         node, line = self._tree, 0
         for key in keys:
@@ -58,19 +58,19 @@ class Document:
                 node = node.value[key]
                 line = node.start_mark.line
             elif isinstance(key, int) and getattr(node, "style", None) == "|":  # a line of a block
-                return Fault(self.file, node.start_mark.line + 2 + key, message)
-        return Fault(self.file, line + 1, message)
+                return Diagnostic(self.file, node.start_mark.line + 2 + key, message)
+        return Diagnostic(self.file, line + 1, message)
 
     def _measure(self, node: Any, known: dict[int, tuple[int, int]]) -> tuple[int, int]:
         """A node's values and depth. Refuses an alias bomb before anything is built from it."""
         if not isinstance(node, nodes.CollectionNode):
             if node and len(node.value) > MAX_SCALAR_CHARS:
                 message = f"a value has at most {MAX_SCALAR_CHARS:,} characters"
-                raise WorldError(Fault(self.file, node.start_mark.line + 1, message))
+                raise WorldError(Diagnostic(self.file, node.start_mark.line + 1, message))
             mark = node and node.start_mark
             if mark and mark.buffer[mark.pointer] == "!" != mark.buffer[mark.pointer + 1]:
                 message = "YAML takes a leading ! for a tag; write `not`, or quote the text"
-                raise WorldError(Fault(self.file, mark.line + 1, message))
+                raise WorldError(Diagnostic(self.file, mark.line + 1, message))
             return 1, 0
         if id(node) not in known:
             known[id(node)] = MAX_VALUES, 0  # an alias within its own anchor never ends
@@ -83,7 +83,9 @@ class Document:
             values, depth = 1 + sum(s[0] for s in sizes), 1 + max((s[1] for s in sizes), default=0)
             if values > MAX_VALUES or depth > MAX_DEPTH:
                 limits = f"{MAX_VALUES:,} values or {MAX_DEPTH} levels, with aliases written out"
-                raise WorldError(Fault(self.file, node.start_mark.line + 1, f"more than {limits}"))
+                raise WorldError(
+                    Diagnostic(self.file, node.start_mark.line + 1, f"more than {limits}")
+                )
             known[id(node)] = values, depth
         return known[id(node)]
 
@@ -93,7 +95,7 @@ class Document:
             if isinstance(key, nodes.ScalarNode):
                 if key.value in lines:
                     message = f"duplicate key {key.value!r}; it is also on line {lines[key.value]}"
-                    self.duplicates.append(Fault(self.file, key.start_mark.line + 1, message))
+                    self.duplicates.append(Diagnostic(self.file, key.start_mark.line + 1, message))
                 lines.setdefault(key.value, key.start_mark.line + 1)
 
     def _refuse_bare_colours(self, mapping: Any) -> None:
@@ -104,14 +106,14 @@ class Document:
                 bare := _BARE_COLOUR.match(mark.buffer, mark.pointer)
             ):
                 message = f"{key.value}: {_QUOTE_IT.format(bare[1])}"
-                raise WorldError(Fault(self.file, mark.line + 1, message))
+                raise WorldError(Diagnostic(self.file, mark.line + 1, message))
 
-    def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Fault:
+    def _syntax_fault(self, error: MarkedYAMLError, data: bytes) -> Diagnostic:
         mark = error.problem_mark or error.context_mark
         problem = ", ".join(part for part in (error.context, error.problem) if part)
         if cut := re.search(rb"\b(?:colou?r|trim|look): +(#[0-9a-fA-F]{3,6}) *[,}]", data):
             line = 1 + data.count(b"\n", 0, cut.start())
-            return Fault(self.file, line, _QUOTE_IT.format(cut[1].decode()))
+            return Diagnostic(self.file, line, _QUOTE_IT.format(cut[1].decode()))
         if isinstance(error, MaxDepthExceededError):
             problem = f"nested more than {MAX_DEPTH} levels deep"
         elif (at := data.find("\N{NO-BREAK SPACE}".encode())) >= 0:
@@ -128,4 +130,6 @@ class Document:
                 problem.split(" with value")[0]
                 + f" (it began on line {error.context_mark.line + 1})"
             )
-        return Fault(self.file, mark.line + 1 if mark else None, problem.split(" with value")[0])
+        return Diagnostic(
+            self.file, mark.line + 1 if mark else None, problem.split(" with value")[0]
+        )

@@ -5,7 +5,7 @@ import reprlib
 
 from pydantic_core import ErrorDetails
 
-from world.faults import suggestion
+from world.faults import did_you_mean
 
 # By the first word of the error's type, as in `float_parsing` or `dict_type`.
 _TYPES = {
@@ -41,7 +41,7 @@ def describe_error(error: ErrorDetails) -> str:
         case "literal_error":
             expected = re.sub(r"\b(True|False)\b", lambda word: word[0].lower(), limits["expected"])
             words = re.findall(r"'(\w+)'", expected)
-            hint = suggestion(value, words) if isinstance(value, str) else ""
+            hint = did_you_mean(value, words) if isinstance(value, str) else ""
             return f"should be {expected}, not {found}{hint}"
         case "string_type" if isinstance(value, dict):
             return f"should be text (quote a line that contains ': '), not {found}"

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-Keys = tuple[str | int, ...]  # the way from the top of a document to one value
+KeyPath = tuple[str | int, ...]  # the way from the top of a document to one value
 
-MAX_FAULTS_SHOWN = 50
+MAX_DIAGNOSTICS_SHOWN = 50
 
 
 @dataclass(frozen=True)
-class Fault:
+class Diagnostic:
     file: Path
     line: int | None
     message: str
@@ -28,28 +28,28 @@ class Fault:
 class WorldError(ValueError):
     """A world or a map cannot be used. Its text has one fault a line."""
 
-    def __init__(self, *faults: Fault) -> None:
+    def __init__(self, *faults: Diagnostic) -> None:
         self.faults = sorted(dict.fromkeys(faults), key=lambda fault: (fault.file, fault.line or 0))
-        lines = [str(fault) for fault in self.faults[:MAX_FAULTS_SHOWN]]
-        if len(self.faults) > MAX_FAULTS_SHOWN:
-            lines.append(f"and {len(self.faults) - MAX_FAULTS_SHOWN} more")
+        lines = [str(fault) for fault in self.faults[:MAX_DIAGNOSTICS_SHOWN]]
+        if len(self.faults) > MAX_DIAGNOSTICS_SHOWN:
+            lines.append(f"and {len(self.faults) - MAX_DIAGNOSTICS_SHOWN} more")
         super().__init__("\n".join(lines))
 
 
-def unknown(what: str, name: str, known: Iterable[str], meant: str | None = None) -> str:
+def unknown_name(what: str, name: str, known: Iterable[str], meant: str | None = None) -> str:
     """`unknown action 'atack'; did you mean 'attack'?`"""
     known = list(known)
-    if hint := suggestion(meant if meant and meant in known else name, known):
+    if hint := did_you_mean(meant if meant and meant in known else name, known):
         return f"unknown {what} {name!r}{hint}"
     if 0 < len(known) <= 12:
         return f"unknown {what} {name!r}; there are: {', '.join(known)}"
     return f"unknown {what} {name!r}"
 
 
-def closest(name: str, known: Iterable[str]) -> str | None:
+def closest_name(name: str, known: Iterable[str]) -> str | None:
     return next(iter(difflib.get_close_matches(name.lower(), list(known), n=1)), None)
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    close = closest(name, known)
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    close = closest_name(name, known)
     return f"; did you mean {close!r}?" if close else ""

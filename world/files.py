@@ -8,42 +8,42 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 
 MAX_FILE_BYTES = 16_000_000
 
 
-class _Reading(NamedTuple):
+class _ReadContext(NamedTuple):
     read: dict[str, bytes]
     kept: Mapping[str, bytes] | None
 
 
-_reading: ContextVar[_Reading | None] = ContextVar("reading", default=None)
+_read_context: ContextVar[_ReadContext | None] = ContextVar("reading", default=None)
 
 
 @contextmanager
-def reading(kept: Mapping[str, bytes] | None = None) -> Iterator[dict[str, bytes]]:
+def track_reads(kept: Mapping[str, bytes] | None = None) -> Iterator[dict[str, bytes]]:
     """Gives all that is read within, by absolute path. With `kept`, the disk is never read."""
-    token = _reading.set(now := _Reading({}, kept))
+    token = _read_context.set(now := _ReadContext({}, kept))
     try:
         yield now.read
     finally:
-        _reading.reset(token)
+        _read_context.reset(token)
 
 
 def is_file(file: Path) -> bool:
-    now = _reading.get()
+    now = _read_context.get()
     return file.is_file() if now is None or now.kept is None else _key(file) in now.kept
 
 
-def is_kept() -> bool:
+def is_stored_copy() -> bool:
     """Whether a copy is being read. It passed the checks of the version that kept it."""
-    now = _reading.get()
+    now = _read_context.get()
     return now is not None and now.kept is not None
 
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
-    now = _reading.get()
+    now = _read_context.get()
     if now is None or now.kept is None:
         return sorted(each for each in folder.glob(f"*{suffix}") if each.is_file())
     kept = (Path(each) for each in now.kept if each.endswith(suffix))
@@ -51,12 +51,12 @@ def files_in(folder: Path, suffix: str) -> list[Path]:
 
 
 def read_file(file: Path) -> bytes:
-    now = _reading.get() or _Reading({}, None)
+    now = _read_context.get() or _ReadContext({}, None)
     data = _from_disk(file) if now.kept is None else now.kept.get(_key(file))
     if data is None:
-        raise WorldError(Fault(file, None, "is not among the files that were kept"))
+        raise WorldError(Diagnostic(file, None, "is not among the files that were kept"))
     if len(data) > MAX_FILE_BYTES:
-        raise WorldError(Fault(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
+        raise WorldError(Diagnostic(file, None, f"is larger than {MAX_FILE_BYTES:,} bytes"))
     now.read[_key(file)] = data
     return data
 
@@ -66,9 +66,9 @@ def read_json(file: Path) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        raise WorldError(Fault(file, error.lineno, f"is not JSON: {error.msg}")) from None
+        raise WorldError(Diagnostic(file, error.lineno, f"is not JSON: {error.msg}")) from None
     except (ValueError, RecursionError) as error:
-        raise WorldError(Fault(file, None, f"is not JSON: {error}")) from None
+        raise WorldError(Diagnostic(file, None, f"is not JSON: {error}")) from None
 
 
 def _from_disk(file: Path) -> bytes:
@@ -76,7 +76,7 @@ def _from_disk(file: Path) -> bytes:
         with file.open("rb") as stream:
             return stream.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise WorldError(Fault(file, None, f"cannot be read: {error.strerror}")) from None
+        raise WorldError(Diagnostic(file, None, f"cannot be read: {error.strerror}")) from None
 
 
 def _key(file: Path) -> str:

@@ -24,7 +24,7 @@ SPLIT_AT_COMMA = (
 Member = TypeVar("Member")
 
 
-def _not_a_truth(value: Any) -> Any:
+def _reject_bool(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"should be a number, not {str(value).lower()}")
     return value
@@ -50,7 +50,7 @@ def _actions(value: Any) -> Any:
     return "\n".join(value)
 
 
-def numbers(*names: str) -> BeforeValidator:
+def number_tuple(*names: str) -> BeforeValidator:
     """For a list with a fixed meaning, such as [x, y]."""
 
     def check(value: Any) -> Any:
@@ -61,8 +61,8 @@ def numbers(*names: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-Number = Annotated[float, BeforeValidator(_not_a_truth)]
-Whole = Annotated[int, BeforeValidator(_not_a_truth)]
+Number = Annotated[float, BeforeValidator(_reject_bool)]
+Integer = Annotated[int, BeforeValidator(_reject_bool)]
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_CHARS)]
 Coordinate = Annotated[Number, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Distance = Annotated[Number, Field(ge=0, le=MAX_COORDINATE)]
@@ -71,8 +71,8 @@ Reach = Annotated[Number, Field(ge=0, le=1000)]
 Seconds = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
 Period = Annotated[Number, Field(gt=0, le=MAX_SECONDS)]
 Amount = Annotated[Number, Field(ge=0, le=MAX_AMOUNT)]
-Count = Annotated[Whole, Field(ge=0, le=MAX_AMOUNT)]
-Point = Annotated[tuple[Coordinate, Coordinate], numbers("x", "y")]
+Count = Annotated[Integer, Field(ge=0, le=MAX_AMOUNT)]
+Point = Annotated[tuple[Coordinate, Coordinate], number_tuple("x", "y")]
 ONE_OR_MORE = BeforeValidator(_as_list, json_schema_input_type=str | list[str])
 OneOrMore = Annotated[list[Member], ONE_OR_MORE]
 Source = Annotated[str, Field(max_length=MAX_SOURCE_CHARS)]
@@ -82,7 +82,7 @@ Expression = Annotated[
 Actions = Annotated[Source, BeforeValidator(_actions, json_schema_input_type=str | list[str])]
 
 
-class Model(BaseModel):
+class Spec(BaseModel):
     """A mapping with known keys. A key with nothing after it counts as left out."""
 
     model_config = ConfigDict(
@@ -94,7 +94,7 @@ class Model(BaseModel):
     )
 
     # Takes the place of a faulty one, so that the rest of the world can still be checked.
-    stand_in: ClassVar[dict[str, Any]] = {}
+    placeholder: ClassVar[dict[str, Any]] = {}
     # Overrides `public_name` for the class that sets it, and not for its subclasses.
     published_as: ClassVar[str]
 

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from world.error_messages import describe_error, describe_value
-from world.faults import MAX_FAULTS_SHOWN, Fault, Keys, WorldError, unknown
-from world.schema import SPLIT_AT_COMMA, Model
+from world.faults import MAX_DIAGNOSTICS_SHOWN, Diagnostic, KeyPath, WorldError, unknown_name
+from world.schema import SPLIT_AT_COMMA, Spec
 
 MAX_REPAIRS = 4  # rounds: leaving out one value can make what holds it wrong in turn
 
@@ -24,11 +24,11 @@ _OTHER_WORDS = {
     "actions": "do",
 }
 
-Checked = TypeVar("Checked", bound=Model)
-FaultAt = Callable[[Keys, str], Fault]
+Checked = TypeVar("Checked", bound=Spec)
+DiagnosticAt = Callable[[KeyPath, str], Diagnostic]
 
 
-def validate(model: type[Checked], data: Any, fault_at: FaultAt) -> Checked:
+def validate(model: type[Checked], data: Any, fault_at: DiagnosticAt) -> Checked:
     """Build the model, or raise `WorldError` with every fault in the data."""
     try:
         return model.model_validate(data)
@@ -36,12 +36,12 @@ def validate(model: type[Checked], data: Any, fault_at: FaultAt) -> Checked:
         raise WorldError(*_faults_in(error.errors(), model, fault_at)) from None
 
 
-def validate_the_rest(
-    model: type[Checked], data: dict[str, Any], fault_at: FaultAt
-) -> tuple[Checked, list[Fault], list[Keys]]:
+def validate_partially(
+    model: type[Checked], data: dict[str, Any], fault_at: DiagnosticAt
+) -> tuple[Checked, list[Diagnostic], list[KeyPath]]:
     """Build the model without the faulty values. Gives their faults, and where the gaps are."""
-    faults: list[Fault] = []
-    gaps: list[Keys] = []
+    faults: list[Diagnostic] = []
+    gaps: list[KeyPath] = []
     for _ in range(MAX_REPAIRS):
         try:
             return model.model_validate(data), faults, gaps
@@ -49,17 +49,19 @@ def validate_the_rest(
             errors = error.errors()
         if not faults:
             faults, data = _faults_in(errors, model, fault_at), copy.deepcopy(data)
-        if len(faults) > MAX_FAULTS_SHOWN:
+        if len(faults) > MAX_DIAGNOSTICS_SHOWN:
             break
         gaps += [_repair(model, data, each) for each in errors]
     raise WorldError(*faults)
 
 
-def _faults_in(errors: list[ErrorDetails], model: type[Model], fault_at: FaultAt) -> list[Fault]:
+def _faults_in(
+    errors: list[ErrorDetails], model: type[Spec], fault_at: DiagnosticAt
+) -> list[Diagnostic]:
     return [fault_at(each["loc"], _in_words(each, model)) for each in errors[:1000]]
 
 
-def _repair(root: type[Model], data: Any, error: ErrorDetails) -> Keys:
+def _repair(root: type[Spec], data: Any, error: ErrorDetails) -> KeyPath:
     """Leave out the faulty value, or put a stand-in for it. Returns its keys."""
     model, depth = _owner(root, error["loc"])
     keys, holder, owner = error["loc"], None, data
@@ -67,7 +69,7 @@ def _repair(root: type[Model], data: Any, error: ErrorDetails) -> Keys:
         holder, owner = owner, _member(owner, key)
     if holder is not None and (depth == len(keys) or not isinstance(owner, dict)):
         if isinstance(holder, dict | list) and (isinstance(holder, dict) or owner is not holder):
-            _replace(holder, keys[depth - 1], copy.deepcopy(model.stand_in))
+            _replace(holder, keys[depth - 1], copy.deepcopy(model.placeholder))
         return keys[:depth]
     if depth == len(keys):
         return keys
@@ -76,8 +78,8 @@ def _repair(root: type[Model], data: Any, error: ErrorDetails) -> Keys:
         inner.pop(_as_written(inner, keys[depth + 1]), None)
         return keys[: depth + 2]
     owner.pop(_as_written(owner, key), None)
-    if key in model.stand_in:
-        owner[key] = copy.deepcopy(model.stand_in[str(key)])
+    if key in model.placeholder:
+        owner[key] = copy.deepcopy(model.placeholder[str(key)])
     return keys[: depth + (not _is_split(str(key)))]  # the other half is faulty too
 
 
@@ -103,7 +105,7 @@ def _replace(holder: Any, key: str | int, value: Any) -> None:
         holder[key] = value
 
 
-def _in_words(error: ErrorDetails, root: type[Model]) -> str:
+def _in_words(error: ErrorDetails, root: type[Spec]) -> str:
     names = [key for key in error["loc"] if isinstance(key, str) and key != "[key]"]
     name = names[-1] if names else "the file"
     match error["type"]:
@@ -113,7 +115,7 @@ def _in_words(error: ErrorDetails, root: type[Model]) -> str:
             return f"unknown key {name!r}; put a space after the colon"
         case "extra_forbidden":
             keys = _owner(root, error["loc"])[0].fields_by_key()
-            return unknown("key", name, keys, _OTHER_WORDS.get(name))
+            return unknown_name("key", name, keys, _OTHER_WORDS.get(name))
         case "missing":
             return f"{name!r} is missing" + (f" from {names[-2]!r}" if len(names) > 1 else "")
         case _ if error["loc"][-1:] == ("[key]",):
@@ -122,7 +124,7 @@ def _in_words(error: ErrorDetails, root: type[Model]) -> str:
     return f"{name}: {describe_error(error)}"
 
 
-def _owner(root: type[Model], keys: Keys) -> tuple[type[Model], int]:
+def _owner(root: type[Spec], keys: KeyPath) -> tuple[type[Spec], int]:
     """The innermost model on the way to these keys, and how many of them lead to it."""
     owner, hint = (root, 0), root
     for depth, key in enumerate(keys, start=1):
@@ -138,7 +140,7 @@ def _owner(root: type[Model], keys: Keys) -> tuple[type[Model], int]:
 
 
 @cache
-def _hints_by_key(model: type[Model]) -> dict[str, Any]:
+def _hints_by_key(model: type[Spec]) -> dict[str, Any]:
     hints = get_type_hints(model)  # which resolves a model's mention of itself
     return {field.alias or name: hints[name] for name, field in model.model_fields.items()}
 
@@ -150,4 +152,4 @@ def _plain(hint: Any) -> Any:
 
 
 def _is_model(hint: Any) -> bool:
-    return get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Model)
+    return get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Spec)

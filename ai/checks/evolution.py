@@ -1,11 +1,11 @@
 """What a brain's `evolve` names, and whether a zone has room for its breeders."""
 
 from ai.language.parsing import BrainError, parse_expression, parse_statements
-from world.content.findings import Findings, all_known
+from world.content.findings import Findings, check_known
 from world.content.loading import World
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import unknown
+from world.faults import unknown_name
 
 
 def check_evolution(world: World) -> None:
@@ -16,10 +16,10 @@ def check_evolution(world: World) -> None:
         for each, gene in evolve.params.items():
             at = (*keys, "params", each)
             if each not in whole.params:
-                world.findings.add(at, unknown("parameter", each, whole.params))
+                world.findings.add(at, unknown_name("parameter", each, whole.params))
             elif not gene.one_of and type(whole.params[each]) not in (int, float):
                 world.findings.add(at, f"{each!r} is no plain number, so it needs `one_of`")
-        for problem in all_known("network", evolve.networks, whole.networks, (*keys, "networks")):
+        for problem in check_known("network", evolve.networks, whole.networks, (*keys, "networks")):
             world.findings.add(*problem)
         for key, read in (("conditions", parse_expression), ("actions", parse_statements)):
             for index, text in enumerate(getattr(evolve, key)):

@@ -9,7 +9,7 @@ from world.content.findings import Findings
 from world.content.loading import World
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import suggestion
+from world.faults import did_you_mean
 from world.roles import Role
 from world.values import ValueType
 
@@ -103,7 +103,7 @@ def check_unmatched_names(
                 or each.name in in_scenarios
             )
             if (each.word == word) == by_that_word and not is_used:
-                yield each, f"{each.name!r}{suggestion(each.name, partners)}"
+                yield each, f"{each.name!r}{did_you_mean(each.name, partners)}"
 
     for usage, name in lone(ValueType.TIMER, "start_timer", False):
         if "?" in name or not findings.faults:  # a faulty line may be the one that starts it
@@ -115,7 +115,7 @@ def check_unmatched_names(
         )
         if each.word == "assert" and each.type is ValueType.FACT and not is_read:
             findings.warn(
-                each.keys, f"nothing tests the fact {each.name!r}{suggestion(each.name, tested)}"
+                each.keys, f"nothing tests the fact {each.name!r}{did_you_mean(each.name, tested)}"
             )
     for lack, unanswered in (
         ("listens for the signal", lone(ValueType.SIGNAL, "signal", True)),

@@ -8,7 +8,7 @@ from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.loading import World
 from world.content.overriding import clash_of
-from world.faults import Keys
+from world.faults import KeyPath
 
 
 def check_names(world: World, scripts: Scripts) -> None:
@@ -51,10 +51,10 @@ def _is_quoted_in(scripts: Scripts, name: str) -> bool:
     return scripts.may_reference(f'"{name}"') or scripts.may_reference(f"'{name}'")
 
 
-def _declared_names(world: World) -> Iterator[tuple[Keys, str]]:
+def _declared_names(world: World) -> Iterator[tuple[KeyPath, str]]:
     """The keys of each name that rules write bare."""
     spec, stages = world.spec, (*world.zones.values(), *world.scenarios.values())
-    owners: dict[Keys, object] = {("player",): spec.player}
+    owners: dict[KeyPath, object] = {("player",): spec.player}
     for section in ("mobs", "brains", "items", "projectiles", "squads"):
         owners |= {(section, name): each for name, each in getattr(spec, section).items()}
     owners |= {keys: each for zone_def in stages for each, keys in zone_def.settings}

@@ -24,7 +24,7 @@ from world.content.behaviour import Rule
 from world.content.powers import Ability
 from world.content.roster import Entry
 from world.content.variables import BUILT_IN_STATS
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType
 
@@ -45,7 +45,7 @@ def check_missing_stats(compiler: WorldCompiler) -> None:
 
 def _check_formulas(compiler: WorldCompiler, bodies: list[Entry]) -> None:
     world, findings = compiler.world, compiler.world.findings
-    lacking: defaultdict[tuple[Keys, StatRead, bool], dict[str, None]] = defaultdict(dict)
+    lacking: defaultdict[tuple[KeyPath, StatRead, bool], dict[str, None]] = defaultdict(dict)
     for user in bodies:
         for keys, need in _formula_reads(compiler, user):
             whose, name = need
@@ -72,7 +72,7 @@ def _check_formulas(compiler: WorldCompiler, bodies: list[Entry]) -> None:
 def _check_actions(compiler: WorldCompiler, bodies: list[Entry]) -> None:
     """A rule that nothing can keep from such a kind is a fault, and one with a `when` may be."""
     listing, findings = compiler.listing, compiler.world.findings
-    lacking: defaultdict[tuple[Keys, StatRead, bool], dict[str, None]] = defaultdict(dict)
+    lacking: defaultdict[tuple[KeyPath, StatRead, bool], dict[str, None]] = defaultdict(dict)
     items = compiler.world.spec.items
     for user, brain in ((each, compiler.compile_brain(each)) for each in bodies):
         if brain == NONE:
@@ -96,7 +96,7 @@ def _check_actions(compiler: WorldCompiler, bodies: list[Entry]) -> None:
         (findings.add if is_certain else findings.warn)(keys, _format_message(need, list(kinds)))
 
 
-def _is_unconditional(source: BrainSource, keys: Keys, guard: str) -> bool:
+def _is_unconditional(source: BrainSource, keys: KeyPath, guard: str) -> bool:
     """A kind may never come to a state, and a brain that answers `task_failed` may mean it."""
     expects_failure = any(each.word == "on task_failed" for each in source.usages)
     return not (guard or expects_failure or "states" in keys)
@@ -141,7 +141,7 @@ def _concrete_kinds(compiler: WorldCompiler) -> list[Entry]:
     ]
 
 
-def _formula_reads(compiler: WorldCompiler, user: Entry) -> Iterator[tuple[Keys, StatRead]]:
+def _formula_reads(compiler: WorldCompiler, user: Entry) -> Iterator[tuple[KeyPath, StatRead]]:
     for keys, text in list_formulas(compiler.world.spec, user):
         if not compiler.world.findings.has_fault_in(keys):
             scope = compiler.formula_scope(user)

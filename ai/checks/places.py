@@ -11,11 +11,11 @@ from world.content.findings import Findings
 from world.content.loading import World
 from world.content.scenarios import Step
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 
 TOLERANCE = 1e-6  # as for a spawn's place
 
-PointUse = tuple[Keys, ConstantPoint]
+PointUse = tuple[KeyPath, ConstantPoint]
 
 
 def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
@@ -24,7 +24,7 @@ def check_points(compiler: WorldCompiler, zones: list[ZoneContents]) -> None:
     A scenario counts only for a point that no zone has, since its own map may be any size.
     """
     world, listing = compiler.world, compiler.listing
-    stages: defaultdict[PointUse, dict[Keys, Stage]] = defaultdict(dict)
+    stages: defaultdict[PointUse, dict[KeyPath, Stage]] = defaultdict(dict)
     for contents in zones:
         zone_def = contents.zone_def
         if not world.findings.has_gap_in((*zone_def.keys, "map")):

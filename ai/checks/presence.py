@@ -8,7 +8,7 @@ from ai.language.scope import Usage
 from world.catalog import NONE
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType
 
@@ -27,15 +27,18 @@ class ZoneContents(NamedTuple):
 
 
 def find_present_kinds(
-    compiler: WorldCompiler, zone_def: Stage, kinds: dict[Keys, Entry], directors: dict[Keys, int]
+    compiler: WorldCompiler,
+    zone_def: Stage,
+    kinds: dict[KeyPath, Entry],
+    directors: dict[KeyPath, int],
 ) -> list[PresentKind]:
     """Those that it spawns, and those that they summon in turn. Scripts are not looked into."""
     own = compiler.world.own_kinds(zone_def)
-    most: dict[Keys, float] = {} if zone_def.is_scenario else {("player",): math.inf}
+    most: dict[KeyPath, float] = {} if zone_def.is_scenario else {("player",): math.inf}
     most |= {entry.keys: 1 for entry in own if entry.role is not Role.MOB}
     for (spawn, _), kind in zone_def.spawns():
         most[kind] = most.get(kind, 0) + spawn.count
-    pending, found = list(most), dict[Keys, PresentKind]()
+    pending, found = list(most), dict[KeyPath, PresentKind]()
     while pending:
         if (keys := pending.pop()) not in kinds or keys in found:
             continue

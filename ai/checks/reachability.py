@@ -8,7 +8,7 @@ from ai.language.listing import BrainSource
 from ai.scripts.loading import Scripts
 from world.content.findings import Findings
 from world.content.inheritance import StateTree
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType
 
 
@@ -16,8 +16,8 @@ def check_unreachable_states(
     brains: Iterable[BrainSource], scripts: Scripts, findings: Findings
 ) -> None:
     """A state is faulty only if no brain that has it, by inheritance or otherwise, can reach it."""
-    reached: set[Keys] = set()
-    unreached: dict[Keys, str] = {}
+    reached: set[KeyPath] = set()
+    unreached: dict[KeyPath, str] = {}
     for source in brains:
         root = source.brain.root
         parents = {child.name: state for state in root.walk() for child in state.children}
@@ -102,7 +102,7 @@ def _unreachable_message(state: StateTree, parent: StateTree) -> str:
 
 def _overridden_gotos(
     source: BrainSource, parents: dict[str, StateTree]
-) -> Iterator[tuple[Keys, str]]:
+) -> Iterator[tuple[KeyPath, str]]:
     for each in source.usages:
         parent = parents.get(each.name) if each.word == "goto" else None
         if parent and _selects(parent) and each.state != each.name:

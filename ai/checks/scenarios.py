@@ -9,12 +9,12 @@ from ai.language.snippets import compile_commands, compile_expression
 from world.content.roster import Entry
 from world.content.scenarios import Scenario, Step
 from world.content.stages import Stage
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.values import ValueType
 
 
 def check_scenario(
-    compiler: WorldCompiler, title: str, zone_def: Stage, kinds: dict[Keys, Entry]
+    compiler: WorldCompiler, title: str, zone_def: Stage, kinds: dict[KeyPath, Entry]
 ) -> list[Usage]:
     """Returns what its steps mention."""
     scenario: Scenario = compiler.world.spec.scenarios[title]
@@ -60,7 +60,7 @@ def _check_step(
 ) -> Iterator[Usage]:
     for name in (*step.as_, *filter(None, [step.explain])):
         if name not in speakers:
-            raise BrainError(unknown("actor", name, actors))
+            raise BrainError(unknown_name("actor", name, actors))
     if step.expect is not None:
         snippet = compile_expression(
             compiler, speakers["zone"], actors, step.expect, ValueType.TRUTH

@@ -10,14 +10,14 @@ from ai.scripts.loading import Scripts
 from world.catalog import NONE
 from world.content.findings import Findings
 from world.events import ANY, DEATH, HEALTH_BELOW, INTERRUPTED, TASK_FAILED
-from world.faults import Keys
+from world.faults import KeyPath
 from world.tasks import Insertion
 
 
 def check_shadowed_rules(listing: Listing, scripts: Scripts, findings: Findings) -> None:
     """A rule is faulty only if it is shadowed in every brain that has it."""
-    clear: set[Keys] = set()
-    shadowed: dict[Keys, Keys] = {}
+    clear: set[KeyPath] = set()
+    shadowed: dict[KeyPath, KeyPath] = {}
     faulty = {n for n, each in enumerate(listing.rule_sources) if findings.has_fault_in(each.keys)}
     for brain, source in zip(listing.brains, listing.brain_sources, strict=True):
         root = int(brain["root"])

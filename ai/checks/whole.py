@@ -28,7 +28,7 @@ from world.content.loading import World
 from world.content.portals import check_own_portals
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 
 
@@ -41,7 +41,7 @@ def compile_world(
         world, build_symbol_table(world, scripts or load_scripts(world)), Listing()
     )
     checker = _check_bodies(compiler)
-    directors: dict[Keys, int] = {}
+    directors: dict[KeyPath, int] = {}
     zones = [_check_zone(checker, zone_def, None, directors) for zone_def in world.zones.values()]
     for title, zone_def in world.scenarios.items():
         zones.append(_check_zone(checker, zone_def, title, directors))
@@ -122,7 +122,7 @@ def _is_error_free(world: World, entry: Entry) -> bool:
 
 
 def _check_zone(
-    checker: WorldCompiler, zone_def: Stage, title: str | None, directors: dict[Keys, int]
+    checker: WorldCompiler, zone_def: Stage, title: str | None, directors: dict[KeyPath, int]
 ) -> ZoneContents:
     """`directors` gathers the brains of zones and triggers, which are not compiled twice."""
     world, own = checker.world, checker.world.own_kinds(zone_def)

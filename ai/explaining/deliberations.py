@@ -10,7 +10,7 @@ from ai.reach import get_ability
 from ai.search.moves import MAX_TACTICS, Tactic
 from ai.workspace import TraceType
 from world.catalog import NONE
-from world.faults import Keys
+from world.faults import KeyPath
 from world.thoughts import Setback
 from world.values import ValueType
 
@@ -70,7 +70,7 @@ class ReasoningTrace:
     def _searched(self, formatter: Formatter, row: int, move: int, _: float) -> Decision:
         zone = formatter.values.zone
         conclusion = zone.conclusions[0, row]
-        keys: Keys = ()
+        keys: KeyPath = ()
         options = {
             format_move(formatter, row, each): "at most " * (not is_exact)
             + _format_number(formatter, value)

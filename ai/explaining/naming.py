@@ -3,13 +3,13 @@
 from ai.explaining.reports import Decision
 from ai.language.listing import Listing
 from ai.scripts.values import ValueCodec
-from world.content.sources import Sources
-from world.faults import Keys
+from world.content.sources import WorldSources
+from world.faults import KeyPath
 from world.values import ValueType
 
 
 class Formatter:
-    def __init__(self, values: ValueCodec, listing: Listing, sources: Sources) -> None:
+    def __init__(self, values: ValueCodec, listing: Listing, sources: WorldSources) -> None:
         self.values, self.listing, self._sources = values, listing, sources
         self.aliases: dict[int, str] = {}  # by handle
 
@@ -24,13 +24,13 @@ class Formatter:
         name, entity_id = self.values.display(number, of_type), self.values.zone.entities[row].id
         return name if entity_id % 2 or not entity_id else f"{name}#{entity_id}"
 
-    def location(self, keys: Keys) -> str:
+    def location(self, keys: KeyPath) -> str:
         fault = self._sources.fault(keys, "")
         is_inside = fault.file.is_relative_to(self._sources.folder)
         file = fault.file.relative_to(self._sources.folder) if is_inside else fault.file.name
         return f"{file}:{fault.line}"
 
-    def decision(self, text: str, keys: Keys, values: dict[str, str]) -> Decision:
+    def decision(self, text: str, keys: KeyPath, values: dict[str, str]) -> Decision:
         """Made now, by what is written at those keys, if there are any."""
         return Decision(self.time, text, self.location(keys) if keys else "", values, keys=keys)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from world.faults import Keys
+from world.faults import KeyPath
 
 
-def remap_keys(keys: Keys, old: Any, new: Any) -> Keys | None:
+def remap_keys(keys: KeyPath, old: Any, new: Any) -> KeyPath | None:
     """Where what stood at those keys of the old data stands in the new. None if it has gone.
 
     An entry of a mapping goes by its name, and one of a list by all that it says.

@@ -9,25 +9,25 @@ from ai.problems import MESSAGES, Problem, ProblemSite
 from ai.workspace import ProblemEntry, Scratch
 from world.catalog import NONE
 from world.content.roster import Entry
-from world.content.sources import Sources
-from world.faults import Fault, Keys
+from world.content.sources import WorldSources
+from world.faults import Diagnostic, KeyPath
 from world.roles import Role
 
 
 class RuntimeErrorReader:
     def __init__(
-        self, scratch: Scratch, listing: Listing, roster: Sequence[Entry], sources: Sources
+        self, scratch: Scratch, listing: Listing, roster: Sequence[Entry], sources: WorldSources
     ) -> None:
         self._space, self._listing, self._roster = scratch, listing, roster
         self._folder, self._fault = sources.folder, lru_cache(1024)(sources.fault)
 
-    def take(self, snippet: Listing | None = None) -> list[Fault]:
+    def take(self, snippet: Listing | None = None) -> list[Diagnostic]:
         """Those since the last call. `snippet` is what the program's spare room holds."""
         tally = self._space.problem_count
         count, tally.count = tally.count, 0
         return [self._read(self._space.problems[n], snippet) for n in range(count)]
 
-    def _read(self, note: ProblemEntry, snippet: Listing | None) -> Fault:
+    def _read(self, note: ProblemEntry, snippet: Listing | None) -> Diagnostic:
         if note.index < 0:
             keys, node, what = self._roster[note.kind].keys, None, "an action"
         else:
@@ -39,11 +39,11 @@ class RuntimeErrorReader:
         if "it" in words and note.kind_of_it != NONE:
             whom += f", where `it` is {kind_label(self._roster[note.kind_of_it])}"
         message = f"{message} ({whom})"
-        return self._fault(keys, message) if keys else Fault(self._folder, None, message)
+        return self._fault(keys, message) if keys else Diagnostic(self._folder, None, message)
 
     def _source_of(
         self, site: ProblemSite, index: int, snippet: Listing | None
-    ) -> tuple[Keys, ast.AST | None]:
+    ) -> tuple[KeyPath, ast.AST | None]:
         listing = self._listing
         if site is ProblemSite.RULE:
             return listing.rule_sources[index].keys, None

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from world.faults import Keys
+from world.faults import KeyPath
 
 
 @dataclass(frozen=True)
@@ -14,7 +14,7 @@ class RuleReport:
     holds: bool
     verdict: str
     values: dict[str, str]  # of its condition's words
-    keys: Keys = field(default=(), repr=False, compare=False)  # of its place
+    keys: KeyPath = field(default=(), repr=False, compare=False)  # of its place
 
     def __str__(self) -> str:
         values = f" ({format_values(self.values)})" if self.values else ""
@@ -30,7 +30,7 @@ class Decision:
     place: str = ""
     values: dict[str, str] = field(default_factory=dict)
     passed_over: tuple[RuleReport, ...] = ()  # the rules tried before it in that think
-    keys: Keys = field(default=(), repr=False, compare=False)  # of its place
+    keys: KeyPath = field(default=(), repr=False, compare=False)  # of its place
 
     def __str__(self) -> str:
         because = f", as {format_values(self.values)}" if self.values else ""

@@ -19,7 +19,7 @@ from ai.language.parsing import head_name
 from ai.scripts.values import ValueCodec
 from ai.workspace import TraceType
 from world.content.behaviour import Rule
-from world.content.sources import Sources
+from world.content.sources import WorldSources
 from world.values import ValueType
 
 MAX_DECISIONS = 20  # kept for each watched mob
@@ -64,7 +64,7 @@ class ThinkTrace:
 
 
 class DecisionTracer(Formatter):
-    def __init__(self, values: ValueCodec, listing: Listing, sources: Sources) -> None:
+    def __init__(self, values: ValueCodec, listing: Listing, sources: WorldSources) -> None:
         super().__init__(values, listing, sources)
         self.decisions: dict[int, deque[Decision]] = {}  # by handle; they outlast the mob
         self._watched: dict[int, int] = {}  # handles, by row
@@ -107,7 +107,7 @@ class DecisionTracer(Formatter):
                 self._watched[row], self.values.zone.scratch.watched[row] = handle, True
                 self.decisions.setdefault(handle, deque(maxlen=MAX_DECISIONS))
 
-    def _relocate(self, report: Placed, old: Sources) -> Placed:
+    def _relocate(self, report: Placed, old: WorldSources) -> Placed:
         if not report.keys:
             return report
         keys = remap_keys(report.keys, old.data, self._sources.data)

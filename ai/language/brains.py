@@ -21,7 +21,7 @@ from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
 from world.content.loading import World
 from world.content.reasoning import FACULTIES, MAX_LEARNERS
 from world.events import HEALTH_BELOW, OF_HEALTH, TASK_FAILED
-from world.faults import unknown
+from world.faults import unknown_name
 from world.tasks import Insertion
 from world.values import ValueType, string_id
 from world.zone import MAX_TASKS
@@ -200,7 +200,7 @@ class BrainCompiler:
         names = [child.name for child in tree.children]
         if tree.start and tree.start.value not in names:
             self._scope.error(
-                tree.start.keys, "start: " + unknown("state", tree.start.value, names)
+                tree.start.keys, "start: " + unknown_name("state", tree.start.value, names)
             )
         elif tree.start:
             return self._numbers[tree.start.value]

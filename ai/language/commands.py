@@ -6,7 +6,7 @@ from world.catalog import NONE
 from world.content.behaviour import Rule
 from world.content.commands import Command
 from world.content.inheritance import Written
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType, string_id
 
 
@@ -43,7 +43,7 @@ def count_cooldowns(code: ExpressionCompiler, first: int) -> int:
 
 
 def _command_rules(code: ExpressionCompiler, name: str, command: Command) -> list[Written[Rule]]:
-    keys: Keys = ("commands", name)
+    keys: KeyPath = ("commands", name)
     cases = [(each.when, each.do, (*keys, "rules", n)) for n, each in enumerate(command.rules)]
     if command.do is not None:
         cases.append((command.when, command.do, keys))

@@ -20,7 +20,7 @@ from world.content.inheritance import ROOT, StateTree, WholeBrain
 from world.content.loading import World
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 
 
@@ -70,7 +70,7 @@ class WorldCompiler:
         for name, pages in self.world.spec.dialogues.items():
             add_dialogue(code, name, pages)
 
-    def add_waypoint_actions(self, zone_def: Stage) -> dict[Keys, int]:
+    def add_waypoint_actions(self, zone_def: Stage) -> dict[KeyPath, int]:
         """The sequence of each waypoint that has one, by its route's keys and its index."""
         stops = {
             (*keys, index): (stop.errand, (*keys, "points", index, "do"))

@@ -7,7 +7,7 @@ from ai.language.emitting import OperandCompiler
 from ai.language.listing import ValueLabel
 from ai.language.parsing import BrainError, head_name, match_name, parse_expression, split_owner
 from ai.program import Op
-from world.faults import unknown
+from world.faults import unknown_name
 from world.values import ValueType
 
 HEDGES = {"very": Hedge.VERY, "somewhat": Hedge.SOMEWHAT}
@@ -40,14 +40,14 @@ def _compile_membership(code: OperandCompiler, node: ast.Compare) -> None:
     value, (member,), fuzzies = node.left, node.comparators, code.scope.fuzzy
     word = head_name(split_owner(value)[1]) or ast.unparse(value)
     if (name := match_name(word, fuzzies)) is None:
-        problem = unknown("fuzzy value", word, fuzzies)
+        problem = unknown_name("fuzzy value", word, fuzzies)
         raise BrainError(f"{problem}; `is` is for a brain's `fuzzy` sets, and == compares")
     fuzzy, hedges = fuzzies[name].value, Hedge.NOT * isinstance(node.ops[0], ast.IsNot)
     if isinstance(member, ast.Call) and head_name(member) in HEDGES and len(member.args) == 1:
         hedges, member = hedges | HEDGES[head_name(member) or ""], member.args[0]
     written = member.value if isinstance(member, ast.Constant) else ast.unparse(member)
     if (found := match_name("?" if "?" in fuzzy.sets else str(written), fuzzy.sets)) is None:
-        raise BrainError(unknown(f"set of {name}", str(written), fuzzy.sets))
+        raise BrainError(unknown_name(f"set of {name}", str(written), fuzzy.sets))
     if fuzzy.of is not None and not isinstance(value, ast.Name):
         raise BrainError(f"{name} has an `of`, so write it alone: {name} is {found}")
     code.expect(value if fuzzy.of is None else parse_expression(fuzzy.of), ValueType.NUMBER)

@@ -9,7 +9,7 @@ from world.catalog import NONE
 from world.content.behaviour import Rule
 from world.content.dialogues import START, Page, Reply
 from world.events import EVENTS
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType
 
 
@@ -39,7 +39,7 @@ def add_dialogue(code: ExpressionCompiler, name: str, pages: dict[str, Page]) ->
     )
 
 
-def _add_line(code: ExpressionCompiler, line: Page | Reply, keys: Keys) -> dict[str, float]:
+def _add_line(code: ExpressionCompiler, line: Page | Reply, keys: KeyPath) -> dict[str, float]:
     rule, text = len(code.listing.rules), NONE
     add_stateless_rule(
         code,

@@ -10,7 +10,7 @@ from ai.language.scope import Scope
 from ai.scripts.routines import example_routine
 from ai.subjects import SELF
 from world.content.reasoning import CHOICE, MAX_SENSES, OWN_COLUMNS
-from world.faults import unknown
+from world.faults import unknown_name
 from world.values import ValueType
 
 NOTE = "note(name, field=value, ...)"
@@ -45,7 +45,7 @@ def expand_teach(scope: Scope, statement: ast.stmt) -> Iterator[ast.stmt]:
         str(constant_value(scope, call.args[1], ValueType.CUE)),
     )
     if (choice := match_name(written, network.choices)) is None:
-        raise BrainError(unknown(f"choice of {name}", written, network.choices))
+        raise BrainError(unknown_name(f"choice of {name}", written, network.choices))
     fields = [ast.keyword(sense, parse_expression(text)) for sense, text in network.senses.items()]
     fields.append(ast.keyword(CHOICE, ast.Constant(choice)))
     yield ast.Expr(ast.Call(ast.Name("note"), [ast.Name(name)], fields))

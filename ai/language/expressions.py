@@ -21,7 +21,7 @@ from ai.language.scope import Scope
 from ai.language.words import compile_reference
 from ai.program import Op, RangeCheck
 from world.catalog import NONE
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType
 
 MAX_NESTING = 32
@@ -60,7 +60,7 @@ class ExpressionCompiler:
         self._parts = 0  # of the outermost expression, so far
 
     def add_text(
-        self, text: str | None, keys: Keys, wanted: ValueType, use: RangeCheck | None = None
+        self, text: str | None, keys: KeyPath, wanted: ValueType, use: RangeCheck | None = None
     ) -> int:
         """The address of an expression; NONE if it is left out or faulty."""
         if text is not None:

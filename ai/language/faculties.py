@@ -13,14 +13,14 @@ from ai.program import RangeCheck
 from world.catalog import NONE, seconds_to_ticks
 from world.content.reasoning import Fuzzy, Network, Search
 from world.content.weights import Weights
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.values import ValueType
 
 DEFAULT_EXTRA_DEPTH = 2  # unless a search says
 MAX_SUBTASK_ACTIONS = 12  # actions, which must fit the task list beside the rule's own
 
 
-def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> None:
+def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: KeyPath) -> None:
     """One with no rules is only checked: its code stands wherever it is used."""
     listing, scope = code.listing, code.scope
     if not fuzzy.rules:
@@ -45,12 +45,12 @@ def add_fuzzy(code: ExpressionCompiler, name: str, fuzzy: Fuzzy, keys: Keys) -> 
         if rule.then in fuzzy.sets:
             reason["outcome"] = list(fuzzy.sets).index(rule.then)
         elif "?" not in (rule.then, *fuzzy.sets):
-            scope.error((*at, "then"), unknown(f"set of {name}", rule.then, fuzzy.sets))
+            scope.error((*at, "then"), unknown_name(f"set of {name}", rule.then, fuzzy.sets))
         listing.add("fuzzy_rules", reason, RowSource(f"{rule.then} if {rule.when}", at))
 
 
 def add_search(
-    code: ExpressionCompiler, name: str, search: Search, keys: Keys, tick_rate: int
+    code: ExpressionCompiler, name: str, search: Search, keys: KeyPath, tick_rate: int
 ) -> None:
     code.scope.has_it = True
     score = code.add_text(search.score, (*keys, "score"), ValueType.NUMBER, RangeCheck.ESTIMATE)
@@ -65,7 +65,7 @@ def add_search(
 
 
 def add_network(
-    code: ExpressionCompiler, name: str, network: Network, keys: Keys, made: Weights | None
+    code: ExpressionCompiler, name: str, network: Network, keys: KeyPath, made: Weights | None
 ) -> None:
     """Its senses and choices stand in the order of its weights."""
     listing = code.listing
@@ -102,7 +102,7 @@ def add_network(
 
 
 def add_value(
-    code: ExpressionCompiler, text: str, keys: Keys, use: RangeCheck
+    code: ExpressionCompiler, text: str, keys: KeyPath, use: RangeCheck
 ) -> tuple[int, ValueType]:
     """Its address, and its type."""
     address, code.scope.word = code.listing.address, ""
@@ -115,7 +115,7 @@ def add_value(
     return NONE, ValueType.NUMBER
 
 
-def add_subtask(code: ExpressionCompiler, text: str, keys: Keys, first: list[ast.stmt]) -> int:
+def add_subtask(code: ExpressionCompiler, text: str, keys: KeyPath, first: list[ast.stmt]) -> int:
     """The actions of an operator or of a network's choice, after those."""
     statements = list(first)
     with code.scope.catch_errors((*keys, "do")):

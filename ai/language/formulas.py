@@ -11,14 +11,14 @@ from world.cataloguing.lives import life_formulas
 from world.cataloguing.natures import own_formulas
 from world.content.models import WorldSpec
 from world.content.roster import Entry
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType
 
 
-def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[Keys, str]]:
+def list_formulas(spec: WorldSpec, entry: Entry) -> Iterator[tuple[KeyPath, str]]:
     for name in (each for each in entry.stats.abilities if each in spec.abilities):
         ability, keys = spec.abilities[name], ("abilities", name)
-        written: dict[Keys, float | str] = {
+        written: dict[KeyPath, float | str] = {
             (*keys, "damage"): ability.damage,
             (*keys, "heals"): ability.heals,
         }

@@ -4,7 +4,7 @@ from ai.language.forms import GROUPS
 from ai.language.scope import Scope
 from ai.terms.dispatch import TERMS
 from world.events import EVENTS
-from world.faults import unknown
+from world.faults import unknown_name
 from world.values import ValueType
 
 
@@ -18,7 +18,7 @@ def unknown_word_hint(scope: Scope, owner: str | None, name: str, known: list[st
         return f"{name} is a group; use it as in any({name}) or count({name})"
     if name in symbols.names[ValueType.ITEM] and name not in symbols.variables:
         return f"{name} is an item; for how many, write {dot}held({name})"
-    message = unknown(
+    message = unknown_name(
         "word", name, known + ([] if owner else list(symbols.names[ValueType.REGION]))
     )
     declare = "" if "?" in message else "; a variable is declared under `vars`"
@@ -32,7 +32,7 @@ def unknown_variable_hint(scope: Scope, owner: str | None, name: str) -> str:
         return f"{name} cannot be set: only an action, such as hurt or apply, changes such a word"
     if owner is None and name in scope.params:
         return f"{name} is a parameter, which never changes; declare a variable under `vars`"
-    message = unknown("variable", name, scope.symbols.variables if owner else scope.variables)
+    message = unknown_name("variable", name, scope.symbols.variables if owner else scope.variables)
     declare = "" if "?" in message else "; declare it under `vars`"
     return _other_owner_hint(scope, owner, name) or message + declare
 

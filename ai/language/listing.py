@@ -15,7 +15,7 @@ from world.catalog import build_table
 from world.compiled import table_from
 from world.content.behaviour import Inference, Rule
 from world.content.inheritance import StateTree, WholeBrain, Written
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType, string_id
 
 
@@ -30,27 +30,27 @@ class RowSource(NamedTuple):
     """Of a row of one of a brain's faculties."""
 
     text: str
-    keys: Keys
+    keys: KeyPath
     type: ValueType = ValueType.NUMBER
 
 
 class CheckSource(NamedTuple):
     """Of an `Op.CHECK`."""
 
-    keys: Keys
+    keys: KeyPath
     node: ast.expr
 
 
 class StepSource(NamedTuple):
     identity: str  # the same within one brain after an edit elsewhere
     statement: ast.stmt
-    keys: Keys
+    keys: KeyPath
 
 
 class RuleSource(NamedTuple):
     identity: str
     rule: Rule
-    keys: Keys
+    keys: KeyPath
     state: str
     params: dict[str, str]  # those that it uses
     # What its `once` and its cooldown are remembered by; then what they may have been stored by.
@@ -96,7 +96,9 @@ class Listing:
     goals: list[Fields] = field(default_factory=list)
     weights: list[float] = field(default_factory=list)
     routines: list[Routine] = field(default_factory=list)
-    formulas: dict[tuple[Keys, Keys], int] = field(default_factory=dict)  # see `language.formulas`
+    formulas: dict[tuple[KeyPath, KeyPath], int] = field(
+        default_factory=dict
+    )  # see `language.formulas`
     texts: dict[int, str] = field(default_factory=dict)  # by id
     labels: dict[int, ValueLabel] = field(default_factory=dict)  # by address
     checks: dict[int, CheckSource] = field(default_factory=dict)  # likewise

@@ -17,7 +17,7 @@ from world.catalog import NONE
 from world.content.inheritance import WholeBrain
 from world.content.loading import World
 from world.content.reasoning import Operator
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.roles import Role
 from world.values import ValueType
 
@@ -53,7 +53,7 @@ def add_goap(code: ExpressionCompiler, brain: WholeBrain, world: World) -> None:
             )
 
 
-def _add_operator_model(code: ExpressionCompiler, operator: Operator, keys: Keys) -> Fields:
+def _add_operator_model(code: ExpressionCompiler, operator: Operator, keys: KeyPath) -> Fields:
     listing, first, reads, sets, adds = code.listing, len(code.listing.changes), 0, 0, 0
     condition = code.add_text(operator.when, (*keys, "when"), ValueType.TRUTH)
     cost = code.add_text(operator.cost, (*keys, "cost"), ValueType.AMOUNT, RangeCheck.WEIGHT)
@@ -88,7 +88,7 @@ def _parse_effect(
         case _:
             raise BrainError(f"{ast.unparse(statement)} should set a belief, as in `wood += 1`")
     if (name := match_name(written, code.scope.beliefs)) is None:
-        raise BrainError(unknown("belief", written, code.scope.beliefs))
+        raise BrainError(unknown_name("belief", written, code.scope.beliefs))
     return name, value, addend
 
 
@@ -106,13 +106,13 @@ def _belief_mask(code: ExpressionCompiler, node: ast.expr) -> int:
 
 
 def _add_operator_actions(
-    code: ExpressionCompiler, operator: Operator, keys: Keys, world: World
+    code: ExpressionCompiler, operator: Operator, keys: KeyPath, world: World
 ) -> Fields:
     scope, role, walk = code.scope, NONE, list[ast.stmt]()
     if operator.by:
         roles = [*scope.symbols.names[ValueType.ROLE], "anyone"]
         if operator.by not in roles:
-            scope.error((*keys, "by"), unknown("role", operator.by, roles))
+            scope.error((*keys, "by"), unknown_name("role", operator.by, roles))
         elif scope.role is not Role.SQUAD and any(m.brain == keys[1] for m in world.mobs.values()):
             scope.error((*keys, "by"), "`by` is for a squad's brain, and a mob has this one")
         role = ANYONE if operator.by == "anyone" else code.listing.text(operator.by)

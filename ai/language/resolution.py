@@ -11,7 +11,7 @@ from ai.language.scope import Scope
 from ai.scripts.routines import SCENARIO_ROUTINES, TEXT_ROUTINES, Routine
 from ai.terms.dispatch import TERMS
 from ai.vocabulary import WordFlag, public_words
-from world.faults import unknown
+from world.faults import unknown_name
 from world.schema import MAX_NAME_CHARS
 from world.values import ValueType
 
@@ -132,14 +132,14 @@ def check_choice(scope: Scope, limited: ast.expr, text: ast.expr) -> None:
     choices = (scope.choices if is_argument else scope.symbols.choices).get(name)
     written = text.value if isinstance(text, ast.Constant) else None
     if choices and isinstance(written, str) and "{" not in written and written not in choices:
-        raise BrainError(unknown(name, written, choices))
+        raise BrainError(unknown_name(name, written, choices))
 
 
 def find_property(scope: Scope, node: ast.expr) -> tuple[str, ValueType]:
     properties = scope.symbols.properties
     name = match_name(node.id, properties) if isinstance(node, ast.Name) else None
     if name is None:
-        raise BrainError(unknown("property", ast.unparse(node), properties))
+        raise BrainError(unknown_name("property", ast.unparse(node), properties))
     return name, properties[name]
 
 
@@ -181,7 +181,7 @@ def resolve_name(scope: Scope, node: ast.expr, wanted: ValueType) -> str:
     if declared is None:
         is_new = wanted is ValueType.REASON and scope.word == "refuse"
         hint = "; a reason of the world's own goes under `refusals`" if is_new else ""
-        message = unknown(wanted.noun, name, known or ())
+        message = unknown_name(wanted.noun, name, known or ())
         raise BrainError(message if "?" in message else message + hint)
     scope.record_usage(wanted, declared)
     return declared

@@ -18,7 +18,7 @@ from world.content.behaviour import Inference, Rule
 from world.content.inheritance import Written
 from world.content.reasoning import Learning
 from world.events import ANY, DEATH, EVENTS, OF_HEALTH, THRESHOLD_SCALE, Event
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.tasks import Insertion
 from world.values import ValueType, string_id
 
@@ -35,7 +35,7 @@ _INSTEAD = {
 
 
 def add_rule(
-    code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str, *steadier: str
+    code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str, *steadier: str
 ) -> Fields:
     """The caller fills in its place among the others. `steadier` are identities that outlast
     more edits, the steadiest first."""
@@ -78,7 +78,9 @@ def add_rule(
     return fields
 
 
-def add_stateless_rule(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str) -> Fields:
+def add_stateless_rule(
+    code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str
+) -> Fields:
     """A rule that no state lists: of a command, or of a dialogue."""
     place = {"position": 0, "rank": len(code.listing.rules), "pick_count": 1, "only_goto": NONE}
     fields = add_rule(code, rule, keys, identity)
@@ -113,7 +115,7 @@ def add_inference(code: ExpressionCompiler, written: Written[Inference]) -> None
 
 
 def _choose_insertion(
-    code: ExpressionCompiler, rule: Rule, keys: Keys, sequences: list[int], events: int
+    code: ExpressionCompiler, rule: Rule, keys: KeyPath, sequences: list[int], events: int
 ) -> Insertion:
     scope = code.scope
     words = [step_action(step) for each in sequences for step in sequence_steps(code.listing, each)]
@@ -130,7 +132,9 @@ def _choose_insertion(
     return Insertion.AT_ONCE if tasks == "keep" else Insertion[tasks.upper()]
 
 
-def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, while_condition: int) -> int:
+def _add_condition(
+    code: ExpressionCompiler, rule: Rule, keys: KeyPath, while_condition: int
+) -> int:
     if rule.when is None or while_condition == NONE:
         return (
             while_condition
@@ -145,7 +149,7 @@ def _add_condition(code: ExpressionCompiler, rule: Rule, keys: Keys, while_condi
     return NONE
 
 
-def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str) -> list[int]:
+def _add_choices(code: ExpressionCompiler, rule: Rule, keys: KeyPath, identity: str) -> list[int]:
     if not rule.choose:
         return [add_sequence(code, rule.do or "", (*keys, "do"), identity)]
     sequences = []
@@ -159,7 +163,7 @@ def _add_choices(code: ExpressionCompiler, rule: Rule, keys: Keys, identity: str
     return sequences
 
 
-def _add_learner(code: ExpressionCompiler, learning: Learning, keys: Keys) -> int:
+def _add_learner(code: ExpressionCompiler, learning: Learning, keys: KeyPath) -> int:
     listing, scope, keys = code.listing, code.scope, (*keys, "learn")
     opponent = code.add_text(learning.opponent, (*keys, "opponent"), ValueType.ENTITY)
     scope.events, scope.has_it = (), True  # the event is over by the time that it is scored
@@ -175,7 +179,7 @@ def _add_learner(code: ExpressionCompiler, learning: Learning, keys: Keys) -> in
     return len(listing.learners) - 1
 
 
-def _add_patterns(code: ExpressionCompiler, rule: Rule, keys: Keys) -> Iterator[Event]:
+def _add_patterns(code: ExpressionCompiler, rule: Rule, keys: KeyPath) -> Iterator[Event]:
     for index, text in enumerate(rule.event):
         found = None
         with code.scope.catch_errors((*keys, "event", index)):
@@ -190,7 +194,7 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, i
     if isinstance(node, ast.Tuple | ast.BoolOp):
         raise BrainError("write several events as a list: [enemy_spotted, attacked]")
     if name not in EVENTS:
-        raise BrainError(unknown("event", name, EVENTS))
+        raise BrainError(unknown_name("event", name, EVENTS))
     event, given = EVENTS[name], node.args if isinstance(node, ast.Call) else []
     if scope.listener not in event.hearers:
         whom = " and ".join(event.hearers)
@@ -214,7 +218,7 @@ def _compile_pattern(code: ExpressionCompiler, node: ast.expr) -> tuple[Event, i
     return event, round(value * THRESHOLD_SCALE) if event.bit & OF_HEALTH else int(value)
 
 
-def _must_be_instant(rule: Rule, keys: Keys, events: int) -> str:
+def _must_be_instant(rule: Rule, keys: KeyPath, events: int) -> str:
     """What to call the rule in saying so; empty if it may take time."""
     if keys[0] in ("player", "dialogues"):
         return "a player's rule" if keys[0] == "player" else "a dialogue"

@@ -9,7 +9,7 @@ from ai.language.forms import GROUPS, SCANS
 from ai.language.parsing import BrainError, bind_arguments, head_name
 from ai.language.resolution import find_region, is_known
 from ai.program import Op, RangeCheck
-from world.faults import unknown
+from world.faults import unknown_name
 from world.values import ValueType
 
 MAX_SCANS_NESTED = 3
@@ -20,7 +20,7 @@ def compile_scan(code: OperandCompiler, owner: ast.expr | None, call: ast.expr) 
     scan, word = SCANS[head_name(call) or ""]
     (_, group), (_, condition), (_, within) = bind_arguments(call, word)
     if head_name(group) not in GROUPS or not isinstance(group, ast.Name):
-        raise BrainError(unknown("group", ast.unparse(group or call), GROUPS))
+        raise BrainError(unknown_name("group", ast.unparse(group or call), GROUPS))
     push_owner(code, owner)
     code.emit.push(GROUPS[group.id])
     _push_range(code, within, owner is not None)
@@ -65,7 +65,7 @@ def _push_range(code: OperandCompiler, within: ast.expr | None, has_owner: bool)
         code.expect(within, ValueType.REGION)
     elif head_name(within) and not is_known(scope, head_name(within) or ""):
         raise BrainError(
-            unknown("region", ast.unparse(within), scope.symbols.names[ValueType.REGION])
+            unknown_name("region", ast.unparse(within), scope.symbols.names[ValueType.REGION])
         )
     elif not (scope.has_place or has_owner):
         raise BrainError(

@@ -10,11 +10,11 @@ from ai.language.parsing import BrainError
 from world.content.inheritance import Written
 from world.content.reasoning import Fuzzy, Network
 from world.events import Event
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 from world.values import ValueType
 
-DiagnosticSink = Callable[[Keys, str], None]
+DiagnosticSink = Callable[[KeyPath, str], None]
 
 UNEQUAL_TEXTS = "unlike texts"  # the word of a `Usage`
 
@@ -33,7 +33,7 @@ class Usage(NamedTuple):
     word: str
     type: ValueType | None
     name: str
-    keys: Keys
+    keys: KeyPath
     state: str  # in which it is written
     point: ConstantPoint | None = None
 
@@ -58,7 +58,7 @@ class Scope:
     in_scenario: bool = False
     usages: list[Usage] = field(default_factory=list)
     # Where the compiler has got to:
-    keys: Keys = ()
+    keys: KeyPath = ()
     state: str = ""
     depth: int = 0  # of that state
     events: Collection[Event] = ()
@@ -91,7 +91,7 @@ class Scope:
             self.usages.append(Usage(UNEQUAL_TEXTS, None, f"{left} and {right}", self.keys, ""))
 
     @contextmanager
-    def catch_errors(self, keys: Keys) -> Iterator[None]:
+    def catch_errors(self, keys: KeyPath) -> Iterator[None]:
         """A fault within ends the block, and no more."""
         self.keys, has_it = keys, self.has_it
         try:

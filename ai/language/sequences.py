@@ -39,7 +39,7 @@ from ai.subjects import SELF
 from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.catalog import NONE
 from world.content.variables import BUILT_IN_STATS
-from world.faults import Keys, closest, unknown
+from world.faults import KeyPath, closest_name, unknown_name
 from world.records import ARGUMENTS
 from world.roles import Role
 from world.values import ValueType
@@ -49,7 +49,7 @@ _WORDS, _WRITTEN = list(ACTIONS.values()), public_words(ACTIONS)
 ALIASES = {"use": "eat"}  # what players call it
 
 
-def add_sequence(code: ExpressionCompiler, text: str, keys: Keys, identity: str) -> int:
+def add_sequence(code: ExpressionCompiler, text: str, keys: KeyPath, identity: str) -> int:
     scope = code.scope
     statements: list[ast.stmt] = []
     with scope.catch_errors(keys):
@@ -57,7 +57,9 @@ def add_sequence(code: ExpressionCompiler, text: str, keys: Keys, identity: str)
     sequence = add_statements(code, statements, keys, identity)
     if not statements or len(sequence_steps(code.listing, sequence)) < len(statements):
         scope.word = "goto"  # so that the state that was meant is not called unreachable
-        for state in filter(None, (closest(w, scope.states) for w in re.findall(r"\w+", text))):
+        for state in filter(
+            None, (closest_name(w, scope.states) for w in re.findall(r"\w+", text))
+        ):
             scope.record_usage(ValueType.STATE, state)
     return sequence
 
@@ -73,7 +75,7 @@ def read_statements(scope: Scope, text: str) -> list[ast.stmt]:
 
 
 def add_statements(
-    code: ExpressionCompiler, statements: Iterable[ast.stmt], keys: Keys, identity: str
+    code: ExpressionCompiler, statements: Iterable[ast.stmt], keys: KeyPath, identity: str
 ) -> int:
     listing, first, endless = code.listing, len(code.listing.steps), ""
     for offset, statement in enumerate(statements):
@@ -153,7 +155,7 @@ def _compile_action(code: ExpressionCompiler, call: ast.expr) -> Fields:
     if word is None:
         known = [*_WRITTEN, *scripts.actions, "retract", "exchange", "send", "note"]
         known += ["teach"] * _can_teach(scope)
-        raise BrainError(unknown("action", name, known))
+        raise BrainError(unknown_name("action", name, known))
     if scope.is_controller and (WordFlag.NEEDS_BODY in word.traits or word.name == "goto"):
         hint = "; use spawn" if name == "summon" else "; signal a mob to do it"
         hint = "; say who does it with `as`" if scope.in_scenario else hint
@@ -301,7 +303,7 @@ def _compile_fact(code: ExpressionCompiler, action: str, node: ast.expr) -> Fiel
         raise BrainError(f"{ast.unparse(node)} should be a fact, such as alarm or rude(source)")
     if action == "_retract" and not is_fact(scope, owner, name):
         known = scope.facts if owner is None else scope.symbols.facts
-        raise BrainError(unknown("fact", name, sorted(known)) + "; nothing asserts it")
+        raise BrainError(unknown_name("fact", name, sorted(known)) + "; nothing asserts it")
     if find_variable(scope, owner, name) and owner is None:
         raise BrainError(f"{name!r} is a variable, so it cannot be a fact too")
     scope.word = action.lstrip("_")

@@ -22,7 +22,7 @@ from ai.program import SPARE_INSTRUCTIONS, Instruction, RangeCheck
 from ai.vocabulary import Parameter, Word
 from world.catalog import build_table
 from world.content.roster import Entry
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import ValueType
 
 
@@ -157,9 +157,9 @@ def _check_size(snippet: Snippet) -> Snippet:
     return snippet
 
 
-def _raise_error(_: Keys, message: str) -> NoReturn:
+def _raise_error(_: KeyPath, message: str) -> NoReturn:
     raise BrainError(message)
 
 
-def _ignore(_: Keys, __: str) -> None:
+def _ignore(_: KeyPath, __: str) -> None:
     pass

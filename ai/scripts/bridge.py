@@ -21,7 +21,7 @@ from world.compiled import PythonFunction, kernel
 from world.content.roster import Entry
 from world.entities import last_handle
 from world.events import EVENTS
-from world.faults import Fault
+from world.faults import Diagnostic
 from world.outcomes import Outcome
 from world.values import ValueType
 
@@ -40,7 +40,7 @@ class ScriptBridge:
         values: ValueCodec,
         roster: list[Entry],
         routines: list[Routine],
-        read_errors: Callable[[], list[Fault]],
+        read_errors: Callable[[], list[Diagnostic]],
     ) -> None:
         """`read_errors` takes the run-time errors that kernels have noted since its last call."""
         self.values, self.roster, self.routines = values, roster, routines
@@ -48,12 +48,12 @@ class ScriptBridge:
         self.records: defaultdict[int, ActorLog] = defaultdict(ActorLog)  # by id; 0 has everyone's
         self.examples: list[TrainingExample] | None = None  # kept only for one who asks
         self.guard = ScriptGuard(values.zone)
-        self._faults: list[Fault] = []
+        self._faults: list[Diagnostic] = []
         self._escaped: BaseException | None = None
         self._callback = PythonFunction(self._answer)
         values.zone.scratch.thought.python = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
 
-    def collect_faults(self) -> list[Fault]:
+    def collect_faults(self) -> list[Diagnostic]:
         """Those of scripts and of rules, since the last call. What was neither's, such as Ctrl-C,
         is raised here."""
         self.add_errors(self._read_errors())
@@ -62,7 +62,7 @@ class ScriptBridge:
             raise escaped
         return faults
 
-    def add_errors(self, errors: list[Fault]) -> None:
+    def add_errors(self, errors: list[Diagnostic]) -> None:
         """Keep them for `collect_faults`."""
         self._faults += errors
 
@@ -170,7 +170,7 @@ class ScriptBridge:
         if len(self._faults) < MAX_FAULTS or (routine.file, line) not in places:
             whom = kind_label(self.roster[zone.entities[row].kind])
             message = f"{stopped or format_error(error)} (in {routine.word.name}, for {whom})"
-            self._faults.append(Fault(routine.file, line, message))
+            self._faults.append(Diagnostic(routine.file, line, message))
 
 
 @kernel

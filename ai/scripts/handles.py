@@ -22,7 +22,7 @@ from ai.terms.dispatch import TERM_NUMBERS, TERMS, call_term
 from ai.vocabulary import Parameter, Word, WordFlag, public_words
 from world.entities import NOBODY
 from world.exchange import MAX_PARTS
-from world.faults import unknown
+from world.faults import unknown_name
 from world.roles import Role
 from world.values import ValueType, string_id
 
@@ -185,7 +185,9 @@ class Mob:
             return self._group(_GROUPS[name])
         if not name.startswith("_") and name in self.vars:
             raise AttributeError(f"{name!r} is a variable; write mob.vars[{name!r}]")
-        raise AttributeError(unknown("word", name, [*_TERMS, *_ACTIONS, *_GROUPS, "vars", "fact"]))
+        raise AttributeError(
+            unknown_name("word", name, [*_TERMS, *_ACTIONS, *_GROUPS, "vars", "fact"])
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Mob) and other._handle == self._handle

@@ -6,7 +6,7 @@ from typing import Any
 from ai.scripts.belongings import read_item_instance
 from ai.scripts.deeds import CallBuffer
 from world.catalog import NONE
-from world.faults import unknown
+from world.faults import unknown_name
 from world.singles import INDEX_BITS, single_at
 from world.values import ValueType
 from world.variables import stored
@@ -60,13 +60,13 @@ class VariableMap(Mapping[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         of_type, choices = self._type_of(name), self._declared[name].one_of
         if choices and value not in choices:
-            raise ValueError(unknown(name, str(value), choices))
+            raise ValueError(unknown_name(name, str(value), choices))
         self._call.write("_set", self._handle, name, value, of_type)
 
     def _type_of(self, name: str) -> ValueType:
         if name not in self._declared:
             raise KeyError(
-                unknown("variable", str(name), self._declared) + " (declare it in `vars`)"
+                unknown_name("variable", str(name), self._declared) + " (declare it in `vars`)"
             )
         return self._declared[name].value_type
 
@@ -100,5 +100,5 @@ class PropertyMap(Mapping[str, Any]):
 
     def _type_of(self, name: str) -> ValueType:
         if name not in self._declared.properties:
-            raise KeyError(unknown("property", str(name), self._declared.properties))
+            raise KeyError(unknown_name("property", str(name), self._declared.properties))
         return self._declared.property_types[name]

@@ -20,7 +20,7 @@ from world.content.inheritance import MAX_ANCESTORS, Written
 from world.content.loading import World
 from world.content.models import WorldSpec
 from world.content.roster import Entry
-from world.faults import Fault, Keys, WorldError, unknown
+from world.faults import Diagnostic, KeyPath, WorldError, unknown_name
 from world.files import is_file, read_file
 from world.roles import Role
 from world.values import ValueType
@@ -97,7 +97,7 @@ def load_scripts(world: World, folder: Path | None = None) -> Scripts:
 
 
 def script_files(world: World) -> list[Path]:
-    files, faults = [], list[Fault]()
+    files, faults = [], list[Diagnostic]()
     for index, name in enumerate(dict.fromkeys(world.spec.scripts)):
         try:
             files.append(_find_script(world, name, ("scripts", index)))
@@ -122,7 +122,7 @@ def format_error(error: BaseException) -> str:
     return " ".join(traceback.format_exception_only(error)[-1].split())[:500]
 
 
-def _find_script(world: World, name: str, keys: Keys) -> Path:
+def _find_script(world: World, name: str, keys: KeyPath) -> Path:
     folder, problem = world.sources.folder, None
     file = world.sources.file_of(keys).parent / name.replace("\\", "/")
     if not name.isprintable() or len(name.encode()) > 255 or not is_file(file):
@@ -146,9 +146,9 @@ def _marked_functions(file: Path) -> list[Callable[..., Any]]:
         names = watch.run_or_abandon(run)
     except ScriptTimeout:
         message = f"stopped here, as loading the file took over {watch.seconds:g} s"
-        raise WorldError(Fault(file, watch.line, message)) from None
+        raise WorldError(Diagnostic(file, watch.line, message)) from None
     except (Exception, SystemExit) as error:
-        raise WorldError(Fault(file, error_line(error, file), format_error(error))) from None
+        raise WorldError(Diagnostic(file, error_line(error, file), format_error(error))) from None
     found = (each for each in names.values() if inspect.isfunction(each) or inspect.isclass(each))
     return [each for each in dict.fromkeys(found) if MARKS in vars(each)]
 
@@ -159,7 +159,7 @@ def _read_declaration(file: Path, function: Any, mark: ScriptMark) -> ScriptDecl
     try:
         word = _signature(function, RoutineType[mark.sort.upper()])
     except Exception as error:  # an annotation may be any expression
-        raise WorldError(Fault(file, line, f"{function.__name__}: {error}")) from None
+        raise WorldError(Diagnostic(file, line, f"{function.__name__}: {error}")) from None
     return ScriptDeclaration(file, line, function.__name__, word, mark)
 
 
@@ -174,18 +174,18 @@ def add_declaration(scripts: Scripts, world: World, declaration: ScriptDeclarati
         )
         if first := words.get(word.name):
             message = f"{word.name!r} is already defined at {first.file}:{first.line}"
-            raise WorldError(Fault(file, line, message))
+            raise WorldError(Diagnostic(file, line, message))
         words[word.name] = routine
         return
     while name in scripts.handler_actions or name in scripts.actions:
         name += "_"
-    keys: Keys = ("scripts", f"handler {name}")
+    keys: KeyPath = ("scripts", f"handler {name}")
     world.sources.elsewhere[keys], scripts.handler_actions[name] = (file, line, ""), routine
     rule = Rule.model_construct(event=[mark.event], do=f"{name}()", continue_=True)
     scripts.handlers.append(ScriptHandler(mark.mobs, Written(rule, keys)))
     for mob in mark.mobs:
         if mob not in world.mobs and mob != "player":
-            world.findings.add(keys, unknown("mob", str(mob), world.mobs))
+            world.findings.add(keys, unknown_name("mob", str(mob), world.mobs))
 
 
 def _signature(function: Callable[..., Any], sort: RoutineType) -> Word:

@@ -11,7 +11,7 @@ from ai.zone import AiZone
 from world.catalog import Door, Region
 from world.compiled import kernel
 from world.entities import remains_of
-from world.faults import unknown
+from world.faults import unknown_name
 from world.outcomes import CustomRefusal, Outcome, Refusal
 from world.singles import name_of
 from world.values import FIRST_ID, MAX_NUMBER, MAX_TEXT_CHARS, ValueType, is_one_line, string_id
@@ -129,7 +129,7 @@ class ValueCodec:
     def _declared(self, name: str, of_type: ValueType) -> str:
         known = self.names.get(of_type)
         if known is not None and name not in known:
-            raise ValueError(unknown(of_type.noun, name, known))
+            raise ValueError(unknown_name(of_type.noun, name, known))
         return name
 
 

@@ -21,7 +21,7 @@ from server.storage.opening import StoreError
 from server.storage.sanctions import Sanction, SanctionChange, latest_changes
 from server.storage.sharing.directory import ClusterDirectory, NodeInfo
 from server.ticking import TickLoop
-from world.faults import unknown
+from world.faults import unknown_name
 
 ANSWER_SECONDS = {"reload": 590, "explain": 70}
 USUAL_SECONDS = 30
@@ -171,7 +171,7 @@ class ClusterAdminCommands(AdminCommands):
     def _target_zone(self, name: str, given: dict[str, Any]) -> str | None:
         zone, names = given.get("zone"), self._tick_loop.realm.zone_names
         if isinstance(zone, str) and zone not in names:
-            raise ValueError(unknown("zone", zone, names))
+            raise ValueError(unknown_name("zone", zone, names))
         return zone if isinstance(zone, str) else names[0] if name == "spawn" else None
 
     async def _broadcast(self, name: str, arguments: list[Any]) -> AdminReply:

@@ -10,7 +10,7 @@ from server.inspecting.breaks import Breakpoint
 from server.inspecting.looking import Index, Key, get_zone
 from server.inspecting.shows import InspectorSource
 from server.step.inputs import GmSpawn, GmTeleport
-from world.faults import unknown
+from world.faults import unknown_name
 from world.outcomes import Outcome
 
 NEEDS_DEVELOPMENT = "that works only on a server that was started with --dev"
@@ -45,7 +45,7 @@ class InspectorControls:
     ) -> None:
         spec = get_zone(self._paced(), zone).template.spec
         if name not in (known := spec.items if is_item else spec.mobs):
-            raise ValueError(unknown("item" if is_item else "mob", name, known))
+            raise ValueError(unknown_name("item" if is_item else "mob", name, known))
         await self._apply_input(zone, GmSpawn(next(_sequences), name, 1, x, y, is_item))
 
     async def move(self, zone: Index, key: Key, x: Coordinate, y: Coordinate) -> None:

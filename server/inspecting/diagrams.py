@@ -7,7 +7,7 @@ from ai.explaining.watching import format_rule
 from server.step.zone import ZoneInstance
 from world.catalog import NONE
 from world.content.inheritance import StateTree
-from world.faults import Keys
+from world.faults import KeyPath
 
 
 def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
@@ -29,7 +29,7 @@ def state_diagram(zone: ZoneInstance, kind: int) -> dict[str, Any] | None:
     return {"name": source.brain.name, "root": root, "ways": ways}
 
 
-def _transition_sources(state: StateTree) -> Iterator[tuple[Keys, str, str]]:
+def _transition_sources(state: StateTree) -> Iterator[tuple[KeyPath, str, str]]:
     """That can have a goto: where each stands, what sets it off, and its whole text."""
     if state.enter:
         first = state.enter.value.partition("goto(")[0].strip("; \n") or "entering"

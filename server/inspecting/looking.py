@@ -21,7 +21,7 @@ from server.step.finding import (
 )
 from server.step.zone import ZoneInstance
 from server.timing import work_by_brain
-from world.faults import unknown
+from world.faults import unknown_name
 from world.lists import DIRECTORS
 
 Index = Annotated[int, Field(ge=0)]
@@ -189,7 +189,7 @@ def _content_edition(zone: ZoneInstance) -> str:
 
 def _overlays_named(names: str) -> dict[str, Overlay]:
     if strange := [each for each in names.split() if each not in OVERLAYS]:
-        raise ValueError(unknown("overlay", strange[0][:20], OVERLAYS))
+        raise ValueError(unknown_name("overlay", strange[0][:20], OVERLAYS))
     return {name: OVERLAYS[name] for name in names.split()}
 
 

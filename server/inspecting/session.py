@@ -22,7 +22,7 @@ from server.inspecting.controls import InspectorControls
 from server.inspecting.looking import InspectorQueries
 from server.inspecting.shows import InspectorSource
 from server.limits import LOG_LINES, TokenBucket
-from world.faults import unknown
+from world.faults import unknown_name
 
 PATH = "/inspect/ws"
 HELLO_SECONDS = 5
@@ -115,7 +115,7 @@ class _InspectorClient:
         began = time.thread_time()
         try:
             if name not in self._requests:
-                raise ValueError(unknown("request", name[:20], self._requests))
+                raise ValueError(unknown_name("request", name[:20], self._requests))
             answer = "done", sequence, await self._requests[name](**arguments)
         except ValidationError as error:
             first = error.errors()[0]

@@ -31,7 +31,7 @@ from world.content.loading import read_world
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.files import reading
+from world.files import track_reads
 from world.maps import Map
 from world.table_specs import Room
 from world.values import string_id
@@ -187,7 +187,7 @@ class ZoneTemplate:
 
 def check_world(folder: Path, strict: bool = True) -> WorldCompiler:
     """Read a world and compile its brains, or raise `WorldError` with all its faults."""
-    with reading() as contents:
+    with track_reads() as contents:
         compiler = compile_world(read_world(folder, BUILT_IN_COMMANDS), strict)
     compiler.world.sources.contents = contents
     compiler.world.findings.raise_any()

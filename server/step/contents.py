@@ -15,7 +15,7 @@ from ai.scripts.declared import dump_declarations, load_declarations
 from ai.scripts.loading import load_scripts
 from server.step.bindings import BUILT_IN_COMMANDS
 from world.content.loading import read_world
-from world.files import reading
+from world.files import track_reads
 
 FORMAT = 1
 
@@ -37,7 +37,7 @@ def unpack_content(content: bytes, scripts: Path | None = None) -> WorldCompiler
     kept = msgpack.unpackb(content)
     if kept["format"] != FORMAT:
         raise ValueError(f"its content has format {kept['format']}; this Teem reads {FORMAT}")
-    with reading(kept["files"]):
+    with track_reads(kept["files"]):
         world = read_world(Path(kept["folder"]), BUILT_IN_COMMANDS)
         loaded = (
             load_scripts(world, scripts) if scripts else load_declarations(kept["declared"], world)

@@ -10,7 +10,7 @@ from ai.explaining.reports import Explanation
 from protocol.hello import fold_name
 from server.step.zone import ZoneInstance
 from world.entities import last_handle
-from world.faults import suggestion
+from world.faults import did_you_mean
 from world.roles import Role
 
 MAX_SHOWN_CHARS = 40
@@ -44,7 +44,7 @@ def find_entity(
     if number:
         raise ValueError(f"nothing has the id {number[1]} at this moment")
     shown = who if len(who) <= MAX_SHOWN_CHARS else f"{who[:MAX_SHOWN_CHARS]}…"
-    hint = suggestion(shown, known)
+    hint = did_you_mean(shown, known)
     raise ValueError(f"no mob or player called {shown!r} is here at this moment{hint}")
 
 

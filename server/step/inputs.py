@@ -13,7 +13,7 @@ from ai.scripts.orders import BoundAction
 from protocol.commands import Command
 from world.catalog import PLAYER_KIND
 from world.content.zones import Portal
-from world.faults import Fault
+from world.faults import Diagnostic
 from world.outcomes import Refusal
 
 
@@ -213,7 +213,7 @@ class ReportedEvent(NamedTuple):
 @dataclass
 class StepReport:
     answers: list[CommandResult] = field(default_factory=list)
-    script_faults: list[Fault] = field(default_factory=list)
+    script_faults: list[Diagnostic] = field(default_factory=list)
     departed: dict[int, Character] = field(default_factory=dict)
     set_aside: dict[int, Character] = field(default_factory=dict)  # what did not fit
     changes: dict[int, int] = field(default_factory=dict)  # `world.journal.Changed`, by character

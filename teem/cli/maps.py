@@ -12,11 +12,11 @@ from teem.navigator import MAX_RADIUS
 from teem.routes.setup import NavigatorConfig
 from world.content.loading import MAIN_FILE, read_world
 from world.content.routing import Routing
-from world.faults import Fault, WorldError, unknown
+from world.faults import Diagnostic, WorldError, unknown_name
 from world.maps import Map, MapSpec, load_map
 from world.maps.loading import SUFFIXES
 from world.methods import ROUTING_METHODS
-from world.schema import Model
+from world.schema import Spec
 from world.sizes import size_class_for
 from world.validation import validate
 
@@ -36,7 +36,7 @@ def open_map(
     for method in methods:
         if method not in ROUTING_METHODS:
             raise typer.BadParameter(
-                unknown("method", method, ROUTING_METHODS), param_hint="--method"
+                unknown_name("method", method, ROUTING_METHODS), param_hint="--method"
             )
     _check_options(MapSpec, {"file": "any", **reading})
     _check_options(Routing, routing)
@@ -51,7 +51,7 @@ def open_map(
         raise typer.BadParameter(str(error), param_hint="--radius") from None
     for door, is_open in doors.items():
         if door not in found.features.doors:
-            problem = unknown("door", door, found.features.doors)
+            problem = unknown_name("door", door, found.features.doors)
             raise typer.BadParameter(problem, param_hint="--open" if is_open else "--shut")
     if "waypoints" in (methods or [chosen.method]) and not found.features.lines:
         raise typer.BadParameter("this map has no `waypoints`", param_hint="--method")
@@ -68,9 +68,9 @@ def exit_on_map_errors(as_json: bool) -> Iterator[None]:
         sys.exit(str(error))
 
 
-def _check_options(model: type[Model], options: dict[str, object]) -> None:
+def _check_options(model: type[Spec], options: dict[str, object]) -> None:
     try:
-        validate(model, options, lambda _, text: Fault(Path(), None, text))
+        validate(model, options, lambda _, text: Diagnostic(Path(), None, text))
     except WorldError as error:
         raise typer.BadParameter("; ".join(each.message for each in error.faults)) from None
 
@@ -99,6 +99,6 @@ def _zone_of(name: str, zone: str | None, reading: dict[str, object]) -> tuple[M
     world = read_world(folder)
     world.findings.raise_any()
     if zone is not None and zone not in world.zones:
-        raise typer.BadParameter(unknown("zone", zone, world.zones), param_hint="--zone")
+        raise typer.BadParameter(unknown_name("zone", zone, world.zones), param_hint="--zone")
     zone_def = world.zones[zone or next(iter(world.zones))]
     return zone_def.map, zone_def.routing_in(world.spec)

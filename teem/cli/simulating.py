@@ -6,18 +6,18 @@ from collections import Counter
 
 from server.step.realm import Realm
 from teem.cli.worlds import load_world
-from world.faults import MAX_FAULTS_SHOWN, Fault
+from world.faults import MAX_DIAGNOSTICS_SHOWN, Diagnostic
 
 
 def simulate_world(world: str, ticks: int, seed: int) -> dict[str, object]:
     realm = Realm(load_world(world), seed)
-    faults: Counter[Fault] = Counter()
+    faults: Counter[Diagnostic] = Counter()
     began = time.perf_counter()
     for _ in range(ticks):
         for zone in realm.zones:
             faults.update(zone.step().script_faults)
     seconds = time.perf_counter() - began
-    for fault, times in faults.most_common(MAX_FAULTS_SHOWN):
+    for fault, times in faults.most_common(MAX_DIAGNOSTICS_SHOWN):
         print(fault, f"({times} times)" if times > 1 else "", file=sys.stderr)
     return {
         "ticks": ticks,

@@ -14,7 +14,7 @@ from teem.cli.viewing import serve_viewer
 from teem.cli.worlds import exit_on_world_errors, load_compiler
 from teem.simulation.scenarios import ScenarioResult, play_scenarios
 from teem.simulation.tape import record_scenario
-from world.faults import unknown
+from world.faults import unknown_name
 
 
 def test_world(
@@ -32,7 +32,7 @@ def test_world(
     titles = [each for each in compiler.world.scenarios if only.casefold() in each.casefold()]
     if only and not titles:
         raise typer.BadParameter(
-            unknown("scenario", only, compiler.world.scenarios), param_hint="--only"
+            unknown_name("scenario", only, compiler.world.scenarios), param_hint="--only"
         )
     results = []
     with exit_on_world_errors(), redirect_script_output() if as_json else nullcontext():

@@ -11,7 +11,7 @@ from ai.language.compiler import WorldCompiler
 from server.step.blueprint import ZoneTemplate, bake_world, check_world
 from teem import engine
 from teem.progress import bake_progress_bar
-from world.faults import Fault, WorldError, unknown
+from world.faults import Diagnostic, WorldError, unknown_name
 
 
 def find_world(name: str) -> Path:
@@ -21,7 +21,7 @@ def find_world(name: str) -> Path:
         raise typer.BadParameter(str(error), param_hint="WORLD") from None
 
 
-def check_files(name: str) -> tuple[str, list[Fault], list[Fault]]:
+def check_files(name: str) -> tuple[str, list[Diagnostic], list[Diagnostic]]:
     """The world's name, its faults and its warnings."""
     try:
         world = check_world(find_world(name)).world
@@ -52,7 +52,7 @@ def load_world(name: str, zones: Collection[str] = ()) -> list[ZoneTemplate]:
 
 def require_known(what: str, name: str, known: Collection[str], option: str) -> str:
     if name not in known:
-        raise typer.BadParameter(unknown(what, name, known), param_hint=option)
+        raise typer.BadParameter(unknown_name(what, name, known), param_hint=option)
     return name
 
 

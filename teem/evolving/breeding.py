@@ -18,7 +18,7 @@ from teem.evolving.genomes import Genome, Species
 from teem.evolving.judging import Scores, Trial
 from teem.evolving.rewiring import FIRST_STATE, list_rules, list_states, remove_state
 from teem.files import write_atomically
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 
 FORMAT = 1
 ELITE = 2
@@ -54,7 +54,7 @@ def load_run(file: Path, key: str) -> EvolutionRun:
     except ValidationError:
         problem = "is damaged"
     if problem:
-        raise WorldError(Fault(file, None, f"{problem}; give --afresh, or another --out"))
+        raise WorldError(Diagnostic(file, None, f"{problem}; give --afresh, or another --out"))
     return run
 
 

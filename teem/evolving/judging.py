@@ -16,7 +16,7 @@ from teem.simulation.scenarios import play_steps
 from world.content.behaviour import Brain
 from world.content.loading import with_brain
 from world.content.weights import Weights
-from world.faults import Keys, WorldError
+from world.faults import KeyPath, WorldError
 from world.values import ValueType
 
 Trial = tuple[Genome, range]  # with its seeds
@@ -59,7 +59,7 @@ class FitnessEvaluator:
 
     def _compile(self, genome: Genome) -> WorldCompiler:
         name = self._species.name
-        weights: dict[Keys, Weights] = {
+        weights: dict[KeyPath, Weights] = {
             ("brains", name, "networks", network): Weights.model_validate(each)
             for network, each in genome["weights"].items()
         }

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.files import read_file
 
 MAX_QUERIES = 100_000
@@ -34,9 +34,9 @@ def read_queries(file: Path, cell: float | None = None) -> Queries:
         line, header = rows.pop(0)
         columns, width = _columns(file, line, header), len(header)
     if not rows:
-        raise WorldError(Fault(file, None, f"has no queries; {FORM}"))
+        raise WorldError(Diagnostic(file, None, f"has no queries; {FORM}"))
     if len(rows) > MAX_QUERIES:
-        raise WorldError(Fault(file, None, f"a file has at most {MAX_QUERIES:,} queries"))
+        raise WorldError(Diagnostic(file, None, f"a file has at most {MAX_QUERIES:,} queries"))
     table = np.array([_numbers(file, line, fields, columns, width) for line, fields in rows])
     ends, are_cells = table[:, :4], False
     if cell and not (ends % 1).any():
@@ -51,14 +51,14 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
     try:
         text = read_file(file).decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise WorldError(Fault(file, None, "is not text in UTF-8")) from None
+        raise WorldError(Diagnostic(file, None, "is not text in UTF-8")) from None
     rows = []
     for number, line in enumerate(text.splitlines(), start=1):
         separator = next((each for each in "\t;," if each in line.strip()), " ")
         try:
             fields = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
         except csv.Error as error:
-            raise WorldError(Fault(file, number, f"{error}; {FORM}")) from None
+            raise WorldError(Diagnostic(file, number, f"{error}; {FORM}")) from None
         fields = [each.strip() for each in fields]
         while fields and not fields[-1]:
             fields.pop()
@@ -74,7 +74,7 @@ def _columns(file: Path, line: int, header: list[str]) -> list[int]:
     names = [re.sub(r"[\s-]+", "_", each.lower()) for each in header]
     if any(names.count(each) != 1 for each in ENDS):
         problem = f"a header names each of the columns {', '.join(ENDS)} once"
-        raise WorldError(Fault(file, line, f"{problem}; start a remark with `# `"))
+        raise WorldError(Diagnostic(file, line, f"{problem}; start a remark with `# `"))
     return [names.index(each) for each in (*ENDS, *OPTIMAL) if each in names][:5]
 
 
@@ -83,13 +83,15 @@ def _numbers(
 ) -> list[float]:
     if not max(columns[:4]) < len(fields) <= (width or 5):
         expected = f"the header has {width}" if width else FORM
-        raise WorldError(Fault(file, line, f"this line has {len(fields)} columns, but {expected}"))
+        raise WorldError(
+            Diagnostic(file, line, f"this line has {len(fields)} columns, but {expected}")
+        )
     texts = [fields[each] if each < len(fields) else "" for each in columns]
     texts = texts if texts[-1] else texts[:4]
     for text in texts:
         if not _is_number(text):
             hint = "; write decimals with a point" if re.fullmatch(r"-?\d+,\d+", text) else ""
-            raise WorldError(Fault(file, line, f"{text[:40]!r} is not a finite number{hint}"))
+            raise WorldError(Diagnostic(file, line, f"{text[:40]!r} is not a finite number{hint}"))
     return [*map(float, texts), math.nan][:5]
 
 

@@ -29,7 +29,7 @@ from world import outcomes
 from world.catalog import NONE, PLAYER_KIND, seconds_to_ticks
 from world.content.stages import words_in
 from world.entities import last_handle
-from world.faults import Fault
+from world.faults import Diagnostic
 from world.journal import Changed, What
 from world.lists import DIRECTORS
 from world.outcomes import Outcome
@@ -70,8 +70,8 @@ class ScenarioRunner:
         self.realm = SimulatedRealm(template, seed, self)
         self.cast = ActorRegistry(self.realm, watching)
         self.refusals: list[RefusedCommand] = []
-        self.script_faults: list[Fault] = []  # and the errors of rules
-        self.warnings: dict[Fault, None] = {}
+        self.script_faults: list[Diagnostic] = []  # and the errors of rules
+        self.warnings: dict[Diagnostic, None] = {}
         self._cross_zone_chat = CrossZoneChat(self.realm, self.cast)
         self._snippets: dict[object, tuple[ZoneTemplate, Snippet]] = {}
         self.on_zone_start(self.zone)
@@ -313,7 +313,7 @@ class ScenarioRunner:
             self._snippets[key] = template, snippet
         return self._snippets[key][1]
 
-    def _record_errors(self, faults: list[Fault]) -> None:
+    def _record_errors(self, faults: list[Diagnostic]) -> None:
         for fault in faults:
             if fault.is_warning:
                 self.warnings[fault] = None

@@ -21,7 +21,7 @@ from teem.simulation.scenarios import play_steps
 from world.content.findings import Findings
 from world.content.loading import with_scenario
 from world.content.scenarios import MAX_STEP_SECONDS, Scenario
-from world.faults import Fault, WorldError, unknown
+from world.faults import Diagnostic, WorldError, unknown_name
 from world.validation import validate
 
 World = str | os.PathLike[str]  # a folder, or the name of a shipped world
@@ -57,7 +57,7 @@ class Simulation:
         self = cls.__new__(cls)
         self._compiler = compiler = check_world(find_world(world))
         if title not in compiler.world.scenarios:
-            raise ValueError(unknown("scenario", title, compiler.world.scenarios))
+            raise ValueError(unknown_name("scenario", title, compiler.world.scenarios))
         prepare_kernels()
         self._setting = dict(compiler.world.sources.data["scenarios"][title] or {}, steps=[])
         template = bake_zone(compiler, compiler.world.scenarios[title])
@@ -165,7 +165,7 @@ class Simulation:
 
     def _known(self, zone: str | None) -> str | None:
         if zone is not None and zone not in self._compiler.world.zones:
-            raise ValueError(unknown("zone", zone, self._compiler.world.zones))
+            raise ValueError(unknown_name("zone", zone, self._compiler.world.zones))
         return zone
 
     def _add(self, name: str, actor: dict[str, Any]) -> Actor:
@@ -183,7 +183,7 @@ class Simulation:
         title = str(like.zone_def.settings[-1].keys[1]) if like else TITLE
         try:
             scenario = validate(
-                Scenario, setting, lambda _, text: Fault(world.sources.folder, None, text)
+                Scenario, setting, lambda _, text: Diagnostic(world.sources.folder, None, text)
             )
             world = with_scenario(
                 replace(world, findings=Findings(world.sources, [], [])), title, scenario
@@ -194,7 +194,7 @@ class Simulation:
         except WorldError as error:
             faults = (each for each in error.faults if not each.message.startswith("warning"))
             raise WorldError(
-                *(Fault(world.sources.folder, None, each.message) for each in faults)
+                *(Diagnostic(world.sources.folder, None, each.message) for each in faults)
             ) from None
 
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from world.faults import Fault, WorldError, unknown
+from world.faults import Diagnostic, WorldError, unknown_name
 from world.files import MAX_FILE_BYTES, read_file
 from world.values import MAX_AMOUNT
 
@@ -35,11 +35,13 @@ class ExampleFile:
     lines: list[int]
 
     def fault(self, message: str, index: int | None = None) -> WorldError:
-        return WorldError(Fault(self.file, None if index is None else self.lines[index], message))
+        return WorldError(
+            Diagnostic(self.file, None if index is None else self.lines[index], message)
+        )
 
     def texts(self, name: str) -> list[str]:
         if name.casefold() not in self.columns:
-            raise self.fault(unknown("column", name, self.columns))
+            raise self.fault(unknown_name("column", name, self.columns))
         return self.columns[name.casefold()]
 
     def numbers(self, name: str) -> Numbers:
@@ -70,22 +72,22 @@ def read_examples(file: Path) -> ExampleFile:
     header = [name.casefold() for name in header]
     if len(header) < 2 and rows:
         raise WorldError(
-            Fault(file, 1, "should begin with a header that names two or more columns")
+            Diagnostic(file, 1, "should begin with a header that names two or more columns")
         )
     if twice := [name for name in header if header.count(name) > 1]:
-        raise WorldError(Fault(file, 1, f"has two columns called {twice[0]!r}"))
+        raise WorldError(Diagnostic(file, 1, f"has two columns called {twice[0]!r}"))
     if not MIN_EXAMPLES <= len(rows) <= MAX_EXAMPLES:
         limits = f"should have from {MIN_EXAMPLES} to {MAX_EXAMPLES:,}"
-        raise WorldError(Fault(file, None, f"has {len(rows):,} examples, and {limits}"))
+        raise WorldError(Diagnostic(file, None, f"has {len(rows):,} examples, and {limits}"))
     for line, cells in rows:
         if len(cells) < len(header) or any(cells[len(header) :]):
             raise WorldError(
-                Fault(file, line, f"has {len(cells)} cells, and the header {len(header)}")
+                Diagnostic(file, line, f"has {len(cells)} cells, and the header {len(header)}")
             )
     columns = {name: [cells[n] for _, cells in rows] for n, name in enumerate(header)}
     if others := set(columns.pop("format", [])) - {str(FORMAT), f"{FORMAT}.0", ""}:
         problem = f"has format {min(others)!r:.20}; this Teem reads examples of format {FORMAT}"
-        raise WorldError(Fault(file, None, problem))
+        raise WorldError(Diagnostic(file, None, problem))
     return ExampleFile(file, columns, [line for line, _ in rows])
 
 
@@ -97,10 +99,10 @@ def _read_rows(file: Path) -> list[tuple[int, list[str]]]:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except UnicodeDecodeError:
         raise WorldError(
-            Fault(file, None, "is not UTF-8; save it as CSV in that encoding")
+            Diagnostic(file, None, "is not UTF-8; save it as CSV in that encoding")
         ) from None
     except csv.Error as error:
-        raise WorldError(Fault(file, reader.line_num, f"is not CSV: {error}")) from None
+        raise WorldError(Diagnostic(file, reader.line_num, f"is not CSV: {error}")) from None
     return [each for each in rows if any(each[1])]
 
 

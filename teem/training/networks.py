@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from teem.training.examples import ExampleFile, Numbers
 from world.content.reasoning import CHOICE, Network
 from world.content.weights import FORMAT, Layer, Weights
-from world.faults import unknown
+from world.faults import unknown_name
 from world.values import MAX_AMOUNT
 
 DIGITS = 5  # of a weight, after the point
@@ -89,7 +89,7 @@ def _choices_in(network: Network, examples: ExampleFile) -> NDArray[np.int64]:
     numbers, written = {name: n for n, name in enumerate(network.choices)}, examples.texts(CHOICE)
     for index, name in enumerate(written):
         if name not in numbers:
-            raise examples.fault(unknown("choice", name[:80], numbers), index)
+            raise examples.fault(unknown_name("choice", name[:80], numbers), index)
     return np.array([numbers[name] for name in written])
 
 

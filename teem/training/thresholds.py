@@ -7,8 +7,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from teem.training.examples import MIN_EXAMPLES, ExampleFile, Numbers
-from world.content.sources import Sources
-from world.faults import WorldError, unknown
+from world.content.sources import WorldSources
+from world.faults import WorldError, unknown_name
 from world.files import read_file
 
 
@@ -28,7 +28,9 @@ def fit(examples: ExampleFile, sense: str, outcome: str, level: float | None) ->
     if is_text:
         y = np.array([each == wanted.strip() for each in examples.texts(name.strip())], float)
         if not y.any():
-            raise examples.fault(unknown(name, wanted, dict.fromkeys(examples.texts(name.strip()))))
+            raise examples.fault(
+                unknown_name(name, wanted, dict.fromkeys(examples.texts(name.strip())))
+            )
     else:
         y = examples.numbers(name)
     is_known = ~np.isnan(x) & ~np.isnan(y)
@@ -73,7 +75,7 @@ def _crossing(x: Numbers, y: Numbers, level: float) -> tuple[float, bool]:
     return float((level - height) / slope) if slope else np.inf, bool(slope > 0)
 
 
-def with_parameter(sources: Sources, brain: str, name: str, value: float) -> bytes:
+def with_parameter(sources: WorldSources, brain: str, name: str, value: float) -> bytes:
     """The brain's file, with that one number changed. Raises `WorldError`."""
     keys = ("brains", brain, "params", name)
     refusal = WorldError(sources.fault(keys, f"cannot be rewritten; set {name} to {value:g} here"))

@@ -7,10 +7,10 @@ import ast
 import inspect
 from itertools import pairwise
 
-from world.schema import Model
+from world.schema import Spec
 
 
-def own_descriptions(model: type[Model]) -> dict[str, str]:
+def own_descriptions(model: type[Spec]) -> dict[str, str]:
     """By key, of the fields that this class itself declares."""
     (definition,) = ast.parse(inspect.getsource(model)).body
     assert isinstance(definition, ast.ClassDef)
@@ -22,11 +22,11 @@ def own_descriptions(model: type[Model]) -> dict[str, str]:
     return found
 
 
-def descriptions(model: type[Model]) -> dict[str, str]:
+def descriptions(model: type[Spec]) -> dict[str, str]:
     """With those that it inherits."""
-    bases = (base for base in reversed(model.__mro__) if issubclass(base, Model))
+    bases = (base for base in reversed(model.__mro__) if issubclass(base, Spec))
     return {key: text for base in bases for key, text in own_descriptions(base).items()}
 
 
-def all_models(base: type[Model] = Model) -> list[type[Model]]:
+def all_models(base: type[Spec] = Spec) -> list[type[Spec]]:
     return [each for model in base.__subclasses__() for each in (model, *all_models(model))]

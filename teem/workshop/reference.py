@@ -36,9 +36,9 @@ from world.events import EVENTS
 from world.looks import models as looks
 from world.maps import MapSpec, Shape, shapes
 from world.outcomes import EXPLANATIONS
-from world.schema import Model
+from world.schema import Spec
 
-SECTIONS: dict[str, type[Model]] = {
+SECTIONS: dict[str, type[Spec]] = {
     "World": WorldSpec,
     "View limits": ViewLimits,
     "Player or mob": creatures.Creature,
@@ -223,7 +223,7 @@ def _pairs(meanings: dict[str, str]) -> list[Sequence[str]]:
     return [(f"`{word}`", meaning) for word, meaning in meanings.items()]
 
 
-def _keys(model: type[Model]) -> list[Sequence[str]]:
+def _keys(model: type[Spec]) -> list[Sequence[str]]:
     """Those that it inherits are listed under their own model."""
     fields = model.fields_by_key()
     return [
@@ -234,7 +234,7 @@ def _keys(model: type[Model]) -> list[Sequence[str]]:
 def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    if field.default_factory or isinstance(field.default, Model) or field.default in (None, [], {}):
+    if field.default_factory or isinstance(field.default, Spec) or field.default in (None, [], {}):
         return ""
     return f"`{field.default if isinstance(field.default, str) else json.dumps(field.default)}`"
 

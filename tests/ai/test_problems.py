@@ -12,7 +12,7 @@ from teem import Simulation
 from teem.simulation.scenarios import play_scenarios
 from tests.sandbox import alone, duel, simulate
 from tests.table import OfflineZone
-from world.faults import Fault
+from world.faults import Diagnostic
 
 MANA = "mobs: {dummy: {vars: {mana: 5}}, wolf: {vars: {after: 0, failed: 0}}}\n"
 FAILED = "{event: task_failed(unknown_number), do: failed += 1}"
@@ -184,7 +184,7 @@ def test_explaining_a_mob_notes_no_problem():
 
 
 def test_the_log_has_each_line_once_in_a_while(caplog):
-    error, warning = (Fault(Path("world.yaml"), 3, each) for each in ("bad", "warning: odd"))
+    error, warning = (Diagnostic(Path("world.yaml"), 3, each) for each in ("bad", "warning: odd"))
     log = ScriptErrorLog()
     with caplog.at_level(logging.WARNING, "teem"):
         for now in (0, 1, 2, QUIET_SECONDS):

@@ -11,7 +11,7 @@ from world.content.creatures import Mob
 from world.content.models import WorldSpec
 from world.content.powers import Ability
 from world.content.zones import Spawn
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.maps.shapes import TerrainSpec
 from world.validation import validate
 
@@ -28,7 +28,7 @@ LEAKED = re.compile(
 
 def messages(model, data):
     try:
-        validate(model, data, lambda _, text: Fault(Path(), None, text))
+        validate(model, data, lambda _, text: Diagnostic(Path(), None, text))
     except WorldError as error:
         return [each.message for each in error.faults]
     return []
@@ -76,7 +76,7 @@ def test_no_wrong_value_of_any_key_is_reported_in_pydantics_words():
         for model in all_models()
         for key in model.fields_by_key()
         for value in WRONG_VALUES
-        for message in messages(model, {**model.stand_in, key: value})
+        for message in messages(model, {**model.placeholder, key: value})
     }
     assert len(found) > 1000
     assert sorted(each for each in found if LEAKED.search(each)) == []

@@ -24,7 +24,7 @@ from world.compiled import new_row
 from world.content.models import WorldSpec
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 
 HASTE = 4  # times its kind's speed, that effects and terrain are allowed for giving a body
@@ -36,7 +36,7 @@ class Minds(NamedTuple):
     brains: Sequence[int]  # by kind
     heard_events: int
     formulas: Formulas
-    errands: Mapping[Keys, int]  # sequences, by the keys of a route and a waypoint's index
+    errands: Mapping[KeyPath, int]  # sequences, by the keys of a route and a waypoint's index
     counts_heads: bool
 
 

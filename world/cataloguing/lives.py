@@ -7,7 +7,7 @@ from world.catalog import NEVER, NONE, Fields, Need, Species, Trait, build_table
 from world.cataloguing.powers import Formulas
 from world.content.creatures import Mob
 from world.content.roster import Entry
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import string_id
 
 STARVING_SECONDS = 10  # from full health to death, unless a need gives its own `damage`
@@ -29,7 +29,7 @@ def life_tables(roster: list[Entry], formulas: Formulas) -> dict[str, Any]:
     }
 
 
-def life_formulas(entry: Entry) -> Iterator[tuple[Keys, float | str]]:
+def life_formulas(entry: Entry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("lifespan",), _mob(entry).lifespan
     for name, need in _mob(entry).needs.items():

@@ -23,7 +23,7 @@ from world.content.models import WorldSpec
 from world.content.moving import WEIGHTS
 from world.content.roster import Entry
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import string_id
 
 _NO_MOB = Mob()
@@ -49,7 +49,7 @@ def nature_tables(
     }
 
 
-def own_formulas(entry: Entry) -> Iterator[tuple[Keys, float | str]]:
+def own_formulas(entry: Entry) -> Iterator[tuple[KeyPath, float | str]]:
     """Its keys that may be expressions, each under its path within the kind."""
     yield ("noise",), entry.stats.noise
     for name in WEIGHTS:

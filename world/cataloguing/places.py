@@ -22,13 +22,13 @@ from world.catalog import Spawn as SpawnDef
 from world.compiled import Table
 from world.content.stages import Stage
 from world.content.zones import Spawn
-from world.faults import Keys
+from world.faults import KeyPath
 from world.maps import Shape
 from world.values import string_id
 
 
 def spawn_tables(
-    zone_def: Stage, kind_at: dict[Keys, int], errands: Mapping[Keys, int], rate: int
+    zone_def: Stage, kind_at: dict[KeyPath, int], errands: Mapping[KeyPath, int], rate: int
 ) -> dict[str, Any]:
     """Those fields of a `Catalog`. An errand goes by the keys of its route, and its index."""
     written, routes = [(spawn, kind) for (spawn, _), kind in zone_def.spawns()], zone_def.patrols

@@ -25,11 +25,11 @@ from world.compiled import Slots, new_slots
 from world.content.models import WorldSpec
 from world.content.powers import ALL_TYPES, Effect, Item
 from world.content.roster import Entry
-from world.faults import Keys
+from world.faults import KeyPath
 from world.values import encode_value, string_id
 
 # The address of each expression, by the kind's keys and then the expression's own.
-Formulas = Mapping[tuple[Keys, Keys], int]
+Formulas = Mapping[tuple[KeyPath, KeyPath], int]
 
 
 def power_tables(spec: WorldSpec, roster: list[Entry], formulas: Formulas) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from world.content import reasoning
 from world.content.living import Evolution
 from world.content.variables import Parameters, Variables
-from world.schema import Actions, Expression, Model, Name, OneOrMore, Period, Point, Seconds, Source
+from world.schema import Actions, Expression, Name, OneOrMore, Period, Point, Seconds, Source, Spec
 
 MAX_RULES = 64  # of a state with its parents; a mob keeps a bit for each
 MAX_STATES = 256
@@ -17,8 +17,8 @@ MAX_CHOICES = 16
 _QUOTED = re.compile(r"""(["'])(?:\\.|(?!\1).)*\1""")
 
 
-class Choice(Model):
-    stand_in = {"do": ""}
+class Choice(Spec):
+    placeholder = {"do": ""}
 
     do: Actions
     """The actions."""
@@ -26,10 +26,10 @@ class Choice(Model):
     """A number or an expression. One of 0 or less is never chosen."""
 
 
-class Reaction(Model):
+class Reaction(Spec):
     """What a rule and a trigger share."""
 
-    stand_in = {"do": ""}
+    placeholder = {"do": ""}
 
     name: Name | None = None
     """Any word. With it, `once` and `cooldown` remember that it has fired, however it is edited."""
@@ -97,7 +97,7 @@ class Trigger(Reaction):
     whole zone."""
 
 
-class Inference(Model):
+class Inference(Spec):
     for_: Name | None = Field(default=None, alias="for")
     """A group. The rule is tried for each member, which it calls `it`."""
     when: Expression | None = None
@@ -111,7 +111,7 @@ class Inference(Model):
 Inferences = Annotated[list[Inference], Field(max_length=MAX_RULES)]
 
 
-class Behaviour(Model):
+class Behaviour(Spec):
     """What a brain and a state share: a brain is the state that holds all its others."""
 
     enter: Actions | None = None

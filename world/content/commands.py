@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from world.content.variables import Scalar
-from world.schema import Actions, Expression, Model, Name, Number, Source, Whole
+from world.schema import Actions, Expression, Integer, Name, Number, Source, Spec
 from world.values import MAX_AMOUNT, MAX_ARGUMENTS, MAX_TEXT_CHARS, ValueType
 
 MAX_COMMANDS = 256
@@ -17,8 +17,8 @@ _TYPES = {"whole": ValueType.NUMBER, "own_item": ValueType.ITEM, "mob": ValueTyp
 Bound = Annotated[Number, Field(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 
 
-class Argument(Model):
-    stand_in = {"type": "number"}
+class Argument(Spec):
+    placeholder = {"type": "number"}
 
     type: Literal[
         "number",
@@ -81,11 +81,11 @@ _Argument = Annotated[
 ]
 
 
-class Case(Model):
+class Case(Spec):
     """One rule of a command."""
 
     published_as = "Case"
-    stand_in = {"do": ""}
+    placeholder = {"do": ""}
 
     when: Expression | None = None
     """A condition, on the player and the arguments."""
@@ -93,7 +93,7 @@ class Case(Model):
     """The player's actions."""
 
 
-class Command(Model):
+class Command(Spec):
     help: Source = ""
     """A line for clients to show."""
     args: Annotated[dict[Name, _Argument], Field(max_length=MAX_ARGUMENTS)] = {}
@@ -108,7 +108,7 @@ class Command(Model):
     """Seconds from when it is accepted until it can be again: a number or an expression."""
     rate: Annotated[Number, Field(ge=0.001, le=MAX_RATE)] = 5
     """How many a client may send a second, accepted or not."""
-    burst: Annotated[Whole, Field(ge=1, le=2 * MAX_RATE)] = 10
+    burst: Annotated[Integer, Field(ge=1, le=2 * MAX_RATE)] = 10
     """And how many at once."""
     while_dead: bool = False
     """Whether a dead or stunned player may give it."""

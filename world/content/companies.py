@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from world.content.creatures import Mob, TurnRate
 from world.content.variables import Parameters, Variables
 from world.looks.models import BodyLook, Cosmetic
-from world.schema import Model, Name, Number, Reach, Seconds, Whole
+from world.schema import Integer, Name, Number, Reach, Seconds, Spec
 
 MAX_MEMBERS = 64
 MARCHING_PACE = 0.75  # of the slowest member's speed, so that it can catch up
@@ -16,7 +16,7 @@ Formation = Literal["line", "column", "wedge", "ring"]
 FORMATIONS = get_args(Formation)
 
 
-class Minded(Model):
+class Minded(Spec):
     """What a squad and a projectile share."""
 
     brain: Name | None = None
@@ -50,15 +50,15 @@ class Projectile(Minded):
         return self._as_mob(**{key: getattr(self, key) for key in keys})
 
 
-class Member(Model):
+class Member(Spec):
     """A bare name is short for `{mob: ...}`."""
 
     published_as = "Member"
-    stand_in = {"mob": "?"}
+    placeholder = {"mob": "?"}
 
     mob: Name
     """Its kind. One with no brain does just as the squad orders."""
-    count: Annotated[Whole, Field(ge=1, le=MAX_MEMBERS)] = 1
+    count: Annotated[Integer, Field(ge=1, le=MAX_MEMBERS)] = 1
     """How many."""
     role: Name | None = None
     """Any name, by which orders can pick them out."""
@@ -70,7 +70,7 @@ class Member(Model):
 
 
 class Squad(Minded):
-    stand_in = {"members": []}
+    placeholder = {"members": []}
 
     members: Annotated[list[Member], Field(max_length=MAX_MEMBERS)]
     """In order of rank: the first leads, and the next succeeds it. At most 64 in all."""

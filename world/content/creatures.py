@@ -19,7 +19,6 @@ from world.schema import (
     Count,
     Expression,
     Length,
-    Model,
     Name,
     Number,
     OneOrMore,
@@ -27,6 +26,7 @@ from world.schema import (
     Point,
     Reach,
     Seconds,
+    Spec,
 )
 from world.sizes import swept_radius
 from world.values import MAX_AMOUNT, MAX_STACKS
@@ -45,7 +45,7 @@ def _still_or_moving(speed: float) -> float:
     return speed
 
 
-class Creature(Model):
+class Creature(Spec):
     health: Annotated[Number, Field(gt=0, le=MAX_AMOUNT)] = 100
     """At the start, and at most."""
     regen: Amount = 0

@@ -9,12 +9,12 @@ from world.content.arguments import names_for, problem_with
 from world.content.commands import Argument, Command
 from world.content.creatures import Mob
 from world.content.dialogues import START, Page
-from world.content.findings import Findings, Problems, all_known
+from world.content.findings import Findings, Problems, check_known
 from world.content.models import WorldSpec
 from world.content.powers import Item, Modifying
 from world.content.roster import Entry
 from world.content.variables import BUILT_IN_STATS, MAX_PUBLIC_VARIABLES, MAX_VARIABLES, Variable
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.outcomes import EXPLANATIONS, Outcome
 from world.roles import Role
 from world.values import MAX_INSTANCES_HELD, MAX_STACKS, ValueType
@@ -28,7 +28,7 @@ def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) 
         for name, each in getattr(spec, section).items():
             problems += _check_modifiers(each, stats, variables, (section, name))
     for name, item in spec.items.items():
-        for keys, message in all_known("slot", [item.slot], spec.slots, ("items", name, "slot")):
+        for keys, message in check_known("slot", [item.slot], spec.slots, ("items", name, "slot")):
             problems.append((keys, f"{message} (the world lists them under `slots`)"))
     for name, command in spec.commands.items():
         problems += _check_command(name, command, spec)
@@ -44,7 +44,7 @@ def check_declarations(spec: WorldSpec, kinds: list[Entry], findings: Findings) 
 
 def check_kinds(spec: WorldSpec, kinds: Iterable[Entry], findings: Findings) -> None:
     """A fault that heirs and actors inherit is told once."""
-    told = set[tuple[Keys, str]]()
+    told = set[tuple[KeyPath, str]]()
     for entry in kinds:
         if entry.role is not Role.PILE and not findings.has_gap_in(entry.keys):
             problems = *_check_variables(spec, entry), *_check_belongings(spec, entry)
@@ -74,7 +74,7 @@ def _check_variables(spec: WorldSpec, entry: Entry) -> Problems:
         if variable.seen_by == "owner" and entry.role is Role.CONTROLLER:
             yield keys, f"{name}: a zone has no owner, so it is seen by nobody or everyone"
         if variable.value_type is ValueType.ITEM and variable.default is not None:
-            yield from all_known("item", [str(variable.default)], spec.items, keys)
+            yield from check_known("item", [str(variable.default)], spec.items, keys)
 
 
 def _check_life(entry: Entry) -> Problems:
@@ -88,18 +88,18 @@ def _check_life(entry: Entry) -> Problems:
             yield (*entry.keys, "needs", name), f"{name!r} is a stat or no number, so it is no need"
     for name in entry.stats.traits:
         if name not in (*numbers, *BUILT_IN_STATS):
-            problem = unknown("variable or stat", name, [*numbers, *BUILT_IN_STATS])
+            problem = unknown_name("variable or stat", name, [*numbers, *BUILT_IN_STATS])
             yield (*entry.keys, "traits", name), problem
 
 
-def _check_bounds(name: str, variables: dict[str, Variable], keys: Keys) -> Problems:
+def _check_bounds(name: str, variables: dict[str, Variable], keys: KeyPath) -> Problems:
     for key, bound in variables[name].bounds.items():
         if not isinstance(bound, str):
             continue
         numbers = [n for n, each in variables.items() if each.value_type is ValueType.NUMBER]
         if bound not in numbers or bound == name:
             others = [each for each in numbers if each != name]
-            yield (*keys, key), f"{key}: {unknown('variable or stat', bound, others)}"
+            yield (*keys, key), f"{key}: {unknown_name('variable or stat', bound, others)}"
         elif any(isinstance(each, str) for each in (variables[bound].min, variables[bound].max)):
             yield (*keys, key), f"{key}: {bound!r} is itself bounded by a variable"
 
@@ -125,14 +125,14 @@ def _check_belongings(spec: WorldSpec, entry: Entry) -> Problems:
         for name in spec.abilities[ability].cost:
             variable, keys = entry.variables.get(name), ("abilities", ability, "cost", name)
             if variable is None and name not in spec.items:
-                problem = unknown("variable or item", name, [*entry.variables, *spec.items])
+                problem = unknown_name("variable or item", name, [*entry.variables, *spec.items])
                 yield keys, f"for {entry.name!r}: {problem}"
             elif variable and (name in stats.stats or variable.value_type is not ValueType.NUMBER):
                 yield keys, f"for {entry.name!r}: only a number under `vars` can be spent"
 
 
 def _check_modifiers(
-    modifying: Modifying, stats: list[str], variables: set[str], keys: Keys
+    modifying: Modifying, stats: list[str], variables: set[str], keys: KeyPath
 ) -> Problems:
     properties = modifying.properties if isinstance(modifying, Item) else {}
     numbers = [name for name, value in properties.items() if type(value) in (int, float)]
@@ -141,11 +141,14 @@ def _check_modifiers(
             if name in variables and name not in stats:
                 yield (*keys, key, name), f"only a stat can be modified: move {name!r} to `stats`"
             elif name not in stats:
-                yield (*keys, key, name), unknown("stat", name, stats)
+                yield (*keys, key, name), unknown_name("stat", name, stats)
             if isinstance(amount, str) and not isinstance(modifying, Item):
                 yield (*keys, key, name), f"{name}: should be a number, not {amount!r}"
             elif isinstance(amount, str) and amount not in numbers:
-                yield (*keys, key, name), unknown("number among its properties", amount, numbers)
+                yield (
+                    (*keys, key, name),
+                    unknown_name("number among its properties", amount, numbers),
+                )
 
 
 def _check_properties(spec: WorldSpec) -> Problems:
@@ -175,7 +178,9 @@ def _check_command(name: str, command: Command, spec: WorldSpec) -> Problems:
     for word, argument in command.args.items():
         at, names = (*keys, "args", word), names_for(argument, spec)
         if names is not None:
-            yield from all_known(argument.value_type.noun, argument.one_of, names, (*at, "one_of"))
+            yield from check_known(
+                argument.value_type.noun, argument.one_of, names, (*at, "one_of")
+            )
         if argument.default is not None and (problem := _problem_with_default(argument, spec)):
             yield (*at, "default"), f"default: {problem}"
 
@@ -189,14 +194,14 @@ def _problem_with_default(argument: Argument, spec: WorldSpec) -> str | None:
     return problem_with(argument, str(argument.default) if is_name else argument.default, spec)
 
 
-def _check_dialogue(pages: dict[str, Page], keys: Keys) -> Problems:
+def _check_dialogue(pages: dict[str, Page], keys: KeyPath) -> Problems:
     openings = len(list(takewhile(lambda page: page.when, pages.values()))) + 1
     pending, reached = list(pages)[:openings], set[str]()
     for name, page in pages.items():
         for index, reply in enumerate(page.choices):
             for key in ("goto", "otherwise"):
                 at = (*keys, name, "choices", index, key)
-                if missing := list(all_known("page", [getattr(reply, key)], [*pages, START], at)):
+                if missing := list(check_known("page", [getattr(reply, key)], [*pages, START], at)):
                     pending = list(pages)  # any of them may be the one that was meant
                     yield from missing
     while pending:

@@ -4,15 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from world.schema import Actions, Expression, Model, Name, Source
+from world.schema import Actions, Expression, Name, Source, Spec
 from world.values import MAX_REPLIES
 
 MAX_PAGES = 1000
 START = "start"  # in place of a page: the one that it would open with now
 
 
-class Reply(Model):
-    stand_in = {"say": "?"}
+class Reply(Spec):
+    placeholder = {"say": "?"}
 
     say: Source
     """What the player can pick. It may have values in braces."""
@@ -26,8 +26,8 @@ class Reply(Model):
     """The page to go to if an action fails, in place of a refusal."""
 
 
-class Page(Model):
-    stand_in = {"say": "?"}
+class Page(Spec):
+    placeholder = {"say": "?"}
 
     say: Source
     """What the mob says. It may have values in braces."""

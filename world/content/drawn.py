@@ -12,8 +12,8 @@ from world.content.findings import Findings
 from world.content.inheritance import Written
 from world.content.models import WorldSpec
 from world.content.zones import MAX_MOBS, MAX_PORTALS, Setting
-from world.faults import Keys, WorldError, unknown
-from world.files import is_kept
+from world.faults import KeyPath, WorldError, unknown_name
+from world.files import is_stored_copy
 from world.maps import Map
 from world.maps.reading import Mark, flattened
 from world.validation import validate
@@ -31,7 +31,7 @@ def drawn_settings(
     spare = MAX_PORTALS - sum(len(e.portals) for e in (spec.zones[zone], *spec.scenes.values()))
     circles = max(spare // max(portals, 1), 1)  # for each
     for number, mark in enumerate(_flat(each, spec) for each in zone_map.marks):
-        keys: Keys = ("drawn", f"{zone} {number}")
+        keys: KeyPath = ("drawn", f"{zone} {number}")
         findings.sources.elsewhere[keys] = zone_map.file, None, f"{mark.label}: "
         kind = _kind_spawned(mark, spec)
         if mark.sort == "spawn" and not _is_known(kind, spec):
@@ -39,8 +39,8 @@ def drawn_settings(
                 findings.warn(keys, problem)  # a map drawn for another game still gives its ground
             strangers.add(problem)
         elif mark.sort == "portal" and (to := str(mark.properties["to"])) not in spec.zones:
-            findings.warn(keys, f"it is left out: {unknown('zone', to, spec.zones)}")
-        elif mark.sort == "portal" and to == zone and is_kept():
+            findings.warn(keys, f"it is left out: {unknown_name('zone', to, spec.zones)}")
+        elif mark.sort == "portal" and to == zone and is_stored_copy():
             findings.warn(keys, "it is left out, since it leads to its own zone")
         elif mark.sort == "entry" and spec.zones[zone].entry:
             continue
@@ -69,9 +69,9 @@ def _flat(mark: Mark, spec: WorldSpec) -> Mark:
     return mark._replace(properties={n: v for n, v in values.items() if v not in ("", None)})
 
 
-def _refuse(keys: Keys, problem: str, findings: Findings) -> None:
+def _refuse(keys: KeyPath, problem: str, findings: Findings) -> None:
     """A kept world must open, though the version that kept it may not have read this object."""
-    (findings.warn if is_kept() else findings.add)(keys, problem)
+    (findings.warn if is_stored_copy() else findings.add)(keys, problem)
 
 
 def _setting(
@@ -79,14 +79,14 @@ def _setting(
     kind: dict[str, str],
     ground: BaseGeometry,
     circles: int,
-    keys: Keys,
+    keys: KeyPath,
     findings: Findings,
 ) -> Setting | None:
     try:
         data = _as_written(mark, kind, ground, circles)
         return validate(Setting, data, lambda _, text: findings.sources.fault(keys, text))
     except WorldError as error:
-        findings.faults += () if is_kept() else error.faults
+        findings.faults += () if is_stored_copy() else error.faults
     except ValueError as error:
         _refuse(keys, str(error), findings)
     return None
@@ -96,9 +96,7 @@ def _left_out(kind: dict[str, str], spec: WorldSpec) -> str:
     ((key, name),) = kind.items()
     if not name:
         return "spawns with no name are left out; name each after its mob or item"
-    return (
-        f"its spawns are left out: {unknown(key, name, spec.items if key == 'item' else spec.mobs)}"
-    )
+    return f"its spawns are left out: {unknown_name(key, name, spec.items if key == 'item' else spec.mobs)}"
 
 
 def _kind_spawned(mark: Mark, spec: WorldSpec) -> dict[str, str]:

@@ -3,47 +3,49 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from world.content.sources import Sources
-from world.faults import Fault, Keys, WorldError, unknown
+from world.content.sources import WorldSources
+from world.faults import Diagnostic, KeyPath, WorldError, unknown_name
 
-MAX_FAULTS = 1000  # checking stops here
+MAX_DIAGNOSTICS = 1000  # checking stops here
 
-Problems = Iterator[tuple[Keys, str]]
+Problems = Iterator[tuple[KeyPath, str]]
 
 
 class Findings:
     """`gaps` are where faulty values were left out. What follows from a gap is not a fault."""
 
-    def __init__(self, sources: Sources, faults: list[Fault], gaps: list[Keys]) -> None:
+    def __init__(
+        self, sources: WorldSources, faults: list[Diagnostic], gaps: list[KeyPath]
+    ) -> None:
         self.sources, self.faults = sources, faults
-        self.warnings: list[Fault] = []  # probably slips, but the world can run
-        self._faulty: list[Keys] = []
+        self.warnings: list[Diagnostic] = []  # probably slips, but the world can run
+        self._faulty: list[KeyPath] = []
         self._gaps = [tuple(map(str, each)) for each in gaps]
 
-    def add(self, keys: Keys, message: str) -> None:
+    def add(self, keys: KeyPath, message: str) -> None:
         if not self.is_gap(keys):
             self.faults.append(self.sources.fault(keys, message))
             self._faulty.append(keys)
-        if len(self.faults) > MAX_FAULTS:
+        if len(self.faults) > MAX_DIAGNOSTICS:
             self.raise_any()
 
-    def warn(self, keys: Keys, message: str) -> None:
-        if not self.is_gap(keys) and len(self.warnings) < MAX_FAULTS:
+    def warn(self, keys: KeyPath, message: str) -> None:
+        if not self.is_gap(keys) and len(self.warnings) < MAX_DIAGNOSTICS:
             fault = self.sources.fault(keys, message)
             self.warnings.append(replace(fault, message=f"warning: {fault.message}"))
 
-    def leave_out(self, keys: Keys) -> None:
+    def leave_out(self, keys: KeyPath) -> None:
         self._gaps.append(tuple(map(str, keys)))
 
-    def is_gap(self, keys: Keys) -> bool:
+    def is_gap(self, keys: KeyPath) -> bool:
         names = tuple(map(str, keys))
         return any(names[: len(gap)] == gap for gap in self._gaps)
 
-    def has_gap_in(self, keys: Keys) -> bool:
+    def has_gap_in(self, keys: KeyPath) -> bool:
         names = tuple(map(str, keys if self._gaps else ()))
         return any(gap[: len(names)] == names[: len(gap)] for gap in self._gaps)
 
-    def has_fault_in(self, keys: Keys) -> bool:
+    def has_fault_in(self, keys: KeyPath) -> bool:
         return any(each[: len(keys)] == keys for each in self._faulty) or self.has_gap_in(keys)
 
     def raise_any(self) -> None:
@@ -51,9 +53,9 @@ class Findings:
             raise WorldError(*self.faults, *self.warnings)
 
 
-def all_known(
-    what: str, names: Iterable[str | None], known: Collection[str], keys: Keys
+def check_known(
+    what: str, names: Iterable[str | None], known: Collection[str], keys: KeyPath
 ) -> Problems:
     for index, name in enumerate(names):
         if name is not None and name not in known:
-            yield (*keys, index, name), unknown(what, name, known)
+            yield (*keys, index, name), unknown_name(what, name, known)

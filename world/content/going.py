@@ -3,25 +3,27 @@
 from collections.abc import Iterable
 
 from world.content.creatures import Creature
-from world.content.findings import Findings, Problems, all_known
+from world.content.findings import Findings, Problems, check_known
 from world.content.models import WorldSpec
 from world.content.routing import MAX_WAYS
 from world.content.stages import Stage
-from world.faults import Keys
+from world.faults import KeyPath
 
 
 def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) -> None:
     stages = list(stages)
     terrains = dict.fromkeys(name for zone_def in stages for name in zone_def.map.features.terrain)
-    creatures: dict[Keys, Creature] = {("player",): spec.player}
+    creatures: dict[KeyPath, Creature] = {("player",): spec.player}
     creatures |= {("mobs", name): mob for name, mob in spec.mobs.items()}
     creatures |= {keys: actor for zone_def in stages for actor, keys in zone_def.actors.values()}
     problems = [problem for zone_def in stages for problem in _check_stage(zone_def, spec)]
     maps_are_whole = not any(findings.has_gap_in((*zone_def.keys, "map")) for zone_def in stages)
     for keys, each in creatures.items():
-        problems += all_known("layer of influence", each.avoids, spec.influence, (*keys, "avoids"))
+        problems += check_known(
+            "layer of influence", each.avoids, spec.influence, (*keys, "avoids")
+        )
         if maps_are_whole:
-            problems += all_known("terrain", each.terrain, terrains, (*keys, "terrain"))
+            problems += check_known("terrain", each.terrain, terrains, (*keys, "terrain"))
     for keys, message in problems:
         findings.add(keys, message)
 
@@ -29,8 +31,8 @@ def check_going(spec: WorldSpec, stages: Iterable[Stage], findings: Findings) ->
 def _check_stage(zone_def: Stage, spec: WorldSpec) -> Problems:
     regions, ways = zone_def.regions, zone_def.ways
     for way, keys in ways:
-        yield from all_known("region", [way.from_], regions, (*keys, "from"))
-        yield from all_known("region", [way.to], regions, (*keys, "to"))
+        yield from check_known("region", [way.from_], regions, (*keys, "from"))
+        yield from check_known("region", [way.to], regions, (*keys, "to"))
         if way.from_ == way.to:
             yield keys, "a way leads from one region to another; for a round, use `routes`"
     if len(ways) > MAX_WAYS:

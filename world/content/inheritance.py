@@ -9,7 +9,7 @@ from world.content.behaviour import Behaviour, Brain, Inference, Rule, State
 from world.content.creatures import Creature, Mob
 from world.content.findings import Findings
 from world.content.variables import Variable, redeclared
-from world.faults import Keys, unknown
+from world.faults import KeyPath, unknown_name
 from world.looks.models import merged
 
 MAX_ANCESTORS = 16
@@ -23,7 +23,7 @@ class Written(NamedTuple, Generic[Value]):
     """A part of a brain, and where it stands in the files."""
 
     value: Value
-    keys: Keys
+    keys: KeyPath
 
 
 @dataclass
@@ -31,7 +31,7 @@ class StateTree:
     """A state with all that it inherits."""
 
     name: str
-    keys: Keys
+    keys: KeyPath
     enter: Written[str] | None = None
     exit: Written[str] | None = None
     when: Written[str] | None = None
@@ -52,7 +52,7 @@ class WholeBrain:
     """A brain with all that it inherits."""
 
     name: str
-    keys: Keys
+    keys: KeyPath
     root: StateTree
     think_every: float = 0.5
     params: dict[str, Any] = field(default_factory=dict)
@@ -115,7 +115,7 @@ def _lineage(
     while parent := known[line[0]].extends:
         keys = (f"{what}s", line[0], "extends")
         if parent not in known:
-            findings.add(keys, unknown(what, parent, known))
+            findings.add(keys, unknown_name(what, parent, known))
         elif parent in line:
             findings.add(keys, f"{line[0]!r} extends itself, through {parent!r}")
         elif len(line) > MAX_ANCESTORS:
@@ -127,7 +127,7 @@ def _lineage(
     return line
 
 
-def _extend_brain(whole: WholeBrain, brain: Brain, keys: Keys) -> None:
+def _extend_brain(whole: WholeBrain, brain: Brain, keys: KeyPath) -> None:
     if "think_every" in brain.model_fields_set:
         whole.think_every = brain.think_every
     whole.params |= brain.params
@@ -145,7 +145,7 @@ def _extend_brain(whole: WholeBrain, brain: Brain, keys: Keys) -> None:
 
 
 def _extend_state(
-    tree: StateTree, state: Behaviour, keys: Keys, inherited: dict[str, StateTree]
+    tree: StateTree, state: Behaviour, keys: KeyPath, inherited: dict[str, StateTree]
 ) -> None:
     """An inherited state is found by its name, however deep it stands."""
     if not state.inherit:

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from world.content.powers import Formula
 from world.content.reasoning import Bounded, Share
 from world.content.variables import MAX_PARAMETERS, Scalar
-from world.schema import Actions, Amount, Expression, Model, Name, Number, OneOrMore
+from world.schema import Actions, Amount, Expression, Name, Number, OneOrMore, Spec
 from world.values import MAX_AMOUNT
 
 MAX_NEEDS = 8
@@ -15,10 +15,10 @@ MAX_TRAITS = 16
 MAX_SPARE_PARTS = 64
 
 
-class Need(Model):
+class Need(Spec):
     """A variable that rises from 0. A bare number or expression is short for `{rate: ...}`."""
 
-    stand_in = {"rate": 0}
+    placeholder = {"rate": 0}
 
     rate: Formula
     """How far it rises in a second: a number or an expression."""
@@ -41,10 +41,10 @@ def _from_range(data: Any) -> Any:
     return {"min": data[0], "max": data[1]}
 
 
-class Trait(Model):
+class Trait(Spec):
     """A bare `[min, max]` is short for those two keys."""
 
-    stand_in = {"min": 0, "max": 1}
+    placeholder = {"min": 0, "max": 1}
 
     min: Bounded
     """The least that a young one can have."""
@@ -62,10 +62,10 @@ class Trait(Model):
         return self
 
 
-class Gene(Model):
+class Gene(Spec):
     """A bare `[min, max]` is short for those two keys."""
 
-    stand_in = {"min": 0, "max": 1}
+    placeholder = {"min": 0, "max": 1}
 
     min: Bounded | None = None
     """For a number: the least to try."""
@@ -89,7 +89,7 @@ class Gene(Model):
         return self
 
 
-class Evolution(Model):
+class Evolution(Spec):
     params: Annotated[dict[Name, Gene], Field(max_length=MAX_PARAMETERS)] = {}
     """Which of the brain's `params` may change, and how far."""
     networks: OneOrMore[Name] = []

@@ -19,13 +19,13 @@ from world.content.reasoning import Network
 from world.content.references import check_names, check_stage
 from world.content.roster import Entry, bodies_of, directors_of
 from world.content.scenarios import Actor, Scenario
-from world.content.sources import Sources
+from world.content.sources import WorldSources
 from world.content.stages import Stage, actor_kinds, words_in
 from world.content.weights import Weights, read_weights
 from world.content.zones import Setting, ZoneSpec
-from world.faults import Keys, WorldError, unknown
+from world.faults import KeyPath, WorldError, unknown_name
 from world.maps import Map, MapSpec, map_from_spec
-from world.validation import validate_the_rest
+from world.validation import validate_partially
 
 MAIN_FILE = "world.yaml"
 
@@ -39,11 +39,11 @@ class World:
     zones: dict[str, Stage]
     scenarios: dict[str, Stage]
     findings: Findings
-    weights: dict[Keys, Weights]  # by their network's keys, unless it is untrained
+    weights: dict[KeyPath, Weights]  # by their network's keys, unless it is untrained
     built_in_commands: Mapping[str, BuiltInCommand] = field(default_factory=dict)  # of clients
 
     @property
-    def sources(self) -> Sources:
+    def sources(self) -> WorldSources:
         return self.findings.sources
 
     @cached_property
@@ -62,13 +62,13 @@ def read_world(
     folder: Path, built_in_commands: Mapping[str, BuiltInCommand] | None = None
 ) -> World:
     """A world with `findings` must not be run. It is returned so that its brains can be checked."""
-    sources = Sources(folder / MAIN_FILE)
+    sources = WorldSources(folder / MAIN_FILE)
     version = sources.data.get("format")
     if isinstance(version, int) and version > FORMAT:  # its other keys would only be noise
         message = f"format {version} needs a newer Teem; this one reads format {FORMAT}"
         raise WorldError(sources.fault(("format",), message))
     try:
-        spec, faults, gaps = validate_the_rest(WorldSpec, sources.data, sources.fault)
+        spec, faults, gaps = validate_partially(WorldSpec, sources.data, sources.fault)
     except WorldError as error:
         raise WorldError(*sources.faults, *error.faults) from None
     findings = Findings(sources, [*sources.faults, *faults], gaps)
@@ -100,7 +100,7 @@ def with_scenario(world: World, title: str, scenario: Scenario) -> World:
     return replace(world, spec=spec, scenarios={**world.scenarios, title: zone_def})
 
 
-def with_brain(world: World, name: str, brain: Brain, weights: dict[Keys, Weights]) -> World:
+def with_brain(world: World, name: str, brain: Brain, weights: dict[KeyPath, Weights]) -> World:
     """With that one, and those weights, in place of its own. Its findings begin afresh."""
     spec = world.spec.model_copy(update={"brains": {**world.spec.brains, name: brain}})
     findings = Findings(world.sources, [], [])
@@ -111,8 +111,8 @@ def with_brain(world: World, name: str, brain: Brain, weights: dict[Keys, Weight
     )
 
 
-def _weights(spec: WorldSpec, findings: Findings) -> dict[Keys, Weights]:
-    networks: dict[Keys, Network] = {
+def _weights(spec: WorldSpec, findings: Findings) -> dict[KeyPath, Weights]:
+    networks: dict[KeyPath, Network] = {
         ("brains", owner, "networks", name): network
         for owner, brain in spec.brains.items()
         for name, network in brain.networks.items()
@@ -121,7 +121,7 @@ def _weights(spec: WorldSpec, findings: Findings) -> dict[Keys, Weights]:
     return {keys: weights for keys, weights in read.items() if weights}
 
 
-def _stage_for(scenario: Scenario, keys: Keys, zone: Stage, findings: Findings) -> Stage:
+def _stage_for(scenario: Scenario, keys: KeyPath, zone: Stage, findings: Findings) -> Stage:
     """On the scenario's own map, or else in that zone."""
     setting: Written[Setting] = Written(scenario, keys)
     texts = (scenario.fitness, *(step.do or step.expect for step in scenario.steps))
@@ -169,7 +169,7 @@ def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
             settings.append(Written(scene, ("scenes", title)))
             if scene.zone not in (None, name):
                 findings.add(
-                    ("scenes", title, "zone"), unknown("zone", str(scene.zone), spec.zones)
+                    ("scenes", title, "zone"), unknown_name("zone", str(scene.zone), spec.zones)
                 )
                 findings.leave_out(("scenes", title))
     return Stage(name, zone, zone_map, settings, spec.squads)
@@ -178,18 +178,18 @@ def _zone(name: str, spec: WorldSpec, findings: Findings) -> Stage:
 def _scenario(title: str, spec: WorldSpec, zones: dict[str, Stage], findings: Findings) -> Stage:
     scenario, keys = spec.scenarios[title], ("scenarios", title)
     if scenario.zone and scenario.zone not in zones:
-        findings.add((*keys, "zone"), unknown("zone", scenario.zone, zones))
+        findings.add((*keys, "zone"), unknown_name("zone", scenario.zone, zones))
         findings.leave_out((*keys, "actors"))
-    named: dict[Keys, str | None] = {("steps", n): e.zone for n, e in enumerate(scenario.steps)}
+    named: dict[KeyPath, str | None] = {("steps", n): e.zone for n, e in enumerate(scenario.steps)}
     named |= {("actors", name): each.zone for name, each in scenario.actors.items()}
     for at, name in named.items():
         if name and name not in zones:
-            findings.add((*keys, *at, "zone"), unknown("zone", name, zones))
+            findings.add((*keys, *at, "zone"), unknown_name("zone", name, zones))
     zone = zones.get(scenario.zone or "", next(iter(zones.values())))
     return _with_actors(_stage_for(scenario, keys, zone, findings), zones)
 
 
-def _map(spec: MapSpec, owner: Keys, findings: Findings) -> Map:
+def _map(spec: MapSpec, owner: KeyPath, findings: Findings) -> Map:
     try:
         found = map_from_spec(spec, findings.sources.file_of(owner))
         findings.warnings += [each for each in found.warnings if each not in findings.warnings]
@@ -197,4 +197,4 @@ def _map(spec: MapSpec, owner: Keys, findings: Findings) -> Map:
     except WorldError as error:
         findings.faults += error.faults
         findings.leave_out((*owner, "map"))
-        return map_from_spec(MapSpec.model_validate(MapSpec.stand_in), Path())
+        return map_from_spec(MapSpec.model_validate(MapSpec.placeholder), Path())

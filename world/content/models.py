@@ -13,7 +13,7 @@ from world.content.powers import MAX_SLOTS, PHYSICAL, Ability, Effect, Item
 from world.content.routing import MAX_LAYERS, Layer, Routing
 from world.content.scenarios import Scenario
 from world.content.zones import Scene, ZoneSpec
-from world.schema import Model, Name, Number, OneOrMore, Period, Reach, Source, Whole
+from world.schema import Integer, Name, Number, OneOrMore, Period, Reach, Source, Spec
 from world.values import MAX_AMOUNT
 
 FORMAT = 1
@@ -25,25 +25,25 @@ def _known_format(version: int) -> int:
     return version
 
 
-class ViewLimits(Model):
+class ViewLimits(Spec):
     """The most that one client is shown at once. In a larger crowd it sees
     [those who matter most](protocol.md#area-of-interest)."""
 
-    players: Annotated[Whole, Field(ge=1, le=1024)] = 100
+    players: Annotated[Integer, Field(ge=1, le=1024)] = 100
     """Itself included; up to 1,024."""
-    others: Annotated[Whole, Field(ge=1, le=1024)] = 500
+    others: Annotated[Integer, Field(ge=1, le=1024)] = 500
     """Mobs and projectiles; up to 1,024. Piles have the places that those leave free."""
 
 
-class WorldSpec(Model):
+class WorldSpec(Spec):
     published_as = "WorldSpec"
-    stand_in = {"zones": {"?": ZoneSpec.stand_in}}
+    placeholder = {"zones": {"?": ZoneSpec.placeholder}}
 
-    format: Annotated[Whole, AfterValidator(_known_format)] = FORMAT
+    format: Annotated[Integer, AfterValidator(_known_format)] = FORMAT
     """The version of this format."""
     name: Name = "World"
     """Shown to clients."""
-    tick_rate: Annotated[Whole, Field(ge=1, le=120)] = 20
+    tick_rate: Annotated[Integer, Field(ge=1, le=120)] = 20
     """Ticks a second, from 1 to 120. Cooldowns and delays round up to whole ticks."""
     melee_range: Reach = 2
     """The gap between bodies within which a rival needs 110% of the target's threat, not 130%."""
@@ -61,10 +61,10 @@ class WorldSpec(Model):
     pile_lifetime: Period = 300
     """How long a [pile](../topics/gameplay.md#piles) of dropped items or loot lies on the
     ground."""
-    route_budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 500_000
+    route_budget: Annotated[Integer, Field(ge=1, le=MAX_AMOUNT)] = 500_000
     """Route work allowed in a tick, for mobs and again for players; and half as much again
     for mobs that go far."""
-    thought_budget: Annotated[Whole, Field(ge=100, le=MAX_AMOUNT)] = 10_000
+    thought_budget: Annotated[Integer, Field(ge=100, le=MAX_AMOUNT)] = 10_000
     """[Work](../topics/decision-making.md#the-budget) allowed in a tick for searches, plans and
     networks."""
     view_limits: ViewLimits = Field(default_factory=ViewLimits)

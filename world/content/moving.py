@@ -9,13 +9,13 @@ from world.schema import (
     Actions,
     Distance,
     Length,
-    Model,
     Name,
     Number,
     OneOrMore,
     Point,
     Reach,
     Seconds,
+    Spec,
 )
 
 MAX_ATTRACTORS = 256
@@ -24,7 +24,7 @@ MAX_ROUTES_OF_A_SPAWN = 64
 WEIGHTS = "separation", "alignment", "cohesion", "obstacles"
 
 
-class Steering(Model):
+class Steering(Spec):
     """Each of the four weights is a number, or an expression that is worked out as it steers."""
 
     separation: Formula = 1
@@ -45,8 +45,8 @@ class Steering(Model):
     """It keeps to its leg, and clients are told nothing, until it is this far off course."""
 
 
-class Attractor(Model):
-    stand_in = {"at": [0, 0], "radius": 1}
+class Attractor(Spec):
+    placeholder = {"at": [0, 0], "radius": 1}
 
     at: Point
     """Its centre, which may be inside an obstacle."""
@@ -58,11 +58,11 @@ class Attractor(Model):
     """The kinds of mob or the factions that feel it. By default, all."""
 
 
-class Stop(Model):
+class Stop(Spec):
     """A bare `[x, y]` is short for `{at: ...}`."""
 
     published_as = "Stop"
-    stand_in = {"at": [0, 0]}
+    placeholder = {"at": [0, 0]}
 
     at: Point
     """The waypoint."""
@@ -86,10 +86,10 @@ class Stop(Model):
         return "\n".join([*before, *filter(None, [self.do and self.do.strip()]), *after])
 
 
-class Patrol(Model):
+class Patrol(Spec):
     """A bare list of waypoints is short for `{points: ...}`."""
 
-    stand_in = {"points": [[0, 0]]}
+    placeholder = {"points": [[0, 0]]}
 
     points: Annotated[list[Stop], Field(min_length=1, max_length=MAX_ROUTE_POINTS)]
     """Its [waypoints](#waypoint)."""
@@ -102,8 +102,8 @@ class Patrol(Model):
         return {"points": data} if isinstance(data, list) else data
 
 
-class FarMobs(Model):
-    stand_in = {"sleep": True}
+class FarMobs(Spec):
+    placeholder = {"sleep": True}
 
     beyond: Distance = 80
     """A mob this far from every player, and in no fight, is far."""

@@ -5,8 +5,8 @@ import shapely
 from world.content.findings import Findings, Problems
 from world.content.stages import Stage
 from world.content.zones import MAX_PORTALS, Portal
-from world.faults import Keys, unknown
-from world.files import is_kept
+from world.faults import KeyPath, unknown_name
+from world.files import is_stored_copy
 
 
 def check_portals(zones: dict[str, Stage], findings: Findings) -> None:
@@ -28,16 +28,16 @@ def check_own_portals(scenario: Stage, zones: dict[str, Stage], findings: Findin
 
 
 def _check(
-    portal: Portal, keys: Keys, zone_def: Stage, zones: dict[str, Stage], findings: Findings
+    portal: Portal, keys: KeyPath, zone_def: Stage, zones: dict[str, Stage], findings: Findings
 ) -> Problems:
     def is_off(zone: Stage, point: tuple[float, float], reach: float) -> bool:
         is_near = shapely.dwithin(zone.map.ground, shapely.Point(point), reach)
-        return not (is_near or is_kept() or findings.has_gap_in((*zone.keys, "map")))
+        return not (is_near or is_stored_copy() or findings.has_gap_in((*zone.keys, "map")))
 
     if is_off(zone_def, portal.at, portal.radius - 1e-6):
         yield (*keys, "at"), "all of this portal is inside an obstacle or off the map"
     if portal.to not in zones:
-        yield (*keys, "to"), unknown("zone", portal.to, zones)
+        yield (*keys, "to"), unknown_name("zone", portal.to, zones)
     elif portal.to == zone_def.name:
         yield (*keys, "to"), "a portal leads to another zone; within one, use teleport in a trigger"
     elif portal.arrive and is_off(zones[portal.to], portal.arrive, 1e-6):

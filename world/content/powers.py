@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, mo
 from world.content.variables import NumberOrName, Scalar
 from world.error_messages import describe_value
 from world.looks.models import Cosmetic, IconLook
-from world.schema import MAX_SOURCE_CHARS, Amount, Model, Name, Number, Period, Reach, Seconds
+from world.schema import MAX_SOURCE_CHARS, Amount, Name, Number, Period, Reach, Seconds, Spec
 from world.values import MAX_AMOUNT, MAX_COSTS, ValueType
 
 PHYSICAL = "physical"
@@ -49,8 +49,8 @@ Armour = Annotated[
 Factor = Annotated[Number, Field(ge=0, le=100)]
 
 
-class Ability(Model):
-    stand_in = {"damage": 0}
+class Ability(Spec):
+    placeholder = {"damage": 0}
 
     damage: Formula = 0
     """Before armour. A number, or an expression on the user in which `it` is the one touched."""
@@ -119,7 +119,7 @@ class Ability(Model):
         return bool(self.heals) and not (self.damage or self.taunt or self.interrupts)
 
 
-class Modifying(Model):
+class Modifying(Spec):
     """What an effect and a piece of equipment share."""
 
     adds: Modifiers = {}
@@ -132,7 +132,7 @@ class Modifying(Model):
 
 
 class Effect(Modifying):
-    stand_in = {"duration": 1}
+    placeholder = {"duration": 1}
 
     duration: Period
     """Putting it on again starts this afresh. It does not stack."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from world.schema import Actions, Amount, Expression, Model, Name, Number, Source, Whole
+from world.schema import Actions, Amount, Expression, Integer, Name, Number, Source, Spec
 from world.values import MAX_AMOUNT
 
 MAX_FUZZY = 32  # values of one brain
@@ -52,8 +52,8 @@ FuzzySet = Annotated[
 ]
 
 
-class FuzzyRule(Model):
-    stand_in = {"when": "false", "then": "?"}
+class FuzzyRule(Spec):
+    placeholder = {"when": "false", "then": "?"}
 
     when: Expression
     """Such as `health is low and not gap is wide`. A plain condition counts as 0 or 1."""
@@ -61,8 +61,8 @@ class FuzzyRule(Model):
     """One of this value's own sets."""
 
 
-class Fuzzy(Model):
-    stand_in = {"of": "0", "sets": {"?": 0}}
+class Fuzzy(Spec):
+    placeholder = {"of": "0", "sets": {"?": 0}}
 
     of: Expression | None = None
     """The number that its sets describe. By default, the term or variable of its own name."""
@@ -83,10 +83,10 @@ class Fuzzy(Model):
         return self
 
 
-class Learning(Model):
+class Learning(Spec):
     """A bare name is short for `{name: ...}`."""
 
-    stand_in = {"name": "?"}
+    placeholder = {"name": "?"}
 
     name: Name
     """Of the lesson. All mobs of one kind in a zone share it."""
@@ -107,30 +107,30 @@ class Learning(Model):
         return {"name": data} if isinstance(data, str) else data
 
 
-class Search(Model):
+class Search(Spec):
     score: Expression = "health / 10 - it.health"
     """How good a predicted moment is for the mob. `it` is the foe; with several, this is the mean
     over them."""
-    depth: Annotated[Whole, Field(ge=1, le=MAX_SEARCH_DEPTH)] = 4
+    depth: Annotated[Integer, Field(ge=1, le=MAX_SEARCH_DEPTH)] = 4
     """Moves to look ahead, counting each side's. With 1 it scores only its own."""
-    deeper: Annotated[Whole, Field(ge=0, le=MAX_SEARCH_DEPTH)] | None = None
+    deeper: Annotated[Integer, Field(ge=0, le=MAX_SEARCH_DEPTH)] | None = None
     """Further moves while someone is casting, or is one round from death: 2, or with `depth: 1`
     none."""
     round: Annotated[Number, Field(ge=0.05, le=10)] = 1
     """The seconds in which each side makes one move."""
-    foes: Annotated[Whole, Field(ge=1, le=MAX_FOES)] = 3
+    foes: Annotated[Integer, Field(ge=1, le=MAX_FOES)] = 3
     """How many it allows for: its victim, and the nearest others on its threat table."""
-    guesses: Annotated[Whole, Field(ge=0, le=MAX_GUESSES)] = 0
+    guesses: Annotated[Integer, Field(ge=0, le=MAX_GUESSES)] = 0
     """Above 0, it cannot see its foes' long cooldowns, and takes the mean over this many guesses
     at them."""
     stakes: Amount = 1_000_000
     """Added to the score of a win, and taken from that of its own death."""
-    budget: Annotated[Whole, Field(ge=1, le=MAX_AMOUNT)] = 2000
+    budget: Annotated[Integer, Field(ge=1, le=MAX_AMOUNT)] = 2000
     """The work for one move: about 1 for each position. It then keeps its last whole depth."""
 
 
-class Operator(Model):
-    stand_in = {"effect": "", "do": ""}
+class Operator(Spec):
+    placeholder = {"effect": "", "do": ""}
 
     when: Expression | None = None
     """A condition on the brain's `beliefs`."""
@@ -146,10 +146,10 @@ class Operator(Model):
     """The actions."""
 
 
-class Output(Model):
+class Output(Spec):
     """Bare actions are short for `{do: ...}`."""
 
-    stand_in = {"do": ""}
+    placeholder = {"do": ""}
 
     do: Actions
     """The actions."""
@@ -162,11 +162,11 @@ class Output(Model):
         return {"do": data} if isinstance(data, str | list) else data
 
 
-Width = Annotated[Whole, Field(ge=1, le=MAX_LAYER_WIDTH)]
+Width = Annotated[Integer, Field(ge=1, le=MAX_LAYER_WIDTH)]
 
 
-class Network(Model):
-    stand_in = {"senses": {"a": "0"}, "choices": {"a": "", "b": ""}, "weights": "?"}
+class Network(Spec):
+    placeholder = {"senses": {"a": "0"}, "choices": {"a": "", "b": ""}, "weights": "?"}
 
     senses: Annotated[dict[Name, Expression], Field(min_length=1, max_length=MAX_SENSES)]
     """Its inputs, by name: numbers or conditions."""

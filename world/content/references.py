@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import shapely
 
 from world.content.creatures import Creature, Mob
-from world.content.findings import Findings, Problems, all_known
+from world.content.findings import Findings, Problems, check_known
 from world.content.inheritance import WholeBrain, overlay
 from world.content.models import WorldSpec
 from world.content.moving import MAX_ATTRACTORS
@@ -13,8 +13,8 @@ from world.content.powers import ALL_TYPES
 from world.content.stages import Stage
 from world.content.variables import MAX_VARIABLES
 from world.content.zones import MAX_MOBS, MAX_REGIONS, MAX_TRIGGERS, Setting, Spawn
-from world.faults import Keys
-from world.files import is_kept
+from world.faults import KeyPath
+from world.files import is_stored_copy
 from world.values import MAX_STACKS
 
 MAX_FACTIONS = 62  # a body's enemies are bits of one word
@@ -51,11 +51,11 @@ def check_stage(
     factions = factions_of([spec.player, *mobs.values(), *actors])
     for actor, keys in zone_def.actors.values():
         problems += _check_creature(spec, actor, factions, keys)
-        problems += all_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
+        problems += check_known("mob", [actor.find], [*mobs, *spec.squads], (*keys, "find"))
         if actor.mob in mobs:
             problems += _check_whole(actor, overlay(mobs[actor.mob], actor), brains, keys)
     for each, _, keys in zone_def.attractors:
-        problems += all_known(
+        problems += check_known(
             "mob or faction", each.for_, [*mobs, *spec.squads, *factions], (*keys, "for")
         )
     if len(zone_def.attractors) > MAX_ATTRACTORS:
@@ -63,7 +63,7 @@ def check_stage(
         problems.append((zone_def.attractors[-1][2], f"a zone has at most {limit}"))
     for name, terrain in zone_def.map.features.terrain.items():
         effects = [terrain.hazard] if isinstance(terrain.hazard, str) else []
-        problems += all_known(
+        problems += check_known(
             "effect", effects, spec.effects, (*zone_def.keys, "map", "terrain", name, "hazard")
         )
     if actors and len(factions) > MAX_FACTIONS:
@@ -110,7 +110,7 @@ def _check_counts(
 def _check_settings(zone_def: Stage, findings: Findings) -> Problems:
     """A scenario may replace what its zone has, but two scenes must not clash by accident."""
     for key in ("routes", "regions", "triggers", "vars"):
-        first_at: dict[str, Keys] = {}
+        first_at: dict[str, KeyPath] = {}
         for setting, keys in () if zone_def.is_scenario else zone_def.settings:
             for name in getattr(setting, key):
                 if (first := first_at.setdefault(name, (*keys, key, name))) != (*keys, key, name):
@@ -130,11 +130,11 @@ def _check_settings(zone_def: Stage, findings: Findings) -> Problems:
 
 def _check_powers(spec: WorldSpec) -> Problems:
     for name, ability in spec.abilities.items():
-        yield from all_known(
+        yield from check_known(
             "effect", [ability.effect], spec.effects, ("abilities", name, "effect")
         )
         keys = ("abilities", name, "projectile")
-        yield from all_known("projectile", [ability.projectile], spec.projectiles, keys)
+        yield from check_known("projectile", [ability.projectile], spec.projectiles, keys)
         shot = spec.projectiles.get(ability.projectile or "")
         if shot and shot.range and shot.range < ability.range:
             yield (
@@ -142,22 +142,22 @@ def _check_powers(spec: WorldSpec) -> Problems:
                 f"{ability.projectile!r} has a `range` of {shot.range:g}, short of this one's",
             )
     for name, item in spec.items.items():
-        yield from all_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
+        yield from check_known("effect", [item.effect], spec.effects, ("items", name, "effect"))
         if item.on_pickup == "eat" and not item.is_edible:
             yield ("items", name, "on_pickup"), "only an item with `heals` or `effect` can be eaten"
     types = [ALL_TYPES, *spec.damage_types()]
     for section in ("effects", "items"):
         for name, each in getattr(spec, section).items():
-            yield from all_known("damage type", each.armour, types, (section, name, "armour"))
+            yield from check_known("damage type", each.armour, types, (section, name, "armour"))
 
 
 def _check_spawns(zone_def: Stage, spec: WorldSpec) -> Problems:
     routes = zone_def.routes
     for (spawn, keys), _ in zone_def.spawns():
-        yield from all_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
-        yield from all_known("item", [spawn.item], spec.items, (*keys, "item"))
-        yield from all_known("squad", [spawn.squad], spec.squads, (*keys, "squad"))
-        yield from all_known("route", spawn.route, routes, (*keys, "route"))
+        yield from check_known("mob", [spawn.mob], spec.mobs, (*keys, "mob"))
+        yield from check_known("item", [spawn.item], spec.items, (*keys, "item"))
+        yield from check_known("squad", [spawn.squad], spec.squads, (*keys, "squad"))
+        yield from check_known("route", spawn.route, routes, (*keys, "route"))
 
 
 def _check_places(zone_def: Stage) -> Problems:
@@ -169,28 +169,28 @@ def _check_places(zone_def: Stage) -> Problems:
     for way, keys in zone_def.ways:
         places |= {(*keys, "via", index): point for index, point in enumerate(way.via)}
     shapely.prepare(zone_def.map.ground)
-    for keys, place in () if is_kept() else places.items():  # its map may be read better now
+    for keys, place in () if is_stored_copy() else places.items():  # its map may be read better now
         if place and not shapely.dwithin(zone_def.map.ground, shapely.Point(place), 1e-6):
             yield keys, f"[{place[0]:g}, {place[1]:g}] is inside an obstacle or off the map"
 
 
 def _check_creature(
-    spec: WorldSpec, creature: Creature, factions: list[str], keys: Keys
+    spec: WorldSpec, creature: Creature, factions: list[str], keys: KeyPath
 ) -> Problems:
-    yield from all_known("faction", creature.enemies, factions, (*keys, "enemies"))
-    yield from all_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
-    yield from all_known("item", creature.items, spec.items, (*keys, "items"))
-    yield from all_known("item", creature.wears, spec.items, (*keys, "wears"))
+    yield from check_known("faction", creature.enemies, factions, (*keys, "enemies"))
+    yield from check_known("ability", creature.abilities, spec.abilities, (*keys, "abilities"))
+    yield from check_known("item", creature.items, spec.items, (*keys, "items"))
+    yield from check_known("item", creature.wears, spec.items, (*keys, "wears"))
     if creature.armour:
         types = [ALL_TYPES, *spec.damage_types()]
-        yield from all_known("damage type", creature.armour, types, (*keys, "armour"))
+        yield from check_known("damage type", creature.armour, types, (*keys, "armour"))
     if isinstance(creature, Mob):
-        yield from all_known("item", creature.loot, spec.items, (*keys, "loot"))
-        yield from all_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
-        yield from all_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
+        yield from check_known("item", creature.loot, spec.items, (*keys, "loot"))
+        yield from check_known("dialogue", [creature.dialogue], spec.dialogues, (*keys, "dialogue"))
+        yield from check_known("brain", [creature.brain], spec.brains, (*keys, "brain"))
 
 
-def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys) -> Problems:
+def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: KeyPath) -> Problems:
     """What can be told only of a mob with all that it inherits."""
     if len(whole.items) > MAX_STACKS:
         found = f"with those that it inherits, this one has {len(whole.items)}"
@@ -200,7 +200,7 @@ def _check_whole(own: Mob, whole: Mob, brains: dict[str, WholeBrain], keys: Keys
         if own.params and not whole.brain:
             yield (*keys, "params"), "a mob with `params` needs a `brain`"
         return
-    yield from all_known("parameter", own.params, brain.params, (*keys, "params"))
+    yield from check_known("parameter", own.params, brain.params, (*keys, "params"))
     for name, variable in own.vars.items():
         if name in brain.vars and variable.value_type is not brain.vars[name].value_type:
             wanted = brain.vars[name].value_type.value.partition(",")[0]
@@ -215,10 +215,10 @@ def _check_companies(
     for keys, stats in kinds.items():
         if keys[1] in ("player", *mobs) or (keys[0] == "squads" and keys[1] in spec.projectiles):
             yield keys, f"{keys[1]!r} is the name of another kind too"
-        yield from all_known("brain", [stats.brain], spec.brains, (*keys, "brain"))
+        yield from check_known("brain", [stats.brain], spec.brains, (*keys, "brain"))
         yield from _check_whole(stats, stats, brains, keys)
     for name, squad in spec.squads.items():
         if not squad.members:
             yield ("squads", name), "a squad needs at least one of `members`"
         for index, each in enumerate(squad.members):
-            yield from all_known("mob", [each.mob], mobs, ("squads", name, "members", index))
+            yield from check_known("mob", [each.mob], mobs, ("squads", name, "members", index))

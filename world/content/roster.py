@@ -13,7 +13,7 @@ from world.content.inheritance import ROOT, StateTree, WholeBrain, Written
 from world.content.models import WorldSpec
 from world.content.variables import Variable, redeclared
 from world.content.zones import Setting
-from world.faults import Keys
+from world.faults import KeyPath
 from world.roles import Role
 from world.values import MAX_AMOUNT
 
@@ -23,7 +23,7 @@ PILE_RADIUS = 0.25
 class Entry(NamedTuple):
     """One kind."""
 
-    keys: Keys  # where it is written, which also tells it from every other
+    keys: KeyPath  # where it is written, which also tells it from every other
     name: str
     role: Role
     stats: Player | Mob
@@ -76,12 +76,12 @@ def bodies_of(spec: WorldSpec, mobs: dict[str, Mob], brains: dict[str, WholeBrai
     ]
 
 
-def _obedience(keys: Keys) -> WholeBrain:
+def _obedience(keys: KeyPath) -> WholeBrain:
     rules = [Written(Rule(do="obey()"), keys)]
     return WholeBrain("member", keys, StateTree(ROOT, keys, rules=rules))
 
 
-def player_kind(keys: Keys, stats: Player, spec: WorldSpec) -> Entry:
+def player_kind(keys: KeyPath, stats: Player, spec: WorldSpec) -> Entry:
     """The rules for players are a brain of one state, to which the world's commands belong too."""
     rules = [
         Written(_as_players_rule(each), ("player", "rules", index))
@@ -104,7 +104,7 @@ def directors_of(settings: list[Written[Setting]]) -> Iterator[Entry]:
             yield _trigger(name, trigger, (*at, "triggers", name))
 
 
-def _trigger(name: str, trigger: Trigger, keys: Keys) -> Entry:
+def _trigger(name: str, trigger: Trigger, keys: KeyPath) -> Entry:
     root = StateTree(ROOT, keys, rules=[Written(_as_rule(trigger, name=name), keys)])
     brain = WholeBrain(name, keys, root, trigger.every)
     return Entry(keys, name, Role.CONTROLLER, Mob(speed=0), brain, trigger.at)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from world.methods import BodyOutline, RoutingMethodName
-from world.schema import Model, Name, Number, Point, Reach, Seconds
+from world.schema import Name, Number, Point, Reach, Seconds, Spec
 from world.sizes import MAX_SIZES
 
 MAX_LAYERS = 16
@@ -16,7 +16,7 @@ Radius = Annotated[Number, Field(ge=0, le=100)]
 Side = Annotated[Number, Field(ge=0.01, le=1000)]
 
 
-class Routing(Model):
+class Routing(Spec):
     method: RoutingMethodName = "auto"
     """How routes are found, for every body that names no method of its own."""
     sizes: Annotated[list[Radius], Field(max_length=MAX_SIZES)] = []
@@ -29,7 +29,7 @@ class Routing(Model):
     """The side of a cell of influence."""
 
 
-class Layer(Model):
+class Layer(Spec):
     published_as = "Layer"
 
     spread: Reach = 3
@@ -38,8 +38,8 @@ class Layer(Model):
     """The time in which it halves. With 0 it lasts."""
 
 
-class Way(Model):
-    stand_in = {"from": "?", "to": "?"}
+class Way(Spec):
+    placeholder = {"from": "?", "to": "?"}
 
     from_: Name = Field(alias="from")
     """A region."""

@@ -8,7 +8,7 @@ from world.content.creatures import Mob, Player
 from world.content.moving import FarMobs
 from world.content.zones import Routes, Setting
 from world.maps import MapSpec
-from world.schema import Actions, Expression, Model, Name, Number, OneOrMore, Point, Reach, Seconds
+from world.schema import Actions, Expression, Name, Number, OneOrMore, Point, Reach, Seconds, Spec
 
 MAX_ACTORS = 256
 MAX_STEPS = 1000
@@ -20,7 +20,7 @@ Span = Annotated[Number, Field(ge=0, le=MAX_STEP_SECONDS)]
 class Actor(Mob):
     """Its other keys are stats, which replace those of its kind."""
 
-    stand_in = {"player": True}
+    placeholder = {"player": True}
 
     mob: Name | None = None
     """It is a new mob of this kind."""
@@ -61,8 +61,8 @@ class Actor(Mob):
         return self
 
 
-class Step(Model):
-    stand_in = {"wait": 0}
+class Step(Spec):
+    placeholder = {"wait": 0}
 
     expect: Expression | None = None
     """A condition, which must hold now."""

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from world.documents import Document
-from world.faults import Fault, Keys, WorldError
+from world.documents import YamlDocument
+from world.faults import Diagnostic, KeyPath, WorldError
 from world.files import is_file
 
 MAX_FILES = 256
@@ -17,19 +17,19 @@ SECTIONS = (
 )
 
 
-class Sources:
+class WorldSources:
     """Raises `WorldError` if a file cannot be read, since every name in it would be missed."""
 
     def __init__(self, main_file: Path) -> None:
         self.data: dict[str, Any] = {}
-        self.faults: list[Fault] = []  # of names and keys that stand twice
+        self.faults: list[Diagnostic] = []  # of names and keys that stand twice
         # For what stands in a script or on a map: its file, its line, and a message's opening.
-        self.elsewhere: dict[Keys, tuple[Path, int | None, str]] = {}
+        self.elsewhere: dict[KeyPath, tuple[Path, int | None, str]] = {}
         self.contents: dict[str, bytes] = {}  # of all its files, maps and scripts too, once loaded
-        self._main = Document(main_file)
-        self._origins: dict[Keys, Document] = {}
+        self._main = YamlDocument(main_file)
+        self._origins: dict[KeyPath, YamlDocument] = {}
         self._read: set[Path] = set()
-        self._unread: list[Fault] = []
+        self._unread: list[Diagnostic] = []
         self._merge(self._main, ())
         if self._unread:
             raise WorldError(*self._unread, *self.faults)
@@ -47,24 +47,24 @@ class Sources:
         """Of its `contents`."""
         return hashlib.sha256(b"".join(self.contents.values())).hexdigest()
 
-    def fault(self, keys: Keys, message: str) -> Fault:
+    def fault(self, keys: KeyPath, message: str) -> Diagnostic:
         if keys[:2] in self.elsewhere:
             file, line, opening = self.elsewhere[keys[:2]]
-            return Fault(file, line, opening + message)
+            return Diagnostic(file, line, opening + message)
         return self._origin(keys).fault(keys, message)
 
-    def file_of(self, keys: Keys) -> Path:
+    def file_of(self, keys: KeyPath) -> Path:
         return self._origin(keys).file
 
-    def place_of(self, keys: Keys) -> str:
+    def place_of(self, keys: KeyPath) -> str:
         """`file:line`."""
         return str(self.fault(keys, "")).removesuffix(": ")
 
-    def _origin(self, keys: Keys) -> Document:
+    def _origin(self, keys: KeyPath) -> YamlDocument:
         names = tuple(str(key) for key in keys[:2])
         return self._origins.get(names) or self._origins.get(names[:1], self._main)
 
-    def _merge(self, document: Document, includers: tuple[Path, ...]) -> None:
+    def _merge(self, document: YamlDocument, includers: tuple[Path, ...]) -> None:
         self.faults += document.duplicates
         self._read.add(document.file.resolve())
         if not isinstance(document.data, dict | None):
@@ -82,13 +82,15 @@ class Sources:
             except WorldError as error:
                 self._unread += error.faults
 
-    def _add_section(self, document: Document, section: str, members: Any) -> None:
+    def _add_section(self, document: YamlDocument, section: str, members: Any) -> None:
         if not isinstance(members, dict):
             raise WorldError(document.fault((section,), f"{section}: should map names to entries"))
         for name, member in members.items():
             self._claim(document, (section, str(name)), self.data.setdefault(section, {}), member)
 
-    def _claim(self, document: Document, keys: Keys, holder: dict[str, Any], value: Any) -> None:
+    def _claim(
+        self, document: YamlDocument, keys: KeyPath, holder: dict[str, Any], value: Any
+    ) -> None:
         if keys in self._origins:
             message = f"{keys[-1]!r} is already defined at {self.place_of(keys)}"
             self.faults.append(document.fault(keys, message))
@@ -96,7 +98,7 @@ class Sources:
             self._origins[keys], holder[str(keys[-1])] = document, value
 
     def _include(
-        self, document: Document, index: int, name: Any, includers: tuple[Path, ...]
+        self, document: YamlDocument, index: int, name: Any, includers: tuple[Path, ...]
     ) -> None:
         def refuse(problem: str) -> WorldError:
             return WorldError(document.fault(("include", index), f"include: {problem}"))
@@ -112,4 +114,4 @@ class Sources:
             if len(self._read) >= MAX_FILES:
                 raise refuse(f"a world has at most {MAX_FILES} files")
             self._read.add(file.resolve())
-            self._merge(Document(file), includers)
+            self._merge(YamlDocument(file), includers)

@@ -14,7 +14,7 @@ from world.content.roster import Entry, player_kind
 from world.content.routing import Routing, Way
 from world.content.scenarios import Actor, Scenario
 from world.content.zones import Portal, Setting, Spawn, ZoneSpec
-from world.faults import Keys
+from world.faults import KeyPath
 from world.maps import Map, Shape
 from world.roles import Role
 
@@ -34,7 +34,7 @@ class Stage:
     others: dict[str, "Stage"] = field(default_factory=dict)
 
     @property
-    def keys(self) -> Keys:
+    def keys(self) -> KeyPath:
         return self.settings[0].keys
 
     @property
@@ -74,7 +74,7 @@ class Stage:
         }
 
     @property
-    def attractors(self) -> list[tuple[Attractor, int, Keys]]:
+    def attractors(self) -> list[tuple[Attractor, int, KeyPath]]:
         """And repulsors, which have the sign -1."""
         return [
             (each, sign, (*keys, key, name))
@@ -108,7 +108,7 @@ class Stage:
     def routing_in(self, spec: WorldSpec) -> Routing:
         return spec.routing.model_copy(update=self.zone.routing.model_dump(exclude_unset=True))
 
-    def spawns(self) -> list[tuple[Written[Spawn], Keys]]:
+    def spawns(self) -> list[tuple[Written[Spawn], KeyPath]]:
         """Each spawn, with the keys of its kind. An actor that is a new mob has one of its own."""
         found = [
             (Written(part, (*keys, "spawns", index)), kind)
@@ -122,7 +122,7 @@ class Stage:
             if actor.mob
         ]
 
-    def _parts_of(self, spawn: Spawn) -> Iterator[tuple[Spawn, Keys]]:
+    def _parts_of(self, spawn: Spawn) -> Iterator[tuple[Spawn, KeyPath]]:
         """A squad's is followed by one for each of its entries in `members`."""
         if spawn.squad not in self.squads:
             yield spawn, ("mobs", spawn.mob) if spawn.mob else ("items", str(spawn.item))

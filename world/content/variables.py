@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from world.error_messages import describe_value
-from world.schema import Model, Name
+from world.schema import Name, Spec
 from world.values import MAX_NUMBER, ValueType
 
 MAX_VARIABLES = 64  # of one kind of body, with its brain's and its stats
@@ -52,8 +52,8 @@ NumberOrName = Annotated[
 ]
 
 
-class Variable(Model):
-    stand_in = {"default": 0}
+class Variable(Spec):
+    placeholder = {"default": 0}
 
     default: Scalar | None = None
     """A number, `true`, `false`, text, or `nobody` for an entity. It may stand alone: `age: 0`."""

@@ -15,7 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from world.content.findings import Findings
 from world.content.reasoning import MAX_HIDDEN_LAYERS, Network
 from world.error_messages import describe_error
-from world.faults import Fault, Keys, WorldError
+from world.faults import Diagnostic, KeyPath, WorldError
 from world.files import is_file, read_json
 from world.values import MAX_AMOUNT
 
@@ -75,11 +75,11 @@ class Weights(_Data):
         return f'{{\n{lines} "layers": [\n  {layers}\n ]\n}}\n'
 
 
-def weights_file(network: Network, keys: Keys, findings: Findings) -> Path:
+def weights_file(network: Network, keys: KeyPath, findings: Findings) -> Path:
     return findings.sources.file_of(keys).parent / network.weights.replace("\\", "/")
 
 
-def read_weights(network: Network, keys: Keys, findings: Findings) -> Weights | None:
+def read_weights(network: Network, keys: KeyPath, findings: Findings) -> Weights | None:
     """Those that are missing or out of date are only a warning, or none could ever be trained."""
     name, at = network.weights, (*keys, "weights")
     if findings.has_gap_in(keys):
@@ -104,11 +104,11 @@ def _read(file: Path) -> Weights:
     version = data.get("format") if isinstance(data, dict) else None
     if version != FORMAT:
         problem = f"has format {version}" if isinstance(version, int) else "has no `format`"
-        raise WorldError(Fault(file, None, f"{problem}; this Teem reads weights of {FORMAT}"))
+        raise WorldError(Diagnostic(file, None, f"{problem}; this Teem reads weights of {FORMAT}"))
     try:
         return Weights.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{each}: " for each in first["loc"])
         message = where + describe_error(first)
-        raise WorldError(Fault(file, None, message)) from None
+        raise WorldError(Diagnostic(file, None, message)) from None

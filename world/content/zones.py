@@ -9,7 +9,7 @@ from world.content.moving import MAX_ATTRACTORS, MAX_ROUTES_OF_A_SPAWN, Attracto
 from world.content.routing import MAX_WAYS, Routing, Way
 from world.content.variables import Variables
 from world.maps import MapSpec, Shape
-from world.schema import Distance, Model, Name, Number, OneOrMore, Point, Seconds, Whole
+from world.schema import Distance, Integer, Name, Number, OneOrMore, Point, Seconds, Spec
 
 MAX_MOBS = 500_000  # in a whole world
 MAX_PLAYERS = 10_000
@@ -40,8 +40,8 @@ Routes = Annotated[OneOrMore[Name], Field(max_length=MAX_ROUTES_OF_A_SPAWN)]
 Attractors = Annotated[dict[Name, Attractor], Field(max_length=MAX_ATTRACTORS)]
 
 
-class Spawn(Model):
-    stand_in = {"mob": "?", "at": "anywhere"}
+class Spawn(Spec):
+    placeholder = {"mob": "?", "at": "anywhere"}
 
     mob: Name | None = None
     """What appears."""
@@ -51,7 +51,7 @@ class Spawn(Model):
     """Or a squad, with all its members. Each of those respawns by itself."""
     at: Place
     """`[x, y]`, or `anywhere`. Where a mob appears is its home; each respawn picks afresh."""
-    count: Annotated[Whole, Field(ge=0, le=MAX_MOBS)] = 1
+    count: Annotated[Integer, Field(ge=0, le=MAX_MOBS)] = 1
     """How many."""
     spread: Distance = 0
     """Scatters them within this distance of `at`, on ground connected to it."""
@@ -69,8 +69,8 @@ class Spawn(Model):
         return self
 
 
-class Portal(Model):
-    stand_in = {"at": [0, 0], "to": "?"}
+class Portal(Spec):
+    placeholder = {"at": [0, 0], "to": "?"}
 
     at: Point
     """Its middle. A living player whose centre comes within its radius crosses."""
@@ -82,7 +82,7 @@ class Portal(Model):
     """Where in that zone. By default, at its entry."""
 
 
-class Setting(Model):
+class Setting(Spec):
     """What a zone has apart from its map. A scene or a scenario may have the same."""
 
     published_as = "Setting"
@@ -113,26 +113,26 @@ class Setting(Model):
 
 class ZoneSpec(Setting):
     published_as = "ZoneSpec"
-    stand_in = {"map": {"size": [1, 1]}}
+    placeholder = {"map": {"size": [1, 1]}}
 
     map: MapSpec
     """A map, or the name of a map file, relative to this file."""
     routing: Routing = Field(default_factory=Routing)
     """Keys that replace those of the world's `routing`."""
-    max_players: Annotated[Whole, Field(ge=1, le=MAX_PLAYERS)] = 2000
+    max_players: Annotated[Integer, Field(ge=1, le=MAX_PLAYERS)] = 2000
     """Up to 10,000. The first zone also has [spare seats](../topics/zones.md#full-zones)."""
-    max_summons: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
+    max_summons: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Mobs alive at once that `summon` or `spawn` made. Past it, those actions fail."""
-    max_drops: Annotated[Whole, Field(ge=0, le=MAX_TRANSIENTS)] = 500
+    max_drops: Annotated[Integer, Field(ge=0, le=MAX_TRANSIENTS)] = 500
     """Dropped [piles](../topics/gameplay.md#piles) of items at once. Past it, a new one replaces
     one of whoever has the most. Loot has a reserve."""
-    max_drops_per_player: Annotated[Whole, Field(ge=1, le=MAX_TRANSIENTS)] = 50
+    max_drops_per_player: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 50
     """Of those, one player's and its summons'. Past it, `drop` fails."""
-    max_projectiles: Annotated[Whole, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
+    max_projectiles: Annotated[Integer, Field(ge=1, le=MAX_TRANSIENTS)] = 1000
     """In flight at once. Past it, shooters hold their fire."""
     far_mobs: FarMobs | None = None
     """Lets [mobs far from any player](#far-mobs) think less, or sleep. By default, none does."""
-    max_singles: Annotated[Whole, Field(ge=0, le=MAX_SINGLES)] = 100_000
+    max_singles: Annotated[Integer, Field(ge=0, le=MAX_SINGLES)] = 100_000
     """Single items at once. Past it, `create` fails. Loot and belongings have a reserve."""
 
 

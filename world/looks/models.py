@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeVar
 from PIL import ImageColor
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
-from world.faults import suggestion, unknown
+from world.faults import did_you_mean, unknown_name
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, Shapes
-from world.schema import Model, Name, Number
+from world.schema import Name, Number, Spec
 
 Value = TypeVar("Value")
 
@@ -19,7 +19,7 @@ def _colour(text: str) -> str:
     try:
         channels = ImageColor.getrgb(text.strip())
     except ValueError:
-        hint = suggestion(text, ImageColor.colormap) or '; write "#4a90d9", or a CSS name'
+        hint = did_you_mean(text, ImageColor.colormap) or '; write "#4a90d9", or a CSS name'
         raise ValueError(f"unknown colour {text!r}{hint}") from None
     if max(channels) > 255 or channels[3:] not in ((), (255,)):
         raise ValueError(f"{text!r} should be opaque, with red, green and blue from 0 to 255")
@@ -35,8 +35,8 @@ def _among(shapes: Shapes) -> AfterValidator:
         listed = f"the shapes here are: {', '.join(shapes)}"
         if name in FIGURES | ICONS | SURFACES | SOLIDS | DOORS:
             raise ValueError(f"{written!r} is the shape of another sort of thing; {listed}")
-        if suggestion(name, shapes):
-            raise ValueError(unknown("shape", written, shapes))
+        if did_you_mean(name, shapes):
+            raise ValueError(unknown_name("shape", written, shapes))
         raise ValueError(f"unknown shape {written!r}; {listed}")
 
     return AfterValidator(check)
@@ -49,7 +49,7 @@ def _listing(shapes: Shapes) -> WithJsonSchema:
 Colour = Annotated[Name, AfterValidator(_colour)]
 
 
-class Look(Model):
+class Look(Spec):
     """A bare word is short for `{shape: ...}`."""
 
     shape: Name | None = None
@@ -88,7 +88,7 @@ class SolidLook(Look):
 
 
 class SceneryLook(Look):
-    stand_in = {"shape": "dirt"}
+    placeholder = {"shape": "dirt"}
 
     shape: Annotated[Name, _among(SURFACES | SOLIDS), _listing(SURFACES | SOLIDS)]
     """A [surface](../topics/looks.md#shapes), for the ground there; or a solid, for what blocks
@@ -100,7 +100,7 @@ class DoorLook(Look):
     """`door` or `bars`."""
 
 
-class MapLook(Model):
+class MapLook(Spec):
     ground: SurfaceLook | None = None
     """By default, `grass`."""
     obstacles: SolidLook | None = None

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import MAX_FAULTS_SHOWN
+from world.faults import MAX_DIAGNOSTICS_SHOWN
 from world.maps.features import MAX_DOORS, MAX_TERRAINS, MAX_WAYPOINTS, Features
 from world.maps.reading import Reading
 from world.schema import MAX_COORDINATE
@@ -47,7 +47,7 @@ def faults_of(reading: Reading) -> Iterator[str]:
 def warnings_of(reading: Reading) -> list[str]:
     shapely.prepare(reading.ground)
     slips = chain(_slips(reading.ground, reading.features), _unseen(reading))
-    return list(islice(slips, MAX_FAULTS_SHOWN))
+    return list(islice(slips, MAX_DIAGNOSTICS_SHOWN))
 
 
 def _unseen(reading: Reading) -> Iterator[str]:

@@ -9,7 +9,7 @@ from shapely.errors import ShapelyError
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.maps.areas import parts_of, widened
 from world.maps.reading import Reading
 from world.maps.shapes import why_invalid
@@ -29,7 +29,7 @@ _MALFORMED = (
 
 def read_geojson(file: Path, document: Any) -> Reading:
     if not isinstance(document, dict) or not isinstance(document.get("features", []), list):
-        raise WorldError(Fault(file, None, "should be a GeoJSON FeatureCollection"))
+        raise WorldError(Diagnostic(file, None, "should be a GeoJSON FeatureCollection"))
 
     walkable: list[BaseGeometry] = []
     blocking: list[BaseGeometry] = []
@@ -38,7 +38,9 @@ def read_geojson(file: Path, document: Any) -> Reading:
             is_walkable = _is_walkable(feature)
             (walkable if is_walkable else blocking).extend(_areas(feature, is_walkable is False))
         except _MALFORMED as error:
-            raise WorldError(Fault(file, None, f"feature {number}: {_explain(error)}")) from None
+            raise WorldError(
+                Diagnostic(file, None, f"feature {number}: {_explain(error)}")
+            ) from None
     ground = shapely.union_all(walkable) if walkable else _bounding_box(document, file)
     return Reading(ground.envelope, ground.difference(shapely.union_all(blocking)))
 
@@ -81,8 +83,8 @@ def _bounding_box(document: dict[str, Any], file: Path) -> BaseGeometry:
             return shapely.box(float(left), float(top), float(right), float(bottom))
     if "bbox" in document:
         form = f"[left, top, right, bottom] as numbers within ±{MAX_COORDINATE:,}"
-        raise WorldError(Fault(file, None, f'"bbox" should be {form}'))
+        raise WorldError(Diagnostic(file, None, f'"bbox" should be {form}'))
     advice = (
         'give a polygon the property "walkable": true, or add "bbox": [left, top, right, bottom]'
     )
-    raise WorldError(Fault(file, None, f"nothing is walkable: {advice}"))
+    raise WorldError(Diagnostic(file, None, f"nothing is walkable: {advice}"))

@@ -8,8 +8,8 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.documents import Document
-from world.faults import Fault, WorldError
+from world.documents import YamlDocument
+from world.faults import Diagnostic, WorldError
 from world.files import read_json
 from world.maps.areas import area_of
 from world.maps.checks import faults_of, warnings_of
@@ -34,7 +34,7 @@ class Map:
     ground: BaseGeometry
     file: Path
     marks: tuple[Mark, ...] = ()
-    warnings: tuple[Fault, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
     features: Features = field(default_factory=Features)
     scenery: Scenery = field(default_factory=Scenery)
 
@@ -52,7 +52,7 @@ class Map:
 def load_map(file: Path, **settings: object) -> Map:
     """`settings` are the other keys of a `MapSpec`."""
     spec = validate(
-        MapSpec, {"file": file.name, **settings}, lambda _, text: Fault(file, None, text)
+        MapSpec, {"file": file.name, **settings}, lambda _, text: Diagnostic(file, None, text)
     )
     return map_from_spec(spec, file)
 
@@ -60,17 +60,19 @@ def load_map(file: Path, **settings: object) -> Map:
 def map_from_spec(spec: MapSpec, written_in: Path) -> Map:
     file = written_in.parent / spec.file.replace("\\", "/") if spec.file else written_in
     reading = _adjusted(_read(file, spec) if spec.file else _draw(spec, file), spec, written_in)
-    if faults := [Fault(file, None, each) for each in faults_of(reading)]:
+    if faults := [Diagnostic(file, None, each) for each in faults_of(reading)]:
         raise WorldError(*faults)
     outline, ground, marks, warnings, features, scenery = reading
-    warnings += tuple(Fault(file, None, f"warning: {each}") for each in warnings_of(reading))
+    warnings += tuple(Diagnostic(file, None, f"warning: {each}") for each in warnings_of(reading))
     return Map(outline.bounds, ground, file, marks, warnings, features, scenery)
 
 
 def _read(file: Path, spec: MapSpec) -> Reading:
     suffix = file.suffix.lower()
     if suffix not in SUFFIXES:
-        raise WorldError(Fault(file, None, f"a map's name ends in one of {', '.join(SUFFIXES)}"))
+        raise WorldError(
+            Diagnostic(file, None, f"a map's name ends in one of {', '.join(SUFFIXES)}")
+        )
     data = read_json(file) if suffix in (".json", ".geojson") else None
     if suffix in (".tmx", ".tmj") or (isinstance(data, dict) and "tilewidth" in data):
         return read_tiled(file, spec.blocking, spec.terrain, data)
@@ -91,7 +93,7 @@ def _draw(spec: MapSpec, file: Path) -> Reading:
 
 def _read_yaml(file: Path, outer: MapSpec) -> Reading:
     """With its own settings applied. Two simplifications would add up, so the outer one wins."""
-    document = Document(file)
+    document = YamlDocument(file)
     if document.duplicates:
         raise WorldError(*document.duplicates)
     spec = validate(MapSpec, document.data, document.fault)
@@ -103,14 +105,16 @@ def _read_yaml(file: Path, outer: MapSpec) -> Reading:
 
 def _refuse_blocking(spec: MapSpec, file: Path) -> None:
     if spec.blocking:
-        raise WorldError(Fault(file, None, "`blocking` is for Tiled maps, and this is not one"))
+        raise WorldError(
+            Diagnostic(file, None, "`blocking` is for Tiled maps, and this is not one")
+        )
 
 
 def _adjusted(reading: Reading, spec: MapSpec, written_in: Path) -> Reading:
     try:
         reading = reading._replace(features=with_written(reading.features, spec))
     except ValueError as error:
-        raise WorldError(Fault(written_in, None, str(error))) from None
+        raise WorldError(Diagnostic(written_in, None, str(error))) from None
     reading = reading._replace(scenery=with_looks(reading.scenery, spec))
     if spec.scale != 1:
         reading = _scaled(reading, spec.scale)

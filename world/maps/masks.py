@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, PngImagePlugin
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.files import read_file
 from world.maps.cells import MAX_SIDE, Cells, area_of_cells
 from world.maps.reading import Reading
@@ -22,10 +22,10 @@ def read_mask(file: Path) -> Reading:
         free = _free_cells(data)
         ground = area_of_cells(free)
     except (OSError, SyntaxError) as error:  # Pillow's word for a file of another format
-        raise WorldError(Fault(file, None, f"cannot be read as a PNG: {error}")) from None
+        raise WorldError(Diagnostic(file, None, f"cannot be read as a PNG: {error}")) from None
     except ValueError as error:
-        raise WorldError(Fault(file, None, str(error))) from None
-    advice = Fault(file, None, "warning: nothing blocks. Paint walls darker than middle grey")
+        raise WorldError(Diagnostic(file, None, str(error))) from None
+    advice = Diagnostic(file, None, "warning: nothing blocks. Paint walls darker than middle grey")
     return Reading(shapely.box(0, 0, *free.shape[::-1]), ground, (), (advice,) * bool(free.all()))
 
 

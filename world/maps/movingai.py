@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.files import read_file
 from world.maps.cells import MAX_SIDE, area_of_cells
 from world.maps.reading import Reading
@@ -21,26 +21,28 @@ def read_grid(file: Path) -> Reading:
     try:
         text = "\n".join(read_file(file).decode("utf-8-sig").splitlines())
     except UnicodeDecodeError:
-        raise WorldError(Fault(file, None, "is not text in UTF-8")) from None
+        raise WorldError(Diagnostic(file, None, "is not text in UTF-8")) from None
     header = _HEADER.match(text)
     if not header:
         expected = "the four lines `type octile`, `height N`, `width N` and `map`"
-        raise WorldError(Fault(file, 1, f"a grid starts with {expected}"))
+        raise WorldError(Diagnostic(file, 1, f"a grid starts with {expected}"))
     height, width = int(header[1]), int(header[2])
     if max(height, width) > MAX_SIDE:
-        raise WorldError(Fault(file, 2, f"a grid has at most {MAX_SIDE} cells a side"))
+        raise WorldError(Diagnostic(file, 2, f"a grid has at most {MAX_SIDE} cells a side"))
     rows = [row.strip() for row in text[header.end() :].rstrip().split("\n")]
     for line, row in enumerate(rows, start=header[0].count("\n") + 1):
         if stray := _UNKNOWN.search(row):
             known = "'.', 'G' and 'S' are free; '@', 'O', 'T' and 'W' block"
-            raise WorldError(Fault(file, line, f"unknown cell {stray[0]!r}: {known}"))
+            raise WorldError(Diagnostic(file, line, f"unknown cell {stray[0]!r}: {known}"))
         if len(row) != width:
-            raise WorldError(Fault(file, line, f"this row has {len(row)} cells, not {width}"))
+            raise WorldError(Diagnostic(file, line, f"this row has {len(row)} cells, not {width}"))
     if len(rows) != height:
-        raise WorldError(Fault(file, 2, f"the height is {height}, but {len(rows)} rows follow"))
+        raise WorldError(
+            Diagnostic(file, 2, f"the height is {height}, but {len(rows)} rows follow")
+        )
     letters = np.frombuffer("".join(rows).encode(), np.uint8).reshape(height, width)
     try:
         ground = area_of_cells(np.isin(letters, list(b".GS")))
     except ValueError as error:
-        raise WorldError(Fault(file, None, str(error))) from None
+        raise WorldError(Diagnostic(file, None, str(error))) from None
     return Reading(shapely.box(0, 0, width, height), ground)

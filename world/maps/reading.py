@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Fault
+from world.faults import Diagnostic
 from world.maps.features import Features
 from world.maps.scenery import Scenery
 
@@ -32,6 +32,6 @@ class Reading(NamedTuple):
     outline: BaseGeometry
     ground: BaseGeometry
     marks: tuple[Mark, ...] = ()
-    warnings: tuple[Fault, ...] = ()
+    warnings: tuple[Diagnostic, ...] = ()
     features: Features = Features()
     scenery: Scenery = Scenery()

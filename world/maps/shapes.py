@@ -17,12 +17,12 @@ from world.schema import (
     Coordinate,
     Distance,
     Length,
-    Model,
     Name,
     Number,
     OneOrMore,
     Point,
-    numbers,
+    Spec,
+    number_tuple,
 )
 
 CIRCLE_SIDES = 16  # the polygon encloses the circle, and strays from it by 2% of the radius
@@ -31,11 +31,11 @@ MAX_SCENERY = 10_000
 MAX_LINE_POINTS = 1000
 
 Rect = Annotated[
-    tuple[Coordinate, Coordinate, Length, Length], numbers("x", "y", "width", "height")
+    tuple[Coordinate, Coordinate, Length, Length], number_tuple("x", "y", "width", "height")
 ]
-Circle = Annotated[tuple[Coordinate, Coordinate, Length], numbers("x", "y", "radius")]
+Circle = Annotated[tuple[Coordinate, Coordinate, Length], number_tuple("x", "y", "radius")]
 Ellipse = Annotated[
-    tuple[Coordinate, Coordinate, Length, Length], numbers("x", "y", "x radius", "y radius")
+    tuple[Coordinate, Coordinate, Length, Length], number_tuple("x", "y", "x radius", "y radius")
 ]
 
 
@@ -57,10 +57,10 @@ def why_invalid(polygon: BaseGeometry) -> str | None:
     return f"its outline must enclose an area without crossing or touching itself ({reason})"
 
 
-class Shape(Model):
+class Shape(Spec):
     """An obstacle or a region."""
 
-    stand_in = {"rect": [-MAX_COORDINATE, -MAX_COORDINATE, 1, 1]}
+    placeholder = {"rect": [-MAX_COORDINATE, -MAX_COORDINATE, 1, 1]}
 
     rect: Rect | None = None
     """`[x, y, width, height]`."""
@@ -115,7 +115,7 @@ class ScenerySpec(Shape):
     """A shape that is only seen."""
 
     published_as = "ScenerySpec"
-    stand_in = {**Shape.stand_in, "look": "dirt"}
+    placeholder = {**Shape.placeholder, "look": "dirt"}
 
     look: SceneryLook
     """What lies there."""
@@ -169,7 +169,7 @@ class DoorSpec(Shape):
         return self
 
 
-class Going(Model):
+class Going(Spec):
     """What a terrain is like to cross. A bare number is short for `{cost: ...}`."""
 
     published_as = "Going"
@@ -211,11 +211,11 @@ class TerrainSpec(Going):
     """How it is [drawn](../topics/looks.md)."""
 
 
-class LineSpec(Model):
+class LineSpec(Spec):
     """Waypoints, each linked to the next. A bare list of points is short for `{points: ...}`."""
 
     published_as = "LineSpec"
-    stand_in = {"points": [[0, 0], [0, 0]]}
+    placeholder = {"points": [[0, 0], [0, 0]]}
 
     points: Annotated[list[Point], Field(min_length=2, max_length=MAX_WAYPOINTS)]
     """A list of `[x, y]`. Lines are joined where they share a point."""
@@ -228,15 +228,15 @@ class LineSpec(Model):
         return {"points": data} if isinstance(data, list) else data
 
 
-class MapSpec(Model):
+class MapSpec(Spec):
     """What stands under `map:`. A bare file name is short for `{file: ...}`."""
 
     published_as = "MapSpec"
-    stand_in = {"size": [1, 1]}
+    placeholder = {"size": [1, 1]}
 
     file: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None = None
     """A map file, relative to this file."""
-    size: Annotated[tuple[Length, Length], numbers("width", "height")] | None = None
+    size: Annotated[tuple[Length, Length], number_tuple("width", "height")] | None = None
     """`[width, height]`."""
     obstacles: Annotated[list[Obstacle], Field(max_length=MAX_OBSTACLES)] = []
     """They block movement, sight and attacks."""

@@ -2,7 +2,7 @@
 
 import shapely
 
-from world.faults import unknown
+from world.faults import unknown_name
 from world.maps.areas import area_of
 from world.maps.features import Door, Features, Line, Terrain
 from world.maps.shapes import DoorSpec, MapSpec, TerrainSpec
@@ -25,7 +25,7 @@ def with_written(drawn: Features, spec: MapSpec) -> Features:
 def _door(name: str, spec: DoorSpec, drawn: dict[str, Door]) -> Door:
     if name not in drawn:
         if not spec.has_shape:
-            why = f" ({unknown('door', name, drawn)})" if drawn else ""
+            why = f" ({unknown_name('door', name, drawn)})" if drawn else ""
             raise ValueError(f"doors: {name!r} needs a rect, circle, ellipse or polygon{why}")
         return Door(spec.shape(), spec.open)
     return Door(

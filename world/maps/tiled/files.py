@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.parsers import expat
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.files import read_file, read_json
 
 Data = dict[str, Any]
@@ -23,9 +23,9 @@ def read_tiled_file(file: Path) -> Any:
         return _as_data(ElementTree.fromstring(data))
     except ElementTree.ParseError as error:
         problem = f"is not XML: {expat.ErrorString(error.code)}"
-        raise WorldError(Fault(file, error.position[0], problem)) from None
+        raise WorldError(Diagnostic(file, error.position[0], problem)) from None
     except (RecursionError, LookupError, ValueError) as error:  # too deep, or an unknown encoding
-        raise WorldError(Fault(file, None, f"cannot be read as XML: {error}")) from None
+        raise WorldError(Diagnostic(file, None, f"cannot be read as XML: {error}")) from None
 
 
 def _as_data(element: Element) -> Data:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import MAX_FAULTS_SHOWN, WorldError
+from world.faults import MAX_DIAGNOSTICS_SHOWN, WorldError
 from world.looks.models import Look
 from world.maps.areas import area_of, widened
 from world.maps.cells import MAX_SIDE, area_of_cells
@@ -243,7 +243,7 @@ class Gathering:
                 self.looks.add(look, area, terrain)
 
     def _warn(self, warning: str) -> None:
-        if len(self.warnings) < MAX_FAULTS_SHOWN:
+        if len(self.warnings) < MAX_DIAGNOSTICS_SHOWN:
             self.warnings.append(warning)
 
     def _count_corners(self, shapes: BaseGeometry | NDArray[np.object_]) -> None:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.files import is_file
 from world.maps.tiled.files import read_tiled_file
 from world.maps.tiled.models import Labelled, Object, Template, Tile, Tileset, checked
@@ -58,7 +58,7 @@ class Library:
             place = _beside(file, own.template)
             if not is_file(place):
                 problem = f"{own}: there is no template {own.template!r}"
-                raise WorldError(Fault(file, None, problem))
+                raise WorldError(Diagnostic(file, None, problem))
             template = self._template(place)
             drawn = _laid_over(template.object, own)
             saved.insert(0, template.object.properties)
@@ -97,5 +97,5 @@ def _laid_over(model: Object, own: Object) -> Object:
 
 def _beside(file: Path, name: str) -> Path:
     if not name.isprintable() or len(name.encode()) > 255:
-        raise WorldError(Fault(file, None, f"{name[:60]!r} is not a file's name"))
+        raise WorldError(Diagnostic(file, None, f"{name[:60]!r} is not a file's name"))
     return file.parent / name.replace("\\", "/")

@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from shapely.geometry.base import BaseGeometry
 
 from world.error_messages import describe_error
-from world.faults import MAX_FAULTS_SHOWN
+from world.faults import MAX_DIAGNOSTICS_SHOWN
 from world.looks.models import DoorLook, Look, SceneryLook
 from world.looks.shapes import SOLIDS
 from world.maps.scenery import Patch, Scenery, with_patches
@@ -63,7 +63,7 @@ class Looks:
         except ValidationError as error:
             problem = describe_error(error.errors()[0])
             warning = f"{label}: its look is left out: {problem}"
-            if len(self.warnings) < MAX_FAULTS_SHOWN and warning not in self.warnings:
+            if len(self.warnings) < MAX_DIAGNOSTICS_SHOWN and warning not in self.warnings:
                 self.warnings.append(warning)
             return None
 

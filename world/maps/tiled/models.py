@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from world.error_messages import describe_error
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.maps.cells import MAX_SIDE
 
 MAX_PIXELS = 1e8
@@ -186,4 +186,4 @@ def checked(model: type[Checked], data: Any, file: Path) -> Checked:
         where = ".".join(keys) or "the file"
         what = model.__name__.removeprefix("Tiled").lower()
         message = f"is not a {what} as Tiled saves one: {where}: {describe_error(problem)}"
-        raise WorldError(Fault(file, None, message)) from None
+        raise WorldError(Diagnostic(file, None, message)) from None

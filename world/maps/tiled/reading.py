@@ -6,8 +6,8 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Fault, WorldError, unknown
-from world.files import is_kept
+from world.faults import Diagnostic, WorldError, unknown_name
+from world.files import is_stored_copy
 from world.maps.areas import area_of
 from world.maps.features import Features
 from world.maps.reading import Reading
@@ -36,7 +36,7 @@ def read_tiled(
     except WorldError:
         raise
     except ValueError as error:
-        raise WorldError(Fault(file, None, str(error))) from None
+        raise WorldError(Diagnostic(file, None, str(error))) from None
 
 
 def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains) -> Reading:
@@ -46,8 +46,8 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
     found = Gathering(tiled, library, labels, terrains)
     for layer in tiled.layers:
         found.read(layer, Within())
-    for name in () if is_kept() else labels.unmatched():
-        raise ValueError(f"blocking: {unknown('layer, class or property', name, labels.seen)}")
+    for name in () if is_stored_copy() else labels.unmatched():
+        raise ValueError(f"blocking: {unknown_name('layer, class or property', name, labels.seen)}")
     found.looks.set_default(given_in(library.traits(tiled, "map").values, {}))
     warnings = [*library.warnings, *([] if found.obstacles.shapes else [_nothing_blocks(labels)])]
     warnings += found.warnings + found.looks.warnings
@@ -62,7 +62,7 @@ def _read(tiled: TiledMap, library: Library, labels: Labels, terrains: Terrains)
         outline,
         _ground(outline, found.obstacles.blocked(SNAP)),
         tuple(each for each in marks if each.sort not in ("door", "waypoint")),
-        tuple(Fault(library.file, None, f"warning: {each}") for each in warnings),
+        tuple(Diagnostic(library.file, None, f"warning: {each}") for each in warnings),
         features,
         found.looks.finish(),
     )

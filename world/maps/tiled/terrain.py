@@ -6,7 +6,7 @@ from pathlib import Path
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 from world.maps.areas import area_of
 from world.maps.features import MAX_TERRAINS, Terrain
 from world.maps.shapes import Going
@@ -37,7 +37,9 @@ class Terrains:
             return otherwise
         given = {key: part.values[key] for key in ("cost", "speed") if key in part.values}
         try:
-            going = validate(Going, given, lambda _, t: Fault(self._file, None, f"{label}: {t}"))
+            going = validate(
+                Going, given, lambda _, t: Diagnostic(self._file, None, f"{label}: {t}")
+            )
         except WorldError:
             if declared or is_classed or any("cost" in each for each in part.saved):
                 raise

@@ -10,7 +10,7 @@ from teem.cli.options import (
     WorldArgument,
     redirect_script_output,
 )
-from world.faults import Fault, WorldError
+from world.faults import Diagnostic, WorldError
 
 
 def check(world: WorldArgument, as_json: AsJson = False) -> None:
@@ -37,7 +37,7 @@ def check(world: WorldArgument, as_json: AsJson = False) -> None:
     raise typer.Exit(1 if faults else 0)
 
 
-def _as_object(fault: Fault) -> dict[str, object]:
+def _as_object(fault: Diagnostic) -> dict[str, object]:
     return {
         "file": str(fault.file),
         "line": fault.line,
