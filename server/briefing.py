@@ -18,8 +18,8 @@ from world.content.creatures import Mob
 from world.content.models import WorldSpec
 from world.content.powers import Ability
 from world.content.roster import Entry
-from world.looks.choosing import Whole, whole_look
-from world.looks.models import Look, merged
+from world.looks.choosing import ResolvedLook, resolve_look
+from world.looks.models import Look, merge_looks
 from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES
 from world.maps import Map
 from world.maps.features import Terrain
@@ -84,20 +84,20 @@ def describe_map(template: ZoneTemplate) -> dict[str, Any]:
 def _describe_scenery(zone_map: Map) -> dict[str, Any]:
     scenery = zone_map.scenery
 
-    def solid(look: Look | None) -> Whole:
+    def solid(look: Look | None) -> ResolvedLook:
         """One that gives only colours has the shape of the map's."""
-        own = look if look and look.shape else merged(scenery.obstacles, look)
-        return whole_look(own, SOLIDS, "rock")
+        own = look if look and look.shape else merge_looks(scenery.obstacles, look)
+        return resolve_look(own, SOLIDS, "rock")
 
-    looks = {"ground": whole_look(scenery.ground, SURFACES, "grass"), "obstacles": solid(None)}
+    looks = {"ground": resolve_look(scenery.ground, SURFACES, "grass"), "obstacles": solid(None)}
     if not (scenery.ground or scenery.obstacles or scenery.solids):
-        looks["circles"] = whole_look(None, SOLIDS, "tree")
+        looks["circles"] = resolve_look(None, SOLIDS, "tree")
     obstacles = [
         {"look": solid(look), "area": polygon_rings(area)}
         for look, area in solids_of(scenery, shapely.box(*zone_map.bounds), zone_map.ground)
     ]
     surfaces = [
-        {"look": whole_look(look, SURFACES, "dirt"), "area": polygon_rings(area)}
+        {"look": resolve_look(look, SURFACES, "dirt"), "area": polygon_rings(area)}
         for look, area in surfaces_of(scenery)
     ]
     info = {"look": looks, "obstacles": obstacles, "scenery": surfaces}
@@ -116,7 +116,7 @@ def _describe_doors(template: ZoneTemplate) -> dict[str, Any]:
         doors[name] = {
             "area": polygon_rings(door.shape),
             "walls": bytes(np.array(walls, "<f8")),
-            "look": whole_look(template.map.scenery.doors.get(name), DOORS, "door", name),
+            "look": resolve_look(template.map.scenery.doors.get(name), DOORS, "door", name),
         }
     return {"doors": doors} if doors else {}
 
@@ -130,7 +130,7 @@ def _describe_terrain(template: ZoneTemplate) -> dict[str, Any]:
             "name": name,
             "speed": pace,
             "area": polygon_rings(each.area),
-            "look": whole_look(looks.get(name), SURFACES, _default_surface(each), name),
+            "look": resolve_look(looks.get(name), SURFACES, _default_surface(each), name),
         }
         | ({"hazard": True} if each.hazard else {})
         for (name, each), pace in zip(template.map.features.terrain.items(), paces, strict=True)
@@ -150,15 +150,15 @@ def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
         info = {"name": "item", "item": entry.name, "label": entry.name}
         info |= {"slot": item.slot, "properties": item.properties, "edible": item.is_edible}
         info["bound"] = item.bound
-        info["look"] = whole_look(
+        info["look"] = resolve_look(
             item.look, ICONS, "apple" if item.is_edible else "bag", entry.name
         )
     elif entry.role is Role.SQUAD:
-        info = {"look": whole_look(None, ICONS, "shield")}
+        info = {"look": resolve_look(None, ICONS, "shield")}
     elif entry.role is Role.PROJECTILE:
         abilities = [name for name, each in spec.abilities.items() if each.projectile == entry.name]
         info = {"projectile": True, "abilities": abilities}
-        info["look"] = whole_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
+        info["look"] = resolve_look(stats.look, FIGURES | ICONS, "arrow", entry.name)
     else:
         info = {"label": getattr(stats, "name", None), "faction": stats.faction}
         info |= {"enemies": stats.enemies, "talks": bool(getattr(stats, "dialogue", None))}
@@ -166,15 +166,15 @@ def describe_kind(entry: Entry, spec: WorldSpec) -> dict[str, object]:
     return {"name": entry.name, "radius": stats.radius} | {k: v for k, v in info.items() if v}
 
 
-def _body_look(entry: Entry, spec: WorldSpec) -> Whole:
+def _body_look(entry: Entry, spec: WorldSpec) -> ResolvedLook:
     """A name can suggest a figure, but no icon: a `fire_imp` is not a flame."""
     stats = entry.stats
     shapes = FIGURES | ICONS if stats.look and stats.look.shape else FIGURES
     if not isinstance(stats, Mob):
-        return whole_look(stats.look, shapes, "hero")
+        return resolve_look(stats.look, shapes, "hero")
     is_human = stats.dialogue or (stats.faction and stats.faction == spec.player.faction)
     names = entry.name, stats.name, stats.extends
-    return whole_look(stats.look, shapes, "person" if is_human else "critter", *names)
+    return resolve_look(stats.look, shapes, "person" if is_human else "critter", *names)
 
 
 def _describe_gauges(player: Entry) -> dict[str, object]:
@@ -191,7 +191,9 @@ def _describe_ability(ability: Ability, name: str) -> dict[str, object]:
     """A cost that is an expression is nil."""
     costs = {key: None if isinstance(each, str) else each for key, each in ability.cost.items()}
     info = ability.model_dump(include={"range", "area", "cooldown", "cast_time"})
-    info["look"] = whole_look(ability.look, ICONS, "heart" if ability.is_helpful else "star", name)
+    info["look"] = resolve_look(
+        ability.look, ICONS, "heart" if ability.is_helpful else "star", name
+    )
     return info | {"on": ability.on or ("ally" if ability.is_helpful else "enemy"), "cost": costs}
 
 

@@ -10,7 +10,7 @@ from world.content.creatures import Creature, Mob
 from world.content.findings import Findings
 from world.content.variables import Variable, redeclared
 from world.faults import KeyPath, unknown_name
-from world.looks.models import merged
+from world.looks.models import merge_looks
 
 MAX_ANCESTORS = 16
 ROOT = "main"  # the name of the state that a brain itself is
@@ -81,7 +81,7 @@ def overlay(base: Stats, own: Creature) -> Stats:
         if is_mapping and name in ("vars", "stats"):
             changes[name] = redeclared(getattr(base, name), value)
     if "look" in changes:
-        changes["look"] = merged(base.look, own.look)
+        changes["look"] = merge_looks(base.look, own.look)
     if changes.get("brain", getattr(base, "brain", None)) != getattr(base, "brain", None):
         changes["params"] = getattr(own, "params", {})
     return base.model_copy(update=changes)

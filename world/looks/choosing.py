@@ -5,14 +5,16 @@ import re
 import zlib
 
 from world.looks.models import BodyLook, Look
-from world.looks.shapes import HINTS, Shapes
+from world.looks.shapes import SHAPE_HINTS, ShapeColours
 
-Whole = dict[str, str | float]  # shape, colour, trim; and for a body, size
+ResolvedLook = dict[str, str | float]  # shape, colour, trim; and for a body, size
 
-PLAIN = "critter", "person", "bag", "star"  # these say too little to tell two kinds apart
+GENERIC_SHAPES = "critter", "person", "bag", "star"  # these say too little to tell two kinds apart
 
 
-def whole_look(look: Look | None, shapes: Shapes, otherwise: str, *names: str | None) -> Whole:
+def resolve_look(
+    look: Look | None, shapes: ShapeColours, otherwise: str, *names: str | None
+) -> ResolvedLook:
     """Where it gives no shape, the first of the names that suggests one does. The first name is
     the thing's own, from which it gets a colour if its shape is only a guess."""
     look = look or Look()
@@ -20,15 +22,19 @@ def whole_look(look: Look | None, shapes: Shapes, otherwise: str, *names: str | 
     shape = look.shape or next(guesses, otherwise)
     colour, trim = shapes[shape]
     if not look.shape and names and names[0] and names[0] != shape:
-        colour = _tinted(colour, names[0], 1 if shape in PLAIN else 0.15)
-    whole: Whole = {"shape": shape, "colour": look.colour or colour, "trim": look.trim or trim}
+        colour = _tinted(colour, names[0], 1 if shape in GENERIC_SHAPES else 0.15)
+    whole: ResolvedLook = {
+        "shape": shape,
+        "colour": look.colour or colour,
+        "trim": look.trim or trim,
+    }
     return whole | ({"size": look.size} if isinstance(look, BodyLook) and look.size != 1 else {})
 
 
-def _suggested(name: str, shapes: Shapes) -> str | None:
+def _suggested(name: str, shapes: ShapeColours) -> str | None:
     """The last word counts most: a `wolf_cloak` is a cloak."""
     for word in reversed(re.findall(r"[a-z]+", name.lower())):
-        for shape in (word, HINTS.get(word), word.removesuffix("s")):
+        for shape in (word, SHAPE_HINTS.get(word), word.removesuffix("s")):
             if shape in shapes:
                 return shape
     return None

@@ -6,7 +6,7 @@ from PIL import ImageColor
 from pydantic import AfterValidator, Field, WithJsonSchema, model_validator
 
 from world.faults import did_you_mean, unknown_name
-from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, Shapes
+from world.looks.shapes import DOORS, FIGURES, ICONS, SOLIDS, SURFACES, ShapeColours
 from world.schema import Name, Number, Spec
 
 Value = TypeVar("Value")
@@ -26,7 +26,7 @@ def _colour(text: str) -> str:
     return "#" + bytes(channels[:3]).hex()
 
 
-def _among(shapes: Shapes) -> AfterValidator:
+def _shape_validator(shapes: ShapeColours) -> AfterValidator:
     def check(written: str) -> str:
         if (name := written.strip().lower()) in shapes:
             return name
@@ -42,7 +42,7 @@ def _among(shapes: Shapes) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _listing(shapes: Shapes) -> WithJsonSchema:
+def _shape_schema(shapes: ShapeColours) -> WithJsonSchema:
     return WithJsonSchema({"type": "string", "enum": list(shapes)})
 
 
@@ -66,37 +66,39 @@ class Look(Spec):
 
 
 class BodyLook(Look):
-    shape: Annotated[Name, _among(FIGURES | ICONS), _listing(FIGURES | ICONS)] | None = None
+    shape: (
+        Annotated[Name, _shape_validator(FIGURES | ICONS), _shape_schema(FIGURES | ICONS)] | None
+    ) = None
     """A [figure or an icon](../topics/looks.md#shapes)."""
     size: Annotated[Number, Field(ge=0.25, le=4)] = 1
     """Multiplies how large it is drawn, which follows its `radius`. From 0.25 to 4."""
 
 
 class IconLook(Look):
-    shape: Annotated[Name, _among(ICONS), _listing(ICONS)] | None = None
+    shape: Annotated[Name, _shape_validator(ICONS), _shape_schema(ICONS)] | None = None
     """An [icon](../topics/looks.md#shapes)."""
 
 
 class SurfaceLook(Look):
-    shape: Annotated[Name, _among(SURFACES), _listing(SURFACES)] | None = None
+    shape: Annotated[Name, _shape_validator(SURFACES), _shape_schema(SURFACES)] | None = None
     """A [surface](../topics/looks.md#shapes)."""
 
 
 class SolidLook(Look):
-    shape: Annotated[Name, _among(SOLIDS), _listing(SOLIDS)] | None = None
+    shape: Annotated[Name, _shape_validator(SOLIDS), _shape_schema(SOLIDS)] | None = None
     """A [solid](../topics/looks.md#shapes)."""
 
 
 class SceneryLook(Look):
     placeholder = {"shape": "dirt"}
 
-    shape: Annotated[Name, _among(SURFACES | SOLIDS), _listing(SURFACES | SOLIDS)]
+    shape: Annotated[Name, _shape_validator(SURFACES | SOLIDS), _shape_schema(SURFACES | SOLIDS)]
     """A [surface](../topics/looks.md#shapes), for the ground there; or a solid, for what blocks
     there."""
 
 
 class DoorLook(Look):
-    shape: Annotated[Name, _among(DOORS), _listing(DOORS)] | None = None
+    shape: Annotated[Name, _shape_validator(DOORS), _shape_schema(DOORS)] | None = None
     """`door` or `bars`."""
 
 
@@ -110,7 +112,7 @@ class MapLook(Spec):
 AnyLook = TypeVar("AnyLook", bound=Look)
 
 
-def merged(base: AnyLook | None, own: AnyLook | None) -> AnyLook | None:
+def merge_looks(base: AnyLook | None, own: AnyLook | None) -> AnyLook | None:
     """The base, with the keys that the other sets. An empty one clears it."""
     if base is None or own is None or not own.model_fields_set:
         return own or base

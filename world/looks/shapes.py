@@ -1,8 +1,8 @@
 """Every shape that the page can draw, with its usual colour and trim."""
 
-Shapes = dict[str, tuple[str, str]]
+ShapeColours = dict[str, tuple[str, str]]
 
-FIGURES: Shapes = {
+FIGURES: ShapeColours = {
     "hero": ("#3f7fd9", "#d9483b"),
     "person": ("#b9773f", "#5a3a22"),
     "guard": ("#b8393b", "#c9d1d9"),
@@ -32,7 +32,7 @@ FIGURES: Shapes = {
     "critter": ("#c9834f", "#f5e8cf"),
 }
 
-ICONS: Shapes = {
+ICONS: ShapeColours = {
     "sword": ("#d5dde6", "#e0ac3a"),
     "knife": ("#d5dde6", "#7a4a26"),
     "spear": ("#d5dde6", "#9a6a3a"),
@@ -65,7 +65,7 @@ ICONS: Shapes = {
     "star": ("#c49bff", "#ffffff"),
 }
 
-SURFACES: Shapes = {
+SURFACES: ShapeColours = {
     "grass": ("#7db254", "#f7f2d8"),
     "dirt": ("#a98b5f", "#7d6644"),
     "road": ("#cdb27c", "#a58c5c"),
@@ -89,7 +89,7 @@ SURFACES: Shapes = {
     "lava": ("#e8521f", "#3a2c2a"),
 }
 
-SOLIDS: Shapes = {
+SOLIDS: ShapeColours = {
     "rock": ("#8b8d90", "#6f9a4f"),
     "cliff": ("#8f8578", "#7d9a55"),
     "wall": ("#7f8590", "#565b66"),
@@ -106,13 +106,13 @@ SOLIDS: Shapes = {
     "pit": ("#15131a", "#5f5548"),
 }
 
-DOORS: Shapes = {
+DOORS: ShapeColours = {
     "door": ("#a8703a", "#3d3f46"),
     "bars": ("#c3cad3", "#2c2f36"),
 }
 
 # Words in a name that suggest a shape, beside the shapes' own names.
-HINTS = {
+SHAPE_HINTS = {
     word: shape
     for shape, words in {
         "guard": "sentry soldier watchman captain",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from world.looks.models import Look, MapLook, merged
+from world.looks.models import Look, MapLook, merge_looks
 from world.looks.shapes import SOLIDS
 from world.maps.areas import area_of
 from world.maps.shapes import MapSpec
@@ -38,12 +38,16 @@ def with_patches(scenery: Scenery, patches: list[Patch]) -> Scenery:
 def with_looks(drawn: Scenery, spec: MapSpec) -> Scenery:
     """Those that the spec writes, over those that its file has."""
     look = spec.look or MapLook()
-    doors = {name: merged(drawn.doors.get(name), each.look) for name, each in spec.doors.items()}
-    terrain = {name: merged(drawn.terrain.get(name), e.look) for name, e in spec.terrain.items()}
+    doors = {
+        name: merge_looks(drawn.doors.get(name), each.look) for name, each in spec.doors.items()
+    }
+    terrain = {
+        name: merge_looks(drawn.terrain.get(name), e.look) for name, e in spec.terrain.items()
+    }
     written = replace(
         drawn,
-        ground=merged(drawn.ground, look.ground),
-        obstacles=merged(drawn.obstacles, look.obstacles),
+        ground=merge_looks(drawn.ground, look.ground),
+        obstacles=merge_looks(drawn.obstacles, look.obstacles),
         solids=drawn.solids + tuple(Patch(e.look, e.shape()) for e in spec.obstacles if e.look),
         doors=drawn.doors | doors,
         terrain=drawn.terrain | terrain,
